@@ -1,0 +1,42 @@
+cmake_minimum_required(VERSION 3.22)
+project(Tessera VERSION 0.1.0 DESCRIPTION "Turns coarse triangles into fine ones, only where that shows" LANGUAGES CXX)
+
+option(TESSERA_BUILD_APP "Build the tessera application (needs Qt)" ${PROJECT_IS_TOP_LEVEL})
+option(TESSERA_BUILD_TESTS "Build the tests (needs the application)" OFF)
+option(TESSERA_WERROR "Treat compiler warnings as errors" OFF)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+
+if(PROJECT_IS_TOP_LEVEL)
+    set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+    set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+    find_program(CCACHE_PROGRAM ccache)
+    if(CCACHE_PROGRAM AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
+        # ccache passes over files with a precompiled header unless it is told this.
+        set(CMAKE_CXX_COMPILER_LAUNCHER
+            ${CMAKE_COMMAND} -E env CCACHE_SLOPPINESS=pch_defines,time_macros ${CCACHE_PROGRAM})
+    endif()
+endif()
+
+# Fused multiply-adds would make results depend on the processor.
+add_compile_options(-Wall -Wextra -Wconversion -Wno-missing-field-initializers
+    -ffp-contract=off -fno-math-errno $<$<BOOL:${TESSERA_WERROR}>:-Werror>)
+if(CMAKE_CXX_COMPILER_ID MATCHES Clang)
+    add_compile_options(-Wno-sign-conversion) # not part of GCC's -Wconversion
+elseif(CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+    add_compile_options(-Wno-restrict) # GCC 12 reports overlaps inside std::string that cannot happen
+endif()
+
+add_subdirectory(core)
+if(TESSERA_BUILD_APP)
+    find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets OpenGLWidgets)
+    add_subdirectory(ui)
+    add_subdirectory(app)
+    if(TESSERA_BUILD_TESTS)
+        enable_testing()
+        add_subdirectory(tests)
+    endif()
+endif()

@@ -1,0 +1,29 @@
+find_package(glm REQUIRED)
+find_package(TBB REQUIRED)
+
+add_library(tessera_core STATIC
+    src/base/files.cpp
+    src/base/limits.cpp
+    src/base/memory.cpp
+    src/base/parallel.cpp
+    src/lod/level_choice.cpp
+    src/lod/sphere_ladder.cpp
+    src/mesh/mesh.cpp
+    src/sphere/corner_edits.cpp
+    src/sphere/decal.cpp
+    src/sphere/equirectangular.cpp
+    src/sphere/face_pattern.cpp
+    src/sphere/lat_long_sphere.cpp
+    src/sphere/lattice_sphere.cpp
+    src/sphere/polyhedron.cpp
+    src/sphere/quality.cpp
+    src/sphere/sphere.cpp)
+add_library(Tessera::core ALIAS tessera_core)
+target_compile_features(tessera_core PUBLIC cxx_std_20)
+target_include_directories(tessera_core PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> PRIVATE src)
+target_link_libraries(tessera_core PUBLIC glm::glm PRIVATE TBB::tbb)
+
+# The application and the tests also see the headers under src/, which are no promise to anyone else.
+add_library(tessera_core_internal INTERFACE)
+target_include_directories(tessera_core_internal INTERFACE src)
+target_link_libraries(tessera_core_internal INTERFACE tessera_core)

@@ -1,0 +1,70 @@
+#pragma once
+
+#include <tessera/job.h>
+#include <tessera/mesh.h>
+
+namespace tessera {
+
+/// The solid that is divided. At frequency n they give 8n², 20n², 4n², 12n² and 16n² − 8n triangles.
+enum class SphereBase { Octahedron, Icosahedron, Tetrahedron, Cube, Uv };
+
+/// How points are placed on a face. SphereBase::Uv ignores it.
+enum class SphereMethod {
+    Recursive,  ///< Halve every edge and lift, level by level. The frequency must be a power of two.
+    OnePass,    ///< Divide the flat face evenly and lift once.
+    GreatCircle ///< Equal arcs along great circles; on the cube, equal angles.
+};
+
+enum class SphereFit {
+    Inscribed, ///< Vertices lie on the sphere.
+    Balanced   ///< The mesh reaches as far outside the sphere as inside, which halves the error.
+};
+
+enum class SphereMapping {
+    None,           ///< No texture coordinates; the mesh is closed by index.
+    Decal,          ///< Azimuthal equidistant (Milnor, 1969). The picture is 0..1; the rest lies outside that square.
+    Equirectangular ///< A world map. U passes 1 in triangles that cross the date line, so let it repeat.
+};
+
+/// Where a picture lies on the sphere. Angles are degrees; the north pole is +Y, and 0, 0 is +Z.
+struct Decal {
+    double latitude = 0;
+    double longitude = 0;
+    double angle = 60; ///< The arc that the picture's longer side spans, up to 360.
+    double aspect = 1; ///< The picture's width over its height.
+
+    bool operator==(const Decal&) const = default;
+};
+
+struct SphereOptions {
+    SphereBase base = SphereBase::Octahedron;
+    SphereMethod method = SphereMethod::Recursive;
+    int frequency = 8; ///< Parts to each edge of the base. Level L is frequency 2^L.
+    double radius = 1;
+    SphereFit fit = SphereFit::Inscribed;
+    SphereMapping mapping = SphereMapping::None;
+    Decal decal;
+    bool tangents = false; ///< Add exact tangents, if there is a mapping.
+    std::uint64_t maxTriangles = defaultMaxTriangles;
+
+    bool operator==(const SphereOptions&) const = default;
+};
+
+struct SphereQuality {
+    double maxError = 0;  ///< The largest distance between mesh and sphere, in the radius's unit.
+    double areaRatio = 1; ///< The largest triangle over the smallest.
+    double edgeRatio = 1; ///< The longest edge over the shortest.
+};
+
+/// Builds a closed triangle mesh that approximates a sphere, with exact normals.
+/// An equirectangular map on a cube or tetrahedron of odd frequency adds a vertex and two triangles at each pole.
+/// Throws OptionError, or LimitError, before allocating, if it would exceed `options.maxTriangles`.
+[[nodiscard]] Mesh makeSphere(const SphereOptions& options, const JobControl& job = {});
+
+/// Measures the construction in double precision, without building it. The mapping plays no part.
+[[nodiscard]] SphereQuality measureSphere(const SphereOptions& options, const JobControl& job = {});
+
+/// The lowest frequency that the method allows whose error is at most `maxError`. Ignores `options.frequency`.
+[[nodiscard]] int sphereFrequencyFor(double maxError, const SphereOptions& options, const JobControl& job = {});
+
+} // namespace tessera

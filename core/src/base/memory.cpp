@@ -1,0 +1,36 @@
+// The library's only Linux-specific call.
+
+#include <tessera/buffer.h>
+
+#ifdef __linux__
+#include <sys/mman.h>
+#endif
+
+namespace tessera::detail {
+namespace {
+
+constexpr std::size_t hugePage = std::size_t{2} << 20;
+
+} // namespace
+
+void* allocateBuffer(std::size_t bytes)
+{
+    if (bytes < hugePage)
+        return ::operator new(bytes);
+    // Faulting in 4 KiB pages costs several times more than filling them.
+    void* memory = ::operator new(bytes, std::align_val_t(hugePage));
+#ifdef __linux__
+    madvise(memory, bytes, MADV_HUGEPAGE);
+#endif
+    return memory;
+}
+
+void freeBuffer(void* memory, std::size_t bytes) noexcept
+{
+    if (bytes < hugePage)
+        ::operator delete(memory);
+    else
+        ::operator delete(memory, std::align_val_t(hugePage));
+}
+
+} // namespace tessera::detail

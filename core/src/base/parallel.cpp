@@ -1,0 +1,61 @@
+#include "base/parallel.h"
+
+#include <tessera/error.h>
+
+#include <tbb/parallel_for.h>
+#include <tbb/task_arena.h>
+
+#include <algorithm>
+#include <mutex>
+
+namespace tessera {
+
+void parallelFor(std::size_t count, std::size_t grain, const JobControl& job,
+                 const std::function<void(std::size_t, std::size_t)>& body)
+{
+    const std::size_t pieces = pieceCount(count, grain);
+    std::mutex progressMutex;
+    std::size_t done = 0;
+    const auto runPiece = [&](std::size_t piece) {
+        if (job.stop.stop_requested())
+            throw Cancelled();
+        body(piece * grain, std::min(count, (piece + 1) * grain));
+        if (job.progress) {
+            const std::lock_guard lock(progressMutex);
+            job.progress(double(++done) / double(pieces));
+        }
+    };
+    const auto runAll = [&] { tbb::parallel_for(std::size_t{0}, pieces, runPiece); };
+
+    if (pieces <= 1 || job.threads == 1) {
+        for (std::size_t piece = 0; piece < pieces; ++piece)
+            runPiece(piece);
+    } else if (job.threads > 1 && job.threads < tbb::this_task_arena::max_concurrency()) {
+        tbb::task_arena(job.threads).execute(runAll);
+    } else {
+        runAll();
+    }
+}
+
+JobControl stage(const JobControl& job, double from, double to)
+{
+    JobControl part = job;
+    if (job.progress)
+        part.progress = [whole = job.progress, from, to](double fraction) { whole(from + (to - from) * fraction); };
+    return part;
+}
+
+JobControl unreported(const JobControl& job)
+{
+    return {.stop = job.stop, .threads = job.threads};
+}
+
+void checkpoint(const JobControl& job, double fraction)
+{
+    if (job.stop.stop_requested())
+        throw Cancelled();
+    if (job.progress)
+        job.progress(fraction);
+}
+
+} // namespace tessera

@@ -1,0 +1,152 @@
+// Spheres made by dividing a polyhedron. Vertices are numbered corners first, then the inside of each edge, then the
+// inside of each face row by row, so that every index is arithmetic.
+
+#include "base/parallel.h"
+#include "sphere/construction.h"
+#include "sphere/face_pattern.h"
+#include "sphere/polyhedron.h"
+
+#include <numeric>
+
+namespace tessera {
+namespace {
+
+class LatticeSphere final : public Construction {
+public:
+    LatticeSphere(const SphereOptions& options, const JobControl& job)
+        : m_solid(polyhedron(options.base)), m_n(std::size_t(options.frequency)), m_pattern(options, job)
+    {
+    }
+
+    [[nodiscard]] std::size_t vertexCount() const override { return m_solid.faces.size() * m_n * m_n / 2 + 2; }
+
+    [[nodiscard]] TriangleExtremes measure(const JobControl& job) const override
+    {
+        std::vector<TriangleExtremes> rows(m_n);
+        const auto measureRow = [&](std::size_t row) {
+            TriangleExtremes extremes;
+            for (std::size_t column = 0; column <= row; ++column) {
+                const glm::dvec3& top = m_pattern.at(row, column);
+                const glm::dvec3& right = m_pattern.at(row + 1, column + 1);
+                extremes.add(top, m_pattern.at(row + 1, column), right);
+                if (column < row)
+                    extremes.add(top, right, m_pattern.at(row, column + 1));
+            }
+            rows[row] = extremes;
+        };
+        parallelForEach(m_n, job, measureRow, rowsPerPiece());
+        for (const TriangleExtremes& row : rows)
+            rows[0].merge(row);
+        return rows[0];
+    }
+
+    void writeVertices(double scale, std::span<glm::vec3> positions, std::span<glm::vec3> normals,
+                       const JobControl& job) const override
+    {
+        forEachVertex(job, [&](std::size_t vertex, const glm::dmat3& rotation, std::size_t row, std::size_t column) {
+            const glm::dvec3 direction = rotation * m_pattern.at(row, column);
+            positions[vertex] = direction * scale;
+            normals[vertex] = direction;
+        });
+    }
+
+    void writeCoarsePositions(double scale, std::span<glm::vec4> positions, const JobControl& job) const override
+    {
+        forEachVertex(job, [&](std::size_t vertex, const glm::dmat3& rotation, std::size_t row, std::size_t column) {
+            const LatticeParents parents = latticeParents(row, column);
+            const glm::dvec3 sum =
+                m_pattern.at(parents.rowA, parents.columnA) + m_pattern.at(parents.rowB, parents.columnB);
+            positions[vertex] = {rotation * sum * (scale / 2), (row | column) % 2 == 0};
+        });
+    }
+
+    void writeTriangles(std::span<glm::uvec3> triangles, const JobControl& job) const override
+    {
+        parallelFor(m_solid.faces.size() * m_n, rowsPerPiece(), job, [&](std::size_t begin, std::size_t end) {
+            std::vector<std::uint32_t> upper;
+            std::vector<std::uint32_t> lower;
+            for (std::size_t strip = begin; strip < end; ++strip) {
+                const std::size_t face = strip / m_n;
+                const std::size_t row = strip % m_n;
+                numberRow(face, row, upper);
+                numberRow(face, row + 1, lower);
+                glm::uvec3* out = &triangles[face * m_n * m_n + row * row];
+                for (std::size_t column = 0; column < row; ++column) {
+                    *out++ = {upper[column], lower[column], lower[column + 1]};
+                    *out++ = {upper[column], lower[column + 1], upper[column + 1]};
+                }
+                *out = {upper[row], lower[row], lower[row + 1]};
+            }
+        });
+    }
+
+private:
+    [[nodiscard]] std::size_t rowsPerPiece() const { return 32768 / m_n + 1; }
+
+    /// The vertex `step` steps along a face's side, both ends included.
+    [[nodiscard]] std::uint32_t onSide(const Polyhedron::Face& face, std::size_t side, std::size_t step) const
+    {
+        if (step == 0 || step == m_n)
+            return face.corners[(side + step / m_n) % 3];
+        const Polyhedron::Side& along = face.sides[side];
+        return std::uint32_t(m_solid.corners.size() + along.edge * (m_n - 1) + (along.forward ? step : m_n - step) - 1);
+    }
+
+    /// The vertex in column 1 of a row between 1 and n − 1.
+    [[nodiscard]] std::size_t firstInside(std::size_t face, std::size_t row) const
+    {
+        return m_solid.corners.size() + m_solid.edgeCount * (m_n - 1) + face * ((m_n - 1) * (m_n - 2) / 2) +
+               (row - 1) * (row - 2) / 2;
+    }
+
+    void numberRow(std::size_t faceIndex, std::size_t row, std::vector<std::uint32_t>& vertices) const
+    {
+        const Polyhedron::Face& face = m_solid.faces[faceIndex];
+        vertices.resize(row + 1);
+        if (row == m_n) {
+            for (std::size_t column = 0; column <= row; ++column)
+                vertices[column] = onSide(face, 1, column);
+            return;
+        }
+        std::iota(vertices.begin() + 1, vertices.end(), std::uint32_t(firstInside(faceIndex, row)));
+        vertices.front() = onSide(face, 0, row);
+        vertices.back() = onSide(face, 2, m_n - row);
+    }
+
+    /// Calls visit(vertex, rotation, row, column) with a place in the pattern for every vertex.
+    template <class Visit>
+    void forEachVertex(const JobControl& job, const Visit& visit) const
+    {
+        for (const Polyhedron::Face& face : m_solid.faces) {
+            for (std::size_t step = 0; step < m_n; ++step) {
+                const std::size_t rows[] = {step, m_n, m_n - step};
+                const std::size_t columns[] = {0, step, m_n - step};
+                for (std::size_t side = 0; side < 3; ++side) {
+                    if (step == 0 || face.sides[side].forward)
+                        visit(onSide(face, side, step), face.fromFirst, rows[side], columns[side]);
+                }
+            }
+        }
+        const auto visitRow = [&](std::size_t strip) {
+            const std::size_t row = strip % m_n;
+            const glm::dmat3 rotation = m_solid.faces[strip / m_n].fromFirst;
+            const std::size_t first = firstInside(strip / m_n, row);
+            for (std::size_t column = 1; column < row; ++column)
+                visit(first + column - 1, rotation, row, column);
+        };
+        parallelForEach(m_solid.faces.size() * m_n, job, visitRow, rowsPerPiece());
+    }
+
+    const Polyhedron& m_solid;
+    std::size_t m_n;
+    FacePattern m_pattern;
+};
+
+} // namespace
+
+std::unique_ptr<Construction> makeLatticeSphere(const SphereOptions& options, const JobControl& job)
+{
+    return std::make_unique<LatticeSphere>(options, job);
+}
+
+} // namespace tessera
