@@ -1,0 +1,56 @@
+#include "command.h"
+
+#include <charconv>
+
+namespace tessera::app {
+
+using ui::SettingKind;
+
+std::optional<Arguments> parseCommand(Usage usage, const Words& words)
+{
+    const std::string group = "Every command";
+    usage.options.insert(usage.options.end(),
+                         {{{.name = "json", .help = "Report as one JSON object on standard output", .group = group}},
+                          {{.name = "quiet", .help = "Print only warnings and errors", .group = group}},
+                          {{.name = "threads",
+                            .help = "The most threads to compute with",
+                            .range = {1, 4096},
+                            .group = group,
+                            .kind = SettingKind::Integer},
+                           "all cores"},
+                          {{.name = "max-triangles",
+                            .help = "Refuse to make or draw more than this",
+                            .range = {1, 1e15},
+                            .group = group,
+                            .kind = SettingKind::Integer},
+                           std::to_string(defaultMaxTriangles)}});
+    return Arguments::parse(usage, words);
+}
+
+ui::Workplace limitsFrom(const Arguments& arguments)
+{
+    return {.threads = int(arguments.get<double>("threads")),
+            .maxTriangles = std::uint64_t(arguments.get("max-triangles", double(defaultMaxTriangles)))};
+}
+
+glm::ivec2 parseSize(const std::string& text)
+{
+    constexpr std::int64_t longestSide = 16384;
+    std::int64_t width = 0;
+    std::int64_t height = 0;
+    const char* end = text.data() + text.size();
+    const char* cross = std::from_chars(text.data(), end, width).ptr;
+    if (cross == end || (*cross != 'x' && *cross != 'X') || std::from_chars(cross + 1, end, height).ptr != end ||
+        std::min(width, height) < 1)
+        throw OptionError("--size must be a width and a height in pixels, such as 1280x720, not '" + text + "'.");
+    if (std::max(width, height) > longestSide)
+        throw LimitError("A picture of " + text + " passes the limit of 16,384 pixels a side. Ask for a smaller one.");
+    return {width, height};
+}
+
+Option outputOption(const std::string& placeholder, const std::string& help)
+{
+    return {{.name = "output", .help = help, .placeholder = placeholder, .group = "Output", .kind = SettingKind::Text}};
+}
+
+} // namespace tessera::app

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "arguments.h"
+#include "report.h"
+
+#include "scene/job.h"
+
+namespace tessera::app {
+
+/// The command line after the command's name.
+using Words = std::vector<std::string>;
+
+// Each returns false if it has only printed its help, and throws OptionError for wrong usage.
+bool runWindow(const Words& words, Report& report);
+bool runView(const Words& words, Report& report);
+bool runRender(const Words& words, Report& report);
+
+/// Parses with the options that every command has added.
+std::optional<Arguments> parseCommand(Usage usage, const Words& words);
+
+/// The threads and the triangle limit that were asked for, with no executor.
+ui::Workplace limitsFrom(const Arguments& arguments);
+
+/// Reads "1280x720". Throws OptionError, or LimitError past the largest picture.
+glm::ivec2 parseSize(const std::string& text);
+
+Option outputOption(const std::string& placeholder, const std::string& help);
+
+} // namespace tessera::app

@@ -1,0 +1,146 @@
+#include "scene_flags.h"
+
+#include "document/annotation_painter.h"
+#include "document/chart.h"
+#include "document/image_file.h"
+#include "render/headless_context.h"
+#include "render/renderer.h"
+
+#include "base/files.h"
+
+#include <QGuiApplication>
+
+#include <fmt/format.h>
+
+namespace tessera::app {
+namespace {
+
+using ui::SettingKind;
+
+Usage renderUsage(const ui::SceneType& type, const ui::Settings& defaults)
+{
+    const std::string name = "tessera render " + type.name;
+    Usage usage{.name = name,
+                .synopsis = "[FILE] [options] -o PNG",
+                .summary = "Draws one picture, and needs no display. " + type.help + ".",
+                .options = {outputOption("PNG", "The picture to write"),
+                            {{.name = "size",
+                              .help = "In pixels, up to 16,384 a side",
+                              .placeholder = "WxH",
+                              .group = "Output",
+                              .kind = SettingKind::Text},
+                             "1280x720"},
+                            {{.name = "time",
+                              .help = "The moment to draw",
+                              .placeholder = "SECONDS",
+                              .range = {-1e9, 1e9},
+                              .group = "Output",
+                              .kind = SettingKind::Number},
+                             "0"},
+                            {{.name = "frames",
+                              .help = "Draw this many, 1/60 s apart, and save the last",
+                              .range = {1, 1e6},
+                              .group = "Output",
+                              .kind = SettingKind::Integer},
+                             "1"}},
+                .mostFiles = 1,
+                .examples = {name + " -o picture.png", name + " --shading wireframe --size 1920x1080 -o wires.png"}};
+    addSettingOptions(usage, defaults);
+    return usage;
+}
+
+void paintAnnotations(QImage& picture, const ui::Annotations& annotations)
+{
+    static int argc = 3;
+    static const char* argv[] = {"tessera", "-platform", "offscreen", nullptr};
+    qunsetenv("DISPLAY"); // or the offscreen platform would look for a desktop theme there
+    qunsetenv("QT_QPA_PLATFORMTHEME");
+    qInstallMessageHandler([](QtMsgType, const QMessageLogContext&, const QString&) {}); // remarks on the desktop
+    const QGuiApplication forFonts(argc, const_cast<char**>(argv));
+    const double scale = std::max(1.0, std::min(picture.width() / 1280.0, picture.height() / 720.0));
+    QPainter painter(&picture);
+    painter.scale(scale, scale);
+    ui::paintAnnotations(painter, QSizeF(picture.size()) / scale, annotations);
+}
+
+void reportFrame(const ui::Frame& frame, Report& report)
+{
+    report.lines.push_back(frame.statistics.summary);
+    report.fields["triangles"] = frame.statistics.triangles;
+    report.fields["vertices"] = frame.statistics.vertices;
+    for (const ui::SphereReport& sphere : frame.statistics.spheres) {
+        report.fields["spheres"].push_back({{"level", sphere.level},
+                                            {"distance", sphere.distance},
+                                            {"radius_px", sphere.radiusPixels},
+                                            {"error_px", sphere.errorPixels}});
+    }
+}
+
+} // namespace
+
+bool runRender(const Words& allWords, Report& report)
+{
+    Words words = allWords;
+    const auto sceneIndex = takeScene("render", words);
+    if (!sceneIndex)
+        return false;
+    const ui::SceneType& type = ui::sceneTypes()[*sceneIndex];
+    const auto settings = type.makeSettings();
+    settings->paused = false;
+    const auto arguments = parseCommand(renderUsage(type, *settings), words);
+    if (!arguments)
+        return false;
+    const auto output = arguments->get<std::string>("output");
+    if (lowerExtension(output) != ".png")
+        throw OptionError("tessera render writes a PNG file. Name it with -o, as in '-o picture.png'.");
+    ui::FrameInput input{.size = parseSize(arguments->get<std::string>("size", "1280x720"))};
+    applyArguments(*arguments, *settings, report);
+    AtomicFile file(output);
+
+    ui::InlineExecutor executor;
+    ui::Workplace workplace = limitsFrom(*arguments);
+    workplace.executor = &executor;
+    const auto scene = type.makeScene({workplace, ui::builtInChart});
+    const ui::HeadlessContext context;
+    ui::Renderer renderer;
+    const auto settledFrame = [&] {
+        ui::Frame frame = scene->update(*settings, input);
+        while (!frame.settled)
+            frame = scene->update(*settings, input);
+        return frame;
+    };
+    const auto draw = [&](const ui::Frame& frame, ui::Image* picture) {
+        const ui::RenderReport drawn = renderer.capture(frame, picture);
+        report.warnings.insert(report.warnings.end(), drawn.notices.begin(), drawn.notices.end());
+        report.fields["draw_calls"] = drawn.drawCalls;
+    };
+
+    const double start = arguments->get<double>("time");
+    input.clock = start * settings->speed;
+    ui::Frame frame = report.timed("compute", settledFrame);
+    std::vector<double> frameTimes(std::size_t(arguments->get("frames", 1.0)));
+    ui::Image picture;
+    for (std::size_t index = 0; index < frameTimes.size(); ++index) {
+        const auto began = std::chrono::steady_clock::now();
+        input.clock = (start + (settings->paused ? 0 : double(index) / 60)) * settings->speed;
+        frame = settledFrame();
+        draw(frame, index + 1 == frameTimes.size() ? &picture : nullptr);
+        frameTimes[index] = std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - began).count();
+    }
+    std::ranges::sort(frameTimes);
+    report.setMilliseconds("frame", frameTimes[(frameTimes.size() - 1) / 2]);
+    report.fields["renderer"] = renderer.deviceName();
+    reportFrame(frame, report);
+
+    QImage image = ui::wrapOpaque(picture);
+    if (frame.annotations != ui::Annotations())
+        paintAnnotations(image, frame.annotations);
+    report.timed("write", [&] {
+        file.write(ui::encodePng(image));
+        file.commit();
+    });
+    report.files.push_back(output);
+    return true;
+}
+
+} // namespace tessera::app

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <nlohmann/json.hpp>
+
+#include <chrono>
+
+namespace tessera::app {
+
+/// What a command has to say, as text or as one JSON object.
+class Report {
+public:
+    enum class Style { Text, Quiet, Json };
+    explicit Report(Style style) : m_style(style) {}
+
+    /// Lines for people. JSON readers get `fields` instead.
+    std::vector<std::string> lines;
+    nlohmann::ordered_json fields = {{"triangles", 0}, {"vertices", 0}};
+    std::vector<std::string> files;
+    std::vector<std::string> warnings;
+
+    /// Runs `work` and adds its time to the field ms.PHASE.
+    template <class Work>
+    auto timed(const char* phase, const Work& work)
+    {
+        const Stopwatch stopwatch{m_milliseconds[phase]};
+        return work();
+    }
+    void setMilliseconds(const char* phase, double milliseconds) { m_milliseconds[phase] = milliseconds; }
+
+    void printWarnings() const;
+    void printResult() const;
+    void printError(const std::string& message) const;
+
+private:
+    struct Stopwatch {
+        double& total;
+        std::chrono::steady_clock::time_point start = std::chrono::steady_clock::now();
+        ~Stopwatch()
+        {
+            total += std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
+        }
+    };
+
+    Style m_style;
+    std::map<std::string, double> m_milliseconds;
+};
+
+} // namespace tessera::app

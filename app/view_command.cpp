@@ -1,0 +1,115 @@
+#include "scene_flags.h"
+#include "terminal.h"
+
+#include "document/qt_types.h"
+#include "widgets/main_window.h"
+
+#include <QApplication>
+#include <QFileInfo>
+#include <QMessageBox>
+
+namespace tessera::app {
+namespace {
+
+/// Qt aborts when it has no display or no OpenGL. This makes that one plain line and a normal failure.
+std::unique_ptr<QApplication> startApplication(const Report& report)
+{
+    static const Report* output = nullptr;
+    static QString firstWarning;
+    output = &report;
+    const QtMessageHandler previous =
+        qInstallMessageHandler([](QtMsgType type, const QMessageLogContext&, const QString& message) {
+            if (type == QtWarningMsg && firstWarning.isEmpty())
+                firstWarning = message.trimmed();
+            if (type != QtFatalMsg)
+                return;
+            output->printError(message.contains("GL")
+                                   ? ui::noOpenGlMessage
+                                   : "The window cannot be opened (" + firstWarning.toStdString() +
+                                         "). Run it on a desktop, or use 'tessera render', which needs no display.");
+            std::fflush(nullptr);
+            std::_Exit(1);
+        });
+    static int argc = 1;
+    static const char* argv[] = {"tessera", nullptr};
+    ui::Viewport::prepareApplication();
+    auto application = std::make_unique<QApplication>(argc, const_cast<char**>(argv));
+    qInstallMessageHandler(previous);
+    QApplication::setApplicationVersion(TESSERA_VERSION);
+    return application;
+}
+
+/// Someone who started Tessera from a launcher would not see standard error.
+[[noreturn]] void explainMissingOpenGl()
+{
+    if (!isTerminal(stderr) && !QStringList{"offscreen", "minimal"}.contains(QApplication::platformName())) {
+        QMessageBox box(QMessageBox::Critical, "Tessera", ui::noOpenGlMessage);
+        QTimer::singleShot(15000, &box, &QDialog::reject); // a script must not hang on it
+        box.exec();
+    }
+    throw Error(ui::noOpenGlMessage);
+}
+
+void showWindow(const Arguments& arguments, Report& report, const std::function<void(ui::MainWindow&)>& prepare)
+{
+    const auto application = startApplication(report);
+    if (!ui::Viewport::isSupported())
+        explainMissingOpenGl();
+    ui::MainWindow window(limitsFrom(arguments));
+    prepare(window);
+    for (const std::string& warning : report.warnings)
+        window.messages().showWarning(ui::toQt(warning));
+    window.show();
+    QApplication::exec();
+    report.fields["triangles"] = window.viewport().statistics().triangles;
+    report.fields["vertices"] = window.viewport().statistics().vertices;
+}
+
+} // namespace
+
+bool runWindow(const Words& words, Report& report)
+{
+    const auto arguments = parseCommand({.name = "tessera", .synopsis = "[FILE...]", .mostFiles = SIZE_MAX}, words);
+    if (!arguments)
+        return false;
+    QStringList paths;
+    for (const std::string& file : arguments->files()) {
+        if (!std::filesystem::path(file).has_extension() && !QFileInfo::exists(ui::toQt(file)))
+            throw OptionError("'" + file + "' is neither a command nor a file. 'tessera --help' lists the commands.");
+        paths << ui::toQt(file);
+    }
+    showWindow(*arguments, report, [&](ui::MainWindow& window) {
+        QObject::connect(&window.files().loading(), &ui::BackgroundTask::failed, &window,
+                         [](const QString& message) { Report(Report::Style::Text).printError(message.toStdString()); });
+        window.files().open(paths);
+    });
+    return true;
+}
+
+bool runView(const Words& allWords, Report& report)
+{
+    Words words = allWords;
+    const auto sceneIndex = takeScene("view", words);
+    if (!sceneIndex)
+        return false;
+    const ui::SceneType& type = ui::sceneTypes()[*sceneIndex];
+    auto settings = type.makeSettings();
+    const std::string name = "tessera view " + type.name;
+    Usage usage{.name = name,
+                .synopsis = "[FILE] [options]",
+                .summary = "Opens the window on these settings. " + type.help + ".",
+                .mostFiles = 1,
+                .examples = {name + " --shading flat --wire-overlay"}};
+    addSettingOptions(usage, *settings);
+    const auto arguments = parseCommand(usage, words);
+    if (!arguments)
+        return false;
+    applyArguments(*arguments, *settings, report);
+    showWindow(*arguments, report, [&](ui::MainWindow& window) {
+        window.document().setSceneIndex(*sceneIndex);
+        window.document().reset(std::move(settings));
+    });
+    return true;
+}
+
+} // namespace tessera::app

@@ -1,0 +1,97 @@
+#include "color.glsl"
+#include "wires.glsl"
+
+in Surface {
+#include "varyings.glsl"
+} vertex;
+out vec4 pixel;
+
+uniform vec3 color;      // linear
+uniform vec3 background; // sRGB
+uniform float shininess;
+uniform sampler2D image; // premultiplied
+uniform mat3 decalFrame;
+uniform vec2 decalSpan;
+
+const float pi = 3.14159265;
+const vec3 keyLight = normalize(vec3(-0.5, 0.55, 0.7));
+const vec3 fillLight = normalize(vec3(0.75, -0.2, 0.45));
+
+// The part of this pixel that lies inside the picture.
+float decalCoverage(vec2 uv, vec2 footprint)
+{
+    vec2 inside = clamp((0.5 - abs(uv - 0.5)) / clamp(footprint, 1e-6, 0.1) + 0.5, 0.0, 1.0);
+    return inside.x * inside.y;
+}
+
+#if defined(MORPHING) && defined(DECAL)
+// A morphing sphere is mapped pixel by pixel: coordinates at its vertices would jump when the level changes.
+vec4 texel()
+{
+    vec3 direction = vertex.local * decalFrame;
+    float sine = max(length(direction.xy), 1e-12);
+    vec2 uv = 0.5 + vec2(1.0, -1.0) * direction.xy / sine * atan(sine, direction.z) / decalSpan;
+    return texture(image, uv) * decalCoverage(uv, fwidth(uv));
+}
+#elif defined(MORPHING)
+vec4 texel()
+{
+    vec3 direction = vertex.local;
+    vec2 uv = vec2(0.5 + atan(direction.x, direction.z) / (2.0 * pi), atan(length(direction.xz), direction.y) / pi);
+    // U jumps on the date line, which would pick the coarsest mipmap. `turned` jumps on the opposite meridian.
+    float turned = fract(uv.x + 0.5) - 0.5;
+    vec4 plain = texture(image, uv);
+    return mix(plain, texture(image, vec2(turned, uv.y)), float(abs(turned) < 0.25));
+}
+#elif defined(DECAL)
+// With antialiasing, uv is extrapolated beyond a small triangle, and near the antipode could land in the picture.
+vec4 texel()
+{
+    return texture(image, vertex.uv) * decalCoverage(vertex.coveredUv, fwidth(vertex.uv));
+}
+#else
+vec4 texel()
+{
+    return texture(image, vertex.uv);
+}
+#endif
+
+void main()
+{
+#ifdef FLAT
+    vec3 normal = normalize(cross(normalize(dFdx(vertex.viewPosition)), normalize(dFdy(vertex.viewPosition))));
+#else
+    vec3 normal = normalize(vertex.normal);
+#endif
+    vec3 albedo = color;
+    float gloss = 0.55;
+#ifdef TEXTURED
+    vec4 picture = texel();
+    albedo = picture.rgb + color * (1.0 - picture.a);
+    gloss *= 1.0 - 0.85 * picture.a; // a full highlight would wash the picture out
+#endif
+
+    float key = max(dot(normal, keyLight), 0.0);
+#ifdef FLAT
+    key *= 0.25 + 0.9 * key * key; // a steeper falloff tells neighbouring faces apart
+#endif
+    vec3 light = vec3(0.92, 0.89, 0.84) * key + vec3(0.13, 0.15, 0.19) * max(dot(normal, fillLight), 0.0) +
+                 (0.09 + 0.03 * normal.y);
+#ifdef WIREFRAME
+    vec3 shown = background;
+    vec3 wire = toSrgb(color * (0.5 + 1.2 * light) + 0.03);
+#else
+    vec3 lit = albedo * light;
+#ifndef FLAT
+    vec3 halfway = normalize(keyLight - normalize(vertex.viewPosition));
+    lit += gloss * key * pow(max(dot(normal, halfway), 1e-6), shininess);
+#endif
+    vec3 shown = toSrgb(lit);
+    vec3 wire = dot(albedo, vec3(0.3, 0.6, 0.1)) > 0.03 ? shown * 0.3 : shown + 0.3;
+#endif
+
+#ifdef WIRES
+    shown = mix(shown, wire, wireCoverage(vertex.corner, vertex.edgeStrength));
+#endif
+    pixel = vec4(shown, 1.0);
+}

@@ -1,0 +1,8 @@
+// The members of the block that the stages hand on for one vertex.
+vec3 viewPosition;
+vec3 normal;
+vec3 local;
+vec2 uv;
+centroid vec2 coveredUv;
+vec3 corner;
+vec3 edgeStrength;

@@ -1,0 +1,46 @@
+# Sourced by the other scripts: the Debian and Ubuntu packages that Tessera needs, and how to get them.
+# "a|b" is one package that releases name differently.
+
+build_packages=(
+    g++ cmake ninja-build ccache pkg-config
+    qt6-base-dev "libqt6opengl6-dev|qt6-base-dev" qt6-qpa-plugins qt6-image-formats-plugins
+    libglm-dev libtbb-dev libepoxy-dev libfmt-dev libstb-dev libcli11-dev nlohmann-json3-dev
+    libgl-dev libegl1 libegl-mesa0 libgl1-mesa-dri fonts-dejavu-core
+)
+test_packages=(xvfb xauth)
+lint_packages=(clang-format clang-tidy git)
+
+is_installed() {
+    local name
+    for name in ${1//|/ }; do
+        [[ $(dpkg-query --show --showformat='${db:Status-Status}' "$name" 2>/dev/null) == installed* ]] && return 0
+    done
+    return 1
+}
+
+first_available() {
+    local name
+    for name in ${1//|/ }; do
+        [[ -n $(apt-cache madison "$name") ]] && break
+    done
+    echo "$name"
+}
+
+install_packages() {
+    if ! command -v apt-get >/dev/null || ! command -v dpkg-query >/dev/null; then
+        echo "This is not Debian or Ubuntu, so nothing is installed. Tessera needs the equivalents of: $*" >&2
+        return
+    fi
+    local package missing=() names=() as_root=()
+    for package in "$@"; do
+        is_installed "$package" || missing+=("$package")
+    done
+    ((${#missing[@]})) || return 0
+    ((EUID == 0)) || as_root=(sudo)
+    echo "Installing missing packages${as_root:+ through sudo}: ${missing[*]%%|*}" >&2
+    "${as_root[@]}" apt-get update -qq >&2
+    for package in "${missing[@]}"; do
+        names+=("$(first_available "$package")")
+    done
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${names[@]}" >&2
+}

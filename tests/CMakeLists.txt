@@ -1,0 +1,48 @@
+find_package(Qt6 6.4 REQUIRED COMPONENTS Test)
+find_program(XVFB_RUN xvfb-run REQUIRED)
+set(CMAKE_AUTOMOC ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+
+add_library(tessera_test_support STATIC
+    support/command_line.cpp
+    support/mesh_checks.cpp
+    support/studio.cpp
+    support/window_driver.cpp)
+target_include_directories(tessera_test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(tessera_test_support PUBLIC tessera_widgets Qt6::Test)
+target_compile_definitions(tessera_test_support PUBLIC
+    TESSERA_PROGRAM="$<TARGET_FILE:tessera>" TESSERA_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+# Tests spend their time in the product, so compiling them quickly matters more than running them quickly.
+target_compile_options(tessera_test_support PUBLIC -O1)
+target_precompile_headers(tessera_test_support PRIVATE
+    <QtTest> <QtWidgets> <filesystem> <random> <thread> <glm/gtc/type_precision.hpp>)
+
+# Each file is one Qt Test program. Those under ui/ get a display of their own.
+function(tessera_add_tests)
+    foreach(path IN LISTS ARGN)
+        string(REPLACE "/" "_" name ${path})
+        add_executable(${name} ${path}_test.cpp)
+        target_link_libraries(${name} PRIVATE tessera_test_support)
+        target_precompile_headers(${name} REUSE_FROM tessera_test_support)
+        add_dependencies(${name} tessera)
+        if(path MATCHES "^ui/")
+            add_test(NAME ${path} COMMAND ${XVFB_RUN} --auto-servernum "--server-args=-screen 0 1600x1000x24" $<TARGET_FILE:${name}>)
+            set_tests_properties(${path} PROPERTIES RESOURCE_LOCK display ENVIRONMENT QT_QPA_PLATFORM=xcb)
+        else()
+            add_test(NAME ${path} COMMAND ${name})
+        endif()
+    endforeach()
+endfunction()
+
+tessera_add_tests(
+    cli/render
+    core/level_choice
+    core/sphere
+    core/sphere_mapping
+    layers
+    render/field
+    render/image_file
+    render/sphere
+    ui/docks
+    ui/files
+    ui/keys)

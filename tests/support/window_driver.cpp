@@ -1,0 +1,113 @@
+#include "support/window_driver.h"
+
+#include <QAbstractItemView>
+#include <QComboBox>
+#include <QFileDialog>
+#include <QLineEdit>
+#include <QMimeData>
+#include <QScrollArea>
+
+namespace tessera::test {
+
+WindowDriver::WindowDriver(const ui::Workplace& limits) : window(limits)
+{
+    window.show();
+    activate();
+    settle();
+}
+
+void WindowDriver::activate()
+{
+    window.activateWindow();
+    if (!QTest::qWaitForWindowActive(&window))
+        qFatal("the window did not become active");
+}
+
+void WindowDriver::press(Qt::Key key, Qt::KeyboardModifiers modifiers)
+{
+    QTest::keyClick(window.windowHandle(), key, modifiers);
+}
+
+void WindowDriver::click(const QString& name, double along)
+{
+    QWidget* widget = control(name);
+    for (QScrollArea* area : window.findChildren<QScrollArea*>()) {
+        if (area->isAncestorOf(widget))
+            area->ensureWidgetVisible(widget);
+    }
+    QCoreApplication::processEvents();
+    const QPoint point(int((widget->width() - 1) * along), widget->height() / 2);
+    QTest::mouseClick(window.windowHandle(), Qt::LeftButton, {}, widget->mapTo(&window, point));
+}
+
+void WindowDriver::type(const QString& name, const QString& text)
+{
+    click(name, 0.2);
+    press(Qt::Key_A, Qt::ControlModifier);
+    QTest::keyClicks(control(name), text);
+    press(Qt::Key_Return);
+}
+
+void WindowDriver::choose(const QString& name, const QString& choice)
+{
+    auto* box = control<QComboBox>(name);
+    click(name);
+    QTest::keyClick(box->view(), Qt::Key_Home);
+    for (int row = 0; row < box->findData(choice); ++row)
+        QTest::keyClick(box->view(), Qt::Key_Down);
+    QTest::keyClick(box->view(), Qt::Key_Return);
+}
+
+void WindowDriver::drag(Qt::MouseButton button, Qt::KeyboardModifiers modifiers, const QPoint& by)
+{
+    QWidget* viewport = &window.viewport();
+    const QPoint end = viewport->rect().center() + by;
+    QTest::mousePress(viewport, button, modifiers);
+    QMouseEvent move(QEvent::MouseMove, end, viewport->mapToGlobal(end), Qt::NoButton, button, modifiers);
+    QApplication::sendEvent(viewport, &move);
+    QTest::mouseRelease(viewport, button, modifiers, end);
+}
+
+void WindowDriver::drop(const QStringList& paths)
+{
+    QList<QUrl> urls;
+    for (const QString& path : paths)
+        urls << QUrl::fromLocalFile(path);
+    QMimeData dragged;
+    dragged.setUrls(urls);
+    QDragEnterEvent enter(window.rect().center(), Qt::CopyAction, &dragged, Qt::LeftButton, {});
+    QApplication::sendEvent(window.windowHandle(), &enter);
+    QDropEvent release(window.rect().center(), Qt::CopyAction, &dragged, Qt::LeftButton, {});
+    QApplication::sendEvent(window.windowHandle(), &release);
+}
+
+void WindowDriver::answerFileDialog(const QString& path)
+{
+    auto* dialog = qobject_cast<QFileDialog*>(QApplication::activeModalWidget());
+    if (!dialog)
+        qFatal("no file dialog is open");
+    auto* name = dialog->findChild<QLineEdit*>("fileNameEdit");
+    name->setText(path);
+    QTest::keyClick(name, Qt::Key_Return);
+    QTest::qWait(50);
+    activate();
+}
+
+bool WindowDriver::settle()
+{
+    const bool settled = QTest::qWaitFor(
+        [&] {
+            return window.viewport().isSettled() && !window.files().loading().progress() &&
+                   !window.files().saving().progress();
+        },
+        120'000);
+    QCoreApplication::processEvents();
+    return settled;
+}
+
+QString WindowDriver::value(const std::string& setting)
+{
+    return QString::fromStdString(ui::formatValue(window.document().settings().get(setting)));
+}
+
+} // namespace tessera::test

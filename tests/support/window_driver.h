@@ -1,0 +1,66 @@
+#pragma once
+
+#include "support/check.h"
+#include "widgets/main_window.h"
+
+#include <QApplication>
+#include <QStandardPaths>
+
+namespace tessera::test {
+
+/// The real window, used through key and mouse events.
+class WindowDriver {
+public:
+    explicit WindowDriver(const ui::Workplace& limits = {});
+
+    /// Goes through the window system's path, so shortcuts and focus behave as for a user.
+    void press(Qt::Key key, Qt::KeyboardModifiers modifiers = {});
+    /// Clicks a control at a fraction of its width.
+    void click(const QString& name, double along = 0.5);
+    void type(const QString& name, const QString& text);
+    void choose(const QString& name, const QString& choice);
+    void drag(Qt::MouseButton button, Qt::KeyboardModifiers modifiers, const QPoint& by);
+    void drop(const QStringList& paths);
+    /// Types a path into the file dialog that is open, and accepts it.
+    void answerFileDialog(const QString& path);
+
+    /// Waits until files are loaded and saved, and the picture shows the settings.
+    bool settle();
+
+    [[nodiscard]] QString value(const std::string& setting);
+    [[nodiscard]] QString flash() { return window.viewport().overlay().flashText(); }
+
+    template <class Widget = QWidget>
+    Widget* control(const QString& name)
+    {
+        QCoreApplication::sendPostedEvents(nullptr, QEvent::DeferredDelete);
+        auto* found = window.findChild<Widget*>(name);
+        if (!found)
+            qFatal("no control is named %s", qPrintable(name));
+        return found;
+    }
+
+    ui::MainWindow window;
+
+private:
+    void activate();
+};
+
+template <class Test>
+int runWindowTest(int argc, char** argv)
+{
+    ui::Viewport::prepareApplication();
+    QApplication::setAttribute(Qt::AA_DontUseNativeDialogs);
+    QStandardPaths::setTestModeEnabled(true);
+    const QApplication application(argc, argv);
+    Test test;
+    return QTest::qExec(&test, argc, argv);
+}
+
+} // namespace tessera::test
+
+#define WINDOW_TEST_MAIN(Test)                                                                                         \
+    int main(int argc, char** argv)                                                                                    \
+    {                                                                                                                  \
+        return tessera::test::runWindowTest<Test>(argc, argv);                                                         \
+    }

@@ -1,0 +1,159 @@
+#include "support/window_driver.h"
+
+#include <QColorDialog>
+#include <QScrollArea>
+#include <QScrollBar>
+#include <QSlider>
+
+using namespace tessera;
+using namespace tessera::test;
+using ui::SettingKind;
+
+namespace {
+
+/// Gives a setting another value through its control, and returns that value.
+QString operate(WindowDriver& driver, const ui::Setting& setting)
+{
+    const QString name = QString::fromStdString(setting.name);
+    const QString old = driver.value(setting.name);
+    QString wanted;
+    if (setting.kind == SettingKind::Toggle) {
+        wanted = old == "true" ? "false" : "true";
+        driver.click(name, 0.05);
+    } else if (setting.kind == SettingKind::Choice) {
+        wanted = QString::fromStdString(setting.choices[setting.choices[1] == old.toStdString() ? 0 : 1]);
+        driver.choose(name, wanted);
+    } else if (setting.kind == SettingKind::Color) {
+        wanted = "#12ab34";
+        driver.click(name);
+        auto* dialog = qobject_cast<QColorDialog*>(QApplication::activeModalWidget());
+        dialog->setCurrentColor(QColor(wanted));
+        dialog->accept();
+        driver.window.activateWindow();
+        static_cast<void>(QTest::qWaitForWindowActive(&driver.window));
+    } else if (setting.kind == SettingKind::Pair) {
+        wanted = "12,-3.5";
+        driver.type(name, "12");
+        driver.type(name + "-second", "-3.5");
+    } else {
+        wanted = setting.range.contains(2) ? "2" : QString::number(setting.range.max / 2);
+        driver.type(name, wanted);
+    }
+    return wanted;
+}
+
+} // namespace
+
+class DocksTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void everyControlSetsItsSettingAndLeavesTheKeysWorking_data()
+    {
+        QTest::addColumn<std::size_t>("scene");
+        for (std::size_t scene = 0; scene < ui::sceneTypes().size(); ++scene)
+            QTest::newRow(ui::sceneTypes()[scene].name.c_str()) << scene;
+    }
+
+    void everyControlSetsItsSettingAndLeavesTheKeysWorking()
+    {
+        QFETCH(std::size_t, scene);
+        WindowDriver driver;
+        ui::Document& document = driver.window.document();
+        document.setSceneIndex(scene);
+        for (const ui::Setting& setting : document.settings().table()) {
+            if (setting.kind == SettingKind::Image)
+                continue;
+            auto start = ui::sceneTypes()[scene].makeSettings();
+            start->paused = true;
+            start->samples = 0;
+            for (const ui::Setting& toggle : start->table()) {
+                if (setting.enabled && !setting.enabled(*start) && toggle.kind == SettingKind::Toggle &&
+                    toggle.group == setting.group)
+                    start->set(toggle.name, true);
+            }
+            document.reset(std::move(start));
+            QVERIFY(driver.settle());
+            const QWidget* control = driver.control(QString::fromStdString(setting.name));
+            QVERIFY2(control->isEnabled() && !control->toolTip().isEmpty() && !control->accessibleName().isEmpty(),
+                     setting.name.c_str());
+
+            const QString wanted = operate(driver, setting);
+            QCOMPARE(setting.name.c_str() + driver.value(setting.name), setting.name.c_str() + wanted);
+            const QString adaptive = driver.value("adaptive");
+            driver.press(Qt::Key_Space);
+            QVERIFY2(driver.value("adaptive") != adaptive, setting.name.c_str());
+            driver.press(Qt::Key_Z, Qt::ControlModifier);
+            QCOMPARE(driver.value("adaptive"), adaptive);
+            driver.press(Qt::Key_Z);
+            QCOMPARE(driver.value("shading"), "wireframe");
+        }
+    }
+
+    void sliderDragIsOneStepOfUndo()
+    {
+        WindowDriver driver;
+        auto* slider = driver.control<QSlider>("level-slider");
+        QCOMPARE(slider->maximum(), 10);
+        const auto along = [&](int percent) { return QPoint(slider->width() * percent / 100, slider->height() / 2); };
+        QTest::mousePress(slider, Qt::LeftButton, {}, along(33));
+        for (const int percent : {42, 50, 20, 0})
+            QTest::mouseMove(slider, along(percent));
+        QTest::mouseRelease(slider, Qt::LeftButton, {}, along(0));
+        QCOMPARE(driver.value("level"), "0");
+        driver.click("level-slider", 0.5);
+        QCOMPARE(driver.value("level"), "5");
+        driver.press(Qt::Key_Z, Qt::ControlModifier);
+        QCOMPARE(driver.value("level"), "0");
+        driver.press(Qt::Key_Z, Qt::ControlModifier);
+        QCOMPARE(driver.value("level"), "3");
+    }
+
+    void countSliderReachesAHundredThousand()
+    {
+        WindowDriver driver;
+        driver.press(Qt::Key_2, Qt::ControlModifier);
+        driver.press(Qt::Key_P);
+        driver.click("count-slider", 1);
+        QCOMPARE(driver.value("count"), "100000");
+        driver.press(Qt::Key_Space);
+        VERIFY_CONTAINS(driver.window.messages().text(), "100,000 spheres at level 7");
+        QCOMPARE(driver.value("adaptive"), "true");
+    }
+
+    void spaceActivatesAControlReachedWithTab()
+    {
+        WindowDriver driver;
+        for (int press = 0; press < 100 && !driver.control("wire-overlay")->hasFocus(); ++press)
+            driver.press(Qt::Key_Tab);
+        driver.press(Qt::Key_Space);
+        QCOMPARE(driver.value("wire-overlay"), "true");
+        QCOMPARE(driver.value("adaptive"), "false");
+    }
+
+    void statisticsFollowTheScene()
+    {
+        WindowDriver driver;
+        QTRY_VERIFY(driver.control("statistics")->accessibleDescription().contains("Triangles: 512"));
+        driver.press(Qt::Key_2, Qt::ControlModifier);
+        QTRY_VERIFY(driver.control("statistics")->accessibleDescription().contains("Triangles saved: 2,"));
+    }
+
+    void docksFitWithoutScrolling()
+    {
+        WindowDriver driver;
+        QCOMPARE(driver.window.size(), QSize(1280, 720));
+        for (std::size_t scene = 0; scene < ui::sceneTypes().size(); ++scene) {
+            driver.window.document().setSceneIndex(scene);
+            QVERIFY(driver.settle());
+            for (const QScrollArea* area : driver.window.findChildren<QScrollArea*>()) {
+                QTRY_VERIFY2(!area->isVisible() || area->verticalScrollBar()->maximum() == 0,
+                             qPrintable(area->parent()->objectName()));
+                QVERIFY(!area->isVisible() || area->widget()->width() <= area->width());
+            }
+        }
+    }
+};
+
+WINDOW_TEST_MAIN(DocksTest)
+#include "docks_test.moc"

@@ -1,0 +1,72 @@
+#include "support/command_line.h"
+#include "support/studio.h"
+#include "support/window_driver.h"
+
+#include <QPushButton>
+
+using namespace tessera;
+using namespace tessera::test;
+
+class FilesTest : public QObject {
+    Q_OBJECT
+
+    Sandbox m_sandbox;
+
+private slots:
+    void initTestCase()
+    {
+        QVERIFY(quadrantImage(300, 200).save(m_sandbox.path("photo <b>&.jpg")));
+        QVERIFY(quadrantImage(201, 100).save(m_sandbox.path("world.png")));
+    }
+
+    void textureComesByDialogOrDropAndGoesByUndo()
+    {
+        WindowDriver driver;
+        driver.press(Qt::Key_X);
+        driver.press(Qt::Key_T, Qt::ControlModifier);
+        driver.answerFileDialog(m_sandbox.path("photo <b>&.jpg"));
+        QVERIFY(driver.settle());
+        QCOMPARE(driver.value("textured") + " " + driver.value("mapping"), "true decal");
+        QCOMPARE(driver.control<QPushButton>("texture")->text(), "photo <b>&&.jpg");
+        const QImage picture = driver.window.viewport().screenshot();
+        QCOMPARE(hueAt(picture, picture.width() / 2 + 40, picture.height() / 2 - 40), 'g');
+
+        driver.drop({m_sandbox.path("world.png")});
+        QVERIFY(driver.settle());
+        QCOMPARE(driver.value("mapping"), "equirectangular");
+        driver.press(Qt::Key_Z, Qt::ControlModifier);
+        QCOMPARE(driver.value("texture"), m_sandbox.path("photo <b>&.jpg"));
+        driver.click("texture-clear");
+        QCOMPARE(driver.value("texture"), "none");
+    }
+
+    void badImageLeavesTheSceneAsItWas()
+    {
+        WindowDriver driver;
+        const QImage before = driver.window.viewport().screenshot();
+        m_sandbox.write("half.jpg", m_sandbox.read("photo <b>&.jpg").chopped(300));
+        for (const char* name : {"half.jpg", "missing.png"}) {
+            driver.drop({m_sandbox.path(name)});
+            QVERIFY(driver.settle());
+            VERIFY_CONTAINS(driver.window.messages().text(), name);
+            QCOMPARE(differingPixels(driver.window.viewport().screenshot(), before, 0), 0);
+        }
+    }
+
+    void screenshotIsWhatRenderDraws()
+    {
+        WindowDriver driver;
+        driver.press(Qt::Key_F12);
+        driver.answerFileDialog(m_sandbox.path("shot"));
+        QVERIFY(driver.settle());
+        const QImage shot(m_sandbox.path("shot.png"));
+        QCOMPARE(shot.size(), driver.window.viewport().size());
+        QCOMPARE(m_sandbox.run(QString("render sphere --size %1x%2 -o render.png").arg(shot.width()).arg(shot.height()))
+                     .status,
+                 0);
+        QCOMPARE(differingPixels(shot, QImage(m_sandbox.path("render.png")), 2), 0);
+    }
+};
+
+WINDOW_TEST_MAIN(FilesTest)
+#include "files_test.moc"

@@ -1,0 +1,14 @@
+find_package(fmt REQUIRED)
+find_package(PkgConfig REQUIRED)
+find_package(Threads REQUIRED)
+pkg_check_modules(EPOXY REQUIRED IMPORTED_TARGET epoxy)
+pkg_check_modules(STB REQUIRED IMPORTED_TARGET stb)
+
+add_library(tessera_frame INTERFACE)
+target_include_directories(tessera_frame INTERFACE ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(tessera_frame INTERFACE tessera_core_internal fmt::fmt)
+
+add_subdirectory(scene)
+add_subdirectory(render)
+add_subdirectory(document)
+add_subdirectory(widgets)

@@ -1,0 +1,11 @@
+add_library(tessera_document STATIC
+    annotation_painter.cpp
+    chart.cpp
+    document.cpp
+    image_decoder.cpp
+    image_file.cpp
+    stage.cpp)
+set_target_properties(tessera_document PROPERTIES AUTOMOC ON)
+target_link_libraries(tessera_document PUBLIC tessera_scene Qt6::Gui PRIVATE PkgConfig::STB)
+target_precompile_headers(tessera_document PRIVATE
+    <QImage> <QObject> <QPainter> <filesystem> <thread> <fmt/format.h> <glm/gtc/type_precision.hpp>)

@@ -1,0 +1,62 @@
+#include "document/annotation_painter.h"
+
+#include "document/qt_types.h"
+
+namespace tessera::ui {
+namespace {
+
+constexpr double margin = 12;
+constexpr double padding = 10;
+
+void paintLegend(QPainter& painter, const QPointF& bottomLeft, double room, const Legend& legend)
+{
+    const QFontMetricsF metrics(painter.font());
+    const double line = metrics.height();
+    const auto count = double(legend.entries.size());
+    double cell = 24;
+    for (const Legend::Entry& entry : legend.entries)
+        cell = std::max(cell, metrics.horizontalAdvance(toQt(entry.label)) + 10);
+    cell = std::max(cell, metrics.horizontalAdvance(toQt(legend.title)) / count);
+    cell = std::min(cell, (room - 2 * padding) / count);
+
+    QRectF plate(0, 0, cell * count + 2 * padding, 2 * line + 16 + 1.5 * padding);
+    plate.moveBottomLeft(bottomLeft);
+    paintPlate(painter, plate);
+    const QRectF bar(plate.left() + padding, plate.top() + 0.75 * padding + line + 4, cell * count, 10);
+    painter.setPen(annotationText);
+    painter.drawText(bar.adjusted(0, -line - 4, 2, 0), Qt::AlignLeft | Qt::AlignTop, toQt(legend.title));
+
+    QLinearGradient ramp(bar.topLeft(), bar.topRight());
+    for (std::size_t index = 0; index < legend.entries.size(); ++index) {
+        const Legend::Entry& entry = legend.entries[index];
+        const QRectF swatch(bar.left() + cell * double(index), bar.top(), cell, bar.height());
+        ramp.setColorAt((double(index) + 0.5) / count, toQt(entry.color));
+        painter.fillRect(swatch.adjusted(0, 0, -1, 0), toQt(entry.color));
+        painter.drawText(QRectF(swatch.left(), bar.bottom() + 2, cell, line), Qt::AlignCenter, toQt(entry.label));
+    }
+    if (legend.continuous)
+        painter.fillRect(bar, ramp);
+}
+
+} // namespace
+
+void paintPlate(QPainter& painter, const QRectF& rect)
+{
+    painter.setPen(QColor(255, 255, 255, 28));
+    painter.setBrush(QColor(14, 16, 22, 215));
+    painter.drawRoundedRect(rect, 7, 7);
+}
+
+void paintAnnotations(QPainter& painter, const QSizeF& size, const Annotations& annotations)
+{
+    painter.save();
+    painter.setRenderHint(QPainter::Antialiasing);
+    QFont font = painter.font();
+    font.setPixelSize(12);
+    painter.setFont(font);
+    if (annotations.legend)
+        paintLegend(painter, {margin, size.height() - margin}, size.width() - 2 * margin, *annotations.legend);
+    painter.restore();
+}
+
+} // namespace tessera::ui

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "frame/image.h"
+
+#include <tessera/sphere.h>
+
+namespace tessera::ui {
+
+/// The built-in texture: a square chart for a decal, and a 2:1 one for a world map. Each is painted once.
+ImageRef builtInChart(SphereMapping mapping);
+
+} // namespace tessera::ui

@@ -1,0 +1,140 @@
+#include "document/document.h"
+
+#include "document/qt_types.h"
+
+#include <QLoggingCategory>
+
+namespace tessera::ui {
+namespace {
+
+Q_LOGGING_CATEGORY(settingsLog, "tessera.settings", QtInfoMsg)
+
+/// The first setting that undo would restore, or null if they differ in the camera at most.
+const Setting* firstDifference(const Settings& a, const Settings& b)
+{
+    for (const Setting& setting : a.table()) {
+        if (!setting.camera && setting.get(a) != setting.get(b))
+            return &setting;
+    }
+    return nullptr;
+}
+
+} // namespace
+
+class Document::Edit final : public QUndoCommand {
+public:
+    Edit(Document& document, Snapshot before, Snapshot after, int gesture)
+        : QUndoCommand(toQt(firstDifference(*before, *after)->label)), m_document(document),
+          m_before(std::move(before)), m_after(std::move(after)), m_gesture(gesture)
+    {
+    }
+
+    void undo() override { m_document.adoptKeepingCamera(*m_before); }
+    void redo() override { m_document.adoptKeepingCamera(*m_after); }
+    [[nodiscard]] int id() const override { return m_gesture == 0 ? -1 : m_gesture; }
+
+    bool mergeWith(const QUndoCommand* next) override
+    {
+        m_after = static_cast<const Edit*>(next)->m_after;
+        setObsolete(!firstDifference(*m_before, *m_after));
+        return true;
+    }
+
+    [[nodiscard]] const Settings& before() const { return *m_before; }
+
+private:
+    Document& m_document;
+    Snapshot m_before;
+    Snapshot m_after;
+    int m_gesture;
+};
+
+Document::Document(std::uint64_t maxTriangles) : m_maxTriangles(maxTriangles)
+{
+    for (const SceneType& type : sceneTypes()) {
+        const Snapshot defaults = type.makeSettings();
+        m_scenes.push_back({defaults, defaults, new QUndoStack(&m_undoGroup)});
+        m_scenes.back().history->setUndoLimit(500); // steps keep their images alive
+    }
+    m_undoGroup.setActiveStack(m_scenes[0].history);
+}
+
+void Document::setSceneIndex(std::size_t index)
+{
+    if (index == m_current)
+        return;
+    m_current = index;
+    m_undoGroup.setActiveStack(m_scenes.at(index).history);
+    qCDebug(settingsLog).noquote() << toQt("scene=" + sceneTypes()[index].name);
+    emit sceneChanged();
+    emit settingsChanged();
+}
+
+void Document::reset(std::unique_ptr<Settings> settings)
+{
+    m_scenes[m_current].history->clear();
+    adopt(std::move(settings));
+}
+
+void Document::edit(const std::function<void(Settings&)>& change, int gesture)
+{
+    const Snapshot before = m_scenes[m_current].settings;
+    const std::shared_ptr<Settings> after = before->clone();
+    change(*after);
+    const bool undoable = firstDifference(*before, *after) != nullptr;
+    if (undoable)
+        after->check(m_maxTriangles);
+    adopt(after);
+    if (undoable)
+        m_scenes[m_current].history->push(new Edit(*this, before, after, gesture));
+}
+
+void Document::markDrawn()
+{
+    m_scenes[m_current].drawn = m_scenes[m_current].settings;
+}
+
+bool Document::restoreDrawn()
+{
+    const SceneState& scene = m_scenes[m_current];
+    if (scene.settings == scene.drawn)
+        return false;
+    // Taking steps back, where that is possible, keeps the failure out of the way of Undo.
+    int index = scene.history->index();
+    while (index > 0 &&
+           firstDifference(static_cast<const Edit*>(scene.history->command(index - 1))->before(), *scene.drawn))
+        --index;
+    if (index > 0 && firstDifference(*scene.settings, *scene.drawn))
+        scene.history->setIndex(index - 1);
+    adopt(scene.drawn);
+    m_scenes[m_current].settings = scene.drawn;
+    return true;
+}
+
+void Document::adopt(Snapshot settings)
+{
+    bool changed = false;
+    for (const Setting& setting : settings->table()) {
+        const Value value = setting.get(*settings);
+        if (value == setting.get(this->settings()))
+            continue;
+        changed = true;
+        qCDebug(settingsLog).noquote() << toQt(setting.name + "=" + formatValue(value));
+    }
+    if (changed) {
+        m_scenes[m_current].settings = std::move(settings);
+        emit settingsChanged();
+    }
+}
+
+void Document::adoptKeepingCamera(const Settings& settings)
+{
+    std::unique_ptr<Settings> merged = settings.clone();
+    for (const Setting& setting : merged->table()) {
+        if (setting.camera)
+            setting.set(*merged, setting.get(this->settings()));
+    }
+    adopt(std::move(merged));
+}
+
+} // namespace tessera::ui

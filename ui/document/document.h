@@ -1,0 +1,58 @@
+#pragma once
+
+#include "scene/scene.h"
+
+#include <QUndoGroup>
+#include <QUndoStack>
+
+namespace tessera::ui {
+
+/// Every scene's settings and their undo history, and which scene is shown.
+class Document : public QObject {
+    Q_OBJECT
+
+public:
+    explicit Document(std::uint64_t maxTriangles);
+
+    [[nodiscard]] std::size_t sceneIndex() const { return m_current; }
+    void setSceneIndex(std::size_t index);
+
+    [[nodiscard]] const Settings& settings() const { return *m_scenes[m_current].settings; }
+    [[nodiscard]] QUndoGroup& undoGroup() { return m_undoGroup; }
+
+    /// Starts the current scene on these settings, with no history.
+    void reset(std::unique_ptr<Settings> settings);
+
+    /// Lets `change` edit a copy of the settings, which is adopted if it is valid; otherwise this throws Error.
+    /// It is one step of undo, unless only the camera moved. Edits with the same `gesture`, other than 0, merge.
+    void edit(const std::function<void(Settings&)>& change, int gesture = 0);
+
+    /// Notes that the current settings were drawn, so that restoreDrawn() can come back to them.
+    void markDrawn();
+    /// For when a job fails or is cancelled. Returns false if there is nothing else to go back to.
+    bool restoreDrawn();
+
+signals:
+    void settingsChanged();
+    void sceneChanged();
+
+private:
+    class Edit;
+    using Snapshot = std::shared_ptr<const Settings>;
+    struct SceneState {
+        Snapshot settings;
+        Snapshot drawn;
+        QUndoStack* history;
+    };
+
+    void adopt(Snapshot settings);
+    /// Adopts all but the camera.
+    void adoptKeepingCamera(const Settings& settings);
+
+    std::uint64_t m_maxTriangles;
+    QUndoGroup m_undoGroup;
+    std::vector<SceneState> m_scenes;
+    std::size_t m_current = 0;
+};
+
+} // namespace tessera::ui

@@ -1,0 +1,80 @@
+#include "document/image_file.h"
+
+#include "document/image_decoder.h"
+#include "frame/color.h"
+
+#include "base/files.h"
+
+#include <QBuffer>
+#include <QColorSpace>
+
+#include <cstring>
+
+namespace tessera::ui {
+namespace {
+
+void premultiplyInLinearLight(std::span<glm::u8vec4> pixels)
+{
+    static const auto table = [] {
+        std::vector<std::array<std::uint8_t, 256>> byAlpha(256);
+        for (int alpha = 0; alpha < 256; ++alpha) {
+            for (int value = 0; value < 256; ++value)
+                byAlpha[alpha][value] =
+                    std::uint8_t(std::lround(255 * toSrgb(toLinear(float(value) / 255) * float(alpha) / 255)));
+        }
+        return byAlpha;
+    }();
+    for (glm::u8vec4& pixel : pixels) {
+        const auto& scaled = table[pixel.a];
+        pixel = {scaled[pixel.r], scaled[pixel.g], scaled[pixel.b], pixel.a};
+    }
+}
+
+} // namespace
+
+Image toImage(QImage source)
+{
+    const bool translucent = source.hasAlphaChannel();
+    source.convertTo(QImage::Format_RGBA8888);
+    if (source.colorSpace().isValid())
+        source.convertToColorSpace(QColorSpace::SRgb);
+    if (source.isNull())
+        throw std::bad_alloc();
+    Image image{.size = {source.width(), source.height()}};
+    image.pixels.resize(std::size_t(image.size.x) * image.size.y);
+    std::memcpy(static_cast<void*>(image.pixels.data()), source.constBits(), std::span(image.pixels).size_bytes());
+    if (translucent)
+        premultiplyInLinearLight(image.pixels);
+    else
+        std::ranges::for_each(image.pixels, [](glm::u8vec4& pixel) { pixel.a = 255; });
+    return image;
+}
+
+ImageRef loadImage(const std::string& path, std::vector<std::string>& warnings)
+{
+    Image image = toImage(decodeImage(readFile(path), path, warnings));
+    image.path = path;
+    return std::make_shared<const Image>(std::move(image));
+}
+
+QImage wrapOpaque(Image& image)
+{
+    return {reinterpret_cast<uchar*>(image.pixels.data()), image.size.x, image.size.y, QImage::Format_RGBX8888};
+}
+
+std::string encodePng(const QImage& image)
+{
+    QBuffer encoded;
+    if (!image.save(&encoded, "PNG"))
+        throw std::bad_alloc();
+    return encoded.data().toStdString();
+}
+
+void savePng(const QImage& image, const std::string& path)
+{
+    AtomicFile file(path);
+    file.write(encodePng(image));
+    file.commit();
+}
+
+} // namespace tessera::ui

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "frame/image.h"
+
+#include <QImage>
+
+#include <vector>
+
+namespace tessera::ui {
+
+/// Throws as decodeImage() does.
+ImageRef loadImage(const std::string& path, std::vector<std::string>& warnings);
+
+Image toImage(QImage source);
+
+/// A view of an opaque image's pixels, which must outlive it.
+QImage wrapOpaque(Image& image);
+
+std::string encodePng(const QImage& image);
+
+/// Replaces the file in one step. Throws FileError.
+void savePng(const QImage& image, const std::string& path);
+
+} // namespace tessera::ui

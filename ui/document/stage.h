@@ -1,0 +1,47 @@
+#pragma once
+
+#include "document/document.h"
+
+#include <QElapsedTimer>
+
+namespace tessera::ui {
+
+/// Keeps a document's scenes running: their state, their clocks and the threads that do their slow work.
+class Stage : public QObject {
+    Q_OBJECT
+
+public:
+    /// `limits.executor` is not used.
+    Stage(Document& document, const Workplace& limits);
+
+    [[nodiscard]] const Workplace& workplace() const { return m_workplace; }
+    [[nodiscard]] double clock() const { return m_scenes[m_document.sceneIndex()].clock; }
+    [[nodiscard]] std::optional<double> progress() const { return current().scene->progress(); }
+
+    /// Moves the clock on by the time since the last frame, and makes the next. Throws what the scene threw.
+    Frame nextFrame(const glm::ivec2& size);
+
+    /// Returns what to tell the user, if anything.
+    std::string handle(const Gesture& gesture, const glm::ivec2& size);
+
+signals:
+    /// Emitted on a worker thread.
+    void taskFinished();
+
+private:
+    struct Running {
+        std::unique_ptr<Scene> scene;
+        double clock = 0;
+    };
+    [[nodiscard]] const Running& current() const { return m_scenes[m_document.sceneIndex()]; }
+
+    Document& m_document;
+    // Declared before the scenes, so that they have cancelled their jobs by the time it waits for them.
+    ThreadExecutor m_executor;
+    Workplace m_workplace;
+    std::vector<Running> m_scenes;
+    /// Invalid while nothing moves.
+    QElapsedTimer m_sinceLastFrame;
+};
+
+} // namespace tessera::ui

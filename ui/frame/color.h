@@ -1,0 +1,46 @@
+#pragma once
+
+#include <glm/glm.hpp>
+#include <glm/gtc/type_precision.hpp>
+
+#include <array>
+#include <cmath>
+
+namespace tessera::ui {
+
+/// An sRGB colour.
+using Color = glm::u8vec3;
+
+constexpr Color rgb(unsigned hex)
+{
+    return {hex >> 16 & 255, hex >> 8 & 255, hex & 255};
+}
+
+inline float toLinear(float srgb)
+{
+    return srgb <= 0.04045F ? srgb / 12.92F : std::pow((srgb + 0.055F) / 1.055F, 2.4F);
+}
+
+inline float toSrgb(float linear)
+{
+    return linear <= 0.0031308F ? linear * 12.92F : 1.055F * std::pow(linear, 1 / 2.4F) - 0.055F;
+}
+
+inline glm::vec3 toLinear(const Color& color)
+{
+    const glm::vec3 unit = glm::vec3(color) / 255.0F;
+    return {toLinear(unit.r), toLinear(unit.g), toLinear(unit.b)};
+}
+
+/// Neighbours in this list are easy to tell apart.
+inline Color levelColor(int level)
+{
+    constexpr std::array colors = {rgb(0x8f6bd8), rgb(0x4a7de0), rgb(0x2fb9cf), rgb(0x58bd5a), rgb(0xecc63c),
+                                   rgb(0xf08a35), rgb(0xe2504c), rgb(0xe574bd), rgb(0xe6e1d6)};
+    return colors[std::size_t(level) % colors.size()];
+}
+
+/// The stops of every heat map, from least to most. Lightness rises all the way.
+inline constexpr std::array heatColors = {rgb(0x27306f), rgb(0x2a74a6), rgb(0x39b09a), rgb(0xb5d45a), rgb(0xfff1a8)};
+
+} // namespace tessera::ui

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <tessera/buffer.h>
+
+#include <glm/gtc/type_precision.hpp>
+
+#include <memory>
+#include <string>
+
+namespace tessera::ui {
+
+/// sRGB pixels, top row first. Colour is multiplied by alpha in linear light, so that filtering leaves no fringe.
+struct Image {
+    glm::ivec2 size{0};
+    Buffer<glm::u8vec4> pixels;
+    /// The file it came from, in UTF-8; empty if it was generated.
+    std::string path;
+
+    [[nodiscard]] double aspect() const { return double(size.x) / size.y; }
+};
+
+using ImageRef = std::shared_ptr<const Image>;
+
+} // namespace tessera::ui

@@ -1,0 +1,52 @@
+#include "render/pass.h"
+
+namespace tessera::ui {
+
+const Program& useLook(const PassContext& context, ProgramRecipe recipe, const Look& look)
+{
+    const auto defineIf = [&](bool condition, const char* name) {
+        if (condition)
+            recipe.defines.emplace_back(name);
+    };
+    const bool wires = look.shading == Shading::Wireframe || look.wireOverlay;
+    defineIf(look.shading == Shading::Wireframe, "WIREFRAME");
+    defineIf(look.shading == Shading::Flat, "FLAT");
+    defineIf(wires, "WIRES");
+    defineIf(look.texture != nullptr, "TEXTURED");
+    defineIf(look.texture && look.decal, "DECAL");
+    if (wires)
+        recipe.geometry = "facets.geom";
+    recipe.fragment = "surface.frag";
+
+    const Program& program = context.programs.use(recipe);
+    program.set("projection", context.projection);
+    program.set("color", toLinear(look.color));
+    program.set("background", glm::vec3(context.frame.background) / 255.0F);
+    program.set("shininess", look.shininess);
+    if (look.texture)
+        context.textures.bind(look.texture, look.decal ? GL_CLAMP_TO_EDGE : GL_REPEAT, GL_CLAMP_TO_EDGE,
+                              context.report.notices);
+    return program;
+}
+
+GpuMesh::GpuMesh(const Mesh& mesh) : triangles(mesh.triangles.size())
+{
+    glBindVertexArray(vertexArray.name());
+    upload(buffers.emplace_back(), GL_ELEMENT_ARRAY_BUFFER, mesh.triangles);
+    addFloats(0, 3, mesh.positions);
+}
+
+void GpuMesh::draw(const PassContext& context, std::size_t instances) const
+{
+    constexpr std::size_t mostInOneDraw = 700'000'000; // the index count is a signed 32-bit number
+    glBindVertexArray(vertexArray.name());
+    for (std::size_t first = 0; first < triangles; first += mostInOneDraw) {
+        // NOLINTNEXTLINE(performance-no-int-to-ptr): OpenGL takes offsets as pointers
+        const auto* offset = reinterpret_cast<const void*>(first * sizeof(glm::uvec3));
+        glDrawElementsInstanced(GL_TRIANGLES, GLsizei(3 * std::min(mostInOneDraw, triangles - first)), GL_UNSIGNED_INT,
+                                offset, GLsizei(instances));
+        ++context.report.drawCalls;
+    }
+}
+
+} // namespace tessera::ui

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "frame/frame.h"
+
+#include <memory>
+
+namespace tessera::ui {
+
+inline constexpr const char* noOpenGlMessage =
+    "Tessera needs OpenGL 3.3, which this system does not offer. Install or update the graphics driver; Mesa draws "
+    "without a graphics card (on Debian and Ubuntu: libgl1-mesa-dri and libegl-mesa0).";
+
+struct RenderReport {
+    int drawCalls = 0;
+    /// Things to tell the user, each given once.
+    std::vector<std::string> notices;
+};
+
+/// Draws frames with the OpenGL context that is current, which must be so for every call and for destruction.
+/// This header names no OpenGL type, because libepoxy's headers and Qt's cannot meet in one file.
+class Renderer {
+public:
+    /// Throws Error if the context is older than OpenGL 3.3.
+    Renderer();
+    ~Renderer();
+
+    [[nodiscard]] const std::string& deviceName() const;
+    [[nodiscard]] bool isSoftware() const;
+
+    /// Draws into a framebuffer of the frame's size that has a depth buffer, and waits for the GPU to finish.
+    RenderReport draw(const Frame& frame, unsigned framebuffer);
+
+    /// The same, into a buffer of the renderer's own, tile by tile if it is large. `picture` may be null.
+    RenderReport capture(const Frame& frame, Image* picture);
+
+private:
+    class Private;
+    std::unique_ptr<Private> m_private;
+};
+
+} // namespace tessera::ui

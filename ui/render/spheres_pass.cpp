@@ -1,0 +1,24 @@
+#include "render/spheres_pass.h"
+
+namespace tessera::ui {
+
+void SpheresPass::draw(const PassContext& context, const SpheresItem& item)
+{
+    const GpuMesh& mesh = m_rungs.get(item.rung, [&] {
+        GpuMesh made(item.rung->mesh);
+        made.addFloats(1, 4, item.rung->coarsePositions);
+        return made;
+    });
+    glBindVertexArray(mesh.vertexArray.name());
+    upload(m_instances, GL_ARRAY_BUFFER, item.instances, GL_STREAM_DRAW);
+    useFloats(2, 4, 1);
+
+    const Program& program = useLook(context, {.vertex = "spheres.vert", .defines = {"MORPHING"}}, item.look);
+    program.set("view", glm::mat4(context.view.camera.view));
+    program.set("radius", item.radius);
+    program.set("decalFrame", item.decalFrame);
+    program.set("decalSpan", item.decalSpan);
+    mesh.draw(context, item.instances.size());
+}
+
+} // namespace tessera::ui

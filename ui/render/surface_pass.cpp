@@ -1,0 +1,19 @@
+#include "render/surface_pass.h"
+
+namespace tessera::ui {
+
+void SurfacePass::draw(const PassContext& context, const SurfaceItem& item)
+{
+    const GpuMesh& mesh = m_meshes.get(item.mesh, [&] {
+        GpuMesh made(*item.mesh);
+        made.addFloats(1, 3, item.mesh->find(attribute::normal)->values);
+        if (const Attribute* uvs = item.mesh->find(attribute::texCoord))
+            made.addFloats(2, 2, uvs->values);
+        return made;
+    });
+    const Program& program = useLook(context, {.vertex = "surface.vert"}, item.look);
+    program.set("modelView", glm::mat4(context.view.camera.view * item.model));
+    mesh.draw(context);
+}
+
+} // namespace tessera::ui

@@ -1,0 +1,80 @@
+#include "render/texture_cache.h"
+
+#include "frame/color.h"
+
+#include <fmt/format.h>
+
+namespace tessera::ui {
+namespace {
+
+Image halved(const Image& image)
+{
+    std::array<float, 256> linear{};
+    for (std::size_t value = 0; value < linear.size(); ++value)
+        linear[value] = toLinear(float(value) / 255);
+
+    Image half{.size = (image.size + 1) / 2};
+    half.pixels.resize(std::size_t(half.size.x) * half.size.y);
+    for (int y = 0; y < half.size.y; ++y) {
+        for (int x = 0; x < half.size.x; ++x) {
+            glm::vec4 mean(0);
+            for (int corner = 0; corner < 4; ++corner) {
+                const glm::ivec2 from = glm::min(glm::ivec2(2 * x + corner % 2, 2 * y + corner / 2), image.size - 1);
+                const glm::u8vec4 pixel = image.pixels[std::size_t(from.y) * image.size.x + from.x];
+                mean += glm::vec4(linear[pixel.r], linear[pixel.g], linear[pixel.b], float(pixel.a) / 255) / 4.0F;
+            }
+            half.pixels[std::size_t(y) * half.size.x + x] =
+                glm::round(glm::vec4(toSrgb(mean.r), toSrgb(mean.g), toSrgb(mean.b), mean.a) * 255.0F);
+        }
+    }
+    return half;
+}
+
+bool fits(const Image& image)
+{
+    // The proxy also knows limits on the total size.
+    glTexImage2D(GL_PROXY_TEXTURE_2D, 0, GL_SRGB8_ALPHA8, image.size.x, image.size.y, 0, GL_RGBA, GL_UNSIGNED_BYTE,
+                 nullptr);
+    GLint width = 0;
+    glGetTexLevelParameteriv(GL_PROXY_TEXTURE_2D, 0, GL_TEXTURE_WIDTH, &width);
+    return width > 0;
+}
+
+GlTexture makeTexture(const Image& original, std::vector<std::string>& notices)
+{
+    Image smaller;
+    const Image* image = &original;
+    while (!fits(*image) && image->pixels.size() > 1) {
+        smaller = halved(*image);
+        image = &smaller;
+    }
+    if (image != &original) {
+        notices.push_back(fmt::format("{}: {}×{} is more than the graphics card takes, so it is shown at {}×{}.",
+                                      original.path, original.size.x, original.size.y, image->size.x, image->size.y));
+    }
+
+    GlTexture texture;
+    glBindTexture(GL_TEXTURE_2D, texture.name());
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_SRGB8_ALPHA8, image->size.x, image->size.y, 0, GL_RGBA, GL_UNSIGNED_BYTE,
+                 image->pixels.data());
+    glGenerateMipmap(GL_TEXTURE_2D);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
+    if (epoxy_has_gl_extension("GL_EXT_texture_filter_anisotropic")) {
+        glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAX_ANISOTROPY_EXT,
+                        std::min(16, glInteger(GL_MAX_TEXTURE_MAX_ANISOTROPY_EXT)));
+    }
+    requireNoGlError("the texture");
+    return texture;
+}
+
+} // namespace
+
+void TextureCache::bind(const ImageRef& image, GLint wrapU, GLint wrapV, std::vector<std::string>& notices)
+{
+    glActiveTexture(GL_TEXTURE0);
+    glBindTexture(GL_TEXTURE_2D, m_textures.get(image, [&] { return makeTexture(*image, notices); }).name());
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, wrapU);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, wrapV);
+}
+
+} // namespace tessera::ui

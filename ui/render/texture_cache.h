@@ -1,0 +1,22 @@
+#pragma once
+
+#include "frame/image.h"
+#include "render/gl_objects.h"
+#include "render/resource_cache.h"
+
+#include <vector>
+
+namespace tessera::ui {
+
+class TextureCache {
+public:
+    /// Binds the image to unit 0, with mipmaps and anisotropic filtering.
+    /// One that is too large for the GPU is scaled down, with a line in `notices`.
+    void bind(const ImageRef& image, GLint wrapU, GLint wrapV, std::vector<std::string>& notices);
+    void dropOrphans() { m_textures.dropOrphans(); }
+
+private:
+    ResourceCache<GlTexture> m_textures;
+};
+
+} // namespace tessera::ui

@@ -1,0 +1,185 @@
+#include "scene/field/field_scene.h"
+
+#include "scene/field/field_layout.h"
+#include "scene/orbit_camera.h"
+
+#include "base/limits.h"
+#include "base/parallel.h"
+#include "lod/level_choice.h"
+#include "sphere/construction.h"
+#include "sphere/mapping.h"
+
+#include <fmt/format.h>
+
+#include <numeric>
+
+namespace tessera::ui {
+namespace {
+
+constexpr int mostSpheresReported = 1000;
+
+Subject fieldSubject(const FieldSettings& settings, const glm::ivec2& size)
+{
+    const FieldLayout layout(settings.count);
+    const glm::dvec2 framed = layout.halfExtent() * layout.framedShare();
+    const double halfHeight = std::max(framed.y, framed.x * size.y / size.x);
+    return {.radius = framed.y,
+            .distance = halfHeight / std::tan(glm::radians(settings.fov) / 2) / settings.zoom,
+            .reach = glm::length(glm::dvec3(layout.halfExtent(), layout.depth())) + 2 * settings.radius};
+}
+
+void describe(const FieldSettings& settings, Statistics& statistics)
+{
+    const auto& perLevel = statistics.perLevel;
+    const auto used = [](std::uint64_t count) { return count > 0; };
+    const auto lowest = std::ranges::find_if(perLevel, used) - perLevel.begin();
+    const auto highest = perLevel.rend() - std::find_if(perLevel.rbegin(), perLevel.rend(), used) - 1;
+    const auto inView = double(std::accumulate(perLevel.begin(), perLevel.end(), std::uint64_t{0}));
+    const auto drawn = double(statistics.triangles);
+    const double atHighest = inView * sphereTriangleCount(settings.base, std::exp2(settings.level));
+
+    const std::string levels =
+        lowest < highest ? fmt::format("levels {}–{}", lowest, highest) : fmt::format("level {}", highest);
+    statistics.summary = inView == 0         ? "No sphere is in view"
+                         : settings.adaptive ? fmt::format("Adaptive: {} of {}, {} triangles", levels, settings.level,
+                                                           groupDigits(drawn))
+                                             : fmt::format("All at {}, {} triangles", levels, groupDigits(drawn));
+    const double savedShare = atHighest > 0 ? std::floor(1000 * (1 - drawn / atHighest)) / 10 : 0;
+    statistics.rows = {{"Triangles drawn", groupDigits(drawn)},
+                       {"Triangles saved", fmt::format("{} ({:g}%)", groupDigits(atHighest - drawn), savedShare)},
+                       {"Spheres in view", fmt::format("{} of {}", groupDigits(inView), groupDigits(settings.count))}};
+}
+
+} // namespace
+
+Frame FieldScene::update(const Settings& anySettings, const FrameInput& input)
+{
+    const auto& settings = static_cast<const FieldSettings&>(anySettings);
+    Frame frame{.size = input.size,
+                .background = settings.background,
+                .samples = settings.samples,
+                .animating = !settings.paused && settings.speed > 0};
+    frame.views.push_back(
+        {.rect = {.size = input.size}, .camera = orbitCamera(settings, fieldSubject(settings, input.size))});
+
+    frame.settled = requestLadder(settings);
+    if (m_ladder.value().rungs.empty())
+        return frame;
+    while (place(settings, input, frame) && frame.settled) {
+        ++m_topLevelNeeded;
+        frame.settled = requestLadder(settings);
+    }
+    batch(settings, frame);
+    requireTriangles(double(frame.statistics.triangles), m_context.workplace.maxTriangles, "This frame");
+    describe(settings, frame.statistics);
+    if (settings.colorBy == FieldColoring::Level)
+        frame.annotations.legend = levelLegend(0, settings.level);
+    return frame;
+}
+
+bool FieldScene::requestLadder(const FieldSettings& settings)
+{
+    const SphereOptions options{.base = settings.base,
+                                .method = settings.method,
+                                .fit = settings.fit,
+                                .maxTriangles = m_context.workplace.maxTriangles};
+    const int topLevel = settings.adaptive ? std::min(settings.level, m_topLevelNeeded) : settings.level;
+    return m_ladder.request(m_context.workplace, {options, topLevel}, [](const auto& key, const JobControl& job) {
+        return makeSphereLadder(key.first, key.second, job);
+    });
+}
+
+bool FieldScene::place(const FieldSettings& settings, const FrameInput& input, Frame& frame)
+{
+    const FieldLayout layout(settings.count);
+    const Projection projection(settings.fov, input.size);
+    const glm::dmat4 view = frame.views[0].camera.view;
+    const double nearestZ = std::clamp(glm::inverse(view)[3].z, -layout.depth(), 0.0);
+    const std::span<const double> built = m_ladder.value().errors;
+    const auto errors = built.first(std::min(built.size(), std::size_t(settings.level) + 1));
+    const int top = int(errors.size()) - 1;
+    const double radius = settings.radius;
+    const double outerRadius = radius * (settings.fit == SphereFit::Balanced ? 1 + errors[0] : 1);
+
+    m_placements.resize(std::size_t(settings.count));
+    auto& reports = frame.statistics.spheres;
+    reports.resize(settings.count <= mostSpheresReported ? m_placements.size() : 0);
+    std::atomic<bool> wantsMore = false;
+    const auto placeOne = [&](std::size_t index) {
+        Placement& placement = m_placements[index];
+        const glm::dvec3 centre = layout.position(int(index), input.clock);
+        const glm::dvec3 inView = view * glm::dvec4(centre, 1);
+        const double radiusPixels = radius * projection.pixelsPerUnit(inView, radius);
+        const bool visible = projection.sees(inView, outerRadius);
+        LevelChoice choice{top, 1, errors[top]};
+        if (settings.adaptive) {
+            double assumedPixels = radiusPixels;
+            if (settings.variation != 1) {
+                const glm::dvec3 nearest = view * glm::dvec4(centre.x, centre.y, nearestZ, 1);
+                const double largest = std::max(radiusPixels, radius * projection.pixelsPerUnit(nearest, radius));
+                assumedPixels = largest * std::pow(radiusPixels / largest, settings.variation);
+            }
+            const double allowed = settings.pixelError / assumedPixels;
+            choice = chooseLevel(errors, allowed, placement.level);
+            if (visible && errors[top] > allowed && top < settings.level)
+                wantsMore = true;
+        }
+        placement = {centre, float(choice.morph), std::int8_t(choice.level), visible};
+        if (!reports.empty())
+            reports[index] = {choice.level, glm::length(inView), radiusPixels, choice.error * radiusPixels};
+    };
+    parallelForEach(m_placements.size(), {.threads = m_context.workplace.threads}, placeOne, 4096);
+    return wantsMore;
+}
+
+void FieldScene::batch(const FieldSettings& settings, Frame& frame) const
+{
+    const auto& rungs = m_ladder.value().rungs;
+    std::vector<std::vector<SphereInstance>> instances(rungs.size());
+    for (const Placement& placement : m_placements) {
+        if (placement.visible)
+            instances[placement.level].push_back({placement.centre, placement.morph});
+    }
+
+    const Decal decal = settings.sphereOptions(0).decal;
+    Statistics& statistics = frame.statistics;
+    statistics.perLevel.resize(std::size_t(settings.level) + 1);
+    // Finest first: those are the nearest, and hide the others before they are shaded.
+    for (std::size_t level = rungs.size(); level-- > 0;) {
+        if (instances[level].empty())
+            continue;
+        statistics.perLevel[level] = instances[level].size();
+        statistics.triangles += instances[level].size() * rungs[level]->mesh.triangles.size();
+        statistics.vertices += instances[level].size() * rungs[level]->mesh.positions.size();
+        Look look = settings.colorBy == FieldColoring::Level ? settings.look() : settings.texturedLook(m_context);
+        if (settings.colorBy == FieldColoring::Level)
+            look.color = levelColor(int(level));
+        frame.views[0].items.emplace_back(SpheresItem{rungs[level], std::move(instances[level]), float(settings.radius),
+                                                      look, decalFrame(decal), decalSpan(decal)});
+    }
+}
+
+std::string FieldScene::handle(const Gesture& gesture, Settings& anySettings, const FrameInput& input)
+{
+    auto& settings = static_cast<FieldSettings&>(anySettings);
+    const Subject subject = fieldSubject(settings, input.size);
+    moveOrbitCamera(gesture, settings, subject, input.size);
+    if (gesture.kind == Gesture::Kind::FrameAll)
+        settings.zoom = FieldLayout(settings.count).framedShare();
+    if (gesture.kind != Gesture::Kind::Pick)
+        return {};
+
+    const Ray ray = rayThrough(orbitCamera(settings, subject), {.size = input.size}, gesture.position);
+    std::optional<double> nearest;
+    glm::dvec3 direction(0);
+    for (const Placement& placement : m_placements) {
+        const auto hit = hitSphere(ray, placement.centre, settings.radius);
+        if (hit && (!nearest || *hit < *nearest)) {
+            nearest = hit;
+            direction = ray.origin + ray.direction * *hit - glm::dvec3(placement.centre);
+        }
+    }
+    return nearest ? settings.placeDecal(direction) : "Ctrl+click a sphere to move the decal";
+}
+
+} // namespace tessera::ui

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "scene/field/field_settings.h"
+
+namespace tessera::ui {
+
+class FieldScene final : public Scene {
+public:
+    explicit FieldScene(SceneContext context) : m_context(std::move(context)) {}
+
+    Frame update(const Settings& settings, const FrameInput& input) override;
+    std::string handle(const Gesture& gesture, Settings& settings, const FrameInput& input) override;
+    [[nodiscard]] std::optional<double> progress() const override { return m_ladder.progress(); }
+
+private:
+    struct Placement {
+        glm::vec3 centre;
+        float morph;
+        std::int8_t level = -1;
+        bool visible;
+    };
+
+    bool requestLadder(const FieldSettings& settings);
+    /// Fills m_placements and the report, and returns whether a sphere wants a level that is not built yet.
+    bool place(const FieldSettings& settings, const FrameInput& input, Frame& frame);
+    void batch(const FieldSettings& settings, Frame& frame) const;
+
+    SceneContext m_context;
+    Rebuilt<std::pair<SphereOptions, int>, SphereLadder> m_ladder;
+    /// Levels above this take real time and memory, so they are built only once a sphere needs them.
+    int m_topLevelNeeded = 7;
+    std::vector<Placement> m_placements;
+};
+
+} // namespace tessera::ui

@@ -1,0 +1,77 @@
+#include "scene/orbit_camera.h"
+
+#include <glm/gtc/matrix_transform.hpp>
+
+namespace tessera::ui {
+namespace {
+
+double halfView(double fov)
+{
+    return std::tan(glm::radians(fov) / 2);
+}
+
+} // namespace
+
+Camera orbitCamera(const Settings& settings, const Subject& subject)
+{
+    const glm::dvec3 eye(settings.pan * subject.radius, subject.distance);
+    glm::dmat4 view = glm::translate(glm::dmat4(1), -eye);
+    view = glm::rotate(view, glm::radians(settings.orbit.y), {1, 0, 0});
+    view = glm::rotate(view, glm::radians(-settings.orbit.x), {0, 1, 0});
+    const double farPlane = (subject.distance + subject.reach) * 1.01;
+    const double clearance = subject.distance - subject.reach;
+    return {.view = glm::translate(view, -subject.centre),
+            .fov = settings.fov,
+            .nearPlane = clearance > 0 ? std::max(clearance / 2, farPlane * 1e-7) : subject.distance / 100,
+            .farPlane = farPlane};
+}
+
+double narrowHalfView(const Settings& settings, const glm::ivec2& size)
+{
+    return halfView(settings.fov) * std::min(1.0, double(size.x) / size.y);
+}
+
+void moveOrbitCamera(const Gesture& gesture, Settings& settings, const Subject& subject, const glm::ivec2& size,
+                     double turnRate)
+{
+    const glm::dvec2 heights = gesture.movement / double(size.y);
+    switch (gesture.kind) {
+    case Gesture::Kind::Turn:
+        settings.orbit = {std::remainder(settings.orbit.x - heights.x * 150 * turnRate, 360),
+                          std::clamp(settings.orbit.y + heights.y * 150 * turnRate, -90.0, 90.0)};
+        break;
+    case Gesture::Kind::Pan: {
+        const double viewHeight = 2 * halfView(settings.fov) * subject.distance / subject.radius;
+        settings.pan = glm::clamp(settings.pan + heights * glm::dvec2(-1, 1) * viewHeight * turnRate, -1000.0, 1000.0);
+        break;
+    }
+    case Gesture::Kind::Zoom:
+        settings.zoom = std::clamp(settings.zoom * std::pow(1.15, gesture.movement.y), 0.001, 1000.0);
+        break;
+    case Gesture::Kind::FrameAll:
+        settings.orbit = settings.pan = glm::dvec2(0);
+        settings.zoom = 1;
+        break;
+    case Gesture::Kind::Pick:
+        break;
+    }
+}
+
+Ray rayThrough(const Camera& camera, const Rect& rect, const glm::dvec2& pixel)
+{
+    const glm::dvec2 fromCentre = pixel - glm::dvec2(rect.origin) - glm::dvec2(rect.size) / 2.0;
+    const glm::dvec2 slope = fromCentre * (2 * halfView(camera.fov) / rect.size.y);
+    const glm::dmat4 toWorld = glm::inverse(camera.view);
+    return {toWorld[3], glm::normalize(glm::dmat3(toWorld) * glm::dvec3(slope.x, -slope.y, -1))};
+}
+
+std::optional<double> hitSphere(const Ray& ray, const glm::dvec3& centre, double radius)
+{
+    const double along = glm::dot(centre - ray.origin, ray.direction);
+    const double miss = glm::distance(ray.origin + ray.direction * along, centre);
+    if (miss > radius || along < 0)
+        return std::nullopt;
+    return along - std::sqrt(radius * radius - miss * miss);
+}
+
+} // namespace tessera::ui

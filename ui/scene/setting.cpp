@@ -1,0 +1,131 @@
+#include "scene/setting.h"
+
+#include <tessera/error.h>
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <charconv>
+#include <optional>
+
+namespace tessera::ui {
+namespace {
+
+template <class Number, class... Base>
+std::optional<Number> parseWhole(std::string_view text, Base... base)
+{
+    Number number{};
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number, base...);
+    return error == std::errc() && end == text.data() + text.size() ? std::optional(number) : std::nullopt;
+}
+
+std::optional<double> parseNumber(std::string_view text)
+{
+    text.remove_prefix(std::min(text.find_first_not_of(" +"), text.size()));
+    return parseWhole<double>(text.substr(0, text.find_last_not_of(' ') + 1));
+}
+
+[[noreturn]] void refuse(const Setting& setting, const std::string& given)
+{
+    throw OptionError(fmt::format("{} must be {}, not '{}'.", setting.name, allowedValues(setting), given));
+}
+
+bool accepts(const Setting& setting, const Value& value)
+{
+    const double* number = std::get_if<double>(&value);
+    switch (setting.kind) {
+    case SettingKind::Toggle:
+        return std::holds_alternative<bool>(value);
+    case SettingKind::Integer:
+    case SettingKind::Number:
+        if (!number)
+            return setting.clearable && std::holds_alternative<std::monostate>(value);
+        return setting.range.contains(*number) &&
+               (setting.kind == SettingKind::Number || *number == std::floor(*number));
+    case SettingKind::Choice:
+        return std::ranges::count(setting.choices, formatValue(value)) > 0;
+    case SettingKind::Color:
+        return std::holds_alternative<Color>(value);
+    case SettingKind::Pair: {
+        const auto* pair = std::get_if<glm::dvec2>(&value);
+        return pair && setting.range.contains(pair->x) && setting.secondRange.contains(pair->y);
+    }
+    case SettingKind::Text:
+        return std::holds_alternative<std::string>(value);
+    case SettingKind::Image:
+        return std::holds_alternative<ImageRef>(value);
+    }
+    return false;
+}
+
+} // namespace
+
+std::string allowedValues(const Setting& setting)
+{
+    const auto span = [](const Range& range) { return fmt::format("from {} to {}", range.min, range.max); };
+    switch (setting.kind) {
+    case SettingKind::Toggle:
+        return "true or false";
+    case SettingKind::Integer:
+        return "a whole number " + span(setting.range);
+    case SettingKind::Number:
+        return "a number " + span(setting.range);
+    case SettingKind::Choice:
+        return fmt::format("{} or {}", fmt::join(setting.choices.begin(), setting.choices.end() - 1, ", "),
+                           setting.choices.back());
+    case SettingKind::Color:
+        return "a colour written as '#rrggbb'";
+    case SettingKind::Pair:
+        return fmt::format("{}, the first {} and the second {}", setting.placeholder, span(setting.range),
+                           span(setting.secondRange));
+    case SettingKind::Text:
+        return "text";
+    case SettingKind::Image:
+        return "a PNG, JPEG, TIFF, WebP, BMP or TGA file";
+    }
+    return {};
+}
+
+Value parseValue(const Setting& setting, const std::string& text)
+{
+    Value value = text;
+    if (setting.kind == SettingKind::Toggle && (text == "true" || text == "false")) {
+        value = text == "true";
+    } else if (setting.kind == SettingKind::Integer || setting.kind == SettingKind::Number) {
+        if (const auto number = parseNumber(text))
+            value = *number;
+    } else if (setting.kind == SettingKind::Color && text.size() == 7 && text[0] == '#') {
+        if (const auto hex = parseWhole<unsigned>(text.substr(1), 16))
+            value = rgb(*hex);
+    } else if (const std::size_t comma = text.find(','); setting.kind == SettingKind::Pair && comma != text.npos) {
+        const auto first = parseNumber(text.substr(0, comma));
+        const auto second = parseNumber(text.substr(comma + 1));
+        if (first && second)
+            value = glm::dvec2(*first, *second);
+    }
+    if (!accepts(setting, value))
+        refuse(setting, text);
+    return value;
+}
+
+void checkValue(const Setting& setting, const Value& value)
+{
+    if (!accepts(setting, value))
+        refuse(setting, formatValue(value));
+}
+
+std::string formatValue(const Value& value)
+{
+    struct Formatter {
+        std::string operator()(std::monostate) const { return "none"; }
+        std::string operator()(bool on) const { return on ? "true" : "false"; }
+        std::string operator()(double number) const { return fmt::format("{}", number); }
+        std::string operator()(const std::string& text) const { return text; }
+        std::string operator()(const Color& c) const { return fmt::format("#{:02x}{:02x}{:02x}", c.r, c.g, c.b); }
+        std::string operator()(const glm::dvec2& pair) const { return fmt::format("{},{}", pair.x, pair.y); }
+        std::string operator()(const ImageRef& image) const { return image ? image->path : "none"; }
+    };
+    return std::visit(Formatter(), value);
+}
+
+} // namespace tessera::ui

@@ -1,0 +1,102 @@
+#pragma once
+
+#include "scene/setting.h"
+
+#include <algorithm>
+#include <optional>
+#include <type_traits>
+
+namespace tessera::ui {
+
+/// A scene's settings in the order in which docks show them and flags are applied.
+class SettingTable {
+public:
+    /// The settings added next go in this dock.
+    void beginGroup(std::string title) { m_group = std::move(title); }
+
+    /// Ties a setting to a member, whose type decides the kind. An enum's choices are in the order of its values.
+    template <class Owner, class Member>
+    void add(Member Owner::*member, Setting setting)
+    {
+        setting.group = m_group;
+        setting.kind = kindOf<Member>();
+        setting.clearable = isOptional<Member>;
+        setting.get = [member, choices = setting.choices](const Settings& settings) {
+            return toValue(static_cast<const Owner&>(settings).*member, choices);
+        };
+        setting.set = [member, choices = setting.choices](Settings& settings, const Value& value) {
+            static_cast<Owner&>(settings).*member = fromValue<Member>(value, choices);
+        };
+        m_settings.push_back(std::move(setting));
+    }
+
+    [[nodiscard]] auto begin() const { return m_settings.begin(); }
+    [[nodiscard]] auto end() const { return m_settings.end(); }
+
+    /// The setting of that name, or null.
+    [[nodiscard]] const Setting* find(std::string_view name) const
+    {
+        const auto found = std::ranges::find(m_settings, name, &Setting::name);
+        return found == m_settings.end() ? nullptr : &*found;
+    }
+
+private:
+    using Choices = std::vector<std::string>;
+
+    template <class T>
+    static constexpr bool isOptional =
+        std::is_same_v<T, std::optional<int>> || std::is_same_v<T, std::optional<double>>;
+
+    template <class T>
+    static constexpr SettingKind kindOf()
+    {
+        if constexpr (isOptional<T>)
+            return kindOf<typename T::value_type>();
+        return std::is_same_v<T, bool>         ? SettingKind::Toggle
+               : std::is_same_v<T, int>        ? SettingKind::Integer
+               : std::is_same_v<T, double>     ? SettingKind::Number
+               : std::is_enum_v<T>             ? SettingKind::Choice
+               : std::is_same_v<T, Color>      ? SettingKind::Color
+               : std::is_same_v<T, glm::dvec2> ? SettingKind::Pair
+                                               : SettingKind::Image;
+    }
+
+    template <class T>
+    static Value toValue(const T& member, const Choices& choices)
+    {
+        if constexpr (isOptional<T>)
+            return member ? Value(double(*member)) : Value();
+        else if constexpr (std::is_enum_v<T>)
+            return choices.at(std::size_t(member));
+        else if constexpr (std::is_same_v<T, int>)
+            return double(member);
+        else
+            return member;
+    }
+
+    template <class T>
+    static T fromValue(const Value& value, const Choices& choices)
+    {
+        if constexpr (isOptional<T>)
+            return std::holds_alternative<double>(value) ? T(fromValue<typename T::value_type>(value, choices)) : T();
+        else if constexpr (std::is_enum_v<T>)
+            return T(std::ranges::find(choices, std::get<std::string>(value)) - choices.begin());
+        else if constexpr (std::is_same_v<T, int>)
+            return int(std::get<double>(value));
+        else
+            return std::get<T>(value);
+    }
+
+    std::vector<Setting> m_settings;
+    std::string m_group;
+};
+
+/// Makes a Setting::enabled from a question about one scene's settings.
+template <class Owner, class Predicate>
+std::function<bool(const Settings&)> when(Predicate predicate)
+{
+    return
+        [predicate](const Settings& settings) { return std::invoke(predicate, static_cast<const Owner&>(settings)); };
+}
+
+} // namespace tessera::ui

@@ -1,0 +1,214 @@
+#include "scene/settings.h"
+
+#include <tessera/error.h>
+
+#include <fmt/format.h>
+
+namespace tessera::ui {
+namespace {
+
+/// The next of 0.1, 0.15, 0.2, 0.3, 0.5, 0.7, 1, 1.5... above or below a speed.
+double nextSpeed(double speed, bool faster)
+{
+    std::vector<double> steps;
+    for (const double decade : {1.0, 10.0, 100.0, 1000.0}) {
+        for (const double step : {1.0, 1.5, 2.0, 3.0, 5.0, 7.0})
+            steps.push_back(step * decade / 100);
+    }
+    if (faster)
+        return *std::upper_bound(steps.begin(), steps.end() - 1, speed);
+    return std::min(speed, *(std::lower_bound(steps.begin() + 1, steps.end(), speed) - 1));
+}
+
+} // namespace
+
+const Setting& Settings::setting(std::string_view name) const
+{
+    const Setting* found = table().find(name);
+    if (!found)
+        throw OptionError(fmt::format("This scene has no setting '{}'.", name));
+    return *found;
+}
+
+Value Settings::get(std::string_view name) const
+{
+    return setting(name).get(*this);
+}
+
+void Settings::set(std::string_view name, const Value& value)
+{
+    const Setting& changed = setting(name);
+    checkValue(changed, value);
+    changed.set(*this, value);
+    if (!changed.exclusiveGroup.empty() && !std::holds_alternative<std::monostate>(value)) {
+        for (const Setting& other : table()) {
+            if (&other != &changed && other.exclusiveGroup == changed.exclusiveGroup && other.clearable)
+                other.set(*this, {});
+        }
+    }
+    follow(name);
+}
+
+void Settings::setClamped(std::string_view name, double number)
+{
+    const Range range = setting(name).range;
+    set(name, std::clamp(number, range.min, range.max));
+}
+
+void Settings::follow(std::string_view changed)
+{
+    if (changed == "texture" && texture) {
+        textured = true;
+        if (shading == Shading::Wireframe)
+            shading = Shading::Smooth;
+    }
+    if (changed == "speed")
+        paused = false;
+}
+
+std::string Settings::perform(Command command)
+{
+    switch (command) {
+    case Command::Wireframe:
+        shading = Shading::Wireframe;
+        return "Wireframe";
+    case Command::Flat:
+    case Command::Smooth:
+        shading = command == Command::Flat ? Shading::Flat : Shading::Smooth;
+        textured = false;
+        return command == Command::Flat ? "Flat shading" : "Smooth shading";
+    case Command::Texture:
+        textured = !textured || shading == Shading::Wireframe;
+        if (shading == Shading::Wireframe)
+            shading = Shading::Smooth;
+        return textured ? "Texture on" : "Texture off";
+    case Command::Adaptive:
+        set("adaptive", !adaptive);
+        return {};
+    case Command::Faster:
+    case Command::Slower:
+        setClamped("speed", nextSpeed(speed, command == Command::Faster));
+        return fmt::format("Speed {:g}×", speed);
+    case Command::Pause:
+        paused = !paused;
+        return paused ? "Paused" : "Playing";
+    default:
+        return {};
+    }
+}
+
+Look Settings::look() const
+{
+    return {.shading = shading, .wireOverlay = wireOverlay, .color = color, .shininess = float(shininess)};
+}
+
+void addAdaptiveSettings(SettingTable& table, const std::string& adaptiveHelp)
+{
+    table.beginGroup("Adaptive detail");
+    table.add(&Settings::adaptive, {.name = "adaptive", .label = "Adaptive", .help = adaptiveHelp});
+    table.add(&Settings::pixelError, {.name = "pixel-error",
+                                      .label = "Pixel error",
+                                      .help = "How far the mesh may lie from the true surface, in device pixels",
+                                      .unit = "px",
+                                      .placeholder = "PX",
+                                      .range = {0.01, 1000},
+                                      .slider = {0.1, 32},
+                                      .logarithmic = true,
+                                      .enabled = when<Settings>(&Settings::adaptive)});
+}
+
+void addShadingSettings(SettingTable& table)
+{
+    table.beginGroup("Shading");
+    table.add(&Settings::shading, {.name = "shading",
+                                   .label = "Shading",
+                                   .help = "Lines only, flat faces, or a smooth surface with a highlight",
+                                   .choices = {"wireframe", "flat", "smooth"}});
+    table.add(&Settings::wireOverlay, {.name = "wire-overlay",
+                                       .label = "Wire overlay",
+                                       .help = "Draw the edges over the shaded surface",
+                                       .enabled = [](const Settings& s) { return s.shading != Shading::Wireframe; }});
+    table.add(&Settings::color, {.name = "color", .label = "Colour", .help = "The colour where there is no texture"});
+    table.add(&Settings::shininess, {.name = "shininess",
+                                     .label = "Shininess",
+                                     .help = "Higher makes the highlight smaller and sharper",
+                                     .placeholder = "N",
+                                     .range = {1, 10000},
+                                     .slider = {2, 512},
+                                     .logarithmic = true,
+                                     .decimals = 0,
+                                     .enabled = [](const Settings& s) { return s.shading == Shading::Smooth; }});
+}
+
+void addTextureSettings(SettingTable& table)
+{
+    table.beginGroup("Texture");
+    table.add(
+        &Settings::texture,
+        {.name = "texture", .label = "Image", .help = "A picture in place of the scene's own; turns textured on"});
+    table.add(&Settings::textured, {.name = "textured", .label = "Textured", .help = "Show the texture"});
+}
+
+void addAnimationSettings(SettingTable& table, const std::string& speedHelp)
+{
+    table.beginGroup("Animation");
+    table.add(&Settings::speed, {.name = "speed",
+                                 .label = "Speed",
+                                 .help = speedHelp,
+                                 .unit = "×",
+                                 .range = {0, 100},
+                                 .slider = {0.05, 20},
+                                 .logarithmic = true});
+    table.add(&Settings::paused, {.name = "paused", .label = "Paused", .help = "Hold the animation still"});
+}
+
+void addPictureSettings(SettingTable& table)
+{
+    table.beginGroup("View");
+    table.add(&Settings::background,
+              {.name = "background", .label = "Background", .help = "The colour behind the scene"});
+    table.add(&Settings::samples, {.name = "samples",
+                                   .label = "Antialiasing",
+                                   .help = "Samples in each pixel, as far as the driver has them; 0 is off",
+                                   .range = {0, 64},
+                                   .slider = {0, 8}});
+    table.add(&Settings::fov, {.name = "fov",
+                               .label = "Field of view",
+                               .help = "The angle that the picture's height spans",
+                               .unit = "°",
+                               .placeholder = "DEG",
+                               .range = {1, 150},
+                               .slider = {10, 120},
+                               .decimals = 0});
+}
+
+void addOrbitSettings(SettingTable& table)
+{
+    table.add(&Settings::orbit, {.name = "orbit",
+                                 .label = "Orbit",
+                                 .help = "Where the camera stands: degrees from +Z towards +X, and degrees up",
+                                 .unit = "°",
+                                 .placeholder = "AZIMUTH,ELEVATION",
+                                 .range = {-360, 360},
+                                 .secondRange = {-90, 90},
+                                 .decimals = 1,
+                                 .camera = true});
+    table.add(&Settings::pan, {.name = "pan",
+                               .label = "Pan",
+                               .help = "How far the camera is moved right and up, in radii of the framed scene",
+                               .placeholder = "RIGHT,UP",
+                               .range = {-1000, 1000},
+                               .secondRange = {-1000, 1000},
+                               .camera = true});
+    table.add(&Settings::zoom, {.name = "zoom",
+                                .label = "Zoom",
+                                .help = "Above 1 moves the camera closer",
+                                .unit = "×",
+                                .range = {0.001, 1000},
+                                .slider = {0.02, 50},
+                                .logarithmic = true,
+                                .decimals = 3,
+                                .camera = true});
+}
+
+} // namespace tessera::ui

@@ -1,0 +1,72 @@
+#pragma once
+
+#include "frame/items.h"
+#include "scene/setting_table.h"
+
+#include <cstdint>
+
+namespace tessera::ui {
+
+/// What the scene keys ask for. Each scene turns them into changes of its own settings.
+enum class Command { Finer, Coarser, Wireframe, Flat, Smooth, Texture, Adaptive, Faster, Slower, More, Less, Pause };
+
+/// The settings that all scenes have; each scene derives its own. They are cheap to copy, which is how undo works.
+class Settings {
+public:
+    virtual ~Settings() = default;
+
+    [[nodiscard]] virtual std::unique_ptr<Settings> clone() const = 0;
+    [[nodiscard]] virtual const SettingTable& table() const = 0;
+
+    [[nodiscard]] Value get(std::string_view name) const;
+    /// Sets one value, and others that follow from it. Throws OptionError.
+    void set(std::string_view name, const Value& value);
+
+    /// Carries out a key, and returns what to tell the user; empty if the frame's summary says it best.
+    virtual std::string perform(Command command);
+
+    /// Throws OptionError or LimitError if the settings cannot be drawn together. Costs nothing.
+    virtual void check(std::uint64_t maxTriangles) const = 0;
+
+    [[nodiscard]] Look look() const;
+
+    Shading shading = Shading::Smooth;
+    bool wireOverlay = false;
+    Color color = rgb(0x3f86d9);
+    double shininess = 48;
+    ImageRef texture;
+    bool textured = false;
+    bool adaptive = false;
+    double pixelError = 0.5;
+    double speed = 1;
+    bool paused = false;
+    Color background = rgb(0x171a21);
+    int samples = 4;
+    double fov = 45;
+    glm::dvec2 orbit{0};
+    glm::dvec2 pan{0};
+    double zoom = 1;
+
+protected:
+    Settings() = default;
+    Settings(const Settings&) = default;
+
+    /// The rules between settings.
+    virtual void follow(std::string_view changed);
+
+    /// Sets a number to the nearest value in its range.
+    void setClamped(std::string_view name, double number);
+
+private:
+    [[nodiscard]] const Setting& setting(std::string_view name) const;
+};
+
+// Rows for the members of Settings, which each scene places among its own.
+void addAdaptiveSettings(SettingTable& table, const std::string& adaptiveHelp);
+void addShadingSettings(SettingTable& table);
+void addTextureSettings(SettingTable& table);
+void addAnimationSettings(SettingTable& table, const std::string& speedHelp);
+void addPictureSettings(SettingTable& table);
+void addOrbitSettings(SettingTable& table);
+
+} // namespace tessera::ui

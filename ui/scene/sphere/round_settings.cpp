@@ -1,0 +1,118 @@
+#include "scene/sphere/round_settings.h"
+
+#include "base/limits.h"
+#include "sphere/construction.h"
+
+#include <fmt/format.h>
+
+namespace tessera::ui {
+namespace {
+
+SphereMapping mappingFor(const ImageRef& image)
+{
+    const bool worldMap = image && std::abs(image->aspect() - 2) <= 0.02 + 1e-12;
+    return worldMap ? SphereMapping::Equirectangular : SphereMapping::Decal;
+}
+
+} // namespace
+
+SphereOptions RoundSettings::sphereOptions(std::uint64_t maxTriangles) const
+{
+    SphereOptions options{
+        .base = base, .method = method, .radius = radius, .fit = fit, .mapping = mapping, .maxTriangles = maxTriangles};
+    if (mapping == SphereMapping::Decal)
+        options.decal = {decalAt.x, decalAt.y, decalAngle, texture ? texture->aspect() : 1};
+    return options;
+}
+
+bool RoundSettings::showsTexture() const
+{
+    return textured && mapping != SphereMapping::None && shading != Shading::Wireframe;
+}
+
+Look RoundSettings::texturedLook(const SceneContext& context) const
+{
+    Look result = look();
+    if (showsTexture()) {
+        result.texture = texture ? texture : context.chart(mapping);
+        result.decal = mapping == SphereMapping::Decal;
+    }
+    return result;
+}
+
+std::string RoundSettings::placeDecal(const glm::dvec3& direction)
+{
+    const glm::dvec2 radians(std::atan2(direction.y, std::hypot(direction.x, direction.z)),
+                             std::atan2(direction.x, direction.z));
+    decalAt = glm::round(glm::degrees(radians) * 100.0) / 100.0;
+    mapping = SphereMapping::Decal;
+    if (!showsTexture())
+        perform(Command::Texture);
+    return fmt::format("Decal at {:.1f}°, {:.1f}°", decalAt.x, decalAt.y);
+}
+
+std::string RoundSettings::perform(Command command)
+{
+    if (command == Command::Texture && mapping == SphereMapping::None) {
+        mapping = mappingFor(texture);
+        textured = false;
+    }
+    return Settings::perform(command);
+}
+
+void RoundSettings::follow(std::string_view changed)
+{
+    Settings::follow(changed);
+    if (changed == "texture")
+        mapping = mappingFor(texture);
+}
+
+Setting levelSetting(const std::string& help)
+{
+    return {.name = "level", .label = "Level", .help = help, .range = {0, 999}, .slider = {0, 10}};
+}
+
+void requireLevel(SphereBase base, int level, int copies, std::uint64_t maxTriangles)
+{
+    requireTriangles(copies * sphereTriangleCount(base, std::exp2(level)), maxTriangles,
+                     copies == 1 ? fmt::format("Level {}", level)
+                                 : fmt::format("Drawing {} spheres at level {}", groupDigits(copies), level));
+}
+
+void addMappingSettings(SettingTable& table)
+{
+    const auto isDecal = when<RoundSettings>([](const auto& s) { return s.mapping == SphereMapping::Decal; });
+    table.add(&RoundSettings::mapping,
+              {.name = "mapping",
+               .label = "Mapping",
+               .help = "A picture on part of the sphere, or a world map. An image within 1% of 2:1 starts as a map",
+               .choices = {"none", "decal", "equirectangular"}});
+    table.add(&RoundSettings::decalAt, {.name = "decal-at",
+                                        .label = "Decal at",
+                                        .help = "Latitude and longitude of the decal's centre; Ctrl+click moves it",
+                                        .unit = "°",
+                                        .placeholder = "LAT,LON",
+                                        .range = {-90, 90},
+                                        .secondRange = {-360, 360},
+                                        .decimals = 1,
+                                        .enabled = isDecal});
+    table.add(&RoundSettings::decalAngle, {.name = "decal-angle",
+                                           .label = "Decal size",
+                                           .help = "The angle that the picture's longer side spans",
+                                           .unit = "°",
+                                           .placeholder = "DEG",
+                                           .range = {0.1, 360},
+                                           .slider = {5, 180},
+                                           .decimals = 1,
+                                           .enabled = isDecal});
+}
+
+Legend levelLegend(int lowest, int highest)
+{
+    Legend legend{.title = "Level"};
+    for (int level = lowest; level <= highest; ++level)
+        legend.entries.push_back({levelColor(level), std::to_string(level)});
+    return legend;
+}
+
+} // namespace tessera::ui

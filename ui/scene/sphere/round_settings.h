@@ -1,0 +1,42 @@
+#pragma once
+
+#include "scene/scene.h"
+
+namespace tessera::ui {
+
+/// What the Sphere and the Field have in common.
+class RoundSettings : public Settings {
+public:
+    /// All but the frequency.
+    [[nodiscard]] SphereOptions sphereOptions(std::uint64_t maxTriangles) const;
+    [[nodiscard]] bool showsTexture() const;
+    [[nodiscard]] Look texturedLook(const SceneContext& context) const;
+
+    /// Centres the decal on a direction in the sphere's own frame, and says where that is.
+    std::string placeDecal(const glm::dvec3& direction);
+
+    std::string perform(Command command) override;
+
+    SphereBase base = SphereBase::Octahedron;
+    SphereMethod method = SphereMethod::Recursive;
+    double radius = 1;
+    SphereFit fit = SphereFit::Inscribed;
+    SphereMapping mapping = SphereMapping::Decal;
+    glm::dvec2 decalAt{0};
+    double decalAngle = 60;
+
+protected:
+    void follow(std::string_view changed) override;
+};
+
+/// The setting `level`, less its member.
+Setting levelSetting(const std::string& help);
+
+/// Throws LimitError if `copies` spheres of that level are too many triangles.
+void requireLevel(SphereBase base, int level, int copies, std::uint64_t maxTriangles);
+
+void addMappingSettings(SettingTable& table);
+
+Legend levelLegend(int lowest, int highest);
+
+} // namespace tessera::ui

@@ -1,0 +1,19 @@
+add_library(tessera_widgets STATIC
+    actions.cpp
+    background_task.cpp
+    docks.cpp
+    file_commands.cpp
+    icons.cpp
+    key_filter.cpp
+    key_sheet.cpp
+    main_window.cpp
+    message_bar.cpp
+    number_editor.cpp
+    overlay.cpp
+    setting_editor.cpp
+    statistics_panel.cpp
+    viewport.cpp)
+set_target_properties(tessera_widgets PROPERTIES AUTOMOC ON)
+target_link_libraries(tessera_widgets PUBLIC tessera_document tessera_render Qt6::Widgets Qt6::OpenGLWidgets)
+target_precompile_headers(tessera_widgets PRIVATE
+    <QtWidgets> <QOpenGLWidget> <filesystem> <thread> <fmt/format.h> <glm/gtc/type_precision.hpp>)

@@ -1,0 +1,217 @@
+#include "widgets/actions.h"
+
+#include "document/qt_types.h"
+#include "widgets/icons.h"
+#include "widgets/key_sheet.h"
+#include "widgets/main_window.h"
+
+#include <QApplication>
+#include <QMenuBar>
+#include <QMessageBox>
+#include <QToolBar>
+#include <QToolButton>
+
+namespace tessera::ui {
+namespace {
+
+/// `name` is also the icon's.
+struct ActionText {
+    std::string name;
+    QString text;
+    QString help;
+    QList<QKeySequence> keys;
+};
+
+struct SceneKey {
+    Command command;
+    ActionText text;
+    /// Null unless the action is checkable.
+    bool (*isOn)(const Settings&) = nullptr;
+    bool endsGroup = false;
+};
+
+std::vector<SceneKey> sceneKeys()
+{
+    return {
+        {Command::Finer, {"finer", "&Finer", "Finer: one level more", {Qt::Key_Q}}},
+        {Command::Coarser, {"coarser", "&Coarser", "Coarser: one level less", {Qt::Key_A}}},
+        {Command::Adaptive,
+         {"adaptive", "&Adaptive Detail", "Adaptive detail on or off", {Qt::Key_Space}},
+         [](const Settings& s) { return s.adaptive; }},
+        {Command::More, {"more", "&More Variation", "More variation between near and far", {Qt::Key_E}}},
+        {Command::Less, {"less", "&Less Variation", "Less variation", {Qt::Key_D}}, nullptr, true},
+        {Command::Wireframe,
+         {"wireframe", "&Wireframe", "Wireframe", {Qt::Key_Z}},
+         [](const Settings& s) { return s.shading == Shading::Wireframe; }},
+        {Command::Flat,
+         {"flat", "Fla&t", "One colour, flat faces", {Qt::Key_X}},
+         [](const Settings& s) { return s.shading == Shading::Flat; }},
+        {Command::Smooth,
+         {"smooth", "&Smooth", "One colour, smooth", {Qt::Key_V}},
+         [](const Settings& s) { return s.shading == Shading::Smooth; }},
+        {Command::Texture,
+         {"textured", "Te&xture", "Texture on or off", {Qt::Key_C}},
+         [](const Settings& s) { return s.textured; },
+         true},
+        {Command::Faster, {"faster", "Fast&er", "Faster, and play", {Qt::Key_W}}},
+        {Command::Slower, {"slower", "Sl&ower", "Slower, and play", {Qt::Key_S}}},
+        {Command::Pause, {"pause", "&Pause", "Pause or play", {Qt::Key_P}}, [](const Settings& s) { return s.paused; }},
+    };
+}
+
+class ActionBuilder {
+public:
+    explicit ActionBuilder(MainWindow& window) : m_window(window) {}
+
+    void addFileMenu()
+    {
+        QMenu* menu = m_window.menuBar()->addMenu("&File");
+        FileCommands& files = m_window.files();
+        add(menu, {"open", "&Open…", "Open a file", {Qt::CTRL | Qt::Key_O}}, [&files] { files.chooseFiles(); });
+        add(menu, {"image", "Load &Texture…", "Load a texture", {Qt::CTRL | Qt::Key_T}},
+            [&files] { files.chooseImage("texture"); });
+        menu->addSeparator();
+        add(menu, {"screenshot", "Save Scree&nshot…", "Save a screenshot", {Qt::Key_F12}},
+            [&files] { files.saveScreenshot(); });
+        menu->addSeparator();
+        add(menu, {"quit", "&Quit", "Quit", {Qt::CTRL | Qt::Key_Q}}, [&window = m_window] { window.close(); });
+    }
+
+    void addEditMenu()
+    {
+        QMenu* menu = m_window.menuBar()->addMenu("&Edit");
+        QUndoGroup& history = m_window.document().undoGroup();
+        Viewport& viewport = m_window.viewport();
+        // They stay enabled, so that the key answers even when there is nothing to do.
+        add(menu, {"undo", "&Undo", "Undo", {Qt::CTRL | Qt::Key_Z}}, [&] {
+            const QString message = history.canUndo() ? "Undid " + history.undoText().toLower() : "Nothing to undo";
+            history.undo();
+            viewport.announce(message.toStdString());
+        });
+        add(menu, {"redo", "&Redo", "Redo", {Qt::CTRL | Qt::SHIFT | Qt::Key_Z, Qt::CTRL | Qt::Key_Y}}, [&] {
+            const QString message = history.canRedo() ? "Redid " + history.redoText().toLower() : "Nothing to redo";
+            history.redo();
+            viewport.announce(message.toStdString());
+        });
+        menu->addSeparator();
+        add(menu, {"cancel", "&Cancel Job", "Cancel the running job", {Qt::Key_Escape}},
+            [&window = m_window] { window.cancelJob(); });
+    }
+
+    void addSceneMenu()
+    {
+        QMenu* menu = m_window.menuBar()->addMenu("&Scene");
+        Document& document = m_window.document();
+        for (std::size_t index = 0; index < sceneTypes().size(); ++index) {
+            const SceneType& type = sceneTypes()[index];
+            const QKeySequence key(Qt::CTRL | Qt::Key(Qt::Key_1 + index));
+            QAction* action =
+                add(menu, {type.name, toQt(type.title), toQt(type.help), {key}}, [&window = m_window, index] {
+                    window.document().setSceneIndex(index);
+                    window.viewport().announce(sceneTypes()[index].help);
+                });
+            follow(action, [&document, index] { return document.sceneIndex() == index; });
+        }
+        menu->addSeparator();
+        for (const SceneKey& key : sceneKeys()) {
+            QAction* action =
+                add(menu, key.text, [&window = m_window, command = key.command] { window.perform(command); });
+            action->setData(int(key.command));
+            if (key.isOn)
+                follow(action, [&document, isOn = key.isOn] { return isOn(document.settings()); });
+            if (key.endsGroup)
+                menu->addSeparator();
+        }
+    }
+
+    void addViewMenu()
+    {
+        QMenu* menu = m_window.menuBar()->addMenu("&View");
+        MainWindow& window = m_window;
+        add(menu, {"frame", "Frame &Everything", "Frame everything", {Qt::Key_Home}},
+            [&window] { window.viewport().frameEverything(); });
+        add(menu, {"full-screen", "&Full Screen", "Full screen on or off", {Qt::Key_F11}},
+            [&window] { window.setWindowState(window.windowState() ^ Qt::WindowFullScreen); });
+        menu->addSeparator();
+        menu->addActions(window.docks().toggleActions());
+    }
+
+    void addHelpMenu()
+    {
+        QMenu* menu = m_window.menuBar()->addMenu("&Help");
+        MainWindow& window = m_window;
+        add(menu, {"keys", "&Keys", "Show the keys", {Qt::Key_H, Qt::Key_F1}},
+            [&window] { makeKeySheet(&window)->open(); });
+        add(menu, {"tessera", "&About Tessera", "Show the version"}, [&window] {
+            QMessageBox::about(
+                &window, "About Tessera",
+                QString("<h3>Tessera %1</h3><p>Turns coarse triangles into fine ones, only where that shows.</p>"
+                        "<p>MIT licence. Made with Qt %2.</p>")
+                    .arg(QApplication::applicationVersion(), qVersion()));
+        });
+    }
+
+    void addToolBar()
+    {
+        QToolBar* bar = m_window.addToolBar("Toolbar");
+        bar->setObjectName("toolbar");
+        bar->setMovable(false);
+        bar->setIconSize({20, 20});
+        for (const SceneType& type : sceneTypes()) {
+            bar->addAction(m_actions.at(type.name));
+            static_cast<QToolButton*>(bar->widgetForAction(m_actions.at(type.name)))
+                ->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+        }
+        const std::vector<std::vector<const char*>> groups = {{"open", "image", "screenshot"},
+                                                              {"undo", "redo"},
+                                                              {"coarser", "finer", "adaptive"},
+                                                              {"wireframe", "flat", "smooth", "textured"},
+                                                              {"pause", "frame", "keys"}};
+        for (const auto& group : groups) {
+            bar->addSeparator();
+            for (const char* name : group)
+                bar->addAction(m_actions.at(name));
+        }
+    }
+
+private:
+    QAction* add(QMenu* menu, const ActionText& text, const std::function<void()>& triggered)
+    {
+        QAction* action = menu->addAction(icon(text.name), text.text);
+        action->setObjectName(toQt("action-" + text.name));
+        action->setShortcuts(text.keys);
+        action->setStatusTip(text.help);
+        action->setToolTip(QString("%1 (%2)").arg(text.help, action->shortcut().toString(QKeySequence::NativeText)));
+        QObject::connect(action, &QAction::triggered, &m_window, triggered);
+        m_window.addAction(action);
+        return m_actions[text.name] = action;
+    }
+
+    /// Keeps a check mark true to the document, also when triggering it changed nothing.
+    void follow(QAction* action, const std::function<bool()>& isOn)
+    {
+        const auto refresh = [action, isOn] { action->setChecked(isOn()); };
+        action->setCheckable(true);
+        QObject::connect(&m_window.document(), &Document::settingsChanged, action, refresh);
+        QObject::connect(action, &QAction::triggered, action, refresh);
+        refresh();
+    }
+
+    MainWindow& m_window;
+    std::map<std::string, QAction*> m_actions;
+};
+
+} // namespace
+
+void addMenusAndToolBar(MainWindow& window)
+{
+    ActionBuilder builder(window);
+    builder.addFileMenu();
+    builder.addEditMenu();
+    builder.addSceneMenu();
+    builder.addViewMenu();
+    builder.addHelpMenu();
+    builder.addToolBar();
+}
+
+} // namespace tessera::ui

@@ -1,0 +1,32 @@
+#include "widgets/background_task.h"
+
+#include "document/failure.h"
+#include "document/qt_types.h"
+
+namespace tessera::ui {
+
+BackgroundTask::BackgroundTask(Stage& stage) : m_stage(stage)
+{
+    connect(&stage, &Stage::taskFinished, this, &BackgroundTask::collect);
+}
+
+void BackgroundTask::start(const QString& description, std::function<Finish(const JobControl&)> work)
+{
+    m_description = description;
+    m_job = std::make_unique<Job<Finish>>(m_stage.workplace(), std::move(work));
+    emit started();
+}
+
+void BackgroundTask::collect()
+{
+    if (!m_job || !m_job->finished())
+        return;
+    try {
+        const Finish finish = std::exchange(m_job, nullptr)->take();
+        finish();
+    } catch (const std::exception& failure) {
+        emit failed(toQt(describeFailure(failure)));
+    }
+}
+
+} // namespace tessera::ui

@@ -1,0 +1,160 @@
+#include "widgets/docks.h"
+
+#include "document/qt_types.h"
+
+#include <QAction>
+#include <QGridLayout>
+#include <QLabel>
+#include <QScrollArea>
+#include <QStyle>
+
+namespace tessera::ui {
+namespace {
+
+/// Scrolls only when the window is too small for its panel.
+class PanelArea final : public QScrollArea {
+public:
+    PanelArea()
+    {
+        setFrameShape(NoFrame);
+        setWidgetResizable(true);
+        setFocusPolicy(Qt::NoFocus);
+        setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    }
+
+    [[nodiscard]] QSize sizeHint() const override
+    {
+        return {minimumSizeHint().width(), widget() ? widget()->sizeHint().height() : 0};
+    }
+    [[nodiscard]] QSize minimumSizeHint() const override { return {fontMetrics().horizontalAdvance('0') * 35, 30}; }
+};
+
+PanelArea* areaOf(const QDockWidget* dock)
+{
+    return static_cast<PanelArea*>(dock->widget());
+}
+
+/// What is built goes on the left, and how it looks on the right.
+bool belongsOnRight(const QString& group)
+{
+    return QStringList{"Shading", "Texture", "View"}.contains(group);
+}
+
+} // namespace
+
+Docks::Docks(QMainWindow& window, Document& document, EditorSink sink)
+    : QObject(&window), m_window(window), m_document(document), m_sink(std::move(sink))
+{
+    QStringList groups;
+    for (const SceneType& type : sceneTypes()) {
+        for (const Setting& setting : type.makeSettings()->table())
+            groups << toQt(setting.group);
+    }
+    groups.removeDuplicates();
+    for (const QString& group : groups)
+        m_settingDocks.push_back(
+            addDock(group, belongsOnRight(group) ? Qt::RightDockWidgetArea : Qt::LeftDockWidgetArea));
+    m_statisticsDock = addDock(tr("Statistics"), Qt::LeftDockWidgetArea);
+    areaOf(m_statisticsDock)->setWidget(m_statistics);
+
+    fill();
+    connect(&document, &Document::sceneChanged, this, &Docks::fill);
+    connect(&document, &Document::settingsChanged, this, &Docks::refresh);
+}
+
+QDockWidget* Docks::addDock(const QString& title, Qt::DockWidgetArea area)
+{
+    auto* dock = new QDockWidget(title);
+    dock->setObjectName(title);
+    dock->setStyleSheet("QDockWidget { font-weight: bold }");
+    dock->setWidget(new PanelArea);
+    m_window.addDockWidget(area, dock);
+    return dock;
+}
+
+QList<QAction*> Docks::toggleActions() const
+{
+    QList<QAction*> actions;
+    for (const QDockWidget* dock : m_settingDocks)
+        actions << dock->toggleViewAction();
+    return actions << m_statisticsDock->toggleViewAction();
+}
+
+void Docks::fill()
+{
+    m_rows.clear();
+    m_statistics->clearHistory();
+    for (QDockWidget* dock : m_settingDocks) {
+        if (QWidget* old = areaOf(dock)->takeWidget())
+            old->deleteLater();
+        QWidget* panel = makePanel(dock->objectName());
+        if (panel)
+            areaOf(dock)->setWidget(panel);
+        // A dock that the user closed stays closed; one that the last scene lacked comes back.
+        if (!panel || !dock->toggleViewAction()->isVisible())
+            dock->setVisible(panel != nullptr);
+        dock->toggleViewAction()->setVisible(panel != nullptr);
+    }
+    refresh();
+    fitToContents();
+}
+
+QWidget* Docks::makePanel(const QString& group)
+{
+    auto panel = std::make_unique<QWidget>();
+    auto* grid = new QGridLayout(panel.get());
+    grid->setContentsMargins(9, 4, 6, 2);
+    grid->setVerticalSpacing(3);
+    grid->setColumnMinimumWidth(0, panel->fontMetrics().horizontalAdvance("Field of view"));
+    grid->setColumnStretch(1, 1);
+    int row = 0;
+    for (const Setting& setting : m_document.settings().table()) {
+        if (toQt(setting.group) != group)
+            continue;
+        const SettingEditor editor = makeEditor(setting, m_sink);
+        auto* label = new QLabel(setting.kind == SettingKind::Toggle ? QString() : toQt(setting.label));
+        label->setToolTip(plainToolTip(toQt(setting.help)));
+        grid->addWidget(label, row, 0);
+        grid->addWidget(editor.widget, row++, 1);
+        m_rows.push_back({&setting, label, editor});
+    }
+    grid->setRowStretch(row, 1);
+    return row > 0 ? panel.release() : nullptr;
+}
+
+void Docks::refresh()
+{
+    const Settings& settings = m_document.settings();
+    for (const Row& row : m_rows) {
+        const bool enabled = !row.setting->enabled || row.setting->enabled(settings);
+        // Qt would hand the focus on as if by Tab, and the next control would then take Space.
+        if (const QWidget* focused = m_window.focusWidget(); !enabled && row.editor.widget->isAncestorOf(focused))
+            m_window.centralWidget()->setFocus();
+        row.label->setEnabled(enabled);
+        row.editor.widget->setEnabled(enabled);
+        row.editor.show(row.setting->get(settings));
+    }
+}
+
+void Docks::fitToContents()
+{
+    for (const Qt::DockWidgetArea side : {Qt::LeftDockWidgetArea, Qt::RightDockWidgetArea}) {
+        QList<QDockWidget*> column;
+        QList<int> heights;
+        int spare = m_window.centralWidget()->height();
+        for (QDockWidget* dock : m_window.findChildren<QDockWidget*>()) {
+            if (dock->isHidden() || dock->isFloating() || m_window.dockWidgetArea(dock) != side)
+                continue;
+            dock->widget()->updateGeometry();
+            column << dock;
+            heights << dock->sizeHint().height();
+            spare -= heights.last() + m_window.style()->pixelMetric(QStyle::PM_DockWidgetSeparatorExtent);
+        }
+        if (column.isEmpty())
+            continue;
+        heights.last() = std::max(heights.last() + spare, std::min(heights.last(), 100));
+        m_window.resizeDocks(column, heights, Qt::Vertical);
+    }
+}
+
+} // namespace tessera::ui

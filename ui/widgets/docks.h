@@ -1,0 +1,45 @@
+#pragma once
+
+#include "document/document.h"
+#include "widgets/setting_editor.h"
+#include "widgets/statistics_panel.h"
+
+#include <QDockWidget>
+#include <QMainWindow>
+
+namespace tessera::ui {
+
+/// A dock for each group of settings, filled from the current scene's table, and one for statistics.
+class Docks : public QObject {
+public:
+    Docks(QMainWindow& window, Document& document, EditorSink sink);
+
+    [[nodiscard]] StatisticsPanel& statistics() { return *m_statistics; }
+    [[nodiscard]] QList<QAction*> toggleActions() const;
+
+    /// Shows the document's values.
+    void refresh();
+    /// Gives each dock the height that its controls need.
+    void fitToContents();
+
+private:
+    struct Row {
+        const Setting* setting;
+        QWidget* label;
+        SettingEditor editor;
+    };
+
+    QDockWidget* addDock(const QString& title, Qt::DockWidgetArea area);
+    void fill();
+    QWidget* makePanel(const QString& group);
+
+    QMainWindow& m_window;
+    Document& m_document;
+    EditorSink m_sink;
+    std::vector<QDockWidget*> m_settingDocks;
+    QDockWidget* m_statisticsDock;
+    StatisticsPanel* m_statistics = new StatisticsPanel;
+    std::vector<Row> m_rows;
+};
+
+} // namespace tessera::ui

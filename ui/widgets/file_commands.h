@@ -1,0 +1,38 @@
+#pragma once
+
+#include "widgets/background_task.h"
+#include "widgets/message_bar.h"
+#include "widgets/viewport.h"
+
+namespace tessera::ui {
+
+/// Everything in the window that reads or writes a file.
+class FileCommands : public QObject {
+public:
+    FileCommands(Document& document, Stage& stage, Viewport& viewport, MessageBar& messages);
+
+    void chooseFiles();
+    void chooseImage(const std::string& setting);
+    void open(const QStringList& paths);
+    void saveScreenshot();
+
+    [[nodiscard]] BackgroundTask& loading() { return m_loading; }
+    /// Apart from loading, so that opening a file does not cancel a save.
+    [[nodiscard]] BackgroundTask& saving() { return m_saving; }
+
+private:
+    void loadImageInto(const std::string& setting, const QString& path);
+    void askToOpen(const QString& title, const QStringList& filters,
+                   const std::function<void(const QStringList&)>& chosen);
+    void askToSave(const QString& title, const QString& suggestion, const QStringList& filters,
+                   const std::function<void(const QString&)>& chosen);
+    void warn(const std::vector<std::string>& warnings);
+
+    Document& m_document;
+    Viewport& m_viewport;
+    MessageBar& m_messages;
+    BackgroundTask m_loading;
+    BackgroundTask m_saving;
+};
+
+} // namespace tessera::ui

@@ -1,0 +1,59 @@
+#include "widgets/key_sheet.h"
+
+#include <QAction>
+#include <QDialogButtonBox>
+#include <QGridLayout>
+#include <QLabel>
+#include <QShortcut>
+
+namespace tessera::ui {
+namespace {
+
+QString row(const QString& keys, const QString& meaning)
+{
+    return QString("<tr><td align=right style='white-space:nowrap'><b>%1</b>&nbsp;&nbsp;</td><td>%2</td></tr>")
+        .arg(keys.toHtmlEscaped(), meaning.toHtmlEscaped());
+}
+
+QString section(const QString& title, const QString& rows)
+{
+    return QString("<h3>%1</h3><table cellspacing=3>%2</table>").arg(title, rows);
+}
+
+} // namespace
+
+QDialog* makeKeySheet(QWidget* window)
+{
+    QString sceneKeys;
+    QString windowKeys;
+    for (const QAction* action : window->actions()) {
+        if (action->shortcut().isEmpty())
+            continue;
+        QStringList keys;
+        for (const QKeySequence& key : action->shortcuts())
+            keys << key.toString(QKeySequence::NativeText);
+        (action->data().isValid() ? sceneKeys : windowKeys) += row(keys.join(", "), action->statusTip());
+    }
+    const QString mouse =
+        row(QObject::tr("Drag"), QObject::tr("Orbit")) + row(QObject::tr("Middle or Shift+drag"), QObject::tr("Pan")) +
+        row(QObject::tr("Wheel"), QObject::tr("Zoom")) + row(QObject::tr("Ctrl+click"), QObject::tr("Move the decal"));
+
+    auto* sheet = new QDialog(window);
+    sheet->setObjectName("key-sheet");
+    sheet->setWindowTitle(QObject::tr("Keys"));
+    sheet->setAttribute(Qt::WA_DeleteOnClose);
+    auto* layout = new QGridLayout(sheet);
+    layout->setContentsMargins(20, 16, 20, 12);
+    layout->setHorizontalSpacing(32);
+    layout->addWidget(new QLabel(section(QObject::tr("Scene"), sceneKeys) + section(QObject::tr("Mouse"), mouse)), 0, 0,
+                      Qt::AlignTop);
+    layout->addWidget(new QLabel(section(QObject::tr("Window"), windowKeys)), 0, 1, Qt::AlignTop);
+    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Close);
+    layout->addWidget(buttons, 1, 0, 1, 2);
+    QObject::connect(buttons, &QDialogButtonBox::rejected, sheet, &QDialog::close);
+    for (const Qt::Key key : {Qt::Key_H, Qt::Key_F1})
+        new QShortcut(key, sheet, sheet, &QDialog::close);
+    return sheet;
+}
+
+} // namespace tessera::ui

@@ -1,0 +1,165 @@
+#include "widgets/main_window.h"
+
+#include "document/failure.h"
+#include "document/qt_types.h"
+#include "widgets/actions.h"
+#include "widgets/icons.h"
+#include "widgets/key_filter.h"
+
+#include <QDropEvent>
+#include <QMimeData>
+#include <QStatusBar>
+
+namespace tessera::ui {
+namespace {
+
+QStringList localFiles(const QMimeData* dragged)
+{
+    QStringList paths;
+    for (const QUrl& url : dragged->urls()) {
+        if (url.isLocalFile())
+            paths << url.toLocalFile();
+    }
+    return paths;
+}
+
+} // namespace
+
+MainWindow::MainWindow(const Workplace& limits)
+    : m_document(limits.maxTriangles), m_stage(m_document, limits), m_viewport(new Viewport(m_document, m_stage)),
+      m_messages(new MessageBar(m_viewport)), m_files(m_document, m_stage, *m_viewport, *m_messages)
+{
+    setWindowTitle("Tessera");
+    setWindowIcon(icon("tessera"));
+    setAcceptDrops(true);
+    setCentralWidget(m_viewport);
+    resize(1280, 720);
+
+    const auto set = [this](const Setting& setting, const Value& value, int gesture) {
+        tryEdit([&](Settings& settings) { settings.set(setting.name, value); }, gesture);
+    };
+    m_docks =
+        new Docks(*this, m_document, {set, [this](const Setting& setting) { m_files.chooseImage(setting.name); }});
+    addMenusAndToolBar(*this);
+    addStatusBar();
+    new KeyFilter(this);
+
+    connect(m_viewport, &Viewport::noticed, m_messages, &MessageBar::showWarning);
+    connect(m_viewport, &Viewport::failed, this, [this](const QString& message) {
+        m_document.restoreDrawn();
+        m_messages->showError(message);
+    });
+    connect(m_viewport, &Viewport::frameDrawn, this, [this](double milliseconds) {
+        m_docks->statistics().record(m_viewport->statistics(), milliseconds);
+        if (m_viewport->isSettled() && !std::exchange(m_docksFitted, true))
+            m_docks->fitToContents();
+        m_summary->setText(toQt(m_viewport->statistics().summary));
+    });
+    connect(&m_document, &Document::settingsChanged, m_messages, &MessageBar::dismissError);
+    connect(&m_document, &Document::sceneChanged, this, [this] {
+        m_docksFitted = false;
+        m_viewport->setFocus();
+    });
+
+    m_viewport->overlay().setHint(tr("Q / A  detail      Z  X  V  C  shading      Ctrl+T  your own picture      "
+                                     "Ctrl+2  the Field      H  all keys"));
+    m_viewport->setFocus();
+}
+
+MainWindow::~MainWindow()
+{
+    // These refer to members, which go before the children that QWidget deletes.
+    for (QDockWidget* dock : findChildren<QDockWidget*>())
+        delete dock->widget();
+    delete m_docks;
+    delete m_viewport;
+}
+
+bool MainWindow::tryEdit(const std::function<void(Settings&)>& change, int gesture)
+{
+    try {
+        m_document.edit(change, gesture);
+        return true;
+    } catch (const std::exception& failure) {
+        m_messages->showError(toQt(describeFailure(failure)));
+        m_docks->refresh();
+        return false;
+    }
+}
+
+void MainWindow::perform(Command command)
+{
+    std::string message;
+    if (tryEdit([&](Settings& settings) { message = settings.perform(command); }))
+        m_viewport->announce(message);
+}
+
+void MainWindow::cancelJob()
+{
+    bool cancelled = true;
+    if (m_files.saving().progress())
+        m_files.saving().cancel();
+    else if (m_files.loading().progress())
+        m_files.loading().cancel();
+    else
+        cancelled = !m_viewport->isSettled() && m_document.restoreDrawn();
+
+    if (cancelled)
+        m_viewport->announce("Cancelled");
+    else if (!m_messages->isHidden())
+        m_messages->hide();
+    else if (isFullScreen())
+        showNormal();
+    else
+        m_viewport->announce("Nothing to cancel");
+}
+
+void MainWindow::addStatusBar()
+{
+    m_summary->setTextFormat(Qt::PlainText);
+    m_summary->setIndent(6);
+    m_jobLabel->setTextFormat(Qt::PlainText);
+    m_progress->setFixedSize(160, fontMetrics().height());
+    m_progress->setAccessibleName(tr("Progress"));
+    statusBar()->addWidget(m_summary, 1);
+    statusBar()->addPermanentWidget(m_jobLabel);
+    statusBar()->addPermanentWidget(m_progress);
+    showProgress();
+
+    // Work that ends within the first tick is never shown.
+    m_progressTimer.setInterval(100);
+    connect(&m_progressTimer, &QTimer::timeout, this, &MainWindow::showProgress);
+    const auto watch = [this] {
+        if (!m_progressTimer.isActive())
+            m_progressTimer.start();
+    };
+    connect(m_viewport, &Viewport::waiting, this, watch);
+    connect(&m_files.loading(), &BackgroundTask::started, this, watch);
+    connect(&m_files.saving(), &BackgroundTask::started, this, watch);
+}
+
+void MainWindow::showProgress()
+{
+    const BackgroundTask& task = m_files.saving().progress() ? m_files.saving() : m_files.loading();
+    const std::optional<double> progress = task.progress() ? task.progress() : m_stage.progress();
+    m_jobLabel->setText(tr("%1… (Esc cancels)").arg(task.progress() ? task.description() : tr("Building")));
+    m_jobLabel->setVisible(progress.has_value());
+    m_progress->setVisible(progress.has_value());
+    m_progress->setValue(int(progress.value_or(0) * 100));
+    if (!progress)
+        m_progressTimer.stop();
+}
+
+void MainWindow::dragEnterEvent(QDragEnterEvent* event)
+{
+    if (!localFiles(event->mimeData()).isEmpty())
+        event->acceptProposedAction();
+}
+
+void MainWindow::dropEvent(QDropEvent* event)
+{
+    m_files.open(localFiles(event->mimeData()));
+    event->acceptProposedAction();
+}
+
+} // namespace tessera::ui

@@ -1,0 +1,50 @@
+#pragma once
+
+#include "widgets/docks.h"
+#include "widgets/file_commands.h"
+
+#include <QMainWindow>
+#include <QProgressBar>
+
+namespace tessera::ui {
+
+class MainWindow : public QMainWindow {
+public:
+    /// `limits.executor` is not used.
+    explicit MainWindow(const Workplace& limits = {});
+    ~MainWindow() override;
+
+    [[nodiscard]] Document& document() { return m_document; }
+    [[nodiscard]] Stage& stage() { return m_stage; }
+    [[nodiscard]] Viewport& viewport() { return *m_viewport; }
+    [[nodiscard]] MessageBar& messages() { return *m_messages; }
+    [[nodiscard]] FileCommands& files() { return m_files; }
+    [[nodiscard]] Docks& docks() { return *m_docks; }
+
+    void perform(Command command);
+    void cancelJob();
+
+protected:
+    void dragEnterEvent(QDragEnterEvent* event) override;
+    void dropEvent(QDropEvent* event) override;
+
+private:
+    /// Returns whether the edit was accepted; if not, says why.
+    bool tryEdit(const std::function<void(Settings&)>& change, int gesture = 0);
+    void addStatusBar();
+    void showProgress();
+
+    Document m_document;
+    Stage m_stage;
+    Viewport* m_viewport;
+    MessageBar* m_messages;
+    FileCommands m_files;
+    Docks* m_docks;
+    QLabel* m_summary = new QLabel;
+    QLabel* m_jobLabel = new QLabel;
+    QProgressBar* m_progress = new QProgressBar;
+    QTimer m_progressTimer;
+    bool m_docksFitted = false;
+};
+
+} // namespace tessera::ui

@@ -1,0 +1,176 @@
+#include "widgets/number_editor.h"
+
+#include "document/qt_types.h"
+
+#include <QDoubleSpinBox>
+#include <QProxyStyle>
+#include <QSlider>
+
+namespace tessera::ui {
+namespace {
+
+/// Shows no trailing zeros, and keeps a value exactly even if it shows fewer digits.
+class NumberBox final : public QDoubleSpinBox {
+public:
+    NumberBox(const Setting& setting, const Range& range)
+        : m_range(range), m_decimals(setting.kind == SettingKind::Integer ? 0 : setting.decimals)
+    {
+        setLocale(QLocale::c());
+        setDecimals(setting.kind == SettingKind::Integer ? 0 : 15);
+        setRange(range.min, range.max);
+        setSingleStep(m_decimals < 2 ? 1 : 0.1);
+        if (setting.logarithmic && m_decimals > 0)
+            setStepType(AdaptiveDecimalStepType);
+        setSuffix(toQt((setting.unit == "°" || setting.unit == "×" || setting.unit.empty() ? "" : " ") + setting.unit));
+        setKeyboardTracking(false);
+        setCorrectionMode(CorrectToNearestValue);
+    }
+
+    [[nodiscard]] QSize sizeHint() const override
+    {
+        return {fontMetrics().horizontalAdvance("0000000") + 24, QDoubleSpinBox::sizeHint().height()};
+    }
+    [[nodiscard]] QSize minimumSizeHint() const override { return sizeHint(); }
+
+    /// A cleared setting shows as a dash, which stands for one below the range.
+    void present(const double* number)
+    {
+        const QSignalBlocker blocker(this);
+        if (number && *number == value() && specialValueText().isEmpty())
+            return; // leaves any typing alone
+        setSpecialValueText(number ? QString() : QString("–"));
+        setMinimum(number ? m_range.min : std::ceil(m_range.min) - 1);
+        setValue(number ? *number : minimum());
+    }
+
+protected:
+    [[nodiscard]] QString textFromValue(double number) const override
+    {
+        const int toShowTwoDigits = number == 0 ? 0 : 1 - int(std::floor(std::log10(std::abs(number))));
+        QString text =
+            QString::number(number, 'f', m_decimals < 2 ? m_decimals : std::clamp(toShowTwoDigits, m_decimals, 15));
+        while (text.contains('.') && (text.endsWith('0') || text.endsWith('.')))
+            text.chop(1);
+        return text;
+    }
+
+    [[nodiscard]] double valueFromText(const QString& text) const override
+    {
+        return text == textFromValue(value()) + suffix() ? value() : QDoubleSpinBox::valueFromText(text);
+    }
+
+private:
+    Range m_range;
+    int m_decimals;
+};
+
+/// A click on the groove goes straight there.
+class JumpingStyle final : public QProxyStyle {
+public:
+    int styleHint(StyleHint hint, const QStyleOption* option, const QWidget* widget,
+                  QStyleHintReturn* data) const override
+    {
+        return hint == SH_Slider_AbsoluteSetButtons ? int(Qt::LeftButton)
+                                                    : QProxyStyle::styleHint(hint, option, widget, data);
+    }
+};
+
+class NumberSlider final : public QSlider {
+public:
+    explicit NumberSlider(const Setting& setting) : QSlider(Qt::Horizontal), m_setting(setting)
+    {
+        auto* style = new JumpingStyle;
+        style->setParent(this);
+        setStyle(style);
+        const bool counts = setting.kind == SettingKind::Integer && !setting.logarithmic;
+        setMaximum(counts ? int(setting.slider.max - setting.slider.min) : 200);
+        setSingleStep(counts ? 1 : 5);
+        setPageStep(counts ? 1 : 20);
+        setMinimumWidth(48);
+    }
+
+    [[nodiscard]] int gesture() const { return m_gesture; }
+
+    [[nodiscard]] double number() const
+    {
+        const double along =
+            std::lerp(scaled(m_setting.slider.min), scaled(m_setting.slider.max), double(value()) / maximum());
+        const double exact = m_setting.logarithmic ? std::exp(along) : along;
+        int decimals = m_setting.logarithmic ? 1 - int(std::floor(std::log10(exact))) : m_setting.decimals;
+        if (m_setting.kind == SettingKind::Integer || m_setting.decimals == 0)
+            decimals = std::min(decimals, 0);
+        const double unit = std::pow(10, std::abs(decimals));
+        return decimals >= 0 ? std::round(exact * unit) / unit : std::round(exact / unit) * unit;
+    }
+
+    void present(const double* shown)
+    {
+        if (shown && *shown == number())
+            return;
+        const Range& range = m_setting.slider;
+        const double along = scaled(std::clamp(shown ? *shown : range.min, range.min, range.max)) - scaled(range.min);
+        const QSignalBlocker blocker(this);
+        setValue(int(std::lround(along / (scaled(range.max) - scaled(range.min)) * maximum())));
+    }
+
+protected:
+    void mousePressEvent(QMouseEvent* event) override
+    {
+        static int gestures = 0;
+        m_gesture = ++gestures;
+        QSlider::mousePressEvent(event);
+    }
+
+    void mouseReleaseEvent(QMouseEvent* event) override
+    {
+        QSlider::mouseReleaseEvent(event);
+        m_gesture = 0;
+    }
+
+private:
+    [[nodiscard]] double scaled(double number) const { return m_setting.logarithmic ? std::log(number) : number; }
+
+    const Setting& m_setting;
+    int m_gesture = 0;
+};
+
+} // namespace
+
+SettingEditor makeNumberEditor(const Setting& setting, const EditorSink& sink)
+{
+    auto* box = new NumberBox(setting, setting.range);
+    describeControl(box, setting);
+    QObject::connect(box, &QDoubleSpinBox::valueChanged, box,
+                     [&setting, sink](double number) { sink.set(setting, number, 0); });
+    if (setting.slider.min == setting.slider.max)
+        return {box, [box](const Value& value) { box->present(std::get_if<double>(&value)); }};
+
+    auto* slider = new NumberSlider(setting);
+    describeControl(slider, setting, "-slider");
+    QObject::connect(slider, &QSlider::valueChanged, slider,
+                     [&setting, sink, slider] { sink.set(setting, slider->number(), slider->gesture()); });
+    box->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Fixed);
+    return {inRow({slider, box}), [box, slider](const Value& value) {
+                box->present(std::get_if<double>(&value));
+                slider->present(std::get_if<double>(&value));
+            }};
+}
+
+SettingEditor makePairEditor(const Setting& setting, const EditorSink& sink)
+{
+    auto* first = new NumberBox(setting, setting.range);
+    auto* second = new NumberBox(setting, setting.secondRange);
+    describeControl(first, setting);
+    describeControl(second, setting, "-second");
+    for (NumberBox* box : {first, second}) {
+        QObject::connect(box, &QDoubleSpinBox::valueChanged, box, [&setting, sink, first, second] {
+            sink.set(setting, glm::dvec2(first->value(), second->value()), 0);
+        });
+    }
+    return {inRow({first, second}), [first, second](const Value& value) {
+                first->present(&std::get<glm::dvec2>(value).x);
+                second->present(&std::get<glm::dvec2>(value).y);
+            }};
+}
+
+} // namespace tessera::ui

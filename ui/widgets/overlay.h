@@ -1,0 +1,32 @@
+#pragma once
+
+#include "frame/annotations.h"
+
+#include <QTimer>
+#include <QWidget>
+
+namespace tessera::ui {
+
+/// Text over the viewport. It is a widget of its own so that showing a message does not redraw the scene.
+class Overlay : public QWidget {
+public:
+    explicit Overlay(QWidget* viewport);
+
+    void setAnnotations(const Annotations& annotations);
+    /// Shows a line for a moment, and takes the hint away.
+    void flash(const QString& text);
+    [[nodiscard]] const QString& flashText() const { return m_flash; }
+    /// Shows lines along the bottom until the first flash.
+    void setHint(const QString& text);
+
+protected:
+    void paintEvent(QPaintEvent* event) override;
+
+private:
+    Annotations m_annotations;
+    QString m_flash;
+    QString m_hint;
+    QTimer m_flashTimer;
+};
+
+} // namespace tessera::ui

@@ -1,0 +1,124 @@
+#include "widgets/setting_editor.h"
+
+#include "document/qt_types.h"
+#include "widgets/icons.h"
+#include "widgets/number_editor.h"
+
+#include <QCheckBox>
+#include <QColorDialog>
+#include <QComboBox>
+#include <QFileInfo>
+#include <QHBoxLayout>
+#include <QPushButton>
+#include <QToolButton>
+
+namespace tessera::ui {
+namespace {
+
+SettingEditor makeToggleEditor(const Setting& setting, const EditorSink& sink)
+{
+    auto* box = new QCheckBox(toQt(setting.label));
+    describeControl(box, setting);
+    QObject::connect(box, &QCheckBox::clicked, box, [&setting, sink](bool on) { sink.set(setting, on, 0); });
+    return {box, [box](const Value& value) { box->setChecked(std::get<bool>(value)); }};
+}
+
+SettingEditor makeChoiceEditor(const Setting& setting, const EditorSink& sink)
+{
+    auto* box = new QComboBox;
+    describeControl(box, setting);
+    box->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+    for (const std::string& choice : setting.choices) {
+        const QString name = toQt(choice);
+        box->addItem(name.size() <= 2 ? name.toUpper() : name.left(1).toUpper() + name.mid(1), name);
+    }
+    QObject::connect(box, &QComboBox::activated, box,
+                     [&setting, sink](int index) { sink.set(setting, setting.choices[index], 0); });
+    return {box,
+            [box](const Value& value) { box->setCurrentIndex(box->findData(toQt(std::get<std::string>(value)))); }};
+}
+
+SettingEditor makeColorEditor(const Setting& setting, const EditorSink& sink)
+{
+    auto* button = new QPushButton;
+    describeControl(button, setting);
+    QObject::connect(button, &QPushButton::clicked, button, [&setting, sink, button] {
+        auto* dialog = new QColorDialog(QColor(button->text()), button);
+        dialog->setWindowTitle(toQt(setting.label));
+        dialog->setAttribute(Qt::WA_DeleteOnClose);
+        QObject::connect(dialog, &QColorDialog::colorSelected, button,
+                         [&setting, sink](const QColor& color) { sink.set(setting, rgb(color.rgb()), 0); });
+        dialog->open();
+    });
+    return {button, [button](const Value& value) {
+                if (button->text() == toQt(formatValue(value)))
+                    return;
+                QPixmap swatch(64, 32);
+                swatch.fill(toQt(std::get<Color>(value)));
+                button->setIconSize({28, 14});
+                button->setIcon(swatch);
+                button->setText(toQt(formatValue(value)));
+            }};
+}
+
+SettingEditor makeImageEditor(const Setting& setting, const EditorSink& sink)
+{
+    auto* choose = new QPushButton(icon("image"), {});
+    choose->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+    describeControl(choose, setting);
+    auto* clear = new QToolButton;
+    clear->setIcon(icon("close"));
+    describeControl(clear, setting, "-clear");
+    clear->setToolTip(QObject::tr("Stop using this file"));
+    QObject::connect(choose, &QPushButton::clicked, choose, [&setting, sink] { sink.chooseFile(setting); });
+    QObject::connect(clear, &QToolButton::clicked, clear, [&setting, sink] { sink.set(setting, ImageRef(), 0); });
+    return {inRow({choose, clear}), [choose, clear](const Value& value) {
+                const auto& image = std::get<ImageRef>(value);
+                const QString name = image ? QFileInfo(toQt(image->path)).fileName() : QObject::tr("Choose…");
+                choose->setText(choose->fontMetrics().elidedText(name, Qt::ElideMiddle, 105).replace("&", "&&"));
+                clear->setEnabled(image != nullptr);
+            }};
+}
+
+} // namespace
+
+void describeControl(QWidget* control, const Setting& setting, const QString& nameSuffix)
+{
+    control->setObjectName(toQt(setting.name) + nameSuffix);
+    control->setAccessibleName(toQt(setting.label) + QString(nameSuffix).replace('-', ' '));
+    control->setToolTip(plainToolTip(toQt(setting.help + " (--" + setting.name + ")")));
+}
+
+QWidget* inRow(std::initializer_list<QWidget*> controls)
+{
+    auto* row = new QWidget;
+    auto* layout = new QHBoxLayout(row);
+    layout->setContentsMargins({});
+    layout->setSpacing(5);
+    for (QWidget* control : controls)
+        layout->addWidget(control);
+    return row;
+}
+
+SettingEditor makeEditor(const Setting& setting, const EditorSink& sink)
+{
+    switch (setting.kind) {
+    case SettingKind::Toggle:
+        return makeToggleEditor(setting, sink);
+    case SettingKind::Integer:
+    case SettingKind::Number:
+        return makeNumberEditor(setting, sink);
+    case SettingKind::Pair:
+        return makePairEditor(setting, sink);
+    case SettingKind::Choice:
+    case SettingKind::Text:
+        return makeChoiceEditor(setting, sink);
+    case SettingKind::Color:
+        return makeColorEditor(setting, sink);
+    case SettingKind::Image:
+        return makeImageEditor(setting, sink);
+    }
+    return {};
+}
+
+} // namespace tessera::ui

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "scene/setting.h"
+
+#include <QWidget>
+
+namespace tessera::ui {
+
+/// Where editors send what the user does.
+struct EditorSink {
+    /// Values of one drag share a `gesture` above 0.
+    std::function<void(const Setting&, const Value&, int gesture)> set;
+    std::function<void(const Setting&)> chooseFile;
+};
+
+/// The controls for one setting.
+struct SettingEditor {
+    QWidget* widget = nullptr;
+    /// Shows a value without sending it.
+    std::function<void(const Value&)> show;
+};
+
+/// The main control is named as the setting is; a slider gets "-slider" added, and a pair's second box "-second".
+SettingEditor makeEditor(const Setting& setting, const EditorSink& sink);
+
+/// Gives a control its name, tooltip and accessible name.
+void describeControl(QWidget* control, const Setting& setting, const QString& nameSuffix = {});
+
+/// Puts controls side by side.
+QWidget* inRow(std::initializer_list<QWidget*> controls);
+
+} // namespace tessera::ui

@@ -1,0 +1,182 @@
+#include "widgets/viewport.h"
+
+#include "document/annotation_painter.h"
+#include "document/failure.h"
+#include "document/qt_types.h"
+
+#include <QCoreApplication>
+#include <QMouseEvent>
+#include <QOpenGLContext>
+
+namespace tessera::ui {
+
+Viewport::Viewport(Document& document, Stage& stage)
+    : m_document(document), m_stage(stage), m_overlay(new Overlay(this))
+{
+    setAccessibleName(tr("Viewport"));
+    setFocusPolicy(Qt::StrongFocus);
+    setMinimumSize(240, 180);
+    setUpdateBehavior(PartialUpdate); // keeps the old picture when a frame is skipped
+
+    connect(&document, &Document::settingsChanged, this, [this] {
+        m_settled = false;
+        update();
+    });
+    connect(&document, &Document::sceneChanged, this, [this] { m_drawMilliseconds = 0; });
+    connect(&stage, &Stage::taskFinished, this, [this] {
+        if (!m_settled)
+            update();
+    });
+    connect(this, &QOpenGLWidget::frameSwapped, this, [this] {
+        if (m_animating)
+            update();
+    });
+}
+
+Viewport::~Viewport()
+{
+    releaseRenderer();
+    if (context())
+        disconnect(context(), nullptr, this, nullptr);
+}
+
+void Viewport::prepareApplication()
+{
+    QSurfaceFormat format;
+    format.setRenderableType(QSurfaceFormat::OpenGL);
+    format.setVersion(3, 3);
+    format.setProfile(QSurfaceFormat::CoreProfile);
+    QSurfaceFormat::setDefaultFormat(format);
+    QCoreApplication::setAttribute(Qt::AA_ShareOpenGLContexts);
+}
+
+bool Viewport::isSupported()
+{
+    const QOpenGLContext* shared = QOpenGLContext::globalShareContext();
+    return shared && shared->isValid() && !shared->isOpenGLES() && shared->format().version() >= std::pair(3, 3);
+}
+
+void Viewport::initializeGL()
+{
+    connect(context(), &QOpenGLContext::aboutToBeDestroyed, this, &Viewport::releaseRenderer);
+}
+
+void Viewport::releaseRenderer()
+{
+    makeCurrent();
+    m_renderer.reset();
+    doneCurrent();
+}
+
+glm::ivec2 Viewport::deviceSize() const
+{
+    const QSize pixels = size() * devicePixelRatioF();
+    return {pixels.width(), pixels.height()};
+}
+
+void Viewport::paintGL()
+{
+    try {
+        drawFrame();
+    } catch (const std::exception& failure) {
+        m_animating = m_announceSummary = false;
+        // Widgets must not change while they are painted.
+        QMetaObject::invokeMethod(
+            this, [this, message = toQt(describeFailure(failure))] { emit failed(message); }, Qt::QueuedConnection);
+    }
+}
+
+void Viewport::drawFrame()
+{
+    if (!m_renderer)
+        m_renderer = std::make_unique<Renderer>();
+    QElapsedTimer timer;
+    timer.start();
+    Frame frame = m_stage.nextFrame(deviceSize());
+    m_settled = frame.settled;
+    m_animating = false;
+    if (!frame.settled) {
+        emit waiting();
+        // Drawing a heavy old picture again would hold up both the window and the job that replaces it.
+        if (m_drawMilliseconds > 100)
+            return;
+    }
+
+    const RenderReport report = m_renderer->draw(frame, defaultFramebufferObject());
+    m_drawMilliseconds = double(timer.nsecsElapsed()) / 1e6;
+    m_animating = frame.animating;
+    m_statistics = std::move(frame.statistics);
+    m_annotations = std::move(frame.annotations);
+    if (frame.settled)
+        m_document.markDrawn();
+    QMetaObject::invokeMethod(
+        this,
+        [this, report, milliseconds = m_drawMilliseconds] {
+            m_overlay->setAnnotations(m_annotations);
+            if (m_announceSummary && m_settled)
+                announce({});
+            for (const std::string& notice : report.notices)
+                emit noticed(toQt(notice));
+            emit frameDrawn(milliseconds);
+        },
+        Qt::QueuedConnection);
+}
+
+void Viewport::announce(const std::string& text)
+{
+    m_announceSummary = text.empty() && !m_settled;
+    if (!m_announceSummary)
+        m_overlay->flash(toQt(text.empty() ? m_statistics.summary : text));
+}
+
+void Viewport::frameEverything()
+{
+    perform(Gesture::Kind::FrameAll, {});
+    announce("Framed everything");
+}
+
+QImage Viewport::screenshot()
+{
+    QImage image = grabFramebuffer().convertToFormat(QImage::Format_RGB32);
+    QPainter painter(&image);
+    paintAnnotations(painter, size(), m_annotations);
+    return image;
+}
+
+void Viewport::resizeEvent(QResizeEvent* event)
+{
+    m_drawMilliseconds = 0;
+    m_overlay->resize(size());
+    QOpenGLWidget::resizeEvent(event);
+}
+
+void Viewport::perform(Gesture::Kind kind, const QPointF& position, const glm::dvec2& movement)
+{
+    const glm::dvec2 pixel = glm::dvec2(position.x(), position.y()) * devicePixelRatioF();
+    if (const std::string message = m_stage.handle({kind, pixel, movement}, deviceSize()); !message.empty())
+        announce(message);
+}
+
+void Viewport::mousePressEvent(QMouseEvent* event)
+{
+    m_mouse = event->position();
+    if (event->button() == Qt::LeftButton && event->modifiers().testFlag(Qt::ControlModifier))
+        perform(Gesture::Kind::Pick, m_mouse);
+}
+
+void Viewport::mouseMoveEvent(QMouseEvent* event)
+{
+    const QPointF moved = (event->position() - std::exchange(m_mouse, event->position())) * devicePixelRatioF();
+    const bool left = event->buttons().testFlag(Qt::LeftButton);
+    if (event->buttons().testFlag(Qt::MiddleButton) || (left && event->modifiers().testFlag(Qt::ShiftModifier)))
+        perform(Gesture::Kind::Pan, m_mouse, {moved.x(), moved.y()});
+    else if (left && !event->modifiers().testFlag(Qt::ControlModifier))
+        perform(Gesture::Kind::Turn, m_mouse, {moved.x(), moved.y()});
+}
+
+void Viewport::wheelEvent(QWheelEvent* event)
+{
+    perform(Gesture::Kind::Zoom, event->position(), {0, event->angleDelta().y() / 120.0});
+}
+
+} // namespace tessera::ui

@@ -1,0 +1,70 @@
+#pragma once
+
+#include "document/stage.h"
+#include "render/renderer.h"
+#include "widgets/overlay.h"
+
+#include <QOpenGLWidget>
+
+namespace tessera::ui {
+
+/// Shows the stage's frames and turns the mouse into gestures. It draws only when something has changed.
+class Viewport : public QOpenGLWidget {
+    Q_OBJECT
+
+public:
+    Viewport(Document& document, Stage& stage);
+    ~Viewport() override;
+
+    /// Sets the format and attributes that the widget needs. Call before making the QApplication.
+    static void prepareApplication();
+    /// Whether a viewport would get OpenGL 3.3, and not be a black rectangle.
+    static bool isSupported();
+
+    [[nodiscard]] Overlay& overlay() { return *m_overlay; }
+    /// Whether the picture shows the current settings, with nothing still being built.
+    [[nodiscard]] bool isSettled() const { return m_settled; }
+    [[nodiscard]] const Statistics& statistics() const { return m_statistics; }
+
+    /// Flashes `text`, or if that is empty, the scene's summary once it has settled.
+    void announce(const std::string& text);
+    void frameEverything();
+    /// The picture with its legend, but without passing messages.
+    QImage screenshot();
+
+signals:
+    void frameDrawn(double milliseconds);
+    /// A job has started that the picture waits for.
+    void waiting();
+    void failed(const QString& message);
+    void noticed(const QString& message);
+
+protected:
+    void initializeGL() override;
+    void paintGL() override;
+    void resizeEvent(QResizeEvent* event) override;
+    void mousePressEvent(QMouseEvent* event) override;
+    void mouseMoveEvent(QMouseEvent* event) override;
+    void wheelEvent(QWheelEvent* event) override;
+
+private:
+    [[nodiscard]] glm::ivec2 deviceSize() const;
+    void drawFrame();
+    void perform(Gesture::Kind kind, const QPointF& position, const glm::dvec2& movement = {0, 0});
+    void releaseRenderer();
+
+    Document& m_document;
+    Stage& m_stage;
+    Overlay* m_overlay;
+    std::unique_ptr<Renderer> m_renderer;
+    Statistics m_statistics;
+    Annotations m_annotations;
+    bool m_settled = false;
+    bool m_animating = false;
+    bool m_announceSummary = false;
+    /// Of the picture in the framebuffer; 0 when there is none.
+    double m_drawMilliseconds = 0;
+    QPointF m_mouse;
+};
+
+} // namespace tessera::ui
