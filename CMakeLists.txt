@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.22)
 project(Tessera VERSION 0.1.0 DESCRIPTION "Turns coarse triangles into fine ones, only where that shows" LANGUAGES CXX)
 
 option(TESSERA_BUILD_APP "Build the tessera application (needs Qt)" ${PROJECT_IS_TOP_LEVEL})
+option(TESSERA_BUILD_FORMATS "Build Tessera::formats (needs fmt, nlohmann/json and stb)" ${TESSERA_BUILD_APP})
 option(TESSERA_BUILD_TESTS "Build the tests (needs the application)" OFF)
 option(TESSERA_WERROR "Treat compiler warnings as errors" OFF)
 
@@ -28,6 +29,16 @@ if(CMAKE_CXX_COMPILER_ID MATCHES Clang)
     add_compile_options(-Wno-sign-conversion) # not part of GCC's -Wconversion
 elseif(CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
     add_compile_options(-Wno-restrict) # GCC 12 reports overlaps inside std::string that cannot happen
+endif()
+
+if(TESSERA_BUILD_APP)
+    set(TESSERA_BUILD_FORMATS ON)
+endif()
+if(TESSERA_BUILD_FORMATS)
+    find_package(fmt REQUIRED)
+    find_package(nlohmann_json 3.10 REQUIRED)
+    find_package(PkgConfig REQUIRED)
+    pkg_check_modules(STB REQUIRED IMPORTED_TARGET stb)
 endif()
 
 add_subdirectory(core)

@@ -1,13 +1,15 @@
 find_package(CLI11 2 REQUIRED)
-find_package(nlohmann_json 3.10 REQUIRED)
 
 add_executable(tessera
     arguments.cpp
     command.cpp
     main.cpp
+    mesh_output.cpp
     render_command.cpp
     report.cpp
     scene_flags.cpp
+    sphere_command.cpp
+    terminal.cpp
     view_command.cpp)
 target_compile_definitions(tessera PRIVATE TESSERA_VERSION="${PROJECT_VERSION}")
 target_link_libraries(tessera PRIVATE tessera_widgets CLI11::CLI11 nlohmann_json::nlohmann_json)

@@ -6,6 +6,16 @@ namespace tessera::app {
 
 using ui::SettingKind;
 
+Words::iterator firstOperand(Words& words)
+{
+    for (auto word = words.begin(); word != words.end(); ++word) {
+        if (!word->starts_with('-') &&
+            (word == words.begin() || (word[-1] != "--threads" && word[-1] != "--max-triangles")))
+            return word;
+    }
+    return words.end();
+}
+
 std::optional<Arguments> parseCommand(Usage usage, const Words& words)
 {
     const std::string group = "Every command";

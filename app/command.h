@@ -14,6 +14,10 @@ using Words = std::vector<std::string>;
 bool runWindow(const Words& words, Report& report);
 bool runView(const Words& words, Report& report);
 bool runRender(const Words& words, Report& report);
+bool runSphere(const Words& words, Report& report);
+
+/// The first word that is neither an option nor the value of one that every command has.
+Words::iterator firstOperand(Words& words);
 
 /// Parses with the options that every command has added.
 std::optional<Arguments> parseCommand(Usage usage, const Words& words);

@@ -18,6 +18,7 @@ struct CommandEntry {
 constexpr CommandEntry commands[] = {
     {"view", "SCENE [FILE] [options]", "the window, starting on these settings", runView},
     {"render", "SCENE [FILE] [options] -o PNG", "one picture; needs no display", runRender},
+    {"sphere", "[options] [-o MESH]", "build, measure and write a sphere", runSphere},
 };
 
 void printHelp()
@@ -30,6 +31,7 @@ void printHelp()
                "'tessera --version' gives the version.\n\n"
                "Examples:\n"
                "  tessera photo.jpg\n"
+               "  tessera sphere --base icosahedron --level 5 --texture earth.jpg -o earth.glb\n"
                "  tessera render field --color-by level -o field.png\n");
 }
 
@@ -40,7 +42,7 @@ bool contains(const Words& words, const char* word)
 
 bool dispatch(Words words, Report& report)
 {
-    for (auto word = words.begin(); word != words.end(); ++word) {
+    if (const auto word = firstOperand(words); word != words.end()) {
         if (const auto* command = std::ranges::find(commands, *word, &CommandEntry::name);
             command != std::end(commands)) {
             words.erase(word);

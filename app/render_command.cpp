@@ -1,8 +1,7 @@
 #include "scene_flags.h"
 
 #include "document/annotation_painter.h"
-#include "document/chart.h"
-#include "document/image_file.h"
+#include "document/scene_context.h"
 #include "render/headless_context.h"
 #include "render/renderer.h"
 
@@ -100,7 +99,7 @@ bool runRender(const Words& allWords, Report& report)
     ui::InlineExecutor executor;
     ui::Workplace workplace = limitsFrom(*arguments);
     workplace.executor = &executor;
-    const auto scene = type.makeScene({workplace, ui::builtInChart});
+    const auto scene = type.makeScene(ui::makeSceneContext(workplace));
     const ui::HeadlessContext context;
     ui::Renderer renderer;
     const auto settledFrame = [&] {

@@ -1,14 +1,33 @@
 #pragma once
 
-#include <cstdio>
+#include <tessera/job.h>
 
-#include <unistd.h>
+#include <chrono>
+#include <cstdio>
+#include <string>
 
 namespace tessera::app {
 
-inline bool isTerminal(std::FILE* stream)
-{
-    return isatty(fileno(stream)) != 0;
-}
+bool isTerminal(std::FILE* stream);
+
+/// Slow work at the command line. While it lives, Ctrl+C cancels the work so that it can tidy up, and a terminal is
+/// shown a progress bar.
+class TerminalJob {
+public:
+    TerminalJob(int threads, bool quiet);
+    ~TerminalJob();
+
+    /// For the next phase, whose name the bar shows.
+    JobControl phase(const std::string& name);
+
+private:
+    void showProgress(const std::string& name, double done);
+
+    int m_threads;
+    bool m_showsProgress;
+    bool m_barVisible = false;
+    std::chrono::steady_clock::time_point m_nextBar;
+    std::stop_source m_stop;
+};
 
 } // namespace tessera::app

@@ -9,6 +9,8 @@ add_library(tessera_core STATIC
     src/lod/level_choice.cpp
     src/lod/sphere_ladder.cpp
     src/mesh/mesh.cpp
+    src/mesh/vertices.cpp
+    src/skin/pose.cpp
     src/sphere/corner_edits.cpp
     src/sphere/decal.cpp
     src/sphere/equirectangular.cpp
@@ -27,3 +29,7 @@ target_link_libraries(tessera_core PUBLIC glm::glm PRIVATE TBB::tbb)
 add_library(tessera_core_internal INTERFACE)
 target_include_directories(tessera_core_internal INTERFACE src)
 target_link_libraries(tessera_core_internal INTERFACE tessera_core)
+
+if(TESSERA_BUILD_FORMATS)
+    add_subdirectory(src/formats)
+endif()

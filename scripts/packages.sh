@@ -7,7 +7,7 @@ build_packages=(
     libglm-dev libtbb-dev libepoxy-dev libfmt-dev libstb-dev libcli11-dev nlohmann-json3-dev
     libgl-dev libegl1 libegl-mesa0 libgl1-mesa-dri fonts-dejavu-core
 )
-test_packages=(xvfb xauth)
+test_packages=(xvfb xauth libassimp-dev libosd-dev zlib1g-dev)
 lint_packages=(clang-format clang-tidy git)
 
 is_installed() {

@@ -1,4 +1,5 @@
 find_package(Qt6 6.4 REQUIRED COMPONENTS Test)
+find_package(assimp REQUIRED)
 find_program(XVFB_RUN xvfb-run REQUIRED)
 set(CMAKE_AUTOMOC ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
@@ -6,10 +7,11 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 add_library(tessera_test_support STATIC
     support/command_line.cpp
     support/mesh_checks.cpp
+    support/peer_reader.cpp
     support/studio.cpp
     support/window_driver.cpp)
 target_include_directories(tessera_test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(tessera_test_support PUBLIC tessera_widgets Qt6::Test)
+target_link_libraries(tessera_test_support PUBLIC tessera_widgets Qt6::Test PRIVATE assimp::assimp)
 target_compile_definitions(tessera_test_support PUBLIC
     TESSERA_PROGRAM="$<TARGET_FILE:tessera>" TESSERA_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 # Tests spend their time in the product, so compiling them quickly matters more than running them quickly.
@@ -36,10 +38,13 @@ endfunction()
 
 tessera_add_tests(
     cli/render
+    cli/sphere
     core/level_choice
     core/sphere
     core/sphere_mapping
+    core/sphere_quality
     layers
+    render/comparison
     render/field
     render/image_file
     render/sphere

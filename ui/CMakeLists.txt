@@ -1,8 +1,5 @@
-find_package(fmt REQUIRED)
-find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 pkg_check_modules(EPOXY REQUIRED IMPORTED_TARGET epoxy)
-pkg_check_modules(STB REQUIRED IMPORTED_TARGET stb)
 
 add_library(tessera_frame INTERFACE)
 target_include_directories(tessera_frame INTERFACE ${CMAKE_CURRENT_SOURCE_DIR})

@@ -1,4 +1,4 @@
-// Adds what only a whole triangle knows: which corner is which, for drawing edges.
+// Adds what only a whole triangle knows: which corner is which, for drawing edges, and its area or stretch.
 
 layout(triangles) in;
 layout(triangle_strip, max_vertices = 3) out;
@@ -10,10 +10,34 @@ out Surface {
 #include "varyings.glsl"
 } vertex;
 
+uniform vec2 textureSpan;
+
+float heatOfTriangle()
+{
+    vec3 a = corners[1].local - corners[0].local;
+    vec3 b = corners[2].local - corners[0].local;
+    float area = length(cross(a, b)) / 2.0;
+#if defined(HEAT_AREA)
+    return area;
+#elif defined(HEAT_STRETCH)
+    // The ratio of the axes of the ellipse that a small circle in the picture becomes.
+    vec2 p = (corners[1].uv - corners[0].uv) * textureSpan;
+    vec2 q = (corners[2].uv - corners[0].uv) * textureSpan;
+    vec3 alongU = a * q.y - b * p.y;
+    vec3 alongV = b * p.x - a * q.x;
+    float mean = (dot(alongU, alongU) + dot(alongV, alongV)) / max(4.0 * area * abs(p.x * q.y - p.y * q.x), 1e-30);
+    mean = clamp(mean, 1.0, 1000.0);
+    return mean + sqrt(mean * mean - 1.0);
+#else
+    return corners[0].heat;
+#endif
+}
+
 void main()
 {
     // An edge between two new vertices fades in with the morph; the others lie on edges of the level below.
     vec3 age = vec3(corners[0].edgeStrength.x, corners[1].edgeStrength.x, corners[2].edgeStrength.x);
+    float heat = heatOfTriangle();
     for (int k = 0; k < 3; ++k) {
         vertex.viewPosition = corners[k].viewPosition;
         vertex.normal = corners[k].normal;
@@ -22,6 +46,7 @@ void main()
         vertex.coveredUv = corners[k].coveredUv;
         vertex.corner = vec3(equal(ivec3(k), ivec3(0, 1, 2)));
         vertex.edgeStrength = max(age.yzx, age.zxy);
+        vertex.heat = heat;
         gl_Position = gl_in[k].gl_Position;
         EmitVertex();
     }

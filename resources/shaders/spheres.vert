@@ -20,5 +20,6 @@ void main()
     vertex.coveredUv = vec2(0.0);
     vertex.corner = vec3(0.0);
     vertex.edgeStrength = vec3(max(coarse.w, instance.w));
+    vertex.heat = 0.0;
     gl_Position = projection * vec4(vertex.viewPosition, 1.0);
 }

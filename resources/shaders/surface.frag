@@ -12,6 +12,8 @@ uniform float shininess;
 uniform sampler2D image; // premultiplied
 uniform mat3 decalFrame;
 uniform vec2 decalSpan;
+uniform vec3 heatColors[5];
+uniform vec2 heatRange;
 
 const float pi = 3.14159265;
 const vec3 keyLight = normalize(vec3(-0.5, 0.55, 0.7));
@@ -56,6 +58,20 @@ vec4 texel()
 }
 #endif
 
+vec3 heatColor()
+{
+#ifdef HEAT_DISTANCE
+    float value = abs(1.0 - length(vertex.local));
+#else
+    float value = vertex.heat;
+#endif
+    float along = 4.0 * clamp((value - heatRange.x) / (heatRange.y - heatRange.x), 0.0, 1.0);
+    vec3 result = heatColors[0];
+    for (int stop = 1; stop < 5; ++stop)
+        result = mix(result, heatColors[stop], clamp(along - float(stop - 1), 0.0, 1.0));
+    return result;
+}
+
 void main()
 {
 #ifdef FLAT
@@ -77,9 +93,15 @@ void main()
 #endif
     vec3 light = vec3(0.92, 0.89, 0.84) * key + vec3(0.13, 0.15, 0.19) * max(dot(normal, fillLight), 0.0) +
                  (0.09 + 0.03 * normal.y);
+#ifdef HEAT
+    // Barely lit, so that the colours can be read against the legend.
+    albedo = heatColor();
+    light = 0.72 + 0.28 * light;
+    gloss = 0.0;
+#endif
 #ifdef WIREFRAME
     vec3 shown = background;
-    vec3 wire = toSrgb(color * (0.5 + 1.2 * light) + 0.03);
+    vec3 wire = toSrgb(albedo * (0.5 + 1.2 * light) + 0.03);
 #else
     vec3 lit = albedo * light;
 #ifndef FLAT

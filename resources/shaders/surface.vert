@@ -18,5 +18,6 @@ void main()
     vertex.coveredUv = uv;
     vertex.corner = vec3(0.0);
     vertex.edgeStrength = vec3(1.0);
+    vertex.heat = 0.0;
     gl_Position = projection * vec4(vertex.viewPosition, 1.0);
 }

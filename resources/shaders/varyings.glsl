@@ -6,3 +6,4 @@ vec2 uv;
 centroid vec2 coveredUv;
 vec3 corner;
 vec3 edgeStrength;
+float heat;

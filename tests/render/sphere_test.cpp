@@ -52,7 +52,7 @@ private slots:
         const int usual = highlight();
         VERIFY_BELOW(300, usual);
         studio.set("shininess=300");
-        VERIFY_BELOW(highlight(), usual / 4);
+        VERIFY_BELOW(highlight(), usual / 4.0);
         studio.set("shading=flat");
         QCOMPARE(highlight(), 0);
     }

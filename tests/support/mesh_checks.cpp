@@ -1,5 +1,6 @@
 #include "support/mesh_checks.h"
 
+#include <algorithm>
 #include <map>
 #include <set>
 

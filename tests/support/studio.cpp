@@ -1,7 +1,6 @@
 #include "support/studio.h"
 
-#include "document/chart.h"
-#include "document/image_file.h"
+#include "document/scene_context.h"
 #include "render/headless_context.h"
 #include "render/renderer.h"
 
@@ -14,7 +13,7 @@ Studio::Studio(const std::string& sceneName, const QString& flags, const glm::iv
     static ui::InlineExecutor executor;
     const auto type = std::ranges::find(ui::sceneTypes(), sceneName, &ui::SceneType::name);
     settings = type->makeSettings();
-    scene = type->makeScene({{.executor = &executor}, ui::builtInChart});
+    scene = type->makeScene(ui::makeSceneContext({.executor = &executor}));
     set(flags);
 }
 

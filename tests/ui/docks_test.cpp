@@ -109,6 +109,26 @@ private slots:
         QCOMPARE(driver.value("level"), "3");
     }
 
+    void levelFrequencyAndErrorClearEachOther()
+    {
+        WindowDriver driver;
+        const auto resolution = [&] {
+            return driver.value("level") + " " + driver.value("frequency") + " " + driver.value("max-error");
+        };
+        driver.type("frequency", "5");
+        VERIFY_CONTAINS(driver.window.messages().text(), "one-pass or great-circle");
+        QCOMPARE(resolution(), "3 none none");
+        driver.choose("method", "one-pass");
+        driver.type("frequency", "5");
+        QCOMPARE(resolution(), "none 5 none");
+        driver.press(Qt::Key_A);
+        QCOMPARE(resolution(), "2 none none");
+        driver.type("max-error", "0.0001");
+        QCOMPARE(resolution(), "none none 0.0001");
+        QVERIFY(driver.settle());
+        QCOMPARE(driver.window.viewport().statistics().summary, "Frequency 100, 80,000 triangles");
+    }
+
     void countSliderReachesAHundredThousand()
     {
         WindowDriver driver;

@@ -2,6 +2,7 @@
 #include "support/studio.h"
 #include "support/window_driver.h"
 
+#include <QAction>
 #include <QPushButton>
 
 using namespace tessera;
@@ -51,6 +52,20 @@ private slots:
             VERIFY_CONTAINS(driver.window.messages().text(), name);
             QCOMPARE(differingPixels(driver.window.viewport().screenshot(), before, 0), 0);
         }
+    }
+
+    void exportWritesWhatTheCommandWrites()
+    {
+        WindowDriver driver;
+        driver.drop({m_sandbox.path("world.png")});
+        QVERIFY(driver.settle());
+        driver.control<QAction>("action-flip-winding")->trigger();
+        driver.press(Qt::Key_E, Qt::ControlModifier);
+        driver.answerFileDialog(m_sandbox.path("window.glb"));
+        QVERIFY(driver.settle());
+        QCOMPARE(driver.flash(), "Exported window.glb");
+        QCOMPARE(m_sandbox.run("sphere --texture world.png --flip-winding -o command.glb").status, 0);
+        QCOMPARE(m_sandbox.read("window.glb"), m_sandbox.read("command.glb"));
     }
 
     void screenshotIsWhatRenderDraws()

@@ -4,6 +4,7 @@ add_library(tessera_document STATIC
     document.cpp
     image_decoder.cpp
     image_file.cpp
+    plot_painter.cpp
     stage.cpp)
 set_target_properties(tessera_document PROPERTIES AUTOMOC ON)
 target_link_libraries(tessera_document PUBLIC tessera_scene Qt6::Gui PRIVATE PkgConfig::STB)

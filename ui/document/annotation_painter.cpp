@@ -1,5 +1,6 @@
 #include "document/annotation_painter.h"
 
+#include "document/plot_painter.h"
 #include "document/qt_types.h"
 
 namespace tessera::ui {
@@ -8,7 +9,17 @@ namespace {
 constexpr double margin = 12;
 constexpr double padding = 10;
 
-void paintLegend(QPainter& painter, const QPointF& bottomLeft, double room, const Legend& legend)
+void paintCaption(QPainter& painter, const QPointF& foot, const Caption& caption)
+{
+    const QString text = toQt(caption.detail.empty() ? caption.title : caption.title + "\n" + caption.detail);
+    QRectF bounds = painter.boundingRect(QRectF(), Qt::AlignHCenter, text).adjusted(-padding, -4, padding, 4);
+    bounds.moveCenter(foot - QPointF(0, bounds.height() / 2));
+    paintPlate(painter, bounds);
+    painter.setPen(annotationText);
+    painter.drawText(bounds, Qt::AlignCenter, text);
+}
+
+void paintLegend(QPainter& painter, const QSizeF& size, bool atTop, const Legend& legend)
 {
     const QFontMetricsF metrics(painter.font());
     const double line = metrics.height();
@@ -17,10 +28,11 @@ void paintLegend(QPainter& painter, const QPointF& bottomLeft, double room, cons
     for (const Legend::Entry& entry : legend.entries)
         cell = std::max(cell, metrics.horizontalAdvance(toQt(entry.label)) + 10);
     cell = std::max(cell, metrics.horizontalAdvance(toQt(legend.title)) / count);
-    cell = std::min(cell, (room - 2 * padding) / count);
+    cell = std::min(cell, (size.width() - 2 * margin - 2 * padding) / count);
 
     QRectF plate(0, 0, cell * count + 2 * padding, 2 * line + 16 + 1.5 * padding);
-    plate.moveBottomLeft(bottomLeft);
+    plate.moveTopLeft(atTop ? QPointF((size.width() - plate.width()) / 2, margin)
+                            : QPointF(margin, size.height() - margin - plate.height()));
     paintPlate(painter, plate);
     const QRectF bar(plate.left() + padding, plate.top() + 0.75 * padding + line + 4, cell * count, 10);
     painter.setPen(annotationText);
@@ -54,8 +66,15 @@ void paintAnnotations(QPainter& painter, const QSizeF& size, const Annotations& 
     QFont font = painter.font();
     font.setPixelSize(12);
     painter.setFont(font);
+    for (const Caption& caption : annotations.captions)
+        paintCaption(painter, {caption.anchor.x * size.width(), caption.anchor.y * size.height() - 6}, caption);
+    if (annotations.plot)
+        paintPlot(painter,
+                  QRectF(QPointF(margin, annotations.plot->top * size.height()),
+                         QPointF(size.width() - margin, size.height() - margin)),
+                  *annotations.plot);
     if (annotations.legend)
-        paintLegend(painter, {margin, size.height() - margin}, size.width() - 2 * margin, *annotations.legend);
+        paintLegend(painter, size, !annotations.captions.empty(), *annotations.legend);
     painter.restore();
 }
 

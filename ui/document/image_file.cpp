@@ -7,6 +7,7 @@
 
 #include <QBuffer>
 #include <QColorSpace>
+#include <QImageReader>
 
 #include <cstring>
 
@@ -28,6 +29,19 @@ void premultiplyInLinearLight(std::span<glm::u8vec4> pixels)
         const auto& scaled = table[pixel.a];
         pixel = {scaled[pixel.r], scaled[pixel.g], scaled[pixel.b], pixel.a};
     }
+}
+
+/// Viewers of models ignore a texture's orientation and colour profile, and need not read CMYK.
+bool isPortable(const std::string& bytes, const QImage& decoded)
+{
+    QBuffer input;
+    input.setData(QByteArray::fromRawData(bytes.data(), qsizetype(bytes.size())));
+    const QImageReader reader(&input);
+    const bool plainColor = !decoded.colorSpace().isValid() || decoded.colorSpace() == QColorSpace::SRgb;
+    const bool adobeJpeg =
+        reader.format() == "jpeg" && std::string_view(bytes).substr(0, 65536).find("\xff\xee") != std::string::npos;
+    return (reader.format() == "png" || reader.format() == "jpeg") && plainColor && !adobeJpeg &&
+           !decoded.hasAlphaChannel() && reader.transformation() == QImageIOHandler::TransformationNone;
 }
 
 } // namespace
@@ -52,7 +66,12 @@ Image toImage(QImage source)
 
 ImageRef loadImage(const std::string& path, std::vector<std::string>& warnings)
 {
-    Image image = toImage(decodeImage(readFile(path), path, warnings));
+    std::string bytes = readFile(path);
+    QImage decoded = decodeImage(bytes, path, warnings);
+    const bool portable = isPortable(bytes, decoded);
+    Image image = toImage(std::move(decoded));
+    if (portable)
+        image.portableBytes = std::move(bytes);
     image.path = path;
     return std::make_shared<const Image>(std::move(image));
 }

@@ -1,6 +1,6 @@
 #include "document/stage.h"
 
-#include "document/chart.h"
+#include "document/scene_context.h"
 
 namespace tessera::ui {
 
@@ -9,7 +9,7 @@ Stage::Stage(Document& document, const Workplace& limits)
       m_executor([this] { emit taskFinished(); }), m_workplace{&m_executor, limits.threads, limits.maxTriangles}
 {
     for (const SceneType& type : sceneTypes())
-        m_scenes.push_back({type.makeScene({m_workplace, builtInChart})});
+        m_scenes.push_back({type.makeScene(makeSceneContext(m_workplace))});
     connect(&document, &Document::sceneChanged, this, [this] { m_sinceLastFrame.invalidate(); });
 }
 

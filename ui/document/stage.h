@@ -24,6 +24,11 @@ public:
     /// Returns what to tell the user, if anything.
     std::string handle(const Gesture& gesture, const glm::ivec2& size);
 
+    [[nodiscard]] Export prepareExport(const glm::ivec2& size) const
+    {
+        return current().scene->prepareExport(m_document.settings(), {size, clock()});
+    }
+
 signals:
     /// Emitted on a worker thread.
     void taskFinished();

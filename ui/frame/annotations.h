@@ -23,8 +23,44 @@ struct Legend {
     bool operator==(const Legend&) const = default;
 };
 
+/// A title and a line of detail at the foot of a view.
+struct Caption {
+    /// The middle of the view's lower edge, as fractions of the picture.
+    glm::dvec2 anchor{0.5, 1};
+    std::string title;
+    std::string detail;
+
+    bool operator==(const Caption&) const = default;
+};
+
+/// Lines on logarithmic axes, across the bottom of the picture.
+struct Plot {
+    struct Series {
+        std::string label;
+        /// Beside the label in the key.
+        std::string figure;
+        Color color;
+        /// 0 is solid; 1 and 2 are dotted and dashed.
+        int dashes = 0;
+        std::vector<glm::dvec2> points;
+        /// Drawn bold, with a dot here.
+        std::optional<glm::dvec2> marked;
+        bool operator==(const Series&) const = default;
+    };
+    /// Its upper edge, as a fraction of the picture's height.
+    double top = 0.5;
+    std::string xLabel;
+    std::string yLabel;
+    std::string keyTitle;
+    std::vector<Series> series;
+
+    bool operator==(const Plot&) const = default;
+};
+
 /// Words and figures that are painted over a picture.
 struct Annotations {
+    std::vector<Caption> captions;
+    std::optional<Plot> plot;
     std::optional<Legend> legend;
 
     bool operator==(const Annotations&) const = default;

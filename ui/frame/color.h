@@ -1,10 +1,11 @@
 #pragma once
 
+#include "base/srgb.h"
+
 #include <glm/glm.hpp>
 #include <glm/gtc/type_precision.hpp>
 
 #include <array>
-#include <cmath>
 
 namespace tessera::ui {
 
@@ -16,15 +17,7 @@ constexpr Color rgb(unsigned hex)
     return {hex >> 16 & 255, hex >> 8 & 255, hex & 255};
 }
 
-inline float toLinear(float srgb)
-{
-    return srgb <= 0.04045F ? srgb / 12.92F : std::pow((srgb + 0.055F) / 1.055F, 2.4F);
-}
-
-inline float toSrgb(float linear)
-{
-    return linear <= 0.0031308F ? linear * 12.92F : 1.055F * std::pow(linear, 1 / 2.4F) - 0.055F;
-}
+using tessera::toLinear;
 
 inline glm::vec3 toLinear(const Color& color)
 {

@@ -15,6 +15,8 @@ struct Image {
     Buffer<glm::u8vec4> pixels;
     /// The file it came from, in UTF-8; empty if it was generated.
     std::string path;
+    /// The file's bytes, if they are a PNG or JPEG that any viewer would show exactly as these pixels.
+    std::string portableBytes;
 
     [[nodiscard]] double aspect() const { return double(size.x) / size.y; }
 };

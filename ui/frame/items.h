@@ -11,6 +11,16 @@ namespace tessera::ui {
 
 enum class Shading { Wireframe, Flat, Smooth };
 
+/// A figure that takes the place of a surface's colour. All but Stretch are for the unit sphere.
+struct HeatMap {
+    enum class Kind { None, Distance, Area, Stretch };
+    Kind kind = Kind::None;
+    /// The values at the two ends of `heatColors`.
+    glm::vec2 range{0, 1};
+    /// For Stretch: the lengths that one unit of U and of V would have if the picture were undeformed.
+    glm::vec2 textureSpan{1};
+};
+
 /// How a surface is coloured and lit.
 struct Look {
     Shading shading = Shading::Smooth;
@@ -20,6 +30,7 @@ struct Look {
     ImageRef texture;
     /// The texture appears once, with `color` around it; otherwise it is a world map that wraps from east to west.
     bool decal = false;
+    HeatMap heat;
 };
 
 /// One mesh with normals, and with texture coordinates if the look has a texture.

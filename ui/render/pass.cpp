@@ -1,5 +1,7 @@
 #include "render/pass.h"
 
+#include <algorithm>
+
 namespace tessera::ui {
 
 const Program& useLook(const PassContext& context, ProgramRecipe recipe, const Look& look)
@@ -14,7 +16,11 @@ const Program& useLook(const PassContext& context, ProgramRecipe recipe, const L
     defineIf(wires, "WIRES");
     defineIf(look.texture != nullptr, "TEXTURED");
     defineIf(look.texture && look.decal, "DECAL");
-    if (wires)
+    defineIf(look.heat.kind != HeatMap::Kind::None, "HEAT");
+    defineIf(look.heat.kind == HeatMap::Kind::Distance, "HEAT_DISTANCE");
+    defineIf(look.heat.kind == HeatMap::Kind::Area, "HEAT_AREA");
+    defineIf(look.heat.kind == HeatMap::Kind::Stretch, "HEAT_STRETCH");
+    if (wires || look.heat.kind == HeatMap::Kind::Area || look.heat.kind == HeatMap::Kind::Stretch)
         recipe.geometry = "facets.geom";
     recipe.fragment = "surface.frag";
 
@@ -23,6 +29,11 @@ const Program& useLook(const PassContext& context, ProgramRecipe recipe, const L
     program.set("color", toLinear(look.color));
     program.set("background", glm::vec3(context.frame.background) / 255.0F);
     program.set("shininess", look.shininess);
+    std::array<glm::vec3, heatColors.size()> ramp{};
+    std::ranges::transform(heatColors, ramp.begin(), [](const Color& color) { return toLinear(color); });
+    program.set("heatColors", ramp);
+    program.set("heatRange", look.heat.range);
+    program.set("textureSpan", look.heat.textureSpan);
     if (look.texture)
         context.textures.bind(look.texture, look.decal ? GL_CLAMP_TO_EDGE : GL_REPEAT, GL_CLAMP_TO_EDGE,
                               context.report.notices);

@@ -13,9 +13,10 @@ public:
     template <class Make>
     Resource& get(const std::shared_ptr<const void>& original, const Make& make)
     {
-        auto found = m_entries.find(original.get());
+        const void* address = original.get();
+        auto found = m_entries.find(address);
         if (found == m_entries.end())
-            found = m_entries.emplace(original.get(), Entry{original, make()}).first;
+            found = m_entries.emplace(address, Entry{original, make()}).first;
         return found->second.resource;
     }
 

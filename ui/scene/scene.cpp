@@ -3,6 +3,8 @@
 #include "scene/field/field_scene.h"
 #include "scene/sphere/sphere_scene.h"
 
+#include <fmt/format.h>
+
 namespace tessera::ui {
 namespace {
 
@@ -15,6 +17,23 @@ SceneType sceneType(const char* name, const char* title, const char* help)
 }
 
 } // namespace
+
+Frame emptyFrame(const Settings& settings, const FrameInput& input)
+{
+    return {.size = input.size,
+            .background = settings.background,
+            .samples = settings.samples,
+            .animating = !settings.paused && settings.speed > 0};
+}
+
+Legend heatLegend(const std::string& title, double low, double high)
+{
+    Legend legend{.title = title, .continuous = true};
+    for (std::size_t stop = 0; stop < heatColors.size(); ++stop)
+        legend.entries.push_back(
+            {heatColors[stop], fmt::format("{:.3g}", std::lerp(low, high, double(stop) / (heatColors.size() - 1)))});
+    return legend;
+}
 
 const std::vector<SceneType>& sceneTypes()
 {

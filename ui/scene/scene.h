@@ -4,12 +4,25 @@
 #include "scene/job.h"
 #include "scene/settings.h"
 
+#include <tessera/formats.h>
+
 namespace tessera::ui {
 
 struct SceneContext {
     Workplace workplace;
-    /// The built-in texture for a mapping. Painting it needs Qt, which scenes do without.
+    /// The built-in texture for a mapping.
     std::function<ImageRef(SphereMapping)> chart;
+    /// Turns an opaque image into a PNG file's bytes.
+    std::function<std::string(Image)> encodePng;
+};
+
+/// A mesh that is ready to be made and written, on any thread.
+struct Export {
+    /// A file name without its extension.
+    std::string suggestedName;
+    /// What the user is about to get: "Level 3, 512 triangles".
+    std::string description;
+    std::function<WriteReport(const std::filesystem::path&, const WriteOptions&, const JobControl&)> write;
 };
 
 struct FrameInput {
@@ -39,9 +52,18 @@ public:
     /// Changes the settings as a gesture asks. Returns what to tell the user, if anything.
     virtual std::string handle(const Gesture& gesture, Settings& settings, const FrameInput& input) = 0;
 
+    /// The mesh that these settings show. Throws Error if the scene has none to give.
+    [[nodiscard]] virtual Export prepareExport(const Settings& settings, const FrameInput& input) const = 0;
+
     /// How far the running job is, if there is one.
     [[nodiscard]] virtual std::optional<double> progress() const = 0;
 };
+
+/// A frame with the settings' backdrop and no views.
+Frame emptyFrame(const Settings& settings, const FrameInput& input);
+
+/// The legend of a heat map that runs from `low` to `high`.
+Legend heatLegend(const std::string& title, double low, double high);
 
 struct SceneType {
     std::string name;

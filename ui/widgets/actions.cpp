@@ -71,6 +71,14 @@ public:
         add(menu, {"image", "Load &Texture…", "Load a texture", {Qt::CTRL | Qt::Key_T}},
             [&files] { files.chooseImage("texture"); });
         menu->addSeparator();
+        add(menu, {"export", "&Export Mesh…", "Export the mesh", {Qt::CTRL | Qt::Key_E}},
+            [&files] { files.exportMesh(); });
+        QAction* flip = add(menu,
+                            {"flip-winding", "Export with &Flipped Winding",
+                             "Reverse every exported triangle, for engines that want them clockwise"},
+                            [] {});
+        flip->setCheckable(true);
+        QObject::connect(flip, &QAction::toggled, &files, &FileCommands::setFlipWinding);
         add(menu, {"screenshot", "Save Scree&nshot…", "Save a screenshot", {Qt::Key_F12}},
             [&files] { files.saveScreenshot(); });
         menu->addSeparator();
@@ -162,7 +170,7 @@ public:
             static_cast<QToolButton*>(bar->widgetForAction(m_actions.at(type.name)))
                 ->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
         }
-        const std::vector<std::vector<const char*>> groups = {{"open", "image", "screenshot"},
+        const std::vector<std::vector<const char*>> groups = {{"open", "image", "export", "screenshot"},
                                                               {"undo", "redo"},
                                                               {"coarser", "finer", "adaptive"},
                                                               {"wireframe", "flat", "smooth", "textured"},

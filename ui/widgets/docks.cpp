@@ -37,7 +37,7 @@ PanelArea* areaOf(const QDockWidget* dock)
 /// What is built goes on the left, and how it looks on the right.
 bool belongsOnRight(const QString& group)
 {
-    return QStringList{"Shading", "Texture", "View"}.contains(group);
+    return QStringList{"Shading", "Texture", "Animation", "View"}.contains(group);
 }
 
 } // namespace

@@ -1,5 +1,6 @@
 #include "widgets/file_commands.h"
 
+#include "document/failure.h"
 #include "document/image_file.h"
 #include "document/qt_types.h"
 
@@ -29,7 +30,8 @@ QFileDialog* makeDialog(QWidget* parent, const QString& title, const QStringList
 } // namespace
 
 FileCommands::FileCommands(Document& document, Stage& stage, Viewport& viewport, MessageBar& messages)
-    : m_document(document), m_viewport(viewport), m_messages(messages), m_loading(stage), m_saving(stage)
+    : m_document(document), m_stage(stage), m_viewport(viewport), m_messages(messages), m_loading(stage),
+      m_saving(stage)
 {
     for (BackgroundTask* task : {&m_loading, &m_saving})
         connect(task, &BackgroundTask::failed, &messages, &MessageBar::showError);
@@ -100,8 +102,44 @@ void FileCommands::loadImageInto(const std::string& setting, const QString& path
     });
 }
 
+bool FileCommands::isStillSaving()
+{
+    if (m_saving.progress())
+        m_messages.showError(
+            tr("%1 has not finished. Wait for it, or cancel it with Esc.").arg(m_saving.description()));
+    return m_saving.progress().has_value();
+}
+
+void FileCommands::exportMesh()
+{
+    if (isStillSaving())
+        return;
+    Export prepared;
+    try {
+        prepared = m_stage.prepareExport(m_viewport.deviceSize());
+    } catch (const std::exception& failure) {
+        m_messages.showError(toQt(describeFailure(failure)));
+        return;
+    }
+    const QStringList formats = {tr("Binary glTF (*.glb)"), tr("glTF (*.gltf)"), tr("Wavefront OBJ (*.obj)"),
+                                 tr("PLY (*.ply)"),         tr("STL (*.stl)"),   tr("Studiomdl Data (*.smd)")};
+    askToSave(tr("Export: %1").arg(toQt(prepared.description)), toQt(prepared.suggestedName) + ".glb", formats,
+              [=, this](const QString& path) {
+                  m_saving.start(tr("Exporting %1").arg(fileName(path)),
+                                 [=, this, options = m_writeOptions](const JobControl& job) {
+                                     const WriteReport report = prepared.write(path.toStdString(), options, job);
+                                     return [=, this] {
+                                         m_viewport.announce(tr("Exported %1").arg(fileName(path)).toStdString());
+                                         warn(report.warnings);
+                                     };
+                                 });
+              });
+}
+
 void FileCommands::saveScreenshot()
 {
+    if (isStillSaving())
+        return;
     // Taken now, so that a moving scene is caught as it was when the key was pressed.
     const QImage picture = m_viewport.screenshot();
     const QString name = toQt(sceneTypes()[m_document.sceneIndex()].name) + ".png";

@@ -15,6 +15,8 @@ public:
     void chooseImage(const std::string& setting);
     void open(const QStringList& paths);
     void saveScreenshot();
+    void exportMesh();
+    void setFlipWinding(bool flip) { m_writeOptions.flipWinding = flip; }
 
     [[nodiscard]] BackgroundTask& loading() { return m_loading; }
     /// Apart from loading, so that opening a file does not cancel a save.
@@ -26,13 +28,17 @@ private:
                    const std::function<void(const QStringList&)>& chosen);
     void askToSave(const QString& title, const QString& suggestion, const QStringList& filters,
                    const std::function<void(const QString&)>& chosen);
+    /// Says so if a file is still being written, which another save would cancel.
+    bool isStillSaving();
     void warn(const std::vector<std::string>& warnings);
 
     Document& m_document;
+    Stage& m_stage;
     Viewport& m_viewport;
     MessageBar& m_messages;
     BackgroundTask m_loading;
     BackgroundTask m_saving;
+    WriteOptions m_writeOptions;
 };
 
 } // namespace tessera::ui

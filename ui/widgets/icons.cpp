@@ -131,6 +131,12 @@ const std::map<std::string, Drawing> drawings = {
          fill(p, {{{-9, 7}, {-3, -1}, {1, 4}, {4, 1}, {9, 7}}});
          circle(p, 4, -3.2, 0.9);
      }},
+    {"export",
+     [](QPainter& p) {
+         p.drawPolyline(QPolygonF({{-8, 2}, {-8, 8}, {8, 8}, {8, 2}}));
+         p.drawPolyline(QPolygonF({{-4, -4}, {0, -8}, {4, -4}}));
+         p.drawLine(0, -8, 0, 3);
+     }},
     {"screenshot",
      [](QPainter& p) {
          p.drawPolygon(QPolygonF({{-9, -4}, {-5, -4}, {-3, -7}, {3, -7}, {5, -4}, {9, -4}, {9, 7}, {-9, 7}}));

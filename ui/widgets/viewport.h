@@ -21,6 +21,7 @@ public:
     /// Whether a viewport would get OpenGL 3.3, and not be a black rectangle.
     static bool isSupported();
 
+    [[nodiscard]] glm::ivec2 deviceSize() const;
     [[nodiscard]] Overlay& overlay() { return *m_overlay; }
     /// Whether the picture shows the current settings, with nothing still being built.
     [[nodiscard]] bool isSettled() const { return m_settled; }
@@ -48,7 +49,6 @@ protected:
     void wheelEvent(QWheelEvent* event) override;
 
 private:
-    [[nodiscard]] glm::ivec2 deviceSize() const;
     void drawFrame();
     void perform(Gesture::Kind kind, const QPointF& position, const glm::dvec2& movement = {0, 0});
     void releaseRenderer();

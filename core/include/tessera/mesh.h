@@ -4,6 +4,7 @@
 
 #include <glm/vec3.hpp>
 
+#include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -15,6 +16,8 @@ namespace attribute {
 inline constexpr std::string_view normal = "NORMAL";
 inline constexpr std::string_view tangent = "TANGENT";
 inline constexpr std::string_view texCoord = "TEXCOORD_0";
+inline constexpr std::string_view color = "COLOR_0";     ///< Linear RGB or RGBA.
+inline constexpr std::string_view position = "POSITION"; ///< In morph targets only.
 } // namespace attribute
 
 /// `components` floats for each vertex.
@@ -26,11 +29,32 @@ struct Attribute {
     bool operator==(const Attribute&) const = default;
 };
 
+/// Offsets to add to the positions and attributes of the same names, times the target's weight.
+struct MorphTarget {
+    std::vector<Attribute> deltas;
+
+    [[nodiscard]] const Attribute* find(std::string_view name) const;
+    [[nodiscard]] Attribute* find(std::string_view name);
+
+    bool operator==(const MorphTarget&) const = default;
+};
+
+struct Influence {
+    std::uint32_t bone; ///< An index into Skin::joints.
+    float weight;
+
+    bool operator==(const Influence&) const = default;
+};
+
 /// Indexed triangles. Front faces are counter-clockwise.
 struct Mesh {
     Buffer<glm::vec3> positions;
     Buffer<glm::uvec3> triangles;
     std::vector<Attribute> attributes;
+    std::vector<MorphTarget> morphTargets;
+    /// `influencesPerVertex` for each vertex: those it has in order of bone, summing to 1, and then {0, 0}.
+    Buffer<Influence> influences;
+    std::size_t influencesPerVertex = 0;
 
     /// The attribute of that name, or null.
     [[nodiscard]] const Attribute* find(std::string_view name) const;

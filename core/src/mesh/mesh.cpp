@@ -1,19 +1,37 @@
 #include <tessera/mesh.h>
 
 #include <algorithm>
-#include <utility>
 
 namespace tessera {
+namespace {
 
-const Attribute* Mesh::find(std::string_view name) const
+template <class Attributes>
+auto* findNamed(Attributes& attributes, std::string_view name)
 {
     const auto found = std::ranges::find(attributes, name, &Attribute::name);
     return found == attributes.end() ? nullptr : &*found;
 }
 
+} // namespace
+
+const Attribute* Mesh::find(std::string_view name) const
+{
+    return findNamed(attributes, name);
+}
+
 Attribute* Mesh::find(std::string_view name)
 {
-    return const_cast<Attribute*>(std::as_const(*this).find(name));
+    return findNamed(attributes, name);
+}
+
+const Attribute* MorphTarget::find(std::string_view name) const
+{
+    return findNamed(deltas, name);
+}
+
+Attribute* MorphTarget::find(std::string_view name)
+{
+    return findNamed(deltas, name);
 }
 
 } // namespace tessera

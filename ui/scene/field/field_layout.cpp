@@ -6,7 +6,7 @@
 namespace tessera::ui {
 namespace {
 
-constexpr glm::dvec2 spacing(2.7, 2.15);
+constexpr glm::dvec2 spacing(2.4, 2.15);
 /// A sphere's farthest distance from the default camera over its nearest.
 constexpr double distanceRatio = 11;
 
@@ -19,7 +19,7 @@ glm::ivec2 gridFor(int count)
 } // namespace
 
 FieldLayout::FieldLayout(int count)
-    : m_count(count), m_grid(gridFor(count)), m_framedShare(std::min(1.0, std::pow(count / 20.0, -0.25))),
+    : m_count(count), m_grid(gridFor(count)), m_framedShare(std::min(1.0, std::pow(count / 14.0, -0.25))),
       m_viewingDistance(halfExtent().y * m_framedShare / std::tan(glm::radians(22.5)))
 {
 }

@@ -55,10 +55,7 @@ void describe(const FieldSettings& settings, Statistics& statistics)
 Frame FieldScene::update(const Settings& anySettings, const FrameInput& input)
 {
     const auto& settings = static_cast<const FieldSettings&>(anySettings);
-    Frame frame{.size = input.size,
-                .background = settings.background,
-                .samples = settings.samples,
-                .animating = !settings.paused && settings.speed > 0};
+    Frame frame = emptyFrame(settings, input);
     frame.views.push_back(
         {.rect = {.size = input.size}, .camera = orbitCamera(settings, fieldSubject(settings, input.size))});
 
@@ -157,6 +154,11 @@ void FieldScene::batch(const FieldSettings& settings, Frame& frame) const
         frame.views[0].items.emplace_back(SpheresItem{rungs[level], std::move(instances[level]), float(settings.radius),
                                                       look, decalFrame(decal), decalSpan(decal)});
     }
+}
+
+Export FieldScene::prepareExport(const Settings&, const FrameInput&) const
+{
+    throw Error("The Field has no one mesh to export. Export a sphere from the Sphere scene (Ctrl+1).");
 }
 
 std::string FieldScene::handle(const Gesture& gesture, Settings& anySettings, const FrameInput& input)

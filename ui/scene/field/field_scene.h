@@ -10,6 +10,7 @@ public:
 
     Frame update(const Settings& settings, const FrameInput& input) override;
     std::string handle(const Gesture& gesture, Settings& settings, const FrameInput& input) override;
+    [[nodiscard]] Export prepareExport(const Settings& settings, const FrameInput& input) const override;
     [[nodiscard]] std::optional<double> progress() const override { return m_ladder.progress(); }
 
 private:

@@ -15,7 +15,7 @@ const SettingTable& FieldSettings::table() const
 {
     static const SettingTable settings = [] {
         SettingTable table;
-        table.beginGroup("Resolution");
+        addConstructionSettings(table);
         table.add(&FieldSettings::level, levelSetting("The highest level that a sphere may take"));
         table.add(&FieldSettings::count, {.name = "count",
                                           .label = "Spheres",
@@ -23,6 +23,13 @@ const SettingTable& FieldSettings::table() const
                                           .range = {1, 2'000'000'000},
                                           .slider = {1, 100'000},
                                           .logarithmic = true});
+        table.add(&FieldSettings::radius, {.name = "radius",
+                                           .label = "Radius",
+                                           .help = "Of each sphere; rows are 2.15 apart",
+                                           .placeholder = "R",
+                                           .range = {0.001, 3},
+                                           .slider = {0.1, 1.5}});
+        table.add(&FieldSettings::fit, fitSetting());
         addAdaptiveSettings(table, "Give each sphere the level that it needs; otherwise all take the highest");
         table.add(&FieldSettings::variation,
                   {.name = "variation",

@@ -67,9 +67,40 @@ void RoundSettings::follow(std::string_view changed)
         mapping = mappingFor(texture);
 }
 
+const std::vector<std::string> baseNames = {"octahedron", "icosahedron", "tetrahedron", "cube", "uv"};
+const std::vector<std::string> methodNames = {"recursive", "one-pass", "great-circle"};
+
+void addConstructionSettings(SettingTable& table)
+{
+    table.beginGroup("Resolution");
+    table.add(&RoundSettings::base, {.name = "base",
+                                     .label = "Base",
+                                     .help = "The solid that is divided; uv is bands of latitude and longitude",
+                                     .choices = baseNames});
+    table.add(&RoundSettings::method,
+              {.name = "method",
+               .label = "Method",
+               .help = "Halve and lift level by level, divide flat and lift once, or take equal arcs",
+               .choices = methodNames,
+               .enabled = when<RoundSettings>([](const auto& s) { return s.base != SphereBase::Uv; })});
+}
+
+Setting fitSetting()
+{
+    return {.name = "fit",
+            .label = "Fit",
+            .help = "Vertices on the sphere, or a mesh that straddles it with half the error",
+            .choices = {"inscribed", "balanced"}};
+}
+
 Setting levelSetting(const std::string& help)
 {
-    return {.name = "level", .label = "Level", .help = help, .range = {0, 999}, .slider = {0, 10}};
+    return {.name = "level",
+            .label = "Level",
+            .help = help,
+            .range = {0, 999},
+            .slider = {0, 10},
+            .exclusiveGroup = "resolution"};
 }
 
 void requireLevel(SphereBase base, int level, int copies, std::uint64_t maxTriangles)

@@ -29,6 +29,13 @@ protected:
     void follow(std::string_view changed) override;
 };
 
+extern const std::vector<std::string> baseNames;
+extern const std::vector<std::string> methodNames;
+
+/// Starts the group, with the base and the method.
+void addConstructionSettings(SettingTable& table);
+Setting fitSetting();
+
 /// The setting `level`, less its member.
 Setting levelSetting(const std::string& help);
 

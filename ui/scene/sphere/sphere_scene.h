@@ -1,5 +1,6 @@
 #pragma once
 
+#include "scene/sphere/comparison.h"
 #include "scene/sphere/sphere_settings.h"
 
 namespace tessera::ui {
@@ -10,20 +11,31 @@ public:
 
     Frame update(const Settings& settings, const FrameInput& input) override;
     std::string handle(const Gesture& gesture, Settings& settings, const FrameInput& input) override;
-    [[nodiscard]] std::optional<double> progress() const override { return m_sphere.progress(); }
+    [[nodiscard]] Export prepareExport(const Settings& settings, const FrameInput& input) const override;
+    [[nodiscard]] std::optional<double> progress() const override;
 
 private:
-    struct Built {
-        SphereOptions options;
-        std::shared_ptr<const Mesh> mesh;
-        SphereQuality quality;
+    /// The frequencies that adaptive detail chooses from: the powers of two below the one asked for, and then that.
+    struct Ladder {
+        std::vector<int> frequencies;
+        std::vector<double> errors;
+    };
+    /// The main sphere, or the one that it is compared with.
+    struct Side {
+        Rebuilt<SphereRequest, Ladder> ladder;
+        Rebuilt<SphereOptions, MeasuredSphere> sphere;
+        int rung = -1;
     };
 
+    static Ladder makeLadder(const SphereRequest& request, const JobControl& job);
+    /// Returns whether the side shows what was requested. `allowedError` is 0 unless detail is adaptive.
+    bool request(Side& side, const SphereRequest& wanted, double allowedError) const;
+    void describe(const SphereSettings& settings, std::span<const MeasuredSphere> spheres, double radiusPixels,
+                  Frame& frame) const;
+
     SceneContext m_context;
-    Rebuilt<SphereOptions, Built> m_sphere;
-    Rebuilt<SphereOptions, std::vector<double>> m_levelErrors;
-    int m_adaptiveLevel = -1;
-    /// The texture that suits the mesh on show, which lags behind the settings while another is built.
+    std::array<Side, 2> m_sides;
+    /// Suits the meshes on show, so it lags behind the settings while others are built.
     Look m_look;
 };
 

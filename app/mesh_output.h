@@ -1,0 +1,31 @@
+#pragma once
+
+#include "command.h"
+#include "terminal.h"
+
+#include <tessera/formats.h>
+
+namespace tessera::app {
+
+/// What the commands that make a mesh share: -o and --flip-winding, a job, and writing and reporting the result.
+class MeshOutput {
+public:
+    static std::vector<Option> options();
+
+    /// Throws at once if the output is in no known format or cannot be created.
+    explicit MeshOutput(const Arguments& arguments);
+
+    /// Empty if nothing is to be written.
+    [[nodiscard]] const std::filesystem::path& path() const { return m_path; }
+
+    /// Reports the model's size, and writes it if that was asked for.
+    void finish(const Model& model, Report& report);
+
+    TerminalJob job;
+    WriteOptions writeOptions;
+
+private:
+    std::filesystem::path m_path;
+};
+
+} // namespace tessera::app

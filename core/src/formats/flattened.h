@@ -1,0 +1,41 @@
+#pragma once
+
+#include "mesh/vertices.h"
+
+#include <list>
+
+namespace tessera {
+
+/// A model's meshes in the world, at rest, for formats that have no nodes. It refers to the model.
+class Flattened {
+public:
+    struct Piece {
+        const Mesh* mesh;
+        int material;
+        /// Pieces of one placement are adjacent and share this.
+        std::size_t placement;
+        int node;
+        std::string name;
+    };
+
+    explicit Flattened(const Model& model);
+
+    std::vector<Piece> pieces;
+    MeshCounts counts;
+
+private:
+    std::list<Mesh> m_moved;
+};
+
+/// Whether any piece has the attribute.
+bool anyHas(const Flattened& flattened, std::string_view name);
+
+/// The vertex's value, or `otherwise` for a missing attribute or component.
+inline glm::vec4 valueOr(const Attribute* attribute, std::size_t vertex, glm::vec4 otherwise)
+{
+    for (std::size_t k = 0; attribute && k < std::min<std::size_t>(attribute->components, 4); ++k)
+        otherwise[int(k)] = attribute->values[vertex * attribute->components + k];
+    return otherwise;
+}
+
+} // namespace tessera

@@ -1,0 +1,67 @@
+#include "formats/gltf/draft.h"
+
+namespace tessera::gltf {
+namespace {
+
+std::size_t place(Json& array, std::deque<std::size_t>& discarded, Json entry)
+{
+    std::size_t index = array.size();
+    if (!discarded.empty()) {
+        index = discarded.front();
+        discarded.pop_front();
+    }
+    array[index] = std::move(entry);
+    return index;
+}
+
+} // namespace
+
+ViewData ViewData::borrowing(std::string_view bytes)
+{
+    return {1, bytes.size(),
+            [bytes](Stream& out, std::size_t begin, std::size_t end) { out.put(bytes.substr(begin, end - begin)); }};
+}
+
+ViewData ViewData::owning(std::string bytes)
+{
+    const auto kept = std::make_shared<const std::string>(std::move(bytes));
+    return {1, kept->size(),
+            [kept](Stream& out, std::size_t begin, std::size_t end) { borrowing(*kept).write(out, begin, end); }};
+}
+
+std::size_t Draft::addView(ViewData data, ViewTarget target)
+{
+    const std::size_t index =
+        place(tree["bufferViews"], discardedViews, target == NoTarget ? Json::object() : Json{{"target", target}});
+    views.resize(std::max(views.size(), index + 1));
+    views[index] = std::move(data);
+    return index;
+}
+
+std::size_t Draft::addAccessor(ViewData data, ViewTarget target, ComponentType type, std::size_t components,
+                               std::size_t count)
+{
+    const std::string shape = components == 1   ? "SCALAR"
+                              : components <= 4 ? fmt::format("VEC{}", components)
+                              : components == 9 ? "MAT3"
+                                                : "MAT4";
+    const std::size_t view = addView(std::move(data), target);
+    return place(tree["accessors"], discardedAccessors,
+                 {{"bufferView", view}, {"componentType", type}, {"type", shape}, {"count", count}});
+}
+
+void Draft::addBounds(std::size_t accessor, std::span<const float> values, std::size_t components)
+{
+    std::vector<float> low(values.begin(), values.begin() + std::ptrdiff_t(components));
+    std::vector<float> high = low;
+    for (std::size_t first = 0; first < values.size(); first += components) {
+        for (std::size_t k = 0; k < components; ++k) {
+            low[k] = std::min(low[k], values[first + k]);
+            high[k] = std::max(high[k], values[first + k]);
+        }
+    }
+    tree["accessors"][accessor]["min"] = low;
+    tree["accessors"][accessor]["max"] = high;
+}
+
+} // namespace tessera::gltf

@@ -1,0 +1,54 @@
+#pragma once
+
+#include "formats/gltf/constants.h"
+#include "formats/output.h"
+
+#include <nlohmann/json.hpp>
+
+#include <deque>
+
+namespace tessera::gltf {
+
+using Json = nlohmann::json;
+
+/// The bytes of a buffer view, which are made only as they are written.
+struct ViewData {
+    std::size_t elementSize = 1;
+    std::size_t count = 0;
+    /// Appends the elements from `begin` to `end`.
+    std::function<void(Stream&, std::size_t begin, std::size_t end)> write;
+
+    /// The bytes must outlive the result.
+    static ViewData borrowing(std::string_view bytes);
+    static ViewData owning(std::string bytes);
+
+    template <class Values>
+    static std::string_view bytesOf(const Values& values)
+    {
+        return {reinterpret_cast<const char*>(values.data()), values.size() * sizeof(values[0])};
+    }
+};
+
+/// A glTF that is being put together: its JSON tree, and the data of each of its buffer views.
+/// New views and accessors take the places of discarded ones, so that no index in the tree has to change.
+struct Draft {
+    std::size_t addView(ViewData data, ViewTarget target = NoTarget);
+    /// `count` elements of `components` numbers each.
+    std::size_t addAccessor(ViewData data, ViewTarget target, ComponentType type, std::size_t components,
+                            std::size_t count);
+    /// Notes the smallest and largest value of each component.
+    void addBounds(std::size_t accessor, std::span<const float> values, std::size_t components);
+
+    Json tree = Json::object();
+    std::vector<ViewData> views;
+    std::deque<std::size_t> discardedViews;
+    std::deque<std::size_t> discardedAccessors;
+};
+
+/// Everything of a model but its geometry; each primitive has only its material.
+Draft draftFromModel(const Model& model, Output& output);
+
+/// Gives a primitive of the tree a mesh's attributes, indices and morph targets. The mesh must outlive the draft.
+void setGeometry(Draft& draft, Json& primitive, const Mesh& mesh, const Output& output);
+
+} // namespace tessera::gltf

@@ -1,0 +1,101 @@
+#include "formats/gltf/draft.h"
+
+#include "mesh/vertices.h"
+
+#include <algorithm>
+
+namespace tessera::gltf {
+namespace {
+
+/// A view whose element for each index is make(index).
+template <class Make>
+ViewData generated(std::size_t count, Make make)
+{
+    return {sizeof(make(0)), count, [make](Stream& out, std::size_t begin, std::size_t end) {
+                for (std::size_t index = begin; index < end; ++index)
+                    out.putRaw(make(index));
+            }};
+}
+
+std::size_t addFloats(Draft& draft, std::string_view name, std::span<const float> values, std::size_t components)
+{
+    const std::size_t accessor = draft.addAccessor(ViewData::borrowing(ViewData::bytesOf(values)), VertexData, Float,
+                                                   components, values.size() / components);
+    if (name == attribute::position)
+        draft.addBounds(accessor, values, components);
+    return accessor;
+}
+
+/// Four of a vertex's influences, largest first, as engines that read one set expect.
+std::array<Influence, 4> influenceSet(const Mesh& mesh, std::size_t vertex, std::size_t set)
+{
+    thread_local std::vector<Influence> sorted;
+    const auto influences = influencesOf(mesh, vertex);
+    sorted.assign(influences.begin(), influences.end());
+    std::ranges::sort(sorted, [](const Influence& a, const Influence& b) {
+        return std::tie(b.weight, a.bone) < std::tie(a.weight, b.bone);
+    });
+    sorted.resize(std::max(sorted.size(), 4 * set + 4));
+    // The largest takes up what rounding to floats has left over.
+    double others = 0;
+    for (std::size_t k = 1; k < sorted.size(); ++k)
+        others += sorted[k].weight;
+    sorted[0].weight = float(1 - others);
+    return {sorted[4 * set], sorted[4 * set + 1], sorted[4 * set + 2], sorted[4 * set + 3]};
+}
+
+void addInfluences(Draft& draft, Json& attributes, const Mesh& mesh)
+{
+    const std::size_t count = mesh.positions.size();
+    for (std::size_t set = 0; 4 * set < mesh.influencesPerVertex; ++set) {
+        const auto joints = [&mesh, set](std::size_t vertex) {
+            const auto four = influenceSet(mesh, vertex, set);
+            return glm::vec<4, std::uint16_t>(four[0].bone, four[1].bone, four[2].bone, four[3].bone);
+        };
+        const auto weights = [&mesh, set](std::size_t vertex) {
+            const auto four = influenceSet(mesh, vertex, set);
+            return glm::vec4(four[0].weight, four[1].weight, four[2].weight, four[3].weight);
+        };
+        attributes[fmt::format("JOINTS_{}", set)] =
+            draft.addAccessor(generated(count, joints), VertexData, UInt16, 4, count);
+        attributes[fmt::format("WEIGHTS_{}", set)] =
+            draft.addAccessor(generated(count, weights), VertexData, Float, 4, count);
+    }
+}
+
+template <class Index>
+std::size_t addIndices(Draft& draft, const Mesh& mesh, const Output& output, ComponentType type)
+{
+    const auto corners = [&mesh, &output](std::size_t triangle) {
+        return glm::vec<3, Index>(output.wound(mesh.triangles[triangle]));
+    };
+    return draft.addAccessor(generated(mesh.triangles.size(), corners), IndexData, type, 1, 3 * mesh.triangles.size());
+}
+
+} // namespace
+
+void setGeometry(Draft& draft, Json& primitive, const Mesh& mesh, const Output& output)
+{
+    Json attributes = {{attribute::position,
+                        addFloats(draft, attribute::position, {&mesh.positions[0].x, 3 * mesh.positions.size()}, 3)}};
+    for (const Attribute& attribute : mesh.attributes)
+        attributes[attribute.name] = addFloats(draft, attribute.name, attribute.values, attribute.components);
+    addInfluences(draft, attributes, mesh);
+    primitive["attributes"] = std::move(attributes);
+
+    // An index of all ones is reserved.
+    primitive["indices"] = mesh.positions.size() < UINT16_MAX ? addIndices<std::uint16_t>(draft, mesh, output, UInt16)
+                                                              : addIndices<std::uint32_t>(draft, mesh, output, UInt32);
+    if (primitive.contains("mode"))
+        primitive["mode"] = Triangles;
+
+    primitive.erase("targets");
+    for (const MorphTarget& target : mesh.morphTargets) {
+        Json deltas = Json::object();
+        for (const Attribute& delta : target.deltas)
+            deltas[delta.name] = addFloats(draft, delta.name, delta.values, delta.components);
+        primitive["targets"].push_back(std::move(deltas));
+    }
+}
+
+} // namespace tessera::gltf

@@ -1,0 +1,108 @@
+#include "formats/file_format.h"
+#include "formats/gltf/draft.h"
+#include "formats/losses.h"
+#include "formats/writers.h"
+
+namespace tessera {
+namespace {
+
+using gltf::Draft;
+using gltf::Json;
+using gltf::ViewData;
+
+std::size_t paddingAfter(std::size_t size)
+{
+    return (4 - size % 4) % 4;
+}
+
+Draft makeDraft(const Model& model, Output& output)
+{
+    warnOfLosses(model, {"glTF", nullptr, true, true, true, true, true, true}, output);
+    Draft draft = gltf::draftFromModel(model, output);
+    for (std::size_t shape = 0; shape < model.shapes.size(); ++shape) {
+        const auto& primitives = model.shapes[shape].primitives;
+        for (std::size_t index = 0; index < primitives.size(); ++index) {
+            if (!primitives[index].mesh.triangles.empty())
+                setGeometry(draft, draft.tree["meshes"][shape]["primitives"][index], primitives[index].mesh, output);
+        }
+    }
+    return draft;
+}
+
+/// Lays the views end to end in one buffer, and returns its size.
+std::size_t layOutViews(Draft& draft)
+{
+    std::size_t size = 0;
+    for (std::size_t index = 0; index < draft.views.size(); ++index) {
+        const std::size_t length = draft.views[index].elementSize * draft.views[index].count;
+        draft.tree["bufferViews"][index].update({{"buffer", 0}, {"byteOffset", size}, {"byteLength", length}});
+        size += length + paddingAfter(length);
+    }
+    if (size > 0)
+        draft.tree["buffers"][0]["byteLength"] = size;
+    return size;
+}
+
+void writeViews(const Draft& draft, std::size_t size, Stream& out, Output& output)
+{
+    for (const ViewData& view : draft.views) {
+        const std::size_t piece = (std::size_t{1} << 20) / view.elementSize;
+        for (std::size_t begin = 0; begin < view.count; begin += piece) {
+            const std::size_t end = std::min(view.count, begin + piece);
+            view.write(out, begin, end);
+            output.step(size, (end - begin) * view.elementSize);
+        }
+        out.put(std::string(paddingAfter(view.count * view.elementSize), '\0'));
+    }
+}
+
+std::string toText(const Json& tree, int indent, Output& output)
+{
+    std::string text = tree.dump(indent, ' ', false, Json::error_handler_t::replace);
+    if (text != tree.dump(indent, ' ', false, Json::error_handler_t::ignore))
+        output.warn("glTF cannot hold names that are not UTF-8; each byte that is not becomes U+FFFD.");
+    return text;
+}
+
+std::string percentEncoded(std::string_view name)
+{
+    std::string uri;
+    for (const char c : name) {
+        const bool plain = (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '.' ||
+                           c == '_' || c == '-';
+        uri += plain ? std::string(1, c) : fmt::format("%{:02X}", std::uint8_t(c));
+    }
+    return uri;
+}
+
+} // namespace
+
+void writeGlb(const Model& model, Output& output)
+{
+    Draft draft = makeDraft(model, output);
+    const std::size_t binarySize = layOutViews(draft);
+    std::string text = toText(draft.tree, -1, output);
+    text.append(paddingAfter(text.size()), ' ');
+    const std::size_t total = 20 + text.size() + (binarySize > 0 ? 8 + binarySize : 0);
+    requireRoomFor(double(total), output.path());
+
+    Stream& out = output.main();
+    out.putRaw(std::array{gltf::glbMagic, 2U, std::uint32_t(total), std::uint32_t(text.size()), gltf::jsonChunk});
+    out.put(text);
+    if (binarySize > 0)
+        out.putRaw(std::array{std::uint32_t(binarySize), gltf::binaryChunk});
+    writeViews(draft, binarySize, out, output);
+}
+
+void writeGltf(const Model& model, Output& output)
+{
+    Draft draft = makeDraft(model, output);
+    if (const std::size_t binarySize = layOutViews(draft); binarySize > 0) {
+        auto [stream, name] = output.addBeside("", ".bin");
+        draft.tree["buffers"][0]["uri"] = percentEncoded(name);
+        writeViews(draft, binarySize, stream, output);
+    }
+    output.main().put(toText(draft.tree, 2, output) + "\n");
+}
+
+} // namespace tessera

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "formats/source.h"
+
+namespace tessera {
+
+class ObjSource final : public ModelSource {
+public:
+    /// One line of a material's definition. For a map, `text` is all but the file's name.
+    struct Statement {
+        std::string text;
+        /// Into `images`, or −1.
+        int image = -1;
+    };
+    /// For each of the model's materials.
+    std::vector<std::vector<Statement>> materials;
+    /// Every map, not only those of base colour.
+    std::vector<EncodedImage> images;
+    /// For each primitive of each shape, its `g` and `s` lines.
+    std::vector<std::vector<std::string>> groupings;
+};
+
+} // namespace tessera

@@ -1,0 +1,95 @@
+#pragma once
+
+#include "base/files.h"
+
+#include <tessera/formats.h>
+
+#include <fmt/format.h>
+
+#include <bit>
+#include <list>
+
+namespace tessera {
+
+static_assert(std::endian::native == std::endian::little, "binary formats are read and written as they lie in memory");
+
+/// Collects what is written into large pieces.
+class Stream {
+public:
+    explicit Stream(const std::filesystem::path& path) : m_file(path) {}
+
+    void put(std::string_view bytes);
+    template <class T>
+    void putRaw(const T& value)
+    {
+        put({reinterpret_cast<const char*>(&value), sizeof value});
+    }
+    template <class... Args>
+    void print(fmt::format_string<Args...> format, Args&&... args)
+    {
+        fmt::format_to(fmt::appender(m_pending), format, std::forward<Args>(args)...);
+    }
+
+    /// A space, and then the shortest decimal without an exponent that reads back as the same float.
+    void putNumber(float number);
+    /// A space, and then the number rounded, without trailing zeros.
+    void putRounded(double number, int decimals);
+
+    /// Writes out what has been collected, and gives the file.
+    AtomicFile& flushed();
+
+private:
+    AtomicFile m_file;
+    fmt::memory_buffer m_pending;
+};
+
+/// One call of writeModel(): the files that it makes, which all appear together, and its warnings.
+class Output {
+public:
+    Output(const std::filesystem::path& path, const WriteOptions& writeOptions, const JobControl& job);
+
+    [[nodiscard]] Stream& main() { return m_streams.front(); }
+
+    /// Starts a file beside the main one, named STEM`suffix``extension`, with a number added if that is taken.
+    /// `suffix` may come from a file, so it is reduced to characters that are safe in a name.
+    /// Returns the stream and the file's name.
+    std::pair<Stream&, std::string> addBeside(std::string_view suffix, std::string_view extension);
+
+    /// Counts one of `total` elements as written, and now and then reports progress and honours stop.
+    void step(std::uint64_t total, std::uint64_t count = 1)
+    {
+        m_done += count;
+        if (m_done >= m_nextReport)
+            report(total);
+    }
+
+    void warn(const std::string& message);
+    WriteReport commit();
+
+    [[nodiscard]] const std::filesystem::path& path() const { return m_report.files[0]; }
+
+    /// The triangle as it is to be written.
+    [[nodiscard]] glm::uvec3 wound(const glm::uvec3& triangle) const
+    {
+        return options.flipWinding ? glm::uvec3(triangle.x, triangle.z, triangle.y) : triangle;
+    }
+
+    const WriteOptions& options;
+
+private:
+    void report(std::uint64_t total);
+
+    const JobControl& m_job;
+    std::list<Stream> m_streams;
+    WriteReport m_report;
+    std::uint64_t m_done = 0;
+    std::uint64_t m_nextReport = 0;
+};
+
+/// A name as one line of a text format: control characters become spaces, and both ends are trimmed.
+std::string singleLine(std::string_view name);
+
+/// "a, b and 3 more".
+std::string listNames(const std::vector<std::string>& names);
+
+} // namespace tessera

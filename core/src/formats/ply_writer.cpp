@@ -1,0 +1,107 @@
+#include "formats/flattened.h"
+#include "formats/losses.h"
+#include "formats/writers.h"
+
+#include <algorithm>
+
+namespace tessera {
+namespace {
+
+/// glTF's own attributes start with an underscore; one number of those is a PLY property.
+bool isCustom(const Attribute& attribute)
+{
+    const auto isPlain = [](unsigned char c) { return c > ' ' && c < 127; };
+    return attribute.name.size() > 1 && attribute.name[0] == '_' && attribute.components == 1 &&
+           std::ranges::all_of(attribute.name, isPlain);
+}
+
+bool plyHolds(const Attribute& attribute)
+{
+    return attribute.name == attribute::normal || attribute.name == attribute::texCoord ||
+           attribute.name == attribute::color || isCustom(attribute);
+}
+
+struct Columns {
+    explicit Columns(const Flattened& flattened)
+        : normals(anyHas(flattened, attribute::normal)), uvs(anyHas(flattened, attribute::texCoord))
+    {
+        for (const Flattened::Piece& piece : flattened.pieces) {
+            for (const Attribute& attribute : piece.mesh->attributes) {
+                if (attribute.name == attribute::color)
+                    colors = std::max(colors, int(attribute.components));
+                if (isCustom(attribute) && std::ranges::count(custom, attribute.name) == 0)
+                    custom.push_back(attribute.name);
+            }
+        }
+    }
+
+    bool normals;
+    bool uvs;
+    int colors = 0;
+    std::vector<std::string> custom;
+};
+
+void writeHeader(const Columns& columns, const MeshCounts& counts, Stream& out)
+{
+    const auto declare = [&](bool wanted, const char* type, std::initializer_list<std::string_view> names) {
+        for (const std::string_view name : names) {
+            if (wanted)
+                out.print("property {} {}\n", type, name);
+        }
+    };
+    out.print("ply\nformat binary_little_endian 1.0\ncomment Written by Tessera\nelement vertex {}\n", counts.vertices);
+    declare(true, "float", {"x", "y", "z"});
+    declare(columns.normals, "float", {"nx", "ny", "nz"});
+    declare(columns.uvs, "float", {"s", "t"});
+    declare(columns.colors > 0, "uchar", {"red", "green", "blue"});
+    declare(columns.colors > 3, "uchar", {"alpha"});
+    for (const std::string& name : columns.custom)
+        declare(true, "float", {std::string_view(name).substr(1)});
+    out.print("element face {}\nproperty list uchar {} vertex_indices\nend_header\n", counts.triangles,
+              counts.vertices > INT32_MAX ? "uint" : "int");
+}
+
+} // namespace
+
+void writePly(const Model& model, Output& output)
+{
+    warnOfLosses(model, {"PLY", plyHolds}, output);
+    const Flattened flattened(model);
+    const Columns columns(flattened);
+    const std::uint64_t total = flattened.counts.vertices + flattened.counts.triangles;
+    Stream& out = output.main();
+    writeHeader(columns, flattened.counts, out);
+
+    for (const Flattened::Piece& piece : flattened.pieces) {
+        const Mesh& mesh = *piece.mesh;
+        const Attribute* normals = mesh.find(attribute::normal);
+        const Attribute* uvs = mesh.find(attribute::texCoord);
+        const Attribute* colors = mesh.find(attribute::color);
+        for (std::size_t vertex = 0; vertex < mesh.positions.size(); ++vertex) {
+            out.putRaw(mesh.positions[vertex]);
+            if (columns.normals)
+                out.putRaw(glm::vec3(valueOr(normals, vertex, glm::vec4(0))));
+            if (columns.uvs) {
+                const glm::vec4 uv = valueOr(uvs, vertex, {0, 1, 0, 0});
+                out.putRaw(glm::vec2(uv.x, 1 - uv.y));
+            }
+            for (int channel = 0; channel < columns.colors; ++channel)
+                out.putRaw(std::uint8_t(
+                    std::lround(255 * std::clamp(valueOr(colors, vertex, glm::vec4(1))[channel], 0.0F, 1.0F))));
+            for (const std::string& name : columns.custom)
+                out.putRaw(valueOr(mesh.find(name), vertex, glm::vec4(0)).x);
+            output.step(total);
+        }
+    }
+    std::uint32_t firstVertex = 0;
+    for (const Flattened::Piece& piece : flattened.pieces) {
+        for (const glm::uvec3& triangle : piece.mesh->triangles) {
+            out.putRaw(std::uint8_t{3});
+            out.putRaw(output.wound(triangle) + firstVertex);
+            output.step(total);
+        }
+        firstVertex += std::uint32_t(piece.mesh->positions.size());
+    }
+}
+
+} // namespace tessera

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <tessera/model.h>
+
+namespace tessera {
+
+inline std::span<const Influence> influencesOf(const Mesh& mesh, std::size_t vertex)
+{
+    const Influence* first = mesh.influences.data() + vertex * mesh.influencesPerVertex;
+    std::size_t count = mesh.influencesPerVertex;
+    while (count > 0 && first[count - 1].weight == 0)
+        --count;
+    return {first, count};
+}
+
+/// The unit vector, or `fallback` if there is no direction.
+inline glm::vec3 unitOr(const glm::vec3& vector, const glm::vec3& fallback)
+{
+    const double length = glm::length(glm::dvec3(vector)); // squaring a float can overflow
+    return length > 0 && std::isfinite(length) ? glm::vec3(glm::dvec3(vector) / length) : fallback;
+}
+
+/// A mesh without triangles that has these vertices of another, in this order.
+Mesh gatherVertices(const Mesh& mesh, std::span<const std::uint32_t> vertices);
+
+/// A mesh of these triangles, with only the vertices that they use.
+Mesh extractTriangles(const Mesh& mesh, std::span<const glm::uvec3> triangles);
+
+struct MeshCounts {
+    std::uint64_t triangles = 0;
+    std::uint64_t vertices = 0;
+};
+
+/// Each shape counts once, however often it is placed.
+MeshCounts countMeshes(const Model& model);
+
+} // namespace tessera

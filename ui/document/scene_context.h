@@ -1,0 +1,15 @@
+#pragma once
+
+#include "document/chart.h"
+#include "document/image_file.h"
+#include "scene/scene.h"
+
+namespace tessera::ui {
+
+/// Hands scenes the few things that they need Qt for.
+inline SceneContext makeSceneContext(const Workplace& workplace)
+{
+    return {workplace, builtInChart, [](Image image) { return encodePng(wrapOpaque(image)); }};
+}
+
+} // namespace tessera::ui

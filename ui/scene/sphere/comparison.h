@@ -1,0 +1,27 @@
+#pragma once
+
+#include "frame/annotations.h"
+
+#include <tessera/sphere.h>
+
+#include <memory>
+#include <span>
+
+namespace tessera::ui {
+
+/// A sphere of radius 1 that has been built and measured.
+struct MeasuredSphere {
+    SphereOptions options;
+    std::shared_ptr<const Mesh> mesh;
+    SphereQuality quality;
+    /// The smallest and the largest triangle's area.
+    glm::dvec2 areaRange{0};
+};
+
+/// "Icosahedron, great-circle".
+std::string constructionName(const SphereOptions& options);
+
+/// Error against triangles for every construction, with the limit that none can pass, and these spheres marked.
+Plot errorPlot(std::span<const MeasuredSphere> marked);
+
+} // namespace tessera::ui
