@@ -3,7 +3,9 @@ project(Tessera VERSION 0.1.0 DESCRIPTION "Turns coarse triangles into fine ones
 
 option(TESSERA_BUILD_APP "Build the tessera application (needs Qt)" ${PROJECT_IS_TOP_LEVEL})
 option(TESSERA_BUILD_FORMATS "Build Tessera::formats (needs fmt, nlohmann/json and stb)" ${TESSERA_BUILD_APP})
+option(TESSERA_BUILD_OCCLUSION "Build Tessera::occlusion (needs Embree)" ${TESSERA_BUILD_APP})
 option(TESSERA_BUILD_TESTS "Build the tests (needs the application)" OFF)
+option(TESSERA_BUILD_FUZZERS "Build the libFuzzer targets (needs Clang and the formats)" OFF)
 option(TESSERA_WERROR "Treat compiler warnings as errors" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
@@ -33,6 +35,7 @@ endif()
 
 if(TESSERA_BUILD_APP)
     set(TESSERA_BUILD_FORMATS ON)
+    set(TESSERA_BUILD_OCCLUSION ON)
 endif()
 if(TESSERA_BUILD_FORMATS)
     find_package(fmt REQUIRED)
@@ -42,6 +45,9 @@ if(TESSERA_BUILD_FORMATS)
 endif()
 
 add_subdirectory(core)
+if(TESSERA_BUILD_FUZZERS)
+    add_subdirectory(tests/fuzz)
+endif()
 if(TESSERA_BUILD_APP)
     find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets OpenGLWidgets)
     add_subdirectory(ui)

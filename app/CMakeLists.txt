@@ -3,12 +3,14 @@ find_package(CLI11 2 REQUIRED)
 add_executable(tessera
     arguments.cpp
     command.cpp
+    info_command.cpp
     main.cpp
     mesh_output.cpp
     render_command.cpp
     report.cpp
     scene_flags.cpp
     sphere_command.cpp
+    subdivide_command.cpp
     terminal.cpp
     view_command.cpp)
 target_compile_definitions(tessera PRIVATE TESSERA_VERSION="${PROJECT_VERSION}")

@@ -27,6 +27,8 @@ std::string placeholder(const ui::Setting& setting)
         return "'#rrggbb'";
     case SettingKind::Image:
         return "IMAGE";
+    case SettingKind::Model:
+        return "FILE";
     default:
         return "NAME";
     }
@@ -133,10 +135,10 @@ std::optional<Arguments> Arguments::parse(const Usage& usage, std::vector<std::s
         const ui::Setting& setting = usage.options[index].setting;
         for (const std::string& text : parsed[index]->results()) {
             auto& values = arguments.m_values[setting.name];
-            if (!usage.options[index].repeatable)
+            if (!setting.repeatable)
                 values.clear();
             try {
-                values.push_back(setting.kind == SettingKind::Image ? text : ui::parseValue(setting, text));
+                values.push_back(setting.isFile() ? text : ui::parseValue(setting, text));
             } catch (const OptionError& error) {
                 throw OptionError(std::string("--") + error.what());
             }

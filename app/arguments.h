@@ -12,7 +12,7 @@ struct Option {
     ui::Setting setting;
     /// For --help; empty if there is none worth showing.
     std::string defaultText;
-    bool repeatable = false;
+
     /// A toggle that also has a --no- form.
     bool negatable = false;
 };
@@ -35,7 +35,7 @@ public:
     static std::optional<Arguments> parse(const Usage& usage, std::vector<std::string> words);
 
     [[nodiscard]] bool has(const std::string& name) const { return m_values.contains(name); }
-    /// Each time the option was given. An image is its path.
+    /// Each time the option was given. A file is its path.
     [[nodiscard]] const std::vector<ui::Value>& all(const std::string& name) const { return m_values.at(name); }
 
     template <class T>

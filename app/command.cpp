@@ -63,4 +63,15 @@ Option outputOption(const std::string& placeholder, const std::string& help)
     return {{.name = "output", .help = help, .placeholder = placeholder, .group = "Output", .kind = SettingKind::Text}};
 }
 
+Option timeOption(const std::string& help)
+{
+    return {{.name = "time",
+             .help = help,
+             .placeholder = "SECONDS",
+             .range = {-1e9, 1e9},
+             .group = "Output",
+             .kind = SettingKind::Number},
+            "0"};
+}
+
 } // namespace tessera::app

@@ -15,6 +15,8 @@ bool runWindow(const Words& words, Report& report);
 bool runView(const Words& words, Report& report);
 bool runRender(const Words& words, Report& report);
 bool runSphere(const Words& words, Report& report);
+bool runSubdivide(const Words& words, Report& report);
+bool runInfo(const Words& words, Report& report);
 
 /// The first word that is neither an option nor the value of one that every command has.
 Words::iterator firstOperand(Words& words);
@@ -29,5 +31,6 @@ ui::Workplace limitsFrom(const Arguments& arguments);
 glm::ivec2 parseSize(const std::string& text);
 
 Option outputOption(const std::string& placeholder, const std::string& help);
+Option timeOption(const std::string& help);
 
 } // namespace tessera::app

@@ -19,6 +19,8 @@ constexpr CommandEntry commands[] = {
     {"view", "SCENE [FILE] [options]", "the window, starting on these settings", runView},
     {"render", "SCENE [FILE] [options] -o PNG", "one picture; needs no display", runRender},
     {"sphere", "[options] [-o MESH]", "build, measure and write a sphere", runSphere},
+    {"subdivide", "FILE [options] [-o MESH]", "tessellate a model and lose nothing", runSubdivide},
+    {"info", "FILE", "count what a model holds", runInfo},
 };
 
 void printHelp()
@@ -32,6 +34,7 @@ void printHelp()
                "Examples:\n"
                "  tessera photo.jpg\n"
                "  tessera sphere --base icosahedron --level 5 --texture earth.jpg -o earth.glb\n"
+               "  tessera subdivide hero.glb --scheme curved --level 2 -o hero_fine.glb\n"
                "  tessera render field --color-by level -o field.png\n");
 }
 

@@ -1,6 +1,6 @@
 #include "scene_flags.h"
 
-#include "document/image_file.h"
+#include "document/opening.h"
 
 #include <fmt/format.h>
 
@@ -35,29 +35,51 @@ void addSettingOptions(Usage& usage, const ui::Settings& defaults, const std::ve
         if (!only.empty() && std::ranges::count(only, setting.name) == 0)
             continue;
         const ui::Value value = setting.get(defaults);
-        const bool unset = std::holds_alternative<std::monostate>(value) || setting.kind == ui::SettingKind::Image;
+        const bool unset = std::holds_alternative<std::monostate>(value) || setting.isFile();
         usage.options.push_back(
-            {.setting = setting, .defaultText = unset ? "" : ui::formatValue(value), .negatable = true});
+            {.setting = setting,
+             .defaultText = unset || !setting.defaultText.empty() ? setting.defaultText : ui::formatValue(value),
+             .negatable = true});
     }
 }
 
-void applyArguments(const Arguments& arguments, ui::Settings& settings, Report& report)
+static void applyModel(const Arguments& arguments, ui::Settings& settings, Report& report, const Loading& loading)
 {
-    const auto setImage = [&](const std::string& name, const std::string& path) {
-        settings.set(name, report.timed("read", [&] { return ui::loadImage(path, report.warnings); }));
-    };
-    if (!arguments.files().empty()) {
-        if (arguments.has("texture"))
-            throw OptionError("Both FILE and --texture name a texture. Give one of them.");
-        setImage("texture", arguments.files()[0]);
-    }
+    ui::ModelRef model = std::get<ui::ModelRef>(settings.get("model"));
+    const std::string path = arguments.files().empty() ? arguments.get<std::string>("model") : arguments.files()[0];
+    if (path.empty() && !arguments.has("animation"))
+        return;
+    if (path.empty() && !model)
+        throw OptionError("--animation needs an SMD reference to move. Name that as FILE.");
+    std::vector<std::string> animations;
+    for (const ui::Value& animation :
+         arguments.has("animation") ? arguments.all("animation") : std::vector<ui::Value>())
+        animations.push_back(std::get<std::string>(animation));
+    settings.set("model", report.timed("read", [&] {
+        return ui::loadModel(path.empty() ? model->path : path, animations, loading.textures,
+                             limitsFrom(arguments).maxTriangles, loading.job, report.warnings);
+    }));
+}
+
+void applyArguments(const Arguments& arguments, ui::Settings& settings, Report& report, const Loading& loading)
+{
+    const std::string fileSetting = settings.table().find("model") ? "model" : "texture";
+    if (!arguments.files().empty() && arguments.has(fileSetting))
+        throw OptionError(fmt::format("Both FILE and --{0} name a {0}. Give one of them.", fileSetting));
+
     // Files go first, because they bring defaults that other flags override.
+    if (fileSetting == "model")
+        applyModel(arguments, settings, report, loading);
     for (const ui::Setting& setting : settings.table()) {
-        if (arguments.has(setting.name) && setting.kind == ui::SettingKind::Image)
-            setImage(setting.name, arguments.get<std::string>(setting.name));
+        const bool isOperand = setting.name == fileSetting && !arguments.files().empty();
+        if (setting.kind != ui::SettingKind::Image || !(isOperand || arguments.has(setting.name)))
+            continue;
+        const std::string path = isOperand ? arguments.files()[0] : arguments.get<std::string>(setting.name);
+        settings.set(setting.name,
+                     report.timed("read", [&] { return ui::loadImageFor(setting, path, report.warnings); }));
     }
     for (const ui::Setting& setting : settings.table()) {
-        if (arguments.has(setting.name) && setting.kind != ui::SettingKind::Image)
+        if (arguments.has(setting.name) && !setting.isFile())
             settings.set(setting.name, arguments.all(setting.name).back());
     }
     settings.check(limitsFrom(arguments).maxTriangles);

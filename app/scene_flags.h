@@ -2,6 +2,7 @@
 
 #include "command.h"
 
+#include "document/model_file.h"
 #include "scene/scene.h"
 
 namespace tessera::app {
@@ -13,7 +14,12 @@ std::optional<std::size_t> takeScene(const std::string& command, Words& words);
 /// A flag for each setting, or for each one in `only` if that is not empty.
 void addSettingOptions(Usage& usage, const ui::Settings& defaults, const std::vector<std::string>& only = {});
 
+struct Loading {
+    ui::Textures textures = ui::Textures::Decode;
+    JobControl job;
+};
+
 /// Applies the flags in the table's order, loading the files that they name, and checks the result.
-void applyArguments(const Arguments& arguments, ui::Settings& settings, Report& report);
+void applyArguments(const Arguments& arguments, ui::Settings& settings, Report& report, const Loading& loading = {});
 
 } // namespace tessera::app

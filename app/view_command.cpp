@@ -98,16 +98,28 @@ bool runView(const Words& allWords, Report& report)
     Usage usage{.name = name,
                 .synopsis = "[FILE] [options]",
                 .summary = "Opens the window on these settings. " + type.help + ".",
+                .options = {timeOption("The moment to start at")},
                 .mostFiles = 1,
                 .examples = {name + " --shading flat --wire-overlay"}};
     addSettingOptions(usage, *settings);
     const auto arguments = parseCommand(usage, words);
     if (!arguments)
         return false;
+    // Mistakes are reported before a display is needed, which the window's own defaults depend on.
     applyArguments(*arguments, *settings, report);
     showWindow(*arguments, report, [&](ui::MainWindow& window) {
         window.document().setSceneIndex(*sceneIndex);
-        window.document().reset(std::move(settings));
+        auto opening = window.document().defaults();
+        for (const bool files : {true, false}) {
+            for (const ui::Setting& setting : settings->table()) {
+                const ui::Value value = setting.get(*settings);
+                if (setting.isFile() == files &&
+                    (files ? value != setting.get(*opening) : arguments->has(setting.name)))
+                    opening->set(setting.name, value);
+            }
+        }
+        window.document().reset(std::move(opening));
+        window.stage().setClock(arguments->get<double>("time") * settings->speed);
     });
     return true;
 }

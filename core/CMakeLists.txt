@@ -8,8 +8,16 @@ add_library(tessera_core STATIC
     src/base/parallel.cpp
     src/lod/level_choice.cpp
     src/lod/sphere_ladder.cpp
+    src/mesh/edges.cpp
     src/mesh/mesh.cpp
+    src/mesh/normals.cpp
+    src/mesh/polygon.cpp
+    src/mesh/spaces.cpp
+    src/mesh/summary.cpp
     src/mesh/vertices.cpp
+    src/mesh/weld.cpp
+    src/skin/influences.cpp
+    src/skin/limit_influences.cpp
     src/skin/pose.cpp
     src/sphere/corner_edits.cpp
     src/sphere/decal.cpp
@@ -19,7 +27,16 @@ add_library(tessera_core STATIC
     src/sphere/lattice_sphere.cpp
     src/sphere/polyhedron.cpp
     src/sphere/quality.cpp
-    src/sphere/sphere.cpp)
+    src/sphere/sphere.cpp
+    src/subdivide/bisection.cpp
+    src/subdivide/blender.cpp
+    src/subdivide/curved.cpp
+    src/subdivide/forecast.cpp
+    src/subdivide/lattice.cpp
+    src/subdivide/loop.cpp
+    src/subdivide/loop_rules.cpp
+    src/subdivide/subdivide.cpp
+    src/subdivide/uniform.cpp)
 add_library(Tessera::core ALIAS tessera_core)
 target_compile_features(tessera_core PUBLIC cxx_std_20)
 target_include_directories(tessera_core PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> PRIVATE src)
@@ -32,4 +49,7 @@ target_link_libraries(tessera_core_internal INTERFACE tessera_core)
 
 if(TESSERA_BUILD_FORMATS)
     add_subdirectory(src/formats)
+endif()
+if(TESSERA_BUILD_OCCLUSION)
+    add_subdirectory(src/occlusion)
 endif()

@@ -29,7 +29,7 @@ float heatOfTriangle()
     mean = clamp(mean, 1.0, 1000.0);
     return mean + sqrt(mean * mean - 1.0);
 #else
-    return corners[0].heat;
+    return 0.0;
 #endif
 }
 
@@ -46,7 +46,10 @@ void main()
         vertex.coveredUv = corners[k].coveredUv;
         vertex.corner = vec3(equal(ivec3(k), ivec3(0, 1, 2)));
         vertex.edgeStrength = max(age.yzx, age.zxy);
-        vertex.heat = heat;
+        vertex.heat = heat + corners[k].heat;
+#ifdef MODEL
+        vertex.tint = corners[k].tint;
+#endif
         gl_Position = gl_in[k].gl_Position;
         EmitVertex();
     }

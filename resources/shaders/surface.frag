@@ -81,7 +81,22 @@ void main()
 #endif
     vec3 albedo = color;
     float gloss = 0.55;
-#ifdef TEXTURED
+#ifdef MODEL
+    // The side that is seen is lit. Its winding does not say which that is, as models are wound either way.
+    vec3 facing = cross(dFdx(vertex.viewPosition) * 1e3, dFdy(vertex.viewPosition) * 1e3);
+    normal *= dot(normal, facing) < 0.0 ? -1.0 : 1.0;
+    albedo *= vertex.tint;
+    gloss = 0.22 * min(vertex.tint.r, min(vertex.tint.g, vertex.tint.b));
+#endif
+#if defined(TEXTURED) && defined(MODEL)
+    vec4 picture = texel();
+#ifdef CUTOUT
+    if (picture.a < 0.5)
+        discard;
+#endif
+    albedo *= picture.rgb / max(picture.a, 0.004);
+    gloss *= 0.4;
+#elif defined(TEXTURED)
     vec4 picture = texel();
     albedo = picture.rgb + color * (1.0 - picture.a);
     gloss *= 1.0 - 0.85 * picture.a; // a full highlight would wash the picture out
@@ -97,6 +112,14 @@ void main()
     // Barely lit, so that the colours can be read against the legend.
     albedo = heatColor();
     light = 0.72 + 0.28 * light;
+    gloss = 0.0;
+#endif
+#ifdef MODEL
+    light += 0.1; // a model has more to show on its shaded side than a sphere
+#endif
+#ifdef OCCLUSION_ALONE
+    albedo = vertex.tint;
+    light = vec3(1.0);
     gloss = 0.0;
 #endif
 #ifdef WIREFRAME

@@ -7,3 +7,6 @@ centroid vec2 coveredUv;
 vec3 corner;
 vec3 edgeStrength;
 float heat;
+#ifdef MODEL
+vec3 tint;
+#endif

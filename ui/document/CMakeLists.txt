@@ -4,6 +4,8 @@ add_library(tessera_document STATIC
     document.cpp
     image_decoder.cpp
     image_file.cpp
+    model_file.cpp
+    opening.cpp
     plot_painter.cpp
     stage.cpp)
 set_target_properties(tessera_document PROPERTIES AUTOMOC ON)

@@ -49,14 +49,23 @@ private:
     int m_gesture;
 };
 
-Document::Document(std::uint64_t maxTriangles) : m_maxTriangles(maxTriangles)
+Document::Document(std::uint64_t maxTriangles, bool softwareRenderer)
+    : m_maxTriangles(maxTriangles), m_softwareRenderer(softwareRenderer)
 {
-    for (const SceneType& type : sceneTypes()) {
-        const Snapshot defaults = type.makeSettings();
-        m_scenes.push_back({defaults, defaults, new QUndoStack(&m_undoGroup)});
+    for (m_current = 0; m_current < sceneTypes().size(); ++m_current) {
+        const Snapshot initial = defaults();
+        m_scenes.push_back({initial, initial, new QUndoStack(&m_undoGroup)});
         m_scenes.back().history->setUndoLimit(500); // steps keep their images alive
     }
+    m_current = 0;
     m_undoGroup.setActiveStack(m_scenes[0].history);
+}
+
+std::unique_ptr<Settings> Document::defaults() const
+{
+    auto settings = sceneTypes()[m_current].makeSettings();
+    settings->prepareForWindow(m_softwareRenderer);
+    return settings;
 }
 
 void Document::setSceneIndex(std::size_t index)
@@ -87,6 +96,15 @@ void Document::edit(const std::function<void(Settings&)>& change, int gesture)
     adopt(after);
     if (undoable)
         m_scenes[m_current].history->push(new Edit(*this, before, after, gesture));
+}
+
+void Document::editScene(std::size_t index, const std::function<void(Settings&)>& change)
+{
+    const auto trial = settingsOf(index).clone();
+    change(*trial);
+    trial->check(m_maxTriangles);
+    setSceneIndex(index);
+    edit(change);
 }
 
 void Document::markDrawn()

@@ -12,13 +12,17 @@ class Document : public QObject {
     Q_OBJECT
 
 public:
-    explicit Document(std::uint64_t maxTriangles);
+    Document(std::uint64_t maxTriangles, bool softwareRenderer);
 
     [[nodiscard]] std::size_t sceneIndex() const { return m_current; }
     void setSceneIndex(std::size_t index);
 
     [[nodiscard]] const Settings& settings() const { return *m_scenes[m_current].settings; }
+    [[nodiscard]] const Settings& settingsOf(std::size_t scene) const { return *m_scenes[scene].settings; }
     [[nodiscard]] QUndoGroup& undoGroup() { return m_undoGroup; }
+
+    /// What the current scene opens with.
+    [[nodiscard]] std::unique_ptr<Settings> defaults() const;
 
     /// Starts the current scene on these settings, with no history.
     void reset(std::unique_ptr<Settings> settings);
@@ -26,6 +30,9 @@ public:
     /// Lets `change` edit a copy of the settings, which is adopted if it is valid; otherwise this throws Error.
     /// It is one step of undo, unless only the camera moved. Edits with the same `gesture`, other than 0, merge.
     void edit(const std::function<void(Settings&)>& change, int gesture = 0);
+
+    /// The same for any scene, which is shown if the edit is valid.
+    void editScene(std::size_t index, const std::function<void(Settings&)>& change);
 
     /// Notes that the current settings were drawn, so that restoreDrawn() can come back to them.
     void markDrawn();
@@ -50,6 +57,7 @@ private:
     void adoptKeepingCamera(const Settings& settings);
 
     std::uint64_t m_maxTriangles;
+    bool m_softwareRenderer;
     QUndoGroup m_undoGroup;
     std::vector<SceneState> m_scenes;
     std::size_t m_current = 0;

@@ -13,16 +13,28 @@ Stage::Stage(Document& document, const Workplace& limits)
     connect(&document, &Document::sceneChanged, this, [this] { m_sinceLastFrame.invalidate(); });
 }
 
-Frame Stage::nextFrame(const glm::ivec2& size)
+void Stage::setClock(double seconds)
+{
+    m_scenes[m_document.sceneIndex()].clock = seconds;
+    m_sinceLastFrame.invalidate();
+    emit clockChanged();
+}
+
+void Stage::advance()
+{
+    m_document.edit([&](Settings& settings) { current().scene->advance(settings, std::exchange(m_lastStep, 0)); });
+}
+
+Frame Stage::nextFrame(const glm::ivec2& size, double lastMilliseconds)
 {
     const Settings& settings = m_document.settings();
     Running& running = m_scenes[m_document.sceneIndex()];
-    if (m_sinceLastFrame.isValid() && !settings.paused) {
-        constexpr double longestStep = 0.5; // a hidden window picks up where it left off
-        running.clock += std::min(double(m_sinceLastFrame.nsecsElapsed()) / 1e9, longestStep) * settings.speed;
-    }
+    constexpr double longestStep = 0.5; // a hidden window picks up where it left off
+    m_lastStep = m_sinceLastFrame.isValid() ? std::min(double(m_sinceLastFrame.nsecsElapsed()) / 1e9, longestStep) : 0;
+    if (!settings.paused)
+        running.clock += m_lastStep * settings.speed;
     m_sinceLastFrame.start();
-    Frame frame = running.scene->update(settings, {size, running.clock});
+    Frame frame = running.scene->update(settings, {size, running.clock, lastMilliseconds});
     if (!frame.animating)
         m_sinceLastFrame.invalidate();
     return frame;

@@ -16,10 +16,17 @@ public:
 
     [[nodiscard]] const Workplace& workplace() const { return m_workplace; }
     [[nodiscard]] double clock() const { return m_scenes[m_document.sceneIndex()].clock; }
+    void setClock(double seconds);
     [[nodiscard]] std::optional<double> progress() const { return current().scene->progress(); }
 
     /// Moves the clock on by the time since the last frame, and makes the next. Throws what the scene threw.
-    Frame nextFrame(const glm::ivec2& size);
+    Frame nextFrame(const glm::ivec2& size, double lastMilliseconds);
+
+    /// The scene as it is now, at any size. Its clock stays.
+    Frame frameAt(const glm::ivec2& size) { return current().scene->update(m_document.settings(), {size, clock()}); }
+
+    /// Moves the camera on if it is on a tour. That changes the settings, so call it between frames.
+    void advance();
 
     /// Returns what to tell the user, if anything.
     std::string handle(const Gesture& gesture, const glm::ivec2& size);
@@ -32,6 +39,7 @@ public:
 signals:
     /// Emitted on a worker thread.
     void taskFinished();
+    void clockChanged();
 
 private:
     struct Running {
@@ -47,6 +55,7 @@ private:
     std::vector<Running> m_scenes;
     /// Invalid while nothing moves.
     QElapsedTimer m_sinceLastFrame;
+    double m_lastStep = 0;
 };
 
 } // namespace tessera::ui

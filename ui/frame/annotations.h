@@ -84,6 +84,10 @@ struct Statistics {
     /// One line on the detail in force: "Adaptive: levels 2–5 of 7, 41,000 triangles".
     std::string summary;
     std::vector<Row> rows;
+    /// Limits that the mesh passes.
+    std::vector<std::string> cautions;
+    /// Where the camera is, in a scene that has places.
+    std::string location;
     /// How many things are drawn at each level; empty if the scene has one level at a time.
     std::vector<std::uint64_t> perLevel;
     /// Every sphere, in a Field of up to 1,000.

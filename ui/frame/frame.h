@@ -20,7 +20,7 @@ struct Rect {
     glm::ivec2 size{1};
 };
 
-using Item = std::variant<SurfaceItem, SpheresItem>;
+using Item = std::variant<SurfaceItem, SpheresItem, SkinnedItem>;
 
 struct View {
     Rect rect;
@@ -28,16 +28,29 @@ struct View {
     std::vector<Item> items;
 };
 
+/// Where a clip is, in seconds.
+struct Timeline {
+    double length = 0;
+    double seconds = 0;
+};
+
 /// Everything that one picture shows.
 struct Frame {
     glm::ivec2 size{1};
     Color background{0};
+    /// The picture gets alpha 0, premultiplied, in place of the background.
+    bool transparent = false;
     int samples = 0;
     std::vector<View> views;
     Annotations annotations;
     Statistics statistics;
+    Timeline timeline;
+    /// There is nothing to draw yet, so the last picture should stay.
+    bool keepsOldPicture = false;
     /// No better picture is being worked on.
     bool settled = true;
+    /// Though not settled, it is worth drawing, because its detail arrives piece by piece.
+    bool streams = false;
     /// The next picture will differ even if nothing is changed.
     bool animating = false;
 };

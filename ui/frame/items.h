@@ -4,16 +4,18 @@
 #include "frame/image.h"
 
 #include "lod/sphere_ladder.h"
+#include "skin/pose.h"
 
+#include <optional>
 #include <vector>
 
 namespace tessera::ui {
 
 enum class Shading { Wireframe, Flat, Smooth };
 
-/// A figure that takes the place of a surface's colour. All but Stretch are for the unit sphere.
+/// A figure that takes the place of a surface's colour. Distance and Area are for the unit sphere.
 struct HeatMap {
-    enum class Kind { None, Distance, Area, Stretch };
+    enum class Kind { None, Distance, Area, Stretch, Weight };
     Kind kind = Kind::None;
     /// The values at the two ends of `heatColors`.
     glm::vec2 range{0, 1};
@@ -53,6 +55,38 @@ struct SpheresItem {
     Look look;
     glm::mat3 decalFrame{1};
     glm::vec2 decalSpan{1};
+};
+
+struct Lines {
+    Color color{255};
+    float width = 1; ///< In pixels of a picture 720 high.
+    bool onTop = false;
+};
+
+/// A model's mesh, morphed and skinned as it is drawn.
+struct SkinnedItem {
+    struct Occlusion {
+        /// A byte for each vertex of each frame; null for none.
+        std::shared_ptr<const Buffer<std::uint8_t>> frames;
+        /// Between two frames, they are blended.
+        double frame = 0;
+        /// Shown as it is, without light or colour.
+        bool alone = false;
+    };
+
+    std::shared_ptr<const Mesh> mesh;
+    /// Null leaves the mesh in place.
+    std::shared_ptr<const Deformation> deformation;
+    glm::dmat4 model{1};
+    Look look;
+    /// Its colour takes the place of the look's.
+    Material material;
+    bool vertexColors = false;
+    Occlusion occlusion;
+    /// The bone of a heat map of weights.
+    int weightedBone = -1;
+    /// Draws the first side of each triangle, and no surface.
+    std::optional<Lines> lines;
 };
 
 } // namespace tessera::ui

@@ -10,12 +10,14 @@ endforeach()
 configure_file(shader_sources.h.in shader_sources.h @ONLY)
 
 add_library(tessera_render STATIC
+    data_texture.cpp
     gl_objects.cpp
     headless_context.cpp
     pass.cpp
     program.cpp
     render_target.cpp
     renderer.cpp
+    skinned_pass.cpp
     spheres_pass.cpp
     surface_pass.cpp
     texture_cache.cpp)

@@ -63,6 +63,12 @@ void requireNoGlError(const char* what);
 
 GLint glInteger(GLenum name);
 
+/// OpenGL takes offsets into buffers as pointers.
+inline const void* bufferOffset(std::size_t bytes)
+{
+    return reinterpret_cast<const void*>(bytes); // NOLINT(performance-no-int-to-ptr)
+}
+
 /// Binds the buffer and replaces its contents.
 template <class Values>
 void upload(const GlBuffer& buffer, GLenum target, const Values& values, GLenum usage = GL_STATIC_DRAW)

@@ -6,20 +6,17 @@ namespace tessera::ui {
 
 const Program& useLook(const PassContext& context, ProgramRecipe recipe, const Look& look)
 {
-    const auto defineIf = [&](bool condition, const char* name) {
-        if (condition)
-            recipe.defines.emplace_back(name);
-    };
+
     const bool wires = look.shading == Shading::Wireframe || look.wireOverlay;
-    defineIf(look.shading == Shading::Wireframe, "WIREFRAME");
-    defineIf(look.shading == Shading::Flat, "FLAT");
-    defineIf(wires, "WIRES");
-    defineIf(look.texture != nullptr, "TEXTURED");
-    defineIf(look.texture && look.decal, "DECAL");
-    defineIf(look.heat.kind != HeatMap::Kind::None, "HEAT");
-    defineIf(look.heat.kind == HeatMap::Kind::Distance, "HEAT_DISTANCE");
-    defineIf(look.heat.kind == HeatMap::Kind::Area, "HEAT_AREA");
-    defineIf(look.heat.kind == HeatMap::Kind::Stretch, "HEAT_STRETCH");
+    recipe.defineIf(look.shading == Shading::Wireframe, "WIREFRAME");
+    recipe.defineIf(look.shading == Shading::Flat, "FLAT");
+    recipe.defineIf(wires, "WIRES");
+    recipe.defineIf(look.texture != nullptr, "TEXTURED");
+    recipe.defineIf(look.texture && look.decal, "DECAL");
+    recipe.defineIf(look.heat.kind != HeatMap::Kind::None, "HEAT");
+    recipe.defineIf(look.heat.kind == HeatMap::Kind::Distance, "HEAT_DISTANCE");
+    recipe.defineIf(look.heat.kind == HeatMap::Kind::Area, "HEAT_AREA");
+    recipe.defineIf(look.heat.kind == HeatMap::Kind::Stretch, "HEAT_STRETCH");
     if (wires || look.heat.kind == HeatMap::Kind::Area || look.heat.kind == HeatMap::Kind::Stretch)
         recipe.geometry = "facets.geom";
     recipe.fragment = "surface.frag";
@@ -52,8 +49,7 @@ void GpuMesh::draw(const PassContext& context, std::size_t instances) const
     constexpr std::size_t mostInOneDraw = 700'000'000; // the index count is a signed 32-bit number
     glBindVertexArray(vertexArray.name());
     for (std::size_t first = 0; first < triangles; first += mostInOneDraw) {
-        // NOLINTNEXTLINE(performance-no-int-to-ptr): OpenGL takes offsets as pointers
-        const auto* offset = reinterpret_cast<const void*>(first * sizeof(glm::uvec3));
+        const void* offset = bufferOffset(first * sizeof(glm::uvec3));
         glDrawElementsInstanced(GL_TRIANGLES, GLsizei(3 * std::min(mostInOneDraw, triangles - first)), GL_UNSIGNED_INT,
                                 offset, GLsizei(instances));
         ++context.report.drawCalls;

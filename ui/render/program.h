@@ -18,6 +18,12 @@ struct ProgramRecipe {
     std::string fragment;
     std::vector<std::string> defines;
 
+    void defineIf(bool condition, const char* name)
+    {
+        if (condition)
+            defines.emplace_back(name);
+    }
+
     auto operator<=>(const ProgramRecipe&) const = default;
 };
 

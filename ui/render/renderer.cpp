@@ -1,6 +1,7 @@
 #include "render/renderer.h"
 
 #include "render/render_target.h"
+#include "render/skinned_pass.h"
 #include "render/spheres_pass.h"
 #include "render/surface_pass.h"
 
@@ -44,6 +45,7 @@ public:
         m_textures.dropOrphans();
         m_surfaces.dropOrphans();
         m_spheres.dropOrphans();
+        m_skinned.dropOrphans();
     }
 
     /// Draws the part `tile` of a frame into the lower left corner of a framebuffer.
@@ -54,8 +56,8 @@ public:
             m_multisampled.reset();
         const GLuint target = samples > 0 ? sized(m_multisampled, tile.size, samples).framebuffer() : framebuffer;
         glBindFramebuffer(GL_FRAMEBUFFER, target);
-        const glm::vec3 background = glm::vec3(frame.background) / 255.0F;
-        glClearColor(background.r, background.g, background.b, 1);
+        const glm::vec4 background = frame.transparent ? glm::vec4(0) : glm::vec4(frame.background, 255) / 255.0F;
+        glClearColor(background.r, background.g, background.b, background.a);
         glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
         glEnable(GL_DEPTH_TEST);
         glEnable(GL_CULL_FACE);
@@ -90,11 +92,13 @@ public:
 private:
     void draw(const PassContext& context, const SurfaceItem& item) { m_surfaces.draw(context, item); }
     void draw(const PassContext& context, const SpheresItem& item) { m_spheres.draw(context, item); }
+    void draw(const PassContext& context, const SkinnedItem& item) { m_skinned.draw(context, item); }
 
     ProgramCache m_programs;
     TextureCache m_textures;
     SurfacePass m_surfaces;
     SpheresPass m_spheres;
+    SkinnedPass m_skinned;
     std::optional<RenderTarget> m_multisampled;
 };
 
@@ -112,9 +116,10 @@ const std::string& Renderer::deviceName() const
     return m_private->deviceName;
 }
 
-bool Renderer::isSoftware() const
+bool isSoftwareRenderer()
 {
-    const auto named = [&](const char* name) { return deviceName().find(name) != std::string::npos; };
+    const std::string_view deviceName = reinterpret_cast<const char*>(glGetString(GL_RENDERER));
+    const auto named = [&](const char* name) { return deviceName.find(name) != std::string::npos; };
     return named("llvmpipe") || named("softpipe") || named("SwiftShader") || named("Software");
 }
 

@@ -10,6 +10,9 @@ inline constexpr const char* noOpenGlMessage =
     "Tessera needs OpenGL 3.3, which this system does not offer. Install or update the graphics driver; Mesa draws "
     "without a graphics card (on Debian and Ubuntu: libgl1-mesa-dri and libegl-mesa0).";
 
+/// Whether the current context draws without a graphics card.
+bool isSoftwareRenderer();
+
 struct RenderReport {
     int drawCalls = 0;
     /// Things to tell the user, each given once.
@@ -25,7 +28,6 @@ public:
     ~Renderer();
 
     [[nodiscard]] const std::string& deviceName() const;
-    [[nodiscard]] bool isSoftware() const;
 
     /// Draws into a framebuffer of the frame's size that has a depth buffer, and waits for the GPU to finish.
     RenderReport draw(const Frame& frame, unsigned framebuffer);

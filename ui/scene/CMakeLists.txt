@@ -3,6 +3,13 @@ add_library(tessera_scene STATIC
     field/field_layout.cpp
     field/field_scene.cpp
     field/field_settings.cpp
+    mesh/exhibit.cpp
+    mesh/loaded_model.cpp
+    mesh/mesh_items.cpp
+    mesh/mesh_scene.cpp
+    mesh/mesh_settings.cpp
+    mesh/refinement.cpp
+    mesh/sample_model.cpp
     orbit_camera.cpp
     scene.cpp
     setting.cpp
@@ -12,6 +19,6 @@ add_library(tessera_scene STATIC
     sphere/sphere_model.cpp
     sphere/sphere_scene.cpp
     sphere/sphere_settings.cpp)
-target_link_libraries(tessera_scene PUBLIC tessera_frame tessera_formats Threads::Threads)
+target_link_libraries(tessera_scene PUBLIC tessera_frame tessera_formats tessera_occlusion Threads::Threads)
 target_precompile_headers(tessera_scene PRIVATE
     <algorithm> <condition_variable> <functional> <memory> <thread> <variant> <fmt/format.h> <glm/gtc/type_precision.hpp>)

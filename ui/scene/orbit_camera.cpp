@@ -37,6 +37,7 @@ void moveOrbitCamera(const Gesture& gesture, Settings& settings, const Subject& 
     const glm::dvec2 heights = gesture.movement / double(size.y);
     switch (gesture.kind) {
     case Gesture::Kind::Turn:
+    case Gesture::Kind::Tilt:
         settings.orbit = {std::remainder(settings.orbit.x - heights.x * 150 * turnRate, 360),
                           std::clamp(settings.orbit.y + heights.y * 150 * turnRate, -90.0, 90.0)};
         break;

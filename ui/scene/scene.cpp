@@ -1,6 +1,7 @@
 #include "scene/scene.h"
 
 #include "scene/field/field_scene.h"
+#include "scene/mesh/mesh_scene.h"
 #include "scene/sphere/sphere_scene.h"
 
 #include <fmt/format.h>
@@ -40,8 +41,14 @@ const std::vector<SceneType>& sceneTypes()
     static const std::vector<SceneType> types = {
         sceneType<SphereScene, SphereSettings>("sphere", "Sphere", "One subdivided, textured sphere"),
         sceneType<FieldScene, FieldSettings>("field", "Field", "Moving spheres with automatic level of detail"),
+        sceneType<MeshScene, MeshSettings>("mesh", "Mesh", "Your own rigged model, tessellated with nothing lost"),
     };
     return types;
+}
+
+std::size_t sceneIndexOf(std::string_view name)
+{
+    return std::size_t(std::ranges::find(sceneTypes(), name, &SceneType::name) - sceneTypes().begin());
 }
 
 } // namespace tessera::ui

@@ -18,7 +18,7 @@ struct SceneContext {
 
 /// A mesh that is ready to be made and written, on any thread.
 struct Export {
-    /// A file name without its extension.
+    /// A file name, with the extension of the format to offer first.
     std::string suggestedName;
     /// What the user is about to get: "Level 3, 512 triangles".
     std::string description;
@@ -30,11 +30,13 @@ struct FrameInput {
     glm::ivec2 size{1280, 720};
     /// How far the animation has run: seconds times speed, summed, so that a change of speed causes no jump.
     double clock = 0;
+    /// What the last frame took to make and draw, in the window; otherwise 0.
+    double lastMilliseconds = 0;
 };
 
 /// Something the user did with the mouse, in device pixels from the top left.
 struct Gesture {
-    enum class Kind { Turn, Pan, Zoom, Pick, FrameAll };
+    enum class Kind { Turn, Pan, Tilt, Zoom, Pick, FrameAll };
     Kind kind = Kind::Turn;
     glm::dvec2 position{0};
     /// The drag so far unreported; for Zoom, y is wheel notches towards the scene.
@@ -51,6 +53,9 @@ public:
 
     /// Changes the settings as a gesture asks. Returns what to tell the user, if anything.
     virtual std::string handle(const Gesture& gesture, Settings& settings, const FrameInput& input) = 0;
+
+    /// Moves the camera on, if it is on a tour.
+    virtual void advance(Settings& /*settings*/, double /*seconds*/) {}
 
     /// The mesh that these settings show. Throws Error if the scene has none to give.
     [[nodiscard]] virtual Export prepareExport(const Settings& settings, const FrameInput& input) const = 0;
@@ -75,5 +80,8 @@ struct SceneType {
 
 /// In the order of the toolbar.
 const std::vector<SceneType>& sceneTypes();
+
+/// The number of scenes if none has that name.
+std::size_t sceneIndexOf(std::string_view name);
 
 } // namespace tessera::ui

@@ -1,4 +1,5 @@
 #include "scene/setting.h"
+#include "scene/mesh/loaded_model.h"
 
 #include <tessera/error.h>
 
@@ -50,6 +51,13 @@ bool accepts(const Setting& setting, const Value& value)
         const auto* pair = std::get_if<glm::dvec2>(&value);
         return pair && setting.range.contains(pair->x) && setting.secondRange.contains(pair->y);
     }
+    case SettingKind::Triple: {
+        const auto* triple = std::get_if<glm::dvec3>(&value);
+        return triple && setting.range.contains(triple->x) && setting.secondRange.contains(triple->y) &&
+               setting.thirdRange.contains(triple->z);
+    }
+    case SettingKind::Model:
+        return std::holds_alternative<ModelRef>(value);
     case SettingKind::Text:
         return std::holds_alternative<std::string>(value);
     case SettingKind::Image:
@@ -78,6 +86,11 @@ std::string allowedValues(const Setting& setting)
     case SettingKind::Pair:
         return fmt::format("{}, the first {} and the second {}", setting.placeholder, span(setting.range),
                            span(setting.secondRange));
+    case SettingKind::Triple:
+        return fmt::format("{}, the first {}, the second {} and the third {}", setting.placeholder, span(setting.range),
+                           span(setting.secondRange), span(setting.thirdRange));
+    case SettingKind::Model:
+        return "a glTF, GLB, SMD, OBJ, PLY or STL file";
     case SettingKind::Text:
         return "text";
     case SettingKind::Image:
@@ -97,11 +110,16 @@ Value parseValue(const Setting& setting, const std::string& text)
     } else if (setting.kind == SettingKind::Color && text.size() == 7 && text[0] == '#') {
         if (const auto hex = parseWhole<unsigned>(text.substr(1), 16))
             value = rgb(*hex);
-    } else if (const std::size_t comma = text.find(','); setting.kind == SettingKind::Pair && comma != text.npos) {
-        const auto first = parseNumber(text.substr(0, comma));
-        const auto second = parseNumber(text.substr(comma + 1));
-        if (first && second)
-            value = glm::dvec2(*first, *second);
+    } else if (setting.kind == SettingKind::Pair || setting.kind == SettingKind::Triple) {
+        std::vector<double> numbers;
+        for (std::size_t start = 0, end = 0; start <= text.size(); start = end + 1) {
+            end = std::min(text.find(',', start), text.size());
+            numbers.push_back(parseNumber(text.substr(start, end - start)).value_or(NAN));
+        }
+        if (numbers.size() == 2)
+            value = glm::dvec2(numbers[0], numbers[1]);
+        else if (numbers.size() == 3)
+            value = glm::dvec3(numbers[0], numbers[1], numbers[2]);
     }
     if (!accepts(setting, value))
         refuse(setting, text);
@@ -123,6 +141,8 @@ std::string formatValue(const Value& value)
         std::string operator()(const std::string& text) const { return text; }
         std::string operator()(const Color& c) const { return fmt::format("#{:02x}{:02x}{:02x}", c.r, c.g, c.b); }
         std::string operator()(const glm::dvec2& pair) const { return fmt::format("{},{}", pair.x, pair.y); }
+        std::string operator()(const glm::dvec3& v) const { return fmt::format("{},{},{}", v.x, v.y, v.z); }
+        std::string operator()(const ModelRef& model) const { return model ? model->path : "none"; }
         std::string operator()(const ImageRef& image) const { return image ? image->path : "none"; }
     };
     return std::visit(Formatter(), value);

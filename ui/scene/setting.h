@@ -11,11 +11,15 @@
 namespace tessera::ui {
 
 class Settings;
+struct LoadedModel;
+
+using ModelRef = std::shared_ptr<const LoadedModel>;
 
 /// A setting's value. A choice is its name; std::monostate is a number that was cleared.
-using Value = std::variant<std::monostate, bool, double, std::string, Color, glm::dvec2, ImageRef>;
+using Value =
+    std::variant<std::monostate, bool, double, std::string, Color, glm::dvec2, glm::dvec3, ImageRef, ModelRef>;
 
-enum class SettingKind { Toggle, Integer, Number, Choice, Color, Pair, Text, Image };
+enum class SettingKind { Toggle, Integer, Number, Choice, Color, Pair, Triple, Text, Image, Model };
 
 struct Range {
     double min = 0;
@@ -33,9 +37,12 @@ struct Setting {
     std::string unit;
     /// Stands for the value in --help: "LAT,LON".
     std::string placeholder;
+    /// For --help, where the value itself would not say what the default is.
+    std::string defaultText;
     Range range;
-    /// Of a pair's second number.
+    /// Of the later numbers of a pair or a triple.
     Range secondRange;
+    Range thirdRange;
     /// The part of `range` that a slider covers; no slider if empty.
     Range slider;
     bool logarithmic = false;
@@ -45,6 +52,12 @@ struct Setting {
     std::string exclusiveGroup;
     /// Part of the camera, which undo leaves alone.
     bool camera = false;
+    /// What a Text can be just now. Empty text stands for the first.
+    std::function<std::vector<std::string>(const Settings&)> offer;
+    /// For a Model: the setting is its animation files, and not the model's own.
+    bool repeatable = false;
+    /// For an Image: it is read as heights.
+    bool heights = false;
     /// Whether it has any effect just now; null if it always has.
     std::function<bool(const Settings&)> enabled;
 
@@ -54,9 +67,11 @@ struct Setting {
     bool clearable = false;
     std::function<Value(const Settings&)> get;
     std::function<void(Settings&, const Value&)> set;
+
+    [[nodiscard]] bool isFile() const { return kind == SettingKind::Image || kind == SettingKind::Model; }
 };
 
-/// Reads a value as a flag gives it. Not for images. Throws OptionError, saying what is allowed.
+/// Reads a value as a flag gives it. Not for files. Throws OptionError, saying what is allowed.
 Value parseValue(const Setting& setting, const std::string& text);
 
 /// The value as a flag would give it.

@@ -52,13 +52,16 @@ private:
     {
         if constexpr (isOptional<T>)
             return kindOf<typename T::value_type>();
-        return std::is_same_v<T, bool>         ? SettingKind::Toggle
-               : std::is_same_v<T, int>        ? SettingKind::Integer
-               : std::is_same_v<T, double>     ? SettingKind::Number
-               : std::is_enum_v<T>             ? SettingKind::Choice
-               : std::is_same_v<T, Color>      ? SettingKind::Color
-               : std::is_same_v<T, glm::dvec2> ? SettingKind::Pair
-                                               : SettingKind::Image;
+        return std::is_same_v<T, bool>          ? SettingKind::Toggle
+               : std::is_same_v<T, int>         ? SettingKind::Integer
+               : std::is_same_v<T, double>      ? SettingKind::Number
+               : std::is_enum_v<T>              ? SettingKind::Choice
+               : std::is_same_v<T, Color>       ? SettingKind::Color
+               : std::is_same_v<T, glm::dvec2>  ? SettingKind::Pair
+               : std::is_same_v<T, glm::dvec3>  ? SettingKind::Triple
+               : std::is_same_v<T, std::string> ? SettingKind::Text
+               : std::is_same_v<T, ModelRef>    ? SettingKind::Model
+                                                : SettingKind::Image;
     }
 
     template <class T>

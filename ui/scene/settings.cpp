@@ -92,6 +92,8 @@ std::string Settings::perform(Command command)
     case Command::Pause:
         paused = !paused;
         return paused ? "Paused" : "Playing";
+    case Command::FlyDown:
+        return "Fly down belongs to the Planet (Ctrl+4)";
     default:
         return {};
     }
@@ -149,9 +151,9 @@ void addTextureSettings(SettingTable& table)
     table.add(&Settings::textured, {.name = "textured", .label = "Textured", .help = "Show the texture"});
 }
 
-void addAnimationSettings(SettingTable& table, const std::string& speedHelp)
+void addAnimationSettings(SettingTable& table, const std::string& speedHelp, const std::string& group)
 {
-    table.beginGroup("Animation");
+    table.beginGroup(group);
     table.add(&Settings::speed, {.name = "speed",
                                  .label = "Speed",
                                  .help = speedHelp,

@@ -8,7 +8,21 @@
 namespace tessera::ui {
 
 /// What the scene keys ask for. Each scene turns them into changes of its own settings.
-enum class Command { Finer, Coarser, Wireframe, Flat, Smooth, Texture, Adaptive, Faster, Slower, More, Less, Pause };
+enum class Command {
+    Finer,
+    Coarser,
+    Wireframe,
+    Flat,
+    Smooth,
+    Texture,
+    Adaptive,
+    Faster,
+    Slower,
+    More,
+    Less,
+    Pause,
+    FlyDown
+};
 
 /// The settings that all scenes have; each scene derives its own. They are cheap to copy, which is how undo works.
 class Settings {
@@ -27,6 +41,9 @@ public:
 
     /// Throws OptionError or LimitError if the settings cannot be drawn together. Costs nothing.
     virtual void check(std::uint64_t maxTriangles) const = 0;
+
+    /// Turns the commands' defaults into those that the window opens with.
+    virtual void prepareForWindow(bool /*softwareRenderer*/) {}
 
     [[nodiscard]] Look look() const;
 
@@ -65,7 +82,7 @@ private:
 void addAdaptiveSettings(SettingTable& table, const std::string& adaptiveHelp);
 void addShadingSettings(SettingTable& table);
 void addTextureSettings(SettingTable& table);
-void addAnimationSettings(SettingTable& table, const std::string& speedHelp);
+void addAnimationSettings(SettingTable& table, const std::string& speedHelp, const std::string& group = "Animation");
 void addPictureSettings(SettingTable& table);
 void addOrbitSettings(SettingTable& table);
 

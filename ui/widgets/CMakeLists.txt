@@ -10,6 +10,7 @@ add_library(tessera_widgets STATIC
     message_bar.cpp
     number_editor.cpp
     overlay.cpp
+    scrubber.cpp
     setting_editor.cpp
     statistics_panel.cpp
     viewport.cpp)

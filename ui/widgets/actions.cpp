@@ -33,13 +33,13 @@ struct SceneKey {
 std::vector<SceneKey> sceneKeys()
 {
     return {
-        {Command::Finer, {"finer", "&Finer", "Finer: one level more", {Qt::Key_Q}}},
-        {Command::Coarser, {"coarser", "&Coarser", "Coarser: one level less", {Qt::Key_A}}},
+        {Command::Finer, {"finer", "&Finer", "Finer: one level more, or half the error", {Qt::Key_Q}}},
+        {Command::Coarser, {"coarser", "&Coarser", "Coarser: one level less, or twice the error", {Qt::Key_A}}},
         {Command::Adaptive,
          {"adaptive", "&Adaptive Detail", "Adaptive detail on or off", {Qt::Key_Space}},
          [](const Settings& s) { return s.adaptive; }},
-        {Command::More, {"more", "&More Variation", "More variation between near and far", {Qt::Key_E}}},
-        {Command::Less, {"less", "&Less Variation", "Less variation", {Qt::Key_D}}, nullptr, true},
+        {Command::More, {"more", "&More", "More: variation (Field), detail (Mesh) or relief (Planet)", {Qt::Key_E}}},
+        {Command::Less, {"less", "&Less", "Less variation, detail or relief", {Qt::Key_D}}, nullptr, true},
         {Command::Wireframe,
          {"wireframe", "&Wireframe", "Wireframe", {Qt::Key_Z}},
          [](const Settings& s) { return s.shading == Shading::Wireframe; }},
@@ -69,7 +69,7 @@ public:
         FileCommands& files = m_window.files();
         add(menu, {"open", "&Open…", "Open a file", {Qt::CTRL | Qt::Key_O}}, [&files] { files.chooseFiles(); });
         add(menu, {"image", "Load &Texture…", "Load a texture", {Qt::CTRL | Qt::Key_T}},
-            [&files] { files.chooseImage("texture"); });
+            [&files] { files.chooseTexture(); });
         menu->addSeparator();
         add(menu, {"export", "&Export Mesh…", "Export the mesh", {Qt::CTRL | Qt::Key_E}},
             [&files] { files.exportMesh(); });

@@ -6,6 +6,7 @@
 #include <QGridLayout>
 #include <QLabel>
 #include <QScrollArea>
+#include <QStatusBar>
 #include <QStyle>
 
 namespace tessera::ui {
@@ -35,9 +36,12 @@ PanelArea* areaOf(const QDockWidget* dock)
 }
 
 /// What is built goes on the left, and how it looks on the right.
-bool belongsOnRight(const QString& group)
+Qt::DockWidgetArea homeOf(const QString& group)
 {
-    return QStringList{"Shading", "Texture", "Animation", "View"}.contains(group);
+    if (group == "Timeline")
+        return Qt::BottomDockWidgetArea;
+    return QStringList{"Shading", "Texture", "Animation", "View"}.contains(group) ? Qt::RightDockWidgetArea
+                                                                                  : Qt::LeftDockWidgetArea;
 }
 
 } // namespace
@@ -47,13 +51,18 @@ Docks::Docks(QMainWindow& window, Document& document, EditorSink sink)
 {
     QStringList groups;
     for (const SceneType& type : sceneTypes()) {
-        for (const Setting& setting : type.makeSettings()->table())
-            groups << toQt(setting.group);
+        // In an order that suits every scene.
+        qsizetype place = 0;
+        for (const Setting& setting : type.makeSettings()->table()) {
+            if (!groups.contains(toQt(setting.group)))
+                groups.insert(place, toQt(setting.group));
+            place = groups.indexOf(toQt(setting.group)) + 1;
+        }
     }
-    groups.removeDuplicates();
+    window.setCorner(Qt::BottomLeftCorner, Qt::LeftDockWidgetArea);
+    window.setCorner(Qt::BottomRightCorner, Qt::RightDockWidgetArea);
     for (const QString& group : groups)
-        m_settingDocks.push_back(
-            addDock(group, belongsOnRight(group) ? Qt::RightDockWidgetArea : Qt::LeftDockWidgetArea));
+        m_settingDocks.push_back(addDock(group, homeOf(group)));
     m_statisticsDock = addDock(tr("Statistics"), Qt::LeftDockWidgetArea);
     areaOf(m_statisticsDock)->setWidget(m_statistics);
 
@@ -107,6 +116,7 @@ QWidget* Docks::makePanel(const QString& group)
     grid->setVerticalSpacing(3);
     grid->setColumnMinimumWidth(0, panel->fontMetrics().horizontalAdvance("Field of view"));
     grid->setColumnStretch(1, 1);
+    const bool wide = homeOf(group) == Qt::BottomDockWidgetArea;
     int row = 0;
     for (const Setting& setting : m_document.settings().table()) {
         if (toQt(setting.group) != group)
@@ -114,11 +124,22 @@ QWidget* Docks::makePanel(const QString& group)
         const SettingEditor editor = makeEditor(setting, m_sink);
         auto* label = new QLabel(setting.kind == SettingKind::Toggle ? QString() : toQt(setting.label));
         label->setToolTip(plainToolTip(toQt(setting.help)));
-        grid->addWidget(label, row, 0);
-        grid->addWidget(editor.widget, row++, 1);
+        // The timeline has two rows: the scrubber and what chooses its clip, and below them how that plays.
+        const int column = !wide || setting.name == "clip" ? 0 : 2 * std::min(row, 2);
+        const int line = !wide ? row : setting.name == "clip" ? 0 : 1;
+        grid->addWidget(label, line, column);
+        grid->addWidget(editor.widget, line, column + 1);
+        ++row;
         m_rows.push_back({&setting, label, editor});
     }
-    grid->setRowStretch(row, 1);
+    if (wide && row > 0) {
+        m_scrubber = new Scrubber;
+        connect(m_scrubber, &Scrubber::scrubbed, this, &Docks::scrubbed);
+        grid->addWidget(m_scrubber, 0, 2, 1, 4);
+        grid->setColumnMinimumWidth(0, 0);
+        grid->setColumnStretch(3, 1);
+    }
+    grid->setRowStretch(wide ? 2 : row, 1);
     return row > 0 ? panel.release() : nullptr;
 }
 
@@ -132,16 +153,28 @@ void Docks::refresh()
             m_window.centralWidget()->setFocus();
         row.label->setEnabled(enabled);
         row.editor.widget->setEnabled(enabled);
+        if (row.editor.offer)
+            row.editor.offer(settings);
         row.editor.show(row.setting->get(settings));
     }
 }
 
+void Docks::showTimeline(const Timeline& timeline)
+{
+    if (m_scrubber)
+        m_scrubber->present(timeline);
+}
+
 void Docks::fitToContents()
 {
+    for (QDockWidget* dock : m_settingDocks) {
+        if (!dock->isHidden() && m_window.dockWidgetArea(dock) == Qt::BottomDockWidgetArea)
+            m_window.resizeDocks({dock}, {dock->sizeHint().height() + 3}, Qt::Vertical);
+    }
     for (const Qt::DockWidgetArea side : {Qt::LeftDockWidgetArea, Qt::RightDockWidgetArea}) {
         QList<QDockWidget*> column;
         QList<int> heights;
-        int spare = m_window.centralWidget()->height();
+        int spare = m_window.statusBar()->y() - m_window.centralWidget()->y();
         for (QDockWidget* dock : m_window.findChildren<QDockWidget*>()) {
             if (dock->isHidden() || dock->isFloating() || m_window.dockWidgetArea(dock) != side)
                 continue;

@@ -1,26 +1,35 @@
 #pragma once
 
 #include "document/document.h"
+#include "widgets/scrubber.h"
 #include "widgets/setting_editor.h"
 #include "widgets/statistics_panel.h"
 
 #include <QDockWidget>
 #include <QMainWindow>
+#include <QPointer>
 
 namespace tessera::ui {
 
 /// A dock for each group of settings, filled from the current scene's table, and one for statistics.
 class Docks : public QObject {
+    Q_OBJECT
+
 public:
     Docks(QMainWindow& window, Document& document, EditorSink sink);
 
     [[nodiscard]] StatisticsPanel& statistics() { return *m_statistics; }
     [[nodiscard]] QList<QAction*> toggleActions() const;
 
+    void showTimeline(const Timeline& timeline);
+
     /// Shows the document's values.
     void refresh();
     /// Gives each dock the height that its controls need.
     void fitToContents();
+
+signals:
+    void scrubbed(double seconds);
 
 private:
     struct Row {
@@ -40,6 +49,7 @@ private:
     QDockWidget* m_statisticsDock;
     StatisticsPanel* m_statistics = new StatisticsPanel;
     std::vector<Row> m_rows;
+    QPointer<Scrubber> m_scrubber;
 };
 
 } // namespace tessera::ui

@@ -9,9 +9,25 @@
 namespace tessera::ui {
 namespace {
 
-QStringList imageFilters()
+constexpr const char* imagePatterns = "*.png *.jpg *.jpeg *.tif *.tiff *.webp *.bmp *.tga";
+constexpr const char* modelPatterns = "*.glb *.gltf *.smd *.obj *.ply *.stl";
+
+QString imageFilter()
 {
-    return {QObject::tr("Images (*.png *.jpg *.jpeg *.tif *.tiff *.webp *.bmp *.tga)"), QObject::tr("All files (*)")};
+    return QObject::tr("Images (%1)").arg(imagePatterns);
+}
+
+QString modelFilter()
+{
+    return QObject::tr("Models (%1)").arg(modelPatterns);
+}
+
+std::vector<std::string> toStd(const QStringList& paths)
+{
+    std::vector<std::string> result;
+    for (const QString& path : paths)
+        result.push_back(path.toStdString());
+    return result;
 }
 
 QString fileName(const QString& path)
@@ -40,7 +56,7 @@ FileCommands::FileCommands(Document& document, Stage& stage, Viewport& viewport,
 void FileCommands::askToOpen(const QString& title, const QStringList& filters,
                              const std::function<void(const QStringList&)>& chosen)
 {
-    QFileDialog* dialog = makeDialog(m_viewport.window(), title, filters);
+    QFileDialog* dialog = makeDialog(m_viewport.window(), title, filters + QStringList{tr("All files (*)")});
     dialog->setFileMode(QFileDialog::ExistingFiles);
     connect(dialog, &QFileDialog::filesSelected, this, chosen);
     dialog->open();
@@ -52,6 +68,7 @@ void FileCommands::askToSave(const QString& title, const QString& suggestion, co
     QFileDialog* dialog = makeDialog(m_viewport.window(), title, filters);
     dialog->setAcceptMode(QFileDialog::AcceptSave);
     dialog->setDefaultSuffix(QFileInfo(suggestion).suffix());
+    dialog->selectNameFilter(filters.filter("*." + dialog->defaultSuffix() + ")").value(0));
     dialog->selectFile(suggestion);
     connect(dialog, &QFileDialog::filterSelected, dialog, [dialog](const QString& filter) {
         dialog->setDefaultSuffix(filter.section("*.", 1, 1).section(')', 0, 0));
@@ -68,38 +85,66 @@ void FileCommands::warn(const std::vector<std::string>& warnings)
 
 void FileCommands::chooseFiles()
 {
-    askToOpen(tr("Open"), imageFilters(), [this](const QStringList& paths) { open(paths); });
+    askToOpen(tr("Open"),
+              {tr("Models and images (%1 %2)").arg(modelPatterns, imagePatterns), modelFilter(), imageFilter()},
+              [this](const QStringList& paths) { open(paths); });
 }
 
-void FileCommands::chooseImage(const std::string& setting)
+void FileCommands::chooseTexture()
 {
-    askToOpen(tr("Load an image"), imageFilters(),
-              [this, setting](const QStringList& paths) { loadImageInto(setting, paths.first()); });
+    choose(*m_document.settings().table().find("texture"));
+}
+
+void FileCommands::choose(const Setting& setting)
+{
+    if (setting.kind == SettingKind::Image) {
+        askToOpen(tr("Load an image"), {imageFilter()}, [this, &setting](const QStringList& paths) {
+            load({.paths = {paths[0].toStdString()}, .imageSetting = setting.name});
+        });
+    } else if (setting.repeatable) {
+        askToOpen(tr("Add animations"), {tr("Studiomdl Data (*.smd)")},
+                  [this](const QStringList& paths) { load({.paths = toStd(paths), .asAnimations = true}); });
+    } else {
+        askToOpen(tr("Open a model"), {modelFilter()}, [this](const QStringList& paths) { open(paths); });
+    }
+}
+
+void FileCommands::clear(const Setting& setting)
+{
+    if (setting.repeatable) {
+        load({.paths = {formatValue(setting.get(m_document.settings()))}});
+        return;
+    }
+    try {
+        m_document.edit([&](Settings& settings) {
+            settings.set(setting.name, setting.kind == SettingKind::Image ? Value(ImageRef()) : Value(ModelRef()));
+        });
+    } catch (const Error& error) {
+        m_messages.showError(error.what());
+    }
 }
 
 void FileCommands::open(const QStringList& paths)
 {
-    if (paths.size() > 1)
-        m_messages.showWarning(tr("A scene has one texture, so only %1 is opened.").arg(fileName(paths.first())));
     if (!paths.isEmpty())
-        loadImageInto("texture", paths.first());
+        load({.paths = toStd(paths)});
 }
 
-void FileCommands::loadImageInto(const std::string& setting, const QString& path)
+void FileCommands::load(const OpenRequest& request)
 {
-    m_loading.start(tr("Loading %1").arg(fileName(path)), [=, this,
-                                                           scene = m_document.sceneIndex()](const JobControl&) {
-        std::vector<std::string> warnings;
-        const ImageRef image = loadImage(path.toStdString(), warnings);
-        return [=, this] {
-            m_document.setSceneIndex(scene);
-            m_document.edit([&](Settings& settings) { settings.set(setting, image); });
-            m_viewport.announce(tr("%1, %2×%3")
-                                    .arg(fileName(path), QString::number(image->size.x), QString::number(image->size.y))
-                                    .toStdString());
-            warn(warnings);
-        };
-    });
+    const std::size_t scene = m_document.sceneIndex();
+    const auto shown = std::get<ModelRef>(m_document.settingsOf(sceneIndexOf("mesh")).get("model"));
+    m_loading.start(tr("Loading %1").arg(fileName(toQt(request.paths[0]))),
+                    [=, this, limit = m_stage.workplace().maxTriangles](const JobControl& job) {
+                        return [=, this, opened = openFiles(request, scene, shown, limit, job)] {
+                            m_document.editScene(opened.scene, [&](Settings& settings) {
+                                for (const auto& [name, value] : opened.values)
+                                    settings.set(name, value);
+                            });
+                            m_viewport.announce(opened.summary);
+                            warn(opened.warnings);
+                        };
+                    });
 }
 
 bool FileCommands::isStillSaving()
@@ -123,7 +168,7 @@ void FileCommands::exportMesh()
     }
     const QStringList formats = {tr("Binary glTF (*.glb)"), tr("glTF (*.gltf)"), tr("Wavefront OBJ (*.obj)"),
                                  tr("PLY (*.ply)"),         tr("STL (*.stl)"),   tr("Studiomdl Data (*.smd)")};
-    askToSave(tr("Export: %1").arg(toQt(prepared.description)), toQt(prepared.suggestedName) + ".glb", formats,
+    askToSave(tr("Export: %1").arg(toQt(prepared.description)), toQt(prepared.suggestedName), formats,
               [=, this](const QString& path) {
                   m_saving.start(tr("Exporting %1").arg(fileName(path)),
                                  [=, this, options = m_writeOptions](const JobControl& job) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "document/opening.h"
 #include "widgets/background_task.h"
 #include "widgets/message_bar.h"
 #include "widgets/viewport.h"
@@ -12,7 +13,11 @@ public:
     FileCommands(Document& document, Stage& stage, Viewport& viewport, MessageBar& messages);
 
     void chooseFiles();
-    void chooseImage(const std::string& setting);
+    void chooseTexture();
+    /// For a setting that is a file.
+    void choose(const Setting& setting);
+    void clear(const Setting& setting);
+    /// Any mix of a model, its animations and an image.
     void open(const QStringList& paths);
     void saveScreenshot();
     void exportMesh();
@@ -23,7 +28,7 @@ public:
     [[nodiscard]] BackgroundTask& saving() { return m_saving; }
 
 private:
-    void loadImageInto(const std::string& setting, const QString& path);
+    void load(const OpenRequest& request);
     void askToOpen(const QString& title, const QStringList& filters,
                    const std::function<void(const QStringList&)>& chosen);
     void askToSave(const QString& title, const QString& suggestion, const QStringList& filters,

@@ -82,6 +82,19 @@ const std::map<std::string, Drawing> drawings = {
          circle(p, -3.5, -7.5, 1.8);
          circle(p, 7.5, 6, 1.8);
      }},
+    {"mesh",
+     [](QPainter& p) {
+         circle(p, 0, -7, 2.6);
+         p.drawPolyline(QPolygonF({{-8, -5}, {-4, -1}, {4, -1}, {8, 3}}));
+         p.drawPolyline(QPolygonF({{-5, 10}, {0, 3}, {5, 10}}));
+         p.drawLine(0, -4, 0, 3);
+     }},
+    {"planet",
+     [](QPainter& p) {
+         circle(p, 0, 0, 9);
+         fill(p, {{{-7, -5}, {-2, -8}, {1, -5}, {-2, -2}, {0, 2}, {-2, 7}, {-4, 1}}});
+         fill(p, {{{4, -2}, {8.5, -3}, {8, 4}, {5, 6}}});
+     }},
     {"wireframe", [](QPainter& p) { drawGem(p, false); }},
     {"flat", [](QPainter& p) { drawGem(p, true); }},
     {"smooth",

@@ -26,8 +26,9 @@ QStringList localFiles(const QMimeData* dragged)
 } // namespace
 
 MainWindow::MainWindow(const Workplace& limits)
-    : m_document(limits.maxTriangles), m_stage(m_document, limits), m_viewport(new Viewport(m_document, m_stage)),
-      m_messages(new MessageBar(m_viewport)), m_files(m_document, m_stage, *m_viewport, *m_messages)
+    : m_document(limits.maxTriangles, Viewport::isSoftware()), m_stage(m_document, limits),
+      m_viewport(new Viewport(m_document, m_stage)), m_messages(new MessageBar(m_viewport)),
+      m_files(m_document, m_stage, *m_viewport, *m_messages)
 {
     setWindowTitle("Tessera");
     setWindowIcon(icon("tessera"));
@@ -38,8 +39,13 @@ MainWindow::MainWindow(const Workplace& limits)
     const auto set = [this](const Setting& setting, const Value& value, int gesture) {
         tryEdit([&](Settings& settings) { settings.set(setting.name, value); }, gesture);
     };
-    m_docks =
-        new Docks(*this, m_document, {set, [this](const Setting& setting) { m_files.chooseImage(setting.name); }});
+    m_docks = new Docks(*this, m_document,
+                        {set, [this](const Setting& setting) { m_files.choose(setting); },
+                         [this](const Setting& setting) { m_files.clear(setting); }});
+    connect(m_docks, &Docks::scrubbed, this, [this](double seconds) {
+        tryEdit([](Settings& settings) { settings.paused = true; });
+        m_stage.setClock(seconds);
+    });
     addMenusAndToolBar(*this);
     addStatusBar();
     new KeyFilter(this);
@@ -54,15 +60,18 @@ MainWindow::MainWindow(const Workplace& limits)
         if (m_viewport->isSettled() && !std::exchange(m_docksFitted, true))
             m_docks->fitToContents();
         m_summary->setText(toQt(m_viewport->statistics().summary));
+        m_location->setText(toQt(m_viewport->statistics().location));
+        m_docks->showTimeline(m_viewport->timeline());
     });
     connect(&m_document, &Document::settingsChanged, m_messages, &MessageBar::dismissError);
     connect(&m_document, &Document::sceneChanged, this, [this] {
         m_docksFitted = false;
+        m_viewport->overlay().setHint({});
         m_viewport->setFocus();
     });
 
     m_viewport->overlay().setHint(tr("Q / A  detail      Z  X  V  C  shading      Ctrl+T  your own picture      "
-                                     "Ctrl+2  the Field      H  all keys"));
+                                     "Ctrl+2 3 4  other scenes      H  all keys"));
     m_viewport->setFocus();
 }
 
@@ -118,10 +127,13 @@ void MainWindow::addStatusBar()
 {
     m_summary->setTextFormat(Qt::PlainText);
     m_summary->setIndent(6);
+    m_summary->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    m_location->setObjectName("location");
     m_jobLabel->setTextFormat(Qt::PlainText);
     m_progress->setFixedSize(160, fontMetrics().height());
     m_progress->setAccessibleName(tr("Progress"));
     statusBar()->addWidget(m_summary, 1);
+    statusBar()->addPermanentWidget(m_location);
     statusBar()->addPermanentWidget(m_jobLabel);
     statusBar()->addPermanentWidget(m_progress);
     showProgress();

@@ -41,6 +41,7 @@ private:
     FileCommands m_files;
     Docks* m_docks;
     QLabel* m_summary = new QLabel;
+    QLabel* m_location = new QLabel;
     QLabel* m_jobLabel = new QLabel;
     QProgressBar* m_progress = new QProgressBar;
     QTimer m_progressTimer;

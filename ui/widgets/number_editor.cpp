@@ -2,9 +2,11 @@
 
 #include "document/qt_types.h"
 
+#include <QAbstractButton>
 #include <QDoubleSpinBox>
 #include <QProxyStyle>
 #include <QSlider>
+#include <QVBoxLayout>
 
 namespace tessera::ui {
 namespace {
@@ -64,7 +66,6 @@ private:
     int m_decimals;
 };
 
-/// A click on the groove goes straight there.
 class JumpingStyle final : public QProxyStyle {
 public:
     int styleHint(StyleHint hint, const QStyleOption* option, const QWidget* widget,
@@ -79,9 +80,7 @@ class NumberSlider final : public QSlider {
 public:
     explicit NumberSlider(const Setting& setting) : QSlider(Qt::Horizontal), m_setting(setting)
     {
-        auto* style = new JumpingStyle;
-        style->setParent(this);
-        setStyle(style);
+        jumpOnClick(*this);
         const bool counts = setting.kind == SettingKind::Integer && !setting.logarithmic;
         setMaximum(counts ? int(setting.slider.max - setting.slider.min) : 200);
         setSingleStep(counts ? 1 : 5);
@@ -142,6 +141,12 @@ SettingEditor makeNumberEditor(const Setting& setting, const EditorSink& sink)
     describeControl(box, setting);
     QObject::connect(box, &QDoubleSpinBox::valueChanged, box,
                      [&setting, sink](double number) { sink.set(setting, number, 0); });
+    if (setting.clearable && setting.exclusiveGroup.empty()) {
+        QAbstractButton* clear =
+            makeClearButton(setting, QObject::tr("Back to the default: %1").arg(toQt(setting.defaultText)));
+        QObject::connect(clear, &QAbstractButton::clicked, clear, [&setting, sink] { sink.set(setting, {}, 0); });
+        return {inRow({box, clear}), [box](const Value& value) { box->present(std::get_if<double>(&value)); }};
+    }
     if (setting.slider.min == setting.slider.max)
         return {box, [box](const Value& value) { box->present(std::get_if<double>(&value)); }};
 
@@ -156,21 +161,42 @@ SettingEditor makeNumberEditor(const Setting& setting, const EditorSink& sink)
             }};
 }
 
-SettingEditor makePairEditor(const Setting& setting, const EditorSink& sink)
+SettingEditor makeVectorEditor(const Setting& setting, const EditorSink& sink)
 {
-    auto* first = new NumberBox(setting, setting.range);
-    auto* second = new NumberBox(setting, setting.secondRange);
-    describeControl(first, setting);
-    describeControl(second, setting, "-second");
-    for (NumberBox* box : {first, second}) {
-        QObject::connect(box, &QDoubleSpinBox::valueChanged, box, [&setting, sink, first, second] {
-            sink.set(setting, glm::dvec2(first->value(), second->value()), 0);
+    std::vector boxes = {new NumberBox(setting, setting.range), new NumberBox(setting, setting.secondRange)};
+    describeControl(boxes[0], setting);
+    describeControl(boxes[1], setting, "-second");
+    QWidget* widget = inRow({boxes[0], boxes[1]});
+    if (setting.kind == SettingKind::Triple) {
+        // The third is a height, which needs a row of its own.
+        boxes.push_back(new NumberBox({.unit = "m", .logarithmic = true}, setting.thirdRange));
+        describeControl(boxes[2], setting, "-third");
+        QWidget* angles = std::exchange(widget, new QWidget);
+        auto* column = new QVBoxLayout(widget);
+        column->setContentsMargins({});
+        column->setSpacing(3);
+        column->addWidget(angles);
+        column->addWidget(boxes[2]);
+    }
+    for (NumberBox* box : boxes) {
+        QObject::connect(box, &QDoubleSpinBox::valueChanged, box, [&setting, sink, boxes] {
+            const glm::dvec2 pair(boxes[0]->value(), boxes[1]->value());
+            sink.set(setting, boxes.size() == 2 ? Value(pair) : Value(glm::dvec3(pair, boxes[2]->value())), 0);
         });
     }
-    return {inRow({first, second}), [first, second](const Value& value) {
-                first->present(&std::get<glm::dvec2>(value).x);
-                second->present(&std::get<glm::dvec2>(value).y);
+    return {widget, [boxes](const Value& value) {
+                const glm::dvec3 numbers =
+                    boxes.size() == 2 ? glm::dvec3(std::get<glm::dvec2>(value), 0) : std::get<glm::dvec3>(value);
+                for (int k = 0; k < int(boxes.size()); ++k)
+                    boxes[k]->present(&numbers[k]);
             }};
+}
+
+void jumpOnClick(QSlider& slider)
+{
+    auto* style = new JumpingStyle;
+    style->setParent(&slider);
+    slider.setStyle(style);
 }
 
 } // namespace tessera::ui

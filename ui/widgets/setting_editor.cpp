@@ -1,6 +1,7 @@
 #include "widgets/setting_editor.h"
 
 #include "document/qt_types.h"
+#include "scene/mesh/loaded_model.h"
 #include "widgets/icons.h"
 #include "widgets/number_editor.h"
 
@@ -61,22 +62,54 @@ SettingEditor makeColorEditor(const Setting& setting, const EditorSink& sink)
             }};
 }
 
-SettingEditor makeImageEditor(const Setting& setting, const EditorSink& sink)
+SettingEditor makeTextEditor(const Setting& setting, const EditorSink& sink)
 {
-    auto* choose = new QPushButton(icon("image"), {});
+    auto* box = new QComboBox;
+    describeControl(box, setting);
+    box->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+    box->setMinimumContentsLength(7);
+    const auto offered = std::make_shared<std::vector<std::string>>();
+    QObject::connect(box, &QComboBox::activated, box,
+                     [&setting, sink, offered](int index) { sink.set(setting, std::string(offered->at(index)), 0); });
+    return {box,
+            [box](const Value& value) {
+                box->setCurrentIndex(std::max(0, box->findData(toQt(std::get<std::string>(value)))));
+            },
+            [box, offered, &setting](const Settings& settings) {
+                if (std::exchange(*offered, setting.offer(settings)) == *offered)
+                    return;
+                box->clear();
+                for (const std::string& name : *offered)
+                    box->addItem(toQt(name), toQt(name));
+            }};
+}
+
+std::vector<std::string> pathsIn(const Setting& setting, const Value& value)
+{
+    if (const auto* image = std::get_if<ImageRef>(&value); image && *image)
+        return {(*image)->path};
+    if (const auto* model = std::get_if<ModelRef>(&value); model && *model)
+        return setting.repeatable ? (*model)->animationPaths : std::vector{(*model)->path};
+    return {};
+}
+
+SettingEditor makeFileEditor(const Setting& setting, const EditorSink& sink)
+{
+    auto* choose = new QPushButton(icon(setting.kind == SettingKind::Image ? "image" : "open"), {});
     choose->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
     describeControl(choose, setting);
-    auto* clear = new QToolButton;
-    clear->setIcon(icon("close"));
-    describeControl(clear, setting, "-clear");
-    clear->setToolTip(QObject::tr("Stop using this file"));
+    QAbstractButton* clear = makeClearButton(setting, setting.repeatable ? QObject::tr("Stop using these files")
+                                                                         : QObject::tr("Stop using this file"));
     QObject::connect(choose, &QPushButton::clicked, choose, [&setting, sink] { sink.chooseFile(setting); });
-    QObject::connect(clear, &QToolButton::clicked, clear, [&setting, sink] { sink.set(setting, ImageRef(), 0); });
-    return {inRow({choose, clear}), [choose, clear](const Value& value) {
-                const auto& image = std::get<ImageRef>(value);
-                const QString name = image ? QFileInfo(toQt(image->path)).fileName() : QObject::tr("Choose…");
+    QObject::connect(clear, &QAbstractButton::clicked, clear, [&setting, sink] { sink.clearFile(setting); });
+    return {inRow({choose, clear}), [&setting, choose, clear](const Value& value) {
+                const std::vector<std::string> paths = pathsIn(setting, value);
+                const QString name = paths.size() > 1     ? QObject::tr("%1 files").arg(paths.size())
+                                     : !paths.empty()     ? QFileInfo(toQt(paths[0])).fileName()
+                                     : setting.repeatable ? QObject::tr("Add…")
+                                                          : QObject::tr("Choose…");
                 choose->setText(choose->fontMetrics().elidedText(name, Qt::ElideMiddle, 105).replace("&", "&&"));
-                clear->setEnabled(image != nullptr);
+                clear->setEnabled(!paths.empty());
             }};
 }
 
@@ -87,6 +120,16 @@ void describeControl(QWidget* control, const Setting& setting, const QString& na
     control->setObjectName(toQt(setting.name) + nameSuffix);
     control->setAccessibleName(toQt(setting.label) + QString(nameSuffix).replace('-', ' '));
     control->setToolTip(plainToolTip(toQt(setting.help + " (--" + setting.name + ")")));
+}
+
+QAbstractButton* makeClearButton(const Setting& setting, const QString& help)
+{
+    auto* clear = new QToolButton;
+    clear->setIcon(icon("close"));
+    clear->setIconSize({14, 14});
+    describeControl(clear, setting, "-clear");
+    clear->setToolTip(plainToolTip(help));
+    return clear;
 }
 
 QWidget* inRow(std::initializer_list<QWidget*> controls)
@@ -109,14 +152,17 @@ SettingEditor makeEditor(const Setting& setting, const EditorSink& sink)
     case SettingKind::Number:
         return makeNumberEditor(setting, sink);
     case SettingKind::Pair:
-        return makePairEditor(setting, sink);
-    case SettingKind::Choice:
+    case SettingKind::Triple:
+        return makeVectorEditor(setting, sink);
     case SettingKind::Text:
+        return makeTextEditor(setting, sink);
+    case SettingKind::Choice:
         return makeChoiceEditor(setting, sink);
     case SettingKind::Color:
         return makeColorEditor(setting, sink);
     case SettingKind::Image:
-        return makeImageEditor(setting, sink);
+    case SettingKind::Model:
+        return makeFileEditor(setting, sink);
     }
     return {};
 }

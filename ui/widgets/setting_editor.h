@@ -4,6 +4,8 @@
 
 #include <QWidget>
 
+class QAbstractButton;
+
 namespace tessera::ui {
 
 /// Where editors send what the user does.
@@ -11,6 +13,7 @@ struct EditorSink {
     /// Values of one drag share a `gesture` above 0.
     std::function<void(const Setting&, const Value&, int gesture)> set;
     std::function<void(const Setting&)> chooseFile;
+    std::function<void(const Setting&)> clearFile;
 };
 
 /// The controls for one setting.
@@ -18,6 +21,8 @@ struct SettingEditor {
     QWidget* widget = nullptr;
     /// Shows a value without sending it.
     std::function<void(const Value&)> show;
+    /// Takes the choices that depend on other settings; null if there are none.
+    std::function<void(const Settings&)> offer;
 };
 
 /// The main control is named as the setting is; a slider gets "-slider" added, and a pair's second box "-second".
@@ -25,6 +30,8 @@ SettingEditor makeEditor(const Setting& setting, const EditorSink& sink);
 
 /// Gives a control its name, tooltip and accessible name.
 void describeControl(QWidget* control, const Setting& setting, const QString& nameSuffix = {});
+
+QAbstractButton* makeClearButton(const Setting& setting, const QString& help);
 
 /// Puts controls side by side.
 QWidget* inRow(std::initializer_list<QWidget*> controls);

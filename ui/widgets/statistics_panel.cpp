@@ -36,7 +36,7 @@ StatisticsPanel::StatisticsPanel()
         QStringList lines;
         for (const Statistics::Row& row : m_rows)
             lines << toQt(row.label + ": " + row.value);
-        setAccessibleDescription(lines.join('\n'));
+        setAccessibleDescription((lines + m_cautions).join('\n'));
         update();
     });
 }
@@ -46,7 +46,11 @@ void StatisticsPanel::record(const Statistics& statistics, double milliseconds)
     const QSize before = minimumSizeHint();
     m_rows = statistics.rows;
     m_perLevel = statistics.perLevel;
-    m_frameTimes.push_back(milliseconds);
+    m_cautions.clear();
+    for (const std::string& caution : statistics.cautions)
+        m_cautions << "⚠ " + toQt(caution);
+    if (milliseconds > 0)
+        m_frameTimes.push_back(milliseconds);
     if (m_frameTimes.size() > framesKept)
         m_frameTimes.pop_front();
     if (minimumSizeHint() != before)
@@ -57,7 +61,7 @@ void StatisticsPanel::record(const Statistics& statistics, double milliseconds)
 
 QSize StatisticsPanel::minimumSizeHint() const
 {
-    const int lines = int(m_rows.size()) + (m_perLevel.empty() ? 0 : levelLines) + 3;
+    const int lines = int(m_rows.size()) + 2 * int(m_cautions.size()) + (m_perLevel.empty() ? 0 : levelLines) + 3;
     return {200, lines * lineHeight() + margin + 4};
 }
 
@@ -70,6 +74,12 @@ void StatisticsPanel::paintEvent(QPaintEvent*)
     for (const Statistics::Row& row : m_rows) {
         paintRow(painter, top, toQt(row.label), toQt(row.value));
         top += line;
+    }
+    painter.setPen(palette().window().color().lightness() > 128 ? QColor(0xa34d00) : QColor(0xffb454));
+    for (const QString& caution : m_cautions) {
+        painter.drawText(QRect(margin, top, width() - 2 * margin, 2 * line), Qt::TextWordWrap | Qt::AlignVCenter,
+                         caution);
+        top += 2 * line;
     }
     if (!m_perLevel.empty()) {
         paintLevels(painter, QRectF(margin, top, width() - 2 * margin, levelLines * line));

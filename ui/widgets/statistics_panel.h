@@ -29,6 +29,7 @@ private:
     void paintFrameTimes(QPainter& painter, const QRectF& area) const;
 
     std::vector<Statistics::Row> m_rows;
+    QStringList m_cautions;
     std::vector<std::uint64_t> m_perLevel;
     std::deque<double> m_frameTimes;
     QTimer m_repaint;

@@ -6,6 +6,7 @@
 
 #include <QCoreApplication>
 #include <QMouseEvent>
+#include <QOffscreenSurface>
 #include <QOpenGLContext>
 
 namespace tessera::ui {
@@ -18,19 +19,26 @@ Viewport::Viewport(Document& document, Stage& stage)
     setMinimumSize(240, 180);
     setUpdateBehavior(PartialUpdate); // keeps the old picture when a frame is skipped
 
-    connect(&document, &Document::settingsChanged, this, [this] {
+    const auto redraw = [this] {
         m_settled = false;
         update();
-    });
+    };
+    connect(&document, &Document::settingsChanged, this, redraw);
+    connect(&stage, &Stage::clockChanged, this, redraw);
     connect(&document, &Document::sceneChanged, this, [this] { m_drawMilliseconds = 0; });
     connect(&stage, &Stage::taskFinished, this, [this] {
         if (!m_settled)
             update();
     });
-    connect(this, &QOpenGLWidget::frameSwapped, this, [this] {
-        if (m_animating)
+    connect(
+        this, &QOpenGLWidget::frameSwapped, this,
+        [this] {
+            if (!m_animating)
+                return;
+            m_stage.advance();
             update();
-    });
+        },
+        Qt::QueuedConnection);
 }
 
 Viewport::~Viewport()
@@ -54,6 +62,14 @@ bool Viewport::isSupported()
 {
     const QOpenGLContext* shared = QOpenGLContext::globalShareContext();
     return shared && shared->isValid() && !shared->isOpenGLES() && shared->format().version() >= std::pair(3, 3);
+}
+
+bool Viewport::isSoftware()
+{
+    QOffscreenSurface surface;
+    surface.create();
+    QOpenGLContext context;
+    return context.create() && context.makeCurrent(&surface) && isSoftwareRenderer();
 }
 
 void Viewport::initializeGL()
@@ -92,26 +108,27 @@ void Viewport::drawFrame()
         m_renderer = std::make_unique<Renderer>();
     QElapsedTimer timer;
     timer.start();
-    Frame frame = m_stage.nextFrame(deviceSize());
+    Frame frame = m_stage.nextFrame(deviceSize(), m_drawMilliseconds);
     m_settled = frame.settled;
     m_animating = false;
-    if (!frame.settled) {
+    if (!frame.settled)
         emit waiting();
-        // Drawing a heavy old picture again would hold up both the window and the job that replaces it.
-        if (m_drawMilliseconds > 100)
-            return;
+    // Drawing a heavy old picture again would hold up both the window and the job that replaces it.
+    const bool skipped = m_drawMilliseconds > (frame.keepsOldPicture ? 0 : 100) && !frame.settled && !frame.streams;
+    RenderReport report;
+    if (!skipped) {
+        report = m_renderer->draw(frame, defaultFramebufferObject());
+        m_drawMilliseconds = double(timer.nsecsElapsed()) / 1e6;
+        m_animating = frame.animating;
+        m_annotations = std::move(frame.annotations);
+        m_timeline = frame.timeline;
     }
-
-    const RenderReport report = m_renderer->draw(frame, defaultFramebufferObject());
-    m_drawMilliseconds = double(timer.nsecsElapsed()) / 1e6;
-    m_animating = frame.animating;
     m_statistics = std::move(frame.statistics);
-    m_annotations = std::move(frame.annotations);
     if (frame.settled)
         m_document.markDrawn();
     QMetaObject::invokeMethod(
         this,
-        [this, report, milliseconds = m_drawMilliseconds] {
+        [this, report, milliseconds = skipped ? 0 : m_drawMilliseconds] {
             m_overlay->setAnnotations(m_annotations);
             if (m_announceSummary && m_settled)
                 announce({});
@@ -170,6 +187,8 @@ void Viewport::mouseMoveEvent(QMouseEvent* event)
     const bool left = event->buttons().testFlag(Qt::LeftButton);
     if (event->buttons().testFlag(Qt::MiddleButton) || (left && event->modifiers().testFlag(Qt::ShiftModifier)))
         perform(Gesture::Kind::Pan, m_mouse, {moved.x(), moved.y()});
+    else if (event->buttons().testFlag(Qt::RightButton))
+        perform(Gesture::Kind::Tilt, m_mouse, {moved.x(), moved.y()});
     else if (left && !event->modifiers().testFlag(Qt::ControlModifier))
         perform(Gesture::Kind::Turn, m_mouse, {moved.x(), moved.y()});
 }

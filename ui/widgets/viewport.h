@@ -20,12 +20,14 @@ public:
     static void prepareApplication();
     /// Whether a viewport would get OpenGL 3.3, and not be a black rectangle.
     static bool isSupported();
+    static bool isSoftware();
 
     [[nodiscard]] glm::ivec2 deviceSize() const;
     [[nodiscard]] Overlay& overlay() { return *m_overlay; }
     /// Whether the picture shows the current settings, with nothing still being built.
     [[nodiscard]] bool isSettled() const { return m_settled; }
     [[nodiscard]] const Statistics& statistics() const { return m_statistics; }
+    [[nodiscard]] const Timeline& timeline() const { return m_timeline; }
 
     /// Flashes `text`, or if that is empty, the scene's summary once it has settled.
     void announce(const std::string& text);
@@ -34,6 +36,7 @@ public:
     QImage screenshot();
 
 signals:
+    /// With 0 if the old picture was kept, and only the statistics are new.
     void frameDrawn(double milliseconds);
     /// A job has started that the picture waits for.
     void waiting();
@@ -58,6 +61,7 @@ private:
     Overlay* m_overlay;
     std::unique_ptr<Renderer> m_renderer;
     Statistics m_statistics;
+    Timeline m_timeline;
     Annotations m_annotations;
     bool m_settled = false;
     bool m_animating = false;

@@ -25,6 +25,8 @@ struct Material {
     std::string name;
     glm::vec4 color{1}; ///< Linear, and multiplied by the image.
     int image = -1;
+    /// Otherwise the image is opaque, whatever it stores.
+    bool imageHasAlpha = false;
     int texCoordSet = 0;
     glm::mat3 uvTransform{1};
     Wrap wrapU = Wrap::Repeat;

@@ -16,15 +16,22 @@ std::string groupDigits(double count)
 
 void requireTriangles(double triangles, std::uint64_t maxTriangles, const std::string& subject)
 {
-    constexpr double addressable = 1'400'000'000; // three corners each, numbered in 32 bits
     const auto refuse = [&](double limit, const char* advice) {
         throw LimitError(subject + " needs " + groupDigits(triangles) + " triangles, and the limit is " +
                          groupDigits(limit) + ". " + advice);
     };
     if (!(triangles <= double(maxTriangles)))
         refuse(double(maxTriangles), "Ask for less, or raise --max-triangles.");
-    if (triangles > addressable)
-        refuse(addressable, "Indices have 32 bits; ask for less.");
+    if (triangles > addressableTriangles)
+        refuse(addressableTriangles, "Indices have 32 bits; ask for less.");
+}
+
+void requireTrianglesSoFar(double triangles, std::uint64_t maxTriangles, const std::string& subject)
+{
+    if (const auto limit = double(std::min(maxTriangles, addressableTriangles)); !(triangles <= limit)) {
+        throw LimitError(subject + " needs more triangles than the limit of " + groupDigits(limit) +
+                         ". Ask for less, or raise --max-triangles.");
+    }
 }
 
 } // namespace tessera

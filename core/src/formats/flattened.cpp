@@ -1,14 +1,12 @@
 #include "formats/flattened.h"
 
-#include "skin/pose.h"
-
 #include <algorithm>
 
 namespace tessera {
 
-Flattened::Flattened(const Model& model)
+Flattened::Flattened(const Model& model, const Pose* pose)
 {
-    const Pose rest = poseAt(model);
+    const Pose rest = pose ? *pose : poseAt(model);
     const std::vector<Placement> placed = placements(model);
     for (std::size_t index = 0; index < placed.size(); ++index) {
         const Placement& placement = placed[index];

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "mesh/vertices.h"
+#include "skin/pose.h"
 
 #include <list>
 
@@ -18,7 +19,8 @@ public:
         std::string name;
     };
 
-    explicit Flattened(const Model& model);
+    /// `pose` stands in for the rest pose.
+    explicit Flattened(const Model& model, const Pose* pose = nullptr);
 
     std::vector<Piece> pieces;
     MeshCounts counts;

@@ -1,22 +1,51 @@
 #include <tessera/formats.h>
 
 #include "formats/file_format.h"
+#include "formats/input.h"
 #include "formats/writers.h"
+#include "mesh/normals.h"
+#include "mesh/vertices.h"
 
 #include <tessera/error.h>
+
+#include <algorithm>
 
 namespace tessera {
 namespace {
 
 struct FormatEntry {
     const char* extension;
+    void (*read)(Input&);
     void (*write)(const Model&, Output&);
 };
 
 /// In the order of FileFormat.
 constexpr FormatEntry formats[] = {
-    {".glb", writeGlb}, {".gltf", writeGltf}, {".obj", writeObj}, {".ply", writePly}, {".stl", writeStl},
+    {".glb", readGltf, writeGlb}, {".gltf", readGltf, writeGltf}, {".obj", readObj, writeObj},
+    {".ply", readPly, writePly},  {".stl", readStl, writeStl},    {".smd", readSmd, writeSmd},
 };
+
+void requireFrameRate(double fps)
+{
+    if (!(fps >= 0.001 && fps <= 10000))
+        throw OptionError("The frame rate must be from 0.001 to 10,000.");
+}
+
+/// Puts right what writers and viewers rely on, and files get wrong.
+void repair(Input& input)
+{
+    for (Shape& shape : input.result.model.shapes) {
+        for (Primitive& primitive : shape.primitives) {
+            repairDirections(primitive.mesh);
+            Attribute* colors = primitive.mesh.find(attribute::color);
+            if (colors && std::ranges::any_of(colors->values, [](float value) { return value < 0 || value > 1; })) {
+                input.warn("vertex colours outside 0 to 1 are clamped.");
+                for (float& value : colors->values)
+                    value = std::clamp(value, 0.0F, 1.0F);
+            }
+        }
+    }
+}
 
 } // namespace
 
@@ -36,6 +65,17 @@ FileFormat requireOutputFormat(const std::filesystem::path& path)
     throw OptionError(path.string() + ": the extension picks the format. Use .glb, .gltf, .obj, .ply, .stl or .smd.");
 }
 
+FileFormat requireInputFormat(const std::filesystem::path& path)
+{
+    if (const auto format = formatOf(path))
+        return *format;
+    throw FileError(
+        path.string() +
+        (lowerExtension(path) == ".vta"
+             ? ": VTA flex files are not supported yet. Give the reference SMD alone."
+             : ": this is no kind of model that Tessera reads. Give it .glb, .gltf, .obj, .ply, .stl or .smd."));
+}
+
 void requireRoomFor(double bytes, const std::filesystem::path& path)
 {
     if (formatOf(path) == FileFormat::Glb && bytes > UINT32_MAX) {
@@ -45,10 +85,35 @@ void requireRoomFor(double bytes, const std::filesystem::path& path)
     }
 }
 
+ReadResult readModelBytes(const std::filesystem::path& path, std::string bytes, const ReadOptions& options,
+                          const JobControl& job)
+{
+    const FileFormat format = requireInputFormat(path);
+    requireFrameRate(options.fps);
+    if (format != FileFormat::Smd && !options.animations.empty())
+        throw OptionError(path.string() + ": animation files can be added only to an SMD reference. Leave them out.");
+    Input input(path, std::move(bytes), options, job);
+    if (input.bytes.empty())
+        input.fail("", "the file is empty. Export or copy it again.");
+    formats[std::size_t(format)].read(input);
+    const Model& model = input.result.model;
+    if (countMeshes(model).triangles == 0 && model.clips.empty() && (format > FileFormat::Gltf || model.shapes.empty()))
+        input.fail("", "the file holds no faces. Export it as a mesh.");
+    repair(input);
+    return std::move(input.result);
+}
+
+ReadResult readModel(const std::filesystem::path& path, const ReadOptions& options, const JobControl& job)
+{
+    requireInputFormat(path);
+    return readModelBytes(path, readFile(path), options, job);
+}
+
 WriteReport writeModel(const Model& model, const std::filesystem::path& path, const WriteOptions& options,
                        const JobControl& job)
 {
     const FormatEntry& format = formats[std::size_t(requireOutputFormat(path))];
+    requireFrameRate(options.fps);
     Output output(path, options, job);
     format.write(model, output);
     return output.commit();

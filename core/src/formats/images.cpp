@@ -27,25 +27,30 @@ struct Decoded {
 
 } // namespace
 
-std::optional<ImageType> identifyImage(std::string_view bytes)
+ImageType imageTypeBySignature(std::string_view bytes)
 {
     if (bytes.starts_with("RIFF") && bytes.size() > 16 && bytes.substr(8).starts_with("WEBPVP8"))
-        return ImageType{".webp", "image/webp"};
-    if (bytes.starts_with("\xabKTX 20\xbb"))
-        return ImageType{".ktx2", "image/ktx2"};
-    if (bytes.starts_with("DDS |"))
-        return ImageType{".dds", "image/vnd-ms.dds"};
-    if (!Decoded(bytes).pixels)
-        return std::nullopt;
-    if (bytes.starts_with("\x89PNG"))
-        return ImageType{".png", "image/png"};
-    if (bytes.starts_with("\xff\xd8"))
-        return ImageType{".jpg", "image/jpeg"};
-    return ImageType{bytes.starts_with("BM")     ? ".bmp"
-                     : bytes.starts_with("GIF8") ? ".gif"
-                     : bytes.starts_with("8BPS") ? ".psd"
-                                                 : ".tga",
-                     nullptr};
+        return {".webp", "image/webp"};
+    constexpr std::pair<std::string_view, ImageType> signatures[] = {{"\x89PNG", {".png", "image/png"}},
+                                                                     {"\xff\xd8", {".jpg", "image/jpeg"}},
+                                                                     {"\xabKTX 20\xbb", {".ktx2", "image/ktx2"}},
+                                                                     {"DDS |", {".dds", "image/vnd-ms.dds"}},
+                                                                     {"BM", {".bmp"}},
+                                                                     {"GIF8", {".gif"}},
+                                                                     {"8BPS", {".psd"}}};
+    for (const auto& [signature, type] : signatures) {
+        if (bytes.starts_with(signature))
+            return type;
+    }
+    return {".tga"};
+}
+
+std::optional<ImageType> identifyImage(std::string_view bytes)
+{
+    const ImageType type = imageTypeBySignature(bytes);
+    const std::string_view extension = type.extension;
+    const bool hasDecoder = extension != ".webp" && extension != ".ktx2" && extension != ".dds";
+    return !hasDecoder || Decoded(bytes).pixels ? std::optional(type) : std::nullopt;
 }
 
 std::string convertToPng(std::string_view bytes)

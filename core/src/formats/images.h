@@ -15,6 +15,9 @@ struct ImageType {
 /// are known by their signatures.
 std::optional<ImageType> identifyImage(std::string_view bytes);
 
+/// Trusts that the bytes are an image. TGA has no signature, so it is the last guess.
+ImageType imageTypeBySignature(std::string_view bytes);
+
 /// The same picture as a PNG; empty if it cannot be decoded.
 std::string convertToPng(std::string_view bytes);
 

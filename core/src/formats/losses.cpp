@@ -1,6 +1,7 @@
 #include "formats/losses.h"
 
 #include "formats/source.h"
+#include "mesh/vertices.h"
 
 #include <algorithm>
 
@@ -42,7 +43,7 @@ void warnOfLosses(const Model& model, const Capacity& capacity, Output& output)
                     lose(describeAttribute(attribute.name));
             }
         }
-        morphTargets += shape.primitives.empty() ? 0 : shape.primitives[0].mesh.morphTargets.size();
+        morphTargets += morphTargetCount(shape);
     }
     if (morphTargets > 0 && !capacity.morphTargets)
         lose(fmt::format("morph targets ({}) or their animation", morphTargets));

@@ -22,6 +22,12 @@ void Stream::putNumber(float number)
     m_pending.append(text, std::to_chars(text + 1, std::end(text), number + 0.0F, std::chars_format::fixed).ptr);
 }
 
+void Stream::putNumbers(const glm::vec3& vector)
+{
+    for (int k = 0; k < 3; ++k)
+        putNumber(vector[k]);
+}
+
 void Stream::putRounded(double number, int decimals)
 {
     char text[400] = " ";

@@ -32,6 +32,7 @@ public:
 
     /// A space, and then the shortest decimal without an exponent that reads back as the same float.
     void putNumber(float number);
+    void putNumbers(const glm::vec3& vector);
     /// A space, and then the number rounded, without trailing zeros.
     void putRounded(double number, int decimals);
 

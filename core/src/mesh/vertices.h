@@ -26,6 +26,12 @@ Mesh gatherVertices(const Mesh& mesh, std::span<const std::uint32_t> vertices);
 /// A mesh of these triangles, with only the vertices that they use.
 Mesh extractTriangles(const Mesh& mesh, std::span<const glm::uvec3> triangles);
 
+/// Throws OptionError unless the arrays have matching sizes, the indices are in range and the positions can be added
+/// up.
+void checkMesh(const Mesh& mesh);
+
+std::size_t morphTargetCount(const Shape& shape);
+
 struct MeshCounts {
     std::uint64_t triangles = 0;
     std::uint64_t vertices = 0;

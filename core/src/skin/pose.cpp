@@ -68,14 +68,6 @@ void animate(Node& node, const Channel& channel, double seconds)
     }
 }
 
-glm::dmat4 localMatrix(const Node& node)
-{
-    if (node.matrix)
-        return *node.matrix;
-    const glm::dmat4 turn = glm::mat4_cast(node.rotation);
-    return {turn[0] * node.scale.x, turn[1] * node.scale.y, turn[2] * node.scale.z, glm::dvec4(node.translation, 1)};
-}
-
 void addScaled(std::span<float> values, std::size_t width, const Attribute& delta, float weight)
 {
     for (std::size_t vertex = 0; vertex < values.size() / width; ++vertex) {
@@ -107,6 +99,43 @@ std::vector<std::size_t> parentsFirst(std::span<const Node> nodes)
         order.insert(order.end(), next.begin(), next.end());
     }
     return order;
+}
+
+glm::dmat4 localMatrix(const Node& node)
+{
+    if (node.matrix)
+        return *node.matrix;
+    const glm::dmat4 turn = glm::mat4_cast(node.rotation);
+    return {turn[0] * node.scale.x, turn[1] * node.scale.y, turn[2] * node.scale.z, glm::dvec4(node.translation, 1)};
+}
+
+std::vector<int> findMovers(const Model& model)
+{
+    std::vector<int> movers(model.nodes.size(), -1);
+    for (const Clip& clip : model.clips) {
+        for (const Channel& channel : clip.channels) {
+            if (channel.property != Channel::Property::MorphWeights)
+                movers[channel.node] = channel.node;
+        }
+    }
+    for (const std::size_t node : parentsFirst(model.nodes)) {
+        if (movers[node] < 0 && model.nodes[node].parent >= 0)
+            movers[node] = movers[model.nodes[node].parent];
+    }
+    return movers;
+}
+
+std::optional<std::size_t> findCycle(std::span<const Node> nodes)
+{
+    std::vector<bool> rooted(nodes.size());
+    for (const std::size_t node : parentsFirst(nodes))
+        rooted[node] = true;
+    auto node = std::size_t(std::find(rooted.begin(), rooted.end(), false) - rooted.begin());
+    if (node == nodes.size())
+        return std::nullopt;
+    for (std::size_t step = 0; step < nodes.size(); ++step)
+        node = std::size_t(nodes[node].parent);
+    return node;
 }
 
 Pose poseAt(const Model& model, const Clip* clip, double seconds)

@@ -222,7 +222,7 @@ Export SphereScene::prepareExport(const Settings& anySettings, const FrameInput&
     const SphereFinish finish{settings.color, settings.shininess, settings.texturedLook(m_context).texture};
     if (!finish.texture)
         options.mapping = SphereMapping::None;
-    return {"sphere", groupDigits(sphereTriangleCount(options.base, options.frequency)) + " triangles",
+    return {"sphere.glb", groupDigits(sphereTriangleCount(options.base, options.frequency)) + " triangles",
             [options, finish, context = m_context](const std::filesystem::path& path, const WriteOptions& how,
                                                    const JobControl& job) {
                 return writeModel(makeSphereModel(optionsForFile(options, path), finish, context, stage(job, 0, 0.3)),

@@ -50,6 +50,25 @@ std::size_t Draft::addAccessor(ViewData data, ViewTarget target, ComponentType t
                  {{"bufferView", view}, {"componentType", type}, {"type", shape}, {"count", count}});
 }
 
+void Draft::closeGaps()
+{
+    for (; !discardedAccessors.empty(); discardedAccessors.pop_back()) {
+        if (discardedAccessors.back() + 1 == tree["accessors"].size())
+            tree["accessors"].erase(discardedAccessors.back());
+        else
+            tree["accessors"][discardedAccessors.back()] = {{"componentType", Float}, {"type", "SCALAR"}, {"count", 1}};
+    }
+    for (; !discardedViews.empty(); discardedViews.pop_back()) {
+        if (discardedViews.back() + 1 == views.size()) {
+            tree["bufferViews"].erase(discardedViews.back());
+            views.pop_back();
+        } else {
+            tree["bufferViews"][discardedViews.back()] = Json::object();
+            views[discardedViews.back()] = ViewData::owning(std::string(4, '\0'));
+        }
+    }
+}
+
 void Draft::addBounds(std::size_t accessor, std::span<const float> values, std::size_t components)
 {
     std::vector<float> low(values.begin(), values.begin() + std::ptrdiff_t(components));

@@ -38,6 +38,9 @@ struct Draft {
                             std::size_t count);
     /// Notes the smallest and largest value of each component.
     void addBounds(std::size_t accessor, std::span<const float> values, std::size_t components);
+    /// Call last. Removes discarded entries that were not used again, or where that would renumber others, empties
+    /// them.
+    void closeGaps();
 
     Json tree = Json::object();
     std::vector<ViewData> views;

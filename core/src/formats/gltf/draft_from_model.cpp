@@ -65,6 +65,8 @@ void addMaterials(Draft& draft, const Model& model, Output& output)
         Json& surface = entry["pbrMetallicRoughness"];
         surface = {
             {"baseColorFactor", numbers(&color.r, 4)}, {"metallicFactor", 0}, {"roughnessFactor", material.roughness}};
+        if (material.imageHasAlpha)
+            entry["alphaMode"] = "MASK";
         if (material.image >= 0 && !mappable[index]) {
             output.warn(fmt::format("the texture of {} is not applied, because a mesh has no texture coordinates.",
                                     material.name));
@@ -78,6 +80,15 @@ void addMaterials(Draft& draft, const Model& model, Output& output)
             surface["baseColorTexture"] = {{"index", texture}};
             if (material.texCoordSet > 0)
                 surface["baseColorTexture"]["texCoord"] = material.texCoordSet;
+            if (const glm::mat3& uv = material.uvTransform; uv != glm::mat3(1)) {
+                const float turn = uv[0].y == 0 ? 0 : std::atan2(-uv[0].y, uv[0].x);
+                const glm::vec2 across(std::cos(turn), -std::sin(turn));
+                surface["baseColorTexture"]["extensions"]["KHR_texture_transform"] = {
+                    {"offset", numbers(&uv[2].x, 2)},
+                    {"rotation", turn},
+                    {"scale", {glm::dot(across, glm::vec2(uv[0])), across.x * uv[1].y - across.y * uv[1].x}}};
+                draft.tree["extensionsUsed"] = Json::array({"KHR_texture_transform"});
+            }
         }
         if (color.a < 1)
             entry["alphaMode"] = "BLEND";

@@ -1,5 +1,5 @@
 #include "formats/file_format.h"
-#include "formats/gltf/draft.h"
+#include "formats/gltf/source.h"
 #include "formats/losses.h"
 #include "formats/writers.h"
 
@@ -17,8 +17,9 @@ std::size_t paddingAfter(std::size_t size)
 
 Draft makeDraft(const Model& model, Output& output)
 {
-    warnOfLosses(model, {"glTF", nullptr, true, true, true, true, true, true}, output);
-    Draft draft = gltf::draftFromModel(model, output);
+    const auto* source = sourceAs<gltf::GltfSource>(model);
+    warnOfLosses(model, {"glTF", nullptr, true, true, true, true, true, true, source != nullptr}, output);
+    Draft draft = source ? source->draft : gltf::draftFromModel(model, output);
     for (std::size_t shape = 0; shape < model.shapes.size(); ++shape) {
         const auto& primitives = model.shapes[shape].primitives;
         for (std::size_t index = 0; index < primitives.size(); ++index) {
@@ -26,6 +27,7 @@ Draft makeDraft(const Model& model, Output& output)
                 setGeometry(draft, draft.tree["meshes"][shape]["primitives"][index], primitives[index].mesh, output);
         }
     }
+    draft.closeGaps();
     return draft;
 }
 

@@ -2,7 +2,7 @@
 #include "formats/flattened.h"
 #include "formats/images.h"
 #include "formats/losses.h"
-#include "formats/obj_source.h"
+#include "formats/obj/source.h"
 #include "formats/writers.h"
 #include "mesh/grouping.h"
 
@@ -161,18 +161,12 @@ private:
             });
         for (const std::uint32_t vertex : places.first) {
             m_out.put("v");
-            putNumbers(positions[vertex]);
+            m_out.putNumbers(positions[vertex]);
             if (colored)
-                putNumbers(colors[vertex]);
+                m_out.putNumbers(colors[vertex]);
             m_out.put("\n");
         }
         return places;
-    }
-
-    void putNumbers(const glm::vec3& vector)
-    {
-        for (int k = 0; k < 3; ++k)
-            m_out.putNumber(vector[k]);
     }
 
     void writeAttributes(const Mesh& mesh)
@@ -187,7 +181,7 @@ private:
         }
         for (std::size_t vertex = 0; normals && vertex < mesh.positions.size(); ++vertex) {
             m_out.put("vn");
-            putNumbers(valueOr(normals, vertex, glm::vec4(0)));
+            m_out.putNumbers(valueOr(normals, vertex, glm::vec4(0)));
             m_out.put("\n");
             step();
         }

@@ -1,0 +1,61 @@
+#include "command.h"
+#include "terminal.h"
+
+#include "base/limits.h"
+#include "formats/output.h"
+#include "mesh/summary.h"
+#include "skin/pose.h"
+#include "subdivide/forecast.h"
+
+namespace tessera::app {
+
+bool runInfo(const Words& words, Report& report)
+{
+    const auto arguments = parseCommand(
+        {.name = "tessera info",
+         .synopsis = "FILE",
+         .summary =
+             "Counts what a model holds. Edges are counted after joining vertices of equal position and weights.",
+         .mostFiles = 1,
+         .examples = {"tessera info hero.glb", "tessera info gun.smd --json"}},
+        words);
+    if (!arguments)
+        return false;
+    if (arguments->files().empty())
+        throw OptionError("tessera info needs a model. Usage: tessera info FILE");
+    const ui::Workplace limits = limitsFrom(*arguments);
+    TerminalJob job(limits.threads, arguments->has("quiet"));
+    const ReadResult read = report.timed("read", [&] {
+        return readModel(arguments->files()[0], {.maxTriangles = limits.maxTriangles}, job.phase("Reading"));
+    });
+    report.warnings = read.warnings;
+    const Model& model = read.model;
+    const ModelSummary summary = report.timed("compute", [&] { return summarize(model); });
+
+    std::vector<std::string> clips;
+    std::vector<std::string> materials;
+    for (const Clip& clip : model.clips)
+        clips.push_back(fmt::format("{} ({:.2f} s)", clip.name.empty() ? "unnamed" : clip.name, duration(clip)));
+    for (const Material& material : model.materials)
+        materials.push_back(material.name.empty() ? "unnamed" : material.name);
+    const auto add = [&](const char* field, const char* label, std::uint64_t count,
+                         const std::vector<std::string>& names = {}) {
+        report.fields[field] = count;
+        report.lines.push_back(
+            fmt::format("{:20}{}{}{}", label, groupDigits(double(count)), names.empty() ? "" : ": ", listNames(names)));
+    };
+    add("triangles", "Triangles", summary.counts.triangles);
+    add("vertices", "Vertices", summary.counts.vertices);
+    add("materials", "Materials", materials.size(), materials);
+    add("bones", "Bones", summary.bones);
+    add("max_influences", "Most influences", summary.maxInfluences);
+    add("animations", "Animations", clips.size(), clips);
+    add("morph_targets", "Morph targets", summary.morphTargets);
+    add("open_edges", "Open edges", summary.openEdges);
+    add("nonmanifold_edges", "Non-manifold edges", summary.nonManifoldEdges);
+    report.fields["longest_edge"] = longestEdge(model);
+    report.lines.push_back(fmt::format("{:20}{:.4g}", "Longest edge", longestEdge(model)));
+    return true;
+}
+
+} // namespace tessera::app

@@ -1,0 +1,61 @@
+#include "mesh_output.h"
+#include "scene_flags.h"
+
+#include "document/model_file.h"
+#include "scene/mesh/mesh_settings.h"
+
+#include "formats/output.h"
+
+namespace tessera::app {
+
+bool runSubdivide(const Words& words, Report& report)
+{
+    ui::MeshSettings settings;
+    Usage usage{.name = "tessera subdivide",
+                .synopsis = "FILE [options] [-o MESH]",
+                .summary = "Tessellates a model, and keeps its skin, morph targets, animations and materials. FILE is "
+                           "glTF, GLB, SMD, OBJ, PLY or STL.",
+                .options = MeshOutput::options(),
+                .mostFiles = 1,
+                .examples = {"tessera subdivide hero.glb --scheme curved --level 2 -o hero_fine.glb",
+                             "tessera subdivide room.obj --max-edge 0.25 --ao -o room.glb",
+                             "tessera subdivide gun.smd --animation fire.smd --level 0 -o gun.glb"}};
+    addSettingOptions(usage, settings,
+                      {"animation", "scheme", "level", "max-edge", "max-influences", "target", "ao", "ao-rays",
+                       "ao-distance", "ao-time", "clip", "fps"});
+    const auto arguments = parseCommand(usage, words);
+    if (!arguments)
+        return false;
+    if (arguments->files().empty())
+        throw OptionError("tessera subdivide needs a model. Usage: tessera subdivide FILE [options] [-o MESH]");
+    MeshOutput output(*arguments);
+    applyArguments(*arguments, settings, report, {ui::Textures::Skip, output.job.phase("Reading")});
+    if (!settings.ao && (arguments->has("ao-rays") || arguments->has("ao-distance") || arguments->has("ao-time")))
+        report.warnings.emplace_back("--ao-rays, --ao-distance and --ao-time have no effect without --ao.");
+    if (settings.ao && settings.aoTime && settings.clipIndex() < 0)
+        throw OptionError("--ao-time needs a clip, and the model has none. Add an --animation, or leave the time out.");
+
+    const ui::Refinement refinement = settings.refinement(limitsFrom(*arguments).maxTriangles);
+    const bool writing = !output.path().empty();
+    const FileFormat format = writing       ? requireOutputFormat(output.path())
+                              : settings.ao ? FileFormat::Glb
+                                            : refinement.usualFormat();
+    if (writing)
+        refinement.requireRoomIn(output.path());
+    const ui::Refined refined = report.timed(
+        "compute", [&] { return refinement.run(format, settings.occlusion(), output.job.phase("Building")); });
+    report.warnings.insert(report.warnings.end(), refined.warnings.begin(), refined.warnings.end());
+    report.fields.update(
+        {{"max_influences", refined.influences.maxInfluences}, {"pose_error", refined.influences.poseError}});
+    if (refined.influences.maxInfluences > 0)
+        report.lines.push_back(fmt::format("Most influences {}, pose error {:.3g}", refined.influences.maxInfluences,
+                                           refined.influences.poseError));
+    if (writing && format != FileFormat::Smd && !settings.model->missingTextures.empty())
+        report.lines.push_back(
+            fmt::format("No texture was found beside the model for {}", listNames(settings.model->missingTextures)));
+    output.writeOptions = refinement.complete(output.writeOptions);
+    output.finish(refined.model, report);
+    return true;
+}
+
+} // namespace tessera::app

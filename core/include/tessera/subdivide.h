@@ -1,0 +1,48 @@
+#pragma once
+
+#include <tessera/job.h>
+#include <tessera/model.h>
+
+namespace tessera {
+
+enum class Scheme {
+    /// New vertices lie on the flat triangles.
+    Linear,
+    /// Old vertices stay and new ones follow the normals (Vlachos et al., "Curved PN Triangles", 2001).
+    Curved,
+    /// Every vertex is smoothed (Loop, "Smooth Subdivision Surfaces Based on Triangles", 1987).
+    Loop,
+};
+
+struct SubdivideOptions {
+    Scheme scheme = Scheme::Linear;
+    /// Each level turns one triangle into four.
+    int level = 1;
+    /// In place of the level: halve only the edges that are longer than this, until none is. Not for Loop.
+    std::optional<double> maxEdge;
+    std::uint64_t maxTriangles = defaultMaxTriangles;
+
+    bool operator==(const SubdivideOptions&) const = default;
+};
+
+/// Refines a mesh with all its attributes, morph targets and influences. Old vertices keep their numbers.
+/// Vertices of equal position and influences count as one, so seams stay closed. Any topology is allowed.
+/// Throws OptionError for a mesh whose arrays do not match, and LimitError before allocating.
+[[nodiscard]] Mesh subdivide(const Mesh& mesh, const SubdivideOptions& options, const JobControl& job = {});
+
+/// The same for every mesh of a model, keeping the borders between them closed too.
+/// `maxEdge` is measured as the nodes scale the meshes.
+[[nodiscard]] Model subdivide(const Model& model, const SubdivideOptions& options, const JobControl& job = {});
+
+struct InfluenceReport {
+    /// The most influences that any vertex is left with.
+    std::size_t maxInfluences = 0;
+    std::uint64_t changedVertices = 0;
+    /// The furthest that this moves a vertex, at rest or at any key of any clip, in the model's units.
+    double poseError = 0;
+};
+
+/// Keeps each vertex's `most` largest influences, scaled to sum to 1. Subdivision loses none, so call this once, last.
+InfluenceReport limitInfluences(Model& model, std::size_t most, const JobControl& job = {});
+
+} // namespace tessera

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "formats/gltf/container.h"
+
+namespace tessera::gltf {
+
+/// An accessor's elements, tightly packed and with any sparse ones in place.
+struct Packed {
+    ComponentType type = Float;
+    bool normalized = false;
+    std::size_t components = 0;
+    std::size_t count = 0;
+    std::string bytes;
+
+    /// One component, as it is stored.
+    [[nodiscard]] double raw(std::size_t element, std::size_t component) const;
+    /// The same, normalised if the accessor says so.
+    [[nodiscard]] float value(std::size_t element, std::size_t component) const;
+    [[nodiscard]] std::vector<float> values() const;
+};
+
+/// Reads accessors, each only once. They lie within their views, and hold only finite numbers.
+class Accessors {
+public:
+    Accessors(Entry root, const Container& container);
+
+    /// The accessor whose index is at `reference`, with between `fewest` and `most` components.
+    const Packed& get(const Entry& reference, std::size_t fewest, std::size_t most);
+
+    /// Counts numbers as taken out of accessors. A small file can refer to one again and again, or make one up from
+    /// nothing, so this throws FileError once that is out of all proportion to the file.
+    void spend(const Entry& place, double numbers);
+
+private:
+    Packed read(const Entry& accessor);
+    [[nodiscard]] std::string gather(const Entry& owner, std::size_t elementSize, std::size_t count) const;
+
+    Entry m_root;
+    const Container& m_container;
+    std::map<std::size_t, Packed> m_read;
+    double m_budget;
+};
+
+} // namespace tessera::gltf

@@ -1,0 +1,187 @@
+#include "formats/gltf/container.h"
+
+#include "formats/images.h"
+#include "formats/json.h"
+
+#include <algorithm>
+#include <charconv>
+#include <cstring>
+
+namespace tessera::gltf {
+namespace {
+
+struct Chunks {
+    std::string_view json;
+    std::optional<std::string_view> binary;
+};
+
+Chunks splitGlb(Input& input, std::string_view bytes)
+{
+    const auto word = [&](std::size_t offset) {
+        std::uint32_t value = 0;
+        if (offset + sizeof value > bytes.size())
+            input.fail(fmt::format("byte {}", offset),
+                       "the file ends in a header. It was cut short; export or copy it again.");
+        std::memcpy(&value, bytes.data() + offset, sizeof value);
+        return value;
+    };
+    if (word(4) != 2)
+        input.fail("byte 4", fmt::format("this is glTF version {}. Convert it to version 2.", word(4)));
+    if (word(8) > bytes.size()) {
+        input.fail(
+            "byte 8",
+            fmt::format("the header counts {} bytes, but the file has {}. It was cut short; export or copy it again.",
+                        word(8), bytes.size()));
+    }
+    bytes = bytes.substr(0, word(8));
+    Chunks chunks;
+    for (std::size_t offset = 12; offset < bytes.size(); offset += 8 + word(offset)) {
+        const std::uint32_t type = word(offset + 4);
+        if (word(offset) > bytes.size() - offset - 8)
+            input.fail(fmt::format("byte {}", offset), "a chunk is longer than the file. Export or copy it again.");
+        const std::string_view chunk = bytes.substr(offset + 8, word(offset));
+        if (offset == 12 && type == jsonChunk)
+            chunks.json = chunk.substr(0, chunk.find_last_not_of('\0') + 1);
+        else if (type == binaryChunk && !chunks.binary)
+            chunks.binary = chunk;
+        else
+            input.warn(fmt::format("a chunk of the unknown type {:#x} is left out.", type));
+    }
+    return chunks;
+}
+
+void requireKnownExtensions(Input& input, const Entry& root)
+{
+    // These leave meshes alone, so they can pass through unread. Quantised data is read, and written as floats.
+    constexpr std::string_view harmless[] = {"KHR_materials_",
+                                             "KHR_texture_",
+                                             "EXT_texture_",
+                                             "MSFT_texture_",
+                                             "KHR_lights_",
+                                             "EXT_lights_",
+                                             "KHR_mesh_quantization",
+                                             "EXT_mesh_gpu_instancing",
+                                             "KHR_animation_pointer",
+                                             "KHR_node_",
+                                             "KHR_xmp"};
+    for (const Entry& entry : root["extensionsRequired"].items()) {
+        const std::string name = entry.text();
+        if (std::ranges::none_of(harmless, [&](std::string_view start) { return name.starts_with(start); }))
+            input.fail("extensionsRequired",
+                       fmt::format("Tessera cannot honour {}. Export the file without it.", excerpt(name)));
+    }
+}
+
+std::string percentDecoded(std::string_view uri)
+{
+    std::string text;
+    for (std::size_t at = 0; at < uri.size(); ++at) {
+        std::uint8_t byte = 0;
+        const bool escaped = uri[at] == '%' && at + 2 < uri.size() &&
+                             std::from_chars(&uri[at + 1], &uri[at + 2] + 1, byte, 16).ptr == &uri[at + 2] + 1;
+        text += escaped ? char(byte) : uri[at];
+        at += escaped ? 2 : 0;
+    }
+    return text;
+}
+
+std::string decodeDataUri(const Entry& entry, std::string_view uri)
+{
+    constexpr std::string_view marker = ";base64,";
+    constexpr std::string_view alphabet = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+    if (uri.find(marker) == uri.npos)
+        entry.fail("this data is not in base64");
+    std::array<int, 256> valueOf{};
+    valueOf.fill(-1);
+    for (std::size_t value = 0; value < alphabet.size(); ++value)
+        valueOf[std::uint8_t(alphabet[value])] = int(value);
+    std::string bytes;
+    unsigned bits = 0;
+    int held = 0;
+    for (const char letter : uri.substr(0, uri.find_last_not_of('=') + 1).substr(uri.find(marker) + marker.size())) {
+        if (valueOf[std::uint8_t(letter)] < 0)
+            entry.fail("this data is not in base64");
+        bits = bits << 6 | unsigned(valueOf[std::uint8_t(letter)]);
+        if ((held += 6) >= 8)
+            bytes += char(bits >> (held -= 8));
+    }
+    return bytes;
+}
+
+bool isRemote(std::string_view uri)
+{
+    return uri.find("://") != uri.npos || uri.starts_with("//");
+}
+
+std::string loadBuffer(Input& input, const Entry& entry, std::size_t index)
+{
+    const std::string uri = entry.text();
+    if (uri.starts_with("data:"))
+        return decodeDataUri(entry, uri);
+    const auto file = isRemote(uri) ? std::nullopt : input.findFile(percentDecoded(uri));
+    if (!file) {
+        input.fail(fmt::format("buffers[{}]", index),
+                   fmt::format("{} {}. Put the file beside the model.", excerpt(uri),
+                               isRemote(uri) ? "is on a network, and Tessera fetches nothing" : "is missing"));
+    }
+    return readFile(*file);
+}
+
+void loadImages(Input& input, const Entry& root, const Container& container, GltfSource& source)
+{
+    for (const Entry& image : root["images"].items()) {
+        std::string_view& bytes = source.images.emplace_back();
+        if (!image["uri"]) {
+            bytes = container.views[image["bufferView"].index(root["bufferViews"])];
+            continue;
+        }
+        const std::string uri = image["uri"].text();
+        std::string loaded;
+        if (uri.starts_with("data:"))
+            loaded = decodeDataUri(image["uri"], uri);
+        else if (auto found = isRemote(uri) ? std::nullopt : input.findImage(percentDecoded(uri)))
+            loaded = std::move(found->bytes);
+        const auto type = identifyImage(loaded);
+        if (type)
+            bytes = source.storage.emplace_back(type->mimeType ? std::move(loaded) : convertToPng(loaded));
+        else
+            input.warn(fmt::format("the image {} {}, so only the reference to it is kept.", excerpt(uri),
+                                   isRemote(uri) ? "is on a network" : "is missing or is no image"));
+    }
+}
+
+} // namespace
+
+Container openContainer(Input& input, GltfSource& source)
+{
+    const std::string_view bytes = source.storage.emplace_back(std::move(input.bytes));
+    const Chunks chunks = bytes.starts_with("glTF") ? splitGlb(input, bytes) : Chunks{bytes};
+    Container container{parseJson(chunks.json, input.path)};
+    const Entry root(input, &container.tree, "");
+    if (!container.tree.is_object() || !root["asset"]["version"].text().starts_with("2."))
+        input.fail("asset.version", "this is not glTF 2. Export the file as that.");
+    requireKnownExtensions(input, root);
+
+    std::vector<std::string_view> buffers;
+    for (const Entry& buffer : root["buffers"].items()) {
+        const std::string_view data =
+            buffer["uri"]     ? source.storage.emplace_back(loadBuffer(input, buffer["uri"], buffers.size()))
+            : buffers.empty() ? chunks.binary.value_or("")
+                              : std::string_view();
+        if (buffer["byteLength"].count() > data.size())
+            buffer.fail(fmt::format("it counts {} bytes, but has {}, so it was cut short", buffer["byteLength"].count(),
+                                    data.size()));
+        buffers.push_back(data);
+        container.bufferBytes += data.size();
+    }
+    for (const Entry& view : root["bufferViews"].items()) {
+        const std::string_view buffer = buffers[view["buffer"].index(root["buffers"])];
+        if (view["byteOffset"].countOr(0) + view["byteLength"].count() > buffer.size())
+            view.fail("it runs past the end of its buffer");
+        container.views.push_back(buffer.substr(view["byteOffset"].countOr(0), view["byteLength"].count()));
+    }
+    loadImages(input, root, container, source);
+    return container;
+}
+
+} // namespace tessera::gltf

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "formats/gltf/entry.h"
+#include "formats/gltf/source.h"
+
+namespace tessera::gltf {
+
+/// A .glb or .gltf file, taken apart.
+struct Container {
+    Json tree;
+    /// The bytes of each buffer view, in GltfSource::storage.
+    std::vector<std::string_view> views;
+    std::size_t bufferBytes = 0;
+};
+
+/// Also fills the source's storage and images. Refuses required extensions that change how geometry is stored.
+Container openContainer(Input& input, GltfSource& source);
+
+} // namespace tessera::gltf

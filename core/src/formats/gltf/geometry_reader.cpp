@@ -1,0 +1,160 @@
+#include "formats/gltf/reading.h"
+
+#include "mesh/weld.h"
+#include "skin/influences.h"
+
+#include <algorithm>
+#include <numeric>
+
+namespace tessera::gltf {
+namespace {
+
+Buffer<std::uint32_t> readCorners(Reading& reading, const Entry& indices, std::size_t vertices)
+{
+    const Packed* packed = indices ? &reading.accessors.get(indices, 1, 1) : nullptr;
+    reading.accessors.spend(indices, double(packed ? packed->count : vertices));
+    Buffer<std::uint32_t> corners(packed ? packed->count : vertices);
+    std::iota(corners.begin(), corners.end(), 0U);
+    for (std::size_t corner = 0; packed && corner < corners.size(); ++corner) {
+        const double index = packed->raw(corner, 0);
+        if (index < 0 || index >= double(vertices))
+            indices.fail(fmt::format("index {} is out of range, as there are {} vertices", index, vertices));
+        corners[corner] = std::uint32_t(index);
+    }
+    return corners;
+}
+
+Buffer<glm::uvec3> assemble(const Entry& primitive, std::span<const std::uint32_t> corners)
+{
+    const std::size_t mode = primitive["mode"].countOr(Triangles);
+    if (corners.size() < 3 || (mode == Triangles && corners.size() % 3 != 0))
+        primitive.fail(fmt::format("{} corners do not make whole triangles", corners.size()));
+    Buffer<glm::uvec3> triangles;
+    for (std::size_t k = 0; k + 2 < corners.size(); k += mode == Triangles ? 3 : 1) {
+        const std::size_t swap = mode == TriangleStrip ? k % 2 : 0;
+        triangles.push_back(mode == TriangleFan ? glm::uvec3(corners[k + 1], corners[k + 2], corners[0])
+                                                : glm::uvec3(corners[k], corners[k + 1 + swap], corners[k + 2 - swap]));
+    }
+    return triangles;
+}
+
+/// Takes the vertices that a primitive uses out of accessors, which it may share with others.
+class VertexPicker {
+public:
+    VertexPicker(Reading& reading, std::size_t count, std::span<std::uint32_t> corners)
+        : m_reading(reading), m_count(count)
+    {
+        const auto [lowest, highest] = std::ranges::minmax(corners);
+        Buffer<std::uint32_t> numbers(std::size_t(highest - lowest) + 1, 0);
+        for (const std::uint32_t corner : corners)
+            numbers[corner - lowest] = 1;
+        for (std::uint32_t vertex = lowest; vertex <= highest; ++vertex) {
+            if (std::exchange(numbers[vertex - lowest], std::uint32_t(m_used.size())) != 0)
+                m_used.push_back(vertex);
+        }
+        for (std::uint32_t& corner : corners)
+            corner = numbers[corner - lowest];
+    }
+
+    Attribute pick(const Entry& owner, const std::string& name, bool isMorph)
+    {
+        const bool isVector =
+            name == attribute::position || name == attribute::normal || (name == attribute::tangent && isMorph);
+        const bool isFour = name == attribute::tangent || name.starts_with("JOINTS_") || name.starts_with("WEIGHTS_");
+        const std::size_t exact = isVector ? 3 : isFour ? 4 : name.starts_with("TEXCOORD_") ? 2 : 0;
+        const Entry reference = owner[name.c_str()];
+        const Packed& packed = m_reading.accessors.get(reference,
+                                                       exact > 0                    ? exact
+                                                       : name.starts_with("COLOR_") ? 3
+                                                                                    : 1,
+                                                       exact > 0 ? exact : 4);
+        if (packed.count != m_count)
+            reference.fail(fmt::format("it has {} elements, but there are {} positions", packed.count, m_count));
+        m_reading.accessors.spend(reference, double(m_used.size() * packed.components));
+        Attribute attribute{name, packed.components, Buffer<float>(m_used.size() * packed.components)};
+        float* out = attribute.values.data();
+        for (const std::uint32_t vertex : m_used) {
+            for (std::size_t k = 0; k < packed.components; ++k)
+                *out++ = packed.value(vertex, k);
+        }
+        return attribute;
+    }
+
+private:
+    Reading& m_reading;
+    std::size_t m_count;
+    Buffer<std::uint32_t> m_used;
+};
+
+void readInfluences(Reading& reading, const Entry& attributes, VertexPicker& picker, Mesh& mesh)
+{
+    std::vector<std::pair<Attribute, Attribute>> sets;
+    for (const std::string& name : attributes.keys()) {
+        const std::string set = name.substr(name.find('_') + 1);
+        if (name.starts_with("JOINTS_"))
+            sets.emplace_back(picker.pick(attributes, name, false), picker.pick(attributes, "WEIGHTS_" + set, false));
+        else if (name.starts_with("WEIGHTS_") && !attributes[("JOINTS_" + set).c_str()])
+            attributes.fail(fmt::format("{} has no joints", excerpt(name)));
+    }
+    if (sets.empty())
+        return;
+    InfluenceCollector collector;
+    bool scaled = false;
+    for (std::size_t vertex = 0; vertex < mesh.positions.size(); ++vertex) {
+        for (const auto& [joints, weights] : sets) {
+            for (std::size_t k = 4 * vertex; k < 4 * vertex + 4; ++k) {
+                if (weights.values[k] < 0)
+                    attributes[weights.name.c_str()].fail("a weight is negative");
+                if (weights.values[k] > 0 && (joints.values[k] < 0 || joints.values[k] > UINT16_MAX))
+                    attributes[joints.name.c_str()].fail(fmt::format("bone {} is out of range", joints.values[k]));
+                if (weights.values[k] > 0)
+                    collector.add(std::uint32_t(joints.values[k]), weights.values[k]);
+            }
+        }
+        scaled |= std::abs(collector.endVertex(0) - 1) > 0.01;
+    }
+    collector.moveInto(mesh);
+    if (scaled)
+        reading.input.warn("the weights of some vertices do not sum to 1; they are scaled to.");
+}
+
+} // namespace
+
+bool isSurface(const Entry& primitive)
+{
+    const std::size_t mode = primitive["mode"].countOr(Triangles);
+    return mode >= Triangles && mode <= TriangleFan && primitive["attributes"]["POSITION"];
+}
+
+Mesh readGeometry(Reading& reading, const Entry& primitive)
+{
+    if (!isSurface(primitive))
+        return {};
+    const Entry attributes = primitive["attributes"];
+    const std::size_t count = reading.accessors.get(attributes["POSITION"], 3, 3).count;
+    Buffer<std::uint32_t> corners = readCorners(reading, primitive["indices"], count);
+    VertexPicker picker(reading, count, corners);
+    Mesh mesh{.triangles = assemble(primitive, corners)};
+    reading.input.countTriangles(mesh.triangles.size());
+
+    for (const std::string& name : attributes.keys()) {
+        if (name == attribute::position) {
+            const Attribute positions = picker.pick(attributes, name, false);
+            mesh.positions.resize(positions.values.size() / 3);
+            std::ranges::copy(positions.values, &mesh.positions[0].x);
+        } else if (!name.starts_with("JOINTS_") && !name.starts_with("WEIGHTS_")) {
+            mesh.attributes.push_back(picker.pick(attributes, name, false));
+        }
+    }
+    readInfluences(reading, attributes, picker, mesh);
+    for (const Entry& target : primitive["targets"].items()) {
+        MorphTarget& added = mesh.morphTargets.emplace_back();
+        for (const std::string& name : target.keys())
+            added.deltas.push_back(picker.pick(target, name, true));
+    }
+    if (!primitive["indices"])
+        return mergeEqualVertices(mesh);
+    return mesh;
+}
+
+} // namespace tessera::gltf

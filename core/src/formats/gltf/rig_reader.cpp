@@ -1,0 +1,166 @@
+#include "formats/gltf/reading.h"
+
+#include "mesh/summary.h"
+#include "skin/influences.h"
+#include "skin/pose.h"
+
+#include <tessera/error.h>
+
+#include <glm/gtc/type_ptr.hpp>
+
+#include <algorithm>
+
+namespace tessera::gltf {
+namespace {
+
+Node readNode(const Entry& root, const Entry& entry)
+{
+    Node node{.name = entry["name"].text(),
+              .shape = entry["mesh"].indexOrNone(root["meshes"]),
+              .skin = entry["skin"].indexOrNone(root["skins"])};
+    entry["translation"].readNumbers({&node.translation.x, 3});
+    entry["scale"].readNumbers({&node.scale.x, 3});
+    std::array<double, 4> turn = {0, 0, 0, 1};
+    entry["rotation"].readNumbers(turn);
+    node.rotation = glm::normalize(glm::dquat(turn[3], turn[0], turn[1], turn[2]));
+    glm::dmat4 matrix(1);
+    entry["matrix"].readNumbers({glm::value_ptr(matrix), 16});
+    if (matrix != glm::dmat4(1))
+        node.matrix = matrix;
+    if (node.shape >= 0) {
+        for (const Entry& weight :
+             (entry["weights"] ? entry["weights"] : root["meshes"].at(node.shape)["weights"]).items())
+            node.morphWeights.push_back(float(weight.numberOr(0)));
+    }
+    return node;
+}
+
+void readNodes(Reading& reading)
+{
+    std::vector<Node>& nodes = reading.model.nodes;
+    const Entry entries = reading.root["nodes"];
+    for (const Entry& entry : entries.items())
+        nodes.push_back(readNode(reading.root, entry));
+    for (std::size_t parent = 0; parent < nodes.size(); ++parent) {
+        for (const Entry& child : entries.at(parent)["children"].items()) {
+            if (std::exchange(nodes[child.index(entries)].parent, int(parent)) >= 0)
+                child.fail(fmt::format("node {} has two parents, or is in a cycle of parents", child.count()));
+        }
+    }
+    if (const auto node = findCycle(nodes))
+        entries.at(*node).fail("it is in a cycle of parents");
+}
+
+void readSkins(Reading& reading)
+{
+    for (const Entry& entry : reading.root["skins"].items()) {
+        Skin& skin = reading.model.skins.emplace_back();
+        for (const Entry& joint : entry["joints"].items())
+            skin.joints.push_back(int(joint.index(reading.root["nodes"])));
+        if (skin.joints.empty())
+            entry.fail("it has no joints");
+        skin.inverseBindMatrices.resize(skin.joints.size(), glm::dmat4(1));
+        if (const Entry reference = entry["inverseBindMatrices"]) {
+            const Packed& matrices = reading.accessors.get(reference, 16, 16);
+            if (matrices.count < skin.joints.size())
+                reference.fail("there are fewer matrices than joints");
+            for (std::size_t number = 0; number < 16 * skin.joints.size(); ++number)
+                skin.inverseBindMatrices[number / 16][int(number % 16 / 4)][int(number % 4)] =
+                    matrices.value(0, number);
+        }
+    }
+    const auto isTooLarge = [](const Skin& skin) { return skin.joints.size() > maxBones; };
+    if (jointNodes(reading.model).size() > maxBones || std::ranges::any_of(reading.model.skins, isTooLarge))
+        throw LimitError(reading.input.path.string() + ": skins: this passes the limit of 4,096 bones. Export fewer.");
+}
+
+void requireBonesInRange(const Reading& reading)
+{
+    const Model& model = reading.model;
+    std::vector<std::size_t> needed;
+    for (const Shape& shape : model.shapes) {
+        std::size_t& count = needed.emplace_back();
+        for (const Primitive& primitive : shape.primitives) {
+            for (const Influence& influence : primitive.mesh.influences)
+                count = std::max<std::size_t>(count, influence.bone + 1);
+        }
+    }
+    for (const Node& node : model.nodes) {
+        if (node.shape >= 0 && node.skin >= 0 && needed[node.shape] > model.skins[node.skin].joints.size()) {
+            reading.root["meshes"]
+                .at(node.shape)
+                .fail(fmt::format("bone {} is out of range, as its skin has {} joints", needed[node.shape] - 1,
+                                  model.skins[node.skin].joints.size()));
+        }
+    }
+}
+
+void readKeys(Reading& reading, const Entry& sampler, Channel& channel)
+{
+    const std::string interpolation = sampler["interpolation"] ? sampler["interpolation"].text() : "LINEAR";
+    const auto* kind = std::ranges::find(interpolations, interpolation);
+    if (kind == std::end(interpolations))
+        sampler["interpolation"].fail(fmt::format("{} is unknown", excerpt(interpolation)));
+    channel.interpolation = Channel::Interpolation(kind - interpolations);
+
+    const Packed& times = reading.accessors.get(sampler["input"], 1, 1);
+    if (times.count > maxFrames)
+        throw LimitError(reading.input.path.string() +
+                         ": animations: a channel passes the limit of 100,000 frames. Export fewer.");
+    const std::size_t components = std::array{3, 4, 3, 1}[std::size_t(channel.property)];
+    const Packed& values = reading.accessors.get(sampler["output"], components, components);
+    const std::size_t keys = times.count * (channel.interpolation == Channel::Interpolation::CubicSpline ? 3 : 1);
+    if (components == 1 ? values.count % keys != 0 : values.count != keys)
+        sampler.fail(fmt::format("{} values do not suit {} times", values.count, times.count));
+    reading.accessors.spend(sampler, double(times.count + values.count * components));
+    channel.times = times.values();
+    channel.values = values.values();
+    if (!std::ranges::is_sorted(channel.times))
+        sampler["input"].fail("its times do not rise");
+}
+
+void readClips(Reading& reading)
+{
+    for (const Entry& animation : reading.root["animations"].items()) {
+        Clip& clip = reading.model.clips.emplace_back(Clip{animation["name"].text()});
+        for (const Entry& entry : animation["channels"].items()) {
+            const auto* path = std::ranges::find(channelPaths, entry["target"]["path"].text());
+            if (!entry["target"]["node"] || path == std::end(channelPaths))
+                continue; // an extension's
+            Channel& channel = clip.channels.emplace_back(Channel{
+                int(entry["target"]["node"].index(reading.root["nodes"])), Channel::Property(path - channelPaths)});
+            readKeys(reading, animation["samplers"].at(entry["sampler"].index(animation["samplers"])), channel);
+        }
+    }
+}
+
+/// A Model is what the default scene shows.
+void hideOtherScenes(Reading& reading)
+{
+    const Entry scenes = reading.root["scenes"];
+    if (scenes.size() < 2)
+        return;
+    std::vector<Node>& nodes = reading.model.nodes;
+    std::vector<bool> shown(nodes.size());
+    for (const Entry& top :
+         scenes.at(std::size_t(std::max(reading.root["scene"].indexOrNone(scenes), 0)))["nodes"].items())
+        shown[top.index(reading.root["nodes"])] = true;
+    for (const std::size_t node : parentsFirst(nodes)) {
+        shown[node] = shown[node] || (nodes[node].parent >= 0 && shown[nodes[node].parent]);
+        nodes[node].shape = shown[node] ? nodes[node].shape : -1;
+    }
+    reading.source.beyondModel.emplace_back("all scenes but the default one");
+}
+
+} // namespace
+
+void readRig(Reading& reading)
+{
+    readNodes(reading);
+    readSkins(reading);
+    requireBonesInRange(reading);
+    readClips(reading);
+    hideOtherScenes(reading);
+}
+
+} // namespace tessera::gltf

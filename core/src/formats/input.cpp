@@ -1,0 +1,83 @@
+#include "formats/input.h"
+
+#include "base/files.h"
+#include "base/limits.h"
+#include "formats/images.h"
+
+#include <tessera/error.h>
+
+#include <algorithm>
+
+namespace tessera {
+
+namespace fs = std::filesystem;
+
+Input::Input(fs::path file, std::string contents, const ReadOptions& readOptions, const JobControl& control)
+    : path(std::move(file)), bytes(std::move(contents)), options(readOptions), job(control)
+{
+}
+
+void Input::fail(std::string_view place, std::string_view cause) const
+{
+    throw FileError(fmt::format("{}: {}{}{}", path.string(), place, place.empty() ? "" : ": ", cause));
+}
+
+void Input::warn(const std::string& message)
+{
+    const std::string line = path.filename().string() + ": " + message;
+    if (std::ranges::find(result.warnings, line) == result.warnings.end())
+        result.warnings.push_back(line);
+}
+
+void Input::countTriangles(std::size_t more)
+{
+    m_triangles += more;
+    if (m_triangles > std::min(options.maxTriangles, addressableTriangles))
+        requireTrianglesSoFar(double(m_triangles), options.maxTriangles, path.string());
+}
+
+std::optional<fs::path> Input::findFile(std::string_view name)
+{
+    std::string portable(name);
+    std::ranges::replace(portable, '\\', '/');
+    std::error_code ignored;
+    // Two slashes would name another machine on Windows.
+    if (const fs::path exact = path.parent_path() / portable;
+        !portable.starts_with("//") && fs::is_regular_file(exact, ignored))
+        return exact;
+    if (!m_neighbours) {
+        m_neighbours.emplace();
+        for (const auto& entry : fs::directory_iterator(path.has_parent_path() ? path.parent_path() : ".", ignored)) {
+            if (!entry.is_regular_file(ignored))
+                continue;
+            fs::path& first = (*m_neighbours)[lowerCase(entry.path().filename().string())];
+            first = first.empty() ? entry.path() : std::min(first, entry.path());
+        }
+    }
+    const auto found = m_neighbours->find(lowerCase(fs::path(portable).filename().string()));
+    return found == m_neighbours->end() ? std::nullopt : std::optional(found->second);
+}
+
+std::optional<EncodedImage> Input::findImage(std::string_view name)
+{
+    const auto file = findFile(name);
+    if (!file)
+        return std::nullopt;
+    try {
+        EncodedImage image{file->filename().string(), readFile(*file)};
+        return identifyImage(image.bytes) ? std::optional(std::move(image)) : std::nullopt;
+    } catch (const Error&) {
+        return std::nullopt; // the caller names what is missing
+    }
+}
+
+std::string excerpt(std::string_view text)
+{
+    constexpr std::size_t longest = 60;
+    std::string shown(text.substr(0, longest));
+    std::ranges::replace_if(
+        shown, [](unsigned char c) { return c < ' ' || c == 127; }, '?');
+    return fmt::format("'{}{}'", shown, text.size() > longest ? "..." : "");
+}
+
+} // namespace tessera

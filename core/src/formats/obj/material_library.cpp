@@ -1,0 +1,161 @@
+#include "formats/obj/material_library.h"
+
+#include "base/srgb.h"
+#include "formats/output.h"
+
+#include <algorithm>
+
+namespace tessera {
+namespace {
+
+bool isMap(const std::string& keyword)
+{
+    return keyword.starts_with("map_") || keyword == "bump" || keyword == "disp" || keyword == "decal" ||
+           keyword == "refl" || keyword == "norm";
+}
+
+bool nextIsNumber(TextReader text)
+{
+    const std::string_view field = text.word();
+    return !field.empty() && field.find_first_not_of("0123456789.+-eE") == field.npos && !text.atEnd();
+}
+
+/// Reads the options before a map's file name, and applies those that a Material has.
+void readMapOptions(TextReader& text, Material& material)
+{
+    glm::vec2 scale(1);
+    glm::vec2 offset(0);
+    for (TextReader ahead = text; ahead.word().starts_with('-') && !ahead.atEnd(); ahead = text) {
+        const std::string option = lowerCase(text.word());
+        glm::vec2 ignored;
+        glm::vec2& target = option == "-s" ? scale : option == "-o" ? offset : ignored;
+        if (!nextIsNumber(text) && lowerCase(text.word()) == "on" && option == "-clamp")
+            material.wrapU = material.wrapV = Wrap::Clamp;
+        for (int k = 0; k < 3 && nextIsNumber(text); ++k)
+            (k < 2 ? target[k] : ignored[0]) = text.number("a number");
+    }
+    material.uvTransform = {scale.x, 0, 0, 0, scale.y, 0, offset.x, 1 - scale.y - offset.y, 1}; // V is flipped
+}
+
+/// Returns whether a Material holds what the statement says.
+bool readProperty(TextReader& text, const std::string& keyword, Material& material)
+{
+    if (keyword == "kd" && !text.accept("spectral") && !text.accept("xyz")) {
+        for (int k = 0; k < 3; ++k)
+            material.color[k] =
+                k > 0 && text.atEnd() ? material.color[0] : toLinear(std::clamp(text.number("a colour"), 0.0F, 1.0F));
+    } else if (keyword == "d") {
+        text.accept("-halo");
+        material.color.a = std::clamp(text.number("an opacity"), 0.0F, 1.0F);
+    } else if (keyword == "ns") {
+        material.roughness = std::pow(2 / (std::max(text.number("a shininess"), 0.0F) + 2), 0.25F);
+    } else {
+        return keyword == "illum";
+    }
+    return true;
+}
+
+} // namespace
+
+int MaterialLibrary::find(std::string_view name)
+{
+    Model& model = m_input.result.model;
+    const auto [entry, isNew] = m_materials.try_emplace(std::string(name), int(model.materials.size()));
+    if (isNew) {
+        model.materials.push_back({entry->first});
+        m_source.materials.emplace_back();
+    }
+    return entry->second;
+}
+
+void MaterialLibrary::load(std::string_view names)
+{
+    if (const auto whole = m_input.findFile(names))
+        return read(*whole);
+    while (!names.empty()) {
+        const std::size_t end = std::min(lowerCase(names).find(".mtl "), names.size()) + 4;
+        const std::string name = singleLine(names.substr(0, end));
+        names.remove_prefix(std::min(end, names.size()));
+        if (const auto file = m_input.findFile(name))
+            read(*file);
+        else
+            m_input.warn(fmt::format("the material library {} is missing, so its materials have only their names.",
+                                     excerpt(name)));
+    }
+}
+
+void MaterialLibrary::read(const std::filesystem::path& path)
+{
+    if (!m_files.insert(path).second)
+        return;
+    const JobControl quiet{.stop = m_input.job.stop};
+    Input library(path, readFile(path), m_input.options, quiet);
+    TextReader text(library, {"#", true});
+    int material = -1;
+    while (text.nextLine()) {
+        const std::string_view line = TextReader(text).rest();
+        const std::string_view keyword = text.word();
+        if (lowerCase(keyword) == "newmtl") {
+            material = find(text.rest());
+        } else if (material < 0) {
+            text.fail("this is no material library, as it does not start with 'newmtl'. Correct the 'mtllib' line that "
+                      "names it.");
+        } else if (isMap(lowerCase(keyword))) {
+            readMap(library, text, keyword, material);
+        } else {
+            m_source.materials[material].push_back({singleLine(line)});
+            if (!readProperty(text, lowerCase(keyword), m_input.result.model.materials[material]))
+                m_beyondModel.emplace(keyword);
+        }
+    }
+}
+
+void MaterialLibrary::readMap(Input& library, TextReader& text, std::string_view keyword, int index)
+{
+    Model& model = m_input.result.model;
+    const bool isBaseColor = lowerCase(keyword) == "map_kd";
+    Material other;
+    readMapOptions(text, isBaseColor ? model.materials[index] : other);
+    std::string_view name = text.rest();
+    const std::string start = singleLine({keyword.data(), name.data()});
+    if (name.size() > 1 && name.front() == '"' && name.back() == '"')
+        name = name.substr(1, name.size() - 2);
+
+    const auto [entry, isNew] = m_images.try_emplace(std::string(name), -1);
+    if (auto image = isNew ? library.findImage(name) : std::nullopt) {
+        entry->second = int(m_source.images.size());
+        m_source.images.push_back(std::move(*image));
+    }
+    if (entry->second < 0) {
+        m_input.warn(fmt::format("the texture {} is missing or is no image.", excerpt(name)));
+        m_source.materials[index].push_back({fmt::format("{} {}", start, singleLine(name))});
+        return;
+    }
+    m_source.materials[index].push_back({start, entry->second});
+    if (isBaseColor)
+        model.materials[index].image = entry->second;
+    else
+        m_beyondModel.emplace(keyword);
+}
+
+void MaterialLibrary::finish()
+{
+    Model& model = m_input.result.model;
+    std::map<int, int> kept;
+    for (Material& material : model.materials) {
+        if (material.image < 0)
+            continue;
+        const auto [entry, isNew] = kept.try_emplace(material.image, int(model.images.size()));
+        if (isNew)
+            model.images.push_back(m_source.images[material.image]);
+        material.image = entry->second;
+        // Some exporters mean "the map alone" by black.
+        if (glm::vec3(material.color) == glm::vec3(0))
+            material.color = {1, 1, 1, material.color.a};
+    }
+    if (!m_beyondModel.empty())
+        m_source.beyondModel.push_back(
+            fmt::format("the materials' {}", listNames({m_beyondModel.begin(), m_beyondModel.end()})));
+}
+
+} // namespace tessera

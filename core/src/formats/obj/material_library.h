@@ -1,0 +1,34 @@
+#pragma once
+
+#include "formats/obj/source.h"
+#include "formats/text_reader.h"
+
+#include <set>
+
+namespace tessera {
+
+/// Gives a model and its source the materials of an OBJ file.
+class MaterialLibrary {
+public:
+    MaterialLibrary(Input& input, ObjSource& source) : m_input(input), m_source(source) {}
+
+    /// Takes what follows `mtllib`: one name, which may hold spaces, or several. A missing file is a warning.
+    void load(std::string_view names);
+    /// A material that no library defines is made, with only its name.
+    int find(std::string_view name);
+    /// Call last.
+    void finish();
+
+private:
+    void read(const std::filesystem::path& path);
+    void readMap(Input& library, TextReader& text, std::string_view keyword, int material);
+
+    Input& m_input;
+    ObjSource& m_source;
+    std::map<std::string, int, std::less<>> m_materials;
+    std::map<std::string, int> m_images;
+    std::set<std::filesystem::path> m_files;
+    std::set<std::string> m_beyondModel;
+};
+
+} // namespace tessera

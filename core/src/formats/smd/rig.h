@@ -1,0 +1,32 @@
+#pragma once
+
+#include "formats/smd/skeleton.h"
+#include "skin/pose.h"
+
+namespace tessera::smd {
+
+/// Any model's joints and moving parts as SMD bones, which can only turn and move. It refers to the model.
+class Rig {
+public:
+    explicit Rig(const Model& model);
+
+    [[nodiscard]] std::vector<BonePose> poses(const Pose& pose) const;
+    /// Whether a bone is scaled otherwise than in the bind pose, which poses() leaves out.
+    [[nodiscard]] bool isRescaled(const Pose& pose) const;
+
+    /// For each bone of a node's skin, or else for the node itself: the bone that it became.
+    [[nodiscard]] std::vector<int> bonesOf(int node) const;
+
+    std::vector<Bone> bones;
+    /// The pose in which the skin is not deformed, standing as it does at rest.
+    Pose bind;
+
+private:
+    const Model& m_model;
+    /// −1 for the root that is added where a mesh follows no node.
+    std::vector<int> m_nodeOf;
+    /// For each node, the nearest bone at or above it, or −1.
+    std::vector<int> m_boneOf;
+};
+
+} // namespace tessera::smd

@@ -1,0 +1,211 @@
+#include "formats/smd/skeleton.h"
+
+#include "base/files.h"
+#include "skin/pose.h"
+
+#include <tessera/error.h>
+
+#include <algorithm>
+#include <map>
+
+namespace tessera::smd {
+namespace {
+
+void place(Node& node, const BonePose& pose, bool isRoot)
+{
+    const glm::dmat4 matrix = isRoot ? zUpToYUp * pose.matrix() : pose.matrix();
+    node.translation = matrix[3];
+    node.rotation = glm::normalize(glm::quat_cast(matrix));
+}
+
+Clip makeClip(std::span<const Bone> bones, const Motion& motion, double fps)
+{
+    Clip clip{motion.name};
+    for (std::size_t bone = 0; bone < bones.size(); ++bone) {
+        Channel moves{.node = int(bone), .property = Channel::Property::Translation};
+        Channel turns{.node = int(bone), .property = Channel::Property::Rotation};
+        Node node;
+        const auto addKey = [&](std::size_t frame) {
+            const glm::vec3 at = node.translation;
+            const glm::quat turn = node.rotation;
+            moves.times.push_back(float(double(frame) / fps));
+            moves.values.insert(moves.values.end(), {at.x, at.y, at.z});
+            turns.values.insert(turns.values.end(), {turn.x, turn.y, turn.z, turn.w});
+        };
+        std::size_t last = 0;
+        for (const Motion::Key& key : motion.keys[bone]) {
+            if (key.frame > last + 1)
+                addKey(key.frame - 1);
+            const glm::dquat before = node.rotation;
+            place(node, key.pose, bones[bone].parent < 0);
+            if (glm::dot(before, node.rotation) < 0)
+                node.rotation = -node.rotation; // some players take the long way round otherwise
+            addKey(last = key.frame);
+        }
+        if (last + 1 < motion.frames)
+            addKey(motion.frames - 1);
+        turns.times = moves.times;
+        clip.channels.push_back(std::move(moves));
+        clip.channels.push_back(std::move(turns));
+    }
+    return clip;
+}
+
+std::vector<Clip> makeClips(const SmdSource& source, bool isReference, double fps)
+{
+    std::vector<Clip> clips;
+    if (!isReference || source.motion.frames > 1)
+        clips.push_back(makeClip(source.bones, source.motion, fps));
+    for (const Motion& motion : source.animations)
+        clips.push_back(makeClip(source.bones, motion, fps));
+    return clips;
+}
+
+/// For each bone of the reference, the animation's bone of that name, or −1. The compilers ignore letter case.
+std::vector<int> matchNames(std::span<const Bone> reference, std::span<const Bone> animated)
+{
+    std::vector<int> matches(reference.size(), -1);
+    std::vector<bool> taken(animated.size());
+    for (const bool exactly : {true, false}) {
+        const auto keyOf = [&](const Bone& bone) { return exactly ? bone.name : lowerCase(bone.name); };
+        std::multimap<std::string, int> free;
+        for (std::size_t bone = 0; bone < animated.size(); ++bone) {
+            if (!taken[bone])
+                free.emplace(keyOf(animated[bone]), int(bone));
+        }
+        for (std::size_t bone = 0; bone < reference.size(); ++bone) {
+            const auto [first, last] = free.equal_range(keyOf(reference[bone]));
+            if (matches[bone] < 0 && first != last) {
+                taken[matches[bone] = first->second] = true;
+                free.erase(first);
+            }
+        }
+    }
+    return matches;
+}
+
+/// Bones that have another parent in the animation keep their place in the world.
+void reparent(std::span<const Bone> reference, std::span<const Bone> animated, const Motion& motion,
+              const std::vector<int>& movedFrom, Motion& result)
+{
+    const auto moved = std::size_t(std::ranges::count_if(movedFrom, [](int bone) { return bone >= 0; }));
+    if (moved == 0)
+        return;
+    if (moved * motion.frames > 20'000'000)
+        throw LimitError(motion.name +
+                         ": too many bones have another parent than in the reference. Export both from one skeleton.");
+    const std::vector<std::size_t> animatedOrder = parentsFirst(nodesOf(animated));
+    const std::vector<std::size_t> referenceOrder = parentsFirst(nodesOf(reference));
+    std::vector<glm::dmat4> wanted(animated.size());
+    std::vector<glm::dmat4> world(reference.size());
+    for (std::size_t frame = 0; frame < motion.frames; ++frame) {
+        const std::vector<BonePose> given = motion.at(frame);
+        for (const std::size_t bone : animatedOrder)
+            wanted[bone] =
+                (animated[bone].parent < 0 ? glm::dmat4(1) : wanted[animated[bone].parent]) * given[bone].matrix();
+        const std::vector<BonePose> kept = result.at(frame);
+        for (const std::size_t bone : referenceOrder) {
+            const glm::dmat4 parent = reference[bone].parent < 0 ? glm::dmat4(1) : world[reference[bone].parent];
+            world[bone] = movedFrom[bone] < 0 ? parent * kept[bone].matrix() : wanted[movedFrom[bone]];
+            if (movedFrom[bone] >= 0) {
+                result.keys[bone].resize(frame);
+                result.keys[bone].push_back({frame, BonePose::fromMatrix(glm::inverse(parent) * world[bone])});
+            }
+        }
+    }
+}
+
+} // namespace
+
+glm::dmat4 BonePose::matrix() const
+{
+    glm::dmat4 result = glm::mat4_cast(glm::dquat(glm::dvec3(angles)));
+    result[3] = glm::dvec4(position, 1);
+    return result;
+}
+
+BonePose BonePose::fromMatrix(const glm::dmat4& matrix)
+{
+    // Taking the turn about Z out first stays accurate near gimbal lock.
+    const double level = std::hypot(matrix[0].x, matrix[0].y);
+    const double z = level > 1e-12 ? std::atan2(matrix[0].y, matrix[0].x) : 0;
+    const glm::dvec3 side(-std::sin(z), std::cos(z), 0);
+    const double x = std::atan2(-glm::dot(side, glm::dvec3(matrix[2])), glm::dot(side, glm::dvec3(matrix[1])));
+    const auto tidy = [](const glm::dvec3& values) { return glm::vec3(glm::round(values * 1e9) / 1e9); };
+    return {tidy(matrix[3]), tidy({x, std::atan2(-matrix[0].z, level), z})};
+}
+
+std::vector<BonePose> Motion::at(std::size_t frame) const
+{
+    std::vector<BonePose> poses;
+    poses.reserve(keys.size());
+    for (const std::vector<Key>& ofBone : keys)
+        poses.push_back((std::ranges::upper_bound(ofBone, frame, {}, &Key::frame) - 1)->pose);
+    return poses;
+}
+
+std::vector<Node> nodesOf(std::span<const Bone> bones)
+{
+    std::vector<Node> nodes;
+    nodes.reserve(bones.size());
+    for (const Bone& bone : bones)
+        nodes.push_back({bone.name, bone.parent});
+    return nodes;
+}
+
+void addRig(Model& model, const SmdSource& source, double fps)
+{
+    model.nodes = nodesOf(source.bones);
+    const std::vector<BonePose> bind = source.motion.at(0);
+    for (std::size_t bone = 0; bone < bind.size(); ++bone)
+        place(model.nodes[bone], bind[bone], source.bones[bone].parent < 0);
+    Skin& skin = model.skins.emplace_back();
+    for (const glm::dmat4& world : poseAt(model).world) {
+        skin.joints.push_back(int(skin.joints.size()));
+        skin.inverseBindMatrices.push_back(glm::inverse(world));
+    }
+    // glTF wants one node above all joints.
+    if (std::ranges::count(source.bones, -1, &Bone::parent) > 1) {
+        for (Node& node : model.nodes)
+            node.parent = node.parent < 0 ? int(bind.size()) : node.parent;
+        model.nodes.push_back({"skeleton"});
+    }
+    if (!model.shapes.empty())
+        model.nodes.push_back({.name = model.shapes[0].name, .shape = 0, .skin = 0});
+    model.clips = makeClips(source, !model.shapes.empty(), fps);
+}
+
+void setFrameRate(Model& model, double fps)
+{
+    if (const auto* source = sourceAs<SmdSource>(model))
+        model.clips = makeClips(*source, !model.shapes.empty(), fps);
+}
+
+Motion retarget(const SmdSource& reference, std::span<const Bone> bones, Motion motion,
+                std::vector<std::string>& unmatched)
+{
+    const std::vector<int> matches = matchNames(reference.bones, bones);
+    const std::vector<BonePose> bind = reference.motion.at(0);
+    for (std::size_t bone = 0; bone < bones.size(); ++bone) {
+        const auto match = std::ranges::find(matches, int(bone));
+        if (match == matches.end())
+            unmatched.push_back(bones[bone].name);
+        if (auto& keys = motion.keys[bone]; keys.empty() || keys[0].frame > 0)
+            keys.insert(keys.begin(),
+                        {0, match == matches.end() ? BonePose() : bind[std::size_t(match - matches.begin())]});
+    }
+    Motion result{motion.name, motion.firstTime, motion.frames};
+    std::vector<int> movedFrom = matches;
+    for (std::size_t bone = 0; bone < matches.size(); ++bone) {
+        const int match = matches[bone];
+        result.keys.push_back(match < 0 ? std::vector<Motion::Key>{{0, bind[bone]}} : motion.keys[match]);
+        const int parent = reference.bones[bone].parent;
+        if (match >= 0 &&
+            (parent < 0 ? bones[match].parent < 0 : matches[parent] >= 0 && matches[parent] == bones[match].parent))
+            movedFrom[bone] = -1;
+    }
+    reparent(reference.bones, bones, motion, movedFrom, result);
+    return result;
+}
+
+} // namespace tessera::smd

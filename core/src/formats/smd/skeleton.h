@@ -1,0 +1,77 @@
+#pragma once
+
+#include "formats/source.h"
+
+namespace tessera::smd {
+
+// These are as the file has them, with Z up.
+
+struct Bone {
+    std::string name;
+    int parent = -1;
+};
+
+/// Relative to the parent.
+struct BonePose {
+    glm::vec3 position{0};
+    /// Radians, applied as Rz·Ry·Rx.
+    glm::vec3 angles{0};
+
+    [[nodiscard]] glm::dmat4 matrix() const;
+    /// Of a rotation and a translation.
+    static BonePose fromMatrix(const glm::dmat4& matrix);
+};
+
+struct Motion {
+    struct Key {
+        std::size_t frame;
+        BonePose pose;
+    };
+    std::string name;
+    std::int64_t firstTime = 0;
+    std::size_t frames = 0;
+    /// For each bone, the frames that mention it. A pose holds until the next key.
+    std::vector<std::vector<Key>> keys;
+
+    /// Every bone must have a key in frame 0.
+    [[nodiscard]] std::vector<BonePose> at(std::size_t frame) const;
+};
+
+class SmdSource final : public ModelSource {
+public:
+    std::vector<Bone> bones;
+    /// The file's own frames: the bind pose, if it has triangles.
+    Motion motion;
+    std::vector<Motion> animations;
+    bool hasLinkLists = false;
+    int version = 1;
+};
+
+/// From SMD's space to a Model's, and back. Both are exact.
+inline glm::vec3 toYUp(const glm::vec3& v)
+{
+    return {v.x, v.z, -v.y};
+}
+
+inline glm::vec3 toZUp(const glm::vec3& v)
+{
+    return {v.x, -v.z, v.y};
+}
+
+inline const glm::dmat4 zUpToYUp{1, 0, 0, 0, 0, 0, -1, 0, 0, 1, 0, 0, 0, 0, 0, 1};
+
+/// Nodes with only the bones' names and parents.
+std::vector<Node> nodesOf(std::span<const Bone> bones);
+
+/// Gives a model the source's nodes, skin and clips. The bones are its first nodes, in order.
+void addRig(Model& model, const SmdSource& source, double fps);
+
+/// Changes the frame rate that a model's clips play at, if it was read from SMD.
+void setFrameRate(Model& model, double fps);
+
+/// An animation for a reference's bones, which are matched by name. `unmatched` gets the names of those that the
+/// reference lacks.
+Motion retarget(const SmdSource& reference, std::span<const Bone> bones, Motion motion,
+                std::vector<std::string>& unmatched);
+
+} // namespace tessera::smd

@@ -1,0 +1,207 @@
+#include "formats/text_reader.h"
+
+#include "base/files.h"
+#include "base/parallel.h"
+
+#include <tessera/error.h>
+
+#include <algorithm>
+#include <cfloat>
+#include <charconv>
+
+namespace tessera {
+namespace {
+
+bool isSpace(char c)
+{
+    return c == ' ' || (c >= '\t' && c <= '\r');
+}
+
+bool hasDecimalComma(std::string_view field)
+{
+    const std::size_t comma = field.find(',');
+    return comma != field.npos && comma > 0 && comma + 1 < field.size() &&
+           field.find_first_not_of("0123456789+-eE,") == field.npos;
+}
+
+} // namespace
+
+TextReader::TextReader(const Input& input, const Syntax& syntax) : m_input(&input), m_syntax(syntax)
+{
+    std::string_view text = input.bytes;
+    if (text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff"))
+        input.fail("", "the file is UTF-16 text, which this format does not allow. Save it as UTF-8.");
+    if (text.starts_with("\xef\xbb\xbf"))
+        text.remove_prefix(3);
+    if (text.ends_with('\x1a') && text.size() > 1 && isSpace(text[text.size() - 2]))
+        text.remove_suffix(1); // MS-DOS's end of file
+    if (text.find('\n') == text.npos)
+        m_lineEnd = '\r';
+    m_at = m_end = m_next = text.data();
+    m_fileEnd = text.data() + text.size();
+}
+
+void TextReader::advanceLine()
+{
+    m_at = m_next;
+    m_end = m_at + std::min(remainder().find(m_lineEnd), remainder().size());
+    m_next = m_end == m_fileEnd ? m_end : m_end + 1;
+    if (++m_line % 65536 == 0)
+        checkpoint(m_input->job, 1 - double(remainder().size()) / double(m_input->bytes.size()));
+}
+
+void TextReader::skipSpace()
+{
+    for (;;) {
+        while (m_at != m_end && isSpace(*m_at))
+            ++m_at;
+        if (!m_syntax.continuations || m_at == m_end || *m_at != '\\' || !std::all_of(m_at + 1, m_end, isSpace))
+            return;
+        advanceLine();
+    }
+}
+
+bool TextReader::nextLineOrComment()
+{
+    while (m_next != m_fileEnd) {
+        advanceLine();
+        skipSpace();
+        if (m_at != m_end)
+            return true;
+    }
+    m_at = m_end;
+    return false;
+}
+
+bool TextReader::nextLine()
+{
+    while (nextLineOrComment()) {
+        if (!atEnd())
+            return true;
+    }
+    return false;
+}
+
+void TextReader::requireLine(std::string_view what)
+{
+    if (!nextLine())
+        fail(fmt::format("the file ends in the middle of {}. It was cut short; export or copy it again.", what));
+}
+
+bool TextReader::atEnd()
+{
+    skipSpace();
+    if (m_at == m_end)
+        return true;
+    if (*m_at >= '0' && *m_at <= '9')
+        return false;
+    return m_syntax.comments.find(*m_at) != std::string_view::npos &&
+           (*m_at != '/' || (m_at + 1 != m_end && m_at[1] == '/'));
+}
+
+void TextReader::requireEnd()
+{
+    if (!atEnd())
+        refuse(word(), "the end of the line");
+}
+
+std::string_view TextReader::word()
+{
+    if (atEnd())
+        return {};
+    const char* start = m_at;
+    m_at = std::find_if(m_at, m_end, isSpace);
+    return {start, m_at};
+}
+
+bool TextReader::accept(std::string_view keyword)
+{
+    TextReader ahead = *this;
+    const std::string_view field = ahead.word();
+    if (field.size() != keyword.size() || lowerCase(field) != keyword)
+        return false;
+    *this = ahead;
+    return true;
+}
+
+std::string_view TextReader::name()
+{
+    if (atEnd() || *m_at != '"')
+        return word();
+    const char* start = m_at + 1;
+    const char* close = std::find(start, m_end, '"');
+    if (close == m_end)
+        fail("a name has no closing quote. Add one.");
+    m_at = close + 1;
+    return {start, close};
+}
+
+std::string_view TextReader::rest()
+{
+    skipSpace();
+    std::string_view text(m_at, m_end);
+    while (!text.empty() && isSpace(text.back()))
+        text.remove_suffix(1);
+    m_at = m_end;
+    return text;
+}
+
+template <class Number>
+Number TextReader::parse(std::string_view what)
+{
+    skipSpace();
+    Number value{};
+    const auto [end, error] = std::from_chars(m_at != m_end && *m_at == '+' ? m_at + 1 : m_at, m_end, value);
+    const char* start = std::exchange(m_at, end);
+    // A comment may touch a number, but "1.#QNAN" is how Microsoft's library prints one that is none.
+    const bool ended = error == std::errc() && (end == m_end || isSpace(*end) || (end[-1] != '.' && atEnd()));
+    if (!ended || !(std::abs(double(value)) <= FLT_MAX)) {
+        m_at = start;
+        refuse(word(), what);
+    }
+    return value;
+}
+
+double TextReader::real(std::string_view what)
+{
+    return parse<double>(what);
+}
+
+float TextReader::number(std::string_view what)
+{
+    return float(parse<double>(what));
+}
+
+glm::vec3 TextReader::vector(std::string_view what)
+{
+    const float x = number(what);
+    const float y = number(what);
+    return {x, y, number(what)};
+}
+
+std::int64_t TextReader::integer(std::string_view what)
+{
+    return parse<std::int64_t>(what);
+}
+
+void TextReader::failAt(std::size_t line, std::string_view cause) const
+{
+    throw FileError(fmt::format("{}:{}: {}", m_input->path.string(), std::max<std::size_t>(line, 1), cause));
+}
+
+void TextReader::refuse(std::string_view field, std::string_view what) const
+{
+    const std::string lower = lowerCase(field);
+    if (field.empty()) {
+        fail(fmt::format("expected {}, but the {}", what,
+                         remainder().empty() ? "file ends. It was cut short; export or copy it again."
+                                             : "line ends. Complete the line."));
+    }
+    if (hasDecimalComma(field))
+        fail(fmt::format("{} has a decimal comma. Export the file with decimal points.", excerpt(field)));
+    const bool special = lower.find("nan") <= 1 || lower.find("inf") <= 1 || lower.find(".#") != lower.npos;
+    fail(fmt::format("expected {}, but found {}{}. Correct the line, or export the file again.", what, excerpt(field),
+                     special ? ", which is not a finite number" : ""));
+}
+
+} // namespace tessera

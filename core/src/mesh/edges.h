@@ -1,0 +1,49 @@
+#pragma once
+
+#include "mesh/grouping.h"
+
+#include <array>
+
+namespace tessera {
+
+// Side 3f + k of a mesh runs from corner k of triangle f to the next corner.
+
+inline std::uint32_t startOf(std::span<const glm::uvec3> triangles, std::size_t side)
+{
+    return triangles[side / 3][int(side % 3)];
+}
+
+inline std::size_t nextSide(std::size_t side)
+{
+    return side % 3 == 2 ? side - 2 : side + 1;
+}
+
+inline std::uint32_t endOf(std::span<const glm::uvec3> triangles, std::size_t side)
+{
+    return startOf(triangles, nextSide(side));
+}
+
+inline bool isCollapsed(const glm::uvec3& triangle)
+{
+    return triangle.x == triangle.y || triangle.y == triangle.z || triangle.z == triangle.x;
+}
+
+/// Groups the sides that join the same two vertices, in either direction.
+Groups findEdges(std::span<const glm::uvec3> triangles);
+
+/// The triangles on an edge, not counting collapsed ones.
+struct EdgeUse {
+    std::uint32_t count = 0;
+    /// The first two.
+    std::array<std::uint32_t, 2> sides{};
+
+    /// Whether it joins exactly two triangles that are wound alike.
+    [[nodiscard]] bool isInner(std::span<const glm::uvec3> triangles) const
+    {
+        return count == 2 && startOf(triangles, sides[0]) != startOf(triangles, sides[1]);
+    }
+};
+
+Buffer<EdgeUse> findEdgeUses(std::span<const glm::uvec3> triangles, const Groups& edges);
+
+} // namespace tessera

@@ -1,0 +1,157 @@
+#include "mesh/normals.h"
+
+#include "mesh/attribute_view.h"
+#include "mesh/spaces.h"
+#include "mesh/vertices.h"
+
+#include <algorithm>
+#include <numeric>
+
+namespace tessera {
+namespace {
+
+constexpr glm::vec3 up(0, 1, 0);
+
+glm::dvec3 unitOrZero(const glm::dvec3& vector)
+{
+    const double length = glm::length(vector);
+    return length > 0 ? vector / length : glm::dvec3(0);
+}
+
+bool isUnit(const glm::vec3& vector)
+{
+    return std::abs(glm::dot(vector, vector) - 1) < 1e-4F;
+}
+
+/// Sets of corners, joined two at a time.
+class Fans {
+public:
+    explicit Fans(std::size_t corners) : m_parent(corners) { std::iota(m_parent.begin(), m_parent.end(), 0U); }
+
+    std::uint32_t leader(std::size_t corner)
+    {
+        while (m_parent[corner] != corner)
+            corner = m_parent[corner] = m_parent[m_parent[corner]];
+        return std::uint32_t(corner);
+    }
+    void join(std::size_t a, std::size_t b) { m_parent[leader(a)] = leader(b); }
+
+private:
+    Buffer<std::uint32_t> m_parent;
+};
+
+} // namespace
+
+Buffer<glm::vec3> guessCornerNormals(const Welded& surface)
+{
+    // Below 90°, so that boxes and the rims of cylinders stay sharp.
+    const double sharpest = std::cos(glm::radians(80.0));
+    const std::span<const glm::uvec3> triangles = surface.triangles;
+    Buffer<glm::vec3> faceNormals(triangles.size());
+    for (std::size_t face = 0; face < triangles.size(); ++face)
+        faceNormals[face] = unitOrZero(areaNormal(surface.positions, triangles[face]));
+
+    Fans fans(3 * triangles.size());
+    for (const EdgeUse& use : surface.uses) {
+        const auto [a, b] = use.sides;
+        if (use.isInner(triangles) && glm::dot(faceNormals[a / 3], faceNormals[b / 3]) > sharpest) {
+            fans.join(a, nextSide(b));
+            fans.join(b, nextSide(a));
+        }
+    }
+    Buffer<glm::vec3> sums(3 * triangles.size(), glm::vec3(0));
+    for (std::size_t side = 0; side < sums.size(); ++side) {
+        const glm::dvec3 corner = surface.positions[startOf(triangles, side)];
+        const glm::dvec3 along = glm::dvec3(surface.positions[endOf(triangles, side)]) - corner;
+        const glm::dvec3 back = glm::dvec3(surface.positions[endOf(triangles, nextSide(side))]) - corner;
+        const double angle = std::atan2(glm::length(glm::cross(along, back)), glm::dot(along, back));
+        sums[fans.leader(side)] += faceNormals[side / 3] * float(angle);
+    }
+    Buffer<glm::vec3> normals(sums.size());
+    for (std::size_t side = 0; side < sums.size(); ++side)
+        normals[side] = unitOr(sums[fans.leader(side)], up);
+    return normals;
+}
+
+static Mesh withCornerNormals(const Mesh& mesh, std::span<const glm::vec3> normals)
+{
+    const auto vertexOf = [&](std::size_t side) { return startOf(mesh.triangles, side); };
+    const Groups copies = groupEqual(
+        normals.size(), [&](std::size_t side) { return mixHash(hashOf(normals[side]), vertexOf(side)); },
+        [&](std::size_t a, std::size_t b) { return vertexOf(a) == vertexOf(b) && normals[a] == normals[b]; });
+    Buffer<std::uint32_t> vertices;
+    for (const std::uint32_t side : copies.first)
+        vertices.push_back(vertexOf(side));
+    Mesh result = gatherVertices(mesh, vertices);
+    const std::span<glm::vec3> added = addAttribute<glm::vec3>(result, attribute::normal);
+    for (std::size_t vertex = 0; vertex < added.size(); ++vertex)
+        added[vertex] = normals[copies.first[vertex]];
+    for (std::size_t side = 0; side < normals.size(); side += 3)
+        result.triangles.push_back({copies.groupOf[side], copies.groupOf[side + 1], copies.groupOf[side + 2]});
+    return result;
+}
+
+Mesh withGuessedNormals(const Mesh& mesh)
+{
+    return withCornerNormals(mesh, guessCornerNormals(Welded(std::array{&mesh})));
+}
+
+bool lacksNormals(const Model& model)
+{
+    return std::ranges::any_of(model.shapes, [](const Shape& shape) {
+        return std::ranges::any_of(shape.primitives, [](const Primitive& primitive) {
+            return !primitive.mesh.triangles.empty() && !primitive.mesh.find(attribute::normal);
+        });
+    });
+}
+
+void addGuessedNormals(Model& model)
+{
+    for (const Space& space : findSpaces(model)) {
+        const Welded surface(space.meshes);
+        const Buffer<glm::vec3> normals = guessCornerNormals(surface);
+        for (std::size_t member = 0; member < space.members.size(); ++member) {
+            Mesh& mesh = model.shapes[space.members[member].shape].primitives[space.members[member].primitive].mesh;
+            if (!mesh.find(attribute::normal))
+                mesh = withCornerNormals(mesh, {&normals[3 * surface.firstFace[member]], 3 * mesh.triangles.size()});
+        }
+    }
+}
+
+void repairDirections(Mesh& mesh)
+{
+    Attribute* normals = mesh.find(attribute::normal);
+    if (normals) {
+        std::vector<glm::dvec3> sums;
+        const std::span<glm::vec3> values = editAs<glm::vec3>(*normals);
+        for (std::size_t vertex = 0; vertex < values.size(); ++vertex) {
+            if (values[vertex] == glm::vec3(0) && sums.empty()) {
+                sums.resize(values.size(), glm::dvec3(0));
+                for (std::size_t side = 0; side < 3 * mesh.triangles.size(); ++side)
+                    sums[startOf(mesh.triangles, side)] += areaNormal(mesh.positions, mesh.triangles[side / 3]);
+            }
+            if (!isUnit(values[vertex]))
+                values[vertex] =
+                    unitOr(values[vertex] == glm::vec3(0) ? glm::vec3(unitOrZero(sums[vertex])) : values[vertex], up);
+        }
+    }
+    if (Attribute* tangents = mesh.find(attribute::tangent)) {
+        const std::span<glm::vec4> values = editAs<glm::vec4>(*tangents);
+        for (std::size_t vertex = 0; vertex < values.size(); ++vertex) {
+            glm::vec4& tangent = values[vertex];
+            if (!isUnit(tangent))
+                tangent = squaredTangent(tangent, normals ? viewAs<glm::vec3>(normals)[vertex] : up);
+            tangent.w = tangent.w < 0 ? -1 : 1;
+        }
+    }
+}
+
+glm::vec4 squaredTangent(const glm::vec4& tangent, const glm::vec3& normal)
+{
+    const glm::vec3 along = unitOr(tangent, normal);
+    const glm::vec3 flat = along - normal * glm::dot(normal, along);
+    const glm::vec3 any = glm::cross(normal, std::abs(normal.y) < 0.9F ? up : glm::vec3(1, 0, 0));
+    return {unitOr(glm::dot(flat, flat) > 1e-8F ? flat : any, up), tangent.w};
+}
+
+} // namespace tessera

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <tessera/buffer.h>
+
+#include <glm/vec3.hpp>
+
+#include <cstdint>
+
+namespace tessera {
+
+/// Appends the n − 2 triangles of a polygon, wound as it is: a fan if it is convex, and otherwise by clipping ears.
+void triangulate(std::span<const std::uint32_t> corners, std::span<const glm::vec3> positions,
+                 Buffer<glm::uvec3>& triangles);
+
+} // namespace tessera

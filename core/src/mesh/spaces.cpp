@@ -1,0 +1,64 @@
+#include "mesh/spaces.h"
+
+#include "skin/pose.h"
+
+#include <glm/gtc/type_ptr.hpp>
+
+#include <algorithm>
+#include <map>
+
+namespace tessera {
+namespace {
+
+glm::dvec3 stretchOf(const glm::dmat4& matrix)
+{
+    const glm::dvec3 stretch(glm::length(matrix[0]), glm::length(matrix[1]), glm::length(matrix[2]));
+    // A rotation stored in floats stretches a little, which must not split an edge of exactly the greatest length.
+    return glm::mix(stretch, glm::dvec3(1), glm::lessThan(glm::abs(stretch - 1.0), glm::dvec3(1e-5)));
+}
+
+} // namespace
+
+std::vector<Space> findSpaces(const Model& model, bool morphsApart)
+{
+    const Pose rest = poseAt(model);
+    const std::vector<int> movers = findMovers(model);
+    // Shapes share a space if the numbers that describe their placements are equal.
+    std::vector<std::vector<double>> keys(model.shapes.size());
+    std::vector<glm::dvec3> scales(model.shapes.size(), glm::dvec3(0));
+    for (const Placement& placement : placements(model)) {
+        const Deformation deformation = deformationOf(model, placement, rest);
+        std::vector<double>& key = keys[placement.shape];
+        const auto add = [&](int node, const glm::dmat4& matrix) {
+            key.push_back(node);
+            key.insert(key.end(), glm::value_ptr(matrix), glm::value_ptr(matrix) + 16);
+            scales[placement.shape] = glm::max(scales[placement.shape], stretchOf(matrix));
+        };
+        if (deformation.bones.empty())
+            add(placement.node < 0 ? -1 : movers[placement.node], deformation.world);
+        for (std::size_t bone = 0; bone < deformation.bones.size(); ++bone)
+            add(model.skins[model.nodes[placement.node].skin].joints[bone], deformation.bones[bone]);
+    }
+
+    std::vector<Space> spaces;
+    std::map<std::vector<double>, std::size_t> numbers;
+    for (std::size_t shape = 0; shape < model.shapes.size(); ++shape) {
+        const auto& primitives = model.shapes[shape].primitives;
+        const bool morphs = std::ranges::any_of(primitives, [](const auto& p) { return !p.mesh.morphTargets.empty(); });
+        const bool placed = !keys[shape].empty();
+        if (!placed || (morphs && morphsApart))
+            keys[shape] = {double(shape)};
+        for (std::size_t primitive = 0; primitive < primitives.size(); ++primitive) {
+            if (primitives[primitive].mesh.triangles.empty())
+                continue;
+            const auto [entry, isNew] = numbers.try_emplace(keys[shape], spaces.size());
+            Space& space = isNew ? spaces.emplace_back() : spaces[entry->second];
+            space.members.push_back({shape, primitive});
+            space.meshes.push_back(&primitives[primitive].mesh);
+            space.scale = placed ? scales[shape] : glm::dvec3(1);
+        }
+    }
+    return spaces;
+}
+
+} // namespace tessera

@@ -1,0 +1,119 @@
+#include "mesh/weld.h"
+
+#include "mesh/attribute_view.h"
+#include "mesh/vertices.h"
+
+#include <algorithm>
+
+namespace tessera {
+namespace {
+
+std::pair<std::size_t, std::size_t> locate(const std::vector<std::size_t>& firstVertex, std::size_t vertex)
+{
+    const auto mesh = std::size_t(std::ranges::upper_bound(firstVertex, vertex) - firstVertex.begin()) - 1;
+    return {mesh, vertex - firstVertex[mesh]};
+}
+
+glm::vec3 morphOffset(const Mesh& mesh, std::size_t target, std::size_t vertex)
+{
+    const Attribute* deltas =
+        target < mesh.morphTargets.size() ? mesh.morphTargets[target].find(attribute::position) : nullptr;
+    return deltas ? viewAs<glm::vec3>(deltas)[vertex] : glm::vec3(0);
+}
+
+std::uint64_t mixInfluences(std::uint64_t hash, const Mesh& mesh, std::size_t vertex)
+{
+    for (const Influence& influence : influencesOf(mesh, vertex))
+        hash = mixFloat(hash + influence.bone, influence.weight);
+    return hash;
+}
+
+} // namespace
+
+Welded::Welded(MeshList meshes, Key key)
+{
+    Buffer<glm::vec3> all;
+    std::size_t faces = 0;
+    std::size_t targets = 0;
+    bool skinned = false;
+    for (const Mesh* mesh : meshes) {
+        firstVertex.push_back(all.size());
+        firstFace.push_back(faces);
+        all.resize(all.size() + mesh->positions.size());
+        std::ranges::copy(mesh->positions, all.data() + firstVertex.back());
+        faces += mesh->triangles.size();
+        targets = std::max(targets, key == Key::AlsoMorphs ? mesh->morphTargets.size() : 0);
+        skinned |= mesh->influencesPerVertex > 0;
+    }
+    const auto hash = [&](std::size_t vertex) {
+        if (!skinned)
+            return hashOf(all[vertex]);
+        const auto [mesh, local] = locate(firstVertex, vertex);
+        return mixInfluences(hashOf(all[vertex]), *meshes[mesh], local);
+    };
+    const auto moveAlike = [&](std::size_t first, std::size_t second) {
+        const auto [meshA, a] = locate(firstVertex, first);
+        const auto [meshB, b] = locate(firstVertex, second);
+        for (std::size_t target = 0; target < targets; ++target) {
+            if (morphOffset(*meshes[meshA], target, a) != morphOffset(*meshes[meshB], target, b))
+                return false;
+        }
+        return std::ranges::equal(influencesOf(*meshes[meshA], a), influencesOf(*meshes[meshB], b));
+    };
+    places =
+        groupEqual(all.size(), hash, [&](std::size_t a, std::size_t b) { return all[a] == all[b] && moveAlike(a, b); });
+
+    positions.reserve(places.first.size());
+    for (const std::uint32_t vertex : places.first)
+        positions.push_back(all[vertex]);
+    triangles.reserve(faces);
+    for (std::size_t mesh = 0; mesh < meshes.size(); ++mesh) {
+        const std::uint32_t* placeOf = places.groupOf.data() + firstVertex[mesh];
+        for (const glm::uvec3& triangle : meshes[mesh]->triangles)
+            triangles.push_back({placeOf[triangle.x], placeOf[triangle.y], placeOf[triangle.z]});
+    }
+    edges = findEdges(triangles);
+    uses = findEdgeUses(triangles, edges);
+}
+
+std::pair<std::size_t, std::size_t> Welded::origin(std::size_t vertex) const
+{
+    return locate(firstVertex, places.first[vertex]);
+}
+
+Mesh mergeEqualVertices(const Mesh& mesh)
+{
+    std::vector<const Attribute*> arrays;
+    for (const Attribute& attribute : mesh.attributes)
+        arrays.push_back(&attribute);
+    for (const MorphTarget& target : mesh.morphTargets) {
+        for (const Attribute& deltas : target.deltas)
+            arrays.push_back(&deltas);
+    }
+    const auto valuesOf = [](const Attribute* array, std::size_t vertex) {
+        return std::span(array->values).subspan(vertex * array->components, array->components);
+    };
+    const auto hash = [&](std::size_t vertex) {
+        std::uint64_t mixed = hashOf(mesh.positions[vertex]);
+        for (const Attribute& attribute : mesh.attributes) {
+            for (const float value : valuesOf(&attribute, vertex))
+                mixed = mixFloat(mixed, value);
+        }
+        return mixInfluences(mixed, mesh, vertex);
+    };
+    const Groups groups = groupEqual(mesh.positions.size(), hash, [&](std::size_t a, std::size_t b) {
+        const auto agree = [&](const Attribute* array) {
+            return std::ranges::equal(valuesOf(array, a), valuesOf(array, b));
+        };
+        return mesh.positions[a] == mesh.positions[b] && std::ranges::all_of(arrays, agree) &&
+               std::ranges::equal(influencesOf(mesh, a), influencesOf(mesh, b));
+    });
+    Mesh merged = gatherVertices(mesh, groups.first);
+    merged.triangles.reserve(mesh.triangles.size());
+    for (const glm::uvec3& triangle : mesh.triangles)
+        merged.triangles.push_back(
+            {groups.groupOf[triangle.x], groups.groupOf[triangle.y], groups.groupOf[triangle.z]});
+    return merged;
+}
+
+} // namespace tessera

@@ -1,0 +1,177 @@
+#include "occlusion/open_fractions.h"
+
+#include "base/parallel.h"
+#include "mesh/attribute_view.h"
+#include "occlusion/ray_scene.h"
+#include "occlusion/sites.h"
+#include "skin/pose.h"
+
+#include <tessera/error.h>
+
+#include <algorithm>
+#include <cfloat>
+#include <numbers>
+
+namespace tessera {
+namespace {
+
+constexpr int lanes = RayScene::packetSize;
+
+/// Appends every placement of every mesh, as it is posed. Returns the factor that it scaled them by.
+double fillSoup(const Model& model, const Pose& pose, Soup& soup)
+{
+    for (const Placement& placement : placements(model)) {
+        const Deformation deformation = deformationOf(model, placement, pose);
+        for (const Primitive& primitive : model.shapes[placement.shape].primitives) {
+            const Mesh mesh = deformed(primitive.mesh, deformation);
+            const auto normals = viewAs<glm::vec3>(mesh.find(attribute::normal));
+            if (soup.positions.size() + mesh.positions.size() > INT32_MAX ||
+                soup.triangles.size() + mesh.triangles.size() > INT32_MAX / 2)
+                throw LimitError("Occlusion can be baked for at most a billion placed triangles. Ask for less.");
+            for (const glm::uvec3& triangle : mesh.triangles)
+                soup.triangles.push_back(triangle + std::uint32_t(soup.positions.size()));
+            for (std::size_t vertex = 0; vertex < mesh.positions.size(); ++vertex) {
+                soup.positions.push_back(mesh.positions[vertex]);
+                soup.normals.push_back(normals.empty() ? glm::vec3(0) : normals[vertex]);
+            }
+        }
+    }
+    glm::dvec3 low(DBL_MAX);
+    glm::dvec3 high(-DBL_MAX);
+    for (const glm::dvec3 position : soup.positions) {
+        if (!std::isfinite(position.x + position.y + position.z))
+            throw LimitError("The posed model passes the range of 32-bit numbers. Scale it down.");
+        low = glm::min(low, position);
+        high = glm::max(high, position);
+    }
+    const double scale = glm::distance(low, high) > 0 ? 1 / glm::distance(low, high) : 1;
+    for (glm::vec3& position : soup.positions)
+        position = (glm::dvec3(position) - (low + high) / 2.0) * scale;
+    soup.noise = float(glm::length(glm::max(-low, high)) * scale) * FLT_EPSILON;
+    return scale;
+}
+
+/// A Fibonacci spiral on the disc, lifted to the hemisphere around +Z, which weights it by the cosine.
+std::vector<glm::vec3> hemisphere(int rays)
+{
+    std::vector<glm::vec3> directions;
+    for (int ray = 0; ray < rays; ++ray) {
+        const double squared = (ray + 0.5) / rays;
+        const double angle = ray * 2 * std::numbers::pi / std::numbers::phi;
+        directions.emplace_back(std::sqrt(squared) * glm::dvec2(std::cos(angle), std::sin(angle)),
+                                std::sqrt(1 - squared));
+    }
+    return directions;
+}
+
+/// Duff et al., "Building an Orthonormal Basis, Revisited", 2017.
+glm::mat3 basisAround(const glm::vec3& z)
+{
+    const float sign = z.z < 0 ? -1 : 1;
+    const float a = -1 / (sign + z.z);
+    const float b = z.x * z.y * a;
+    return {{1 + sign * z.x * z.x * a, sign * b, -sign * z.x}, {b, sign + z.y * z.y * a, -z.y}, z};
+}
+
+/// One packet holds the same ray of neighbouring sites.
+void traceSites(const RayScene& scene, const Sites& sites, std::span<const std::uint32_t> batch,
+                std::span<const glm::vec3> directions, float reach, std::span<float> open)
+{
+    RayScene::Packet packet{};
+    glm::mat3 bases[lanes];
+    int counted[lanes] = {};
+    int escaped[lanes] = {};
+    for (std::size_t lane = 0; lane < batch.size(); ++lane) {
+        packet.origins[lane] = sites.origins[batch[lane]];
+        bases[lane] = basisAround(sites.normals[batch[lane]]);
+    }
+    for (const glm::vec3& local : directions) {
+        packet.active = 0;
+        for (std::size_t lane = 0; lane < batch.size(); ++lane) {
+            const glm::vec3 direction = packet.directions[lane] = bases[lane] * local;
+            // A smooth normal leans away from the real surface. The margin is for the rounding of that.
+            const auto isAbove = [&](const glm::vec3& plane) { return glm::dot(plane, direction) > 0.02F; };
+            const std::span<const glm::vec3> planes = sites.planesAt(batch[lane]);
+            packet.active |= unsigned(planes.empty() || std::ranges::any_of(planes, isAbove)) << lane;
+        }
+        const unsigned escaping = scene.escaping(packet, reach);
+        for (int lane = 0; lane < lanes; ++lane) {
+            counted[lane] += int(packet.active >> lane & 1);
+            escaped[lane] += int(escaping >> lane & 1);
+        }
+    }
+    for (std::size_t lane = 0; lane < batch.size(); ++lane)
+        open[batch[lane]] = counted[lane] > 0 ? float(escaped[lane]) / float(counted[lane]) : 1;
+}
+
+void checkOptions(const Model& model, const OcclusionOptions& options)
+{
+    if (options.rays < 1 || (options.distance && !(*options.distance > 0)))
+        throw OptionError("Occlusion needs at least one ray, and a distance above 0.");
+    if (options.clip < -1 || options.clip >= int(model.clips.size()))
+        throw OptionError("The model has no such clip to bake occlusion in.");
+}
+
+} // namespace
+
+std::vector<Buffer<float>> openFractions(const Model& model, const OcclusionOptions& options, const JobControl& job)
+{
+    checkOptions(model, options);
+    std::vector<Buffer<float>> fractions;
+    std::vector<std::size_t> firstOfShape;
+    for (const Shape& shape : model.shapes) {
+        firstOfShape.push_back(fractions.size());
+        for (const Primitive& primitive : shape.primitives)
+            fractions.emplace_back(primitive.mesh.positions.size(), 1.0F);
+    }
+    Soup soup;
+    const double scale =
+        fillSoup(model, poseAt(model, options.clip < 0 ? nullptr : &model.clips[options.clip], options.seconds), soup);
+    if (soup.triangles.empty())
+        return fractions;
+    checkpoint(job, 0);
+    const RayScene scene(soup.positions, soup.triangles, job);
+    const Sites sites(soup);
+    const std::vector<glm::vec3> directions = hemisphere(options.rays);
+    const auto reach = float(options.distance ? std::min(*options.distance * scale, 4.0) : 4.0);
+    Buffer<float> open(sites.order.size());
+    parallelFor(open.size(), lanes * std::size_t(1 + 2048 / options.rays), job,
+                [&](std::size_t begin, std::size_t end) {
+                    for (; begin < end; begin += lanes)
+                        traceSites(scene, sites,
+                                   std::span(sites.order).subspan(begin, std::min<std::size_t>(lanes, end - begin)),
+                                   directions, reach, open);
+                });
+
+    std::vector<int> seen(model.shapes.size());
+    const std::uint32_t* site = sites.ofVertices.groupOf.data();
+    for (const Placement& placement : placements(model)) {
+        const auto times = float(++seen[placement.shape]);
+        for (std::size_t k = 0; k < model.shapes[placement.shape].primitives.size(); ++k) {
+            for (float& mean : fractions[firstOfShape[placement.shape] + k])
+                mean = std::lerp(mean, open[*site++], 1 / times);
+        }
+    }
+    return fractions;
+}
+
+void bakeOcclusion(Model& model, const OcclusionOptions& options, const JobControl& job)
+{
+    const std::vector<Buffer<float>> fractions = openFractions(model, options, job);
+    auto open = fractions.begin();
+    for (Shape& shape : model.shapes) {
+        for (Primitive& primitive : shape.primitives) {
+            Mesh& mesh = primitive.mesh;
+            if (!mesh.find(attribute::color))
+                std::ranges::fill(addAttribute<glm::vec3>(mesh, attribute::color), glm::vec3(1));
+            Attribute& colors = *mesh.find(attribute::color);
+            for (std::size_t vertex = 0; vertex < open->size(); ++vertex) {
+                for (std::size_t k = 0; k < std::min<std::size_t>(colors.components, 3); ++k)
+                    colors.values[vertex * colors.components + k] *= (*open)[vertex];
+            }
+            ++open;
+        }
+    }
+}
+
+} // namespace tessera

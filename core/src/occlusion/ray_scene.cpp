@@ -1,0 +1,88 @@
+#include "occlusion/ray_scene.h"
+
+#include <tessera/error.h>
+
+#if TESSERA_EMBREE >= 4
+#include <embree4/rtcore.h>
+#else
+#include <embree3/rtcore.h>
+#endif
+
+#include <cstring>
+
+namespace tessera {
+
+struct RayScene::Handles {
+    std::unique_ptr<RTCDeviceTy, decltype(&rtcReleaseDevice)> device{nullptr, rtcReleaseDevice};
+    std::unique_ptr<RTCSceneTy, decltype(&rtcReleaseScene)> scene{nullptr, rtcReleaseScene};
+
+    void requireNoError() const
+    {
+        const RTCError error = rtcGetDeviceError(device.get());
+        if (error == RTC_ERROR_CANCELLED)
+            throw Cancelled();
+        if (error == RTC_ERROR_OUT_OF_MEMORY)
+            throw std::bad_alloc();
+        if (error != RTC_ERROR_NONE)
+            throw Error("Embree failed with error " + std::to_string(error) + ", so no occlusion can be baked.");
+    }
+};
+
+RayScene::RayScene(std::span<const glm::vec3> positions, std::span<const glm::uvec3> triangles, const JobControl& job)
+    : m_handles(std::make_unique<Handles>())
+{
+    m_handles->device.reset(rtcNewDevice(("threads=" + std::to_string(job.threads)).c_str()));
+    m_handles->requireNoError();
+    m_handles->scene.reset(rtcNewScene(m_handles->device.get()));
+    RTCScene scene = m_handles->scene.get();
+    rtcSetSceneFlags(scene, RTC_SCENE_FLAG_ROBUST); // or rays slip between triangles
+
+    const std::unique_ptr<RTCGeometryTy, decltype(&rtcReleaseGeometry)> geometry(
+        rtcNewGeometry(m_handles->device.get(), RTC_GEOMETRY_TYPE_TRIANGLE), rtcReleaseGeometry);
+    const auto copy = [&](RTCBufferType type, RTCFormat format, auto values) {
+        void* buffer = rtcSetNewGeometryBuffer(geometry.get(), type, 0, format, sizeof values[0], values.size());
+        m_handles->requireNoError();
+        std::memcpy(buffer, values.data(), values.size_bytes());
+    };
+    copy(RTC_BUFFER_TYPE_VERTEX, RTC_FORMAT_FLOAT3, positions);
+    copy(RTC_BUFFER_TYPE_INDEX, RTC_FORMAT_UINT3, triangles);
+    rtcCommitGeometry(geometry.get());
+    rtcAttachGeometry(scene, geometry.get());
+    std::stop_token stop = job.stop;
+    rtcSetSceneProgressMonitorFunction(
+        scene, [](void* token, double) { return !static_cast<std::stop_token*>(token)->stop_requested(); }, &stop);
+    rtcCommitScene(scene);
+    m_handles->requireNoError();
+}
+
+RayScene::~RayScene() = default;
+
+unsigned RayScene::escaping(const Packet& packet, float reach) const
+{
+    alignas(64) int valid[packetSize];
+    RTCRay16 rays{};
+    for (int lane = 0; lane < packetSize; ++lane) {
+        valid[lane] = (packet.active >> lane & 1) != 0 ? -1 : 0;
+        rays.org_x[lane] = packet.origins[lane].x;
+        rays.org_y[lane] = packet.origins[lane].y;
+        rays.org_z[lane] = packet.origins[lane].z;
+        rays.dir_x[lane] = packet.directions[lane].x;
+        rays.dir_y[lane] = packet.directions[lane].y;
+        rays.dir_z[lane] = packet.directions[lane].z;
+        rays.tfar[lane] = reach;
+        rays.mask[lane] = ~0U;
+    }
+#if TESSERA_EMBREE >= 4
+    rtcOccluded16(valid, m_handles->scene.get(), &rays);
+#else
+    RTCIntersectContext context;
+    rtcInitIntersectContext(&context);
+    rtcOccluded16(valid, m_handles->scene.get(), &context, &rays);
+#endif
+    unsigned open = 0;
+    for (int lane = 0; lane < packetSize; ++lane)
+        open |= unsigned(rays.tfar[lane] >= 0) << lane;
+    return open & packet.active;
+}
+
+} // namespace tessera

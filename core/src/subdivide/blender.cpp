@@ -1,0 +1,160 @@
+#include "subdivide/blender.h"
+
+#include "mesh/vertices.h"
+
+#include <algorithm>
+
+namespace tessera {
+namespace {
+
+/// One bone's weight at each corner of a triangle.
+struct BoneWeights {
+    std::uint32_t bone;
+    glm::dvec3 atCorners;
+};
+
+/// In order of bone. Valid until this thread's next call.
+std::span<const BoneWeights> mergeBones(const Mesh& mesh, const glm::uvec3& corners)
+{
+    thread_local std::vector<BoneWeights> storage;
+    std::vector<BoneWeights>& merged = storage;
+    merged.clear();
+    std::span<const Influence> lists[] = {influencesOf(mesh, corners.x), influencesOf(mesh, corners.y),
+                                          influencesOf(mesh, corners.z)};
+    for (;;) {
+        BoneWeights next{UINT32_MAX, glm::dvec3(0)};
+        for (const auto& list : lists)
+            next.bone = list.empty() ? next.bone : std::min(next.bone, list[0].bone);
+        if (next.bone == UINT32_MAX)
+            return merged;
+        for (int k = 0; k < 3; ++k) {
+            if (!lists[k].empty() && lists[k][0].bone == next.bone) {
+                next.atCorners[k] = lists[k][0].weight;
+                lists[k] = lists[k].subspan(1);
+            }
+        }
+        merged.push_back(next);
+    }
+}
+
+/// Writes finish(blend, weights) for `N` adjacent floats of each vertex, which are `stride` floats apart.
+template <int N, class Finish>
+void blend(const float* coarse, float* fine, std::size_t stride, const glm::uvec3& corners, const Run& run,
+           const Finish& finish)
+{
+    using Values = glm::vec<N, double>;
+    Values at[3];
+    for (int corner = 0; corner < 3; ++corner) {
+        for (int k = 0; k < N; ++k)
+            at[corner][k] = coarse[corners[corner] * stride + k];
+    }
+    fine += run.firstVertex * stride;
+    for (const glm::vec3& weights : run.weights) {
+        const Values values =
+            finish(at[0] * double(weights.x) + at[1] * double(weights.y) + at[2] * double(weights.z), at[0]);
+        for (int k = 0; k < N; ++k)
+            fine[k] = float(values[k]);
+        fine += stride;
+    }
+}
+
+/// Opposite directions cancel, and then one of them has to do.
+glm::dvec3 direction(const glm::dvec3& blended, const glm::dvec3& fallback)
+{
+    const double squared = glm::dot(blended, blended);
+    return squared > 1e-20 ? blended * double(1 / std::sqrt(float(squared))) : fallback;
+}
+
+} // namespace
+
+std::size_t mostBonesOnATriangle(const Mesh& mesh)
+{
+    std::size_t most = mesh.influencesPerVertex;
+    for (std::size_t face = 0; most > 0 && face < mesh.triangles.size(); ++face)
+        most = std::max(most, mergeBones(mesh, mesh.triangles[face]).size());
+    return most;
+}
+
+Blender::Blender(const Mesh& coarse, Mesh& fine, std::size_t vertices, Positions positions)
+    : m_coarse(coarse), m_fine(fine)
+{
+    using Kind = Array::Kind;
+    if (positions == Positions::Blend) {
+        fine.positions.resize(vertices);
+        add({reinterpret_cast<const float*>(coarse.positions.data()), reinterpret_cast<float*>(fine.positions.data()),
+             3, Kind::Plain});
+    }
+    const auto inherit = [&](const Attribute& old, std::vector<Attribute>& list) {
+        return list.emplace_back(Attribute{old.name, old.components, Buffer<float>(vertices * old.components)})
+            .values.data();
+    };
+    for (const Attribute& old : coarse.attributes) {
+        add({old.values.data(), inherit(old, fine.attributes), old.components,
+             old.name == attribute::normal    ? Kind::Normal
+             : old.name == attribute::tangent ? Kind::Tangent
+                                              : Kind::Plain});
+    }
+    for (const MorphTarget& target : coarse.morphTargets) {
+        MorphTarget& added = fine.morphTargets.emplace_back();
+        for (const Attribute& old : target.deltas) {
+            float* values = inherit(old, added.deltas);
+            if (positions == Positions::Blend || old.name != attribute::position)
+                add({old.values.data(), values, old.components, Kind::Plain});
+        }
+    }
+
+    const std::size_t width = fine.influencesPerVertex = mostBonesOnATriangle(coarse);
+    fine.influences.resize(vertices * width);
+    for (std::size_t vertex = 0; width > 0 && vertex < coarse.positions.size(); ++vertex) {
+        Influence* out = fine.influences.data() + vertex * width;
+        std::fill(std::ranges::copy(influencesOf(coarse, vertex), out).out, out + width, Influence{0, 0});
+    }
+}
+
+void Blender::add(const Array& array)
+{
+    std::copy_n(array.coarse, m_coarse.positions.size() * array.components, array.fine);
+    m_arrays.push_back(array);
+}
+
+void Blender::fill(const Run& run) const
+{
+    const glm::uvec3 corners = m_coarse.triangles[run.face];
+    const auto asItIs = [](const auto& blended, const auto&) { return blended; };
+    const auto tangent = [](const glm::dvec4& blended, const glm::dvec4& fallback) {
+        return glm::dvec4(direction(blended, fallback), blended.w < 0 ? -1 : 1);
+    };
+    for (const auto& [coarse, fine, components, kind] : m_arrays) {
+        if (kind == Array::Kind::Normal) {
+            blend<3>(coarse, fine, 3, corners, run, [](const auto& a, const auto& b) { return direction(a, b); });
+        } else if (kind == Array::Kind::Tangent) {
+            blend<4>(coarse, fine, 4, corners, run, tangent);
+        } else if (components == 3) {
+            blend<3>(coarse, fine, 3, corners, run, asItIs);
+        } else if (components == 2) {
+            blend<2>(coarse, fine, 2, corners, run, asItIs);
+        } else {
+            for (std::size_t k = 0; k < components; ++k)
+                blend<1>(coarse + k, fine + k, components, corners, run, asItIs);
+        }
+    }
+    if (m_fine.influencesPerVertex > 0)
+        fillInfluences(run);
+}
+
+void Blender::fillInfluences(const Run& run) const
+{
+    const std::span<const BoneWeights> bones = mergeBones(m_coarse, m_coarse.triangles[run.face]);
+    Influence* out = m_fine.influences.data() + run.firstVertex * m_fine.influencesPerVertex;
+    for (const glm::vec3& weights : run.weights) {
+        Influence* const end = out + m_fine.influencesPerVertex;
+        for (const BoneWeights& bone : bones) {
+            *out = {bone.bone, float(glm::dot(bone.atCorners, glm::dvec3(weights)))};
+            out += out->weight > 0 ? 1 : 0;
+        }
+        while (out != end)
+            *out++ = {0, 0};
+    }
+}
+
+} // namespace tessera

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <tessera/mesh.h>
+
+namespace tessera {
+
+/// Consecutive new vertices on one old triangle.
+struct Run {
+    std::size_t face;
+    /// Barycentric, one for each vertex.
+    std::span<const glm::vec3> weights;
+    std::size_t firstVertex;
+};
+
+/// Gives a fine mesh everything that its vertices inherit from a coarse one, by linear interpolation.
+/// Sums are taken in doubles, so a point on an edge gets the same bits from every triangle that has the edge.
+class Blender {
+public:
+    enum class Positions { Blend, Leave };
+
+    /// Sizes the fine mesh's arrays and copies the old vertices. With Leave, that excludes positions and their morphs.
+    Blender(const Mesh& coarse, Mesh& fine, std::size_t vertices, Positions positions);
+
+    /// May be called from several threads.
+    void fill(const Run& run) const;
+
+private:
+    struct Array {
+        enum class Kind { Plain, Normal, Tangent };
+        const float* coarse;
+        float* fine;
+        std::size_t components;
+        Kind kind;
+    };
+
+    void add(const Array& array);
+    void fillInfluences(const Run& run) const;
+
+    const Mesh& m_coarse;
+    Mesh& m_fine;
+    std::vector<Array> m_arrays;
+};
+
+/// The most bones that the corners of any one triangle follow.
+std::size_t mostBonesOnATriangle(const Mesh& mesh);
+
+} // namespace tessera

@@ -1,0 +1,50 @@
+#pragma once
+
+#include "mesh/weld.h"
+#include "subdivide/blender.h"
+
+#include <glm/glm.hpp>
+
+namespace tessera {
+
+/// A cubic triangle, as the flat one plus how far each control point lies off it.
+struct Patch {
+    std::array<glm::dvec3, 3> corners{};
+    /// For each side: the control points near its start and near its end.
+    std::array<std::array<glm::dvec3, 2>, 3> sides{};
+    glm::dvec3 middle{0};
+
+    /// On a side, the other terms are exactly 0 and this one is symmetric, so neighbours get the same bits.
+    [[nodiscard]] glm::vec3 at(const glm::dvec3& w) const
+    {
+        const auto bulge = [&](int side, double start, double end) {
+            return (sides[side][0] * start + sides[side][1] * end) * (3 * (start * end));
+        };
+        return (corners[0] * w.x + corners[1] * w.y + corners[2] * w.z) +
+               (bulge(0, w.x, w.y) + bulge(1, w.y, w.z) + bulge(2, w.z, w.x) + middle * (6 * w.x * w.y * w.z));
+    }
+};
+
+Patch flatPatch(const Mesh& mesh, std::size_t face);
+
+/// PN triangles over several meshes. Plain ones tear wherever normals differ across an edge, so here each edge has one
+/// curve, which at a hard edge follows the crease.
+class CurvedSurface {
+public:
+    explicit CurvedSurface(MeshList meshes);
+
+    [[nodiscard]] Patch patch(std::size_t mesh, std::size_t face) const;
+
+    /// Turns the blended normals and tangents of a run to suit the curved surface.
+    void bendDirections(std::size_t mesh, const Run& run, Mesh& fine) const;
+
+private:
+    /// Indexes m_offsets, for the start (0) or the end (1) of a side.
+    [[nodiscard]] std::size_t edgeEnd(std::size_t side, int end) const;
+
+    MeshList m_meshes;
+    Welded m_surface;
+    Buffer<glm::vec3> m_offsets;
+};
+
+} // namespace tessera

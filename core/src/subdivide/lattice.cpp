@@ -1,0 +1,75 @@
+#include "subdivide/lattice.h"
+
+#include "base/parallel.h"
+
+#include <glm/glm.hpp>
+
+namespace tessera {
+namespace {
+
+/// A face finer than this is made in blocks of this frequency, so that the tables stay in the cache.
+constexpr std::size_t blockFrequency = 32;
+
+using Corners = std::array<glm::ivec2, 3>;
+
+/// One of the `count` triangles, a power of 4, that a face of that frequency splits into.
+Corners descendant(std::size_t frequency, std::size_t index, std::size_t count)
+{
+    Corners corners = {{{0, 0}, {frequency, 0}, {0, frequency}}};
+    while ((count /= 4) > 0) {
+        const auto [a, b, c] = corners;
+        const glm::ivec2 ab = (a + b) / 2;
+        const glm::ivec2 bc = (b + c) / 2;
+        const glm::ivec2 ac = (a + c) / 2;
+        const Corners children[] = {{a, ab, ac}, {ab, b, bc}, {ab, bc, ac}, {bc, c, ac}};
+        corners = children[index / count % 4];
+    }
+    return corners;
+}
+
+void numberBlock(const Lattice& lattice, std::size_t face, const Corners& block, std::uint32_t* numbers)
+{
+    constexpr int n = blockFrequency;
+    const glm::ivec2 across = (block[1] - block[0]) / n;
+    const glm::ivec2 upward = (block[2] - block[0]) / n;
+    for (int j = 0; j <= n; ++j) {
+        for (int i = 0; i + j <= n; ++i) {
+            const glm::ivec2 point = block[0] + across * i + upward * j;
+            *numbers++ = std::uint32_t(lattice.at(face, point.x, point.y));
+        }
+    }
+}
+
+} // namespace
+
+Buffer<glm::uvec3> latticeTriangles(const Lattice& lattice, const JobControl& job)
+{
+    const std::size_t n = std::min(lattice.frequency, blockFrequency);
+    std::vector<glm::uvec3> pattern(n * n);
+    for (std::size_t index = 0; index < pattern.size(); ++index) {
+        const Corners corners = descendant(n, index, n * n);
+        for (int k = 0; k < 3; ++k)
+            pattern[index][k] = std::uint32_t(Lattice::rowStart(n, corners[k].y) + corners[k].x);
+    }
+
+    const std::size_t blocksPerFace = (lattice.frequency / n) * (lattice.frequency / n);
+    const std::size_t blocks = lattice.triangles.size() * blocksPerFace;
+    Buffer<glm::uvec3> triangles(blocks * pattern.size());
+    parallelFor(blocks, (1 << 17) / pattern.size(), job, [&](std::size_t begin, std::size_t end) {
+        std::uint32_t numbers[(blockFrequency + 1) * (blockFrequency + 2) / 2];
+        glm::uvec3* out = triangles.data() + begin * pattern.size();
+        for (std::size_t block = begin; block < end; ++block) {
+            if (blocksPerFace == 1)
+                lattice.forEachPoint(
+                    block, [&](std::size_t local, std::size_t vertex) { numbers[local] = std::uint32_t(vertex); });
+            else
+                numberBlock(lattice, block / blocksPerFace,
+                            descendant(lattice.frequency, block % blocksPerFace, blocksPerFace), numbers);
+            for (const glm::uvec3& local : pattern)
+                *out++ = {numbers[local.x], numbers[local.y], numbers[local.z]};
+        }
+    });
+    return triangles;
+}
+
+} // namespace tessera

@@ -1,0 +1,86 @@
+#pragma once
+
+#include "mesh/edges.h"
+
+#include <tessera/job.h>
+
+namespace tessera {
+
+/// Numbers the points that cut every edge of a mesh into `frequency` parts, by arithmetic: first the old vertices, then
+/// each edge's points from its lower end to its higher, and then each face's inner points, row by row.
+/// Point (i, j) of a face lies i steps towards its second corner and j towards its third.
+struct Lattice {
+    std::span<const glm::uvec3> triangles;
+    const Groups& edges;
+    std::size_t oldVertices;
+    std::size_t frequency;
+
+    [[nodiscard]] std::size_t innerPerFace() const { return (frequency - 1) * (frequency - 2) / 2; }
+    [[nodiscard]] std::size_t firstOnEdge(std::size_t edge) const { return oldVertices + edge * (frequency - 1); }
+    [[nodiscard]] std::size_t firstInside(std::size_t face) const
+    {
+        return firstOnEdge(edges.first.size()) + face * innerPerFace();
+    }
+    [[nodiscard]] std::size_t vertexCount() const { return firstInside(triangles.size()); }
+    /// Whether the side runs the way its edge's points are numbered.
+    [[nodiscard]] bool isForward(std::size_t side) const { return startOf(triangles, side) <= endOf(triangles, side); }
+
+    /// The point `steps` along a side, from 0 to the frequency.
+    [[nodiscard]] std::size_t along(std::size_t side, std::size_t steps) const
+    {
+        if (steps == 0 || steps == frequency)
+            return steps == 0 ? startOf(triangles, side) : endOf(triangles, side);
+        return firstOnEdge(edges.groupOf[side]) + (isForward(side) ? steps - 1 : frequency - 1 - steps);
+    }
+
+    [[nodiscard]] std::size_t at(std::size_t face, std::size_t i, std::size_t j) const
+    {
+        if (j == 0)
+            return along(3 * face, i);
+        if (i + j == frequency)
+            return along(3 * face + 1, j);
+        if (i == 0)
+            return along(3 * face + 2, frequency - j);
+        return firstInside(face) + (j - 1) * (frequency - 1) - (j - 1) * j / 2 + i - 1;
+    }
+
+    /// How many points a face has in the rows before row j, borders included.
+    [[nodiscard]] static std::size_t rowStart(std::size_t frequency, std::size_t j)
+    {
+        return j * (2 * frequency + 3 - j) / 2;
+    }
+
+    /// Calls visit(rowStart(j) + i, at(face, i, j)) for every point of a face, faster than at() would.
+    template <class Visit>
+    void forEachPoint(std::size_t face, const Visit& visit) const
+    {
+        const std::size_t n = frequency;
+        const glm::uvec3 corners = triangles[face];
+        visit(0, corners.x);
+        visit(n, corners.y);
+        visit(rowStart(n, n), corners.z);
+        std::size_t next[3];
+        std::size_t step[3];
+        for (int k = 0; k < 3; ++k) {
+            const bool forward = corners[k] <= corners[(k + 1) % 3];
+            const bool rising = forward == (k < 2); // the third side runs against the rows
+            next[k] = firstOnEdge(edges.groupOf[3 * face + k]) + (rising ? 0 : n - 2);
+            step[k] = rising ? 1 : SIZE_MAX;
+        }
+        std::size_t inner = firstInside(face);
+        std::size_t local = n + 1;
+        for (std::size_t j = 1; j < n; ++j) {
+            visit(j, next[0] + (j - 1) * step[0]);
+            visit(local++, next[2] + (j - 1) * step[2]);
+            for (std::size_t i = 1; i + j < n; ++i)
+                visit(local++, inner++);
+            visit(local++, next[1] + (j - 1) * step[1]);
+        }
+    }
+};
+
+/// The lattice's triangles, in the order that splitting each in four again and again gives. With corners 1, 2, 3 and
+/// midpoints 4 (1-2), 5 (2-3) and 6 (1-3), those four are 1-4-6, 4-2-5, 4-5-6 and 5-3-6. The frequency is a power of 2.
+Buffer<glm::uvec3> latticeTriangles(const Lattice& lattice, const JobControl& job);
+
+} // namespace tessera

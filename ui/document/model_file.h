@@ -1,0 +1,16 @@
+#pragma once
+
+#include "scene/mesh/loaded_model.h"
+
+namespace tessera::ui {
+
+enum class Textures { Decode, Skip };
+
+/// Throws as readModel() does. With Decode, each texture that is missing or cannot be shown adds a warning.
+ModelRef loadModel(const std::string& path, const std::vector<std::string>& animations, Textures textures,
+                   std::uint64_t maxTriangles, const JobControl& job, std::vector<std::string>& warnings);
+
+/// Whether it is an SMD with frames but no triangles.
+bool isAnimationFile(const std::string& path);
+
+} // namespace tessera::ui

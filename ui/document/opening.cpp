@@ -1,0 +1,71 @@
+#include "document/opening.h"
+
+#include "base/files.h"
+#include "base/limits.h"
+#include "document/image_file.h"
+#include "document/model_file.h"
+#include "formats/file_format.h"
+
+#include <fmt/format.h>
+
+namespace tessera::ui {
+namespace {
+
+std::string nameOf(const std::string& path)
+{
+    return std::filesystem::path(path).filename().string();
+}
+
+} // namespace
+
+ImageRef loadImageFor(const Setting& setting, const std::string& path, std::vector<std::string>& warnings)
+{
+    (void)setting;
+    return loadImage(path, warnings);
+}
+
+Opened openFiles(const OpenRequest& request, std::size_t scene, const ModelRef& shown, std::uint64_t maxTriangles,
+                 const JobControl& job)
+{
+    const bool canJoin = shown && formatOf(shown->path) == FileFormat::Smd;
+    std::vector<std::string> models;
+    std::vector<std::string> animations;
+    std::vector<std::string> images;
+    for (const std::string& path : request.paths) {
+        if (request.asAnimations || ((canJoin || request.paths.size() > 1) && isAnimationFile(path)))
+            animations.push_back(path);
+        else
+            (formatOf(path) || lowerExtension(path) == ".vta" ? models : images).push_back(path);
+    }
+    if (models.empty() && !animations.empty() && canJoin) {
+        models = {shown->path};
+        std::vector<std::string> earlier = shown->animationPaths;
+        std::erase_if(earlier, [&](const std::string& path) { return std::ranges::count(animations, path) > 0; });
+        animations.insert(animations.begin(), earlier.begin(), earlier.end());
+    } else if (models.empty() && !animations.empty()) {
+        models = {animations[0]};
+        animations.erase(animations.begin());
+    }
+
+    Opened opened{models.empty() ? scene : sceneIndexOf("mesh")};
+    if (!models.empty()) {
+        const ModelRef model = loadModel(models[0], animations, Textures::Decode, maxTriangles, job, opened.warnings);
+        opened.values.emplace_back(animations.empty() ? "model" : "animation", model);
+        opened.summary =
+            fmt::format("{}, {} triangles", nameOf(models[0]), groupDigits(double(model->counts.triangles)));
+    }
+    if (!images.empty()) {
+        const Setting& setting = *sceneTypes()[opened.scene].makeSettings()->table().find(request.imageSetting);
+        const ImageRef image = loadImageFor(setting, images[0], opened.warnings);
+        opened.values.emplace_back(setting.name, image);
+        if (models.empty())
+            opened.summary = fmt::format("{}, {}×{}", nameOf(images[0]), image->size.x, image->size.y);
+    }
+    if (models.size() > 1)
+        opened.warnings.push_back(fmt::format("The scene has one model, so only {} is opened.", nameOf(models[0])));
+    if (images.size() > 1)
+        opened.warnings.push_back(fmt::format("A scene has one texture, so only {} is opened.", nameOf(images[0])));
+    return opened;
+}
+
+} // namespace tessera::ui

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "scene/scene.h"
+
+namespace tessera::ui {
+
+/// Files that the user chose or dropped.
+struct OpenRequest {
+    std::vector<std::string> paths;
+    /// Where an image goes.
+    std::string imageSetting = "texture";
+    /// They are for the model on show, even if they have triangles of their own.
+    bool asAnimations = false;
+};
+
+/// What those files come to: values for one scene's settings, in the order to set them.
+struct Opened {
+    std::size_t scene = 0;
+    std::vector<std::pair<std::string, Value>> values;
+    std::string summary;
+    std::vector<std::string> warnings;
+};
+
+/// A model goes to the Mesh scene, with any animations. Animations alone join `shown`, and an image alone goes to
+/// `scene`. Throws what the readers throw.
+Opened openFiles(const OpenRequest& request, std::size_t scene, const ModelRef& shown, std::uint64_t maxTriangles,
+                 const JobControl& job);
+
+/// Reads an image as that setting wants it.
+ImageRef loadImageFor(const Setting& setting, const std::string& path, std::vector<std::string>& warnings);
+
+} // namespace tessera::ui

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "render/data_texture.h"
+#include "render/pass.h"
+
+namespace tessera::ui {
+
+/// Morphs and skins in the vertex shader, with any number of bones, influences and morph targets.
+class SkinnedPass {
+public:
+    void draw(const PassContext& context, const SkinnedItem& item);
+    void dropOrphans();
+
+private:
+    struct Uploaded {
+        Uploaded(const Mesh& mesh, int texCoordSet);
+
+        GpuMesh mesh;
+        DataTexture influences;
+        /// For each target, the offsets of positions and then those of normals.
+        DataTexture morphs;
+    };
+
+    void setPose(const PassContext& context, const Program& program, const SkinnedItem& item, bool skinned);
+    void setOcclusion(const Program& program, const SkinnedItem& item);
+
+    ResourceCache<Uploaded> m_meshes;
+    ResourceCache<GlBuffer> m_occlusion;
+    DataTexture m_bones;
+    DataTexture m_morphWeights;
+};
+
+} // namespace tessera::ui

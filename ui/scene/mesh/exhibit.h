@@ -1,0 +1,55 @@
+#pragma once
+
+#include "scene/mesh/refinement.h"
+
+#include "frame/items.h"
+
+namespace tessera::ui {
+
+/// A refined model, ready to be drawn. Meshes without normals have been given some.
+struct Exhibit {
+    Refinement refinement;
+    Refined refined;
+    /// Shape k's primitives start here in lists that have an entry for every primitive.
+    std::vector<std::size_t> firstOfShape;
+};
+using ExhibitRef = std::shared_ptr<const Exhibit>;
+
+ExhibitRef makeExhibit(const Refinement& refinement, const JobControl& job);
+
+/// For each primitive, its open and its non-manifold edges as lines; null where there are none.
+struct Faults {
+    std::vector<std::array<std::shared_ptr<const Mesh>, 2>> lines;
+    std::array<std::uint64_t, 2> counts{};
+};
+
+Faults findFaults(const ExhibitRef& exhibit, const JobControl& job);
+
+struct BakeRequest {
+    ExhibitRef exhibit;
+    OcclusionOptions options;
+    /// Bake the whole of `options.clip`.
+    bool everyFrame = false;
+
+    bool operator==(const BakeRequest&) const = default;
+};
+
+struct Bake {
+    BakeRequest request;
+    /// Evenly spaced over the clip, from its start to its end.
+    std::size_t frames = 0;
+    /// For each primitive: a byte for each vertex of each frame.
+    std::vector<std::shared_ptr<const Buffer<std::uint8_t>>> open;
+};
+
+Bake bake(const BakeRequest& request, const JobControl& job);
+
+/// A sphere around the model, wherever a clip takes it.
+struct Bounds {
+    glm::dvec3 centre{0};
+    double radius = 1;
+};
+
+Bounds findBounds(const Model& model, int clip);
+
+} // namespace tessera::ui

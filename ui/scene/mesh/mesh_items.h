@@ -1,0 +1,29 @@
+#pragma once
+
+#include "scene/mesh/exhibit.h"
+#include "scene/mesh/mesh_settings.h"
+
+#include "frame/frame.h"
+
+namespace tessera::ui {
+
+/// Of open edges, and of non-manifold ones.
+inline constexpr std::array faultColors = {rgb(0xffd23c), rgb(0xff3fa4)};
+
+/// One model at one moment.
+struct Showing {
+    ExhibitRef exhibit;
+    /// These two are null if they are not wanted, or not ready for this exhibit.
+    const Bake* bake = nullptr;
+    const Faults* faults = nullptr;
+    /// −1 for the rest pose.
+    int clip = -1;
+    double seconds = 0;
+    /// Into the unit sphere.
+    glm::dmat4 framing{1};
+};
+
+/// The surfaces, and then the lines that go over them.
+std::vector<Item> makeItems(const Showing& showing, const MeshSettings& settings);
+
+} // namespace tessera::ui

@@ -1,0 +1,231 @@
+#include "scene/mesh/mesh_scene.h"
+
+#include "scene/orbit_camera.h"
+
+#include "base/limits.h"
+#include "base/parallel.h"
+#include "skin/pose.h"
+
+#include <fmt/format.h>
+#include <glm/gtc/matrix_transform.hpp>
+#include <utility>
+
+namespace tessera::ui {
+namespace {
+
+std::vector<Rect> viewRects(const MeshSettings& settings, const glm::ivec2& size)
+{
+    const glm::ivec2 half(std::max(size.x / 2, 1), size.y);
+    return settings.compare ? std::vector<Rect>{{{0, 0}, half}, {{half.x, 0}, half}}
+                            : std::vector<Rect>{{.size = size}};
+}
+
+Subject meshSubject(const MeshSettings& settings, const glm::ivec2& size)
+{
+    const double slope = narrowHalfView(settings, viewRects(settings, size)[0].size);
+    return {.distance = std::sqrt(1 + 1 / (slope * slope)) / settings.zoom, .reach = 1.6};
+}
+
+/// A clip repeats, but its very end is not yet its next start.
+double timeInClip(double clock, double length)
+{
+    return clock >= 0 && clock <= length * (1 + 1e-6) ? clock
+           : length > 0                               ? clock - length * std::floor(clock / length)
+                                                      : 0;
+}
+
+std::string megabytes(double bytes)
+{
+    return bytes < 1e9 ? fmt::format("{:.3g} MB", bytes / 1e6) : fmt::format("{:.1f} GB", bytes / 1e9);
+}
+
+std::string detailOf(const SubdivideOptions& options)
+{
+    const char* scheme = std::array{"linear", "curved", "loop"}[std::size_t(options.scheme)];
+    return options.maxEdge ? fmt::format("Adaptive: edges up to {:.3g}, {}", *options.maxEdge, scheme)
+                           : fmt::format("Level {}, {}", options.level, scheme);
+}
+
+} // namespace
+
+MeshScene::Outlook MeshScene::makeOutlook(const Refinement& refinement, const JobControl&)
+{
+    const Model& model = refinement.input->model;
+    SubdivideOptions finer = refinement.options;
+    ++finer.level;
+    if (finer.maxEdge)
+        *finer.maxEdge *= 0.7;
+    Outlook outlook{forecast(model, refinement.options), forecast(model, finer)};
+    if (const auto engine = engineFor(model, refinement.usualFormat(), refinement.engine)) {
+        outlook.passedLimits =
+            passedLimits(*engine, {outlook.asked.triangles, outlook.asked.vertices, refinement.input->joints.size(),
+                                   refinement.engine ? refinement.influenceLimit(refinement.usualFormat()) : 0});
+    }
+    return outlook;
+}
+
+Showing MeshScene::request(Side& side, const Refinement& refinement, const MeshSettings& settings, bool& settled) const
+{
+    const Workplace& workplace = m_context.workplace;
+    const bool built = side.exhibit.request(workplace, refinement, makeExhibit);
+    Showing showing{side.exhibit.value()};
+    settled &= built;
+    if (!built) {
+        side.bake.cancel();
+        side.faults.cancel();
+    }
+    if (auto options = settings.occlusion(); !options) {
+        side.bake = {};
+    } else if (built) {
+        const bool everyFrame = settings.aoClip && settings.clipIndex() >= 0;
+        if (everyFrame)
+            *options = {options->rays, options->distance, settings.clipIndex()};
+        settled &= side.bake.request(workplace, {showing.exhibit, *options, everyFrame}, bake);
+    }
+    if (showing.exhibit && side.bake.value().request.exhibit == showing.exhibit)
+        showing.bake = &side.bake.value();
+
+    if (!settings.edgeFaults)
+        side.faults = {};
+    else if (built && side.faults.request(workplace, showing.exhibit, findFaults))
+        showing.faults = &side.faults.value();
+    else
+        settled = false;
+    return showing;
+}
+
+Frame MeshScene::update(const Settings& anySettings, const FrameInput& input)
+{
+    const auto& settings = static_cast<const MeshSettings&>(anySettings);
+    const Refinement refinement = settings.refinement(m_context.workplace.maxTriangles);
+    Frame frame = emptyFrame(settings, input);
+    frame.settled = m_outlook.request(m_context.workplace, refinement, makeOutlook);
+    std::vector<Showing> shown = {request(m_after, refinement, settings, frame.settled)};
+    if (settings.compare)
+        shown.insert(shown.begin(), request(m_before, {refinement.input, {.level = 0}, refinement.fps, INT_MAX},
+                                            settings, frame.settled));
+    else
+        m_before = {};
+
+    // While another model is built, the settings name clips and bones that the one on show does not have.
+    const auto isStale = [&](const Showing& showing) {
+        return !showing.exhibit || showing.exhibit->refinement.input != refinement.input;
+    };
+    if (std::ranges::any_of(shown, isStale)) {
+        describe(settings, {}, frame);
+        frame.keepsOldPicture = true;
+        return frame;
+    }
+    const Model& model = shown.back().exhibit->refined.model;
+    const int clip = settings.clipIndex();
+    if (std::exchange(m_framed, {refinement.input, clip}) != m_framed)
+        m_bounds = findBounds(refinement.input->model, clip);
+    frame.timeline.length = clip < 0 ? 0 : duration(model.clips[clip]);
+    frame.timeline.seconds = timeInClip(input.clock, frame.timeline.length);
+    frame.animating &= frame.timeline.length > 0;
+
+    const std::vector<Rect> rects = viewRects(settings, input.size);
+    for (std::size_t index = 0; index < shown.size(); ++index) {
+        Showing& showing = shown[index];
+        showing.clip = clip;
+        showing.seconds = frame.timeline.seconds;
+        showing.framing = glm::translate(glm::scale(glm::dmat4(1), glm::dvec3(1 / m_bounds.radius)), -m_bounds.centre);
+        frame.views.push_back(
+            {rects[index], orbitCamera(settings, meshSubject(settings, input.size)), makeItems(showing, settings)});
+        for (const Item& item : frame.views.back().items) {
+            if (const auto& drawn = std::get<SkinnedItem>(item); !drawn.lines) {
+                frame.statistics.triangles += drawn.mesh->triangles.size();
+                frame.statistics.vertices += drawn.mesh->positions.size();
+            }
+        }
+    }
+    requireTriangles(double(frame.statistics.triangles), m_context.workplace.maxTriangles, "This frame");
+    describe(settings, shown, frame);
+    return frame;
+}
+
+void MeshScene::describe(const MeshSettings& settings, std::span<const Showing> shown, Frame& frame) const
+{
+    const Outlook& outlook = m_outlook.value();
+    const bool coming = m_after.exhibit.progress().has_value();
+    const auto trianglesOf = [](const Showing& showing) {
+        return groupDigits(double(countMeshes(showing.exhibit->refined.model).triangles));
+    };
+    const char* about = settings.adaptive ? "about " : "";
+    std::vector<Statistics::Row>& rows = frame.statistics.rows;
+    rows = {{coming ? "Triangles to come" : "Triangles",
+             coming || shown.empty() ? about + groupDigits(outlook.asked.triangles) : trianglesOf(shown.back())},
+            {coming ? "Vertices to come" : "Vertices", about + groupDigits(outlook.asked.vertices)},
+            {coming ? "Memory to come" : "Memory", megabytes(outlook.asked.bytes)},
+            {"One step finer",
+             fmt::format("{}, {}", groupDigits(outlook.finer.triangles), megabytes(outlook.finer.bytes))}};
+    if (!shown.empty() && !settings.input()->joints.empty()) {
+        const InfluenceReport& influences = shown.back().exhibit->refined.influences;
+        rows.push_back(
+            {"Influences", fmt::format("{}, pose error {:.2g}", influences.maxInfluences, influences.poseError)});
+    }
+    frame.statistics.cautions = outlook.passedLimits;
+    if (shown.empty())
+        return;
+    frame.statistics.summary =
+        fmt::format("{}, {} triangles", detailOf(shown.back().exhibit->refinement.options), trianglesOf(shown.back()));
+    if (settings.compare) {
+        frame.annotations.captions = {{{0.25, 1}, "Before", trianglesOf(shown[0]) + " triangles"},
+                                      {{0.75, 1}, "After", trianglesOf(shown[1]) + " triangles"}};
+    }
+    if (settings.colorBy == MeshColoring::Weights) {
+        const int node = settings.boneNode();
+        frame.annotations.legend =
+            heatLegend(fmt::format("Weight of {}", settings.input()->model.nodes[node].name), 0, 1);
+    } else if (const Faults* faults = shown.back().faults) {
+        frame.annotations.legend = {"Edges",
+                                    {{faultColors[0], groupDigits(double(faults->counts[0])) + " open"},
+                                     {faultColors[1], groupDigits(double(faults->counts[1])) + " non-manifold"}}};
+    }
+}
+
+std::optional<double> MeshScene::progress() const
+{
+    for (const Side* side : {&m_after, &m_before}) {
+        for (const std::optional<double>& running :
+             {side->exhibit.progress(), side->bake.progress(), side->faults.progress()}) {
+            if (running)
+                return running;
+        }
+    }
+    return std::nullopt;
+}
+
+std::string MeshScene::handle(const Gesture& gesture, Settings& anySettings, const FrameInput& input)
+{
+    auto& settings = static_cast<MeshSettings&>(anySettings);
+    moveOrbitCamera(gesture, settings, meshSubject(settings, input.size), input.size);
+    if (gesture.kind == Gesture::Kind::FrameAll)
+        settings.orbit = meshOrbit;
+    return {};
+}
+
+Export MeshScene::prepareExport(const Settings& anySettings, const FrameInput&) const
+{
+    const auto& settings = static_cast<const MeshSettings&>(anySettings);
+    Refinement refinement = settings.refinement(m_context.workplace.maxTriangles);
+    const std::filesystem::path path = refinement.input->path;
+    if (path.empty()) {
+        auto withImage = std::make_shared<LoadedModel>(*refinement.input);
+        withImage->model.images.push_back({"figure", m_context.encodePng(*withImage->textures[0])});
+        refinement.input = withImage;
+    }
+    return {fmt::format("{}_fine.{}", path.empty() ? "figure" : path.stem().string(),
+                        refinement.usualFormat() == FileFormat::Smd ? "smd" : "glb"),
+            detailOf(refinement.options),
+            [refinement, occlusion = settings.occlusion()](const std::filesystem::path& file, const WriteOptions& how,
+                                                           const JobControl& job) {
+                refinement.requireRoomIn(file);
+                const Refined refined = refinement.run(requireOutputFormat(file), occlusion, stage(job, 0, 0.6));
+                WriteReport report = writeModel(refined.model, file, refinement.complete(how), stage(job, 0.6, 1));
+                report.warnings.insert(report.warnings.begin(), refined.warnings.begin(), refined.warnings.end());
+                return report;
+            }};
+}
+
+} // namespace tessera::ui

@@ -1,0 +1,46 @@
+#pragma once
+
+#include "scene/mesh/mesh_items.h"
+#include "scene/scene.h"
+
+#include "subdivide/forecast.h"
+
+namespace tessera::ui {
+
+class MeshScene final : public Scene {
+public:
+    explicit MeshScene(SceneContext context) : m_context(std::move(context)) {}
+
+    Frame update(const Settings& settings, const FrameInput& input) override;
+    std::string handle(const Gesture& gesture, Settings& settings, const FrameInput& input) override;
+    [[nodiscard]] Export prepareExport(const Settings& settings, const FrameInput& input) const override;
+    [[nodiscard]] std::optional<double> progress() const override;
+
+private:
+    /// The result, or the input that it is compared with.
+    struct Side {
+        Rebuilt<Refinement, ExhibitRef> exhibit;
+        Rebuilt<BakeRequest, Bake> bake;
+        Rebuilt<ExhibitRef, Faults> faults;
+    };
+    /// The size of what was asked for, and of one step finer.
+    struct Outlook {
+        Forecast asked;
+        Forecast finer;
+        std::vector<std::string> passedLimits;
+    };
+
+    static Outlook makeOutlook(const Refinement& refinement, const JobControl& job);
+    /// Gives whatever is ready, and clears `settled` if that is not all.
+    Showing request(Side& side, const Refinement& refinement, const MeshSettings& settings, bool& settled) const;
+    void describe(const MeshSettings& settings, std::span<const Showing> shown, Frame& frame) const;
+
+    SceneContext m_context;
+    Rebuilt<Refinement, Outlook> m_outlook;
+    Side m_after;
+    Side m_before;
+    std::pair<ModelRef, int> m_framed;
+    Bounds m_bounds;
+};
+
+} // namespace tessera::ui

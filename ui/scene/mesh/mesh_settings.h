@@ -1,0 +1,64 @@
+#pragma once
+
+#include "scene/mesh/refinement.h"
+#include "scene/settings.h"
+
+namespace tessera::ui {
+
+enum class MeshColoring { None, Occlusion, Weights };
+enum class TargetChoice { Auto, Source, GoldSrc };
+
+class MeshSettings final : public Settings {
+public:
+    MeshSettings();
+
+    [[nodiscard]] std::unique_ptr<Settings> clone() const override { return std::make_unique<MeshSettings>(*this); }
+    [[nodiscard]] const SettingTable& table() const override;
+    std::string perform(Command command) override;
+    void check(std::uint64_t maxTriangles) const override;
+    void prepareForWindow(bool softwareRenderer) override;
+
+    /// The one that was opened, or else the sample.
+    [[nodiscard]] const ModelRef& input() const { return model ? model : sampleModel(); }
+    /// −1 for the rest pose.
+    [[nodiscard]] int clipIndex() const;
+    /// The node whose weights are shown, or −1.
+    [[nodiscard]] int boneNode() const;
+    [[nodiscard]] Refinement refinement(std::uint64_t maxTriangles) const;
+    /// Nothing unless `ao` is on.
+    [[nodiscard]] std::optional<OcclusionOptions> occlusion() const;
+
+    ModelRef model;
+    Scheme scheme = Scheme::Linear;
+    int level = 1;
+    double maxEdge = 0;
+    std::optional<int> maxInfluences;
+    TargetChoice target = TargetChoice::Auto;
+    bool ao = false;
+    int aoRays = 256;
+    std::optional<double> aoDistance;
+    std::optional<double> aoTime;
+    bool aoClip = false;
+    bool compare = false;
+    bool skeleton = false;
+    bool edgeFaults = false;
+    MeshColoring colorBy = MeshColoring::None;
+    /// For these two, empty is the first.
+    std::string bone;
+    std::string clip;
+    double fps = 30;
+
+protected:
+    void follow(std::string_view changed) override;
+
+private:
+    /// The sample is still shown as the window first showed it.
+    bool m_showcase = false;
+    /// Of the model that the settings were last fitted to.
+    std::string m_fittedPath;
+};
+
+/// From the front, a little to the side and above.
+inline constexpr glm::dvec2 meshOrbit{25, 10};
+
+} // namespace tessera::ui
