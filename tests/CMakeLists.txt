@@ -1,5 +1,6 @@
 find_package(Qt6 6.4 REQUIRED COMPONENTS Test)
 find_package(assimp REQUIRED)
+find_library(OPENSUBDIV_LIBRARY osdCPU REQUIRED)
 find_program(XVFB_RUN xvfb-run REQUIRED)
 set(CMAKE_AUTOMOC ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
@@ -8,10 +9,12 @@ add_library(tessera_test_support STATIC
     support/command_line.cpp
     support/mesh_checks.cpp
     support/peer_reader.cpp
+    support/peer_subdivider.cpp
+    support/random_mesh.cpp
     support/studio.cpp
     support/window_driver.cpp)
 target_include_directories(tessera_test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(tessera_test_support PUBLIC tessera_widgets Qt6::Test PRIVATE assimp::assimp)
+target_link_libraries(tessera_test_support PUBLIC tessera_widgets Qt6::Test PRIVATE assimp::assimp ${OPENSUBDIV_LIBRARY})
 target_compile_definitions(tessera_test_support PUBLIC
     TESSERA_PROGRAM="$<TARGET_FILE:tessera>" TESSERA_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 # Tests spend their time in the product, so compiling them quickly matters more than running them quickly.
@@ -37,17 +40,24 @@ function(tessera_add_tests)
 endfunction()
 
 tessera_add_tests(
+    cli/awkward_inputs
     cli/render
     cli/sphere
+    cli/subdivide
+    core/formats
     core/level_choice
-    core/sphere
+    core/occlusion
     core/sphere_mapping
     core/sphere_quality
+    core/sphere
+    core/subdivide
     layers
     render/comparison
     render/field
     render/image_file
+    render/mesh
     render/sphere
     ui/docks
     ui/files
-    ui/keys)
+    ui/keys
+    ui/mesh)

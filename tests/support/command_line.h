@@ -1,5 +1,6 @@
 #pragma once
 
+#include <QDir>
 #include <QJsonObject>
 #include <QTemporaryDir>
 
@@ -20,7 +21,7 @@ public:
     /// Splits `arguments` at spaces outside double quotes. `environment` is "NAME=value" entries.
     [[nodiscard]] Outcome run(const QString& arguments, const QStringList& environment = {}) const;
 
-    [[nodiscard]] QString path(const QString& name) const { return m_folder.filePath(name); }
+    [[nodiscard]] QString path(const QString& name) const { return QDir(m_folder.path()).filePath(name); }
     [[nodiscard]] QByteArray read(const QString& name) const;
     /// Returns the path.
     QString write(const QString& name, const QByteArray& bytes) const;
@@ -30,5 +31,11 @@ public:
 private:
     QTemporaryDir m_folder;
 };
+
+/// The path of a file under tests/data.
+inline QString dataFile(const QString& name)
+{
+    return TESSERA_SOURCE_DIR "/tests/data/" + name;
+}
 
 } // namespace tessera::test

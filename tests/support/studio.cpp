@@ -40,12 +40,12 @@ ui::Frame Studio::frame()
     return made;
 }
 
-QImage Studio::picture()
+QImage Studio::draw(const ui::Frame& frame)
 {
     // Never destroyed, because the driver may have shut down before statics do.
     static ui::Renderer* const renderer = (new ui::HeadlessContext, new ui::Renderer);
     ui::Image image;
-    const ui::RenderReport report = renderer->capture(frame(), &image);
+    const ui::RenderReport report = renderer->capture(frame, &image);
     drawCalls = report.drawCalls;
     notices = report.notices;
     return ui::wrapOpaque(image).convertToFormat(QImage::Format_RGB32);

@@ -17,7 +17,8 @@ public:
     Studio& setTexture(const QImage& image);
 
     ui::Frame frame();
-    QImage picture();
+    QImage picture() { return draw(frame()); }
+    QImage draw(const ui::Frame& frame);
 
     ui::FrameInput input;
     std::unique_ptr<ui::Settings> settings;

@@ -23,6 +23,9 @@ QString operate(WindowDriver& driver, const ui::Setting& setting)
     } else if (setting.kind == SettingKind::Choice) {
         wanted = QString::fromStdString(setting.choices[setting.choices[1] == old.toStdString() ? 0 : 1]);
         driver.choose(name, wanted);
+    } else if (setting.kind == SettingKind::Text) {
+        wanted = QString::fromStdString(setting.offer(driver.window.document().settings()).at(1));
+        driver.choose(name, wanted);
     } else if (setting.kind == SettingKind::Color) {
         wanted = "#12ab34";
         driver.click(name);
@@ -62,7 +65,7 @@ private slots:
         ui::Document& document = driver.window.document();
         document.setSceneIndex(scene);
         for (const ui::Setting& setting : document.settings().table()) {
-            if (setting.kind == SettingKind::Image)
+            if (setting.isFile())
                 continue;
             auto start = ui::sceneTypes()[scene].makeSettings();
             start->paused = true;

@@ -36,7 +36,9 @@ double timeInClip(double clock, double length)
 
 std::string megabytes(double bytes)
 {
-    return bytes < 1e9 ? fmt::format("{:.3g} MB", bytes / 1e6) : fmt::format("{:.1f} GB", bytes / 1e9);
+    return bytes < 1e6     ? fmt::format("{:.0f} kB", std::ceil(bytes / 1e3))
+           : bytes < 999e6 ? fmt::format("{:.3g} MB", bytes / 1e6)
+                           : fmt::format("{:.1f} GB", bytes / 1e9);
 }
 
 std::string detailOf(const SubdivideOptions& options)

@@ -1,0 +1,214 @@
+#include "mesh/attribute_view.h"
+#include "mesh/edges.h"
+#include "mesh/summary.h"
+#include "support/check.h"
+#include "support/mesh_checks.h"
+#include "support/peer_subdivider.h"
+#include "support/random_mesh.h"
+
+#include <QTest>
+#include <tessera/error.h>
+#include <tessera/sphere.h>
+
+using namespace tessera;
+using namespace tessera::test;
+
+namespace {
+
+constexpr Scheme allSchemes[] = {Scheme::Linear, Scheme::Curved, Scheme::Loop};
+
+/// Position, UV, colour, morph offset and each bone's weight.
+using Corner = std::vector<double>;
+
+Corner cornerOf(const Mesh& mesh, std::uint32_t vertex)
+{
+    Corner corner = {mesh.positions[vertex].x, mesh.positions[vertex].y, mesh.positions[vertex].z};
+    for (const Attribute* values :
+         {mesh.find(attribute::texCoord), mesh.find(attribute::color), mesh.morphTargets[0].deltas.data()}) {
+        for (std::size_t k = 0; k < values->components; ++k)
+            corner.push_back(values->values[vertex * values->components + k]);
+    }
+    corner.resize(corner.size() + 6);
+    for (const Influence& influence : influencesOf(mesh, vertex))
+        corner[corner.size() - 6 + influence.bone] += influence.weight;
+    return corner;
+}
+
+void splitPlainly(const Corner& a, const Corner& b, const Corner& c, int level, std::vector<Corner>& corners)
+{
+    if (level == 0) {
+        corners.insert(corners.end(), {a, b, c});
+        return;
+    }
+    const auto middle = [](Corner p, const Corner& q) {
+        for (std::size_t k = 0; k < p.size(); ++k)
+            p[k] = (p[k] + q[k]) / 2;
+        return p;
+    };
+    splitPlainly(a, middle(a, b), middle(a, c), level - 1, corners);
+    splitPlainly(middle(a, b), b, middle(b, c), level - 1, corners);
+    splitPlainly(middle(a, b), middle(b, c), middle(a, c), level - 1, corners);
+    splitPlainly(middle(b, c), c, middle(a, c), level - 1, corners);
+}
+
+double furthestFromAny(std::span<const glm::vec3> points, std::span<const glm::vec3> others)
+{
+    float furthest = 0;
+    for (const glm::vec3& point : points) {
+        float nearest = HUGE_VALF;
+        for (const glm::vec3& other : others)
+            nearest = std::min(nearest, glm::distance(point, other));
+        furthest = std::max(furthest, nearest);
+    }
+    return furthest;
+}
+
+double smallestAngle(const Mesh& mesh)
+{
+    double smallest = 4;
+    for (const glm::uvec3& triangle : mesh.triangles) {
+        const Triangle at = cornersOf(mesh, triangle);
+        for (int k = 0; k < 3; ++k)
+            smallest = std::min(smallest, std::acos(glm::dot(glm::normalize(at[(k + 1) % 3] - at[k]),
+                                                             glm::normalize(at[(k + 2) % 3] - at[k]))));
+    }
+    return smallest;
+}
+
+} // namespace
+
+class SubdivideTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void linearEqualsAPlainRecursion()
+    {
+        for (unsigned seed = 0; seed < 7; ++seed) {
+            const Mesh coarse = randomMesh(seed);
+            const Mesh fine = subdivide(coarse, {.level = int(seed)});
+            std::vector<Corner> expected;
+            for (const glm::uvec3& triangle : coarse.triangles)
+                splitPlainly(cornerOf(coarse, triangle.x), cornerOf(coarse, triangle.y), cornerOf(coarse, triangle.z),
+                             int(seed), expected);
+            QCOMPARE(3 * fine.triangles.size(), expected.size());
+            double worst = 0;
+            for (std::size_t side = 0; side < expected.size(); ++side) {
+                const Corner actual = cornerOf(fine, startOf(fine.triangles, side));
+                for (std::size_t k = 0; k < actual.size(); ++k)
+                    worst = std::max(worst, std::abs(actual[k] - expected[side][k]));
+            }
+            VERIFY_BELOW(worst, 1e-6);
+        }
+    }
+
+    void sharedVerticesStaySharedAndDirectionsStayUnit()
+    {
+        for (const Scheme scheme : allSchemes) {
+            const Mesh fine = subdivide(randomMesh(2, true), {scheme, 2});
+            const Topology topology = topologyByIndex(fine.triangles, fine.positions.size());
+            QCOMPARE(topology.openEdges + topology.miswoundEdges + topology.unusedVertices, 0U);
+            for (const glm::vec3& normal : viewAs<glm::vec3>(fine.find(attribute::normal)))
+                VERIFY_NEAR(glm::length(normal), 1.0F, 1e-5);
+            for (const glm::vec4& tangent : viewAs<glm::vec4>(fine.find(attribute::tangent)))
+                VERIFY_NEAR(glm::vec2(glm::length(glm::vec3(tangent)), tangent.w), glm::vec2(1), 1e-5);
+        }
+    }
+
+    void loopMatchesOpenSubdivOnClosedAndOpenMeshes()
+    {
+        for (unsigned seed = 0; seed < 6; ++seed) {
+            const Mesh coarse = randomMesh(seed, true);
+            const Mesh ours = subdivide(coarse, {Scheme::Loop, 1 + int(seed / 2)});
+            const Mesh peers = subdivideWithPeer(coarse, Scheme::Loop, 1 + int(seed / 2));
+            QCOMPARE(ours.positions.size(), peers.positions.size());
+            VERIFY_BELOW(furthestFromAny(ours.positions, peers.positions), 3e-6);
+            VERIFY_BELOW(furthestFromAny(peers.positions, ours.positions), 3e-6);
+        }
+    }
+
+    void curvedKeepsOldVerticesAndRoundsOut()
+    {
+        const Mesh coarse = makeSphere({.base = SphereBase::Icosahedron, .frequency = 2});
+        const Mesh fine = subdivide(coarse, {Scheme::Curved, 3});
+        QVERIFY(std::equal(coarse.positions.begin(), coarse.positions.end(), fine.positions.begin()));
+        for (const glm::vec3& position : fine.positions)
+            VERIFY_NEAR(glm::length(position), 1.0F, 0.01); // flat, it would be 0.066
+    }
+
+    void noSchemeOpensACrackAtRestPosedOrMorphed()
+    {
+        for (unsigned seed = 0; seed < 30; ++seed) {
+            const Model coarse = randomModel(seed);
+            for (const Scheme scheme : allSchemes) {
+                Model fine = subdivide(coarse, {scheme, 2});
+                limitInfluences(fine, 2);
+                QCOMPARE(countMeshes(fine).triangles, 16 * countMeshes(coarse).triangles);
+                for (const double seconds : {0.0, 0.7})
+                    VERIFY_BELOW(topologyByPosition(posedSurface(fine, seconds)).openEdges,
+                                 4 * topologyByPosition(posedSurface(coarse, seconds)).openEdges);
+            }
+        }
+    }
+
+    void maxEdgeLeavesNoLongEdgeAndNoTJunction()
+    {
+        for (unsigned seed = 0; seed < 60; seed += 6) {
+            const Model coarse = randomModel(seed);
+            for (const Scheme scheme : {Scheme::Linear, Scheme::Curved}) {
+                const Model fine = subdivide(coarse, {.scheme = scheme, .maxEdge = 0.8});
+                QCOMPARE(topologyByPosition(posedSurface(fine, 0.7)).openEdges, 0U);
+                const Mesh surface = posedSurface(fine);
+                for (std::size_t side = 0; side < 3 * surface.triangles.size(); ++side)
+                    VERIFY_NEAR(surface.positions[startOf(surface.triangles, side)],
+                                surface.positions[endOf(surface.triangles, side)], 0.80001);
+            }
+        }
+    }
+
+    void maxEdgeSliversDoNotWorsenWithDepth()
+    {
+        const Mesh coarse = randomMesh(4, true);
+        for (const double longest : {1.0, 0.3, 0.07})
+            VERIFY_BELOW(smallestAngle(coarse) / 2, smallestAngle(subdivide(coarse, {.maxEdge = longest})));
+        QCOMPARE(subdivide(coarse, {.maxEdge = 100}).triangles, coarse.triangles);
+    }
+
+    void poseErrorIsTheShiftThatLimitingCauses()
+    {
+        const Model exact = subdivide(randomModel(1), {.level = 2});
+        Model limited = exact;
+        const InfluenceReport report = limitInfluences(limited, 3);
+        QCOMPARE(mostInfluences(limited), 3U);
+        const Mesh before = posedSurface(exact, 1);
+        const Mesh after = posedSurface(limited, 1);
+        double furthest = 0;
+        for (std::size_t vertex = 0; vertex < before.positions.size(); ++vertex)
+            furthest = std::max<double>(furthest, glm::distance(before.positions[vertex], after.positions[vertex]));
+        VERIFY_BELOW(0.01, furthest);
+        VERIFY_NEAR(report.poseError, furthest, 1e-5);
+    }
+
+    void threadsChangeNothing()
+    {
+        for (const Scheme scheme : allSchemes)
+            QVERIFY(subdivide(randomMesh(5), {scheme, 6}, {.threads = 1}) ==
+                    subdivide(randomMesh(5), {scheme, 6}, {.threads = 4}));
+    }
+
+    void refusesWhatItCannotDo()
+    {
+        Mesh mesh = randomMesh(0);
+        VERIFY_CONTAINS(thrown<LimitError>([&] { return subdivide(mesh, {.level = 40}); }), "100,000,000");
+        VERIFY_CONTAINS(thrown<LimitError>([&] { return subdivide(mesh, {.maxEdge = 1e-9}); }), "100,000,000");
+        VERIFY_CONTAINS(thrown<OptionError>([&] { return subdivide(mesh, {.scheme = Scheme::Loop, .maxEdge = 1}); }),
+                        "loop");
+        std::stop_source stop;
+        stop.request_stop();
+        QCOMPARE(thrown<Cancelled>([&] { return subdivide(mesh, {}, {stop.get_token()}); }), "Cancelled");
+        mesh.triangles[0].x = 9999;
+        QVERIFY(!thrown<OptionError>([&] { return subdivide(mesh, {}); }).isEmpty());
+    }
+};
+
+QTEST_APPLESS_MAIN(SubdivideTest)
+#include "subdivide_test.moc"

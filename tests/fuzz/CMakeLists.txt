@@ -1,0 +1,6 @@
+foreach(extension glb gltf obj ply smd stl)
+    add_executable(fuzz_${extension} reader_fuzzer.cpp)
+    target_compile_definitions(fuzz_${extension} PRIVATE TESSERA_FUZZED_FILE="no-folder/model.${extension}")
+    target_link_libraries(fuzz_${extension} PRIVATE tessera_core_internal tessera_formats)
+    target_link_options(fuzz_${extension} PRIVATE -fsanitize=fuzzer)
+endforeach()

@@ -1,0 +1,113 @@
+#include "mesh/summary.h"
+#include "scene/mesh/mesh_settings.h"
+#include "support/check.h"
+#include "support/random_mesh.h"
+#include "support/studio.h"
+
+#include <QTest>
+
+using namespace tessera;
+using namespace tessera::test;
+
+namespace {
+
+Studio showing(Model model, const QString& flags)
+{
+    Studio studio("mesh");
+    studio.settings->set("model", std::make_shared<const ui::LoadedModel>(std::move(model)));
+    studio.set(flags);
+    return studio;
+}
+
+int pixelsOf(const QImage& picture, QRgb color)
+{
+    return countPixels(picture, [&](int x, int y) { return difference(picture.pixel(x, y), color) < 12; });
+}
+
+} // namespace
+
+class MeshPictureTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void gpuSkinningMatchesTheCore()
+    {
+        // The bones are the last of as many as there may be.
+        Model model = randomModel(4);
+        Skin& skin = model.skins[0];
+        skin.joints.insert(skin.joints.begin(), 4090, 0);
+        skin.inverseBindMatrices.insert(skin.inverseBindMatrices.begin(), 4090, glm::dmat4(1));
+        for (Primitive& primitive : model.shapes[0].primitives) {
+            for (Influence& influence : primitive.mesh.influences)
+                influence.bone += influence.weight > 0 ? 4090 : 0;
+        }
+        Studio studio = showing(model, "level=2 scheme=curved max-influences=6 samples=0");
+        const QImage atRest = studio.picture();
+        studio.input.clock = 0.8;
+        ui::Frame frame = studio.frame();
+        const QImage onGpu = studio.draw(frame);
+        for (ui::Item& item : frame.views[0].items) {
+            auto& skinned = std::get<ui::SkinnedItem>(item);
+            skinned.mesh =
+                std::make_shared<const Mesh>(deformed(*skinned.mesh, *std::exchange(skinned.deformation, nullptr)));
+        }
+        VERIFY_BELOW(differingPixels(onGpu, studio.draw(frame), 2), 20);
+        VERIFY_BELOW(5000, differingPixels(onGpu, atRest, 10));
+    }
+
+    void modelsAreFramedAtAnyScale()
+    {
+        const auto picture = [](float scale) {
+            Mesh mesh = randomMesh(2);
+            for (glm::vec3& position : mesh.positions)
+                position = (position + 10.0F) * scale;
+            return showing({.shapes = {{"", {{mesh}}}}}, "samples=0").picture();
+        };
+        const QImage plain = picture(1);
+        VERIFY_BELOW(pixelsOf(plain, plain.pixel(0, 0)), 320 * 320 * 0.8);
+        for (const float scale : {1e-6F, 1e8F})
+            VERIFY_BELOW(differingPixels(picture(scale), plain, 3), 30);
+    }
+
+    void overlaysShowWhatTheyName()
+    {
+        const QRgb open = 0xffd23c;
+        QCOMPARE(pixelsOf(showing(randomModel(6), "open-edges=true textured=false").picture(), open), 0);
+        Studio holed = showing(randomModel(1), "open-edges=true textured=false");
+        VERIFY_BELOW(50, pixelsOf(holed.picture(), open));
+        QCOMPARE(holed.frame().annotations.legend->entries[1].label, "2 non-manifold");
+        VERIFY_BELOW(100, pixelsOf(Studio("mesh", "skeleton=true").picture(), 0x35d6c0));
+        const QImage head = Studio("mesh", "bone=head orbit=0,0").picture();
+        VERIFY_BELOW(qRed(head.pixel(160, 170)) + 100, qRed(head.pixel(160, 70)));
+    }
+
+    void armpitDarkensAsTheArmComesDown()
+    {
+        Studio studio("mesh", "level=2 scheme=curved ao-clip=true ao-rays=32 fps=2 color-by=occlusion");
+        const auto darkness = [&](double seconds) {
+            studio.input.clock = seconds;
+            const auto item = std::get<ui::SkinnedItem>(studio.frame().views[0].items[0]);
+            const std::size_t count = item.mesh->positions.size();
+            double sum = 0;
+            for (std::size_t vertex = 0; vertex < count; ++vertex) {
+                if (glm::distance(item.mesh->positions[vertex], {0.3, 1.1, 0}) < 0.15F)
+                    sum += 255 - (*item.occlusion.frames)[std::size_t(item.occlusion.frame) * count + vertex];
+            }
+            return sum;
+        };
+        VERIFY_BELOW(1.5 * darkness(1), darkness(0));
+        const QImage shadowed = studio.picture();
+        VERIFY_BELOW(500, differingPixels(shadowed, studio.set("ao-distance=0.001").picture(), 30));
+    }
+
+    void dockForecastsSizeAndLimits()
+    {
+        const ui::Frame frame = Studio("mesh", "level=4 target=goldsrc").frame();
+        QCOMPARE(frame.statistics.rows[1].value,
+                 QLocale(QLocale::English).toString(qulonglong(frame.statistics.vertices)).toStdString());
+        VERIFY_CONTAINS(frame.statistics.cautions.at(0).c_str(), "GoldSrc");
+    }
+};
+
+QTEST_GUILESS_MAIN(MeshPictureTest)
+#include "mesh_test.moc"

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <tessera/subdivide.h>
+
+namespace tessera::test {
+
+/// OpenSubdiv's result: Loop with "edge only" boundaries, or for Linear the same topology with varying interpolation.
+/// Each vertex has `floats` values, which is 3, or 16 for the work of a skinned vertex; the first three are its
+/// position.
+Mesh subdivideWithPeer(const Mesh& mesh, Scheme scheme, int level, int floats = 3);
+
+} // namespace tessera::test

@@ -1,0 +1,99 @@
+#include "support/check.h"
+#include "support/command_line.h"
+#include "support/random_mesh.h"
+#include "support/studio.h"
+#include "support/window_driver.h"
+
+#include <QComboBox>
+
+using namespace tessera;
+using namespace tessera::test;
+
+class MeshWindowTest : public QObject {
+    Q_OBJECT
+
+    Sandbox m_sandbox;
+
+private slots:
+    void initTestCase() { writeModel(randomModel(6), m_sandbox.path("ring.glb").toStdString()); }
+
+    void opensScrubsRefinesAndExportsWhatTheCommandWrites()
+    {
+        WindowDriver driver;
+        driver.press(Qt::Key_O, Qt::ControlModifier);
+        driver.answerFileDialog(m_sandbox.path("ring.glb"));
+        QVERIFY(driver.settle());
+        QCOMPARE(driver.control<QComboBox>("clip")->currentText(), "sway");
+
+        driver.click("time", 0);
+        driver.click("time", 0.75);
+        QVERIFY(driver.settle());
+        QCOMPARE(driver.value("paused"), "true");
+        VERIFY_NEAR(driver.window.viewport().timeline().seconds, 0.75, 0.05);
+
+        const std::uint64_t before = driver.window.viewport().statistics().triangles;
+        driver.press(Qt::Key_Q);
+        QVERIFY(driver.settle());
+        QCOMPARE(driver.window.viewport().statistics().triangles, 4 * before);
+
+        driver.choose("scheme", "loop");
+        driver.click("ao", 0.05);
+        driver.press(Qt::Key_E, Qt::ControlModifier);
+        driver.answerFileDialog(m_sandbox.path("window.glb"));
+        QVERIFY(driver.settle());
+        QCOMPARE(m_sandbox.run("subdivide ring.glb --level 2 --scheme loop --ao -o command.glb").status, 0);
+        QVERIFY(m_sandbox.read("window.glb") == m_sandbox.read("command.glb"));
+    }
+
+    void droppedAnimationJoinsTheReferenceOnShow()
+    {
+        WindowDriver driver;
+        driver.drop({dataFile("awkward-names.smd")});
+        QVERIFY(driver.settle());
+        VERIFY_CONTAINS(driver.window.messages().text(), "Material #7");
+        driver.drop({dataFile("awkward-names-wave.smd")});
+        QVERIFY(driver.settle());
+        QCOMPARE(driver.value("clip"), "awkward-names-wave");
+        QCOMPARE(driver.window.viewport().statistics().triangles, 4U);
+        driver.click("animation-clear");
+        QVERIFY(driver.settle());
+        QCOMPARE(driver.window.viewport().timeline().length, 0.0);
+
+        driver.drop({m_sandbox.write("bad.obj", "f 1 2 3\n")});
+        QVERIFY(driver.settle());
+        VERIFY_CONTAINS(driver.window.messages().text(), "bad.obj:1");
+        QCOMPARE(driver.value("model"), dataFile("awkward-names.smd"));
+    }
+
+    void escapeCancelsABake()
+    {
+        WindowDriver driver;
+        driver.press(Qt::Key_3, Qt::ControlModifier);
+        driver.press(Qt::Key_P);
+        QVERIFY(driver.settle());
+        driver.window.document().edit([](ui::Settings& settings) { settings.set("ao-rays", 1e6); });
+        QVERIFY(driver.settle());
+        driver.click("ao", 0.05);
+        QTRY_VERIFY(driver.window.stage().progress().has_value());
+        driver.press(Qt::Key_Escape);
+        QVERIFY(driver.settle());
+        QCOMPARE(driver.value("ao"), "false");
+        QVERIFY(!driver.window.stage().progress());
+    }
+
+    void keysSplitLongEdges()
+    {
+        WindowDriver driver;
+        driver.press(Qt::Key_3, Qt::ControlModifier);
+        driver.press(Qt::Key_Space);
+        QVERIFY(driver.settle());
+        const std::uint64_t before = driver.window.viewport().statistics().triangles;
+        driver.press(Qt::Key_E);
+        QVERIFY(driver.settle());
+        VERIFY_BELOW(before + 1, driver.window.viewport().statistics().triangles);
+        QTRY_VERIFY(driver.flash().startsWith("Adaptive: edges up to"));
+    }
+};
+
+WINDOW_TEST_MAIN(MeshWindowTest)
+#include "mesh_test.moc"
