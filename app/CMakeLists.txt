@@ -6,6 +6,7 @@ add_executable(tessera
     info_command.cpp
     main.cpp
     mesh_output.cpp
+    planet_command.cpp
     render_command.cpp
     report.cpp
     scene_flags.cpp

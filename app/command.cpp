@@ -43,8 +43,9 @@ ui::Workplace limitsFrom(const Arguments& arguments)
             .maxTriangles = std::uint64_t(arguments.get("max-triangles", double(defaultMaxTriangles)))};
 }
 
-glm::ivec2 parseSize(const std::string& text)
+glm::ivec2 sizeFrom(const Arguments& arguments)
 {
+    const auto text = arguments.get<std::string>("size", "1280x720");
     constexpr std::int64_t longestSide = 16384;
     std::int64_t width = 0;
     std::int64_t height = 0;
@@ -61,6 +62,12 @@ glm::ivec2 parseSize(const std::string& text)
 Option outputOption(const std::string& placeholder, const std::string& help)
 {
     return {{.name = "output", .help = help, .placeholder = placeholder, .group = "Output", .kind = SettingKind::Text}};
+}
+
+Option sizeOption(const std::string& help)
+{
+    return {{.name = "size", .help = help, .placeholder = "WxH", .group = "Output", .kind = SettingKind::Text},
+            "1280x720"};
 }
 
 Option timeOption(const std::string& help)

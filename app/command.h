@@ -17,6 +17,7 @@ bool runRender(const Words& words, Report& report);
 bool runSphere(const Words& words, Report& report);
 bool runSubdivide(const Words& words, Report& report);
 bool runInfo(const Words& words, Report& report);
+bool runPlanet(const Words& words, Report& report);
 
 /// The first word that is neither an option nor the value of one that every command has.
 Words::iterator firstOperand(Words& words);
@@ -27,10 +28,11 @@ std::optional<Arguments> parseCommand(Usage usage, const Words& words);
 /// The threads and the triangle limit that were asked for, with no executor.
 ui::Workplace limitsFrom(const Arguments& arguments);
 
-/// Reads "1280x720". Throws OptionError, or LimitError past the largest picture.
-glm::ivec2 parseSize(const std::string& text);
+/// Reads --size. Throws OptionError, or LimitError past the largest picture.
+glm::ivec2 sizeFrom(const Arguments& arguments);
 
 Option outputOption(const std::string& placeholder, const std::string& help);
 Option timeOption(const std::string& help);
+Option sizeOption(const std::string& help);
 
 } // namespace tessera::app

@@ -23,12 +23,7 @@ Usage renderUsage(const ui::SceneType& type, const ui::Settings& defaults)
                 .synopsis = "[FILE] [options] -o PNG",
                 .summary = "Draws one picture, and needs no display. " + type.help + ".",
                 .options = {outputOption("PNG", "The picture to write"),
-                            {{.name = "size",
-                              .help = "In pixels, up to 16,384 a side",
-                              .placeholder = "WxH",
-                              .group = "Output",
-                              .kind = SettingKind::Text},
-                             "1280x720"},
+                            sizeOption("In pixels, up to 16,384 a side"),
                             timeOption("The moment to draw"),
                             {{.name = "frames",
                               .help = "Draw this many, 1/60 s apart, and save the last",
@@ -59,6 +54,9 @@ void paintAnnotations(QImage& picture, const ui::Annotations& annotations)
 void reportFrame(const ui::Frame& frame, Report& report)
 {
     report.lines.push_back(frame.statistics.summary);
+    if (!frame.statistics.location.empty())
+        report.lines.push_back(frame.statistics.location);
+    report.warnings.insert(report.warnings.end(), frame.statistics.cautions.begin(), frame.statistics.cautions.end());
     report.fields["triangles"] = frame.statistics.triangles;
     report.fields["vertices"] = frame.statistics.vertices;
     for (const ui::SphereReport& sphere : frame.statistics.spheres) {
@@ -86,8 +84,10 @@ bool runRender(const Words& allWords, Report& report)
     const auto output = arguments->get<std::string>("output");
     if (lowerExtension(output) != ".png")
         throw OptionError("tessera render writes a PNG file. Name it with -o, as in '-o picture.png'.");
-    ui::FrameInput input{.size = parseSize(arguments->get<std::string>("size", "1280x720"))};
+    ui::FrameInput input{.size = sizeFrom(*arguments)};
     applyArguments(*arguments, *settings, report);
+    if (arguments->get<bool>("auto-quality"))
+        report.warnings.emplace_back("--auto-quality has an effect only in the window.");
     AtomicFile file(output);
 
     ui::InlineExecutor executor;
@@ -110,12 +110,17 @@ bool runRender(const Words& allWords, Report& report)
 
     const double start = arguments->get<double>("time");
     input.clock = start * settings->speed;
-    ui::Frame frame = report.timed("compute", settledFrame);
+    ui::Frame frame = report.timed("compute", [&] {
+        settledFrame();
+        scene->advance(*settings, input.clock, start);
+        return settledFrame();
+    });
     std::vector<double> frameTimes(std::size_t(arguments->get("frames", 1.0)));
     ui::Image picture;
     for (std::size_t index = 0; index < frameTimes.size(); ++index) {
         const auto began = std::chrono::steady_clock::now();
         input.clock = (start + (settings->paused ? 0 : double(index) / 60)) * settings->speed;
+        scene->advance(*settings, input.clock, index > 0 ? 1.0 / 60 : 0);
         frame = settledFrame();
         draw(frame, index + 1 == frameTimes.size() ? &picture : nullptr);
         frameTimes[index] = std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - began).count();

@@ -1,5 +1,6 @@
 find_package(glm REQUIRED)
 find_package(TBB REQUIRED)
+find_package(hwy REQUIRED)
 
 add_library(tessera_core STATIC
     src/base/files.cpp
@@ -16,6 +17,19 @@ add_library(tessera_core STATIC
     src/mesh/summary.cpp
     src/mesh/vertices.cpp
     src/mesh/weld.cpp
+    src/planet/assembly.cpp
+    src/planet/map_sampler.cpp
+    src/planet/noise.cpp
+    src/planet/palette.cpp
+    src/planet/patch.cpp
+    src/planet/patch_cache.cpp
+    src/planet/planet.cpp
+    src/planet/quadtree.cpp
+    src/planet/scenic_spot.cpp
+    src/planet/survey.cpp
+    src/planet/terrain.cpp
+    src/planet/tile.cpp
+    src/planet/viewer.cpp
     src/skin/influences.cpp
     src/skin/limit_influences.cpp
     src/skin/pose.cpp
@@ -40,7 +54,7 @@ add_library(tessera_core STATIC
 add_library(Tessera::core ALIAS tessera_core)
 target_compile_features(tessera_core PUBLIC cxx_std_20)
 target_include_directories(tessera_core PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> PRIVATE src)
-target_link_libraries(tessera_core PUBLIC glm::glm PRIVATE TBB::tbb)
+target_link_libraries(tessera_core PUBLIC glm::glm PRIVATE TBB::tbb hwy::hwy)
 
 # The application and the tests also see the headers under src/, which are no promise to anyone else.
 add_library(tessera_core_internal INTERFACE)

@@ -148,10 +148,7 @@ void Document::adopt(Snapshot settings)
 void Document::adoptKeepingCamera(const Settings& settings)
 {
     std::unique_ptr<Settings> merged = settings.clone();
-    for (const Setting& setting : merged->table()) {
-        if (setting.camera)
-            setting.set(*merged, setting.get(this->settings()));
-    }
+    merged->takeCamera(this->settings());
     adopt(std::move(merged));
 }
 

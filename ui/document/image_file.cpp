@@ -76,6 +76,27 @@ ImageRef loadImage(const std::string& path, std::vector<std::string>& warnings)
     return std::make_shared<const Image>(std::move(image));
 }
 
+ImageRef loadHeights(const std::string& path, std::vector<std::string>& warnings)
+{
+    QImage decoded = decodeImage(readFile(path), path, warnings);
+    decoded.setColorSpace({});
+    if (!decoded.allGray())
+        warnings.push_back(path + ": the height map is in colour, so its brightness is taken as height.");
+    Image image{.size = {decoded.width(), decoded.height()}, .path = path};
+    image.heights.resize(std::size_t(image.size.x) * image.size.y);
+    for (int y = 0; y < image.size.y; ++y) {
+        // Not Qt's own conversion to grey, which bends the values through a colour space.
+        const QImage row = decoded.copy(0, y, image.size.x, 1).convertToFormat(QImage::Format_RGBA64);
+        if (row.isNull())
+            throw std::bad_alloc();
+        const auto* pixels = reinterpret_cast<const QRgba64*>(row.constBits());
+        std::transform(pixels, pixels + image.size.x, &image.heights[std::size_t(y) * image.size.x], [](QRgba64 pixel) {
+            return std::uint16_t((pixel.red() + 2 * pixel.green() + pixel.blue()) / 4);
+        });
+    }
+    return std::make_shared<const Image>(std::move(image));
+}
+
 QImage wrapOpaque(Image& image)
 {
     return {reinterpret_cast<uchar*>(image.pixels.data()), image.size.x, image.size.y, QImage::Format_RGBX8888};

@@ -20,8 +20,7 @@ std::string nameOf(const std::string& path)
 
 ImageRef loadImageFor(const Setting& setting, const std::string& path, std::vector<std::string>& warnings)
 {
-    (void)setting;
-    return loadImage(path, warnings);
+    return setting.heights ? loadHeights(path, warnings) : loadImage(path, warnings);
 }
 
 Opened openFiles(const OpenRequest& request, std::size_t scene, const ModelRef& shown, std::uint64_t maxTriangles,

@@ -22,7 +22,8 @@ void Stage::setClock(double seconds)
 
 void Stage::advance()
 {
-    m_document.edit([&](Settings& settings) { current().scene->advance(settings, std::exchange(m_lastStep, 0)); });
+    m_document.edit(
+        [&](Settings& settings) { current().scene->advance(settings, clock(), std::exchange(m_lastStep, 0)); });
 }
 
 Frame Stage::nextFrame(const glm::ivec2& size, double lastMilliseconds)

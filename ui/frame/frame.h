@@ -20,7 +20,7 @@ struct Rect {
     glm::ivec2 size{1};
 };
 
-using Item = std::variant<SurfaceItem, SpheresItem, SkinnedItem>;
+using Item = std::variant<SurfaceItem, SpheresItem, SkinnedItem, TerrainItem, SkyItem>;
 
 struct View {
     Rect rect;

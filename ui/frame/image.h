@@ -7,10 +7,6 @@
 #include <memory>
 #include <string>
 
-namespace tessera {
-struct HeightMap;
-}
-
 namespace tessera::ui {
 
 /// sRGB pixels, top row first. Colour is multiplied by alpha in linear light, so that filtering leaves no fringe.
@@ -22,7 +18,7 @@ struct Image {
     /// The file's bytes, if they are a PNG or JPEG that any viewer would show exactly as these pixels.
     std::string portableBytes;
     /// In place of the pixels, for an image that was read as heights.
-    std::shared_ptr<const HeightMap> heights;
+    Buffer<std::uint16_t> heights;
 
     [[nodiscard]] double aspect() const { return double(size.x) / size.y; }
 };

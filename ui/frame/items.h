@@ -4,6 +4,7 @@
 #include "frame/image.h"
 
 #include "lod/sphere_ladder.h"
+#include "planet/patch.h"
 #include "skin/pose.h"
 
 #include <optional>
@@ -87,6 +88,34 @@ struct SkinnedItem {
     int weightedBone = -1;
     /// Draws the first side of each triangle, and no surface.
     std::optional<Lines> lines;
+};
+
+/// Where a planet is seen and lit from. The view's camera then only turns, since floats could not hold its place.
+struct PlanetLight {
+    glm::dvec3 eye{0};
+    /// Of the patches' vertices.
+    double unit = 1;
+    /// Where the air is thickest.
+    double radius = 1;
+    glm::vec3 sun{0, 0, 1};
+    /// The fraction of the radius over which the air thins by a factor of e; 0 for no air.
+    float airHeight = 0;
+};
+
+struct TerrainItem {
+    enum class Coloring { Plain, Natural, Map, Depth };
+
+    std::vector<planet::PlacedPatch> patches;
+    PlanetLight light;
+    Look look;
+    Coloring coloring = Coloring::Natural;
+    /// The grain of the ground shows from nearer than this, in metres.
+    double mountainSize = 1;
+};
+
+/// The air, the sun and the stars, behind the terrain.
+struct SkyItem {
+    PlanetLight light;
 };
 
 } // namespace tessera::ui

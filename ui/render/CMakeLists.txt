@@ -18,8 +18,10 @@ add_library(tessera_render STATIC
     render_target.cpp
     renderer.cpp
     skinned_pass.cpp
+    sky_pass.cpp
     spheres_pass.cpp
     surface_pass.cpp
+    terrain_pass.cpp
     texture_cache.cpp)
 target_include_directories(tessera_render PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_compile_definitions(tessera_render PRIVATE EGL_NO_X11)

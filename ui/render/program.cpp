@@ -90,6 +90,16 @@ void Program::set(const char* name, const glm::vec3& value) const
     glUniform3fv(location(name), 1, glm::value_ptr(value));
 }
 
+void Program::set(const char* name, const glm::ivec3& value) const
+{
+    glUniform3iv(location(name), 1, glm::value_ptr(value));
+}
+
+void Program::set(const char* name, const glm::vec4& value) const
+{
+    glUniform4fv(location(name), 1, glm::value_ptr(value));
+}
+
 void Program::set(const char* name, std::span<const glm::vec3> values) const
 {
     glUniform3fv(location(name), GLsizei(values.size()), glm::value_ptr(values[0]));

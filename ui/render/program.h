@@ -38,6 +38,8 @@ public:
     void set(const char* name, float value) const;
     void set(const char* name, const glm::vec2& value) const;
     void set(const char* name, const glm::vec3& value) const;
+    void set(const char* name, const glm::ivec3& value) const;
+    void set(const char* name, const glm::vec4& value) const;
     void set(const char* name, std::span<const glm::vec3> values) const;
     void set(const char* name, const glm::mat3& value) const;
     void set(const char* name, const glm::mat4& value) const;

@@ -2,8 +2,10 @@
 
 #include "render/render_target.h"
 #include "render/skinned_pass.h"
+#include "render/sky_pass.h"
 #include "render/spheres_pass.h"
 #include "render/surface_pass.h"
+#include "render/terrain_pass.h"
 
 #include <tessera/error.h>
 
@@ -46,6 +48,7 @@ public:
         m_surfaces.dropOrphans();
         m_spheres.dropOrphans();
         m_skinned.dropOrphans();
+        m_terrain.dropOrphans();
     }
 
     /// Draws the part `tile` of a frame into the lower left corner of a framebuffer.
@@ -93,12 +96,16 @@ private:
     void draw(const PassContext& context, const SurfaceItem& item) { m_surfaces.draw(context, item); }
     void draw(const PassContext& context, const SpheresItem& item) { m_spheres.draw(context, item); }
     void draw(const PassContext& context, const SkinnedItem& item) { m_skinned.draw(context, item); }
+    void draw(const PassContext& context, const TerrainItem& item) { m_terrain.draw(context, item); }
+    void draw(const PassContext& context, const SkyItem& item) { m_sky.draw(context, item); }
 
     ProgramCache m_programs;
     TextureCache m_textures;
     SurfacePass m_surfaces;
     SpheresPass m_spheres;
     SkinnedPass m_skinned;
+    TerrainPass m_terrain;
+    SkyPass m_sky;
     std::optional<RenderTarget> m_multisampled;
 };
 

@@ -11,6 +11,10 @@ add_library(tessera_scene STATIC
     mesh/refinement.cpp
     mesh/sample_model.cpp
     orbit_camera.cpp
+    planet/planet_camera.cpp
+    planet/planet_model.cpp
+    planet/planet_scene.cpp
+    planet/planet_settings.cpp
     scene.cpp
     setting.cpp
     settings.cpp

@@ -14,12 +14,15 @@ class Executor {
 public:
     virtual ~Executor() = default;
     virtual void post(std::function<void()> task) = 0;
+    /// Nobody watches the frames on the way, so a scene may go straight to the last.
+    [[nodiscard]] virtual bool isInline() const { return false; }
 };
 
 /// Finishes each task before post() returns, so that commands need not wait.
 class InlineExecutor final : public Executor {
 public:
     void post(std::function<void()> task) override { task(); }
+    [[nodiscard]] bool isInline() const override { return true; }
 };
 
 /// Runs tasks on worker threads, in order. On destruction it waits for those that have started and drops the rest.

@@ -2,6 +2,7 @@
 
 #include "scene/field/field_scene.h"
 #include "scene/mesh/mesh_scene.h"
+#include "scene/planet/planet_scene.h"
 #include "scene/sphere/sphere_scene.h"
 
 #include <fmt/format.h>
@@ -27,6 +28,14 @@ Frame emptyFrame(const Settings& settings, const FrameInput& input)
             .animating = !settings.paused && settings.speed > 0};
 }
 
+Legend levelLegend(int lowest, int highest)
+{
+    Legend legend{.title = "Level"};
+    for (int level = lowest; level <= highest; ++level)
+        legend.entries.push_back({levelColor(level), std::to_string(level)});
+    return legend;
+}
+
 Legend heatLegend(const std::string& title, double low, double high)
 {
     Legend legend{.title = title, .continuous = true};
@@ -42,6 +51,7 @@ const std::vector<SceneType>& sceneTypes()
         sceneType<SphereScene, SphereSettings>("sphere", "Sphere", "One subdivided, textured sphere"),
         sceneType<FieldScene, FieldSettings>("field", "Field", "Moving spheres with automatic level of detail"),
         sceneType<MeshScene, MeshSettings>("mesh", "Mesh", "Your own rigged model, tessellated with nothing lost"),
+        sceneType<PlanetScene, PlanetSettings>("planet", "Planet", "A quadtree planet, from orbit to the ground"),
     };
     return types;
 }

@@ -23,6 +23,8 @@ struct Export {
     /// What the user is about to get: "Level 3, 512 triangles".
     std::string description;
     std::function<WriteReport(const std::filesystem::path&, const WriteOptions&, const JobControl&)> write;
+    /// Gives the description, where that takes time; otherwise null.
+    std::function<std::string(const JobControl&)> describe;
 };
 
 struct FrameInput {
@@ -32,6 +34,8 @@ struct FrameInput {
     double clock = 0;
     /// What the last frame took to make and draw, in the window; otherwise 0.
     double lastMilliseconds = 0;
+    /// Off only to show that culling changes nothing.
+    bool culls = true;
 };
 
 /// Something the user did with the mouse, in device pixels from the top left.
@@ -55,7 +59,7 @@ public:
     virtual std::string handle(const Gesture& gesture, Settings& settings, const FrameInput& input) = 0;
 
     /// Moves the camera on, if it is on a tour.
-    virtual void advance(Settings& /*settings*/, double /*seconds*/) {}
+    virtual void advance(Settings& /*settings*/, double /*clock*/, double /*seconds*/) {}
 
     /// The mesh that these settings show. Throws Error if the scene has none to give.
     [[nodiscard]] virtual Export prepareExport(const Settings& settings, const FrameInput& input) const = 0;
@@ -66,6 +70,8 @@ public:
 
 /// A frame with the settings' backdrop and no views.
 Frame emptyFrame(const Settings& settings, const FrameInput& input);
+
+Legend levelLegend(int lowest, int highest);
 
 /// The legend of a heat map that runs from `low` to `high`.
 Legend heatLegend(const std::string& title, double low, double high);

@@ -99,6 +99,14 @@ std::string Settings::perform(Command command)
     }
 }
 
+void Settings::takeCamera(const Settings& from)
+{
+    for (const Setting& setting : table()) {
+        if (setting.camera)
+            setting.set(*this, setting.get(from));
+    }
+}
+
 Look Settings::look() const
 {
     return {.shading = shading, .wireOverlay = wireOverlay, .color = color, .shininess = float(shininess)};

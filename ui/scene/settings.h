@@ -45,6 +45,9 @@ public:
     /// Turns the commands' defaults into those that the window opens with.
     virtual void prepareForWindow(bool /*softwareRenderer*/) {}
 
+    /// Puts the camera where it is in other settings of the same scene.
+    virtual void takeCamera(const Settings& from);
+
     [[nodiscard]] Look look() const;
 
     Shading shading = Shading::Smooth;

@@ -56,6 +56,7 @@ std::vector<SceneKey> sceneKeys()
         {Command::Faster, {"faster", "Fast&er", "Faster, and play", {Qt::Key_W}}},
         {Command::Slower, {"slower", "Sl&ower", "Slower, and play", {Qt::Key_S}}},
         {Command::Pause, {"pause", "&Pause", "Pause or play", {Qt::Key_P}}, [](const Settings& s) { return s.paused; }},
+        {Command::FlyDown, {"fly-down", "Fl&y Down", "Fly down to the planet's surface, or stop", {Qt::Key_F}}},
     };
 }
 

@@ -166,6 +166,19 @@ void FileCommands::exportMesh()
         m_messages.showError(toQt(describeFailure(failure)));
         return;
     }
+    if (!prepared.describe) {
+        askToExport(prepared);
+        return;
+    }
+    m_saving.start(tr("Measuring the export"), [=, this](const JobControl& job) mutable {
+        prepared.description = prepared.describe(job);
+        return [=, this] { askToExport(prepared); };
+    });
+}
+
+void FileCommands::askToExport(const Export& prepared)
+{
+    m_viewport.announce("To export: " + prepared.description);
     const QStringList formats = {tr("Binary glTF (*.glb)"), tr("glTF (*.gltf)"), tr("Wavefront OBJ (*.obj)"),
                                  tr("PLY (*.ply)"),         tr("STL (*.stl)"),   tr("Studiomdl Data (*.smd)")};
     askToSave(tr("Export: %1").arg(toQt(prepared.description)), toQt(prepared.suggestedName), formats,

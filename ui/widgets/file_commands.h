@@ -29,6 +29,7 @@ public:
 
 private:
     void load(const OpenRequest& request);
+    void askToExport(const Export& prepared);
     void askToOpen(const QString& title, const QStringList& filters,
                    const std::function<void(const QStringList&)>& chosen);
     void askToSave(const QString& title, const QString& suggestion, const QStringList& filters,

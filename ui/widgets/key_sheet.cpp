@@ -36,6 +36,7 @@ QDialog* makeKeySheet(QWidget* window)
     }
     const QString mouse =
         row(QObject::tr("Drag"), QObject::tr("Orbit")) + row(QObject::tr("Middle or Shift+drag"), QObject::tr("Pan")) +
+        row(QObject::tr("Right drag"), QObject::tr("Tilt and turn (Planet)")) +
         row(QObject::tr("Wheel"), QObject::tr("Zoom")) + row(QObject::tr("Ctrl+click"), QObject::tr("Move the decal"));
 
     auto* sheet = new QDialog(window);

@@ -138,12 +138,4 @@ void addMappingSettings(SettingTable& table)
                                            .enabled = isDecal});
 }
 
-Legend levelLegend(int lowest, int highest)
-{
-    Legend legend{.title = "Level"};
-    for (int level = lowest; level <= highest; ++level)
-        legend.entries.push_back({levelColor(level), std::to_string(level)});
-    return legend;
-}
-
 } // namespace tessera::ui

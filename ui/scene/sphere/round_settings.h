@@ -44,6 +44,4 @@ void requireLevel(SphereBase base, int level, int copies, std::uint64_t maxTrian
 
 void addMappingSettings(SettingTable& table);
 
-Legend levelLegend(int lowest, int highest);
-
 } // namespace tessera::ui

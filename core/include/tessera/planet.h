@@ -1,0 +1,71 @@
+#pragma once
+
+#include <glm/gtc/quaternion.hpp>
+#include <glm/gtc/type_precision.hpp>
+#include <memory>
+#include <tessera/job.h>
+#include <tessera/mesh.h>
+
+namespace tessera {
+
+/// Decides the kind of land and its colours.
+enum class PlanetPreset { Earthlike, Moon, Toy };
+
+/// An equirectangular image: north at the top, longitude 0 in the middle, row by row. No pixels means no map.
+template <class Pixel>
+struct PlanetMap {
+    glm::ivec2 size{0};
+    std::shared_ptr<const Pixel[]> pixels;
+
+    bool operator==(const PlanetMap&) const = default;
+};
+
+struct PlanetOptions {
+    PlanetPreset preset = PlanetPreset::Earthlike;
+    std::uint32_t seed = 1;
+    double radius = 6'371'000; ///< Metres.
+    double relief = 0.0014;    ///< No peak is higher, and no trench deeper, than this fraction of the radius.
+    double seaLevel = 0;       ///< A fraction of the relief. At −1 there is no sea.
+    double roughness = 0.5;    ///< From 0 to 1.
+    /// The large shape, from −relief at 0 to +relief at 65,535. Noise adds only what is finer than its pixels.
+    PlanetMap<std::uint16_t> heightMap;
+    /// sRGB, in place of the preset's colours.
+    PlanetMap<glm::u8vec4> colorMap;
+    std::uint64_t maxTriangles = defaultMaxTriangles;
+
+    bool operator==(const PlanetOptions&) const = default;
+};
+
+/// The radius, relief and sea level that suit a preset.
+[[nodiscard]] PlanetOptions planetOptions(PlanetPreset preset);
+
+/// Where a planet is seen from, and how sharply. The north pole is +Y, and latitude 0, longitude 0 is +Z.
+struct PlanetViewpoint {
+    double latitude = 0;
+    double longitude = 0;
+    double altitude = 2; ///< Metres above the ground or sea there.
+    double fov = 45;     ///< The degrees that `pixels` span.
+    int pixels = 720;
+    /// How far the mesh may lie from the true surface. No cell is wider than 16 times this.
+    double pixelError = 1;
+};
+
+/// One closed mesh with normals and vertex colours, in metres. The sea is a level surface.
+struct PlanetMesh {
+    Mesh mesh;
+    /// A vertex at p lies at origin + rotation × p from the planet's centre.
+    glm::dvec3 origin{0};
+    glm::dquat rotation{1, 0, 0, 0};
+    /// The deepest quadtree level. Level L has 32 × 2^L squares along a cube's edge.
+    int depth = 0;
+};
+
+/// `resolution` × `resolution` squares on each face of a cube, centred on the origin.
+/// Throws OptionError, or LimitError before allocating.
+[[nodiscard]] PlanetMesh makePlanet(const PlanetOptions& options, int resolution, const JobControl& job = {});
+
+/// Refined around a viewpoint, in all directions. The origin is on the ground beneath it, +Y is up and −Z is north.
+[[nodiscard]] PlanetMesh makePlanet(const PlanetOptions& options, const PlanetViewpoint& viewpoint,
+                                    const JobControl& job = {});
+
+} // namespace tessera

@@ -1,0 +1,171 @@
+#include "planet/assembly.h"
+
+#include "base/limits.h"
+#include "base/parallel.h"
+#include "base/srgb.h"
+#include "mesh/attribute_view.h"
+#include "mesh/grouping.h"
+#include "planet/palette.h"
+#include "planet/quadtree.h"
+#include "planet/survey.h"
+#include <algorithm>
+#include <numbers>
+#include <tessera/error.h>
+
+namespace tessera::planet {
+namespace {
+
+/// Calls visit(x, y) for each vertex on a tile's border that its triangles use.
+template <class Visit>
+void forEachOnBorder(const StitchedTile& piece, Visit visit)
+{
+    const glm::ivec2 last = piece.tile.cells();
+    for (int edge = 0; edge < 4; ++edge) {
+        const int step = 1 + (piece.stitch >> edge & 1);
+        for (int y = 0; edge < 2 && y <= last.y; y += step)
+            visit(edge * last.x, y);
+        for (int x = step; edge >= 2 && x < last.x; x += step)
+            visit(x, (edge - 2) * last.y);
+    }
+}
+
+/// Border vertices come first, found by their whole coordinates on the cube. Inner ones follow, tile by tile.
+struct Numbering {
+    explicit Numbering(std::span<const StitchedTile> tiles)
+    {
+        const std::int64_t finest = std::ranges::max(tiles, {}, [](const StitchedTile& piece) {
+                                        return piece.tile.resolution;
+                                    }).tile.resolution;
+        Buffer<glm::i64vec3> points;
+        for (const StitchedTile& piece : tiles) {
+            const Tile& tile = piece.tile;
+            const std::int64_t scale = 2 * finest / tile.resolution;
+            starts.push_back({points.size(), vertices, triangles});
+            forEachOnBorder(piece, [&](int x, int y) {
+                points.push_back(onCube(tile.face, (tile.x * patchCells + x) * scale - finest,
+                                        (tile.y * patchCells + y) * scale - finest, finest));
+            });
+            vertices += std::size_t((tile.cells().x - 1) * (tile.cells().y - 1));
+            triangles += tile.triangleCount(piece.stitch);
+        }
+        border = groupEqual(
+            points.size(),
+            [&](std::size_t at) { return mixHash(mixHash(mixHash(0, points[at].x), points[at].y), points[at].z); },
+            [&](std::size_t a, std::size_t b) { return points[a] == points[b]; });
+        vertices += border.first.size();
+    }
+
+    struct Start {
+        std::size_t border;
+        std::size_t inner;
+        std::size_t triangle;
+    };
+    std::vector<Start> starts;
+    Groups border;
+    std::size_t vertices = 0;
+    std::size_t triangles = 0;
+};
+
+glm::vec3 linearColor(const Terrain& terrain, const Paint& point)
+{
+    static const auto linear = [] {
+        std::array<float, 256> table{};
+        for (std::size_t value = 0; value < table.size(); ++value)
+            table[value] = toLinear(float(value) / 255);
+        return table;
+    }();
+    const bool water = point.dryness < 0 && !terrain.options.colorMap.pixels;
+    const glm::ivec3 bytes = (water ? glm::mix(shallowWater, deepWater, point.depth) : point.land) * 255.0F + 0.5F;
+    return {linear[bytes.r], linear[bytes.g], linear[bytes.b]};
+}
+
+} // namespace
+
+std::vector<StitchedTile> uniformTiles(const PlanetOptions& options, int resolution)
+{
+    if (resolution < 1)
+        throw OptionError("The resolution must be 1 or more.");
+    requireTriangles(12.0 * resolution * resolution, options.maxTriangles, "Resolution " + std::to_string(resolution));
+    const auto across = int(pieceCount(std::size_t(resolution), patchCells));
+    std::vector<StitchedTile> tiles;
+    tiles.reserve(std::size_t(6 * across * across));
+    for (int index = 0; index < 6 * across * across; ++index)
+        tiles.push_back({{index / (across * across), resolution, index % across, index / across % across}});
+    return tiles;
+}
+
+std::vector<StitchedTile> tilesAround(const std::shared_ptr<const Terrain>& terrain, const PlanetViewpoint& viewpoint,
+                                      const JobControl& job)
+{
+    if (!(std::abs(viewpoint.latitude) <= 90 && std::isfinite(viewpoint.longitude) && viewpoint.altitude >= 0 &&
+          viewpoint.altitude <= 1e15 && viewpoint.fov > 0 && viewpoint.fov < 180 && viewpoint.pixels > 0 &&
+          viewpoint.pixelError > 0))
+        throw OptionError("A viewpoint needs a latitude within 90, an altitude of 0 or more, a field of view below "
+                          "180, and pixels and an error above 0.");
+    const Viewer viewer = viewerAt(*terrain, viewpoint);
+    // Even a smooth ball takes this many, if every square is as wide as its distance allows.
+    const double radius = terrain->options.radius;
+    const double nearest =
+        std::max(viewpoint.altitude, viewer.pixelsPerRadian / viewer.cellPixels * 4 * terrain->finestDetail);
+    const double least = 4 * std::numbers::pi * std::pow(viewer.pixelsPerRadian / viewer.cellPixels, 2) * radius /
+                         glm::length(viewer.eye) * std::log(1 + 2 * radius / nearest);
+    requireTrianglesSoFar(std::floor(2 * least), terrain->options.maxTriangles, "That pixel error");
+
+    Quadtree tree(terrain, {.byteCap = SIZE_MAX / 2, .textureDensity = 0});
+    tree.settle(viewer, job);
+    std::vector<StitchedTile> tiles;
+    double triangles = 0;
+    for (const PlacedPatch& leaf : tree.leaves()) {
+        tiles.push_back({leaf.patch->tile, leaf.stitch});
+        triangles += double(leaf.patch->tile.triangleCount(leaf.stitch));
+    }
+    requireTriangles(triangles, terrain->options.maxTriangles, "That pixel error");
+    return tiles;
+}
+
+void assemble(const Terrain& terrain, std::span<const StitchedTile> tiles, PlanetMesh& result, const JobControl& job)
+{
+    const Numbering numbering(tiles);
+    Mesh& mesh = result.mesh = {Buffer<glm::vec3>(numbering.vertices), Buffer<glm::uvec3>(numbering.triangles)};
+    const std::span<glm::vec3> normals = addAttribute<glm::vec3>(mesh, attribute::normal);
+    const std::span<glm::vec3> colors = addAttribute<glm::vec3>(mesh, attribute::color);
+    const glm::dmat3 toLocal = glm::transpose(glm::mat3_cast(result.rotation));
+    for (const StitchedTile& piece : tiles)
+        result.depth = std::max(result.depth, piece.tile.level());
+
+    parallelForEach(
+        tiles.size(), job,
+        [&](std::size_t index) {
+            const StitchedTile& piece = tiles[index];
+            const Survey survey(terrain, piece.tile, {.border = 1});
+            const auto write = [&](int x, int y, std::size_t vertex) {
+                const glm::vec3 slope = survey.slope(x, y);
+                mesh.positions[vertex] = toLocal * (survey.position(x, y) - result.origin);
+                normals[vertex] = glm::normalize(glm::vec3(toLocal * (survey.direction(x, y) - glm::dvec3(slope))));
+                colors[vertex] = linearColor(
+                    terrain, paint(terrain, survey.direction(x, y), survey.ground(x, y), glm::length(slope)));
+            };
+            auto [border, inner, triangle] = numbering.starts[index];
+            std::array<std::uint32_t, patchSide * patchSide> numbers{};
+            numbers.fill(UINT32_MAX);
+            forEachOnBorder(piece, [&, next = border](int x, int y) mutable {
+                const std::uint32_t vertex = numbers[x + patchSide * y] = numbering.border.groupOf[next];
+                if (numbering.border.first[vertex] == next++)
+                    write(x, y, vertex);
+            });
+            inner += numbering.border.first.size();
+            const glm::ivec2 last = piece.tile.cells();
+            for (int y = 1; y < last.y; ++y) {
+                for (int x = 1; x < last.x; ++x)
+                    write(x, y, numbers[x + patchSide * y] = std::uint32_t(inner++));
+            }
+            for (const glm::u16vec3& local : patchTriangles(piece.stitch)) {
+                const glm::uvec3 corners(numbers[local.x], numbers[local.y], numbers[local.z]);
+                if (std::max({corners.x, corners.y, corners.z}) != UINT32_MAX) // or the face has ended
+                    mesh.triangles[triangle++] = corners;
+            }
+        },
+        4);
+}
+
+} // namespace tessera::planet

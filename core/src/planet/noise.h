@@ -1,0 +1,42 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <glm/glm.hpp>
+
+namespace tessera::planet {
+
+inline constexpr std::size_t blockSize = 128;
+
+struct alignas(64) PointBlock {
+    std::array<double, blockSize> x;
+    std::array<double, blockSize> y;
+    std::array<double, blockSize> z;
+};
+
+using NoiseBlock = std::array<float, blockSize>;
+
+/// One layer of noise, turned and shifted by its seed so that no two layers' lattices line up.
+struct Octave {
+    /// `frequency` is lattice cells to a unit of length, up to 4e8 on the unit sphere.
+    Octave(double frequency, std::uint64_t seed);
+
+    double frequency;
+    glm::dmat3 toCubes;
+    glm::dmat3 toSimplices;
+    glm::dvec3 offset;
+    std::uint32_t salt;
+};
+
+// The lattice cell is found in doubles and the rest is done in floats, so these stay smooth at a planet's scale.
+// They give the same bits on every instruction set.
+
+/// Simplex noise (Perlin, 2001), mostly within ±1.
+void simplexNoise(const Octave& octave, const PointBlock& points, NoiseBlock& values);
+
+/// Scattered bowls with raised rims, up to 1 deep.
+void craterNoise(const Octave& octave, const PointBlock& points, NoiseBlock& values);
+
+using NoiseKernel = void (*)(const Octave&, const PointBlock&, NoiseBlock&);
+
+} // namespace tessera::planet

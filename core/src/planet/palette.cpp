@@ -1,0 +1,67 @@
+#include "planet/palette.h"
+
+#include <algorithm>
+
+namespace tessera::planet {
+namespace {
+
+float ease(float from, float to, float value)
+{
+    const float along = std::min(std::max((value - from) * (1 / (to - from)), 0.0F), 1.0F);
+    return along * along * (3 - 2 * along);
+}
+
+glm::vec3 livingLand(const Ground& ground, float altitude, float polar, float steepness, bool toy)
+{
+    constexpr glm::vec3 desert(0.74F, 0.62F, 0.42F);
+    constexpr glm::vec3 steppe(0.52F, 0.51F, 0.28F);
+    constexpr glm::vec3 meadow(0.31F, 0.44F, 0.18F);
+    constexpr glm::vec3 forest(0.14F, 0.29F, 0.13F);
+    constexpr glm::vec3 tundra(0.43F, 0.42F, 0.3F);
+    constexpr glm::vec3 sand(0.8F, 0.74F, 0.56F);
+    constexpr glm::vec3 rock(0.42F, 0.385F, 0.35F);
+    constexpr glm::vec3 snow(0.95F, 0.96F, 0.98F);
+
+    // The subtropics are dry, and the equator and the coasts are wet.
+    const float subtropical = ease(0.1F, 0.35F, polar) * ease(0.65F, 0.42F, polar);
+    const float wet = ground.moisture + 0.3F * ground.grain + 0.25F * ease(0.03F, 0, altitude) +
+                      (toy ? 0.2F : 0.3F - 0.55F * subtropical);
+    glm::vec3 color = glm::mix(desert, steppe, ease(-0.6F, -0.2F, wet));
+    color = glm::mix(color, meadow, ease(-0.25F, 0.1F, wet));
+    color = glm::mix(color, forest, ease(0.25F, 0.75F, wet));
+    const float cold = altitude + 0.6F * ease(0.6F, 1.03F, polar) + 0.035F * ground.grain + 0.05F * ground.moisture;
+    color = glm::mix(color, tundra, ease(0.2F, 0.34F, cold));
+    const float beach = toy ? 0.014F : 0.0006F;
+    color = glm::mix(color, sand, ease(beach, beach / 2, altitude));
+    color = glm::mix(color, rock * (1 + 0.14F * ground.grain),
+                     std::max(ease(0.3F, 0.5F, steepness + 0.05F * ground.grain), ease(0.32F, 0.42F, cold)));
+    color *= (toy ? 1.2F : 1) + 0.05F * ground.grain;
+    return glm::mix(color, snow, ease(0.46F, 0.5F, cold - 0.45F * ease(0.25F, 0.8F, steepness) + 0.05F));
+}
+
+} // namespace
+
+Paint paint(const Terrain& terrain, const glm::dvec3& direction, const Ground& ground, float steepness)
+{
+    const PlanetOptions& options = terrain.options;
+    const auto altitude = float(ground.height - options.seaLevel);
+    const auto polar = float(std::abs(direction.y));
+    Paint result{.dryness = options.seaLevel > -1 ? altitude : 1,
+                 .depth = altitude < 0 ? altitude / (altitude - 0.02F) : 0};
+    if (options.colorMap.pixels) {
+        result.land = sampleColor(options.colorMap, direction);
+    } else if (options.preset == PlanetPreset::Moon) {
+        result.land =
+            glm::vec3(1, 0.98F, 0.95F) * (0.5F - 0.032F * ground.moisture + 0.03F * ground.grain + 0.1F * steepness);
+    } else {
+        // With no sea, the land is coloured as if that stood at 0.
+        const float above = options.seaLevel > -1 ? std::abs(altitude) : std::max(float(ground.height), 0.02F);
+        result.land = livingLand(ground, altitude < 0 ? 0.01F * std::min(above, 0.1F) : above, polar, steepness,
+                                 options.preset == PlanetPreset::Toy);
+        result.dryness = std::max(result.dryness, polar - 0.965F + 0.02F * ground.moisture + 0.002F * ground.grain);
+    }
+    result.land = glm::clamp(result.land, 0.0F, 1.0F);
+    return result;
+}
+
+} // namespace tessera::planet

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "planet/terrain.h"
+
+namespace tessera::planet {
+
+// Colours here are sRGB, from 0 to 1.
+
+inline constexpr glm::vec3 shallowWater(0.13F, 0.5F, 0.56F);
+inline constexpr glm::vec3 deepWater(0.03F, 0.14F, 0.33F);
+
+/// How one point looks.
+struct Paint {
+    /// What it would be if it were dry.
+    glm::vec3 land;
+    /// Above 0 on land or ice, and below on water.
+    float dryness;
+    /// From 0 for shallow water towards 1 for deep.
+    float depth;
+};
+
+/// `steepness` is the rise over the run.
+Paint paint(const Terrain& terrain, const glm::dvec3& direction, const Ground& ground, float steepness);
+
+} // namespace tessera::planet

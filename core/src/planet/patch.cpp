@@ -1,0 +1,170 @@
+#include "planet/patch.h"
+
+#include "planet/palette.h"
+#include "planet/survey.h"
+#include <algorithm>
+
+#include <cfloat>
+
+namespace tessera::planet {
+namespace {
+
+/// Of the diagonal that cuts a square whose first corner is given, and whose side is `side` cells.
+glm::dvec3 middleOfDiagonal(std::span<const glm::dvec3> positions, int x, int y, int side)
+{
+    const int flip = (x + y) / side % 2 * side;
+    return (positions[x + flip + patchSide * y] + positions[x + side - flip + patchSide * (y + side)]) / 2.0;
+}
+
+glm::dvec3 coarsePosition(std::span<const glm::dvec3> positions, int x, int y)
+{
+    if (x % 2 == 1 && y % 2 == 1)
+        return middleOfDiagonal(positions, x - 1, y - 1, 2);
+    const int step = x % 2 + patchSide * (y % 2);
+    return (positions[x + patchSide * y - step] + positions[x + patchSide * y + step]) / 2.0;
+}
+
+Box boxAround(std::span<const glm::dvec3> positions)
+{
+    const glm::dvec3 up =
+        glm::normalize(positions.front() + positions[patchCells] + positions.end()[-patchSide] + positions.back());
+    const glm::dvec3 north = glm::normalize(glm::cross(up, positions[patchCells] - positions[0]));
+    const glm::dmat3 axes(glm::cross(north, up), north, up);
+    glm::dvec3 low(DBL_MAX);
+    glm::dvec3 high(-DBL_MAX);
+    for (const glm::dvec3& position : positions) {
+        low = glm::min(low, position * axes);
+        high = glm::max(high, position * axes);
+    }
+    return {axes * (low + high) / 2.0, axes, (high - low) / 2.0};
+}
+
+/// The middles of the squares miss the worst places, by up to about this factor.
+constexpr double errorMargin = 1.5;
+
+void measure(const Terrain& terrain, std::span<const glm::dvec3> positions, Patch& patch)
+{
+    const Survey middles(terrain, patch.tile, {.centred = true});
+    const glm::ivec2 cells = patch.tile.cells();
+    double furthest = 0;
+    double longest = 0;
+    const auto squared = [](const glm::dvec3& vector) { return glm::dot(vector, vector); };
+    for (int y = 0; y < cells.y; ++y) {
+        for (int x = 0; x < cells.x; ++x) {
+            const glm::dvec3* corner = &positions[x + patchSide * y];
+            const double off =
+                glm::dot(middles.position(x, y) - middleOfDiagonal(positions, x, y, 1), middles.direction(x, y));
+            furthest = std::max(furthest, std::abs(off));
+            longest = std::max({longest, squared(corner[1] - corner[0]), squared(corner[patchSide] - corner[0]),
+                                squared(corner[patchSide + 1] - corner[1]),
+                                squared(corner[patchSide + 1] - corner[patchSide])});
+        }
+    }
+    patch.error = errorMargin * furthest;
+    patch.cellSize = std::sqrt(longest);
+    patch.highest = std::sqrt(squared(std::ranges::max(positions, {}, squared)));
+    patch.bounds = boxAround(positions);
+}
+
+void paintTexture(const Terrain& terrain, int density, Patch& patch)
+{
+    const Survey survey(terrain, patch.tile, {.density = density, .border = 1, .smoothed = true});
+    const glm::ivec2 last = patch.tile.cells() * density;
+    const int side = patch.textureSide = patchCells * density + 1;
+    patch.texels.resize(std::size_t(2 * side * side));
+    // Texels wider than a mountain see little of its slopes, so they are steepened, as on a relief map.
+    const auto steepening = float(std::clamp(std::sqrt(12 * survey.spacing * terrain.mountainFrequency), 1.0, 3.5));
+    const auto pack = [](const glm::vec3& value, float alpha) { return glm::u8vec4(glm::vec4(value, alpha) + 0.5F); };
+    for (int row = 0; row < side; ++row) {
+        for (int column = 0; column < side; ++column) {
+            const int x = std::min(column, last.x);
+            const int y = std::min(row, last.y);
+            const glm::vec3 slope = survey.slope(x, y);
+            const Paint point = paint(terrain, survey.direction(x, y), survey.ground(x, y), glm::length(slope));
+            const glm::vec2 rise(survey.ground(x + 1, y).height - survey.ground(x - 1, y).height,
+                                 survey.ground(x, y + 1).height - survey.ground(x, y - 1).height);
+            const float toCoast = point.dryness / (glm::length(rise) / 2 + 1e-12F);
+            const glm::vec3 up = survey.direction(x, y);
+            const glm::vec3 tilt = glm::normalize(up - slope * steepening) - up;
+            patch.texels[row * side + column] = pack(point.land * 255.0F, std::clamp(128 + 32 * toCoast, 0.0F, 255.0F));
+            patch.texels[(side + row) * side + column] =
+                pack(128.0F + 127.0F * glm::clamp(tilt, -1.0F, 1.0F), 255 * point.depth);
+        }
+    }
+}
+
+} // namespace
+
+double vertexUnit(const PlanetOptions& options)
+{
+    return std::exp2(std::ceil(std::log2(options.radius * (1 + options.relief) / 32000)));
+}
+
+Patch makePatch(const Terrain& terrain, const Tile& tile, int density)
+{
+    const Survey corners(terrain, tile, {});
+    const glm::ivec2 cells = tile.cells();
+    Buffer<glm::dvec3> positions(patchSide * patchSide);
+    for (int vertex = 0; vertex < patchSide * patchSide; ++vertex)
+        positions[vertex] =
+            corners.position(std::min(vertex % patchSide, cells.x), std::min(vertex / patchSide, cells.y));
+
+    Patch patch{tile};
+    measure(terrain, positions, patch);
+    if (density == 0)
+        return patch;
+
+    patch.vertices.resize(positions.size());
+    const double toUnits = 1 / vertexUnit(terrain.options);
+    for (int vertex = 0; vertex < patchSide * patchSide; ++vertex) {
+        const glm::dvec3 place = positions[vertex] * toUnits;
+        const glm::i16vec3 whole = place;
+        patch.vertices[vertex] = {{whole, 0},
+                                  place - glm::dvec3(whole),
+                                  coarsePosition(positions, vertex % patchSide, vertex / patchSide) * toUnits - place};
+    }
+    // Rough ground is split until its squares are small on the screen, where it needs fewer texels to each.
+    while (density > 1 && patch.error * density > 0.45 * patch.cellSize)
+        density /= 2;
+    paintTexture(terrain, density, patch);
+    return patch;
+}
+
+glm::dvec3 PlacedPatch::position(int vertex) const
+{
+    const int x = vertex % patchSide;
+    const int y = vertex / patchSide;
+    const float own = x == 0            ? edgeMorph[0]
+                      : x == patchCells ? edgeMorph[1]
+                      : y == 0          ? edgeMorph[2]
+                      : y == patchCells ? edgeMorph[3]
+                                        : morph;
+    const PatchVertex& stored = patch->vertices[vertex];
+    return glm::dvec3(stored.whole) + glm::dvec3(stored.remainder) + glm::dvec3(stored.toCoarse * (1 - own));
+}
+
+double drawnRadius(std::span<const PlacedPatch> patches, const glm::dvec3& direction)
+{
+    double radius = 0;
+    for (const PlacedPatch& placed : patches) {
+        const Box& box = placed.patch->bounds;
+        if (glm::distance(box.centre, direction * glm::length(box.centre)) > 1.5 * glm::length(box.halfSize))
+            continue;
+        for (const glm::u16vec3& triangle : patchTriangles(placed.stitch)) {
+            const glm::dvec3 corner = placed.position(triangle.x);
+            const glm::dvec3 first = placed.position(triangle.y) - corner;
+            const glm::dvec3 second = placed.position(triangle.z) - corner;
+            const glm::dvec3 normal = glm::cross(first, second);
+            const double along = glm::dot(corner, normal) / glm::dot(direction, normal);
+            const glm::dvec3 hit = direction * along - corner;
+            const glm::dvec2 weights =
+                glm::dvec2(glm::dot(glm::cross(hit, second), normal), glm::dot(glm::cross(first, hit), normal)) /
+                glm::dot(normal, normal);
+            if (weights.x > -1e-4 && weights.y > -1e-4 && weights.x + weights.y < 1 + 1e-4)
+                radius = std::max(radius, along);
+        }
+    }
+    return radius;
+}
+
+} // namespace tessera::planet

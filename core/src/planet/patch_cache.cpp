@@ -1,0 +1,74 @@
+#include "planet/patch_cache.h"
+
+#include <algorithm>
+
+namespace tessera::planet {
+
+void PatchCache::beginRound()
+{
+    m_bytes = m_bytesInUse = m_building = 0;
+    std::erase_if(m_entries, [&](const auto& pair) { return !pair.second.ready && pair.second.lastRound < m_round; });
+    ++m_round;
+    for (auto& [tile, entry] : m_entries) {
+        if (!entry.ready && entry.build->finished) {
+            if (const std::exception_ptr failure = entry.build->failure) {
+                m_entries.erase(Tile(tile));
+                std::rethrow_exception(failure);
+            }
+            entry.ready = true;
+            entry.bytes = 0;
+            for (const auto& patch : entry.build->quad)
+                entry.bytes += patch->bytes();
+        }
+        m_bytes += entry.bytes;
+        m_building += entry.ready ? 0 : 1;
+    }
+}
+
+void PatchCache::keep(const Tile& tile)
+{
+    const auto found = m_entries.find(tile);
+    if (found == m_entries.end())
+        return;
+    found->second.lastRound = m_round;
+    m_bytesInUse += found->second.bytes;
+}
+
+const PatchCache::Quad* PatchCache::find(const Tile& tile) const
+{
+    const auto found = m_entries.find(tile);
+    return found != m_entries.end() && found->second.ready ? &found->second.build->quad : nullptr;
+}
+
+bool PatchCache::request(const Tile& tile, const Post& post)
+{
+    Entry entry{std::make_shared<Build>(), m_round};
+    while (m_bytes + entry.bytes > m_cap) {
+        const auto oldest =
+            std::ranges::min_element(m_entries, {}, [](const auto& pair) { return pair.second.lastRound; });
+        if (oldest == m_entries.end() || oldest->second.lastRound == m_round)
+            return false;
+        m_bytes -= oldest->second.bytes;
+        m_entries.erase(oldest);
+    }
+    m_bytes += entry.bytes;
+    m_bytesInUse += entry.bytes;
+    ++m_building;
+    m_entries.emplace(tile, entry);
+    post([wanted = std::weak_ptr(entry.build), terrain = m_terrain, tile, density = m_density] {
+        const std::shared_ptr<Build> build = wanted.lock();
+        if (!build)
+            return;
+        try {
+            for (int quadrant = 0; quadrant < 4; ++quadrant)
+                build->quad[quadrant] =
+                    std::make_shared<const Patch>(makePatch(*terrain, tile.child(quadrant), density));
+        } catch (...) {
+            build->failure = std::current_exception();
+        }
+        build->finished = true;
+    });
+    return true;
+}
+
+} // namespace tessera::planet

@@ -1,0 +1,35 @@
+#include "base/parallel.h"
+#include "planet/assembly.h"
+#include "planet/globe.h"
+
+#include <tessera/planet.h>
+
+namespace tessera {
+
+PlanetOptions planetOptions(PlanetPreset preset)
+{
+    if (preset == PlanetPreset::Moon)
+        return {.preset = preset, .radius = 1'737'400, .relief = 0.006, .seaLevel = -1};
+    if (preset == PlanetPreset::Toy)
+        return {.preset = preset, .radius = 1000, .relief = 0.08};
+    return {};
+}
+
+PlanetMesh makePlanet(const PlanetOptions& options, int resolution, const JobControl& job)
+{
+    PlanetMesh result;
+    planet::assemble(planet::Terrain(options), planet::uniformTiles(options, resolution), result, job);
+    return result;
+}
+
+PlanetMesh makePlanet(const PlanetOptions& options, const PlanetViewpoint& viewpoint, const JobControl& job)
+{
+    const auto terrain = std::make_shared<const planet::Terrain>(options);
+    const auto tiles = planet::tilesAround(terrain, viewpoint, stage(job, 0, 0.6));
+    const glm::dmat3 frame = planet::frameAt({viewpoint.latitude, viewpoint.longitude});
+    PlanetMesh result{.origin = frame[1] * terrain->radiusAt(frame[1]), .rotation = glm::quat_cast(frame)};
+    planet::assemble(*terrain, tiles, result, stage(job, 0.6, 1));
+    return result;
+}
+
+} // namespace tessera

@@ -1,0 +1,77 @@
+#pragma once
+
+#include "planet/patch_cache.h"
+#include "planet/viewer.h"
+
+namespace tessera::planet {
+
+/// Six quadtrees whose leaves are one closed mesh after every call.
+///
+/// A split starts at the parent's exact shape and morphs from there, and a merge first morphs back. A node is split
+/// only while its four neighbours exist and all five have finished morphing. That keeps neighbours within one level,
+/// and the vertices that a morph starts from still.
+class Quadtree {
+public:
+    struct Options {
+        std::size_t byteCap = std::size_t{512} << 20;
+        int textureDensity = densestTexture;
+    };
+
+    Quadtree(std::shared_ptr<const Terrain> terrain, const Options& options);
+    Quadtree(const Quadtree&) = delete;
+    Quadtree& operator=(const Quadtree&) = delete;
+
+    /// One frame's work, without waiting: morphs move by `morphStep`, and a few patches are asked for and put in.
+    /// Returns whether the mesh has settled for this viewer.
+    bool update(const Viewer& viewer, float morphStep, const Post& post)
+    {
+        return advance(viewer, morphStep, 24, post);
+    }
+
+    /// Does it all now. For a viewer who sees everything, throws LimitError once the mesh passes the most triangles.
+    void settle(const Viewer& viewer, const JobControl& job);
+
+    [[nodiscard]] std::vector<PlacedPatch> leaves() const;
+
+    /// How many times the viewer's error is in force: above 1 while the cap binds.
+    [[nodiscard]] double relaxation() const { return m_relaxation; }
+    [[nodiscard]] std::size_t bytes() const { return m_cache.bytes() + 6 * largestPatchBytes; }
+    /// Splits and merges so far.
+    [[nodiscard]] std::uint64_t changes() const { return m_changes; }
+
+private:
+    struct Node {
+        std::shared_ptr<const Patch> patch;
+        Node* parent = nullptr;
+        /// Of the same level; null where the tree is coarser.
+        std::array<Node*, 4> neighbours{};
+        std::unique_ptr<std::array<Node, 4>> children;
+        /// Of its children.
+        float morph = 0;
+        double need = 0;
+        bool wanted = false;
+
+        /// How far its own vertices have morphed.
+        [[nodiscard]] float ownMorph() const { return parent ? parent->morph : 1; }
+    };
+
+    bool advance(const Viewer& viewer, float morphStep, std::size_t budget, const Post& post);
+    /// Every node, parents first, with its need and whether it should be split.
+    std::vector<Node*> plan(const Viewer& viewer);
+    static void want(Node& node, double need);
+    static bool canSplit(const Node& node);
+    static bool canUnmorph(const Node& node);
+    void split(Node& node, const PatchCache::Quad& quad);
+    void merge(Node& node);
+
+    std::shared_ptr<const Terrain> m_terrain;
+    PatchCache m_cache;
+    std::array<Node, 6> m_roots;
+    double m_relaxation = 1;
+    /// Where the eye was when the cache was last full.
+    glm::dvec3 m_tightAt{0};
+    std::uint64_t m_changes = 0;
+    std::size_t m_leafCount = 6;
+};
+
+} // namespace tessera::planet

@@ -1,0 +1,83 @@
+#include "planet/scenic_spot.h"
+
+#include "base/parallel.h"
+#include "planet/globe.h"
+#include <algorithm>
+#include <numbers>
+
+namespace tessera::planet {
+namespace {
+
+constexpr int headings = 8;
+constexpr int distances = 16;
+
+/// How good the best view from a place is, and which way that faces.
+std::pair<double, double> bestView(const Terrain& terrain, const glm::dvec2& place, const Ground& here)
+{
+    const glm::dvec3 up = directionOf(place);
+    std::array<glm::dvec3, headings * distances> directions{};
+    std::array<Ground, headings * distances> ground{};
+    const auto angleTo = [&](int step) { return std::min(0.9 / terrain.mountainFrequency, 0.4) * std::pow(0.7, step); };
+    for (int at = 0; at < headings * distances; ++at) {
+        const int heading = at / distances * 360 / headings;
+        directions[at] = glm::normalize(up + bearingAt(place, heading) * angleTo(at % distances));
+    }
+    terrain.sample(directions, ground, 300 * terrain.mountainFrequency);
+
+    std::pair best(-HUGE_VAL, 0.0);
+    for (int heading = 0; heading < headings; ++heading) {
+        double skyline = -1;
+        double foreground = -1;
+        double peak = -1;
+        for (int step = 0; step < distances; ++step) {
+            const double height = ground[heading * distances + step].height;
+            const double rise =
+                (terrain.radiusOf(height) / terrain.radiusOf(here.height) - 1) / angleTo(step) - angleTo(step) / 2;
+            if (step < 5 && rise > skyline) {
+                skyline = rise;
+                peak = height;
+            } else if (step >= 6) {
+                foreground = std::max(foreground, rise);
+            }
+        }
+        // Ground that falls away in front opens the view.
+        best = std::max(best, {std::min(skyline, 0.2) - 1.5 * foreground + 0.3 * std::min(peak - here.height, 0.55),
+                               heading * 360.0 / headings});
+    }
+    return best;
+}
+
+} // namespace
+
+ScenicSpot findScenicSpot(const Terrain& terrain, const JobControl& job)
+{
+    constexpr std::size_t candidates = 12000;
+    std::vector<glm::dvec2> places;
+    std::vector<glm::dvec3> directions;
+    for (std::size_t index = 0; index < candidates; ++index) {
+        // Rounded, so that the spot can be typed.
+        const glm::dvec2 place(84.0 * double(index) / candidates - 42,
+                               std::remainder(double(index) * 360 / std::numbers::phi, 360));
+        directions.push_back(directionOf(places.emplace_back(glm::round(place * 100.0) / 100.0)));
+    }
+    std::vector<Ground> ground(candidates);
+    terrain.sample(directions, ground);
+
+    const double sea = terrain.options.seaLevel;
+    std::vector<std::pair<double, double>> views(candidates);
+    parallelForEach(
+        candidates, job,
+        [&](std::size_t index) {
+            const double height = ground[index].height;
+            const bool inviting =
+                height > sea + 0.02 && height < std::max(sea, 0.0) + 0.17 && (ground[index].moisture > 0 || sea == -1);
+            views[index] = inviting && (sea > -1 || index % 4 == 0)
+                               ? bestView(terrain, places[index], ground[index])
+                               : std::pair(height > sea ? -1e8 - height : -1e9, 0.0);
+        },
+        256);
+    const auto best = std::ranges::max_element(views);
+    return {places[std::size_t(best - views.begin())], best->second};
+}
+
+} // namespace tessera::planet

@@ -1,0 +1,50 @@
+#pragma once
+
+#include "planet/terrain.h"
+#include "planet/tile.h"
+
+namespace tessera::planet {
+
+/// The terrain on an even grid over a tile.
+class Survey {
+public:
+    struct Plan {
+        /// Points to the side of a square.
+        int density = 1;
+        /// Further points around the tile, which slopes need.
+        int border = 0;
+        /// Take the middle of each square in place of its first corner.
+        bool centred = false;
+        /// Leave out detail that is too fine for the grid.
+        bool smoothed = false;
+    };
+
+    Survey(const Terrain& terrain, const Tile& tile, const Plan& plan);
+
+    // Points are counted from the tile's first corner.
+    [[nodiscard]] const glm::dvec3& direction(int x, int y) const { return m_directions[index(x, y)]; }
+    [[nodiscard]] const Ground& ground(int x, int y) const { return m_ground[index(x, y)]; }
+    [[nodiscard]] glm::dvec3 position(int x, int y) const
+    {
+        return direction(x, y) * m_terrain.radiusOf(ground(x, y).height);
+    }
+    /// The level vector that points uphill, as long as the rise over the run. The sea is flat.
+    [[nodiscard]] glm::vec3 slope(int x, int y) const;
+
+    /// Between neighbouring points, in radians.
+    const double spacing;
+
+private:
+    [[nodiscard]] std::size_t index(int x, int y) const
+    {
+        return std::size_t((y + m_border) * m_size.x + x + m_border);
+    }
+
+    const Terrain& m_terrain;
+    int m_border;
+    glm::ivec2 m_size;
+    Buffer<glm::dvec3> m_directions;
+    Buffer<Ground> m_ground;
+};
+
+} // namespace tessera::planet

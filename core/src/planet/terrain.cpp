@@ -1,0 +1,215 @@
+#include "planet/terrain.h"
+
+#include <algorithm>
+#include <tessera/error.h>
+
+namespace tessera::planet {
+namespace {
+
+/// Not quite 2, so that octaves never fall into step.
+constexpr double lacunarity = 2.03;
+
+double ease(double from, double to, double value)
+{
+    const double along = std::min(std::max((value - from) * (1 / (to - from)), 0.0), 1.0);
+    return along * along * (3 - 2 * along);
+}
+
+/// Bends what lies beyond ±0.8 so that it never passes ±1.
+double softLimit(double height)
+{
+    const double beyond = std::abs(height) - 0.8;
+    return beyond <= 0 ? height : std::copysign(0.8 + beyond / (1 + 5 * beyond), height);
+}
+
+const PlanetOptions& checked(const PlanetOptions& options)
+{
+    checkPlanetOptions(options);
+    return options;
+}
+
+} // namespace
+
+void checkPlanetOptions(const PlanetOptions& options)
+{
+    const auto within = [](double value, double low, double high) { return value >= low && value <= high; };
+    if (!within(options.radius, 1e-3, 1e9) || !within(options.relief, 0, 0.5))
+        throw OptionError("A planet's radius must be from 0.001 to 1e9 metres, and its relief from 0 to 0.5.");
+    if (!within(options.seaLevel, -1, 1) || !within(options.roughness, 0, 1))
+        throw OptionError("A planet's sea level must be from -1 to 1, and its roughness from 0 to 1.");
+    const auto isEmpty = [](const auto& map) { return map.pixels && std::min(map.size.x, map.size.y) < 1; };
+    if (isEmpty(options.heightMap) || isEmpty(options.colorMap))
+        throw OptionError("A planet's map must be at least one pixel wide and high.");
+}
+
+struct Terrain::Block {
+    using Values = std::array<double, blockSize>;
+
+    PointBlock points;
+    double finest;
+    Values height{};
+    /// From 0 on plains to 1 in a range, or on a moon's highlands.
+    Values rugged{};
+    NoiseBlock moisture{};
+    NoiseBlock grain{};
+};
+
+Terrain::Terrain(const PlanetOptions& planet, NoiseKernel noise)
+    : options(checked(planet)), mountainFrequency(planet.preset == PlanetPreset::Toy    ? 4.5
+                                                  : planet.preset == PlanetPreset::Moon ? 25
+                                                                                        : 170),
+      finestDetail(std::max(std::min(0.01, planet.radius * 1e-5), planet.radius * 1e-9)), m_noise(noise)
+{
+    double coarsest = 0;
+    if (options.heightMap.pixels) {
+        m_map.emplace(options.heightMap);
+        coarsest = options.heightMap.size.x / 12.0; // where a cell of noise spans two pixels
+    }
+    std::uint64_t seed = std::uint64_t{options.seed} << 16;
+    const auto series = [&](double frequency, double last, double amplitude, double gain, double first = 0) {
+        std::vector<Layer> layers;
+        seed += 256;
+        for (std::uint64_t own = seed; frequency < last; frequency *= lacunarity, amplitude *= gain, ++own) {
+            if (frequency >= first)
+                layers.push_back({Octave(frequency, own), amplitude});
+        }
+        return layers;
+    };
+    const double finest = std::min(options.radius / finestDetail / 3, 4e8);
+    const double rough = 2 * options.roughness;
+    const bool moon = options.preset == PlanetPreset::Moon;
+    for (int axis = 0; axis < 3; ++axis)
+        m_warp.push_back(series(1.1, 2, 0.16, 1)[0]);
+    m_continents = series(0.7, mountainFrequency, 1, 0.55);
+    m_ranges = series(1.5, mountainFrequency / 3 + 2, 1, 0.5);
+    m_moisture = series(1.6, 60, 0.8, 0.66);
+    m_detail = series(mountainFrequency * 1.4, finest, (moon ? 0.03 : 0.02) * rough, 0.47 + 0.02 * rough, coarsest);
+    if (moon) {
+        m_craters = series(2.2, finest / 8, 4.5, 0.455, coarsest);
+        for (Layer& layer : m_craters)
+            layer.amplitude = layer.amplitude / (1 + 1.8 * layer.amplitude) * (0.4 + 0.6 * rough);
+    } else {
+        m_ridges = series(mountainFrequency, mountainFrequency * 100, 0.5, 0.38 + 0.08 * rough, coarsest);
+    }
+}
+
+template <class Add>
+void Terrain::forEachOctave(std::span<const Layer> layers, const PointBlock& points, double finest, NoiseKernel kernel,
+                            const Add& add) const
+{
+    NoiseBlock values;
+    for (const Layer& layer : layers) {
+        if (layer.octave.frequency > finest)
+            return;
+        kernel(layer.octave, points, values);
+        const double amplitude = layer.amplitude;
+        for (std::size_t at = 0; at < blockSize; ++at)
+            add(at, values[at], amplitude);
+    }
+}
+
+void Terrain::raiseContinents(Block& block) const
+{
+    PointBlock warped = block.points;
+    std::size_t axis = 0;
+    for (Block::Values* values : {&warped.x, &warped.y, &warped.z})
+        forEachOctave({&m_warp[axis++], 1}, block.points, HUGE_VAL, m_noise,
+                      [&](std::size_t at, float noise, double amplitude) { (*values)[at] += noise * amplitude; });
+    const auto sumInto = [](Block::Values& sums) {
+        return [&sums](std::size_t at, float noise, double amplitude) { sums[at] += noise * amplitude; };
+    };
+    Block::Values inland{};
+    Block::Values fault{};
+    forEachOctave(m_continents, warped, block.finest, m_noise, sumInto(inland));
+    if (options.preset == PlanetPreset::Moon) {
+        for (std::size_t at = 0; at < blockSize; ++at) {
+            block.rugged[at] = ease(-0.4, -0.05, inland[at]);
+            block.height[at] = 0.12 * inland[at] + 0.25 * block.rugged[at] - 0.15;
+            block.moisture[at] += float(3 - 6 * block.rugged[at]);
+        }
+        return;
+    }
+    // Ranges follow the lines where a second field is 0.
+    forEachOctave(m_ranges, warped, block.finest, m_noise, sumInto(fault));
+    const double width = options.preset == PlanetPreset::Toy ? 0.55 : 0.2;
+    for (std::size_t at = 0; at < blockSize; ++at) {
+        const double land = inland[at] - 0.07;
+        block.rugged[at] = ease(width, 0, std::abs(fault[at])) * ease(-0.05, 0.22, land) *
+                           (0.35 + 0.65 * ease(-0.5, 0.3, block.moisture[at]));
+        block.height[at] = 0.13 * land - 0.65 * ease(0.03, 0.6, -land) + 0.36 * block.rugged[at] * block.rugged[at];
+    }
+}
+
+void Terrain::readMap(std::span<const glm::dvec3> directions, Block& block) const
+{
+    for (std::size_t at = 0; at < directions.size(); ++at) {
+        block.height[at] = m_map->at(directions[at]);
+        block.rugged[at] =
+            options.preset == PlanetPreset::Moon ? 0.3 : 0.3 * ease(0.1, 0.7, block.height[at] - options.seaLevel);
+    }
+}
+
+/// Musgrave's ridged multifractal: each octave is strongest on the crests of the last, which leaves valleys smooth.
+void Terrain::raiseMountains(Block& block) const
+{
+    if (std::ranges::max(block.rugged) == 0)
+        return;
+    Block::Values weight = block.rugged;
+    forEachOctave(m_ridges, block.points, block.finest, m_noise, [&](std::size_t at, float noise, double amplitude) {
+        const float crest = std::max(1.04F - std::sqrt(noise * noise + 0.002F), 0.0F);
+        block.height[at] += amplitude * weight[at] * (crest * crest - 0.42F);
+        weight[at] *= 0.45F + 0.75F * crest * crest;
+    });
+}
+
+void Terrain::addDetail(Block& block) const
+{
+    Block::Values bumps{};
+    Block::Values craters{};
+    forEachOctave(m_detail, block.points, block.finest, m_noise, [&](std::size_t at, float noise, double amplitude) {
+        bumps[at] += noise * amplitude;
+        block.grain[at] += 0.4F * noise;
+    });
+    forEachOctave(m_craters, block.points, block.finest, craterNoise,
+                  [&](std::size_t at, float noise, double amplitude) {
+                      craters[at] += noise * amplitude;
+                      block.grain[at] += std::max(noise, 0.3F * noise) * 3;
+                  });
+    for (std::size_t at = 0; at < blockSize; ++at)
+        block.height[at] += bumps[at] * (0.8 + 1.2 * block.rugged[at]) + craters[at] * (0.45 + 0.55 * block.rugged[at]);
+}
+
+void Terrain::sample(std::span<const glm::dvec3> directions, std::span<Ground> ground, double finest) const
+{
+    for (std::size_t first = 0; first < directions.size(); first += blockSize) {
+        const auto some = directions.subspan(first, std::min(blockSize, directions.size() - first));
+        Block block{.finest = finest};
+        for (std::size_t at = 0; at < blockSize; ++at) {
+            const glm::dvec3& point = some[std::min(at, some.size() - 1)];
+            block.points.x[at] = point.x;
+            block.points.y[at] = point.y;
+            block.points.z[at] = point.z;
+        }
+        forEachOctave(m_moisture, block.points, finest, m_noise, [&](std::size_t at, float noise, double amplitude) {
+            block.moisture[at] += noise * float(amplitude);
+        });
+        if (m_map)
+            readMap(some, block);
+        else
+            raiseContinents(block);
+        raiseMountains(block);
+        addDetail(block);
+        for (std::size_t at = 0; at < some.size(); ++at)
+            ground[first + at] = {m_map ? std::clamp(block.height[at], -1.0, 1.0) : softLimit(block.height[at]),
+                                  block.moisture[at], block.grain[at]};
+    }
+}
+
+double Terrain::radiusAt(const glm::dvec3& direction) const
+{
+    Ground ground{};
+    sample({&direction, 1}, {&ground, 1});
+    return radiusOf(ground.height);
+}
+
+} // namespace tessera::planet

@@ -1,0 +1,29 @@
+#include "air.glsl"
+
+layout(location = 0) in vec3 place;
+
+out vec3 ray;
+out vec3 glow;
+out vec3 clear;
+
+void main()
+{
+    // Rings crowd towards the horizon. From space, all but the last few lie across the thin shell of air.
+    const float pi = 3.14159265;
+    float horizon = asin(1.0 / (1.0 + eyeHeight));
+    float shell = (1.0 + 7.0 * airHeight) / (1.0 + eyeHeight);
+    float airEnd = shell < 1.0 ? asin(shell) : pi;
+    float within = min(abs(place.y) / 0.85, 1.0);
+    float angle = mix(horizon, airEnd, within * within * mix(1.0, within, float(shell >= 1.0)));
+    angle = mix(angle, pi, max(place.y - 0.85, 0.0) / 0.15);
+    if (place.y < 0.0)
+        angle = horizon * (1.0 + place.y);
+
+    vec3 side = normalize(cross(eyeUp, abs(eyeUp.y) < 0.9 ? vec3(0.0, 1.0, 0.0) : vec3(1.0, 0.0, 0.0)));
+    vec3 level = side * place.x + cross(side, eyeUp) * place.z;
+    ray = level * sin(angle) - eyeUp * cos(angle);
+    // Below the horizon, where a trench may show it, the sky is as it is on the horizon.
+    angle = max(angle, horizon);
+    throughAir(level * sin(angle) - eyeUp * cos(angle), 1e9, 16, glow, clear);
+    gl_Position = atInfinity(ray);
+}

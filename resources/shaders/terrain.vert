@@ -1,0 +1,44 @@
+#include "air.glsl"
+
+layout(location = 0) in ivec4 whole;
+layout(location = 1) in vec3 remainder;
+layout(location = 2) in vec3 toCoarse;
+
+uniform ivec3 eyeWhole;
+uniform vec3 eyeRemainder;
+uniform float radiiPerUnit;
+uniform float nearPlane;
+uniform float morph;
+uniform vec4 edgeMorph;
+
+invariant gl_Position;
+out vec2 grid;
+out vec3 up;
+out vec4 fromEye; // w is the depth, in near planes
+out vec3 glow;
+out vec3 clear;
+out vec3 sunlight;
+
+void main()
+{
+    ivec2 at = ivec2(gl_VertexID % 33, gl_VertexID / 33);
+    float own = at.x == 0 ? edgeMorph[0] : at.x == 32 ? edgeMorph[1] : at.y == 0 ? edgeMorph[2] : at.y == 32 ? edgeMorph[3] : morph;
+    // Whole numbers subtract exactly, so nothing shakes however large the planet is.
+    vec3 place = vec3(whole.xyz - eyeWhole) + (remainder - eyeRemainder) + toCoarse * (1.0 - own);
+    vec4 clip = projection * vec4(place, 0.0);
+    // This z only clips at the near plane. The pixels write their own depth.
+    gl_Position = vec4(clip.xy, 0.5 * clip.w - 1.5 * nearPlane, clip.w);
+
+    grid = vec2(at);
+    fromEye = vec4(place, clip.w / nearPlane);
+    vec3 fromCentre = (vec3(whole.xyz) + remainder) * radiiPerUnit;
+    up = normalize(fromCentre);
+    float sine = dot(up, sun);
+    sunlight = vec3(smoothstep(-0.08, 0.0, sine));
+    throughAir(normalize(place), length(place) * radiiPerUnit, 2, glow, clear);
+#ifdef AIR
+    sunlight *= exp(-(rayleigh + mie) * 0.5 * densityAt(length(fromCentre) - 1.0) * airMass(sine));
+    // From inside the air the haze must match the sky. From space, as much would hide the land.
+    glow *= mix(0.85, 0.22 + 0.63 * (1.0 - clear.b) * (1.0 - clear.b), smoothstep(0.0, 3.0 * airHeight, eyeHeight));
+#endif
+}

@@ -1,0 +1,162 @@
+#include "render/terrain_pass.h"
+
+#include "planet/palette.h"
+#include "render/sky_pass.h"
+#include <random>
+
+namespace tessera::ui {
+namespace {
+
+using namespace planet;
+
+constexpr int grainSide = 256;
+
+/// Bumps that tile, for detail finer than a patch's texture: their slope in red and green, and their height in blue.
+std::vector<glm::u8vec4> makeGrain()
+{
+    std::minstd_rand engine(1);
+    std::vector<glm::vec3> sums(grainSide * grainSide, glm::vec3(0));
+    for (const int cells : {11, 23, 47, 97}) {
+        std::vector<float> knots(std::size_t(cells * cells));
+        std::ranges::generate(knots, [&] { return float(engine() % 2001) / 1000 - 1; });
+        for (int texel = 0; texel < grainSide * grainSide; ++texel) {
+            const glm::vec2 place = glm::vec2(texel % grainSide, texel / grainSide) * float(cells) / float(grainSide);
+            const glm::vec2 along = glm::fract(place);
+            const glm::vec2 eased = along * along * (3.0F - 2.0F * along);
+            const auto knot = [&](int x, int y) {
+                return knots[(int(place.x) + x) % cells + (int(place.y) + y) % cells * cells];
+            };
+            const glm::vec2 rows =
+                glm::mix(glm::vec2(knot(0, 0), knot(0, 1)), glm::vec2(knot(1, 0), knot(1, 1)), eased.x);
+            const glm::vec2 rise(glm::mix(knot(1, 0) - knot(0, 0), knot(1, 1) - knot(0, 1), eased.y), rows.y - rows.x);
+            sums[texel] += glm::vec3(rise * 4.0F * along * (1.0F - along), glm::mix(rows.x, rows.y, eased.y) * 1.3F) *
+                           std::pow(float(cells) / 97, 0.3F);
+        }
+    }
+    std::vector<glm::u8vec4> texels(sums.size());
+    std::ranges::transform(sums, texels.begin(), [](const glm::vec3& sum) {
+        return glm::u8vec4(glm::clamp(128.0F + 45.0F * sum, 0.0F, 255.0F), 255);
+    });
+    return texels;
+}
+
+void bindTexture(int unit, const GlTexture& texture)
+{
+    glActiveTexture(GLenum(GL_TEXTURE0 + unit));
+    glBindTexture(GL_TEXTURE_2D, texture.name());
+}
+
+const Program& useTerrain(const PassContext& context, const TerrainItem& item, bool blended)
+{
+    const Look& look = item.look;
+    ProgramRecipe recipe{.vertex = "terrain.vert", .fragment = "terrain.frag"};
+    recipe.defineIf(blended, "BLENDED");
+    recipe.defineIf(item.coloring == TerrainItem::Coloring::Natural || item.coloring == TerrainItem::Coloring::Map,
+                    "PAINTED");
+    recipe.defineIf(item.coloring == TerrainItem::Coloring::Map, "MAPPED");
+    recipe.defineIf(look.shading == Shading::Flat, "FLAT");
+    recipe.defineIf(look.shading == Shading::Wireframe, "WIREFRAME");
+    recipe.defineIf(look.shading == Shading::Wireframe || look.wireOverlay, "WIRES");
+    const Program& program = useAir(context, recipe, item.light);
+
+    const glm::dvec3 eye = item.light.eye / item.light.unit;
+    // An eye too far for whole numbers is also too far for the remainder to matter.
+    const glm::ivec3 whole = glm::clamp(eye, -1e9, 1e9);
+    program.set("eyeWhole", whole);
+    program.set("eyeRemainder", glm::vec3(eye - glm::dvec3(whole)));
+    program.set("radiiPerUnit", float(item.light.unit / item.light.radius));
+    const Camera& camera = context.view.camera;
+    program.set("nearPlane", float(camera.nearPlane / item.light.unit));
+    program.set("depthScale", float(1 / std::log2(camera.farPlane / camera.nearPlane)));
+    program.set("shininess", look.shininess);
+    program.set("shallowWater", shallowWater);
+    program.set("deepWater", deepWater);
+    program.set("parentTexture", 1);
+    program.set("grainTexture", 2);
+    return program;
+}
+
+} // namespace
+
+TerrainPass::Shared::Shared()
+{
+    Buffer<glm::u16vec3> all;
+    for (int stitch = 0; stitch < 16; ++stitch) {
+        firstByte[stitch] = std::span(all).size_bytes();
+        std::ranges::copy(patchTriangles(stitch), std::back_inserter(all));
+    }
+    upload(indices, GL_ARRAY_BUFFER, all);
+    bindTexture(2, grain);
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, grainSide, grainSide, 0, GL_RGBA, GL_UNSIGNED_BYTE, makeGrain().data());
+    glGenerateMipmap(GL_TEXTURE_2D);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_NEAREST);
+}
+
+const TerrainPass::Uploaded& TerrainPass::uploaded(const std::shared_ptr<const Patch>& patch)
+{
+    return m_patches.get(patch, [&] {
+        Uploaded made;
+        glBindVertexArray(made.vertexArray.name());
+        glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, m_shared->indices.name());
+        upload(made.vertices, GL_ARRAY_BUFFER, patch->vertices);
+        for (const GLuint location : {0, 1, 2})
+            glEnableVertexAttribArray(location);
+        glVertexAttribIPointer(0, 4, GL_SHORT, sizeof(PatchVertex), nullptr);
+        glVertexAttribPointer(1, 3, GL_FLOAT, GL_FALSE, sizeof(PatchVertex),
+                              bufferOffset(offsetof(PatchVertex, remainder)));
+        glVertexAttribPointer(2, 3, GL_FLOAT, GL_FALSE, sizeof(PatchVertex),
+                              bufferOffset(offsetof(PatchVertex, toCoarse)));
+        bindTexture(0, made.texture);
+        glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, patch->textureSide, 2 * patch->textureSide, 0, GL_RGBA,
+                     GL_UNSIGNED_BYTE, patch->texels.data());
+        glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
+        glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
+        glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
+        requireNoGlError("the terrain");
+        return made;
+    });
+}
+
+void TerrainPass::drawPatch(const Program& program, const TerrainItem& item, const PlacedPatch& placed)
+{
+    const Patch& patch = *placed.patch;
+    if (placed.parent) {
+        bindTexture(1, uploaded(placed.parent).texture);
+        program.set("inParent", glm::vec3(patch.tile.x % 2, patch.tile.y % 2, placed.parent->textureSide));
+    }
+    const Uploaded& own = uploaded(placed.patch);
+    bindTexture(0, own.texture);
+    glBindVertexArray(own.vertexArray.name());
+    program.set("textureSide", float(patch.textureSide));
+    program.set("morph", placed.morph);
+    program.set("edgeMorph", placed.edgeMorph);
+    program.set("patchAxes", glm::mat3(patch.bounds.axes));
+    const double cell = item.light.radius / double(patch.tile.resolution) * (2 - placed.morph);
+    program.set("nearness", float(glm::smoothstep(4.0, 15.0, std::log2(item.mountainSize / cell))));
+    program.set("color", glm::vec3(item.coloring == TerrainItem::Coloring::Depth ? levelColor(patch.tile.level())
+                                                                                 : item.look.color) /
+                             255.0F);
+    glDrawElements(GL_TRIANGLES, GLsizei(3 * patchTriangles(placed.stitch).size()), GL_UNSIGNED_SHORT,
+                   bufferOffset(m_shared->firstByte[placed.stitch]));
+}
+
+void TerrainPass::draw(const PassContext& context, const TerrainItem& item)
+{
+    if (!m_shared)
+        m_shared.emplace();
+    bindTexture(2, m_shared->grain);
+    for (const bool blended : {false, true}) {
+        const Program* program = nullptr;
+        for (const PlacedPatch& placed : item.patches) {
+            if ((placed.parent != nullptr) != blended)
+                continue;
+            if (!program)
+                program = &useTerrain(context, item, blended);
+            drawPatch(*program, item, placed);
+            ++context.report.drawCalls;
+        }
+    }
+    glActiveTexture(GL_TEXTURE0);
+}
+
+} // namespace tessera::ui

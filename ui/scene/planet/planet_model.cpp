@@ -1,0 +1,51 @@
+#include "scene/planet/planet_model.h"
+
+#include "base/limits.h"
+#include "formats/file_format.h"
+#include "planet/assembly.h"
+#include <fmt/format.h>
+
+namespace tessera::ui {
+namespace {
+
+/// Three indices, and half a vertex with its normal and colour.
+constexpr double bytesPerTriangle = 12 + 36 / 2.0;
+
+} // namespace
+
+std::string PlanetRequest::describe(const JobControl& job) const
+{
+    double triangles = 0;
+    for (const auto& [tile, stitch] :
+         viewpoint ? planet::tilesAround(std::make_shared<const planet::Terrain>(options), *viewpoint, job)
+                   : planet::uniformTiles(options, resolution))
+        triangles += double(tile.triangleCount(stitch));
+    return fmt::format("{} triangles, about {} MB as GLB", groupDigits(triangles),
+                       groupDigits(std::ceil(triangles * bytesPerTriangle / 1e6)));
+}
+
+void PlanetRequest::requireRoomIn(const std::filesystem::path& path) const
+{
+    if (!viewpoint)
+        requireRoomFor(12.0 * resolution * resolution * bytesPerTriangle, path);
+}
+
+PlanetMesh PlanetRequest::build(const JobControl& job) const
+{
+    return viewpoint ? makePlanet(options, *viewpoint, job) : makePlanet(options, resolution, job);
+}
+
+PlanetRequest planetRequest(const PlanetSettings& settings, int pictureHeight, std::uint64_t maxTriangles)
+{
+    return {settings.options(maxTriangles),
+            settings.adaptive ? std::optional(settings.viewpoint(pictureHeight)) : std::nullopt, settings.resolution};
+}
+
+Model planetModel(Mesh mesh)
+{
+    Model model{.shapes = {{"planet", {Primitive()}}}};
+    model.shapes[0].primitives[0].mesh = std::move(mesh);
+    return model;
+}
+
+} // namespace tessera::ui

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "scene/planet/planet_settings.h"
+#include <filesystem>
+#include <tessera/model.h>
+
+namespace tessera::ui {
+
+/// A planet to export. The window and `tessera planet` both go through this, and so write the same bytes.
+struct PlanetRequest {
+    PlanetOptions options;
+    /// With none, it is uniform.
+    std::optional<PlanetViewpoint> viewpoint;
+    int resolution = 0;
+
+    /// Its triangles and bytes, which around a viewpoint takes some time.
+    [[nodiscard]] std::string describe(const JobControl& job) const;
+    /// Throws LimitError at once if a uniform planet would not fit that file.
+    void requireRoomIn(const std::filesystem::path& path) const;
+    [[nodiscard]] PlanetMesh build(const JobControl& job) const;
+};
+
+PlanetRequest planetRequest(const PlanetSettings& settings, int pictureHeight, std::uint64_t maxTriangles);
+
+Model planetModel(Mesh mesh);
+
+} // namespace tessera::ui

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "planet/quadtree.h"
+#include "scene/planet/governor.h"
+#include "scene/planet/planet_camera.h"
+
+namespace tessera::ui {
+
+class PlanetScene final : public Scene {
+public:
+    explicit PlanetScene(SceneContext context) : m_context(std::move(context)) {}
+
+    Frame update(const Settings& settings, const FrameInput& input) override;
+    std::string handle(const Gesture& gesture, Settings& settings, const FrameInput& input) override;
+    void advance(Settings& settings, double clock, double seconds) override;
+    [[nodiscard]] Export prepareExport(const Settings& settings, const FrameInput& input) const override;
+    [[nodiscard]] std::optional<double> progress() const override { return m_world.progress(); }
+
+private:
+    /// One planet, with either a quadtree or the uniform patches.
+    struct World {
+        std::shared_ptr<const planet::Terrain> terrain;
+        planet::ScenicSpot spot;
+        std::unique_ptr<planet::Quadtree> tree;
+        std::vector<planet::PlacedPatch> uniform;
+    };
+
+    /// Returns whether the world is the one that the settings describe.
+    bool requestWorld(const PlanetSettings& settings, const FrameInput& input);
+    /// Moves the quadtree on by one frame, and returns whether it has settled.
+    bool refine(const PlanetSettings& settings, const FrameInput& input, const planet::Viewer& viewer);
+    void describe(const PlanetSettings& settings, std::span<const planet::PlacedPatch> drawn, std::size_t patches,
+                  Frame& frame) const;
+
+    SceneContext m_context;
+    /// By the options and the resolution, which is 0 for the quadtree.
+    Rebuilt<std::pair<PlanetOptions, int>, World> m_world;
+    Governor m_governor;
+    std::optional<Tour> m_tour;
+    std::tuple<glm::dvec3, double, double> m_lastCamera;
+};
+
+} // namespace tessera::ui

@@ -1,0 +1,258 @@
+#include "scene/planet/planet_settings.h"
+
+#include "base/limits.h"
+#include "scene/planet/planet_camera.h"
+#include <fmt/format.h>
+#include <utility>
+
+namespace tessera::ui {
+namespace {
+
+void addTerrainSettings(SettingTable& table)
+{
+    const std::string ofPreset = "the preset's";
+    table.beginGroup("Terrain");
+    table.add(&PlanetSettings::preset,
+              {.name = "preset",
+               .label = "Preset",
+               .help = "The kind of land; it also sets the radius, relief, sea level, roughness and air",
+               .choices = {"earthlike", "moon", "toy"}});
+    table.add(&PlanetSettings::seed,
+              {.name = "seed", .label = "Seed", .help = "Each number gives another planet", .range = {0, INT32_MAX}});
+    table.add(&PlanetSettings::radius, {.name = "radius",
+                                        .label = "Radius",
+                                        .help = "From the centre to height 0",
+                                        .unit = "m",
+                                        .placeholder = "METRES",
+                                        .defaultText = "the preset's; 6371000 for earthlike",
+                                        .range = {0.001, 1e9},
+                                        .logarithmic = true,
+                                        .decimals = 3});
+    table.add(&PlanetSettings::relief, {.name = "relief",
+                                        .label = "Relief",
+                                        .help = "The highest peak, as a fraction of the radius",
+                                        .defaultText = ofPreset,
+                                        .range = {0, 0.5},
+                                        .slider = {0.0002, 0.2},
+                                        .logarithmic = true,
+                                        .decimals = 4});
+    table.add(&PlanetSettings::seaLevel, {.name = "sea-level",
+                                          .label = "Sea level",
+                                          .help = "As a fraction of the relief; at -1 there is no sea",
+                                          .defaultText = ofPreset,
+                                          .range = {-1, 1},
+                                          .slider = {-1, 1}});
+    table.add(&PlanetSettings::roughness, {.name = "roughness",
+                                           .label = "Roughness",
+                                           .help = "How strong the fine detail is",
+                                           .range = {0, 1},
+                                           .slider = {0, 1}});
+    table.add(&PlanetSettings::heightmap,
+              {.name = "heightmap",
+               .label = "Height map",
+               .help = "An equirectangular image as the large shape, from -relief at black to +relief at white",
+               .heights = true});
+}
+
+void addDetailSettings(SettingTable& table)
+{
+    const auto adaptive = when<Settings>(&Settings::adaptive);
+    addAdaptiveSettings(table, "Refine around the camera; otherwise draw the uniform planet");
+    table.add(&PlanetSettings::autoQuality, {.name = "auto-quality",
+                                             .label = "Automatic quality",
+                                             .help = "In the window, relax the error to hold the frame rate",
+                                             .defaultText = "on for software renderers",
+                                             .enabled = adaptive});
+    table.add(&PlanetSettings::targetFps,
+              {.name = "target-fps",
+               .label = "Frame rate",
+               .help = "What automatic quality aims for",
+               .unit = "fps",
+               .placeholder = "N",
+               .defaultText = "30; 12 for software renderers",
+               .range = {1, 500},
+               .decimals = 0,
+               .enabled = when<PlanetSettings>([](const auto& s) { return s.adaptive && s.autoQuality; })});
+    table.add(&PlanetSettings::freeze, {.name = "freeze",
+                                        .label = "Freeze the mesh",
+                                        .help = "Keep the mesh as it is while the camera flies off to inspect it",
+                                        .enabled = adaptive});
+    table.add(&PlanetSettings::resolution,
+              {.name = "resolution",
+               .label = "Resolution",
+               .help = "Squares along a cube face of the uniform planet; turns adaptive off",
+               .range = {1, 2'000'000'000},
+               .slider = {8, 1024},
+               .logarithmic = true});
+}
+
+void addCameraSettings(SettingTable& table)
+{
+    table.add(&PlanetSettings::camera, {.name = "camera",
+                                        .label = "Camera",
+                                        .help = "Latitude, longitude, and metres above the ground or sea there",
+                                        .unit = "°",
+                                        .placeholder = "LAT,LON,METRES",
+                                        .defaultText = "15,0 at 1.9 radii",
+                                        .range = {-90, 90},
+                                        .secondRange = {-360, 360},
+                                        .thirdRange = {0, 1e12},
+                                        .decimals = 3,
+                                        .camera = true});
+    table.add(&PlanetSettings::heading, {.name = "heading",
+                                         .label = "Heading",
+                                         .help = "Which way the camera faces: 0 is north and 90 east",
+                                         .unit = "°",
+                                         .placeholder = "DEG",
+                                         .range = {-360, 360},
+                                         .slider = {-180, 180},
+                                         .decimals = 1,
+                                         .camera = true});
+    table.add(&PlanetSettings::pitch, {.name = "pitch",
+                                       .label = "Pitch",
+                                       .help = "-90 looks straight down, and 0 level",
+                                       .unit = "°",
+                                       .placeholder = "DEG",
+                                       .range = {-90, 90},
+                                       .slider = {-90, 90},
+                                       .decimals = 1,
+                                       .camera = true});
+    table.add(&PlanetSettings::sun, {.name = "sun",
+                                     .label = "Sun over",
+                                     .help = "The latitude and longitude beneath the sun at time 0",
+                                     .unit = "°",
+                                     .placeholder = "LAT,LON",
+                                     .defaultText = "where it lights the camera's place",
+                                     .range = {-90, 90},
+                                     .secondRange = {-360, 360},
+                                     .decimals = 1,
+                                     .camera = true});
+    table.add(&PlanetSettings::flyDown, {.name = "fly-down",
+                                         .label = "Fly down",
+                                         .help = "A tour of 30 s from orbit to 2 m above a scenic spot on land",
+                                         .camera = true});
+}
+
+} // namespace
+
+PlanetSettings::PlanetSettings()
+{
+    adaptive = textured = true;
+    pixelError = 1;
+    background = rgb(0x05060a);
+    color = rgb(0xb4ab9c);
+    camera.z = orbitAltitude * radius;
+    sun = sunLighting(*this);
+}
+
+const SettingTable& PlanetSettings::table() const
+{
+    static const SettingTable settings = [] {
+        SettingTable table;
+        addTerrainSettings(table);
+        addDetailSettings(table);
+        addShadingSettings(table);
+        table.add(&PlanetSettings::colorBy, {.name = "color-by",
+                                             .label = "Colour by",
+                                             .help = "Colour each patch by its depth in the quadtree",
+                                             .choices = {"none", "depth"}});
+        table.add(&PlanetSettings::atmosphere, {.name = "atmosphere",
+                                                .label = "Atmosphere",
+                                                .help = "The glowing limb, the sky and the haze",
+                                                .defaultText = "on, but for the moon"});
+        addTextureSettings(table);
+        addAnimationSettings(table, "How fast the sun moves; at 1 a day takes six minutes");
+        addPictureSettings(table);
+        addCameraSettings(table);
+        return table;
+    }();
+    return settings;
+}
+
+void PlanetSettings::prepareForWindow(bool softwareRenderer)
+{
+    paused = true;
+    if (softwareRenderer) {
+        autoQuality = true;
+        targetFps = 12;
+        samples = 0;
+    }
+}
+
+void PlanetSettings::fitAltitude()
+{
+    const double before = std::exchange(m_fittedRadius, radius);
+    if (before != radius)
+        camera.z = camera.z > 0.01 * before ? camera.z * radius / before : std::min(camera.z, orbitAltitude * radius);
+}
+
+void PlanetSettings::takeCamera(const Settings& from)
+{
+    Settings::takeCamera(from);
+    m_fittedRadius = static_cast<const PlanetSettings&>(from).radius;
+    fitAltitude();
+}
+
+void PlanetSettings::follow(std::string_view changed)
+{
+    Settings::follow(changed);
+    if (changed == "preset") {
+        const PlanetOptions usual = planetOptions(preset);
+        radius = usual.radius;
+        relief = usual.relief;
+        seaLevel = usual.seaLevel;
+        roughness = usual.roughness;
+        atmosphere = preset != PlanetPreset::Moon;
+    }
+    fitAltitude();
+    if (changed == "resolution")
+        adaptive = false;
+    if (changed == "camera" || changed == "heading") {
+        sun = sunLighting(*this);
+        flyDown = false;
+    }
+}
+
+std::string PlanetSettings::perform(Command command)
+{
+    if (command == Command::Finer || command == Command::Coarser) {
+        const double factor = command == Command::Finer ? 2 : 0.5;
+        autoQuality = false;
+        if (adaptive)
+            setClamped("pixel-error", pixelError / factor);
+        else
+            setClamped("resolution", std::floor(resolution * factor));
+        return {};
+    }
+    if (command == Command::More || command == Command::Less) {
+        setClamped("relief", command == Command::More ? std::max(relief * 1.25, 1e-4) : relief / 1.25);
+        return fmt::format("Relief {:.3g}: peaks up to {}", relief, describeLength(relief * radius));
+    }
+    if (command != Command::FlyDown)
+        return Settings::perform(command);
+    flyDown = !flyDown;
+    return flyDown ? "Flying down" : "Stopped";
+}
+
+void PlanetSettings::check(std::uint64_t maxTriangles) const
+{
+    if (!adaptive)
+        requireTriangles(12.0 * resolution * resolution, maxTriangles, fmt::format("Resolution {}", resolution));
+}
+
+PlanetOptions PlanetSettings::options(std::uint64_t maxTriangles) const
+{
+    PlanetOptions result{preset, std::uint32_t(seed), radius, relief, seaLevel, roughness, {}, {}, maxTriangles};
+    if (heightmap)
+        result.heightMap = {heightmap->size, {heightmap, heightmap->heights.data()}};
+    if (texture)
+        result.colorMap = {texture->size, {texture, texture->pixels.data()}};
+    return result;
+}
+
+PlanetViewpoint PlanetSettings::viewpoint(int pictureHeight) const
+{
+    return {camera.x, camera.y, camera.z, fov, pictureHeight, pixelError};
+}
+
+} // namespace tessera::ui

@@ -1,0 +1,57 @@
+#pragma once
+
+#include "scene/settings.h"
+#include <tessera/planet.h>
+
+namespace tessera::ui {
+
+enum class PlanetColoring { None, Depth };
+
+class PlanetSettings final : public Settings {
+public:
+    PlanetSettings();
+
+    [[nodiscard]] std::unique_ptr<Settings> clone() const override { return std::make_unique<PlanetSettings>(*this); }
+    [[nodiscard]] const SettingTable& table() const override;
+    std::string perform(Command command) override;
+    void check(std::uint64_t maxTriangles) const override;
+    void prepareForWindow(bool softwareRenderer) override;
+    void takeCamera(const Settings& from) override;
+
+    [[nodiscard]] PlanetOptions options(std::uint64_t maxTriangles) const;
+    [[nodiscard]] PlanetViewpoint viewpoint(int pictureHeight) const;
+
+    PlanetPreset preset = PlanetPreset::Earthlike;
+    int seed = int(PlanetOptions().seed);
+    double radius = PlanetOptions().radius;
+    double relief = PlanetOptions().relief;
+    double seaLevel = PlanetOptions().seaLevel;
+    double roughness = PlanetOptions().roughness;
+    ImageRef heightmap;
+
+    int resolution = 512;
+    bool autoQuality = false;
+    double targetFps = 30;
+    bool freeze = false;
+    PlanetColoring colorBy = PlanetColoring::None;
+    bool atmosphere = true;
+
+    /// Latitude, longitude and altitude.
+    glm::dvec3 camera{15, 0, 0};
+    double heading = 0;
+    double pitch = -90;
+    /// The latitude and longitude beneath it, at time 0.
+    glm::dvec2 sun{0};
+    bool flyDown = false;
+
+protected:
+    void follow(std::string_view changed) override;
+
+private:
+    /// Keeps the planet the same size in the picture when its radius has changed.
+    void fitAltitude();
+
+    double m_fittedRadius = radius;
+};
+
+} // namespace tessera::ui
