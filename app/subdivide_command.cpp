@@ -5,6 +5,7 @@
 #include "scene/mesh/mesh_settings.h"
 
 #include "formats/output.h"
+#include "skin/pose.h"
 
 namespace tessera::app {
 
@@ -35,6 +36,12 @@ bool runSubdivide(const Words& words, Report& report)
     if (settings.ao && settings.aoTime && settings.clipIndex() < 0)
         throw OptionError("--ao-time needs a clip, and the model has none. Add an --animation, or leave the time out.");
 
+    if (arguments->has("clip") && !settings.aoTime)
+        report.warnings.emplace_back("--clip has no effect without --ao and --ao-time. Every clip is written.");
+    if (settings.ao && settings.aoTime &&
+        *settings.aoTime > duration(settings.model->model.clips[settings.clipIndex()]) + 1e-3)
+        report.warnings.emplace_back("--ao-time is past the end of the clip, so its last pose is baked.");
+
     const ui::Refinement refinement = settings.refinement(limitsFrom(*arguments).maxTriangles);
     const bool writing = !output.path().empty();
     const FileFormat format = writing       ? requireOutputFormat(output.path())
@@ -50,6 +57,7 @@ bool runSubdivide(const Words& words, Report& report)
     if (refined.influences.maxInfluences > 0)
         report.lines.push_back(fmt::format("Most influences {}, pose error {:.3g}", refined.influences.maxInfluences,
                                            refined.influences.poseError));
+    report.fields["missing_textures"] = settings.model->missingTextures;
     if (writing && format != FileFormat::Smd && !settings.model->missingTextures.empty())
         report.lines.push_back(
             fmt::format("No texture was found beside the model for {}", listNames(settings.model->missingTextures)));

@@ -26,6 +26,7 @@ add_library(tessera_core STATIC
     src/planet/planet.cpp
     src/planet/quadtree.cpp
     src/planet/scenic_spot.cpp
+    src/planet/skyline.cpp
     src/planet/survey.cpp
     src/planet/terrain.cpp
     src/planet/tile.cpp
@@ -44,6 +45,7 @@ add_library(tessera_core STATIC
     src/sphere/sphere.cpp
     src/subdivide/bisection.cpp
     src/subdivide/blender.cpp
+    src/subdivide/borders.cpp
     src/subdivide/curved.cpp
     src/subdivide/forecast.cpp
     src/subdivide/lattice.cpp

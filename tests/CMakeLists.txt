@@ -1,5 +1,6 @@
 find_package(Qt6 6.4 REQUIRED COMPONENTS Test)
 find_package(assimp REQUIRED)
+find_package(hwy REQUIRED)
 find_library(OPENSUBDIV_LIBRARY osdCPU REQUIRED)
 find_program(XVFB_RUN xvfb-run REQUIRED)
 set(CMAKE_AUTOMOC ON)
@@ -14,7 +15,7 @@ add_library(tessera_test_support STATIC
     support/studio.cpp
     support/window_driver.cpp)
 target_include_directories(tessera_test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(tessera_test_support PUBLIC tessera_widgets Qt6::Test PRIVATE assimp::assimp ${OPENSUBDIV_LIBRARY})
+target_link_libraries(tessera_test_support PUBLIC tessera_widgets Qt6::Test hwy::hwy PRIVATE assimp::assimp ${OPENSUBDIV_LIBRARY})
 target_compile_definitions(tessera_test_support PUBLIC
     TESSERA_PROGRAM="$<TARGET_FILE:tessera>" TESSERA_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 # Tests spend their time in the product, so compiling them quickly matters more than running them quickly.
@@ -39,6 +40,8 @@ function(tessera_add_tests)
     endforeach()
 endfunction()
 
+
+
 tessera_add_tests(
     cli/awkward_inputs
     cli/render
@@ -47,6 +50,8 @@ tessera_add_tests(
     core/formats
     core/level_choice
     core/occlusion
+    core/planet
+    core/quadtree
     core/sphere_mapping
     core/sphere_quality
     core/sphere
@@ -56,8 +61,16 @@ tessera_add_tests(
     render/field
     render/image_file
     render/mesh
+    render/planet
     render/sphere
     ui/docks
     ui/files
     ui/keys
-    ui/mesh)
+    ui/mesh
+    ui/planet)
+
+# The planet again, on the oldest OpenGL that Tessera supports.
+add_test(NAME render/planet_on_gl33
+    COMMAND render_planet millimetreStepsMatchADoubleProjection depthHoldsOutToTheHorizonInAnyOrder)
+set_tests_properties(render/planet_on_gl33 PROPERTIES ENVIRONMENT
+    "MESA_GL_VERSION_OVERRIDE=3.3;MESA_GLSL_VERSION_OVERRIDE=330;MESA_EXTENSION_OVERRIDE=-GL_ARB_clip_control")

@@ -19,7 +19,8 @@ float airMass(float sine)
 
 float densityAt(float height)
 {
-    return exp(-max(height, 0.0) / airHeight);
+    // It reaches 0 at the top, where a step would show as a ring.
+    return max(exp(-max(height, 0.0) / airHeight) - exp(-7.0), 0.0);
 }
 
 // The light that the air adds along a ray, and the share of what lies behind that gets through.

@@ -71,12 +71,12 @@ void main()
 #ifdef PAINTED
     water = clamp(0.5 - (paint.a - 0.502) / (fwidth(paint.a) + 1e-3), 0.0, 1.0);
     float snow = smoothstep(0.7, 0.9, paint.b);
-    albedo = paint.rgb * (1.0 + grain.z * mix(0.1, 0.55, nearness) * (1.0 - 0.85 * snow) * vec3(1.25, 1.0, 0.8));
+    albedo = paint.rgb * (1.0 + grain.z * mix(0.08, 0.4, nearness) * (1.0 - 0.85 * snow) * vec3(1.25, 1.0, 0.8));
 #ifndef MAPPED
     albedo = mix(albedo, mix(shallowWater, deepWater, shape.a), water);
 #endif
-    normal = mix(normal, up, water) - patchAxes * vec3(grain.xy * mix(0.1, 0.6, nearness) * (1.0 - 0.6 * max(water, snow)), 0.0);
-    gloss = 0.7 * water;
+    normal = mix(normal, up, water) - patchAxes * vec3(grain.xy * mix(0.06 * (1.0 - water), 0.6, nearness) * (1.0 - 0.6 * max(water, snow)), 0.0);
+    gloss = mix(0.55, 0.9, nearness) * water;
 #endif
 #ifdef FLAT
     normal = cross(normalize(dFdx(fromEye.xyz)), normalize(dFdy(fromEye.xyz)));
@@ -94,8 +94,9 @@ void main()
     ambient += skylight;
 #endif
     vec3 light = albedo * albedo * (sunlight * direct * 1.35 + ambient);
-    float glint = pow(max(dot(normal, normalize(sun + toEye)), 1e-6), shininess * (1.0 + 5.0 * water));
-    light += sunlight * gloss * glint * min(8.0 * direct, 1.0);
+    float glint = pow(max(dot(normal, normalize(sun + toEye)), 1e-6), shininess * (1.0 + water * mix(1.0, 5.0, nearness)));
+    glint *= 0.35 + glint * glint * glint;
+    light += sunlight * vec3(1.0, 0.93, 0.72) * gloss * glint * min(8.0 * direct, 1.0);
 #ifdef AIR
     // Water mirrors the sky at a glancing angle.
     float glancing = 1.0 - clamp(dot(normal, toEye), 0.0, 1.0);

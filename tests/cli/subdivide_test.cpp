@@ -123,6 +123,11 @@ private slots:
         QTest::newRow("clip") << "ring.glb --clip dance" << 2 << "sway";
         QTest::newRow("limit") << "ring.glb --level 12" << 1 << "100,000,000";
         QTest::newRow("glb size") << "ring.glb --level 11 --max-triangles 1000000000 -o big.glb" << 1 << "4 GiB";
+        QTest::newRow("no triangles") << QString("\"%1\" -o empty.stl").arg(dataFile("awkward-names-wave.smd")) << 1
+                                      << "no triangles";
+        QTest::newRow("swapped") << QString("\"%1\" --animation \"%2\"")
+                                        .arg(dataFile("awkward-names-wave.smd"), dataFile("awkward-names.smd"))
+                                 << 1 << "Swap";
         QTest::newRow("vta") << "face.vta" << 1 << "not supported yet";
         QTest::newRow("missing") << "none.obj" << 1 << "none.obj";
         QTest::newRow("strangers")

@@ -113,6 +113,38 @@ private slots:
         QVERIFY(obj.images.at(0).bytes == rewritten(obj, "again.glb").images.at(0).bytes);
     }
 
+    void filesThatTheInputNeedsAreNotOverwritten()
+    {
+        rewritten(read("in.gltf", data("awkward.gltf")), "hero.gltf");
+        const Model coarse = read("hero_coarse.gltf", m_sandbox.read("hero.gltf"));
+        const QByteArray buffer = m_sandbox.read("hero.bin");
+        QCOMPARE(countMeshes(rewritten(subdivide(coarse, {}), "hero.gltf")).triangles, 8U);
+        QCOMPARE(m_sandbox.read("hero.bin"), buffer);
+
+        const Model obj = rewritten(coarse, "same.obj");
+        const QStringList files = m_sandbox.files();
+        rewritten(rewritten(obj, "same.obj"), "same.obj");
+        QCOMPARE(m_sandbox.files(), files);
+    }
+
+    void nodesOutsideTheSceneAreNotPlaced()
+    {
+        const Model model = read("orphan.gltf", data("awkward.gltf").replace("\"nodes\": [0, 1]", "\"nodes\": [1]"));
+        QCOMPARE(posedSurface(model).triangles.size(), 2U);
+    }
+
+    void objAsPeopleWriteIt()
+    {
+        m_sandbox.write("maps/wood.png",
+                        QByteArray::fromStdString(read("in.gltf", data("awkward.gltf")).images[0].bytes));
+        m_sandbox.write("b.mtl", "newmtl a\nmap_Kd Maps\\Wood.PNG # oak\n");
+        const Model model =
+            read("b.obj", "mtllib b.mtl\nusemtl a # top\n" + data("fin.obj") + "vt 0 0\nf 1/1 3/1 5/1\n");
+        QCOMPARE(rewritten(model, "b.glb").materials.at(0).image, 0);
+        const QString far = m_sandbox.write("far.obj", "v 5000000.1 0 0\nv 5000000.3 0 0\nv 5000000.1 1 0\nf 1 2 3\n");
+        VERIFY_CONTAINS(readModel(far.toStdString()).warnings.at(0).c_str(), "rounded");
+    }
+
     void onlyImagesAreEmbeddedAsImages()
     {
         m_sandbox.write("secret.png", "not a picture");

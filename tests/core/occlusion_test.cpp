@@ -107,6 +107,17 @@ private slots:
         QVERIFY(baked(1, 1) != baked(0, 1));
     }
 
+    void bindPoseIsTheDefaultEvenIfTheNodesRestElsewhere()
+    {
+        Model model = randomModel(3);
+        Model bent = model;
+        bent.nodes[3].translation += 2;
+        bakeOcclusion(model);
+        bakeOcclusion(bent);
+        for (std::size_t vertex = 0; vertex < colorsOf(model, 1).size(); ++vertex)
+            VERIFY_NEAR(colorsOf(bent, 1)[vertex], colorsOf(model, 1)[vertex], 0.03);
+    }
+
     void cancellingLeavesTheModelAlone()
     {
         Model model = ballOverFloor(1);

@@ -150,6 +150,37 @@ private slots:
         }
     }
 
+    void partsWithTheirOwnSkinsOrMorphsStayJoined()
+    {
+        for (unsigned seed = 6; seed < 30; seed += 6) {
+            // Each material becomes a shape, and the second lists the joints backwards.
+            Model model = randomModel(seed);
+            model.clips.clear();
+            model.shapes.push_back({"rest", {model.shapes[0].primitives[1]}});
+            model.shapes[0].primitives.pop_back();
+            Skin backwards = model.skins[0];
+            std::ranges::reverse(backwards.joints);
+            std::ranges::reverse(backwards.inverseBindMatrices);
+            model.skins.push_back(backwards);
+            model.nodes.push_back({.shape = 1, .skin = 1});
+            for (const Scheme scheme : allSchemes) {
+                Model fine = subdivide(model, {scheme, 2});
+                fine.nodes.clear();
+                QCOMPARE(topologyByPosition(posedSurface(fine)).openEdges, 0U);
+            }
+        }
+    }
+
+    void maxEdgeHoldsUnderAShear()
+    {
+        const Model model{.shapes = {{"", {{Mesh{{{0, 0, 0}, {1, 1, 0}, {0, 0, 1}}, {{0, 1, 2}}}}}}},
+                          .nodes = {{.scale = {1, 10, 1}},
+                                    {.parent = 0, .rotation = glm::angleAxis(0.785, glm::dvec3(0, 0, 1)), .shape = 0}}};
+        const Mesh fine = posedSurface(subdivide(model, {.maxEdge = 11}));
+        for (std::size_t side = 0; side < 3 * fine.triangles.size(); ++side)
+            VERIFY_NEAR(fine.positions[startOf(fine.triangles, side)], fine.positions[endOf(fine.triangles, side)], 11);
+    }
+
     void maxEdgeLeavesNoLongEdgeAndNoTJunction()
     {
         for (unsigned seed = 0; seed < 60; seed += 6) {

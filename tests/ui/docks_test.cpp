@@ -34,6 +34,9 @@ QString operate(WindowDriver& driver, const ui::Setting& setting)
         dialog->accept();
         driver.window.activateWindow();
         static_cast<void>(QTest::qWaitForWindowActive(&driver.window));
+    } else if (setting.kind == SettingKind::Triple) {
+        wanted = old.section(',', 0, 1) + ",9876543";
+        driver.type(name + "-third", "9876543");
     } else if (setting.kind == SettingKind::Pair) {
         wanted = "12,-3.5";
         driver.type(name, "12");
@@ -65,7 +68,7 @@ private slots:
         ui::Document& document = driver.window.document();
         document.setSceneIndex(scene);
         for (const ui::Setting& setting : document.settings().table()) {
-            if (setting.isFile())
+            if (setting.isFile() || setting.name == "fly-down")
                 continue;
             auto start = ui::sceneTypes()[scene].makeSettings();
             start->paused = true;

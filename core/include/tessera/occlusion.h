@@ -12,7 +12,7 @@ struct OcclusionOptions {
     int rays = 256;
     /// Anything further away casts no shadow.
     std::optional<double> distance;
-    /// The pose to bake in: a moment of one of the model's clips, or with −1 the rest pose.
+    /// The pose to bake in: a moment of one of the model's clips, or with −1 the bind pose.
     int clip = -1;
     double seconds = 0;
 

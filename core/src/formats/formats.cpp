@@ -2,6 +2,7 @@
 
 #include "formats/file_format.h"
 #include "formats/input.h"
+#include "formats/source.h"
 #include "formats/writers.h"
 #include "mesh/normals.h"
 #include "mesh/vertices.h"
@@ -100,6 +101,11 @@ ReadResult readModelBytes(const std::filesystem::path& path, std::string bytes, 
     if (countMeshes(model).triangles == 0 && model.clips.empty() && (format > FileFormat::Gltf || model.shapes.empty()))
         input.fail("", "the file holds no faces. Export it as a mesh.");
     repair(input);
+    if (const auto source = std::const_pointer_cast<ModelSource>(model.source)) {
+        source->files = {path};
+        source->files.insert(source->files.end(), options.animations.begin(), options.animations.end());
+        source->files.insert(source->files.end(), input.companions.begin(), input.companions.end());
+    }
     return std::move(input.result);
 }
 
@@ -114,7 +120,15 @@ WriteReport writeModel(const Model& model, const std::filesystem::path& path, co
 {
     const FormatEntry& format = formats[std::size_t(requireOutputFormat(path))];
     requireFrameRate(options.fps);
+    if (const FileFormat kind = requireOutputFormat(path);
+        kind > FileFormat::Gltf && kind != FileFormat::Smd && countMeshes(model).triangles == 0)
+        throw FileError(path.string() + ": the model has no triangles, and this format holds nothing else. Give an SMD "
+                                        "animation with --animation, after its reference.");
     Output output(path, options, job);
+    // A file that is being replaced gives up the files that belong to it. Any other still needs them.
+    if (std::error_code ignored; model.source && !model.source->files.empty() &&
+                                 !std::filesystem::equivalent(model.source->files[0], path, ignored))
+        output.spared = model.source->files;
     format.write(model, output);
     return output.commit();
 }

@@ -36,26 +36,33 @@ void Input::countTriangles(std::size_t more)
         requireTrianglesSoFar(double(m_triangles), options.maxTriangles, path.string());
 }
 
+fs::path Input::inAnyCase(const fs::path& folder, const fs::path& name)
+{
+    std::error_code ignored;
+    if (fs::exists(folder / name, ignored))
+        return folder / name;
+    const auto [listing, isNew] = m_folders.try_emplace(folder);
+    for (const auto& entry :
+         isNew ? fs::directory_iterator(folder.empty() ? "." : folder, ignored) : fs::directory_iterator()) {
+        fs::path& first = listing->second[lowerCase(entry.path().filename().string())];
+        first = first.empty() ? entry.path() : std::min(first, entry.path());
+    }
+    const auto found = listing->second.find(lowerCase(name.string()));
+    return found == listing->second.end() ? folder / name : found->second;
+}
+
 std::optional<fs::path> Input::findFile(std::string_view name)
 {
     std::string portable(name);
     std::ranges::replace(portable, '\\', '/');
-    std::error_code ignored;
+    fs::path file = path.parent_path();
     // Two slashes would name another machine on Windows.
-    if (const fs::path exact = path.parent_path() / portable;
-        !portable.starts_with("//") && fs::is_regular_file(exact, ignored))
-        return exact;
-    if (!m_neighbours) {
-        m_neighbours.emplace();
-        for (const auto& entry : fs::directory_iterator(path.has_parent_path() ? path.parent_path() : ".", ignored)) {
-            if (!entry.is_regular_file(ignored))
-                continue;
-            fs::path& first = (*m_neighbours)[lowerCase(entry.path().filename().string())];
-            first = first.empty() ? entry.path() : std::min(first, entry.path());
-        }
-    }
-    const auto found = m_neighbours->find(lowerCase(fs::path(portable).filename().string()));
-    return found == m_neighbours->end() ? std::nullopt : std::optional(found->second);
+    for (const fs::path& part : portable.starts_with("//") || portable.size() > 4096 ? fs::path() : fs::path(portable))
+        file = inAnyCase(file, part);
+    std::error_code ignored;
+    if (!fs::is_regular_file(file, ignored))
+        file = inAnyCase(path.parent_path(), fs::path(portable).filename());
+    return fs::is_regular_file(file, ignored) ? std::optional(companions.emplace_back(file)) : std::nullopt;
 }
 
 std::optional<EncodedImage> Input::findImage(std::string_view name)

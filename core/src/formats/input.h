@@ -19,8 +19,8 @@ public:
     /// Throws LimitError once the triangles read pass the limit.
     void countTriangles(std::size_t more);
 
-    /// The local file that a name in this one means: as it is written, or else by its last part in any letter case,
-    /// beside this file. Names made on Windows are understood.
+    /// The local file that a name in this one means: as it is written, or else by its last part beside this file,
+    /// in any letter case. Names made on Windows are understood.
     [[nodiscard]] std::optional<std::filesystem::path> findFile(std::string_view name);
     /// Nothing unless findFile() finds it and it decodes as an image.
     [[nodiscard]] std::optional<EncodedImage> findImage(std::string_view name);
@@ -30,11 +30,15 @@ public:
     const ReadOptions& options;
     const JobControl& job;
     ReadResult result;
+    /// Every other file that has been found.
+    std::vector<std::filesystem::path> companions;
 
 private:
+    std::filesystem::path inAnyCase(const std::filesystem::path& folder, const std::filesystem::path& name);
+
     std::uint64_t m_triangles = 0;
-    /// By lower-case name.
-    std::optional<std::map<std::string, std::filesystem::path>> m_neighbours;
+    /// What each folder holds, by lower-case name.
+    std::map<std::filesystem::path, std::map<std::string, std::filesystem::path>> m_folders;
 };
 
 /// Part of a file, made safe and short enough to quote in a message.

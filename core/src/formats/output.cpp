@@ -65,7 +65,13 @@ std::pair<Stream&, std::string> Output::addBeside(std::string_view suffix, std::
     const auto sameName = [&](const std::filesystem::path& file) {
         return lowerCase(file.filename().string()) == lowerCase(name);
     };
-    for (int number = 1; number == 1 || std::ranges::any_of(m_report.files, sameName); ++number)
+    const auto sameFile = [&](const std::filesystem::path& file) {
+        std::error_code ignored;
+        return std::filesystem::equivalent(file, path().parent_path() / name, ignored);
+    };
+    for (int number = 1;
+         number == 1 || std::ranges::any_of(m_report.files, sameName) || std::ranges::any_of(spared, sameFile);
+         ++number)
         name = fmt::format("{}{}{}{}", path().stem().string(), safe, number > 1 ? fmt::format("_{}", number) : "",
                            extension);
 

@@ -76,6 +76,8 @@ public:
     }
 
     const WriteOptions& options;
+    /// Files that addBeside() must not replace.
+    std::vector<std::filesystem::path> spared;
 
 private:
     void report(std::uint64_t total);

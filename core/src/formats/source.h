@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <tessera/model.h>
 
 namespace tessera {
@@ -11,6 +12,8 @@ public:
 
     /// What the file holds beyond a Model, which any other format therefore loses.
     std::vector<std::string> beyondModel;
+    /// The file itself, and then those that were read with it.
+    std::vector<std::filesystem::path> files;
 };
 
 template <class Source>

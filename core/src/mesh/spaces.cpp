@@ -5,6 +5,7 @@
 #include <glm/gtc/type_ptr.hpp>
 
 #include <algorithm>
+#include <cfloat>
 #include <map>
 
 namespace tessera {
@@ -12,7 +13,12 @@ namespace {
 
 glm::dvec3 stretchOf(const glm::dmat4& matrix)
 {
-    const glm::dvec3 stretch(glm::length(matrix[0]), glm::length(matrix[1]), glm::length(matrix[2]));
+    glm::dvec3 stretch(glm::length(matrix[0]), glm::length(matrix[1]), glm::length(matrix[2]));
+    // Under a shear, a diagonal is stretched more than any axis. This is Gershgorin's bound on that.
+    const auto lean = [&](int a, int b) {
+        return std::abs(glm::dot(matrix[a], matrix[b])) / std::max(stretch[a] * stretch[b], DBL_MIN);
+    };
+    stretch *= glm::sqrt(1.0 + glm::dvec3(lean(0, 1) + lean(0, 2), lean(0, 1) + lean(1, 2), lean(0, 2) + lean(1, 2)));
     // A rotation stored in floats stretches a little, which must not split an edge of exactly the greatest length.
     return glm::mix(stretch, glm::dvec3(1), glm::lessThan(glm::abs(stretch - 1.0), glm::dvec3(1e-5)));
 }

@@ -15,6 +15,8 @@ struct Space {
     std::vector<const Mesh*> meshes;
     /// The most that each axis is stretched at rest.
     glm::dvec3 scale{0};
+    /// Places on a border with another space that must stay straight, or it would open.
+    std::vector<glm::vec3> pinned;
 };
 
 /// Every mesh with triangles is in one. With `morphsApart`, a shape with morph targets shares none with another.

@@ -4,6 +4,7 @@
 #include "mesh/vertices.h"
 
 #include <algorithm>
+#include <set>
 
 namespace tessera {
 namespace {
@@ -79,6 +80,17 @@ Welded::Welded(MeshList meshes, Key key)
 std::pair<std::size_t, std::size_t> Welded::origin(std::size_t vertex) const
 {
     return locate(firstVertex, places.first[vertex]);
+}
+
+std::vector<bool> Welded::marked(std::span<const glm::vec3> spots) const
+{
+    std::set<std::array<float, 3>> wanted;
+    for (const glm::vec3& spot : spots)
+        wanted.insert({spot.x, spot.y, spot.z});
+    std::vector<bool> marks(positions.size());
+    for (std::size_t vertex = 0; !wanted.empty() && vertex < marks.size(); ++vertex)
+        marks[vertex] = wanted.contains({positions[vertex].x, positions[vertex].y, positions[vertex].z});
+    return marks;
 }
 
 Mesh mergeEqualVertices(const Mesh& mesh)

@@ -23,6 +23,9 @@ struct Welded {
     Groups edges;
     Buffer<EdgeUse> uses;
 
+    /// Whether each vertex is at one of these places.
+    [[nodiscard]] std::vector<bool> marked(std::span<const glm::vec3> spots) const;
+
     /// The mesh that a vertex came from, and its number there.
     [[nodiscard]] std::pair<std::size_t, std::size_t> origin(std::size_t vertex) const;
 };

@@ -125,8 +125,8 @@ std::vector<Buffer<float>> openFractions(const Model& model, const OcclusionOpti
             fractions.emplace_back(primitive.mesh.positions.size(), 1.0F);
     }
     Soup soup;
-    const double scale =
-        fillSoup(model, poseAt(model, options.clip < 0 ? nullptr : &model.clips[options.clip], options.seconds), soup);
+    const double scale = fillSoup(
+        model, options.clip < 0 ? bindPose(model) : poseAt(model, &model.clips[options.clip], options.seconds), soup);
     if (soup.triangles.empty())
         return fractions;
     checkpoint(job, 0);

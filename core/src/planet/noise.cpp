@@ -14,128 +14,158 @@ HWY_BEFORE_NAMESPACE();
 namespace tessera::planet::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
-using FloatTag = hn::CappedTag<float, 16>;
-using Floats = hn::Vec<FloatTag>;
-using Bits = hn::Vec<hn::RebindToUnsigned<FloatTag>>;
-constexpr FloatTag floats;
-constexpr hn::RebindToUnsigned<FloatTag> bits;
-constexpr hn::RebindToSigned<FloatTag> integers;
-constexpr std::uint32_t axisKeys[3] = {0x9e3779b1, 0x85ebca77, 0xc2b2ae3d};
+/// Three of them add up within 31 bits.
+constexpr std::int32_t axisKeys[3] = {0x1e3779b1, 0x25ebca77, 0x12b2ae3d};
 
-struct alignas(64) Cells {
-    std::int32_t corner[3][blockSize];
-    float within[3][blockSize];
-};
+/// The steps of noise on vectors of floats or of doubles. Hashes have 32 bits in both.
+template <class Real>
+struct Lattice {
+    using Tag = hn::CappedTag<Real, 64 / sizeof(Real)>;
+    using Reals = hn::Vec<Tag>;
+    using Bits = hn::Vec<hn::Rebind<std::uint32_t, Tag>>;
+    static constexpr Tag reals{};
+    static constexpr hn::Rebind<std::uint32_t, Tag> bits{};
+    static constexpr hn::Rebind<std::int32_t, Tag> integers{};
+    static constexpr bool isDouble = std::is_same_v<Real, double>;
 
-HWY_INLINE void locate(const glm::dmat3& toLattice, const glm::dvec3& offset, const PointBlock& points, Cells& cells)
-{
-    const hn::CappedTag<double, 8> doubles;
-    const hn::Rebind<std::int32_t, decltype(doubles)> fewIntegers;
-    const hn::Rebind<float, decltype(doubles)> fewFloats;
-    for (int axis = 0; axis < 3; ++axis) {
-        const auto ofX = Set(doubles, toLattice[0][axis]);
-        const auto ofY = Set(doubles, toLattice[1][axis]);
-        const auto ofZ = Set(doubles, toLattice[2][axis]);
-        const auto shift = Set(doubles, offset[axis]);
-        for (std::size_t at = 0; at < blockSize; at += Lanes(doubles)) {
-            const auto place = Add(Add(Mul(Load(doubles, &points.x[at]), ofX), Mul(Load(doubles, &points.y[at]), ofY)),
-                                   Add(Mul(Load(doubles, &points.z[at]), ofZ), shift));
-            const auto whole = Floor(place);
-            Store(DemoteTo(fewIntegers, whole), fewIntegers, &cells.corner[axis][at]);
-            Store(DemoteTo(fewFloats, Sub(place, whole)), fewFloats, &cells.within[axis][at]);
+    alignas(64) std::int32_t corner[3][blockSize];
+    alignas(64) Real within[3][blockSize];
+
+    HWY_INLINE void locate(const glm::dmat3& toLattice, const glm::dvec3& offset, const PointBlock& points)
+    {
+        const hn::CappedTag<double, 8> doubles;
+        const hn::Rebind<std::int32_t, decltype(doubles)> fewIntegers;
+        const hn::Rebind<Real, decltype(doubles)> fewReals;
+        for (int axis = 0; axis < 3; ++axis) {
+            const auto ofX = Set(doubles, toLattice[0][axis]);
+            const auto ofY = Set(doubles, toLattice[1][axis]);
+            const auto ofZ = Set(doubles, toLattice[2][axis]);
+            const auto shift = Set(doubles, offset[axis]);
+            for (std::size_t at = 0; at < blockSize; at += Lanes(doubles)) {
+                const auto place =
+                    Add(Add(Mul(Load(doubles, &points.x[at]), ofX), Mul(Load(doubles, &points.y[at]), ofY)),
+                        Add(Mul(Load(doubles, &points.z[at]), ofZ), shift));
+                const auto whole = Floor(place);
+                Store(DemoteTo(fewIntegers, whole), fewIntegers, &corner[axis][at]);
+                if constexpr (isDouble)
+                    Store(Sub(place, whole), fewReals, &within[axis][at]);
+                else
+                    Store(DemoteTo(fewReals, Sub(place, whole)), fewReals, &within[axis][at]);
+            }
         }
     }
-}
 
-HWY_INLINE Bits keyOf(const Cells& cells, std::size_t at, std::uint32_t salt)
-{
-    Bits key = Set(bits, salt);
-    for (int axis = 0; axis < 3; ++axis)
-        key = Add(key, Mul(BitCast(bits, Load(integers, &cells.corner[axis][at])), Set(bits, axisKeys[axis])));
-    return key;
-}
-
-HWY_INLINE Bits scramble(Bits key)
-{
-    return Mul(Xor(key, hn::ShiftRight<15>(key)), Set(bits, 0x2c1b3c6dU));
-}
-
-/// One byte of a hash, and those below it, as a number within ±2³¹.
-template <int Byte>
-HWY_INLINE Floats draw(Bits hash)
-{
-    return ConvertTo(floats, BitCast(integers, hn::ShiftLeft<8 * Byte>(hash)));
-}
-
-/// The kernel's radius² is 0.5. The common 0.6 reaches past the simplex, and leaves steps.
-HWY_INLINE Floats fromCorner(Bits key, Floats x, Floats y, Floats z)
-{
-    const Bits hash = scramble(key);
-    Floats weight = Max(Sub(Sub(Set(floats, 0.5F), Mul(x, x)), Add(Mul(y, y), Mul(z, z))), Zero(floats));
-    weight = Mul(weight, weight);
-    return Mul(Mul(weight, weight), Add(Add(Mul(draw<0>(hash), x), Mul(draw<1>(hash), y)), Mul(draw<2>(hash), z)));
-}
-
-/// The second or third corner, which lies one step along each of the chosen axes.
-HWY_INLINE Floats fromStep(Bits key, const Floats (&first)[3], const hn::Mask<FloatTag> (&stepped)[3], float unskew)
-{
-    Floats from[3];
-    for (int axis = 0; axis < 3; ++axis) {
-        key = Add(key, IfThenElseZero(RebindMask(bits, stepped[axis]), Set(bits, axisKeys[axis])));
-        from[axis] = Add(first[axis], IfThenElse(stepped[axis], Set(floats, unskew - 1), Set(floats, unskew)));
+    [[nodiscard]] HWY_INLINE Bits keyAt(std::size_t at, std::uint32_t salt) const
+    {
+        Bits key = Set(bits, salt);
+        for (int axis = 0; axis < 3; ++axis)
+            key = Add(key, Mul(BitCast(bits, Load(integers, &corner[axis][at])), Set(bits, axisKeys[axis])));
+        return key;
     }
-    return fromCorner(key, from[0], from[1], from[2]);
-}
 
-void simplexBlock(const Octave& octave, const PointBlock& points, NoiseBlock& values)
-{
-    Cells cells;
-    locate(octave.toSimplices, octave.offset, points, cells);
-    for (std::size_t at = 0; at < blockSize; at += Lanes(floats)) {
-        const Floats u = Load(floats, &cells.within[0][at]);
-        const Floats v = Load(floats, &cells.within[1][at]);
-        const Floats w = Load(floats, &cells.within[2][at]);
-        const Floats unskew = Mul(Add(Add(u, v), w), Set(floats, 1.0F / 6));
-        const Floats first[3] = {Sub(u, unskew), Sub(v, unskew), Sub(w, unskew)};
+    static HWY_INLINE Bits scramble(Bits key) { return Mul(Xor(key, hn::ShiftRight<15>(key)), Set(bits, 0x2c1b3c6dU)); }
+
+    /// One byte of a hash, and those below it, as a number within ±2³¹.
+    template <int Byte>
+    static HWY_INLINE Reals draw(Bits hash)
+    {
+        if constexpr (isDouble)
+            return PromoteTo(reals, BitCast(integers, hn::ShiftLeft<8 * Byte>(hash)));
+        else
+            return ConvertTo(reals, BitCast(integers, hn::ShiftLeft<8 * Byte>(hash)));
+    }
+
+    /// The kernel's radius² is 0.5. The common 0.6 reaches past the simplex, and leaves steps.
+    static HWY_INLINE Reals fromCorner(Bits key, Reals x, Reals y, Reals z)
+    {
+        const Bits hash = scramble(key);
+        Reals weight = Max(Sub(Sub(Set(reals, Real(0.5)), Mul(x, x)), Add(Mul(y, y), Mul(z, z))), Zero(reals));
+        weight = Mul(weight, weight);
+        return Mul(Mul(weight, weight), Add(Add(Mul(draw<0>(hash), x), Mul(draw<1>(hash), y)), Mul(draw<2>(hash), z)));
+    }
+
+    /// The second or third corner, which lies one step along each of the chosen axes.
+    static HWY_INLINE Reals fromStep(Bits key, const Reals (&first)[3], const hn::Mask<Tag> (&stepped)[3], Real unskew)
+    {
+        Reals from[3];
+        Reals keyStep = Zero(reals);
+        for (int axis = 0; axis < 3; ++axis) {
+            from[axis] = Add(first[axis], IfThenElse(stepped[axis], Set(reals, unskew - 1), Set(reals, unskew)));
+            if constexpr (isDouble)
+                keyStep = Add(keyStep, IfThenElseZero(stepped[axis], Set(reals, axisKeys[axis])));
+            else
+                key = Add(key, IfThenElseZero(RebindMask(bits, stepped[axis]), Set(bits, axisKeys[axis])));
+        }
+        if constexpr (isDouble)
+            key = Add(key, BitCast(bits, DemoteTo(integers, keyStep)));
+        return fromCorner(key, from[0], from[1], from[2]);
+    }
+
+    [[nodiscard]] HWY_INLINE Reals simplexAt(std::size_t at, std::uint32_t salt) const
+    {
+        const Reals u = Load(reals, &within[0][at]);
+        const Reals v = Load(reals, &within[1][at]);
+        const Reals w = Load(reals, &within[2][at]);
+        const Reals unskew = Mul(Add(Add(u, v), w), Set(reals, Real(1) / 6));
+        const Reals first[3] = {Sub(u, unskew), Sub(v, unskew), Sub(w, unskew)};
         const auto uv = Ge(u, v);
         const auto uw = Ge(u, w);
         const auto vw = Ge(v, w);
-        const Bits key = keyOf(cells, at, octave.salt);
-        const Floats half = Set(floats, 0.5F);
+        const Bits key = keyAt(at, salt);
+        const Reals half = Set(reals, Real(0.5));
 
-        Floats sum = fromCorner(key, first[0], first[1], first[2]);
-        sum = Add(sum, fromStep(key, first, {And(uv, uw), AndNot(uv, vw), Not(Or(uw, vw))}, 1.0F / 6));
-        sum = Add(sum, fromStep(key, first, {Or(uv, uw), Or(Not(uv), vw), Not(And(uw, vw))}, 1.0F / 3));
+        Reals sum = fromCorner(key, first[0], first[1], first[2]);
+        sum = Add(sum, fromStep(key, first, {And(uv, uw), AndNot(uv, vw), Not(Or(uw, vw))}, Real(1) / 6));
+        sum = Add(sum, fromStep(key, first, {Or(uv, uw), Or(Not(uv), vw), Not(And(uw, vw))}, Real(1) / 3));
         sum = Add(sum, fromCorner(Add(key, Set(bits, axisKeys[0] + axisKeys[1] + axisKeys[2])), Sub(first[0], half),
                                   Sub(first[1], half), Sub(first[2], half)));
-        StoreU(Mul(sum, Set(floats, 100 * 0x1p-31F)), floats, &values[at]);
+        return Mul(sum, Set(reals, Real(100 * 0x1p-31)));
     }
+
+    /// Each cube holds one ball that stays inside it, so no neighbour need be asked. A crater is where the ground cuts
+    /// it.
+    [[nodiscard]] HWY_INLINE Reals craterAt(std::size_t at, std::uint32_t salt) const
+    {
+        const Reals one = Set(reals, 1);
+        const Reals half = Set(reals, Real(0.5));
+        const Bits hash = scramble(scramble(keyAt(at, salt)));
+        const Reals luck = Mul(draw<3>(hash), Set(reals, Real(0x1p-31)));
+        const Reals radius = Add(Set(reals, Real(0.25)), Mul(Mul(luck, luck), Set(reals, Real(0.25))));
+        const Reals play = Mul(Sub(half, radius), Set(reals, Real(0x1p-31)));
+        const Reals x = Sub(Sub(Load(reals, &within[0][at]), half), Mul(draw<0>(hash), play));
+        const Reals y = Sub(Sub(Load(reals, &within[1][at]), half), Mul(draw<1>(hash), play));
+        const Reals z = Sub(Sub(Load(reals, &within[2][at]), half), Mul(draw<2>(hash), play));
+        const Reals out = Min(Div(Add(Add(Mul(x, x), Mul(y, y)), Mul(z, z)), Mul(radius, radius)), one);
+        const Reals in = Sub(one, out);
+        const Reals bowl = Sub(Mul(out, Set(reals, 3)), one);
+        const Reals apron = Mul(Mul(in, in), Mul(in, Set(reals, Real(1.5))));
+        // The lower of the two, with the crease between them rounded.
+        const Reals close = Max(Sub(half, Abs(Sub(bowl, apron))), Zero(reals));
+        return Mul(Sub(Min(bowl, apron), Mul(Mul(close, close), half)), Add(radius, radius));
+    }
+
+    template <bool Craters>
+    static void fill(const Octave& octave, const PointBlock& points, NoiseBlock& values)
+    {
+        Lattice lattice;
+        lattice.locate(Craters ? octave.toCubes : octave.toSimplices, octave.offset, points);
+        alignas(64) Real made[blockSize];
+        for (std::size_t at = 0; at < blockSize; at += Lanes(reals))
+            Store(Craters ? lattice.craterAt(at, octave.salt) : lattice.simplexAt(at, octave.salt), reals, &made[at]);
+        for (std::size_t at = 0; at < blockSize; ++at)
+            values[at] = made[at];
+    }
+};
+
+void simplexBlock(const Octave& octave, Precision precision, const PointBlock& points, NoiseBlock& values)
+{
+    (precision == Precision::Double ? Lattice<double>::fill<false> : Lattice<float>::fill<false>)(octave, points,
+                                                                                                  values);
 }
 
-/// Each cube holds one ball that stays inside it, so no neighbour need be asked. A crater is where the ground cuts it.
-void craterBlock(const Octave& octave, const PointBlock& points, NoiseBlock& values)
+void craterBlock(const Octave& octave, Precision precision, const PointBlock& points, NoiseBlock& values)
 {
-    Cells cells;
-    locate(octave.toCubes, octave.offset, points, cells);
-    const Floats one = Set(floats, 1.0F);
-    const Floats half = Set(floats, 0.5F);
-    for (std::size_t at = 0; at < blockSize; at += Lanes(floats)) {
-        const Bits hash = scramble(scramble(keyOf(cells, at, octave.salt)));
-        const Floats luck = Mul(draw<3>(hash), Set(floats, 0x1p-31F));
-        const Floats radius = Add(Set(floats, 0.2F), Mul(Mul(luck, luck), Set(floats, 0.3F)));
-        const Floats play = Mul(Sub(half, radius), Set(floats, 0x1p-31F));
-        const Floats x = Sub(Sub(Load(floats, &cells.within[0][at]), half), Mul(draw<0>(hash), play));
-        const Floats y = Sub(Sub(Load(floats, &cells.within[1][at]), half), Mul(draw<1>(hash), play));
-        const Floats z = Sub(Sub(Load(floats, &cells.within[2][at]), half), Mul(draw<2>(hash), play));
-        const Floats out = Min(Div(Add(Add(Mul(x, x), Mul(y, y)), Mul(z, z)), Mul(radius, radius)), one);
-        const Floats in = Sub(one, out);
-        const Floats bowl = Sub(Mul(out, Set(floats, 3.6F)), one);
-        const Floats apron = Mul(Mul(in, in), Mul(in, Set(floats, 1.3F)));
-        // The lower of the two, with the crease between them rounded.
-        const Floats close = Max(Sub(Set(floats, 0.3F), Abs(Sub(bowl, apron))), Zero(floats));
-        StoreU(Mul(Sub(Min(bowl, apron), Mul(Mul(close, close), Set(floats, 0.25F / 0.3F))), Add(radius, radius)),
-               floats, &values[at]);
-    }
+    (precision == Precision::Double ? Lattice<double>::fill<true> : Lattice<float>::fill<true>)(octave, points, values);
 }
 
 } // namespace tessera::planet::HWY_NAMESPACE
@@ -158,14 +188,14 @@ Octave::Octave(double cellsPerUnit, std::uint64_t seed) : frequency(cellsPerUnit
     salt = std::uint32_t(engine());
 }
 
-void simplexNoise(const Octave& octave, const PointBlock& points, NoiseBlock& values)
+void simplexNoise(const Octave& octave, Precision precision, const PointBlock& points, NoiseBlock& values)
 {
-    HWY_DYNAMIC_DISPATCH(simplexBlock)(octave, points, values);
+    HWY_DYNAMIC_DISPATCH(simplexBlock)(octave, precision, points, values);
 }
 
-void craterNoise(const Octave& octave, const PointBlock& points, NoiseBlock& values)
+void craterNoise(const Octave& octave, Precision precision, const PointBlock& points, NoiseBlock& values)
 {
-    HWY_DYNAMIC_DISPATCH(craterBlock)(octave, points, values);
+    HWY_DYNAMIC_DISPATCH(craterBlock)(octave, precision, points, values);
 }
 
 } // namespace tessera::planet

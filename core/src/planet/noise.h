@@ -14,7 +14,7 @@ struct alignas(64) PointBlock {
     std::array<double, blockSize> z;
 };
 
-using NoiseBlock = std::array<float, blockSize>;
+using NoiseBlock = std::array<double, blockSize>;
 
 /// One layer of noise, turned and shifted by its seed so that no two layers' lattices line up.
 struct Octave {
@@ -28,15 +28,18 @@ struct Octave {
     std::uint32_t salt;
 };
 
-// The lattice cell is found in doubles and the rest is done in floats, so these stay smooth at a planet's scale.
-// They give the same bits on every instruction set.
+/// The lattice cell is always found in doubles. The rest is twice as fast in floats, but their rounding in an octave
+/// that is kilometres high would roughen the ground by a centimetre.
+enum class Precision { Float, Double };
+
+// These give the same bits on every instruction set.
 
 /// Simplex noise (Perlin, 2001), mostly within ±1.
-void simplexNoise(const Octave& octave, const PointBlock& points, NoiseBlock& values);
+void simplexNoise(const Octave& octave, Precision precision, const PointBlock& points, NoiseBlock& values);
 
 /// Scattered bowls with raised rims, up to 1 deep.
-void craterNoise(const Octave& octave, const PointBlock& points, NoiseBlock& values);
+void craterNoise(const Octave& octave, Precision precision, const PointBlock& points, NoiseBlock& values);
 
-using NoiseKernel = void (*)(const Octave&, const PointBlock&, NoiseBlock&);
+using NoiseKernel = void (*)(const Octave&, Precision, const PointBlock&, NoiseBlock&);
 
 } // namespace tessera::planet

@@ -15,11 +15,11 @@ glm::vec3 livingLand(const Ground& ground, float altitude, float polar, float st
 {
     constexpr glm::vec3 desert(0.74F, 0.62F, 0.42F);
     constexpr glm::vec3 steppe(0.52F, 0.51F, 0.28F);
-    constexpr glm::vec3 meadow(0.31F, 0.44F, 0.18F);
-    constexpr glm::vec3 forest(0.14F, 0.29F, 0.13F);
+    constexpr glm::vec3 meadow(0.36F, 0.45F, 0.21F);
+    constexpr glm::vec3 forest(0.19F, 0.31F, 0.16F);
     constexpr glm::vec3 tundra(0.43F, 0.42F, 0.3F);
     constexpr glm::vec3 sand(0.8F, 0.74F, 0.56F);
-    constexpr glm::vec3 rock(0.42F, 0.385F, 0.35F);
+    constexpr glm::vec3 rock(0.47F, 0.43F, 0.39F);
     constexpr glm::vec3 snow(0.95F, 0.96F, 0.98F);
 
     // The subtropics are dry, and the equator and the coasts are wet.
@@ -34,9 +34,9 @@ glm::vec3 livingLand(const Ground& ground, float altitude, float polar, float st
     const float beach = toy ? 0.014F : 0.0006F;
     color = glm::mix(color, sand, ease(beach, beach / 2, altitude));
     color = glm::mix(color, rock * (1 + 0.14F * ground.grain),
-                     std::max(ease(0.3F, 0.5F, steepness + 0.05F * ground.grain), ease(0.32F, 0.42F, cold)));
+                     std::max(ease(0.24F, 0.42F, steepness + 0.05F * ground.grain), ease(0.32F, 0.42F, cold)));
     color *= (toy ? 1.2F : 1) + 0.05F * ground.grain;
-    return glm::mix(color, snow, ease(0.46F, 0.5F, cold - 0.45F * ease(0.25F, 0.8F, steepness) + 0.05F));
+    return glm::mix(color, snow, ease(0.39F, 0.45F, cold - 0.3F * ease(0.25F, 0.8F, steepness)));
 }
 
 } // namespace
@@ -52,7 +52,7 @@ Paint paint(const Terrain& terrain, const glm::dvec3& direction, const Ground& g
         result.land = sampleColor(options.colorMap, direction);
     } else if (options.preset == PlanetPreset::Moon) {
         result.land =
-            glm::vec3(1, 0.98F, 0.95F) * (0.5F - 0.032F * ground.moisture + 0.03F * ground.grain + 0.1F * steepness);
+            glm::vec3(1, 0.98F, 0.95F) * (0.46F - 0.028F * ground.moisture + 0.025F * ground.grain + 0.1F * steepness);
     } else {
         // With no sea, the land is coloured as if that stood at 0.
         const float above = options.seaLevel > -1 ? std::abs(altitude) : std::max(float(ground.height), 0.02F);

@@ -52,17 +52,19 @@ void measure(const Terrain& terrain, std::span<const glm::dvec3> positions, Patc
     for (int y = 0; y < cells.y; ++y) {
         for (int x = 0; x < cells.x; ++x) {
             const glm::dvec3* corner = &positions[x + patchSide * y];
-            const double off =
-                glm::dot(middles.position(x, y) - middleOfDiagonal(positions, x, y, 1), middles.direction(x, y));
-            furthest = std::max(furthest, std::abs(off));
+            const glm::dvec3 normal = glm::cross(corner[patchSide + 1] - corner[0], corner[patchSide] - corner[1]);
+            const double off = glm::dot(middles.position(x, y) - middleOfDiagonal(positions, x, y, 1), normal);
+            furthest = std::max(furthest, off * off / squared(normal));
             longest = std::max({longest, squared(corner[1] - corner[0]), squared(corner[patchSide] - corner[0]),
                                 squared(corner[patchSide + 1] - corner[1]),
                                 squared(corner[patchSide + 1] - corner[patchSide])});
         }
     }
-    patch.error = errorMargin * furthest;
+    patch.error = errorMargin * std::sqrt(furthest);
     patch.cellSize = std::sqrt(longest);
     patch.highest = std::sqrt(squared(std::ranges::max(positions, {}, squared)));
+    // The longest edge, a diagonal of the level above, sags by at most this.
+    patch.lowest = std::sqrt(squared(std::ranges::min(positions, {}, squared))) - 2 * longest / terrain.options.radius;
     patch.bounds = boxAround(positions);
 }
 
@@ -73,7 +75,7 @@ void paintTexture(const Terrain& terrain, int density, Patch& patch)
     const int side = patch.textureSide = patchCells * density + 1;
     patch.texels.resize(std::size_t(2 * side * side));
     // Texels wider than a mountain see little of its slopes, so they are steepened, as on a relief map.
-    const auto steepening = float(std::clamp(std::sqrt(12 * survey.spacing * terrain.mountainFrequency), 1.0, 3.5));
+    const auto steepening = float(std::clamp(std::sqrt(12 * survey.spacing * terrain.mountainFrequency), 1.2, 3.5));
     const auto pack = [](const glm::vec3& value, float alpha) { return glm::u8vec4(glm::vec4(value, alpha) + 0.5F); };
     for (int row = 0; row < side; ++row) {
         for (int column = 0; column < side; ++column) {

@@ -43,8 +43,9 @@ struct Patch {
 
     /// Holds the triangles at any morph. The last axis is up.
     Box bounds;
-    /// These three are in metres: the furthest vertex from the planet's centre, how far the triangles may lie from
-    /// the true surface, and the longest side of a square.
+    /// These are in metres: how near to the planet's centre and how far from it the triangles come, how far they
+    /// may lie from the true surface, and the longest side of a square.
+    double lowest = 0;
     double highest = 0;
     double error = 0;
     double cellSize = 0;

@@ -17,12 +17,15 @@ std::pair<double, double> bestView(const Terrain& terrain, const glm::dvec2& pla
     const glm::dvec3 up = directionOf(place);
     std::array<glm::dvec3, headings * distances> directions{};
     std::array<Ground, headings * distances> ground{};
-    const auto angleTo = [&](int step) { return std::min(0.9 / terrain.mountainFrequency, 0.4) * std::pow(0.7, step); };
+    const auto angleTo = [&](int step) {
+        return std::min(0.9 / terrain.mountainFrequency, 0.4) * std::pow(0.72, step) *
+               (step < 12 ? 1 : std::pow(0.25, step - 11));
+    };
     for (int at = 0; at < headings * distances; ++at) {
         const int heading = at / distances * 360 / headings;
         directions[at] = glm::normalize(up + bearingAt(place, heading) * angleTo(at % distances));
     }
-    terrain.sample(directions, ground, 300 * terrain.mountainFrequency);
+    terrain.sample(directions, ground, 3000 * terrain.mountainFrequency);
 
     std::pair best(-HUGE_VAL, 0.0);
     for (int heading = 0; heading < headings; ++heading) {
@@ -37,11 +40,11 @@ std::pair<double, double> bestView(const Terrain& terrain, const glm::dvec2& pla
                 skyline = rise;
                 peak = height;
             } else if (step >= 6) {
-                foreground = std::max(foreground, rise);
+                foreground = std::max(foreground, step < 12 ? rise : std::abs(rise));
             }
         }
         // Ground that falls away in front opens the view.
-        best = std::max(best, {std::min(skyline, 0.2) - 1.5 * foreground + 0.3 * std::min(peak - here.height, 0.55),
+        best = std::max(best, {std::min(skyline, 0.3 - skyline) - 1.5 * foreground + 0.5 * std::min(peak, 0.65),
                                heading * 360.0 / headings});
     }
     return best;
@@ -51,7 +54,7 @@ std::pair<double, double> bestView(const Terrain& terrain, const glm::dvec2& pla
 
 ScenicSpot findScenicSpot(const Terrain& terrain, const JobControl& job)
 {
-    constexpr std::size_t candidates = 12000;
+    constexpr std::size_t candidates = 40000;
     std::vector<glm::dvec2> places;
     std::vector<glm::dvec3> directions;
     for (std::size_t index = 0; index < candidates; ++index) {
@@ -61,7 +64,7 @@ ScenicSpot findScenicSpot(const Terrain& terrain, const JobControl& job)
         directions.push_back(directionOf(places.emplace_back(glm::round(place * 100.0) / 100.0)));
     }
     std::vector<Ground> ground(candidates);
-    terrain.sample(directions, ground);
+    terrain.sample(directions, ground, 3000 * terrain.mountainFrequency);
 
     const double sea = terrain.options.seaLevel;
     std::vector<std::pair<double, double>> views(candidates);
@@ -69,11 +72,10 @@ ScenicSpot findScenicSpot(const Terrain& terrain, const JobControl& job)
         candidates, job,
         [&](std::size_t index) {
             const double height = ground[index].height;
-            const bool inviting =
-                height > sea + 0.02 && height < std::max(sea, 0.0) + 0.17 && (ground[index].moisture > 0 || sea == -1);
-            views[index] = inviting && (sea > -1 || index % 4 == 0)
-                               ? bestView(terrain, places[index], ground[index])
-                               : std::pair(height > sea ? -1e8 - height : -1e9, 0.0);
+            const bool inviting = height > std::max(sea, 0.0) + 0.06 && height < std::max(sea, 0.0) + 0.19 &&
+                                  (ground[index].moisture > 0 || (sea == -1 && index % 8 == 0));
+            views[index] = inviting ? bestView(terrain, places[index], ground[index])
+                                    : std::pair(height > sea ? -1e8 - height : -1e9, 0.0);
         },
         256);
     const auto best = std::ranges::max_element(views);

@@ -50,14 +50,14 @@ struct Terrain::Block {
     Values height{};
     /// From 0 on plains to 1 in a range, or on a moon's highlands.
     Values rugged{};
-    NoiseBlock moisture{};
-    NoiseBlock grain{};
+    Values moisture{};
+    Values grain{};
 };
 
 Terrain::Terrain(const PlanetOptions& planet, NoiseKernel noise)
     : options(checked(planet)), mountainFrequency(planet.preset == PlanetPreset::Toy    ? 4.5
                                                   : planet.preset == PlanetPreset::Moon ? 25
-                                                                                        : 170),
+                                                                                        : 130),
       finestDetail(std::max(std::min(0.01, planet.radius * 1e-5), planet.radius * 1e-9)), m_noise(noise)
 {
     double coarsest = 0;
@@ -80,16 +80,16 @@ Terrain::Terrain(const PlanetOptions& planet, NoiseKernel noise)
     const bool moon = options.preset == PlanetPreset::Moon;
     for (int axis = 0; axis < 3; ++axis)
         m_warp.push_back(series(1.1, 2, 0.16, 1)[0]);
-    m_continents = series(0.7, mountainFrequency, 1, 0.55);
-    m_ranges = series(1.5, mountainFrequency / 3 + 2, 1, 0.5);
+    m_continents = series(0.75, mountainFrequency * 1.3, 1, 0.58);
+    m_ranges = series(1.2, mountainFrequency / 2 + 2, 1, 0.48);
     m_moisture = series(1.6, 60, 0.8, 0.66);
-    m_detail = series(mountainFrequency * 1.4, finest, (moon ? 0.03 : 0.02) * rough, 0.47 + 0.02 * rough, coarsest);
+    m_detail = series(mountainFrequency * 1.4, finest, (moon ? 0.02 : 0.016) * rough, 0.465 + 0.02 * rough, coarsest);
     if (moon) {
-        m_craters = series(2.2, finest / 8, 4.5, 0.455, coarsest);
+        m_craters = series(2.2, finest / 8, 9, 0.45, coarsest);
         for (Layer& layer : m_craters)
-            layer.amplitude = layer.amplitude / (1 + 1.8 * layer.amplitude) * (0.4 + 0.6 * rough);
+            layer.amplitude = layer.amplitude / (1 + 1.2 * layer.amplitude) * (0.4 + 0.6 * rough);
     } else {
-        m_ridges = series(mountainFrequency, mountainFrequency * 100, 0.5, 0.38 + 0.08 * rough, coarsest);
+        m_ridges = series(mountainFrequency, mountainFrequency * 100, 0.46, 0.35 + 0.08 * rough, coarsest);
     }
 }
 
@@ -101,7 +101,9 @@ void Terrain::forEachOctave(std::span<const Layer> layers, const PointBlock& poi
     for (const Layer& layer : layers) {
         if (layer.octave.frequency > finest)
             return;
-        kernel(layer.octave, points, values);
+        kernel(layer.octave,
+               finest > 1e5 && layer.octave.frequency < 10 * mountainFrequency ? Precision::Double : Precision::Float,
+               points, values);
         const double amplitude = layer.amplitude;
         for (std::size_t at = 0; at < blockSize; ++at)
             add(at, values[at], amplitude);
@@ -113,10 +115,10 @@ void Terrain::raiseContinents(Block& block) const
     PointBlock warped = block.points;
     std::size_t axis = 0;
     for (Block::Values* values : {&warped.x, &warped.y, &warped.z})
-        forEachOctave({&m_warp[axis++], 1}, block.points, HUGE_VAL, m_noise,
-                      [&](std::size_t at, float noise, double amplitude) { (*values)[at] += noise * amplitude; });
+        forEachOctave({&m_warp[axis++], 1}, block.points, std::max(block.finest, 2.0), m_noise,
+                      [&](std::size_t at, double noise, double amplitude) { (*values)[at] += noise * amplitude; });
     const auto sumInto = [](Block::Values& sums) {
-        return [&sums](std::size_t at, float noise, double amplitude) { sums[at] += noise * amplitude; };
+        return [&sums](std::size_t at, double noise, double amplitude) { sums[at] += noise * amplitude; };
     };
     Block::Values inland{};
     Block::Values fault{};
@@ -125,7 +127,7 @@ void Terrain::raiseContinents(Block& block) const
         for (std::size_t at = 0; at < blockSize; ++at) {
             block.rugged[at] = ease(-0.4, -0.05, inland[at]);
             block.height[at] = 0.12 * inland[at] + 0.25 * block.rugged[at] - 0.15;
-            block.moisture[at] += float(3 - 6 * block.rugged[at]);
+            block.moisture[at] += 3 - 6 * block.rugged[at];
         }
         return;
     }
@@ -135,8 +137,8 @@ void Terrain::raiseContinents(Block& block) const
     for (std::size_t at = 0; at < blockSize; ++at) {
         const double land = inland[at] - 0.07;
         block.rugged[at] = ease(width, 0, std::abs(fault[at])) * ease(-0.05, 0.22, land) *
-                           (0.35 + 0.65 * ease(-0.5, 0.3, block.moisture[at]));
-        block.height[at] = 0.13 * land - 0.65 * ease(0.03, 0.6, -land) + 0.36 * block.rugged[at] * block.rugged[at];
+                           (0.55 + 0.45 * ease(-0.5, 0.3, block.moisture[at]));
+        block.height[at] = 0.13 * land - 0.65 * ease(0.03, 0.6, -land) + 0.32 * block.rugged[at] * block.rugged[at];
     }
 }
 
@@ -155,10 +157,10 @@ void Terrain::raiseMountains(Block& block) const
     if (std::ranges::max(block.rugged) == 0)
         return;
     Block::Values weight = block.rugged;
-    forEachOctave(m_ridges, block.points, block.finest, m_noise, [&](std::size_t at, float noise, double amplitude) {
-        const float crest = std::max(1.04F - std::sqrt(noise * noise + 0.002F), 0.0F);
-        block.height[at] += amplitude * weight[at] * (crest * crest - 0.42F);
-        weight[at] *= 0.45F + 0.75F * crest * crest;
+    forEachOctave(m_ridges, block.points, block.finest, m_noise, [&](std::size_t at, double noise, double amplitude) {
+        const double crest = 1.07 - std::sqrt(noise * noise + 0.005);
+        block.height[at] += amplitude * weight[at] * (crest * crest - 0.42);
+        weight[at] *= 0.62 + 0.36 * crest * crest;
     });
 }
 
@@ -166,17 +168,19 @@ void Terrain::addDetail(Block& block) const
 {
     Block::Values bumps{};
     Block::Values craters{};
-    forEachOctave(m_detail, block.points, block.finest, m_noise, [&](std::size_t at, float noise, double amplitude) {
+    forEachOctave(m_detail, block.points, block.finest, m_noise, [&](std::size_t at, double noise, double amplitude) {
         bumps[at] += noise * amplitude;
-        block.grain[at] += 0.4F * noise;
+        block.grain[at] += 0.4 * noise;
     });
     forEachOctave(m_craters, block.points, block.finest, craterNoise,
-                  [&](std::size_t at, float noise, double amplitude) {
+                  [&](std::size_t at, double noise, double amplitude) {
                       craters[at] += noise * amplitude;
-                      block.grain[at] += std::max(noise, 0.3F * noise) * 3;
+                      block.grain[at] += std::max(noise, 0.3 * noise) * 3;
                   });
     for (std::size_t at = 0; at < blockSize; ++at)
-        block.height[at] += bumps[at] * (0.8 + 1.2 * block.rugged[at]) + craters[at] * (0.45 + 0.55 * block.rugged[at]);
+        block.height[at] +=
+            bumps[at] * (0.3 + 0.6 * ease(0, 0.06, std::abs(block.height[at])) + 0.7 * block.rugged[at]) +
+            craters[at] * (0.45 + 0.55 * block.rugged[at]);
 }
 
 void Terrain::sample(std::span<const glm::dvec3> directions, std::span<Ground> ground, double finest) const
@@ -190,9 +194,8 @@ void Terrain::sample(std::span<const glm::dvec3> directions, std::span<Ground> g
             block.points.y[at] = point.y;
             block.points.z[at] = point.z;
         }
-        forEachOctave(m_moisture, block.points, finest, m_noise, [&](std::size_t at, float noise, double amplitude) {
-            block.moisture[at] += noise * float(amplitude);
-        });
+        forEachOctave(m_moisture, block.points, finest, m_noise,
+                      [&](std::size_t at, double noise, double amplitude) { block.moisture[at] += noise * amplitude; });
         if (m_map)
             readMap(some, block);
         else
@@ -201,7 +204,7 @@ void Terrain::sample(std::span<const glm::dvec3> directions, std::span<Ground> g
         addDetail(block);
         for (std::size_t at = 0; at < some.size(); ++at)
             ground[first + at] = {m_map ? std::clamp(block.height[at], -1.0, 1.0) : softLimit(block.height[at]),
-                                  block.moisture[at], block.grain[at]};
+                                  float(block.moisture[at]), float(block.grain[at])};
     }
 }
 

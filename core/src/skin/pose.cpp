@@ -154,6 +154,31 @@ Pose poseAt(const Model& model, const Clip* clip, double seconds)
     return pose;
 }
 
+Pose bindPose(const Model& model)
+{
+    const std::vector<std::size_t> order = parentsFirst(model.nodes);
+    Pose pose = poseAt(model);
+    std::vector<std::optional<glm::dmat4>> bound(model.nodes.size());
+    for (const Skin& skin : model.skins) {
+        const auto top = std::ranges::find_first_of(order, skin.joints, {}, [](std::size_t node) { return int(node); });
+        if (top == order.end())
+            continue;
+        const glm::dmat4 upright =
+            pose.world[*top] *
+            skin.inverseBindMatrices[std::size_t(std::ranges::find(skin.joints, int(*top)) - skin.joints.begin())];
+        for (std::size_t bone = 0; bone < skin.joints.size(); ++bone) {
+            if (!bound[skin.joints[bone]] && std::abs(glm::determinant(skin.inverseBindMatrices[bone])) > 1e-30)
+                bound[skin.joints[bone]] = upright * glm::inverse(skin.inverseBindMatrices[bone]);
+        }
+    }
+    for (const std::size_t index : order) {
+        const Node& node = model.nodes[index];
+        pose.world[index] =
+            bound[index].value_or(node.parent < 0 ? localMatrix(node) : pose.world[node.parent] * localMatrix(node));
+    }
+    return pose;
+}
+
 double duration(const Clip& clip)
 {
     float last = 0;

@@ -13,6 +13,9 @@ struct Pose {
 /// `clip` may be null, for the rest pose. Before its first key and after its last, a channel holds still.
 Pose poseAt(const Model& model, const Clip* clip = nullptr, double seconds = 0);
 
+/// The pose in which the skins were bound, standing where the nodes stand. It need not be their rest pose.
+Pose bindPose(const Model& model);
+
 double duration(const Clip& clip);
 
 /// Every moment at which the clip has a key, rising.

@@ -156,12 +156,13 @@ double countAfterSplitting(const Mesh& mesh, const EdgeLimit& limit, double enou
     return total;
 }
 
-std::vector<Mesh> splitLongEdges(MeshList meshes, Scheme scheme, const EdgeLimit& limit, std::uint64_t maxTriangles,
+std::vector<Mesh> splitLongEdges(const Space& space, Scheme scheme, const EdgeLimit& limit, std::uint64_t maxTriangles,
                                  const JobControl& job)
 {
+    const MeshList meshes = space.meshes;
     std::optional<CurvedSurface> curved;
     if (scheme == Scheme::Curved)
-        curved.emplace(meshes);
+        curved.emplace(space);
     std::vector<Mesh> result;
     std::size_t made = 0;
     for (std::size_t index = 0; index < meshes.size(); ++index) {

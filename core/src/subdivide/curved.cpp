@@ -63,10 +63,11 @@ Patch flatPatch(const Mesh& mesh, std::size_t face)
     return {.corners = {mesh.positions[corners.x], mesh.positions[corners.y], mesh.positions[corners.z]}};
 }
 
-CurvedSurface::CurvedSurface(MeshList meshes) : m_meshes(meshes), m_surface(meshes)
+CurvedSurface::CurvedSurface(const Space& space) : m_meshes(space.meshes), m_surface(space.meshes)
 {
     const std::span<const glm::uvec3> triangles = m_surface.triangles;
-    const Buffer<glm::vec3> normals = cornerNormals(meshes, m_surface);
+    const Buffer<glm::vec3> normals = cornerNormals(m_meshes, m_surface);
+    const std::vector<bool> pinned = m_surface.marked(space.pinned);
     std::vector<EdgeEnd> ends(2 * m_surface.uses.size());
     for (std::size_t side = 0; side < normals.size(); ++side) {
         // A triangle without area has no say, as its normals are arbitrary.
@@ -74,8 +75,11 @@ CurvedSurface::CurvedSurface(MeshList meshes) : m_meshes(meshes), m_surface(mesh
             continue;
         const glm::dvec3 edge = glm::dvec3(m_surface.positions[endOf(triangles, side)]) -
                                 glm::dvec3(m_surface.positions[startOf(triangles, side)]);
-        ends[edgeEnd(side, 0)].add(normals[side], edge);
-        ends[edgeEnd(side, 1)].add(normals[nextSide(side)], -edge);
+        const bool open = m_surface.uses[m_surface.edges.groupOf[side]].count == 1;
+        if (!open || !pinned[startOf(triangles, side)])
+            ends[edgeEnd(side, 0)].add(normals[side], edge);
+        if (!open || !pinned[endOf(triangles, side)])
+            ends[edgeEnd(side, 1)].add(normals[nextSide(side)], -edge);
     }
     m_offsets.reserve(ends.size());
     for (const EdgeEnd& end : ends)

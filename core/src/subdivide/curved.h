@@ -1,5 +1,6 @@
 #pragma once
 
+#include "mesh/spaces.h"
 #include "mesh/weld.h"
 #include "subdivide/blender.h"
 
@@ -31,7 +32,7 @@ Patch flatPatch(const Mesh& mesh, std::size_t face);
 /// curve, which at a hard edge follows the crease.
 class CurvedSurface {
 public:
-    explicit CurvedSurface(MeshList meshes);
+    explicit CurvedSurface(const Space& space);
 
     [[nodiscard]] Patch patch(std::size_t mesh, std::size_t face) const;
 

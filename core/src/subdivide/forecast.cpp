@@ -9,6 +9,7 @@
 namespace tessera {
 namespace {
 
+/// Without the influences.
 std::size_t bytesPerVertex(const Mesh& mesh)
 {
     std::size_t floats = 3;
@@ -18,7 +19,7 @@ std::size_t bytesPerVertex(const Mesh& mesh)
         for (const Attribute& deltas : target.deltas)
             floats += deltas.components;
     }
-    return floats * sizeof(float) + mostBonesOnATriangle(mesh) * sizeof(Influence);
+    return floats * sizeof(float);
 }
 
 } // namespace
@@ -49,8 +50,10 @@ Forecast forecast(const Model& model, const SubdivideOptions& options)
                                     faces * (n - 1) * (n - 2) / 2;
             total.triangles += triangles;
             total.vertices += std::round(vertices);
-            total.influenceBytes += vertices * double(mostBonesOnATriangle(*mesh) * sizeof(Influence));
-            total.bytes += triangles * sizeof(glm::uvec3) + vertices * double(bytesPerVertex(*mesh));
+
+            const double plain = triangles * sizeof(glm::uvec3) + vertices * double(bytesPerVertex(*mesh));
+            total.bytes += plain + vertices * double(mostBonesOnATriangle(*mesh) * sizeof(Influence));
+            total.leastFileBytes += plain + (mesh->influencesPerVertex > 0 ? 24 * vertices : 0);
         }
     }
     return total;

@@ -12,8 +12,8 @@ struct Forecast {
     double triangles = 0;
     double vertices = 0;
     double bytes = 0;
-    /// The part of `bytes` that holds every influence, before any limit.
-    double influenceBytes = 0;
+    /// In glTF, where a skinned vertex has at least four weights and their joints.
+    double leastFileBytes = 0;
 };
 
 /// Takes time in proportion to the input, whatever the output.

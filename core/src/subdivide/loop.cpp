@@ -24,9 +24,9 @@ std::size_t weldedPoint(const Lattice& welded, std::size_t face, std::size_t i, 
 
 class Smoother {
 public:
-    Smoother(MeshList coarse, const Welded& surface, std::span<const Lattice> lattices, std::span<Mesh> fine)
-        : m_coarse(coarse), m_surface(surface), m_lattices(lattices), m_fine(fine), m_rules(surface),
-          m_welded(m_rules.lattice(lattices[0].frequency))
+    Smoother(const Space& coarse, const Welded& surface, std::span<const Lattice> lattices, std::span<Mesh> fine)
+        : m_coarse(coarse.meshes), m_surface(surface), m_lattices(lattices), m_fine(fine),
+          m_rules(surface, surface.marked(coarse.pinned)), m_welded(m_rules.lattice(lattices[0].frequency))
     {
     }
 
@@ -194,7 +194,7 @@ bool isUnchanged(const Welded& surface)
     return surface.firstVertex.size() == 1 && surface.places.first.size() == surface.places.groupOf.size();
 }
 
-void smoothByLoop(MeshList coarse, const Welded& surface, std::span<const Lattice> lattices, std::span<Mesh> fine,
+void smoothByLoop(const Space& coarse, const Welded& surface, std::span<const Lattice> lattices, std::span<Mesh> fine,
                   const JobControl& job)
 {
     Smoother(coarse, surface, lattices, fine).run(job);

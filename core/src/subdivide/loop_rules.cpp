@@ -70,7 +70,7 @@ float neighbourWeight(std::uint32_t valence)
 
 } // namespace
 
-LoopRules::LoopRules(const Welded& surface)
+LoopRules::LoopRules(const Welded& surface, const std::vector<bool>& pinned)
     : m_surface(surface), m_rules(surface.positions.size(), {}), m_isInner(surface.uses.size())
 {
     for (std::size_t edge = 0; edge < surface.uses.size(); ++edge) {
@@ -94,6 +94,8 @@ LoopRules::LoopRules(const Welded& surface)
     }
     if (hasCreases)
         pinWherePartsMeet();
+    for (std::size_t vertex = 0; vertex < m_rules.size(); ++vertex)
+        m_rules[vertex].weight = pinned[vertex] ? 0 : m_rules[vertex].weight;
 }
 
 /// Parts that follow different bones or morphs are not welded, yet may share a border at rest. It stays shared if

@@ -8,7 +8,7 @@ namespace tessera {
 /// Loop's rules on one surface. Open and non-manifold edges are creases, as in OpenSubdiv with "edge only" boundaries.
 class LoopRules {
 public:
-    explicit LoopRules(const Welded& surface);
+    LoopRules(const Welded& surface, const std::vector<bool>& pinned);
 
     [[nodiscard]] Lattice lattice(std::size_t frequency) const
     {

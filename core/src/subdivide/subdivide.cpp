@@ -5,6 +5,7 @@
 #include "mesh/spaces.h"
 #include "mesh/vertices.h"
 #include "subdivide/bisection.h"
+#include "subdivide/borders.h"
 #include "subdivide/forecast.h"
 #include "subdivide/uniform.h"
 
@@ -36,9 +37,9 @@ std::vector<double> requireRoom(std::span<const Space> spaces, const SubdivideOp
 std::vector<Mesh> refine(const Space& space, const SubdivideOptions& options, const JobControl& job)
 {
     if (options.maxEdge)
-        return splitLongEdges(space.meshes, options.scheme, {*options.maxEdge, space.scale}, options.maxTriangles, job);
+        return splitLongEdges(space, options.scheme, {*options.maxEdge, space.scale}, options.maxTriangles, job);
     if (options.level > 0)
-        return splitUniformly(space.meshes, options.scheme, options.level, job);
+        return splitUniformly(space, options.scheme, options.level, job);
     std::vector<Mesh> copies;
     copies.reserve(space.meshes.size());
     for (const Mesh* mesh : space.meshes)
@@ -57,8 +58,9 @@ Mesh subdivide(const Mesh& mesh, const SubdivideOptions& options, const JobContr
 
 Model subdivide(const Model& model, const SubdivideOptions& options, const JobControl& job)
 {
-    const std::vector<Space> spaces = findSpaces(model, options.scheme == Scheme::Loop);
+    std::vector<Space> spaces = findSpaces(model, options.scheme == Scheme::Loop);
     const std::vector<double> counts = requireRoom(spaces, options);
+    pinSharedBorders(model, options.scheme, spaces);
     double total = 0;
     for (const double count : counts)
         total += count;

@@ -69,12 +69,13 @@ void fillVertices(const Mesh& coarse, const Lattice& lattice, Scheme scheme, con
 
 } // namespace
 
-std::vector<Mesh> splitUniformly(MeshList meshes, Scheme scheme, int level, const JobControl& job)
+std::vector<Mesh> splitUniformly(const Space& space, Scheme scheme, int level, const JobControl& job)
 {
+    const MeshList meshes = space.meshes;
     std::optional<CurvedSurface> curved;
     std::optional<Welded> welded;
     if (scheme == Scheme::Curved)
-        curved.emplace(meshes);
+        curved.emplace(space);
     if (scheme == Scheme::Loop)
         welded.emplace(meshes, Welded::Key::AlsoMorphs);
 
@@ -94,7 +95,7 @@ std::vector<Mesh> splitUniformly(MeshList meshes, Scheme scheme, int level, cons
                      stage(part, 0.3, 1));
     }
     if (welded)
-        smoothByLoop(meshes, *welded, lattices, fine, stage(job, 0.5, 1));
+        smoothByLoop(space, *welded, lattices, fine, stage(job, 0.5, 1));
     return fine;
 }
 

@@ -31,10 +31,10 @@ void Refinement::requireRoomIn(const std::filesystem::path& path) const
 {
     const Model& model = input->model;
     if (requireOutputFormat(path) <= FileFormat::Gltf) {
-        // The least that it could be: the file holds fewer influences than memory does.
+
         const Forecast coming = forecast(model, options);
         if (coming.triangles <= double(options.maxTriangles))
-            requireRoomFor(coming.bytes - coming.influenceBytes, path);
+            requireRoomFor(coming.leastFileBytes, path);
     } else if (!options.maxEdge) {
         double placed = 0;
         for (const Placement& placement : placements(model)) {
@@ -74,6 +74,13 @@ Refined Refinement::run(FileFormat format, const std::optional<OcclusionOptions>
                                                format == FileFormat::Smd ? "SMD" : "STL"));
     else if (occlusion)
         bakeOcclusion(refined.model, *occlusion, stage(job, share, 1));
+    std::vector<int> placed(refined.model.shapes.size());
+    for (const Placement& placement : placements(refined.model)) {
+        if (occlusion && ++placed[placement.shape] == 2)
+            refined.warnings.push_back(fmt::format("the mesh '{}' is placed several times and has one set of colours, "
+                                                   "so it gets the mean of their occlusion.",
+                                                   refined.model.shapes[placement.shape].name));
+    }
     return refined;
 }
 

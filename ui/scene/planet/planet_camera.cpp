@@ -77,9 +77,9 @@ glm::dvec2 sunLighting(const PlanetSettings& settings)
 {
     // A low sun shows the shape of the land, and a high one leaves little of the globe in the dark.
     const double high = glm::smoothstep(0.0, 0.5, settings.camera.z / settings.radius);
-    const double elevation = glm::radians(std::lerp(30.0, 50.0, high));
+    const double elevation = glm::radians(std::lerp(settings.atmosphere ? 26.0 : 18.0, 47.0, high));
     return placeOf(directionOf(settings.camera) * std::sin(elevation) +
-                   bearingAt(settings.camera, settings.heading - std::lerp(100.0, 70.0, high)) * std::cos(elevation));
+                   bearingAt(settings.camera, settings.heading - std::lerp(115.0, 70.0, high)) * std::cos(elevation));
 }
 
 glm::dvec3 sunDirection(const PlanetSettings& settings, double clock)

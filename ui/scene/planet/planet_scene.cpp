@@ -4,6 +4,7 @@
 #include "base/parallel.h"
 #include "formats/file_format.h"
 #include "planet/assembly.h"
+#include "planet/skyline.h"
 #include "scene/planet/planet_model.h"
 #include <fmt/format.h>
 #include <utility>
@@ -102,8 +103,10 @@ Frame PlanetScene::update(const Settings& anySettings, const FrameInput& input)
     const double clear = drawnRadius(ground.patches, up) * ground.light.unit + lowestAltitude(terrain) / 2;
     viewer.eye = clear > glm::length(viewer.eye) ? up * clear : viewer.eye;
     const std::size_t patches = ground.patches.size();
-    if (world.tree && input.culls)
+    if (world.tree && input.culls) {
         std::erase_if(ground.patches, [&](const PlacedPatch& placed) { return !viewer.sees(*placed.patch, terrain); });
+        cullBehindSkyline(ground.patches, viewer.eye);
+    }
     describe(settings, ground.patches, patches, frame);
     requireTriangles(double(frame.statistics.triangles), m_context.workplace.maxTriangles, "This frame");
 

@@ -9,6 +9,7 @@
 #include <glm/gtc/type_ptr.hpp>
 
 #include <algorithm>
+#include <utility>
 
 namespace tessera::gltf {
 namespace {
@@ -138,18 +139,23 @@ void readClips(Reading& reading)
 void hideOtherScenes(Reading& reading)
 {
     const Entry scenes = reading.root["scenes"];
-    if (scenes.size() < 2)
+    if (scenes.size() == 0)
         return;
     std::vector<Node>& nodes = reading.model.nodes;
     std::vector<bool> shown(nodes.size());
+    bool hidden = false;
     for (const Entry& top :
          scenes.at(std::size_t(std::max(reading.root["scene"].indexOrNone(scenes), 0)))["nodes"].items())
         shown[top.index(reading.root["nodes"])] = true;
     for (const std::size_t node : parentsFirst(nodes)) {
         shown[node] = shown[node] || (nodes[node].parent >= 0 && shown[nodes[node].parent]);
-        nodes[node].shape = shown[node] ? nodes[node].shape : -1;
+        hidden |= !shown[node] && std::exchange(nodes[node].shape, -1) >= 0;
+        if (shown[node] && reading.root["nodes"].at(node)["extensions"]["EXT_mesh_gpu_instancing"])
+            reading.input.warn("a mesh that EXT_mesh_gpu_instancing repeats counts once in pictures, occlusion and "
+                               "other formats. glTF output keeps every copy.");
     }
-    reading.source.beyondModel.emplace_back("all scenes but the default one");
+    if (hidden || scenes.size() > 1)
+        reading.source.beyondModel.emplace_back("all that is outside the default scene");
 }
 
 } // namespace

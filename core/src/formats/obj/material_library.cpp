@@ -59,6 +59,9 @@ bool readProperty(TextReader& text, const std::string& keyword, Material& materi
 
 int MaterialLibrary::find(std::string_view name)
 {
+    // "Material #7" is a name, but in "wood # oak" there may be a comment.
+    if (const auto plain = m_materials.find(singleLine(name.substr(0, name.find(" # ")))); plain != m_materials.end())
+        return plain->second;
     Model& model = m_input.result.model;
     const auto [entry, isNew] = m_materials.try_emplace(std::string(name), int(model.materials.size()));
     if (isNew) {
@@ -108,6 +111,7 @@ void MaterialLibrary::read(const std::filesystem::path& path)
                 m_beyondModel.emplace(keyword);
         }
     }
+    m_input.companions.insert(m_input.companions.end(), library.companions.begin(), library.companions.end());
 }
 
 void MaterialLibrary::readMap(Input& library, TextReader& text, std::string_view keyword, int index)
@@ -121,6 +125,8 @@ void MaterialLibrary::readMap(Input& library, TextReader& text, std::string_view
     if (name.size() > 1 && name.front() == '"' && name.back() == '"')
         name = name.substr(1, name.size() - 2);
 
+    if (!library.findFile(name))
+        name = name.substr(0, name.find(" #"));
     const auto [entry, isNew] = m_images.try_emplace(std::string(name), -1);
     if (auto image = isNew ? library.findImage(name) : std::nullopt) {
         entry->second = int(m_source.images.size());

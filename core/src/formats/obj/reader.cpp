@@ -5,6 +5,7 @@
 #include "mesh/polygon.h"
 
 #include <algorithm>
+#include <cfloat>
 #include <charconv>
 
 namespace tessera {
@@ -57,6 +58,7 @@ public:
             m_input.warn(fmt::format("only faces are read; lines that start with {} are left out.",
                                      listNames({m_skipped.begin(), m_skipped.end()})));
         m_library.finish();
+        warnOfRounding();
         makeShapes();
     }
 
@@ -77,6 +79,21 @@ private:
             m_colors.back() = more;
             m_colorComponents = std::max(m_colorComponents, count);
         }
+    }
+
+    void warnOfRounding()
+    {
+        glm::vec3 low(FLT_MAX);
+        glm::vec3 high(-FLT_MAX);
+        for (const glm::vec3& position : m_positions) {
+            low = glm::min(low, position);
+            high = glm::max(high, position);
+        }
+        const double step = glm::length(glm::dvec3(glm::max(-low, high))) * FLT_EPSILON;
+        if (!m_positions.empty() && step > 1e-4 * glm::distance(glm::dvec3(low), glm::dvec3(high)))
+            m_input.warn(fmt::format(
+                "so far from the origin, 32-bit coordinates are rounded by up to {:.2g}. Move the model nearer to it.",
+                step / 2));
     }
 
     void readUv()
@@ -201,6 +218,12 @@ private:
             add(attribute::normal, m_normals, 2, 3);
         if (part.key.hasUvs)
             add(attribute::texCoord, m_uvs, 1, 2);
+        else if (part.key.material >= 0 && m_input.result.model.materials[part.key.material].image >= 0 &&
+                 std::ranges::any_of(m_parts, [&](const Part& other) {
+                     return other.key.hasUvs && other.key.material == part.key.material;
+                 }))
+            mesh.attributes.push_back({std::string(attribute::texCoord), 2,
+                                       Buffer<float>(2 * sorted.size(), 0)}); // or the others would lose their texture
         if (!m_colors.empty())
             add(attribute::color, m_colors, 0, m_colorComponents);
 

@@ -58,7 +58,10 @@ void writeMaterials(const Model& model, const std::vector<std::string>& names, S
     const auto fileOf = [&](const EncodedImage& image) {
         std::string& name = written[&image];
         if (name.empty()) {
-            const std::filesystem::path original = image.name;
+            // An image that was written for this file before keeps its name.
+            const std::string prefix = output.path().stem().string() + "_";
+            const std::filesystem::path original =
+                image.name.substr(image.name.starts_with(prefix) ? prefix.size() : 0);
             const auto type = identifyImage(image.bytes);
             auto [stream, file] =
                 output.addBeside(fmt::format("_{}", image.name.empty() ? "texture" : original.stem().string()),

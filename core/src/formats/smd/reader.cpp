@@ -63,6 +63,8 @@ Motion readAnimation(const std::filesystem::path& path, const SmdSource& referen
     if (format != FileFormat::Smd)
         input.fail("", "only an SMD file can be added as an animation. Export it as one.");
     Parsed parsed = parse(input);
+    if (!parsed.meshes.empty() && main.result.model.shapes.empty())
+        input.fail("", "this is the reference, and FILE is an animation. Swap the two.");
     if (!parsed.meshes.empty())
         input.warn("only its frames are used, as it was given as an animation.");
     std::vector<std::string> unmatched;

@@ -9,30 +9,6 @@
 namespace tessera::smd {
 namespace {
 
-Pose bindPose(const Model& model, const std::vector<std::size_t>& order)
-{
-    Pose pose = poseAt(model);
-    std::vector<std::optional<glm::dmat4>> bound(model.nodes.size());
-    for (const Skin& skin : model.skins) {
-        const auto top = std::ranges::find_first_of(order, skin.joints, {}, [](std::size_t node) { return int(node); });
-        if (top == order.end())
-            continue;
-        const glm::dmat4 upright =
-            pose.world[*top] *
-            skin.inverseBindMatrices[std::size_t(std::ranges::find(skin.joints, int(*top)) - skin.joints.begin())];
-        for (std::size_t bone = 0; bone < skin.joints.size(); ++bone) {
-            if (!bound[skin.joints[bone]] && std::abs(glm::determinant(skin.inverseBindMatrices[bone])) > 1e-30)
-                bound[skin.joints[bone]] = upright * glm::inverse(skin.inverseBindMatrices[bone]);
-        }
-    }
-    for (const std::size_t index : order) {
-        const Node& node = model.nodes[index];
-        pose.world[index] =
-            bound[index].value_or(node.parent < 0 ? localMatrix(node) : pose.world[node.parent] * localMatrix(node));
-    }
-    return pose;
-}
-
 /// Without its scale, shear and mirroring.
 glm::dmat4 rigid(const glm::dmat4& matrix)
 {
@@ -61,7 +37,7 @@ std::string uniqueName(const std::string& wanted, std::set<std::string>& taken)
 Rig::Rig(const Model& model) : m_model(model), m_boneOf(model.nodes.size(), -1)
 {
     const std::vector<std::size_t> order = parentsFirst(model.nodes);
-    bind = bindPose(model, order);
+    bind = bindPose(model);
     std::vector<bool> isBone(model.nodes.size());
     for (const int joint : jointNodes(model))
         isBone[joint] = true;

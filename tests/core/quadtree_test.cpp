@@ -1,0 +1,267 @@
+#include "mesh/grouping.h"
+#include "planet/globe.h"
+#include "planet/quadtree.h"
+#include "planet/scenic_spot.h"
+#include "support/check.h"
+#include "support/flights.h"
+
+#include <set>
+
+#define GLM_ENABLE_EXPERIMENTAL
+#include <glm/gtx/closest_point.hpp>
+
+using namespace tessera;
+using namespace tessera::planet;
+using namespace tessera::test;
+
+namespace {
+
+using Leaves = std::vector<PlacedPatch>;
+
+/// V − E + F after joining vertices of identical bits, or 0 if an edge is open, shared by three or wound wrongly.
+/// Inside a patch that depends on its stitch alone, so only borders are joined.
+std::ptrdiff_t eulerIfClosed(const Leaves& leaves)
+{
+    struct Outline {
+        std::vector<std::pair<int, int>> edges;
+        std::ptrdiff_t euler = 0;
+    };
+    static const auto outlines = [] {
+        std::array<Outline, 16> made;
+        for (int stitch = 0; stitch < 16; ++stitch) {
+            std::multiset<std::pair<int, int>> sides;
+            std::set<int> vertices;
+            for (const glm::u16vec3& triangle : patchTriangles(stitch)) {
+                for (int k = 0; k < 3; ++k)
+                    vertices.insert(sides.emplace(triangle[k], triangle[(k + 1) % 3])->first);
+            }
+            for (const auto& side : sides) {
+                if (sides.count({side.second, side.first}) != 1)
+                    made[stitch].edges.push_back(side);
+            }
+            const std::ptrdiff_t border = std::ssize(made[stitch].edges);
+            made[stitch].euler =
+                std::ssize(vertices) - border - (std::ssize(sides) - border) / 2 + std::ssize(sides) / 3;
+        }
+        return made;
+    }();
+    std::vector<glm::dvec3> ends;
+    std::ptrdiff_t euler = 0;
+    for (const PlacedPatch& leaf : leaves) {
+        euler += outlines[leaf.stitch].euler;
+        for (const auto& [from, to] : outlines[leaf.stitch].edges)
+            ends.insert(ends.end(), {leaf.position(from), leaf.position(to)});
+    }
+    const auto bitsOf = [](double value) { return std::bit_cast<std::uint64_t>(value + 0.0); };
+    const Groups points = groupEqual(
+        ends.size(),
+        [&](std::size_t k) {
+            return mixHash(mixHash(mixHash(0, bitsOf(ends[k].x) >> 8), bitsOf(ends[k].y) >> 8), bitsOf(ends[k].z) >> 8);
+        },
+        [&](std::size_t a, std::size_t b) { return ends[a] == ends[b]; });
+    const auto edgeFrom = [&](std::size_t k) { return std::uint64_t{points.groupOf[k]} << 32 | points.groupOf[k ^ 1]; };
+    const Groups sides = groupEqual(
+        ends.size(), [&](std::size_t k) { return mixHash(0, edgeFrom(k)); },
+        [&](std::size_t a, std::size_t b) { return edgeFrom(a) == edgeFrom(b); });
+    std::vector<glm::ivec2> uses(sides.first.size(), glm::ivec2(0));
+    for (std::size_t k = 0; k < ends.size(); ++k)
+        ++uses[sides.groupOf[k]][int(k % 2)];
+    return std::ranges::count(uses, glm::ivec2(1)) == std::ssize(uses)
+               ? euler + std::ssize(points.first) - std::ssize(ends) / 4
+               : 0;
+}
+
+bool isBalanced(const Leaves& leaves)
+{
+    std::set<Tile> tiles;
+    for (const PlacedPatch& leaf : leaves)
+        tiles.insert(leaf.patch->tile);
+    // Where a leaf has a coarser neighbour, that is one level up.
+    return std::ranges::all_of(leaves, [&](const PlacedPatch& leaf) {
+        for (int edge = 0; edge < 4; ++edge) {
+            const Tile next = leaf.patch->tile.neighbour(edge);
+            if (tiles.contains({next.face, next.resolution / 2, next.x / 2, next.y / 2}) !=
+                bool(leaf.stitch >> edge & 1))
+                return false;
+        }
+        return true;
+    });
+}
+
+/// From a point near that place of a patch's grid to the triangles there, in units.
+double distanceToPatch(const PlacedPatch& leaf, const glm::dvec2& grid, const glm::dvec3& point)
+{
+    double nearest = HUGE_VAL;
+    for (const glm::u16vec3& triangle : patchTriangles(leaf.stitch)) {
+        if (std::abs(triangle.x % patchSide - grid.x) > 2 || std::abs(int(triangle.x / patchSide) - grid.y) > 2)
+            continue;
+        const glm::dvec3 at[] = {leaf.position(triangle.x), leaf.position(triangle.y), leaf.position(triangle.z)};
+        const glm::dvec3 normal = glm::normalize(glm::cross(at[1] - at[0], at[2] - at[0]));
+        bool inside = true;
+        for (int k = 0; k < 3; ++k) {
+            inside = inside && glm::dot(glm::cross(at[(k + 1) % 3] - at[k], point - at[k]), normal) >= 0;
+            nearest = std::min(nearest, glm::distance(point, glm::closestPointOnLine(point, at[k], at[(k + 1) % 3])));
+        }
+        nearest = inside ? std::min(nearest, std::abs(glm::dot(point - at[0], normal))) : nearest;
+    }
+    return nearest;
+}
+
+/// The most that a new leaf's vertices lie off its parent as that was drawn a frame ago, in pixels.
+double largestPop(const Leaves& before, const Leaves& after, const Viewer& viewer, double unit)
+{
+    std::map<Tile, const PlacedPatch*> old;
+    for (const PlacedPatch& leaf : before)
+        old[leaf.patch->tile] = &leaf;
+    double largest = 0;
+    for (const PlacedPatch& leaf : after) {
+        const Tile& tile = leaf.patch->tile;
+        const auto parent = old.find({tile.face, tile.resolution / 2, tile.x / 2, tile.y / 2});
+
+        for (int vertex = 70; parent != old.end() && vertex < 1000; vertex += 101) {
+            const glm::dvec2 grid(vertex % patchSide, vertex / patchSide);
+            const double moved = distanceToPatch(
+                *parent->second, (grid + glm::dvec2(tile.x % 2, tile.y % 2) * 32.0) / 2.0, leaf.position(vertex));
+            largest = std::max(largest, moved * viewer.pixelsPerRadian /
+                                            glm::distance(leaf.position(vertex), viewer.eye / unit));
+        }
+    }
+    return largest;
+}
+
+} // namespace
+
+class QuadtreeTest : public QObject {
+    Q_OBJECT
+
+    std::shared_ptr<const Terrain> m_earth = std::make_shared<const Terrain>(PlanetOptions());
+    ShuffledExecutor m_executor;
+
+    [[nodiscard]] Viewer viewerOver(const glm::dvec3& camera, int pixels) const
+    {
+        return viewerAt(*m_earth, {camera.x, camera.y, camera.z, 45, pixels});
+    }
+
+    bool step(Quadtree& tree, const Viewer& viewer)
+    {
+        m_executor.runSome();
+        return tree.update(viewer, 0.37F, [&](std::function<void()> task) { m_executor.post(std::move(task)); });
+    }
+
+private slots:
+    void neighboursWrapOverEveryEdgeOfTheCube()
+    {
+        for (int index = 0; index < 6 * 16 * 4; ++index) {
+            const Tile tile{index / 64, 4 * patchCells, index / 4 % 4, index / 16 % 4};
+            const Tile next = tile.neighbour(index % 4);
+            const auto centre = [](const Tile& t) { return onCube(t.face, double(t.x) - 1.5, double(t.y) - 1.5, 2.0); };
+            VERIFY_NEAR(glm::distance(centre(tile), centre(next)), next.face == tile.face ? 1 : std::sqrt(0.5), 1e-12);
+            QVERIFY(next.neighbour(0) == tile || next.neighbour(1) == tile || next.neighbour(2) == tile ||
+                    next.neighbour(3) == tile);
+        }
+    }
+
+    void meshIsClosedAndBalancedAndNothingPopsInFlight_data() { addFlightRows(); }
+
+    void meshIsClosedAndBalancedAndNothingPopsInFlight()
+    {
+        QFETCH(glm::dvec2, place);
+        Quadtree tree(m_earth, {.textureDensity = 1});
+        Leaves before = tree.leaves();
+        int deepest = 0;
+        int morphing = 0;
+        for (int frame = 0; frame <= 300; ++frame) {
+            const Viewer viewer = viewerOver(flightOver(place, frame / 300.0, 6371e3, 2), 200);
+            step(tree, viewer);
+            const Leaves leaves = tree.leaves();
+            QCOMPARE(eulerIfClosed(leaves), 2);
+            QVERIFY(isBalanced(leaves));
+            VERIFY_BELOW(largestPop(before, leaves, viewer, vertexUnit(m_earth->options)), 0.01);
+            for (const PlacedPatch& leaf : leaves) {
+                deepest = std::max(deepest, leaf.patch->tile.level());
+                morphing += leaf.morph > 0 && leaf.morph < 1;
+            }
+            before = leaves;
+        }
+        VERIFY_BELOW(19, deepest);
+        VERIFY_BELOW(1000, morphing);
+
+        for (int frame = 0; frame < 40; ++frame)
+step(tree, viewerOver({place, 1e5}, 200));
+        before = tree.leaves();
+        for (PlacedPatch& leaf : before)
+            leaf.stitch = 0;
+        QCOMPARE(eulerIfClosed(before), 0);
+    }
+
+    void settledMeshIsWithinTheErrorAndStaysStill_data()
+    {
+        addFlightRows();
+        QTest::newRow("mountains") << findScenicSpot(*m_earth, {}).place;
+    }
+
+    void settledMeshIsWithinTheErrorAndStaysStill()
+    {
+        QFETCH(glm::dvec2, place);
+        const double unit = vertexUnit(m_earth->options);
+        Quadtree tree(m_earth, {.textureDensity = 1});
+        std::mt19937 engine(3);
+        glm::dvec2 worst(0);
+        for (const double altitude : {1e7, 1e4, 2.0}) {
+            const Viewer viewer = viewerOver({place, altitude}, 240);
+            tree.settle(viewer, {});
+            const std::uint64_t changes = tree.changes();
+            QVERIFY(step(tree, viewer) && step(tree, viewer) && tree.changes() == changes);
+            for (const PlacedPatch& leaf : tree.leaves()) {
+                const Tile& tile = leaf.patch->tile;
+                std::vector<glm::dvec2> grids(64);
+                std::vector<glm::dvec3> directions;
+                for (glm::dvec2& grid : grids) {
+                    grid = glm::dvec2{engine() % 3200, engine() % 3200} / 100.0;
+                    const glm::dvec2 onFace =
+                        (glm::dvec2(tile.x, tile.y) * 32.0 + grid) * 2.0 / double(tile.resolution) - 1.0;
+                    directions.push_back(
+                        glm::normalize(onCube(tile.face, equalAngle(onFace.x), equalAngle(onFace.y), 1.0)));
+                }
+                std::vector<Ground> ground(grids.size());
+                m_earth->sample(directions, ground);
+                for (std::size_t k = 0; k < grids.size(); ++k) {
+                    const glm::dvec3 truth = directions[k] * m_earth->radiusOf(ground[k].height) / unit;
+                    const int corner = int(grids[k].x) + patchSide * int(grids[k].y);
+                    const glm::dvec2 units(
+                        distanceToPatch(leaf, grids[k], truth),
+                        glm::distance(leaf.position(corner), leaf.position(corner + (k % 2 ? 1 : patchSide))));
+                    worst = glm::max(worst, units * viewer.pixelsPerRadian / glm::distance(truth, viewer.eye / unit));
+                }
+            }
+        }
+        qInfo("largest error %.2f px, widest cell %.1f px", worst.x, worst.y);
+        VERIFY_BELOW(worst.x, 1);
+        VERIFY_BELOW(worst.y, 16);
+    }
+
+    void capHoldsOnALongFlightAndRelaxesTheError()
+    {
+        constexpr std::size_t cap = 12 << 20;
+        Quadtree tree(m_earth, {cap, 1});
+        Viewer viewer;
+        for (int frame = 0; frame < 450; ++frame) {
+            viewer = viewerOver(flightOver({20, frame / 100 * 70}, frame % 100 / 100.0, 6371e3, 300), 400);
+            step(tree, viewer);
+            VERIFY_BELOW(tree.bytes(), cap);
+        }
+        for (int frame = 0; !step(tree, viewer); ++frame)
+QVERIFY(frame < 2000);
+VERIFY_BELOW(1.5, tree.relaxation());
+        QCOMPARE(eulerIfClosed(tree.leaves()), 2);
+        std::size_t drawn = 0;
+        for (const PlacedPatch& leaf : tree.leaves())
+            drawn += leaf.patch->bytes();
+        VERIFY_BELOW(drawn, tree.bytes());
+        tree.settle(viewerOver({0, 0, 2e7}, 400), {});
+        QCOMPARE(tree.relaxation(), 1.0);
+    }
+};
+
+QTEST_APPLESS_MAIN(QuadtreeTest)
+#include "quadtree_test.moc"

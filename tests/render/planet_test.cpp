@@ -1,0 +1,196 @@
+#include "document/scene_context.h"
+#include "planet/globe.h"
+#include "scene/planet/governor.h"
+#include "scene/planet/planet_camera.h"
+#include "support/check.h"
+#include "support/flights.h"
+#include "support/studio.h"
+
+using namespace tessera;
+using namespace tessera::test;
+
+namespace {
+
+ui::TerrainItem& terrainOf(ui::Frame& frame)
+{
+    return std::get<ui::TerrainItem>(frame.views.at(0).items.at(0));
+}
+
+/// Background pixels that have ground above them, and so lie inside the outline.
+int holesIn(const QImage& picture)
+{
+    int holes = 0;
+    for (int x = 0; x < picture.width(); ++x) {
+        bool underGround = false;
+        for (int y = 0; y < picture.height(); ++y) {
+            const bool background = qRed(picture.pixel(x, y)) > 250 && qGreen(picture.pixel(x, y)) < 100;
+            holes += background && underGround;
+            underGround = underGround || !background;
+        }
+    }
+    return holes;
+}
+
+} // namespace
+
+class PlanetPictureTest : public QObject {
+    Q_OBJECT
+
+    const QString m_bare = "atmosphere=false samples=0 background=#ff00ff textured=false ";
+
+private slots:
+    void noBackgroundShowsThroughAndCullingChangesNothing_data() { addFlightRows(); }
+
+    void noBackgroundShowsThroughAndCullingChangesNothing()
+    {
+        QFETCH(glm::dvec2, place);
+        ShuffledExecutor executor;
+        // No sea, so that every spot is rough.
+        Studio studio("planet", m_bare + "sea-level=-1 relief=0.004 pixel-error=5", {240, 160});
+        studio.scene = ui::sceneTypes()[ui::sceneIndexOf("planet")].makeScene(ui::makeSceneContext({&executor}));
+        studio.input.lastMilliseconds = 90;
+        auto& settings = static_cast<ui::PlanetSettings&>(*studio.settings);
+        int unstitchedHoles = 0;
+        for (int step = 12; step < 125; ++step) {
+            settings.set("camera", flightOver(place, step / 150.0, settings.radius, 2));
+            settings.heading = 7.0 * step;
+            settings.pitch = -10 - glm::degrees(std::acos(settings.radius / (settings.radius + settings.camera.z)));
+            executor.runSome();
+            ui::Frame frame = studio.scene->update(settings, studio.input);
+            if (frame.views.empty())
+                continue;
+            frame.views[0].items.pop_back(); // the stars
+const QImage culled = studio.draw(frame);
+            QCOMPARE(holesIn(culled), 0);
+            if (step % 4 > 0)
+                continue;
+            for (planet::PlacedPatch& placed : terrainOf(frame).patches)
+                placed = {placed.patch, placed.parent, 0, placed.morph, glm::vec4(1)};
+            unstitchedHoles += holesIn(studio.draw(frame));
+            settings.freeze = true;
+            frame = studio.scene->update(settings, {.size = studio.input.size, .culls = false});
+frame.views[0].items.pop_back();
+QCOMPARE(differingPixels(culled, studio.draw(frame), 0), 0);
+            settings.freeze = false;
+        }
+        VERIFY_BELOW(1, unstitchedHoles);
+    }
+
+    void millimetreStepsMatchADoubleProjection()
+    {
+        // Every pixel must show the triangle that doubles put under it, unless it is within 0.1 px of an edge.
+        Studio studio("planet", m_bare + "camera=24.1,-12.3,2 pitch=-50 heading=30", {480, 480});
+        ui::Frame frame = studio.frame();
+        ui::TerrainItem& terrain = terrainOf(frame);
+        const glm::dmat3 view = frame.views[0].camera.view;
+        const auto seenAt = [&](const planet::PlacedPatch& placed, int vertex) {
+            const glm::dvec3 inView = view * (placed.position(vertex) * terrain.light.unit - terrain.light.eye);
+            return 240.0 + glm::dvec2(inView.x, -inView.y) / -inView.z * (240 / std::tan(glm::radians(22.5)));
+        };
+        const auto offCentre = [&](const planet::PlacedPatch& placed) {
+            return glm::distance(seenAt(placed, 0), glm::dvec2(240));
+        };
+        terrain.patches = {std::ranges::min(terrain.patches, {}, offCentre)};
+        terrain.patches[0].stitch = 0;
+frame.views[0].items.pop_back();
+        int checked = 0;
+        for (int step = 0; step < 12; ++step) {
+            terrain.light.eye += glm::dvec3(0.001, 0, 0) * view;
+            const QImage picture = studio.draw(frame);
+            for (int vertex = 0; vertex < 8; ++vertex) {
+                const glm::dvec2 from = seenAt(terrain.patches[0], vertex);
+                const glm::dvec2 to = seenAt(terrain.patches[0], vertex + 1);
+                countPixels(picture, [&](int x, int y) {
+                    const glm::dvec2 offset = glm::dvec2(x, y) + 0.5 - from;
+                    const double along = glm::dot(offset, glm::normalize(to - from));
+                    const double inward = glm::dot(offset, glm::normalize(glm::dvec2(to.y - from.y, from.x - to.x)));
+                    if (along > 1 && along < glm::distance(from, to) - 1 && std::abs(inward) > 0.1 &&
+                        std::abs(inward) < 1)
+                        checked += (qGreen(picture.pixel(x, y)) > 60) == (inward > 0) ? 1 : -1'000'000;
+                    return false;
+                });
+            }
+        }
+        VERIFY_BELOW(500, checked);
+    }
+
+    void depthHoldsOutToTheHorizonInAnyOrder()
+    {
+        Studio studio("planet", "fly-down=true samples=0 pixel-error=3", {320, 200});
+        studio.frame();
+        studio.scene->advance(*studio.settings, 0, 30);
+        studio.input.culls = false;
+        ui::Frame frame = studio.frame();
+        const QImage picture = studio.draw(frame);
+        std::ranges::reverse(terrainOf(frame).patches);
+        QCOMPARE(differingPixels(studio.draw(frame), picture, 0), 0);
+        studio.input.culls = true;
+        QCOMPARE(differingPixels(studio.picture(), picture, 0), 0);
+    }
+
+    void landingDrawsFewerTrianglesThanTheUniformPlanet()
+    {
+        Studio studio("planet", "fly-down=true", {1280, 720});
+        studio.frame();
+        studio.scene->advance(*studio.settings, 0, 30);
+        const auto& settings = static_cast<ui::PlanetSettings&>(*studio.settings);
+        QCOMPARE(settings.camera.z, 2.0);
+        VERIFY_NEAR(settings.pitch, 0.0, 0.1);
+        VERIFY_BELOW(settings.radius + 100, planet::Terrain({}).radiusAt(planet::directionOf(settings.camera)));
+        const ui::Statistics statistics = studio.frame().statistics;
+        VERIFY_BELOW(statistics.triangles, 12 * 512 * 512);
+        QVERIFY(statistics.cautions.empty());
+    }
+
+    void cameraStaysAboveACoarseMesh()
+    {
+        Studio studio("planet", m_bare + "preset=toy resolution=6", {64, 64});
+        for (int longitude = 0; longitude < 180; longitude += 9) {
+            ui::Frame frame = studio.set(QString("camera=20,%1,0").arg(longitude)).frame();
+            QCOMPARE(frame.statistics.triangles, 12U * 36);
+            QVERIFY(qGreen(studio.draw(frame).pixel(32, 32)) > 20);
+        }
+    }
+
+    void wheelZoomsTowardsTheCursor()
+    {
+        Studio studio("planet", "camera=10,20,500000 sea-level=1");
+        studio.frame();
+        auto& settings = static_cast<ui::PlanetSettings&>(*studio.settings);
+        const auto groundUnderCursor = [&] {
+            return settings.camera.y +
+                   glm::degrees(settings.camera.z * 0.75 * std::tan(glm::radians(22.5)) / settings.radius);
+        };
+        const double before = groundUnderCursor();
+        for (int notch = 0; notch < 100; ++notch)
+            studio.scene->handle({ui::Gesture::Kind::Zoom, {280, 160}, {0, 1}}, settings, studio.input);
+        QCOMPARE(settings.camera.z, 0.5);
+        VERIFY_NEAR(groundUnderCursor(), before, 0.08);
+    }
+
+    void mapsLieNorthUpAndEastRight()
+    {
+        const QImage picture = Studio("planet", "camera=0,0,12000000 atmosphere=false sea-level=-1 sun=0,0")
+                                   .setTexture(quadrantImage(64, 32))
+                                   .picture();
+        QCOMPARE(std::string({hueAt(picture, 110, 110), hueAt(picture, 210, 110), hueAt(picture, 110, 210),
+                              hueAt(picture, 210, 210)}),
+                 "rgby");
+    }
+
+    void automaticQualityFindsTheFrameRateAndLeavesAStillPictureAlone()
+    {
+        ui::Governor governor;
+        const auto cost = [&] { return 10 + 200 / (governor.factor() * governor.factor()); };
+        for (int frame = 0; frame < 100; ++frame)
+            governor.record(cost(), 20, false);
+        QCOMPARE(governor.factor(), 1.0);
+        for (int frame = 0; frame < 100; ++frame)
+            governor.record(cost(), 20, true);
+        VERIFY_NEAR(cost(), 47.0, 10);
+        QVERIFY(!governor.record(cost(), 20, true));
+    }
+};
+
+QTEST_GUILESS_MAIN(PlanetPictureTest)
+#include "planet_test.moc"

@@ -1,0 +1,89 @@
+#include "support/check.h"
+#include "support/command_line.h"
+#include "support/mesh_checks.h"
+#include "support/peer_reader.h"
+#include "support/window_driver.h"
+
+#include <QJsonArray>
+#include <QLabel>
+
+using namespace tessera;
+using namespace tessera::test;
+
+class PlanetWindowTest : public QObject {
+    Q_OBJECT
+
+    Sandbox m_sandbox;
+
+private slots:
+    void keysAndMouseDoWhatTheSheetSays()
+    {
+        WindowDriver driver;
+        driver.press(Qt::Key_4, Qt::ControlModifier);
+        QVERIFY(driver.settle());
+        VERIFY_CONTAINS(driver.control<QLabel>("location")->text(), "15.0000° N   0.0000° E   altitude 12,105 km");
+        driver.press(Qt::Key_A);
+        QCOMPARE(driver.value("pixel-error") + driver.value("auto-quality"), "2false");
+        driver.press(Qt::Key_E);
+        QCOMPARE(driver.value("relief").toDouble(), 0.00175);
+        driver.drag(Qt::LeftButton, {}, {-100, 0});
+        VERIFY_BELOW(10, driver.value("camera").section(',', 1, 1).toDouble());
+        driver.drag(Qt::RightButton, {}, {0, -100});
+        VERIFY_BELOW(-80, driver.value("pitch").toDouble());
+        driver.press(Qt::Key_F);
+        QTRY_VERIFY(driver.value("pitch").toDouble() < -85);
+        driver.press(Qt::Key_Home);
+        QCOMPARE(driver.value("fly-down"), "false");
+
+        // Undoing a change of size keeps the planet in view.
+        const double altitude = driver.value("camera").section(',', 2).toDouble();
+        driver.choose("preset", "toy");
+        VERIFY_BELOW(driver.value("camera").section(',', 2).toDouble(), 3000);
+        driver.press(Qt::Key_Z, Qt::ControlModifier);
+        VERIFY_NEAR(driver.value("camera").section(',', 2).toDouble(), altitude, 1);
+    }
+
+    void exportStatesTheSizeAndWritesWhatTheCommandWrites()
+    {
+        WindowDriver driver;
+        driver.press(Qt::Key_4, Qt::ControlModifier);
+        driver.window.document().edit([](ui::Settings& settings) {
+            settings.set("camera", glm::dvec3(24, -12, 5e4));
+            settings.set("pixel-error", 8.0);
+        });
+        const QString adaptive =
+            QString("--camera 24,-12,5e4 --pixel-error 8 --size 1x%1").arg(driver.window.viewport().deviceSize().y);
+        for (const QString& flags : {adaptive, QString("--resolution 20")}) {
+            QVERIFY(driver.settle());
+            const QJsonObject report = m_sandbox.run("planet --json -o command.glb " + flags).json();
+            driver.press(Qt::Key_E, Qt::ControlModifier);
+            QTRY_VERIFY(QApplication::activeModalWidget());
+            VERIFY_CONTAINS(QApplication::activeModalWidget()->windowTitle(),
+                            QLocale(QLocale::English).toString(report["triangles"].toInt()) + " triangles");
+            const QString name = flags == adaptive ? "near.glb" : "whole.glb";
+            driver.answerFileDialog(m_sandbox.path(name));
+            QVERIFY(driver.settle());
+            QVERIFY(m_sandbox.read(name) == m_sandbox.read("command.glb"));
+            QCOMPARE(report["origin"].toArray()[1].toDouble() > 2e6, flags == adaptive);
+            QVERIFY(topologyByPosition(joined(readWithPeer(m_sandbox.path(name)))).isSphere());
+            driver.type("resolution", "20");
+        }
+        QCOMPARE(m_sandbox.run("planet --resolution 8 --camera 0,0,2").status, 2);
+    }
+
+    void heightMapsKeepTheirBits()
+    {
+        QImage map(8, 4, QImage::Format_Grayscale16);
+        std::fill_n(reinterpret_cast<std::uint16_t*>(map.bits()), 32, 40100);
+        QVERIFY(map.save(m_sandbox.path("flat.png")));
+        WindowDriver driver;
+        driver.press(Qt::Key_4, Qt::ControlModifier);
+        driver.click("heightmap");
+        driver.answerFileDialog(m_sandbox.path("flat.png"));
+        QVERIFY(driver.settle());
+        QCOMPARE(std::get<ui::ImageRef>(driver.window.document().settings().get("heightmap"))->heights[9], 40100);
+    }
+};
+
+WINDOW_TEST_MAIN(PlanetWindowTest)
+#include "planet_test.moc"
