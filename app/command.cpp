@@ -1,4 +1,5 @@
 #include "command.h"
+#include "frame/frame.h"
 
 #include <charconv>
 
@@ -46,7 +47,7 @@ ui::Workplace limitsFrom(const Arguments& arguments)
 glm::ivec2 sizeFrom(const Arguments& arguments)
 {
     const auto text = arguments.get<std::string>("size", "1280x720");
-    constexpr std::int64_t longestSide = 16384;
+
     std::int64_t width = 0;
     std::int64_t height = 0;
     const char* end = text.data() + text.size();
@@ -54,7 +55,7 @@ glm::ivec2 sizeFrom(const Arguments& arguments)
     if (cross == end || (*cross != 'x' && *cross != 'X') || std::from_chars(cross + 1, end, height).ptr != end ||
         std::min(width, height) < 1)
         throw OptionError("--size must be a width and a height in pixels, such as 1280x720, not '" + text + "'.");
-    if (std::max(width, height) > longestSide)
+    if (std::max(width, height) > ui::longestPictureSide)
         throw LimitError("A picture of " + text + " passes the limit of 16,384 pixels a side. Ask for a smaller one.");
     return {width, height};
 }

@@ -25,6 +25,8 @@ Usage renderUsage(const ui::SceneType& type, const ui::Settings& defaults)
                 .options = {outputOption("PNG", "The picture to write"),
                             sizeOption("In pixels, up to 16,384 a side"),
                             timeOption("The moment to draw"),
+                            {.setting = {.name = "transparent", .help = "Leave out the background", .group = "Output"},
+                             .negatable = true},
                             {{.name = "frames",
                               .help = "Draw this many, 1/60 s apart, and save the last",
                               .range = {1, 1e6},
@@ -37,7 +39,7 @@ Usage renderUsage(const ui::SceneType& type, const ui::Settings& defaults)
     return usage;
 }
 
-void paintAnnotations(QImage& picture, const ui::Annotations& annotations)
+void annotate(QImage& picture, const ui::Annotations& annotations)
 {
     static int argc = 3;
     static const char* argv[] = {"tessera", "-platform", "offscreen", nullptr};
@@ -45,10 +47,7 @@ void paintAnnotations(QImage& picture, const ui::Annotations& annotations)
     qunsetenv("QT_QPA_PLATFORMTHEME");
     qInstallMessageHandler([](QtMsgType, const QMessageLogContext&, const QString&) {}); // remarks on the desktop
     const QGuiApplication forFonts(argc, const_cast<char**>(argv));
-    const double scale = std::max(1.0, std::min(picture.width() / 1280.0, picture.height() / 720.0));
-    QPainter painter(&picture);
-    painter.scale(scale, scale);
-    ui::paintAnnotations(painter, QSizeF(picture.size()) / scale, annotations);
+    ui::paintAnnotations(picture, annotations);
 }
 
 void reportFrame(const ui::Frame& frame, Report& report)
@@ -72,12 +71,12 @@ void reportFrame(const ui::Frame& frame, Report& report)
 bool runRender(const Words& allWords, Report& report)
 {
     Words words = allWords;
-    const auto sceneIndex = takeScene("render", words);
-    if (!sceneIndex)
+    const auto chosen = takeScene("render", words, report);
+    if (!chosen)
         return false;
-    const ui::SceneType& type = ui::sceneTypes()[*sceneIndex];
-    const auto settings = type.makeSettings();
-    settings->paused = false;
+    const ui::SceneType& type = ui::sceneTypes()[chosen->saved.scene];
+    const auto settings = chosen->saved.settings->clone();
+    settings->paused = settings->paused && !chosen->path.empty();
     const auto arguments = parseCommand(renderUsage(type, *settings), words);
     if (!arguments)
         return false;
@@ -97,9 +96,8 @@ bool runRender(const Words& allWords, Report& report)
     const ui::HeadlessContext context;
     ui::Renderer renderer;
     const auto settledFrame = [&] {
-        ui::Frame frame = scene->update(*settings, input);
-        while (!frame.settled)
-            frame = scene->update(*settings, input);
+        ui::Frame frame = ui::settledFrame(*scene, *settings, input);
+        frame.transparent = arguments->get<bool>("transparent");
         return frame;
     };
     const auto draw = [&](const ui::Frame& frame, ui::Image* picture) {
@@ -109,7 +107,7 @@ bool runRender(const Words& allWords, Report& report)
     };
 
     const double start = arguments->get<double>("time");
-    input.clock = start * settings->speed;
+    const double firstClock = input.clock = arguments->has("time") ? start * settings->speed : chosen->saved.clock;
     ui::Frame frame = report.timed("compute", [&] {
         settledFrame();
         scene->advance(*settings, input.clock, start);
@@ -119,7 +117,7 @@ bool runRender(const Words& allWords, Report& report)
     ui::Image picture;
     for (std::size_t index = 0; index < frameTimes.size(); ++index) {
         const auto began = std::chrono::steady_clock::now();
-        input.clock = (start + (settings->paused ? 0 : double(index) / 60)) * settings->speed;
+        input.clock = firstClock + (settings->paused ? 0 : double(index) / 60) * settings->speed;
         scene->advance(*settings, input.clock, index > 0 ? 1.0 / 60 : 0);
         frame = settledFrame();
         draw(frame, index + 1 == frameTimes.size() ? &picture : nullptr);
@@ -130,9 +128,9 @@ bool runRender(const Words& allWords, Report& report)
     report.fields["renderer"] = renderer.deviceName();
     reportFrame(frame, report);
 
-    QImage image = ui::wrapOpaque(picture);
+    QImage image = ui::wrapPicture(picture, frame.transparent);
     if (frame.annotations != ui::Annotations())
-        paintAnnotations(image, frame.annotations);
+        annotate(image, frame.annotations);
     report.timed("write", [&] {
         file.write(ui::encodePng(image));
         file.commit();

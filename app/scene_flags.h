@@ -3,13 +3,20 @@
 #include "command.h"
 
 #include "document/model_file.h"
+#include "document/scene_file.h"
 #include "scene/scene.h"
 
 namespace tessera::app {
 
-/// Removes the scene's name from the words, and returns its index in sceneTypes(). With --help and no scene it prints
-/// which there are, and returns nothing.
-std::optional<std::size_t> takeScene(const std::string& command, Words& words);
+struct ChosenScene {
+    ui::SavedScene saved;
+    /// Empty for a scene that was named, which has its defaults.
+    std::string path;
+};
+
+/// Removes the scene's name or file from the words. With --help and no scene it prints which there are, and returns
+/// nothing.
+std::optional<ChosenScene> takeScene(const std::string& command, Words& words, Report& report);
 
 /// A flag for each setting, or for each one in `only` if that is not empty.
 void addSettingOptions(Usage& usage, const ui::Settings& defaults, const std::vector<std::string>& only = {});

@@ -7,6 +7,7 @@
 #include <QApplication>
 #include <QFileInfo>
 #include <QMessageBox>
+#include <QStandardPaths>
 
 namespace tessera::app {
 namespace {
@@ -36,6 +37,7 @@ std::unique_ptr<QApplication> startApplication(const Report& report)
     auto application = std::make_unique<QApplication>(argc, const_cast<char**>(argv));
     qInstallMessageHandler(previous);
     QApplication::setApplicationVersion(TESSERA_VERSION);
+    QApplication::setDesktopFileName("tessera");
     return application;
 }
 
@@ -55,7 +57,9 @@ void showWindow(const Arguments& arguments, Report& report, const std::function<
     const auto application = startApplication(report);
     if (!ui::Viewport::isSupported())
         explainMissingOpenGl();
-    ui::MainWindow window(limitsFrom(arguments));
+    ui::MainWindow window(limitsFrom(arguments),
+                          QStandardPaths::writableLocation(QStandardPaths::GenericConfigLocation) +
+                              "/tessera/preferences.ini");
     prepare(window);
     for (const std::string& warning : report.warnings)
         window.messages().showWarning(ui::toQt(warning));
@@ -89,11 +93,11 @@ bool runWindow(const Words& words, Report& report)
 bool runView(const Words& allWords, Report& report)
 {
     Words words = allWords;
-    const auto sceneIndex = takeScene("view", words);
-    if (!sceneIndex)
+    const auto chosen = takeScene("view", words, report);
+    if (!chosen)
         return false;
-    const ui::SceneType& type = ui::sceneTypes()[*sceneIndex];
-    auto settings = type.makeSettings();
+    const ui::SceneType& type = ui::sceneTypes()[chosen->saved.scene];
+    const auto settings = chosen->saved.settings->clone();
     const std::string name = "tessera view " + type.name;
     Usage usage{.name = name,
                 .synopsis = "[FILE] [options]",
@@ -108,8 +112,10 @@ bool runView(const Words& allWords, Report& report)
     // Mistakes are reported before a display is needed, which the window's own defaults depend on.
     applyArguments(*arguments, *settings, report);
     showWindow(*arguments, report, [&](ui::MainWindow& window) {
-        window.document().setSceneIndex(*sceneIndex);
-        auto opening = window.document().defaults();
+        window.document().setSceneIndex(chosen->saved.scene);
+        if (!chosen->path.empty())
+            window.document().open(chosen->saved, chosen->path);
+        auto opening = window.document().settings().clone();
         for (const bool files : {true, false}) {
             for (const ui::Setting& setting : settings->table()) {
                 const ui::Value value = setting.get(*settings);
@@ -119,7 +125,8 @@ bool runView(const Words& allWords, Report& report)
             }
         }
         window.document().reset(std::move(opening));
-        window.stage().setClock(arguments->get<double>("time") * settings->speed);
+        window.stage().setClock(arguments->has("time") ? arguments->get<double>("time") * settings->speed
+                                                       : chosen->saved.clock);
     });
     return true;
 }

@@ -55,7 +55,9 @@ add_library(tessera_core STATIC
     src/subdivide/uniform.cpp)
 add_library(Tessera::core ALIAS tessera_core)
 target_compile_features(tessera_core PUBLIC cxx_std_20)
-target_include_directories(tessera_core PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> PRIVATE src)
+target_include_directories(tessera_core 
+    PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>
+    PRIVATE src)
 target_link_libraries(tessera_core PUBLIC glm::glm PRIVATE TBB::tbb hwy::hwy)
 
 # The application and the tests also see the headers under src/, which are no promise to anyone else.

@@ -7,8 +7,8 @@ build_packages=(
     libglm-dev libtbb-dev libhwy-dev libembree-dev libepoxy-dev libfmt-dev libstb-dev libcli11-dev nlohmann-json3-dev
     libgl-dev libegl1 libegl-mesa0 libgl1-mesa-dri fonts-dejavu-core
 )
-test_packages=(xvfb xauth libassimp-dev libosd-dev zlib1g-dev)
-lint_packages=(clang-format clang-tidy git)
+test_packages=(xvfb xauth libassimp-dev libosd-dev libbenchmark-dev zlib1g-dev)
+lint_packages=(clang-format clang-tidy git python3)
 
 is_installed() {
     local name

@@ -44,7 +44,9 @@ endfunction()
 
 tessera_add_tests(
     cli/awkward_inputs
+    cli/limits
     cli/render
+    cli/scene_file
     cli/sphere
     cli/subdivide
     core/formats
@@ -56,6 +58,7 @@ tessera_add_tests(
     core/sphere_quality
     core/sphere
     core/subdivide
+    docs
     layers
     render/comparison
     render/field
@@ -63,14 +66,30 @@ tessera_add_tests(
     render/mesh
     render/planet
     render/sphere
+    scene/jobs
     ui/docks
     ui/files
     ui/keys
     ui/mesh
-    ui/planet)
+    ui/monkey
+    ui/planet
+    ui/saving)
 
 # The planet again, on the oldest OpenGL that Tessera supports.
 add_test(NAME render/planet_on_gl33
     COMMAND render_planet millimetreStepsMatchADoubleProjection depthHoldsOutToTheHorizonInAnyOrder)
 set_tests_properties(render/planet_on_gl33 PROPERTIES ENVIRONMENT
     "MESA_GL_VERSION_OVERRIDE=3.3;MESA_GLSL_VERSION_OVERRIDE=330;MESA_EXTENSION_OVERRIDE=-GL_ARB_clip_control")
+
+# The README's example, against the public headers alone.
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/README.md)
+file(READ ${PROJECT_SOURCE_DIR}/README.md readme)
+string(REGEX MATCH "```cpp\n([^`]*)```" example "${readme}")
+file(CONFIGURE OUTPUT readme_example.cpp CONTENT "${CMAKE_MATCH_1}" @ONLY)
+add_executable(readme_example ${CMAKE_CURRENT_BINARY_DIR}/readme_example.cpp)
+set_target_properties(readme_example PROPERTIES AUTOMOC OFF)
+target_link_libraries(readme_example PRIVATE Tessera::core)
+add_test(NAME readme_example COMMAND readme_example)
+set_tests_properties(readme_example PROPERTIES PASS_REGULAR_EXPRESSION "^1280 triangles, then 20480\n$")
+
+add_subdirectory(bench)

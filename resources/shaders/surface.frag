@@ -7,7 +7,7 @@ in Surface {
 out vec4 pixel;
 
 uniform vec3 color;      // linear
-uniform vec3 background; // sRGB
+uniform vec4 background; // sRGB
 uniform float shininess;
 uniform sampler2D image; // premultiplied
 uniform mat3 decalFrame;
@@ -123,7 +123,7 @@ void main()
     gloss = 0.0;
 #endif
 #ifdef WIREFRAME
-    vec3 shown = background;
+    vec4 shown = background;
     vec3 wire = toSrgb(albedo * (0.5 + 1.2 * light) + 0.03);
 #else
     vec3 lit = albedo * light;
@@ -131,12 +131,12 @@ void main()
     vec3 halfway = normalize(keyLight - normalize(vertex.viewPosition));
     lit += gloss * key * pow(max(dot(normal, halfway), 1e-6), shininess);
 #endif
-    vec3 shown = toSrgb(lit);
-    vec3 wire = dot(albedo, vec3(0.3, 0.6, 0.1)) > 0.03 ? shown * 0.3 : shown + 0.3;
+    vec4 shown = vec4(toSrgb(lit), 1.0);
+    vec3 wire = dot(albedo, vec3(0.3, 0.6, 0.1)) > 0.03 ? shown.rgb * 0.3 : shown.rgb + 0.3;
 #endif
 
 #ifdef WIRES
-    shown = mix(shown, wire, wireCoverage(vertex.corner, vertex.edgeStrength));
+    shown = mix(shown, vec4(wire, 1.0), wireCoverage(vertex.corner, vertex.edgeStrength));
 #endif
-    pixel = vec4(shown, 1.0);
+    pixel = shown;
 }

@@ -10,7 +10,7 @@ QJsonObject Outcome::json() const
     return QJsonDocument::fromJson(out.toUtf8()).object();
 }
 
-Outcome Sandbox::run(const QString& arguments, const QStringList& environment) const
+Outcome Sandbox::run(const QString& arguments, const QStringList& environment, const QString& limits) const
 {
     QProcessEnvironment variables = QProcessEnvironment::systemEnvironment();
     for (const char* name : {"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"})
@@ -20,7 +20,8 @@ Outcome Sandbox::run(const QString& arguments, const QStringList& environment) c
     QProcess process;
     process.setProcessEnvironment(variables);
     process.setWorkingDirectory(m_folder.path());
-    process.start(TESSERA_PROGRAM, QProcess::splitCommand(arguments));
+    const QString script = (limits.isEmpty() ? "" : "ulimit " + limits + "; ") + "exec \"$0\" \"$@\"";
+    process.start("sh", QStringList{"-c", script, TESSERA_PROGRAM} + QProcess::splitCommand(arguments));
     const bool ended = process.waitForFinished(200'000) && process.exitStatus() == QProcess::NormalExit;
     return {ended ? process.exitCode() : -1, process.readAllStandardOutput(), process.readAllStandardError()};
 }

@@ -19,7 +19,9 @@ struct Outcome {
 class Sandbox {
 public:
     /// Splits `arguments` at spaces outside double quotes. `environment` is "NAME=value" entries.
-    [[nodiscard]] Outcome run(const QString& arguments, const QStringList& environment = {}) const;
+    /// `limits` are options of the shell's ulimit.
+    [[nodiscard]] Outcome run(const QString& arguments, const QStringList& environment = {},
+                              const QString& limits = {}) const;
 
     [[nodiscard]] QString path(const QString& name) const { return QDir(m_folder.path()).filePath(name); }
     [[nodiscard]] QByteArray read(const QString& name) const;

@@ -34,10 +34,7 @@ Studio& Studio::setTexture(const QImage& image)
 
 ui::Frame Studio::frame()
 {
-    ui::Frame made = scene->update(*settings, input);
-    while (!made.settled)
-        made = scene->update(*settings, input);
-    return made;
+    return ui::settledFrame(*scene, *settings, input);
 }
 
 QImage Studio::draw(const ui::Frame& frame)

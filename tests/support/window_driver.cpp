@@ -9,7 +9,8 @@
 
 namespace tessera::test {
 
-WindowDriver::WindowDriver(const ui::Workplace& limits) : window(limits)
+WindowDriver::WindowDriver(const ui::Workplace& limits, const QString& preferencesFile)
+    : window(limits, preferencesFile)
 {
     window.show();
     activate();

@@ -11,7 +11,7 @@ namespace tessera::test {
 /// The real window, used through key and mouse events.
 class WindowDriver {
 public:
-    explicit WindowDriver(const ui::Workplace& limits = {});
+    explicit WindowDriver(const ui::Workplace& limits = {}, const QString& preferencesFile = {});
 
     /// Goes through the window system's path, so shortcuts and focus behave as for a user.
     void press(Qt::Key key, Qt::KeyboardModifiers modifiers = {});

@@ -78,4 +78,12 @@ void paintAnnotations(QPainter& painter, const QSizeF& size, const Annotations& 
     painter.restore();
 }
 
+void paintAnnotations(QImage& picture, const Annotations& annotations)
+{
+    const double scale = std::max(1.0, std::min(picture.width() / 1280.0, picture.height() / 720.0));
+    QPainter painter(&picture);
+    painter.scale(scale, scale);
+    paintAnnotations(painter, QSizeF(picture.size()) / scale, annotations);
+}
+
 } // namespace tessera::ui

@@ -107,6 +107,42 @@ void Document::editScene(std::size_t index, const std::function<void(Settings&)>
     edit(change);
 }
 
+void Document::resetSettings()
+{
+    const Snapshot before = m_scenes[m_current].settings;
+    const Snapshot after = defaults();
+    adopt(after);
+    if (firstDifference(*before, *after))
+        m_scenes[m_current].history->push(new Edit(*this, before, after, 0));
+}
+
+void Document::open(const SavedScene& saved, const std::string& path)
+{
+    setSceneIndex(saved.scene);
+    reset(saved.settings->clone());
+    m_scenes[m_current].path = std::filesystem::absolute(path).string();
+    m_scenes[m_current].saved = saved;
+    emit fileChanged();
+}
+
+void Document::save(std::size_t scene, double clock, const std::string& path)
+{
+    SceneState& state = m_scenes[scene];
+    const SavedScene saved{scene, state.settings, clock, state.saved.missing};
+    writeScene(saved, path);
+    state.path = path;
+    state.saved = saved;
+    emit fileChanged();
+}
+
+bool Document::isModified(std::size_t scene) const
+{
+    const SceneState& state = m_scenes[scene];
+    return state.saved.settings && std::ranges::any_of(state.settings->table(), [&](const Setting& setting) {
+               return setting.get(*state.settings) != setting.get(*state.saved.settings);
+           });
+}
+
 void Document::markDrawn()
 {
     m_scenes[m_current].drawn = m_scenes[m_current].settings;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "document/scene_file.h"
 #include "scene/scene.h"
 
 #include <QUndoGroup>
@@ -34,6 +35,18 @@ public:
     /// The same for any scene, which is shown if the edit is valid.
     void editScene(std::size_t index, const std::function<void(Settings&)>& change);
 
+    /// Goes back to the defaults, as one step of undo.
+    void resetSettings();
+
+    /// Shows a scene that was read from a file, with no history.
+    void open(const SavedScene& saved, const std::string& path);
+    /// Writes a scene to a file, which is its own from then on. Throws FileError.
+    void save(std::size_t scene, double clock, const std::string& path);
+    /// Empty until the scene has been opened or saved.
+    [[nodiscard]] const std::string& pathOf(std::size_t scene) const { return m_scenes[scene].path; }
+    /// Whether it has a file, and differs from that.
+    [[nodiscard]] bool isModified(std::size_t scene) const;
+
     /// Notes that the current settings were drawn, so that restoreDrawn() can come back to them.
     void markDrawn();
     /// For when a job fails or is cancelled. Returns false if there is nothing else to go back to.
@@ -42,6 +55,7 @@ public:
 signals:
     void settingsChanged();
     void sceneChanged();
+    void fileChanged();
 
 private:
     class Edit;
@@ -50,6 +64,8 @@ private:
         Snapshot settings;
         Snapshot drawn;
         QUndoStack* history;
+        std::string path;
+        SavedScene saved;
     };
 
     void adopt(Snapshot settings);

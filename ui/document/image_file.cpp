@@ -102,6 +102,14 @@ QImage wrapOpaque(Image& image)
     return {reinterpret_cast<uchar*>(image.pixels.data()), image.size.x, image.size.y, QImage::Format_RGBX8888};
 }
 
+QImage wrapPicture(Image& image, bool transparent)
+{
+    QImage wrapped = wrapOpaque(image);
+    if (transparent)
+        wrapped.reinterpretAsFormat(QImage::Format_RGBA8888_Premultiplied);
+    return wrapped;
+}
+
 std::string encodePng(const QImage& image)
 {
     QBuffer encoded;

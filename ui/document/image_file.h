@@ -19,6 +19,9 @@ Image toImage(QImage source);
 /// A view of an opaque image's pixels, which must outlive it.
 QImage wrapOpaque(Image& image);
 
+/// The same for a picture that was drawn from a frame.
+QImage wrapPicture(Image& image, bool transparent);
+
 std::string encodePng(const QImage& image);
 
 /// Replaces the file in one step. Throws FileError.

@@ -20,6 +20,17 @@ void Stage::setClock(double seconds)
     emit clockChanged();
 }
 
+std::function<Frame(const JobControl&)> Stage::prepareFrame(const glm::ivec2& size) const
+{
+    return [settings = std::shared_ptr(m_document.settings().clone()), index = m_document.sceneIndex(),
+            limits = m_workplace, input = FrameInput{size, clock()}](const JobControl& job) {
+        InlineExecutor executor;
+        return settledFrame(*sceneTypes()[index].makeScene(
+                                makeSceneContext({&executor, limits.threads, limits.maxTriangles, job.stop})),
+                            *settings, input);
+    };
+}
+
 void Stage::advance()
 {
     m_document.edit(

@@ -15,15 +15,16 @@ public:
     Stage(Document& document, const Workplace& limits);
 
     [[nodiscard]] const Workplace& workplace() const { return m_workplace; }
-    [[nodiscard]] double clock() const { return m_scenes[m_document.sceneIndex()].clock; }
+    [[nodiscard]] double clock() const { return current().clock; }
+    [[nodiscard]] double clockOf(std::size_t scene) const { return m_scenes[scene].clock; }
     void setClock(double seconds);
     [[nodiscard]] std::optional<double> progress() const { return current().scene->progress(); }
 
     /// Moves the clock on by the time since the last frame, and makes the next. Throws what the scene threw.
     Frame nextFrame(const glm::ivec2& size, double lastMilliseconds);
 
-    /// The scene as it is now, at any size. Its clock stays.
-    Frame frameAt(const glm::ivec2& size) { return current().scene->update(m_document.settings(), {size, clock()}); }
+    /// Work that makes the settled frame of this moment at any size, on any thread, as `tessera render` would.
+    [[nodiscard]] std::function<Frame(const JobControl&)> prepareFrame(const glm::ivec2& size) const;
 
     /// Moves the camera on if it is on a tour. That changes the settings, so call it between frames.
     void advance();

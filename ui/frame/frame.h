@@ -7,6 +7,8 @@
 
 namespace tessera::ui {
 
+inline constexpr int longestPictureSide = 16384;
+
 struct Camera {
     glm::dmat4 view{1};
     double fov = 45; ///< Vertical, in degrees.

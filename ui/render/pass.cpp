@@ -24,7 +24,7 @@ const Program& useLook(const PassContext& context, ProgramRecipe recipe, const L
     const Program& program = context.programs.use(recipe);
     program.set("projection", context.projection);
     program.set("color", toLinear(look.color));
-    program.set("background", glm::vec3(context.frame.background) / 255.0F);
+    program.set("background", backgroundOf(context.frame));
     program.set("shininess", look.shininess);
     std::array<glm::vec3, heatColors.size()> ramp{};
     std::ranges::transform(heatColors, ramp.begin(), [](const Color& color) { return toLinear(color); });

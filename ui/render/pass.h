@@ -17,6 +17,12 @@ struct PassContext {
     glm::mat4 projection;
 };
 
+/// sRGB, and premultiplied.
+inline glm::vec4 backgroundOf(const Frame& frame)
+{
+    return frame.transparent ? glm::vec4(0) : glm::vec4(frame.background, 255) / 255.0F;
+}
+
 /// Puts in use the program that shades `recipe.vertex`'s triangles with a look, and sets all that the look decides.
 const Program& useLook(const PassContext& context, ProgramRecipe recipe, const Look& look);
 

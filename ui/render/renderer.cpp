@@ -59,7 +59,7 @@ public:
             m_multisampled.reset();
         const GLuint target = samples > 0 ? sized(m_multisampled, tile.size, samples).framebuffer() : framebuffer;
         glBindFramebuffer(GL_FRAMEBUFFER, target);
-        const glm::vec4 background = frame.transparent ? glm::vec4(0) : glm::vec4(frame.background, 255) / 255.0F;
+        const glm::vec4 background = backgroundOf(frame);
         glClearColor(background.r, background.g, background.b, background.a);
         glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
         glEnable(GL_DEPTH_TEST);

@@ -40,8 +40,7 @@ const Program& useAir(const PassContext& context, ProgramRecipe recipe, const Pl
     program.set("eyeHeight", float(std::max(glm::length(light.eye) / light.radius - 1, 0.0)));
     program.set("sun", light.sun);
     program.set("airHeight", light.airHeight);
-    program.set("background",
-                context.frame.transparent ? glm::vec4(0) : glm::vec4(context.frame.background, 255) / 255.0F);
+    program.set("background", backgroundOf(context.frame));
     return program;
 }
 

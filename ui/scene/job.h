@@ -17,6 +17,8 @@ struct Workplace {
     Executor* executor = nullptr;
     int threads = 0;
     std::uint64_t maxTriangles = defaultMaxTriangles;
+    /// Cancels every job.
+    std::stop_token stop;
 };
 
 /// One piece of work in progress. Destroying it cancels the work, which must therefore own its inputs.
@@ -25,7 +27,9 @@ class Job {
 public:
     Job(const Workplace& workplace, std::function<Result(const JobControl&)> work)
     {
-        workplace.executor->post([state = m_state, work = std::move(work), threads = workplace.threads] {
+        workplace.executor->post([state = m_state, work = std::move(work), threads = workplace.threads,
+                                  stop = workplace.stop] {
+            const std::stop_callback relay(stop, [&] { state->stop.request_stop(); });
             try {
                 if (state->stop.stop_requested())
                     throw Cancelled();

@@ -20,6 +20,14 @@ SceneType sceneType(const char* name, const char* title, const char* help)
 
 } // namespace
 
+Frame settledFrame(Scene& scene, const Settings& settings, const FrameInput& input)
+{
+    Frame frame = scene.update(settings, input);
+    while (!frame.settled)
+        frame = scene.update(settings, input);
+    return frame;
+}
+
 Frame emptyFrame(const Settings& settings, const FrameInput& input)
 {
     return {.size = input.size,

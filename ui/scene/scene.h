@@ -68,6 +68,9 @@ public:
     [[nodiscard]] virtual std::optional<double> progress() const = 0;
 };
 
+/// For a scene whose executor is inline.
+Frame settledFrame(Scene& scene, const Settings& settings, const FrameInput& input);
+
 /// A frame with the settings' backdrop and no views.
 Frame emptyFrame(const Settings& settings, const FrameInput& input);
 

@@ -132,6 +132,15 @@ void checkValue(const Setting& setting, const Value& value)
         refuse(setting, formatValue(value));
 }
 
+std::vector<std::string> pathsIn(const Setting& setting, const Value& value)
+{
+    if (const auto* image = std::get_if<ImageRef>(&value); image && *image)
+        return {(*image)->path};
+    if (const auto* model = std::get_if<ModelRef>(&value); model && *model)
+        return setting.repeatable ? (*model)->animationPaths : std::vector{(*model)->path};
+    return {};
+}
+
 std::string formatValue(const Value& value)
 {
     struct Formatter {

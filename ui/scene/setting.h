@@ -74,6 +74,9 @@ struct Setting {
 /// Reads a value as a flag gives it. Not for files. Throws OptionError, saying what is allowed.
 Value parseValue(const Setting& setting, const std::string& text);
 
+/// The files that a value came from.
+std::vector<std::string> pathsIn(const Setting& setting, const Value& value);
+
 /// The value as a flag would give it.
 std::string formatValue(const Value& value);
 

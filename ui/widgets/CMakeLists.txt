@@ -3,6 +3,7 @@ add_library(tessera_widgets STATIC
     background_task.cpp
     docks.cpp
     file_commands.cpp
+    file_dialogs.cpp
     icons.cpp
     key_filter.cpp
     key_sheet.cpp
@@ -10,6 +11,9 @@ add_library(tessera_widgets STATIC
     message_bar.cpp
     number_editor.cpp
     overlay.cpp
+    picture_dialog.cpp
+    preferences.cpp
+    scene_saver.cpp
     scrubber.cpp
     setting_editor.cpp
     statistics_panel.cpp

@@ -6,6 +6,7 @@
 #include "widgets/main_window.h"
 
 #include <QApplication>
+#include <QClipboard>
 #include <QMenuBar>
 #include <QMessageBox>
 #include <QToolBar>
@@ -69,8 +70,23 @@ public:
         QMenu* menu = m_window.menuBar()->addMenu("&File");
         FileCommands& files = m_window.files();
         add(menu, {"open", "&Open…", "Open a file", {Qt::CTRL | Qt::Key_O}}, [&files] { files.chooseFiles(); });
+        QMenu* recent = menu->addMenu("Open &Recent");
+        recent->setObjectName("recent");
+        QObject::connect(recent, &QMenu::aboutToShow, &m_window, [&window = m_window, recent] {
+            recent->clear();
+            for (const QString& path : window.preferences().recentFiles())
+                recent->addAction(QString(path).replace("&", "&&").replace('\t', ' '), &window,
+                                  [&window, path] { window.files().open({path}); });
+            if (recent->isEmpty())
+                recent->addAction("None yet")->setEnabled(false);
+        });
         add(menu, {"image", "Load &Texture…", "Load a texture", {Qt::CTRL | Qt::Key_T}},
             [&files] { files.chooseTexture(); });
+        menu->addSeparator();
+        add(menu, {"save", "&Save Scene", "Save the scene", {Qt::CTRL | Qt::Key_S}},
+            [&files] { files.scenes().save(); });
+        add(menu, {"save-as", "Save Scene &As…", "Save the scene under a new name", {Qt::CTRL | Qt::SHIFT | Qt::Key_S}},
+            [&files] { files.scenes().saveAs(); });
         menu->addSeparator();
         add(menu, {"export", "&Export Mesh…", "Export the mesh", {Qt::CTRL | Qt::Key_E}},
             [&files] { files.exportMesh(); });
@@ -82,6 +98,8 @@ public:
         QObject::connect(flip, &QAction::toggled, &files, &FileCommands::setFlipWinding);
         add(menu, {"screenshot", "Save Scree&nshot…", "Save a screenshot", {Qt::Key_F12}},
             [&files] { files.saveScreenshot(); });
+        add(menu, {"picture", "Save &Picture at Any Size…", "Save a picture of any size", {Qt::SHIFT | Qt::Key_F12}},
+            [&files] { files.savePicture(); });
         menu->addSeparator();
         add(menu, {"quit", "&Quit", "Quit", {Qt::CTRL | Qt::Key_Q}}, [&window = m_window] { window.close(); });
     }
@@ -103,6 +121,15 @@ public:
             viewport.announce(message.toStdString());
         });
         menu->addSeparator();
+        add(menu, {"copy", "Copy &Image", "Copy the picture", {Qt::CTRL | Qt::SHIFT | Qt::Key_C}}, [&viewport] {
+            QApplication::clipboard()->setImage(viewport.screenshot());
+            viewport.announce("Copied the picture");
+        });
+        add(menu, {"reset-settings", "Reset &Settings", "Put this scene's settings back to their defaults"},
+            [&window = m_window] {
+                window.document().resetSettings();
+                window.viewport().announce("Settings reset");
+            });
         add(menu, {"cancel", "&Cancel Job", "Cancel the running job", {Qt::Key_Escape}},
             [&window = m_window] { window.cancelJob(); });
     }
@@ -141,8 +168,15 @@ public:
             [&window] { window.viewport().frameEverything(); });
         add(menu, {"full-screen", "&Full Screen", "Full screen on or off", {Qt::Key_F11}},
             [&window] { window.setWindowState(window.windowState() ^ Qt::WindowFullScreen); });
+        QAction* dark = add(menu, {"dark", "&Dark Palette", "Dark controls, whatever the desktop's are"}, [] {});
+        dark->setCheckable(true);
+        dark->setChecked(window.preferences().value("dark").toBool());
+        QObject::connect(dark, &QAction::toggled, &window, &MainWindow::setDark);
         menu->addSeparator();
         menu->addActions(window.docks().toggleActions());
+        menu->addSeparator();
+        add(menu, {"reset-layout", "&Reset Layout", "Put the docks back where they started"},
+            [&window] { window.docks().resetLayout(); });
     }
 
     void addHelpMenu()
@@ -171,7 +205,7 @@ public:
             static_cast<QToolButton*>(bar->widgetForAction(m_actions.at(type.name)))
                 ->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
         }
-        const std::vector<std::vector<const char*>> groups = {{"open", "image", "export", "screenshot"},
+        const std::vector<std::vector<const char*>> groups = {{"open", "save", "image", "export", "screenshot"},
                                                               {"undo", "redo"},
                                                               {"coarser", "finer", "adaptive"},
                                                               {"wireframe", "flat", "smooth", "textured"},
@@ -181,6 +215,8 @@ public:
             for (const char* name : group)
                 bar->addAction(m_actions.at(name));
         }
+        for (QAction* action : bar->actions())
+            bar->widgetForAction(action)->setAccessibleName(action->iconText());
     }
 
 private:

@@ -75,8 +75,14 @@ QDockWidget* Docks::addDock(const QString& title, Qt::DockWidgetArea area)
 {
     auto* dock = new QDockWidget(title);
     dock->setObjectName(title);
-    dock->setStyleSheet("QDockWidget { font-weight: bold }");
+    // Not by a style sheet, which would keep the controls from following a change of palette.
+    QFont bold;
+    bold.setBold(true);
+    dock->setFont(bold);
     dock->setWidget(new PanelArea);
+    bold.setBold(false);
+    dock->widget()->setFont(bold);
+    dock->installEventFilter(this);
     m_window.addDockWidget(area, dock);
     return dock;
 }
@@ -99,13 +105,56 @@ void Docks::fill()
         QWidget* panel = makePanel(dock->objectName());
         if (panel)
             areaOf(dock)->setWidget(panel);
-        // A dock that the user closed stays closed; one that the last scene lacked comes back.
-        if (!panel || !dock->toggleViewAction()->isVisible())
-            dock->setVisible(panel != nullptr);
-        dock->toggleViewAction()->setVisible(panel != nullptr);
     }
     refresh();
+    showDocks();
+}
+
+void Docks::showDocks()
+{
+    for (QDockWidget* dock : m_window.findChildren<QDockWidget*>()) {
+        const bool inScene = areaOf(dock)->widget() != nullptr;
+        dock->setVisible(inScene && !m_closed.contains(dock->objectName()));
+        dock->toggleViewAction()->setVisible(inScene);
+    }
     fitToContents();
+}
+
+bool Docks::eventFilter(QObject* watched, QEvent* event)
+{
+    if (event->type() == QEvent::Close)
+        m_closed << watched->objectName();
+    else if (event->type() == QEvent::ShowToParent)
+        m_closed.removeAll(watched->objectName());
+    return false;
+}
+
+void Docks::saveLayout(Preferences& preferences) const
+{
+    preferences.setValue("window/docks", m_window.saveState());
+    preferences.setValue("window/closed", m_closed);
+}
+
+void Docks::restoreLayout(const Preferences& preferences)
+{
+    m_window.restoreState(preferences.value("window/docks").toByteArray());
+    m_closed = preferences.value("window/closed").toStringList();
+    showDocks();
+}
+
+void Docks::resetLayout()
+{
+    m_closed.clear();
+    QList<QDockWidget*> docks = m_window.findChildren<QDockWidget*>();
+    for (QDockWidget* dock : docks) {
+        m_window.removeDockWidget(dock);
+        dock->setFloating(false);
+    }
+    for (QDockWidget* dock : m_settingDocks)
+        m_window.addDockWidget(homeOf(dock->objectName()), dock);
+    m_window.addDockWidget(Qt::LeftDockWidgetArea, m_statisticsDock);
+    showDocks();
+    m_window.resizeDocks(docks, QList<int>(docks.size(), 1), Qt::Horizontal);
 }
 
 QWidget* Docks::makePanel(const QString& group)

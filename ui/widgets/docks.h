@@ -1,6 +1,7 @@
 #pragma once
 
 #include "document/document.h"
+#include "widgets/preferences.h"
 #include "widgets/scrubber.h"
 #include "widgets/setting_editor.h"
 #include "widgets/statistics_panel.h"
@@ -25,11 +26,18 @@ public:
 
     /// Shows the document's values.
     void refresh();
+    void saveLayout(Preferences& preferences) const;
+    void restoreLayout(const Preferences& preferences);
+    void resetLayout();
+
     /// Gives each dock the height that its controls need.
     void fitToContents();
 
 signals:
     void scrubbed(double seconds);
+
+protected:
+    bool eventFilter(QObject* watched, QEvent* event) override;
 
 private:
     struct Row {
@@ -40,6 +48,8 @@ private:
 
     QDockWidget* addDock(const QString& title, Qt::DockWidgetArea area);
     void fill();
+    /// Shows the docks that this scene has and the user has not closed.
+    void showDocks();
     QWidget* makePanel(const QString& group);
 
     QMainWindow& m_window;
@@ -50,6 +60,7 @@ private:
     StatisticsPanel* m_statistics = new StatisticsPanel;
     std::vector<Row> m_rows;
     QPointer<Scrubber> m_scrubber;
+    QStringList m_closed;
 };
 
 } // namespace tessera::ui

@@ -1,10 +1,10 @@
 #include "widgets/file_commands.h"
 
+#include "document/annotation_painter.h"
 #include "document/failure.h"
 #include "document/image_file.h"
 #include "document/qt_types.h"
-
-#include <QFileDialog>
+#include "widgets/picture_dialog.h"
 
 namespace tessera::ui {
 namespace {
@@ -30,51 +30,16 @@ std::vector<std::string> toStd(const QStringList& paths)
     return result;
 }
 
-QString fileName(const QString& path)
-{
-    return QFileInfo(path).fileName();
-}
-
-QFileDialog* makeDialog(QWidget* parent, const QString& title, const QStringList& filters)
-{
-    auto* dialog = new QFileDialog(parent, title);
-    dialog->setAttribute(Qt::WA_DeleteOnClose);
-    dialog->setNameFilters(filters);
-    return dialog;
-}
-
 } // namespace
 
-FileCommands::FileCommands(Document& document, Stage& stage, Viewport& viewport, MessageBar& messages)
-    : m_document(document), m_stage(stage), m_viewport(viewport), m_messages(messages), m_loading(stage),
+FileCommands::FileCommands(Document& document, Stage& stage, Viewport& viewport, MessageBar& messages,
+                           Preferences& preferences)
+    : m_document(document), m_stage(stage), m_viewport(viewport), m_messages(messages), m_preferences(preferences),
+      m_dialogs(&viewport, preferences), m_scenes(document, stage, viewport, messages, preferences), m_loading(stage),
       m_saving(stage)
 {
     for (BackgroundTask* task : {&m_loading, &m_saving})
         connect(task, &BackgroundTask::failed, &messages, &MessageBar::showError);
-}
-
-void FileCommands::askToOpen(const QString& title, const QStringList& filters,
-                             const std::function<void(const QStringList&)>& chosen)
-{
-    QFileDialog* dialog = makeDialog(m_viewport.window(), title, filters + QStringList{tr("All files (*)")});
-    dialog->setFileMode(QFileDialog::ExistingFiles);
-    connect(dialog, &QFileDialog::filesSelected, this, chosen);
-    dialog->open();
-}
-
-void FileCommands::askToSave(const QString& title, const QString& suggestion, const QStringList& filters,
-                             const std::function<void(const QString&)>& chosen)
-{
-    QFileDialog* dialog = makeDialog(m_viewport.window(), title, filters);
-    dialog->setAcceptMode(QFileDialog::AcceptSave);
-    dialog->setDefaultSuffix(QFileInfo(suggestion).suffix());
-    dialog->selectNameFilter(filters.filter("*." + dialog->defaultSuffix() + ")").value(0));
-    dialog->selectFile(suggestion);
-    connect(dialog, &QFileDialog::filterSelected, dialog, [dialog](const QString& filter) {
-        dialog->setDefaultSuffix(filter.section("*.", 1, 1).section(')', 0, 0));
-    });
-    connect(dialog, &QFileDialog::fileSelected, this, chosen);
-    dialog->open();
 }
 
 void FileCommands::warn(const std::vector<std::string>& warnings)
@@ -85,9 +50,10 @@ void FileCommands::warn(const std::vector<std::string>& warnings)
 
 void FileCommands::chooseFiles()
 {
-    askToOpen(tr("Open"),
-              {tr("Models and images (%1 %2)").arg(modelPatterns, imagePatterns), modelFilter(), imageFilter()},
-              [this](const QStringList& paths) { open(paths); });
+    m_dialogs.askToOpen("models", tr("Open"),
+                        {tr("Scenes, models and images (*.tessera %1 %2)").arg(modelPatterns, imagePatterns),
+                         tr("Scenes (*.tessera)"), modelFilter(), imageFilter()},
+                        [this](const QStringList& paths) { open(paths); });
 }
 
 void FileCommands::chooseTexture()
@@ -98,14 +64,15 @@ void FileCommands::chooseTexture()
 void FileCommands::choose(const Setting& setting)
 {
     if (setting.kind == SettingKind::Image) {
-        askToOpen(tr("Load an image"), {imageFilter()}, [this, &setting](const QStringList& paths) {
+        m_dialogs.askToOpen("images", tr("Load an image"), {imageFilter()}, [this, &setting](const QStringList& paths) {
             load({.paths = {paths[0].toStdString()}, .imageSetting = setting.name});
         });
     } else if (setting.repeatable) {
-        askToOpen(tr("Add animations"), {tr("Studiomdl Data (*.smd)")},
-                  [this](const QStringList& paths) { load({.paths = toStd(paths), .asAnimations = true}); });
+        m_dialogs.askToOpen("models", tr("Add animations"), {tr("Studiomdl Data (*.smd)")},
+                            [this](const QStringList& paths) { load({.paths = toStd(paths), .asAnimations = true}); });
     } else {
-        askToOpen(tr("Open a model"), {modelFilter()}, [this](const QStringList& paths) { open(paths); });
+        m_dialogs.askToOpen("models", tr("Open a model"), {modelFilter()},
+                            [this](const QStringList& paths) { open(paths); });
     }
 }
 
@@ -126,8 +93,31 @@ void FileCommands::clear(const Setting& setting)
 
 void FileCommands::open(const QStringList& paths)
 {
-    if (!paths.isEmpty())
+    const auto scene = std::ranges::find_if(paths, [](const QString& path) { return isSceneFile(path.toStdString()); });
+    if (scene != paths.end() && paths.size() > 1)
+        m_messages.showWarning(tr("A scene opens alone, so only %1 is opened.").arg(fileName(*scene)));
+    if (scene != paths.end())
+        openScene(*scene);
+    else if (!paths.isEmpty())
         load({.paths = toStd(paths)});
+}
+
+void FileCommands::openScene(const QString& path)
+{
+    m_loading.start(tr("Opening %1").arg(fileName(path)),
+                    [=, this, limit = m_stage.workplace().maxTriangles](const JobControl& job) {
+                        std::vector<std::string> warnings;
+                        const SavedScene saved = readScene(path.toStdString(), limit, job, warnings);
+                        return [=, this] {
+                            if (!m_scenes.mayDiscard(saved.scene))
+                                return;
+                            m_document.open(saved, path.toStdString());
+                            m_stage.setClock(saved.clock);
+                            m_preferences.addRecentFile(path);
+                            m_viewport.announce(fileName(path).toStdString());
+                            warn(warnings);
+                        };
+                    });
 }
 
 void FileCommands::load(const OpenRequest& request)
@@ -141,6 +131,8 @@ void FileCommands::load(const OpenRequest& request)
                                 for (const auto& [name, value] : opened.values)
                                     settings.set(name, value);
                             });
+                            if (request.imageSetting == "texture" && !request.asAnimations)
+                                m_preferences.addRecentFile(toQt(formatValue(opened.values[0].second)));
                             m_viewport.announce(opened.summary);
                             warn(opened.warnings);
                         };
@@ -181,32 +173,60 @@ void FileCommands::askToExport(const Export& prepared)
     m_viewport.announce("To export: " + prepared.description);
     const QStringList formats = {tr("Binary glTF (*.glb)"), tr("glTF (*.gltf)"), tr("Wavefront OBJ (*.obj)"),
                                  tr("PLY (*.ply)"),         tr("STL (*.stl)"),   tr("Studiomdl Data (*.smd)")};
-    askToSave(tr("Export: %1").arg(toQt(prepared.description)), toQt(prepared.suggestedName), formats,
-              [=, this](const QString& path) {
-                  m_saving.start(tr("Exporting %1").arg(fileName(path)),
-                                 [=, this, options = m_writeOptions](const JobControl& job) {
-                                     const WriteReport report = prepared.write(path.toStdString(), options, job);
-                                     return [=, this] {
-                                         m_viewport.announce(tr("Exported %1").arg(fileName(path)).toStdString());
-                                         warn(report.warnings);
-                                     };
-                                 });
-              });
+    m_dialogs.askToSave("exports", tr("Export: %1").arg(toQt(prepared.description)), toQt(prepared.suggestedName),
+                        formats, [=, this](const QString& path) {
+                            m_saving.start(tr("Exporting %1").arg(fileName(path)), [=, this, options = m_writeOptions](
+                                                                                       const JobControl& job) {
+                                const WriteReport report = prepared.write(path.toStdString(), options, job);
+                                return [=, this] {
+                                    m_viewport.announce(tr("Exported %1").arg(fileName(path)).toStdString());
+                                    warn(report.warnings);
+                                };
+                            });
+                        });
+}
+
+void FileCommands::askToSavePicture(const std::function<void(const QString&)>& chosen)
+{
+    m_dialogs.askToSave("pictures", tr("Save the picture"), toQt(sceneTypes()[m_document.sceneIndex()].name) + ".png",
+                        {tr("PNG image (*.png)")}, chosen);
+}
+
+void FileCommands::writePicture(const QString& path, const std::function<QImage()>& picture)
+{
+    m_saving.start(tr("Saving %1").arg(fileName(path)), [=, this](const JobControl&) {
+        savePng(picture(), path.toStdString());
+        return [=, this] { m_viewport.announce(tr("Saved %1").arg(fileName(path)).toStdString()); };
+    });
 }
 
 void FileCommands::saveScreenshot()
 {
+    // Taken now, so that a moving scene is caught as it was when the key was pressed.
+    if (!isStillSaving())
+        askToSavePicture([this, picture = m_viewport.screenshot()](const QString& path) {
+            writePicture(path, [=] { return picture; });
+        });
+}
+
+void FileCommands::savePicture()
+{
     if (isStillSaving())
         return;
-    // Taken now, so that a moving scene is caught as it was when the key was pressed.
-    const QImage picture = m_viewport.screenshot();
-    const QString name = toQt(sceneTypes()[m_document.sceneIndex()].name) + ".png";
-    askToSave(tr("Save screenshot"), name, {tr("PNG image (*.png)")}, [this, picture](const QString& path) {
-        m_saving.start(tr("Saving %1").arg(fileName(path)), [=, this](const JobControl&) {
-            savePng(picture, path.toStdString());
-            return [=, this] { m_viewport.announce(tr("Saved %1").arg(fileName(path)).toStdString()); };
+    makePictureDialog(&m_viewport, 2 * m_viewport.deviceSize(), [this](const glm::ivec2& size, bool transparent) {
+        askToSavePicture([=, this, makeFrame = m_stage.prepareFrame(size)](const QString& path) {
+            m_saving.start(tr("Preparing %1").arg(fileName(path)), [=, this](const JobControl& job) {
+                Frame frame = makeFrame(job);
+                frame.transparent = transparent;
+                return [=, this] {
+                    const auto image = std::make_shared<Image>(m_viewport.capture(frame));
+                    QImage picture = wrapPicture(*image, transparent);
+                    paintAnnotations(picture, frame.annotations);
+                    writePicture(path, [=] { return wrapPicture(*image, transparent); });
+                };
+            });
         });
-    });
+    })->open();
 }
 
 } // namespace tessera::ui

@@ -3,6 +3,7 @@
 #include "document/opening.h"
 #include "widgets/background_task.h"
 #include "widgets/message_bar.h"
+#include "widgets/scene_saver.h"
 #include "widgets/viewport.h"
 
 namespace tessera::ui {
@@ -10,19 +11,22 @@ namespace tessera::ui {
 /// Everything in the window that reads or writes a file.
 class FileCommands : public QObject {
 public:
-    FileCommands(Document& document, Stage& stage, Viewport& viewport, MessageBar& messages);
+    FileCommands(Document& document, Stage& stage, Viewport& viewport, MessageBar& messages, Preferences& preferences);
 
     void chooseFiles();
     void chooseTexture();
     /// For a setting that is a file.
     void choose(const Setting& setting);
     void clear(const Setting& setting);
-    /// Any mix of a model, its animations and an image.
+    /// A scene, or any mix of a model, its animations and an image.
     void open(const QStringList& paths);
     void saveScreenshot();
+    /// At any size.
+    void savePicture();
     void exportMesh();
     void setFlipWinding(bool flip) { m_writeOptions.flipWinding = flip; }
 
+    [[nodiscard]] SceneSaver& scenes() { return m_scenes; }
     [[nodiscard]] BackgroundTask& loading() { return m_loading; }
     /// Apart from loading, so that opening a file does not cancel a save.
     [[nodiscard]] BackgroundTask& saving() { return m_saving; }
@@ -30,10 +34,9 @@ public:
 private:
     void load(const OpenRequest& request);
     void askToExport(const Export& prepared);
-    void askToOpen(const QString& title, const QStringList& filters,
-                   const std::function<void(const QStringList&)>& chosen);
-    void askToSave(const QString& title, const QString& suggestion, const QStringList& filters,
-                   const std::function<void(const QString&)>& chosen);
+    void openScene(const QString& path);
+    void askToSavePicture(const std::function<void(const QString&)>& chosen);
+    void writePicture(const QString& path, const std::function<QImage()>& picture);
     /// Says so if a file is still being written, which another save would cancel.
     bool isStillSaving();
     void warn(const std::vector<std::string>& warnings);
@@ -42,6 +45,9 @@ private:
     Stage& m_stage;
     Viewport& m_viewport;
     MessageBar& m_messages;
+    Preferences& m_preferences;
+    FileDialogs m_dialogs;
+    SceneSaver m_scenes;
     BackgroundTask m_loading;
     BackgroundTask m_saving;
     WriteOptions m_writeOptions;

@@ -144,6 +144,12 @@ const std::map<std::string, Drawing> drawings = {
          fill(p, {{{-9, 7}, {-3, -1}, {1, 4}, {4, 1}, {9, 7}}});
          circle(p, 4, -3.2, 0.9);
      }},
+    {"save",
+     [](QPainter& p) {
+         p.drawPolygon(QPolygonF({{-8, -8}, {4, -8}, {8, -4}, {8, 8}, {-8, 8}}));
+         fill(p, QRectF(-4, -8, 7, 5));
+         p.drawRect(QRectF(-4, 2, 8, 6));
+     }},
     {"export",
      [](QPainter& p) {
          p.drawPolyline(QPolygonF({{-8, 2}, {-8, 8}, {8, 8}, {8, 2}}));

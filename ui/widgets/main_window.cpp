@@ -6,6 +6,8 @@
 #include "widgets/icons.h"
 #include "widgets/key_filter.h"
 
+#include <QApplication>
+#include <QCloseEvent>
 #include <QDropEvent>
 #include <QMimeData>
 #include <QStatusBar>
@@ -25,12 +27,12 @@ QStringList localFiles(const QMimeData* dragged)
 
 } // namespace
 
-MainWindow::MainWindow(const Workplace& limits)
-    : m_document(limits.maxTriangles, Viewport::isSoftware()), m_stage(m_document, limits),
-      m_viewport(new Viewport(m_document, m_stage)), m_messages(new MessageBar(m_viewport)),
-      m_files(m_document, m_stage, *m_viewport, *m_messages)
+MainWindow::MainWindow(const Workplace& limits, const QString& preferencesFile)
+    : m_preferences(preferencesFile), m_document(limits.maxTriangles, Viewport::isSoftware()),
+      m_stage(m_document, limits), m_viewport(new Viewport(m_document, m_stage)),
+      m_messages(new MessageBar(m_viewport)), m_files(m_document, m_stage, *m_viewport, *m_messages, m_preferences)
 {
-    setWindowTitle("Tessera");
+    showTitle();
     setWindowIcon(icon("tessera"));
     setAcceptDrops(true);
     setCentralWidget(m_viewport);
@@ -49,6 +51,10 @@ MainWindow::MainWindow(const Workplace& limits)
     addMenusAndToolBar(*this);
     addStatusBar();
     new KeyFilter(this);
+    restoreGeometry(m_preferences.value("window/geometry").toByteArray());
+    m_docks->restoreLayout(m_preferences);
+    if (m_preferences.value("dark").toBool())
+        setDark(true);
 
     connect(m_viewport, &Viewport::noticed, m_messages, &MessageBar::showWarning);
     connect(m_viewport, &Viewport::failed, this, [this](const QString& message) {
@@ -63,6 +69,8 @@ MainWindow::MainWindow(const Workplace& limits)
         m_location->setText(toQt(m_viewport->statistics().location));
         m_docks->showTimeline(m_viewport->timeline());
     });
+    connect(&m_document, &Document::settingsChanged, this, &MainWindow::showTitle);
+    connect(&m_document, &Document::fileChanged, this, &MainWindow::showTitle);
     connect(&m_document, &Document::settingsChanged, m_messages, &MessageBar::dismissError);
     connect(&m_document, &Document::sceneChanged, this, [this] {
         m_docksFitted = false;
@@ -160,6 +168,41 @@ void MainWindow::showProgress()
     m_progress->setValue(int(progress.value_or(0) * 100));
     if (!progress)
         m_progressTimer.stop();
+}
+
+void MainWindow::showTitle()
+{
+    const std::size_t scene = m_document.sceneIndex();
+    // Qt puts the mark in place of [*], and shows one for each two in a row.
+    const QString name = fileName(toQt(m_document.pathOf(scene))).replace("[*]", "[*][*]");
+    setWindowTitle(name.isEmpty() ? "Tessera[*]" : name + "[*] – Tessera");
+    setWindowModified(m_document.isModified(scene));
+}
+
+void MainWindow::setDark(bool dark)
+{
+    m_preferences.setValue("dark", dark);
+    QPalette colors(QColor(0x3a3e47), QColor(0x2b2e35));
+    colors.setColor(QPalette::Base, QColor(0x1e2025));
+    colors.setColor(QPalette::Highlight, QColor(0x3f86d9));
+    colors.setColor(QPalette::HighlightedText, Qt::white);
+    for (const QPalette::ColorRole role : {QPalette::WindowText, QPalette::Text, QPalette::ButtonText}) {
+        colors.setColor(role, QColor(0xe4e6eb));
+        colors.setColor(QPalette::Disabled, role, QColor(0x7b808b));
+    }
+    QApplication::setPalette(dark ? colors : QPalette());
+}
+
+void MainWindow::closeEvent(QCloseEvent* event)
+{
+    event->ignore();
+    for (std::size_t scene = 0; scene < sceneTypes().size(); ++scene) {
+        if (!m_files.scenes().mayDiscard(scene))
+            return;
+    }
+    m_preferences.setValue("window/geometry", saveGeometry());
+    m_docks->saveLayout(m_preferences);
+    event->accept();
 }
 
 void MainWindow::dragEnterEvent(QDragEnterEvent* event)

@@ -11,7 +11,8 @@ namespace tessera::ui {
 class MainWindow : public QMainWindow {
 public:
     /// `limits.executor` is not used.
-    explicit MainWindow(const Workplace& limits = {});
+    /// With no `preferencesFile`, nothing is remembered.
+    explicit MainWindow(const Workplace& limits = {}, const QString& preferencesFile = {});
     ~MainWindow() override;
 
     [[nodiscard]] Document& document() { return m_document; }
@@ -21,10 +22,14 @@ public:
     [[nodiscard]] FileCommands& files() { return m_files; }
     [[nodiscard]] Docks& docks() { return *m_docks; }
 
+    [[nodiscard]] Preferences& preferences() { return m_preferences; }
+
+    void setDark(bool dark);
     void perform(Command command);
     void cancelJob();
 
 protected:
+    void closeEvent(QCloseEvent* event) override;
     void dragEnterEvent(QDragEnterEvent* event) override;
     void dropEvent(QDropEvent* event) override;
 
@@ -32,8 +37,10 @@ private:
     /// Returns whether the edit was accepted; if not, says why.
     bool tryEdit(const std::function<void(Settings&)>& change, int gesture = 0);
     void addStatusBar();
+    void showTitle();
     void showProgress();
 
+    Preferences m_preferences;
     Document m_document;
     Stage m_stage;
     Viewport* m_viewport;

@@ -1,7 +1,6 @@
 #include "widgets/setting_editor.h"
 
 #include "document/qt_types.h"
-#include "scene/mesh/loaded_model.h"
 #include "widgets/icons.h"
 #include "widgets/number_editor.h"
 
@@ -82,15 +81,6 @@ SettingEditor makeTextEditor(const Setting& setting, const EditorSink& sink)
                 for (const std::string& name : *offered)
                     box->addItem(toQt(name), toQt(name));
             }};
-}
-
-std::vector<std::string> pathsIn(const Setting& setting, const Value& value)
-{
-    if (const auto* image = std::get_if<ImageRef>(&value); image && *image)
-        return {(*image)->path};
-    if (const auto* model = std::get_if<ModelRef>(&value); model && *model)
-        return setting.repeatable ? (*model)->animationPaths : std::vector{(*model)->path};
-    return {};
 }
 
 SettingEditor makeFileEditor(const Setting& setting, const EditorSink& sink)

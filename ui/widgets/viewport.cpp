@@ -160,6 +160,15 @@ QImage Viewport::screenshot()
     return image;
 }
 
+Image Viewport::capture(const Frame& frame)
+{
+    makeCurrent();
+    Image picture;
+    // A renderer of its own gives back the large buffers afterwards.
+    Renderer().capture(frame, &picture);
+    return picture;
+}
+
 void Viewport::resizeEvent(QResizeEvent* event)
 {
     m_drawMilliseconds = 0;

@@ -34,6 +34,8 @@ public:
     void frameEverything();
     /// The picture with its legend, but without passing messages.
     QImage screenshot();
+    /// Draws any frame off screen. Throws Error.
+    Image capture(const Frame& frame);
 
 signals:
     /// With 0 if the old picture was kept, and only the statistics are new.

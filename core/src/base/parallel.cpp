@@ -6,9 +6,42 @@
 #include <tbb/task_arena.h>
 
 #include <algorithm>
+#include <future>
 #include <mutex>
 
 namespace tessera {
+
+namespace {
+
+#ifdef __SANITIZE_THREAD__
+// The packaged oneTBB hides its synchronisation from ThreadSanitizer, which would then report races everywhere.
+template <class Run>
+void runOnThreads(std::size_t pieces, int threads, const Run& run)
+{
+    std::atomic<std::size_t> next = 0;
+    std::vector<std::future<void>> workers(std::size_t(threads > 0 ? threads : 3));
+    for (std::future<void>& worker : workers) {
+        worker = std::async(std::launch::async, [&] {
+            for (std::size_t piece = next++; piece < pieces; piece = next++)
+                run(piece);
+        });
+    }
+    for (std::future<void>& worker : workers)
+        worker.get();
+}
+#else
+template <class Run>
+void runOnThreads(std::size_t pieces, int threads, const Run& run)
+{
+    const auto runAll = [&] { tbb::parallel_for(std::size_t{0}, pieces, run); };
+    if (threads > 1 && threads < tbb::this_task_arena::max_concurrency())
+        tbb::task_arena(threads).execute(runAll);
+    else
+        runAll();
+}
+#endif
+
+} // namespace
 
 void parallelFor(std::size_t count, std::size_t grain, const JobControl& job,
                  const std::function<void(std::size_t, std::size_t)>& body)
@@ -25,15 +58,12 @@ void parallelFor(std::size_t count, std::size_t grain, const JobControl& job,
             job.progress(double(++done) / double(pieces));
         }
     };
-    const auto runAll = [&] { tbb::parallel_for(std::size_t{0}, pieces, runPiece); };
 
     if (pieces <= 1 || job.threads == 1) {
         for (std::size_t piece = 0; piece < pieces; ++piece)
             runPiece(piece);
-    } else if (job.threads > 1 && job.threads < tbb::this_task_arena::max_concurrency()) {
-        tbb::task_arena(job.threads).execute(runAll);
     } else {
-        runAll();
+        runOnThreads(pieces, job.threads, runPiece);
     }
 }
 

@@ -35,6 +35,7 @@ add_library(tessera_formats STATIC
     text_reader.cpp)
 add_library(Tessera::formats ALIAS tessera_formats)
 target_include_directories(tessera_formats PRIVATE ..)
-target_link_libraries(tessera_formats PUBLIC tessera_core PRIVATE fmt::fmt nlohmann_json::nlohmann_json PkgConfig::STB)
+target_link_libraries(tessera_formats PUBLIC tessera_core PRIVATE fmt::fmt ${STB_LINK_LIBRARIES}
+    $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> $<BUILD_INTERFACE:PkgConfig::STB>)
 target_precompile_headers(tessera_formats PRIVATE
     <filesystem> <stop_token> <fmt/format.h> <glm/gtc/quaternion.hpp> <nlohmann/json.hpp>)

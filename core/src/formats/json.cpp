@@ -40,6 +40,10 @@ nlohmann::json parseJson(std::string_view text, const std::filesystem::path& pat
         const std::string_view before = text.substr(0, std::max<std::size_t>(error.byte, 1) - 1);
         std::string_view cause = error.what();
         cause.remove_prefix(cause.find(" - ") == cause.npos ? 0 : cause.find(" - ") + 3);
+        const std::size_t comma = before.find_last_not_of("0123456789");
+        if (comma != before.npos && comma > 0 && before[comma] == ',' &&
+            std::isdigit(static_cast<unsigned char>(before[comma - 1])) && cause.starts_with("unexpected number"))
+            cause = "a number has a decimal comma in place of a point";
         throw FileError(fmt::format("{}:{}: this is not valid JSON ({}). {}", path.string(),
                                     std::ranges::count(before, '\n') + 1, cause.substr(0, cause.find("; last read")),
                                     error.byte > text.size() ? "It was cut short; save or copy it again."

@@ -3,8 +3,12 @@ if(NOT embree_FOUND)
     find_package(embree 3 REQUIRED)
 endif()
 
+add_library(tessera_embree INTERFACE)
+target_compile_definitions(tessera_embree INTERFACE TESSERA_EMBREE=${embree_VERSION_MAJOR})
+target_link_libraries(tessera_embree INTERFACE embree)
+
 add_library(tessera_occlusion STATIC occlusion.cpp ray_scene.cpp sites.cpp)
 add_library(Tessera::occlusion ALIAS tessera_occlusion)
 target_include_directories(tessera_occlusion PRIVATE ..)
-target_compile_definitions(tessera_occlusion PRIVATE TESSERA_EMBREE=${embree_VERSION_MAJOR})
-target_link_libraries(tessera_occlusion PUBLIC tessera_core PRIVATE embree)
+
+target_link_libraries(tessera_occlusion PUBLIC tessera_core PRIVATE embree $<BUILD_INTERFACE:tessera_embree>)

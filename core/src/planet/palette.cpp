@@ -36,7 +36,7 @@ glm::vec3 livingLand(const Ground& ground, float altitude, float polar, float st
     color = glm::mix(color, rock * (1 + 0.14F * ground.grain),
                      std::max(ease(0.24F, 0.42F, steepness + 0.05F * ground.grain), ease(0.32F, 0.42F, cold)));
     color *= (toy ? 1.2F : 1) + 0.05F * ground.grain;
-    return glm::mix(color, snow, ease(0.39F, 0.45F, cold - 0.3F * ease(0.25F, 0.8F, steepness)));
+    return glm::mix(color, snow, ease(0.42F, 0.48F, cold - 0.3F * ease(0.25F, 0.8F, steepness)));
 }
 
 } // namespace

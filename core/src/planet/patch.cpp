@@ -40,7 +40,7 @@ Box boxAround(std::span<const glm::dvec3> positions)
 }
 
 /// The middles of the squares miss the worst places, by up to about this factor.
-constexpr double errorMargin = 1.5;
+constexpr double errorMargin = 1.25;
 
 void measure(const Terrain& terrain, std::span<const glm::dvec3> positions, Patch& patch)
 {

@@ -57,7 +57,7 @@ struct Terrain::Block {
 Terrain::Terrain(const PlanetOptions& planet, NoiseKernel noise)
     : options(checked(planet)), mountainFrequency(planet.preset == PlanetPreset::Toy    ? 4.5
                                                   : planet.preset == PlanetPreset::Moon ? 25
-                                                                                        : 130),
+                                                                                        : 150),
       finestDetail(std::max(std::min(0.01, planet.radius * 1e-5), planet.radius * 1e-9)), m_noise(noise)
 {
     double coarsest = 0;
@@ -89,7 +89,8 @@ Terrain::Terrain(const PlanetOptions& planet, NoiseKernel noise)
         for (Layer& layer : m_craters)
             layer.amplitude = layer.amplitude / (1 + 1.2 * layer.amplitude) * (0.4 + 0.6 * rough);
     } else {
-        m_ridges = series(mountainFrequency, mountainFrequency * 100, 0.46, 0.35 + 0.08 * rough, coarsest);
+        m_massifs = series(mountainFrequency / 3, mountainFrequency * 1.5, 0.12, 1, coarsest);
+        m_ridges = series(mountainFrequency, mountainFrequency * 100, 0.42, 0.36 + 0.08 * rough, coarsest);
     }
 }
 
@@ -156,11 +157,15 @@ void Terrain::raiseMountains(Block& block) const
 {
     if (std::ranges::max(block.rugged) == 0)
         return;
+    // Massifs and passes, or the ridges would be an even net.
+    forEachOctave(m_massifs, block.points, block.finest, m_noise, [&](std::size_t at, double noise, double amplitude) {
+        block.height[at] += amplitude * noise * block.rugged[at];
+    });
     Block::Values weight = block.rugged;
     forEachOctave(m_ridges, block.points, block.finest, m_noise, [&](std::size_t at, double noise, double amplitude) {
         const double crest = 1.07 - std::sqrt(noise * noise + 0.005);
         block.height[at] += amplitude * weight[at] * (crest * crest - 0.42);
-        weight[at] *= 0.62 + 0.36 * crest * crest;
+        weight[at] *= 0.58 + 0.5 * crest * crest;
     });
 }
 

@@ -63,6 +63,7 @@ private:
     std::vector<Layer> m_continents;
     std::vector<Layer> m_ranges;
     std::vector<Layer> m_moisture;
+    std::vector<Layer> m_massifs;
     std::vector<Layer> m_ridges;
     std::vector<Layer> m_craters;
     std::vector<Layer> m_detail;

@@ -23,7 +23,8 @@ std::vector<glm::u16vec3> makeTriangles(int stitch)
     };
     std::vector<glm::u16vec3> triangles;
     for (int fan = 0; fan < patchCells * patchCells / 4; ++fan) {
-        const glm::ivec2 middle = 2 * glm::ivec2(fan % (patchCells / 2), fan / (patchCells / 2)) + 1;
+        // In columns four fans wide, whose last row is still in the vertex cache when the next one needs it.
+        const glm::ivec2 middle = 2 * glm::ivec2(fan % 4 + fan / (2 * patchCells) * 4, fan / 4 % (patchCells / 2)) + 1;
         const auto number = [&](const glm::ivec2& step) { return middle.x + step.x + patchSide * (middle.y + step.y); };
         for (int k = 0; k < 8; k += 2) {
             const bool whole = isLeftOut(middle + ring[k + 1]);

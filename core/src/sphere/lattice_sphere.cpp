@@ -62,22 +62,37 @@ public:
 
     void writeTriangles(std::span<glm::uvec3> triangles, const JobControl& job) const override
     {
-        parallelFor(m_solid.faces.size() * m_n, rowsPerPiece(), job, [&](std::size_t begin, std::size_t end) {
-            std::vector<std::uint32_t> upper;
-            std::vector<std::uint32_t> lower;
-            for (std::size_t strip = begin; strip < end; ++strip) {
-                const std::size_t face = strip / m_n;
-                const std::size_t row = strip % m_n;
-                numberRow(face, row, upper);
-                numberRow(face, row + 1, lower);
-                glm::uvec3* out = &triangles[face * m_n * m_n + row * row];
-                for (std::size_t column = 0; column < row; ++column) {
-                    *out++ = {upper[column], lower[column], lower[column + 1]};
-                    *out++ = {upper[column], lower[column + 1], upper[column + 1]};
-                }
-                *out = {upper[row], lower[row], lower[row + 1]};
-            }
-        });
+        // Column by column across a band of rows, so that a vertex is still in the cache when it is used again.
+        constexpr std::size_t bandRows = 12;
+        const std::size_t bands = pieceCount(m_n, bandRows);
+        parallelFor(m_solid.faces.size() * bands, 1 + rowsPerPiece() / bandRows, job,
+                    [&](std::size_t begin, std::size_t end) {
+                        std::array<std::vector<std::uint32_t>, bandRows + 1> rows;
+                        for (std::size_t band = begin; band < end; ++band) {
+                            const std::size_t face = band / bands;
+                            const std::size_t top = band % bands * bandRows;
+                            const std::size_t height = std::min(bandRows, m_n - top);
+                            for (std::size_t row = 0; row <= height; ++row)
+                                numberRow(face, top + row, rows[row]);
+                            glm::uvec3* out = &triangles[face * m_n * m_n + top * top];
+                            for (std::size_t column = 0; column < top + height; ++column) {
+                                std::size_t row = std::max(column, top) - top;
+                                const std::uint32_t* upper = &rows[row][column];
+                                if (column >= top) {
+                                    const std::uint32_t* lower = &rows[++row][column];
+                                    *out++ = {upper[0], lower[0], lower[1]};
+                                    upper = lower;
+                                }
+                                for (glm::uvec2 above(upper[0], upper[1]); row < height;) {
+                                    const std::uint32_t* lower = &rows[++row][column];
+                                    const glm::uvec2 below(lower[0], lower[1]);
+                                    *out++ = {above.x, below.y, above.y};
+                                    *out++ = {above.x, below.x, below.y};
+                                    above = below;
+                                }
+                            }
+                        }
+                    });
     }
 
 private:

@@ -62,7 +62,7 @@ bool PlanetScene::refine(const PlanetSettings& settings, const FrameInput& input
     Quadtree& tree = *m_world.value().tree;
     Executor& executor = *m_context.workplace.executor;
     if (executor.isInline()) {
-        tree.settle(viewer, {.threads = m_context.workplace.threads});
+        tree.settle(viewer, {.stop = m_context.workplace.stop, .threads = m_context.workplace.threads});
         return true;
     }
     const bool moved = std::exchange(m_lastCamera, {settings.camera, settings.heading, settings.pitch}) != m_lastCamera;

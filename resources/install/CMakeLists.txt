@@ -1,0 +1,47 @@
+include(CMakePackageConfigHelpers)
+
+# Each library has an export of its own, so that a user of the core needs nothing that the others do.
+set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/Tessera)
+foreach(library core formats occlusion)
+    if(TARGET tessera_${library})
+        set_target_properties(tessera_${library} PROPERTIES EXPORT_NAME ${library})
+        install(TARGETS tessera_${library} EXPORT tessera_${library} COMPONENT library)
+        install(EXPORT tessera_${library} NAMESPACE Tessera:: DESTINATION ${package_folder} COMPONENT library)
+    endif()
+endforeach()
+write_basic_package_version_file(TesseraConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
+install(FILES TesseraConfig.cmake ${CMAKE_CURRENT_BINARY_DIR}/TesseraConfigVersion.cmake
+    DESTINATION ${package_folder} COMPONENT library)
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/core/include/ TYPE INCLUDE COMPONENT library)
+
+if(NOT TESSERA_BUILD_APP)
+    return()
+endif()
+
+set(data ${CMAKE_INSTALL_DATADIR})
+set(docs ${data}/doc/tessera)
+set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME application)
+install(TARGETS tessera)
+install(FILES tessera.desktop DESTINATION ${data}/applications)
+install(FILES tessera.svg DESTINATION ${data}/icons/hicolor/scalable/apps)
+install(FILES tessera-mime.xml DESTINATION ${data}/mime/packages RENAME tessera.xml)
+install(FILES org.tessera.Tessera.metainfo.xml DESTINATION ${data}/metainfo)
+install(FILES tessera.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+install(FILES ${PROJECT_SOURCE_DIR}/README.md DESTINATION ${docs})
+install(FILES ${PROJECT_SOURCE_DIR}/LICENSE DESTINATION ${docs} RENAME copyright)
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs DESTINATION ${docs})
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_PACKAGE_NAME tessera)
+set(CPACK_PACKAGE_CONTACT "The Tessera authors")
+set(CPACK_PACKAGE_DESCRIPTION "Builds spheres and planets, and tessellates rigged models with nothing lost.")
+set(CPACK_STRIP_FILES ON)
+set(CPACK_INSTALL_CMAKE_PROJECTS ${PROJECT_BINARY_DIR} Tessera application /)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION graphics)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+# These are loaded at run time, where dpkg-shlibdeps cannot see them.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS
+    "qt6-qpa-plugins, qt6-image-formats-plugins, libegl1, libegl-mesa0, libgl1, libgl1-mesa-dri, fonts-dejavu-core")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS qt6-wayland)
+include(CPack)

@@ -1,0 +1,63 @@
+"""Runs clang-tidy on the .cpp files named.
+
+Nearly all of its time goes on Qt's and the standard library's headers, so the files of one folder are checked
+together, as one unit that includes them all. Names that are private to a file must therefore differ within a folder.
+"""
+
+import json
+import os
+import shlex
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+UNITS = Path("build/lint")
+
+
+def flags_by_file() -> dict[Path, list[str]]:
+    flags = {}
+    for entry in json.loads(Path("build/release/compile_commands.json").read_text()):
+        words = shlex.split(entry["command"])
+        kept = [word for word in words if word.startswith(("-I", "-D", "-std=", "-fPIC"))]
+        kept += [f"-isystem{path}" for word, path in zip(words, words[1:]) if word == "-isystem"]
+        flags[Path(entry["file"]).resolve()] = kept
+    return flags
+
+
+def check(name: str, files: list[Path], flags: list[str]) -> bool:
+    unit = UNITS / f"{name}.cpp"
+    unit.write_text(
+        "".join(
+            f'#define main main{index}\n#include "{file}" // NOLINT(bugprone-suspicious-include)\n#undef main\n'
+            for index, file in enumerate(files)
+        )
+    )
+    command = ["clang-tidy", "--quiet", "--config-file=.clang-tidy", str(unit), "--", *flags]
+    result = subprocess.run(command, capture_output=True, text=True)
+    if result.returncode != 0:
+        print(result.stdout, result.stderr, flush=True)
+    return result.returncode == 0
+
+
+def main() -> int:
+    root = Path.cwd().resolve()
+    flags = flags_by_file()
+    folders: dict[str, list[Path]] = {}
+    for file in (Path(name).resolve() for name in sys.argv[1:] if name.endswith(".cpp")):
+        # Highway's kernels include themselves, so they stand alone.
+        group = file.with_suffix("") if "foreach_target.h" in file.read_text() else file.parent
+        folders.setdefault("_".join(group.relative_to(root).parts), []).append(file)
+
+    def check_folder(name: str) -> bool:
+        # A file that this build leaves out, such as a fuzzer, is checked as a test would be.
+        merged = [flag for file in folders[name] for flag in flags.get(file, flags[root / "tests/layers_test.cpp"])]
+        return check(name, folders[name], list(dict.fromkeys(merged)))
+
+    UNITS.mkdir(parents=True, exist_ok=True)
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        return 0 if all(list(pool.map(check_folder, sorted(folders, reverse=True)))) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())

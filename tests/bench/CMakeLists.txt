@@ -1,0 +1,21 @@
+find_package(benchmark REQUIRED)
+set(CMAKE_AUTOMOC OFF)
+
+# The peers are compiled here, with the same flags as the library, and not with the tests' lighter ones.
+add_executable(bench_ratios
+    ../support/peer_subdivider.cpp
+    ../support/studio.cpp
+    drawing.cpp
+    geometry.cpp
+    main.cpp
+    memory.cpp
+    occlusion.cpp
+    reading.cpp
+    subjects.cpp
+    terrain.cpp)
+target_include_directories(bench_ratios PRIVATE ..)
+target_link_libraries(bench_ratios PRIVATE
+    tessera_document tessera_render tessera_embree benchmark::benchmark assimp::assimp ${OPENSUBDIV_LIBRARY})
+
+add_executable(bench_flight flight.cpp)
+target_link_libraries(bench_flight PRIVATE tessera_test_support)

@@ -1,0 +1,95 @@
+#include "bench/contest.h"
+
+#include "bench/subjects.h"
+#include "planet/tile.h"
+#include "support/studio.h"
+#include <deque>
+#include <fmt/format.h>
+#include <tessera/sphere.h>
+#include <tessera/subdivide.h>
+
+namespace tessera::bench {
+namespace {
+
+using test::Studio;
+
+/// A whole frame: the scene's update, drawing and reading the picture back.
+Work drawing(const char* scene, const QString& flags)
+{
+    const auto studio = std::make_shared<Studio>(scene, "samples=0 " + flags, glm::ivec2(1280, 720));
+    return keeping([studio] {
+        studio->input.clock += 1.0 / 60;
+        return studio->picture();
+    });
+}
+
+bool lookAlike(const QImage& a, const QImage& b)
+{
+    return test::differingPixels(a, b, 48) < a.width() * a.height() / 20;
+}
+
+/// Vertices shaded for each triangle, with a first-in, first-out cache of 32.
+template <class Triangles>
+double missesPerTriangle(const Triangles& triangles)
+{
+    std::deque<std::uint32_t> cache;
+    double misses = 0;
+    for (std::size_t corner = 0; corner < 3 * triangles.size(); ++corner) {
+        const std::uint32_t vertex = triangles[corner / 3][int(corner % 3)];
+        if (std::ranges::find(cache, vertex) != cache.end())
+            continue;
+        ++misses;
+        cache.push_front(vertex);
+        cache.resize(std::min<std::size_t>(cache.size(), 32));
+    }
+    return misses / double(triangles.size());
+}
+
+/// Vertices are numbered row by row, so this is the order of a plain nested loop.
+template <class Triangle>
+Buffer<Triangle> rowByRow(std::span<const Triangle> triangles)
+{
+    Buffer<Triangle> sorted(triangles);
+    std::ranges::stable_sort(sorted, {}, [](const Triangle& t) { return std::max({t.x, t.y, t.z}); });
+    return sorted;
+}
+
+Work drawingSphere(bool inRows)
+{
+    const auto studio = std::make_shared<Studio>("sphere", "samples=0 level=8 textured=false", glm::ivec2(1280, 720));
+    ui::Frame frame = studio->frame();
+    auto& item = std::get<ui::SurfaceItem>(frame.views[0].items[0]);
+    Mesh mesh = *item.mesh;
+    if (inRows)
+        mesh.triangles = rowByRow<glm::uvec3>(mesh.triangles);
+    item.mesh = std::make_shared<const Mesh>(std::move(mesh));
+    return keeping([studio, frame] { return studio->draw(frame); });
+}
+
+} // namespace
+
+void enterDrawing()
+{
+    enter({"Field of 10,000", "all at level 4", 3, drawing("field", "count=10000"),
+           drawing("field", "count=10000 level=4 adaptive=false"), comparing<QImage>(lookAlike)});
+    enter({"Field of 10,000, again", "variation 0", 0, drawing("field", "count=10000"),
+           drawing("field", "count=10000 variation=0"), comparing<QImage>(lookAlike)});
+    enter({"Field of 20", "all at level 7", 8, drawing("field", ""), drawing("field", "adaptive=false"),
+           comparing<QImage>(lookAlike)});
+    enter({"drawing a level 8 sphere", "its triangles row by row", 0, drawingSphere(false), drawingSphere(true),
+           comparing<QImage>(lookAlike)});
+}
+
+void reportVertexCache()
+{
+    fmt::print("\n| Vertices shaded for each triangle | Tessera's order | Row by row |\n|---|---|---|\n");
+    const auto row = [](const char* name, auto triangles) {
+        fmt::print("| {} | {:.2f} | {:.2f} |\n", name, missesPerTriangle(triangles),
+                   missesPerTriangle(rowByRow(triangles)));
+    };
+    row("sphere, level 7", std::span<const glm::uvec3>(makeSphere({.frequency = 128}).triangles));
+    row("subdivided mesh, level 6", std::span<const glm::uvec3>(subdivide(plainBall(1), {.level = 6}).triangles));
+    row("planet patch", planet::patchTriangles(0));
+}
+
+} // namespace tessera::bench

@@ -1,0 +1,114 @@
+#include "bench/contest.h"
+
+#include "base/parallel.h"
+#include "bench/subjects.h"
+#include "mesh/attribute_view.h"
+#include "support/peer_subdivider.h"
+#include <cstring>
+#include <tessera/planet.h>
+#include <tessera/sphere.h>
+#include <unordered_map>
+
+namespace tessera::bench {
+namespace {
+
+struct PlainSphere {
+    std::vector<glm::vec3> positions;
+    std::vector<glm::vec3> normals;
+    std::vector<glm::uvec3> triangles;
+};
+
+/// The code that most people copy, with every container reserved.
+PlainSphere hashMapSphere(int levels)
+{
+    const Mesh base = plainBall(1);
+    PlainSphere sphere{
+        {base.positions.begin(), base.positions.end()}, {}, {base.triangles.begin(), base.triangles.end()}};
+    sphere.positions.reserve((std::size_t{10} << 2 * levels) + 2);
+    for (int level = 0; level < levels; ++level) {
+        std::unordered_map<std::uint64_t, std::uint32_t> midpoints;
+        midpoints.reserve(sphere.triangles.size() * 3 / 2);
+        const auto midpoint = [&](std::uint32_t a, std::uint32_t b) {
+            const auto [entry, isNew] = midpoints.try_emplace(std::uint64_t{std::min(a, b)} << 32 | std::max(a, b),
+                                                              std::uint32_t(sphere.positions.size()));
+            if (isNew)
+                sphere.positions.push_back(glm::normalize(sphere.positions[a] + sphere.positions[b]));
+            return entry->second;
+        };
+        std::vector<glm::uvec3> finer;
+        finer.reserve(4 * sphere.triangles.size());
+        for (const glm::uvec3& t : sphere.triangles) {
+            const glm::uvec3 m{midpoint(t.x, t.y), midpoint(t.y, t.z), midpoint(t.z, t.x)};
+            finer.insert(finer.end(), {{t.x, m.x, m.z}, {m.x, t.y, m.y}, m, {m.y, t.z, m.z}});
+        }
+        sphere.triangles = std::move(finer);
+    }
+    sphere.normals = sphere.positions;
+    return sphere;
+}
+
+Buffer<char> writeBytes(std::size_t count)
+{
+    Buffer<char> bytes(count);
+    parallelFor(count, 2 << 20, job(),
+                [&](std::size_t begin, std::size_t end) { std::memset(&bytes[begin], 1, end - begin); });
+    return bytes;
+}
+
+Work subdividing(const std::shared_ptr<const Mesh>& mesh, const SubdivideOptions& options)
+{
+    return keeping([=] { return subdivide(*mesh, options, job()); });
+}
+
+} // namespace
+
+void enterGeometry()
+{
+    const bool oneThread = job().threads == 1;
+    const Work sphere = keeping([] { return makeSphere({.base = SphereBase::Icosahedron, .frequency = 512}, job()); });
+    enter({"icosphere, level 9", "recursion with an unordered_map", oneThread ? 0 : 30.0, sphere,
+           keeping([] { return hashMapSphere(9); }),
+           comparing<Mesh, PlainSphere>([](const Mesh& ours, const PlainSphere& plain) {
+               return sameSurface(ours, {Buffer<glm::vec3>(plain.positions), Buffer<glm::uvec3>(plain.triangles)});
+           })});
+    enter({"icosphere, level 9, again", "writing as many bytes", 0.5, sphere,
+           keeping([] { return writeBytes(std::size_t{20} * 512 * 512 * (12 + 24 / 2)); })});
+
+    const auto ball = std::make_shared<const Mesh>(plainBall(64));
+    const auto figure = std::make_shared<const Mesh>(skinnedFigure(82'000).shapes[0].primitives[0].mesh);
+    const auto againstPeer = [](const char* name, double target, const std::shared_ptr<const Mesh>& mesh, Scheme scheme,
+                                int floats) {
+        enter({name, "OpenSubdiv", target, subdividing(mesh, {scheme, 3}),
+               keeping([=] { return test::subdivideWithPeer(*mesh, scheme, 3, floats); }),
+               comparing<Mesh>(sameSurface)});
+    };
+    againstPeer("linear, positions", oneThread ? 6 : 20, ball, Scheme::Linear, 3);
+    againstPeer("loop, positions", oneThread ? 6 : 15, ball, Scheme::Loop, 3);
+    againstPeer("linear, skinned with seams", oneThread ? 0 : 6, figure, Scheme::Linear, 16);
+}
+
+void enterScaling()
+{
+    const auto scaled = [](const std::string& name, const Work& usual, const Work& tenfold) {
+        enter({"scaling of " + name, "itself at ten times the size", 0, usual, tenfold});
+    };
+    const auto sphere = [](int frequency) {
+        return keeping([=] { return makeSphere({SphereBase::Icosahedron, SphereMethod::OnePass, frequency}, job()); });
+    };
+    scaled("one-pass icosphere", sphere(512), sphere(1619));
+    const auto usual = std::make_shared<const Mesh>(plainBall(64));
+    const auto tenfold = std::make_shared<const Mesh>(plainBall(202));
+    for (const auto& [name, scheme] :
+         {std::pair("linear", Scheme::Linear), std::pair("curved", Scheme::Curved), std::pair("loop", Scheme::Loop)})
+        scaled(name, subdividing(usual, {scheme, 3}), subdividing(tenfold, {scheme, 3}));
+    const auto figure = [](double triangles) {
+        return std::make_shared<const Mesh>(skinnedFigure(triangles).shapes[0].primitives[0].mesh);
+    };
+    scaled("linear, skinned", subdividing(figure(82'000), {.level = 3}), subdividing(figure(820'000), {.level = 3}));
+    scaled("max-edge", subdividing(figure(2000), {.maxEdge = 0.006}),
+           subdividing(figure(2000), {.maxEdge = 0.006 / std::sqrt(10)}));
+    scaled("uniform planet", keeping([] { return makePlanet({}, 512, job()); }),
+           keeping([] { return makePlanet({}, 1619, job()); }));
+}
+
+} // namespace tessera::bench

@@ -1,0 +1,104 @@
+#include "bench/contest.h"
+
+#include <benchmark/benchmark.h>
+#include <chrono>
+#include <fmt/format.h>
+#include <list>
+#include <map>
+
+namespace tessera::bench {
+namespace {
+
+JobControl sharedJob;
+std::list<Contest> contests;
+
+void timeWork(benchmark::State& state, const Work& work)
+{
+    for ([[maybe_unused]] const auto round : state) {
+        const auto start = std::chrono::steady_clock::now();
+        const std::shared_ptr<void> result = work();
+        state.SetIterationTime(std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
+    }
+}
+
+class MedianReporter final : public benchmark::BenchmarkReporter {
+public:
+    bool ReportContext(const Context& context) override
+    {
+        PrintBasicContext(&GetErrorStream(), context);
+        return true;
+    }
+
+    void ReportRuns(const std::vector<Run>& runs) override
+    {
+        for (const Run& run : runs) {
+            if (run.aggregate_name == "median")
+                milliseconds[run.run_name.function_name] = run.GetAdjustedRealTime();
+        }
+    }
+
+    std::map<std::string, double> milliseconds;
+};
+
+/// Returns whether all results agree.
+bool printRatios(std::map<std::string, double>& milliseconds)
+{
+    bool allAgree = true;
+    fmt::print("\n| Work | Against | Tessera, ms | Other, ms | Ratio | Target |\n|---|---|---|---|---|---|\n");
+    for (const Contest& contest : contests) {
+        const double ours = milliseconds[contest.name + "/tessera"];
+        const double peers = milliseconds[contest.name + "/other"];
+        if (ours == 0 || peers == 0)
+            continue;
+        const bool agree = !contest.agree || contest.agree(contest.ours().get(), contest.peer().get());
+        allAgree = allAgree && agree;
+        fmt::print("| {} | {} | {:.1f} | {:.1f} | {:.2f} | {}{}{} |\n", contest.name, contest.against, ours, peers,
+                   peers / ours, contest.target > 0 ? fmt::format("{}", contest.target) : "",
+                   peers / ours < contest.target ? ", missed" : "", agree ? "" : " RESULTS DIFFER");
+    }
+    return allAgree;
+}
+
+} // namespace
+
+const JobControl& job()
+{
+    return sharedJob;
+}
+
+void enter(Contest contest)
+{
+    const Contest& entered = contests.emplace_back(std::move(contest));
+    for (const auto& [side, work] : {std::pair("/tessera", entered.ours), std::pair("/other", entered.peer)}) {
+        benchmark::RegisterBenchmark((entered.name + side).c_str(), timeWork, work)
+            ->UseManualTime()
+            ->Iterations(1)
+            ->Repetitions(5)
+            ->Unit(benchmark::kMillisecond);
+    }
+}
+
+} // namespace tessera::bench
+
+int main(int argc, char** argv)
+{
+    using namespace tessera::bench;
+    benchmark::Initialize(&argc, argv);
+    const bool oneThread = argc > 1 && argv[1] == std::string_view("--one-thread");
+    sharedJob.threads = oneThread ? 1 : 0;
+    if (!oneThread && benchmark::GetBenchmarkFilter().empty()) {
+        reportMemory();
+        reportVertexCache();
+    }
+    enterGeometry();
+    enterTerrain();
+    if (!oneThread) {
+        enterReading();
+        enterOcclusion();
+        enterDrawing();
+        enterScaling();
+    }
+    MedianReporter reporter;
+    benchmark::RunSpecifiedBenchmarks(&reporter);
+    return printRatios(reporter.milliseconds) ? 0 : 1;
+}

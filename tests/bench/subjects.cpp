@@ -1,0 +1,47 @@
+#include "bench/subjects.h"
+
+#include "mesh/normals.h"
+#include "scene/mesh/loaded_model.h"
+#include <tessera/sphere.h>
+#include <tessera/subdivide.h>
+
+namespace tessera::bench {
+
+Mesh plainBall(int frequency)
+{
+    Mesh mesh = makeSphere({.base = SphereBase::Icosahedron, .method = SphereMethod::OnePass, .frequency = frequency});
+    mesh.attributes.clear();
+    return mesh;
+}
+
+Model skinnedFigure(double triangles)
+{
+    Model coarse = ui::sampleModel()->model;
+    coarse.clips.clear();
+    coarse.materials[0].image = -1;
+    coarse.shapes[0].primitives[0].mesh.morphTargets.clear();
+    double longest = 0.05;
+    Model model;
+    for (int attempt = 0; attempt < 5; ++attempt) {
+        model = subdivide(coarse, {.scheme = Scheme::Curved, .maxEdge = longest});
+        longest *= std::sqrt(double(countMeshes(model).triangles) / triangles);
+    }
+    limitInfluences(model, 4);
+    return model;
+}
+
+bool sameSurface(const Mesh& a, const Mesh& b)
+{
+    const auto sums = [](const Mesh& mesh) {
+        glm::dvec2 sum(0);
+        for (const glm::uvec3& triangle : mesh.triangles) {
+            const glm::dvec3 middle =
+                mesh.positions[triangle.x] + mesh.positions[triangle.y] + mesh.positions[triangle.z];
+            sum += glm::dvec2(glm::length(areaNormal(mesh.positions, triangle)), glm::dot(middle, middle));
+        }
+        return sum;
+    };
+    return a.triangles.size() == b.triangles.size() && glm::distance(sums(a) / sums(b), glm::dvec2(1)) < 1e-5;
+}
+
+} // namespace tessera::bench

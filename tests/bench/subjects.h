@@ -1,0 +1,16 @@
+#pragma once
+
+#include <tessera/model.h>
+
+namespace tessera::bench {
+
+/// An icosphere of 20 × frequency² triangles, with positions alone.
+Mesh plainBall(int frequency);
+
+/// The built-in figure, cut unevenly into about that many triangles, with normals, UVs, seams and four weights.
+Model skinnedFigure(double triangles);
+
+/// Whether two meshes have as many triangles, and the same area and sum of squared coordinates, in any order.
+bool sameSurface(const Mesh& a, const Mesh& b);
+
+} // namespace tessera::bench

@@ -1,0 +1,113 @@
+#include "document/scene_file.h"
+#include "support/check.h"
+#include "support/command_line.h"
+#include "support/studio.h"
+
+#include <QJsonDocument>
+#include <QTest>
+
+using namespace tessera;
+using namespace tessera::test;
+
+class SceneFileTest : public QObject {
+    Q_OBJECT
+
+    Sandbox m_sandbox;
+
+    QByteArray picture(const QString& arguments)
+    {
+        return m_sandbox.run("render --size 160x120 -o picture.png " + arguments).status == 0
+                   ? m_sandbox.read("picture.png")
+                   : arguments.toUtf8();
+    }
+
+private slots:
+    /// Users have files like these. Never change them; add new ones for a new version.
+    void version1OpensWhole_data()
+    {
+        QTest::addColumn<QString>("flags");
+        const auto quoted = [](const char* name) { return '"' + dataFile(name) + '"'; };
+        QTest::newRow("sphere") << "--base icosahedron --method great-circle --frequency 7 --texture " +
+                                       quoted("version1/stripes.png") +
+                                       " --decal-at 20,-15 --orbit 30,10 --color #c04080 --time 2";
+        QTest::newRow("field") << "--count 50 --variation 2 --color-by level --wire-overlay --time 1.5";
+        QTest::newRow("mesh") << quoted("awkward-names.smd") + " --animation " + quoted("awkward-names-wave.smd") +
+                                     " --scheme curved --max-edge 0.4 --bone prop --skeleton --time 0.04";
+        QTest::newRow("planet")
+            << "--preset toy --seed 5 --camera 10,20,300 --heading 40 --pitch -35 --samples 0 --pixel-error 2 --time 3";
+    }
+
+    void version1OpensWhole()
+    {
+        QFETCH(QString, flags);
+        const QString path = dataFile(QString("version1/%1.tessera").arg(QTest::currentDataTag()));
+        QVERIFY(picture('"' + path + '"') == picture(QTest::currentDataTag() + (" " + flags)));
+
+        std::vector<std::string> warnings;
+        const ui::SavedScene saved = ui::readScene(path.toStdString(), defaultMaxTriangles, {}, warnings);
+        ui::writeScene(saved, m_sandbox.path("again.tessera").toStdString());
+        const QJsonObject before = QJsonDocument::fromJson(m_sandbox.read(path))["settings"].toObject();
+        const QJsonObject after = QJsonDocument::fromJson(m_sandbox.read("again.tessera"))["settings"].toObject();
+        for (const QString& name : before.keys())
+            QVERIFY2(saved.settings->table().find(name.toStdString())->isFile() || after[name] == before[name],
+                     qPrintable(name));
+        QVERIFY(picture("again.tessera") == picture('"' + path + '"'));
+    }
+
+    void flagsOverrideAndOrdinaryEditsAreHarmless()
+    {
+        const QByteArray plain = m_sandbox.read(dataFile("version1/field.tessera"));
+        m_sandbox.write("é/My Field.TESSERA",
+                        "\xef\xbb\xbf" + QByteArray(plain).replace("\n", " \r\n\r\n").replace("  ", "\t"));
+        QVERIFY(picture("\"é/My Field.TESSERA\" --count 9") ==
+                picture("field --count 9 --variation 2 --color-by level --wire-overlay --time 1.5"));
+    }
+
+    void missingFilesAreNamedAndRemembered()
+    {
+        for (const auto& [name, missing] :
+             {std::pair("sphere.tessera", "stripes.png"), std::pair("mesh.tessera", "awkward-names.smd")}) {
+            const std::string moved = m_sandbox.write(name, m_sandbox.read(dataFile("version1/") + name)).toStdString();
+            const Outcome outcome = m_sandbox.run(QString("render %1 --size 32x32 -o a.png").arg(name));
+            QCOMPARE(outcome.status, 0);
+            VERIFY_CONTAINS(outcome.err, missing);
+            std::vector<std::string> warnings;
+            ui::writeScene(ui::readScene(moved, defaultMaxTriangles, {}, warnings), moved);
+            VERIFY_CONTAINS(m_sandbox.read(name), missing);
+        }
+    }
+
+    void badScenesAreRefusedUntouched()
+    {
+        const QByteArray plain = m_sandbox.read(dataFile("version1/field.tessera"));
+        const auto with = [&](const char* from, const char* to) { return QByteArray(plain).replace(from, to); };
+        const std::pair<QByteArray, const char*> cases[] = {
+            {with("\"version\": 1", "\"version\": 2"), "newer release"},
+            {plain.left(200), "cut short"},
+            {"[]", "no Tessera scene"},
+            {with("\"count\": 50", "\"count\": -1"), "count must be"},
+            {with("\"fov\": 45", "\"fov\": 45,5"), "decimal comma"},
+            {with("\"texture\": null", "\"texture\": 7"), "texture must be"},
+            {with("\"field\"", "\"torus\""), "sphere, field"},
+            {QByteArray(200, '['), "128"}};
+        for (const auto& [bytes, cause] : cases) {
+            m_sandbox.write("bad.tessera", bytes);
+            const Outcome outcome = m_sandbox.run("render bad.tessera -o a.png");
+            QCOMPARE(outcome.status, 1);
+            VERIFY_CONTAINS(outcome.err, QRegularExpression(QString("bad.tessera.*") + cause));
+            QCOMPARE(m_sandbox.read("bad.tessera"), bytes);
+        }
+    }
+
+    void transparentPicturesLeaveOutTheBackground()
+    {
+        for (const QString scene : {"sphere", "planet"}) {
+            const QImage image = QImage::fromData(picture(scene + " --transparent"));
+            QCOMPARE(qAlpha(image.pixel(2, 2)), 0);
+            QCOMPARE(image.pixel(80, 60), QImage::fromData(picture(scene)).pixel(80, 60));
+        }
+    }
+};
+
+QTEST_GUILESS_MAIN(SceneFileTest)
+#include "scene_file_test.moc"

@@ -1,0 +1,159 @@
+#include "support/check.h"
+#include "support/command_line.h"
+#include "support/studio.h"
+#include "support/window_driver.h"
+
+#include <QtWidgets>
+
+using namespace tessera;
+using namespace tessera::test;
+
+class SavingTest : public QObject {
+    Q_OBJECT
+
+    Sandbox m_sandbox;
+
+    /// Closes the window, and presses that button if it asks. Returns whether it closed.
+    static bool close(WindowDriver& driver, QMessageBox::StandardButton answer)
+    {
+        QTimer::singleShot(0, &driver.window, [answer] {
+            if (auto* box = qobject_cast<QMessageBox*>(QApplication::activeModalWidget()))
+                box->button(answer)->click();
+        });
+        return driver.window.close();
+    }
+
+private slots:
+    void sceneMovesWithItsFilesAndRestoresThePicture()
+    {
+        QDir().mkpath(m_sandbox.path("old/maps"));
+        QVERIFY(quadrantImage(64, 48).save(m_sandbox.path("old/maps/é.png")));
+        QImage before;
+        {
+            WindowDriver driver;
+            driver.drop({m_sandbox.path("old/maps/é.png")});
+            QVERIFY(driver.settle());
+            driver.press(Qt::Key_Q);
+            driver.drag(Qt::LeftButton, {}, {37, -11});
+            driver.window.stage().setClock(0.3);
+            driver.press(Qt::Key_S, Qt::ControlModifier);
+            driver.answerFileDialog(m_sandbox.path("old/<b>mine"));
+            QVERIFY(driver.settle());
+            before = driver.window.viewport().screenshot();
+        }
+        QVERIFY(QDir().rename(m_sandbox.path("old"), m_sandbox.path("new")));
+        WindowDriver driver;
+        driver.drop({m_sandbox.path("new/<b>mine.tessera")});
+        QVERIFY(driver.settle());
+        QCOMPARE(differingPixels(driver.window.viewport().screenshot(), before, 0), 0);
+        VERIFY_CONTAINS(driver.window.windowTitle(), "<b>mine.tessera");
+        QVERIFY(!driver.window.isWindowModified());
+        driver.press(Qt::Key_Z);
+        QVERIFY(driver.window.isWindowModified());
+        driver.press(Qt::Key_Z, Qt::ControlModifier);
+        QVERIFY(!driver.window.isWindowModified());
+
+        driver.press(Qt::Key_X);
+        driver.press(Qt::Key_2, Qt::ControlModifier);
+        QVERIFY(!close(driver, QMessageBox::Cancel));
+        QVERIFY(close(driver, QMessageBox::Save));
+        VERIFY_CONTAINS(m_sandbox.read("new/<b>mine.tessera"), "\"flat\"");
+    }
+
+    void failedSaveKeepsTheWindowOpen()
+    {
+        WindowDriver driver;
+        driver.drop({m_sandbox.write("gone/a.tessera", "{\"version\": 1, \"scene\": \"sphere\", \"settings\": {}}")});
+        QVERIFY(driver.settle());
+        QVERIFY(QDir(m_sandbox.path("gone")).removeRecursively());
+        driver.press(Qt::Key_Q);
+        QVERIFY(!close(driver, QMessageBox::Save));
+        VERIFY_CONTAINS(driver.window.messages().text(), "a.tessera");
+        QVERIFY(close(driver, QMessageBox::Discard));
+    }
+
+    void layoutFoldersAndRecentFilesAreRemembered()
+    {
+        const QString preferences = m_sandbox.path("preferences.ini");
+        const QString model = m_sandbox.write("models/a&b.obj", m_sandbox.read(dataFile("fin.obj")));
+        {
+            WindowDriver driver({}, preferences);
+            driver.press(Qt::Key_O, Qt::ControlModifier);
+            driver.answerFileDialog(model);
+            QVERIFY(driver.settle());
+            driver.control<QDockWidget>("Texture")->close();
+            driver.window.addDockWidget(Qt::LeftDockWidgetArea, driver.control<QDockWidget>("View"));
+            QVERIFY(driver.window.close());
+        }
+        WindowDriver driver({}, preferences);
+        QVERIFY(driver.control("Texture")->isHidden() && driver.control("Model")->isHidden() &&
+                driver.control("Resolution")->isVisible());
+        QCOMPARE(driver.window.dockWidgetArea(driver.control<QDockWidget>("View")), Qt::LeftDockWidgetArea);
+        driver.control<QAction>("action-reset-layout")->trigger();
+        QVERIFY(driver.control("Texture")->isVisible());
+        QCOMPARE(driver.window.dockWidgetArea(driver.control<QDockWidget>("View")), Qt::RightDockWidgetArea);
+
+        auto* recent = driver.control<QMenu>("recent");
+        emit recent->aboutToShow();
+        VERIFY_CONTAINS(recent->actions().at(0)->text(), "a&&b.obj");
+        recent->actions().at(0)->trigger();
+        QVERIFY(driver.settle());
+        QCOMPARE(driver.value("model"), model);
+        driver.press(Qt::Key_O, Qt::ControlModifier);
+        QCOMPARE(qobject_cast<QFileDialog*>(QApplication::activeModalWidget())->directory().dirName(), "models");
+    }
+
+    void resetSettingsCanBeUndone()
+    {
+        WindowDriver driver;
+        driver.press(Qt::Key_Q);
+        driver.control<QAction>("action-reset-settings")->trigger();
+        QCOMPARE(driver.value("level"), "3");
+        driver.press(Qt::Key_Z, Qt::ControlModifier);
+        QCOMPARE(driver.value("level"), "4");
+    }
+
+    void picturesComeAtAnySizeAndByTheClipboard()
+    {
+        WindowDriver driver;
+        driver.press(Qt::Key_C, Qt::ControlModifier | Qt::ShiftModifier);
+        QCOMPARE(QApplication::clipboard()->image().size(), driver.window.viewport().size());
+        driver.press(Qt::Key_F12, Qt::ShiftModifier);
+        driver.control<QSpinBox>("width")->setValue(4500);
+        driver.control<QSpinBox>("height")->setValue(90);
+        driver.control<QCheckBox>("transparent")->setChecked(true);
+        qobject_cast<QDialog*>(QApplication::activeModalWidget())->accept();
+        driver.answerFileDialog(m_sandbox.path("wide.png"));
+        QVERIFY(driver.settle());
+        QCOMPARE(m_sandbox.run("render sphere --size 4500x90 --transparent -o command.png").status, 0);
+        QVERIFY(m_sandbox.read("wide.png") == m_sandbox.read("command.png"));
+    }
+
+    void everyControlIsReachedByTabAndDescribed()
+    {
+        WindowDriver driver;
+        for (std::size_t scene = 0; scene < ui::sceneTypes().size(); ++scene) {
+            driver.window.document().setSceneIndex(scene);
+            driver.window.document().edit([](ui::Settings& settings) { settings.paused = true; });
+            QVERIFY(driver.settle());
+            QSet<QWidget*> reached;
+            for (int press = 0; press < 90; ++press) {
+                driver.press(Qt::Key_Tab);
+                reached << QApplication::focusWidget();
+            }
+            QCoreApplication::sendPostedEvents(nullptr, QEvent::DeferredDelete);
+            for (const QScrollArea* area : driver.window.findChildren<QScrollArea*>()) {
+                for (QWidget* control : area->isVisible() ? area->widget()->findChildren<QWidget*>() : QWidgetList()) {
+                    if (control->focusPolicy() == Qt::NoFocus || control->focusProxy() || !control->isVisible())
+                        continue;
+                    QVERIFY2(!control->toolTip().isEmpty() && !control->accessibleName().isEmpty() &&
+                                 (reached.contains(control) || !control->isEnabled()),
+                             qPrintable(control->objectName()));
+                }
+            }
+        }
+    }
+};
+
+WINDOW_TEST_MAIN(SavingTest)
+#include "saving_test.moc"

@@ -1,0 +1,209 @@
+#include "document/scene_file.h"
+
+#include "base/files.h"
+#include "document/model_file.h"
+#include "document/opening.h"
+#include "formats/json.h"
+#include <fmt/format.h>
+#include <tessera/error.h>
+
+namespace tessera::ui {
+namespace {
+
+namespace fs = std::filesystem;
+using Json = nlohmann::json;
+
+/// Raise it when a file would mean something else to an earlier release, and migrate older ones in readScene().
+constexpr int formatVersion = 1;
+
+/// With links resolved, since that is how the system reads "..".
+fs::path folderOf(const std::string& path)
+{
+    return fs::weakly_canonical(fs::absolute(path).parent_path());
+}
+
+nlohmann::ordered_json toJson(const Value& value)
+{
+    if (const auto* on = std::get_if<bool>(&value))
+        return *on;
+    if (const auto* number = std::get_if<double>(&value))
+        return *number == std::trunc(*number) && std::abs(*number) < 1e15
+                   ? nlohmann::ordered_json(std::int64_t(*number))
+                   : nlohmann::ordered_json(*number);
+    if (const auto* pair = std::get_if<glm::dvec2>(&value))
+        return {pair->x, pair->y};
+    if (const auto* triple = std::get_if<glm::dvec3>(&value))
+        return {triple->x, triple->y, triple->z};
+    return std::holds_alternative<std::monostate>(value) ? nlohmann::ordered_json()
+                                                         : nlohmann::ordered_json(formatValue(value));
+}
+
+/// Throws OptionError.
+Value fromJson(const Setting& setting, const Json& json)
+{
+    if (json.is_null()) {
+        checkValue(setting, {});
+        return {};
+    }
+    const std::string text =
+        json.is_string() ? json.get<std::string>() : json.dump(-1, ' ', false, Json::error_handler_t::replace);
+    return parseValue(setting, json.is_array() ? text.substr(1, text.size() - 2) : text);
+}
+
+class SceneReader {
+public:
+    SceneReader(const std::string& path, const Json& values, std::vector<std::string>& warnings)
+        : m_path(path), m_values(values), m_warnings(warnings)
+    {
+    }
+
+    void readFiles(Settings& settings, std::uint64_t maxTriangles, const JobControl& job)
+    {
+        for (const Setting& setting : settings.table()) {
+            const std::vector<std::string> paths =
+                setting.isFile() && !setting.repeatable ? pathsOf(setting.name) : std::vector<std::string>();
+            if (paths.empty())
+                continue;
+            const auto tryToOpen = [&](const std::function<Value()>& open) {
+                try {
+                    settings.set(setting.name, open());
+                    return true;
+                } catch (const FileError& error) {
+                    m_warnings.push_back(fmt::format("{} The scene opens without it.", error.what()));
+                    return false;
+                }
+            };
+            if (setting.kind == SettingKind::Image) {
+                if (!tryToOpen([&] { return loadImageFor(setting, paths[0], m_warnings); }))
+                    missing[setting.name] = paths;
+                continue;
+            }
+            std::vector<std::string> animations;
+            for (const std::string& animation : pathsOf("animation")) {
+                if (std::error_code ignored; fs::exists(animation, ignored)) {
+                    animations.push_back(animation);
+                } else {
+                    missing["animation"].push_back(animation);
+                    m_warnings.push_back(animation + ": this animation is missing. The scene opens without it.");
+                }
+            }
+            if (!tryToOpen(
+                    [&] { return loadModel(paths[0], animations, Textures::Decode, maxTriangles, job, m_warnings); })) {
+                missing[setting.name] = paths;
+                missing["animation"] = pathsOf("animation");
+            }
+        }
+    }
+
+    void readValues(Settings& settings)
+    {
+        std::vector<std::pair<const Setting*, Value>> read;
+        for (const Setting& setting : settings.table()) {
+            if (setting.isFile() || !m_values.contains(setting.name))
+                continue;
+            const Value value = fromJson(setting, m_values[setting.name]);
+            if (const std::string name = formatValue(value);
+                setting.offer && !name.empty() && std::ranges::count(setting.offer(settings), name) == 0) {
+                m_warnings.push_back(
+                    fmt::format("{}: the model has no {} '{}', so the first is used.", m_path, setting.name, name));
+                continue;
+            }
+            settings.set(setting.name, read.emplace_back(&setting, value).second);
+        }
+        // One setting can change others, as a key would. What the file says comes last.
+        for (const auto& [setting, value] : read)
+            setting->set(settings, value);
+        for (const auto& entry : m_values.items()) {
+            if (!settings.table().find(entry.key()))
+                m_warnings.push_back(fmt::format("{}: the unknown setting '{}' is left out.", m_path, entry.key()));
+        }
+    }
+
+    MissingFiles missing;
+
+private:
+    [[nodiscard]] std::vector<std::string> pathsOf(const std::string& name) const
+    {
+        std::vector<std::string> paths;
+        for (const Json& entry : m_values.value(name, Json())) {
+            if (!entry.is_string())
+                throw OptionError(name + " must be the path of a file, or null.");
+            paths.push_back((folderOf(m_path) / entry.get<std::string>()).lexically_normal().string());
+        }
+        return paths;
+    }
+
+    const std::string& m_path;
+    const Json& m_values;
+    std::vector<std::string>& m_warnings;
+};
+
+} // namespace
+
+bool isSceneFile(const std::string& path)
+{
+    return lowerExtension(path) == ".tessera";
+}
+
+SavedScene readScene(const std::string& path, std::uint64_t maxTriangles, const JobControl& job,
+                     std::vector<std::string>& warnings)
+{
+    Json root = parseJson(readFile(path), path);
+    if (!root.is_object() || !root["version"].is_number_unsigned() || root["version"] == 0)
+        throw FileError(path +
+                        ": this is no Tessera scene, as it has no version. Save one from the window with Ctrl+S.");
+    if (root["version"] > formatVersion) {
+        throw FileError(fmt::format(
+            "{}: the scene is of version {}, and this Tessera reads up to {}. Open it with a newer release.", path,
+            root["version"].dump(), formatVersion));
+    }
+    const std::size_t scene = sceneIndexOf(root["scene"].is_string() ? root["scene"].get<std::string>() : "");
+    if (scene == sceneTypes().size() || !root["settings"].is_object() ||
+        !(root["time"].is_null() || root["time"].is_number()))
+        throw FileError(path + ": it needs a 'scene' that is sphere, field, mesh or planet, its 'settings', and a "
+                               "'time' that is a number.");
+
+    const std::shared_ptr<Settings> settings = sceneTypes()[scene].makeSettings();
+    SceneReader reader(path, root["settings"], warnings);
+    try {
+        reader.readFiles(*settings, maxTriangles, job);
+        reader.readValues(*settings);
+        settings->check(maxTriangles);
+    } catch (const OptionError& error) {
+        throw FileError(fmt::format("{}: {}", path, error.what()));
+    }
+    return {scene, settings, root["time"].is_null() ? 0 : std::clamp(root["time"].get<double>(), -1e12, 1e12),
+            reader.missing};
+}
+
+void writeScene(const SavedScene& saved, const std::string& path)
+{
+    nlohmann::ordered_json values;
+    for (const Setting& setting : saved.settings->table()) {
+        const Value value = setting.get(*saved.settings);
+        if (!setting.isFile()) {
+            // The scene opens where the tour had got to, and stays there.
+            values[setting.name] = toJson(setting.name == "fly-down" ? Value(false) : value);
+            continue;
+        }
+        std::vector<std::string> files = pathsIn(setting, value);
+        if (const auto missing = saved.missing.find(setting.name);
+            missing != saved.missing.end() && (files.empty() || setting.repeatable))
+            std::ranges::copy_if(missing->second, std::back_inserter(files),
+                                 [&](const std::string& file) { return std::ranges::count(files, file) == 0; });
+        for (std::string& file : files)
+            file = (folderOf(file) / fs::path(file).filename()).lexically_proximate(folderOf(path)).generic_string();
+        values[setting.name] = setting.repeatable ? nlohmann::ordered_json(files)
+                               : files.empty()    ? nlohmann::ordered_json()
+                                                  : nlohmann::ordered_json(files[0]);
+    }
+    const nlohmann::ordered_json root = {{"version", formatVersion},
+                                         {"scene", sceneTypes()[saved.scene].name},
+                                         {"time", saved.clock},
+                                         {"settings", values}};
+    AtomicFile file(path);
+    file.write(root.dump(2, ' ', false, Json::error_handler_t::replace) + "\n");
+    file.commit();
+}
+
+} // namespace tessera::ui

@@ -1,0 +1,43 @@
+#include "widgets/file_dialogs.h"
+
+#include <QFileDialog>
+
+namespace tessera::ui {
+
+QFileDialog* FileDialogs::make(const QString& purpose, const QString& title, const QStringList& filters)
+{
+    const QString key = "folders/" + purpose;
+    auto* dialog = new QFileDialog(m_parent, title, m_preferences.value(key).toString());
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->setNameFilters(filters);
+    QObject::connect(dialog, &QFileDialog::filesSelected, dialog, [this, key](const QStringList& paths) {
+        m_preferences.setValue(key, QFileInfo(paths.value(0)).absolutePath());
+    });
+    return dialog;
+}
+
+void FileDialogs::askToOpen(const QString& purpose, const QString& title, const QStringList& filters,
+                            const std::function<void(const QStringList&)>& chosen)
+{
+    QFileDialog* dialog = make(purpose, title, filters + QStringList{QObject::tr("All files (*)")});
+    dialog->setFileMode(QFileDialog::ExistingFiles);
+    QObject::connect(dialog, &QFileDialog::filesSelected, m_parent, chosen);
+    dialog->open();
+}
+
+void FileDialogs::askToSave(const QString& purpose, const QString& title, const QString& suggestion,
+                            const QStringList& filters, const std::function<void(const QString&)>& chosen)
+{
+    QFileDialog* dialog = make(purpose, title, filters);
+    dialog->setAcceptMode(QFileDialog::AcceptSave);
+    dialog->setDefaultSuffix(QFileInfo(suggestion).suffix());
+    dialog->selectNameFilter(filters.filter("*." + dialog->defaultSuffix() + ")").value(0));
+    dialog->selectFile(suggestion);
+    QObject::connect(dialog, &QFileDialog::filterSelected, dialog, [dialog](const QString& filter) {
+        dialog->setDefaultSuffix(filter.section("*.", 1, 1).section(')', 0, 0));
+    });
+    QObject::connect(dialog, &QFileDialog::fileSelected, m_parent, chosen);
+    dialog->open();
+}
+
+} // namespace tessera::ui

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "widgets/preferences.h"
+#include <QFileInfo>
+#include <QWidget>
+#include <functional>
+
+class QFileDialog;
+
+namespace tessera::ui {
+
+inline QString fileName(const QString& path)
+{
+    return QFileInfo(path).fileName();
+}
+
+/// Asks for files without blocking. Each `purpose` starts in the folder that it was last used in.
+class FileDialogs {
+public:
+    FileDialogs(QWidget* parent, Preferences& preferences) : m_parent(parent), m_preferences(preferences) {}
+
+    void askToOpen(const QString& purpose, const QString& title, const QStringList& filters,
+                   const std::function<void(const QStringList&)>& chosen);
+    void askToSave(const QString& purpose, const QString& title, const QString& suggestion, const QStringList& filters,
+                   const std::function<void(const QString&)>& chosen);
+
+private:
+    QFileDialog* make(const QString& purpose, const QString& title, const QStringList& filters);
+
+    QWidget* m_parent;
+    Preferences& m_preferences;
+};
+
+} // namespace tessera::ui

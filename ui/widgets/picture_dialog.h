@@ -1,0 +1,13 @@
+#pragma once
+
+#include <QDialog>
+#include <functional>
+#include <glm/glm.hpp>
+
+namespace tessera::ui {
+
+/// Asks for a picture's size, and whether its background is transparent.
+QDialog* makePictureDialog(QWidget* parent, const glm::ivec2& size,
+                           const std::function<void(const glm::ivec2& size, bool transparent)>& chosen);
+
+} // namespace tessera::ui

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "document/stage.h"
+#include "widgets/file_dialogs.h"
+#include "widgets/message_bar.h"
+#include "widgets/viewport.h"
+
+namespace tessera::ui {
+
+/// Saves scenes, and stands between the user and losing changes to a saved one.
+class SceneSaver {
+public:
+    SceneSaver(Document& document, Stage& stage, Viewport& viewport, MessageBar& messages, Preferences& preferences)
+        : m_document(document), m_stage(stage), m_viewport(viewport), m_messages(messages), m_preferences(preferences),
+          m_dialogs(&viewport, preferences)
+    {
+    }
+
+    void save();
+    void saveAs();
+
+    /// Asks what to do if the scene differs from its file. Returns whether it may now be replaced or closed.
+    bool mayDiscard(std::size_t scene);
+
+private:
+    bool write(std::size_t scene, const QString& path);
+
+    Document& m_document;
+    Stage& m_stage;
+    Viewport& m_viewport;
+    MessageBar& m_messages;
+    Preferences& m_preferences;
+    FileDialogs m_dialogs;
+};
+
+} // namespace tessera::ui
