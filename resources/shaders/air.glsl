@@ -40,7 +40,7 @@ void throughAir(vec3 ray, float reach, int steps, out vec3 glow, out vec3 clear)
 
     float towards = dot(ray, sun);
     float halo = inversesqrt(1.58 - 1.52 * towards);
-    vec3 scattered = (rayleigh * 0.75 * (1.0 + towards * towards) + mie * (0.6 + 0.2 * halo * halo * halo)) / (rayleigh + mie);
+    vec3 scattered = (rayleigh * 0.75 * (1.0 + towards * towards) + mie * (0.7 + 0.07 * halo * halo * halo)) / (rayleigh + mie);
     vec3 from = nearest + ray * start;
     float fromHeight = max(length(from) - 1.0, 0.0);
     float fromDensity = densityAt(fromHeight);

@@ -118,7 +118,7 @@ void main()
     light += 0.1; // a model has more to show on its shaded side than a sphere
 #endif
 #ifdef OCCLUSION_ALONE
-    albedo = vertex.tint;
+    albedo = pow(max(vertex.tint, 0.0), vec3(2.2)); // half open shows as mid-grey
     light = vec3(1.0);
     gloss = 0.0;
 #endif

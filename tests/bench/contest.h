@@ -26,6 +26,8 @@ struct Contest {
     Work peer;
     /// Whether the two results, as they were returned, agree. Null if they are not meant to.
     std::function<bool(const void* ours, const void* peer)> agree;
+    /// Of each side; the median counts.
+    int rounds = 9;
 };
 
 template <class Ours, class Peers = Ours, class Check>

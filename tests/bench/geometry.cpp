@@ -72,7 +72,7 @@ void enterGeometry()
                return sameSurface(ours, {Buffer<glm::vec3>(plain.positions), Buffer<glm::uvec3>(plain.triangles)});
            })});
     enter({"icosphere, level 9, again", "writing as many bytes", 0.5, sphere,
-           keeping([] { return writeBytes(std::size_t{20} * 512 * 512 * (12 + 24 / 2)); })});
+           keeping([] { return writeBytes(std::size_t{20} * 512 * 512 * (12 + 24 / 2)); }), nullptr, 41});
 
     const auto ball = std::make_shared<const Mesh>(plainBall(64));
     const auto figure = std::make_shared<const Mesh>(skinnedFigure(82'000).shapes[0].primitives[0].mesh);
@@ -90,7 +90,7 @@ void enterGeometry()
 void enterScaling()
 {
     const auto scaled = [](const std::string& name, const Work& usual, const Work& tenfold) {
-        enter({"scaling of " + name, "itself at ten times the size", 0, usual, tenfold});
+        enter({"scaling of " + name, "itself at ten times the size", 0, usual, tenfold, nullptr, 3});
     };
     const auto sphere = [](int frequency) {
         return keeping([=] { return makeSphere({SphereBase::Icosahedron, SphereMethod::OnePass, frequency}, job()); });

@@ -73,7 +73,7 @@ void enter(Contest contest)
         benchmark::RegisterBenchmark((entered.name + side).c_str(), timeWork, work)
             ->UseManualTime()
             ->Iterations(1)
-            ->Repetitions(5)
+            ->Repetitions(entered.rounds)
             ->Unit(benchmark::kMillisecond);
     }
 }

@@ -54,7 +54,8 @@ void enterTerrain()
                return planet;
            }),
            comparing<PlanetMesh>(
-               [](const PlanetMesh& a, const PlanetMesh& b) { return a.mesh.triangles == b.mesh.triangles; })});
+               [](const PlanetMesh& a, const PlanetMesh& b) { return a.mesh.triangles == b.mesh.triangles; }),
+           2});
 }
 
 } // namespace tessera::bench

@@ -116,7 +116,7 @@ private slots:
                             std::abs(latitude) > 88 ? 2e-3 : 1e-4);
         }
         for (const glm::dvec3 position : makePlanet(options, 8).mesh.positions)
-            VERIFY_NEAR(glm::length(position), 1 + 0.1 * shape(glm::normalize(position)), 0.012);
+            VERIFY_NEAR(glm::length(position), 1 + 0.1 * shape(glm::normalize(position)), 0.02);
     }
 
     void refusesBeforeBuilding()

@@ -187,7 +187,7 @@ private slots:
         VERIFY_BELOW(1000, morphing);
 
         for (int frame = 0; frame < 40; ++frame)
-step(tree, viewerOver({place, 1e5}, 200));
+            step(tree, viewerOver({place, 1e5}, 200));
         before = tree.leaves();
         for (PlacedPatch& leaf : before)
             leaf.stitch = 0;
@@ -251,8 +251,8 @@ step(tree, viewerOver({place, 1e5}, 200));
             VERIFY_BELOW(tree.bytes(), cap);
         }
         for (int frame = 0; !step(tree, viewer); ++frame)
-QVERIFY(frame < 2000);
-VERIFY_BELOW(1.5, tree.relaxation());
+            QVERIFY(frame < 2000);
+        VERIFY_BELOW(1.5, tree.relaxation());
         QCOMPARE(eulerIfClosed(tree.leaves()), 2);
         std::size_t drawn = 0;
         for (const PlacedPatch& leaf : tree.leaves())

@@ -126,7 +126,7 @@ private slots:
         driver.answerFileDialog(m_sandbox.path("wide.png"));
         QVERIFY(driver.settle());
         QCOMPARE(m_sandbox.run("render sphere --size 4500x90 --transparent -o command.png").status, 0);
-        QVERIFY(m_sandbox.read("wide.png") == m_sandbox.read("command.png"));
+        QCOMPARE(QImage(m_sandbox.path("wide.png")), QImage(m_sandbox.path("command.png")));
     }
 
     void everyControlIsReachedByTabAndDescribed()

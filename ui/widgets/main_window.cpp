@@ -183,7 +183,7 @@ void MainWindow::setDark(bool dark)
 {
     m_preferences.setValue("dark", dark);
     QPalette colors(QColor(0x3a3e47), QColor(0x2b2e35));
-    colors.setColor(QPalette::Base, QColor(0x1e2025));
+    colors.setColor(QPalette::Base, QColor(0x454a55)); // lighter than the window, or an empty check box would not show
     colors.setColor(QPalette::Highlight, QColor(0x3f86d9));
     colors.setColor(QPalette::HighlightedText, Qt::white);
     for (const QPalette::ColorRole role : {QPalette::WindowText, QPalette::Text, QPalette::ButtonText}) {

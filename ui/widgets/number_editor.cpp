@@ -53,7 +53,7 @@ protected:
             QString::number(number, 'f', m_decimals < 2 ? m_decimals : std::clamp(toShowTwoDigits, m_decimals, 15));
         while (text.contains('.') && (text.endsWith('0') || text.endsWith('.')))
             text.chop(1);
-        return text;
+        return text == "-0" ? "0" : text;
     }
 
     [[nodiscard]] double valueFromText(const QString& text) const override

@@ -9,7 +9,7 @@
 #include "planet/quadtree.h"
 #include "planet/survey.h"
 #include <algorithm>
-#include <numbers>
+
 #include <tessera/error.h>
 
 namespace tessera::planet {
@@ -103,15 +103,18 @@ std::vector<StitchedTile> tilesAround(const std::shared_ptr<const Terrain>& terr
         throw OptionError("A viewpoint needs a latitude within 90, an altitude of 0 or more, a field of view below "
                           "180, and pixels and an error above 0.");
     const Viewer viewer = viewerAt(*terrain, viewpoint);
-    // Even a smooth ball takes this many, if every square is as wide as its distance allows.
-    const double radius = terrain->options.radius;
-    const double nearest =
-        std::max(viewpoint.altitude, viewer.pixelsPerRadian / viewer.cellPixels * 4 * terrain->finestDetail);
-    const double least = 4 * std::numbers::pi * std::pow(viewer.pixelsPerRadian / viewer.cellPixels, 2) * radius /
-                         glm::length(viewer.eye) * std::log(1 + 2 * radius / nearest);
-    requireTrianglesSoFar(std::floor(2 * least), terrain->options.maxTriangles, "That pixel error");
+    const Quadtree::Options measuring{.byteCap = SIZE_MAX / 2, .textureDensity = 0};
+    // Triangles grow nearly as the square of the sharpness, so a blunter view shows at once what is far too much.
+    if (const double sharper = viewer.pixelsPerRadian / viewer.pixelError / 600; sharper > 2) {
+        Quadtree probe(terrain, measuring);
+        probe.settle({viewer.eye, 600}, stage(job, 0, 0));
+        const double leaves = std::max(double(probe.leaves().size()) - 24, 0.0);
+        const double fewest = std::max(leaves, 6 * std::pow(terrain->options.radius / glm::length(viewer.eye), 2));
+        requireTrianglesSoFar(std::floor(0.45 * fewest * sharper * sharper * 2 * patchCells * patchCells),
+                              terrain->options.maxTriangles, "That pixel error");
+    }
 
-    Quadtree tree(terrain, {.byteCap = SIZE_MAX / 2, .textureDensity = 0});
+    Quadtree tree(terrain, measuring);
     tree.settle(viewer, job);
     std::vector<StitchedTile> tiles;
     double triangles = 0;

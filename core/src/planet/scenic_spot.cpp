@@ -2,6 +2,7 @@
 
 #include "base/parallel.h"
 #include "planet/globe.h"
+#include "planet/palette.h"
 #include <algorithm>
 #include <numbers>
 
@@ -43,8 +44,14 @@ std::pair<double, double> bestView(const Terrain& terrain, const glm::dvec2& pla
                 foreground = std::max(foreground, step < 12 ? rise : std::abs(rise));
             }
         }
-        // Ground that falls away in front opens the view.
-        best = std::max(best, {std::min(skyline, 0.3 - skyline) - 1.5 * foreground + 0.5 * std::min(peak, 0.65),
+        // Ground that falls away in front opens the view, and ground that leans to one side spoils it.
+        const auto beside = [&](int turn) {
+            return terrain.radiusOf(ground[(heading + turn) % headings * distances + distances - 1].height);
+        };
+        foreground =
+            std::max(foreground, 0.5 * std::abs(beside(2) / beside(headings - 2) - 1) / angleTo(distances - 1));
+        best = std::max(best, {2 * std::min(skyline, 0.36 - skyline) - 1.5 * std::max(foreground, 0.02) +
+                                   0.5 * std::min(peak, 0.65),
                                heading * 360.0 / headings});
     }
     return best;
@@ -72,8 +79,11 @@ ScenicSpot findScenicSpot(const Terrain& terrain, const JobControl& job)
         candidates, job,
         [&](std::size_t index) {
             const double height = ground[index].height;
-            const bool inviting = height > std::max(sea, 0.0) + 0.06 && height < std::max(sea, 0.0) + 0.19 &&
-                                  (ground[index].moisture > 0 || (sea == -1 && index % 8 == 0));
+            const glm::vec3 color = paint(terrain, directions[index], ground[index], 0).land;
+            const bool inviting = height > std::max(sea, 0.0) + 0.03 && height < std::max(sea, 0.0) + 0.19 &&
+                                  (terrain.options.preset == PlanetPreset::Moon || terrain.options.colorMap.pixels
+                                       ? index % 8 == 0
+                                       : color.g > 0.41F && color.g > 1.1F * color.r);
             views[index] = inviting ? bestView(terrain, places[index], ground[index])
                                     : std::pair(height > sea ? -1e8 - height : -1e9, 0.0);
         },

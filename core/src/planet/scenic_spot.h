@@ -10,7 +10,7 @@ struct ScenicSpot {
     double heading = 0;
 };
 
-/// Low, open land away from the poles, facing the highest skyline. If all is sea, any place.
+/// An open meadow away from the poles, facing high peaks. If all is sea, any place.
 ScenicSpot findScenicSpot(const Terrain& terrain, const JobControl& job);
 
 } // namespace tessera::planet

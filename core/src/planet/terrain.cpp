@@ -90,7 +90,7 @@ Terrain::Terrain(const PlanetOptions& planet, NoiseKernel noise)
             layer.amplitude = layer.amplitude / (1 + 1.2 * layer.amplitude) * (0.4 + 0.6 * rough);
     } else {
         m_massifs = series(mountainFrequency / 3, mountainFrequency * 1.5, 0.12, 1, coarsest);
-        m_ridges = series(mountainFrequency, mountainFrequency * 100, 0.42, 0.36 + 0.08 * rough, coarsest);
+        m_ridges = series(mountainFrequency, mountainFrequency * 100, 0.42, 0.385 + 0.08 * rough, coarsest);
     }
 }
 
@@ -163,7 +163,7 @@ void Terrain::raiseMountains(Block& block) const
     });
     Block::Values weight = block.rugged;
     forEachOctave(m_ridges, block.points, block.finest, m_noise, [&](std::size_t at, double noise, double amplitude) {
-        const double crest = 1.07 - std::sqrt(noise * noise + 0.005);
+        const double crest = 1.05 - std::sqrt(noise * noise + 0.0025);
         block.height[at] += amplitude * weight[at] * (crest * crest - 0.42);
         weight[at] *= 0.58 + 0.5 * crest * crest;
     });

@@ -122,13 +122,16 @@ private:
     Corner midpoint(const Corner& a, const Corner& b, const Patch& patch, bool collapsed)
     {
         const std::uint64_t key = std::uint64_t(std::min(a.vertex, b.vertex)) << 32 | std::max(a.vertex, b.vertex);
-        const auto [entry, isNew] = m_midpoints.try_emplace(key, std::uint32_t(fine.positions.size()));
-        const Corner middle{entry->second, (a.weights + b.weights) / 2.0F};
+        const glm::vec3 halfway = (a.weights + b.weights) / 2.0F;
+        const bool inside = !collapsed && glm::all(glm::greaterThan(halfway, glm::vec3(0)));
+        auto& midpoints = inside ? m_insideFace : m_onOldEdges;
+        const auto [entry, isNew] = midpoints.try_emplace(key, std::uint32_t(fine.positions.size()));
+        const Corner middle{entry->second, halfway};
         if (isNew) {
             fine.positions.push_back(patch.at(middle.weights));
             weights.push_back(middle.weights);
-        } else if (!collapsed && glm::all(glm::greaterThan(middle.weights, glm::vec3(0)))) {
-            m_midpoints.erase(entry); // an edge inside a face has only two users, so the table stays small
+        } else if (inside) {
+            midpoints.erase(entry); // it has only two users, so this table stays small enough for the cache
         }
         return middle;
     }
@@ -136,7 +139,9 @@ private:
     const Mesh& m_coarse;
     const EdgeLimit& m_limit;
     std::vector<Piece> m_pending;
-    std::unordered_map<std::uint64_t, std::uint32_t> m_midpoints;
+    /// Midpoints, by the ends of their edges.
+    std::unordered_map<std::uint64_t, std::uint32_t> m_insideFace;
+    std::unordered_map<std::uint64_t, std::uint32_t> m_onOldEdges;
 };
 
 } // namespace
@@ -176,7 +181,10 @@ std::vector<Mesh> splitLongEdges(const Space& space, Scheme scheme, const EdgeLi
             checkpoint(part, 0.8 * std::min(1.0, double(count) / expected));
         };
         Bisector bisector(coarse, limit);
-        bisector.fine.triangles.reserve(std::size_t(expected * 1.02));
+        const double headroom = curved ? 1.2 : 1.02;
+        bisector.fine.triangles.reserve(std::size_t(expected * headroom));
+        bisector.weights.reserve(std::size_t(expected * headroom * 0.55));
+        bisector.fine.positions.reserve(coarse.positions.size() + std::size_t(expected * headroom * 0.55));
         for (std::size_t face = 0; face < coarse.triangles.size(); ++face)
             bisector.split(face, curved ? curved->patch(index, face) : flatPatch(coarse, face), onTriangle);
         bisector.firstOfFace.push_back(bisector.weights.size());

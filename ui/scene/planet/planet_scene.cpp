@@ -68,8 +68,8 @@ bool PlanetScene::refine(const PlanetSettings& settings, const FrameInput& input
     const bool moved = std::exchange(m_lastCamera, {settings.camera, settings.heading, settings.pitch}) != m_lastCamera;
     const bool adjusted = settings.autoQuality &&
                           m_governor.record(input.lastMilliseconds, settings.targetFps, moved || !settings.paused);
-    // A quarter of a second, but at least three frames.
-    const auto morphStep = float(std::clamp(input.lastMilliseconds, 16.0, 84.0) / 250);
+    // A sixth of a second, but at least two frames.
+    const auto morphStep = float(std::clamp(input.lastMilliseconds, 16.0, 80.0) / 160);
     return tree.update(relaxed(viewer, m_governor.factor()), morphStep, [&](std::function<void()> task) {
         executor.post(std::move(task));
     }) && !adjusted;

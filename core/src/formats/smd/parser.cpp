@@ -21,6 +21,8 @@ constexpr std::int64_t mostExtraUvs = 8;
 struct Soup {
     Mesh mesh{.attributes = {{std::string(attribute::normal), 3}, {std::string(attribute::texCoord), 2}}};
     InfluenceCollector influences;
+    /// A vertex is written out again for each of its triangles, so most lines need not be parsed.
+    std::unordered_map<std::string_view, std::uint32_t> vertexOfLine;
 };
 
 bool isVertexLine(TextReader text)
@@ -64,9 +66,10 @@ public:
             m_text.fail(
                 "the file ends without its bones and their first frame. It was cut short; export or copy it again.");
         if (m_oddSums > 0) {
-            m_input.warn(fmt::format("the weights of {} corner{} do not sum to 1 (first on line {}); they are scaled "
+            m_input.warn(fmt::format("the weights of {} {} do not sum to 1 (first on line {}); they are scaled "
                                      "to, as Source's compiler does.",
-                                     groupDigits(double(m_oddSums)), m_oddSums > 1 ? "s" : "", m_firstOddSum));
+                                     groupDigits(double(m_oddSums)), m_oddSums > 1 ? "vertices" : "vertex",
+                                     m_firstOddSum));
         }
         for (Soup& soup : m_soups) {
             soup.influences.moveInto(soup.mesh);
@@ -196,12 +199,16 @@ private:
                 soup = isNew ? &m_soups.emplace_back() : &m_soups[entry->second];
             }
             m_input.countTriangles(1);
-            const auto first = std::uint32_t(soup->mesh.positions.size());
-            soup->mesh.triangles.push_back({first, first + 1, first + 2});
+            glm::uvec3 triangle;
             for (int corner = 0; corner < 3; ++corner) {
                 m_text.requireLine("a triangle");
-                readVertex(*soup);
+                const auto [entry, isNew] = soup->vertexOfLine.try_emplace(TextReader(m_text).rest(),
+                                                                           std::uint32_t(soup->mesh.positions.size()));
+                triangle[corner] = entry->second;
+                if (isNew)
+                    readVertex(*soup);
             }
+            soup->mesh.triangles.push_back(triangle);
         }
     }
 
