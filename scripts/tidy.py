@@ -6,6 +6,7 @@ together, as one unit that includes them all. Names that are private to a file m
 
 import json
 import os
+import re
 import shlex
 import subprocess
 import sys
@@ -25,14 +26,15 @@ def flags_by_file() -> dict[Path, list[str]]:
     return flags
 
 
+def inclusion(index: int, file: Path) -> str:
+    line = f'#include "{file}" // NOLINT(bugprone-suspicious-include)\n'
+    is_program = re.search(r"^int main\(|_MAIN\(", file.read_text(), re.MULTILINE)
+    return f"#define main main{index}\n{line}#undef main\n" if is_program else line
+
+
 def check(name: str, files: list[Path], flags: list[str]) -> bool:
     unit = UNITS / f"{name}.cpp"
-    unit.write_text(
-        "".join(
-            f'#define main main{index}\n#include "{file}" // NOLINT(bugprone-suspicious-include)\n#undef main\n'
-            for index, file in enumerate(files)
-        )
-    )
+    unit.write_text("".join(inclusion(index, file) for index, file in enumerate(files)))
     command = ["clang-tidy", "--quiet", "--config-file=.clang-tidy", str(unit), "--", *flags]
     result = subprocess.run(command, capture_output=True, text=True)
     if result.returncode != 0:

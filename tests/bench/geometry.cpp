@@ -71,7 +71,7 @@ void enterGeometry()
            comparing<Mesh, PlainSphere>([](const Mesh& ours, const PlainSphere& plain) {
                return sameSurface(ours, {Buffer<glm::vec3>(plain.positions), Buffer<glm::uvec3>(plain.triangles)});
            })});
-    enter({"icosphere, level 9, again", "writing as many bytes", 0.5, sphere,
+    enter({"icosphere, level 9, again", "writing as many bytes", oneThread ? 0 : 0.5, sphere,
            keeping([] { return writeBytes(std::size_t{20} * 512 * 512 * (12 + 24 / 2)); }), nullptr, 41});
 
     const auto ball = std::make_shared<const Mesh>(plainBall(64));

@@ -20,7 +20,7 @@ void enterReading()
     enter({"reading and welding a skinned SMD", "Assimp, not welding", 1,
            keeping([=] { return readModel(path(), {}, job()).model; }),
            [=] {
-               const auto importer = std::make_shared<Assimp::Importer>();
+               auto importer = std::make_shared<Assimp::Importer>();
                importer->ReadFile(path(), 0);
                return importer;
            },

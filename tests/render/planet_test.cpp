@@ -60,7 +60,7 @@ private slots:
             if (frame.views.empty())
                 continue;
             frame.views[0].items.pop_back(); // the stars
-const QImage culled = studio.draw(frame);
+            const QImage culled = studio.draw(frame);
             QCOMPARE(holesIn(culled), 0);
             if (step % 4 > 0)
                 continue;
@@ -69,8 +69,8 @@ const QImage culled = studio.draw(frame);
             unstitchedHoles += holesIn(studio.draw(frame));
             settings.freeze = true;
             frame = studio.scene->update(settings, {.size = studio.input.size, .culls = false});
-frame.views[0].items.pop_back();
-QCOMPARE(differingPixels(culled, studio.draw(frame), 0), 0);
+            frame.views[0].items.pop_back();
+            QCOMPARE(differingPixels(culled, studio.draw(frame), 0), 0);
             settings.freeze = false;
         }
         VERIFY_BELOW(1, unstitchedHoles);
@@ -92,7 +92,7 @@ QCOMPARE(differingPixels(culled, studio.draw(frame), 0), 0);
         };
         terrain.patches = {std::ranges::min(terrain.patches, {}, offCentre)};
         terrain.patches[0].stitch = 0;
-frame.views[0].items.pop_back();
+        frame.views[0].items.pop_back();
         int checked = 0;
         for (int step = 0; step < 12; ++step) {
             terrain.light.eye += glm::dvec3(0.001, 0, 0) * view;

@@ -16,6 +16,8 @@ namespace tessera {
 namespace {
 
 constexpr int lanes = RayScene::packetSize;
+/// A smooth normal leans away from the real surface, and rays below that do not count. This allows for rounding.
+constexpr float margin = 0.02F;
 
 /// Appends every placement of every mesh, as it is posed. Returns the factor that it scaled them by.
 double fillSoup(const Model& model, const Pose& pose, Soup& soup)
@@ -78,21 +80,36 @@ void traceSites(const RayScene& scene, const Sites& sites, std::span<const std::
                 std::span<const glm::vec3> directions, float reach, std::span<float> open)
 {
     RayScene::Packet packet{};
-    glm::mat3 bases[lanes];
+    // By component and then by lane, so that the compiler turns all sixteen directions at once.
+    float bases[3][3][lanes] = {};
+    float clearAbove[lanes] = {};
     int counted[lanes] = {};
     int escaped[lanes] = {};
     for (std::size_t lane = 0; lane < batch.size(); ++lane) {
-        packet.origins[lane] = sites.origins[batch[lane]];
-        bases[lane] = basisAround(sites.normals[batch[lane]]);
+        const glm::mat3 basis = basisAround(sites.normals[batch[lane]]);
+        for (int k = 0; k < 9; ++k) {
+            packet.origins[k % 3][lane] = sites.origins[batch[lane]][k % 3];
+            bases[k / 3][k % 3][lane] = basis[k / 3][k % 3];
+        }
+        // A ray that rises more steeply than a plane leans is above that plane.
+        const std::span<const glm::vec3> planes = sites.planesAt(batch[lane]);
+        clearAbove[lane] = planes.empty() ? 0 : glm::distance(planes[0], basis[2]) + margin;
     }
     for (const glm::vec3& local : directions) {
+        for (int axis = 0; axis < 3; ++axis) {
+            for (int lane = 0; lane < lanes; ++lane)
+                packet.directions[axis][lane] =
+                    bases[0][axis][lane] * local.x + bases[1][axis][lane] * local.y + bases[2][axis][lane] * local.z;
+        }
         packet.active = 0;
         for (std::size_t lane = 0; lane < batch.size(); ++lane) {
-            const glm::vec3 direction = packet.directions[lane] = bases[lane] * local;
-            // A smooth normal leans away from the real surface. The margin is for the rounding of that.
-            const auto isAbove = [&](const glm::vec3& plane) { return glm::dot(plane, direction) > 0.02F; };
-            const std::span<const glm::vec3> planes = sites.planesAt(batch[lane]);
-            packet.active |= unsigned(planes.empty() || std::ranges::any_of(planes, isAbove)) << lane;
+            const auto isAbove = [&](const glm::vec3& plane) {
+                return glm::dot(plane, {packet.directions[0][lane], packet.directions[1][lane],
+                                        packet.directions[2][lane]}) > margin;
+            };
+            packet.active |=
+                unsigned(local.z > clearAbove[lane] || std::ranges::any_of(sites.planesAt(batch[lane]), isAbove))
+                << lane;
         }
         const unsigned escaping = scene.escaping(packet, reach);
         for (int lane = 0; lane < lanes; ++lane) {

@@ -63,12 +63,12 @@ unsigned RayScene::escaping(const Packet& packet, float reach) const
     RTCRay16 rays{};
     for (int lane = 0; lane < packetSize; ++lane) {
         valid[lane] = (packet.active >> lane & 1) != 0 ? -1 : 0;
-        rays.org_x[lane] = packet.origins[lane].x;
-        rays.org_y[lane] = packet.origins[lane].y;
-        rays.org_z[lane] = packet.origins[lane].z;
-        rays.dir_x[lane] = packet.directions[lane].x;
-        rays.dir_y[lane] = packet.directions[lane].y;
-        rays.dir_z[lane] = packet.directions[lane].z;
+        rays.org_x[lane] = packet.origins[0][lane];
+        rays.org_y[lane] = packet.origins[1][lane];
+        rays.org_z[lane] = packet.origins[2][lane];
+        rays.dir_x[lane] = packet.directions[0][lane];
+        rays.dir_y[lane] = packet.directions[1][lane];
+        rays.dir_z[lane] = packet.directions[2][lane];
         rays.tfar[lane] = reach;
         rays.mask[lane] = ~0U;
     }

@@ -14,8 +14,8 @@ public:
 
     /// Rays that start and point nearly alike are traced faster together.
     struct Packet {
-        glm::vec3 origins[packetSize];
-        glm::vec3 directions[packetSize];
+        float origins[3][packetSize];
+        float directions[3][packetSize];
         /// A bit for each ray that is to be traced.
         unsigned active = 0;
     };

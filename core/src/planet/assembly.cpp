@@ -88,7 +88,7 @@ std::vector<StitchedTile> uniformTiles(const PlanetOptions& options, int resolut
     requireTriangles(12.0 * resolution * resolution, options.maxTriangles, "Resolution " + std::to_string(resolution));
     const auto across = int(pieceCount(std::size_t(resolution), patchCells));
     std::vector<StitchedTile> tiles;
-    tiles.reserve(std::size_t(6 * across * across));
+    tiles.reserve(std::size_t{6} * across * across);
     for (int index = 0; index < 6 * across * across; ++index)
         tiles.push_back({{index / (across * across), resolution, index % across, index / across % across}});
     return tiles;

@@ -73,7 +73,7 @@ void paintTexture(const Terrain& terrain, int density, Patch& patch)
     const Survey survey(terrain, patch.tile, {.density = density, .border = 1, .smoothed = true});
     const glm::ivec2 last = patch.tile.cells() * density;
     const int side = patch.textureSide = patchCells * density + 1;
-    patch.texels.resize(std::size_t(2 * side * side));
+    patch.texels.resize(std::size_t{2} * side * side);
     // Texels wider than a mountain see little of its slopes, so they are steepened, as on a relief map.
     const auto steepening = float(std::clamp(std::sqrt(12 * survey.spacing * terrain.mountainFrequency), 1.2, 3.5));
     const auto pack = [](const glm::vec3& value, float alpha) { return glm::u8vec4(glm::vec4(value, alpha) + 0.5F); };

@@ -105,47 +105,47 @@ void Quadtree::merge(Node& node)
 
 bool Quadtree::splitOrRequest(std::vector<Node*>& waiting, std::size_t budget, const Post& post)
 {
-std::ranges::stable_sort(waiting, std::greater(), &Node::need);
-bool full = false;
-std::size_t splits = 0;
-for (Node* node : waiting) {
-const Tile& tile = node->patch->tile;
-if (const PatchCache::Quad* quad = m_cache.find(tile); quad && splits < budget && canSplit(*node)) {
-split(*node, *quad);
-++splits;
-} else if (!m_cache.has(tile) && !full && m_cache.building() < budget) {
-full = !m_cache.request(tile, post);
-}
-}
-return full;
+    std::ranges::stable_sort(waiting, std::greater(), &Node::need);
+    bool full = false;
+    std::size_t splits = 0;
+    for (Node* node : waiting) {
+        const Tile& tile = node->patch->tile;
+        if (const PatchCache::Quad* quad = m_cache.find(tile); quad && splits < budget && canSplit(*node)) {
+            split(*node, *quad);
+            ++splits;
+        } else if (!m_cache.has(tile) && !full && m_cache.building() < budget) {
+            full = !m_cache.request(tile, post);
+        }
+    }
+    return full;
 }
 
 bool Quadtree::advance(const Viewer& viewer, float morphStep, std::size_t budget, const Post& post)
 {
-m_cache.beginRound();
-std::vector<Node*> waiting;
-std::vector<Node*> parents;
-for (Node* node : plan(viewer)) {
-if (node->children || node->wanted) {
-m_cache.keep(node->patch->tile);
-(node->children ? parents : waiting).push_back(node);
-}
-}
-// Before the morphs move on, so that a split starts from exactly what was last drawn.
-const bool full = splitOrRequest(waiting, budget, post);
+    m_cache.beginRound();
+    std::vector<Node*> waiting;
+    std::vector<Node*> parents;
+    for (Node* node : plan(viewer)) {
+        if (node->children || node->wanted) {
+            m_cache.keep(node->patch->tile);
+            (node->children ? parents : waiting).push_back(node);
+        }
+    }
+    // Before the morphs move on, so that a split starts from exactly what was last drawn.
+    const bool full = splitOrRequest(waiting, budget, post);
 
-bool growing = false;
-bool shrinking = false;
-for (Node* node : parents) {
-growing |= node->wanted && node->morph < 1;
-shrinking |= !node->wanted;
-if (node->wanted)
-node->morph = std::min(node->morph + morphStep, 1.0F);
-else if (node->morph == 0)
-merge(*node);
-else if (canUnmorph(*node))
-node->morph = std::max(node->morph - morphStep, 0.0F);
-}
+    bool growing = false;
+    bool shrinking = false;
+    for (Node* node : parents) {
+        growing |= node->wanted && node->morph < 1;
+        shrinking |= !node->wanted;
+        if (node->wanted)
+            node->morph = std::min(node->morph + morphStep, 1.0F);
+        else if (node->morph == 0)
+            merge(*node);
+        else if (canUnmorph(*node))
+            node->morph = std::max(node->morph - morphStep, 0.0F);
+    }
 
     const bool quiet = waiting.empty() && !growing && !shrinking;
     if (full && !shrinking && m_cache.building() == 0) {

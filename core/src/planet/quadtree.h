@@ -29,7 +29,7 @@ public:
     }
 
     /// Does it all now; no task of update() may still be waiting.
-/// For a viewer who sees everything, throws LimitError once the mesh passes the most triangles.
+    /// For a viewer who sees everything, throws LimitError once the mesh passes the most triangles.
     void settle(const Viewer& viewer, const JobControl& job);
 
     [[nodiscard]] std::vector<PlacedPatch> leaves() const;
@@ -60,8 +60,8 @@ private:
     /// Every node, parents first, with its need and whether it should be split.
     std::vector<Node*> plan(const Viewer& viewer);
     /// The neediest first. Returns whether the cache is too full to take them all.
-bool splitOrRequest(std::vector<Node*>& waiting, std::size_t budget, const Post& post);
-static void want(Node& node, double need);
+    bool splitOrRequest(std::vector<Node*>& waiting, std::size_t budget, const Post& post);
+    static void want(Node& node, double need);
     static bool canSplit(const Node& node);
     static bool canUnmorph(const Node& node);
     void split(Node& node, const PatchCache::Quad& quad);

@@ -35,10 +35,7 @@ public:
     const double spacing;
 
 private:
-    [[nodiscard]] std::size_t index(int x, int y) const
-    {
-        return std::size_t((y + m_border) * m_size.x + x + m_border);
-    }
+    [[nodiscard]] int index(int x, int y) const { return (y + m_border) * m_size.x + x + m_border; }
 
     const Terrain& m_terrain;
     int m_border;

@@ -13,7 +13,7 @@
 namespace tessera {
 namespace {
 
-constexpr double pi = std::numbers::pi;
+using std::numbers::pi;
 
 /// Directions in the decal's frame, where the centre is +Z.
 using Directions = std::array<glm::dvec3, 3>;

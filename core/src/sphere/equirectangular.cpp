@@ -8,7 +8,7 @@
 namespace tessera {
 namespace {
 
-constexpr double pi = std::numbers::pi;
+using std::numbers::pi;
 
 /// Rotating a face leaves about 1e-16 where a coordinate should be 0; the nearest real vertex is beyond 1e-9.
 constexpr double roundingNoise = 1e-12;

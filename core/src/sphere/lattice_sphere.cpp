@@ -45,8 +45,8 @@ public:
     {
         forEachVertex(job, [&](std::size_t vertex, const glm::dmat3& rotation, std::size_t row, std::size_t column) {
             const glm::dvec3 direction = rotation * m_pattern.at(row, column);
-            positions[vertex] = direction * scale;
-            normals[vertex] = direction;
+            const glm::vec3 normal = normals[vertex] = direction;
+            positions[vertex] = scale == 1 ? normal : glm::vec3(direction * scale);
         });
     }
 

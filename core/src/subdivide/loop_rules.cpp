@@ -16,6 +16,7 @@ struct LoopRules::Step {
     Lattice fine;
     const glm::vec3* in;
     glm::vec3* out;
+    std::vector<std::uint32_t> innerRows;
 };
 
 namespace {
@@ -53,14 +54,40 @@ void splitFace(const glm::vec3* points, std::size_t n, glm::vec3* out)
     }
 }
 
-/// Point `steps` of the row that lies next to a side, counted the way the side runs.
-std::size_t besideSide(const Lattice& lattice, std::size_t side, std::size_t steps)
-{
-    const std::size_t rest = lattice.frequency - 1 - steps;
-    return side % 3 == 0   ? lattice.at(side / 3, steps, 1)
-           : side % 3 == 1 ? lattice.at(side / 3, rest, steps)
-                           : lattice.at(side / 3, 1, rest);
-}
+/// The row of a face's points that lies next to a side, counted the way the side runs.
+class RowBeside {
+public:
+    RowBeside(const Lattice& lattice, std::span<const std::uint32_t> innerRows, std::size_t side)
+        : m_first(lattice.along(nextSide(nextSide(side)), lattice.frequency - 1)),
+          m_last(lattice.along(nextSide(side), 1)), m_inside(lattice.firstInside(side / 3)),
+          m_offsets(innerRows.subspan(side % 3 * lattice.frequency, lattice.frequency))
+    {
+    }
+
+    std::size_t operator[](std::size_t steps) const
+    {
+        return steps == 0 ? m_first : steps + 1 == m_offsets.size() ? m_last : m_inside + m_offsets[steps];
+    }
+
+    /// For each of a face's three sides, where the row's inner points are among the face's.
+    static std::vector<std::uint32_t> innerRowsOf(const Lattice& lattice)
+    {
+        const std::size_t n = lattice.frequency;
+        std::vector<std::uint32_t> offsets(3 * n);
+        for (std::size_t steps = 1; steps + 1 < n; ++steps) {
+            offsets[steps] = std::uint32_t(lattice.at(0, steps, 1) - lattice.firstInside(0));
+            offsets[n + steps] = std::uint32_t(lattice.at(0, n - 1 - steps, steps) - lattice.firstInside(0));
+            offsets[2 * n + steps] = std::uint32_t(lattice.at(0, 1, n - 1 - steps) - lattice.firstInside(0));
+        }
+        return offsets;
+    }
+
+private:
+    std::size_t m_first;
+    std::size_t m_last;
+    std::size_t m_inside;
+    std::span<const std::uint32_t> m_offsets;
+};
 
 float neighbourWeight(std::uint32_t valence)
 {
@@ -162,14 +189,15 @@ void LoopRules::splitEdge(const Step& step, std::size_t edge) const
     const glm::vec3* between = step.in + step.coarse.firstOnEdge(edge);
     glm::vec3* out = step.out + step.fine.firstOnEdge(edge);
 
+    const RowBeside near(step.coarse, step.innerRows, side);
+    const RowBeside far(step.coarse, step.innerRows, twin);
     glm::vec3 previous(0);
     glm::vec3 previousWings(0);
     glm::vec3 point = step.in[std::min(ends.x, ends.y)];
     for (std::size_t steps = 0; steps < n; ++steps) {
         const glm::vec3 next = steps + 1 < n ? between[steps] : step.in[std::max(ends.x, ends.y)];
         if (inner) {
-            const glm::vec3 wings =
-                step.in[besideSide(step.coarse, side, steps)] + step.in[besideSide(step.coarse, twin, n - 1 - steps)];
+            const glm::vec3 wings = step.in[near[steps]] + step.in[far[n - 1 - steps]];
             if (steps > 0)
                 *out++ = evenPoint(point, (previous + next) + (previousWings + wings));
             *out++ = oddPoint(point + next, wings);
@@ -188,7 +216,7 @@ Buffer<glm::vec3> LoopRules::refine(Buffer<glm::vec3> values, std::size_t freque
 {
     for (std::size_t n = 1; n < frequency; n *= 2) {
         Buffer<glm::vec3> refined(lattice(2 * n).vertexCount());
-        const Step step{lattice(n), lattice(2 * n), values.data(), refined.data()};
+        const Step step{lattice(n), lattice(2 * n), values.data(), refined.data(), RowBeside::innerRowsOf(lattice(n))};
         const JobControl part = 2 * n == frequency ? job : unreported(job);
         moveVertices(step);
         parallelForEach(

@@ -53,7 +53,9 @@ Mesh subdivide(const Mesh& mesh, const SubdivideOptions& options, const JobContr
 {
     const Space space{.meshes = {&mesh}, .scale = glm::dvec3(1)};
     requireRoom({&space, 1}, options);
-    return mesh.triangles.empty() ? mesh : std::move(refine(space, options, job)[0]);
+    if (mesh.triangles.empty())
+        return mesh;
+    return std::move(refine(space, options, job)[0]);
 }
 
 Model subdivide(const Model& model, const SubdivideOptions& options, const JobControl& job)

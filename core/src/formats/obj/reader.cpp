@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <cfloat>
 #include <charconv>
+#include <utility>
 
 namespace tessera {
 namespace {

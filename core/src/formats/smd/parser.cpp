@@ -11,6 +11,7 @@
 
 #include <algorithm>
 #include <unordered_map>
+#include <utility>
 
 namespace tessera::smd {
 namespace {
@@ -21,8 +22,12 @@ constexpr std::int64_t mostExtraUvs = 8;
 struct Soup {
     Mesh mesh{.attributes = {{std::string(attribute::normal), 3}, {std::string(attribute::texCoord), 2}}};
     InfluenceCollector influences;
-    /// A vertex is written out again for each of its triangles, so most lines need not be parsed.
-    std::unordered_map<std::string_view, std::uint32_t> vertexOfLine;
+};
+
+struct SeenLine {
+    std::string_view line;
+    std::uint32_t soup = 0;
+    std::uint32_t vertex = 0;
 };
 
 bool isVertexLine(TextReader text)
@@ -65,10 +70,9 @@ public:
         if (source().bones.empty() || source().motion.frames == 0)
             m_text.fail(
                 "the file ends without its bones and their first frame. It was cut short; export or copy it again.");
-        if (m_oddSums > 0) {
-            m_input.warn(fmt::format("the weights of {} {} do not sum to 1 (first on line {}); they are scaled "
+        if (m_firstOddSum > 0) {
+            m_input.warn(fmt::format("the weights of some vertices do not sum to 1 (first on line {}); they are scaled "
                                      "to, as Source's compiler does.",
-                                     groupDigits(double(m_oddSums)), m_oddSums > 1 ? "vertices" : "vertex",
                                      m_firstOddSum));
         }
         for (Soup& soup : m_soups) {
@@ -202,11 +206,14 @@ private:
             glm::uvec3 triangle;
             for (int corner = 0; corner < 3; ++corner) {
                 m_text.requireLine("a triangle");
-                const auto [entry, isNew] = soup->vertexOfLine.try_emplace(TextReader(m_text).rest(),
-                                                                           std::uint32_t(soup->mesh.positions.size()));
-                triangle[corner] = entry->second;
-                if (isNew)
+                const std::string_view line = TextReader(m_text).rest();
+                const auto part = std::uint32_t(soup - m_soups.data());
+                SeenLine& seen = m_seen[std::hash<std::string_view>()(line) & (m_seen.size() - 1)];
+                if (seen.soup != part || seen.line != line) {
+                    seen = {line, part, std::uint32_t(soup->mesh.positions.size())};
                     readVertex(*soup);
+                }
+                triangle[corner] = seen.vertex;
             }
             soup->mesh.triangles.push_back(triangle);
         }
@@ -230,7 +237,7 @@ private:
                 m_text.fail("a weight is negative. Export the file again.");
             soup.influences.add(bone, weight);
         }
-        if (std::abs(soup.influences.endVertex(leader) - 1) > 0.01 && links > 0 && m_oddSums++ == 0)
+        if (std::abs(soup.influences.endVertex(leader) - 1) > 0.01 && links > 0 && m_firstOddSum == 0)
             m_firstOddSum = m_text.line();
         readExtraUvs(soup.mesh);
         m_text.requireEnd();
@@ -272,7 +279,10 @@ private:
     std::unordered_map<std::int64_t, std::uint32_t> m_boneOf;
     std::map<std::string_view, std::size_t> m_soupOf;
     std::vector<Soup> m_soups;
-    std::size_t m_oddSums = 0;
+    /// A vertex is written out again for each of its triangles, so most lines need not be parsed. One that has dropped
+    /// out of this table is welded later.
+    std::vector<SeenLine> m_seen = std::vector<SeenLine>(8192);
+
     std::size_t m_firstOddSum = 0;
 };
 
