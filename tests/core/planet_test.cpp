@@ -119,6 +119,11 @@ private slots:
             VERIFY_NEAR(glm::length(position), 1 + 0.1 * shape(glm::normalize(position)), 0.02);
     }
 
+    void greatReliefMakesMountainsAndNotNeedles()
+    {
+        VERIFY_BELOW(makePlanet({.relief = 0.05}, {.altitude = 1.2e7, .pixels = 300}).mesh.triangles.size(), 1e6);
+    }
+
     void refusesBeforeBuilding()
     {
         VERIFY_CONTAINS(thrown<LimitError>([] { return makePlanet({}, 3000); }), "100,000,000");

@@ -43,6 +43,29 @@ private slots:
         VERIFY_NEAR(driver.value("camera").section(',', 2).toDouble(), altitude, 1);
     }
 
+    void escapeStopsTheTourAndLeavesStreamingAlone()
+    {
+        WindowDriver driver;
+        driver.press(Qt::Key_4, Qt::ControlModifier);
+        QVERIFY(driver.settle());
+        driver.window.stage().handle({ui::Gesture::Kind::Zoom, {300, 300}, {0, 30}}, {600, 600});
+        const QString camera = driver.value("camera");
+        const QString sun = driver.value("sun");
+        driver.press(Qt::Key_Escape);
+        driver.type("heading", "90");
+        QCOMPARE(driver.value("camera") + driver.value("sun"), camera + sun);
+        driver.press(Qt::Key_F);
+        driver.press(Qt::Key_Escape);
+        QCOMPARE(driver.value("fly-down"), "false");
+
+        driver.click("radius", 0.2);
+        driver.press(Qt::Key_A, Qt::ControlModifier);
+        for (const Qt::Key key : {Qt::Key_2, Qt::Key_E, Qt::Key_6, Qt::Key_Return, Qt::Key_E})
+            driver.press(key);
+        QCOMPARE(driver.value("radius").toDouble(), 2e6);
+        QCOMPARE(driver.value("relief").toDouble(), 0.00175);
+    }
+
     void exportStatesTheSizeAndWritesWhatTheCommandWrites()
     {
         WindowDriver driver;

@@ -60,6 +60,29 @@ private slots:
         VERIFY_CONTAINS(m_sandbox.read("new/<b>mine.tessera"), "\"flat\"");
     }
 
+    void reopeningShowsWhatThePromptSavedAndMissingFilesCanBeCleared()
+    {
+        WindowDriver driver;
+        const QString path = m_sandbox.write(
+            "again.tessera", "{\"version\": 1, \"scene\": \"sphere\", \"settings\": {\"texture\": \"gone.png\"}}");
+        driver.drop({path});
+        QVERIFY(driver.settle());
+        VERIFY_CONTAINS(driver.control<QPushButton>("texture")->text(), "Missing");
+        driver.click("texture-clear");
+        QVERIFY(driver.window.isWindowModified());
+        driver.press(Qt::Key_Q);
+        QTimer answer;
+        connect(&answer, &QTimer::timeout, [] {
+            if (auto* box = qobject_cast<QMessageBox*>(QApplication::activeModalWidget()))
+                box->button(QMessageBox::Save)->click();
+        });
+        answer.start(10);
+        driver.drop({path});
+        QVERIFY(driver.settle());
+        QCOMPARE(driver.value("level"), "4");
+        QVERIFY(!m_sandbox.read(path).contains("gone.png"));
+    }
+
     void failedSaveKeepsTheWindowOpen()
     {
         WindowDriver driver;
@@ -89,8 +112,9 @@ private slots:
         QVERIFY(driver.control("Texture")->isHidden() && driver.control("Model")->isHidden() &&
                 driver.control("Resolution")->isVisible());
         QCOMPARE(driver.window.dockWidgetArea(driver.control<QDockWidget>("View")), Qt::LeftDockWidgetArea);
+        driver.control<QDockWidget>("Shading")->setFloating(true);
         driver.control<QAction>("action-reset-layout")->trigger();
-        QVERIFY(driver.control("Texture")->isVisible());
+        QVERIFY(driver.control("Texture")->isVisible() && !driver.control("Shading")->isWindow());
         QCOMPARE(driver.window.dockWidgetArea(driver.control<QDockWidget>("View")), Qt::RightDockWidgetArea);
 
         auto* recent = driver.control<QMenu>("recent");

@@ -80,7 +80,8 @@ void paintAnnotations(QPainter& painter, const QSizeF& size, const Annotations& 
 
 void paintAnnotations(QImage& picture, const Annotations& annotations)
 {
-    const double scale = std::max(1.0, std::min(picture.width() / 1280.0, picture.height() / 720.0));
+    const double share = std::min(picture.width() / 1280.0, picture.height() / 720.0);
+    const double scale = std::max(share, std::min(1.0, 2 * share));
     QPainter painter(&picture);
     painter.scale(scale, scale);
     paintAnnotations(painter, QSizeF(picture.size()) / scale, annotations);

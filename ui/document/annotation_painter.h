@@ -14,7 +14,7 @@ void paintAnnotations(QPainter& painter, const QSizeF& size, const Annotations& 
 /// The dark plate that keeps text readable on any picture.
 void paintPlate(QPainter& painter, const QRectF& rect);
 
-/// The same over a whole picture, and larger if that is larger than 1280×720.
+/// The same over a whole picture, scaled if that is large or very small.
 void paintAnnotations(QImage& picture, const Annotations& annotations);
 
 } // namespace tessera::ui

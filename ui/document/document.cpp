@@ -111,7 +111,6 @@ void Document::resetSettings()
 {
     const Snapshot before = m_scenes[m_current].settings;
     const Snapshot after = defaults();
-    adopt(after);
     if (firstDifference(*before, *after))
         m_scenes[m_current].history->push(new Edit(*this, before, after, 0));
 }
@@ -122,6 +121,7 @@ void Document::open(const SavedScene& saved, const std::string& path)
     reset(saved.settings->clone());
     m_scenes[m_current].path = std::filesystem::absolute(path).string();
     m_scenes[m_current].saved = saved;
+    m_scenes[m_current].touched = false;
     emit fileChanged();
 }
 
@@ -132,12 +132,28 @@ void Document::save(std::size_t scene, double clock, const std::string& path)
     writeScene(saved, path);
     state.path = path;
     state.saved = saved;
+    state.touched = false;
     emit fileChanged();
+}
+
+void Document::markModified()
+{
+    m_scenes[m_current].touched = !m_scenes[m_current].path.empty();
+    emit fileChanged();
+}
+
+void Document::forgetMissing(const std::string& setting)
+{
+    MissingFiles& missing = m_scenes[m_current].saved.missing;
+    if (missing.erase(setting) + (setting == "model" ? missing.erase("animation") : 0) > 0)
+        markModified();
 }
 
 bool Document::isModified(std::size_t scene) const
 {
     const SceneState& state = m_scenes[scene];
+    if (state.touched)
+        return true;
     return state.saved.settings && std::ranges::any_of(state.settings->table(), [&](const Setting& setting) {
                return setting.get(*state.settings) != setting.get(*state.saved.settings);
            });
@@ -163,6 +179,17 @@ bool Document::restoreDrawn()
     adopt(scene.drawn);
     m_scenes[m_current].settings = scene.drawn;
     return true;
+}
+
+bool Document::cancelChange()
+{
+    SceneState& scene = m_scenes[m_current];
+    if (firstDifference(*scene.settings, *scene.drawn)) {
+        const std::shared_ptr<Settings> fromHere = scene.drawn->clone();
+        fromHere->takeCamera(*scene.settings);
+        scene.drawn = fromHere;
+    }
+    return restoreDrawn();
 }
 
 void Document::adopt(Snapshot settings)

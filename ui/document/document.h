@@ -35,7 +35,7 @@ public:
     /// The same for any scene, which is shown if the edit is valid.
     void editScene(std::size_t index, const std::function<void(Settings&)>& change);
 
-    /// Goes back to the defaults, as one step of undo.
+    /// Goes back to the defaults, but for the camera, as one step of undo.
     void resetSettings();
 
     /// Shows a scene that was read from a file, with no history.
@@ -46,11 +46,17 @@ public:
     [[nodiscard]] const std::string& pathOf(std::size_t scene) const { return m_scenes[scene].path; }
     /// Whether it has a file, and differs from that.
     [[nodiscard]] bool isModified(std::size_t scene) const;
+    /// For a change that is no setting's, such as of the time.
+    void markModified();
+    [[nodiscard]] const MissingFiles& missingFiles() const { return m_scenes[m_current].saved.missing; }
+    void forgetMissing(const std::string& setting);
 
     /// Notes that the current settings were drawn, so that restoreDrawn() can come back to them.
     void markDrawn();
-    /// For when a job fails or is cancelled. Returns false if there is nothing else to go back to.
+    /// For when a job fails. Returns false if there is nothing else to go back to.
     bool restoreDrawn();
+    /// The same, but the camera stays, unless it is what changed.
+    bool cancelChange();
 
 signals:
     void settingsChanged();
@@ -66,6 +72,7 @@ private:
         QUndoStack* history;
         std::string path;
         SavedScene saved;
+        bool touched = false;
     };
 
     void adopt(Snapshot settings);

@@ -70,7 +70,7 @@ bool accepts(const Setting& setting, const Value& value)
 
 std::string allowedValues(const Setting& setting)
 {
-    const auto span = [](const Range& range) { return fmt::format("from {} to {}", range.min, range.max); };
+    const auto span = [](const Range& range) { return fmt::format("from {:.10g} to {:.10g}", range.min, range.max); };
     switch (setting.kind) {
     case SettingKind::Toggle:
         return "true or false";
@@ -90,7 +90,7 @@ std::string allowedValues(const Setting& setting)
         return fmt::format("{}, the first {}, the second {} and the third {}", setting.placeholder, span(setting.range),
                            span(setting.secondRange), span(setting.thirdRange));
     case SettingKind::Model:
-        return "a glTF, GLB, SMD, OBJ, PLY or STL file";
+        return setting.repeatable ? "SMD files" : "a glTF, GLB, SMD, OBJ, PLY or STL file";
     case SettingKind::Text:
         return "text";
     case SettingKind::Image:

@@ -1,5 +1,6 @@
 #include "widgets/actions.h"
 
+#include "base/files.h"
 #include "document/qt_types.h"
 #include "widgets/icons.h"
 #include "widgets/key_sheet.h"
@@ -141,11 +142,15 @@ public:
         for (std::size_t index = 0; index < sceneTypes().size(); ++index) {
             const SceneType& type = sceneTypes()[index];
             const QKeySequence key(Qt::CTRL | Qt::Key(Qt::Key_1 + index));
-            QAction* action =
-                add(menu, {type.name, toQt(type.title), toQt(type.help), {key}}, [&window = m_window, index] {
-                    window.document().setSceneIndex(index);
-                    window.viewport().announce(sceneTypes()[index].help);
-                });
+            QAction* action = add(menu,
+                                  {type.name,
+                                   toQt(type.title),
+                                   toQt(type.title + ": " + lowerCase(type.help.substr(0, 1)) + type.help.substr(1)),
+                                   {key}},
+                                  [&window = m_window, index] {
+                                      window.document().setSceneIndex(index);
+                                      window.viewport().announce(sceneTypes()[index].help);
+                                  });
             follow(action, [&document, index] { return document.sceneIndex() == index; });
         }
         menu->addSeparator();

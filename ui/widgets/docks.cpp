@@ -8,6 +8,7 @@
 #include <QScrollArea>
 #include <QStatusBar>
 #include <QStyle>
+#include <QTimer>
 
 namespace tessera::ui {
 namespace {
@@ -69,6 +70,8 @@ Docks::Docks(QMainWindow& window, Document& document, EditorSink sink)
     fill();
     connect(&document, &Document::sceneChanged, this, &Docks::fill);
     connect(&document, &Document::settingsChanged, this, &Docks::refresh);
+    connect(&document, &Document::fileChanged, this, &Docks::refresh);
+    window.installEventFilter(this);
 }
 
 QDockWidget* Docks::addDock(const QString& title, Qt::DockWidgetArea area)
@@ -114,7 +117,9 @@ void Docks::showDocks()
 {
     for (QDockWidget* dock : m_window.findChildren<QDockWidget*>()) {
         const bool inScene = areaOf(dock)->widget() != nullptr;
-        dock->setVisible(inScene && !m_closed.contains(dock->objectName()));
+        // One that floats would open behind a window that is not shown yet.
+        dock->setVisible((m_window.isVisible() || !dock->isFloating()) && inScene &&
+                         !m_closed.contains(dock->objectName()));
         dock->toggleViewAction()->setVisible(inScene);
     }
     fitToContents();
@@ -122,7 +127,11 @@ void Docks::showDocks()
 
 bool Docks::eventFilter(QObject* watched, QEvent* event)
 {
-    if (event->type() == QEvent::Close)
+    if (watched == &m_window && event->type() == QEvent::Show && !event->spontaneous())
+        QTimer::singleShot(0, this, &Docks::showDocks);
+    if (watched == &m_window)
+        m_sizedByUser |= event->type() == QEvent::MouseButtonPress && m_window.cursor().shape() == Qt::SplitVCursor;
+    else if (event->type() == QEvent::Close)
         m_closed << watched->objectName();
     else if (event->type() == QEvent::ShowToParent)
         m_closed.removeAll(watched->objectName());
@@ -133,22 +142,25 @@ void Docks::saveLayout(Preferences& preferences) const
 {
     preferences.setValue("window/docks", m_window.saveState());
     preferences.setValue("window/closed", m_closed);
+    preferences.setValue("window/sized", m_sizedByUser);
 }
 
 void Docks::restoreLayout(const Preferences& preferences)
 {
     m_window.restoreState(preferences.value("window/docks").toByteArray());
     m_closed = preferences.value("window/closed").toStringList();
+    m_sizedByUser = preferences.value("window/sized").toBool();
     showDocks();
 }
 
 void Docks::resetLayout()
 {
     m_closed.clear();
+    m_sizedByUser = false;
     QList<QDockWidget*> docks = m_window.findChildren<QDockWidget*>();
     for (QDockWidget* dock : docks) {
-        m_window.removeDockWidget(dock);
         dock->setFloating(false);
+        m_window.removeDockWidget(dock);
     }
     for (QDockWidget* dock : m_settingDocks)
         m_window.addDockWidget(homeOf(dock->objectName()), dock);
@@ -204,7 +216,11 @@ void Docks::refresh()
         row.editor.widget->setEnabled(enabled);
         if (row.editor.offer)
             row.editor.offer(settings);
-        row.editor.show(row.setting->get(settings));
+        const Value value = row.setting->get(settings);
+        const auto missing = m_document.missingFiles().find(row.setting->name);
+        const bool lost = missing != m_document.missingFiles().end() && !missing->second.empty() &&
+                          pathsIn(*row.setting, value).empty();
+        row.editor.show(lost ? Value(missing->second[0]) : value);
     }
 }
 
@@ -216,6 +232,8 @@ void Docks::showTimeline(const Timeline& timeline)
 
 void Docks::fitToContents()
 {
+    if (m_sizedByUser)
+        return;
     for (QDockWidget* dock : m_settingDocks) {
         if (!dock->isHidden() && m_window.dockWidgetArea(dock) == Qt::BottomDockWidgetArea)
             m_window.resizeDocks({dock}, {dock->sizeHint().height() + 3}, Qt::Vertical);

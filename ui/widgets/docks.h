@@ -30,7 +30,7 @@ public:
     void restoreLayout(const Preferences& preferences);
     void resetLayout();
 
-    /// Gives each dock the height that its controls need.
+    /// Gives each dock the height that its controls need, unless the user has chosen heights.
     void fitToContents();
 
 signals:
@@ -61,6 +61,7 @@ private:
     std::vector<Row> m_rows;
     QPointer<Scrubber> m_scrubber;
     QStringList m_closed;
+    bool m_sizedByUser = false;
 };
 
 } // namespace tessera::ui

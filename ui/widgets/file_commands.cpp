@@ -78,6 +78,9 @@ void FileCommands::choose(const Setting& setting)
 
 void FileCommands::clear(const Setting& setting)
 {
+    m_document.forgetMissing(setting.name);
+    if (pathsIn(setting, setting.get(m_document.settings())).empty())
+        return;
     if (setting.repeatable) {
         load({.paths = {formatValue(setting.get(m_document.settings()))}});
         return;
@@ -109,8 +112,13 @@ void FileCommands::openScene(const QString& path)
                         std::vector<std::string> warnings;
                         const SavedScene saved = readScene(path.toStdString(), limit, job, warnings);
                         return [=, this] {
+                            const bool wasModified = m_document.isModified(saved.scene);
                             if (!m_scenes.mayDiscard(saved.scene))
                                 return;
+                            if (wasModified && !m_document.isModified(saved.scene)) {
+                                openScene(path); // it may be the file that was just saved
+                                return;
+                            }
                             m_document.open(saved, path.toStdString());
                             m_stage.setClock(saved.clock);
                             m_preferences.addRecentFile(path);
@@ -131,6 +139,8 @@ void FileCommands::load(const OpenRequest& request)
                                 for (const auto& [name, value] : opened.values)
                                     settings.set(name, value);
                             });
+                            for (const auto& [name, value] : opened.values)
+                                m_document.forgetMissing(name);
                             if (request.imageSetting == "texture" && !request.asAnimations)
                                 m_preferences.addRecentFile(toQt(formatValue(opened.values[0].second)));
                             m_viewport.announce(opened.summary);
@@ -213,6 +223,9 @@ void FileCommands::savePicture()
 {
     if (isStillSaving())
         return;
+    if (const Setting* freeze = m_document.settings().table().find("freeze");
+        freeze && freeze->get(m_document.settings()) == Value(true))
+        m_messages.showWarning(tr("This picture gets a mesh of its own. F12 keeps the frozen one."));
     makePictureDialog(&m_viewport, 2 * m_viewport.deviceSize(), [this](const glm::ivec2& size, bool transparent) {
         askToSavePicture([=, this, makeFrame = m_stage.prepareFrame(size)](const QString& path) {
             m_saving.start(tr("Preparing %1").arg(fileName(path)), [=, this](const JobControl& job) {

@@ -6,6 +6,7 @@
 #include <QApplication>
 #include <QComboBox>
 #include <QKeyEvent>
+#include <QLineEdit>
 
 namespace tessera::ui {
 
@@ -32,6 +33,10 @@ bool KeyFilter::eventFilter(QObject* watched, QEvent* event)
         event->accept();
         return true;
     }
+    // In the middle of typing a number, these belong to it.
+    const auto* typed = qobject_cast<QAbstractSpinBox*>(watched) ? watched->findChild<QLineEdit*>() : nullptr;
+    if (typed && typed->isModified() && (key == QKeyCombination(Qt::Key_E) || key == QKeyCombination(Qt::Key_Home)))
+        return false;
     // Hiding the event from the box leaves it unaccepted, which lets the shortcut fire.
     return qobject_cast<QAbstractSpinBox*>(watched) &&
            std::ranges::any_of(static_cast<QWidget*>(parent())->actions(),

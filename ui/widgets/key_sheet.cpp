@@ -34,10 +34,11 @@ QDialog* makeKeySheet(QWidget* window)
             keys << key.toString(QKeySequence::NativeText);
         (action->data().isValid() ? sceneKeys : windowKeys) += row(keys.join(", "), action->statusTip());
     }
-    const QString mouse =
-        row(QObject::tr("Drag"), QObject::tr("Orbit")) + row(QObject::tr("Middle or Shift+drag"), QObject::tr("Pan")) +
-        row(QObject::tr("Right drag"), QObject::tr("Tilt and turn (Planet)")) +
-        row(QObject::tr("Wheel"), QObject::tr("Zoom")) + row(QObject::tr("Ctrl+click"), QObject::tr("Move the decal"));
+    const QString mouse = row(QObject::tr("Drag"), QObject::tr("Orbit, or turn the planet")) +
+                          row(QObject::tr("Middle or Shift+drag"), QObject::tr("Pan")) +
+                          row(QObject::tr("Right drag"), QObject::tr("Tilt and turn (Planet)")) +
+                          row(QObject::tr("Wheel"), QObject::tr("Zoom")) +
+                          row(QObject::tr("Ctrl+click"), QObject::tr("Move the decal"));
 
     auto* sheet = new QDialog(window);
     sheet->setObjectName("key-sheet");

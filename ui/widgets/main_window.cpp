@@ -10,6 +10,7 @@
 #include <QCloseEvent>
 #include <QDropEvent>
 #include <QMimeData>
+#include <QScreen>
 #include <QStatusBar>
 
 namespace tessera::ui {
@@ -36,7 +37,7 @@ MainWindow::MainWindow(const Workplace& limits, const QString& preferencesFile)
     setWindowIcon(icon("tessera"));
     setAcceptDrops(true);
     setCentralWidget(m_viewport);
-    resize(1280, 720);
+    resize(QSize(1280, 720).boundedTo(screen()->availableSize() - QSize(0, 32))); // less a title bar
 
     const auto set = [this](const Setting& setting, const Value& value, int gesture) {
         tryEdit([&](Settings& settings) { settings.set(setting.name, value); }, gesture);
@@ -47,6 +48,7 @@ MainWindow::MainWindow(const Workplace& limits, const QString& preferencesFile)
     connect(m_docks, &Docks::scrubbed, this, [this](double seconds) {
         tryEdit([](Settings& settings) { settings.paused = true; });
         m_stage.setClock(seconds);
+        m_document.markModified();
     });
     addMenusAndToolBar(*this);
     addStatusBar();
@@ -118,8 +120,11 @@ void MainWindow::cancelJob()
         m_files.saving().cancel();
     else if (m_files.loading().progress())
         m_files.loading().cancel();
+    else if (const Setting* tour = m_document.settings().table().find("fly-down");
+             tour && tour->get(m_document.settings()) == Value(true))
+        perform(Command::FlyDown);
     else
-        cancelled = !m_viewport->isSettled() && m_document.restoreDrawn();
+        cancelled = !m_viewport->isSettled() && !m_viewport->isStreaming() && m_document.cancelChange();
 
     if (cancelled)
         m_viewport->announce("Cancelled");

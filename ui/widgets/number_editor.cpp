@@ -4,7 +4,9 @@
 
 #include <QAbstractButton>
 #include <QDoubleSpinBox>
+#include <QLineEdit>
 #include <QProxyStyle>
+#include <QRegularExpression>
 #include <QSlider>
 #include <QVBoxLayout>
 
@@ -26,6 +28,7 @@ public:
         setSuffix(toQt((setting.unit == "°" || setting.unit == "×" || setting.unit.empty() ? "" : " ") + setting.unit));
         setKeyboardTracking(false);
         setCorrectionMode(CorrectToNearestValue);
+        connect(this, &QAbstractSpinBox::editingFinished, this, [this] { lineEdit()->setModified(false); });
     }
 
     [[nodiscard]] QSize sizeHint() const override
@@ -58,10 +61,37 @@ protected:
 
     [[nodiscard]] double valueFromText(const QString& text) const override
     {
+        if (hasExponent(text))
+            return withoutSuffix(text).toDouble();
         return text == textFromValue(value()) + suffix() ? value() : QDoubleSpinBox::valueFromText(text);
     }
 
+    QValidator::State validate(QString& text, int& position) const override
+    {
+        if (!hasExponent(text))
+            return QDoubleSpinBox::validate(text, position);
+        bool whole = false;
+        return m_range.contains(withoutSuffix(text).toDouble(&whole)) && whole ? QValidator::Acceptable
+                                                                               : QValidator::Intermediate;
+    }
+
+    void fixup(QString& text) const override
+    {
+        bool whole = false;
+        if (const double number = withoutSuffix(text).toDouble(&whole); hasExponent(text))
+            text = QString::number(whole ? std::clamp(number, m_range.min, m_range.max) : value(), 'e', 16) + suffix();
+    }
+
 private:
+    [[nodiscard]] QString withoutSuffix(const QString& text) const
+    {
+        return text.endsWith(suffix()) ? text.chopped(suffix().size()) : text;
+    }
+    [[nodiscard]] bool hasExponent(const QString& text) const
+    {
+        return withoutSuffix(text).contains(QRegularExpression("^-?[0-9.]+[eE][-+]?[0-9]*$"));
+    }
+
     Range m_range;
     int m_decimals;
 };

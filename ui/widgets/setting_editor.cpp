@@ -94,12 +94,14 @@ SettingEditor makeFileEditor(const Setting& setting, const EditorSink& sink)
     QObject::connect(clear, &QAbstractButton::clicked, clear, [&setting, sink] { sink.clearFile(setting); });
     return {inRow({choose, clear}), [&setting, choose, clear](const Value& value) {
                 const std::vector<std::string> paths = pathsIn(setting, value);
-                const QString name = paths.size() > 1     ? QObject::tr("%1 files").arg(paths.size())
+                const auto* missing = std::get_if<std::string>(&value);
+                const QString name = missing ? QObject::tr("Missing: %1").arg(QFileInfo(toQt(*missing)).fileName())
+                                     : paths.size() > 1   ? QObject::tr("%1 files").arg(paths.size())
                                      : !paths.empty()     ? QFileInfo(toQt(paths[0])).fileName()
                                      : setting.repeatable ? QObject::tr("Add…")
                                                           : QObject::tr("Choose…");
                 choose->setText(choose->fontMetrics().elidedText(name, Qt::ElideMiddle, 105).replace("&", "&&"));
-                clear->setEnabled(!paths.empty());
+                clear->setEnabled(missing || !paths.empty());
             }};
 }
 

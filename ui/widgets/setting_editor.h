@@ -19,7 +19,7 @@ struct EditorSink {
 /// The controls for one setting.
 struct SettingEditor {
     QWidget* widget = nullptr;
-    /// Shows a value without sending it.
+    /// Shows a value without sending it. For a file, text is the path of one that is missing.
     std::function<void(const Value&)> show;
     /// Takes the choices that depend on other settings; null if there are none.
     std::function<void(const Settings&)> offer;

@@ -110,6 +110,7 @@ void Viewport::drawFrame()
     timer.start();
     Frame frame = m_stage.nextFrame(deviceSize(), m_drawMilliseconds);
     m_settled = frame.settled;
+    m_streaming = frame.streams;
     m_animating = false;
     if (!frame.settled)
         emit waiting();

@@ -26,6 +26,8 @@ public:
     [[nodiscard]] Overlay& overlay() { return *m_overlay; }
     /// Whether the picture shows the current settings, with nothing still being built.
     [[nodiscard]] bool isSettled() const { return m_settled; }
+    /// Whether all that it waits for is more detail, which is nothing to cancel.
+    [[nodiscard]] bool isStreaming() const { return m_streaming; }
     [[nodiscard]] const Statistics& statistics() const { return m_statistics; }
     [[nodiscard]] const Timeline& timeline() const { return m_timeline; }
 
@@ -67,6 +69,7 @@ private:
     Annotations m_annotations;
     bool m_settled = false;
     bool m_animating = false;
+    bool m_streaming = false;
     bool m_announceSummary = false;
     /// Of the picture in the framebuffer; 0 when there is none.
     double m_drawMilliseconds = 0;

@@ -22,6 +22,13 @@ double softLimit(double height)
     return beyond <= 0 ? height : std::copysign(0.8 + beyond / (1 + 5 * beyond), height);
 }
 
+/// Past a certain steepness, higher mountains are also wider, or they would be needles.
+double mountainFrequencyOf(const PlanetOptions& options)
+{
+    const double usual = options.preset == PlanetPreset::Toy ? 4.5 : options.preset == PlanetPreset::Moon ? 25 : 150;
+    return std::clamp(0.45 / std::max(options.relief, 1e-9), 2.0, usual);
+}
+
 const PlanetOptions& checked(const PlanetOptions& options)
 {
     checkPlanetOptions(options);
@@ -55,9 +62,7 @@ struct Terrain::Block {
 };
 
 Terrain::Terrain(const PlanetOptions& planet, NoiseKernel noise)
-    : options(checked(planet)), mountainFrequency(planet.preset == PlanetPreset::Toy    ? 4.5
-                                                  : planet.preset == PlanetPreset::Moon ? 25
-                                                                                        : 150),
+    : options(checked(planet)), mountainFrequency(mountainFrequencyOf(planet)),
       finestDetail(std::max(std::min(0.01, planet.radius * 1e-5), planet.radius * 1e-9)), m_noise(noise)
 {
     double coarsest = 0;
@@ -85,7 +90,7 @@ Terrain::Terrain(const PlanetOptions& planet, NoiseKernel noise)
     m_moisture = series(1.6, 60, 0.8, 0.66);
     m_detail = series(mountainFrequency * 1.4, finest, (moon ? 0.02 : 0.016) * rough, 0.465 + 0.02 * rough, coarsest);
     if (moon) {
-        m_craters = series(2.2, finest / 8, 9, 0.45, coarsest);
+        m_craters = series(2.2, finest / 8, 9 * std::min(mountainFrequency / 25, 1.0), 0.45, coarsest);
         for (Layer& layer : m_craters)
             layer.amplitude = layer.amplitude / (1 + 1.2 * layer.amplitude) * (0.4 + 0.6 * rough);
     } else {
@@ -134,7 +139,7 @@ void Terrain::raiseContinents(Block& block) const
     }
     // Ranges follow the lines where a second field is 0.
     forEachOctave(m_ranges, warped, block.finest, m_noise, sumInto(fault));
-    const double width = options.preset == PlanetPreset::Toy ? 0.55 : 0.2;
+    const double width = std::clamp(2.5 / mountainFrequency, 0.2, 0.55);
     for (std::size_t at = 0; at < blockSize; ++at) {
         const double land = inland[at] - 0.07;
         block.rugged[at] = ease(width, 0, std::abs(fault[at])) * ease(-0.05, 0.22, land) *

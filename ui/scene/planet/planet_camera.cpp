@@ -90,7 +90,7 @@ glm::dvec3 sunDirection(const PlanetSettings& settings, double clock)
 void movePlanetCamera(const Gesture& gesture, PlanetSettings& settings, const Terrain& terrain, const FrameInput& input)
 {
     const glm::dvec2 heights = gesture.movement / double(input.size.y);
-    settings.flyDown = false;
+    settings.flyDown = settings.sunFollows = false;
     if (gesture.kind == Gesture::Kind::Turn || gesture.kind == Gesture::Kind::Pan) {
         // Looking level, the ground under the cursor is further off than the altitude.
         const double reach = std::max(settings.camera.z, lowestAltitude(terrain)) /
@@ -116,6 +116,7 @@ void movePlanetCamera(const Gesture& gesture, PlanetSettings& settings, const Te
 void Tour::advance(PlanetSettings& settings, const ScenicSpot& spot, double clock, double seconds)
 {
     constexpr double length = 30;
+    settings.sunFollows = false;
     m_seconds = std::clamp(m_seconds + seconds, 0.0, length);
     const double climbed = glm::smoothstep(0.0, 4.0, m_seconds);
     const double crossed = glm::smoothstep(m_start.z > settings.radius ? 0.0 : 2.5, 6.5, m_seconds);
@@ -140,6 +141,8 @@ void Tour::advance(PlanetSettings& settings, const ScenicSpot& spot, double cloc
 
 std::string describeLength(double metres)
 {
+    if (metres < 1)
+        return fmt::format("{:.2g} m", metres);
     if (metres >= 1e5)
         return groupDigits(std::round(metres / 1e3)) + " km";
     return metres >= 1e3 ? fmt::format("{:.1f} km", metres / 1e3)

@@ -157,9 +157,9 @@ void PlanetScene::describe(const PlanetSettings& settings, std::span<const Place
             fmt::format("Uniform: {0}×{0} a face, {1} triangles", world.uniform[0].patch->tile.resolution, triangles);
         return;
     }
+    const double inForce = settings.pixelError * m_governor.factor() * world.tree->relaxation();
     const bool capped = world.tree->relaxation() > 1;
-    const std::string error =
-        fmt::format("{:.2g} px", settings.pixelError * m_governor.factor() * world.tree->relaxation());
+    const std::string error = fmt::format("{:.{}g} px", inForce, std::max(2, int(std::log10(inForce + 0.5)) + 1));
     statistics.rows.push_back({"Error in force", settings.freeze ? "frozen" : error});
     statistics.rows.push_back(
         {"Cache", fmt::format("{} of {} MiB", world.tree->bytes() >> 20, Quadtree::Options().byteCap >> 20)});

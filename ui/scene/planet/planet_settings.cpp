@@ -189,6 +189,7 @@ void PlanetSettings::fitAltitude()
 void PlanetSettings::takeCamera(const Settings& from)
 {
     Settings::takeCamera(from);
+    sunFollows = static_cast<const PlanetSettings&>(from).sunFollows;
     m_fittedRadius = static_cast<const PlanetSettings&>(from).radius;
     fitAltitude();
 }
@@ -207,8 +208,11 @@ void PlanetSettings::follow(std::string_view changed)
     fitAltitude();
     if (changed == "resolution")
         adaptive = false;
+    if (table().find(changed)->group == "Terrain" || changed == "texture")
+        freeze = false;
+    sunFollows = sunFollows && changed != "sun";
     if (changed == "camera" || changed == "heading") {
-        sun = sunLighting(*this);
+        sun = sunFollows ? sunLighting(*this) : sun;
         flyDown = false;
     }
 }

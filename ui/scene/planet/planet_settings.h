@@ -43,6 +43,8 @@ public:
     /// The latitude and longitude beneath it, at time 0.
     glm::dvec2 sun{0};
     bool flyDown = false;
+    /// Setting the camera moves the sun to light it, until the sun is set or the mouse has taken over.
+    bool sunFollows = true;
 
 protected:
     void follow(std::string_view changed) override;
