@@ -40,8 +40,6 @@ function(tessera_add_tests)
     endforeach()
 endfunction()
 
-
-
 tessera_add_tests(
     cli/awkward_inputs
     cli/limits

@@ -68,6 +68,7 @@ private slots:
         driver.drop({path});
         QVERIFY(driver.settle());
         VERIFY_CONTAINS(driver.control<QPushButton>("texture")->text(), "Missing");
+        VERIFY_CONTAINS(driver.control<QPushButton>("texture")->toolTip(), "gone.png");
         driver.click("texture-clear");
         QVERIFY(driver.window.isWindowModified());
         driver.press(Qt::Key_Q);

@@ -20,7 +20,7 @@ inline QColor toQt(const Color& color, int alpha = 255)
 /// For tooltips, which would otherwise take a user's text for markup.
 inline QString plainToolTip(const QString& text)
 {
-    return "<qt>" + text.toHtmlEscaped() + "</qt>";
+    return "<qt>" + text.toHtmlEscaped().replace('\n', "<br>") + "</qt>";
 }
 
 } // namespace tessera::ui

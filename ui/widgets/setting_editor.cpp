@@ -83,6 +83,11 @@ SettingEditor makeTextEditor(const Setting& setting, const EditorSink& sink)
             }};
 }
 
+QString helpFor(const Setting& setting)
+{
+    return toQt(setting.help + " (--" + setting.name + ")");
+}
+
 SettingEditor makeFileEditor(const Setting& setting, const EditorSink& sink)
 {
     auto* choose = new QPushButton(icon(setting.kind == SettingKind::Image ? "image" : "open"), {});
@@ -100,7 +105,12 @@ SettingEditor makeFileEditor(const Setting& setting, const EditorSink& sink)
                                      : !paths.empty()     ? QFileInfo(toQt(paths[0])).fileName()
                                      : setting.repeatable ? QObject::tr("Add…")
                                                           : QObject::tr("Choose…");
-                choose->setText(choose->fontMetrics().elidedText(name, Qt::ElideMiddle, 105).replace("&", "&&"));
+                const Qt::TextElideMode cut = missing ? Qt::ElideRight : Qt::ElideMiddle;
+                choose->setText(choose->fontMetrics().elidedText(name, cut, 105).replace("&", "&&"));
+                QString fullNames = missing ? "\n" + QObject::tr("Missing: %1").arg(toQt(*missing)) : QString();
+                for (const std::string& path : paths)
+                    fullNames += "\n" + toQt(path);
+                choose->setToolTip(plainToolTip(helpFor(setting) + fullNames));
                 clear->setEnabled(missing || !paths.empty());
             }};
 }
@@ -111,7 +121,7 @@ void describeControl(QWidget* control, const Setting& setting, const QString& na
 {
     control->setObjectName(toQt(setting.name) + nameSuffix);
     control->setAccessibleName(toQt(setting.label) + QString(nameSuffix).replace('-', ' '));
-    control->setToolTip(plainToolTip(toQt(setting.help + " (--" + setting.name + ")")));
+    control->setToolTip(plainToolTip(helpFor(setting)));
 }
 
 QAbstractButton* makeClearButton(const Setting& setting, const QString& help)
