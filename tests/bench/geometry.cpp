@@ -90,7 +90,7 @@ void enterGeometry()
 void enterScaling()
 {
     const auto scaled = [](const std::string& name, const Work& usual, const Work& tenfold) {
-        enter({"scaling of " + name, "itself at ten times the size", 0, usual, tenfold, nullptr, 3});
+        enter({"scaling of " + name, "itself at ten times the size", 0, usual, tenfold, nullptr});
     };
     const auto sphere = [](int frequency) {
         return keeping([=] { return makeSphere({SphereBase::Icosahedron, SphereMethod::OnePass, frequency}, job()); });

@@ -1,9 +1,11 @@
 #include "bench/contest.h"
 
 #include "bench/subjects.h"
+#include <array>
 #include <fmt/format.h>
 #include <fstream>
 #include <malloc.h>
+#include <tessera/planet.h>
 #include <tessera/sphere.h>
 #include <tessera/subdivide.h>
 
@@ -22,7 +24,12 @@ double statusFigure(const std::string& name)
     return 1024 * kibibytes;
 }
 
-void reportPeak(const char* name, double target, const std::function<Mesh()>& make)
+struct Footprint {
+    double peak;
+    double result;
+};
+
+Footprint measureFootprint(const std::function<Mesh()>& make)
 {
     malloc_trim(0);
     std::ofstream("/proc/self/clear_refs") << "5"; // resets the peak
@@ -33,23 +40,43 @@ void reportPeak(const char* name, double target, const std::function<Mesh()>& ma
                         std::span(mesh.influences).size_bytes();
     for (const Attribute& attribute : mesh.attributes)
         bytes += std::span(attribute.values).size_bytes();
-    const double ratio = peak / double(bytes);
-    fmt::print("| {} | {:.0f} | {:.0f} | {:.2f} | {}{} |\n", name, peak / 1e6, double(bytes) / 1e6, ratio, target,
-               ratio > target ? ", missed" : "");
+    return {peak, double(bytes)};
+}
+
+/// `make` is told whether to do the job at ten times its usual size.
+void reportPeak(const char* name, double target, const std::function<Mesh(bool)>& make)
+{
+    const Footprint usual = measureFootprint([&] { return make(false); });
+    const Footprint tenfold = measureFootprint([&] { return make(true); });
+    const double ratio = usual.peak / usual.result;
+    fmt::print("| {} | {:.0f} | {:.0f} | {:.2f} | {:.2f} | {}{} |\n", name, usual.peak / 1e6, usual.result / 1e6, ratio,
+               tenfold.peak / tenfold.result, target > 0 ? fmt::format("{}", target) : "",
+               target > 0 && ratio > target ? ", missed" : "");
 }
 
 } // namespace
 
 void reportMemory()
 {
-    fmt::print("\n| Work | Peak beyond idle, MB | Result, MB | Ratio | At most |\n|---|---|---|---|---|\n");
-    const Mesh ball = plainBall(64);
-    const Mesh figure = skinnedFigure(82'000).shapes[0].primitives[0].mesh;
-    reportPeak("icosphere, level 9", 1.2,
-               [] { return makeSphere({.base = SphereBase::Icosahedron, .frequency = 512}); });
-    reportPeak("linear, positions", 1.6, [&] { return subdivide(ball, {Scheme::Linear, 3}); });
-    reportPeak("loop, positions", 1.6, [&] { return subdivide(ball, {Scheme::Loop, 3}); });
-    reportPeak("linear, skinned with seams", 1.6, [&] { return subdivide(figure, {Scheme::Linear, 3}); });
+    fmt::print("\n| Work | Peak beyond idle, MB | Result, MB | Ratio | At ten times the size | At most |\n"
+               "|---|---|---|---|---|---|\n");
+    const auto figure = [](double triangles) { return skinnedFigure(triangles).shapes[0].primitives[0].mesh; };
+    const std::array balls{plainBall(64), plainBall(202)};
+    const std::array figures{figure(82'000), figure(820'000)};
+    const Mesh coarse = figure(2000);
+    reportPeak("icosphere, level 9", 1.2, [](bool tenfold) {
+        return tenfold ? makeSphere({SphereBase::Icosahedron, SphereMethod::OnePass, 1619})
+                       : makeSphere({.base = SphereBase::Icosahedron, .frequency = 512});
+    });
+    reportPeak("linear, positions", 1.6, [&](bool tenfold) { return subdivide(balls[tenfold], {Scheme::Linear, 3}); });
+    reportPeak("loop, positions", 1.6, [&](bool tenfold) { return subdivide(balls[tenfold], {Scheme::Loop, 3}); });
+    reportPeak("linear, skinned with seams", 1.6, [&](bool tenfold) {
+        return subdivide(figures[tenfold], {Scheme::Linear, 3});
+    });
+    reportPeak("curved", 0, [&](bool tenfold) { return subdivide(balls[tenfold], {Scheme::Curved, 3}); });
+    reportPeak("max-edge", 0,
+               [&](bool tenfold) { return subdivide(coarse, {.maxEdge = 0.006 / std::sqrt(tenfold ? 10 : 1)}); });
+    reportPeak("uniform planet", 0, [](bool tenfold) { return makePlanet({}, tenfold ? 1619 : 512).mesh; });
 }
 
 } // namespace tessera::bench
