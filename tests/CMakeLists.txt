@@ -60,6 +60,7 @@ tessera_add_tests(
     layers
     render/comparison
     render/field
+    render/filtering
     render/image_file
     render/mesh
     render/planet

@@ -1,4 +1,5 @@
 #include "color.glsl"
+#include "filtering.glsl"
 #include "wires.glsl"
 
 in Surface {
@@ -33,28 +34,28 @@ vec4 texel()
     vec3 direction = vertex.local * decalFrame;
     float sine = max(length(direction.xy), 1e-12);
     vec2 uv = 0.5 + vec2(1.0, -1.0) * direction.xy / sine * atan(sine, direction.z) / decalSpan;
-    return texture(image, uv) * decalCoverage(uv, fwidth(uv));
+    return filtered(image, uv) * decalCoverage(uv, fwidth(uv));
 }
 #elif defined(MORPHING)
 vec4 texel()
 {
     vec3 direction = vertex.local;
     vec2 uv = vec2(0.5 + atan(direction.x, direction.z) / (2.0 * pi), atan(length(direction.xz), direction.y) / pi);
-    // U jumps on the date line, which would pick the coarsest mipmap. `turned` jumps on the opposite meridian.
-    float turned = fract(uv.x + 0.5) - 0.5;
-    vec4 plain = texture(image, uv);
-    return mix(plain, texture(image, vec2(turned, uv.y)), float(abs(turned) < 0.25));
+    // U jumps by a whole turn on the date line, which would pick the coarsest mipmap.
+    vec4 steps = vec4(dFdx(uv), dFdy(uv));
+    steps.xz -= round(steps.xz);
+    return filtered(image, uv, steps.xy, steps.zw);
 }
 #elif defined(DECAL)
 // With antialiasing, uv is extrapolated beyond a small triangle, and near the antipode could land in the picture.
 vec4 texel()
 {
-    return texture(image, vertex.uv) * decalCoverage(vertex.coveredUv, fwidth(vertex.uv));
+    return filtered(image, vertex.uv) * decalCoverage(vertex.coveredUv, fwidth(vertex.uv));
 }
 #else
 vec4 texel()
 {
-    return texture(image, vertex.uv);
+    return filtered(image, vertex.uv);
 }
 #endif
 

@@ -59,10 +59,6 @@ GlTexture makeTexture(const Image& original, std::vector<std::string>& notices)
                  image->pixels.data());
     glGenerateMipmap(GL_TEXTURE_2D);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
-    if (epoxy_has_gl_extension("GL_EXT_texture_filter_anisotropic")) {
-        glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAX_ANISOTROPY_EXT,
-                        std::min(16, glInteger(GL_MAX_TEXTURE_MAX_ANISOTROPY_EXT)));
-    }
     requireNoGlError("the texture");
     return texture;
 }

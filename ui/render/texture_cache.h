@@ -10,7 +10,7 @@ namespace tessera::ui {
 
 class TextureCache {
 public:
-    /// Binds the image to unit 0, with mipmaps and anisotropic filtering.
+    /// Binds the image to unit 0, with mipmaps, to be read through filtering.glsl.
     /// One that is too large for the GPU is scaled down, with a line in `notices`.
     void bind(const ImageRef& image, GLint wrapU, GLint wrapV, std::vector<std::string>& notices);
     void dropOrphans() { m_textures.dropOrphans(); }
