@@ -54,6 +54,8 @@ if(TESSERA_BUILD_APP)
     find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets OpenGLWidgets)
     add_subdirectory(ui)
     add_subdirectory(app)
+    # Their files are short and their templates are not, so batches compile several times faster.
+    set_target_properties(tessera tessera_widgets tessera_document tessera_scene PROPERTIES UNITY_BUILD ON)
     if(TESSERA_BUILD_TESTS)
         enable_testing()
         add_subdirectory(tests)

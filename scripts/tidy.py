@@ -22,7 +22,9 @@ def flags_by_file() -> dict[Path, list[str]]:
         words = shlex.split(entry["command"])
         kept = [word for word in words if word.startswith(("-I", "-D", "-std=", "-fPIC"))]
         kept += [f"-isystem{path}" for word, path in zip(words, words[1:]) if word == "-isystem"]
-        flags[Path(entry["file"]).resolve()] = kept
+        file = Path(entry["file"])
+        batch = re.findall(r'#include "(.+)"', file.read_text()) if file.parent.name == "Unity" else []
+        flags |= {Path(source).resolve(): kept for source in batch or [file]}
     return flags
 
 

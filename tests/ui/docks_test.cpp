@@ -65,6 +65,7 @@ private slots:
     {
         QFETCH(std::size_t, scene);
         WindowDriver driver;
+        driver.window.resize(1024, 640);
         ui::Document& document = driver.window.document();
         document.setSceneIndex(scene);
         for (const ui::Setting& setting : document.settings().table()) {

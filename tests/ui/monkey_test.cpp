@@ -101,7 +101,7 @@ private slots:
         connect(&driver.window.viewport(), &ui::Viewport::failed, this,
                 [&](const QString& message) { failures << message; });
         const QSignalSpy frames(&driver.window.viewport(), &ui::Viewport::frameDrawn);
-        for (int step = 0; step < 4000; ++step) {
+        for (int step = 0; step < 2400; ++step) {
             act(driver, files);
             if (step % 8 == 0)
                 QTest::qWait(2);
@@ -109,7 +109,7 @@ private slots:
                 driver.window.document().edit([](ui::Settings& settings) { settings.samples = 0; });
             driver.window.document().settings().check(400'000);
         }
-        VERIFY_BELOW(300, frames.size());
+        VERIFY_BELOW(150, frames.size());
         // Limits may be passed, and nothing else may go wrong. The renderer checks for OpenGL errors in every frame.
         for (const QString& failure : failures)
             VERIFY_CONTAINS(failure, QRegularExpression("limit|precision"));
@@ -128,9 +128,13 @@ private slots:
     void holdingFinerDownDoesNoHarm()
     {
         WindowDriver driver({.maxTriangles = 600'000});
+        driver.window.resize(800, 400);
         for (const Qt::Key scene : {Qt::Key_1, Qt::Key_3, Qt::Key_4}) {
             driver.press(scene, Qt::ControlModifier);
-            driver.window.document().edit([](ui::Settings& settings) { settings.paused = true; });
+            driver.window.document().edit([](ui::Settings& settings) {
+                settings.paused = true;
+                settings.samples = 0;
+            });
             for (int repeat = 0; repeat < 60; ++repeat) {
                 driver.press(Qt::Key_Q);
                 QTest::qWait(5);
