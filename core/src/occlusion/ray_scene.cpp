@@ -31,7 +31,9 @@ struct RayScene::Handles {
 RayScene::RayScene(std::span<const glm::vec3> positions, std::span<const glm::uvec3> triangles, const JobControl& job)
     : m_handles(std::make_unique<Handles>())
 {
-    m_handles->device.reset(rtcNewDevice(("threads=" + std::to_string(job.threads)).c_str()));
+    // On processors that slow down for 512-bit instructions Embree avoids them, but a packet fills them and gains more.
+    const std::string configuration = "frequency_level=simd512,threads=" + std::to_string(job.threads);
+    m_handles->device.reset(rtcNewDevice(configuration.c_str()));
     m_handles->requireNoError();
     m_handles->scene.reset(rtcNewScene(m_handles->device.get()));
     RTCScene scene = m_handles->scene.get();
