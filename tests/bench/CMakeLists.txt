@@ -1,5 +1,4 @@
 find_package(benchmark REQUIRED)
-set(CMAKE_AUTOMOC OFF)
 
 # The peers are compiled here, with the same flags as the library, and not with the tests' lighter ones.
 add_executable(bench_ratios

@@ -74,6 +74,8 @@ private slots:
             auto start = ui::sceneTypes()[scene].makeSettings();
             start->paused = true;
             start->samples = 0;
+            if (ui::sceneTypes()[scene].name == "planet")
+                start->pixelError = 16; // settles quickly
             for (const ui::Setting& toggle : start->table()) {
                 if (setting.enabled && !setting.enabled(*start) && toggle.kind == SettingKind::Toggle &&
                     toggle.group == setting.group)
