@@ -95,6 +95,8 @@ void enterScaling()
     const auto sphere = [](int frequency) {
         return keeping([=] { return makeSphere({SphereBase::Icosahedron, SphereMethod::OnePass, frequency}, job()); });
     };
+    scaled("only writing bytes", keeping([] { return writeBytes(126'000'000); }),
+           keeping([] { return writeBytes(1'260'000'000); }));
     scaled("one-pass icosphere", sphere(512), sphere(1619));
     const auto usual = std::make_shared<const Mesh>(plainBall(64));
     const auto tenfold = std::make_shared<const Mesh>(plainBall(202));
