@@ -218,9 +218,10 @@ Buffer<glm::vec3> LoopRules::refine(Buffer<glm::vec3> values, std::size_t freque
         Buffer<glm::vec3> refined(lattice(2 * n).vertexCount());
         const Step step{lattice(n), lattice(2 * n), values.data(), refined.data(), RowBeside::innerRowsOf(lattice(n))};
         const JobControl part = 2 * n == frequency ? job : unreported(job);
-        moveVertices(step);
+        // The old vertices sum in a fixed order, so they are one task, done beside the edges.
         parallelForEach(
-            m_isInner.size(), stage(part, 0, 0.3), [&](std::size_t edge) { splitEdge(step, edge); }, 1 + 16384 / n);
+            1 + m_isInner.size(), stage(part, 0, 0.3),
+            [&](std::size_t task) { task == 0 ? moveVertices(step) : splitEdge(step, task - 1); }, 1 + 8192 / n);
         parallelFor(n > 1 ? m_surface.triangles.size() : 0, 1 + 32768 / (n * n), stage(part, 0.3, 1),
                     [&](std::size_t begin, std::size_t end) {
                         Buffer<glm::vec3> points(Lattice::rowStart(n, n + 1));
