@@ -6,6 +6,9 @@
 #include <QApplication>
 #include <QStandardPaths>
 
+// QTRY_VERIFY gives up after 5 s, which would make a test depend on the machine's speed.
+#define VERIFY_EVENTUALLY(condition) QTRY_VERIFY_WITH_TIMEOUT(condition, 120'000)
+
 namespace tessera::test {
 
 /// The real window, used through key and mouse events.

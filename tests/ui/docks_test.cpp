@@ -163,9 +163,9 @@ private slots:
     void statisticsFollowTheScene()
     {
         WindowDriver driver;
-        QTRY_VERIFY(driver.control("statistics")->accessibleDescription().contains("Triangles: 512"));
+        VERIFY_EVENTUALLY(driver.control("statistics")->accessibleDescription().contains("Triangles: 512"));
         driver.press(Qt::Key_2, Qt::ControlModifier);
-        QTRY_VERIFY(driver.control("statistics")->accessibleDescription().contains("Triangles saved: 2,"));
+        VERIFY_EVENTUALLY(driver.control("statistics")->accessibleDescription().contains("Triangles saved: 2,"));
     }
 
     void docksFitWithoutScrolling()
@@ -176,8 +176,8 @@ private slots:
             driver.window.document().setSceneIndex(scene);
             QVERIFY(driver.settle());
             for (const QScrollArea* area : driver.window.findChildren<QScrollArea*>()) {
-                QTRY_VERIFY2(!area->isVisible() || area->verticalScrollBar()->maximum() == 0,
-                             qPrintable(area->parent()->objectName()));
+                QTRY_VERIFY2_WITH_TIMEOUT(!area->isVisible() || area->verticalScrollBar()->maximum() == 0,
+                                          qPrintable(area->parent()->objectName()), 120'000);
                 QVERIFY(!area->isVisible() || area->widget()->width() <= area->width());
             }
         }

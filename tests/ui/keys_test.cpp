@@ -118,14 +118,14 @@ private slots:
         QTest::qWait(400);
         QCOMPARE(frames.count(), 0);
         driver.press(Qt::Key_P);
-        QTRY_VERIFY(frames.count() > 3);
+        VERIFY_EVENTUALLY(frames.count() > 3);
     }
 
     void changingSpeedCausesNoJump()
     {
         WindowDriver driver;
         driver.press(Qt::Key_P);
-        QTRY_VERIFY(driver.window.stage().clock() > 0.2);
+        VERIFY_EVENTUALLY(driver.window.stage().clock() > 0.2);
         driver.press(Qt::Key_P);
         QVERIFY(driver.settle());
         const QImage before = driver.window.viewport().screenshot();

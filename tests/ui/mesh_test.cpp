@@ -74,7 +74,7 @@ private slots:
         driver.window.document().edit([](ui::Settings& settings) { settings.set("ao-rays", 1e6); });
         QVERIFY(driver.settle());
         driver.click("ao", 0.05);
-        QTRY_VERIFY(driver.window.stage().progress().has_value());
+        VERIFY_EVENTUALLY(driver.window.stage().progress().has_value());
         driver.press(Qt::Key_Escape);
         QVERIFY(driver.settle());
         QCOMPARE(driver.value("ao"), "false");
@@ -91,7 +91,7 @@ private slots:
         driver.press(Qt::Key_E);
         QVERIFY(driver.settle());
         VERIFY_BELOW(before + 1, driver.window.viewport().statistics().triangles);
-        QTRY_VERIFY(driver.flash().startsWith("Adaptive: edges up to"));
+        VERIFY_EVENTUALLY(driver.flash().startsWith("Adaptive: edges up to"));
     }
 };
 

@@ -121,7 +121,7 @@ private slots:
             settings.set("ao", true);
             settings.set("ao-rays", 1e6);
         });
-        QTRY_VERIFY_WITH_TIMEOUT(driver.window.stage().progress().has_value(), 60'000);
+        VERIFY_EVENTUALLY(driver.window.stage().progress().has_value());
         QVERIFY(driver.window.close());
     }
 

@@ -31,7 +31,7 @@ private slots:
         driver.drag(Qt::RightButton, {}, {0, -100});
         VERIFY_BELOW(-80, driver.value("pitch").toDouble());
         driver.press(Qt::Key_F);
-        QTRY_VERIFY(driver.value("pitch").toDouble() < -85);
+        VERIFY_EVENTUALLY(driver.value("pitch").toDouble() < -85);
         driver.press(Qt::Key_Home);
         QCOMPARE(driver.value("fly-down"), "false");
 
@@ -80,7 +80,7 @@ private slots:
             QVERIFY(driver.settle());
             const QJsonObject report = m_sandbox.run("planet --json -o command.glb " + flags).json();
             driver.press(Qt::Key_E, Qt::ControlModifier);
-            QTRY_VERIFY(QApplication::activeModalWidget());
+            VERIFY_EVENTUALLY(QApplication::activeModalWidget());
             VERIFY_CONTAINS(QApplication::activeModalWidget()->windowTitle(),
                             QLocale(QLocale::English).toString(report["triangles"].toInt()) + " triangles");
             const QString name = flags == adaptive ? "near.glb" : "whole.glb";
