@@ -101,7 +101,7 @@ bool WindowDriver::settle()
             return window.viewport().isSettled() && !window.files().loading().progress() &&
                    !window.files().saving().progress();
         },
-        120'000);
+        longestWaitMs);
     QCoreApplication::processEvents();
     return settled;
 }

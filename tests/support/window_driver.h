@@ -6,10 +6,12 @@
 #include <QApplication>
 #include <QStandardPaths>
 
-// QTRY_VERIFY gives up after 5 s, which would make a test depend on the machine's speed.
-#define VERIFY_EVENTUALLY(condition) QTRY_VERIFY_WITH_TIMEOUT(condition, 120'000)
+#define VERIFY_EVENTUALLY(condition) QTRY_VERIFY_WITH_TIMEOUT(condition, tessera::test::longestWaitMs)
 
 namespace tessera::test {
+
+/// Qt's own waits give up after 5 s, which would make a test depend on the machine's speed.
+constexpr int longestWaitMs = 120'000;
 
 /// The real window, used through key and mouse events.
 class WindowDriver {

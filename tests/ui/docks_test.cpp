@@ -177,7 +177,7 @@ private slots:
             QVERIFY(driver.settle());
             for (const QScrollArea* area : driver.window.findChildren<QScrollArea*>()) {
                 QTRY_VERIFY2_WITH_TIMEOUT(!area->isVisible() || area->verticalScrollBar()->maximum() == 0,
-                                          qPrintable(area->parent()->objectName()), 120'000);
+                                          qPrintable(area->parent()->objectName()), longestWaitMs);
                 QVERIFY(!area->isVisible() || area->widget()->width() <= area->width());
             }
         }
