@@ -1,4 +1,5 @@
 #include "command.h"
+
 #include "frame/frame.h"
 
 #include <charconv>
@@ -38,7 +39,7 @@ std::optional<Arguments> parseCommand(Usage usage, const Words& words)
     return Arguments::parse(usage, words);
 }
 
-ui::Workplace limitsFrom(const Arguments& arguments)
+ui::JobContext limitsFrom(const Arguments& arguments)
 {
     return {.threads = int(arguments.get<double>("threads")),
             .maxTriangles = std::uint64_t(arguments.get("max-triangles", double(defaultMaxTriangles)))};

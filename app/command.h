@@ -2,7 +2,6 @@
 
 #include "arguments.h"
 #include "report.h"
-
 #include "scene/job.h"
 
 namespace tessera::app {
@@ -26,7 +25,7 @@ Words::iterator firstOperand(Words& words);
 std::optional<Arguments> parseCommand(Usage usage, const Words& words);
 
 /// The threads and the triangle limit that were asked for, with no executor.
-ui::Workplace limitsFrom(const Arguments& arguments);
+ui::JobContext limitsFrom(const Arguments& arguments);
 
 /// Reads --size. Throws OptionError, or LimitError past the largest picture.
 glm::ivec2 sizeFrom(const Arguments& arguments);

@@ -1,11 +1,10 @@
-#include "command.h"
-#include "terminal.h"
-
 #include "base/limits.h"
+#include "command.h"
 #include "formats/output.h"
 #include "mesh/summary.h"
 #include "skin/pose.h"
 #include "subdivide/forecast.h"
+#include "terminal.h"
 
 namespace tessera::app {
 
@@ -23,7 +22,7 @@ bool runInfo(const Words& words, Report& report)
         return false;
     if (arguments->files().empty())
         throw OptionError("tessera info needs a model. Usage: tessera info FILE");
-    const ui::Workplace limits = limitsFrom(*arguments);
+    const ui::JobContext limits = limitsFrom(*arguments);
     TerminalJob job(limits.threads, arguments->has("quiet"));
     const ReadResult read = report.timed("read", [&] {
         return readModel(arguments->files()[0], {.maxTriangles = limits.maxTriangles}, job.phase("Reading"));

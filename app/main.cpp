@@ -1,5 +1,4 @@
 #include "command.h"
-
 #include "document/failure.h"
 
 #include <fmt/format.h>

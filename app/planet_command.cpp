@@ -1,10 +1,11 @@
 #include "command.h"
-
 #include "mesh_output.h"
 #include "scene/planet/planet_model.h"
 #include "scene_flags.h"
-#include <fmt/format.h>
+
 #include <tessera/error.h>
+
+#include <fmt/format.h>
 
 namespace tessera::app {
 

@@ -1,14 +1,11 @@
-#include "scene_flags.h"
-
+#include "base/files.h"
 #include "document/annotation_painter.h"
 #include "document/scene_context.h"
 #include "render/headless_context.h"
 #include "render/renderer.h"
-
-#include "base/files.h"
+#include "scene_flags.h"
 
 #include <QGuiApplication>
-
 #include <fmt/format.h>
 
 namespace tessera::app {
@@ -90,9 +87,9 @@ bool runRender(const Words& allWords, Report& report)
     AtomicFile file(output);
 
     ui::InlineExecutor executor;
-    ui::Workplace workplace = limitsFrom(*arguments);
-    workplace.executor = &executor;
-    const auto scene = type.makeScene(ui::makeSceneContext(workplace));
+    ui::JobContext jobContext = limitsFrom(*arguments);
+    jobContext.executor = &executor;
+    const auto scene = type.makeScene(ui::makeSceneContext(jobContext));
     const ui::HeadlessContext context;
     ui::Renderer renderer;
     const auto settledFrame = [&] {

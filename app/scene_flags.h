@@ -1,7 +1,6 @@
 #pragma once
 
 #include "command.h"
-
 #include "document/model_file.h"
 #include "document/scene_file.h"
 #include "scene/scene.h"

@@ -1,9 +1,8 @@
-#include "mesh_output.h"
-#include "scene_flags.h"
-
 #include "document/scene_context.h"
+#include "mesh_output.h"
 #include "scene/sphere/sphere_model.h"
 #include "scene/sphere/sphere_settings.h"
+#include "scene_flags.h"
 
 #include <fmt/format.h>
 
@@ -38,7 +37,7 @@ bool runSphere(const Words& words, Report& report)
     ui::SphereFinish finish{.shininess = settings.shininess, .texture = settings.texture};
     if (settings.texture || arguments->has("color") || arguments->has("shininess"))
         finish.color = settings.color;
-    const ui::Workplace limits = limitsFrom(*arguments);
+    const ui::JobContext limits = limitsFrom(*arguments);
     SphereOptions options;
     const Model model = report.timed("compute", [&] {
         options = settings.request(limits.maxTriangles).resolve(output.job.phase("Measuring"));

@@ -1,10 +1,8 @@
-#include "mesh_output.h"
-#include "scene_flags.h"
-
 #include "document/model_file.h"
-#include "scene/mesh/mesh_settings.h"
-
 #include "formats/output.h"
+#include "mesh_output.h"
+#include "scene/mesh/mesh_settings.h"
+#include "scene_flags.h"
 #include "skin/pose.h"
 
 namespace tessera::app {

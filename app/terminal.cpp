@@ -3,10 +3,9 @@
 #include "terminal.h"
 
 #include <fmt/format.h>
+#include <unistd.h>
 
 #include <csignal>
-
-#include <unistd.h>
 
 namespace tessera::app {
 namespace {

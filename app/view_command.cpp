@@ -1,7 +1,6 @@
+#include "document/qt_types.h"
 #include "scene_flags.h"
 #include "terminal.h"
-
-#include "document/qt_types.h"
 #include "widgets/main_window.h"
 
 #include <QApplication>
@@ -125,8 +124,8 @@ bool runView(const Words& allWords, Report& report)
             }
         }
         window.document().reset(std::move(opening));
-        window.stage().setClock(arguments->has("time") ? arguments->get<double>("time") * settings->speed
-                                                       : chosen->saved.clock);
+        window.runner().setClock(arguments->has("time") ? arguments->get<double>("time") * settings->speed
+                                                        : chosen->saved.clock);
     });
     return true;
 }

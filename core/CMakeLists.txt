@@ -8,12 +8,12 @@ add_library(tessera_core STATIC
     src/base/memory.cpp
     src/base/parallel.cpp
     src/lod/level_choice.cpp
-    src/lod/sphere_ladder.cpp
+    src/lod/sphere_lod_chain.cpp
     src/mesh/edges.cpp
     src/mesh/mesh.cpp
     src/mesh/normals.cpp
     src/mesh/polygon.cpp
-    src/mesh/spaces.cpp
+    src/mesh/mesh_groups.cpp
     src/mesh/summary.cpp
     src/mesh/vertices.cpp
     src/mesh/weld.cpp
@@ -27,10 +27,10 @@ add_library(tessera_core STATIC
     src/planet/quadtree.cpp
     src/planet/scenic_spot.cpp
     src/planet/skyline.cpp
-    src/planet/survey.cpp
+    src/planet/tile_samples.cpp
     src/planet/terrain.cpp
     src/planet/tile.cpp
-    src/planet/viewer.cpp
+    src/planet/camera.cpp
     src/skin/influences.cpp
     src/skin/limit_influences.cpp
     src/skin/pose.cpp
@@ -39,16 +39,16 @@ add_library(tessera_core STATIC
     src/sphere/equirectangular.cpp
     src/sphere/face_pattern.cpp
     src/sphere/lat_long_sphere.cpp
-    src/sphere/lattice_sphere.cpp
+    src/sphere/geodesic_sphere.cpp
     src/sphere/polyhedron.cpp
     src/sphere/quality.cpp
     src/sphere/sphere.cpp
     src/subdivide/bisection.cpp
-    src/subdivide/blender.cpp
+    src/subdivide/vertex_interpolator.cpp
     src/subdivide/borders.cpp
     src/subdivide/curved.cpp
     src/subdivide/forecast.cpp
-    src/subdivide/lattice.cpp
+    src/subdivide/tessellation_grid.cpp
     src/subdivide/loop.cpp
     src/subdivide/loop_rules.cpp
     src/subdivide/subdivide.cpp

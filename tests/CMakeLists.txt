@@ -11,7 +11,7 @@ add_library(tessera_test_support STATIC
     support/peer_reader.cpp
     support/peer_subdivider.cpp
     support/random_mesh.cpp
-    support/studio.cpp
+    support/offscreen_scene.cpp
     support/window_driver.cpp)
 target_include_directories(tessera_test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(tessera_test_support PUBLIC tessera_widgets Qt6::Test hwy::hwy PRIVATE assimp::assimp ${OPENSUBDIV_LIBRARY})

@@ -25,7 +25,7 @@ uniform vec3 sun;
 uniform float shininess;
 uniform float depthScale;
 
-// Picture 0 or 1 of a patch's texture; see Patch::texels.
+// Picture 0 or 1 of a patch's texture; see TerrainPatch::texels.
 vec4 painted(sampler2D pictures, float side, vec2 uv, float picture)
 {
     return textureLod(pictures, (uv * (side - 1.0) + vec2(0.5, 0.5 + picture * side)) / vec2(side, 2.0 * side), 0.0);

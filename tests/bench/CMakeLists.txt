@@ -3,7 +3,7 @@ find_package(benchmark REQUIRED)
 # The peers are compiled here, with the same flags as the library, and not with the tests' lighter ones.
 add_executable(bench_ratios
     ../support/peer_subdivider.cpp
-    ../support/studio.cpp
+    ../support/offscreen_scene.cpp
     drawing.cpp
     geometry.cpp
     main.cpp

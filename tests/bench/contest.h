@@ -1,9 +1,10 @@
 #pragma once
 
+#include <tessera/job.h>
+
 #include <functional>
 #include <memory>
 #include <string>
-#include <tessera/job.h>
 
 namespace tessera::bench {
 

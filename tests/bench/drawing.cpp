@@ -1,25 +1,27 @@
 #include "bench/contest.h"
-
 #include "bench/subjects.h"
 #include "planet/tile.h"
-#include "support/studio.h"
-#include <deque>
-#include <fmt/format.h>
+#include "support/offscreen_scene.h"
+
 #include <tessera/sphere.h>
 #include <tessera/subdivide.h>
+
+#include <fmt/format.h>
+
+#include <deque>
 
 namespace tessera::bench {
 namespace {
 
-using test::Studio;
+using test::OffscreenScene;
 
 /// A whole frame: the scene's update, drawing and reading the picture back.
 Work drawing(const char* scene, const QString& flags)
 {
-    const auto studio = std::make_shared<Studio>(scene, "samples=0 " + flags, glm::ivec2(1280, 720));
-    return keeping([studio] {
-        studio->input.clock += 1.0 / 60;
-        return studio->picture();
+    const auto offscreen = std::make_shared<OffscreenScene>(scene, "samples=0 " + flags, glm::ivec2(1280, 720));
+    return keeping([offscreen] {
+        offscreen->input.clock += 1.0 / 60;
+        return offscreen->picture();
     });
 }
 
@@ -56,14 +58,15 @@ Buffer<Triangle> rowByRow(std::span<const Triangle> triangles)
 
 Work drawingSphere(bool inRows)
 {
-    const auto studio = std::make_shared<Studio>("sphere", "samples=0 level=8 textured=false", glm::ivec2(1280, 720));
-    ui::Frame frame = studio->frame();
+    const auto offscreen =
+        std::make_shared<OffscreenScene>("sphere", "samples=0 level=8 textured=false", glm::ivec2(1280, 720));
+    ui::Frame frame = offscreen->frame();
     auto& item = std::get<ui::SurfaceItem>(frame.views[0].items[0]);
     Mesh mesh = *item.mesh;
     if (inRows)
         mesh.triangles = rowByRow<glm::uvec3>(mesh.triangles);
     item.mesh = std::make_shared<const Mesh>(std::move(mesh));
-    return keeping([studio, frame] { return studio->draw(frame); });
+    return keeping([offscreen, frame] { return offscreen->draw(frame); });
 }
 
 } // namespace

@@ -1,12 +1,13 @@
-#include "bench/contest.h"
-
 #include "base/parallel.h"
+#include "bench/contest.h"
 #include "bench/subjects.h"
 #include "mesh/attribute_view.h"
 #include "support/peer_subdivider.h"
-#include <cstring>
+
 #include <tessera/planet.h>
 #include <tessera/sphere.h>
+
+#include <cstring>
 #include <unordered_map>
 
 namespace tessera::bench {

@@ -1,8 +1,9 @@
 #include "bench/contest.h"
 
 #include <benchmark/benchmark.h>
-#include <chrono>
 #include <fmt/format.h>
+
+#include <chrono>
 #include <list>
 #include <map>
 

@@ -1,13 +1,15 @@
 #include "bench/contest.h"
-
 #include "bench/subjects.h"
-#include <array>
-#include <fmt/format.h>
-#include <fstream>
-#include <malloc.h>
+
 #include <tessera/planet.h>
 #include <tessera/sphere.h>
 #include <tessera/subdivide.h>
+
+#include <fmt/format.h>
+#include <malloc.h>
+
+#include <array>
+#include <fstream>
 
 namespace tessera::bench {
 namespace {

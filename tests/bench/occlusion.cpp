@@ -1,8 +1,8 @@
 #include "bench/contest.h"
-
 #include "bench/subjects.h"
 #include "mesh/attribute_view.h"
 #include "occlusion/open_fractions.h"
+
 #include <numbers>
 
 #if TESSERA_EMBREE >= 4

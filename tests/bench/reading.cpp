@@ -1,12 +1,13 @@
 #include "bench/contest.h"
-
 #include "bench/subjects.h"
 #include "mesh/vertices.h"
+
+#include <tessera/formats.h>
+#include <tessera/subdivide.h>
+
 #include <QTemporaryDir>
 #include <assimp/Importer.hpp>
 #include <assimp/scene.h>
-#include <tessera/formats.h>
-#include <tessera/subdivide.h>
 
 namespace tessera::bench {
 

@@ -2,6 +2,7 @@
 
 #include "mesh/normals.h"
 #include "scene/mesh/loaded_model.h"
+
 #include <tessera/sphere.h>
 #include <tessera/subdivide.h>
 

@@ -1,7 +1,8 @@
 #include "bench/contest.h"
-
 #include "planet/assembly.h"
+
 #include <glm/gtc/noise.hpp>
+
 #include <numeric>
 
 namespace tessera::bench {

@@ -6,9 +6,10 @@
 #include "support/mesh_checks.h"
 #include "support/random_mesh.h"
 
+#include <tessera/formats.h>
+
 #include <QJsonArray>
 #include <QTest>
-#include <tessera/formats.h>
 
 using namespace tessera;
 using namespace tessera::test;

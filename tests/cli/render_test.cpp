@@ -1,6 +1,6 @@
 #include "support/check.h"
 #include "support/command_line.h"
-#include "support/studio.h"
+#include "support/offscreen_scene.h"
 
 #include <QJsonArray>
 
@@ -17,11 +17,11 @@ private slots:
         const Outcome outcome = sandbox.run(
             "render sphere é.png --size 320x320 --level 4 --decal-at -10,20 --background #102030 -o Out.PNG");
         QCOMPARE(outcome.err, "");
-        Studio studio("sphere");
-        studio.setTexture(quadrantImage(60, 40)).set("level=4 decal-at=-10,20 background=#102030");
+        OffscreenScene offscreen("sphere");
+        offscreen.setTexture(quadrantImage(60, 40)).set("level=4 decal-at=-10,20 background=#102030");
         const QImage picture(sandbox.path("Out.PNG"));
         QCOMPARE(picture.pixel(0, 0), qRgb(0x10, 0x20, 0x30));
-        QCOMPARE(differingPixels(picture, studio.picture(), 0), 0);
+        QCOMPARE(differingPixels(picture, offscreen.picture(), 0), 0);
         QVERIFY(!picture.hasAlphaChannel());
     }
 

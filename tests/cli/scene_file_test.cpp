@@ -1,7 +1,7 @@
 #include "document/scene_file.h"
 #include "support/check.h"
 #include "support/command_line.h"
-#include "support/studio.h"
+#include "support/offscreen_scene.h"
 
 #include <QJsonDocument>
 #include <QTest>

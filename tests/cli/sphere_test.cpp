@@ -1,8 +1,8 @@
 #include "support/check.h"
 #include "support/command_line.h"
 #include "support/mesh_checks.h"
+#include "support/offscreen_scene.h"
 #include "support/peer_reader.h"
-#include "support/studio.h"
 
 #include <tessera/formats.h>
 

@@ -5,9 +5,10 @@
 #include "support/peer_reader.h"
 #include "support/random_mesh.h"
 
+#include <tessera/formats.h>
+
 #include <QJsonArray>
 #include <QTest>
-#include <tessera/formats.h>
 
 using namespace tessera;
 using namespace tessera::test;

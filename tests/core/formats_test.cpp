@@ -5,12 +5,14 @@
 #include "support/command_line.h"
 #include "support/random_mesh.h"
 
+#include <tessera/error.h>
+#include <tessera/subdivide.h>
+
 #include <QJsonDocument>
 #include <QTest>
 #include <glm/gtc/matrix_transform.hpp>
+
 #include <random>
-#include <tessera/error.h>
-#include <tessera/subdivide.h>
 
 using namespace tessera;
 using namespace tessera::test;

@@ -1,9 +1,8 @@
+#include "lod/level_choice.h"
+#include "lod/sphere_lod_chain.h"
 #include "support/check.h"
 #include "support/constructions.h"
 #include "support/mesh_checks.h"
-
-#include "lod/level_choice.h"
-#include "lod/sphere_ladder.h"
 
 #include <random>
 
@@ -12,12 +11,11 @@ using namespace tessera::test;
 
 namespace {
 
-Mesh morphed(const SphereRung& rung, double morph)
+Mesh morphed(const SphereLod& lod, double morph)
 {
-    Mesh mesh = rung.mesh;
+    Mesh mesh = lod.mesh;
     for (std::size_t vertex = 0; vertex < mesh.positions.size(); ++vertex)
-        mesh.positions[vertex] =
-            glm::mix(glm::vec3(rung.coarsePositions[vertex]), mesh.positions[vertex], float(morph));
+        mesh.positions[vertex] = glm::mix(glm::vec3(lod.coarsePositions[vertex]), mesh.positions[vertex], float(morph));
     return mesh;
 }
 
@@ -83,15 +81,15 @@ private slots:
         QFETCH(SphereOptions, options);
         for (const SphereFit fit : {SphereFit::Inscribed, SphereFit::Balanced}) {
             options.fit = fit;
-            const SphereLadder ladder = makeSphereLadder(options, 4);
+            const SphereLodChain chain = makeSphereLodChain(options, 4);
             for (std::size_t level = 1; level <= 4; ++level)
-                VERIFY_NEAR(areaAndVolume(morphed(*ladder.rungs[level], 0)),
-                            areaAndVolume(ladder.rungs[level - 1]->mesh), 1e-5);
+                VERIFY_NEAR(areaAndVolume(morphed(*chain.levels[level], 0)),
+                            areaAndVolume(chain.levels[level - 1]->mesh), 1e-5);
             for (int step = 0; step < 60; ++step) {
-                const double allowed = ladder.errors.back() * std::pow(1.1, step);
-                const LevelChoice choice = chooseLevel(ladder.errors, allowed, -1);
+                const double allowed = chain.errors.back() * std::pow(1.1, step);
+                const LevelChoice choice = chooseLevel(chain.errors, allowed, -1);
                 VERIFY_BELOW(choice.error, allowed);
-                VERIFY_BELOW(errorOf(morphed(*ladder.rungs[choice.level], choice.morph)), allowed + 1e-6);
+                VERIFY_BELOW(errorOf(morphed(*chain.levels[choice.level], choice.morph)), allowed + 1e-6);
             }
         }
     }

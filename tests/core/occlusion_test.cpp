@@ -2,11 +2,12 @@
 #include "support/check.h"
 #include "support/random_mesh.h"
 
-#include <QTest>
 #include <tessera/error.h>
 #include <tessera/occlusion.h>
 #include <tessera/sphere.h>
 #include <tessera/subdivide.h>
+
+#include <QTest>
 
 using namespace tessera;
 using namespace tessera::test;

@@ -4,9 +4,10 @@
 #include "support/check.h"
 #include "support/mesh_checks.h"
 
+#include <tessera/error.h>
+
 #include <QTest>
 #include <hwy/targets.h>
-#include <tessera/error.h>
 
 using namespace tessera;
 using namespace tessera::planet;

@@ -73,13 +73,13 @@ std::ptrdiff_t eulerIfClosed(const Leaves& leaves)
 
 bool isBalanced(const Leaves& leaves)
 {
-    std::set<Tile> tiles;
+    std::set<TerrainTile> tiles;
     for (const PlacedPatch& leaf : leaves)
         tiles.insert(leaf.patch->tile);
     // Where a leaf has a coarser neighbour, that is one level up.
     return std::ranges::all_of(leaves, [&](const PlacedPatch& leaf) {
         for (int edge = 0; edge < 4; ++edge) {
-            const Tile next = leaf.patch->tile.neighbour(edge);
+            const TerrainTile next = leaf.patch->tile.neighbour(edge);
             if (tiles.contains({next.face, next.resolution / 2, next.x / 2, next.y / 2}) !=
                 bool(leaf.stitch >> edge & 1))
                 return false;
@@ -108,14 +108,14 @@ double distanceToPatch(const PlacedPatch& leaf, const glm::dvec2& grid, const gl
 }
 
 /// The most that a new leaf's vertices lie off its parent as that was drawn a frame ago, in pixels.
-double largestPop(const Leaves& before, const Leaves& after, const Viewer& viewer, double unit)
+double largestPop(const Leaves& before, const Leaves& after, const PlanetCamera& viewer, double unit)
 {
-    std::map<Tile, const PlacedPatch*> old;
+    std::map<TerrainTile, const PlacedPatch*> old;
     for (const PlacedPatch& leaf : before)
         old[leaf.patch->tile] = &leaf;
     double largest = 0;
     for (const PlacedPatch& leaf : after) {
-        const Tile& tile = leaf.patch->tile;
+        const TerrainTile& tile = leaf.patch->tile;
         const auto parent = old.find({tile.face, tile.resolution / 2, tile.x / 2, tile.y / 2});
 
         for (int vertex = 70; parent != old.end() && vertex < 1000; vertex += 101) {
@@ -137,12 +137,12 @@ class QuadtreeTest : public QObject {
     std::shared_ptr<const Terrain> m_earth = std::make_shared<const Terrain>(PlanetOptions());
     ShuffledExecutor m_executor;
 
-    [[nodiscard]] Viewer viewerOver(const glm::dvec3& camera, int pixels) const
+    [[nodiscard]] PlanetCamera viewerOver(const glm::dvec3& camera, int pixels) const
     {
-        return viewerAt(*m_earth, {camera.x, camera.y, camera.z, 45, pixels});
+        return cameraAt(*m_earth, {camera.x, camera.y, camera.z, 45, pixels});
     }
 
-    bool step(Quadtree& tree, const Viewer& viewer)
+    bool step(Quadtree& tree, const PlanetCamera& viewer)
     {
         m_executor.runSome();
         return tree.update(viewer, 0.37F, [&](std::function<void()> task) { m_executor.post(std::move(task)); });
@@ -152,9 +152,11 @@ private slots:
     void neighboursWrapOverEveryEdgeOfTheCube()
     {
         for (int index = 0; index < 6 * 16 * 4; ++index) {
-            const Tile tile{index / 64, 4 * patchCells, index / 4 % 4, index / 16 % 4};
-            const Tile next = tile.neighbour(index % 4);
-            const auto centre = [](const Tile& t) { return onCube(t.face, double(t.x) - 1.5, double(t.y) - 1.5, 2.0); };
+            const TerrainTile tile{index / 64, 4 * patchCells, index / 4 % 4, index / 16 % 4};
+            const TerrainTile next = tile.neighbour(index % 4);
+            const auto centre = [](const TerrainTile& t) {
+                return onCube(t.face, double(t.x) - 1.5, double(t.y) - 1.5, 2.0);
+            };
             VERIFY_NEAR(glm::distance(centre(tile), centre(next)), next.face == tile.face ? 1 : std::sqrt(0.5), 1e-12);
             QVERIFY(next.neighbour(0) == tile || next.neighbour(1) == tile || next.neighbour(2) == tile ||
                     next.neighbour(3) == tile);
@@ -171,7 +173,7 @@ private slots:
         int deepest = 0;
         int morphing = 0;
         for (int frame = 0; frame <= 300; ++frame) {
-            const Viewer viewer = viewerOver(flightOver(place, frame / 300.0, 6371e3, 2), 200);
+            const PlanetCamera viewer = viewerOver(flightOver(place, frame / 300.0, 6371e3, 2), 200);
             step(tree, viewer);
             const Leaves leaves = tree.leaves();
             QCOMPARE(eulerIfClosed(leaves), 2);
@@ -208,12 +210,12 @@ private slots:
         std::mt19937 engine(3);
         glm::dvec2 worst(0);
         for (const double altitude : {1e7, 1e4, 2.0}) {
-            const Viewer viewer = viewerOver({place, altitude}, 240);
+            const PlanetCamera viewer = viewerOver({place, altitude}, 240);
             tree.settle(viewer, {});
             const std::uint64_t changes = tree.changes();
             QVERIFY(step(tree, viewer) && step(tree, viewer) && tree.changes() == changes);
             for (const PlacedPatch& leaf : tree.leaves()) {
-                const Tile& tile = leaf.patch->tile;
+                const TerrainTile& tile = leaf.patch->tile;
                 std::vector<glm::dvec2> grids(64);
                 std::vector<glm::dvec3> directions;
                 for (glm::dvec2& grid : grids) {
@@ -244,7 +246,7 @@ private slots:
     {
         constexpr std::size_t cap = 12 << 20;
         Quadtree tree(m_earth, {cap, 1});
-        Viewer viewer;
+        PlanetCamera viewer;
         for (int frame = 0; frame < 450; ++frame) {
             viewer = viewerOver(flightOver({20, frame / 100 * 70}, frame % 100 / 100.0, 6371e3, 300), 400);
             step(tree, viewer);

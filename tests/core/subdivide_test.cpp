@@ -6,9 +6,10 @@
 #include "support/peer_subdivider.h"
 #include "support/random_mesh.h"
 
-#include <QTest>
 #include <tessera/error.h>
 #include <tessera/sphere.h>
+
+#include <QTest>
 
 using namespace tessera;
 using namespace tessera::test;

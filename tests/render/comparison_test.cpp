@@ -1,5 +1,5 @@
 #include "support/check.h"
-#include "support/studio.h"
+#include "support/offscreen_scene.h"
 
 using namespace tessera;
 using namespace tessera::test;
@@ -28,24 +28,24 @@ class ComparisonTest : public QObject {
 private slots:
     void distanceIsLeastAtVerticesAndMostInTheMiddleFace()
     {
-        Studio studio("sphere", "color-by=error level=2");
-        VERIFY_BELOW(heatAt(studio.picture(), 160, 160), 0.05);
-        VERIFY_BELOW(0.95, heatAt(studio.set("orbit=45,35.26").picture(), 160, 160));
-        VERIFY_NEAR(std::stod(studio.frame().annotations.legend->entries.back().label),
+        OffscreenScene offscreen("sphere", "color-by=error level=2");
+        VERIFY_BELOW(heatAt(offscreen.picture(), 160, 160), 0.05);
+        VERIFY_BELOW(0.95, heatAt(offscreen.set("orbit=45,35.26").picture(), 160, 160));
+        VERIFY_NEAR(std::stod(offscreen.frame().annotations.legend->entries.back().label),
                     measureSphere({.frequency = 4}).maxError, 1e-4);
     }
 
     void areaIsLeastAtTheCornersAndMostInTheMiddle()
     {
-        Studio studio("sphere", "color-by=area method=one-pass level=3");
-        VERIFY_BELOW(heatAt(studio.picture(), 163, 163), 0.03);
-        VERIFY_BELOW(0.97, heatAt(studio.set("orbit=45,35.26").picture(), 160, 160));
+        OffscreenScene offscreen("sphere", "color-by=area method=one-pass level=3");
+        VERIFY_BELOW(heatAt(offscreen.picture(), 163, 163), 0.03);
+        VERIFY_BELOW(0.97, heatAt(offscreen.set("orbit=45,35.26").picture(), 160, 160));
     }
 
     void stretchMatchesTheClosedForms()
     {
         const auto stretch = [](const QString& flags) {
-            return 1 + 2 * heatAt(Studio("sphere", "color-by=stretch level=6 " + flags).picture(), 160, 160);
+            return 1 + 2 * heatAt(OffscreenScene("sphere", "color-by=stretch level=6 " + flags).picture(), 160, 160);
         };
         const double angle = glm::radians(100.0);
         VERIFY_NEAR(stretch("mapping=decal"), 1.0, 0.05);
@@ -55,10 +55,10 @@ private slots:
 
     void wireOverlayDarkensEdgesOnAnyShading()
     {
-        for (const char* look : {"shading=flat", "shading=smooth", "color-by=area"}) {
-            Studio studio("sphere", QString("level=1 textured=false ") + look);
-            const QImage plain = studio.picture();
-            const QImage wired = studio.set("wire-overlay=true").picture();
+        for (const char* style : {"shading=flat", "shading=smooth", "color-by=area"}) {
+            OffscreenScene offscreen("sphere", QString("level=1 textured=false ") + style);
+            const QImage plain = offscreen.picture();
+            const QImage wired = offscreen.set("wire-overlay=true").picture();
             VERIFY_BELOW(20, qBlue(plain.pixel(160, 130)) - qBlue(wired.pixel(160, 130)));
             QCOMPARE(wired.pixel(180, 140), plain.pixel(180, 140));
         }
@@ -66,8 +66,8 @@ private slots:
 
     void compareShowsTwoSpheresOnOneCameraAndAllOnThePlot()
     {
-        Studio studio("sphere", "compare=true orbit=30,20", {640, 400});
-        const ui::Frame frame = studio.frame();
+        OffscreenScene offscreen("sphere", "compare=true orbit=30,20", {640, 400});
+        const ui::Frame frame = offscreen.frame();
         QCOMPARE(frame.statistics.triangles, (8U + 20U) * 64);
         QCOMPARE(frame.views[0].camera.view, frame.views[1].camera.view);
         const auto& series = frame.annotations.plot->series;
@@ -75,17 +75,17 @@ private slots:
         QCOMPARE(series[0].figure + " " + series[1].label, "4.84 Icosahedron, great-circle");
         QCOMPARE(std::ranges::count_if(series, [](const auto& line) { return line.marked.has_value(); }), 2);
 
-        const QImage twins = studio.set("compare-base=octahedron compare-method=recursive").picture();
+        const QImage twins = offscreen.set("compare-base=octahedron compare-method=recursive").picture();
         VERIFY_BELOW(differingPixels(twins.copy(0, 0, 320, 400), twins.copy(320, 0, 320, 400), 8), 20);
     }
 
     void fieldTakesAnyConstruction()
     {
-        QCOMPARE(Studio("field", "count=1 adaptive=false level=2 base=cube method=great-circle")
+        QCOMPARE(OffscreenScene("field", "count=1 adaptive=false level=2 base=cube method=great-circle")
                      .frame()
                      .statistics.triangles,
                  192U);
-        QCOMPARE(Studio("field", "count=1 adaptive=false level=2 base=uv").frame().statistics.triangles, 224U);
+        QCOMPARE(OffscreenScene("field", "count=1 adaptive=false level=2 base=uv").frame().statistics.triangles, 224U);
     }
 };
 

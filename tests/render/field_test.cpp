@@ -1,8 +1,7 @@
-#include "support/check.h"
-#include "support/studio.h"
-
 #include "lod/level_choice.h"
 #include "scene/field/field_layout.h"
+#include "support/check.h"
+#include "support/offscreen_scene.h"
 
 #include <set>
 
@@ -21,11 +20,11 @@ double momentOf(int step)
 
 double trianglesOverACycle(const QString& flags)
 {
-    Studio studio("field", flags, screen);
+    OffscreenScene offscreen("field", flags, screen);
     double sum = 0;
     for (int step = 0; step < steps; ++step) {
-        studio.input.clock = momentOf(step);
-        sum += double(studio.frame().statistics.triangles);
+        offscreen.input.clock = momentOf(step);
+        sum += double(offscreen.frame().statistics.triangles);
     }
     return sum / steps;
 }
@@ -59,11 +58,11 @@ class FieldTest : public QObject {
 private slots:
     void everySphereHasTheLowestLevelWithinTheError()
     {
-        Studio studio("field", {}, screen);
+        OffscreenScene offscreen("field", {}, screen);
         for (int step = 0; step < steps; ++step) {
-            studio.input.clock = momentOf(step);
+            offscreen.input.clock = momentOf(step);
             std::set<int> levels;
-            const auto spheres = studio.frame().statistics.spheres;
+            const auto spheres = offscreen.frame().statistics.spheres;
             QCOMPARE(spheres.size(), 20U);
             for (const ui::SphereReport& sphere : spheres) {
                 const auto pixelsAt = [&](int level) {
@@ -80,10 +79,10 @@ private slots:
 
     void halfAreNearAndHalfFarAtEveryInstant()
     {
-        Studio studio("field", {}, screen);
+        OffscreenScene offscreen("field", {}, screen);
         for (int step = 0; step < steps; ++step) {
-            studio.input.clock = momentOf(step);
-            const auto spheres = studio.frame().statistics.spheres;
+            offscreen.input.clock = momentOf(step);
+            const auto spheres = offscreen.frame().statistics.spheres;
             const auto [smallest, largest] = std::ranges::minmax(spheres, {}, &ui::SphereReport::radiusPixels);
             VERIFY_BELOW(8, largest.radiusPixels / smallest.radiusPixels);
             const double middle = std::sqrt(largest.radiusPixels * smallest.radiusPixels);
@@ -108,8 +107,8 @@ private slots:
 
     void variationZeroKeepsTheLevelNeededAtTheNearest()
     {
-        Studio following("field", {}, screen);
-        Studio fixed("field", "variation=0", screen);
+        OffscreenScene following("field", {}, screen);
+        OffscreenScene fixed("field", "variation=0", screen);
         const auto first = fixed.frame().statistics.spheres;
         std::vector<int> highest(20);
         for (int step = 0; step < steps; ++step) {
@@ -125,8 +124,8 @@ private slots:
 
     void looksLikeTheHighestLevel()
     {
-        Studio adaptive("field", "samples=0", screen);
-        Studio highest("field", "samples=0 adaptive=false", screen);
+        OffscreenScene adaptive("field", "samples=0", screen);
+        OffscreenScene highest("field", "samples=0 adaptive=false", screen);
         int worst = 0;
         for (const double moment : {0.0, 1.3, 3.1, 5.9, 8.2, 12.4}) {
             adaptive.input.clock = highest.input.clock = moment;
@@ -148,32 +147,32 @@ private slots:
 
     void nothingPopsWhenTheLevelChanges()
     {
-        for (const char* look : {"shading=flat", "shading=wireframe", "textured=true mapping=equirectangular"}) {
-            Studio studio("field", QString("count=1 orbit=10,20 ") + look);
+        for (const char* style : {"shading=flat", "shading=wireframe", "textured=true mapping=equirectangular"}) {
+            OffscreenScene offscreen("field", QString("count=1 orbit=10,20 ") + style);
             const double threshold =
-                measureSphere({.frequency = 2}).maxError * studio.frame().statistics.spheres[0].radiusPixels;
-            studio.set(QString("pixel-error=%1").arg(threshold * 1.5)).frame();
-            const QImage before = studio.set(QString("pixel-error=%1").arg(threshold * 1.001)).picture();
-            QCOMPARE(studio.frame().statistics.triangles, 32U);
-            const QImage after = studio.set(QString("pixel-error=%1").arg(threshold * 0.999)).picture();
-            QCOMPARE(studio.frame().statistics.triangles, 128U);
+                measureSphere({.frequency = 2}).maxError * offscreen.frame().statistics.spheres[0].radiusPixels;
+            offscreen.set(QString("pixel-error=%1").arg(threshold * 1.5)).frame();
+            const QImage before = offscreen.set(QString("pixel-error=%1").arg(threshold * 1.001)).picture();
+            QCOMPARE(offscreen.frame().statistics.triangles, 32U);
+            const QImage after = offscreen.set(QString("pixel-error=%1").arg(threshold * 0.999)).picture();
+            QCOMPARE(offscreen.frame().statistics.triangles, 128U);
             VERIFY_BELOW(differingPixels(before, after, 40), 150); // unfaded edges would change thousands
         }
     }
 
     void cullsWhatIsOutOfView()
     {
-        Studio studio("field", "count=2000 adaptive=false level=0");
-        const auto drawn = studio.frame().statistics.triangles;
+        OffscreenScene offscreen("field", "count=2000 adaptive=false level=0");
+        const auto drawn = offscreen.frame().statistics.triangles;
         QVERIFY(drawn > 8 * 500 && drawn < 8 * 1800);
-        QVERIFY(studio.frame().statistics.spheres.empty());
-        QCOMPARE(studio.set("pan=900,0").frame().statistics.triangles, 0U);
+        QVERIFY(offscreen.frame().statistics.spheres.empty());
+        QCOMPARE(offscreen.set("pan=900,0").frame().statistics.triangles, 0U);
     }
 
     void buildsHighLevelsOnceTheyAreNeeded()
     {
-        Studio studio("field", "count=1 level=10 pixel-error=0.01", {4000, 4000});
-        const ui::SphereReport sphere = studio.frame().statistics.spheres[0];
+        OffscreenScene offscreen("field", "count=1 level=10 pixel-error=0.01", {4000, 4000});
+        const ui::SphereReport sphere = offscreen.frame().statistics.spheres[0];
         QCOMPARE(sphere.level, 9);
         VERIFY_BELOW(sphere.errorPixels, 0.01);
     }

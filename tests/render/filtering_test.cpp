@@ -1,6 +1,6 @@
 #include "document/image_file.h"
 #include "support/check.h"
-#include "support/studio.h"
+#include "support/offscreen_scene.h"
 
 #include <QTest>
 
@@ -27,13 +27,13 @@ QImage stripesThrough(const glm::mat2& texels)
             square.attributes[1].values.push_back(value);
     }
 
-    Studio studio("sphere", "samples=0 level=0", {64, 64});
-    ui::Frame frame = studio.frame();
+    OffscreenScene offscreen("sphere", "samples=0 level=0", {64, 64});
+    ui::Frame frame = offscreen.frame();
     frame.views[0].camera = {.fov = 90};
     frame.views[0].items = {ui::SurfaceItem{
         .mesh = std::make_shared<const Mesh>(square),
-        .look = {.shininess = 1e4F, .texture = std::make_shared<const ui::Image>(ui::toImage(stripes))}}};
-    return studio.draw(frame);
+        .style = {.shininess = 1e4F, .texture = std::make_shared<const ui::Image>(ui::toImage(stripes))}}};
+    return offscreen.draw(frame);
 }
 
 /// Along a line that the highlight misses.

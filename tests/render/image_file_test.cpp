@@ -1,8 +1,7 @@
+#include "document/image_file.h"
 #include "support/check.h"
 #include "support/command_line.h"
-#include "support/studio.h"
-
-#include "document/image_file.h"
+#include "support/offscreen_scene.h"
 
 #include <QBuffer>
 

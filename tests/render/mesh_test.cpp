@@ -1,8 +1,8 @@
 #include "mesh/summary.h"
 #include "scene/mesh/mesh_settings.h"
 #include "support/check.h"
+#include "support/offscreen_scene.h"
 #include "support/random_mesh.h"
-#include "support/studio.h"
 
 #include <QTest>
 
@@ -11,12 +11,12 @@ using namespace tessera::test;
 
 namespace {
 
-Studio showing(Model model, const QString& flags)
+OffscreenScene showing(Model model, const QString& flags)
 {
-    Studio studio("mesh");
-    studio.settings->set("model", std::make_shared<const ui::LoadedModel>(std::move(model)));
-    studio.set(flags);
-    return studio;
+    OffscreenScene offscreen("mesh");
+    offscreen.settings->set("model", std::make_shared<const ui::LoadedModel>(std::move(model)));
+    offscreen.set(flags);
+    return offscreen;
 }
 
 int pixelsOf(const QImage& picture, QRgb color)
@@ -41,17 +41,17 @@ private slots:
             for (Influence& influence : primitive.mesh.influences)
                 influence.bone += influence.weight > 0 ? 4090 : 0;
         }
-        Studio studio = showing(model, "level=2 scheme=curved max-influences=6 samples=0");
-        const QImage atRest = studio.picture();
-        studio.input.clock = 0.8;
-        ui::Frame frame = studio.frame();
-        const QImage onGpu = studio.draw(frame);
+        OffscreenScene offscreen = showing(model, "level=2 scheme=curved max-influences=6 samples=0");
+        const QImage atRest = offscreen.picture();
+        offscreen.input.clock = 0.8;
+        ui::Frame frame = offscreen.frame();
+        const QImage onGpu = offscreen.draw(frame);
         for (ui::Item& item : frame.views[0].items) {
             auto& skinned = std::get<ui::SkinnedItem>(item);
             skinned.mesh =
                 std::make_shared<const Mesh>(deformed(*skinned.mesh, *std::exchange(skinned.deformation, nullptr)));
         }
-        VERIFY_BELOW(differingPixels(onGpu, studio.draw(frame), 2), 20);
+        VERIFY_BELOW(differingPixels(onGpu, offscreen.draw(frame), 2), 20);
         VERIFY_BELOW(5000, differingPixels(onGpu, atRest, 10));
     }
 
@@ -73,20 +73,20 @@ private slots:
     {
         const QRgb open = 0xffd23c;
         QCOMPARE(pixelsOf(showing(randomModel(6), "open-edges=true textured=false").picture(), open), 0);
-        Studio holed = showing(randomModel(1), "open-edges=true textured=false");
+        OffscreenScene holed = showing(randomModel(1), "open-edges=true textured=false");
         VERIFY_BELOW(50, pixelsOf(holed.picture(), open));
         QCOMPARE(holed.frame().annotations.legend->entries[1].label, "2 non-manifold");
-        VERIFY_BELOW(100, pixelsOf(Studio("mesh", "skeleton=true").picture(), 0x35d6c0));
-        const QImage head = Studio("mesh", "bone=head orbit=0,0").picture();
+        VERIFY_BELOW(100, pixelsOf(OffscreenScene("mesh", "skeleton=true").picture(), 0x35d6c0));
+        const QImage head = OffscreenScene("mesh", "bone=head orbit=0,0").picture();
         VERIFY_BELOW(qRed(head.pixel(160, 170)) + 100, qRed(head.pixel(160, 70)));
     }
 
     void armpitDarkensAsTheArmComesDown()
     {
-        Studio studio("mesh", "level=2 scheme=curved ao-clip=true ao-rays=32 fps=2 color-by=occlusion");
+        OffscreenScene offscreen("mesh", "level=2 scheme=curved ao-clip=true ao-rays=32 fps=2 color-by=occlusion");
         const auto darkness = [&](double seconds) {
-            studio.input.clock = seconds;
-            const auto item = std::get<ui::SkinnedItem>(studio.frame().views[0].items[0]);
+            offscreen.input.clock = seconds;
+            const auto item = std::get<ui::SkinnedItem>(offscreen.frame().views[0].items[0]);
             const std::size_t count = item.mesh->positions.size();
             double sum = 0;
             for (std::size_t vertex = 0; vertex < count; ++vertex) {
@@ -96,13 +96,13 @@ private slots:
             return sum;
         };
         VERIFY_BELOW(1.5 * darkness(1), darkness(0));
-        const QImage shadowed = studio.picture();
-        VERIFY_BELOW(500, differingPixels(shadowed, studio.set("ao-distance=0.001").picture(), 30));
+        const QImage shadowed = offscreen.picture();
+        VERIFY_BELOW(500, differingPixels(shadowed, offscreen.set("ao-distance=0.001").picture(), 30));
     }
 
     void dockForecastsSizeAndLimits()
     {
-        const ui::Frame frame = Studio("mesh", "level=4 target=goldsrc").frame();
+        const ui::Frame frame = OffscreenScene("mesh", "level=4 target=goldsrc").frame();
         QCOMPARE(frame.statistics.rows[1].value,
                  QLocale(QLocale::English).toString(qulonglong(frame.statistics.vertices)).toStdString());
         VERIFY_CONTAINS(frame.statistics.cautions.at(0).c_str(), "GoldSrc");

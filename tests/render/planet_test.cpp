@@ -1,10 +1,10 @@
 #include "document/scene_context.h"
 #include "planet/globe.h"
-#include "scene/planet/governor.h"
 #include "scene/planet/planet_camera.h"
+#include "scene/planet/quality_governor.h"
 #include "support/check.h"
 #include "support/flights.h"
-#include "support/studio.h"
+#include "support/offscreen_scene.h"
 
 using namespace tessera;
 using namespace tessera::test;
@@ -46,31 +46,31 @@ private slots:
         QFETCH(glm::dvec2, place);
         ShuffledExecutor executor;
         // No sea, so that every spot is rough.
-        Studio studio("planet", m_bare + "sea-level=-1 relief=0.004 pixel-error=5", {240, 160});
-        studio.scene = ui::sceneTypes()[ui::sceneIndexOf("planet")].makeScene(ui::makeSceneContext({&executor}));
-        studio.input.lastMilliseconds = 90;
-        auto& settings = static_cast<ui::PlanetSettings&>(*studio.settings);
+        OffscreenScene offscreen("planet", m_bare + "sea-level=-1 relief=0.004 pixel-error=5", {240, 160});
+        offscreen.scene = ui::sceneTypes()[ui::sceneIndexOf("planet")].makeScene(ui::makeSceneContext({&executor}));
+        offscreen.input.lastMilliseconds = 90;
+        auto& settings = static_cast<ui::PlanetSettings&>(*offscreen.settings);
         int unstitchedHoles = 0;
         for (int step = 12; step < 125; ++step) {
             settings.set("camera", flightOver(place, step / 150.0, settings.radius, 2));
             settings.heading = 7.0 * step;
             settings.pitch = -10 - glm::degrees(std::acos(settings.radius / (settings.radius + settings.camera.z)));
             executor.runSome();
-            ui::Frame frame = studio.scene->update(settings, studio.input);
+            ui::Frame frame = offscreen.scene->update(settings, offscreen.input);
             if (frame.views.empty())
                 continue;
             frame.views[0].items.pop_back(); // the stars
-            const QImage culled = studio.draw(frame);
+            const QImage culled = offscreen.draw(frame);
             QCOMPARE(holesIn(culled), 0);
             if (step % 4 > 0)
                 continue;
             for (planet::PlacedPatch& placed : terrainOf(frame).patches)
                 placed = {placed.patch, placed.parent, 0, placed.morph, glm::vec4(1)};
-            unstitchedHoles += holesIn(studio.draw(frame));
+            unstitchedHoles += holesIn(offscreen.draw(frame));
             settings.freeze = true;
-            frame = studio.scene->update(settings, {.size = studio.input.size, .culls = false});
+            frame = offscreen.scene->update(settings, {.size = offscreen.input.size, .culls = false});
             frame.views[0].items.pop_back();
-            QCOMPARE(differingPixels(culled, studio.draw(frame), 0), 0);
+            QCOMPARE(differingPixels(culled, offscreen.draw(frame), 0), 0);
             settings.freeze = false;
         }
         VERIFY_BELOW(1, unstitchedHoles);
@@ -79,8 +79,8 @@ private slots:
     void millimetreStepsMatchADoubleProjection()
     {
         // Every pixel must show the triangle that doubles put under it, unless it is within 0.1 px of an edge.
-        Studio studio("planet", m_bare + "camera=24.1,-12.3,2 pitch=-50 heading=30", {480, 480});
-        ui::Frame frame = studio.frame();
+        OffscreenScene offscreen("planet", m_bare + "camera=24.1,-12.3,2 pitch=-50 heading=30", {480, 480});
+        ui::Frame frame = offscreen.frame();
         ui::TerrainItem& terrain = terrainOf(frame);
         const glm::dmat3 view = frame.views[0].camera.view;
         const auto seenAt = [&](const planet::PlacedPatch& placed, int vertex) {
@@ -96,7 +96,7 @@ private slots:
         int checked = 0;
         for (int step = 0; step < 12; ++step) {
             terrain.light.eye += glm::dvec3(0.001, 0, 0) * view;
-            const QImage picture = studio.draw(frame);
+            const QImage picture = offscreen.draw(frame);
             for (int vertex = 0; vertex < 8; ++vertex) {
                 const glm::dvec2 from = seenAt(terrain.patches[0], vertex);
                 const glm::dvec2 to = seenAt(terrain.patches[0], vertex + 1);
@@ -116,61 +116,61 @@ private slots:
 
     void depthHoldsOutToTheHorizonInAnyOrder()
     {
-        Studio studio("planet", "fly-down=true samples=0 pixel-error=3", {320, 200});
-        studio.frame();
-        studio.scene->advance(*studio.settings, 0, 30);
-        studio.input.culls = false;
-        ui::Frame frame = studio.frame();
-        const QImage picture = studio.draw(frame);
+        OffscreenScene offscreen("planet", "fly-down=true samples=0 pixel-error=3", {320, 200});
+        offscreen.frame();
+        offscreen.scene->advance(*offscreen.settings, 0, 30);
+        offscreen.input.culls = false;
+        ui::Frame frame = offscreen.frame();
+        const QImage picture = offscreen.draw(frame);
         std::ranges::reverse(terrainOf(frame).patches);
-        QCOMPARE(differingPixels(studio.draw(frame), picture, 0), 0);
-        studio.input.culls = true;
-        QCOMPARE(differingPixels(studio.picture(), picture, 0), 0);
+        QCOMPARE(differingPixels(offscreen.draw(frame), picture, 0), 0);
+        offscreen.input.culls = true;
+        QCOMPARE(differingPixels(offscreen.picture(), picture, 0), 0);
     }
 
     void landingDrawsFewerTrianglesThanTheUniformPlanet()
     {
-        Studio studio("planet", "fly-down=true", {1280, 720});
-        studio.frame();
-        studio.scene->advance(*studio.settings, 0, 30);
-        const auto& settings = static_cast<ui::PlanetSettings&>(*studio.settings);
+        OffscreenScene offscreen("planet", "fly-down=true", {1280, 720});
+        offscreen.frame();
+        offscreen.scene->advance(*offscreen.settings, 0, 30);
+        const auto& settings = static_cast<ui::PlanetSettings&>(*offscreen.settings);
         QCOMPARE(settings.camera.z, 2.0);
         VERIFY_NEAR(settings.pitch, 0.0, 0.1);
         VERIFY_BELOW(settings.radius + 100, planet::Terrain({}).radiusAt(planet::directionOf(settings.camera)));
-        const ui::Statistics statistics = studio.frame().statistics;
+        const ui::Statistics statistics = offscreen.frame().statistics;
         VERIFY_BELOW(statistics.triangles, 12 * 512 * 512);
         QVERIFY(statistics.cautions.empty());
     }
 
     void cameraStaysAboveACoarseMesh()
     {
-        Studio studio("planet", m_bare + "preset=toy resolution=6", {64, 64});
+        OffscreenScene offscreen("planet", m_bare + "preset=toy resolution=6", {64, 64});
         for (int longitude = 0; longitude < 180; longitude += 9) {
-            ui::Frame frame = studio.set(QString("camera=20,%1,0").arg(longitude)).frame();
+            ui::Frame frame = offscreen.set(QString("camera=20,%1,0").arg(longitude)).frame();
             QCOMPARE(frame.statistics.triangles, 12U * 36);
-            QVERIFY(qGreen(studio.draw(frame).pixel(32, 32)) > 20);
+            QVERIFY(qGreen(offscreen.draw(frame).pixel(32, 32)) > 20);
         }
     }
 
     void wheelZoomsTowardsTheCursor()
     {
-        Studio studio("planet", "camera=10,20,500000 sea-level=1");
-        studio.frame();
-        auto& settings = static_cast<ui::PlanetSettings&>(*studio.settings);
+        OffscreenScene offscreen("planet", "camera=10,20,500000 sea-level=1");
+        offscreen.frame();
+        auto& settings = static_cast<ui::PlanetSettings&>(*offscreen.settings);
         const auto groundUnderCursor = [&] {
             return settings.camera.y +
                    glm::degrees(settings.camera.z * 0.75 * std::tan(glm::radians(22.5)) / settings.radius);
         };
         const double before = groundUnderCursor();
         for (int notch = 0; notch < 100; ++notch)
-            studio.scene->handle({ui::Gesture::Kind::Zoom, {280, 160}, {0, 1}}, settings, studio.input);
+            offscreen.scene->handle({ui::Gesture::Kind::Zoom, {280, 160}, {0, 1}}, settings, offscreen.input);
         QCOMPARE(settings.camera.z, 0.5);
         VERIFY_NEAR(groundUnderCursor(), before, 0.08);
     }
 
     void mapsLieNorthUpAndEastRight()
     {
-        const QImage picture = Studio("planet", "camera=0,0,12000000 atmosphere=false sea-level=-1 sun=0,0")
+        const QImage picture = OffscreenScene("planet", "camera=0,0,12000000 atmosphere=false sea-level=-1 sun=0,0")
                                    .setTexture(quadrantImage(64, 32))
                                    .picture();
         QCOMPARE(std::string({hueAt(picture, 110, 110), hueAt(picture, 210, 110), hueAt(picture, 110, 210),
@@ -180,7 +180,7 @@ private slots:
 
     void automaticQualityFindsTheFrameRateAndLeavesAStillPictureAlone()
     {
-        ui::Governor governor;
+        ui::QualityGovernor governor;
         const auto cost = [&] { return 10 + 200 / (governor.factor() * governor.factor()); };
         for (int frame = 0; frame < 100; ++frame)
             governor.record(cost(), 20, false);

@@ -1,5 +1,5 @@
 #include "support/check.h"
-#include "support/studio.h"
+#include "support/offscreen_scene.h"
 
 #include <QPainter>
 
@@ -44,24 +44,26 @@ class SphereRenderTest : public QObject {
 private slots:
     void smoothShadingHasAHighlightThatShininessShrinks()
     {
-        Studio studio("sphere", "textured=false color=#2040c0");
+        OffscreenScene offscreen("sphere", "textured=false color=#2040c0");
         const auto highlight = [&] {
-            const QImage picture = studio.picture();
+            const QImage picture = offscreen.picture();
             return countPixels(picture, [&](int x, int y) { return qRed(picture.pixel(x, y)) > 150; });
         };
         const int usual = highlight();
         VERIFY_BELOW(300, usual);
-        studio.set("shininess=300");
+        offscreen.set("shininess=300");
         VERIFY_BELOW(highlight(), usual / 4.0);
-        studio.set("shading=flat");
+        offscreen.set("shading=flat");
         QCOMPARE(highlight(), 0);
     }
 
     void lightingIsLinear()
     {
         // sRGB 137 is half as bright as 188, and stays so under any light.
-        const QRgb pixel = Studio("sphere", "textured=false shading=flat color=#bc8900").picture().pixel(190, 200);
-        const QRgb white = Studio("sphere", "textured=false shading=flat color=#ffffff").picture().pixel(190, 200);
+        const QRgb pixel =
+            OffscreenScene("sphere", "textured=false shading=flat color=#bc8900").picture().pixel(190, 200);
+        const QRgb white =
+            OffscreenScene("sphere", "textured=false shading=flat color=#ffffff").picture().pixel(190, 200);
         const auto linear = [](int value) { return ui::toLinear(float(value) / 255); };
         VERIFY_NEAR(linear(qRed(pixel)) / linear(qRed(white)), 0.5F, 0.02);
         VERIFY_NEAR(linear(qGreen(pixel)) / linear(qGreen(white)), 0.25F, 0.02);
@@ -69,7 +71,7 @@ private slots:
 
     void flatShadingShowsEachFaceInOneColour()
     {
-        const QImage picture = Studio("sphere", "textured=false shading=flat level=0 samples=0").picture();
+        const QImage picture = OffscreenScene("sphere", "textured=false shading=flat level=0 samples=0").picture();
         std::set<QRgb> colors;
         countPixels(picture, [&](int x, int y) { return colors.insert(picture.pixel(x, y)).second; });
         QCOMPARE(colors.size(), 5U); // four faces and the background
@@ -78,7 +80,7 @@ private slots:
     void wireframeIsAntialiasedAndHidesTheBack()
     {
         const QImage picture =
-            Studio("sphere", "shading=wireframe level=0 samples=0 orbit=45,35.26 background=#000000").picture();
+            OffscreenScene("sphere", "shading=wireframe level=0 samples=0 orbit=45,35.26 background=#000000").picture();
         // One face fills the middle, and the edges behind it would cross these pixels.
         QCOMPARE(countPixels(picture.copy(110, 170, 100, 45),
                              [&](int x, int y) { return picture.pixel(110 + x, 170 + y) != qRgb(0, 0, 0); }),
@@ -93,10 +95,10 @@ private slots:
         for (const char* scene : {"sphere", "field"}) {
             for (const int width : {64, 128}) {
                 for (const int level : {0, 1, 3, 6}) {
-                    Studio studio(scene, QString("color=#808080 level=%1").arg(level));
-                    if (studio.settings->table().find("count"))
-                        studio.set("count=1");
-                    QCOMPARE(huesAroundCentre(studio.setTexture(quadrantImage(width, 64)).picture(), 20), "rgby");
+                    OffscreenScene offscreen(scene, QString("color=#808080 level=%1").arg(level));
+                    if (offscreen.settings->table().find("count"))
+                        offscreen.set("count=1");
+                    QCOMPARE(huesAroundCentre(offscreen.setTexture(quadrantImage(width, 64)).picture(), 20), "rgby");
                 }
             }
         }
@@ -104,13 +106,13 @@ private slots:
 
     void decalKeepsItsProportionsAndHasAPlainSurround()
     {
-        Studio studio("sphere", "color=#808080 level=6 fov=1");
-        const QImage picture = studio.setTexture(filled(30, 90, Qt::red)).set("decal-angle=60").picture();
+        OffscreenScene offscreen("sphere", "color=#808080 level=6 fov=1");
+        const QImage picture = offscreen.setTexture(filled(30, 90, Qt::red)).set("decal-angle=60").picture();
         const QRect bounds = boundsOfHue(picture, 'r');
         const double radius = 0.84 * 160;
         VERIFY_NEAR(bounds.height() / 2.0, radius * std::sin(glm::radians(30.0)), 2);
         VERIFY_NEAR(bounds.width() / 2.0, radius * std::sin(glm::radians(10.0)), 2);
-        const QImage plain = studio.set("textured=false").picture();
+        const QImage plain = offscreen.set("textured=false").picture();
         QCOMPARE(countPixels(picture,
                              [&](int x, int y) {
                                  return !bounds.adjusted(-2, -2, 2, 2).contains(x, y) &&
@@ -123,11 +125,12 @@ private slots:
     {
         for (const glm::dvec2 at : {glm::dvec2(0, 0), {90, 0}, {23, 57}, {-41, 130}, {0, 45}}) {
             for (const int level : {1, 2, 4, 7}) {
-                Studio studio("sphere", QString("level=%1 orbit=%2,%3").arg(level).arg(at.y - 180).arg(-at.x));
-                studio.setTexture(filled(64, 64, Qt::red))
+                OffscreenScene offscreen("sphere",
+                                         QString("level=%1 orbit=%2,%3").arg(level).arg(at.y - 180).arg(-at.x));
+                offscreen.setTexture(filled(64, 64, Qt::red))
                     .set(QString("decal-at=%1,%2 decal-angle=90").arg(at.x).arg(at.y));
-                const QImage picture = studio.picture();
-                QCOMPARE(differingPixels(picture, studio.set("textured=false").picture(), 1), 0);
+                const QImage picture = offscreen.picture();
+                QCOMPARE(differingPixels(picture, offscreen.set("textured=false").picture(), 1), 0);
             }
         }
     }
@@ -138,10 +141,10 @@ private slots:
         QImage map = filled(512, 256, Qt::red);
         QPainter(&map).fillRect(150, 0, 212, 256, Qt::green);
         for (const char* scene : {"sphere", "field"}) {
-            Studio studio(scene, "orbit=180,0 shading=flat level=4");
-            if (studio.settings->table().find("count"))
-                studio.set("count=1");
-            const QImage picture = studio.setTexture(map).picture();
+            OffscreenScene offscreen(scene, "orbit=180,0 shading=flat level=4");
+            if (offscreen.settings->table().find("count"))
+                offscreen.set("count=1");
+            const QImage picture = offscreen.setTexture(map).picture();
             for (int y = 70; y < 250; ++y) {
                 for (int x = 150; x < 170; ++x)
                     VERIFY_BELOW(qGreen(picture.pixel(x, y)), 2);
@@ -151,9 +154,9 @@ private slots:
 
     void transparentPixelsShowThePlainColour()
     {
-        Studio studio("sphere");
-        const QImage picture = studio.setTexture(filled(16, 16, QColor(255, 0, 0, 0))).picture();
-        QCOMPARE(differingPixels(picture, studio.set("textured=false").picture(), 0), 0);
+        OffscreenScene offscreen("sphere");
+        const QImage picture = offscreen.setTexture(filled(16, 16, QColor(255, 0, 0, 0))).picture();
+        QCOMPARE(differingPixels(picture, offscreen.set("textured=false").picture(), 0), 0);
     }
 
     void fineTextureIsFilteredInLinearLight()
@@ -162,34 +165,34 @@ private slots:
         checks.setColorTable({qRgb(0, 0, 0), qRgb(255, 255, 255)});
         for (int y = 0; y < checks.height(); ++y)
             std::memset(checks.scanLine(y), y % 2 ? 0x55 : 0xaa, 128);
-        Studio studio("sphere");
-        const QImage picture = studio.setTexture(checks).picture();
-        QCOMPARE(differingPixels(picture, studio.setTexture(filled(8, 8, QColor(188, 188, 188))).picture(), 6), 0);
+        OffscreenScene offscreen("sphere");
+        const QImage picture = offscreen.setTexture(checks).picture();
+        QCOMPARE(differingPixels(picture, offscreen.setTexture(filled(8, 8, QColor(188, 188, 188))).picture(), 6), 0);
     }
 
     void textureBeyondTheDriversLimitIsScaledDown()
     {
-        Studio studio("sphere", "color=#808080");
-        const QImage picture = studio.setTexture(quadrantImage(32768, 4)).set("mapping=equirectangular").picture();
+        OffscreenScene offscreen("sphere", "color=#808080");
+        const QImage picture = offscreen.setTexture(quadrantImage(32768, 4)).set("mapping=equirectangular").picture();
         QVERIFY(qGreen(picture.pixel(240, 160)) > 2 * qGreen(picture.pixel(80, 160)));
-        for (const std::string& notice : studio.notices) // none if the driver takes it whole
+        for (const std::string& notice : offscreen.notices) // none if the driver takes it whole
             VERIFY_CONTAINS(notice.c_str(), "32768×4");
     }
 
     void adaptiveSphereFollowsTheZoom()
     {
-        Studio studio("sphere", "adaptive=true level=7 zoom=0.1");
-        QCOMPARE(studio.frame().statistics.triangles, 512U);
-        QCOMPARE(studio.set("zoom=1").frame().statistics.triangles, 8192U);
-        QCOMPARE(studio.set("zoom=500").frame().statistics.triangles, 131072U);
+        OffscreenScene offscreen("sphere", "adaptive=true level=7 zoom=0.1");
+        QCOMPARE(offscreen.frame().statistics.triangles, 512U);
+        QCOMPARE(offscreen.set("zoom=1").frame().statistics.triangles, 8192U);
+        QCOMPARE(offscreen.set("zoom=500").frame().statistics.triangles, 131072U);
     }
 
     void largePictureIsTiledWithoutASeam()
     {
         const QString flags = "textured=false samples=0 level=5";
-        const QImage wide = Studio("sphere", flags, {8192, 200}).picture();
-        VERIFY_BELOW(differingPixels(wide.copy(3996, 0, 200, 200), Studio("sphere", flags, {200, 200}).picture(), 3),
-                     8);
+        const QImage wide = OffscreenScene("sphere", flags, {8192, 200}).picture();
+        VERIFY_BELOW(
+            differingPixels(wide.copy(3996, 0, 200, 200), OffscreenScene("sphere", flags, {200, 200}).picture(), 3), 8);
     }
 };
 

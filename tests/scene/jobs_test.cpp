@@ -3,8 +3,9 @@
 #include "support/check.h"
 #include "support/flights.h"
 
-#include <QThread>
 #include <tessera/error.h>
+
+#include <QThread>
 
 using namespace tessera;
 using namespace tessera::test;

@@ -4,6 +4,7 @@
 
 #include <QTest>
 #include <glm/glm.hpp>
+
 #include <random>
 
 namespace tessera::test {

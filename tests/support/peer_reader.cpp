@@ -3,7 +3,6 @@
 #include "mesh/attribute_view.h"
 
 #include <QDir>
-
 #include <assimp/Importer.hpp>
 #include <assimp/postprocess.h>
 #include <assimp/scene.h>

@@ -2,9 +2,8 @@
 
 #include <tessera/mesh.h>
 
-#include <glm/glm.hpp>
-
 #include <QImage>
+#include <glm/glm.hpp>
 
 namespace tessera::test {
 

@@ -1,8 +1,9 @@
 #include "support/peer_subdivider.h"
 
-#include <memory>
 #include <opensubdiv/far/primvarRefiner.h>
 #include <opensubdiv/far/topologyDescriptor.h>
+
+#include <memory>
 
 namespace tessera::test {
 namespace {

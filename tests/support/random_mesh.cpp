@@ -6,6 +6,7 @@
 #include "skin/pose.h"
 
 #include <glm/gtc/constants.hpp>
+
 #include <numeric>
 #include <random>
 

@@ -9,7 +9,7 @@
 
 namespace tessera::test {
 
-WindowDriver::WindowDriver(const ui::Workplace& limits, const QString& preferencesFile)
+WindowDriver::WindowDriver(const ui::JobContext& limits, const QString& preferencesFile)
     : window(limits, preferencesFile)
 {
     window.show();

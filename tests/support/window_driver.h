@@ -16,7 +16,7 @@ constexpr int longestWaitMs = 120'000;
 /// The real window, used through key and mouse events.
 class WindowDriver {
 public:
-    explicit WindowDriver(const ui::Workplace& limits = {}, const QString& preferencesFile = {});
+    explicit WindowDriver(const ui::JobContext& limits = {}, const QString& preferencesFile = {});
 
     /// Goes through the window system's path, so shortcuts and focus behave as for a user.
     void press(Qt::Key key, Qt::KeyboardModifiers modifiers = {});

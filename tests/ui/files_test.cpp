@@ -1,5 +1,5 @@
 #include "support/command_line.h"
-#include "support/studio.h"
+#include "support/offscreen_scene.h"
 #include "support/window_driver.h"
 
 #include <QAction>

@@ -1,4 +1,4 @@
-#include "support/studio.h"
+#include "support/offscreen_scene.h"
 #include "support/window_driver.h"
 
 #include <QAction>
@@ -125,7 +125,7 @@ private slots:
     {
         WindowDriver driver;
         driver.press(Qt::Key_P);
-        VERIFY_EVENTUALLY(driver.window.stage().clock() > 0.2);
+        VERIFY_EVENTUALLY(driver.window.runner().clock() > 0.2);
         driver.press(Qt::Key_P);
         QVERIFY(driver.settle());
         const QImage before = driver.window.viewport().screenshot();
@@ -150,12 +150,12 @@ private slots:
         WindowDriver driver;
         driver.window.document().edit([](ui::Settings& settings) { settings.set("level", 11.0); });
         driver.window.viewport().grabFramebuffer();
-        QVERIFY(driver.window.stage().progress().has_value());
+        QVERIFY(driver.window.runner().progress().has_value());
         QTest::keyClick(&driver.window, Qt::Key_Escape);
         QVERIFY(driver.settle());
         QCOMPARE(driver.value("level"), "3");
         QCOMPARE(driver.flash(), "Cancelled");
-        QVERIFY(!driver.window.stage().progress());
+        QVERIFY(!driver.window.runner().progress());
     }
 
     void keySheetAndFullScreen()

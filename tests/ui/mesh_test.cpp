@@ -1,7 +1,7 @@
 #include "support/check.h"
 #include "support/command_line.h"
+#include "support/offscreen_scene.h"
 #include "support/random_mesh.h"
-#include "support/studio.h"
 #include "support/window_driver.h"
 
 #include <QComboBox>
@@ -74,11 +74,11 @@ private slots:
         driver.window.document().edit([](ui::Settings& settings) { settings.set("ao-rays", 1e6); });
         QVERIFY(driver.settle());
         driver.click("ao", 0.05);
-        VERIFY_EVENTUALLY(driver.window.stage().progress().has_value());
+        VERIFY_EVENTUALLY(driver.window.runner().progress().has_value());
         driver.press(Qt::Key_Escape);
         QVERIFY(driver.settle());
         QCOMPARE(driver.value("ao"), "false");
-        QVERIFY(!driver.window.stage().progress());
+        QVERIFY(!driver.window.runner().progress());
     }
 
     void keysSplitLongEdges()

@@ -1,9 +1,10 @@
 #include "support/check.h"
 #include "support/command_line.h"
-#include "support/studio.h"
+#include "support/offscreen_scene.h"
 #include "support/window_driver.h"
 
 #include <QtWidgets>
+
 #include <random>
 
 using namespace tessera;
@@ -73,8 +74,8 @@ class MonkeyTest : public QObject {
                         below(5) > 0 ? Qt::NoModifier : Qt::ControlModifier,
                         QPoint{below(200) - 100, below(200) - 100});
         else if (kind < 88)
-            driver.window.stage().handle({ui::Gesture::Kind::Zoom, {50, 50}, {0, below(40) - 20}},
-                                         driver.window.viewport().deviceSize());
+            driver.window.runner().handle({ui::Gesture::Kind::Zoom, {50, 50}, {0, below(40) - 20}},
+                                          driver.window.viewport().deviceSize());
         else if (kind < 91)
             driver.press(below(3) > 0 ? Qt::Key_Escape : Qt::Key_Home);
         else if (kind < 93)
@@ -121,7 +122,7 @@ private slots:
             settings.set("ao", true);
             settings.set("ao-rays", 1e6);
         });
-        VERIFY_EVENTUALLY(driver.window.stage().progress().has_value());
+        VERIFY_EVENTUALLY(driver.window.runner().progress().has_value());
         QVERIFY(driver.window.close());
     }
 

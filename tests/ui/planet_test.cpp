@@ -48,7 +48,7 @@ private slots:
         WindowDriver driver;
         driver.press(Qt::Key_4, Qt::ControlModifier);
         QVERIFY(driver.settle());
-        driver.window.stage().handle({ui::Gesture::Kind::Zoom, {300, 300}, {0, 30}}, {600, 600});
+        driver.window.runner().handle({ui::Gesture::Kind::Zoom, {300, 300}, {0, 30}}, {600, 600});
         const QString camera = driver.value("camera");
         const QString sun = driver.value("sun");
         driver.press(Qt::Key_Escape);

@@ -1,6 +1,6 @@
 #include "support/check.h"
 #include "support/command_line.h"
-#include "support/studio.h"
+#include "support/offscreen_scene.h"
 #include "support/window_driver.h"
 
 #include <QtWidgets>
@@ -35,7 +35,7 @@ private slots:
             QVERIFY(driver.settle());
             driver.press(Qt::Key_Q);
             driver.drag(Qt::LeftButton, {}, {37, -11});
-            driver.window.stage().setClock(0.3);
+            driver.window.runner().setClock(0.3);
             driver.press(Qt::Key_S, Qt::ControlModifier);
             driver.answerFileDialog(m_sandbox.path("old/<b>mine"));
             QVERIFY(driver.settle());

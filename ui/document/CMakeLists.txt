@@ -8,7 +8,7 @@ add_library(tessera_document STATIC
     opening.cpp
     plot_painter.cpp
     scene_file.cpp
-    stage.cpp)
+    scene_runner.cpp)
 set_target_properties(tessera_document PROPERTIES AUTOMOC ON)
 target_link_libraries(tessera_document PUBLIC tessera_scene Qt6::Gui PRIVATE PkgConfig::STB nlohmann_json::nlohmann_json)
 target_precompile_headers(tessera_document PRIVATE

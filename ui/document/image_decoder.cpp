@@ -6,7 +6,6 @@
 
 #include <QImageReader>
 #include <QScopedValueRollback>
-
 #include <fmt/format.h>
 #include <stb_image.h>
 

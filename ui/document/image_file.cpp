@@ -1,9 +1,8 @@
 #include "document/image_file.h"
 
+#include "base/files.h"
 #include "document/image_decoder.h"
 #include "frame/color.h"
-
-#include "base/files.h"
 
 #include <QBuffer>
 #include <QColorSpace>

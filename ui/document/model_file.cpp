@@ -2,7 +2,6 @@
 
 #include "document/image_decoder.h"
 #include "document/image_file.h"
-
 #include "formats/file_format.h"
 #include "formats/images.h"
 #include "formats/output.h"

@@ -7,9 +7,9 @@
 namespace tessera::ui {
 
 /// Hands scenes the few things that they need Qt for.
-inline SceneContext makeSceneContext(const Workplace& workplace)
+inline SceneContext makeSceneContext(const JobContext& jobContext)
 {
-    return {workplace, builtInChart, [](Image image) { return encodePng(wrapOpaque(image)); }};
+    return {jobContext, builtInChart, [](Image image) { return encodePng(wrapOpaque(image)); }};
 }
 
 } // namespace tessera::ui

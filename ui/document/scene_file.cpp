@@ -4,8 +4,10 @@
 #include "document/model_file.h"
 #include "document/opening.h"
 #include "formats/json.h"
-#include <fmt/format.h>
+
 #include <tessera/error.h>
+
+#include <fmt/format.h>
 
 namespace tessera::ui {
 namespace {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "scene/scene.h"
+
 #include <map>
 
 namespace tessera::ui {

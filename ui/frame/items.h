@@ -2,8 +2,7 @@
 
 #include "frame/color.h"
 #include "frame/image.h"
-
-#include "lod/sphere_ladder.h"
+#include "lod/sphere_lod_chain.h"
 #include "planet/patch.h"
 #include "skin/pose.h"
 
@@ -25,7 +24,7 @@ struct HeatMap {
 };
 
 /// How a surface is coloured and lit.
-struct Look {
+struct SurfaceStyle {
     Shading shading = Shading::Smooth;
     bool wireOverlay = false;
     Color color{200};
@@ -40,7 +39,7 @@ struct Look {
 struct SurfaceItem {
     std::shared_ptr<const Mesh> mesh;
     glm::dmat4 model{1};
-    Look look;
+    SurfaceStyle style;
 };
 
 struct SphereInstance {
@@ -50,10 +49,10 @@ struct SphereInstance {
 
 /// Many spheres of one level, in one draw.
 struct SpheresItem {
-    std::shared_ptr<const SphereRung> rung;
+    std::shared_ptr<const SphereLod> lod;
     std::vector<SphereInstance> instances;
     float radius = 1;
-    Look look;
+    SurfaceStyle style;
     glm::mat3 decalFrame{1};
     glm::vec2 decalSpan{1};
 };
@@ -79,7 +78,7 @@ struct SkinnedItem {
     /// Null leaves the mesh in place.
     std::shared_ptr<const Deformation> deformation;
     glm::dmat4 model{1};
-    Look look;
+    SurfaceStyle style;
     /// Its colour takes the place of the look's.
     Material material;
     bool vertexColors = false;
@@ -107,7 +106,7 @@ struct TerrainItem {
 
     std::vector<planet::PlacedPatch> patches;
     PlanetLight light;
-    Look look;
+    SurfaceStyle style;
     Coloring coloring = Coloring::Natural;
     /// The grain of the ground shows from nearer than this, in metres.
     double mountainSize = 1;

@@ -4,35 +4,35 @@
 
 namespace tessera::ui {
 
-const Program& useLook(const PassContext& context, ProgramRecipe recipe, const Look& look)
+const Program& useStyle(const PassContext& context, ProgramRecipe recipe, const SurfaceStyle& style)
 {
 
-    const bool wires = look.shading == Shading::Wireframe || look.wireOverlay;
-    recipe.defineIf(look.shading == Shading::Wireframe, "WIREFRAME");
-    recipe.defineIf(look.shading == Shading::Flat, "FLAT");
+    const bool wires = style.shading == Shading::Wireframe || style.wireOverlay;
+    recipe.defineIf(style.shading == Shading::Wireframe, "WIREFRAME");
+    recipe.defineIf(style.shading == Shading::Flat, "FLAT");
     recipe.defineIf(wires, "WIRES");
-    recipe.defineIf(look.texture != nullptr, "TEXTURED");
-    recipe.defineIf(look.texture && look.decal, "DECAL");
-    recipe.defineIf(look.heat.kind != HeatMap::Kind::None, "HEAT");
-    recipe.defineIf(look.heat.kind == HeatMap::Kind::Distance, "HEAT_DISTANCE");
-    recipe.defineIf(look.heat.kind == HeatMap::Kind::Area, "HEAT_AREA");
-    recipe.defineIf(look.heat.kind == HeatMap::Kind::Stretch, "HEAT_STRETCH");
-    if (wires || look.heat.kind == HeatMap::Kind::Area || look.heat.kind == HeatMap::Kind::Stretch)
+    recipe.defineIf(style.texture != nullptr, "TEXTURED");
+    recipe.defineIf(style.texture && style.decal, "DECAL");
+    recipe.defineIf(style.heat.kind != HeatMap::Kind::None, "HEAT");
+    recipe.defineIf(style.heat.kind == HeatMap::Kind::Distance, "HEAT_DISTANCE");
+    recipe.defineIf(style.heat.kind == HeatMap::Kind::Area, "HEAT_AREA");
+    recipe.defineIf(style.heat.kind == HeatMap::Kind::Stretch, "HEAT_STRETCH");
+    if (wires || style.heat.kind == HeatMap::Kind::Area || style.heat.kind == HeatMap::Kind::Stretch)
         recipe.geometry = "facets.geom";
     recipe.fragment = "surface.frag";
 
     const Program& program = context.programs.use(recipe);
     program.set("projection", context.projection);
-    program.set("color", toLinear(look.color));
+    program.set("color", toLinear(style.color));
     program.set("background", backgroundOf(context.frame));
-    program.set("shininess", look.shininess);
+    program.set("shininess", style.shininess);
     std::array<glm::vec3, heatColors.size()> ramp{};
     std::ranges::transform(heatColors, ramp.begin(), [](const Color& color) { return toLinear(color); });
     program.set("heatColors", ramp);
-    program.set("heatRange", look.heat.range);
-    program.set("textureSpan", look.heat.textureSpan);
-    if (look.texture)
-        context.textures.bind(look.texture, look.decal ? GL_CLAMP_TO_EDGE : GL_REPEAT, GL_CLAMP_TO_EDGE,
+    program.set("heatRange", style.heat.range);
+    program.set("textureSpan", style.heat.textureSpan);
+    if (style.texture)
+        context.textures.bind(style.texture, style.decal ? GL_CLAMP_TO_EDGE : GL_REPEAT, GL_CLAMP_TO_EDGE,
                               context.report.notices);
     return program;
 }

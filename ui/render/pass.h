@@ -24,7 +24,7 @@ inline glm::vec4 backgroundOf(const Frame& frame)
 }
 
 /// Puts in use the program that shades `recipe.vertex`'s triangles with a look, and sets all that the look decides.
-const Program& useLook(const PassContext& context, ProgramRecipe recipe, const Look& look);
+const Program& useStyle(const PassContext& context, ProgramRecipe recipe, const SurfaceStyle& style);
 
 /// A mesh's vertex array: positions at location 0, and whatever else a pass adds.
 struct GpuMesh {

@@ -134,15 +134,16 @@ void SkinnedPass::draw(const PassContext& context, const SkinnedItem& item)
     recipe.defineIf(item.occlusion.frames != nullptr, "OCCLUDED");
     recipe.defineIf(item.occlusion.alone, "OCCLUSION_ALONE");
     recipe.defineIf(item.material.imageHasAlpha, "CUTOUT");
-    const Program& program = item.lines ? useLines(context, recipe, *item.lines) : useLook(context, recipe, item.look);
+    const Program& program =
+        item.lines ? useLines(context, recipe, *item.lines) : useStyle(context, recipe, item.style);
     setPose(context, program, item, skinned);
     uploaded.influences.bind(1);
     uploaded.morphs.bind(2);
     if (!item.lines)
         program.set("color", glm::vec3(item.material.color));
     program.set("uvTransform", item.material.uvTransform);
-    if (item.look.texture)
-        context.textures.bind(item.look.texture, wrapMode(item.material.wrapU), wrapMode(item.material.wrapV),
+    if (item.style.texture)
+        context.textures.bind(item.style.texture, wrapMode(item.material.wrapU), wrapMode(item.material.wrapV),
                               context.report.notices);
     glBindVertexArray(uploaded.mesh.vertexArray.name());
     setOcclusion(program, item);

@@ -4,16 +4,16 @@ namespace tessera::ui {
 
 void SpheresPass::draw(const PassContext& context, const SpheresItem& item)
 {
-    const GpuMesh& mesh = m_rungs.get(item.rung, [&] {
-        GpuMesh made(item.rung->mesh);
-        made.addFloats(1, 4, item.rung->coarsePositions);
+    const GpuMesh& mesh = m_levels.get(item.lod, [&] {
+        GpuMesh made(item.lod->mesh);
+        made.addFloats(1, 4, item.lod->coarsePositions);
         return made;
     });
     glBindVertexArray(mesh.vertexArray.name());
     upload(m_instances, GL_ARRAY_BUFFER, item.instances, GL_STREAM_DRAW);
     useFloats(2, 4, 1);
 
-    const Program& program = useLook(context, {.vertex = "spheres.vert", .defines = {"MORPHING"}}, item.look);
+    const Program& program = useStyle(context, {.vertex = "spheres.vert", .defines = {"MORPHING"}}, item.style);
     program.set("view", glm::mat4(context.view.camera.view));
     program.set("radius", item.radius);
     program.set("decalFrame", item.decalFrame);

@@ -7,10 +7,10 @@ namespace tessera::ui {
 class SpheresPass {
 public:
     void draw(const PassContext& context, const SpheresItem& item);
-    void dropOrphans() { m_rungs.dropOrphans(); }
+    void dropOrphans() { m_levels.dropOrphans(); }
 
 private:
-    ResourceCache<GpuMesh> m_rungs;
+    ResourceCache<GpuMesh> m_levels;
     GlBuffer m_instances;
 };
 

@@ -11,7 +11,7 @@ void SurfacePass::draw(const PassContext& context, const SurfaceItem& item)
             made.addFloats(2, 2, uvs->values);
         return made;
     });
-    const Program& program = useLook(context, {.vertex = "surface.vert"}, item.look);
+    const Program& program = useStyle(context, {.vertex = "surface.vert"}, item.style);
     program.set("modelView", glm::mat4(context.view.camera.view * item.model));
     mesh.draw(context);
 }

@@ -2,6 +2,7 @@
 
 #include "planet/palette.h"
 #include "render/sky_pass.h"
+
 #include <random>
 
 namespace tessera::ui {
@@ -48,15 +49,15 @@ void bindTexture(int unit, const GlTexture& texture)
 
 const Program& useTerrain(const PassContext& context, const TerrainItem& item, bool blended)
 {
-    const Look& look = item.look;
+    const SurfaceStyle& style = item.style;
     ProgramRecipe recipe{.vertex = "terrain.vert", .fragment = "terrain.frag"};
     recipe.defineIf(blended, "BLENDED");
     recipe.defineIf(item.coloring == TerrainItem::Coloring::Natural || item.coloring == TerrainItem::Coloring::Map,
                     "PAINTED");
     recipe.defineIf(item.coloring == TerrainItem::Coloring::Map, "MAPPED");
-    recipe.defineIf(look.shading == Shading::Flat, "FLAT");
-    recipe.defineIf(look.shading == Shading::Wireframe, "WIREFRAME");
-    recipe.defineIf(look.shading == Shading::Wireframe || look.wireOverlay, "WIRES");
+    recipe.defineIf(style.shading == Shading::Flat, "FLAT");
+    recipe.defineIf(style.shading == Shading::Wireframe, "WIREFRAME");
+    recipe.defineIf(style.shading == Shading::Wireframe || style.wireOverlay, "WIRES");
     const Program& program = useAir(context, recipe, item.light);
 
     const glm::dvec3 eye = item.light.eye / item.light.unit;
@@ -68,7 +69,7 @@ const Program& useTerrain(const PassContext& context, const TerrainItem& item, b
     const Camera& camera = context.view.camera;
     program.set("nearPlane", float(camera.nearPlane / item.light.unit));
     program.set("depthScale", float(1 / std::log2(camera.farPlane / camera.nearPlane)));
-    program.set("shininess", look.shininess);
+    program.set("shininess", style.shininess);
     program.set("shallowWater", shallowWater);
     program.set("deepWater", deepWater);
     program.set("parentTexture", 1);
@@ -92,7 +93,7 @@ TerrainPass::Shared::Shared()
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_NEAREST);
 }
 
-const TerrainPass::Uploaded& TerrainPass::uploaded(const std::shared_ptr<const Patch>& patch)
+const TerrainPass::Uploaded& TerrainPass::uploaded(const std::shared_ptr<const TerrainPatch>& patch)
 {
     return m_patches.get(patch, [&] {
         Uploaded made;
@@ -119,7 +120,7 @@ const TerrainPass::Uploaded& TerrainPass::uploaded(const std::shared_ptr<const P
 
 void TerrainPass::drawPatch(const Program& program, const TerrainItem& item, const PlacedPatch& placed)
 {
-    const Patch& patch = *placed.patch;
+    const TerrainPatch& patch = *placed.patch;
     if (placed.parent) {
         bindTexture(1, uploaded(placed.parent).texture);
         program.set("inParent", glm::vec3(patch.tile.x % 2, patch.tile.y % 2, placed.parent->textureSide));
@@ -134,7 +135,7 @@ void TerrainPass::drawPatch(const Program& program, const TerrainItem& item, con
     const double cell = item.light.radius / double(patch.tile.resolution) * (2 - placed.morph);
     program.set("nearness", float(glm::smoothstep(4.0, 15.0, std::log2(item.mountainSize / cell))));
     program.set("color", glm::vec3(item.coloring == TerrainItem::Coloring::Depth ? levelColor(patch.tile.level())
-                                                                                 : item.look.color) /
+                                                                                 : item.style.color) /
                              255.0F);
     glDrawElements(GL_TRIANGLES, GLsizei(3 * patchTriangles(placed.stitch).size()), GL_UNSIGNED_SHORT,
                    bufferOffset(m_shared->firstByte[placed.stitch]));

@@ -26,7 +26,7 @@ private:
         GlTexture grain;
     };
 
-    const Uploaded& uploaded(const std::shared_ptr<const planet::Patch>& patch);
+    const Uploaded& uploaded(const std::shared_ptr<const planet::TerrainPatch>& patch);
     void drawPatch(const Program& program, const TerrainItem& item, const planet::PlacedPatch& placed);
 
     std::optional<Shared> m_shared;

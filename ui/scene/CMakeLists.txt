@@ -3,7 +3,7 @@ add_library(tessera_scene STATIC
     field/field_layout.cpp
     field/field_scene.cpp
     field/field_settings.cpp
-    mesh/exhibit.cpp
+    mesh/preview.cpp
     mesh/loaded_model.cpp
     mesh/mesh_items.cpp
     mesh/mesh_scene.cpp

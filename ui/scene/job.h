@@ -13,7 +13,7 @@
 namespace tessera::ui {
 
 /// What slow work runs on, and within.
-struct Workplace {
+struct JobContext {
     Executor* executor = nullptr;
     int threads = 0;
     std::uint64_t maxTriangles = defaultMaxTriangles;
@@ -25,10 +25,10 @@ struct Workplace {
 template <class Result>
 class Job {
 public:
-    Job(const Workplace& workplace, std::function<Result(const JobControl&)> work)
+    Job(const JobContext& jobContext, std::function<Result(const JobControl&)> work)
     {
-        workplace.executor->post([state = m_state, work = std::move(work), threads = workplace.threads,
-                                  stop = workplace.stop] {
+        jobContext.executor->post([state = m_state, work = std::move(work), threads = jobContext.threads,
+                                   stop = jobContext.stop] {
             const std::stop_callback relay(stop, [&] { state->stop.request_stop(); });
             try {
                 if (state->stop.stop_requested())
@@ -69,12 +69,12 @@ private:
 
 /// A value that is rebuilt in the background whenever its key changes. The old value stays until the new is ready.
 template <class Key, class Result>
-class Rebuilt {
+class AsyncValue {
 public:
     /// Starts build(key, job) unless that key is built or being built, and cancels any older build.
     /// Returns whether value() is the one for this key. Throws what a build threw.
     template <class Build>
-    bool request(const Workplace& workplace, const Key& key, Build build)
+    bool request(const JobContext& jobContext, const Key& key, Build build)
     {
         if (m_builtKey == key) {
             m_job.reset();
@@ -82,7 +82,7 @@ public:
         }
         if (!m_job || !(m_pendingKey == key)) {
             m_job.reset();
-            m_job = std::make_unique<Job<Result>>(workplace,
+            m_job = std::make_unique<Job<Result>>(jobContext,
                                                   [key, build](const JobControl& job) { return build(key, job); });
             m_pendingKey = key;
         }

@@ -12,17 +12,17 @@ double halfView(double fov)
 
 } // namespace
 
-Camera orbitCamera(const Settings& settings, const Subject& subject)
+Camera orbitCamera(const Settings& settings, const OrbitTarget& target)
 {
-    const glm::dvec3 eye(settings.pan * subject.radius, subject.distance);
+    const glm::dvec3 eye(settings.pan * target.radius, target.distance);
     glm::dmat4 view = glm::translate(glm::dmat4(1), -eye);
     view = glm::rotate(view, glm::radians(settings.orbit.y), {1, 0, 0});
     view = glm::rotate(view, glm::radians(-settings.orbit.x), {0, 1, 0});
-    const double farPlane = (subject.distance + subject.reach) * 1.01;
-    const double clearance = subject.distance - subject.reach;
-    return {.view = glm::translate(view, -subject.centre),
+    const double farPlane = (target.distance + target.reach) * 1.01;
+    const double clearance = target.distance - target.reach;
+    return {.view = glm::translate(view, -target.centre),
             .fov = settings.fov,
-            .nearPlane = clearance > 0 ? std::max(clearance / 2, farPlane * 1e-7) : subject.distance / 100,
+            .nearPlane = clearance > 0 ? std::max(clearance / 2, farPlane * 1e-7) : target.distance / 100,
             .farPlane = farPlane};
 }
 
@@ -31,7 +31,7 @@ double narrowHalfView(const Settings& settings, const glm::ivec2& size)
     return halfView(settings.fov) * std::min(1.0, double(size.x) / size.y);
 }
 
-void moveOrbitCamera(const Gesture& gesture, Settings& settings, const Subject& subject, const glm::ivec2& size,
+void moveOrbitCamera(const Gesture& gesture, Settings& settings, const OrbitTarget& target, const glm::ivec2& size,
                      double turnRate)
 {
     const glm::dvec2 heights = gesture.movement / double(size.y);
@@ -42,7 +42,7 @@ void moveOrbitCamera(const Gesture& gesture, Settings& settings, const Subject& 
                           std::clamp(settings.orbit.y + heights.y * 150 * turnRate, -90.0, 90.0)};
         break;
     case Gesture::Kind::Pan: {
-        const double viewHeight = 2 * halfView(settings.fov) * subject.distance / subject.radius;
+        const double viewHeight = 2 * halfView(settings.fov) * target.distance / target.radius;
         settings.pan = glm::clamp(settings.pan + heights * glm::dvec2(-1, 1) * viewHeight * turnRate, -1000.0, 1000.0);
         break;
     }

@@ -5,7 +5,7 @@
 namespace tessera::ui {
 
 /// What an orbiting camera looks at.
-struct Subject {
+struct OrbitTarget {
     glm::dvec3 centre{0};
     /// The unit of `pan`.
     double radius = 1;
@@ -15,13 +15,13 @@ struct Subject {
     double reach = 1;
 };
 
-Camera orbitCamera(const Settings& settings, const Subject& subject);
+Camera orbitCamera(const Settings& settings, const OrbitTarget& target);
 
 /// The tangent of half the field of view across a view's shorter side.
 double narrowHalfView(const Settings& settings, const glm::ivec2& size);
 
 /// Carries out any gesture but Pick. `turnRate` slows turning down, for close-ups.
-void moveOrbitCamera(const Gesture& gesture, Settings& settings, const Subject& subject, const glm::ivec2& size,
+void moveOrbitCamera(const Gesture& gesture, Settings& settings, const OrbitTarget& target, const glm::ivec2& size,
                      double turnRate = 1);
 
 struct Ray {

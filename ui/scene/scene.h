@@ -9,7 +9,7 @@
 namespace tessera::ui {
 
 struct SceneContext {
-    Workplace workplace;
+    JobContext jobContext;
     /// The built-in texture for a mapping.
     std::function<ImageRef(SphereMapping)> chart;
     /// Turns an opaque image into a PNG file's bytes.
@@ -43,7 +43,7 @@ struct Gesture {
     enum class Kind { Turn, Pan, Tilt, Zoom, Pick, FrameAll };
     Kind kind = Kind::Turn;
     glm::dvec2 position{0};
-    /// The drag so far unreported; for Zoom, y is wheel notches towards the scene.
+    /// The drag so far withoutProgress; for Zoom, y is wheel notches towards the scene.
     glm::dvec2 movement{0};
 };
 

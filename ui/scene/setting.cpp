@@ -1,4 +1,5 @@
 #include "scene/setting.h"
+
 #include "scene/mesh/loaded_model.h"
 
 #include <tessera/error.h>

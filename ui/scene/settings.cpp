@@ -107,7 +107,7 @@ void Settings::takeCamera(const Settings& from)
     }
 }
 
-Look Settings::look() const
+SurfaceStyle Settings::style() const
 {
     return {.shading = shading, .wireOverlay = wireOverlay, .color = color, .shininess = float(shininess)};
 }

@@ -48,7 +48,7 @@ public:
     /// Puts the camera where it is in other settings of the same scene.
     virtual void takeCamera(const Settings& from);
 
-    [[nodiscard]] Look look() const;
+    [[nodiscard]] SurfaceStyle style() const;
 
     Shading shading = Shading::Smooth;
     bool wireOverlay = false;

@@ -5,15 +5,15 @@
 
 namespace tessera::ui {
 
-BackgroundTask::BackgroundTask(Stage& stage) : m_stage(stage)
+BackgroundTask::BackgroundTask(SceneRunner& runner) : m_runner(runner)
 {
-    connect(&stage, &Stage::taskFinished, this, &BackgroundTask::collect);
+    connect(&runner, &SceneRunner::taskFinished, this, &BackgroundTask::collect);
 }
 
 void BackgroundTask::start(const QString& description, std::function<Finish(const JobControl&)> work)
 {
     m_description = description;
-    m_job = std::make_unique<Job<Finish>>(m_stage.workplace(), std::move(work));
+    m_job = std::make_unique<Job<Finish>>(m_runner.jobContext(), std::move(work));
     emit started();
 }
 

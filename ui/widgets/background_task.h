@@ -1,6 +1,6 @@
 #pragma once
 
-#include "document/stage.h"
+#include "document/scene_runner.h"
 
 namespace tessera::ui {
 
@@ -12,7 +12,7 @@ public:
     /// What to do on the GUI thread with the result.
     using Finish = std::function<void()>;
 
-    explicit BackgroundTask(Stage& stage);
+    explicit BackgroundTask(SceneRunner& runner);
 
     void start(const QString& description, std::function<Finish(const JobControl&)> work);
     void cancel() { m_job.reset(); }
@@ -30,7 +30,7 @@ signals:
 private:
     void collect();
 
-    Stage& m_stage;
+    SceneRunner& m_runner;
     std::unique_ptr<Job<Finish>> m_job;
     QString m_description;
 };

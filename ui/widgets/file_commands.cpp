@@ -32,11 +32,11 @@ std::vector<std::string> toStd(const QStringList& paths)
 
 } // namespace
 
-FileCommands::FileCommands(Document& document, Stage& stage, Viewport& viewport, MessageBar& messages,
+FileCommands::FileCommands(Document& document, SceneRunner& runner, Viewport& viewport, MessageBar& messages,
                            Preferences& preferences)
-    : m_document(document), m_stage(stage), m_viewport(viewport), m_messages(messages), m_preferences(preferences),
-      m_dialogs(&viewport, preferences), m_scenes(document, stage, viewport, messages, preferences), m_loading(stage),
-      m_saving(stage)
+    : m_document(document), m_runner(runner), m_viewport(viewport), m_messages(messages), m_preferences(preferences),
+      m_dialogs(&viewport, preferences), m_scenes(document, runner, viewport, messages, preferences), m_loading(runner),
+      m_saving(runner)
 {
     for (BackgroundTask* task : {&m_loading, &m_saving})
         connect(task, &BackgroundTask::failed, &messages, &MessageBar::showError);
@@ -108,7 +108,7 @@ void FileCommands::open(const QStringList& paths)
 void FileCommands::openScene(const QString& path)
 {
     m_loading.start(tr("Opening %1").arg(fileName(path)),
-                    [=, this, limit = m_stage.workplace().maxTriangles](const JobControl& job) {
+                    [=, this, limit = m_runner.jobContext().maxTriangles](const JobControl& job) {
                         std::vector<std::string> warnings;
                         const SavedScene saved = readScene(path.toStdString(), limit, job, warnings);
                         return [=, this] {
@@ -120,7 +120,7 @@ void FileCommands::openScene(const QString& path)
                                 return;
                             }
                             m_document.open(saved, path.toStdString());
-                            m_stage.setClock(saved.clock);
+                            m_runner.setClock(saved.clock);
                             m_preferences.addRecentFile(path);
                             m_viewport.announce(fileName(path).toStdString());
                             warn(warnings);
@@ -133,7 +133,7 @@ void FileCommands::load(const OpenRequest& request)
     const std::size_t scene = m_document.sceneIndex();
     const auto shown = std::get<ModelRef>(m_document.settingsOf(sceneIndexOf("mesh")).get("model"));
     m_loading.start(tr("Loading %1").arg(fileName(toQt(request.paths[0]))),
-                    [=, this, limit = m_stage.workplace().maxTriangles](const JobControl& job) {
+                    [=, this, limit = m_runner.jobContext().maxTriangles](const JobControl& job) {
                         return [=, this, opened = openFiles(request, scene, shown, limit, job)] {
                             m_document.editScene(opened.scene, [&](Settings& settings) {
                                 for (const auto& [name, value] : opened.values)
@@ -163,7 +163,7 @@ void FileCommands::exportMesh()
         return;
     Export prepared;
     try {
-        prepared = m_stage.prepareExport(m_viewport.deviceSize());
+        prepared = m_runner.prepareExport(m_viewport.deviceSize());
     } catch (const std::exception& failure) {
         m_messages.showError(toQt(describeFailure(failure)));
         return;
@@ -227,7 +227,7 @@ void FileCommands::savePicture()
         freeze && freeze->get(m_document.settings()) == Value(true))
         m_messages.showWarning(tr("This picture gets a mesh of its own. F12 keeps the frozen one."));
     makePictureDialog(&m_viewport, 2 * m_viewport.deviceSize(), [this](const glm::ivec2& size, bool transparent) {
-        askToSavePicture([=, this, makeFrame = m_stage.prepareFrame(size)](const QString& path) {
+        askToSavePicture([=, this, makeFrame = m_runner.prepareFrame(size)](const QString& path) {
             m_saving.start(tr("Preparing %1").arg(fileName(path)), [=, this](const JobControl& job) {
                 Frame frame = makeFrame(job);
                 frame.transparent = transparent;

@@ -11,7 +11,8 @@ namespace tessera::ui {
 /// Everything in the window that reads or writes a file.
 class FileCommands : public QObject {
 public:
-    FileCommands(Document& document, Stage& stage, Viewport& viewport, MessageBar& messages, Preferences& preferences);
+    FileCommands(Document& document, SceneRunner& runner, Viewport& viewport, MessageBar& messages,
+                 Preferences& preferences);
 
     void chooseFiles();
     void chooseTexture();
@@ -42,7 +43,7 @@ private:
     void warn(const std::vector<std::string>& warnings);
 
     Document& m_document;
-    Stage& m_stage;
+    SceneRunner& m_runner;
     Viewport& m_viewport;
     MessageBar& m_messages;
     Preferences& m_preferences;

@@ -1,8 +1,10 @@
 #pragma once
 
 #include "widgets/preferences.h"
+
 #include <QFileInfo>
 #include <QWidget>
+
 #include <functional>
 
 class QFileDialog;

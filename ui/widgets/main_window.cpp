@@ -28,10 +28,10 @@ QStringList localFiles(const QMimeData* dragged)
 
 } // namespace
 
-MainWindow::MainWindow(const Workplace& limits, const QString& preferencesFile)
+MainWindow::MainWindow(const JobContext& limits, const QString& preferencesFile)
     : m_preferences(preferencesFile), m_document(limits.maxTriangles, Viewport::isSoftware()),
-      m_stage(m_document, limits), m_viewport(new Viewport(m_document, m_stage)),
-      m_messages(new MessageBar(m_viewport)), m_files(m_document, m_stage, *m_viewport, *m_messages, m_preferences)
+      m_runner(m_document, limits), m_viewport(new Viewport(m_document, m_runner)),
+      m_messages(new MessageBar(m_viewport)), m_files(m_document, m_runner, *m_viewport, *m_messages, m_preferences)
 {
     showTitle();
     setWindowIcon(icon("tessera"));
@@ -47,7 +47,7 @@ MainWindow::MainWindow(const Workplace& limits, const QString& preferencesFile)
                          [this](const Setting& setting) { m_files.clear(setting); }});
     connect(m_docks, &Docks::scrubbed, this, [this](double seconds) {
         tryEdit([](Settings& settings) { settings.paused = true; });
-        m_stage.setClock(seconds);
+        m_runner.setClock(seconds);
         m_document.markModified();
     });
     addMenusAndToolBar(*this);
@@ -166,7 +166,7 @@ void MainWindow::addStatusBar()
 void MainWindow::showProgress()
 {
     const BackgroundTask& task = m_files.saving().progress() ? m_files.saving() : m_files.loading();
-    const std::optional<double> progress = task.progress() ? task.progress() : m_stage.progress();
+    const std::optional<double> progress = task.progress() ? task.progress() : m_runner.progress();
     m_jobLabel->setText(tr("%1… (Esc cancels)").arg(task.progress() ? task.description() : tr("Building")));
     m_jobLabel->setVisible(progress.has_value());
     m_progress->setVisible(progress.has_value());

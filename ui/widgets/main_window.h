@@ -12,11 +12,11 @@ class MainWindow : public QMainWindow {
 public:
     /// `limits.executor` is not used.
     /// With no `preferencesFile`, nothing is remembered.
-    explicit MainWindow(const Workplace& limits = {}, const QString& preferencesFile = {});
+    explicit MainWindow(const JobContext& limits = {}, const QString& preferencesFile = {});
     ~MainWindow() override;
 
     [[nodiscard]] Document& document() { return m_document; }
-    [[nodiscard]] Stage& stage() { return m_stage; }
+    [[nodiscard]] SceneRunner& runner() { return m_runner; }
     [[nodiscard]] Viewport& viewport() { return *m_viewport; }
     [[nodiscard]] MessageBar& messages() { return *m_messages; }
     [[nodiscard]] FileCommands& files() { return m_files; }
@@ -42,7 +42,7 @@ private:
 
     Preferences m_preferences;
     Document m_document;
-    Stage m_stage;
+    SceneRunner m_runner;
     Viewport* m_viewport;
     MessageBar* m_messages;
     FileCommands m_files;

@@ -1,6 +1,7 @@
 #include "widgets/picture_dialog.h"
 
 #include "frame/frame.h"
+
 #include <QCheckBox>
 #include <QDialogButtonBox>
 #include <QFormLayout>

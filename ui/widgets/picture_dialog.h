@@ -1,8 +1,9 @@
 #pragma once
 
 #include <QDialog>
-#include <functional>
 #include <glm/glm.hpp>
+
+#include <functional>
 
 namespace tessera::ui {
 

@@ -2,6 +2,7 @@
 
 #include "document/failure.h"
 #include "document/qt_types.h"
+
 #include <QMessageBox>
 
 namespace tessera::ui {
@@ -33,7 +34,7 @@ void SceneSaver::saveAs()
 bool SceneSaver::write(std::size_t scene, const QString& path)
 {
     try {
-        m_document.save(scene, m_stage.clockOf(scene), path.toStdString());
+        m_document.save(scene, m_runner.clockOf(scene), path.toStdString());
     } catch (const std::exception& failure) {
         m_messages.showError(toQt(describeFailure(failure)));
         return false;

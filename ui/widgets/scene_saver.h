@@ -1,6 +1,6 @@
 #pragma once
 
-#include "document/stage.h"
+#include "document/scene_runner.h"
 #include "widgets/file_dialogs.h"
 #include "widgets/message_bar.h"
 #include "widgets/viewport.h"
@@ -10,9 +10,10 @@ namespace tessera::ui {
 /// Saves scenes, and stands between the user and losing changes to a saved one.
 class SceneSaver {
 public:
-    SceneSaver(Document& document, Stage& stage, Viewport& viewport, MessageBar& messages, Preferences& preferences)
-        : m_document(document), m_stage(stage), m_viewport(viewport), m_messages(messages), m_preferences(preferences),
-          m_dialogs(&viewport, preferences)
+    SceneSaver(Document& document, SceneRunner& runner, Viewport& viewport, MessageBar& messages,
+               Preferences& preferences)
+        : m_document(document), m_runner(runner), m_viewport(viewport), m_messages(messages),
+          m_preferences(preferences), m_dialogs(&viewport, preferences)
     {
     }
 
@@ -26,7 +27,7 @@ private:
     bool write(std::size_t scene, const QString& path);
 
     Document& m_document;
-    Stage& m_stage;
+    SceneRunner& m_runner;
     Viewport& m_viewport;
     MessageBar& m_messages;
     Preferences& m_preferences;

@@ -11,8 +11,8 @@
 
 namespace tessera::ui {
 
-Viewport::Viewport(Document& document, Stage& stage)
-    : m_document(document), m_stage(stage), m_overlay(new Overlay(this))
+Viewport::Viewport(Document& document, SceneRunner& runner)
+    : m_document(document), m_runner(runner), m_overlay(new Overlay(this))
 {
     setAccessibleName(tr("Viewport"));
     setFocusPolicy(Qt::StrongFocus);
@@ -24,9 +24,9 @@ Viewport::Viewport(Document& document, Stage& stage)
         update();
     };
     connect(&document, &Document::settingsChanged, this, redraw);
-    connect(&stage, &Stage::clockChanged, this, redraw);
+    connect(&runner, &SceneRunner::clockChanged, this, redraw);
     connect(&document, &Document::sceneChanged, this, [this] { m_drawMilliseconds = 0; });
-    connect(&stage, &Stage::taskFinished, this, [this] {
+    connect(&runner, &SceneRunner::taskFinished, this, [this] {
         if (!m_settled)
             update();
     });
@@ -35,7 +35,7 @@ Viewport::Viewport(Document& document, Stage& stage)
         [this] {
             if (!m_animating)
                 return;
-            m_stage.advance();
+            m_runner.advance();
             update();
         },
         Qt::QueuedConnection);
@@ -108,7 +108,7 @@ void Viewport::drawFrame()
         m_renderer = std::make_unique<Renderer>();
     QElapsedTimer timer;
     timer.start();
-    Frame frame = m_stage.nextFrame(deviceSize(), m_drawMilliseconds);
+    Frame frame = m_runner.nextFrame(deviceSize(), m_drawMilliseconds);
     m_settled = frame.settled;
     m_streaming = frame.streams;
     m_animating = false;
@@ -180,7 +180,7 @@ void Viewport::resizeEvent(QResizeEvent* event)
 void Viewport::perform(Gesture::Kind kind, const QPointF& position, const glm::dvec2& movement)
 {
     const glm::dvec2 pixel = glm::dvec2(position.x(), position.y()) * devicePixelRatioF();
-    if (const std::string message = m_stage.handle({kind, pixel, movement}, deviceSize()); !message.empty())
+    if (const std::string message = m_runner.handle({kind, pixel, movement}, deviceSize()); !message.empty())
         announce(message);
 }
 

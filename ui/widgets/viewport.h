@@ -1,6 +1,6 @@
 #pragma once
 
-#include "document/stage.h"
+#include "document/scene_runner.h"
 #include "render/renderer.h"
 #include "widgets/overlay.h"
 
@@ -8,12 +8,12 @@
 
 namespace tessera::ui {
 
-/// Shows the stage's frames and turns the mouse into gestures. It draws only when something has changed.
+/// Shows the runner's frames and turns the mouse into gestures. It draws only when something has changed.
 class Viewport : public QOpenGLWidget {
     Q_OBJECT
 
 public:
-    Viewport(Document& document, Stage& stage);
+    Viewport(Document& document, SceneRunner& runner);
     ~Viewport() override;
 
     /// Sets the format and attributes that the widget needs. Call before making the QApplication.
@@ -61,7 +61,7 @@ private:
     void releaseRenderer();
 
     Document& m_document;
-    Stage& m_stage;
+    SceneRunner& m_runner;
     Overlay* m_overlay;
     std::unique_ptr<Renderer> m_renderer;
     Statistics m_statistics;

@@ -1,10 +1,12 @@
 #pragma once
 
-#include <glm/gtc/quaternion.hpp>
-#include <glm/gtc/type_precision.hpp>
-#include <memory>
 #include <tessera/job.h>
 #include <tessera/mesh.h>
+
+#include <glm/gtc/quaternion.hpp>
+#include <glm/gtc/type_precision.hpp>
+
+#include <memory>
 
 namespace tessera {
 

@@ -67,7 +67,7 @@ void parallelFor(std::size_t count, std::size_t grain, const JobControl& job,
     }
 }
 
-JobControl stage(const JobControl& job, double from, double to)
+JobControl subJob(const JobControl& job, double from, double to)
 {
     JobControl part = job;
     if (job.progress)
@@ -75,7 +75,7 @@ JobControl stage(const JobControl& job, double from, double to)
     return part;
 }
 
-JobControl unreported(const JobControl& job)
+JobControl withoutProgress(const JobControl& job)
 {
     return {.stop = job.stop, .threads = job.threads};
 }

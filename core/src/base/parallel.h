@@ -27,10 +27,10 @@ constexpr std::size_t pieceCount(std::size_t count, std::size_t grain)
 }
 
 /// The part of a job that fills its progress from `from` to `to`.
-JobControl stage(const JobControl& job, double from, double to);
+JobControl subJob(const JobControl& job, double from, double to);
 
 /// The same job, for a step too short to show in its progress.
-JobControl unreported(const JobControl& job);
+JobControl withoutProgress(const JobControl& job);
 
 /// Reports progress from sequential code. Throws Cancelled if stop was requested.
 void checkpoint(const JobControl& job, double fraction);

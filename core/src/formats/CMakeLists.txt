@@ -6,7 +6,7 @@ add_library(tessera_formats STATIC
     gltf/container.cpp
     gltf/draft.cpp
     gltf/draft_from_model.cpp
-    gltf/entry.cpp
+    gltf/json_cursor.cpp
     gltf/geometry_reader.cpp
     gltf/geometry_writer.cpp
     gltf/material_reader.cpp

@@ -4,7 +4,7 @@
 
 namespace tessera {
 
-Flattened::Flattened(const Model& model, const Pose* pose)
+FlattenedModel::FlattenedModel(const Model& model, const Pose* pose)
 {
     const Pose rest = pose ? *pose : poseAt(model);
     const std::vector<Placement> placed = placements(model);
@@ -27,10 +27,10 @@ Flattened::Flattened(const Model& model, const Pose* pose)
     }
 }
 
-bool anyHas(const Flattened& flattened, std::string_view name)
+bool anyHas(const FlattenedModel& flattened, std::string_view name)
 {
     return std::ranges::any_of(flattened.pieces,
-                               [&](const Flattened::Piece& piece) { return piece.mesh->find(name) != nullptr; });
+                               [&](const FlattenedModel::Piece& piece) { return piece.mesh->find(name) != nullptr; });
 }
 
 } // namespace tessera

@@ -8,7 +8,7 @@
 namespace tessera {
 
 /// A model's meshes in the world, at rest, for formats that have no nodes. It refers to the model.
-class Flattened {
+class FlattenedModel {
 public:
     struct Piece {
         const Mesh* mesh;
@@ -20,7 +20,7 @@ public:
     };
 
     /// `pose` stands in for the rest pose.
-    explicit Flattened(const Model& model, const Pose* pose = nullptr);
+    explicit FlattenedModel(const Model& model, const Pose* pose = nullptr);
 
     std::vector<Piece> pieces;
     MeshCounts counts;
@@ -30,7 +30,7 @@ private:
 };
 
 /// Whether any piece has the attribute.
-bool anyHas(const Flattened& flattened, std::string_view name);
+bool anyHas(const FlattenedModel& flattened, std::string_view name);
 
 /// The vertex's value, or `otherwise` for a missing attribute or component.
 inline glm::vec4 valueOr(const Attribute* attribute, std::size_t vertex, glm::vec4 otherwise)

@@ -1,7 +1,8 @@
 #pragma once
 
-#include <filesystem>
 #include <tessera/model.h>
+
+#include <filesystem>
 
 namespace tessera {
 

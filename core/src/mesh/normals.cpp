@@ -1,7 +1,7 @@
 #include "mesh/normals.h"
 
 #include "mesh/attribute_view.h"
-#include "mesh/spaces.h"
+#include "mesh/mesh_groups.h"
 #include "mesh/vertices.h"
 
 #include <algorithm>
@@ -24,9 +24,9 @@ bool isUnit(const glm::vec3& vector)
 }
 
 /// Sets of corners, joined two at a time.
-class Fans {
+class DisjointSets {
 public:
-    explicit Fans(std::size_t corners) : m_parent(corners) { std::iota(m_parent.begin(), m_parent.end(), 0U); }
+    explicit DisjointSets(std::size_t corners) : m_parent(corners) { std::iota(m_parent.begin(), m_parent.end(), 0U); }
 
     std::uint32_t leader(std::size_t corner)
     {
@@ -42,7 +42,7 @@ private:
 
 } // namespace
 
-Buffer<glm::vec3> guessCornerNormals(const Welded& surface)
+Buffer<glm::vec3> guessCornerNormals(const WeldedSurface& surface)
 {
     // Below 90°, so that boxes and the rims of cylinders stay sharp.
     const double sharpest = std::cos(glm::radians(80.0));
@@ -51,7 +51,7 @@ Buffer<glm::vec3> guessCornerNormals(const Welded& surface)
     for (std::size_t face = 0; face < triangles.size(); ++face)
         faceNormals[face] = unitOrZero(areaNormal(surface.positions, triangles[face]));
 
-    Fans fans(3 * triangles.size());
+    DisjointSets fans(3 * triangles.size());
     for (const EdgeUse& use : surface.uses) {
         const auto [a, b] = use.sides;
         if (use.isInner(triangles) && glm::dot(faceNormals[a / 3], faceNormals[b / 3]) > sharpest) {
@@ -93,7 +93,7 @@ static Mesh withCornerNormals(const Mesh& mesh, std::span<const glm::vec3> norma
 
 Mesh withGuessedNormals(const Mesh& mesh)
 {
-    return withCornerNormals(mesh, guessCornerNormals(Welded(std::array{&mesh})));
+    return withCornerNormals(mesh, guessCornerNormals(WeldedSurface(std::array{&mesh})));
 }
 
 bool lacksNormals(const Model& model)
@@ -107,11 +107,11 @@ bool lacksNormals(const Model& model)
 
 void addGuessedNormals(Model& model)
 {
-    for (const Space& space : findSpaces(model)) {
-        const Welded surface(space.meshes);
+    for (const MeshGroup& group : findMeshGroups(model)) {
+        const WeldedSurface surface(group.meshes);
         const Buffer<glm::vec3> normals = guessCornerNormals(surface);
-        for (std::size_t member = 0; member < space.members.size(); ++member) {
-            Mesh& mesh = model.shapes[space.members[member].shape].primitives[space.members[member].primitive].mesh;
+        for (std::size_t member = 0; member < group.members.size(); ++member) {
+            Mesh& mesh = model.shapes[group.members[member].shape].primitives[group.members[member].primitive].mesh;
             if (!mesh.find(attribute::normal))
                 mesh = withCornerNormals(mesh, {&normals[3 * surface.firstFace[member]], 3 * mesh.triangles.size()});
         }

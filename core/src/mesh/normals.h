@@ -2,8 +2,9 @@
 
 #include "mesh/weld.h"
 
-#include <glm/glm.hpp>
 #include <tessera/model.h>
+
+#include <glm/glm.hpp>
 
 namespace tessera {
 
@@ -15,7 +16,7 @@ inline glm::dvec3 areaNormal(std::span<const glm::vec3> positions, const glm::uv
 }
 
 /// A normal for the start of each side, from the shape alone: smooth, but for edges that fold by more than 80°.
-Buffer<glm::vec3> guessCornerNormals(const Welded& surface);
+Buffer<glm::vec3> guessCornerNormals(const WeldedSurface& surface);
 
 /// The mesh with those normals, and with vertices copied where they differ.
 Mesh withGuessedNormals(const Mesh& mesh);

@@ -1,6 +1,6 @@
 #include "mesh/summary.h"
 
-#include "mesh/spaces.h"
+#include "mesh/mesh_groups.h"
 #include "mesh/weld.h"
 
 #include <algorithm>
@@ -35,8 +35,8 @@ ModelSummary summarize(const Model& model)
         .counts = countMeshes(model), .bones = jointNodes(model).size(), .maxInfluences = mostInfluences(model)};
     for (const Shape& shape : model.shapes)
         summary.morphTargets += morphTargetCount(shape);
-    for (const Space& space : findSpaces(model)) {
-        const Welded surface(space.meshes);
+    for (const MeshGroup& group : findMeshGroups(model)) {
+        const WeldedSurface surface(group.meshes);
         for (const EdgeUse& use : surface.uses) {
             summary.openEdges += use.count == 1;
             summary.nonManifoldEdges += use.count > 2;

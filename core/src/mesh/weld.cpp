@@ -31,7 +31,7 @@ std::uint64_t mixInfluences(std::uint64_t hash, const Mesh& mesh, std::size_t ve
 
 } // namespace
 
-Welded::Welded(MeshList meshes, Key key)
+WeldedSurface::WeldedSurface(MeshList meshes, Key key)
 {
     Buffer<glm::vec3> all;
     std::size_t faces = 0;
@@ -77,12 +77,12 @@ Welded::Welded(MeshList meshes, Key key)
     uses = findEdgeUses(triangles, edges);
 }
 
-std::pair<std::size_t, std::size_t> Welded::origin(std::size_t vertex) const
+std::pair<std::size_t, std::size_t> WeldedSurface::origin(std::size_t vertex) const
 {
     return locate(firstVertex, places.first[vertex]);
 }
 
-std::vector<bool> Welded::marked(std::span<const glm::vec3> spots) const
+std::vector<bool> WeldedSurface::marked(std::span<const glm::vec3> spots) const
 {
     std::set<std::array<float, 3>> wanted;
     for (const glm::vec3& spot : spots)

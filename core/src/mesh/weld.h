@@ -9,9 +9,9 @@ namespace tessera {
 using MeshList = std::span<const Mesh* const>;
 
 /// Several meshes as one surface, in which vertices that always move together are one vertex.
-struct Welded {
+struct WeldedSurface {
     enum class Key { PositionAndInfluences, AlsoMorphs };
-    explicit Welded(MeshList meshes, Key key = Key::PositionAndInfluences);
+    explicit WeldedSurface(MeshList meshes, Key key = Key::PositionAndInfluences);
 
     /// Where each mesh starts, were their vertices or triangles laid end to end.
     std::vector<std::size_t> firstVertex;

@@ -7,7 +7,7 @@ add_library(tessera_embree INTERFACE)
 target_compile_definitions(tessera_embree INTERFACE TESSERA_EMBREE=${embree_VERSION_MAJOR})
 target_link_libraries(tessera_embree INTERFACE embree)
 
-add_library(tessera_occlusion STATIC occlusion.cpp ray_scene.cpp sites.cpp)
+add_library(tessera_occlusion STATIC occlusion.cpp ray_scene.cpp sample_points.cpp)
 add_library(Tessera::occlusion ALIAS tessera_occlusion)
 target_include_directories(tessera_occlusion PRIVATE ..)
 

@@ -1,9 +1,8 @@
-#include "occlusion/open_fractions.h"
-
 #include "base/parallel.h"
 #include "mesh/attribute_view.h"
+#include "occlusion/open_fractions.h"
 #include "occlusion/ray_scene.h"
-#include "occlusion/sites.h"
+#include "occlusion/sample_points.h"
 #include "skin/pose.h"
 
 #include <tessera/error.h>
@@ -20,7 +19,7 @@ constexpr int lanes = RayScene::packetSize;
 constexpr float margin = 0.02F;
 
 /// Appends every placement of every mesh, as it is posed. Returns the factor that it scaled them by.
-double fillSoup(const Model& model, const Pose& pose, Soup& soup)
+double fillSoup(const Model& model, const Pose& pose, TriangleSoup& soup)
 {
     for (const Placement& placement : placements(model)) {
         const Deformation deformation = deformationOf(model, placement, pose);
@@ -75,9 +74,9 @@ glm::mat3 basisAround(const glm::vec3& z)
     return {{1 + sign * z.x * z.x * a, sign * b, -sign * z.x}, {b, sign + z.y * z.y * a, -z.y}, z};
 }
 
-/// One packet holds the same ray of neighbouring sites.
-void traceSites(const RayScene& scene, const Sites& sites, std::span<const std::uint32_t> batch,
-                std::span<const glm::vec3> directions, float reach, std::span<float> open)
+/// One packet holds the same ray of neighbouring points.
+void tracePoints(const RayScene& scene, const SamplePoints& points, std::span<const std::uint32_t> batch,
+                 std::span<const glm::vec3> directions, float reach, std::span<float> open)
 {
     RayScene::Packet packet{};
     // By component and then by lane, so that the compiler turns all sixteen directions at once.
@@ -86,13 +85,13 @@ void traceSites(const RayScene& scene, const Sites& sites, std::span<const std::
     int counted[lanes] = {};
     int escaped[lanes] = {};
     for (std::size_t lane = 0; lane < batch.size(); ++lane) {
-        const glm::mat3 basis = basisAround(sites.normals[batch[lane]]);
+        const glm::mat3 basis = basisAround(points.normals[batch[lane]]);
         for (int k = 0; k < 9; ++k) {
-            packet.origins[k % 3][lane] = sites.origins[batch[lane]][k % 3];
+            packet.origins[k % 3][lane] = points.origins[batch[lane]][k % 3];
             bases[k / 3][k % 3][lane] = basis[k / 3][k % 3];
         }
         // A ray that rises more steeply than a plane leans is above that plane.
-        const std::span<const glm::vec3> planes = sites.planesAt(batch[lane]);
+        const std::span<const glm::vec3> planes = points.planesAt(batch[lane]);
         clearAbove[lane] = planes.empty() ? 0 : glm::distance(planes[0], basis[2]) + margin;
     }
     for (const glm::vec3& local : directions) {
@@ -108,7 +107,7 @@ void traceSites(const RayScene& scene, const Sites& sites, std::span<const std::
                                         packet.directions[2][lane]}) > margin;
             };
             packet.active |=
-                unsigned(local.z > clearAbove[lane] || std::ranges::any_of(sites.planesAt(batch[lane]), isAbove))
+                unsigned(local.z > clearAbove[lane] || std::ranges::any_of(points.planesAt(batch[lane]), isAbove))
                 << lane;
         }
         const unsigned escaping = scene.escaping(packet, reach);
@@ -141,32 +140,32 @@ std::vector<Buffer<float>> openFractions(const Model& model, const OcclusionOpti
         for (const Primitive& primitive : shape.primitives)
             fractions.emplace_back(primitive.mesh.positions.size(), 1.0F);
     }
-    Soup soup;
+    TriangleSoup soup;
     const double scale = fillSoup(
         model, options.clip < 0 ? bindPose(model) : poseAt(model, &model.clips[options.clip], options.seconds), soup);
     if (soup.triangles.empty())
         return fractions;
     checkpoint(job, 0);
     const RayScene scene(soup.positions, soup.triangles, job);
-    const Sites sites(soup);
+    const SamplePoints points(soup);
     const std::vector<glm::vec3> directions = hemisphere(options.rays);
     const auto reach = float(options.distance ? std::min(*options.distance * scale, 4.0) : 4.0);
-    Buffer<float> open(sites.order.size());
+    Buffer<float> open(points.order.size());
     parallelFor(open.size(), lanes * std::size_t(1 + 2048 / options.rays), job,
                 [&](std::size_t begin, std::size_t end) {
                     for (; begin < end; begin += lanes)
-                        traceSites(scene, sites,
-                                   std::span(sites.order).subspan(begin, std::min<std::size_t>(lanes, end - begin)),
-                                   directions, reach, open);
+                        tracePoints(scene, points,
+                                    std::span(points.order).subspan(begin, std::min<std::size_t>(lanes, end - begin)),
+                                    directions, reach, open);
                 });
 
     std::vector<int> seen(model.shapes.size());
-    const std::uint32_t* site = sites.ofVertices.groupOf.data();
+    const std::uint32_t* point = points.ofVertices.groupOf.data();
     for (const Placement& placement : placements(model)) {
         const auto times = float(++seen[placement.shape]);
         for (std::size_t k = 0; k < model.shapes[placement.shape].primitives.size(); ++k) {
             for (float& mean : fractions[firstOfShape[placement.shape] + k])
-                mean = std::lerp(mean, open[*site++], 1 / times);
+                mean = std::lerp(mean, open[*point++], 1 / times);
         }
     }
     return fractions;

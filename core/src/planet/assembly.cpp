@@ -7,10 +7,11 @@
 #include "mesh/grouping.h"
 #include "planet/palette.h"
 #include "planet/quadtree.h"
-#include "planet/survey.h"
-#include <algorithm>
+#include "planet/tile_samples.h"
 
 #include <tessera/error.h>
+
+#include <algorithm>
 
 namespace tessera::planet {
 namespace {
@@ -38,7 +39,7 @@ struct Numbering {
                                     }).tile.resolution;
         Buffer<glm::i64vec3> points;
         for (const StitchedTile& piece : tiles) {
-            const Tile& tile = piece.tile;
+            const TerrainTile& tile = piece.tile;
             const std::int64_t scale = 2 * finest / tile.resolution;
             starts.push_back({points.size(), vertices, triangles});
             forEachOnBorder(piece, [&](int x, int y) {
@@ -102,20 +103,20 @@ std::vector<StitchedTile> tilesAround(const std::shared_ptr<const Terrain>& terr
           viewpoint.pixelError > 0))
         throw OptionError("A viewpoint needs a latitude within 90, an altitude of 0 or more, a field of view below "
                           "180, and pixels and an error above 0.");
-    const Viewer viewer = viewerAt(*terrain, viewpoint);
+    const PlanetCamera camera = cameraAt(*terrain, viewpoint);
     const Quadtree::Options measuring{.byteCap = SIZE_MAX / 2, .textureDensity = 0};
     // Triangles grow nearly as the square of the sharpness, so a blunter view shows at once what is far too much.
-    if (const double sharper = viewer.pixelsPerRadian / viewer.pixelError / 600; sharper > 2) {
+    if (const double sharper = camera.pixelsPerRadian / camera.pixelError / 600; sharper > 2) {
         Quadtree probe(terrain, measuring);
-        probe.settle({viewer.eye, 600}, stage(job, 0, 0));
+        probe.settle({camera.eye, 600}, subJob(job, 0, 0));
         const double leaves = std::max(double(probe.leaves().size()) - 24, 0.0);
-        const double fewest = std::max(leaves, 6 * std::pow(terrain->options.radius / glm::length(viewer.eye), 2));
+        const double fewest = std::max(leaves, 6 * std::pow(terrain->options.radius / glm::length(camera.eye), 2));
         requireTrianglesSoFar(std::floor(0.45 * fewest * sharper * sharper * 2 * patchCells * patchCells),
                               terrain->options.maxTriangles, "That pixel error");
     }
 
     Quadtree tree(terrain, measuring);
-    tree.settle(viewer, job);
+    tree.settle(camera, job);
     std::vector<StitchedTile> tiles;
     double triangles = 0;
     for (const PlacedPatch& leaf : tree.leaves()) {
@@ -140,13 +141,13 @@ void assemble(const Terrain& terrain, std::span<const StitchedTile> tiles, Plane
         tiles.size(), job,
         [&](std::size_t index) {
             const StitchedTile& piece = tiles[index];
-            const Survey survey(terrain, piece.tile, {.border = 1});
+            const TileSamples samples(terrain, piece.tile, {.border = 1});
             const auto write = [&](int x, int y, std::size_t vertex) {
-                const glm::vec3 slope = survey.slope(x, y);
-                mesh.positions[vertex] = toLocal * (survey.position(x, y) - result.origin);
-                normals[vertex] = glm::normalize(glm::vec3(toLocal * (survey.direction(x, y) - glm::dvec3(slope))));
+                const glm::vec3 slope = samples.slope(x, y);
+                mesh.positions[vertex] = toLocal * (samples.position(x, y) - result.origin);
+                normals[vertex] = glm::normalize(glm::vec3(toLocal * (samples.direction(x, y) - glm::dvec3(slope))));
                 colors[vertex] = linearColor(
-                    terrain, paint(terrain, survey.direction(x, y), survey.ground(x, y), glm::length(slope)));
+                    terrain, paint(terrain, samples.direction(x, y), samples.ground(x, y), glm::length(slope)));
             };
             auto [border, inner, triangle] = numbering.starts[index];
             std::array<std::uint32_t, patchSide * patchSide> numbers{};

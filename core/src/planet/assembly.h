@@ -6,7 +6,7 @@
 namespace tessera::planet {
 
 struct StitchedTile {
-    Tile tile;
+    TerrainTile tile;
     /// As for patchTriangles().
     int stitch = 0;
 };

@@ -1,6 +1,7 @@
 #include "planet/map_sampler.h"
 
 #include "planet/globe.h"
+
 #include <algorithm>
 
 namespace tessera::planet {

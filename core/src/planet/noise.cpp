@@ -19,7 +19,7 @@ constexpr std::int32_t axisKeys[3] = {0x1e3779b1, 0x25ebca77, 0x12b2ae3d};
 
 /// The steps of noise on vectors of floats or of doubles. Hashes have 32 bits in both.
 template <class Real>
-struct Lattice {
+struct NoiseLattice {
     using Tag = hn::CappedTag<Real, 64 / sizeof(Real)>;
     using Reals = hn::Vec<Tag>;
     using Bits = hn::Vec<hn::Rebind<std::uint32_t, Tag>>;
@@ -147,7 +147,7 @@ struct Lattice {
     template <bool Craters>
     static void fill(const Octave& octave, const PointBlock& points, NoiseBlock& values)
     {
-        Lattice lattice;
+        NoiseLattice lattice;
         lattice.locate(Craters ? octave.toCubes : octave.toSimplices, octave.offset, points);
         alignas(64) Real made[blockSize];
         for (std::size_t at = 0; at < blockSize; at += Lanes(reals))
@@ -159,13 +159,14 @@ struct Lattice {
 
 void simplexBlock(const Octave& octave, Precision precision, const PointBlock& points, NoiseBlock& values)
 {
-    (precision == Precision::Double ? Lattice<double>::fill<false> : Lattice<float>::fill<false>)(octave, points,
-                                                                                                  values);
+    (precision == Precision::Double ? NoiseLattice<double>::fill<false>
+                                    : NoiseLattice<float>::fill<false>)(octave, points, values);
 }
 
 void craterBlock(const Octave& octave, Precision precision, const PointBlock& points, NoiseBlock& values)
 {
-    (precision == Precision::Double ? Lattice<double>::fill<true> : Lattice<float>::fill<true>)(octave, points, values);
+    (precision == Precision::Double ? NoiseLattice<double>::fill<true>
+                                    : NoiseLattice<float>::fill<true>)(octave, points, values);
 }
 
 } // namespace tessera::planet::HWY_NAMESPACE

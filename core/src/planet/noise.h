@@ -1,8 +1,9 @@
 #pragma once
 
+#include <glm/glm.hpp>
+
 #include <array>
 #include <cstdint>
-#include <glm/glm.hpp>
 
 namespace tessera::planet {
 

@@ -1,9 +1,9 @@
 #include "planet/patch.h"
 
 #include "planet/palette.h"
-#include "planet/survey.h"
-#include <algorithm>
+#include "planet/tile_samples.h"
 
+#include <algorithm>
 #include <cfloat>
 
 namespace tessera::planet {
@@ -24,7 +24,7 @@ glm::dvec3 coarsePosition(std::span<const glm::dvec3> positions, int x, int y)
     return (positions[x + patchSide * y - step] + positions[x + patchSide * y + step]) / 2.0;
 }
 
-Box boxAround(std::span<const glm::dvec3> positions)
+OrientedBox boxAround(std::span<const glm::dvec3> positions)
 {
     const glm::dvec3 up =
         glm::normalize(positions.front() + positions[patchCells] + positions.end()[-patchSide] + positions.back());
@@ -42,9 +42,9 @@ Box boxAround(std::span<const glm::dvec3> positions)
 /// The middles of the squares miss the worst places, by up to about this factor.
 constexpr double errorMargin = 1.25;
 
-void measure(const Terrain& terrain, std::span<const glm::dvec3> positions, Patch& patch)
+void measure(const Terrain& terrain, std::span<const glm::dvec3> positions, TerrainPatch& patch)
 {
-    const Survey middles(terrain, patch.tile, {.centred = true});
+    const TileSamples middles(terrain, patch.tile, {.centred = true});
     const glm::ivec2 cells = patch.tile.cells();
     double furthest = 0;
     double longest = 0;
@@ -68,25 +68,25 @@ void measure(const Terrain& terrain, std::span<const glm::dvec3> positions, Patc
     patch.bounds = boxAround(positions);
 }
 
-void paintTexture(const Terrain& terrain, int density, Patch& patch)
+void paintTexture(const Terrain& terrain, int density, TerrainPatch& patch)
 {
-    const Survey survey(terrain, patch.tile, {.density = density, .border = 1, .smoothed = true});
+    const TileSamples samples(terrain, patch.tile, {.density = density, .border = 1, .smoothed = true});
     const glm::ivec2 last = patch.tile.cells() * density;
     const int side = patch.textureSide = patchCells * density + 1;
     patch.texels.resize(std::size_t{2} * side * side);
     // Texels wider than a mountain see little of its slopes, so they are steepened, as on a relief map.
-    const auto steepening = float(std::clamp(std::sqrt(12 * survey.spacing * terrain.mountainFrequency), 1.2, 3.5));
+    const auto steepening = float(std::clamp(std::sqrt(12 * samples.spacing * terrain.mountainFrequency), 1.2, 3.5));
     const auto pack = [](const glm::vec3& value, float alpha) { return glm::u8vec4(glm::vec4(value, alpha) + 0.5F); };
     for (int row = 0; row < side; ++row) {
         for (int column = 0; column < side; ++column) {
             const int x = std::min(column, last.x);
             const int y = std::min(row, last.y);
-            const glm::vec3 slope = survey.slope(x, y);
-            const Paint point = paint(terrain, survey.direction(x, y), survey.ground(x, y), glm::length(slope));
-            const glm::vec2 rise(survey.ground(x + 1, y).height - survey.ground(x - 1, y).height,
-                                 survey.ground(x, y + 1).height - survey.ground(x, y - 1).height);
+            const glm::vec3 slope = samples.slope(x, y);
+            const Paint point = paint(terrain, samples.direction(x, y), samples.ground(x, y), glm::length(slope));
+            const glm::vec2 rise(samples.ground(x + 1, y).height - samples.ground(x - 1, y).height,
+                                 samples.ground(x, y + 1).height - samples.ground(x, y - 1).height);
             const float toCoast = point.dryness / (glm::length(rise) / 2 + 1e-12F);
-            const glm::vec3 up = survey.direction(x, y);
+            const glm::vec3 up = samples.direction(x, y);
             const glm::vec3 tilt = glm::normalize(up - slope * steepening) - up;
             patch.texels[row * side + column] = pack(point.land * 255.0F, std::clamp(128 + 32 * toCoast, 0.0F, 255.0F));
             patch.texels[(side + row) * side + column] =
@@ -102,16 +102,16 @@ double vertexUnit(const PlanetOptions& options)
     return std::exp2(std::ceil(std::log2(options.radius * (1 + options.relief) / 32000)));
 }
 
-Patch makePatch(const Terrain& terrain, const Tile& tile, int density)
+TerrainPatch makePatch(const Terrain& terrain, const TerrainTile& tile, int density)
 {
-    const Survey corners(terrain, tile, {});
+    const TileSamples corners(terrain, tile, {});
     const glm::ivec2 cells = tile.cells();
     Buffer<glm::dvec3> positions(patchSide * patchSide);
     for (int vertex = 0; vertex < patchSide * patchSide; ++vertex)
         positions[vertex] =
             corners.position(std::min(vertex % patchSide, cells.x), std::min(vertex / patchSide, cells.y));
 
-    Patch patch{tile};
+    TerrainPatch patch{tile};
     measure(terrain, positions, patch);
     if (density == 0)
         return patch;
@@ -149,7 +149,7 @@ double drawnRadius(std::span<const PlacedPatch> patches, const glm::dvec3& direc
 {
     double radius = 0;
     for (const PlacedPatch& placed : patches) {
-        const Box& box = placed.patch->bounds;
+        const OrientedBox& box = placed.patch->bounds;
         if (glm::distance(box.centre, direction * glm::length(box.centre)) > 1.5 * glm::length(box.halfSize))
             continue;
         for (const glm::u16vec3& triangle : patchTriangles(placed.stitch)) {

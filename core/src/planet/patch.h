@@ -18,7 +18,7 @@ struct PatchVertex {
 double vertexUnit(const PlanetOptions& options);
 
 /// In metres.
-struct Box {
+struct OrientedBox {
     glm::dvec3 centre{0};
     glm::dmat3 axes{1};
     glm::dvec3 halfSize{0};
@@ -30,8 +30,8 @@ struct Box {
 };
 
 /// One tile of terrain, ready to be drawn.
-struct Patch {
-    Tile tile;
+struct TerrainPatch {
+    TerrainTile tile;
     /// Rows of `patchSide`. Where a face ends early, its last row and column are repeated.
     Buffer<PatchVertex> vertices;
 
@@ -42,7 +42,7 @@ struct Patch {
     Buffer<glm::u8vec4> texels;
 
     /// Holds the triangles at any morph. The last axis is up.
-    Box bounds;
+    OrientedBox bounds;
     /// These are in metres: how near to the planet's centre and how far from it the triangles come, how far they
     /// may lie from the true surface, and the longest side of a square.
     double lowest = 0;
@@ -52,23 +52,23 @@ struct Patch {
 
     [[nodiscard]] std::size_t bytes() const
     {
-        return sizeof(Patch) + vertices.size() * sizeof(PatchVertex) + texels.size() * sizeof(texels[0]);
+        return sizeof(TerrainPatch) + vertices.size() * sizeof(PatchVertex) + texels.size() * sizeof(texels[0]);
     }
 };
 
 inline constexpr int densestTexture = 4;
 inline constexpr std::size_t largestPatchBytes =
-    sizeof(Patch) + sizeof(PatchVertex) * patchSide * patchSide +
+    sizeof(TerrainPatch) + sizeof(PatchVertex) * patchSide * patchSide +
     8 * (densestTexture * patchCells + 1) * (densestTexture * patchCells + 1);
 
 /// The texture gets as many texels to a square as will show, but at most `density`; with 0 it is only measured.
-Patch makePatch(const Terrain& terrain, const Tile& tile, int density);
+TerrainPatch makePatch(const Terrain& terrain, const TerrainTile& tile, int density);
 
 /// A patch as it stands in the mesh at one moment.
 struct PlacedPatch {
-    std::shared_ptr<const Patch> patch;
+    std::shared_ptr<const TerrainPatch> patch;
     /// The patch above it, while `morph` is below 1.
-    std::shared_ptr<const Patch> parent;
+    std::shared_ptr<const TerrainPatch> parent;
     /// As for patchTriangles().
     int stitch = 0;
     /// 0 gives the shape of the level above, and 1 its own.

@@ -12,7 +12,7 @@ void PatchCache::beginRound()
     for (auto& [tile, entry] : m_entries) {
         if (!entry.ready && entry.build->finished) {
             if (const std::exception_ptr failure = entry.build->failure) {
-                m_entries.erase(Tile(tile));
+                m_entries.erase(TerrainTile(tile));
                 std::rethrow_exception(failure);
             }
             entry.ready = true;
@@ -25,7 +25,7 @@ void PatchCache::beginRound()
     }
 }
 
-void PatchCache::keep(const Tile& tile)
+void PatchCache::keep(const TerrainTile& tile)
 {
     const auto found = m_entries.find(tile);
     if (found == m_entries.end())
@@ -34,13 +34,13 @@ void PatchCache::keep(const Tile& tile)
     m_bytesInUse += found->second.bytes;
 }
 
-const PatchCache::Quad* PatchCache::find(const Tile& tile) const
+const PatchCache::Quad* PatchCache::find(const TerrainTile& tile) const
 {
     const auto found = m_entries.find(tile);
     return found != m_entries.end() && found->second.ready ? &found->second.build->quad : nullptr;
 }
 
-bool PatchCache::request(const Tile& tile, const Post& post)
+bool PatchCache::request(const TerrainTile& tile, const Post& post)
 {
     Entry entry{std::make_shared<Build>(), m_round};
     while (m_bytes + entry.bytes > m_cap) {
@@ -62,7 +62,7 @@ bool PatchCache::request(const Tile& tile, const Post& post)
         try {
             for (int quadrant = 0; quadrant < 4; ++quadrant)
                 build->quad[quadrant] =
-                    std::make_shared<const Patch>(makePatch(*terrain, tile.child(quadrant), density));
+                    std::make_shared<const TerrainPatch>(makePatch(*terrain, tile.child(quadrant), density));
         } catch (...) {
             build->failure = std::current_exception();
         }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "planet/patch.h"
+
 #include <atomic>
 #include <functional>
 #include <map>
@@ -13,7 +14,7 @@ using Post = std::function<void(std::function<void()>)>;
 /// Builds the four children of tiles, and keeps them while there is room. Nothing here waits.
 class PatchCache {
 public:
-    using Quad = std::array<std::shared_ptr<const Patch>, 4>;
+    using Quad = std::array<std::shared_ptr<const TerrainPatch>, 4>;
 
     PatchCache(std::shared_ptr<const Terrain> terrain, int textureDensity, std::size_t byteCap)
         : m_terrain(std::move(terrain)), m_density(textureDensity), m_cap(byteCap)
@@ -25,13 +26,13 @@ public:
     void beginRound();
 
     /// Keeps a tile's children from being dropped in this round.
-    void keep(const Tile& tile);
+    void keep(const TerrainTile& tile);
     /// Whether they are built or on their way.
-    [[nodiscard]] bool has(const Tile& tile) const { return m_entries.contains(tile); }
+    [[nodiscard]] bool has(const TerrainTile& tile) const { return m_entries.contains(tile); }
     /// Null until they are built.
-    [[nodiscard]] const Quad* find(const Tile& tile) const;
+    [[nodiscard]] const Quad* find(const TerrainTile& tile) const;
     /// Starts a build, after dropping what is oldest to make room. Returns false if all that is held is in use.
-    bool request(const Tile& tile, const Post& post);
+    bool request(const TerrainTile& tile, const Post& post);
 
     [[nodiscard]] std::size_t building() const { return m_building; }
     /// A build counts as the most that it could come to.
@@ -55,7 +56,7 @@ private:
     std::shared_ptr<const Terrain> m_terrain;
     int m_density;
     std::size_t m_cap;
-    std::map<Tile, Entry> m_entries;
+    std::map<TerrainTile, Entry> m_entries;
     std::uint64_t m_round = 0;
     std::size_t m_bytes = 0;
     std::size_t m_bytesInUse = 0;

@@ -25,10 +25,10 @@ PlanetMesh makePlanet(const PlanetOptions& options, int resolution, const JobCon
 PlanetMesh makePlanet(const PlanetOptions& options, const PlanetViewpoint& viewpoint, const JobControl& job)
 {
     const auto terrain = std::make_shared<const planet::Terrain>(options);
-    const auto tiles = planet::tilesAround(terrain, viewpoint, stage(job, 0, 0.6));
+    const auto tiles = planet::tilesAround(terrain, viewpoint, subJob(job, 0, 0.6));
     const glm::dmat3 frame = planet::frameAt({viewpoint.latitude, viewpoint.longitude});
     PlanetMesh result{.origin = frame[1] * terrain->radiusAt(frame[1]), .rotation = glm::quat_cast(frame)};
-    planet::assemble(*terrain, tiles, result, stage(job, 0.6, 1));
+    planet::assemble(*terrain, tiles, result, subJob(job, 0.6, 1));
     return result;
 }
 

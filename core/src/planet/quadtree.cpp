@@ -2,6 +2,7 @@
 
 #include "base/limits.h"
 #include "base/parallel.h"
+
 #include <algorithm>
 #include <utility>
 
@@ -17,13 +18,14 @@ Quadtree::Quadtree(std::shared_ptr<const Terrain> terrain, const Options& option
     : m_terrain(std::move(terrain)), m_cache(m_terrain, options.textureDensity, options.byteCap - 6 * largestPatchBytes)
 {
     for (int face = 0; face < 6; ++face) {
-        m_roots[face].patch = std::make_shared<const Patch>(makePatch(*m_terrain, {face}, options.textureDensity));
+        m_roots[face].patch =
+            std::make_shared<const TerrainPatch>(makePatch(*m_terrain, {face}, options.textureDensity));
         for (int edge = 0; edge < 4; ++edge)
-            m_roots[face].neighbours[edge] = &m_roots[Tile{face}.neighbour(edge).face];
+            m_roots[face].neighbours[edge] = &m_roots[TerrainTile{face}.neighbour(edge).face];
     }
 }
 
-std::vector<Quadtree::Node*> Quadtree::plan(const Viewer& viewer)
+std::vector<Quadtree::Node*> Quadtree::plan(const PlanetCamera& camera)
 {
     std::vector<Node*> nodes;
     nodes.reserve(2 * m_leafCount);
@@ -32,7 +34,7 @@ std::vector<Quadtree::Node*> Quadtree::plan(const Viewer& viewer)
     for (std::size_t next = 0; next < nodes.size(); ++next) {
         Node& node = *nodes[next];
         const bool finest = m_terrain->options.radius / double(node.patch->tile.resolution) < m_terrain->finestDetail;
-        node.need = finest ? 0 : viewer.need(*node.patch, *m_terrain) / m_relaxation;
+        node.need = finest ? 0 : camera.need(*node.patch, *m_terrain) / m_relaxation;
         node.wanted = false;
         for (int quadrant = 0; node.children && quadrant < 4; ++quadrant)
             nodes.push_back(&(*node.children)[quadrant]);
@@ -109,7 +111,7 @@ bool Quadtree::splitOrRequest(std::vector<Node*>& waiting, std::size_t budget, c
     bool full = false;
     std::size_t splits = 0;
     for (Node* node : waiting) {
-        const Tile& tile = node->patch->tile;
+        const TerrainTile& tile = node->patch->tile;
         if (const PatchCache::Quad* quad = m_cache.find(tile); quad && splits < budget && canSplit(*node)) {
             split(*node, *quad);
             ++splits;
@@ -120,12 +122,12 @@ bool Quadtree::splitOrRequest(std::vector<Node*>& waiting, std::size_t budget, c
     return full;
 }
 
-bool Quadtree::advance(const Viewer& viewer, float morphStep, std::size_t budget, const Post& post)
+bool Quadtree::advance(const PlanetCamera& camera, float morphStep, std::size_t budget, const Post& post)
 {
     m_cache.beginRound();
     std::vector<Node*> waiting;
     std::vector<Node*> parents;
-    for (Node* node : plan(viewer)) {
+    for (Node* node : plan(camera)) {
         if (node->children || node->wanted) {
             m_cache.keep(node->patch->tile);
             (node->children ? parents : waiting).push_back(node);
@@ -150,27 +152,27 @@ bool Quadtree::advance(const Viewer& viewer, float morphStep, std::size_t budget
     const bool quiet = waiting.empty() && !growing && !shrinking;
     if (full && !shrinking && m_cache.building() == 0) {
         m_relaxation *= 1.15;
-    } else if (quiet && m_relaxation > 1 && m_cache.shareInUse() < 0.5 && viewer.eye != m_tightAt) {
+    } else if (quiet && m_relaxation > 1 && m_cache.shareInUse() < 0.5 && camera.eye != m_tightAt) {
         m_relaxation = std::max(m_relaxation / 1.1, 1.0);
         return false;
     }
     // Trying again from the same place would fill the cache again, for ever.
     if (full)
-        m_tightAt = viewer.eye;
+        m_tightAt = camera.eye;
     return quiet;
 }
 
-void Quadtree::settle(const Viewer& viewer, const JobControl& job)
+void Quadtree::settle(const PlanetCamera& camera, const JobControl& job)
 {
     std::vector<std::function<void()>> tasks;
-    while (!advance(viewer, 1, 256, [&](std::function<void()> task) { tasks.push_back(std::move(task)); })) {
+    while (!advance(camera, 1, 256, [&](std::function<void()> task) { tasks.push_back(std::move(task)); })) {
         // The end is not known, so this only ever nears it.
         checkpoint(job, double(m_leafCount) / double(m_leafCount + 600));
-        if (!viewer.frustum)
+        if (!camera.frustum)
             requireTrianglesSoFar(double(m_leafCount) * (2 * patchCells - 2) * patchCells,
                                   m_terrain->options.maxTriangles, "That pixel error");
         parallelForEach(
-            tasks.size(), unreported(job), [&](std::size_t task) { tasks[task](); }, 1);
+            tasks.size(), withoutProgress(job), [&](std::size_t task) { tasks[task](); }, 1);
         tasks.clear();
     }
 }

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "planet/camera.h"
 #include "planet/patch_cache.h"
-#include "planet/viewer.h"
 
 namespace tessera::planet {
 
@@ -22,19 +22,19 @@ public:
     Quadtree& operator=(const Quadtree&) = delete;
 
     /// One frame's work, without waiting: morphs move by `morphStep`, and a few patches are asked for and put in.
-    /// Returns whether the mesh has settled for this viewer.
-    bool update(const Viewer& viewer, float morphStep, const Post& post)
+    /// Returns whether the mesh has settled for this camera.
+    bool update(const PlanetCamera& camera, float morphStep, const Post& post)
     {
-        return advance(viewer, morphStep, 24, post);
+        return advance(camera, morphStep, 24, post);
     }
 
     /// Does it all now; no task of update() may still be waiting.
-    /// For a viewer who sees everything, throws LimitError once the mesh passes the most triangles.
-    void settle(const Viewer& viewer, const JobControl& job);
+    /// For a camera who sees everything, throws LimitError once the mesh passes the most triangles.
+    void settle(const PlanetCamera& camera, const JobControl& job);
 
     [[nodiscard]] std::vector<PlacedPatch> leaves() const;
 
-    /// How many times the viewer's error is in force: above 1 while the cap binds.
+    /// How many times the camera's error is in force: above 1 while the cap binds.
     [[nodiscard]] double relaxation() const { return m_relaxation; }
     [[nodiscard]] std::size_t bytes() const { return m_cache.bytes() + 6 * largestPatchBytes; }
     /// Splits and merges so far.
@@ -42,7 +42,7 @@ public:
 
 private:
     struct Node {
-        std::shared_ptr<const Patch> patch;
+        std::shared_ptr<const TerrainPatch> patch;
         Node* parent = nullptr;
         /// Of the same level; null where the tree is coarser.
         std::array<Node*, 4> neighbours{};
@@ -56,9 +56,9 @@ private:
         [[nodiscard]] float ownMorph() const { return parent ? parent->morph : 1; }
     };
 
-    bool advance(const Viewer& viewer, float morphStep, std::size_t budget, const Post& post);
+    bool advance(const PlanetCamera& camera, float morphStep, std::size_t budget, const Post& post);
     /// Every node, parents first, with its need and whether it should be split.
-    std::vector<Node*> plan(const Viewer& viewer);
+    std::vector<Node*> plan(const PlanetCamera& camera);
     /// The neediest first. Returns whether the cache is too full to take them all.
     bool splitOrRequest(std::vector<Node*>& waiting, std::size_t budget, const Post& post);
     static void want(Node& node, double need);

@@ -3,6 +3,7 @@
 #include "base/parallel.h"
 #include "planet/globe.h"
 #include "planet/palette.h"
+
 #include <algorithm>
 #include <numbers>
 

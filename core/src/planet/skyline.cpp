@@ -22,7 +22,7 @@ struct Footprint {
     double ceiling = 0;
 };
 
-Footprint footprintOf(const Patch& patch, const glm::dvec3& eye, const glm::dmat3& frame)
+Footprint footprintOf(const TerrainPatch& patch, const glm::dvec3& eye, const glm::dmat3& frame)
 {
     // Its sides are great circles, so its corners bound its bearings.
     constexpr int corners[] = {0, patchCells, patchSide * patchCells, patchSide * patchSide - 1};

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "planet/patch.h"
+
 #include <vector>
 
 namespace tessera::planet {

@@ -1,7 +1,8 @@
 #include "planet/terrain.h"
 
-#include <algorithm>
 #include <tessera/error.h>
+
+#include <algorithm>
 
 namespace tessera::planet {
 namespace {

@@ -2,6 +2,7 @@
 
 #include "planet/map_sampler.h"
 #include "planet/noise.h"
+
 #include <optional>
 #include <span>
 #include <vector>

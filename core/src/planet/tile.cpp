@@ -44,23 +44,23 @@ double equalAngle(double coordinate)
     return tangent(coordinate * eighthTurn) / tangent(eighthTurn);
 }
 
-glm::ivec2 Tile::cells() const
+glm::ivec2 TerrainTile::cells() const
 {
     return {std::min<std::int64_t>(patchCells, resolution - x * patchCells),
             std::min<std::int64_t>(patchCells, resolution - y * patchCells)};
 }
 
-std::size_t Tile::triangleCount(int stitch) const
+std::size_t TerrainTile::triangleCount(int stitch) const
 {
     return std::size_t(2 * cells().x * cells().y - patchCells / 2 * std::popcount(unsigned(stitch)));
 }
 
-int Tile::level() const
+int TerrainTile::level() const
 {
     return int(std::bit_width(std::uint64_t(resolution - 1) / patchCells));
 }
 
-Tile Tile::neighbour(int edge) const
+TerrainTile TerrainTile::neighbour(int edge) const
 {
     // Take the centre one tile further, and if that is off the face, fold it over the cube's edge.
     const std::int64_t half = resolution / patchCells;

@@ -1,9 +1,10 @@
 #pragma once
 
-#include <array>
-#include <cstdint>
 #include <glm/glm.hpp>
 #include <glm/gtc/type_precision.hpp>
+
+#include <array>
+#include <cstdint>
 #include <span>
 
 namespace tessera::planet {
@@ -28,7 +29,7 @@ glm::vec<3, Number> onCube(int face, Number u, Number v, Number half)
 double equalAngle(double coordinate);
 
 /// The part of a face that one patch covers. Its edges 0 to 3 are those of low x, high x, low y and high y.
-struct Tile {
+struct TerrainTile {
     int face = 0;
     /// Squares along the whole face. In a quadtree it is `patchCells` times a power of 2.
     std::int64_t resolution = patchCells;
@@ -42,13 +43,13 @@ struct Tile {
     /// `stitch` is as for patchTriangles().
     [[nodiscard]] std::size_t triangleCount(int stitch) const;
     /// Bit 0 of `quadrant` picks the high x, and bit 1 the high y.
-    [[nodiscard]] Tile child(int quadrant) const
+    [[nodiscard]] TerrainTile child(int quadrant) const
     {
         return {face, 2 * resolution, 2 * x + quadrant % 2, 2 * y + quadrant / 2};
     }
-    [[nodiscard]] Tile neighbour(int edge) const;
+    [[nodiscard]] TerrainTile neighbour(int edge) const;
 
-    auto operator<=>(const Tile&) const = default;
+    auto operator<=>(const TerrainTile&) const = default;
 };
 
 /// A patch's triangles, of vertices numbered x + `patchSide` × y. Every 2×2 squares are a fan around their middle.

@@ -101,7 +101,7 @@ double poseError(const Model& model, const std::vector<std::vector<Limited>>& li
             const auto& primitives = model.shapes[placement.shape].primitives;
             for (std::size_t k = 0; k < primitives.size() && !deformation.bones.empty(); ++k)
                 largest = std::max(largest, largestShift(primitives[k].mesh, limited[placement.shape][k], deformation,
-                                                         unreported(job)));
+                                                         withoutProgress(job)));
         }
     }
     return largest;
@@ -118,7 +118,7 @@ InfluenceReport limitInfluences(Model& model, std::size_t most, const JobControl
     for (const Shape& shape : model.shapes) {
         limited.emplace_back();
         for (const Primitive& primitive : shape.primitives) {
-            const Limited& added = limited.back().emplace_back(limit(primitive.mesh, most, unreported(job)));
+            const Limited& added = limited.back().emplace_back(limit(primitive.mesh, most, withoutProgress(job)));
             report.maxInfluences = std::max(report.maxInfluences, added.width);
             report.changedVertices += added.changed.size();
         }

@@ -109,7 +109,7 @@ glm::dmat4 localMatrix(const Node& node)
     return {turn[0] * node.scale.x, turn[1] * node.scale.y, turn[2] * node.scale.z, glm::dvec4(node.translation, 1)};
 }
 
-std::vector<int> findMovers(const Model& model)
+std::vector<int> findAnimatedAncestors(const Model& model)
 {
     std::vector<int> movers(model.nodes.size(), -1);
     for (const Clip& clip : model.clips) {

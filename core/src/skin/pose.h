@@ -28,7 +28,7 @@ std::vector<std::size_t> parentsFirst(std::span<const Node> nodes);
 std::optional<std::size_t> findCycle(std::span<const Node> nodes);
 
 /// For each node, the nearest one at or above it that a clip moves, or −1.
-std::vector<int> findMovers(const Model& model);
+std::vector<int> findAnimatedAncestors(const Model& model);
 
 glm::dmat4 localMatrix(const Node& node);
 

@@ -25,7 +25,7 @@ public:
 /// Checks the options as makeSphere() does.
 std::unique_ptr<Construction> makeConstruction(const SphereOptions& options, const JobControl& job);
 
-std::unique_ptr<Construction> makeLatticeSphere(const SphereOptions& options, const JobControl& job);
+std::unique_ptr<Construction> makeGeodesicSphere(const SphereOptions& options, const JobControl& job);
 std::unique_ptr<Construction> makeLatLongSphere(int frequency);
 
 double sphereTriangleCount(SphereBase base, double frequency);

@@ -134,7 +134,7 @@ void mapDecal(Mesh& mesh, const SphereOptions& options, const JobControl& job)
     const auto direction = [&](std::size_t vertex) { return glm::dvec3(normals[vertex]) * frame; };
     const auto toUv = [&](const glm::dvec2& point) { return glm::vec2(point / span + 0.5); };
 
-    parallelForEach(uvs.size(), stage(job, 0, 0.4), [&](std::size_t vertex) {
+    parallelForEach(uvs.size(), subJob(job, 0, 0.4), [&](std::size_t vertex) {
         const glm::dvec3 local = direction(vertex);
         uvs[vertex] = toUv(bearing(local) * angleFromCentre(local));
     });
@@ -153,13 +153,13 @@ void mapDecal(Mesh& mesh, const SphereOptions& options, const JobControl& job)
         for (int k = 0; k < 3; ++k)
             edits.push_back({index, k, toUv(chart[k])});
     };
-    applyCornerEdits(mesh, findCornerEdits(mesh, stage(job, 0.4, 0.8), inspect));
+    applyCornerEdits(mesh, findCornerEdits(mesh, subJob(job, 0.4, 0.8), inspect));
 
     if (!options.tangents)
         return;
     const auto tangents = addAttribute<glm::vec4>(mesh, attribute::tangent);
     normals = viewAs<glm::vec3>(mesh.find(attribute::normal));
-    parallelForEach(tangents.size(), stage(job, 0.8, 1), [&](std::size_t vertex) {
+    parallelForEach(tangents.size(), subJob(job, 0.8, 1), [&](std::size_t vertex) {
         tangents[vertex] = {frame * tangentAt(direction(vertex)), 1};
     });
 }

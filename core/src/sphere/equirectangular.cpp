@@ -67,7 +67,7 @@ void mapEquirectangular(Mesh& mesh, const SphereOptions& options, const JobContr
 
     const auto uvs = addAttribute<glm::vec2>(mesh, attribute::texCoord, spareVertices(options));
     const auto normals = viewAs<glm::vec3>(mesh.find(attribute::normal));
-    parallelForEach(uvs.size(), stage(job, 0, 0.5),
+    parallelForEach(uvs.size(), subJob(job, 0, 0.5),
                     [&](std::size_t vertex) { uvs[vertex] = coordinates(normals[vertex]); });
 
     const auto inspect = [&](std::size_t index, std::vector<CornerEdit>& edits) {
@@ -95,13 +95,13 @@ void mapEquirectangular(Mesh& mesh, const SphereOptions& options, const JobContr
         if (pole >= 0)
             edits.push_back({index, pole, {sum / 2, std::round(uvs[triangle[pole]].y)}});
     };
-    applyCornerEdits(mesh, findCornerEdits(mesh, stage(job, 0.5, 0.8), inspect));
+    applyCornerEdits(mesh, findCornerEdits(mesh, subJob(job, 0.5, 0.8), inspect));
 
     if (!options.tangents)
         return;
     const auto tangents = addAttribute<glm::vec4>(mesh, attribute::tangent);
     const auto finalUvs = viewAs<glm::vec2>(mesh.find(attribute::texCoord));
-    parallelForEach(tangents.size(), stage(job, 0.8, 1), [&](std::size_t vertex) {
+    parallelForEach(tangents.size(), subJob(job, 0.8, 1), [&](std::size_t vertex) {
         const double longitude = (finalUvs[vertex].x - 0.5) * 2 * pi;
         tangents[vertex] = {std::cos(longitude), 0, -std::sin(longitude), 1};
     });

@@ -69,12 +69,12 @@ void FacePattern::halveAndLift(std::size_t frequency, const JobControl& job)
             const std::size_t row = index * step;
             const bool oldRow = index % 2 == 0;
             for (std::size_t column = oldRow ? step : 0; column <= row; column += oldRow ? 2 * step : step) {
-                const LatticeParents parents = latticeParents(row, column, step);
+                const GridParents parents = gridParents(row, column, step);
                 point(row, column) =
                     glm::normalize(at(parents.rowA, parents.columnA) + at(parents.rowB, parents.columnB));
             }
         };
-        parallelForEach(frequency / step + 1, step == 1 ? job : unreported(job), fillRow, 4 * rowsPerPiece);
+        parallelForEach(frequency / step + 1, step == 1 ? job : withoutProgress(job), fillRow, 4 * rowsPerPiece);
     }
 }
 

@@ -24,12 +24,12 @@ private:
     Buffer<glm::dvec3> m_points;
 };
 
-/// The two lattice points of half the frequency that a point lies between; both are itself if it is one of them.
-struct LatticeParents {
+/// The two grid points of half the frequency that a point lies between; both are itself if it is one of them.
+struct GridParents {
     std::size_t rowA, columnA, rowB, columnB;
 };
 
-constexpr LatticeParents latticeParents(std::size_t row, std::size_t column, std::size_t step = 1)
+constexpr GridParents gridParents(std::size_t row, std::size_t column, std::size_t step = 1)
 {
     const std::size_t down = row & step;
     const std::size_t across = column & step;

@@ -46,7 +46,7 @@ public:
     void writeCoarsePositions(double scale, std::span<glm::vec4> positions, const JobControl& job) const override
     {
         forEachVertex(job, [&](std::size_t ring, std::size_t segment) {
-            const LatticeParents parents = latticeParents(ring, segment);
+            const GridParents parents = gridParents(ring, segment);
             const glm::dvec3 sum = point(parents.rowA, parents.columnA) + point(parents.rowB, parents.columnB);
             positions[vertex(ring, segment)] = {sum * (scale / 2), (ring | segment) % 2 == 0};
         });

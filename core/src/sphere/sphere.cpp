@@ -60,36 +60,37 @@ void checkSphereOptions(const SphereOptions& options)
 std::unique_ptr<Construction> makeConstruction(const SphereOptions& options, const JobControl& job)
 {
     checkSphereOptions(options);
-    return options.base == SphereBase::Uv ? makeLatLongSphere(options.frequency) : makeLatticeSphere(options, job);
+    return options.base == SphereBase::Uv ? makeLatLongSphere(options.frequency) : makeGeodesicSphere(options, job);
 }
 
 Mesh makeSphere(const SphereOptions& options, const JobControl& job)
 {
     const double shapeShare = options.mapping == SphereMapping::None ? 1 : 0.3;
-    const JobControl shape = stage(job, 0, shapeShare);
+    const JobControl shape = subJob(job, 0, shapeShare);
     Mesh mesh;
     {
-        const auto construction = makeConstruction(options, stage(shape, 0, 0.2));
-        const double scale =
-            options.fit == SphereFit::Balanced ? construction->measure(unreported(job)).scale(options) : options.radius;
+        const auto construction = makeConstruction(options, subJob(shape, 0, 0.2));
+        const double scale = options.fit == SphereFit::Balanced
+                                 ? construction->measure(withoutProgress(job)).scale(options)
+                                 : options.radius;
         mesh.positions.reserve(construction->vertexCount() + spareVertices(options));
         mesh.positions.resize(construction->vertexCount());
         const auto normals = addAttribute<glm::vec3>(mesh, attribute::normal, spareVertices(options));
-        construction->writeVertices(scale, mesh.positions, normals, stage(shape, 0.2, 0.6));
+        construction->writeVertices(scale, mesh.positions, normals, subJob(shape, 0.2, 0.6));
         mesh.triangles.reserve(std::size_t(triangleCount(options)));
         mesh.triangles.resize(std::size_t(sphereTriangleCount(options.base, options.frequency)));
-        construction->writeTriangles(mesh.triangles, stage(shape, 0.6, 1));
+        construction->writeTriangles(mesh.triangles, subJob(shape, 0.6, 1));
     }
     if (options.mapping == SphereMapping::Decal)
-        mapDecal(mesh, options, stage(job, shapeShare, 1));
+        mapDecal(mesh, options, subJob(job, shapeShare, 1));
     else if (options.mapping == SphereMapping::Equirectangular)
-        mapEquirectangular(mesh, options, stage(job, shapeShare, 1));
+        mapEquirectangular(mesh, options, subJob(job, shapeShare, 1));
     return mesh;
 }
 
 SphereQuality measureSphere(const SphereOptions& options, const JobControl& job)
 {
-    return makeConstruction(options, stage(job, 0, 0.5))->measure(stage(job, 0.5, 1)).quality(options);
+    return makeConstruction(options, subJob(job, 0, 0.5))->measure(subJob(job, 0.5, 1)).quality(options);
 }
 
 int sphereFrequencyFor(double maxError, const SphereOptions& options, const JobControl& job)
@@ -99,7 +100,7 @@ int sphereFrequencyFor(double maxError, const SphereOptions& options, const JobC
         SphereOptions trial = options;
         trial.frequency = frequency;
         trial.maxTriangles = UINT64_MAX;
-        return measureSphere(trial, unreported(job)).maxError;
+        return measureSphere(trial, withoutProgress(job)).maxError;
     };
     const auto allowed = [&](double frequency) {
         requireTriangles(sphereTriangleCount(options.base, frequency), options.maxTriangles, "So small an error");

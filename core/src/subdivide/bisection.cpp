@@ -70,7 +70,7 @@ public:
     }
 
     /// `onTriangle` is called now and then with the number made so far.
-    void split(std::size_t face, const Patch& patch, const std::function<void(std::size_t)>& onTriangle)
+    void split(std::size_t face, const PnTriangle& patch, const std::function<void(std::size_t)>& onTriangle)
     {
         const glm::uvec3 corners = m_coarse.triangles[face];
         firstOfFace.push_back(weights.size());
@@ -119,7 +119,7 @@ private:
         return side;
     }
 
-    Corner midpoint(const Corner& a, const Corner& b, const Patch& patch, bool collapsed)
+    Corner midpoint(const Corner& a, const Corner& b, const PnTriangle& patch, bool collapsed)
     {
         const std::uint64_t key = std::uint64_t(std::min(a.vertex, b.vertex)) << 32 | std::max(a.vertex, b.vertex);
         const glm::vec3 halfway = (a.weights + b.weights) / 2.0F;
@@ -161,19 +161,19 @@ double countAfterSplitting(const Mesh& mesh, const EdgeLimit& limit, double enou
     return total;
 }
 
-std::vector<Mesh> splitLongEdges(const Space& space, Scheme scheme, const EdgeLimit& limit, std::uint64_t maxTriangles,
-                                 const JobControl& job)
+std::vector<Mesh> splitLongEdges(const MeshGroup& group, Scheme scheme, const EdgeLimit& limit,
+                                 std::uint64_t maxTriangles, const JobControl& job)
 {
-    const MeshList meshes = space.meshes;
+    const MeshList meshes = group.meshes;
     std::optional<CurvedSurface> curved;
     if (scheme == Scheme::Curved)
-        curved.emplace(space);
+        curved.emplace(group);
     std::vector<Mesh> result;
     std::size_t made = 0;
     for (std::size_t index = 0; index < meshes.size(); ++index) {
         const Mesh& coarse = *meshes[index];
         const JobControl part =
-            stage(job, double(index) / double(meshes.size()), double(index + 1) / double(meshes.size()));
+            subJob(job, double(index) / double(meshes.size()), double(index + 1) / double(meshes.size()));
         requirePrecision(coarse, limit);
         const double expected = countAfterSplitting(coarse, limit, double(maxTriangles));
         const std::function<void(std::size_t)> onTriangle = [&](std::size_t count) {
@@ -186,20 +186,22 @@ std::vector<Mesh> splitLongEdges(const Space& space, Scheme scheme, const EdgeLi
         bisector.weights.reserve(std::size_t(expected * headroom * 0.55));
         bisector.fine.positions.reserve(coarse.positions.size() + std::size_t(expected * headroom * 0.55));
         for (std::size_t face = 0; face < coarse.triangles.size(); ++face)
-            bisector.split(face, curved ? curved->patch(index, face) : flatPatch(coarse, face), onTriangle);
+            bisector.split(face, curved ? curved->patch(index, face) : flatTriangle(coarse, face), onTriangle);
         bisector.firstOfFace.push_back(bisector.weights.size());
         onTriangle(bisector.fine.triangles.size());
         made += bisector.fine.triangles.size();
 
         Mesh& fine = result.emplace_back();
-        const Blender blender(coarse, fine, bisector.fine.positions.size(), Blender::Positions::Blend);
+        const VertexInterpolator interpolator(coarse, fine, bisector.fine.positions.size(),
+                                              VertexInterpolator::Positions::Blend);
         parallelForEach(
-            coarse.triangles.size(), stage(part, 0.8, 1),
+            coarse.triangles.size(), subJob(part, 0.8, 1),
             [&](std::size_t face) {
                 const std::size_t first = bisector.firstOfFace[face];
-                const Run run{face, std::span(bisector.weights).subspan(first, bisector.firstOfFace[face + 1] - first),
-                              coarse.positions.size() + first};
-                blender.fill(run);
+                const VertexRun run{face,
+                                    std::span(bisector.weights).subspan(first, bisector.firstOfFace[face + 1] - first),
+                                    coarse.positions.size() + first};
+                interpolator.fill(run);
                 if (curved)
                     curved->bendDirections(index, run, fine);
             },

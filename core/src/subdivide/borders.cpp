@@ -4,6 +4,7 @@
 #include "mesh/vertices.h"
 #include "mesh/weld.h"
 #include "skin/pose.h"
+
 #include <algorithm>
 #include <cfloat>
 #include <map>
@@ -13,7 +14,7 @@ namespace {
 
 /// One end of an open edge, in the world.
 struct End {
-    std::size_t space;
+    std::size_t group;
     glm::vec3 local;
     glm::dvec3 position;
     /// 0 if the mesh has none.
@@ -21,20 +22,20 @@ struct End {
 };
 
 /// The two ends of each open edge follow each other.
-std::vector<End> findEnds(const Model& model, std::span<const Space> spaces)
+std::vector<End> findEnds(const Model& model, std::span<const MeshGroup> groups)
 {
     const Pose rest = poseAt(model);
     std::map<std::size_t, Placement> firstPlacements;
     for (const Placement& placement : placements(model))
         firstPlacements.emplace(placement.shape, placement);
     std::vector<End> ends;
-    for (std::size_t space = 0; space < spaces.size(); ++space) {
-        const Welded surface(spaces[space].meshes);
-        for (std::size_t member = 0; member < spaces[space].meshes.size(); ++member) {
-            const auto placement = firstPlacements.find(spaces[space].members[member].shape);
+    for (std::size_t group = 0; group < groups.size(); ++group) {
+        const WeldedSurface surface(groups[group].meshes);
+        for (std::size_t member = 0; member < groups[group].meshes.size(); ++member) {
+            const auto placement = firstPlacements.find(groups[group].members[member].shape);
             if (placement == firstPlacements.end())
                 continue;
-            const Mesh& mesh = *spaces[space].meshes[member];
+            const Mesh& mesh = *groups[group].meshes[member];
             Buffer<std::uint32_t> vertices;
             for (std::size_t side = 0; side < 3 * mesh.triangles.size(); ++side) {
                 if (surface.uses[surface.edges.groupOf[3 * surface.firstFace[member] + side]].count == 1 &&
@@ -48,7 +49,7 @@ std::vector<End> findEnds(const Model& model, std::span<const Space> spaces)
             const Mesh placed = deformed(gatherVertices(mesh, vertices), deformation);
             const auto normals = viewAs<glm::vec3>(placed.find(attribute::normal));
             for (std::size_t k = 0; k < vertices.size(); ++k)
-                ends.push_back({space, mesh.positions[vertices[k]], placed.positions[k],
+                ends.push_back({group, mesh.positions[vertices[k]], placed.positions[k],
                                 normals.empty() ? glm::vec3(0) : normals[k]});
         }
     }
@@ -82,30 +83,30 @@ std::vector<std::size_t> findSpots(std::span<const End> ends)
 
 } // namespace
 
-void pinSharedBorders(const Model& model, Scheme scheme, std::span<Space> spaces)
+void pinSharedBorders(const Model& model, Scheme scheme, std::span<MeshGroup> groups)
 {
-    if (scheme == Scheme::Linear || spaces.size() < 2)
+    if (scheme == Scheme::Linear || groups.size() < 2)
         return;
-    const std::vector<End> ends = findEnds(model, spaces);
+    const std::vector<End> ends = findEnds(model, groups);
     const std::vector<std::size_t> spots = findSpots(ends);
     // A curve leaves a place along its normal's plane, and Loop moves it towards its neighbours on the border.
     std::map<std::pair<std::size_t, std::size_t>, std::uint64_t> neighbours;
     std::vector<bool> shared(ends.size());
     for (std::size_t end = 0; end < ends.size(); ++end) {
-        neighbours[{spots[end], ends[end].space}] += mixHash(1, spots[end ^ 1]);
-        shared[spots[end]] = shared[spots[end]] || ends[end].space != ends[spots[end]].space;
+        neighbours[{spots[end], ends[end].group}] += mixHash(1, spots[end ^ 1]);
+        shared[spots[end]] = shared[spots[end]] || ends[end].group != ends[spots[end]].group;
     }
     std::vector<bool> disputed(ends.size());
     for (std::size_t end = 0; end < ends.size(); ++end) {
         const End& first = ends[spots[end]];
         if (scheme == Scheme::Curved
                 ? first.normal == glm::vec3(0) || glm::distance(ends[end].normal, first.normal) > 1e-5F
-                : neighbours[{spots[end], ends[end].space}] != neighbours[{spots[end], first.space}])
+                : neighbours[{spots[end], ends[end].group}] != neighbours[{spots[end], first.group}])
             disputed[spots[end]] = shared[spots[end]];
     }
     for (std::size_t end = 0; end < ends.size(); ++end) {
         if (disputed[spots[end]])
-            spaces[ends[end].space].pinned.push_back(ends[end].local);
+            groups[ends[end].group].pinned.push_back(ends[end].local);
     }
 }
 

@@ -9,7 +9,7 @@
 namespace tessera {
 namespace {
 
-Buffer<glm::vec3> cornerNormals(MeshList meshes, const Welded& surface)
+Buffer<glm::vec3> cornerNormals(MeshList meshes, const WeldedSurface& surface)
 {
     const bool allGiven = std::ranges::all_of(meshes, [](const Mesh* mesh) { return mesh->find(attribute::normal); });
     Buffer<glm::vec3> normals =
@@ -57,17 +57,17 @@ struct EdgeEnd {
 
 } // namespace
 
-Patch flatPatch(const Mesh& mesh, std::size_t face)
+PnTriangle flatTriangle(const Mesh& mesh, std::size_t face)
 {
     const glm::uvec3 corners = mesh.triangles[face];
     return {.corners = {mesh.positions[corners.x], mesh.positions[corners.y], mesh.positions[corners.z]}};
 }
 
-CurvedSurface::CurvedSurface(const Space& space) : m_meshes(space.meshes), m_surface(space.meshes)
+CurvedSurface::CurvedSurface(const MeshGroup& group) : m_meshes(group.meshes), m_surface(group.meshes)
 {
     const std::span<const glm::uvec3> triangles = m_surface.triangles;
     const Buffer<glm::vec3> normals = cornerNormals(m_meshes, m_surface);
-    const std::vector<bool> pinned = m_surface.marked(space.pinned);
+    const std::vector<bool> pinned = m_surface.marked(group.pinned);
     std::vector<EdgeEnd> ends(2 * m_surface.uses.size());
     for (std::size_t side = 0; side < normals.size(); ++side) {
         // A triangle without area has no say, as its normals are arbitrary.
@@ -92,9 +92,9 @@ std::size_t CurvedSurface::edgeEnd(std::size_t side, int end) const
     return 2 * std::size_t(m_surface.edges.groupOf[side]) + (forward ? end : 1 - end);
 }
 
-Patch CurvedSurface::patch(std::size_t mesh, std::size_t face) const
+PnTriangle CurvedSurface::patch(std::size_t mesh, std::size_t face) const
 {
-    Patch patch = flatPatch(*m_meshes[mesh], face);
+    PnTriangle patch = flatTriangle(*m_meshes[mesh], face);
     face += m_surface.firstFace[mesh];
     for (std::size_t k = 0; k < 3; ++k) {
         patch.sides[k] = {m_offsets[edgeEnd(3 * face + k, 0)], m_offsets[edgeEnd(3 * face + k, 1)]};
@@ -108,7 +108,7 @@ Patch CurvedSurface::patch(std::size_t mesh, std::size_t face) const
     return patch;
 }
 
-void CurvedSurface::bendDirections(std::size_t mesh, const Run& run, Mesh& fine) const
+void CurvedSurface::bendDirections(std::size_t mesh, const VertexRun& run, Mesh& fine) const
 {
     const Mesh& coarse = *m_meshes[mesh];
     const auto given = viewAs<glm::vec3>(coarse.find(attribute::normal));

@@ -1,15 +1,15 @@
 #pragma once
 
-#include "mesh/spaces.h"
+#include "mesh/mesh_groups.h"
 #include "mesh/weld.h"
-#include "subdivide/blender.h"
+#include "subdivide/vertex_interpolator.h"
 
 #include <glm/glm.hpp>
 
 namespace tessera {
 
 /// A cubic triangle, as the flat one plus how far each control point lies off it.
-struct Patch {
+struct PnTriangle {
     std::array<glm::dvec3, 3> corners{};
     /// For each side: the control points near its start and near its end.
     std::array<std::array<glm::dvec3, 2>, 3> sides{};
@@ -26,25 +26,25 @@ struct Patch {
     }
 };
 
-Patch flatPatch(const Mesh& mesh, std::size_t face);
+PnTriangle flatTriangle(const Mesh& mesh, std::size_t face);
 
 /// PN triangles over several meshes. Plain ones tear wherever normals differ across an edge, so here each edge has one
 /// curve, which at a hard edge follows the crease.
 class CurvedSurface {
 public:
-    explicit CurvedSurface(const Space& space);
+    explicit CurvedSurface(const MeshGroup& group);
 
-    [[nodiscard]] Patch patch(std::size_t mesh, std::size_t face) const;
+    [[nodiscard]] PnTriangle patch(std::size_t mesh, std::size_t face) const;
 
     /// Turns the blended normals and tangents of a run to suit the curved surface.
-    void bendDirections(std::size_t mesh, const Run& run, Mesh& fine) const;
+    void bendDirections(std::size_t mesh, const VertexRun& run, Mesh& fine) const;
 
 private:
     /// Indexes m_offsets, for the start (0) or the end (1) of a side.
     [[nodiscard]] std::size_t edgeEnd(std::size_t side, int end) const;
 
     MeshList m_meshes;
-    Welded m_surface;
+    WeldedSurface m_surface;
     Buffer<glm::vec3> m_offsets;
 };
 

@@ -1,8 +1,8 @@
 #include "subdivide/forecast.h"
 
-#include "mesh/spaces.h"
+#include "mesh/mesh_groups.h"
 #include "subdivide/bisection.h"
-#include "subdivide/blender.h"
+#include "subdivide/vertex_interpolator.h"
 
 #include <tessera/error.h>
 
@@ -38,10 +38,10 @@ void checkSubdivideOptions(const SubdivideOptions& options)
 Forecast forecast(const Model& model, const SubdivideOptions& options)
 {
     Forecast total;
-    for (const Space& space : findSpaces(model)) {
-        for (const Mesh* mesh : space.meshes) {
+    for (const MeshGroup& group : findMeshGroups(model)) {
+        for (const Mesh* mesh : group.meshes) {
             const auto faces = double(mesh->triangles.size());
-            const double triangles = options.maxEdge ? countAfterSplitting(*mesh, {*options.maxEdge, space.scale},
+            const double triangles = options.maxEdge ? countAfterSplitting(*mesh, {*options.maxEdge, group.scale},
                                                                            double(options.maxTriangles))
                                                      : std::ldexp(faces, 2 * std::min(options.level, 100));
             const double n = std::sqrt(triangles / faces);
@@ -62,12 +62,12 @@ Forecast forecast(const Model& model, const SubdivideOptions& options)
 double longestEdge(const Model& model)
 {
     double longest = 0;
-    for (const Space& space : findSpaces(model)) {
-        for (const Mesh* mesh : space.meshes) {
+    for (const MeshGroup& group : findMeshGroups(model)) {
+        for (const Mesh* mesh : group.meshes) {
             for (std::size_t side = 0; side < 3 * mesh->triangles.size(); ++side) {
                 const glm::dvec3 start = mesh->positions[startOf(mesh->triangles, side)];
                 const glm::dvec3 end = mesh->positions[endOf(mesh->triangles, side)];
-                longest = std::max(longest, glm::length((end - start) * space.scale));
+                longest = std::max(longest, glm::length((end - start) * group.scale));
             }
         }
     }

@@ -12,7 +12,7 @@ namespace tessera {
 namespace {
 
 /// Point (i, j) of a face; in a collapsed one, the point of its edge or vertex that this falls on.
-std::size_t weldedPoint(const Lattice& welded, std::size_t face, std::size_t i, std::size_t j)
+std::size_t weldedPoint(const TessellationGrid& welded, std::size_t face, std::size_t i, std::size_t j)
 {
     const glm::uvec3 corners = welded.triangles[face];
     if (corners.x == corners.y)
@@ -22,11 +22,12 @@ std::size_t weldedPoint(const Lattice& welded, std::size_t face, std::size_t i, 
     return corners.z == corners.x ? welded.along(3 * face, i) : welded.at(face, i, j);
 }
 
-class Smoother {
+class LoopSmoother {
 public:
-    Smoother(const Space& coarse, const Welded& surface, std::span<const Lattice> lattices, std::span<Mesh> fine)
-        : m_coarse(coarse.meshes), m_surface(surface), m_lattices(lattices), m_fine(fine),
-          m_rules(surface, surface.marked(coarse.pinned)), m_welded(m_rules.lattice(lattices[0].frequency))
+    LoopSmoother(const MeshGroup& coarse, const WeldedSurface& surface, std::span<const TessellationGrid> grids,
+                 std::span<Mesh> fine)
+        : m_coarse(coarse.meshes), m_surface(surface), m_grids(grids), m_fine(fine),
+          m_rules(surface, surface.marked(coarse.pinned)), m_welded(m_rules.grid(grids[0].frequency))
     {
     }
 
@@ -39,7 +40,7 @@ public:
             hasNormals |= mesh->find(attribute::normal) != nullptr;
         }
         const double share = 1 / double(targets + 1);
-        Buffer<glm::vec3> positions = m_rules.refine(m_surface.positions, m_welded.frequency, stage(job, 0, share));
+        Buffer<glm::vec3> positions = m_rules.refine(m_surface.positions, m_welded.frequency, subJob(job, 0, share));
         if (targets == 0 && !hasNormals && isUnchanged(m_surface) &&
             std::ranges::none_of(m_surface.triangles, isCollapsed)) {
             m_fine[0].positions = std::move(positions);
@@ -53,14 +54,14 @@ public:
         if (hasNormals)
             setNormals(positions);
         for (std::size_t target = 0; target < targets; ++target)
-            setMorph(target, positions, stage(job, share * double(target + 1), share * double(target + 2)));
+            setMorph(target, positions, subJob(job, share * double(target + 1), share * double(target + 2)));
     }
 
 private:
-    /// For each vertex of a fine mesh, its point on the welded lattice.
+    /// For each vertex of a fine mesh, its point on the welded grid.
     [[nodiscard]] Buffer<std::uint32_t> findPoints(std::size_t mesh) const
     {
-        const Lattice& own = m_lattices[mesh];
+        const TessellationGrid& own = m_grids[mesh];
         Buffer<std::uint32_t> points(own.vertexCount());
         std::copy_n(m_surface.places.groupOf.data() + m_surface.firstVertex[mesh], own.oldVertices, points.data());
         for (std::size_t face = 0; face < own.triangles.size(); ++face) {
@@ -179,25 +180,25 @@ private:
     }
 
     MeshList m_coarse;
-    const Welded& m_surface;
-    std::span<const Lattice> m_lattices;
+    const WeldedSurface& m_surface;
+    std::span<const TessellationGrid> m_grids;
     std::span<Mesh> m_fine;
     LoopRules m_rules;
-    Lattice m_welded;
+    TessellationGrid m_welded;
     std::vector<Buffer<std::uint32_t>> m_pointOf;
 };
 
 } // namespace
 
-bool isUnchanged(const Welded& surface)
+bool isUnchanged(const WeldedSurface& surface)
 {
     return surface.firstVertex.size() == 1 && surface.places.first.size() == surface.places.groupOf.size();
 }
 
-void smoothByLoop(const Space& coarse, const Welded& surface, std::span<const Lattice> lattices, std::span<Mesh> fine,
-                  const JobControl& job)
+void smoothByLoop(const MeshGroup& coarse, const WeldedSurface& surface, std::span<const TessellationGrid> grids,
+                  std::span<Mesh> fine, const JobControl& job)
 {
-    Smoother(coarse, surface, lattices, fine).run(job);
+    LoopSmoother(coarse, surface, grids, fine).run(job);
 }
 
 } // namespace tessera

@@ -1,17 +1,17 @@
 #pragma once
 
-#include "mesh/spaces.h"
+#include "mesh/mesh_groups.h"
 #include "mesh/weld.h"
-#include "subdivide/lattice.h"
+#include "subdivide/tessellation_grid.h"
 
 namespace tessera {
 
-/// Gives fine meshes the positions, normals and morph offsets of Loop's scheme. `lattices` number their vertices, and
+/// Gives fine meshes the positions, normals and morph offsets of Loop's scheme. `grids` number their vertices, and
 /// they have all else already.
-void smoothByLoop(const Space& coarse, const Welded& surface, std::span<const Lattice> lattices, std::span<Mesh> fine,
-                  const JobControl& job);
+void smoothByLoop(const MeshGroup& coarse, const WeldedSurface& surface, std::span<const TessellationGrid> grids,
+                  std::span<Mesh> fine, const JobControl& job);
 
 /// Whether welding changed nothing, so that the surface's edges are also those of the one mesh.
-bool isUnchanged(const Welded& surface);
+bool isUnchanged(const WeldedSurface& surface);
 
 } // namespace tessera

@@ -1,4 +1,4 @@
-// A level needs no topology of its own: inside a face and along an edge the lattice is regular, so only the old
+// A level needs no topology of its own: inside a face and along an edge the grid is regular, so only the old
 // vertices have stencils that vary.
 
 #include "subdivide/loop_rules.h"
@@ -12,8 +12,8 @@
 namespace tessera {
 
 struct LoopRules::Step {
-    Lattice coarse;
-    Lattice fine;
+    TessellationGrid coarse;
+    TessellationGrid fine;
     const glm::vec3* in;
     glm::vec3* out;
     std::vector<std::uint32_t> innerRows;
@@ -57,10 +57,9 @@ void splitFace(const glm::vec3* points, std::size_t n, glm::vec3* out)
 /// The row of a face's points that lies next to a side, counted the way the side runs.
 class RowBeside {
 public:
-    RowBeside(const Lattice& lattice, std::span<const std::uint32_t> innerRows, std::size_t side)
-        : m_first(lattice.along(nextSide(nextSide(side)), lattice.frequency - 1)),
-          m_last(lattice.along(nextSide(side), 1)), m_inside(lattice.firstInside(side / 3)),
-          m_offsets(innerRows.subspan(side % 3 * lattice.frequency, lattice.frequency))
+    RowBeside(const TessellationGrid& grid, std::span<const std::uint32_t> innerRows, std::size_t side)
+        : m_first(grid.along(nextSide(nextSide(side)), grid.frequency - 1)), m_last(grid.along(nextSide(side), 1)),
+          m_inside(grid.firstInside(side / 3)), m_offsets(innerRows.subspan(side % 3 * grid.frequency, grid.frequency))
     {
     }
 
@@ -70,14 +69,14 @@ public:
     }
 
     /// For each of a face's three sides, where the row's inner points are among the face's.
-    static std::vector<std::uint32_t> innerRowsOf(const Lattice& lattice)
+    static std::vector<std::uint32_t> innerRowsOf(const TessellationGrid& grid)
     {
-        const std::size_t n = lattice.frequency;
+        const std::size_t n = grid.frequency;
         std::vector<std::uint32_t> offsets(3 * n);
         for (std::size_t steps = 1; steps + 1 < n; ++steps) {
-            offsets[steps] = std::uint32_t(lattice.at(0, steps, 1) - lattice.firstInside(0));
-            offsets[n + steps] = std::uint32_t(lattice.at(0, n - 1 - steps, steps) - lattice.firstInside(0));
-            offsets[2 * n + steps] = std::uint32_t(lattice.at(0, 1, n - 1 - steps) - lattice.firstInside(0));
+            offsets[steps] = std::uint32_t(grid.at(0, steps, 1) - grid.firstInside(0));
+            offsets[n + steps] = std::uint32_t(grid.at(0, n - 1 - steps, steps) - grid.firstInside(0));
+            offsets[2 * n + steps] = std::uint32_t(grid.at(0, 1, n - 1 - steps) - grid.firstInside(0));
         }
         return offsets;
     }
@@ -97,7 +96,7 @@ float neighbourWeight(std::uint32_t valence)
 
 } // namespace
 
-LoopRules::LoopRules(const Welded& surface, const std::vector<bool>& pinned)
+LoopRules::LoopRules(const WeldedSurface& surface, const std::vector<bool>& pinned)
     : m_surface(surface), m_rules(surface.positions.size(), {}), m_isInner(surface.uses.size())
 {
     for (std::size_t edge = 0; edge < surface.uses.size(); ++edge) {
@@ -215,16 +214,16 @@ void LoopRules::splitEdge(const Step& step, std::size_t edge) const
 Buffer<glm::vec3> LoopRules::refine(Buffer<glm::vec3> values, std::size_t frequency, const JobControl& job) const
 {
     for (std::size_t n = 1; n < frequency; n *= 2) {
-        Buffer<glm::vec3> refined(lattice(2 * n).vertexCount());
-        const Step step{lattice(n), lattice(2 * n), values.data(), refined.data(), RowBeside::innerRowsOf(lattice(n))};
-        const JobControl part = 2 * n == frequency ? job : unreported(job);
+        Buffer<glm::vec3> refined(grid(2 * n).vertexCount());
+        const Step step{grid(n), grid(2 * n), values.data(), refined.data(), RowBeside::innerRowsOf(grid(n))};
+        const JobControl part = 2 * n == frequency ? job : withoutProgress(job);
         // The old vertices sum in a fixed order, so they are one task, done beside the edges.
         parallelForEach(
-            1 + m_isInner.size(), stage(part, 0, 0.3),
+            1 + m_isInner.size(), subJob(part, 0, 0.3),
             [&](std::size_t task) { task == 0 ? moveVertices(step) : splitEdge(step, task - 1); }, 1 + 8192 / n);
-        parallelFor(n > 1 ? m_surface.triangles.size() : 0, 1 + 32768 / (n * n), stage(part, 0.3, 1),
+        parallelFor(n > 1 ? m_surface.triangles.size() : 0, 1 + 32768 / (n * n), subJob(part, 0.3, 1),
                     [&](std::size_t begin, std::size_t end) {
-                        Buffer<glm::vec3> points(Lattice::rowStart(n, n + 1));
+                        Buffer<glm::vec3> points(TessellationGrid::rowStart(n, n + 1));
                         for (std::size_t face = begin; face < end; ++face) {
                             if (isCollapsed(m_surface.triangles[face]))
                                 continue;

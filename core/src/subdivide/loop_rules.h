@@ -1,21 +1,21 @@
 #pragma once
 
 #include "mesh/weld.h"
-#include "subdivide/lattice.h"
+#include "subdivide/tessellation_grid.h"
 
 namespace tessera {
 
 /// Loop's rules on one surface. Open and non-manifold edges are creases, as in OpenSubdiv with "edge only" boundaries.
 class LoopRules {
 public:
-    LoopRules(const Welded& surface, const std::vector<bool>& pinned);
+    LoopRules(const WeldedSurface& surface, const std::vector<bool>& pinned);
 
-    [[nodiscard]] Lattice lattice(std::size_t frequency) const
+    [[nodiscard]] TessellationGrid grid(std::size_t frequency) const
     {
         return {m_surface.triangles, m_surface.edges, m_surface.positions.size(), frequency};
     }
 
-    /// From one value for each vertex, one for each point of lattice(frequency).
+    /// From one value for each vertex, one for each point of grid(frequency).
     /// Those inside collapsed triangles are left uninitialised.
     [[nodiscard]] Buffer<glm::vec3> refine(Buffer<glm::vec3> values, std::size_t frequency,
                                            const JobControl& job) const;
@@ -36,7 +36,7 @@ private:
     void moveVertices(const Step& step) const;
     void splitEdge(const Step& step, std::size_t edge) const;
 
-    const Welded& m_surface;
+    const WeldedSurface& m_surface;
     Buffer<VertexRule> m_rules;
     Buffer<std::uint8_t> m_isInner;
 };

@@ -2,7 +2,7 @@
 
 #include "base/limits.h"
 #include "base/parallel.h"
-#include "mesh/spaces.h"
+#include "mesh/mesh_groups.h"
 #include "mesh/vertices.h"
 #include "subdivide/bisection.h"
 #include "subdivide/borders.h"
@@ -13,17 +13,17 @@ namespace tessera {
 namespace {
 
 /// The result's size for each space, once it is known to be allowed.
-std::vector<double> requireRoom(std::span<const Space> spaces, const SubdivideOptions& options)
+std::vector<double> requireRoom(std::span<const MeshGroup> groups, const SubdivideOptions& options)
 {
     checkSubdivideOptions(options);
     std::vector<double> counts;
     double total = 0;
-    for (const Space& space : spaces) {
+    for (const MeshGroup& group : groups) {
         double& count = counts.emplace_back();
-        for (const Mesh* mesh : space.meshes) {
+        for (const Mesh* mesh : group.meshes) {
             checkMesh(*mesh);
             count += options.maxEdge
-                         ? countAfterSplitting(*mesh, {*options.maxEdge, space.scale}, double(options.maxTriangles))
+                         ? countAfterSplitting(*mesh, {*options.maxEdge, group.scale}, double(options.maxTriangles))
                          : std::ldexp(double(mesh->triangles.size()), 2 * std::min(options.level, 100));
             if (options.maxEdge)
                 requireTrianglesSoFar(total + count, options.maxTriangles, "That longest edge");
@@ -34,15 +34,15 @@ std::vector<double> requireRoom(std::span<const Space> spaces, const SubdivideOp
     return counts;
 }
 
-std::vector<Mesh> refine(const Space& space, const SubdivideOptions& options, const JobControl& job)
+std::vector<Mesh> refine(const MeshGroup& group, const SubdivideOptions& options, const JobControl& job)
 {
     if (options.maxEdge)
-        return splitLongEdges(space, options.scheme, {*options.maxEdge, space.scale}, options.maxTriangles, job);
+        return splitLongEdges(group, options.scheme, {*options.maxEdge, group.scale}, options.maxTriangles, job);
     if (options.level > 0)
-        return splitUniformly(space, options.scheme, options.level, job);
+        return splitUniformly(group, options.scheme, options.level, job);
     std::vector<Mesh> copies;
-    copies.reserve(space.meshes.size());
-    for (const Mesh* mesh : space.meshes)
+    copies.reserve(group.meshes.size());
+    for (const Mesh* mesh : group.meshes)
         copies.push_back(*mesh);
     return copies;
 }
@@ -51,30 +51,30 @@ std::vector<Mesh> refine(const Space& space, const SubdivideOptions& options, co
 
 Mesh subdivide(const Mesh& mesh, const SubdivideOptions& options, const JobControl& job)
 {
-    const Space space{.meshes = {&mesh}, .scale = glm::dvec3(1)};
-    requireRoom({&space, 1}, options);
+    const MeshGroup group{.meshes = {&mesh}, .scale = glm::dvec3(1)};
+    requireRoom({&group, 1}, options);
     if (mesh.triangles.empty())
         return mesh;
-    return std::move(refine(space, options, job)[0]);
+    return std::move(refine(group, options, job)[0]);
 }
 
 Model subdivide(const Model& model, const SubdivideOptions& options, const JobControl& job)
 {
-    std::vector<Space> spaces = findSpaces(model, options.scheme == Scheme::Loop);
-    const std::vector<double> counts = requireRoom(spaces, options);
-    pinSharedBorders(model, options.scheme, spaces);
+    std::vector<MeshGroup> groups = findMeshGroups(model, options.scheme == Scheme::Loop);
+    const std::vector<double> counts = requireRoom(groups, options);
+    pinSharedBorders(model, options.scheme, groups);
     double total = 0;
     for (const double count : counts)
         total += count;
 
     Model result = model;
     double done = 0;
-    for (std::size_t index = 0; index < spaces.size(); ++index) {
+    for (std::size_t index = 0; index < groups.size(); ++index) {
         std::vector<Mesh> meshes =
-            refine(spaces[index], options, stage(job, done / total, (done + counts[index]) / total));
+            refine(groups[index], options, subJob(job, done / total, (done + counts[index]) / total));
         done += counts[index];
         for (std::size_t member = 0; member < meshes.size(); ++member) {
-            const auto [shape, primitive] = spaces[index].members[member];
+            const auto [shape, primitive] = groups[index].members[member];
             result.shapes[shape].primitives[primitive].mesh = std::move(meshes[member]);
         }
     }

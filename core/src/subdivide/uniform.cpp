@@ -11,9 +11,9 @@ namespace {
 
 /// Calls visit() on runs that cover each new vertex once, in parallel.
 template <class Visit>
-void forEachRun(const Lattice& lattice, const JobControl& job, const Visit& visit)
+void forEachRun(const TessellationGrid& grid, const JobControl& job, const Visit& visit)
 {
-    const std::size_t n = lattice.frequency;
+    const std::size_t n = grid.frequency;
     const float step = 1 / float(n);
     // For each of a triangle's sides, backwards and forwards.
     std::array<Buffer<glm::vec3>, 6> onSide;
@@ -26,7 +26,7 @@ void forEachRun(const Lattice& lattice, const JobControl& job, const Visit& visi
         }
     }
     Buffer<glm::vec3> inside;
-    inside.reserve(lattice.innerPerFace());
+    inside.reserve(grid.innerPerFace());
     for (std::size_t j = 1; j < n; ++j) {
         for (std::size_t i = 1; i + j < n; ++i)
             inside.push_back(glm::vec3(n - i - j, i, j) * step);
@@ -34,33 +34,34 @@ void forEachRun(const Lattice& lattice, const JobControl& job, const Visit& visi
 
     constexpr std::size_t grain = 1 << 16;
     const auto visitEdge = [&](std::size_t edge) {
-        const std::size_t side = lattice.edges.first[edge];
-        visit(Run{side / 3, onSide[2 * (side % 3) + lattice.isForward(side)], lattice.firstOnEdge(edge)});
+        const std::size_t side = grid.edges.first[edge];
+        visit(VertexRun{side / 3, onSide[2 * (side % 3) + grid.isForward(side)], grid.firstOnEdge(edge)});
     };
-    parallelForEach(lattice.edges.first.size(), stage(job, 0, 0.3), visitEdge, 1 + grain / n);
-    parallelFor(lattice.triangles.size() * inside.size(), grain, stage(job, 0.3, 1),
+    parallelForEach(grid.edges.first.size(), subJob(job, 0, 0.3), visitEdge, 1 + grain / n);
+    parallelFor(grid.triangles.size() * inside.size(), grain, subJob(job, 0.3, 1),
                 [&](std::size_t begin, std::size_t end) {
                     std::size_t face = begin / inside.size();
                     for (std::size_t skipped = begin % inside.size(); begin < end; ++face, skipped = 0) {
                         const std::size_t count = std::min(inside.size() - skipped, end - begin);
-                        visit(Run{face, std::span(inside).subspan(skipped, count), lattice.firstInside(0) + begin});
+                        visit(VertexRun{face, std::span(inside).subspan(skipped, count), grid.firstInside(0) + begin});
                         begin += count;
                     }
                 });
 }
 
-void fillVertices(const Mesh& coarse, const Lattice& lattice, Scheme scheme, const CurvedSurface* curved,
+void fillVertices(const Mesh& coarse, const TessellationGrid& grid, Scheme scheme, const CurvedSurface* curved,
                   std::size_t index, Mesh& fine, const JobControl& job)
 {
-    const Blender blender(coarse, fine, lattice.vertexCount(),
-                          scheme == Scheme::Loop ? Blender::Positions::Leave : Blender::Positions::Blend);
+    const VertexInterpolator interpolator(coarse, fine, grid.vertexCount(),
+                                          scheme == Scheme::Loop ? VertexInterpolator::Positions::Leave
+                                                                 : VertexInterpolator::Positions::Blend);
     if (scheme == Scheme::Loop && coarse.attributes.empty() && coarse.morphTargets.empty() && coarse.influences.empty())
         return;
-    forEachRun(lattice, job, [&](const Run& run) {
-        blender.fill(run);
+    forEachRun(grid, job, [&](const VertexRun& run) {
+        interpolator.fill(run);
         if (!curved)
             return;
-        const Patch patch = curved->patch(index, run.face);
+        const PnTriangle patch = curved->patch(index, run.face);
         for (std::size_t k = 0; k < run.weights.size(); ++k)
             fine.positions[run.firstVertex + k] = patch.at(run.weights[k]);
         curved->bendDirections(index, run, fine);
@@ -69,33 +70,33 @@ void fillVertices(const Mesh& coarse, const Lattice& lattice, Scheme scheme, con
 
 } // namespace
 
-std::vector<Mesh> splitUniformly(const Space& space, Scheme scheme, int level, const JobControl& job)
+std::vector<Mesh> splitUniformly(const MeshGroup& group, Scheme scheme, int level, const JobControl& job)
 {
-    const MeshList meshes = space.meshes;
+    const MeshList meshes = group.meshes;
     std::optional<CurvedSurface> curved;
-    std::optional<Welded> welded;
+    std::optional<WeldedSurface> welded;
     if (scheme == Scheme::Curved)
-        curved.emplace(space);
+        curved.emplace(group);
     if (scheme == Scheme::Loop)
-        welded.emplace(meshes, Welded::Key::AlsoMorphs);
+        welded.emplace(meshes, WeldedSurface::Key::AlsoMorphs);
 
     std::vector<Mesh> fine(meshes.size());
     std::vector<Groups> edges(meshes.size());
-    std::vector<Lattice> lattices;
+    std::vector<TessellationGrid> grids;
     const double share = (welded ? 0.5 : 1) / double(meshes.size());
     for (std::size_t index = 0; index < meshes.size(); ++index) {
         const Mesh& coarse = *meshes[index];
         const Groups& own = welded && isUnchanged(*welded) ? welded->edges : edges[index] = findEdges(coarse.triangles);
-        lattices.push_back({coarse.triangles, own, coarse.positions.size(), std::size_t{1} << level});
-        if (lattices.back().vertexCount() >= UINT32_MAX)
+        grids.push_back({coarse.triangles, own, coarse.positions.size(), std::size_t{1} << level});
+        if (grids.back().vertexCount() >= UINT32_MAX)
             throw LimitError("This needs more vertices than 32-bit indices can number. Ask for a lower level.");
-        const JobControl part = stage(job, share * double(index), share * double(index + 1));
-        fine[index].triangles = latticeTriangles(lattices.back(), stage(part, 0, 0.3));
-        fillVertices(coarse, lattices.back(), scheme, curved ? &*curved : nullptr, index, fine[index],
-                     stage(part, 0.3, 1));
+        const JobControl part = subJob(job, share * double(index), share * double(index + 1));
+        fine[index].triangles = gridTriangles(grids.back(), subJob(part, 0, 0.3));
+        fillVertices(coarse, grids.back(), scheme, curved ? &*curved : nullptr, index, fine[index],
+                     subJob(part, 0.3, 1));
     }
     if (welded)
-        smoothByLoop(space, *welded, lattices, fine, stage(job, 0.5, 1));
+        smoothByLoop(group, *welded, grids, fine, subJob(job, 0.5, 1));
     return fine;
 }
 

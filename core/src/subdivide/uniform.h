@@ -1,6 +1,6 @@
 #pragma once
 
-#include "mesh/spaces.h"
+#include "mesh/mesh_groups.h"
 #include "mesh/weld.h"
 
 #include <tessera/subdivide.h>
@@ -8,6 +8,6 @@
 namespace tessera {
 
 /// Splits every triangle of meshes that share a space, `level` times over.
-std::vector<Mesh> splitUniformly(const Space& space, Scheme scheme, int level, const JobControl& job);
+std::vector<Mesh> splitUniformly(const MeshGroup& group, Scheme scheme, int level, const JobControl& job);
 
 } // namespace tessera

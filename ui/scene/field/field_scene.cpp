@@ -1,11 +1,10 @@
 #include "scene/field/field_scene.h"
 
-#include "scene/field/field_layout.h"
-#include "scene/orbit_camera.h"
-
 #include "base/limits.h"
 #include "base/parallel.h"
 #include "lod/level_choice.h"
+#include "scene/field/field_layout.h"
+#include "scene/orbit_camera.h"
 #include "sphere/construction.h"
 #include "sphere/mapping.h"
 
@@ -18,7 +17,7 @@ namespace {
 
 constexpr int mostSpheresReported = 1000;
 
-Subject fieldSubject(const FieldSettings& settings, const glm::ivec2& size)
+OrbitTarget fieldTarget(const FieldSettings& settings, const glm::ivec2& size)
 {
     const FieldLayout layout(settings.count);
     const glm::dvec2 framed = layout.halfExtent() * layout.framedShare();
@@ -57,32 +56,32 @@ Frame FieldScene::update(const Settings& anySettings, const FrameInput& input)
     const auto& settings = static_cast<const FieldSettings&>(anySettings);
     Frame frame = emptyFrame(settings, input);
     frame.views.push_back(
-        {.rect = {.size = input.size}, .camera = orbitCamera(settings, fieldSubject(settings, input.size))});
+        {.rect = {.size = input.size}, .camera = orbitCamera(settings, fieldTarget(settings, input.size))});
 
-    frame.settled = requestLadder(settings);
-    if (m_ladder.value().rungs.empty())
+    frame.settled = requestLodChain(settings);
+    if (m_lodChain.value().levels.empty())
         return frame;
     while (place(settings, input, frame) && frame.settled) {
         ++m_topLevelNeeded;
-        frame.settled = requestLadder(settings);
+        frame.settled = requestLodChain(settings);
     }
     batch(settings, frame);
-    requireTriangles(double(frame.statistics.triangles), m_context.workplace.maxTriangles, "This frame");
+    requireTriangles(double(frame.statistics.triangles), m_context.jobContext.maxTriangles, "This frame");
     describe(settings, frame.statistics);
     if (settings.colorBy == FieldColoring::Level)
         frame.annotations.legend = levelLegend(0, settings.level);
     return frame;
 }
 
-bool FieldScene::requestLadder(const FieldSettings& settings)
+bool FieldScene::requestLodChain(const FieldSettings& settings)
 {
     const SphereOptions options{.base = settings.base,
                                 .method = settings.method,
                                 .fit = settings.fit,
-                                .maxTriangles = m_context.workplace.maxTriangles};
+                                .maxTriangles = m_context.jobContext.maxTriangles};
     const int topLevel = settings.adaptive ? std::min(settings.level, m_topLevelNeeded) : settings.level;
-    return m_ladder.request(m_context.workplace, {options, topLevel}, [](const auto& key, const JobControl& job) {
-        return makeSphereLadder(key.first, key.second, job);
+    return m_lodChain.request(m_context.jobContext, {options, topLevel}, [](const auto& key, const JobControl& job) {
+        return makeSphereLodChain(key.first, key.second, job);
     });
 }
 
@@ -92,7 +91,7 @@ bool FieldScene::place(const FieldSettings& settings, const FrameInput& input, F
     const Projection projection(settings.fov, input.size);
     const glm::dmat4 view = frame.views[0].camera.view;
     const double nearestZ = std::clamp(glm::inverse(view)[3].z, -layout.depth(), 0.0);
-    const std::span<const double> built = m_ladder.value().errors;
+    const std::span<const double> built = m_lodChain.value().errors;
     const auto errors = built.first(std::min(built.size(), std::size_t(settings.level) + 1));
     const int top = int(errors.size()) - 1;
     const double radius = settings.radius;
@@ -125,14 +124,14 @@ bool FieldScene::place(const FieldSettings& settings, const FrameInput& input, F
         if (!reports.empty())
             reports[index] = {choice.level, glm::length(inView), radiusPixels, choice.error * radiusPixels};
     };
-    parallelForEach(m_placements.size(), {.threads = m_context.workplace.threads}, placeOne, 4096);
+    parallelForEach(m_placements.size(), {.threads = m_context.jobContext.threads}, placeOne, 4096);
     return wantsMore;
 }
 
 void FieldScene::batch(const FieldSettings& settings, Frame& frame) const
 {
-    const auto& rungs = m_ladder.value().rungs;
-    std::vector<std::vector<SphereInstance>> instances(rungs.size());
+    const auto& levels = m_lodChain.value().levels;
+    std::vector<std::vector<SphereInstance>> instances(levels.size());
     for (const Placement& placement : m_placements) {
         if (placement.visible)
             instances[placement.level].push_back({placement.centre, placement.morph});
@@ -142,17 +141,19 @@ void FieldScene::batch(const FieldSettings& settings, Frame& frame) const
     Statistics& statistics = frame.statistics;
     statistics.perLevel.resize(std::size_t(settings.level) + 1);
     // Finest first: those are the nearest, and hide the others before they are shaded.
-    for (std::size_t level = rungs.size(); level-- > 0;) {
+    for (std::size_t level = levels.size(); level-- > 0;) {
         if (instances[level].empty())
             continue;
         statistics.perLevel[level] = instances[level].size();
-        statistics.triangles += instances[level].size() * rungs[level]->mesh.triangles.size();
-        statistics.vertices += instances[level].size() * rungs[level]->mesh.positions.size();
-        Look look = settings.colorBy == FieldColoring::Level ? settings.look() : settings.texturedLook(m_context);
+        statistics.triangles += instances[level].size() * levels[level]->mesh.triangles.size();
+        statistics.vertices += instances[level].size() * levels[level]->mesh.positions.size();
+        SurfaceStyle style =
+            settings.colorBy == FieldColoring::Level ? settings.style() : settings.texturedStyle(m_context);
         if (settings.colorBy == FieldColoring::Level)
-            look.color = levelColor(int(level));
-        frame.views[0].items.emplace_back(SpheresItem{rungs[level], std::move(instances[level]), float(settings.radius),
-                                                      look, decalFrame(decal), decalSpan(decal)});
+            style.color = levelColor(int(level));
+        frame.views[0].items.emplace_back(SpheresItem{levels[level], std::move(instances[level]),
+                                                      float(settings.radius), style, decalFrame(decal),
+                                                      decalSpan(decal)});
     }
 }
 
@@ -164,14 +165,14 @@ Export FieldScene::prepareExport(const Settings&, const FrameInput&) const
 std::string FieldScene::handle(const Gesture& gesture, Settings& anySettings, const FrameInput& input)
 {
     auto& settings = static_cast<FieldSettings&>(anySettings);
-    const Subject subject = fieldSubject(settings, input.size);
-    moveOrbitCamera(gesture, settings, subject, input.size);
+    const OrbitTarget target = fieldTarget(settings, input.size);
+    moveOrbitCamera(gesture, settings, target, input.size);
     if (gesture.kind == Gesture::Kind::FrameAll)
         settings.zoom = FieldLayout(settings.count).framedShare();
     if (gesture.kind != Gesture::Kind::Pick)
         return {};
 
-    const Ray ray = rayThrough(orbitCamera(settings, subject), {.size = input.size}, gesture.position);
+    const Ray ray = rayThrough(orbitCamera(settings, target), {.size = input.size}, gesture.position);
     std::optional<double> nearest;
     glm::dvec3 direction(0);
     for (const Placement& placement : m_placements) {

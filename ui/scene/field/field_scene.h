@@ -11,7 +11,7 @@ public:
     Frame update(const Settings& settings, const FrameInput& input) override;
     std::string handle(const Gesture& gesture, Settings& settings, const FrameInput& input) override;
     [[nodiscard]] Export prepareExport(const Settings& settings, const FrameInput& input) const override;
-    [[nodiscard]] std::optional<double> progress() const override { return m_ladder.progress(); }
+    [[nodiscard]] std::optional<double> progress() const override { return m_lodChain.progress(); }
 
 private:
     struct Placement {
@@ -21,13 +21,13 @@ private:
         bool visible;
     };
 
-    bool requestLadder(const FieldSettings& settings);
+    bool requestLodChain(const FieldSettings& settings);
     /// Fills m_placements and the report, and returns whether a sphere wants a level that is not built yet.
     bool place(const FieldSettings& settings, const FrameInput& input, Frame& frame);
     void batch(const FieldSettings& settings, Frame& frame) const;
 
     SceneContext m_context;
-    Rebuilt<std::pair<SphereOptions, int>, SphereLadder> m_ladder;
+    AsyncValue<std::pair<SphereOptions, int>, SphereLodChain> m_lodChain;
     /// Levels above this take real time and memory, so they are built only once a sphere needs them.
     int m_topLevelNeeded = 7;
     std::vector<Placement> m_placements;

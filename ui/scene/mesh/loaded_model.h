@@ -1,8 +1,7 @@
 #pragma once
 
-#include "scene/setting.h"
-
 #include "mesh/summary.h"
+#include "scene/setting.h"
 
 #include <tessera/formats.h>
 

@@ -5,34 +5,35 @@
 namespace tessera::ui {
 namespace {
 
-void dress(SkinnedItem& item, const Primitive& primitive, const LoadedModel& input, const MeshSettings& settings)
+void applyMaterial(SkinnedItem& item, const Primitive& primitive, const LoadedModel& input,
+                   const MeshSettings& settings)
 {
-    item.look = settings.look();
+    item.style = settings.style();
     item.material = {.color = {toLinear(settings.color), 1}};
     if (!settings.textured || settings.shading == Shading::Wireframe)
         return;
     const Material material = primitive.material < 0 ? Material() : input.model.materials[primitive.material];
     const ImageRef own =
         material.image >= 0 && material.image < int(input.textures.size()) ? input.textures[material.image] : nullptr;
-    item.look.texture = settings.texture ? settings.texture : own;
+    item.style.texture = settings.texture ? settings.texture : own;
     item.vertexColors = primitive.mesh.find(attribute::color) != nullptr;
-    if (item.look.texture || item.vertexColors || material.color != glm::vec4(1))
+    if (item.style.texture || item.vertexColors || material.color != glm::vec4(1))
         item.material = material;
     if (!primitive.mesh.find("TEXCOORD_" + std::to_string(material.texCoordSet)))
-        item.look.texture = nullptr;
+        item.style.texture = nullptr;
 }
 
 void colorByFigures(SkinnedItem& item, const Model& model, const Placement& placement, const MeshSettings& settings)
 {
     if (settings.colorBy == MeshColoring::None)
         return;
-    item.look.texture = nullptr;
+    item.style.texture = nullptr;
     item.vertexColors = false;
     item.material = {};
     item.occlusion.alone = settings.colorBy == MeshColoring::Occlusion && item.occlusion.frames;
     if (settings.colorBy != MeshColoring::Weights)
         return;
-    item.look.heat = {HeatMap::Kind::Weight};
+    item.style.heat = {HeatMap::Kind::Weight};
     if (placement.node >= 0 && model.nodes[placement.node].skin >= 0) {
         const std::vector<int>& joints = model.skins[model.nodes[placement.node].skin].joints;
         item.weightedBone = int(std::ranges::find(joints, settings.boneNode()) - joints.begin());
@@ -69,33 +70,33 @@ void addSkeleton(const LoadedModel& input, const Pose& pose, const glm::dmat4& f
 
 } // namespace
 
-std::vector<Item> makeItems(const Showing& showing, const MeshSettings& settings)
+std::vector<Item> makeItems(const PosedPreview& posed, const MeshSettings& settings)
 {
-    const Model& model = showing.exhibit->refined.model;
-    const LoadedModel& input = *showing.exhibit->refinement.input;
-    const Clip* clip = showing.clip < 0 ? nullptr : &model.clips[showing.clip];
-    const Pose pose = poseAt(model, clip, showing.seconds);
+    const Model& model = posed.preview->refined.model;
+    const LoadedModel& input = *posed.preview->refinement.input;
+    const Clip* clip = posed.clip < 0 ? nullptr : &model.clips[posed.clip];
+    const Pose pose = poseAt(model, clip, posed.seconds);
     std::vector<Item> items;
     std::vector<Item> lines;
     for (const Placement& placement : placements(model)) {
         const auto deformation = std::make_shared<const Deformation>(deformationOf(model, placement, pose));
-        std::size_t index = showing.exhibit->firstOfShape[placement.shape];
+        std::size_t index = posed.preview->firstOfShape[placement.shape];
         for (const Primitive& primitive : model.shapes[placement.shape].primitives) {
-            SkinnedItem item{{showing.exhibit, &primitive.mesh}, deformation, showing.framing};
-            for (std::size_t kind = 0; showing.faults && kind < faultColors.size(); ++kind) {
-                if (const auto& faulty = showing.faults->lines[index][kind])
+            SkinnedItem item{{posed.preview, &primitive.mesh}, deformation, posed.framing};
+            for (std::size_t kind = 0; posed.faults && kind < faultColors.size(); ++kind) {
+                if (const auto& faulty = posed.faults->lines[index][kind])
                     lines.emplace_back(SkinnedItem{.mesh = faulty,
                                                    .deformation = deformation,
-                                                   .model = showing.framing,
+                                                   .model = posed.framing,
                                                    .lines = Lines{faultColors[kind], 3}});
             }
-            if (showing.bake) {
-                const double along = clip && duration(*clip) > 0 ? showing.seconds / duration(*clip) : 0;
-                item.occlusion = {showing.bake->open[index],
-                                  std::clamp(along, 0.0, 1.0) * double(showing.bake->frames - 1)};
+            if (posed.bake) {
+                const double along = clip && duration(*clip) > 0 ? posed.seconds / duration(*clip) : 0;
+                item.occlusion = {posed.bake->open[index],
+                                  std::clamp(along, 0.0, 1.0) * double(posed.bake->frames - 1)};
             }
             ++index;
-            dress(item, primitive, input, settings);
+            applyMaterial(item, primitive, input, settings);
             colorByFigures(item, model, placement, settings);
             if (!primitive.mesh.triangles.empty())
                 items.emplace_back(std::move(item));
@@ -104,7 +105,7 @@ std::vector<Item> makeItems(const Showing& showing, const MeshSettings& settings
     const bool onlyBones = items.empty();
     items.insert(items.end(), lines.begin(), lines.end());
     if (settings.skeleton || onlyBones)
-        addSkeleton(input, pose, showing.framing, settings.colorBy == MeshColoring::Weights ? settings.boneNode() : -1,
+        addSkeleton(input, pose, posed.framing, settings.colorBy == MeshColoring::Weights ? settings.boneNode() : -1,
                     items);
     return items;
 }

@@ -1,9 +1,8 @@
 #pragma once
 
-#include "scene/mesh/exhibit.h"
-#include "scene/mesh/mesh_settings.h"
-
 #include "frame/frame.h"
+#include "scene/mesh/mesh_settings.h"
+#include "scene/mesh/preview.h"
 
 namespace tessera::ui {
 
@@ -11,11 +10,11 @@ namespace tessera::ui {
 inline constexpr std::array faultColors = {rgb(0xffd23c), rgb(0xff3fa4)};
 
 /// One model at one moment.
-struct Showing {
-    ExhibitRef exhibit;
-    /// These two are null if they are not wanted, or not ready for this exhibit.
-    const Bake* bake = nullptr;
-    const Faults* faults = nullptr;
+struct PosedPreview {
+    PreviewRef preview;
+    /// These two are null if they are not wanted, or not ready for this preview.
+    const BakedOcclusion* bake = nullptr;
+    const EdgeOverlay* faults = nullptr;
     /// −1 for the rest pose.
     int clip = -1;
     double seconds = 0;
@@ -24,6 +23,6 @@ struct Showing {
 };
 
 /// The surfaces, and then the lines that go over them.
-std::vector<Item> makeItems(const Showing& showing, const MeshSettings& settings);
+std::vector<Item> makeItems(const PosedPreview& posed, const MeshSettings& settings);
 
 } // namespace tessera::ui

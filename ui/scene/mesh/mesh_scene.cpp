@@ -1,13 +1,13 @@
 #include "scene/mesh/mesh_scene.h"
 
-#include "scene/orbit_camera.h"
-
 #include "base/limits.h"
 #include "base/parallel.h"
+#include "scene/orbit_camera.h"
 #include "skin/pose.h"
 
 #include <fmt/format.h>
 #include <glm/gtc/matrix_transform.hpp>
+
 #include <utility>
 
 namespace tessera::ui {
@@ -20,7 +20,7 @@ std::vector<Rect> viewRects(const MeshSettings& settings, const glm::ivec2& size
                             : std::vector<Rect>{{.size = size}};
 }
 
-Subject meshSubject(const MeshSettings& settings, const glm::ivec2& size)
+OrbitTarget meshTarget(const MeshSettings& settings, const glm::ivec2& size)
 {
     const double slope = narrowHalfView(settings, viewRects(settings, size)[0].size);
     return {.distance = std::sqrt(1 + 1 / (slope * slope)) / settings.zoom, .reach = 1.6};
@@ -50,27 +50,28 @@ std::string detailOf(const SubdivideOptions& options)
 
 } // namespace
 
-MeshScene::Outlook MeshScene::makeOutlook(const Refinement& refinement, const JobControl&)
+MeshScene::SizeForecast MeshScene::forecastSize(const Refinement& refinement, const JobControl&)
 {
     const Model& model = refinement.input->model;
     SubdivideOptions finer = refinement.options;
     ++finer.level;
     if (finer.maxEdge)
         *finer.maxEdge *= 0.7;
-    Outlook outlook{forecast(model, refinement.options), forecast(model, finer)};
+    SizeForecast expected{forecast(model, refinement.options), forecast(model, finer)};
     if (const auto engine = engineFor(model, refinement.usualFormat(), refinement.engine)) {
-        outlook.passedLimits =
-            passedLimits(*engine, {outlook.asked.triangles, outlook.asked.vertices, refinement.input->joints.size(),
+        expected.passedLimits =
+            passedLimits(*engine, {expected.asked.triangles, expected.asked.vertices, refinement.input->joints.size(),
                                    refinement.engine ? refinement.influenceLimit(refinement.usualFormat()) : 0});
     }
-    return outlook;
+    return expected;
 }
 
-Showing MeshScene::request(Side& side, const Refinement& refinement, const MeshSettings& settings, bool& settled) const
+PosedPreview MeshScene::request(Side& side, const Refinement& refinement, const MeshSettings& settings,
+                                bool& settled) const
 {
-    const Workplace& workplace = m_context.workplace;
-    const bool built = side.exhibit.request(workplace, refinement, makeExhibit);
-    Showing showing{side.exhibit.value()};
+    const JobContext& jobContext = m_context.jobContext;
+    const bool built = side.preview.request(jobContext, refinement, makePreview);
+    PosedPreview posed{side.preview.value()};
     settled &= built;
     if (!built) {
         side.bake.cancel();
@@ -82,27 +83,27 @@ Showing MeshScene::request(Side& side, const Refinement& refinement, const MeshS
         const bool everyFrame = settings.aoClip && settings.clipIndex() >= 0;
         if (everyFrame)
             *options = {options->rays, options->distance, settings.clipIndex()};
-        settled &= side.bake.request(workplace, {showing.exhibit, *options, everyFrame}, bake);
+        settled &= side.bake.request(jobContext, {posed.preview, *options, everyFrame}, bake);
     }
-    if (showing.exhibit && side.bake.value().request.exhibit == showing.exhibit)
-        showing.bake = &side.bake.value();
+    if (posed.preview && side.bake.value().request.preview == posed.preview)
+        posed.bake = &side.bake.value();
 
     if (!settings.edgeFaults)
         side.faults = {};
-    else if (built && side.faults.request(workplace, showing.exhibit, findFaults))
-        showing.faults = &side.faults.value();
+    else if (built && side.faults.request(jobContext, posed.preview, makeEdgeOverlay))
+        posed.faults = &side.faults.value();
     else
         settled = false;
-    return showing;
+    return posed;
 }
 
 Frame MeshScene::update(const Settings& anySettings, const FrameInput& input)
 {
     const auto& settings = static_cast<const MeshSettings&>(anySettings);
-    const Refinement refinement = settings.refinement(m_context.workplace.maxTriangles);
+    const Refinement refinement = settings.refinement(m_context.jobContext.maxTriangles);
     Frame frame = emptyFrame(settings, input);
-    frame.settled = m_outlook.request(m_context.workplace, refinement, makeOutlook);
-    std::vector<Showing> shown = {request(m_after, refinement, settings, frame.settled)};
+    frame.settled = m_forecast.request(m_context.jobContext, refinement, forecastSize);
+    std::vector<PosedPreview> shown = {request(m_after, refinement, settings, frame.settled)};
     if (settings.compare)
         shown.insert(shown.begin(), request(m_before, {refinement.input, {.level = 0}, refinement.fps, INT_MAX},
                                             settings, frame.settled));
@@ -110,15 +111,15 @@ Frame MeshScene::update(const Settings& anySettings, const FrameInput& input)
         m_before = {};
 
     // While another model is built, the settings name clips and bones that the one on show does not have.
-    const auto isStale = [&](const Showing& showing) {
-        return !showing.exhibit || showing.exhibit->refinement.input != refinement.input;
+    const auto isStale = [&](const PosedPreview& posed) {
+        return !posed.preview || posed.preview->refinement.input != refinement.input;
     };
     if (std::ranges::any_of(shown, isStale)) {
         describe(settings, {}, frame);
         frame.keepsOldPicture = true;
         return frame;
     }
-    const Model& model = shown.back().exhibit->refined.model;
+    const Model& model = shown.back().preview->refined.model;
     const int clip = settings.clipIndex();
     if (std::exchange(m_framed, {refinement.input, clip}) != m_framed)
         m_bounds = findBounds(refinement.input->model, clip);
@@ -128,12 +129,12 @@ Frame MeshScene::update(const Settings& anySettings, const FrameInput& input)
 
     const std::vector<Rect> rects = viewRects(settings, input.size);
     for (std::size_t index = 0; index < shown.size(); ++index) {
-        Showing& showing = shown[index];
-        showing.clip = clip;
-        showing.seconds = frame.timeline.seconds;
-        showing.framing = glm::translate(glm::scale(glm::dmat4(1), glm::dvec3(1 / m_bounds.radius)), -m_bounds.centre);
+        PosedPreview& posed = shown[index];
+        posed.clip = clip;
+        posed.seconds = frame.timeline.seconds;
+        posed.framing = glm::translate(glm::scale(glm::dmat4(1), glm::dvec3(1 / m_bounds.radius)), -m_bounds.centre);
         frame.views.push_back(
-            {rects[index], orbitCamera(settings, meshSubject(settings, input.size)), makeItems(showing, settings)});
+            {rects[index], orbitCamera(settings, meshTarget(settings, input.size)), makeItems(posed, settings)});
         for (const Item& item : frame.views.back().items) {
             if (const auto& drawn = std::get<SkinnedItem>(item); !drawn.lines) {
                 frame.statistics.triangles += drawn.mesh->triangles.size();
@@ -141,36 +142,36 @@ Frame MeshScene::update(const Settings& anySettings, const FrameInput& input)
             }
         }
     }
-    requireTriangles(double(frame.statistics.triangles), m_context.workplace.maxTriangles, "This frame");
+    requireTriangles(double(frame.statistics.triangles), m_context.jobContext.maxTriangles, "This frame");
     describe(settings, shown, frame);
     return frame;
 }
 
-void MeshScene::describe(const MeshSettings& settings, std::span<const Showing> shown, Frame& frame) const
+void MeshScene::describe(const MeshSettings& settings, std::span<const PosedPreview> shown, Frame& frame) const
 {
-    const Outlook& outlook = m_outlook.value();
-    const bool coming = m_after.exhibit.progress().has_value();
-    const auto trianglesOf = [](const Showing& showing) {
-        return groupDigits(double(countMeshes(showing.exhibit->refined.model).triangles));
+    const SizeForecast& expected = m_forecast.value();
+    const bool coming = m_after.preview.progress().has_value();
+    const auto trianglesOf = [](const PosedPreview& posed) {
+        return groupDigits(double(countMeshes(posed.preview->refined.model).triangles));
     };
     const char* about = settings.adaptive ? "about " : "";
     std::vector<Statistics::Row>& rows = frame.statistics.rows;
     rows = {{coming ? "Triangles to come" : "Triangles",
-             coming || shown.empty() ? about + groupDigits(outlook.asked.triangles) : trianglesOf(shown.back())},
-            {coming ? "Vertices to come" : "Vertices", about + groupDigits(outlook.asked.vertices)},
-            {coming ? "Memory to come" : "Memory", megabytes(outlook.asked.bytes)},
+             coming || shown.empty() ? about + groupDigits(expected.asked.triangles) : trianglesOf(shown.back())},
+            {coming ? "Vertices to come" : "Vertices", about + groupDigits(expected.asked.vertices)},
+            {coming ? "Memory to come" : "Memory", megabytes(expected.asked.bytes)},
             {"One step finer",
-             fmt::format("{}, {}", groupDigits(outlook.finer.triangles), megabytes(outlook.finer.bytes))}};
+             fmt::format("{}, {}", groupDigits(expected.finer.triangles), megabytes(expected.finer.bytes))}};
     if (!shown.empty() && !settings.input()->joints.empty()) {
-        const InfluenceReport& influences = shown.back().exhibit->refined.influences;
+        const InfluenceReport& influences = shown.back().preview->refined.influences;
         rows.push_back(
             {"Influences", fmt::format("{}, pose error {:.2g}", influences.maxInfluences, influences.poseError)});
     }
-    frame.statistics.cautions = outlook.passedLimits;
+    frame.statistics.cautions = expected.passedLimits;
     if (shown.empty())
         return;
     frame.statistics.summary =
-        fmt::format("{}, {} triangles", detailOf(shown.back().exhibit->refinement.options), trianglesOf(shown.back()));
+        fmt::format("{}, {} triangles", detailOf(shown.back().preview->refinement.options), trianglesOf(shown.back()));
     if (settings.compare) {
         frame.annotations.captions = {{{0.25, 1}, "Before", trianglesOf(shown[0]) + " triangles"},
                                       {{0.75, 1}, "After", trianglesOf(shown[1]) + " triangles"}};
@@ -179,7 +180,7 @@ void MeshScene::describe(const MeshSettings& settings, std::span<const Showing> 
         const int node = settings.boneNode();
         frame.annotations.legend =
             heatLegend(fmt::format("Weight of {}", settings.input()->model.nodes[node].name), 0, 1);
-    } else if (const Faults* faults = shown.back().faults) {
+    } else if (const EdgeOverlay* faults = shown.back().faults) {
         frame.annotations.legend = {"Edges",
                                     {{faultColors[0], groupDigits(double(faults->counts[0])) + " open"},
                                      {faultColors[1], groupDigits(double(faults->counts[1])) + " non-manifold"}}};
@@ -190,7 +191,7 @@ std::optional<double> MeshScene::progress() const
 {
     for (const Side* side : {&m_after, &m_before}) {
         for (const std::optional<double>& running :
-             {side->exhibit.progress(), side->bake.progress(), side->faults.progress()}) {
+             {side->preview.progress(), side->bake.progress(), side->faults.progress()}) {
             if (running)
                 return running;
         }
@@ -201,7 +202,7 @@ std::optional<double> MeshScene::progress() const
 std::string MeshScene::handle(const Gesture& gesture, Settings& anySettings, const FrameInput& input)
 {
     auto& settings = static_cast<MeshSettings&>(anySettings);
-    moveOrbitCamera(gesture, settings, meshSubject(settings, input.size), input.size);
+    moveOrbitCamera(gesture, settings, meshTarget(settings, input.size), input.size);
     if (gesture.kind == Gesture::Kind::FrameAll)
         settings.orbit = meshOrbit;
     return {};
@@ -210,7 +211,7 @@ std::string MeshScene::handle(const Gesture& gesture, Settings& anySettings, con
 Export MeshScene::prepareExport(const Settings& anySettings, const FrameInput&) const
 {
     const auto& settings = static_cast<const MeshSettings&>(anySettings);
-    Refinement refinement = settings.refinement(m_context.workplace.maxTriangles);
+    Refinement refinement = settings.refinement(m_context.jobContext.maxTriangles);
     const std::filesystem::path path = refinement.input->path;
     if (path.empty()) {
         auto withImage = std::make_shared<LoadedModel>(*refinement.input);
@@ -223,8 +224,8 @@ Export MeshScene::prepareExport(const Settings& anySettings, const FrameInput&) 
             [refinement, occlusion = settings.occlusion()](const std::filesystem::path& file, const WriteOptions& how,
                                                            const JobControl& job) {
                 refinement.requireRoomIn(file);
-                const Refined refined = refinement.run(requireOutputFormat(file), occlusion, stage(job, 0, 0.6));
-                WriteReport report = writeModel(refined.model, file, refinement.complete(how), stage(job, 0.6, 1));
+                const Refined refined = refinement.run(requireOutputFormat(file), occlusion, subJob(job, 0, 0.6));
+                WriteReport report = writeModel(refined.model, file, refinement.complete(how), subJob(job, 0.6, 1));
                 report.warnings.insert(report.warnings.begin(), refined.warnings.begin(), refined.warnings.end());
                 return report;
             }};

@@ -2,7 +2,6 @@
 
 #include "scene/mesh/mesh_items.h"
 #include "scene/scene.h"
-
 #include "subdivide/forecast.h"
 
 namespace tessera::ui {
@@ -19,24 +18,24 @@ public:
 private:
     /// The result, or the input that it is compared with.
     struct Side {
-        Rebuilt<Refinement, ExhibitRef> exhibit;
-        Rebuilt<BakeRequest, Bake> bake;
-        Rebuilt<ExhibitRef, Faults> faults;
+        AsyncValue<Refinement, PreviewRef> preview;
+        AsyncValue<BakeRequest, BakedOcclusion> bake;
+        AsyncValue<PreviewRef, EdgeOverlay> faults;
     };
     /// The size of what was asked for, and of one step finer.
-    struct Outlook {
+    struct SizeForecast {
         Forecast asked;
         Forecast finer;
         std::vector<std::string> passedLimits;
     };
 
-    static Outlook makeOutlook(const Refinement& refinement, const JobControl& job);
+    static SizeForecast forecastSize(const Refinement& refinement, const JobControl& job);
     /// Gives whatever is ready, and clears `settled` if that is not all.
-    Showing request(Side& side, const Refinement& refinement, const MeshSettings& settings, bool& settled) const;
-    void describe(const MeshSettings& settings, std::span<const Showing> shown, Frame& frame) const;
+    PosedPreview request(Side& side, const Refinement& refinement, const MeshSettings& settings, bool& settled) const;
+    void describe(const MeshSettings& settings, std::span<const PosedPreview> shown, Frame& frame) const;
 
     SceneContext m_context;
-    Rebuilt<Refinement, Outlook> m_outlook;
+    AsyncValue<Refinement, SizeForecast> m_forecast;
     Side m_after;
     Side m_before;
     std::pair<ModelRef, int> m_framed;

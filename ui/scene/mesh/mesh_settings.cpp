@@ -5,6 +5,7 @@
 #include "subdivide/forecast.h"
 
 #include <tessera/error.h>
+
 #include <utility>
 
 namespace tessera::ui {

@@ -50,11 +50,11 @@ Refined Refinement::run(FileFormat format, const std::optional<OcclusionOptions>
                         const JobControl& job) const
 {
     const double share = occlusion ? 0.1 : 1;
-    Refined refined{subdivide(input->model, options, stage(job, 0, 0.7 * share))};
+    Refined refined{subdivide(input->model, options, subJob(job, 0, 0.7 * share))};
     smd::setFrameRate(refined.model, fps);
     const bool holdsSkins = format <= FileFormat::Gltf || format == FileFormat::Smd;
     const std::size_t limit = holdsSkins || maxInfluences || engine ? influenceLimit(format) : SIZE_MAX;
-    refined.influences = limitInfluences(refined.model, limit, stage(job, 0.7 * share, share));
+    refined.influences = limitInfluences(refined.model, limit, subJob(job, 0.7 * share, share));
     if (const std::uint64_t changed = refined.influences.changedVertices; changed > 0) {
         refined.warnings.push_back(
             fmt::format("{} {} more influences than the limit of {}; the smallest are dropped, which moves the model "
@@ -73,7 +73,7 @@ Refined Refinement::run(FileFormat format, const std::optional<OcclusionOptions>
         refined.warnings.push_back(fmt::format("{} cannot hold vertex colours, so no ambient occlusion is baked.",
                                                format == FileFormat::Smd ? "SMD" : "STL"));
     else if (occlusion)
-        bakeOcclusion(refined.model, *occlusion, stage(job, share, 1));
+        bakeOcclusion(refined.model, *occlusion, subJob(job, share, 1));
     std::vector<int> placed(refined.model.shapes.size());
     for (const Placement& placement : placements(refined.model)) {
         if (occlusion && ++placed[placement.shape] == 2)

@@ -1,8 +1,7 @@
 #pragma once
 
-#include "scene/mesh/loaded_model.h"
-
 #include "formats/engine.h"
+#include "scene/mesh/loaded_model.h"
 
 #include <tessera/occlusion.h>
 #include <tessera/subdivide.h>

@@ -1,9 +1,8 @@
 // The figure is the skin of a few cells of an uneven grid, rounded off a little. It stands in a T, facing +Z.
 
-#include "scene/mesh/loaded_model.h"
-
 #include "mesh/attribute_view.h"
 #include "mesh/normals.h"
+#include "scene/mesh/loaded_model.h"
 #include "skin/influences.h"
 #include "skin/pose.h"
 

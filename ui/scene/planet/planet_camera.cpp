@@ -3,6 +3,7 @@
 #include "base/limits.h"
 #include "planet/globe.h"
 #include "scene/orbit_camera.h"
+
 #include <fmt/format.h>
 
 namespace tessera::ui {
@@ -66,9 +67,9 @@ glm::dvec2 between(const glm::dvec2& from, const glm::dvec2& to, double along)
 
 } // namespace
 
-Viewer viewerOf(const PlanetSettings& settings, const Terrain& terrain, const glm::ivec2& size)
+PlanetCamera cameraOf(const PlanetSettings& settings, const Terrain& terrain, const glm::ivec2& size)
 {
-    Viewer viewer = viewerAt(terrain, settings.viewpoint(size.y));
+    PlanetCamera viewer = cameraAt(terrain, settings.viewpoint(size.y));
     viewer.frustum = {rotationOf(settings), glm::dvec2(size) / 2.0 / viewer.pixelsPerRadian};
     return viewer;
 }

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "planet/camera.h"
 #include "planet/scenic_spot.h"
-#include "planet/viewer.h"
 #include "scene/planet/planet_settings.h"
 #include "scene/scene.h"
 
@@ -11,7 +11,7 @@ namespace tessera::ui {
 inline constexpr double orbitAltitude = 1.9;
 
 /// Sees what the camera sees, at the settings' own error.
-planet::Viewer viewerOf(const PlanetSettings& settings, const planet::Terrain& terrain, const glm::ivec2& size);
+planet::PlanetCamera cameraOf(const PlanetSettings& settings, const planet::Terrain& terrain, const glm::ivec2& size);
 
 /// A place for the sun that lights the view from the left.
 glm::dvec2 sunLighting(const PlanetSettings& settings);

@@ -3,6 +3,7 @@
 #include "base/limits.h"
 #include "formats/file_format.h"
 #include "planet/assembly.h"
+
 #include <fmt/format.h>
 
 namespace tessera::ui {

@@ -1,8 +1,10 @@
 #pragma once
 
 #include "scene/planet/planet_settings.h"
-#include <filesystem>
+
 #include <tessera/model.h>
+
+#include <filesystem>
 
 namespace tessera::ui {
 

@@ -6,7 +6,9 @@
 #include "planet/assembly.h"
 #include "planet/skyline.h"
 #include "scene/planet/planet_model.h"
+
 #include <fmt/format.h>
+
 #include <utility>
 
 namespace tessera::ui {
@@ -22,14 +24,14 @@ std::vector<PlacedPatch> makeUniform(const Terrain& terrain, int resolution, con
     parallelForEach(
         tiles.size(), job,
         [&](std::size_t index) {
-            patches[index].patch = std::make_shared<const Patch>(makePatch(terrain, tiles[index].tile, density));
+            patches[index].patch = std::make_shared<const TerrainPatch>(makePatch(terrain, tiles[index].tile, density));
         },
         4);
     return patches;
 }
 
 /// Squares grow more slowly than the error, as the texture blurs with them.
-Viewer relaxed(Viewer viewer, double factor)
+PlanetCamera relaxed(PlanetCamera viewer, double factor)
 {
     viewer.pixelError *= factor;
     viewer.cellPixels *= std::sqrt(factor);
@@ -41,28 +43,28 @@ Viewer relaxed(Viewer viewer, double factor)
 bool PlanetScene::requestWorld(const PlanetSettings& settings, const FrameInput& input)
 {
     return m_world.request(
-        m_context.workplace,
-        {settings.options(m_context.workplace.maxTriangles), settings.adaptive ? 0 : settings.resolution},
+        m_context.jobContext,
+        {settings.options(m_context.jobContext.maxTriangles), settings.adaptive ? 0 : settings.resolution},
         [settings, size = input.size, factor = m_governor.factor()](const auto& key, const JobControl& job) {
             World world{std::make_shared<const Terrain>(key.first)};
-            world.spot = findScenicSpot(*world.terrain, stage(job, 0, 0.1));
+            world.spot = findScenicSpot(*world.terrain, subJob(job, 0, 0.1));
             if (key.second > 0) {
-                world.uniform = makeUniform(*world.terrain, key.second, stage(job, 0.1, 1));
+                world.uniform = makeUniform(*world.terrain, key.second, subJob(job, 0.1, 1));
             } else {
                 // It replaces the old planet whole, and not as six coarse faces.
                 world.tree = std::make_unique<Quadtree>(world.terrain, Quadtree::Options());
-                world.tree->settle(relaxed(viewerOf(settings, *world.terrain, size), factor), stage(job, 0.1, 1));
+                world.tree->settle(relaxed(cameraOf(settings, *world.terrain, size), factor), subJob(job, 0.1, 1));
             }
             return world;
         });
 }
 
-bool PlanetScene::refine(const PlanetSettings& settings, const FrameInput& input, const Viewer& viewer)
+bool PlanetScene::refine(const PlanetSettings& settings, const FrameInput& input, const PlanetCamera& viewer)
 {
     Quadtree& tree = *m_world.value().tree;
-    Executor& executor = *m_context.workplace.executor;
+    Executor& executor = *m_context.jobContext.executor;
     if (executor.isInline()) {
-        tree.settle(viewer, {.stop = m_context.workplace.stop, .threads = m_context.workplace.threads});
+        tree.settle(viewer, {.stop = m_context.jobContext.stop, .threads = m_context.jobContext.threads});
         return true;
     }
     const bool moved = std::exchange(m_lastCamera, {settings.camera, settings.heading, settings.pitch}) != m_lastCamera;
@@ -90,14 +92,14 @@ Frame PlanetScene::update(const Settings& anySettings, const FrameInput& input)
         return frame;
     }
     const Terrain& terrain = *world.terrain;
-    Viewer viewer = viewerOf(settings, terrain, input.size);
+    PlanetCamera viewer = cameraOf(settings, terrain, input.size);
     frame.streams = frame.settled && world.tree && !settings.freeze;
     if (frame.streams)
         frame.settled = refine(settings, input, viewer);
     frame.animating |= settings.flyDown || (frame.streams && !frame.settled);
 
     TerrainItem ground{
-        world.tree ? world.tree->leaves() : world.uniform, {.unit = vertexUnit(terrain.options)}, settings.look()};
+        world.tree ? world.tree->leaves() : world.uniform, {.unit = vertexUnit(terrain.options)}, settings.style()};
     // Coarse triangles may lie above the true ground that the camera stands on.
     const glm::dvec3 up = glm::normalize(viewer.eye);
     const double clear = drawnRadius(ground.patches, up) * ground.light.unit + lowestAltitude(terrain) / 2;
@@ -108,7 +110,7 @@ Frame PlanetScene::update(const Settings& anySettings, const FrameInput& input)
         cullBehindSkyline(ground.patches, viewer.eye);
     }
     describe(settings, ground.patches, patches, frame);
-    requireTriangles(double(frame.statistics.triangles), m_context.workplace.maxTriangles, "This frame");
+    requireTriangles(double(frame.statistics.triangles), m_context.jobContext.maxTriangles, "This frame");
 
     const bool air = settings.atmosphere && settings.shading != Shading::Wireframe;
     ground.light = {viewer.eye, ground.light.unit, terrain.radiusOf(0), sunDirection(settings, input.clock),
@@ -136,7 +138,7 @@ void PlanetScene::describe(const PlanetSettings& settings, std::span<const Place
     int lowest = drawn.empty() ? 0 : INT_MAX;
     int highest = 0;
     for (const PlacedPatch& placed : drawn) {
-        const Tile& tile = placed.patch->tile;
+        const TerrainTile& tile = placed.patch->tile;
         statistics.triangles += tile.triangleCount(placed.stitch);
         statistics.vertices += std::uint64_t((tile.cells().x + 1) * (tile.cells().y + 1));
         lowest = std::min(lowest, tile.level());
@@ -193,12 +195,12 @@ void PlanetScene::advance(Settings& anySettings, double clock, double seconds)
 Export PlanetScene::prepareExport(const Settings& anySettings, const FrameInput& input) const
 {
     const auto& settings = static_cast<const PlanetSettings&>(anySettings);
-    const PlanetRequest request = planetRequest(settings, input.size.y, m_context.workplace.maxTriangles);
+    const PlanetRequest request = planetRequest(settings, input.size.y, m_context.jobContext.maxTriangles);
     return {"planet.glb",
             {},
             [request](const std::filesystem::path& path, const WriteOptions& how, const JobControl& job) {
                 request.requireRoomIn(path);
-                return writeModel(planetModel(request.build(stage(job, 0, 0.7)).mesh), path, how, stage(job, 0.7, 1));
+                return writeModel(planetModel(request.build(subJob(job, 0, 0.7)).mesh), path, how, subJob(job, 0.7, 1));
             },
             [request](const JobControl& job) { return request.describe(job); }};
 }

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "planet/quadtree.h"
-#include "scene/planet/governor.h"
 #include "scene/planet/planet_camera.h"
+#include "scene/planet/quality_governor.h"
 
 namespace tessera::ui {
 
@@ -28,14 +28,14 @@ private:
     /// Returns whether the world is the one that the settings describe.
     bool requestWorld(const PlanetSettings& settings, const FrameInput& input);
     /// Moves the quadtree on by one frame, and returns whether it has settled.
-    bool refine(const PlanetSettings& settings, const FrameInput& input, const planet::Viewer& viewer);
+    bool refine(const PlanetSettings& settings, const FrameInput& input, const planet::PlanetCamera& viewer);
     void describe(const PlanetSettings& settings, std::span<const planet::PlacedPatch> drawn, std::size_t patches,
                   Frame& frame) const;
 
     SceneContext m_context;
     /// By the options and the resolution, which is 0 for the quadtree.
-    Rebuilt<std::pair<PlanetOptions, int>, World> m_world;
-    Governor m_governor;
+    AsyncValue<std::pair<PlanetOptions, int>, World> m_world;
+    QualityGovernor m_governor;
     std::optional<Tour> m_tour;
     std::tuple<glm::dvec3, double, double> m_lastCamera;
 };

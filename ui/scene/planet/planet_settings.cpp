@@ -2,7 +2,9 @@
 
 #include "base/limits.h"
 #include "scene/planet/planet_camera.h"
+
 #include <fmt/format.h>
+
 #include <utility>
 
 namespace tessera::ui {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "scene/settings.h"
+
 #include <tessera/planet.h>
 
 namespace tessera::ui {

@@ -30,9 +30,9 @@ bool RoundSettings::showsTexture() const
     return textured && mapping != SphereMapping::None && shading != Shading::Wireframe;
 }
 
-Look RoundSettings::texturedLook(const SceneContext& context) const
+SurfaceStyle RoundSettings::texturedStyle(const SceneContext& context) const
 {
-    Look result = look();
+    SurfaceStyle result = style();
     if (showsTexture()) {
         result.texture = texture ? texture : context.chart(mapping);
         result.decal = mapping == SphereMapping::Decal;

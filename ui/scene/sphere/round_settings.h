@@ -10,7 +10,7 @@ public:
     /// All but the frequency.
     [[nodiscard]] SphereOptions sphereOptions(std::uint64_t maxTriangles) const;
     [[nodiscard]] bool showsTexture() const;
-    [[nodiscard]] Look texturedLook(const SceneContext& context) const;
+    [[nodiscard]] SurfaceStyle texturedStyle(const SceneContext& context) const;
 
     /// Centres the decal on a direction in the sphere's own frame, and says where that is.
     std::string placeDecal(const glm::dvec3& direction);

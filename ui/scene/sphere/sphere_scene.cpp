@@ -1,11 +1,10 @@
 #include "scene/sphere/sphere_scene.h"
 
-#include "scene/orbit_camera.h"
-#include "scene/sphere/sphere_model.h"
-
 #include "base/limits.h"
 #include "base/parallel.h"
 #include "lod/level_choice.h"
+#include "scene/orbit_camera.h"
+#include "scene/sphere/sphere_model.h"
 #include "sphere/construction.h"
 #include "sphere/mapping.h"
 
@@ -19,7 +18,7 @@ namespace tessera::ui {
 namespace {
 
 /// Zoom scales the sphere's size on screen, so the camera comes ever closer to the surface but never passes it.
-Subject sphereSubject(const SphereSettings& settings, const glm::ivec2& size)
+OrbitTarget sphereTarget(const SphereSettings& settings, const glm::ivec2& size)
 {
     const double outlineSlope = 0.84 * narrowHalfView(settings, size) * settings.zoom;
     return {.distance = std::sqrt(1 + 1 / (outlineSlope * outlineSlope))};
@@ -46,8 +45,8 @@ std::vector<Rect> viewRects(const SphereSettings& settings, const glm::ivec2& si
 
 MeasuredSphere buildSphere(const SphereOptions& options, const JobControl& job)
 {
-    const TriangleExtremes extremes = makeConstruction(options, unreported(job))->measure(stage(job, 0, 0.1));
-    return {options, std::make_shared<const Mesh>(makeSphere(options, stage(job, 0.1, 1))), extremes.quality(options),
+    const TriangleExtremes extremes = makeConstruction(options, withoutProgress(job))->measure(subJob(job, 0, 0.1));
+    return {options, std::make_shared<const Mesh>(makeSphere(options, subJob(job, 0.1, 1))), extremes.quality(options),
             extremes.areaRange(options)};
 }
 
@@ -92,19 +91,19 @@ HeatMap heatMap(const SphereSettings& settings, std::span<const MeasuredSphere> 
 
 } // namespace
 
-SphereScene::Ladder SphereScene::makeLadder(const SphereRequest& request, const JobControl& job)
+SphereScene::LodErrors SphereScene::measureLods(const SphereRequest& request, const JobControl& job)
 {
     SphereOptions options = request.resolve(job);
     options.radius = 1;
-    Ladder ladder;
+    LodErrors lods;
     for (int frequency = 1; frequency < options.frequency; frequency *= 2)
-        ladder.frequencies.push_back(frequency);
-    ladder.frequencies.push_back(options.frequency);
-    for (const int frequency : ladder.frequencies) {
+        lods.frequencies.push_back(frequency);
+    lods.frequencies.push_back(options.frequency);
+    for (const int frequency : lods.frequencies) {
         options.frequency = frequency;
-        ladder.errors.push_back(measureSphere(options, unreported(job)).maxError);
+        lods.errors.push_back(measureSphere(options, withoutProgress(job)).maxError);
     }
-    return ladder;
+    return lods;
 }
 
 bool SphereScene::request(Side& side, const SphereRequest& wanted, double allowedError) const
@@ -114,15 +113,15 @@ bool SphereScene::request(Side& side, const SphereRequest& wanted, double allowe
         SphereRequest shape = wanted;
         shape.options.mapping = SphereMapping::None;
         shape.options.decal = {};
-        if (!side.ladder.request(m_context.workplace, shape, makeLadder))
+        if (!side.lods.request(m_context.jobContext, shape, measureLods))
             return false;
-        side.rung = chooseLevel(side.ladder.value().errors, allowedError, side.rung).level;
-        options.frequency = side.ladder.value().frequencies[side.rung];
+        side.level = chooseLevel(side.lods.value().errors, allowedError, side.level).level;
+        options.frequency = side.lods.value().frequencies[side.level];
     } else {
-        side.ladder.cancel();
+        side.lods.cancel();
     }
     options.radius = 1; // the camera frames any radius alike
-    return side.sphere.request(m_context.workplace, options, buildSphere);
+    return side.sphere.request(m_context.jobContext, options, buildSphere);
 }
 
 Frame SphereScene::update(const Settings& anySettings, const FrameInput& input)
@@ -130,10 +129,10 @@ Frame SphereScene::update(const Settings& anySettings, const FrameInput& input)
     const auto& settings = static_cast<const SphereSettings&>(anySettings);
     Frame frame = emptyFrame(settings, input);
     const std::vector<Rect> rects = viewRects(settings, input.size);
-    const Camera camera = orbitCamera(settings, sphereSubject(settings, rects[0].size));
+    const Camera camera = orbitCamera(settings, sphereTarget(settings, rects[0].size));
     const double radiusPixels = Projection(settings.fov, rects[0].size).pixelsPerUnit(camera.view[3], 1);
     const double allowedError = settings.adaptive ? settings.pixelError / radiusPixels : 0;
-    const std::uint64_t limit = m_context.workplace.maxTriangles;
+    const std::uint64_t limit = m_context.jobContext.maxTriangles;
 
     if (!settings.compare)
         m_sides[1] = {};
@@ -145,19 +144,19 @@ Frame SphereScene::update(const Settings& anySettings, const FrameInput& input)
             spheres.push_back(m_sides[index].sphere.value());
     }
     if (frame.settled)
-        m_look = settings.colorBy == SphereColoring::None ? settings.texturedLook(m_context) : settings.look();
+        m_style = settings.colorBy == SphereColoring::None ? settings.texturedStyle(m_context) : settings.style();
 
     int highestLevel = settings.level.value_or(0);
     for (std::size_t index = 0; index < spheres.size(); ++index) {
         const MeasuredSphere& sphere = spheres[index];
-        Look look = m_look;
-        look.heat = heatMap(settings, spheres, sphere, frame.annotations);
+        SurfaceStyle style = m_style;
+        style.heat = heatMap(settings, spheres, sphere, frame.annotations);
         if (settings.colorBy == SphereColoring::Level) {
-            look.color = levelColor(levelOf(sphere.options.frequency));
+            style.color = levelColor(levelOf(sphere.options.frequency));
             highestLevel = std::max(highestLevel, levelOf(sphere.options.frequency));
             frame.annotations.legend = levelLegend(0, highestLevel);
         }
-        frame.views.push_back({rects[index], camera, {SurfaceItem{sphere.mesh, spin(input), look}}});
+        frame.views.push_back({rects[index], camera, {SurfaceItem{sphere.mesh, spin(input), style}}});
         frame.statistics.triangles += sphere.mesh->triangles.size();
         frame.statistics.vertices += sphere.mesh->positions.size();
     }
@@ -175,7 +174,7 @@ void SphereScene::describe(const SphereSettings& settings, std::span<const Measu
     };
     const MeasuredSphere& main = spheres[0];
     std::string resolution = resolutionText(main.options.frequency);
-    if (const auto& offered = m_sides[0].ladder.value().frequencies; settings.adaptive && !offered.empty())
+    if (const auto& offered = m_sides[0].lods.value().frequencies; settings.adaptive && !offered.empty())
         resolution = fmt::format("Adaptive: {} of {}", resolution,
                                  settings.level ? std::to_string(*settings.level) : resolutionText(offered.back()));
     else
@@ -206,7 +205,7 @@ void SphereScene::describe(const SphereSettings& settings, std::span<const Measu
 std::optional<double> SphereScene::progress() const
 {
     for (const Side& side : m_sides) {
-        if (side.ladder.progress() || side.sphere.progress())
+        if (side.lods.progress() || side.sphere.progress())
             return side.sphere.progress().value_or(0);
     }
     return std::nullopt;
@@ -217,16 +216,16 @@ Export SphereScene::prepareExport(const Settings& anySettings, const FrameInput&
     const auto& settings = static_cast<const SphereSettings&>(anySettings);
     if (progress() || !m_sides[0].sphere.value().mesh)
         throw Error("The sphere is still being built. Export it once it shows.");
-    SphereOptions options = settings.sphereOptions(m_context.workplace.maxTriangles);
+    SphereOptions options = settings.sphereOptions(m_context.jobContext.maxTriangles);
     options.frequency = m_sides[0].sphere.value().options.frequency;
-    const SphereFinish finish{settings.color, settings.shininess, settings.texturedLook(m_context).texture};
+    const SphereFinish finish{settings.color, settings.shininess, settings.texturedStyle(m_context).texture};
     if (!finish.texture)
         options.mapping = SphereMapping::None;
     return {"sphere.glb", groupDigits(sphereTriangleCount(options.base, options.frequency)) + " triangles",
             [options, finish, context = m_context](const std::filesystem::path& path, const WriteOptions& how,
                                                    const JobControl& job) {
-                return writeModel(makeSphereModel(optionsForFile(options, path), finish, context, stage(job, 0, 0.3)),
-                                  path, how, stage(job, 0.3, 1));
+                return writeModel(makeSphereModel(optionsForFile(options, path), finish, context, subJob(job, 0, 0.3)),
+                                  path, how, subJob(job, 0.3, 1));
             }};
 }
 
@@ -235,11 +234,11 @@ std::string SphereScene::handle(const Gesture& gesture, Settings& anySettings, c
     auto& settings = static_cast<SphereSettings&>(anySettings);
     const std::vector<Rect> rects = viewRects(settings, input.size);
     const Rect& rect = gesture.position.x >= rects.back().origin.x ? rects.back() : rects.front();
-    const Subject subject = sphereSubject(settings, rect.size);
-    moveOrbitCamera(gesture, settings, subject, rect.size, std::min(1.0, (subject.distance - 1) / 2));
+    const OrbitTarget target = sphereTarget(settings, rect.size);
+    moveOrbitCamera(gesture, settings, target, rect.size, std::min(1.0, (target.distance - 1) / 2));
     if (gesture.kind != Gesture::Kind::Pick)
         return {};
-    const Ray ray = rayThrough(orbitCamera(settings, subject), rect, gesture.position);
+    const Ray ray = rayThrough(orbitCamera(settings, target), rect, gesture.position);
     const auto hit = hitSphere(ray, glm::dvec3(0), 1);
     if (!hit)
         return "Ctrl+click the sphere to move the decal";

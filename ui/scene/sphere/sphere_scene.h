@@ -16,18 +16,18 @@ public:
 
 private:
     /// The frequencies that adaptive detail chooses from: the powers of two below the one asked for, and then that.
-    struct Ladder {
+    struct LodErrors {
         std::vector<int> frequencies;
         std::vector<double> errors;
     };
     /// The main sphere, or the one that it is compared with.
     struct Side {
-        Rebuilt<SphereRequest, Ladder> ladder;
-        Rebuilt<SphereOptions, MeasuredSphere> sphere;
-        int rung = -1;
+        AsyncValue<SphereRequest, LodErrors> lods;
+        AsyncValue<SphereOptions, MeasuredSphere> sphere;
+        int level = -1;
     };
 
-    static Ladder makeLadder(const SphereRequest& request, const JobControl& job);
+    static LodErrors measureLods(const SphereRequest& request, const JobControl& job);
     /// Returns whether the side shows what was requested. `allowedError` is 0 unless detail is adaptive.
     bool request(Side& side, const SphereRequest& wanted, double allowedError) const;
     void describe(const SphereSettings& settings, std::span<const MeasuredSphere> spheres, double radiusPixels,
@@ -36,7 +36,7 @@ private:
     SceneContext m_context;
     std::array<Side, 2> m_sides;
     /// Suits the meshes on show, so it lags behind the settings while others are built.
-    Look m_look;
+    SurfaceStyle m_style;
 };
 
 } // namespace tessera::ui

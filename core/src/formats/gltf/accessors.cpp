@@ -19,7 +19,7 @@ std::size_t sizeOf(ComponentType type)
     return type <= UInt8 ? 1 : type <= UInt16 ? 2 : 4;
 }
 
-ComponentType readComponentType(const Entry& entry)
+ComponentType readComponentType(const JsonCursor& entry)
 {
     for (const ComponentType type : {Int8, UInt8, Int16, UInt16, UInt32, Float}) {
         if (entry.count() == std::size_t(type))
@@ -28,7 +28,7 @@ ComponentType readComponentType(const Entry& entry)
     entry.fail(fmt::format("{} is no component type", entry.count()));
 }
 
-std::size_t readComponents(const Entry& entry)
+std::size_t readComponents(const JsonCursor& entry)
 {
     const std::pair<const char*, std::size_t> shapes[] = {
         {"SCALAR", 1}, {"VEC2", 2}, {"VEC3", 3}, {"VEC4", 4}, {"MAT4", 16}};
@@ -41,7 +41,7 @@ std::size_t readComponents(const Entry& entry)
 
 } // namespace
 
-double Packed::raw(std::size_t element, std::size_t component) const
+double AccessorData::raw(std::size_t element, std::size_t component) const
 {
     const std::size_t index = element * components + component;
     switch (type) {
@@ -60,7 +60,7 @@ double Packed::raw(std::size_t element, std::size_t component) const
     }
 }
 
-float Packed::value(std::size_t element, std::size_t component) const
+float AccessorData::value(std::size_t element, std::size_t component) const
 {
     if (!normalized || type > UInt16)
         return float(raw(element, component));
@@ -68,7 +68,7 @@ float Packed::value(std::size_t element, std::size_t component) const
     return float(std::max(raw(element, component) / full[type - Int8], -1.0));
 }
 
-std::vector<float> Packed::values() const
+std::vector<float> AccessorData::values() const
 {
     std::vector<float> all(count * components);
     for (std::size_t index = 0; index < all.size(); ++index)
@@ -76,18 +76,18 @@ std::vector<float> Packed::values() const
     return all;
 }
 
-Accessors::Accessors(Entry root, const Container& container)
+Accessors::Accessors(JsonCursor root, const Container& container)
     : m_root(std::move(root)), m_container(container), m_budget(32e6 + 256 * double(container.bufferBytes))
 {
 }
 
-void Accessors::spend(const Entry& place, double numbers)
+void Accessors::spend(const JsonCursor& place, double numbers)
 {
     if ((m_budget -= numbers) < 0)
         place.fail("this counts far more data than the file's size can hold");
 }
 
-const Packed& Accessors::get(const Entry& reference, std::size_t fewest, std::size_t most)
+const AccessorData& Accessors::get(const JsonCursor& reference, std::size_t fewest, std::size_t most)
 {
     const std::size_t index = reference.index(m_root["accessors"]);
     auto found = m_read.find(index);
@@ -98,7 +98,7 @@ const Packed& Accessors::get(const Entry& reference, std::size_t fewest, std::si
     return found->second;
 }
 
-std::string Accessors::gather(const Entry& owner, std::size_t elementSize, std::size_t count) const
+std::string Accessors::gather(const JsonCursor& owner, std::size_t elementSize, std::size_t count) const
 {
     const std::size_t index = owner["bufferView"].index(m_root["bufferViews"]);
     const std::string_view view = m_container.views[index];
@@ -115,10 +115,10 @@ std::string Accessors::gather(const Entry& owner, std::size_t elementSize, std::
     return bytes;
 }
 
-Packed Accessors::read(const Entry& accessor)
+AccessorData Accessors::read(const JsonCursor& accessor)
 {
-    Packed packed{readComponentType(accessor["componentType"]), accessor["normalized"].isTrue(),
-                  readComponents(accessor["type"]), accessor["count"].count()};
+    AccessorData packed{readComponentType(accessor["componentType"]), accessor["normalized"].isTrue(),
+                        readComponents(accessor["type"]), accessor["count"].count()};
     if (packed.count == 0)
         accessor.fail("it has no elements");
     spend(accessor, double(packed.count * packed.components));
@@ -126,8 +126,8 @@ Packed Accessors::read(const Entry& accessor)
     packed.bytes = accessor["bufferView"] ? gather(accessor, elementSize, packed.count)
                                           : std::string(packed.count * elementSize, '\0');
 
-    if (const Entry sparse = accessor["sparse"]; sparse && sparse["count"].count() > 0) {
-        Packed places{readComponentType(sparse["indices"]["componentType"]), false, 1, sparse["count"].count()};
+    if (const JsonCursor sparse = accessor["sparse"]; sparse && sparse["count"].count() > 0) {
+        AccessorData places{readComponentType(sparse["indices"]["componentType"]), false, 1, sparse["count"].count()};
         places.bytes = gather(sparse["indices"], sizeOf(places.type), places.count);
         const std::string values = gather(sparse["values"], elementSize, places.count);
         for (std::size_t element = 0; element < places.count; ++element) {

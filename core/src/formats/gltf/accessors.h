@@ -5,7 +5,7 @@
 namespace tessera::gltf {
 
 /// An accessor's elements, tightly packed and with any sparse ones in place.
-struct Packed {
+struct AccessorData {
     ComponentType type = Float;
     bool normalized = false;
     std::size_t components = 0;
@@ -22,22 +22,22 @@ struct Packed {
 /// Reads accessors, each only once. They lie within their views, and hold only finite numbers.
 class Accessors {
 public:
-    Accessors(Entry root, const Container& container);
+    Accessors(JsonCursor root, const Container& container);
 
     /// The accessor whose index is at `reference`, with between `fewest` and `most` components.
-    const Packed& get(const Entry& reference, std::size_t fewest, std::size_t most);
+    const AccessorData& get(const JsonCursor& reference, std::size_t fewest, std::size_t most);
 
     /// Counts numbers as taken out of accessors. A small file can refer to one again and again, or make one up from
     /// nothing, so this throws FileError once that is out of all proportion to the file.
-    void spend(const Entry& place, double numbers);
+    void spend(const JsonCursor& place, double numbers);
 
 private:
-    Packed read(const Entry& accessor);
-    [[nodiscard]] std::string gather(const Entry& owner, std::size_t elementSize, std::size_t count) const;
+    AccessorData read(const JsonCursor& accessor);
+    [[nodiscard]] std::string gather(const JsonCursor& owner, std::size_t elementSize, std::size_t count) const;
 
-    Entry m_root;
+    JsonCursor m_root;
     const Container& m_container;
-    std::map<std::size_t, Packed> m_read;
+    std::map<std::size_t, AccessorData> m_read;
     double m_budget;
 };
 

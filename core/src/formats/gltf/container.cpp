@@ -50,7 +50,7 @@ Chunks splitGlb(Input& input, std::string_view bytes)
     return chunks;
 }
 
-void requireKnownExtensions(Input& input, const Entry& root)
+void requireKnownExtensions(Input& input, const JsonCursor& root)
 {
     // These leave meshes alone, so they can pass through unread. Quantised data is read, and written as floats.
     constexpr std::string_view harmless[] = {"KHR_materials_",
@@ -64,7 +64,7 @@ void requireKnownExtensions(Input& input, const Entry& root)
                                              "KHR_animation_pointer",
                                              "KHR_node_",
                                              "KHR_xmp"};
-    for (const Entry& entry : root["extensionsRequired"].items()) {
+    for (const JsonCursor& entry : root["extensionsRequired"].items()) {
         const std::string name = entry.text();
         if (std::ranges::none_of(harmless, [&](std::string_view start) { return name.starts_with(start); }))
             input.fail("extensionsRequired",
@@ -85,7 +85,7 @@ std::string percentDecoded(std::string_view uri)
     return text;
 }
 
-std::string decodeDataUri(const Entry& entry, std::string_view uri)
+std::string decodeDataUri(const JsonCursor& entry, std::string_view uri)
 {
     constexpr std::string_view marker = ";base64,";
     constexpr std::string_view alphabet = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
@@ -113,7 +113,7 @@ bool isRemote(std::string_view uri)
     return uri.find("://") != uri.npos || uri.starts_with("//");
 }
 
-std::string loadBuffer(Input& input, const Entry& entry, std::size_t index)
+std::string loadBuffer(Input& input, const JsonCursor& entry, std::size_t index)
 {
     const std::string uri = entry.text();
     if (uri.starts_with("data:"))
@@ -127,9 +127,9 @@ std::string loadBuffer(Input& input, const Entry& entry, std::size_t index)
     return readFile(*file);
 }
 
-void loadImages(Input& input, const Entry& root, const Container& container, GltfSource& source)
+void loadImages(Input& input, const JsonCursor& root, const Container& container, GltfSource& source)
 {
-    for (const Entry& image : root["images"].items()) {
+    for (const JsonCursor& image : root["images"].items()) {
         std::string_view& bytes = source.images.emplace_back();
         if (!image["uri"]) {
             bytes = container.views[image["bufferView"].index(root["bufferViews"])];
@@ -157,13 +157,13 @@ Container openContainer(Input& input, GltfSource& source)
     const std::string_view bytes = source.storage.emplace_back(std::move(input.bytes));
     const Chunks chunks = bytes.starts_with("glTF") ? splitGlb(input, bytes) : Chunks{bytes};
     Container container{parseJson(chunks.json, input.path)};
-    const Entry root(input, &container.tree, "");
+    const JsonCursor root(input, &container.tree, "");
     if (!container.tree.is_object() || !root["asset"]["version"].text().starts_with("2."))
         input.fail("asset.version", "this is not glTF 2. Export the file as that.");
     requireKnownExtensions(input, root);
 
     std::vector<std::string_view> buffers;
-    for (const Entry& buffer : root["buffers"].items()) {
+    for (const JsonCursor& buffer : root["buffers"].items()) {
         const std::string_view data =
             buffer["uri"]     ? source.storage.emplace_back(loadBuffer(input, buffer["uri"], buffers.size()))
             : buffers.empty() ? chunks.binary.value_or("")
@@ -174,7 +174,7 @@ Container openContainer(Input& input, GltfSource& source)
         buffers.push_back(data);
         container.bufferBytes += data.size();
     }
-    for (const Entry& view : root["bufferViews"].items()) {
+    for (const JsonCursor& view : root["bufferViews"].items()) {
         const std::string_view buffer = buffers[view["buffer"].index(root["buffers"])];
         if (view["byteOffset"].countOr(0) + view["byteLength"].count() > buffer.size())
             view.fail("it runs past the end of its buffer");

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "formats/gltf/entry.h"
+#include "formats/gltf/json_cursor.h"
 #include "formats/gltf/source.h"
 
 namespace tessera::gltf {

@@ -1,5 +1,4 @@
-#include "formats/gltf/reading.h"
-
+#include "formats/gltf/read_context.h"
 #include "mesh/weld.h"
 #include "skin/influences.h"
 
@@ -9,10 +8,10 @@
 namespace tessera::gltf {
 namespace {
 
-Buffer<std::uint32_t> readCorners(Reading& reading, const Entry& indices, std::size_t vertices)
+Buffer<std::uint32_t> readCorners(ReadContext& context, const JsonCursor& indices, std::size_t vertices)
 {
-    const Packed* packed = indices ? &reading.accessors.get(indices, 1, 1) : nullptr;
-    reading.accessors.spend(indices, double(packed ? packed->count : vertices));
+    const AccessorData* packed = indices ? &context.accessors.get(indices, 1, 1) : nullptr;
+    context.accessors.spend(indices, double(packed ? packed->count : vertices));
     Buffer<std::uint32_t> corners(packed ? packed->count : vertices);
     std::iota(corners.begin(), corners.end(), 0U);
     for (std::size_t corner = 0; packed && corner < corners.size(); ++corner) {
@@ -24,7 +23,7 @@ Buffer<std::uint32_t> readCorners(Reading& reading, const Entry& indices, std::s
     return corners;
 }
 
-Buffer<glm::uvec3> assemble(const Entry& primitive, std::span<const std::uint32_t> corners)
+Buffer<glm::uvec3> assemble(const JsonCursor& primitive, std::span<const std::uint32_t> corners)
 {
     const std::size_t mode = primitive["mode"].countOr(Triangles);
     if (corners.size() < 3 || (mode == Triangles && corners.size() % 3 != 0))
@@ -41,8 +40,8 @@ Buffer<glm::uvec3> assemble(const Entry& primitive, std::span<const std::uint32_
 /// Takes the vertices that a primitive uses out of accessors, which it may share with others.
 class VertexPicker {
 public:
-    VertexPicker(Reading& reading, std::size_t count, std::span<std::uint32_t> corners)
-        : m_reading(reading), m_count(count)
+    VertexPicker(ReadContext& context, std::size_t count, std::span<std::uint32_t> corners)
+        : m_reading(context), m_count(count)
     {
         const auto [lowest, highest] = std::ranges::minmax(corners);
         Buffer<std::uint32_t> numbers(std::size_t(highest - lowest) + 1, 0);
@@ -56,18 +55,18 @@ public:
             corner = numbers[corner - lowest];
     }
 
-    Attribute pick(const Entry& owner, const std::string& name, bool isMorph)
+    Attribute pick(const JsonCursor& owner, const std::string& name, bool isMorph)
     {
         const bool isVector =
             name == attribute::position || name == attribute::normal || (name == attribute::tangent && isMorph);
         const bool isFour = name == attribute::tangent || name.starts_with("JOINTS_") || name.starts_with("WEIGHTS_");
         const std::size_t exact = isVector ? 3 : isFour ? 4 : name.starts_with("TEXCOORD_") ? 2 : 0;
-        const Entry reference = owner[name.c_str()];
-        const Packed& packed = m_reading.accessors.get(reference,
-                                                       exact > 0                    ? exact
-                                                       : name.starts_with("COLOR_") ? 3
-                                                                                    : 1,
-                                                       exact > 0 ? exact : 4);
+        const JsonCursor reference = owner[name.c_str()];
+        const AccessorData& packed = m_reading.accessors.get(reference,
+                                                             exact > 0                    ? exact
+                                                             : name.starts_with("COLOR_") ? 3
+                                                                                          : 1,
+                                                             exact > 0 ? exact : 4);
         if (packed.count != m_count)
             reference.fail(fmt::format("it has {} elements, but there are {} positions", packed.count, m_count));
         m_reading.accessors.spend(reference, double(m_used.size() * packed.components));
@@ -81,12 +80,12 @@ public:
     }
 
 private:
-    Reading& m_reading;
+    ReadContext& m_reading;
     std::size_t m_count;
     Buffer<std::uint32_t> m_used;
 };
 
-void readInfluences(Reading& reading, const Entry& attributes, VertexPicker& picker, Mesh& mesh)
+void readInfluences(ReadContext& context, const JsonCursor& attributes, VertexPicker& picker, Mesh& mesh)
 {
     std::vector<std::pair<Attribute, Attribute>> sets;
     for (const std::string& name : attributes.keys()) {
@@ -115,27 +114,27 @@ void readInfluences(Reading& reading, const Entry& attributes, VertexPicker& pic
     }
     collector.moveInto(mesh);
     if (scaled)
-        reading.input.warn("the weights of some vertices do not sum to 1; they are scaled to.");
+        context.input.warn("the weights of some vertices do not sum to 1; they are scaled to.");
 }
 
 } // namespace
 
-bool isSurface(const Entry& primitive)
+bool isSurface(const JsonCursor& primitive)
 {
     const std::size_t mode = primitive["mode"].countOr(Triangles);
     return mode >= Triangles && mode <= TriangleFan && primitive["attributes"]["POSITION"];
 }
 
-Mesh readGeometry(Reading& reading, const Entry& primitive)
+Mesh readGeometry(ReadContext& context, const JsonCursor& primitive)
 {
     if (!isSurface(primitive))
         return {};
-    const Entry attributes = primitive["attributes"];
-    const std::size_t count = reading.accessors.get(attributes["POSITION"], 3, 3).count;
-    Buffer<std::uint32_t> corners = readCorners(reading, primitive["indices"], count);
-    VertexPicker picker(reading, count, corners);
+    const JsonCursor attributes = primitive["attributes"];
+    const std::size_t count = context.accessors.get(attributes["POSITION"], 3, 3).count;
+    Buffer<std::uint32_t> corners = readCorners(context, primitive["indices"], count);
+    VertexPicker picker(context, count, corners);
     Mesh mesh{.triangles = assemble(primitive, corners)};
-    reading.input.countTriangles(mesh.triangles.size());
+    context.input.countTriangles(mesh.triangles.size());
 
     for (const std::string& name : attributes.keys()) {
         if (name == attribute::position) {
@@ -146,8 +145,8 @@ Mesh readGeometry(Reading& reading, const Entry& primitive)
             mesh.attributes.push_back(picker.pick(attributes, name, false));
         }
     }
-    readInfluences(reading, attributes, picker, mesh);
-    for (const Entry& target : primitive["targets"].items()) {
+    readInfluences(context, attributes, picker, mesh);
+    for (const JsonCursor& target : primitive["targets"].items()) {
         MorphTarget& added = mesh.morphTargets.emplace_back();
         for (const std::string& name : target.keys())
             added.deltas.push_back(picker.pick(target, name, true));

@@ -1,5 +1,4 @@
 #include "formats/gltf/draft.h"
-
 #include "mesh/vertices.h"
 
 #include <algorithm>

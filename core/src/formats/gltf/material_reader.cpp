@@ -1,17 +1,17 @@
-#include "formats/gltf/reading.h"
+#include "formats/gltf/read_context.h"
 
 #include <algorithm>
 
 namespace tessera::gltf {
 namespace {
 
-Wrap readWrap(const Entry& entry)
+Wrap readWrap(const JsonCursor& entry)
 {
     const auto* found = std::ranges::find(wrapModes, int(entry.countOr(0) & 0xffff));
     return found == std::end(wrapModes) ? Wrap::Repeat : Wrap(found - wrapModes);
 }
 
-glm::mat3 readUvTransform(const Entry& transform)
+glm::mat3 readUvTransform(const JsonCursor& transform)
 {
     std::array<double, 2> offset = {0, 0};
     std::array<double, 2> scale = {1, 1};
@@ -24,14 +24,14 @@ glm::mat3 readUvTransform(const Entry& transform)
 }
 
 /// Returns the image's index in the tree, or −1.
-int readTexture(const Entry& root, const Entry& use, Material& material)
+int readTexture(const JsonCursor& root, const JsonCursor& use, Material& material)
 {
-    const Entry transform = use["extensions"]["KHR_texture_transform"];
+    const JsonCursor transform = use["extensions"]["KHR_texture_transform"];
     material.texCoordSet = int(transform["texCoord"].countOr(use["texCoord"].countOr(0)) & 0xffff);
     material.uvTransform = readUvTransform(transform);
-    const Entry texture = root["textures"].at(use["index"].index(root["textures"]));
+    const JsonCursor texture = root["textures"].at(use["index"].index(root["textures"]));
     if (texture["sampler"]) {
-        const Entry sampler = root["samplers"].at(texture["sampler"].index(root["samplers"]));
+        const JsonCursor sampler = root["samplers"].at(texture["sampler"].index(root["samplers"]));
         material.wrapU = readWrap(sampler["wrapS"]);
         material.wrapV = readWrap(sampler["wrapT"]);
     }
@@ -41,14 +41,14 @@ int readTexture(const Entry& root, const Entry& use, Material& material)
 
 } // namespace
 
-void readMaterials(Reading& reading)
+void readMaterials(ReadContext& context)
 {
-    Model& model = reading.model;
+    Model& model = context.model;
     std::map<int, int> taken;
-    for (const Entry& entry : reading.root["materials"].items()) {
+    for (const JsonCursor& entry : context.root["materials"].items()) {
         Material& material = model.materials.emplace_back(Material{entry["name"].text()});
-        const Entry surface = entry["pbrMetallicRoughness"];
-        const Entry older = entry["extensions"]["KHR_materials_pbrSpecularGlossiness"];
+        const JsonCursor surface = entry["pbrMetallicRoughness"];
+        const JsonCursor older = entry["extensions"]["KHR_materials_pbrSpecularGlossiness"];
         std::array<double, 4> color = {1, 1, 1, 1};
         (older ? older["diffuseFactor"] : surface["baseColorFactor"]).readNumbers(color);
         const std::string alphaMode = entry["alphaMode"].text();
@@ -56,15 +56,15 @@ void readMaterials(Reading& reading)
         material.imageHasAlpha = alphaMode == "BLEND" || alphaMode == "MASK";
         material.roughness = float(surface["roughnessFactor"].numberOr(1));
 
-        const Entry use = older ? older["diffuseTexture"] : surface["baseColorTexture"];
-        const int image = use ? readTexture(reading.root, use, material) : -1;
-        if (image < 0 || reading.source.images[image].empty())
+        const JsonCursor use = older ? older["diffuseTexture"] : surface["baseColorTexture"];
+        const int image = use ? readTexture(context.root, use, material) : -1;
+        if (image < 0 || context.source.images[image].empty())
             continue;
         const auto [place, isNew] = taken.try_emplace(image, int(model.images.size()));
         material.image = place->second;
         if (isNew)
             model.images.push_back(
-                {reading.root["images"].at(image)["name"].text(), std::string(reading.source.images[image])});
+                {context.root["images"].at(image)["name"].text(), std::string(context.source.images[image])});
     }
 }
 

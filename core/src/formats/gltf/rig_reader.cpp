@@ -1,5 +1,4 @@
-#include "formats/gltf/reading.h"
-
+#include "formats/gltf/read_context.h"
 #include "mesh/summary.h"
 #include "skin/influences.h"
 #include "skin/pose.h"
@@ -14,7 +13,7 @@
 namespace tessera::gltf {
 namespace {
 
-Node readNode(const Entry& root, const Entry& entry)
+Node readNode(const JsonCursor& root, const JsonCursor& entry)
 {
     Node node{.name = entry["name"].text(),
               .shape = entry["mesh"].indexOrNone(root["meshes"]),
@@ -29,21 +28,21 @@ Node readNode(const Entry& root, const Entry& entry)
     if (matrix != glm::dmat4(1))
         node.matrix = matrix;
     if (node.shape >= 0) {
-        for (const Entry& weight :
+        for (const JsonCursor& weight :
              (entry["weights"] ? entry["weights"] : root["meshes"].at(node.shape)["weights"]).items())
             node.morphWeights.push_back(float(weight.numberOr(0)));
     }
     return node;
 }
 
-void readNodes(Reading& reading)
+void readNodes(ReadContext& context)
 {
-    std::vector<Node>& nodes = reading.model.nodes;
-    const Entry entries = reading.root["nodes"];
-    for (const Entry& entry : entries.items())
-        nodes.push_back(readNode(reading.root, entry));
+    std::vector<Node>& nodes = context.model.nodes;
+    const JsonCursor entries = context.root["nodes"];
+    for (const JsonCursor& entry : entries.items())
+        nodes.push_back(readNode(context.root, entry));
     for (std::size_t parent = 0; parent < nodes.size(); ++parent) {
-        for (const Entry& child : entries.at(parent)["children"].items()) {
+        for (const JsonCursor& child : entries.at(parent)["children"].items()) {
             if (std::exchange(nodes[child.index(entries)].parent, int(parent)) >= 0)
                 child.fail(fmt::format("node {} has two parents, or is in a cycle of parents", child.count()));
         }
@@ -52,17 +51,17 @@ void readNodes(Reading& reading)
         entries.at(*node).fail("it is in a cycle of parents");
 }
 
-void readSkins(Reading& reading)
+void readSkins(ReadContext& context)
 {
-    for (const Entry& entry : reading.root["skins"].items()) {
-        Skin& skin = reading.model.skins.emplace_back();
-        for (const Entry& joint : entry["joints"].items())
-            skin.joints.push_back(int(joint.index(reading.root["nodes"])));
+    for (const JsonCursor& entry : context.root["skins"].items()) {
+        Skin& skin = context.model.skins.emplace_back();
+        for (const JsonCursor& joint : entry["joints"].items())
+            skin.joints.push_back(int(joint.index(context.root["nodes"])));
         if (skin.joints.empty())
             entry.fail("it has no joints");
         skin.inverseBindMatrices.resize(skin.joints.size(), glm::dmat4(1));
-        if (const Entry reference = entry["inverseBindMatrices"]) {
-            const Packed& matrices = reading.accessors.get(reference, 16, 16);
+        if (const JsonCursor reference = entry["inverseBindMatrices"]) {
+            const AccessorData& matrices = context.accessors.get(reference, 16, 16);
             if (matrices.count < skin.joints.size())
                 reference.fail("there are fewer matrices than joints");
             for (std::size_t number = 0; number < 16 * skin.joints.size(); ++number)
@@ -71,13 +70,13 @@ void readSkins(Reading& reading)
         }
     }
     const auto isTooLarge = [](const Skin& skin) { return skin.joints.size() > maxBones; };
-    if (jointNodes(reading.model).size() > maxBones || std::ranges::any_of(reading.model.skins, isTooLarge))
-        throw LimitError(reading.input.path.string() + ": skins: this passes the limit of 4,096 bones. Export fewer.");
+    if (jointNodes(context.model).size() > maxBones || std::ranges::any_of(context.model.skins, isTooLarge))
+        throw LimitError(context.input.path.string() + ": skins: this passes the limit of 4,096 bones. Export fewer.");
 }
 
-void requireBonesInRange(const Reading& reading)
+void requireBonesInRange(const ReadContext& context)
 {
-    const Model& model = reading.model;
+    const Model& model = context.model;
     std::vector<std::size_t> needed;
     for (const Shape& shape : model.shapes) {
         std::size_t& count = needed.emplace_back();
@@ -88,7 +87,7 @@ void requireBonesInRange(const Reading& reading)
     }
     for (const Node& node : model.nodes) {
         if (node.shape >= 0 && node.skin >= 0 && needed[node.shape] > model.skins[node.skin].joints.size()) {
-            reading.root["meshes"]
+            context.root["meshes"]
                 .at(node.shape)
                 .fail(fmt::format("bone {} is out of range, as its skin has {} joints", needed[node.shape] - 1,
                                   model.skins[node.skin].joints.size()));
@@ -96,7 +95,7 @@ void requireBonesInRange(const Reading& reading)
     }
 }
 
-void readKeys(Reading& reading, const Entry& sampler, Channel& channel)
+void readKeys(ReadContext& context, const JsonCursor& sampler, Channel& channel)
 {
     const std::string interpolation = sampler["interpolation"] ? sampler["interpolation"].text() : "LINEAR";
     const auto* kind = std::ranges::find(interpolations, interpolation);
@@ -104,69 +103,69 @@ void readKeys(Reading& reading, const Entry& sampler, Channel& channel)
         sampler["interpolation"].fail(fmt::format("{} is unknown", excerpt(interpolation)));
     channel.interpolation = Channel::Interpolation(kind - interpolations);
 
-    const Packed& times = reading.accessors.get(sampler["input"], 1, 1);
+    const AccessorData& times = context.accessors.get(sampler["input"], 1, 1);
     if (times.count > maxFrames)
-        throw LimitError(reading.input.path.string() +
+        throw LimitError(context.input.path.string() +
                          ": animations: a channel passes the limit of 100,000 frames. Export fewer.");
     const std::size_t components = std::array{3, 4, 3, 1}[std::size_t(channel.property)];
-    const Packed& values = reading.accessors.get(sampler["output"], components, components);
+    const AccessorData& values = context.accessors.get(sampler["output"], components, components);
     const std::size_t keys = times.count * (channel.interpolation == Channel::Interpolation::CubicSpline ? 3 : 1);
     if (components == 1 ? values.count % keys != 0 : values.count != keys)
         sampler.fail(fmt::format("{} values do not suit {} times", values.count, times.count));
-    reading.accessors.spend(sampler, double(times.count + values.count * components));
+    context.accessors.spend(sampler, double(times.count + values.count * components));
     channel.times = times.values();
     channel.values = values.values();
     if (!std::ranges::is_sorted(channel.times))
         sampler["input"].fail("its times do not rise");
 }
 
-void readClips(Reading& reading)
+void readClips(ReadContext& context)
 {
-    for (const Entry& animation : reading.root["animations"].items()) {
-        Clip& clip = reading.model.clips.emplace_back(Clip{animation["name"].text()});
-        for (const Entry& entry : animation["channels"].items()) {
+    for (const JsonCursor& animation : context.root["animations"].items()) {
+        Clip& clip = context.model.clips.emplace_back(Clip{animation["name"].text()});
+        for (const JsonCursor& entry : animation["channels"].items()) {
             const auto* path = std::ranges::find(channelPaths, entry["target"]["path"].text());
             if (!entry["target"]["node"] || path == std::end(channelPaths))
                 continue; // an extension's
             Channel& channel = clip.channels.emplace_back(Channel{
-                int(entry["target"]["node"].index(reading.root["nodes"])), Channel::Property(path - channelPaths)});
-            readKeys(reading, animation["samplers"].at(entry["sampler"].index(animation["samplers"])), channel);
+                int(entry["target"]["node"].index(context.root["nodes"])), Channel::Property(path - channelPaths)});
+            readKeys(context, animation["samplers"].at(entry["sampler"].index(animation["samplers"])), channel);
         }
     }
 }
 
 /// A Model is what the default scene shows.
-void hideOtherScenes(Reading& reading)
+void hideOtherScenes(ReadContext& context)
 {
-    const Entry scenes = reading.root["scenes"];
+    const JsonCursor scenes = context.root["scenes"];
     if (scenes.size() == 0)
         return;
-    std::vector<Node>& nodes = reading.model.nodes;
+    std::vector<Node>& nodes = context.model.nodes;
     std::vector<bool> shown(nodes.size());
     bool hidden = false;
-    for (const Entry& top :
-         scenes.at(std::size_t(std::max(reading.root["scene"].indexOrNone(scenes), 0)))["nodes"].items())
-        shown[top.index(reading.root["nodes"])] = true;
+    for (const JsonCursor& top :
+         scenes.at(std::size_t(std::max(context.root["scene"].indexOrNone(scenes), 0)))["nodes"].items())
+        shown[top.index(context.root["nodes"])] = true;
     for (const std::size_t node : parentsFirst(nodes)) {
         shown[node] = shown[node] || (nodes[node].parent >= 0 && shown[nodes[node].parent]);
         hidden |= !shown[node] && std::exchange(nodes[node].shape, -1) >= 0;
-        if (shown[node] && reading.root["nodes"].at(node)["extensions"]["EXT_mesh_gpu_instancing"])
-            reading.input.warn("a mesh that EXT_mesh_gpu_instancing repeats counts once in pictures, occlusion and "
+        if (shown[node] && context.root["nodes"].at(node)["extensions"]["EXT_mesh_gpu_instancing"])
+            context.input.warn("a mesh that EXT_mesh_gpu_instancing repeats counts once in pictures, occlusion and "
                                "other formats. glTF output keeps every copy.");
     }
     if (hidden || scenes.size() > 1)
-        reading.source.beyondModel.emplace_back("all that is outside the default scene");
+        context.source.beyondModel.emplace_back("all that is outside the default scene");
 }
 
 } // namespace
 
-void readRig(Reading& reading)
+void readRig(ReadContext& context)
 {
-    readNodes(reading);
-    readSkins(reading);
-    requireBonesInRange(reading);
-    readClips(reading);
-    hideOtherScenes(reading);
+    readNodes(context);
+    readSkins(context);
+    requireBonesInRange(context);
+    readClips(context);
+    hideOtherScenes(context);
 }
 
 } // namespace tessera::gltf

@@ -1,5 +1,4 @@
-#include "formats/gltf/reading.h"
-
+#include "formats/gltf/read_context.h"
 #include "formats/images.h"
 
 #include <algorithm>
@@ -12,64 +11,64 @@ using Indices = std::set<std::size_t>;
 
 /// Who uses which accessors.
 struct Uses {
-    explicit Uses(const Entry& root) : m_accessors(root["accessors"])
+    explicit Uses(const JsonCursor& root) : m_accessors(root["accessors"])
     {
-        for (const Entry& mesh : root["meshes"].items()) {
-            for (const Entry& primitive : mesh["primitives"].items()) {
+        for (const JsonCursor& mesh : root["meshes"].items()) {
+            for (const JsonCursor& primitive : mesh["primitives"].items()) {
                 Indices& user = isSurface(primitive) ? triangles : others;
                 add(user, primitive["indices"]);
                 addMembers(user, primitive["attributes"]);
-                for (const Entry& target : primitive["targets"].items())
+                for (const JsonCursor& target : primitive["targets"].items())
                     addMembers(user, target);
             }
         }
-        for (const Entry& node : root["nodes"].items())
+        for (const JsonCursor& node : root["nodes"].items())
             addMembers(others, node["extensions"]["EXT_mesh_gpu_instancing"]["attributes"]);
-        for (const Entry& skin : root["skins"].items())
+        for (const JsonCursor& skin : root["skins"].items())
             rig.push_back(skin["inverseBindMatrices"]);
-        for (const Entry& animation : root["animations"].items()) {
-            for (const Entry& sampler : animation["samplers"].items())
+        for (const JsonCursor& animation : root["animations"].items()) {
+            for (const JsonCursor& sampler : animation["samplers"].items())
                 rig.insert(rig.end(), {sampler["input"], sampler["output"]});
         }
-        for (const Entry& reference : rig)
+        for (const JsonCursor& reference : rig)
             add(others, reference);
     }
 
     Indices triangles;
     Indices others;
-    std::vector<Entry> rig;
+    std::vector<JsonCursor> rig;
 
 private:
-    void add(Indices& user, const Entry& reference)
+    void add(Indices& user, const JsonCursor& reference)
     {
         if (reference)
             user.insert(reference.index(m_accessors));
     }
-    void addMembers(Indices& user, const Entry& object)
+    void addMembers(Indices& user, const JsonCursor& object)
     {
         for (const std::string& name : object.keys())
             add(user, object[name.c_str()]);
     }
 
-    Entry m_accessors;
+    JsonCursor m_accessors;
 };
 
-void addViewsOf(const Entry& root, std::size_t index, Indices& views)
+void addViewsOf(const JsonCursor& root, std::size_t index, Indices& views)
 {
-    const Entry accessor = root["accessors"].at(index);
-    for (const Entry& owner : {accessor, accessor["sparse"]["indices"], accessor["sparse"]["values"]}) {
+    const JsonCursor accessor = root["accessors"].at(index);
+    for (const JsonCursor& owner : {accessor, accessor["sparse"]["indices"], accessor["sparse"]["values"]}) {
         if (owner["bufferView"])
             views.insert(owner["bufferView"].index(root["bufferViews"]));
     }
 }
 
 /// Keys and bind matrices may not lie in views made for vertices, though old exporters put them there.
-Indices findMisplaced(const Entry& root, const Uses& uses)
+Indices findMisplaced(const JsonCursor& root, const Uses& uses)
 {
     Indices misplaced;
-    for (const Entry& reference : uses.rig) {
-        const Entry index = reference ? root["accessors"].at(reference.count())["bufferView"] : reference;
-        const Entry view = index ? root["bufferViews"].at(index.index(root["bufferViews"])) : index;
+    for (const JsonCursor& reference : uses.rig) {
+        const JsonCursor index = reference ? root["accessors"].at(reference.count())["bufferView"] : reference;
+        const JsonCursor view = index ? root["bufferViews"].at(index.index(root["bufferViews"])) : index;
         if (view["byteStride"] || view["target"])
             misplaced.insert(reference.count());
     }
@@ -77,7 +76,7 @@ Indices findMisplaced(const Entry& root, const Uses& uses)
 }
 
 /// An optional compressed copy would still hold the coarse mesh. Returns the views that held it.
-Indices dropCompression(Reading& reading, Json& tree)
+Indices dropCompression(ReadContext& context, Json& tree)
 {
     const auto drop = [](Json& owner, const char* name) {
         if (owner.contains("extensions") && owner["extensions"].contains(name) && owner["extensions"].erase(name) > 0 &&
@@ -86,30 +85,30 @@ Indices dropCompression(Reading& reading, Json& tree)
     };
     Indices views;
     constexpr const char* draco = "KHR_draco_mesh_compression";
-    for (std::size_t mesh = 0; mesh < reading.root["meshes"].size(); ++mesh) {
-        const Entry primitives = reading.root["meshes"].at(mesh)["primitives"];
+    for (std::size_t mesh = 0; mesh < context.root["meshes"].size(); ++mesh) {
+        const JsonCursor primitives = context.root["meshes"].at(mesh)["primitives"];
         for (std::size_t index = 0; index < primitives.size(); ++index) {
-            const Entry primitive = primitives.at(index);
-            if (const Entry copy = primitive["extensions"][draco]) {
-                if (!reading.root["accessors"].at(primitive["attributes"]["POSITION"].count())["bufferView"])
-                    reading.input.fail("meshes",
+            const JsonCursor primitive = primitives.at(index);
+            if (const JsonCursor copy = primitive["extensions"][draco]) {
+                if (!context.root["accessors"].at(primitive["attributes"]["POSITION"].count())["bufferView"])
+                    context.input.fail("meshes",
                                        fmt::format("Tessera cannot honour '{}'. Export the file without it.", draco));
-                views.insert(copy["bufferView"].index(reading.root["bufferViews"]));
+                views.insert(copy["bufferView"].index(context.root["bufferViews"]));
                 drop(tree["meshes"][mesh]["primitives"][index], draco);
             }
         }
     }
-    const std::vector<Entry> used = reading.root["extensionsUsed"].items();
+    const std::vector<JsonCursor> used = context.root["extensionsUsed"].items();
     for (std::size_t index = used.size(); index-- > 0;) {
         const std::string name = used[index].text();
         if (name != draco && !name.ends_with("_meshopt_compression"))
             continue;
         for (const char* array : {"bufferViews", "buffers"}) {
-            for (std::size_t owner = 0; owner < reading.root[array].size(); ++owner)
+            for (std::size_t owner = 0; owner < context.root[array].size(); ++owner)
                 drop(tree[array][owner], name.c_str());
         }
         tree["extensionsUsed"].erase(index);
-        reading.input.warn(fmt::format("its optional {} data is left out; the uncompressed data is used.", name));
+        context.input.warn(fmt::format("its optional {} data is left out; the uncompressed data is used.", name));
     }
     if (tree.contains("extensionsUsed") && tree["extensionsUsed"].empty())
         tree.erase("extensionsUsed");
@@ -122,18 +121,18 @@ bool holdsKey(const Json& value, const char* key)
                                    std::ranges::any_of(value, [&](const Json& inner) { return holdsKey(inner, key); }));
 }
 
-void noteBeyondModel(Reading& reading)
+void noteBeyondModel(ReadContext& context)
 {
-    const Entry& root = reading.root;
+    const JsonCursor& root = context.root;
     const auto note = [&](bool present, const std::string& what) {
-        if (present && std::ranges::count(reading.source.beyondModel, what) == 0)
-            reading.source.beyondModel.push_back(what);
+        if (present && std::ranges::count(context.source.beyondModel, what) == 0)
+            context.source.beyondModel.push_back(what);
     };
-    for (const Entry& mesh : root["meshes"].items())
+    for (const JsonCursor& mesh : root["meshes"].items())
         note(!std::ranges::all_of(mesh["primitives"].items(), isSurface), "points and lines");
     std::set<std::string> properties;
-    for (const Entry& material : root["materials"].items()) {
-        for (const Entry& owner : {material, material["pbrMetallicRoughness"]}) {
+    for (const JsonCursor& material : root["materials"].items()) {
+        for (const JsonCursor& owner : {material, material["pbrMetallicRoughness"]}) {
             for (const std::string& key : owner.keys())
                 properties.insert(key);
         }
@@ -146,19 +145,19 @@ void noteBeyondModel(Reading& reading)
     note(!properties.empty(), fmt::format("the materials' {}", listNames({properties.begin(), properties.end()})));
     note(root["cameras"].size() > 0, "cameras");
     note(bool(root["asset"]["copyright"]), "the copyright notice");
-    note(holdsKey(reading.container.tree, "extras"), "extras");
-    for (const Entry& extension : root["extensionsUsed"].items())
+    note(holdsKey(context.container.tree, "extras"), "extras");
+    for (const JsonCursor& extension : root["extensionsUsed"].items())
         note(true, fmt::format("the extension {}", extension.text()));
 }
 
 } // namespace
 
-void keepSource(Reading& reading)
+void keepSource(ReadContext& context)
 {
-    const Entry& root = reading.root;
-    Draft& draft = reading.source.draft;
-    draft.tree = reading.container.tree;
-    for (const std::string_view view : reading.container.views)
+    const JsonCursor& root = context.root;
+    Draft& draft = context.source.draft;
+    draft.tree = context.container.tree;
+    for (const std::string_view view : context.container.views)
         draft.views.push_back(ViewData::borrowing(view));
     if (root["buffers"].size() > 0) {
         // All data goes into one buffer.
@@ -168,7 +167,7 @@ void keepSource(Reading& reading)
 
     const Uses uses(root);
     const Indices misplaced = findMisplaced(root, uses);
-    Indices freed = dropCompression(reading, draft.tree);
+    Indices freed = dropCompression(context, draft.tree);
     Indices needed;
     for (std::size_t index = 0; index < root["accessors"].size(); ++index) {
         const bool discarded = uses.triangles.contains(index) && !uses.others.contains(index);
@@ -176,7 +175,7 @@ void keepSource(Reading& reading)
         if (discarded)
             draft.discardedAccessors.push_back(index);
     }
-    for (const Entry& image : root["images"].items())
+    for (const JsonCursor& image : root["images"].items())
         needed.insert(image["bufferView"].countOr(SIZE_MAX));
     std::ranges::set_difference(freed, needed, std::back_inserter(draft.discardedViews));
 
@@ -184,17 +183,17 @@ void keepSource(Reading& reading)
         const Json number = index;
         Json& accessor = draft.tree["accessors"][index];
         accessor["bufferView"] =
-            draft.addView(ViewData::owning(reading.accessors.get({reading.input, &number, "accessors"}, 1, 16).bytes));
+            draft.addView(ViewData::owning(context.accessors.get({context.input, &number, "accessors"}, 1, 16).bytes));
         accessor.erase("byteOffset");
         accessor.erase("sparse");
     }
     for (std::size_t index = 0; index < root["images"].size(); ++index) {
-        const std::string_view bytes = reading.source.images[index];
+        const std::string_view bytes = context.source.images[index];
         if (Json& image = draft.tree["images"][index]; !bytes.empty() && image.erase("uri") > 0)
             image.update({{"bufferView", draft.addView(ViewData::borrowing(bytes))},
                           {"mimeType", imageTypeBySignature(bytes).mimeType}});
     }
-    noteBeyondModel(reading);
+    noteBeyondModel(context);
 }
 
 } // namespace tessera::gltf

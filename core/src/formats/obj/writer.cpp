@@ -124,7 +124,7 @@ public:
 private:
     void step() { m_output.step(2 * m_flattened.counts.vertices + m_flattened.counts.triangles); }
 
-    void writeObject(std::span<const Flattened::Piece> pieces)
+    void writeObject(std::span<const FlattenedModel::Piece> pieces)
     {
         if (const std::string name = singleLine(pieces[0].name); !name.empty())
             m_out.print("o {}{}\n", name, name.ends_with('\\') ? "_" : "");
@@ -142,12 +142,12 @@ private:
     }
 
     /// OBJ numbers positions apart from other attributes, so copies at a seam become one again.
-    Groups writePositions(std::span<const Flattened::Piece> pieces)
+    Groups writePositions(std::span<const FlattenedModel::Piece> pieces)
     {
         Buffer<glm::vec3> positions;
         Buffer<glm::vec3> colors;
         const bool colored = anyHas(m_flattened, attribute::color);
-        for (const Flattened::Piece& piece : pieces) {
+        for (const FlattenedModel::Piece& piece : pieces) {
             const Attribute* color = piece.mesh->find(attribute::color);
             if (color && color->components > 3)
                 m_output.warn("OBJ cannot hold the alpha of vertex colours.");
@@ -190,7 +190,7 @@ private:
         }
     }
 
-    void writeFaces(const Flattened::Piece& piece, std::span<const std::uint32_t> placeOf)
+    void writeFaces(const FlattenedModel::Piece& piece, std::span<const std::uint32_t> placeOf)
     {
         if (std::exchange(m_material, piece.material) != piece.material)
             m_out.print("usemtl {}\n", piece.material < 0 ? "(null)" : m_names[piece.material]);
@@ -218,7 +218,7 @@ private:
     }
 
     const Model& m_model;
-    const Flattened m_flattened;
+    const FlattenedModel m_flattened;
     Output& m_output;
     Stream& m_out;
     std::vector<std::string> m_names;

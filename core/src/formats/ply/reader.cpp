@@ -1,7 +1,6 @@
-#include "formats/ply/header.h"
-
 #include "base/parallel.h"
 #include "formats/output.h"
+#include "formats/ply/header.h"
 #include "mesh/polygon.h"
 #include "mesh/vertices.h"
 #include "mesh/weld.h"

@@ -22,10 +22,10 @@ bool plyHolds(const Attribute& attribute)
 }
 
 struct Columns {
-    explicit Columns(const Flattened& flattened)
+    explicit Columns(const FlattenedModel& flattened)
         : normals(anyHas(flattened, attribute::normal)), uvs(anyHas(flattened, attribute::texCoord))
     {
-        for (const Flattened::Piece& piece : flattened.pieces) {
+        for (const FlattenedModel::Piece& piece : flattened.pieces) {
             for (const Attribute& attribute : piece.mesh->attributes) {
                 if (attribute.name == attribute::color)
                     colors = std::max(colors, int(attribute.components));
@@ -66,13 +66,13 @@ void writeHeader(const Columns& columns, const MeshCounts& counts, Stream& out)
 void writePly(const Model& model, Output& output)
 {
     warnOfLosses(model, {"PLY", plyHolds}, output);
-    const Flattened flattened(model);
+    const FlattenedModel flattened(model);
     const Columns columns(flattened);
     const std::uint64_t total = flattened.counts.vertices + flattened.counts.triangles;
     Stream& out = output.main();
     writeHeader(columns, flattened.counts, out);
 
-    for (const Flattened::Piece& piece : flattened.pieces) {
+    for (const FlattenedModel::Piece& piece : flattened.pieces) {
         const Mesh& mesh = *piece.mesh;
         const Attribute* normals = mesh.find(attribute::normal);
         const Attribute* uvs = mesh.find(attribute::texCoord);
@@ -94,7 +94,7 @@ void writePly(const Model& model, Output& output)
         }
     }
     std::uint32_t firstVertex = 0;
-    for (const Flattened::Piece& piece : flattened.pieces) {
+    for (const FlattenedModel::Piece& piece : flattened.pieces) {
         for (const glm::uvec3& triangle : piece.mesh->triangles) {
             out.putRaw(std::uint8_t{3});
             out.putRaw(output.wound(triangle) + firstVertex);

@@ -19,7 +19,7 @@ namespace {
 constexpr std::int64_t mostExtraUvs = 8;
 
 /// The corners of one material's triangles.
-struct Soup {
+struct TriangleSoup {
     Mesh mesh{.attributes = {{std::string(attribute::normal), 3}, {std::string(attribute::texCoord), 2}}};
     InfluenceCollector influences;
 };
@@ -75,7 +75,7 @@ public:
                                      "to, as Source's compiler does.",
                                      m_firstOddSum));
         }
-        for (Soup& soup : m_soups) {
+        for (TriangleSoup& soup : m_soups) {
             soup.influences.moveInto(soup.mesh);
             m_parsed.meshes.push_back(mergeEqualVertices(std::exchange(soup.mesh, {})));
         }
@@ -194,7 +194,7 @@ private:
     void readTriangles()
     {
         std::string_view current;
-        Soup* soup = nullptr;
+        TriangleSoup* soup = nullptr;
         while (const auto material = readMaterial()) {
             if (!soup || *material != current) {
                 const auto [entry, isNew] = m_soupOf.try_emplace(current = *material, m_soups.size());
@@ -219,7 +219,7 @@ private:
         }
     }
 
-    void readVertex(Soup& soup)
+    void readVertex(TriangleSoup& soup)
     {
         const std::uint32_t leader = readBone();
         soup.mesh.positions.push_back(toYUp(m_text.vector("a coordinate")));
@@ -278,7 +278,7 @@ private:
     Parsed m_parsed;
     std::unordered_map<std::int64_t, std::uint32_t> m_boneOf;
     std::map<std::string_view, std::size_t> m_soupOf;
-    std::vector<Soup> m_soups;
+    std::vector<TriangleSoup> m_soups;
     /// A vertex is written out again for each of its triangles, so most lines need not be parsed. One that has dropped
     /// out of this table is welded later.
     std::vector<SeenLine> m_seen = std::vector<SeenLine>(8192);

@@ -1,8 +1,7 @@
-#include "formats/smd/parser.h"
-
 #include "base/parallel.h"
 #include "formats/file_format.h"
 #include "formats/output.h"
+#include "formats/smd/parser.h"
 
 #include <algorithm>
 
@@ -57,7 +56,7 @@ void completeFirstFrame(Input& input, SmdSource& source)
 
 Motion readAnimation(const std::filesystem::path& path, const SmdSource& reference, Input& main)
 {
-    const JobControl job = unreported(main.job);
+    const JobControl job = withoutProgress(main.job);
     const FileFormat format = requireInputFormat(path);
     Input input(path, readFile(path), main.options, job);
     if (format != FileFormat::Smd)

@@ -41,7 +41,7 @@ Rig::Rig(const Model& model) : m_model(model), m_boneOf(model.nodes.size(), -1)
     std::vector<bool> isBone(model.nodes.size());
     for (const int joint : jointNodes(model))
         isBone[joint] = true;
-    const std::vector<int> movers = findMovers(model);
+    const std::vector<int> movers = findAnimatedAncestors(model);
     for (std::size_t node = 0; node < model.nodes.size(); ++node) {
         if (model.nodes[node].shape >= 0 && model.nodes[node].skin < 0 && movers[node] >= 0)
             isBone[movers[node]] = true;

@@ -52,7 +52,7 @@ public:
     void write()
     {
         // A caller who kept several influences wants them written, whatever the input was.
-        const auto blends = [](const Flattened::Piece& piece) { return piece.mesh->influencesPerVertex > 1; };
+        const auto blends = [](const FlattenedModel::Piece& piece) { return piece.mesh->influencesPerVertex > 1; };
         const bool blended = std::ranges::any_of(m_flattened.pieces, blends);
         if (blended && !m_output.options.engine)
             m_engine = Engine::Source;
@@ -65,7 +65,7 @@ public:
             writeFrames(m_output.main(), 1, 0, 1, [&](std::size_t) { return m_rig.poses(m_rig.bind); });
         if (!m_flattened.pieces.empty()) {
             m_output.main().put("triangles\r\n");
-            for (const Flattened::Piece& piece : m_flattened.pieces)
+            for (const FlattenedModel::Piece& piece : m_flattened.pieces)
                 writePiece(piece);
             m_output.main().put("end\r\n");
         }
@@ -146,7 +146,7 @@ private:
         return misleads ? fmt::format("_{}", name) : name;
     }
 
-    void writePiece(const Flattened::Piece& piece)
+    void writePiece(const FlattenedModel::Piece& piece)
     {
         const std::optional<Mesh> shaded =
             piece.mesh->find(attribute::normal) ? std::nullopt : std::optional(withGuessedNormals(*piece.mesh));
@@ -219,7 +219,7 @@ private:
     const SmdSource* m_source;
     const Rig m_rig;
     const std::vector<Bone>& m_bones;
-    const Flattened m_flattened;
+    const FlattenedModel m_flattened;
     Engine m_engine;
     EngineLoad m_load;
     bool m_hasLinkLists = false;

@@ -11,14 +11,14 @@ void writeStl(const Model& model, Output& output)
     // Faces carry normals, so the loss of those at vertices is in the nature of the format, and not worth a warning.
     warnOfLosses(model, {"STL", [](const Attribute& attribute) { return attribute.name == attribute::normal; }},
                  output);
-    const Flattened flattened(model);
+    const FlattenedModel flattened(model);
     if (flattened.counts.triangles > UINT32_MAX)
         throw LimitError(output.path().string() + ": STL holds at most 4,294,967,295 triangles. Write PLY.");
 
     Stream& out = output.main();
     out.print("{:80}", "Binary STL from Tessera");
     out.putRaw(std::uint32_t(flattened.counts.triangles));
-    for (const Flattened::Piece& piece : flattened.pieces) {
+    for (const FlattenedModel::Piece& piece : flattened.pieces) {
         for (const glm::uvec3& triangle : piece.mesh->triangles) {
             const glm::uvec3 corners = output.wound(triangle);
             const auto& at = piece.mesh->positions;

@@ -1,32 +1,31 @@
 #pragma once
 
-#include "scene/mesh/refinement.h"
-
 #include "frame/items.h"
+#include "scene/mesh/refinement.h"
 
 namespace tessera::ui {
 
 /// A refined model, ready to be drawn. Meshes without normals have been given some.
-struct Exhibit {
+struct Preview {
     Refinement refinement;
     Refined refined;
     /// Shape k's primitives start here in lists that have an entry for every primitive.
     std::vector<std::size_t> firstOfShape;
 };
-using ExhibitRef = std::shared_ptr<const Exhibit>;
+using PreviewRef = std::shared_ptr<const Preview>;
 
-ExhibitRef makeExhibit(const Refinement& refinement, const JobControl& job);
+PreviewRef makePreview(const Refinement& refinement, const JobControl& job);
 
 /// For each primitive, its open and its non-manifold edges as lines; null where there are none.
-struct Faults {
+struct EdgeOverlay {
     std::vector<std::array<std::shared_ptr<const Mesh>, 2>> lines;
     std::array<std::uint64_t, 2> counts{};
 };
 
-Faults findFaults(const ExhibitRef& exhibit, const JobControl& job);
+EdgeOverlay makeEdgeOverlay(const PreviewRef& preview, const JobControl& job);
 
 struct BakeRequest {
-    ExhibitRef exhibit;
+    PreviewRef preview;
     OcclusionOptions options;
     /// Bake the whole of `options.clip`.
     bool everyFrame = false;
@@ -34,7 +33,7 @@ struct BakeRequest {
     bool operator==(const BakeRequest&) const = default;
 };
 
-struct Bake {
+struct BakedOcclusion {
     BakeRequest request;
     /// Evenly spaced over the clip, from its start to its end.
     std::size_t frames = 0;
@@ -42,7 +41,7 @@ struct Bake {
     std::vector<std::shared_ptr<const Buffer<std::uint8_t>>> open;
 };
 
-Bake bake(const BakeRequest& request, const JobControl& job);
+BakedOcclusion bake(const BakeRequest& request, const JobControl& job);
 
 /// A sphere around the model, wherever a clip takes it.
 struct Bounds {

@@ -1,4 +1,4 @@
-#include "subdivide/blender.h"
+#include "subdivide/vertex_interpolator.h"
 
 #include "mesh/vertices.h"
 
@@ -39,7 +39,7 @@ std::span<const BoneWeights> mergeBones(const Mesh& mesh, const glm::uvec3& corn
 
 /// Writes finish(blend, weights) for `N` adjacent floats of each vertex, which are `stride` floats apart.
 template <int N, class Finish>
-void blend(const float* coarse, float* fine, std::size_t stride, const glm::uvec3& corners, const Run& run,
+void blend(const float* coarse, float* fine, std::size_t stride, const glm::uvec3& corners, const VertexRun& run,
            const Finish& finish)
 {
     using Values = glm::vec<N, double>;
@@ -75,7 +75,7 @@ std::size_t mostBonesOnATriangle(const Mesh& mesh)
     return most;
 }
 
-Blender::Blender(const Mesh& coarse, Mesh& fine, std::size_t vertices, Positions positions)
+VertexInterpolator::VertexInterpolator(const Mesh& coarse, Mesh& fine, std::size_t vertices, Positions positions)
     : m_coarse(coarse), m_fine(fine)
 {
     using Kind = Array::Kind;
@@ -111,13 +111,13 @@ Blender::Blender(const Mesh& coarse, Mesh& fine, std::size_t vertices, Positions
     }
 }
 
-void Blender::add(const Array& array)
+void VertexInterpolator::add(const Array& array)
 {
     std::copy_n(array.coarse, m_coarse.positions.size() * array.components, array.fine);
     m_arrays.push_back(array);
 }
 
-void Blender::fill(const Run& run) const
+void VertexInterpolator::fill(const VertexRun& run) const
 {
     const glm::uvec3 corners = m_coarse.triangles[run.face];
     const auto asItIs = [](const auto& blended, const auto&) { return blended; };
@@ -142,7 +142,7 @@ void Blender::fill(const Run& run) const
         fillInfluences(run);
 }
 
-void Blender::fillInfluences(const Run& run) const
+void VertexInterpolator::fillInfluences(const VertexRun& run) const
 {
     const std::span<const BoneWeights> bones = mergeBones(m_coarse, m_coarse.triangles[run.face]);
     Influence* out = m_fine.influences.data() + run.firstVertex * m_fine.influencesPerVertex;

@@ -1,4 +1,4 @@
-#include "occlusion/sites.h"
+#include "occlusion/sample_points.h"
 
 #include "mesh/normals.h"
 #include "mesh/vertices.h"
@@ -19,7 +19,7 @@ std::uint64_t curveKey(const glm::vec3& point, int bits)
 }
 
 /// On the side that the vertices' normals are on; 0 for a sliver whose plane is only rounding.
-glm::vec3 planeOf(const Soup& soup, const glm::uvec3& triangle)
+glm::vec3 planeOf(const TriangleSoup& soup, const glm::uvec3& triangle)
 {
     const glm::dvec3 area = areaNormal(soup.positions, triangle);
     const auto& at = soup.positions;
@@ -33,7 +33,7 @@ glm::vec3 planeOf(const Soup& soup, const glm::uvec3& triangle)
 
 } // namespace
 
-Sites::Sites(const Soup& soup)
+SamplePoints::SamplePoints(const TriangleSoup& soup)
     : ofVertices(groupEqual(
           soup.positions.size(),
           [&](std::size_t vertex) { return hashOf(soup.positions[vertex]) + hashOf(soup.normals[vertex]); },
@@ -45,8 +45,8 @@ Sites::Sites(const Soup& soup)
     m_firstPlane = Buffer<std::uint32_t>(count + 1, 0);
     for (std::size_t side = 0; side < 3 * soup.triangles.size(); ++side)
         ++m_firstPlane[ofVertices.groupOf[startOf(soup.triangles, side)] + 1];
-    for (std::size_t site = 0; site < count; ++site)
-        m_firstPlane[site + 1] += m_firstPlane[site];
+    for (std::size_t point = 0; point < count; ++point)
+        m_firstPlane[point + 1] += m_firstPlane[point];
     m_planes.resize(3 * soup.triangles.size());
     m_planeCount = Buffer<std::uint32_t>(count, 0);
 
@@ -55,39 +55,39 @@ Sites::Sites(const Soup& soup)
     for (const glm::uvec3& triangle : soup.triangles) {
         const glm::vec3 plane = planeOf(soup, triangle);
         for (int k = 0; k < 3 && plane != glm::vec3(0); ++k) {
-            const std::uint32_t site = ofVertices.groupOf[triangle[k]];
+            const std::uint32_t point = ofVertices.groupOf[triangle[k]];
             const glm::vec3 along = glm::normalize(soup.positions[triangle[(k + 1) % 3]] - soup.positions[triangle[k]]);
             const glm::vec3 back = glm::normalize(soup.positions[triangle[(k + 2) % 3]] - soup.positions[triangle[k]]);
             const float angle = std::acos(std::clamp(glm::dot(along, back), -1.0F, 1.0F));
-            addPlane(site, plane);
-            outward[site] += plane * angle;
-            inward[site] += unitOr(along + back, glm::vec3(0)) * angle;
+            addPlane(point, plane);
+            outward[point] += plane * angle;
+            inward[point] += unitOr(along + back, glm::vec3(0)) * angle;
         }
     }
 
-    // The step towards the site's own triangles takes it out of the plane of a wall that meets them there.
+    // The step towards the point's own triangles takes it out of the plane of a wall that meets them there.
     const float lift = std::max(2e-5F, 4 * soup.noise);
     std::vector<std::pair<std::uint64_t, std::uint32_t>> keys;
-    for (std::uint32_t site = 0; site < count; ++site) {
-        const std::uint32_t vertex = ofVertices.first[site];
-        const glm::vec3 any = planesAt(site).empty() ? unitOr(soup.normals[vertex], {0, 1, 0}) : planesAt(site)[0];
-        const glm::vec3 away = glm::length(outward[site]) > 1e-3F ? glm::normalize(outward[site]) : any;
+    for (std::uint32_t point = 0; point < count; ++point) {
+        const std::uint32_t vertex = ofVertices.first[point];
+        const glm::vec3 any = planesAt(point).empty() ? unitOr(soup.normals[vertex], {0, 1, 0}) : planesAt(point)[0];
+        const glm::vec3 away = glm::length(outward[point]) > 1e-3F ? glm::normalize(outward[point]) : any;
         origins.push_back(soup.positions[vertex] +
-                          (away + inward[site] / std::max(2 * glm::length(inward[site]), 1.0F)) * lift);
+                          (away + inward[point] / std::max(2 * glm::length(inward[point]), 1.0F)) * lift);
         normals.push_back(unitOr(soup.normals[vertex], away));
-        keys.emplace_back(curveKey(normals[site] * 0.9F + 0.1F, 2) << 48 | curveKey(origins[site], 16), site);
+        keys.emplace_back(curveKey(normals[point] * 0.9F + 0.1F, 2) << 48 | curveKey(origins[point], 16), point);
     }
     std::ranges::sort(keys);
-    for (const auto& [key, site] : keys)
-        order.push_back(site);
+    for (const auto& [key, point] : keys)
+        order.push_back(point);
 }
 
-void Sites::addPlane(std::uint32_t site, const glm::vec3& normal)
+void SamplePoints::addPlane(std::uint32_t point, const glm::vec3& normal)
 {
-    const std::span<const glm::vec3> known = planesAt(site);
+    const std::span<const glm::vec3> known = planesAt(point);
     const auto isSame = [&](const glm::vec3& plane) { return glm::dot(plane, normal) > 0.99999F; };
     if (std::ranges::none_of(known.last(std::min<std::size_t>(known.size(), 8)), isSame))
-        m_planes[m_firstPlane[site] + m_planeCount[site]++] = normal;
+        m_planes[m_firstPlane[point] + m_planeCount[point]++] = normal;
 }
 
 } // namespace tessera

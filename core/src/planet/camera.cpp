@@ -1,11 +1,12 @@
-#include "planet/viewer.h"
+#include "planet/camera.h"
 
 #include "planet/globe.h"
+
 #include <algorithm>
 
 namespace tessera::planet {
 
-bool Viewer::sees(const Patch& patch, const Terrain& terrain, bool margin) const
+bool PlanetCamera::sees(const TerrainPatch& patch, const Terrain& terrain, bool margin) const
 {
     if (!frustum)
         return true;
@@ -13,7 +14,7 @@ bool Viewer::sees(const Patch& patch, const Terrain& terrain, bool margin) const
     // No triangle dips into this ball, not even one of the coarsest level between two of the lowest points.
     const double core = 0.999 * terrain.radiusOf(-1);
     const auto toHorizon = [&](double radius) { return std::sqrt(std::max(radius * radius - core * core, 0.0)); };
-    const Box& box = patch.bounds;
+    const OrientedBox& box = patch.bounds;
     if (box.distanceTo(eye) - slack > toHorizon(glm::length(eye)) + toHorizon(patch.highest + slack))
         return false;
     for (int side = 0; side < 4; ++side) {
@@ -26,7 +27,7 @@ bool Viewer::sees(const Patch& patch, const Terrain& terrain, bool margin) const
     return true;
 }
 
-double Viewer::need(const Patch& patch, const Terrain& terrain) const
+double PlanetCamera::need(const TerrainPatch& patch, const Terrain& terrain) const
 {
     // What is out of sight keeps some detail, for when the camera turns.
     constexpr double unseenShare = 0.15;
@@ -36,7 +37,7 @@ double Viewer::need(const Patch& patch, const Terrain& terrain) const
            (sees(patch, terrain, true) ? 1 : unseenShare);
 }
 
-Viewer viewerAt(const Terrain& terrain, const PlanetViewpoint& viewpoint)
+PlanetCamera cameraAt(const Terrain& terrain, const PlanetViewpoint& viewpoint)
 {
     const glm::dvec3 up = directionOf({viewpoint.latitude, viewpoint.longitude});
     return {up * (terrain.radiusAt(up) + std::max(viewpoint.altitude, lowestAltitude(terrain))),

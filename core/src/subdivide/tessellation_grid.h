@@ -9,7 +9,7 @@ namespace tessera {
 /// Numbers the points that cut every edge of a mesh into `frequency` parts, by arithmetic: first the old vertices, then
 /// each edge's points from its lower end to its higher, and then each face's inner points, row by row.
 /// Point (i, j) of a face lies i steps towards its second corner and j towards its third.
-struct Lattice {
+struct TessellationGrid {
     std::span<const glm::uvec3> triangles;
     const Groups& edges;
     std::size_t oldVertices;
@@ -79,8 +79,8 @@ struct Lattice {
     }
 };
 
-/// The lattice's triangles, in the order that splitting each in four again and again gives. With corners 1, 2, 3 and
+/// The grid's triangles, in the order that splitting each in four again and again gives. With corners 1, 2, 3 and
 /// midpoints 4 (1-2), 5 (2-3) and 6 (1-3), those four are 1-4-6, 4-2-5, 4-5-6 and 5-3-6. The frequency is a power of 2.
-Buffer<glm::uvec3> latticeTriangles(const Lattice& lattice, const JobControl& job);
+Buffer<glm::uvec3> gridTriangles(const TessellationGrid& grid, const JobControl& job);
 
 } // namespace tessera

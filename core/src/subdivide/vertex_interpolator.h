@@ -5,7 +5,7 @@
 namespace tessera {
 
 /// Consecutive new vertices on one old triangle.
-struct Run {
+struct VertexRun {
     std::size_t face;
     /// Barycentric, one for each vertex.
     std::span<const glm::vec3> weights;
@@ -14,15 +14,15 @@ struct Run {
 
 /// Gives a fine mesh everything that its vertices inherit from a coarse one, by linear interpolation.
 /// Sums are taken in doubles, so a point on an edge gets the same bits from every triangle that has the edge.
-class Blender {
+class VertexInterpolator {
 public:
     enum class Positions { Blend, Leave };
 
     /// Sizes the fine mesh's arrays and copies the old vertices. With Leave, that excludes positions and their morphs.
-    Blender(const Mesh& coarse, Mesh& fine, std::size_t vertices, Positions positions);
+    VertexInterpolator(const Mesh& coarse, Mesh& fine, std::size_t vertices, Positions positions);
 
     /// May be called from several threads.
-    void fill(const Run& run) const;
+    void fill(const VertexRun& run) const;
 
 private:
     struct Array {
@@ -34,7 +34,7 @@ private:
     };
 
     void add(const Array& array);
-    void fillInfluences(const Run& run) const;
+    void fillInfluences(const VertexRun& run) const;
 
     const Mesh& m_coarse;
     Mesh& m_fine;

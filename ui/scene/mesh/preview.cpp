@@ -1,8 +1,8 @@
-#include "scene/mesh/exhibit.h"
+#include "scene/mesh/preview.h"
 
 #include "base/parallel.h"
+#include "mesh/mesh_groups.h"
 #include "mesh/normals.h"
-#include "mesh/spaces.h"
 #include "occlusion/open_fractions.h"
 #include "skin/pose.h"
 
@@ -35,7 +35,7 @@ Mesh thinned(const Mesh& mesh)
 
 } // namespace
 
-ExhibitRef makeExhibit(const Refinement& refinement, const JobControl& job)
+PreviewRef makePreview(const Refinement& refinement, const JobControl& job)
 {
     // Normals are guessed first, as those of the finer mesh would show the old triangles.
     Refinement shaded = refinement;
@@ -44,23 +44,23 @@ ExhibitRef makeExhibit(const Refinement& refinement, const JobControl& job)
         addGuessedNormals(copy->model);
         shaded.input = copy;
     }
-    Exhibit exhibit{refinement, shaded.run(refinement.usualFormat(), std::nullopt, job)};
+    Preview preview{refinement, shaded.run(refinement.usualFormat(), std::nullopt, job)};
     std::size_t primitives = 0;
-    for (const Shape& shape : exhibit.refined.model.shapes)
-        exhibit.firstOfShape.push_back(std::exchange(primitives, primitives + shape.primitives.size()));
-    exhibit.firstOfShape.push_back(primitives);
-    return std::make_shared<const Exhibit>(std::move(exhibit));
+    for (const Shape& shape : preview.refined.model.shapes)
+        preview.firstOfShape.push_back(std::exchange(primitives, primitives + shape.primitives.size()));
+    preview.firstOfShape.push_back(primitives);
+    return std::make_shared<const Preview>(std::move(preview));
 }
 
-Faults findFaults(const ExhibitRef& exhibit, const JobControl& job)
+EdgeOverlay makeEdgeOverlay(const PreviewRef& preview, const JobControl& job)
 {
-    Faults faults;
-    faults.lines.resize(exhibit->firstOfShape.back());
-    for (const Space& space : findSpaces(exhibit->refined.model)) {
+    EdgeOverlay faults;
+    faults.lines.resize(preview->firstOfShape.back());
+    for (const MeshGroup& group : findMeshGroups(preview->refined.model)) {
         checkpoint(job, 0);
-        const Welded surface(space.meshes);
-        for (std::size_t member = 0; member < space.meshes.size(); ++member) {
-            const Mesh& mesh = *space.meshes[member];
+        const WeldedSurface surface(group.meshes);
+        for (std::size_t member = 0; member < group.meshes.size(); ++member) {
+            const Mesh& mesh = *group.meshes[member];
             std::array<Buffer<glm::uvec3>, 2> lines;
             for (std::size_t side = 0; side < 3 * mesh.triangles.size(); ++side) {
                 const std::size_t welded = 3 * surface.firstFace[member] + side;
@@ -71,7 +71,7 @@ Faults findFaults(const ExhibitRef& exhibit, const JobControl& job)
             }
             for (std::size_t kind = 0; kind < 2; ++kind) {
                 faults
-                    .lines[exhibit->firstOfShape[space.members[member].shape] + space.members[member].primitive][kind] =
+                    .lines[preview->firstOfShape[group.members[member].shape] + group.members[member].primitive][kind] =
                     linesOf(mesh, lines[kind]);
                 faults.counts[kind] += lines[kind].size();
             }
@@ -80,23 +80,23 @@ Faults findFaults(const ExhibitRef& exhibit, const JobControl& job)
     return faults;
 }
 
-Bake bake(const BakeRequest& request, const JobControl& job)
+BakedOcclusion bake(const BakeRequest& request, const JobControl& job)
 {
-    const Model& model = request.exhibit->refined.model;
+    const Model& model = request.preview->refined.model;
     const double seconds = request.everyFrame ? duration(model.clips[request.options.clip]) : 0;
     // A long clip on a fine mesh gets fewer frames, so that they stay within 256 MiB.
     const double affordable = std::max(2.0, double(256 << 20) / double(countMeshes(model).vertices + 1));
-    Bake result{request,
-                std::size_t(std::min({std::round(seconds * request.exhibit->refinement.fps) + 1, affordable, 1000.0}))};
+    BakedOcclusion result{request, std::size_t(std::min({std::round(seconds * request.preview->refinement.fps) + 1,
+                                                         affordable, 1000.0}))};
 
-    std::vector<Buffer<std::uint8_t>> bytes(request.exhibit->firstOfShape.back());
+    std::vector<Buffer<std::uint8_t>> bytes(request.preview->firstOfShape.back());
     for (std::size_t frame = 0; frame < result.frames; ++frame) {
         OcclusionOptions options = request.options;
         if (result.frames > 1)
             options.seconds = seconds * double(frame) / double(result.frames - 1);
-        const auto fractions =
-            openFractions(model, options,
-                          stage(job, double(frame) / double(result.frames), double(frame + 1) / double(result.frames)));
+        const auto fractions = openFractions(
+            model, options,
+            subJob(job, double(frame) / double(result.frames), double(frame + 1) / double(result.frames)));
         for (std::size_t primitive = 0; primitive < bytes.size(); ++primitive) {
             bytes[primitive].reserve(result.frames * fractions[primitive].size());
             for (const float open : fractions[primitive])

@@ -1,4 +1,4 @@
-#include "mesh/spaces.h"
+#include "mesh/mesh_groups.h"
 
 #include "skin/pose.h"
 
@@ -25,10 +25,10 @@ glm::dvec3 stretchOf(const glm::dmat4& matrix)
 
 } // namespace
 
-std::vector<Space> findSpaces(const Model& model, bool morphsApart)
+std::vector<MeshGroup> findMeshGroups(const Model& model, bool morphsApart)
 {
     const Pose rest = poseAt(model);
-    const std::vector<int> movers = findMovers(model);
+    const std::vector<int> movers = findAnimatedAncestors(model);
     // Shapes share a space if the numbers that describe their placements are equal.
     std::vector<std::vector<double>> keys(model.shapes.size());
     std::vector<glm::dvec3> scales(model.shapes.size(), glm::dvec3(0));
@@ -46,7 +46,7 @@ std::vector<Space> findSpaces(const Model& model, bool morphsApart)
             add(model.skins[model.nodes[placement.node].skin].joints[bone], deformation.bones[bone]);
     }
 
-    std::vector<Space> spaces;
+    std::vector<MeshGroup> groups;
     std::map<std::vector<double>, std::size_t> numbers;
     for (std::size_t shape = 0; shape < model.shapes.size(); ++shape) {
         const auto& primitives = model.shapes[shape].primitives;
@@ -57,14 +57,14 @@ std::vector<Space> findSpaces(const Model& model, bool morphsApart)
         for (std::size_t primitive = 0; primitive < primitives.size(); ++primitive) {
             if (primitives[primitive].mesh.triangles.empty())
                 continue;
-            const auto [entry, isNew] = numbers.try_emplace(keys[shape], spaces.size());
-            Space& space = isNew ? spaces.emplace_back() : spaces[entry->second];
-            space.members.push_back({shape, primitive});
-            space.meshes.push_back(&primitives[primitive].mesh);
-            space.scale = placed ? scales[shape] : glm::dvec3(1);
+            const auto [entry, isNew] = numbers.try_emplace(keys[shape], groups.size());
+            MeshGroup& group = isNew ? groups.emplace_back() : groups[entry->second];
+            group.members.push_back({shape, primitive});
+            group.meshes.push_back(&primitives[primitive].mesh);
+            group.scale = placed ? scales[shape] : glm::dvec3(1);
         }
     }
-    return spaces;
+    return groups;
 }
 
 } // namespace tessera

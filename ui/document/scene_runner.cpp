@@ -1,29 +1,29 @@
-#include "document/stage.h"
+#include "document/scene_runner.h"
 
 #include "document/scene_context.h"
 
 namespace tessera::ui {
 
-Stage::Stage(Document& document, const Workplace& limits)
+SceneRunner::SceneRunner(Document& document, const JobContext& limits)
     : m_document(document),
-      m_executor([this] { emit taskFinished(); }), m_workplace{&m_executor, limits.threads, limits.maxTriangles}
+      m_executor([this] { emit taskFinished(); }), m_jobContext{&m_executor, limits.threads, limits.maxTriangles}
 {
     for (const SceneType& type : sceneTypes())
-        m_scenes.push_back({type.makeScene(makeSceneContext(m_workplace))});
+        m_scenes.push_back({type.makeScene(makeSceneContext(m_jobContext))});
     connect(&document, &Document::sceneChanged, this, [this] { m_sinceLastFrame.invalidate(); });
 }
 
-void Stage::setClock(double seconds)
+void SceneRunner::setClock(double seconds)
 {
     m_scenes[m_document.sceneIndex()].clock = seconds;
     m_sinceLastFrame.invalidate();
     emit clockChanged();
 }
 
-std::function<Frame(const JobControl&)> Stage::prepareFrame(const glm::ivec2& size) const
+std::function<Frame(const JobControl&)> SceneRunner::prepareFrame(const glm::ivec2& size) const
 {
     return [settings = std::shared_ptr(m_document.settings().clone()), index = m_document.sceneIndex(),
-            limits = m_workplace, input = FrameInput{size, clock()}](const JobControl& job) {
+            limits = m_jobContext, input = FrameInput{size, clock()}](const JobControl& job) {
         InlineExecutor executor;
         return settledFrame(*sceneTypes()[index].makeScene(
                                 makeSceneContext({&executor, limits.threads, limits.maxTriangles, job.stop})),
@@ -31,13 +31,13 @@ std::function<Frame(const JobControl&)> Stage::prepareFrame(const glm::ivec2& si
     };
 }
 
-void Stage::advance()
+void SceneRunner::advance()
 {
     m_document.edit(
         [&](Settings& settings) { current().scene->advance(settings, clock(), std::exchange(m_lastStep, 0)); });
 }
 
-Frame Stage::nextFrame(const glm::ivec2& size, double lastMilliseconds)
+Frame SceneRunner::nextFrame(const glm::ivec2& size, double lastMilliseconds)
 {
     const Settings& settings = m_document.settings();
     Running& running = m_scenes[m_document.sceneIndex()];
@@ -52,7 +52,7 @@ Frame Stage::nextFrame(const glm::ivec2& size, double lastMilliseconds)
     return frame;
 }
 
-std::string Stage::handle(const Gesture& gesture, const glm::ivec2& size)
+std::string SceneRunner::handle(const Gesture& gesture, const glm::ivec2& size)
 {
     std::string message;
     m_document.edit([&](Settings& settings) { message = current().scene->handle(gesture, settings, {size, clock()}); });

@@ -7,14 +7,14 @@
 namespace tessera::test {
 
 /// One scene with its settings, drawn without a window.
-class Studio {
+class OffscreenScene {
 public:
     /// `flags` is as for set().
-    explicit Studio(const std::string& scene, const QString& flags = {}, const glm::ivec2& size = {320, 320});
+    explicit OffscreenScene(const std::string& scene, const QString& flags = {}, const glm::ivec2& size = {320, 320});
 
     /// Applies "name=value name=value".
-    Studio& set(const QString& flags);
-    Studio& setTexture(const QImage& image);
+    OffscreenScene& set(const QString& flags);
+    OffscreenScene& setTexture(const QImage& image);
 
     ui::Frame frame();
     QImage picture() { return draw(frame()); }

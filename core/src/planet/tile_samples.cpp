@@ -1,11 +1,11 @@
-#include "planet/survey.h"
+#include "planet/tile_samples.h"
 
 #include <algorithm>
 #include <numbers>
 
 namespace tessera::planet {
 
-Survey::Survey(const Terrain& terrain, const Tile& tile, const Plan& plan)
+TileSamples::TileSamples(const Terrain& terrain, const TerrainTile& tile, const Plan& plan)
     : spacing(std::numbers::pi / 2 / double(tile.resolution * plan.density)), m_terrain(terrain), m_border(plan.border),
       m_size(tile.cells() * plan.density + 2 * plan.border + (plan.centred ? 0 : 1)),
       m_directions(std::size_t(m_size.x * m_size.y)), m_ground(m_directions.size())
@@ -32,7 +32,7 @@ Survey::Survey(const Terrain& terrain, const Tile& tile, const Plan& plan)
     terrain.sample(m_directions, m_ground, plan.smoothed ? 0.4 / spacing : HUGE_VAL);
 }
 
-glm::vec3 Survey::slope(int x, int y) const
+glm::vec3 TileSamples::slope(int x, int y) const
 {
     const PlanetOptions& options = m_terrain.options;
     const auto level = [&](int i, int j) { return std::max(ground(i, j).height, options.seaLevel); };

@@ -11,9 +11,9 @@
 namespace tessera {
 namespace {
 
-class LatticeSphere final : public Construction {
+class GeodesicSphere final : public Construction {
 public:
-    LatticeSphere(const SphereOptions& options, const JobControl& job)
+    GeodesicSphere(const SphereOptions& options, const JobControl& job)
         : m_solid(polyhedron(options.base)), m_n(std::size_t(options.frequency)), m_pattern(options, job)
     {
     }
@@ -53,7 +53,7 @@ public:
     void writeCoarsePositions(double scale, std::span<glm::vec4> positions, const JobControl& job) const override
     {
         forEachVertex(job, [&](std::size_t vertex, const glm::dmat3& rotation, std::size_t row, std::size_t column) {
-            const LatticeParents parents = latticeParents(row, column);
+            const GridParents parents = gridParents(row, column);
             const glm::dvec3 sum =
                 m_pattern.at(parents.rowA, parents.columnA) + m_pattern.at(parents.rowB, parents.columnB);
             positions[vertex] = {rotation * sum * (scale / 2), (row | column) % 2 == 0};
@@ -159,9 +159,9 @@ private:
 
 } // namespace
 
-std::unique_ptr<Construction> makeLatticeSphere(const SphereOptions& options, const JobControl& job)
+std::unique_ptr<Construction> makeGeodesicSphere(const SphereOptions& options, const JobControl& job)
 {
-    return std::make_unique<LatticeSphere>(options, job);
+    return std::make_unique<GeodesicSphere>(options, job);
 }
 
 } // namespace tessera

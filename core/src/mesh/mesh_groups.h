@@ -6,7 +6,7 @@ namespace tessera {
 
 /// Meshes whose coordinates always mean the same, so that equal vertices in two of them are a seam.
 /// Exporters often make each material a mesh or a node of its own.
-struct Space {
+struct MeshGroup {
     struct Member {
         std::size_t shape;
         std::size_t primitive;
@@ -20,6 +20,6 @@ struct Space {
 };
 
 /// Every mesh with triangles is in one. With `morphsApart`, a shape with morph targets shares none with another.
-std::vector<Space> findSpaces(const Model& model, bool morphsApart = false);
+std::vector<MeshGroup> findMeshGroups(const Model& model, bool morphsApart = false);
 
 } // namespace tessera

@@ -1,4 +1,4 @@
-#include "subdivide/lattice.h"
+#include "subdivide/tessellation_grid.h"
 
 #include "base/parallel.h"
 
@@ -27,7 +27,7 @@ Corners descendant(std::size_t frequency, std::size_t index, std::size_t count)
     return corners;
 }
 
-void numberBlock(const Lattice& lattice, std::size_t face, const Corners& block, std::uint32_t* numbers)
+void numberBlock(const TessellationGrid& grid, std::size_t face, const Corners& block, std::uint32_t* numbers)
 {
     constexpr int n = blockFrequency;
     const glm::ivec2 across = (block[1] - block[0]) / n;
@@ -35,36 +35,36 @@ void numberBlock(const Lattice& lattice, std::size_t face, const Corners& block,
     for (int j = 0; j <= n; ++j) {
         for (int i = 0; i + j <= n; ++i) {
             const glm::ivec2 point = block[0] + across * i + upward * j;
-            *numbers++ = std::uint32_t(lattice.at(face, point.x, point.y));
+            *numbers++ = std::uint32_t(grid.at(face, point.x, point.y));
         }
     }
 }
 
 } // namespace
 
-Buffer<glm::uvec3> latticeTriangles(const Lattice& lattice, const JobControl& job)
+Buffer<glm::uvec3> gridTriangles(const TessellationGrid& grid, const JobControl& job)
 {
-    const std::size_t n = std::min(lattice.frequency, blockFrequency);
+    const std::size_t n = std::min(grid.frequency, blockFrequency);
     std::vector<glm::uvec3> pattern(n * n);
     for (std::size_t index = 0; index < pattern.size(); ++index) {
         const Corners corners = descendant(n, index, n * n);
         for (int k = 0; k < 3; ++k)
-            pattern[index][k] = std::uint32_t(Lattice::rowStart(n, corners[k].y) + corners[k].x);
+            pattern[index][k] = std::uint32_t(TessellationGrid::rowStart(n, corners[k].y) + corners[k].x);
     }
 
-    const std::size_t blocksPerFace = (lattice.frequency / n) * (lattice.frequency / n);
-    const std::size_t blocks = lattice.triangles.size() * blocksPerFace;
+    const std::size_t blocksPerFace = (grid.frequency / n) * (grid.frequency / n);
+    const std::size_t blocks = grid.triangles.size() * blocksPerFace;
     Buffer<glm::uvec3> triangles(blocks * pattern.size());
     parallelFor(blocks, (1 << 17) / pattern.size(), job, [&](std::size_t begin, std::size_t end) {
         std::uint32_t numbers[(blockFrequency + 1) * (blockFrequency + 2) / 2];
         glm::uvec3* out = triangles.data() + begin * pattern.size();
         for (std::size_t block = begin; block < end; ++block) {
             if (blocksPerFace == 1)
-                lattice.forEachPoint(
+                grid.forEachPoint(
                     block, [&](std::size_t local, std::size_t vertex) { numbers[local] = std::uint32_t(vertex); });
             else
-                numberBlock(lattice, block / blocksPerFace,
-                            descendant(lattice.frequency, block % blocksPerFace, blocksPerFace), numbers);
+                numberBlock(grid, block / blocksPerFace,
+                            descendant(grid.frequency, block % blocksPerFace, blocksPerFace), numbers);
             for (const glm::uvec3& local : pattern)
                 *out++ = {numbers[local.x], numbers[local.y], numbers[local.z]};
         }

@@ -6,7 +6,7 @@
 namespace tessera::ui {
 
 /// Automatic quality: how many times the asked error to allow, so that frames take about as long as they should.
-class Governor {
+class QualityGovernor {
 public:
     /// A still picture has no frame rate to hold, so it is never made coarser. Returns whether the factor changed.
     bool record(double milliseconds, double targetFps, bool moving)

@@ -6,7 +6,7 @@
 namespace tessera::planet {
 
 /// The terrain on an even grid over a tile.
-class Survey {
+class TileSamples {
 public:
     struct Plan {
         /// Points to the side of a square.
@@ -19,7 +19,7 @@ public:
         bool smoothed = false;
     };
 
-    Survey(const Terrain& terrain, const Tile& tile, const Plan& plan);
+    TileSamples(const Terrain& terrain, const TerrainTile& tile, const Plan& plan);
 
     // Points are counted from the tile's first corner.
     [[nodiscard]] const glm::dvec3& direction(int x, int y) const { return m_directions[index(x, y)]; }

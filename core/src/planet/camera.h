@@ -8,7 +8,7 @@ namespace tessera::planet {
 inline constexpr double cellPixelsPerError = 16;
 
 /// What decides the detail. A pixel is the angle of one at the middle of the picture.
-struct Viewer {
+struct PlanetCamera {
     struct Frustum {
         /// From the planet's axes to those of a camera that looks down −Z.
         glm::dmat3 rotation{1};
@@ -24,12 +24,12 @@ struct Viewer {
     std::optional<Frustum> frustum;
 
     /// Whether any of a patch could show. With a `margin`, whether it or its finer levels are about to.
-    [[nodiscard]] bool sees(const Patch& patch, const Terrain& terrain, bool margin = false) const;
+    [[nodiscard]] bool sees(const TerrainPatch& patch, const Terrain& terrain, bool margin = false) const;
     /// Above 1, the patch is too coarse.
-    [[nodiscard]] double need(const Patch& patch, const Terrain& terrain) const;
+    [[nodiscard]] double need(const TerrainPatch& patch, const Terrain& terrain) const;
 };
 
-Viewer viewerAt(const Terrain& terrain, const PlanetViewpoint& viewpoint);
+PlanetCamera cameraAt(const Terrain& terrain, const PlanetViewpoint& viewpoint);
 
 /// The nearest that an eye comes to the ground, in metres.
 inline double lowestAltitude(const Terrain& terrain)

@@ -5,9 +5,9 @@
 namespace tessera::gltf {
 
 /// What the parts of the reader share.
-struct Reading {
+struct ReadContext {
     Input& input;
-    Entry root;
+    JsonCursor root;
     const Container& container;
     Accessors accessors;
     GltfSource& source;
@@ -15,18 +15,18 @@ struct Reading {
 };
 
 /// Whether a primitive is made of triangles, as opposed to points or lines.
-bool isSurface(const Entry& primitive);
+bool isSurface(const JsonCursor& primitive);
 
 /// Empty if it is no surface.
-Mesh readGeometry(Reading& reading, const Entry& primitive);
+Mesh readGeometry(ReadContext& context, const JsonCursor& primitive);
 
 /// Materials, and the images of their base colours.
-void readMaterials(Reading& reading);
+void readMaterials(ReadContext& context);
 
 /// Nodes, skins and clips. Shapes come first.
-void readRig(Reading& reading);
+void readRig(ReadContext& context);
 
 /// Fills the source's draft, and notes what the file holds beyond a Model. Comes last.
-void keepSource(Reading& reading);
+void keepSource(ReadContext& context);
 
 } // namespace tessera::gltf

@@ -7,14 +7,14 @@
 namespace tessera::ui {
 
 /// Keeps a document's scenes running: their state, their clocks and the threads that do their slow work.
-class Stage : public QObject {
+class SceneRunner : public QObject {
     Q_OBJECT
 
 public:
     /// `limits.executor` is not used.
-    Stage(Document& document, const Workplace& limits);
+    SceneRunner(Document& document, const JobContext& limits);
 
-    [[nodiscard]] const Workplace& workplace() const { return m_workplace; }
+    [[nodiscard]] const JobContext& jobContext() const { return m_jobContext; }
     [[nodiscard]] double clock() const { return current().clock; }
     [[nodiscard]] double clockOf(std::size_t scene) const { return m_scenes[scene].clock; }
     void setClock(double seconds);
@@ -52,7 +52,7 @@ private:
     Document& m_document;
     // Declared before the scenes, so that they have cancelled their jobs by the time it waits for them.
     ThreadExecutor m_executor;
-    Workplace m_workplace;
+    JobContext m_jobContext;
     std::vector<Running> m_scenes;
     /// Invalid while nothing moves.
     QElapsedTimer m_sinceLastFrame;

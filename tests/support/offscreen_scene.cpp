@@ -1,4 +1,4 @@
-#include "support/studio.h"
+#include "support/offscreen_scene.h"
 
 #include "document/scene_context.h"
 #include "render/headless_context.h"
@@ -8,7 +8,8 @@
 
 namespace tessera::test {
 
-Studio::Studio(const std::string& sceneName, const QString& flags, const glm::ivec2& size) : input{.size = size}
+OffscreenScene::OffscreenScene(const std::string& sceneName, const QString& flags, const glm::ivec2& size)
+    : input{.size = size}
 {
     static ui::InlineExecutor executor;
     const auto type = std::ranges::find(ui::sceneTypes(), sceneName, &ui::SceneType::name);
@@ -17,7 +18,7 @@ Studio::Studio(const std::string& sceneName, const QString& flags, const glm::iv
     set(flags);
 }
 
-Studio& Studio::set(const QString& flags)
+OffscreenScene& OffscreenScene::set(const QString& flags)
 {
     for (const QString& flag : flags.split(' ', Qt::SkipEmptyParts)) {
         const std::string name = flag.section('=', 0, 0).toStdString();
@@ -26,18 +27,18 @@ Studio& Studio::set(const QString& flags)
     return *this;
 }
 
-Studio& Studio::setTexture(const QImage& image)
+OffscreenScene& OffscreenScene::setTexture(const QImage& image)
 {
     settings->set("texture", std::make_shared<const ui::Image>(ui::toImage(image)));
     return *this;
 }
 
-ui::Frame Studio::frame()
+ui::Frame OffscreenScene::frame()
 {
     return ui::settledFrame(*scene, *settings, input);
 }
 
-QImage Studio::draw(const ui::Frame& frame)
+QImage OffscreenScene::draw(const ui::Frame& frame)
 {
     // Never destroyed, because the driver may have shut down before statics do.
     static ui::Renderer* const renderer = (new ui::HeadlessContext, new ui::Renderer);
