@@ -71,7 +71,9 @@ void printHelp(const Usage& usage)
         fmt::print("  {:{}} ", spelling(option), column - 3);
         printWrapped(text, column);
     }
-    fmt::print("\nExamples:\n  {}\n", fmt::join(usage.examples, "\n  "));
+    fmt::print("\nExamples:\n");
+    for (const std::string& example : usage.examples)
+        fmt::print("  {}\n", example);
 }
 
 std::size_t editDistance(std::string_view a, std::string_view b)

@@ -1,10 +1,12 @@
-#include "base/limits.h"
+#include "base/text.h"
 #include "command.h"
-#include "formats/output.h"
-#include "mesh/summary.h"
-#include "skin/pose.h"
-#include "subdivide/forecast.h"
 #include "terminal.h"
+
+#include <tessera/formats.h>
+#include <tessera/inspect.h>
+#include <tessera/pose.h>
+
+#include <fmt/format.h>
 
 namespace tessera::app {
 
@@ -29,7 +31,13 @@ bool runInfo(const Words& words, Report& report)
     });
     report.warnings = read.warnings;
     const Model& model = read.model;
-    const ModelSummary summary = report.timed("compute", [&] { return summarize(model); });
+    const ModelSummary summary = summarize(model);
+    std::uint64_t openEdges = 0;
+    std::uint64_t nonManifoldEdges = 0;
+    for (const EdgeFaults& faults : report.timed("compute", [&] { return findEdgeFaults(model); })) {
+        openEdges += faults.open.size();
+        nonManifoldEdges += faults.nonManifold.size();
+    }
 
     std::vector<std::string> clips;
     std::vector<std::string> materials;
@@ -43,17 +51,18 @@ bool runInfo(const Words& words, Report& report)
         report.lines.push_back(
             fmt::format("{:20}{}{}{}", label, groupDigits(double(count)), names.empty() ? "" : ": ", listNames(names)));
     };
-    add("triangles", "Triangles", summary.counts.triangles);
-    add("vertices", "Vertices", summary.counts.vertices);
+    add("triangles", "Triangles", summary.triangles);
+    add("vertices", "Vertices", summary.vertices);
     add("materials", "Materials", materials.size(), materials);
-    add("bones", "Bones", summary.bones);
+    add("bones", "Bones", summary.joints.size());
     add("max_influences", "Most influences", summary.maxInfluences);
     add("animations", "Animations", clips.size(), clips);
     add("morph_targets", "Morph targets", summary.morphTargets);
-    add("open_edges", "Open edges", summary.openEdges);
-    add("nonmanifold_edges", "Non-manifold edges", summary.nonManifoldEdges);
-    report.fields["longest_edge"] = longestEdge(model);
-    report.lines.push_back(fmt::format("{:20}{:.4g}", "Longest edge", longestEdge(model)));
+    add("open_edges", "Open edges", openEdges);
+    add("nonmanifold_edges", "Non-manifold edges", nonManifoldEdges);
+    const double longest = longestEdge(model);
+    report.fields["longest_edge"] = longest;
+    report.lines.push_back(fmt::format("{:20}{:.4g}", "Longest edge", longest));
     return true;
 }
 

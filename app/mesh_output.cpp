@@ -1,9 +1,9 @@
 #include "mesh_output.h"
 
 #include "base/files.h"
-#include "base/limits.h"
-#include "formats/file_format.h"
-#include "mesh/vertices.h"
+#include "base/text.h"
+
+#include <tessera/inspect.h>
 
 #include <fmt/format.h>
 
@@ -11,7 +11,8 @@ namespace tessera::app {
 
 std::vector<Option> MeshOutput::options()
 {
-    return {outputOption("MESH", "The file to write: .glb, .gltf, .obj, .ply, .stl or .smd. Without it, only report"),
+    return {outputOption("MESH", fmt::format("The file to write: {}. Without it, only report",
+                                             listAlternatives(fileFormats(FileAccess::Write), &FileFormat::extension))),
             {.setting = {.name = "flip-winding",
                          .help = "Reverse every triangle, and leave normals alone",
                          .group = "Output"},
@@ -24,14 +25,14 @@ MeshOutput::MeshOutput(const Arguments& arguments)
       m_path(arguments.get<std::string>("output"))
 {
     if (arguments.has("output")) {
-        requireOutputFormat(m_path);
+        requireFormat(m_path, FileAccess::Write);
         const AtomicFile trial(m_path);
     }
 }
 
 void MeshOutput::finish(const Model& model, Report& report)
 {
-    const MeshCounts counts = countMeshes(model);
+    const ModelSummary counts = summarize(model);
     report.fields["triangles"] = counts.triangles;
     report.fields["vertices"] = counts.vertices;
     report.lines.insert(report.lines.begin(),

@@ -3,6 +3,7 @@
 #include "document/scene_context.h"
 #include "render/headless_context.h"
 #include "render/renderer.h"
+#include "scene/scene_type.h"
 #include "scene_flags.h"
 
 #include <QGuiApplication>
@@ -82,8 +83,10 @@ bool runRender(const Words& allWords, Report& report)
         throw OptionError("tessera render writes a PNG file. Name it with -o, as in '-o picture.png'.");
     ui::FrameInput input{.size = sizeFrom(*arguments)};
     applyArguments(*arguments, *settings, report);
-    if (arguments->get<bool>("auto-quality"))
-        report.warnings.emplace_back("--auto-quality has an effect only in the window.");
+    for (const ui::Setting& setting : settings->table()) {
+        if (setting.onlyInWindow && arguments->get<bool>(setting.name))
+            report.warnings.push_back(fmt::format("--{} has an effect only in the window.", setting.name));
+    }
     AtomicFile file(output);
 
     ui::InlineExecutor executor;

@@ -2,6 +2,7 @@
 
 #include "base/limits.h"
 #include "document/opening.h"
+#include "scene/scene_type.h"
 
 #include <fmt/format.h>
 
@@ -57,17 +58,20 @@ void addSettingOptions(Usage& usage, const ui::Settings& defaults, const std::ve
 
 static void applyModel(const Arguments& arguments, ui::Settings& settings, Report& report, const Loading& loading)
 {
-    ui::ModelRef model = std::get<ui::ModelRef>(settings.get("model"));
-    const std::string path = arguments.files().empty() ? arguments.get<std::string>("model") : arguments.files()[0];
-    if (path.empty() && !arguments.has("animation"))
+    const ui::Setting& ofModel = *settings.table().model();
+    const ui::Setting* ofAnimations = settings.table().animations();
+    const bool hasAnimations = ofAnimations && arguments.has(ofAnimations->name);
+    const ui::ModelRef model = std::get<ui::ModelRef>(ofModel.get(settings));
+    const std::string path =
+        arguments.files().empty() ? arguments.get<std::string>(ofModel.name) : arguments.files()[0];
+    if (path.empty() && !hasAnimations)
         return;
     if (path.empty() && !model)
         throw OptionError("--animation needs an SMD reference to move. Name that as FILE.");
     std::vector<std::string> animations;
-    for (const ui::Value& animation :
-         arguments.has("animation") ? arguments.all("animation") : std::vector<ui::Value>())
+    for (const ui::Value& animation : hasAnimations ? arguments.all(ofAnimations->name) : std::vector<ui::Value>())
         animations.push_back(std::get<std::string>(animation));
-    settings.set("model", report.timed("read", [&] {
+    settings.set(ofModel.name, report.timed("read", [&] {
         return ui::loadModel(path.empty() ? model->path : path, animations, loading.textures,
                              limitsFrom(arguments).maxTriangles, loading.job, report.warnings);
     }));
@@ -75,12 +79,13 @@ static void applyModel(const Arguments& arguments, ui::Settings& settings, Repor
 
 void applyArguments(const Arguments& arguments, ui::Settings& settings, Report& report, const Loading& loading)
 {
-    const std::string fileSetting = settings.table().find("model") ? "model" : "texture";
+    const ui::Setting* ofModel = settings.table().model();
+    const std::string fileSetting = ofModel ? ofModel->name : "texture";
     if (!arguments.files().empty() && arguments.has(fileSetting))
         throw OptionError(fmt::format("Both FILE and --{0} name a {0}. Give one of them.", fileSetting));
 
     // Files go first, because they bring defaults that other flags override.
-    if (fileSetting == "model")
+    if (ofModel)
         applyModel(arguments, settings, report, loading);
     for (const ui::Setting& setting : settings.table()) {
         const bool isOperand = setting.name == fileSetting && !arguments.files().empty();

@@ -1,9 +1,13 @@
+#include "base/text.h"
+#include "document/failure.h"
 #include "document/model_file.h"
-#include "formats/output.h"
 #include "mesh_output.h"
 #include "scene/mesh/mesh_settings.h"
 #include "scene_flags.h"
-#include "skin/pose.h"
+
+#include <tessera/pose.h>
+
+#include <fmt/format.h>
 
 namespace tessera::app {
 
@@ -12,8 +16,9 @@ bool runSubdivide(const Words& words, Report& report)
     ui::MeshSettings settings;
     Usage usage{.name = "tessera subdivide",
                 .synopsis = "FILE [options] [-o MESH]",
-                .summary = "Tessellates a model, and keeps its skin, morph targets, animations and materials. FILE is "
-                           "glTF, GLB, SMD, OBJ, PLY or STL.",
+                .summary =
+                    "Tessellates a model, and keeps its skin, morph targets, animations and materials. FILE is " +
+                    listAlternatives(fileFormats(FileAccess::Read), &FileFormat::extension) + ".",
                 .options = MeshOutput::options(),
                 .mostFiles = 1,
                 .examples = {"tessera subdivide hero.glb --scheme curved --level 2 -o hero_fine.glb",
@@ -40,26 +45,24 @@ bool runSubdivide(const Words& words, Report& report)
         *settings.aoTime > duration(settings.model->model.clips[settings.clipIndex()]) + 1e-3)
         report.warnings.emplace_back("--ao-time is past the end of the clip, so its last pose is baked.");
 
-    const ui::Refinement refinement = settings.refinement(limitsFrom(*arguments).maxTriangles);
-    const bool writing = !output.path().empty();
-    const FileFormat format = writing       ? requireOutputFormat(output.path())
-                              : settings.ao ? FileFormat::Glb
-                                            : refinement.usualFormat();
-    if (writing)
-        refinement.requireRoomIn(output.path());
-    const ui::Refined refined = report.timed(
-        "compute", [&] { return refinement.run(format, settings.occlusion(), output.job.phase("Building")); });
-    report.warnings.insert(report.warnings.end(), refined.warnings.begin(), refined.warnings.end());
-    report.fields.update(
-        {{"max_influences", refined.influences.maxInfluences}, {"pose_error", refined.influences.poseError}});
-    if (refined.influences.maxInfluences > 0)
-        report.lines.push_back(fmt::format("Most influences {}, pose error {:.3g}", refined.influences.maxInfluences,
-                                           refined.influences.poseError));
+    RefineOptions options = settings.refineOptions(limitsFrom(*arguments).maxTriangles);
+    options.destination = output.path();
+    const RefineResult refined =
+        report.timed("compute", [&] { return refine(settings.model->model, options, output.job.phase("Building")); });
+    for (const std::string& warning : refined.report.warnings)
+        report.warnings.push_back(ui::withFlagNames(warning));
+    const InfluenceReport& influences = refined.report.influences;
+    report.fields.update({{"max_influences", influences.maxInfluences}, {"pose_error", influences.poseError}});
+    if (influences.maxInfluences > 0)
+        report.lines.push_back(
+            fmt::format("Most influences {}, pose error {:.3g}", influences.maxInfluences, influences.poseError));
     report.fields["missing_textures"] = settings.model->missingTextures;
-    if (writing && format != FileFormat::Smd && !settings.model->missingTextures.empty())
+    // In the format that it came from, the model finds its textures by name as it did before.
+    if (!output.path().empty() && findFormat(output.path()) != findFormat(settings.model->path) &&
+        !settings.model->missingTextures.empty())
         report.lines.push_back(
             fmt::format("No texture was found beside the model for {}", listNames(settings.model->missingTextures)));
-    output.writeOptions = refinement.complete(output.writeOptions);
+    output.writeOptions = settings.writeOptions(output.writeOptions);
     output.finish(refined.model, report);
     return true;
 }

@@ -1,4 +1,5 @@
 #include "document/qt_types.h"
+#include "scene/scene_type.h"
 #include "scene_flags.h"
 #include "terminal.h"
 #include "widgets/main_window.h"

@@ -4,70 +4,90 @@ find_package(hwy REQUIRED)
 
 add_library(tessera_core STATIC
     src/base/files.cpp
+    src/base/image_type.cpp
     src/base/limits.cpp
     src/base/memory.cpp
     src/base/parallel.cpp
+    src/base/text.cpp
     src/lod/level_choice.cpp
     src/lod/sphere_lod_chain.cpp
     src/mesh/edges.cpp
+    src/mesh/influences.cpp
     src/mesh/mesh.cpp
+    src/mesh/mesh_faults.cpp
     src/mesh/normals.cpp
     src/mesh/polygon.cpp
-    src/mesh/mesh_groups.cpp
-    src/mesh/summary.cpp
     src/mesh/vertices.cpp
     src/mesh/weld.cpp
+    src/model/animation.cpp
+    src/model/counts.cpp
+    src/model/deformation.cpp
+    src/model/hierarchy.cpp
+    src/model/inspect.cpp
+    src/model/mesh_groups.cpp
+    src/model/missing_normals.cpp
+    src/model/pose.cpp
+    src/model/validation.cpp
     src/planet/assembly.cpp
+    src/planet/camera.cpp
     src/planet/map_sampler.cpp
     src/planet/noise.cpp
     src/planet/palette.cpp
     src/planet/patch.cpp
     src/planet/patch_cache.cpp
+    src/planet/placed_patch.cpp
     src/planet/planet.cpp
+    src/planet/planet_stream.cpp
     src/planet/quadtree.cpp
     src/planet/scenic_spot.cpp
     src/planet/skyline.cpp
-    src/planet/tile_samples.cpp
     src/planet/terrain.cpp
     src/planet/tile.cpp
-    src/planet/camera.cpp
-    src/skin/influences.cpp
-    src/skin/limit_influences.cpp
-    src/skin/pose.cpp
+    src/planet/tile_samples.cpp
     src/sphere/corner_edits.cpp
     src/sphere/decal.cpp
     src/sphere/equirectangular.cpp
     src/sphere/face_pattern.cpp
-    src/sphere/lat_long_sphere.cpp
     src/sphere/geodesic_sphere.cpp
+    src/sphere/lat_long_sphere.cpp
     src/sphere/polyhedron.cpp
     src/sphere/quality.cpp
     src/sphere/sphere.cpp
     src/subdivide/bisection.cpp
-    src/subdivide/vertex_interpolator.cpp
+    src/subdivide/bisection_count.cpp
     src/subdivide/borders.cpp
     src/subdivide/curved.cpp
     src/subdivide/forecast.cpp
-    src/subdivide/tessellation_grid.cpp
+    src/subdivide/limit_influences.cpp
     src/subdivide/loop.cpp
+    src/subdivide/loop_levels.cpp
     src/subdivide/loop_rules.cpp
     src/subdivide/subdivide.cpp
-    src/subdivide/uniform.cpp)
+    src/subdivide/tessellation_grid.cpp
+    src/subdivide/uniform.cpp
+    src/subdivide/vertex_interpolator.cpp)
 add_library(Tessera::core ALIAS tessera_core)
 target_compile_features(tessera_core PUBLIC cxx_std_20)
-target_include_directories(tessera_core 
+target_include_directories(tessera_core
     PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>
-    PRIVATE src)
+    PRIVATE internal src)
 target_link_libraries(tessera_core PUBLIC glm::glm PRIVATE TBB::tbb hwy::hwy)
 
-# The application and the tests also see the headers under src/, which are no promise to anyone else.
-add_library(tessera_core_internal INTERFACE)
-target_include_directories(tessera_core_internal INTERFACE src)
-target_link_libraries(tessera_core_internal INTERFACE tessera_core)
+# General helpers that the application shares with the library. They are not installed, and are no promise to anyone.
+add_library(tessera_helpers INTERFACE)
+target_include_directories(tessera_helpers INTERFACE internal)
+target_link_libraries(tessera_helpers INTERFACE tessera_core)
+
+# Only the library itself and the tests see the headers under src/.
+add_library(tessera_private_headers INTERFACE)
+target_include_directories(tessera_private_headers INTERFACE internal src)
 
 if(TESSERA_BUILD_FORMATS)
     add_subdirectory(src/formats)
 endif()
 if(TESSERA_BUILD_OCCLUSION)
     add_subdirectory(src/occlusion)
+endif()
+if(TESSERA_BUILD_PIPELINE)
+    add_subdirectory(src/pipeline)
 endif()

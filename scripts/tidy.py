@@ -4,28 +4,16 @@ Nearly all of its time goes on Qt's and the standard library's headers, so the f
 together, as one unit that includes them all. Names that are private to a file must therefore differ within a folder.
 """
 
-import json
 import os
 import re
-import shlex
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+from compile_flags import flags_by_file, flags_for
+
 UNITS = Path("build/lint")
-
-
-def flags_by_file() -> dict[Path, list[str]]:
-    flags = {}
-    for entry in json.loads(Path("build/release/compile_commands.json").read_text()):
-        words = shlex.split(entry["command"])
-        kept = [word for word in words if word.startswith(("-I", "-D", "-std=", "-fPIC"))]
-        kept += [f"-isystem{path}" for word, path in zip(words, words[1:]) if word == "-isystem"]
-        file = Path(entry["file"])
-        batch = re.findall(r'#include "(.+)"', file.read_text()) if file.parent.name == "Unity" else []
-        flags |= {Path(source).resolve(): kept for source in batch or [file]}
-    return flags
 
 
 def inclusion(index: int, file: Path) -> str:
@@ -54,8 +42,7 @@ def main() -> int:
         folders.setdefault("_".join(group.relative_to(root).parts), []).append(file)
 
     def check_folder(name: str) -> bool:
-        # A file that this build leaves out, such as a fuzzer, is checked as a test would be.
-        merged = [flag for file in folders[name] for flag in flags.get(file, flags[root / "tests/layers_test.cpp"])]
+        merged = [flag for file in folders[name] for flag in flags_for(file, flags)]
         return check(name, folders[name], list(dict.fromkeys(merged)))
 
     UNITS.mkdir(parents=True, exist_ok=True)

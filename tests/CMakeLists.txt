@@ -5,26 +5,36 @@ find_library(OPENSUBDIV_LIBRARY osdCPU REQUIRED)
 find_program(XVFB_RUN xvfb-run REQUIRED)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 
-add_library(tessera_test_support STATIC
+# A test links only what it tests, so there is a kit of helpers for each layer, with the headers that it precompiles.
+function(tessera_add_kit name)
+    cmake_parse_arguments(kit "" "" "SOURCES;HEADERS" ${ARGN})
+    add_library(${name} STATIC ${kit_SOURCES})
+    target_precompile_headers(${name} PRIVATE ${kit_HEADERS} <filesystem> <random> <thread> <glm/gtc/type_precision.hpp>)
+endfunction()
+
+tessera_add_kit(core_kit HEADERS <QtTest> SOURCES
     support/command_line.cpp
     support/mesh_checks.cpp
-    support/peer_reader.cpp
-    support/peer_subdivider.cpp
-    support/random_mesh.cpp
-    support/offscreen_scene.cpp
-    support/window_driver.cpp)
-target_include_directories(tessera_test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(tessera_test_support PUBLIC tessera_widgets Qt6::Test hwy::hwy PRIVATE assimp::assimp ${OPENSUBDIV_LIBRARY})
-target_compile_definitions(tessera_test_support PUBLIC
+    support/random_edit.cpp
+    support/random_mesh.cpp)
+target_include_directories(core_kit PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(core_kit PUBLIC tessera_core tessera_private_headers Qt6::Test)
+target_compile_definitions(core_kit PUBLIC
     TESSERA_PROGRAM="$<TARGET_FILE:tessera>" TESSERA_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 # Tests spend their time in the product, so compiling them quickly matters more than running them quickly.
-target_compile_options(tessera_test_support PUBLIC -O1)
-target_precompile_headers(tessera_test_support PRIVATE
-    <QtTest> <QtWidgets> <filesystem> <random> <thread> <glm/gtc/type_precision.hpp>)
+target_compile_options(core_kit PUBLIC -O1)
 
-# Each file is one Qt Test program. Those under ui/ get a display of their own.
-function(tessera_add_tests)
-    foreach(path IN LISTS ARGN)
+tessera_add_kit(picture_kit HEADERS <QtTest> <QtGui> SOURCES support/offscreen_scene.cpp support/peer_reader.cpp)
+target_link_libraries(picture_kit PUBLIC core_kit tessera_document tessera_render PRIVATE assimp::assimp)
+
+tessera_add_kit(window_kit HEADERS <QtTest> <QtWidgets> SOURCES support/window_driver.cpp)
+target_link_libraries(window_kit PUBLIC picture_kit tessera_widgets)
+
+# Each of FILES is one Qt Test program, whose target is its name with underscores. With PROGRAM, they run `tessera`.
+# Those under ui/ get a display of their own.
+function(tessera_add_tests kit)
+    cmake_parse_arguments(tests PROGRAM "" "LINK;FILES" ${ARGN})
+    foreach(path IN LISTS tests_FILES)
         string(REPLACE "/" "_" name ${path})
         # AUTOMOC would parse all of Qt's headers again for each test, which takes seconds.
         cmake_path(GET path FILENAME stem)
@@ -33,9 +43,11 @@ function(tessera_add_tests)
         qt_generate_moc(${path}_test.cpp ${moc_folder}/${stem}_test.moc)
         add_executable(${name} ${path}_test.cpp ${moc_folder}/${stem}_test.moc)
         target_include_directories(${name} PRIVATE ${moc_folder})
-        target_link_libraries(${name} PRIVATE tessera_test_support)
-        target_precompile_headers(${name} REUSE_FROM tessera_test_support)
-        add_dependencies(${name} tessera)
+        target_link_libraries(${name} PRIVATE ${kit} ${tests_LINK})
+        target_precompile_headers(${name} REUSE_FROM ${kit})
+        if(tests_PROGRAM)
+            add_dependencies(${name} tessera)
+        endif()
         if(path MATCHES "^ui/")
             add_test(NAME ${path} COMMAND ${XVFB_RUN} --auto-servernum "--server-args=-screen 0 1600x1000x24" $<TARGET_FILE:${name}>)
             set_tests_properties(${path} PROPERTIES RESOURCE_LOCK display ENVIRONMENT QT_QPA_PLATFORM=xcb)
@@ -45,32 +57,58 @@ function(tessera_add_tests)
     endforeach()
 endfunction()
 
-tessera_add_tests(
+tessera_add_tests(core_kit FILES
+    core/level_choice
+    core/model
+    core/planet
+    core/planet_stream
+    core/quadtree
+    core/sphere
+    core/sphere_mapping
+    core/sphere_quality
+    core/subdivide
+    layers
+    scripts)
+target_link_libraries(core_planet PRIVATE hwy::hwy)
+target_sources(core_subdivide PRIVATE support/peer_subdivider.cpp)
+target_link_libraries(core_subdivide PRIVATE ${OPENSUBDIV_LIBRARY})
+
+tessera_add_tests(core_kit LINK tessera_formats FILES
+    formats/formats
+    formats/gltf_edits
+    formats/text_edits
+    fuzz/replay)
+target_sources(fuzz_replay PRIVATE fuzz/reader_fuzzer.cpp)
+
+tessera_add_tests(core_kit LINK tessera_occlusion FILES pipeline/occlusion)
+tessera_add_tests(core_kit LINK tessera_pipeline FILES pipeline/refine)
+tessera_add_tests(core_kit LINK tessera_scene FILES scene/jobs)
+tessera_add_tests(core_kit LINK tessera_scene PROGRAM FILES docs)
+
+tessera_add_tests(core_kit LINK tessera_formats PROGRAM FILES
     cli/awkward_inputs
     cli/limits
+    package/client)
+target_compile_definitions(package_client PRIVATE
+    TESSERA_BINARY_DIR="${PROJECT_BINARY_DIR}" TESSERA_CMAKE="${CMAKE_COMMAND}" TESSERA_GENERATOR="${CMAKE_GENERATOR}"
+    TESSERA_CXX_COMPILER="${CMAKE_CXX_COMPILER}" TESSERA_CXX_FLAGS="${CMAKE_CXX_FLAGS}")
+
+tessera_add_tests(picture_kit PROGRAM FILES
     cli/render
     cli/scene_file
     cli/sphere
-    cli/subdivide
-    core/formats
-    core/level_choice
-    core/occlusion
-    core/planet
-    core/quadtree
-    core/sphere_mapping
-    core/sphere_quality
-    core/sphere
-    core/subdivide
-    docs
-    layers
+    cli/subdivide)
+
+tessera_add_tests(picture_kit FILES
     render/comparison
     render/field
     render/filtering
     render/image_file
     render/mesh
     render/planet
-    render/sphere
-    scene/jobs
+    render/sphere)
+
+tessera_add_tests(window_kit PROGRAM FILES
     ui/docks
     ui/files
     ui/keys
@@ -80,6 +118,7 @@ tessera_add_tests(
     ui/saving)
 
 # The planet again, on the oldest OpenGL that Tessera supports.
+add_custom_target(render_planet_on_gl33 DEPENDS render_planet)
 add_test(NAME render/planet_on_gl33
     COMMAND render_planet millimetreStepsMatchADoubleProjection depthHoldsOutToTheHorizonInAnyOrder)
 set_tests_properties(render/planet_on_gl33 PROPERTIES ENVIRONMENT

@@ -1,4 +1,4 @@
-#include "scene/scene.h"
+#include "scene/scene_type.h"
 #include "support/command_line.h"
 
 #include <QDirIterator>
@@ -43,6 +43,42 @@ private slots:
             }
         }
         requireCurrent("settings.md", text);
+    }
+
+    void formatsPageIsCurrent()
+    {
+        struct Row {
+            const char* label;
+            Support FormatCapabilities::*member;
+            const char* ifPartial = "partly";
+        };
+        constexpr Row rows[] = {{"normals", &FormatCapabilities::normals, "of faces"},
+                                {"tangents", &FormatCapabilities::tangents},
+                                {"texture coordinates", &FormatCapabilities::texCoords, "one set"},
+                                {"vertex colours", &FormatCapabilities::colors, "one set"},
+                                {"other attributes", &FormatCapabilities::otherAttributes, "single numbers"},
+                                {"materials and textures", &FormatCapabilities::materials, "names"},
+                                {"separate meshes", &FormatCapabilities::separateShapes},
+                                {"node hierarchy", &FormatCapabilities::hierarchy, "bones"},
+                                {"skin weights", &FormatCapabilities::skins},
+                                {"animations", &FormatCapabilities::clips, "sampled at `--fps`"},
+                                {"morph targets", &FormatCapabilities::morphTargets}};
+        const std::vector<const FileFormat*> formats = fileFormats(FileAccess::Write);
+        QString text = "\n| |";
+        for (const FileFormat* format : formats)
+            text += QString::fromStdString(" `" + std::string(format->extension) + "` |");
+        text += "\n|" + QString("---|").repeated(std::ssize(formats) + 1) + "\n";
+        for (const Row& row : rows) {
+            text += QString("| %1 |").arg(row.label);
+            for (const FileFormat* format : formats) {
+                const Support support = format->holds.*row.member;
+                text += support == Support::None
+                            ? " |"
+                            : QString(" %1 |").arg(support == Support::Full ? "yes" : row.ifPartial);
+            }
+            text += "\n";
+        }
+        requireCurrent("formats.md", text);
     }
 
     void commandLinePageIsCurrent()

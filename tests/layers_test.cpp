@@ -2,6 +2,33 @@
 #include <QRegularExpression>
 #include <QTest>
 
+namespace {
+
+/// The first line that matches in any source file of the folder, after the file's name; empty if there is none.
+QString findLine(const QString& folder, const QString& pattern, const QStringList& spared = {})
+{
+    const QRegularExpression expression("^.*(" + pattern + ").*$", QRegularExpression::MultilineOption);
+    QDirIterator sources(TESSERA_SOURCE_DIR "/" + folder, {"*.h", "*.cpp"}, QDir::Files, QDirIterator::Subdirectories);
+    if (!sources.hasNext())
+        return folder + " has no sources";
+    while (sources.hasNext()) {
+        QFile file(sources.next());
+        if (!file.open(QFile::ReadOnly))
+            return file.fileName() + " cannot be read";
+        const QRegularExpressionMatch match = expression.match(QString(file.readAll()));
+        if (match.hasMatch() && !spared.contains(sources.fileName()))
+            return file.fileName() + ": " + match.captured();
+    }
+    return {};
+}
+
+QStringList foldersIn(const QString& folder)
+{
+    return QDir(TESSERA_SOURCE_DIR "/" + folder).entryList(QDir::Dirs | QDir::NoDotAndDotDot);
+}
+
+} // namespace
+
 /// CMake lets any target include any header on its path, so the layering is checked here.
 class LayersTest : public QObject {
     Q_OBJECT
@@ -15,6 +42,8 @@ private slots:
                                         << "\"|<(Q|epoxy/|tbb/|hwy/|fmt/|nlohmann/|embree)";
         QTest::newRow("core") << "core/src"
                               << "<(Q|epoxy/|GL/)|\"(frame|scene|render|document|widgets)/";
+        QTest::newRow("helpers") << "core/internal"
+                                 << "<(Q|epoxy/|GL/)|\"(?!base/)";
         QTest::newRow("frame") << "ui/frame"
                                << "<(Q|epoxy/|GL/)|\"(scene|render|document|widgets)/";
         QTest::newRow("scene") << "ui/scene"
@@ -31,16 +60,63 @@ private slots:
     {
         QFETCH(QString, folder);
         QFETCH(QString, forbidden);
-        const QRegularExpression pattern("#include (" + forbidden + ").*");
-        QDirIterator sources(TESSERA_SOURCE_DIR "/" + folder, {"*.h", "*.cpp"}, QDir::Files,
-                             QDirIterator::Subdirectories);
-        QVERIFY(sources.hasNext());
-        while (sources.hasNext()) {
-            QFile file(sources.next());
-            QVERIFY(file.open(QFile::ReadOnly));
-            const QRegularExpressionMatch match = pattern.match(QString(file.readAll()));
-            QVERIFY2(!match.hasMatch(), qPrintable(file.fileName() + ": " + match.captured()));
+        QCOMPARE(findLine(folder, "#include (" + forbidden + ")"), "");
+    }
+
+    void coreFoldersDependInOneDirection()
+    {
+        // Each folder, lowest first, with the public headers that it implements.
+        const QList<QStringList> layers = {{"base", "buffer", "error", "job"},
+                                           {"mesh", "mesh"},
+                                           {"model", "model", "pose", "inspect"},
+                                           {"sphere", "sphere"},
+                                           {"lod", "lod"},
+                                           {"planet", "planet", "planet_stream"},
+                                           {"subdivide", "subdivide"},
+                                           {"occlusion", "occlusion"},
+                                           {"formats", "formats"},
+                                           {"pipeline", "pipeline"}};
+        QCOMPARE(foldersIn("core/src").size(), layers.size());
+        for (qsizetype lower = 0; lower < layers.size(); ++lower) {
+            for (const QStringList& higher : layers.mid(lower + 1)) {
+                const QString pattern =
+                    QString("#include (\"%1/|<tessera/(%2)\\.h)").arg(higher[0], higher.mid(1).join('|'));
+                QCOMPARE(findLine("core/src/" + layers[lower][0], pattern), "");
+            }
         }
+    }
+
+    void aFormatIsKnownOnlyToItsFolderAndItsRow()
+    {
+        const QStringList formats = foldersIn("core/src/formats");
+        for (const QString& folder : formats)
+            QCOMPARE(findLine("core/src/formats/" + folder, "#include \"formats/(?!" + folder + "/)\\w+/"), "");
+        const QString include = "#include \"formats/(" + formats.join('|') + ")/format\\.h";
+        QCOMPARE(findLine("core/src", include, {"format_table.cpp", "reader.cpp", "writer.cpp"}), "");
+        for (const char* folder : {"ui", "app", "core/src/pipeline"})
+            QCOMPARE(findLine(folder, "\"\\*?\\.(glb|vta|" + formats.join('|') + ")\\b"), "");
+    }
+
+    void aSceneIsKnownByNameOnlyToItsFolderAndItsCommand()
+    {
+        QStringList names = foldersIn("ui/scene");
+        for (const QString& name : foldersIn("ui/scene"))
+            names << name[0].toUpper() + name.mid(1);
+        const QString pattern = QString("scene/(%1)/|\"(%1)\"|\".*\\((%1)\\)").arg(names.join('|'));
+        for (const char* folder : {"ui/frame", "ui/render", "ui/document", "ui/widgets"})
+            QCOMPARE(findLine(folder, pattern), "");
+        QCOMPARE(
+            findLine("app", pattern, {"main.cpp", "planet_command.cpp", "sphere_command.cpp", "subdivide_command.cpp"}),
+            "");
+    }
+
+    void theLibraryNamesNoFlag() { QCOMPARE(findLine("core", "\".*[ \"]--[a-z]"), ""); }
+
+    /// Since fmt 11, fmt/format.h no longer has it.
+    void nothingUsesFmtJoin()
+    {
+        for (const char* folder : {"core", "ui", "app"})
+            QCOMPARE(findLine(folder, "fmt::join"), "");
     }
 };
 

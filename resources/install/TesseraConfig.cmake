@@ -1,11 +1,16 @@
-# Gives Tessera::core, and with COMPONENTS formats or occlusion also Tessera::formats or Tessera::occlusion.
+# Gives Tessera::core, and with COMPONENTS formats, occlusion or pipeline also the Tessera:: target of that name.
 include(CMakeFindDependencyMacro)
 find_dependency(glm)
 find_dependency(TBB)
 find_dependency(hwy)
 include(${CMAKE_CURRENT_LIST_DIR}/tessera_core.cmake)
 
-foreach(_tessera_part IN LISTS Tessera_FIND_COMPONENTS)
+set(_tessera_parts ${Tessera_FIND_COMPONENTS})
+if(pipeline IN_LIST _tessera_parts)
+    list(PREPEND _tessera_parts formats occlusion)
+    list(REMOVE_DUPLICATES _tessera_parts)
+endif()
+foreach(_tessera_part IN LISTS _tessera_parts)
     if(NOT EXISTS ${CMAKE_CURRENT_LIST_DIR}/tessera_${_tessera_part}.cmake)
         if(Tessera_FIND_REQUIRED_${_tessera_part})
             set(Tessera_FOUND FALSE)

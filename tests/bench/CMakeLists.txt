@@ -14,7 +14,7 @@ add_executable(bench_ratios
     terrain.cpp)
 target_include_directories(bench_ratios PRIVATE ..)
 target_link_libraries(bench_ratios PRIVATE
-    tessera_document tessera_render tessera_embree benchmark::benchmark assimp::assimp ${OPENSUBDIV_LIBRARY})
+    tessera_private_headers tessera_document tessera_render tessera_embree benchmark::benchmark assimp::assimp ${OPENSUBDIV_LIBRARY})
 
 add_executable(bench_flight flight.cpp)
-target_link_libraries(bench_flight PRIVATE tessera_test_support)
+target_link_libraries(bench_flight PRIVATE window_kit)

@@ -92,7 +92,7 @@ void reportVertexCache()
     };
     row("sphere, level 7", std::span<const glm::uvec3>(makeSphere({.frequency = 128}).triangles));
     row("subdivided mesh, level 6", std::span<const glm::uvec3>(subdivide(plainBall(1), {.level = 6}).triangles));
-    row("planet patch", planet::patchTriangles(0));
+    row("planet patch", patchTriangles(0));
 }
 
 } // namespace tessera::bench

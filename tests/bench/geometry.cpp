@@ -1,7 +1,7 @@
+#include "base/attribute_view.h"
 #include "base/parallel.h"
 #include "bench/contest.h"
 #include "bench/subjects.h"
-#include "mesh/attribute_view.h"
 #include "support/peer_subdivider.h"
 
 #include <tessera/planet.h>

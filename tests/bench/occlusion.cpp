@@ -1,7 +1,8 @@
+#include "base/attribute_view.h"
 #include "bench/contest.h"
 #include "bench/subjects.h"
-#include "mesh/attribute_view.h"
-#include "occlusion/open_fractions.h"
+
+#include <tessera/occlusion.h>
 
 #include <numbers>
 
@@ -68,7 +69,7 @@ void enterOcclusion()
 {
     const auto model = std::make_shared<const Model>(skinnedFigure(82'000));
     enter({"occlusion bake", "single Embree rays, one thread", 2,
-           keeping([=] { return openFractions(*model, {rays}, job())[0]; }),
+           keeping([=] { return computeOcclusion(*model, {rays}, job())[0]; }),
            keeping([=] { return bakePlainly(model->shapes[0].primitives[0].mesh); }),
            comparing<Buffer<float>>([](const Buffer<float>& a, const Buffer<float>& b) {
                double difference = 0;

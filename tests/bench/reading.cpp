@@ -1,6 +1,7 @@
 #include "bench/contest.h"
 #include "bench/subjects.h"
 #include "mesh/vertices.h"
+#include "model/counts.h"
 
 #include <tessera/formats.h>
 #include <tessera/subdivide.h>

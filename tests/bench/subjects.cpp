@@ -1,7 +1,8 @@
 #include "bench/subjects.h"
 
 #include "mesh/normals.h"
-#include "scene/mesh/loaded_model.h"
+#include "model/counts.h"
+#include "scene/mesh/sample_model.h"
 
 #include <tessera/sphere.h>
 #include <tessera/subdivide.h>

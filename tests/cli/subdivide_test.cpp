@@ -1,4 +1,4 @@
-#include "mesh/attribute_view.h"
+#include "base/attribute_view.h"
 #include "support/check.h"
 #include "support/command_line.h"
 #include "support/mesh_checks.h"
@@ -129,6 +129,11 @@ private slots:
         QTest::newRow("swapped") << QString("\"%1\" --animation \"%2\"")
                                         .arg(dataFile("awkward-names-wave.smd"), dataFile("awkward-names.smd"))
                                  << 1 << "Swap";
+        // The library names its options, and the command their flags. A name that the user chose stays as it is.
+        QTest::newRow("triangles flag") << "ring.glb --level 12" << 1 << "or raise --max-triangles.";
+        QTest::newRow("animation flag") << QString("\"%1\" -o empty.stl").arg(dataFile("awkward-names-wave.smd")) << 1
+                                        << "with --animation,";
+        QTest::newRow("name like an option") << "\"the option fps.obj\"" << 1 << "the option fps.obj";
         QTest::newRow("vta") << "face.vta" << 1 << "not supported yet";
         QTest::newRow("missing") << "none.obj" << 1 << "none.obj";
         QTest::newRow("strangers")

@@ -1,8 +1,8 @@
-#include "lod/level_choice.h"
-#include "lod/sphere_lod_chain.h"
 #include "support/check.h"
 #include "support/constructions.h"
 #include "support/mesh_checks.h"
+
+#include <tessera/lod.h>
 
 #include <random>
 
@@ -88,7 +88,7 @@ private slots:
             for (int step = 0; step < 60; ++step) {
                 const double allowed = chain.errors.back() * std::pow(1.1, step);
                 const LevelChoice choice = chooseLevel(chain.errors, allowed, -1);
-                VERIFY_BELOW(choice.error, allowed);
+                VERIFY_AT_MOST(choice.error, allowed);
                 VERIFY_BELOW(errorOf(morphed(*chain.levels[choice.level], choice.morph)), allowed + 1e-6);
             }
         }

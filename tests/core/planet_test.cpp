@@ -1,5 +1,5 @@
-#include "mesh/attribute_view.h"
-#include "planet/globe.h"
+#include "base/attribute_view.h"
+#include "base/globe.h"
 #include "planet/terrain.h"
 #include "support/check.h"
 #include "support/mesh_checks.h"

@@ -1,5 +1,5 @@
+#include "base/globe.h"
 #include "mesh/grouping.h"
-#include "planet/globe.h"
 #include "planet/quadtree.h"
 #include "planet/scenic_spot.h"
 #include "support/check.h"
@@ -79,7 +79,7 @@ bool isBalanced(const Leaves& leaves)
     // Where a leaf has a coarser neighbour, that is one level up.
     return std::ranges::all_of(leaves, [&](const PlacedPatch& leaf) {
         for (int edge = 0; edge < 4; ++edge) {
-            const TerrainTile next = leaf.patch->tile.neighbour(edge);
+            const TerrainTile next = neighbourOf(leaf.patch->tile, edge);
             if (tiles.contains({next.face, next.resolution / 2, next.x / 2, next.y / 2}) !=
                 bool(leaf.stitch >> edge & 1))
                 return false;
@@ -88,7 +88,7 @@ bool isBalanced(const Leaves& leaves)
     });
 }
 
-/// From a point near that place of a patch's grid to the triangles there, in units.
+/// From a point near that place of a patch's grid to the triangles there, in metres.
 double distanceToPatch(const PlacedPatch& leaf, const glm::dvec2& grid, const glm::dvec3& point)
 {
     double nearest = HUGE_VAL;
@@ -108,7 +108,7 @@ double distanceToPatch(const PlacedPatch& leaf, const glm::dvec2& grid, const gl
 }
 
 /// The most that a new leaf's vertices lie off its parent as that was drawn a frame ago, in pixels.
-double largestPop(const Leaves& before, const Leaves& after, const PlanetCamera& viewer, double unit)
+double largestPop(const Leaves& before, const Leaves& after, const PlanetCamera& camera)
 {
     std::map<TerrainTile, const PlacedPatch*> old;
     for (const PlacedPatch& leaf : before)
@@ -122,8 +122,8 @@ double largestPop(const Leaves& before, const Leaves& after, const PlanetCamera&
             const glm::dvec2 grid(vertex % patchSide, vertex / patchSide);
             const double moved = distanceToPatch(
                 *parent->second, (grid + glm::dvec2(tile.x % 2, tile.y % 2) * 32.0) / 2.0, leaf.position(vertex));
-            largest = std::max(largest, moved * viewer.pixelsPerRadian /
-                                            glm::distance(leaf.position(vertex), viewer.eye / unit));
+            largest =
+                std::max(largest, moved * camera.pixelsPerRadian / glm::distance(leaf.position(vertex), camera.eye));
         }
     }
     return largest;
@@ -135,17 +135,17 @@ class QuadtreeTest : public QObject {
     Q_OBJECT
 
     std::shared_ptr<const Terrain> m_earth = std::make_shared<const Terrain>(PlanetOptions());
-    ShuffledExecutor m_executor;
+    ShuffledTasks m_tasks;
 
-    [[nodiscard]] PlanetCamera viewerOver(const glm::dvec3& camera, int pixels) const
+    [[nodiscard]] PlanetCamera cameraOver(const glm::dvec3& over, int pixels) const
     {
-        return cameraAt(*m_earth, {camera.x, camera.y, camera.z, 45, pixels});
+        return cameraAt(*m_earth, {over.x, over.y, over.z, 45, pixels});
     }
 
-    bool step(Quadtree& tree, const PlanetCamera& viewer)
+    bool step(Quadtree& tree, const PlanetCamera& camera)
     {
-        m_executor.runSome();
-        return tree.update(viewer, 0.37F, [&](std::function<void()> task) { m_executor.post(std::move(task)); });
+        m_tasks.runSome();
+        return tree.update(camera, 0.37F, [&](std::function<void()> task) { m_tasks.post(std::move(task)); });
     }
 
 private slots:
@@ -153,13 +153,13 @@ private slots:
     {
         for (int index = 0; index < 6 * 16 * 4; ++index) {
             const TerrainTile tile{index / 64, 4 * patchCells, index / 4 % 4, index / 16 % 4};
-            const TerrainTile next = tile.neighbour(index % 4);
+            const TerrainTile next = neighbourOf(tile, index % 4);
             const auto centre = [](const TerrainTile& t) {
                 return onCube(t.face, double(t.x) - 1.5, double(t.y) - 1.5, 2.0);
             };
             VERIFY_NEAR(glm::distance(centre(tile), centre(next)), next.face == tile.face ? 1 : std::sqrt(0.5), 1e-12);
-            QVERIFY(next.neighbour(0) == tile || next.neighbour(1) == tile || next.neighbour(2) == tile ||
-                    next.neighbour(3) == tile);
+            QVERIFY(neighbourOf(next, 0) == tile || neighbourOf(next, 1) == tile || neighbourOf(next, 2) == tile ||
+                    neighbourOf(next, 3) == tile);
         }
     }
 
@@ -173,12 +173,12 @@ private slots:
         int deepest = 0;
         int morphing = 0;
         for (int frame = 0; frame <= 300; ++frame) {
-            const PlanetCamera viewer = viewerOver(flightOver(place, frame / 300.0, 6371e3, 2), 200);
-            step(tree, viewer);
+            const PlanetCamera camera = cameraOver(flightOver(place, frame / 300.0, 6371e3, 2), 200);
+            step(tree, camera);
             const Leaves leaves = tree.leaves();
             QCOMPARE(eulerIfClosed(leaves), 2);
             QVERIFY(isBalanced(leaves));
-            VERIFY_BELOW(largestPop(before, leaves, viewer, vertexUnit(m_earth->options)), 0.01);
+            VERIFY_BELOW(largestPop(before, leaves, camera), 0.01);
             for (const PlacedPatch& leaf : leaves) {
                 deepest = std::max(deepest, leaf.patch->tile.level());
                 morphing += leaf.morph > 0 && leaf.morph < 1;
@@ -189,7 +189,7 @@ private slots:
         VERIFY_BELOW(1000, morphing);
 
         for (int frame = 0; frame < 40; ++frame)
-            step(tree, viewerOver({place, 1e5}, 200));
+            step(tree, cameraOver({place, 1e5}, 200));
         before = tree.leaves();
         for (PlacedPatch& leaf : before)
             leaf.stitch = 0;
@@ -205,15 +205,14 @@ private slots:
     void settledMeshIsWithinTheErrorAndStaysStill()
     {
         QFETCH(glm::dvec2, place);
-        const double unit = vertexUnit(m_earth->options);
         Quadtree tree(m_earth, {.textureDensity = 1});
         std::mt19937 engine(3);
         glm::dvec2 worst(0);
         for (const double altitude : {1e7, 1e4, 2.0}) {
-            const PlanetCamera viewer = viewerOver({place, altitude}, 240);
-            tree.settle(viewer, {});
+            const PlanetCamera camera = cameraOver({place, altitude}, 240);
+            tree.settle(camera, {});
             const std::uint64_t changes = tree.changes();
-            QVERIFY(step(tree, viewer) && step(tree, viewer) && tree.changes() == changes);
+            QVERIFY(step(tree, camera) && step(tree, camera) && tree.changes() == changes);
             for (const PlacedPatch& leaf : tree.leaves()) {
                 const TerrainTile& tile = leaf.patch->tile;
                 std::vector<glm::dvec2> grids(64);
@@ -228,12 +227,12 @@ private slots:
                 std::vector<Ground> ground(grids.size());
                 m_earth->sample(directions, ground);
                 for (std::size_t k = 0; k < grids.size(); ++k) {
-                    const glm::dvec3 truth = directions[k] * m_earth->radiusOf(ground[k].height) / unit;
+                    const glm::dvec3 truth = directions[k] * m_earth->radiusOf(ground[k].height);
                     const int corner = int(grids[k].x) + patchSide * int(grids[k].y);
                     const glm::dvec2 units(
                         distanceToPatch(leaf, grids[k], truth),
                         glm::distance(leaf.position(corner), leaf.position(corner + (k % 2 ? 1 : patchSide))));
-                    worst = glm::max(worst, units * viewer.pixelsPerRadian / glm::distance(truth, viewer.eye / unit));
+                    worst = glm::max(worst, units * camera.pixelsPerRadian / glm::distance(truth, camera.eye));
                 }
             }
         }
@@ -246,21 +245,21 @@ private slots:
     {
         constexpr std::size_t cap = 12 << 20;
         Quadtree tree(m_earth, {cap, 1});
-        PlanetCamera viewer;
+        PlanetCamera camera;
         for (int frame = 0; frame < 450; ++frame) {
-            viewer = viewerOver(flightOver({20, frame / 100 * 70}, frame % 100 / 100.0, 6371e3, 300), 400);
-            step(tree, viewer);
-            VERIFY_BELOW(tree.bytes(), cap);
+            camera = cameraOver(flightOver({20, frame / 100 * 70}, frame % 100 / 100.0, 6371e3, 300), 400);
+            step(tree, camera);
+            VERIFY_AT_MOST(tree.bytes(), cap);
         }
-        for (int frame = 0; !step(tree, viewer); ++frame)
+        for (int frame = 0; !step(tree, camera); ++frame)
             QVERIFY(frame < 2000);
         VERIFY_BELOW(1.5, tree.relaxation());
         QCOMPARE(eulerIfClosed(tree.leaves()), 2);
         std::size_t drawn = 0;
         for (const PlacedPatch& leaf : tree.leaves())
-            drawn += leaf.patch->bytes();
+            drawn += bytesOf(*leaf.patch);
         VERIFY_BELOW(drawn, tree.bytes());
-        tree.settle(viewerOver({0, 0, 2e7}, 400), {});
+        tree.settle(cameraOver({0, 0, 2e7}, 400), {});
         QCOMPARE(tree.relaxation(), 1.0);
     }
 };

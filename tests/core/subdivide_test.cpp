@@ -1,12 +1,15 @@
-#include "mesh/attribute_view.h"
+#include "base/attribute_view.h"
 #include "mesh/edges.h"
-#include "mesh/summary.h"
+#include "mesh/vertices.h"
+#include "model/counts.h"
 #include "support/check.h"
 #include "support/mesh_checks.h"
 #include "support/peer_subdivider.h"
 #include "support/random_mesh.h"
 
 #include <tessera/error.h>
+#include <tessera/inspect.h>
+#include <tessera/pose.h>
 #include <tessera/sphere.h>
 
 #include <QTest>
@@ -74,6 +77,30 @@ double smallestAngle(const Mesh& mesh)
                                                              glm::normalize(at[(k + 2) % 3] - at[k]))));
     }
     return smallest;
+}
+
+/// Each material becomes a shape that moves as it did, but the second has a skin that lists the joints backwards.
+Model inTwoSkins(Model model)
+{
+    model.clips[0].channels.pop_back(); // the morph, which Loop's scheme smooths differently on each side
+    model.shapes.push_back({"rest", {model.shapes[0].primitives[1]}});
+    model.shapes[0].primitives.pop_back();
+    Skin backwards = model.skins[0];
+    std::ranges::reverse(backwards.joints);
+    std::ranges::reverse(backwards.inverseBindMatrices);
+    Mesh& mesh = model.shapes[1].primitives[0].mesh;
+    for (Influence& influence : mesh.influences)
+        influence.bone = std::uint32_t(backwards.joints.size()) - 1 - influence.bone;
+    normalizeInfluences(mesh);
+    model.skins.push_back(backwards);
+    model.nodes.push_back({.shape = 1, .skin = 1});
+    return model;
+}
+
+/// Without the rounding that skinning brings.
+Mesh restingSurface(const Model& model)
+{
+    return posedSurface({.shapes = model.shapes});
 }
 
 } // namespace
@@ -145,8 +172,8 @@ private slots:
                 limitInfluences(fine, 2);
                 QCOMPARE(countMeshes(fine).triangles, 16 * countMeshes(coarse).triangles);
                 for (const double seconds : {0.0, 0.7})
-                    VERIFY_BELOW(topologyByPosition(posedSurface(fine, seconds)).openEdges,
-                                 4 * topologyByPosition(posedSurface(coarse, seconds)).openEdges);
+                    QCOMPARE(topologyByPosition(posedSurface(fine, seconds)).openEdges,
+                             4 * topologyByPosition(posedSurface(coarse, seconds)).openEdges);
             }
         }
     }
@@ -154,20 +181,32 @@ private slots:
     void partsWithTheirOwnSkinsOrMorphsStayJoined()
     {
         for (unsigned seed = 6; seed < 30; seed += 6) {
-            // Each material becomes a shape, and the second lists the joints backwards.
-            Model model = randomModel(seed);
-            model.clips.clear();
-            model.shapes.push_back({"rest", {model.shapes[0].primitives[1]}});
-            model.shapes[0].primitives.pop_back();
-            Skin backwards = model.skins[0];
-            std::ranges::reverse(backwards.joints);
-            std::ranges::reverse(backwards.inverseBindMatrices);
-            model.skins.push_back(backwards);
-            model.nodes.push_back({.shape = 1, .skin = 1});
+            const Model model = inTwoSkins(randomModel(seed));
+            const Mesh flat = restingSurface(subdivide(model, {Scheme::Linear, 2}));
             for (const Scheme scheme : allSchemes) {
-                Model fine = subdivide(model, {scheme, 2});
-                fine.nodes.clear();
-                QCOMPARE(topologyByPosition(posedSurface(fine)).openEdges, 0U);
+                const Model fine = subdivide(model, {scheme, 2});
+                const Mesh surface = restingSurface(fine);
+                QCOMPARE(surface.triangles.size(), 16 * countMeshes(model).triangles);
+                // It is still one torus, as a surface that had collapsed or torn would not be.
+                const Topology topology = topologyByPosition(surface);
+                const Topology before = topologyByPosition(restingSurface(model));
+                QCOMPARE(topology.openEdges + topology.nonManifoldEdges + topology.miswoundEdges, 0U);
+                QCOMPARE(topology.eulerCharacteristic, before.eulerCharacteristic);
+
+                // Only the border may be held still to achieve that.
+                std::size_t moved = 0;
+                for (std::size_t vertex = 0; vertex < flat.positions.size(); ++vertex)
+                    moved += glm::distance(surface.positions[vertex], flat.positions[vertex]) > 1e-3F;
+                if (scheme != Scheme::Linear)
+                    VERIFY_BELOW(0.6 * double(flat.positions.size()), moved);
+
+                const Model statue = posed(fine, poseAt(fine, 0, 0.7));
+                const Mesh& first = statue.shapes[0].primitives[0].mesh;
+                Buffer<glm::vec3> border;
+                const std::vector<EdgeFaults> faults = findEdgeFaults({.shapes = {statue.shapes[0]}});
+                for (const glm::uvec2& edge : faults.at(0).open)
+                    border.push_back(first.positions[edge.x]);
+                VERIFY_BELOW(furthestFromAny(border, statue.shapes[1].primitives[0].mesh.positions), 1e-5);
             }
         }
     }

@@ -1,7 +1,8 @@
-#include "lod/level_choice.h"
 #include "scene/field/field_layout.h"
 #include "support/check.h"
 #include "support/offscreen_scene.h"
+
+#include <tessera/lod.h>
 
 #include <set>
 
@@ -88,7 +89,7 @@ private slots:
             const double middle = std::sqrt(largest.radiusPixels * smallest.radiusPixels);
             const auto near =
                 std::ranges::count_if(spheres, [&](const auto& sphere) { return sphere.radiusPixels > middle; });
-            VERIFY_BELOW(std::abs(near - 10), 2);
+            VERIFY_AT_MOST(std::abs(near - 10), 2);
         }
     }
 

@@ -1,8 +1,9 @@
-#include "mesh/summary.h"
 #include "scene/mesh/mesh_settings.h"
 #include "support/check.h"
 #include "support/offscreen_scene.h"
 #include "support/random_mesh.h"
+
+#include <tessera/pose.h>
 
 #include <QTest>
 
@@ -84,18 +85,31 @@ private slots:
     void armpitDarkensAsTheArmComesDown()
     {
         OffscreenScene offscreen("mesh", "level=2 scheme=curved ao-clip=true ao-rays=32 fps=2 color-by=occlusion");
-        const auto darkness = [&](double seconds) {
-            offscreen.input.clock = seconds;
+        const Model fine = subdivide(ui::sampleModel()->model, {Scheme::Curved, 2});
+        // The mean of 255 less the open fraction's byte, over the vertices of the armpit.
+        std::array<double, 2> darkness{};
+        for (const int second : {1, 0}) {
+            offscreen.input.clock = second;
             const auto item = std::get<ui::SkinnedItem>(offscreen.frame().views[0].items[0]);
+            QCOMPARE(item.occlusion.frame, 2.0 * second);
             const std::size_t count = item.mesh->positions.size();
-            double sum = 0;
+            const auto shown = std::span(*item.occlusion.frames).subspan(std::size_t(2 * second) * count, count);
+            Model limited = fine;
+            limitInfluences(limited, 4);
+            const Buffer<float> open = computeOcclusion(limited, {.rays = 32, .clip = 0, .seconds = double(second)})[0];
+            int inArmpit = 0;
             for (std::size_t vertex = 0; vertex < count; ++vertex) {
-                if (glm::distance(item.mesh->positions[vertex], {0.3, 1.1, 0}) < 0.15F)
-                    sum += 255 - (*item.occlusion.frames)[std::size_t(item.occlusion.frame) * count + vertex];
+                QCOMPARE(long(shown[vertex]), std::lround(255 * open[vertex]));
+                if (glm::distance(item.mesh->positions[vertex], {0.3, 1.1, 0}) < 0.15F) {
+                    darkness[second] += 255 - shown[vertex];
+                    ++inArmpit;
+                }
             }
-            return sum;
-        };
-        VERIFY_BELOW(1.5 * darkness(1), darkness(0));
+            VERIFY_BELOW(10, inArmpit);
+            darkness[second] /= inArmpit;
+        }
+        VERIFY_BELOW(50, darkness[0]);
+        VERIFY_BELOW(1.5 * darkness[1], darkness[0]);
         const QImage shadowed = offscreen.picture();
         VERIFY_BELOW(500, differingPixels(shadowed, offscreen.set("ao-distance=0.001").picture(), 30));
     }

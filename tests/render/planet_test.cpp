@@ -1,7 +1,8 @@
+#include "base/globe.h"
 #include "document/scene_context.h"
-#include "planet/globe.h"
 #include "scene/planet/planet_camera.h"
 #include "scene/planet/quality_governor.h"
+#include "scene/scene_type.h"
 #include "support/check.h"
 #include "support/flights.h"
 #include "support/offscreen_scene.h"
@@ -10,6 +11,12 @@ using namespace tessera;
 using namespace tessera::test;
 
 namespace {
+
+struct ShuffledExecutor final : ui::Executor {
+    void post(std::function<void()> task) override { tasks.post(std::move(task)); }
+
+    ShuffledTasks tasks;
+};
 
 ui::TerrainItem& terrainOf(ui::Frame& frame)
 {
@@ -55,7 +62,7 @@ private slots:
             settings.set("camera", flightOver(place, step / 150.0, settings.radius, 2));
             settings.heading = 7.0 * step;
             settings.pitch = -10 - glm::degrees(std::acos(settings.radius / (settings.radius + settings.camera.z)));
-            executor.runSome();
+            executor.tasks.runSome();
             ui::Frame frame = offscreen.scene->update(settings, offscreen.input);
             if (frame.views.empty())
                 continue;
@@ -64,7 +71,7 @@ private slots:
             QCOMPARE(holesIn(culled), 0);
             if (step % 4 > 0)
                 continue;
-            for (planet::PlacedPatch& placed : terrainOf(frame).patches)
+            for (PlacedPatch& placed : terrainOf(frame).patches)
                 placed = {placed.patch, placed.parent, 0, placed.morph, glm::vec4(1)};
             unstitchedHoles += holesIn(offscreen.draw(frame));
             settings.freeze = true;
@@ -83,11 +90,11 @@ private slots:
         ui::Frame frame = offscreen.frame();
         ui::TerrainItem& terrain = terrainOf(frame);
         const glm::dmat3 view = frame.views[0].camera.view;
-        const auto seenAt = [&](const planet::PlacedPatch& placed, int vertex) {
-            const glm::dvec3 inView = view * (placed.position(vertex) * terrain.light.unit - terrain.light.eye);
+        const auto seenAt = [&](const PlacedPatch& placed, int vertex) {
+            const glm::dvec3 inView = view * (placed.position(vertex) - terrain.light.eye);
             return 240.0 + glm::dvec2(inView.x, -inView.y) / -inView.z * (240 / std::tan(glm::radians(22.5)));
         };
-        const auto offCentre = [&](const planet::PlacedPatch& placed) {
+        const auto offCentre = [&](const PlacedPatch& placed) {
             return glm::distance(seenAt(placed, 0), glm::dvec2(240));
         };
         terrain.patches = {std::ranges::min(terrain.patches, {}, offCentre)};
@@ -136,7 +143,7 @@ private slots:
         const auto& settings = static_cast<ui::PlanetSettings&>(*offscreen.settings);
         QCOMPARE(settings.camera.z, 2.0);
         VERIFY_NEAR(settings.pitch, 0.0, 0.1);
-        VERIFY_BELOW(settings.radius + 100, planet::Terrain({}).radiusAt(planet::directionOf(settings.camera)));
+        VERIFY_BELOW(settings.radius + 100, PlanetSurface(PlanetOptions()).radiusAt(directionOf(settings.camera)));
         const ui::Statistics statistics = offscreen.frame().statistics;
         VERIFY_BELOW(statistics.triangles, 12 * 512 * 512);
         QVERIFY(statistics.cautions.empty());

@@ -1,5 +1,5 @@
 #include "scene/planet/planet_settings.h"
-#include "scene/scene.h"
+#include "scene/scene_type.h"
 #include "support/check.h"
 #include "support/flights.h"
 

@@ -2,15 +2,19 @@
 
 #include <QTest>
 
-// Comparisons that print both sides when they fail.
-#define VERIFY_BELOW(actual, limit)                                                                                    \
+// Comparisons that print both sides when they fail. NaN fails them all.
+#define VERIFY_ORDER(actual, relation, limit)                                                                          \
     do {                                                                                                               \
         const auto actualValue = double(actual);                                                                       \
         const auto limitValue = double(limit);                                                                         \
-        QVERIFY2(actualValue <= limitValue, qPrintable(QString("%1 > %2").arg(actualValue).arg(limitValue)));          \
+        QVERIFY2(actualValue relation limitValue,                                                                      \
+                 qPrintable(QString("%1 is not " #relation " %2").arg(actualValue).arg(limitValue)));                  \
     } while (false)
 
-#define VERIFY_NEAR(actual, expected, tolerance) VERIFY_BELOW(glm::distance(actual, expected), tolerance)
+#define VERIFY_BELOW(actual, limit) VERIFY_ORDER(actual, <, limit)
+/// Only for a limit that a right result can reach.
+#define VERIFY_AT_MOST(actual, limit) VERIFY_ORDER(actual, <=, limit)
+#define VERIFY_NEAR(actual, expected, tolerance) VERIFY_AT_MOST(glm::distance(actual, expected), tolerance)
 
 #define VERIFY_CONTAINS(text, part) QVERIFY2(QString(text).contains(part), qPrintable(QString(text)))
 

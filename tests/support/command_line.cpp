@@ -12,6 +12,13 @@ QJsonObject Outcome::json() const
 
 Outcome Sandbox::run(const QString& arguments, const QStringList& environment, const QString& limits) const
 {
+    const QString script = (limits.isEmpty() ? "" : "ulimit " + limits + "; ") + "exec \"$0\" \"$@\"";
+    return runProgram("sh", QStringList{"-c", script, TESSERA_PROGRAM} + QProcess::splitCommand(arguments),
+                      environment);
+}
+
+Outcome Sandbox::runProgram(const QString& program, const QStringList& arguments, const QStringList& environment) const
+{
     QProcessEnvironment variables = QProcessEnvironment::systemEnvironment();
     for (const char* name : {"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"})
         variables.remove(name);
@@ -20,8 +27,7 @@ Outcome Sandbox::run(const QString& arguments, const QStringList& environment, c
     QProcess process;
     process.setProcessEnvironment(variables);
     process.setWorkingDirectory(m_folder.path());
-    const QString script = (limits.isEmpty() ? "" : "ulimit " + limits + "; ") + "exec \"$0\" \"$@\"";
-    process.start("sh", QStringList{"-c", script, TESSERA_PROGRAM} + QProcess::splitCommand(arguments));
+    process.start(program, arguments);
     const bool ended = process.waitForFinished(200'000) && process.exitStatus() == QProcess::NormalExit;
     return {ended ? process.exitCode() : -1, process.readAllStandardOutput(), process.readAllStandardError()};
 }

@@ -23,6 +23,10 @@ public:
     [[nodiscard]] Outcome run(const QString& arguments, const QStringList& environment = {},
                               const QString& limits = {}) const;
 
+    /// The same for any other program.
+    [[nodiscard]] Outcome runProgram(const QString& program, const QStringList& arguments,
+                                     const QStringList& environment = {}) const;
+
     [[nodiscard]] QString path(const QString& name) const { return QDir(m_folder.path()).filePath(name); }
     [[nodiscard]] QByteArray read(const QString& name) const;
     /// Returns the path.

@@ -1,18 +1,18 @@
 #pragma once
 
-#include "scene/executor.h"
-
 #include <QTest>
 #include <glm/glm.hpp>
 
+#include <algorithm>
+#include <functional>
 #include <random>
 
 namespace tessera::test {
 
 /// Finishes tasks only when asked, and then in a seeded random order.
-class ShuffledExecutor final : public ui::Executor {
+class ShuffledTasks {
 public:
-    void post(std::function<void()> task) override { m_tasks.push_back(std::move(task)); }
+    void post(std::function<void()> task) { m_tasks.push_back(std::move(task)); }
 
     /// Runs about two thirds of what is waiting.
     void runSome()

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "mesh/attribute_view.h"
+#include "base/attribute_view.h"
 
 #include <array>
 

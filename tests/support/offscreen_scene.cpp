@@ -3,6 +3,7 @@
 #include "document/scene_context.h"
 #include "render/headless_context.h"
 #include "render/renderer.h"
+#include "scene/scene_type.h"
 
 #include <QPainter>
 

@@ -1,6 +1,6 @@
 #include "support/peer_reader.h"
 
-#include "mesh/attribute_view.h"
+#include "base/attribute_view.h"
 
 #include <QDir>
 #include <assimp/Importer.hpp>

@@ -1,9 +1,13 @@
 #include "support/random_mesh.h"
 
-#include "mesh/attribute_view.h"
+#include "base/attribute_view.h"
+#include "mesh/influences.h"
 #include "mesh/vertices.h"
-#include "skin/influences.h"
-#include "skin/pose.h"
+#include "model/animation.h"
+#include "model/deformation.h"
+#include "model/hierarchy.h"
+
+#include <tessera/pose.h>
 
 #include <glm/gtc/constants.hpp>
 
@@ -120,7 +124,7 @@ Model randomModel(unsigned seed)
                                            .values = {0, 0, 0, 1, turn.x, turn.y, turn.z, turn.w}});
     }
     Skin skin;
-    for (const glm::dmat4& world : poseAt(model).world) {
+    for (const glm::dmat4& world : samplePose(model).world) {
         skin.joints.push_back(int(skin.joints.size()));
         skin.inverseBindMatrices.push_back(glm::inverse(world));
     }
@@ -133,7 +137,7 @@ Model randomModel(unsigned seed)
 
 Mesh posedSurface(const Model& model, double seconds)
 {
-    const Pose pose = poseAt(model, model.clips.empty() ? nullptr : model.clips.data(), seconds);
+    const Pose pose = samplePose(model, model.clips.empty() ? nullptr : model.clips.data(), seconds);
     Mesh all;
     for (const Placement& placement : placements(model)) {
         for (const Primitive& primitive : model.shapes[placement.shape].primitives) {

@@ -1,3 +1,4 @@
+#include "scene/scene_type.h"
 #include "support/window_driver.h"
 
 #include <QColorDialog>

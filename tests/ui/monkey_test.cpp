@@ -102,7 +102,7 @@ private slots:
         connect(&driver.window.viewport(), &ui::Viewport::failed, this,
                 [&](const QString& message) { failures << message; });
         const QSignalSpy frames(&driver.window.viewport(), &ui::Viewport::frameDrawn);
-        for (int step = 0; step < 2400; ++step) {
+        for (int step = 0; step < 4000; ++step) {
             act(driver, files);
             if (step % 8 == 0)
                 QTest::qWait(2);
@@ -110,7 +110,7 @@ private slots:
                 driver.window.document().edit([](ui::Settings& settings) { settings.samples = 0; });
             driver.window.document().settings().check(400'000);
         }
-        VERIFY_BELOW(150, frames.size());
+        VERIFY_BELOW(300, frames.size());
         // Limits may be passed, and nothing else may go wrong. The renderer checks for OpenGL errors in every frame.
         for (const QString& failure : failures)
             VERIFY_CONTAINS(failure, QRegularExpression("limit|precision"));

@@ -1,3 +1,4 @@
+#include "scene/scene_type.h"
 #include "support/check.h"
 #include "support/command_line.h"
 #include "support/offscreen_scene.h"

@@ -2,6 +2,7 @@ add_library(tessera_document STATIC
     annotation_painter.cpp
     chart.cpp
     document.cpp
+    failure.cpp
     image_decoder.cpp
     image_file.cpp
     model_file.cpp

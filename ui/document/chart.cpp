@@ -3,7 +3,6 @@
 #include "document/chart.h"
 
 #include "document/image_file.h"
-#include "sphere/mapping.h"
 
 #include <QPainter>
 #include <QPainterPath>

@@ -1,6 +1,7 @@
 #include "document/document.h"
 
 #include "document/qt_types.h"
+#include "scene/scene_type.h"
 
 #include <QLoggingCategory>
 
@@ -145,7 +146,10 @@ void Document::markModified()
 void Document::forgetMissing(const std::string& setting)
 {
     MissingFiles& missing = m_scenes[m_current].saved.missing;
-    if (missing.erase(setting) + (setting == "model" ? missing.erase("animation") : 0) > 0)
+    std::size_t forgotten = missing.erase(setting);
+    if (const SettingTable& table = settings().table(); table.animations() && table.find(setting) == table.model())
+        forgotten += missing.erase(table.animations()->name);
+    if (forgotten > 0)
         markModified();
 }
 

@@ -1,16 +1,14 @@
 #pragma once
 
-#include <new>
+#include <exception>
 #include <string>
 
 namespace tessera::ui {
 
+/// The library's advice names its options. Users of the application know those as flags.
+std::string withFlagNames(std::string message);
+
 /// The line that tells the user of an exception.
-inline std::string describeFailure(const std::exception& failure)
-{
-    if (dynamic_cast<const std::bad_alloc*>(&failure))
-        return "There is not enough memory for this. Ask for less, or close other programs.";
-    return failure.what();
-}
+std::string describeFailure(const std::exception& failure);
 
 } // namespace tessera::ui

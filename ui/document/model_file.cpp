@@ -1,12 +1,15 @@
 #include "document/model_file.h"
 
+#include "base/image_type.h"
+#include "base/text.h"
 #include "document/image_decoder.h"
 #include "document/image_file.h"
-#include "formats/file_format.h"
-#include "formats/images.h"
-#include "formats/output.h"
 
 #include <tessera/error.h>
+
+#include <fmt/format.h>
+
+#include <algorithm>
 
 namespace tessera::ui {
 namespace {
@@ -62,7 +65,8 @@ ModelRef loadModel(const std::string& path, const std::vector<std::string>& anim
 
 bool isAnimationFile(const std::string& path)
 {
-    return formatOf(path) == FileFormat::Smd && readModel(path).model.shapes.empty();
+    const FileFormat* format = findFormat(path);
+    return format && format->hasAnimationFiles && readModel(path).model.shapes.empty();
 }
 
 } // namespace tessera::ui

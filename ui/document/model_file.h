@@ -1,6 +1,6 @@
 #pragma once
 
-#include "scene/mesh/loaded_model.h"
+#include "scene/loaded_model.h"
 
 namespace tessera::ui {
 
@@ -10,7 +10,7 @@ enum class Textures { Decode, Skip };
 ModelRef loadModel(const std::string& path, const std::vector<std::string>& animations, Textures textures,
                    std::uint64_t maxTriangles, const JobControl& job, std::vector<std::string>& warnings);
 
-/// Whether it is an SMD with frames but no triangles.
+/// Whether it has frames but no triangles, in a format whose animations are files of their own.
 bool isAnimationFile(const std::string& path);
 
 } // namespace tessera::ui

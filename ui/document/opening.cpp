@@ -1,10 +1,9 @@
 #include "document/opening.h"
 
-#include "base/files.h"
-#include "base/limits.h"
+#include "base/text.h"
 #include "document/image_file.h"
 #include "document/model_file.h"
-#include "formats/file_format.h"
+#include "scene/scene_type.h"
 
 #include <fmt/format.h>
 
@@ -26,7 +25,7 @@ ImageRef loadImageFor(const Setting& setting, const std::string& path, std::vect
 Opened openFiles(const OpenRequest& request, std::size_t scene, const ModelRef& shown, std::uint64_t maxTriangles,
                  const JobControl& job)
 {
-    const bool canJoin = shown && formatOf(shown->path) == FileFormat::Smd;
+    const bool canJoin = shown && shown->takesAnimations();
     std::vector<std::string> models;
     std::vector<std::string> animations;
     std::vector<std::string> images;
@@ -34,7 +33,7 @@ Opened openFiles(const OpenRequest& request, std::size_t scene, const ModelRef& 
         if (request.asAnimations || ((canJoin || request.paths.size() > 1) && isAnimationFile(path)))
             animations.push_back(path);
         else
-            (formatOf(path) || lowerExtension(path) == ".vta" ? models : images).push_back(path);
+            (findFormat(path) ? models : images).push_back(path);
     }
     if (models.empty() && !animations.empty() && canJoin) {
         models = {shown->path};
@@ -46,15 +45,17 @@ Opened openFiles(const OpenRequest& request, std::size_t scene, const ModelRef& 
         animations.erase(animations.begin());
     }
 
-    Opened opened{models.empty() ? scene : sceneIndexOf("mesh")};
+    Opened opened{models.empty() ? scene : sceneForModels()};
+    const std::unique_ptr<Settings> settings = sceneTypes()[opened.scene].makeSettings();
+    const SettingTable& table = settings->table();
     if (!models.empty()) {
         const ModelRef model = loadModel(models[0], animations, Textures::Decode, maxTriangles, job, opened.warnings);
-        opened.values.emplace_back(animations.empty() ? "model" : "animation", model);
+        opened.values.emplace_back((animations.empty() ? table.model() : table.animations())->name, model);
         opened.summary =
-            fmt::format("{}, {} triangles", nameOf(models[0]), groupDigits(double(model->counts.triangles)));
+            fmt::format("{}, {} triangles", nameOf(models[0]), groupDigits(double(model->summary.triangles)));
     }
     if (!images.empty()) {
-        const Setting& setting = *sceneTypes()[opened.scene].makeSettings()->table().find(request.imageSetting);
+        const Setting& setting = *table.find(request.imageSetting);
         const ImageRef image = loadImageFor(setting, images[0], opened.warnings);
         opened.values.emplace_back(setting.name, image);
         if (models.empty())

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "scene/scene.h"
+#include "scene/scene_type.h"
 
 namespace tessera::ui {
 
@@ -21,7 +21,7 @@ struct Opened {
     std::vector<std::string> warnings;
 };
 
-/// A model goes to the Mesh scene, with any animations. Animations alone join `shown`, and an image alone goes to
+/// A model goes to sceneForModels(), with any animations. Animations alone join `shown`, and an image alone goes to
 /// `scene`. Throws what the readers throw.
 Opened openFiles(const OpenRequest& request, std::size_t scene, const ModelRef& shown, std::uint64_t maxTriangles,
                  const JobControl& job);

@@ -1,9 +1,11 @@
 #include "document/scene_file.h"
 
 #include "base/files.h"
+#include "base/json.h"
+#include "base/text.h"
 #include "document/model_file.h"
 #include "document/opening.h"
-#include "formats/json.h"
+#include "scene/scene_type.h"
 
 #include <tessera/error.h>
 
@@ -80,19 +82,23 @@ public:
                     missing[setting.name] = paths;
                 continue;
             }
+            const Setting* ofAnimations = settings.table().animations();
+            const std::vector<std::string> listed =
+                ofAnimations ? pathsOf(ofAnimations->name) : std::vector<std::string>();
             std::vector<std::string> animations;
-            for (const std::string& animation : pathsOf("animation")) {
+            for (const std::string& animation : listed) {
                 if (std::error_code ignored; fs::exists(animation, ignored)) {
                     animations.push_back(animation);
                 } else {
-                    missing["animation"].push_back(animation);
+                    missing[ofAnimations->name].push_back(animation);
                     m_warnings.push_back(animation + ": this animation is missing. The scene opens without it.");
                 }
             }
             if (!tryToOpen(
                     [&] { return loadModel(paths[0], animations, Textures::Decode, maxTriangles, job, m_warnings); })) {
                 missing[setting.name] = paths;
-                missing["animation"] = pathsOf("animation");
+                if (ofAnimations)
+                    missing[ofAnimations->name] = listed;
             }
         }
     }
@@ -162,8 +168,8 @@ SavedScene readScene(const std::string& path, std::uint64_t maxTriangles, const 
     const std::size_t scene = sceneIndexOf(root["scene"].is_string() ? root["scene"].get<std::string>() : "");
     if (scene == sceneTypes().size() || !root["settings"].is_object() ||
         !(root["time"].is_null() || root["time"].is_number()))
-        throw FileError(path + ": it needs a 'scene' that is sphere, field, mesh or planet, its 'settings', and a "
-                               "'time' that is a number.");
+        throw FileError(fmt::format("{}: it needs a 'scene' that is {}, its 'settings', and a 'time' that is a number.",
+                                    path, listAlternatives(sceneTypes(), &SceneType::name)));
 
     const std::shared_ptr<Settings> settings = sceneTypes()[scene].makeSettings();
     SceneReader reader(path, root["settings"], warnings);
@@ -185,7 +191,7 @@ void writeScene(const SavedScene& saved, const std::string& path)
         const Value value = setting.get(*saved.settings);
         if (!setting.isFile()) {
             // The scene opens where the tour had got to, and stays there.
-            values[setting.name] = toJson(setting.name == "fly-down" ? Value(false) : value);
+            values[setting.name] = toJson(setting.isTour ? Value(false) : value);
             continue;
         }
         std::vector<std::string> files = pathsIn(setting, value);

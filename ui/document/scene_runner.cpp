@@ -1,6 +1,7 @@
 #include "document/scene_runner.h"
 
 #include "document/scene_context.h"
+#include "scene/scene_type.h"
 
 namespace tessera::ui {
 

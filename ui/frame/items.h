@@ -2,9 +2,10 @@
 
 #include "frame/color.h"
 #include "frame/image.h"
-#include "lod/sphere_lod_chain.h"
-#include "planet/patch.h"
-#include "skin/pose.h"
+
+#include <tessera/lod.h>
+#include <tessera/planet_stream.h>
+#include <tessera/pose.h>
 
 #include <optional>
 #include <vector>
@@ -104,12 +105,15 @@ struct PlanetLight {
 struct TerrainItem {
     enum class Coloring { Plain, Natural, Map, Depth };
 
-    std::vector<planet::PlacedPatch> patches;
+    std::vector<PlacedPatch> patches;
     PlanetLight light;
     SurfaceStyle style;
     Coloring coloring = Coloring::Natural;
     /// The grain of the ground shows from nearer than this, in metres.
     double mountainSize = 1;
+    /// In sRGB.
+    glm::vec3 shallowWater{0};
+    glm::vec3 deepWater{0};
 };
 
 /// The air, the sun and the stars, behind the terrain.

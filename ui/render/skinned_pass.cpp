@@ -1,6 +1,6 @@
 #include "render/skinned_pass.h"
 
-#include "mesh/attribute_view.h"
+#include "base/attribute_view.h"
 
 #include <algorithm>
 

@@ -1,14 +1,11 @@
 #include "render/terrain_pass.h"
 
-#include "planet/palette.h"
 #include "render/sky_pass.h"
 
 #include <random>
 
 namespace tessera::ui {
 namespace {
-
-using namespace planet;
 
 constexpr int grainSide = 256;
 
@@ -70,8 +67,8 @@ const Program& useTerrain(const PassContext& context, const TerrainItem& item, b
     program.set("nearPlane", float(camera.nearPlane / item.light.unit));
     program.set("depthScale", float(1 / std::log2(camera.farPlane / camera.nearPlane)));
     program.set("shininess", style.shininess);
-    program.set("shallowWater", shallowWater);
-    program.set("deepWater", deepWater);
+    program.set("shallowWater", item.shallowWater);
+    program.set("deepWater", item.deepWater);
     program.set("parentTexture", 1);
     program.set("grainTexture", 2);
     return program;

@@ -26,8 +26,8 @@ private:
         GlTexture grain;
     };
 
-    const Uploaded& uploaded(const std::shared_ptr<const planet::TerrainPatch>& patch);
-    void drawPatch(const Program& program, const TerrainItem& item, const planet::PlacedPatch& placed);
+    const Uploaded& uploaded(const std::shared_ptr<const TerrainPatch>& patch);
+    void drawPatch(const Program& program, const TerrainItem& item, const PlacedPatch& placed);
 
     std::optional<Shared> m_shared;
     ResourceCache<Uploaded> m_patches;

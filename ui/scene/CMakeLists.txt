@@ -3,12 +3,11 @@ add_library(tessera_scene STATIC
     field/field_layout.cpp
     field/field_scene.cpp
     field/field_settings.cpp
-    mesh/preview.cpp
-    mesh/loaded_model.cpp
+    loaded_model.cpp
     mesh/mesh_items.cpp
     mesh/mesh_scene.cpp
     mesh/mesh_settings.cpp
-    mesh/refinement.cpp
+    mesh/preview.cpp
     mesh/sample_model.cpp
     orbit_camera.cpp
     planet/planet_camera.cpp
@@ -16,6 +15,7 @@ add_library(tessera_scene STATIC
     planet/planet_scene.cpp
     planet/planet_settings.cpp
     scene.cpp
+    scene_type.cpp
     setting.cpp
     settings.cpp
     sphere/comparison.cpp
@@ -23,6 +23,6 @@ add_library(tessera_scene STATIC
     sphere/sphere_model.cpp
     sphere/sphere_scene.cpp
     sphere/sphere_settings.cpp)
-target_link_libraries(tessera_scene PUBLIC tessera_frame tessera_formats tessera_occlusion Threads::Threads)
+target_link_libraries(tessera_scene PUBLIC tessera_frame tessera_pipeline Threads::Threads)
 target_precompile_headers(tessera_scene PRIVATE
     <algorithm> <condition_variable> <functional> <memory> <thread> <variant> <fmt/format.h> <glm/gtc/type_precision.hpp>)

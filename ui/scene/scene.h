@@ -79,18 +79,4 @@ Legend levelLegend(int lowest, int highest);
 /// The legend of a heat map that runs from `low` to `high`.
 Legend heatLegend(const std::string& title, double low, double high);
 
-struct SceneType {
-    std::string name;
-    std::string title;
-    std::string help;
-    std::unique_ptr<Settings> (*makeSettings)();
-    std::unique_ptr<Scene> (*makeScene)(const SceneContext&);
-};
-
-/// In the order of the toolbar.
-const std::vector<SceneType>& sceneTypes();
-
-/// The number of scenes if none has that name.
-std::size_t sceneIndexOf(std::string_view name);
-
 } // namespace tessera::ui

@@ -1,6 +1,7 @@
 #include "scene/setting.h"
 
-#include "scene/mesh/loaded_model.h"
+#include "base/text.h"
+#include "scene/loaded_model.h"
 
 #include <tessera/error.h>
 
@@ -80,8 +81,7 @@ std::string allowedValues(const Setting& setting)
     case SettingKind::Number:
         return "a number " + span(setting.range);
     case SettingKind::Choice:
-        return fmt::format("{} or {}", fmt::join(setting.choices.begin(), setting.choices.end() - 1, ", "),
-                           setting.choices.back());
+        return listAlternatives(setting.choices);
     case SettingKind::Color:
         return "a colour written as '#rrggbb'";
     case SettingKind::Pair:

@@ -21,6 +21,9 @@ using Value =
 
 enum class SettingKind { Toggle, Integer, Number, Choice, Color, Pair, Triple, Text, Image, Model };
 
+/// What is built goes on the left, and how it looks on the right. At the bottom a dock also gets a scrubber.
+enum class DockPlace { Left, Right, Bottom };
+
 struct Range {
     double min = 0;
     double max = 0;
@@ -60,15 +63,26 @@ struct Setting {
     bool heights = false;
     /// Whether it has any effect just now; null if it always has.
     std::function<bool(const Settings&)> enabled;
+    /// In a dock at the bottom: it chooses what the scrubber plays, and shares its row.
+    bool besideScrubber = false;
+    /// For a Toggle: while it is on, the camera moves by itself. Esc turns it off, and a scene is saved with it off.
+    bool isTour = false;
+    /// For a Toggle: what to warn of if it is on when a picture is made apart from the viewport.
+    std::string pictureCaution;
+    /// For a Toggle: `tessera render` warns that it ignores it.
+    bool onlyInWindow = false;
 
     // Filled in by SettingTable.
     std::string group;
+    DockPlace place = DockPlace::Left;
     SettingKind kind = SettingKind::Toggle;
     bool clearable = false;
     std::function<Value(const Settings&)> get;
     std::function<void(Settings&, const Value&)> set;
 
     [[nodiscard]] bool isFile() const { return kind == SettingKind::Image || kind == SettingKind::Model; }
+    /// Whether it is a Toggle, and on.
+    [[nodiscard]] bool isOn(const Settings& settings) const { return get(settings) == Value(true); }
 };
 
 /// Reads a value as a flag gives it. Not for files. Throws OptionError, saying what is allowed.

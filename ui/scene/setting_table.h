@@ -3,22 +3,31 @@
 #include "scene/setting.h"
 
 #include <algorithm>
+#include <cassert>
 #include <optional>
 #include <type_traits>
 
 namespace tessera::ui {
 
+/// One dock. Scenes that name the same title share it.
+struct SettingGroup {
+    std::string title;
+    DockPlace place = DockPlace::Left;
+};
+
 /// A scene's settings in the order in which docks show them and flags are applied.
 class SettingTable {
 public:
     /// The settings added next go in this dock.
-    void beginGroup(std::string title) { m_group = std::move(title); }
+    void beginGroup(SettingGroup group) { m_group = std::move(group); }
 
     /// Ties a setting to a member, whose type decides the kind. An enum's choices are in the order of its values.
     template <class Owner, class Member>
     void add(Member Owner::*member, Setting setting)
     {
-        setting.group = m_group;
+        setting.group = m_group.title;
+        setting.place = m_group.place;
+        assert(!find(setting.name) && !m_group.title.empty());
         setting.kind = kindOf<Member>();
         setting.clearable = isOptional<Member>;
         setting.get = [member, choices = setting.choices](const Settings& settings) {
@@ -40,8 +49,20 @@ public:
         return found == m_settings.end() ? nullptr : &*found;
     }
 
+    /// The setting for the scene's model and that for its animation files; null if it has none.
+    [[nodiscard]] const Setting* model() const { return findModelSetting(false); }
+    [[nodiscard]] const Setting* animations() const { return findModelSetting(true); }
+
 private:
     using Choices = std::vector<std::string>;
+
+    [[nodiscard]] const Setting* findModelSetting(bool repeatable) const
+    {
+        const auto found = std::ranges::find_if(m_settings, [&](const Setting& setting) {
+            return setting.kind == SettingKind::Model && setting.repeatable == repeatable;
+        });
+        return found == m_settings.end() ? nullptr : &*found;
+    }
 
     template <class T>
     static constexpr bool isOptional =
@@ -91,7 +112,7 @@ private:
     }
 
     std::vector<Setting> m_settings;
-    std::string m_group;
+    SettingGroup m_group;
 };
 
 /// Makes a Setting::enabled from a question about one scene's settings.

@@ -92,8 +92,6 @@ std::string Settings::perform(Command command)
     case Command::Pause:
         paused = !paused;
         return paused ? "Paused" : "Playing";
-    case Command::FlyDown:
-        return "Fly down belongs to the Planet (Ctrl+4)";
     default:
         return {};
     }
@@ -114,7 +112,7 @@ SurfaceStyle Settings::style() const
 
 void addAdaptiveSettings(SettingTable& table, const std::string& adaptiveHelp)
 {
-    table.beginGroup("Adaptive detail");
+    table.beginGroup({"Adaptive detail"});
     table.add(&Settings::adaptive, {.name = "adaptive", .label = "Adaptive", .help = adaptiveHelp});
     table.add(&Settings::pixelError, {.name = "pixel-error",
                                       .label = "Pixel error",
@@ -129,7 +127,7 @@ void addAdaptiveSettings(SettingTable& table, const std::string& adaptiveHelp)
 
 void addShadingSettings(SettingTable& table)
 {
-    table.beginGroup("Shading");
+    table.beginGroup({"Shading", DockPlace::Right});
     table.add(&Settings::shading, {.name = "shading",
                                    .label = "Shading",
                                    .help = "Lines only, flat faces, or a smooth surface with a highlight",
@@ -152,14 +150,14 @@ void addShadingSettings(SettingTable& table)
 
 void addTextureSettings(SettingTable& table)
 {
-    table.beginGroup("Texture");
+    table.beginGroup({"Texture", DockPlace::Right});
     table.add(
         &Settings::texture,
         {.name = "texture", .label = "Image", .help = "A picture in place of the scene's own; turns textured on"});
     table.add(&Settings::textured, {.name = "textured", .label = "Textured", .help = "Show the texture"});
 }
 
-void addAnimationSettings(SettingTable& table, const std::string& speedHelp, const std::string& group)
+void addAnimationSettings(SettingTable& table, const std::string& speedHelp, const SettingGroup& group)
 {
     table.beginGroup(group);
     table.add(&Settings::speed, {.name = "speed",
@@ -174,7 +172,7 @@ void addAnimationSettings(SettingTable& table, const std::string& speedHelp, con
 
 void addPictureSettings(SettingTable& table)
 {
-    table.beginGroup("View");
+    table.beginGroup({"View", DockPlace::Right});
     table.add(&Settings::background,
               {.name = "background", .label = "Background", .help = "The colour behind the scene"});
     table.add(&Settings::samples, {.name = "samples",

@@ -7,22 +7,8 @@
 
 namespace tessera::ui {
 
-/// What the scene keys ask for. Each scene turns them into changes of its own settings.
-enum class Command {
-    Finer,
-    Coarser,
-    Wireframe,
-    Flat,
-    Smooth,
-    Texture,
-    Adaptive,
-    Faster,
-    Slower,
-    More,
-    Less,
-    Pause,
-    FlyDown
-};
+/// What the keys that every scene has ask for. Each scene turns them into changes of its own settings.
+enum class Command { Finer, Coarser, Wireframe, Flat, Smooth, Texture, Adaptive, Faster, Slower, More, Less, Pause };
 
 /// The settings that all scenes have; each scene derives its own. They are cheap to copy, which is how undo works.
 class Settings {
@@ -85,7 +71,8 @@ private:
 void addAdaptiveSettings(SettingTable& table, const std::string& adaptiveHelp);
 void addShadingSettings(SettingTable& table);
 void addTextureSettings(SettingTable& table);
-void addAnimationSettings(SettingTable& table, const std::string& speedHelp, const std::string& group = "Animation");
+void addAnimationSettings(SettingTable& table, const std::string& speedHelp,
+                          const SettingGroup& group = {"Animation", DockPlace::Right});
 void addPictureSettings(SettingTable& table);
 void addOrbitSettings(SettingTable& table);
 

@@ -1,7 +1,8 @@
 #include "widgets/actions.h"
 
-#include "base/files.h"
+#include "base/text.h"
 #include "document/qt_types.h"
+#include "scene/scene_type.h"
 #include "widgets/icons.h"
 #include "widgets/key_sheet.h"
 #include "widgets/main_window.h"
@@ -32,6 +33,22 @@ struct SceneKey {
     bool endsGroup = false;
 };
 
+/// "variation, detail or relief", and with `titled` each with its scene in brackets.
+QString whatMoreChanges(bool titled)
+{
+    std::vector<std::string> things;
+    for (const SceneType& type : sceneTypes()) {
+        if (!type.moreOf.empty())
+            things.push_back(titled ? type.moreOf + " (" + type.title + ")" : type.moreOf);
+    }
+    return toQt(listAlternatives(things));
+}
+
+QKeySequence keyOfScene(std::size_t index)
+{
+    return Qt::CTRL | Qt::Key(Qt::Key_1 + index);
+}
+
 std::vector<SceneKey> sceneKeys()
 {
     return {
@@ -40,8 +57,8 @@ std::vector<SceneKey> sceneKeys()
         {Command::Adaptive,
          {"adaptive", "&Adaptive Detail", "Adaptive detail on or off", {Qt::Key_Space}},
          [](const Settings& s) { return s.adaptive; }},
-        {Command::More, {"more", "&More", "More: variation (Field), detail (Mesh) or relief (Planet)", {Qt::Key_E}}},
-        {Command::Less, {"less", "&Less", "Less variation, detail or relief", {Qt::Key_D}}, nullptr, true},
+        {Command::More, {"more", "&More", "More: " + whatMoreChanges(true), {Qt::Key_E}}},
+        {Command::Less, {"less", "&Less", "Less " + whatMoreChanges(false), {Qt::Key_D}}, nullptr, true},
         {Command::Wireframe,
          {"wireframe", "&Wireframe", "Wireframe", {Qt::Key_Z}},
          [](const Settings& s) { return s.shading == Shading::Wireframe; }},
@@ -58,7 +75,6 @@ std::vector<SceneKey> sceneKeys()
         {Command::Faster, {"faster", "Fast&er", "Faster, and play", {Qt::Key_W}}},
         {Command::Slower, {"slower", "Sl&ower", "Slower, and play", {Qt::Key_S}}},
         {Command::Pause, {"pause", "&Pause", "Pause or play", {Qt::Key_P}}, [](const Settings& s) { return s.paused; }},
-        {Command::FlyDown, {"fly-down", "Fl&y Down", "Fly down to the planet's surface, or stop", {Qt::Key_F}}},
     };
 }
 
@@ -141,27 +157,30 @@ public:
         Document& document = m_window.document();
         for (std::size_t index = 0; index < sceneTypes().size(); ++index) {
             const SceneType& type = sceneTypes()[index];
-            const QKeySequence key(Qt::CTRL | Qt::Key(Qt::Key_1 + index));
             QAction* action = add(menu,
                                   {type.name,
                                    toQt(type.title),
                                    toQt(type.title + ": " + lowerCase(type.help.substr(0, 1)) + type.help.substr(1)),
-                                   {key}},
+                                   {keyOfScene(index)}},
                                   [&window = m_window, index] {
                                       window.document().setSceneIndex(index);
                                       window.viewport().announce(sceneTypes()[index].help);
                                   });
+            action->setIcon(icon(type.icon));
             follow(action, [&document, index] { return document.sceneIndex() == index; });
         }
         menu->addSeparator();
         for (const SceneKey& key : sceneKeys()) {
-            QAction* action =
-                add(menu, key.text, [&window = m_window, command = key.command] { window.perform(command); });
-            action->setData(int(key.command));
+            QAction* action = addSceneKey(
+                menu, key.text, [command = key.command](Settings& settings) { return settings.perform(command); });
             if (key.isOn)
                 follow(action, [&document, isOn = key.isOn] { return isOn(document.settings()); });
             if (key.endsGroup)
                 menu->addSeparator();
+        }
+        for (std::size_t index = 0; index < sceneTypes().size(); ++index) {
+            for (const SceneAction& action : sceneTypes()[index].actions)
+                addActionOfScene(menu, action, index);
         }
     }
 
@@ -235,6 +254,24 @@ private:
         QObject::connect(action, &QAction::triggered, &m_window, triggered);
         m_window.addAction(action);
         return m_actions[text.name] = action;
+    }
+
+    QAction* addSceneKey(QMenu* menu, const ActionText& text, const std::function<std::string(Settings&)>& change)
+    {
+        QAction* action = add(menu, text, [&window = m_window, change] { window.perform(change); });
+        action->setData(true); // the key sheet lists those with data as the scene's
+        return action;
+    }
+
+    /// In any other scene, its key says where it works.
+    void addActionOfScene(QMenu* menu, const SceneAction& action, std::size_t scene)
+    {
+        const std::string elsewhere = action.label + " belongs to the " + sceneTypes()[scene].title + " (" +
+                                      keyOfScene(scene).toString(QKeySequence::NativeText).toStdString() + ")";
+        addSceneKey(menu, {action.name, toQt(action.menuText), toQt(action.help), {Qt::Key(action.key)}},
+                    [&document = m_window.document(), scene, elsewhere, perform = action.perform](Settings& settings) {
+                        return document.sceneIndex() == scene ? perform(settings) : elsewhere;
+                    });
     }
 
     /// Keeps a check mark true to the document, also when triggering it changed nothing.

@@ -1,6 +1,7 @@
 #include "widgets/docks.h"
 
 #include "document/qt_types.h"
+#include "scene/scene_type.h"
 
 #include <QAction>
 #include <QGridLayout>
@@ -36,13 +37,11 @@ PanelArea* areaOf(const QDockWidget* dock)
     return static_cast<PanelArea*>(dock->widget());
 }
 
-/// What is built goes on the left, and how it looks on the right.
-Qt::DockWidgetArea homeOf(const QString& group)
+Qt::DockWidgetArea dockAreaFor(DockPlace place)
 {
-    if (group == "Timeline")
-        return Qt::BottomDockWidgetArea;
-    return QStringList{"Shading", "Texture", "Animation", "View"}.contains(group) ? Qt::RightDockWidgetArea
-                                                                                  : Qt::LeftDockWidgetArea;
+    return place == DockPlace::Left    ? Qt::LeftDockWidgetArea
+           : place == DockPlace::Right ? Qt::RightDockWidgetArea
+                                       : Qt::BottomDockWidgetArea;
 }
 
 } // namespace
@@ -57,13 +56,14 @@ Docks::Docks(QMainWindow& window, Document& document, EditorSink sink)
         for (const Setting& setting : type.makeSettings()->table()) {
             if (!groups.contains(toQt(setting.group)))
                 groups.insert(place, toQt(setting.group));
+            m_homes[toQt(setting.group)] = dockAreaFor(setting.place);
             place = groups.indexOf(toQt(setting.group)) + 1;
         }
     }
     window.setCorner(Qt::BottomLeftCorner, Qt::LeftDockWidgetArea);
     window.setCorner(Qt::BottomRightCorner, Qt::RightDockWidgetArea);
     for (const QString& group : groups)
-        m_settingDocks.push_back(addDock(group, homeOf(group)));
+        m_settingDocks.push_back(addDock(group, m_homes[group]));
     m_statisticsDock = addDock(tr("Statistics"), Qt::LeftDockWidgetArea);
     areaOf(m_statisticsDock)->setWidget(m_statistics);
 
@@ -163,7 +163,7 @@ void Docks::resetLayout()
         m_window.removeDockWidget(dock);
     }
     for (QDockWidget* dock : m_settingDocks)
-        m_window.addDockWidget(homeOf(dock->objectName()), dock);
+        m_window.addDockWidget(m_homes[dock->objectName()], dock);
     m_window.addDockWidget(Qt::LeftDockWidgetArea, m_statisticsDock);
     showDocks();
     m_window.resizeDocks(docks, QList<int>(docks.size(), 1), Qt::Horizontal);
@@ -177,7 +177,7 @@ QWidget* Docks::makePanel(const QString& group)
     grid->setVerticalSpacing(3);
     grid->setColumnMinimumWidth(0, panel->fontMetrics().horizontalAdvance("Field of view"));
     grid->setColumnStretch(1, 1);
-    const bool wide = homeOf(group) == Qt::BottomDockWidgetArea;
+    const bool wide = m_homes[group] == Qt::BottomDockWidgetArea;
     int row = 0;
     for (const Setting& setting : m_document.settings().table()) {
         if (toQt(setting.group) != group)
@@ -186,8 +186,8 @@ QWidget* Docks::makePanel(const QString& group)
         auto* label = new QLabel(setting.kind == SettingKind::Toggle ? QString() : toQt(setting.label));
         label->setToolTip(plainToolTip(toQt(setting.help)));
         // The timeline has two rows: the scrubber and what chooses its clip, and below them how that plays.
-        const int column = !wide || setting.name == "clip" ? 0 : 2 * std::min(row, 2);
-        const int line = !wide ? row : setting.name == "clip" ? 0 : 1;
+        const int column = !wide || setting.besideScrubber ? 0 : 2 * std::min(row, 2);
+        const int line = !wide ? row : setting.besideScrubber ? 0 : 1;
         grid->addWidget(label, line, column);
         grid->addWidget(editor.widget, line, column + 1);
         ++row;

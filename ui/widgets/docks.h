@@ -8,6 +8,7 @@
 
 #include <QDockWidget>
 #include <QMainWindow>
+#include <QMap>
 #include <QPointer>
 
 namespace tessera::ui {
@@ -56,6 +57,8 @@ private:
     Document& m_document;
     EditorSink m_sink;
     std::vector<QDockWidget*> m_settingDocks;
+    /// Where each starts, by its title.
+    QMap<QString, Qt::DockWidgetArea> m_homes;
     QDockWidget* m_statisticsDock;
     StatisticsPanel* m_statistics = new StatisticsPanel;
     std::vector<Row> m_rows;

@@ -4,13 +4,41 @@
 #include "document/failure.h"
 #include "document/image_file.h"
 #include "document/qt_types.h"
+#include "scene/scene_type.h"
 #include "widgets/picture_dialog.h"
 
 namespace tessera::ui {
 namespace {
 
 constexpr const char* imagePatterns = "*.png *.jpg *.jpeg *.tif *.tiff *.webp *.bmp *.tga";
-constexpr const char* modelPatterns = "*.glb *.gltf *.smd *.obj *.ply *.stl";
+
+QString patternOf(const FileFormat& format)
+{
+    return "*" + toQt(std::string(format.extension));
+}
+
+QString filterOf(const FileFormat& format)
+{
+    return QString("%1 (%2)").arg(toQt(std::string(format.title)), patternOf(format));
+}
+
+QString modelPatterns()
+{
+    QStringList patterns;
+    for (const FileFormat* format : fileFormats(FileAccess::Read))
+        patterns << patternOf(*format);
+    return patterns.join(' ');
+}
+
+QStringList animationFilters()
+{
+    QStringList filters;
+    for (const FileFormat* format : fileFormats(FileAccess::Read)) {
+        if (format->hasAnimationFiles)
+            filters << filterOf(*format);
+    }
+    return filters;
+}
 
 QString imageFilter()
 {
@@ -19,7 +47,7 @@ QString imageFilter()
 
 QString modelFilter()
 {
-    return QObject::tr("Models (%1)").arg(modelPatterns);
+    return QObject::tr("Models (%1)").arg(modelPatterns());
 }
 
 std::vector<std::string> toStd(const QStringList& paths)
@@ -45,13 +73,13 @@ FileCommands::FileCommands(Document& document, SceneRunner& runner, Viewport& vi
 void FileCommands::warn(const std::vector<std::string>& warnings)
 {
     for (const std::string& warning : warnings)
-        m_messages.showWarning(toQt(warning));
+        m_messages.showWarning(toQt(withFlagNames(warning)));
 }
 
 void FileCommands::chooseFiles()
 {
     m_dialogs.askToOpen("models", tr("Open"),
-                        {tr("Scenes, models and images (*.tessera %1 %2)").arg(modelPatterns, imagePatterns),
+                        {tr("Scenes, models and images (*.tessera %1 %2)").arg(modelPatterns(), imagePatterns),
                          tr("Scenes (*.tessera)"), modelFilter(), imageFilter()},
                         [this](const QStringList& paths) { open(paths); });
 }
@@ -68,7 +96,7 @@ void FileCommands::choose(const Setting& setting)
             load({.paths = {paths[0].toStdString()}, .imageSetting = setting.name});
         });
     } else if (setting.repeatable) {
-        m_dialogs.askToOpen("models", tr("Add animations"), {tr("Studiomdl Data (*.smd)")},
+        m_dialogs.askToOpen("models", tr("Add animations"), animationFilters(),
                             [this](const QStringList& paths) { load({.paths = toStd(paths), .asAnimations = true}); });
     } else {
         m_dialogs.askToOpen("models", tr("Open a model"), {modelFilter()},
@@ -90,7 +118,7 @@ void FileCommands::clear(const Setting& setting)
             settings.set(setting.name, setting.kind == SettingKind::Image ? Value(ImageRef()) : Value(ModelRef()));
         });
     } catch (const Error& error) {
-        m_messages.showError(error.what());
+        m_messages.showError(toQt(describeFailure(error)));
     }
 }
 
@@ -131,7 +159,8 @@ void FileCommands::openScene(const QString& path)
 void FileCommands::load(const OpenRequest& request)
 {
     const std::size_t scene = m_document.sceneIndex();
-    const auto shown = std::get<ModelRef>(m_document.settingsOf(sceneIndexOf("mesh")).get("model"));
+    const Settings& ofModels = m_document.settingsOf(sceneForModels());
+    const auto shown = std::get<ModelRef>(ofModels.table().model()->get(ofModels));
     m_loading.start(tr("Loading %1").arg(fileName(toQt(request.paths[0]))),
                     [=, this, limit = m_runner.jobContext().maxTriangles](const JobControl& job) {
                         return [=, this, opened = openFiles(request, scene, shown, limit, job)] {
@@ -181,8 +210,9 @@ void FileCommands::exportMesh()
 void FileCommands::askToExport(const Export& prepared)
 {
     m_viewport.announce("To export: " + prepared.description);
-    const QStringList formats = {tr("Binary glTF (*.glb)"), tr("glTF (*.gltf)"), tr("Wavefront OBJ (*.obj)"),
-                                 tr("PLY (*.ply)"),         tr("STL (*.stl)"),   tr("Studiomdl Data (*.smd)")};
+    QStringList formats;
+    for (const FileFormat* format : fileFormats(FileAccess::Write))
+        formats << filterOf(*format);
     m_dialogs.askToSave("exports", tr("Export: %1").arg(toQt(prepared.description)), toQt(prepared.suggestedName),
                         formats, [=, this](const QString& path) {
                             m_saving.start(tr("Exporting %1").arg(fileName(path)), [=, this, options = m_writeOptions](
@@ -223,9 +253,10 @@ void FileCommands::savePicture()
 {
     if (isStillSaving())
         return;
-    if (const Setting* freeze = m_document.settings().table().find("freeze");
-        freeze && freeze->get(m_document.settings()) == Value(true))
-        m_messages.showWarning(tr("This picture gets a mesh of its own. F12 keeps the frozen one."));
+    for (const Setting& setting : m_document.settings().table()) {
+        if (!setting.pictureCaution.empty() && setting.isOn(m_document.settings()))
+            m_messages.showWarning(toQt(setting.pictureCaution));
+    }
     makePictureDialog(&m_viewport, 2 * m_viewport.deviceSize(), [this](const glm::ivec2& size, bool transparent) {
         askToSavePicture([=, this, makeFrame = m_runner.prepareFrame(size)](const QString& path) {
             m_saving.start(tr("Preparing %1").arg(fileName(path)), [=, this](const JobControl& job) {

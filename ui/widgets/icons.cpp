@@ -6,13 +6,14 @@
 #include <QPainterPath>
 #include <QPalette>
 
+#include <functional>
 #include <map>
 
 namespace tessera::ui {
 namespace {
 
 /// Draws on a square from −12 to 12, with the pen set.
-using Drawing = void (*)(QPainter&);
+using Drawing = std::function<void(QPainter&)>;
 
 void fill(QPainter& p, const QPolygonF& shape, double opacity = 1)
 {
@@ -26,6 +27,24 @@ void fill(QPainter& p, const QPolygonF& shape, double opacity = 1)
 void circle(QPainter& p, double x, double y, double radius)
 {
     p.drawEllipse(QPointF(x, y), radius, radius);
+}
+
+QPolygonF toPolygon(const Glyph::Points& points)
+{
+    QPolygonF polygon;
+    for (const glm::dvec2& point : points)
+        polygon << QPointF(point.x, point.y);
+    return polygon;
+}
+
+void drawGlyph(QPainter& p, const Glyph& glyph)
+{
+    for (const Glyph::Ellipse& ellipse : glyph.ellipses)
+        p.drawEllipse(QPointF(ellipse.centre.x, ellipse.centre.y), ellipse.radii.x, ellipse.radii.y);
+    for (const Glyph::Points& line : glyph.polylines)
+        p.drawPolyline(toPolygon(line));
+    for (const Glyph::Points& polygon : glyph.filledPolygons)
+        fill(p, toPolygon(polygon));
 }
 
 void drawGem(QPainter& p, bool shaded)
@@ -69,32 +88,6 @@ void drawLogo(QPainter& p)
 
 const std::map<std::string, Drawing> drawings = {
     {"tessera", drawLogo},
-    {"sphere",
-     [](QPainter& p) {
-         circle(p, 0, 0, 9);
-         p.drawEllipse(QPointF(), 4, 9);
-         p.drawLine(-9, 0, 9, 0);
-     }},
-    {"field",
-     [](QPainter& p) {
-         circle(p, -4, 3.5, 6);
-         circle(p, 6, -4.5, 3.6);
-         circle(p, -3.5, -7.5, 1.8);
-         circle(p, 7.5, 6, 1.8);
-     }},
-    {"mesh",
-     [](QPainter& p) {
-         circle(p, 0, -7, 2.6);
-         p.drawPolyline(QPolygonF({{-8, -5}, {-4, -1}, {4, -1}, {8, 3}}));
-         p.drawPolyline(QPolygonF({{-5, 10}, {0, 3}, {5, 10}}));
-         p.drawLine(0, -4, 0, 3);
-     }},
-    {"planet",
-     [](QPainter& p) {
-         circle(p, 0, 0, 9);
-         fill(p, {{{-7, -5}, {-2, -8}, {1, -5}, {-2, -2}, {0, 2}, {-2, 7}, {-4, 1}}});
-         fill(p, {{{4, -2}, {8.5, -3}, {8, 4}, {5, 6}}});
-     }},
     {"wireframe", [](QPainter& p) { drawGem(p, false); }},
     {"flat", [](QPainter& p) { drawGem(p, true); }},
     {"smooth",
@@ -183,7 +176,7 @@ const std::map<std::string, Drawing> drawings = {
 
 class DrawnIcon final : public QIconEngine {
 public:
-    explicit DrawnIcon(Drawing drawing) : m_drawing(drawing) {}
+    explicit DrawnIcon(Drawing drawing) : m_drawing(std::move(drawing)) {}
 
     [[nodiscard]] QIconEngine* clone() const override { return new DrawnIcon(m_drawing); }
 
@@ -222,6 +215,11 @@ QIcon icon(const std::string& name)
 {
     const auto found = drawings.find(name);
     return found == drawings.end() ? QIcon() : QIcon(new DrawnIcon(found->second));
+}
+
+QIcon icon(const Glyph& glyph)
+{
+    return QIcon(new DrawnIcon([glyph](QPainter& p) { drawGlyph(p, glyph); }));
 }
 
 } // namespace tessera::ui

@@ -1,10 +1,15 @@
 #include "widgets/key_sheet.h"
 
+#include "document/qt_types.h"
+#include "scene/scene_type.h"
+
 #include <QAction>
 #include <QDialogButtonBox>
 #include <QGridLayout>
 #include <QLabel>
 #include <QShortcut>
+
+#include <map>
 
 namespace tessera::ui {
 namespace {
@@ -13,6 +18,20 @@ QString row(const QString& keys, const QString& meaning)
 {
     return QString("<tr><td align=right style='white-space:nowrap'><b>%1</b>&nbsp;&nbsp;</td><td>%2</td></tr>")
         .arg(keys.toHtmlEscaped(), meaning.toHtmlEscaped());
+}
+
+/// One for each thing that a gesture does, with the scenes in which it does that.
+QString rowsOfScenes(const QString& gesture, std::string SceneType::*help)
+{
+    std::map<std::string, QStringList> scenesByMeaning;
+    for (const SceneType& type : sceneTypes()) {
+        if (!(type.*help).empty())
+            scenesByMeaning[type.*help] << toQt(type.title);
+    }
+    QString rows;
+    for (const auto& [meaning, scenes] : scenesByMeaning)
+        rows += row(gesture, QString("%1 (%2)").arg(toQt(meaning), scenes.join(", ")));
+    return rows;
 }
 
 QString section(const QString& title, const QString& rows)
@@ -34,11 +53,11 @@ QDialog* makeKeySheet(QWidget* window)
             keys << key.toString(QKeySequence::NativeText);
         (action->data().isValid() ? sceneKeys : windowKeys) += row(keys.join(", "), action->statusTip());
     }
-    const QString mouse = row(QObject::tr("Drag"), QObject::tr("Orbit, or turn the planet")) +
+    const QString mouse = row(QObject::tr("Drag"), QObject::tr("Go round the scene")) +
                           row(QObject::tr("Middle or Shift+drag"), QObject::tr("Pan")) +
-                          row(QObject::tr("Right drag"), QObject::tr("Tilt and turn (Planet)")) +
+                          rowsOfScenes(QObject::tr("Right drag"), &SceneType::tiltHelp) +
                           row(QObject::tr("Wheel"), QObject::tr("Zoom")) +
-                          row(QObject::tr("Ctrl+click"), QObject::tr("Move the decal"));
+                          rowsOfScenes(QObject::tr("Ctrl+click"), &SceneType::pickHelp);
 
     auto* sheet = new QDialog(window);
     sheet->setObjectName("key-sheet");

@@ -2,6 +2,7 @@
 
 #include "document/failure.h"
 #include "document/qt_types.h"
+#include "scene/scene_type.h"
 #include "widgets/actions.h"
 #include "widgets/icons.h"
 #include "widgets/key_filter.h"
@@ -24,6 +25,26 @@ QStringList localFiles(const QMimeData* dragged)
             paths << url.toLocalFile();
     }
     return paths;
+}
+
+/// Null unless the camera is on one.
+const Setting* runningTour(const Settings& settings)
+{
+    for (const Setting& setting : settings.table()) {
+        if (setting.isTour && setting.isOn(settings))
+            return &setting;
+    }
+    return nullptr;
+}
+
+QString firstHint()
+{
+    QStringList otherScenes;
+    for (std::size_t number = 2; number <= sceneTypes().size(); ++number)
+        otherScenes << QString::number(number);
+    return QObject::tr("Q / A  detail      Z  X  V  C  shading      Ctrl+T  your own picture      Ctrl+%1  other "
+                       "scenes      H  all keys")
+        .arg(otherScenes.join(' '));
 }
 
 } // namespace
@@ -80,8 +101,7 @@ MainWindow::MainWindow(const JobContext& limits, const QString& preferencesFile)
         m_viewport->setFocus();
     });
 
-    m_viewport->overlay().setHint(tr("Q / A  detail      Z  X  V  C  shading      Ctrl+T  your own picture      "
-                                     "Ctrl+2 3 4  other scenes      H  all keys"));
+    m_viewport->overlay().setHint(firstHint());
     m_viewport->setFocus();
 }
 
@@ -106,10 +126,10 @@ bool MainWindow::tryEdit(const std::function<void(Settings&)>& change, int gestu
     }
 }
 
-void MainWindow::perform(Command command)
+void MainWindow::perform(const std::function<std::string(Settings&)>& change)
 {
     std::string message;
-    if (tryEdit([&](Settings& settings) { message = settings.perform(command); }))
+    if (tryEdit([&](Settings& settings) { message = change(settings); }))
         m_viewport->announce(message);
 }
 
@@ -120,9 +140,8 @@ void MainWindow::cancelJob()
         m_files.saving().cancel();
     else if (m_files.loading().progress())
         m_files.loading().cancel();
-    else if (const Setting* tour = m_document.settings().table().find("fly-down");
-             tour && tour->get(m_document.settings()) == Value(true))
-        perform(Command::FlyDown);
+    else if (const Setting* tour = runningTour(m_document.settings()))
+        tryEdit([&](Settings& settings) { settings.set(tour->name, false); });
     else
         cancelled = !m_viewport->isSettled() && !m_viewport->isStreaming() && m_document.cancelChange();
 

@@ -25,7 +25,7 @@ public:
     [[nodiscard]] Preferences& preferences() { return m_preferences; }
 
     void setDark(bool dark);
-    void perform(Command command);
+    void perform(const std::function<std::string(Settings&)>& change);
     void cancelJob();
 
 protected:

@@ -2,6 +2,7 @@
 
 #include "document/failure.h"
 #include "document/qt_types.h"
+#include "scene/scene_type.h"
 
 #include <QMessageBox>
 

@@ -9,6 +9,49 @@
 
 namespace tessera {
 
+enum class Support { None, Partial, Full };
+
+/// What a format can hold. The comments say what Partial means.
+struct FormatCapabilities {
+    Support normals = Support::None; ///< Those of faces.
+    Support tangents = Support::None;
+    Support texCoords = Support::None;       ///< The first set.
+    Support colors = Support::None;          ///< The first set.
+    Support otherAttributes = Support::None; ///< Single numbers whose names start with an underscore.
+    Support materials = Support::None;       ///< Their names.
+    Support separateShapes = Support::None;
+    Support hierarchy = Support::None; ///< That of the bones.
+    Support skins = Support::None;
+    Support clips = Support::None; ///< Sampled at a frame rate.
+    Support morphTargets = Support::None;
+};
+
+struct FileFormat {
+    /// In lower case: ".glb".
+    std::string_view extension;
+    /// "glTF". Formats that store the same things in different ways share it.
+    std::string_view name;
+    /// For a file dialog: "Binary glTF".
+    std::string_view title;
+    FormatCapabilities holds;
+    /// Whether animations are files of their own in this format, for ReadOptions::animations.
+    bool hasAnimationFiles = false;
+};
+
+enum class FileAccess { Read, Write };
+
+/// Those that readModel() or writeModel() takes. Later releases may add more.
+[[nodiscard]] std::vector<const FileFormat*> fileFormats(FileAccess access);
+
+/// By the extension, in any letter case; null if it is no model's. Tessera knows some that it cannot read or write.
+[[nodiscard]] const FileFormat* findFormat(const std::filesystem::path& path);
+
+/// The same, but it throws as readModel() or writeModel() would if they do not take that extension.
+const FileFormat& requireFormat(const std::filesystem::path& path, FileAccess access);
+
+/// Throws LimitError if the path's format cannot hold that many bytes, which is worth knowing before they are made.
+void requireRoomFor(double bytes, const std::filesystem::path& path);
+
 struct ReadOptions {
     /// SMD animations for an SMD reference, whose bones they match by name. Each becomes a clip named as its file.
     std::vector<std::filesystem::path> animations;
@@ -24,7 +67,7 @@ struct ReadResult {
     std::vector<std::string> missingTextures;
 };
 
-/// Reads .glb, .gltf, .obj, .ply, .stl or .smd, by the extension in any letter case, and the local files that it names.
+/// Reads a file in the format that its extension names, and the local files that it refers to.
 /// Throws FileError with the file, the place and the cause, LimitError, or OptionError.
 [[nodiscard]] ReadResult readModel(const std::filesystem::path& path, const ReadOptions& options = {},
                                    const JobControl& job = {});
@@ -47,9 +90,9 @@ struct WriteReport {
     std::vector<std::string> warnings;
 };
 
-/// Writes any of the same formats, with the files that go beside it. Every influence is written as it is.
+/// Writes the format that the extension names, with the files that go beside it. Every influence is written as it is.
 /// Earlier files are replaced only once all the new ones are whole.
-/// Throws OptionError for another extension, FileError, or LimitError.
+/// Throws OptionError for another extension or a model that is not valid, FileError, or LimitError.
 WriteReport writeModel(const Model& model, const std::filesystem::path& path, const WriteOptions& options = {},
                        const JobControl& job = {});
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <tessera/buffer.h>
+#include <tessera/error.h>
 
 #include <glm/vec3.hpp>
 
@@ -62,5 +63,16 @@ struct Mesh {
 
     bool operator==(const Mesh&) const = default;
 };
+
+/// Throws OptionError, naming the fault, unless the arrays have matching sizes, the indices are in range and the
+/// positions are finite. Every function that takes a Mesh checks it in this way.
+void validate(const Mesh& mesh);
+
+/// A mesh of these triangles, with only the vertices that they use, in the order that those had.
+[[nodiscard]] Mesh extractTriangles(const Mesh& mesh, std::span<const glm::uvec3> triangles);
+
+/// Puts influences that are in any order and at any scale into the form that Mesh describes.
+/// A vertex with no weight above 0 follows bone 0.
+void normalizeInfluences(Mesh& mesh);
 
 } // namespace tessera

@@ -12,10 +12,15 @@ namespace tessera {
 
 // A Model follows glTF: +Y is up, and an index of −1 means none.
 
+/// Tells which entry of Model::source an item was read from, wherever it is moved and however it is changed, so that it
+/// keeps what only the file knows of it. A copy gets the same. It is 0 in an item that you make.
+using SourceId = std::uint64_t;
+
 /// An image file as it is stored.
 struct EncodedImage {
     std::string name;
     std::string bytes;
+    SourceId sourceId = 0;
 };
 
 enum class Wrap { Repeat, Clamp, Mirror };
@@ -32,17 +37,21 @@ struct Material {
     Wrap wrapU = Wrap::Repeat;
     Wrap wrapV = Wrap::Repeat;
     float roughness = 0.8F;
+    SourceId sourceId = 0;
 };
 
+/// Points and lines that a glTF holds are primitives with empty meshes.
 struct Primitive {
     Mesh mesh;
     int material = -1;
+    SourceId sourceId = 0;
 };
 
 /// What glTF calls a mesh: surfaces that are placed, skinned and morphed together.
 struct Shape {
     std::string name;
     std::vector<Primitive> primitives;
+    SourceId sourceId = 0;
 };
 
 struct Node {
@@ -56,11 +65,13 @@ struct Node {
     int shape = -1;
     int skin = -1;
     std::vector<float> morphWeights;
+    SourceId sourceId = 0;
 };
 
 struct Skin {
     std::vector<int> joints; ///< Nodes.
     std::vector<glm::dmat4> inverseBindMatrices;
+    SourceId sourceId = 0;
 };
 
 /// The keyframes of one property of one node, laid out as in glTF.
@@ -78,6 +89,7 @@ struct Channel {
 struct Clip {
     std::string name;
     std::vector<Channel> channels;
+    SourceId sourceId = 0;
 };
 
 class ModelSource;
@@ -90,9 +102,18 @@ struct Model {
     std::vector<Clip> clips;
     std::vector<Material> materials;
     std::vector<EncodedImage> images;
-    /// The file that this was read from. When it is written in the same format, everything but the meshes comes from
-    /// here, so that nothing is lost. Reset it after changing anything but the meshes' contents.
+    /// What the file that this was read from holds beyond a Model. A writer of the same format writes the model as it
+    /// is now, with all your changes, and adds the rest from here. Reset it to leave the rest out.
     std::shared_ptr<const ModelSource> source;
 };
+
+/// Throws OptionError, naming the fault, unless every mesh is valid, every index is in range, no node is its own
+/// ancestor, and skins and channels have as many values as they need.
+/// Every function that takes a Model checks it in this way, as far as it reads it.
+void validate(const Model& model);
+
+/// Gives normals to each mesh that has none: smooth, also across the borders between meshes, but for edges that fold by
+/// more than 80°. Vertices on those edges are copied.
+void addMissingNormals(Model& model);
 
 } // namespace tessera

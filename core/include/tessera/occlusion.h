@@ -23,4 +23,8 @@ struct OcclusionOptions {
 /// A shape that is placed several times gets the mean. Throws OptionError.
 void bakeOcclusion(Model& model, const OcclusionOptions& options = {}, const JobControl& job = {});
 
+/// What bakeOcclusion() multiplies by: for each primitive of each shape in turn, a value for each vertex.
+[[nodiscard]] std::vector<Buffer<float>> computeOcclusion(const Model& model, const OcclusionOptions& options = {},
+                                                          const JobControl& job = {});
+
 } // namespace tessera

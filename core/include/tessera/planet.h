@@ -70,4 +70,8 @@ struct PlanetMesh {
 [[nodiscard]] PlanetMesh makePlanet(const PlanetOptions& options, const PlanetViewpoint& viewpoint,
                                     const JobControl& job = {});
 
+/// How many triangles that has, without making them. It takes over half as long.
+[[nodiscard]] std::uint64_t planetTriangleCount(const PlanetOptions& options, const PlanetViewpoint& viewpoint,
+                                                const JobControl& job = {});
+
 } // namespace tessera

@@ -3,6 +3,8 @@
 #include <tessera/job.h>
 #include <tessera/mesh.h>
 
+#include <glm/glm.hpp>
+
 namespace tessera {
 
 /// The solid that is divided. At frequency n they give 8n², 20n², 4n², 12n² and 16n² − 8n triangles.
@@ -36,6 +38,12 @@ struct Decal {
     bool operator==(const Decal&) const = default;
 };
 
+/// For mapping a decal in a shader. The columns are the unit vectors of the picture's right, its top and its centre.
+[[nodiscard]] glm::dmat3 decalFrame(const Decal& decal);
+
+/// The arcs that the picture's width and height span, in radians.
+[[nodiscard]] glm::dvec2 decalSpan(const Decal& decal);
+
 struct SphereOptions {
     SphereBase base = SphereBase::Octahedron;
     SphereMethod method = SphereMethod::Recursive;
@@ -51,10 +59,17 @@ struct SphereOptions {
 };
 
 struct SphereQuality {
-    double maxError = 0;  ///< The largest distance between mesh and sphere, in the radius's unit.
-    double areaRatio = 1; ///< The largest triangle over the smallest.
-    double edgeRatio = 1; ///< The longest edge over the shortest.
+    double maxError = 0;     ///< The largest distance between mesh and sphere, in the radius's unit.
+    double areaRatio = 1;    ///< The largest triangle over the smallest.
+    double edgeRatio = 1;    ///< The longest edge over the shortest.
+    double smallestArea = 0; ///< Of a triangle.
 };
+
+/// Throws what makeSphere() would throw for these options, and costs nothing.
+void validate(const SphereOptions& options);
+
+/// Before a mapping adds any. It is in doubles, so that an absurd request does not overflow.
+[[nodiscard]] double sphereTriangleCount(SphereBase base, double frequency);
 
 /// Builds a closed triangle mesh that approximates a sphere, with exact normals.
 /// An equirectangular map on a cube or tetrahedron of odd frequency adds a vertex and two triangles at each pole.

@@ -25,14 +25,30 @@ struct SubdivideOptions {
     bool operator==(const SubdivideOptions&) const = default;
 };
 
+/// Throws OptionError if the options are out of range or contradict each other.
+void validate(const SubdivideOptions& options);
+
 /// Refines a mesh with all its attributes, morph targets and influences. Old vertices keep their numbers.
 /// Vertices of equal position and influences count as one, so seams stay closed. Any topology is allowed.
-/// Throws OptionError for a mesh whose arrays do not match, and LimitError before allocating.
+/// Throws OptionError for a mesh that is not valid, and LimitError before allocating.
 [[nodiscard]] Mesh subdivide(const Mesh& mesh, const SubdivideOptions& options, const JobControl& job = {});
 
 /// The same for every mesh of a model, keeping the borders between them closed too.
 /// `maxEdge` is measured as the nodes scale the meshes.
 [[nodiscard]] Model subdivide(const Model& model, const SubdivideOptions& options, const JobControl& job = {});
+
+/// The size of what subdivide() would make. Exact for a level, and an estimate for a longest edge.
+/// The counts are doubles, so that an absurd request does not overflow them.
+struct Forecast {
+    double triangles = 0;
+    double vertices = 0;
+    /// Of the meshes in memory.
+    double bytes = 0;
+};
+
+/// Takes time in proportion to the input, whatever the output. For a longest edge, it stops counting soon after
+/// `options.maxTriangles`. Throws OptionError.
+[[nodiscard]] Forecast forecast(const Model& model, const SubdivideOptions& options);
 
 struct InfluenceReport {
     /// The most influences that any vertex is left with.

@@ -1,7 +1,10 @@
 #include "base/files.h"
 
+#include "base/text.h"
+
 #include <tessera/error.h>
 
+#include <cassert>
 #include <cerrno>
 #include <fstream>
 #include <random>
@@ -27,14 +30,6 @@ std::string readFile(const fs::path& path)
     if (!std::ifstream(path, std::ios::binary).read(bytes.data(), std::streamsize(size)))
         throw unreadable({errno, std::generic_category()});
     return bytes;
-}
-
-std::string lowerCase(std::string_view text)
-{
-    std::string lower(text);
-    for (char& c : lower)
-        c = c >= 'A' && c <= 'Z' ? char(c - 'A' + 'a') : c;
-    return lower;
 }
 
 std::string lowerExtension(const fs::path& path)
@@ -69,6 +64,7 @@ AtomicFile::~AtomicFile()
 
 void AtomicFile::write(const void* bytes, std::size_t count)
 {
+    assert(m_file || count == 0);
     if (count > 0 && std::fwrite(bytes, 1, count, m_file) != count)
         fail(errno);
 }

@@ -1,18 +1,12 @@
 #include "base/limits.h"
 
+#include "base/text.h"
+
 #include <tessera/error.h>
 
-namespace tessera {
+#include <algorithm>
 
-std::string groupDigits(double count)
-{
-    if (!(count < 1e18))
-        return "over 10^18";
-    std::string text = std::to_string(std::uint64_t(count));
-    for (std::size_t end = text.size(); end > 3; end -= 3)
-        text.insert(end - 3, ",");
-    return text;
-}
+namespace tessera {
 
 void requireTriangles(double triangles, std::uint64_t maxTriangles, const std::string& subject)
 {
@@ -21,7 +15,7 @@ void requireTriangles(double triangles, std::uint64_t maxTriangles, const std::s
                          groupDigits(limit) + ". " + advice);
     };
     if (!(triangles <= double(maxTriangles)))
-        refuse(double(maxTriangles), "Ask for less, or raise --max-triangles.");
+        refuse(double(maxTriangles), "Ask for less, or raise the option maxTriangles.");
     if (triangles > addressableTriangles)
         refuse(addressableTriangles, "Indices have 32 bits; ask for less.");
 }
@@ -30,7 +24,7 @@ void requireTrianglesSoFar(double triangles, std::uint64_t maxTriangles, const s
 {
     if (const auto limit = double(std::min(maxTriangles, addressableTriangles)); !(triangles <= limit)) {
         throw LimitError(subject + " needs more triangles than the limit of " + groupDigits(limit) +
-                         ". Ask for less, or raise --max-triangles.");
+                         ". Ask for less, or raise the option maxTriangles.");
     }
 }
 

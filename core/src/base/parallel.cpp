@@ -6,6 +6,7 @@
 #include <tbb/task_arena.h>
 
 #include <algorithm>
+#include <cassert>
 #include <future>
 #include <mutex>
 
@@ -46,6 +47,7 @@ void runOnThreads(std::size_t pieces, int threads, const Run& run)
 void parallelFor(std::size_t count, std::size_t grain, const JobControl& job,
                  const std::function<void(std::size_t, std::size_t)>& body)
 {
+    assert(grain > 0);
     const std::size_t pieces = pieceCount(count, grain);
     std::mutex progressMutex;
     std::size_t done = 0;
@@ -69,6 +71,7 @@ void parallelFor(std::size_t count, std::size_t grain, const JobControl& job,
 
 JobControl subJob(const JobControl& job, double from, double to)
 {
+    assert(!(from > to));
     JobControl part = job;
     if (job.progress)
         part.progress = [whole = job.progress, from, to](double fraction) { whole(from + (to - from) * fraction); };

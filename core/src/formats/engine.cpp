@@ -1,8 +1,7 @@
 #include "formats/engine.h"
 
-#include "base/limits.h"
-#include "formats/smd/skeleton.h"
-#include "mesh/summary.h"
+#include "base/text.h"
+#include "model/counts.h"
 
 #include <fmt/format.h>
 
@@ -16,17 +15,14 @@ EngineLoad limitsOf(Engine engine)
 
 } // namespace
 
-std::optional<Engine> engineFor(const Model& model, FileFormat format, std::optional<Engine> asked)
+std::optional<Engine> engineFor(const Model& model, const FormatRow& row, std::optional<Engine> asked)
 {
-    if (asked || format != FileFormat::Smd)
-        return asked;
-    const auto* source = sourceAs<smd::SmdSource>(model);
-    return source && !source->hasLinkLists ? Engine::GoldSrc : Engine::Source;
+    return asked || !row.usualEngine ? asked : row.usualEngine(model);
 }
 
-std::size_t defaultInfluenceLimit(const Model& input, FileFormat format, std::optional<Engine> asked)
+std::size_t defaultInfluenceLimit(const Model& input, const FormatRow& row, std::optional<Engine> asked)
 {
-    if (const auto engine = engineFor(input, format, asked))
+    if (const auto engine = engineFor(input, row, asked))
         return limitsOf(*engine).influences;
     return std::max<std::size_t>(4, mostInfluences(input));
 }

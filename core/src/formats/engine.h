@@ -1,16 +1,15 @@
 #pragma once
 
-#include "formats/file_format.h"
-
-#include <tessera/formats.h>
+#include "formats/format_table.h"
 
 namespace tessera {
 
-/// The engine that a model written in this format is for: the one asked for, or for SMD the one that its input suits.
-std::optional<Engine> engineFor(const Model& model, FileFormat format, std::optional<Engine> asked);
+/// The engine that a model written in this format is for: the one asked for, or else, for an engine's format, the one
+/// that the model suits.
+std::optional<Engine> engineFor(const Model& model, const FormatRow& row, std::optional<Engine> asked);
 
 /// How many influences a vertex may keep unless the user says otherwise. `input` is the model before subdivision.
-std::size_t defaultInfluenceLimit(const Model& input, FileFormat format, std::optional<Engine> asked);
+std::size_t defaultInfluenceLimit(const Model& input, const FormatRow& row, std::optional<Engine> asked);
 
 struct EngineLoad {
     double triangles = 0;

@@ -27,24 +27,6 @@ struct Decoded {
 
 } // namespace
 
-ImageType imageTypeBySignature(std::string_view bytes)
-{
-    if (bytes.starts_with("RIFF") && bytes.size() > 16 && bytes.substr(8).starts_with("WEBPVP8"))
-        return {".webp", "image/webp"};
-    constexpr std::pair<std::string_view, ImageType> signatures[] = {{"\x89PNG", {".png", "image/png"}},
-                                                                     {"\xff\xd8", {".jpg", "image/jpeg"}},
-                                                                     {"\xabKTX 20\xbb", {".ktx2", "image/ktx2"}},
-                                                                     {"DDS |", {".dds", "image/vnd-ms.dds"}},
-                                                                     {"BM", {".bmp"}},
-                                                                     {"GIF8", {".gif"}},
-                                                                     {"8BPS", {".psd"}}};
-    for (const auto& [signature, type] : signatures) {
-        if (bytes.starts_with(signature))
-            return type;
-    }
-    return {".tga"};
-}
-
 std::optional<ImageType> identifyImage(std::string_view bytes)
 {
     const ImageType type = imageTypeBySignature(bytes);

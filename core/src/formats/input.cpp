@@ -2,6 +2,7 @@
 
 #include "base/files.h"
 #include "base/limits.h"
+#include "base/text.h"
 #include "formats/images.h"
 
 #include <tessera/error.h>

@@ -30,6 +30,8 @@ public:
     const ReadOptions& options;
     const JobControl& job;
     ReadResult result;
+    /// Set by a reader that keeps more of the file than a Model holds.
+    std::shared_ptr<ModelSource> source;
     /// Every other file that has been found.
     std::vector<std::filesystem::path> companions;
 
@@ -43,16 +45,5 @@ private:
 
 /// Part of a file, made safe and short enough to quote in a message.
 std::string excerpt(std::string_view text);
-
-// Each fills input.result.
-void readGltf(Input& input);
-void readObj(Input& input);
-void readPly(Input& input);
-void readSmd(Input& input);
-void readStl(Input& input);
-
-/// readModel() for a file whose bytes are at hand.
-ReadResult readModelBytes(const std::filesystem::path& path, std::string bytes, const ReadOptions& options,
-                          const JobControl& job);
 
 } // namespace tessera

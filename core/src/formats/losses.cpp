@@ -1,7 +1,8 @@
 #include "formats/losses.h"
 
+#include "base/text.h"
 #include "formats/source.h"
-#include "mesh/vertices.h"
+#include "model/counts.h"
 
 #include <algorithm>
 
@@ -28,45 +29,71 @@ std::string describeAttribute(const std::string& name)
     return fmt::format("{} ({})", meaning, name);
 }
 
+bool holdsAttribute(const FormatCapabilities& holds, const Attribute& attribute)
+{
+    const auto asFarAs = [](Support support, bool isBasic) {
+        return support == Support::Full || (support == Support::Partial && isBasic);
+    };
+    // Where faces carry the normals, losing those at vertices is in the nature of the format, and not worth a warning.
+    if (attribute.name == attribute::normal)
+        return holds.normals != Support::None;
+    if (attribute.name == attribute::tangent)
+        return holds.tangents != Support::None;
+    if (attribute.name.starts_with("TEXCOORD_"))
+        return asFarAs(holds.texCoords, attribute.name == attribute::texCoord);
+    if (attribute.name.starts_with("COLOR_"))
+        return asFarAs(holds.colors, attribute.name == attribute::color);
+    return asFarAs(holds.otherAttributes, isCustomNumber(attribute));
+}
+
 } // namespace
 
-void warnOfLosses(const Model& model, const Capacity& capacity, Output& output)
+bool isCustomNumber(const Attribute& attribute)
 {
+    const auto isPlain = [](unsigned char c) { return c > ' ' && c < 127; };
+    return attribute.name.size() > 1 && attribute.name[0] == '_' && attribute.components == 1 &&
+           std::ranges::all_of(attribute.name, isPlain);
+}
+
+void warnOfLosses(const Model& model, const FormatRow& row, Output& output)
+{
+    const bool keepsSource = model.source && model.source->format->format.name == row.format.name;
+    const FormatCapabilities holds = keepsSource ? row.holdsOfItsOwn.value_or(row.format.holds) : row.format.holds;
     const auto lose = [&](const std::string& what) {
-        output.warn(fmt::format("{} cannot hold {}.", capacity.format, what));
+        output.warn(fmt::format("{} cannot hold {}.", row.format.name, what));
     };
     std::size_t morphTargets = 0;
     for (const Shape& shape : model.shapes) {
         for (const Primitive& primitive : shape.primitives) {
             for (const Attribute& attribute : primitive.mesh.attributes) {
-                if (capacity.holdsAttribute && !capacity.holdsAttribute(attribute))
+                if (!holdsAttribute(holds, attribute))
                     lose(describeAttribute(attribute.name));
             }
         }
         morphTargets += morphTargetCount(shape);
     }
-    if (morphTargets > 0 && !capacity.morphTargets)
+    if (morphTargets > 0 && holds.morphTargets == Support::None)
         lose(fmt::format("morph targets ({}) or their animation", morphTargets));
-    if (!model.skins.empty() && !capacity.rig)
+    if (!model.skins.empty() && holds.skins == Support::None)
         lose("bones or skin weights; the mesh is written in its rest pose");
-    if (!model.clips.empty() && !capacity.rig)
+    if (!model.clips.empty() && holds.clips == Support::None)
         lose(fmt::format("animations ({})", listNames(namesOf(model.clips))));
-    if (model.skins.empty() && model.nodes.size() > 1 && !capacity.hierarchy)
+    if (model.skins.empty() && model.nodes.size() > 1 && holds.hierarchy != Support::Full)
         lose("the node hierarchy; each mesh is written where its nodes place it");
-    if (model.shapes.size() > 1 && !capacity.shapeNames)
+    if (model.shapes.size() > 1 && holds.separateShapes == Support::None)
         lose(fmt::format("separate meshes ({}); they are written as one", listNames(namesOf(model.shapes))));
 
     const auto hasColor = [](const Material& material) { return material.color != glm::vec4(1); };
-    if (!model.materials.empty() && !capacity.materialNames)
+    if (!model.materials.empty() && holds.materials == Support::None)
         lose(fmt::format("materials ({})", listNames(namesOf(model.materials))));
-    else if (!capacity.materialLooks && std::ranges::any_of(model.materials, hasColor))
+    else if (holds.materials != Support::Full && std::ranges::any_of(model.materials, hasColor))
         lose("the colours of materials");
-    if (!model.images.empty() && !capacity.materialLooks)
+    if (!model.images.empty() && holds.materials != Support::Full)
         lose(fmt::format("textures ({})", listNames(namesOf(model.images))));
 
-    if (model.source && !capacity.keepsSource) {
+    if (model.source && !keepsSource) {
         for (const std::string& what : model.source->beyondModel)
-            output.warn(fmt::format("converting to {} leaves out {}.", capacity.format, what));
+            output.warn(fmt::format("converting to {} leaves out {}.", row.format.name, what));
     }
 }
 

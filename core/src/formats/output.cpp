@@ -1,6 +1,7 @@
 #include "formats/output.h"
 
 #include "base/parallel.h"
+#include "base/text.h"
 
 #include <algorithm>
 #include <charconv>
@@ -104,22 +105,6 @@ WriteReport Output::commit()
     for (auto stream = m_streams.rbegin(); stream != m_streams.rend(); ++stream)
         stream->flushed().commit();
     return m_report;
-}
-
-std::string singleLine(std::string_view name)
-{
-    std::string line(name);
-    std::ranges::replace_if(
-        line, [](unsigned char c) { return c < ' ' || c == 127; }, ' ');
-    line.erase(line.find_last_not_of(' ') + 1);
-    return line.erase(0, line.find_first_not_of(' '));
-}
-
-std::string listNames(const std::vector<std::string>& names)
-{
-    constexpr std::size_t most = 6;
-    const std::string shown = fmt::format("{}", fmt::join(std::span(names).first(std::min(names.size(), most)), ", "));
-    return names.size() > most ? fmt::format("{} and {} more", shown, names.size() - most) : shown;
 }
 
 } // namespace tessera

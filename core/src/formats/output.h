@@ -89,10 +89,4 @@ private:
     std::uint64_t m_nextReport = 0;
 };
 
-/// A name as one line of a text format: control characters become spaces, and both ends are trimmed.
-std::string singleLine(std::string_view name);
-
-/// "a, b and 3 more".
-std::string listNames(const std::vector<std::string>& names);
-
 } // namespace tessera

@@ -6,11 +6,25 @@
 
 namespace tessera {
 
+struct FormatRow;
+
 /// What a reader keeps of a file so that the writer of the same format loses nothing.
 class ModelSource {
 public:
     virtual ~ModelSource() = default;
 
+    /// Gives each item of a model that has just been read its SourceId, and fills `original`.
+    void remember(Model& model);
+
+    /// Makes the model's clips play at another rate, if the file has frames and no times.
+    virtual void setFrameRate(Model& /*model*/, double /*fps*/) const {}
+
+    const FormatRow* format = nullptr;
+    /// The model as it was read, by which a writer tells what has been changed. Its images have no bytes. Its meshes
+    /// have no vertices, but do have their influencesPerVertex and as many morph targets.
+    Model original;
+    /// Of the bytes of each of its images.
+    std::vector<std::size_t> imageHashes;
     /// What the file holds beyond a Model, which any other format therefore loses.
     std::vector<std::string> beyondModel;
     /// The file itself, and then those that were read with it.
@@ -22,5 +36,8 @@ const Source* sourceAs(const Model& model)
 {
     return dynamic_cast<const Source*>(model.source.get());
 }
+
+/// Throws OptionError unless it is in range.
+void requireFrameRate(double fps);
 
 } // namespace tessera

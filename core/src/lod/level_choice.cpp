@@ -1,4 +1,6 @@
-#include "lod/level_choice.h"
+#include <tessera/lod.h>
+
+#include <tessera/error.h>
 
 #include <algorithm>
 
@@ -6,6 +8,8 @@ namespace tessera {
 
 LevelChoice chooseLevel(std::span<const double> errors, double allowed, int previous)
 {
+    if (errors.empty())
+        throw OptionError("There are no levels to choose from.");
     const int last = int(errors.size()) - 1;
     int level = 0;
     while (level < last && errors[level] > allowed)

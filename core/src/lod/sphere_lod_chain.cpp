@@ -1,16 +1,20 @@
-#include "lod/sphere_lod_chain.h"
+#include <tessera/lod.h>
 
 #include "base/parallel.h"
 #include "sphere/construction.h"
+
+#include <tessera/error.h>
 
 namespace tessera {
 
 SphereLodChain makeSphereLodChain(SphereOptions options, int topLevel, const JobControl& job)
 {
+    if (topLevel < 0 || topLevel > 30)
+        throw OptionError("The top level must be from 0 to 30.");
     options.radius = 1;
     options.mapping = SphereMapping::None;
     options.frequency = 1 << topLevel;
-    checkSphereOptions(options);
+    validate(options);
 
     SphereLodChain chain;
     double coarseScale = 1;

@@ -1,6 +1,7 @@
 #include "mesh/edges.h"
 
 #include <algorithm>
+#include <cassert>
 
 namespace tessera {
 
@@ -21,6 +22,7 @@ Groups findEdges(std::span<const glm::uvec3> triangles)
 
 Buffer<EdgeUse> findEdgeUses(std::span<const glm::uvec3> triangles, const Groups& edges)
 {
+    assert(edges.groupOf.size() == 3 * triangles.size());
     Buffer<EdgeUse> uses(edges.first.size(), {});
     for (std::uint32_t face = 0; face < triangles.size(); ++face) {
         for (std::uint32_t side = 3 * face; side < 3 * face + 3 && !isCollapsed(triangles[face]); ++side) {

@@ -3,6 +3,7 @@
 #include "mesh/grouping.h"
 
 #include <array>
+#include <cassert>
 
 namespace tessera {
 
@@ -10,6 +11,7 @@ namespace tessera {
 
 inline std::uint32_t startOf(std::span<const glm::uvec3> triangles, std::size_t side)
 {
+    assert(side < 3 * triangles.size());
     return triangles[side / 3][int(side % 3)];
 }
 

@@ -5,6 +5,7 @@
 #include <glm/vec3.hpp>
 
 #include <bit>
+#include <cassert>
 #include <cstdint>
 
 namespace tessera {
@@ -38,6 +39,7 @@ template <class Hash, class Equal>
 Groups groupEqual(std::size_t count, const Hash& hash, const Equal& equal)
 {
     constexpr std::uint32_t empty = UINT32_MAX;
+    assert(count < empty);
     Buffer<std::uint32_t> table(std::bit_ceil(count + count / 2 + 1), empty);
     Groups groups{.groupOf = Buffer<std::uint32_t>(count)};
     for (std::uint32_t item = 0; item < count; ++item) {

@@ -1,10 +1,10 @@
 #include "mesh/normals.h"
 
-#include "mesh/attribute_view.h"
-#include "mesh/mesh_groups.h"
+#include "base/attribute_view.h"
 #include "mesh/vertices.h"
 
 #include <algorithm>
+#include <cassert>
 #include <numeric>
 
 namespace tessera {
@@ -73,8 +73,9 @@ Buffer<glm::vec3> guessCornerNormals(const WeldedSurface& surface)
     return normals;
 }
 
-static Mesh withCornerNormals(const Mesh& mesh, std::span<const glm::vec3> normals)
+Mesh withCornerNormals(const Mesh& mesh, std::span<const glm::vec3> normals)
 {
+    assert(normals.size() == 3 * mesh.triangles.size());
     const auto vertexOf = [&](std::size_t side) { return startOf(mesh.triangles, side); };
     const Groups copies = groupEqual(
         normals.size(), [&](std::size_t side) { return mixHash(hashOf(normals[side]), vertexOf(side)); },
@@ -94,28 +95,6 @@ static Mesh withCornerNormals(const Mesh& mesh, std::span<const glm::vec3> norma
 Mesh withGuessedNormals(const Mesh& mesh)
 {
     return withCornerNormals(mesh, guessCornerNormals(WeldedSurface(std::array{&mesh})));
-}
-
-bool lacksNormals(const Model& model)
-{
-    return std::ranges::any_of(model.shapes, [](const Shape& shape) {
-        return std::ranges::any_of(shape.primitives, [](const Primitive& primitive) {
-            return !primitive.mesh.triangles.empty() && !primitive.mesh.find(attribute::normal);
-        });
-    });
-}
-
-void addGuessedNormals(Model& model)
-{
-    for (const MeshGroup& group : findMeshGroups(model)) {
-        const WeldedSurface surface(group.meshes);
-        const Buffer<glm::vec3> normals = guessCornerNormals(surface);
-        for (std::size_t member = 0; member < group.members.size(); ++member) {
-            Mesh& mesh = model.shapes[group.members[member].shape].primitives[group.members[member].primitive].mesh;
-            if (!mesh.find(attribute::normal))
-                mesh = withCornerNormals(mesh, {&normals[3 * surface.firstFace[member]], 3 * mesh.triangles.size()});
-        }
-    }
 }
 
 void repairDirections(Mesh& mesh)

@@ -2,8 +2,6 @@
 
 #include "mesh/weld.h"
 
-#include <tessera/model.h>
-
 #include <glm/glm.hpp>
 
 namespace tessera {
@@ -18,13 +16,11 @@ inline glm::dvec3 areaNormal(std::span<const glm::vec3> positions, const glm::uv
 /// A normal for the start of each side, from the shape alone: smooth, but for edges that fold by more than 80°.
 Buffer<glm::vec3> guessCornerNormals(const WeldedSurface& surface);
 
-/// The mesh with those normals, and with vertices copied where they differ.
+/// The mesh with a normal for the start of each side, and with vertices copied where those differ.
+Mesh withCornerNormals(const Mesh& mesh, std::span<const glm::vec3> normals);
+
+/// The same with guessed ones.
 Mesh withGuessedNormals(const Mesh& mesh);
-
-bool lacksNormals(const Model& model);
-
-/// The same for each mesh that has no normals, smooth across the borders between meshes too.
-void addGuessedNormals(Model& model);
 
 /// Gives normals and tangents length 1, and makes up those that have no direction. Good ones keep their bits.
 void repairDirections(Mesh& mesh);

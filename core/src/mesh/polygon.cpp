@@ -3,12 +3,14 @@
 #include "mesh/normals.h"
 
 #include <algorithm>
+#include <cassert>
 
 namespace tessera {
 
 void triangulate(std::span<const std::uint32_t> corners, std::span<const glm::vec3> positions,
                  Buffer<glm::uvec3>& triangles)
 {
+    assert(corners.size() >= 3);
     if (corners.size() == 3) {
         triangles.push_back({corners[0], corners[1], corners[2]});
         return;

@@ -1,11 +1,16 @@
 #pragma once
 
-#include <tessera/model.h>
+#include <tessera/mesh.h>
+
+#include <glm/glm.hpp>
+
+#include <cassert>
 
 namespace tessera {
 
 inline std::span<const Influence> influencesOf(const Mesh& mesh, std::size_t vertex)
 {
+    assert(vertex < mesh.positions.size());
     const Influence* first = mesh.influences.data() + vertex * mesh.influencesPerVertex;
     std::size_t count = mesh.influencesPerVertex;
     while (count > 0 && first[count - 1].weight == 0)
@@ -22,22 +27,5 @@ inline glm::vec3 unitOr(const glm::vec3& vector, const glm::vec3& fallback)
 
 /// A mesh without triangles that has these vertices of another, in this order.
 Mesh gatherVertices(const Mesh& mesh, std::span<const std::uint32_t> vertices);
-
-/// A mesh of these triangles, with only the vertices that they use.
-Mesh extractTriangles(const Mesh& mesh, std::span<const glm::uvec3> triangles);
-
-/// Throws OptionError unless the arrays have matching sizes, the indices are in range and the positions can be added
-/// up.
-void checkMesh(const Mesh& mesh);
-
-std::size_t morphTargetCount(const Shape& shape);
-
-struct MeshCounts {
-    std::uint64_t triangles = 0;
-    std::uint64_t vertices = 0;
-};
-
-/// Each shape counts once, however often it is placed.
-MeshCounts countMeshes(const Model& model);
 
 } // namespace tessera

@@ -1,6 +1,6 @@
 #include "mesh/weld.h"
 
-#include "mesh/attribute_view.h"
+#include "base/attribute_view.h"
 #include "mesh/vertices.h"
 
 #include <algorithm>

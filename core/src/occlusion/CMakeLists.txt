@@ -9,6 +9,6 @@ target_link_libraries(tessera_embree INTERFACE embree)
 
 add_library(tessera_occlusion STATIC occlusion.cpp ray_scene.cpp sample_points.cpp)
 add_library(Tessera::occlusion ALIAS tessera_occlusion)
-target_include_directories(tessera_occlusion PRIVATE ..)
+target_include_directories(tessera_occlusion PRIVATE .. ../../internal)
 
 target_link_libraries(tessera_occlusion PUBLIC tessera_core PRIVATE embree $<BUILD_INTERFACE:tessera_embree>)

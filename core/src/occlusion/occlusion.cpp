@@ -1,13 +1,18 @@
+#include "base/attribute_view.h"
 #include "base/parallel.h"
-#include "mesh/attribute_view.h"
-#include "occlusion/open_fractions.h"
+#include "model/animation.h"
+#include "model/deformation.h"
+#include "model/hierarchy.h"
+#include "model/validation.h"
 #include "occlusion/ray_scene.h"
 #include "occlusion/sample_points.h"
-#include "skin/pose.h"
 
 #include <tessera/error.h>
+#include <tessera/occlusion.h>
+#include <tessera/pose.h>
 
 #include <algorithm>
+#include <cassert>
 #include <cfloat>
 #include <numbers>
 
@@ -78,6 +83,7 @@ glm::mat3 basisAround(const glm::vec3& z)
 void tracePoints(const RayScene& scene, const SamplePoints& points, std::span<const std::uint32_t> batch,
                  std::span<const glm::vec3> directions, float reach, std::span<float> open)
 {
+    assert(batch.size() <= lanes);
     RayScene::Packet packet{};
     // By component and then by lane, so that the compiler turns all sixteen directions at once.
     float bases[3][3][lanes] = {};
@@ -124,14 +130,17 @@ void checkOptions(const Model& model, const OcclusionOptions& options)
 {
     if (options.rays < 1 || (options.distance && !(*options.distance > 0)))
         throw OptionError("Occlusion needs at least one ray, and a distance above 0.");
+    if (std::isnan(options.seconds))
+        throw OptionError("The time to bake occlusion at is not a number.");
     if (options.clip < -1 || options.clip >= int(model.clips.size()))
         throw OptionError("The model has no such clip to bake occlusion in.");
 }
 
 } // namespace
 
-std::vector<Buffer<float>> openFractions(const Model& model, const OcclusionOptions& options, const JobControl& job)
+std::vector<Buffer<float>> computeOcclusion(const Model& model, const OcclusionOptions& options, const JobControl& job)
 {
+    validate(model, Validation::Geometry);
     checkOptions(model, options);
     std::vector<Buffer<float>> fractions;
     std::vector<std::size_t> firstOfShape;
@@ -142,7 +151,8 @@ std::vector<Buffer<float>> openFractions(const Model& model, const OcclusionOpti
     }
     TriangleSoup soup;
     const double scale = fillSoup(
-        model, options.clip < 0 ? bindPose(model) : poseAt(model, &model.clips[options.clip], options.seconds), soup);
+        model, options.clip < 0 ? bindPose(model) : samplePose(model, &model.clips[options.clip], options.seconds),
+        soup);
     if (soup.triangles.empty())
         return fractions;
     checkpoint(job, 0);
@@ -173,7 +183,7 @@ std::vector<Buffer<float>> openFractions(const Model& model, const OcclusionOpti
 
 void bakeOcclusion(Model& model, const OcclusionOptions& options, const JobControl& job)
 {
-    const std::vector<Buffer<float>> fractions = openFractions(model, options, job);
+    const std::vector<Buffer<float>> fractions = computeOcclusion(model, options, job);
     auto open = fractions.begin();
     for (Shape& shape : model.shapes) {
         for (Primitive& primitive : shape.primitives) {

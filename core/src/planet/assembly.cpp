@@ -1,9 +1,9 @@
 #include "planet/assembly.h"
 
+#include "base/attribute_view.h"
 #include "base/limits.h"
 #include "base/parallel.h"
 #include "base/srgb.h"
-#include "mesh/attribute_view.h"
 #include "mesh/grouping.h"
 #include "planet/palette.h"
 #include "planet/quadtree.h"
@@ -76,7 +76,7 @@ glm::vec3 linearColor(const Terrain& terrain, const Paint& point)
         return table;
     }();
     const bool water = point.dryness < 0 && !terrain.options.colorMap.pixels;
-    const glm::ivec3 bytes = (water ? glm::mix(shallowWater, deepWater, point.depth) : point.land) * 255.0F + 0.5F;
+    const glm::ivec3 bytes = (water ? waterColor(point.depth) : point.land) * 255.0F + 0.5F;
     return {linear[bytes.r], linear[bytes.g], linear[bytes.b]};
 }
 
@@ -98,13 +98,8 @@ std::vector<StitchedTile> uniformTiles(const PlanetOptions& options, int resolut
 std::vector<StitchedTile> tilesAround(const std::shared_ptr<const Terrain>& terrain, const PlanetViewpoint& viewpoint,
                                       const JobControl& job)
 {
-    if (!(std::abs(viewpoint.latitude) <= 90 && std::isfinite(viewpoint.longitude) && viewpoint.altitude >= 0 &&
-          viewpoint.altitude <= 1e15 && viewpoint.fov > 0 && viewpoint.fov < 180 && viewpoint.pixels > 0 &&
-          viewpoint.pixelError > 0))
-        throw OptionError("A viewpoint needs a latitude within 90, an altitude of 0 or more, a field of view below "
-                          "180, and pixels and an error above 0.");
     const PlanetCamera camera = cameraAt(*terrain, viewpoint);
-    const Quadtree::Options measuring{.byteCap = SIZE_MAX / 2, .textureDensity = 0};
+    const PlanetStreamOptions measuring{.maxBytes = SIZE_MAX / 2, .textureDensity = 0};
     // Triangles grow nearly as the square of the sharpness, so a blunter view shows at once what is far too much.
     if (const double sharper = camera.pixelsPerRadian / camera.pixelError / 600; sharper > 2) {
         Quadtree probe(terrain, measuring);

@@ -1,13 +1,25 @@
 #include "planet/camera.h"
 
-#include "planet/globe.h"
+#include "base/globe.h"
+
+#include <tessera/error.h>
 
 #include <algorithm>
 
 namespace tessera::planet {
+namespace {
 
-bool PlanetCamera::sees(const TerrainPatch& patch, const Terrain& terrain, bool margin) const
+double distanceTo(const OrientedBox& box, const glm::dvec3& point)
 {
+    return glm::length(glm::max(glm::abs((point - box.centre) * box.axes) - box.halfSize, 0.0));
+}
+
+} // namespace
+
+bool sees(const PlanetCamera& camera, const TerrainPatch& patch, const Terrain& terrain, bool margin)
+{
+    const glm::dvec3& eye = camera.eye;
+    const auto& frustum = camera.frustum;
     if (!frustum)
         return true;
     const double slack = margin ? patch.error : 0;
@@ -15,7 +27,7 @@ bool PlanetCamera::sees(const TerrainPatch& patch, const Terrain& terrain, bool 
     const double core = 0.999 * terrain.radiusOf(-1);
     const auto toHorizon = [&](double radius) { return std::sqrt(std::max(radius * radius - core * core, 0.0)); };
     const OrientedBox& box = patch.bounds;
-    if (box.distanceTo(eye) - slack > toHorizon(glm::length(eye)) + toHorizon(patch.highest + slack))
+    if (distanceTo(box, eye) - slack > toHorizon(glm::length(eye)) + toHorizon(patch.highest + slack))
         return false;
     for (int side = 0; side < 4; ++side) {
         glm::dvec3 outward(0, 0, frustum->halfExtent[side / 2] * (margin ? 1.15 : 1));
@@ -27,22 +39,27 @@ bool PlanetCamera::sees(const TerrainPatch& patch, const Terrain& terrain, bool 
     return true;
 }
 
-double PlanetCamera::need(const TerrainPatch& patch, const Terrain& terrain) const
+double errorRatio(const PlanetCamera& camera, const TerrainPatch& patch, const Terrain& terrain)
 {
     // What is out of sight keeps some detail, for when the camera turns.
     constexpr double unseenShare = 0.15;
     const double pixelsPerMetre =
-        pixelsPerRadian / std::max(patch.bounds.distanceTo(eye) - patch.error, lowestAltitude(terrain));
-    return std::max(patch.error / pixelError, patch.cellSize / cellPixels) * pixelsPerMetre *
-           (sees(patch, terrain, true) ? 1 : unseenShare);
+        camera.pixelsPerRadian / std::max(distanceTo(patch.bounds, camera.eye) - patch.error, lowestAltitude(terrain));
+    return std::max(patch.error / camera.pixelError, patch.cellSize / camera.cellPixels) * pixelsPerMetre *
+           (sees(camera, patch, terrain, true) ? 1 : unseenShare);
 }
 
 PlanetCamera cameraAt(const Terrain& terrain, const PlanetViewpoint& viewpoint)
 {
+    if (!(std::abs(viewpoint.latitude) <= 90 && std::isfinite(viewpoint.longitude) && viewpoint.altitude >= 0 &&
+          viewpoint.altitude <= 1e15 && viewpoint.fov > 0 && viewpoint.fov < 180 && viewpoint.pixels > 0 &&
+          viewpoint.pixelError > 0))
+        throw OptionError("A viewpoint needs a latitude within 90, an altitude of 0 or more, a field of view below "
+                          "180, and pixels and an error above 0.");
     const glm::dvec3 up = directionOf({viewpoint.latitude, viewpoint.longitude});
     return {up * (terrain.radiusAt(up) + std::max(viewpoint.altitude, lowestAltitude(terrain))),
             viewpoint.pixels / 2.0 / std::tan(glm::radians(viewpoint.fov) / 2), viewpoint.pixelError,
-            cellPixelsPerError * viewpoint.pixelError};
+            PlanetCamera().cellPixels * viewpoint.pixelError};
 }
 
 } // namespace tessera::planet

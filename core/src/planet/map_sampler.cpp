@@ -1,6 +1,6 @@
 #include "planet/map_sampler.h"
 
-#include "planet/globe.h"
+#include "base/globe.h"
 
 #include <algorithm>
 

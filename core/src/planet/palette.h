@@ -6,8 +6,13 @@ namespace tessera::planet {
 
 // Colours here are sRGB, from 0 to 1.
 
-inline constexpr glm::vec3 shallowWater(0.13F, 0.5F, 0.56F);
-inline constexpr glm::vec3 deepWater(0.03F, 0.14F, 0.33F);
+/// For a Paint::depth.
+inline glm::vec3 waterColor(float depth)
+{
+    constexpr glm::vec3 shallow(0.13F, 0.5F, 0.56F);
+    constexpr glm::vec3 deep(0.03F, 0.14F, 0.33F);
+    return glm::mix(shallow, deep, depth);
+}
 
 /// How one point looks.
 struct Paint {

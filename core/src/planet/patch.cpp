@@ -4,6 +4,7 @@
 #include "planet/tile_samples.h"
 
 #include <algorithm>
+#include <cassert>
 #include <cfloat>
 
 namespace tessera::planet {
@@ -95,15 +96,17 @@ void paintTexture(const Terrain& terrain, int density, TerrainPatch& patch)
     }
 }
 
-} // namespace
-
+/// The highest peak is fewer units from the centre than 16 bits can count.
 double vertexUnit(const PlanetOptions& options)
 {
     return std::exp2(std::ceil(std::log2(options.radius * (1 + options.relief) / 32000)));
 }
 
+} // namespace
+
 TerrainPatch makePatch(const Terrain& terrain, const TerrainTile& tile, int density)
 {
+    assert(density >= 0 && density <= densestTexture);
     const TileSamples corners(terrain, tile, {});
     const glm::ivec2 cells = tile.cells();
     Buffer<glm::dvec3> positions(patchSide * patchSide);
@@ -117,7 +120,8 @@ TerrainPatch makePatch(const Terrain& terrain, const TerrainTile& tile, int dens
         return patch;
 
     patch.vertices.resize(positions.size());
-    const double toUnits = 1 / vertexUnit(terrain.options);
+    patch.unit = vertexUnit(terrain.options);
+    const double toUnits = 1 / patch.unit;
     for (int vertex = 0; vertex < patchSide * patchSide; ++vertex) {
         const glm::dvec3 place = positions[vertex] * toUnits;
         const glm::i16vec3 whole = place;
@@ -130,43 +134,6 @@ TerrainPatch makePatch(const Terrain& terrain, const TerrainTile& tile, int dens
         density /= 2;
     paintTexture(terrain, density, patch);
     return patch;
-}
-
-glm::dvec3 PlacedPatch::position(int vertex) const
-{
-    const int x = vertex % patchSide;
-    const int y = vertex / patchSide;
-    const float own = x == 0            ? edgeMorph[0]
-                      : x == patchCells ? edgeMorph[1]
-                      : y == 0          ? edgeMorph[2]
-                      : y == patchCells ? edgeMorph[3]
-                                        : morph;
-    const PatchVertex& stored = patch->vertices[vertex];
-    return glm::dvec3(stored.whole) + glm::dvec3(stored.remainder) + glm::dvec3(stored.toCoarse * (1 - own));
-}
-
-double drawnRadius(std::span<const PlacedPatch> patches, const glm::dvec3& direction)
-{
-    double radius = 0;
-    for (const PlacedPatch& placed : patches) {
-        const OrientedBox& box = placed.patch->bounds;
-        if (glm::distance(box.centre, direction * glm::length(box.centre)) > 1.5 * glm::length(box.halfSize))
-            continue;
-        for (const glm::u16vec3& triangle : patchTriangles(placed.stitch)) {
-            const glm::dvec3 corner = placed.position(triangle.x);
-            const glm::dvec3 first = placed.position(triangle.y) - corner;
-            const glm::dvec3 second = placed.position(triangle.z) - corner;
-            const glm::dvec3 normal = glm::cross(first, second);
-            const double along = glm::dot(corner, normal) / glm::dot(direction, normal);
-            const glm::dvec3 hit = direction * along - corner;
-            const glm::dvec2 weights =
-                glm::dvec2(glm::dot(glm::cross(hit, second), normal), glm::dot(glm::cross(first, hit), normal)) /
-                glm::dot(normal, normal);
-            if (weights.x > -1e-4 && weights.y > -1e-4 && weights.x + weights.y < 1 + 1e-4)
-                radius = std::max(radius, along);
-        }
-    }
-    return radius;
 }
 
 } // namespace tessera::planet

@@ -1,6 +1,7 @@
 #include "planet/patch_cache.h"
 
 #include <algorithm>
+#include <cassert>
 
 namespace tessera::planet {
 
@@ -18,11 +19,16 @@ void PatchCache::beginRound()
             entry.ready = true;
             entry.bytes = 0;
             for (const auto& patch : entry.build->quad)
-                entry.bytes += patch->bytes();
+                entry.bytes += bytesOf(*patch);
         }
         m_bytes += entry.bytes;
         m_building += entry.ready ? 0 : 1;
     }
+}
+
+void PatchCache::dropPending()
+{
+    std::erase_if(m_entries, [](const auto& pair) { return !pair.second.ready; });
 }
 
 void PatchCache::keep(const TerrainTile& tile)
@@ -42,6 +48,7 @@ const PatchCache::Quad* PatchCache::find(const TerrainTile& tile) const
 
 bool PatchCache::request(const TerrainTile& tile, const Post& post)
 {
+    assert(!has(tile));
     Entry entry{std::make_shared<Build>(), m_round};
     while (m_bytes + entry.bytes > m_cap) {
         const auto oldest =
@@ -62,7 +69,7 @@ bool PatchCache::request(const TerrainTile& tile, const Post& post)
         try {
             for (int quadrant = 0; quadrant < 4; ++quadrant)
                 build->quad[quadrant] =
-                    std::make_shared<const TerrainPatch>(makePatch(*terrain, tile.child(quadrant), density));
+                    std::make_shared<const TerrainPatch>(makePatch(*terrain, childOf(tile, quadrant), density));
         } catch (...) {
             build->failure = std::current_exception();
         }

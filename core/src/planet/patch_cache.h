@@ -8,8 +8,7 @@
 
 namespace tessera::planet {
 
-/// Hands a task to another thread, or runs it later.
-using Post = std::function<void(std::function<void()>)>;
+using Post = PlanetStream::Post;
 
 /// Builds the four children of tiles, and keeps them while there is room. Nothing here waits.
 class PatchCache {
@@ -24,6 +23,9 @@ public:
     /// Takes in what has been built, and drops the builds that nobody asked after in the last round.
     /// Throws what a build threw.
     void beginRound();
+
+    /// Gives up the builds that have not been taken in, whose tasks may never be run.
+    void dropPending();
 
     /// Keeps a tile's children from being dropped in this round.
     void keep(const TerrainTile& tile);

@@ -1,6 +1,6 @@
+#include "base/globe.h"
 #include "base/parallel.h"
 #include "planet/assembly.h"
-#include "planet/globe.h"
 
 #include <tessera/planet.h>
 
@@ -26,10 +26,19 @@ PlanetMesh makePlanet(const PlanetOptions& options, const PlanetViewpoint& viewp
 {
     const auto terrain = std::make_shared<const planet::Terrain>(options);
     const auto tiles = planet::tilesAround(terrain, viewpoint, subJob(job, 0, 0.6));
-    const glm::dmat3 frame = planet::frameAt({viewpoint.latitude, viewpoint.longitude});
+    const glm::dmat3 frame = frameAt({viewpoint.latitude, viewpoint.longitude});
     PlanetMesh result{.origin = frame[1] * terrain->radiusAt(frame[1]), .rotation = glm::quat_cast(frame)};
     planet::assemble(*terrain, tiles, result, subJob(job, 0.6, 1));
     return result;
+}
+
+std::uint64_t planetTriangleCount(const PlanetOptions& options, const PlanetViewpoint& viewpoint, const JobControl& job)
+{
+    std::uint64_t triangles = 0;
+    for (const auto& [tile, stitch] :
+         planet::tilesAround(std::make_shared<const planet::Terrain>(options), viewpoint, job))
+        triangles += tile.triangleCount(stitch);
+    return triangles;
 }
 
 } // namespace tessera

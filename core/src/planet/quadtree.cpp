@@ -4,6 +4,7 @@
 #include "base/parallel.h"
 
 #include <algorithm>
+#include <cassert>
 #include <utility>
 
 namespace tessera::planet {
@@ -14,14 +15,16 @@ constexpr double hysteresis = 0.8;
 
 } // namespace
 
-Quadtree::Quadtree(std::shared_ptr<const Terrain> terrain, const Options& options)
-    : m_terrain(std::move(terrain)), m_cache(m_terrain, options.textureDensity, options.byteCap - 6 * largestPatchBytes)
+Quadtree::Quadtree(std::shared_ptr<const Terrain> terrain, const PlanetStreamOptions& options)
+    : m_terrain(std::move(terrain)),
+      m_cache(m_terrain, options.textureDensity, options.maxBytes - 6 * largestPatchBytes)
 {
+    assert(options.maxBytes > 6 * largestPatchBytes);
     for (int face = 0; face < 6; ++face) {
         m_roots[face].patch =
             std::make_shared<const TerrainPatch>(makePatch(*m_terrain, {face}, options.textureDensity));
         for (int edge = 0; edge < 4; ++edge)
-            m_roots[face].neighbours[edge] = &m_roots[TerrainTile{face}.neighbour(edge).face];
+            m_roots[face].neighbours[edge] = &m_roots[neighbourOf(TerrainTile{face}, edge).face];
     }
 }
 
@@ -34,7 +37,7 @@ std::vector<Quadtree::Node*> Quadtree::plan(const PlanetCamera& camera)
     for (std::size_t next = 0; next < nodes.size(); ++next) {
         Node& node = *nodes[next];
         const bool finest = m_terrain->options.radius / double(node.patch->tile.resolution) < m_terrain->finestDetail;
-        node.need = finest ? 0 : camera.need(*node.patch, *m_terrain) / m_relaxation;
+        node.need = finest ? 0 : errorRatio(camera, *node.patch, *m_terrain) / m_relaxation;
         node.wanted = false;
         for (int quadrant = 0; node.children && quadrant < 4; ++quadrant)
             nodes.push_back(&(*node.children)[quadrant]);
@@ -72,13 +75,14 @@ bool Quadtree::canUnmorph(const Node& node)
 
 void Quadtree::split(Node& node, const PatchCache::Quad& quad)
 {
+    assert(!node.children && canSplit(node));
     node.children = std::make_unique<std::array<Node, 4>>();
     node.morph = 0;
     for (int quadrant = 0; quadrant < 4; ++quadrant)
         (*node.children)[quadrant] = {quad[quadrant], &node};
     const auto link = [](Node& from, Node& to) {
         for (int edge = 0; edge < 4; ++edge) {
-            if (from.patch->tile.neighbour(edge) == to.patch->tile)
+            if (neighbourOf(from.patch->tile, edge) == to.patch->tile)
                 from.neighbours[edge] = &to;
         }
     };
@@ -94,7 +98,9 @@ void Quadtree::split(Node& node, const PatchCache::Quad& quad)
 
 void Quadtree::merge(Node& node)
 {
+    assert(node.children && node.morph == 0);
     for (Node& child : *node.children) {
+        assert(!child.children);
         for (Node* other : child.neighbours) {
             if (other)
                 std::ranges::replace(other->neighbours, &child, nullptr);
@@ -164,6 +170,7 @@ bool Quadtree::advance(const PlanetCamera& camera, float morphStep, std::size_t 
 
 void Quadtree::settle(const PlanetCamera& camera, const JobControl& job)
 {
+    m_cache.dropPending();
     std::vector<std::function<void()>> tasks;
     while (!advance(camera, 1, 256, [&](std::function<void()> task) { tasks.push_back(std::move(task)); })) {
         // The end is not known, so this only ever nears it.

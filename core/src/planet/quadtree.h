@@ -12,12 +12,8 @@ namespace tessera::planet {
 /// and the vertices that a morph starts from still.
 class Quadtree {
 public:
-    struct Options {
-        std::size_t byteCap = std::size_t{512} << 20;
-        int textureDensity = densestTexture;
-    };
-
-    Quadtree(std::shared_ptr<const Terrain> terrain, const Options& options);
+    /// With a texture density of 0, patches are only measured.
+    Quadtree(std::shared_ptr<const Terrain> terrain, const PlanetStreamOptions& options);
     Quadtree(const Quadtree&) = delete;
     Quadtree& operator=(const Quadtree&) = delete;
 
@@ -28,8 +24,8 @@ public:
         return advance(camera, morphStep, 24, post);
     }
 
-    /// Does it all now; no task of update() may still be waiting.
-    /// For a camera who sees everything, throws LimitError once the mesh passes the most triangles.
+    /// Does it all now.
+    /// For a camera that sees everything, throws LimitError once the mesh passes the most triangles.
     void settle(const PlanetCamera& camera, const JobControl& job);
 
     [[nodiscard]] std::vector<PlacedPatch> leaves() const;

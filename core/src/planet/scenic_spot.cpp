@@ -1,7 +1,7 @@
 #include "planet/scenic_spot.h"
 
+#include "base/globe.h"
 #include "base/parallel.h"
-#include "planet/globe.h"
 #include "planet/palette.h"
 
 #include <algorithm>

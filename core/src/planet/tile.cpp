@@ -1,7 +1,10 @@
 #include "planet/tile.h"
 
+#include <tessera/error.h>
+
 #include <algorithm>
 #include <bit>
+#include <cassert>
 #include <numbers>
 #include <vector>
 
@@ -14,6 +17,7 @@ constexpr double tangent(double x)
     return x * (945 - x * x * (105 - x * x)) / (945 - x * x * (420 - 15 * x * x));
 }
 
+/// Every 2×2 squares are a fan around their middle.
 std::vector<glm::u16vec3> makeTriangles(int stitch)
 {
     constexpr glm::ivec2 ring[] = {{-1, -1}, {0, -1}, {1, -1}, {1, 0}, {1, 1}, {0, 1}, {-1, 1}, {-1, 0}, {-1, -1}};
@@ -44,6 +48,29 @@ double equalAngle(double coordinate)
     return tangent(coordinate * eighthTurn) / tangent(eighthTurn);
 }
 
+TerrainTile neighbourOf(const TerrainTile& tile, int edge)
+{
+    assert(edge >= 0 && edge < 4 && tile.resolution % patchCells == 0);
+    const auto [face, resolution, x, y] = tile;
+    // Take the centre one tile further, and if that is off the face, fold it over the cube's edge.
+    const std::int64_t half = resolution / patchCells;
+    glm::i64vec2 step(0);
+    step[edge / 2] = edge % 2 == 0 ? -2 : 2;
+    glm::i64vec3 centre = onCube(face, 2 * x + 1 - half + step.x, 2 * y + 1 - half + step.y, half);
+    int axis = face / 2;
+    if (const int across = (axis + 1 + edge / 2) % 3; std::abs(centre[across]) > half) {
+        centre[axis] -= centre[axis] > 0 ? 1 : -1;
+        axis = across;
+    }
+    const std::int64_t sign = centre[axis] > 0 ? 1 : -1;
+    return {2 * axis + (sign < 0), resolution, (sign * centre[(axis + 1) % 3] + half) / 2,
+            (centre[(axis + 2) % 3] + half) / 2};
+}
+
+} // namespace tessera::planet
+
+namespace tessera {
+
 glm::ivec2 TerrainTile::cells() const
 {
     return {std::min<std::int64_t>(patchCells, resolution - x * patchCells),
@@ -60,32 +87,17 @@ int TerrainTile::level() const
     return int(std::bit_width(std::uint64_t(resolution - 1) / patchCells));
 }
 
-TerrainTile TerrainTile::neighbour(int edge) const
-{
-    // Take the centre one tile further, and if that is off the face, fold it over the cube's edge.
-    const std::int64_t half = resolution / patchCells;
-    glm::i64vec2 step(0);
-    step[edge / 2] = edge % 2 == 0 ? -2 : 2;
-    glm::i64vec3 centre = onCube(face, 2 * x + 1 - half + step.x, 2 * y + 1 - half + step.y, half);
-    int axis = face / 2;
-    if (const int across = (axis + 1 + edge / 2) % 3; std::abs(centre[across]) > half) {
-        centre[axis] -= centre[axis] > 0 ? 1 : -1;
-        axis = across;
-    }
-    const std::int64_t sign = centre[axis] > 0 ? 1 : -1;
-    return {2 * axis + (sign < 0), resolution, (sign * centre[(axis + 1) % 3] + half) / 2,
-            (centre[(axis + 2) % 3] + half) / 2};
-}
-
 std::span<const glm::u16vec3> patchTriangles(int stitch)
 {
     static const auto variants = [] {
         std::array<std::vector<glm::u16vec3>, 16> made;
         for (int variant = 0; variant < 16; ++variant)
-            made[variant] = makeTriangles(variant);
+            made[variant] = planet::makeTriangles(variant);
         return made;
     }();
+    if (stitch < 0 || stitch >= 16)
+        throw OptionError("A stitch must be from 0 to 15.");
     return variants[stitch];
 }
 
-} // namespace tessera::planet
+} // namespace tessera

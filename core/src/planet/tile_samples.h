@@ -3,6 +3,8 @@
 #include "planet/terrain.h"
 #include "planet/tile.h"
 
+#include <cassert>
+
 namespace tessera::planet {
 
 /// The terrain on an even grid over a tile.
@@ -35,7 +37,11 @@ public:
     const double spacing;
 
 private:
-    [[nodiscard]] int index(int x, int y) const { return (y + m_border) * m_size.x + x + m_border; }
+    [[nodiscard]] int index(int x, int y) const
+    {
+        assert(x + m_border >= 0 && x + m_border < m_size.x && y + m_border >= 0 && y + m_border < m_size.y);
+        return (y + m_border) * m_size.x + x + m_border;
+    }
 
     const Terrain& m_terrain;
     int m_border;

@@ -28,9 +28,4 @@ std::unique_ptr<Construction> makeConstruction(const SphereOptions& options, con
 std::unique_ptr<Construction> makeGeodesicSphere(const SphereOptions& options, const JobControl& job);
 std::unique_ptr<Construction> makeLatLongSphere(int frequency);
 
-double sphereTriangleCount(SphereBase base, double frequency);
-
-/// Throws what makeSphere() would throw for these options, and costs nothing.
-void checkSphereOptions(const SphereOptions& options);
-
 } // namespace tessera

@@ -1,6 +1,6 @@
 #include "sphere/corner_edits.h"
 
-#include "mesh/attribute_view.h"
+#include "base/attribute_view.h"
 
 #include <algorithm>
 #include <tuple>

@@ -2,7 +2,7 @@
 // lies at distance θ from the origin. The antipode becomes the whole circle of radius π, so a straight edge near it
 // cuts across the chart, and through the picture. Triangles where that happens get a chart of their own.
 
-#include "mesh/attribute_view.h"
+#include "base/attribute_view.h"
 #include "sphere/corner_edits.h"
 #include "sphere/mapping.h"
 

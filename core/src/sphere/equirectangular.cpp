@@ -1,4 +1,4 @@
-#include "mesh/attribute_view.h"
+#include "base/attribute_view.h"
 #include "sphere/corner_edits.h"
 #include "sphere/mapping.h"
 

@@ -4,6 +4,8 @@
 
 #include <glm/glm.hpp>
 
+#include <cassert>
+
 namespace tessera {
 
 /// The points of a polyhedron's first face ABC on the unit sphere. Every other face is a rotated copy, so the square
@@ -14,6 +16,7 @@ public:
 
     [[nodiscard]] const glm::dvec3& at(std::size_t row, std::size_t column) const
     {
+        assert(column <= row);
         return m_points[row * (row + 1) / 2 + column];
     }
 

@@ -19,10 +19,4 @@ constexpr std::size_t spareVertices(const SphereOptions& options)
     return options.mapping == SphereMapping::None ? 0 : 64 * std::size_t(options.frequency) + 256;
 }
 
-/// Columns: the picture's right, its top, and its centre.
-glm::dmat3 decalFrame(const Decal& decal);
-
-/// The arcs that the picture's width and height span, in radians.
-glm::dvec2 decalSpan(const Decal& decal);
-
 } // namespace tessera

@@ -44,12 +44,8 @@ SphereQuality TriangleExtremes::quality(const SphereOptions& options) const
 {
     return {.maxError = options.radius - scale(options) * std::sqrt(1 - m_widestCircle),
             .areaRatio = std::sqrt(m_largestArea / m_smallestArea),
-            .edgeRatio = std::sqrt(m_longestEdge / m_shortestEdge)};
-}
-
-glm::dvec2 TriangleExtremes::areaRange(const SphereOptions& options) const
-{
-    return glm::sqrt(glm::dvec2(m_smallestArea, m_largestArea)) * std::pow(scale(options), 2);
+            .edgeRatio = std::sqrt(m_longestEdge / m_shortestEdge),
+            .smallestArea = std::sqrt(m_smallestArea) * std::pow(scale(options), 2)};
 }
 
 } // namespace tessera

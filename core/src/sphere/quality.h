@@ -19,8 +19,6 @@ public:
     /// What the unit mesh must be multiplied by to have the options' radius and fit.
     [[nodiscard]] double scale(const SphereOptions& options) const;
     [[nodiscard]] SphereQuality quality(const SphereOptions& options) const;
-    /// The smallest and the largest triangle's area.
-    [[nodiscard]] glm::dvec2 areaRange(const SphereOptions& options) const;
 
 private:
     TriangleExtremes(double circle, double area, double shortestEdge, double longestEdge)

@@ -1,8 +1,8 @@
 #include <tessera/sphere.h>
 
+#include "base/attribute_view.h"
 #include "base/limits.h"
 #include "base/parallel.h"
-#include "mesh/attribute_view.h"
 #include "sphere/construction.h"
 #include "sphere/mapping.h"
 #include "sphere/polyhedron.h"
@@ -39,7 +39,7 @@ double sphereTriangleCount(SphereBase base, double frequency)
     return double(polyhedron(base).faces.size()) * frequency * frequency;
 }
 
-void checkSphereOptions(const SphereOptions& options)
+void validate(const SphereOptions& options)
 {
     const std::string frequency = "Frequency " + std::to_string(options.frequency);
     require(options.frequency >= 1, frequency + " is below 1.");
@@ -59,7 +59,7 @@ void checkSphereOptions(const SphereOptions& options)
 
 std::unique_ptr<Construction> makeConstruction(const SphereOptions& options, const JobControl& job)
 {
-    checkSphereOptions(options);
+    validate(options);
     return options.base == SphereBase::Uv ? makeLatLongSphere(options.frequency) : makeGeodesicSphere(options, job);
 }
 

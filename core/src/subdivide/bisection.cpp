@@ -1,3 +1,16 @@
+// Longest-edge bisection, one old face at a time and depth first. A piece whose side k is split becomes two, each with
+// the midpoint M in the place of one end, so that both are wound as it was:
+//
+//          C
+//        / | \          A B C  ->  A M C, and then M B C
+//      A---M---B
+//
+// New vertices are numbered as they are first needed, so each old face owns one run of them:
+//
+//     | old vertices | made for face 0 | made for face 1 | ...
+//
+// The positions are made on the way, since they decide what is split. All else is interpolated afterwards, in parallel.
+
 #include "subdivide/bisection.h"
 
 #include "base/limits.h"
@@ -7,50 +20,12 @@
 #include <tessera/error.h>
 
 #include <algorithm>
+#include <cassert>
 #include <cfloat>
-#include <map>
 #include <unordered_map>
 
 namespace tessera {
 namespace {
-
-double squaredLength(const glm::vec3& a, const glm::vec3& b, const EdgeLimit& limit)
-{
-    const glm::dvec3 edge = (glm::dvec3(a) - glm::dvec3(b)) * limit.scale;
-    return glm::dot(edge, edge);
-}
-
-/// Counts from the squares of the sides, in units of the limit. Bisection makes few different shapes, so large ones
-/// are remembered.
-class Counter {
-public:
-    explicit Counter(double enough) : m_enough(enough) {}
-
-    double count(double a, double b, double longest)
-    {
-        if (a > longest)
-            std::swap(a, longest);
-        if (b > longest)
-            std::swap(b, longest);
-        if (!(longest > 1))
-            return 1;
-        if (longest > m_enough * m_enough)
-            return std::sqrt(longest);
-        double unremembered = 0;
-        double& known =
-            longest < 64 ? unremembered : m_known[{float(std::min(a, b)), float(std::max(a, b)), float(longest)}];
-        if (known == 0) {
-            const double median = std::max(0.0, (a + b) / 2 - longest / 4);
-            const double first = count(a, median, longest / 4);
-            known = first > m_enough ? first : first + count(b, median, longest / 4);
-        }
-        return known;
-    }
-
-private:
-    double m_enough;
-    std::map<std::array<float, 3>, double> m_known;
-};
 
 /// Without this, a midpoint could round to one of its ends for ever.
 void requirePrecision(const Mesh& mesh, const EdgeLimit& limit)
@@ -62,55 +37,91 @@ void requirePrecision(const Mesh& mesh, const EdgeLimit& limit)
     }
 }
 
+/// Holds one mesh to the triangle limit as it grows, and reports its progress.
+struct GrowthCheck {
+    double expected;
+    /// By the meshes before this one.
+    std::size_t madeEarlier;
+    std::uint64_t maxTriangles;
+    JobControl job;
+
+    void check(std::size_t made) const
+    {
+        requireTrianglesSoFar(double(madeEarlier + made), maxTriangles, "That longest edge");
+        checkpoint(job, std::min(1.0, double(made) / expected));
+    }
+};
+
+/// The shape of a split mesh, and where its new vertices lie on the old faces.
+struct Bisection {
+    Buffer<glm::vec3> positions;
+    Buffer<glm::uvec3> triangles;
+    /// Barycentric, for each new vertex, on the face that first needed it.
+    Buffer<glm::vec3> weights;
+    /// Where each old face's run starts in `weights`, and then where the last one ends.
+    Buffer<std::size_t> runStarts;
+
+    [[nodiscard]] VertexRun runOf(std::size_t face) const
+    {
+        const std::size_t oldVertices = positions.size() - weights.size();
+        return {face, std::span(weights).subspan(runStarts[face], runStarts[face + 1] - runStarts[face]),
+                oldVertices + runStarts[face]};
+    }
+};
+
 class Bisector {
 public:
-    Bisector(const Mesh& coarse, const EdgeLimit& limit) : m_coarse(coarse), m_limit(limit)
+    /// Makes room for `triangles`, so that the arrays seldom move.
+    Bisector(const Mesh& coarse, const EdgeLimit& limit, const GrowthCheck& growth, double triangles)
+        : m_coarse(coarse), m_limit(limit), m_growth(growth), m_result{.positions = coarse.positions}
     {
-        fine.positions = coarse.positions;
+        const auto newVertices = std::size_t(triangles * 0.55);
+        m_result.triangles.reserve(std::size_t(triangles));
+        m_result.weights.reserve(newVertices);
+        m_result.positions.reserve(coarse.positions.size() + newVertices);
     }
 
-    /// `onTriangle` is called now and then with the number made so far.
-    void split(std::size_t face, const PnTriangle& patch, const std::function<void(std::size_t)>& onTriangle)
+    /// Faces must come in order. New vertices are put on `surface`.
+    void splitFace(std::size_t face, const PnTriangle& surface)
     {
+        assert(face == m_result.runStarts.size() && m_pending.empty());
         const glm::uvec3 corners = m_coarse.triangles[face];
-        firstOfFace.push_back(weights.size());
+        m_result.runStarts.push_back(m_result.weights.size());
         m_pending.push_back({{{corners.x, {1, 0, 0}}, {corners.y, {0, 1, 0}}, {corners.z, {0, 0, 1}}}});
         while (!m_pending.empty()) {
             const Piece piece = m_pending.back();
             m_pending.pop_back();
-            const int side = sideToSplit(piece);
-            if (side < 0) {
-                fine.triangles.push_back({piece[0].vertex, piece[1].vertex, piece[2].vertex});
-                if (fine.triangles.size() % 16384 == 0)
-                    onTriangle(fine.triangles.size());
-                continue;
-            }
-            const Corner middle = midpoint(piece[side], piece[(side + 1) % 3], patch, isCollapsed(corners));
-            m_pending.emplace_back(piece)[side] = middle;
-            m_pending.emplace_back(piece)[(side + 1) % 3] = middle;
+            if (const int side = sideToSplit(piece); side < 0)
+                keep(piece);
+            else
+                pushHalves(piece, side, midpoint(piece[side], piece[(side + 1) % 3], surface, isCollapsed(corners)));
         }
     }
 
-    Mesh fine;
-    /// Of each new vertex, on the face that first needed it.
-    Buffer<glm::vec3> weights;
-    /// Into `weights`.
-    Buffer<std::size_t> firstOfFace;
+    Bisection finish()
+    {
+        assert(m_result.runStarts.size() == m_coarse.triangles.size());
+        m_result.runStarts.push_back(m_result.weights.size());
+        m_growth.check(m_result.triangles.size());
+        return std::move(m_result);
+    }
 
 private:
     struct Corner {
         std::uint32_t vertex;
+        /// On the face that is being split.
         glm::vec3 weights;
     };
     using Piece = std::array<Corner, 3>;
 
+    /// The longest side, or −1 if none is too long.
     [[nodiscard]] int sideToSplit(const Piece& piece) const
     {
         int side = -1;
         double longest = m_limit.length * m_limit.length;
         for (int k = 0; k < 3; ++k) {
-            const double length =
-                squaredLength(fine.positions[piece[k].vertex], fine.positions[piece[(k + 1) % 3].vertex], m_limit);
+            const double length = m_limit.squaredLengthOf(m_result.positions[piece[k].vertex],
+                                                          m_result.positions[piece[(k + 1) % 3].vertex]);
             if (length > longest) {
                 longest = length;
                 side = k;
@@ -119,97 +130,102 @@ private:
         return side;
     }
 
-    Corner midpoint(const Corner& a, const Corner& b, const PnTriangle& patch, bool collapsed)
+    void keep(const Piece& piece)
     {
-        const std::uint64_t key = std::uint64_t(std::min(a.vertex, b.vertex)) << 32 | std::max(a.vertex, b.vertex);
+        m_result.triangles.push_back({piece[0].vertex, piece[1].vertex, piece[2].vertex});
+        if (m_result.triangles.size() % 16384 == 0)
+            m_growth.check(m_result.triangles.size());
+    }
+
+    void pushHalves(const Piece& piece, int side, const Corner& middle)
+    {
+        for (const int replaced : {side, (side + 1) % 3}) {
+            Piece& half = m_pending.emplace_back(piece);
+            half[replaced] = middle;
+        }
+    }
+
+    /// The vertex between two others, which is made when it is first asked for.
+    Corner midpoint(const Corner& a, const Corner& b, const PnTriangle& surface, bool faceIsCollapsed)
+    {
+        const std::uint64_t edge = std::uint64_t(std::min(a.vertex, b.vertex)) << 32 | std::max(a.vertex, b.vertex);
         const glm::vec3 halfway = (a.weights + b.weights) / 2.0F;
-        const bool inside = !collapsed && glm::all(glm::greaterThan(halfway, glm::vec3(0)));
-        auto& midpoints = inside ? m_insideFace : m_onOldEdges;
-        const auto [entry, isNew] = midpoints.try_emplace(key, std::uint32_t(fine.positions.size()));
+        const bool isInside = !faceIsCollapsed && glm::all(glm::greaterThan(halfway, glm::vec3(0)));
+        Midpoints& midpoints = isInside ? m_insideFace : m_onOldEdges;
+        const auto [entry, isNew] = midpoints.try_emplace(edge, std::uint32_t(m_result.positions.size()));
         const Corner middle{entry->second, halfway};
         if (isNew) {
-            fine.positions.push_back(patch.at(middle.weights));
-            weights.push_back(middle.weights);
-        } else if (inside) {
+            m_result.positions.push_back(surface.at(halfway));
+            m_result.weights.push_back(halfway);
+        } else if (isInside) {
             midpoints.erase(entry); // it has only two users, so this table stays small enough for the cache
         }
         return middle;
     }
 
+    /// By the ends of their edges.
+    using Midpoints = std::unordered_map<std::uint64_t, std::uint32_t>;
+
     const Mesh& m_coarse;
     const EdgeLimit& m_limit;
+    const GrowthCheck& m_growth;
+    Bisection m_result;
     std::vector<Piece> m_pending;
-    /// Midpoints, by the ends of their edges.
-    std::unordered_map<std::uint64_t, std::uint32_t> m_insideFace;
-    std::unordered_map<std::uint64_t, std::uint32_t> m_onOldEdges;
+    Midpoints m_insideFace;
+    Midpoints m_onOldEdges;
 };
 
-} // namespace
+// In the next two, `curved` is null for the linear scheme, and `member` says which of its meshes `coarse` is.
 
-double countAfterSplitting(const Mesh& mesh, const EdgeLimit& limit, double enough)
+Bisection bisect(const Mesh& coarse, const CurvedSurface* curved, std::size_t member, const EdgeLimit& limit,
+                 const GrowthCheck& growth)
 {
-    double total = 0;
-    for (const glm::uvec3& triangle : mesh.triangles) {
-        const auto side = [&](std::uint32_t a, std::uint32_t b) {
-            return squaredLength(mesh.positions[a], mesh.positions[b], limit) / (limit.length * limit.length);
-        };
-        total += Counter(enough).count(side(triangle.x, triangle.y), side(triangle.y, triangle.z),
-                                       side(triangle.z, triangle.x));
-        if (total > enough)
-            break;
-    }
-    return total;
+    // Curved edges are longer than the straight ones that were counted.
+    Bisector bisector(coarse, limit, growth, growth.expected * (curved ? 1.2 : 1.02));
+    for (std::size_t face = 0; face < coarse.triangles.size(); ++face)
+        bisector.splitFace(face, curved ? curved->pnTriangle(member, face) : flatTriangle(coarse, face));
+    return bisector.finish();
 }
+
+Mesh interpolateAttributes(const Mesh& coarse, const CurvedSurface* curved, std::size_t member, Bisection bisection,
+                           const JobControl& job)
+{
+    Mesh fine;
+    const VertexInterpolator interpolator(coarse, fine, bisection.positions.size(),
+                                          VertexInterpolator::Positions::Blend);
+    const auto fillRunOfFace = [&](std::size_t face) {
+        const VertexRun run = bisection.runOf(face);
+        interpolator.fill(run);
+        if (curved)
+            curved->bendDirections(member, run, fine);
+    };
+    parallelForEach(coarse.triangles.size(), job, fillRunOfFace, 256);
+    fine.positions = std::move(bisection.positions);
+    fine.triangles = std::move(bisection.triangles);
+    return fine;
+}
+
+} // namespace
 
 std::vector<Mesh> splitLongEdges(const MeshGroup& group, Scheme scheme, const EdgeLimit& limit,
                                  std::uint64_t maxTriangles, const JobControl& job)
 {
-    const MeshList meshes = group.meshes;
-    std::optional<CurvedSurface> curved;
-    if (scheme == Scheme::Curved)
-        curved.emplace(group);
-    std::vector<Mesh> result;
+    assert(scheme != Scheme::Loop && limit.length > 0);
+    const auto curved = scheme == Scheme::Curved ? std::make_unique<const CurvedSurface>(group) : nullptr;
+    const auto members = double(group.meshes.size());
+    std::vector<Mesh> fine;
     std::size_t made = 0;
-    for (std::size_t index = 0; index < meshes.size(); ++index) {
-        const Mesh& coarse = *meshes[index];
-        const JobControl part =
-            subJob(job, double(index) / double(meshes.size()), double(index + 1) / double(meshes.size()));
+    for (std::size_t member = 0; member < group.meshes.size(); ++member) {
+        const Mesh& coarse = *group.meshes[member];
+        const JobControl part = subJob(job, double(member) / members, double(member + 1) / members);
         requirePrecision(coarse, limit);
-        const double expected = countAfterSplitting(coarse, limit, double(maxTriangles));
-        const std::function<void(std::size_t)> onTriangle = [&](std::size_t count) {
-            requireTrianglesSoFar(double(made + count), maxTriangles, "That longest edge");
-            checkpoint(part, 0.8 * std::min(1.0, double(count) / expected));
-        };
-        Bisector bisector(coarse, limit);
-        const double headroom = curved ? 1.2 : 1.02;
-        bisector.fine.triangles.reserve(std::size_t(expected * headroom));
-        bisector.weights.reserve(std::size_t(expected * headroom * 0.55));
-        bisector.fine.positions.reserve(coarse.positions.size() + std::size_t(expected * headroom * 0.55));
-        for (std::size_t face = 0; face < coarse.triangles.size(); ++face)
-            bisector.split(face, curved ? curved->patch(index, face) : flatTriangle(coarse, face), onTriangle);
-        bisector.firstOfFace.push_back(bisector.weights.size());
-        onTriangle(bisector.fine.triangles.size());
-        made += bisector.fine.triangles.size();
-
-        Mesh& fine = result.emplace_back();
-        const VertexInterpolator interpolator(coarse, fine, bisector.fine.positions.size(),
-                                              VertexInterpolator::Positions::Blend);
-        parallelForEach(
-            coarse.triangles.size(), subJob(part, 0.8, 1),
-            [&](std::size_t face) {
-                const std::size_t first = bisector.firstOfFace[face];
-                const VertexRun run{face,
-                                    std::span(bisector.weights).subspan(first, bisector.firstOfFace[face + 1] - first),
-                                    coarse.positions.size() + first};
-                interpolator.fill(run);
-                if (curved)
-                    curved->bendDirections(index, run, fine);
-            },
-            256);
-        fine.positions = std::move(bisector.fine.positions);
-        fine.triangles = std::move(bisector.fine.triangles);
+        const GrowthCheck growth{countAfterSplitting(coarse, limit, double(maxTriangles)), made, maxTriangles,
+                                 subJob(part, 0, 0.8)};
+        Bisection bisection = bisect(coarse, curved.get(), member, limit, growth);
+        made += bisection.triangles.size();
+        fine.push_back(interpolateAttributes(coarse, curved.get(), member, std::move(bisection), subJob(part, 0.8, 1)));
     }
-    return result;
+    return fine;
 }
 
 } // namespace tessera

@@ -1,9 +1,13 @@
 #include "subdivide/borders.h"
 
-#include "mesh/attribute_view.h"
+#include "base/attribute_view.h"
 #include "mesh/vertices.h"
 #include "mesh/weld.h"
-#include "skin/pose.h"
+#include "model/animation.h"
+#include "model/deformation.h"
+#include "model/hierarchy.h"
+
+#include <tessera/pose.h>
 
 #include <algorithm>
 #include <cfloat>
@@ -13,7 +17,7 @@ namespace tessera {
 namespace {
 
 /// One end of an open edge, in the world.
-struct End {
+struct BorderEnd {
     std::size_t group;
     glm::vec3 local;
     glm::dvec3 position;
@@ -22,13 +26,13 @@ struct End {
 };
 
 /// The two ends of each open edge follow each other.
-std::vector<End> findEnds(const Model& model, std::span<const MeshGroup> groups)
+std::vector<BorderEnd> findEnds(const Model& model, std::span<const MeshGroup> groups)
 {
-    const Pose rest = poseAt(model);
+    const Pose rest = samplePose(model);
     std::map<std::size_t, Placement> firstPlacements;
     for (const Placement& placement : placements(model))
         firstPlacements.emplace(placement.shape, placement);
-    std::vector<End> ends;
+    std::vector<BorderEnd> ends;
     for (std::size_t group = 0; group < groups.size(); ++group) {
         const WeldedSurface surface(groups[group].meshes);
         for (std::size_t member = 0; member < groups[group].meshes.size(); ++member) {
@@ -57,10 +61,10 @@ std::vector<End> findEnds(const Model& model, std::span<const MeshGroup> groups)
 }
 
 /// For each end, the first one that is in the same place but for rounding.
-std::vector<std::size_t> findSpots(std::span<const End> ends)
+std::vector<std::size_t> findSpots(std::span<const BorderEnd> ends)
 {
     double largest = DBL_MIN;
-    for (const End& end : ends)
+    for (const BorderEnd& end : ends)
         largest = std::max(largest, glm::length(end.position));
     std::map<std::array<double, 3>, std::size_t> cells;
     std::vector<std::size_t> spots(ends.size());
@@ -87,7 +91,7 @@ void pinSharedBorders(const Model& model, Scheme scheme, std::span<MeshGroup> gr
 {
     if (scheme == Scheme::Linear || groups.size() < 2)
         return;
-    const std::vector<End> ends = findEnds(model, groups);
+    const std::vector<BorderEnd> ends = findEnds(model, groups);
     const std::vector<std::size_t> spots = findSpots(ends);
     // A curve leaves a place along its normal's plane, and Loop moves it towards its neighbours on the border.
     std::map<std::pair<std::size_t, std::size_t>, std::uint64_t> neighbours;
@@ -98,7 +102,7 @@ void pinSharedBorders(const Model& model, Scheme scheme, std::span<MeshGroup> gr
     }
     std::vector<bool> disputed(ends.size());
     for (std::size_t end = 0; end < ends.size(); ++end) {
-        const End& first = ends[spots[end]];
+        const BorderEnd& first = ends[spots[end]];
         if (scheme == Scheme::Curved
                 ? first.normal == glm::vec3(0) || glm::distance(ends[end].normal, first.normal) > 1e-5F
                 : neighbours[{spots[end], ends[end].group}] != neighbours[{spots[end], first.group}])

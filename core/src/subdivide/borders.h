@@ -1,6 +1,6 @@
 #pragma once
 
-#include "mesh/mesh_groups.h"
+#include "model/mesh_groups.h"
 
 #include <tessera/subdivide.h>
 

@@ -1,10 +1,11 @@
 #include "subdivide/curved.h"
 
-#include "mesh/attribute_view.h"
+#include "base/attribute_view.h"
 #include "mesh/normals.h"
 #include "mesh/vertices.h"
 
 #include <algorithm>
+#include <cassert>
 
 namespace tessera {
 namespace {
@@ -92,20 +93,29 @@ std::size_t CurvedSurface::edgeEnd(std::size_t side, int end) const
     return 2 * std::size_t(m_surface.edges.groupOf[side]) + (forward ? end : 1 - end);
 }
 
-PnTriangle CurvedSurface::patch(std::size_t mesh, std::size_t face) const
+PnTriangle CurvedSurface::pnTriangle(std::size_t mesh, std::size_t face) const
 {
-    PnTriangle patch = flatTriangle(*m_meshes[mesh], face);
+    PnTriangle triangle = flatTriangle(*m_meshes[mesh], face);
     face += m_surface.firstFace[mesh];
     for (std::size_t k = 0; k < 3; ++k) {
-        patch.sides[k] = {m_offsets[edgeEnd(3 * face + k, 0)], m_offsets[edgeEnd(3 * face + k, 1)]};
-        patch.middle += (patch.sides[k][0] + patch.sides[k][1]) / 4.0;
+        triangle.sides[k] = {m_offsets[edgeEnd(3 * face + k, 0)], m_offsets[edgeEnd(3 * face + k, 1)]};
+        triangle.middle += (triangle.sides[k][0] + triangle.sides[k][1]) / 4.0;
     }
     // With this middle, a triangle that has two corners in one place lies on the curve of its one edge.
     for (std::size_t k = 0; k < 3; ++k) {
         if (startOf(m_surface.triangles, 3 * face + k) == endOf(m_surface.triangles, 3 * face + k))
-            patch.middle = patch.sides[(k + 1) % 3][0];
+            triangle.middle = triangle.sides[(k + 1) % 3][0];
     }
-    return patch;
+    return triangle;
+}
+
+void CurvedSurface::bend(std::size_t mesh, const VertexRun& run, Mesh& fine) const
+{
+    assert(run.firstVertex + run.weights.size() <= fine.positions.size());
+    const PnTriangle triangle = pnTriangle(mesh, run.face);
+    for (std::size_t k = 0; k < run.weights.size(); ++k)
+        fine.positions[run.firstVertex + k] = triangle.at(run.weights[k]);
+    bendDirections(mesh, run, fine);
 }
 
 void CurvedSurface::bendDirections(std::size_t mesh, const VertexRun& run, Mesh& fine) const

@@ -1,14 +1,14 @@
 #pragma once
 
-#include "mesh/mesh_groups.h"
 #include "mesh/weld.h"
+#include "model/mesh_groups.h"
 #include "subdivide/vertex_interpolator.h"
 
 #include <glm/glm.hpp>
 
 namespace tessera {
 
-/// A cubic triangle, as the flat one plus how far each control point lies off it.
+/// A cubic Bézier triangle, as the flat one plus how far each control point lies off it.
 struct PnTriangle {
     std::array<glm::dvec3, 3> corners{};
     /// For each side: the control points near its start and near its end.
@@ -34,7 +34,10 @@ class CurvedSurface {
 public:
     explicit CurvedSurface(const MeshGroup& group);
 
-    [[nodiscard]] PnTriangle patch(std::size_t mesh, std::size_t face) const;
+    [[nodiscard]] PnTriangle pnTriangle(std::size_t mesh, std::size_t face) const;
+
+    /// Moves the vertices of a run onto the curved surface, and then does bendDirections().
+    void bend(std::size_t mesh, const VertexRun& run, Mesh& fine) const;
 
     /// Turns the blended normals and tangents of a run to suit the curved surface.
     void bendDirections(std::size_t mesh, const VertexRun& run, Mesh& fine) const;

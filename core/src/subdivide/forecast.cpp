@@ -1,7 +1,9 @@
 #include "subdivide/forecast.h"
 
-#include "mesh/mesh_groups.h"
-#include "subdivide/bisection.h"
+#include "mesh/edges.h"
+#include "model/mesh_groups.h"
+#include "model/validation.h"
+#include "subdivide/bisection_count.h"
 #include "subdivide/vertex_interpolator.h"
 
 #include <tessera/error.h>
@@ -24,54 +26,41 @@ std::size_t bytesPerVertex(const Mesh& mesh)
 
 } // namespace
 
-void checkSubdivideOptions(const SubdivideOptions& options)
+double forecastTriangles(const Mesh& mesh, const MeshGroup& group, const SubdivideOptions& options)
 {
-    if (options.level < 0)
-        throw OptionError("The level must be 0 or more.");
-    if (options.maxEdge && !(*options.maxEdge > 0))
-        throw OptionError("The longest edge must be more than 0.");
-    if (options.maxEdge && options.scheme == Scheme::Loop)
-        throw OptionError("The loop scheme moves every vertex, so it cannot split long edges only. Use a level, or the "
-                          "linear or curved scheme.");
+    if (options.maxEdge)
+        return countAfterSplitting(mesh, {*options.maxEdge, group.scale}, double(options.maxTriangles));
+    return std::ldexp(double(mesh.triangles.size()), 2 * std::min(options.level, 100));
 }
 
-Forecast forecast(const Model& model, const SubdivideOptions& options)
+DetailedForecast forecastInDetail(const Model& model, const SubdivideOptions& options)
 {
-    Forecast total;
+    DetailedForecast total;
     for (const MeshGroup& group : findMeshGroups(model)) {
         for (const Mesh* mesh : group.meshes) {
             const auto faces = double(mesh->triangles.size());
-            const double triangles = options.maxEdge ? countAfterSplitting(*mesh, {*options.maxEdge, group.scale},
-                                                                           double(options.maxTriangles))
-                                                     : std::ldexp(faces, 2 * std::min(options.level, 100));
+            const double triangles = forecastTriangles(*mesh, group, options);
+            // As if every edge were cut into n parts.
             const double n = std::sqrt(triangles / faces);
             const double vertices = double(mesh->positions.size()) +
                                     double(findEdges(mesh->triangles).first.size()) * (n - 1) +
                                     faces * (n - 1) * (n - 2) / 2;
-            total.triangles += triangles;
-            total.vertices += std::round(vertices);
+            total.size.triangles += triangles;
+            total.size.vertices += std::round(vertices);
 
             const double plain = triangles * sizeof(glm::uvec3) + vertices * double(bytesPerVertex(*mesh));
-            total.bytes += plain + vertices * double(mostBonesOnATriangle(*mesh) * sizeof(Influence));
+            total.size.bytes += plain + vertices * double(mostBonesOnATriangle(*mesh) * sizeof(Influence));
             total.leastFileBytes += plain + (mesh->influencesPerVertex > 0 ? 24 * vertices : 0);
         }
     }
     return total;
 }
 
-double longestEdge(const Model& model)
+Forecast forecast(const Model& model, const SubdivideOptions& options)
 {
-    double longest = 0;
-    for (const MeshGroup& group : findMeshGroups(model)) {
-        for (const Mesh* mesh : group.meshes) {
-            for (std::size_t side = 0; side < 3 * mesh->triangles.size(); ++side) {
-                const glm::dvec3 start = mesh->positions[startOf(mesh->triangles, side)];
-                const glm::dvec3 end = mesh->positions[endOf(mesh->triangles, side)];
-                longest = std::max(longest, glm::length((end - start) * group.scale));
-            }
-        }
-    }
-    return longest;
+    validate(options);
+    validate(model, Validation::Geometry);
+    return forecastInDetail(model, options).size;
 }
 
 } // namespace tessera

@@ -1,25 +1,21 @@
 #pragma once
 
+#include "model/mesh_groups.h"
+
 #include <tessera/subdivide.h>
 
 namespace tessera {
 
-/// Throws OptionError if the options are out of range or contradict each other.
-void checkSubdivideOptions(const SubdivideOptions& options);
+/// Of one mesh of a group.
+double forecastTriangles(const Mesh& mesh, const MeshGroup& group, const SubdivideOptions& options);
 
-/// The size of what subdivide() would make. Exact for a level, and an estimate for a longest edge.
-struct Forecast {
-    double triangles = 0;
-    double vertices = 0;
-    double bytes = 0;
-    /// In glTF, where a skinned vertex has at least four weights and their joints.
+struct DetailedForecast {
+    Forecast size;
+    /// In a binary file that holds every attribute, and for a skinned vertex at least four weights and their joints.
     double leastFileBytes = 0;
 };
 
-/// Takes time in proportion to the input, whatever the output.
-Forecast forecast(const Model& model, const SubdivideOptions& options);
-
-/// As the nodes scale it.
-double longestEdge(const Model& model);
+/// For a model and options that are known to be valid.
+DetailedForecast forecastInDetail(const Model& model, const SubdivideOptions& options);
 
 } // namespace tessera

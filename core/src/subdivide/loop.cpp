@@ -1,12 +1,13 @@
 #include "subdivide/loop.h"
 
+#include "base/attribute_view.h"
 #include "base/parallel.h"
-#include "mesh/attribute_view.h"
 #include "mesh/normals.h"
 #include "mesh/vertices.h"
-#include "subdivide/loop_rules.h"
+#include "subdivide/loop_levels.h"
 
 #include <algorithm>
+#include <cassert>
 
 namespace tessera {
 namespace {
@@ -27,7 +28,7 @@ public:
     LoopSmoother(const MeshGroup& coarse, const WeldedSurface& surface, std::span<const TessellationGrid> grids,
                  std::span<Mesh> fine)
         : m_coarse(coarse.meshes), m_surface(surface), m_grids(grids), m_fine(fine),
-          m_rules(surface, surface.marked(coarse.pinned)), m_welded(m_rules.grid(grids[0].frequency))
+          m_rules(surface, surface.marked(coarse.pinned)), m_welded(gridOf(surface, grids[0].frequency))
     {
     }
 
@@ -40,7 +41,8 @@ public:
             hasNormals |= mesh->find(attribute::normal) != nullptr;
         }
         const double share = 1 / double(targets + 1);
-        Buffer<glm::vec3> positions = m_rules.refine(m_surface.positions, m_welded.frequency, subJob(job, 0, share));
+        Buffer<glm::vec3> positions =
+            applyLoopRules(m_surface, m_rules, m_surface.positions, m_welded.frequency, subJob(job, 0, share));
         if (targets == 0 && !hasNormals && isUnchanged(m_surface) &&
             std::ranges::none_of(m_surface.triangles, isCollapsed)) {
             m_fine[0].positions = std::move(positions);
@@ -150,7 +152,7 @@ private:
             const Attribute* deltas = find(*m_coarse[mesh], attribute::position);
             offsets[vertex] = deltas ? viewAs<glm::vec3>(deltas)[local] : glm::vec3(0);
         }
-        offsets = m_rules.refine(std::move(offsets), m_welded.frequency, job);
+        offsets = applyLoopRules(m_surface, m_rules, std::move(offsets), m_welded.frequency, job);
 
         Buffer<glm::vec3> morphed(positions.size());
         bool morphsNormals = false;
@@ -198,6 +200,7 @@ bool isUnchanged(const WeldedSurface& surface)
 void smoothByLoop(const MeshGroup& coarse, const WeldedSurface& surface, std::span<const TessellationGrid> grids,
                   std::span<Mesh> fine, const JobControl& job)
 {
+    assert(grids.size() == coarse.meshes.size() && fine.size() == grids.size());
     LoopSmoother(coarse, surface, grids, fine).run(job);
 }
 

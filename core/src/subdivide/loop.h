@@ -1,7 +1,7 @@
 #pragma once
 
-#include "mesh/mesh_groups.h"
 #include "mesh/weld.h"
+#include "model/mesh_groups.h"
 #include "subdivide/tessellation_grid.h"
 
 namespace tessera {

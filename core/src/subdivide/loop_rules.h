@@ -1,44 +1,60 @@
+// The rules of Loop's scheme, apart from how a mesh is walked. Edges that are open, shared by more than two triangles
+// or wound both ways are creases, as in OpenSubdiv with "edge only" boundaries.
+//
+//     odd point, on an edge       even point, of valence 6       on a crease
+//
+//             1/8                      1/16   1/16               odd:    1/2 --*-- 1/2
+//            /   \                         \ /
+//         3/8--*--3/8              1/16 -- 5/8 -- 1/16           even:   1/8 -- 3/4 -- 1/8
+//            \   /                         / \                   corner: stays
+//             1/8                      1/16   1/16
+
 #pragma once
 
 #include "mesh/weld.h"
-#include "subdivide/tessellation_grid.h"
+
+#include <glm/glm.hpp>
 
 namespace tessera {
 
-/// Loop's rules on one surface. Open and non-manifold edges are creases, as in OpenSubdiv with "edge only" boundaries.
-class LoopRules {
-public:
+// Each mask takes sums of the points that have equal weights.
+
+inline glm::vec3 oddPoint(const glm::vec3& twoEnds, const glm::vec3& twoOpposite)
+{
+    return twoEnds * 0.375F + twoOpposite * 0.125F;
+}
+
+inline glm::vec3 evenPoint(const glm::vec3& old, const glm::vec3& sixNeighbours)
+{
+    return old * 0.625F + sixNeighbours * 0.0625F;
+}
+
+inline glm::vec3 oddCreasePoint(const glm::vec3& twoEnds)
+{
+    return twoEnds * 0.5F;
+}
+
+inline glm::vec3 evenCreasePoint(const glm::vec3& old, const glm::vec3& twoNeighbours)
+{
+    return old * 0.75F + twoNeighbours * 0.125F;
+}
+
+/// The even mask of an old vertex, which may have any valence. It is the same at every level.
+struct VertexMask {
+    /// Of each neighbour that counts; 0 for a corner.
+    float weight = 0;
+    /// Only its neighbours along creases count.
+    bool isOnCrease = false;
+};
+
+/// Which rule each vertex and edge of a surface takes.
+struct LoopRules {
+    /// A pinned vertex is a corner.
     LoopRules(const WeldedSurface& surface, const std::vector<bool>& pinned);
 
-    [[nodiscard]] TessellationGrid grid(std::size_t frequency) const
-    {
-        return {m_surface.triangles, m_surface.edges, m_surface.positions.size(), frequency};
-    }
-
-    /// From one value for each vertex, one for each point of grid(frequency).
-    /// Those inside collapsed triangles are left uninitialised.
-    [[nodiscard]] Buffer<glm::vec3> refine(Buffer<glm::vec3> values, std::size_t frequency,
-                                           const JobControl& job) const;
-
-private:
-    struct VertexRule {
-        std::uint32_t innerEdges = 0;
-        std::uint32_t openEdges = 0;
-        std::uint32_t otherEdges = 0;
-        /// Of each neighbour that counts.
-        float weight = 0;
-
-        [[nodiscard]] bool isSmooth() const { return openEdges + otherEdges == 0; }
-    };
-    struct Step;
-
-    void pinWherePartsMeet();
-    void moveVertices(const Step& step) const;
-    void splitEdge(const Step& step, std::size_t edge) const;
-
-    const WeldedSurface& m_surface;
-    Buffer<VertexRule> m_rules;
-    Buffer<std::uint8_t> m_isInner;
+    Buffer<VertexMask> vertexMasks;
+    /// For each edge.
+    Buffer<std::uint8_t> isCrease;
 };
 
 } // namespace tessera

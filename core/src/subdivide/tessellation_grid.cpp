@@ -4,6 +4,8 @@
 
 #include <glm/glm.hpp>
 
+#include <cassert>
+
 namespace tessera {
 namespace {
 
@@ -44,6 +46,7 @@ void numberBlock(const TessellationGrid& grid, std::size_t face, const Corners& 
 
 Buffer<glm::uvec3> gridTriangles(const TessellationGrid& grid, const JobControl& job)
 {
+    assert(std::has_single_bit(grid.frequency) && grid.vertexCount() < UINT32_MAX);
     const std::size_t n = std::min(grid.frequency, blockFrequency);
     std::vector<glm::uvec3> pattern(n * n);
     for (std::size_t index = 0; index < pattern.size(); ++index) {

@@ -4,11 +4,24 @@
 
 #include <tessera/job.h>
 
+#include <cassert>
+
 namespace tessera {
 
-/// Numbers the points that cut every edge of a mesh into `frequency` parts, by arithmetic: first the old vertices, then
-/// each edge's points from its lower end to its higher, and then each face's inner points, row by row.
-/// Point (i, j) of a face lies i steps towards its second corner and j towards its third.
+/// Numbers the points that cut every edge of a mesh into `frequency` parts, by arithmetic:
+///
+///     | old vertices | edge 0 | edge 1 | ... | inside face 0 | inside face 1 | ...
+///
+/// An edge's points run from its lower-numbered end to its higher, so both of its faces agree on them.
+/// Point (i, j) of a face ABC lies i steps towards B and j towards C. At frequency 4:
+///
+///     j
+///     4  C                   14                 Left: `o` is on an edge, and the inner points are numbered
+///     3  o  o                12 13              from firstInside(face).
+///     2  o  2  o              9 10 11           Right: the face's own numbers, rowStart(j) + i.
+///     1  o  0  1  o           5  6  7  8
+///     0  A  o  o  o  B        0  1  2  3  4     Sides 0, 1 and 2 are AB, BC and CA.
+///        0  1  2  3  4  i
 struct TessellationGrid {
     std::span<const glm::uvec3> triangles;
     const Groups& edges;
@@ -28,6 +41,7 @@ struct TessellationGrid {
     /// The point `steps` along a side, from 0 to the frequency.
     [[nodiscard]] std::size_t along(std::size_t side, std::size_t steps) const
     {
+        assert(side < 3 * triangles.size() && steps <= frequency);
         if (steps == 0 || steps == frequency)
             return steps == 0 ? startOf(triangles, side) : endOf(triangles, side);
         return firstOnEdge(edges.groupOf[side]) + (isForward(side) ? steps - 1 : frequency - 1 - steps);
@@ -35,6 +49,7 @@ struct TessellationGrid {
 
     [[nodiscard]] std::size_t at(std::size_t face, std::size_t i, std::size_t j) const
     {
+        assert(face < triangles.size() && i + j <= frequency);
         if (j == 0)
             return along(3 * face, i);
         if (i + j == frequency)

@@ -1,3 +1,12 @@
+// Splitting every triangle in four, `level` times over, is done in one step: each edge is cut into 2^level parts, and
+// TessellationGrid gives every new vertex its number. Each array of the result is then written once, in parallel:
+//
+//     | old vertices | edge 0 | edge 1 | ... | inside face 0 | inside face 1 | ...
+//       copied         fillEdges()             fillFaces()
+//
+// A new vertex is interpolated from the corners of one old triangle. The curved scheme then moves it onto that
+// triangle's PN patch, and Loop's scheme replaces all positions at the end.
+
 #include "subdivide/uniform.h"
 
 #include "base/parallel.h"
@@ -6,72 +15,128 @@
 
 #include <tessera/error.h>
 
+#include <cassert>
+
 namespace tessera {
 namespace {
 
-/// Calls visit() on runs that cover each new vertex once, in parallel.
-template <class Visit>
-void forEachRun(const TessellationGrid& grid, const JobControl& job, const Visit& visit)
+constexpr std::size_t verticesPerTask = 1 << 16;
+
+/// The barycentric weights of the points between the ends of a triangle's side 0, 1 or 2, in order from one end.
+Buffer<glm::vec3> weightsAlongSide(int side, bool fromStart, std::size_t frequency)
+{
+    const float step = 1 / float(frequency);
+    Buffer<glm::vec3> points;
+    for (std::size_t steps = 1; steps < frequency; ++steps) {
+        const float along = float(fromStart ? steps : frequency - steps) * step;
+        glm::vec3 weights(0);
+        weights[side] = 1 - along;
+        weights[(side + 1) % 3] = along;
+        points.push_back(weights);
+    }
+    return points;
+}
+
+/// The barycentric weights of a triangle's inner points, row by row.
+Buffer<glm::vec3> weightsInsideFace(const TessellationGrid& grid)
 {
     const std::size_t n = grid.frequency;
     const float step = 1 / float(n);
-    // For each of a triangle's sides, backwards and forwards.
-    std::array<Buffer<glm::vec3>, 6> onSide;
-    for (int table = 0; table < 6; ++table) {
-        for (std::size_t steps = 1; steps < n; ++steps) {
-            glm::vec3 weights(0);
-            const float along = weights[(table / 2 + 1) % 3] = float(table % 2 == 1 ? steps : n - steps) * step;
-            weights[table / 2] = 1 - along;
-            onSide[table].push_back(weights);
-        }
-    }
-    Buffer<glm::vec3> inside;
-    inside.reserve(grid.innerPerFace());
+    Buffer<glm::vec3> points;
+    points.reserve(grid.innerPerFace());
     for (std::size_t j = 1; j < n; ++j) {
         for (std::size_t i = 1; i + j < n; ++i)
-            inside.push_back(glm::vec3(n - i - j, i, j) * step);
+            points.push_back(glm::vec3(n - i - j, i, j) * step);
     }
-
-    constexpr std::size_t grain = 1 << 16;
-    const auto visitEdge = [&](std::size_t edge) {
-        const std::size_t side = grid.edges.first[edge];
-        visit(VertexRun{side / 3, onSide[2 * (side % 3) + grid.isForward(side)], grid.firstOnEdge(edge)});
-    };
-    parallelForEach(grid.edges.first.size(), subJob(job, 0, 0.3), visitEdge, 1 + grain / n);
-    parallelFor(grid.triangles.size() * inside.size(), grain, subJob(job, 0.3, 1),
-                [&](std::size_t begin, std::size_t end) {
-                    std::size_t face = begin / inside.size();
-                    for (std::size_t skipped = begin % inside.size(); begin < end; ++face, skipped = 0) {
-                        const std::size_t count = std::min(inside.size() - skipped, end - begin);
-                        visit(VertexRun{face, std::span(inside).subspan(skipped, count), grid.firstInside(0) + begin});
-                        begin += count;
-                    }
-                });
+    assert(points.size() == grid.innerPerFace());
+    return points;
 }
 
-void fillVertices(const Mesh& coarse, const TessellationGrid& grid, Scheme scheme, const CurvedSurface* curved,
-                  std::size_t index, Mesh& fine, const JobControl& job)
-{
-    const VertexInterpolator interpolator(coarse, fine, grid.vertexCount(),
-                                          scheme == Scheme::Loop ? VertexInterpolator::Positions::Leave
-                                                                 : VertexInterpolator::Positions::Blend);
-    if (scheme == Scheme::Loop && coarse.attributes.empty() && coarse.morphTargets.empty() && coarse.influences.empty())
-        return;
-    forEachRun(grid, job, [&](const VertexRun& run) {
+/// Writes the new vertices of one mesh, a run at a time, from any thread.
+struct RunWriter {
+    const VertexInterpolator& interpolator;
+    /// Null for the other schemes.
+    const CurvedSurface* curved;
+    /// Which mesh of the curved surface this is.
+    std::size_t member;
+    Mesh& fine;
+
+    void write(const VertexRun& run) const
+    {
         interpolator.fill(run);
-        if (!curved)
-            return;
-        const PnTriangle patch = curved->patch(index, run.face);
-        for (std::size_t k = 0; k < run.weights.size(); ++k)
-            fine.positions[run.firstVertex + k] = patch.at(run.weights[k]);
-        curved->bendDirections(index, run, fine);
-    });
+        if (curved)
+            curved->bend(member, run, fine);
+    }
+};
+
+/// An edge's points are one run, on the first triangle that has the edge.
+void fillEdges(const TessellationGrid& grid, const RunWriter& writer, const JobControl& job)
+{
+    std::array<Buffer<glm::vec3>, 3> forwards;
+    std::array<Buffer<glm::vec3>, 3> backwards;
+    for (int side = 0; side < 3; ++side) {
+        forwards[side] = weightsAlongSide(side, true, grid.frequency);
+        backwards[side] = weightsAlongSide(side, false, grid.frequency);
+    }
+    const auto fillEdge = [&](std::size_t edge) {
+        const std::size_t side = grid.edges.first[edge];
+        writer.write({side / 3, (grid.isForward(side) ? forwards : backwards)[side % 3], grid.firstOnEdge(edge)});
+    };
+    parallelForEach(grid.edges.first.size(), job, fillEdge, 1 + verticesPerTask / grid.frequency);
+}
+
+/// Fills the inner points from `begin` to `end`, counted through all faces, as a run for each face that they touch.
+void fillInnerPoints(const TessellationGrid& grid, std::span<const glm::vec3> weights, std::size_t begin,
+                     std::size_t end, const RunWriter& writer)
+{
+    std::size_t face = begin / weights.size();
+    std::size_t firstInFace = begin % weights.size();
+    while (begin < end) {
+        const std::size_t count = std::min(weights.size() - firstInFace, end - begin);
+        writer.write({face, weights.subspan(firstInFace, count), grid.firstInside(0) + begin});
+        begin += count;
+        ++face;
+        firstInFace = 0;
+    }
+}
+
+/// Tasks are cut by points and not by faces, since at a high level one face may be most of the work.
+void fillFaces(const TessellationGrid& grid, const RunWriter& writer, const JobControl& job)
+{
+    const Buffer<glm::vec3> weights = weightsInsideFace(grid);
+    parallelFor(grid.triangles.size() * weights.size(), verticesPerTask, job,
+                [&](std::size_t begin, std::size_t end) { fillInnerPoints(grid, weights, begin, end, writer); });
+}
+
+bool hasOnlyPositions(const Mesh& mesh)
+{
+    return mesh.attributes.empty() && mesh.morphTargets.empty() && mesh.influences.empty();
+}
+
+/// One mesh, whole but for the positions that Loop's scheme will give it.
+Mesh tessellate(const Mesh& coarse, const TessellationGrid& grid, Scheme scheme, const CurvedSurface* curved,
+                std::size_t member, const JobControl& job)
+{
+    if (grid.vertexCount() >= UINT32_MAX)
+        throw LimitError("This needs more vertices than 32-bit indices can number. Ask for a lower level.");
+    Mesh fine{.triangles = gridTriangles(grid, subJob(job, 0, 0.3))};
+    if (scheme == Scheme::Loop && hasOnlyPositions(coarse))
+        return fine;
+
+    using Positions = VertexInterpolator::Positions;
+    const VertexInterpolator interpolator(coarse, fine, grid.vertexCount(),
+                                          scheme == Scheme::Loop ? Positions::Leave : Positions::Blend);
+    const RunWriter writer{interpolator, curved, member, fine};
+    fillEdges(grid, writer, subJob(job, 0.3, 0.5));
+    fillFaces(grid, writer, subJob(job, 0.5, 1));
+    return fine;
 }
 
 } // namespace
 
 std::vector<Mesh> splitUniformly(const MeshGroup& group, Scheme scheme, int level, const JobControl& job)
 {
+    assert(level > 0 && level < 32 && !group.meshes.empty());
     const MeshList meshes = group.meshes;
     std::optional<CurvedSurface> curved;
     std::optional<WeldedSurface> welded;
@@ -79,21 +144,20 @@ std::vector<Mesh> splitUniformly(const MeshGroup& group, Scheme scheme, int leve
         curved.emplace(group);
     if (scheme == Scheme::Loop)
         welded.emplace(meshes, WeldedSurface::Key::AlsoMorphs);
+    const bool reusesWeldedEdges = welded && isUnchanged(*welded);
 
-    std::vector<Mesh> fine(meshes.size());
+    std::vector<Mesh> fine;
     std::vector<Groups> edges(meshes.size());
     std::vector<TessellationGrid> grids;
     const double share = (welded ? 0.5 : 1) / double(meshes.size());
-    for (std::size_t index = 0; index < meshes.size(); ++index) {
-        const Mesh& coarse = *meshes[index];
-        const Groups& own = welded && isUnchanged(*welded) ? welded->edges : edges[index] = findEdges(coarse.triangles);
-        grids.push_back({coarse.triangles, own, coarse.positions.size(), std::size_t{1} << level});
-        if (grids.back().vertexCount() >= UINT32_MAX)
-            throw LimitError("This needs more vertices than 32-bit indices can number. Ask for a lower level.");
-        const JobControl part = subJob(job, share * double(index), share * double(index + 1));
-        fine[index].triangles = gridTriangles(grids.back(), subJob(part, 0, 0.3));
-        fillVertices(coarse, grids.back(), scheme, curved ? &*curved : nullptr, index, fine[index],
-                     subJob(part, 0.3, 1));
+    for (std::size_t member = 0; member < meshes.size(); ++member) {
+        const Mesh& coarse = *meshes[member];
+        if (!reusesWeldedEdges)
+            edges[member] = findEdges(coarse.triangles);
+        grids.push_back({coarse.triangles, reusesWeldedEdges ? welded->edges : edges[member], coarse.positions.size(),
+                         std::size_t{1} << level});
+        fine.push_back(tessellate(coarse, grids.back(), scheme, curved ? &*curved : nullptr, member,
+                                  subJob(job, share * double(member), share * double(member + 1))));
     }
     if (welded)
         smoothByLoop(group, *welded, grids, fine, subJob(job, 0.5, 1));

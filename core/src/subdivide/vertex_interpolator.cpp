@@ -3,6 +3,7 @@
 #include "mesh/vertices.h"
 
 #include <algorithm>
+#include <cassert>
 
 namespace tessera {
 namespace {
@@ -78,6 +79,7 @@ std::size_t mostBonesOnATriangle(const Mesh& mesh)
 VertexInterpolator::VertexInterpolator(const Mesh& coarse, Mesh& fine, std::size_t vertices, Positions positions)
     : m_coarse(coarse), m_fine(fine)
 {
+    assert(vertices >= coarse.positions.size() && fine.attributes.empty() && fine.morphTargets.empty());
     using Kind = Array::Kind;
     if (positions == Positions::Blend) {
         fine.positions.resize(vertices);
@@ -119,6 +121,7 @@ void VertexInterpolator::add(const Array& array)
 
 void VertexInterpolator::fill(const VertexRun& run) const
 {
+    assert(run.face < m_coarse.triangles.size() && run.firstVertex >= m_coarse.positions.size());
     const glm::uvec3 corners = m_coarse.triangles[run.face];
     const auto asItIs = [](const auto& blended, const auto&) { return blended; };
     const auto tangent = [](const glm::dvec4& blended, const glm::dvec4& fallback) {
@@ -145,6 +148,7 @@ void VertexInterpolator::fill(const VertexRun& run) const
 void VertexInterpolator::fillInfluences(const VertexRun& run) const
 {
     const std::span<const BoneWeights> bones = mergeBones(m_coarse, m_coarse.triangles[run.face]);
+    assert(bones.size() <= m_fine.influencesPerVertex);
     Influence* out = m_fine.influences.data() + run.firstVertex * m_fine.influencesPerVertex;
     for (const glm::vec3& weights : run.weights) {
         Influence* const end = out + m_fine.influencesPerVertex;

@@ -2,11 +2,11 @@
 
 #include "base/limits.h"
 #include "base/parallel.h"
-#include "lod/level_choice.h"
+#include "base/text.h"
 #include "scene/field/field_layout.h"
 #include "scene/orbit_camera.h"
-#include "sphere/construction.h"
-#include "sphere/mapping.h"
+
+#include <tessera/lod.h>
 
 #include <fmt/format.h>
 
@@ -50,6 +50,21 @@ void describe(const FieldSettings& settings, Statistics& statistics)
 }
 
 } // namespace
+
+SceneType FieldScene::type()
+{
+    return {.name = "field",
+            .title = "Field",
+            .help = "Moving spheres with automatic level of detail",
+            .icon = {.ellipses = {{{-4, 3.5}, {6, 6}},
+                                  {{6, -4.5}, {3.6, 3.6}},
+                                  {{-3.5, -7.5}, {1.8, 1.8}},
+                                  {{7.5, 6}, {1.8, 1.8}}}},
+            .moreOf = "variation",
+            .pickHelp = "Move the decal",
+            .makeSettings = newSettings<FieldSettings>,
+            .makeScene = newScene<FieldScene>};
+}
 
 Frame FieldScene::update(const Settings& anySettings, const FrameInput& input)
 {

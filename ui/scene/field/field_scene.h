@@ -1,11 +1,16 @@
 #pragma once
 
 #include "scene/field/field_settings.h"
+#include "scene/scene_type.h"
+
+#include <tessera/lod.h>
 
 namespace tessera::ui {
 
 class FieldScene final : public Scene {
 public:
+    static SceneType type();
+
     explicit FieldScene(SceneContext context) : m_context(std::move(context)) {}
 
     Frame update(const Settings& settings, const FrameInput& input) override;

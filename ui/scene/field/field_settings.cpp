@@ -1,6 +1,6 @@
 #include "scene/field/field_settings.h"
 
-#include "base/limits.h"
+#include "base/text.h"
 
 #include <fmt/format.h>
 

@@ -1,6 +1,8 @@
 #include "scene/mesh/mesh_items.h"
 
-#include "skin/pose.h"
+#include <tessera/pose.h>
+
+#include <algorithm>
 
 namespace tessera::ui {
 namespace {
@@ -23,7 +25,7 @@ void applyMaterial(SkinnedItem& item, const Primitive& primitive, const LoadedMo
         item.style.texture = nullptr;
 }
 
-void colorByFigures(SkinnedItem& item, const Model& model, const Placement& placement, const MeshSettings& settings)
+void colorByFigures(SkinnedItem& item, const Model& model, int node, const MeshSettings& settings)
 {
     if (settings.colorBy == MeshColoring::None)
         return;
@@ -34,8 +36,8 @@ void colorByFigures(SkinnedItem& item, const Model& model, const Placement& plac
     if (settings.colorBy != MeshColoring::Weights)
         return;
     item.style.heat = {HeatMap::Kind::Weight};
-    if (placement.node >= 0 && model.nodes[placement.node].skin >= 0) {
-        const std::vector<int>& joints = model.skins[model.nodes[placement.node].skin].joints;
+    if (node >= 0 && model.nodes[node].skin >= 0) {
+        const std::vector<int>& joints = model.skins[model.nodes[node].skin].joints;
         item.weightedBone = int(std::ranges::find(joints, settings.boneNode()) - joints.begin());
     }
 }
@@ -53,9 +55,10 @@ void addSkeleton(const LoadedModel& input, const Pose& pose, const glm::dmat4& f
         mesh.positions.push_back(framing * pose.world[to][3]);
         mesh.triangles.push_back({first, first + 1, first + 1});
     };
-    for (const int joint : input.joints) {
+    for (const int joint : input.summary.joints) {
         addLine(joint == chosen ? marked : dots, joint, joint);
-        if (const int parent = input.model.nodes[joint].parent; std::ranges::binary_search(input.joints, parent))
+        if (const int parent = input.model.nodes[joint].parent;
+            std::ranges::binary_search(input.summary.joints, parent))
             addLine(bones, parent, joint);
     }
     const auto add = [&](Mesh& mesh, const Color& color, float width) {
@@ -70,34 +73,34 @@ void addSkeleton(const LoadedModel& input, const Pose& pose, const glm::dmat4& f
 
 } // namespace
 
-std::vector<Item> makeItems(const PosedPreview& posed, const MeshSettings& settings)
+std::vector<Item> makeItems(const PosedPreview& shown, const MeshSettings& settings)
 {
-    const Model& model = posed.preview->refined.model;
-    const LoadedModel& input = *posed.preview->refinement.input;
-    const Clip* clip = posed.clip < 0 ? nullptr : &model.clips[posed.clip];
-    const Pose pose = poseAt(model, clip, posed.seconds);
+    const Model& model = shown.preview->refined.model;
+    const LoadedModel& input = *shown.preview->request.input;
+    const Clip* clip = shown.clip < 0 ? nullptr : &model.clips[shown.clip];
+    const Pose pose = poseAt(model, shown.clip, shown.seconds);
     std::vector<Item> items;
     std::vector<Item> lines;
-    for (const Placement& placement : placements(model)) {
-        const auto deformation = std::make_shared<const Deformation>(deformationOf(model, placement, pose));
-        std::size_t index = posed.preview->firstOfShape[placement.shape];
-        for (const Primitive& primitive : model.shapes[placement.shape].primitives) {
-            SkinnedItem item{{posed.preview, &primitive.mesh}, deformation, posed.framing};
-            for (std::size_t kind = 0; posed.faults && kind < faultColors.size(); ++kind) {
-                if (const auto& faulty = posed.faults->lines[index][kind])
+    for (PosedShape& placed : poseShapes(model, pose)) {
+        const auto deformation = std::make_shared<const Deformation>(std::move(placed.deformation));
+        std::size_t index = shown.preview->firstOfShape[placed.shape];
+        for (const Primitive& primitive : model.shapes[placed.shape].primitives) {
+            SkinnedItem item{{shown.preview, &primitive.mesh}, deformation, shown.framing};
+            for (std::size_t kind = 0; shown.faults && kind < faultColors.size(); ++kind) {
+                if (const auto& faulty = shown.faults->lines[index][kind])
                     lines.emplace_back(SkinnedItem{.mesh = faulty,
                                                    .deformation = deformation,
-                                                   .model = posed.framing,
+                                                   .model = shown.framing,
                                                    .lines = Lines{faultColors[kind], 3}});
             }
-            if (posed.bake) {
-                const double along = clip && duration(*clip) > 0 ? posed.seconds / duration(*clip) : 0;
-                item.occlusion = {posed.bake->open[index],
-                                  std::clamp(along, 0.0, 1.0) * double(posed.bake->frames - 1)};
+            if (shown.bake) {
+                const double along = clip && duration(*clip) > 0 ? shown.seconds / duration(*clip) : 0;
+                item.occlusion = {shown.bake->open[index],
+                                  std::clamp(along, 0.0, 1.0) * double(shown.bake->frames - 1)};
             }
             ++index;
             applyMaterial(item, primitive, input, settings);
-            colorByFigures(item, model, placement, settings);
+            colorByFigures(item, model, placed.node, settings);
             if (!primitive.mesh.triangles.empty())
                 items.emplace_back(std::move(item));
         }
@@ -105,7 +108,7 @@ std::vector<Item> makeItems(const PosedPreview& posed, const MeshSettings& setti
     const bool onlyBones = items.empty();
     items.insert(items.end(), lines.begin(), lines.end());
     if (settings.skeleton || onlyBones)
-        addSkeleton(input, pose, posed.framing, settings.colorBy == MeshColoring::Weights ? settings.boneNode() : -1,
+        addSkeleton(input, pose, shown.framing, settings.colorBy == MeshColoring::Weights ? settings.boneNode() : -1,
                     items);
     return items;
 }

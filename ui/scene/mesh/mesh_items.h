@@ -23,6 +23,6 @@ struct PosedPreview {
 };
 
 /// The surfaces, and then the lines that go over them.
-std::vector<Item> makeItems(const PosedPreview& posed, const MeshSettings& settings);
+std::vector<Item> makeItems(const PosedPreview& shown, const MeshSettings& settings);
 
 } // namespace tessera::ui

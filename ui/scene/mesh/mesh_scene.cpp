@@ -2,8 +2,8 @@
 
 #include "base/limits.h"
 #include "base/parallel.h"
+#include "base/text.h"
 #include "scene/orbit_camera.h"
-#include "skin/pose.h"
 
 #include <fmt/format.h>
 #include <glm/gtc/matrix_transform.hpp>
@@ -41,78 +41,96 @@ std::string megabytes(double bytes)
                            : fmt::format("{:.1f} GB", bytes / 1e9);
 }
 
+ModelRef withEncodedTexture(LoadedModel sample, const SceneContext& context)
+{
+    sample.model.images[0].bytes = context.encodePng(*sample.textures[0]);
+    return std::make_shared<const LoadedModel>(std::move(sample));
+}
+
+/// The input as it is, to compare the result with.
+RefineRequest unrefined(const RefineRequest& wanted)
+{
+    return {wanted.input, {.subdivision = {.level = 0}, .maxInfluences = SIZE_MAX, .fps = wanted.options.fps}};
+}
+
 std::string detailOf(const SubdivideOptions& options)
 {
-    const char* scheme = std::array{"linear", "curved", "loop"}[std::size_t(options.scheme)];
+    const std::string& scheme = MeshSettings().table().find("scheme")->choices[std::size_t(options.scheme)];
     return options.maxEdge ? fmt::format("Adaptive: edges up to {:.3g}, {}", *options.maxEdge, scheme)
                            : fmt::format("Level {}, {}", options.level, scheme);
 }
 
 } // namespace
 
-MeshScene::SizeForecast MeshScene::forecastSize(const Refinement& refinement, const JobControl&)
+SceneType MeshScene::type()
 {
-    const Model& model = refinement.input->model;
-    SubdivideOptions finer = refinement.options;
+    return {
+        .name = "mesh",
+        .title = "Mesh",
+        .help = "Your own rigged model, tessellated with nothing lost",
+        .icon = {.ellipses = {{{0, -7}, {2.6, 2.6}}},
+                 .polylines = {{{-8, -5}, {-4, -1}, {4, -1}, {8, 3}}, {{-5, 10}, {0, 3}, {5, 10}}, {{0, -4}, {0, 3}}}},
+        .moreOf = "detail",
+        .makeSettings = newSettings<MeshSettings>,
+        .makeScene = newScene<MeshScene>};
+}
+
+MeshScene::SizeForecast MeshScene::forecastSize(const RefineRequest& request, const JobControl&)
+{
+    SubdivideOptions finer = request.options.subdivision;
     ++finer.level;
     if (finer.maxEdge)
         *finer.maxEdge *= 0.7;
-    SizeForecast expected{forecast(model, refinement.options), forecast(model, finer)};
-    if (const auto engine = engineFor(model, refinement.usualFormat(), refinement.engine)) {
-        expected.passedLimits =
-            passedLimits(*engine, {expected.asked.triangles, expected.asked.vertices, refinement.input->joints.size(),
-                                   refinement.engine ? refinement.influenceLimit(refinement.usualFormat()) : 0});
-    }
-    return expected;
+    return {forecastRefinement(request.input->model, request.options), forecast(request.input->model, finer)};
 }
 
-PosedPreview MeshScene::request(Side& side, const Refinement& refinement, const MeshSettings& settings,
+PosedPreview MeshScene::request(Side& side, const RefineRequest& wanted, const MeshSettings& settings,
                                 bool& settled) const
 {
     const JobContext& jobContext = m_context.jobContext;
-    const bool built = side.preview.request(jobContext, refinement, makePreview);
-    PosedPreview posed{side.preview.value()};
+    const bool built = side.preview.request(jobContext, wanted, makePreview);
+    PosedPreview view{side.preview.value()};
     settled &= built;
     if (!built) {
         side.bake.cancel();
         side.faults.cancel();
     }
-    if (auto options = settings.occlusion(); !options) {
+    if (auto options = settings.refineOptions(jobContext.maxTriangles).occlusion; !options) {
         side.bake = {};
     } else if (built) {
         const bool everyFrame = settings.aoClip && settings.clipIndex() >= 0;
         if (everyFrame)
             *options = {options->rays, options->distance, settings.clipIndex()};
-        settled &= side.bake.request(jobContext, {posed.preview, *options, everyFrame}, bake);
+        settled &= side.bake.request(jobContext, {view.preview, *options, everyFrame}, bake);
     }
-    if (posed.preview && side.bake.value().request.preview == posed.preview)
-        posed.bake = &side.bake.value();
+    if (view.preview && side.bake.value().request.preview == view.preview)
+        view.bake = &side.bake.value();
 
     if (!settings.edgeFaults)
         side.faults = {};
-    else if (built && side.faults.request(jobContext, posed.preview, makeEdgeOverlay))
-        posed.faults = &side.faults.value();
+    else if (built && side.faults.request(jobContext, view.preview, makeEdgeOverlay))
+        view.faults = &side.faults.value();
     else
         settled = false;
-    return posed;
+    return view;
 }
 
 Frame MeshScene::update(const Settings& anySettings, const FrameInput& input)
 {
     const auto& settings = static_cast<const MeshSettings&>(anySettings);
-    const Refinement refinement = settings.refinement(m_context.jobContext.maxTriangles);
+    RefineRequest wanted{settings.input(), settings.refineOptions(m_context.jobContext.maxTriangles)};
+    wanted.options.occlusion.reset();
     Frame frame = emptyFrame(settings, input);
-    frame.settled = m_forecast.request(m_context.jobContext, refinement, forecastSize);
-    std::vector<PosedPreview> shown = {request(m_after, refinement, settings, frame.settled)};
+    frame.settled = m_forecast.request(m_context.jobContext, wanted, forecastSize);
+    std::vector<PosedPreview> shown = {request(m_after, wanted, settings, frame.settled)};
     if (settings.compare)
-        shown.insert(shown.begin(), request(m_before, {refinement.input, {.level = 0}, refinement.fps, INT_MAX},
-                                            settings, frame.settled));
+        shown.insert(shown.begin(), request(m_before, unrefined(wanted), settings, frame.settled));
     else
         m_before = {};
 
     // While another model is built, the settings name clips and bones that the one on show does not have.
-    const auto isStale = [&](const PosedPreview& posed) {
-        return !posed.preview || posed.preview->refinement.input != refinement.input;
+    const auto isStale = [&](const PosedPreview& view) {
+        return !view.preview || view.preview->request.input != wanted.input;
     };
     if (std::ranges::any_of(shown, isStale)) {
         describe(settings, {}, frame);
@@ -121,20 +139,20 @@ Frame MeshScene::update(const Settings& anySettings, const FrameInput& input)
     }
     const Model& model = shown.back().preview->refined.model;
     const int clip = settings.clipIndex();
-    if (std::exchange(m_framed, {refinement.input, clip}) != m_framed)
-        m_bounds = findBounds(refinement.input->model, clip);
+    if (std::exchange(m_framed, {wanted.input, clip}) != m_framed)
+        m_bounds = findBounds(wanted.input->model, clip);
     frame.timeline.length = clip < 0 ? 0 : duration(model.clips[clip]);
     frame.timeline.seconds = timeInClip(input.clock, frame.timeline.length);
     frame.animating &= frame.timeline.length > 0;
 
     const std::vector<Rect> rects = viewRects(settings, input.size);
     for (std::size_t index = 0; index < shown.size(); ++index) {
-        PosedPreview& posed = shown[index];
-        posed.clip = clip;
-        posed.seconds = frame.timeline.seconds;
-        posed.framing = glm::translate(glm::scale(glm::dmat4(1), glm::dvec3(1 / m_bounds.radius)), -m_bounds.centre);
+        PosedPreview& view = shown[index];
+        view.clip = clip;
+        view.seconds = frame.timeline.seconds;
+        view.framing = glm::translate(glm::scale(glm::dmat4(1), glm::dvec3(1 / m_bounds.radius)), -m_bounds.centre);
         frame.views.push_back(
-            {rects[index], orbitCamera(settings, meshTarget(settings, input.size)), makeItems(posed, settings)});
+            {rects[index], orbitCamera(settings, meshTarget(settings, input.size)), makeItems(view, settings)});
         for (const Item& item : frame.views.back().items) {
             if (const auto& drawn = std::get<SkinnedItem>(item); !drawn.lines) {
                 frame.statistics.triangles += drawn.mesh->triangles.size();
@@ -151,27 +169,27 @@ void MeshScene::describe(const MeshSettings& settings, std::span<const PosedPrev
 {
     const SizeForecast& expected = m_forecast.value();
     const bool coming = m_after.preview.progress().has_value();
-    const auto trianglesOf = [](const PosedPreview& posed) {
-        return groupDigits(double(countMeshes(posed.preview->refined.model).triangles));
+    const auto trianglesOf = [](const PosedPreview& view) {
+        return groupDigits(double(view.preview->summary.triangles));
     };
     const char* about = settings.adaptive ? "about " : "";
     std::vector<Statistics::Row>& rows = frame.statistics.rows;
     rows = {{coming ? "Triangles to come" : "Triangles",
-             coming || shown.empty() ? about + groupDigits(expected.asked.triangles) : trianglesOf(shown.back())},
-            {coming ? "Vertices to come" : "Vertices", about + groupDigits(expected.asked.vertices)},
-            {coming ? "Memory to come" : "Memory", megabytes(expected.asked.bytes)},
+             coming || shown.empty() ? about + groupDigits(expected.asked.size.triangles) : trianglesOf(shown.back())},
+            {coming ? "Vertices to come" : "Vertices", about + groupDigits(expected.asked.size.vertices)},
+            {coming ? "Memory to come" : "Memory", megabytes(expected.asked.size.bytes)},
             {"One step finer",
              fmt::format("{}, {}", groupDigits(expected.finer.triangles), megabytes(expected.finer.bytes))}};
-    if (!shown.empty() && !settings.input()->joints.empty()) {
-        const InfluenceReport& influences = shown.back().preview->refined.influences;
+    if (!shown.empty() && !settings.input()->summary.joints.empty()) {
+        const InfluenceReport& influences = shown.back().preview->refined.report.influences;
         rows.push_back(
             {"Influences", fmt::format("{}, pose error {:.2g}", influences.maxInfluences, influences.poseError)});
     }
-    frame.statistics.cautions = expected.passedLimits;
+    frame.statistics.cautions = expected.asked.passedLimits;
     if (shown.empty())
         return;
-    frame.statistics.summary =
-        fmt::format("{}, {} triangles", detailOf(shown.back().preview->refinement.options), trianglesOf(shown.back()));
+    frame.statistics.summary = fmt::format(
+        "{}, {} triangles", detailOf(shown.back().preview->request.options.subdivision), trianglesOf(shown.back()));
     if (settings.compare) {
         frame.annotations.captions = {{{0.25, 1}, "Before", trianglesOf(shown[0]) + " triangles"},
                                       {{0.75, 1}, "After", trianglesOf(shown[1]) + " triangles"}};
@@ -211,24 +229,18 @@ std::string MeshScene::handle(const Gesture& gesture, Settings& anySettings, con
 Export MeshScene::prepareExport(const Settings& anySettings, const FrameInput&) const
 {
     const auto& settings = static_cast<const MeshSettings&>(anySettings);
-    Refinement refinement = settings.refinement(m_context.jobContext.maxTriangles);
-    const std::filesystem::path path = refinement.input->path;
-    if (path.empty()) {
-        auto withImage = std::make_shared<LoadedModel>(*refinement.input);
-        withImage->model.images.push_back({"figure", m_context.encodePng(*withImage->textures[0])});
-        refinement.input = withImage;
-    }
-    return {fmt::format("{}_fine.{}", path.empty() ? "figure" : path.stem().string(),
-                        refinement.usualFormat() == FileFormat::Smd ? "smd" : "glb"),
-            detailOf(refinement.options),
-            [refinement, occlusion = settings.occlusion()](const std::filesystem::path& file, const WriteOptions& how,
-                                                           const JobControl& job) {
-                refinement.requireRoomIn(file);
-                const Refined refined = refinement.run(requireOutputFormat(file), occlusion, subJob(job, 0, 0.6));
-                WriteReport report = writeModel(refined.model, file, refinement.complete(how), subJob(job, 0.6, 1));
-                report.warnings.insert(report.warnings.begin(), refined.warnings.begin(), refined.warnings.end());
-                return report;
-            }};
+    const RefineOptions options = settings.refineOptions(m_context.jobContext.maxTriangles);
+    const ModelRef input = settings.model ? settings.model : withEncodedTexture(*sampleModel(), m_context);
+    const std::string stem = input->path.empty() ? "figure" : std::filesystem::path(input->path).stem().string();
+    const auto write = [=](const std::filesystem::path& file, const WriteOptions& how, const JobControl& job) {
+        RefineOptions forFile = options;
+        forFile.destination = file;
+        const RefineResult refined = refine(input->model, forFile, subJob(job, 0, 0.6));
+        WriteReport report = writeModel(refined.model, file, settings.writeOptions(how), subJob(job, 0.6, 1));
+        report.warnings.insert(report.warnings.begin(), refined.report.warnings.begin(), refined.report.warnings.end());
+        return report;
+    };
+    return {fmt::format("{}_fine{}", stem, usualFormat(input->model).extension), detailOf(options.subdivision), write};
 }
 
 } // namespace tessera::ui

@@ -1,13 +1,14 @@
 #pragma once
 
 #include "scene/mesh/mesh_items.h"
-#include "scene/scene.h"
-#include "subdivide/forecast.h"
+#include "scene/scene_type.h"
 
 namespace tessera::ui {
 
 class MeshScene final : public Scene {
 public:
+    static SceneType type();
+
     explicit MeshScene(SceneContext context) : m_context(std::move(context)) {}
 
     Frame update(const Settings& settings, const FrameInput& input) override;
@@ -18,24 +19,23 @@ public:
 private:
     /// The result, or the input that it is compared with.
     struct Side {
-        AsyncValue<Refinement, PreviewRef> preview;
+        AsyncValue<RefineRequest, PreviewRef> preview;
         AsyncValue<BakeRequest, BakedOcclusion> bake;
         AsyncValue<PreviewRef, EdgeOverlay> faults;
     };
     /// The size of what was asked for, and of one step finer.
     struct SizeForecast {
-        Forecast asked;
+        RefineForecast asked;
         Forecast finer;
-        std::vector<std::string> passedLimits;
     };
 
-    static SizeForecast forecastSize(const Refinement& refinement, const JobControl& job);
+    static SizeForecast forecastSize(const RefineRequest& request, const JobControl& job);
     /// Gives whatever is ready, and clears `settled` if that is not all.
-    PosedPreview request(Side& side, const Refinement& refinement, const MeshSettings& settings, bool& settled) const;
+    PosedPreview request(Side& side, const RefineRequest& wanted, const MeshSettings& settings, bool& settled) const;
     void describe(const MeshSettings& settings, std::span<const PosedPreview> shown, Frame& frame) const;
 
     SceneContext m_context;
-    AsyncValue<Refinement, SizeForecast> m_forecast;
+    AsyncValue<RefineRequest, SizeForecast> m_forecast;
     Side m_after;
     Side m_before;
     std::pair<ModelRef, int> m_framed;

@@ -1,10 +1,11 @@
 #include "scene/mesh/mesh_settings.h"
 
 #include "base/limits.h"
-#include "formats/output.h"
-#include "subdivide/forecast.h"
+#include "base/text.h"
 
 #include <tessera/error.h>
+
+#include <fmt/format.h>
 
 #include <utility>
 
@@ -28,21 +29,22 @@ int indexOf(const std::vector<std::string>& names, const std::string& name)
 
 bool hasBones(const Settings& settings)
 {
-    return !static_cast<const MeshSettings&>(settings).input()->joints.empty();
+    return !static_cast<const MeshSettings&>(settings).input()->summary.joints.empty();
 }
 
 void addTessellationSettings(SettingTable& table)
 {
-    table.beginGroup("Model");
+    table.beginGroup({"Model"});
     table.add(&MeshSettings::model,
-              {.name = "model", .label = "File", .help = "The model: glTF, GLB, SMD, OBJ, PLY or STL"});
-    table.add(&MeshSettings::model, {.name = "animation",
-                                     .label = "Animations",
-                                     .help = "An SMD animation for an SMD reference; may be given several times",
-                                     .repeatable = true,
-                                     .enabled = when<MeshSettings>([](const auto& s) {
-                                         return s.model && formatOf(s.model->path) == FileFormat::Smd;
-                                     })});
+              {.name = "model",
+               .label = "File",
+               .help = "The model: " + listAlternatives(fileFormats(FileAccess::Read), &FileFormat::extension)});
+    table.add(&MeshSettings::model,
+              {.name = "animation",
+               .label = "Animations",
+               .help = "An SMD animation for an SMD reference; may be given several times",
+               .repeatable = true,
+               .enabled = when<MeshSettings>([](const auto& s) { return s.model && s.model->takesAnimations(); })});
     table.add(&MeshSettings::scheme, {.name = "scheme",
                                       .label = "Scheme",
                                       .help = "Keep the shape, round it out along its normals, or smooth every vertex",
@@ -84,7 +86,7 @@ void addTessellationSettings(SettingTable& table)
 
 void addOcclusionSettings(SettingTable& table)
 {
-    table.beginGroup("Occlusion");
+    table.beginGroup({"Occlusion"});
     const auto baking = when<MeshSettings>(&MeshSettings::ao);
     const auto bakingInMotion = when<MeshSettings>([](const auto& s) { return s.ao && s.clipIndex() >= 0; });
     table.add(&MeshSettings::ao,
@@ -160,12 +162,13 @@ const SettingTable& MeshSettings::table() const
         addShadingSettings(table);
         addOverlaySettings(table);
         addTextureSettings(table);
-        addAnimationSettings(table, "How fast the clip plays", "Timeline");
+        addAnimationSettings(table, "How fast the clip plays", {"Timeline", DockPlace::Bottom});
         table.add(&MeshSettings::clip, {.name = "clip",
                                         .label = "Clip",
                                         .help = "The animation to play or bake in, or 'rest pose'",
                                         .defaultText = "the first",
-                                        .offer = clipChoices});
+                                        .offer = clipChoices,
+                                        .besideScrubber = true});
         table.add(&MeshSettings::fps, {.name = "fps",
                                        .label = "Frame rate",
                                        .help = "Frames a second of SMD animations, read or written",
@@ -205,7 +208,7 @@ void MeshSettings::follow(std::string_view changed)
         m_showcase = false;
         clip = changed == "animation" && !opened.animationPaths.empty() ? opened.clipNames.back() : "";
         bone.clear();
-        colorBy = colorBy == MeshColoring::Weights && opened.joints.empty() ? MeshColoring::None : colorBy;
+        colorBy = colorBy == MeshColoring::Weights && opened.summary.joints.empty() ? MeshColoring::None : colorBy;
     }
     if (changed == "level" || changed == "max-edge" || (changed == "scheme" && scheme == Scheme::Loop))
         adaptive = changed == "max-edge";
@@ -231,16 +234,16 @@ std::string MeshSettings::perform(Command command)
 void MeshSettings::check(std::uint64_t maxTriangles) const
 {
     const LoadedModel& opened = *input();
-    checkSubdivideOptions(refinement(maxTriangles).options);
+    validate(refineOptions(maxTriangles).subdivision);
     if (!adaptive)
-        requireTriangles(std::ldexp(double(opened.counts.triangles), 2 * std::min(level, 100)), maxTriangles,
+        requireTriangles(std::ldexp(double(opened.summary.triangles), 2 * std::min(level, 100)), maxTriangles,
                          fmt::format("Level {}", level));
     if (!clip.empty() && indexOf(clipChoices(*this), clip) < 0)
         throw OptionError(fmt::format("The model has no clip '{}'. It has: {}.", clip, listNames(clipChoices(*this))));
     if ((!bone.empty() || colorBy == MeshColoring::Weights) && boneNode() < 0) {
-        throw OptionError(opened.joints.empty() ? "The model has no bones, so it has no weights to show."
-                                                : fmt::format("The model has no bone '{}'. It has: {}.", bone,
-                                                              listNames(opened.jointNames)));
+        throw OptionError(opened.summary.joints.empty() ? "The model has no bones, so it has no weights to show."
+                                                        : fmt::format("The model has no bone '{}'. It has: {}.", bone,
+                                                                      listNames(opened.jointNames)));
     }
 }
 
@@ -252,23 +255,31 @@ int MeshSettings::clipIndex() const
 int MeshSettings::boneNode() const
 {
     const int index = indexOf(input()->jointNames, bone);
-    return index < 0 ? -1 : input()->joints[index];
+    return index < 0 ? -1 : input()->summary.joints[index];
 }
 
-Refinement MeshSettings::refinement(std::uint64_t maxTriangles) const
+std::optional<Engine> MeshSettings::engine() const
 {
-    return {.input = input(),
-            .options = {scheme, adaptive ? 0 : level, adaptive ? std::optional(maxEdge) : std::nullopt, maxTriangles},
-            .fps = fps,
-            .maxInfluences = maxInfluences,
-            .engine = target == TargetChoice::Auto ? std::nullopt : std::optional(Engine(int(target) - 1))};
+    return target == TargetChoice::Auto ? std::nullopt : std::optional(Engine(int(target) - 1));
 }
 
-std::optional<OcclusionOptions> MeshSettings::occlusion() const
+RefineOptions MeshSettings::refineOptions(std::uint64_t maxTriangles) const
 {
-    if (!ao)
-        return std::nullopt;
-    return OcclusionOptions{aoRays, aoDistance, aoTime ? clipIndex() : -1, aoTime.value_or(0)};
+    RefineOptions options{
+        .subdivision = {scheme, adaptive ? 0 : level, adaptive ? std::optional(maxEdge) : std::nullopt, maxTriangles},
+        .maxInfluences = maxInfluences,
+        .engine = engine(),
+        .fps = fps};
+    if (ao)
+        options.occlusion = {aoRays, aoDistance, aoTime ? clipIndex() : -1, aoTime.value_or(0)};
+    return options;
+}
+
+WriteOptions MeshSettings::writeOptions(WriteOptions options) const
+{
+    options.fps = fps;
+    options.engine = engine();
+    return options;
 }
 
 } // namespace tessera::ui

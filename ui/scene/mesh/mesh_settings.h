@@ -1,7 +1,9 @@
 #pragma once
 
-#include "scene/mesh/refinement.h"
+#include "scene/mesh/sample_model.h"
 #include "scene/settings.h"
+
+#include <tessera/pipeline.h>
 
 namespace tessera::ui {
 
@@ -24,9 +26,10 @@ public:
     [[nodiscard]] int clipIndex() const;
     /// The node whose weights are shown, or −1.
     [[nodiscard]] int boneNode() const;
-    [[nodiscard]] Refinement refinement(std::uint64_t maxTriangles) const;
-    /// Nothing unless `ao` is on.
-    [[nodiscard]] std::optional<OcclusionOptions> occlusion() const;
+    /// The window and `tessera subdivide` both pass these to refine(), and so write the same bytes.
+    [[nodiscard]] RefineOptions refineOptions(std::uint64_t maxTriangles) const;
+    /// With the frame rate and the engine filled in.
+    [[nodiscard]] WriteOptions writeOptions(WriteOptions options) const;
 
     ModelRef model;
     Scheme scheme = Scheme::Linear;
@@ -52,6 +55,8 @@ protected:
     void follow(std::string_view changed) override;
 
 private:
+    [[nodiscard]] std::optional<Engine> engine() const;
+
     /// The sample is still shown as the window first showed it.
     bool m_showcase = false;
     /// Of the model that the settings were last fitted to.

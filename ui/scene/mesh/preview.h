@@ -1,20 +1,31 @@
 #pragma once
 
 #include "frame/items.h"
-#include "scene/mesh/refinement.h"
+#include "scene/loaded_model.h"
+
+#include <tessera/pipeline.h>
 
 namespace tessera::ui {
 
+/// What a preview is made from. Its occlusion is baked apart, so that a change of that needs no new mesh.
+struct RefineRequest {
+    ModelRef input;
+    RefineOptions options;
+
+    bool operator==(const RefineRequest&) const = default;
+};
+
 /// A refined model, ready to be drawn. Meshes without normals have been given some.
 struct Preview {
-    Refinement refinement;
-    Refined refined;
+    RefineRequest request;
+    RefineResult refined;
+    ModelSummary summary;
     /// Shape k's primitives start here in lists that have an entry for every primitive.
     std::vector<std::size_t> firstOfShape;
 };
 using PreviewRef = std::shared_ptr<const Preview>;
 
-PreviewRef makePreview(const Refinement& refinement, const JobControl& job);
+PreviewRef makePreview(const RefineRequest& request, const JobControl& job);
 
 /// For each primitive, its open and its non-manifold edges as lines; null where there are none.
 struct EdgeOverlay {

@@ -1,11 +1,12 @@
 // The figure is the skin of a few cells of an uneven grid, rounded off a little. It stands in a T, facing +Z.
 
-#include "mesh/attribute_view.h"
-#include "mesh/normals.h"
-#include "scene/mesh/loaded_model.h"
-#include "skin/influences.h"
-#include "skin/pose.h"
+#include "scene/mesh/sample_model.h"
 
+#include "base/attribute_view.h"
+
+#include <tessera/pose.h>
+
+#include <algorithm>
 #include <map>
 #include <numbers>
 
@@ -32,6 +33,29 @@ glm::vec3 gridPoint(const glm::ivec3& point)
     const float x = columns[point.x];
     const float widened = point.y > 3 || std::abs(x) > 0.1F ? (point.y == 1 ? 1.2F * x : x) : 1.7F * x;
     return {widened, rows[point.y], float(point.z - 1) * (std::abs(x) > 0.4F ? 0.16F : depths[point.y])};
+}
+
+/// Twice the triangle's area, along its normal.
+glm::dvec3 areaVector(const Mesh& mesh, const glm::uvec3& triangle)
+{
+    const glm::dvec3 first = mesh.positions[triangle.x];
+    return glm::cross(glm::dvec3(mesh.positions[triangle.y]) - first, glm::dvec3(mesh.positions[triangle.z]) - first);
+}
+
+glm::vec3 unit(const glm::dvec3& vector)
+{
+    return vector / glm::length(vector);
+}
+
+/// With no hard edge, however sharp the fold.
+void addSmoothNormals(Mesh& mesh)
+{
+    std::vector<glm::dvec3> sums(mesh.positions.size(), glm::dvec3(0));
+    for (const glm::uvec3& triangle : mesh.triangles) {
+        for (int k = 0; k < 3; ++k)
+            sums[triangle[k]] += areaVector(mesh, triangle);
+    }
+    std::ranges::transform(sums, addAttribute<glm::vec3>(mesh, attribute::normal).begin(), unit);
 }
 
 Mesh makeSkin()
@@ -68,32 +92,42 @@ Mesh makeSkin()
     for (const glm::uvec4& quad : quads) {
         // The outward diagonal, so that the figure is plump and the same on both sides.
         const bool convex =
-            glm::dot(areaNormal(mesh.positions, quad), glm::dvec3(mesh.positions[quad.w] - mesh.positions[quad.x])) < 0;
+            glm::dot(areaVector(mesh, quad), glm::dvec3(mesh.positions[quad.w] - mesh.positions[quad.x])) < 0;
         const glm::uvec4 turned = convex ? quad : glm::uvec4(quad.y, quad.z, quad.w, quad.x);
         mesh.triangles.push_back({turned.x, turned.y, turned.z});
         mesh.triangles.push_back({turned.x, turned.z, turned.w});
     }
-    const std::span<glm::vec3> normals = addAttribute<glm::vec3>(mesh, attribute::normal);
-    std::ranges::fill(normals, glm::vec3(0));
-    repairDirections(mesh);
+    addSmoothNormals(mesh);
     return mesh;
 }
 
-/// The front takes the left half of the image, and the back the right.
+/// The front takes the left half of the image, and the back the right, so the vertices between them are copied.
 Mesh withUvs(const Mesh& skin)
 {
-    Buffer<std::uint32_t> corners;
-    for (std::size_t side = 0; side < 3 * skin.triangles.size(); ++side)
-        corners.push_back(startOf(skin.triangles, side));
-    Mesh mesh = gatherVertices(skin, corners);
-    const std::span<glm::vec2> uvs = addAttribute<glm::vec2>(mesh, attribute::texCoord);
-    for (std::uint32_t first = 0; first < corners.size(); first += 3) {
-        mesh.triangles.push_back({first, first + 1, first + 2});
-        const bool front = mesh.positions[first].z + mesh.positions[first + 1].z + mesh.positions[first + 2].z > 0;
-        for (std::uint32_t k = first; k < first + 3; ++k)
-            uvs[k] = glm::vec2(front ? 0.25F : 0.75F, 0.95F) + glm::vec2(0.2F, -0.4F) * glm::vec2(mesh.positions[k]);
+    Mesh mesh;
+    std::vector<std::pair<std::uint32_t, bool>> copies;
+    for (const glm::uvec3& triangle : skin.triangles) {
+        const bool front =
+            skin.positions[triangle.x].z + skin.positions[triangle.y].z + skin.positions[triangle.z].z > 0;
+        glm::uvec3 corners;
+        for (int k = 0; k < 3; ++k) {
+            corners[k] = std::uint32_t(std::ranges::find(copies, std::pair(triangle[k], front)) - copies.begin());
+            if (corners[k] == copies.size())
+                copies.emplace_back(triangle[k], front);
+        }
+        mesh.triangles.push_back(corners);
     }
-    return mergeEqualVertices(mesh);
+    mesh.positions.resize(copies.size());
+    const std::span<glm::vec3> normals = addAttribute<glm::vec3>(mesh, attribute::normal);
+    const std::span<glm::vec2> uvs = addAttribute<glm::vec2>(mesh, attribute::texCoord);
+    for (std::size_t vertex = 0; vertex < copies.size(); ++vertex) {
+        const auto [original, front] = copies[vertex];
+        mesh.positions[vertex] = skin.positions[original];
+        normals[vertex] = viewAs<glm::vec3>(skin.find(attribute::normal))[original];
+        uvs[vertex] =
+            glm::vec2(front ? 0.25F : 0.75F, 0.95F) + glm::vec2(0.2F, -0.4F) * glm::vec2(mesh.positions[vertex]);
+    }
+    return mesh;
 }
 
 Color paintAt(const glm::vec2& point, bool front)
@@ -124,7 +158,6 @@ Image makeTexture()
 
 void addWeightsAndMorph(Mesh& mesh)
 {
-    InfluenceCollector collector;
     Attribute swell{std::string(attribute::position), 3};
     for (const glm::vec3& at : mesh.positions) {
         const bool left = at.x > 0;
@@ -142,13 +175,13 @@ void addWeightsAndMorph(Mesh& mesh)
                                                  {Chest, (1 - arm) * (1 - head) * chest},
                                                  {Hips, (1 - arm) * (1 - leg) * (1 - chest)}};
         for (const auto& [bone, weight] : weights)
-            collector.add(std::uint32_t(bone), weight > 0.03F ? weight : 0);
-        collector.endVertex(Hips);
+            mesh.influences.push_back({std::uint32_t(bone), weight > 0.03F ? weight : 0});
+        mesh.influencesPerVertex = std::size(weights);
         const float belly = std::max(0.0F, 1 - std::abs(at.y - 1) / 0.3F) * (1 - arm);
         for (const float offset : {0.12F * at.x, 0.0F, 0.3F * at.z})
             swell.values.push_back(offset * belly);
     }
-    collector.moveInto(mesh);
+    normalizeInfluences(mesh);
     mesh.morphTargets.push_back({{swell}});
 }
 
@@ -195,17 +228,19 @@ Model makeFigure()
                    {"left shin", LeftLeg, {0, -0.35, 0}},
                    {"right thigh", Hips, {-0.2, -0.1, 0}},
                    {"right shin", RightLeg, {0, -0.35, 0}}};
-    Skin& skin = model.skins.emplace_back();
+    Skin skin;
     for (const glm::dmat4& world : poseAt(model).world) {
         skin.joints.push_back(int(skin.joints.size()));
         skin.inverseBindMatrices.push_back(glm::inverse(world));
     }
+    model.skins.push_back(skin);
     const int figure = int(model.nodes.size());
     model.nodes.push_back({.name = "figure", .shape = 0, .skin = 0});
     Mesh mesh = withUvs(makeSkin());
     addWeightsAndMorph(mesh);
     model.shapes.push_back({"figure", {{std::move(mesh), 0}}});
     model.materials.push_back({.name = "figure", .image = 0});
+    model.images.push_back({"figure"});
     model.clips = {makeClip("Wave",
                             {{LeftArm, 2, -18, -48},
                              {LeftHand, 2, 10, -28},

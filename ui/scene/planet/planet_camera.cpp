@@ -1,15 +1,13 @@
 #include "scene/planet/planet_camera.h"
 
-#include "base/limits.h"
-#include "planet/globe.h"
+#include "base/globe.h"
+#include "base/text.h"
 #include "scene/orbit_camera.h"
 
 #include <fmt/format.h>
 
 namespace tessera::ui {
 namespace {
-
-using namespace planet;
 
 glm::dmat3 rotationOf(const PlanetSettings& settings)
 {
@@ -41,13 +39,13 @@ void glide(PlanetSettings& settings, const glm::dvec3& target)
     settings.camera = {place, settings.camera.z};
 }
 
-void zoom(const Gesture& gesture, PlanetSettings& settings, const Terrain& terrain, const glm::ivec2& size)
+void zoom(const Gesture& gesture, PlanetSettings& settings, const PlanetSurface& surface, const glm::ivec2& size)
 {
-    const double before = std::max(settings.camera.z, lowestAltitude(terrain));
+    const double before = std::max(settings.camera.z, surface.lowestAltitude());
     const double after =
-        std::clamp(before * std::pow(0.78, gesture.movement.y), lowestAltitude(terrain), 50 * settings.radius);
+        std::clamp(before * std::pow(0.78, gesture.movement.y), surface.lowestAltitude(), 50 * settings.radius);
     const glm::dvec3 up = directionOf(settings.camera);
-    const double ground = terrain.radiusAt(up);
+    const double ground = surface.radiusAt(up);
     const glm::dvec3 ray =
         rayThrough({glm::dmat4(rotationOf(settings)), settings.fov}, {.size = size}, gesture.position).direction;
     // Along the ray through the cursor, so that what it points at stays under it.
@@ -67,11 +65,11 @@ glm::dvec2 between(const glm::dvec2& from, const glm::dvec2& to, double along)
 
 } // namespace
 
-PlanetCamera cameraOf(const PlanetSettings& settings, const Terrain& terrain, const glm::ivec2& size)
+PlanetCamera cameraOf(const PlanetSettings& settings, const PlanetSurface& surface, const glm::ivec2& size)
 {
-    PlanetCamera viewer = cameraAt(terrain, settings.viewpoint(size.y));
-    viewer.frustum = {rotationOf(settings), glm::dvec2(size) / 2.0 / viewer.pixelsPerRadian};
-    return viewer;
+    PlanetCamera camera = surface.cameraAt(settings.viewpoint(size.y));
+    camera.frustum = {rotationOf(settings), glm::dvec2(size) / 2.0 / camera.pixelsPerRadian};
+    return camera;
 }
 
 glm::dvec2 sunLighting(const PlanetSettings& settings)
@@ -88,13 +86,14 @@ glm::dvec3 sunDirection(const PlanetSettings& settings, double clock)
     return directionOf(settings.sun - glm::dvec2(0, clock));
 }
 
-void movePlanetCamera(const Gesture& gesture, PlanetSettings& settings, const Terrain& terrain, const FrameInput& input)
+void movePlanetCamera(const Gesture& gesture, PlanetSettings& settings, const PlanetSurface& surface,
+                      const FrameInput& input)
 {
     const glm::dvec2 heights = gesture.movement / double(input.size.y);
     settings.flyDown = settings.sunFollows = false;
     if (gesture.kind == Gesture::Kind::Turn || gesture.kind == Gesture::Kind::Pan) {
         // Looking level, the ground under the cursor is further off than the altitude.
-        const double reach = std::max(settings.camera.z, lowestAltitude(terrain)) /
+        const double reach = std::max(settings.camera.z, surface.lowestAltitude()) /
                              std::max(-std::sin(glm::radians(settings.pitch)), 0.15);
         const glm::dvec2 angles =
             heights * std::min(2 * std::tan(glm::radians(settings.fov) / 2) * reach / settings.radius, 3.0);
@@ -104,7 +103,7 @@ void movePlanetCamera(const Gesture& gesture, PlanetSettings& settings, const Te
         settings.heading = std::remainder(settings.heading - heights.x * 100, 360);
         settings.pitch = std::clamp(settings.pitch - heights.y * 120, -90.0, 90.0);
     } else if (gesture.kind == Gesture::Kind::Zoom) {
-        zoom(gesture, settings, terrain, input.size);
+        zoom(gesture, settings, surface, input.size);
     } else if (gesture.kind == Gesture::Kind::FrameAll) {
         const double slope = narrowHalfView(settings, input.size);
         settings.camera.z = settings.radius * (1.11 * (1 + settings.relief) * std::sqrt(1 + 1 / (slope * slope)) - 1);

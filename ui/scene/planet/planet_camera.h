@@ -1,7 +1,5 @@
 #pragma once
 
-#include "planet/camera.h"
-#include "planet/scenic_spot.h"
 #include "scene/planet/planet_settings.h"
 #include "scene/scene.h"
 
@@ -11,7 +9,7 @@ namespace tessera::ui {
 inline constexpr double orbitAltitude = 1.9;
 
 /// Sees what the camera sees, at the settings' own error.
-planet::PlanetCamera cameraOf(const PlanetSettings& settings, const planet::Terrain& terrain, const glm::ivec2& size);
+PlanetCamera cameraOf(const PlanetSettings& settings, const PlanetSurface& surface, const glm::ivec2& size);
 
 /// A place for the sun that lights the view from the left.
 glm::dvec2 sunLighting(const PlanetSettings& settings);
@@ -19,7 +17,7 @@ glm::dvec2 sunLighting(const PlanetSettings& settings);
 /// A unit vector. The sun moves west by a degree for each second on the clock.
 glm::dvec3 sunDirection(const PlanetSettings& settings, double clock);
 
-void movePlanetCamera(const Gesture& gesture, PlanetSettings& settings, const planet::Terrain& terrain,
+void movePlanetCamera(const Gesture& gesture, PlanetSettings& settings, const PlanetSurface& surface,
                       const FrameInput& input);
 
 /// Climbs and crosses to orbit over a spot, and comes down on it.
@@ -31,7 +29,7 @@ public:
     }
 
     /// Moves the camera and the sun. At the end it turns `flyDown` off.
-    void advance(PlanetSettings& settings, const planet::ScenicSpot& spot, double clock, double seconds);
+    void advance(PlanetSettings& settings, const ScenicSpot& spot, double clock, double seconds);
 
 private:
     glm::dvec3 m_start;

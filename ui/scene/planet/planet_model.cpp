@@ -1,8 +1,8 @@
 #include "scene/planet/planet_model.h"
 
-#include "base/limits.h"
-#include "formats/file_format.h"
-#include "planet/assembly.h"
+#include "base/text.h"
+
+#include <tessera/formats.h>
 
 #include <fmt/format.h>
 
@@ -16,11 +16,8 @@ constexpr double bytesPerTriangle = 12 + 36 / 2.0;
 
 std::string PlanetRequest::describe(const JobControl& job) const
 {
-    double triangles = 0;
-    for (const auto& [tile, stitch] :
-         viewpoint ? planet::tilesAround(std::make_shared<const planet::Terrain>(options), *viewpoint, job)
-                   : planet::uniformTiles(options, resolution))
-        triangles += double(tile.triangleCount(stitch));
+    const double triangles =
+        viewpoint ? double(planetTriangleCount(options, *viewpoint, job)) : 12.0 * resolution * resolution;
     return fmt::format("{} triangles, about {} MB as GLB", groupDigits(triangles),
                        groupDigits(std::ceil(triangles * bytesPerTriangle / 1e6)));
 }

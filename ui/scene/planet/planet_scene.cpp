@@ -2,9 +2,7 @@
 
 #include "base/limits.h"
 #include "base/parallel.h"
-#include "formats/file_format.h"
-#include "planet/assembly.h"
-#include "planet/skyline.h"
+#include "base/text.h"
 #include "scene/planet/planet_model.h"
 
 #include <fmt/format.h>
@@ -14,31 +12,38 @@
 namespace tessera::ui {
 namespace {
 
-using namespace planet;
-
-std::vector<PlacedPatch> makeUniform(const Terrain& terrain, int resolution, const JobControl& job)
+std::string toggleFlyDown(Settings& settings)
 {
-    const std::vector<StitchedTile> tiles = uniformTiles(terrain.options, resolution);
-    const int density = resolution <= 128 ? densestTexture : resolution <= 512 ? 2 : 1;
-    std::vector<PlacedPatch> patches(tiles.size());
-    parallelForEach(
-        tiles.size(), job,
-        [&](std::size_t index) {
-            patches[index].patch = std::make_shared<const TerrainPatch>(makePatch(terrain, tiles[index].tile, density));
-        },
-        4);
-    return patches;
+    bool& flyDown = static_cast<PlanetSettings&>(settings).flyDown;
+    flyDown = !flyDown;
+    return flyDown ? "Flying down" : "Stopped";
 }
 
 /// Squares grow more slowly than the error, as the texture blurs with them.
-PlanetCamera relaxed(PlanetCamera viewer, double factor)
+PlanetCamera relaxed(PlanetCamera observer, double factor)
 {
-    viewer.pixelError *= factor;
-    viewer.cellPixels *= std::sqrt(factor);
-    return viewer;
+    observer.pixelError *= factor;
+    observer.cellPixels *= std::sqrt(factor);
+    return observer;
 }
 
 } // namespace
+
+SceneType PlanetScene::type()
+{
+    return {.name = "planet",
+            .title = "Planet",
+            .help = "A quadtree planet, from orbit to the ground",
+            .icon = {.ellipses = {{{0, 0}, {9, 9}}},
+                     .filledPolygons = {{{-7, -5}, {-2, -8}, {1, -5}, {-2, -2}, {0, 2}, {-2, 7}, {-4, 1}},
+                                        {{4, -2}, {8.5, -3}, {8, 4}, {5, 6}}}},
+            .moreOf = "relief",
+            .tiltHelp = "Tilt and turn",
+            .actions = {{"fly-down", "Fly down", "Fl&y Down", "Fly down to the planet's surface, or stop", 'F',
+                         toggleFlyDown}},
+            .makeSettings = newSettings<PlanetSettings>,
+            .makeScene = newScene<PlanetScene>};
+}
 
 bool PlanetScene::requestWorld(const PlanetSettings& settings, const FrameInput& input)
 {
@@ -46,25 +51,25 @@ bool PlanetScene::requestWorld(const PlanetSettings& settings, const FrameInput&
         m_context.jobContext,
         {settings.options(m_context.jobContext.maxTriangles), settings.adaptive ? 0 : settings.resolution},
         [settings, size = input.size, factor = m_governor.factor()](const auto& key, const JobControl& job) {
-            World world{std::make_shared<const Terrain>(key.first)};
-            world.spot = findScenicSpot(*world.terrain, subJob(job, 0, 0.1));
+            World world{PlanetSurface(key.first)};
+            world.spot = world.surface->findScenicSpot(subJob(job, 0, 0.1));
             if (key.second > 0) {
-                world.uniform = makeUniform(*world.terrain, key.second, subJob(job, 0.1, 1));
+                world.uniform = uniformPatches(*world.surface, key.second, subJob(job, 0.1, 1));
             } else {
                 // It replaces the old planet whole, and not as six coarse faces.
-                world.tree = std::make_unique<Quadtree>(world.terrain, Quadtree::Options());
-                world.tree->settle(relaxed(cameraOf(settings, *world.terrain, size), factor), subJob(job, 0.1, 1));
+                world.stream = std::make_unique<PlanetStream>(*world.surface);
+                world.stream->settle(relaxed(cameraOf(settings, *world.surface, size), factor), subJob(job, 0.1, 1));
             }
             return world;
         });
 }
 
-bool PlanetScene::refine(const PlanetSettings& settings, const FrameInput& input, const PlanetCamera& viewer)
+bool PlanetScene::refine(const PlanetSettings& settings, const FrameInput& input, const PlanetCamera& observer)
 {
-    Quadtree& tree = *m_world.value().tree;
+    PlanetStream& stream = *m_world.value().stream;
     Executor& executor = *m_context.jobContext.executor;
     if (executor.isInline()) {
-        tree.settle(viewer, {.stop = m_context.jobContext.stop, .threads = m_context.jobContext.threads});
+        stream.settle(observer, {.stop = m_context.jobContext.stop, .threads = m_context.jobContext.threads});
         return true;
     }
     const bool moved = std::exchange(m_lastCamera, {settings.camera, settings.heading, settings.pitch}) != m_lastCamera;
@@ -72,7 +77,7 @@ bool PlanetScene::refine(const PlanetSettings& settings, const FrameInput& input
                           m_governor.record(input.lastMilliseconds, settings.targetFps, moved || !settings.paused);
     // A sixth of a second, but at least two frames.
     const auto morphStep = float(std::clamp(input.lastMilliseconds, 16.0, 80.0) / 160);
-    return tree.update(relaxed(viewer, m_governor.factor()), morphStep, [&](std::function<void()> task) {
+    return stream.update(relaxed(observer, m_governor.factor()), morphStep, [&](std::function<void()> task) {
         executor.post(std::move(task));
     }) && !adjusted;
 }
@@ -87,42 +92,42 @@ Frame PlanetScene::update(const Settings& anySettings, const FrameInput& input)
     Frame frame = emptyFrame(settings, input);
     frame.settled = requestWorld(settings, input);
     const World& world = m_world.value();
-    if (!world.terrain || world.terrain->options.radius != settings.radius) {
-        frame.keepsOldPicture = world.terrain != nullptr;
+    if (!world.surface || world.surface->options().radius != settings.radius) {
+        frame.keepsOldPicture = world.surface.has_value();
         return frame;
     }
-    const Terrain& terrain = *world.terrain;
-    PlanetCamera viewer = cameraOf(settings, terrain, input.size);
-    frame.streams = frame.settled && world.tree && !settings.freeze;
+    const PlanetSurface& surface = *world.surface;
+    PlanetCamera observer = cameraOf(settings, surface, input.size);
+    frame.streams = frame.settled && world.stream && !settings.freeze;
     if (frame.streams)
-        frame.settled = refine(settings, input, viewer);
+        frame.settled = refine(settings, input, observer);
     frame.animating |= settings.flyDown || (frame.streams && !frame.settled);
 
-    TerrainItem ground{
-        world.tree ? world.tree->leaves() : world.uniform, {.unit = vertexUnit(terrain.options)}, settings.style()};
+    TerrainItem ground{.patches = world.stream ? world.stream->patches() : world.uniform, .style = settings.style()};
+    const double unit = ground.patches[0].patch->unit;
     // Coarse triangles may lie above the true ground that the camera stands on.
-    const glm::dvec3 up = glm::normalize(viewer.eye);
-    const double clear = drawnRadius(ground.patches, up) * ground.light.unit + lowestAltitude(terrain) / 2;
-    viewer.eye = clear > glm::length(viewer.eye) ? up * clear : viewer.eye;
+    const glm::dvec3 up = glm::normalize(observer.eye);
+    const double clear = drawnRadius(ground.patches, up) + surface.lowestAltitude() / 2;
+    observer.eye = clear > glm::length(observer.eye) ? up * clear : observer.eye;
     const std::size_t patches = ground.patches.size();
-    if (world.tree && input.culls) {
-        std::erase_if(ground.patches, [&](const PlacedPatch& placed) { return !viewer.sees(*placed.patch, terrain); });
-        cullBehindSkyline(ground.patches, viewer.eye);
-    }
+    if (world.stream && input.culls)
+        cullPatches(ground.patches, surface, observer);
     describe(settings, ground.patches, patches, frame);
     requireTriangles(double(frame.statistics.triangles), m_context.jobContext.maxTriangles, "This frame");
 
     const bool air = settings.atmosphere && settings.shading != Shading::Wireframe;
-    ground.light = {viewer.eye, ground.light.unit, terrain.radiusOf(0), sunDirection(settings, input.clock),
-                    air ? float(std::max(0.004, terrain.options.relief / 2)) : 0};
+    ground.light = {observer.eye, unit, surface.radiusOf(0), sunDirection(settings, input.clock),
+                    air ? float(std::max(0.004, surface.options().relief / 2)) : 0};
     ground.coloring = settings.colorBy == PlanetColoring::Depth || settings.shading == Shading::Wireframe
                           ? TerrainItem::Coloring::Depth
-                      : !settings.textured              ? TerrainItem::Coloring::Plain
-                      : terrain.options.colorMap.pixels ? TerrainItem::Coloring::Map
-                                                        : TerrainItem::Coloring::Natural;
-    ground.mountainSize = terrain.options.radius / terrain.mountainFrequency;
-    const Camera camera{glm::dmat4(viewer.frustum->rotation), settings.fov, lowestAltitude(terrain) / 8,
-                        2 * (glm::length(viewer.eye) + terrain.radiusOf(1))};
+                      : !settings.textured                ? TerrainItem::Coloring::Plain
+                      : surface.options().colorMap.pixels ? TerrainItem::Coloring::Map
+                                                          : TerrainItem::Coloring::Natural;
+    ground.mountainSize = surface.mountainSize();
+    ground.shallowWater = surface.waterColor(0);
+    ground.deepWater = surface.waterColor(1);
+    const Camera camera{glm::dmat4(observer.frustum->rotation), settings.fov, surface.lowestAltitude() / 8,
+                        2 * (glm::length(observer.eye) + surface.radiusOf(1))};
     const SkyItem sky{ground.light};
     frame.views.push_back({{.size = input.size}, camera});
     frame.views[0].items.emplace_back(std::move(ground));
@@ -154,17 +159,17 @@ void PlanetScene::describe(const PlanetSettings& settings, std::span<const Place
         frame.annotations.legend->title = "Depth";
     }
     const World& world = m_world.value();
-    if (!world.tree) {
+    if (!world.stream) {
         statistics.summary =
             fmt::format("Uniform: {0}×{0} a face, {1} triangles", world.uniform[0].patch->tile.resolution, triangles);
         return;
     }
-    const double inForce = settings.pixelError * m_governor.factor() * world.tree->relaxation();
-    const bool capped = world.tree->relaxation() > 1;
+    const double inForce = settings.pixelError * m_governor.factor() * world.stream->relaxation();
+    const bool capped = world.stream->relaxation() > 1;
     const std::string error = fmt::format("{:.{}g} px", inForce, std::max(2, int(std::log10(inForce + 0.5)) + 1));
     statistics.rows.push_back({"Error in force", settings.freeze ? "frozen" : error});
     statistics.rows.push_back(
-        {"Cache", fmt::format("{} of {} MiB", world.tree->bytes() >> 20, Quadtree::Options().byteCap >> 20)});
+        {"Cache", fmt::format("{} of {} MiB", world.stream->bytes() >> 20, PlanetStreamOptions().maxBytes >> 20)});
     if (capped)
         statistics.cautions.push_back("The cache is full, so the error is relaxed to " + error);
     statistics.summary = fmt::format("{}: depth {}–{}, {}{}, {} triangles", settings.freeze ? "Frozen" : "Adaptive",
@@ -177,15 +182,15 @@ void PlanetScene::describe(const PlanetSettings& settings, std::span<const Place
 
 std::string PlanetScene::handle(const Gesture& gesture, Settings& settings, const FrameInput& input)
 {
-    if (const auto& terrain = m_world.value().terrain)
-        movePlanetCamera(gesture, static_cast<PlanetSettings&>(settings), *terrain, input);
+    if (const auto& surface = m_world.value().surface)
+        movePlanetCamera(gesture, static_cast<PlanetSettings&>(settings), *surface, input);
     return {};
 }
 
 void PlanetScene::advance(Settings& anySettings, double clock, double seconds)
 {
     auto& settings = static_cast<PlanetSettings&>(anySettings);
-    if (!settings.flyDown || !m_world.value().terrain)
+    if (!settings.flyDown || !m_world.value().surface)
         return;
     if (!m_tour)
         m_tour.emplace(settings);

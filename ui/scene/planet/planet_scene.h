@@ -1,13 +1,15 @@
 #pragma once
 
-#include "planet/quadtree.h"
 #include "scene/planet/planet_camera.h"
 #include "scene/planet/quality_governor.h"
+#include "scene/scene_type.h"
 
 namespace tessera::ui {
 
 class PlanetScene final : public Scene {
 public:
+    static SceneType type();
+
     explicit PlanetScene(SceneContext context) : m_context(std::move(context)) {}
 
     Frame update(const Settings& settings, const FrameInput& input) override;
@@ -17,23 +19,23 @@ public:
     [[nodiscard]] std::optional<double> progress() const override { return m_world.progress(); }
 
 private:
-    /// One planet, with either a quadtree or the uniform patches.
+    /// One planet, with either a stream or the uniform patches.
     struct World {
-        std::shared_ptr<const planet::Terrain> terrain;
-        planet::ScenicSpot spot;
-        std::unique_ptr<planet::Quadtree> tree;
-        std::vector<planet::PlacedPatch> uniform;
+        std::optional<PlanetSurface> surface;
+        ScenicSpot spot;
+        std::unique_ptr<PlanetStream> stream;
+        std::vector<PlacedPatch> uniform;
     };
 
     /// Returns whether the world is the one that the settings describe.
     bool requestWorld(const PlanetSettings& settings, const FrameInput& input);
-    /// Moves the quadtree on by one frame, and returns whether it has settled.
-    bool refine(const PlanetSettings& settings, const FrameInput& input, const planet::PlanetCamera& viewer);
-    void describe(const PlanetSettings& settings, std::span<const planet::PlacedPatch> drawn, std::size_t patches,
+    /// Moves the stream on by one frame, and returns whether it has settled.
+    bool refine(const PlanetSettings& settings, const FrameInput& input, const PlanetCamera& observer);
+    void describe(const PlanetSettings& settings, std::span<const PlacedPatch> drawn, std::size_t patches,
                   Frame& frame) const;
 
     SceneContext m_context;
-    /// By the options and the resolution, which is 0 for the quadtree.
+    /// By the options and the resolution, which is 0 for the stream.
     AsyncValue<std::pair<PlanetOptions, int>, World> m_world;
     QualityGovernor m_governor;
     std::optional<Tour> m_tour;

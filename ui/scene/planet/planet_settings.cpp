@@ -13,7 +13,7 @@ namespace {
 void addTerrainSettings(SettingTable& table)
 {
     const std::string ofPreset = "the preset's";
-    table.beginGroup("Terrain");
+    table.beginGroup({"Terrain"});
     table.add(&PlanetSettings::preset,
               {.name = "preset",
                .label = "Preset",
@@ -64,7 +64,8 @@ void addDetailSettings(SettingTable& table)
                                              .label = "Automatic quality",
                                              .help = "In the window, relax the error to hold the frame rate",
                                              .defaultText = "on for software renderers",
-                                             .enabled = adaptive});
+                                             .enabled = adaptive,
+                                             .onlyInWindow = true});
     table.add(&PlanetSettings::targetFps,
               {.name = "target-fps",
                .label = "Frame rate",
@@ -75,10 +76,12 @@ void addDetailSettings(SettingTable& table)
                .range = {1, 500},
                .decimals = 0,
                .enabled = when<PlanetSettings>([](const auto& s) { return s.adaptive && s.autoQuality; })});
-    table.add(&PlanetSettings::freeze, {.name = "freeze",
-                                        .label = "Freeze the mesh",
-                                        .help = "Keep the mesh as it is while the camera flies off to inspect it",
-                                        .enabled = adaptive});
+    table.add(&PlanetSettings::freeze,
+              {.name = "freeze",
+               .label = "Freeze the mesh",
+               .help = "Keep the mesh as it is while the camera flies off to inspect it",
+               .enabled = adaptive,
+               .pictureCaution = "This picture gets a mesh of its own. F12 keeps the frozen one."});
     table.add(&PlanetSettings::resolution,
               {.name = "resolution",
                .label = "Resolution",
@@ -132,7 +135,8 @@ void addCameraSettings(SettingTable& table)
     table.add(&PlanetSettings::flyDown, {.name = "fly-down",
                                          .label = "Fly down",
                                          .help = "A tour of 30 s from orbit to 2 m above a scenic spot on land",
-                                         .camera = true});
+                                         .camera = true,
+                                         .isTour = true});
 }
 
 } // namespace
@@ -234,10 +238,7 @@ std::string PlanetSettings::perform(Command command)
         setClamped("relief", command == Command::More ? std::max(relief * 1.25, 1e-4) : relief / 1.25);
         return fmt::format("Relief {:.3g}: peaks up to {}", relief, describeLength(relief * radius));
     }
-    if (command != Command::FlyDown)
-        return Settings::perform(command);
-    flyDown = !flyDown;
-    return flyDown ? "Flying down" : "Stopped";
+    return Settings::perform(command);
 }
 
 void PlanetSettings::check(std::uint64_t maxTriangles) const

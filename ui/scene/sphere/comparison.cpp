@@ -1,7 +1,6 @@
 #include "scene/sphere/comparison.h"
 
 #include "scene/sphere/round_settings.h"
-#include "sphere/construction.h"
 
 #include <fmt/format.h>
 

@@ -14,8 +14,6 @@ struct MeasuredSphere {
     SphereOptions options;
     std::shared_ptr<const Mesh> mesh;
     SphereQuality quality;
-    /// The smallest and the largest triangle's area.
-    glm::dvec2 areaRange{0};
 };
 
 /// "Icosahedron, great-circle".

@@ -1,7 +1,7 @@
 #include "scene/sphere/round_settings.h"
 
 #include "base/limits.h"
-#include "sphere/construction.h"
+#include "base/text.h"
 
 #include <fmt/format.h>
 
@@ -72,7 +72,7 @@ const std::vector<std::string> methodNames = {"recursive", "one-pass", "great-ci
 
 void addConstructionSettings(SettingTable& table)
 {
-    table.beginGroup("Resolution");
+    table.beginGroup({"Resolution"});
     table.add(&RoundSettings::base, {.name = "base",
                                      .label = "Base",
                                      .help = "The solid that is divided; uv is bands of latitude and longitude",

@@ -3,10 +3,7 @@
 
 #include "scene/sphere/sphere_model.h"
 
-#include "formats/file_format.h"
-#include "mesh/attribute_view.h"
-#include "mesh/vertices.h"
-#include "sphere/construction.h"
+#include "base/attribute_view.h"
 
 namespace tessera::ui {
 namespace {
@@ -85,9 +82,8 @@ glm::ivec2 splitAtDecal(Shape& shape, const glm::ivec2& imageSize)
 
 SphereOptions optionsForFile(SphereOptions options, const std::filesystem::path& path)
 {
-    const FileFormat format = requireOutputFormat(path);
-    options.tangents = format == FileFormat::Glb || format == FileFormat::Gltf;
-    checkSphereOptions(options);
+    options.tangents = requireFormat(path, FileAccess::Write).holds.tangents != Support::None;
+    validate(options);
     const double vertexBytes = options.mapping == SphereMapping::None ? 24 : 48;
     requireRoomFor(sphereTriangleCount(options.base, options.frequency) * (12 + vertexBytes / 2), path);
     return options;

@@ -2,11 +2,11 @@
 
 #include "base/limits.h"
 #include "base/parallel.h"
-#include "lod/level_choice.h"
+#include "base/text.h"
 #include "scene/orbit_camera.h"
 #include "scene/sphere/sphere_model.h"
-#include "sphere/construction.h"
-#include "sphere/mapping.h"
+
+#include <tessera/lod.h>
 
 #include <fmt/format.h>
 #include <glm/gtc/matrix_transform.hpp>
@@ -45,9 +45,8 @@ std::vector<Rect> viewRects(const SphereSettings& settings, const glm::ivec2& si
 
 MeasuredSphere buildSphere(const SphereOptions& options, const JobControl& job)
 {
-    const TriangleExtremes extremes = makeConstruction(options, withoutProgress(job))->measure(subJob(job, 0, 0.1));
-    return {options, std::make_shared<const Mesh>(makeSphere(options, subJob(job, 0.1, 1))), extremes.quality(options),
-            extremes.areaRange(options)};
+    const SphereQuality quality = measureSphere(options, subJob(job, 0, 0.1));
+    return {options, std::make_shared<const Mesh>(makeSphere(options, subJob(job, 0.1, 1))), quality};
 }
 
 int levelOf(int frequency)
@@ -77,7 +76,7 @@ HeatMap heatMap(const SphereSettings& settings, std::span<const MeasuredSphere> 
         return {HeatMap::Kind::Distance, {0, largestError}};
     case SphereColoring::Area:
         annotations.legend = heatLegend("Triangle area over the smallest", 1, largestRatio);
-        return {HeatMap::Kind::Area, glm::dvec2(1, largestRatio) * sphere.areaRange.x};
+        return {HeatMap::Kind::Area, glm::dvec2(1, largestRatio) * sphere.quality.smallestArea};
     case SphereColoring::Stretch:
         annotations.legend = heatLegend("Texture stretch (long axis / short)", 1, 3);
         return {HeatMap::Kind::Stretch,
@@ -90,6 +89,17 @@ HeatMap heatMap(const SphereSettings& settings, std::span<const MeasuredSphere> 
 }
 
 } // namespace
+
+SceneType SphereScene::type()
+{
+    return {.name = "sphere",
+            .title = "Sphere",
+            .help = "One subdivided, textured sphere",
+            .icon = {.ellipses = {{{0, 0}, {9, 9}}, {{0, 0}, {4, 9}}}, .polylines = {{{-9, 0}, {9, 0}}}},
+            .pickHelp = "Move the decal",
+            .makeSettings = newSettings<SphereSettings>,
+            .makeScene = newScene<SphereScene>};
+}
 
 SphereScene::LodErrors SphereScene::measureLods(const SphereRequest& request, const JobControl& job)
 {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "scene/scene_type.h"
 #include "scene/sphere/comparison.h"
 #include "scene/sphere/sphere_settings.h"
 
@@ -7,6 +8,8 @@ namespace tessera::ui {
 
 class SphereScene final : public Scene {
 public:
+    static SceneType type();
+
     explicit SphereScene(SceneContext context) : m_context(std::move(context)) {}
 
     Frame update(const Settings& settings, const FrameInput& input) override;

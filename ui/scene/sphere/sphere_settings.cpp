@@ -1,7 +1,5 @@
 #include "scene/sphere/sphere_settings.h"
 
-#include "sphere/construction.h"
-
 namespace tessera::ui {
 
 SphereSettings::SphereSettings()
@@ -41,7 +39,7 @@ const SettingTable& SphereSettings::table() const
                                             .decimals = 6});
         table.add(&SphereSettings::fit, fitSetting());
         addAdaptiveSettings(table, "Follow the zoom, up to the level");
-        table.beginGroup("Compare");
+        table.beginGroup({"Compare"});
         const auto comparing = when<SphereSettings>(&SphereSettings::compare);
         table.add(&SphereSettings::compare,
                   {.name = "compare",
@@ -97,7 +95,7 @@ void SphereSettings::check(std::uint64_t maxTriangles) const
     for (const SphereRequest& sphere : shown) {
         if (level)
             requireLevel(sphere.options.base, *level, 1, maxTriangles);
-        checkSphereOptions(sphere.options);
+        validate(sphere.options);
     }
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <string_view>
 
@@ -13,6 +14,24 @@ enum Mode { Triangles = 4, TriangleStrip = 5, TriangleFan = 6 };
 inline constexpr int wrapModes[] = {10497, 33071, 33648};
 inline constexpr std::string_view channelPaths[] = {"translation", "rotation", "scale", "weights"};
 inline constexpr std::string_view interpolations[] = {"LINEAR", "STEP", "CUBICSPLINE"};
+
+/// Whether an extension leaves meshes alone, so that it can pass through unread. Quantised data is read, and written as
+/// floats. What these refer to by number is in the table of references.cpp.
+inline bool passesThrough(std::string_view extension)
+{
+    constexpr std::string_view starts[] = {"KHR_materials_",
+                                           "KHR_texture_",
+                                           "EXT_texture_",
+                                           "MSFT_texture_",
+                                           "KHR_lights_",
+                                           "EXT_lights_",
+                                           "KHR_mesh_quantization",
+                                           "EXT_mesh_gpu_instancing",
+                                           "KHR_animation_pointer",
+                                           "KHR_node_",
+                                           "KHR_xmp"};
+    return std::ranges::any_of(starts, [&](std::string_view start) { return extension.starts_with(start); });
+}
 
 inline constexpr std::uint32_t glbMagic = 0x46546c67;
 inline constexpr std::uint32_t jsonChunk = 0x4e4f534a;

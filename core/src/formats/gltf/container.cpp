@@ -1,7 +1,7 @@
 #include "formats/gltf/container.h"
 
+#include "base/json.h"
 #include "formats/images.h"
-#include "formats/json.h"
 
 #include <algorithm>
 #include <charconv>
@@ -52,21 +52,9 @@ Chunks splitGlb(Input& input, std::string_view bytes)
 
 void requireKnownExtensions(Input& input, const JsonCursor& root)
 {
-    // These leave meshes alone, so they can pass through unread. Quantised data is read, and written as floats.
-    constexpr std::string_view harmless[] = {"KHR_materials_",
-                                             "KHR_texture_",
-                                             "EXT_texture_",
-                                             "MSFT_texture_",
-                                             "KHR_lights_",
-                                             "EXT_lights_",
-                                             "KHR_mesh_quantization",
-                                             "EXT_mesh_gpu_instancing",
-                                             "KHR_animation_pointer",
-                                             "KHR_node_",
-                                             "KHR_xmp"};
     for (const JsonCursor& entry : root["extensionsRequired"].items()) {
         const std::string name = entry.text();
-        if (std::ranges::none_of(harmless, [&](std::string_view start) { return name.starts_with(start); }))
+        if (!passesThrough(name))
             input.fail("extensionsRequired",
                        fmt::format("Tessera cannot honour {}. Export the file without it.", excerpt(name)));
     }

@@ -1,5 +1,7 @@
 #include "formats/gltf/draft.h"
 
+#include <cassert>
+
 namespace tessera::gltf {
 namespace {
 
@@ -41,6 +43,7 @@ std::size_t Draft::addView(ViewData data, ViewTarget target)
 std::size_t Draft::addAccessor(ViewData data, ViewTarget target, ComponentType type, std::size_t components,
                                std::size_t count)
 {
+    assert((components >= 1 && components <= 4) || components == 9 || components == 16);
     const std::string shape = components == 1   ? "SCALAR"
                               : components <= 4 ? fmt::format("VEC{}", components)
                               : components == 9 ? "MAT3"
@@ -50,8 +53,15 @@ std::size_t Draft::addAccessor(ViewData data, ViewTarget target, ComponentType t
                  {{"bufferView", view}, {"componentType", type}, {"type", shape}, {"count", count}});
 }
 
+std::size_t Draft::addFloats(std::span<const float> values, std::size_t components)
+{
+    return addAccessor(ViewData::owning(std::string(ViewData::bytesOf(values))), NoTarget, Float, components,
+                       values.size() / components);
+}
+
 void Draft::closeGaps()
 {
+    assert(std::ranges::is_sorted(discardedAccessors) && std::ranges::is_sorted(discardedViews));
     for (; !discardedAccessors.empty(); discardedAccessors.pop_back()) {
         if (discardedAccessors.back() + 1 == tree["accessors"].size())
             tree["accessors"].erase(discardedAccessors.back());
@@ -71,6 +81,7 @@ void Draft::closeGaps()
 
 void Draft::addBounds(std::size_t accessor, std::span<const float> values, std::size_t components)
 {
+    assert(values.size() >= components);
     std::vector<float> low(values.begin(), values.begin() + std::ptrdiff_t(components));
     std::vector<float> high = low;
     for (std::size_t first = 0; first < values.size(); first += components) {

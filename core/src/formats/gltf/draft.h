@@ -36,6 +36,8 @@ struct Draft {
     /// `count` elements of `components` numbers each.
     std::size_t addAccessor(ViewData data, ViewTarget target, ComponentType type, std::size_t components,
                             std::size_t count);
+    /// The same for a copy of keys or matrices.
+    std::size_t addFloats(std::span<const float> values, std::size_t components);
     /// Notes the smallest and largest value of each component.
     void addBounds(std::size_t accessor, std::span<const float> values, std::size_t components);
     /// Call last. Removes discarded entries that were not used again, or where that would renumber others, empties
@@ -48,10 +50,15 @@ struct Draft {
     std::deque<std::size_t> discardedAccessors;
 };
 
-/// Everything of a model but its geometry; each primitive has only its material.
-Draft draftFromModel(const Model& model, Output& output);
+/// Removes one extension of an entry, and `extensions` with the last.
+inline void eraseExtension(Json& entry, const char* name)
+{
+    if (entry.contains("extensions") && entry["extensions"].contains(name) && entry["extensions"].erase(name) > 0 &&
+        entry["extensions"].empty())
+        entry.erase("extensions");
+}
 
 /// Gives a primitive of the tree a mesh's attributes, indices and morph targets. The mesh must outlive the draft.
-void setGeometry(Draft& draft, Json& primitive, const Mesh& mesh, const Output& output);
+void setGeometry(Draft& draft, Json& primitive, const Mesh& mesh, Output& output);
 
 } // namespace tessera::gltf

@@ -1,195 +1,195 @@
-#include "formats/gltf/draft.h"
-#include "formats/images.h"
+#include "formats/gltf/references.h"
+#include "formats/gltf/write_context.h"
 
-#include <glm/gtc/type_ptr.hpp>
+#include <algorithm>
 
 namespace tessera::gltf {
 namespace {
 
-Json named(const std::string& name)
+using Entries = std::set<std::size_t>;
+
+const GltfSource& emptySource()
 {
-    return name.empty() ? Json::object() : Json{{"name", name}};
+    static const GltfSource source = [] {
+        GltfSource made;
+        made.draft.tree["asset"] = {{"version", "2.0"}, {"generator", "Tessera"}};
+        return made;
+    }();
+    return source;
 }
 
-template <class T>
-Json numbers(const T* first, std::size_t count)
+/// Puts an array of the tree in the model's order, with an empty entry for each new item.
+void arrange(Json& tree, const char* array, const Matching& matching)
 {
-    return std::vector<T>(first, first + count);
-}
-
-std::size_t addFloats(Draft& draft, const std::vector<float>& values, std::size_t components)
-{
-    return draft.addAccessor(ViewData::owning(std::string(ViewData::bytesOf(values))), NoTarget, Float, components,
-                             values.size() / components);
-}
-
-/// Returns each image's index in the tree, or −1 if glTF cannot take it.
-std::vector<int> addImages(Draft& draft, const Model& model, Output& output)
-{
-    std::vector<int> indices;
-    for (const EncodedImage& image : model.images) {
-        const auto type = identifyImage(image.bytes);
-        const bool asItIs =
-            type && (type->extension == std::string_view(".png") || type->extension == std::string_view(".jpg"));
-        ViewData data = asItIs ? ViewData::borrowing(image.bytes) : ViewData::owning(convertToPng(image.bytes));
-        if (data.count == 0) {
-            output.warn(fmt::format("the texture {} is left out, because it cannot be converted to PNG.", image.name));
-            indices.push_back(-1);
-            continue;
-        }
-        Json entry = named(image.name);
-        entry["mimeType"] = asItIs ? type->mimeType : "image/png";
-        entry["bufferView"] = draft.addView(std::move(data));
-        indices.push_back(int(draft.tree["images"].size()));
-        draft.tree["images"].push_back(entry);
-    }
-    return indices;
-}
-
-void addMaterials(Draft& draft, const Model& model, Output& output)
-{
-    constexpr int linear = 9729;
-    constexpr int trilinear = 9987;
-    std::vector<int> images = addImages(draft, model, output);
-    std::vector<bool> mappable(model.materials.size(), true);
-    for (const Shape& shape : model.shapes) {
-        for (const Primitive& primitive : shape.primitives) {
-            if (primitive.material >= 0 && !primitive.mesh.find(attribute::texCoord))
-                mappable[primitive.material] = false;
-        }
-    }
-    for (std::size_t index = 0; index < model.materials.size(); ++index) {
-        const Material& material = model.materials[index];
-        const glm::vec4 color = glm::clamp(material.color, 0.0F, 1.0F);
-        Json entry = named(material.name);
-        Json& surface = entry["pbrMetallicRoughness"];
-        surface = {
-            {"baseColorFactor", numbers(&color.r, 4)}, {"metallicFactor", 0}, {"roughnessFactor", material.roughness}};
-        if (material.imageHasAlpha)
-            entry["alphaMode"] = "MASK";
-        if (material.image >= 0 && !mappable[index]) {
-            output.warn(fmt::format("the texture of {} is not applied, because a mesh has no texture coordinates.",
-                                    material.name));
-        } else if (material.image >= 0 && images[material.image] >= 0) {
-            const std::size_t texture = draft.tree["textures"].size();
-            draft.tree["samplers"].push_back({{"magFilter", linear},
-                                              {"minFilter", trilinear},
-                                              {"wrapS", wrapModes[int(material.wrapU)]},
-                                              {"wrapT", wrapModes[int(material.wrapV)]}});
-            draft.tree["textures"].push_back({{"sampler", texture}, {"source", images[material.image]}});
-            surface["baseColorTexture"] = {{"index", texture}};
-            if (material.texCoordSet > 0)
-                surface["baseColorTexture"]["texCoord"] = material.texCoordSet;
-            if (const glm::mat3& uv = material.uvTransform; uv != glm::mat3(1)) {
-                const float turn = uv[0].y == 0 ? 0 : std::atan2(-uv[0].y, uv[0].x);
-                const glm::vec2 across(std::cos(turn), -std::sin(turn));
-                surface["baseColorTexture"]["extensions"]["KHR_texture_transform"] = {
-                    {"offset", numbers(&uv[2].x, 2)},
-                    {"rotation", turn},
-                    {"scale", {glm::dot(across, glm::vec2(uv[0])), across.x * uv[1].y - across.y * uv[1].x}}};
-                draft.tree["extensionsUsed"] = Json::array({"KHR_texture_transform"});
-            }
-        }
-        if (color.a < 1)
-            entry["alphaMode"] = "BLEND";
-        draft.tree["materials"].push_back(entry);
-    }
-}
-
-Json nodeEntry(const Node& node)
-{
-    Json entry = named(node.name);
-    if (node.matrix)
-        entry["matrix"] = numbers(glm::value_ptr(*node.matrix), 16);
-    if (!node.matrix && node.translation != glm::dvec3(0))
-        entry["translation"] = numbers(&node.translation.x, 3);
-    if (!node.matrix && node.rotation != Node().rotation) {
-        const glm::dvec4 turn =
-            glm::clamp(glm::dvec4(node.rotation.x, node.rotation.y, node.rotation.z, node.rotation.w), -1.0, 1.0);
-        entry["rotation"] = numbers(&turn.x, 4);
-    }
-    if (!node.matrix && node.scale != glm::dvec3(1))
-        entry["scale"] = numbers(&node.scale.x, 3);
-    if (node.shape >= 0)
-        entry["mesh"] = node.shape;
-    if (node.skin >= 0)
-        entry["skin"] = node.skin;
-    if (!node.morphWeights.empty())
-        entry["weights"] = node.morphWeights;
-    return entry;
-}
-
-void addNodes(Draft& draft, const Model& model)
-{
-    std::vector<Node> nodes = model.nodes;
-    for (std::size_t shape = 0; model.nodes.empty() && shape < model.shapes.size(); ++shape)
-        nodes.push_back({.name = model.shapes[shape].name, .shape = int(shape)});
-    if (nodes.empty())
+    if (matching.isIdentity())
         return;
-    Json& entries = draft.tree["nodes"];
-    for (const Node& node : nodes)
-        entries.push_back(nodeEntry(node));
-    Json roots;
-    for (std::size_t index = 0; index < nodes.size(); ++index)
-        (nodes[index].parent < 0 ? roots : entries[nodes[index].parent]["children"]).push_back(index);
-    draft.tree["scenes"].push_back({{"nodes", roots}});
-    draft.tree["scene"] = 0;
+    Json arranged = Json::array();
+    for (const int entry : matching.entryOf)
+        arranged.push_back(entry < 0 ? Json::object() : tree[array][entry]);
+    tree[array] = std::move(arranged);
 }
 
-void addSkin(Draft& draft, const Skin& skin)
+bool movesEntries(std::span<const int> numbers)
 {
-    std::vector<float> matrices;
-    for (glm::mat4 matrix : skin.inverseBindMatrices) {
-        for (int column = 0; column < 4; ++column)
-            matrix[column].w = column == 3 ? 1 : 0;
-        matrices.insert(matrices.end(), glm::value_ptr(matrix), glm::value_ptr(matrix) + 16);
+    for (std::size_t entry = 0; entry < numbers.size(); ++entry) {
+        if (numbers[entry] != int(entry))
+            return true;
     }
-    const std::size_t accessor = addFloats(draft, matrices, 16);
-    draft.tree["skins"].push_back({{"joints", skin.joints}, {"inverseBindMatrices", accessor}});
+    return false;
 }
 
-void addClip(Draft& draft, const Clip& clip)
+/// Follows entries to their new places, and says so where an extension's references cannot be followed.
+void renumber(WriteContext& context, const char* array, std::span<const int> numbers)
 {
-    Json entry = named(clip.name);
-    const std::vector<float>* lastTimes = nullptr;
-    std::size_t input = 0;
-    for (const Channel& channel : clip.channels) {
-        if (!lastTimes || *lastTimes != channel.times) {
-            input = addFloats(draft, channel.times, 1);
-            draft.addBounds(input, channel.times, 1);
+    if (!movesEntries(numbers))
+        return;
+    Json& tree = context.draft.tree;
+    renumberReferences(tree, array, numbers);
+    for (const Json& extension : tree.value("extensionsUsed", Json::array())) {
+        if (const std::string name = extension; !hasKnownReferences(name))
+            context.output.warn(fmt::format(
+                "the {} have new numbers, and the extension {} may still refer to them by the old ones.", array, name));
+    }
+}
+
+void arrangeAsModel(WriteContext& context)
+{
+    const Edits& edits = context.edits;
+    Json& tree = context.draft.tree;
+    arrange(tree, "nodes", edits.nodes);
+    arrange(tree, "skins", edits.skins);
+    arrange(tree, "materials", edits.materials);
+    arrange(tree, "animations", edits.clips);
+    renumber(context, "nodes", edits.nodes.itemOf);
+    renumber(context, "skins", edits.skins.itemOf);
+    renumber(context, "materials", edits.materials.itemOf);
+
+    arrangeMeshes(context);
+    std::vector<int> meshNumbers;
+    meshNumbers.reserve(edits.shapes.itemOf.size());
+    for (const int shape : edits.shapes.itemOf)
+        meshNumbers.push_back(shape < 0 ? -1 : context.meshOf[shape]);
+    renumber(context, "meshes", meshNumbers);
+}
+
+Entries without(const Entries& all, const Entries& some)
+{
+    Entries rest;
+    std::ranges::set_difference(all, some, std::inserter(rest, rest.end()));
+    return rest;
+}
+
+Entries usedViews(Draft& draft)
+{
+    Entries views;
+    const auto add = [&](const Json& owner) {
+        if (owner.contains("bufferView") && owner["bufferView"].is_number())
+            views.insert(owner["bufferView"].get<std::size_t>());
+    };
+    const Entries discarded(draft.discardedAccessors.begin(), draft.discardedAccessors.end());
+    for (std::size_t index = 0; index < draft.tree["accessors"].size(); ++index) {
+        const Json& accessor = draft.tree["accessors"][index];
+        if (discarded.contains(index))
+            continue;
+        add(accessor);
+        for (const Json& part : accessor.value("sparse", Json::object()))
+            add(part);
+    }
+    for (const Json& image : draft.tree["images"])
+        add(image);
+    return views;
+}
+
+/// Notes what the source uses, so that what the edits leave unused can be left out. What it had unused stays, since an
+/// extension may need that.
+class OrphanRemover {
+public:
+    explicit OrphanRemover(WriteContext& context)
+        : m_context(context), m_textures(referencedEntries(context.draft.tree, "textures")),
+          m_samplers(referencedEntries(context.draft.tree, "samplers")),
+          m_images(referencedEntries(context.draft.tree, "images")),
+          m_accessors(referencedEntries(context.draft.tree, "accessors")), m_views(usedViews(context.draft))
+    {
+    }
+
+    void run()
+    {
+        Draft& draft = m_context.draft;
+        removeUnused("textures", m_textures);
+        removeUnused("samplers", m_samplers);
+        removeUnused("images", without(m_images, m_context.imagesOfModel));
+        discard(draft.discardedAccessors, without(m_accessors, referencedEntries(draft.tree, "accessors")),
+                draft.tree["accessors"].size());
+        discard(draft.discardedViews, without(m_views, usedViews(draft)), draft.views.size());
+    }
+
+private:
+    void removeUnused(const char* array, const Entries& candidates)
+    {
+        Json& tree = m_context.draft.tree;
+        const Entries unused = without(candidates, referencedEntries(tree, array));
+        if (unused.empty() || !tree[array].is_array())
+            return;
+        Json kept = Json::array();
+        std::vector<int> numbers;
+        for (Json& entry : tree[array]) {
+            numbers.push_back(unused.contains(numbers.size()) ? -1 : int(kept.size()));
+            if (numbers.back() >= 0)
+                kept.push_back(std::move(entry));
         }
-        lastTimes = &channel.times;
-        const std::size_t components[] = {3, 4, 3, 1};
-        entry["channels"].push_back(
-            {{"sampler", entry["samplers"].size()},
-             {"target", {{"node", channel.node}, {"path", channelPaths[int(channel.property)]}}}});
-        entry["samplers"].push_back({{"input", input},
-                                     {"output", addFloats(draft, channel.values, components[int(channel.property)])},
-                                     {"interpolation", interpolations[int(channel.interpolation)]}});
+        tree[array] = std::move(kept);
+        renumber(m_context, array, numbers);
     }
-    if (!clip.channels.empty())
-        draft.tree["animations"].push_back(entry);
+
+    static void discard(std::deque<std::size_t>& discarded, const Entries& unused, std::size_t count)
+    {
+        Entries all(discarded.begin(), discarded.end());
+        all.insert(unused.begin(), unused.lower_bound(count));
+        discarded.assign(all.begin(), all.end());
+    }
+
+    WriteContext& m_context;
+    Entries m_textures;
+    Entries m_samplers;
+    Entries m_images;
+    Entries m_accessors;
+    Entries m_views;
+};
+
+/// glTF allows none, and looking an array up makes a null.
+void eraseEmptyArrays(Draft& draft, const Json& source)
+{
+    if (draft.views.empty() && !source.value("bufferViews", Json()).empty())
+        draft.tree.erase("buffers");
+    for (auto member = draft.tree.begin(); member != draft.tree.end();) {
+        const bool isEmpty = member->is_null() || (member->is_array() && member->empty());
+        const bool wasSo = source.contains(member.key()) && source[member.key()] == *member;
+        member = isEmpty && !wasSo ? draft.tree.erase(member) : std::next(member);
+    }
 }
 
 } // namespace
 
 Draft draftFromModel(const Model& model, Output& output)
 {
-    Draft draft;
-    draft.tree["asset"] = {{"version", "2.0"}, {"generator", "Tessera"}};
-    addMaterials(draft, model, output);
-    addNodes(draft, model);
-    for (const Shape& shape : model.shapes) {
-        Json entry = named(shape.name);
-        for (const Primitive& primitive : shape.primitives)
-            entry["primitives"].push_back(primitive.material < 0 ? Json::object()
-                                                                 : Json{{"material", primitive.material}});
-        draft.tree["meshes"].push_back(entry);
-    }
-    for (const Skin& skin : model.skins)
-        addSkin(draft, skin);
-    for (const Clip& clip : model.clips)
-        addClip(draft, clip);
+    const auto* read = sourceAs<GltfSource>(model);
+    const GltfSource& source = read ? *read : emptySource();
+    const Edits edits(model, &source);
+    Draft draft = source.draft;
+    WriteContext context{model, source, edits, draft, output};
+
+    OrphanRemover orphans(context);
+    arrangeAsModel(context);
+    writeMaterials(context);
+    writeNodes(context);
+    writeClips(context);
+    // Before the geometry, which takes the places that this frees.
+    orphans.run();
+    writeGeometry(context);
+    if (context.isReshaped)
+        fitNodesToMeshes(context);
+    draft.closeGaps();
+    eraseEmptyArrays(draft, source.draft.tree);
     return draft;
 }
 

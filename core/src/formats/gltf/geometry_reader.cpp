@@ -1,6 +1,6 @@
 #include "formats/gltf/read_context.h"
+#include "mesh/influences.h"
 #include "mesh/weld.h"
-#include "skin/influences.h"
 
 #include <algorithm>
 #include <numeric>

@@ -2,6 +2,7 @@
 #include "mesh/vertices.h"
 
 #include <algorithm>
+#include <cassert>
 
 namespace tessera::gltf {
 namespace {
@@ -71,14 +72,25 @@ std::size_t addIndices(Draft& draft, const Mesh& mesh, const Output& output, Com
     return draft.addAccessor(generated(mesh.triangles.size(), corners), IndexData, type, 1, 3 * mesh.triangles.size());
 }
 
+void addAttributes(Draft& draft, Json& accessors, std::span<const Attribute> attributes, Output& output)
+{
+    for (const Attribute& attribute : attributes) {
+        if (attribute.components <= 4 || attribute.components == 9 || attribute.components == 16)
+            accessors[attribute.name] = addFloats(draft, attribute.name, attribute.values, attribute.components);
+        else
+            output.warn(fmt::format("glTF cannot hold the attribute {}, which has {} components.", attribute.name,
+                                    attribute.components));
+    }
+}
+
 } // namespace
 
-void setGeometry(Draft& draft, Json& primitive, const Mesh& mesh, const Output& output)
+void setGeometry(Draft& draft, Json& primitive, const Mesh& mesh, Output& output)
 {
+    assert(!mesh.triangles.empty());
     Json attributes = {{attribute::position,
                         addFloats(draft, attribute::position, {&mesh.positions[0].x, 3 * mesh.positions.size()}, 3)}};
-    for (const Attribute& attribute : mesh.attributes)
-        attributes[attribute.name] = addFloats(draft, attribute.name, attribute.values, attribute.components);
+    addAttributes(draft, attributes, mesh.attributes, output);
     addInfluences(draft, attributes, mesh);
     primitive["attributes"] = std::move(attributes);
 
@@ -91,8 +103,7 @@ void setGeometry(Draft& draft, Json& primitive, const Mesh& mesh, const Output& 
     primitive.erase("targets");
     for (const MorphTarget& target : mesh.morphTargets) {
         Json deltas = Json::object();
-        for (const Attribute& delta : target.deltas)
-            deltas[delta.name] = addFloats(draft, delta.name, delta.values, delta.components);
+        addAttributes(draft, deltas, target.deltas, output);
         primitive["targets"].push_back(std::move(deltas));
     }
 }

@@ -62,9 +62,11 @@ void readMaterials(ReadContext& context)
             continue;
         const auto [place, isNew] = taken.try_emplace(image, int(model.images.size()));
         material.image = place->second;
-        if (isNew)
+        if (isNew) {
             model.images.push_back(
                 {context.root["images"].at(image)["name"].text(), std::string(context.source.images[image])});
+            context.source.baseColorImages.push_back(image);
+        }
     }
 }
 

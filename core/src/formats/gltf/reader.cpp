@@ -1,4 +1,5 @@
 #include "base/parallel.h"
+#include "formats/gltf/format.h"
 #include "formats/gltf/read_context.h"
 
 void tessera::readGltf(Input& input)
@@ -17,5 +18,5 @@ void tessera::readGltf(Input& input)
     }
     readRig(context);
     keepSource(context);
-    context.model.source = source;
+    input.source = source;
 }

@@ -1,7 +1,8 @@
+#include "base/limits.h"
 #include "formats/gltf/read_context.h"
-#include "mesh/summary.h"
-#include "skin/influences.h"
-#include "skin/pose.h"
+#include "mesh/mesh_faults.h"
+#include "model/counts.h"
+#include "model/hierarchy.h"
 
 #include <tessera/error.h>
 
@@ -80,10 +81,8 @@ void requireBonesInRange(const ReadContext& context)
     std::vector<std::size_t> needed;
     for (const Shape& shape : model.shapes) {
         std::size_t& count = needed.emplace_back();
-        for (const Primitive& primitive : shape.primitives) {
-            for (const Influence& influence : primitive.mesh.influences)
-                count = std::max<std::size_t>(count, influence.bone + 1);
-        }
+        for (const Primitive& primitive : shape.primitives)
+            count = std::max(count, bonesNeeded(primitive.mesh));
     }
     for (const Node& node : model.nodes) {
         if (node.shape >= 0 && node.skin >= 0 && needed[node.shape] > model.skins[node.skin].joints.size()) {
@@ -141,7 +140,8 @@ void hideOtherScenes(ReadContext& context)
     if (scenes.size() == 0)
         return;
     std::vector<Node>& nodes = context.model.nodes;
-    std::vector<bool> shown(nodes.size());
+    std::vector<bool>& shown = context.source.isShown;
+    shown.resize(nodes.size());
     bool hidden = false;
     for (const JsonCursor& top :
          scenes.at(std::size_t(std::max(context.root["scene"].indexOrNone(scenes), 0)))["nodes"].items())

@@ -1,3 +1,4 @@
+#include "base/text.h"
 #include "formats/gltf/read_context.h"
 #include "formats/images.h"
 
@@ -78,11 +79,6 @@ Indices findMisplaced(const JsonCursor& root, const Uses& uses)
 /// An optional compressed copy would still hold the coarse mesh. Returns the views that held it.
 Indices dropCompression(ReadContext& context, Json& tree)
 {
-    const auto drop = [](Json& owner, const char* name) {
-        if (owner.contains("extensions") && owner["extensions"].contains(name) && owner["extensions"].erase(name) > 0 &&
-            owner["extensions"].empty())
-            owner.erase("extensions");
-    };
     Indices views;
     constexpr const char* draco = "KHR_draco_mesh_compression";
     for (std::size_t mesh = 0; mesh < context.root["meshes"].size(); ++mesh) {
@@ -94,7 +90,7 @@ Indices dropCompression(ReadContext& context, Json& tree)
                     context.input.fail("meshes",
                                        fmt::format("Tessera cannot honour '{}'. Export the file without it.", draco));
                 views.insert(copy["bufferView"].index(context.root["bufferViews"]));
-                drop(tree["meshes"][mesh]["primitives"][index], draco);
+                eraseExtension(tree["meshes"][mesh]["primitives"][index], draco);
             }
         }
     }
@@ -105,7 +101,7 @@ Indices dropCompression(ReadContext& context, Json& tree)
             continue;
         for (const char* array : {"bufferViews", "buffers"}) {
             for (std::size_t owner = 0; owner < context.root[array].size(); ++owner)
-                drop(tree[array][owner], name.c_str());
+                eraseExtension(tree[array][owner], name.c_str());
         }
         tree["extensionsUsed"].erase(index);
         context.input.warn(fmt::format("its optional {} data is left out; the uncompressed data is used.", name));
@@ -113,6 +109,19 @@ Indices dropCompression(ReadContext& context, Json& tree)
     if (tree.contains("extensionsUsed") && tree["extensionsUsed"].empty())
         tree.erase("extensionsUsed");
     return views;
+}
+
+void stripSurfaces(const JsonCursor& root, Json& tree)
+{
+    for (std::size_t mesh = 0; mesh < root["meshes"].size(); ++mesh) {
+        const JsonCursor primitives = root["meshes"].at(mesh)["primitives"];
+        for (std::size_t index = 0; index < primitives.size(); ++index) {
+            if (!isSurface(primitives.at(index)))
+                continue;
+            for (const char* geometry : {"attributes", "indices", "targets"})
+                tree["meshes"][mesh]["primitives"][index].erase(geometry);
+        }
+    }
 }
 
 bool holdsKey(const Json& value, const char* key)
@@ -168,6 +177,7 @@ void keepSource(ReadContext& context)
     const Uses uses(root);
     const Indices misplaced = findMisplaced(root, uses);
     Indices freed = dropCompression(context, draft.tree);
+    stripSurfaces(root, draft.tree);
     Indices needed;
     for (std::size_t index = 0; index < root["accessors"].size(); ++index) {
         const bool discarded = uses.triangles.contains(index) && !uses.others.contains(index);

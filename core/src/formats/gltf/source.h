@@ -7,12 +7,16 @@ namespace tessera::gltf {
 
 class GltfSource final : public ModelSource {
 public:
-    /// The file, with the accessors and views of its triangles discarded.
+    /// The file, with the accessors and views of its triangles discarded, and their primitives without `attributes`.
     Draft draft;
     /// What the draft's views borrow from.
     std::list<std::string> storage;
     /// For each image of the tree; empty if it could not be found.
     std::vector<std::string_view> images;
+    /// For each image of the model as it was read, its index in the tree.
+    std::vector<int> baseColorImages;
+    /// For each node, whether the default scene has it. Empty if there are no scenes.
+    std::vector<bool> isShown;
 };
 
 } // namespace tessera::gltf

@@ -1,7 +1,5 @@
-#include "formats/file_format.h"
-#include "formats/gltf/source.h"
-#include "formats/losses.h"
-#include "formats/writers.h"
+#include "formats/gltf/format.h"
+#include "formats/gltf/write_context.h"
 
 namespace tessera {
 namespace {
@@ -13,22 +11,6 @@ using gltf::ViewData;
 std::size_t paddingAfter(std::size_t size)
 {
     return (4 - size % 4) % 4;
-}
-
-Draft makeDraft(const Model& model, Output& output)
-{
-    const auto* source = sourceAs<gltf::GltfSource>(model);
-    warnOfLosses(model, {"glTF", nullptr, true, true, true, true, true, true, source != nullptr}, output);
-    Draft draft = source ? source->draft : gltf::draftFromModel(model, output);
-    for (std::size_t shape = 0; shape < model.shapes.size(); ++shape) {
-        const auto& primitives = model.shapes[shape].primitives;
-        for (std::size_t index = 0; index < primitives.size(); ++index) {
-            if (!primitives[index].mesh.triangles.empty())
-                setGeometry(draft, draft.tree["meshes"][shape]["primitives"][index], primitives[index].mesh, output);
-        }
-    }
-    draft.closeGaps();
-    return draft;
 }
 
 /// Lays the views end to end in one buffer, and returns its size.
@@ -81,7 +63,7 @@ std::string percentEncoded(std::string_view name)
 
 void writeGlb(const Model& model, Output& output)
 {
-    Draft draft = makeDraft(model, output);
+    Draft draft = gltf::draftFromModel(model, output);
     const std::size_t binarySize = layOutViews(draft);
     std::string text = toText(draft.tree, -1, output);
     text.append(paddingAfter(text.size()), ' ');
@@ -98,7 +80,7 @@ void writeGlb(const Model& model, Output& output)
 
 void writeGltf(const Model& model, Output& output)
 {
-    Draft draft = makeDraft(model, output);
+    Draft draft = gltf::draftFromModel(model, output);
     if (const std::size_t binarySize = layOutViews(draft); binarySize > 0) {
         auto [stream, name] = output.addBeside("", ".bin");
         draft.tree["buffers"][0]["uri"] = percentEncoded(name);

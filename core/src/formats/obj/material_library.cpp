@@ -1,6 +1,7 @@
 #include "formats/obj/material_library.h"
 
 #include "base/srgb.h"
+#include "base/text.h"
 #include "formats/output.h"
 
 #include <algorithm>
@@ -152,8 +153,10 @@ void MaterialLibrary::finish()
         if (material.image < 0)
             continue;
         const auto [entry, isNew] = kept.try_emplace(material.image, int(model.images.size()));
-        if (isNew)
+        if (isNew) {
             model.images.push_back(m_source.images[material.image]);
+            m_source.baseColorImages.push_back(material.image);
+        }
         material.image = entry->second;
         // Some exporters mean "the map alone" by black.
         if (glm::vec3(material.color) == glm::vec3(0))

@@ -1,6 +1,8 @@
+#include "base/attribute_view.h"
+#include "base/text.h"
+#include "formats/obj/format.h"
 #include "formats/obj/material_library.h"
 #include "formats/output.h"
-#include "mesh/attribute_view.h"
 #include "mesh/grouping.h"
 #include "mesh/polygon.h"
 
@@ -252,17 +254,15 @@ private:
         std::size_t object = SIZE_MAX;
         bool grouped = false;
         for (const Part& part : m_parts) {
-            if (std::exchange(object, part.key.object) != part.key.object) {
+            if (std::exchange(object, part.key.object) != part.key.object)
                 model.shapes.push_back({m_objects[object]});
-                m_source->groupings.emplace_back();
-            }
             model.shapes.back().primitives.push_back({makeMesh(part), part.key.material});
-            m_source->groupings.back().push_back(part.key.group + part.key.smoothing);
+            m_source->groupings.push_back(part.key.group + part.key.smoothing);
             grouped |= part.key.group != m_parts[0].key.group;
         }
         if (grouped)
             m_source->beyondModel.emplace_back("the names of groups");
-        model.source = m_source;
+        m_input.source = m_source;
     }
 
     Input& m_input;

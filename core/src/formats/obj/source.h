@@ -12,12 +12,14 @@ public:
         /// Into `images`, or −1.
         int image = -1;
     };
-    /// For each of the model's materials.
+    /// For each material that was read.
     std::vector<std::vector<Statement>> materials;
     /// Every map, not only those of base colour.
     std::vector<EncodedImage> images;
-    /// For each primitive of each shape, its `g` and `s` lines.
-    std::vector<std::vector<std::string>> groupings;
+    /// For each image of the model as it was read, its place in `images`.
+    std::vector<int> baseColorImages;
+    /// For each primitive of each shape in turn, its `g` and `s` lines.
+    std::vector<std::string> groupings;
 };
 
 } // namespace tessera

@@ -1,105 +1,21 @@
-#include "base/srgb.h"
-#include "formats/flattened.h"
-#include "formats/images.h"
-#include "formats/losses.h"
+#include "base/text.h"
+#include "formats/flattened_model.h"
+#include "formats/obj/format.h"
+#include "formats/obj/material_writer.h"
 #include "formats/obj/source.h"
-#include "formats/writers.h"
 #include "mesh/grouping.h"
 
 #include <algorithm>
-#include <map>
-#include <set>
 #include <utility>
 
 namespace tessera {
 namespace {
 
-bool objHolds(const Attribute& attribute)
-{
-    return attribute.name == attribute::normal || attribute.name == attribute::texCoord ||
-           attribute.name == attribute::color;
-}
-
-/// Materials are found by name, so each needs one of its own.
-std::vector<std::string> materialNames(const Model& model)
-{
-    std::vector<std::string> names;
-    std::set<std::string> taken;
-    for (const Material& material : model.materials) {
-        std::string name = singleLine(material.name);
-        if (name.empty() || name.ends_with('\\'))
-            name += "material";
-        while (!taken.insert(name).second)
-            name += fmt::format("_{}", names.size());
-        names.push_back(name);
-    }
-    return names;
-}
-
-/// Some readers fail on a map's options, so clamping is asked for only where it would show.
-bool needsClamping(const Model& model, std::size_t material)
-{
-    if (model.materials[material].wrapU != Wrap::Clamp || model.materials[material].wrapV != Wrap::Clamp)
-        return false;
-    for (const Shape& shape : model.shapes) {
-        for (const Primitive& primitive : shape.primitives) {
-            const Attribute* uvs = primitive.mesh.find(attribute::texCoord);
-            if (primitive.material == int(material) && uvs &&
-                std::ranges::any_of(uvs->values, [](float value) { return value < 0 || value > 1; }))
-                return true;
-        }
-    }
-    return false;
-}
-
-void writeMaterials(const Model& model, const std::vector<std::string>& names, Stream& out, Output& output)
-{
-    std::map<const EncodedImage*, std::string> written;
-    const auto fileOf = [&](const EncodedImage& image) {
-        std::string& name = written[&image];
-        if (name.empty()) {
-            // An image that was written for this file before keeps its name.
-            const std::string prefix = output.path().stem().string() + "_";
-            const std::filesystem::path original =
-                image.name.substr(image.name.starts_with(prefix) ? prefix.size() : 0);
-            const auto type = identifyImage(image.bytes);
-            auto [stream, file] =
-                output.addBeside(fmt::format("_{}", image.name.empty() ? "texture" : original.stem().string()),
-                                 type ? type->extension : ".bin");
-            stream.put(image.bytes);
-            name = file;
-        }
-        return name;
-    };
-
-    const auto* source = sourceAs<ObjSource>(model);
-    for (std::size_t index = 0; index < names.size(); ++index) {
-        out.print("{}newmtl {}\n", index > 0 ? "\n" : "", names[index]);
-        if (source) {
-            for (const ObjSource::Statement& line : source->materials[index])
-                out.print("{}{}{}\n", line.text, line.image < 0 ? "" : " ",
-                          line.image < 0 ? "" : fileOf(source->images[line.image]));
-            continue;
-        }
-        const Material& material = model.materials[index];
-        out.print("Kd {:.6g} {:.6g} {:.6g}\nKs 0.2 0.2 0.2\nNs {:.0f}\nd {:.6g}\nillum 2\n", toSrgb(material.color.r),
-                  toSrgb(material.color.g), toSrgb(material.color.b),
-                  std::min(1000.0, 2 / std::pow(std::max(material.roughness, 0.1F), 4) - 2), material.color.a);
-        if (material.image < 0)
-            continue;
-        out.print("map_Kd {}{}\n", needsClamping(model, index) ? "-clamp on " : "",
-                  fileOf(model.images[material.image]));
-        if (material.texCoordSet != 0 || material.uvTransform != glm::mat3(1) || material.wrapU == Wrap::Mirror ||
-            material.wrapV == Wrap::Mirror)
-            output.warn(fmt::format("OBJ cannot hold the texture's transform, mirroring or coordinate set in {}.",
-                                    names[index]));
-    }
-}
-
 class ObjWriter {
 public:
     ObjWriter(const Model& model, Output& output)
-        : m_model(model), m_flattened(model), m_output(output), m_out(output.main())
+        : m_model(model), m_source(sourceAs<ObjSource>(model)), m_edits(model, m_source), m_flattened(model),
+          m_output(output), m_out(output.main())
     {
     }
 
@@ -110,7 +26,7 @@ public:
         if (!m_names.empty()) {
             auto [stream, name] = m_output.addBeside("", ".mtl");
             m_out.print("mtllib {}\n", name);
-            writeMaterials(m_model, m_names, stream, m_output);
+            writeMaterialLibrary(m_edits, m_names, stream, m_output);
         }
         const auto& pieces = m_flattened.pieces;
         for (auto first = pieces.begin(); first != pieces.end();) {
@@ -129,12 +45,11 @@ private:
         if (const std::string name = singleLine(pieces[0].name); !name.empty())
             m_out.print("o {}{}\n", name, name.ends_with('\\') ? "_" : "");
         const Groups places = writePositions(pieces);
-        const auto* source = sourceAs<ObjSource>(m_model);
         std::span<const std::uint32_t> placeOf = places.groupOf;
         for (std::size_t index = 0; index < pieces.size(); ++index) {
             writeAttributes(*pieces[index].mesh);
-            if (source)
-                m_out.put(source->groupings[pieces[0].placement][index]);
+            if (const int entry = m_edits.entryOfPrimitive(pieces[index].shape, pieces[index].primitive); entry >= 0)
+                m_out.put(m_source->groupings[entry]);
             writeFaces(pieces[index], placeOf);
             placeOf = placeOf.subspan(pieces[index].mesh->positions.size());
         }
@@ -218,6 +133,8 @@ private:
     }
 
     const Model& m_model;
+    const ObjSource* m_source;
+    const Edits m_edits;
     const FlattenedModel m_flattened;
     Output& m_output;
     Stream& m_out;
@@ -232,14 +149,6 @@ private:
 
 void writeObj(const Model& model, Output& output)
 {
-    warnOfLosses(model,
-                 {.format = "OBJ",
-                  .holdsAttribute = objHolds,
-                  .materialNames = true,
-                  .materialLooks = true,
-                  .shapeNames = true,
-                  .keepsSource = sourceAs<ObjSource>(model) != nullptr},
-                 output);
     ObjWriter(model, output).write();
 }
 

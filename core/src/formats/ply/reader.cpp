@@ -1,5 +1,7 @@
 #include "base/parallel.h"
+#include "base/text.h"
 #include "formats/output.h"
+#include "formats/ply/format.h"
 #include "formats/ply/header.h"
 #include "mesh/polygon.h"
 #include "mesh/vertices.h"

@@ -1,25 +1,11 @@
-#include "formats/flattened.h"
+#include "formats/flattened_model.h"
 #include "formats/losses.h"
-#include "formats/writers.h"
+#include "formats/ply/format.h"
 
 #include <algorithm>
 
 namespace tessera {
 namespace {
-
-/// glTF's own attributes start with an underscore; one number of those is a PLY property.
-bool isCustom(const Attribute& attribute)
-{
-    const auto isPlain = [](unsigned char c) { return c > ' ' && c < 127; };
-    return attribute.name.size() > 1 && attribute.name[0] == '_' && attribute.components == 1 &&
-           std::ranges::all_of(attribute.name, isPlain);
-}
-
-bool plyHolds(const Attribute& attribute)
-{
-    return attribute.name == attribute::normal || attribute.name == attribute::texCoord ||
-           attribute.name == attribute::color || isCustom(attribute);
-}
 
 struct Columns {
     explicit Columns(const FlattenedModel& flattened)
@@ -29,7 +15,7 @@ struct Columns {
             for (const Attribute& attribute : piece.mesh->attributes) {
                 if (attribute.name == attribute::color)
                     colors = std::max(colors, int(attribute.components));
-                if (isCustom(attribute) && std::ranges::count(custom, attribute.name) == 0)
+                if (isCustomNumber(attribute) && std::ranges::count(custom, attribute.name) == 0)
                     custom.push_back(attribute.name);
             }
         }
@@ -65,7 +51,6 @@ void writeHeader(const Columns& columns, const MeshCounts& counts, Stream& out)
 
 void writePly(const Model& model, Output& output)
 {
-    warnOfLosses(model, {"PLY", plyHolds}, output);
     const FlattenedModel flattened(model);
     const Columns columns(flattened);
     const std::uint64_t total = flattened.counts.vertices + flattened.counts.triangles;

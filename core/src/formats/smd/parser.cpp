@@ -3,9 +3,9 @@
 #include "base/files.h"
 #include "base/limits.h"
 #include "formats/text_reader.h"
+#include "mesh/influences.h"
 #include "mesh/weld.h"
-#include "skin/influences.h"
-#include "skin/pose.h"
+#include "model/hierarchy.h"
 
 #include <tessera/error.h>
 

@@ -1,6 +1,7 @@
 #include "base/parallel.h"
-#include "formats/file_format.h"
+#include "base/text.h"
 #include "formats/output.h"
+#include "formats/smd/format.h"
 #include "formats/smd/parser.h"
 
 #include <algorithm>
@@ -57,13 +58,13 @@ void completeFirstFrame(Input& input, SmdSource& source)
 Motion readAnimation(const std::filesystem::path& path, const SmdSource& reference, Input& main)
 {
     const JobControl job = withoutProgress(main.job);
-    const FileFormat format = requireInputFormat(path);
+    const FileFormat& format = requireFormat(path, FileAccess::Read);
     Input input(path, readFile(path), main.options, job);
-    if (format != FileFormat::Smd)
+    if (format.extension != ".smd")
         input.fail("", "only an SMD file can be added as an animation. Export it as one.");
     Parsed parsed = parse(input);
     if (!parsed.meshes.empty() && main.result.model.shapes.empty())
-        input.fail("", "this is the reference, and FILE is an animation. Swap the two.");
+        input.fail("", "this is the reference, and the model is an animation. Swap the two.");
     if (!parsed.meshes.empty())
         input.warn("only its frames are used, as it was given as an animation.");
     std::vector<std::string> unmatched;
@@ -91,6 +92,7 @@ void tessera::readSmd(Input& input)
         smd::addMeshes(input, parsed);
     for (const std::filesystem::path& path : input.options.animations)
         source->animations.push_back(smd::readAnimation(path, *source, input));
-    addRig(input.result.model, *source, input.options.fps);
-    input.result.model.source = source;
+    source->fps = input.options.fps;
+    addRig(input.result.model, *source);
+    input.source = source;
 }

@@ -1,9 +1,13 @@
 #include "formats/smd/rig.h"
 
+#include "base/text.h"
 #include "formats/output.h"
-#include "mesh/summary.h"
+#include "model/animation.h"
+#include "model/counts.h"
+#include "model/hierarchy.h"
 
 #include <algorithm>
+#include <cassert>
 #include <set>
 
 namespace tessera::smd {
@@ -34,17 +38,33 @@ std::string uniqueName(const std::string& wanted, std::set<std::string>& taken)
 
 } // namespace
 
-Rig::Rig(const Model& model) : m_model(model), m_boneOf(model.nodes.size(), -1)
+Rig::Rig(const Model& model, const SmdSource& source)
+    : bones(source.bones), bind(samplePose(model)), m_model(model), m_boneOf(model.nodes.size(), -1)
+{
+    assert(model.nodes.size() >= bones.size());
+    std::set<std::string> names;
+    for (std::size_t bone = 0; bone < bones.size(); ++bone) {
+        m_nodeOf.push_back(m_boneOf[bone] = int(bone));
+        if (model.nodes[bone].name == bones[bone].name)
+            names.insert(lowerCase(bones[bone].name));
+    }
+    for (std::size_t bone = 0; bone < bones.size(); ++bone) {
+        if (model.nodes[bone].name != bones[bone].name)
+            bones[bone].name = uniqueName(model.nodes[bone].name, names);
+    }
+}
+
+Rig::Rig(const Model& model, Pose reference)
+    : bind(std::move(reference)), m_model(model), m_boneOf(model.nodes.size(), -1)
 {
     const std::vector<std::size_t> order = parentsFirst(model.nodes);
-    bind = bindPose(model);
     std::vector<bool> isBone(model.nodes.size());
     for (const int joint : jointNodes(model))
         isBone[joint] = true;
-    const std::vector<int> movers = findAnimatedAncestors(model);
+    const std::vector<int> ancestors = findAnimatedAncestors(model);
     for (std::size_t node = 0; node < model.nodes.size(); ++node) {
-        if (model.nodes[node].shape >= 0 && model.nodes[node].skin < 0 && movers[node] >= 0)
-            isBone[movers[node]] = true;
+        if (model.nodes[node].shape >= 0 && model.nodes[node].skin < 0 && ancestors[node] >= 0)
+            isBone[ancestors[node]] = true;
     }
 
     std::set<std::string> names;
@@ -68,10 +88,11 @@ Rig::Rig(const Model& model) : m_model(model), m_boneOf(model.nodes.size(), -1)
 std::vector<BonePose> Rig::poses(const Pose& pose) const
 {
     std::vector<glm::dmat4> world;
+    world.reserve(bones.size());
+    for (const int node : m_nodeOf)
+        world.push_back(node < 0 ? glm::dmat4(1) : glm::transpose(zUpToYUp) * rigid(pose.world[node]));
     std::vector<BonePose> result;
     for (std::size_t bone = 0; bone < bones.size(); ++bone) {
-        world.push_back(m_nodeOf[bone] < 0 ? glm::dmat4(1)
-                                           : glm::transpose(zUpToYUp) * rigid(pose.world[m_nodeOf[bone]]));
         const int parent = bones[bone].parent;
         result.push_back(BonePose::fromMatrix(parent < 0 ? world[bone] : glm::inverse(world[parent]) * world[bone]));
     }

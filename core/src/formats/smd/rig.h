@@ -1,14 +1,18 @@
 #pragma once
 
 #include "formats/smd/skeleton.h"
-#include "skin/pose.h"
+
+#include <tessera/pose.h>
 
 namespace tessera::smd {
 
 /// Any model's joints and moving parts as SMD bones, which can only turn and move. It refers to the model.
 class Rig {
 public:
-    explicit Rig(const Model& model);
+    /// `reference` is the pose that the reference is written in.
+    Rig(const Model& model, Pose reference);
+    /// With the bones in the source's own order, for a model whose skeleton is as it was read.
+    Rig(const Model& model, const SmdSource& source);
 
     [[nodiscard]] std::vector<BonePose> poses(const Pose& pose) const;
     /// Whether a bone is scaled otherwise than in the bind pose, which poses() leaves out.
@@ -18,7 +22,6 @@ public:
     [[nodiscard]] std::vector<int> bonesOf(int node) const;
 
     std::vector<Bone> bones;
-    /// The pose in which the skin is not deformed, standing as it does at rest.
     Pose bind;
 
 private:

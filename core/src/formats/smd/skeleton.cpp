@@ -1,11 +1,15 @@
 #include "formats/smd/skeleton.h"
 
 #include "base/files.h"
-#include "skin/pose.h"
+#include "base/text.h"
+#include "formats/edits.h"
+#include "model/animation.h"
+#include "model/hierarchy.h"
 
 #include <tessera/error.h>
 
 #include <algorithm>
+#include <cassert>
 #include <map>
 
 namespace tessera::smd {
@@ -51,13 +55,13 @@ Clip makeClip(std::span<const Bone> bones, const Motion& motion, double fps)
     return clip;
 }
 
-std::vector<Clip> makeClips(const SmdSource& source, bool isReference, double fps)
+std::vector<Clip> makeClips(const SmdSource& source, bool isReference)
 {
     std::vector<Clip> clips;
     if (!isReference || source.motion.frames > 1)
-        clips.push_back(makeClip(source.bones, source.motion, fps));
+        clips.push_back(makeClip(source.bones, source.motion, source.fps));
     for (const Motion& motion : source.animations)
-        clips.push_back(makeClip(source.bones, motion, fps));
+        clips.push_back(makeClip(source.bones, motion, source.fps));
     return clips;
 }
 
@@ -137,6 +141,7 @@ BonePose BonePose::fromMatrix(const glm::dmat4& matrix)
 
 std::vector<BonePose> Motion::at(std::size_t frame) const
 {
+    assert(std::ranges::all_of(keys, [](const auto& ofBone) { return !ofBone.empty() && ofBone[0].frame == 0; }));
     std::vector<BonePose> poses;
     poses.reserve(keys.size());
     for (const std::vector<Key>& ofBone : keys)
@@ -153,14 +158,14 @@ std::vector<Node> nodesOf(std::span<const Bone> bones)
     return nodes;
 }
 
-void addRig(Model& model, const SmdSource& source, double fps)
+void addRig(Model& model, const SmdSource& source)
 {
     model.nodes = nodesOf(source.bones);
     const std::vector<BonePose> bind = source.motion.at(0);
     for (std::size_t bone = 0; bone < bind.size(); ++bone)
         place(model.nodes[bone], bind[bone], source.bones[bone].parent < 0);
     Skin& skin = model.skins.emplace_back();
-    for (const glm::dmat4& world : poseAt(model).world) {
+    for (const glm::dmat4& world : samplePose(model).world) {
         skin.joints.push_back(int(skin.joints.size()));
         skin.inverseBindMatrices.push_back(glm::inverse(world));
     }
@@ -172,13 +177,37 @@ void addRig(Model& model, const SmdSource& source, double fps)
     }
     if (!model.shapes.empty())
         model.nodes.push_back({.name = model.shapes[0].name, .shape = 0, .skin = 0});
-    model.clips = makeClips(source, !model.shapes.empty(), fps);
+    model.clips = makeClips(source, !model.shapes.empty());
 }
 
-void setFrameRate(Model& model, double fps)
+const Motion& SmdSource::motionOf(std::size_t clip) const
 {
-    if (const auto* source = sourceAs<SmdSource>(model))
-        model.clips = makeClips(*source, !model.shapes.empty(), fps);
+    assert(clip < original.clips.size());
+    if (!hasOwnClip())
+        return animations[clip];
+    return clip == 0 ? motion : animations[clip - 1];
+}
+
+void SmdSource::setFrameRate(Model& model, double newFps) const
+{
+    if (newFps == fps)
+        return;
+    const auto retimed = std::make_shared<SmdSource>(*this);
+    retimed->fps = newFps;
+    for (std::size_t clip = 0; clip < original.clips.size(); ++clip)
+        retimed->original.clips[clip].channels = makeClip(bones, motionOf(clip), newFps).channels;
+
+    // A clip that has been edited has times of its own, and is no longer the file's frames.
+    const Edits edits(model, this);
+    for (std::size_t clip = 0; clip < model.clips.size(); ++clip) {
+        if (!edits.keepsChannels(clip))
+            continue;
+        std::vector<Channel>& channels = model.clips[clip].channels;
+        channels = retimed->original.clips[edits.clips.entryOf[clip]].channels;
+        for (Channel& channel : channels)
+            channel.node = edits.nodes.itemOf[channel.node];
+    }
+    model.source = retimed;
 }
 
 Motion retarget(const SmdSource& reference, std::span<const Bone> bones, Motion motion,

@@ -39,10 +39,19 @@ struct Motion {
 
 class SmdSource final : public ModelSource {
 public:
+    void setFrameRate(Model& model, double newFps) const override;
+
+    /// The frames of a clip of the model as it was read.
+    [[nodiscard]] const Motion& motionOf(std::size_t clip) const;
+    /// Whether the first of those clips is the file's own frames.
+    [[nodiscard]] bool hasOwnClip() const { return original.clips.size() > animations.size(); }
+
     std::vector<Bone> bones;
     /// The file's own frames: the bind pose, if it has triangles.
     Motion motion;
     std::vector<Motion> animations;
+    /// That the clips play at.
+    double fps = 30;
     bool hasLinkLists = false;
     int version = 1;
 };
@@ -64,10 +73,7 @@ inline const glm::dmat4 zUpToYUp{1, 0, 0, 0, 0, 0, -1, 0, 0, 1, 0, 0, 0, 0, 0, 1
 std::vector<Node> nodesOf(std::span<const Bone> bones);
 
 /// Gives a model the source's nodes, skin and clips. The bones are its first nodes, in order.
-void addRig(Model& model, const SmdSource& source, double fps);
-
-/// Changes the frame rate that a model's clips play at, if it was read from SMD.
-void setFrameRate(Model& model, double fps);
+void addRig(Model& model, const SmdSource& source);
 
 /// An animation for a reference's bones, which are matched by name. `unmatched` gets the names of those that the
 /// reference lacks.

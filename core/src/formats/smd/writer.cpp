@@ -1,16 +1,12 @@
-#include "base/limits.h"
+#include "base/text.h"
 #include "formats/engine.h"
-#include "formats/flattened.h"
-#include "formats/losses.h"
-#include "formats/smd/rig.h"
-#include "formats/writers.h"
+#include "formats/flattened_model.h"
+#include "formats/smd/format.h"
+#include "formats/smd/skeleton_writer.h"
 #include "mesh/normals.h"
-#include "skin/influences.h"
-
-#include <tessera/error.h>
+#include "mesh/vertices.h"
 
 #include <algorithm>
-#include <numeric>
 
 namespace tessera::smd {
 namespace {
@@ -43,9 +39,9 @@ void roundLinks(std::span<const Influence> influences, const std::vector<int>& b
 class SmdWriter {
 public:
     SmdWriter(const Model& model, Output& output)
-        : m_model(model), m_output(output), m_source(sourceAs<SmdSource>(model)), m_rig(model),
-          m_bones(m_source ? m_source->bones : m_rig.bones), m_flattened(model, m_source ? nullptr : &m_rig.bind),
-          m_engine(*engineFor(model, FileFormat::Smd, output.options.engine))
+        : m_model(model), m_output(output), m_source(sourceAs<SmdSource>(model)), m_edits(model, m_source),
+          m_skeleton(m_edits, output), m_flattened(model, &m_skeleton.rig().bind),
+          m_engine(output.options.engine.value_or(usualSmdEngine(model)))
     {
     }
 
@@ -59,10 +55,7 @@ public:
         m_hasExtraUvs = m_source && anyHas(m_flattened, "TEXCOORD_1");
         m_hasLinkLists = blended || m_hasExtraUvs || m_engine == Engine::Source;
 
-        if (m_source)
-            writeMotion(m_output.main(), m_source->motion, m_hasExtraUvs ? 3 : 1);
-        else
-            writeFrames(m_output.main(), 1, 0, 1, [&](std::size_t) { return m_rig.poses(m_rig.bind); });
+        m_skeleton.writeMain(m_hasExtraUvs ? 3 : 1);
         if (!m_flattened.pieces.empty()) {
             m_output.main().put("triangles\r\n");
             for (const FlattenedModel::Piece& piece : m_flattened.pieces)
@@ -70,73 +63,17 @@ public:
             m_output.main().put("end\r\n");
         }
         warnOfLimits();
-        for (std::size_t index = 0; m_source && index < m_source->animations.size(); ++index)
-            writeMotion(startAnimation(m_source->animations[index].name, index), m_source->animations[index], 1);
-        for (std::size_t index = 0; !m_source && index < m_model.clips.size(); ++index)
-            writeClip(m_model.clips[index], index);
+        warnOfEditedMaterials();
+        m_skeleton.writeAnimations();
     }
 
 private:
-    Stream& startAnimation(const std::string& name, std::size_t index)
-    {
-        return m_output.addBeside(name.empty() ? fmt::format("_animation{}", index) : fmt::format("_{}", name), ".smd")
-            .first;
-    }
-
-    void writeFrames(Stream& out, int version, std::int64_t firstTime, std::size_t frames,
-                     const std::function<std::vector<BonePose>(std::size_t)>& posesAt)
-    {
-        out.print("version {}\r\nnodes\r\n", version);
-        for (std::size_t bone = 0; bone < m_bones.size(); ++bone) {
-            std::string name = m_bones[bone].name;
-            std::ranges::replace(name, '"', '\'');
-            out.print("{} \"{}\" {}\r\n", bone, name, m_bones[bone].parent);
-        }
-        out.put("end\r\nskeleton\r\n");
-        for (std::size_t frame = 0; frame < frames; ++frame) {
-            out.print("time {}\r\n", firstTime + std::int64_t(frame));
-            const std::vector<BonePose> poses = posesAt(frame);
-            for (std::size_t bone = 0; bone < poses.size(); ++bone) {
-                out.print("{}", bone);
-                out.putNumbers(poses[bone].position);
-                out.putNumbers(poses[bone].angles);
-                out.put("\r\n");
-            }
-            m_output.step(m_flattened.counts.triangles);
-        }
-        out.put("end\r\n");
-    }
-
-    void writeMotion(Stream& out, const Motion& motion, int version)
-    {
-        writeFrames(out, version, motion.firstTime, motion.frames, [&](std::size_t frame) { return motion.at(frame); });
-    }
-
-    void writeClip(const Clip& clip, std::size_t index)
-    {
-        const double fps = m_output.options.fps;
-        // The last key is always reached, but rounding in its time does not add a frame.
-        const double frames = std::ceil(duration(clip) * fps - 0.01) + 1;
-        if (frames > maxFrames) {
-            throw LimitError(fmt::format("{}: the clip '{}' needs {} frames, and the limit is 100,000. Lower --fps.",
-                                         m_output.path().string(), clip.name, groupDigits(frames)));
-        }
-        bool rescaled = false;
-        writeFrames(startAnimation(clip.name, index), 1, 0, std::size_t(frames), [&](std::size_t frame) {
-            const Pose pose = poseAt(m_model, &clip, double(frame) / fps);
-            rescaled |= m_rig.isRescaled(pose);
-            return m_rig.poses(pose);
-        });
-        m_output.warn(
-            fmt::format("SMD cannot hold the times of keys; animations are sampled at {:g} frames a second.", fps));
-        if (rescaled)
-            m_output.warn(fmt::format("SMD cannot hold the scaling of bones in '{}'.", clip.name));
-    }
-
     [[nodiscard]] std::string materialName(int material) const
     {
-        if (m_source && material >= 0)
-            return m_model.materials[material].name;
+        const Material* before =
+            material < 0 ? nullptr : asRead(m_edits.original.materials, m_edits.materials, material);
+        if (before && before->name == m_model.materials[material].name)
+            return before->name;
         const std::string name = material < 0 ? "default" : singleLine(m_model.materials[material].name);
         if (name.empty())
             return fmt::format("material{}", material);
@@ -155,9 +92,7 @@ private:
         std::vector<const Attribute*> uvSets = {mesh.find(attribute::texCoord)};
         while (m_hasExtraUvs && mesh.find(fmt::format("TEXCOORD_{}", uvSets.size())))
             uvSets.push_back(mesh.find(fmt::format("TEXCOORD_{}", uvSets.size())));
-        std::vector<int> bones = m_rig.bonesOf(piece.node);
-        if (m_source)
-            std::iota(bones.begin(), bones.end(), 0);
+        const std::vector<int> bones = m_skeleton.rig().bonesOf(piece.node);
         const bool skinned = piece.node >= 0 && m_model.nodes[piece.node].skin >= 0;
         const std::string name = materialName(piece.material) + "\r\n";
         if (name.size() - 2 >= 64)
@@ -204,10 +139,26 @@ private:
         }
     }
 
+    /// The materials of a model from SMD lose nothing only while they are the images that lie beside it.
+    void warnOfEditedMaterials()
+    {
+        for (std::size_t index = 0; m_source && index < m_model.materials.size(); ++index) {
+            const Material& material = m_model.materials[index];
+            const Material* read = asRead(m_edits.original.materials, m_edits.materials, index);
+            const Material before = read ? *read : Material();
+            const bool keepsImage = m_edits.images.refersAlike(material.image, before.image) &&
+                                    (material.image < 0 || m_edits.keepsBytes(material.image));
+            if (!keepsImage || !haveSameMapping(material, before) || material.color != before.color ||
+                material.roughness != before.roughness)
+                m_output.warn(fmt::format("SMD cannot hold the changed look of the material {}; it has only its name.",
+                                          singleLine(material.name)));
+        }
+    }
+
     void warnOfLimits()
     {
         m_load.triangles = double(m_flattened.counts.triangles);
-        m_load.bones = m_bones.size();
+        m_load.bones = m_skeleton.rig().bones.size();
         for (const std::string& passed : passedLimits(m_engine, m_load))
             m_output.warn(passed + ".");
         if (m_hasTinyWeights && m_engine == Engine::Source)
@@ -217,8 +168,8 @@ private:
     const Model& m_model;
     Output& m_output;
     const SmdSource* m_source;
-    const Rig m_rig;
-    const std::vector<Bone>& m_bones;
+    const Edits m_edits;
+    SkeletonWriter m_skeleton;
     const FlattenedModel m_flattened;
     Engine m_engine;
     EngineLoad m_load;
@@ -232,21 +183,11 @@ private:
 
 void tessera::writeSmd(const Model& model, Output& output)
 {
-    // A model from SMD has only the textures that lay beside it, and may have further texture coordinates.
-    const bool fromSmd = sourceAs<smd::SmdSource>(model) != nullptr;
-    const auto holds = [](const Attribute& attribute) {
-        return attribute.name == attribute::normal || attribute.name == attribute::texCoord;
-    };
-    const auto holdsAllUvs = [](const Attribute& attribute) {
-        return attribute.name == attribute::normal || attribute.name.starts_with("TEXCOORD_");
-    };
-    warnOfLosses(model,
-                 {.format = "SMD",
-                  .holdsAttribute = fromSmd ? +holdsAllUvs : +holds,
-                  .materialNames = true,
-                  .materialLooks = fromSmd,
-                  .rig = true,
-                  .keepsSource = fromSmd},
-                 output);
     smd::SmdWriter(model, output).write();
+}
+
+tessera::Engine tessera::usualSmdEngine(const Model& model)
+{
+    const auto* source = sourceAs<smd::SmdSource>(model);
+    return source && !source->hasLinkLists ? Engine::GoldSrc : Engine::Source;
 }

@@ -1,3 +1,4 @@
+#include "formats/stl/format.h"
 #include "formats/text_reader.h"
 #include "mesh/weld.h"
 

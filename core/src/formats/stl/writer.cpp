@@ -1,20 +1,15 @@
-#include "formats/flattened.h"
-#include "formats/losses.h"
-#include "formats/writers.h"
+#include "formats/flattened_model.h"
+#include "formats/stl/format.h"
+#include "mesh/vertices.h"
 
-#include <tessera/error.h>
+#include <cassert>
 
 namespace tessera {
 
 void writeStl(const Model& model, Output& output)
 {
-    // Faces carry normals, so the loss of those at vertices is in the nature of the format, and not worth a warning.
-    warnOfLosses(model, {"STL", [](const Attribute& attribute) { return attribute.name == attribute::normal; }},
-                 output);
     const FlattenedModel flattened(model);
-    if (flattened.counts.triangles > UINT32_MAX)
-        throw LimitError(output.path().string() + ": STL holds at most 4,294,967,295 triangles. Write PLY.");
-
+    assert(flattened.counts.triangles <= UINT32_MAX);
     Stream& out = output.main();
     out.print("{:80}", "Binary STL from Tessera");
     out.putRaw(std::uint32_t(flattened.counts.triangles));

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <tessera/formats.h>
+#include <tessera/occlusion.h>
+#include <tessera/subdivide.h>
+
+// Link with Tessera::pipeline.
+
+namespace tessera {
+
+struct RefineOptions {
+    SubdivideOptions subdivision;
+    /// With none, nothing is baked.
+    std::optional<OcclusionOptions> occlusion;
+    /// The file that the result is for. Nothing is written: its format decides what is worth making, and whether the
+    /// result would fit. If it is empty, the result is for usualFormat(), or with occlusion for GLB.
+    std::filesystem::path destination;
+    /// By default the engine's. With no engine it is 4, or as many as the input has.
+    std::optional<std::size_t> maxInfluences;
+    /// Whose limits apply. By default there is one only for SMD. Give writeModel() the same.
+    std::optional<Engine> engine;
+    /// Plays the frames of a model from SMD at this rate, in place of the one that it was read with.
+    std::optional<double> fps;
+
+    bool operator==(const RefineOptions&) const = default;
+};
+
+struct RefineReport {
+    InfluenceReport influences;
+    std::vector<std::string> warnings;
+};
+
+struct RefineResult {
+    Model model;
+    RefineReport report;
+};
+
+/// All that `tessera subdivide` does between reading and writing: it subdivides, limits the influences, checks an
+/// engine's limits and bakes occlusion. Throws OptionError, or LimitError before allocating.
+[[nodiscard]] RefineResult refine(const Model& model, const RefineOptions& options = {}, const JobControl& job = {});
+
+struct RefineForecast {
+    Forecast size;
+    /// Each limit of the engine that would be passed, as in "80,000 triangles pass Source's limit of 65,536".
+    std::vector<std::string> passedLimits;
+};
+
+/// Takes time in proportion to the input, whatever the output. Throws OptionError.
+[[nodiscard]] RefineForecast forecastRefinement(const Model& model, const RefineOptions& options);
+
+/// The format to offer first for a model: that of its file if that is a game engine's, and otherwise GLB.
+[[nodiscard]] const FileFormat& usualFormat(const Model& model);
+
+} // namespace tessera

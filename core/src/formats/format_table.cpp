@@ -1,0 +1,89 @@
+// A new format is a folder beside this file and a row here. Dialogs, help, warnings of losses, the manual's table and
+// the fuzz targets are all made from the rows.
+
+#include "formats/format_table.h"
+
+#include "formats/gltf/format.h"
+#include "formats/obj/format.h"
+#include "formats/ply/format.h"
+#include "formats/smd/format.h"
+#include "formats/stl/format.h"
+
+namespace tessera {
+namespace {
+
+using enum Support;
+
+constexpr FormatCapabilities gltfHolds{.normals = Full,
+                                       .tangents = Full,
+                                       .texCoords = Full,
+                                       .colors = Full,
+                                       .otherAttributes = Full,
+                                       .materials = Full,
+                                       .separateShapes = Full,
+                                       .hierarchy = Full,
+                                       .skins = Full,
+                                       .clips = Full,
+                                       .morphTargets = Full};
+
+constexpr FormatRow rows[] = {
+    {.format = {".glb", "glTF", "Binary glTF", gltfHolds},
+     .read = readGltf,
+     .write = writeGlb,
+     .keepsPoints = true,
+     .maxBytes = UINT32_MAX,
+     .adviceIfTooLarge = "Write .gltf or .ply, or ask for less."},
+
+    {.format = {".gltf", "glTF", "glTF", gltfHolds}, .read = readGltf, .write = writeGltf, .keepsPoints = true},
+
+    {.format = {".obj",
+                "OBJ",
+                "Wavefront OBJ",
+                {.normals = Full, .texCoords = Partial, .colors = Partial, .materials = Full, .separateShapes = Full}},
+     .read = readObj,
+     .write = writeObj},
+
+    {.format =
+         {".ply", "PLY", "PLY", {.normals = Full, .texCoords = Partial, .colors = Partial, .otherAttributes = Partial}},
+     .read = readPly,
+     .write = writePly},
+
+    {.format = {".stl", "STL", "STL", {.normals = Partial}},
+     .read = readStl,
+     .write = writeStl,
+     .maxTriangles = UINT32_MAX,
+     .adviceIfTooLarge = "Write PLY."},
+
+    {.format = {.extension = ".smd",
+                .name = "SMD",
+                .title = "Studiomdl Data",
+                .holds = {.normals = Full,
+                          .texCoords = Partial,
+                          .materials = Partial,
+                          .hierarchy = Partial,
+                          .skins = Full,
+                          .clips = Partial},
+                .hasAnimationFiles = true},
+     .read = readSmd,
+     .write = writeSmd,
+     // Version 3 has further texture coordinates, and the textures are those that lie beside the file already.
+     .holdsOfItsOwn = FormatCapabilities{.normals = Full,
+                                         .texCoords = Full,
+                                         .materials = Full,
+                                         .hierarchy = Partial,
+                                         .skins = Full,
+                                         .clips = Partial},
+     .usualEngine = usualSmdEngine},
+
+    {.format = {".vta", "VTA", "Vertex animation"},
+     .refusal = "VTA flex files are not supported yet. Give the reference SMD alone."},
+};
+
+} // namespace
+
+std::span<const FormatRow> formatTable()
+{
+    return rows;
+}
+
+} // namespace tessera

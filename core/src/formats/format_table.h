@@ -1,0 +1,41 @@
+#pragma once
+
+#include <tessera/formats.h>
+
+namespace tessera {
+
+class Input;
+class Output;
+
+/// All that is known of a format outside its own folder.
+struct FormatRow {
+    FileFormat format;
+    /// Fills Input::result. Null if the format is only known by name, and `refusal` then tells the user so.
+    void (*read)(Input&) = nullptr;
+    std::string_view refusal;
+    /// Null if it cannot be written.
+    void (*write)(const Model&, Output&) = nullptr;
+
+    /// What it holds of a model that was read from it, where that is more.
+    std::optional<FormatCapabilities> holdsOfItsOwn;
+    /// Its source keeps points and lines, so a file with nothing else is worth reading.
+    bool keepsPoints = false;
+
+    double maxBytes = HUGE_VAL;
+    double maxTriangles = HUGE_VAL;
+    /// What to do about passing one of those.
+    std::string_view adviceIfTooLarge;
+    /// For a game engine's format: the engine that a model suits. Null for any other.
+    Engine (*usualEngine)(const Model&) = nullptr;
+};
+
+/// In the order in which dialogs and help list them. The first is the one to offer.
+std::span<const FormatRow> formatTable();
+
+/// Null if there is none for the extension.
+const FormatRow* findRow(const std::filesystem::path& path);
+
+/// Throws as requireFormat() does.
+const FormatRow& requireRow(const std::filesystem::path& path, FileAccess access);
+
+} // namespace tessera

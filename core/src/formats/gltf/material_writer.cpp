@@ -1,0 +1,228 @@
+#include "formats/gltf/write_context.h"
+#include "formats/images.h"
+
+#include <algorithm>
+
+namespace tessera::gltf {
+namespace {
+
+constexpr const char* specularGlossiness = "KHR_materials_pbrSpecularGlossiness";
+constexpr const char* textureTransform = "KHR_texture_transform";
+
+/// Any other needs an extension in the texture that uses it.
+bool isCoreImageType(const ImageType& type)
+{
+    return type.extension == std::string_view(".png") || type.extension == std::string_view(".jpg");
+}
+
+/// False if glTF cannot take it.
+bool setBytes(Draft& draft, Json& entry, const EncodedImage& image)
+{
+    const auto type = identifyImage(image.bytes);
+    const bool asItIs = type && isCoreImageType(*type);
+    ViewData data = asItIs ? ViewData::borrowing(image.bytes) : ViewData::owning(convertToPng(image.bytes));
+    if (data.count == 0)
+        return false;
+    entry["mimeType"] = asItIs ? type->mimeType : "image/png";
+    entry["bufferView"] = draft.addView(std::move(data));
+    return true;
+}
+
+/// Returns the image's index in the tree, or −1 if it is left out.
+int writeImage(WriteContext& context, std::size_t index)
+{
+    const Edits& edits = context.edits;
+    const EncodedImage& image = context.model.images[index];
+    const int asReadIndex = edits.images.entryOf[index];
+    const bool keepsBytes = edits.keepsBytes(index);
+    // New bytes go into the old entry, so that the image's other uses get them too.
+    int place = asReadIndex >= 0 && edits.images.itemOf[asReadIndex] == int(index)
+                    ? context.source.baseColorImages[asReadIndex]
+                    : -1;
+    if (place >= 0 && !keepsBytes && !isCoreImageType(imageTypeBySignature(context.source.images[place])))
+        place = -1;
+
+    Json& images = context.draft.tree["images"];
+    Json entry = place < 0 ? Json::object() : images[place];
+    updateName(entry, image, place < 0 ? nullptr : &edits.original.images[asReadIndex]);
+    if ((place < 0 || !keepsBytes) && !setBytes(context.draft, entry, image)) {
+        context.output.warn(
+            fmt::format("the texture {} is left out, because it cannot be converted to PNG.", image.name));
+        return -1;
+    }
+    place = place < 0 ? int(images.size()) : place;
+    images[place] = std::move(entry);
+    context.imagesOfModel.insert(place);
+    return place;
+}
+
+Json transformEntry(const glm::mat3& uv)
+{
+    const float turn = uv[0].y == 0 ? 0 : std::atan2(-uv[0].y, uv[0].x);
+    const glm::vec2 across(std::cos(turn), -std::sin(turn));
+    return {{"offset", numbers(&uv[2].x, 2)},
+            {"rotation", turn},
+            {"scale", {glm::dot(across, glm::vec2(uv[0])), across.x * uv[1].y - across.y * uv[1].x}}};
+}
+
+/// Writes one material into its entry.
+class MaterialWriter {
+public:
+    MaterialWriter(WriteContext& context, std::size_t index)
+        : m_context(context), m_tree(context.draft.tree), m_material(context.model.materials[index]),
+          m_before(asRead(context.edits.original.materials, context.edits.materials, index)),
+          m_entry(m_tree["materials"][index]),
+          m_isGlossy(m_entry.contains("extensions") && m_entry["extensions"].contains(specularGlossiness))
+    {
+    }
+
+    /// `image` is in the tree, or −1.
+    void write(int image, bool canBeTextured)
+    {
+        updateName(m_entry, m_material, m_before);
+        if (!m_before)
+            m_entry["pbrMetallicRoughness"]["metallicFactor"] = 0;
+        if (!m_before || m_material.roughness != m_before->roughness)
+            writeRoughness();
+        const bool changesAlpha =
+            !m_before || m_material.color.a != m_before->color.a || m_material.imageHasAlpha != m_before->imageHasAlpha;
+        if (changesAlpha || m_material.color != m_before->color)
+            writeColor(changesAlpha);
+        if (changesAlpha)
+            writeAlphaMode();
+        updateTexture(image, canBeTextured);
+    }
+
+private:
+    /// What holds the base colour and its texture, as the reader has it.
+    Json& surface() { return m_isGlossy ? m_entry["extensions"][specularGlossiness] : m_entry["pbrMetallicRoughness"]; }
+
+    void writeRoughness()
+    {
+        const float roughness = std::clamp(m_material.roughness, 0.0F, 1.0F);
+        m_entry["pbrMetallicRoughness"]["roughnessFactor"] = roughness;
+        if (m_isGlossy)
+            surface()["glossinessFactor"] = 1 - roughness;
+    }
+
+    void writeColor(bool withAlpha)
+    {
+        const glm::vec4 color = glm::clamp(m_material.color, 0.0F, 1.0F);
+        Json& factor = surface()[m_isGlossy ? "diffuseFactor" : "baseColorFactor"];
+        // A mask's own alpha is not in the Material.
+        const Json alpha = withAlpha || factor.is_null() ? Json(color.a) : factor[3];
+        factor = {color.r, color.g, color.b, alpha};
+    }
+
+    void writeAlphaMode()
+    {
+        if (m_material.color.a < 1)
+            m_entry["alphaMode"] = "BLEND";
+        else if (!m_material.imageHasAlpha)
+            m_entry.erase("alphaMode");
+        else if (m_entry.value("alphaMode", "") != "BLEND")
+            m_entry["alphaMode"] = "MASK";
+        if (m_entry.value("alphaMode", "") != "MASK")
+            m_entry.erase("alphaCutoff");
+    }
+
+    void updateTexture(int image, bool canBeTextured)
+    {
+        const int oldImage = m_before && m_before->image >= 0 ? m_context.source.baseColorImages[m_before->image] : -1;
+        const bool changesImage = image != oldImage;
+        if (!changesImage && (image < 0 || haveSameMapping(m_material, *m_before)))
+            return;
+        const char* key = m_isGlossy ? "diffuseTexture" : "baseColorTexture";
+        if (image >= 0 && !canBeTextured)
+            m_context.output.warn(fmt::format(
+                "the texture of {} is not applied, because a mesh has no texture coordinates.", m_material.name));
+        if (image < 0 || !canBeTextured) {
+            surface().erase(key);
+            return;
+        }
+        Json use = surface().value(key, Json::object());
+        if (changesImage || m_material.wrapU != m_before->wrapU || m_material.wrapV != m_before->wrapV)
+            use["index"] = addTexture(use, changesImage ? image : -1);
+        if (!m_before || m_material.texCoordSet != m_before->texCoordSet ||
+            m_material.uvTransform != m_before->uvTransform)
+            writeCoordinates(use);
+        surface()[key] = std::move(use);
+    }
+
+    /// A changed copy of the one in use, which others may share. With −1, it keeps its image.
+    std::size_t addTexture(const Json& use, int newImage)
+    {
+        constexpr int linear = 9729;
+        constexpr int trilinear = 9987;
+        Json texture = use.contains("index") ? m_tree["textures"][use["index"].get<std::size_t>()] : Json::object();
+        Json sampler = texture.contains("sampler") ? m_tree["samplers"][texture["sampler"].get<std::size_t>()]
+                                                   : Json{{"magFilter", linear}, {"minFilter", trilinear}};
+        sampler["wrapS"] = wrapModes[int(m_material.wrapU)];
+        sampler["wrapT"] = wrapModes[int(m_material.wrapV)];
+        if (newImage >= 0) {
+            // Its extensions are other encodings of the old image.
+            texture.erase("extensions");
+            texture.erase("source");
+            if (imageNeedsWebp(newImage))
+                texture["extensions"]["EXT_texture_webp"]["source"] = newImage;
+            else
+                texture["source"] = newImage;
+        }
+        texture["sampler"] = m_tree["samplers"].size();
+        m_tree["samplers"].push_back(std::move(sampler));
+        m_tree["textures"].push_back(std::move(texture));
+        return m_tree["textures"].size() - 1;
+    }
+
+    /// Only an image that was read as WebP is one, so the file declares the extension already.
+    [[nodiscard]] bool imageNeedsWebp(std::size_t image) const
+    {
+        const auto& read = m_context.source.images;
+        return image < read.size() && imageTypeBySignature(read[image]).extension == std::string_view(".webp");
+    }
+
+    void writeCoordinates(Json& use)
+    {
+        setIndexOrNone(use, "texCoord", m_material.texCoordSet > 0 ? m_material.texCoordSet : -1);
+        eraseExtension(use, textureTransform);
+        if (m_material.uvTransform == glm::mat3(1))
+            return;
+        use["extensions"][textureTransform] = transformEntry(m_material.uvTransform);
+        Json& used = m_tree["extensionsUsed"];
+        if (std::ranges::none_of(used, [](const std::string& name) { return name == textureTransform; }))
+            used.push_back(textureTransform);
+    }
+
+    WriteContext& m_context;
+    Json& m_tree;
+    const Material& m_material;
+    const Material* m_before;
+    Json& m_entry;
+    bool m_isGlossy;
+};
+
+} // namespace
+
+void writeMaterials(WriteContext& context)
+{
+    const Model& model = context.model;
+    std::vector<int> images;
+    images.reserve(model.images.size());
+    for (std::size_t index = 0; index < model.images.size(); ++index)
+        images.push_back(writeImage(context, index));
+
+    std::vector<bool> canBeTextured(model.materials.size(), true);
+    for (const Shape& shape : model.shapes) {
+        for (const Primitive& primitive : shape.primitives) {
+            if (primitive.material >= 0 && !primitive.mesh.triangles.empty() &&
+                !primitive.mesh.find(attribute::texCoord))
+                canBeTextured[primitive.material] = false;
+        }
+    }
+    for (std::size_t index = 0; index < model.materials.size(); ++index) {
+        const int image = model.materials[index].image;
+        MaterialWriter(context, index).write(image < 0 ? -1 : images[image], canBeTextured[index]);
+    }
+}
+
+} // namespace tessera::gltf

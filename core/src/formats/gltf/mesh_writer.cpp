@@ -1,0 +1,173 @@
+#include "formats/gltf/write_context.h"
+
+#include <algorithm>
+
+namespace tessera::gltf {
+namespace {
+
+bool isSkinned(const Primitive& primitive)
+{
+    return primitive.mesh.influencesPerVertex > 0;
+}
+
+/// The primitives of all meshes in turn, as they were read and as they are in the tree.
+struct SourcePrimitives {
+    SourcePrimitives(const Model& original, const Json& meshes)
+    {
+        for (std::size_t shape = 0; shape < original.shapes.size(); ++shape) {
+            for (std::size_t index = 0; index < original.shapes[shape].primitives.size(); ++index) {
+                asRead.push_back(&original.shapes[shape].primitives[index]);
+                entries.push_back(&meshes.at(shape).at("primitives").at(index));
+            }
+        }
+    }
+
+    std::vector<const Primitive*> asRead;
+    std::vector<const Json*> entries;
+};
+
+/// Those that have triangles, and points and lines that the source has. `targets` gets the most morph targets of any.
+Json makePrimitives(const WriteContext& context, const SourcePrimitives& source, std::size_t shape,
+                    std::size_t& targets)
+{
+    Json made = Json::array();
+    for (std::size_t index = 0; index < context.model.shapes[shape].primitives.size(); ++index) {
+        const Primitive& primitive = context.model.shapes[shape].primitives[index];
+        const int number = context.edits.entryOfPrimitive(shape, index);
+        Json entry = number < 0 ? Json::object() : *source.entries[number];
+        if (!primitive.mesh.triangles.empty()) {
+            for (const char* geometry : {"attributes", "indices", "targets"})
+                entry.erase(geometry);
+        } else if (!entry.contains("attributes")) {
+            continue;
+        }
+        if (number < 0 || !context.edits.materials.refersAlike(primitive.material, source.asRead[number]->material))
+            setIndexOrNone(entry, "material", primitive.material);
+        targets = std::max(targets, primitive.mesh.triangles.empty() ? entry.value("targets", Json()).size()
+                                                                     : primitive.mesh.morphTargets.size());
+        made.push_back(std::move(entry));
+    }
+    return made;
+}
+
+/// Whether a node can place, skin and morph it as it could before.
+bool deformsAsBefore(const Shape& shape, const Shape* before)
+{
+    const auto areAlike = [](const Primitive& a, const Primitive& b) {
+        return isSkinned(a) == isSkinned(b) && a.mesh.morphTargets.size() == b.mesh.morphTargets.size();
+    };
+    return before && std::ranges::equal(shape.primitives, before->primitives, areAlike);
+}
+
+/// A list with an entry for each morph target is cut or filled up to their number.
+void fitToTargets(Json& owner, const char* key, std::size_t targets, const Json& filler)
+{
+    if (!owner.contains(key) || !owner[key].is_array())
+        return;
+    if (targets == 0)
+        owner.erase(key);
+    else
+        owner[key].get_ref<Json::array_t&>().resize(targets, filler);
+}
+
+/// The primitives of a mesh must have equally many morph targets, and none may be empty.
+void addStillTargets(Draft& draft, Json& primitive, std::size_t vertices, std::size_t targets)
+{
+    std::optional<std::size_t> zeros;
+    for (std::size_t target = 0; target < targets; ++target) {
+        Json& deltas = primitive["targets"][target];
+        if (!deltas.empty())
+            continue;
+        if (!zeros) {
+            zeros = draft.addAccessor(ViewData::owning(std::string(vertices * sizeof(glm::vec3), '\0')), VertexData,
+                                      Float, 3, vertices);
+            draft.addBounds(*zeros, std::array<float, 3>{}, 3);
+        }
+        deltas = {{attribute::position, *zeros}};
+    }
+}
+
+bool hasJoints(const Json& primitive)
+{
+    return primitive.at("attributes").contains("JOINTS_0");
+}
+
+void fitSkin(WriteContext& context, Json& node, const Json& mesh)
+{
+    if (std::ranges::none_of(mesh.at("primitives"), hasJoints))
+        node.erase("skin");
+    else if (node.contains("skin") && !std::ranges::all_of(mesh.at("primitives"), hasJoints))
+        context.output.warn(fmt::format("glTF cannot hold primitives with and without influences in one skinned mesh, "
+                                        "as '{}' has. Give those without a shape of their own.",
+                                        mesh.value("name", "")));
+}
+
+} // namespace
+
+void arrangeMeshes(WriteContext& context)
+{
+    const Edits& edits = context.edits;
+    const Json old = std::move(context.draft.tree["meshes"]);
+    const SourcePrimitives source(edits.original, old);
+    Json meshes = Json::array();
+    for (std::size_t index = 0; index < context.model.shapes.size(); ++index) {
+        const Shape& shape = context.model.shapes[index];
+        const Shape* before = asRead(edits.original.shapes, edits.shapes, index);
+        Json entry = before ? old[edits.shapes.entryOf[index]] : Json::object();
+        std::size_t targets = 0;
+        entry["primitives"] = makePrimitives(context, source, index, targets);
+        context.isReshaped |= !deformsAsBefore(shape, before) || entry["primitives"].size() < shape.primitives.size();
+        context.meshOf.push_back(entry["primitives"].empty() ? -1 : int(meshes.size()));
+        if (entry["primitives"].empty())
+            continue;
+        updateName(entry, shape, before);
+        context.morphTargetCounts.push_back(targets);
+        meshes.push_back(std::move(entry));
+    }
+    context.isReshaped |= !edits.shapes.isIdentity();
+    context.draft.tree["meshes"] = std::move(meshes);
+}
+
+void writeGeometry(WriteContext& context)
+{
+    for (std::size_t shape = 0; shape < context.model.shapes.size(); ++shape) {
+        const int mesh = context.meshOf[shape];
+        if (mesh < 0)
+            continue;
+        // The entries that wait for geometry are those without any, and are in the order of their meshes.
+        auto entry = context.draft.tree["meshes"][mesh]["primitives"].begin();
+        for (const Primitive& primitive : context.model.shapes[shape].primitives) {
+            if (primitive.mesh.triangles.empty())
+                continue;
+            while (entry->contains("attributes"))
+                ++entry;
+            setGeometry(context.draft, *entry, primitive.mesh, context.output);
+            if (context.isReshaped)
+                addStillTargets(context.draft, *entry, primitive.mesh.positions.size(),
+                                context.morphTargetCounts[mesh]);
+        }
+    }
+}
+
+void fitNodesToMeshes(WriteContext& context)
+{
+    Json& meshes = context.draft.tree["meshes"];
+    for (std::size_t mesh = 0; mesh < meshes.size(); ++mesh) {
+        fitToTargets(meshes[mesh], "weights", context.morphTargetCounts[mesh], 0);
+        if (meshes[mesh].contains("extras"))
+            fitToTargets(meshes[mesh]["extras"], "targetNames", context.morphTargetCounts[mesh], "");
+    }
+    for (Json& node : context.draft.tree["nodes"]) {
+        if (node.contains("mesh")) {
+            const std::size_t mesh = node["mesh"];
+            fitToTargets(node, "weights", context.morphTargetCounts[mesh], 0);
+            fitSkin(context, node, meshes[mesh]);
+        } else {
+            node.erase("skin");
+            node.erase("weights");
+            eraseExtension(node, "EXT_mesh_gpu_instancing");
+        }
+    }
+}
+
+} // namespace tessera::gltf

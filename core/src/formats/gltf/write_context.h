@@ -1,0 +1,72 @@
+#pragma once
+
+#include "formats/edits.h"
+#include "formats/gltf/source.h"
+
+#include <set>
+
+// A model is written as changes to the file that it was read from. With no such file, that is an empty one, and every
+// item is new. A member is written only where it differs from what was read, so all else stays as the file had it.
+
+namespace tessera::gltf {
+
+/// What the parts of the writer share. The tree's nodes, skins, materials and animations are in the model's order.
+struct WriteContext {
+    const Model& model;
+    const GltfSource& source;
+    const Edits& edits;
+    Draft& draft;
+    Output& output;
+    /// For each shape, its index among the tree's meshes; −1 if it is empty, which glTF does not allow.
+    std::vector<int> meshOf;
+    /// For each mesh of the tree.
+    std::vector<std::size_t> morphTargetCounts;
+    /// The images of the tree that the model has, whether or not a material uses them.
+    std::set<std::size_t> imagesOfModel;
+    /// Nodes or meshes have changed in a way that the other may have to be fitted to.
+    bool isReshaped = false;
+};
+
+/// The model must outlive the result.
+Draft draftFromModel(const Model& model, Output& output);
+
+// These are its steps, in order.
+
+/// Puts the meshes in the model's order, and gives them all but their geometry.
+void arrangeMeshes(WriteContext& context);
+/// With their images, textures and samplers.
+void writeMaterials(WriteContext& context);
+/// With the scenes and skins.
+void writeNodes(WriteContext& context);
+void writeClips(WriteContext& context);
+void writeGeometry(WriteContext& context);
+/// Takes from each node what its mesh no longer allows it.
+void fitNodesToMeshes(WriteContext& context);
+
+/// `before` is null for an item that is new.
+template <class Item>
+void updateName(Json& entry, const Item& item, const Item* before)
+{
+    if (before && before->name == item.name)
+        return;
+    if (item.name.empty())
+        entry.erase("name");
+    else
+        entry["name"] = item.name;
+}
+
+inline void setIndexOrNone(Json& entry, const char* key, int index)
+{
+    if (index < 0)
+        entry.erase(key);
+    else
+        entry[key] = index;
+}
+
+template <class T>
+Json numbers(const T* first, std::size_t count)
+{
+    return std::vector<T>(first, first + count);
+}
+
+} // namespace tessera::gltf

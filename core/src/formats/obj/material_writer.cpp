@@ -1,0 +1,184 @@
+#include "formats/obj/material_writer.h"
+
+#include "base/srgb.h"
+#include "base/text.h"
+#include "formats/images.h"
+#include "formats/obj/source.h"
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+namespace tessera {
+namespace {
+
+/// Some readers fail on a map's options, so clamping is asked for only where it would show.
+bool needsClamping(const Model& model, std::size_t material)
+{
+    if (model.materials[material].wrapU != Wrap::Clamp || model.materials[material].wrapV != Wrap::Clamp)
+        return false;
+    for (const Shape& shape : model.shapes) {
+        for (const Primitive& primitive : shape.primitives) {
+            const Attribute* uvs = primitive.mesh.find(attribute::texCoord);
+            if (primitive.material == int(material) && uvs &&
+                std::ranges::any_of(uvs->values, [](float value) { return value < 0 || value > 1; }))
+                return true;
+        }
+    }
+    return false;
+}
+
+std::string keywordOf(const ObjSource::Statement& statement)
+{
+    return lowerCase(statement.text.substr(0, statement.text.find(' ')));
+}
+
+class MaterialWriter {
+public:
+    MaterialWriter(const Edits& edits, Stream& out, Output& output)
+        : m_edits(edits), m_source(sourceAs<ObjSource>(edits.model)), m_out(out), m_output(output)
+    {
+    }
+
+    void write(std::size_t index, const std::string& name)
+    {
+        m_out.print("{}newmtl {}\n", index > 0 ? "\n" : "", name);
+        if (const Material* before = asRead(m_edits.original.materials, m_edits.materials, index))
+            writeEdited(index, *before, name);
+        else
+            writeNew(index, name);
+    }
+
+private:
+    void writeNew(std::size_t index, const std::string& name)
+    {
+        const Material& material = m_edits.model.materials[index];
+        putColor(material);
+        m_out.put("Ks 0.2 0.2 0.2\n");
+        putShininess(material);
+        putOpacity(material);
+        m_out.put("illum 2\n");
+        putMap(index, name);
+    }
+
+    void writeEdited(std::size_t index, const Material& before, const std::string& name)
+    {
+        const Material& material = m_edits.model.materials[index];
+        const bool recolored = glm::vec3(material.color) != glm::vec3(before.color);
+        const bool roughened = material.roughness != before.roughness;
+        const bool faded = material.color.a != before.color.a;
+        const bool remapped =
+            !m_edits.images.refersAlike(material.image, before.image) || !haveSameMapping(material, before);
+        for (const ObjSource::Statement& statement : m_source->materials[m_edits.materials.entryOf[index]]) {
+            const std::string keyword = keywordOf(statement);
+            const bool isOutdated = (recolored && keyword == "kd") || (remapped && keyword == "map_kd") ||
+                                    (roughened && (keyword == "ns" || keyword == "pr")) ||
+                                    (faded && (keyword == "d" || keyword == "tr"));
+            if (isOutdated)
+                continue;
+            if (statement.image < 0)
+                m_out.print("{}\n", statement.text);
+            else
+                m_out.print("{} {}\n", statement.text, fileOf(imageOf(statement, material)));
+        }
+        if (recolored)
+            putColor(material);
+        if (roughened)
+            putShininess(material);
+        if (faded)
+            putOpacity(material);
+        if (remapped)
+            putMap(index, name);
+    }
+
+    [[nodiscard]] const EncodedImage& imageOf(const ObjSource::Statement& statement, const Material& material) const
+    {
+        const bool isBaseColor = material.image >= 0 && keywordOf(statement) == "map_kd";
+        return isBaseColor ? currentImage(material.image) : m_source->images[statement.image];
+    }
+
+    /// The source's own copy while the image is unchanged, so that other maps of the same file share what is written.
+    [[nodiscard]] const EncodedImage& currentImage(std::size_t index) const
+    {
+        const EncodedImage& image = m_edits.model.images[index];
+        const EncodedImage* before = asRead(m_edits.original.images, m_edits.images, index);
+        if (!before || before->name != image.name || !m_edits.keepsBytes(index))
+            return image;
+        return m_source->images[m_source->baseColorImages[m_edits.images.entryOf[index]]];
+    }
+
+    void putColor(const Material& material)
+    {
+        m_out.print("Kd {:.6g} {:.6g} {:.6g}\n", toSrgb(material.color.r), toSrgb(material.color.g),
+                    toSrgb(material.color.b));
+    }
+
+    void putShininess(const Material& material)
+    {
+        m_out.print("Ns {:.0f}\n", std::min(1000.0, 2 / std::pow(std::max(material.roughness, 0.1F), 4) - 2));
+    }
+
+    void putOpacity(const Material& material) { m_out.print("d {:.6g}\n", material.color.a); }
+
+    void putMap(std::size_t index, const std::string& name)
+    {
+        const Material& material = m_edits.model.materials[index];
+        if (material.image < 0)
+            return;
+        m_out.print("map_Kd {}{}\n", needsClamping(m_edits.model, index) ? "-clamp on " : "",
+                    fileOf(currentImage(material.image)));
+        if (material.texCoordSet != 0 || material.uvTransform != glm::mat3(1) || material.wrapU == Wrap::Mirror ||
+            material.wrapV == Wrap::Mirror)
+            m_output.warn(
+                fmt::format("OBJ cannot hold the texture's transform, mirroring or coordinate set in {}.", name));
+    }
+
+    /// Writes the image the first time that it is asked for.
+    const std::string& fileOf(const EncodedImage& image)
+    {
+        std::string& name = m_files[&image];
+        if (!name.empty())
+            return name;
+        // An image that was written for this file before keeps its name.
+        const std::string prefix = m_output.path().stem().string() + "_";
+        const std::filesystem::path original = image.name.substr(image.name.starts_with(prefix) ? prefix.size() : 0);
+        const auto type = identifyImage(image.bytes);
+        auto [stream, file] =
+            m_output.addBeside(fmt::format("_{}", image.name.empty() ? "texture" : original.stem().string()),
+                               type ? type->extension : ".bin");
+        stream.put(image.bytes);
+        return name = file;
+    }
+
+    const Edits& m_edits;
+    const ObjSource* m_source;
+    Stream& m_out;
+    Output& m_output;
+    std::map<const EncodedImage*, std::string> m_files;
+};
+
+} // namespace
+
+std::vector<std::string> materialNames(const Model& model)
+{
+    std::vector<std::string> names;
+    std::set<std::string> taken;
+    for (const Material& material : model.materials) {
+        std::string name = singleLine(material.name);
+        if (name.empty() || name.ends_with('\\'))
+            name += "material";
+        while (!taken.insert(name).second)
+            name += fmt::format("_{}", names.size());
+        names.push_back(name);
+    }
+    return names;
+}
+
+void writeMaterialLibrary(const Edits& edits, const std::vector<std::string>& names, Stream& out, Output& output)
+{
+    MaterialWriter writer(edits, out, output);
+    for (std::size_t index = 0; index < names.size(); ++index)
+        writer.write(index, names[index]);
+}
+
+} // namespace tessera

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "formats/edits.h"
+#include "formats/output.h"
+
+namespace tessera {
+
+/// Materials are found by name, so each needs one of its own.
+std::vector<std::string> materialNames(const Model& model);
+
+/// Writes an MTL file, and its images beside it. A material that was read from one keeps every statement that no edit
+/// has outdated.
+void writeMaterialLibrary(const Edits& edits, const std::vector<std::string>& names, Stream& out, Output& output);
+
+} // namespace tessera

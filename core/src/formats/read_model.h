@@ -1,0 +1,11 @@
+#pragma once
+
+#include <tessera/formats.h>
+
+namespace tessera {
+
+/// readModel() for a file whose bytes are at hand.
+ReadResult readModelBytes(const std::filesystem::path& path, std::string bytes, const ReadOptions& options,
+                          const JobControl& job);
+
+} // namespace tessera

@@ -1,0 +1,130 @@
+#include "formats/smd/skeleton_writer.h"
+
+#include "base/limits.h"
+#include "base/text.h"
+#include "model/animation.h"
+#include "model/counts.h"
+
+#include <tessera/error.h>
+
+#include <algorithm>
+
+namespace tessera::smd {
+namespace {
+
+/// Names may differ.
+bool isSkeletonAsRead(const Edits& edits)
+{
+    const auto isAlike = [](const Node& now, const Node& then) {
+        return now.parent == then.parent && now.shape == then.shape && now.skin == then.skin &&
+               haveSameTransform(now, then);
+    };
+    return edits.nodes.isIdentity() && std::ranges::equal(edits.model.nodes, edits.original.nodes, isAlike) &&
+           edits.skins.isIdentity() && edits.keepsJointsAndMatrices(0) &&
+           edits.model.shapes.size() == edits.original.shapes.size();
+}
+
+Rig makeRig(const Model& model, const SmdSource* source, bool keepsSkeleton)
+{
+    if (keepsSkeleton)
+        return {model, *source};
+    // An SMD is read with its bind pose as the rest pose, so where they differ, the rest pose has been edited.
+    return {model, source ? samplePose(model) : bindPose(model)};
+}
+
+} // namespace
+
+SkeletonWriter::SkeletonWriter(const Edits& edits, Output& output)
+    : m_edits(edits), m_output(output), m_source(sourceAs<SmdSource>(edits.model)),
+      m_keepsSkeleton(m_source && isSkeletonAsRead(edits)), m_rig(makeRig(edits.model, m_source, m_keepsSkeleton)),
+      m_triangles(std::uint64_t(countPlacedTriangles(edits.model)))
+{
+    // A reference's first frame is its bind pose, which only frames that are as they were read can be trusted to be.
+    if (const int own = m_source && m_source->hasOwnClip() ? edits.clips.itemOf[0] : -1;
+        own >= 0 && (m_triangles == 0 || motionOf(own)))
+        m_mainClip = own;
+}
+
+const Motion* SkeletonWriter::motionOf(std::size_t clip) const
+{
+    return m_keepsSkeleton && m_edits.keepsChannels(clip) ? &m_source->motionOf(m_edits.clips.entryOf[clip]) : nullptr;
+}
+
+void SkeletonWriter::writeMain(int version)
+{
+    Stream& out = m_output.main();
+    if (m_mainClip >= 0)
+        writeClip(out, version, m_mainClip);
+    else if (m_keepsSkeleton)
+        writeFrames(out, version, m_source->motion.firstTime, 1, [&](std::size_t) { return m_source->motion.at(0); });
+    else
+        writeFrames(out, version, 0, 1, [&](std::size_t) { return m_rig.poses(m_rig.bind); });
+}
+
+void SkeletonWriter::writeAnimations()
+{
+    for (std::size_t clip = 0; clip < m_edits.model.clips.size(); ++clip) {
+        if (int(clip) == m_mainClip)
+            continue;
+        const std::string& name = m_edits.model.clips[clip].name;
+        const std::string suffix = name.empty() ? fmt::format("_animation{}", clip) : fmt::format("_{}", name);
+        writeClip(m_output.addBeside(suffix, ".smd").first, 1, clip);
+    }
+}
+
+void SkeletonWriter::writeClip(Stream& out, int version, std::size_t clip)
+{
+    if (const Motion* motion = motionOf(clip))
+        writeFrames(out, version, motion->firstTime, motion->frames,
+                    [&](std::size_t frame) { return motion->at(frame); });
+    else
+        writeSampled(out, version, m_edits.model.clips[clip]);
+}
+
+void SkeletonWriter::writeSampled(Stream& out, int version, const Clip& clip)
+{
+    const double fps = m_output.options.fps;
+    // The last key is always reached, but rounding in its time does not add a frame.
+    const double frames = std::ceil(duration(clip) * fps - 0.01) + 1;
+    if (frames > maxFrames) {
+        throw LimitError(
+            fmt::format("{}: the clip '{}' needs {} frames, and the limit is 100,000. Lower the option fps.",
+                        m_output.path().string(), clip.name, groupDigits(frames)));
+    }
+    bool rescaled = false;
+    writeFrames(out, version, 0, std::size_t(frames), [&](std::size_t frame) {
+        const Pose pose = samplePose(m_edits.model, &clip, double(frame) / fps);
+        rescaled |= m_rig.isRescaled(pose);
+        return m_rig.poses(pose);
+    });
+    m_output.warn(
+        fmt::format("SMD cannot hold the times of keys; animations are sampled at {:g} frames a second.", fps));
+    if (rescaled)
+        m_output.warn(fmt::format("SMD cannot hold the scaling of bones in '{}'.", clip.name));
+}
+
+void SkeletonWriter::writeFrames(Stream& out, int version, std::int64_t firstTime, std::size_t frames,
+                                 const PosesAt& posesAt)
+{
+    out.print("version {}\r\nnodes\r\n", version);
+    for (std::size_t bone = 0; bone < m_rig.bones.size(); ++bone) {
+        std::string name = m_rig.bones[bone].name;
+        std::ranges::replace(name, '"', '\'');
+        out.print("{} \"{}\" {}\r\n", bone, name, m_rig.bones[bone].parent);
+    }
+    out.put("end\r\nskeleton\r\n");
+    for (std::size_t frame = 0; frame < frames; ++frame) {
+        out.print("time {}\r\n", firstTime + std::int64_t(frame));
+        const std::vector<BonePose> poses = posesAt(frame);
+        for (std::size_t bone = 0; bone < poses.size(); ++bone) {
+            out.print("{}", bone);
+            out.putNumbers(poses[bone].position);
+            out.putNumbers(poses[bone].angles);
+            out.put("\r\n");
+        }
+        m_output.step(m_triangles);
+    }
+    out.put("end\r\n");
+}
+
+} // namespace tessera::smd

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "formats/edits.h"
+#include "formats/output.h"
+#include "formats/smd/rig.h"
+
+namespace tessera::smd {
+
+/// Writes the `nodes` and `skeleton` blocks of a reference and of its animations.
+/// What was read from SMD and has not been changed keeps its exact numbers. The rest is sampled from the model.
+class SkeletonWriter {
+public:
+    SkeletonWriter(const Edits& edits, Output& output);
+
+    [[nodiscard]] const Rig& rig() const { return m_rig; }
+
+    void writeMain(int version);
+    /// A file beside the main one for each clip that is not in that.
+    void writeAnimations();
+
+private:
+    using PosesAt = std::function<std::vector<BonePose>(std::size_t frame)>;
+
+    /// Null if the clip has to be sampled.
+    [[nodiscard]] const Motion* motionOf(std::size_t clip) const;
+    void writeClip(Stream& out, int version, std::size_t clip);
+    void writeSampled(Stream& out, int version, const Clip& clip);
+    void writeFrames(Stream& out, int version, std::int64_t firstTime, std::size_t frames, const PosesAt& posesAt);
+
+    const Edits& m_edits;
+    Output& m_output;
+    const SmdSource* m_source;
+    bool m_keepsSkeleton;
+    Rig m_rig;
+    /// The clip that is the main file's frames, or −1.
+    int m_mainClip = -1;
+    /// What progress is measured against.
+    std::uint64_t m_triangles;
+};
+
+} // namespace tessera::smd

@@ -1,0 +1,65 @@
+#include "formats/source.h"
+
+#include <tessera/error.h>
+
+#include <atomic>
+#include <cassert>
+
+namespace tessera {
+namespace {
+
+/// No two items in a process get the same, so one that is moved to another model is never taken for an entry of that
+/// model's source. Nothing that is written depends on the values.
+SourceId nextId()
+{
+    static std::atomic<SourceId> last = 0;
+    return ++last;
+}
+
+template <class Items>
+void giveIds(Items& items)
+{
+    for (auto& item : items)
+        item.sourceId = nextId();
+}
+
+Shape withoutVertices(const Shape& shape)
+{
+    Shape outline{.name = shape.name, .sourceId = shape.sourceId};
+    for (const Primitive& primitive : shape.primitives) {
+        const Mesh mesh{.morphTargets = std::vector<MorphTarget>(primitive.mesh.morphTargets.size()),
+                        .influencesPerVertex = primitive.mesh.influencesPerVertex};
+        outline.primitives.push_back({mesh, primitive.material, primitive.sourceId});
+    }
+    return outline;
+}
+
+} // namespace
+
+void ModelSource::remember(Model& model)
+{
+    assert(!model.source && original.shapes.empty());
+    giveIds(model.shapes);
+    giveIds(model.nodes);
+    giveIds(model.skins);
+    giveIds(model.clips);
+    giveIds(model.materials);
+    giveIds(model.images);
+    original = {.nodes = model.nodes, .skins = model.skins, .clips = model.clips, .materials = model.materials};
+    for (Shape& shape : model.shapes) {
+        giveIds(shape.primitives);
+        original.shapes.push_back(withoutVertices(shape));
+    }
+    for (const EncodedImage& image : model.images) {
+        original.images.push_back({.name = image.name, .sourceId = image.sourceId});
+        imageHashes.push_back(std::hash<std::string>()(image.bytes));
+    }
+}
+
+void requireFrameRate(double fps)
+{
+    if (!(fps >= 0.001 && fps <= 10000))
+        throw OptionError("The frame rate must be from 0.001 to 10,000.");
+}
+
+} // namespace tessera

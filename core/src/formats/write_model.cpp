@@ -1,0 +1,44 @@
+#include <tessera/formats.h>
+
+#include "base/text.h"
+#include "formats/format_table.h"
+#include "formats/losses.h"
+#include "formats/source.h"
+#include "model/counts.h"
+#include "model/validation.h"
+
+#include <tessera/error.h>
+
+namespace tessera {
+namespace {
+
+void requireFit(const Model& model, const FormatRow& row, const std::filesystem::path& path)
+{
+    const double triangles = countPlacedTriangles(model);
+    if (countMeshes(model).triangles == 0 && row.format.holds.clips == Support::None)
+        throw FileError(path.string() + ": the model has no triangles, and this format holds nothing else. Give an SMD "
+                                        "animation with the option animations, after its reference.");
+    if (triangles > row.maxTriangles)
+        throw LimitError(fmt::format("{}: {} holds at most {} triangles. {}", path.string(), row.format.name,
+                                     groupDigits(row.maxTriangles), row.adviceIfTooLarge));
+}
+
+} // namespace
+
+WriteReport writeModel(const Model& model, const std::filesystem::path& path, const WriteOptions& options,
+                       const JobControl& job)
+{
+    const FormatRow& row = requireRow(path, FileAccess::Write);
+    requireFrameRate(options.fps);
+    validate(model, row.format.holds.materials == Support::None ? Validation::Conventions : Validation::Whole);
+    requireFit(model, row, path);
+    Output output(path, options, job);
+    // A file that is being replaced gives up the files that belong to it. Any other still needs them.
+    if (std::error_code ignored; model.source && !std::filesystem::equivalent(model.source->files[0], path, ignored))
+        output.spared = model.source->files;
+    warnOfLosses(model, row, output);
+    row.write(model, output);
+    return output.commit();
+}
+
+} // namespace tessera

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <tessera/pose.h>
+
+namespace tessera {
+
+/// poseAt() for a model that is known to be valid. `clip` may be null, for the rest pose.
+Pose samplePose(const Model& model, const Clip* clip = nullptr, double seconds = 0);
+
+/// The pose in which the skins were bound, standing where the nodes stand. It need not be their rest pose.
+Pose bindPose(const Model& model);
+
+/// Every moment at which the clip has a key, rising.
+std::vector<double> keyTimes(const Clip& clip);
+
+/// How many values a channel has for each time, tangents not counted.
+std::size_t valuesPerKey(const Channel& channel);
+
+} // namespace tessera

@@ -1,0 +1,62 @@
+#include "model/counts.h"
+
+#include "mesh/vertices.h"
+#include "model/hierarchy.h"
+
+#include <algorithm>
+#include <set>
+
+namespace tessera {
+
+std::size_t morphTargetCount(const Shape& shape)
+{
+    std::size_t count = 0;
+    for (const Primitive& primitive : shape.primitives)
+        count = std::max(count, primitive.mesh.morphTargets.size());
+    return count;
+}
+
+MeshCounts countMeshes(const Model& model)
+{
+    MeshCounts counts;
+    for (const Shape& shape : model.shapes) {
+        for (const Primitive& primitive : shape.primitives) {
+            counts.triangles += primitive.mesh.triangles.size();
+            counts.vertices += primitive.mesh.positions.size();
+        }
+    }
+    return counts;
+}
+
+std::vector<int> jointNodes(const Model& model)
+{
+    std::set<int> joints;
+    for (const Skin& skin : model.skins)
+        joints.insert(skin.joints.begin(), skin.joints.end());
+    return {joints.begin(), joints.end()};
+}
+
+std::size_t mostInfluences(const Model& model)
+{
+    std::size_t most = 0;
+    for (const Shape& shape : model.shapes) {
+        for (const Primitive& primitive : shape.primitives) {
+            const Mesh& mesh = primitive.mesh;
+            for (std::size_t vertex = 0; vertex < mesh.positions.size() && most < mesh.influencesPerVertex; ++vertex)
+                most = std::max(most, influencesOf(mesh, vertex).size());
+        }
+    }
+    return most;
+}
+
+double countPlacedTriangles(const Model& model)
+{
+    double triangles = 0;
+    for (const Placement& placement : placements(model)) {
+        for (const Primitive& primitive : model.shapes[placement.shape].primitives)
+            triangles += double(primitive.mesh.triangles.size());
+    }
+    return triangles;
+}
+
+} // namespace tessera

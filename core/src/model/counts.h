@@ -1,0 +1,26 @@
+#pragma once
+
+#include <tessera/model.h>
+
+namespace tessera {
+
+struct MeshCounts {
+    std::uint64_t triangles = 0;
+    std::uint64_t vertices = 0;
+};
+
+/// Each shape counts once, however often it is placed.
+MeshCounts countMeshes(const Model& model);
+
+/// Each shape counts as often as it is placed.
+double countPlacedTriangles(const Model& model);
+
+std::size_t morphTargetCount(const Shape& shape);
+
+/// The nodes that are a joint of any skin, rising.
+std::vector<int> jointNodes(const Model& model);
+
+/// The most influences that any vertex has.
+std::size_t mostInfluences(const Model& model);
+
+} // namespace tessera

@@ -1,0 +1,71 @@
+#include "model/hierarchy.h"
+
+#include <algorithm>
+
+namespace tessera {
+
+std::vector<std::size_t> parentsFirst(std::span<const Node> nodes)
+{
+    std::vector<std::vector<std::size_t>> children(nodes.size());
+    std::vector<std::size_t> order;
+    for (std::size_t node = 0; node < nodes.size(); ++node)
+        (nodes[node].parent < 0 ? order : children[nodes[node].parent]).push_back(node);
+    for (std::size_t index = 0; index < order.size(); ++index) {
+        const std::vector<std::size_t>& next = children[order[index]];
+        order.insert(order.end(), next.begin(), next.end());
+    }
+    return order;
+}
+
+glm::dmat4 localMatrix(const Node& node)
+{
+    if (node.matrix)
+        return *node.matrix;
+    const glm::dmat4 turn = glm::mat4_cast(node.rotation);
+    return {turn[0] * node.scale.x, turn[1] * node.scale.y, turn[2] * node.scale.z, glm::dvec4(node.translation, 1)};
+}
+
+std::vector<int> findAnimatedAncestors(const Model& model)
+{
+    std::vector<int> ancestors(model.nodes.size(), -1);
+    for (const Clip& clip : model.clips) {
+        for (const Channel& channel : clip.channels) {
+            if (channel.property != Channel::Property::MorphWeights)
+                ancestors[channel.node] = channel.node;
+        }
+    }
+    for (const std::size_t node : parentsFirst(model.nodes)) {
+        if (ancestors[node] < 0 && model.nodes[node].parent >= 0)
+            ancestors[node] = ancestors[model.nodes[node].parent];
+    }
+    return ancestors;
+}
+
+std::optional<std::size_t> findCycle(std::span<const Node> nodes)
+{
+    std::vector<bool> rooted(nodes.size());
+    for (const std::size_t node : parentsFirst(nodes))
+        rooted[node] = true;
+    auto node = std::size_t(std::find(rooted.begin(), rooted.end(), false) - rooted.begin());
+    if (node == nodes.size())
+        return std::nullopt;
+    for (std::size_t step = 0; step < nodes.size(); ++step)
+        node = std::size_t(nodes[node].parent);
+    return node;
+}
+
+std::vector<Placement> placements(const Model& model)
+{
+    std::vector<Placement> found;
+    for (std::size_t node = 0; node < model.nodes.size(); ++node) {
+        if (model.nodes[node].shape >= 0)
+            found.push_back({std::size_t(model.nodes[node].shape), int(node)});
+    }
+    if (found.empty()) {
+        for (std::size_t shape = 0; shape < model.shapes.size(); ++shape)
+            found.push_back({shape});
+    }
+    return found;
+}
+
+} // namespace tessera

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <tessera/model.h>
+
+namespace tessera {
+
+/// The nodes, each after its parent. Nodes in or below a cycle of parents are left out.
+std::vector<std::size_t> parentsFirst(std::span<const Node> nodes);
+
+/// A node that is its own ancestor, if there is one.
+std::optional<std::size_t> findCycle(std::span<const Node> nodes);
+
+/// For each node, the nearest one at or above it that a clip moves, or −1.
+std::vector<int> findAnimatedAncestors(const Model& model);
+
+glm::dmat4 localMatrix(const Node& node);
+
+/// One appearance of a shape.
+struct Placement {
+    std::size_t shape = 0;
+    /// −1 if no node of the model has a shape.
+    int node = -1;
+};
+
+std::vector<Placement> placements(const Model& model);
+
+} // namespace tessera

@@ -1,0 +1,73 @@
+#include <tessera/inspect.h>
+
+#include "base/parallel.h"
+#include "mesh/weld.h"
+#include "model/counts.h"
+#include "model/mesh_groups.h"
+#include "model/validation.h"
+
+#include <algorithm>
+
+namespace tessera {
+namespace {
+
+EdgeFaults findFaultsOfMember(const MeshGroup& group, const WeldedSurface& surface, std::size_t member)
+{
+    EdgeFaults faults{group.members[member].shape, group.members[member].primitive};
+    const std::span<const glm::uvec3> triangles = group.meshes[member]->triangles;
+    for (std::size_t side = 0; side < 3 * triangles.size(); ++side) {
+        const std::size_t weldedSide = 3 * surface.firstFace[member] + side;
+        const EdgeUse& use = surface.uses[surface.edges.groupOf[weldedSide]];
+        if (use.count != 0 && use.count != 2 && use.sides[0] == weldedSide)
+            (use.count == 1 ? faults.open : faults.nonManifold)
+                .push_back({startOf(triangles, side), endOf(triangles, side)});
+    }
+    return faults;
+}
+
+} // namespace
+
+ModelSummary summarize(const Model& model)
+{
+    validate(model, Validation::Structure);
+    const MeshCounts counts = countMeshes(model);
+    ModelSummary summary{counts.triangles, counts.vertices, jointNodes(model), 0, mostInfluences(model)};
+    for (const Shape& shape : model.shapes)
+        summary.morphTargets += morphTargetCount(shape);
+    return summary;
+}
+
+double longestEdge(const Model& model)
+{
+    validate(model, Validation::Geometry);
+    double longest = 0;
+    for (const MeshGroup& group : findMeshGroups(model)) {
+        for (const Mesh* mesh : group.meshes) {
+            for (std::size_t side = 0; side < 3 * mesh->triangles.size(); ++side) {
+                const glm::dvec3 start = mesh->positions[startOf(mesh->triangles, side)];
+                const glm::dvec3 end = mesh->positions[endOf(mesh->triangles, side)];
+                longest = std::max(longest, glm::length((end - start) * group.scale));
+            }
+        }
+    }
+    return longest;
+}
+
+std::vector<EdgeFaults> findEdgeFaults(const Model& model, const JobControl& job)
+{
+    validate(model, Validation::Geometry);
+    const std::vector<MeshGroup> groups = findMeshGroups(model);
+    std::vector<EdgeFaults> found;
+    for (std::size_t index = 0; index < groups.size(); ++index) {
+        checkpoint(job, double(index) / double(groups.size()));
+        const WeldedSurface surface(groups[index].meshes);
+        for (std::size_t member = 0; member < groups[index].members.size(); ++member) {
+            EdgeFaults faults = findFaultsOfMember(groups[index], surface, member);
+            if (!faults.open.empty() || !faults.nonManifold.empty())
+                found.push_back(std::move(faults));
+        }
+    }
+    return found;
+}
+
+} // namespace tessera

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <tessera/model.h>
+
+namespace tessera {
+
+/// Meshes whose coordinates always mean the same, so that equal vertices in two of them are a seam.
+/// Exporters often make each material a mesh or a node of its own.
+struct MeshGroup {
+    struct Member {
+        std::size_t shape;
+        std::size_t primitive;
+    };
+    std::vector<Member> members;
+    std::vector<const Mesh*> meshes;
+    /// The most that each axis is stretched at rest.
+    glm::dvec3 scale{0};
+    /// Places on a border with another group that must stay straight, or it would open.
+    std::vector<glm::vec3> pinned;
+};
+
+/// Every mesh with triangles is in one. With `morphsApart`, a shape with morph targets shares none with another.
+std::vector<MeshGroup> findMeshGroups(const Model& model, bool morphsApart = false);
+
+} // namespace tessera

@@ -1,0 +1,28 @@
+#include <tessera/model.h>
+
+#include "mesh/normals.h"
+#include "model/mesh_groups.h"
+#include "model/validation.h"
+
+#include <algorithm>
+
+namespace tessera {
+
+void addMissingNormals(Model& model)
+{
+    validate(model, Validation::Geometry);
+    const auto hasNormals = [](const Mesh* mesh) { return mesh->find(attribute::normal) != nullptr; };
+    for (const MeshGroup& group : findMeshGroups(model)) {
+        if (std::ranges::all_of(group.meshes, hasNormals))
+            continue;
+        const WeldedSurface surface(group.meshes);
+        const Buffer<glm::vec3> normals = guessCornerNormals(surface);
+        for (std::size_t member = 0; member < group.members.size(); ++member) {
+            Mesh& mesh = model.shapes[group.members[member].shape].primitives[group.members[member].primitive].mesh;
+            if (!hasNormals(&mesh))
+                mesh = withCornerNormals(mesh, {&normals[3 * surface.firstFace[member]], 3 * mesh.triangles.size()});
+        }
+    }
+}
+
+} // namespace tessera

@@ -1,0 +1,270 @@
+// Applies Loop's rules a level at a time. A level needs no topology of its own: inside an old face and along an old
+// edge the grid is regular, so only the old vertices have masks that vary. From frequency n to 2n, every point of the
+// coarse grid gives an even point, and every segment between two of them an odd one:
+//
+//     | old vertices |  along each old edge  |  inside each old face  |
+//       moveVertices()  splitEdge()             splitFace()
+
+#include "subdivide/loop_levels.h"
+
+#include "base/parallel.h"
+
+#include <cassert>
+
+namespace tessera {
+namespace {
+
+/// For each of a face's three sides in turn, `frequency` entries: where the points of the row beside that side are
+/// among the face's inner points. The row's first and last points are not inner ones, and their entries are unused.
+std::vector<std::uint32_t> findInnerRows(const TessellationGrid& grid)
+{
+    const std::size_t n = grid.frequency;
+    const auto innerNumber = [&](std::size_t i, std::size_t j) {
+        return std::uint32_t(grid.at(0, i, j) - grid.firstInside(0));
+    };
+    std::vector<std::uint32_t> rows(3 * n);
+    for (std::size_t steps = 1; steps + 1 < n; ++steps) {
+        rows[steps] = innerNumber(steps, 1);
+        rows[n + steps] = innerNumber(n - 1 - steps, steps);
+        rows[2 * n + steps] = innerNumber(1, n - 1 - steps);
+    }
+    return rows;
+}
+
+/// One doubling of the frequency.
+struct Level {
+    const WeldedSurface& surface;
+    const LoopRules& rules;
+    TessellationGrid coarse;
+    TessellationGrid fine;
+    const glm::vec3* in;
+    glm::vec3* out;
+    std::vector<std::uint32_t> innerRows = findInnerRows(coarse);
+};
+
+/// The row of a face's coarse points that lies next to a side. Point k is opposite the side's segment k:
+///
+///        0   1   2   3          The first and the last lie on the face's other two sides.
+///      o---o---o---o---o        The side runs from left to right.
+class RowBeside {
+public:
+    RowBeside(const Level& level, std::size_t side)
+        : m_first(level.coarse.along(nextSide(nextSide(side)), level.coarse.frequency - 1)),
+          m_last(level.coarse.along(nextSide(side), 1)), m_inside(level.coarse.firstInside(side / 3)),
+          m_offsets(std::span(level.innerRows).subspan(side % 3 * level.coarse.frequency, level.coarse.frequency))
+    {
+    }
+
+    std::size_t operator[](std::size_t segment) const
+    {
+        assert(segment < m_offsets.size());
+        return segment == 0 ? m_first : segment + 1 == m_offsets.size() ? m_last : m_inside + m_offsets[segment];
+    }
+
+private:
+    std::size_t m_first;
+    std::size_t m_last;
+    std::size_t m_inside;
+    std::span<const std::uint32_t> m_offsets;
+};
+
+/// The coarse points along an edge, from 0 at its lower end to the frequency at its higher.
+class PointsAlong {
+public:
+    PointsAlong(const Level& level, std::size_t edge, std::size_t side)
+        : m_between(level.in + level.coarse.firstOnEdge(edge)), m_frequency(level.coarse.frequency)
+    {
+        const std::uint32_t start = startOf(level.surface.triangles, side);
+        const std::uint32_t end = endOf(level.surface.triangles, side);
+        m_lower = level.in + std::min(start, end);
+        m_higher = level.in + std::max(start, end);
+    }
+
+    [[nodiscard]] const glm::vec3& first() const { return *m_lower; }
+    [[nodiscard]] const glm::vec3& after(std::size_t point) const
+    {
+        return point + 1 < m_frequency ? m_between[point] : *m_higher;
+    }
+
+private:
+    const glm::vec3* m_between;
+    std::size_t m_frequency;
+    const glm::vec3* m_lower;
+    const glm::vec3* m_higher;
+};
+
+/// Adds the way to one neighbour to a vertex's sum, if its mask counts that neighbour.
+void addNeighbour(const Level& level, std::size_t edge, std::size_t vertex, std::size_t neighbour)
+{
+    if (level.rules.isCrease[edge] || !level.rules.vertexMasks[vertex].isOnCrease)
+        level.out[vertex] += level.in[neighbour] - level.in[vertex];
+}
+
+/// Each old vertex moves towards its neighbours, which are the nearest coarse points on its edges.
+void moveVertices(const Level& level)
+{
+    const WeldedSurface& surface = level.surface;
+    const std::span<const VertexMask> masks = level.rules.vertexMasks;
+    const std::size_t n = level.coarse.frequency;
+    std::fill_n(level.out, masks.size(), glm::vec3(0));
+    for (std::size_t edge = 0; edge < surface.uses.size(); ++edge) {
+        if (surface.uses[edge].count == 0)
+            continue;
+        const std::size_t side = surface.uses[edge].sides[0];
+        addNeighbour(level, edge, startOf(surface.triangles, side), level.coarse.along(side, 1));
+        addNeighbour(level, edge, endOf(surface.triangles, side), level.coarse.along(side, n - 1));
+    }
+    for (std::size_t vertex = 0; vertex < masks.size(); ++vertex)
+        level.out[vertex] = level.in[vertex] + level.out[vertex] * masks[vertex].weight;
+}
+
+/// Writes odd, even, odd ... odd along an edge, from the rows beside it in its two faces:
+///
+///             left[k-1]      left[k]
+///     previous ------- point ---*--- next
+///            right[n-k]    right[n-1-k]           The other face's side runs the other way.
+void splitSmoothEdge(const Level& level, std::size_t edge)
+{
+    auto [side, twin] = level.surface.uses[edge].sides;
+    if (!level.coarse.isForward(side))
+        std::swap(side, twin);
+    const std::size_t n = level.coarse.frequency;
+    const PointsAlong along(level, edge, side);
+    const RowBeside left(level, side);
+    const RowBeside right(level, twin);
+    glm::vec3* out = level.out + level.fine.firstOnEdge(edge);
+
+    glm::vec3 previous(0);
+    glm::vec3 previousOpposite(0);
+    glm::vec3 point = along.first();
+    for (std::size_t k = 0; k < n; ++k) {
+        const glm::vec3 next = along.after(k);
+        const glm::vec3 opposite = level.in[left[k]] + level.in[right[n - 1 - k]];
+        if (k > 0)
+            *out++ = evenPoint(point, (previous + next) + (previousOpposite + opposite));
+        *out++ = oddPoint(point + next, opposite);
+        previous = point;
+        previousOpposite = opposite;
+        point = next;
+    }
+    assert(out == level.out + level.fine.firstOnEdge(edge + 1));
+}
+
+/// The same for a crease, which is a cubic B-spline of its own points.
+void splitCrease(const Level& level, std::size_t edge)
+{
+    const PointsAlong along(level, edge, level.surface.edges.first[edge]);
+    glm::vec3* out = level.out + level.fine.firstOnEdge(edge);
+    glm::vec3 previous(0);
+    glm::vec3 point = along.first();
+    for (std::size_t k = 0; k < level.coarse.frequency; ++k) {
+        const glm::vec3 next = along.after(k);
+        if (k > 0)
+            *out++ = evenCreasePoint(point, previous + next);
+        *out++ = oddCreasePoint(point + next);
+        previous = point;
+        point = next;
+    }
+    assert(out == level.out + level.fine.firstOnEdge(edge + 1));
+}
+
+void splitEdge(const Level& level, std::size_t edge)
+{
+    if (level.rules.isCrease[edge])
+        splitCrease(level, edge);
+    else
+        splitSmoothEdge(level, edge);
+}
+
+// The next two write one row of a face's inner points, and return its end. `row` has `segments` + 1 coarse points:
+//
+//     above           i-1     i      i+1
+//     row         i-1      i     i+1     i+2
+//     below    ...     i     i+1
+
+/// The fine row that lies on `row`: odd, even, odd ... odd.
+glm::vec3* splitAlongRow(const glm::vec3* below, const glm::vec3* row, const glm::vec3* above, std::size_t segments,
+                         glm::vec3* out)
+{
+    for (std::size_t i = 0; i < segments; ++i) {
+        if (i > 0)
+            *out++ =
+                evenPoint(row[i], (row[i - 1] + row[i + 1]) + (above[i - 1] + above[i]) + (below[i] + below[i + 1]));
+        *out++ = oddPoint(row[i] + row[i + 1], above[i] + below[i + 1]);
+    }
+    return out;
+}
+
+/// The fine row between `row` and `above`: the odd points of the two segments that rise from each inner point.
+glm::vec3* splitBetweenRows(const glm::vec3* row, const glm::vec3* above, std::size_t segments, glm::vec3* out)
+{
+    for (std::size_t i = 0; i + 1 < segments; ++i) {
+        *out++ = oddPoint(row[i + 1] + above[i], row[i] + above[i + 1]);
+        *out++ = oddPoint(row[i + 1] + above[i + 1], row[i + 2] + above[i]);
+    }
+    return out;
+}
+
+/// `points` has room for all the coarse points of a face, which are gathered there so that they lie in rows.
+void splitFace(const Level& level, std::size_t face, std::span<glm::vec3> points)
+{
+    level.coarse.forEachPoint(face, [&](std::size_t local, std::size_t vertex) { points[local] = level.in[vertex]; });
+    const std::size_t n = level.coarse.frequency;
+    glm::vec3* out = level.out + level.fine.firstInside(face);
+    const glm::vec3* below = nullptr;
+    const glm::vec3* row = points.data();
+    for (std::size_t j = 0; j < n; ++j) {
+        const std::size_t segments = n - j;
+        const glm::vec3* above = row + segments + 1;
+        if (j > 0) // row 0 is an edge
+            out = splitAlongRow(below, row, above, segments, out);
+        out = splitBetweenRows(row, above, segments, out);
+        below = row;
+        row = above;
+    }
+    assert(out == level.out + level.fine.firstInside(face + 1));
+}
+
+void splitFaces(const Level& level, std::size_t begin, std::size_t end)
+{
+    Buffer<glm::vec3> points(TessellationGrid::rowStart(level.coarse.frequency, level.coarse.frequency + 1));
+    for (std::size_t face = begin; face < end; ++face) {
+        if (!isCollapsed(level.surface.triangles[face]))
+            splitFace(level, face, points);
+    }
+}
+
+void refineLevel(const Level& level, const JobControl& job)
+{
+    const std::size_t n = level.coarse.frequency;
+    // The old vertices sum in a fixed order, so they are one task, done beside the edges.
+    const auto moveVerticesOrSplitEdge = [&](std::size_t task) {
+        if (task == 0)
+            moveVertices(level);
+        else
+            splitEdge(level, task - 1);
+    };
+    parallelForEach(1 + level.surface.uses.size(), subJob(job, 0, 0.3), moveVerticesOrSplitEdge, 1 + 8192 / n);
+    if (level.fine.innerPerFace() > 0)
+        parallelFor(level.surface.triangles.size(), 1 + 32768 / (n * n), subJob(job, 0.3, 1),
+                    [&](std::size_t begin, std::size_t end) { splitFaces(level, begin, end); });
+}
+
+} // namespace
+
+Buffer<glm::vec3> applyLoopRules(const WeldedSurface& surface, const LoopRules& rules, Buffer<glm::vec3> values,
+                                 std::size_t frequency, const JobControl& job)
+{
+    assert(values.size() == surface.positions.size() && std::has_single_bit(frequency));
+    for (std::size_t n = 1; n < frequency; n *= 2) {
+        const TessellationGrid fine = gridOf(surface, 2 * n);
+        Buffer<glm::vec3> refined(fine.vertexCount());
+        // The last level is three quarters of the work.
+        refineLevel({surface, rules, gridOf(surface, n), fine, values.data(), refined.data()},
+                    2 * n == frequency ? job : withoutProgress(job));
+        values = std::move(refined);
+    }
+    return values;
+}
+
+} // namespace tessera

@@ -1,0 +1,30 @@
+#include "document/failure.h"
+
+#include <new>
+#include <utility>
+
+namespace tessera::ui {
+
+std::string withFlagNames(std::string message)
+{
+    constexpr std::pair<std::string_view, std::string_view> flags[] = {{"the option animations", "--animation"},
+                                                                       {"the option fps", "--fps"},
+                                                                       {"The option maxInfluences", "--max-influences"},
+                                                                       {"the option maxTriangles", "--max-triangles"}};
+    // Advice is a last sentence that follows others. Those may quote names from the user's files.
+    const std::size_t advice = message.rfind(". ");
+    for (const auto& [option, flag] : flags) {
+        if (const std::size_t at = message.find(option, advice); at != std::string::npos)
+            message.replace(at, option.size(), flag);
+    }
+    return message;
+}
+
+std::string describeFailure(const std::exception& failure)
+{
+    if (dynamic_cast<const std::bad_alloc*>(&failure))
+        return "There is not enough memory for this. Ask for less, or close other programs.";
+    return withFlagNames(failure.what());
+}
+
+} // namespace tessera::ui

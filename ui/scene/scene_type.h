@@ -1,0 +1,61 @@
+#pragma once
+
+#include "frame/glyph.h"
+#include "scene/scene.h"
+
+namespace tessera::ui {
+
+/// A key and a menu entry that only one scene has.
+struct SceneAction {
+    std::string name;
+    /// "Fly down".
+    std::string label;
+    /// With `&` before its mnemonic.
+    std::string menuText;
+    std::string help;
+    /// A capital letter.
+    char key = 0;
+    /// Returns what to tell the user.
+    std::string (*perform)(Settings&) = nullptr;
+};
+
+/// All that the window, the files and the commands know of a scene, besides its table of settings.
+struct SceneType {
+    std::string name;
+    std::string title;
+    std::string help;
+    Glyph icon;
+    /// What Command::More and Command::Less change: "relief". Empty if nothing.
+    std::string moreOf;
+    /// What Gesture::Kind::Tilt and Gesture::Kind::Pick do, where that is something of the scene's own.
+    std::string tiltHelp;
+    std::string pickHelp;
+    std::vector<SceneAction> actions;
+    std::unique_ptr<Settings> (*makeSettings)() = nullptr;
+    std::unique_ptr<Scene> (*makeScene)(const SceneContext&) = nullptr;
+};
+
+// For those last two.
+
+template <class SettingsClass>
+std::unique_ptr<Settings> newSettings()
+{
+    return std::make_unique<SettingsClass>();
+}
+
+template <class SceneClass>
+std::unique_ptr<Scene> newScene(const SceneContext& context)
+{
+    return std::make_unique<SceneClass>(context);
+}
+
+/// In the order of the toolbar.
+const std::vector<SceneType>& sceneTypes();
+
+/// The number of scenes if none has that name.
+std::size_t sceneIndexOf(std::string_view name);
+
+/// The scene that a model opens in: the first with a setting for one.
+std::size_t sceneForModels();
+
+} // namespace tessera::ui
