@@ -6,6 +6,7 @@
 #include <tessera/formats.h>
 #include <tessera/inspect.h>
 #include <tessera/pose.h>
+#include <tessera/subdivide.h>
 
 #include <QJsonArray>
 #include <QJsonDocument>
@@ -189,7 +190,7 @@ private slots:
         QCOMPARE(out("skins", 0)["joints"], QJsonArray({4, 3}));
         QCOMPARE(out("skins", 0)["name"], "leg");
         QCOMPARE(out("scenes", 0)["nodes"], QJsonArray({5, 4, 2, 1}));
-        QCOMPARE(out("scenes", 1)["nodes"], QJsonArray({0}));
+        QCOMPARE(out("scenes", 1)["nodes"], QJsonArray{QJsonValue(0)});
         QCOMPARE(out("nodes", 0), in("nodes", Spare));
     }
 
@@ -258,7 +259,7 @@ private slots:
         body.primitives[1].mesh.morphTargets.push_back(body.primitives[0].mesh.morphTargets[0]);
         write();
         QCOMPARE(out("meshes", 0)["weights"], QJsonArray({0.25, 0}));
-        QCOMPARE(out("meshes", 0)["extras"]["targetNames"], QJsonArray({"bulge", ""}));
+        QCOMPARE(out("meshes", 0)["extras"]["targetNames"], QJsonArray({"bulge", "bulge"}));
         QCOMPARE(m_back.shapes[0].primitives[0].mesh.morphTargets.size(), 2U);
         QCOMPARE(m_back.clips[0].channels[1].values, (std::vector<float>{0, 0, 1, 0}));
     }
@@ -295,6 +296,57 @@ private slots:
                 editAtRandom(m_model, engine);
             write();
         }
+    }
+
+    void morphTargetsKeepTheirNamesWhenMoved()
+    {
+        std::vector<MorphTarget>& targets = m_model.shapes[0].primitives[0].mesh.morphTargets;
+        QCOMPARE(targets.at(0).name, "bulge");
+        targets.insert(targets.begin(), {targets[0].deltas, "dent"});
+        m_model = subdivide(m_model, {Scheme::Loop});
+        write();
+        QCOMPARE(out("meshes", 0)["extras"]["targetNames"], QJsonArray({"dent", "bulge"}));
+    }
+
+    void aCopyDoesNotTakeOverItsOriginalsReferences()
+    {
+        std::vector<Material>& materials = m_model.materials;
+        materials.push_back(materials[Glow]);
+        materials[Glow].name = "copy";
+        materials[Glow].image = 0;
+        write();
+        VERIFY_CONTAINS(m_sandbox.read("out.gltf"), "/materials/3/emissiveFactor");
+        QCOMPARE(imageOf(out("materials", Glow)["pbrMetallicRoughness"]["baseColorTexture"]), "skin");
+    }
+
+    void anUnnamedItemInheritsNothing()
+    {
+        const QString path = m_sandbox.write(
+            "unnamed.gltf", m_sandbox.read(dataFile("stage-set.gltf")).replace("\"name\": \"camera\", ", ""));
+        m_model = readModel(path.toStdString()).model;
+        m_model.nodes[Camera] = {};
+        write();
+        QCOMPARE(out("nodes", Camera), QJsonObject());
+    }
+
+    void editsThatGltfForbidsAreMendedOrNamed()
+    {
+        m_model.shapes[0].primitives[0].mesh.attributes = {{"heat", 1, {1, 2, 3}}};
+        m_model.materials[Paint].texCoordSet = 1;
+        m_model.materials[Glow].color.r = 3;
+        m_model.nodes[Knee].parent = -1;
+        m_model.nodes[Sign].rotation = {2, 0, 2, 0};
+        m_model.clips[1].channels[0].node = Camera;
+        m_warnings.clear();
+        for (const std::string& warning : writeModel(m_model, m_sandbox.path("out.gltf").toStdString()).warnings)
+            m_warnings += QString::fromStdString(warning);
+        for (const char* named :
+             {"_heat", "TEXCOORD_0 that the textures of 'skin'", "TEXCOORD_1 that the textures of 'paint'",
+              "'glow' is clamped", "skin 0 has none", "'camera', which has a matrix", "'slide', which has no channels"})
+            VERIFY_CONTAINS(m_warnings, named);
+        m_back = readModel(m_sandbox.path("out.gltf").toStdString()).model;
+        QVERIFY(m_back.shapes[1].primitives[0].mesh.find("TEXCOORD_1"));
+        VERIFY_NEAR(poseAt(m_back).world[Sign][0], poseAt(m_model).world[Sign][0], 1e-12);
     }
 
     void anAttributeThatGltfCannotHoldIsNamed()

@@ -142,6 +142,19 @@ private slots:
         verifySameMotion(back, model);
     }
 
+    void smdGainsAnAddedBoneAndKeepsTheOrder()
+    {
+        Model model = readModel(dataFile("six-links.smd").toStdString()).model;
+        const std::size_t bones = model.skins[0].joints.size();
+        model.nodes.push_back({.name = "muzzle", .parent = 1});
+        write(model, "out.smd");
+        const Model back = readModel(m_sandbox.path("out.smd").toStdString()).model;
+        QCOMPARE(back.skins[0].joints.size(), bones + 1);
+        for (std::size_t bone = 0; bone < bones; ++bone)
+            QCOMPARE(back.nodes[bone].name, model.nodes[bone].name);
+        QCOMPARE(back.nodes[bones].name, "muzzle");
+    }
+
     void smdAnimationStaysOneFileWhenEdited()
     {
         Model model = readModel(dataFile("awkward-names-wave.smd").toStdString()).model;

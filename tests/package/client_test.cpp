@@ -23,9 +23,9 @@ private slots:
         const QString prefix = m_sandbox.path("prefix");
         const QList<QStringList> steps = {
             {"--install", TESSERA_BINARY_DIR, "--component", "library", "--prefix", prefix},
-            {"-S", TESSERA_SOURCE_DIR "/tests/package/client", "-B", "build", "-DCMAKE_PREFIX_PATH=" + prefix,
-             "-DCMAKE_CXX_COMPILER=" TESSERA_CXX_COMPILER, "-DCMAKE_CXX_FLAGS=" TESSERA_CXX_FLAGS,
-             "-G" TESSERA_GENERATOR},
+            {"-S", QString(TESSERA_SOURCE_DIR) + "/tests/package/client", "-B", "build", "-G", TESSERA_GENERATOR,
+             "-DCMAKE_PREFIX_PATH=" + prefix, QString("-DCMAKE_CXX_COMPILER=") + TESSERA_CXX_COMPILER,
+             QString("-DCMAKE_CXX_FLAGS=") + TESSERA_CXX_FLAGS},
             {"--build", "build", "--parallel", QString::number(QThread::idealThreadCount())}};
         for (const QStringList& step : steps) {
             const Outcome outcome = m_sandbox.runProgram(TESSERA_CMAKE, step);

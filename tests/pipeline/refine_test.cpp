@@ -87,6 +87,9 @@ private slots:
                         }),
                         "4 GiB");
         VERIFY_CONTAINS(thrown<OptionError>([&] { return refine(model, {.destination = "a.vta"}); }), ".stl or .smd");
+        VERIFY_CONTAINS(
+            thrown<OptionError>([&] { return forecastRefinement(model, {.occlusion = OcclusionOptions{.clip = 9}}); }),
+            "option clip");
         VERIFY_CONTAINS(thrown<OptionError>([&] { return refine(model, {.fps = 0}); }), "frame rate");
     }
 

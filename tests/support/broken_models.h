@@ -42,6 +42,8 @@ inline void addBrokenModelRows()
     row("nodes[6].shape is 1", All, [](Model& model, Mesh&) { model.nodes[6].shape = 1; });
     row("nodes[6].skin is -2", All, [](Model& model, Mesh&) { model.nodes[6].skin = -2; });
     row("nodes[1].translation", All, [](Model& model, Mesh&) { model.nodes[1].scale.x = INFINITY; });
+    row("materials[0].color", Writers, [](Model& model, Mesh&) { model.materials[0].color.g = NAN; });
+    row("clips[0].channels has", Writers, [](Model& model, Mesh&) { model.clips[0].channels[6].values[0] = NAN; });
     row("skins[0].joints", All, [](Model& model, Mesh&) { model.skins[0].joints[5] = -1; });
     row("skins[1].joints is empty", Writers, [](Model& model, Mesh&) { model.skins.emplace_back(); });
     row("skins[0].inverseBindMatrices", All,

@@ -11,8 +11,10 @@
 
 #include <glm/gtc/constants.hpp>
 
+#include <algorithm>
 #include <numeric>
 #include <random>
+#include <utility>
 
 namespace tessera::test {
 namespace {

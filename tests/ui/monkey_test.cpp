@@ -3,6 +3,7 @@
 #include "support/offscreen_scene.h"
 #include "support/window_driver.h"
 
+#include <QSignalSpy>
 #include <QtWidgets>
 
 #include <random>

@@ -2,6 +2,7 @@
 
 #include "render/sky_pass.h"
 
+#include <algorithm>
 #include <random>
 
 namespace tessera::ui {

@@ -4,6 +4,7 @@
 #include "scene/loaded_model.h"
 
 #include <tessera/error.h>
+#include <tessera/formats.h>
 
 #include <fmt/format.h>
 
@@ -68,6 +69,14 @@ bool accepts(const Setting& setting, const Value& value)
     return false;
 }
 
+std::string allowedModelFiles(const Setting& setting)
+{
+    std::vector<const FileFormat*> formats = fileFormats(FileAccess::Read);
+    std::erase_if(formats, [&](const FileFormat* format) { return setting.repeatable && !format->hasAnimationFiles; });
+    return fmt::format("{} {}", listAlternatives(formats, &FileFormat::extension),
+                       setting.repeatable ? "files" : "file");
+}
+
 } // namespace
 
 std::string allowedValues(const Setting& setting)
@@ -91,7 +100,7 @@ std::string allowedValues(const Setting& setting)
         return fmt::format("{}, the first {}, the second {} and the third {}", setting.placeholder, span(setting.range),
                            span(setting.secondRange), span(setting.thirdRange));
     case SettingKind::Model:
-        return setting.repeatable ? "SMD files" : "a glTF, GLB, SMD, OBJ, PLY or STL file";
+        return allowedModelFiles(setting);
     case SettingKind::Text:
         return "text";
     case SettingKind::Image:

@@ -4,6 +4,7 @@
 #include "scene/scene_type.h"
 
 #include <QAction>
+#include <QEvent>
 #include <QGridLayout>
 #include <QLabel>
 #include <QScrollArea>

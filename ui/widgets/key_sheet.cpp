@@ -53,11 +53,10 @@ QDialog* makeKeySheet(QWidget* window)
             keys << key.toString(QKeySequence::NativeText);
         (action->data().isValid() ? sceneKeys : windowKeys) += row(keys.join(", "), action->statusTip());
     }
-    const QString mouse = row(QObject::tr("Drag"), QObject::tr("Go round the scene")) +
-                          row(QObject::tr("Middle or Shift+drag"), QObject::tr("Pan")) +
-                          rowsOfScenes(QObject::tr("Right drag"), &SceneType::tiltHelp) +
-                          row(QObject::tr("Wheel"), QObject::tr("Zoom")) +
-                          rowsOfScenes(QObject::tr("Ctrl+click"), &SceneType::pickHelp);
+    const QString mouse =
+        row(QObject::tr("Drag"), QObject::tr("Orbit")) + row(QObject::tr("Middle or Shift+drag"), QObject::tr("Pan")) +
+        rowsOfScenes(QObject::tr("Right drag"), &SceneType::tiltHelp) + row(QObject::tr("Wheel"), QObject::tr("Zoom")) +
+        rowsOfScenes(QObject::tr("Ctrl+click"), &SceneType::pickHelp);
 
     auto* sheet = new QDialog(window);
     sheet->setObjectName("key-sheet");

@@ -33,6 +33,8 @@ struct Attribute {
 /// Offsets to add to the positions and attributes of the same names, times the target's weight.
 struct MorphTarget {
     std::vector<Attribute> deltas;
+    /// May be empty. In a Shape, the first primitive that names a target counts.
+    std::string name;
 
     [[nodiscard]] const Attribute* find(std::string_view name) const;
     [[nodiscard]] Attribute* find(std::string_view name);

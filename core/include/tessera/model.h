@@ -96,7 +96,7 @@ class ModelSource;
 
 struct Model {
     std::vector<Shape> shapes;
-    /// With no nodes, each shape appears once, as it is.
+    /// If none has a shape, each shape appears once, as it is.
     std::vector<Node> nodes;
     std::vector<Skin> skins;
     std::vector<Clip> clips;

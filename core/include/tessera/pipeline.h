@@ -20,6 +20,7 @@ struct RefineOptions {
     /// Whose limits apply. By default there is one only for SMD. Give writeModel() the same.
     std::optional<Engine> engine;
     /// Plays the frames of a model from SMD at this rate, in place of the one that it was read with.
+    /// A clip whose keys have been edited keeps its times.
     std::optional<double> fps;
 
     bool operator==(const RefineOptions&) const = default;

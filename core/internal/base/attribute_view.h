@@ -14,14 +14,14 @@ std::span<const Vector> viewAs(const Attribute* attribute)
 {
     if (!attribute)
         return {};
-    assert(attribute->components == Vector::length());
+    assert(attribute->components == std::size_t{Vector::length()});
     return {reinterpret_cast<const Vector*>(attribute->values.data()), attribute->values.size() / Vector::length()};
 }
 
 template <class Vector>
 std::span<Vector> editAs(Attribute& attribute)
 {
-    assert(attribute.components == Vector::length());
+    assert(attribute.components == std::size_t{Vector::length()});
     return {reinterpret_cast<Vector*>(attribute.values.data()), attribute.values.size() / Vector::length()};
 }
 

@@ -47,12 +47,16 @@ Matching match(const std::vector<Identity>& items, const std::vector<Identity>& 
         if (found == entryById.end())
             continue;
         matching.entryOf[item] = found->second;
-        if (matching.itemOf[found->second] < 0)
-            matching.itemOf[found->second] = int(item);
+        // Of several copies, the one that still has the name is the original.
+        int& heir = matching.itemOf[found->second];
+        const std::string& name = entries[found->second].name;
+        if (heir < 0 || (items[item].name == name && items[heir].name != name))
+            heir = int(item);
     }
     // A program may build an item anew to change it. That has no id, but has the old one's place and name.
     for (std::size_t place = 0; place < std::min(items.size(), entries.size()); ++place) {
-        if (items[place].id == 0 && matching.itemOf[place] < 0 && items[place].name == entries[place].name)
+        if (items[place].id == 0 && matching.itemOf[place] < 0 && !items[place].name.empty() &&
+            items[place].name == entries[place].name)
             matching.entryOf[place] = matching.itemOf[place] = int(place);
     }
     return matching;

@@ -8,7 +8,7 @@ namespace tessera {
 struct Matching {
     /// For each item: its entry, or −1 if it is new. Copies of an item have the same.
     std::vector<int> entryOf;
-    /// For each entry: the first item that it became, or −1 if it has been removed.
+    /// For each entry: the item that it became, or −1 if it has been removed.
     std::vector<int> itemOf;
 
     /// Whether an index into the list means the same item as it did when read. Either may be −1.

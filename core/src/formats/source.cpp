@@ -27,8 +27,10 @@ Shape withoutVertices(const Shape& shape)
 {
     Shape outline{.name = shape.name, .sourceId = shape.sourceId};
     for (const Primitive& primitive : shape.primitives) {
-        const Mesh mesh{.morphTargets = std::vector<MorphTarget>(primitive.mesh.morphTargets.size()),
-                        .influencesPerVertex = primitive.mesh.influencesPerVertex};
+        Mesh mesh{.influencesPerVertex = primitive.mesh.influencesPerVertex};
+
+        for (const MorphTarget& target : primitive.mesh.morphTargets)
+            mesh.morphTargets.push_back({.name = target.name});
         outline.primitives.push_back({mesh, primitive.material, primitive.sourceId});
     }
     return outline;

@@ -21,7 +21,7 @@ public:
 
     const FormatRow* format = nullptr;
     /// The model as it was read, by which a writer tells what has been changed. Its images have no bytes. Its meshes
-    /// have no vertices, but do have their influencesPerVertex and as many morph targets.
+    /// have no vertices, but do have their morph targets and influencesPerVertex.
     Model original;
     /// Of the bytes of each of its images.
     std::vector<std::size_t> imageHashes;

@@ -9,6 +9,7 @@
 #include <algorithm>
 #include <cfloat>
 #include <charconv>
+#include <utility>
 
 namespace tessera {
 namespace {

@@ -15,9 +15,13 @@ namespace {
 void requireFit(const Model& model, const FormatRow& row, const std::filesystem::path& path)
 {
     const double triangles = countPlacedTriangles(model);
-    if (countMeshes(model).triangles == 0 && row.format.holds.clips == Support::None)
-        throw FileError(path.string() + ": the model has no triangles, and this format holds nothing else. Give an SMD "
-                                        "animation with the option animations, after its reference.");
+    if (countMeshes(model).triangles == 0 && row.format.holds.clips == Support::None) {
+        const bool isAnimationFile =
+            model.shapes.empty() && model.source && model.source->format->format.hasAnimationFiles;
+        throw FileError(fmt::format(
+            "{}: the model has no triangles, and this format holds nothing else.{}", path.string(),
+            isAnimationFile ? " Give an SMD animation with the option animations, after its reference." : ""));
+    }
     if (triangles > row.maxTriangles)
         throw LimitError(fmt::format("{}: {} holds at most {} triangles. {}", path.string(), row.format.name,
                                      groupDigits(row.maxTriangles), row.adviceIfTooLarge));

@@ -39,7 +39,7 @@ Mesh gatherVertices(const Mesh& mesh, std::span<const std::uint32_t> vertices)
                 .influences = gather(mesh.influences, mesh.influencesPerVertex, vertices),
                 .influencesPerVertex = mesh.influencesPerVertex};
     for (const MorphTarget& target : mesh.morphTargets)
-        result.morphTargets.push_back({gather(target.deltas, vertices)});
+        result.morphTargets.push_back({gather(target.deltas, vertices), target.name});
     return result;
 }
 

@@ -17,11 +17,16 @@ std::vector<std::size_t> parentsFirst(std::span<const Node> nodes)
     return order;
 }
 
+glm::dquat unitRotation(const Node& node)
+{
+    return std::abs(glm::dot(node.rotation, node.rotation) - 1) > 1e-5 ? glm::normalize(node.rotation) : node.rotation;
+}
+
 glm::dmat4 localMatrix(const Node& node)
 {
     if (node.matrix)
         return *node.matrix;
-    const glm::dmat4 turn = glm::mat4_cast(node.rotation);
+    const glm::dmat4 turn = glm::mat4_cast(unitRotation(node));
     return {turn[0] * node.scale.x, turn[1] * node.scale.y, turn[2] * node.scale.z, glm::dvec4(node.translation, 1)};
 }
 

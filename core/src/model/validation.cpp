@@ -140,8 +140,31 @@ void checkClips(const Model& model, Validation depth)
             if (!hasWholeKeys(channel))
                 refuse(place, "values does not have the right number of entries for the times");
             if (depth >= Validation::Geometry && !(areFinite(channel.times) && std::ranges::is_sorted(channel.times)))
-                refuse(place, "times must be finite and rise");
+                refuse(place, "times must be finite, and must not fall");
         }
+    }
+}
+
+/// No format can hold a number that is not finite.
+void checkNumbers(const Model& model)
+{
+    for (std::size_t index = 0; index < model.materials.size(); ++index) {
+        const Material& material = model.materials[index];
+        if (!areFinite({&material.color.r, 4}) || !areFinite({&material.roughness, 1}) ||
+            !areFinite({glm::value_ptr(material.uvTransform), 9}))
+            refuse({"materials", index}, "color, roughness or uvTransform is not finite");
+    }
+    for (std::size_t index = 0; index < model.nodes.size(); ++index) {
+        if (!areFinite(model.nodes[index].morphWeights))
+            refuse({"nodes", index}, "morphWeights is not finite");
+    }
+    for (std::size_t index = 0; index < model.skins.size(); ++index) {
+        if (!std::ranges::all_of(model.skins[index].inverseBindMatrices, isFinite))
+            refuse({"skins", index}, "inverseBindMatrices is not finite");
+    }
+    for (std::size_t index = 0; index < model.clips.size(); ++index) {
+        if (!std::ranges::all_of(model.clips[index].channels, areFinite, &Channel::values))
+            refuse({"clips", index}, "channels has a value that is not finite");
     }
 }
 
@@ -155,6 +178,8 @@ void validate(const Model& model, Validation depth)
     checkClips(model, depth);
     if (depth >= Validation::Geometry)
         checkBones(model);
+    if (depth >= Validation::Conventions)
+        checkNumbers(model);
     if (depth == Validation::Whole)
         checkMaterials(model);
 }

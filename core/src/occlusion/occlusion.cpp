@@ -4,6 +4,7 @@
 #include "model/deformation.h"
 #include "model/hierarchy.h"
 #include "model/validation.h"
+#include "occlusion/options.h"
 #include "occlusion/ray_scene.h"
 #include "occlusion/sample_points.h"
 
@@ -126,22 +127,24 @@ void tracePoints(const RayScene& scene, const SamplePoints& points, std::span<co
         open[batch[lane]] = counted[lane] > 0 ? float(escaped[lane]) / float(counted[lane]) : 1;
 }
 
-void checkOptions(const Model& model, const OcclusionOptions& options)
-{
-    if (options.rays < 1 || (options.distance && !(*options.distance > 0)))
-        throw OptionError("Occlusion needs at least one ray, and a distance above 0.");
-    if (std::isnan(options.seconds))
-        throw OptionError("The time to bake occlusion at is not a number.");
-    if (options.clip < -1 || options.clip >= int(model.clips.size()))
-        throw OptionError("The model has no such clip to bake occlusion in.");
-}
-
 } // namespace
+
+void validate(const OcclusionOptions& options, const Model& model)
+{
+    if (options.rays < 1)
+        throw OptionError("The occlusion option rays must be 1 or more.");
+    if (options.distance && !(*options.distance > 0))
+        throw OptionError("The occlusion option distance must be above 0.");
+    if (options.clip < -1 || options.clip >= int(model.clips.size()))
+        throw OptionError("The occlusion option clip must be one of the model's clips, or -1.");
+    if (std::isnan(options.seconds))
+        throw OptionError("The occlusion option seconds must be a number.");
+}
 
 std::vector<Buffer<float>> computeOcclusion(const Model& model, const OcclusionOptions& options, const JobControl& job)
 {
     validate(model, Validation::Geometry);
-    checkOptions(model, options);
+    validate(options, model);
     std::vector<Buffer<float>> fractions;
     std::vector<std::size_t> firstOfShape;
     for (const Shape& shape : model.shapes) {

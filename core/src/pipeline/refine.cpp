@@ -8,6 +8,7 @@
 #include "model/counts.h"
 #include "model/hierarchy.h"
 #include "model/validation.h"
+#include "occlusion/options.h"
 #include "subdivide/forecast.h"
 
 #include <tessera/error.h>
@@ -34,7 +35,9 @@ void validate(const Model& model, const RefineOptions& options)
 {
     validate(options.subdivision);
     if (options.maxInfluences == 0U)
-        throw OptionError("A vertex needs at least one influence.");
+        throw OptionError("The option maxInfluences must be 1 or more.");
+    if (options.occlusion)
+        validate(*options.occlusion, model);
     if (options.fps)
         requireFrameRate(*options.fps);
     validate(model, Validation::Geometry);

@@ -21,9 +21,15 @@ Buffer<Valence> countValences(const WeldedSurface& surface, std::span<const std:
         const EdgeUse& use = surface.uses[edge];
         if (use.count == 0)
             continue;
-        const auto kind = !isCrease[edge] ? &Valence::smooth : use.count == 1 ? &Valence::open : &Valence::nonManifold;
-        ++(valences[startOf(surface.triangles, use.sides[0])].*kind);
-        ++(valences[endOf(surface.triangles, use.sides[0])].*kind);
+        for (const std::uint32_t vertex :
+             {startOf(surface.triangles, use.sides[0]), endOf(surface.triangles, use.sides[0])}) {
+            if (!isCrease[edge])
+                ++valences[vertex].smooth;
+            else if (use.count == 1)
+                ++valences[vertex].open;
+            else
+                ++valences[vertex].nonManifold;
+        }
     }
     return valences;
 }
@@ -44,7 +50,7 @@ VertexMask maskFor(const Valence& valence)
     if (creases == 0)
         return {valence.smooth > 0 ? smoothWeight(valence.smooth) : 0, false};
     // One crease passes through if there are two edges of one kind. Any other meeting of creases is a corner.
-    const bool passesThrough = creases == 2 && valence.open != 1;
+    const bool passesThrough = creases == 2 && (valence.open == 2 || valence.nonManifold == 2);
     return {passesThrough ? 0.125F : 0, true};
 }
 

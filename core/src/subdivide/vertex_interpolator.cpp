@@ -97,7 +97,7 @@ VertexInterpolator::VertexInterpolator(const Mesh& coarse, Mesh& fine, std::size
                                               : Kind::Plain});
     }
     for (const MorphTarget& target : coarse.morphTargets) {
-        MorphTarget& added = fine.morphTargets.emplace_back();
+        MorphTarget& added = fine.morphTargets.emplace_back(MorphTarget{.name = target.name});
         for (const Attribute& old : target.deltas) {
             float* values = inherit(old, added.deltas);
             if (positions == Positions::Blend || old.name != attribute::position)

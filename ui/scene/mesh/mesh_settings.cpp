@@ -35,10 +35,7 @@ bool hasBones(const Settings& settings)
 void addTessellationSettings(SettingTable& table)
 {
     table.beginGroup({"Model"});
-    table.add(&MeshSettings::model,
-              {.name = "model",
-               .label = "File",
-               .help = "The model: " + listAlternatives(fileFormats(FileAccess::Read), &FileFormat::extension)});
+    table.add(&MeshSettings::model, {.name = "model", .label = "File", .help = "The model to refine"});
     table.add(&MeshSettings::model,
               {.name = "animation",
                .label = "Animations",

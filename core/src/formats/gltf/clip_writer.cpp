@@ -52,6 +52,8 @@ public:
             writeChannel(channel);
         for (const Json& channel : extensionChannels)
             keepChannel(channel);
+        if (m_channels.empty())
+            m_context.output.warn(fmt::format("glTF cannot hold the clip '{}', which has no channels.", m_clip.name));
         m_entry["channels"] = std::move(m_channels);
         m_entry["samplers"] = std::move(m_samplers);
     }
@@ -90,7 +92,10 @@ private:
     void writeChannel(const Channel& channel)
     {
         const Target target(channel.node, channel.property);
-        if (!fits(channel))
+        if (channel.property != Channel::Property::MorphWeights && m_context.model.nodes[channel.node].matrix)
+            m_context.output.warn(fmt::format("'{}' does not move the node '{}', which has a matrix.", m_clip.name,
+                                              m_context.model.nodes[channel.node].name));
+        else if (!fits(channel))
             refitWeights(channel);
         else if (m_oldEntries.contains(target) && haveSameKeys(channel, *m_oldKeys.at(target)))
             keepChannel(m_oldEntries[target]);

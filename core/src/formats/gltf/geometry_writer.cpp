@@ -72,11 +72,23 @@ std::size_t addIndices(Draft& draft, const Mesh& mesh, const Output& output, Com
     return draft.addAccessor(generated(mesh.triangles.size(), corners), IndexData, type, 1, 3 * mesh.triangles.size());
 }
 
+/// Any name but glTF's own must start with an underscore, or with an extension's name and a colon.
+std::string gltfName(const std::string& name, Output& output)
+{
+    if (name == attribute::position || name == attribute::normal || name == attribute::tangent ||
+        name.starts_with("TEXCOORD_") || name.starts_with("COLOR_") || name.starts_with('_') ||
+        name.find(':') != name.npos)
+        return name;
+    output.warn(fmt::format("the attribute {0} is written as _{0}, as glTF requires.", name));
+    return "_" + name;
+}
+
 void addAttributes(Draft& draft, Json& accessors, std::span<const Attribute> attributes, Output& output)
 {
     for (const Attribute& attribute : attributes) {
         if (attribute.components <= 4 || attribute.components == 9 || attribute.components == 16)
-            accessors[attribute.name] = addFloats(draft, attribute.name, attribute.values, attribute.components);
+            accessors[gltfName(attribute.name, output)] =
+                addFloats(draft, attribute.name, attribute.values, attribute.components);
         else
             output.warn(fmt::format("glTF cannot hold the attribute {}, which has {} components.", attribute.name,
                                     attribute.components));

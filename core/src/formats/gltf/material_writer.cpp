@@ -95,7 +95,11 @@ public:
 
 private:
     /// What holds the base colour and its texture, as the reader has it.
-    Json& surface() { return m_isGlossy ? m_entry["extensions"][specularGlossiness] : m_entry["pbrMetallicRoughness"]; }
+    Json& surface()
+    {
+        Json& owner = m_isGlossy ? m_entry["extensions"][specularGlossiness] : m_entry["pbrMetallicRoughness"];
+        return owner.is_null() ? owner = Json::object() : owner;
+    }
 
     void writeRoughness()
     {
@@ -108,6 +112,9 @@ private:
     void writeColor(bool withAlpha)
     {
         const glm::vec4 color = glm::clamp(m_material.color, 0.0F, 1.0F);
+        if (glm::distance(color, m_material.color) > 1e-5F)
+            m_context.output.warn(
+                fmt::format("glTF cannot hold a colour outside 0 to 1, so that of '{}' is clamped.", m_material.name));
         Json& factor = surface()[m_isGlossy ? "diffuseFactor" : "baseColorFactor"];
         // A mask's own alpha is not in the Material.
         const Json alpha = withAlpha || factor.is_null() ? Json(color.a) : factor[3];
@@ -187,6 +194,10 @@ private:
         eraseExtension(use, textureTransform);
         if (m_material.uvTransform == glm::mat3(1))
             return;
+        const glm::vec2 across = m_material.uvTransform[0];
+        const glm::vec2 down = m_material.uvTransform[1];
+        if (std::abs(glm::dot(across, down)) > 1e-4F * glm::length(across) * glm::length(down))
+            m_context.output.warn(fmt::format("glTF cannot hold the shear of the texture in '{}'.", m_material.name));
         use["extensions"][textureTransform] = transformEntry(m_material.uvTransform);
         Json& used = m_tree["extensionsUsed"];
         if (std::ranges::none_of(used, [](const std::string& name) { return name == textureTransform; }))

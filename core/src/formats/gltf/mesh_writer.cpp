@@ -1,4 +1,5 @@
 #include "formats/gltf/write_context.h"
+#include "model/counts.h"
 
 #include <algorithm>
 
@@ -59,15 +60,74 @@ bool deformsAsBefore(const Shape& shape, const Shape* before)
     return before && std::ranges::equal(shape.primitives, before->primitives, areAlike);
 }
 
-/// A list with an entry for each morph target is cut or filled up to their number.
-void fitToTargets(Json& owner, const char* key, std::size_t targets, const Json& filler)
+std::vector<std::string> morphTargetNames(const Shape& shape)
 {
-    if (!owner.contains(key) || !owner[key].is_array())
+    std::vector<std::string> names(morphTargetCount(shape));
+    for (const Primitive& primitive : shape.primitives) {
+        for (std::size_t target = 0; target < primitive.mesh.morphTargets.size(); ++target) {
+            if (names[target].empty())
+                names[target] = primitive.mesh.morphTargets[target].name;
+        }
+    }
+    return names;
+}
+
+void updateMorphTargetNames(Json& entry, const Shape& shape, const Shape* before)
+{
+    const std::vector<std::string> names = morphTargetNames(shape);
+    if ((before && names == morphTargetNames(*before)) || (entry.contains("extras") && !entry["extras"].is_object()))
         return;
+    if (!std::ranges::all_of(names, &std::string::empty))
+        entry["extras"]["targetNames"] = names;
+    else if (entry.contains("extras"))
+        entry["extras"].erase("targetNames");
+}
+
+/// How many sets of texture coordinates the textures in a material, or in a part of one, need.
+std::size_t texCoordSetsOf(const Json& owner)
+{
+    constexpr std::size_t mostSets = 32;
+    std::size_t sets = 0;
+    for (const auto& [key, value] : owner.items()) {
+        if (!value.is_object() || key == "extras")
+            continue;
+        const bool isTexture = key.ends_with("Texture");
+        const Json set = isTexture || key == "KHR_texture_transform" ? value.value("texCoord", Json(0U)) : Json();
+        sets = std::max({sets, texCoordSetsOf(value),
+                         set.is_number_integer() && set >= 0 ? std::min(set.get<std::size_t>(), mostSets) + 1 : 0});
+    }
+    return sets;
+}
+
+std::size_t addZeros(Draft& draft, std::size_t vertices, std::size_t components)
+{
+    return draft.addAccessor(ViewData::owning(std::string(vertices * components * sizeof(float), '\0')), VertexData,
+                             Float, components, vertices);
+}
+
+/// A primitive must have every set of coordinates that its material's textures use.
+void addMissingTexCoords(WriteContext& context, Json& primitive, std::size_t vertices)
+{
+    if (!primitive.contains("material"))
+        return;
+    const Json& material = context.draft.tree["materials"][primitive["material"].get<std::size_t>()];
+    for (std::size_t set = 0, sets = texCoordSetsOf(material); set < sets; ++set) {
+        const std::string name = fmt::format("TEXCOORD_{}", set);
+        if (primitive["attributes"].contains(name))
+            continue;
+        primitive["attributes"][name] = addZeros(context.draft, vertices, 2);
+        context.output.warn(fmt::format("a mesh lacks the {} that the textures of '{}' need, so it gets zeros.", name,
+                                        material.value("name", "")));
+    }
+}
+
+/// Cuts the morph weights of a mesh or a node to the number of targets, or fills them up with 0.
+void fitWeights(Json& owner, std::size_t targets)
+{
     if (targets == 0)
-        owner.erase(key);
-    else
-        owner[key].get_ref<Json::array_t&>().resize(targets, filler);
+        owner.erase("weights");
+    else if (owner.contains("weights") && owner["weights"].is_array())
+        owner["weights"].get_ref<Json::array_t&>().resize(targets, 0);
 }
 
 /// The primitives of a mesh must have equally many morph targets, and none may be empty.
@@ -79,8 +139,7 @@ void addStillTargets(Draft& draft, Json& primitive, std::size_t vertices, std::s
         if (!deltas.empty())
             continue;
         if (!zeros) {
-            zeros = draft.addAccessor(ViewData::owning(std::string(vertices * sizeof(glm::vec3), '\0')), VertexData,
-                                      Float, 3, vertices);
+            zeros = addZeros(draft, vertices, 3);
             draft.addBounds(*zeros, std::array<float, 3>{}, 3);
         }
         deltas = {{attribute::position, *zeros}};
@@ -121,6 +180,7 @@ void arrangeMeshes(WriteContext& context)
         if (entry["primitives"].empty())
             continue;
         updateName(entry, shape, before);
+        updateMorphTargetNames(entry, shape, before);
         context.morphTargetCounts.push_back(targets);
         meshes.push_back(std::move(entry));
     }
@@ -142,6 +202,7 @@ void writeGeometry(WriteContext& context)
             while (entry->contains("attributes"))
                 ++entry;
             setGeometry(context.draft, *entry, primitive.mesh, context.output);
+            addMissingTexCoords(context, *entry, primitive.mesh.positions.size());
             if (context.isReshaped)
                 addStillTargets(context.draft, *entry, primitive.mesh.positions.size(),
                                 context.morphTargetCounts[mesh]);
@@ -152,15 +213,12 @@ void writeGeometry(WriteContext& context)
 void fitNodesToMeshes(WriteContext& context)
 {
     Json& meshes = context.draft.tree["meshes"];
-    for (std::size_t mesh = 0; mesh < meshes.size(); ++mesh) {
-        fitToTargets(meshes[mesh], "weights", context.morphTargetCounts[mesh], 0);
-        if (meshes[mesh].contains("extras"))
-            fitToTargets(meshes[mesh]["extras"], "targetNames", context.morphTargetCounts[mesh], "");
-    }
+    for (std::size_t mesh = 0; mesh < meshes.size(); ++mesh)
+        fitWeights(meshes[mesh], context.morphTargetCounts[mesh]);
     for (Json& node : context.draft.tree["nodes"]) {
         if (node.contains("mesh")) {
             const std::size_t mesh = node["mesh"];
-            fitToTargets(node, "weights", context.morphTargetCounts[mesh], 0);
+            fitWeights(node, context.morphTargetCounts[mesh]);
             fitSkin(context, node, meshes[mesh]);
         } else {
             node.erase("skin");

@@ -29,8 +29,8 @@ void updateTransform(Json& entry, const Node& node, const Node& before)
         return;
     }
     const Node usual;
-    const glm::dvec4 turn =
-        glm::clamp(glm::dvec4(node.rotation.x, node.rotation.y, node.rotation.z, node.rotation.w), -1.0, 1.0);
+    const glm::dquat unit = unitRotation(node);
+    const glm::dvec4 turn = glm::clamp(glm::dvec4(unit.x, unit.y, unit.z, unit.w), -1.0, 1.0);
     if (node.translation != before.translation)
         setPart(entry, "translation", node.translation == usual.translation, numbers(&node.translation.x, 3));
     if (node.rotation != before.rotation)
@@ -54,7 +54,7 @@ void updateNode(WriteContext& context, std::size_t index)
     const bool changesSkin = !edits.skins.refersAlike(node.skin, before.skin);
     // A node without weights of its own has its mesh's, so they are written out for another mesh.
     const bool changesWeights =
-        node.morphWeights != before.morphWeights || (changesShape && !node.morphWeights.empty());
+        node.morphWeights != before.morphWeights || (changesShape && (read || !node.morphWeights.empty()));
     if (changesShape)
         setIndexOrNone(entry, "mesh", node.shape < 0 ? -1 : context.meshOf[node.shape]);
     if (changesSkin)
@@ -183,8 +183,18 @@ void writeSkin(Draft& draft, Json& entry, const Skin& skin)
     entry["inverseBindMatrices"] = draft.addFloats(matrices, 16);
 }
 
+/// For each node, the root above it.
+std::vector<std::size_t> findRoots(std::span<const Node> nodes)
+{
+    std::vector<std::size_t> roots(nodes.size());
+    for (const std::size_t node : parentsFirst(nodes))
+        roots[node] = nodes[node].parent < 0 ? node : roots[nodes[node].parent];
+    return roots;
+}
+
 void updateSkins(WriteContext& context)
 {
+    const std::vector<std::size_t> roots = findRoots(context.model.nodes);
     const Edits& edits = context.edits;
     bool keepsHierarchy = true;
     for (std::size_t node = 0; node < context.model.nodes.size(); ++node)
@@ -194,9 +204,14 @@ void updateSkins(WriteContext& context)
         const bool isKept = edits.keepsJointsAndMatrices(index);
         if (!isKept)
             writeSkin(context.draft, entry, context.model.skins[index]);
+        if (isKept && keepsHierarchy)
+            continue;
         // It is a hint that must be above all the joints, which it may no longer be.
-        if (!isKept || !keepsHierarchy)
-            entry.erase("skeleton");
+        entry.erase("skeleton");
+        const std::vector<int>& joints = context.model.skins[index].joints;
+        if (std::ranges::any_of(joints, [&](int joint) { return roots[joint] != roots[joints[0]]; }))
+            context.output.warn(
+                fmt::format("glTF wants one node above all the joints of a skin, and skin {} has none.", index));
     }
 }
 

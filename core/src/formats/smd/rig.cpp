@@ -36,6 +36,24 @@ std::string uniqueName(const std::string& wanted, std::set<std::string>& taken)
     return name;
 }
 
+/// Whether it is the node that reading put above several root bones.
+bool isAddedRoot(const Node& node, const SmdSource& source)
+{
+    const std::vector<Node>& read = source.original.nodes;
+    return read.size() > source.bones.size() && node.sourceId == read[source.bones.size()].sourceId;
+}
+
+std::vector<std::size_t> inOwnOrderIfParentsComeFirst(std::span<const Node> nodes)
+{
+    std::vector<std::size_t> order;
+    for (std::size_t node = 0; node < nodes.size(); ++node) {
+        if (nodes[node].parent > int(node))
+            return parentsFirst(nodes);
+        order.push_back(node);
+    }
+    return order;
+}
+
 } // namespace
 
 Rig::Rig(const Model& model, const SmdSource& source)
@@ -54,13 +72,18 @@ Rig::Rig(const Model& model, const SmdSource& source)
     }
 }
 
-Rig::Rig(const Model& model, Pose reference)
-    : bind(std::move(reference)), m_model(model), m_boneOf(model.nodes.size(), -1)
+Rig::Rig(const Model& model) : m_model(model), m_boneOf(model.nodes.size(), -1)
 {
-    const std::vector<std::size_t> order = parentsFirst(model.nodes);
+    const auto* source = sourceAs<SmdSource>(model);
+    // An SMD is read with its bind pose as the rest pose, so where they differ, the rest pose has been edited.
+    bind = source ? samplePose(model) : bindPose(model);
+    const std::vector<std::size_t> order =
+        source ? inOwnOrderIfParentsComeFirst(model.nodes) : parentsFirst(model.nodes);
     std::vector<bool> isBone(model.nodes.size());
     for (const int joint : jointNodes(model))
         isBone[joint] = true;
+    for (std::size_t node = 0; source && node < model.nodes.size(); ++node)
+        isBone[node] = isBone[node] || (model.nodes[node].shape < 0 && !isAddedRoot(model.nodes[node], *source));
     const std::vector<int> ancestors = findAnimatedAncestors(model);
     for (std::size_t node = 0; node < model.nodes.size(); ++node) {
         if (model.nodes[node].shape >= 0 && model.nodes[node].skin < 0 && ancestors[node] >= 0)

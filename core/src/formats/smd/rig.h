@@ -9,8 +9,8 @@ namespace tessera::smd {
 /// Any model's joints and moving parts as SMD bones, which can only turn and move. It refers to the model.
 class Rig {
 public:
-    /// `reference` is the pose that the reference is written in.
-    Rig(const Model& model, Pose reference);
+    /// For a model from SMD, every node without a shape is a bone, and they keep their order.
+    explicit Rig(const Model& model);
     /// With the bones in the source's own order, for a model whose skeleton is as it was read.
     Rig(const Model& model, const SmdSource& source);
 

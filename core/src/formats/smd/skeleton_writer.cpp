@@ -24,19 +24,12 @@ bool isSkeletonAsRead(const Edits& edits)
            edits.model.shapes.size() == edits.original.shapes.size();
 }
 
-Rig makeRig(const Model& model, const SmdSource* source, bool keepsSkeleton)
-{
-    if (keepsSkeleton)
-        return {model, *source};
-    // An SMD is read with its bind pose as the rest pose, so where they differ, the rest pose has been edited.
-    return {model, source ? samplePose(model) : bindPose(model)};
-}
-
 } // namespace
 
 SkeletonWriter::SkeletonWriter(const Edits& edits, Output& output)
     : m_edits(edits), m_output(output), m_source(sourceAs<SmdSource>(edits.model)),
-      m_keepsSkeleton(m_source && isSkeletonAsRead(edits)), m_rig(makeRig(edits.model, m_source, m_keepsSkeleton)),
+      m_keepsSkeleton(m_source && isSkeletonAsRead(edits)),
+      m_rig(m_keepsSkeleton ? Rig(edits.model, *m_source) : Rig(edits.model)),
       m_triangles(std::uint64_t(countPlacedTriangles(edits.model)))
 {
     // A reference's first frame is its bind pose, which only frames that are as they were read can be trusted to be.
