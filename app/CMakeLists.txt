@@ -2,6 +2,7 @@ find_package(CLI11 2 REQUIRED)
 
 add_executable(tessera
     arguments.cpp
+    batch.cpp
     command.cpp
     info_command.cpp
     main.cpp

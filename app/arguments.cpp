@@ -99,6 +99,17 @@ std::size_t editDistance(std::string_view a, std::string_view b)
 
 } // namespace
 
+Arguments Arguments::forFile(const std::string& file, const std::string& output) const
+{
+    Arguments one;
+    one.m_values = m_values;
+    one.m_files = {file};
+    one.m_values.erase("output");
+    if (!output.empty())
+        one.m_values["output"] = {output};
+    return one;
+}
+
 std::optional<Arguments> Arguments::parse(const Usage& usage, std::vector<std::string> words)
 {
     Arguments arguments;

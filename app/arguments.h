@@ -46,6 +46,9 @@ public:
 
     [[nodiscard]] const std::vector<std::string>& files() const { return m_files; }
 
+    /// The same options, for one file and with -o replaced. With an empty `output` there is no -o.
+    [[nodiscard]] Arguments forFile(const std::string& file, const std::string& output) const;
+
 private:
     std::map<std::string, std::vector<ui::Value>> m_values;
     std::vector<std::string> m_files;

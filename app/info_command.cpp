@@ -1,10 +1,13 @@
 #include "base/text.h"
 #include "command.h"
+#include "scene/scene_type.h"
+#include "scene_flags.h"
 #include "terminal.h"
 
 #include <tessera/formats.h>
 #include <tessera/inspect.h>
 #include <tessera/pose.h>
+#include <tessera/subdivide.h>
 
 #include <fmt/format.h>
 
@@ -12,14 +15,15 @@ namespace tessera::app {
 
 bool runInfo(const Words& words, Report& report)
 {
-    const auto arguments = parseCommand(
-        {.name = "tessera info",
-         .synopsis = "FILE",
-         .summary =
-             "Counts what a model holds. Edges are counted after joining vertices of equal position and weights.",
-         .mostFiles = 1,
-         .examples = {"tessera info hero.glb", "tessera info gun.smd --json"}},
-        words);
+    const std::unique_ptr<ui::Settings> settings = ui::sceneTypes()[ui::sceneForModels()].makeSettings();
+    Usage usage{.name = "tessera info",
+                .synopsis = "FILE [options]",
+                .summary = "Counts what a model holds. Edges are counted after joining vertices of equal position and "
+                           "weights, and welding seams.",
+                .mostFiles = 1,
+                .examples = {"tessera info hero.glb", "tessera info gun.smd --json"}};
+    addSettingOptions(usage, *settings, {"weld", "texture-path", "confine"});
+    const auto arguments = parseCommand(usage, words);
     if (!arguments)
         return false;
     if (arguments->files().empty())
@@ -27,10 +31,14 @@ bool runInfo(const Words& words, Report& report)
     const ui::JobContext limits = limitsFrom(*arguments);
     TerminalJob job(limits.threads, arguments->has("quiet"));
     const ReadResult read = report.timed("read", [&] {
-        return readModel(arguments->files()[0], {.maxTriangles = limits.maxTriangles}, job.phase("Reading"));
+        return readModel(arguments->files()[0], readOptionsFrom(*arguments, *settings), job.phase("Reading"));
     });
     report.warnings = read.warnings;
-    const Model& model = read.model;
+    report.inputs.assign(read.inputs.begin(), read.inputs.end());
+    const auto weld = arguments->has("weld") ? std::optional(arguments->get<double>("weld")) : std::nullopt;
+    const std::optional<Model> welded =
+        report.timed("compute", [&] { return weldSeams(read.model, weld, job.phase("Welding")); });
+    const Model& model = welded ? *welded : read.model;
     const ModelSummary summary = summarize(model);
     std::uint64_t openEdges = 0;
     std::uint64_t nonManifoldEdges = 0;

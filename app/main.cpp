@@ -1,5 +1,6 @@
 #include "command.h"
 #include "document/failure.h"
+#include "terminal.h"
 
 #include <fmt/format.h>
 
@@ -18,7 +19,7 @@ constexpr CommandEntry commands[] = {
     {"view", "SCENE [FILE] [options]", "the window, starting on these settings", runView},
     {"render", "SCENE [FILE] [options] -o PNG", "one picture; needs no display", runRender},
     {"sphere", "[options] [-o MESH]", "build, measure and write a sphere", runSphere},
-    {"subdivide", "FILE [options] [-o MESH]", "tessellate a model and lose nothing", runSubdivide},
+    {"subdivide", "FILE... [options] [-o MESH]", "tessellate a model and lose nothing", runSubdivide},
     {"planet", "[options] [-o MESH]", "build and write a planet", runPlanet},
     {"info", "FILE", "count what a model holds", runInfo},
 };
@@ -69,7 +70,9 @@ int run(const Words& words)
     try {
         if (dispatch(words, report))
             report.printResult();
-        return 0;
+        if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0)
+            throw tessera::FileError("Standard output cannot be written. Check that there is room where it goes.");
+        return report.failed ? 1 : 0;
     } catch (const std::exception& failure) {
         report.printError(tessera::ui::describeFailure(failure));
         return dynamic_cast<const tessera::OptionError*>(&failure) ? 2 : 1;
@@ -81,6 +84,7 @@ int run(const Words& words)
 int main(int argc, char** argv)
 {
     try {
+        removeTemporariesOnSignals();
         return run({argv + 1, argv + argc});
     } catch (const std::exception&) {
         return 1; // even the error could not be printed

@@ -2,6 +2,7 @@
 
 #include "base/files.h"
 #include "base/text.h"
+#include "scene/scene_type.h"
 
 #include <tessera/inspect.h>
 
@@ -11,17 +12,37 @@ namespace tessera::app {
 
 std::vector<Option> MeshOutput::options()
 {
+    ui::Setting vertexColors = *ui::sceneTypes()[ui::sceneForModels()].makeSettings()->table().find("vertex-colors");
+    vertexColors.group = "Output";
     return {outputOption("MESH", fmt::format("The file to write: {}. Without it, only report",
                                              listAlternatives(fileFormats(FileAccess::Write), &FileFormat::extension))),
             {.setting = {.name = "flip-winding",
                          .help = "Reverse every triangle, and leave normals alone",
                          .group = "Output"},
-             .negatable = true}};
+             .negatable = true},
+            {{.name = "up",
+              .help = "Which way is up in the file, if its format does not say; slicers and CAD have z",
+              .choices = {"y", "z"},
+              .group = "Output",
+              .kind = ui::SettingKind::Choice},
+             "y"},
+            {{.name = "scale",
+              .help = "Multiply every length that is written; 1000 turns metres into millimetres",
+              .placeholder = "X",
+              .range = {1e-12, 1e12},
+              .group = "Output",
+              .kind = ui::SettingKind::Number},
+             "1"},
+            {vertexColors, "srgb"}};
 }
 
 MeshOutput::MeshOutput(const Arguments& arguments)
-    : job(limitsFrom(arguments).threads, arguments.has("quiet")), writeOptions{.flipWinding =
-                                                                                   arguments.get<bool>("flip-winding")},
+    : job(limitsFrom(arguments).threads, arguments.has("quiet")),
+      writeOptions{.flipWinding = arguments.get<bool>("flip-winding"),
+                   .up = arguments.get<std::string>("up") == "z" ? UpAxis::Z : UpAxis::Y,
+                   .scale = arguments.get("scale", 1.0),
+                   .vertexColors = arguments.get<std::string>("vertex-colors") == "linear" ? ColorEncoding::Linear
+                                                                                           : ColorEncoding::Srgb},
       m_path(arguments.get<std::string>("output"))
 {
     if (arguments.has("output")) {

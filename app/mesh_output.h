@@ -7,7 +7,8 @@
 
 namespace tessera::app {
 
-/// What the commands that make a mesh share: -o and --flip-winding, a job, and writing and reporting the result.
+/// What the commands that make a mesh share: -o and the flags for how it is written, a job, and writing and reporting
+/// the result.
 class MeshOutput {
 public:
     static std::vector<Option> options();

@@ -27,15 +27,46 @@ void Report::printWarnings() const
         fmt::print(stderr, "tessera: warning: {}\n", oneLine(warning));
 }
 
+nlohmann::ordered_json Report::toJson() const
+{
+    nlohmann::ordered_json object = fields;
+    object["inputs"] = inputs;
+    object["files"] = files;
+    object["warnings"] = warnings;
+    object["ms"] = m_milliseconds;
+    return object;
+}
+
+void Report::addPart(const std::string& input, const Report& part, const std::string& error)
+{
+    nlohmann::ordered_json result = {{"input", input}};
+    if (!error.empty()) {
+        failed = true;
+        result["error"] = error;
+        // Not every message starts with the file that it is about.
+        fmt::print(stderr, "tessera: {}\n", oneLine(error.starts_with(input) ? error : input + ": " + error));
+    } else if (m_style == Style::Json) {
+        part.printWarnings();
+        result.update(part.toJson());
+        for (const char* total : {"triangles", "vertices"})
+            fields[total] = fields[total].get<std::uint64_t>() + part.fields[total].get<std::uint64_t>();
+        inputs.insert(inputs.end(), part.inputs.begin(), part.inputs.end());
+        files.insert(files.end(), part.files.begin(), part.files.end());
+        for (const auto& [phase, milliseconds] : part.m_milliseconds)
+            m_milliseconds[phase] += milliseconds;
+    } else {
+        if (m_style == Style::Text)
+            fmt::print("{}\n", oneLine(input));
+        part.printResult();
+    }
+    fields["results"].push_back(std::move(result));
+}
+
 void Report::printResult() const
 {
     printWarnings();
     if (m_style == Style::Json) {
-        nlohmann::ordered_json object = fields;
-        object["files"] = files;
-        object["warnings"] = warnings;
-        object["ms"] = m_milliseconds;
-        printJson(object);
+        printJson(toJson());
     } else if (m_style == Style::Text) {
         for (const std::string& line : lines)
             fmt::print("{}\n", oneLine(line));

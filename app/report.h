@@ -15,8 +15,17 @@ public:
     /// Lines for people. JSON readers get `fields` instead.
     std::vector<std::string> lines;
     nlohmann::ordered_json fields = {{"triangles", 0}, {"vertices", 0}};
+    std::vector<std::string> inputs;
     std::vector<std::string> files;
     std::vector<std::string> warnings;
+
+    /// Some of the work failed, which has been said already.
+    bool failed = false;
+
+    /// A report in the same style, for one file of a batch.
+    [[nodiscard]] Report forPart() const { return Report(m_style); }
+    /// Prints such a report at once, or keeps it for the field `results`. `error` is empty if it succeeded.
+    void addPart(const std::string& input, const Report& part, const std::string& error);
 
     /// Runs `work` and adds its time to the field ms.PHASE.
     template <class Work>
@@ -40,6 +49,8 @@ private:
             total += std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
         }
     };
+
+    [[nodiscard]] nlohmann::ordered_json toJson() const;
 
     Style m_style;
     std::map<std::string, double> m_milliseconds;

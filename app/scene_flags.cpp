@@ -19,6 +19,7 @@ std::optional<ChosenScene> takeScene(const std::string& command, Words& words, R
         if (const std::string path = *word;
             ui::isSceneFile(path) && (word == words.begin() || (word[-1] != "-o" && word[-1] != "--output"))) {
             words.erase(word);
+            report.inputs.push_back(path);
             // The triangle limit is checked once the flags have had their say.
             return ChosenScene{
                 report.timed("read", [&] { return ui::readScene(path, addressableTriangles, {}, report.warnings); }),
@@ -56,25 +57,64 @@ void addSettingOptions(Usage& usage, const ui::Settings& defaults, const std::ve
     }
 }
 
+ReadOptions readOptionsFrom(const Arguments& arguments, ui::Settings& settings)
+{
+    for (const ui::Setting& setting : settings.table()) {
+        if (setting.affectsReading && arguments.has(setting.name))
+            settings.set(setting.name, arguments.all(setting.name).back());
+    }
+    const auto listed = [&](const ui::Setting* list) {
+        std::vector<std::filesystem::path> paths;
+        if (list && arguments.has(list->name)) {
+            for (const ui::Value& path : arguments.all(list->name))
+                paths.emplace_back(std::get<std::string>(path));
+        } else if (list && arguments.files().empty() && !arguments.has(settings.table().model()->name)) {
+            std::ranges::copy(ui::pathsIn(*list, list->get(settings)), std::back_inserter(paths));
+        }
+        return paths;
+    };
+    ReadOptions options = settings.readOptions();
+    options.animations = listed(settings.table().animations());
+    options.texturePaths = listed(settings.table().folders());
+    options.maxTriangles = limitsFrom(arguments).maxTriangles;
+    return options;
+}
+
 static void applyModel(const Arguments& arguments, ui::Settings& settings, Report& report, const Loading& loading)
 {
     const ui::Setting& ofModel = *settings.table().model();
-    const ui::Setting* ofAnimations = settings.table().animations();
-    const bool hasAnimations = ofAnimations && arguments.has(ofAnimations->name);
     const ui::ModelRef model = std::get<ui::ModelRef>(ofModel.get(settings));
     const std::string path =
         arguments.files().empty() ? arguments.get<std::string>(ofModel.name) : arguments.files()[0];
-    if (path.empty() && !hasAnimations)
+    const auto changesReading = [&](const ui::Setting& setting) {
+        return (setting.repeatable || setting.affectsReading) && arguments.has(setting.name);
+    };
+    if (path.empty() && std::ranges::none_of(settings.table(), changesReading))
         return;
-    if (path.empty() && !model)
-        throw OptionError("--animation needs an SMD reference to move. Name that as FILE.");
-    std::vector<std::string> animations;
-    for (const ui::Value& animation : hasAnimations ? arguments.all(ofAnimations->name) : std::vector<ui::Value>())
-        animations.push_back(std::get<std::string>(animation));
+    const ReadOptions options = readOptionsFrom(arguments, settings);
+    if (path.empty() && !model) {
+        if (!options.animations.empty())
+            throw OptionError("--animation needs an SMD reference to move. Name that as FILE.");
+        if (!options.texturePaths.empty())
+            throw OptionError("--texture-path needs a model to look for. Name that as FILE.");
+        return;
+    }
     settings.set(ofModel.name, report.timed("read", [&] {
-        return ui::loadModel(path.empty() ? model->path : path, animations, loading.textures,
-                             limitsFrom(arguments).maxTriangles, loading.job, report.warnings);
+        return ui::loadModel(path.empty() ? model->path : path, options, loading.textures, loading.job,
+                             report.warnings);
     }));
+}
+
+static void listInputs(const ui::Settings& settings, Report& report)
+{
+    for (const ui::Setting& setting : settings.table()) {
+        const ui::Value value = setting.get(settings);
+        const auto* model = std::get_if<ui::ModelRef>(&value);
+        for (const std::string& path : model&&* model ? (*model)->inputs : ui::pathsIn(setting, value)) {
+            if (!path.empty() && !setting.repeatable)
+                report.inputs.push_back(path);
+        }
+    }
 }
 
 void applyArguments(const Arguments& arguments, ui::Settings& settings, Report& report, const Loading& loading)
@@ -100,6 +140,7 @@ void applyArguments(const Arguments& arguments, ui::Settings& settings, Report& 
             settings.set(setting.name, arguments.all(setting.name).back());
     }
     settings.check(limitsFrom(arguments).maxTriangles);
+    listInputs(settings, report);
 }
 
 } // namespace tessera::app

@@ -20,6 +20,9 @@ std::optional<ChosenScene> takeScene(const std::string& command, Words& words, R
 /// A flag for each setting, or for each one in `only` if that is not empty.
 void addSettingOptions(Usage& usage, const ui::Settings& defaults, const std::vector<std::string>& only = {});
 
+/// Applies the flags that affect reading. A model that the flags do not replace keeps its animations and folders.
+ReadOptions readOptionsFrom(const Arguments& arguments, ui::Settings& settings);
+
 struct Loading {
     ui::Textures textures = ui::Textures::Decode;
     JobControl job;

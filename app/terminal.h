@@ -10,6 +10,12 @@ namespace tessera::app {
 
 bool isTerminal(std::FILE* stream);
 
+/// From now on, a signal that ends the program first removes the files that are half written.
+void removeTemporariesOnSignals();
+
+/// Whether Ctrl+C has been pressed during a TerminalJob.
+bool wasInterrupted();
+
 /// Slow work at the command line. While it lives, Ctrl+C cancels the work so that it can tidy up, and a terminal is
 /// shown a progress bar.
 class TerminalJob {

@@ -17,6 +17,7 @@ add_library(tessera_core STATIC
     src/mesh/mesh_faults.cpp
     src/mesh/normals.cpp
     src/mesh/polygon.cpp
+    src/mesh/twin_faces.cpp
     src/mesh/vertices.cpp
     src/mesh/weld.cpp
     src/model/animation.cpp
@@ -27,6 +28,7 @@ add_library(tessera_core STATIC
     src/model/mesh_groups.cpp
     src/model/missing_normals.cpp
     src/model/pose.cpp
+    src/model/scaling.cpp
     src/model/validation.cpp
     src/planet/assembly.cpp
     src/planet/camera.cpp
@@ -62,6 +64,7 @@ add_library(tessera_core STATIC
     src/subdivide/loop.cpp
     src/subdivide/loop_levels.cpp
     src/subdivide/loop_rules.cpp
+    src/subdivide/seams.cpp
     src/subdivide/subdivide.cpp
     src/subdivide/tessellation_grid.cpp
     src/subdivide/uniform.cpp

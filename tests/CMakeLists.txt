@@ -87,7 +87,10 @@ tessera_add_tests(core_kit LINK tessera_scene PROGRAM FILES docs)
 
 tessera_add_tests(core_kit LINK tessera_formats PROGRAM FILES
     cli/awkward_inputs
+    cli/batch
+    cli/file_safety
     cli/limits
+    cli/real_files
     package/client)
 target_compile_definitions(package_client PRIVATE
     TESSERA_BINARY_DIR="${PROJECT_BINARY_DIR}" TESSERA_CMAKE="${CMAKE_COMMAND}" TESSERA_GENERATOR="${CMAKE_GENERATOR}"

@@ -97,6 +97,8 @@ private slots:
                      "rgby");
             QCOMPARE(parts[0].texture, QImage(sandbox.path("map.jpg")));
 
+            for (const QString& written : sandbox.files().filter("out"))
+                QFile::remove(sandbox.path(written));
             QCOMPARE(sandbox.run("sphere --level 4 --texture photo.bmp --decal-at 0,90 --color #808080 -o " + name).err,
                      "");
             parts = readWithPeer(sandbox.path(name));

@@ -14,6 +14,8 @@
 
 #include <QTest>
 
+#include <random>
+
 using namespace tessera;
 using namespace tessera::test;
 
@@ -242,6 +244,45 @@ private slots:
         for (const double longest : {1.0, 0.3, 0.07})
             VERIFY_BELOW(smallestAngle(coarse) / 2, smallestAngle(subdivide(coarse, {.maxEdge = longest})));
         QCOMPARE(subdivide(coarse, {.maxEdge = 100}).triangles, coarse.triangles);
+    }
+
+    void maxEdgeOnSliversCostsOnlyAreaAndLength()
+    {
+        std::mt19937 engine(7);
+        const auto within = [&](double low, double high) { return std::uniform_real_distribution(low, high)(engine); };
+        for (int trial = 0; trial < 120; ++trial) {
+            const auto length = float(within(10, 200));
+            const auto height = float(length * std::exp(within(std::log(1e-3), std::log(0.125))));
+            const auto apex = float(trial % 4 == 0 ? length : within(0, length));
+            const Mesh coarse{.positions = {{0, 0, 0}, {length, 0, 0}, {apex, height, 0}, {length / 3, 0, height}},
+                              .triangles = {{0, 1, 2}, {1, 0, 3}, {0, 2, 3}, {2, 1, 3}}};
+            const Mesh fine = subdivide(coarse, {.maxEdge = 1});
+            QVERIFY(topologyByIndex(fine.triangles, fine.positions.size()).isSphere());
+            VERIFY_BELOW(smallestAngle(coarse) / 2, smallestAngle(fine));
+            VERIFY_BELOW(fine.triangles.size(), 4 * 25 * length * (height + 1));
+            double area = 0;
+            for (const glm::uvec3& triangle : fine.triangles) {
+                const Triangle corners = cornersOf(fine, triangle);
+                area += glm::length(areaVector(corners));
+                QVERIFY(std::max({glm::distance(corners[0], corners[1]), glm::distance(corners[1], corners[2]),
+                                  glm::distance(corners[2], corners[0])}) <= 1);
+            }
+            for (const glm::uvec3& triangle : coarse.triangles)
+                area -= glm::length(areaVector(cornersOf(coarse, triangle)));
+            VERIFY_BELOW(std::abs(area), 1e-3 * length * height);
+        }
+    }
+
+    void weldingNeverJoinsTwoCornersOfATriangle()
+    {
+        const Mesh mesh{.positions = {{0, 0, 0}, {0.01F, 0, 0}, {0, 1, 0}, {0.004F, 0, 0}, {0, 1.001F, 0}, {-1, 0, 0}},
+                        .triangles = {{0, 1, 2}, {3, 4, 5}}};
+        const Model model{.shapes = {{"pair", {{mesh}}}}};
+        QVERIFY(!weldSeams(model) && !weldSeams(model, 0.0));
+        Mesh expected = mesh;
+        expected.positions[3] = mesh.positions[0];
+        expected.positions[4] = mesh.positions[2];
+        QVERIFY(weldSeams(model, 0.1).value_or(model).shapes[0].primitives[0].mesh == expected);
     }
 
     void poseErrorIsTheShiftThatLimitingCauses()

@@ -195,8 +195,7 @@ private slots:
         row("triangle.stl", "vertex 0 0.5 0", "vertex 0", ":6: ");
         row("awkward.gltf", "\"count\": 6", "\"count\": 4000000000", "accessors.5");
         row("awkward.gltf", "\"name\": \"first\"", "\"children\": [0]", "nodes.0");
-        row("awkward.gltf", "\"scene\": 0", "\"extensionsRequired\": [\"KHR_draco_mesh_compression\"]",
-            "KHR_draco_mesh_compression");
+        row("awkward.gltf", "\"scene\": 0", "\"extensionsRequired\": [\"VENDOR_packed_mesh\"]", "VENDOR_packed_mesh");
         row("awkward.gltf", "data:application/octet-stream;base64,", "https://example.invalid/", "network");
     }
 
@@ -209,7 +208,7 @@ private slots:
                         QRegularExpression(name + ".*" + message));
     }
 
-    void truncatedFilesAreRefusedOrWhole()
+    void truncatedFilesAreRefusedWholeOrNamed()
     {
         const Model model = read("in.gltf", data("awkward.gltf"));
         for (const char* name : {"cut.glb", "cut.ply", "cut.stl", "cut.smd"}) {
@@ -217,8 +216,16 @@ private slots:
             const std::string whole = m_sandbox.read(name).toStdString();
             for (std::size_t size = 0; size < whole.size(); ++size) {
                 std::uint64_t found = triangles;
-                thrown<FileError>(
-                    [&] { found = countMeshes(readModelBytes(name, whole.substr(0, size), {}, {}).model).triangles; });
+                QString warnings;
+                thrown<FileError>([&] {
+                    const ReadResult cut = readModelBytes(name, whole.substr(0, size), {}, {});
+                    found = countMeshes(cut.model).triangles;
+                    for (const std::string& warning : cut.warnings)
+                        warnings += warning.c_str();
+                });
+                // Compilers take an SMD with no last 'end', which cannot be told from one cut between triangles.
+                if (warnings.contains("If the file was cut short"))
+                    continue;
                 // An SMD that ends before its triangles is an animation.
                 QVERIFY2(found == triangles || (found == 0 && whole.find("triangles") + 1 >= size), name);
             }

@@ -86,6 +86,7 @@ class GltfEditsTest : public QObject {
     void write()
     {
         const std::string path = m_sandbox.path("out.gltf").toStdString();
+        QFile::remove(m_sandbox.path("out.bin"));
         m_warnings.clear();
         for (const std::string& warning : writeModel(m_model, path).warnings)
             m_warnings += QString::fromStdString(warning);

@@ -9,6 +9,8 @@
 
 #include <unistd.h>
 
+#include <algorithm>
+
 using namespace tessera;
 
 namespace {
@@ -34,8 +36,9 @@ void editAndWrite(Model model, const std::string& extension, unsigned seed, cons
     std::mt19937 engine(seed);
     for (unsigned edit = 0; edit < seed % 4; ++edit)
         test::editAtRandom(model, engine);
+    const bool isWritable = std::ranges::count(fileFormats(FileAccess::Write), findFormat("model" + extension)) > 0;
     try {
-        writeModel(model, scratch.path / ("model" + extension), {.fps = 0.001}, job);
+        writeModel(model, scratch.path / ("model" + (isWritable ? extension : ".glb")), {.fps = 0.001}, job);
     } catch (const FileError&) { // such as for a model that has been emptied
     }
 }

@@ -1,9 +1,12 @@
 #include "support/window_driver.h"
 
+#include <QAbstractButton>
 #include <QAbstractItemView>
 #include <QComboBox>
+#include <QDockWidget>
 #include <QFileDialog>
 #include <QLineEdit>
+#include <QMessageBox>
 #include <QMimeData>
 #include <QScrollArea>
 
@@ -15,6 +18,18 @@ WindowDriver::WindowDriver(const ui::JobContext& limits, const QString& preferen
     window.show();
     activate();
     settle();
+}
+
+void WindowDriver::agree()
+{
+    const auto* box = qobject_cast<QMessageBox*>(QApplication::activeModalWidget());
+    if (!box)
+        qFatal("no question is open");
+    for (QAbstractButton* button : box->buttons()) {
+        if (box->buttonRole(button) == QMessageBox::AcceptRole)
+            button->click();
+    }
+    activate();
 }
 
 void WindowDriver::activate()
@@ -32,6 +47,10 @@ void WindowDriver::press(Qt::Key key, Qt::KeyboardModifiers modifiers)
 void WindowDriver::click(const QString& name, double along)
 {
     QWidget* widget = control(name);
+    for (QDockWidget* dock : window.findChildren<QDockWidget*>()) {
+        if (dock->isAncestorOf(widget))
+            dock->raise(); // it may be a tab behind another
+    }
     for (QScrollArea* area : window.findChildren<QScrollArea*>()) {
         if (area->isAncestorOf(widget))
             area->ensureWidgetVisible(widget);
@@ -91,7 +110,8 @@ void WindowDriver::answerFileDialog(const QString& path)
     name->setText(path);
     QTest::keyClick(name, Qt::Key_Return);
     QTest::qWait(50);
-    activate();
+    if (!qobject_cast<QMessageBox*>(QApplication::activeModalWidget()))
+        activate();
 }
 
 bool WindowDriver::settle()

@@ -28,6 +28,8 @@ public:
     void drop(const QStringList& paths);
     /// Types a path into the file dialog that is open, and accepts it.
     void answerFileDialog(const QString& path);
+    /// Says yes to the question that is open.
+    void agree();
 
     /// Waits until files are loaded and saved, and the picture shows the settings.
     bool settle();

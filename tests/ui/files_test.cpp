@@ -3,6 +3,7 @@
 #include "support/window_driver.h"
 
 #include <QAction>
+#include <QMessageBox>
 #include <QPushButton>
 
 using namespace tessera;
@@ -66,6 +67,47 @@ private slots:
         QCOMPARE(driver.flash(), "Exported window.glb");
         QCOMPARE(m_sandbox.run("sphere --texture world.png --flip-winding -o command.glb").status, 0);
         QCOMPARE(m_sandbox.read("window.glb"), m_sandbox.read("command.glb"));
+    }
+
+    void exportAsksBeforeReplacingAFileBesideIt()
+    {
+        WindowDriver driver;
+        m_sandbox.write("ball.bin", "mine");
+        driver.press(Qt::Key_E, Qt::ControlModifier);
+        driver.answerFileDialog(m_sandbox.path("ball.gltf"));
+        VERIFY_EVENTUALLY(driver.window.findChild<QMessageBox*>());
+        VERIFY_CONTAINS(driver.window.findChild<QMessageBox*>()->text(), "ball.bin");
+        QVERIFY(m_sandbox.read("ball.bin") == "mine" && !QFile::exists(m_sandbox.path("ball.gltf")));
+        driver.agree();
+        QVERIFY(driver.settle());
+        QVERIFY(m_sandbox.read("ball.bin") != "mine" && QFile::exists(m_sandbox.path("ball.gltf")));
+    }
+
+    void aModelIsReadAgainWithItsNewOptions()
+    {
+        QCOMPARE(m_sandbox.run(QString("subdivide \"%1\" --level 0 -o outside.gltf").arg(dataFile("fin.obj"))).status,
+                 0);
+        QDir().mkpath(m_sandbox.path("model"));
+        WindowDriver driver;
+        driver.drop(
+            {m_sandbox.write("model/m.gltf", m_sandbox.read("outside.gltf").replace("outside.bin", "../outside.bin"))});
+        VERIFY_EVENTUALLY(driver.window.findChild<QMessageBox*>());
+        driver.agree();
+        QVERIFY(driver.settle());
+        QCOMPARE(driver.value("model"), m_sandbox.path("model/m.gltf"));
+
+        driver.drop({dataFile("fin.obj")});
+        QVERIFY(driver.settle());
+        driver.choose("input-up", "z");
+        QVERIFY(driver.settle());
+        driver.press(Qt::Key_E, Qt::ControlModifier);
+        driver.answerFileDialog(m_sandbox.path("turned.ply"));
+        QVERIFY(driver.settle());
+        QCOMPARE(m_sandbox.run(QString("subdivide \"%1\" --input-up z -o command.ply").arg(dataFile("fin.obj"))).status,
+                 0);
+        QCOMPARE(m_sandbox.read("turned.ply"), m_sandbox.read("command.ply"));
+        driver.press(Qt::Key_Z, Qt::ControlModifier);
+        QCOMPARE(driver.value("input-up"), "y");
     }
 
     void screenshotIsWhatRenderDraws()

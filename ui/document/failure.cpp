@@ -9,6 +9,7 @@ std::string withFlagNames(std::string message)
 {
     constexpr std::pair<std::string_view, std::string_view> flags[] = {{"the option animations", "--animation"},
                                                                        {"the option fps", "--fps"},
+                                                                       {"the option texturePaths", "--texture-path"},
                                                                        {"The option maxInfluences", "--max-influences"},
                                                                        {"the option maxTriangles", "--max-triangles"}};
     // Advice is a last sentence that follows others. Those may quote names from the user's files.

@@ -41,15 +41,16 @@ ImageRef decodeTexture(const Model& model, std::size_t index, const std::string&
 
 } // namespace
 
-ModelRef loadModel(const std::string& path, const std::vector<std::string>& animations, Textures textures,
-                   std::uint64_t maxTriangles, const JobControl& job, std::vector<std::string>& warnings)
+ModelRef loadModel(const std::string& path, const ReadOptions& options, Textures textures, const JobControl& job,
+                   std::vector<std::string>& warnings)
 {
-    ReadResult read =
-        readModel(path, {.animations = {animations.begin(), animations.end()}, .maxTriangles = maxTriangles}, job);
+    ReadResult read = readModel(path, options, job);
     warnings.insert(warnings.end(), read.warnings.begin(), read.warnings.end());
     auto loaded = std::make_shared<LoadedModel>(std::move(read.model));
     loaded->path = path;
-    loaded->animationPaths = animations;
+    loaded->animationPaths.assign(options.animations.begin(), options.animations.end());
+    loaded->texturePaths.assign(options.texturePaths.begin(), options.texturePaths.end());
+    loaded->inputs.assign(read.inputs.begin(), read.inputs.end());
     loaded->missingTextures = read.missingTextures;
     if (textures == Textures::Skip)
         return loaded;

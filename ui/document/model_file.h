@@ -7,8 +7,8 @@ namespace tessera::ui {
 enum class Textures { Decode, Skip };
 
 /// Throws as readModel() does. With Decode, each texture that is missing or cannot be shown adds a warning.
-ModelRef loadModel(const std::string& path, const std::vector<std::string>& animations, Textures textures,
-                   std::uint64_t maxTriangles, const JobControl& job, std::vector<std::string>& warnings);
+ModelRef loadModel(const std::string& path, const ReadOptions& options, Textures textures, const JobControl& job,
+                   std::vector<std::string>& warnings);
 
 /// Whether it has frames but no triangles, in a format whose animations are files of their own.
 bool isAnimationFile(const std::string& path);

@@ -22,9 +22,10 @@ ImageRef loadImageFor(const Setting& setting, const std::string& path, std::vect
     return setting.heights ? loadHeights(path, warnings) : loadImage(path, warnings);
 }
 
-Opened openFiles(const OpenRequest& request, std::size_t scene, const ModelRef& shown, std::uint64_t maxTriangles,
+Opened openFiles(const OpenRequest& request, std::size_t scene, const Settings& ofModels, std::uint64_t maxTriangles,
                  const JobControl& job)
 {
+    const auto shown = std::get<ModelRef>(ofModels.table().model()->get(ofModels));
     const bool canJoin = shown && shown->takesAnimations();
     std::vector<std::string> models;
     std::vector<std::string> animations;
@@ -49,7 +50,18 @@ Opened openFiles(const OpenRequest& request, std::size_t scene, const ModelRef& 
     const std::unique_ptr<Settings> settings = sceneTypes()[opened.scene].makeSettings();
     const SettingTable& table = settings->table();
     if (!models.empty()) {
-        const ModelRef model = loadModel(models[0], animations, Textures::Decode, maxTriangles, job, opened.warnings);
+        const std::unique_ptr<Settings> wanted = ofModels.clone();
+        if (request.change) {
+            wanted->set(request.change->first, request.change->second);
+            opened.values.push_back(*request.change);
+        }
+        const std::vector<std::string> folders = request.texturePaths.value_or(
+            shown && shown->path == models[0] ? shown->texturePaths : std::vector<std::string>());
+        ReadOptions options = wanted->readOptions();
+        options.animations.assign(animations.begin(), animations.end());
+        options.texturePaths.assign(folders.begin(), folders.end());
+        options.maxTriangles = maxTriangles;
+        const ModelRef model = loadModel(models[0], options, Textures::Decode, job, opened.warnings);
         opened.values.emplace_back((animations.empty() ? table.model() : table.animations())->name, model);
         opened.summary =
             fmt::format("{}, {} triangles", nameOf(models[0]), groupDigits(double(model->summary.triangles)));

@@ -11,6 +11,10 @@ struct OpenRequest {
     std::string imageSetting = "texture";
     /// They are for the model on show, even if they have triangles of their own.
     bool asAnimations = false;
+    /// For a model. By default, those of the model on show if that is the one, and otherwise none.
+    std::optional<std::vector<std::string>> texturePaths;
+    /// A setting that affects reading, and the value that it is to get along with the model.
+    std::optional<std::pair<std::string, Value>> change;
 };
 
 /// What those files come to: values for one scene's settings, in the order to set them.
@@ -21,9 +25,9 @@ struct Opened {
     std::vector<std::string> warnings;
 };
 
-/// A model goes to sceneForModels(), with any animations. Animations alone join `shown`, and an image alone goes to
-/// `scene`. Throws what the readers throw.
-Opened openFiles(const OpenRequest& request, std::size_t scene, const ModelRef& shown, std::uint64_t maxTriangles,
+/// A model goes to sceneForModels(), with any animations. Animations alone join the model of `ofModels`, which are that
+/// scene's settings, and an image alone goes to `scene`. Throws what the readers throw.
+Opened openFiles(const OpenRequest& request, std::size_t scene, const Settings& ofModels, std::uint64_t maxTriangles,
                  const JobControl& job);
 
 /// Reads an image as that setting wants it.

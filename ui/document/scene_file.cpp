@@ -82,23 +82,13 @@ public:
                     missing[setting.name] = paths;
                 continue;
             }
-            const Setting* ofAnimations = settings.table().animations();
-            const std::vector<std::string> listed =
-                ofAnimations ? pathsOf(ofAnimations->name) : std::vector<std::string>();
-            std::vector<std::string> animations;
-            for (const std::string& animation : listed) {
-                if (std::error_code ignored; fs::exists(animation, ignored)) {
-                    animations.push_back(animation);
-                } else {
-                    missing[ofAnimations->name].push_back(animation);
-                    m_warnings.push_back(animation + ": this animation is missing. The scene opens without it.");
-                }
-            }
-            if (!tryToOpen(
-                    [&] { return loadModel(paths[0], animations, Textures::Decode, maxTriangles, job, m_warnings); })) {
+            const std::vector<const Setting*> lists = {settings.table().animations(), settings.table().folders()};
+            if (!tryToOpen([&] { return readModelOf(settings, paths[0], maxTriangles, job); })) {
                 missing[setting.name] = paths;
-                if (ofAnimations)
-                    missing[ofAnimations->name] = listed;
+                for (const Setting* list : lists) {
+                    if (list)
+                        missing[list->name] = pathsOf(list->name);
+                }
             }
         }
     }
@@ -130,6 +120,49 @@ public:
     MissingFiles missing;
 
 private:
+    /// Those of a list that are there. The others are noted as missing.
+    std::vector<fs::path> existingPaths(const Setting* list)
+    {
+        std::vector<fs::path> found;
+        for (const std::string& path : list ? pathsOf(list->name) : std::vector<std::string>()) {
+            if (std::error_code ignored; fs::exists(path, ignored)) {
+                found.emplace_back(path);
+                continue;
+            }
+            missing[list->name].push_back(path);
+            m_warnings.push_back(fmt::format("{}: this {} is missing. The scene opens without it.", path,
+                                             list->folders ? "folder" : "animation"));
+        }
+        return found;
+    }
+
+    ModelRef readModelOf(Settings& settings, const std::string& path, std::uint64_t maxTriangles, const JobControl& job)
+    {
+        for (const Setting& setting : settings.table()) {
+            if (setting.affectsReading && m_values.contains(setting.name))
+                settings.set(setting.name, fromJson(setting, m_values[setting.name]));
+        }
+        const Setting* ofFolders = settings.table().folders();
+        ReadOptions options = settings.readOptions();
+        options.animations = existingPaths(settings.table().animations());
+        options.texturePaths = existingPaths(ofFolders);
+        options.maxTriangles = maxTriangles;
+        for (;;) {
+            try {
+                return loadModel(path, options, Textures::Decode, job, m_warnings);
+            } catch (const OutsideFolderError& error) {
+                // A scene without that list is from a release that read buffers from anywhere, and must open whole.
+                if (options.confine || !ofFolders || m_values.contains(ofFolders->name) ||
+                    std::ranges::count(options.texturePaths, error.folder) > 0)
+                    throw;
+                options.texturePaths.push_back(error.folder);
+                m_warnings.push_back(
+                    fmt::format("{}: its model takes data from {}, which is outside the model's folder.", m_path,
+                                error.folder.string()));
+            }
+        }
+    }
+
     [[nodiscard]] std::vector<std::string> pathsOf(const std::string& name) const
     {
         std::vector<std::string> paths;
@@ -157,9 +190,12 @@ SavedScene readScene(const std::string& path, std::uint64_t maxTriangles, const 
                      std::vector<std::string>& warnings)
 {
     Json root = parseJson(readFile(path), path);
-    if (!root.is_object() || !root["version"].is_number_unsigned() || root["version"] == 0)
+    if (!root.is_object() || !root.contains("version"))
         throw FileError(path +
                         ": this is no Tessera scene, as it has no version. Save one from the window with Ctrl+S.");
+    if (!root["version"].is_number() || root["version"] < 1 ||
+        root["version"] != std::floor(root["version"].get<double>()))
+        throw FileError(fmt::format("{}: its version must be a whole number, such as {}.", path, formatVersion));
     if (root["version"] > formatVersion) {
         throw FileError(fmt::format(
             "{}: the scene is of version {}, and this Tessera reads up to {}. Open it with a newer release.", path,

@@ -19,6 +19,9 @@ struct LoadedModel {
     /// Empty for the built-in sample.
     std::string path;
     std::vector<std::string> animationPaths;
+    std::vector<std::string> texturePaths;
+    /// Every file that was read for it.
+    std::vector<std::string> inputs;
     std::vector<std::string> missingTextures;
     /// For each of the model's images; null if it cannot be shown. Commands that draw nothing leave this empty.
     std::vector<ImageRef> textures;

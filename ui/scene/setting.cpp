@@ -100,7 +100,7 @@ std::string allowedValues(const Setting& setting)
         return fmt::format("{}, the first {}, the second {} and the third {}", setting.placeholder, span(setting.range),
                            span(setting.secondRange), span(setting.thirdRange));
     case SettingKind::Model:
-        return allowedModelFiles(setting);
+        return setting.folders ? "folders" : allowedModelFiles(setting);
     case SettingKind::Text:
         return "text";
     case SettingKind::Image:
@@ -147,7 +147,9 @@ std::vector<std::string> pathsIn(const Setting& setting, const Value& value)
     if (const auto* image = std::get_if<ImageRef>(&value); image && *image)
         return {(*image)->path};
     if (const auto* model = std::get_if<ModelRef>(&value); model && *model)
-        return setting.repeatable ? (*model)->animationPaths : std::vector{(*model)->path};
+        return setting.folders      ? (*model)->texturePaths
+               : setting.repeatable ? (*model)->animationPaths
+                                    : std::vector{(*model)->path};
     return {};
 }
 

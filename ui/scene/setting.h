@@ -57,8 +57,12 @@ struct Setting {
     bool camera = false;
     /// What a Text can be just now. Empty text stands for the first.
     std::function<std::vector<std::string>(const Settings&)> offer;
-    /// For a Model: the setting is its animation files, and not the model's own.
+    /// For a Model: the setting is a list that it was read with, and not the model's own file.
     bool repeatable = false;
+    /// For such a list: it is of folders to look in, and not of animation files.
+    bool folders = false;
+    /// It goes into Settings::readOptions(), so the model has to be read again when it changes.
+    bool affectsReading = false;
     /// For an Image: it is read as heights.
     bool heights = false;
     /// Whether it has any effect just now; null if it always has.
@@ -75,6 +79,7 @@ struct Setting {
     // Filled in by SettingTable.
     std::string group;
     DockPlace place = DockPlace::Left;
+    bool isTucked = false;
     SettingKind kind = SettingKind::Toggle;
     bool clearable = false;
     std::function<Value(const Settings&)> get;

@@ -13,6 +13,8 @@ namespace tessera::ui {
 struct SettingGroup {
     std::string title;
     DockPlace place = DockPlace::Left;
+    /// Seldom needed, so it is a tab behind the dock before it.
+    bool isTucked = false;
 };
 
 /// A scene's settings in the order in which docks show them and flags are applied.
@@ -27,6 +29,7 @@ public:
     {
         setting.group = m_group.title;
         setting.place = m_group.place;
+        setting.isTucked = m_group.isTucked;
         assert(!find(setting.name) && !m_group.title.empty());
         setting.kind = kindOf<Member>();
         setting.clearable = isOptional<Member>;
@@ -49,17 +52,18 @@ public:
         return found == m_settings.end() ? nullptr : &*found;
     }
 
-    /// The setting for the scene's model and that for its animation files; null if it has none.
-    [[nodiscard]] const Setting* model() const { return findModelSetting(false); }
-    [[nodiscard]] const Setting* animations() const { return findModelSetting(true); }
+    /// The settings for the scene's model, its animation files and its texture folders; null if it has none.
+    [[nodiscard]] const Setting* model() const { return findModelSetting(false, false); }
+    [[nodiscard]] const Setting* animations() const { return findModelSetting(true, false); }
+    [[nodiscard]] const Setting* folders() const { return findModelSetting(true, true); }
 
 private:
     using Choices = std::vector<std::string>;
 
-    [[nodiscard]] const Setting* findModelSetting(bool repeatable) const
+    [[nodiscard]] const Setting* findModelSetting(bool repeatable, bool folders) const
     {
         const auto found = std::ranges::find_if(m_settings, [&](const Setting& setting) {
-            return setting.kind == SettingKind::Model && setting.repeatable == repeatable;
+            return setting.kind == SettingKind::Model && setting.repeatable == repeatable && setting.folders == folders;
         });
         return found == m_settings.end() ? nullptr : &*found;
     }

@@ -3,6 +3,8 @@
 #include "frame/items.h"
 #include "scene/setting_table.h"
 
+#include <tessera/formats.h>
+
 #include <cstdint>
 
 namespace tessera::ui {
@@ -30,6 +32,9 @@ public:
 
     /// Turns the commands' defaults into those that the window opens with.
     virtual void prepareForWindow(bool /*softwareRenderer*/) {}
+
+    /// How its model is to be read, but for the files and folders that go with that.
+    [[nodiscard]] virtual ReadOptions readOptions() const { return {}; }
 
     /// Puts the camera where it is in other settings of the same scene.
     virtual void takeCamera(const Settings& from);

@@ -113,6 +113,12 @@ public:
                             [] {});
         flip->setCheckable(true);
         QObject::connect(flip, &QAction::toggled, &files, &FileCommands::setFlipWinding);
+        QAction* zUp =
+            add(menu, {"z-up", "Export with &Z Up", "For slicers and CAD, in the formats that fix no axis"}, [] {});
+        zUp->setCheckable(true);
+        QObject::connect(zUp, &QAction::toggled, &files, &FileCommands::setZUp);
+        add(menu, {"export-scale", "Export Sca&le…", "Multiply every exported length"},
+            [&files] { files.askForExportScale(); });
         add(menu, {"screenshot", "Save Scree&nshot…", "Save a screenshot", {Qt::Key_F12}},
             [&files] { files.saveScreenshot(); });
         add(menu, {"picture", "Save &Picture at Any Size…", "Save a picture of any size", {Qt::SHIFT | Qt::Key_F12}},

@@ -58,6 +58,8 @@ Docks::Docks(QMainWindow& window, Document& document, EditorSink sink)
             if (!groups.contains(toQt(setting.group)))
                 groups.insert(place, toQt(setting.group));
             m_homes[toQt(setting.group)] = dockAreaFor(setting.place);
+            if (setting.isTucked)
+                m_tucked << toQt(setting.group);
             place = groups.indexOf(toQt(setting.group)) + 1;
         }
     }
@@ -67,6 +69,8 @@ Docks::Docks(QMainWindow& window, Document& document, EditorSink sink)
         m_settingDocks.push_back(addDock(group, m_homes[group]));
     m_statisticsDock = addDock(tr("Statistics"), Qt::LeftDockWidgetArea);
     areaOf(m_statisticsDock)->setWidget(m_statistics);
+    window.setTabPosition(Qt::AllDockWidgetAreas, QTabWidget::North);
+    tuck();
 
     fill();
     connect(&document, &Document::sceneChanged, this, &Docks::fill);
@@ -89,6 +93,19 @@ QDockWidget* Docks::addDock(const QString& title, Qt::DockWidgetArea area)
     dock->installEventFilter(this);
     m_window.addDockWidget(area, dock);
     return dock;
+}
+
+void Docks::tuck()
+{
+    for (std::size_t index = 1; index < m_settingDocks.size(); ++index) {
+        if (m_tucked.contains(m_settingDocks[index]->objectName()))
+            m_window.tabifyDockWidget(m_settingDocks[index - 1], m_settingDocks[index]);
+    }
+}
+
+bool Docks::isTucked(QDockWidget* dock) const
+{
+    return m_tucked.contains(dock->objectName()) && !m_window.tabifiedDockWidgets(dock).isEmpty();
 }
 
 QList<QAction*> Docks::toggleActions() const
@@ -122,6 +139,10 @@ void Docks::showDocks()
         dock->setVisible((m_window.isVisible() || !dock->isFloating()) && inScene &&
                          !m_closed.contains(dock->objectName()));
         dock->toggleViewAction()->setVisible(inScene);
+    }
+    for (QDockWidget* dock : m_settingDocks) {
+        if (!dock->isHidden() && isTucked(dock))
+            m_window.tabifiedDockWidgets(dock).first()->raise();
     }
     fitToContents();
 }
@@ -166,6 +187,7 @@ void Docks::resetLayout()
     for (QDockWidget* dock : m_settingDocks)
         m_window.addDockWidget(m_homes[dock->objectName()], dock);
     m_window.addDockWidget(Qt::LeftDockWidgetArea, m_statisticsDock);
+    tuck();
     showDocks();
     m_window.resizeDocks(docks, QList<int>(docks.size(), 1), Qt::Horizontal);
 }
@@ -244,11 +266,13 @@ void Docks::fitToContents()
         QList<int> heights;
         int spare = m_window.statusBar()->y() - m_window.centralWidget()->y();
         for (QDockWidget* dock : m_window.findChildren<QDockWidget*>()) {
-            if (dock->isHidden() || dock->isFloating() || m_window.dockWidgetArea(dock) != side)
+            if (dock->isHidden() || dock->isFloating() || isTucked(dock) || m_window.dockWidgetArea(dock) != side)
                 continue;
             dock->widget()->updateGeometry();
             column << dock;
-            heights << dock->sizeHint().height();
+            const bool hasTabs =
+                std::ranges::any_of(m_window.tabifiedDockWidgets(dock), std::not_fn(&QWidget::isHidden));
+            heights << dock->sizeHint().height() + (hasTabs ? 2 * dock->fontMetrics().height() : 0);
             spare -= heights.last() + m_window.style()->pixelMetric(QStyle::PM_DockWidgetSeparatorExtent);
         }
         if (column.isEmpty())

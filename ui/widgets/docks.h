@@ -10,6 +10,7 @@
 #include <QMainWindow>
 #include <QMap>
 #include <QPointer>
+#include <QSet>
 
 namespace tessera::ui {
 
@@ -48,6 +49,8 @@ private:
     };
 
     QDockWidget* addDock(const QString& title, Qt::DockWidgetArea area);
+    void tuck();
+    [[nodiscard]] bool isTucked(QDockWidget* dock) const;
     void fill();
     /// Shows the docks that this scene has and the user has not closed.
     void showDocks();
@@ -63,6 +66,8 @@ private:
     StatisticsPanel* m_statistics = new StatisticsPanel;
     std::vector<Row> m_rows;
     QPointer<Scrubber> m_scrubber;
+    /// The docks that start as a tab behind the one before.
+    QSet<QString> m_tucked;
     QStringList m_closed;
     bool m_sizedByUser = false;
 };

@@ -1,11 +1,16 @@
 #include "widgets/file_commands.h"
 
+#include "base/text.h"
 #include "document/annotation_painter.h"
 #include "document/failure.h"
 #include "document/image_file.h"
 #include "document/qt_types.h"
+#include "scene/loaded_model.h"
 #include "scene/scene_type.h"
 #include "widgets/picture_dialog.h"
+
+#include <QInputDialog>
+#include <QMessageBox>
 
 namespace tessera::ui {
 namespace {
@@ -50,6 +55,13 @@ QString modelFilter()
     return QObject::tr("Models (%1)").arg(modelPatterns());
 }
 
+QString namesOf(const std::vector<std::filesystem::path>& files)
+{
+    std::vector<std::string> names(files.size());
+    std::ranges::transform(files, names.begin(), &std::filesystem::path::filename);
+    return toQt(listNames(names));
+}
+
 std::vector<std::string> toStd(const QStringList& paths)
 {
     std::vector<std::string> result;
@@ -66,6 +78,8 @@ FileCommands::FileCommands(Document& document, SceneRunner& runner, Viewport& vi
       m_dialogs(&viewport, preferences), m_scenes(document, runner, viewport, messages, preferences), m_loading(runner),
       m_saving(runner)
 {
+    // A control that asked for the model to be read again goes back to the value that still holds.
+    connect(&m_loading, &BackgroundTask::failed, &document, &Document::fileChanged);
     for (BackgroundTask* task : {&m_loading, &m_saving})
         connect(task, &BackgroundTask::failed, &messages, &MessageBar::showError);
 }
@@ -95,6 +109,15 @@ void FileCommands::choose(const Setting& setting)
         m_dialogs.askToOpen("images", tr("Load an image"), {imageFilter()}, [this, &setting](const QStringList& paths) {
             load({.paths = {paths[0].toStdString()}, .imageSetting = setting.name});
         });
+    } else if (setting.folders) {
+        m_dialogs.askForFolder("models", tr("Add a folder to read from"), [this](const QString& folder) {
+            if (!shownModel())
+                return;
+            OpenRequest request = requestAgain();
+            request.texturePaths = shownModel()->texturePaths;
+            request.texturePaths->push_back(folder.toStdString());
+            load(request);
+        });
     } else if (setting.repeatable) {
         m_dialogs.askToOpen("models", tr("Add animations"), animationFilters(),
                             [this](const QStringList& paths) { load({.paths = toStd(paths), .asAnimations = true}); });
@@ -109,6 +132,12 @@ void FileCommands::clear(const Setting& setting)
     m_document.forgetMissing(setting.name);
     if (pathsIn(setting, setting.get(m_document.settings())).empty())
         return;
+    if (setting.folders) {
+        OpenRequest request = requestAgain();
+        request.texturePaths.emplace();
+        load(request);
+        return;
+    }
     if (setting.repeatable) {
         load({.paths = {formatValue(setting.get(m_document.settings()))}});
         return;
@@ -156,26 +185,94 @@ void FileCommands::openScene(const QString& path)
                     });
 }
 
+ModelRef FileCommands::shownModel() const
+{
+    const Settings& ofModels = m_document.settingsOf(sceneForModels());
+    return std::get<ModelRef>(ofModels.table().model()->get(ofModels));
+}
+
+OpenRequest FileCommands::requestAgain() const
+{
+    // Animations alone are read with the model that they join.
+    const ModelRef shown = shownModel();
+    return shown->animationPaths.empty() ? OpenRequest{.paths = {shown->path}}
+                                         : OpenRequest{.paths = shown->animationPaths, .asAnimations = true};
+}
+
+bool FileCommands::reread(const Setting& setting, const Value& value)
+{
+    if (!shownModel())
+        return false;
+    OpenRequest request = requestAgain();
+    request.change = {setting.name, value};
+    load(request);
+    return true;
+}
+
 void FileCommands::load(const OpenRequest& request)
 {
     const std::size_t scene = m_document.sceneIndex();
-    const Settings& ofModels = m_document.settingsOf(sceneForModels());
-    const auto shown = std::get<ModelRef>(ofModels.table().model()->get(ofModels));
+    const std::shared_ptr<const Settings> ofModels = m_document.settingsOf(sceneForModels()).clone();
+    const std::uint64_t limit = m_runner.jobContext().maxTriangles;
     m_loading.start(tr("Loading %1").arg(fileName(toQt(request.paths[0]))),
-                    [=, this, limit = m_runner.jobContext().maxTriangles](const JobControl& job) {
-                        return [=, this, opened = openFiles(request, scene, shown, limit, job)] {
-                            m_document.editScene(opened.scene, [&](Settings& settings) {
-                                for (const auto& [name, value] : opened.values)
-                                    settings.set(name, value);
-                            });
-                            for (const auto& [name, value] : opened.values)
-                                m_document.forgetMissing(name);
-                            if (request.imageSetting == "texture" && !request.asAnimations)
-                                m_preferences.addRecentFile(toQt(formatValue(opened.values[0].second)));
-                            m_viewport.announce(opened.summary);
-                            warn(opened.warnings);
-                        };
+                    [=, this](const JobControl& job) -> BackgroundTask::Finish {
+                        try {
+                            return [=, this, opened = openFiles(request, scene, *ofModels, limit, job)] {
+                                adopt(request, opened);
+                            };
+                        } catch (const OutsideFolderError& error) {
+                            return [=, this, folder = error.folder.string()] { askToTrust(request, folder); };
+                        }
                     });
+}
+
+void FileCommands::adopt(const OpenRequest& request, const Opened& opened)
+{
+    m_document.editScene(opened.scene, [&](Settings& settings) {
+        for (const auto& [name, value] : opened.values)
+            settings.set(name, value);
+    });
+    for (const auto& [name, value] : opened.values)
+        m_document.forgetMissing(name);
+    if (request.imageSetting == "texture" && !request.asAnimations && !request.change)
+        m_preferences.addRecentFile(toQt(formatValue(opened.values[0].second)));
+    m_viewport.announce(opened.summary);
+    warn(opened.warnings);
+}
+
+void FileCommands::askToTrust(OpenRequest request, const std::string& folder)
+{
+    emit m_document.fileChanged(); // a control goes back to the value that still holds
+    request.texturePaths = request.texturePaths.value_or(std::vector<std::string>());
+    request.texturePaths->push_back(folder);
+    m_dialogs.confirm(tr("%1 needs a file from outside its own folder, in %2. What is read there goes into exports.")
+                          .arg(fileName(toQt(request.paths[0])), toQt(folder)),
+                      tr("Read It"), [=, this] { load(request); });
+}
+
+bool FileCommands::mayAbandonSaving()
+{
+    if (!m_saving.progress())
+        return true;
+    QMessageBox box(QMessageBox::Question, "Tessera",
+                    tr("%1 has not finished. Quit without it?").arg(m_saving.description()),
+                    QMessageBox::Yes | QMessageBox::Cancel, &m_viewport);
+    box.setTextFormat(Qt::PlainText);
+    box.setDefaultButton(QMessageBox::Cancel);
+    return box.exec() == QMessageBox::Yes;
+}
+
+void FileCommands::askForExportScale()
+{
+    auto* dialog = new QInputDialog(&m_viewport);
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->setWindowTitle(tr("Export scale"));
+    dialog->setLabelText(tr("Multiply every exported length by (1000 turns metres into millimetres):"));
+    dialog->setDoubleDecimals(6);
+    dialog->setDoubleRange(1e-6, 1e6);
+    dialog->setDoubleValue(m_writeOptions.scale);
+    connect(dialog, &QInputDialog::doubleValueSelected, this, [this](double scale) { m_writeOptions.scale = scale; });
+    dialog->open();
 }
 
 bool FileCommands::isStillSaving()
@@ -214,16 +311,35 @@ void FileCommands::askToExport(const Export& prepared)
     for (const FileFormat* format : fileFormats(FileAccess::Write))
         formats << filterOf(*format);
     m_dialogs.askToSave("exports", tr("Export: %1").arg(toQt(prepared.description)), toQt(prepared.suggestedName),
-                        formats, [=, this](const QString& path) {
-                            m_saving.start(tr("Exporting %1").arg(fileName(path)), [=, this, options = m_writeOptions](
-                                                                                       const JobControl& job) {
-                                const WriteReport report = prepared.write(path.toStdString(), options, job);
-                                return [=, this] {
-                                    m_viewport.announce(tr("Exported %1").arg(fileName(path)).toStdString());
-                                    warn(report.warnings);
-                                };
-                            });
-                        });
+                        formats, [=, this](const QString& path) { writeExport(prepared, path); });
+}
+
+void FileCommands::writeExport(const Export& prepared, const QString& path,
+                               const std::vector<std::filesystem::path>& agreed)
+{
+    m_saving.start(tr("Exporting %1").arg(fileName(path)),
+                   [=, this, options = m_writeOptions](const JobControl& job) mutable -> BackgroundTask::Finish {
+                       // The job cannot wait for an answer, so it stops, and is run again once there is one.
+                       std::vector<std::filesystem::path> inTheWay;
+                       options.mayReplace = [&](const std::vector<std::filesystem::path>& files) {
+                           inTheWay = files;
+                           return files == agreed;
+                       };
+                       try {
+                           return [=, this, report = prepared.write(path.toStdString(), options, job)] {
+                               m_viewport.announce(tr("Exported %1").arg(fileName(path)).toStdString());
+                               warn(report.warnings);
+                           };
+                       } catch (const Cancelled&) {
+                           if (inTheWay.empty() || inTheWay == agreed)
+                               throw;
+                       }
+                       return [=, this] {
+                           m_dialogs.confirm(
+                               tr("Exporting %1 also replaces %2.").arg(fileName(path), namesOf(inTheWay)),
+                               tr("Replace"), [=, this] { writeExport(prepared, path, inTheWay); });
+                       };
+                   });
 }
 
 void FileCommands::askToSavePicture(const std::function<void(const QString&)>& chosen)

@@ -19,6 +19,8 @@ public:
     /// For a setting that is a file.
     void choose(const Setting& setting);
     void clear(const Setting& setting);
+    /// Reads the model again with a new value of a setting that affects that. Returns false if there is none.
+    bool reread(const Setting& setting, const Value& value);
     /// A scene, or any mix of a model, its animations and an image.
     void open(const QStringList& paths);
     void saveScreenshot();
@@ -26,6 +28,10 @@ public:
     void savePicture();
     void exportMesh();
     void setFlipWinding(bool flip) { m_writeOptions.flipWinding = flip; }
+    void setZUp(bool zUp) { m_writeOptions.up = zUp ? UpAxis::Z : UpAxis::Y; }
+    void askForExportScale();
+    /// Asks, if a file is still being written.
+    [[nodiscard]] bool mayAbandonSaving();
 
     [[nodiscard]] SceneSaver& scenes() { return m_scenes; }
     [[nodiscard]] BackgroundTask& loading() { return m_loading; }
@@ -34,7 +40,15 @@ public:
 
 private:
     void load(const OpenRequest& request);
+    void adopt(const OpenRequest& request, const Opened& opened);
+    void askToTrust(OpenRequest request, const std::string& folder);
+    [[nodiscard]] ModelRef shownModel() const;
+    /// For the model on show, with its animations and folders.
+    [[nodiscard]] OpenRequest requestAgain() const;
     void askToExport(const Export& prepared);
+    /// Asks first if a file beside it would be replaced that is not one of `agreed`.
+    void writeExport(const Export& prepared, const QString& path,
+                     const std::vector<std::filesystem::path>& agreed = {});
     void openScene(const QString& path);
     void askToSavePicture(const std::function<void(const QString&)>& chosen);
     void writePicture(const QString& path, const std::function<QImage()>& picture);

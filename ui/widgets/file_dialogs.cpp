@@ -1,6 +1,8 @@
 #include "widgets/file_dialogs.h"
 
 #include <QFileDialog>
+#include <QMessageBox>
+#include <QPushButton>
 
 namespace tessera::ui {
 
@@ -23,6 +25,26 @@ void FileDialogs::askToOpen(const QString& purpose, const QString& title, const 
     dialog->setFileMode(QFileDialog::ExistingFiles);
     QObject::connect(dialog, &QFileDialog::filesSelected, m_parent, chosen);
     dialog->open();
+}
+
+void FileDialogs::askForFolder(const QString& purpose, const QString& title,
+                               const std::function<void(const QString&)>& chosen)
+{
+    QFileDialog* dialog = make(purpose, title, {});
+    dialog->setFileMode(QFileDialog::Directory);
+    dialog->setOption(QFileDialog::ShowDirsOnly);
+    QObject::connect(dialog, &QFileDialog::fileSelected, m_parent, chosen);
+    dialog->open();
+}
+
+void FileDialogs::confirm(const QString& question, const QString& action, const std::function<void()>& agreed)
+{
+    auto* box = new QMessageBox(QMessageBox::Question, "Tessera", question, QMessageBox::Cancel, m_parent);
+    box->setAttribute(Qt::WA_DeleteOnClose);
+    box->setTextFormat(Qt::PlainText);
+    QObject::connect(box->addButton(action, QMessageBox::AcceptRole), &QPushButton::clicked, m_parent, agreed);
+    box->setDefaultButton(QMessageBox::Cancel);
+    box->open();
 }
 
 void FileDialogs::askToSave(const QString& purpose, const QString& title, const QString& suggestion,

@@ -23,6 +23,9 @@ public:
 
     void askToOpen(const QString& purpose, const QString& title, const QStringList& filters,
                    const std::function<void(const QStringList&)>& chosen);
+    void askForFolder(const QString& purpose, const QString& title, const std::function<void(const QString&)>& chosen);
+    /// Asks a question whose answers are `action` and Cancel.
+    void confirm(const QString& question, const QString& action, const std::function<void()>& agreed);
     void askToSave(const QString& purpose, const QString& title, const QString& suggestion, const QStringList& filters,
                    const std::function<void(const QString&)>& chosen);
 

@@ -61,7 +61,8 @@ MainWindow::MainWindow(const JobContext& limits, const QString& preferencesFile)
     resize(QSize(1280, 720).boundedTo(screen()->availableSize() - QSize(0, 32))); // less a title bar
 
     const auto set = [this](const Setting& setting, const Value& value, int gesture) {
-        tryEdit([&](Settings& settings) { settings.set(setting.name, value); }, gesture);
+        if (!setting.affectsReading || !m_files.reread(setting, value))
+            tryEdit([&](Settings& settings) { settings.set(setting.name, value); }, gesture);
     };
     m_docks = new Docks(*this, m_document,
                         {set, [this](const Setting& setting) { m_files.choose(setting); },
@@ -220,6 +221,8 @@ void MainWindow::setDark(bool dark)
 void MainWindow::closeEvent(QCloseEvent* event)
 {
     event->ignore();
+    if (!m_files.mayAbandonSaving())
+        return;
     for (std::size_t scene = 0; scene < sceneTypes().size(); ++scene) {
         if (!m_files.scenes().mayDiscard(scene))
             return;

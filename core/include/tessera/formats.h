@@ -15,7 +15,7 @@ enum class Support { None, Partial, Full };
 struct FormatCapabilities {
     Support normals = Support::None; ///< Those of faces.
     Support tangents = Support::None;
-    Support texCoords = Support::None;       ///< The first set.
+    Support texCoords = Support::None;       ///< The set that the texture uses.
     Support colors = Support::None;          ///< The first set.
     Support otherAttributes = Support::None; ///< Single numbers whose names start with an underscore.
     Support materials = Support::None;       ///< Their names.
@@ -36,6 +36,8 @@ struct FileFormat {
     FormatCapabilities holds;
     /// Whether animations are files of their own in this format, for ReadOptions::animations.
     bool hasAnimationFiles = false;
+    /// Whether the format says which way is up. If not, the options do.
+    bool fixesUpAxis = false;
 };
 
 enum class FileAccess { Read, Write };
@@ -52,12 +54,38 @@ const FileFormat& requireFormat(const std::filesystem::path& path, FileAccess ac
 /// Throws LimitError if the path's format cannot hold that many bytes, which is worth knowing before they are made.
 void requireRoomFor(double bytes, const std::filesystem::path& path);
 
+enum class UpAxis { Y, Z };
+enum class ColorEncoding { Srgb, Linear };
+
 struct ReadOptions {
     /// SMD animations for an SMD reference, whose bones they match by name. Each becomes a clip named as its file.
     std::vector<std::filesystem::path> animations;
     /// How fast SMD's frames play.
     double fps = 30;
     std::uint64_t maxTriangles = defaultMaxTriangles;
+    /// For a format that fixes none. The model is turned so that +Y is up.
+    UpAxis up = UpAxis::Y;
+    /// How OBJ and PLY hold vertex colours. In a Model they are always linear.
+    ColorEncoding vertexColors = ColorEncoding::Srgb;
+    /// Further folders to look for textures and buffers in. A buffer that is neither in one of these nor in the model's
+    /// folder, or below them, is refused. An image or material library from elsewhere is named in a warning.
+    std::vector<std::filesystem::path> texturePaths;
+    /// Refuse those too. Links are followed to where they lead.
+    bool confine = false;
+
+    bool operator==(const ReadOptions&) const = default;
+};
+
+/// A model needs a file that ReadOptions does not allow to be read.
+class OutsideFolderError : public FileError {
+public:
+    OutsideFolderError(const std::string& message, std::filesystem::path place)
+        : FileError(message), folder(std::move(place))
+    {
+    }
+
+    /// What ReadOptions::texturePaths would have to hold.
+    std::filesystem::path folder;
 };
 
 struct ReadResult {
@@ -65,6 +93,8 @@ struct ReadResult {
     std::vector<std::string> warnings;
     /// SMD materials for which no image lies beside the file, as is usual.
     std::vector<std::string> missingTextures;
+    /// Every file that was read, the model's own first.
+    std::vector<std::filesystem::path> inputs;
 };
 
 /// Reads a file in the format that its extension names, and the local files that it refers to.
@@ -82,6 +112,15 @@ struct WriteOptions {
     /// For SMD: whose layout to write and limits to warn of. By default GoldSrc's if the model was read from an SMD
     /// without link lists and still needs none, and otherwise Source's.
     std::optional<Engine> engine;
+    /// For a format that fixes none.
+    UpAxis up = UpAxis::Y;
+    /// Multiplies every length, those of skins, clips and morph targets too. From 1e-12 to 1e12.
+    double scale = 1;
+    /// For OBJ and PLY.
+    ColorEncoding vertexColors = ColorEncoding::Srgb;
+    /// Asked, once all is ready, if files beside the main one would be replaced. If it says no, nothing is written and
+    /// Cancelled is thrown. Without it they are replaced, and named in a warning.
+    std::function<bool(const std::vector<std::filesystem::path>&)> mayReplace;
 };
 
 struct WriteReport {

@@ -26,6 +26,8 @@ struct Attribute {
     std::string name;
     std::size_t components = 0;
     Buffer<float> values;
+    /// The values are ids, which are never blended: a new vertex takes those of the nearest corner.
+    bool isDiscrete = false;
 
     bool operator==(const Attribute&) const = default;
 };

@@ -22,6 +22,8 @@ struct RefineOptions {
     /// Plays the frames of a model from SMD at this rate, in place of the one that it was read with.
     /// A clip whose keys have been edited keeps its times.
     std::optional<double> fps;
+    /// The distance for weldSeams(); 0 joins only equal positions.
+    std::optional<double> weld;
 
     bool operator==(const RefineOptions&) const = default;
 };
@@ -36,8 +38,8 @@ struct RefineResult {
     RefineReport report;
 };
 
-/// All that `tessera subdivide` does between reading and writing: it subdivides, limits the influences, checks an
-/// engine's limits and bakes occlusion. Throws OptionError, or LimitError before allocating.
+/// All that `tessera subdivide` does between reading and writing: it welds seams, subdivides, limits the influences,
+/// checks an engine's limits and bakes occlusion. Throws OptionError, or LimitError before allocating.
 [[nodiscard]] RefineResult refine(const Model& model, const RefineOptions& options = {}, const JobControl& job = {});
 
 struct RefineForecast {

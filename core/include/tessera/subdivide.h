@@ -61,4 +61,10 @@ struct InfluenceReport {
 /// Keeps each vertex's `most` largest influences, scaled to sum to 1. Subdivision loses none, so call this once, last.
 InfluenceReport limitInfluences(Model& model, std::size_t most, const JobControl& job = {});
 
+/// Closes the seams whose sides an exporter has rounded differently: vertices on open edges that have equal weights and
+/// lie within `distance` get one position, unless they are corners of one triangle. By default the distance is a
+/// millionth of the model's longest side. Returns nothing if no vertex has to move. Throws OptionError.
+[[nodiscard]] std::optional<Model> weldSeams(const Model& model, std::optional<double> distance = {},
+                                             const JobControl& job = {});
+
 } // namespace tessera

@@ -7,14 +7,21 @@
 
 namespace tessera {
 
-/// Throws FileError, or LimitError if the file is larger than 2 GiB.
+/// Throws FileError, also for a Git LFS pointer, or LimitError if the file is larger than 2 GiB.
 std::string readFile(const std::filesystem::path& path);
 
 /// ".glb" for "Fox.GLB".
 std::string lowerExtension(const std::filesystem::path& path);
 
+/// Whether the path, with every link followed, is in that folder or below it.
+bool isWithin(const std::filesystem::path& path, const std::filesystem::path& folder);
+
+/// For a process that is about to end: removes the temporary file of every AtomicFile, and lets none be made or
+/// committed any more. Not for a signal handler.
+void abandonAtomicFiles();
+
 /// Writes to a temporary file beside `path`, which replaces it on commit(). Otherwise `path` is left as it was.
-/// Every member but the destructor throws FileError.
+/// A file that is write-protected is refused. Every member but the destructor throws FileError.
 class AtomicFile {
 public:
     explicit AtomicFile(const std::filesystem::path& path);
@@ -29,6 +36,8 @@ public:
     void commit();
 
     [[nodiscard]] const std::filesystem::path& path() const { return m_path; }
+    /// Whether there was a file of that name.
+    [[nodiscard]] bool replaces() const { return m_replaces; }
 
 private:
     [[noreturn]] void fail(int error) const;
@@ -37,6 +46,7 @@ private:
     std::filesystem::path m_target;
     std::filesystem::path m_temporary;
     std::FILE* m_file = nullptr;
+    bool m_replaces = false;
 };
 
 } // namespace tessera

@@ -16,6 +16,9 @@ std::string groupDigits(double count);
 /// A name as one line of a text format: control characters become spaces, and both ends are trimmed.
 std::string singleLine(std::string_view name);
 
+/// Valid UTF-8, in which each byte that was no part of a character is written as in "%FC". So names stay distinct.
+std::string escapeInvalidUtf8(std::string_view text);
+
 /// "a, b and 3 more".
 std::string listNames(const std::vector<std::string>& names);
 

@@ -4,15 +4,43 @@
 
 #include <tessera/error.h>
 
+#include <unistd.h>
+
+#include <algorithm>
 #include <cassert>
 #include <cerrno>
 #include <fstream>
+#include <mutex>
 #include <random>
+#include <set>
 #include <utility>
 
 namespace tessera {
 
 namespace fs = std::filesystem;
+
+namespace {
+
+struct Temporaries {
+    std::mutex mutex;
+    std::set<fs::path> paths;
+};
+
+/// Never destroyed, as a signal may come while the program ends.
+Temporaries& temporaries()
+{
+    static auto* const all = new Temporaries;
+    return *all;
+}
+
+/// The bits count too, because access() lets root write anything.
+bool isWriteProtected(const fs::path& path, fs::perms permissions)
+{
+    constexpr fs::perms anyWrite = fs::perms::owner_write | fs::perms::group_write | fs::perms::others_write;
+    return (permissions & anyWrite) == fs::perms::none || (access(path.c_str(), W_OK) != 0 && errno == EACCES);
+}
+
+} // namespace
 
 std::string readFile(const fs::path& path)
 {
@@ -29,7 +57,28 @@ std::string readFile(const fs::path& path)
     errno = EIO;
     if (!std::ifstream(path, std::ios::binary).read(bytes.data(), std::streamsize(size)))
         throw unreadable({errno, std::generic_category()});
+    if (bytes.starts_with("version https://git-lfs.github.com/spec/"))
+        throw FileError(path.string() + ": this is a Git LFS pointer, and not the file itself. Run 'git lfs pull'.");
     return bytes;
+}
+
+bool isWithin(const fs::path& path, const fs::path& folder)
+{
+    std::error_code error;
+    const fs::path root = fs::canonical(folder.empty() ? "." : folder, error);
+    if (error)
+        return false;
+    const fs::path resolved = fs::weakly_canonical(fs::absolute(path), error);
+    return !error && std::ranges::mismatch(root, resolved).in1 == root.end();
+}
+
+void abandonAtomicFiles()
+{
+    temporaries().mutex.lock(); // for good
+    for (const fs::path& path : temporaries().paths) {
+        std::error_code ignored;
+        fs::remove(path, ignored);
+    }
 }
 
 std::string lowerExtension(const fs::path& path)
@@ -44,13 +93,19 @@ AtomicFile::AtomicFile(const fs::path& path) : m_path(path), m_target(path)
     if (fs::exists(existing)) {
         if (!fs::is_regular_file(existing))
             throw FileError(path.string() + ": cannot be written: it is a folder or a device. Choose another name.");
+        if (isWriteProtected(path, existing.permissions()))
+            throw FileError(path.string() +
+                            ": cannot be written: it is write-protected. Choose another name, or allow writing to it.");
+        m_replaces = true;
         m_target = fs::canonical(path, ignored); // a link keeps pointing at the file
     }
     m_temporary = m_target.parent_path() / (".tessera-" + std::to_string(std::random_device()()) + ".tmp");
+    const std::lock_guard lock(temporaries().mutex);
     m_file = std::fopen(m_temporary.string().c_str(), "wbx");
     if (!m_file)
         fail(errno);
-    if (fs::exists(existing))
+    temporaries().paths.insert(m_temporary);
+    if (m_replaces)
         fs::permissions(m_temporary, existing.permissions(), ignored);
 }
 
@@ -59,7 +114,9 @@ AtomicFile::~AtomicFile()
     if (m_file)
         std::fclose(m_file);
     std::error_code ignored;
+    const std::lock_guard lock(temporaries().mutex);
     fs::remove(m_temporary, ignored);
+    temporaries().paths.erase(m_temporary);
 }
 
 void AtomicFile::write(const void* bytes, std::size_t count)
@@ -71,6 +128,10 @@ void AtomicFile::write(const void* bytes, std::size_t count)
 
 void AtomicFile::close()
 {
+    // Or after a power cut the name could lead to bytes that never reached the disk, with the old ones gone too.
+    // EINVAL is a file system that cannot sync.
+    if (m_file && m_replaces && (std::fflush(m_file) != 0 || (fsync(fileno(m_file)) != 0 && errno != EINVAL)))
+        fail(errno);
     if (m_file && std::fclose(std::exchange(m_file, nullptr)) != 0)
         fail(errno);
 }
@@ -79,6 +140,7 @@ void AtomicFile::commit()
 {
     close();
     std::error_code error;
+    const std::lock_guard lock(temporaries().mutex);
     fs::rename(m_temporary, m_target, error);
     if (error)
         fail(error.value());

@@ -4,6 +4,45 @@
 #include <cstdint>
 
 namespace tessera {
+namespace {
+
+/// Of the UTF-8 character that the text starts with, by table 3-7 of the Unicode standard; 0 if it is ill-formed.
+std::size_t characterLength(std::string_view text)
+{
+    const auto lead = std::uint8_t(text[0]);
+    const std::size_t length = lead < 0x80   ? 1
+                               : lead < 0xc2 ? 0
+                               : lead < 0xe0 ? 2
+                               : lead < 0xf0 ? 3
+                               : lead < 0xf5 ? 4
+                                             : 0;
+    if (length > text.size())
+        return 0;
+    for (std::size_t k = 1; k < length; ++k) {
+        const int low = k > 1 ? 0x80 : lead == 0xe0 ? 0xa0 : lead == 0xf0 ? 0x90 : 0x80;
+        const int high = k > 1 ? 0xbf : lead == 0xed ? 0x9f : lead == 0xf4 ? 0x8f : 0xbf;
+        if (std::uint8_t(text[k]) < low || std::uint8_t(text[k]) > high)
+            return 0;
+    }
+    return length;
+}
+
+} // namespace
+
+std::string escapeInvalidUtf8(std::string_view text)
+{
+    constexpr std::string_view digits = "0123456789ABCDEF";
+    std::string escaped;
+    while (!text.empty()) {
+        const std::size_t length = characterLength(text);
+        if (length > 0)
+            escaped += text.substr(0, length);
+        else
+            escaped += {'%', digits[std::uint8_t(text[0]) / 16], digits[std::uint8_t(text[0]) % 16]};
+        text.remove_prefix(std::max<std::size_t>(length, 1));
+    }
+    return escaped;
+}
 
 std::string lowerCase(std::string_view text)
 {

@@ -1,23 +1,65 @@
 #include "formats/flattened_model.h"
 
+#include "base/attribute_view.h"
+#include "formats/axes.h"
 #include "model/animation.h"
 #include "model/deformation.h"
 #include "model/hierarchy.h"
 
 #include <tessera/pose.h>
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 namespace tessera {
 
-FlattenedModel::FlattenedModel(const Model& model, const Pose* pose)
+namespace {
+
+void turnToZUp(Deformation& deformation)
 {
-    const Pose rest = pose ? *pose : samplePose(model);
+    deformation.world = glm::transpose(zUpToYUp) * deformation.world;
+    for (glm::dmat4& bone : deformation.bones)
+        bone = glm::transpose(zUpToYUp) * bone;
+}
+
+bool needsRemapping(const Model& model, const Primitive& primitive, const std::vector<bool>& keepsMapping)
+{
+    if (primitive.material < 0 || primitive.material >= int(model.materials.size()) ||
+        !primitive.mesh.find(attribute::texCoord) || (!keepsMapping.empty() && keepsMapping[primitive.material]))
+        return false;
+    return model.materials[primitive.material].uvTransform != glm::mat3(1) || mappedTexCoordSet(model, primitive) != 0;
+}
+
+void remap(Mesh& mesh, int set, const glm::mat3& transform)
+{
+    Attribute& first = *mesh.find(attribute::texCoord);
+    first.values = mesh.find(fmt::format("TEXCOORD_{}", set))->values;
+    for (glm::vec2& uv : editAs<glm::vec2>(first))
+        uv = glm::dmat3(transform) * glm::dvec3(uv, 1);
+}
+
+} // namespace
+
+int mappedTexCoordSet(const Model& model, const Primitive& primitive)
+{
+    // A format without materials is written without checking their indices.
+    if (primitive.material < 0 || primitive.material >= int(model.materials.size()))
+        return 0;
+    const int set = model.materials[primitive.material].texCoordSet;
+    return primitive.mesh.find(fmt::format("TEXCOORD_{}", set)) ? set : 0;
+}
+
+FlattenedModel::FlattenedModel(const Model& model, const Options& options)
+{
+    const Pose rest = options.pose ? *options.pose : samplePose(model);
     const std::vector<Placement> placed = placements(model);
     for (std::size_t index = 0; index < placed.size(); ++index) {
         const Placement& placement = placed[index];
         const Shape& shape = model.shapes[placement.shape];
-        const Deformation deformation = deformationOf(model, placement, rest);
+        Deformation deformation = deformationOf(model, placement, rest);
+        if (options.up == UpAxis::Z)
+            turnToZUp(deformation);
         const bool nodeHasName = placement.node >= 0 && !model.nodes[placement.node].name.empty();
         for (std::size_t number = 0; number < shape.primitives.size(); ++number) {
             const Primitive& primitive = shape.primitives[number];
@@ -26,6 +68,12 @@ FlattenedModel::FlattenedModel(const Model& model, const Pose* pose)
                 continue;
             if (!leavesInPlace(deformation, *mesh))
                 mesh = &m_moved.emplace_back(deformed(*mesh, deformation));
+            if (needsRemapping(model, primitive, options.keepsMapping)) {
+                if (mesh == &primitive.mesh)
+                    mesh = &m_moved.emplace_back(primitive.mesh);
+                remap(m_moved.back(), mappedTexCoordSet(model, primitive),
+                      model.materials[primitive.material].uvTransform);
+            }
             pieces.push_back({mesh, primitive.material, index, placement.node, placement.shape, number,
                               nodeHasName ? model.nodes[placement.node].name : shape.name});
             counts.triangles += mesh->triangles.size();

@@ -2,6 +2,7 @@
 
 #include "model/counts.h"
 
+#include <tessera/formats.h>
 #include <tessera/pose.h>
 
 #include <list>
@@ -23,8 +24,16 @@ public:
         std::string name;
     };
 
-    /// `pose` stands in for the rest pose.
-    explicit FlattenedModel(const Model& model, const Pose* pose = nullptr);
+    struct Options {
+        /// Stands in for the rest pose.
+        const Pose* pose = nullptr;
+        UpAxis up = UpAxis::Y;
+        /// For each material, whether the file holds how its texture is laid on. For any other, the first set of
+        /// coordinates becomes the one that its texture uses, with its transform applied.
+        std::vector<bool> keepsMapping;
+    };
+
+    FlattenedModel(const Model& model, const Options& options);
 
     std::vector<Piece> pieces;
     MeshCounts counts;
@@ -32,6 +41,9 @@ public:
 private:
     std::list<Mesh> m_moved;
 };
+
+/// The set that a primitive's texture uses, if the mesh has that, and otherwise 0.
+int mappedTexCoordSet(const Model& model, const Primitive& primitive);
 
 /// Whether any piece has the attribute.
 bool anyHas(const FlattenedModel& flattened, std::string_view name);

@@ -3,6 +3,7 @@
 
 #include "formats/format_table.h"
 
+#include "formats/fbx/format.h"
 #include "formats/gltf/format.h"
 #include "formats/obj/format.h"
 #include "formats/ply/format.h"
@@ -26,27 +27,42 @@ constexpr FormatCapabilities gltfHolds{.normals = Full,
                                        .clips = Full,
                                        .morphTargets = Full};
 
+constexpr FileFormat gltfFormat(std::string_view extension, std::string_view title)
+{
+    return {.extension = extension, .name = "glTF", .title = title, .holds = gltfHolds, .fixesUpAxis = true};
+}
+
 constexpr FormatRow rows[] = {
-    {.format = {".glb", "glTF", "Binary glTF", gltfHolds},
+    {.format = gltfFormat(".glb", "Binary glTF"),
      .read = readGltf,
      .write = writeGlb,
      .keepsPoints = true,
      .maxBytes = UINT32_MAX,
      .adviceIfTooLarge = "Write .gltf or .ply, or ask for less."},
 
-    {.format = {".gltf", "glTF", "glTF", gltfHolds}, .read = readGltf, .write = writeGltf, .keepsPoints = true},
+    {.format = gltfFormat(".gltf", "glTF"), .read = readGltf, .write = writeGltf, .keepsPoints = true},
+
+    // An avatar is a GLB whose extensions refer to nodes, materials and morph targets, all of which keep their numbers.
+    {.format = gltfFormat(".vrm", "VRM avatar"),
+     .read = readGltf,
+     .write = writeVrm,
+     .keepsPoints = true,
+     .maxBytes = UINT32_MAX,
+     .adviceIfTooLarge = "Ask for less."},
 
     {.format = {".obj",
                 "OBJ",
                 "Wavefront OBJ",
                 {.normals = Full, .texCoords = Partial, .colors = Partial, .materials = Full, .separateShapes = Full}},
      .read = readObj,
-     .write = writeObj},
+     .write = writeObj,
+     .mayEncodeColors = true},
 
     {.format =
          {".ply", "PLY", "PLY", {.normals = Full, .texCoords = Partial, .colors = Partial, .otherAttributes = Partial}},
      .read = readPly,
-     .write = writePly},
+     .write = writePly,
+     .mayEncodeColors = true},
 
     {.format = {".stl", "STL", "STL", {.normals = Partial}},
      .read = readStl,
@@ -63,7 +79,8 @@ constexpr FormatRow rows[] = {
                           .hierarchy = Partial,
                           .skins = Full,
                           .clips = Partial},
-                .hasAnimationFiles = true},
+                .hasAnimationFiles = true,
+                .fixesUpAxis = true},
      .read = readSmd,
      .write = writeSmd,
      // Version 3 has further texture coordinates, and the textures are those that lie beside the file already.
@@ -74,6 +91,8 @@ constexpr FormatRow rows[] = {
                                          .skins = Full,
                                          .clips = Partial},
      .usualEngine = usualSmdEngine},
+
+    {.format = {.extension = ".fbx", .name = "FBX", .title = "FBX", .fixesUpAxis = true}, .read = readFbx},
 
     {.format = {".vta", "VTA", "Vertex animation"},
      .refusal = "VTA flex files are not supported yet. Give the reference SMD alone."},

@@ -21,6 +21,9 @@ struct FormatRow {
     /// Its source keeps points and lines, so a file with nothing else is worth reading.
     bool keepsPoints = false;
 
+    /// It does not say whether vertex colours are sRGB or linear, so the options do.
+    bool mayEncodeColors = false;
+
     double maxBytes = HUGE_VAL;
     double maxTriangles = HUGE_VAL;
     /// What to do about passing one of those.

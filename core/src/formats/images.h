@@ -7,9 +7,16 @@
 
 namespace tessera {
 
-/// By the bytes alone. Nothing unless they decode as an image; formats that need a glTF extension (WebP, KTX2, DDS)
-/// are known by their signatures.
+/// By the bytes alone. Nothing unless they decode as an image; formats that need a glTF extension (WebP, AVIF, KTX2,
+/// DDS) are known by their signatures.
 std::optional<ImageType> identifyImage(std::string_view bytes);
+
+/// For bytes that identifyImage() does not take: "is damaged, or is no image".
+std::string whyNoImage(std::string_view bytes);
+
+/// A PNG of one picture with another as its opacity: that one's alpha if it has any, and otherwise its brightness.
+/// With no `color` it is white. Empty if either cannot be decoded.
+std::string withOpacityMap(std::string_view color, std::string_view opacity);
 
 /// The same picture as a PNG; empty if it cannot be decoded.
 std::string convertToPng(std::string_view bytes);

@@ -2,6 +2,7 @@
 
 #include "base/files.h"
 #include "base/limits.h"
+#include "base/parallel.h"
 #include "base/text.h"
 #include "formats/images.h"
 
@@ -14,7 +15,14 @@ namespace tessera {
 namespace fs = std::filesystem;
 
 Input::Input(fs::path file, std::string contents, const ReadOptions& readOptions, const JobControl& control)
-    : path(std::move(file)), bytes(std::move(contents)), options(readOptions), job(control)
+    : path(std::move(file)), bytes(std::move(contents)), options(readOptions), job(control),
+      finder(std::make_shared<FileFinder>(path, options))
+{
+}
+
+Input::Input(const fs::path& file, Input& main)
+    : path(file), bytes(main.finder->read(file)), options(main.options), job(withoutProgress(main.job)),
+      finder(main.finder), m_main(main.m_main)
 {
 }
 
@@ -26,8 +34,8 @@ void Input::fail(std::string_view place, std::string_view cause) const
 void Input::warn(const std::string& message)
 {
     const std::string line = path.filename().string() + ": " + message;
-    if (std::ranges::find(result.warnings, line) == result.warnings.end())
-        result.warnings.push_back(line);
+    if (m_warned.insert(line).second)
+        m_main->result.warnings.push_back(line);
 }
 
 void Input::countTriangles(std::size_t more)
@@ -37,45 +45,28 @@ void Input::countTriangles(std::size_t more)
         requireTrianglesSoFar(double(m_triangles), options.maxTriangles, path.string());
 }
 
-fs::path Input::inAnyCase(const fs::path& folder, const fs::path& name)
+std::optional<fs::path> Input::findFile(std::string_view name, FileFinder::Trust trust)
 {
-    std::error_code ignored;
-    if (fs::exists(folder / name, ignored))
-        return folder / name;
-    const auto [listing, isNew] = m_folders.try_emplace(folder);
-    for (const auto& entry :
-         isNew ? fs::directory_iterator(folder.empty() ? "." : folder, ignored) : fs::directory_iterator()) {
-        fs::path& first = listing->second[lowerCase(entry.path().filename().string())];
-        first = first.empty() ? entry.path() : std::min(first, entry.path());
-    }
-    const auto found = listing->second.find(lowerCase(name.string()));
-    return found == listing->second.end() ? folder / name : found->second;
+    const auto found = finder->find(path, name, trust);
+    if (found && found->isOutside)
+        warn(fmt::format("{} is taken from outside the model's folder.", fs::canonical(found->path).string()));
+    return found ? std::optional(found->path) : std::nullopt;
 }
 
-std::optional<fs::path> Input::findFile(std::string_view name)
+Input::FoundImage Input::findImage(std::string_view name)
 {
-    std::string portable(name);
-    std::ranges::replace(portable, '\\', '/');
-    fs::path file = path.parent_path();
-    // Two slashes would name another machine on Windows.
-    for (const fs::path& part : portable.starts_with("//") || portable.size() > 4096 ? fs::path() : fs::path(portable))
-        file = inAnyCase(file, part);
-    std::error_code ignored;
-    if (!fs::is_regular_file(file, ignored))
-        file = inAnyCase(path.parent_path(), fs::path(portable).filename());
-    return fs::is_regular_file(file, ignored) ? std::optional(companions.emplace_back(file)) : std::nullopt;
-}
-
-std::optional<EncodedImage> Input::findImage(std::string_view name)
-{
-    const auto file = findFile(name);
+    const auto file = findFile(name, FileFinder::Trust::Checked);
     if (!file)
-        return std::nullopt;
+        return {};
     try {
-        EncodedImage image{file->filename().string(), readFile(*file)};
-        return identifyImage(image.bytes) ? std::optional(std::move(image)) : std::nullopt;
-    } catch (const Error&) {
-        return std::nullopt; // the caller names what is missing
+        EncodedImage image{file->filename().string(), finder->read(*file)};
+        if (!identifyImage(image.bytes))
+            return {.fault = whyNoImage(image.bytes)};
+        return {std::move(image)};
+    } catch (const Error& error) {
+        // The message starts with the path.
+        const std::string cause = std::string(error.what()).substr(file->string().size() + 2);
+        return {.fault = fmt::format("cannot be used ({})", cause.substr(0, cause.find(". ")))};
     }
 }
 

@@ -1,10 +1,13 @@
 #pragma once
 
+#include "formats/file_finder.h"
+
 #include <tessera/formats.h>
 
 #include <fmt/format.h>
 
 #include <map>
+#include <set>
 
 namespace tessera {
 
@@ -12,6 +15,8 @@ namespace tessera {
 class Input {
 public:
     Input(std::filesystem::path file, std::string contents, const ReadOptions& readOptions, const JobControl& control);
+    /// Reads a file that another refers to, or that was given with it. Its warnings go to that one's result.
+    Input(const std::filesystem::path& file, Input& main);
 
     /// `place` may be empty. Throws FileError.
     [[noreturn]] void fail(std::string_view place, std::string_view cause) const;
@@ -19,28 +24,31 @@ public:
     /// Throws LimitError once the triangles read pass the limit.
     void countTriangles(std::size_t more);
 
-    /// The local file that a name in this one means: as it is written, or else by its last part beside this file,
-    /// in any letter case. Names made on Windows are understood.
-    [[nodiscard]] std::optional<std::filesystem::path> findFile(std::string_view name);
-    /// Nothing unless findFile() finds it and it decodes as an image.
-    [[nodiscard]] std::optional<EncodedImage> findImage(std::string_view name);
+    /// FileFinder::find() for a name in this file. One from outside the allowed folders gets a warning.
+    [[nodiscard]] std::optional<std::filesystem::path> findFile(std::string_view name, FileFinder::Trust trust);
+
+    struct FoundImage {
+        std::optional<EncodedImage> image;
+        /// Why there is none, as in "is a Git LFS pointer"; empty if there is no such file.
+        std::string fault;
+
+        [[nodiscard]] std::string cause() const { return fault.empty() ? "is missing" : fault; }
+    };
+    [[nodiscard]] FoundImage findImage(std::string_view name);
 
     const std::filesystem::path path;
     std::string bytes;
     const ReadOptions& options;
-    const JobControl& job;
+    const JobControl job;
     ReadResult result;
     /// Set by a reader that keeps more of the file than a Model holds.
     std::shared_ptr<ModelSource> source;
-    /// Every other file that has been found.
-    std::vector<std::filesystem::path> companions;
+    const std::shared_ptr<FileFinder> finder;
 
 private:
-    std::filesystem::path inAnyCase(const std::filesystem::path& folder, const std::filesystem::path& name);
-
+    Input* m_main = this;
     std::uint64_t m_triangles = 0;
-    /// What each folder holds, by lower-case name.
-    std::map<std::filesystem::path, std::map<std::string, std::filesystem::path>> m_folders;
+    std::set<std::string> m_warned;
 };
 
 /// Part of a file, made safe and short enough to quote in a message.

@@ -1,6 +1,7 @@
 #include "formats/losses.h"
 
 #include "base/text.h"
+#include "formats/flattened_model.h"
 #include "formats/source.h"
 #include "model/counts.h"
 
@@ -29,7 +30,7 @@ std::string describeAttribute(const std::string& name)
     return fmt::format("{} ({})", meaning, name);
 }
 
-bool holdsAttribute(const FormatCapabilities& holds, const Attribute& attribute)
+bool holdsAttribute(const FormatCapabilities& holds, const Attribute& attribute, int texCoordSet)
 {
     const auto asFarAs = [](Support support, bool isBasic) {
         return support == Support::Full || (support == Support::Partial && isBasic);
@@ -40,7 +41,7 @@ bool holdsAttribute(const FormatCapabilities& holds, const Attribute& attribute)
     if (attribute.name == attribute::tangent)
         return holds.tangents != Support::None;
     if (attribute.name.starts_with("TEXCOORD_"))
-        return asFarAs(holds.texCoords, attribute.name == attribute::texCoord);
+        return asFarAs(holds.texCoords, attribute.name == fmt::format("TEXCOORD_{}", texCoordSet));
     if (attribute.name.starts_with("COLOR_"))
         return asFarAs(holds.colors, attribute.name == attribute::color);
     return asFarAs(holds.otherAttributes, isCustomNumber(attribute));
@@ -55,10 +56,15 @@ bool isCustomNumber(const Attribute& attribute)
            std::ranges::all_of(attribute.name, isPlain);
 }
 
+bool keepsSource(const Model& model, const FormatRow& row)
+{
+    return model.source && model.source->format->format.name == row.format.name;
+}
+
 void warnOfLosses(const Model& model, const FormatRow& row, Output& output)
 {
-    const bool keepsSource = model.source && model.source->format->format.name == row.format.name;
-    const FormatCapabilities holds = keepsSource ? row.holdsOfItsOwn.value_or(row.format.holds) : row.format.holds;
+    const FormatCapabilities holds =
+        keepsSource(model, row) ? row.holdsOfItsOwn.value_or(row.format.holds) : row.format.holds;
     const auto lose = [&](const std::string& what) {
         output.warn(fmt::format("{} cannot hold {}.", row.format.name, what));
     };
@@ -66,7 +72,7 @@ void warnOfLosses(const Model& model, const FormatRow& row, Output& output)
     for (const Shape& shape : model.shapes) {
         for (const Primitive& primitive : shape.primitives) {
             for (const Attribute& attribute : primitive.mesh.attributes) {
-                if (!holdsAttribute(holds, attribute))
+                if (!holdsAttribute(holds, attribute, mappedTexCoordSet(model, primitive)))
                     lose(describeAttribute(attribute.name));
             }
         }
@@ -91,7 +97,7 @@ void warnOfLosses(const Model& model, const FormatRow& row, Output& output)
     if (!model.images.empty() && holds.materials != Support::Full)
         lose(fmt::format("textures ({})", listNames(namesOf(model.images))));
 
-    if (model.source && !keepsSource) {
+    if (model.source && !keepsSource(model, row)) {
         for (const std::string& what : model.source->beyondModel)
             output.warn(fmt::format("converting to {} leaves out {}.", row.format.name, what));
     }

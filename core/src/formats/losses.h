@@ -8,6 +8,9 @@ namespace tessera {
 /// Whether it is one of those that Support::Partial means for FormatCapabilities::otherAttributes.
 bool isCustomNumber(const Attribute& attribute);
 
+/// Whether the model was read from this format, so that its source is written too.
+bool keepsSource(const Model& model, const FormatRow& row);
+
 /// Names in warnings each thing in the model that the format cannot hold.
 void warnOfLosses(const Model& model, const FormatRow& row, Output& output);
 

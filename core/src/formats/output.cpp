@@ -51,6 +51,28 @@ Output::Output(const std::filesystem::path& path, const WriteOptions& writeOptio
 {
     m_streams.emplace_back(path);
     m_report.files.push_back(path);
+    m_takenNames.insert(lowerCase(path.filename().string()));
+}
+
+void Output::spare(const std::vector<std::filesystem::path>& files)
+{
+    for (const std::filesystem::path& file : files) {
+        std::error_code gone;
+        if (const std::filesystem::path resolved = std::filesystem::canonical(file, gone); !gone)
+            m_spared.insert(resolved);
+    }
+}
+
+std::string Output::freeName(const std::string& stem, std::string_view extension)
+{
+    for (int& number = m_attempts[lowerCase(stem + std::string(extension))];;) {
+        ++number;
+        std::string name = fmt::format("{}{}{}", stem, number > 1 ? fmt::format("_{}", number) : "", extension);
+        std::error_code absent;
+        if (!m_spared.contains(std::filesystem::canonical(path().parent_path() / name, absent)) &&
+            m_takenNames.insert(lowerCase(name)).second)
+            return name;
+    }
 }
 
 std::pair<Stream&, std::string> Output::addBeside(std::string_view suffix, std::string_view extension)
@@ -62,20 +84,8 @@ std::pair<Stream&, std::string> Output::addBeside(std::string_view suffix, std::
             return c <= ' ' || c == 127 || std::string_view("/\\:*?\"<>|#%").find(char(c)) != std::string_view::npos;
         },
         '_');
-    std::string name;
-    const auto sameName = [&](const std::filesystem::path& file) {
-        return lowerCase(file.filename().string()) == lowerCase(name);
-    };
-    const auto sameFile = [&](const std::filesystem::path& file) {
-        std::error_code ignored;
-        return std::filesystem::equivalent(file, path().parent_path() / name, ignored);
-    };
-    for (int number = 1;
-         number == 1 || std::ranges::any_of(m_report.files, sameName) || std::ranges::any_of(spared, sameFile);
-         ++number)
-        name = fmt::format("{}{}{}{}", path().stem().string(), safe, number > 1 ? fmt::format("_{}", number) : "",
-                           extension);
-
+    checkpoint(withoutProgress(m_job), 0);
+    const std::string name = freeName(path().stem().string() + safe, extension);
     // A model may have more clips than a process may have open files.
     if (m_streams.size() > 2)
         m_streams.back().flushed().close();
@@ -92,14 +102,35 @@ void Output::report(std::uint64_t total)
 void Output::warn(const std::string& message)
 {
     const std::string line = path().filename().string() + ": " + message;
-    if (std::ranges::find(m_report.warnings, line) == m_report.warnings.end())
+    if (m_warned.insert(line).second)
         m_report.warnings.push_back(line);
+}
+
+void Output::confirmReplacing()
+{
+    std::vector<std::filesystem::path> replaced;
+    std::vector<std::string> names;
+    for (auto stream = std::next(m_streams.begin()); stream != m_streams.end(); ++stream) {
+        if (const AtomicFile& file = stream->flushed(); file.replaces()) {
+            replaced.push_back(file.path());
+            names.push_back(file.path().filename().string());
+        }
+    }
+    if (replaced.empty())
+        return;
+    if (!options.mayReplace)
+        warn(fmt::format("beside it, this replaces {}.", listNames(names)));
+    else if (!options.mayReplace(replaced))
+        throw Cancelled();
 }
 
 WriteReport Output::commit()
 {
-    for (Stream& stream : m_streams)
+    for (Stream& stream : m_streams) {
+        checkpoint(withoutProgress(m_job), 1);
         stream.flushed().close();
+    }
+    confirmReplacing();
     checkpoint(m_job, 1);
     // The main file goes last, so that it never refers to one that is not there yet.
     for (auto stream = m_streams.rbegin(); stream != m_streams.rend(); ++stream)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/files.h"
+#include "base/srgb.h"
 
 #include <tessera/formats.h>
 
@@ -8,6 +9,8 @@
 
 #include <bit>
 #include <list>
+#include <map>
+#include <set>
 
 namespace tessera {
 
@@ -75,16 +78,31 @@ public:
         return options.flipWinding ? glm::uvec3(triangle.x, triangle.z, triangle.y) : triangle;
     }
 
+    /// A channel of a vertex colour, for a format in which the options say how those are held.
+    [[nodiscard]] float encoded(float linear) const
+    {
+        return options.vertexColors == ColorEncoding::Srgb ? toSrgb(linear) : linear;
+    }
+
+    /// Keeps addBeside() from replacing these files.
+    void spare(const std::vector<std::filesystem::path>& files);
+
     const WriteOptions& options;
-    /// Files that addBeside() must not replace.
-    std::vector<std::filesystem::path> spared;
 
 private:
     void report(std::uint64_t total);
+    std::string freeName(const std::string& stem, std::string_view extension);
+    void confirmReplacing();
 
     const JobControl& m_job;
     std::list<Stream> m_streams;
     WriteReport m_report;
+    std::set<std::string> m_warned;
+    /// With links followed.
+    std::set<std::filesystem::path> m_spared;
+    /// These two are in lower case, as some file systems ignore that. For each name wanted: how often it was tried.
+    std::set<std::string> m_takenNames;
+    std::map<std::string, int> m_attempts;
     std::uint64_t m_done = 0;
     std::uint64_t m_nextReport = 0;
 };

@@ -1,31 +1,77 @@
 #include "formats/read_model.h"
 
 #include "base/files.h"
+#include "base/srgb.h"
+#include "formats/axes.h"
 #include "formats/format_table.h"
 #include "formats/input.h"
 #include "formats/source.h"
+#include "mesh/mesh_faults.h"
 #include "mesh/normals.h"
 #include "model/counts.h"
 
 #include <tessera/error.h>
+#include <tessera/pose.h>
 
 #include <algorithm>
 
 namespace tessera {
 namespace {
 
-/// Puts right what writers and viewers rely on, and files get wrong.
-void repair(Input& input)
+/// Gives those that are not finite no direction, and returns whether any has none.
+bool clearUnusable(Attribute* directions)
 {
+    bool found = false;
+    for (std::size_t first = 0; directions && first < directions->values.size(); first += directions->components) {
+        const std::span<float> values = std::span(directions->values).subspan(first, directions->components);
+        if (!areFinite(values))
+            std::ranges::fill(values, 0.0F);
+        found |= values[0] == 0 && values[1] == 0 && values[2] == 0;
+    }
+    return found;
+}
+
+/// Puts right what writers and viewers rely on, and files get wrong.
+void repair(Input& input, Mesh& mesh)
+{
+    if (clearUnusable(mesh.find(attribute::normal)))
+        input.warn("some normals are missing, zero or not numbers; those are made anew.");
+    if (clearUnusable(mesh.find(attribute::tangent)))
+        input.warn("some tangents are zero or not numbers; those are made anew.");
+    for (MorphTarget& target : mesh.morphTargets) {
+        clearUnusable(target.find(attribute::normal));
+        clearUnusable(target.find(attribute::tangent));
+    }
+    repairDirections(mesh);
+    Attribute* colors = mesh.find(attribute::color);
+    if (colors && std::ranges::any_of(colors->values, [](float value) { return value < 0 || value > 1; })) {
+        input.warn("vertex colours outside 0 to 1 are clamped.");
+        for (float& value : colors->values)
+            value = std::clamp(value, 0.0F, 1.0F);
+    }
+}
+
+void decodeSrgb(Attribute* colors)
+{
+    for (std::size_t first = 0; colors && first < colors->values.size(); first += colors->components) {
+        for (float& channel : std::span(colors->values).subspan(first, 3))
+            channel = toLinear(channel);
+    }
+}
+
+/// From the file's conventions to a Model's.
+void normalize(Input& input, const FormatRow& row)
+{
+    const bool isZUp = input.options.up == UpAxis::Z;
+    if (isZUp && row.format.fixesUpAxis)
+        input.warn(fmt::format("{} says itself which way is up, so it is not turned.", row.format.name));
     for (Shape& shape : input.result.model.shapes) {
         for (Primitive& primitive : shape.primitives) {
-            repairDirections(primitive.mesh);
-            Attribute* colors = primitive.mesh.find(attribute::color);
-            if (colors && std::ranges::any_of(colors->values, [](float value) { return value < 0 || value > 1; })) {
-                input.warn("vertex colours outside 0 to 1 are clamped.");
-                for (float& value : colors->values)
-                    value = std::clamp(value, 0.0F, 1.0F);
-            }
+            repair(input, primitive.mesh);
+            if (row.mayEncodeColors && input.options.vertexColors == ColorEncoding::Srgb)
+                decodeSrgb(primitive.mesh.find(attribute::color));
+            if (isZUp && !row.format.fixesUpAxis)
+                primitive.mesh = deformed(primitive.mesh, {.world = zUpToYUp});
         }
     }
 }
@@ -35,9 +81,7 @@ void attachSource(Input& input, const FormatRow& row)
 {
     ModelSource& source = *input.source;
     source.format = &row;
-    source.files = {input.path};
-    source.files.insert(source.files.end(), input.options.animations.begin(), input.options.animations.end());
-    source.files.insert(source.files.end(), input.companions.begin(), input.companions.end());
+    source.files = input.finder->files();
     source.remember(input.result.model);
     input.result.model.source = input.source;
 }
@@ -51,6 +95,10 @@ ReadResult readModelBytes(const std::filesystem::path& path, std::string bytes, 
     requireFrameRate(options.fps);
     if (!row.format.hasAnimationFiles && !options.animations.empty())
         throw OptionError(path.string() + ": animation files can be added only to an SMD reference. Leave them out.");
+    for (const std::filesystem::path& folder : options.texturePaths) {
+        if (std::error_code ignored; !std::filesystem::is_directory(folder, ignored))
+            throw FileError(folder.string() + ": there is no such folder to look for textures in. Check the name.");
+    }
     Input input(path, std::move(bytes), options, job);
     if (input.bytes.empty())
         input.fail("", "the file is empty. Export or copy it again.");
@@ -58,7 +106,8 @@ ReadResult readModelBytes(const std::filesystem::path& path, std::string bytes, 
     const Model& model = input.result.model;
     if (countMeshes(model).triangles == 0 && model.clips.empty() && (!row.keepsPoints || model.shapes.empty()))
         input.fail("", "the file holds no faces. Export it as a mesh.");
-    repair(input);
+    normalize(input, row);
+    input.result.inputs = input.finder->files();
     if (input.source)
         attachSource(input, row);
     return std::move(input.result);

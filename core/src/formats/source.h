@@ -25,6 +25,8 @@ public:
     Model original;
     /// Of the bytes of each of its images.
     std::vector<std::size_t> imageHashes;
+    /// Whether some of what it holds beyond a Model may be lengths, which only scaling a node above them can reach.
+    bool mayHoldLengths = false;
     /// What the file holds beyond a Model, which any other format therefore loses.
     std::vector<std::string> beyondModel;
     /// The file itself, and then those that were read with it.

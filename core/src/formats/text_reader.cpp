@@ -26,6 +26,12 @@ bool hasDecimalComma(std::string_view field)
            field.find_first_not_of("0123456789+-eE,") == field.npos;
 }
 
+bool isNonFinite(std::string_view field)
+{
+    const std::string lower = lowerCase(field);
+    return lower.find("nan") <= 1 || lower.find("inf") <= 1 || lower.find(".#") != lower.npos;
+}
+
 } // namespace
 
 TextReader::TextReader(const Input& input, const Syntax& syntax) : m_input(&input), m_syntax(syntax)
@@ -181,6 +187,36 @@ glm::vec3 TextReader::vector(std::string_view what)
     return {x, y, number(what)};
 }
 
+bool TextReader::acceptNonFinite()
+{
+    skipSpace();
+    // Nearly every field is a plain number, which its first characters tell.
+    const std::string_view start(m_at, std::min(m_at + 4, m_end));
+    const auto isTelling = [](char c) { return c > '9' || c == '#'; };
+    if (std::ranges::none_of(start, isTelling) || !isNonFinite(TextReader(*this).word()))
+        return false;
+    word();
+    return true;
+}
+
+double TextReader::realOrNan(std::string_view what)
+{
+    return acceptNonFinite() ? NAN : real(what);
+}
+
+glm::vec3 TextReader::direction(std::string_view what)
+{
+    glm::vec3 values(0);
+    bool isFinite = true;
+    for (int k = 0; k < 3; ++k) {
+        if (acceptNonFinite())
+            isFinite = false;
+        else
+            values[k] = number(what);
+    }
+    return isFinite ? values : glm::vec3(0);
+}
+
 std::int64_t TextReader::integer(std::string_view what)
 {
     return parse<std::int64_t>(what);
@@ -193,7 +229,6 @@ void TextReader::failAt(std::size_t line, std::string_view cause) const
 
 void TextReader::refuse(std::string_view field, std::string_view what) const
 {
-    const std::string lower = lowerCase(field);
     if (field.empty()) {
         fail(fmt::format("expected {}, but the {}", what,
                          remainder().empty() ? "file ends. It was cut short; export or copy it again."
@@ -201,9 +236,8 @@ void TextReader::refuse(std::string_view field, std::string_view what) const
     }
     if (hasDecimalComma(field))
         fail(fmt::format("{} has a decimal comma. Export the file with decimal points.", excerpt(field)));
-    const bool special = lower.find("nan") <= 1 || lower.find("inf") <= 1 || lower.find(".#") != lower.npos;
     fail(fmt::format("expected {}, but found {}{}. Correct the line, or export the file again.", what, excerpt(field),
-                     special ? ", which is not a finite number" : ""));
+                     isNonFinite(field) ? ", which is not a finite number" : ""));
 }
 
 } // namespace tessera

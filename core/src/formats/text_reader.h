@@ -41,6 +41,10 @@ public:
     double real(std::string_view what);
     float number(std::string_view what);
     glm::vec3 vector(std::string_view what);
+    /// A number that may also be NaN or infinite, as any C library prints those, and is then NaN.
+    double realOrNan(std::string_view what);
+    /// Three of those; all 0 if any is not finite.
+    glm::vec3 direction(std::string_view what);
     std::int64_t integer(std::string_view what);
 
     /// What follows this line.
@@ -53,6 +57,7 @@ public:
     [[noreturn]] void refuse(std::string_view field, std::string_view what) const;
 
 private:
+    bool acceptNonFinite();
     void advanceLine();
     void skipSpace();
     template <class Number>
@@ -67,5 +72,12 @@ private:
     const char* m_fileEnd;
     std::size_t m_line = 0;
 };
+
+/// Without one pair of double quotes round the whole.
+inline std::string_view unquoted(std::string_view name)
+{
+    const bool isQuoted = name.size() > 1 && name.front() == '"' && name.find('"', 1) == name.size() - 1;
+    return isQuoted ? name.substr(1, name.size() - 2) : name;
+}
 
 } // namespace tessera

@@ -5,6 +5,7 @@
 #include "formats/losses.h"
 #include "formats/source.h"
 #include "model/counts.h"
+#include "model/scaling.h"
 #include "model/validation.h"
 
 #include <tessera/error.h>
@@ -27,6 +28,20 @@ void requireFit(const Model& model, const FormatRow& row, const std::filesystem:
                                      groupDigits(row.maxTriangles), row.adviceIfTooLarge));
 }
 
+Model scaled(Model model, const FormatRow& row, double factor)
+{
+    if (keepsSource(model, row) && model.source->mayHoldLengths && !model.nodes.empty())
+        scaleRoots(model, factor);
+    else
+        scaleLengths(model, factor);
+    try {
+        validate(model, Validation::Conventions);
+    } catch (const OptionError&) {
+        throw LimitError("At that scale, the model passes the range of 32-bit numbers. Scale it less.");
+    }
+    return model;
+}
+
 } // namespace
 
 WriteReport writeModel(const Model& model, const std::filesystem::path& path, const WriteOptions& options,
@@ -34,14 +49,21 @@ WriteReport writeModel(const Model& model, const std::filesystem::path& path, co
 {
     const FormatRow& row = requireRow(path, FileAccess::Write);
     requireFrameRate(options.fps);
+    if (!(options.scale >= 1e-12 && options.scale <= 1e12))
+        throw OptionError("The option scale must be from 1e-12 to 1e12.");
     validate(model, row.format.holds.materials == Support::None ? Validation::Conventions : Validation::Whole);
     requireFit(model, row, path);
     Output output(path, options, job);
     // A file that is being replaced gives up the files that belong to it. Any other still needs them.
     if (std::error_code ignored; model.source && !std::filesystem::equivalent(model.source->files[0], path, ignored))
-        output.spared = model.source->files;
+        output.spare(model.source->files);
     warnOfLosses(model, row, output);
-    row.write(model, output);
+    if (options.up == UpAxis::Z && row.format.fixesUpAxis)
+        output.warn(fmt::format("{} says itself which way is up, so it is not turned.", row.format.name));
+    if (options.scale == 1)
+        row.write(model, output);
+    else
+        row.write(scaled(model, row, options.scale), output);
     return output.commit();
 }
 

@@ -1,6 +1,7 @@
 #include "mesh/normals.h"
 
 #include "base/attribute_view.h"
+#include "mesh/twin_faces.h"
 #include "mesh/vertices.h"
 
 #include <algorithm>
@@ -40,9 +41,7 @@ private:
     Buffer<std::uint32_t> m_parent;
 };
 
-} // namespace
-
-Buffer<glm::vec3> guessCornerNormals(const WeldedSurface& surface)
+Buffer<glm::vec3> averageOverSmoothFans(const WeldedSurface& surface)
 {
     // Below 90°, so that boxes and the rims of cylinders stay sharp.
     const double sharpest = std::cos(glm::radians(80.0));
@@ -70,6 +69,27 @@ Buffer<glm::vec3> guessCornerNormals(const WeldedSurface& surface)
     Buffer<glm::vec3> normals(sums.size());
     for (std::size_t side = 0; side < sums.size(); ++side)
         normals[side] = unitOr(sums[fans.leader(side)], up);
+    return normals;
+}
+
+} // namespace
+
+Buffer<glm::vec3> guessCornerNormals(const WeldedSurface& surface)
+{
+    const std::optional<SingleSidedSurface> single = mergeTwinFaces(surface);
+    if (!single)
+        return averageOverSmoothFans(surface);
+    const Buffer<glm::vec3> front = averageOverSmoothFans(single->surface);
+    Buffer<glm::vec3> normals;
+    for (std::size_t face = 0; face < surface.triangles.size(); ++face) {
+        const std::size_t twin = single->faceOf[face];
+        glm::ivec3 corners(0);
+        for (int k = 0; k < 3; ++k)
+            corners[k] = cornerOf(single->surface.triangles[twin], surface.triangles[face][k]);
+        const float sign = corners.y == (corners.x + 1) % 3 ? 1 : -1;
+        for (int k = 0; k < 3; ++k)
+            normals.push_back(sign * front[3 * twin + corners[k]]);
+    }
     return normals;
 }
 

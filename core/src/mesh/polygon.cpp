@@ -1,56 +1,149 @@
 #include "mesh/polygon.h"
 
+#include "base/parallel.h"
 #include "mesh/normals.h"
 
 #include <algorithm>
 #include <cassert>
+#include <cfloat>
+#include <list>
 
 namespace tessera {
+namespace {
 
-void triangulate(std::span<const std::uint32_t> corners, std::span<const glm::vec3> positions,
-                 Buffer<glm::uvec3>& triangles)
+/// A polygon seen from the side that it is counter-clockwise from.
+struct PolygonPlane {
+    /// Positive if the triangle is wound as the polygon is.
+    [[nodiscard]] double turn(const glm::uvec3& triangle) const
+    {
+        return glm::dot(areaNormal(positions, triangle), normal);
+    }
+
+    std::span<const glm::vec3> positions;
+    glm::dvec3 normal{0};
+};
+
+/// The corners that do not turn outwards, which are the only ones that can lie in an ear, in a k-d tree.
+class Dents {
+public:
+    Dents(const PolygonPlane& plane, std::vector<std::uint32_t> corners)
+        : m_plane(plane), m_corners(std::move(corners)), m_boxes(m_corners.size())
+    {
+        build(0, m_corners.size());
+    }
+
+    [[nodiscard]] bool anyLiesIn(const glm::uvec3& ear) const { return search(ear, 0, m_corners.size()); }
+
+private:
+    struct Box {
+        glm::dvec3 low{DBL_MAX};
+        glm::dvec3 high{-DBL_MAX};
+    };
+
+    /// The middle of a range holds its median corner and its box.
+    void build(std::size_t begin, std::size_t end)
+    {
+        if (begin == end)
+            return;
+        const std::size_t middle = (begin + end) / 2;
+        const std::span<std::uint32_t> range = std::span(m_corners).subspan(begin, end - begin);
+        Box& box = m_boxes[middle];
+        for (const std::uint32_t corner : range) {
+            const glm::dvec3 position = m_plane.positions[corner];
+            box = {glm::min(box.low, position), glm::max(box.high, position)};
+        }
+        const glm::dvec3 size = box.high - box.low;
+        const int axis = size.x >= std::max(size.y, size.z) ? 0 : size.y >= size.z ? 1 : 2;
+        std::ranges::nth_element(range, range.begin() + std::ptrdiff_t(middle - begin), {},
+                                 [&](std::uint32_t corner) { return m_plane.positions[corner][axis]; });
+        build(begin, middle);
+        build(middle + 1, end);
+    }
+
+    [[nodiscard]] bool isWhollyOutside(const Box& box, const glm::uvec3& ear) const
+    {
+        for (int side = 0; side < 3; ++side) {
+            const glm::dvec3 start = m_plane.positions[ear[side]];
+            const glm::dvec3 end = m_plane.positions[ear[(side + 1) % 3]];
+            const glm::dvec3 inwards = glm::cross(m_plane.normal, end - start);
+            const glm::dvec3 deepest = glm::max(inwards * (box.low - start), inwards * (box.high - start));
+            // The margin leaves to contains() whatever rounding could decide.
+            if (deepest.x + deepest.y + deepest.z < -1e-12 * glm::length(deepest))
+                return true;
+        }
+        return false;
+    }
+
+    [[nodiscard]] bool contains(const glm::uvec3& ear, std::uint32_t dent) const
+    {
+        for (int side = 0; side < 3; ++side) {
+            if (m_plane.positions[dent] == m_plane.positions[ear[side]] ||
+                m_plane.turn({ear[side], ear[(side + 1) % 3], dent}) < 0)
+                return false;
+        }
+        return true;
+    }
+
+    [[nodiscard]] bool search(const glm::uvec3& ear, std::size_t begin, std::size_t end) const
+    {
+        const std::size_t middle = (begin + end) / 2;
+        return begin < end && !isWhollyOutside(m_boxes[middle], ear) &&
+               (contains(ear, m_corners[middle]) || search(ear, begin, middle) || search(ear, middle + 1, end));
+    }
+
+    const PolygonPlane& m_plane;
+    std::vector<std::uint32_t> m_corners;
+    std::vector<Box> m_boxes;
+};
+
+/// Returns the corners that are left: three, or more if the polygon crosses itself and has run out of ears.
+std::vector<std::uint32_t> clipEars(std::span<const std::uint32_t> corners, const PolygonPlane& plane,
+                                    const Dents& dents, Buffer<glm::uvec3>& triangles, const JobControl& job)
 {
-    assert(corners.size() >= 3);
-    if (corners.size() == 3) {
-        triangles.push_back({corners[0], corners[1], corners[2]});
-        return;
-    }
-    glm::dvec3 normal(0);
-    for (std::size_t k = 2; k < corners.size(); ++k)
-        normal += areaNormal(positions, {corners[0], corners[k - 1], corners[k]});
-    const auto turn = [&](std::uint32_t a, std::uint32_t b, std::uint32_t c) {
-        return glm::dot(areaNormal(positions, {a, b, c}), normal);
-    };
-    std::vector<std::uint32_t> ring(corners.begin(), corners.end());
-    const auto cornerAt = [&](std::size_t k) {
-        return glm::uvec3(ring[(k + ring.size() - 1) % ring.size()], ring[k], ring[(k + 1) % ring.size()]);
-    };
-    // Only a corner that does not turn outwards can lie in an ear.
-    std::vector<std::uint32_t> dents;
-    for (std::size_t k = 0; k < ring.size(); ++k) {
-        if (const glm::uvec3 at = cornerAt(k); turn(at.x, at.y, at.z) <= 0)
-            dents.push_back(at.y);
-    }
-    const auto isEar = [&](const glm::uvec3& at) {
-        return turn(at.x, at.y, at.z) > 0 && std::ranges::none_of(dents, [&](std::uint32_t dent) {
-                   const glm::vec3 point = positions[dent];
-                   return point != positions[at.x] && point != positions[at.y] && point != positions[at.z] &&
-                          turn(at.x, at.y, dent) >= 0 && turn(at.y, at.z, dent) >= 0 && turn(at.z, at.x, dent) >= 0;
-               });
-    };
-    // A polygon that crosses itself may run out of ears, and the rest of it then becomes a fan too.
-    for (std::size_t k = 1, misses = 0; !dents.empty() && ring.size() > 3 && misses < ring.size(); k %= ring.size()) {
-        if (isEar(cornerAt(k))) {
-            triangles.push_back(cornerAt(k));
-            ring.erase(ring.begin() + std::ptrdiff_t(k));
+    std::list<std::uint32_t> ring(corners.begin(), corners.end());
+    auto tip = std::next(ring.begin());
+    for (std::size_t misses = 0; ring.size() > 3 && misses < ring.size();) {
+        checkpoint(job, 0);
+        const auto next = std::next(tip) == ring.end() ? ring.begin() : std::next(tip);
+        const glm::uvec3 ear(tip == ring.begin() ? ring.back() : *std::prev(tip), *tip, *next);
+        if (plane.turn(ear) > 0 && !dents.anyLiesIn(ear)) {
+            triangles.push_back(ear);
+            ring.erase(tip);
             misses = 0;
         } else {
             ++misses;
-            ++k;
         }
+        tip = next;
     }
-    for (std::size_t k = 2; k < ring.size(); ++k)
-        triangles.push_back({ring[0], ring[k - 1], ring[k]});
+    return {ring.begin(), ring.end()};
+}
+
+void addFan(std::span<const std::uint32_t> corners, Buffer<glm::uvec3>& triangles)
+{
+    for (std::size_t k = 2; k < corners.size(); ++k)
+        triangles.push_back({corners[0], corners[k - 1], corners[k]});
+}
+
+} // namespace
+
+void triangulate(std::span<const std::uint32_t> corners, std::span<const glm::vec3> positions,
+                 Buffer<glm::uvec3>& triangles, const JobControl& job)
+{
+    const std::size_t count = corners.size();
+    assert(count >= 3);
+    if (count == 3)
+        return addFan(corners, triangles);
+    PolygonPlane plane{positions};
+    for (std::size_t k = 2; k < count; ++k)
+        plane.normal += areaNormal(positions, {corners[0], corners[k - 1], corners[k]});
+    std::vector<std::uint32_t> dents;
+    for (std::size_t k = 0; k < count; ++k) {
+        if (plane.turn({corners[(k + count - 1) % count], corners[k], corners[(k + 1) % count]}) <= 0)
+            dents.push_back(corners[k]);
+    }
+    if (dents.empty())
+        return addFan(corners, triangles);
+    addFan(clipEars(corners, plane, Dents(plane, std::move(dents)), triangles, withoutProgress(job)), triangles);
 }
 
 } // namespace tessera

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <tessera/buffer.h>
+#include <tessera/job.h>
 
 #include <glm/vec3.hpp>
 
@@ -10,6 +11,6 @@ namespace tessera {
 
 /// Appends the n − 2 triangles of a polygon, wound as it is: a fan if it is convex, and otherwise by clipping ears.
 void triangulate(std::span<const std::uint32_t> corners, std::span<const glm::vec3> positions,
-                 Buffer<glm::uvec3>& triangles);
+                 Buffer<glm::uvec3>& triangles, const JobControl& job);
 
 } // namespace tessera

@@ -24,8 +24,8 @@ std::vector<Attribute> gather(const std::vector<Attribute>& attributes, std::spa
     std::vector<Attribute> gathered;
     gathered.reserve(attributes.size());
     for (const Attribute& attribute : attributes)
-        gathered.push_back(
-            {attribute.name, attribute.components, gather(attribute.values, attribute.components, vertices)});
+        gathered.push_back({attribute.name, attribute.components,
+                            gather(attribute.values, attribute.components, vertices), attribute.isDiscrete});
     return gathered;
 }
 

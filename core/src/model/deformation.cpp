@@ -73,15 +73,17 @@ Mesh deformed(const Mesh& mesh, const Deformation& deformation)
     const bool skinned = mesh.influencesPerVertex > 0 && !deformation.bones.empty();
     Attribute* normals = result.find(attribute::normal);
     Attribute* tangents = result.find(attribute::tangent);
+    std::vector<bool> isMirrored(result.positions.size());
     for (std::size_t vertex = 0; vertex < result.positions.size(); ++vertex) {
         glm::dmat4 matrix = skinned ? glm::dmat4(0) : deformation.world;
         for (const Influence& influence : skinned ? influencesOf(mesh, vertex) : std::span<const Influence>())
             matrix += deformation.bones[influence.bone] * double(influence.weight);
         result.positions[vertex] = matrix * glm::dvec4(result.positions[vertex], 1);
+        const glm::dmat3 linear(matrix);
+        isMirrored[vertex] = glm::determinant(linear) < 0;
         if (!normals)
             continue;
-        const glm::dmat3 linear(matrix);
-        const double handedness = glm::determinant(linear) < 0 ? -1 : 1;
+        const double handedness = isMirrored[vertex] ? -1 : 1;
         const glm::dmat3 cofactors(glm::cross(linear[1], linear[2]), glm::cross(linear[2], linear[0]),
                                    glm::cross(linear[0], linear[1]));
         glm::vec3& normal = editAs<glm::vec3>(*normals)[vertex];
@@ -91,8 +93,8 @@ Mesh deformed(const Mesh& mesh, const Deformation& deformation)
             tangent = {unitOr(linear * glm::dvec3(tangent), tangent), tangent.w * handedness};
         }
     }
-    if (!skinned && glm::determinant(deformation.world) < 0) {
-        for (glm::uvec3& triangle : result.triangles)
+    for (glm::uvec3& triangle : result.triangles) {
+        if (isMirrored[triangle.x] && isMirrored[triangle.y] && isMirrored[triangle.z])
             std::swap(triangle.y, triangle.z);
     }
     return result;

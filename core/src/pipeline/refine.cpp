@@ -116,7 +116,8 @@ RefineResult refine(const Model& model, const RefineOptions& options, const JobC
         requireRoomInDestination(model, options, row);
 
     const double geometryShare = options.occlusion ? 0.1 : 1;
-    RefineResult result{subdivide(model, options.subdivision, subJob(job, 0, 0.7 * geometryShare))};
+    const std::optional<Model> welded = weldSeams(model, options.weld, job);
+    RefineResult result{subdivide(welded ? *welded : model, options.subdivision, subJob(job, 0, 0.7 * geometryShare))};
     if (options.fps && model.source)
         model.source->setFrameRate(result.model, *options.fps);
     applyInfluenceLimit(result, influenceLimit(model, options, row), subJob(job, 0.7 * geometryShare, geometryShare));

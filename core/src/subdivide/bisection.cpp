@@ -5,6 +5,13 @@
 //        / | \          A B C  ->  A M C, and then M B C
 //      A---M---B
 //
+// A sliver has its sides halved until they are about as short as it is high, and the two rows of points are then
+// joined in the order in which they come:
+//
+//              _.o-.C_
+//        _.o-'/ | /|  `o._
+//      A---o---o---o---o---B
+//
 // New vertices are numbered as they are first needed, so each old face owns one run of them:
 //
 //     | old vertices | made for face 0 | made for face 1 | ...
@@ -93,7 +100,7 @@ public:
             m_pending.pop_back();
             if (const int side = sideToSplit(piece); side < 0)
                 keep(piece);
-            else
+            else if (!cutAcrossIfSliver(piece, side, surface, isCollapsed(corners)))
                 pushHalves(piece, side, midpoint(piece[side], piece[(side + 1) % 3], surface, isCollapsed(corners)));
         }
     }
@@ -143,6 +150,66 @@ private:
             Piece& half = m_pending.emplace_back(piece);
             half[replaced] = middle;
         }
+    }
+
+    [[nodiscard]] glm::dvec3 between(const Corner& start, const Corner& end) const
+    {
+        return (glm::dvec3(m_result.positions[end.vertex]) - glm::dvec3(m_result.positions[start.vertex])) *
+               m_limit.scale;
+    }
+
+    bool cutAcrossIfSliver(const Piece& piece, int longestSide, const PnTriangle& surface, bool faceIsCollapsed)
+    {
+        const Corner& start = piece[longestSide];
+        const Corner& end = piece[(longestSide + 1) % 3];
+        const Corner& apex = piece[(longestSide + 2) % 3];
+        const glm::dvec3 along = between(start, end);
+        const double longest = glm::dot(along, along);
+        const double limit = m_limit.length * m_limit.length;
+        if (!isSliver(longest, 0, limit))
+            return false;
+        const glm::dvec3 area = glm::cross(along, between(start, apex));
+        const double height = glm::dot(area, area) / longest;
+        if (!isSliver(longest, height, limit))
+            return false;
+
+        const double step = std::max(height, limit);
+        std::vector<Corner> lower = {start};
+        std::vector<Corner> upper = {start};
+        extendRow(lower, end, step, surface, faceIsCollapsed);
+        extendRow(upper, apex, step, surface, faceIsCollapsed);
+        extendRow(upper, end, step, surface, faceIsCollapsed);
+        pushStrip(lower, upper, along);
+        return true;
+    }
+
+    /// Carries a row on to `end`, halving until no squared length passes `step`.
+    void extendRow(std::vector<Corner>& row, const Corner& end, double step, const PnTriangle& surface,
+                   bool faceIsCollapsed)
+    {
+        if (m_limit.squaredLengthOf(m_result.positions[row.back().vertex], m_result.positions[end.vertex]) <= step) {
+            row.push_back(end);
+            return;
+        }
+        extendRow(row, midpoint(row.back(), end, surface, faceIsCollapsed), step, surface, faceIsCollapsed);
+        extendRow(row, end, step, surface, faceIsCollapsed);
+    }
+
+    /// The rows share their first and last corners, and each has at least one between.
+    void pushStrip(std::span<const Corner> lower, std::span<const Corner> upper, const glm::dvec3& along)
+    {
+        assert(lower.size() >= 3 && upper.size() >= 3);
+        m_pending.push_back({lower[0], lower[1], upper[1]});
+        lower = lower.subspan(1);
+        upper = upper.subspan(1);
+        while (lower.size() > 2 || upper.size() > 2) {
+            const bool lowerIsNext =
+                upper.size() == 2 || (lower.size() > 2 && glm::dot(between(lower[1], upper[1]), along) >= 0);
+            std::span<const Corner>& row = lowerIsNext ? lower : upper;
+            m_pending.push_back({lower[0], row[1], upper[0]});
+            row = row.subspan(1);
+        }
+        m_pending.push_back({lower[0], lower[1], upper[0]});
     }
 
     /// The vertex between two others, which is made when it is first asked for.

@@ -9,8 +9,9 @@
 namespace tessera {
 
 /// Halves each triangle's longest edge for as long as that is too long, which never makes an angle less than half the
-/// smallest that there was (Rosenberg and Stenger, 1975). Whether an edge is halved depends on its ends alone, so
-/// neighbours agree without asking each other. Throws LimitError once there would be more than `maxTriangles`.
+/// smallest that there was (Rosenberg and Stenger, 1975). Slivers are first cut across. Whether an edge is halved
+/// depends on its ends alone, so neighbours agree without asking each other. Throws LimitError once there would be more
+/// than `maxTriangles`.
 std::vector<Mesh> splitLongEdges(const MeshGroup& group, Scheme scheme, const EdgeLimit& limit,
                                  std::uint64_t maxTriangles, const JobControl& job);
 

@@ -28,12 +28,32 @@ public:
         if (longest < 64)
             return countHalves(a, b, longest);
         double& known = m_known[{float(std::min(a, b)), float(std::max(a, b)), float(longest)}];
-        if (known == 0)
-            known = countHalves(a, b, longest);
+        if (known == 0) {
+            const double foot = (longest + a - b) / (2 * std::sqrt(longest));
+            const double height = std::max(0.0, a - foot * foot);
+            known = isSliver(longest, height, 1) ? estimateSliver(a, b, longest, height) : countHalves(a, b, longest);
+        }
         return known;
     }
 
 private:
+    /// It is cut into nearly right-angled pieces, whose heights rise evenly from nothing to its own.
+    double estimateSliver(double a, double b, double longest, double height)
+    {
+        const double step = std::max(height, 1.0);
+        const auto segments = [&](double side) {
+            return side > step ? std::exp2(std::ceil(std::log2(side / step) / 2)) : 1;
+        };
+        const double base = longest / (segments(longest) * segments(longest));
+        constexpr int samples = 4;
+        double each = 0;
+        for (int sample = 0; sample < samples; ++sample) {
+            const double rise = height * std::pow((sample + 0.5) / samples, 2);
+            each += count(base, rise, base + rise) / samples;
+        }
+        return std::round(each * (segments(a) + segments(b) + segments(longest) - 2));
+    }
+
     double countHalves(double a, double b, double longest)
     {
         const double median = std::max(0.0, (a + b) / 2 - longest / 4); // by Apollonius's theorem

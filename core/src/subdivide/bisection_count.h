@@ -4,6 +4,8 @@
 
 #include <glm/glm.hpp>
 
+#include <algorithm>
+
 namespace tessera {
 
 struct EdgeLimit {
@@ -18,8 +20,15 @@ struct EdgeLimit {
     }
 };
 
-/// How many triangles splitLongEdges() gives on flat faces, but for rounding. It is quick, and gives up soon after
-/// passing `enough`.
+/// Halving a sliver only makes more slivers, as many as the square of its length, so it is cut across instead.
+/// All three are squared: the longest side, the height over it, and the limit.
+inline bool isSliver(double longest, double height, double limit)
+{
+    return longest > 64 * std::max(height, limit);
+}
+
+/// How many triangles splitLongEdges() gives on flat faces, but for rounding and for an estimate of slivers. It is
+/// quick, and gives up soon after passing `enough`.
 double countAfterSplitting(const Mesh& mesh, const EdgeLimit& limit, double enough);
 
 } // namespace tessera

@@ -3,6 +3,7 @@
 #include "base/attribute_view.h"
 #include "base/parallel.h"
 #include "mesh/normals.h"
+#include "mesh/twin_faces.h"
 #include "mesh/vertices.h"
 #include "subdivide/loop_levels.h"
 
@@ -27,8 +28,9 @@ class LoopSmoother {
 public:
     LoopSmoother(const MeshGroup& coarse, const WeldedSurface& surface, std::span<const TessellationGrid> grids,
                  std::span<Mesh> fine)
-        : m_coarse(coarse.meshes), m_surface(surface), m_grids(grids), m_fine(fine),
-          m_rules(surface, surface.marked(coarse.pinned)), m_welded(gridOf(surface, grids[0].frequency))
+        : m_coarse(coarse.meshes), m_whole(surface), m_single(mergeTwinFaces(surface)),
+          m_surface(m_single ? m_single->surface : surface), m_grids(grids), m_fine(fine),
+          m_rules(m_surface, surface.marked(coarse.pinned)), m_welded(gridOf(m_surface, grids[0].frequency))
     {
     }
 
@@ -43,7 +45,7 @@ public:
         const double share = 1 / double(targets + 1);
         Buffer<glm::vec3> positions =
             applyLoopRules(m_surface, m_rules, m_surface.positions, m_welded.frequency, subJob(job, 0, share));
-        if (targets == 0 && !hasNormals && isUnchanged(m_surface) &&
+        if (targets == 0 && !hasNormals && !m_single && isUnchanged(m_surface) &&
             std::ranges::none_of(m_surface.triangles, isCollapsed)) {
             m_fine[0].positions = std::move(positions);
             return;
@@ -60,6 +62,20 @@ public:
     }
 
 private:
+    /// A face that has a twin takes the twin's points, whose corners may be in another order.
+    [[nodiscard]] std::size_t pointOfFace(std::size_t face, std::size_t i, std::size_t j) const
+    {
+        if (!m_single)
+            return weldedPoint(m_welded, face, i, j);
+        const std::size_t twin = m_single->faceOf[face];
+        const glm::uvec3 own = m_whole.triangles[face];
+        const glm::uvec3 other = m_surface.triangles[twin];
+        if (own == other)
+            return weldedPoint(m_welded, twin, i, j);
+        const std::size_t weights[] = {m_welded.frequency - i - j, i, j};
+        return weldedPoint(m_welded, twin, weights[cornerOf(own, other.y)], weights[cornerOf(own, other.z)]);
+    }
+
     /// For each vertex of a fine mesh, its point on the welded grid.
     [[nodiscard]] Buffer<std::uint32_t> findPoints(std::size_t mesh) const
     {
@@ -69,8 +85,7 @@ private:
         for (std::size_t face = 0; face < own.triangles.size(); ++face) {
             for (std::size_t j = 0; j <= own.frequency; ++j) {
                 for (std::size_t i = 0; i + j <= own.frequency; ++i)
-                    points[own.at(face, i, j)] =
-                        std::uint32_t(weldedPoint(m_welded, m_surface.firstFace[mesh] + face, i, j));
+                    points[own.at(face, i, j)] = std::uint32_t(pointOfFace(m_whole.firstFace[mesh] + face, i, j));
             }
         }
         return points;
@@ -182,6 +197,9 @@ private:
     }
 
     MeshList m_coarse;
+    const WeldedSurface& m_whole;
+    std::optional<SingleSidedSurface> m_single;
+    /// What is smoothed: one of those two.
     const WeldedSurface& m_surface;
     std::span<const TessellationGrid> m_grids;
     std::span<Mesh> m_fine;

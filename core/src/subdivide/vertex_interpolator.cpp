@@ -59,6 +59,24 @@ void blend(const float* coarse, float* fine, std::size_t stride, const glm::uvec
     }
 }
 
+/// A tie goes to the lower values, so that both triangles of an edge agree.
+void copyNearest(const float* coarse, float* fine, std::size_t components, const glm::uvec3& corners,
+                 const VertexRun& run)
+{
+    const auto valuesAt = [&](int corner) { return std::span(coarse + corners[corner] * components, components); };
+    fine += run.firstVertex * components;
+    for (const glm::vec3& weights : run.weights) {
+        int nearest = 0;
+        for (int corner = 1; corner < 3; ++corner) {
+            if (weights[corner] > weights[nearest] ||
+                (weights[corner] == weights[nearest] &&
+                 std::ranges::lexicographical_compare(valuesAt(corner), valuesAt(nearest))))
+                nearest = corner;
+        }
+        fine = std::ranges::copy(valuesAt(nearest), fine).out;
+    }
+}
+
 /// Opposite directions cancel, and then one of them has to do.
 glm::dvec3 direction(const glm::dvec3& blended, const glm::dvec3& fallback)
 {
@@ -87,13 +105,15 @@ VertexInterpolator::VertexInterpolator(const Mesh& coarse, Mesh& fine, std::size
              3, Kind::Plain});
     }
     const auto inherit = [&](const Attribute& old, std::vector<Attribute>& list) {
-        return list.emplace_back(Attribute{old.name, old.components, Buffer<float>(vertices * old.components)})
+        return list
+            .emplace_back(Attribute{old.name, old.components, Buffer<float>(vertices * old.components), old.isDiscrete})
             .values.data();
     };
     for (const Attribute& old : coarse.attributes) {
         add({old.values.data(), inherit(old, fine.attributes), old.components,
              old.name == attribute::normal    ? Kind::Normal
              : old.name == attribute::tangent ? Kind::Tangent
+             : old.isDiscrete                 ? Kind::Discrete
                                               : Kind::Plain});
     }
     for (const MorphTarget& target : coarse.morphTargets) {
@@ -132,6 +152,8 @@ void VertexInterpolator::fill(const VertexRun& run) const
             blend<3>(coarse, fine, 3, corners, run, [](const auto& a, const auto& b) { return direction(a, b); });
         } else if (kind == Array::Kind::Tangent) {
             blend<4>(coarse, fine, 4, corners, run, tangent);
+        } else if (kind == Array::Kind::Discrete) {
+            copyNearest(coarse, fine, components, corners, run);
         } else if (components == 3) {
             blend<3>(coarse, fine, 3, corners, run, asItIs);
         } else if (components == 2) {

@@ -26,7 +26,7 @@ public:
 
 private:
     struct Array {
-        enum class Kind { Plain, Normal, Tangent };
+        enum class Kind { Plain, Normal, Tangent, Discrete };
         const float* coarse;
         float* fine;
         std::size_t components;

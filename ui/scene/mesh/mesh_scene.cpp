@@ -50,7 +50,11 @@ ModelRef withEncodedTexture(LoadedModel sample, const SceneContext& context)
 /// The input as it is, to compare the result with.
 RefineRequest unrefined(const RefineRequest& wanted)
 {
-    return {wanted.input, {.subdivision = {.level = 0}, .maxInfluences = SIZE_MAX, .fps = wanted.options.fps}};
+    return {wanted.input,
+            {.subdivision = {.level = 0},
+             .maxInfluences = SIZE_MAX,
+             .fps = wanted.options.fps,
+             .weld = wanted.options.weld}};
 }
 
 std::string detailOf(const SubdivideOptions& options)

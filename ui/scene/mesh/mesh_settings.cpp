@@ -81,6 +81,43 @@ void addTessellationSettings(SettingTable& table)
                                       .choices = {"auto", "source", "goldsrc"}});
 }
 
+void addInputSettings(SettingTable& table)
+{
+    table.beginGroup({.title = "Input", .isTucked = true});
+    table.add(&MeshSettings::inputUp,
+              {.name = "input-up",
+               .label = "Up axis",
+               .help = "Which way is up in the model, if its format does not say; STL and CAD files mostly have z",
+               .choices = {"y", "z"},
+               .affectsReading = true});
+    table.add(&MeshSettings::vertexColors, {.name = "vertex-colors",
+                                            .label = "Colours",
+                                            .help = "How OBJ and PLY files hold vertex colours",
+                                            .choices = {"srgb", "linear"},
+                                            .affectsReading = true});
+    table.add(&MeshSettings::weld,
+              {.name = "weld",
+               .label = "Weld",
+               .help = "Vertices on open edges that are this near, with equal weights, are one; 0 is exact",
+               .placeholder = "DISTANCE",
+               .defaultText = "a millionth of the model's longest side",
+               .range = {0, 1e30},
+               .decimals = 6});
+    table.add(&MeshSettings::model,
+              {.name = "texture-path",
+               .label = "Folders",
+               .help = "A further folder to read textures and buffers from; may be given several times",
+               .placeholder = "DIR",
+               .repeatable = true,
+               .folders = true,
+               .enabled = when<MeshSettings>([](const auto& s) { return s.model != nullptr; })});
+    table.add(&MeshSettings::confine,
+              {.name = "confine",
+               .label = "Read from no others",
+               .help = "Refuse every file that is outside the model's folder and the further ones, even through a link",
+               .affectsReading = true});
+}
+
 void addOcclusionSettings(SettingTable& table)
 {
     table.beginGroup({"Occlusion"});
@@ -155,6 +192,7 @@ const SettingTable& MeshSettings::table() const
     static const SettingTable settings = [] {
         SettingTable table;
         addTessellationSettings(table);
+        addInputSettings(table);
         addOcclusionSettings(table);
         addShadingSettings(table);
         addOverlaySettings(table);
@@ -184,6 +222,11 @@ void MeshSettings::prepareForWindow(bool)
 {
     m_showcase = compare = wireOverlay = true;
     scheme = Scheme::Curved;
+}
+
+ReadOptions MeshSettings::readOptions() const
+{
+    return {.up = inputUp, .vertexColors = vertexColors, .confine = confine};
 }
 
 void MeshSettings::follow(std::string_view changed)
@@ -266,7 +309,8 @@ RefineOptions MeshSettings::refineOptions(std::uint64_t maxTriangles) const
         .subdivision = {scheme, adaptive ? 0 : level, adaptive ? std::optional(maxEdge) : std::nullopt, maxTriangles},
         .maxInfluences = maxInfluences,
         .engine = engine(),
-        .fps = fps};
+        .fps = fps,
+        .weld = weld};
     if (ao)
         options.occlusion = {aoRays, aoDistance, aoTime ? clipIndex() : -1, aoTime.value_or(0)};
     return options;
@@ -276,6 +320,7 @@ WriteOptions MeshSettings::writeOptions(WriteOptions options) const
 {
     options.fps = fps;
     options.engine = engine();
+    options.vertexColors = vertexColors;
     return options;
 }
 

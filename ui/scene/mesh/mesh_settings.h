@@ -19,6 +19,7 @@ public:
     std::string perform(Command command) override;
     void check(std::uint64_t maxTriangles) const override;
     void prepareForWindow(bool softwareRenderer) override;
+    [[nodiscard]] ReadOptions readOptions() const override;
 
     /// The one that was opened, or else the sample.
     [[nodiscard]] const ModelRef& input() const { return model ? model : sampleModel(); }
@@ -28,10 +29,14 @@ public:
     [[nodiscard]] int boneNode() const;
     /// The window and `tessera subdivide` both pass these to refine(), and so write the same bytes.
     [[nodiscard]] RefineOptions refineOptions(std::uint64_t maxTriangles) const;
-    /// With the frame rate and the engine filled in.
+    /// With the frame rate, the engine and the encoding of colours filled in.
     [[nodiscard]] WriteOptions writeOptions(WriteOptions options) const;
 
     ModelRef model;
+    UpAxis inputUp = UpAxis::Y;
+    ColorEncoding vertexColors = ColorEncoding::Srgb;
+    bool confine = false;
+    std::optional<double> weld;
     Scheme scheme = Scheme::Linear;
     int level = 1;
     double maxEdge = 0;

@@ -89,6 +89,21 @@ void Accessors::spend(const JsonCursor& place, double numbers)
 
 const AccessorData& Accessors::get(const JsonCursor& reference, std::size_t fewest, std::size_t most)
 {
+    const AccessorData& packed = find(reference, fewest, most);
+    if (packed.notFinite)
+        m_root["accessors"]
+            .at(reference.count())
+            .fail(fmt::format("element {} is not a finite number", *packed.notFinite));
+    return packed;
+}
+
+const AccessorData& Accessors::getDirections(const JsonCursor& reference, std::size_t components)
+{
+    return find(reference, components, components);
+}
+
+const AccessorData& Accessors::find(const JsonCursor& reference, std::size_t fewest, std::size_t most)
+{
     const std::size_t index = reference.index(m_root["accessors"]);
     auto found = m_read.find(index);
     if (found == m_read.end())
@@ -137,9 +152,10 @@ AccessorData Accessors::read(const JsonCursor& accessor)
             std::memcpy(&packed.bytes[std::size_t(place) * elementSize], &values[element * elementSize], elementSize);
         }
     }
-    for (std::size_t index = 0; packed.type == Float && index < packed.count * packed.components; ++index) {
+    for (std::size_t index = 0; packed.type == Float && !packed.notFinite && index < packed.count * packed.components;
+         ++index) {
         if (!std::isfinite(packed.raw(0, index)))
-            accessor.fail(fmt::format("element {} is not a finite number", index / packed.components));
+            packed.notFinite = index / packed.components;
     }
     return packed;
 }

@@ -33,6 +33,16 @@ inline bool passesThrough(std::string_view extension)
     return std::ranges::any_of(starts, [&](std::string_view start) { return extension.starts_with(start); });
 }
 
+/// An image that is neither PNG nor JPEG is named by an extension of the texture.
+struct ImageExtension {
+    std::string_view mimeType;
+    const char* name;
+};
+inline constexpr ImageExtension imageExtensions[] = {{"image/webp", "EXT_texture_webp"},
+                                                     {"image/avif", "EXT_texture_avif"},
+                                                     {"image/ktx2", "KHR_texture_basisu"},
+                                                     {"image/vnd-ms.dds", "MSFT_texture_dds"}};
+
 inline constexpr std::uint32_t glbMagic = 0x46546c67;
 inline constexpr std::uint32_t jsonChunk = 0x4e4f534a;
 inline constexpr std::uint32_t binaryChunk = 0x004e4942;

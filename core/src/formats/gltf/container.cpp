@@ -1,6 +1,9 @@
 #include "formats/gltf/container.h"
 
 #include "base/json.h"
+#include "base/parallel.h"
+#include "base/text.h"
+#include "formats/gltf/compression.h"
 #include "formats/images.h"
 
 #include <algorithm>
@@ -54,7 +57,7 @@ void requireKnownExtensions(Input& input, const JsonCursor& root)
 {
     for (const JsonCursor& entry : root["extensionsRequired"].items()) {
         const std::string name = entry.text();
-        if (!passesThrough(name))
+        if (!passesThrough(name) && !isCompression(name) && !name.starts_with("VRM"))
             input.fail("extensionsRequired",
                        fmt::format("Tessera cannot honour {}. Export the file without it.", excerpt(name)));
     }
@@ -96,9 +99,16 @@ std::string decodeDataUri(const JsonCursor& entry, std::string_view uri)
     return bytes;
 }
 
-bool isRemote(std::string_view uri)
+/// The path that a URI names; nothing if it is on another machine.
+std::optional<std::string> localPath(std::string_view uri)
 {
-    return uri.find("://") != uri.npos || uri.starts_with("//");
+    for (const std::string_view start : {"file://localhost/", "file:///"}) {
+        if (lowerCase(uri.substr(0, start.size())) == start)
+            return percentDecoded(uri.substr(start.size() - 1));
+    }
+    if (uri.find("://") != uri.npos || uri.starts_with("//"))
+        return std::nullopt;
+    return percentDecoded(uri.substr(lowerCase(uri.substr(0, 5)) == "file:" ? 5 : 0));
 }
 
 std::string loadBuffer(Input& input, const JsonCursor& entry, std::size_t index)
@@ -106,13 +116,41 @@ std::string loadBuffer(Input& input, const JsonCursor& entry, std::size_t index)
     const std::string uri = entry.text();
     if (uri.starts_with("data:"))
         return decodeDataUri(entry, uri);
-    const auto file = isRemote(uri) ? std::nullopt : input.findFile(percentDecoded(uri));
+    const std::optional<std::string> path = localPath(uri);
+    const auto file = path ? input.findFile(*path, FileFinder::Trust::Unchecked) : std::nullopt;
     if (!file) {
         input.fail(fmt::format("buffers[{}]", index),
                    fmt::format("{} {}. Put the file beside the model.", excerpt(uri),
-                               isRemote(uri) ? "is on a network, and Tessera fetches nothing" : "is missing"));
+                               path ? "is missing" : "is on a network, and Tessera fetches nothing"));
     }
-    return readFile(*file);
+    return input.finder->read(*file);
+}
+
+std::string_view bytesOf(const JsonCursor& view, const JsonCursor& root, std::span<const std::string_view> buffers)
+{
+    const std::string_view buffer = buffers[view["buffer"].index(root["buffers"])];
+    if (view["byteOffset"].countOr(0) + view["byteLength"].count() > buffer.size())
+        view.fail("it runs past the end of its buffer");
+    return buffer.substr(view["byteOffset"].countOr(0), view["byteLength"].count());
+}
+
+bool requiresMeshopt(const JsonCursor& root)
+{
+    return std::ranges::any_of(root["extensionsRequired"].items(),
+                               [](const JsonCursor& name) { return isMeshopt(name.text()); });
+}
+
+Input::FoundImage findImage(Input& input, const JsonCursor& entry)
+{
+    const std::string uri = entry.text();
+    if (uri.starts_with("data:")) {
+        std::string bytes = decodeDataUri(entry, uri);
+        if (!identifyImage(bytes))
+            return {.fault = whyNoImage(bytes)};
+        return {EncodedImage{.bytes = std::move(bytes)}};
+    }
+    const std::optional<std::string> path = localPath(uri);
+    return path ? input.findImage(*path) : Input::FoundImage{.fault = "is on a network"};
 }
 
 void loadImages(Input& input, const JsonCursor& root, const Container& container, GltfSource& source)
@@ -123,18 +161,15 @@ void loadImages(Input& input, const JsonCursor& root, const Container& container
             bytes = container.views[image["bufferView"].index(root["bufferViews"])];
             continue;
         }
-        const std::string uri = image["uri"].text();
-        std::string loaded;
-        if (uri.starts_with("data:"))
-            loaded = decodeDataUri(image["uri"], uri);
-        else if (auto found = isRemote(uri) ? std::nullopt : input.findImage(percentDecoded(uri)))
-            loaded = std::move(found->bytes);
-        const auto type = identifyImage(loaded);
-        if (type)
-            bytes = source.storage.emplace_back(type->mimeType ? std::move(loaded) : convertToPng(loaded));
-        else
-            input.warn(fmt::format("the image {} {}, so only the reference to it is kept.", excerpt(uri),
-                                   isRemote(uri) ? "is on a network" : "is missing or is no image"));
+        Input::FoundImage found = findImage(input, image["uri"]);
+        if (!found.image) {
+            input.warn(fmt::format("the image {} {}, so only the reference to it is kept.",
+                                   excerpt(image["uri"].text()), found.cause()));
+            continue;
+        }
+        std::string& loaded = found.image->bytes;
+        bytes = source.storage.emplace_back(imageTypeBySignature(loaded).mimeType ? std::move(loaded)
+                                                                                  : convertToPng(loaded));
     }
 }
 
@@ -152,6 +187,11 @@ Container openContainer(Input& input, GltfSource& source)
 
     std::vector<std::string_view> buffers;
     for (const JsonCursor& buffer : root["buffers"].items()) {
+        // A fallback only reserves room for what is decoded, and its file need not be there.
+        if (meshoptOf(buffer)["fallback"].isTrue() && requiresMeshopt(root)) {
+            buffers.emplace_back();
+            continue;
+        }
         const std::string_view data =
             buffer["uri"]     ? source.storage.emplace_back(loadBuffer(input, buffer["uri"], buffers.size()))
             : buffers.empty() ? chunks.binary.value_or("")
@@ -163,11 +203,17 @@ Container openContainer(Input& input, GltfSource& source)
         container.bufferBytes += data.size();
     }
     for (const JsonCursor& view : root["bufferViews"].items()) {
-        const std::string_view buffer = buffers[view["buffer"].index(root["buffers"])];
-        if (view["byteOffset"].countOr(0) + view["byteLength"].count() > buffer.size())
-            view.fail("it runs past the end of its buffer");
-        container.views.push_back(buffer.substr(view["byteOffset"].countOr(0), view["byteLength"].count()));
+        checkpoint(input.job, 0);
+        const JsonCursor compressed = meshoptOf(view);
+        if (compressed && buffers[view["buffer"].index(root["buffers"])].empty()) {
+            container.views.emplace_back(
+                source.storage.emplace_back(decodeMeshopt(compressed, bytesOf(compressed, root, buffers))));
+            container.bufferBytes += container.views.back().size();
+        } else {
+            container.views.push_back(bytesOf(view, root, buffers));
+        }
     }
+    decodeDraco(input, container, source);
     loadImages(input, root, container, source);
     return container;
 }

@@ -13,7 +13,8 @@ struct Container {
     std::size_t bufferBytes = 0;
 };
 
-/// Also fills the source's storage and images. Refuses required extensions that change how geometry is stored.
+/// Also fills the source's storage and images. Compressed geometry is decoded into views. Refuses the required
+/// extensions that it does not know.
 Container openContainer(Input& input, GltfSource& source);
 
 } // namespace tessera::gltf

@@ -7,6 +7,7 @@ namespace tessera {
 
 void readGltf(Input& input);
 void writeGlb(const Model& model, Output& output);
+void writeVrm(const Model& model, Output& output);
 void writeGltf(const Model& model, Output& output);
 
 } // namespace tessera

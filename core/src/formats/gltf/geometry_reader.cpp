@@ -37,6 +37,13 @@ Buffer<glm::uvec3> assemble(const JsonCursor& primitive, std::span<const std::ui
     return triangles;
 }
 
+/// By the names that 3D Tiles gives ids, or as an application's own whole numbers.
+bool holdsIds(std::string_view name, const AccessorData& packed)
+{
+    return name.starts_with("_FEATURE_ID") || name == "_BATCHID" ||
+           (name.starts_with('_') && packed.type != Float && !packed.normalized);
+}
+
 /// Takes the vertices that a primitive uses out of accessors, which it may share with others.
 class VertexPicker {
 public:
@@ -62,15 +69,15 @@ public:
         const bool isFour = name == attribute::tangent || name.starts_with("JOINTS_") || name.starts_with("WEIGHTS_");
         const std::size_t exact = isVector ? 3 : isFour ? 4 : name.starts_with("TEXCOORD_") ? 2 : 0;
         const JsonCursor reference = owner[name.c_str()];
-        const AccessorData& packed = m_reading.accessors.get(reference,
-                                                             exact > 0                    ? exact
-                                                             : name.starts_with("COLOR_") ? 3
-                                                                                          : 1,
-                                                             exact > 0 ? exact : 4);
+        const std::size_t fewest = exact > 0 ? exact : name.starts_with("COLOR_") ? 3 : 1;
+        const AccessorData& packed = name == attribute::normal || name == attribute::tangent
+                                         ? m_reading.accessors.getDirections(reference, exact)
+                                         : m_reading.accessors.get(reference, fewest, exact > 0 ? exact : 4);
         if (packed.count != m_count)
             reference.fail(fmt::format("it has {} elements, but there are {} positions", packed.count, m_count));
         m_reading.accessors.spend(reference, double(m_used.size() * packed.components));
-        Attribute attribute{name, packed.components, Buffer<float>(m_used.size() * packed.components)};
+        Attribute attribute{name, packed.components, Buffer<float>(m_used.size() * packed.components),
+                            !isMorph && holdsIds(name, packed)};
         float* out = attribute.values.data();
         for (const std::uint32_t vertex : m_used) {
             for (std::size_t k = 0; k < packed.components; ++k)

@@ -23,20 +23,38 @@ glm::mat3 readUvTransform(const JsonCursor& transform)
                       offset[1], 1);
 }
 
-/// Returns the image's index in the tree, or −1.
-int readTexture(const JsonCursor& root, const JsonCursor& use, Material& material)
+void readMapping(const JsonCursor& use, Material& material)
 {
     const JsonCursor transform = use["extensions"]["KHR_texture_transform"];
     material.texCoordSet = int(transform["texCoord"].countOr(use["texCoord"].countOr(0)) & 0xffff);
     material.uvTransform = readUvTransform(transform);
+}
+
+/// Quantised coordinates mean nothing without their transform, which every texture of a material then has.
+void readMappingOfOtherTextures(const JsonCursor& entry, Material& material)
+{
+    for (const JsonCursor& use : {entry["normalTexture"], entry["pbrMetallicRoughness"]["metallicRoughnessTexture"],
+                                  entry["emissiveTexture"], entry["occlusionTexture"]}) {
+        if (use["extensions"]["KHR_texture_transform"])
+            return readMapping(use, material);
+    }
+}
+
+/// Returns the image's index in the tree, or −1.
+int readTexture(const JsonCursor& root, const JsonCursor& use, Material& material)
+{
+    readMapping(use, material);
     const JsonCursor texture = root["textures"].at(use["index"].index(root["textures"]));
     if (texture["sampler"]) {
         const JsonCursor sampler = root["samplers"].at(texture["sampler"].index(root["samplers"]));
         material.wrapU = readWrap(sampler["wrapS"]);
         material.wrapV = readWrap(sampler["wrapT"]);
     }
-    return (texture["source"] ? texture["source"] : texture["extensions"]["EXT_texture_webp"]["source"])
-        .indexOrNone(root["images"]);
+    for (const ImageExtension& other : imageExtensions) {
+        if (!texture["source"] && texture["extensions"][other.name]["source"])
+            return texture["extensions"][other.name]["source"].indexOrNone(root["images"]);
+    }
+    return texture["source"].indexOrNone(root["images"]);
 }
 
 } // namespace
@@ -58,6 +76,8 @@ void readMaterials(ReadContext& context)
 
         const JsonCursor use = older ? older["diffuseTexture"] : surface["baseColorTexture"];
         const int image = use ? readTexture(context.root, use, material) : -1;
+        if (!use)
+            readMappingOfOtherTextures(entry, material);
         if (image < 0 || context.source.images[image].empty())
             continue;
         const auto [place, isNew] = taken.try_emplace(image, int(model.images.size()));

@@ -9,17 +9,31 @@ namespace {
 constexpr const char* specularGlossiness = "KHR_materials_pbrSpecularGlossiness";
 constexpr const char* textureTransform = "KHR_texture_transform";
 
-/// Any other needs an extension in the texture that uses it.
-bool isCoreImageType(const ImageType& type)
+/// Null for PNG and JPEG, which need none.
+const char* extensionFor(std::string_view mimeType)
 {
-    return type.extension == std::string_view(".png") || type.extension == std::string_view(".jpg");
+    const auto* found = std::ranges::find(imageExtensions, mimeType, &ImageExtension::mimeType);
+    return found == std::end(imageExtensions) ? nullptr : found->name;
+}
+
+const char* extensionForBytes(std::string_view bytes)
+{
+    const char* mimeType = imageTypeBySignature(bytes).mimeType;
+    return mimeType ? extensionFor(mimeType) : nullptr;
+}
+
+/// Adds it to "extensionsUsed" or "extensionsRequired".
+void declare(Json& list, std::string_view extension)
+{
+    if (std::ranges::none_of(list, [&](const std::string& name) { return name == extension; }))
+        list.push_back(extension);
 }
 
 /// False if glTF cannot take it.
 bool setBytes(Draft& draft, Json& entry, const EncodedImage& image)
 {
     const auto type = identifyImage(image.bytes);
-    const bool asItIs = type && isCoreImageType(*type);
+    const bool asItIs = type && type->mimeType;
     ViewData data = asItIs ? ViewData::borrowing(image.bytes) : ViewData::owning(convertToPng(image.bytes));
     if (data.count == 0)
         return false;
@@ -39,7 +53,7 @@ int writeImage(WriteContext& context, std::size_t index)
     int place = asReadIndex >= 0 && edits.images.itemOf[asReadIndex] == int(index)
                     ? context.source.baseColorImages[asReadIndex]
                     : -1;
-    if (place >= 0 && !keepsBytes && !isCoreImageType(imageTypeBySignature(context.source.images[place])))
+    if (place >= 0 && !keepsBytes && extensionForBytes(context.source.images[place]) != extensionForBytes(image.bytes))
         place = -1;
 
     Json& images = context.draft.tree["images"];
@@ -170,10 +184,7 @@ private:
             // Its extensions are other encodings of the old image.
             texture.erase("extensions");
             texture.erase("source");
-            if (imageNeedsWebp(newImage))
-                texture["extensions"]["EXT_texture_webp"]["source"] = newImage;
-            else
-                texture["source"] = newImage;
+            setSource(texture, newImage);
         }
         texture["sampler"] = m_tree["samplers"].size();
         m_tree["samplers"].push_back(std::move(sampler));
@@ -181,11 +192,16 @@ private:
         return m_tree["textures"].size() - 1;
     }
 
-    /// Only an image that was read as WebP is one, so the file declares the extension already.
-    [[nodiscard]] bool imageNeedsWebp(std::size_t image) const
+    void setSource(Json& texture, int image)
     {
-        const auto& read = m_context.source.images;
-        return image < read.size() && imageTypeBySignature(read[image]).extension == std::string_view(".webp");
+        const char* extension = extensionForBytes(m_context.model.images[m_material.image].bytes);
+        if (!extension) {
+            texture["source"] = image;
+            return;
+        }
+        texture["extensions"][extension]["source"] = image;
+        declare(m_tree["extensionsUsed"], extension);
+        declare(m_tree["extensionsRequired"], extension);
     }
 
     void writeCoordinates(Json& use)
@@ -199,9 +215,7 @@ private:
         if (std::abs(glm::dot(across, down)) > 1e-4F * glm::length(across) * glm::length(down))
             m_context.output.warn(fmt::format("glTF cannot hold the shear of the texture in '{}'.", m_material.name));
         use["extensions"][textureTransform] = transformEntry(m_material.uvTransform);
-        Json& used = m_tree["extensionsUsed"];
-        if (std::ranges::none_of(used, [](const std::string& name) { return name == textureTransform; }))
-            used.push_back(textureTransform);
+        declare(m_tree["extensionsUsed"], textureTransform);
     }
 
     WriteContext& m_context;

@@ -1,5 +1,7 @@
 #include "base/text.h"
+#include "formats/gltf/compression.h"
 #include "formats/gltf/read_context.h"
+#include "formats/gltf/references.h"
 #include "formats/images.h"
 
 #include <algorithm>
@@ -9,6 +11,8 @@ namespace tessera::gltf {
 namespace {
 
 using Indices = std::set<std::size_t>;
+
+constexpr const char* pointsAndLines = "points and lines";
 
 /// Who uses which accessors.
 struct Uses {
@@ -76,39 +80,74 @@ Indices findMisplaced(const JsonCursor& root, const Uses& uses)
     return misplaced;
 }
 
-/// An optional compressed copy would still hold the coarse mesh. Returns the views that held it.
-Indices dropCompression(ReadContext& context, Json& tree)
+/// Takes an extension off the file's lists of those that it uses and requires.
+void undeclare(Json& tree, const std::string& extension)
 {
+    for (const char* key : {"extensionsUsed", "extensionsRequired"}) {
+        if (!tree.contains(key))
+            continue;
+        std::erase(tree[key].get_ref<Json::array_t&>(), extension);
+        if (tree[key].empty())
+            tree.erase(key);
+    }
+}
+
+/// Whether an extension of a primitive refers to its vertices or triangles by number.
+bool indexesGeometry(const std::string& name, const JsonCursor& extension)
+{
+    constexpr std::string_view known[] = {"CESIUM_primitive_outline",           "EXT_mesh_manifold",
+                                          "EXT_mesh_primitive_edge_visibility", "FB_ngon_encoding",
+                                          "NV_displacement_micromap",           "NV_opacity_micromap"};
+    const auto isVertexNumber = [](const JsonCursor& ids) { return !ids["attribute"] && !ids["texture"]; };
+    return std::ranges::count(known, name) > 0 ||
+           (name == "EXT_mesh_features" && std::ranges::any_of(extension["featureIds"].items(), isVertexNumber));
+}
+
+/// Removes the extensions that would still describe the coarse mesh. Returns the views that held compressed copies.
+Indices dropStaleExtensions(ReadContext& context, Json& tree)
+{
+    const JsonCursor& root = context.root;
     Indices views;
-    constexpr const char* draco = "KHR_draco_mesh_compression";
-    for (std::size_t mesh = 0; mesh < context.root["meshes"].size(); ++mesh) {
-        const JsonCursor primitives = context.root["meshes"].at(mesh)["primitives"];
+    std::set<std::string> dropped;
+    std::set<std::string> kept;
+    for (std::size_t mesh = 0; mesh < root["meshes"].size(); ++mesh) {
+        const JsonCursor primitives = root["meshes"].at(mesh)["primitives"];
         for (std::size_t index = 0; index < primitives.size(); ++index) {
-            const JsonCursor primitive = primitives.at(index);
-            if (const JsonCursor copy = primitive["extensions"][draco]) {
-                if (!context.root["accessors"].at(primitive["attributes"]["POSITION"].count())["bufferView"])
-                    context.input.fail("meshes",
-                                       fmt::format("Tessera cannot honour '{}'. Export the file without it.", draco));
-                views.insert(copy["bufferView"].index(context.root["bufferViews"]));
-                eraseExtension(tree["meshes"][mesh]["primitives"][index], draco);
+            const JsonCursor extensions = primitives.at(index)["extensions"];
+            for (const std::string& name : extensions.keys()) {
+                const bool isStale = name == dracoExtension || (isSurface(primitives.at(index)) &&
+                                                                indexesGeometry(name, extensions[name.c_str()]));
+                (isStale ? dropped : kept).insert(name);
+                if (name == dracoExtension)
+                    views.insert(extensions[dracoExtension]["bufferView"].index(root["bufferViews"]));
+                if (isStale)
+                    eraseExtension(tree["meshes"][mesh]["primitives"][index], name.c_str());
             }
         }
     }
-    const std::vector<JsonCursor> used = context.root["extensionsUsed"].items();
-    for (std::size_t index = used.size(); index-- > 0;) {
-        const std::string name = used[index].text();
-        if (name != draco && !name.ends_with("_meshopt_compression"))
-            continue;
+    for (const JsonCursor& used : root["extensionsUsed"].items()) {
+        if (isCompression(used.text()))
+            dropped.insert(used.text());
+    }
+    for (const std::string& name : dropped) {
         for (const char* array : {"bufferViews", "buffers"}) {
-            for (std::size_t owner = 0; owner < context.root[array].size(); ++owner)
+            for (std::size_t owner = 0; tree.contains(array) && owner < tree[array].size(); ++owner)
                 eraseExtension(tree[array][owner], name.c_str());
         }
-        tree["extensionsUsed"].erase(index);
-        context.input.warn(fmt::format("its optional {} data is left out; the uncompressed data is used.", name));
+        if (!kept.contains(name))
+            undeclare(tree, name);
+        context.input.warn(isCompression(name)
+                               ? fmt::format("it uses {}; whatever is written is uncompressed.", name)
+                               : fmt::format("{} is left out, as it refers to vertices by their old numbers.", name));
     }
-    if (tree.contains("extensionsUsed") && tree["extensionsUsed"].empty())
-        tree.erase("extensionsUsed");
     return views;
+}
+
+/// If not, an accessor or a view that looks unused may be an extension's.
+bool areAllReferencesKnown(const Json& tree)
+{
+    return std::ranges::all_of(tree.value("extensionsUsed", Json::array()),
+                               [](const std::string& name) { return hasKnownReferences(name); });
 }
 
 void stripSurfaces(const JsonCursor& root, Json& tree)
@@ -138,7 +177,7 @@ void noteBeyondModel(ReadContext& context)
             context.source.beyondModel.push_back(what);
     };
     for (const JsonCursor& mesh : root["meshes"].items())
-        note(!std::ranges::all_of(mesh["primitives"].items(), isSurface), "points and lines");
+        note(!std::ranges::all_of(mesh["primitives"].items(), isSurface), pointsAndLines);
     std::set<std::string> properties;
     for (const JsonCursor& material : root["materials"].items()) {
         for (const JsonCursor& owner : {material, material["pbrMetallicRoughness"]}) {
@@ -155,8 +194,8 @@ void noteBeyondModel(ReadContext& context)
     note(root["cameras"].size() > 0, "cameras");
     note(bool(root["asset"]["copyright"]), "the copyright notice");
     note(holdsKey(context.container.tree, "extras"), "extras");
-    for (const JsonCursor& extension : root["extensionsUsed"].items())
-        note(true, fmt::format("the extension {}", extension.text()));
+    for (const std::string& extension : context.source.draft.tree.value("extensionsUsed", std::vector<std::string>()))
+        note(true, fmt::format("the extension {}", extension));
 }
 
 } // namespace
@@ -176,11 +215,14 @@ void keepSource(ReadContext& context)
 
     const Uses uses(root);
     const Indices misplaced = findMisplaced(root, uses);
-    Indices freed = dropCompression(context, draft.tree);
+    Indices freed = dropStaleExtensions(context, draft.tree);
+    const bool dropsUnused = areAllReferencesKnown(draft.tree);
+    for (std::size_t view = 0; dropsUnused && view < draft.views.size(); ++view)
+        freed.insert(view);
     stripSurfaces(root, draft.tree);
     Indices needed;
     for (std::size_t index = 0; index < root["accessors"].size(); ++index) {
-        const bool discarded = uses.triangles.contains(index) && !uses.others.contains(index);
+        const bool discarded = (dropsUnused || uses.triangles.contains(index)) && !uses.others.contains(index);
         addViewsOf(root, index, discarded || misplaced.contains(index) ? freed : needed);
         if (discarded)
             draft.discardedAccessors.push_back(index);
@@ -204,6 +246,8 @@ void keepSource(ReadContext& context)
                           {"mimeType", imageTypeBySignature(bytes).mimeType}});
     }
     noteBeyondModel(context);
+    context.source.mayHoldLengths = draft.tree.contains("extensionsUsed") || root["cameras"].size() > 0 ||
+                                    std::ranges::count(context.source.beyondModel, pointsAndLines) > 0;
 }
 
 } // namespace tessera::gltf

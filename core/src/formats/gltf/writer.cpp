@@ -1,3 +1,4 @@
+#include "base/json.h"
 #include "formats/gltf/format.h"
 #include "formats/gltf/write_context.h"
 
@@ -40,12 +41,11 @@ void writeViews(const Draft& draft, std::size_t size, Stream& out, Output& outpu
     }
 }
 
-std::string toText(const Json& tree, int indent, Output& output)
+std::string toText(Json& tree, int indent, Output& output)
 {
-    std::string text = tree.dump(indent, ' ', false, Json::error_handler_t::replace);
-    if (text != tree.dump(indent, ' ', false, Json::error_handler_t::ignore))
-        output.warn("glTF cannot hold names that are not UTF-8; each byte that is not becomes U+FFFD.");
-    return text;
+    if (escapeInvalidUtf8In(tree))
+        output.warn("glTF cannot hold names that are not UTF-8; each byte that is not is written as in %FC.");
+    return tree.dump(indent);
 }
 
 std::string percentEncoded(std::string_view name)
@@ -59,11 +59,8 @@ std::string percentEncoded(std::string_view name)
     return uri;
 }
 
-} // namespace
-
-void writeGlb(const Model& model, Output& output)
+void writeBinary(Draft draft, Output& output)
 {
-    Draft draft = gltf::draftFromModel(model, output);
     const std::size_t binarySize = layOutViews(draft);
     std::string text = toText(draft.tree, -1, output);
     text.append(paddingAfter(text.size()), ' ');
@@ -76,6 +73,22 @@ void writeGlb(const Model& model, Output& output)
     if (binarySize > 0)
         out.putRaw(std::array{std::uint32_t(binarySize), gltf::binaryChunk});
     writeViews(draft, binarySize, out, output);
+}
+
+} // namespace
+
+void writeGlb(const Model& model, Output& output)
+{
+    writeBinary(gltf::draftFromModel(model, output), output);
+}
+
+void writeVrm(const Model& model, Output& output)
+{
+    Draft draft = gltf::draftFromModel(model, output);
+    const Json extensions = draft.tree.value("extensions", Json());
+    if (!extensions.contains("VRM") && !extensions.contains("VRMC_vrm"))
+        output.warn("the model is no VRM avatar, so this is a plain GLB file.");
+    writeBinary(std::move(draft), output);
 }
 
 void writeGltf(const Model& model, Output& output)

@@ -2,6 +2,7 @@
 
 #include "base/srgb.h"
 #include "base/text.h"
+#include "formats/images.h"
 #include "formats/output.h"
 
 #include <algorithm>
@@ -74,13 +75,14 @@ int MaterialLibrary::find(std::string_view name)
 
 void MaterialLibrary::load(std::string_view names)
 {
-    if (const auto whole = m_input.findFile(names))
+    if (const auto whole = m_input.findFile(unquoted(names), FileFinder::Trust::Checked))
         return read(*whole);
     while (!names.empty()) {
-        const std::size_t end = std::min(lowerCase(names).find(".mtl "), names.size()) + 4;
-        const std::string name = singleLine(names.substr(0, end));
-        names.remove_prefix(std::min(end, names.size()));
-        if (const auto file = m_input.findFile(name))
+        const std::size_t end = names.starts_with('"') ? std::min(names.find('"', 1), names.size()) + 1
+                                                       : std::min(lowerCase(names).find(".mtl "), names.size()) + 4;
+        const std::string name(unquoted(singleLine(names.substr(0, end))));
+        names.remove_prefix(std::min(names.find_first_not_of(" \t", end), names.size()));
+        if (const auto file = m_input.findFile(name, FileFinder::Trust::Checked))
             read(*file);
         else
             m_input.warn(fmt::format("the material library {} is missing, so its materials have only their names.",
@@ -92,15 +94,14 @@ void MaterialLibrary::read(const std::filesystem::path& path)
 {
     if (!m_files.insert(path).second)
         return;
-    const JobControl quiet{.stop = m_input.job.stop};
-    Input library(path, readFile(path), m_input.options, quiet);
+    Input library(path, m_input);
     TextReader text(library, {"#", true});
     int material = -1;
     while (text.nextLine()) {
         const std::string_view line = TextReader(text).rest();
         const std::string_view keyword = text.word();
         if (lowerCase(keyword) == "newmtl") {
-            material = find(text.rest());
+            material = find(unquoted(text.rest()));
         } else if (material < 0) {
             text.fail("this is no material library, as it does not start with 'newmtl'. Correct the 'mtllib' line that "
                       "names it.");
@@ -108,11 +109,14 @@ void MaterialLibrary::read(const std::filesystem::path& path)
             readMap(library, text, keyword, material);
         } else {
             m_source.materials[material].push_back({singleLine(line)});
-            if (!readProperty(text, lowerCase(keyword), m_input.result.model.materials[material]))
+            if (lowerCase(keyword) == "d")
+                m_hasOpacity.insert(material);
+            if (lowerCase(keyword) == "tr")
+                m_transparencies[material] = std::clamp(text.number("a transparency"), 0.0F, 1.0F);
+            else if (!readProperty(text, lowerCase(keyword), m_input.result.model.materials[material]))
                 m_beyondModel.emplace(keyword);
         }
     }
-    m_input.companions.insert(m_input.companions.end(), library.companions.begin(), library.companions.end());
 }
 
 void MaterialLibrary::readMap(Input& library, TextReader& text, std::string_view keyword, int index)
@@ -123,43 +127,78 @@ void MaterialLibrary::readMap(Input& library, TextReader& text, std::string_view
     readMapOptions(text, isBaseColor ? model.materials[index] : other);
     std::string_view name = text.rest();
     const std::string start = singleLine({keyword.data(), name.data()});
-    if (name.size() > 1 && name.front() == '"' && name.back() == '"')
-        name = name.substr(1, name.size() - 2);
-
-    if (!library.findFile(name))
+    if (!library.findFile(unquoted(name), FileFinder::Trust::Checked))
         name = name.substr(0, name.find(" #"));
+    name = unquoted(name);
     const auto [entry, isNew] = m_images.try_emplace(std::string(name), -1);
-    if (auto image = isNew ? library.findImage(name) : std::nullopt) {
+    if (Input::FoundImage found = isNew ? library.findImage(name) : Input::FoundImage(); found.image) {
         entry->second = int(m_source.images.size());
-        m_source.images.push_back(std::move(*image));
+        m_source.images.push_back(std::move(*found.image));
+    } else if (isNew) {
+        m_input.warn(fmt::format("the texture {} {}.", excerpt(name), found.cause()));
     }
     if (entry->second < 0) {
-        m_input.warn(fmt::format("the texture {} is missing or is no image.", excerpt(name)));
         m_source.materials[index].push_back({fmt::format("{} {}", start, singleLine(name))});
         return;
     }
     m_source.materials[index].push_back({start, entry->second});
     if (isBaseColor)
         model.materials[index].image = entry->second;
+    else if (lowerCase(keyword) == "map_d")
+        m_opacityMaps[index] = entry->second;
     else
         m_beyondModel.emplace(keyword);
 }
 
+void MaterialLibrary::applyTransparencies()
+{
+    for (const auto& [index, transparency] : m_transparencies) {
+        Material& material = m_input.result.model.materials[index];
+        if (m_hasOpacity.contains(index))
+            continue;
+        // Some exporters write the opacity under this name, and nobody means a surface to be invisible.
+        if (transparency < 1)
+            material.color.a = 1 - transparency;
+        else
+            m_input.warn(fmt::format("'Tr 1' in {} is taken to mean opaque.", excerpt(material.name)));
+    }
+}
+
+int MaterialLibrary::addImage(int color, int opacity)
+{
+    std::vector<EncodedImage>& images = m_input.result.model.images;
+    EncodedImage image = m_source.images[color >= 0 ? color : opacity];
+    if (opacity >= 0 && opacity != color) {
+        std::string both =
+            withOpacityMap(color >= 0 ? std::string_view(image.bytes) : "", m_source.images[opacity].bytes);
+        if (both.empty())
+            m_beyondModel.emplace("map_d");
+        else
+            image.bytes = std::move(both);
+    }
+    images.push_back(std::move(image));
+    m_source.baseColorImages.push_back(color >= 0 ? color : opacity);
+    return int(images.size()) - 1;
+}
+
 void MaterialLibrary::finish()
 {
+    applyTransparencies();
     Model& model = m_input.result.model;
-    std::map<int, int> kept;
-    for (Material& material : model.materials) {
-        if (material.image < 0)
+    std::map<std::pair<int, int>, int> added;
+    for (std::size_t index = 0; index < model.materials.size(); ++index) {
+        Material& material = model.materials[index];
+        const int color = material.image;
+        const int opacity = m_opacityMaps.contains(int(index)) ? m_opacityMaps[int(index)] : -1;
+        if (color < 0 && opacity < 0)
             continue;
-        const auto [entry, isNew] = kept.try_emplace(material.image, int(model.images.size()));
-        if (isNew) {
-            model.images.push_back(m_source.images[material.image]);
-            m_source.baseColorImages.push_back(material.image);
-        }
+        const auto [entry, isNew] = added.try_emplace({color, opacity});
+        if (isNew)
+            entry->second = addImage(color, opacity);
         material.image = entry->second;
+        material.imageHasAlpha = opacity >= 0;
         // Some exporters mean "the map alone" by black.
-        if (glm::vec3(material.color) == glm::vec3(0))
+        if (color >= 0 && glm::vec3(material.color) == glm::vec3(0))
             material.color = {1, 1, 1, material.color.a};
     }
     if (!m_beyondModel.empty())

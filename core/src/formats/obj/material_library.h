@@ -23,12 +23,21 @@ private:
     void read(const std::filesystem::path& path);
     void readMap(Input& library, TextReader& text, std::string_view keyword, int material);
 
+    /// `Tr` counts only where there is no `d`.
+    void applyTransparencies();
+    /// One image for the model, from the source's maps of colour and opacity. Either may be −1.
+    int addImage(int color, int opacity);
+
     Input& m_input;
     ObjSource& m_source;
     std::map<std::string, int, std::less<>> m_materials;
     std::map<std::string, int> m_images;
     std::set<std::filesystem::path> m_files;
     std::set<std::string> m_beyondModel;
+    // These three are by material.
+    std::set<int> m_hasOpacity;
+    std::map<int, float> m_transparencies;
+    std::map<int, int> m_opacityMaps;
 };
 
 } // namespace tessera

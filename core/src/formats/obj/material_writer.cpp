@@ -12,20 +12,23 @@
 namespace tessera {
 namespace {
 
-/// Some readers fail on a map's options, so clamping is asked for only where it would show.
-bool needsClamping(const Model& model, std::size_t material)
+/// For each material. Some readers fail on a map's options, so clamping is asked for only where it would show.
+std::vector<bool> findClamped(const Model& model)
 {
-    if (model.materials[material].wrapU != Wrap::Clamp || model.materials[material].wrapV != Wrap::Clamp)
-        return false;
+    std::vector<bool> clamped(model.materials.size());
     for (const Shape& shape : model.shapes) {
         for (const Primitive& primitive : shape.primitives) {
             const Attribute* uvs = primitive.mesh.find(attribute::texCoord);
-            if (primitive.material == int(material) && uvs &&
-                std::ranges::any_of(uvs->values, [](float value) { return value < 0 || value > 1; }))
-                return true;
+            if (primitive.material < 0 || !uvs)
+                continue;
+            const Material& material = model.materials[primitive.material];
+            const auto isOutside = [](float value) { return value < 0 || value > 1; };
+            if (material.wrapU == Wrap::Clamp && material.wrapV == Wrap::Clamp &&
+                (material.uvTransform != glm::mat3(1) || std::ranges::any_of(uvs->values, isOutside)))
+                clamped[primitive.material] = true;
         }
     }
-    return false;
+    return clamped;
 }
 
 std::string keywordOf(const ObjSource::Statement& statement)
@@ -36,7 +39,8 @@ std::string keywordOf(const ObjSource::Statement& statement)
 class MaterialWriter {
 public:
     MaterialWriter(const Edits& edits, Stream& out, Output& output)
-        : m_edits(edits), m_source(sourceAs<ObjSource>(edits.model)), m_out(out), m_output(output)
+        : m_edits(edits), m_source(sourceAs<ObjSource>(edits.model)), m_out(out), m_output(output),
+          m_clamped(findClamped(edits.model))
     {
     }
 
@@ -67,13 +71,12 @@ private:
         const bool recolored = glm::vec3(material.color) != glm::vec3(before.color);
         const bool roughened = material.roughness != before.roughness;
         const bool faded = material.color.a != before.color.a;
-        const bool remapped =
-            !m_edits.images.refersAlike(material.image, before.image) || !haveSameMapping(material, before);
+        const bool remapped = !keepsMaps(m_edits, index);
         for (const ObjSource::Statement& statement : m_source->materials[m_edits.materials.entryOf[index]]) {
             const std::string keyword = keywordOf(statement);
-            const bool isOutdated = (recolored && keyword == "kd") || (remapped && keyword == "map_kd") ||
-                                    (roughened && (keyword == "ns" || keyword == "pr")) ||
-                                    (faded && (keyword == "d" || keyword == "tr"));
+            const bool isOutdated =
+                (recolored && keyword == "kd") || (remapped && (keyword == "map_kd" || keyword == "map_d")) ||
+                (roughened && (keyword == "ns" || keyword == "pr")) || (faded && (keyword == "d" || keyword == "tr"));
             if (isOutdated)
                 continue;
             if (statement.image < 0)
@@ -125,12 +128,13 @@ private:
         const Material& material = m_edits.model.materials[index];
         if (material.image < 0)
             return;
-        m_out.print("map_Kd {}{}\n", needsClamping(m_edits.model, index) ? "-clamp on " : "",
-                    fileOf(currentImage(material.image)));
-        if (material.texCoordSet != 0 || material.uvTransform != glm::mat3(1) || material.wrapU == Wrap::Mirror ||
-            material.wrapV == Wrap::Mirror)
-            m_output.warn(
-                fmt::format("OBJ cannot hold the texture's transform, mirroring or coordinate set in {}.", name));
+        const char* options = m_clamped[index] ? "-clamp on " : "";
+        const std::string& file = fileOf(m_edits.model.images[material.image]);
+        m_out.print("map_Kd {}{}\n", options, file);
+        if (material.imageHasAlpha)
+            m_out.print("map_d {}{}\n", options, file);
+        if (material.wrapU == Wrap::Mirror || material.wrapV == Wrap::Mirror)
+            m_output.warn(fmt::format("OBJ cannot hold the mirroring of the texture in {}.", name));
     }
 
     /// Writes the image the first time that it is asked for.
@@ -154,10 +158,21 @@ private:
     const ObjSource* m_source;
     Stream& m_out;
     Output& m_output;
+    std::vector<bool> m_clamped;
     std::map<const EncodedImage*, std::string> m_files;
 };
 
 } // namespace
+
+bool keepsMaps(const Edits& edits, std::size_t index)
+{
+    const Material& material = edits.model.materials[index];
+    const Material* before = asRead(edits.original.materials, edits.materials, index);
+    // An image with an opacity map in it was made of two files, which new bytes cannot be put back into.
+    return before && edits.images.refersAlike(material.image, before->image) && haveSameMapping(material, *before) &&
+           material.imageHasAlpha == before->imageHasAlpha &&
+           (!material.imageHasAlpha || material.image < 0 || edits.keepsBytes(material.image));
+}
 
 std::vector<std::string> materialNames(const Model& model)
 {

@@ -2,6 +2,7 @@
 #include "base/text.h"
 #include "formats/obj/format.h"
 #include "formats/obj/material_library.h"
+#include "formats/obj/parts.h"
 #include "formats/output.h"
 #include "mesh/grouping.h"
 #include "mesh/polygon.h"
@@ -14,27 +15,7 @@
 namespace tessera {
 namespace {
 
-/// Indices of a position, a texture coordinate and a normal.
-using Corner = glm::uvec3;
-constexpr std::uint32_t none = UINT32_MAX;
-
-/// What the faces of one primitive have in common.
-struct PartKey {
-    std::size_t object = 0;
-    int material = -1;
-    std::string group;
-    std::string smoothing;
-    bool hasUvs = false;
-    bool hasNormals = false;
-
-    auto operator<=>(const PartKey&) const = default;
-};
-
-struct Part {
-    PartKey key;
-    Buffer<Corner> corners;
-    Buffer<std::uint32_t> faceSizes;
-};
+using namespace obj;
 
 class ObjReader {
 public:
@@ -49,19 +30,21 @@ public:
             else if (keyword == "vt")
                 readUv();
             else if (keyword == "vn")
-                m_normals.push_back(m_text.vector("a normal"));
+                m_normals.push_back(m_text.direction("a normal"));
             else if (keyword == "f")
                 readFace();
             else
                 readState(keyword);
         }
-        if (m_highest.x > m_positions.size() || m_highest.y > m_uvs.size() || m_highest.z > m_normals.size())
+        if (m_highest.x > m_positions.size() || m_highest.y > m_uvs.size())
             refuseIndex();
         if (!m_skipped.empty())
             m_input.warn(fmt::format("only faces are read; lines that start with {} are left out.",
                                      listNames({m_skipped.begin(), m_skipped.end()})));
         m_library.finish();
         warnOfRounding();
+        blankMissingNormals();
+        applySmoothingGroups(m_parts, m_positions, m_normals);
         makeShapes();
     }
 
@@ -99,6 +82,17 @@ private:
                 step / 2));
     }
 
+    /// They are made anew later, with those that are no numbers.
+    void blankMissingNormals()
+    {
+        const auto blank = std::uint32_t(m_normals.size());
+        m_normals.push_back(glm::vec3(0));
+        for (Part& part : m_parts) {
+            for (Corner& corner : part.corners)
+                corner.z = part.key.hasNormals ? std::min(corner.z, blank) : none;
+        }
+    }
+
     void readUv()
     {
         const float u = m_text.number("a texture coordinate");
@@ -115,7 +109,9 @@ private:
             if (k == 0 || *at != '/') {
                 std::int32_t index = 0;
                 at = std::from_chars(at, end, index).ptr;
-                const std::int64_t fromOne = index < 0 ? std::int64_t(counts[k]) + index + 1 : index;
+                std::int64_t fromOne = index < 0 ? std::int64_t(counts[k]) + index + 1 : index;
+                if (fromOne < 1 && k == 2)
+                    fromOne = INT32_MAX; // past the end, like every other normal that is not there
                 if (fromOne < 1)
                     m_text.fail(fmt::format("{} holds no index, or one that is out of range. Indices start at 1.",
                                             excerpt(field)));
@@ -136,11 +132,11 @@ private:
 
     [[noreturn]] void refuseIndex() const
     {
-        const std::size_t counts[] = {m_positions.size(), m_uvs.size(), m_normals.size()};
-        const int k = m_highest.x > counts[0] ? 0 : m_highest.y > counts[1] ? 1 : 2;
+        const std::size_t counts[] = {m_positions.size(), m_uvs.size()};
+        const int k = m_highest.x > counts[0] ? 0 : 1;
         m_text.failAt(m_lineOfHighest[k],
                       fmt::format("index {} is out of range, as the file has {} {}. Export it again.", m_highest[k],
-                                  counts[k], std::array{"vertices", "texture coordinates", "normals"}[k]));
+                                  counts[k], std::array{"vertices", "texture coordinates"}[k]));
     }
 
     void readFace()
@@ -156,14 +152,15 @@ private:
             m_text.fail("a face has fewer than three corners. Complete or remove the line.");
         m_input.countTriangles(m_face.size() - 2);
         const bool hasUvs = m_face[0].y != none;
-        const bool hasNormals = m_face[0].z != none;
-        if (!std::ranges::all_of(
-                m_face, [&](const Corner& c) { return (c.y != none) == hasUvs && (c.z != none) == hasNormals; }))
+        const bool hasNormals = std::ranges::any_of(m_face, [](const Corner& c) { return c.z != none; });
+        if (!std::ranges::all_of(m_face, [&](const Corner& c) { return (c.y != none) == hasUvs; }))
             m_text.fail("the corners of this face are not all of one form. Complete the line.");
         if (!m_part || hasUvs != m_state.hasUvs || hasNormals != m_state.hasNormals) {
             m_state.hasUvs = hasUvs;
             m_state.hasNormals = hasNormals;
             const auto [entry, isNew] = m_partOf.try_emplace(m_state, m_parts.size());
+            if (hasUvs)
+                m_mappedMaterials.insert(m_state.material);
             m_part = isNew ? &m_parts.emplace_back(Part{m_state}) : &m_parts[entry->second];
         }
         for (const Corner& corner : m_face)
@@ -176,13 +173,13 @@ private:
         m_part = nullptr;
         if (keyword == "o") {
             m_state.object = m_objects.size();
-            m_objects.emplace_back(m_text.rest());
+            m_objects.emplace_back(unquoted(m_text.rest()));
         } else if (keyword == "g") {
             m_state.group = fmt::format("{}\n", singleLine(fmt::format("g {}", m_text.rest())));
         } else if (keyword == "s") {
             m_state.smoothing = fmt::format("{}\n", singleLine(fmt::format("s {}", m_text.word())));
         } else if (keyword == "usemtl") {
-            const std::string_view name = m_text.rest();
+            const std::string_view name = unquoted(m_text.rest());
             m_state.material = name.empty() || name == "(null)" ? -1 : m_library.find(name);
         } else if (keyword == "mtllib") {
             m_library.load(m_text.rest());
@@ -222,9 +219,7 @@ private:
         if (part.key.hasUvs)
             add(attribute::texCoord, m_uvs, 1, 2);
         else if (part.key.material >= 0 && m_input.result.model.materials[part.key.material].image >= 0 &&
-                 std::ranges::any_of(m_parts, [&](const Part& other) {
-                     return other.key.hasUvs && other.key.material == part.key.material;
-                 }))
+                 m_mappedMaterials.contains(part.key.material))
             mesh.attributes.push_back({std::string(attribute::texCoord), 2,
                                        Buffer<float>(2 * sorted.size(), 0)}); // or the others would lose their texture
         if (!m_colors.empty())
@@ -234,7 +229,7 @@ private:
             group = rank[group];
         std::span<const std::uint32_t> rest = groups.groupOf;
         for (const std::uint32_t size : part.faceSizes) {
-            triangulate(rest.first(size), mesh.positions, mesh.triangles);
+            triangulate(rest.first(size), mesh.positions, mesh.triangles, m_input.job);
             rest = rest.subspan(size);
         }
         return mesh;
@@ -282,6 +277,7 @@ private:
     std::vector<Part> m_parts;
     Part* m_part = nullptr;
     std::vector<Corner> m_face;
+    std::set<int> m_mappedMaterials;
     std::set<std::string> m_skipped;
 };
 

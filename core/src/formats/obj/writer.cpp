@@ -11,11 +11,20 @@
 namespace tessera {
 namespace {
 
+std::vector<bool> findKeptMaps(const Edits& edits)
+{
+    std::vector<bool> kept(edits.model.materials.size());
+    for (std::size_t material = 0; material < kept.size(); ++material)
+        kept[material] = keepsMaps(edits, material);
+    return kept;
+}
+
 class ObjWriter {
 public:
     ObjWriter(const Model& model, Output& output)
-        : m_model(model), m_source(sourceAs<ObjSource>(model)), m_edits(model, m_source), m_flattened(model),
-          m_output(output), m_out(output.main())
+        : m_model(model), m_source(sourceAs<ObjSource>(model)), m_edits(model, m_source),
+          m_flattened(model, {.up = output.options.up, .keepsMapping = findKeptMaps(m_edits)}),
+          m_isColored(anyHas(m_flattened, attribute::color)), m_output(output), m_out(output.main())
     {
     }
 
@@ -61,30 +70,38 @@ private:
     {
         Buffer<glm::vec3> positions;
         Buffer<glm::vec3> colors;
-        const bool colored = anyHas(m_flattened, attribute::color);
         for (const FlattenedModel::Piece& piece : pieces) {
             const Attribute* color = piece.mesh->find(attribute::color);
             if (color && color->components > 3)
                 m_output.warn("OBJ cannot hold the alpha of vertex colours.");
             for (std::size_t vertex = 0; vertex < piece.mesh->positions.size(); ++vertex) {
                 positions.push_back(piece.mesh->positions[vertex]);
-                if (colored)
+                if (m_isColored)
                     colors.push_back(valueOr(color, vertex, glm::vec4(1)));
             }
         }
         Groups places = groupEqual(
             positions.size(), [&](std::size_t vertex) { return step(), hashOf(positions[vertex]); },
             [&](std::size_t a, std::size_t b) {
-                return positions[a] == positions[b] && (!colored || colors[a] == colors[b]);
+                return positions[a] == positions[b] && (!m_isColored || colors[a] == colors[b]);
             });
         for (const std::uint32_t vertex : places.first) {
             m_out.put("v");
             m_out.putNumbers(positions[vertex]);
-            if (colored)
-                m_out.putNumbers(colors[vertex]);
+            for (int channel = 0; m_isColored && channel < 3; ++channel)
+                putColorChannel(colors[vertex][channel]);
             m_out.put("\n");
         }
         return places;
+    }
+
+    /// Rounded, so that an sRGB value that was read comes out as it went in.
+    void putColorChannel(float linear)
+    {
+        if (m_output.options.vertexColors == ColorEncoding::Srgb)
+            m_out.putRounded(m_output.encoded(linear), 6);
+        else
+            m_out.putNumber(linear);
     }
 
     void writeAttributes(const Mesh& mesh)
@@ -136,6 +153,7 @@ private:
     const ObjSource* m_source;
     const Edits m_edits;
     const FlattenedModel m_flattened;
+    const bool m_isColored;
     Output& m_output;
     Stream& m_out;
     std::vector<std::string> m_names;

@@ -18,6 +18,7 @@ namespace {
 /// Every value of one property.
 struct Column {
     const Property* property;
+    bool isNormal;
     Buffer<double> values;
     /// For a list: where each row's values end.
     Buffer<std::size_t> ends;
@@ -48,6 +49,12 @@ struct Table {
     std::size_t rows = 0;
 };
 
+bool isNormal(const Property& property)
+{
+    const std::string name = lowerCase(property.name);
+    return !property.lengthType && (name == "nx" || name == "ny" || name == "nz");
+}
+
 class BodyReader {
 public:
     BodyReader(const Input& input, TextReader& text, Header::Encoding encoding)
@@ -61,13 +68,14 @@ public:
         m_element = &element;
         Table table{.rows = element.count};
         for (const Property& property : element.properties)
-            table.columns.push_back({&property});
+            table.columns.push_back({&property, isNormal(property)});
         for (m_row = 0; m_row < element.count && !table.columns.empty(); ++m_row) {
             if (m_encoding == Header::Encoding::Text)
                 m_text.requireLine("its data");
             else if (m_row % 65536 == 0)
                 checkpoint(m_input.job, 1 - double(m_bytes.size()) / double(m_input.bytes.size()));
             for (Column& column : table.columns) {
+                m_mayBeNan = column.isNormal;
                 const auto& lengthType = column.property->lengthType;
                 const double length = lengthType ? next(*lengthType) : 1;
                 if (length < 0 || length > UINT32_MAX || length != std::floor(length))
@@ -100,6 +108,8 @@ private:
         if (m_encoding == Header::Encoding::BigEndian)
             std::ranges::reverse(raw);
         const auto value = double(std::bit_cast<T>(raw));
+        if (m_mayBeNan && !(std::abs(value) <= FLT_MAX))
+            return NAN;
         if (!(std::abs(value) <= FLT_MAX))
             fail("a value is not a finite number. Export the file again.");
         return value;
@@ -108,7 +118,7 @@ private:
     double next(Type type)
     {
         if (m_encoding == Header::Encoding::Text)
-            return m_text.real("a number");
+            return m_mayBeNan ? m_text.realOrNan("a number") : m_text.real("a number");
         constexpr double (BodyReader::*takers[])() = {&BodyReader::take<std::int8_t>,  &BodyReader::take<std::uint8_t>,
                                                       &BodyReader::take<std::int16_t>, &BodyReader::take<std::uint16_t>,
                                                       &BodyReader::take<std::int32_t>, &BodyReader::take<std::uint32_t>,
@@ -122,6 +132,8 @@ private:
     std::string_view m_bytes;
     const Element* m_element = nullptr;
     std::size_t m_row = 0;
+    /// Such a normal is made anew later.
+    bool m_mayBeNan = false;
 };
 
 /// Nothing if a column is missing.
@@ -170,8 +182,10 @@ Mesh takeVertices(Input& input, Table& table)
     for (Column& column : table.columns) {
         if (column.property->type == Type::Double)
             input.warn("its 64-bit numbers are rounded to 32 bits.");
-        if (!column.used && !column.property->lengthType) {
-            add(interleave(fmt::format("_{}", column.property->name), {&column}));
+        if (!column.used && !column.property->lengthType && !column.isNormal) {
+            std::optional<Attribute> custom = interleave(fmt::format("_{}", column.property->name), {&column});
+            custom->isDiscrete = column.property->type < Type::Float;
+            add(std::move(custom));
             column.used = true;
         }
     }
@@ -209,6 +223,75 @@ Mesh withFaceData(Input& input, const Mesh& shared, const Column& lists, std::sp
     return mesh;
 }
 
+std::uint32_t requireVertex(const Input& input, const char* element, std::size_t row, double index, const Mesh& mesh)
+{
+    if (index < 0 || index >= double(mesh.positions.size()) || index != std::floor(index)) {
+        input.fail(fmt::format("{} {}", element, row),
+                   fmt::format("vertex index {} is out of range, as there are {} vertices. Export the file again.",
+                               index, mesh.positions.size()));
+    }
+    return std::uint32_t(index);
+}
+
+/// −1 ends a strip. Every other triangle is turned round, and those that only join two strips are left out.
+void takeStrips(Input& input, Table& table, Mesh& mesh)
+{
+    const Column* lists = table.take({"vertex_indices", "vertex_index"}, true);
+    for (std::size_t row = 0; lists && row < table.rows; ++row) {
+        glm::uvec3 last(0);
+        std::size_t length = 0;
+        for (const double index : lists->row(row)) {
+            length = index == -1 ? 0 : length + 1;
+            if (length > 0)
+                last = {last.y, last.z, requireVertex(input, "tristrips", row, index, mesh)};
+            if (length < 3 || isCollapsed(last))
+                continue;
+            input.countTriangles(1);
+            mesh.triangles.push_back(length % 2 == 1 ? last : glm::uvec3(last.y, last.x, last.z));
+        }
+    }
+}
+
+/// Each texture is a material, and each face goes to the one that its `texnumber` names, or else the first.
+void addPrimitives(Input& input, const Header& header, Table& faces, Mesh mesh)
+{
+    Model& model = input.result.model;
+    for (const std::string& name : header.textureFiles) {
+        Material& material =
+            model.materials.emplace_back(Material{std::filesystem::path(unquoted(name)).stem().string()});
+        Input::FoundImage found = input.findImage(unquoted(name));
+        if (!found.image) {
+            input.warn(fmt::format("the texture {} {}.", excerpt(name), found.cause()));
+            continue;
+        }
+        material.name = std::filesystem::path(found.image->name).stem().string();
+        material.image = int(model.images.size());
+        model.images.push_back(std::move(*found.image));
+    }
+    Shape& shape = model.shapes.emplace_back(Shape{input.path.stem().string()});
+    const Column* numbers = faces.take({"texnumber"});
+    const Column* lists = faces.take({"vertex_indices", "vertex_index"}, true);
+    if (!numbers || !lists || model.materials.size() < 2) {
+        shape.primitives.push_back({std::move(mesh), model.materials.empty() ? -1 : 0});
+        return;
+    }
+    std::map<int, Buffer<glm::uvec3>> byMaterial;
+    std::size_t triangle = 0;
+    for (std::size_t face = 0; face < faces.rows; ++face) {
+        const double number = numbers->values[face];
+        if (number >= double(model.materials.size()))
+            input.fail(fmt::format("face {}", face),
+                       fmt::format("texture {} is out of range, as the header names {}. Export the file again.", number,
+                                   model.materials.size()));
+        for (std::size_t corner = 2; corner < lists->row(face).size(); ++corner)
+            byMaterial[number < 0 ? -1 : int(number)].push_back(mesh.triangles[triangle++]);
+    }
+    for (; triangle < mesh.triangles.size(); ++triangle)
+        byMaterial[0].push_back(mesh.triangles[triangle]);
+    for (const auto& [material, triangles] : byMaterial)
+        shape.primitives.push_back({extractTriangles(mesh, triangles), material});
+}
+
 void takeFaces(Input& input, Table& table, Mesh& mesh)
 {
     const Column* lists = table.take({"vertex_indices", "vertex_index"}, true);
@@ -220,15 +303,8 @@ void takeFaces(Input& input, Table& table, Mesh& mesh)
             input.fail(fmt::format("face {}", face),
                        "it has fewer than three corners. Remove it, or export the file again.");
         input.countTriangles(lists->row(face).size() - 2);
-        for (const double index : lists->row(face)) {
-            if (index < 0 || index >= double(mesh.positions.size()) || index != std::floor(index)) {
-                input.fail(
-                    fmt::format("face {}", face),
-                    fmt::format("vertex index {} is out of range, as there are {} vertices. Export the file again.",
-                                index, mesh.positions.size()));
-            }
-            corners.push_back(std::uint32_t(index));
-        }
+        for (const double index : lists->row(face))
+            corners.push_back(requireVertex(input, "face", face, index, mesh));
     }
     const Column* uvs = table.take({"texcoord"}, true);
     const std::optional<Attribute> colors = takeColors(table);
@@ -238,7 +314,8 @@ void takeFaces(Input& input, Table& table, Mesh& mesh)
     }
     for (std::size_t face = 0; face < table.rows; ++face) {
         const std::size_t count = lists->row(face).size();
-        triangulate(std::span(corners).subspan(lists->ends[face] - count, count), mesh.positions, mesh.triangles);
+        triangulate(std::span(corners).subspan(lists->ends[face] - count, count), mesh.positions, mesh.triangles,
+                    input.job);
     }
     if (uvs || colors)
         mesh = mergeEqualVertices(mesh);
@@ -261,6 +338,10 @@ void tessera::readPly(Input& input)
         text.fail("there is more data than the header counts. Correct the counts, or export the file again.");
     Mesh mesh = takeVertices(input, tables["vertex"]);
     takeFaces(input, tables["face"], mesh);
+    // Faces with data of their own have had their vertices renumbered.
+    if (mesh.triangles.empty() || tables["face"].columns.size() == 1)
+        takeStrips(input, tables["tristrips"], mesh);
+    addPrimitives(input, header, tables["face"], std::move(mesh));
 
     std::vector<std::string> unused;
     for (const auto& [name, table] : tables) {
@@ -269,20 +350,6 @@ void tessera::readPly(Input& input)
                 unused.push_back(fmt::format("{} {}", name, column.property->name));
         }
     }
-    for (std::size_t extra = 1; extra < header.textureFiles.size(); ++extra)
-        unused.push_back(fmt::format("the texture {}", header.textureFiles[extra]));
     if (!unused.empty())
         input.warn(fmt::format("these are left out: {}.", listNames(unused)));
-
-    Model& model = input.result.model;
-    if (!header.textureFiles.empty()) {
-        if (auto image = input.findImage(header.textureFiles[0])) {
-            model.materials.push_back({.name = std::filesystem::path(image->name).stem().string(), .image = 0});
-            model.images.push_back(std::move(*image));
-        } else {
-            input.warn(fmt::format("the texture {} is missing or is no image.", excerpt(header.textureFiles[0])));
-        }
-    }
-    model.shapes.push_back({input.path.stem().string()});
-    model.shapes[0].primitives.push_back({std::move(mesh), model.materials.empty() ? -1 : 0});
 }

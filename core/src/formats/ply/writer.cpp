@@ -51,7 +51,7 @@ void writeHeader(const Columns& columns, const MeshCounts& counts, Stream& out)
 
 void writePly(const Model& model, Output& output)
 {
-    const FlattenedModel flattened(model);
+    const FlattenedModel flattened(model, {.up = output.options.up});
     const Columns columns(flattened);
     const std::uint64_t total = flattened.counts.vertices + flattened.counts.triangles;
     Stream& out = output.main();
@@ -70,9 +70,10 @@ void writePly(const Model& model, Output& output)
                 const glm::vec4 uv = valueOr(uvs, vertex, {0, 1, 0, 0});
                 out.putRaw(glm::vec2(uv.x, 1 - uv.y));
             }
-            for (int channel = 0; channel < columns.colors; ++channel)
-                out.putRaw(std::uint8_t(
-                    std::lround(255 * std::clamp(valueOr(colors, vertex, glm::vec4(1))[channel], 0.0F, 1.0F))));
+            for (int channel = 0; channel < columns.colors; ++channel) {
+                const float value = std::clamp(valueOr(colors, vertex, glm::vec4(1))[channel], 0.0F, 1.0F);
+                out.putRaw(std::uint8_t(std::lround(255 * (channel < 3 ? output.encoded(value) : value))));
+            }
             for (const std::string& name : columns.custom)
                 out.putRaw(valueOr(mesh.find(name), vertex, glm::vec4(0)).x);
             output.step(total);

@@ -144,8 +144,10 @@ private:
         const double frame = double(time) - double(motion.firstTime);
         if (frame >= maxFrames || std::abs(double(time)) > INT32_MAX)
             passLimit("100,000 frames");
-        if (frame < double(motion.frames))
-            m_text.fail(fmt::format("frame {} comes after a later or equal one. Put the frames in order.", time));
+        if (frame + 1 == double(motion.frames))
+            m_input.warn("a frame is given twice; the later poses are used.");
+        else if (frame < double(motion.frames))
+            m_text.fail(fmt::format("frame {} comes after a later one. Put the frames in order.", time));
         motion.frames = std::size_t(frame) + 1;
     }
 
@@ -187,7 +189,9 @@ private:
                     "expected a material's name, but found a vertex. Each triangle is a name and three vertices.");
             return m_text.rest();
         }
-        m_text.requireLine("its triangles");
+        if (m_soups.empty())
+            m_text.requireLine("its triangles");
+        m_input.warn("its last 'end' is missing. If the file was cut short, so are its triangles.");
         return std::nullopt;
     }
 
@@ -223,7 +227,7 @@ private:
     {
         const std::uint32_t leader = readBone();
         soup.mesh.positions.push_back(toYUp(m_text.vector("a coordinate")));
-        const glm::vec3 normal = toYUp(m_text.vector("a normal"));
+        const glm::vec3 normal = toYUp(m_text.direction("a normal"));
         for (int k = 0; k < 3; ++k)
             soup.mesh.attributes[0].values.push_back(normal[k]);
         readUv(soup.mesh.attributes[1]);
@@ -258,9 +262,21 @@ private:
         uvs.values.push_back(float(1 - m_text.real("a texture coordinate")));
     }
 
+    /// Version 3 counts the numbers. Tessera 0.1.0 and some exporters count the sets, which the line's length shows.
+    std::size_t countExtraUvSets()
+    {
+        const std::int64_t count = readCount("a count of further texture coordinates", 2 * mostExtraUvs);
+        if (count == 0)
+            return 0;
+        std::int64_t numbers = 0;
+        for (TextReader ahead = m_text; !ahead.word().empty();)
+            ++numbers;
+        return std::size_t(numbers == 2 * count ? count : (count + 1) / 2);
+    }
+
     void readExtraUvs(Mesh& mesh)
     {
-        const auto sets = std::size_t(1 + readCount("a count of further texture coordinates", mostExtraUvs));
+        const std::size_t sets = 1 + countExtraUvSets();
         for (std::size_t set = 1; set < std::max(sets, mesh.attributes.size() - 1); ++set) {
             if (set + 1 == mesh.attributes.size())
                 mesh.attributes.push_back({fmt::format("TEXCOORD_{}", set), 2});

@@ -14,13 +14,17 @@ std::optional<EncodedImage> findTexture(Input& input, std::string name)
 {
     std::ranges::replace(name, '\\', '/');
     const std::filesystem::path file = std::filesystem::path(name).filename();
-    if (auto image = input.findImage(file.string()))
-        return image;
+    std::vector<std::string> candidates = {file.string()};
     for (const std::string& stem : {file.string(), file.stem().string()}) {
-        for (const char* extension : {".png", ".tga", ".jpg", ".jpeg", ".bmp"}) {
-            if (auto image = input.findImage(stem + extension))
-                return image;
-        }
+        for (const char* extension : {".png", ".tga", ".jpg", ".jpeg", ".bmp"})
+            candidates.push_back(stem + extension);
+    }
+    for (const std::string& candidate : candidates) {
+        Input::FoundImage found = input.findImage(candidate);
+        if (found.image)
+            return std::move(found.image);
+        if (!found.fault.empty())
+            input.warn(fmt::format("the texture {} {}.", excerpt(candidate), found.fault));
     }
     return std::nullopt;
 }
@@ -57,9 +61,8 @@ void completeFirstFrame(Input& input, SmdSource& source)
 
 Motion readAnimation(const std::filesystem::path& path, const SmdSource& reference, Input& main)
 {
-    const JobControl job = withoutProgress(main.job);
     const FileFormat& format = requireFormat(path, FileAccess::Read);
-    Input input(path, readFile(path), main.options, job);
+    Input input(path, main);
     if (format.extension != ".smd")
         input.fail("", "only an SMD file can be added as an animation. Export it as one.");
     Parsed parsed = parse(input);
@@ -76,7 +79,6 @@ Motion readAnimation(const std::filesystem::path& path, const SmdSource& referen
     }
     if (!unmatched.empty())
         input.warn(fmt::format("bones that the reference lacks are left out: {}.", listNames(unmatched)));
-    main.result.warnings.insert(main.result.warnings.end(), input.result.warnings.begin(), input.result.warnings.end());
     return motion;
 }
 

@@ -108,7 +108,7 @@ Rig::Rig(const Model& model) : m_model(model), m_boneOf(model.nodes.size(), -1)
     }
 }
 
-std::vector<BonePose> Rig::poses(const Pose& pose) const
+std::vector<BonePose> Rig::poses(const Pose& pose, std::span<const BonePose> before) const
 {
     std::vector<glm::dmat4> world;
     world.reserve(bones.size());
@@ -117,7 +117,8 @@ std::vector<BonePose> Rig::poses(const Pose& pose) const
     std::vector<BonePose> result;
     for (std::size_t bone = 0; bone < bones.size(); ++bone) {
         const int parent = bones[bone].parent;
-        result.push_back(BonePose::fromMatrix(parent < 0 ? world[bone] : glm::inverse(world[parent]) * world[bone]));
+        result.push_back(BonePose::fromMatrix(parent < 0 ? world[bone] : glm::inverse(world[parent]) * world[bone],
+                                              before.empty() ? glm::vec3(0) : before[bone].angles));
     }
     return result;
 }

@@ -14,7 +14,8 @@ public:
     /// With the bones in the source's own order, for a model whose skeleton is as it was read.
     Rig(const Model& model, const SmdSource& source);
 
-    [[nodiscard]] std::vector<BonePose> poses(const Pose& pose) const;
+    /// `before` is the frame before, if there is one.
+    [[nodiscard]] std::vector<BonePose> poses(const Pose& pose, std::span<const BonePose> before = {}) const;
     /// Whether a bone is scaled otherwise than in the bind pose, which poses() leaves out.
     [[nodiscard]] bool isRescaled(const Pose& pose) const;
 

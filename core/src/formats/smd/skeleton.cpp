@@ -11,6 +11,7 @@
 #include <algorithm>
 #include <cassert>
 #include <map>
+#include <numbers>
 
 namespace tessera::smd {
 namespace {
@@ -113,7 +114,8 @@ void reparent(std::span<const Bone> reference, std::span<const Bone> animated, c
             world[bone] = movedFrom[bone] < 0 ? parent * kept[bone].matrix() : wanted[movedFrom[bone]];
             if (movedFrom[bone] >= 0) {
                 result.keys[bone].resize(frame);
-                result.keys[bone].push_back({frame, BonePose::fromMatrix(glm::inverse(parent) * world[bone])});
+                const glm::vec3 before = frame > 0 ? result.keys[bone].back().pose.angles : glm::vec3(0);
+                result.keys[bone].push_back({frame, BonePose::fromMatrix(glm::inverse(parent) * world[bone], before)});
             }
         }
     }
@@ -128,15 +130,27 @@ glm::dmat4 BonePose::matrix() const
     return result;
 }
 
-BonePose BonePose::fromMatrix(const glm::dmat4& matrix)
+BonePose BonePose::fromMatrix(const glm::dmat4& matrix, const glm::vec3& near)
 {
-    // Taking the turn about Z out first stays accurate near gimbal lock.
-    const double level = std::hypot(matrix[0].x, matrix[0].y);
-    const double z = level > 1e-12 ? std::atan2(matrix[0].y, matrix[0].x) : 0;
-    const glm::dvec3 side(-std::sin(z), std::cos(z), 0);
-    const double x = std::atan2(-glm::dot(side, glm::dvec3(matrix[2])), glm::dot(side, glm::dvec3(matrix[1])));
+    constexpr double turn = 2 * std::numbers::pi;
+    // Taking the turn about Z out first stays accurate near gimbal lock, where that turn is free to choose.
+    const auto anglesWith = [&](double z) {
+        const glm::dvec3 ahead(std::cos(z), std::sin(z), 0);
+        const glm::dvec3 side(-ahead.y, ahead.x, 0);
+        const glm::dvec3 angles(
+            std::atan2(-glm::dot(side, glm::dvec3(matrix[2])), glm::dot(side, glm::dvec3(matrix[1]))),
+            std::atan2(-matrix[0].z, glm::dot(ahead, glm::dvec3(matrix[0]))), z);
+        const glm::dvec3 turns = (glm::dvec3(near) - angles) / turn;
+        return angles + turn * glm::sign(turns) * glm::floor(glm::abs(turns) + 0.499999);
+    };
+    const bool isLocked = std::hypot(matrix[0].x, matrix[0].y) < 1e-6;
+    const double z = isLocked ? near.z : std::atan2(matrix[0].y, matrix[0].x);
+    const glm::dvec3 usual = anglesWith(z);
+    const glm::dvec3 flipped = anglesWith(z + turn / 2);
+    const bool flips =
+        near != glm::vec3(0) && glm::distance(flipped, glm::dvec3(near)) < glm::distance(usual, glm::dvec3(near));
     const auto tidy = [](const glm::dvec3& values) { return glm::vec3(glm::round(values * 1e9) / 1e9); };
-    return {tidy(matrix[3]), tidy({x, std::atan2(-matrix[0].z, level), z})};
+    return {tidy(matrix[3]), tidy(flips ? flipped : usual)};
 }
 
 std::vector<BonePose> Motion::at(std::size_t frame) const

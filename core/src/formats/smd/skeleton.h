@@ -1,5 +1,6 @@
 #pragma once
 
+#include "formats/axes.h"
 #include "formats/source.h"
 
 namespace tessera::smd {
@@ -18,8 +19,9 @@ struct BonePose {
     glm::vec3 angles{0};
 
     [[nodiscard]] glm::dmat4 matrix() const;
-    /// Of a rotation and a translation.
-    static BonePose fromMatrix(const glm::dmat4& matrix);
+    /// Of a rotation and a translation. Of all the angles that give that rotation, it takes those nearest to `near`,
+    /// because compilers and players interpolate the angles themselves.
+    static BonePose fromMatrix(const glm::dmat4& matrix, const glm::vec3& near = glm::vec3(0));
 };
 
 struct Motion {
@@ -66,8 +68,6 @@ inline glm::vec3 toZUp(const glm::vec3& v)
 {
     return {v.x, -v.z, v.y};
 }
-
-inline const glm::dmat4 zUpToYUp{1, 0, 0, 0, 0, 0, -1, 0, 0, 1, 0, 0, 0, 0, 0, 1};
 
 /// Nodes with only the bones' names and parents.
 std::vector<Node> nodesOf(std::span<const Bone> bones);

@@ -85,10 +85,11 @@ void SkeletonWriter::writeSampled(Stream& out, int version, const Clip& clip)
                         m_output.path().string(), clip.name, groupDigits(frames)));
     }
     bool rescaled = false;
+    std::vector<BonePose> latest;
     writeFrames(out, version, 0, std::size_t(frames), [&](std::size_t frame) {
         const Pose pose = samplePose(m_edits.model, &clip, double(frame) / fps);
         rescaled |= m_rig.isRescaled(pose);
-        return m_rig.poses(pose);
+        return latest = m_rig.poses(pose, latest);
     });
     m_output.warn(
         fmt::format("SMD cannot hold the times of keys; animations are sampled at {:g} frames a second.", fps));

@@ -40,7 +40,7 @@ class SmdWriter {
 public:
     SmdWriter(const Model& model, Output& output)
         : m_model(model), m_output(output), m_source(sourceAs<SmdSource>(model)), m_edits(model, m_source),
-          m_skeleton(m_edits, output), m_flattened(model, &m_skeleton.rig().bind),
+          m_skeleton(m_edits, output), m_flattened(model, {.pose = &m_skeleton.rig().bind}),
           m_engine(output.options.engine.value_or(usualSmdEngine(model)))
     {
     }
@@ -117,7 +117,7 @@ private:
                 putUv(uvSets[0], vertex);
                 putLinks(links, out);
                 if (m_hasExtraUvs)
-                    out.print(" {}", uvSets.size() - 1);
+                    out.print(" {}", 2 * (uvSets.size() - 1));
                 for (std::size_t set = 1; set < uvSets.size(); ++set)
                     putUv(uvSets[set], vertex);
                 out.put("\r\n");

@@ -1,3 +1,4 @@
+#include "base/text.h"
 #include "formats/stl/format.h"
 #include "formats/text_reader.h"
 #include "mesh/weld.h"
@@ -47,6 +48,29 @@ void readBinary(Input& input, std::size_t facets)
     addShape(input, input.path.stem().string(), std::move(corners));
 }
 
+/// "endsolid", which some programs write as two words.
+bool acceptPair(TextReader& text, const std::string& first, const std::string& second)
+{
+    if (TextReader ahead = text; ahead.accept(first) && ahead.accept(second)) {
+        text = ahead;
+        return true;
+    }
+    return text.accept(first + second);
+}
+
+/// Some programs write the zero that ends a C string, or fill up the last block.
+void dropZerosAfterText(Input& input)
+{
+    const std::size_t zero = input.bytes.find('\0');
+    // A binary file has a zero in its count of triangles, if not before.
+    if (zero == std::string::npos || zero < headerSize ||
+        input.bytes.find_first_not_of(std::string_view("\0\r\n", 3), zero) != std::string::npos ||
+        lowerCase(std::string_view(input.bytes).substr(0, zero)).find("vertex") == std::string::npos)
+        return;
+    input.bytes.resize(zero);
+    input.warn("the NUL bytes after its text are left out.");
+}
+
 void readText(Input& input, TextReader& text)
 {
     const auto expect = [&](std::string_view keyword) {
@@ -57,15 +81,20 @@ void readText(Input& input, TextReader& text)
         expect("solid");
         const std::string_view name = text.rest();
         Buffer<glm::vec3> corners;
-        for (text.requireLine("a solid"); !text.accept("endsolid"); text.requireLine("a solid")) {
+        for (text.requireLine("a solid"); !acceptPair(text, "end", "solid"); text.requireLine("a solid")) {
             expect("facet");
-            for (const char* keyword : {"outer", "vertex", "vertex", "vertex", "endloop", "endfacet"}) {
+            text.requireLine("a facet");
+            expect("outer");
+            for (int corner = 0; corner < 3; ++corner) {
                 text.requireLine("a facet");
-                expect(keyword);
-                if (keyword[0] == 'v') {
-                    corners.push_back(text.vector("a coordinate"));
-                    text.requireEnd();
-                }
+                expect("vertex");
+                corners.push_back(text.vector("a coordinate"));
+                text.requireEnd();
+            }
+            for (const std::string block : {"loop", "facet"}) {
+                text.requireLine("a facet");
+                if (!acceptPair(text, "end", block))
+                    expect("end" + block);
             }
             input.countTriangles(1);
         }
@@ -77,6 +106,7 @@ void readText(Input& input, TextReader& text)
 
 void readStl(Input& input)
 {
+    dropZerosAfterText(input);
     // Binary files may start with "solid" too, but text has no zero bytes.
     const std::string_view bytes = input.bytes;
     const bool wide =

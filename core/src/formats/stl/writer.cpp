@@ -8,7 +8,7 @@ namespace tessera {
 
 void writeStl(const Model& model, Output& output)
 {
-    const FlattenedModel flattened(model);
+    const FlattenedModel flattened(model, {.up = output.options.up});
     assert(flattened.counts.triangles <= UINT32_MAX);
     Stream& out = output.main();
     out.print("{:80}", "Binary STL from Tessera");

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "formats/input.h"
+
+namespace tessera {
+
+/// Through Assimp, which is loaded by the first call.
+void readFbx(Input& input);
+
+} // namespace tessera

@@ -1,0 +1,85 @@
+#include "formats/file_finder.h"
+
+#include "base/files.h"
+#include "base/text.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace tessera {
+
+namespace fs = std::filesystem;
+
+FileFinder::FileFinder(const fs::path& model, const ReadOptions& options)
+    : m_options(options), m_allowed(options.texturePaths), m_files{model}, m_known{model}
+{
+    m_allowed.push_back(model.parent_path());
+}
+
+std::optional<FileFinder::Found> FileFinder::find(const fs::path& referrer, std::string_view name, Trust trust)
+{
+    std::string portable(name);
+    std::ranges::replace(portable, '\\', '/');
+    // Two slashes would name another machine on Windows.
+    const fs::path whole = portable.starts_with("//") || portable.size() > 4096 ? fs::path() : fs::path(portable);
+    std::vector<fs::path> folders = m_options.texturePaths;
+    folders.insert(folders.begin(), referrer.parent_path());
+
+    std::optional<fs::path> refused;
+    for (const fs::path& folder : folders) {
+        for (const fs::path& form : {whole, fs::path(portable).filename()}) {
+            const fs::path file = resolve(folder, form);
+            if (std::error_code ignored; !fs::is_regular_file(file, ignored))
+                continue;
+            const bool isOutside = !isAllowed(file);
+            if (!isOutside || (trust == Trust::Checked && !m_options.confine))
+                return Found{file, isOutside};
+            refused = refused.value_or(file);
+        }
+    }
+    if (!refused)
+        return std::nullopt;
+    const fs::path place = fs::canonical(*refused);
+    throw OutsideFolderError(fmt::format("{}: it needs {}, which is outside the model's folder. If you trust it, name "
+                                         "that place with the option texturePaths.",
+                                         referrer.string(), place.string()),
+                             place.parent_path());
+}
+
+std::string FileFinder::read(const fs::path& path)
+{
+    std::string bytes = readFile(path);
+    if (m_known.insert(path).second)
+        m_files.push_back(path);
+    return bytes;
+}
+
+bool FileFinder::isAllowed(const fs::path& file) const
+{
+    return std::ranges::any_of(m_allowed, [&](const fs::path& folder) { return isWithin(file, folder); });
+}
+
+fs::path FileFinder::resolve(fs::path folder, const fs::path& name)
+{
+    for (const fs::path& part : name)
+        folder = inAnyCase(folder, part);
+    return folder;
+}
+
+fs::path FileFinder::inAnyCase(const fs::path& folder, const fs::path& name)
+{
+    std::error_code ignored;
+    if (fs::exists(folder / name, ignored))
+        return folder / name;
+    const auto [listing, isNew] = m_folders.try_emplace(folder);
+    for (const auto& entry :
+         isNew ? fs::directory_iterator(folder.empty() ? "." : folder, ignored) : fs::directory_iterator()) {
+        fs::path& first = listing->second[lowerCase(entry.path().filename().string())];
+        first = first.empty() ? entry.path() : std::min(first, entry.path());
+    }
+    const auto found = listing->second.find(lowerCase(name.string()));
+    return found == listing->second.end() ? folder / name : found->second;
+}
+
+} // namespace tessera

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <tessera/formats.h>
+
+#include <map>
+#include <set>
+
+namespace tessera {
+
+/// Finds the files that a model names, as far as the options allow them to be read, and remembers them.
+class FileFinder {
+public:
+    enum class Trust {
+        /// Its bytes are checked to be what they claim, so it may come from anywhere unless reading is confined.
+        Checked,
+        /// Its bytes go into the output as they are, so any file at all would do.
+        Unchecked
+    };
+    struct Found {
+        std::filesystem::path path;
+        bool isOutside = false;
+    };
+
+    FileFinder(const std::filesystem::path& model, const ReadOptions& options);
+
+    /// What a name in the file `referrer` means. It is tried as it is written and then by its last part, beside that
+    /// file and then in each texture path, in any letter case. Names made on Windows are understood.
+    /// Throws OutsideFolderError if it is only where it may not be read from.
+    std::optional<Found> find(const std::filesystem::path& referrer, std::string_view name, Trust trust);
+
+    /// readFile(), which also adds it to files().
+    std::string read(const std::filesystem::path& path);
+    /// The model's own first.
+    [[nodiscard]] const std::vector<std::filesystem::path>& files() const { return m_files; }
+
+private:
+    [[nodiscard]] bool isAllowed(const std::filesystem::path& file) const;
+    std::filesystem::path resolve(std::filesystem::path folder, const std::filesystem::path& name);
+    std::filesystem::path inAnyCase(const std::filesystem::path& folder, const std::filesystem::path& name);
+
+    const ReadOptions& m_options;
+    std::vector<std::filesystem::path> m_allowed;
+    std::vector<std::filesystem::path> m_files;
+    std::set<std::filesystem::path> m_known;
+    /// What each folder holds, by lower-case name.
+    std::map<std::filesystem::path, std::map<std::string, std::filesystem::path>> m_folders;
+};
+
+} // namespace tessera

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+#include <vector>
+
+namespace tessera {
+
+/// Eight bits a channel, top row first. Grey or RGB, and then alpha if the channels are even.
+struct Pixels {
+    int width = 0;
+    int height = 0;
+    int channels = 0;
+    /// Empty if the image could not be decoded. The size may still be known.
+    std::vector<std::uint8_t> bytes;
+
+    [[nodiscard]] bool isTooLarge() const
+    {
+        return width > 32768 || height > 32768 || std::int64_t{4} * width * height > INT32_MAX;
+    }
+};
+
+/// The first picture of the file. libtiff is loaded by the first call. Throws Error if it is not installed.
+Pixels decodeTiff(std::string_view bytes);
+
+} // namespace tessera

@@ -1,0 +1,206 @@
+#include <tessera/subdivide.h>
+
+#include "base/parallel.h"
+#include "mesh/vertices.h"
+#include "mesh/weld.h"
+#include "model/animation.h"
+#include "model/deformation.h"
+#include "model/hierarchy.h"
+#include "model/mesh_groups.h"
+#include "model/validation.h"
+
+#include <tessera/error.h>
+
+#include <algorithm>
+#include <cfloat>
+#include <numeric>
+#include <unordered_map>
+
+namespace tessera {
+namespace {
+
+struct Box {
+    void add(const glm::dvec3& point)
+    {
+        low = glm::min(low, point);
+        high = glm::max(high, point);
+    }
+    [[nodiscard]] bool isEmpty() const { return low.x > high.x; }
+
+    glm::dvec3 low{DBL_MAX};
+    glm::dvec3 high{-DBL_MAX};
+};
+
+glm::bvec3 bitsOf(int corner)
+{
+    return {(corner & 1) != 0, (corner & 2) != 0, (corner & 4) != 0};
+}
+
+/// Of the box round the shapes' own boxes, at rest.
+double longestSide(const Model& model)
+{
+    std::vector<Box> boxes(model.shapes.size());
+    for (std::size_t shape = 0; shape < boxes.size(); ++shape) {
+        for (const Primitive& primitive : model.shapes[shape].primitives) {
+            for (const glm::vec3& position : primitive.mesh.positions)
+                boxes[shape].add(position);
+        }
+    }
+    const Pose rest = samplePose(model);
+    Box whole;
+    for (const Placement& placement : placements(model)) {
+        const Box& box = boxes[placement.shape];
+        const Deformation deformation = deformationOf(model, placement, rest);
+        const glm::dmat4& matrix = deformation.bones.empty() ? deformation.world : deformation.bones[0];
+        for (int corner = 0; corner < 8 && !box.isEmpty(); ++corner)
+            whole.add(matrix * glm::dvec4(glm::mix(box.low, box.high, bitsOf(corner)), 1));
+    }
+    const glm::dvec3 size = whole.isEmpty() ? glm::dvec3(0) : whole.high - whole.low;
+    return std::max({size.x, size.y, size.z});
+}
+
+/// Takes the places on open edges in order. Each joins an earlier anchor that is near enough, or becomes an anchor.
+/// So no vertex moves further than the distance, however many lie in a row.
+class SeamFinder {
+public:
+    SeamFinder(const MeshGroup& group, const WeldedSurface& surface, double distance)
+        : m_group(group), m_surface(surface), m_distance(distance), m_anchorOf(surface.positions.size())
+    {
+        std::iota(m_anchorOf.begin(), m_anchorOf.end(), 0U);
+    }
+
+    /// For each place, the one whose position it gets. Empty if that is always itself.
+    Buffer<std::uint32_t> run(const JobControl& job)
+    {
+        const std::vector<bool> isOpen = markOpenPlaces();
+        findShortEdges(isOpen);
+        bool anyMoves = false;
+        for (std::uint32_t place = 0; place < isOpen.size(); ++place) {
+            if (!isOpen[place])
+                continue;
+            checkpoint(job, 0);
+            m_anchorOf[place] = findAnchor(place);
+            if (m_anchorOf[place] == place)
+                m_anchorsByCell.emplace(cellAt(inCells(place)), place);
+            else
+                anyMoves = true;
+        }
+        return anyMoves ? m_anchorOf : Buffer<std::uint32_t>();
+    }
+
+private:
+    [[nodiscard]] std::vector<bool> markOpenPlaces() const
+    {
+        std::vector<bool> isOpen(m_anchorOf.size());
+        for (const EdgeUse& use : m_surface.uses) {
+            if (use.count % 2 == 1)
+                isOpen[startOf(m_surface.triangles, use.sides[0])] = isOpen[endOf(m_surface.triangles, use.sides[0])] =
+                    true;
+        }
+        return isOpen;
+    }
+
+    /// Only those whose ends could reach one anchor.
+    void findShortEdges(const std::vector<bool>& isOpen)
+    {
+        for (const std::uint32_t side : m_surface.edges.first) {
+            const std::uint32_t start = startOf(m_surface.triangles, side);
+            const std::uint32_t end = endOf(m_surface.triangles, side);
+            if (start != end && isOpen[start] && isOpen[end] && gap(start, end) <= 2.001 * m_distance)
+                m_earlierNeighbours.emplace(std::max(start, end), std::min(start, end));
+        }
+    }
+
+    [[nodiscard]] double gap(std::uint32_t a, std::uint32_t b) const
+    {
+        return glm::length((glm::dvec3(m_surface.positions[a]) - glm::dvec3(m_surface.positions[b])) * m_group.scale);
+    }
+
+    /// A cell is twice the distance wide, so all that is near a point is in eight.
+    [[nodiscard]] glm::dvec3 inCells(std::uint32_t place) const
+    {
+        return glm::dvec3(m_surface.positions[place]) * m_group.scale / (2 * m_distance);
+    }
+
+    static std::uint64_t cellAt(const glm::dvec3& point)
+    {
+        std::uint64_t hash = 0;
+        for (int axis = 0; axis < 3; ++axis)
+            hash = mixHash(hash, std::bit_cast<std::uint64_t>(std::floor(point[axis]) + 0.0));
+        return hash;
+    }
+
+    [[nodiscard]] std::span<const Influence> influencesAt(std::uint32_t place) const
+    {
+        const auto [mesh, vertex] = m_surface.origin(place);
+        return influencesOf(*m_group.meshes[mesh], vertex);
+    }
+
+    [[nodiscard]] bool mayJoin(std::uint32_t place, std::uint32_t anchor) const
+    {
+        if (gap(place, anchor) > m_distance || !std::ranges::equal(influencesAt(place), influencesAt(anchor)))
+            return false;
+        const auto [first, last] = m_earlierNeighbours.equal_range(place);
+        return std::none_of(first, last, [&](const auto& edge) { return m_anchorOf[edge.second] == anchor; });
+    }
+
+    /// The nearest that it may join, or else itself.
+    [[nodiscard]] std::uint32_t findAnchor(std::uint32_t place) const
+    {
+        std::pair<double, std::uint32_t> nearest(DBL_MAX, place);
+        const glm::dvec3 centre = inCells(place);
+        for (int corner = 0; corner < 8; ++corner) {
+            auto [entry, last] = m_anchorsByCell.equal_range(cellAt(centre + glm::dvec3(bitsOf(corner)) - 0.5));
+            for (; entry != last; ++entry) {
+                if (mayJoin(place, entry->second))
+                    nearest = std::min(nearest, {gap(place, entry->second), entry->second});
+            }
+        }
+        return nearest.second;
+    }
+
+    const MeshGroup& m_group;
+    const WeldedSurface& m_surface;
+    double m_distance;
+    Buffer<std::uint32_t> m_anchorOf;
+    std::unordered_multimap<std::uint64_t, std::uint32_t> m_anchorsByCell;
+    std::unordered_multimap<std::uint32_t, std::uint32_t> m_earlierNeighbours;
+};
+
+} // namespace
+
+std::optional<Model> weldSeams(const Model& model, std::optional<double> distance, const JobControl& job)
+{
+    if (distance && !(*distance >= 0 && *distance <= 1e30))
+        throw OptionError("The distance to weld within must be from 0 to 1e30.");
+    validate(model, Validation::Geometry);
+    const double reach = distance ? *distance : 1e-6 * longestSide(model);
+    if (!(reach > 0))
+        return std::nullopt;
+    std::optional<Model> welded;
+    for (const MeshGroup& group : findMeshGroups(model)) {
+        checkpoint(withoutProgress(job), 0);
+        // A part that is scaled to nothing, as some are until a clip shows them, has no distances to go by.
+        if (std::min({group.scale.x, group.scale.y, group.scale.z}) < 1e-3 * glm::length(group.scale) ||
+            group.scale.x == 0)
+            continue;
+        const WeldedSurface surface(group.meshes);
+        const Buffer<std::uint32_t> anchors = SeamFinder(group, surface, reach).run(withoutProgress(job));
+        if (anchors.empty())
+            continue;
+        if (!welded)
+            welded = model;
+        for (std::size_t member = 0; member < group.members.size(); ++member) {
+            const auto [shape, primitive] = group.members[member];
+            Buffer<glm::vec3>& positions = welded->shapes[shape].primitives[primitive].mesh.positions;
+            for (std::size_t vertex = 0; vertex < positions.size(); ++vertex) {
+                const std::uint32_t place = surface.places.groupOf[surface.firstVertex[member] + vertex];
+                if (anchors[place] != place)
+                    positions[vertex] = surface.positions[anchors[place]];
+            }
+        }
+    }
+    return welded;
+}
+
+} // namespace tessera

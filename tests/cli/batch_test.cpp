@@ -1,0 +1,65 @@
+#include "support/check.h"
+#include "support/command_line.h"
+
+#include <QJsonArray>
+#include <QTest>
+
+using namespace tessera::test;
+
+class BatchTest : public QObject {
+    Q_OBJECT
+
+    static void addModel(const Sandbox& sandbox, const QString& name)
+    {
+        QDir().mkpath(QFileInfo(sandbox.path(name)).path());
+        sandbox.write(name, sandbox.read(dataFile("hard-cube.obj")));
+    }
+
+private slots:
+    void aFolderKeepsItsLayoutAndOneBadFileStopsNoOther()
+    {
+        const Sandbox sandbox;
+        addModel(sandbox, "props/a.obj");
+        addModel(sandbox, "props/small things/c.OBJ");
+        addModel(sandbox, "props/.hidden/d.obj");
+        sandbox.write("props/b.obj", "f 1 2 3\n");
+        sandbox.write("props/notes.txt", "no model");
+        const Outcome outcome = sandbox.run("subdivide props --scheme curved --format glb -o fine/new/ --json");
+        QCOMPARE(outcome.status, 1);
+        const QJsonArray results = outcome.json()["results"].toArray();
+        QCOMPARE(results.size(), 3);
+        VERIFY_CONTAINS(results[1]["error"].toString(), "props/b.obj");
+        QCOMPARE(results[2]["files"][0], "fine/new/small things/c.glb");
+        QCOMPARE(outcome.json()["triangles"], 2 * results[0]["triangles"].toInt());
+        QCOMPARE(sandbox.run("subdivide props/a.obj --scheme curved -o alone.glb").status, 0);
+        QCOMPARE(sandbox.read("fine/new/a.glb"), sandbox.read("alone.glb"));
+        VERIFY_CONTAINS(sandbox.run("subdivide props").out, "2 of 3 done, 1 failed");
+    }
+
+    void resultsInsideTheFolderAreNotReadAgain()
+    {
+        const Sandbox sandbox;
+        addModel(sandbox, "a.obj");
+        for (int run = 0; run < 2; ++run)
+            QCOMPARE(sandbox.run("subdivide . -o fine/ --json").json()["files"], QJsonArray{"fine/a.obj"});
+    }
+
+    void clashesAreRefusedBeforeAnyWork()
+    {
+        const Sandbox sandbox;
+        addModel(sandbox, "one/a.obj");
+        addModel(sandbox, "two/A.obj");
+        const std::pair<const char*, const char*> clashes[] = {{"one two -o fine/", "would both be written"},
+                                                               {"one -o one/", "is an input"},
+                                                               {"one/a.obj two/A.obj -o fine.glb", "need a folder"}};
+        for (const auto& [arguments, cause] : clashes) {
+            const Outcome outcome = sandbox.run(QString("subdivide ") + arguments);
+            QCOMPARE(outcome.status, 2);
+            VERIFY_CONTAINS(outcome.err, cause);
+        }
+        QVERIFY(!QFile::exists(sandbox.path("fine")));
+    }
+};
+
+QTEST_GUILESS_MAIN(BatchTest)
+#include "batch_test.moc"
