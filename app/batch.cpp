@@ -57,15 +57,20 @@ std::vector<BatchItem> planBatch(const Arguments& arguments, const fs::path& out
     std::vector<BatchItem> items;
     for (const fs::path given : arguments.files()) {
         if (!isFolder(given)) {
+            if (!given.has_filename())
+                throw FileError(given.string() + ": there is no such folder. Check the name.");
             items.push_back({given, given.filename()});
             continue;
         }
         for (const fs::path& model : findModels(given, outputFolder))
             items.push_back({model, model.lexically_relative(given)});
     }
-    if (arguments.has("format")) {
-        for (BatchItem& item : items)
+    const std::vector<const FileFormat*> writable = fileFormats(FileAccess::Write);
+    for (BatchItem& item : items) {
+        if (arguments.has("format"))
             item.output.replace_extension(arguments.get<std::string>("format"));
+        else if (std::ranges::count(writable, findFormat(item.input)) == 0)
+            item.output.replace_extension(writable.front()->extension);
     }
     return items;
 }
@@ -86,6 +91,14 @@ void requireSeparateOutputs(std::span<const BatchItem> items, const fs::path& ou
             throw OptionError(
                 fmt::format("{} is an input, and would be replaced. Name another folder with -o.", output.string()));
     }
+}
+
+/// Files beside an output, such as its animations, are known only once it is made.
+void requireUnwritten(const fs::path& file, const std::set<fs::path>& written)
+{
+    if (written.contains(file))
+        throw FileError(
+            fmt::format("{} has just been written for another model. Rename one, or run them apart.", file.string()));
 }
 
 void makeFolder(const fs::path& folder)
@@ -114,7 +127,7 @@ bool isBatch(const Arguments& arguments)
            namesFolder(arguments.get<std::string>("output"));
 }
 
-void runBatch(const Arguments& arguments, Report& report, const std::function<void(const Arguments&, Report&)>& run)
+void runBatch(const Arguments& arguments, Report& report, const BatchStep& run)
 {
     const auto folder = arguments.get<std::string>("output");
     const bool writes = arguments.has("output");
@@ -126,14 +139,25 @@ void runBatch(const Arguments& arguments, Report& report, const std::function<vo
         requireSeparateOutputs(items, folder);
 
     std::size_t failures = 0;
+    std::set<fs::path> written;
     for (const BatchItem& item : items) {
         const fs::path output = writes ? folder / item.output : fs::path();
         Report part = report.forPart();
+        const auto mayReplace = [&](const std::vector<fs::path>& files) {
+            for (const fs::path& file : files) {
+                requireUnwritten(file, written);
+                part.warnings.push_back(fmt::format("{}: beside it, this replaces {}.", output.filename().string(),
+                                                    file.filename().string()));
+            }
+            return true;
+        };
         std::string error;
         try {
+            requireUnwritten(output, written);
             if (writes)
                 makeFolder(output.parent_path());
-            run(arguments.forFile(item.input.string(), output.string()), part);
+            run(arguments.forFile(item.input.string(), output.string()), part, mayReplace);
+            written.insert(part.files.begin(), part.files.end());
         } catch (const std::exception& failure) {
             error = ui::describeFailure(failure);
             ++failures;

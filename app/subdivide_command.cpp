@@ -14,7 +14,7 @@ namespace tessera::app {
 
 namespace {
 
-void subdivideFile(const Arguments& arguments, Report& report)
+void subdivideFile(const Arguments& arguments, Report& report, const MayReplace& mayReplace)
 {
     ui::MeshSettings settings;
     MeshOutput output(arguments);
@@ -48,6 +48,7 @@ void subdivideFile(const Arguments& arguments, Report& report)
         report.lines.push_back(
             fmt::format("No texture was found beside the model for {}", listNames(settings.model->missingTextures)));
     output.writeOptions = settings.writeOptions(output.writeOptions);
+    output.writeOptions.mayReplace = mayReplace;
     output.finish(refined.model, report);
 }
 
@@ -79,7 +80,7 @@ bool runSubdivide(const Words& words, Report& report)
     if (isBatch(*arguments))
         runBatch(*arguments, report, subdivideFile);
     else
-        subdivideFile(*arguments, report);
+        subdivideFile(*arguments, report, nullptr);
     return true;
 }
 

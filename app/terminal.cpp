@@ -49,7 +49,7 @@ void removeTemporariesOnSignals()
     sem_init(&ending, 0, 0);
     std::thread(endWhenSignalled).detach();
     std::signal(SIGXFSZ, SIG_IGN); // a file past the size limit is then an ordinary failure to write
-    for (const int signal : {SIGINT, SIGTERM, SIGQUIT, SIGXCPU})
+    for (const int signal : {SIGINT, SIGTERM, SIGQUIT, SIGXCPU, SIGALRM, SIGUSR1, SIGUSR2})
         std::signal(signal, onSignal);
     if (std::signal(SIGHUP, onSignal) == SIG_IGN)
         std::signal(SIGHUP, SIG_IGN); // as nohup asked

@@ -64,6 +64,7 @@ add_library(tessera_core STATIC
     src/subdivide/loop.cpp
     src/subdivide/loop_levels.cpp
     src/subdivide/loop_rules.cpp
+    src/subdivide/pose_error.cpp
     src/subdivide/seams.cpp
     src/subdivide/subdivide.cpp
     src/subdivide/tessellation_grid.cpp

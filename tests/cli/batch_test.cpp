@@ -44,6 +44,25 @@ private slots:
             QCOMPARE(sandbox.run("subdivide . -o fine/ --json").json()["files"], QJsonArray{"fine/a.obj"});
     }
 
+    void noResultReplacesAFileBesideAnother()
+    {
+        const Sandbox sandbox;
+        addModel(sandbox, "hero_bend.obj");
+        sandbox.write("hero.gltf", sandbox.read(dataFile("spin.gltf")));
+        for (const char* order : {"hero.gltf hero_bend.obj", "hero_bend.obj hero.gltf"}) {
+            const Outcome outcome = sandbox.run(QString("subdivide %1 --format smd -o fine/").arg(order));
+            QCOMPARE(outcome.status, 1);
+            VERIFY_CONTAINS(outcome.err, "hero_bend.smd has just been written");
+        }
+    }
+
+    void aFormatThatIsOnlyReadBecomesGlb()
+    {
+        const Sandbox sandbox;
+        sandbox.write("flag.fbx", sandbox.read(dataFile("flag.fbx")));
+        QCOMPARE(sandbox.run("subdivide flag.fbx -o fine/ --json").json()["files"], QJsonArray{"fine/flag.glb"});
+    }
+
     void clashesAreRefusedBeforeAnyWork()
     {
         const Sandbox sandbox;

@@ -35,6 +35,7 @@ private slots:
     {
         const Sandbox sandbox;
         writeModel(sandbox, "");
+        sandbox.write("model/notes.bin", QByteArray(64, '\0')); // not the one that is meant
         QVERIFY(QFile::link(sandbox.path("notes.bin"), sandbox.path("model/link.bin")));
         for (const QString& buffer : QStringList{"../notes.bin", sandbox.path("notes.bin"),
                                                  "file://" + sandbox.path("notes.bin"), "link.bin"}) {

@@ -107,6 +107,11 @@ private slots:
     void stripsAndSlipsAreRead()
     {
         QCOMPARE(info(dataFile("strips.ply"))["triangles"], 2);
+        const QByteArray noFaces =
+            "element face 0\nproperty list uchar int vertex_indices\nproperty list uchar float texcoord\nend_header";
+        QCOMPARE(info(m_sandbox.write(
+                     "mixed.ply", m_sandbox.read(dataFile("strips.ply")).replace("end_header", noFaces)))["triangles"],
+                 2);
         QCOMPARE(info(dataFile("end-solid.stl"))["triangles"], 1);
         QCOMPARE(info(m_sandbox.write("nul.stl", m_sandbox.read(dataFile("triangle.stl")) + '\0'))["triangles"], 1);
         for (const char* name : {"repeated-time.smd", "no-last-end.smd"}) {
@@ -134,6 +139,29 @@ private slots:
         for (const glm::vec3& position : ball.positions)
             VERIFY_NEAR(glm::length(position), 0.426F, 0.0125);
         VERIFY_NEAR(volumeOf(ball), 0.0, 1e-6);
+    }
+
+    void twoSidedFacesAreCurvedAsOne()
+    {
+        for (const QByteArray group : {"", "s 1\n"}) {
+            m_sandbox.write("ball.obj", group + m_sandbox.read(dataFile("two-sided-ball.obj")));
+            // Flat faces would come as near to the centre as 0.58.
+            for (const glm::vec3& position : meshOf(run("ball.obj", "--scheme curved --level 3", "out.glb")).positions)
+                VERIFY_BELOW(0.75, glm::length(position));
+        }
+    }
+
+    void whatAMaterialCannotGiveIsNamed()
+    {
+        m_sandbox.write("leaf.obj", m_sandbox.read(dataFile("leaf.obj")));
+        m_sandbox.write("leaf.png", m_sandbox.read(dataFile("leaf.png")));
+        m_sandbox.write("leaf.mtl",
+                        m_sandbox.read(dataFile("leaf.mtl")).replace("map_d", "Tr 1.#QNAN\nmap_d -s 4 4 1"));
+        run("leaf.obj", "", "out.glb");
+        VERIFY_CONTAINS(m_outcome.err, "no plain number");
+        VERIFY_CONTAINS(m_outcome.err, "the options of map_d");
+        converted("leaf.obj");
+        QCOMPARE(m_outcome.err, "");
     }
 
     void thinTrianglesStayFew()

@@ -5,6 +5,8 @@
 #include <QAction>
 #include <QMessageBox>
 #include <QPushButton>
+#include <QThread>
+#include <QTimer>
 
 using namespace tessera;
 using namespace tessera::test;
@@ -81,6 +83,26 @@ private slots:
         driver.agree();
         QVERIFY(driver.settle());
         QVERIFY(m_sandbox.read("ball.bin") != "mine" && QFile::exists(m_sandbox.path("ball.gltf")));
+    }
+
+    void closingAsksWhileAnExportRuns()
+    {
+        WindowDriver driver;
+        driver.window.files().saving().start("Exporting big.glb",
+                                             [](const JobControl& job) -> ui::BackgroundTask::Finish {
+                                                 while (!job.stop.stop_requested())
+                                                     QThread::msleep(1);
+                                                 throw Cancelled();
+                                             });
+        QString question;
+        QTimer::singleShot(0, &driver.window, [&] {
+            if (auto* box = driver.window.findChild<QMessageBox*>()) {
+                question = box->text();
+                box->reject();
+            }
+        });
+        QVERIFY(!driver.window.close());
+        VERIFY_CONTAINS(question, "big.glb");
     }
 
     void aModelIsReadAgainWithItsNewOptions()

@@ -4,6 +4,7 @@
 #include "support/offscreen_scene.h"
 #include "support/window_driver.h"
 
+#include <QScrollArea>
 #include <QtWidgets>
 
 using namespace tessera;
@@ -127,6 +128,25 @@ private slots:
         QCOMPARE(driver.value("model"), model);
         driver.press(Qt::Key_O, Qt::ControlModifier);
         QCOMPARE(qobject_cast<QFileDialog*>(QApplication::activeModalWidget())->directory().dirName(), "models");
+    }
+
+    void aSavedLayoutLeavesRoomForDocksThatItDidNotShow()
+    {
+        const QString preferences = m_sandbox.path("earlier.ini");
+        {
+            WindowDriver driver({}, preferences);
+            driver.window.addDockWidget(Qt::LeftDockWidgetArea, driver.control<QDockWidget>("Input"));
+            QVERIFY(driver.window.close());
+        }
+        m_sandbox.write("earlier.ini",
+                        m_sandbox.read(preferences).replace("tabs=true", "").replace("sized=false", "sized=true"));
+        WindowDriver driver({}, preferences);
+        driver.press(Qt::Key_3, Qt::ControlModifier);
+        QVERIFY(driver.settle());
+        const auto* timeline = driver.control<QDockWidget>("Timeline")->findChild<QScrollArea*>();
+        VERIFY_AT_MOST(timeline->widget()->sizeHint().height(), timeline->height());
+        QVERIFY(driver.window.tabifiedDockWidgets(driver.control<QDockWidget>("Model"))
+                    .contains(driver.control<QDockWidget>("Input")));
     }
 
     void resetSettingsCanBeUndone()

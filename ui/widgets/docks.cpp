@@ -126,6 +126,9 @@ void Docks::fill()
         QWidget* panel = makePanel(dock->objectName());
         if (panel)
             areaOf(dock)->setWidget(panel);
+        // The timeline has only two rows, so no saved layout may cut it down.
+        if (m_homes[dock->objectName()] == Qt::BottomDockWidgetArea)
+            areaOf(dock)->setMinimumHeight(areaOf(dock)->sizeHint().height());
     }
     refresh();
     showDocks();
@@ -164,12 +167,15 @@ void Docks::saveLayout(Preferences& preferences) const
 {
     preferences.setValue("window/docks", m_window.saveState());
     preferences.setValue("window/closed", m_closed);
+    preferences.setValue("window/tabs", true);
     preferences.setValue("window/sized", m_sizedByUser);
 }
 
 void Docks::restoreLayout(const Preferences& preferences)
 {
     m_window.restoreState(preferences.value("window/docks").toByteArray());
+    if (!preferences.value("window/tabs").toBool())
+        tuck(); // a layout of the first release has no place for those docks
     m_closed = preferences.value("window/closed").toStringList();
     m_sizedByUser = preferences.value("window/sized").toBool();
     showDocks();
@@ -270,9 +276,7 @@ void Docks::fitToContents()
                 continue;
             dock->widget()->updateGeometry();
             column << dock;
-            const bool hasTabs =
-                std::ranges::any_of(m_window.tabifiedDockWidgets(dock), std::not_fn(&QWidget::isHidden));
-            heights << dock->sizeHint().height() + (hasTabs ? 2 * dock->fontMetrics().height() : 0);
+            heights << dock->sizeHint().height();
             spare -= heights.last() + m_window.style()->pixelMetric(QStyle::PM_DockWidgetSeparatorExtent);
         }
         if (column.isEmpty())

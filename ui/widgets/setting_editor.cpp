@@ -30,7 +30,10 @@ SettingEditor makeChoiceEditor(const Setting& setting, const EditorSink& sink)
     box->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
     for (const std::string& choice : setting.choices) {
         const QString name = toQt(choice);
-        box->addItem(name.size() <= 2 ? name.toUpper() : name.left(1).toUpper() + name.mid(1), name);
+        box->addItem(name == "srgb"     ? "sRGB"
+                     : name.size() <= 2 ? name.toUpper()
+                                        : name.left(1).toUpper() + name.mid(1),
+                     name);
     }
     QObject::connect(box, &QComboBox::activated, box,
                      [&setting, sink](int index) { sink.set(setting, setting.choices[index], 0); });

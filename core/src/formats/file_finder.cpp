@@ -26,25 +26,23 @@ std::optional<FileFinder::Found> FileFinder::find(const fs::path& referrer, std:
     std::vector<fs::path> folders = m_options.texturePaths;
     folders.insert(folders.begin(), referrer.parent_path());
 
-    std::optional<fs::path> refused;
     for (const fs::path& folder : folders) {
         for (const fs::path& form : {whole, fs::path(portable).filename()}) {
             const fs::path file = resolve(folder, form);
             if (std::error_code ignored; !fs::is_regular_file(file, ignored))
                 continue;
-            const bool isOutside = !isAllowed(file);
-            if (!isOutside || (trust == Trust::Checked && !m_options.confine))
+            if (const bool isOutside = !isAllowed(file); !isOutside || (trust == Trust::Checked && !m_options.confine))
                 return Found{file, isOutside};
-            refused = refused.value_or(file);
+            // This is the file that is meant, so no other of its name will do.
+            const fs::path place = fs::canonical(file);
+            throw OutsideFolderError(
+                fmt::format("{}: it needs {}, which is outside the model's folder. If you trust it, name "
+                            "that place with the option texturePaths.",
+                            referrer.string(), place.string()),
+                place.parent_path());
         }
     }
-    if (!refused)
-        return std::nullopt;
-    const fs::path place = fs::canonical(*refused);
-    throw OutsideFolderError(fmt::format("{}: it needs {}, which is outside the model's folder. If you trust it, name "
-                                         "that place with the option texturePaths.",
-                                         referrer.string(), place.string()),
-                             place.parent_path());
+    return std::nullopt;
 }
 
 std::string FileFinder::read(const fs::path& path)

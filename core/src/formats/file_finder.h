@@ -25,7 +25,7 @@ public:
 
     /// What a name in the file `referrer` means. It is tried as it is written and then by its last part, beside that
     /// file and then in each texture path, in any letter case. Names made on Windows are understood.
-    /// Throws OutsideFolderError if it is only where it may not be read from.
+    /// Throws OutsideFolderError if it is where it may not be read from.
     std::optional<Found> find(const std::filesystem::path& referrer, std::string_view name, Trust trust);
 
     /// readFile(), which also adds it to files().

@@ -59,6 +59,15 @@ std::string percentEncoded(std::string_view name)
     return uri;
 }
 
+Draft makeDraft(const Model& model, Output& output)
+{
+    Draft draft = gltf::draftFromModel(model, output);
+    const Json used = draft.tree.value("extensionsUsed", Json::array());
+    if (output.options.scale != 1 && std::ranges::count(used, Json("KHR_animation_pointer")) > 0)
+        output.warn("if KHR_animation_pointer moves or scales a root node, those keys are not scaled.");
+    return draft;
+}
+
 void writeBinary(Draft draft, Output& output)
 {
     const std::size_t binarySize = layOutViews(draft);
@@ -79,12 +88,12 @@ void writeBinary(Draft draft, Output& output)
 
 void writeGlb(const Model& model, Output& output)
 {
-    writeBinary(gltf::draftFromModel(model, output), output);
+    writeBinary(makeDraft(model, output), output);
 }
 
 void writeVrm(const Model& model, Output& output)
 {
-    Draft draft = gltf::draftFromModel(model, output);
+    Draft draft = makeDraft(model, output);
     const Json extensions = draft.tree.value("extensions", Json());
     if (!extensions.contains("VRM") && !extensions.contains("VRMC_vrm"))
         output.warn("the model is no VRM avatar, so this is a plain GLB file.");
@@ -93,7 +102,7 @@ void writeVrm(const Model& model, Output& output)
 
 void writeGltf(const Model& model, Output& output)
 {
-    Draft draft = gltf::draftFromModel(model, output);
+    Draft draft = makeDraft(model, output);
     if (const std::size_t binarySize = layOutViews(draft); binarySize > 0) {
         auto [stream, name] = output.addBeside("", ".bin");
         draft.tree["buffers"][0]["uri"] = percentEncoded(name);

@@ -112,7 +112,7 @@ void MaterialLibrary::read(const std::filesystem::path& path)
             if (lowerCase(keyword) == "d")
                 m_hasOpacity.insert(material);
             if (lowerCase(keyword) == "tr")
-                m_transparencies[material] = std::clamp(text.number("a transparency"), 0.0F, 1.0F);
+                readTransparency(text, material);
             else if (!readProperty(text, lowerCase(keyword), m_input.result.model.materials[material]))
                 m_beyondModel.emplace(keyword);
         }
@@ -142,12 +142,25 @@ void MaterialLibrary::readMap(Input& library, TextReader& text, std::string_view
         return;
     }
     m_source.materials[index].push_back({start, entry->second});
+    if (isBaseColor || lowerCase(keyword) == "map_d")
+        m_mapOptions[index].insert(singleLine(start.substr(std::min(keyword.size(), start.size()))));
     if (isBaseColor)
         model.materials[index].image = entry->second;
     else if (lowerCase(keyword) == "map_d")
         m_opacityMaps[index] = entry->second;
     else
         m_beyondModel.emplace(keyword);
+}
+
+void MaterialLibrary::readTransparency(TextReader& text, int material)
+{
+    try {
+        const float transparency = text.number("a transparency");
+        m_transparencies[material] = std::clamp(transparency, 0.0F, 1.0F);
+    } catch (const FileError&) {
+        m_input.warn(fmt::format("'Tr' in {} is no plain number, so it does not count.",
+                                 excerpt(m_input.result.model.materials[material].name)));
+    }
 }
 
 void MaterialLibrary::applyTransparencies()
@@ -197,6 +210,9 @@ void MaterialLibrary::finish()
             entry->second = addImage(color, opacity);
         material.image = entry->second;
         material.imageHasAlpha = opacity >= 0;
+        if (const std::set<std::string>& options = m_mapOptions[int(index)];
+            options.size() > 1 || (color < 0 && !options.contains("")))
+            m_beyondModel.emplace("the options of map_d");
         // Some exporters mean "the map alone" by black.
         if (color >= 0 && glm::vec3(material.color) == glm::vec3(0))
             material.color = {1, 1, 1, material.color.a};

@@ -23,6 +23,7 @@ private:
     void read(const std::filesystem::path& path);
     void readMap(Input& library, TextReader& text, std::string_view keyword, int material);
 
+    void readTransparency(TextReader& text, int material);
     /// `Tr` counts only where there is no `d`.
     void applyTransparencies();
     /// One image for the model, from the source's maps of colour and opacity. Either may be −1.
@@ -34,10 +35,12 @@ private:
     std::map<std::string, int> m_images;
     std::set<std::filesystem::path> m_files;
     std::set<std::string> m_beyondModel;
-    // These three are by material.
+    // These four are by material.
     std::set<int> m_hasOpacity;
     std::map<int, float> m_transparencies;
     std::map<int, int> m_opacityMaps;
+    /// Of map_Kd and map_d, which become one image, laid on as map_Kd is.
+    std::map<int, std::set<std::string>> m_mapOptions;
 };
 
 } // namespace tessera

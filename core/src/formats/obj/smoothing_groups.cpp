@@ -4,6 +4,7 @@
 #include "mesh/vertices.h"
 
 #include <map>
+#include <unordered_set>
 
 namespace tessera::obj {
 namespace {
@@ -22,6 +23,14 @@ float angleAt(std::span<const Corner> face, std::size_t k, std::span<const glm::
     const glm::dvec3 along = glm::dvec3(positions[face[(k + 1) % face.size()].x]) - corner;
     const glm::dvec3 back = glm::dvec3(positions[face[(k + face.size() - 1) % face.size()].x]) - corner;
     return float(std::atan2(glm::length(glm::cross(along, back)), glm::dot(along, back)));
+}
+
+std::uint64_t hashInAnyOrder(std::span<const Corner> face, std::span<const glm::vec3> positions)
+{
+    std::uint64_t sum = 0;
+    for (const Corner& corner : face)
+        sum += mixHash(hashOf(positions[corner.x]), 1);
+    return sum;
 }
 
 template <class Visit>
@@ -48,9 +57,13 @@ void shadeSmooth(std::span<Part* const> group, std::span<const glm::vec3> positi
 {
     std::vector<Corner*> corners;
     Buffer<glm::vec3> shares;
+    // The second face with the same corners is the back of a two-sided one, and is smoothed apart from the front.
+    std::vector<bool> isBack;
+    std::unordered_set<std::uint64_t> seen;
     for (Part* part : group) {
         forEachFace(*part, [&](std::span<Corner> face) {
             const glm::vec3 normal = faceNormal(face, positions);
+            isBack.insert(isBack.end(), face.size(), !seen.insert(hashInAnyOrder(face, positions)).second);
             for (std::size_t k = 0; k < face.size(); ++k) {
                 corners.push_back(&face[k]);
                 shares.push_back(normal * angleAt(face, k, positions));
@@ -59,7 +72,9 @@ void shadeSmooth(std::span<Part* const> group, std::span<const glm::vec3> positi
     }
     const Groups places = groupEqual(
         corners.size(), [&](std::size_t k) { return hashOf(positions[corners[k]->x]); },
-        [&](std::size_t a, std::size_t b) { return positions[corners[a]->x] == positions[corners[b]->x]; });
+        [&](std::size_t a, std::size_t b) {
+            return isBack[a] == isBack[b] && positions[corners[a]->x] == positions[corners[b]->x];
+        });
     Buffer<glm::vec3> sums(places.first.size(), glm::vec3(0));
     for (std::size_t k = 0; k < corners.size(); ++k)
         sums[places.groupOf[k]] += shares[k];
@@ -69,7 +84,7 @@ void shadeSmooth(std::span<Part* const> group, std::span<const glm::vec3> positi
         normals.push_back(unitOr(sum, {0, 1, 0}));
     for (std::size_t k = 0; k < corners.size(); ++k) {
         corners[k]->z = first + places.groupOf[k];
-        // The two sides of a two-sided face cancel, and then each keeps its own.
+        // Where the surface folds right back, the faces cancel, and then each keeps its own.
         if (glm::length(sums[places.groupOf[k]]) < 1e-3F * glm::length(shares[k])) {
             corners[k]->z = std::uint32_t(normals.size());
             normals.push_back(glm::normalize(shares[k]));

@@ -241,7 +241,7 @@ void takeStrips(Input& input, Table& table, Mesh& mesh)
         glm::uvec3 last(0);
         std::size_t length = 0;
         for (const double index : lists->row(row)) {
-            length = index == -1 ? 0 : length + 1;
+            length = index == -1 || index == UINT32_MAX ? 0 : length + 1;
             if (length > 0)
                 last = {last.y, last.z, requireVertex(input, "tristrips", row, index, mesh)};
             if (length < 3 || isCollapsed(last))
@@ -292,11 +292,12 @@ void addPrimitives(Input& input, const Header& header, Table& faces, Mesh mesh)
         shape.primitives.push_back({extractTriangles(mesh, triangles), material});
 }
 
-void takeFaces(Input& input, Table& table, Mesh& mesh)
+/// Returns false if faces with data of their own have had the vertices renumbered.
+bool takeFaces(Input& input, Table& table, Mesh& mesh)
 {
     const Column* lists = table.take({"vertex_indices", "vertex_index"}, true);
-    if (!lists)
-        return;
+    if (!lists || table.rows == 0)
+        return true;
     Buffer<std::uint32_t> corners;
     for (std::size_t face = 0; face < table.rows; ++face) {
         if (lists->row(face).size() < 3)
@@ -319,6 +320,7 @@ void takeFaces(Input& input, Table& table, Mesh& mesh)
     }
     if (uvs || colors)
         mesh = mergeEqualVertices(mesh);
+    return !uvs && !colors;
 }
 
 } // namespace
@@ -337,9 +339,7 @@ void tessera::readPly(Input& input)
     if (header.encoding == ply::Header::Encoding::Text && text.nextLine())
         text.fail("there is more data than the header counts. Correct the counts, or export the file again.");
     Mesh mesh = takeVertices(input, tables["vertex"]);
-    takeFaces(input, tables["face"], mesh);
-    // Faces with data of their own have had their vertices renumbered.
-    if (mesh.triangles.empty() || tables["face"].columns.size() == 1)
+    if (takeFaces(input, tables["face"], mesh))
         takeStrips(input, tables["tristrips"], mesh);
     addPrimitives(input, header, tables["face"], std::move(mesh));
 
