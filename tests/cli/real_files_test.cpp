@@ -8,6 +8,7 @@
 #include <tessera/inspect.h>
 
 #include <QJsonArray>
+#include <QRegularExpression>
 #include <QTest>
 
 #include <map>
@@ -144,7 +145,9 @@ private slots:
     void twoSidedFacesAreCurvedAsOne()
     {
         for (const QByteArray group : {"", "s 1\n"}) {
-            m_sandbox.write("ball.obj", group + m_sandbox.read(dataFile("two-sided-ball.obj")));
+            const QString withoutNormals =
+                QString(m_sandbox.read(dataFile("two-sided-ball.obj"))).remove(QRegularExpression("//[0-9]+"));
+            m_sandbox.write("ball.obj", group + withoutNormals.toUtf8());
             // Flat faces would come as near to the centre as 0.58.
             for (const glm::vec3& position : meshOf(run("ball.obj", "--scheme curved --level 3", "out.glb")).positions)
                 VERIFY_BELOW(0.75, glm::length(position));
