@@ -97,6 +97,24 @@ std::size_t editDistance(std::string_view a, std::string_view b)
     throw OptionError(fmt::format("{0} has no option {1}.{2} '{0} --help' lists them.", usage.name, name, guess));
 }
 
+/// From each time that a flag was given.
+std::vector<ui::Value> parseValues(const ui::Setting& setting, const std::vector<std::string>& texts)
+{
+    if (setting.kind == SettingKind::Patterns)
+        return {texts};
+    std::vector<ui::Value> values;
+    for (const std::string& text : texts) {
+        if (!setting.repeatable)
+            values.clear();
+        try {
+            values.push_back(setting.isFile() ? text : ui::parseValue(setting, text));
+        } catch (const OptionError& error) {
+            throw OptionError(std::string("--") + error.what());
+        }
+    }
+    return values;
+}
+
 } // namespace
 
 Arguments Arguments::forFile(const std::string& file, const std::string& output) const
@@ -143,24 +161,18 @@ std::optional<Arguments> Arguments::parse(const Usage& usage, std::vector<std::s
                                       usage.name, usage.synopsis));
     }
 
-    std::map<std::string, std::string> exclusiveChoice;
+    std::vector<const ui::Setting*> given;
     for (std::size_t index = 0; index < parsed.size(); ++index) {
         const ui::Setting& setting = usage.options[index].setting;
-        for (const std::string& text : parsed[index]->results()) {
-            auto& values = arguments.m_values[setting.name];
-            if (!setting.repeatable)
-                values.clear();
-            try {
-                values.push_back(setting.isFile() ? text : ui::parseValue(setting, text));
-            } catch (const OptionError& error) {
-                throw OptionError(std::string("--") + error.what());
-            }
-        }
-        if (arguments.has(setting.name) && !setting.exclusiveGroup.empty()) {
-            if (const auto [other, first] = exclusiveChoice.emplace(setting.exclusiveGroup, setting.name); !first)
+        if (parsed[index]->results().empty())
+            continue;
+        arguments.m_values[setting.name] = parseValues(setting, parsed[index]->results());
+        for (const ui::Setting* other : given) {
+            if (setting.excludes(*other))
                 throw OptionError(
-                    fmt::format("--{} and --{} exclude each other. Give one of them.", other->second, setting.name));
+                    fmt::format("--{} and --{} exclude each other. Give one of them.", other->name, setting.name));
         }
+        given.push_back(&setting);
     }
     return arguments;
 }

@@ -13,6 +13,22 @@
 
 namespace tessera::app {
 
+static void reportParts(const Model& model, Report& report)
+{
+    report.fields["parts"] = nlohmann::ordered_json::array();
+    const std::vector<Part> parts = listParts(model);
+    if (!parts.empty())
+        report.lines.emplace_back("Parts, with their triangles and materials:");
+    for (std::size_t index = 0; index < parts.size(); ++index) {
+        const Part& part = parts[index];
+        report.fields["parts"].push_back(
+            {{"name", part.name}, {"material", part.material}, {"triangles", part.triangles}});
+        report.lines.push_back(fmt::format("  #{:<4}{:>11}  {}{}", index + 1, groupDigits(double(part.triangles)),
+                                           part.name.empty() ? "unnamed" : part.name,
+                                           part.material.empty() ? "" : " (" + part.material + ")"));
+    }
+}
+
 bool runInfo(const Words& words, Report& report)
 {
     const std::unique_ptr<ui::Settings> settings = ui::sceneTypes()[ui::sceneForModels()].makeSettings();
@@ -71,6 +87,7 @@ bool runInfo(const Words& words, Report& report)
     const double longest = longestEdge(model);
     report.fields["longest_edge"] = longest;
     report.lines.push_back(fmt::format("{:20}{:.4g}", "Longest edge", longest));
+    reportParts(model, report);
     return true;
 }
 

@@ -51,7 +51,7 @@ MeshOutput::MeshOutput(const Arguments& arguments)
     }
 }
 
-void MeshOutput::finish(const Model& model, Report& report)
+void MeshOutput::reportSize(const Model& model, Report& report)
 {
     const ModelSummary counts = summarize(model);
     report.fields["triangles"] = counts.triangles;
@@ -59,6 +59,11 @@ void MeshOutput::finish(const Model& model, Report& report)
     report.lines.insert(report.lines.begin(),
                         fmt::format("{} triangles, {} vertices", groupDigits(double(counts.triangles)),
                                     groupDigits(double(counts.vertices))));
+}
+
+void MeshOutput::finish(const Model& model, Report& report)
+{
+    reportSize(model, report);
     if (m_path.empty())
         return;
     const WriteReport written =

@@ -19,6 +19,8 @@ public:
     /// Empty if nothing is to be written.
     [[nodiscard]] const std::filesystem::path& path() const { return m_path; }
 
+    static void reportSize(const Model& model, Report& report);
+
     /// Reports the model's size, and writes it if that was asked for.
     void finish(const Model& model, Report& report);
 

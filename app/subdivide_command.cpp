@@ -3,9 +3,11 @@
 #include "document/failure.h"
 #include "document/model_file.h"
 #include "mesh_output.h"
+#include "scene/mesh/mesh_export.h"
 #include "scene/mesh/mesh_settings.h"
 #include "scene_flags.h"
 
+#include <tessera/inspect.h>
 #include <tessera/pose.h>
 
 #include <fmt/format.h>
@@ -14,64 +16,145 @@ namespace tessera::app {
 
 namespace {
 
-void subdivideFile(const Arguments& arguments, Report& report, const MayReplace& mayReplace)
+void warnOfIdleFlags(const Arguments& arguments, const ui::MeshSettings& settings, Report& report)
 {
-    ui::MeshSettings settings;
-    MeshOutput output(arguments);
-    applyArguments(arguments, settings, report, {ui::Textures::Skip, output.job.phase("Reading")});
     if (!settings.ao && (arguments.has("ao-rays") || arguments.has("ao-distance") || arguments.has("ao-time")))
         report.warnings.emplace_back("--ao-rays, --ao-distance and --ao-time have no effect without --ao.");
-    if (settings.ao && settings.aoTime && settings.clipIndex() < 0)
-        throw OptionError("--ao-time needs a clip, and the model has none. Add an --animation, or leave the time out.");
-
     if (arguments.has("clip") && !settings.aoTime)
         report.warnings.emplace_back("--clip has no effect without --ao and --ao-time. Every clip is written.");
     if (settings.ao && settings.aoTime &&
         *settings.aoTime > duration(settings.model->model.clips[settings.clipIndex()]) + 1e-3)
         report.warnings.emplace_back("--ao-time is past the end of the clip, so its last pose is baked.");
+    if (arguments.has("strength") && settings.scheme == Scheme::Linear)
+        report.warnings.emplace_back("--strength has no effect with the linear scheme. Give --scheme curved or loop.");
+}
+
+/// What ended the refinement, as the field `stopped_by` has it and for people.
+std::pair<const char*, const char*> describeStop(ErrorReport::Stop stop)
+{
+    constexpr std::pair<const char*, const char*> names[] = {
+        {"level", ""},
+        {"max_error", ": stopped at --max-error"},
+        {"budget", ": stopped at --budget"},
+        {"no_error_left", ": stopped early, as no error is left"},
+        {"blocked", ": stopped, as the worst place cannot be refined"}};
+    return names[std::size_t(stop)];
+}
+
+nlohmann::ordered_json fieldsOf(const RefineReport& refined)
+{
+    nlohmann::ordered_json fields = {{"max_influences", refined.influences.maxInfluences},
+                                     {"pose_error", refined.influences.poseError}};
+    if (refined.error)
+        fields["max_error"] = refined.error->maxError;
+    if (refined.error && refined.error->stop != ErrorReport::Stop::Done)
+        fields["stopped_by"] = describeStop(refined.error->stop).first;
+    return fields;
+}
+
+std::string errorLine(const ErrorReport& error)
+{
+    return fmt::format("{:.3g}{}", error.maxError, describeStop(error.stop).second);
+}
+
+/// `written` is empty if nothing was.
+void reportChain(std::span<const RefineResult> levels, std::span<const WriteReport> written, Report& report)
+{
+    for (std::size_t level = 0; level < levels.size(); ++level) {
+        const ModelSummary counts = summarize(levels[level].model);
+        nlohmann::ordered_json fields = {{"triangles", counts.triangles}, {"vertices", counts.vertices}};
+        fields.update(fieldsOf(levels[level].report));
+        if (!written.empty())
+            fields["file"] = written[level].files[0].string();
+        report.fields["lods"].push_back(fields);
+        report.lines.push_back(fmt::format("LOD{}: {} triangles, error {}", level,
+                                           groupDigits(double(counts.triangles)),
+                                           errorLine(*levels[level].report.error)));
+    }
+}
+
+void reportResult(const Arguments& arguments, const ui::MeshSettings& settings, const RefineResult& finest,
+                  Report& report)
+{
+    const RefineReport& refined = finest.report;
+    MeshOutput::reportSize(finest.model, report);
+    report.fields.update(fieldsOf(refined));
+    if (refined.error && settings.budget.size() <= 1)
+        report.lines.push_back("Error " + errorLine(*refined.error));
+    if (refined.influences.maxInfluences > 0)
+        report.lines.push_back(fmt::format("Most influences {}, pose error {:.3g}", refined.influences.maxInfluences,
+                                           refined.influences.poseError));
+    if (!arguments.has("scheme") && !settings.ao && !settings.followsError() &&
+        (settings.adaptive || settings.level > 0))
+        report.lines.emplace_back("The shape is as it was. --scheme curved or loop rounds it.");
+}
+
+void subdivideFile(const Arguments& arguments, Report& report, const MayReplace& mayReplace)
+{
+    ui::MeshSettings settings;
+    MeshOutput output(arguments);
+    applyArguments(arguments, settings, report, {ui::Textures::Skip, output.job.phase("Reading")});
+    if (settings.ao && settings.aoTime && settings.clipIndex() < 0)
+        throw OptionError("--ao-time needs a clip, and the model has none. Add an --animation, or leave the time out.");
+    warnOfIdleFlags(arguments, settings, report);
 
     RefineOptions options = settings.refineOptions(limitsFrom(arguments).maxTriangles);
     options.destination = output.path();
-    const RefineResult refined =
-        report.timed("compute", [&] { return refine(settings.model->model, options, output.job.phase("Building")); });
-    for (const std::string& warning : refined.report.warnings)
+    options.measuresError = arguments.get<bool>("measure-error");
+    const std::vector<RefineResult> levels = report.timed("compute", [&] {
+        return refineLevels(settings.model->model, settings, options, output.job.phase("Building"));
+    });
+    std::vector<WriteReport> written;
+    if (!output.path().empty()) {
+        WriteOptions how = settings.writeOptions(output.writeOptions);
+        how.mayReplace = mayReplace;
+        written = report.timed(
+            "write", [&] { return ui::writeLevels(levels, output.path(), how, output.job.phase("Writing")); });
+    }
+
+    reportResult(arguments, settings, levels[0], report);
+    if (levels.size() > 1)
+        reportChain(levels, written, report);
+    for (const std::string& warning : ui::gatherWarnings(levels, written))
         report.warnings.push_back(ui::withFlagNames(warning));
-    const InfluenceReport& influences = refined.report.influences;
-    report.fields.update({{"max_influences", influences.maxInfluences}, {"pose_error", influences.poseError}});
-    if (influences.maxInfluences > 0)
-        report.lines.push_back(
-            fmt::format("Most influences {}, pose error {:.3g}", influences.maxInfluences, influences.poseError));
+    for (const WriteReport& ofLevel : written)
+        report.files.insert(report.files.end(), ofLevel.files.begin(), ofLevel.files.end());
     report.fields["missing_textures"] = settings.model->missingTextures;
     // In the format that it came from, the model finds its textures by name as it did before.
     if (!output.path().empty() && findFormat(output.path()) != findFormat(settings.model->path) &&
         !settings.model->missingTextures.empty())
         report.lines.push_back(
             fmt::format("No texture was found beside the model for {}", listNames(settings.model->missingTextures)));
-    output.writeOptions = settings.writeOptions(output.writeOptions);
-    output.writeOptions.mayReplace = mayReplace;
-    output.finish(refined.model, report);
 }
 
 } // namespace
 
 bool runSubdivide(const Words& words, Report& report)
 {
-    Usage usage{.name = "tessera subdivide",
-                .synopsis = "FILE... [options] [-o MESH | -o DIR/]",
-                .summary =
-                    "Tessellates a model, and keeps its skin, morph targets, animations and materials. FILE is " +
-                    listAlternatives(fileFormats(FileAccess::Read), &FileFormat::extension) +
-                    ". Several files, or folders to search, go to the folder that -o names.",
-                .options = MeshOutput::options(),
-                .mostFiles = SIZE_MAX,
-                .examples = {"tessera subdivide hero.glb --scheme curved --level 2 -o hero_fine.glb",
-                             "tessera subdivide room.obj --max-edge 0.25 --ao -o room.glb",
-                             "tessera subdivide gun.smd --animation fire.smd --level 0 -o gun.glb",
-                             "tessera subdivide props/ --scheme curved --format glb -o fine/"}};
+    Usage usage{
+        .name = "tessera subdivide",
+        .synopsis = "FILE... [options] [-o MESH | -o DIR/]",
+        .summary = "Tessellates a model, and keeps its skin, morph targets, animations and materials. FILE is " +
+                   listAlternatives(fileFormats(FileAccess::Read), &FileFormat::extension) +
+                   ". Several files, or folders to search, go to the folder that -o names.",
+        .options = MeshOutput::options(),
+        .mostFiles = SIZE_MAX,
+        .examples = {"tessera subdivide hero.glb --scheme curved --budget 20000 --except '*sword*' -o hero_fine.glb",
+                     "tessera subdivide rock.obj --scheme curved --crease-angle 60 --budget 2000,8000 -o rock.glb",
+                     "tessera subdivide room.obj --max-edge 0.25 --ao -o room.glb",
+                     "tessera subdivide gun.smd --animation fire.smd --level 0 -o gun.glb",
+                     "tessera subdivide props/ --scheme curved --format glb -o fine/"}};
     usage.options.push_back(batchFormatOption());
+    usage.options.push_back(
+        {.setting = {.name = "measure-error",
+                     .help = "Report the error of a level or a longest edge too, which takes longer than making it",
+                     .group = "Output"},
+         .negatable = true});
     addSettingOptions(usage, ui::MeshSettings(),
-                      {"animation", "scheme", "level", "max-edge", "max-influences", "target", "ao", "ao-rays",
-                       "ao-distance", "ao-time", "clip", "fps", "input-up", "weld", "texture-path", "confine"});
+                      {"animation", "scheme",   "crease-angle", "strength", "level",          "max-error",
+                       "budget",    "max-edge", "only",         "except",   "max-influences", "target",
+                       "ao",        "ao-rays",  "ao-distance",  "ao-time",  "clip",           "fps",
+                       "input-up",  "weld",     "texture-path", "confine"});
     const auto arguments = parseCommand(usage, words);
     if (!arguments)
         return false;

@@ -21,12 +21,14 @@ add_library(tessera_core STATIC
     src/mesh/vertices.cpp
     src/mesh/weld.cpp
     src/model/animation.cpp
+    src/model/bounds.cpp
     src/model/counts.cpp
     src/model/deformation.cpp
     src/model/hierarchy.cpp
     src/model/inspect.cpp
     src/model/mesh_groups.cpp
     src/model/missing_normals.cpp
+    src/model/parts.cpp
     src/model/pose.cpp
     src/model/scaling.cpp
     src/model/validation.cpp
@@ -55,18 +57,35 @@ add_library(tessera_core STATIC
     src/sphere/polyhedron.cpp
     src/sphere/quality.cpp
     src/sphere/sphere.cpp
+    src/subdivide/adaptive/angle_floor.cpp
+    src/subdivide/adaptive/base_faces.cpp
+    src/subdivide/adaptive/face_poses.cpp
+    src/subdivide/adaptive/fine_meshes.cpp
+    src/subdivide/adaptive/loop_limit.cpp
+    src/subdivide/adaptive/loop_rings.cpp
+    src/subdivide/adaptive/loop_surface.cpp
+    src/subdivide/adaptive/patch_surface.cpp
+    src/subdivide/adaptive/refiner.cpp
+    src/subdivide/adaptive/shape_error.cpp
+    src/subdivide/adaptive/stances.cpp
+    src/subdivide/adaptive/triangulation.cpp
     src/subdivide/bisection.cpp
     src/subdivide/bisection_count.cpp
     src/subdivide/borders.cpp
+    src/subdivide/chosen_parts.cpp
+    src/subdivide/creases.cpp
     src/subdivide/curved.cpp
     src/subdivide/forecast.cpp
+    src/subdivide/held_sides.cpp
     src/subdivide/limit_influences.cpp
     src/subdivide/loop.cpp
     src/subdivide/loop_levels.cpp
     src/subdivide/loop_rules.cpp
     src/subdivide/pose_error.cpp
     src/subdivide/seams.cpp
+    src/subdivide/smoothing.cpp
     src/subdivide/subdivide.cpp
+    src/subdivide/subdivider.cpp
     src/subdivide/tessellation_grid.cpp
     src/subdivide/uniform.cpp
     src/subdivide/vertex_interpolator.cpp)

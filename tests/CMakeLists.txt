@@ -16,7 +16,8 @@ tessera_add_kit(core_kit HEADERS <QtTest> SOURCES
     support/command_line.cpp
     support/mesh_checks.cpp
     support/random_edit.cpp
-    support/random_mesh.cpp)
+    support/random_mesh.cpp
+    support/surface_distance.cpp)
 target_include_directories(core_kit PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(core_kit PUBLIC tessera_core tessera_private_headers Qt6::Test)
 target_compile_definitions(core_kit PUBLIC
@@ -58,6 +59,8 @@ function(tessera_add_tests kit)
 endfunction()
 
 tessera_add_tests(core_kit FILES
+    core/adaptive
+    core/artist_controls
     core/level_choice
     core/model
     core/planet
@@ -70,8 +73,11 @@ tessera_add_tests(core_kit FILES
     layers
     scripts)
 target_link_libraries(core_planet PRIVATE hwy::hwy)
-target_sources(core_subdivide PRIVATE support/peer_subdivider.cpp)
-target_link_libraries(core_subdivide PRIVATE ${OPENSUBDIV_LIBRARY})
+add_library(peer_subdivider STATIC support/peer_subdivider.cpp)
+target_link_libraries(peer_subdivider PRIVATE core_kit ${OPENSUBDIV_LIBRARY})
+foreach(test core_adaptive core_artist_controls core_subdivide)
+    target_link_libraries(${test} PRIVATE peer_subdivider)
+endforeach()
 
 tessera_add_tests(core_kit LINK tessera_formats FILES
     formats/formats
@@ -88,6 +94,7 @@ tessera_add_tests(core_kit LINK tessera_scene PROGRAM FILES docs)
 tessera_add_tests(core_kit LINK tessera_formats PROGRAM FILES
     cli/awkward_inputs
     cli/batch
+    cli/budget
     cli/file_safety
     cli/limits
     cli/real_files

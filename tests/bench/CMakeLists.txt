@@ -4,6 +4,8 @@ find_package(benchmark REQUIRED)
 add_executable(bench_ratios
     ../support/peer_subdivider.cpp
     ../support/offscreen_scene.cpp
+    ../support/surface_distance.cpp
+    adaptive.cpp
     drawing.cpp
     geometry.cpp
     main.cpp
@@ -14,7 +16,8 @@ add_executable(bench_ratios
     terrain.cpp)
 target_include_directories(bench_ratios PRIVATE ..)
 target_link_libraries(bench_ratios PRIVATE
-    tessera_private_headers tessera_document tessera_render tessera_embree benchmark::benchmark assimp::assimp ${OPENSUBDIV_LIBRARY})
+    tessera_private_headers tessera_document tessera_render tessera_embree benchmark::benchmark assimp::assimp ${OPENSUBDIV_LIBRARY}
+    ${MESHOPTIMIZER_LIBRARY})
 
 add_executable(bench_flight flight.cpp)
 target_link_libraries(bench_flight PRIVATE window_kit)

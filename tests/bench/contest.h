@@ -46,6 +46,7 @@ const JobControl& job();
 
 // Each enters its contests.
 void enterGeometry();
+void enterAdaptive();
 void enterScaling();
 void enterReading();
 void enterTerrain();

@@ -110,6 +110,8 @@ void enterScaling()
     scaled("linear, skinned", subdividing(figure(82'000), {.level = 3}), subdividing(figure(820'000), {.level = 3}));
     scaled("max-edge", subdividing(figure(2000), {.maxEdge = 0.006}),
            subdividing(figure(2000), {.maxEdge = 0.006 / std::sqrt(10)}));
+    scaled("budget", subdividing(figure(2000), {.scheme = Scheme::Curved, .budget = 30'000}),
+           subdividing(figure(2000), {.scheme = Scheme::Curved, .budget = 300'000}));
     scaled("uniform planet", keeping([] { return makePlanet({}, 512, job()); }),
            keeping([] { return makePlanet({}, 1619, job()); }));
 }

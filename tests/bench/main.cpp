@@ -97,6 +97,7 @@ int main(int argc, char** argv)
         enterReading();
         enterOcclusion();
         enterDrawing();
+        enterAdaptive();
         enterScaling();
     }
     MedianReporter reporter;

@@ -57,18 +57,6 @@ void splitPlainly(const Corner& a, const Corner& b, const Corner& c, int level, 
     splitPlainly(middle(b, c), c, middle(a, c), level - 1, corners);
 }
 
-double furthestFromAny(std::span<const glm::vec3> points, std::span<const glm::vec3> others)
-{
-    float furthest = 0;
-    for (const glm::vec3& point : points) {
-        float nearest = HUGE_VALF;
-        for (const glm::vec3& other : others)
-            nearest = std::min(nearest, glm::distance(point, other));
-        furthest = std::max(furthest, nearest);
-    }
-    return furthest;
-}
-
 double smallestAngle(const Mesh& mesh)
 {
     double smallest = 4;
@@ -324,3 +312,4 @@ private slots:
 
 QTEST_APPLESS_MAIN(SubdivideTest)
 #include "subdivide_test.moc"
+#include "support/surface_distance.h"

@@ -44,23 +44,47 @@ Buffer<glm::vec3> interpolate(const far::TopologyRefiner& refiner, const Mesh& m
     return positions;
 }
 
-} // namespace
-
-Mesh subdivideWithPeer(const Mesh& mesh, Scheme scheme, int level, int floats)
+std::unique_ptr<far::TopologyRefiner> refinerFor(const Mesh& mesh, int level, std::span<const glm::uvec2> creases,
+                                                 bool keepsTopology)
 {
     const std::vector<int> corners(mesh.triangles.size(), 3);
+    const std::vector<float> sharpness(creases.size(), 10);
     far::TopologyDescriptor topology;
     topology.numVertices = int(mesh.positions.size());
     topology.numFaces = int(mesh.triangles.size());
     topology.numVertsPerFace = corners.data();
     topology.vertIndicesPerFace = reinterpret_cast<const int*>(mesh.triangles.data());
+    topology.numCreases = int(creases.size());
+    topology.creaseVertexIndexPairs = reinterpret_cast<const int*>(creases.data());
+    topology.creaseWeights = sharpness.data();
     sdc::Options rules;
     rules.SetVtxBoundaryInterpolation(sdc::Options::VTX_BOUNDARY_EDGE_ONLY);
     using Factory = far::TopologyRefinerFactory<far::TopologyDescriptor>;
-    const std::unique_ptr<far::TopologyRefiner> refiner(
-        Factory::Create(topology, Factory::Options(sdc::SCHEME_LOOP, rules)));
-    refiner->RefineUniform(far::TopologyRefiner::UniformOptions(level));
+    std::unique_ptr<far::TopologyRefiner> refiner(Factory::Create(topology, Factory::Options(sdc::SCHEME_LOOP, rules)));
+    far::TopologyRefiner::UniformOptions options(level);
+    options.fullTopologyInLastLevel = keepsTopology;
+    refiner->RefineUniform(options);
+    return refiner;
+}
 
+} // namespace
+
+Buffer<glm::vec3> loopPointsOfPeer(const Mesh& mesh, int level, std::span<const glm::uvec2> creases, bool atLimit)
+{
+    const auto refiner = refinerFor(mesh, level, creases, true);
+    Buffer<glm::vec3> points = interpolate<3>(*refiner, mesh, Scheme::Loop);
+    if (atLimit) {
+        const Buffer<glm::vec3> control = points;
+        const auto* from = reinterpret_cast<const PeerVertex<3>*>(control.data());
+        auto* to = reinterpret_cast<PeerVertex<3>*>(points.data());
+        far::PrimvarRefiner(*refiner).Limit(from, to);
+    }
+    return points;
+}
+
+Mesh subdivideWithPeer(const Mesh& mesh, Scheme scheme, int level, int floats)
+{
+    const auto refiner = refinerFor(mesh, level, {}, false);
     const far::TopologyLevel& last = refiner->GetLevel(level);
     Mesh result{floats == 3 ? interpolate<3>(*refiner, mesh, scheme) : interpolate<16>(*refiner, mesh, scheme),
                 Buffer<glm::uvec3>(last.GetNumFaces())};

@@ -9,4 +9,7 @@ namespace tessera::test {
 /// position.
 Mesh subdivideWithPeer(const Mesh& mesh, Scheme scheme, int level, int floats = 3);
 
+/// The points of Loop's scheme at a level, with those edges infinitely sharp, as they are or on the limit surface.
+Buffer<glm::vec3> loopPointsOfPeer(const Mesh& mesh, int level, std::span<const glm::uvec2> creases, bool atLimit);
+
 } // namespace tessera::test

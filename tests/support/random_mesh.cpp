@@ -8,10 +8,12 @@
 #include "model/hierarchy.h"
 
 #include <tessera/pose.h>
+#include <tessera/sphere.h>
 
 #include <glm/gtc/constants.hpp>
 
 #include <algorithm>
+#include <map>
 #include <numeric>
 #include <random>
 #include <utility>
@@ -105,6 +107,33 @@ Mesh randomMesh(unsigned seed, bool manifold)
     for (glm::vec3& color : addAttribute<glm::vec3>(mesh, attribute::color))
         color = glm::abs(dice.vector());
     return extractTriangles(mesh, mesh.triangles);
+}
+
+Mesh lumpyBall(unsigned seed, int frequency)
+{
+    Dice dice{std::mt19937(seed)};
+    Mesh ball = makeSphere({.base = SphereBase::Icosahedron, .frequency = frequency, .mapping = SphereMapping::None});
+    ball.attributes.clear();
+    for (glm::vec3& position : ball.positions)
+        position = position * glm::vec3(2, 1, 0.7F) + dice.vector() * (0.2F / float(frequency));
+    return ball;
+}
+
+std::vector<glm::uvec2> edgesFoldingBy(const Mesh& mesh, double degrees)
+{
+    std::map<std::pair<std::uint32_t, std::uint32_t>, glm::vec3> normalBeside;
+    std::vector<glm::uvec2> edges;
+    for (const glm::uvec3& triangle : mesh.triangles) {
+        const glm::vec3 origin = mesh.positions[triangle.x];
+        const glm::vec3 normal =
+            glm::normalize(glm::cross(mesh.positions[triangle.y] - origin, mesh.positions[triangle.z] - origin));
+        for (int k = 0; k < 3; ++k) {
+            const auto [entry, isFirst] = normalBeside.emplace(std::minmax(triangle[k], triangle[(k + 1) % 3]), normal);
+            if (!isFirst && glm::dot(entry->second, normal) < std::cos(glm::radians(degrees)))
+                edges.emplace_back(triangle[k], triangle[(k + 1) % 3]);
+        }
+    }
+    return edges;
 }
 
 Model randomModel(unsigned seed)

@@ -5,6 +5,7 @@
 #include <QScrollArea>
 #include <QScrollBar>
 #include <QSlider>
+#include <QTreeWidget>
 
 using namespace tessera;
 using namespace tessera::test;
@@ -35,6 +36,16 @@ QString operate(WindowDriver& driver, const ui::Setting& setting)
         dialog->accept();
         driver.window.activateWindow();
         static_cast<void>(QTest::qWaitForWindowActive(&driver.window));
+    } else if (setting.kind == SettingKind::Counts) {
+        wanted = "5000";
+        driver.type(name, wanted);
+    } else if (setting.rows) {
+        wanted = QString::fromStdString(setting.rows(driver.window.document().settings())[0].pattern);
+        driver.control<QTreeWidget>(name)->topLevelItem(0)->setCheckState(0, Qt::Unchecked);
+        QCoreApplication::processEvents();
+    } else if (setting.kind == SettingKind::Patterns) {
+        wanted = "*";
+        driver.type(name, wanted);
     } else if (setting.kind == SettingKind::Triple) {
         wanted = old.section(',', 0, 1) + ",9876543";
         driver.type(name + "-third", "9876543");
@@ -82,6 +93,8 @@ private slots:
                     toggle.group == setting.group)
                     start->set(toggle.name, true);
             }
+            if (setting.name == "strength")
+                start->set("scheme", std::string("curved"));
             document.reset(std::move(start));
             QVERIFY(driver.settle());
             const QWidget* control = driver.control(QString::fromStdString(setting.name));

@@ -5,6 +5,7 @@
 #include "support/window_driver.h"
 
 #include <QComboBox>
+#include <QTreeWidget>
 
 using namespace tessera;
 using namespace tessera::test;
@@ -43,6 +44,42 @@ private slots:
         QVERIFY(driver.settle());
         QCOMPARE(m_sandbox.run("subdivide ring.glb --level 2 --scheme loop --ao -o command.glb").status, 0);
         QVERIFY(m_sandbox.read("window.glb") == m_sandbox.read("command.glb"));
+    }
+
+    void aBudgetFollowsTheKeysAndTicksAndIsSavedAndExported()
+    {
+        WindowDriver driver;
+        driver.drop({m_sandbox.path("ring.glb")});
+        QVERIFY(driver.settle());
+        driver.choose("scheme", "curved");
+        driver.choose("color-by", "error");
+        driver.type("budget", "400");
+        driver.type("budget-others", "200");
+        driver.press(Qt::Key_Q);
+        driver.press(Qt::Key_Q);
+        driver.press(Qt::Key_A);
+        QCOMPARE(driver.value("budget"), "800,400");
+        auto* parts = driver.control<QTreeWidget>("except");
+        parts->topLevelItem(0)->setCheckState(0, Qt::Unchecked);
+        VERIFY_EVENTUALLY(driver.value("except") == "red");
+        QVERIFY(driver.settle());
+        VERIFY_NEAR(double(driver.window.viewport().statistics().triangles), 798.0, 2);
+        QCOMPARE(parts->topLevelItem(0)->text(2), "10");
+
+        driver.press(Qt::Key_E, Qt::ControlModifier);
+        driver.answerFileDialog(m_sandbox.path("chain.glb"));
+        QVERIFY(driver.settle());
+        QCOMPARE(m_sandbox.run("subdivide ring.glb --scheme curved --budget 400 --except red -o alone.glb").status, 0);
+        QVERIFY(m_sandbox.read("chain_LOD1.glb") == m_sandbox.read("alone.glb"));
+
+        driver.press(Qt::Key_S, Qt::ControlModifier);
+        driver.answerFileDialog(m_sandbox.path("budget.tessera"));
+        QVERIFY(driver.settle());
+        std::vector<std::string> warnings;
+        const auto saved =
+            ui::readScene(m_sandbox.path("budget.tessera").toStdString(), defaultMaxTriangles, {}, warnings).settings;
+        QVERIFY(saved->get("budget") == ui::Value(ui::Counts{800, 400}) &&
+                saved->get("except") == ui::Value(ui::Patterns{"red"}));
     }
 
     void droppedAnimationJoinsTheReferenceOnShow()
@@ -96,4 +133,5 @@ private slots:
 };
 
 WINDOW_TEST_MAIN(MeshWindowTest)
+#include "document/scene_file.h"
 #include "mesh_test.moc"

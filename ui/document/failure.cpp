@@ -8,7 +8,10 @@ namespace tessera::ui {
 std::string withFlagNames(std::string message)
 {
     constexpr std::pair<std::string_view, std::string_view> flags[] = {{"the option animations", "--animation"},
+                                                                       {"the option creaseAngle", "--crease-angle"},
                                                                        {"the option fps", "--fps"},
+                                                                       {"the option scheme", "--scheme"},
+                                                                       {"the option strength", "--strength"},
                                                                        {"the option texturePaths", "--texture-path"},
                                                                        {"The option maxInfluences", "--max-influences"},
                                                                        {"the option maxTriangles", "--max-triangles"}};

@@ -34,6 +34,10 @@ nlohmann::ordered_json toJson(const Value& value)
         return *number == std::trunc(*number) && std::abs(*number) < 1e15
                    ? nlohmann::ordered_json(std::int64_t(*number))
                    : nlohmann::ordered_json(*number);
+    if (const auto* counts = std::get_if<Counts>(&value))
+        return *counts;
+    if (const auto* patterns = std::get_if<Patterns>(&value))
+        return *patterns;
     if (const auto* pair = std::get_if<glm::dvec2>(&value))
         return {pair->x, pair->y};
     if (const auto* triple = std::get_if<glm::dvec3>(&value))
@@ -48,6 +52,11 @@ Value fromJson(const Setting& setting, const Json& json)
     if (json.is_null()) {
         checkValue(setting, {});
         return {};
+    }
+    if (setting.kind == SettingKind::Patterns && json.is_array()) {
+        if (!std::ranges::all_of(json, &Json::is_string))
+            throw OptionError(setting.name + " must be a list of names.");
+        return json.get<Patterns>();
     }
     const std::string text =
         json.is_string() ? json.get<std::string>() : json.dump(-1, ' ', false, Json::error_handler_t::replace);
@@ -212,6 +221,7 @@ SavedScene readScene(const std::string& path, std::uint64_t maxTriangles, const 
     try {
         reader.readFiles(*settings, maxTriangles, job);
         reader.readValues(*settings);
+        settings->fitToModel(warnings);
         settings->check(maxTriangles);
     } catch (const OptionError& error) {
         throw FileError(fmt::format("{}: {}", path, error.what()));

@@ -90,6 +90,8 @@ struct Statistics {
     std::string location;
     /// How many things are drawn at each level; empty if the scene has one level at a time.
     std::vector<std::uint64_t> perLevel;
+    /// The triangles of each part of a model.
+    std::vector<std::uint64_t> perPart;
     /// Every sphere, in a Field of up to 1,000.
     std::vector<SphereReport> spheres;
 };

@@ -4,9 +4,12 @@ add_library(tessera_scene STATIC
     field/field_scene.cpp
     field/field_settings.cpp
     loaded_model.cpp
+    mesh/error_views.cpp
+    mesh/mesh_export.cpp
     mesh/mesh_items.cpp
     mesh/mesh_scene.cpp
     mesh/mesh_settings.cpp
+    mesh/mesh_table.cpp
     mesh/preview.cpp
     mesh/sample_model.cpp
     orbit_camera.cpp

@@ -6,6 +6,7 @@
 #include <tessera/job.h>
 
 #include <atomic>
+#include <chrono>
 #include <memory>
 #include <optional>
 #include <utility>
@@ -46,7 +47,10 @@ public:
 
     void cancel() { m_state->stop.request_stop(); }
     [[nodiscard]] bool finished() const { return m_state->finished; }
+    /// Of a finished job.
+    [[nodiscard]] bool failed() const { return m_state->failure != nullptr; }
     [[nodiscard]] double progress() const { return m_state->progress; }
+    [[nodiscard]] auto age() const { return std::chrono::steady_clock::now() - m_start; }
 
     /// Hands over the result of a finished job, or throws what the work threw.
     Result take()
@@ -65,6 +69,7 @@ private:
         std::exception_ptr failure;
     };
     std::shared_ptr<State> m_state = std::make_shared<State>();
+    std::chrono::steady_clock::time_point m_start = std::chrono::steady_clock::now();
 };
 
 /// A value that is rebuilt in the background whenever its key changes. The old value stays until the new is ready.
@@ -92,6 +97,23 @@ public:
         m_builtKey = key;
         return true;
     }
+
+    /// The same for a key that is being dragged. A young build is left to finish, and becomes value() on the way, or a
+    /// steady drag would show nothing until it ended.
+    template <class Build>
+    bool follow(const JobContext& jobContext, const Key& key, Build build)
+    {
+        if (m_job && !(m_builtKey == key) && !(m_pendingKey == key)) {
+            if (!m_job->finished() && m_job->age() < std::chrono::milliseconds(1500))
+                return false;
+            if (m_job->finished() && !m_job->failed())
+                request(jobContext, Key(*m_pendingKey), build);
+        }
+        return request(jobContext, key, build);
+    }
+
+    /// Of the build that is running, or that ran last.
+    [[nodiscard]] const std::optional<Key>& pendingKey() const { return m_pendingKey; }
 
     /// Default-constructed until the first build ends.
     [[nodiscard]] const Result& value() const { return m_value; }

@@ -24,7 +24,8 @@ std::vector<std::string> distinct(std::vector<std::string> names, const char* ki
 } // namespace
 
 LoadedModel::LoadedModel(Model opened)
-    : model(std::move(opened)), summary(summarize(model)), longestEdge(tessera::longestEdge(model))
+    : model(std::move(opened)), summary(summarize(model)), longestEdge(tessera::longestEdge(model)),
+      longestSide(tessera::longestSide(model)), parts(listParts(model))
 {
     for (const Clip& clip : model.clips)
         clipNames.push_back(clip.name);

@@ -28,6 +28,8 @@ struct LoadedModel {
 
     ModelSummary summary;
     double longestEdge = 0;
+    double longestSide = 0;
+    std::vector<Part> parts;
     /// Each is different, and none is empty.
     std::vector<std::string> clipNames;
     /// Of `summary.joints`.

@@ -15,6 +15,8 @@
 namespace tessera::ui {
 namespace {
 
+constexpr std::size_t mostCounts = 32;
+
 template <class Number, class... Base>
 std::optional<Number> parseWhole(std::string_view text, Base... base)
 {
@@ -27,6 +29,37 @@ std::optional<double> parseNumber(std::string_view text)
 {
     text.remove_prefix(std::min(text.find_first_not_of(" +"), text.size()));
     return parseWhole<double>(text.substr(0, text.find_last_not_of(' ') + 1));
+}
+
+/// NaN for each that is no number.
+std::vector<double> parseNumbers(const std::string& text)
+{
+    std::vector<double> numbers;
+    for (std::size_t start = 0, end = 0; start <= text.size(); start = end + 1) {
+        end = std::min(text.find(',', start), text.size());
+        numbers.push_back(parseNumber(text.substr(start, end - start)).value_or(NAN));
+    }
+    return numbers;
+}
+
+/// Text if they are not all whole and in range.
+Value parseCounts(const Setting& setting, const std::string& text)
+{
+    Counts counts;
+    for (const double number : parseNumbers(text)) {
+        if (!setting.range.contains(number) || number != std::floor(number))
+            return text;
+        counts.push_back(int(number));
+    }
+    std::ranges::sort(counts, std::greater());
+    return counts;
+}
+
+bool acceptsCounts(const Setting& setting, const Counts& counts)
+{
+    return !counts.empty() && counts.size() <= mostCounts &&
+           std::ranges::adjacent_find(counts, std::less_equal()) == counts.end() &&
+           setting.range.contains(counts.front()) && setting.range.contains(counts.back());
 }
 
 [[noreturn]] void refuse(const Setting& setting, const std::string& given)
@@ -65,6 +98,11 @@ bool accepts(const Setting& setting, const Value& value)
         return std::holds_alternative<std::string>(value);
     case SettingKind::Image:
         return std::holds_alternative<ImageRef>(value);
+    case SettingKind::Counts:
+        return std::holds_alternative<Counts>(value) ? acceptsCounts(setting, std::get<Counts>(value))
+                                                     : std::holds_alternative<std::monostate>(value);
+    case SettingKind::Patterns:
+        return std::holds_alternative<Patterns>(value) || std::holds_alternative<std::monostate>(value);
     }
     return false;
 }
@@ -105,6 +143,11 @@ std::string allowedValues(const Setting& setting)
         return "text";
     case SettingKind::Image:
         return "a PNG, JPEG, TIFF, WebP, BMP or TGA file";
+    case SettingKind::Counts:
+        return fmt::format("a whole number {}, or up to {} different ones with commas between", span(setting.range),
+                           mostCounts);
+    case SettingKind::Patterns:
+        return "names, in which * and ? are wildcards";
     }
     return {};
 }
@@ -117,15 +160,15 @@ Value parseValue(const Setting& setting, const std::string& text)
     } else if (setting.kind == SettingKind::Integer || setting.kind == SettingKind::Number) {
         if (const auto number = parseNumber(text))
             value = *number;
+    } else if (setting.kind == SettingKind::Counts) {
+        value = parseCounts(setting, text);
+    } else if (setting.kind == SettingKind::Patterns) {
+        value = Patterns{text};
     } else if (setting.kind == SettingKind::Color && text.size() == 7 && text[0] == '#') {
         if (const auto hex = parseWhole<unsigned>(text.substr(1), 16))
             value = rgb(*hex);
     } else if (setting.kind == SettingKind::Pair || setting.kind == SettingKind::Triple) {
-        std::vector<double> numbers;
-        for (std::size_t start = 0, end = 0; start <= text.size(); start = end + 1) {
-            end = std::min(text.find(',', start), text.size());
-            numbers.push_back(parseNumber(text.substr(start, end - start)).value_or(NAN));
-        }
+        const std::vector<double> numbers = parseNumbers(text);
         if (numbers.size() == 2)
             value = glm::dvec2(numbers[0], numbers[1]);
         else if (numbers.size() == 3)
@@ -165,6 +208,14 @@ std::string formatValue(const Value& value)
         std::string operator()(const glm::dvec3& v) const { return fmt::format("{},{},{}", v.x, v.y, v.z); }
         std::string operator()(const ModelRef& model) const { return model ? model->path : "none"; }
         std::string operator()(const ImageRef& image) const { return image ? image->path : "none"; }
+        std::string operator()(const Patterns& patterns) const { return listNames(patterns); }
+        std::string operator()(const Counts& counts) const
+        {
+            std::string text;
+            for (const int count : counts)
+                text += fmt::format("{}{}", text.empty() ? "" : ",", count);
+            return text;
+        }
     };
     return std::visit(Formatter(), value);
 }

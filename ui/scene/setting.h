@@ -3,6 +3,7 @@
 #include "frame/color.h"
 #include "frame/image.h"
 
+#include <cstdint>
 #include <functional>
 #include <string>
 #include <variant>
@@ -15,11 +16,16 @@ struct LoadedModel;
 
 using ModelRef = std::shared_ptr<const LoadedModel>;
 
-/// A setting's value. A choice is its name; std::monostate is a number that was cleared.
-using Value =
-    std::variant<std::monostate, bool, double, std::string, Color, glm::dvec2, glm::dvec3, ImageRef, ModelRef>;
+/// Whole numbers, the largest first. A flag gives them with commas between.
+using Counts = std::vector<int>;
+/// A flag gives one each time.
+using Patterns = std::vector<std::string>;
 
-enum class SettingKind { Toggle, Integer, Number, Choice, Color, Pair, Triple, Text, Image, Model };
+/// A setting's value. A choice is its name; std::monostate is a number that was cleared, or an empty list.
+using Value = std::variant<std::monostate, bool, double, std::string, Color, glm::dvec2, glm::dvec3, ImageRef, ModelRef,
+                           Counts, Patterns>;
+
+enum class SettingKind { Toggle, Integer, Number, Choice, Color, Pair, Triple, Text, Image, Model, Counts, Patterns };
 
 /// What is built goes on the left, and how it looks on the right. At the bottom a dock also gets a scrubber.
 enum class DockPlace { Left, Right, Bottom };
@@ -29,6 +35,19 @@ struct Range {
     double max = 0;
 
     [[nodiscard]] bool contains(double number) const { return number >= min && number <= max; }
+};
+
+/// One row of a list whose ticks edit a setting of Patterns: the setting holds those of the rows that are not ticked.
+struct TickRow {
+    std::string label;
+    std::string pattern;
+    std::uint64_t count = 0;
+    /// Whether the setting spares it.
+    bool isTicked = true;
+    /// Another setting has left it out already.
+    bool isOverruled = false;
+
+    bool operator==(const TickRow&) const = default;
 };
 
 /// Everything about one setting. Docks, keys and flags are all made from these.
@@ -48,15 +67,21 @@ struct Setting {
     Range thirdRange;
     /// The part of `range` that a slider covers; no slider if empty.
     Range slider;
+    /// Stands in for that where it depends on the model.
+    std::function<Range(const Settings&)> sliderFor;
     bool logarithmic = false;
     int decimals = 2;
     std::vector<std::string> choices;
     /// Settings that share this name clear each other, so only one of them can be given.
     std::string exclusiveGroup;
+    /// But those in the group that have this may be given together.
+    bool combines = false;
     /// Part of the camera, which undo leaves alone.
     bool camera = false;
     /// What a Text can be just now. Empty text stands for the first.
     std::function<std::vector<std::string>(const Settings&)> offer;
+    /// For Patterns: the list that edits them. Without it they are typed.
+    std::function<std::vector<TickRow>(const Settings&)> rows;
     /// For a Model: the setting is a list that it was read with, and not the model's own file.
     bool repeatable = false;
     /// For such a list: it is of folders to look in, and not of animation files.
@@ -86,6 +111,11 @@ struct Setting {
     std::function<void(Settings&, const Value&)> set;
 
     [[nodiscard]] bool isFile() const { return kind == SettingKind::Image || kind == SettingKind::Model; }
+    [[nodiscard]] bool excludes(const Setting& other) const
+    {
+        return name != other.name && !exclusiveGroup.empty() && exclusiveGroup == other.exclusiveGroup &&
+               !(combines && other.combines);
+    }
     /// Whether it is a Toggle, and on.
     [[nodiscard]] bool isOn(const Settings& settings) const { return get(settings) == Value(true); }
 };

@@ -32,7 +32,7 @@ public:
         setting.isTucked = m_group.isTucked;
         assert(!find(setting.name) && !m_group.title.empty());
         setting.kind = kindOf<Member>();
-        setting.clearable = isOptional<Member>;
+        setting.clearable = isOptional<Member> || isList<Member>;
         setting.get = [member, choices = setting.choices](const Settings& settings) {
             return toValue(static_cast<const Owner&>(settings).*member, choices);
         };
@@ -73,6 +73,9 @@ private:
         std::is_same_v<T, std::optional<int>> || std::is_same_v<T, std::optional<double>>;
 
     template <class T>
+    static constexpr bool isList = std::is_same_v<T, Counts> || std::is_same_v<T, Patterns>;
+
+    template <class T>
     static constexpr SettingKind kindOf()
     {
         if constexpr (isOptional<T>)
@@ -85,6 +88,8 @@ private:
                : std::is_same_v<T, glm::dvec2>  ? SettingKind::Pair
                : std::is_same_v<T, glm::dvec3>  ? SettingKind::Triple
                : std::is_same_v<T, std::string> ? SettingKind::Text
+               : std::is_same_v<T, Counts>      ? SettingKind::Counts
+               : std::is_same_v<T, Patterns>    ? SettingKind::Patterns
                : std::is_same_v<T, ModelRef>    ? SettingKind::Model
                                                 : SettingKind::Image;
     }
@@ -94,6 +99,8 @@ private:
     {
         if constexpr (isOptional<T>)
             return member ? Value(double(*member)) : Value();
+        else if constexpr (isList<T>)
+            return member.empty() ? Value() : Value(member);
         else if constexpr (std::is_enum_v<T>)
             return choices.at(std::size_t(member));
         else if constexpr (std::is_same_v<T, int>)
@@ -107,6 +114,8 @@ private:
     {
         if constexpr (isOptional<T>)
             return std::holds_alternative<double>(value) ? T(fromValue<typename T::value_type>(value, choices)) : T();
+        else if constexpr (isList<T>)
+            return std::holds_alternative<T>(value) ? std::get<T>(value) : T();
         else if constexpr (std::is_enum_v<T>)
             return T(std::ranges::find(choices, std::get<std::string>(value)) - choices.begin());
         else if constexpr (std::is_same_v<T, int>)

@@ -40,9 +40,9 @@ void Settings::set(std::string_view name, const Value& value)
     const Setting& changed = setting(name);
     checkValue(changed, value);
     changed.set(*this, value);
-    if (!changed.exclusiveGroup.empty() && !std::holds_alternative<std::monostate>(value)) {
+    if (!std::holds_alternative<std::monostate>(value)) {
         for (const Setting& other : table()) {
-            if (&other != &changed && other.exclusiveGroup == changed.exclusiveGroup && other.clearable)
+            if (other.clearable && changed.excludes(other))
                 other.set(*this, {});
         }
     }

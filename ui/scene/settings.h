@@ -30,6 +30,9 @@ public:
     /// Throws OptionError or LimitError if the settings cannot be drawn together. Costs nothing.
     virtual void check(std::uint64_t maxTriangles) const = 0;
 
+    /// For a saved scene whose model has changed or gone: drops, with a warning, what no longer applies.
+    virtual void fitToModel(std::vector<std::string>& /*warnings*/) {}
+
     /// Turns the commands' defaults into those that the window opens with.
     virtual void prepareForWindow(bool /*softwareRenderer*/) {}
 

@@ -7,6 +7,7 @@ add_library(tessera_widgets STATIC
     icons.cpp
     key_filter.cpp
     key_sheet.cpp
+    list_editor.cpp
     main_window.cpp
     message_bar.cpp
     number_editor.cpp

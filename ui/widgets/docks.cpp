@@ -144,8 +144,9 @@ void Docks::showDocks()
         dock->toggleViewAction()->setVisible(inScene);
     }
     for (QDockWidget* dock : m_settingDocks) {
-        if (!dock->isHidden() && isTucked(dock))
-            m_window.tabifiedDockWidgets(dock).first()->raise();
+        if (!dock->isHidden() && !m_tucked.contains(dock->objectName()) &&
+            !m_window.tabifiedDockWidgets(dock).isEmpty())
+            dock->raise();
     }
     fitToContents();
 }
@@ -217,8 +218,17 @@ QWidget* Docks::makePanel(const QString& group)
         // The timeline has two rows: the scrubber and what chooses its clip, and below them how that plays.
         const int column = !wide || setting.besideScrubber ? 0 : 2 * std::min(row, 2);
         const int line = !wide ? row : setting.besideScrubber ? 0 : 1;
-        grid->addWidget(label, line, column);
-        grid->addWidget(editor.widget, line, column + 1);
+        grid->addWidget(label, line, column, setting.sliderFor ? Qt::AlignTop : Qt::Alignment());
+        if (setting.sliderFor)
+            label->setContentsMargins(0, 4, 0, 0); // beside the first of its rows
+        if (setting.rows) {
+            // A list has its label as a heading, and takes all the room that is left.
+            label->hide();
+            grid->addWidget(editor.widget, line, 0, 1, 2);
+            grid->setRowStretch(line, 100);
+        } else {
+            grid->addWidget(editor.widget, line, column + 1);
+        }
         ++row;
         m_rows.push_back({&setting, label, editor});
     }
@@ -250,6 +260,15 @@ void Docks::refresh()
         const bool lost = missing != m_document.missingFiles().end() && !missing->second.empty() &&
                           pathsIn(*row.setting, value).empty();
         row.editor.show(lost ? Value(missing->second[0]) : value);
+    }
+}
+
+void Docks::record(const Statistics& statistics, double milliseconds)
+{
+    m_statistics->record(statistics, milliseconds);
+    for (const Row& row : m_rows) {
+        if (row.editor.record)
+            row.editor.record(statistics);
     }
 }
 

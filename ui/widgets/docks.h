@@ -24,6 +24,7 @@ public:
     [[nodiscard]] StatisticsPanel& statistics() { return *m_statistics; }
     [[nodiscard]] QList<QAction*> toggleActions() const;
 
+    void record(const Statistics& statistics, double milliseconds);
     void showTimeline(const Timeline& timeline);
 
     /// Shows the document's values.

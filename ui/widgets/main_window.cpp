@@ -86,7 +86,7 @@ MainWindow::MainWindow(const JobContext& limits, const QString& preferencesFile)
         m_messages->showError(message);
     });
     connect(m_viewport, &Viewport::frameDrawn, this, [this](double milliseconds) {
-        m_docks->statistics().record(m_viewport->statistics(), milliseconds);
+        m_docks->record(m_viewport->statistics(), milliseconds);
         if (m_viewport->isSettled() && !std::exchange(m_docksFitted, true))
             m_docks->fitToContents();
         m_summary->setText(toQt(m_viewport->statistics().summary));

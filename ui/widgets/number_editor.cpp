@@ -8,19 +8,23 @@
 #include <QProxyStyle>
 #include <QRegularExpression>
 #include <QSlider>
-#include <QVBoxLayout>
 
 namespace tessera::ui {
 namespace {
+
+bool isWhole(const Setting& setting)
+{
+    return setting.kind == SettingKind::Integer || setting.kind == SettingKind::Counts;
+}
 
 /// Shows no trailing zeros, and keeps a value exactly even if it shows fewer digits.
 class NumberBox final : public QDoubleSpinBox {
 public:
     NumberBox(const Setting& setting, const Range& range)
-        : m_range(range), m_decimals(setting.kind == SettingKind::Integer ? 0 : setting.decimals)
+        : m_range(range), m_decimals(isWhole(setting) ? 0 : setting.decimals)
     {
         setLocale(QLocale::c());
-        setDecimals(setting.kind == SettingKind::Integer ? 0 : 15);
+        setDecimals(isWhole(setting) ? 0 : 15);
         setRange(range.min, range.max);
         setSingleStep(m_decimals < 2 ? 1 : 0.1);
         if (setting.logarithmic && m_decimals > 0)
@@ -108,7 +112,8 @@ public:
 
 class NumberSlider final : public QSlider {
 public:
-    explicit NumberSlider(const Setting& setting) : QSlider(Qt::Horizontal), m_setting(setting)
+    explicit NumberSlider(const Setting& setting)
+        : QSlider(Qt::Horizontal), m_setting(setting), m_range(setting.sliderFor ? Range{1, 2} : setting.slider)
     {
         jumpOnClick(*this);
         const bool counts = setting.kind == SettingKind::Integer && !setting.logarithmic;
@@ -118,25 +123,27 @@ public:
         setMinimumWidth(48);
     }
 
+    void cover(const Range& range) { m_range = range; }
+
     [[nodiscard]] int gesture() const { return m_gesture; }
 
     [[nodiscard]] double number() const
     {
-        const double along =
-            std::lerp(scaled(m_setting.slider.min), scaled(m_setting.slider.max), double(value()) / maximum());
+        const double along = std::lerp(scaled(m_range.min), scaled(m_range.max), double(value()) / maximum());
         const double exact = m_setting.logarithmic ? std::exp(along) : along;
         int decimals = m_setting.logarithmic ? 1 - int(std::floor(std::log10(exact))) : m_setting.decimals;
         if (m_setting.kind == SettingKind::Integer || m_setting.decimals == 0)
             decimals = std::min(decimals, 0);
         const double unit = std::pow(10, std::abs(decimals));
-        return decimals >= 0 ? std::round(exact * unit) / unit : std::round(exact / unit) * unit;
+        const double rounded = decimals >= 0 ? std::round(exact * unit) / unit : std::round(exact / unit) * unit;
+        return isWhole(m_setting) ? std::max(rounded, std::ceil(m_range.min)) : rounded;
     }
 
     void present(const double* shown)
     {
         if (shown && *shown == number())
             return;
-        const Range& range = m_setting.slider;
+        const Range& range = m_range;
         const double along = scaled(std::clamp(shown ? *shown : range.min, range.min, range.max)) - scaled(range.min);
         const QSignalBlocker blocker(this);
         setValue(int(std::lround(along / (scaled(range.max) - scaled(range.min)) * maximum())));
@@ -160,6 +167,7 @@ private:
     [[nodiscard]] double scaled(double number) const { return m_setting.logarithmic ? std::log(number) : number; }
 
     const Setting& m_setting;
+    Range m_range;
     int m_gesture = 0;
 };
 
@@ -171,24 +179,36 @@ SettingEditor makeNumberEditor(const Setting& setting, const EditorSink& sink)
     describeControl(box, setting);
     QObject::connect(box, &QDoubleSpinBox::valueChanged, box,
                      [&setting, sink](double number) { sink.set(setting, number, 0); });
-    if (setting.clearable && setting.exclusiveGroup.empty()) {
+    std::vector<QWidget*> controls = {box};
+    NumberSlider* slider = nullptr;
+    if (setting.slider.min != setting.slider.max || setting.sliderFor) {
+        slider = new NumberSlider(setting);
+        describeControl(slider, setting, "-slider");
+        QObject::connect(slider, &QSlider::valueChanged, slider,
+                         [&setting, sink, slider] { sink.set(setting, slider->number(), slider->gesture()); });
+    }
+    // One that spans several powers of ten gets a row to itself.
+    if (slider && !setting.sliderFor) {
+        box->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Fixed);
+        controls.insert(controls.begin(), slider);
+    }
+    // The others of an exclusive group are cleared by giving one of their rivals.
+    if (setting.clearable && (setting.exclusiveGroup.empty() || setting.combines)) {
         QAbstractButton* clear =
             makeClearButton(setting, QObject::tr("Back to the default: %1").arg(toQt(setting.defaultText)));
         QObject::connect(clear, &QAbstractButton::clicked, clear, [&setting, sink] { sink.set(setting, {}, 0); });
-        return {inRow({box, clear}), [box](const Value& value) { box->present(std::get_if<double>(&value)); }};
+        controls.push_back(clear);
     }
-    if (setting.slider.min == setting.slider.max)
-        return {box, [box](const Value& value) { box->present(std::get_if<double>(&value)); }};
-
-    auto* slider = new NumberSlider(setting);
-    describeControl(slider, setting, "-slider");
-    QObject::connect(slider, &QSlider::valueChanged, slider,
-                     [&setting, sink, slider] { sink.set(setting, slider->number(), slider->gesture()); });
-    box->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Fixed);
-    return {inRow({slider, box}), [box, slider](const Value& value) {
-                box->present(std::get_if<double>(&value));
-                slider->present(std::get_if<double>(&value));
-            }};
+    SettingEditor editor{controls.size() == 1 ? box : inRow(controls), [box, slider](const Value& value) {
+                             box->present(std::get_if<double>(&value));
+                             if (slider)
+                                 slider->present(std::get_if<double>(&value));
+                         }};
+    if (setting.sliderFor) {
+        editor.widget = inColumn(editor.widget, slider);
+        editor.offer = [slider, &setting](const Settings& settings) { slider->cover(setting.sliderFor(settings)); };
+    }
+    return editor;
 }
 
 SettingEditor makeVectorEditor(const Setting& setting, const EditorSink& sink)
@@ -201,12 +221,7 @@ SettingEditor makeVectorEditor(const Setting& setting, const EditorSink& sink)
         // The third is a height, which needs a row of its own.
         boxes.push_back(new NumberBox({.unit = "m", .logarithmic = true}, setting.thirdRange));
         describeControl(boxes[2], setting, "-third");
-        QWidget* angles = std::exchange(widget, new QWidget);
-        auto* column = new QVBoxLayout(widget);
-        column->setContentsMargins({});
-        column->setSpacing(3);
-        column->addWidget(angles);
-        column->addWidget(boxes[2]);
+        widget = inColumn(widget, boxes[2]);
     }
     for (NumberBox* box : boxes) {
         QObject::connect(box, &QDoubleSpinBox::valueChanged, box, [&setting, sink, boxes] {

@@ -2,6 +2,7 @@
 
 #include "document/qt_types.h"
 #include "widgets/icons.h"
+#include "widgets/list_editor.h"
 #include "widgets/number_editor.h"
 
 #include <QCheckBox>
@@ -139,7 +140,7 @@ QAbstractButton* makeClearButton(const Setting& setting, const QString& help)
     return clear;
 }
 
-QWidget* inRow(std::initializer_list<QWidget*> controls)
+QWidget* inRow(const std::vector<QWidget*>& controls)
 {
     auto* row = new QWidget;
     auto* layout = new QHBoxLayout(row);
@@ -148,6 +149,17 @@ QWidget* inRow(std::initializer_list<QWidget*> controls)
     for (QWidget* control : controls)
         layout->addWidget(control);
     return row;
+}
+
+QWidget* inColumn(QWidget* upper, QWidget* lower)
+{
+    auto* column = new QWidget;
+    auto* layout = new QVBoxLayout(column);
+    layout->setContentsMargins({});
+    layout->setSpacing(3);
+    layout->addWidget(upper);
+    layout->addWidget(lower);
+    return column;
 }
 
 SettingEditor makeEditor(const Setting& setting, const EditorSink& sink)
@@ -170,6 +182,10 @@ SettingEditor makeEditor(const Setting& setting, const EditorSink& sink)
     case SettingKind::Image:
     case SettingKind::Model:
         return makeFileEditor(setting, sink);
+    case SettingKind::Counts:
+        return makeCountsEditor(setting, sink);
+    case SettingKind::Patterns:
+        return setting.rows ? makeTickListEditor(setting, sink) : makePatternEditor(setting, sink);
     }
     return {};
 }

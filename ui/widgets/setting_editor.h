@@ -1,5 +1,6 @@
 #pragma once
 
+#include "frame/annotations.h"
 #include "scene/setting.h"
 
 #include <QWidget>
@@ -23,6 +24,8 @@ struct SettingEditor {
     std::function<void(const Value&)> show;
     /// Takes the choices that depend on other settings; null if there are none.
     std::function<void(const Settings&)> offer;
+    /// Takes the figures of each frame; null if it shows none.
+    std::function<void(const Statistics&)> record;
 };
 
 /// The main control is named as the setting is; a slider gets "-slider" added, and a pair's second box "-second".
@@ -34,6 +37,8 @@ void describeControl(QWidget* control, const Setting& setting, const QString& na
 QAbstractButton* makeClearButton(const Setting& setting, const QString& help);
 
 /// Puts controls side by side.
-QWidget* inRow(std::initializer_list<QWidget*> controls);
+QWidget* inRow(const std::vector<QWidget*>& controls);
+
+QWidget* inColumn(QWidget* upper, QWidget* lower);
 
 } // namespace tessera::ui

@@ -23,6 +23,29 @@ struct ModelSummary {
 /// As the nodes scale it, which is how SubdivideOptions::maxEdge is measured.
 [[nodiscard]] double longestEdge(const Model& model);
 
+/// Of the box around the shapes' own boxes, as they are placed at rest. Default tolerances are fractions of this.
+[[nodiscard]] double longestSide(const Model& model);
+
+/// A primitive that has triangles.
+struct Part {
+    std::size_t shape = 0;
+    std::size_t primitive = 0;
+    /// That of the first node that places it, or else its shape's. Like the material's, it may be empty.
+    std::string name;
+    std::string material;
+    std::uint64_t triangles = 0;
+    /// For chooseParts(): one that matches no other part.
+    std::string pattern;
+};
+
+[[nodiscard]] std::vector<Part> listParts(const Model& model);
+
+/// For each of listParts(): whether it matches one of `only`, if there are any, and none of `except`.
+/// A pattern is held against the names of the part's nodes, shape and material, in any letter case; `*` stands for any
+/// text and `?` for one character. "#3" is the third part. Throws OptionError, with the names, if one matches nothing.
+[[nodiscard]] std::vector<bool> chooseParts(const Model& model, std::span<const std::string> only,
+                                            std::span<const std::string> except);
+
 /// The edges of one primitive that do not join exactly two triangles, as pairs of its vertices.
 struct EdgeFaults {
     std::size_t shape = 0;

@@ -24,6 +24,8 @@ struct RefineOptions {
     std::optional<double> fps;
     /// The distance for weldSeams(); 0 joins only equal positions.
     std::optional<double> weld;
+    /// Report the error of a level or a longest edge too, which takes longer than making it.
+    bool measuresError = false;
 
     bool operator==(const RefineOptions&) const = default;
 };
@@ -31,6 +33,10 @@ struct RefineOptions {
 struct RefineReport {
     InfluenceReport influences;
     std::vector<std::string> warnings;
+    /// Before the influences were limited. There is one for an error or a budget, and with `measuresError`.
+    std::optional<ErrorReport> error;
+    /// If triangles were asked for that could not change the shape, a sentence on what would. It is among the warnings.
+    std::string shapeAdvice;
 };
 
 struct RefineResult {
@@ -41,6 +47,10 @@ struct RefineResult {
 /// All that `tessera subdivide` does between reading and writing: it welds seams, subdivides, limits the influences,
 /// checks an engine's limits and bakes occlusion. Throws OptionError, or LimitError before allocating.
 [[nodiscard]] RefineResult refine(const Model& model, const RefineOptions& options = {}, const JobControl& job = {});
+
+/// Levels of detail in one run: for each budget, in the order given, what refine() makes with that as its budget.
+[[nodiscard]] std::vector<RefineResult> refineChain(const Model& model, const RefineOptions& options,
+                                                    std::span<const std::uint64_t> budgets, const JobControl& job = {});
 
 struct RefineForecast {
     Forecast size;

@@ -22,6 +22,21 @@ struct SubdivideOptions {
     std::optional<double> maxEdge;
     std::uint64_t maxTriangles = defaultMaxTriangles;
 
+    /// In place of the level: add triangles where the mesh is furthest from the scheme's surface, until it is this
+    /// near. The distance counts at rest, in the poses of the clips and at each morph target's full weight.
+    std::optional<double> maxError;
+    /// The same, until the result has this many triangles in all. With both, whichever comes first ends it.
+    std::optional<std::uint64_t> budget;
+
+    /// In degrees. Edges that fold by more are hard and all others smooth, whatever the normals say. Normals are made
+    /// anew to suit, which renumbers the vertices. Without it, Loop has no hard edges.
+    std::optional<double> creaseAngle;
+    /// How far the surface rounds: 0 is flat, 1 is the scheme's surface, and the most is 2.
+    double strength = 1;
+    /// The parts to refine, as chooseParts() takes them. An edge that one shares with another part is left whole.
+    std::vector<std::string> only;
+    std::vector<std::string> except;
+
     bool operator==(const SubdivideOptions&) const = default;
 };
 
@@ -34,10 +49,44 @@ void validate(const SubdivideOptions& options);
 [[nodiscard]] Mesh subdivide(const Mesh& mesh, const SubdivideOptions& options, const JobControl& job = {});
 
 /// The same for every mesh of a model, keeping the borders between them closed too.
-/// `maxEdge` is measured as the nodes scale the meshes.
+/// `maxEdge` and `maxError` are measured as the nodes scale the meshes.
 [[nodiscard]] Model subdivide(const Model& model, const SubdivideOptions& options, const JobControl& job = {});
 
-/// The size of what subdivide() would make. Exact for a level, and an estimate for a longest edge.
+/// How far a result is from the scheme's surface, in motion too, as the nodes scale it.
+struct ErrorReport {
+    /// What ended the refinement.
+    enum class Stop {
+        /// The level or the longest edge.
+        Done,
+        MaxError,
+        Budget,
+        NoErrorLeft,
+        /// The worst place cannot be refined, as on an edge that is shared with an untouched part.
+        Blocked,
+    };
+    struct Step {
+        std::uint64_t triangles = 0;
+        double maxError = 0;
+    };
+
+    double maxError = 0;
+    Stop stop = Stop::Done;
+    /// For each primitive of each shape in turn, a value for each triangle. It is 0 in untouched parts.
+    std::vector<Buffer<float>> ofTriangles;
+    /// For `maxError` or `budget`: some of the states on the way, from the input to the result.
+    std::vector<Step> history;
+};
+
+struct Subdivision {
+    Model model;
+    ErrorReport error;
+};
+
+/// subdivide(), with the error that it reaches. For a level or a longest edge, measuring takes most of the time.
+[[nodiscard]] Subdivision subdivideAndMeasure(const Model& model, const SubdivideOptions& options,
+                                              const JobControl& job = {});
+
+/// The size of what subdivide() would make. Exact for a level, the most for a budget, and otherwise an estimate.
 /// The counts are doubles, so that an absurd request does not overflow them.
 struct Forecast {
     double triangles = 0;

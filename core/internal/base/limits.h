@@ -19,4 +19,7 @@ void requireTriangles(double triangles, std::uint64_t maxTriangles, const std::s
 /// The same for work that is only partly counted.
 void requireTrianglesSoFar(double triangles, std::uint64_t maxTriangles, const std::string& subject);
 
+/// The same for a budget. Throws OptionError if the input has more triangles already.
+void requireBudget(std::uint64_t input, std::uint64_t budget, std::uint64_t maxTriangles);
+
 } // namespace tessera

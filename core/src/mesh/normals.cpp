@@ -41,28 +41,33 @@ private:
     Buffer<std::uint32_t> m_parent;
 };
 
-Buffer<glm::vec3> averageOverSmoothFans(const WeldedSurface& surface)
+Buffer<glm::vec3> findFaceNormals(std::span<const glm::uvec3> triangles, std::span<const glm::vec3> positions)
 {
-    // Below 90°, so that boxes and the rims of cylinders stay sharp.
-    const double sharpest = std::cos(glm::radians(80.0));
-    const std::span<const glm::uvec3> triangles = surface.triangles;
-    Buffer<glm::vec3> faceNormals(triangles.size());
+    Buffer<glm::vec3> normals(triangles.size());
     for (std::size_t face = 0; face < triangles.size(); ++face)
-        faceNormals[face] = unitOrZero(areaNormal(surface.positions, triangles[face]));
+        normals[face] = unitOrZero(areaNormal(positions, triangles[face]));
+    return normals;
+}
 
+Buffer<glm::vec3> averageOverSmoothFans(const WeldedSurface& surface, double creaseAngle,
+                                        std::span<const glm::vec3> positions)
+{
+    const std::span<const glm::uvec3> triangles = surface.triangles;
+    const Buffer<glm::vec3> faceNormals = findFaceNormals(triangles, positions);
+    const std::vector<bool> isHard = findHardEdges(surface, creaseAngle);
     DisjointSets fans(3 * triangles.size());
-    for (const EdgeUse& use : surface.uses) {
-        const auto [a, b] = use.sides;
-        if (use.isInner(triangles) && glm::dot(faceNormals[a / 3], faceNormals[b / 3]) > sharpest) {
+    for (std::size_t edge = 0; edge < surface.uses.size(); ++edge) {
+        const auto [a, b] = surface.uses[edge].sides;
+        if (surface.uses[edge].isInner(triangles) && !isHard[edge]) {
             fans.join(a, nextSide(b));
             fans.join(b, nextSide(a));
         }
     }
     Buffer<glm::vec3> sums(3 * triangles.size(), glm::vec3(0));
     for (std::size_t side = 0; side < sums.size(); ++side) {
-        const glm::dvec3 corner = surface.positions[startOf(triangles, side)];
-        const glm::dvec3 along = glm::dvec3(surface.positions[endOf(triangles, side)]) - corner;
-        const glm::dvec3 back = glm::dvec3(surface.positions[endOf(triangles, nextSide(side))]) - corner;
+        const glm::dvec3 corner = positions[startOf(triangles, side)];
+        const glm::dvec3 along = glm::dvec3(positions[endOf(triangles, side)]) - corner;
+        const glm::dvec3 back = glm::dvec3(positions[endOf(triangles, nextSide(side))]) - corner;
         const double angle = std::atan2(glm::length(glm::cross(along, back)), glm::dot(along, back));
         sums[fans.leader(side)] += faceNormals[side / 3] * float(angle);
     }
@@ -74,12 +79,28 @@ Buffer<glm::vec3> averageOverSmoothFans(const WeldedSurface& surface)
 
 } // namespace
 
-Buffer<glm::vec3> guessCornerNormals(const WeldedSurface& surface)
+std::vector<bool> findHardEdges(const WeldedSurface& surface, double creaseAngle)
 {
+    // A fold of just that angle, such as a box's 90°, is smooth however it is rounded.
+    const double sharpest = std::cos(glm::radians(creaseAngle)) - 1e-6;
+    const Buffer<glm::vec3> normals = findFaceNormals(surface.triangles, surface.positions);
+    std::vector<bool> isHard(surface.uses.size());
+    for (std::size_t edge = 0; edge < isHard.size(); ++edge) {
+        const EdgeUse& use = surface.uses[edge];
+        isHard[edge] =
+            use.isInner(surface.triangles) && glm::dot(normals[use.sides[0] / 3], normals[use.sides[1] / 3]) < sharpest;
+    }
+    return isHard;
+}
+
+Buffer<glm::vec3> guessCornerNormals(const WeldedSurface& surface, double creaseAngle,
+                                     std::span<const glm::vec3> morphed)
+{
+    const std::span<const glm::vec3> positions = morphed.empty() ? surface.positions : morphed;
     const std::optional<SingleSidedSurface> single = mergeTwinFaces(surface);
     if (!single)
-        return averageOverSmoothFans(surface);
-    const Buffer<glm::vec3> front = averageOverSmoothFans(single->surface);
+        return averageOverSmoothFans(surface, creaseAngle, positions);
+    const Buffer<glm::vec3> front = averageOverSmoothFans(single->surface, creaseAngle, positions);
     Buffer<glm::vec3> normals;
     for (std::size_t face = 0; face < surface.triangles.size(); ++face) {
         const std::size_t twin = single->faceOf[face];

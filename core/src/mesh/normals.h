@@ -13,8 +13,16 @@ inline glm::dvec3 areaNormal(std::span<const glm::vec3> positions, const glm::uv
     return glm::cross(glm::dvec3(positions[triangle.y]) - first, glm::dvec3(positions[triangle.z]) - first);
 }
 
-/// A normal for the start of each side, from the shape alone: smooth, but for edges that fold by more than 80°.
-Buffer<glm::vec3> guessCornerNormals(const WeldedSurface& surface);
+/// In degrees. Below 90, so that boxes and the rims of cylinders stay sharp.
+inline constexpr double usualCreaseAngle = 80;
+
+/// For each edge: whether it is an inner one that folds by more than `creaseAngle` degrees.
+std::vector<bool> findHardEdges(const WeldedSurface& surface, double creaseAngle);
+
+/// A normal for the start of each side, from the shape alone: smooth, but for hard edges.
+/// With `morphed`, the same edges are hard and the normals are those of these positions.
+Buffer<glm::vec3> guessCornerNormals(const WeldedSurface& surface, double creaseAngle = usualCreaseAngle,
+                                     std::span<const glm::vec3> morphed = {});
 
 /// The mesh with a normal for the start of each side, and with vertices copied where those differ.
 Mesh withCornerNormals(const Mesh& mesh, std::span<const glm::vec3> normals);

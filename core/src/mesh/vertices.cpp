@@ -48,12 +48,17 @@ Mesh extractTriangles(const Mesh& mesh, std::span<const glm::uvec3> triangles)
     validate(mesh);
     if (!indicesAreBelow(triangles, mesh.positions.size()))
         throw OptionError("A triangle to extract has an index that is out of range.");
+    return withTriangles(mesh, triangles);
+}
+
+Mesh withTriangles(const Mesh& mesh, std::span<const glm::uvec3> triangles, std::size_t alwaysKept)
+{
     Buffer<std::uint32_t> renumbered(mesh.positions.size(), 0);
     for (const glm::uvec3& triangle : triangles)
         renumbered[triangle.x] = renumbered[triangle.y] = renumbered[triangle.z] = 1;
     Buffer<std::uint32_t> kept;
     for (std::uint32_t vertex = 0; vertex < renumbered.size(); ++vertex) {
-        if (renumbered[vertex] != 0) {
+        if (vertex < alwaysKept || renumbered[vertex] != 0) {
             renumbered[vertex] = std::uint32_t(kept.size());
             kept.push_back(vertex);
         }

@@ -28,4 +28,7 @@ inline glm::vec3 unitOr(const glm::vec3& vector, const glm::vec3& fallback)
 /// A mesh without triangles that has these vertices of another, in this order.
 Mesh gatherVertices(const Mesh& mesh, std::span<const std::uint32_t> vertices);
 
+/// extractTriangles() without its checks. The first `alwaysKept` vertices stay, used or not.
+Mesh withTriangles(const Mesh& mesh, std::span<const glm::uvec3> triangles, std::size_t alwaysKept = 0);
+
 } // namespace tessera

@@ -15,13 +15,6 @@ std::pair<std::size_t, std::size_t> locate(const std::vector<std::size_t>& first
     return {mesh, vertex - firstVertex[mesh]};
 }
 
-glm::vec3 morphOffset(const Mesh& mesh, std::size_t target, std::size_t vertex)
-{
-    const Attribute* deltas =
-        target < mesh.morphTargets.size() ? mesh.morphTargets[target].find(attribute::position) : nullptr;
-    return deltas ? viewAs<glm::vec3>(deltas)[vertex] : glm::vec3(0);
-}
-
 std::uint64_t mixInfluences(std::uint64_t hash, const Mesh& mesh, std::size_t vertex)
 {
     for (const Influence& influence : influencesOf(mesh, vertex))
@@ -31,11 +24,26 @@ std::uint64_t mixInfluences(std::uint64_t hash, const Mesh& mesh, std::size_t ve
 
 } // namespace
 
+glm::vec3 morphOffset(const Mesh& mesh, std::size_t target, std::size_t vertex)
+{
+    const Attribute* deltas =
+        target < mesh.morphTargets.size() ? mesh.morphTargets[target].find(attribute::position) : nullptr;
+    return deltas ? viewAs<glm::vec3>(deltas)[vertex] : glm::vec3(0);
+}
+
+std::size_t mostMorphTargets(MeshList meshes)
+{
+    std::size_t most = 0;
+    for (const Mesh* mesh : meshes)
+        most = std::max(most, mesh->morphTargets.size());
+    return most;
+}
+
 WeldedSurface::WeldedSurface(MeshList meshes, Key key)
 {
     Buffer<glm::vec3> all;
     std::size_t faces = 0;
-    std::size_t targets = 0;
+    const std::size_t targets = key == Key::AlsoMorphs ? mostMorphTargets(meshes) : 0;
     bool skinned = false;
     for (const Mesh* mesh : meshes) {
         firstVertex.push_back(all.size());
@@ -43,7 +51,6 @@ WeldedSurface::WeldedSurface(MeshList meshes, Key key)
         all.resize(all.size() + mesh->positions.size());
         std::ranges::copy(mesh->positions, all.data() + firstVertex.back());
         faces += mesh->triangles.size();
-        targets = std::max(targets, key == Key::AlsoMorphs ? mesh->morphTargets.size() : 0);
         skinned |= mesh->influencesPerVertex > 0;
     }
     const auto hash = [&](std::size_t vertex) {
@@ -80,6 +87,16 @@ WeldedSurface::WeldedSurface(MeshList meshes, Key key)
 std::pair<std::size_t, std::size_t> WeldedSurface::origin(std::size_t vertex) const
 {
     return locate(firstVertex, places.first[vertex]);
+}
+
+Buffer<glm::vec3> WeldedSurface::morphOffsets(MeshList meshes, std::size_t target) const
+{
+    Buffer<glm::vec3> offsets(positions.size());
+    for (std::size_t vertex = 0; vertex < offsets.size(); ++vertex) {
+        const auto [mesh, local] = origin(vertex);
+        offsets[vertex] = morphOffset(*meshes[mesh], target, local);
+    }
+    return offsets;
 }
 
 std::vector<bool> WeldedSurface::marked(std::span<const glm::vec3> spots) const

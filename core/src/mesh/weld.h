@@ -26,9 +26,17 @@ struct WeldedSurface {
     /// Whether each vertex is at one of these places.
     [[nodiscard]] std::vector<bool> marked(std::span<const glm::vec3> spots) const;
 
+    /// A morph target's offset for each vertex; 0 where a mesh has none.
+    [[nodiscard]] Buffer<glm::vec3> morphOffsets(MeshList meshes, std::size_t target) const;
+
     /// The mesh that a vertex came from, and its number there.
     [[nodiscard]] std::pair<std::size_t, std::size_t> origin(std::size_t vertex) const;
 };
+
+/// 0 if the mesh has no such target.
+glm::vec3 morphOffset(const Mesh& mesh, std::size_t target, std::size_t vertex);
+
+std::size_t mostMorphTargets(MeshList meshes);
 
 /// Joins the vertices that are alike in every respect.
 Mesh mergeEqualVertices(const Mesh& mesh);

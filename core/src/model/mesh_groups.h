@@ -17,6 +17,14 @@ struct MeshGroup {
     glm::dvec3 scale{0};
     /// Places on a border with another group that must stay straight, or it would open.
     std::vector<glm::vec3> pinned;
+    /// For each face of each mesh, a bit for each side that must stay whole, as an untouched part has it too.
+    /// Empty if all parts are refined.
+    std::vector<Buffer<std::uint8_t>> heldSides;
+
+    [[nodiscard]] unsigned heldSidesOf(std::size_t member, std::size_t face) const
+    {
+        return heldSides.empty() ? 0 : heldSides[member][face];
+    }
 };
 
 /// Every mesh with triangles is in one. With `morphsApart`, a shape with morph targets shares none with another.

@@ -10,10 +10,14 @@
 #include "model/validation.h"
 #include "occlusion/options.h"
 #include "subdivide/forecast.h"
+#include "subdivide/subdivider.h"
 
 #include <tessera/error.h>
 
 #include <fmt/format.h>
+
+#include <algorithm>
+#include <numeric>
 
 namespace tessera {
 namespace {
@@ -41,18 +45,25 @@ void validate(const Model& model, const RefineOptions& options)
     if (options.fps)
         requireFrameRate(*options.fps);
     validate(model, Validation::Geometry);
+    if (options.subdivision.budget)
+        requireBudget(countMeshes(model).triangles, *options.subdivision.budget, options.subdivision.maxTriangles);
 }
 
 void requireRoomInDestination(const Model& model, const RefineOptions& options, const FormatRow& row)
 {
     const SubdivideOptions& subdivision = options.subdivision;
+    // How many triangles an error takes is found only by refining, and the writer will refuse in time.
+    if (subdivision.maxError)
+        return;
+    const bool writesEveryInstance =
+        row.format.holds.hierarchy != Support::Full && !subdivision.maxEdge && !subdivision.budget;
     if (std::isfinite(row.maxBytes)) {
         // If there would be too many triangles too, subdivide() says so.
         const DetailedForecast coming = forecastInDetail(model, subdivision);
         if (coming.size.triangles <= double(subdivision.maxTriangles))
             requireRoomFor(coming.leastFileBytes, options.destination);
     }
-    if (row.format.holds.hierarchy != Support::Full && !subdivision.maxEdge)
+    if (writesEveryInstance && subdivision.only.empty() && subdivision.except.empty())
         requireTriangles(std::ldexp(countPlacedTriangles(model), 2 * std::min(subdivision.level, 100)),
                          subdivision.maxTriangles, "Writing every instance");
 }
@@ -106,27 +117,118 @@ void applyOcclusion(RefineResult& result, const OcclusionOptions& options, const
     }
 }
 
-} // namespace
+/// Empty if the shape has changed, or was not meant to.
+std::string adviseOnShape(const Model& input, const RefineOptions& refining, const Subdivider::Result& result)
+{
+    const SubdivideOptions& options = refining.subdivision;
+    const bool addedAny = countMeshes(result.model).triangles > countMeshes(input).triangles;
+    const bool foundNoError =
+        result.error && result.error->stop == ErrorReport::Stop::NoErrorLeft && result.error->maxError == 0;
+    if (result.changesShape || countMeshes(input).triangles == 0 || !(addedAny || foundNoError))
+        return {};
+    if (options.scheme == Scheme::Linear)
+        return addedAny ? ""
+                        : "The linear scheme changes no shape, and no joint bends. Set the option scheme to curved or "
+                          "loop to round it out.";
+    if (options.strength == 0)
+        return "A strength of 0 changes no shape. Raise the option strength.";
+    if (options.creaseAngle)
+        return "The scheme changes no shape, as every edge is hard or flat. Raise the option creaseAngle to round more "
+               "of them.";
+    if (options.scheme == Scheme::Curved)
+        return "The curved scheme changes no shape, as the model is flat-shaded. Give the option creaseAngle, such as "
+               "60, to round the folds below it.";
+    return "The loop scheme changes no shape, as the model is flat and its borders are held.";
+}
 
-RefineResult refine(const Model& model, const RefineOptions& options, const JobControl& job)
+void warnOfErrors(RefineResult& result)
+{
+    RefineReport& report = result.report;
+    if (report.error->stop == ErrorReport::Stop::Blocked)
+        report.warnings.push_back(fmt::format("An error of {:.3g} is left where nothing can be refined further, such "
+                                              "as beside a part that is left untouched.",
+                                              report.error->maxError));
+    if (report.influences.poseError > report.error->maxError)
+        report.warnings.push_back(fmt::format("The pose error of {:.3g} is larger than the {:.3g} reached, so more "
+                                              "triangles will not help. The option maxInfluences lowers it.",
+                                              report.influences.poseError, report.error->maxError));
+}
+
+/// All the steps after subdividing.
+RefineResult finish(const Model& input, const RefineOptions& options, Subdivider::Result subdivided,
+                    const JobControl& job)
+{
+    const FormatRow& row = destinationRow(input, options);
+    std::string advice = adviseOnShape(input, options, subdivided);
+    RefineResult result{std::move(subdivided.model),
+                        {.error = std::move(subdivided.error), .shapeAdvice = std::move(advice)}};
+    if (!result.report.shapeAdvice.empty())
+        result.report.warnings.push_back(result.report.shapeAdvice);
+    if (options.fps && input.source)
+        input.source->setFrameRate(result.model, *options.fps);
+    const double limitingShare = options.occlusion ? 0.03 : 1;
+    applyInfluenceLimit(result, influenceLimit(input, options, row), subJob(job, 0, limitingShare));
+    if (result.report.error)
+        warnOfErrors(result);
+    // The writer of an engine's own format warns itself, of what it has really written.
+    if (options.engine && !row.usualEngine)
+        warnOfEngineLimits(result, *options.engine);
+    if (options.occlusion)
+        applyOcclusion(result, *options.occlusion, row.format, subJob(job, limitingShare, 1));
+    return result;
+}
+
+/// Checks the options, and welds the seams. Nothing if the model needs no welding.
+std::optional<Model> prepare(const Model& model, const RefineOptions& options, const JobControl& job)
 {
     const FormatRow& row = destinationRow(model, options);
     validate(model, options);
     if (!options.destination.empty())
         requireRoomInDestination(model, options, row);
+    return weldSeams(model, options.weld, job);
+}
 
-    const double geometryShare = options.occlusion ? 0.1 : 1;
-    const std::optional<Model> welded = weldSeams(model, options.weld, job);
-    RefineResult result{subdivide(welded ? *welded : model, options.subdivision, subJob(job, 0, 0.7 * geometryShare))};
-    if (options.fps && model.source)
-        model.source->setFrameRate(result.model, *options.fps);
-    applyInfluenceLimit(result, influenceLimit(model, options, row), subJob(job, 0.7 * geometryShare, geometryShare));
-    // The writer of an engine's own format warns itself, of what it has really written.
-    if (options.engine && !row.usualEngine)
-        warnOfEngineLimits(result, *options.engine);
-    if (options.occlusion)
-        applyOcclusion(result, *options.occlusion, row.format, subJob(job, geometryShare, 1));
-    return result;
+double subdividingShare(const RefineOptions& options)
+{
+    return options.occlusion ? 0.07 : 0.7;
+}
+
+} // namespace
+
+RefineResult refine(const Model& model, const RefineOptions& options, const JobControl& job)
+{
+    const std::optional<Model> welded = prepare(model, options, job);
+    const auto measuring = options.measuresError ? Subdivider::Measuring::On : Subdivider::Measuring::Off;
+    Subdivider::Result subdivided = Subdivider(welded ? *welded : model, options.subdivision, job)
+                                        .subdivide(measuring, subJob(job, 0, subdividingShare(options)));
+    return finish(model, options, std::move(subdivided), subJob(job, subdividingShare(options), 1));
+}
+
+std::vector<RefineResult> refineChain(const Model& model, const RefineOptions& options,
+                                      std::span<const std::uint64_t> budgets, const JobControl& job)
+{
+    if (budgets.empty())
+        return {};
+    RefineOptions finest = options;
+    finest.subdivision.budget = std::ranges::max(budgets);
+    const std::optional<Model> welded = prepare(model, finest, job);
+    requireBudget(countMeshes(model).triangles, std::ranges::min(budgets), options.subdivision.maxTriangles);
+    const double total = std::accumulate(budgets.begin(), budgets.end(), 0.0);
+    requireTriangles(total, options.subdivision.maxTriangles, "That chain");
+
+    std::vector<std::size_t> rising(budgets.size());
+    std::iota(rising.begin(), rising.end(), 0);
+    std::ranges::stable_sort(rising, {}, [&](std::size_t index) { return budgets[index]; });
+    Subdivider subdivider(welded ? *welded : model, finest.subdivision, job);
+    std::vector<RefineResult> results(budgets.size());
+    double done = 0;
+    for (const std::size_t index : rising) {
+        const JobControl part = subJob(job, done / (total + 1), (done + double(budgets[index])) / (total + 1));
+        done += double(budgets[index]);
+        Subdivider::Result subdivided = subdivider.refineTo(budgets[index], subJob(part, 0, subdividingShare(options)));
+        results[index] = finish(model, options, std::move(subdivided), subJob(part, subdividingShare(options), 1));
+    }
+    return results;
 }
 
 RefineForecast forecastRefinement(const Model& model, const RefineOptions& options)

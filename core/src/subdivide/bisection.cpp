@@ -29,6 +29,7 @@
 #include <algorithm>
 #include <cassert>
 #include <cfloat>
+#include <map>
 #include <unordered_map>
 
 namespace tessera {
@@ -67,6 +68,9 @@ struct Bisection {
     Buffer<glm::vec3> weights;
     /// Where each old face's run starts in `weights`, and then where the last one ends.
     Buffer<std::size_t> runStarts;
+    /// As in FineMesh.
+    Buffer<std::uint32_t> faceStarts;
+    Buffer<std::array<FacePoint, 3>> corners;
 
     [[nodiscard]] VertexRun runOf(std::size_t face) const
     {
@@ -76,11 +80,43 @@ struct Bisection {
     }
 };
 
+/// The squared length that the edges at each old vertex may have, if it is the end of a held side.
+using HeldLengths = std::map<std::array<float, 3>, double>;
+
+HeldLengths findHeldLengths(const MeshGroup& group, const EdgeLimit& limit)
+{
+    HeldLengths lengths;
+    for (std::size_t member = 0; member < group.heldSides.size(); ++member) {
+        const Mesh& mesh = *group.meshes[member];
+        for (std::size_t side = 0; side < 3 * mesh.triangles.size(); ++side) {
+            if ((group.heldSidesOf(member, side / 3) >> side % 3 & 1) == 0)
+                continue;
+            const glm::vec3 start = mesh.positions[startOf(mesh.triangles, side)];
+            const glm::vec3 end = mesh.positions[endOf(mesh.triangles, side)];
+            for (const glm::vec3& place : {start, end}) {
+                double& length = lengths[{place.x, place.y, place.z}];
+                length = std::max(length, limit.squaredLengthOf(start, end));
+            }
+        }
+    }
+    return lengths;
+}
+
+/// What all the meshes of a group are split by.
+struct BisectionRules {
+    EdgeLimit limit;
+    HeldLengths heldLengths;
+    Corners corners;
+    /// Null for the linear scheme.
+    std::unique_ptr<const CurvedSurface> curved;
+};
+
 class Bisector {
 public:
     /// Makes room for `triangles`, so that the arrays seldom move.
-    Bisector(const Mesh& coarse, const EdgeLimit& limit, const GrowthCheck& growth, double triangles)
-        : m_coarse(coarse), m_limit(limit), m_growth(growth), m_result{.positions = coarse.positions}
+    Bisector(const Mesh& coarse, const BisectionRules& rules, const GrowthCheck& growth, double triangles)
+        : m_coarse(coarse), m_rules(rules), m_limit(rules.limit),
+          m_growth(growth), m_result{.positions = coarse.positions}
     {
         const auto newVertices = std::size_t(triangles * 0.55);
         m_result.triangles.reserve(std::size_t(triangles));
@@ -94,6 +130,7 @@ public:
         assert(face == m_result.runStarts.size() && m_pending.empty());
         const glm::uvec3 corners = m_coarse.triangles[face];
         m_result.runStarts.push_back(m_result.weights.size());
+        m_result.faceStarts.push_back(std::uint32_t(m_result.triangles.size()));
         m_pending.push_back({{{corners.x, {1, 0, 0}}, {corners.y, {0, 1, 0}}, {corners.z, {0, 0, 1}}}});
         while (!m_pending.empty()) {
             const Piece piece = m_pending.back();
@@ -109,6 +146,7 @@ public:
     {
         assert(m_result.runStarts.size() == m_coarse.triangles.size());
         m_result.runStarts.push_back(m_result.weights.size());
+        m_result.faceStarts.push_back(std::uint32_t(m_result.triangles.size()));
         m_growth.check(m_result.triangles.size());
         return std::move(m_result);
     }
@@ -118,10 +156,22 @@ private:
         std::uint32_t vertex;
         /// On the face that is being split.
         glm::vec3 weights;
+
+        [[nodiscard]] FacePoint point() const { return {weights.y, weights.z}; }
     };
     using Piece = std::array<Corner, 3>;
 
-    /// The longest side, or −1 if none is too long.
+    /// 0 unless the corner is an end of a held side.
+    [[nodiscard]] double heldLength(const Corner& corner) const
+    {
+        if (m_rules.heldLengths.empty() || corner.vertex >= m_coarse.positions.size())
+            return 0;
+        const glm::vec3& place = m_coarse.positions[corner.vertex];
+        const auto found = m_rules.heldLengths.find({place.x, place.y, place.z});
+        return found == m_rules.heldLengths.end() ? 0 : found->second;
+    }
+
+    /// The longest side that is too long, or −1.
     [[nodiscard]] int sideToSplit(const Piece& piece) const
     {
         int side = -1;
@@ -129,7 +179,7 @@ private:
         for (int k = 0; k < 3; ++k) {
             const double length = m_limit.squaredLengthOf(m_result.positions[piece[k].vertex],
                                                           m_result.positions[piece[(k + 1) % 3].vertex]);
-            if (length > longest) {
+            if (length > longest && length > std::max(heldLength(piece[k]), heldLength(piece[(k + 1) % 3]))) {
                 longest = length;
                 side = k;
             }
@@ -140,6 +190,8 @@ private:
     void keep(const Piece& piece)
     {
         m_result.triangles.push_back({piece[0].vertex, piece[1].vertex, piece[2].vertex});
+        if (m_rules.corners == Corners::Keep)
+            m_result.corners.push_back({piece[0].point(), piece[1].point(), piece[2].point()});
         if (m_result.triangles.size() % 16384 == 0)
             m_growth.check(m_result.triangles.size());
     }
@@ -166,7 +218,7 @@ private:
         const glm::dvec3 along = between(start, end);
         const double longest = glm::dot(along, along);
         const double limit = m_limit.length * m_limit.length;
-        if (!isSliver(longest, 0, limit))
+        if (!isSliver(longest, 0, limit) || heldLength(start) + heldLength(end) + heldLength(apex) > 0)
             return false;
         const glm::dvec3 area = glm::cross(along, between(start, apex));
         const double height = glm::dot(area, area) / longest;
@@ -234,6 +286,7 @@ private:
     using Midpoints = std::unordered_map<std::uint64_t, std::uint32_t>;
 
     const Mesh& m_coarse;
+    const BisectionRules& m_rules;
     const EdgeLimit& m_limit;
     const GrowthCheck& m_growth;
     Bisection m_result;
@@ -242,20 +295,19 @@ private:
     Midpoints m_onOldEdges;
 };
 
-// In the next two, `curved` is null for the linear scheme, and `member` says which of its meshes `coarse` is.
+// In the next two, `member` says which of the group's meshes `coarse` is.
 
-Bisection bisect(const Mesh& coarse, const CurvedSurface* curved, std::size_t member, const EdgeLimit& limit,
-                 const GrowthCheck& growth)
+Bisection bisect(const Mesh& coarse, std::size_t member, const BisectionRules& rules, const GrowthCheck& growth)
 {
     // Curved edges are longer than the straight ones that were counted.
-    Bisector bisector(coarse, limit, growth, growth.expected * (curved ? 1.2 : 1.02));
+    Bisector bisector(coarse, rules, growth, growth.expected * (rules.curved ? 1.2 : 1.02));
     for (std::size_t face = 0; face < coarse.triangles.size(); ++face)
-        bisector.splitFace(face, curved ? curved->pnTriangle(member, face) : flatTriangle(coarse, face));
+        bisector.splitFace(face, rules.curved ? rules.curved->pnTriangle(member, face) : flatTriangle(coarse, face));
     return bisector.finish();
 }
 
-Mesh interpolateAttributes(const Mesh& coarse, const CurvedSurface* curved, std::size_t member, Bisection bisection,
-                           const JobControl& job)
+FineMesh interpolateAttributes(const Mesh& coarse, std::size_t member, const CurvedSurface* curved, Bisection bisection,
+                               const JobControl& job)
 {
     Mesh fine;
     const VertexInterpolator interpolator(coarse, fine, bisection.positions.size(),
@@ -269,28 +321,32 @@ Mesh interpolateAttributes(const Mesh& coarse, const CurvedSurface* curved, std:
     parallelForEach(coarse.triangles.size(), job, fillRunOfFace, 256);
     fine.positions = std::move(bisection.positions);
     fine.triangles = std::move(bisection.triangles);
-    return fine;
+    return {std::move(fine), std::move(bisection.faceStarts), std::move(bisection.corners)};
 }
 
 } // namespace
 
-std::vector<Mesh> splitLongEdges(const MeshGroup& group, Scheme scheme, const EdgeLimit& limit,
-                                 std::uint64_t maxTriangles, const JobControl& job)
+std::vector<FineMesh> splitLongEdges(const MeshGroup& group, const SubdivideOptions& options, Corners corners,
+                                     const JobControl& job)
 {
-    assert(scheme != Scheme::Loop && limit.length > 0);
-    const auto curved = scheme == Scheme::Curved ? std::make_unique<const CurvedSurface>(group) : nullptr;
+    assert(options.scheme != Scheme::Loop && options.maxEdge > 0.0);
+    const EdgeLimit limit{*options.maxEdge, group.scale};
+    const BisectionRules rules{limit, findHeldLengths(group, limit), corners,
+                               options.scheme == Scheme::Curved ? std::make_unique<const CurvedSurface>(group, options)
+                                                                : nullptr};
     const auto members = double(group.meshes.size());
-    std::vector<Mesh> fine;
+    std::vector<FineMesh> fine;
     std::size_t made = 0;
     for (std::size_t member = 0; member < group.meshes.size(); ++member) {
         const Mesh& coarse = *group.meshes[member];
         const JobControl part = subJob(job, double(member) / members, double(member + 1) / members);
         requirePrecision(coarse, limit);
-        const GrowthCheck growth{countAfterSplitting(coarse, limit, double(maxTriangles)), made, maxTriangles,
-                                 subJob(part, 0, 0.8)};
-        Bisection bisection = bisect(coarse, curved.get(), member, limit, growth);
+        const GrowthCheck growth{countAfterSplitting(coarse, limit, double(options.maxTriangles)), made,
+                                 options.maxTriangles, subJob(part, 0, 0.8)};
+        Bisection bisection = bisect(coarse, member, rules, growth);
         made += bisection.triangles.size();
-        fine.push_back(interpolateAttributes(coarse, curved.get(), member, std::move(bisection), subJob(part, 0.8, 1)));
+        fine.push_back(
+            interpolateAttributes(coarse, member, rules.curved.get(), std::move(bisection), subJob(part, 0.8, 1)));
     }
     return fine;
 }

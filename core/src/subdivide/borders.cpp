@@ -1,6 +1,7 @@
 #include "subdivide/borders.h"
 
 #include "base/attribute_view.h"
+#include "mesh/normals.h"
 #include "mesh/vertices.h"
 #include "mesh/weld.h"
 #include "model/animation.h"
@@ -12,6 +13,8 @@
 #include <algorithm>
 #include <cfloat>
 #include <map>
+#include <numeric>
+#include <utility>
 
 namespace tessera {
 namespace {
@@ -19,14 +22,26 @@ namespace {
 /// One end of an open edge, in the world.
 struct BorderEnd {
     std::size_t group;
-    glm::vec3 local;
+    /// Of the group's welded surface.
+    std::uint32_t edge;
+    std::uint32_t vertex;
     glm::dvec3 position;
     /// 0 if the mesh has none.
     glm::vec3 normal;
 };
 
+std::vector<WeldedSurface> weldEach(std::span<const MeshGroup> groups)
+{
+    std::vector<WeldedSurface> surfaces;
+    surfaces.reserve(groups.size());
+    for (const MeshGroup& group : groups)
+        surfaces.emplace_back(group.meshes);
+    return surfaces;
+}
+
 /// The two ends of each open edge follow each other.
-std::vector<BorderEnd> findEnds(const Model& model, std::span<const MeshGroup> groups)
+std::vector<BorderEnd> findEnds(const Model& model, std::span<const MeshGroup> groups,
+                                std::span<const WeldedSurface> surfaces)
 {
     const Pose rest = samplePose(model);
     std::map<std::size_t, Placement> firstPlacements;
@@ -34,18 +49,20 @@ std::vector<BorderEnd> findEnds(const Model& model, std::span<const MeshGroup> g
         firstPlacements.emplace(placement.shape, placement);
     std::vector<BorderEnd> ends;
     for (std::size_t group = 0; group < groups.size(); ++group) {
-        const WeldedSurface surface(groups[group].meshes);
+        const WeldedSurface& surface = surfaces[group];
         for (std::size_t member = 0; member < groups[group].meshes.size(); ++member) {
             const auto placement = firstPlacements.find(groups[group].members[member].shape);
             if (placement == firstPlacements.end())
                 continue;
             const Mesh& mesh = *groups[group].meshes[member];
             Buffer<std::uint32_t> vertices;
+            Buffer<std::uint32_t> edges;
             for (std::size_t side = 0; side < 3 * mesh.triangles.size(); ++side) {
-                if (surface.uses[surface.edges.groupOf[3 * surface.firstFace[member] + side]].count == 1 &&
-                    !isCollapsed(mesh.triangles[side / 3])) {
+                const std::uint32_t edge = surface.edges.groupOf[3 * surface.firstFace[member] + side];
+                if (surface.uses[edge].count == 1 && !isCollapsed(mesh.triangles[side / 3])) {
                     vertices.push_back(startOf(mesh.triangles, side));
                     vertices.push_back(endOf(mesh.triangles, side));
+                    edges.push_back(edge);
                 }
             }
             Deformation deformation = deformationOf(model, placement->second, rest);
@@ -53,8 +70,8 @@ std::vector<BorderEnd> findEnds(const Model& model, std::span<const MeshGroup> g
             const Mesh placed = deformed(gatherVertices(mesh, vertices), deformation);
             const auto normals = viewAs<glm::vec3>(placed.find(attribute::normal));
             for (std::size_t k = 0; k < vertices.size(); ++k)
-                ends.push_back({group, mesh.positions[vertices[k]], placed.positions[k],
-                                normals.empty() ? glm::vec3(0) : normals[k]});
+                ends.push_back({group, edges[k / 2], surface.places.groupOf[surface.firstVertex[member] + vertices[k]],
+                                placed.positions[k], normals.empty() ? glm::vec3(0) : normals[k]});
         }
     }
     return ends;
@@ -85,14 +102,34 @@ std::vector<std::size_t> findSpots(std::span<const BorderEnd> ends)
     return spots;
 }
 
+/// The vertices that one group will hold still, whatever its neighbours do: pinned ones, and Loop's corners.
+std::vector<bool> findFixedVertices(const MeshGroup& group, const WeldedSurface& surface,
+                                    const SubdivideOptions& options)
+{
+    std::vector<bool> isFixed = surface.marked(group.pinned);
+    if (options.scheme != Scheme::Loop || !options.creaseAngle)
+        return isFixed;
+    const std::vector<bool> isHard = findHardEdges(surface, *options.creaseAngle);
+    for (std::size_t side = 0; side < surface.edges.groupOf.size(); ++side) {
+        if (isHard[surface.edges.groupOf[side]])
+            isFixed[startOf(surface.triangles, side)] = true;
+    }
+    return isFixed;
+}
+
 } // namespace
 
-void pinSharedBorders(const Model& model, Scheme scheme, std::span<MeshGroup> groups)
+void pinSharedBorders(const Model& model, const SubdivideOptions& options, std::span<MeshGroup> groups)
 {
+    const Scheme scheme = options.scheme;
     if (scheme == Scheme::Linear || groups.size() < 2)
         return;
-    const std::vector<BorderEnd> ends = findEnds(model, groups);
+    const std::vector<WeldedSurface> surfaces = weldEach(groups);
+    const std::vector<BorderEnd> ends = findEnds(model, groups, surfaces);
     const std::vector<std::size_t> spots = findSpots(ends);
+    std::vector<std::vector<bool>> isFixed;
+    for (std::size_t group = 0; group < groups.size(); ++group)
+        isFixed.push_back(findFixedVertices(groups[group], surfaces[group], options));
     // A curve leaves a place along its normal's plane, and Loop moves it towards its neighbours on the border.
     std::map<std::pair<std::size_t, std::size_t>, std::uint64_t> neighbours;
     std::vector<bool> shared(ends.size());
@@ -103,14 +140,50 @@ void pinSharedBorders(const Model& model, Scheme scheme, std::span<MeshGroup> gr
     std::vector<bool> disputed(ends.size());
     for (std::size_t end = 0; end < ends.size(); ++end) {
         const BorderEnd& first = ends[spots[end]];
-        if (scheme == Scheme::Curved
+        const bool movesApart =
+            scheme == Scheme::Curved
                 ? first.normal == glm::vec3(0) || glm::distance(ends[end].normal, first.normal) > 1e-5F
-                : neighbours[{spots[end], ends[end].group}] != neighbours[{spots[end], first.group}])
+                : neighbours[{spots[end], ends[end].group}] != neighbours[{spots[end], first.group}];
+        if (movesApart || isFixed[ends[end].group][ends[end].vertex])
             disputed[spots[end]] = shared[spots[end]];
     }
     for (std::size_t end = 0; end < ends.size(); ++end) {
         if (disputed[spots[end]])
-            groups[ends[end].group].pinned.push_back(ends[end].local);
+            groups[ends[end].group].pinned.push_back(surfaces[ends[end].group].positions[ends[end].vertex]);
+    }
+}
+
+SharedEdges::SharedEdges(const Model& model, std::span<const MeshGroup> groups)
+{
+    const std::vector<WeldedSurface> surfaces = weldEach(groups);
+    std::vector<std::size_t> firstEdge;
+    firstEdge.reserve(surfaces.size());
+    for (const WeldedSurface& surface : surfaces)
+        firstEdge.push_back(std::exchange(count, count + surface.uses.size()));
+
+    // A welded edge runs from its lower vertex, but an open one from its lower spot.
+    Buffer<std::uint32_t> standIn(count);
+    std::iota(standIn.begin(), standIn.end(), 0U);
+    std::vector<bool> isTurned(count);
+    const std::vector<BorderEnd> ends = findEnds(model, groups, surfaces);
+    const std::vector<std::size_t> spots = findSpots(ends);
+    std::map<std::pair<std::size_t, std::size_t>, std::uint32_t> firstBetween;
+    for (std::size_t end = 0; end < ends.size(); end += 2) {
+        if (spots[end] == spots[end + 1])
+            continue;
+        const auto edge = std::uint32_t(firstEdge[ends[end].group] + ends[end].edge);
+        standIn[edge] = firstBetween.try_emplace(std::minmax(spots[end], spots[end + 1]), edge).first->second;
+        isTurned[edge] = (ends[end].vertex < ends[end + 1].vertex) != (spots[end] < spots[end + 1]);
+    }
+    for (std::size_t group = 0; group < groups.size(); ++group) {
+        const WeldedSurface& surface = surfaces[group];
+        for (std::size_t side = 0; side < surface.edges.groupOf.size(); ++side) {
+            const std::size_t edge = firstEdge[group] + surface.edges.groupOf[side];
+            const std::uint32_t start = startOf(surface.triangles, side);
+            const std::uint32_t end = endOf(surface.triangles, side);
+            edgeOf.push_back(start == end ? none : standIn[edge]);
+            isReversed.push_back((start > end) != isTurned[edge]);
+        }
     }
 }
 

@@ -10,11 +10,11 @@
 namespace tessera {
 namespace {
 
-Buffer<glm::vec3> cornerNormals(MeshList meshes, const WeldedSurface& surface)
+Buffer<glm::vec3> cornerNormals(MeshList meshes, const WeldedSurface& surface, double creaseAngle)
 {
     const bool allGiven = std::ranges::all_of(meshes, [](const Mesh* mesh) { return mesh->find(attribute::normal); });
     Buffer<glm::vec3> normals =
-        allGiven ? Buffer<glm::vec3>(3 * surface.triangles.size()) : guessCornerNormals(surface);
+        allGiven ? Buffer<glm::vec3>(3 * surface.triangles.size()) : guessCornerNormals(surface, creaseAngle);
     for (std::size_t index = 0; index < meshes.size(); ++index) {
         const Mesh& mesh = *meshes[index];
         const auto given = viewAs<glm::vec3>(mesh.find(attribute::normal));
@@ -64,10 +64,12 @@ PnTriangle flatTriangle(const Mesh& mesh, std::size_t face)
     return {.corners = {mesh.positions[corners.x], mesh.positions[corners.y], mesh.positions[corners.z]}};
 }
 
-CurvedSurface::CurvedSurface(const MeshGroup& group) : m_meshes(group.meshes), m_surface(group.meshes)
+CurvedSurface::CurvedSurface(const MeshGroup& group, const SubdivideOptions& options)
+    : m_meshes(group.meshes), m_surface(group.meshes), m_strength(options.strength)
 {
     const std::span<const glm::uvec3> triangles = m_surface.triangles;
-    const Buffer<glm::vec3> normals = cornerNormals(m_meshes, m_surface);
+    const Buffer<glm::vec3> normals =
+        cornerNormals(m_meshes, m_surface, options.creaseAngle.value_or(usualCreaseAngle));
     const std::vector<bool> pinned = m_surface.marked(group.pinned);
     std::vector<EdgeEnd> ends(2 * m_surface.uses.size());
     for (std::size_t side = 0; side < normals.size(); ++side) {
@@ -84,7 +86,7 @@ CurvedSurface::CurvedSurface(const MeshGroup& group) : m_meshes(group.meshes), m
     }
     m_offsets.reserve(ends.size());
     for (const EdgeEnd& end : ends)
-        m_offsets.push_back(end.offset());
+        m_offsets.push_back(end.offset() * m_strength);
 }
 
 std::size_t CurvedSurface::edgeEnd(std::size_t side, int end) const
@@ -133,6 +135,8 @@ void CurvedSurface::bendDirections(std::size_t mesh, const VertexRun& run, Mesh&
         const glm::vec3 along = unitOr(coarse.positions[next] - coarse.positions[corners[k]], glm::vec3(0));
         atCorners[k] = given[corners[k]];
         atMiddles[k] = unitOr(glm::reflect(atCorners[k] + given[next], along), atCorners[k]);
+        if (m_strength < 1) // the mean itself gives the linear blend
+            atMiddles[k] = glm::mix((atCorners[k] + given[next]) / 2.0F, atMiddles[k], float(m_strength));
     }
     const std::span<glm::vec3> normals = editAs<glm::vec3>(*fine.find(attribute::normal));
     Attribute* tangents = fine.find(attribute::tangent);

@@ -4,6 +4,8 @@
 #include "model/mesh_groups.h"
 #include "subdivide/vertex_interpolator.h"
 
+#include <tessera/subdivide.h>
+
 #include <glm/glm.hpp>
 
 namespace tessera {
@@ -32,7 +34,7 @@ PnTriangle flatTriangle(const Mesh& mesh, std::size_t face);
 /// curve, which at a hard edge follows the crease.
 class CurvedSurface {
 public:
-    explicit CurvedSurface(const MeshGroup& group);
+    CurvedSurface(const MeshGroup& group, const SubdivideOptions& options);
 
     [[nodiscard]] PnTriangle pnTriangle(std::size_t mesh, std::size_t face) const;
 
@@ -48,6 +50,7 @@ private:
 
     MeshList m_meshes;
     WeldedSurface m_surface;
+    double m_strength;
     Buffer<glm::vec3> m_offsets;
 };
 

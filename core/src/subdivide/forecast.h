@@ -6,8 +6,8 @@
 
 namespace tessera {
 
-/// Of one mesh of a group.
-double forecastTriangles(const Mesh& mesh, const MeshGroup& group, const SubdivideOptions& options);
+/// Of one mesh of a group, for a level or a longest edge.
+double forecastTriangles(const MeshGroup& group, std::size_t member, const SubdivideOptions& options);
 
 struct DetailedForecast {
     Forecast size;

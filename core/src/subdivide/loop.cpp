@@ -1,11 +1,8 @@
 #include "subdivide/loop.h"
 
-#include "base/attribute_view.h"
-#include "base/parallel.h"
 #include "mesh/normals.h"
-#include "mesh/twin_faces.h"
-#include "mesh/vertices.h"
 #include "subdivide/loop_levels.h"
+#include "subdivide/smoothing.h"
 
 #include <algorithm>
 #include <cassert>
@@ -24,189 +21,91 @@ std::size_t weldedPoint(const TessellationGrid& welded, std::size_t face, std::s
     return corners.z == corners.x ? welded.along(3 * face, i) : welded.at(face, i, j);
 }
 
-class LoopSmoother {
+/// The points are those of the welded grid.
+class GridSmoothing final : public Smoothing {
 public:
-    LoopSmoother(const MeshGroup& coarse, const WeldedSurface& surface, std::span<const TessellationGrid> grids,
-                 std::span<Mesh> fine)
-        : m_coarse(coarse.meshes), m_whole(surface), m_single(mergeTwinFaces(surface)),
-          m_surface(m_single ? m_single->surface : surface), m_grids(grids), m_fine(fine),
-          m_rules(m_surface, surface.marked(coarse.pinned)), m_welded(gridOf(m_surface, grids[0].frequency))
+    GridSmoothing(const LoopCage& cage, std::size_t frequency, std::span<const Mesh> fine)
+        : m_cage(cage), m_fine(fine), m_welded(gridOf(cage.surface, frequency))
     {
     }
 
-    void run(const JobControl& job)
+    [[nodiscard]] Buffer<glm::vec3> smooth(const Buffer<glm::vec3>& cage, const JobControl& job) const override
     {
-        std::size_t targets = 0;
-        bool hasNormals = false;
-        for (const Mesh* mesh : m_coarse) {
-            targets = std::max(targets, mesh->morphTargets.size());
-            hasNormals |= mesh->find(attribute::normal) != nullptr;
-        }
-        const double share = 1 / double(targets + 1);
-        Buffer<glm::vec3> positions =
-            applyLoopRules(m_surface, m_rules, m_surface.positions, m_welded.frequency, subJob(job, 0, share));
-        if (targets == 0 && !hasNormals && !m_single && isUnchanged(m_surface) &&
-            std::ranges::none_of(m_surface.triangles, isCollapsed)) {
-            m_fine[0].positions = std::move(positions);
-            return;
-        }
-        for (std::size_t mesh = 0; mesh < m_fine.size(); ++mesh) {
-            m_pointOf.push_back(findPoints(mesh));
-            m_fine[mesh].positions.resize(m_pointOf[mesh].size());
-            spread(positions, mesh, m_fine[mesh].positions);
-        }
-        if (hasNormals)
-            setNormals(positions);
-        for (std::size_t target = 0; target < targets; ++target)
-            setMorph(target, positions, subJob(job, share * double(target + 1), share * double(target + 2)));
-    }
-
-private:
-    /// A face that has a twin takes the twin's points, whose corners may be in another order.
-    [[nodiscard]] std::size_t pointOfFace(std::size_t face, std::size_t i, std::size_t j) const
-    {
-        if (!m_single)
-            return weldedPoint(m_welded, face, i, j);
-        const std::size_t twin = m_single->faceOf[face];
-        const glm::uvec3 own = m_whole.triangles[face];
-        const glm::uvec3 other = m_surface.triangles[twin];
-        if (own == other)
-            return weldedPoint(m_welded, twin, i, j);
-        const std::size_t weights[] = {m_welded.frequency - i - j, i, j};
-        return weldedPoint(m_welded, twin, weights[cornerOf(own, other.y)], weights[cornerOf(own, other.z)]);
-    }
-
-    /// For each vertex of a fine mesh, its point on the welded grid.
-    [[nodiscard]] Buffer<std::uint32_t> findPoints(std::size_t mesh) const
-    {
-        const TessellationGrid& own = m_grids[mesh];
-        Buffer<std::uint32_t> points(own.vertexCount());
-        std::copy_n(m_surface.places.groupOf.data() + m_surface.firstVertex[mesh], own.oldVertices, points.data());
-        for (std::size_t face = 0; face < own.triangles.size(); ++face) {
-            for (std::size_t j = 0; j <= own.frequency; ++j) {
-                for (std::size_t i = 0; i + j <= own.frequency; ++i)
-                    points[own.at(face, i, j)] = std::uint32_t(pointOfFace(m_whole.firstFace[mesh] + face, i, j));
-            }
-        }
+        Buffer<glm::vec3> points = applyLoopRules(m_cage.surface, m_cage.rules, cage, m_welded.frequency, job);
+        if (m_cage.strength != 1)
+            blendWithFlat(cage, points);
         return points;
     }
 
-    void spread(const Buffer<glm::vec3>& values, std::size_t mesh, std::span<glm::vec3> out) const
+    [[nodiscard]] std::vector<Buffer<glm::vec3>> sumNormals(const Buffer<glm::vec3>&, const Buffer<glm::vec3>& points,
+                                                            const JobControl&) const override
     {
-        std::ranges::transform(m_pointOf[mesh], out.begin(), [&](std::uint32_t point) { return values[point]; });
-    }
-
-    /// −1 if the mesh's normals are on the clockwise side of its triangles.
-    static float facing(const Mesh& mesh)
-    {
-        const auto normals = viewAs<glm::vec3>(mesh.find(attribute::normal));
-        double agreement = 0;
-        for (std::size_t face = 0; !normals.empty() && face < mesh.triangles.size(); ++face)
-            agreement +=
-                glm::dot(areaNormal(mesh.positions, mesh.triangles[face]), glm::dvec3(normals[mesh.triangles[face].x]));
-        return agreement < 0 ? -1 : 1;
-    }
-
-    /// For each vertex of each mesh: the smoothed surface's normal, or 0 where it has no area.
-    [[nodiscard]] std::vector<Buffer<glm::vec3>> normalsOf(const Buffer<glm::vec3>& positions) const
-    {
-        std::vector<Buffer<glm::vec3>> normals;
-        Buffer<glm::vec3> whole(positions.size(), glm::vec3(0));
+        std::vector<Buffer<glm::vec3>> sums;
         for (std::size_t mesh = 0; mesh < m_fine.size(); ++mesh) {
-            const Buffer<std::uint32_t>& pointOf = m_pointOf[mesh];
-            Buffer<glm::vec3>& own = normals.emplace_back(pointOf.size(), glm::vec3(0));
-            const float sign = facing(*m_coarse[mesh]);
+            const Buffer<std::uint32_t>& own = pointOf[mesh];
+            Buffer<glm::vec3>& sum = sums.emplace_back(own.size(), glm::vec3(0));
             for (const glm::uvec3& triangle : m_fine[mesh].triangles) {
-                const glm::dvec3 area =
-                    areaNormal(positions, {pointOf[triangle.x], pointOf[triangle.y], pointOf[triangle.z]});
-                const glm::vec3 normal = area == glm::dvec3(0) ? glm::vec3(0) : glm::vec3(glm::normalize(area)) * sign;
+                const glm::dvec3 area = areaNormal(points, {own[triangle.x], own[triangle.y], own[triangle.z]});
+                const glm::vec3 normal = area == glm::dvec3(0) ? glm::vec3(0) : glm::vec3(glm::normalize(area));
                 for (int k = 0; k < 3; ++k)
-                    own[triangle[k]] += normal;
-            }
-            for (std::size_t vertex = 0; vertex < own.size(); ++vertex)
-                whole[pointOf[vertex]] += own[vertex];
-        }
-        // Copies at a seam share a normal, unless the surface folds back there, as on a fin or a two-sided leaf.
-        for (std::size_t mesh = 0; mesh < m_fine.size(); ++mesh) {
-            for (std::size_t vertex = 0; vertex < normals[mesh].size(); ++vertex) {
-                const glm::vec3 own = unitOr(normals[mesh][vertex], glm::vec3(0));
-                const glm::vec3 sum = whole[m_pointOf[mesh][vertex]];
-                const glm::vec3 shared = glm::length(sum) > 0.5F ? glm::normalize(sum) : own;
-                normals[mesh][vertex] = own == glm::vec3(0) || glm::dot(own, shared) > 0.2F ? shared : own;
+                    sum[triangle[k]] += normal;
             }
         }
-        return normals;
+        return sums;
     }
 
-    void setNormals(const Buffer<glm::vec3>& positions)
+    /// Adds the next mesh's entry to `pointOf`.
+    void addPoints(const TessellationGrid& own)
     {
-        const std::vector<Buffer<glm::vec3>> smooth = normalsOf(positions);
-        for (std::size_t mesh = 0; mesh < m_fine.size(); ++mesh) {
-            Attribute* normals = m_fine[mesh].find(attribute::normal);
-            Attribute* tangents = m_fine[mesh].find(attribute::tangent);
-            for (std::size_t vertex = 0; normals && vertex < smooth[mesh].size(); ++vertex) {
-                const glm::vec3 normal = smooth[mesh][vertex];
-                if (normal == glm::vec3(0))
-                    continue;
-                editAs<glm::vec3>(*normals)[vertex] = normal;
-                if (tangents)
-                    editAs<glm::vec4>(*tangents)[vertex] = squaredTangent(viewAs<glm::vec4>(tangents)[vertex], normal);
+        const std::size_t mesh = pointOf.size();
+        const std::size_t n = own.frequency;
+        Buffer<std::uint32_t>& points = pointOf.emplace_back(own.vertexCount());
+        std::copy_n(m_cage.whole.places.groupOf.data() + m_cage.whole.firstVertex[mesh], own.oldVertices,
+                    points.data());
+        for (std::size_t face = 0; face < own.triangles.size(); ++face) {
+            const auto [twin, corners] = m_cage.faceFor(mesh, face);
+            for (std::size_t j = 0; j <= n; ++j) {
+                for (std::size_t i = 0; i + j <= n; ++i) {
+                    const std::size_t weights[] = {n - i - j, i, j};
+                    points[own.at(face, i, j)] =
+                        std::uint32_t(weldedPoint(m_welded, twin, weights[corners.y], weights[corners.z]));
+                }
             }
         }
     }
 
-    /// The scheme is linear in the positions, so offsets take the same stencils.
-    void setMorph(std::size_t target, const Buffer<glm::vec3>& positions, const JobControl& job)
+private:
+    void blendWithFlat(const Buffer<glm::vec3>& cage, Buffer<glm::vec3>& points) const
     {
-        const auto find = [&](auto& mesh, std::string_view name) {
-            return target < mesh.morphTargets.size() ? mesh.morphTargets[target].find(name) : nullptr;
-        };
-        Buffer<glm::vec3> offsets(m_surface.positions.size());
-        for (std::size_t vertex = 0; vertex < offsets.size(); ++vertex) {
-            const auto [mesh, local] = m_surface.origin(vertex);
-            const Attribute* deltas = find(*m_coarse[mesh], attribute::position);
-            offsets[vertex] = deltas ? viewAs<glm::vec3>(deltas)[local] : glm::vec3(0);
-        }
-        offsets = applyLoopRules(m_surface, m_rules, std::move(offsets), m_welded.frequency, job);
-
-        Buffer<glm::vec3> morphed(positions.size());
-        bool morphsNormals = false;
-        for (std::size_t mesh = 0; mesh < m_fine.size(); ++mesh) {
-            Mesh& fine = m_fine[mesh];
-            // A neighbour's morph spreads over the border, even into a mesh that had no offsets of its own.
-            fine.morphTargets.resize(std::max(fine.morphTargets.size(), target + 1));
-            if (!find(fine, attribute::position))
-                fine.morphTargets[target].deltas.push_back(
-                    {std::string(attribute::position), 3, Buffer<float>(3 * fine.positions.size())});
-            spread(offsets, mesh, editAs<glm::vec3>(*find(fine, attribute::position)));
-            for (const std::uint32_t point : m_pointOf[mesh])
-                morphed[point] = positions[point] + offsets[point];
-            morphsNormals |= find(fine, attribute::normal) != nullptr;
-        }
-        if (!morphsNormals)
-            return;
-        const std::vector<Buffer<glm::vec3>> normals = normalsOf(morphed);
-        for (std::size_t mesh = 0; mesh < m_fine.size(); ++mesh) {
-            const auto rest = viewAs<glm::vec3>(m_fine[mesh].find(attribute::normal));
-            Attribute* deltas = find(m_fine[mesh], attribute::normal);
-            for (std::size_t vertex = 0; deltas && vertex < rest.size(); ++vertex) {
-                const glm::vec3 normal = normals[mesh][vertex];
-                editAs<glm::vec3>(*deltas)[vertex] = normal == glm::vec3(0) ? normal : normal - rest[vertex];
+        const std::size_t n = m_welded.frequency;
+        std::vector<bool> isDone(points.size());
+        for (std::size_t face = 0; face < m_welded.triangles.size(); ++face) {
+            const glm::uvec3 corners = m_welded.triangles[face];
+            const glm::dmat3 flat(cage[corners.x], cage[corners.y], cage[corners.z]);
+            for (std::size_t j = 0; j <= n; ++j) {
+                for (std::size_t i = 0; i + j <= n; ++i) {
+                    const std::size_t point = weldedPoint(m_welded, face, i, j);
+                    if (!isDone[point])
+                        points[point] = glm::mix(flat * glm::dvec3(n - i - j, i, j) / double(n),
+                                                 glm::dvec3(points[point]), m_cage.strength);
+                    isDone[point] = true;
+                }
             }
         }
     }
 
-    MeshList m_coarse;
-    const WeldedSurface& m_whole;
-    std::optional<SingleSidedSurface> m_single;
-    /// What is smoothed: one of those two.
-    const WeldedSurface& m_surface;
-    std::span<const TessellationGrid> m_grids;
-    std::span<Mesh> m_fine;
-    LoopRules m_rules;
+    const LoopCage& m_cage;
+    std::span<const Mesh> m_fine;
     TessellationGrid m_welded;
-    std::vector<Buffer<std::uint32_t>> m_pointOf;
 };
+
+/// Whether the welded grid's points are the one mesh's vertices, and it needs nothing else.
+bool needsOnlyPoints(const LoopCage& cage)
+{
+    const Mesh& mesh = *cage.meshes[0];
+    return isUnchanged(cage.whole) && !cage.single && mesh.morphTargets.empty() && !mesh.find(attribute::normal) &&
+           std::ranges::none_of(cage.surface.triangles, isCollapsed);
+}
 
 } // namespace
 
@@ -215,11 +114,18 @@ bool isUnchanged(const WeldedSurface& surface)
     return surface.firstVertex.size() == 1 && surface.places.first.size() == surface.places.groupOf.size();
 }
 
-void smoothByLoop(const MeshGroup& coarse, const WeldedSurface& surface, std::span<const TessellationGrid> grids,
-                  std::span<Mesh> fine, const JobControl& job)
+void smoothByLoop(const LoopCage& cage, std::span<const TessellationGrid> grids, std::span<Mesh> fine,
+                  const JobControl& job)
 {
-    assert(grids.size() == coarse.meshes.size() && fine.size() == grids.size());
-    LoopSmoother(coarse, surface, grids, fine).run(job);
+    assert(grids.size() == cage.meshes.size() && fine.size() == grids.size());
+    GridSmoothing smoothing(cage, grids[0].frequency, fine);
+    if (needsOnlyPoints(cage)) {
+        fine[0].positions = smoothing.smooth(cage.surface.positions, job);
+        return;
+    }
+    for (const TessellationGrid& grid : grids)
+        smoothing.addPoints(grid);
+    applySmoothing(cage, smoothing, fine, job);
 }
 
 } // namespace tessera

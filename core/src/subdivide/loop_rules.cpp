@@ -1,5 +1,7 @@
 #include "subdivide/loop_rules.h"
 
+#include "mesh/normals.h"
+
 #include <algorithm>
 #include <cassert>
 #include <numbers>
@@ -10,6 +12,7 @@ namespace {
 /// The edges that meet at a vertex, by kind.
 struct Valence {
     std::uint32_t smooth = 0;
+    std::uint32_t hard = 0;
     std::uint32_t open = 0;
     std::uint32_t nonManifold = 0;
 };
@@ -25,6 +28,8 @@ Buffer<Valence> countValences(const WeldedSurface& surface, std::span<const std:
              {startOf(surface.triangles, use.sides[0]), endOf(surface.triangles, use.sides[0])}) {
             if (!isCrease[edge])
                 ++valences[vertex].smooth;
+            else if (use.isInner(surface.triangles))
+                ++valences[vertex].hard;
             else if (use.count == 1)
                 ++valences[vertex].open;
             else
@@ -46,11 +51,12 @@ float smoothWeight(std::uint32_t valence)
 
 VertexMask maskFor(const Valence& valence)
 {
-    const std::uint32_t creases = valence.open + valence.nonManifold;
-    if (creases == 0)
-        return {valence.smooth > 0 ? smoothWeight(valence.smooth) : 0, false};
+    const std::uint32_t creases = valence.hard + valence.open + valence.nonManifold;
+    // Where a hard edge ends, in a dart, the vertex is smooth.
+    if (creases == 0 || (creases == 1 && valence.hard == 1))
+        return {valence.smooth > 0 ? smoothWeight(valence.smooth + valence.hard) : 0, false};
     // One crease passes through if there are two edges of one kind. Any other meeting of creases is a corner.
-    const bool passesThrough = creases == 2 && (valence.open == 2 || valence.nonManifold == 2);
+    const bool passesThrough = creases == 2 && (valence.hard == 2 || valence.open == 2 || valence.nonManifold == 2);
     return {passesThrough ? 0.125F : 0, true};
 }
 
@@ -101,12 +107,14 @@ void pinWherePartsDisagree(const WeldedSurface& surface, LoopRules& rules)
 
 } // namespace
 
-LoopRules::LoopRules(const WeldedSurface& surface, const std::vector<bool>& pinned)
+LoopRules::LoopRules(const WeldedSurface& surface, const std::vector<bool>& pinned, std::optional<double> creaseAngle)
     : vertexMasks(surface.positions.size()), isCrease(surface.uses.size())
 {
     assert(pinned.size() == vertexMasks.size());
+    const std::vector<bool> isHard =
+        creaseAngle ? findHardEdges(surface, *creaseAngle) : std::vector<bool>(isCrease.size());
     for (std::size_t edge = 0; edge < isCrease.size(); ++edge)
-        isCrease[edge] = !surface.uses[edge].isInner(surface.triangles);
+        isCrease[edge] = isHard[edge] || !surface.uses[edge].isInner(surface.triangles);
     std::ranges::transform(countValences(surface, isCrease), vertexMasks.begin(), maskFor);
     if (std::ranges::any_of(vertexMasks, &VertexMask::isOnCrease))
         pinWherePartsDisagree(surface, *this);

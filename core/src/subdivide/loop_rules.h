@@ -15,6 +15,8 @@
 
 #include <glm/glm.hpp>
 
+#include <optional>
+
 namespace tessera {
 
 // Each mask takes sums of the points that have equal weights.
@@ -49,8 +51,8 @@ struct VertexMask {
 
 /// Which rule each vertex and edge of a surface takes.
 struct LoopRules {
-    /// A pinned vertex is a corner.
-    LoopRules(const WeldedSurface& surface, const std::vector<bool>& pinned);
+    /// A pinned vertex is a corner. Edges that fold by more than `creaseAngle` degrees are creases too.
+    LoopRules(const WeldedSurface& surface, const std::vector<bool>& pinned, std::optional<double> creaseAngle);
 
     Buffer<VertexMask> vertexMasks;
     /// For each edge.

@@ -4,6 +4,7 @@
 #include "mesh/vertices.h"
 #include "mesh/weld.h"
 #include "model/animation.h"
+#include "model/bounds.h"
 #include "model/deformation.h"
 #include "model/hierarchy.h"
 #include "model/mesh_groups.h"
@@ -18,46 +19,6 @@
 
 namespace tessera {
 namespace {
-
-struct Box {
-    void add(const glm::dvec3& point)
-    {
-        low = glm::min(low, point);
-        high = glm::max(high, point);
-    }
-    [[nodiscard]] bool isEmpty() const { return low.x > high.x; }
-
-    glm::dvec3 low{DBL_MAX};
-    glm::dvec3 high{-DBL_MAX};
-};
-
-glm::bvec3 bitsOf(int corner)
-{
-    return {(corner & 1) != 0, (corner & 2) != 0, (corner & 4) != 0};
-}
-
-/// Of the box round the shapes' own boxes, at rest.
-double longestSide(const Model& model)
-{
-    std::vector<Box> boxes(model.shapes.size());
-    for (std::size_t shape = 0; shape < boxes.size(); ++shape) {
-        for (const Primitive& primitive : model.shapes[shape].primitives) {
-            for (const glm::vec3& position : primitive.mesh.positions)
-                boxes[shape].add(position);
-        }
-    }
-    const Pose rest = samplePose(model);
-    Box whole;
-    for (const Placement& placement : placements(model)) {
-        const Box& box = boxes[placement.shape];
-        const Deformation deformation = deformationOf(model, placement, rest);
-        const glm::dmat4& matrix = deformation.bones.empty() ? deformation.world : deformation.bones[0];
-        for (int corner = 0; corner < 8 && !box.isEmpty(); ++corner)
-            whole.add(matrix * glm::dvec4(glm::mix(box.low, box.high, bitsOf(corner)), 1));
-    }
-    const glm::dvec3 size = whole.isEmpty() ? glm::dvec3(0) : whole.high - whole.low;
-    return std::max({size.x, size.y, size.z});
-}
 
 /// Takes the places on open edges in order. Each joins an earlier anchor that is near enough, or becomes an anchor.
 /// So no vertex moves further than the distance, however many lie in a row.
@@ -174,7 +135,7 @@ std::optional<Model> weldSeams(const Model& model, std::optional<double> distanc
     if (distance && !(*distance >= 0 && *distance <= 1e30))
         throw OptionError("The distance to weld within must be from 0 to 1e30.");
     validate(model, Validation::Geometry);
-    const double reach = distance ? *distance : 1e-6 * longestSide(model);
+    const double reach = distance ? *distance : 1e-6 * roughBounds(model).longestSide();
     if (!(reach > 0))
         return std::nullopt;
     std::optional<Model> welded;

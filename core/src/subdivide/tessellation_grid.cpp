@@ -12,24 +12,24 @@ namespace {
 /// A face finer than this is made in blocks of this frequency, so that the tables stay in the cache.
 constexpr std::size_t blockFrequency = 32;
 
-using Corners = std::array<glm::ivec2, 3>;
+using LatticeTriangle = std::array<glm::ivec2, 3>;
 
 /// One of the `count` triangles, a power of 4, that a face of that frequency splits into.
-Corners descendant(std::size_t frequency, std::size_t index, std::size_t count)
+LatticeTriangle descendant(std::size_t frequency, std::size_t index, std::size_t count)
 {
-    Corners corners = {{{0, 0}, {frequency, 0}, {0, frequency}}};
+    LatticeTriangle corners = {{{0, 0}, {frequency, 0}, {0, frequency}}};
     while ((count /= 4) > 0) {
         const auto [a, b, c] = corners;
         const glm::ivec2 ab = (a + b) / 2;
         const glm::ivec2 bc = (b + c) / 2;
         const glm::ivec2 ac = (a + c) / 2;
-        const Corners children[] = {{a, ab, ac}, {ab, b, bc}, {ab, bc, ac}, {bc, c, ac}};
+        const LatticeTriangle children[] = {{a, ab, ac}, {ab, b, bc}, {ab, bc, ac}, {bc, c, ac}};
         corners = children[index / count % 4];
     }
     return corners;
 }
 
-void numberBlock(const TessellationGrid& grid, std::size_t face, const Corners& block, std::uint32_t* numbers)
+void numberBlock(const TessellationGrid& grid, std::size_t face, const LatticeTriangle& block, std::uint32_t* numbers)
 {
     constexpr int n = blockFrequency;
     const glm::ivec2 across = (block[1] - block[0]) / n;
@@ -50,7 +50,7 @@ Buffer<glm::uvec3> gridTriangles(const TessellationGrid& grid, const JobControl&
     const std::size_t n = std::min(grid.frequency, blockFrequency);
     std::vector<glm::uvec3> pattern(n * n);
     for (std::size_t index = 0; index < pattern.size(); ++index) {
-        const Corners corners = descendant(n, index, n * n);
+        const LatticeTriangle corners = descendant(n, index, n * n);
         for (int k = 0; k < 3; ++k)
             pattern[index][k] = std::uint32_t(TessellationGrid::rowStart(n, corners[k].y) + corners[k].x);
     }
@@ -73,6 +73,17 @@ Buffer<glm::uvec3> gridTriangles(const TessellationGrid& grid, const JobControl&
         }
     });
     return triangles;
+}
+
+Buffer<std::array<FacePoint, 3>> gridCorners(std::size_t frequency)
+{
+    Buffer<std::array<FacePoint, 3>> corners(frequency * frequency);
+    for (std::size_t index = 0; index < corners.size(); ++index) {
+        const LatticeTriangle triangle = descendant(frequency, index, corners.size());
+        for (int k = 0; k < 3; ++k)
+            corners[index][k] = FacePoint(triangle[k]) / float(frequency);
+    }
+    return corners;
 }
 
 } // namespace tessera

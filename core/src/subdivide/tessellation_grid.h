@@ -1,6 +1,7 @@
 #pragma once
 
 #include "mesh/edges.h"
+#include "subdivide/fine_mesh.h"
 
 #include <tessera/job.h>
 
@@ -97,5 +98,8 @@ struct TessellationGrid {
 /// The grid's triangles, in the order that splitting each in four again and again gives. With corners 1, 2, 3 and
 /// midpoints 4 (1-2), 5 (2-3) and 6 (1-3), those four are 1-4-6, 4-2-5, 4-5-6 and 5-3-6. The frequency is a power of 2.
 Buffer<glm::uvec3> gridTriangles(const TessellationGrid& grid, const JobControl& job);
+
+/// Where the triangles of one face lie on it, in that order.
+Buffer<std::array<FacePoint, 3>> gridCorners(std::size_t frequency);
 
 } // namespace tessera

@@ -11,10 +11,12 @@
 
 #include "base/parallel.h"
 #include "subdivide/curved.h"
+#include "subdivide/held_sides.h"
 #include "subdivide/loop.h"
 
 #include <tessera/error.h>
 
+#include <algorithm>
 #include <cassert>
 
 namespace tessera {
@@ -132,17 +134,14 @@ Mesh tessellate(const Mesh& coarse, const TessellationGrid& grid, Scheme scheme,
     return fine;
 }
 
-} // namespace
-
-std::vector<Mesh> splitUniformly(const MeshGroup& group, Scheme scheme, int level, const JobControl& job)
+std::vector<Mesh> tessellateGroup(const MeshGroup& group, const SubdivideOptions& options, const JobControl& job)
 {
-    assert(level > 0 && level < 32 && !group.meshes.empty());
     const MeshList meshes = group.meshes;
     std::optional<CurvedSurface> curved;
     std::optional<WeldedSurface> welded;
-    if (scheme == Scheme::Curved)
-        curved.emplace(group);
-    if (scheme == Scheme::Loop)
+    if (options.scheme == Scheme::Curved)
+        curved.emplace(group, options);
+    if (options.scheme == Scheme::Loop)
         welded.emplace(meshes, WeldedSurface::Key::AlsoMorphs);
     const bool reusesWeldedEdges = welded && isUnchanged(*welded);
 
@@ -155,12 +154,45 @@ std::vector<Mesh> splitUniformly(const MeshGroup& group, Scheme scheme, int leve
         if (!reusesWeldedEdges)
             edges[member] = findEdges(coarse.triangles);
         grids.push_back({coarse.triangles, reusesWeldedEdges ? welded->edges : edges[member], coarse.positions.size(),
-                         std::size_t{1} << level});
-        fine.push_back(tessellate(coarse, grids.back(), scheme, curved ? &*curved : nullptr, member,
+                         std::size_t{1} << options.level});
+        fine.push_back(tessellate(coarse, grids.back(), options.scheme, curved ? &*curved : nullptr, member,
                                   subJob(job, share * double(member), share * double(member + 1))));
     }
     if (welded)
-        smoothByLoop(group, *welded, grids, fine, subJob(job, 0.5, 1));
+        smoothByLoop(LoopCage(group, *welded, options), grids, fine, subJob(job, 0.5, 1));
+    return fine;
+}
+
+FineMesh withOrigins(Mesh mesh, std::size_t faces, int level, Corners corners)
+{
+    FineMesh fine{std::move(mesh), Buffer<std::uint32_t>(faces + 1)};
+    for (std::size_t face = 0; face <= faces; ++face)
+        fine.faceStarts[face] = std::uint32_t(face << 2 * level);
+    if (corners == Corners::Keep) {
+        const Buffer<std::array<FacePoint, 3>> ofFace = gridCorners(std::size_t{1} << level);
+        fine.corners.resize(fine.mesh.triangles.size());
+        for (std::size_t face = 0; face < faces; ++face)
+            std::ranges::copy(ofFace, &fine.corners[fine.faceStarts[face]]);
+    }
+    return fine;
+}
+
+} // namespace
+
+std::vector<FineMesh> splitUniformly(const MeshGroup& group, const SubdivideOptions& options, Corners corners,
+                                     const JobControl& job)
+{
+    assert(options.level >= 0 && options.level < 32 && !group.meshes.empty());
+    std::vector<Mesh> meshes = options.level > 0 ? tessellateGroup(group, options, job) : std::vector<Mesh>();
+    std::vector<FineMesh> fine;
+    for (std::size_t member = 0; member < group.meshes.size(); ++member) {
+        const Mesh& coarse = *group.meshes[member];
+        const bool holds = !group.heldSides.empty() && std::ranges::max(group.heldSides[member]) > 0;
+        fine.push_back(withOrigins(options.level > 0 ? std::move(meshes[member]) : Mesh(coarse),
+                                   coarse.triangles.size(), options.level, holds ? Corners::Keep : corners));
+        if (holds)
+            restoreHeldSides(coarse, group.heldSides[member], fine.back());
+    }
     return fine;
 }
 

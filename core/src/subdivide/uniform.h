@@ -1,13 +1,14 @@
 #pragma once
 
-#include "mesh/weld.h"
 #include "model/mesh_groups.h"
+#include "subdivide/fine_mesh.h"
 
 #include <tessera/subdivide.h>
 
 namespace tessera {
 
-/// Splits every triangle of a group's meshes, `level` times over.
-std::vector<Mesh> splitUniformly(const MeshGroup& group, Scheme scheme, int level, const JobControl& job);
+/// Splits every triangle of a group's meshes, `options.level` times over.
+std::vector<FineMesh> splitUniformly(const MeshGroup& group, const SubdivideOptions& options, Corners corners,
+                                     const JobControl& job);
 
 } // namespace tessera

@@ -8,36 +8,6 @@
 namespace tessera {
 namespace {
 
-/// One bone's weight at each corner of a triangle.
-struct BoneWeights {
-    std::uint32_t bone;
-    glm::dvec3 atCorners;
-};
-
-/// In order of bone. Valid until this thread's next call.
-std::span<const BoneWeights> mergeBones(const Mesh& mesh, const glm::uvec3& corners)
-{
-    thread_local std::vector<BoneWeights> storage;
-    std::vector<BoneWeights>& merged = storage;
-    merged.clear();
-    std::span<const Influence> lists[] = {influencesOf(mesh, corners.x), influencesOf(mesh, corners.y),
-                                          influencesOf(mesh, corners.z)};
-    for (;;) {
-        BoneWeights next{UINT32_MAX, glm::dvec3(0)};
-        for (const auto& list : lists)
-            next.bone = list.empty() ? next.bone : std::min(next.bone, list[0].bone);
-        if (next.bone == UINT32_MAX)
-            return merged;
-        for (int k = 0; k < 3; ++k) {
-            if (!lists[k].empty() && lists[k][0].bone == next.bone) {
-                next.atCorners[k] = lists[k][0].weight;
-                lists[k] = lists[k].subspan(1);
-            }
-        }
-        merged.push_back(next);
-    }
-}
-
 /// Writes finish(blend, weights) for `N` adjacent floats of each vertex, which are `stride` floats apart.
 template <int N, class Finish>
 void blend(const float* coarse, float* fine, std::size_t stride, const glm::uvec3& corners, const VertexRun& run,
@@ -85,6 +55,29 @@ glm::dvec3 direction(const glm::dvec3& blended, const glm::dvec3& fallback)
 }
 
 } // namespace
+
+std::span<const BoneWeights> mergeBones(const Mesh& mesh, const glm::uvec3& corners)
+{
+    thread_local std::vector<BoneWeights> storage;
+    std::vector<BoneWeights>& merged = storage;
+    merged.clear();
+    std::span<const Influence> lists[] = {influencesOf(mesh, corners.x), influencesOf(mesh, corners.y),
+                                          influencesOf(mesh, corners.z)};
+    for (;;) {
+        BoneWeights next{UINT32_MAX, glm::dvec3(0)};
+        for (const auto& list : lists)
+            next.bone = list.empty() ? next.bone : std::min(next.bone, list[0].bone);
+        if (next.bone == UINT32_MAX)
+            return merged;
+        for (int k = 0; k < 3; ++k) {
+            if (!lists[k].empty() && lists[k][0].bone == next.bone) {
+                next.atCorners[k] = lists[k][0].weight;
+                lists[k] = lists[k].subspan(1);
+            }
+        }
+        merged.push_back(next);
+    }
+}
 
 std::size_t mostBonesOnATriangle(const Mesh& mesh)
 {

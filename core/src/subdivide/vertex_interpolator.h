@@ -41,6 +41,15 @@ private:
     std::vector<Array> m_arrays;
 };
 
+/// One bone's weight at each corner of a triangle.
+struct BoneWeights {
+    std::uint32_t bone;
+    glm::dvec3 atCorners;
+};
+
+/// In order of bone. Valid until this thread's next call.
+std::span<const BoneWeights> mergeBones(const Mesh& mesh, const glm::uvec3& corners);
+
 /// The most bones that the corners of any one triangle follow.
 std::size_t mostBonesOnATriangle(const Mesh& mesh);
 

@@ -93,7 +93,9 @@ std::vector<Item> makeItems(const PosedPreview& shown, const MeshSettings& setti
                                                    .model = shown.framing,
                                                    .lines = Lines{faultColors[kind], 3}});
             }
-            if (shown.bake) {
+            if (shown.errors) {
+                item.mesh = shown.errors->meshes[index];
+            } else if (shown.bake) {
                 const double along = clip && duration(*clip) > 0 ? shown.seconds / duration(*clip) : 0;
                 item.occlusion = {shown.bake->open[index],
                                   std::clamp(along, 0.0, 1.0) * double(shown.bake->frames - 1)};
@@ -101,6 +103,7 @@ std::vector<Item> makeItems(const PosedPreview& shown, const MeshSettings& setti
             ++index;
             applyMaterial(item, primitive, input, settings);
             colorByFigures(item, model, placed.node, settings);
+            item.vertexColors |= shown.errors != nullptr;
             if (!primitive.mesh.triangles.empty())
                 items.emplace_back(std::move(item));
         }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "frame/frame.h"
+#include "scene/mesh/error_views.h"
 #include "scene/mesh/mesh_settings.h"
 #include "scene/mesh/preview.h"
 
@@ -12,9 +13,10 @@ inline constexpr std::array faultColors = {rgb(0xffd23c), rgb(0xff3fa4)};
 /// One model at one moment.
 struct PosedPreview {
     PreviewRef preview;
-    /// These two are null if they are not wanted, or not ready for this preview.
+    /// These three are null if they are not wanted, or not ready for this preview.
     const BakedOcclusion* bake = nullptr;
     const EdgeOverlay* faults = nullptr;
+    const ErrorPaint* errors = nullptr;
     /// −1 for the rest pose.
     int clip = -1;
     double seconds = 0;

@@ -3,6 +3,7 @@
 #include "base/limits.h"
 #include "base/parallel.h"
 #include "base/text.h"
+#include "scene/mesh/mesh_export.h"
 #include "scene/orbit_camera.h"
 
 #include <fmt/format.h>
@@ -13,11 +14,18 @@
 namespace tessera::ui {
 namespace {
 
+/// Where the views end and any plot starts, as a fraction of the picture's height.
+double bottomOfViews(const MeshSettings& settings)
+{
+    return settings.errorPlot ? 0.68 : 1;
+}
+
 std::vector<Rect> viewRects(const MeshSettings& settings, const glm::ivec2& size)
 {
-    const glm::ivec2 half(std::max(size.x / 2, 1), size.y);
+    const glm::ivec2 whole(size.x, std::max(int(size.y * bottomOfViews(settings)), 1));
+    const glm::ivec2 half(std::max(size.x / 2, 1), whole.y);
     return settings.compare ? std::vector<Rect>{{{0, 0}, half}, {{half.x, 0}, half}}
-                            : std::vector<Rect>{{.size = size}};
+                            : std::vector<Rect>{{.size = whole}};
 }
 
 OrbitTarget meshTarget(const MeshSettings& settings, const glm::ivec2& size)
@@ -48,20 +56,62 @@ ModelRef withEncodedTexture(LoadedModel sample, const SceneContext& context)
 }
 
 /// The input as it is, to compare the result with.
-RefineRequest unrefined(const RefineRequest& wanted)
+RefineRequest unrefined(const RefineRequest& wanted, const MeshSettings& settings)
 {
-    return {wanted.input,
-            {.subdivision = {.level = 0},
-             .maxInfluences = SIZE_MAX,
-             .fps = wanted.options.fps,
-             .weld = wanted.options.weld}};
+    // Its error is that to the same surface.
+    RefineRequest before =
+        settings.colorBy == MeshColoring::Error
+            ? forErrorCurves(wanted)
+            : RefineRequest{wanted.input,
+                            {.subdivision = {.level = 0}, .maxInfluences = SIZE_MAX, .weld = wanted.options.weld}};
+    before.options.fps = wanted.options.fps;
+    return before;
+}
+
+/// Whether going from one to the other is a move of the budget's or the error's slider.
+bool isDragged(RefineRequest from, const RefineRequest& to)
+{
+    SubdivideOptions& options = from.options.subdivision;
+    const bool followsError = options.budget || options.maxError;
+    options.budget = to.options.subdivision.budget;
+    options.maxError = to.options.subdivision.maxError;
+    return followsError && from == to;
+}
+
+std::string trianglesOf(const PosedPreview& view)
+{
+    return groupDigits(double(view.preview->summary.triangles));
 }
 
 std::string detailOf(const SubdivideOptions& options)
 {
     const std::string& scheme = MeshSettings().table().find("scheme")->choices[std::size_t(options.scheme)];
+    if (options.budget && options.maxError)
+        return fmt::format("Error {:.3g} or budget {}, {}", *options.maxError, groupDigits(double(*options.budget)),
+                           scheme);
+    if (options.budget)
+        return fmt::format("Budget {}, {}", groupDigits(double(*options.budget)), scheme);
+    if (options.maxError)
+        return fmt::format("Error up to {:.3g}, {}", *options.maxError, scheme);
     return options.maxEdge ? fmt::format("Adaptive: edges up to {:.3g}, {}", *options.maxEdge, scheme)
                            : fmt::format("Level {}, {}", options.level, scheme);
+}
+
+/// Short forms of the warnings about the shape and the error.
+std::vector<std::string> cautionsOf(const Preview& preview)
+{
+    const RefineReport& report = preview.refined.report;
+    const SubdivideOptions& options = preview.request.options.subdivision;
+    std::vector<std::string> cautions;
+    if (!report.shapeAdvice.empty())
+        cautions.push_back(fmt::format("No shape changes here. Try {}.", options.scheme == Scheme::Linear
+                                                                             ? "the Curved scheme"
+                                                                         : options.strength == 0 ? "more Strength"
+                                                                         : options.creaseAngle ? "a larger Crease angle"
+                                                                                               : "a Crease angle"));
+    if (report.error && report.influences.poseError > report.error->maxError)
+        cautions.emplace_back("The pose error is the larger one. Allow more Influences.");
+    return cautions;
 }
 
 } // namespace
@@ -85,14 +135,48 @@ MeshScene::SizeForecast MeshScene::forecastSize(const RefineRequest& request, co
     ++finer.level;
     if (finer.maxEdge)
         *finer.maxEdge *= 0.7;
+    if (finer.budget)
+        *finer.budget *= 2;
     return {forecastRefinement(request.input->model, request.options), forecast(request.input->model, finer)};
+}
+
+bool MeshScene::requestForecast(RefineRequest wanted)
+{
+    // What an error takes, or whether a budget is spent, is known only from a result.
+    SubdivideOptions& options = wanted.options.subdivision;
+    if (const PreviewRef& made = m_after.preview.value();
+        made && made->request == wanted && (options.budget || options.maxError))
+        options.budget = made->summary.triangles;
+    else if (options.maxError && !options.budget)
+        return false;
+    options.maxError.reset();
+    return m_forecast.request(m_context.jobContext, wanted, forecastSize);
+}
+
+void MeshScene::paint(Side& side, PosedPreview& view, const MeshSettings& settings, bool& settled) const
+{
+    const PreviewRef& result = m_after.preview.value();
+    if (settings.colorBy != MeshColoring::Error) {
+        side.errors = {};
+    } else if (view.preview && view.preview->refined.report.error && result && result->refined.report.error) {
+        settled &= side.errors.follow(m_context.jobContext, {view.preview, result->refined.report.error->maxError},
+                                      paintErrors);
+        // The last colours stay, with their own mesh, until the next are ready.
+        if (const ErrorPaint& ready = side.errors.value();
+            ready.preview && ready.preview->request.input == view.preview->request.input)
+            view = {.preview = ready.preview,
+                    .faults = ready.preview == view.preview ? view.faults : nullptr,
+                    .errors = &ready};
+    }
 }
 
 PosedPreview MeshScene::request(Side& side, const RefineRequest& wanted, const MeshSettings& settings,
                                 bool& settled) const
 {
     const JobContext& jobContext = m_context.jobContext;
-    const bool built = side.preview.request(jobContext, wanted, makePreview);
+    const std::optional<RefineRequest>& running = side.preview.pendingKey();
+    const bool built = running && isDragged(*running, wanted) ? side.preview.follow(jobContext, wanted, makePreview)
+                                                              : side.preview.request(jobContext, wanted, makePreview);
     PosedPreview view{side.preview.value()};
     settled &= built;
     if (!built) {
@@ -116,6 +200,7 @@ PosedPreview MeshScene::request(Side& side, const RefineRequest& wanted, const M
         view.faults = &side.faults.value();
     else
         settled = false;
+    paint(side, view, settings, settled);
     return view;
 }
 
@@ -124,11 +209,17 @@ Frame MeshScene::update(const Settings& anySettings, const FrameInput& input)
     const auto& settings = static_cast<const MeshSettings&>(anySettings);
     RefineRequest wanted{settings.input(), settings.refineOptions(m_context.jobContext.maxTriangles)};
     wanted.options.occlusion.reset();
+    wanted.options.measuresError =
+        !settings.followsError() && (settings.colorBy == MeshColoring::Error || settings.errorPlot);
     Frame frame = emptyFrame(settings, input);
-    frame.settled = m_forecast.request(m_context.jobContext, wanted, forecastSize);
     std::vector<PosedPreview> shown = {request(m_after, wanted, settings, frame.settled)};
+    frame.settled &= requestForecast(wanted);
+    if (settings.errorPlot)
+        frame.settled &= m_curves.request(m_context.jobContext, forErrorCurves(wanted), measureErrorCurves);
+    else
+        m_curves = {};
     if (settings.compare)
-        shown.insert(shown.begin(), request(m_before, unrefined(wanted), settings, frame.settled));
+        shown.insert(shown.begin(), request(m_before, unrefined(wanted, settings), settings, frame.settled));
     else
         m_before = {};
 
@@ -173,10 +264,7 @@ void MeshScene::describe(const MeshSettings& settings, std::span<const PosedPrev
 {
     const SizeForecast& expected = m_forecast.value();
     const bool coming = m_after.preview.progress().has_value();
-    const auto trianglesOf = [](const PosedPreview& view) {
-        return groupDigits(double(view.preview->summary.triangles));
-    };
-    const char* about = settings.adaptive ? "about " : "";
+    const char* about = settings.adaptive || settings.followsError() ? "about " : "";
     std::vector<Statistics::Row>& rows = frame.statistics.rows;
     rows = {{coming ? "Triangles to come" : "Triangles",
              coming || shown.empty() ? about + groupDigits(expected.asked.size.triangles) : trianglesOf(shown.back())},
@@ -192,16 +280,33 @@ void MeshScene::describe(const MeshSettings& settings, std::span<const PosedPrev
     frame.statistics.cautions = expected.asked.passedLimits;
     if (shown.empty())
         return;
+    const Preview& result = *shown.back().preview;
+    if (result.refined.report.error)
+        rows.insert(rows.begin() + 1, {"Error", fmt::format("{:.3g}", result.refined.report.error->maxError)});
+    std::ranges::copy(cautionsOf(result), std::back_inserter(frame.statistics.cautions));
+    for (const Part& part : settings.input()->parts)
+        frame.statistics.perPart.push_back(
+            result.refined.model.shapes[part.shape].primitives[part.primitive].mesh.triangles.size());
     frame.statistics.summary = fmt::format(
         "{}, {} triangles", detailOf(shown.back().preview->request.options.subdivision), trianglesOf(shown.back()));
+    annotate(settings, shown, frame);
+}
+
+void MeshScene::annotate(const MeshSettings& settings, std::span<const PosedPreview> shown, Frame& frame) const
+{
+    const double bottom = bottomOfViews(settings);
+    if (settings.errorPlot && (frame.annotations.plot = plotErrors(m_curves.value(), *shown.back().preview)))
+        frame.annotations.plot->top = bottom;
     if (settings.compare) {
-        frame.annotations.captions = {{{0.25, 1}, "Before", trianglesOf(shown[0]) + " triangles"},
-                                      {{0.75, 1}, "After", trianglesOf(shown[1]) + " triangles"}};
+        frame.annotations.captions = {{{0.25, bottom}, "Before", trianglesOf(shown[0]) + " triangles"},
+                                      {{0.75, bottom}, "After", trianglesOf(shown[1]) + " triangles"}};
     }
     if (settings.colorBy == MeshColoring::Weights) {
         const int node = settings.boneNode();
         frame.annotations.legend =
             heatLegend(fmt::format("Weight of {}", settings.input()->model.nodes[node].name), 0, 1);
+    } else if (shown.back().errors) {
+        frame.annotations.legend = heatLegend("Error", 0, shown.back().preview->refined.report.error->maxError);
     } else if (const EdgeOverlay* faults = shown.back().faults) {
         frame.annotations.legend = {"Edges",
                                     {{faultColors[0], groupDigits(double(faults->counts[0])) + " open"},
@@ -213,12 +318,12 @@ std::optional<double> MeshScene::progress() const
 {
     for (const Side* side : {&m_after, &m_before}) {
         for (const std::optional<double>& running :
-             {side->preview.progress(), side->bake.progress(), side->faults.progress()}) {
+             {side->preview.progress(), side->bake.progress(), side->faults.progress(), side->errors.progress()}) {
             if (running)
                 return running;
         }
     }
-    return std::nullopt;
+    return m_curves.progress();
 }
 
 std::string MeshScene::handle(const Gesture& gesture, Settings& anySettings, const FrameInput& input)
@@ -239,12 +344,18 @@ Export MeshScene::prepareExport(const Settings& anySettings, const FrameInput&) 
     const auto write = [=](const std::filesystem::path& file, const WriteOptions& how, const JobControl& job) {
         RefineOptions forFile = options;
         forFile.destination = file;
-        const RefineResult refined = refine(input->model, forFile, subJob(job, 0, 0.6));
-        WriteReport report = writeModel(refined.model, file, settings.writeOptions(how), subJob(job, 0.6, 1));
-        report.warnings.insert(report.warnings.begin(), refined.report.warnings.begin(), refined.report.warnings.end());
+        const std::vector<RefineResult> levels = refineLevels(input->model, settings, forFile, subJob(job, 0, 0.6));
+        const std::vector<WriteReport> written =
+            writeLevels(levels, file, settings.writeOptions(how), subJob(job, 0.6, 1));
+        WriteReport report{.warnings = gatherWarnings(levels, written)};
+        for (const WriteReport& ofLevel : written)
+            std::ranges::copy(ofLevel.files, std::back_inserter(report.files));
         return report;
     };
-    return {fmt::format("{}_fine{}", stem, usualFormat(input->model).extension), detailOf(options.subdivision), write};
+    const std::string chain =
+        settings.budget.size() > 1 ? fmt::format(", as _LOD0 to _LOD{}", settings.budget.size() - 1) : "";
+    return {fmt::format("{}_fine{}", stem, usualFormat(input->model).extension), detailOf(options.subdivision) + chain,
+            write};
 }
 
 } // namespace tessera::ui

@@ -22,6 +22,7 @@ private:
         AsyncValue<RefineRequest, PreviewRef> preview;
         AsyncValue<BakeRequest, BakedOcclusion> bake;
         AsyncValue<PreviewRef, EdgeOverlay> faults;
+        AsyncValue<ErrorPaintRequest, ErrorPaint> errors;
     };
     /// The size of what was asked for, and of one step finer.
     struct SizeForecast {
@@ -32,10 +33,14 @@ private:
     static SizeForecast forecastSize(const RefineRequest& request, const JobControl& job);
     /// Gives whatever is ready, and clears `settled` if that is not all.
     PosedPreview request(Side& side, const RefineRequest& wanted, const MeshSettings& settings, bool& settled) const;
+    void paint(Side& side, PosedPreview& view, const MeshSettings& settings, bool& settled) const;
+    bool requestForecast(RefineRequest wanted);
     void describe(const MeshSettings& settings, std::span<const PosedPreview> shown, Frame& frame) const;
+    void annotate(const MeshSettings& settings, std::span<const PosedPreview> shown, Frame& frame) const;
 
     SceneContext m_context;
     AsyncValue<RefineRequest, SizeForecast> m_forecast;
+    AsyncValue<RefineRequest, ErrorCurves> m_curves;
     Side m_after;
     Side m_before;
     std::pair<ModelRef, int> m_framed;

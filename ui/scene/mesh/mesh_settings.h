@@ -7,7 +7,7 @@
 
 namespace tessera::ui {
 
-enum class MeshColoring { None, Occlusion, Weights };
+enum class MeshColoring { None, Occlusion, Weights, Error };
 enum class TargetChoice { Auto, Source, GoldSrc };
 
 class MeshSettings final : public Settings {
@@ -18,11 +18,15 @@ public:
     [[nodiscard]] const SettingTable& table() const override;
     std::string perform(Command command) override;
     void check(std::uint64_t maxTriangles) const override;
+    void fitToModel(std::vector<std::string>& warnings) override;
     void prepareForWindow(bool softwareRenderer) override;
     [[nodiscard]] ReadOptions readOptions() const override;
 
     /// The one that was opened, or else the sample.
     [[nodiscard]] const ModelRef& input() const { return model ? model : sampleModel(); }
+    /// Whether an error or a budget takes the place of the level and the longest edge.
+    [[nodiscard]] bool followsError() const { return maxError || !budget.empty(); }
+    [[nodiscard]] std::vector<std::string> clipChoices() const;
     /// −1 for the rest pose.
     [[nodiscard]] int clipIndex() const;
     /// The node whose weights are shown, or −1.
@@ -40,6 +44,13 @@ public:
     Scheme scheme = Scheme::Linear;
     int level = 1;
     double maxEdge = 0;
+    std::optional<double> maxError;
+    /// The window shows the first. An export with several is a chain.
+    Counts budget;
+    std::optional<double> creaseAngle;
+    double strength = 1;
+    Patterns only;
+    Patterns except;
     std::optional<int> maxInfluences;
     TargetChoice target = TargetChoice::Auto;
     bool ao = false;
@@ -48,6 +59,7 @@ public:
     std::optional<double> aoTime;
     bool aoClip = false;
     bool compare = false;
+    bool errorPlot = false;
     bool skeleton = false;
     bool edgeFaults = false;
     MeshColoring colorBy = MeshColoring::None;
@@ -61,6 +73,8 @@ protected:
 
 private:
     [[nodiscard]] std::optional<Engine> engine() const;
+    /// Multiplies the budget, or divides the error, by about that much.
+    void scaleDetail(double factor);
 
     /// The sample is still shown as the window first showed it.
     bool m_showcase = false;

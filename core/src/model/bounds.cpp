@@ -1,0 +1,38 @@
+#include "model/bounds.h"
+
+#include "model/animation.h"
+#include "model/deformation.h"
+#include "model/validation.h"
+
+#include <tessera/inspect.h>
+
+namespace tessera {
+
+Box roughBounds(const Model& model)
+{
+    std::vector<Box> boxes(model.shapes.size());
+    for (std::size_t shape = 0; shape < boxes.size(); ++shape) {
+        for (const Primitive& primitive : model.shapes[shape].primitives) {
+            for (const glm::vec3& position : primitive.mesh.positions)
+                boxes[shape].add(position);
+        }
+    }
+    const Pose rest = samplePose(model);
+    Box whole;
+    for (const Placement& placement : placements(model)) {
+        const Box& box = boxes[placement.shape];
+        const Deformation deformation = deformationOf(model, placement, rest);
+        const glm::dmat4& matrix = deformation.bones.empty() ? deformation.world : deformation.bones[0];
+        for (int corner = 0; corner < 8 && !box.isEmpty(); ++corner)
+            whole.add(matrix * glm::dvec4(glm::mix(box.low, box.high, bitsOf(corner)), 1));
+    }
+    return whole;
+}
+
+double longestSide(const Model& model)
+{
+    validate(model, Validation::Structure);
+    return roughBounds(model).longestSide();
+}
+
+} // namespace tessera

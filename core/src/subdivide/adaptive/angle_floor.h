@@ -1,0 +1,29 @@
+#pragma once
+
+#include "subdivide/adaptive/base_faces.h"
+#include "subdivide/adaptive/measure.h"
+
+namespace tessera {
+
+/// How thin a piece may be. Long thin ones fit a cylinder with the fewest, so the floor is no higher than the input
+/// calls for: a share of its first-percentile angle.
+/// Lengths and angles are those on the flat faces, since a smooth surface may have cusps where every angle is small.
+class AngleFloor {
+public:
+    AngleFloor(const BaseFaces& faces, double share);
+
+    /// 1 if the piece is wide enough, and towards 0 the thinner it is.
+    [[nodiscard]] float widthOf(const Piece& piece) const;
+
+    /// Of the piece's three sides, in a unit that all faces share.
+    [[nodiscard]] glm::vec3 squaredLengthsOf(const Piece& piece) const;
+
+private:
+    [[nodiscard]] std::array<glm::vec2, 3> sidesOf(const Piece& piece) const;
+
+    /// For each face, from its coordinates to a plane.
+    Buffer<glm::mat2> m_toPlane;
+    float m_squaredSine = 0;
+};
+
+} // namespace tessera

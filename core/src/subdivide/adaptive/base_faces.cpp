@@ -1,0 +1,45 @@
+#include "subdivide/adaptive/base_faces.h"
+
+#include "base/parallel.h"
+
+#include <algorithm>
+
+namespace tessera {
+
+BaseFaces::BaseFaces(const Model& coarse, std::span<const MeshGroup> chosen, const SubdivideOptions& options,
+                     const JobControl& job)
+    : model(coarse), groups(chosen), edges(coarse, chosen)
+{
+    for (std::uint32_t group = 0; group < groups.size(); ++group) {
+        checkpoint(job, double(group) / double(groups.size()));
+        surfaces.push_back(options.scheme == Scheme::Loop
+                               ? makeLoopSurface(groups[group], options, withoutProgress(job))
+                               : makePatchSurface(groups[group], options));
+        for (std::uint32_t member = 0; member < groups[group].meshes.size(); ++member) {
+            for (std::uint32_t index = 0; index < groups[group].meshes[member]->triangles.size(); ++index)
+                m_faces.push_back({group, {member, index}});
+        }
+    }
+}
+
+bool BaseFaces::isCollapsed(std::size_t face) const
+{
+    return std::ranges::count(std::span(edges.edgeOf).subspan(3 * face, 3), SharedEdges::none) > 0;
+}
+
+bool BaseFaces::isHeld(std::size_t side) const
+{
+    const MemberFace& face = m_faces[side / 3].inGroup;
+    return (groupOf(side / 3).heldSidesOf(face.member, face.index) >> side % 3 & 1) != 0;
+}
+
+std::array<glm::vec3, 3> BaseFaces::flatCorners(std::size_t face) const
+{
+    const std::span<const glm::vec3> positions = meshOf(face).positions;
+    const glm::uvec3 vertices = verticesOf(face);
+    const glm::vec3 scale = groupOf(face).scale;
+    return {glm::vec3(0), (positions[vertices.y] - positions[vertices.x]) * scale,
+            (positions[vertices.z] - positions[vertices.x]) * scale};
+}
+
+} // namespace tessera

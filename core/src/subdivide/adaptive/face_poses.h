@@ -1,0 +1,41 @@
+#pragma once
+
+#include "subdivide/adaptive/base_faces.h"
+#include "subdivide/adaptive/stances.h"
+
+namespace tessera {
+
+/// How one face is morphed and skinned in one stance. Weights are linear over a face, so however many bones it follows,
+/// its matrix at any point is a blend of those at its three corners. Where the face is moved to is left out.
+struct FacePose {
+    glm::mat3 atFirstCorner{1};
+    /// How the matrix differs at the second and the third corner.
+    std::array<glm::mat4x3, 2> change{glm::mat4x3(0), glm::mat4x3(0)};
+    bool bends = false;
+    /// The targets that move the face, with their weights.
+    std::vector<std::pair<std::uint32_t, float>> morphs;
+
+    bool operator==(const FacePose&) const = default;
+
+    /// `rest` is what the surface gives for those points.
+    [[nodiscard]] Vectors apply(const BaseFaces& faces, std::size_t face, const FacePoints& points,
+                                const Vectors& rest) const;
+};
+
+/// For each face, the few poses in which it curves most, out of all that the model takes.
+class FacePoses {
+public:
+    FacePoses(const BaseFaces& faces, const JobControl& job);
+
+    /// Never empty.
+    [[nodiscard]] std::span<const FacePose> of(std::size_t face) const;
+
+private:
+    static constexpr std::size_t facesPerBatch = 256;
+
+    std::vector<std::vector<FacePose>> m_ofBatches;
+    /// The first of each face's in its batch, and their count.
+    Buffer<glm::uvec2> m_ranges;
+};
+
+} // namespace tessera

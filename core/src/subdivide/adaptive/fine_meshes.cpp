@@ -1,0 +1,239 @@
+// New vertices are numbered as they are first needed, so each old face owns one run of them:
+//
+//     | old vertices | made for face 0 | made for face 1 | ...
+
+#include "subdivide/adaptive/fine_meshes.h"
+
+#include "base/parallel.h"
+#include "mesh/edges.h"
+
+#include <algorithm>
+#include <map>
+#include <numeric>
+#include <unordered_map>
+
+namespace tessera {
+namespace {
+
+using Index = Triangulation::Index;
+
+/// The triangles of each base face.
+class TrianglesByFace {
+public:
+    TrianglesByFace(const Triangulation& triangulation, std::size_t faces)
+        : m_starts(faces + 2, 0), m_triangles(triangulation.size())
+    {
+        for (Index triangle = 0; triangle < triangulation.size(); ++triangle)
+            ++m_starts[triangulation[triangle].face + 2];
+        std::partial_sum(m_starts.begin(), m_starts.end(), m_starts.begin());
+        for (Index triangle = 0; triangle < triangulation.size(); ++triangle)
+            m_triangles[m_starts[triangulation[triangle].face + 1]++] = triangle;
+    }
+
+    std::span<const Index> operator[](std::size_t face) const
+    {
+        return std::span(m_triangles).subspan(m_starts[face], m_starts[face + 1] - m_starts[face]);
+    }
+
+private:
+    Buffer<Index> m_starts;
+    Buffer<Index> m_triangles;
+};
+
+/// For each shared edge that a collapsed face lies on: the fractions at which it is cut, rising.
+using EdgeCuts = std::map<std::uint32_t, std::vector<float>>;
+
+EdgeCuts findCutsForCollapsedFaces(const BaseFaces& faces, const Triangulation& triangulation)
+{
+    EdgeCuts cuts;
+    for (std::size_t side = 0; side < 3 * faces.size(); ++side) {
+        if (faces.isCollapsed(side / 3))
+            cuts.try_emplace(faces.edges.edgeOf[side]);
+    }
+    for (Index triangle = 0; !cuts.empty() && triangle < triangulation.size(); ++triangle) {
+        const Piece piece = triangulation.pieceOf(triangle);
+        for (const FacePoint& point : piece.corners) {
+            const int under = sideUnder(point);
+            const std::size_t side = 3 * std::size_t(piece.face) + std::size_t(std::max(under, 0));
+            if (const auto found = cuts.find(faces.edges.edgeOf[side]); under >= 0 && found != cuts.end())
+                found->second.push_back(weightsOf(point)[faces.edges.isReversed[side] ? under : (under + 1) % 3]);
+        }
+    }
+    for (auto& [edge, fractions] : cuts) {
+        std::ranges::sort(fractions);
+        fractions.erase(std::unique(fractions.begin(), fractions.end()), fractions.end());
+    }
+    return cuts;
+}
+
+/// Builds one mesh, a face at a time.
+class MeshAssembler {
+public:
+    explicit MeshAssembler(const Mesh& coarse) : m_coarse(coarse), m_edges(findEdges(coarse.triangles)) {}
+
+    void beginFace()
+    {
+        m_fine.faceStarts.push_back(std::uint32_t(m_triangles.size()));
+        m_runStarts.push_back(m_weights.size());
+    }
+
+    /// Each call for an inner point makes a vertex.
+    std::uint32_t vertexAt(const FacePoint& point)
+    {
+        const std::size_t face = m_runStarts.size() - 1;
+        if (const int corner = cornerUnder(point); corner >= 0)
+            return m_coarse.triangles[face][corner];
+        const auto vertex = std::uint32_t(m_coarse.positions.size() + m_weights.size());
+        if (const int under = sideUnder(point); under >= 0) {
+            const std::size_t side = 3 * face + std::size_t(under);
+            const bool isForward = startOf(m_coarse.triangles, side) < endOf(m_coarse.triangles, side);
+            const float along = weightsOf(point)[isForward ? (under + 1) % 3 : under];
+            const auto [entry, isNew] = m_onEdges.try_emplace(
+                std::uint64_t(m_edges.groupOf[side]) << 32 | std::bit_cast<std::uint32_t>(along), vertex);
+            if (!isNew)
+                return entry->second;
+        }
+        m_weights.push_back(weightsOf(point));
+        return vertex;
+    }
+
+    void addTriangle(const glm::uvec3& vertices, const std::array<FacePoint, 3>& corners)
+    {
+        m_triangles.push_back(vertices);
+        m_fine.corners.push_back(corners);
+    }
+
+    [[nodiscard]] std::size_t triangleCount() const { return m_triangles.size(); }
+
+    /// The runs point into this assembler.
+    FineMesh finish(std::vector<VertexRun>& runs, const JobControl& job)
+    {
+        beginFace();
+        for (std::size_t face = 0; face < m_coarse.triangles.size(); ++face) {
+            if (const std::size_t count = m_runStarts[face + 1] - m_runStarts[face]; count > 0)
+                runs.push_back({face, std::span(m_weights).subspan(m_runStarts[face], count),
+                                m_coarse.positions.size() + m_runStarts[face]});
+        }
+        const VertexInterpolator interpolator(m_coarse, m_fine.mesh, m_coarse.positions.size() + m_weights.size(),
+                                              VertexInterpolator::Positions::Blend);
+        parallelForEach(
+            runs.size(), job, [&](std::size_t run) { interpolator.fill(runs[run]); }, 1024);
+        m_fine.mesh.triangles = std::move(m_triangles);
+        return std::move(m_fine);
+    }
+
+private:
+    const Mesh& m_coarse;
+    Groups m_edges;
+    FineMesh m_fine;
+    Buffer<glm::uvec3> m_triangles;
+    Buffer<glm::vec3> m_weights;
+    Buffer<std::size_t> m_runStarts;
+    /// By the mesh's own edge, and the fraction from its lower end.
+    std::unordered_map<std::uint64_t, std::uint32_t> m_onEdges;
+};
+
+/// Two sides of a collapsed face lie on one edge. Joining their points by rungs keeps every triangle collapsed, and the
+/// face closed if a morph target opens it.
+void addLadder(const BaseFaces& faces, std::size_t face, const EdgeCuts& cuts, MeshAssembler& assembler)
+{
+    const std::span<const std::uint32_t> edges = std::span(faces.edges.edgeOf).subspan(3 * face, 3);
+    const auto first = std::size_t(std::ranges::find(edges, SharedEdges::none) - edges.begin());
+    const std::size_t toApex = (first + 1) % 3;
+    std::vector<float> fractions = cuts.at(edges[toApex]);
+    if (faces.edges.isReversed[3 * face + toApex]) {
+        std::ranges::reverse(fractions);
+        std::ranges::transform(fractions, fractions.begin(), [](float fraction) { return 1 - fraction; });
+    }
+    const auto add = [&](const std::array<FacePoint, 3>& corners) {
+        assembler.addTriangle(
+            {assembler.vertexAt(corners[0]), assembler.vertexAt(corners[1]), assembler.vertexAt(corners[2])}, corners);
+    };
+    const FacePoint apex = faceCorners[(first + 2) % 3];
+    FacePoint left = faceCorners[first];
+    FacePoint right = faceCorners[toApex];
+    for (const float fraction : fractions) {
+        const FacePoint nextLeft = glm::mix(faceCorners[first], apex, fraction);
+        const FacePoint nextRight = glm::mix(faceCorners[toApex], apex, fraction);
+        add({left, right, nextRight});
+        add({left, nextRight, nextLeft});
+        left = nextLeft;
+        right = nextRight;
+    }
+    add(fractions.empty() ? faceCorners : std::array{left, right, apex});
+}
+
+class ModelAssembler {
+public:
+    ModelAssembler(const BaseFaces& faces, const Triangulation& triangulation, std::span<const float> errors)
+        : m_faces(faces), m_triangulation(triangulation), m_errors(errors), m_byFace(triangulation, faces.size()),
+          m_cuts(findCutsForCollapsedFaces(faces, triangulation)), m_vertexOf(triangulation.pointCount(), unnumbered)
+    {
+    }
+
+    /// Groups must come in order.
+    void addGroup(std::size_t group, AssembledMeshes& result, const JobControl& job)
+    {
+        const std::span<const Mesh* const> meshes = m_faces.groups[group].meshes;
+        std::vector<MeshAssembler> assemblers;
+        assemblers.reserve(meshes.size());
+        std::vector<std::vector<VertexRun>> runs(meshes.size());
+        for (std::size_t member = 0; member < meshes.size(); ++member) {
+            MeshAssembler& assembler = assemblers.emplace_back(*meshes[member]);
+            Buffer<float>& errors = result.errors.emplace_back();
+            for (std::size_t face = 0; face < meshes[member]->triangles.size(); ++face) {
+                if (face % 1024 == 0)
+                    checkpoint(job, 0);
+                addFace(m_nextFace++, assembler, errors);
+            }
+            result.meshes.push_back(assembler.finish(runs[member], withoutProgress(job)));
+        }
+        m_faces.surfaces[group]->shape(std::span(result.meshes).last(meshes.size()), runs, job);
+    }
+
+private:
+    static constexpr std::uint32_t unnumbered = UINT32_MAX;
+
+    void addFace(std::size_t face, MeshAssembler& assembler, Buffer<float>& errors)
+    {
+        assembler.beginFace();
+        if (m_faces.isCollapsed(face)) {
+            addLadder(m_faces, face, m_cuts, assembler);
+            errors.resize(assembler.triangleCount(), 0);
+        }
+        for (const Index triangle : m_byFace[face]) {
+            const Piece piece = m_triangulation.pieceOf(triangle);
+            glm::uvec3 vertices;
+            for (int k = 0; k < 3; ++k) {
+                std::uint32_t& vertex = m_vertexOf[m_triangulation.startOf(m_triangulation[triangle].sides[k])];
+                vertices[k] = vertex = vertex == unnumbered ? assembler.vertexAt(piece.corners[k]) : vertex;
+            }
+            assembler.addTriangle(vertices, piece.corners);
+            errors.push_back(m_errors[triangle]);
+        }
+    }
+
+    const BaseFaces& m_faces;
+    const Triangulation& m_triangulation;
+    std::span<const float> m_errors;
+    TrianglesByFace m_byFace;
+    EdgeCuts m_cuts;
+    /// For each point, in the mesh of its face.
+    Buffer<std::uint32_t> m_vertexOf;
+    std::size_t m_nextFace = 0;
+};
+
+} // namespace
+
+AssembledMeshes assembleMeshes(const BaseFaces& faces, const Triangulation& triangulation,
+                               std::span<const float> errors, const JobControl& job)
+{
+    ModelAssembler assembler(faces, triangulation, errors);
+    AssembledMeshes result;
+    const auto groups = double(faces.groups.size());
+    for (std::size_t group = 0; group < faces.groups.size(); ++group)
+        assembler.addGroup(group, result, subJob(job, double(group) / groups, double(group + 1) / groups));
+    return result;
+}
+
+} // namespace tessera

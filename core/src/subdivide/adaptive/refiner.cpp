@@ -1,0 +1,255 @@
+// Worst first: the triangle with the largest error is split where the measure says. Then the edges nearby are flipped
+// wherever that lowers the error, which turns long triangles along the directions in which the surface is straight.
+//
+// It runs on one thread, as each step depends on the last. So the result is the same on any number.
+
+#include "subdivide/adaptive/refiner.h"
+
+#include "base/limits.h"
+#include "base/parallel.h"
+
+#include <algorithm>
+
+namespace tessera {
+namespace {
+
+/// Of the input's first-percentile angle. Halving a longest side may go lower, but seldom does.
+constexpr double angleShare = 0.65;
+
+/// An estimate is never thought to be below this share of the true error.
+constexpr float leastShare = 0.8F;
+
+FacePoint pointOf(const Piece& piece, const glm::vec3& weights)
+{
+    return piece.corners[0] * weights.x + piece.corners[1] * weights.y + piece.corners[2] * weights.z;
+}
+
+} // namespace
+
+Refiner::Refiner(const BaseFaces& faces, const Measure& measure, std::uint64_t others, const JobControl& job)
+    : m_measure(measure), m_others(others), m_mesh(faces), m_floor(faces, angleShare), m_verdicts(m_mesh.size())
+{
+    const auto measureFace = [&](std::size_t triangle) {
+        m_verdicts[triangle] = measure.measure(m_mesh.pieceOf(Index(triangle)));
+    };
+    parallelForEach(m_mesh.size(), job, measureFace, 1024);
+    for (Index triangle = 0; triangle < m_mesh.size(); ++triangle)
+        m_queue.set(triangle, m_verdicts[triangle].error);
+    m_history.push_back({count(), m_queue.worst().error});
+}
+
+void Refiner::record(Index triangle, const Verdict& verdict)
+{
+    if (triangle == m_verdicts.size())
+        m_verdicts.push_back({});
+    m_verdicts[triangle] = verdict;
+    m_queue.set(triangle, verdict.error);
+}
+
+ErrorReport::Stop Refiner::refine(const Goal& goal, const JobControl& job)
+{
+    using Stop = ErrorReport::Stop;
+    m_nextForecast = 0;
+    do {
+        while (m_queue.worst().error > goal.maxError) {
+            keepWatch(goal, job);
+            const Index triangle = m_queue.worst().triangle;
+            const Outcome outcome = split(triangle, goal.budget);
+            if (outcome == Outcome::OverBudget)
+                return Stop::Budget;
+            if (outcome == Outcome::Impossible)
+                m_queue.set(triangle, 0);
+        }
+    } while (goal.maxError > 0 && !confirm(goal.maxError, withoutProgress(job)));
+    const auto passes = [&](double limit) {
+        return std::ranges::all_of(m_verdicts, [&](const Verdict& verdict) { return verdict.error <= limit; });
+    };
+    return passes(0) ? Stop::NoErrorLeft : passes(goal.maxError) ? Stop::MaxError : Stop::Blocked;
+}
+
+/// Measures the triangles whose estimates are near the limit, and queues those that pass it. Returns whether none does.
+bool Refiner::confirm(double maxError, const JobControl& job)
+{
+    Buffer<Verdict> measured(m_verdicts);
+    const auto measureIfNear = [&](std::size_t triangle) {
+        if (const float error = measured[triangle].error; error > leastShare * maxError && error <= maxError)
+            measured[triangle] = m_measure.measure(m_mesh.pieceOf(Index(triangle)));
+    };
+    parallelForEach(measured.size(), job, measureIfNear, 1024);
+    bool holds = true;
+    for (Index triangle = 0; triangle < measured.size(); ++triangle) {
+        if (measured[triangle].error > maxError && m_verdicts[triangle].error <= maxError) {
+            record(triangle, measured[triangle]);
+            holds = false;
+        }
+    }
+    return holds;
+}
+
+/// Keeps the history, reports progress, and gives up early on what would pass the limit.
+void Refiner::keepWatch(const Goal& goal, const JobControl& job)
+{
+    const std::uint64_t made = count();
+    if (made > m_history.back().triangles + m_history.back().triangles / 16)
+        m_history.push_back({made, std::min<double>(m_queue.worst().error, m_history.back().maxError)});
+    if (made >= m_nextForecast) {
+        const bool isFirst = m_nextForecast == 0;
+        m_expected =
+            goal.maxError > 0 ? std::min(expectedCount(goal.maxError), double(goal.budget)) : double(goal.budget);
+        m_nextForecast = made + (isFirst ? std::max<std::uint64_t>(made / 8, 20'000) : made);
+        // Whole faces say little about how well long triangles will fit them.
+        requireTrianglesSoFar(m_expected / (isFirst ? 100 : 2), goal.maxTriangles, "That error");
+    }
+    if (m_steps++ % 256 == 0) {
+        requireTrianglesSoFar(double(made), goal.maxTriangles, "That error");
+        checkpoint(job, std::min(1.0, double(made) / m_expected));
+    }
+}
+
+double Refiner::expectedCount(double maxError) const
+{
+    // The error goes as a triangle's area, and those of a finished mesh are about this share of the largest.
+    constexpr double usualShare = 0.75;
+    auto expected = double(count() - m_mesh.size());
+    for (const Verdict& verdict : m_verdicts)
+        expected += verdict.error > maxError ? verdict.error / (usualShare * maxError) : 1;
+    return expected;
+}
+
+Buffer<float> Refiner::errors(const JobControl& job) const
+{
+    Buffer<float> errors(m_verdicts.size());
+    const float near = leastShare * m_queue.worst().error;
+    const auto findError = [&](std::size_t triangle) {
+        const float estimate = m_verdicts[triangle].error;
+        errors[triangle] =
+            estimate > near ? std::max(estimate, m_measure.measure(m_mesh.pieceOf(Index(triangle))).error) : estimate;
+    };
+    parallelForEach(errors.size(), job, findError, 1024);
+    return errors;
+}
+
+Refiner::Index Refiner::longestSideOf(Index triangle) const
+{
+    const glm::vec3 lengths = m_floor.squaredLengthsOf(m_mesh.pieceOf(triangle));
+    return m_mesh[triangle].sides[lengths.x >= lengths.y && lengths.x >= lengths.z ? 0
+                                  : lengths.y >= lengths.z                         ? 1
+                                                                                   : 2];
+}
+
+bool Refiner::leavesWidePieces(Index triangle, const glm::vec3& weights) const
+{
+    const Piece whole = m_mesh.pieceOf(triangle);
+    for (int corner = 0; corner < 3; ++corner) {
+        Piece part = whole;
+        part.corners[corner] = pointOf(whole, weights);
+        if (weights[corner] > 0 && m_floor.widthOf(part) < 1)
+            return false;
+    }
+    return true;
+}
+
+/// A cut that would leave a sliver waits until that triangle's longest side has been halved, which never does much
+/// harm (Rivara, "New longest-edge algorithms for the refinement and/or improvement of unstructured triangulations",
+/// 1997).
+std::optional<Refiner::Index> Refiner::sideToHalveFirst(const Cut& cut) const
+{
+    Index side = cut.side;
+    do {
+        const Index triangle = m_mesh.triangleOf(side);
+        const int slot = m_mesh.slotOf(side);
+        glm::vec3 weights(0);
+        weights[(slot + 1) % 3] = m_mesh.runAlike(side, cut.side) ? cut.along : 1 - cut.along;
+        weights[slot] = 1 - weights[(slot + 1) % 3];
+        if (leavesWidePieces(triangle, weights))
+            continue;
+        const Index longest = longestSideOf(triangle);
+        const glm::vec3 lengths = m_floor.squaredLengthsOf(m_mesh.pieceOf(triangle));
+        // By a margin, so that rounding cannot lead round in a circle.
+        constexpr float margin = 1.001F;
+        if (lengths[m_mesh.slotOf(longest)] > margin * lengths[slot] && !m_mesh.isHeld(longest))
+            return longest;
+    } while ((side = m_mesh.around(side)) != cut.side);
+    return std::nullopt;
+}
+
+/// It may split another triangle first, and leave this one for a later turn.
+Refiner::Outcome Refiner::split(Index triangle, std::uint64_t budget)
+{
+    const glm::vec3 weights = m_verdicts[triangle].worst;
+    const int slot = weights.z == 0 ? 0 : weights.x == 0 ? 1 : weights.y == 0 ? 2 : -1;
+    std::optional<Cut> cut;
+    if (slot >= 0)
+        cut = {m_mesh[triangle].sides[slot], weights[(slot + 1) % 3]};
+    else if (!leavesWidePieces(triangle, weights) && !m_mesh.isHeld(longestSideOf(triangle)))
+        cut = {longestSideOf(triangle)};
+    if (cut && m_mesh.isHeld(cut->side))
+        return Outcome::Impossible;
+    constexpr int longestPath = 64;
+    for (int steps = 0; cut && steps < longestPath; ++steps) {
+        const std::optional<Index> first = sideToHalveFirst(*cut);
+        if (!first)
+            break;
+        cut = {*first};
+    }
+    if (count() + (cut ? m_mesh.costOfSplitting(cut->side) : 2) > budget)
+        return Outcome::OverBudget;
+    m_changed.clear();
+    const auto firstNewPoint = Index(m_mesh.pointCount());
+    if (!(cut ? m_mesh.splitSide(cut->side, cut->along, m_changed)
+              : m_mesh.splitTriangle(triangle, weights, m_changed)))
+        return Outcome::Impossible;
+    for (const Index changed : m_changed)
+        record(changed, m_measure.estimate(m_mesh.pieceOf(changed), HUGE_VALF));
+    flipWhileBetter(firstNewPoint);
+    return Outcome::Done;
+}
+
+/// Starts from the changed triangles, and spreads outwards.
+void Refiner::flipWhileBetter(Index firstNewPoint)
+{
+    // Only the side opposite the new point is tried, as flipping the others gains next to nothing. Each flip adds an
+    // edge at that point, so the flipping ends.
+    while (!m_changed.empty()) {
+        const Index triangle = m_changed.back();
+        m_changed.pop_back();
+        const std::array<Index, 3> sides = m_mesh[triangle].sides;
+        const int corner = m_mesh.startOf(sides[0]) >= firstNewPoint   ? 0
+                           : m_mesh.startOf(sides[1]) >= firstNewPoint ? 1
+                                                                       : 2;
+        if (const Index side = sides[(corner + 1) % 3]; flipIfBetter(side)) {
+            m_changed.push_back(m_mesh.triangleOf(side));
+            m_changed.push_back(m_mesh.triangleOf(*m_mesh.twinOf(side)));
+        }
+    }
+}
+
+/// A flip must lower the error or widen a sliver, and may harm neither.
+bool Refiner::flipIfBetter(Index side)
+{
+    const auto flipped = m_mesh.planFlip(side);
+    if (!flipped)
+        return false;
+    const std::array triangles = {m_mesh.triangleOf(side), m_mesh.triangleOf(*m_mesh.twinOf(side))};
+    const float widthNow =
+        std::min({1.0F, m_floor.widthOf(m_mesh.pieceOf(triangles[0])), m_floor.widthOf(m_mesh.pieceOf(triangles[1]))});
+    const float widthThen = std::min({1.0F, m_floor.widthOf((*flipped)[0]), m_floor.widthOf((*flipped)[1])});
+    const bool widens = widthThen > widthNow * 1.001F;
+    if (!widens && widthThen < 1)
+        return false;
+    const float errorNow = std::max(m_verdicts[triangles[0]].error, m_verdicts[triangles[1]].error);
+    if (errorNow == 0 && !widens)
+        return false;
+    const float allowed = widens ? errorNow : 0.99F * errorNow;
+    std::array<Verdict, 2> verdicts;
+    for (int k = 0; k < 2; ++k) {
+        if ((verdicts[k] = m_measure.estimate((*flipped)[k], allowed)).error > allowed)
+            return false;
+    }
+    m_mesh.flip(side);
+    record(triangles[0], verdicts[0]);
+    record(triangles[1], verdicts[1]);
+    return true;
+}
+
+} // namespace tessera

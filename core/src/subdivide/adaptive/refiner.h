@@ -1,0 +1,69 @@
+#pragma once
+
+#include "subdivide/adaptive/angle_floor.h"
+#include "subdivide/adaptive/error_queue.h"
+#include "subdivide/adaptive/triangulation.h"
+
+namespace tessera {
+
+/// Adds triangles where a measure says that the error is largest. It knows neither the scheme nor what is measured.
+class Refiner {
+public:
+    struct Goal {
+        double maxError = 0;
+        std::uint64_t budget = UINT64_MAX;
+        std::uint64_t maxTriangles = defaultMaxTriangles;
+    };
+
+    /// The faces and the measure must outlive it. Every count includes `others` triangles that it does not make.
+    Refiner(const BaseFaces& faces, const Measure& measure, std::uint64_t others, const JobControl& job);
+
+    /// Goes on from where it is. Throws LimitError once it can tell that `maxTriangles` will not do.
+    ErrorReport::Stop refine(const Goal& goal, const JobControl& job);
+
+    /// About how many triangles that error takes. The finer the mesh already is, the better the guess.
+    [[nodiscard]] double expectedCount(double maxError) const;
+
+    [[nodiscard]] std::uint64_t count() const { return m_mesh.resultSize() + m_others; }
+    [[nodiscard]] const Triangulation& triangulation() const { return m_mesh; }
+    /// For each triangle. Those that could be the largest are measured, and the others estimated.
+    [[nodiscard]] Buffer<float> errors(const JobControl& job) const;
+    [[nodiscard]] const std::vector<ErrorReport::Step>& history() const { return m_history; }
+
+private:
+    using Index = Triangulation::Index;
+    enum class Outcome { Done, Impossible, OverBudget };
+
+    /// A place on a side.
+    struct Cut {
+        Index side;
+        float along = 0.5F;
+    };
+
+    void record(Index triangle, const Verdict& verdict);
+    bool confirm(double maxError, const JobControl& job);
+    void keepWatch(const Goal& goal, const JobControl& job);
+
+    Outcome split(Index triangle, std::uint64_t budget);
+    [[nodiscard]] std::optional<Index> sideToHalveFirst(const Cut& cut) const;
+    [[nodiscard]] bool leavesWidePieces(Index triangle, const glm::vec3& weights) const;
+    [[nodiscard]] Index longestSideOf(Index triangle) const;
+    void flipWhileBetter(Index firstNewPoint);
+    bool flipIfBetter(Index side);
+
+    const Measure& m_measure;
+    std::uint64_t m_others;
+    Triangulation m_mesh;
+    AngleFloor m_floor;
+    Buffer<Verdict> m_verdicts;
+    ErrorQueue m_queue;
+    std::vector<ErrorReport::Step> m_history;
+    std::uint64_t m_nextForecast = 0;
+    std::uint64_t m_steps = 0;
+    double m_expected = 0;
+
+    /// The triangles around the newest point that are yet to be checked.
+    Triangulation::Indices m_changed;
+};
+
+} // namespace tessera

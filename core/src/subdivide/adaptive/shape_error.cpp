@@ -1,0 +1,271 @@
+// The surface over a piece is sampled, and its error is the height of the samples above the piece. A sample may
+// also drift sideways. That is no error where it drifts over a neighbour that lies in much the same plane, so a flat
+// region stays coarse however unevenly a scheme moves its points. It counts at borders and folds, and as far as the
+// surface may have doubled back.
+
+#include "subdivide/adaptive/shape_error.h"
+
+#include "mesh/vertices.h"
+#include "model/bounds.h"
+
+#include <algorithm>
+#include <cfloat>
+#include <utility>
+
+namespace tessera {
+
+/// Sixteen samples, as weights of a piece's corners. The first three are the corners, and the next three the middles of
+/// the sides.
+struct SamplePattern {
+    explicit SamplePattern(std::span<const glm::vec3> samples)
+    {
+        for (int lane = 0; lane < Lanes::count; ++lane) {
+            const glm::vec3 sample = lane < 3 ? weightsOf(faceCorners[lane])
+                                     : lane < 6
+                                         ? weightsOf((faceCorners[lane - 3] + faceCorners[(lane - 2) % 3]) / 2.0F)
+                                         : samples[std::size_t(lane - 6)];
+            weights.set(lane, sample);
+            for (int side = 0; side < 3; ++side)
+                isOnSide[side][lane] = sample[(side + 2) % 3] == 0 ? 1 : 0;
+        }
+    }
+
+    Vectors weights;
+    std::array<Lanes, 3> isOnSide;
+};
+
+namespace {
+
+/// Adds a sample in each order of its weights.
+void addSamples(std::vector<glm::vec3>& samples, std::array<float, 3> weights)
+{
+    std::ranges::sort(weights);
+    do
+        samples.emplace_back(weights[0], weights[1], weights[2]);
+    while (std::ranges::next_permutation(weights).found);
+}
+
+/// With the middles, three on each side and four inside. They miss at most 6% of a quadratic's peak.
+std::vector<glm::vec3> sparseSamples()
+{
+    std::vector<glm::vec3> samples = {glm::vec3(1.0F / 3)};
+    addSamples(samples, {0.75F, 0.25F, 0});
+    addSamples(samples, {0.5F, 0.25F, 0.25F});
+    return samples;
+}
+
+/// Thirty more, in the gaps.
+std::vector<glm::vec3> denseSamples()
+{
+    std::vector<glm::vec3> samples;
+    for (const glm::vec2 eighths : {glm::vec2(7, 1), {5, 3}, {6, 1}, {5, 2}, {4, 3}, {3, 3}})
+        addSamples(samples, {eighths.x / 8, eighths.y / 8, 1 - (eighths.x + eighths.y) / 8});
+    return samples;
+}
+
+/// The first is enough for an estimate.
+const std::array<SamplePattern, 4>& patterns()
+{
+    static const std::vector<glm::vec3> more = denseSamples();
+    static const std::array all = {SamplePattern(sparseSamples()), SamplePattern(std::span(more).first(10)),
+                                   SamplePattern(std::span(more).subspan(10, 10)),
+                                   SamplePattern(std::span(more).last(10))};
+    return all;
+}
+
+glm::vec3 worstOnSides(const Lanes& squared, const SamplePattern& pattern)
+{
+    return {largest(squared * pattern.isOnSide[0]), largest(squared * pattern.isOnSide[1]),
+            largest(squared * pattern.isOnSide[2])};
+}
+
+/// Halving that, and not splitting at the worst sample, leaves triangles long where the surface is straight.
+glm::vec3 middleOfWorstSide(const glm::vec3& errors)
+{
+    return errors.x >= errors.y && errors.x >= errors.z ? glm::vec3(0.5, 0.5, 0)
+           : errors.y >= errors.z                       ? glm::vec3(0, 0.5, 0.5)
+                                                        : glm::vec3(0.5, 0, 0.5);
+}
+
+/// The sine of the angle by which each side's edge folds, or 1 beyond a right angle and where it joins no two faces.
+Buffer<float> findFolds(const BaseFaces& faces)
+{
+    struct Fold {
+        std::uint32_t faces = 0;
+        /// From the edge into the first two faces.
+        std::array<glm::vec3, 2> inward{};
+    };
+    std::vector<Fold> ofEdges(faces.edges.count);
+    std::vector<std::uint32_t> groupOfEdge(faces.edges.count);
+    for (std::size_t side = 0; side < 3 * faces.size(); ++side) {
+        if (faces.isCollapsed(side / 3))
+            continue;
+        const std::array<glm::vec3, 3> corners = faces.flatCorners(side / 3);
+        const glm::vec3 along = unitOr(corners[(side + 1) % 3] - corners[side % 3], glm::vec3(0));
+        const glm::vec3 toApex = corners[(side + 2) % 3] - corners[side % 3];
+        const std::uint32_t edge = faces.edges.edgeOf[side];
+        Fold& fold = ofEdges[edge];
+        // Two groups have different coordinates, and may part.
+        if (std::exchange(groupOfEdge[edge], faces[side / 3].group) != faces[side / 3].group && fold.faces > 0)
+            ++fold.faces;
+        if (fold.faces < 2)
+            fold.inward[fold.faces] = unitOr(toApex - along * glm::dot(toApex, along), glm::vec3(0));
+        ++fold.faces;
+    }
+    Buffer<float> folds(3 * faces.size(), 1);
+    for (std::size_t side = 0; side < folds.size(); ++side) {
+        if (faces.isCollapsed(side / 3))
+            continue;
+        const auto& [count, inward] = ofEdges[faces.edges.edgeOf[side]];
+        if (count == 2 && glm::dot(inward[0], inward[1]) < 0)
+            folds[side] = glm::length(glm::cross(inward[0], inward[1]));
+    }
+    return folds;
+}
+
+/// Coordinates are rounded by their own size, and bones' matrices by that of the model.
+float findNoise(const MeshGroup& group)
+{
+    Box box;
+    for (const Mesh* mesh : group.meshes) {
+        for (const glm::dvec3 position : mesh->positions)
+            box.add(position * group.scale);
+    }
+    const double furthest = glm::length(glm::max(-box.low, box.high));
+    return std::max(FLT_MIN, float(FLT_EPSILON * (2 * furthest + 8 * glm::length(box.size()))));
+}
+
+/// The side of its face that a piece's side lies on, or −1.
+int faceSideUnder(const FacePoint& start, const FacePoint& end)
+{
+    const glm::vec3 sums = weightsOf(start) + weightsOf(end);
+    return sums.z == 0 ? 0 : sums.x == 0 ? 1 : sums.y == 0 ? 2 : -1;
+}
+
+/// A unit normal. For a triangle without area it is any that is square to it.
+glm::vec3 planeThrough(const std::array<glm::vec3, 3>& corners)
+{
+    const glm::dvec3 first = corners[1] - corners[0];
+    const glm::dvec3 second = corners[2] - corners[0];
+    glm::dvec3 normal = glm::cross(first, second);
+    const glm::dvec3 longer = glm::dot(first, first) > glm::dot(second, second) ? first : second;
+    if (glm::dot(normal, normal) <= 1e-12 * glm::dot(longer, longer) * glm::dot(longer, longer))
+        normal =
+            glm::cross(longer, std::abs(longer.x) < std::abs(longer.y) ? glm::dvec3(1, 0, 0) : glm::dvec3(0, 1, 0));
+    const double length = glm::length(normal);
+    return length > 0 ? normal * (1 / length) : glm::dvec3(0, 1, 0);
+}
+
+/// The surface's normal in the middle of a piece, from the parabolas through its corners and the middles of its sides.
+/// The piece's own plane will not do: a thin one can stand on edge, and hide its error.
+glm::vec3 normalOver(const Vectors& samples)
+{
+    const auto slopeTowards = [&](int corner) { return samples[corner] - 4.0F * samples[3 + (corner + 1) % 3]; };
+    return planeThrough({slopeTowards(0), slopeTowards(1), slopeTowards(2)});
+}
+
+/// For each sample.
+Lanes squaredDistances(const Vectors& samples, const SamplePattern& pattern, const std::array<glm::vec3, 3>& corners,
+                       const glm::vec3& folds)
+{
+    glm::vec3 normal = normalOver(samples);
+    if (glm::dot(normal, glm::cross(corners[1] - corners[0], corners[2] - corners[0])) < 0)
+        normal = -normal;
+    const Lanes heights =
+        dot(samples, normal) - dot(pattern.weights, normal * glm::mat3(corners[0], corners[1], corners[2]));
+    const Lanes squaredHeights = heights * heights;
+    const bool isFlat = largest(squaredHeights) <= 1;
+    const std::array apexWeights = {&pattern.weights.z, &pattern.weights.x, &pattern.weights.y};
+    Lanes sideways = 0;
+    for (int side = 0; side < 3; ++side) {
+        const glm::vec3 across = glm::cross(corners[(side + 1) % 3] - corners[side], normal);
+        const glm::vec3 outward = across * (1 / std::max(glm::length(across), 1.0F));
+        const float width = std::max(std::abs(glm::dot(corners[side] - corners[(side + 2) % 3], outward)), 1.0F);
+        const Lanes drift = dot(samples, outward) - glm::dot(corners[side], outward);
+        // A parabola doubles back once it slips by a quarter of the width.
+        const Lanes slip = drift + *apexWeights[side] * width;
+        const float doublingBack = isFlat ? 0 : std::min(1.0F, 4 * std::sqrt(largest(slip * slip)) / width);
+        const Lanes atFold = max(drift, 0 - drift) * pattern.isOnSide[side] * folds[side];
+        const Lanes counted = max(atFold, max(drift * doublingBack, drift - width / 2));
+        sideways = max(sideways, counted * counted);
+    }
+    return squaredHeights + sideways;
+}
+
+} // namespace
+
+ShapeError::ShapeError(const BaseFaces& faces, const JobControl& job)
+    : m_faces(faces), m_poses(faces, job), m_folds(findFolds(faces))
+{
+    for (const MeshGroup& group : faces.groups)
+        m_noise.push_back(findNoise(group));
+}
+
+float ShapeError::noise() const
+{
+    return m_noise.empty() ? 0 : std::ranges::max(m_noise);
+}
+
+Lanes ShapeError::sample(const Piece& piece, const SamplePattern& pattern, const Positions* positions,
+                         float enough) const
+{
+    const auto& [a, b, c] = piece.corners;
+    const Vectors& weights = pattern.weights;
+    const FacePoints points{weights.x * a.x + weights.y * b.x + weights.z * c.x,
+                            weights.x * a.y + weights.y * b.y + weights.z * c.y};
+    const Vectors rest = m_faces.surfaceOf(piece.face).locate(m_faces[piece.face].inGroup, points);
+    glm::vec3 folds;
+    for (int side = 0; side < 3; ++side) {
+        const int under = faceSideUnder(piece.corners[side], piece.corners[(side + 1) % 3]);
+        folds[side] = under < 0 ? 0 : m_folds[3 * piece.face + std::size_t(under)];
+    }
+    const float perNoise = 1 / noiseOf(piece);
+    const float limit = std::max(1.0F, enough * perNoise);
+    Lanes squared = 0;
+    for (const FacePose& pose : m_poses.of(piece.face)) {
+        const Vectors posed = pose.apply(m_faces, piece.face, points, rest) * perNoise;
+        Positions corners = {posed[0], posed[1], posed[2]};
+        for (int k = 0; positions && k < 3; ++k)
+            corners[k] += pose.atFirstCorner * ((*positions)[k] - rest[k]) * perNoise;
+        squared = max(squared, squaredDistances(posed, pattern, corners, folds));
+        if (largest(squared) > limit * limit)
+            break;
+    }
+    return squared;
+}
+
+float ShapeError::errorOf(const Piece& piece, float squared) const
+{
+    return squared > 1 ? std::sqrt(squared) * noiseOf(piece) : 0;
+}
+
+Verdict ShapeError::estimate(const Piece& piece, float enough) const
+{
+    const Lanes squared = sample(piece, patterns()[0], nullptr, enough);
+    const float error = errorOf(piece, largest(squared));
+    return error > enough ? Verdict{error} : Verdict{error, middleOfWorstSide(worstOnSides(squared, patterns()[0]))};
+}
+
+Verdict ShapeError::sampleDensely(const Piece& piece, const Positions* positions) const
+{
+    float worst = 0;
+    glm::vec3 onSides(0);
+    for (const SamplePattern& pattern : patterns()) {
+        const Lanes squared = sample(piece, pattern, positions, HUGE_VALF);
+        worst = std::max(worst, largest(squared));
+        onSides = glm::max(onSides, worstOnSides(squared, pattern));
+    }
+    return {errorOf(piece, worst), middleOfWorstSide(onSides)};
+}
+
+Verdict ShapeError::measure(const Piece& piece) const
+{
+    return sampleDensely(piece, nullptr);
+}
+
+Verdict ShapeError::measure(const Piece& piece, const Positions& positions) const
+{
+    return sampleDensely(piece, &positions);
+}
+
+} // namespace tessera

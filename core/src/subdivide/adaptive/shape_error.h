@@ -1,0 +1,42 @@
+#pragma once
+
+#include "subdivide/adaptive/face_poses.h"
+#include "subdivide/adaptive/measure.h"
+
+namespace tessera {
+
+struct SamplePattern;
+
+/// The distance between a flat triangle and the surface, in the pose in which it is largest.
+class ShapeError final : public Measure {
+public:
+    using Positions = std::array<glm::vec3, 3>;
+
+    ShapeError(const BaseFaces& faces, const JobControl& job);
+
+    [[nodiscard]] Verdict estimate(const Piece& piece, float enough) const override;
+    [[nodiscard]] Verdict measure(const Piece& piece) const override;
+
+    /// For a triangle whose corners need not be on the surface. They are given as Surface::locate() would.
+    [[nodiscard]] Verdict measure(const Piece& piece, const Positions& positions) const;
+
+    /// Up to this, an error could be only rounding, somewhere in the model.
+    [[nodiscard]] float noise() const;
+
+private:
+    /// Squared distances in units of the noise, in which they fit a float for a model of any size.
+    [[nodiscard]] Lanes sample(const Piece& piece, const SamplePattern& pattern, const Positions* positions,
+                               float enough) const;
+    [[nodiscard]] Verdict sampleDensely(const Piece& piece, const Positions* positions) const;
+    [[nodiscard]] float errorOf(const Piece& piece, float squared) const;
+    [[nodiscard]] float noiseOf(const Piece& piece) const { return m_noise[m_faces[piece.face].group]; }
+
+    const BaseFaces& m_faces;
+    FacePoses m_poses;
+    /// For each side of each face: how much a drift across it counts. See findFolds().
+    Buffer<float> m_folds;
+    /// For each group.
+    std::vector<float> m_noise;
+};
+
+} // namespace tessera

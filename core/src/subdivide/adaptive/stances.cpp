@@ -1,0 +1,127 @@
+#include "subdivide/adaptive/stances.h"
+
+#include "base/parallel.h"
+#include "model/animation.h"
+#include "model/counts.h"
+#include "model/hierarchy.h"
+#include "subdivide/adaptive/lanes.h"
+
+#include <algorithm>
+#include <cfloat>
+#include <random>
+
+namespace tessera {
+namespace {
+
+struct ClipMoment {
+    const Clip* clip;
+    double seconds;
+};
+
+/// The keys of every clip, and moments between those that are far apart. Thinned evenly if they are too many.
+std::vector<ClipMoment> chooseMoments(const Model& model)
+{
+    constexpr int fewestPerClip = 12;
+    std::vector<ClipMoment> moments;
+    for (const Clip& clip : model.clips) {
+        const std::vector<double> keys = keyTimes(clip);
+        for (std::size_t key = 0; key < keys.size(); ++key) {
+            const double gap = key + 1 < keys.size() ? keys[key + 1] - keys[key] : 0;
+            const int steps = gap > 0 ? std::max(1, int(fewestPerClip * gap / (keys.back() - keys[0]))) : 1;
+            for (int step = 0; step < steps; ++step)
+                moments.push_back({&clip, keys[key] + gap * step / steps});
+        }
+    }
+    // A pose takes about 150 bytes for each node.
+    const std::size_t most = std::clamp<std::size_t>((1 << 20) / (model.nodes.size() + 1), 32, 8192);
+    const std::size_t kept = std::min(most, moments.size());
+    std::vector<ClipMoment> thinned = {{nullptr, 0}};
+    for (std::size_t index = 0; index < kept; ++index)
+        thinned.push_back(moments[index * moments.size() / kept]);
+    return thinned;
+}
+
+std::vector<bool> findMovingNodes(const Model& model)
+{
+    const std::vector<int> movers = findAnimatedAncestors(model);
+    std::vector<bool> moves(model.nodes.size());
+    for (std::size_t node = 0; node < moves.size(); ++node)
+        moves[node] = movers[node] >= 0 || model.nodes[node].skin >= 0;
+    for (const Clip& clip : model.clips) {
+        for (const Channel& channel : clip.channels)
+            moves[channel.node] = true;
+    }
+    return moves;
+}
+
+} // namespace
+
+Stances::Stances(const Model& model, const JobControl& job) : m_model(model), m_ofShapes(model.shapes.size())
+{
+    const std::vector<ClipMoment> moments = chooseMoments(model);
+    m_poses.resize(moments.size());
+    parallelForEach(
+        moments.size(), job,
+        [&](std::size_t index) { m_poses[index] = samplePose(model, moments[index].clip, moments[index].seconds); },
+        16);
+
+    const std::vector<bool> moves = findMovingNodes(model);
+    for (const auto& [shape, node] : placements(model)) {
+        for (const Pose& pose : std::span(m_poses).first(node >= 0 && moves[node] ? m_poses.size() : 1))
+            m_ofShapes[shape].push_back({&pose, node, node < 0 ? std::span<const float>() : pose.morphWeights[node]});
+    }
+    std::size_t targets = 0;
+    for (std::size_t shape = 0; shape < m_ofShapes.size(); ++shape) {
+        if (m_ofShapes[shape].empty())
+            m_ofShapes[shape].push_back({m_poses.data(), -1, {}});
+        targets = std::max(targets, morphTargetCount(model.shapes[shape]));
+    }
+    m_oneHot.resize(2 * targets + 1);
+    m_oneHot[targets] = 1;
+}
+
+Stance Stances::fullyMorphed(const Stance& rest, std::size_t target) const
+{
+    const std::size_t targets = m_oneHot.size() / 2;
+    return {rest.pose, rest.node, std::span(m_oneHot).subspan(targets - target, targets)};
+}
+
+glm::dmat4 Stances::matrixOf(const Stance& stance, int bone) const
+{
+    if (stance.node < 0)
+        return glm::dmat4(1);
+    if (const int index = m_model.nodes[stance.node].skin; index >= 0 && bone >= 0) {
+        const Skin& skin = m_model.skins[index];
+        return stance.pose->world[skin.joints[bone]] * skin.inverseBindMatrices[bone];
+    }
+    return stance.pose->world[stance.node];
+}
+
+std::vector<std::uint32_t> findOutermost(std::span<const float> points, std::size_t dimensions)
+{
+    // The engine's numbers are the same everywhere, unlike those of the standard distributions.
+    std::mt19937 random(1);
+    std::vector<Lanes> directions(dimensions);
+    for (Lanes& components : directions)
+        std::ranges::generate(components.values, [&] { return float(random()) / 2147483648.0F - 1; });
+    Lanes lowest = FLT_MAX;
+    Lanes highest = -FLT_MAX;
+    // The two ends of each direction, and the first point.
+    std::vector<std::uint32_t> outermost(2 * Lanes::count + 1);
+    for (std::uint32_t point = 0; point < points.size() / dimensions; ++point) {
+        Lanes along = 0;
+        for (std::size_t axis = 0; axis < dimensions; ++axis)
+            along = along + directions[axis] * points[point * dimensions + axis];
+        for (int lane = 0; lane < Lanes::count; ++lane) {
+            outermost[lane] = along[lane] < lowest[lane] ? point : outermost[lane];
+            outermost[Lanes::count + lane] = along[lane] > highest[lane] ? point : outermost[Lanes::count + lane];
+            lowest[lane] = std::min(lowest[lane], along[lane]);
+            highest[lane] = std::max(highest[lane], along[lane]);
+        }
+    }
+    std::ranges::sort(outermost);
+    outermost.erase(std::unique(outermost.begin(), outermost.end()), outermost.end());
+    return outermost;
+}
+
+} // namespace tessera

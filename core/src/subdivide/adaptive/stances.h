@@ -1,0 +1,42 @@
+#pragma once
+
+#include <tessera/job.h>
+#include <tessera/pose.h>
+
+namespace tessera {
+
+/// One way in which a shape appears: at one of its nodes, at one moment.
+struct Stance {
+    const Pose* pose;
+    /// −1 leaves the shape as it is.
+    int node;
+    std::span<const float> morphWeights;
+};
+
+/// All the stances that a model's shapes take: at rest, in the clips, and with each morph target at full weight.
+class Stances {
+public:
+    /// The model must outlive it.
+    Stances(const Model& model, const JobControl& job);
+
+    /// The first is at rest.
+    [[nodiscard]] std::span<const Stance> inClips(std::size_t shape) const { return m_ofShapes[shape]; }
+    /// At rest, but for one target.
+    [[nodiscard]] Stance fullyMorphed(const Stance& rest, std::size_t target) const;
+
+    /// From the mesh's coordinates to the world's, for a bone, or with −1 for a mesh without influences.
+    [[nodiscard]] glm::dmat4 matrixOf(const Stance& stance, int bone) const;
+
+private:
+    const Model& m_model;
+    std::vector<Pose> m_poses;
+    std::vector<std::vector<Stance>> m_ofShapes;
+    /// Zeros, a one in the middle, and zeros. Every full weight is a window on this.
+    std::vector<float> m_oneHot;
+};
+
+/// Of points with `dimensions` coordinates each: a few that lie furthest out, each in some direction. A linear function
+/// is largest, or nearly, at one of these. The first point is always among them.
+std::vector<std::uint32_t> findOutermost(std::span<const float> points, std::size_t dimensions);
+
+} // namespace tessera

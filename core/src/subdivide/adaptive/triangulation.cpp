@@ -1,0 +1,213 @@
+#include "subdivide/adaptive/triangulation.h"
+
+#include <cassert>
+#include <utility>
+
+namespace tessera {
+namespace {
+
+bool turnsLeft(const glm::ivec2& a, const glm::ivec2& b, const glm::ivec2& c)
+{
+    return std::int64_t(b.x - a.x) * (c.y - a.y) > std::int64_t(b.y - a.y) * (c.x - a.x);
+}
+
+/// Halves go away from 0, so opposite steps are rounded alike.
+glm::ivec2 roundedStep(const glm::dvec2& step)
+{
+    return {int(step.x + std::copysign(0.5, step.x)), int(step.y + std::copysign(0.5, step.y))};
+}
+
+} // namespace
+
+Triangulation::Triangulation(const BaseFaces& faces) : m_faces(faces), m_collapsedSides(faces.edges.count, 0)
+{
+    Buffer<Index> firstOnEdge(faces.edges.count, inside);
+    for (Index face = 0; face < faces.size(); ++face) {
+        const std::span<const std::uint32_t> edges = std::span(faces.edges.edgeOf).subspan(3 * std::size_t(face), 3);
+        if (faces.isCollapsed(face)) {
+            ++m_inCollapsedFaces;
+            for (const std::uint32_t edge : edges) {
+                if (edge != SharedEdges::none)
+                    ++m_collapsedSides[edge];
+            }
+            continue;
+        }
+        const auto firstSide = Index(m_sides.size());
+        for (Index k = 0; k < 3; ++k) {
+            const Index side = firstSide + k;
+            m_sides.push_back(
+                {addPoint(faceCorners[k] * float(unit)), 0, side, 3 * face + k, faces.edges.isReversed[3 * face + k]});
+            if (Index& first = firstOnEdge[edges[k]]; first == inside)
+                first = side;
+            else
+                m_sides[side].around = std::exchange(m_sides[first].around, side);
+        }
+        setTriangle(Index(size()), face, {firstSide, firstSide + 1, firstSide + 2});
+    }
+}
+
+Piece Triangulation::pieceOf(Index triangle) const
+{
+    const auto& [face, sides] = m_triangles[triangle];
+    return {face, {startOnFace(sides[0]), startOnFace(sides[1]), startOnFace(sides[2])}};
+}
+
+int Triangulation::slotOf(Index side) const
+{
+    const std::array<Index, 3>& sides = m_triangles[triangleOf(side)].sides;
+    return sides[0] == side ? 0 : sides[1] == side ? 1 : 2;
+}
+
+std::optional<Triangulation::Index> Triangulation::twinOf(Index side) const
+{
+    return m_sides[side].base == inside ? std::optional(m_sides[side].around) : std::nullopt;
+}
+
+Triangulation::Index Triangulation::next(Index side) const
+{
+    return m_triangles[triangleOf(side)].sides[(slotOf(side) + 1) % 3];
+}
+
+glm::ivec2 Triangulation::pointAlong(Index side, float along) const
+{
+    const glm::ivec2 from = at(m_sides[side].isReversed ? next(side) : side);
+    const glm::ivec2 to = at(m_sides[side].isReversed ? side : next(side));
+    return from + roundedStep(glm::dvec2(to - from) * double(along));
+}
+
+Triangulation::Index Triangulation::addPoint(const glm::ivec2& at)
+{
+    m_points.push_back(at);
+    return Index(m_points.size() - 1);
+}
+
+Triangulation::Index Triangulation::addInnerEdge(Index start, Index end)
+{
+    const auto side = Index(m_sides.size());
+    m_sides.push_back({start, 0, side + 1, inside, false});
+    m_sides.push_back({end, 0, side, inside, true});
+    return side;
+}
+
+void Triangulation::setTriangle(Index triangle, Index face, const std::array<Index, 3>& sides)
+{
+    if (triangle == m_triangles.size())
+        m_triangles.push_back({});
+    m_triangles[triangle] = {face, sides};
+    for (const Index side : sides)
+        m_sides[side].triangle = triangle;
+}
+
+std::uint64_t Triangulation::costOfSplitting(Index side) const
+{
+    const Index base = m_sides[side].base;
+    std::uint64_t cost = base == inside ? 1 : 1 + m_collapsedSides[m_faces.edges.edgeOf[base]];
+    for (Index other = m_sides[side].around; other != side; other = m_sides[other].around)
+        ++cost;
+    return cost;
+}
+
+/// The side keeps the half that comes first in its ring's direction. Returns the other half.
+Triangulation::Index Triangulation::splitOneSide(Index side, Index middle, Indices& changed)
+{
+    const Index triangle = triangleOf(side);
+    const Index face = m_triangles[triangle].face;
+    const Index after = next(side);
+    const Index before = next(after);
+    const auto half = Index(m_sides.size());
+    m_sides.push_back(Side(m_sides[side]));
+    const auto [first, second] = m_sides[side].isReversed ? std::pair(half, side) : std::pair(side, half);
+    m_sides[second].start = middle;
+    const Index toApex = addInnerEdge(middle, startOf(before));
+    changed.push_back(triangle);
+    changed.push_back(Index(size()));
+    setTriangle(triangle, face, {first, toApex, before});
+    setTriangle(Index(size()), face, {second, after, toApex + 1});
+    return half;
+}
+
+bool Triangulation::splitSide(Index side, float along, Indices& changed)
+{
+    const Index base = m_sides[side].base;
+    if (isHeld(side))
+        return false;
+    along = m_sides[side].isReversed ? 1 - along : along;
+    Index other = side;
+    do {
+        const glm::ivec2 middle = pointAlong(other, along);
+        const glm::ivec2 apex = at(previous(other));
+        if (!turnsLeft(at(other), middle, apex) || !turnsLeft(middle, at(next(other)), apex))
+            return false;
+    } while ((other = m_sides[other].around) != side);
+
+    Index middle = inside;
+    Index firstHalf = inside;
+    do {
+        if (base != inside || other == side)
+            middle = addPoint(pointAlong(other, along));
+        const Index half = splitOneSide(other, middle, changed);
+        if (firstHalf == inside)
+            m_sides[half].around = firstHalf = half;
+        else
+            m_sides[half].around = std::exchange(m_sides[firstHalf].around, half);
+    } while ((other = m_sides[other].around) != side);
+    if (base != inside)
+        m_inCollapsedFaces += m_collapsedSides[m_faces.edges.edgeOf[base]];
+    return true;
+}
+
+bool Triangulation::splitTriangle(Index triangle, const glm::vec3& weights, Indices& changed)
+{
+    const auto [face, sides] = m_triangles[triangle];
+    const glm::ivec2 origin = at(sides[0]);
+    const glm::ivec2 place = origin + roundedStep(glm::dvec2(at(sides[1]) - origin) * double(weights.y) +
+                                                  glm::dvec2(at(sides[2]) - origin) * double(weights.z));
+    for (int k = 0; k < 3; ++k) {
+        if (!turnsLeft(at(sides[k]), at(sides[(k + 1) % 3]), place))
+            return false;
+    }
+    const Index middle = addPoint(place);
+    std::array<Index, 3> spokes{};
+    for (int k = 0; k < 3; ++k)
+        spokes[k] = addInnerEdge(middle, startOf(sides[k]));
+    for (int k = 0; k < 3; ++k) {
+        changed.push_back(k == 0 ? triangle : Index(size()));
+        setTriangle(changed.back(), face, {sides[k], spokes[(k + 1) % 3] + 1, spokes[k]});
+    }
+    return true;
+}
+
+// With the side from A to B, its triangle A B C and its twin's B A D become D C A and C D B.
+
+std::optional<std::array<Piece, 2>> Triangulation::planFlip(Index side) const
+{
+    const std::optional<Index> twin = twinOf(side);
+    if (!twin)
+        return std::nullopt;
+    const Index a = side;
+    const Index b = *twin;
+    const Index c = previous(side);
+    const Index d = previous(*twin);
+    if (!turnsLeft(at(d), at(c), at(a)) || !turnsLeft(at(c), at(d), at(b)))
+        return std::nullopt;
+    const Index face = m_triangles[triangleOf(side)].face;
+    return std::array{Piece{face, {startOnFace(d), startOnFace(c), startOnFace(a)}},
+                      Piece{face, {startOnFace(c), startOnFace(d), startOnFace(b)}}};
+}
+
+void Triangulation::flip(Index side)
+{
+    assert(planFlip(side));
+    const Index twin = m_sides[side].around;
+    const Index face = m_triangles[triangleOf(side)].face;
+    const Index fromB = next(side);
+    const Index fromC = next(fromB);
+    const Index fromA = next(twin);
+    const Index fromD = next(fromA);
+    m_sides[side].start = startOf(fromD);
+    m_sides[twin].start = startOf(fromC);
+    setTriangle(triangleOf(side), face, {side, fromC, fromA});
+    setTriangle(triangleOf(twin), face, {twin, fromD, fromB});
+}
+
+} // namespace tessera

@@ -1,0 +1,94 @@
+#pragma once
+
+#include "subdivide/adaptive/base_faces.h"
+#include "subdivide/adaptive/measure.h"
+
+namespace tessera {
+
+/// Each base face, cut into triangles in its own coordinates. Those are whole numbers, so no test of a triangle's
+/// orientation is ever wrong. A point on a shared edge is made in all the faces around it at once, so no
+/// crack can open. Collapsed faces are left out, and only counted.
+class Triangulation {
+public:
+    using Index = std::uint32_t;
+    using Indices = std::vector<Index>;
+
+    explicit Triangulation(const BaseFaces& faces);
+
+    struct Triangle {
+        Index face;
+        /// Side k runs from corner k to the next. A side keeps its number through every change.
+        std::array<Index, 3> sides;
+    };
+
+    [[nodiscard]] std::size_t size() const { return m_triangles.size(); }
+    /// With what the collapsed faces will become.
+    [[nodiscard]] std::uint64_t resultSize() const { return m_triangles.size() + m_inCollapsedFaces; }
+    [[nodiscard]] const Triangle& operator[](Index triangle) const { return m_triangles[triangle]; }
+    [[nodiscard]] Piece pieceOf(Index triangle) const;
+    [[nodiscard]] Index startOf(Index side) const { return m_sides[side].start; }
+    [[nodiscard]] Index triangleOf(Index side) const { return m_sides[side].triangle; }
+    [[nodiscard]] std::size_t pointCount() const { return m_points.size(); }
+    /// The side of the same face that runs the other way, unless the side is on the face's border.
+    [[nodiscard]] std::optional<Index> twinOf(Index side) const;
+
+    /// The next of the sides that lie together, in any face. They form a ring.
+    [[nodiscard]] Index around(Index side) const { return m_sides[side].around; }
+    [[nodiscard]] bool runAlike(Index side, Index other) const
+    {
+        return m_sides[side].isReversed == m_sides[other].isReversed;
+    }
+    /// Which of its triangle's sides it is.
+    [[nodiscard]] int slotOf(Index side) const;
+    [[nodiscard]] bool isHeld(Index side) const { return !twinOf(side) && m_faces.isHeld(m_sides[side].base); }
+
+    /// How many triangles splitSide() adds.
+    [[nodiscard]] std::uint64_t costOfSplitting(Index side) const;
+
+    // These add the triangles that they change or make to `changed`. They do nothing, and return false, if a side is
+    // held or the coordinates are not fine enough.
+
+    bool splitSide(Index side, float along, Indices& changed);
+    bool splitTriangle(Index triangle, const glm::vec3& weights, Indices& changed);
+
+    /// The triangles of a side and of its twin, if that were flipped. Nothing if it cannot be.
+    [[nodiscard]] std::optional<std::array<Piece, 2>> planFlip(Index side) const;
+    void flip(Index side);
+
+private:
+    static constexpr int unit = 1 << 24;
+    static constexpr Index inside = UINT32_MAX;
+
+    struct Side {
+        Index start;
+        Index triangle;
+        Index around;
+        /// The side of a base face that it lies on, or `inside`.
+        Index base;
+        /// Against the direction that its ring has.
+        bool isReversed;
+    };
+
+    [[nodiscard]] Index next(Index side) const;
+    [[nodiscard]] Index previous(Index side) const { return next(next(side)); }
+    [[nodiscard]] const glm::ivec2& at(Index side) const { return m_points[m_sides[side].start]; }
+    /// `along` is in the ring's direction.
+    [[nodiscard]] glm::ivec2 pointAlong(Index side, float along) const;
+    [[nodiscard]] FacePoint startOnFace(Index side) const { return FacePoint(at(side)) / float(unit); }
+    Index addPoint(const glm::ivec2& at);
+    /// Two sides inside a face: the one returned from `start`, and the next back from `end`.
+    Index addInnerEdge(Index start, Index end);
+    void setTriangle(Index triangle, Index face, const std::array<Index, 3>& sides);
+    Index splitOneSide(Index side, Index middle, Indices& changed);
+
+    const BaseFaces& m_faces;
+    /// Each face has its own copy of the points on its sides.
+    Buffer<glm::ivec2> m_points;
+    Buffer<Side> m_sides;
+    Buffer<Triangle> m_triangles;
+    /// For each shared edge: how many sides of collapsed faces lie on it.
+    Buffer<std::uint32_t> m_collapsedSides;
+    std::uint64_t m_inCollapsedFaces = 0;
+};
+
+} // namespace tessera

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <tessera/mesh.h>
+
+#include <glm/glm.hpp>
+
+#include <array>
+
+namespace tessera {
+
+/// A point of a coarse face: the weights of its second and third corners. They are whole multiples of 2^-24, so the
+/// first corner's is exact too.
+using FacePoint = glm::vec2;
+
+inline constexpr std::array<FacePoint, 3> faceCorners = {{{0, 0}, {1, 0}, {0, 1}}};
+
+inline glm::vec3 weightsOf(const FacePoint& point)
+{
+    return {1 - point.x - point.y, point.x, point.y};
+}
+
+/// The side of the face that a point lies on, or −1 for an inner point or a corner.
+inline int sideUnder(const FacePoint& point)
+{
+    const glm::vec3 weights = weightsOf(point);
+    for (int side = 0; side < 3; ++side) {
+        if (weights[(side + 2) % 3] == 0 && weights[side] > 0 && weights[side] < 1)
+            return side;
+    }
+    return -1;
+}
+
+/// The corner of the face that a point is, or −1.
+inline int cornerUnder(const FacePoint& point)
+{
+    return point == faceCorners[0] ? 0 : point == faceCorners[1] ? 1 : point == faceCorners[2] ? 2 : -1;
+}
+
+/// A refined mesh, and where its triangles came from.
+struct FineMesh {
+    Mesh mesh;
+    /// The triangles of each coarse face follow each other from here. The last entry is where they all end.
+    Buffer<std::uint32_t> faceStarts;
+    /// Of each triangle, on its face. Empty unless they were asked for.
+    Buffer<std::array<FacePoint, 3>> corners;
+};
+
+enum class Corners { Drop, Keep };
+
+} // namespace tessera

@@ -1,0 +1,236 @@
+#include "subdivide/subdivider.h"
+
+#include "base/limits.h"
+#include "base/parallel.h"
+#include "mesh/normals.h"
+#include "model/counts.h"
+#include "subdivide/adaptive/fine_meshes.h"
+#include "subdivide/bisection.h"
+#include "subdivide/creases.h"
+#include "subdivide/forecast.h"
+#include "subdivide/uniform.h"
+
+#include <tessera/error.h>
+
+#include <algorithm>
+#include <cfloat>
+#include <numeric>
+
+namespace tessera {
+namespace {
+
+/// Beyond this, adding coordinates up could overflow a float.
+void requireModestCoordinates(const Mesh& mesh)
+{
+    const auto isModest = [](const glm::vec3& position) {
+        return glm::all(glm::lessThan(glm::abs(position), glm::vec3(1e30F)));
+    };
+    if (!std::ranges::all_of(mesh.positions, isModest))
+        throw LimitError("A coordinate passes the limit of 1e30. Scale the model down.");
+}
+
+/// It returns at the first face that has left its plane, or has grown or shrunk in it.
+bool changesShape(const Mesh& coarse, const FineMesh& fine)
+{
+    constexpr double unnoticed = 2e-4;
+    double areaBefore = 0;
+    double areaAfter = 0;
+    for (std::size_t face = 0; face < coarse.triangles.size(); ++face) {
+        const glm::dvec3 area = areaNormal(coarse.positions, coarse.triangles[face]);
+        const glm::dvec3 origin = coarse.positions[coarse.triangles[face].x];
+        const double size = glm::length(area);
+        const double tolerance = size * (unnoticed * std::sqrt(size) + 4 * FLT_EPSILON * glm::length(origin));
+        areaBefore += size;
+        for (std::size_t index = fine.faceStarts[face]; index < fine.faceStarts[face + 1]; ++index) {
+            const glm::uvec3 triangle = fine.mesh.triangles[index];
+            areaAfter += glm::length(areaNormal(fine.mesh.positions, triangle));
+            for (int k = 0; k < 3; ++k) {
+                if (std::abs(glm::dot(glm::dvec3(fine.mesh.positions[triangle[k]]) - origin, area)) > tolerance)
+                    return true;
+            }
+        }
+    }
+    return std::abs(areaAfter - areaBefore) > unnoticed * areaBefore;
+}
+
+/// For each triangle of one mesh, whose first face is `firstFace`.
+Buffer<float> measureMesh(const BaseFaces& faces, const ShapeError& shapeError, std::size_t firstFace,
+                          const FineMesh& fine, const JobControl& job)
+{
+    Buffer<float> errors(fine.mesh.triangles.size());
+    const auto measureTriangle = [&](std::size_t index) {
+        const auto face = std::uint32_t(
+            firstFace + std::size_t(std::ranges::upper_bound(fine.faceStarts, index) - fine.faceStarts.begin() - 1));
+        const glm::vec3 origin = faces.meshOf(face).positions[faces.verticesOf(face).x];
+        const glm::uvec3 triangle = fine.mesh.triangles[index];
+        const std::span<const glm::vec3> positions = fine.mesh.positions;
+        errors[index] = faces.isCollapsed(face)
+                            ? 0
+                            : shapeError
+                                  .measure({face, fine.corners[index]},
+                                           {positions[triangle.x] - origin, positions[triangle.y] - origin,
+                                            positions[triangle.z] - origin})
+                                  .error;
+    };
+    parallelForEach(errors.size(), job, measureTriangle, 1024);
+    return errors;
+}
+
+} // namespace
+
+bool isPlain(const SubdivideOptions& options)
+{
+    return !isAdaptive(options) && !options.creaseAngle && options.only.empty() && options.except.empty();
+}
+
+std::vector<double> requireRoom(std::span<const MeshGroup> groups, std::uint64_t untouched,
+                                const SubdivideOptions& options)
+{
+    std::vector<double> counts;
+    auto total = double(untouched);
+    for (const MeshGroup& group : groups) {
+        double& count = counts.emplace_back();
+        for (std::size_t member = 0; member < group.meshes.size(); ++member) {
+            requireModestCoordinates(*group.meshes[member]);
+            count += forecastTriangles(group, member, options);
+            if (options.maxEdge)
+                requireTrianglesSoFar(total + count, options.maxTriangles, "That longest edge");
+        }
+        total += count;
+    }
+    requireTriangles(total, options.maxTriangles, "Level " + std::to_string(options.level));
+    return counts;
+}
+
+std::vector<FineMesh> splitGroup(const MeshGroup& group, const SubdivideOptions& options, Corners corners,
+                                 const JobControl& job)
+{
+    return options.maxEdge ? splitLongEdges(group, options, corners, job)
+                           : splitUniformly(group, options, corners, job);
+}
+
+Subdivider::Subdivider(const Model& model, SubdivideOptions options, const JobControl& job)
+    : m_model(&model), m_options(std::move(options)), m_parts(model, m_options)
+{
+    if (m_options.budget)
+        requireBudget(countMeshes(model).triangles, *m_options.budget, m_options.maxTriangles);
+    m_counts = requireRoom(m_parts.groups, m_parts.untouchedTriangles(),
+                           isAdaptive(m_options) ? SubdivideOptions{.level = 0, .maxTriangles = m_options.maxTriangles}
+                                                 : m_options);
+    if (m_options.creaseAngle) {
+        m_model = &m_creased.emplace(withCreases(model, m_parts.groups, *m_options.creaseAngle, withoutProgress(job)));
+        m_parts = ChosenParts(*m_model, m_options);
+    }
+    pinSharedBorders(*m_model, m_options, m_parts.groups);
+}
+
+void Subdivider::prepareMeasure(const JobControl& job)
+{
+    if (m_shapeError)
+        return;
+    m_faces.emplace(*m_model, m_parts.groups, m_options, subJob(job, 0, 0.2));
+    m_shapeError.emplace(*m_faces, subJob(job, 0.2, 1));
+}
+
+void Subdivider::prepareRefiner(const JobControl& job)
+{
+    if (m_refiner)
+        return;
+    prepareMeasure(subJob(job, 0, 0.8));
+    m_refiner.emplace(*m_faces, *m_shapeError, m_parts.untouchedTriangles(), subJob(job, 0.8, 1));
+    if (!m_options.budget && *m_options.maxError < m_shapeError->noise() && m_refiner->history()[0].maxError > 0)
+        throw LimitError(
+            "An error that small is below the precision of the model's coordinates. Allow a larger one, or "
+            "move the model nearer the origin.");
+}
+
+std::vector<FineMesh> Subdivider::splitEvenly(Corners corners, const JobControl& job) const
+{
+    const double total = std::accumulate(m_counts.begin(), m_counts.end(), 0.0);
+    std::vector<FineMesh> meshes;
+    double done = 0;
+    for (std::size_t group = 0; group < m_counts.size(); ++group) {
+        std::ranges::move(splitGroup(m_parts.groups[group], m_options, corners,
+                                     subJob(job, done / total, (done + m_counts[group]) / total)),
+                          std::back_inserter(meshes));
+        done += m_counts[group];
+    }
+    return meshes;
+}
+
+Subdivider::Result Subdivider::subdivide(Measuring measuring, const JobControl& job)
+{
+    if (isAdaptive(m_options))
+        return refineTo(m_options.budget, job);
+    if (measuring == Measuring::Off)
+        return gather(splitEvenly(Corners::Drop, job), {});
+    std::vector<FineMesh> meshes = splitEvenly(Corners::Keep, subJob(job, 0, 0.1));
+    prepareMeasure(subJob(job, 0.1, 0.3));
+    std::vector<Buffer<float>> errors;
+    std::size_t firstFace = 0;
+    for (const FineMesh& fine : meshes) {
+        const std::size_t endFace = firstFace + fine.faceStarts.size() - 1;
+        const auto faces = double(m_faces->size());
+        errors.push_back(measureMesh(*m_faces, *m_shapeError, firstFace, fine,
+                                     subJob(subJob(job, 0.3, 1), double(firstFace) / faces, double(endFace) / faces)));
+        firstFace = endFace;
+    }
+    return gather(std::move(meshes), std::move(errors));
+}
+
+Subdivider::Result Subdivider::refineTo(std::optional<std::uint64_t> budget, const JobControl& job)
+{
+    prepareRefiner(subJob(job, 0, 0.15));
+    const ErrorReport::Stop stop = m_refiner->refine(
+        {m_options.maxError.value_or(0), budget.value_or(UINT64_MAX), m_options.maxTriangles}, subJob(job, 0.15, 0.85));
+    AssembledMeshes assembled = assembleMeshes(*m_faces, m_refiner->triangulation(),
+                                               m_refiner->errors(subJob(job, 0.85, 0.93)), subJob(job, 0.93, 1));
+    Result result = gather(std::move(assembled.meshes), std::move(assembled.errors));
+    result.error->stop = stop;
+    result.error->history = m_refiner->history();
+    if (result.error->history.back().triangles < m_refiner->count())
+        result.error->history.push_back({m_refiner->count(), result.error->maxError});
+    return result;
+}
+
+double Subdivider::expectedTriangles(const JobControl& job)
+{
+    prepareRefiner(job);
+    m_refiner->refine({*m_options.maxError, 2 * m_refiner->count() + 10'000, addressableTriangles}, job);
+    return m_refiner->expectedCount(*m_options.maxError);
+}
+
+/// Both lists follow the groups' meshes. Without a measure, there are no errors.
+Subdivider::Result Subdivider::gather(std::vector<FineMesh> meshes, std::vector<Buffer<float>> errors) const
+{
+    Result result{*m_model};
+    std::vector<std::size_t> firstOfShape;
+    if (m_shapeError) {
+        std::vector<Buffer<float>>& ofTriangles = result.error.emplace().ofTriangles;
+        for (const Shape& shape : m_model->shapes) {
+            firstOfShape.push_back(ofTriangles.size());
+            for (const Primitive& primitive : shape.primitives)
+                ofTriangles.emplace_back(primitive.mesh.triangles.size(), 0.0F);
+        }
+    }
+    std::size_t index = 0;
+    for (const MeshGroup& group : m_parts.groups) {
+        for (const auto& [shape, primitive] : group.members) {
+            Mesh& mesh = result.model.shapes[shape].primitives[primitive].mesh;
+            result.changesShape =
+                result.changesShape || (m_options.scheme != Scheme::Linear && changesShape(mesh, meshes[index]));
+            mesh = std::move(meshes[index].mesh);
+            if (result.error) {
+                result.error->maxError = std::max<double>(result.error->maxError, std::ranges::max(errors[index]));
+                result.error->ofTriangles[firstOfShape[shape] + primitive] = std::move(errors[index]);
+            }
+            ++index;
+        }
+    }
+    // Curved edges are longer than the straight ones that were counted.
+    requireTriangles(double(countMeshes(result.model).triangles), m_options.maxTriangles,
+                     m_options.maxEdge ? "That longest edge" : "That error");
+    return result;
+}
+
+} // namespace tessera

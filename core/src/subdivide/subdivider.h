@@ -1,0 +1,69 @@
+#pragma once
+
+#include "subdivide/adaptive/refiner.h"
+#include "subdivide/adaptive/shape_error.h"
+#include "subdivide/chosen_parts.h"
+
+namespace tessera {
+
+inline bool isAdaptive(const SubdivideOptions& options)
+{
+    return options.maxError || options.budget;
+}
+
+/// Subdivides a model in whichever way the options say.
+class Subdivider {
+public:
+    enum class Measuring { Off, On };
+    struct Result {
+        Model model;
+        /// For an error or a budget there always is one.
+        std::optional<ErrorReport> error;
+        /// Whether any vertex is off the input's faces, or any border has moved.
+        bool changesShape = false;
+    };
+
+    /// The model and the options are valid, and the model outlives this. Throws LimitError before allocating.
+    Subdivider(const Model& model, SubdivideOptions options, const JobControl& job);
+    Subdivider(const Subdivider&) = delete;
+    Subdivider& operator=(const Subdivider&) = delete;
+
+    /// As the options say.
+    Result subdivide(Measuring measuring, const JobControl& job);
+
+    /// With another budget. It goes on from the last call, so budgets must rise.
+    Result refineTo(std::optional<std::uint64_t> budget, const JobControl& job);
+
+    /// For `maxError`. It refines a little, to see how fast the error falls.
+    double expectedTriangles(const JobControl& job);
+
+private:
+    void prepareMeasure(const JobControl& job);
+    void prepareRefiner(const JobControl& job);
+    [[nodiscard]] std::vector<FineMesh> splitEvenly(Corners corners, const JobControl& job) const;
+    [[nodiscard]] Result gather(std::vector<FineMesh> meshes, std::vector<Buffer<float>> errors) const;
+
+    const Model* m_model;
+    SubdivideOptions m_options;
+    /// The input with new normals, for a crease angle.
+    std::optional<Model> m_creased;
+    ChosenParts m_parts;
+    /// The triangles that each group will have.
+    std::vector<double> m_counts;
+    std::optional<BaseFaces> m_faces;
+    std::optional<ShapeError> m_shapeError;
+    std::optional<Refiner> m_refiner;
+};
+
+/// Whether refining one mesh with these options takes nothing but splitGroup().
+bool isPlain(const SubdivideOptions& options);
+
+/// The result's size for each group, once it is known to be allowed. Not for an error or a budget.
+std::vector<double> requireRoom(std::span<const MeshGroup> groups, std::uint64_t untouched,
+                                const SubdivideOptions& options);
+
+/// By the level or the longest edge.
+std::vector<FineMesh> splitGroup(const MeshGroup& group, const SubdivideOptions& options, Corners corners,
+                                 const JobControl& job);
+
+} // namespace tessera

@@ -1,0 +1,267 @@
+#include "mesh/vertices.h"
+#include "mesh/weld.h"
+#include "subdivide/adaptive/loop_limit.h"
+#include "support/check.h"
+#include "support/mesh_checks.h"
+#include "support/peer_subdivider.h"
+#include "support/random_mesh.h"
+#include "support/surface_distance.h"
+
+#include <tessera/error.h>
+#include <tessera/inspect.h>
+#include <tessera/pose.h>
+
+#include <QTest>
+
+using namespace tessera;
+using namespace tessera::test;
+
+namespace {
+
+using Stop = ErrorReport::Stop;
+
+Model modelOf(Mesh mesh)
+{
+    return {.shapes = {{.primitives = {{std::move(mesh)}}}}};
+}
+
+const Mesh& meshOf(const Model& model)
+{
+    return model.shapes[0].primitives[0].mesh;
+}
+
+/// A square tube along X with rings at 0, 1, 2 and 3. Between 1 and 2 it goes from its first bone to its last, which
+/// the second of two clips bends. The bones between never move, and have a share of every vertex of those two rings.
+Model elbow(std::uint32_t bones)
+{
+    Mesh tube{.influencesPerVertex = bones};
+    for (std::uint32_t ring = 0; ring < 4; ++ring) {
+        for (std::uint32_t k = 0; k < 4; ++k) {
+            tube.positions.push_back({ring, k == 1 || k == 2 ? 0.3 : -0.3, k < 2 ? 0.3 : -0.3});
+            for (std::uint32_t bone = 0; bone < bones; ++bone) {
+                const bool isLast = bone + 1 == bones;
+                const bool hasShare = ring < 2 ? !isLast && bone % 2 == 0 : isLast || bone % 2 == 1;
+                tube.influences.push_back({bone, hasShare ? (isLast ? 0.5F : 1) : 0});
+            }
+            const std::uint32_t here = 4 * ring + k;
+            const std::uint32_t next = 4 * ring + (k + 1) % 4;
+            if (ring < 3) {
+                tube.triangles.push_back({here, here + 4, next + 4});
+                tube.triangles.push_back({here, next + 4, next});
+            }
+        }
+    }
+    normalizeInfluences(tube);
+    Model model = modelOf(tube);
+    model.nodes.resize(bones + 1);
+    model.nodes[bones] = {.shape = 0, .skin = 0};
+    Skin& skin = model.skins.emplace_back();
+    for (std::uint32_t bone = 0; bone < bones; ++bone) {
+        skin.joints.push_back(int(bone));
+        skin.inverseBindMatrices.emplace_back(1);
+    }
+    for (const float sine : {0.01F, 0.5F}) {
+        model.clips.push_back({.channels = {{.node = int(bones) - 1,
+                                             .property = Channel::Property::Rotation,
+                                             .times = {0, 1},
+                                             .values = {0, 0, 0, 1, 0, 0, sine, std::sqrt(1 - sine * sine)}}}});
+    }
+    return model;
+}
+
+} // namespace
+
+class AdaptiveTest : public QObject {
+    Q_OBJECT
+
+    static void addSchemes()
+    {
+        QTest::addColumn<Scheme>("scheme");
+        QTest::newRow("linear") << Scheme::Linear;
+        QTest::newRow("curved") << Scheme::Curved;
+        QTest::newRow("loop") << Scheme::Loop;
+    }
+
+private slots:
+    void loopLimitIsOpenSubdivs()
+    {
+        for (unsigned seed = 0; seed < 6; ++seed) {
+            Mesh cage = lumpyBall(seed, seed < 3 ? 1 : 2);
+            if (seed % 3 == 1)
+                cage.triangles.resize(cage.triangles.size() - 2);
+            const std::optional<double> angle = seed % 3 == 2 ? std::optional(50.0) : std::nullopt;
+            const WeldedSurface surface(std::array<const Mesh*, 1>{&cage});
+            const LoopRules rules(surface, std::vector<bool>(cage.positions.size()), angle);
+            const LoopLimit limit(surface, rules, surface.positions, {});
+            std::vector<glm::vec3> ours;
+            for (std::size_t face = 0; face < cage.triangles.size(); ++face) {
+                for (int j = 0; j <= 8; ++j) {
+                    for (int i = 0; i + j <= 8; ++i)
+                        ours.emplace_back(limit.valueAt(face, FacePoint(i, j) / 8.0F));
+                }
+            }
+            // Where a crease ends, OpenSubdiv's limit is itself only near.
+            VERIFY_BELOW(
+                furthestFromAny(ours, loopPointsOfPeer(cage, 3, edgesFoldingBy(cage, angle.value_or(180)), true)),
+                angle ? 2e-3 : 3e-6);
+        }
+    }
+
+    void opensNoCrackAndLosesNothing_data() { addSchemes(); }
+    void opensNoCrackAndLosesNothing()
+    {
+        QFETCH(Scheme, scheme);
+        for (unsigned seed = 0; seed < 12; ++seed) {
+            const Model coarse = randomModel(seed);
+            const Model fine = subdivide(coarse, {.scheme = scheme, .budget = 700});
+            validate(fine);
+            VERIFY_AT_MOST(summarize(fine).triangles, 700);
+            VERIFY_AT_MOST(690, summarize(fine).triangles);
+            for (const double seconds : {0.0, 0.6}) {
+                const Mesh before = posedSurface(coarse, seconds);
+                const Mesh after = posedSurface(fine, seconds);
+                QCOMPARE(topologyByPosition(after).eulerCharacteristic, topologyByPosition(before).eulerCharacteristic);
+                QCOMPARE(topologyByPosition(after).openEdges == 0, topologyByPosition(before).openEdges == 0);
+            }
+            QCOMPARE(meshOf(fine).attributes.size(), meshOf(coarse).attributes.size());
+            QCOMPARE(meshOf(fine).morphTargets.size(), meshOf(coarse).morphTargets.size());
+            QVERIFY(meshOf(subdivide(coarse, {.scheme = scheme, .budget = 700}, {.threads = 1})) == meshOf(fine));
+        }
+    }
+
+    void newVerticesInheritFromTheirPlace()
+    {
+        Mesh ball = lumpyBall(1);
+        std::ranges::copy(ball.positions, addAttribute<glm::vec3>(ball, "_FLAT").begin());
+        const Mesh fine = subdivide(ball, {.scheme = Scheme::Loop, .budget = 500, .strength = 0.5});
+        const Mesh full = subdivide(ball, {.scheme = Scheme::Loop, .level = 6});
+        Mesh restored = fine;
+        const auto flat = viewAs<glm::vec3>(fine.find("_FLAT"));
+        for (std::size_t vertex = 0; vertex < flat.size(); ++vertex)
+            restored.positions[vertex] = 2.0F * fine.positions[vertex] - flat[vertex];
+        VERIFY_BELOW(furthestVertex(restored, full), 1e-3);
+    }
+
+    void reportedErrorIsTheDenseOne_data() { addSchemes(); }
+    void reportedErrorIsTheDenseOne()
+    {
+        QFETCH(Scheme, scheme);
+        for (unsigned seed = 0; seed < 3; ++seed) {
+            const Model coarse = scheme == Scheme::Linear ? elbow(2 + 2 * seed) : modelOf(lumpyBall(seed, 2));
+            const int clip = int(coarse.clips.size()) - 1;
+            const Model dense = subdivide(coarse, {.scheme = scheme, .level = 5});
+            const Subdivision fine = subdivideAndMeasure(coarse, {.scheme = scheme, .maxError = 0.006});
+            QCOMPARE(fine.error.stop, Stop::MaxError);
+            VERIFY_AT_MOST(fine.error.maxError, 0.006);
+            VERIFY_NEAR(furthestVertex(dense, fine.model, clip, 1) / fine.error.maxError, 1.0, 0.15);
+
+            // Loop's levels have their vertices off the surface, so the distance is taken both ways.
+            const Subdivision level = subdivideAndMeasure(coarse, {.scheme = scheme, .level = 2});
+            const double bothWays =
+                std::max(furthestVertex(dense, level.model, clip, 1), furthestVertex(level.model, dense, clip, 1));
+            VERIFY_NEAR(bothWays / level.error.maxError, 1.0, 0.15);
+        }
+    }
+
+    void beatsLevelsAndKeepsItsAngles()
+    {
+        for (unsigned seed = 0; seed < 3; ++seed) {
+            const Model coarse = modelOf(lumpyBall(seed, 2));
+            const SubdivideOptions curved{.scheme = Scheme::Curved, .level = 2};
+            const Model dense = subdivide(coarse, {.scheme = Scheme::Curved, .level = 5});
+            const Model fine = subdivide(coarse, {.scheme = Scheme::Curved, .budget = 16 * 80});
+            VERIFY_BELOW(1.5 * furthestVertex(dense, fine), furthestVertex(dense, subdivide(coarse, curved)));
+            VERIFY_BELOW(firstPercentileAngle(coarse) / 2, firstPercentileAngle(fine));
+        }
+    }
+
+    void linearRefinesOnlyTheJoint()
+    {
+        const Mesh fine = meshOf(subdivide(elbow(2), {.budget = 300}));
+        VERIFY_AT_MOST(298, fine.triangles.size());
+        for (const glm::vec3& position : std::span(fine.positions).subspan(16))
+            VERIFY_NEAR(position.x, 1.5F, 0.5);
+    }
+
+    void aMorphTargetCountsAtFullWeight()
+    {
+        // A flat sheet, and a target that folds it.
+        Mesh sheet{.positions = {{0, 0, 0}, {1, 0, 0}, {1, 1, 0}, {0, 1, 0}, {0.5, 0.5, 0}},
+                   .triangles = {{0, 1, 4}, {1, 2, 4}, {2, 3, 4}, {3, 0, 4}}};
+        const SubdivideOptions options{.scheme = Scheme::Loop, .maxError = 0.01};
+        const std::size_t whenFlat = subdivide(sheet, options).triangles.size();
+        sheet.morphTargets = {{{{"POSITION", 3, {0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 2}}}}};
+        const Deformation full{.morphWeights = {1}};
+        const Mesh fine = subdivide(sheet, options);
+        VERIFY_BELOW(2 * whenFlat, fine.triangles.size());
+        VERIFY_BELOW(furthestVertex(deformed(subdivide(sheet, {.scheme = Scheme::Loop, .level = 6}), full),
+                                    deformed(fine, full)),
+                     0.0115);
+    }
+
+    void partsThatMeetAreCutAlike()
+    {
+        // The halves of a ball, each with an origin of its own.
+        Model whole = modelOf(lumpyBall(2, 2));
+        addMissingNormals(whole);
+        const std::span<const glm::uvec3> triangles = meshOf(whole).triangles;
+        Model halves{.shapes = {{.primitives = {{extractTriangles(meshOf(whole), triangles.first(33))}}},
+                                {.primitives = {{extractTriangles(meshOf(whole), triangles.subspan(33))}}}},
+                     .nodes = {{.shape = 0}, {.scale = glm::dvec3(2), .shape = 1}}};
+        for (glm::vec3& position : halves.shapes[1].primitives[0].mesh.positions)
+            position /= 2;
+        for (const Scheme scheme : {Scheme::Curved, Scheme::Loop})
+            QVERIFY(topologyByPosition(posedSurface(subdivide(halves, {.scheme = scheme, .budget = 900}))).isSphere());
+    }
+
+    void saysWhatStoppedIt()
+    {
+        const Model ball = modelOf(lumpyBall(0));
+        const auto stopOf = [&](const SubdivideOptions& options) {
+            return subdivideAndMeasure(ball, options).error.stop;
+        };
+        QCOMPARE(stopOf({.scheme = Scheme::Loop, .maxError = 0.1, .budget = 5000}), Stop::MaxError);
+        QCOMPARE(stopOf({.scheme = Scheme::Loop, .maxError = 0.001, .budget = 100}), Stop::Budget);
+        QCOMPARE(stopOf({.budget = 5000}), Stop::NoErrorLeft);
+        QCOMPARE(summarize(subdivide(ball, {.budget = 5000})).triangles, 20);
+    }
+
+    void refusesEarlyAndCanBeCancelled()
+    {
+        const Model ball = modelOf(lumpyBall(0));
+        VERIFY_CONTAINS(thrown<OptionError>([&] { return subdivide(ball, {.budget = 19}); }), "the 20 triangles");
+        VERIFY_CONTAINS(thrown<LimitError>([&] { return subdivide(ball, {.maxTriangles = 99, .budget = 100}); }),
+                        "limit is 99");
+        VERIFY_CONTAINS(thrown<LimitError>([&] { return subdivide(ball, {.scheme = Scheme::Loop, .maxError = 1e-9}); }),
+                        "precision");
+        double progress = 0;
+        const JobControl watched{.progress = [&](double done) { progress = done; }};
+        VERIFY_CONTAINS(thrown<LimitError>([&] {
+                            return subdivide(ball, {.scheme = Scheme::Loop, .maxTriangles = 100'000, .maxError = 1e-5},
+                                             watched);
+                        }),
+                        "limit");
+        VERIFY_BELOW(progress, 0.25);
+
+        std::stop_source stop;
+        const JobControl stopping{stop.get_token(), [&](double done) {
+                                      progress = done;
+                                      static_cast<void>(done > 0.16 && stop.request_stop());
+                                  }};
+        QCOMPARE(
+            thrown<Cancelled>([&] { return subdivide(ball, {.scheme = Scheme::Loop, .budget = 200'000}, stopping); }),
+            "Cancelled");
+        VERIFY_BELOW(progress, 0.2);
+    }
+
+    void forecastsAnError()
+    {
+        const Model ball = modelOf(lumpyBall(0));
+        const SubdivideOptions options{.scheme = Scheme::Curved, .maxError = 2e-4};
+        VERIFY_NEAR(forecast(ball, options).triangles / double(summarize(subdivide(ball, options)).triangles), 1.0,
+                    0.3);
+    }
+};
+
+QTEST_APPLESS_MAIN(AdaptiveTest)
+#include "adaptive_test.moc"

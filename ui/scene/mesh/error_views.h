@@ -1,0 +1,39 @@
+#pragma once
+
+#include "frame/annotations.h"
+#include "scene/mesh/preview.h"
+
+namespace tessera::ui {
+
+struct ErrorPaintRequest {
+    /// With its error measured.
+    PreviewRef preview;
+    /// At the top of the heat map.
+    double largest = 0;
+
+    bool operator==(const ErrorPaintRequest&) const = default;
+};
+
+struct ErrorPaint {
+    PreviewRef preview;
+    /// For each primitive, a copy whose triangles have vertices of their own, coloured by their errors.
+    std::vector<std::shared_ptr<const Mesh>> meshes;
+};
+
+ErrorPaint paintErrors(const ErrorPaintRequest& request, const JobControl& job);
+
+/// Triangles and errors.
+struct ErrorCurves {
+    std::vector<glm::dvec2> uniform;
+    std::vector<glm::dvec2> adaptive;
+};
+
+/// The request without what the curves do not depend on, so that a slider can move along them.
+RefineRequest forErrorCurves(const RefineRequest& request);
+
+ErrorCurves measureErrorCurves(const RefineRequest& request, const JobControl& job);
+
+/// With a dot for the result on show. Nothing if there is no error to plot.
+std::optional<Plot> plotErrors(const ErrorCurves& curves, const Preview& shown);
+
+} // namespace tessera::ui

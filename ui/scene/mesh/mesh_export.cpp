@@ -1,0 +1,83 @@
+#include "scene/mesh/mesh_export.h"
+
+#include "base/parallel.h"
+
+#include <tessera/error.h>
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace tessera::ui {
+namespace {
+
+std::filesystem::path pathOfLevel(std::filesystem::path path, std::size_t level)
+{
+    return path.replace_filename(fmt::format("{}_LOD{}{}", path.stem().string(), level, path.extension().string()));
+}
+
+} // namespace
+
+std::vector<RefineResult> refineLevels(const Model& model, const MeshSettings& settings, const RefineOptions& options,
+                                       const JobControl& job)
+{
+    if (settings.budget.size() > 1)
+        return refineChain(model, options, std::vector<std::uint64_t>(settings.budget.begin(), settings.budget.end()),
+                           job);
+    std::vector<RefineResult> one;
+    one.push_back(refine(model, options, job));
+    return one;
+}
+
+std::vector<WriteReport> writeLevels(std::span<const RefineResult> levels, const std::filesystem::path& path,
+                                     const WriteOptions& options, const JobControl& job)
+{
+    if (levels.size() == 1)
+        return {writeModel(levels[0].model, path, options, job)};
+    std::vector<std::filesystem::path> inTheWay;
+    for (std::size_t level = 0; level < levels.size(); ++level) {
+        if (std::error_code ignored; std::filesystem::exists(pathOfLevel(path, level), ignored))
+            inTheWay.push_back(pathOfLevel(path, level));
+    }
+    WriteOptions forLevels = options;
+    if (options.mayReplace && !inTheWay.empty()) {
+        if (!options.mayReplace(inTheWay))
+            throw Cancelled();
+        forLevels.mayReplace = nullptr; // what goes with those files is then only named
+    }
+    std::vector<WriteReport> reports;
+    const auto count = double(levels.size());
+    for (std::size_t level = 0; level < levels.size(); ++level) {
+        const std::filesystem::path file = pathOfLevel(path, level);
+        reports.push_back(writeModel(levels[level].model, file, forLevels,
+                                     subJob(job, double(level) / count, double(level + 1) / count)));
+        if (!options.mayReplace && std::ranges::count(inTheWay, file) > 0)
+            reports.back().warnings.push_back(fmt::format("this replaces {}.", file.filename().string()));
+    }
+    return reports;
+}
+
+std::vector<std::string> gatherWarnings(std::span<const RefineResult> levels, std::span<const WriteReport> written)
+{
+    std::vector<std::vector<std::string>> ofLevels;
+    for (const RefineResult& level : levels) {
+        ofLevels.push_back(level.report.warnings);
+        if (!written.empty())
+            std::ranges::copy(written[ofLevels.size() - 1].warnings, std::back_inserter(ofLevels.back()));
+    }
+    std::vector<std::string> warnings;
+    for (std::size_t level = 0; level < levels.size(); ++level) {
+        for (const std::string& warning : ofLevels[level]) {
+            const auto hasIt = [&](const std::vector<std::string>& list) {
+                return std::ranges::count(list, warning) > 0;
+            };
+            if (!std::ranges::all_of(ofLevels, hasIt))
+                warnings.push_back(fmt::format("LOD{}: {}", level, warning));
+            else if (level == 0)
+                warnings.push_back(warning);
+        }
+    }
+    return warnings;
+}
+
+} // namespace tessera::ui

@@ -1,0 +1,307 @@
+// The rows of the Mesh scene's settings.
+
+#include "base/limits.h"
+#include "base/text.h"
+#include "scene/mesh/mesh_settings.h"
+
+#include <tessera/error.h>
+
+namespace tessera::ui {
+namespace {
+
+const LoadedModel& inputOf(const Settings& settings)
+{
+    return *static_cast<const MeshSettings&>(settings).input();
+}
+
+Range budgetSlider(const Settings& settings)
+{
+    const double triangles = std::max(1.0, double(inputOf(settings).summary.triangles));
+    return {triangles, std::max(4 * triangles, std::clamp(64 * triangles, 20'000.0, 250'000.0))};
+}
+
+Range errorSlider(const Settings& settings)
+{
+    const double size = std::clamp(inputOf(settings).longestSide, 1e-9, 1e30);
+    return {size * 5e-5, size * 2e-2};
+}
+
+/// Patterns that match nothing choose every part here. MeshSettings::check() reports them.
+std::vector<bool> chooseOrAll(const LoadedModel& input, const Patterns& only, const Patterns& except)
+{
+    try {
+        if (!only.empty() || !except.empty())
+            return chooseParts(input.model, only, except);
+    } catch (const OptionError&) {
+        return std::vector(input.parts.size(), true);
+    }
+    return std::vector(input.parts.size(), true);
+}
+
+std::vector<TickRow> partRows(const Settings& anySettings)
+{
+    const auto& settings = static_cast<const MeshSettings&>(anySettings);
+    const LoadedModel& input = *settings.input();
+    const std::vector<bool> isAmongOnly = chooseOrAll(input, settings.only, {});
+    const std::vector<bool> isSpared = chooseOrAll(input, {}, settings.except);
+    std::vector<TickRow> rows;
+    for (const Part& part : input.parts) {
+        const bool sharesItsName = input.model.shapes[part.shape].primitives.size() > 1 && !part.material.empty();
+        const std::string label = part.name.empty() ? part.material
+                                  : sharesItsName   ? part.name + ": " + part.material
+                                                    : part.name;
+        rows.push_back({singleLine(label.empty() ? part.pattern : label), part.pattern, part.triangles,
+                        isSpared[rows.size()], !isAmongOnly[rows.size()]});
+    }
+    return rows;
+}
+
+bool hasBones(const Settings& settings)
+{
+    return !inputOf(settings).summary.joints.empty();
+}
+
+void addTessellationSettings(SettingTable& table)
+{
+    table.beginGroup({"Model"});
+    table.add(&MeshSettings::model, {.name = "model", .label = "File", .help = "The model to refine"});
+    table.add(&MeshSettings::model,
+              {.name = "animation",
+               .label = "Animations",
+               .help = "An SMD animation for an SMD reference; may be given several times",
+               .repeatable = true,
+               .enabled = when<MeshSettings>([](const auto& s) { return s.model && s.model->takesAnimations(); })});
+    table.add(&MeshSettings::scheme, {.name = "scheme",
+                                      .label = "Scheme",
+                                      .help = "Keep the shape, round it out along its normals, or smooth every vertex",
+                                      .choices = {"linear", "curved", "loop"}});
+    table.add(&MeshSettings::creaseAngle,
+              {.name = "crease-angle",
+               .label = "Crease angle",
+               .help = "Edges that fold by more are hard, and all others smooth, in place of the file's normals",
+               .unit = "°",
+               .placeholder = "DEG",
+               .defaultText = "curved follows the normals, and loop smooths every edge",
+               .range = {0, 180},
+               .slider = {0, 180},
+               .decimals = 0});
+    table.add(&MeshSettings::strength,
+              {.name = "strength",
+               .label = "Strength",
+               .help = "How far the surface rounds: 0 is flat, and 1 is the scheme's surface",
+               .range = {0, 2},
+               .slider = {0, 2},
+               .enabled = when<MeshSettings>([](const auto& s) { return s.scheme != Scheme::Linear; })});
+    table.add(&MeshSettings::level, {.name = "level",
+                                     .label = "Level",
+                                     .help = "Each level turns one triangle into four; 0 only converts",
+                                     .range = {0, 1000},
+                                     .slider = {0, 6},
+                                     .exclusiveGroup = "detail"});
+    table.add(
+        &MeshSettings::maxError,
+        {.name = "max-error",
+         .label = "Error",
+         .help = "In place of the level, add triangles until the mesh is this near the scheme's surface, in motion too",
+         .placeholder = "E",
+         .defaultText = "none",
+         .range = {1e-15, 1e30},
+         .sliderFor = errorSlider,
+         .logarithmic = true,
+         .decimals = 3,
+         .exclusiveGroup = "detail",
+         .combines = true});
+    table.add(&MeshSettings::budget,
+              {.name = "budget",
+               .label = "Budget",
+               .help = "In place of the level, the least error that this many triangles in all can buy. "
+                       "Several make levels of detail, STEM_LOD0 the finest",
+               .placeholder = "N[,N...]",
+               .defaultText = "none",
+               .range = {1, addressableTriangles},
+               .sliderFor = budgetSlider,
+               .logarithmic = true,
+               .decimals = 0,
+               .exclusiveGroup = "detail",
+               .combines = true});
+    table.add(&MeshSettings::maxEdge,
+              {.name = "max-edge",
+               .label = "Longest edge",
+               .help = "Split only the edges that are longer than this, in place of the level; turns adaptive on",
+               .placeholder = "LENGTH",
+               .defaultText = "none; in the window, half the longest edge",
+               .range = {1e-15, 1e30},
+               .logarithmic = true,
+               .decimals = 3,
+               .exclusiveGroup = "detail",
+               .enabled = when<MeshSettings>([](const auto& s) { return s.scheme != Scheme::Loop; })});
+    table.add(&Settings::adaptive,
+              {.name = "adaptive",
+               .label = "Long edges only",
+               .help = "Follow the longest edge, not the level",
+               .enabled = when<MeshSettings>([](const auto& s) { return s.scheme != Scheme::Loop; })});
+}
+
+void addPartSettings(SettingTable& table)
+{
+    table.beginGroup({.title = "Parts", .isTucked = true});
+    table.add(&MeshSettings::only,
+              {.name = "only",
+               .label = "Only",
+               .help = "Refine only the parts with this node, mesh or material name, in which * and ? are "
+                       "wildcards; may be given several times",
+               .placeholder = "PATTERN"});
+    table.add(&MeshSettings::except, {.name = "except",
+                                      .label = "Parts to refine",
+                                      .help = "Leave the parts with this name as they are; may be given several times",
+                                      .placeholder = "PATTERN",
+                                      .rows = partRows});
+    table.add(&MeshSettings::maxInfluences, {.name = "max-influences",
+                                             .label = "Influences",
+                                             .help = "The most bones that a vertex may follow",
+                                             .defaultText = "the target's; for glTF 4, or as many as the input has",
+                                             .range = {1, 4096},
+                                             .enabled = hasBones});
+    table.add(&MeshSettings::target, {.name = "target",
+                                      .label = "Target",
+                                      .help = "The engine whose limits apply; auto has one only for SMD: GoldSrc if "
+                                              "the input has no link lists, else Source",
+                                      .choices = {"auto", "source", "goldsrc"}});
+}
+
+void addInputSettings(SettingTable& table)
+{
+    table.beginGroup({.title = "Input", .isTucked = true});
+    table.add(&MeshSettings::inputUp,
+              {.name = "input-up",
+               .label = "Up axis",
+               .help = "Which way is up in the model, if its format does not say; STL and CAD files mostly have z",
+               .choices = {"y", "z"},
+               .affectsReading = true});
+    table.add(&MeshSettings::vertexColors, {.name = "vertex-colors",
+                                            .label = "Colours",
+                                            .help = "How OBJ and PLY files hold vertex colours",
+                                            .choices = {"srgb", "linear"},
+                                            .affectsReading = true});
+    table.add(&MeshSettings::weld,
+              {.name = "weld",
+               .label = "Weld",
+               .help = "Vertices on open edges that are this near, with equal weights, are one; 0 is exact",
+               .placeholder = "DISTANCE",
+               .defaultText = "a millionth of the model's longest side",
+               .range = {0, 1e30},
+               .decimals = 6});
+    table.add(&MeshSettings::model,
+              {.name = "texture-path",
+               .label = "Folders",
+               .help = "A further folder to read textures and buffers from; may be given several times",
+               .placeholder = "DIR",
+               .repeatable = true,
+               .folders = true,
+               .enabled = when<MeshSettings>([](const auto& s) { return s.model != nullptr; })});
+    table.add(&MeshSettings::confine,
+              {.name = "confine",
+               .label = "Read from no others",
+               .help = "Refuse every file that is outside the model's folder and the further ones, even through a link",
+               .affectsReading = true});
+}
+
+void addOcclusionSettings(SettingTable& table)
+{
+    table.beginGroup({.title = "Occlusion", .isTucked = true});
+    const auto baking = when<MeshSettings>(&MeshSettings::ao);
+    const auto bakingInMotion = when<MeshSettings>([](const auto& s) { return s.ao && s.clipIndex() >= 0; });
+    table.add(&MeshSettings::ao,
+              {.name = "ao", .label = "Bake", .help = "Bake ambient occlusion into the vertex colours"});
+    table.add(&MeshSettings::aoRays, {.name = "ao-rays",
+                                      .label = "Rays",
+                                      .help = "How many rays leave each vertex",
+                                      .range = {1, 1'000'000},
+                                      .slider = {16, 2048},
+                                      .logarithmic = true,
+                                      .enabled = baking});
+    table.add(&MeshSettings::aoDistance, {.name = "ao-distance",
+                                          .label = "Distance",
+                                          .help = "Anything further away casts no shadow",
+                                          .placeholder = "D",
+                                          .defaultText = "unlimited",
+                                          .range = {1e-15, 1e30},
+                                          .logarithmic = true,
+                                          .decimals = 3,
+                                          .enabled = baking});
+    table.add(&MeshSettings::aoTime, {.name = "ao-time",
+                                      .label = "At time",
+                                      .help = "The moment of the clip to bake in",
+                                      .unit = "s",
+                                      .placeholder = "SECONDS",
+                                      .defaultText = "the bind pose",
+                                      .range = {0, 1e9},
+                                      .enabled = bakingInMotion});
+    table.add(&MeshSettings::aoClip,
+              {.name = "ao-clip",
+               .label = "Every frame",
+               .help = "Bake every frame of the clip, and blend them as it plays. An export still holds one pose",
+               .enabled = bakingInMotion});
+}
+
+void addOverlaySettings(SettingTable& table)
+{
+    table.add(&MeshSettings::colorBy,
+              {.name = "color-by",
+               .label = "Colour by",
+               .help = "Occlusion alone, or a heat map of one bone's weights or of each triangle's error",
+               .choices = {"none", "occlusion", "weights", "error"}});
+    table.add(&MeshSettings::bone, {.name = "bone",
+                                    .label = "Bone",
+                                    .help = "The bone whose weights are shown; turns that on",
+                                    .defaultText = "the first",
+                                    .offer = [](const Settings& s) { return inputOf(s).jointNames; },
+                                    .enabled = hasBones});
+    table.add(&MeshSettings::skeleton,
+              {.name = "skeleton", .label = "Skeleton", .help = "Draw the bones over the model", .enabled = hasBones});
+    table.add(&MeshSettings::edgeFaults,
+              {.name = "open-edges", .label = "Open edges", .help = "Mark the open and the non-manifold edges"});
+    table.add(
+        &MeshSettings::compare,
+        {.name = "compare", .label = "Before and after", .help = "Show the input beside the result, on one camera"});
+    table.add(&MeshSettings::errorPlot, {.name = "error-plot",
+                                         .label = "Error plot",
+                                         .help = "Plot the error against the triangles, for levels and for budgets"});
+}
+
+} // namespace
+
+const SettingTable& MeshSettings::table() const
+{
+    static const SettingTable settings = [] {
+        SettingTable table;
+        addTessellationSettings(table);
+        addPartSettings(table);
+        addOcclusionSettings(table);
+        addInputSettings(table);
+        addShadingSettings(table);
+        addOverlaySettings(table);
+        addTextureSettings(table);
+        addAnimationSettings(table, "How fast the clip plays", {"Timeline", DockPlace::Bottom});
+        table.add(&MeshSettings::clip,
+                  {.name = "clip",
+                   .label = "Clip",
+                   .help = "The animation to play or bake in, or 'rest pose'",
+                   .defaultText = "the first",
+                   .offer = [](const Settings& s) { return static_cast<const MeshSettings&>(s).clipChoices(); },
+                   .besideScrubber = true});
+        table.add(&MeshSettings::fps, {.name = "fps",
+                                       .label = "Frame rate",
+                                       .help = "Frames a second of SMD animations, read or written",
+                                       .unit = "fps",
+                                       .placeholder = "N",
+                                       .range = {0.001, 10000},
+                                       .decimals = 1});
+        addPictureSettings(table);
+        addOrbitSettings(table);
+        return table;
+    }();
+    return settings;
+}
+
+} // namespace tessera::ui

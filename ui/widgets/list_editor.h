@@ -1,0 +1,15 @@
+#pragma once
+
+#include "widgets/setting_editor.h"
+
+namespace tessera::ui {
+
+/// The largest is edited as a number is, and the others are typed below it, in the control "NAME-others".
+SettingEditor makeCountsEditor(const Setting& setting, const EditorSink& sink);
+
+/// A line that takes one pattern.
+SettingEditor makePatternEditor(const Setting& setting, const EditorSink& sink);
+
+SettingEditor makeTickListEditor(const Setting& setting, const EditorSink& sink);
+
+} // namespace tessera::ui
