@@ -20,6 +20,14 @@ void warnOfIdleFlags(const Arguments& arguments, const ui::MeshSettings& setting
 {
     if (!settings.ao && (arguments.has("ao-rays") || arguments.has("ao-distance") || arguments.has("ao-time")))
         report.warnings.emplace_back("--ao-rays, --ao-distance and --ao-time have no effect without --ao.");
+    for (const char* flag : {"ao-strength", "ao-ground", "ao-ignore"}) {
+        if (!settings.ao && arguments.has(flag))
+            report.warnings.push_back(fmt::format("--{} has no effect without --ao.", flag));
+    }
+    if (arguments.has("ao-targets") && !settings.aoAnimate)
+        report.warnings.emplace_back("--ao-targets has no effect without --ao-animate.");
+    if (settings.aoAnimate && settings.aoTime)
+        report.warnings.emplace_back("--ao-time has no effect on moving occlusion, which is baked for every clip.");
     if (arguments.has("clip") && !settings.aoTime)
         report.warnings.emplace_back("--clip has no effect without --ao and --ao-time. Every clip is written.");
     if (settings.ao && settings.aoTime &&
@@ -49,12 +57,24 @@ nlohmann::ordered_json fieldsOf(const RefineReport& refined)
         fields["max_error"] = refined.error->maxError;
     if (refined.error && refined.error->stop != ErrorReport::Stop::Done)
         fields["stopped_by"] = describeStop(refined.error->stop).first;
+    if (refined.occlusionError)
+        fields["ao_error"] = *refined.occlusionError;
+    if (refined.occlusionMotionError)
+        fields["ao_motion_error"] = *refined.occlusionMotionError;
+    // Without triangles that follow the shadows, the only error of the occlusion is that in motion.
+    if (refined.occlusionMotionError && !refined.occlusionError)
+        fields["ao_error"] = *refined.occlusionMotionError;
     return fields;
 }
 
-std::string errorLine(const ErrorReport& error)
+std::string errorLine(const RefineReport& refined)
 {
-    return fmt::format("{:.3g}{}", error.maxError, describeStop(error.stop).second);
+    const ErrorReport& error = *refined.error;
+    if (!refined.occlusionError)
+        return fmt::format("{:.3g}{}", error.maxError, describeStop(error.stop).second);
+    return fmt::format("{:.3g}, of the occlusion {:.2g}{}", error.maxError, *refined.occlusionError,
+                       error.stop == ErrorReport::Stop::MaxError ? ": stopped within the tolerance"
+                                                                 : describeStop(error.stop).second);
 }
 
 /// `written` is empty if nothing was.
@@ -68,8 +88,7 @@ void reportChain(std::span<const RefineResult> levels, std::span<const WriteRepo
             fields["file"] = written[level].files[0].string();
         report.fields["lods"].push_back(fields);
         report.lines.push_back(fmt::format("LOD{}: {} triangles, error {}", level,
-                                           groupDigits(double(counts.triangles)),
-                                           errorLine(*levels[level].report.error)));
+                                           groupDigits(double(counts.triangles)), errorLine(levels[level].report)));
     }
 }
 
@@ -80,7 +99,10 @@ void reportResult(const Arguments& arguments, const ui::MeshSettings& settings, 
     MeshOutput::reportSize(finest.model, report);
     report.fields.update(fieldsOf(refined));
     if (refined.error && settings.budget.size() <= 1)
-        report.lines.push_back("Error " + errorLine(*refined.error));
+        report.lines.push_back("Error " + errorLine(refined));
+    if (refined.occlusionMotionError)
+        report.lines.push_back(
+            fmt::format("Occlusion in motion: root-mean-square error {:.2g}", *refined.occlusionMotionError));
     if (refined.influences.maxInfluences > 0)
         report.lines.push_back(fmt::format("Most influences {}, pose error {:.3g}", refined.influences.maxInfluences,
                                            refined.influences.poseError));
@@ -141,7 +163,8 @@ bool runSubdivide(const Words& words, Report& report)
         .mostFiles = SIZE_MAX,
         .examples = {"tessera subdivide hero.glb --scheme curved --budget 20000 --except '*sword*' -o hero_fine.glb",
                      "tessera subdivide rock.obj --scheme curved --crease-angle 60 --budget 2000,8000 -o rock.glb",
-                     "tessera subdivide room.obj --max-edge 0.25 --ao -o room.glb",
+                     "tessera subdivide room.obj --ao --ao-distance 1 --budget 50000 -o room.glb",
+                     "tessera subdivide hero.glb --level 0 --ao-animate -o hero_shaded.glb",
                      "tessera subdivide gun.smd --animation fire.smd --level 0 -o gun.glb",
                      "tessera subdivide props/ --scheme curved --format glb -o fine/"}};
     usage.options.push_back(batchFormatOption());
@@ -151,10 +174,11 @@ bool runSubdivide(const Words& words, Report& report)
                      .group = "Output"},
          .negatable = true});
     addSettingOptions(usage, ui::MeshSettings(),
-                      {"animation", "scheme",   "crease-angle", "strength", "level",          "max-error",
-                       "budget",    "max-edge", "only",         "except",   "max-influences", "target",
-                       "ao",        "ao-rays",  "ao-distance",  "ao-time",  "clip",           "fps",
-                       "input-up",  "weld",     "texture-path", "confine"});
+                      {"animation", "scheme",      "crease-angle", "strength",     "level",          "max-error",
+                       "budget",    "max-edge",    "only",         "except",       "max-influences", "target",
+                       "ao",        "ao-strength", "ao-rays",      "ao-distance",  "ao-ground",      "ao-ignore",
+                       "ao-error",  "ao-texture",  "ao-animate",   "ao-targets",   "ao-time",        "clip",
+                       "fps",       "input-up",    "weld",         "texture-path", "confine"});
     const auto arguments = parseCommand(usage, words);
     if (!arguments)
         return false;

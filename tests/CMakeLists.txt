@@ -86,7 +86,10 @@ tessera_add_tests(core_kit LINK tessera_formats FILES
     fuzz/replay)
 target_sources(fuzz_replay PRIVATE fuzz/reader_fuzzer.cpp)
 
-tessera_add_tests(core_kit LINK tessera_occlusion FILES pipeline/occlusion)
+add_library(plain_occlusion STATIC support/plain_occlusion.cpp)
+target_link_libraries(plain_occlusion PRIVATE core_kit tessera_embree)
+tessera_add_tests(core_kit LINK tessera_occlusion tessera_images plain_occlusion FILES pipeline/occlusion)
+tessera_add_tests(core_kit LINK tessera_pipeline tessera_images plain_occlusion FILES pipeline/occlusion_export)
 tessera_add_tests(core_kit LINK tessera_pipeline FILES pipeline/refine)
 tessera_add_tests(core_kit LINK tessera_scene FILES scene/jobs)
 tessera_add_tests(core_kit LINK tessera_scene PROGRAM FILES docs)

@@ -73,6 +73,7 @@ private slots:
                                            {"lod", "lod"},
                                            {"planet", "planet", "planet_stream"},
                                            {"subdivide", "subdivide"},
+                                           {"images", "images"},
                                            {"occlusion", "occlusion"},
                                            {"formats", "formats"},
                                            {"pipeline", "pipeline"}};

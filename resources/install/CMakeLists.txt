@@ -2,7 +2,7 @@ include(CMakePackageConfigHelpers)
 
 # Each library has an export of its own, so that a user of the core needs nothing that the others do.
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/Tessera)
-foreach(library core formats occlusion pipeline)
+foreach(library core images formats occlusion pipeline)
     if(TARGET tessera_${library})
         set_target_properties(tessera_${library} PROPERTIES EXPORT_NAME ${library})
         install(TARGETS tessera_${library} EXPORT tessera_${library} COMPONENT library)

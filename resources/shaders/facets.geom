@@ -50,6 +50,9 @@ void main()
 #ifdef MODEL
         vertex.tint = corners[k].tint;
 #endif
+#ifdef OCCLUSION_IMAGE
+        vertex.occlusionUv = corners[k].occlusionUv;
+#endif
         gl_Position = gl_in[k].gl_Position;
         EmitVertex();
     }

@@ -6,6 +6,7 @@ layout(location = 2) in vec2 uv;
 layout(location = 3) in vec3 vertexColor;
 layout(location = 4) in float openBefore;
 layout(location = 5) in float openAfter;
+layout(location = 6) in vec2 occlusionUv;
 
 uniform mat4 projection;
 uniform mat3 uvTransform;
@@ -15,9 +16,11 @@ uniform sampler2D bones;        // three rows each, into view space
 uniform sampler2D morphWeights; // target and weight
 uniform int influenceCount;
 uniform int morphCount;
+uniform int morphLayers;
 uniform int vertexCount;
 uniform int weightedBone;
 uniform float openBlend;
+uniform float occlusionStrength;
 
 out Surface {
 #include "varyings.glsl"
@@ -32,12 +35,15 @@ void main()
 {
     vec3 place = position;
     vec3 facing = normal;
+    vec3 paint = vertexColor;
 #ifdef MORPHED
     for (int k = 0; k < morphCount; ++k) {
         vec2 target = fetch(morphWeights, k).xy;
-        int first = 2 * int(target.x) * vertexCount + gl_VertexID;
+        int first = morphLayers * int(target.x) * vertexCount + gl_VertexID;
         place += target.y * fetch(morphs, first).xyz;
         facing += target.y * fetch(morphs, first + vertexCount).xyz;
+        if (morphLayers > 2)
+            paint += target.y * fetch(morphs, first + 2 * vertexCount).xyz;
     }
 #endif
     vertex.heat = 0.0;
@@ -62,10 +68,13 @@ void main()
     vertex.edgeStrength = vec3(1.0);
     vertex.tint = vec3(1.0);
 #ifdef VERTEX_COLORS
-    vertex.tint = vertexColor;
+    vertex.tint = morphLayers > 2 ? clamp(paint, 0.0, 1.0) : paint;
 #endif
 #ifdef OCCLUDED
-    vertex.tint *= mix(openBefore, openAfter, openBlend);
+    vertex.tint *= mix(1.0, mix(openBefore, openAfter, openBlend), occlusionStrength);
+#endif
+#ifdef OCCLUSION_IMAGE
+    vertex.occlusionUv = occlusionUv;
 #endif
     gl_Position = projection * vec4(vertex.viewPosition, 1.0);
 }

@@ -11,6 +11,8 @@ uniform vec3 color;      // linear
 uniform vec4 background; // sRGB
 uniform float shininess;
 uniform sampler2D image; // premultiplied
+uniform sampler2D occlusionImage;
+uniform float occlusionStrength;
 uniform mat3 decalFrame;
 uniform vec2 decalSpan;
 uniform vec3 heatColors[5];
@@ -86,8 +88,12 @@ void main()
     // The side that is seen is lit. Its winding does not say which that is, as models are wound either way.
     vec3 facing = cross(dFdx(vertex.viewPosition) * 1e3, dFdy(vertex.viewPosition) * 1e3);
     normal *= dot(normal, facing) < 0.0 ? -1.0 : 1.0;
-    albedo *= vertex.tint;
-    gloss = 0.22 * min(vertex.tint.r, min(vertex.tint.g, vertex.tint.b));
+    vec3 tint = vertex.tint;
+#ifdef OCCLUSION_IMAGE
+    tint *= mix(1.0, texture(occlusionImage, vertex.occlusionUv).r, occlusionStrength);
+#endif
+    albedo *= tint;
+    gloss = 0.22 * min(tint.r, min(tint.g, tint.b));
 #endif
 #if defined(TEXTURED) && defined(MODEL)
     vec4 picture = texel();
@@ -119,7 +125,7 @@ void main()
     light += 0.1; // a model has more to show on its shaded side than a sphere
 #endif
 #ifdef OCCLUSION_ALONE
-    albedo = pow(max(vertex.tint, 0.0), vec3(2.2)); // half open shows as mid-grey
+    albedo = pow(max(tint, 0.0), vec3(2.2)); // half open shows as mid-grey
     light = vec3(1.0);
     gloss = 0.0;
 #endif

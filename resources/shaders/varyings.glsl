@@ -10,3 +10,6 @@ float heat;
 #ifdef MODEL
 vec3 tint;
 #endif
+#ifdef OCCLUSION_IMAGE
+vec2 occlusionUv;
+#endif

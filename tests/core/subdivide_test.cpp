@@ -6,6 +6,7 @@
 #include "support/mesh_checks.h"
 #include "support/peer_subdivider.h"
 #include "support/random_mesh.h"
+#include "support/surface_distance.h"
 
 #include <tessera/error.h>
 #include <tessera/inspect.h>
@@ -312,4 +313,3 @@ private slots:
 
 QTEST_APPLESS_MAIN(SubdivideTest)
 #include "subdivide_test.moc"
-#include "support/surface_distance.h"

@@ -1,5 +1,7 @@
 #include "base/attribute_view.h"
+#include "images/pixels.h"
 #include "support/check.h"
+#include "support/plain_occlusion.h"
 #include "support/random_mesh.h"
 
 #include <tessera/error.h>
@@ -8,6 +10,7 @@
 #include <tessera/subdivide.h>
 
 #include <QTest>
+#include <numeric>
 
 using namespace tessera;
 using namespace tessera::test;
@@ -30,6 +33,29 @@ Model ballOverFloor(float scale)
     for (glm::vec3& position : ball.positions)
         position = (position + glm::vec3(0, 1.5, 0)) * scale;
     return {.shapes = {{"", {{floor}, {ball}}}}};
+}
+
+Model modelOf(std::initializer_list<Mesh> meshes)
+{
+    Model model;
+    for (const Mesh& mesh : meshes)
+        model.shapes.push_back({"part" + std::to_string(model.shapes.size()), {{mesh}}});
+    return model;
+}
+
+/// A small floor under a lid that is wide enough to hide the whole sky.
+Model underLid(const Material& material)
+{
+    Model model = modelOf({squareAt(0, 0.1F), squareAt(1, 100)});
+    model.materials = {material};
+    model.shapes[1].primitives[0].material = 0;
+    return model;
+}
+
+float meanOfFirst(const Model& model, const OcclusionOptions& options = {})
+{
+    const Buffer<float> open = computeOcclusion(model, options)[0];
+    return std::accumulate(open.begin(), open.end(), 0.0F) / float(open.size());
 }
 
 } // namespace
@@ -117,6 +143,118 @@ private slots:
         bakeOcclusion(bent);
         for (std::size_t vertex = 0; vertex < colorsOf(model, 1).size(); ++vertex)
             VERIFY_NEAR(colorsOf(bent, 1)[vertex], colorsOf(model, 1)[vertex], 0.03);
+    }
+
+    void buriedVerticesStainNothing_data()
+    {
+        QTest::addColumn<int>("level");
+        for (const int level : {1, 3, 6})
+            QTest::addRow("level %d", level) << level;
+    }
+
+    /// Beside a wall, half the sky is still open.
+    void buriedVerticesStainNothing()
+    {
+        QFETCH(int, level);
+        const Model model =
+            modelOf({subdivide(squareAt(0, 1), {.level = level}), boxBetween({-0.11, -0.1, -0.13}, {0.12, 0.2, 0.1})});
+        const std::vector<Buffer<float>> open = computeOcclusion(model);
+        VERIFY_BELOW(0.4, std::ranges::min(open[0]));
+        VERIFY_BELOW(errorOverSurface(model, open, 0), errorOverSurface(model, bakeAtVertices(model, 256), 0));
+    }
+
+    void aPartInsideAnOpenEndedOneIsBuriedToo()
+    {
+        Mesh sleeve = boxBetween({-0.2, -1, -0.2}, {0.2, 1, 0.2});
+
+        std::vector<glm::uvec3> walls;
+        std::ranges::copy_if(sleeve.triangles, std::back_inserter(walls), [&](const glm::uvec3& triangle) {
+            return sleeve.positions[triangle.x].y + sleeve.positions[triangle.y].y + sleeve.positions[triangle.z].y < 3;
+        });
+        const Model model = modelOf({subdivide(squareAt(0, 2), {.level = 4}), extractTriangles(sleeve, walls)});
+        VERIFY_BELOW(0.4, std::ranges::min(computeOcclusion(model)[0]));
+    }
+
+    void bothSidesOfAThinSheetAreOpen()
+    {
+        for (const float thickness : {0.0F, 1e-6F, 1e-3F}) {
+            Mesh underside = subdivide(squareAt(-thickness, 1), {.level = 2});
+            for (glm::uvec3& triangle : underside.triangles)
+                std::swap(triangle.x, triangle.y);
+            std::ranges::fill(editAs<glm::vec3>(*underside.find(attribute::normal)), glm::vec3(0, -1, 0));
+            for (const Buffer<float>& open :
+                 computeOcclusion(modelOf({subdivide(squareAt(0, 1), {.level = 3}), underside})))
+                QCOMPARE(std::ranges::min(open), 1.0F);
+        }
+    }
+
+    void glassShadesByItsOpacity()
+    {
+        VERIFY_NEAR(meanOfFirst(underLid({.color = {1, 1, 1, 0.05}})), 0.95F, 0.003);
+        VERIFY_NEAR(meanOfFirst(underLid({.color = {1, 1, 1, 0.7}})), 0.3F, 0.003);
+        VERIFY_NEAR(meanOfFirst(underLid({.transmission = 0.8F})), 0.8F, 0.003);
+        Model twoPanes = underLid({.color = {1, 1, 1, 0.2}});
+        twoPanes.shapes[1].primitives.push_back({squareAt(1.5, 150), 0});
+        VERIFY_NEAR(meanOfFirst(twoPanes), 0.64F, 0.003);
+    }
+
+    void aCutOutShadesWhereItIsOpaque()
+    {
+        // The lid's left half has an alpha of 0.2.
+        Model model = underLid({.image = 0, .imageHasAlpha = true, .alphaCutoff = 0.5F});
+        model.images = {{"half", encodePng({2, 1, 2, {255, 51, 255, 255}})}};
+        VERIFY_NEAR(meanOfFirst(model), 0.5F, 0.02);
+        model.materials[0].alphaCutoff.reset();
+        VERIFY_NEAR(meanOfFirst(model), 0.4F, 0.02);
+        model.materials[0].imageHasAlpha = false;
+        VERIFY_BELOW(meanOfFirst(model), 0.01);
+    }
+
+    void hiddenAndIgnoredPartsNeitherCastNorReceive()
+    {
+        Model ignoring = underLid({"lid"});
+        Model hiding = ignoring;
+        hiding.nodes = {{.shape = 0}, {.visible = false}, {.parent = 1, .shape = 1}};
+        bakeOcclusion(ignoring, {.ignore = {"lid"}});
+        bakeOcclusion(hiding);
+        for (const Model& model : {ignoring, hiding})
+            QVERIFY(bakedValues(model) == (std::vector<Buffer<float>>{{1, 1, 1, 1}, {}}));
+        VERIFY_CONTAINS(thrown<OptionError>([&] { bakeOcclusion(hiding, {.ignore = {"roof"}}); }), "lid");
+    }
+
+    /// An endless floor hides (1 − normal.y) / 2 of the sky.
+    void groundShadesByTheClosedFormAndStrengthScalesIt()
+    {
+        const Mesh ball = makeSphere({.base = SphereBase::Icosahedron, .frequency = 8});
+        const Buffer<float> full = computeOcclusion(modelOf({ball}), {.rays = 1024, .ground = true})[0];
+        Model weak = modelOf({ball});
+        bakeOcclusion(weak, {.rays = 1024, .strength = 0.25, .ground = true});
+        for (std::size_t vertex = 0; vertex < full.size(); ++vertex) {
+            VERIFY_NEAR(full[vertex], (1 + ball.positions[vertex].y) / 2, 0.04);
+            VERIFY_NEAR(colorsOf(weak)[vertex].r, 0.75F + 0.25F * full[vertex], 1e-6);
+        }
+    }
+
+    void aClosedRoomIsWarnedOfWithADistanceThatWorks()
+    {
+        for (const float scale : {0.01F, 100.0F}) {
+            const Model room =
+                modelOf({subdivide(boxBetween(glm::vec3(0), glm::vec3(5, 2.5, 4) * scale, true), {.level = 3})});
+            const std::vector<std::string> warnings = traceOcclusion(room, {.rays = 8}).warnings;
+            QCOMPARE(warnings.size(), 1U);
+            const double distance = std::stod(warnings[0].substr(warnings[0].rfind(' ')));
+            QVERIFY(traceOcclusion(room, {.rays = 8, .distance = distance}).warnings.empty());
+            VERIFY_NEAR(meanOfFirst(room, {.rays = 32, .distance = distance}), 0.75F, 0.15);
+        }
+        QVERIFY(traceOcclusion(furnishedFloor(), {.rays = 8}).warnings.empty());
+    }
+
+    void aBakeFitsOnlyItsOwnModel()
+    {
+        Model other = furnishedFloor();
+        const Occlusion occlusion = traceOcclusion(ballOverFloor(1), {.rays = 1});
+        VERIFY_CONTAINS(thrown<OptionError>([&] { applyOcclusion(other, occlusion); }), "another model");
+        VERIFY_CONTAINS(thrown<OptionError>([&] { return occlusionAt(other, occlusion); }), "another model");
     }
 
     void cancellingLeavesTheModelAlone()

@@ -1,3 +1,4 @@
+#include "scene/mesh/baked_occlusion.h"
 #include "scene/mesh/mesh_settings.h"
 #include "support/check.h"
 #include "support/offscreen_scene.h"
@@ -112,6 +113,55 @@ private slots:
         VERIFY_BELOW(1.5 * darkness[1], darkness[0]);
         const QImage shadowed = offscreen.picture();
         VERIFY_BELOW(500, differingPixels(shadowed, offscreen.set("ao-distance=0.001").picture(), 30));
+    }
+
+    void strengthChangesThePictureWithNoNewBake()
+    {
+        OffscreenScene offscreen("mesh", "level=1 ao-rays=16 ao-time=0 color-by=occlusion");
+        const auto bakedBytes = [&] {
+            return std::get<ui::SkinnedItem>(offscreen.frame().views[0].items[0]).occlusion.frames;
+        };
+        const auto first = bakedBytes();
+        const QImage full = offscreen.picture();
+        VERIFY_BELOW(500, differingPixels(full, offscreen.set("ao-strength=0.2").picture(), 30));
+        QVERIFY(bakedBytes() == first);
+    }
+
+    void anImageOfTheOcclusionLooksLikeItsVertexColours()
+    {
+        OffscreenScene offscreen("mesh", "level=3 ao-rays=64 ao-ground=true color-by=occlusion");
+        const QImage atVertices = offscreen.picture();
+        const int shaded = differingPixels(atVertices, offscreen.set("ao-strength=0").picture(), 60);
+        offscreen.set("ao-strength=1 ao-texture=128");
+        QVERIFY(std::get<ui::SkinnedItem>(offscreen.frame().views[0].items[0]).occlusion.image);
+        VERIFY_BELOW(differingPixels(atVertices, offscreen.picture(), 60), shaded / 4);
+    }
+
+    void movingOcclusionIsShownAsItsExportPlays()
+    {
+        Model model = ui::sampleModel()->model;
+        model.materials.clear();
+        model.images.clear();
+        model.shapes[0].primitives[0].material = -1;
+        OffscreenScene preview = showing(model, "level=0 color=#ffffff ao-rays=16 ao-animate=true ao-targets=3");
+        bakeOcclusion(model, {.rays = 16, .motionTargets = 3});
+        OffscreenScene exported = showing(model, "level=0");
+        for (const double seconds : {0.0, 0.9}) {
+            preview.input.clock = exported.input.clock = seconds;
+            QCOMPARE(differingPixels(preview.picture(), exported.picture(), 6), 0);
+        }
+    }
+
+    void aBakeSharpensInPassesThatEndWithAllTheRays()
+    {
+        for (const int rays : {1, 20, 256, 1000}) {
+            const ui::BakeRequest wanted{.options = {.rays = rays, .ground = true}};
+            std::vector<int> passes;
+            for (ui::BakeRequest shown; !(shown == wanted) && passes.size() < 9; passes.push_back(shown.options.rays))
+                shown = ui::nextPass(wanted, shown);
+            QCOMPARE(passes.back(), rays);
+            QCOMPARE(passes.size(), rays == 1 ? 1U : rays == 20 ? 2U : 3U);
+        }
     }
 
     void dockForecastsSizeAndLimits()

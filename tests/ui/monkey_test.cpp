@@ -31,7 +31,7 @@ class MonkeyTest : public QObject {
         QList<QWidget*> controls;
         for (const ui::Setting& setting : driver.window.document().settings().table()) {
             // These would only make frames slow.
-            if (!QStringList{"count", "ao-rays", "samples", "pixel-error"}.contains(setting.name.c_str()))
+            if (!QStringList{"count", "ao-rays", "ao-texture", "samples", "pixel-error"}.contains(setting.name.c_str()))
                 controls << driver.window.findChildren<QWidget*>(QRegularExpression(
                     QString("^(%1(-slider|-second|-third|-clear)?|time)$").arg(setting.name.c_str())));
         }

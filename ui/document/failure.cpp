@@ -7,14 +7,17 @@ namespace tessera::ui {
 
 std::string withFlagNames(std::string message)
 {
-    constexpr std::pair<std::string_view, std::string_view> flags[] = {{"the option animations", "--animation"},
-                                                                       {"the option creaseAngle", "--crease-angle"},
-                                                                       {"the option fps", "--fps"},
-                                                                       {"the option scheme", "--scheme"},
-                                                                       {"the option strength", "--strength"},
-                                                                       {"the option texturePaths", "--texture-path"},
-                                                                       {"The option maxInfluences", "--max-influences"},
-                                                                       {"the option maxTriangles", "--max-triangles"}};
+    constexpr std::pair<std::string_view, std::string_view> flags[] = {
+        {"the option animations", "--animation"},
+        {"the option creaseAngle", "--crease-angle"},
+        {"the option fps", "--fps"},
+        {"the occlusion option distance", "--ao-distance"},
+        {"the occlusion option textureSize", "--ao-texture"},
+        {"the option scheme", "--scheme"},
+        {"the option strength", "--strength"},
+        {"the option texturePaths", "--texture-path"},
+        {"The option maxInfluences", "--max-influences"},
+        {"the option maxTriangles", "--max-triangles"}};
     // Advice is a last sentence that follows others. Those may quote names from the user's files.
     const std::size_t advice = message.rfind(". ");
     for (const auto& [option, flag] : flags) {

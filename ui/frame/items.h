@@ -73,6 +73,12 @@ struct SkinnedItem {
         double frame = 0;
         /// Shown as it is, without light or colour.
         bool alone = false;
+        float strength = 1;
+        /// In place of the frames: a grey picture, and where each vertex is in it.
+        ImageRef image;
+        std::shared_ptr<const Buffer<glm::vec2>> texCoords;
+        Wrap wrapU = Wrap::Repeat;
+        Wrap wrapV = Wrap::Repeat;
     };
 
     std::shared_ptr<const Mesh> mesh;

@@ -7,7 +7,7 @@
 namespace tessera::ui {
 namespace {
 
-enum Location : GLuint { Normal = 1, Uv, VertexColor, OpenBefore, OpenAfter };
+enum Location : GLuint { Normal = 1, Uv, VertexColor, OpenBefore, OpenAfter, OcclusionUv };
 
 GLint wrapMode(Wrap wrap)
 {
@@ -52,12 +52,17 @@ SkinnedPass::Uploaded::Uploaded(const Mesh& source, int texCoordSet) : mesh(sour
     }
     influences.store(values, 2);
 
-    const std::size_t floats = 3 * source.positions.size();
-    values = Buffer<float>(2 * source.morphTargets.size() * floats, 0);
-    for (std::size_t layer = 0; layer < 2 * source.morphTargets.size(); ++layer) {
-        if (const Attribute* deltas =
-                source.morphTargets[layer / 2].find(layer % 2 == 0 ? attribute::position : attribute::normal))
-            std::ranges::copy(deltas->values, &values[layer * floats]);
+    constexpr std::string_view layers[] = {attribute::position, attribute::normal, attribute::color};
+    if (std::ranges::any_of(source.morphTargets,
+                            [](const MorphTarget& target) { return target.find(attribute::color) != nullptr; }))
+        morphLayers = 3;
+    const std::size_t vertices = source.positions.size();
+    values = Buffer<float>(3 * vertices * morphLayers * source.morphTargets.size(), 0);
+    for (std::size_t layer = 0; layer < morphLayers * source.morphTargets.size(); ++layer) {
+        const Attribute* deltas = source.morphTargets[layer / morphLayers].find(layers[layer % morphLayers]);
+        for (std::size_t vertex = 0; deltas && vertex < vertices; ++vertex)
+            std::copy_n(&deltas->values[vertex * deltas->components], std::min<std::size_t>(deltas->components, 3),
+                        &values[3 * (layer * vertices + vertex)]);
     }
     morphs.store(values, 3);
 }
@@ -98,21 +103,36 @@ void SkinnedPass::setPose(const PassContext& context, const Program& program, co
     program.set("weightedBone", item.weightedBone);
 }
 
-void SkinnedPass::setOcclusion(const Program& program, const SkinnedItem& item)
+template <class Values>
+void SkinnedPass::bindVertexData(const std::shared_ptr<const Values>& values)
 {
-    const auto& frames = item.occlusion.frames;
-    glDisableVertexAttribArray(OpenBefore);
-    glDisableVertexAttribArray(OpenAfter);
+    const auto make = [&] {
+        GlBuffer buffer;
+        upload(buffer, GL_ARRAY_BUFFER, *values);
+        return buffer;
+    };
+    glBindBuffer(GL_ARRAY_BUFFER, m_occlusion.get(values, make).name());
+}
+
+void SkinnedPass::setOcclusion(const PassContext& context, const Program& program, const SkinnedItem& item)
+{
+    const SkinnedItem::Occlusion& occlusion = item.occlusion;
+    for (const GLuint location : {OpenBefore, OpenAfter, OcclusionUv})
+        glDisableVertexAttribArray(location);
+    program.set("occlusionStrength", occlusion.strength);
+    if (occlusion.image) {
+        constexpr int unit = 5;
+        bindVertexData(occlusion.texCoords);
+        glEnableVertexAttribArray(OcclusionUv);
+        glVertexAttribPointer(OcclusionUv, 2, GL_FLOAT, GL_FALSE, 0, nullptr);
+        context.textures.bind(occlusion.image, wrapMode(occlusion.wrapU), wrapMode(occlusion.wrapV),
+                              context.report.notices, unit);
+        program.set("occlusionImage", unit);
+    }
+    const auto& frames = occlusion.frames;
     if (!frames)
         return;
-    glBindBuffer(GL_ARRAY_BUFFER, m_occlusion
-                                      .get(frames,
-                                           [&] {
-                                               GlBuffer buffer;
-                                               upload(buffer, GL_ARRAY_BUFFER, *frames);
-                                               return buffer;
-                                           })
-                                      .name());
+    bindVertexData(frames);
     const std::size_t vertices = item.mesh->positions.size();
     const auto before = std::size_t(item.occlusion.frame);
     for (const GLuint location : {OpenBefore, OpenAfter}) {
@@ -132,6 +152,7 @@ void SkinnedPass::draw(const PassContext& context, const SkinnedItem& item)
     recipe.defineIf(!item.mesh->morphTargets.empty(), "MORPHED");
     recipe.defineIf(item.vertexColors, "VERTEX_COLORS");
     recipe.defineIf(item.occlusion.frames != nullptr, "OCCLUDED");
+    recipe.defineIf(item.occlusion.image != nullptr, "OCCLUSION_IMAGE");
     recipe.defineIf(item.occlusion.alone, "OCCLUSION_ALONE");
     recipe.defineIf(item.material.imageHasAlpha, "CUTOUT");
     const Program& program =
@@ -139,6 +160,7 @@ void SkinnedPass::draw(const PassContext& context, const SkinnedItem& item)
     setPose(context, program, item, skinned);
     uploaded.influences.bind(1);
     uploaded.morphs.bind(2);
+    program.set("morphLayers", int(uploaded.morphLayers));
     if (!item.lines)
         program.set("color", glm::vec3(item.material.color));
     program.set("uvTransform", item.material.uvTransform);
@@ -146,7 +168,7 @@ void SkinnedPass::draw(const PassContext& context, const SkinnedItem& item)
         context.textures.bind(item.style.texture, wrapMode(item.material.wrapU), wrapMode(item.material.wrapV),
                               context.report.notices);
     glBindVertexArray(uploaded.mesh.vertexArray.name());
-    setOcclusion(program, item);
+    setOcclusion(context, program, item);
 
     glDisable(GL_CULL_FACE); // models may be open, or wound either way
     uploaded.mesh.draw(context);

@@ -17,12 +17,15 @@ private:
 
         GpuMesh mesh;
         DataTexture influences;
-        /// For each target, the offsets of positions and then those of normals.
+        /// For each target, the offsets of positions, then of normals, and then of colours if any has those.
         DataTexture morphs;
+        std::size_t morphLayers = 2;
     };
 
     void setPose(const PassContext& context, const Program& program, const SkinnedItem& item, bool skinned);
-    void setOcclusion(const Program& program, const SkinnedItem& item);
+    template <class Values>
+    void bindVertexData(const std::shared_ptr<const Values>& values);
+    void setOcclusion(const PassContext& context, const Program& program, const SkinnedItem& item);
 
     ResourceCache<Uploaded> m_meshes;
     ResourceCache<GlBuffer> m_occlusion;

@@ -65,9 +65,9 @@ GlTexture makeTexture(const Image& original, std::vector<std::string>& notices)
 
 } // namespace
 
-void TextureCache::bind(const ImageRef& image, GLint wrapU, GLint wrapV, std::vector<std::string>& notices)
+void TextureCache::bind(const ImageRef& image, GLint wrapU, GLint wrapV, std::vector<std::string>& notices, GLenum unit)
 {
-    glActiveTexture(GL_TEXTURE0);
+    glActiveTexture(GL_TEXTURE0 + unit);
     glBindTexture(GL_TEXTURE_2D, m_textures.get(image, [&] { return makeTexture(*image, notices); }).name());
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, wrapU);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, wrapV);

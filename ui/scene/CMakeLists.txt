@@ -4,7 +4,7 @@ add_library(tessera_scene STATIC
     field/field_scene.cpp
     field/field_settings.cpp
     loaded_model.cpp
-    mesh/error_views.cpp
+    mesh/baked_occlusion.cpp mesh/error_views.cpp
     mesh/mesh_export.cpp
     mesh/mesh_items.cpp
     mesh/mesh_scene.cpp

@@ -38,6 +38,14 @@ struct Material {
     Wrap wrapV = Wrap::Repeat;
     float roughness = 0.8F;
     SourceId sourceId = 0;
+    /// Makes the image a cut-out: opaque where its alpha is at least this, and absent elsewhere.
+    std::optional<float> alphaCutoff;
+    /// The share of the light that passes through, as through glass.
+    float transmission = 0;
+    /// Baked occlusion, linear, in the red channel. A map that a glTF came with is kept in Model::source instead.
+    int occlusionImage = -1;
+    /// Without one, that image is laid on as `image` is.
+    std::optional<int> occlusionTexCoordSet;
 };
 
 /// Points and lines that a glTF holds are primitives with empty meshes.
@@ -66,6 +74,8 @@ struct Node {
     int skin = -1;
     std::vector<float> morphWeights;
     SourceId sourceId = 0;
+    /// False hides the nodes below it too.
+    bool visible = true;
 };
 
 struct Skin {

@@ -8,7 +8,7 @@
 namespace tessera {
 
 struct OcclusionOptions {
-    /// From each vertex.
+    /// For each vertex or texel. They start from all over the surface around it.
     int rays = 256;
     /// Anything further away casts no shadow.
     std::optional<double> distance;
@@ -16,15 +16,75 @@ struct OcclusionOptions {
     int clip = -1;
     double seconds = 0;
 
+    /// 0 darkens nothing, and 1 is the true occlusion.
+    double strength = 1;
+    /// An endless floor under the model's lowest point, in the clip if there is one, casts a shadow too.
+    bool ground = false;
+    /// Parts that neither cast nor receive, as chooseParts() takes them.
+    std::vector<std::string> ignore;
+    /// For refine(): in place of the level, add triangles until interpolated occlusion is no more wrong than this.
+    std::optional<double> maxError;
+
+    /// Bake to images with this side. Only meshes without texture coordinates then get vertex colours.
+    std::optional<int> textureSize;
+    /// Lay those on as the base images are, even where another set of coordinates would overlap less.
+    bool followsBaseImage = false;
+    /// Bake all the clips, as a mean and at most this many morph targets of the colours.
+    std::optional<int> motionTargets;
+
     bool operator==(const OcclusionOptions&) const = default;
 };
 
-/// Multiplies each vertex's colour, white if it has none, by the cosine-weighted fraction of its sky that is open.
-/// A shape that is placed several times gets the mean. Throws OptionError.
+/// Multiplies each vertex's colour, white if it has none, by the cosine-weighted fraction of the sky that is open,
+/// fitted over the visible surface around it. A shape that is placed several times gets the mean.
+/// It is traceOcclusion() and then applyOcclusion(). Throws OptionError.
 void bakeOcclusion(Model& model, const OcclusionOptions& options = {}, const JobControl& job = {});
 
-/// What bakeOcclusion() multiplies by: for each primitive of each shape in turn, a value for each vertex.
+/// What bakeOcclusion() multiplies by in one pose: for each primitive of each shape in turn, a value for each vertex.
 [[nodiscard]] std::vector<Buffer<float>> computeOcclusion(const Model& model, const OcclusionOptions& options = {},
                                                           const JobControl& job = {});
+
+/// A bake at full strength that is not yet in its model. Every value is the fraction of the sky that is open.
+struct Occlusion {
+    struct OfPrimitive {
+        /// For each vertex. Empty if the primitive has an image, or is ignored or hidden.
+        Buffer<float> open;
+        /// In motion: what is added to that, times the shape's weights.
+        std::vector<Buffer<float>> targets;
+        int image = -1;
+    };
+    struct Image {
+        int size = 0;
+        /// Top row first, and 255 is open.
+        Buffer<std::uint8_t> open;
+        /// As Material::occlusionTexCoordSet.
+        std::optional<int> texCoordSet;
+    };
+    struct Motion {
+        std::vector<float> restWeights;
+        /// The weights in each clip. Their `node` means nothing.
+        std::vector<Channel> ofClips;
+    };
+
+    /// For each primitive of each shape in turn.
+    std::vector<OfPrimitive> primitives;
+    std::vector<Image> images;
+    /// For each shape, or empty if nothing moves. A shape without targets has no weights.
+    std::vector<Motion> motions;
+    /// In motion: the root-mean-square error at the vertices, in frames that were not baked.
+    std::optional<double> motionError;
+    std::vector<std::string> warnings;
+};
+
+/// The slow half of bakeOcclusion(). It takes no notice of the strength. Throws OptionError.
+[[nodiscard]] Occlusion traceOcclusion(const Model& model, const OcclusionOptions& options = {},
+                                       const JobControl& job = {});
+
+/// The quick half. Throws OptionError if the bake is another model's.
+void applyOcclusion(Model& model, const Occlusion& occlusion, double strength = 1);
+
+/// Each primitive's `open`, with its targets added as at that moment of a clip, or with −1 at rest. Throws OptionError.
+[[nodiscard]] std::vector<Buffer<float>> occlusionAt(const Model& model, const Occlusion& occlusion, int clip = -1,
+                                                     double seconds = 0);
 
 } // namespace tessera

@@ -10,7 +10,7 @@ namespace tessera {
 
 struct RefineOptions {
     SubdivideOptions subdivision;
-    /// With none, nothing is baked.
+    /// With none, nothing is baked. With any, a budget is shared between the shape and the shadows.
     std::optional<OcclusionOptions> occlusion;
     /// The file that the result is for. Nothing is written: its format decides what is worth making, and whether the
     /// result would fit. If it is empty, the result is for usualFormat(), or with occlusion for GLB.
@@ -26,6 +26,8 @@ struct RefineOptions {
     std::optional<double> weld;
     /// Report the error of a level or a longest edge too, which takes longer than making it.
     bool measuresError = false;
+    /// With false, `occlusion` only says where triangles go, and the bake is left to you.
+    bool bakes = true;
 
     bool operator==(const RefineOptions&) const = default;
 };
@@ -37,6 +39,10 @@ struct RefineReport {
     std::optional<ErrorReport> error;
     /// If triangles were asked for that could not change the shape, a sentence on what would. It is among the warnings.
     std::string shapeAdvice;
+    /// If triangles followed the shadows: the most that interpolated occlusion is wrong by.
+    std::optional<double> occlusionError;
+    /// As Occlusion::motionError.
+    std::optional<double> occlusionMotionError;
 };
 
 struct RefineResult {

@@ -38,6 +38,8 @@ struct PosedShape {
     /// −1 if no node of the model has a shape.
     int node = -1;
     Deformation deformation;
+    /// Whether its node and all above that are.
+    bool visible = true;
 };
 
 /// Reads no vertex. Throws OptionError.

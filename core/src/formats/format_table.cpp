@@ -37,16 +37,22 @@ constexpr FormatRow rows[] = {
      .read = readGltf,
      .write = writeGlb,
      .keepsPoints = true,
+     .occlusionMaps = OcclusionMaps::OfTheirOwn,
      .maxBytes = UINT32_MAX,
      .adviceIfTooLarge = "Write .gltf or .ply, or ask for less."},
 
-    {.format = gltfFormat(".gltf", "glTF"), .read = readGltf, .write = writeGltf, .keepsPoints = true},
+    {.format = gltfFormat(".gltf", "glTF"),
+     .read = readGltf,
+     .write = writeGltf,
+     .keepsPoints = true,
+     .occlusionMaps = OcclusionMaps::OfTheirOwn},
 
     // An avatar is a GLB whose extensions refer to nodes, materials and morph targets, all of which keep their numbers.
     {.format = gltfFormat(".vrm", "VRM avatar"),
      .read = readGltf,
      .write = writeVrm,
      .keepsPoints = true,
+     .occlusionMaps = OcclusionMaps::OfTheirOwn,
      .maxBytes = UINT32_MAX,
      .adviceIfTooLarge = "Ask for less."},
 
@@ -56,7 +62,8 @@ constexpr FormatRow rows[] = {
                 {.normals = Full, .texCoords = Partial, .colors = Partial, .materials = Full, .separateShapes = Full}},
      .read = readObj,
      .write = writeObj,
-     .mayEncodeColors = true},
+     .mayEncodeColors = true,
+     .occlusionMaps = OcclusionMaps::InBaseImage},
 
     {.format =
          {".ply", "PLY", "PLY", {.normals = Full, .texCoords = Partial, .colors = Partial, .otherAttributes = Partial}},
@@ -90,6 +97,7 @@ constexpr FormatRow rows[] = {
                                          .hierarchy = Partial,
                                          .skins = Full,
                                          .clips = Partial},
+     .occlusionMaps = OcclusionMaps::InBaseImage,
      .usualEngine = usualSmdEngine},
 
     {.format = {.extension = ".fbx", .name = "FBX", .title = "FBX", .fixesUpAxis = true}, .read = readFbx},

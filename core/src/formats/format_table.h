@@ -7,6 +7,9 @@ namespace tessera {
 class Input;
 class Output;
 
+/// Where a format puts Material::occlusionImage.
+enum class OcclusionMaps { None, InBaseImage, OfTheirOwn };
+
 /// All that is known of a format outside its own folder.
 struct FormatRow {
     FileFormat format;
@@ -23,6 +26,7 @@ struct FormatRow {
 
     /// It does not say whether vertex colours are sRGB or linear, so the options do.
     bool mayEncodeColors = false;
+    OcclusionMaps occlusionMaps = OcclusionMaps::None;
 
     double maxBytes = HUGE_VAL;
     double maxTriangles = HUGE_VAL;

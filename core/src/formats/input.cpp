@@ -4,7 +4,7 @@
 #include "base/limits.h"
 #include "base/parallel.h"
 #include "base/text.h"
-#include "formats/images.h"
+#include "images/images.h"
 
 #include <tessera/error.h>
 

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "formats/flattened_model.h"
+#include "formats/shaded_images.h"
 #include "formats/source.h"
 #include "model/counts.h"
 
@@ -45,6 +46,25 @@ bool holdsAttribute(const FormatCapabilities& holds, const Attribute& attribute,
     if (attribute.name.starts_with("COLOR_"))
         return asFarAs(holds.colors, attribute.name == attribute::color);
     return asFarAs(holds.otherAttributes, isCustomNumber(attribute));
+}
+
+std::vector<std::string> lostImages(const Model& model, const FormatRow& row, const FormatCapabilities& holds)
+{
+    std::vector<bool> isLost(model.images.size(), holds.materials != Support::Full);
+    for (const Material& material : model.materials) {
+        if (row.occlusionMaps != OcclusionMaps::InBaseImage || material.occlusionImage < 0)
+            continue;
+        isLost[material.occlusionImage] = !isShadedInBaseImage(material);
+        if (material.image >= 0 && isShadedInBaseImage(material))
+            isLost[material.image] = false;
+    }
+    const std::vector<std::string> names = namesOf(model.images);
+    std::vector<std::string> lost;
+    for (std::size_t image = 0; image < names.size(); ++image) {
+        if (isLost[image])
+            lost.push_back(names[image]);
+    }
+    return lost;
 }
 
 } // namespace
@@ -94,8 +114,8 @@ void warnOfLosses(const Model& model, const FormatRow& row, Output& output)
         lose(fmt::format("materials ({})", listNames(namesOf(model.materials))));
     else if (holds.materials != Support::Full && std::ranges::any_of(model.materials, hasColor))
         lose("the colours of materials");
-    if (!model.images.empty() && holds.materials != Support::Full)
-        lose(fmt::format("textures ({})", listNames(namesOf(model.images))));
+    if (const auto lost = lostImages(model, row, holds); !lost.empty())
+        lose(fmt::format("textures ({})", listNames(lost)));
 
     if (model.source && !keepsSource(model, row)) {
         for (const std::string& what : model.source->beyondModel)

@@ -87,6 +87,9 @@ public:
     /// Keeps addBeside() from replacing these files.
     void spare(const std::vector<std::filesystem::path>& files);
 
+    /// For a slow step that shows no progress.
+    [[nodiscard]] JobControl sideJob() const { return {.stop = m_job.stop, .threads = m_job.threads}; }
+
     const WriteOptions& options;
 
 private:

@@ -13,8 +13,29 @@ glm::dquat unitQuaternion(const double* xyzw)
     return glm::normalize(glm::dquat(xyzw[3], xyzw[0], xyzw[1], xyzw[2]));
 }
 
+void animate(Node& node, const Channel& channel, double seconds)
+{
+    const std::vector<double> value = sampleChannel(channel, seconds);
+    switch (channel.property) {
+    case Channel::Property::Translation:
+        node.translation = {value[0], value[1], value[2]};
+        break;
+    case Channel::Property::Rotation:
+        node.rotation = unitQuaternion(value.data());
+        break;
+    case Channel::Property::Scale:
+        node.scale = {value[0], value[1], value[2]};
+        break;
+    case Channel::Property::MorphWeights:
+        node.morphWeights.assign(value.begin(), value.end());
+        break;
+    }
+}
+
+} // namespace
+
 /// Follows the glTF specification's appendix on interpolation.
-std::vector<double> sample(const Channel& channel, double seconds)
+std::vector<double> sampleChannel(const Channel& channel, double seconds)
 {
     const bool cubic = channel.interpolation == Channel::Interpolation::CubicSpline;
     const std::size_t width = valuesPerKey(channel);
@@ -48,27 +69,6 @@ std::vector<double> sample(const Channel& channel, double seconds)
     }
     return value;
 }
-
-void animate(Node& node, const Channel& channel, double seconds)
-{
-    const std::vector<double> value = sample(channel, seconds);
-    switch (channel.property) {
-    case Channel::Property::Translation:
-        node.translation = {value[0], value[1], value[2]};
-        break;
-    case Channel::Property::Rotation:
-        node.rotation = unitQuaternion(value.data());
-        break;
-    case Channel::Property::Scale:
-        node.scale = {value[0], value[1], value[2]};
-        break;
-    case Channel::Property::MorphWeights:
-        node.morphWeights.assign(value.begin(), value.end());
-        break;
-    }
-}
-
-} // namespace
 
 Pose samplePose(const Model& model, const Clip* clip, double seconds)
 {

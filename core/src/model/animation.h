@@ -4,6 +4,9 @@
 
 namespace tessera {
 
+/// The channel's value at that moment.
+std::vector<double> sampleChannel(const Channel& channel, double seconds);
+
 /// poseAt() for a model that is known to be valid. `clip` may be null, for the rest pose.
 Pose samplePose(const Model& model, const Clip* clip = nullptr, double seconds = 0);
 

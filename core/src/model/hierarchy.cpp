@@ -17,6 +17,14 @@ std::vector<std::size_t> parentsFirst(std::span<const Node> nodes)
     return order;
 }
 
+std::vector<bool> findVisible(std::span<const Node> nodes)
+{
+    std::vector<bool> visible(nodes.size());
+    for (const std::size_t node : parentsFirst(nodes))
+        visible[node] = nodes[node].visible && (nodes[node].parent < 0 || visible[nodes[node].parent]);
+    return visible;
+}
+
 glm::dquat unitRotation(const Node& node)
 {
     return std::abs(glm::dot(node.rotation, node.rotation) - 1) > 1e-5 ? glm::normalize(node.rotation) : node.rotation;

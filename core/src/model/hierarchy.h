@@ -13,6 +13,9 @@ std::optional<std::size_t> findCycle(std::span<const Node> nodes);
 /// For each node, the nearest one at or above it that a clip moves, or −1.
 std::vector<int> findAnimatedAncestors(const Model& model);
 
+/// For each node: whether it and all above it are visible.
+std::vector<bool> findVisible(std::span<const Node> nodes);
+
 /// Scaled to length 1. One that has it but for rounding keeps its bits.
 glm::dquat unitRotation(const Node& node);
 

@@ -34,7 +34,8 @@ std::vector<NamedPart> nameParts(const Model& model)
             const Primitive& primitive = model.shapes[shape].primitives[index];
             if (primitive.mesh.triangles.empty())
                 continue;
-            const std::string material = primitive.material < 0 ? "" : model.materials[primitive.material].name;
+            const bool hasMaterial = std::size_t(primitive.material) < model.materials.size();
+            const std::string material = hasMaterial ? model.materials[primitive.material].name : "";
             parts.push_back(
                 {{shape, index, ofShape.empty() ? "" : ofShape[0], material, primitive.mesh.triangles.size()},
                  ofShape});

@@ -25,8 +25,10 @@ std::vector<PosedShape> poseShapes(const Model& model, const Pose& pose)
     if (pose.world.size() != model.nodes.size() || pose.morphWeights.size() != model.nodes.size())
         throw OptionError("The pose does not have an entry for each node of the model.");
     std::vector<PosedShape> shapes;
+    const std::vector<bool> isVisible = findVisible(model.nodes);
     for (const Placement& placement : placements(model))
-        shapes.push_back({placement.shape, placement.node, deformationOf(model, placement, pose)});
+        shapes.push_back({placement.shape, placement.node, deformationOf(model, placement, pose),
+                          placement.node < 0 || isVisible[placement.node]});
     return shapes;
 }
 

@@ -70,8 +70,11 @@ void checkShapes(const Model& model, Validation depth)
 
 void checkMaterials(const Model& model)
 {
-    for (std::size_t index = 0; index < model.materials.size(); ++index)
-        requireIndexOrNone({"materials", index}, "image", model.materials[index].image, model.images.size());
+    for (std::size_t index = 0; index < model.materials.size(); ++index) {
+        const Material& material = model.materials[index];
+        requireIndexOrNone({"materials", index}, "image", material.image, model.images.size());
+        requireIndexOrNone({"materials", index}, "occlusionImage", material.occlusionImage, model.images.size());
+    }
 }
 
 void checkNodes(const Model& model)
@@ -153,6 +156,8 @@ void checkNumbers(const Model& model)
         if (!areFinite({&material.color.r, 4}) || !areFinite({&material.roughness, 1}) ||
             !areFinite({glm::value_ptr(material.uvTransform), 9}))
             refuse({"materials", index}, "color, roughness or uvTransform is not finite");
+        if (!std::isfinite(material.transmission) || !std::isfinite(material.alphaCutoff.value_or(0)))
+            refuse({"materials", index}, "transmission or alphaCutoff is not finite");
     }
     for (std::size_t index = 0; index < model.nodes.size(); ++index) {
         if (!areFinite(model.nodes[index].morphWeights))

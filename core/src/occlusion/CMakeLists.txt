@@ -7,8 +7,12 @@ add_library(tessera_embree INTERFACE)
 target_compile_definitions(tessera_embree INTERFACE TESSERA_EMBREE=${embree_VERSION_MAJOR})
 target_link_libraries(tessera_embree INTERFACE embree)
 
-add_library(tessera_occlusion STATIC occlusion.cpp ray_scene.cpp sample_points.cpp)
+add_library(tessera_occlusion STATIC
+    apply.cpp cast.cpp darkness.cpp image_bake.cpp motion_bake.cpp occlusion.cpp opacity.cpp options.cpp
+    principal_components.cpp ray_scene.cpp sites.cpp stage.cpp texels.cpp vertex_bake.cpp vertex_fit.cpp
+    weight_channels.cpp)
 add_library(Tessera::occlusion ALIAS tessera_occlusion)
 target_include_directories(tessera_occlusion PRIVATE .. ../../internal)
 
-target_link_libraries(tessera_occlusion PUBLIC tessera_core PRIVATE embree $<BUILD_INTERFACE:tessera_embree>)
+target_link_libraries(tessera_occlusion PUBLIC tessera_core
+    PRIVATE tessera_images fmt::fmt embree $<BUILD_INTERFACE:tessera_embree>)

@@ -1,206 +1,134 @@
-#include "base/attribute_view.h"
-#include "base/parallel.h"
-#include "model/animation.h"
-#include "model/deformation.h"
-#include "model/hierarchy.h"
-#include "model/validation.h"
-#include "occlusion/options.h"
-#include "occlusion/ray_scene.h"
-#include "occlusion/sample_points.h"
-
-#include <tessera/error.h>
 #include <tessera/occlusion.h>
-#include <tessera/pose.h>
+
+#include "base/parallel.h"
+#include "base/text.h"
+#include "model/validation.h"
+#include "occlusion/darkness.h"
+#include "occlusion/image_bake.h"
+#include "occlusion/motion_bake.h"
+#include "occlusion/options.h"
+#include "occlusion/vertex_bake.h"
+
+#include <fmt/format.h>
 
 #include <algorithm>
-#include <cassert>
-#include <cfloat>
-#include <numbers>
 
 namespace tessera {
 namespace {
 
-constexpr int lanes = RayScene::packetSize;
-/// A smooth normal leans away from the real surface, and rays below that do not count. This allows for rounding.
-constexpr float margin = 0.02F;
-
-/// Appends every placement of every mesh, as it is posed. Returns the factor that it scaled them by.
-double fillSoup(const Model& model, const Pose& pose, TriangleSoup& soup)
+std::string nameOfShape(const Model& model, std::size_t shape)
 {
-    for (const Placement& placement : placements(model)) {
-        const Deformation deformation = deformationOf(model, placement, pose);
-        for (const Primitive& primitive : model.shapes[placement.shape].primitives) {
-            const Mesh mesh = deformed(primitive.mesh, deformation);
-            const auto normals = viewAs<glm::vec3>(mesh.find(attribute::normal));
-            if (soup.positions.size() + mesh.positions.size() > INT32_MAX ||
-                soup.triangles.size() + mesh.triangles.size() > INT32_MAX / 2)
-                throw LimitError("Occlusion can be baked for at most a billion placed triangles. Ask for less.");
-            for (const glm::uvec3& triangle : mesh.triangles)
-                soup.triangles.push_back(triangle + std::uint32_t(soup.positions.size()));
-            for (std::size_t vertex = 0; vertex < mesh.positions.size(); ++vertex) {
-                soup.positions.push_back(mesh.positions[vertex]);
-                soup.normals.push_back(normals.empty() ? glm::vec3(0) : normals[vertex]);
-            }
-        }
-    }
-    glm::dvec3 low(DBL_MAX);
-    glm::dvec3 high(-DBL_MAX);
-    for (const glm::dvec3 position : soup.positions) {
-        if (!std::isfinite(position.x + position.y + position.z))
-            throw LimitError("The posed model passes the range of 32-bit numbers. Scale it down.");
-        low = glm::min(low, position);
-        high = glm::max(high, position);
-    }
-    const double scale = glm::distance(low, high) > 0 ? 1 / glm::distance(low, high) : 1;
-    for (glm::vec3& position : soup.positions)
-        position = (glm::dvec3(position) - (low + high) / 2.0) * scale;
-    soup.noise = float(glm::length(glm::max(-low, high)) * scale) * FLT_EPSILON;
-    return scale;
+    return model.shapes[shape].name.empty() ? fmt::format("number {}", shape) : model.shapes[shape].name;
 }
 
-/// A Fibonacci spiral on the disc, lifted to the hemisphere around +Z, which weights it by the cosine.
-std::vector<glm::vec3> hemisphere(int rays)
+/// Gives vertex values to the primitives that take part and have no image. Returns their shapes' names.
+std::vector<std::string> bakeTheRest(const Stage& stage, Occlusion& occlusion, const JobControl& job)
 {
-    std::vector<glm::vec3> directions;
-    for (int ray = 0; ray < rays; ++ray) {
-        const double squared = (ray + 0.5) / rays;
-        const double angle = ray * 2 * std::numbers::pi / std::numbers::phi;
-        directions.emplace_back(std::sqrt(squared) * glm::dvec2(std::cos(angle), std::sin(angle)),
-                                std::sqrt(1 - squared));
+    std::vector<bool> wanted(occlusion.primitives.size());
+    std::vector<bool> isNamed(stage.cast.model.shapes.size());
+    std::vector<std::string> names;
+    for (const Cast::Member& member : stage.cast.members) {
+        wanted[member.number] = occlusion.primitives[member.number].image < 0;
+        if (wanted[member.number] && !isNamed[member.placement.shape]) {
+            isNamed[member.placement.shape] = true;
+            names.push_back(nameOfShape(stage.cast.model, member.placement.shape));
+        }
     }
-    return directions;
+    if (names.empty())
+        return names;
+    std::vector<Buffer<float>> open = bakeVertices(stage, stage.cast.options.rays, job, wanted);
+    for (std::size_t number = 0; number < open.size(); ++number) {
+        if (wanted[number])
+            occlusion.primitives[number].open = std::move(open[number]);
+    }
+    return names;
 }
 
-/// Duff et al., "Building an Orthonormal Basis, Revisited", 2017.
-glm::mat3 basisAround(const glm::vec3& z)
+void bakeStill(const Stage& stage, Occlusion& occlusion, const JobControl& job)
 {
-    const float sign = z.z < 0 ? -1 : 1;
-    const float a = -1 / (sign + z.z);
-    const float b = z.x * z.y * a;
-    return {{1 + sign * z.x * z.x * a, sign * b, -sign * z.x}, {b, sign + z.y * z.y * a, -z.y}, z};
+    if (!stage.cast.options.textureSize) {
+        bakeTheRest(stage, occlusion, job);
+        return;
+    }
+    bakeImages(stage, occlusion, subJob(job, 0, 0.95));
+    if (const std::vector<std::string> names = bakeTheRest(stage, occlusion, subJob(job, 0.95, 1)); !names.empty())
+        occlusion.warnings.push_back(fmt::format(
+            "meshes without texture coordinates get their occlusion as vertex colours: {}.", listNames(names)));
 }
 
-/// One packet holds the same ray of neighbouring points.
-void tracePoints(const RayScene& scene, const SamplePoints& points, std::span<const std::uint32_t> batch,
-                 std::span<const glm::vec3> directions, float reach, std::span<float> open)
+void warnOfInstances(const Cast& cast, std::vector<std::string>& warnings)
 {
-    assert(batch.size() <= lanes);
-    RayScene::Packet packet{};
-    // By component and then by lane, so that the compiler turns all sixteen directions at once.
-    float bases[3][3][lanes] = {};
-    float clearAbove[lanes] = {};
-    int counted[lanes] = {};
-    int escaped[lanes] = {};
-    for (std::size_t lane = 0; lane < batch.size(); ++lane) {
-        const glm::mat3 basis = basisAround(points.normals[batch[lane]]);
-        for (int k = 0; k < 9; ++k) {
-            packet.origins[k % 3][lane] = points.origins[batch[lane]][k % 3];
-            bases[k / 3][k % 3][lane] = basis[k / 3][k % 3];
-        }
-        // A ray that rises more steeply than a plane leans is above that plane.
-        const std::span<const glm::vec3> planes = points.planesAt(batch[lane]);
-        clearAbove[lane] = planes.empty() ? 0 : glm::distance(planes[0], basis[2]) + margin;
+    std::vector<int> timesPlaced(cast.firstOfShape.back());
+    std::vector<bool> isNamed(cast.model.shapes.size());
+    for (const Cast::Member& member : cast.members) {
+        if (++timesPlaced[member.number] < 2 || isNamed[member.placement.shape])
+            continue;
+        isNamed[member.placement.shape] = true;
+        warnings.push_back(fmt::format("the mesh '{}' is placed several times and has one set of colours, so it gets "
+                                       "the mean of their occlusion.",
+                                       cast.model.shapes[member.placement.shape].name));
     }
-    for (const glm::vec3& local : directions) {
-        for (int axis = 0; axis < 3; ++axis) {
-            for (int lane = 0; lane < lanes; ++lane)
-                packet.directions[axis][lane] =
-                    bases[0][axis][lane] * local.x + bases[1][axis][lane] * local.y + bases[2][axis][lane] * local.z;
-        }
-        packet.active = 0;
-        for (std::size_t lane = 0; lane < batch.size(); ++lane) {
-            const auto isAbove = [&](const glm::vec3& plane) {
-                return glm::dot(plane, {packet.directions[0][lane], packet.directions[1][lane],
-                                        packet.directions[2][lane]}) > margin;
-            };
-            packet.active |=
-                unsigned(local.z > clearAbove[lane] || std::ranges::any_of(points.planesAt(batch[lane]), isAbove))
-                << lane;
-        }
-        const unsigned escaping = scene.escaping(packet, reach);
-        for (int lane = 0; lane < lanes; ++lane) {
-            counted[lane] += int(packet.active >> lane & 1);
-            escaped[lane] += int(escaping >> lane & 1);
-        }
-    }
-    for (std::size_t lane = 0; lane < batch.size(); ++lane)
-        open[batch[lane]] = counted[lane] > 0 ? float(escaped[lane]) / float(counted[lane]) : 1;
+}
+
+void warnOfDarkness(const Stage& stage, std::vector<std::string>& warnings, const JobControl& job)
+{
+    const std::optional<double> distance = distanceAgainstDarkness(stage, job);
+    if (!distance)
+        return;
+    const double step = std::pow(10, std::floor(std::log10(*distance)) - 1);
+    warnings.push_back(fmt::format("much of the model is shut in from the sky, as a room is, and bakes nearly black. "
+                                   "Set the occlusion option distance to about {:g}.",
+                                   std::round(*distance / step) * step));
 }
 
 } // namespace
 
-void validate(const OcclusionOptions& options, const Model& model)
+Occlusion traceOcclusion(const Model& model, const OcclusionOptions& options, const JobControl& job)
 {
-    if (options.rays < 1)
-        throw OptionError("The occlusion option rays must be 1 or more.");
-    if (options.distance && !(*options.distance > 0))
-        throw OptionError("The occlusion option distance must be above 0.");
-    if (options.clip < -1 || options.clip >= int(model.clips.size()))
-        throw OptionError("The occlusion option clip must be one of the model's clips, or -1.");
-    if (std::isnan(options.seconds))
-        throw OptionError("The occlusion option seconds must be a number.");
+    validate(model, options.textureSize ? Validation::Whole : Validation::Geometry);
+    validate(options, model);
+    checkpoint(job, 0);
+    const Cast cast(model, options, job);
+    Occlusion occlusion;
+    occlusion.primitives.resize(cast.firstOfShape.back());
+    if (cast.members.empty()) {
+        occlusion.warnings.emplace_back("every part is hidden or ignored, so no ambient occlusion is baked.");
+        return occlusion;
+    }
+    const Stage stage = stageAsAsked(cast, job);
+    warnOfDarkness(stage, occlusion.warnings, job);
+    warnOfInstances(cast, occlusion.warnings);
+    if (options.motionTargets && model.clips.empty())
+        occlusion.warnings.emplace_back("the model has no animation, so its occlusion is baked standing still.");
+    if (options.motionTargets && !model.clips.empty())
+        bakeMotion(cast, occlusion, job);
+    else
+        bakeStill(stage, occlusion, job);
+    return occlusion;
 }
 
 std::vector<Buffer<float>> computeOcclusion(const Model& model, const OcclusionOptions& options, const JobControl& job)
 {
-    validate(model, Validation::Geometry);
     validate(options, model);
-    std::vector<Buffer<float>> fractions;
-    std::vector<std::size_t> firstOfShape;
+    OcclusionOptions inOnePose = options;
+    inOnePose.textureSize = inOnePose.motionTargets = std::nullopt;
+    Occlusion occlusion = traceOcclusion(model, inOnePose, job);
+    const auto strength = float(options.strength);
+    std::vector<Buffer<float>> factors;
     for (const Shape& shape : model.shapes) {
-        firstOfShape.push_back(fractions.size());
-        for (const Primitive& primitive : shape.primitives)
-            fractions.emplace_back(primitive.mesh.positions.size(), 1.0F);
-    }
-    TriangleSoup soup;
-    const double scale = fillSoup(
-        model, options.clip < 0 ? bindPose(model) : samplePose(model, &model.clips[options.clip], options.seconds),
-        soup);
-    if (soup.triangles.empty())
-        return fractions;
-    checkpoint(job, 0);
-    const RayScene scene(soup.positions, soup.triangles, job);
-    const SamplePoints points(soup);
-    const std::vector<glm::vec3> directions = hemisphere(options.rays);
-    const auto reach = float(options.distance ? std::min(*options.distance * scale, 4.0) : 4.0);
-    Buffer<float> open(points.order.size());
-    parallelFor(open.size(), lanes * std::size_t(1 + 2048 / options.rays), job,
-                [&](std::size_t begin, std::size_t end) {
-                    for (; begin < end; begin += lanes)
-                        tracePoints(scene, points,
-                                    std::span(points.order).subspan(begin, std::min<std::size_t>(lanes, end - begin)),
-                                    directions, reach, open);
-                });
-
-    std::vector<int> seen(model.shapes.size());
-    const std::uint32_t* point = points.ofVertices.groupOf.data();
-    for (const Placement& placement : placements(model)) {
-        const auto times = float(++seen[placement.shape]);
-        for (std::size_t k = 0; k < model.shapes[placement.shape].primitives.size(); ++k) {
-            for (float& mean : fractions[firstOfShape[placement.shape] + k])
-                mean = std::lerp(mean, open[*point++], 1 / times);
+        for (const Primitive& primitive : shape.primitives) {
+            Buffer<float>& open = occlusion.primitives[factors.size()].open;
+            for (float& value : open)
+                value = 1 - strength + strength * value;
+            factors.push_back(open.empty() ? Buffer<float>(primitive.mesh.positions.size(), 1) : std::move(open));
         }
     }
-    return fractions;
+    return factors;
 }
 
 void bakeOcclusion(Model& model, const OcclusionOptions& options, const JobControl& job)
 {
-    const std::vector<Buffer<float>> fractions = computeOcclusion(model, options, job);
-    auto open = fractions.begin();
-    for (Shape& shape : model.shapes) {
-        for (Primitive& primitive : shape.primitives) {
-            Mesh& mesh = primitive.mesh;
-            if (!mesh.find(attribute::color))
-                std::ranges::fill(addAttribute<glm::vec3>(mesh, attribute::color), glm::vec3(1));
-            Attribute& colors = *mesh.find(attribute::color);
-            for (std::size_t vertex = 0; vertex < open->size(); ++vertex) {
-                for (std::size_t k = 0; k < std::min<std::size_t>(colors.components, 3); ++k)
-                    colors.values[vertex * colors.components + k] *= (*open)[vertex];
-            }
-            ++open;
-        }
-    }
+    applyOcclusion(model, traceOcclusion(model, options, job), options.strength);
 }
 
 } // namespace tessera

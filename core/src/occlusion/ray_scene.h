@@ -4,8 +4,24 @@
 #include <tessera/mesh.h>
 
 #include <memory>
+#include <optional>
+
+struct RTCDeviceTy;
+struct RTCSceneTy;
 
 namespace tessera {
+
+/// Starting one takes longer than building a small scene, so all the scenes of a bake share it.
+class RayDevice {
+public:
+    explicit RayDevice(int threads);
+
+private:
+    friend class RayScene;
+    void requireNoError() const;
+
+    std::shared_ptr<RTCDeviceTy> m_handle;
+};
 
 /// Triangles that rays can hit from either side. Every call of Embree is behind this.
 class RayScene {
@@ -20,15 +36,24 @@ public:
         unsigned active = 0;
     };
 
-    RayScene(std::span<const glm::vec3> positions, std::span<const glm::uvec3> triangles, const JobControl& job);
-    ~RayScene();
+    struct Hit {
+        std::uint32_t triangle;
+        float distance;
+        /// Of the triangle's corners.
+        glm::vec3 weights;
+    };
+
+    RayScene(const RayDevice& device, std::span<const glm::vec3> positions, std::span<const glm::uvec3> triangles,
+             const JobControl& job);
 
     /// A bit for each active ray that hits nothing within `reach`.
     [[nodiscard]] unsigned escaping(const Packet& packet, float reach) const;
 
+    [[nodiscard]] std::optional<Hit> firstHit(const glm::vec3& origin, const glm::vec3& direction, float from,
+                                              float to) const;
+
 private:
-    struct Handles;
-    std::unique_ptr<Handles> m_handles;
+    std::shared_ptr<RTCSceneTy> m_handle;
 };
 
 } // namespace tessera

@@ -6,9 +6,9 @@
 #include "formats/engine.h"
 #include "formats/source.h"
 #include "model/counts.h"
-#include "model/hierarchy.h"
 #include "model/validation.h"
 #include "occlusion/options.h"
+#include "pipeline/shadow_error.h"
 #include "subdivide/forecast.h"
 #include "subdivide/subdivider.h"
 
@@ -34,6 +34,20 @@ const FormatRow& destinationRow(const Model& model, const RefineOptions& options
     return options.occlusion ? formatTable().front() : usualRow(model);
 }
 
+bool hasShadowTolerance(const RefineOptions& options)
+{
+    return options.occlusion && options.occlusion->maxError;
+}
+
+/// The level means nothing where triangles follow the shadows.
+SubdivideOptions subdivisionOf(const RefineOptions& options)
+{
+    SubdivideOptions subdivision = options.subdivision;
+    if (hasShadowTolerance(options))
+        subdivision.level = 0;
+    return subdivision;
+}
+
 /// Whatever can be refused is, before the slow work.
 void validate(const Model& model, const RefineOptions& options)
 {
@@ -42,6 +56,8 @@ void validate(const Model& model, const RefineOptions& options)
         throw OptionError("The option maxInfluences must be 1 or more.");
     if (options.occlusion)
         validate(*options.occlusion, model);
+    if (hasShadowTolerance(options) && options.subdivision.maxEdge)
+        throw OptionError("A longest edge cannot be combined with a tolerance for the occlusion.");
     if (options.fps)
         requireFrameRate(*options.fps);
     validate(model, Validation::Geometry);
@@ -53,7 +69,7 @@ void requireRoomInDestination(const Model& model, const RefineOptions& options, 
 {
     const SubdivideOptions& subdivision = options.subdivision;
     // How many triangles an error takes is found only by refining, and the writer will refuse in time.
-    if (subdivision.maxError)
+    if (subdivision.maxError || hasShadowTolerance(options))
         return;
     const bool writesEveryInstance =
         row.format.holds.hierarchy != Support::Full && !subdivision.maxEdge && !subdivision.budget;
@@ -99,22 +115,50 @@ void warnOfEngineLimits(RefineResult& result, Engine engine)
         result.report.warnings.push_back(passed + ".");
 }
 
-void applyOcclusion(RefineResult& result, const OcclusionOptions& options, const FileFormat& format,
-                    const JobControl& job)
+/// The bake that the format can hold, if any. `warnings` is told why it differs from what was asked for.
+std::optional<OcclusionOptions> occlusionFor(const RefineOptions& options, const FormatRow& row,
+                                             std::vector<std::string>& warnings)
 {
-    std::vector<std::string>& warnings = result.report.warnings;
-    if (format.holds.colors == Support::None)
-        warnings.push_back(
-            fmt::format("{} cannot hold vertex colours, so no ambient occlusion is baked.", format.name));
-    else
-        bakeOcclusion(result.model, options, job);
-    std::vector<int> timesPlaced(result.model.shapes.size());
-    for (const Placement& placement : placements(result.model)) {
-        if (++timesPlaced[placement.shape] == 2)
-            warnings.push_back(fmt::format("the mesh '{}' is placed several times and has one set of colours, so it "
-                                           "gets the mean of their occlusion.",
-                                           result.model.shapes[placement.shape].name));
+    if (!options.occlusion)
+        return std::nullopt;
+    OcclusionOptions fitted = *options.occlusion;
+    const FileFormat& format = row.format;
+    if (fitted.textureSize && row.occlusionMaps == OcclusionMaps::None) {
+        fitted.textureSize.reset();
+        if (format.holds.colors != Support::None)
+            warnings.push_back(
+                fmt::format("{} cannot hold textures, so the occlusion is baked into vertex colours.", format.name));
     }
+    if (!fitted.textureSize && format.holds.colors == Support::None) {
+        warnings.push_back(fmt::format("{} cannot hold vertex colours, so no ambient occlusion is baked.{}",
+                                       format.name,
+                                       row.occlusionMaps == OcclusionMaps::None
+                                           ? ""
+                                           : " Give the occlusion option textureSize to bake into its textures."));
+        return std::nullopt;
+    }
+    if (fitted.motionTargets && format.holds.morphTargets != Support::Full) {
+        fitted.motionTargets.reset();
+        warnings.push_back(
+            fmt::format("{} cannot hold moving colours, so the occlusion is baked standing still.", format.name));
+    }
+    fitted.followsBaseImage |= row.occlusionMaps == OcclusionMaps::InBaseImage;
+    return fitted;
+}
+
+std::optional<SecondError> shadowsToFollow(const Model& model, const RefineOptions& options)
+{
+    std::vector<std::string> toldLater;
+    const auto occlusion = occlusionFor(options, destinationRow(model, options), toldLater);
+    return occlusion ? shadowErrorFor(model, options.subdivision, *occlusion) : std::nullopt;
+}
+
+void bake(RefineResult& result, const OcclusionOptions& options, const JobControl& job)
+{
+    const Occlusion occlusion = traceOcclusion(result.model, options, job);
+    applyOcclusion(result.model, occlusion, options.strength);
+    result.report.occlusionMotionError = occlusion.motionError;
+    std::ranges::copy(occlusion.warnings, std::back_inserter(result.report.warnings));
 }
 
 /// Empty if the shape has changed, or was not meant to.
@@ -161,7 +205,9 @@ RefineResult finish(const Model& input, const RefineOptions& options, Subdivider
     const FormatRow& row = destinationRow(input, options);
     std::string advice = adviseOnShape(input, options, subdivided);
     RefineResult result{std::move(subdivided.model),
-                        {.error = std::move(subdivided.error), .shapeAdvice = std::move(advice)}};
+                        {.error = std::move(subdivided.error),
+                         .shapeAdvice = std::move(advice),
+                         .occlusionError = subdivided.secondError}};
     if (!result.report.shapeAdvice.empty())
         result.report.warnings.push_back(result.report.shapeAdvice);
     if (options.fps && input.source)
@@ -173,8 +219,8 @@ RefineResult finish(const Model& input, const RefineOptions& options, Subdivider
     // The writer of an engine's own format warns itself, of what it has really written.
     if (options.engine && !row.usualEngine)
         warnOfEngineLimits(result, *options.engine);
-    if (options.occlusion)
-        applyOcclusion(result, *options.occlusion, row.format, subJob(job, limitingShare, 1));
+    if (const auto occlusion = occlusionFor(options, row, result.report.warnings); occlusion && options.bakes)
+        bake(result, *occlusion, subJob(job, limitingShare, 1));
     return result;
 }
 
@@ -190,7 +236,9 @@ std::optional<Model> prepare(const Model& model, const RefineOptions& options, c
 
 double subdividingShare(const RefineOptions& options)
 {
-    return options.occlusion ? 0.07 : 0.7;
+    if (!options.occlusion || !options.bakes)
+        return 0.7;
+    return options.subdivision.budget || hasShadowTolerance(options) ? 0.5 : 0.07;
 }
 
 } // namespace
@@ -199,8 +247,9 @@ RefineResult refine(const Model& model, const RefineOptions& options, const JobC
 {
     const std::optional<Model> welded = prepare(model, options, job);
     const auto measuring = options.measuresError ? Subdivider::Measuring::On : Subdivider::Measuring::Off;
-    Subdivider::Result subdivided = Subdivider(welded ? *welded : model, options.subdivision, job)
-                                        .subdivide(measuring, subJob(job, 0, subdividingShare(options)));
+    Subdivider::Result subdivided =
+        Subdivider(welded ? *welded : model, subdivisionOf(options), job, shadowsToFollow(model, options))
+            .subdivide(measuring, subJob(job, 0, subdividingShare(options)));
     return finish(model, options, std::move(subdivided), subJob(job, subdividingShare(options), 1));
 }
 
@@ -219,7 +268,7 @@ std::vector<RefineResult> refineChain(const Model& model, const RefineOptions& o
     std::vector<std::size_t> rising(budgets.size());
     std::iota(rising.begin(), rising.end(), 0);
     std::ranges::stable_sort(rising, {}, [&](std::size_t index) { return budgets[index]; });
-    Subdivider subdivider(welded ? *welded : model, finest.subdivision, job);
+    Subdivider subdivider(welded ? *welded : model, finest.subdivision, job, shadowsToFollow(model, finest));
     std::vector<RefineResult> results(budgets.size());
     double done = 0;
     for (const std::size_t index : rising) {
@@ -235,7 +284,7 @@ RefineForecast forecastRefinement(const Model& model, const RefineOptions& optio
 {
     const FormatRow& row = destinationRow(model, options);
     validate(model, options);
-    RefineForecast result{forecastInDetail(model, options.subdivision).size};
+    RefineForecast result{forecastInDetail(model, subdivisionOf(options)).size};
     if (const auto engine = engineFor(model, row, options.engine)) {
         // With no engine asked for, the writer picks the one that the influences suit.
         const std::size_t influences = options.engine ? influenceLimit(model, options, row) : 0;

@@ -125,11 +125,13 @@ public:
     }
 
     /// Faces must come in order. New vertices are put on `surface`.
-    void splitFace(std::size_t face, const PnTriangle& surface)
+    void splitFace(std::size_t face, const PnTriangle& surface, unsigned heldSides)
     {
+        m_heldSides = heldSides;
         assert(face == m_result.runStarts.size() && m_pending.empty());
         const glm::uvec3 corners = m_coarse.triangles[face];
         m_result.runStarts.push_back(m_result.weights.size());
+        m_faceIsCollapsed = isCollapsed(corners);
         m_result.faceStarts.push_back(std::uint32_t(m_result.triangles.size()));
         m_pending.push_back({{{corners.x, {1, 0, 0}}, {corners.y, {0, 1, 0}}, {corners.z, {0, 0, 1}}}});
         while (!m_pending.empty()) {
@@ -137,8 +139,8 @@ public:
             m_pending.pop_back();
             if (const int side = sideToSplit(piece); side < 0)
                 keep(piece);
-            else if (!cutAcrossIfSliver(piece, side, surface, isCollapsed(corners)))
-                pushHalves(piece, side, midpoint(piece[side], piece[(side + 1) % 3], surface, isCollapsed(corners)));
+            else if (!cutAcrossIfSliver(piece, side, surface))
+                pushHalves(piece, side, midpoint(piece[side], piece[(side + 1) % 3], surface));
         }
     }
 
@@ -171,6 +173,17 @@ private:
         return found == m_rules.heldLengths.end() ? 0 : found->second;
     }
 
+    /// Squared, for the sake of a held side. An old edge that is free gets no allowance, as another part may have it
+    /// too.
+    [[nodiscard]] double lengthAllowed(const Corner& start, const Corner& end) const
+    {
+        if (m_rules.heldLengths.empty())
+            return 0;
+        const int under = sideUnder((start.point() + end.point()) / 2.0F);
+        const bool isFree = m_faceIsCollapsed ? m_heldSides == 0 : under >= 0 && (m_heldSides >> under & 1) == 0;
+        return isFree ? 0 : std::max(heldLength(start), heldLength(end));
+    }
+
     /// The longest side that is too long, or −1.
     [[nodiscard]] int sideToSplit(const Piece& piece) const
     {
@@ -179,7 +192,7 @@ private:
         for (int k = 0; k < 3; ++k) {
             const double length = m_limit.squaredLengthOf(m_result.positions[piece[k].vertex],
                                                           m_result.positions[piece[(k + 1) % 3].vertex]);
-            if (length > longest && length > std::max(heldLength(piece[k]), heldLength(piece[(k + 1) % 3]))) {
+            if (length > longest && length > lengthAllowed(piece[k], piece[(k + 1) % 3])) {
                 longest = length;
                 side = k;
             }
@@ -210,7 +223,7 @@ private:
                m_limit.scale;
     }
 
-    bool cutAcrossIfSliver(const Piece& piece, int longestSide, const PnTriangle& surface, bool faceIsCollapsed)
+    bool cutAcrossIfSliver(const Piece& piece, int longestSide, const PnTriangle& surface)
     {
         const Corner& start = piece[longestSide];
         const Corner& end = piece[(longestSide + 1) % 3];
@@ -228,23 +241,22 @@ private:
         const double step = std::max(height, limit);
         std::vector<Corner> lower = {start};
         std::vector<Corner> upper = {start};
-        extendRow(lower, end, step, surface, faceIsCollapsed);
-        extendRow(upper, apex, step, surface, faceIsCollapsed);
-        extendRow(upper, end, step, surface, faceIsCollapsed);
+        extendRow(lower, end, step, surface);
+        extendRow(upper, apex, step, surface);
+        extendRow(upper, end, step, surface);
         pushStrip(lower, upper, along);
         return true;
     }
 
     /// Carries a row on to `end`, halving until no squared length passes `step`.
-    void extendRow(std::vector<Corner>& row, const Corner& end, double step, const PnTriangle& surface,
-                   bool faceIsCollapsed)
+    void extendRow(std::vector<Corner>& row, const Corner& end, double step, const PnTriangle& surface)
     {
         if (m_limit.squaredLengthOf(m_result.positions[row.back().vertex], m_result.positions[end.vertex]) <= step) {
             row.push_back(end);
             return;
         }
-        extendRow(row, midpoint(row.back(), end, surface, faceIsCollapsed), step, surface, faceIsCollapsed);
-        extendRow(row, end, step, surface, faceIsCollapsed);
+        extendRow(row, midpoint(row.back(), end, surface), step, surface);
+        extendRow(row, end, step, surface);
     }
 
     /// The rows share their first and last corners, and each has at least one between.
@@ -265,11 +277,11 @@ private:
     }
 
     /// The vertex between two others, which is made when it is first asked for.
-    Corner midpoint(const Corner& a, const Corner& b, const PnTriangle& surface, bool faceIsCollapsed)
+    Corner midpoint(const Corner& a, const Corner& b, const PnTriangle& surface)
     {
         const std::uint64_t edge = std::uint64_t(std::min(a.vertex, b.vertex)) << 32 | std::max(a.vertex, b.vertex);
         const glm::vec3 halfway = (a.weights + b.weights) / 2.0F;
-        const bool isInside = !faceIsCollapsed && glm::all(glm::greaterThan(halfway, glm::vec3(0)));
+        const bool isInside = !m_faceIsCollapsed && glm::all(glm::greaterThan(halfway, glm::vec3(0)));
         Midpoints& midpoints = isInside ? m_insideFace : m_onOldEdges;
         const auto [entry, isNew] = midpoints.try_emplace(edge, std::uint32_t(m_result.positions.size()));
         const Corner middle{entry->second, halfway};
@@ -290,19 +302,22 @@ private:
     const EdgeLimit& m_limit;
     const GrowthCheck& m_growth;
     Bisection m_result;
+    /// Of the face that is being split.
+    unsigned m_heldSides = 0;
+    bool m_faceIsCollapsed = false;
     std::vector<Piece> m_pending;
     Midpoints m_insideFace;
     Midpoints m_onOldEdges;
 };
 
-// In the next two, `member` says which of the group's meshes `coarse` is.
-
-Bisection bisect(const Mesh& coarse, std::size_t member, const BisectionRules& rules, const GrowthCheck& growth)
+Bisection bisect(const MeshGroup& group, std::size_t member, const BisectionRules& rules, const GrowthCheck& growth)
 {
+    const Mesh& coarse = *group.meshes[member];
     // Curved edges are longer than the straight ones that were counted.
     Bisector bisector(coarse, rules, growth, growth.expected * (rules.curved ? 1.2 : 1.02));
     for (std::size_t face = 0; face < coarse.triangles.size(); ++face)
-        bisector.splitFace(face, rules.curved ? rules.curved->pnTriangle(member, face) : flatTriangle(coarse, face));
+        bisector.splitFace(face, rules.curved ? rules.curved->pnTriangle(member, face) : flatTriangle(coarse, face),
+                           group.heldSidesOf(member, face));
     return bisector.finish();
 }
 
@@ -343,7 +358,7 @@ std::vector<FineMesh> splitLongEdges(const MeshGroup& group, const SubdivideOpti
         requirePrecision(coarse, limit);
         const GrowthCheck growth{countAfterSplitting(coarse, limit, double(options.maxTriangles)), made,
                                  options.maxTriangles, subJob(part, 0, 0.8)};
-        Bisection bisection = bisect(coarse, member, rules, growth);
+        Bisection bisection = bisect(group, member, rules, growth);
         made += bisection.triangles.size();
         fine.push_back(
             interpolateAttributes(coarse, member, rules.curved.get(), std::move(bisection), subJob(part, 0.8, 1)));

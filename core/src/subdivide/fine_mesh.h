@@ -19,6 +19,14 @@ inline glm::vec3 weightsOf(const FacePoint& point)
     return {1 - point.x - point.y, point.x, point.y};
 }
 
+/// Where a point is in a small triangle on the same face. A weight is below 0 if it is outside.
+inline glm::vec3 weightsWithin(const std::array<FacePoint, 3>& corners, const FacePoint& point)
+{
+    const FacePoint along =
+        glm::inverse(glm::mat2(corners[1] - corners[0], corners[2] - corners[0])) * (point - corners[0]);
+    return weightsOf(along);
+}
+
 /// The side of the face that a point lies on, or −1 for an inner point or a corner.
 inline int sideUnder(const FacePoint& point)
 {

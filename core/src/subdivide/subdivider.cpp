@@ -109,14 +109,16 @@ std::vector<FineMesh> splitGroup(const MeshGroup& group, const SubdivideOptions&
                            : splitUniformly(group, options, corners, job);
 }
 
-Subdivider::Subdivider(const Model& model, SubdivideOptions options, const JobControl& job)
-    : m_model(&model), m_options(std::move(options)), m_parts(model, m_options)
+Subdivider::Subdivider(const Model& model, SubdivideOptions options, const JobControl& job,
+                       std::optional<SecondError> second)
+    : m_model(&model), m_options(std::move(options)), m_parts(model, m_options), m_second(std::move(second))
 {
     if (m_options.budget)
         requireBudget(countMeshes(model).triangles, *m_options.budget, m_options.maxTriangles);
     m_counts = requireRoom(m_parts.groups, m_parts.untouchedTriangles(),
-                           isAdaptive(m_options) ? SubdivideOptions{.level = 0, .maxTriangles = m_options.maxTriangles}
-                                                 : m_options);
+                           isAdaptive(m_options) || m_second
+                               ? SubdivideOptions{.level = 0, .maxTriangles = m_options.maxTriangles}
+                               : m_options);
     if (m_options.creaseAngle) {
         m_model = &m_creased.emplace(withCreases(model, m_parts.groups, *m_options.creaseAngle, withoutProgress(job)));
         m_parts = ChosenParts(*m_model, m_options);
@@ -136,9 +138,16 @@ void Subdivider::prepareRefiner(const JobControl& job)
 {
     if (m_refiner)
         return;
-    prepareMeasure(subJob(job, 0, 0.8));
-    m_refiner.emplace(*m_faces, *m_shapeError, m_parts.untouchedTriangles(), subJob(job, 0.8, 1));
-    if (!m_options.budget && *m_options.maxError < m_shapeError->noise() && m_refiner->history()[0].maxError > 0)
+    prepareMeasure(subJob(job, 0, m_second ? 0.05 : 0.8));
+    const Measure* measure = &*m_shapeError;
+    if (m_second) {
+        m_secondMeasure = m_second->prepare(*m_faces, subJob(job, 0.05, 0.98));
+        measure = &m_largerError.emplace(isAdaptive(m_options) ? measure : nullptr, *m_secondMeasure,
+                                         float(m_second->weight));
+    }
+    m_refiner.emplace(*m_faces, *measure, m_parts.untouchedTriangles(), subJob(job, m_second ? 0.98 : 0.8, 1));
+    if (!m_options.budget && m_options.maxError && *m_options.maxError < m_shapeError->noise() &&
+        m_refiner->history()[0].maxError > 0)
         throw LimitError(
             "An error that small is below the precision of the model's coordinates. Allow a larger one, or "
             "move the model nearer the origin.");
@@ -160,7 +169,7 @@ std::vector<FineMesh> Subdivider::splitEvenly(Corners corners, const JobControl&
 
 Subdivider::Result Subdivider::subdivide(Measuring measuring, const JobControl& job)
 {
-    if (isAdaptive(m_options))
+    if (isAdaptive(m_options) || m_second)
         return refineTo(m_options.budget, job);
     if (measuring == Measuring::Off)
         return gather(splitEvenly(Corners::Drop, job), {});
@@ -178,18 +187,41 @@ Subdivider::Result Subdivider::subdivide(Measuring measuring, const JobControl& 
     return gather(std::move(meshes), std::move(errors));
 }
 
-Subdivider::Result Subdivider::refineTo(std::optional<std::uint64_t> budget, const JobControl& job)
+Buffer<float> Subdivider::errorsBy(const Measure& measure, const JobControl& job) const
 {
-    prepareRefiner(subJob(job, 0, 0.15));
-    const ErrorReport::Stop stop = m_refiner->refine(
-        {m_options.maxError.value_or(0), budget.value_or(UINT64_MAX), m_options.maxTriangles}, subJob(job, 0.15, 0.85));
-    AssembledMeshes assembled = assembleMeshes(*m_faces, m_refiner->triangulation(),
-                                               m_refiner->errors(subJob(job, 0.85, 0.93)), subJob(job, 0.93, 1));
+    const Triangulation& mesh = m_refiner->triangulation();
+    Buffer<float> errors(mesh.size());
+    const auto measureTriangle = [&](std::size_t triangle) {
+        errors[triangle] = measure.measure(mesh.pieceOf(Triangulation::Index(triangle))).error;
+    };
+    parallelForEach(errors.size(), job, measureTriangle, 1024);
+    return errors;
+}
+
+Subdivider::Result Subdivider::refineTo(std::optional<std::uint64_t> budget, const JobControl& whole)
+{
+    const double preparing = m_second && !m_refiner ? 0.85 : 0.15;
+    prepareRefiner(subJob(whole, 0, preparing));
+    const JobControl job = subJob(whole, preparing, 1);
+    const double tolerance =
+        m_options.maxError.value_or(m_second ? m_second->tolerance.value_or(0) * m_second->weight : 0);
+    const ErrorReport::Stop stop =
+        m_refiner->refine({tolerance, budget.value_or(UINT64_MAX), m_options.maxTriangles}, subJob(job, 0, 0.8));
+    const JobControl measuring = subJob(job, 0.8, 0.9);
+    AssembledMeshes assembled = assembleMeshes(
+        *m_faces, m_refiner->triangulation(),
+        m_second ? errorsBy(*m_shapeError, measuring) : m_refiner->errors(measuring), subJob(job, 0.9, 1));
     Result result = gather(std::move(assembled.meshes), std::move(assembled.errors));
+    double reached = result.error->maxError;
+    if (m_second) {
+        const Buffer<float> errors = errorsBy(*m_secondMeasure, withoutProgress(job));
+        result.secondError = errors.empty() ? 0 : std::ranges::max(errors);
+        reached = std::max(reached, *result.secondError * m_second->weight);
+    }
     result.error->stop = stop;
     result.error->history = m_refiner->history();
     if (result.error->history.back().triangles < m_refiner->count())
-        result.error->history.push_back({m_refiner->count(), result.error->maxError});
+        result.error->history.push_back({m_refiner->count(), reached});
     return result;
 }
 

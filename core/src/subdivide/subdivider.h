@@ -1,5 +1,6 @@
 #pragma once
 
+#include "subdivide/adaptive/larger_error.h"
 #include "subdivide/adaptive/refiner.h"
 #include "subdivide/adaptive/shape_error.h"
 #include "subdivide/chosen_parts.h"
@@ -11,6 +12,15 @@ inline bool isAdaptive(const SubdivideOptions& options)
     return options.maxError || options.budget;
 }
 
+/// Something beside the shape that triangles are spent on. With one, there is no level.
+struct SecondError {
+    std::function<std::unique_ptr<const Measure>(const BaseFaces&, const JobControl&)> prepare;
+    /// The distance that a unit of it counts as.
+    double weight = 1;
+    /// In its own units.
+    std::optional<double> tolerance;
+};
+
 /// Subdivides a model in whichever way the options say.
 class Subdivider {
 public:
@@ -21,10 +31,13 @@ public:
         std::optional<ErrorReport> error;
         /// Whether any vertex is off the input's faces, or any border has moved.
         bool changesShape = false;
+        /// In its own units.
+        std::optional<double> secondError;
     };
 
     /// The model and the options are valid, and the model outlives this. Throws LimitError before allocating.
-    Subdivider(const Model& model, SubdivideOptions options, const JobControl& job);
+    Subdivider(const Model& model, SubdivideOptions options, const JobControl& job,
+               std::optional<SecondError> second = {});
     Subdivider(const Subdivider&) = delete;
     Subdivider& operator=(const Subdivider&) = delete;
 
@@ -40,6 +53,7 @@ public:
 private:
     void prepareMeasure(const JobControl& job);
     void prepareRefiner(const JobControl& job);
+    [[nodiscard]] Buffer<float> errorsBy(const Measure& measure, const JobControl& job) const;
     [[nodiscard]] std::vector<FineMesh> splitEvenly(Corners corners, const JobControl& job) const;
     [[nodiscard]] Result gather(std::vector<FineMesh> meshes, std::vector<Buffer<float>> errors) const;
 
@@ -52,6 +66,9 @@ private:
     std::vector<double> m_counts;
     std::optional<BaseFaces> m_faces;
     std::optional<ShapeError> m_shapeError;
+    std::optional<SecondError> m_second;
+    std::unique_ptr<const Measure> m_secondMeasure;
+    std::optional<LargerError> m_largerError;
     std::optional<Refiner> m_refiner;
 };
 

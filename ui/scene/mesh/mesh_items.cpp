@@ -32,7 +32,6 @@ void colorByFigures(SkinnedItem& item, const Model& model, int node, const MeshS
     item.style.texture = nullptr;
     item.vertexColors = false;
     item.material = {};
-    item.occlusion.alone = settings.colorBy == MeshColoring::Occlusion && item.occlusion.frames;
     if (settings.colorBy != MeshColoring::Weights)
         return;
     item.style.heat = {HeatMap::Kind::Weight};
@@ -77,11 +76,14 @@ std::vector<Item> makeItems(const PosedPreview& shown, const MeshSettings& setti
 {
     const Model& model = shown.preview->refined.model;
     const LoadedModel& input = *shown.preview->request.input;
-    const Clip* clip = shown.clip < 0 ? nullptr : &model.clips[shown.clip];
     const Pose pose = poseAt(model, shown.clip, shown.seconds);
+    const auto occlusion =
+        shown.bake ? shown.bake->at(shown.clip, shown.seconds) : std::vector<SkinnedItem::Occlusion>();
     std::vector<Item> items;
     std::vector<Item> lines;
     for (PosedShape& placed : poseShapes(model, pose)) {
+        if (!placed.visible)
+            continue;
         const auto deformation = std::make_shared<const Deformation>(std::move(placed.deformation));
         std::size_t index = shown.preview->firstOfShape[placed.shape];
         for (const Primitive& primitive : model.shapes[placed.shape].primitives) {
@@ -96,9 +98,9 @@ std::vector<Item> makeItems(const PosedPreview& shown, const MeshSettings& setti
             if (shown.errors) {
                 item.mesh = shown.errors->meshes[index];
             } else if (shown.bake) {
-                const double along = clip && duration(*clip) > 0 ? shown.seconds / duration(*clip) : 0;
-                item.occlusion = {shown.bake->open[index],
-                                  std::clamp(along, 0.0, 1.0) * double(shown.bake->frames - 1)};
+                item.occlusion = occlusion[index];
+                item.occlusion.alone = settings.colorBy == MeshColoring::Occlusion;
+                item.occlusion.strength = float(settings.aoStrength);
             }
             ++index;
             applyMaterial(item, primitive, input, settings);

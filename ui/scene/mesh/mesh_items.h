@@ -1,9 +1,9 @@
 #pragma once
 
 #include "frame/frame.h"
+#include "scene/mesh/baked_occlusion.h"
 #include "scene/mesh/error_views.h"
 #include "scene/mesh/mesh_settings.h"
-#include "scene/mesh/preview.h"
 
 namespace tessera::ui {
 

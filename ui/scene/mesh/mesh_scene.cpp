@@ -55,6 +55,34 @@ ModelRef withEncodedTexture(LoadedModel sample, const SceneContext& context)
     return std::make_shared<const LoadedModel>(std::move(sample));
 }
 
+/// The bake is made apart. Of its options, those stay that say where triangles go.
+RefineOptions withoutBake(RefineOptions options)
+{
+    const std::optional<OcclusionOptions> occlusion = std::exchange(options.occlusion, std::nullopt);
+    if (!occlusion || occlusion->textureSize || !(options.subdivision.budget || occlusion->maxError))
+        return options;
+    OcclusionOptions& steering = options.occlusion.emplace(*occlusion);
+    steering.rays = 1;
+    steering.strength = 1;
+    if (steering.motionTargets)
+        steering.motionTargets = 1;
+    options.bakes = false;
+    return options;
+}
+
+BakeRequest bakeFor(const PreviewRef& preview, OcclusionOptions options, const MeshSettings& settings)
+{
+    const bool everyFrame =
+        settings.aoClip && settings.clipIndex() >= 0 && !options.motionTargets && !options.textureSize;
+    options.strength = 1;
+    options.maxError.reset();
+    if (everyFrame) {
+        options.clip = settings.clipIndex();
+        options.seconds = 0;
+    }
+    return {preview, std::move(options), everyFrame};
+}
+
 /// The input as it is, to compare the result with.
 RefineRequest unrefined(const RefineRequest& wanted, const MeshSettings& settings)
 {
@@ -72,7 +100,10 @@ RefineRequest unrefined(const RefineRequest& wanted, const MeshSettings& setting
 bool isDragged(RefineRequest from, const RefineRequest& to)
 {
     SubdivideOptions& options = from.options.subdivision;
-    const bool followsError = options.budget || options.maxError;
+    std::optional<OcclusionOptions>& occlusion = from.options.occlusion;
+    const bool followsError = options.budget || options.maxError || occlusion;
+    if (occlusion && to.options.occlusion)
+        occlusion->maxError = to.options.occlusion->maxError;
     options.budget = to.options.subdivision.budget;
     options.maxError = to.options.subdivision.maxError;
     return followsError && from == to;
@@ -83,8 +114,9 @@ std::string trianglesOf(const PosedPreview& view)
     return groupDigits(double(view.preview->summary.triangles));
 }
 
-std::string detailOf(const SubdivideOptions& options)
+std::string detailOf(const RefineOptions& refining)
 {
+    const SubdivideOptions& options = refining.subdivision;
     const std::string& scheme = MeshSettings().table().find("scheme")->choices[std::size_t(options.scheme)];
     if (options.budget && options.maxError)
         return fmt::format("Error {:.3g} or budget {}, {}", *options.maxError, groupDigits(double(*options.budget)),
@@ -93,6 +125,8 @@ std::string detailOf(const SubdivideOptions& options)
         return fmt::format("Budget {}, {}", groupDigits(double(*options.budget)), scheme);
     if (options.maxError)
         return fmt::format("Error up to {:.3g}, {}", *options.maxError, scheme);
+    if (refining.occlusion && refining.occlusion->maxError)
+        return fmt::format("Occlusion error up to {:.3g}, {}", *refining.occlusion->maxError, scheme);
     return options.maxEdge ? fmt::format("Adaptive: edges up to {:.3g}, {}", *options.maxEdge, scheme)
                            : fmt::format("Level {}, {}", options.level, scheme);
 }
@@ -112,6 +146,24 @@ std::vector<std::string> cautionsOf(const Preview& preview)
     if (report.error && report.influences.poseError > report.error->maxError)
         cautions.emplace_back("The pose error is the larger one. Allow more Influences.");
     return cautions;
+}
+
+void describeOcclusion(const PosedPreview& view, Statistics& statistics)
+{
+    if (const std::optional<double> error = view.preview->refined.report.occlusionError)
+        statistics.rows.push_back({"Occlusion error", fmt::format("{:.2g}", *error)});
+    if (!view.bake)
+        return;
+    if (view.bake->inMotion)
+        statistics.rows.push_back({"Error in motion", fmt::format("{:.2g}", *view.bake->inMotion->motionError)});
+    constexpr std::size_t mostShown = 2;
+    constexpr std::string_view distance = "the occlusion option distance";
+    for (std::size_t index = 0; index < std::min(view.bake->warnings.size(), mostShown); ++index) {
+        std::string& caution = statistics.cautions.emplace_back(view.bake->warnings[index]);
+        caution[0] = char(std::toupper(caution[0]));
+        if (const std::size_t at = caution.find(distance); at != std::string::npos)
+            caution.replace(at, distance.size(), "Distance");
+    }
 }
 
 } // namespace
@@ -144,12 +196,14 @@ bool MeshScene::requestForecast(RefineRequest wanted)
 {
     // What an error takes, or whether a budget is spent, is known only from a result.
     SubdivideOptions& options = wanted.options.subdivision;
+    const bool hasTolerance = options.maxError || (wanted.options.occlusion && wanted.options.occlusion->maxError);
     if (const PreviewRef& made = m_after.preview.value();
-        made && made->request == wanted && (options.budget || options.maxError))
+        made && made->request == wanted && (options.budget || hasTolerance))
         options.budget = made->summary.triangles;
-    else if (options.maxError && !options.budget)
+    else if (hasTolerance && !options.budget)
         return false;
     options.maxError.reset();
+    wanted.options.occlusion.reset();
     return m_forecast.request(m_context.jobContext, wanted, forecastSize);
 }
 
@@ -170,6 +224,19 @@ void MeshScene::paint(Side& side, PosedPreview& view, const MeshSettings& settin
     }
 }
 
+bool MeshScene::sharpenBake(Side& side, const BakeRequest& wanted) const
+{
+    const JobContext& jobContext = m_context.jobContext;
+    const BakeRequest pass = nextPass(wanted, side.bake.value().request);
+    const bool wasRunning = side.bake.progress().has_value();
+    const bool isDone = side.bake.request(jobContext, pass, bake);
+    if (!isDone || pass == wanted)
+        return isDone;
+    // A pass that ends as it starts was waited for, as for a still picture, and nobody would see those in between.
+    const BakeRequest next = wasRunning ? nextPass(wanted, pass) : wanted;
+    return side.bake.request(jobContext, next, bake) && (next == wanted || sharpenBake(side, wanted));
+}
+
 PosedPreview MeshScene::request(Side& side, const RefineRequest& wanted, const MeshSettings& settings,
                                 bool& settled) const
 {
@@ -186,10 +253,7 @@ PosedPreview MeshScene::request(Side& side, const RefineRequest& wanted, const M
     if (auto options = settings.refineOptions(jobContext.maxTriangles).occlusion; !options) {
         side.bake = {};
     } else if (built) {
-        const bool everyFrame = settings.aoClip && settings.clipIndex() >= 0;
-        if (everyFrame)
-            *options = {options->rays, options->distance, settings.clipIndex()};
-        settled &= side.bake.request(jobContext, {view.preview, *options, everyFrame}, bake);
+        settled &= sharpenBake(side, bakeFor(view.preview, *options, settings));
     }
     if (view.preview && side.bake.value().request.preview == view.preview)
         view.bake = &side.bake.value();
@@ -207,8 +271,7 @@ PosedPreview MeshScene::request(Side& side, const RefineRequest& wanted, const M
 Frame MeshScene::update(const Settings& anySettings, const FrameInput& input)
 {
     const auto& settings = static_cast<const MeshSettings&>(anySettings);
-    RefineRequest wanted{settings.input(), settings.refineOptions(m_context.jobContext.maxTriangles)};
-    wanted.options.occlusion.reset();
+    RefineRequest wanted{settings.input(), withoutBake(settings.refineOptions(m_context.jobContext.maxTriangles))};
     wanted.options.measuresError =
         !settings.followsError() && (settings.colorBy == MeshColoring::Error || settings.errorPlot);
     Frame frame = emptyFrame(settings, input);
@@ -284,11 +347,12 @@ void MeshScene::describe(const MeshSettings& settings, std::span<const PosedPrev
     if (result.refined.report.error)
         rows.insert(rows.begin() + 1, {"Error", fmt::format("{:.3g}", result.refined.report.error->maxError)});
     std::ranges::copy(cautionsOf(result), std::back_inserter(frame.statistics.cautions));
+    describeOcclusion(shown.back(), frame.statistics);
     for (const Part& part : settings.input()->parts)
         frame.statistics.perPart.push_back(
             result.refined.model.shapes[part.shape].primitives[part.primitive].mesh.triangles.size());
-    frame.statistics.summary = fmt::format(
-        "{}, {} triangles", detailOf(shown.back().preview->request.options.subdivision), trianglesOf(shown.back()));
+    frame.statistics.summary =
+        fmt::format("{}, {} triangles", detailOf(result.request.options), trianglesOf(shown.back()));
     annotate(settings, shown, frame);
 }
 
@@ -354,8 +418,7 @@ Export MeshScene::prepareExport(const Settings& anySettings, const FrameInput&) 
     };
     const std::string chain =
         settings.budget.size() > 1 ? fmt::format(", as _LOD0 to _LOD{}", settings.budget.size() - 1) : "";
-    return {fmt::format("{}_fine{}", stem, usualFormat(input->model).extension), detailOf(options.subdivision) + chain,
-            write};
+    return {fmt::format("{}_fine{}", stem, usualFormat(input->model).extension), detailOf(options) + chain, write};
 }
 
 } // namespace tessera::ui

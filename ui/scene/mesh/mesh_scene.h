@@ -33,6 +33,8 @@ private:
     static SizeForecast forecastSize(const RefineRequest& request, const JobControl& job);
     /// Gives whatever is ready, and clears `settled` if that is not all.
     PosedPreview request(Side& side, const RefineRequest& wanted, const MeshSettings& settings, bool& settled) const;
+    /// Bakes with more and more rays. Returns whether the one that is wanted is ready.
+    bool sharpenBake(Side& side, const BakeRequest& wanted) const;
     void paint(Side& side, PosedPreview& view, const MeshSettings& settings, bool& settled) const;
     bool requestForecast(RefineRequest wanted);
     void describe(const MeshSettings& settings, std::span<const PosedPreview> shown, Frame& frame) const;

@@ -45,7 +45,8 @@ void MeshSettings::follow(std::string_view changed)
         const LoadedModel& opened = *input();
         if (std::exchange(m_fittedPath, opened.path) != opened.path) {
             maxEdge = opened.longestEdge > 1e-12 ? std::min(opened.longestEdge / 2, 1e30) : 1;
-            aoDistance = aoTime = maxError = std::nullopt;
+            aoDistance = aoTime = aoError = maxError = std::nullopt;
+            aoIgnore.clear();
             budget.clear();
             only.clear();
             except.clear();
@@ -64,10 +65,13 @@ void MeshSettings::follow(std::string_view changed)
     }
     if (changed == "level" || changed == "max-edge" || (changed == "scheme" && scheme == Scheme::Loop))
         adaptive = changed == "max-edge";
-    if ((changed == "max-error" || changed == "budget") && followsError())
+    if ((changed == "ao-error" && aoError) || (changed == "ao-texture" && aoTexture) ||
+        (changed == "ao-animate" && aoAnimate))
+        ao = true;
+    if ((changed == "max-error" || changed == "budget" || changed == "ao-error" || changed == "ao") && followsError())
         adaptive = false;
     if (changed == "adaptive" && adaptive) {
-        maxError.reset();
+        maxError = aoError = std::nullopt;
         budget.clear();
     }
     if (changed == "bone" && !bone.empty())
@@ -81,7 +85,10 @@ void MeshSettings::follow(std::string_view changed)
 void MeshSettings::scaleDetail(double factor)
 {
     if (budget.empty()) {
-        setClamped("max-error", *maxError / factor);
+        if (maxError)
+            setClamped("max-error", *maxError / factor);
+        if (ao && aoError)
+            setClamped("ao-error", *aoError / factor);
         return;
     }
     const double fewest = std::max(1.0, double(input()->summary.triangles));
@@ -119,6 +126,7 @@ void MeshSettings::fitToModel(std::vector<std::string>& warnings)
     };
     std::erase_if(only, matchesNothing);
     std::erase_if(except, matchesNothing);
+    std::erase_if(aoIgnore, matchesNothing);
     if (!budget.empty() && std::uint64_t(budget.back()) < opened.summary.triangles) {
         warnings.push_back(
             fmt::format("The model has more triangles than the budget of {}, which is raised.", budget.back()));
@@ -130,6 +138,11 @@ void MeshSettings::check(std::uint64_t maxTriangles) const
 {
     const LoadedModel& opened = *input();
     validate(refineOptions(maxTriangles).subdivision);
+    static_cast<void>(chooseParts(opened.model, {}, aoIgnore));
+    if (aoTexture && (aoAnimate || aoError))
+        throw OptionError(fmt::format("--ao-texture cannot be combined with {}.",
+                                      aoAnimate ? "--ao-animate, as an image cannot move"
+                                                : "--ao-error, as an image needs no triangles for its shadows"));
     const std::vector<bool> chosen = chooseParts(opened.model, only, except);
     if (!adaptive && !followsError()) {
         double triangles = 0;
@@ -171,6 +184,20 @@ std::optional<Engine> MeshSettings::engine() const
     return target == TargetChoice::Auto ? std::nullopt : std::optional(Engine(int(target) - 1));
 }
 
+OcclusionOptions MeshSettings::occlusionOptions() const
+{
+    return {.rays = aoRays,
+            .distance = aoDistance,
+            .clip = aoTime ? clipIndex() : -1,
+            .seconds = aoTime.value_or(0),
+            .strength = aoStrength,
+            .ground = aoGround,
+            .ignore = aoIgnore,
+            .maxError = aoError,
+            .textureSize = aoTexture,
+            .motionTargets = aoAnimate ? std::optional(aoTargets) : std::nullopt};
+}
+
 RefineOptions MeshSettings::refineOptions(std::uint64_t maxTriangles) const
 {
     RefineOptions options{
@@ -189,7 +216,7 @@ RefineOptions MeshSettings::refineOptions(std::uint64_t maxTriangles) const
         .fps = fps,
         .weld = weld};
     if (ao)
-        options.occlusion = {aoRays, aoDistance, aoTime ? clipIndex() : -1, aoTime.value_or(0)};
+        options.occlusion = occlusionOptions();
     return options;
 }
 

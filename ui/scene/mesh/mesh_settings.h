@@ -25,7 +25,7 @@ public:
     /// The one that was opened, or else the sample.
     [[nodiscard]] const ModelRef& input() const { return model ? model : sampleModel(); }
     /// Whether an error or a budget takes the place of the level and the longest edge.
-    [[nodiscard]] bool followsError() const { return maxError || !budget.empty(); }
+    [[nodiscard]] bool followsError() const { return maxError || !budget.empty() || (ao && aoError); }
     [[nodiscard]] std::vector<std::string> clipChoices() const;
     /// −1 for the rest pose.
     [[nodiscard]] int clipIndex() const;
@@ -58,6 +58,13 @@ public:
     std::optional<double> aoDistance;
     std::optional<double> aoTime;
     bool aoClip = false;
+    std::optional<double> aoError;
+    double aoStrength = 1;
+    bool aoGround = false;
+    Patterns aoIgnore;
+    std::optional<int> aoTexture;
+    bool aoAnimate = false;
+    int aoTargets = 8;
     bool compare = false;
     bool errorPlot = false;
     bool skeleton = false;
@@ -73,6 +80,7 @@ protected:
 
 private:
     [[nodiscard]] std::optional<Engine> engine() const;
+    [[nodiscard]] OcclusionOptions occlusionOptions() const;
     /// Multiplies the budget, or divides the error, by about that much.
     void scaleDetail(double factor);
 

@@ -210,12 +210,21 @@ void addOcclusionSettings(SettingTable& table)
 {
     table.beginGroup({.title = "Occlusion", .isTucked = true});
     const auto baking = when<MeshSettings>(&MeshSettings::ao);
-    const auto bakingInMotion = when<MeshSettings>([](const auto& s) { return s.ao && s.clipIndex() >= 0; });
+    const auto bakingInMotion =
+        when<MeshSettings>([](const auto& s) { return s.ao && s.clipIndex() >= 0 && !s.aoAnimate; });
     table.add(&MeshSettings::ao,
-              {.name = "ao", .label = "Bake", .help = "Bake ambient occlusion into the vertex colours"});
+              {.name = "ao",
+               .label = "Bake",
+               .help = "Bake ambient occlusion into the vertex colours. A budget then follows the shadows too"});
+    table.add(&MeshSettings::aoStrength, {.name = "ao-strength",
+                                          .label = "Strength",
+                                          .help = "How much it darkens: 0 is not at all, and 1 is the true occlusion",
+                                          .range = {0, 1},
+                                          .slider = {0, 1},
+                                          .enabled = baking});
     table.add(&MeshSettings::aoRays, {.name = "ao-rays",
                                       .label = "Rays",
-                                      .help = "How many rays leave each vertex",
+                                      .help = "How many rays there are for each vertex or texel",
                                       .range = {1, 1'000'000},
                                       .slider = {16, 2048},
                                       .logarithmic = true,
@@ -229,6 +238,55 @@ void addOcclusionSettings(SettingTable& table)
                                           .logarithmic = true,
                                           .decimals = 3,
                                           .enabled = baking});
+    table.add(&MeshSettings::aoGround, {.name = "ao-ground",
+                                        .label = "Ground",
+                                        .help = "A floor under the model casts a shadow on it too",
+                                        .enabled = baking});
+    table.add(&MeshSettings::aoIgnore,
+              {.name = "ao-ignore",
+               .label = "Ignore",
+               .help = "The parts with this name neither cast nor receive; may be given several times",
+               .placeholder = "PATTERN",
+               .enabled = baking});
+    table.add(&MeshSettings::aoError,
+              {.name = "ao-error",
+               .label = "Error",
+               .help = "In place of the level, add triangles until interpolated occlusion is no more wrong than this; "
+                       "turns ao on",
+               .placeholder = "X",
+               .defaultText = "none",
+               .range = {0.002, 1},
+               .slider = {0.02, 0.5},
+               .logarithmic = true,
+               .decimals = 2,
+               .exclusiveGroup = "detail",
+               .combines = true,
+               .enabled = when<MeshSettings>([](const auto& s) { return s.ao && !s.aoTexture; })});
+    table.add(&MeshSettings::aoTexture,
+              {.name = "ao-texture",
+               .label = "To texture",
+               .help = "Bake to an image with this side, in place of vertex colours; turns ao on",
+               .unit = "px",
+               .placeholder = "N",
+               .defaultText = "none",
+               .range = {1, 8192},
+               .slider = {128, 2048},
+               .logarithmic = true,
+               .enabled = when<MeshSettings>([](const auto& s) { return s.ao && !s.aoAnimate && !s.aoError; })});
+    table.add(&MeshSettings::aoAnimate,
+              {.name = "ao-animate",
+               .label = "Export it moving",
+               .help = "Bake all the clips into morph targets of the colours, which a glTF holds; turns ao on",
+               .enabled = when<MeshSettings>([](const auto& s) {
+                   return s.ao && !s.aoTexture && (s.aoAnimate || !inputOf(s).clipNames.empty());
+               })});
+    table.add(&MeshSettings::aoTargets,
+              {.name = "ao-targets",
+               .label = "Targets",
+               .help = "The most morph targets that moving occlusion may take",
+               .range = {1, 64},
+               .slider = {1, 16},
+               .enabled = when<MeshSettings>([](const auto& s) { return s.ao && s.aoAnimate; })});
     table.add(&MeshSettings::aoTime, {.name = "ao-time",
                                       .label = "At time",
                                       .help = "The moment of the clip to bake in",
@@ -239,9 +297,10 @@ void addOcclusionSettings(SettingTable& table)
                                       .enabled = bakingInMotion});
     table.add(&MeshSettings::aoClip,
               {.name = "ao-clip",
-               .label = "Every frame",
+               .label = "Preview every frame",
                .help = "Bake every frame of the clip, and blend them as it plays. An export still holds one pose",
-               .enabled = bakingInMotion});
+               .enabled = when<MeshSettings>(
+                   [](const auto& s) { return s.ao && s.clipIndex() >= 0 && !s.aoAnimate && !s.aoTexture; })});
 }
 
 void addOverlaySettings(SettingTable& table)

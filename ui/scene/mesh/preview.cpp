@@ -1,9 +1,6 @@
 #include "scene/mesh/preview.h"
 
-#include "base/parallel.h"
-
 #include <tessera/inspect.h>
-#include <tessera/occlusion.h>
 #include <tessera/pose.h>
 
 #include <algorithm>
@@ -61,7 +58,7 @@ RefineResult refineWithNormals(const Model& model, const RefineOptions& options,
 
 PreviewRef makePreview(const RefineRequest& request, const JobControl& job)
 {
-    assert(!request.options.occlusion);
+    assert(!request.options.occlusion || !request.options.bakes);
     Preview preview{request, refineWithNormals(request.input->model, request.options, job)};
     preview.summary = summarize(preview.refined.model);
     std::size_t primitives = 0;
@@ -84,35 +81,6 @@ EdgeOverlay makeEdgeOverlay(const PreviewRef& preview, const JobControl& job)
         overlay.counts[1] += faults.nonManifold.size();
     }
     return overlay;
-}
-
-BakedOcclusion bake(const BakeRequest& request, const JobControl& job)
-{
-    const Model& model = request.preview->refined.model;
-    const double seconds = request.everyFrame ? duration(model.clips[request.options.clip]) : 0;
-    // A long clip on a fine mesh gets fewer frames, so that they stay within 256 MiB.
-    const double affordable = std::max(2.0, double(256 << 20) / double(request.preview->summary.vertices + 1));
-    BakedOcclusion result{
-        request,
-        std::size_t(std::min({std::round(seconds * *request.preview->request.options.fps) + 1, affordable, 1000.0}))};
-
-    std::vector<Buffer<std::uint8_t>> bytes(request.preview->firstOfShape.back());
-    for (std::size_t frame = 0; frame < result.frames; ++frame) {
-        OcclusionOptions options = request.options;
-        if (result.frames > 1)
-            options.seconds = seconds * double(frame) / double(result.frames - 1);
-        const auto fractions = computeOcclusion(
-            model, options,
-            subJob(job, double(frame) / double(result.frames), double(frame + 1) / double(result.frames)));
-        for (std::size_t primitive = 0; primitive < bytes.size(); ++primitive) {
-            bytes[primitive].reserve(result.frames * fractions[primitive].size());
-            for (const float open : fractions[primitive])
-                bytes[primitive].push_back(std::uint8_t(std::lround(open * 255)));
-        }
-    }
-    for (Buffer<std::uint8_t>& ofPrimitive : bytes)
-        result.open.push_back(std::make_shared<const Buffer<std::uint8_t>>(std::move(ofPrimitive)));
-    return result;
 }
 
 Bounds findBounds(const Model& model, int clip)

@@ -35,25 +35,6 @@ struct EdgeOverlay {
 
 EdgeOverlay makeEdgeOverlay(const PreviewRef& preview, const JobControl& job);
 
-struct BakeRequest {
-    PreviewRef preview;
-    OcclusionOptions options;
-    /// Bake the whole of `options.clip`.
-    bool everyFrame = false;
-
-    bool operator==(const BakeRequest&) const = default;
-};
-
-struct BakedOcclusion {
-    BakeRequest request;
-    /// Evenly spaced over the clip, from its start to its end.
-    std::size_t frames = 0;
-    /// For each primitive: a byte for each vertex of each frame.
-    std::vector<std::shared_ptr<const Buffer<std::uint8_t>>> open;
-};
-
-BakedOcclusion bake(const BakeRequest& request, const JobControl& job);
-
 /// A sphere around the model, wherever a clip takes it.
 struct Bounds {
     glm::dvec3 centre{0};

@@ -1,7 +1,7 @@
 #include "formats/fbx/imported_scene.h"
 
 #include "base/text.h"
-#include "formats/shared_library.h"
+#include "images/shared_library.h"
 
 #include <assimp/cimport.h>
 #include <assimp/config.h>

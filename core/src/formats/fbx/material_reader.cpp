@@ -1,5 +1,5 @@
 #include "formats/fbx/imported_scene.h"
-#include "formats/images.h"
+#include "images/images.h"
 
 #include <cstring>
 

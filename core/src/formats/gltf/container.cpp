@@ -4,7 +4,7 @@
 #include "base/parallel.h"
 #include "base/text.h"
 #include "formats/gltf/compression.h"
-#include "formats/images.h"
+#include "images/images.h"
 
 #include <algorithm>
 #include <charconv>

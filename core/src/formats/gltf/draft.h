@@ -5,6 +5,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include <algorithm>
 #include <deque>
 
 namespace tessera::gltf {
@@ -49,6 +50,13 @@ struct Draft {
     std::deque<std::size_t> discardedViews;
     std::deque<std::size_t> discardedAccessors;
 };
+
+/// Adds it to "extensionsUsed" or "extensionsRequired".
+inline void declare(Json& list, std::string_view extension)
+{
+    if (std::ranges::none_of(list, [&](const std::string& name) { return name == extension; }))
+        list.push_back(extension);
+}
 
 /// Removes one extension of an entry, and `extensions` with the last.
 inline void eraseExtension(Json& entry, const char* name)

@@ -83,15 +83,26 @@ std::string gltfName(const std::string& name, Output& output)
     return "_" + name;
 }
 
-void addAttributes(Draft& draft, Json& accessors, std::span<const Attribute> attributes, Output& output)
+/// By attribute: an accessor that the morph targets which leave it alone can share.
+using ZeroAccessors = std::map<std::string, std::size_t>;
+
+void addAttributes(Draft& draft, Json& accessors, std::span<const Attribute> attributes, Output& output,
+                   ZeroAccessors& zeros)
 {
     for (const Attribute& attribute : attributes) {
-        if (attribute.components <= 4 || attribute.components == 9 || attribute.components == 16)
-            accessors[gltfName(attribute.name, output)] =
-                addFloats(draft, attribute.name, attribute.values, attribute.components);
-        else
+        if (attribute.components > 4 && attribute.components != 9 && attribute.components != 16) {
             output.warn(fmt::format("glTF cannot hold the attribute {}, which has {} components.", attribute.name,
                                     attribute.components));
+            continue;
+        }
+        const bool isZero = std::ranges::all_of(attribute.values, [](float value) { return value == 0; });
+        const std::string kind = fmt::format("{} {}", attribute.name, attribute.components);
+        const std::size_t accessor = isZero && zeros.contains(kind)
+                                         ? zeros[kind]
+                                         : addFloats(draft, attribute.name, attribute.values, attribute.components);
+        if (isZero)
+            zeros[kind] = accessor;
+        accessors[gltfName(attribute.name, output)] = accessor;
     }
 }
 
@@ -102,7 +113,8 @@ void setGeometry(Draft& draft, Json& primitive, const Mesh& mesh, Output& output
     assert(!mesh.triangles.empty());
     Json attributes = {{attribute::position,
                         addFloats(draft, attribute::position, {&mesh.positions[0].x, 3 * mesh.positions.size()}, 3)}};
-    addAttributes(draft, attributes, mesh.attributes, output);
+    ZeroAccessors zeros;
+    addAttributes(draft, attributes, mesh.attributes, output, zeros);
     addInfluences(draft, attributes, mesh);
     primitive["attributes"] = std::move(attributes);
 
@@ -115,7 +127,7 @@ void setGeometry(Draft& draft, Json& primitive, const Mesh& mesh, Output& output
     primitive.erase("targets");
     for (const MorphTarget& target : mesh.morphTargets) {
         Json deltas = Json::object();
-        addAttributes(draft, deltas, target.deltas, output);
+        addAttributes(draft, deltas, target.deltas, output, zeros);
         primitive["targets"].push_back(std::move(deltas));
     }
 }

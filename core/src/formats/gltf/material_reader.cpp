@@ -72,6 +72,11 @@ void readMaterials(ReadContext& context)
         const std::string alphaMode = entry["alphaMode"].text();
         material.color = glm::dvec4(color[0], color[1], color[2], alphaMode == "BLEND" ? color[3] : 1);
         material.imageHasAlpha = alphaMode == "BLEND" || alphaMode == "MASK";
+        if (alphaMode == "MASK")
+            material.alphaCutoff =
+                float(std::clamp(entry["alphaCutoff"].numberOr(0.5) / std::max(color[3], 1e-6), 0.0, 2.0));
+        material.transmission = float(
+            std::clamp(entry["extensions"]["KHR_materials_transmission"]["transmissionFactor"].numberOr(0), 0.0, 1.0));
         material.roughness = float(surface["roughnessFactor"].numberOr(1));
 
         const JsonCursor use = older ? older["diffuseTexture"] : surface["baseColorTexture"];

@@ -1,5 +1,5 @@
 #include "formats/gltf/write_context.h"
-#include "formats/images.h"
+#include "images/images.h"
 
 #include <algorithm>
 
@@ -7,6 +7,7 @@ namespace tessera::gltf {
 namespace {
 
 constexpr const char* specularGlossiness = "KHR_materials_pbrSpecularGlossiness";
+constexpr const char* transmission = "KHR_materials_transmission";
 constexpr const char* textureTransform = "KHR_texture_transform";
 
 /// Null for PNG and JPEG, which need none.
@@ -20,13 +21,6 @@ const char* extensionForBytes(std::string_view bytes)
 {
     const char* mimeType = imageTypeBySignature(bytes).mimeType;
     return mimeType ? extensionFor(mimeType) : nullptr;
-}
-
-/// Adds it to "extensionsUsed" or "extensionsRequired".
-void declare(Json& list, std::string_view extension)
-{
-    if (std::ranges::none_of(list, [&](const std::string& name) { return name == extension; }))
-        list.push_back(extension);
 }
 
 /// False if glTF cannot take it.
@@ -98,13 +92,32 @@ public:
             m_entry["pbrMetallicRoughness"]["metallicFactor"] = 0;
         if (!m_before || m_material.roughness != m_before->roughness)
             writeRoughness();
-        const bool changesAlpha =
-            !m_before || m_material.color.a != m_before->color.a || m_material.imageHasAlpha != m_before->imageHasAlpha;
+        const bool changesAlpha = !m_before || m_material.color.a != m_before->color.a ||
+                                  m_material.imageHasAlpha != m_before->imageHasAlpha ||
+                                  m_material.alphaCutoff != m_before->alphaCutoff;
         if (changesAlpha || m_material.color != m_before->color)
             writeColor(changesAlpha);
         if (changesAlpha)
             writeAlphaMode();
+        if (m_material.transmission != (m_before ? m_before->transmission : 0)) {
+            m_entry["extensions"][transmission]["transmissionFactor"] = std::clamp(m_material.transmission, 0.0F, 1.0F);
+            declare(m_tree["extensionsUsed"], transmission);
+        }
         updateTexture(image, canBeTextured);
+    }
+
+    /// `image` is in the tree.
+    void writeOcclusion(int image)
+    {
+        if (m_entry.contains("occlusionTexture"))
+            m_context.output.warn(
+                fmt::format("the bake takes the place of the occlusion map of '{}'.", m_material.name));
+        const std::optional<int> set = m_material.occlusionTexCoordSet;
+        const Material mapping = set ? Material{.texCoordSet = *set} : m_material;
+        Json use = Json::object();
+        use["index"] = addTexture(use, mapping, image, m_material.occlusionImage);
+        writeCoordinates(use, mapping);
+        m_entry["occlusionTexture"] = std::move(use);
     }
 
 private:
@@ -141,10 +154,12 @@ private:
             m_entry["alphaMode"] = "BLEND";
         else if (!m_material.imageHasAlpha)
             m_entry.erase("alphaMode");
-        else if (m_entry.value("alphaMode", "") != "BLEND")
+        else if (m_material.alphaCutoff || m_entry.value("alphaMode", "") != "BLEND")
             m_entry["alphaMode"] = "MASK";
         if (m_entry.value("alphaMode", "") != "MASK")
             m_entry.erase("alphaCutoff");
+        else if (m_material.alphaCutoff)
+            m_entry["alphaCutoff"] = std::max(*m_material.alphaCutoff, 0.0F);
     }
 
     void updateTexture(int image, bool canBeTextured)
@@ -163,28 +178,29 @@ private:
         }
         Json use = surface().value(key, Json::object());
         if (changesImage || m_material.wrapU != m_before->wrapU || m_material.wrapV != m_before->wrapV)
-            use["index"] = addTexture(use, changesImage ? image : -1);
+            use["index"] = addTexture(use, m_material, changesImage ? image : -1, m_material.image);
         if (!m_before || m_material.texCoordSet != m_before->texCoordSet ||
             m_material.uvTransform != m_before->uvTransform)
-            writeCoordinates(use);
+            writeCoordinates(use, m_material);
         surface()[key] = std::move(use);
     }
 
-    /// A changed copy of the one in use, which others may share. With −1, it keeps its image.
-    std::size_t addTexture(const Json& use, int newImage)
+    /// A changed copy of the one in use, which others may share. With −1, it keeps its image. Otherwise `newImage` is
+    /// in the tree what `inModel` is in the model.
+    std::size_t addTexture(const Json& use, const Material& mapping, int newImage, int inModel)
     {
         constexpr int linear = 9729;
         constexpr int trilinear = 9987;
         Json texture = use.contains("index") ? m_tree["textures"][use["index"].get<std::size_t>()] : Json::object();
         Json sampler = texture.contains("sampler") ? m_tree["samplers"][texture["sampler"].get<std::size_t>()]
                                                    : Json{{"magFilter", linear}, {"minFilter", trilinear}};
-        sampler["wrapS"] = wrapModes[int(m_material.wrapU)];
-        sampler["wrapT"] = wrapModes[int(m_material.wrapV)];
+        sampler["wrapS"] = wrapModes[int(mapping.wrapU)];
+        sampler["wrapT"] = wrapModes[int(mapping.wrapV)];
         if (newImage >= 0) {
             // Its extensions are other encodings of the old image.
             texture.erase("extensions");
             texture.erase("source");
-            setSource(texture, newImage);
+            setSource(texture, newImage, m_context.model.images[inModel]);
         }
         texture["sampler"] = m_tree["samplers"].size();
         m_tree["samplers"].push_back(std::move(sampler));
@@ -192,9 +208,9 @@ private:
         return m_tree["textures"].size() - 1;
     }
 
-    void setSource(Json& texture, int image)
+    void setSource(Json& texture, int image, const EncodedImage& encoded)
     {
-        const char* extension = extensionForBytes(m_context.model.images[m_material.image].bytes);
+        const char* extension = extensionForBytes(encoded.bytes);
         if (!extension) {
             texture["source"] = image;
             return;
@@ -204,17 +220,17 @@ private:
         declare(m_tree["extensionsRequired"], extension);
     }
 
-    void writeCoordinates(Json& use)
+    void writeCoordinates(Json& use, const Material& mapping)
     {
-        setIndexOrNone(use, "texCoord", m_material.texCoordSet > 0 ? m_material.texCoordSet : -1);
+        setIndexOrNone(use, "texCoord", mapping.texCoordSet > 0 ? mapping.texCoordSet : -1);
         eraseExtension(use, textureTransform);
-        if (m_material.uvTransform == glm::mat3(1))
+        if (mapping.uvTransform == glm::mat3(1))
             return;
-        const glm::vec2 across = m_material.uvTransform[0];
-        const glm::vec2 down = m_material.uvTransform[1];
+        const glm::vec2 across = mapping.uvTransform[0];
+        const glm::vec2 down = mapping.uvTransform[1];
         if (std::abs(glm::dot(across, down)) > 1e-4F * glm::length(across) * glm::length(down))
             m_context.output.warn(fmt::format("glTF cannot hold the shear of the texture in '{}'.", m_material.name));
-        use["extensions"][textureTransform] = transformEntry(m_material.uvTransform);
+        use["extensions"][textureTransform] = transformEntry(mapping.uvTransform);
         declare(m_tree["extensionsUsed"], textureTransform);
     }
 
@@ -246,7 +262,10 @@ void writeMaterials(WriteContext& context)
     }
     for (std::size_t index = 0; index < model.materials.size(); ++index) {
         const int image = model.materials[index].image;
-        MaterialWriter(context, index).write(image < 0 ? -1 : images[image], canBeTextured[index]);
+        MaterialWriter writer(context, index);
+        writer.write(image < 0 ? -1 : images[image], canBeTextured[index]);
+        if (const int occlusion = model.materials[index].occlusionImage; occlusion >= 0 && images[occlusion] >= 0)
+            writer.writeOcclusion(images[occlusion]);
     }
 }
 

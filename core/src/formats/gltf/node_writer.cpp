@@ -49,6 +49,10 @@ void updateNode(WriteContext& context, std::size_t index)
     Json& entry = context.draft.tree["nodes"][index];
     updateName(entry, node, read);
     updateTransform(entry, node, before);
+    if (node.visible != before.visible) {
+        entry["extensions"]["KHR_node_visibility"]["visible"] = node.visible;
+        declare(context.draft.tree["extensionsUsed"], "KHR_node_visibility");
+    }
 
     const bool changesShape = !edits.shapes.refersAlike(node.shape, before.shape);
     const bool changesSkin = !edits.skins.refersAlike(node.skin, before.skin);

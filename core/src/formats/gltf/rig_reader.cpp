@@ -28,6 +28,8 @@ Node readNode(const JsonCursor& root, const JsonCursor& entry)
     entry["matrix"].readNumbers({glm::value_ptr(matrix), 16});
     if (matrix != glm::dmat4(1))
         node.matrix = matrix;
+    const JsonCursor visible = entry["extensions"]["KHR_node_visibility"]["visible"];
+    node.visible = !visible || visible.isTrue();
     if (node.shape >= 0) {
         for (const JsonCursor& weight :
              (entry["weights"] ? entry["weights"] : root["meshes"].at(node.shape)["weights"]).items())

@@ -2,7 +2,7 @@
 #include "formats/gltf/compression.h"
 #include "formats/gltf/read_context.h"
 #include "formats/gltf/references.h"
-#include "formats/images.h"
+#include "images/images.h"
 
 #include <algorithm>
 #include <set>

@@ -2,8 +2,8 @@
 
 #include "base/srgb.h"
 #include "base/text.h"
-#include "formats/images.h"
 #include "formats/output.h"
+#include "images/images.h"
 
 #include <algorithm>
 

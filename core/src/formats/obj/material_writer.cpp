@@ -2,8 +2,9 @@
 
 #include "base/srgb.h"
 #include "base/text.h"
-#include "formats/images.h"
 #include "formats/obj/source.h"
+#include "formats/shaded_images.h"
+#include "images/images.h"
 
 #include <algorithm>
 #include <map>
@@ -40,7 +41,7 @@ class MaterialWriter {
 public:
     MaterialWriter(const Edits& edits, Stream& out, Output& output)
         : m_edits(edits), m_source(sourceAs<ObjSource>(edits.model)), m_out(out), m_output(output),
-          m_clamped(findClamped(edits.model))
+          m_clamped(findClamped(edits.model)), m_shaded(edits.model, output)
     {
     }
 
@@ -57,7 +58,7 @@ private:
     void writeNew(std::size_t index, const std::string& name)
     {
         const Material& material = m_edits.model.materials[index];
-        putColor(material);
+        putColor(colorOf(index));
         m_out.put("Ks 0.2 0.2 0.2\n");
         putShininess(material);
         putOpacity(material);
@@ -68,7 +69,7 @@ private:
     void writeEdited(std::size_t index, const Material& before, const std::string& name)
     {
         const Material& material = m_edits.model.materials[index];
-        const bool recolored = glm::vec3(material.color) != glm::vec3(before.color);
+        const bool recolored = colorOf(index) != glm::vec3(before.color);
         const bool roughened = material.roughness != before.roughness;
         const bool faded = material.color.a != before.color.a;
         const bool remapped = !keepsMaps(m_edits, index);
@@ -85,7 +86,7 @@ private:
                 m_out.print("{} {}\n", statement.text, fileOf(imageOf(statement, material)));
         }
         if (recolored)
-            putColor(material);
+            putColor(colorOf(index));
         if (roughened)
             putShininess(material);
         if (faded)
@@ -110,10 +111,16 @@ private:
         return m_source->images[m_source->baseColorImages[m_edits.images.entryOf[index]]];
     }
 
-    void putColor(const Material& material)
+    /// Some readers let a map take the colour's place, so a map that is made for the occlusion has the colour in it.
+    [[nodiscard]] glm::vec3 colorOf(std::size_t index)
     {
-        m_out.print("Kd {:.6g} {:.6g} {:.6g}\n", toSrgb(material.color.r), toSrgb(material.color.g),
-                    toSrgb(material.color.b));
+        const Material& material = m_edits.model.materials[index];
+        return material.image < 0 && m_shaded.fileOf(int(index)) ? glm::vec3(1) : glm::vec3(material.color);
+    }
+
+    void putColor(const glm::vec3& color)
+    {
+        m_out.print("Kd {:.6g} {:.6g} {:.6g}\n", toSrgb(color.r), toSrgb(color.g), toSrgb(color.b));
     }
 
     void putShininess(const Material& material)
@@ -126,10 +133,11 @@ private:
     void putMap(std::size_t index, const std::string& name)
     {
         const Material& material = m_edits.model.materials[index];
-        if (material.image < 0)
+        const std::string* shaded = m_shaded.fileOf(int(index));
+        if (material.image < 0 && !shaded)
             return;
         const char* options = m_clamped[index] ? "-clamp on " : "";
-        const std::string& file = fileOf(m_edits.model.images[material.image]);
+        const std::string& file = shaded ? *shaded : fileOf(m_edits.model.images[material.image]);
         m_out.print("map_Kd {}{}\n", options, file);
         if (material.imageHasAlpha)
             m_out.print("map_d {}{}\n", options, file);
@@ -159,6 +167,7 @@ private:
     Stream& m_out;
     Output& m_output;
     std::vector<bool> m_clamped;
+    ShadedImages m_shaded;
     std::map<const EncodedImage*, std::string> m_files;
 };
 
@@ -169,8 +178,8 @@ bool keepsMaps(const Edits& edits, std::size_t index)
     const Material& material = edits.model.materials[index];
     const Material* before = asRead(edits.original.materials, edits.materials, index);
     // An image with an opacity map in it was made of two files, which new bytes cannot be put back into.
-    return before && edits.images.refersAlike(material.image, before->image) && haveSameMapping(material, *before) &&
-           material.imageHasAlpha == before->imageHasAlpha &&
+    return before && !isShadedInBaseImage(material) && edits.images.refersAlike(material.image, before->image) &&
+           haveSameMapping(material, *before) && material.imageHasAlpha == before->imageHasAlpha &&
            (!material.imageHasAlpha || material.image < 0 || edits.keepsBytes(material.image));
 }
 

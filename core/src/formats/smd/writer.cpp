@@ -1,6 +1,7 @@
 #include "base/text.h"
 #include "formats/engine.h"
 #include "formats/flattened_model.h"
+#include "formats/shaded_images.h"
 #include "formats/smd/format.h"
 #include "formats/smd/skeleton_writer.h"
 #include "mesh/normals.h"
@@ -41,7 +42,7 @@ public:
     SmdWriter(const Model& model, Output& output)
         : m_model(model), m_output(output), m_source(sourceAs<SmdSource>(model)), m_edits(model, m_source),
           m_skeleton(m_edits, output), m_flattened(model, {.pose = &m_skeleton.rig().bind}),
-          m_engine(output.options.engine.value_or(usualSmdEngine(model)))
+          m_engine(output.options.engine.value_or(usualSmdEngine(model))), m_shaded(model, output)
     {
     }
 
@@ -68,6 +69,19 @@ public:
     }
 
 private:
+    /// A material is known by the name of its image, so one with occlusion takes that of its shaded copy.
+    std::string nameWithOcclusion(int material)
+    {
+        const std::string* file = m_shaded.fileOf(material);
+        if (!file)
+            return materialName(material);
+        m_output.warn(
+            fmt::format("the material {} is now {}, {}. Convert it for the engine.", materialName(material), *file,
+                        m_model.materials[material].image < 0 ? "which is the occlusion alone, as it had no texture"
+                                                              : "a copy of its texture with the occlusion"));
+        return safeName(*file);
+    }
+
     [[nodiscard]] std::string materialName(int material) const
     {
         const Material* before =
@@ -77,6 +91,11 @@ private:
         const std::string name = material < 0 ? "default" : singleLine(m_model.materials[material].name);
         if (name.empty())
             return fmt::format("material{}", material);
+        return safeName(name);
+    }
+
+    static std::string safeName(const std::string& name)
+    {
         // The compilers would take these for a comment, a vertex or the end of the block.
         const bool misleads = name.find_first_of("/#;") == 0 || lowerCase(name) == "end" ||
                               (name.find_first_of("0123456789-") == 0 && std::ranges::count(name, ' ') >= 8);
@@ -94,7 +113,7 @@ private:
             uvSets.push_back(mesh.find(fmt::format("TEXCOORD_{}", uvSets.size())));
         const std::vector<int> bones = m_skeleton.rig().bonesOf(piece.node);
         const bool skinned = piece.node >= 0 && m_model.nodes[piece.node].skin >= 0;
-        const std::string name = materialName(piece.material) + "\r\n";
+        const std::string name = nameWithOcclusion(piece.material) + "\r\n";
         if (name.size() - 2 >= 64)
             m_output.warn(
                 fmt::format("the name of the material {} passes the compilers' limit of 63 bytes.", singleLine(name)));
@@ -172,6 +191,7 @@ private:
     SkeletonWriter m_skeleton;
     const FlattenedModel m_flattened;
     Engine m_engine;
+    ShadedImages m_shaded;
     EngineLoad m_load;
     bool m_hasLinkLists = false;
     bool m_hasExtraUvs = false;

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <cstdint>
-#include <string_view>
+#include <string>
 #include <vector>
 
 namespace tessera {
@@ -19,6 +19,13 @@ struct Pixels {
         return width > 32768 || height > 32768 || std::int64_t{4} * width * height > INT32_MAX;
     }
 };
+
+Pixels decodeImage(std::string_view bytes);
+
+/// Empty for an image without bytes.
+std::string encodePng(const Pixels& image);
+
+bool hasTransparency(const Pixels& image);
 
 /// The first picture of the file. libtiff is loaded by the first call. Throws Error if it is not installed.
 Pixels decodeTiff(std::string_view bytes);

@@ -2,6 +2,8 @@
 
 #include "base/image_type.h"
 
+#include <tessera/job.h>
+
 #include <optional>
 #include <string>
 
@@ -17,6 +19,10 @@ std::string whyNoImage(std::string_view bytes);
 /// A PNG of one picture with another as its opacity: that one's alpha if it has any, and otherwise its brightness.
 /// With no `color` it is white. Empty if either cannot be decoded.
 std::string withOpacityMap(std::string_view color, std::string_view opacity);
+
+/// A PNG of one picture times the red of another, in linear light, as large as the larger.
+/// With no `color` it is white. Empty if either cannot be decoded.
+std::string withOcclusion(std::string_view color, std::string_view occlusion, const JobControl& job);
 
 /// The same picture as a PNG; empty if it cannot be decoded.
 std::string convertToPng(std::string_view bytes);

@@ -1,5 +1,5 @@
-#include "formats/pixels.h"
-#include "formats/shared_library.h"
+#include "images/pixels.h"
+#include "images/shared_library.h"
 
 #include <tiffio.h>
 

@@ -1,4 +1,4 @@
-#include "formats/shared_library.h"
+#include "images/shared_library.h"
 
 #include <tessera/error.h>
 

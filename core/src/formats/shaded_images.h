@@ -1,0 +1,30 @@
+#pragma once
+
+#include "formats/output.h"
+
+namespace tessera {
+
+/// Whether a format without occlusion maps multiplies the material's into its base image.
+inline bool isShadedInBaseImage(const Material& material)
+{
+    return material.occlusionImage >= 0 && !material.occlusionTexCoordSet;
+}
+
+/// Copies of base images with the occlusion in them, written beside the model.
+class ShadedImages {
+public:
+    ShadedImages(const Model& model, Output& output) : m_model(model), m_output(output) {}
+
+    /// The name of a material's copy, or null if it gets none. Without a base image, it is of the material's colour.
+    const std::string* fileOf(int material);
+
+private:
+    std::string write(const Material& material);
+
+    const Model& m_model;
+    Output& m_output;
+    /// By base image, or −1 − material without one, and occlusion image. Empty for one that could not be made.
+    std::map<std::pair<int, int>, std::string> m_files;
+};
+
+} // namespace tessera

@@ -1,0 +1,17 @@
+# Image files, for the formats and for occlusion. It has no public header.
+find_package(TIFF 4.5 REQUIRED)
+
+# Gives a macro the name that the dynamic loader knows a library by, for shared_library.h.
+function(tessera_load_when_needed target macro library)
+    file(REAL_PATH ${library} file)
+    cmake_path(GET file FILENAME name)
+    string(REGEX REPLACE "(\\.so\\.[0-9]+)\\..*" "\\1" name ${name})
+    target_compile_definitions(${target} PRIVATE ${macro}="${name}")
+endfunction()
+
+add_library(tessera_images STATIC images.cpp pixels.cpp shared_library.cpp tiff.cpp)
+target_include_directories(tessera_images PRIVATE .. ../../internal)
+target_include_directories(tessera_images SYSTEM PRIVATE ${TIFF_INCLUDE_DIRS})
+target_link_libraries(tessera_images PRIVATE tessera_core fmt::fmt ${STB_LINK_LIBRARIES} ${CMAKE_DL_LIBS}
+    $<BUILD_INTERFACE:PkgConfig::STB>)
+tessera_load_when_needed(tessera_images TESSERA_LIBTIFF ${TIFF_LIBRARY_RELEASE})

@@ -1,0 +1,267 @@
+// Occlusion in motion is a mean and a few principal components, which are found from some of the frames. Each frame is
+// then projected on them, and that takes few rays, as the noise of all the vertices cancels.
+
+#include "occlusion/motion_bake.h"
+
+#include "base/parallel.h"
+#include "model/animation.h"
+#include "occlusion/principal_components.h"
+#include "occlusion/vertex_bake.h"
+
+#include <algorithm>
+#include <cfloat>
+#include <numeric>
+
+namespace tessera {
+namespace {
+
+struct Moment {
+    /// −1 for the rest pose.
+    int clip;
+    double seconds;
+};
+
+/// A value for each vertex of each primitive.
+using Frame = std::vector<Buffer<float>>;
+
+/// Evenly spaced in each clip, and a clip's follow each other.
+std::vector<Moment> chooseKeys(const Model& model)
+{
+    constexpr double usualRate = 30;
+    constexpr double fewestKeys = 48;
+    constexpr double mostKeys = 2000;
+    double total = 0;
+    for (const Clip& clip : model.clips)
+        total += duration(clip);
+    const double keysInAll = std::clamp(total * usualRate, fewestKeys, mostKeys);
+    std::vector<Moment> keys;
+    for (int clip = 0; clip < int(model.clips.size()); ++clip) {
+        const double length = duration(model.clips[clip]);
+        const int steps = length > 0 ? int(std::ceil(keysInAll * length / total - 0.01)) : 0;
+        for (int step = 0; step <= steps; ++step)
+            keys.push_back({clip, steps > 0 ? float(length * step / steps) : 0});
+    }
+    return keys;
+}
+
+std::vector<Moment> spreadAmong(std::span<const Moment> moments, std::size_t most)
+{
+    const std::size_t count = std::min(most, moments.size());
+    std::vector<Moment> chosen;
+    chosen.reserve(count);
+    for (std::size_t index = 0; index < count; ++index)
+        chosen.push_back(moments[(2 * index + 1) * moments.size() / (2 * count)]);
+    return chosen;
+}
+
+std::vector<Moment> halfwayBetween(std::span<const Moment> keys)
+{
+    std::vector<Moment> moments;
+    for (std::size_t key = 1; key < keys.size(); ++key) {
+        if (keys[key].clip == keys[key - 1].clip)
+            moments.push_back({keys[key].clip, (keys[key - 1].seconds + keys[key].seconds) / 2});
+    }
+    return moments;
+}
+
+/// Shapes that share their weights. three.js plays a node's weights on the meshes below it too, so those go together.
+std::vector<std::vector<std::size_t>> findTroupes(const Model& model)
+{
+    std::vector<std::size_t> leaders(model.shapes.size());
+    std::iota(leaders.begin(), leaders.end(), 0);
+    const auto leaderOf = [&](std::size_t shape) {
+        while (leaders[shape] != shape)
+            shape = leaders[shape] = leaders[leaders[shape]];
+        return shape;
+    };
+    std::vector<int> shapeAbove(model.nodes.size(), -1);
+    for (const std::size_t index : parentsFirst(model.nodes)) {
+        const Node& node = model.nodes[index];
+        const int above = node.parent < 0 ? -1 : shapeAbove[node.parent];
+        shapeAbove[index] = node.shape < 0 ? above : node.shape;
+        if (node.shape >= 0 && above >= 0)
+            leaders[leaderOf(node.shape)] = leaderOf(above);
+    }
+    std::vector<std::vector<std::size_t>> troupes(model.shapes.size());
+    for (std::size_t shape = 0; shape < model.shapes.size(); ++shape)
+        troupes[leaderOf(shape)].push_back(shape);
+    std::erase(troupes, std::vector<std::size_t>());
+    return troupes;
+}
+
+struct Troupe {
+    std::vector<std::size_t> shapes;
+    std::vector<std::size_t> primitives;
+    std::optional<PrincipalComponents> components;
+    /// At each key, and then at rest.
+    std::vector<std::vector<float>> weights;
+
+    [[nodiscard]] PrincipalComponents::Vector valuesIn(const Frame& frame) const
+    {
+        PrincipalComponents::Vector values;
+        for (const std::size_t primitive : primitives)
+            values.insert(values.end(), frame[primitive].begin(), frame[primitive].end());
+        return values;
+    }
+};
+
+class MotionBake {
+public:
+    MotionBake(const Cast& cast, const JobControl& job) : m_cast(cast), m_keys(chooseKeys(cast.model))
+    {
+        for (int clip = 0; clip < int(cast.model.clips.size()); ++clip)
+            m_grounds.push_back(cast.groundIn(clip, job));
+        for (std::vector<std::size_t>& shapes : findTroupes(cast.model)) {
+            Troupe& troupe = m_troupes.emplace_back(Troupe{std::move(shapes)});
+            for (const std::size_t shape : troupe.shapes) {
+                for (std::size_t number = cast.firstOfShape[shape]; number < cast.firstOfShape[shape + 1]; ++number)
+                    troupe.primitives.push_back(number);
+            }
+        }
+    }
+
+    void run(Occlusion& occlusion, const JobControl& job)
+    {
+        constexpr std::size_t mostForComponents = 96;
+        constexpr std::size_t mostForChecking = 12;
+        const std::vector<Moment> examples = spreadAmong(m_keys, mostForComponents);
+        const std::vector<Moment> checks = spreadAmong(halfwayBetween(m_keys), mostForChecking);
+        // In whole bakes, as the steps below divide the rays.
+        const double finding = double(examples.size()) / 4;
+        const double projecting = double(m_keys.size()) / 8;
+        const double total = finding + projecting + double(checks.size());
+        findComponents(examples, subJob(job, 0, finding / total));
+        projectKeys(subJob(job, finding / total, (finding + projecting) / total));
+        occlusion.motions.resize(m_cast.model.shapes.size());
+        for (Troupe& troupe : m_troupes)
+            store(troupe, occlusion);
+        occlusion.motionError = errorIn(checks, occlusion, subJob(job, (finding + projecting) / total, 1));
+    }
+
+private:
+    /// Calls use(index, frame), from any thread.
+    void bakeEach(std::span<const Moment> moments, int rays, const JobControl& job,
+                  const std::function<void(std::size_t, Frame)>& use) const
+    {
+        // Small frames are quicker side by side, and large ones would take too much memory that way.
+        const bool sideBySide = m_cast.triangleCount < 200'000;
+        const JobControl inner{.stop = job.stop, .threads = sideBySide ? 1 : job.threads};
+        const JobControl outer{job.stop, job.progress, sideBySide ? job.threads : 1};
+        const auto bakeOne = [&](std::size_t index) {
+            const auto [clip, seconds] = moments[index];
+            const Pose pose = samplePose(m_cast.model, clip < 0 ? nullptr : &m_cast.model.clips[clip], seconds);
+            const Stage stage(m_cast, pose, clip < 0 ? std::nullopt : m_grounds[clip], inner);
+            use(index, bakeVertices(stage, std::max(rays, 1), inner));
+        };
+        parallelForEach(moments.size(), outer, bakeOne, 1);
+    }
+
+    void findComponents(std::span<const Moment> examples, const JobControl& job)
+    {
+        constexpr double unseen = 0.002;
+        std::vector<Frame> frames(examples.size());
+        bakeEach(examples, m_cast.options.rays / 4, job,
+                 [&](std::size_t index, Frame frame) { frames[index] = std::move(frame); });
+        for (const Buffer<float>& values : frames[0])
+            m_vertexCounts.push_back(values.size());
+        for (Troupe& troupe : m_troupes) {
+            std::vector<PrincipalComponents::Vector> samples;
+            samples.reserve(frames.size());
+            for (const Frame& frame : frames)
+                samples.push_back(troupe.valuesIn(frame));
+            troupe.components.emplace(std::move(samples), *m_cast.options.motionTargets, unseen, withoutProgress(job));
+        }
+    }
+
+    void projectKeys(const JobControl& job)
+    {
+        std::vector<Moment> moments = m_keys;
+        moments.push_back({-1, 0});
+        for (Troupe& troupe : m_troupes)
+            troupe.weights.resize(moments.size());
+        bakeEach(moments, m_cast.options.rays / 8, job, [&](std::size_t index, const Frame& frame) {
+            for (Troupe& troupe : m_troupes)
+                troupe.weights[index] = troupe.components->project(troupe.valuesIn(frame));
+        });
+    }
+
+    /// Moves each direction's size from its weights into its target. Some engines take no weight beyond ±1.
+    static void keepWeightsSmall(Troupe& troupe)
+    {
+        std::vector<PrincipalComponents::Vector>& directions = troupe.components->directions;
+        for (std::size_t target = 0; target < directions.size(); ++target) {
+            float largest = FLT_MIN;
+            for (const std::vector<float>& weights : troupe.weights)
+                largest = std::max(largest, std::abs(weights[target]));
+            for (std::vector<float>& weights : troupe.weights)
+                weights[target] /= largest;
+            for (float& value : directions[target])
+                value *= largest;
+        }
+    }
+
+    void store(Troupe& troupe, Occlusion& occlusion) const
+    {
+        keepWeightsSmall(troupe);
+        std::size_t first = 0;
+        for (const std::size_t number : troupe.primitives) {
+            const auto ownPart = [&](std::span<const float> values) {
+                Buffer<float> part(m_vertexCounts[number]);
+                std::ranges::copy(values.subspan(first, part.size()), part.begin());
+                return part;
+            };
+            Occlusion::OfPrimitive& primitive = occlusion.primitives[number];
+            primitive.open = ownPart(troupe.components->mean);
+            if (!primitive.open.empty())
+                std::ranges::transform(troupe.components->directions, std::back_inserter(primitive.targets), ownPart);
+            first += m_vertexCounts[number];
+        }
+        if (troupe.components->directions.empty())
+            return;
+        Occlusion::Motion motion{troupe.weights.back(),
+                                 {m_cast.model.clips.size(), Channel{.property = Channel::Property::MorphWeights}}};
+        for (std::size_t key = 0; key < m_keys.size(); ++key) {
+            Channel& channel = motion.ofClips[m_keys[key].clip];
+            channel.times.push_back(float(m_keys[key].seconds));
+            channel.values.insert(channel.values.end(), troupe.weights[key].begin(), troupe.weights[key].end());
+        }
+        for (const std::size_t shape : troupe.shapes)
+            occlusion.motions[shape] = motion;
+    }
+
+    [[nodiscard]] double errorIn(std::span<const Moment> checks, const Occlusion& occlusion,
+                                 const JobControl& job) const
+    {
+        // Clips that are single poses have no frame but their keys.
+        const std::vector<Moment> moments =
+            checks.empty() ? spreadAmong(m_keys, 4) : std::vector(checks.begin(), checks.end());
+        std::vector<double> squares(moments.size());
+        bakeEach(moments, m_cast.options.rays, job, [&](std::size_t index, const Frame& truth) {
+            const Frame played = occlusionAt(m_cast.model, occlusion, moments[index].clip, moments[index].seconds);
+            for (std::size_t primitive = 0; primitive < truth.size(); ++primitive) {
+                for (std::size_t vertex = 0; vertex < truth[primitive].size(); ++vertex)
+                    squares[index] += std::pow(played[primitive][vertex] - truth[primitive][vertex], 2);
+            }
+        });
+        const double values =
+            std::accumulate(m_vertexCounts.begin(), m_vertexCounts.end(), 0.0) * double(moments.size());
+        return std::sqrt(std::accumulate(squares.begin(), squares.end(), 0.0) / values);
+    }
+
+    const Cast& m_cast;
+    std::vector<Moment> m_keys;
+    /// For each clip.
+    std::vector<std::optional<double>> m_grounds;
+    std::vector<Troupe> m_troupes;
+    /// For each primitive; 0 if it takes no part.
+    std::vector<std::size_t> m_vertexCounts;
+};
+
+} // namespace
+
+void bakeMotion(const Cast& cast, Occlusion& occlusion, const JobControl& job)
+{
+    MotionBake(cast, job).run(occlusion, job);
+}
+
+} // namespace tessera

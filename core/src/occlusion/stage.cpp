@@ -1,0 +1,205 @@
+#include "occlusion/stage.h"
+
+#include "base/attribute_view.h"
+#include "base/parallel.h"
+#include "mesh/grouping.h"
+#include "mesh/normals.h"
+#include "model/animation.h"
+#include "model/bounds.h"
+#include "model/deformation.h"
+
+#include <tessera/error.h>
+
+#include <algorithm>
+
+namespace tessera {
+namespace {
+
+/// A ray that has passed this many see-through surfaces is taken to pass the rest.
+constexpr int mostLayers = 64;
+
+glm::vec3 planeOf(const Stage& stage, const glm::uvec3& triangle, bool isMirrored, float noise)
+{
+    const glm::dvec3 area = areaNormal(stage.positions, triangle);
+    const auto& at = stage.positions;
+    const float size = glm::distance(at[triangle.x], at[triangle.y]) + glm::distance(at[triangle.x], at[triangle.z]);
+    if (glm::length(area) <= size * noise)
+        return glm::vec3(0);
+    const glm::vec3 plane = glm::normalize(area) * (isMirrored ? -1.0 : 1.0);
+    const glm::vec3 shading = stage.normals[triangle.x] + stage.normals[triangle.y] + stage.normals[triangle.z];
+    return glm::dot(plane, shading) < 0 ? -plane : plane;
+}
+
+} // namespace
+
+Stage::Stage(const Cast& players, const Pose& pose, std::optional<double> ground, const JobControl& job) : cast(players)
+{
+    const std::vector<bool> isMirrored = gatherMeshes(pose, withoutProgress(job));
+    const float noise = normalise(ground);
+    lift = std::max(2e-5F, 4 * noise);
+    reach = float(std::min(cast.options.distance.value_or(HUGE_VAL) * scale, double(FLT_MAX)));
+    planes.resize(triangles.size());
+    parallelForEach(triangles.size(), withoutProgress(job), [&](std::size_t triangle) {
+        planes[triangle] = planeOf(*this, triangles[triangle], isMirrored[triangle], noise);
+    });
+    findTwoSided();
+    m_opaque = makeLayer(true, job);
+    if (m_opaque->triangles.size() < triangles.size())
+        m_seeThrough = makeLayer(false, job);
+}
+
+/// Returns whether the pose mirrors each triangle.
+std::vector<bool> Stage::gatherMeshes(const Pose& pose, const JobControl& job)
+{
+    std::vector<bool> isMirrored;
+    for (const Cast::Member& member : cast.members) {
+        checkpoint(job, 0);
+        const Mesh& unposed = member.primitive->mesh;
+        const Mesh mesh = deformed(unposed, deformationOf(cast.model, member.placement, pose));
+        const auto ownNormals = viewAs<glm::vec3>(mesh.find(attribute::normal));
+        for (std::size_t index = 0; index < mesh.triangles.size(); ++index) {
+            triangles.push_back(unposed.triangles[index] + member.firstVertex);
+            isMirrored.push_back(mesh.triangles[index] != unposed.triangles[index]);
+        }
+        for (std::size_t vertex = 0; vertex < mesh.positions.size(); ++vertex) {
+            positions.push_back(mesh.positions[vertex]);
+            normals.push_back(ownNormals.empty() ? glm::vec3(0) : ownNormals[vertex]);
+        }
+    }
+    return isMirrored;
+}
+
+/// Returns how far positions may be off through rounding.
+float Stage::normalise(std::optional<double> ground)
+{
+    Box box;
+    for (const glm::dvec3 position : positions) {
+        if (!std::isfinite(position.x + position.y + position.z))
+            throw LimitError("The posed model passes the range of 32-bit numbers. Scale it down.");
+        box.add(position);
+    }
+    if (box.longestSide() == 0)
+        return 0;
+    scale = 1 / glm::length(box.size());
+    const glm::dvec3 middle = (box.low + box.high) / 2.0;
+    for (glm::vec3& position : positions)
+        position = (glm::dvec3(position) - middle) * scale;
+    if (cast.options.ground)
+        m_ground = float((std::min(ground.value_or(HUGE_VAL), box.low.y) - middle.y) * scale);
+    return float(glm::length(glm::max(-box.low, box.high)) * scale) * FLT_EPSILON;
+}
+
+/// Two faces that lie back to back, as a leaf's do, enclose nothing.
+void Stage::findTwoSided()
+{
+    const auto hashCorners = [&](std::size_t triangle) {
+        const glm::uvec3 corners = triangles[triangle];
+        return hashOf(positions[corners.x]) + hashOf(positions[corners.y]) + hashOf(positions[corners.z]);
+    };
+    const Groups alike = groupEqual(triangles.size(), hashCorners,
+                                    [&](std::size_t a, std::size_t b) { return hashCorners(a) == hashCorners(b); });
+    m_isTwoSided.resize(triangles.size());
+    for (std::size_t triangle = 0; triangle < triangles.size(); ++triangle) {
+        const std::uint32_t first = alike.first[alike.groupOf[triangle]];
+        if (glm::dot(planes[triangle], planes[first]) < 0)
+            m_isTwoSided[triangle] = m_isTwoSided[first] = true;
+    }
+}
+
+Stage::Layer Stage::makeLayer(bool ofOpaque, const JobControl& job) const
+{
+    Buffer<std::uint32_t> numbers;
+    Buffer<glm::uvec3> chosen;
+    for (const Cast::Member& member : cast.members) {
+        if (cast.opacities.isOpaque(*member.primitive) != ofOpaque)
+            continue;
+        for (std::uint32_t index = 0; index < member.primitive->mesh.triangles.size(); ++index) {
+            numbers.push_back(member.firstTriangle + index);
+            chosen.push_back(triangles[member.firstTriangle + index]);
+        }
+    }
+    return {RayScene(cast.device, positions, chosen, job), std::move(numbers)};
+}
+
+float Stage::areaOf(std::uint32_t triangle) const
+{
+    return planes[triangle] == glm::vec3(0) ? 0 : float(glm::length(areaNormal(positions, triangles[triangle])) / 2);
+}
+
+float Stage::distanceToGround(const glm::vec3& origin, const glm::vec3& direction) const
+{
+    return m_ground && direction.y < 0 ? std::max(0.0F, (*m_ground - origin.y) / direction.y) : HUGE_VALF;
+}
+
+float Stage::opacityAt(std::uint32_t triangle, const glm::vec3& weights) const
+{
+    const Cast::Member& member = cast.memberOf(triangle);
+    return cast.opacities.at(*member.primitive, triangles[triangle] - member.firstVertex, weights);
+}
+
+float Stage::passThrough(const glm::vec3& origin, const glm::vec3& direction) const
+{
+    float light = 1;
+    float from = 0;
+    for (int layer = 0; layer < mostLayers && light > 0; ++layer) {
+        const auto hit = m_seeThrough->scene.firstHit(origin, direction, from, reach);
+        if (!hit)
+            break;
+        light *= 1 - opacityAt(m_seeThrough->triangles[hit->triangle], hit->weights);
+        from = hit->distance + lift;
+    }
+    return light;
+}
+
+void Stage::transmit(RayScene::Packet& packet, std::span<float, RayScene::packetSize> light) const
+{
+    const auto inLane = [](const auto& axes, int lane) {
+        return glm::vec3(axes[0][lane], axes[1][lane], axes[2][lane]);
+    };
+    for (int lane = 0; m_ground && lane < RayScene::packetSize; ++lane) {
+        if (distanceToGround(inLane(packet.origins, lane), inLane(packet.directions, lane)) < reach)
+            packet.active &= ~(1U << lane);
+    }
+    const unsigned escaping = m_opaque->scene.escaping(packet, reach);
+    for (int lane = 0; lane < RayScene::packetSize; ++lane) {
+        light[lane] = float(escaping >> lane & 1);
+        if (m_seeThrough && light[lane] > 0)
+            light[lane] = passThrough(inLane(packet.origins, lane), inLane(packet.directions, lane));
+    }
+}
+
+Stage::Obstacle Stage::obstacleAt(std::uint32_t triangle, float distance, const glm::vec3& direction) const
+{
+    return {distance, !m_isTwoSided[triangle] && glm::dot(planes[triangle], direction) > 0};
+}
+
+std::optional<Stage::Obstacle> Stage::firstObstacle(const glm::vec3& origin, const glm::vec3& direction,
+                                                    float within) const
+{
+    std::optional<Obstacle> first;
+    if (const float distance = distanceToGround(origin, direction); distance < within)
+        first = {within = distance, false};
+    if (const auto hit = m_opaque->scene.firstHit(origin, direction, 0, within))
+        first = obstacleAt(m_opaque->triangles[hit->triangle], within = hit->distance, direction);
+    float from = 0;
+    for (int layer = 0; m_seeThrough && layer < mostLayers && from < within; ++layer) {
+        const auto hit = m_seeThrough->scene.firstHit(origin, direction, from, within);
+        if (!hit)
+            break;
+        const std::uint32_t triangle = m_seeThrough->triangles[hit->triangle];
+        if (opacityAt(triangle, hit->weights) >= 0.95F)
+            return obstacleAt(triangle, hit->distance, direction);
+        from = hit->distance + lift;
+    }
+    return first;
+}
+
+Stage stageAsAsked(const Cast& cast, const JobControl& job)
+{
+    const int clip = cast.options.clip;
+    return {cast,
+            clip < 0 ? bindPose(cast.model) : samplePose(cast.model, &cast.model.clips[clip], cast.options.seconds),
+            cast.groundIn(clip, job), job};
+}
+
+} // namespace tessera

@@ -1,0 +1,72 @@
+#pragma once
+
+#include "occlusion/cast.h"
+
+#include <tessera/pose.h>
+
+namespace tessera {
+
+/// A cast in one pose, as one mesh that is 1 across and around the origin. It answers rays, from any thread.
+class Stage {
+public:
+    /// What a ray meets first.
+    struct Obstacle {
+        float distance;
+        /// It is seen from behind, as from inside a solid.
+        bool isBack;
+    };
+
+    /// The cast must outlive it. `ground` is from Cast::groundIn().
+    Stage(const Cast& players, const Pose& pose, std::optional<double> ground, const JobControl& job);
+
+    /// The share of the light that arrives along each active ray, from as far as `reach`.
+    void transmit(RayScene::Packet& packet, std::span<float, RayScene::packetSize> light) const;
+
+    /// The first that stops nearly all the light.
+    [[nodiscard]] std::optional<Obstacle> firstObstacle(const glm::vec3& origin, const glm::vec3& direction,
+                                                        float within) const;
+
+    [[nodiscard]] float areaOf(std::uint32_t triangle) const;
+
+    const Cast& cast;
+    Buffer<glm::vec3> positions;
+    /// 0 where a mesh has none.
+    Buffer<glm::vec3> normals;
+    /// With their corners in the order that the meshes have.
+    Buffer<glm::uvec3> triangles;
+    /// Each triangle's normal, on the side that its vertices' are on. 0 for a sliver whose plane is only rounding.
+    Buffer<glm::vec3> planes;
+    /// The stage's units in one of the model's.
+    double scale = 1;
+    /// How far a ray must start from its surface to be clear of rounding.
+    float lift = 0;
+    /// Anything further away casts no shadow.
+    float reach = 0;
+
+private:
+    /// Some of the triangles, ready for rays.
+    struct Layer {
+        RayScene scene;
+        Buffer<std::uint32_t> triangles;
+    };
+
+    std::vector<bool> gatherMeshes(const Pose& pose, const JobControl& job);
+    float normalise(std::optional<double> ground);
+    void findTwoSided();
+    [[nodiscard]] Layer makeLayer(bool ofOpaque, const JobControl& job) const;
+    [[nodiscard]] float distanceToGround(const glm::vec3& origin, const glm::vec3& direction) const;
+    [[nodiscard]] float opacityAt(std::uint32_t triangle, const glm::vec3& weights) const;
+    [[nodiscard]] float passThrough(const glm::vec3& origin, const glm::vec3& direction) const;
+    [[nodiscard]] Obstacle obstacleAt(std::uint32_t triangle, float distance, const glm::vec3& direction) const;
+
+    std::optional<float> m_ground;
+    std::vector<bool> m_isTwoSided;
+    std::optional<Layer> m_opaque;
+    /// Glass and cut-outs, if there are any.
+    std::optional<Layer> m_seeThrough;
+};
+
+/// The cast in the pose that its options name.
+Stage stageAsAsked(const Cast& cast, const JobControl& job);
+
+} // namespace tessera

@@ -1,0 +1,90 @@
+#include "occlusion/vertex_bake.h"
+
+#include "base/parallel.h"
+#include "occlusion/sites.h"
+#include "occlusion/vertex_fit.h"
+
+#include <algorithm>
+
+namespace tessera {
+namespace {
+
+/// The middles of the side × side equal triangles that one is made of.
+void spreadSites(std::uint32_t triangle, int side, std::vector<Site>& sites)
+{
+    const auto add = [&](int column, int row, float inset) {
+        const glm::vec2 at = (glm::vec2(column, row) + inset) / float(side);
+        sites.push_back({triangle, {1 - at.x - at.y, at.x, at.y}});
+    };
+    sites.clear();
+    for (int row = 0; row < side; ++row) {
+        for (int column = 0; column < side - row; ++column) {
+            add(column, row, 1.0F / 3);
+            if (column + row + 1 < side)
+                add(column, row, 2.0F / 3);
+        }
+    }
+}
+
+class TriangleSampler {
+public:
+    explicit TriangleSampler(const Stage& stage) : m_stage(stage) {}
+
+    TriangleSamples sample(std::uint32_t triangle, double rays)
+    {
+        constexpr double usualRaysAtSite = 12;
+        constexpr double mostOnASide = 128;
+        const int side = int(std::clamp(std::round(std::sqrt(rays / usualRaysAtSite)), 2.0, mostOnASide));
+        spreadSites(triangle, side, m_sites);
+        m_exposures.resize(m_sites.size());
+        const auto count = float(m_sites.size());
+        expose(m_stage, m_sites, int(std::clamp(std::round(rays / count), 1.0, 1e6)), triangle, m_exposures,
+               m_lastIsBuried);
+        m_lastIsBuried = m_exposures.back().isBuried;
+
+        TriangleSamples samples;
+        const float area = m_stage.areaOf(triangle) / count;
+        for (std::size_t site = 0; site < m_sites.size(); ++site) {
+
+            if (!m_exposures[site].isBuried)
+                samples.add(m_sites[site].weights, area, 1 - m_exposures[site].open);
+        }
+        return samples;
+    }
+
+private:
+    const Stage& m_stage;
+    std::vector<Site> m_sites;
+    std::vector<Exposure> m_exposures;
+    std::optional<bool> m_lastIsBuried;
+};
+
+} // namespace
+
+std::vector<Buffer<float>> bakeVertices(const Stage& stage, int rays, const JobControl& job,
+                                        const std::vector<bool>& wanted)
+{
+    const Knots knots(stage);
+    const std::size_t count = stage.triangles.size();
+    double area = 0;
+    for (std::uint32_t triangle = 0; triangle < count; ++triangle)
+        area += stage.areaOf(triangle);
+    // Half the rays are shared equally, which keeps small triangles from noise. The others go by area, which finds
+    // small shadows on large triangles. A model of a few of those still needs many.
+    const double half = rays * std::max<double>(knots.size(), 1024) / 2;
+
+    std::vector<TriangleSamples> samples(count);
+    const auto sampleRange = [&](std::size_t begin, std::size_t end) {
+        TriangleSampler sampler(stage);
+        for (auto triangle = std::uint32_t(begin); triangle < end; ++triangle) {
+            const float own = stage.areaOf(triangle);
+            if (own > 0 && (wanted.empty() || wanted[stage.cast.memberOf(triangle).number]))
+                samples[triangle] = sampler.sample(triangle, half / double(count) + half * own / area);
+        }
+    };
+    constexpr double raysInAPiece = 16384;
+    parallelFor(count, 1 + std::size_t(raysInAPiece * double(count) / (2 * half)), subJob(job, 0, 0.97), sampleRange);
+    return stage.cast.meanOfMembers(fitVertices(stage, knots, samples, subJob(job, 0.97, 1)));
+}
+
+} // namespace tessera

@@ -1,0 +1,174 @@
+#include "occlusion/vertex_fit.h"
+
+#include "base/parallel.h"
+#include "mesh/edges.h"
+
+#include <algorithm>
+
+namespace tessera {
+namespace {
+
+/// How much a slope costs. With 0 the fit overshoots beside every shadow, and with 1 it is a plain average, and blurs.
+constexpr float stiffness = 0.35F;
+/// What ties the corners of a buried triangle together, next to those of a visible one.
+constexpr float buriedTie = 0.01F;
+
+class Fit {
+public:
+    Fit(const Stage& stage, const Knots& knots, std::span<const TriangleSamples> samples)
+        : m_stage(stage), m_knots(knots), m_samples(samples), m_shades(knots.size(), 0), m_isKnown(knots.size()),
+          m_ties(samples.size())
+    {
+        for (std::uint32_t triangle = 0; triangle < samples.size(); ++triangle) {
+            const glm::vec3 sums = samples[triangle].squares + 2.0F * samples[triangle].products;
+            m_ties[triangle] = stiffness / 12 * (sums.x + sums.y + sums.z + buriedTie * stage.areaOf(triangle));
+        }
+    }
+
+    /// A knot starts as the mean of the samples around it, or failing that with a neighbour's value. A part that is
+    /// wholly buried is black.
+    void guess()
+    {
+        for (std::uint32_t knot = 0; knot < m_knots.size(); ++knot)
+            guessFromSamples(knot);
+        flood(false);
+        flood(true);
+        for (std::uint32_t knot = 0; knot < m_knots.size(); ++knot) {
+            const auto hasArea = [&](std::uint32_t corner) { return m_ties[corner / 3] > 0; };
+            if (!m_isKnown[knot] && std::ranges::any_of(m_knots.cornersAt(knot), hasArea))
+                m_shades[knot] = 1;
+        }
+    }
+
+    /// One sweep of Gauss-Seidel, kept within 0 and 1. Returns the largest change.
+    float relax()
+    {
+        float largest = 0;
+        for (std::uint32_t knot = 0; knot < m_knots.size(); ++knot) {
+            float own = 0;
+            float wanted = 0;
+            for (const std::uint32_t corner : m_knots.cornersAt(knot)) {
+                const TriangleSamples& samples = m_samples[corner / 3];
+                const float tie = m_ties[corner / 3];
+                const int k = int(corner % 3);
+                own += samples.squares[k] + 2 * tie;
+                wanted += samples.shades[k] - (samples.products[k] - tie) * m_shades[knotAfter(corner, 1)] -
+                          (samples.products[(k + 2) % 3] - tie) * m_shades[knotAfter(corner, 2)];
+            }
+            const float shade = own > 0 ? std::clamp(wanted / own, 0.0F, 1.0F) : m_shades[knot];
+            largest = std::max(largest, std::abs(shade - m_shades[knot]));
+            m_shades[knot] = shade;
+        }
+        return largest;
+    }
+
+    [[nodiscard]] float shadeOf(std::size_t vertex) const { return m_shades[m_knots.ofVertices[vertex]]; }
+
+private:
+    [[nodiscard]] std::uint32_t knotAfter(std::uint32_t corner, std::uint32_t steps) const
+    {
+        return m_knots.ofVertices[m_stage.triangles[corner / 3][int((corner + steps) % 3)]];
+    }
+
+    void guessFromSamples(std::uint32_t knot)
+    {
+        float weight = 0;
+        float shade = 0;
+        for (const std::uint32_t corner : m_knots.cornersAt(knot)) {
+            const TriangleSamples& samples = m_samples[corner / 3];
+            const int k = int(corner % 3);
+            weight += samples.squares[k] + samples.products[k] + samples.products[(k + 2) % 3];
+            shade += samples.shades[k];
+        }
+        m_isKnown[knot] = weight > 0;
+        m_shades[knot] = weight > 0 ? shade / weight : 0;
+    }
+
+    /// Breadth first, from the known knots to their neighbours.
+    void flood(bool acrossCreases)
+    {
+        std::vector<std::uint32_t> queue;
+        for (std::uint32_t knot = 0; knot < m_knots.size(); ++knot) {
+            if (m_isKnown[knot])
+                queue.push_back(knot);
+        }
+        for (std::size_t next = 0; next < queue.size(); ++next) {
+            const std::uint32_t from = queue[next];
+            const auto reach = [&](std::uint32_t knot) {
+                if (m_isKnown[knot])
+                    return;
+                m_isKnown[knot] = true;
+                m_shades[knot] = m_shades[from];
+                queue.push_back(knot);
+            };
+            for (const std::uint32_t corner : m_knots.cornersAt(from)) {
+                reach(knotAfter(corner, 1));
+                reach(knotAfter(corner, 2));
+            }
+            if (acrossCreases)
+                reach(m_knots.nextAtPlace[from]);
+        }
+    }
+
+    const Stage& m_stage;
+    const Knots& m_knots;
+    std::span<const TriangleSamples> m_samples;
+    Buffer<float> m_shades;
+    std::vector<bool> m_isKnown;
+    /// For each triangle: how strongly its corners are drawn to one value.
+    Buffer<float> m_ties;
+};
+
+} // namespace
+
+Knots::Knots(const Stage& stage) : ofVertices(stage.positions.size())
+{
+    constexpr int mostCompared = 32;
+    const Groups places = groupEqual(
+        stage.positions.size(), [&](std::size_t vertex) { return hashOf(stage.positions[vertex]); },
+        [&](std::size_t a, std::size_t b) { return stage.positions[a] == stage.positions[b]; });
+    std::vector<glm::vec3> normals;
+    const auto findAlike = [&](std::uint32_t knot, const glm::vec3& normal) -> std::optional<std::uint32_t> {
+        for (int tries = 0; tries < mostCompared; ++tries, knot = nextAtPlace[knot]) {
+            if (normals[knot] == normal || glm::dot(normals[knot], normal) > 0.9F)
+                return knot;
+        }
+        return std::nullopt;
+    };
+    for (std::uint32_t vertex = 0; vertex < ofVertices.size(); ++vertex) {
+        const std::uint32_t first = places.first[places.groupOf[vertex]];
+        const auto alike = first == vertex ? std::nullopt : findAlike(ofVertices[first], stage.normals[vertex]);
+        ofVertices[vertex] = alike.value_or(size());
+        if (alike)
+            continue;
+        normals.push_back(stage.normals[vertex]);
+        nextAtPlace.push_back(ofVertices[vertex]);
+        std::swap(nextAtPlace[ofVertices[vertex]], nextAtPlace[ofVertices[first]]);
+    }
+
+    m_corners.resize(3 * stage.triangles.size());
+    m_firstCorner = Buffer<std::uint32_t>(size() + 2, 0);
+    for (std::size_t corner = 0; corner < m_corners.size(); ++corner)
+        ++m_firstCorner[ofVertices[startOf(stage.triangles, corner)] + 2];
+    for (std::size_t knot = 2; knot < m_firstCorner.size(); ++knot)
+        m_firstCorner[knot] += m_firstCorner[knot - 1];
+    for (std::uint32_t corner = 0; corner < m_corners.size(); ++corner)
+        m_corners[m_firstCorner[ofVertices[startOf(stage.triangles, corner)] + 1]++] = corner;
+}
+
+Buffer<float> fitVertices(const Stage& stage, const Knots& knots, std::span<const TriangleSamples> samples,
+                          const JobControl& job)
+{
+    constexpr int mostSweeps = 16;
+    constexpr float settled = 0.001F;
+    Fit fit(stage, knots, samples);
+    fit.guess();
+    for (int sweep = 1; sweep <= mostSweeps && fit.relax() > settled; ++sweep)
+        checkpoint(job, double(sweep) / mostSweeps);
+    Buffer<float> open(stage.positions.size());
+    for (std::size_t vertex = 0; vertex < open.size(); ++vertex)
+        open[vertex] = 1 - fit.shadeOf(vertex);
+    return open;
+}
+
+} // namespace tessera

@@ -1,0 +1,92 @@
+#include "pipeline/shadow_error.h"
+
+#include "base/parallel.h"
+#include "model/bounds.h"
+#include "pipeline/shadow_field.h"
+
+namespace tessera {
+namespace {
+
+/// Unless tolerances are given, this much occlusion weighs as that share of the model's longest side.
+constexpr double usualShadowTolerance = 0.02;
+constexpr double usualShapeTolerance = 0.001;
+
+/// With these rays, a bend in the occlusion of this much may be only their noise. It falls as rays^−¾.
+constexpr int usualRays = 256;
+constexpr double usualNoise = 0.01;
+
+class ShadowError final : public Measure {
+public:
+    ShadowError(ShadowField field, float noise) : m_field(std::move(field)), m_noise(noise) {}
+
+    [[nodiscard]] Verdict estimate(const Piece& piece, float) const override { return measure(piece); }
+
+    [[nodiscard]] Verdict measure(const Piece& piece) const override
+    {
+        const glm::vec3 lengths = m_field.lengthsOf(piece);
+        const float weight = ShadowField::weightOf(lengths);
+        if (weight == 0)
+            return {};
+        glm::vec3 atCorners;
+        for (int corner = 0; corner < 3; ++corner)
+            atCorners[corner] = m_field.at(piece.face, piece.corners[corner]).open;
+        glm::vec3 onSides;
+        for (int side = 0; side < 3; ++side)
+            onSides[side] = errorAt(piece, atCorners, middleOf(side));
+        const float onWorstSide = onSides[largestOf(onSides)];
+        const float error = std::max(
+            {onWorstSide, errorAt(piece, atCorners, glm::vec3(1.0F / 3)), m_field.furthestFrom(piece, atCorners)});
+        // Halving the worst side leaves triangles long where the shadow is straight.
+        const int worst = largestOf(onSides);
+        const bool sideTells = onWorstSide > error / 2 && ShadowField::weightOf(glm::vec3(lengths[worst])) > 0;
+        return {error > m_noise ? error * weight : 0, middleOf(sideTells ? worst : largestOf(lengths))};
+    }
+
+private:
+    static glm::vec3 middleOf(int side)
+    {
+        glm::vec3 weights(0.5F);
+        weights[(side + 2) % 3] = 0;
+        return weights;
+    }
+
+    [[nodiscard]] float errorAt(const Piece& piece, const glm::vec3& atCorners, const glm::vec3& weights) const
+    {
+        const auto& [a, b, c] = piece.corners;
+        const ShadowField::Sample sample = m_field.at(piece.face, glm::mat3x2(a, b, c) * weights);
+        return sample.isVisible ? std::abs(sample.open - glm::dot(atCorners, weights)) : 0;
+    }
+
+    ShadowField m_field;
+    float m_noise;
+};
+
+std::unique_ptr<const Measure> traceShadows(const BaseFaces& faces, const SubdivideOptions& subdivision,
+                                            const OcclusionOptions& occlusion, const JobControl& job)
+{
+    const double noise = std::min(usualNoise, occlusion.maxError.value_or(1) / 2);
+    const auto rays = int(std::bit_ceil(unsigned(usualRays * std::pow(usualNoise / noise, 4.0 / 3))));
+    const ShadowProbe probe(faces, subdivision, occlusion, rays, withoutProgress(job));
+    // A quadratic cell does the work of several flat triangles. Some are needed to find the shadows at all.
+    constexpr std::uint64_t toExplore = 4000;
+    const std::uint64_t triangles = subdivision.budget.value_or(subdivision.maxTriangles);
+    const ShadowField::Goal goal{float(1.5 * occlusion.maxError.value_or(noise)),
+                                 toExplore + (triangles - std::min<std::uint64_t>(triangles, faces.size())) / 2};
+    return std::make_unique<ShadowError>(ShadowField(faces, probe, goal, job), float(noise));
+}
+
+} // namespace
+
+std::optional<SecondError> shadowErrorFor(const Model& model, const SubdivideOptions& subdivision,
+                                          const OcclusionOptions& occlusion)
+{
+    if (occlusion.textureSize || !(subdivision.budget || occlusion.maxError))
+        return std::nullopt;
+    const double shapeTolerance = subdivision.maxError.value_or(usualShapeTolerance * roughBounds(model).longestSide());
+    return SecondError{
+        [=](const BaseFaces& faces, const JobControl& job) { return traceShadows(faces, subdivision, occlusion, job); },
+        std::clamp(shapeTolerance / occlusion.maxError.value_or(usualShadowTolerance), 1e-30, 1e30),
+        occlusion.maxError};
+}
+
+} // namespace tessera

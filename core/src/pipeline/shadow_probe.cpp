@@ -1,0 +1,109 @@
+#include "pipeline/shadow_probe.h"
+
+#include "base/parallel.h"
+#include "model/animation.h"
+#include "occlusion/sites.h"
+#include "subdivide/subdivider.h"
+
+#include <algorithm>
+
+namespace tessera {
+namespace {
+
+/// The triangle of a face that a point is in, and where.
+Site siteOn(const FineMesh& fine, std::uint32_t face, const FacePoint& point)
+{
+    const auto depthOf = [](const glm::vec3& weights) { return std::min({weights.x, weights.y, weights.z}); };
+    Site site{fine.faceStarts[face], glm::vec3(-1)};
+    for (std::uint32_t triangle = fine.faceStarts[face]; triangle < fine.faceStarts[face + 1]; ++triangle) {
+        if (const glm::vec3 weights = weightsWithin(fine.corners[triangle], point);
+            depthOf(weights) > depthOf(site.weights))
+            site = {triangle, weights};
+    }
+    // A little way in from the edge, where another surface may meet this one.
+    site.weights = glm::mix(glm::max(site.weights, 0.0F), glm::vec3(1.0F / 3), 0.001F);
+    return site;
+}
+
+} // namespace
+
+ShadowProbe::ShadowProbe(const BaseFaces& faces, const SubdivideOptions& subdivision, OcclusionOptions options,
+                         int rays, const JobControl& job)
+    : m_faces(faces), m_options(std::move(options)), m_rays(rays), m_pilot(faces.model)
+{
+    makePilot(subdivision, job);
+    m_cast.emplace(m_pilot, m_options, job);
+    findInstances();
+    setStages(job);
+}
+
+void ShadowProbe::makePilot(SubdivideOptions subdivision, const JobControl& job)
+{
+    subdivision.level = subdivision.scheme == Scheme::Linear || m_faces.size() > 100'000 ? 0
+                        : m_faces.size() > 10'000                                        ? 1
+                                                                                         : 2;
+    for (const MeshGroup& group : m_faces.groups) {
+        std::vector<PilotMesh>& meshes = m_meshes.emplace_back();
+        for (FineMesh& fine : splitGroup(group, subdivision, Corners::Keep, job)) {
+            const MeshGroup::Member place = group.members[meshes.size()];
+            std::swap(m_pilot.shapes[place.shape].primitives[place.primitive].mesh, fine.mesh);
+            meshes.push_back({place, {{}, std::move(fine.faceStarts), std::move(fine.corners)}});
+        }
+    }
+}
+
+void ShadowProbe::findInstances()
+{
+    constexpr std::size_t mostInstances = 8;
+    std::vector<std::vector<std::uint32_t>> ofPrimitives(m_cast->firstOfShape.back());
+    for (const Cast::Member& member : m_cast->members)
+        ofPrimitives[member.number].push_back(member.firstTriangle);
+    for (std::vector<PilotMesh>& meshes : m_meshes) {
+        for (PilotMesh& mesh : meshes) {
+            const std::vector<std::uint32_t>& all =
+                ofPrimitives[m_cast->firstOfShape[mesh.place.shape] + mesh.place.primitive];
+            for (std::size_t index = 0; index < all.size(); index += pieceCount(all.size(), mostInstances))
+                mesh.firstTriangles.push_back(all[index]);
+        }
+    }
+}
+
+/// A bake in motion wants its triangles where the shadows usually are.
+void ShadowProbe::setStages(const JobControl& job)
+{
+    if (!m_options.motionTargets || m_pilot.clips.empty()) {
+        m_stages.push_back(stageAsAsked(*m_cast, job));
+        return;
+    }
+    constexpr std::size_t poses = 4;
+    for (std::size_t pose = 0; pose < poses; ++pose) {
+        const std::size_t number = pose * m_pilot.clips.size() / poses;
+        const Clip& clip = m_pilot.clips[number];
+        m_stages.emplace_back(*m_cast, samplePose(m_pilot, &clip, duration(clip) * double(pose) / poses),
+                              m_cast->groundIn(int(number), job), job);
+    }
+}
+
+std::optional<float> ShadowProbe::openAt(std::uint32_t face, const FacePoint& point) const
+{
+    const auto& [group, inGroup] = m_faces[face];
+    const PilotMesh& mesh = m_meshes[group][inGroup.member];
+    const Site own = siteOn(mesh.fine, inGroup.index, point);
+    float sum = 0;
+    int seen = 0;
+    for (const Stage& stage : m_stages) {
+        for (const std::uint32_t first : mesh.firstTriangles) {
+            const Site site{first + own.triangle, own.weights};
+            if (stage.planes[site.triangle] == glm::vec3(0))
+                continue;
+            // Every point has the same rays, so most of their noise cancels between neighbours.
+            Exposure exposure;
+            expose(stage, {&site, 1}, m_rays, 0, {&exposure, 1});
+            sum += exposure.isBuried ? 0 : exposure.open;
+            seen += exposure.isBuried ? 0 : 1;
+        }
+    }
+    return seen > 0 ? std::optional(sum / float(seen)) : std::nullopt;
+}
+
+} // namespace tessera

@@ -1,0 +1,48 @@
+#pragma once
+
+#include "occlusion/stage.h"
+#include "subdivide/adaptive/base_faces.h"
+
+#include <deque>
+
+namespace tessera {
+
+/// Traces the occlusion at any point of any base face, before the result exists. It does so on a pilot: the model
+/// at a low level, which is near enough to the scheme's surface for a soft shadow. Any thread may call it.
+class ShadowProbe {
+public:
+    ShadowProbe(const BaseFaces& faces, const SubdivideOptions& subdivision, OcclusionOptions options, int rays,
+                const JobControl& job);
+    ShadowProbe(const ShadowProbe&) = delete;
+    ShadowProbe& operator=(const ShadowProbe&) = delete;
+
+    /// How open it is: the mean over a few poses and instances. Nothing if it is buried in all, or takes no part.
+    [[nodiscard]] std::optional<float> openAt(std::uint32_t face, const FacePoint& point) const;
+
+    /// Of the box around all that takes part.
+    [[nodiscard]] double diagonal() const { return 1 / m_stages.front().scale; }
+
+private:
+    struct PilotMesh {
+        MeshGroup::Member place;
+        /// Its mesh is in the pilot.
+        FineMesh fine;
+        /// On a stage, for some of its instances.
+        std::vector<std::uint32_t> firstTriangles;
+    };
+
+    void makePilot(SubdivideOptions subdivision, const JobControl& job);
+    void findInstances();
+    void setStages(const JobControl& job);
+
+    const BaseFaces& m_faces;
+    OcclusionOptions m_options;
+    int m_rays;
+    Model m_pilot;
+    /// By group and member.
+    std::vector<std::vector<PilotMesh>> m_meshes;
+    std::optional<Cast> m_cast;
+    std::deque<Stage> m_stages;
+};
+
+} // namespace tessera

@@ -1,0 +1,140 @@
+#include "scene/mesh/baked_occlusion.h"
+
+#include "base/attribute_view.h"
+#include "base/parallel.h"
+
+#include <tessera/pose.h>
+
+#include <algorithm>
+
+namespace tessera::ui {
+namespace {
+
+using OpenBytes = Buffer<std::uint8_t>;
+
+void appendAsBytes(std::span<const float> open, OpenBytes& bytes)
+{
+    for (const float value : open)
+        bytes.push_back(std::uint8_t(std::lround(value * 255)));
+}
+
+std::shared_ptr<const OpenBytes> sharedUnlessEmpty(OpenBytes bytes)
+{
+    return bytes.empty() ? nullptr : std::make_shared<const OpenBytes>(std::move(bytes));
+}
+
+ImageRef asPicture(const Occlusion::Image& baked)
+{
+    std::array<std::uint8_t, 256> encoded{};
+    for (std::size_t value = 0; value < encoded.size(); ++value)
+        encoded[value] = std::uint8_t(std::lround(255 * toSrgb(float(value) / 255)));
+    Image image{.size = glm::ivec2(baked.size)};
+    image.pixels.reserve(baked.open.size());
+    for (const std::uint8_t open : baked.open)
+        image.pixels.push_back({glm::u8vec3(encoded[open]), 255});
+    return std::make_shared<const Image>(std::move(image));
+}
+
+SkinnedItem::Occlusion layOn(const Model& model, const Primitive& primitive, ImageRef image, std::optional<int> set)
+{
+    const Material mapping =
+        set || primitive.material < 0 ? Material{.texCoordSet = set.value_or(0)} : model.materials[primitive.material];
+    Buffer<glm::vec2> uvs(viewAs<glm::vec2>(primitive.mesh.find("TEXCOORD_" + std::to_string(mapping.texCoordSet))));
+    for (glm::vec2& uv : uvs)
+        uv = mapping.uvTransform * glm::vec3(uv, 1);
+    return {.image = std::move(image),
+            .texCoords = std::make_shared<const Buffer<glm::vec2>>(std::move(uvs)),
+            .wrapU = mapping.wrapU,
+            .wrapV = mapping.wrapV};
+}
+
+std::vector<SkinnedItem::Occlusion> showStill(const Model& model, const Occlusion& occlusion)
+{
+    std::vector<ImageRef> images;
+    std::ranges::transform(occlusion.images, std::back_inserter(images), asPicture);
+    std::vector<SkinnedItem::Occlusion> shown;
+    for (const Shape& shape : model.shapes) {
+        for (const Primitive& primitive : shape.primitives) {
+            const Occlusion::OfPrimitive& baked = occlusion.primitives[shown.size()];
+            OpenBytes bytes;
+            appendAsBytes(baked.open, bytes);
+            shown.push_back(baked.image < 0 ? SkinnedItem::Occlusion{sharedUnlessEmpty(std::move(bytes))}
+                                            : layOn(model, primitive, images[baked.image],
+                                                    occlusion.images[baked.image].texCoordSet));
+        }
+    }
+    return shown;
+}
+
+BakedOcclusion bakeEveryFrame(const BakeRequest& request, const JobControl& job)
+{
+    const Model& model = request.preview->refined.model;
+    const double seconds = duration(model.clips[request.options.clip]);
+    // A long clip on a fine mesh gets fewer frames, so that they stay within 256 MiB.
+    const double affordable = std::max(2.0, double(256 << 20) / double(request.preview->summary.vertices + 1));
+    const double frames =
+        std::floor(std::min({std::round(seconds * *request.preview->request.options.fps) + 1, affordable, 1000.0}));
+    BakedOcclusion result{request, std::size_t(frames)};
+
+    std::vector<OpenBytes> bytes(request.preview->firstOfShape.back());
+    for (std::size_t frame = 0; frame < result.frames; ++frame) {
+        OcclusionOptions options = request.options;
+        options.seconds = seconds * double(frame) / std::max(frames - 1, 1.0);
+        Occlusion occlusion =
+            traceOcclusion(model, options, subJob(job, double(frame) / frames, double(frame + 1) / frames));
+        for (std::size_t primitive = 0; primitive < bytes.size(); ++primitive) {
+            bytes[primitive].reserve(result.frames * occlusion.primitives[primitive].open.size());
+            appendAsBytes(occlusion.primitives[primitive].open, bytes[primitive]);
+        }
+        result.warnings = std::move(occlusion.warnings);
+    }
+    for (OpenBytes& ofPrimitive : bytes)
+        result.ofPrimitives.push_back({sharedUnlessEmpty(std::move(ofPrimitive))});
+    return result;
+}
+
+} // namespace
+
+BakeRequest nextPass(const BakeRequest& wanted, const BakeRequest& shown)
+{
+    constexpr int growth = 4;
+    constexpr int fewestRays = 8;
+    BakeRequest pass = wanted;
+    pass.options.rays = shown.options.rays;
+    const int rays =
+        pass == shown ? growth * shown.options.rays : std::max(wanted.options.rays / (growth * growth), fewestRays);
+    pass.options.rays = 2 * rays > wanted.options.rays ? wanted.options.rays : rays;
+    return pass;
+}
+
+BakedOcclusion bake(const BakeRequest& request, const JobControl& job)
+{
+    if (request.everyFrame)
+        return bakeEveryFrame(request, job);
+    const Model& model = request.preview->refined.model;
+    Occlusion occlusion = traceOcclusion(model, request.options, job);
+    BakedOcclusion result{request, 1, showStill(model, occlusion), std::nullopt, occlusion.warnings};
+    if (occlusion.motionError)
+        result.inMotion = std::move(occlusion);
+    return result;
+}
+
+std::vector<SkinnedItem::Occlusion> BakedOcclusion::at(int clip, double seconds) const
+{
+    const Model& model = request.preview->refined.model;
+    std::vector<SkinnedItem::Occlusion> shown = ofPrimitives;
+    if (inMotion) {
+        const std::vector<Buffer<float>> open = occlusionAt(model, *inMotion, clip, seconds);
+        for (std::size_t primitive = 0; primitive < shown.size(); ++primitive) {
+            OpenBytes bytes;
+            appendAsBytes(open[primitive], bytes);
+            shown[primitive].frames = sharedUnlessEmpty(std::move(bytes));
+        }
+    }
+    const double length = clip < 0 ? 0 : duration(model.clips[clip]);
+    for (SkinnedItem::Occlusion& ofPrimitive : shown)
+        ofPrimitive.frame = length > 0 ? std::clamp(seconds / length, 0.0, 1.0) * double(frames - 1) : 0;
+    return shown;
+}
+
+} // namespace tessera::ui
