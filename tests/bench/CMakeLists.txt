@@ -4,6 +4,7 @@ find_package(benchmark REQUIRED)
 add_executable(bench_ratios
     ../support/peer_subdivider.cpp
     ../support/offscreen_scene.cpp
+    ../support/plain_occlusion.cpp
     ../support/surface_distance.cpp
     adaptive.cpp
     drawing.cpp

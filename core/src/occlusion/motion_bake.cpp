@@ -151,14 +151,14 @@ private:
             const auto [clip, seconds] = moments[index];
             const Pose pose = samplePose(m_cast.model, clip < 0 ? nullptr : &m_cast.model.clips[clip], seconds);
             const Stage stage(m_cast, pose, clip < 0 ? std::nullopt : m_grounds[clip], inner);
-            use(index, bakeVertices(stage, std::max(rays, 1), inner));
+            use(index, bakeVertices(stage, std::max(rays, 1), inner, {}, std::uint32_t(index * 131 + rays)));
         };
         parallelForEach(moments.size(), outer, bakeOne, 1);
     }
 
     void findComponents(std::span<const Moment> examples, const JobControl& job)
     {
-        constexpr double unseen = 0.002;
+        constexpr double unseen = 0.003;
         std::vector<Frame> frames(examples.size());
         bakeEach(examples, m_cast.options.rays / 4, job,
                  [&](std::size_t index, Frame frame) { frames[index] = std::move(frame); });

@@ -80,10 +80,17 @@ PrincipalComponents::PrincipalComponents(std::vector<Vector> samples, std::size_
     };
     parallelForEach(count, job, fillRow, 1);
 
+    constexpr std::size_t fewestToTellNoise = 16;
     while (directions.size() < std::min(most, count - 1)) {
         checkpoint(job, 1);
         const auto [variance, factors] = deflate(gram);
-        if (variance <= negligible * negligible * double(count * mean.size()))
+        double rest = 0;
+        for (std::size_t row = 0; row < count; ++row)
+            rest += gram[row][row];
+        // Noise is spread evenly over all the directions that are left.
+        const std::size_t others = count - 2 - directions.size();
+        const bool isNoise = others >= fewestToTellNoise && variance < 1.5 * rest / double(others);
+        if (isNoise || variance <= negligible * negligible * double(count * mean.size()))
             break;
         Vector direction = combination(samples, factors);
         for (const Vector& earlier : directions)

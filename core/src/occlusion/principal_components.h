@@ -12,7 +12,8 @@ struct PrincipalComponents {
     using Vector = std::vector<float>;
 
     /// There is at least one sample. A direction whose root-mean-square part in the values is under `negligible` is
-    /// left out. The time goes as the square of the number of samples.
+    /// left out, as is one that does not stand out from the noise. The time goes as the square of the number of
+    /// samples.
     PrincipalComponents(std::vector<Vector> samples, std::size_t most, double negligible, const JobControl& job);
 
     /// How much of each direction brings the mean nearest to a vector.

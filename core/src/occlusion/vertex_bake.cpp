@@ -28,18 +28,18 @@ void spreadSites(std::uint32_t triangle, int side, std::vector<Site>& sites)
 
 class TriangleSampler {
 public:
-    explicit TriangleSampler(const Stage& stage) : m_stage(stage) {}
+    TriangleSampler(const Stage& stage, std::uint32_t seed) : m_stage(stage), m_seed(seed) {}
 
     TriangleSamples sample(std::uint32_t triangle, double rays)
     {
-        constexpr double usualRaysAtSite = 12;
-        constexpr double mostOnASide = 128;
-        const int side = int(std::clamp(std::round(std::sqrt(rays / usualRaysAtSite)), 2.0, mostOnASide));
+        // Directions are best spread in powers of 2. There are at least four sites, with 8 to 16 rays each if there are
+        // enough.
+        const int doublings = int(std::clamp(std::round(std::log2(rays)), 2.0, 30.0));
+        const int side = 1 << std::clamp((doublings - 3) / 2, 1, 7);
         spreadSites(triangle, side, m_sites);
         m_exposures.resize(m_sites.size());
         const auto count = float(m_sites.size());
-        expose(m_stage, m_sites, int(std::clamp(std::round(rays / count), 1.0, 1e6)), triangle, m_exposures,
-               m_lastIsBuried);
+        expose(m_stage, m_sites, (1 << doublings) / (side * side), m_seed + triangle, m_exposures, m_lastIsBuried);
         m_lastIsBuried = m_exposures.back().isBuried;
 
         TriangleSamples samples;
@@ -54,6 +54,7 @@ public:
 
 private:
     const Stage& m_stage;
+    std::uint32_t m_seed;
     std::vector<Site> m_sites;
     std::vector<Exposure> m_exposures;
     std::optional<bool> m_lastIsBuried;
@@ -62,7 +63,7 @@ private:
 } // namespace
 
 std::vector<Buffer<float>> bakeVertices(const Stage& stage, int rays, const JobControl& job,
-                                        const std::vector<bool>& wanted)
+                                        const std::vector<bool>& wanted, std::uint32_t seed)
 {
     const Knots knots(stage);
     const std::size_t count = stage.triangles.size();
@@ -75,7 +76,7 @@ std::vector<Buffer<float>> bakeVertices(const Stage& stage, int rays, const JobC
 
     std::vector<TriangleSamples> samples(count);
     const auto sampleRange = [&](std::size_t begin, std::size_t end) {
-        TriangleSampler sampler(stage);
+        TriangleSampler sampler(stage, seed * stage.cast.triangleCount);
         for (auto triangle = std::uint32_t(begin); triangle < end; ++triangle) {
             const float own = stage.areaOf(triangle);
             if (own > 0 && (wanted.empty() || wanted[stage.cast.memberOf(triangle).number]))

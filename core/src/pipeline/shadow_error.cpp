@@ -13,7 +13,7 @@ constexpr double usualShapeTolerance = 0.001;
 
 /// With these rays, a bend in the occlusion of this much may be only their noise. It falls as rays^−¾.
 constexpr int usualRays = 256;
-constexpr double usualNoise = 0.01;
+constexpr double usualNoise = 0.007;
 
 class ShadowError final : public Measure {
 public:
@@ -22,6 +22,15 @@ public:
     [[nodiscard]] Verdict estimate(const Piece& piece, float) const override { return measure(piece); }
 
     [[nodiscard]] Verdict measure(const Piece& piece) const override
+    {
+        const Verdict verdict = judge(piece);
+        return {verdict.error * m_field.priorityOf(m_field.lengthsOf(piece)), verdict.worst};
+    }
+
+    [[nodiscard]] float reported(const Piece& piece) const override { return judge(piece).error; }
+
+private:
+    [[nodiscard]] Verdict judge(const Piece& piece) const
     {
         const glm::vec3 lengths = m_field.lengthsOf(piece);
         const float weight = ShadowField::weightOf(lengths);
@@ -36,13 +45,12 @@ public:
         const float onWorstSide = onSides[largestOf(onSides)];
         const float error = std::max(
             {onWorstSide, errorAt(piece, atCorners, glm::vec3(1.0F / 3)), m_field.furthestFrom(piece, atCorners)});
-        // Halving the worst side leaves triangles long where the shadow is straight.
+        // Halving the worst side leaves triangles long where the shadow is straight. Slivers would show as streaks.
         const int worst = largestOf(onSides);
-        const bool sideTells = onWorstSide > error / 2 && ShadowField::weightOf(glm::vec3(lengths[worst])) > 0;
+        const bool sideTells = onWorstSide > error / 2 && lengths[worst] > lengths[largestOf(lengths)] / 2;
         return {error > m_noise ? error * weight : 0, middleOf(sideTells ? worst : largestOf(lengths))};
     }
 
-private:
     static glm::vec3 middleOf(int side)
     {
         glm::vec3 weights(0.5F);
@@ -71,7 +79,8 @@ std::unique_ptr<const Measure> traceShadows(const BaseFaces& faces, const Subdiv
     constexpr std::uint64_t toExplore = 4000;
     const std::uint64_t triangles = subdivision.budget.value_or(subdivision.maxTriangles);
     const ShadowField::Goal goal{float(1.5 * occlusion.maxError.value_or(noise)),
-                                 toExplore + (triangles - std::min<std::uint64_t>(triangles, faces.size())) / 2};
+                                 toExplore + (triangles - std::min<std::uint64_t>(triangles, faces.size())) / 2,
+                                 !occlusion.maxError};
     return std::make_unique<ShadowError>(ShadowField(faces, probe, goal, job), float(noise));
 }
 

@@ -46,7 +46,7 @@ void ShadowField::Cell::fillBuried(float fallback)
 }
 
 ShadowField::ShadowField(const BaseFaces& faces, const ShadowProbe& probe, const Goal& goal, const JobControl& job)
-    : m_faces(faces), m_diagonal(probe.diagonal()), m_cells(faces.size())
+    : m_faces(faces), m_diagonal(probe.diagonal()), m_favoursLarge(goal.favoursLarge), m_cells(faces.size())
 {
     parallelForEach(
         faces.size(), subJob(job, 0, 0.4),
@@ -57,7 +57,7 @@ ShadowField::ShadowField(const BaseFaces& faces, const ShadowProbe& probe, const
     std::uint32_t queued = 0;
     for (std::uint64_t splits = 0; splits < goal.mostSplits;) {
         for (; queued < m_cells.size(); ++queued) {
-            if (const float urgency = urgencyOf(m_cells[queued]); urgency > goal.tolerance)
+            if (const float urgency = urgencyOf(m_cells[queued], goal.tolerance); urgency > 0)
                 queue.emplace(urgency, queued);
         }
         if (queue.empty())
@@ -113,7 +113,7 @@ void ShadowField::split(std::uint32_t index, const ShadowProbe& probe)
     }
 }
 
-float ShadowField::urgencyOf(const Cell& cell) const
+float ShadowField::urgencyOf(const Cell& cell, float tolerance) const
 {
     const glm::vec3 lengths = lengthsOf(cell.piece);
     const auto isVisible = [](const Sample& sample) { return sample.isVisible; };
@@ -128,7 +128,9 @@ float ShadowField::urgencyOf(const Cell& cell) const
     const float middleSide =
         lengths.x + lengths.y + lengths.z - lengths[largestOf(lengths)] - lengths[largestOf(-lengths)];
     const float size = std::sqrt(middleSide * lengths[largestOf(-lengths)]);
-    return size > longestUnseen ? 1 + size : bend * weightOf(lengths);
+    if (size > longestUnseen)
+        return 1 + size;
+    return bend * weightOf(lengths) <= tolerance ? 0 : bend * weightOf(lengths) * priorityOf(lengths);
 }
 
 glm::vec3 ShadowField::lengthsOf(const Piece& piece) const
@@ -144,6 +146,12 @@ glm::vec3 ShadowField::lengthsOf(const Piece& piece) const
 float ShadowField::weightOf(const glm::vec3& lengths)
 {
     return std::clamp(lengths[largestOf(lengths)] / shortestEdge - 1, 0.0F, 1.0F);
+}
+
+float ShadowField::priorityOf(const glm::vec3& lengths) const
+{
+    constexpr float large = 1.0F / 16;
+    return m_favoursLarge ? std::min(lengths[largestOf(lengths)] / large, 1.0F) : 1;
 }
 
 ShadowField::Sample ShadowField::at(std::uint32_t face, const FacePoint& point) const

@@ -15,6 +15,8 @@ public:
         /// A cell whose occlusion is this near to linear stays whole.
         float tolerance;
         std::uint64_t mostSplits;
+        /// See priorityOf().
+        bool favoursLarge;
     };
 
     struct Sample {
@@ -39,6 +41,10 @@ public:
     /// falls to 0 in small ones.
     [[nodiscard]] static float weightOf(const glm::vec3& lengths);
 
+    /// A further factor. With no tolerance to meet, an error matters by how much of the surface it covers, or contact
+    /// lines would take a whole budget and leave the walls in streaks.
+    [[nodiscard]] float priorityOf(const glm::vec3& lengths) const;
+
 private:
     struct Cell {
         Piece piece;
@@ -53,11 +59,12 @@ private:
 
     [[nodiscard]] Cell traceFace(std::uint32_t face, const ShadowProbe& probe) const;
     void split(std::uint32_t index, const ShadowProbe& probe);
-    [[nodiscard]] float urgencyOf(const Cell& cell) const;
+    [[nodiscard]] float urgencyOf(const Cell& cell, float tolerance) const;
     [[nodiscard]] float furthestIn(const Cell& cell, const Piece& piece, const glm::vec3& atCorners) const;
 
     const BaseFaces& m_faces;
     double m_diagonal;
+    bool m_favoursLarge;
     /// The first are the whole faces.
     std::vector<Cell> m_cells;
 };

@@ -192,7 +192,7 @@ Buffer<float> Subdivider::errorsBy(const Measure& measure, const JobControl& job
     const Triangulation& mesh = m_refiner->triangulation();
     Buffer<float> errors(mesh.size());
     const auto measureTriangle = [&](std::size_t triangle) {
-        errors[triangle] = measure.measure(mesh.pieceOf(Triangulation::Index(triangle))).error;
+        errors[triangle] = measure.reported(mesh.pieceOf(Triangulation::Index(triangle)));
     };
     parallelForEach(errors.size(), job, measureTriangle, 1024);
     return errors;

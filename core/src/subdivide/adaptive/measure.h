@@ -27,6 +27,9 @@ public:
 
     /// Called for the triangles that decide the result's error.
     [[nodiscard]] virtual Verdict measure(const Piece& piece) const = 0;
+
+    /// The error to tell the user of, for a measure that steers by something else.
+    [[nodiscard]] virtual float reported(const Piece& piece) const { return measure(piece).error; }
 };
 
 } // namespace tessera
