@@ -33,6 +33,14 @@ void warnOfIdleFlags(const Arguments& arguments, const ui::MeshSettings& setting
     if (settings.ao && settings.aoTime &&
         *settings.aoTime > duration(settings.model->model.clips[settings.clipIndex()]) + 1e-3)
         report.warnings.emplace_back("--ao-time is past the end of the clip, so its last pose is baked.");
+    for (const char* flag : {"crease-sharpness", "smooth-uv", "limit"}) {
+        if (arguments.has(flag) && !settings.smooths())
+            report.warnings.push_back(fmt::format("--{} has no effect without --scheme loop or catmull-clark.", flag));
+    }
+    if (arguments.has("crease-sharpness") && !settings.creaseAngle)
+        report.warnings.emplace_back("--crease-sharpness has no effect without --crease-angle. Tags keep their own.");
+    if (arguments.has("join-triangles") && settings.scheme != Scheme::CatmullClark)
+        report.warnings.emplace_back("--join-triangles has no effect without --scheme catmull-clark.");
     if (arguments.has("strength") && settings.scheme == Scheme::Linear)
         report.warnings.emplace_back("--strength has no effect with the linear scheme. Give --scheme curved or loop.");
 }
@@ -100,6 +108,12 @@ void reportResult(const Arguments& arguments, const ui::MeshSettings& settings, 
     report.fields.update(fieldsOf(refined));
     if (refined.error && settings.budget.size() <= 1)
         report.lines.push_back("Error " + errorLine(refined));
+    if (settings.scheme == Scheme::CatmullClark)
+        report.fields["paired_triangles"] = refined.pairedTriangles;
+    if (refined.pairedTriangles > 0)
+        report.lines.push_back(fmt::format("Paired {} triangles into {} quads",
+                                           groupDigits(double(refined.pairedTriangles)),
+                                           groupDigits(double(refined.pairedTriangles) / 2)));
     if (refined.occlusionMotionError)
         report.lines.push_back(
             fmt::format("Occlusion in motion: root-mean-square error {:.2g}", *refined.occlusionMotionError));
@@ -165,6 +179,7 @@ bool runSubdivide(const Words& words, Report& report)
                      "tessera subdivide rock.obj --scheme curved --crease-angle 60 --budget 2000,8000 -o rock.glb",
                      "tessera subdivide room.obj --ao --ao-distance 1 --budget 50000 -o room.glb",
                      "tessera subdivide hero.glb --level 0 --ao-animate -o hero_shaded.glb",
+                     "tessera subdivide cage.obj --scheme catmull-clark --level 2 --smooth-uv -o smooth.obj",
                      "tessera subdivide gun.smd --animation fire.smd --level 0 -o gun.glb",
                      "tessera subdivide props/ --scheme curved --format glb -o fine/"}};
     usage.options.push_back(batchFormatOption());
@@ -174,11 +189,39 @@ bool runSubdivide(const Words& words, Report& report)
                      .group = "Output"},
          .negatable = true});
     addSettingOptions(usage, ui::MeshSettings(),
-                      {"animation", "scheme",      "crease-angle", "strength",     "level",          "max-error",
-                       "budget",    "max-edge",    "only",         "except",       "max-influences", "target",
-                       "ao",        "ao-strength", "ao-rays",      "ao-distance",  "ao-ground",      "ao-ignore",
-                       "ao-error",  "ao-texture",  "ao-animate",   "ao-targets",   "ao-time",        "clip",
-                       "fps",       "input-up",    "weld",         "texture-path", "confine"});
+                      {"animation",
+                       "scheme",
+                       "crease-angle",
+                       "crease-sharpness",
+                       "join-triangles",
+                       "smooth-uv",
+                       "limit",
+                       "strength",
+                       "level",
+                       "max-error",
+                       "budget",
+                       "max-edge",
+                       "only",
+                       "except",
+                       "max-influences",
+                       "target",
+                       "ao",
+                       "ao-strength",
+                       "ao-rays",
+                       "ao-distance",
+                       "ao-ground",
+                       "ao-ignore",
+                       "ao-error",
+                       "ao-texture",
+                       "ao-animate",
+                       "ao-targets",
+                       "ao-time",
+                       "clip",
+                       "fps",
+                       "input-up",
+                       "weld",
+                       "texture-path",
+                       "confine"});
     const auto arguments = parseCommand(usage, words);
     if (!arguments)
         return false;

@@ -12,6 +12,7 @@ add_library(tessera_core STATIC
     src/lod/level_choice.cpp
     src/lod/sphere_lod_chain.cpp
     src/mesh/edges.cpp
+    src/mesh/faces.cpp
     src/mesh/influences.cpp
     src/mesh/mesh.cpp
     src/mesh/mesh_faults.cpp
@@ -63,11 +64,12 @@ add_library(tessera_core STATIC
     src/subdivide/adaptive/fine_meshes.cpp
     src/subdivide/adaptive/loop_limit.cpp
     src/subdivide/adaptive/loop_rings.cpp
-    src/subdivide/adaptive/loop_surface.cpp
     src/subdivide/adaptive/patch_surface.cpp
     src/subdivide/adaptive/refiner.cpp
     src/subdivide/adaptive/shape_error.cpp
+    src/subdivide/adaptive/smooth_surface.cpp
     src/subdivide/adaptive/stances.cpp
+    src/subdivide/adaptive/tabled_limits.cpp
     src/subdivide/adaptive/triangulation.cpp
     src/subdivide/bisection.cpp
     src/subdivide/bisection_count.cpp
@@ -82,7 +84,18 @@ add_library(tessera_core STATIC
     src/subdivide/loop_levels.cpp
     src/subdivide/loop_rules.cpp
     src/subdivide/pose_error.cpp
+    src/subdivide/quads/averaged_vertices.cpp
+    src/subdivide/quads/catmull_clark.cpp
+    src/subdivide/quads/fine_quads.cpp
+    src/subdivide/quads/join_triangles.cpp
+    src/subdivide/quads/net.cpp
+    src/subdivide/quads/polygon_domain.cpp
+    src/subdivide/quads/polygons_ready.cpp
+    src/subdivide/quads/quad_cage.cpp
+    src/subdivide/quads/rules.cpp
     src/subdivide/seams.cpp
+    src/subdivide/sharp_rules.cpp
+    src/subdivide/smooth_tex_coords.cpp
     src/subdivide/smoothing.cpp
     src/subdivide/subdivide.cpp
     src/subdivide/subdivider.cpp

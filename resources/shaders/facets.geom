@@ -1,5 +1,7 @@
 // Adds what only a whole triangle knows: which corner is which, for drawing edges, and its area or stretch.
 
+#include "data.glsl"
+
 layout(triangles) in;
 layout(triangle_strip, max_vertices = 3) out;
 
@@ -11,6 +13,7 @@ out Surface {
 } vertex;
 
 uniform vec2 textureSpan;
+uniform sampler2D innerSides;
 
 float heatOfTriangle()
 {
@@ -37,6 +40,11 @@ void main()
 {
     // An edge between two new vertices fades in with the morph; the others lie on edges of the level below.
     vec3 age = vec3(corners[0].edgeStrength.x, corners[1].edgeStrength.x, corners[2].edgeStrength.x);
+    vec3 strength = max(age.yzx, age.zxy);
+#ifdef POLYGONS
+    // Component k is for the side opposite corner k.
+    strength *= vec3(equal(int(fetch(innerSides, gl_PrimitiveIDIn).r) & ivec3(2, 4, 1), ivec3(0)));
+#endif
     float heat = heatOfTriangle();
     for (int k = 0; k < 3; ++k) {
         vertex.viewPosition = corners[k].viewPosition;
@@ -45,7 +53,7 @@ void main()
         vertex.uv = corners[k].uv;
         vertex.coveredUv = corners[k].coveredUv;
         vertex.corner = vec3(equal(ivec3(k), ivec3(0, 1, 2)));
-        vertex.edgeStrength = max(age.yzx, age.zxy);
+        vertex.edgeStrength = strength;
         vertex.heat = heat + corners[k].heat;
 #ifdef MODEL
         vertex.tint = corners[k].tint;

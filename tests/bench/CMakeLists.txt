@@ -5,6 +5,7 @@ add_executable(bench_ratios
     ../support/peer_subdivider.cpp
     ../support/offscreen_scene.cpp
     ../support/plain_occlusion.cpp
+    ../support/random_cage.cpp
     ../support/surface_distance.cpp
     adaptive.cpp
     drawing.cpp

@@ -3,6 +3,7 @@
 #include "bench/contest.h"
 #include "bench/subjects.h"
 #include "support/peer_subdivider.h"
+#include "support/random_cage.h"
 
 #include <tessera/planet.h>
 #include <tessera/sphere.h>
@@ -85,6 +86,16 @@ void enterGeometry()
     };
     againstPeer("linear, positions", oneThread ? 6 : 20, ball, Scheme::Linear, 3);
     againstPeer("loop, positions", oneThread ? 6 : 15, ball, Scheme::Loop, 3);
+    const auto torus = std::make_shared<const test::PeerCage>(plainTorus(400));
+    const auto sameQuads = [](const Mesh& ours, const test::PeerResult& peers) {
+        Mesh mesh{peers.positions};
+        setPolygons(mesh, peers.faces);
+        return sameSurface(ours, mesh);
+    };
+    enter({"catmull-clark, positions", "OpenSubdiv", oneThread ? 6.0 : 12.0,
+           subdividing(std::make_shared<const Mesh>(test::meshOfCage(*torus)), {Scheme::CatmullClark, 3}),
+           keeping([=] { return test::smoothWithPeer(*torus, Scheme::CatmullClark, 3); }),
+           comparing<Mesh, test::PeerResult>(sameQuads)});
     againstPeer("linear, skinned with seams", oneThread ? 0 : 6, figure, Scheme::Linear, 16);
 }
 

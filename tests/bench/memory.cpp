@@ -39,7 +39,7 @@ Footprint measureFootprint(const std::function<Mesh()>& make)
     const Mesh mesh = make();
     const double peak = statusFigure("VmHWM:") - idle;
     std::size_t bytes = std::span(mesh.positions).size_bytes() + std::span(mesh.triangles).size_bytes() +
-                        std::span(mesh.influences).size_bytes();
+                        std::span(mesh.influences).size_bytes() + std::span(mesh.polygonSizes).size_bytes();
     for (const Attribute& attribute : mesh.attributes)
         bytes += std::span(attribute.values).size_bytes();
     return {peak, double(bytes)};
@@ -72,6 +72,10 @@ void reportMemory()
     });
     reportPeak("linear, positions", 1.6, [&](bool tenfold) { return subdivide(balls[tenfold], {Scheme::Linear, 3}); });
     reportPeak("loop, positions", 1.6, [&](bool tenfold) { return subdivide(balls[tenfold], {Scheme::Loop, 3}); });
+    const std::array tori = {test::meshOfCage(plainTorus(400)), test::meshOfCage(plainTorus(1264))};
+    reportPeak("catmull-clark, positions", 1.6, [&](bool tenfold) {
+        return subdivide(tori[tenfold], {Scheme::CatmullClark, 3});
+    });
     reportPeak("linear, skinned with seams", 1.6, [&](bool tenfold) {
         return subdivide(figures[tenfold], {Scheme::Linear, 3});
     });

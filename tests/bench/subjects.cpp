@@ -16,6 +16,12 @@ Mesh plainBall(int frequency)
     return mesh;
 }
 
+test::PeerCage plainTorus(std::uint32_t around)
+{
+    test::PeerCage cage = test::quadTorus(0, around, around / 2);
+    return {std::move(cage.positions), std::move(cage.faces)};
+}
+
 Model skinnedFigure(double triangles)
 {
     Model coarse = ui::sampleModel()->model;

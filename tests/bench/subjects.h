@@ -1,11 +1,16 @@
 #pragma once
 
+#include "support/random_cage.h"
+
 #include <tessera/model.h>
 
 namespace tessera::bench {
 
 /// An icosphere of 20 × frequency² triangles, with positions alone.
 Mesh plainBall(int frequency);
+
+/// A torus of around² / 2 quads, with positions alone.
+test::PeerCage plainTorus(std::uint32_t around);
 
 /// The built-in figure, cut unevenly into about that many triangles, with normals, UVs, seams and four weights.
 Model skinnedFigure(double triangles);

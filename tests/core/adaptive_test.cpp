@@ -100,8 +100,10 @@ private slots:
             if (seed % 3 == 1)
                 cage.triangles.resize(cage.triangles.size() - 2);
             const std::optional<double> angle = seed % 3 == 2 ? std::optional(50.0) : std::nullopt;
-            const WeldedSurface surface(std::array<const Mesh*, 1>{&cage});
-            const LoopRules rules(surface, std::vector<bool>(cage.positions.size()), angle);
+            WeldedSurface surface(std::array<const Mesh*, 1>{&cage});
+            for (const glm::uvec2& edge : edgesFoldingBy(cage, angle.value_or(180)))
+                surface.creases.raise(edge.x, edge.y, infinitelySharp);
+            const LoopRules rules(surface, std::vector<bool>(cage.positions.size()));
             const LoopLimit limit(surface, rules, surface.positions, {});
             std::vector<glm::vec3> ours;
             for (std::size_t face = 0; face < cage.triangles.size(); ++face) {
@@ -199,7 +201,7 @@ private slots:
         // The triangles beside the joint are cut too, where they would otherwise become slivers.
         const auto added = std::span(meshOf(fine).positions).subspan(16);
         const auto isOffTheJoint = [](const glm::vec3& position) { return position.x < 1 || position.x > 2; };
-        VERIFY_BELOW(std::ranges::count_if(added, isOffTheJoint), added.size() / 10);
+        VERIFY_BELOW(std::ranges::count_if(added, isOffTheJoint), double(added.size()) / 10);
     }
 
     void aMorphTargetCountsAtFullWeight()

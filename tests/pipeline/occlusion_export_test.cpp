@@ -3,6 +3,7 @@
 #include "base/attribute_view.h"
 #include "base/srgb.h"
 #include "images/pixels.h"
+#include "mesh/weld.h"
 #include "model/animation.h"
 #include "support/check.h"
 #include "support/plain_occlusion.h"
@@ -286,6 +287,52 @@ private slots:
                                 1e-3);
             }
         }
+    }
+
+    void keysFollowEachClipsOwnSpan()
+    {
+        Model model = rollingBall();
+        model.clips[0].channels = {model.clips[1].channels[0]};
+        model.clips[0].channels[0].times = {100, 100.5};
+        model.shapes[0].primitives[0].mesh = subdivide(squareAt(0, 2), {.level = 2});
+        model.nodes[0].morphWeights.clear();
+        const Occlusion occlusion = traceOcclusion(model, {.rays = 64, .motionTargets = 2});
+        const std::vector<Channel>& weights = occlusion.motions[0].ofClips;
+        QCOMPARE(weights[0].times.front(), 100.0F);
+        QCOMPARE(weights[0].times.size(), weights[1].times.size());
+        applyOcclusion(model, occlusion);
+        QVERIFY(warns(traceOcclusion(model, {.rays = 1}).warnings, "doubled"));
+    }
+
+    void linesBesideMovingColoursGetAsManyTargets()
+    {
+        writeModel(rollingBall(), file("lines.gltf"));
+        QJsonObject root = jsonOf("lines.gltf");
+        QJsonArray meshes = root["meshes"].toArray();
+        const QJsonObject surface = meshes.at(0)["primitives"][0].toObject();
+        QJsonObject lines = surface;
+        lines["mode"] = 1;
+        meshes[0] = QJsonObject{{"primitives", QJsonArray{surface, lines}}};
+        root["meshes"] = meshes;
+        QFile edited(m_folder.filePath("lines.gltf"));
+        QVERIFY(edited.open(QFile::WriteOnly) && edited.write(QJsonDocument(root).toJson()) > 0 && edited.flush());
+        Model model = readModel(file("lines.gltf")).model;
+        bakeOcclusion(model, {.rays = 8, .motionTargets = 2});
+        writeModel(model, file("padded.gltf"));
+        const QJsonObject written = jsonOf("padded.gltf");
+        for (const int primitive : {0, 1})
+            QCOMPARE(written["meshes"][0]["primitives"][primitive]["targets"].toArray().size(), 3);
+    }
+
+    void aBoxWithoutNormalsIsNotStainedAcrossItsEdges()
+    {
+        Mesh box = boxBetween(glm::vec3(0), glm::vec3(1));
+        box.attributes.clear();
+        const Model model{.shapes = {{"", {{mergeEqualVertices(box)}}}}};
+        const Mesh baked =
+            meshOf(refine(model, {.subdivision = {.level = 0}, .occlusion = OcclusionOptions{.ground = true}}).model);
+        QCOMPARE(std::ranges::count(viewAs<glm::vec3>(baked.find(attribute::color)), glm::vec3(1)), 4);
+        QVERIFY(!baked.find(attribute::normal));
     }
 
     void aFormatThatCannotHoldTheBakeSaysSo()

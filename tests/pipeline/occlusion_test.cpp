@@ -198,6 +198,14 @@ private slots:
         VERIFY_NEAR(meanOfFirst(twoPanes), 0.64F, 0.003);
     }
 
+    void vertexAlphaCountsWhereTheMaterialBlends()
+    {
+        Model model = underLid({.imageHasAlpha = true});
+        std::ranges::fill(addAttribute<glm::vec4>(model.shapes[1].primitives[0].mesh, attribute::color),
+                          glm::vec4(0.25));
+        VERIFY_NEAR(meanOfFirst(model), 0.75F, 0.003);
+    }
+
     void aCutOutShadesWhereItIsOpaque()
     {
         // The lid's left half has an alpha of 0.2.

@@ -134,7 +134,7 @@ private slots:
         const int shaded = differingPixels(atVertices, offscreen.set("ao-strength=0").picture(), 60);
         offscreen.set("ao-strength=1 ao-texture=128");
         QVERIFY(std::get<ui::SkinnedItem>(offscreen.frame().views[0].items[0]).occlusion.image);
-        VERIFY_BELOW(differingPixels(atVertices, offscreen.picture(), 60), shaded / 4);
+        VERIFY_BELOW(differingPixels(atVertices, offscreen.picture(), 60), shaded / 4.0);
     }
 
     void movingOcclusionIsShownAsItsExportPlays()
@@ -162,6 +162,23 @@ private slots:
             QCOMPARE(passes.back(), rays);
             QCOMPARE(passes.size(), rays == 1 ? 1U : rays == 20 ? 2U : 3U);
         }
+    }
+
+    void wiresShowQuadsWithoutTheirDiagonalsAndTheCageGoesOverThem()
+    {
+        const Mesh square{{{-1, -1, 0}, {1, -1, 0}, {1, 1, 0}, {-1, 1, 0}}, {{0, 1, 2}, {0, 2, 3}}};
+        OffscreenScene offscreen =
+            showing({.shapes = {{"", {{square}}}}}, "level=0 shading=wireframe orbit=0,0 samples=0");
+        const auto crossesTheMiddle = [&] {
+            const QImage picture = offscreen.picture();
+            return difference(picture.pixel(160, 159), picture.pixel(0, 0)) > 30;
+        };
+        QVERIFY(crossesTheMiddle());
+        offscreen.set("scheme=catmull-clark");
+        QVERIFY(!crossesTheMiddle());
+        offscreen.set("level=2 shading=smooth");
+        const QImage without = offscreen.picture();
+        VERIFY_BELOW(200, differingPixels(without, offscreen.set("cage=true").picture(), 60));
     }
 
     void dockForecastsSizeAndLimits()

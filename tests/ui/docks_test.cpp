@@ -88,6 +88,12 @@ private slots:
             start->samples = 0;
             if (ui::sceneTypes()[scene].name == "planet")
                 start->pixelError = 16; // settles quickly
+            if (setting.group == "Occlusion")
+                start->set("ao-rays", 4.0); // settles quickly
+            if (setting.group == "Cage") {
+                start->set("scheme", std::string("catmull-clark"));
+                start->set("crease-angle", 60.0);
+            }
             for (const ui::Setting& toggle : start->table()) {
                 if (setting.enabled && !setting.enabled(*start) && toggle.kind == SettingKind::Toggle &&
                     toggle.group == setting.group)
@@ -103,6 +109,8 @@ private slots:
 
             const QString wanted = operate(driver, setting);
             QCOMPARE(setting.name.c_str() + driver.value(setting.name), setting.name.c_str() + wanted);
+            if (setting.group == "Cage")
+                driver.choose("scheme", "curved"); // Space needs a scheme that can split long edges
             const QString adaptive = driver.value("adaptive");
             driver.press(Qt::Key_Space);
             QVERIFY2(driver.value("adaptive") != adaptive, setting.name.c_str());

@@ -74,7 +74,7 @@ void paintAnnotations(QPainter& painter, const QSizeF& size, const Annotations& 
                          QPointF(size.width() - margin, size.height() - margin)),
                   *annotations.plot);
     if (annotations.legend)
-        paintLegend(painter, size, !annotations.captions.empty(), *annotations.legend);
+        paintLegend(painter, size, !annotations.captions.empty() || annotations.plot, *annotations.legend);
     painter.restore();
 }
 

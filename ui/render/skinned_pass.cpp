@@ -14,6 +14,29 @@ GLint wrapMode(Wrap wrap)
     return wrap == Wrap::Repeat ? GL_REPEAT : wrap == Wrap::Clamp ? GL_CLAMP_TO_EDGE : GL_MIRRORED_REPEAT;
 }
 
+std::vector<float> findInnerSides(const Mesh& mesh)
+{
+    const Polygons polygons = polygonsOf(mesh);
+    std::vector<float> masks;
+    std::vector<std::pair<std::uint32_t, std::uint32_t>> outline;
+    for (std::size_t face = 0; face < polygons.size(); ++face) {
+        const std::span<const std::uint32_t> corners = polygons[face];
+        outline.clear();
+        for (std::size_t k = 0; k < corners.size(); ++k)
+            outline.emplace_back(corners[k], corners[(k + 1) % corners.size()]);
+        std::ranges::sort(outline);
+        for (const glm::uvec3& triangle : std::span(mesh.triangles).subspan(masks.size(), corners.size() - 2)) {
+            int mask = 0;
+            for (int side = 0; side < 3; ++side)
+                mask |= std::ranges::binary_search(outline, std::pair(triangle[side], triangle[(side + 1) % 3]))
+                            ? 0
+                            : 1 << side;
+            masks.push_back(float(mask));
+        }
+    }
+    return masks;
+}
+
 const Program& useLines(const PassContext& context, ProgramRecipe recipe, const Lines& lines)
 {
     recipe.geometry = "lines.geom";
@@ -51,6 +74,8 @@ SkinnedPass::Uploaded::Uploaded(const Mesh& source, int texCoordSet) : mesh(sour
         values.push_back(influence.weight);
     }
     influences.store(values, 2);
+    if (!source.polygonSizes.empty())
+        innerSides.store(findInnerSides(source), 1);
 
     constexpr std::string_view layers[] = {attribute::position, attribute::normal, attribute::color};
     if (std::ranges::any_of(source.morphTargets,
@@ -150,6 +175,7 @@ void SkinnedPass::draw(const PassContext& context, const SkinnedItem& item)
     ProgramRecipe recipe{.vertex = "skinned.vert", .defines = {"MODEL"}};
     recipe.defineIf(skinned, "SKINNED");
     recipe.defineIf(!item.mesh->morphTargets.empty(), "MORPHED");
+    recipe.defineIf(!item.mesh->polygonSizes.empty(), "POLYGONS");
     recipe.defineIf(item.vertexColors, "VERTEX_COLORS");
     recipe.defineIf(item.occlusion.frames != nullptr, "OCCLUDED");
     recipe.defineIf(item.occlusion.image != nullptr, "OCCLUSION_IMAGE");
@@ -160,6 +186,8 @@ void SkinnedPass::draw(const PassContext& context, const SkinnedItem& item)
     setPose(context, program, item, skinned);
     uploaded.influences.bind(1);
     uploaded.morphs.bind(2);
+    uploaded.innerSides.bind(6);
+    program.set("innerSides", 6);
     program.set("morphLayers", int(uploaded.morphLayers));
     if (!item.lines)
         program.set("color", glm::vec3(item.material.color));

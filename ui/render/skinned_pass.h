@@ -20,6 +20,8 @@ private:
         /// For each target, the offsets of positions, then of normals, and then of colours if any has those.
         DataTexture morphs;
         std::size_t morphLayers = 2;
+        /// For each triangle of a mesh with polygons: a bit for each side that lies inside one.
+        DataTexture innerSides;
     };
 
     void setPose(const PassContext& context, const Program& program, const SkinnedItem& item, bool skinned);

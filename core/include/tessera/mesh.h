@@ -51,6 +51,9 @@ struct Influence {
     bool operator==(const Influence&) const = default;
 };
 
+/// A crease that is at least this sharp stays sharp at every level.
+inline constexpr float infinitelySharp = 10;
+
 /// Indexed triangles. Front faces are counter-clockwise.
 struct Mesh {
     Buffer<glm::vec3> positions;
@@ -60,6 +63,13 @@ struct Mesh {
     /// `influencesPerVertex` for each vertex: those it has in order of bone, summing to 1, and then {0, 0}.
     Buffer<Influence> influences;
     std::size_t influencesPerVertex = 0;
+    /// If triangles make up larger polygons: the number of corners of each face in turn. One of n corners is the next
+    /// n − 2 triangles, each of which shares a side with a later one, as in a fan. See polygonsOf().
+    /// This and `sharpness` are ignored if they do not fit the triangles, so you can edit those and leave these.
+    Buffer<std::uint32_t> polygonSizes;
+    /// If any edge is a crease for the smoothing schemes: for each triangle, the sharpness of the side from each
+    /// corner to the next. It is the number of levels that the edge stays sharp for.
+    Buffer<glm::vec3> sharpness;
 
     /// The attribute of that name, or null.
     [[nodiscard]] const Attribute* find(std::string_view name) const;
@@ -74,6 +84,26 @@ void validate(const Mesh& mesh);
 
 /// A mesh of these triangles, with only the vertices that they use, in the order that those had.
 [[nodiscard]] Mesh extractTriangles(const Mesh& mesh, std::span<const glm::uvec3> triangles);
+
+/// Faces of any number of corners.
+struct Polygons {
+    /// The vertices of each in turn.
+    Buffer<std::uint32_t> corners;
+    /// Where each starts in `corners`, and then where the last one ends.
+    Buffer<std::uint32_t> starts{0};
+
+    [[nodiscard]] std::size_t size() const { return starts.size() - 1; }
+    [[nodiscard]] std::span<const std::uint32_t> operator[](std::size_t face) const
+    {
+        return std::span(corners).subspan(starts[face], starts[face + 1] - starts[face]);
+    }
+};
+
+/// The outlines of a mesh's faces, in the order of its triangles. Triangles that do not join up are faces of their own.
+[[nodiscard]] Polygons polygonsOf(const Mesh& mesh);
+
+/// Replaces a mesh's triangles by those of these faces, and removes its creases. Throws OptionError.
+void setPolygons(Mesh& mesh, const Polygons& polygons);
 
 /// Puts influences that are in any order and at any scale into the form that Mesh describes.
 /// A vertex with no weight above 0 follows bone 0.

@@ -43,6 +43,8 @@ struct RefineReport {
     std::optional<double> occlusionError;
     /// As Occlusion::motionError.
     std::optional<double> occlusionMotionError;
+    /// How many of the input's triangles were joined into quads.
+    std::uint64_t pairedTriangles = 0;
 };
 
 struct RefineResult {

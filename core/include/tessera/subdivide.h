@@ -12,13 +12,17 @@ enum class Scheme {
     Curved,
     /// Every vertex is smoothed (Loop, "Smooth Subdivision Surfaces Based on Triangles", 1987).
     Loop,
+    /// The same for polygons, and the result is quads (Catmull and Clark, "Recursively Generated B-Spline Surfaces on
+    /// Arbitrary Topological Meshes", 1978).
+    CatmullClark,
 };
 
 struct SubdivideOptions {
     Scheme scheme = Scheme::Linear;
-    /// Each level turns one triangle into four.
+    /// Each level turns one triangle into four, or with CatmullClark a polygon into a quad for each corner.
     int level = 1;
-    /// In place of the level: halve only the edges that are longer than this, until none is. Not for Loop.
+    /// In place of the level: halve only the edges that are longer than this, until none is. Not for the
+    /// smoothing schemes, Loop and CatmullClark.
     std::optional<double> maxEdge;
     std::uint64_t maxTriangles = defaultMaxTriangles;
 
@@ -29,13 +33,24 @@ struct SubdivideOptions {
     std::optional<std::uint64_t> budget;
 
     /// In degrees. Edges that fold by more are hard and all others smooth, whatever the normals say. Normals are made
-    /// anew to suit, which renumbers the vertices. Without it, Loop has no hard edges.
+    /// anew to suit, which renumbers the vertices. Without it, the smoothing schemes have only Mesh::sharpness.
     std::optional<double> creaseAngle;
     /// How far the surface rounds: 0 is flat, 1 is the scheme's surface, and the most is 2.
     double strength = 1;
     /// The parts to refine, as chooseParts() takes them. An edge that one shares with another part is left whole.
     std::vector<std::string> only;
     std::vector<std::string> except;
+
+    // The rest are for the smoothing schemes.
+
+    /// Of the edges that `creaseAngle` makes hard.
+    double creaseSharpness = infinitelySharp;
+    /// Smooth texture coordinates as the positions are, seams and borders included.
+    bool smoothsTexCoords = false;
+    /// Put a level's vertices on the limit surface, where those of an error or a budget always are.
+    bool atLimit = false;
+    /// For CatmullClark: in a shape that has only triangles, first pair them into the quads that they were.
+    bool joinsTriangles = true;
 
     bool operator==(const SubdivideOptions&) const = default;
 };

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "mesh/faces.h"
 #include "model/counts.h"
 
 #include <tessera/formats.h>
@@ -47,6 +48,20 @@ int mappedTexCoordSet(const Model& model, const Primitive& primitive);
 
 /// Whether any piece has the attribute.
 bool anyHas(const FlattenedModel& flattened, std::string_view name);
+
+/// Calls visit(corners) for each polygon of a mesh.
+template <class Visit>
+void forEachFace(const Mesh& mesh, const Visit& visit)
+{
+    if (!hasPolygons(mesh)) {
+        for (const glm::uvec3& triangle : mesh.triangles)
+            visit(std::span(&triangle.x, 3));
+        return;
+    }
+    const Polygons polygons = outlinesOf(mesh);
+    for (std::size_t face = 0; face < polygons.size(); ++face)
+        visit(polygons[face]);
+}
 
 /// The vertex's value, or `otherwise` for a missing attribute or component.
 inline glm::vec4 valueOr(const Attribute* attribute, std::size_t vertex, glm::vec4 otherwise)

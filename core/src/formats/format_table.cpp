@@ -63,7 +63,8 @@ constexpr FormatRow rows[] = {
      .read = readObj,
      .write = writeObj,
      .mayEncodeColors = true,
-     .occlusionMaps = OcclusionMaps::InBaseImage},
+     .occlusionMaps = OcclusionMaps::InBaseImage,
+     .holdsCreases = true},
 
     {.format =
          {".ply", "PLY", "PLY", {.normals = Full, .texCoords = Partial, .colors = Partial, .otherAttributes = Partial}},

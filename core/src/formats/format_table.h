@@ -27,6 +27,7 @@ struct FormatRow {
     /// It does not say whether vertex colours are sRGB or linear, so the options do.
     bool mayEncodeColors = false;
     OcclusionMaps occlusionMaps = OcclusionMaps::None;
+    bool holdsCreases = false;
 
     double maxBytes = HUGE_VAL;
     double maxTriangles = HUGE_VAL;

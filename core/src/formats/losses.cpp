@@ -95,6 +95,8 @@ void warnOfLosses(const Model& model, const FormatRow& row, Output& output)
                 if (!holdsAttribute(holds, attribute, mappedTexCoordSet(model, primitive)))
                     lose(describeAttribute(attribute.name));
             }
+            if (hasCreases(primitive.mesh) && !row.holdsCreases)
+                lose("crease tags");
         }
         morphTargets += morphTargetCount(shape);
     }

@@ -78,6 +78,12 @@ public:
         return options.flipWinding ? glm::uvec3(triangle.x, triangle.z, triangle.y) : triangle;
     }
 
+    /// The same for corner k of a polygon.
+    [[nodiscard]] std::uint32_t wound(std::span<const std::uint32_t> polygon, std::size_t k) const
+    {
+        return polygon[options.flipWinding && k > 0 ? polygon.size() - k : k];
+    }
+
     /// A channel of a vertex colour, for a format in which the options say how those are held.
     [[nodiscard]] float encoded(float linear) const
     {

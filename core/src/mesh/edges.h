@@ -2,8 +2,10 @@
 
 #include "mesh/grouping.h"
 
+#include <algorithm>
 #include <array>
 #include <cassert>
+#include <unordered_map>
 
 namespace tessera {
 
@@ -29,6 +31,31 @@ inline bool isCollapsed(const glm::uvec3& triangle)
 {
     return triangle.x == triangle.y || triangle.y == triangle.z || triangle.z == triangle.x;
 }
+
+/// A value above 0 for a few edges, by their ends in either order.
+class EdgeValues {
+public:
+    /// The larger one stays.
+    void raise(std::uint32_t a, std::uint32_t b, float value)
+    {
+        if (value > 0)
+            m_values[keyOf(a, b)] = std::max(value, at(a, b));
+    }
+    [[nodiscard]] float at(std::uint32_t a, std::uint32_t b) const
+    {
+        const auto found = m_values.empty() ? m_values.end() : m_values.find(keyOf(a, b));
+        return found == m_values.end() ? 0 : found->second;
+    }
+    [[nodiscard]] bool empty() const { return m_values.empty(); }
+
+private:
+    static std::uint64_t keyOf(std::uint32_t a, std::uint32_t b)
+    {
+        return std::uint64_t{std::min(a, b)} << 32 | std::max(a, b);
+    }
+
+    std::unordered_map<std::uint64_t, float> m_values;
+};
 
 /// Groups the sides that join the same two vertices, in either direction.
 Groups findEdges(std::span<const glm::uvec3> triangles);

@@ -1,12 +1,13 @@
 #include "mesh/normals.h"
 
 #include "base/attribute_view.h"
+#include "mesh/disjoint_sets.h"
+#include "mesh/faces.h"
 #include "mesh/twin_faces.h"
 #include "mesh/vertices.h"
 
 #include <algorithm>
 #include <cassert>
-#include <numeric>
 
 namespace tessera {
 namespace {
@@ -23,23 +24,6 @@ bool isUnit(const glm::vec3& vector)
 {
     return std::abs(glm::dot(vector, vector) - 1) < 1e-4F;
 }
-
-/// Sets of corners, joined two at a time.
-class DisjointSets {
-public:
-    explicit DisjointSets(std::size_t corners) : m_parent(corners) { std::iota(m_parent.begin(), m_parent.end(), 0U); }
-
-    std::uint32_t leader(std::size_t corner)
-    {
-        while (m_parent[corner] != corner)
-            corner = m_parent[corner] = m_parent[m_parent[corner]];
-        return std::uint32_t(corner);
-    }
-    void join(std::size_t a, std::size_t b) { m_parent[leader(a)] = leader(b); }
-
-private:
-    Buffer<std::uint32_t> m_parent;
-};
 
 Buffer<glm::vec3> findFaceNormals(std::span<const glm::uvec3> triangles, std::span<const glm::vec3> positions)
 {
@@ -79,17 +63,24 @@ Buffer<glm::vec3> averageOverSmoothFans(const WeldedSurface& surface, double cre
 
 } // namespace
 
-std::vector<bool> findHardEdges(const WeldedSurface& surface, double creaseAngle)
+std::vector<bool> findFolds(const WeldedSurface& surface, std::span<const glm::vec3> faceNormals, double degrees)
 {
     // A fold of just that angle, such as a box's 90°, is smooth however it is rounded.
-    const double sharpest = std::cos(glm::radians(creaseAngle)) - 1e-6;
-    const Buffer<glm::vec3> normals = findFaceNormals(surface.triangles, surface.positions);
-    std::vector<bool> isHard(surface.uses.size());
-    for (std::size_t edge = 0; edge < isHard.size(); ++edge) {
+    const double sharpest = std::cos(glm::radians(degrees)) - 1e-6;
+    std::vector<bool> isFold(surface.uses.size());
+    for (std::size_t edge = 0; edge < isFold.size(); ++edge) {
         const EdgeUse& use = surface.uses[edge];
-        isHard[edge] =
-            use.isInner(surface.triangles) && glm::dot(normals[use.sides[0] / 3], normals[use.sides[1] / 3]) < sharpest;
+        isFold[edge] = use.isInner(surface.triangles) &&
+                       glm::dot(faceNormals[use.sides[0] / 3], faceNormals[use.sides[1] / 3]) < sharpest;
     }
+    return isFold;
+}
+
+std::vector<bool> findHardEdges(const WeldedSurface& surface, double creaseAngle)
+{
+    std::vector<bool> isHard = findFolds(surface, findFaceNormals(surface.triangles, surface.positions), creaseAngle);
+    for (std::size_t edge = 0; !surface.creases.empty() && edge < isHard.size(); ++edge)
+        isHard[edge] = isHard[edge] || surface.sharpnessOf(edge) >= infinitelySharp;
     return isHard;
 }
 
@@ -130,6 +121,7 @@ Mesh withCornerNormals(const Mesh& mesh, std::span<const glm::vec3> normals)
         added[vertex] = normals[copies.first[vertex]];
     for (std::size_t side = 0; side < normals.size(); side += 3)
         result.triangles.push_back({copies.groupOf[side], copies.groupOf[side + 1], copies.groupOf[side + 2]});
+    copyFaceMarks(mesh, result);
     return result;
 }
 

@@ -16,7 +16,10 @@ inline glm::dvec3 areaNormal(std::span<const glm::vec3> positions, const glm::uv
 /// In degrees. Below 90, so that boxes and the rims of cylinders stay sharp.
 inline constexpr double usualCreaseAngle = 80;
 
-/// For each edge: whether it is an inner one that folds by more than `creaseAngle` degrees.
+/// For each edge: whether it is an inner one that folds by more than that.
+std::vector<bool> findFolds(const WeldedSurface& surface, std::span<const glm::vec3> faceNormals, double degrees);
+
+/// Those that fold by more than `creaseAngle` degrees, and infinitely sharp creases.
 std::vector<bool> findHardEdges(const WeldedSurface& surface, double creaseAngle);
 
 /// A normal for the start of each side, from the shape alone: smooth, but for hard edges.

@@ -1,5 +1,6 @@
 #include "mesh/vertices.h"
 
+#include "mesh/faces.h"
 #include "mesh/mesh_faults.h"
 
 #include <tessera/error.h>
@@ -48,7 +49,10 @@ Mesh extractTriangles(const Mesh& mesh, std::span<const glm::uvec3> triangles)
     validate(mesh);
     if (!indicesAreBelow(triangles, mesh.positions.size()))
         throw OptionError("A triangle to extract has an index that is out of range.");
-    return withTriangles(mesh, triangles);
+    Mesh extracted = withTriangles(mesh, triangles);
+    if (std::ranges::equal(triangles, mesh.triangles))
+        copyFaceMarks(mesh, extracted);
+    return extracted;
 }
 
 Mesh withTriangles(const Mesh& mesh, std::span<const glm::uvec3> triangles, std::size_t alwaysKept)

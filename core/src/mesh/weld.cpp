@@ -1,6 +1,7 @@
 #include "mesh/weld.h"
 
 #include "base/attribute_view.h"
+#include "mesh/faces.h"
 #include "mesh/vertices.h"
 
 #include <algorithm>
@@ -84,6 +85,21 @@ WeldedSurface::WeldedSurface(MeshList meshes, Key key)
     uses = findEdgeUses(triangles, edges);
 }
 
+void WeldedSurface::takeCreases(MeshList meshes)
+{
+    for (std::size_t member = 0; member < meshes.size(); ++member) {
+        const Mesh& mesh = *meshes[member];
+        const auto own = std::span(triangles).subspan(firstFace[member]);
+        for (std::size_t side = 0; hasCreases(mesh) && side < 3 * mesh.triangles.size(); ++side)
+            creases.raise(startOf(own, side), endOf(own, side), mesh.sharpness[side / 3][int(side % 3)]);
+    }
+}
+
+float WeldedSurface::sharpnessOf(std::size_t edge) const
+{
+    return creases.empty() ? 0 : creases.at(startOf(triangles, edges.first[edge]), endOf(triangles, edges.first[edge]));
+}
+
 std::pair<std::size_t, std::size_t> WeldedSurface::origin(std::size_t vertex) const
 {
     return locate(firstVertex, places.first[vertex]);
@@ -142,6 +158,7 @@ Mesh mergeEqualVertices(const Mesh& mesh)
     for (const glm::uvec3& triangle : mesh.triangles)
         merged.triangles.push_back(
             {groups.groupOf[triangle.x], groups.groupOf[triangle.y], groups.groupOf[triangle.z]});
+    copyFaceMarks(mesh, merged);
     return merged;
 }
 

@@ -22,6 +22,11 @@ struct WeldedSurface {
     Buffer<glm::uvec3> triangles;
     Groups edges;
     Buffer<EdgeUse> uses;
+    /// Only the smoothing schemes have any, so it is empty until takeCreases() is called.
+    EdgeValues creases;
+
+    void takeCreases(MeshList meshes);
+    [[nodiscard]] float sharpnessOf(std::size_t edge) const;
 
     /// Whether each vertex is at one of these places.
     [[nodiscard]] std::vector<bool> marked(std::span<const glm::vec3> spots) const;

@@ -1,6 +1,7 @@
 #include "model/deformation.h"
 
 #include "base/attribute_view.h"
+#include "mesh/faces.h"
 #include "mesh/mesh_faults.h"
 #include "mesh/vertices.h"
 
@@ -93,9 +94,11 @@ Mesh deformed(const Mesh& mesh, const Deformation& deformation)
             tangent = {unitOr(linear * glm::dvec3(tangent), tangent), tangent.w * handedness};
         }
     }
-    for (glm::uvec3& triangle : result.triangles) {
+    copyFaceMarks(mesh, result);
+    for (std::size_t index = 0; index < result.triangles.size(); ++index) {
+        const glm::uvec3 triangle = result.triangles[index];
         if (isMirrored[triangle.x] && isMirrored[triangle.y] && isMirrored[triangle.z])
-            std::swap(triangle.y, triangle.z);
+            flipTriangle(result, index);
     }
     return result;
 }

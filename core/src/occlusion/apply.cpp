@@ -155,7 +155,8 @@ void applyImages(Model& model, const Occlusion& occlusion, float strength)
             int material = shared;
             if (shared < 0 || image != byImage.begin()->first) {
                 material = int(model.materials.size());
-                model.materials.push_back(shared < 0 ? Material{"occlusion"} : Material(model.materials[shared]));
+                model.materials.push_back(shared < 0 ? Material{.name = "occlusion", .roughness = 1}
+                                                     : Material(model.materials[shared]));
             }
             model.materials[material].occlusionImage = firstImage + image;
             model.materials[material].occlusionTexCoordSet = occlusion.images[image].texCoordSet;

@@ -180,7 +180,7 @@ std::string describeOverlap(const Model& model, const Members& members, double s
 {
     const std::string& name = materialOf(model, *members[0]).name;
     return fmt::format("texture coordinates overlap on about {:.0f}% of the surface{}, which gets the mean of its "
-                       "occlusion. Vertex colours would keep those places apart.",
+                       "occlusion.",
                        100 * share, name.empty() ? "" : " of '" + singleLine(name) + "'");
 }
 

@@ -24,6 +24,14 @@ struct Moment {
 /// A value for each vertex of each primitive.
 using Frame = std::vector<Buffer<float>>;
 
+double startOfClip(const Clip& clip)
+{
+    double start = duration(clip);
+    for (const Channel& channel : clip.channels)
+        start = std::min<double>(start, std::max(channel.times.front(), 0.0F));
+    return start;
+}
+
 /// Evenly spaced in each clip, and a clip's follow each other.
 std::vector<Moment> chooseKeys(const Model& model)
 {
@@ -32,14 +40,19 @@ std::vector<Moment> chooseKeys(const Model& model)
     constexpr double mostKeys = 2000;
     double total = 0;
     for (const Clip& clip : model.clips)
-        total += duration(clip);
+        total += duration(clip) - startOfClip(clip);
     const double keysInAll = std::clamp(total * usualRate, fewestKeys, mostKeys);
+    // A very long clip must not leave the short ones without keys.
+    const double fairShare = std::min(fewestKeys, mostKeys / double(model.clips.size()));
     std::vector<Moment> keys;
     for (int clip = 0; clip < int(model.clips.size()); ++clip) {
-        const double length = duration(model.clips[clip]);
-        const int steps = length > 0 ? int(std::ceil(keysInAll * length / total - 0.01)) : 0;
+        const double start = startOfClip(model.clips[clip]);
+        const double length = duration(model.clips[clip]) - start;
+        const double wanted =
+            length > 0 ? std::max(keysInAll * length / total, std::min(length * usualRate, fairShare)) : 0;
+        const auto steps = int(std::ceil(wanted - 0.01));
         for (int step = 0; step <= steps; ++step)
-            keys.push_back({clip, steps > 0 ? float(length * step / steps) : 0});
+            keys.push_back({clip, float(start + length * step / std::max(steps, 1))});
     }
     return keys;
 }

@@ -53,7 +53,7 @@ void bakeStill(const Stage& stage, Occlusion& occlusion, const JobControl& job)
     bakeImages(stage, occlusion, subJob(job, 0, 0.95));
     if (const std::vector<std::string> names = bakeTheRest(stage, occlusion, subJob(job, 0.95, 1)); !names.empty())
         occlusion.warnings.push_back(fmt::format(
-            "meshes without texture coordinates get their occlusion as vertex colours: {}.", listNames(names)));
+            "meshes without texture coordinates can have occlusion only as vertex colours: {}.", listNames(names)));
 }
 
 void warnOfInstances(const Cast& cast, std::vector<std::string>& warnings)
@@ -68,6 +68,15 @@ void warnOfInstances(const Cast& cast, std::vector<std::string>& warnings)
                                        "the mean of their occlusion.",
                                        cast.model.shapes[member.placement.shape].name));
     }
+}
+
+void warnOfEarlierBake(const Cast& cast, std::vector<std::string>& warnings)
+{
+    const auto movesOcclusion = [](const Cast::Member& member) {
+        return std::ranges::count(member.primitive->mesh.morphTargets, "occlusion_1", &MorphTarget::name) > 0;
+    };
+    if (std::ranges::any_of(cast.members, movesOcclusion))
+        warnings.emplace_back("the model already has moving occlusion, so its shadows are doubled. Bake the original.");
 }
 
 void warnOfDarkness(const Stage& stage, std::vector<std::string>& warnings, const JobControl& job)
@@ -98,6 +107,7 @@ Occlusion traceOcclusion(const Model& model, const OcclusionOptions& options, co
     const Stage stage = stageAsAsked(cast, job);
     warnOfDarkness(stage, occlusion.warnings, job);
     warnOfInstances(cast, occlusion.warnings);
+    warnOfEarlierBake(cast, occlusion.warnings);
     if (options.motionTargets && model.clips.empty())
         occlusion.warnings.emplace_back("the model has no animation, so its occlusion is baked standing still.");
     if (options.motionTargets && !model.clips.empty())

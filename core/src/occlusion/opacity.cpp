@@ -7,6 +7,17 @@
 
 namespace tessera {
 
+namespace {
+
+/// Null unless the vertices have an alpha that counts.
+const Attribute* fadingColorsOf(const Mesh& mesh, const Material& material)
+{
+    const Attribute* colors = mesh.find(attribute::color);
+    return material.imageHasAlpha && colors && colors->components == 4 ? colors : nullptr;
+}
+
+} // namespace
+
 int wrapTexel(std::int64_t texel, int size, Wrap wrap)
 {
     if (wrap == Wrap::Clamp)
@@ -46,8 +57,8 @@ bool Opacities::isOpaque(const Primitive& primitive) const
     if (std::size_t(primitive.material) >= m_model.materials.size())
         return true;
     const Material& material = m_model.materials[primitive.material];
-    return material.color.a >= 1 && material.transmission <= 0 && !alphaOf(material) &&
-           material.alphaCutoff.value_or(0) <= 1;
+    return !fadingColorsOf(primitive.mesh, material) && material.color.a >= 1 && material.transmission <= 0 &&
+           !alphaOf(material) && material.alphaCutoff.value_or(0) <= 1;
 }
 
 float Opacities::at(const Primitive& primitive, const glm::uvec3& vertices, const glm::vec3& weights) const
@@ -63,6 +74,10 @@ float Opacities::at(const Primitive& primitive, const glm::uvec3& vertices, cons
         const auto x = std::size_t(wrapTexel(std::llround(std::floor(texel.x)), image->width, material.wrapU));
         const auto y = std::size_t(wrapTexel(std::llround(std::floor(texel.y)), image->height, material.wrapV));
         alpha = float(image->bytes[(y * image->width + x + 1) * image->channels - 1]) / 255;
+    }
+    if (const Attribute* colors = fadingColorsOf(primitive.mesh, material)) {
+        const auto own = viewAs<glm::vec4>(colors);
+        alpha *= glm::dot(weights, {own[vertices.x].a, own[vertices.y].a, own[vertices.z].a});
     }
     if (material.alphaCutoff)
         alpha = alpha >= *material.alphaCutoff ? 1 : 0;

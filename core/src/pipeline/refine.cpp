@@ -150,7 +150,7 @@ std::optional<SecondError> shadowsToFollow(const Model& model, const RefineOptio
 {
     std::vector<std::string> toldLater;
     const auto occlusion = occlusionFor(options, destinationRow(model, options), toldLater);
-    return occlusion ? shadowErrorFor(model, options.subdivision, *occlusion) : std::nullopt;
+    return occlusion && occlusion->strength > 0 ? shadowErrorFor(model, options.subdivision, *occlusion) : std::nullopt;
 }
 
 void bake(RefineResult& result, const OcclusionOptions& options, const JobControl& job)
@@ -168,7 +168,7 @@ std::string adviseOnShape(const Model& input, const RefineOptions& refining, con
     const bool addedAny = countMeshes(result.model).triangles > countMeshes(input).triangles;
     const bool foundNoError =
         result.error && result.error->stop == ErrorReport::Stop::NoErrorLeft && result.error->maxError == 0;
-    if (result.changesShape || countMeshes(input).triangles == 0 || !(addedAny || foundNoError))
+    if (result.changesShape || result.secondError || countMeshes(input).triangles == 0 || !(addedAny || foundNoError))
         return {};
     if (options.scheme == Scheme::Linear)
         return addedAny ? ""
@@ -182,7 +182,7 @@ std::string adviseOnShape(const Model& input, const RefineOptions& refining, con
     if (options.scheme == Scheme::Curved)
         return "The curved scheme changes no shape, as the model is flat-shaded. Give the option creaseAngle, such as "
                "60, to round the folds below it.";
-    return "The loop scheme changes no shape, as the model is flat and its borders are held.";
+    return "The scheme changes no shape, as the model is flat and its borders are held.";
 }
 
 void warnOfErrors(RefineResult& result)
@@ -198,6 +198,44 @@ void warnOfErrors(RefineResult& result)
                                               report.influences.poseError, report.error->maxError));
 }
 
+bool lacksNormals(const Primitive& primitive)
+{
+    return !primitive.mesh.triangles.empty() && !primitive.mesh.find(attribute::normal);
+}
+
+/// The two sides of a hard edge see different skies, so they need vertices of their own.
+bool needsNormalsForBake(const Model& model, const RefineOptions& options)
+{
+    const auto hasBarePart = [](const Shape& shape) { return std::ranges::any_of(shape.primitives, lacksNormals); };
+    return options.occlusion && destinationRow(model, options).format.holds.colors != Support::None &&
+           (!isSmoothing(options.subdivision.scheme) || options.subdivision.creaseAngle) &&
+           std::ranges::any_of(model.shapes, hasBarePart);
+}
+
+/// Takes out what was only for the way: normals for the bake, and polygons and creases that the scheme is not for.
+void tidyUp(RefineResult& result, const Model& input, const RefineOptions& options)
+{
+    const SubdivideOptions& subdivision = options.subdivision;
+    const bool usesCreases = isSmoothing(subdivision.scheme) && (subdivision.level > 0 || isAdaptive(subdivision));
+    bool losesCreases = false;
+    for (std::size_t shape = 0; shape < input.shapes.size(); ++shape) {
+        for (std::size_t index = 0; index < input.shapes[shape].primitives.size(); ++index) {
+            const Primitive& before = input.shapes[shape].primitives[index];
+            Mesh& mesh = result.model.shapes[shape].primitives[index].mesh;
+            if (lacksNormals(before))
+                std::erase_if(mesh.attributes, [](const Attribute& added) { return added.name == attribute::normal; });
+            if (subdivision.scheme == Scheme::CatmullClark)
+                continue;
+            losesCreases |= !usesCreases && !before.mesh.sharpness.empty();
+            mesh.polygonSizes = {};
+            mesh.sharpness = {};
+        }
+    }
+    if (losesCreases)
+        result.report.warnings.emplace_back(
+            "The model's crease tags are left out. Set the option scheme to catmull-clark to keep them.");
+}
+
 /// All the steps after subdividing.
 RefineResult finish(const Model& input, const RefineOptions& options, Subdivider::Result subdivided,
                     const JobControl& job)
@@ -207,7 +245,8 @@ RefineResult finish(const Model& input, const RefineOptions& options, Subdivider
     RefineResult result{std::move(subdivided.model),
                         {.error = std::move(subdivided.error),
                          .shapeAdvice = std::move(advice),
-                         .occlusionError = subdivided.secondError}};
+                         .occlusionError = subdivided.secondError,
+                         .pairedTriangles = subdivided.pairedTriangles}};
     if (!result.report.shapeAdvice.empty())
         result.report.warnings.push_back(result.report.shapeAdvice);
     if (options.fps && input.source)
@@ -221,17 +260,21 @@ RefineResult finish(const Model& input, const RefineOptions& options, Subdivider
         warnOfEngineLimits(result, *options.engine);
     if (const auto occlusion = occlusionFor(options, row, result.report.warnings); occlusion && options.bakes)
         bake(result, *occlusion, subJob(job, limitingShare, 1));
+    tidyUp(result, input, options);
     return result;
 }
 
-/// Checks the options, and welds the seams. Nothing if the model needs no welding.
+/// Checks the options, and welds the seams. Nothing if the model can be used as it is.
 std::optional<Model> prepare(const Model& model, const RefineOptions& options, const JobControl& job)
 {
     const FormatRow& row = destinationRow(model, options);
     validate(model, options);
     if (!options.destination.empty())
         requireRoomInDestination(model, options, row);
-    return weldSeams(model, options.weld, job);
+    std::optional<Model> prepared = weldSeams(model, options.weld, job);
+    if (needsNormalsForBake(model, options))
+        addMissingNormals(prepared ? *prepared : prepared.emplace(model));
+    return prepared;
 }
 
 double subdividingShare(const RefineOptions& options)

@@ -37,14 +37,20 @@ ShadowProbe::ShadowProbe(const BaseFaces& faces, const SubdivideOptions& subdivi
     setStages(job);
 }
 
-void ShadowProbe::makePilot(SubdivideOptions subdivision, const JobControl& job)
+void ShadowProbe::makePilot(const SubdivideOptions& subdivision, const JobControl& job)
 {
-    subdivision.level = subdivision.scheme == Scheme::Linear || m_faces.size() > 100'000 ? 0
-                        : m_faces.size() > 10'000                                        ? 1
-                                                                                         : 2;
-    for (const MeshGroup& group : m_faces.groups) {
+    const Scheme scheme = subdivision.scheme;
+    const int level = scheme == Scheme::Linear || m_faces.size() > 100'000 ? 0 : m_faces.size() > 10'000 ? 1 : 2;
+    for (std::size_t index = 0; index < m_faces.groups.size(); ++index) {
+        const MeshGroup& group = m_faces.groups[index];
+        const bool bends = scheme == Scheme::Curved;
+        std::vector<FineMesh> split = splitGroup(
+            group, {.scheme = bends ? scheme : Scheme::Linear, .level = level, .strength = subdivision.strength},
+            Corners::Keep, job);
+        if (isSmoothing(scheme))
+            m_faces.surfaces[index]->shape(split, {}, job);
         std::vector<PilotMesh>& meshes = m_meshes.emplace_back();
-        for (FineMesh& fine : splitGroup(group, subdivision, Corners::Keep, job)) {
+        for (FineMesh& fine : split) {
             const MeshGroup::Member place = group.members[meshes.size()];
             std::swap(m_pilot.shapes[place.shape].primitives[place.primitive].mesh, fine.mesh);
             meshes.push_back({place, {{}, std::move(fine.faceStarts), std::move(fine.corners)}});

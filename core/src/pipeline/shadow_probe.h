@@ -31,7 +31,7 @@ private:
         std::vector<std::uint32_t> firstTriangles;
     };
 
-    void makePilot(SubdivideOptions subdivision, const JobControl& job);
+    void makePilot(const SubdivideOptions& subdivision, const JobControl& job);
     void findInstances();
     void setStages(const JobControl& job);
 

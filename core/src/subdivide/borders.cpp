@@ -1,12 +1,12 @@
 #include "subdivide/borders.h"
 
 #include "base/attribute_view.h"
-#include "mesh/normals.h"
 #include "mesh/vertices.h"
 #include "mesh/weld.h"
 #include "model/animation.h"
 #include "model/deformation.h"
 #include "model/hierarchy.h"
+#include "subdivide/options.h"
 
 #include <tessera/pose.h>
 
@@ -102,16 +102,15 @@ std::vector<std::size_t> findSpots(std::span<const BorderEnd> ends)
     return spots;
 }
 
-/// The vertices that one group will hold still, whatever its neighbours do: pinned ones, and Loop's corners.
-std::vector<bool> findFixedVertices(const MeshGroup& group, const WeldedSurface& surface,
-                                    const SubdivideOptions& options)
+/// The vertices that one group will hold still, whatever its neighbours do: pinned ones, and those at creases.
+std::vector<bool> findFixedVertices(const MeshGroup& group, WeldedSurface& surface, const SubdivideOptions& options)
 {
     std::vector<bool> isFixed = surface.marked(group.pinned);
-    if (options.scheme != Scheme::Loop || !options.creaseAngle)
+    if (!isSmoothing(options.scheme))
         return isFixed;
-    const std::vector<bool> isHard = findHardEdges(surface, *options.creaseAngle);
+    surface.takeCreases(group.meshes);
     for (std::size_t side = 0; side < surface.edges.groupOf.size(); ++side) {
-        if (isHard[surface.edges.groupOf[side]])
+        if (surface.sharpnessOf(surface.edges.groupOf[side]) > 0)
             isFixed[startOf(surface.triangles, side)] = true;
     }
     return isFixed;
@@ -124,13 +123,13 @@ void pinSharedBorders(const Model& model, const SubdivideOptions& options, std::
     const Scheme scheme = options.scheme;
     if (scheme == Scheme::Linear || groups.size() < 2)
         return;
-    const std::vector<WeldedSurface> surfaces = weldEach(groups);
+    std::vector<WeldedSurface> surfaces = weldEach(groups);
     const std::vector<BorderEnd> ends = findEnds(model, groups, surfaces);
     const std::vector<std::size_t> spots = findSpots(ends);
     std::vector<std::vector<bool>> isFixed;
     for (std::size_t group = 0; group < groups.size(); ++group)
         isFixed.push_back(findFixedVertices(groups[group], surfaces[group], options));
-    // A curve leaves a place along its normal's plane, and Loop moves it towards its neighbours on the border.
+    // A curve leaves a place along its normal's plane, and smoothing moves it towards its neighbours on the border.
     std::map<std::pair<std::size_t, std::size_t>, std::uint64_t> neighbours;
     std::vector<bool> shared(ends.size());
     for (std::size_t end = 0; end < ends.size(); ++end) {

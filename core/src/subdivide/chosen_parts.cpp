@@ -3,6 +3,7 @@
 #include "mesh/weld.h"
 #include "subdivide/borders.h"
 #include "subdivide/held_sides.h"
+#include "subdivide/options.h"
 
 #include <tessera/inspect.h>
 
@@ -66,7 +67,7 @@ void addWithHeldSides(MeshGroup& group, const Mesh& mesh, const std::uint32_t* e
 } // namespace
 
 ChosenParts::ChosenParts(const Model& model, const SubdivideOptions& options)
-    : groups(findMeshGroups(model, options.scheme == Scheme::Loop))
+    : groups(findMeshGroups(model, isSmoothing(options.scheme)))
 {
     if (options.only.empty() && options.except.empty())
         return;

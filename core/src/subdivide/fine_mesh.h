@@ -51,6 +51,9 @@ struct FineMesh {
     Buffer<std::uint32_t> faceStarts;
     /// Of each triangle, on its face. Empty unless they were asked for.
     Buffer<std::array<FacePoint, 3>> corners;
+    /// If the coarse faces are polygons, `faceStarts` puts each one's triangles down to its first. This then has the
+    /// face that each triangle's corners are on.
+    Buffer<std::uint32_t> faces;
 };
 
 enum class Corners { Drop, Keep };

@@ -6,6 +6,8 @@
 #include "model/validation.h"
 #include "subdivide/bisection_count.h"
 #include "subdivide/held_sides.h"
+#include "subdivide/quads/catmull_clark.h"
+#include "subdivide/quads/polygons_ready.h"
 #include "subdivide/subdivider.h"
 #include "subdivide/vertex_interpolator.h"
 
@@ -60,6 +62,8 @@ double forecastTriangles(const MeshGroup& group, std::size_t member, const Subdi
     const Mesh& mesh = *group.meshes[member];
     if (options.maxEdge)
         return countAfterSplitting(mesh, {*options.maxEdge, group.scale}, double(options.maxTriangles));
+    if (options.scheme == Scheme::CatmullClark)
+        return countQuadTriangles(group, member, options.level);
     const double frequency = std::ldexp(1, std::min(options.level, 100));
     if (group.heldSides.empty())
         return double(mesh.triangles.size()) * frequency * frequency;
@@ -69,9 +73,13 @@ double forecastTriangles(const MeshGroup& group, std::size_t member, const Subdi
     return triangles;
 }
 
-DetailedForecast forecastInDetail(const Model& model, const SubdivideOptions& options)
+DetailedForecast forecastInDetail(const Model& input, const SubdivideOptions& options)
 {
-    const ChosenParts parts(model, options);
+    ChosenParts parts(input, options);
+    const ReadyPolygons ready = readyPolygons(input, parts.groups, options, {});
+    const Model& model = ready.model ? *ready.model : input;
+    if (ready.model)
+        parts = ChosenParts(model, options);
     const double growth = isAdaptive(options) && !parts.groups.empty() ? forecastGrowth(model, parts, options) : 0;
     DetailedForecast total;
     for (const MeshGroup& group : parts.groups) {

@@ -1,5 +1,6 @@
 #include "subdivide/loop.h"
 
+#include "base/parallel.h"
 #include "mesh/normals.h"
 #include "subdivide/loop_levels.h"
 #include "subdivide/smoothing.h"
@@ -9,17 +10,6 @@
 
 namespace tessera {
 namespace {
-
-/// Point (i, j) of a face; in a collapsed one, the point of its edge or vertex that this falls on.
-std::size_t weldedPoint(const TessellationGrid& welded, std::size_t face, std::size_t i, std::size_t j)
-{
-    const glm::uvec3 corners = welded.triangles[face];
-    if (corners.x == corners.y)
-        return corners.y == corners.z ? corners.x : welded.along(3 * face + 1, j);
-    if (corners.y == corners.z)
-        return welded.along(3 * face, i + j);
-    return corners.z == corners.x ? welded.along(3 * face, i) : welded.at(face, i, j);
-}
 
 /// The points are those of the welded grid.
 class GridSmoothing final : public Smoothing {
@@ -32,6 +22,8 @@ public:
     [[nodiscard]] Buffer<glm::vec3> smooth(const Buffer<glm::vec3>& cage, const JobControl& job) const override
     {
         Buffer<glm::vec3> points = applyLoopRules(m_cage.surface, m_cage.rules, cage, m_welded.frequency, job);
+        if (m_cage.atLimit)
+            points = loopLimitPoints(m_cage.surface, m_cage.rules, points, m_welded.frequency, withoutProgress(job));
         if (m_cage.strength != 1)
             blendWithFlat(cage, points);
         return points;
@@ -68,7 +60,7 @@ public:
                 for (std::size_t i = 0; i + j <= n; ++i) {
                     const std::size_t weights[] = {n - i - j, i, j};
                     points[own.at(face, i, j)] =
-                        std::uint32_t(weldedPoint(m_welded, twin, weights[corners.y], weights[corners.z]));
+                        std::uint32_t(pointOfFace(m_welded, twin, weights[corners.y], weights[corners.z]));
                 }
             }
         }
@@ -84,7 +76,7 @@ private:
             const glm::dmat3 flat(cage[corners.x], cage[corners.y], cage[corners.z]);
             for (std::size_t j = 0; j <= n; ++j) {
                 for (std::size_t i = 0; i + j <= n; ++i) {
-                    const std::size_t point = weldedPoint(m_welded, face, i, j);
+                    const std::size_t point = pointOfFace(m_welded, face, i, j);
                     if (!isDone[point])
                         points[point] = glm::mix(flat * glm::dvec3(n - i - j, i, j) / double(n),
                                                  glm::dvec3(points[point]), m_cage.strength);
@@ -125,7 +117,7 @@ void smoothByLoop(const LoopCage& cage, std::span<const TessellationGrid> grids,
     }
     for (const TessellationGrid& grid : grids)
         smoothing.addPoints(grid);
-    applySmoothing(cage, smoothing, fine, job);
+    applySmoothing(cage.smoothed, smoothing, fine, job);
 }
 
 } // namespace tessera

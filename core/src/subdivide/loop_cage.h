@@ -3,6 +3,7 @@
 #include "mesh/twin_faces.h"
 #include "model/mesh_groups.h"
 #include "subdivide/loop_rules.h"
+#include "subdivide/smoothing.h"
 
 #include <tessera/subdivide.h>
 
@@ -11,11 +12,12 @@ namespace tessera {
 /// A group's meshes as Loop's scheme sees them: welded, with one face for the two sides of a leaf.
 class LoopCage {
 public:
-    /// `welded` is of the group's meshes, with their morphs. Both must outlive this.
+    /// `welded` is of the group's meshes, with their morphs and creases. Both must outlive this.
     LoopCage(const MeshGroup& group, const WeldedSurface& welded, const SubdivideOptions& options)
         : meshes(group.meshes), whole(welded), single(mergeTwinFaces(welded)),
-          surface(single ? single->surface : welded), rules(surface, welded.marked(group.pinned), options.creaseAngle),
-          strength(options.strength), hasHardEdges(options.creaseAngle.has_value())
+          surface(single ? single->surface : welded), rules(surface, welded.marked(group.pinned)),
+          strength(options.strength),
+          atLimit(options.atLimit), smoothed{meshes, surface, options.creaseAngle || !welded.creases.empty()}
     {
     }
     LoopCage(const LoopCage&) = delete;
@@ -48,8 +50,8 @@ public:
     const WeldedSurface& surface;
     const LoopRules rules;
     const double strength;
-    /// The meshes' normals then differ across those edges, and nowhere else.
-    const bool hasHardEdges;
+    const bool atLimit;
+    const SmoothedCage smoothed;
 };
 
 } // namespace tessera

@@ -8,6 +8,7 @@
 #include "subdivide/loop_levels.h"
 
 #include "base/parallel.h"
+#include "subdivide/sharp_rules.h"
 
 #include <cassert>
 
@@ -168,12 +169,50 @@ void splitCrease(const Level& level, std::size_t edge)
     assert(out == level.out + level.fine.firstOnEdge(edge + 1));
 }
 
+/// What is left of it in the grid of that frequency.
+float sharpnessIn(const WeldedSurface& surface, const LoopRules& rules, std::size_t edge, std::size_t frequency)
+{
+    if (rules.isCrease[edge])
+        return infinitelySharp;
+    return rules.hasFadingCreases ? sharpnessAfter(surface.sharpnessOf(edge), std::countr_zero(frequency)) : 0;
+}
+
 void splitEdge(const Level& level, std::size_t edge)
 {
-    if (level.rules.isCrease[edge])
-        splitCrease(level, edge);
-    else
-        splitSmoothEdge(level, edge);
+    const float sharpness = sharpnessIn(level.surface, level.rules, edge, level.coarse.frequency);
+    if (sharpness >= 1)
+        return splitCrease(level, edge);
+    splitSmoothEdge(level, edge);
+    if (sharpness <= 0)
+        return;
+    const std::span<glm::vec3> points(level.out + level.fine.firstOnEdge(edge), level.fine.frequency - 1);
+    const Buffer<glm::vec3> smooth{std::span<const glm::vec3>(points)};
+    splitCrease(level, edge);
+    for (std::size_t point = 0; point < points.size(); ++point)
+        points[point] = glm::mix(smooth[point], points[point], sharpness);
+}
+
+/// Replaces the smooth points of the old vertices that are on creases, and at the limit of all the points that are.
+void followGridCreases(const WeldedSurface& surface, const LoopRules& rules, const TessellationGrid& grid,
+                       std::span<const glm::vec3> in, std::span<glm::vec3> out, Destination destination)
+{
+    std::vector<SharpSpoke> spokes;
+    for (std::size_t edge = 0; edge < surface.uses.size(); ++edge) {
+        const float sharpness = sharpnessIn(surface, rules, edge, grid.frequency);
+        for (std::size_t step = 0; sharpness > 0 && surface.uses[edge].count > 0 && step < grid.frequency; ++step) {
+            const auto start = std::uint32_t(grid.along(surface.uses[edge].sides[0], step));
+            const auto end = std::uint32_t(grid.along(surface.uses[edge].sides[0], step + 1));
+            if (destination == Destination::Limit || step == 0)
+                spokes.push_back({start, end, sharpness});
+            if (destination == Destination::Limit || step + 1 == grid.frequency)
+                spokes.push_back({end, start, sharpness});
+        }
+    }
+    applySharpRules(std::move(spokes), in, out, destination);
+    for (std::size_t vertex = 0; vertex < grid.oldVertices; ++vertex) {
+        if (rules.vertexMasks[vertex].weight == 0)
+            out[vertex] = in[vertex];
+    }
 }
 
 // The next two write one row of a face's inner points, and return its end. `row` has `segments` + 1 coarse points:
@@ -262,9 +301,32 @@ Buffer<glm::vec3> applyLoopRules(const WeldedSurface& surface, const LoopRules& 
         // The last level is three quarters of the work.
         refineLevel({surface, rules, gridOf(surface, n), fine, values.data(), refined.data()},
                     2 * n == frequency ? job : withoutProgress(job));
+        if (rules.hasFadingCreases)
+            followGridCreases(surface, rules, gridOf(surface, n), values, refined, Destination::NextLevel);
         values = std::move(refined);
     }
     return values;
+}
+
+Buffer<glm::vec3> loopLimitPoints(const WeldedSurface& surface, const LoopRules& rules,
+                                  std::span<const glm::vec3> points, std::size_t frequency, const JobControl& job)
+{
+    const TessellationGrid grid = gridOf(surface, frequency);
+    const Buffer<glm::uvec3> triangles = gridTriangles(grid, job);
+    Buffer<glm::vec3> limits(points.size(), glm::vec3(0));
+    Buffer<std::uint32_t> valences(points.size(), 0);
+    for (std::size_t side = 0; side < 3 * triangles.size(); ++side) {
+        if (isCollapsed(surface.triangles[side / 3 / (frequency * frequency)]))
+            continue;
+        limits[startOf(triangles, side)] += points[endOf(triangles, side)] - points[startOf(triangles, side)];
+        ++valences[startOf(triangles, side)];
+    }
+    for (std::size_t point = 0; point < points.size(); ++point) {
+        const std::uint32_t valence = std::max(valences[point], 1U);
+        limits[point] = points[point] + limits[point] / (float(valence) + 0.375F / smoothWeight(valence));
+    }
+    followGridCreases(surface, rules, grid, points, limits, Destination::Limit);
+    return limits;
 }
 
 } // namespace tessera

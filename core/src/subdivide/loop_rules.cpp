@@ -1,7 +1,5 @@
 #include "subdivide/loop_rules.h"
 
-#include "mesh/normals.h"
-
 #include <algorithm>
 #include <cassert>
 #include <numbers>
@@ -37,16 +35,6 @@ Buffer<Valence> countValences(const WeldedSurface& surface, std::span<const std:
         }
     }
     return valences;
-}
-
-/// Loop's β.
-float smoothWeight(std::uint32_t valence)
-{
-    assert(valence > 0);
-    if (valence == 6)
-        return 0.0625F;
-    const double root = 0.375 + 0.25 * std::cos(2 * std::numbers::pi / valence);
-    return float((0.625 - root * root) / valence);
 }
 
 VertexMask maskFor(const Valence& valence)
@@ -107,14 +95,24 @@ void pinWherePartsDisagree(const WeldedSurface& surface, LoopRules& rules)
 
 } // namespace
 
-LoopRules::LoopRules(const WeldedSurface& surface, const std::vector<bool>& pinned, std::optional<double> creaseAngle)
+float smoothWeight(std::uint32_t valence)
+{
+    assert(valence > 0);
+    if (valence == 6)
+        return 0.0625F;
+    const double root = 0.375 + 0.25 * std::cos(2 * std::numbers::pi / valence);
+    return float((0.625 - root * root) / valence);
+}
+
+LoopRules::LoopRules(const WeldedSurface& surface, const std::vector<bool>& pinned)
     : vertexMasks(surface.positions.size()), isCrease(surface.uses.size())
 {
     assert(pinned.size() == vertexMasks.size());
-    const std::vector<bool> isHard =
-        creaseAngle ? findHardEdges(surface, *creaseAngle) : std::vector<bool>(isCrease.size());
-    for (std::size_t edge = 0; edge < isCrease.size(); ++edge)
-        isCrease[edge] = isHard[edge] || !surface.uses[edge].isInner(surface.triangles);
+    for (std::size_t edge = 0; edge < isCrease.size(); ++edge) {
+        const float sharpness = surface.sharpnessOf(edge);
+        isCrease[edge] = sharpness >= infinitelySharp || !surface.uses[edge].isInner(surface.triangles);
+        hasFadingCreases |= sharpness > 0 && !isCrease[edge];
+    }
     std::ranges::transform(countValences(surface, isCrease), vertexMasks.begin(), maskFor);
     if (std::ranges::any_of(vertexMasks, &VertexMask::isOnCrease))
         pinWherePartsDisagree(surface, *this);

@@ -15,8 +15,6 @@
 
 #include <glm/glm.hpp>
 
-#include <optional>
-
 namespace tessera {
 
 // Each mask takes sums of the points that have equal weights.
@@ -49,14 +47,19 @@ struct VertexMask {
     bool isOnCrease = false;
 };
 
+/// Loop's β: the weight of each neighbour of a smooth vertex.
+float smoothWeight(std::uint32_t valence);
+
 /// Which rule each vertex and edge of a surface takes.
 struct LoopRules {
-    /// A pinned vertex is a corner. Edges that fold by more than `creaseAngle` degrees are creases too.
-    LoopRules(const WeldedSurface& surface, const std::vector<bool>& pinned, std::optional<double> creaseAngle);
+    /// A pinned vertex is a corner. The surface's infinitely sharp edges are creases too.
+    LoopRules(const WeldedSurface& surface, const std::vector<bool>& pinned);
 
     Buffer<VertexMask> vertexMasks;
     /// For each edge.
     Buffer<std::uint8_t> isCrease;
+    /// Whether any other edge is sharp for some levels. The masks take no notice of those.
+    bool hasFadingCreases = false;
 };
 
 } // namespace tessera

@@ -34,7 +34,7 @@ Buffer<glm::vec3> sumOf(const Buffer<glm::vec3>& positions, Buffer<glm::vec3> of
 
 class SmoothWriter {
 public:
-    SmoothWriter(const LoopCage& cage, const Smoothing& smoothing, std::span<Mesh> fine)
+    SmoothWriter(const SmoothedCage& cage, const Smoothing& smoothing, std::span<Mesh> fine)
         : m_cage(cage), m_smoothing(smoothing), m_fine(fine)
     {
     }
@@ -162,7 +162,7 @@ private:
         }
     }
 
-    const LoopCage& m_cage;
+    const SmoothedCage& m_cage;
     const Smoothing& m_smoothing;
     std::span<Mesh> m_fine;
     /// As Smoothing::pointOf, but with a point for each side of a hard edge.
@@ -172,7 +172,7 @@ private:
 
 } // namespace
 
-void applySmoothing(const LoopCage& cage, const Smoothing& smoothing, std::span<Mesh> fine, const JobControl& job)
+void applySmoothing(const SmoothedCage& cage, const Smoothing& smoothing, std::span<Mesh> fine, const JobControl& job)
 {
     SmoothWriter(cage, smoothing, fine).run(job);
 }

@@ -1,6 +1,8 @@
 #pragma once
 
-#include "subdivide/loop_cage.h"
+#include "mesh/weld.h"
+
+#include <tessera/job.h>
 
 namespace tessera {
 
@@ -21,7 +23,15 @@ public:
     std::vector<Buffer<std::uint32_t>> pointOf;
 };
 
+struct SmoothedCage {
+    MeshList meshes;
+    /// What Smoothing takes a value for each vertex of.
+    const WeldedSurface& surface;
+    /// The meshes' normals then differ across those edges, and nowhere else.
+    bool hasHardEdges;
+};
+
 /// Gives fine meshes their positions, normals and morph offsets. They have all else already.
-void applySmoothing(const LoopCage& cage, const Smoothing& smoothing, std::span<Mesh> fine, const JobControl& job);
+void applySmoothing(const SmoothedCage& cage, const Smoothing& smoothing, std::span<Mesh> fine, const JobControl& job);
 
 } // namespace tessera

@@ -13,9 +13,12 @@ void validate(const SubdivideOptions& options)
         throw OptionError("The level must be 0 or more.");
     if (options.maxEdge && !(*options.maxEdge > 0))
         throw OptionError("The longest edge must be more than 0.");
-    if (options.maxEdge && options.scheme == Scheme::Loop)
-        throw OptionError("The loop scheme moves every vertex, so it cannot split long edges only. Use a level, or the "
-                          "linear or curved scheme.");
+    if (options.maxEdge && isSmoothing(options.scheme))
+        throw OptionError(std::string("The ") + (options.scheme == Scheme::Loop ? "loop" : "catmull-clark") +
+                          " scheme moves every vertex, so it cannot split long edges only. Use a level, or the linear "
+                          "or curved scheme.");
+    if (!(options.creaseSharpness >= 0))
+        throw OptionError("The sharpness of creases must be 0 or more.");
     if (options.maxError && !(*options.maxError > 0))
         throw OptionError("The largest error must be more than 0.");
     if (options.maxEdge && isAdaptive(options))
@@ -30,7 +33,7 @@ Mesh subdivide(const Mesh& mesh, const SubdivideOptions& options, const JobContr
 {
     validate(options);
     validate(mesh);
-    if (!isPlain(options)) {
+    if (!isPlain(mesh, options)) {
         Model model{.shapes = {{.primitives = {{mesh}}}}};
         return std::move(Subdivider(model, options, job)
                              .subdivide(Subdivider::Measuring::Off, job)

@@ -2,12 +2,15 @@
 
 #include "base/limits.h"
 #include "base/parallel.h"
+#include "mesh/faces.h"
 #include "mesh/normals.h"
 #include "model/counts.h"
 #include "subdivide/adaptive/fine_meshes.h"
 #include "subdivide/bisection.h"
 #include "subdivide/creases.h"
 #include "subdivide/forecast.h"
+#include "subdivide/quads/polygons_ready.h"
+#include "subdivide/smooth_tex_coords.h"
 #include "subdivide/uniform.h"
 
 #include <tessera/error.h>
@@ -59,8 +62,11 @@ Buffer<float> measureMesh(const BaseFaces& faces, const ShapeError& shapeError, 
 {
     Buffer<float> errors(fine.mesh.triangles.size());
     const auto measureTriangle = [&](std::size_t index) {
-        const auto face = std::uint32_t(
-            firstFace + std::size_t(std::ranges::upper_bound(fine.faceStarts, index) - fine.faceStarts.begin() - 1));
+        const std::size_t own =
+            fine.faces.empty()
+                ? std::size_t(std::ranges::upper_bound(fine.faceStarts, index) - fine.faceStarts.begin() - 1)
+                : fine.faces[index];
+        const auto face = std::uint32_t(firstFace + own);
         const glm::vec3 origin = faces.meshOf(face).positions[faces.verticesOf(face).x];
         const glm::uvec3 triangle = fine.mesh.triangles[index];
         const std::span<const glm::vec3> positions = fine.mesh.positions;
@@ -78,9 +84,10 @@ Buffer<float> measureMesh(const BaseFaces& faces, const ShapeError& shapeError, 
 
 } // namespace
 
-bool isPlain(const SubdivideOptions& options)
+bool isPlain(const Mesh& mesh, const SubdivideOptions& options)
 {
-    return !isAdaptive(options) && !options.creaseAngle && options.only.empty() && options.except.empty();
+    return options.scheme != Scheme::CatmullClark && !hasCreases(mesh) && !isAdaptive(options) &&
+           !options.creaseAngle && options.only.empty() && options.except.empty();
 }
 
 std::vector<double> requireRoom(std::span<const MeshGroup> groups, std::uint64_t untouched,
@@ -105,8 +112,11 @@ std::vector<double> requireRoom(std::span<const MeshGroup> groups, std::uint64_t
 std::vector<FineMesh> splitGroup(const MeshGroup& group, const SubdivideOptions& options, Corners corners,
                                  const JobControl& job)
 {
-    return options.maxEdge ? splitLongEdges(group, options, corners, job)
-                           : splitUniformly(group, options, corners, job);
+    if (options.maxEdge)
+        return splitLongEdges(group, options, corners, job);
+    std::vector<FineMesh> fine = splitUniformly(group, options, corners, job);
+    smoothTexCoords(group, options, TexCoordsOf::Level, fine, withoutProgress(job));
+    return fine;
 }
 
 Subdivider::Subdivider(const Model& model, SubdivideOptions options, const JobControl& job,
@@ -115,15 +125,24 @@ Subdivider::Subdivider(const Model& model, SubdivideOptions options, const JobCo
 {
     if (m_options.budget)
         requireBudget(countMeshes(model).triangles, *m_options.budget, m_options.maxTriangles);
+    ReadyPolygons ready = readyPolygons(model, m_parts.groups, m_options, withoutProgress(job));
+    m_pairedTriangles = ready.pairedTriangles;
+    if (ready.model)
+        replaceModel(std::move(*ready.model));
     m_counts = requireRoom(m_parts.groups, m_parts.untouchedTriangles(),
                            isAdaptive(m_options) || m_second
                                ? SubdivideOptions{.level = 0, .maxTriangles = m_options.maxTriangles}
                                : m_options);
-    if (m_options.creaseAngle) {
-        m_model = &m_creased.emplace(withCreases(model, m_parts.groups, *m_options.creaseAngle, withoutProgress(job)));
-        m_parts = ChosenParts(*m_model, m_options);
-    }
+    const bool movesVertices = m_options.level > 0 || m_options.atLimit || isAdaptive(m_options) || m_second;
+    if (m_options.creaseAngle || (isSmoothing(m_options.scheme) && movesVertices && anyHasCreases(m_parts.groups)))
+        replaceModel(withCreases(*m_model, m_parts.groups, m_options, withoutProgress(job)));
     pinSharedBorders(*m_model, m_options, m_parts.groups);
+}
+
+void Subdivider::replaceModel(Model model)
+{
+    m_model = &m_prepared.emplace(std::move(model));
+    m_parts = ChosenParts(*m_model, m_options);
 }
 
 void Subdivider::prepareMeasure(const JobControl& job)
@@ -211,6 +230,11 @@ Subdivider::Result Subdivider::refineTo(std::optional<std::uint64_t> budget, con
     AssembledMeshes assembled = assembleMeshes(
         *m_faces, m_refiner->triangulation(),
         m_second ? errorsBy(*m_shapeError, measuring) : m_refiner->errors(measuring), subJob(job, 0.9, 1));
+    std::span<FineMesh> rest = assembled.meshes;
+    for (const MeshGroup& group : m_parts.groups) {
+        smoothTexCoords(group, m_options, TexCoordsOf::Refiner, rest.first(group.meshes.size()), withoutProgress(job));
+        rest = rest.subspan(group.meshes.size());
+    }
     Result result = gather(std::move(assembled.meshes), std::move(assembled.errors));
     double reached = result.error->maxError;
     if (m_second) {
@@ -235,7 +259,7 @@ double Subdivider::expectedTriangles(const JobControl& job)
 /// Both lists follow the groups' meshes. Without a measure, there are no errors.
 Subdivider::Result Subdivider::gather(std::vector<FineMesh> meshes, std::vector<Buffer<float>> errors) const
 {
-    Result result{*m_model};
+    Result result{.model = *m_model, .pairedTriangles = m_pairedTriangles};
     std::vector<std::size_t> firstOfShape;
     if (m_shapeError) {
         std::vector<Buffer<float>>& ofTriangles = result.error.emplace().ofTriangles;

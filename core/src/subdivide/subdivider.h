@@ -4,13 +4,9 @@
 #include "subdivide/adaptive/refiner.h"
 #include "subdivide/adaptive/shape_error.h"
 #include "subdivide/chosen_parts.h"
+#include "subdivide/options.h"
 
 namespace tessera {
-
-inline bool isAdaptive(const SubdivideOptions& options)
-{
-    return options.maxError || options.budget;
-}
 
 /// Something beside the shape that triangles are spent on. With one, there is no level.
 struct SecondError {
@@ -33,6 +29,7 @@ public:
         bool changesShape = false;
         /// In its own units.
         std::optional<double> secondError;
+        std::uint64_t pairedTriangles = 0;
     };
 
     /// The model and the options are valid, and the model outlives this. Throws LimitError before allocating.
@@ -51,6 +48,7 @@ public:
     double expectedTriangles(const JobControl& job);
 
 private:
+    void replaceModel(Model model);
     void prepareMeasure(const JobControl& job);
     void prepareRefiner(const JobControl& job);
     [[nodiscard]] Buffer<float> errorsBy(const Measure& measure, const JobControl& job) const;
@@ -59,8 +57,9 @@ private:
 
     const Model* m_model;
     SubdivideOptions m_options;
-    /// The input with new normals, for a crease angle.
-    std::optional<Model> m_creased;
+    /// The input with its polygons ready and its creases marked, if that has changed it.
+    std::optional<Model> m_prepared;
+    std::uint64_t m_pairedTriangles = 0;
     ChosenParts m_parts;
     /// The triangles that each group will have.
     std::vector<double> m_counts;
@@ -73,7 +72,7 @@ private:
 };
 
 /// Whether refining one mesh with these options takes nothing but splitGroup().
-bool isPlain(const SubdivideOptions& options);
+bool isPlain(const Mesh& mesh, const SubdivideOptions& options);
 
 /// The result's size for each group, once it is known to be allowed. Not for an error or a budget.
 std::vector<double> requireRoom(std::span<const MeshGroup> groups, std::uint64_t untouched,

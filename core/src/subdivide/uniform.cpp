@@ -13,6 +13,8 @@
 #include "subdivide/curved.h"
 #include "subdivide/held_sides.h"
 #include "subdivide/loop.h"
+#include "subdivide/options.h"
+#include "subdivide/quads/catmull_clark.h"
 
 #include <tessera/error.h>
 
@@ -142,7 +144,7 @@ std::vector<Mesh> tessellateGroup(const MeshGroup& group, const SubdivideOptions
     if (options.scheme == Scheme::Curved)
         curved.emplace(group, options);
     if (options.scheme == Scheme::Loop)
-        welded.emplace(meshes, WeldedSurface::Key::AlsoMorphs);
+        welded.emplace(meshes, WeldedSurface::Key::AlsoMorphs).takeCreases(meshes);
     const bool reusesWeldedEdges = welded && isUnchanged(*welded);
 
     std::vector<Mesh> fine;
@@ -183,13 +185,17 @@ std::vector<FineMesh> splitUniformly(const MeshGroup& group, const SubdivideOpti
                                      const JobControl& job)
 {
     assert(options.level >= 0 && options.level < 32 && !group.meshes.empty());
-    std::vector<Mesh> meshes = options.level > 0 ? tessellateGroup(group, options, job) : std::vector<Mesh>();
+    const bool changes = options.level > 0 || (isSmoothing(options.scheme) && options.atLimit);
+    if (changes && options.scheme == Scheme::CatmullClark)
+        return splitIntoQuads(group, options, corners, job);
+    std::vector<Mesh> meshes = changes ? tessellateGroup(group, options, job) : std::vector<Mesh>();
     std::vector<FineMesh> fine;
     for (std::size_t member = 0; member < group.meshes.size(); ++member) {
         const Mesh& coarse = *group.meshes[member];
-        const bool holds = !group.heldSides.empty() && std::ranges::max(group.heldSides[member]) > 0;
-        fine.push_back(withOrigins(options.level > 0 ? std::move(meshes[member]) : Mesh(coarse),
-                                   coarse.triangles.size(), options.level, holds ? Corners::Keep : corners));
+        const bool holds =
+            options.level > 0 && !group.heldSides.empty() && std::ranges::max(group.heldSides[member]) > 0;
+        fine.push_back(withOrigins(changes ? std::move(meshes[member]) : Mesh(coarse), coarse.triangles.size(),
+                                   options.level, holds ? Corners::Keep : corners));
         if (holds)
             restoreHeldSides(coarse, group.heldSides[member], fine.back());
     }

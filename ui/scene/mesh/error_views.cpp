@@ -86,6 +86,7 @@ RefineRequest forErrorCurves(const RefineRequest& request)
 {
     SubdivideOptions surface = request.options.subdivision;
     surface.level = 0;
+    surface.atLimit = false;
     surface.maxEdge = surface.maxError = std::nullopt;
     surface.budget = std::nullopt;
     return {request.input,

@@ -95,6 +95,11 @@ std::vector<Item> makeItems(const PosedPreview& shown, const MeshSettings& setti
                                                    .model = shown.framing,
                                                    .lines = Lines{faultColors[kind], 3}});
             }
+            if (shown.cage && (*shown.cage)[index])
+                lines.emplace_back(SkinnedItem{.mesh = (*shown.cage)[index],
+                                               .deformation = deformation,
+                                               .model = shown.framing,
+                                               .lines = Lines{rgb(0xffa23c), 1.6F}});
             if (shown.errors) {
                 item.mesh = shown.errors->meshes[index];
             } else if (shown.bake) {

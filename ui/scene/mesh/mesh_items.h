@@ -13,10 +13,11 @@ inline constexpr std::array faultColors = {rgb(0xffd23c), rgb(0xff3fa4)};
 /// One model at one moment.
 struct PosedPreview {
     PreviewRef preview;
-    /// These three are null if they are not wanted, or not ready for this preview.
+    /// These four are null if they are not wanted, or not ready for this preview.
     const BakedOcclusion* bake = nullptr;
     const EdgeOverlay* faults = nullptr;
     const ErrorPaint* errors = nullptr;
+    const CageOverlay* cage = nullptr;
     /// −1 for the rest pose.
     int clip = -1;
     double seconds = 0;

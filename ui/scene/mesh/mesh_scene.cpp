@@ -83,15 +83,25 @@ BakeRequest bakeFor(const PreviewRef& preview, OcclusionOptions options, const M
     return {preview, std::move(options), everyFrame};
 }
 
+/// The faces that the scheme starts from.
+RefineRequest cageOf(const RefineRequest& wanted)
+{
+    const SubdivideOptions& options = wanted.options.subdivision;
+    const bool hasPolygons = options.scheme == Scheme::CatmullClark;
+    return {wanted.input,
+            {.subdivision = {.scheme = hasPolygons ? options.scheme : Scheme::Linear,
+                             .level = 0,
+                             .creaseAngle = hasPolygons ? options.creaseAngle : std::nullopt,
+                             .joinsTriangles = options.joinsTriangles},
+             .maxInfluences = SIZE_MAX,
+             .weld = wanted.options.weld}};
+}
+
 /// The input as it is, to compare the result with.
 RefineRequest unrefined(const RefineRequest& wanted, const MeshSettings& settings)
 {
     // Its error is that to the same surface.
-    RefineRequest before =
-        settings.colorBy == MeshColoring::Error
-            ? forErrorCurves(wanted)
-            : RefineRequest{wanted.input,
-                            {.subdivision = {.level = 0}, .maxInfluences = SIZE_MAX, .weld = wanted.options.weld}};
+    RefineRequest before = settings.colorBy == MeshColoring::Error ? forErrorCurves(wanted) : cageOf(wanted);
     before.options.fps = wanted.options.fps;
     return before;
 }
@@ -281,6 +291,12 @@ Frame MeshScene::update(const Settings& anySettings, const FrameInput& input)
         frame.settled &= m_curves.request(m_context.jobContext, forErrorCurves(wanted), measureErrorCurves);
     else
         m_curves = {};
+    if (!settings.cage)
+        m_cage = {};
+    else if (m_cage.request(m_context.jobContext, cageOf(wanted), makeCageOverlay))
+        shown[0].cage = &m_cage.value();
+    else
+        frame.settled = false;
     if (settings.compare)
         shown.insert(shown.begin(), request(m_before, unrefined(wanted, settings), settings, frame.settled));
     else
@@ -347,6 +363,8 @@ void MeshScene::describe(const MeshSettings& settings, std::span<const PosedPrev
     if (result.refined.report.error)
         rows.insert(rows.begin() + 1, {"Error", fmt::format("{:.3g}", result.refined.report.error->maxError)});
     std::ranges::copy(cautionsOf(result), std::back_inserter(frame.statistics.cautions));
+    if (const std::uint64_t paired = result.refined.report.pairedTriangles; paired > 0)
+        rows.push_back({"Paired triangles", groupDigits(double(paired))});
     describeOcclusion(shown.back(), frame.statistics);
     for (const Part& part : settings.input()->parts)
         frame.statistics.perPart.push_back(
@@ -387,7 +405,7 @@ std::optional<double> MeshScene::progress() const
                 return running;
         }
     }
-    return m_curves.progress();
+    return m_cage.progress() ? m_cage.progress() : m_curves.progress();
 }
 
 std::string MeshScene::handle(const Gesture& gesture, Settings& anySettings, const FrameInput& input)

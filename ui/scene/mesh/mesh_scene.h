@@ -43,6 +43,7 @@ private:
     SceneContext m_context;
     AsyncValue<RefineRequest, SizeForecast> m_forecast;
     AsyncValue<RefineRequest, ErrorCurves> m_curves;
+    AsyncValue<RefineRequest, CageOverlay> m_cage;
     Side m_after;
     Side m_before;
     std::pair<ModelRef, int> m_framed;

@@ -63,7 +63,7 @@ void MeshSettings::follow(std::string_view changed)
         bone.clear();
         colorBy = colorBy == MeshColoring::Weights && opened.summary.joints.empty() ? MeshColoring::None : colorBy;
     }
-    if (changed == "level" || changed == "max-edge" || (changed == "scheme" && scheme == Scheme::Loop))
+    if (changed == "level" || changed == "max-edge" || (changed == "scheme" && smooths()))
         adaptive = changed == "max-edge";
     if ((changed == "ao-error" && aoError) || (changed == "ao-texture" && aoTexture) ||
         (changed == "ao-animate" && aoAnimate))
@@ -210,7 +210,11 @@ RefineOptions MeshSettings::refineOptions(std::uint64_t maxTriangles) const
                         .creaseAngle = creaseAngle,
                         .strength = strength,
                         .only = only,
-                        .except = except},
+                        .except = except,
+                        .creaseSharpness = creaseSharpness.value_or(infinitelySharp),
+                        .smoothsTexCoords = smoothUv,
+                        .atLimit = limit,
+                        .joinsTriangles = joinTriangles},
         .maxInfluences = maxInfluences,
         .engine = engine(),
         .fps = fps,

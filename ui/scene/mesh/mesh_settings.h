@@ -26,6 +26,8 @@ public:
     [[nodiscard]] const ModelRef& input() const { return model ? model : sampleModel(); }
     /// Whether an error or a budget takes the place of the level and the longest edge.
     [[nodiscard]] bool followsError() const { return maxError || !budget.empty() || (ao && aoError); }
+    /// Whether the scheme moves the old vertices too.
+    [[nodiscard]] bool smooths() const { return scheme == Scheme::Loop || scheme == Scheme::CatmullClark; }
     [[nodiscard]] std::vector<std::string> clipChoices() const;
     /// −1 for the rest pose.
     [[nodiscard]] int clipIndex() const;
@@ -48,6 +50,10 @@ public:
     /// The window shows the first. An export with several is a chain.
     Counts budget;
     std::optional<double> creaseAngle;
+    std::optional<double> creaseSharpness;
+    bool smoothUv = false;
+    bool limit = false;
+    bool joinTriangles = true;
     double strength = 1;
     Patterns only;
     Patterns except;
@@ -68,6 +74,7 @@ public:
     bool compare = false;
     bool errorPlot = false;
     bool skeleton = false;
+    bool cage = false;
     bool edgeFaults = false;
     MeshColoring colorBy = MeshColoring::None;
     /// For these two, empty is the first.

@@ -73,15 +73,16 @@ void addTessellationSettings(SettingTable& table)
                .enabled = when<MeshSettings>([](const auto& s) { return s.model && s.model->takesAnimations(); })});
     table.add(&MeshSettings::scheme, {.name = "scheme",
                                       .label = "Scheme",
-                                      .help = "Keep the shape, round it out along its normals, or smooth every vertex",
-                                      .choices = {"linear", "curved", "loop"}});
+                                      .help = "Keep the shape, round it out along its normals, smooth every vertex of "
+                                              "triangles, or smooth polygons into quads",
+                                      .choices = {"linear", "curved", "loop", "catmull-clark"}});
     table.add(&MeshSettings::creaseAngle,
               {.name = "crease-angle",
                .label = "Crease angle",
                .help = "Edges that fold by more are hard, and all others smooth, in place of the file's normals",
                .unit = "°",
                .placeholder = "DEG",
-               .defaultText = "curved follows the normals, and loop smooths every edge",
+               .defaultText = "curved follows the normals, and the smoothing schemes have only tagged creases",
                .range = {0, 180},
                .slider = {0, 180},
                .decimals = 0});
@@ -94,7 +95,7 @@ void addTessellationSettings(SettingTable& table)
                .enabled = when<MeshSettings>([](const auto& s) { return s.scheme != Scheme::Linear; })});
     table.add(&MeshSettings::level, {.name = "level",
                                      .label = "Level",
-                                     .help = "Each level turns one triangle into four; 0 only converts",
+                                     .help = "Each level turns one face into four; 0 only converts",
                                      .range = {0, 1000},
                                      .slider = {0, 6},
                                      .exclusiveGroup = "detail"});
@@ -134,12 +135,45 @@ void addTessellationSettings(SettingTable& table)
                .logarithmic = true,
                .decimals = 3,
                .exclusiveGroup = "detail",
-               .enabled = when<MeshSettings>([](const auto& s) { return s.scheme != Scheme::Loop; })});
-    table.add(&Settings::adaptive,
-              {.name = "adaptive",
-               .label = "Long edges only",
-               .help = "Follow the longest edge, not the level",
-               .enabled = when<MeshSettings>([](const auto& s) { return s.scheme != Scheme::Loop; })});
+               .enabled = when<MeshSettings>([](const auto& s) { return !s.smooths(); })});
+    table.add(&Settings::adaptive, {.name = "adaptive",
+                                    .label = "Long edges only",
+                                    .help = "Follow the longest edge, not the level",
+                                    .enabled = when<MeshSettings>([](const auto& s) { return !s.smooths(); })});
+}
+
+void addSmoothingSettings(SettingTable& table)
+{
+    table.beginGroup({.title = "Cage", .isTucked = true});
+    const auto smoothing = when<MeshSettings>([](const auto& s) { return s.smooths(); });
+    table.add(&MeshSettings::creaseSharpness,
+              {.name = "crease-sharpness",
+               .label = "Sharpness",
+               .help = "For how many levels the edges above the crease angle stay sharp; 10 is for ever",
+               .placeholder = "X",
+               .defaultText = "infinite",
+               .range = {0, 1e9},
+               .slider = {0, 10},
+               .decimals = 1,
+               .enabled = when<MeshSettings>([](const auto& s) { return s.smooths() && s.creaseAngle; })});
+    table.add(
+        &MeshSettings::joinTriangles,
+        {.name = "join-triangles",
+         .label = "Join triangles",
+         .help = "For catmull-clark, first pair the triangles of a mesh without polygons into the quads that they were",
+         .enabled = when<MeshSettings>([](const auto& s) { return s.scheme == Scheme::CatmullClark; })});
+    table.add(&MeshSettings::smoothUv,
+              {.name = "smooth-uv",
+               .label = "Smooth UVs",
+               .help = "Smooth texture coordinates with the surface, seams and borders included",
+               .enabled = smoothing});
+    table.add(&MeshSettings::limit,
+              {.name = "limit",
+               .label = "On the limit surface",
+               .help = "Put a level's vertices on the surface that the smoothing converges to",
+               .enabled = when<MeshSettings>([](const auto& s) { return s.smooths() && !s.followsError(); })});
+    table.add(&MeshSettings::cage,
+              {.name = "cage", .label = "Show the cage", .help = "Draw the input's edges over the surface"});
 }
 
 void addPartSettings(SettingTable& table)
@@ -335,6 +369,7 @@ const SettingTable& MeshSettings::table() const
     static const SettingTable settings = [] {
         SettingTable table;
         addTessellationSettings(table);
+        addSmoothingSettings(table);
         addPartSettings(table);
         addOcclusionSettings(table);
         addInputSettings(table);

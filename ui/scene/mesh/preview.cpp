@@ -83,6 +83,25 @@ EdgeOverlay makeEdgeOverlay(const PreviewRef& preview, const JobControl& job)
     return overlay;
 }
 
+CageOverlay makeCageOverlay(const RefineRequest& request, const JobControl& job)
+{
+    CageOverlay overlay;
+    const RefineResult cage = refine(request.input->model, request.options, job);
+    for (const Shape& shape : cage.model.shapes) {
+        for (const Primitive& primitive : shape.primitives) {
+            const Polygons polygons = polygonsOf(primitive.mesh);
+            std::vector<glm::uvec2> edges;
+            for (std::size_t face = 0; face < polygons.size(); ++face) {
+                const std::span<const std::uint32_t> corners = polygons[face];
+                for (std::size_t k = 0; k < corners.size(); ++k)
+                    edges.emplace_back(corners[k], corners[(k + 1) % corners.size()]);
+            }
+            overlay.push_back(linesOf(primitive.mesh, edges));
+        }
+    }
+    return overlay;
+}
+
 Bounds findBounds(const Model& model, int clip)
 {
     constexpr int moments = 12;

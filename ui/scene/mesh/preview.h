@@ -35,6 +35,12 @@ struct EdgeOverlay {
 
 EdgeOverlay makeEdgeOverlay(const PreviewRef& preview, const JobControl& job);
 
+/// For each primitive, the edges of its faces as lines; null where there are none.
+using CageOverlay = std::vector<std::shared_ptr<const Mesh>>;
+
+/// Of the input, as the scheme sees it.
+CageOverlay makeCageOverlay(const RefineRequest& request, const JobControl& job);
+
 /// A sphere around the model, wherever a clip takes it.
 struct Bounds {
     glm::dvec3 centre{0};

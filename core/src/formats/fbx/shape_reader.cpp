@@ -1,9 +1,9 @@
 #include "base/attribute_view.h"
 #include "base/srgb.h"
 #include "formats/fbx/imported_scene.h"
+#include "mesh/faces.h"
 #include "mesh/influences.h"
 #include "mesh/mesh_faults.h"
-#include "mesh/polygon.h"
 #include "mesh/weld.h"
 
 namespace tessera::fbx {
@@ -38,7 +38,7 @@ void readTriangles(Input& input, const aiMesh& imported, Mesh& mesh)
         if (std::ranges::max(corners) >= mesh.positions.size())
             input.fail("", "a face has a vertex that is not there. Export the file again.");
         input.countTriangles(corners.size() - 2);
-        triangulate(corners, mesh.positions, mesh.triangles, input.job);
+        addFace(mesh, corners, input.job);
     }
 }
 

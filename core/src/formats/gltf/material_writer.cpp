@@ -112,6 +112,11 @@ public:
         if (m_entry.contains("occlusionTexture"))
             m_context.output.warn(
                 fmt::format("the bake takes the place of the occlusion map of '{}'.", m_material.name));
+        if (m_entry.contains("extensions") && m_entry["extensions"].contains("KHR_materials_unlit"))
+            m_context.output.warn(
+                fmt::format("the material '{}' is unlit, so players ignore its occlusion map.", m_material.name));
+        if (m_tree.contains("extensions") && m_tree["extensions"].contains("KHR_materials_variants"))
+            m_context.output.warn("the occlusion map is not given to the materials of other variants.");
         const std::optional<int> set = m_material.occlusionTexCoordSet;
         const Material mapping = set ? Material{.texCoordSet = *set} : m_material;
         Json use = Json::object();

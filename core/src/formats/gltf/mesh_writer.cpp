@@ -146,6 +146,17 @@ void addStillTargets(Draft& draft, Json& primitive, std::size_t vertices, std::s
     }
 }
 
+/// Those are the primitives that still have the source's geometry.
+void padPointsAndLines(Draft& draft, int mesh, std::size_t targets)
+{
+    for (Json& primitive : draft.tree["meshes"][mesh]["primitives"]) {
+        if (!primitive.contains("attributes") || primitive["attributes"].empty())
+            continue;
+        const Json& accessor = draft.tree["accessors"][primitive["attributes"].front().get<std::size_t>()];
+        addStillTargets(draft, primitive, accessor.value("count", std::size_t{0}), targets);
+    }
+}
+
 bool hasJoints(const Json& primitive)
 {
     return primitive.at("attributes").contains("JOINTS_0");
@@ -194,6 +205,8 @@ void writeGeometry(WriteContext& context)
         const int mesh = context.meshOf[shape];
         if (mesh < 0)
             continue;
+        if (context.isReshaped)
+            padPointsAndLines(context.draft, mesh, context.morphTargetCounts[mesh]);
         // The entries that wait for geometry are those without any, and are in the order of their meshes.
         auto entry = context.draft.tree["meshes"][mesh]["primitives"].begin();
         for (const Primitive& primitive : context.model.shapes[shape].primitives) {

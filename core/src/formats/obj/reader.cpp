@@ -4,8 +4,8 @@
 #include "formats/obj/material_library.h"
 #include "formats/obj/parts.h"
 #include "formats/output.h"
+#include "mesh/faces.h"
 #include "mesh/grouping.h"
-#include "mesh/polygon.h"
 
 #include <algorithm>
 #include <cfloat>
@@ -33,6 +33,8 @@ public:
                 m_normals.push_back(m_text.direction("a normal"));
             else if (keyword == "f")
                 readFace();
+            else if (keyword == "t")
+                readTag();
             else
                 readState(keyword);
         }
@@ -168,6 +170,40 @@ private:
         m_part->faceSizes.push_back(std::uint32_t(m_face.size()));
     }
 
+    /// OpenSubdiv's: "t crease 2/1/0 A B SHARPNESS". The counts are of vertices, numbers and words. Vertices come in
+    /// pairs, and are numbered from 0.
+    void readTag()
+    {
+        if (const std::string_view name = m_text.word(); name != "crease") {
+            m_skipped.insert(excerpt(fmt::format("t {}", name)));
+            return;
+        }
+        const std::string counts(m_text.word());
+        unsigned ends = 0;
+        unsigned values = 0;
+        const char* afterEnds = std::from_chars(counts.data(), counts.data() + counts.size(), ends).ptr;
+        if (*afterEnds == '/')
+            std::from_chars(afterEnds + 1, counts.data() + counts.size(), values);
+        if (ends < 2 || ends % 2 != 0 || (values != 1 && values != ends / 2))
+            m_text.refuse(counts, "counts such as 2/1/0, for pairs of vertices and a sharpness");
+        std::vector<std::uint32_t> vertices;
+        while (vertices.size() < ends) {
+            const double vertex = m_text.real("a vertex");
+            if (!(vertex >= 0 && vertex < INT32_MAX) || vertex != std::floor(vertex))
+                m_text.fail("a crease has a vertex that is not there. They are numbered from 0.");
+            vertices.push_back(std::uint32_t(vertex));
+            if (vertices.back() >= m_highest.x) {
+                m_highest.x = vertices.back() + 1;
+                m_lineOfHighest[0] = m_text.line();
+            }
+        }
+        float sharpness = 0;
+        for (std::size_t edge = 0; edge < ends / 2; ++edge) {
+            sharpness = edge < values ? m_text.number("a sharpness") : sharpness;
+            m_creases.raise(vertices[2 * edge], vertices[2 * edge + 1], std::min(sharpness, infinitelySharp));
+        }
+    }
+
     void readState(const std::string& keyword)
     {
         m_part = nullptr;
@@ -229,9 +265,12 @@ private:
             group = rank[group];
         std::span<const std::uint32_t> rest = groups.groupOf;
         for (const std::uint32_t size : part.faceSizes) {
-            triangulate(rest.first(size), mesh.positions, mesh.triangles, m_input.job);
+            addFace(mesh, rest.first(size), m_input.job);
             rest = rest.subspan(size);
         }
+        for (std::uint32_t& corner : sorted)
+            corner = corners[corner].x;
+        addCreases(mesh, m_creases, sorted);
         return mesh;
     }
 
@@ -279,6 +318,8 @@ private:
     std::vector<Corner> m_face;
     std::set<int> m_mappedMaterials;
     std::set<std::string> m_skipped;
+    /// By positions.
+    EdgeValues m_creases;
 };
 
 } // namespace

@@ -47,7 +47,10 @@ public:
     }
 
 private:
-    void step() { m_output.step(2 * m_flattened.counts.vertices + m_flattened.counts.triangles); }
+    void step(std::size_t count = 1)
+    {
+        m_output.step(2 * m_flattened.counts.vertices + m_flattened.counts.triangles, count);
+    }
 
     void writeObject(std::span<const FlattenedModel::Piece> pieces)
     {
@@ -55,11 +58,13 @@ private:
             m_out.print("o {}{}\n", name, name.ends_with('\\') ? "_" : "");
         const Groups places = writePositions(pieces);
         std::span<const std::uint32_t> placeOf = places.groupOf;
+        EdgeValues written;
         for (std::size_t index = 0; index < pieces.size(); ++index) {
             writeAttributes(*pieces[index].mesh);
             if (const int entry = m_edits.entryOfPrimitive(pieces[index].shape, pieces[index].primitive); entry >= 0)
                 m_out.put(m_source->groupings[entry]);
             writeFaces(pieces[index], placeOf);
+            writeCreases(*pieces[index].mesh, placeOf, written);
             placeOf = placeOf.subspan(pieces[index].mesh->positions.size());
         }
         m_positions += places.first.size();
@@ -122,6 +127,19 @@ private:
         }
     }
 
+    void writeCreases(const Mesh& mesh, std::span<const std::uint32_t> placeOf, EdgeValues& written)
+    {
+        for (std::size_t side = 0; hasCreases(mesh) && side < 3 * mesh.triangles.size(); ++side) {
+            const std::uint32_t start = placeOf[startOf(mesh.triangles, side)];
+            const std::uint32_t end = placeOf[endOf(mesh.triangles, side)];
+            if (const float sharpness = mesh.sharpness[side / 3][int(side % 3)]; sharpness > written.at(start, end)) {
+                written.raise(start, end, sharpness);
+                m_out.print("t crease 2/1/0 {} {} {}\n", m_positions + start, m_positions + end,
+                            std::min(sharpness, infinitelySharp));
+            }
+        }
+    }
+
     void writeFaces(const FlattenedModel::Piece& piece, std::span<const std::uint32_t> placeOf)
     {
         if (std::exchange(m_material, piece.material) != piece.material)
@@ -133,18 +151,18 @@ private:
             m_out.put(before);
             m_out.put({text.data(), text.size()});
         };
-        for (const glm::uvec3& triangle : piece.mesh->triangles) {
-            const glm::uvec3 corners = m_output.wound(triangle);
-            for (int k = 0; k < 3; ++k) {
-                putIndex(k == 0 ? "f " : " ", m_positions + placeOf[corners[k]]);
+        forEachFace(*piece.mesh, [&](std::span<const std::uint32_t> corners) {
+            for (std::size_t k = 0; k < corners.size(); ++k) {
+                const std::uint32_t vertex = m_output.wound(corners, k);
+                putIndex(k == 0 ? "f " : " ", m_positions + placeOf[vertex]);
                 if (hasUvs)
-                    putIndex("/", m_uvs + corners[k]);
+                    putIndex("/", m_uvs + vertex);
                 if (hasNormals)
-                    putIndex(hasUvs ? "/" : "//", m_normals + corners[k]);
+                    putIndex(hasUvs ? "/" : "//", m_normals + vertex);
             }
             m_out.put("\n");
-            step();
-        }
+            step(corners.size() - 2);
+        });
         m_uvs += hasUvs ? piece.mesh->positions.size() : 0;
         m_normals += hasNormals ? piece.mesh->positions.size() : 0;
     }

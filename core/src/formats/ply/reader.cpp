@@ -3,7 +3,7 @@
 #include "formats/output.h"
 #include "formats/ply/format.h"
 #include "formats/ply/header.h"
-#include "mesh/polygon.h"
+#include "mesh/faces.h"
 #include "mesh/vertices.h"
 #include "mesh/weld.h"
 
@@ -315,8 +315,7 @@ bool takeFaces(Input& input, Table& table, Mesh& mesh)
     }
     for (std::size_t face = 0; face < table.rows; ++face) {
         const std::size_t count = lists->row(face).size();
-        triangulate(std::span(corners).subspan(lists->ends[face] - count, count), mesh.positions, mesh.triangles,
-                    input.job);
+        addFace(mesh, std::span(corners).subspan(lists->ends[face] - count, count), input.job);
     }
     if (uvs || colors)
         mesh = mergeEqualVertices(mesh);

@@ -27,7 +27,23 @@ struct Columns {
     std::vector<std::string> custom;
 };
 
-void writeHeader(const Columns& columns, const MeshCounts& counts, Stream& out)
+struct FaceCounts {
+    explicit FaceCounts(const FlattenedModel& flattened)
+    {
+        for (const FlattenedModel::Piece& piece : flattened.pieces) {
+            forEachFace(*piece.mesh, [&](std::span<const std::uint32_t> corners) {
+                ++faces;
+                fitsAByte = fitsAByte && corners.size() <= UINT8_MAX;
+            });
+        }
+    }
+
+    std::uint64_t faces = 0;
+    /// Whether every face's number of corners does.
+    bool fitsAByte = true;
+};
+
+void writeHeader(const Columns& columns, const MeshCounts& counts, const FaceCounts& faces, Stream& out)
 {
     const auto declare = [&](bool wanted, const char* type, std::initializer_list<std::string_view> names) {
         for (const std::string_view name : names) {
@@ -43,8 +59,8 @@ void writeHeader(const Columns& columns, const MeshCounts& counts, Stream& out)
     declare(columns.colors > 3, "uchar", {"alpha"});
     for (const std::string& name : columns.custom)
         declare(true, "float", {std::string_view(name).substr(1)});
-    out.print("element face {}\nproperty list uchar {} vertex_indices\nend_header\n", counts.triangles,
-              counts.vertices > INT32_MAX ? "uint" : "int");
+    out.print("element face {}\nproperty list {} {} vertex_indices\nend_header\n", faces.faces,
+              faces.fitsAByte ? "uchar" : "int", counts.vertices > INT32_MAX ? "uint" : "int");
 }
 
 } // namespace
@@ -55,7 +71,8 @@ void writePly(const Model& model, Output& output)
     const Columns columns(flattened);
     const std::uint64_t total = flattened.counts.vertices + flattened.counts.triangles;
     Stream& out = output.main();
-    writeHeader(columns, flattened.counts, out);
+    const FaceCounts faces(flattened);
+    writeHeader(columns, flattened.counts, faces, out);
 
     for (const FlattenedModel::Piece& piece : flattened.pieces) {
         const Mesh& mesh = *piece.mesh;
@@ -81,11 +98,15 @@ void writePly(const Model& model, Output& output)
     }
     std::uint32_t firstVertex = 0;
     for (const FlattenedModel::Piece& piece : flattened.pieces) {
-        for (const glm::uvec3& triangle : piece.mesh->triangles) {
-            out.putRaw(std::uint8_t{3});
-            out.putRaw(output.wound(triangle) + firstVertex);
-            output.step(total);
-        }
+        forEachFace(*piece.mesh, [&](std::span<const std::uint32_t> corners) {
+            if (faces.fitsAByte)
+                out.putRaw(std::uint8_t(corners.size()));
+            else
+                out.putRaw(std::uint32_t(corners.size()));
+            for (std::size_t k = 0; k < corners.size(); ++k)
+                out.putRaw(output.wound(corners, k) + firstVertex);
+            output.step(total, corners.size() - 2);
+        });
         firstVertex += std::uint32_t(piece.mesh->positions.size());
     }
 }

@@ -1,6 +1,7 @@
 #include "subdivide/adaptive/base_faces.h"
 
 #include "base/parallel.h"
+#include "subdivide/options.h"
 
 #include <algorithm>
 
@@ -10,10 +11,11 @@ BaseFaces::BaseFaces(const Model& coarse, std::span<const MeshGroup> chosen, con
                      const JobControl& job)
     : model(coarse), groups(chosen), edges(coarse, chosen)
 {
+    const int tableLevel = tableLevelFor(groups);
     for (std::uint32_t group = 0; group < groups.size(); ++group) {
         checkpoint(job, double(group) / double(groups.size()));
-        surfaces.push_back(options.scheme == Scheme::Loop
-                               ? makeLoopSurface(groups[group], options, withoutProgress(job))
+        surfaces.push_back(isSmoothing(options.scheme)
+                               ? makeSmoothSurface(groups[group], options, tableLevel, withoutProgress(job))
                                : makePatchSurface(groups[group], options));
         for (std::uint32_t member = 0; member < groups[group].meshes.size(); ++member) {
             for (std::uint32_t index = 0; index < groups[group].meshes[member]->triangles.size(); ++index)

@@ -1,26 +1,21 @@
 #pragma once
 
 #include "subdivide/adaptive/lanes.h"
+#include "subdivide/adaptive/limit.h"
 #include "subdivide/adaptive/loop_rings.h"
 
 namespace tessera {
 
-/// The limit surface of Loop's scheme, for one value at each vertex of a cage: its position, or a morph's offset.
-class LoopLimit {
+/// The exact limit surface of Loop's scheme, where no crease fades.
+class LoopLimit final : public Limit {
 public:
     /// The surface and the rules must outlive it.
     LoopLimit(const WeldedSurface& surface, const LoopRules& rules, Buffer<glm::vec3> cage, const JobControl& job);
 
-    /// From the cage's value at the face's first corner. The face is not collapsed.
-    [[nodiscard]] glm::vec3 offsetAt(std::size_t face, const FacePoint& point) const;
-
-    /// For any face. Two parts that have the same border get the same bits along it.
-    [[nodiscard]] glm::dvec3 valueAt(std::size_t face, const FacePoint& point) const;
-
-    /// Whether the value is 0 all over the face.
-    [[nodiscard]] bool isZeroOn(std::size_t face) const;
-
-    [[nodiscard]] const glm::vec3& cageAt(std::size_t vertex) const { return m_cage[vertex]; }
+    [[nodiscard]] glm::vec3 offsetAt(std::size_t face, const FacePoint& point) const override;
+    [[nodiscard]] glm::dvec3 valueAt(std::size_t face, const FacePoint& point) const override;
+    [[nodiscard]] bool isZeroOn(std::size_t face) const override;
+    [[nodiscard]] const glm::vec3& cageAt(std::size_t vertex) const override { return m_cage[vertex]; }
 
 private:
     /// The 4 × 4 points of a face's lattice around one cell, by row.

@@ -88,7 +88,7 @@ glm::vec3 middleOfWorstSide(const glm::vec3& errors)
 }
 
 /// The sine of the angle by which each side's edge folds, or 1 beyond a right angle and where it joins no two faces.
-Buffer<float> findFolds(const BaseFaces& faces)
+Buffer<float> findFoldSines(const BaseFaces& faces)
 {
     struct Fold {
         std::uint32_t faces = 0;
@@ -195,7 +195,7 @@ Lanes squaredDistances(const Vectors& samples, const SamplePattern& pattern, con
 } // namespace
 
 ShapeError::ShapeError(const BaseFaces& faces, const JobControl& job)
-    : m_faces(faces), m_poses(faces, job), m_folds(findFolds(faces))
+    : m_faces(faces), m_poses(faces, job), m_folds(findFoldSines(faces))
 {
     for (const MeshGroup& group : faces.groups)
         m_noise.push_back(findNoise(group));

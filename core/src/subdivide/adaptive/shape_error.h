@@ -33,7 +33,7 @@ private:
 
     const BaseFaces& m_faces;
     FacePoses m_poses;
-    /// For each side of each face: how much a drift across it counts. See findFolds().
+    /// For each side of each face: how much a drift across it counts. See findFoldSines().
     Buffer<float> m_folds;
     /// For each group.
     std::vector<float> m_noise;

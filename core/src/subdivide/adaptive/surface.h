@@ -40,7 +40,13 @@ public:
 
 /// For the linear and the curved scheme.
 std::unique_ptr<const Surface> makePatchSurface(const MeshGroup& group, const SubdivideOptions& options);
-std::unique_ptr<const Surface> makeLoopSurface(const MeshGroup& group, const SubdivideOptions& options,
-                                               const JobControl& job);
+
+/// Where a limit surface has no closed form here, it is interpolated between the limit points of this level. Groups
+/// that may share a border must have the same.
+int tableLevelFor(std::span<const MeshGroup> groups);
+
+/// For the smoothing schemes.
+std::unique_ptr<const Surface> makeSmoothSurface(const MeshGroup& group, const SubdivideOptions& options,
+                                                 int tableLevel, const JobControl& job);
 
 } // namespace tessera

@@ -2,6 +2,7 @@
 #include "mesh/vertices.h"
 #include "subdivide/adaptive/loop_limit.h"
 #include "subdivide/adaptive/surface.h"
+#include "subdivide/adaptive/tabled_limits.h"
 #include "subdivide/smoothing.h"
 
 #include <algorithm>
@@ -25,14 +26,11 @@ CagePoint onCage(const LoopCage::Face& face, const FacePoint& point)
 /// The limit surface, blended with the flat one by the strength.
 class BlendedLimit {
 public:
-    BlendedLimit(const LoopCage& cage, Buffer<glm::vec3> values, const JobControl& job)
-        : m_cage(cage), m_limit(cage.surface, cage.rules, std::move(values), job)
-    {
-    }
+    BlendedLimit(const LoopCage& cage, std::unique_ptr<const Limit> limit) : m_cage(cage), m_limit(std::move(limit)) {}
 
     [[nodiscard]] glm::dvec3 valueAt(const CagePoint& point) const
     {
-        const glm::dvec3 smooth = m_limit.valueAt(point.face, point.at);
+        const glm::dvec3 smooth = m_limit->valueAt(point.face, point.at);
         return m_cage.strength == 1
                    ? smooth
                    : glm::mix(cornersOf(point.face) * glm::dvec3(weightsOf(point.at)), smooth, m_cage.strength);
@@ -43,7 +41,7 @@ public:
     {
         if (isCollapsed(m_cage.surface.triangles[point.face]))
             return valueAt(point) - cornersOf(point.face)[0];
-        const glm::vec3 smooth = m_limit.offsetAt(point.face, point.at);
+        const glm::vec3 smooth = m_limit->offsetAt(point.face, point.at);
         if (m_cage.strength == 1)
             return smooth;
         const glm::dmat3 corners = cornersOf(point.face);
@@ -75,20 +73,21 @@ public:
     [[nodiscard]] glm::dmat3 cornersOf(std::size_t face) const
     {
         const glm::uvec3 corners = m_cage.surface.triangles[face];
-        return {m_limit.cageAt(corners.x), m_limit.cageAt(corners.y), m_limit.cageAt(corners.z)};
+        return {m_limit->cageAt(corners.x), m_limit->cageAt(corners.y), m_limit->cageAt(corners.z)};
     }
 
-    [[nodiscard]] bool isZeroOn(std::size_t face) const { return m_limit.isZeroOn(face); }
+    [[nodiscard]] bool isZeroOn(std::size_t face) const { return m_limit->isZeroOn(face); }
 
 private:
     const LoopCage& m_cage;
-    LoopLimit m_limit;
+    std::unique_ptr<const Limit> m_limit;
 };
 
 /// Puts each point of adaptively refined meshes on the limit surface.
 class LimitSmoothing final : public Smoothing {
 public:
-    LimitSmoothing(const LoopCage& cage, std::span<const FineMesh> fine) : m_cage(cage), m_uses(fine.size())
+    LimitSmoothing(const LoopCage& cage, const LimitMaker& makeLimit, std::span<const FineMesh> fine)
+        : m_cage(cage), m_makeLimit(makeLimit), m_uses(fine.size())
     {
         for (std::size_t member = 0; member < fine.size(); ++member)
             findUses(member, fine[member]);
@@ -97,7 +96,7 @@ public:
 
     [[nodiscard]] Buffer<glm::vec3> smooth(const Buffer<glm::vec3>& cage, const JobControl& job) const override
     {
-        const BlendedLimit limit(m_cage, cage, withoutProgress(job));
+        const BlendedLimit limit(m_cage, m_makeLimit(cage, withoutProgress(job)));
         Buffer<glm::vec3> points(m_points.size());
         parallelForEach(
             points.size(), job,
@@ -113,7 +112,7 @@ public:
     [[nodiscard]] std::vector<Buffer<glm::vec3>> sumNormals(const Buffer<glm::vec3>& cage, const Buffer<glm::vec3>&,
                                                             const JobControl& job) const override
     {
-        const BlendedLimit limit(m_cage, cage, job);
+        const BlendedLimit limit(m_cage, m_makeLimit(cage, job));
         std::vector<Buffer<glm::vec3>> sums;
         for (std::size_t member = 0; member < m_uses.size(); ++member) {
             const Buffer<Use>& uses = m_uses[member];
@@ -214,18 +213,39 @@ private:
     }
 
     const LoopCage& m_cage;
+    const LimitMaker& m_makeLimit;
     std::vector<Buffer<Use>> m_uses;
     Buffer<Point> m_points;
 };
 
-class LoopSurface final : public Surface {
+WeldedSurface weldWithCreases(MeshList meshes)
+{
+    WeldedSurface welded(meshes, WeldedSurface::Key::AlsoMorphs);
+    welded.takeCreases(meshes);
+    return welded;
+}
+
+LimitMaker chooseLimit(const MeshGroup& group, const LoopCage& cage, Scheme scheme, int tableLevel,
+                       const JobControl& job)
+{
+    if (scheme == Scheme::CatmullClark)
+        return tableCatmullClark(group, cage, tableLevel, job);
+    if (cage.rules.hasFadingCreases)
+        return tableLoop(cage, tableLevel);
+    return [&cage](Buffer<glm::vec3> values, const JobControl& control) {
+        return std::make_unique<const LoopLimit>(cage.surface, cage.rules, std::move(values), control);
+    };
+}
+
+class SmoothSurface final : public Surface {
 public:
-    LoopSurface(const MeshGroup& group, const SubdivideOptions& options, const JobControl& job)
-        : m_welded(group.meshes, WeldedSurface::Key::AlsoMorphs), m_cage(group, m_welded, options),
-          m_rest(m_cage, m_welded.positions, job)
+    SmoothSurface(const MeshGroup& group, const SubdivideOptions& options, int tableLevel, const JobControl& job)
+        : m_welded(weldWithCreases(group.meshes)), m_cage(group, m_welded, options),
+          m_makeLimit(chooseLimit(group, m_cage, options.scheme, tableLevel, job)),
+          m_rest(m_cage, m_makeLimit(m_welded.positions, job))
     {
         for (std::size_t target = 0; target < mostMorphTargets(group.meshes); ++target)
-            m_morphs.emplace_back(m_cage, m_welded.morphOffsets(group.meshes, target), job);
+            m_morphs.emplace_back(m_cage, m_makeLimit(m_welded.morphOffsets(group.meshes, target), job));
     }
 
     [[nodiscard]] Vectors locate(const MemberFace& face, const FacePoints& points) const override
@@ -255,11 +275,11 @@ public:
 
     void shape(std::span<FineMesh> fine, std::span<const std::vector<VertexRun>>, const JobControl& job) const override
     {
-        const LimitSmoothing smoothing(m_cage, fine);
+        const LimitSmoothing smoothing(m_cage, m_makeLimit, fine);
         std::vector<Mesh> meshes;
         for (FineMesh& own : fine)
             meshes.push_back(std::move(own.mesh));
-        applySmoothing(m_cage, smoothing, meshes, job);
+        applySmoothing(m_cage.smoothed, smoothing, meshes, job);
         for (std::size_t member = 0; member < fine.size(); ++member)
             fine[member].mesh = std::move(meshes[member]);
     }
@@ -267,16 +287,30 @@ public:
 private:
     WeldedSurface m_welded;
     LoopCage m_cage;
+    LimitMaker m_makeLimit;
     BlendedLimit m_rest;
     std::vector<BlendedLimit> m_morphs;
 };
 
 } // namespace
 
-std::unique_ptr<const Surface> makeLoopSurface(const MeshGroup& group, const SubdivideOptions& options,
-                                               const JobControl& job)
+int tableLevelFor(std::span<const MeshGroup> groups)
 {
-    return std::make_unique<const LoopSurface>(group, options, job);
+    // About a million points, or four million with those of the morph targets.
+    constexpr double affordable = 1 << 20;
+    double points = 0;
+    for (const MeshGroup& group : groups) {
+        const double tables = std::max(1.0, double(1 + mostMorphTargets(group.meshes)) / 4);
+        for (const Mesh* mesh : group.meshes)
+            points += tables * double(mesh->triangles.size()) / 2;
+    }
+    return int(std::clamp(std::log2(affordable / std::max(points, 1.0)) / 2, 2.0, 7.0));
+}
+
+std::unique_ptr<const Surface> makeSmoothSurface(const MeshGroup& group, const SubdivideOptions& options,
+                                                 int tableLevel, const JobControl& job)
+{
+    return std::make_unique<const SmoothSurface>(group, options, tableLevel, job);
 }
 
 } // namespace tessera

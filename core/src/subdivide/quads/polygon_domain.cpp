@@ -1,0 +1,58 @@
+#include "subdivide/quads/polygon_domain.h"
+
+#include <algorithm>
+#include <numbers>
+
+namespace tessera {
+
+glm::dvec2 cornerOfDomain(std::size_t corner, std::size_t count)
+{
+    const double angle = 2 * std::numbers::pi * double(corner) / double(count);
+    return {std::cos(angle), std::sin(angle)};
+}
+
+QuadPoint findInDomain(const glm::dvec2& point, std::size_t count)
+{
+    if (count == 4) {
+        const std::size_t corner =
+            std::abs(point.x) >= std::abs(point.y) ? (point.x >= 0 ? 0 : 2) : (point.y >= 0 ? 1 : 3);
+        const glm::dvec2 turned = (corner % 2 == 0 ? point : glm::dvec2(point.y, -point.x)) * (corner < 2 ? 1.0 : -1.0);
+        return {corner, glm::clamp(1 - turned.x + glm::dvec2(turned.y, -turned.y), 0.0, 1.0)};
+    }
+    const auto corner =
+        std::size_t(std::lround((std::atan2(point.y, point.x) / (2 * std::numbers::pi) + 1) * double(count))) % count;
+    const glm::dvec2 axis = cornerOfDomain(corner, count);
+    // Turned so that the corner is at (1, 0), the quad is a kite. With u = 1 − s and v = 1 − t, a point of it is
+    // x = uv + middle.x (u + v − 2uv) and y = middle.y (v − u), which gives a quadratic in u.
+    const glm::dvec2 middle = (cornerOfDomain(1, count) + glm::dvec2(1, 0)) / 2.0;
+    const double apart = (axis.x * point.y - axis.y * point.x) / middle.y;
+    const double a = 1 - 2 * middle.x;
+    const double b = a * apart + 2 * middle.x;
+    const double c = middle.x * apart - glm::dot(axis, point);
+    const double u = -2 * c / (b + std::sqrt(std::max(b * b - 4 * a * c, 0.0)));
+    return {corner, glm::clamp(1.0 - glm::dvec2(u, u + apart), 0.0, 1.0)};
+}
+
+std::vector<TriangleInDomain> layOnDomains(const Mesh& mesh, const Polygons& outlines)
+{
+    std::vector<TriangleInDomain> laid;
+    std::vector<std::pair<std::uint32_t, std::uint32_t>> cornerOfVertex;
+    for (std::uint32_t polygon = 0; polygon < outlines.size(); ++polygon) {
+        cornerOfVertex.clear();
+        for (const std::uint32_t vertex : outlines[polygon])
+            cornerOfVertex.emplace_back(vertex, std::uint32_t(cornerOfVertex.size()));
+        std::ranges::sort(cornerOfVertex);
+        for (std::size_t count = cornerOfVertex.size() - 2; count > 0; --count) {
+            TriangleInDomain triangle{polygon};
+            for (int k = 0; k < 3; ++k) {
+                triangle.corners[k] =
+                    std::ranges::lower_bound(cornerOfVertex, std::pair(mesh.triangles[laid.size()][k], 0U))->second;
+                triangle.places[k] = cornerOfDomain(triangle.corners[k], cornerOfVertex.size());
+            }
+            laid.push_back(triangle);
+        }
+    }
+    return laid;
+}
+
+} // namespace tessera

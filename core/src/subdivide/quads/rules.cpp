@@ -1,0 +1,190 @@
+#include "subdivide/quads/rules.h"
+
+#include "base/parallel.h"
+#include "subdivide/sharp_rules.h"
+
+#include <algorithm>
+#include <numbers>
+
+namespace tessera {
+namespace {
+
+void findFacePoints(const Net& net, std::span<const glm::vec3> in, std::span<glm::vec3> out, const JobControl& job)
+{
+    parallelForEach(net.faceCount(), job, [&](std::size_t face) {
+        const Net::Index start = net.startOf(face);
+        const Net::Index end = net.startOf(face + 1);
+        // From the first corner, so that a flat face stays exactly flat.
+        const glm::vec3 origin = in[net.corners[start]];
+        glm::vec3 sum(0);
+        for (Net::Index corner = start + 1; corner < end; ++corner)
+            sum += in[net.corners[corner]] - origin;
+        out[net.facePoint(face)] = origin + sum * (1 / float(end - start));
+    });
+}
+
+glm::vec3 middleOfEdge(const Net& net, std::span<const glm::vec3> in, std::size_t edge)
+{
+    const auto [start, end] = net.endsOf(edge);
+    return (in[start] + in[end]) * 0.5F;
+}
+
+/// The sums are in a fixed order, so this is one task.
+void findVertexPoints(const Net& net, std::span<const glm::vec3> in, std::span<glm::vec3> out)
+{
+    Buffer<float> valences(net.vertices, 0);
+    std::fill_n(out.begin(), net.vertices, glm::vec3(0));
+    for (Net::Index corner = 0; corner < net.corners.size(); ++corner) {
+        const Net::Index vertex = net.corners[corner];
+        out[vertex] +=
+            (in[net.corners[net.next(corner)]] - in[vertex]) + (out[net.facePoint(net.faceOf(corner))] - in[vertex]);
+        valences[vertex] += 1;
+    }
+    for (std::size_t vertex = 0; vertex < net.vertices; ++vertex)
+        out[vertex] = in[vertex] + out[vertex] * (1 / std::max(valences[vertex] * valences[vertex], 1.0F));
+}
+
+void followCreases(const Net& net, std::span<const glm::vec3> in, std::span<glm::vec3> out, Destination destination)
+{
+    std::vector<SharpSpoke> spokes;
+    for (const auto& [edge, sharpness] : net.creases) {
+        const auto [start, end] = net.endsOf(edge);
+        spokes.insert(spokes.end(), {{start, end, sharpness}, {end, start, sharpness}});
+    }
+    applySharpRules(std::move(spokes), in, out, destination);
+    for (const Net::Index vertex : net.fixed)
+        out[vertex] = in[vertex];
+}
+
+/// Offsets from a vertex, anticlockwise. Diagonal i is between spokes i and i + 1.
+struct Ring {
+    std::vector<glm::dvec3> spokes;
+    std::vector<glm::dvec3> diagonals;
+};
+
+/// Halstead, Kass and DeRose, "Efficient, Fair Interpolation using Catmull-Clark Surfaces", 1993.
+glm::dvec3 normalOfClosedRing(const Ring& ring)
+{
+    const auto& [spokes, diagonals] = ring;
+    const std::size_t n = diagonals.size();
+    if (n == 2)
+        return glm::cross(spokes[0] - spokes[1], diagonals[0] - diagonals[1]);
+    if (n == 4)
+        return glm::cross(4.0 * (spokes[0] - spokes[2]) + diagonals[0] - diagonals[1] - diagonals[2] + diagonals[3],
+                          4.0 * (spokes[1] - spokes[3]) + diagonals[0] + diagonals[1] - diagonals[2] - diagonals[3]);
+    const double step = 2 * std::numbers::pi / double(n);
+    const double ofSpoke = 1 + std::cos(step) + std::cos(step / 2) * std::sqrt(2 * (9 + std::cos(step)));
+    const auto turn = [&](std::size_t steps) {
+        return glm::dvec2(std::cos(step * double(steps)), std::sin(step * double(steps)));
+    };
+    glm::dmat2x3 tangents(0);
+    for (std::size_t i = 0; i < n; ++i)
+        tangents +=
+            glm::outerProduct(spokes[i], ofSpoke * turn(i)) + glm::outerProduct(diagonals[i], turn(i) + turn(i + 1));
+    return glm::cross(tangents[0], tangents[1]);
+}
+
+/// Between two hard edges (Biermann, Levin and Zorin, "Piecewise Smooth Subdivision Surfaces with Normal Control",
+/// 2000).
+glm::dvec3 normalOfOpenRing(const Ring& ring)
+{
+    const auto& [spokes, diagonals] = ring;
+    const std::size_t n = diagonals.size();
+    if (n == 1)
+        return glm::cross(spokes[0], spokes[1]);
+    const double step = std::numbers::pi / double(n);
+    const auto sine = [&](std::size_t steps) { return std::sin(step * double(steps)); };
+    glm::dvec3 across = (spokes[0] + spokes[n]) * (-(1 + std::cos(step)) * (1 + 2 * std::cos(step)) / sine(1));
+    for (std::size_t i = 0; i < n; ++i)
+        across += 4 * sine(i) * spokes[i] + (sine(i) + sine(i + 1)) * diagonals[i];
+    return glm::cross(spokes[0] - spokes[n], across);
+}
+
+} // namespace
+
+Buffer<glm::vec3> splitSmoothly(const Net& net, std::span<const glm::vec3> values, const JobControl& job)
+{
+    constexpr std::size_t edgesInATask = 16384;
+    Buffer<glm::vec3> out(net.pointCount());
+    findFacePoints(net, values, out, subJob(job, 0, 0.3));
+    const auto runTask = [&](std::size_t task) {
+        if (task == 0)
+            return findVertexPoints(net, values, out);
+        for (std::size_t edge = (task - 1) * edgesInATask; edge < std::min(task * edgesInATask, net.sides.size());
+             ++edge) {
+            const auto [first, last] = net.sides[edge];
+            const glm::vec3 twoFaces = out[net.facePoint(net.faceOf(first))] + out[net.facePoint(net.faceOf(last))];
+            out[net.edgePoint(edge)] = middleOfEdge(net, values, edge) * 0.5F + twoFaces * 0.25F;
+        }
+    };
+    parallelForEach(1 + pieceCount(net.sides.size(), edgesInATask), subJob(job, 0.3, 1), runTask, 1);
+    for (const auto& [edge, sharpness] : net.creases) {
+        glm::vec3& point = out[net.edgePoint(edge)];
+        point = sharpness >= 1 ? middleOfEdge(net, values, edge)
+                               : glm::mix(point, middleOfEdge(net, values, edge), sharpness);
+    }
+    followCreases(net, values, out, Destination::NextLevel);
+    return out;
+}
+
+Buffer<glm::vec3> splitFlatly(const Net& net, std::span<const glm::vec3> values, const JobControl& job)
+{
+    Buffer<glm::vec3> out(net.pointCount());
+    std::ranges::copy(values, out.begin());
+    findFacePoints(net, values, out, job);
+    parallelForEach(net.sides.size(), job,
+                    [&](std::size_t edge) { out[net.edgePoint(edge)] = middleOfEdge(net, values, edge); });
+    return out;
+}
+
+/// (n² vertex + 4 neighbours + diagonals) / n (n + 5).
+Buffer<glm::vec3> limitPoints(const Net& net, std::span<const glm::vec3> values)
+{
+    Buffer<float> valences(net.vertices, 0);
+    Buffer<glm::vec3> out(net.vertices, glm::vec3(0));
+    for (Net::Index corner = 0; corner < net.corners.size(); ++corner) {
+        const Net::Index vertex = net.corners[corner];
+        out[vertex] += 4.0F * (values[net.corners[net.next(corner)]] - values[vertex]) +
+                       (values[net.corners[corner ^ 2]] - values[vertex]);
+        valences[vertex] += 1;
+    }
+    for (std::size_t vertex = 0; vertex < net.vertices; ++vertex)
+        out[vertex] = values[vertex] + out[vertex] / std::max(valences[vertex] * (valences[vertex] + 5), 1.0F);
+    followCreases(net, values, out, Destination::Limit);
+    return out;
+}
+
+LimitNormals::LimitNormals(const Net& net, std::span<const glm::vec3> points)
+    : m_net(net), m_points(points), m_isHard(net.sides.size())
+{
+    for (const auto& [edge, sharpness] : net.creases)
+        m_isHard[edge] = sharpness >= infinitelySharp;
+}
+
+glm::vec3 LimitNormals::at(Net::Index corner) const
+{
+    const auto isHard = [&](Net::Index side) { return m_isHard[m_net.edgeOf[side]]; };
+    Net::Index first = corner;
+    while (!isHard(first) && (first = m_net.next(m_net.twinOf(first))) != corner) {
+    }
+    thread_local Ring storage;
+    Ring& ring = storage;
+    ring.spokes.clear();
+    ring.diagonals.clear();
+    const glm::dvec3 centre = m_points[m_net.corners[corner]];
+    const auto offsetOf = [&](Net::Index other) { return glm::dvec3(m_points[m_net.corners[other]]) - centre; };
+    Net::Index last = first;
+    for (;; last = m_net.twinOf(m_net.previous(last))) {
+        ring.spokes.push_back(offsetOf(m_net.next(last)));
+        ring.diagonals.push_back(offsetOf(last ^ 2));
+        if (isHard(m_net.previous(last)) || m_net.twinOf(m_net.previous(last)) == first)
+            break;
+    }
+    ring.spokes.push_back(offsetOf(m_net.previous(last)));
+    // Where a hard edge ends, the ring closes across it.
+    const bool isClosed = m_net.edgeOf[first] == m_net.edgeOf[m_net.previous(last)];
+    const glm::dvec3 normal = isClosed ? normalOfClosedRing(ring) : normalOfOpenRing(ring);
+    return glm::length(normal) > 0 ? glm::normalize(normal) : glm::dvec3(0);
+}
+
+} // namespace tessera
