@@ -111,9 +111,8 @@ void reportResult(const Arguments& arguments, const ui::MeshSettings& settings, 
     if (settings.scheme == Scheme::CatmullClark)
         report.fields["paired_triangles"] = refined.pairedTriangles;
     if (refined.pairedTriangles > 0)
-        report.lines.push_back(fmt::format("Paired {} triangles into {} quads",
-                                           groupDigits(double(refined.pairedTriangles)),
-                                           groupDigits(double(refined.pairedTriangles) / 2)));
+        report.lines.push_back(
+            fmt::format("Paired {} triangles into quads", groupDigits(double(refined.pairedTriangles))));
     if (refined.occlusionMotionError)
         report.lines.push_back(
             fmt::format("Occlusion in motion: root-mean-square error {:.2g}", *refined.occlusionMotionError));

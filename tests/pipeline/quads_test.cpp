@@ -1,6 +1,7 @@
 // Polygons, Catmull and Clark's scheme, and what it shares with Loop's.
 
 #include "base/attribute_view.h"
+#include "mesh/faces.h"
 #include "mesh/normals.h"
 #include "support/check.h"
 #include "support/mesh_checks.h"
@@ -17,6 +18,7 @@
 #include <QTemporaryDir>
 #include <QTest>
 
+#include <fstream>
 #include <random>
 #include <set>
 
@@ -87,6 +89,18 @@ std::multiset<std::vector<std::array<float, 3>>> outlinesByPlace(const Mesh& mes
     return outlines;
 }
 
+void giveEachFaceTheWholeImage(PeerCage& cage)
+{
+    cage.texCoords.clear();
+    for (std::size_t face = 0; face < cage.faces.size(); ++face) {
+        for (std::size_t k = 0; k < cage.faces[face].size(); ++k) {
+            const auto angle = float((k + face) % cage.faces[face].size());
+            cage.texCoordOfCorner[cage.texCoords.size()] = std::uint32_t(cage.texCoords.size());
+            cage.texCoords.push_back({std::cos(angle), std::sin(angle)});
+        }
+    }
+}
+
 Mesh quadCube()
 {
     Mesh cube = boxBetween(glm::vec3(-1), glm::vec3(1));
@@ -116,7 +130,9 @@ private slots:
     {
         QFETCH(Scheme, scheme);
         for (unsigned seed = 0; seed < 18; ++seed) {
-            const PeerCage cage = randomCage(seed, scheme);
+            PeerCage cage = randomCage(seed, scheme);
+            if (seed % 6 == 4)
+                giveEachFaceTheWholeImage(cage);
             const int level = 1 + int(seed / 6);
             const PeerResult peer = smoothWithPeer(cage, scheme, level);
             const SubdivideOptions options{
@@ -274,6 +290,19 @@ private slots:
             1.0, 0.2);
     }
 
+    void aRepeatedOrTwoSidedFaceLiesOnTheSameSurface()
+    {
+        const SubdivideOptions options{.scheme = catmullClark, .level = 3, .atLimit = true};
+        const Mesh plain = subdivide(quadCube(), options);
+        for (const std::array<std::uint32_t, 4> again : {std::array{1U, 2U, 3U, 0U}, std::array{3U, 2U, 1U, 0U}}) {
+            Mesh cube = quadCube();
+            addFace(cube, again, {});
+            const Subdivision fine = subdivideAndMeasure(holding(cube), options);
+            QCOMPARE(furthestFromAny(firstMesh(fine.model).positions, plain.positions), 0);
+            VERIFY_BELOW(fine.error.maxError, 0.03);
+        }
+    }
+
     void anUntouchedPartKeepsItsFacesAndItsBorderClosed()
     {
         const Mesh cube = quadCube();
@@ -288,6 +317,9 @@ private slots:
             QVERIFY(topologyByPosition(posedSurface(fine)).isSphere());
             if (!options.budget)
                 QCOMPARE(forecast(model, options).triangles, double(summarize(fine).triangles));
+            SubdivideOptions flat = options;
+            flat.strength = 0;
+            VERIFY_BELOW(subdivideAndMeasure(model, flat).error.maxError, 1e-5);
         }
     }
 
@@ -355,16 +387,15 @@ private slots:
                      1e-5);
     }
 
-    void aBadCreaseTagIsRefusedWithItsLine()
+    void aBadCreaseTagIsRefusedWithItsLineOrWarnedOf()
     {
-        for (const char* tag :
-             {"2/1/0 0 3 1", "2/1/0 0 -1 1", "3/1/0 0 1 2 1", "2/1/0 0 1", "4000000000/1/0 0 1 1", "x"}) {
-            QFile obj(m_folder.filePath("tag.obj"));
-            QVERIFY(obj.open(QFile::WriteOnly) &&
-                    obj.write(QByteArray("v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\nt crease ") + tag + "\n") > 0 &&
-                    obj.flush());
-            VERIFY_CONTAINS(thrown<FileError>([&] { return readModel(file("tag.obj")); }).replace(m_folder.path(), ""),
-                            "5");
+        const auto readWith = [&](const char* tag) {
+            std::ofstream(file("tag.obj")) << "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\nt crease " << tag << "\n";
+            return readModel(file("tag.obj"));
+        };
+        VERIFY_CONTAINS(readWith("2/1/0 1 3 1").warnings.at(0).c_str(), "on no edge are left out: 1 3");
+        for (const char* tag : {"2/1/0 0 -1 1", "3/1/0 0 1 2 1", "2/1/0 0 1", "4000000000/1/0 0 1 1", "x"}) {
+            VERIFY_CONTAINS(thrown<FileError>([&] { return readWith(tag); }).replace(m_folder.path(), ""), "5");
         }
     }
 };

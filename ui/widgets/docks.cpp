@@ -7,13 +7,41 @@
 #include <QEvent>
 #include <QGridLayout>
 #include <QLabel>
+#include <QProxyStyle>
 #include <QScrollArea>
 #include <QStatusBar>
 #include <QStyle>
+#include <QTabBar>
 #include <QTimer>
 
 namespace tessera::ui {
 namespace {
+
+/// Gives a window's tabs less padding, so that five fit over one dock with their whole names.
+class NarrowTabs final : public QProxyStyle {
+public:
+    explicit NarrowTabs(QWidget& window)
+    {
+        setParent(&window);
+        window.installEventFilter(this);
+    }
+
+    int pixelMetric(PixelMetric metric, const QStyleOption* option, const QWidget* widget) const override
+    {
+        return metric == PM_TabBarTabHSpace ? 12 : QProxyStyle::pixelMetric(metric, option, widget);
+    }
+
+    /// The window makes its tab bars as it needs them.
+    bool eventFilter(QObject*, QEvent* event) override
+    {
+        if (event->type() == QEvent::ChildPolished) {
+            if (auto* tabs = qobject_cast<QTabBar*>(static_cast<QChildEvent*>(event)->child());
+                tabs && tabs->style() != this)
+                tabs->setStyle(this);
+        }
+        return false;
+    }
+};
 
 /// Scrolls only when the window is too small for its panel.
 class PanelArea final : public QScrollArea {
@@ -69,6 +97,7 @@ Docks::Docks(QMainWindow& window, Document& document, EditorSink sink)
         m_settingDocks.push_back(addDock(group, m_homes[group]));
     m_statisticsDock = addDock(tr("Statistics"), Qt::LeftDockWidgetArea);
     areaOf(m_statisticsDock)->setWidget(m_statistics);
+    new NarrowTabs(window);
     window.setTabPosition(Qt::AllDockWidgetAreas, QTabWidget::North);
     tuck();
 

@@ -59,10 +59,21 @@ void StatisticsPanel::record(const Statistics& statistics, double milliseconds)
         m_repaint.start();
 }
 
+int StatisticsPanel::heightOf(const QString& caution) const
+{
+    return std::max(
+        2 * lineHeight(),
+        fontMetrics().boundingRect(0, 0, std::max(width(), 200) - 2 * margin, 0, Qt::TextWordWrap, caution).height() +
+            4);
+}
+
 QSize StatisticsPanel::minimumSizeHint() const
 {
-    const int lines = int(m_rows.size()) + 2 * int(m_cautions.size()) + (m_perLevel.empty() ? 0 : levelLines) + 3;
-    return {200, lines * lineHeight() + margin + 4};
+    int cautions = 0;
+    for (const QString& caution : m_cautions)
+        cautions += heightOf(caution);
+    const int lines = int(m_rows.size()) + (m_perLevel.empty() ? 0 : levelLines) + 3;
+    return {200, lines * lineHeight() + cautions + margin + 4};
 }
 
 void StatisticsPanel::paintEvent(QPaintEvent*)
@@ -77,9 +88,9 @@ void StatisticsPanel::paintEvent(QPaintEvent*)
     }
     painter.setPen(palette().window().color().lightness() > 128 ? QColor(0xa34d00) : QColor(0xffb454));
     for (const QString& caution : m_cautions) {
-        painter.drawText(QRect(margin, top, width() - 2 * margin, 2 * line), Qt::TextWordWrap | Qt::AlignVCenter,
-                         caution);
-        top += 2 * line;
+        painter.drawText(QRect(margin, top, width() - 2 * margin, heightOf(caution)),
+                         Qt::TextWordWrap | Qt::AlignVCenter, caution);
+        top += heightOf(caution);
     }
     if (!m_perLevel.empty()) {
         paintLevels(painter, QRectF(margin, top, width() - 2 * margin, levelLines * line));

@@ -23,6 +23,8 @@ protected:
     void paintEvent(QPaintEvent* event) override;
 
 private:
+    /// When it is wrapped to the panel's width.
+    [[nodiscard]] int heightOf(const QString& caution) const;
     [[nodiscard]] int lineHeight() const { return fontMetrics().height() + 3; }
     void paintRow(QPainter& painter, int top, const QString& label, const QString& value) const;
     void paintLevels(QPainter& painter, const QRectF& area) const;

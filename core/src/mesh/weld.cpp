@@ -40,7 +40,7 @@ std::size_t mostMorphTargets(MeshList meshes)
     return most;
 }
 
-WeldedSurface::WeldedSurface(MeshList meshes, Key key)
+WeldedSurface::WeldedSurface(MeshList meshes, Key key, Edges wanted)
 {
     Buffer<glm::vec3> all;
     std::size_t faces = 0;
@@ -81,6 +81,8 @@ WeldedSurface::WeldedSurface(MeshList meshes, Key key)
         for (const glm::uvec3& triangle : meshes[mesh]->triangles)
             triangles.push_back({placeOf[triangle.x], placeOf[triangle.y], placeOf[triangle.z]});
     }
+    if (wanted == Edges::Skip)
+        return;
     edges = findEdges(triangles);
     uses = findEdgeUses(triangles, edges);
 }

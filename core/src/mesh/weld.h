@@ -11,7 +11,9 @@ using MeshList = std::span<const Mesh* const>;
 /// Several meshes as one surface, in which vertices that always move together are one vertex.
 struct WeldedSurface {
     enum class Key { PositionAndInfluences, AlsoMorphs };
-    explicit WeldedSurface(MeshList meshes, Key key = Key::PositionAndInfluences);
+    /// With Skip, `edges` and `uses` stay empty.
+    enum class Edges { Find, Skip };
+    explicit WeldedSurface(MeshList meshes, Key key = Key::PositionAndInfluences, Edges wanted = Edges::Find);
 
     /// Where each mesh starts, were their vertices or triangles laid end to end.
     std::vector<std::size_t> firstVertex;

@@ -4,6 +4,7 @@
 #include "subdivide/smooth_tex_coords.h"
 
 #include "base/attribute_view.h"
+#include "mesh/disjoint_sets.h"
 #include "mesh/faces.h"
 #include "mesh/twin_faces.h"
 #include "subdivide/adaptive/surface.h"
@@ -46,10 +47,48 @@ std::vector<bool> findFixedPlaces(const MeshGroup& group, const WeldedSurface& w
     return isFixed;
 }
 
+/// Joins the vertices, laid end to end, on the two sides of each edge that is no seam. Equal coordinates at one end
+/// alone may be chance, as where every face has the whole image.
+DisjointSets joinAcrossEdges(const MeshGroup& group, const WeldedSurface& welded, const std::string& name)
+{
+    struct Side {
+        std::uint32_t edge;
+        /// From the edge's lower end.
+        std::array<std::size_t, 2> vertices;
+        glm::vec4 texCoords;
+    };
+    std::vector<Side> sides;
+    for (std::size_t member = 0; member < group.meshes.size(); ++member) {
+        const Mesh& mesh = *group.meshes[member];
+        const Attribute* set = mesh.find(name);
+        const auto texCoords = viewAs<glm::vec2>(set && set->components == 2 ? set : nullptr);
+        const std::size_t first = welded.firstVertex[member];
+        for (std::size_t side = 0; !texCoords.empty() && side < 3 * mesh.triangles.size(); ++side) {
+            std::array ends = {startOf(mesh.triangles, side), endOf(mesh.triangles, side)};
+            std::ranges::sort(ends, {}, [&](std::uint32_t end) { return welded.places.groupOf[first + end]; });
+            sides.push_back({welded.edges.groupOf[3 * welded.firstFace[member] + side],
+                             {first + ends[0], first + ends[1]},
+                             {texCoords[ends[0]], texCoords[ends[1]]}});
+        }
+    }
+    const Groups alike = groupEqual(
+        sides.size(), [&](std::size_t side) { return mixHash(hashOf(sides[side].texCoords), sides[side].edge); },
+        [&](std::size_t a, std::size_t b) {
+            return sides[a].edge == sides[b].edge && sides[a].texCoords == sides[b].texCoords;
+        });
+    DisjointSets joined(welded.places.groupOf.size());
+    for (std::size_t side = 0; side < sides.size(); ++side) {
+        for (std::size_t end = 0; end < 2; ++end)
+            joined.join(sides[side].vertices[end], sides[alike.first[alike.groupOf[side]]].vertices[end]);
+    }
+    return joined;
+}
+
 struct LayoutCage {
     LayoutCage(const MeshGroup& real, const WeldedSurface& welded, const std::string& name)
     {
         const std::vector<bool> isPinned = findFixedPlaces(real, welded);
+        DisjointSets joined = joinAcrossEdges(real, welded, name);
         for (std::size_t member = 0; member < real.meshes.size(); ++member) {
             const Mesh& mesh = *real.meshes[member];
             const Attribute* set = mesh.find(name);
@@ -57,12 +96,12 @@ struct LayoutCage {
                 continue;
             const auto places = std::span(welded.places.groupOf).subspan(welded.firstVertex[member]);
             Mesh& flat = meshes.emplace_back(Mesh{.triangles = mesh.triangles, .polygonSizes = mesh.polygonSizes});
-            // The third coordinate only keeps islands that overlap from being welded.
+            // The third coordinate only says which vertices are to be welded.
             for (const glm::vec2& texCoord : viewAs<glm::vec2>(set)) {
-                const std::uint32_t place = places[flat.positions.size()];
-                flat.positions.push_back({texCoord, float(place)});
-                if (isPinned[place])
-                    group.pinned.emplace_back(texCoord, float(place));
+                const std::size_t vertex = flat.positions.size();
+                flat.positions.push_back({texCoord, float(joined.leader(welded.firstVertex[member] + vertex))});
+                if (isPinned[places[vertex]])
+                    group.pinned.push_back(flat.positions[vertex]);
             }
             addCreases(flat, welded.creases, places);
             members.push_back(member);

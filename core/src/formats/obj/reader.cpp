@@ -47,6 +47,7 @@ public:
         warnOfRounding();
         blankMissingNormals();
         applySmoothingGroups(m_parts, m_positions, m_normals);
+        findCreases();
         makeShapes();
     }
 
@@ -192,16 +193,38 @@ private:
             if (!(vertex >= 0 && vertex < INT32_MAX) || vertex != std::floor(vertex))
                 m_text.fail("a crease has a vertex that is not there. They are numbered from 0.");
             vertices.push_back(std::uint32_t(vertex));
-            if (vertices.back() >= m_highest.x) {
-                m_highest.x = vertices.back() + 1;
-                m_lineOfHighest[0] = m_text.line();
-            }
         }
         float sharpness = 0;
         for (std::size_t edge = 0; edge < ends / 2; ++edge) {
             sharpness = edge < values ? m_text.number("a sharpness") : sharpness;
-            m_creases.raise(vertices[2 * edge], vertices[2 * edge + 1], std::min(sharpness, infinitelySharp));
+            m_tags.push_back({{vertices[2 * edge], vertices[2 * edge + 1]}, sharpness});
         }
+    }
+
+    void findCreases()
+    {
+        if (m_tags.empty())
+            return;
+        EdgeValues isEdge;
+        for (const Part& part : m_parts) {
+            std::span<const Corner> rest = part.corners;
+            for (const std::uint32_t size : part.faceSizes) {
+                for (std::uint32_t k = 0; k < size; ++k)
+                    isEdge.raise(rest[k].x, rest[(k + 1) % size].x, 1);
+                rest = rest.subspan(size);
+            }
+        }
+        std::vector<std::string> strays;
+        for (const auto& [ends, sharpness] : m_tags) {
+            if (isEdge.at(ends.x, ends.y) > 0)
+                m_creases.raise(ends.x, ends.y, std::min(sharpness, infinitelySharp));
+            else
+                strays.push_back(fmt::format("{} {}", ends.x, ends.y));
+        }
+        if (!strays.empty())
+            m_input.warn(
+                fmt::format("creases that are on no edge are left out: {}. In tags, vertices are numbered from 0.",
+                            listNames(strays)));
     }
 
     void readState(const std::string& keyword)
@@ -318,6 +341,11 @@ private:
     std::vector<Corner> m_face;
     std::set<int> m_mappedMaterials;
     std::set<std::string> m_skipped;
+    struct CreaseTag {
+        glm::uvec2 ends;
+        float sharpness;
+    };
+    std::vector<CreaseTag> m_tags;
     /// By positions.
     EdgeValues m_creases;
 };

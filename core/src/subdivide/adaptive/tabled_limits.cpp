@@ -74,7 +74,9 @@ struct QuadGrids {
     {
         using Square = std::array<glm::dvec2, 4>;
         const auto side = double(cells);
-        forEachQuadBelow(corner, Square{{{0, 0}, {side, 0}, {side, side}, {0, side}}}, level - 1,
+        const QuadCage::StandIn standIn = quads.standInFor(Net::Index(corner), 0);
+        const glm::dvec2 along = standIn.isReversed ? glm::dvec2(0, side) : glm::dvec2(side, 0);
+        forEachQuadBelow(standIn.corner, Square{{{0, 0}, along, {side, side}, side - along}}, level - 1,
                          [&](std::size_t quad, const Square& at) {
                              for (std::size_t k = 0; k < 4; ++k)
                                  points[slotOf(corner, std::size_t(at[k].x), std::size_t(at[k].y))] =

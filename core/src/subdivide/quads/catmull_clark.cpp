@@ -41,9 +41,8 @@ public:
         std::vector<Buffer<glm::vec3>> normals;
         for (const Buffer<Net::Index>& corners : m_cornerOf) {
             Buffer<glm::vec3>& own = normals.emplace_back(corners.size());
-            parallelForEach(own.size(), job, [&](std::size_t vertex) {
-                own[vertex] = corners[vertex] == loose ? glm::vec3(0) : limit.at(corners[vertex]);
-            });
+            parallelForEach(own.size(), job,
+                            [&](std::size_t vertex) { own[vertex] = normalAt(limit, corners[vertex]); });
         }
         return normals;
     }
@@ -59,9 +58,10 @@ public:
         std::ranges::copy(places, points.begin());
         for (Net::Index corner = 0; corner < own.corners.size(); ++corner) {
             const Net::Quad vertices = own.quadAt(corner);
-            const Net::Quad welded = m_cage.nets[m_level - 1].quadAt(Net::Index(first + corner));
+            const auto [quad, isReversed] = m_cage.standInFor(Net::Index(first + corner), m_level - 1);
+            const Net::Quad welded = m_cage.nets[m_level - 1].quadAt(quad);
             for (std::size_t k = 0; k < (isCage ? 1 : 4); ++k) {
-                points[vertices[k]] = welded[k];
+                points[vertices[k]] = welded[isReversed ? (4 - k) % 4 : k];
                 corners[vertices[k]] = Net::Index(4 * (first + corner) + k);
             }
         }
@@ -69,6 +69,14 @@ public:
 
 private:
     static constexpr Net::Index loose = UINT32_MAX;
+
+    [[nodiscard]] glm::vec3 normalAt(const LimitNormals& limit, Net::Index corner) const
+    {
+        if (corner == loose)
+            return glm::vec3(0);
+        const QuadCage::StandIn standIn = m_cage.standInFor(corner, m_level);
+        return limit.at(standIn.corner) * (standIn.isReversed ? -1.0F : 1.0F);
+    }
 
     [[nodiscard]] Buffer<glm::vec3> weakened(Buffer<glm::vec3> points, const Buffer<glm::vec3>& values,
                                              const JobControl& job) const
@@ -119,7 +127,7 @@ Mesh quadsWithAttributes(const Mesh& coarse, std::span<const Net> nets, const Jo
 std::vector<FineMesh> splitIntoQuads(const MeshGroup& group, const SubdivideOptions& options, Corners corners,
                                      const JobControl& job)
 {
-    WeldedSurface welded(group.meshes, WeldedSurface::Key::AlsoMorphs);
+    WeldedSurface welded(group.meshes, WeldedSurface::Key::AlsoMorphs, WeldedSurface::Edges::Skip);
     welded.takeCreases(group.meshes);
     const int level = options.level;
     const bool needsLastNet = options.atLimit || std::ranges::any_of(group.meshes, hasNormals);
@@ -130,27 +138,40 @@ std::vector<FineMesh> splitIntoQuads(const MeshGroup& group, const SubdivideOpti
     QuadSmoothing smoothing(cage, options);
     std::vector<Mesh> meshes;
     std::vector<HeldPoints> held;
-    for (std::size_t member = 0; member < group.meshes.size(); ++member) {
-        const Mesh& coarse = *group.meshes[member];
-        const std::vector<Net> own =
-            isOwnCage ? std::vector<Net>() : netsOf(cage.outlines[member], coarse.positions.size(), level, job);
-        const std::span<const Net> nets = isOwnCage ? std::span(cage.nets).first(level) : std::span(own);
-        const double share = 0.5 / double(group.meshes.size());
-        meshes.push_back(
-            level == 0
-                ? coarse
-                : quadsWithAttributes(coarse, nets, subJob(job, share * double(member), share * double(member + 1))));
-        held.push_back(level == 0 ? HeldPoints() : findHeldPoints(group, member, nets));
-        if (!needsOnlyPoints)
-            smoothing.addPoints(
-                nets.back(),
-                std::span(welded.places.groupOf).subspan(welded.firstVertex[member], coarse.positions.size()));
-    }
-    if (needsOnlyPoints)
-        meshes[0].positions = smoothing.smooth(welded.positions, subJob(job, 0.5, 1));
-    else
+    const auto makeFaces = [&](const JobControl& part) {
+        for (std::size_t member = 0; member < group.meshes.size(); ++member) {
+            const Mesh& coarse = *group.meshes[member];
+            const std::vector<Net> own =
+                isOwnCage ? std::vector<Net>() : netsOf(cage.outlines[member], coarse.positions.size(), level, job);
+            const std::span<const Net> nets = isOwnCage ? std::span(cage.nets).first(level) : std::span(own);
+            const double share = 1 / double(group.meshes.size());
+            meshes.push_back(level == 0
+                                 ? Mesh(coarse)
+                                 : quadsWithAttributes(
+                                       coarse, nets, subJob(part, share * double(member), share * double(member + 1))));
+            held.push_back(level == 0 ? HeldPoints() : findHeldPoints(group, member, nets));
+            if (!needsOnlyPoints)
+                smoothing.addPoints(
+                    nets.back(),
+                    std::span(welded.places.groupOf).subspan(welded.firstVertex[member], coarse.positions.size()));
+        }
+    };
+    if (needsOnlyPoints) {
+        // Smoothing has a step that takes one thread, so the faces are made beside it.
+        Buffer<glm::vec3> points;
+        const auto makeEither = [&](std::size_t task) {
+            if (task == 0)
+                points = smoothing.smooth(welded.positions, job);
+            else
+                makeFaces(withoutProgress(job));
+        };
+        parallelForEach(2, withoutProgress(job), makeEither, 1);
+        meshes[0].positions = std::move(points);
+    } else {
+        makeFaces(subJob(job, 0, 0.5));
         applySmoothing({group.meshes, welded, options.creaseAngle || !welded.creases.empty()}, smoothing, meshes,
                        subJob(job, 0.5, 1));
+    }
 
     std::vector<FineMesh> fine;
     for (std::size_t member = 0; member < meshes.size(); ++member) {
@@ -160,7 +181,7 @@ std::vector<FineMesh> splitIntoQuads(const MeshGroup& group, const SubdivideOpti
         FineMesh& made = fine.emplace_back(
             withPolygonOrigins(std::move(meshes[member]), coarse, cage.outlines[member], level, corners));
         if (!held[member].empty())
-            joinHeldPoints(held[member], coarse.positions.size(), made);
+            joinHeldPoints(held[member], coarse, cage.outlines[member], made);
     }
     return fine;
 }

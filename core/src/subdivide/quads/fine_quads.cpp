@@ -12,14 +12,31 @@ namespace {
 
 using DomainQuad = std::array<glm::dvec2, 4>;
 
+FacePoint onTriangle(const TriangleInDomain& triangle, const glm::dvec2& place)
+{
+    const glm::dmat3x2& at = triangle.places;
+    return glm::inverse(glm::dmat2(at[1] - at[0], at[2] - at[0])) * (place - at[0]);
+}
+
+/// Gives the corners of the fine triangles the places of the old vertices that they are joined to.
+void moveOrigins(FineMesh& fine, std::span<const std::uint32_t> joined, const Mesh& coarse, const Polygons& outlines)
+{
+    const std::vector<TriangleInDomain> laid = layOnDomains(coarse, outlines);
+    for (std::size_t side = 0; side < 3 * fine.corners.size(); ++side) {
+        const std::uint32_t vertex = startOf(fine.mesh.triangles, side);
+        if (joined[vertex] == vertex)
+            continue;
+        const TriangleInDomain& face = laid[fine.faces[side / 3]];
+        const std::span<const std::uint32_t> outline = outlines[face.polygon];
+        const auto corner = std::size_t(std::ranges::find(outline, joined[vertex]) - outline.begin());
+        fine.corners[side / 3][side % 3] = onTriangle(face, cornerOfDomain(corner, outline.size()));
+    }
+}
+
 /// `triangles` are those of one polygon, of which the first is `firstFace`.
 void addOrigin(FineMesh& fine, const std::array<glm::dvec2, 3>& places, std::span<const TriangleInDomain> triangles,
                std::size_t firstFace)
 {
-    const auto onTriangle = [](const TriangleInDomain& triangle, const glm::dvec2& place) {
-        const glm::dmat3x2& at = triangle.places;
-        return FacePoint(glm::inverse(glm::dmat2(at[1] - at[0], at[2] - at[0])) * (place - at[0]));
-    };
     const auto depthIn = [&](const TriangleInDomain& triangle) {
         const glm::vec3 weights = weightsOf(onTriangle(triangle, (places[0] + places[1] + places[2]) / 3.0));
         return std::isnan(weights.x) ? -HUGE_VALF : std::min({weights.x, weights.y, weights.z});
@@ -102,12 +119,14 @@ HeldPoints findHeldPoints(const MeshGroup& group, std::size_t member, std::span<
     return held;
 }
 
-void joinHeldPoints(const HeldPoints& held, std::size_t oldVertices, FineMesh& fine)
+void joinHeldPoints(const HeldPoints& held, const Mesh& coarse, const Polygons& outlines, FineMesh& fine)
 {
     Buffer<std::uint32_t> joined(fine.mesh.positions.size());
     std::iota(joined.begin(), joined.end(), 0U);
     for (const auto& [point, end] : held)
         joined[point] = end;
+    if (!fine.corners.empty())
+        moveOrigins(fine, joined, coarse, outlines);
     FineMesh kept;
     Buffer<glm::uvec3> triangles;
     Buffer<std::uint32_t> sizes;
@@ -127,7 +146,7 @@ void joinHeldPoints(const HeldPoints& held, std::size_t oldVertices, FineMesh& f
     }
     for (const std::uint32_t start : fine.faceStarts)
         kept.faceStarts.push_back(keptBefore[start]);
-    kept.mesh = withTriangles(fine.mesh, triangles, oldVertices);
+    kept.mesh = withTriangles(fine.mesh, triangles, coarse.positions.size());
     kept.mesh.polygonSizes = std::move(sizes);
     fine = std::move(kept);
 }

@@ -21,6 +21,6 @@ using HeldPoints = std::vector<std::pair<Net::Index, Net::Index>>;
 HeldPoints findHeldPoints(const MeshGroup& group, std::size_t member, std::span<const Net> nets);
 
 /// Makes the held sides whole again, so that the row of quads beside each becomes two fans of triangles.
-void joinHeldPoints(const HeldPoints& held, std::size_t oldVertices, FineMesh& fine);
+void joinHeldPoints(const HeldPoints& held, const Mesh& coarse, const Polygons& outlines, FineMesh& fine);
 
 } // namespace tessera

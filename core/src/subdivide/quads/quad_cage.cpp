@@ -10,8 +10,8 @@
 namespace tessera {
 namespace {
 
-/// A face with the same corners as an earlier one gets vertices of its own, so the two sides of a leaf are two sheets.
-void partTwinFaces(Polygons& polygons, Buffer<std::uint32_t>& placeOf)
+/// Groups the faces that have the same vertices.
+Groups findTwinFaces(const Polygons& polygons)
 {
     const auto hashOfFace = [&](std::size_t face) {
         std::uint64_t sum = 0;
@@ -19,8 +19,30 @@ void partTwinFaces(Polygons& polygons, Buffer<std::uint32_t>& placeOf)
             sum += mixHash(mixHash(1, vertex), 1);
         return sum;
     };
-    const Groups twins = groupEqual(polygons.size(), hashOfFace,
-                                    [&](std::size_t a, std::size_t b) { return hashOfFace(a) == hashOfFace(b); });
+    return groupEqual(polygons.size(), hashOfFace, [&](std::size_t a, std::size_t b) {
+        return std::ranges::is_permutation(polygons[a], polygons[b]);
+    });
+}
+
+std::vector<QuadCage::StandIn> findStandIns(const Polygons& polygons, const Groups& twins)
+{
+    std::vector<QuadCage::StandIn> standIns;
+    for (std::size_t face = 0; face < polygons.size(); ++face) {
+        const std::uint32_t twin = twins.first[twins.groupOf[face]];
+        const std::span<const std::uint32_t> own = polygons[face];
+        const std::size_t count = own.size();
+        const auto first = std::size_t(std::ranges::find(polygons[twin], own[0]) - polygons[twin].begin());
+        const bool isReversed = polygons[twin][(first + 1) % count] != own[1];
+        for (std::size_t k = 0; k < count; ++k)
+            standIns.push_back(
+                {Net::Index(polygons.starts[twin] + (first + (isReversed ? count - k : k)) % count), isReversed});
+    }
+    return standIns;
+}
+
+/// Each repeat of a face gets vertices of its own, so that it crowds no edge.
+void partTwinFaces(Polygons& polygons, const Groups& twins, Buffer<std::uint32_t>& placeOf)
+{
     std::vector<std::uint32_t> seen(twins.first.size());
     std::map<std::pair<std::uint32_t, std::uint32_t>, std::uint32_t> copies;
     for (std::size_t face = 0; face < polygons.size(); ++face) {
@@ -105,7 +127,8 @@ private:
     {
         std::map<std::array<float, 3>, std::vector<Net::Index>> onBorders;
         for (Net::Index vertex = 0; vertex < m_net.vertices; ++vertex) {
-            if (const glm::vec3& place = positionOf(vertex); m_vertices[vertex].open > 0)
+            const bool isCopy = m_placeOf[vertex] != vertex;
+            if (const glm::vec3& place = positionOf(vertex); m_vertices[vertex].open > 0 && !isCopy)
                 onBorders[{place.x, place.y, place.z}].push_back(vertex);
         }
         std::vector<bool> isDisputed(m_net.vertices);
@@ -141,10 +164,23 @@ QuadCage::QuadCage(const MeshGroup& group, const WeldedSurface& welded, int netC
         for (const std::uint32_t end : std::span(own.starts).subspan(1))
             all.starts.push_back(std::uint32_t(firstCorner.back() + end));
     }
-    partTwinFaces(all, placeOf);
+    if (const Groups twins = findTwinFaces(all); twins.first.size() < all.size()) {
+        standIns = findStandIns(all, twins);
+        partTwinFaces(all, twins, placeOf);
+    }
     CreaseFinder(nets.emplace_back(all, placeOf.size()), welded, placeOf).run(welded.marked(group.pinned));
     while (std::ssize(nets) < netCount)
         nets.push_back(nets.back().split(job));
+}
+
+QuadCage::StandIn QuadCage::standInFor(Net::Index corner, int level) const
+{
+    if (standIns.empty())
+        return {corner, false};
+    if (level == 0)
+        return standIns[corner];
+    const auto [quad, isReversed] = standInFor(corner / 4, level - 1);
+    return {4 * quad + (isReversed ? 0 - corner : corner) % 4, isReversed};
 }
 
 Buffer<glm::vec3> QuadCage::refine(std::span<const glm::vec3> values, int level, Rules rules,

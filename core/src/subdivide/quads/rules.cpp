@@ -9,21 +9,32 @@
 namespace tessera {
 namespace {
 
+/// Calls visit(corners), whose length the compiler knows if all faces are quads.
+template <class Visit>
+void withCornersOf(const Net& net, std::size_t face, const Visit& visit)
+{
+    if (net.starts.empty())
+        visit(std::span<const Net::Index, 4>(net.corners.data() + 4 * face, 4));
+    else
+        visit(std::span(net.corners).subspan(net.starts[face], net.starts[face + 1] - net.starts[face]));
+}
+
 void findFacePoints(const Net& net, std::span<const glm::vec3> in, std::span<glm::vec3> out, const JobControl& job)
 {
+    glm::vec3* const points = out.data() + net.facePoint(0);
     parallelForEach(net.faceCount(), job, [&](std::size_t face) {
-        const Net::Index start = net.startOf(face);
-        const Net::Index end = net.startOf(face + 1);
-        // From the first corner, so that a flat face stays exactly flat.
-        const glm::vec3 origin = in[net.corners[start]];
-        glm::vec3 sum(0);
-        for (Net::Index corner = start + 1; corner < end; ++corner)
-            sum += in[net.corners[corner]] - origin;
-        out[net.facePoint(face)] = origin + sum * (1 / float(end - start));
+        withCornersOf(net, face, [&](auto corners) {
+            // From the first corner, so that a flat face stays exactly flat.
+            const glm::vec3 origin = in[corners[0]];
+            glm::vec3 sum(0);
+            for (std::size_t k = 1; k < corners.size(); ++k)
+                sum += in[corners[k]] - origin;
+            points[face] = origin + sum * (1 / float(corners.size()));
+        });
     });
 }
 
-glm::vec3 middleOfEdge(const Net& net, std::span<const glm::vec3> in, std::size_t edge)
+inline glm::vec3 middleOfEdge(const Net& net, std::span<const glm::vec3> in, std::size_t edge)
 {
     const auto [start, end] = net.endsOf(edge);
     return (in[start] + in[end]) * 0.5F;
@@ -32,16 +43,21 @@ glm::vec3 middleOfEdge(const Net& net, std::span<const glm::vec3> in, std::size_
 /// The sums are in a fixed order, so this is one task.
 void findVertexPoints(const Net& net, std::span<const glm::vec3> in, std::span<glm::vec3> out)
 {
-    Buffer<float> valences(net.vertices, 0);
-    std::fill_n(out.begin(), net.vertices, glm::vec3(0));
-    for (Net::Index corner = 0; corner < net.corners.size(); ++corner) {
-        const Net::Index vertex = net.corners[corner];
-        out[vertex] +=
-            (in[net.corners[net.next(corner)]] - in[vertex]) + (out[net.facePoint(net.faceOf(corner))] - in[vertex]);
-        valences[vertex] += 1;
+    // The last component counts the faces.
+    Buffer<glm::vec4> sums(net.vertices, glm::vec4(0));
+    const glm::vec3* const facePoints = out.data() + net.facePoint(0);
+    for (std::size_t face = 0, faces = net.faceCount(); face < faces; ++face) {
+        withCornersOf(net, face, [&, middle = facePoints[face]](auto corners) {
+            glm::vec3 next = in[corners[0]];
+            for (std::size_t k = corners.size(); k-- > 0;) {
+                const glm::vec3 own = in[corners[k]];
+                sums[corners[k]] += glm::vec4((next - own) + (middle - own), 1);
+                next = own;
+            }
+        });
     }
     for (std::size_t vertex = 0; vertex < net.vertices; ++vertex)
-        out[vertex] = in[vertex] + out[vertex] * (1 / std::max(valences[vertex] * valences[vertex], 1.0F));
+        out[vertex] = in[vertex] + glm::vec3(sums[vertex]) * (1 / std::max(sums[vertex].w * sums[vertex].w, 1.0F));
 }
 
 void followCreases(const Net& net, std::span<const glm::vec3> in, std::span<glm::vec3> out, Destination destination)
