@@ -83,7 +83,7 @@ std::multiset<std::vector<std::array<float, 3>>> outlinesByPlace(const Mesh& mes
         std::vector<std::array<float, 3>> outline;
         for (const std::uint32_t vertex : faces[face])
             outline.push_back({mesh.positions[vertex].x, mesh.positions[vertex].y, mesh.positions[vertex].z});
-        std::ranges::rotate(outline, std::ranges::min_element(outline));
+        std::rotate(outline.begin(), std::ranges::min_element(outline), outline.end());
         outlines.insert(outline);
     }
     return outlines;

@@ -46,7 +46,7 @@ bool appendOutline(std::span<const glm::uvec3> triangles, Buffer<std::uint32_t>&
         sides.emplace(std::pair(ear[tip], base.key().second), ring.insert(std::next(base.mapped()), ear[tip]));
     }
     std::vector<std::uint32_t> outline(ring.begin(), ring.end());
-    std::ranges::rotate(outline, std::ranges::find(outline, triangles[0].x));
+    std::rotate(outline.begin(), std::ranges::find(outline, triangles[0].x), outline.end());
     for (const std::uint32_t corner : outline)
         corners.push_back(corner);
     return true;

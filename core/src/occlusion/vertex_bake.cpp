@@ -72,7 +72,7 @@ std::vector<Buffer<float>> bakeVertices(const Stage& stage, int rays, const JobC
         area += stage.areaOf(triangle);
     // Half the rays are shared equally, which keeps small triangles from noise. The others go by area, which finds
     // small shadows on large triangles. A model of a few of those still needs many.
-    const double half = rays * std::max<double>(knots.size(), 1024) / 2;
+    const double half = rays * std::max<double>(knots.size(), 2048) / 2;
 
     std::vector<TriangleSamples> samples(count);
     const auto sampleRange = [&](std::size_t begin, std::size_t end) {

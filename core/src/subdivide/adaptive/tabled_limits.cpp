@@ -97,7 +97,8 @@ struct QuadGrids {
 struct GridWeights {
     GridWeights(double fraction, std::size_t cells)
     {
-        const double place = fraction * double(cells);
+        // A polygon that has one vertex twice can give a fraction that is no number.
+        const double place = fraction > 0 ? fraction * double(cells) : 0;
         count = std::min<std::size_t>(cells + 1, 4);
         first = std::size_t(std::clamp(std::floor(place) - 1, 0.0, double(cells + 1 - count)));
         const double t = place - double(first);
