@@ -4,6 +4,7 @@
 #include "occlusion/motion_bake.h"
 
 #include "base/parallel.h"
+#include "mesh/disjoint_sets.h"
 #include "model/animation.h"
 #include "occlusion/principal_components.h"
 #include "occlusion/vertex_bake.h"
@@ -80,24 +81,18 @@ std::vector<Moment> halfwayBetween(std::span<const Moment> keys)
 /// Shapes that share their weights. three.js plays a node's weights on the meshes below it too, so those go together.
 std::vector<std::vector<std::size_t>> findTroupes(const Model& model)
 {
-    std::vector<std::size_t> leaders(model.shapes.size());
-    std::iota(leaders.begin(), leaders.end(), 0);
-    const auto leaderOf = [&](std::size_t shape) {
-        while (leaders[shape] != shape)
-            shape = leaders[shape] = leaders[leaders[shape]];
-        return shape;
-    };
+    DisjointSets together(model.shapes.size());
     std::vector<int> shapeAbove(model.nodes.size(), -1);
     for (const std::size_t index : parentsFirst(model.nodes)) {
         const Node& node = model.nodes[index];
         const int above = node.parent < 0 ? -1 : shapeAbove[node.parent];
         shapeAbove[index] = node.shape < 0 ? above : node.shape;
         if (node.shape >= 0 && above >= 0)
-            leaders[leaderOf(node.shape)] = leaderOf(above);
+            together.join(node.shape, above);
     }
     std::vector<std::vector<std::size_t>> troupes(model.shapes.size());
     for (std::size_t shape = 0; shape < model.shapes.size(); ++shape)
-        troupes[leaderOf(shape)].push_back(shape);
+        troupes[together.leader(shape)].push_back(shape);
     std::erase(troupes, std::vector<std::size_t>());
     return troupes;
 }
