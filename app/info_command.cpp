@@ -29,15 +29,34 @@ static void reportParts(const Model& model, Report& report)
     }
 }
 
+static void reportSolid(Solid solid, const FileFormat& format, Report& report)
+{
+    // A print is measured in its file's own axes, as a slicer shows it.
+    if (format.isForPrinting && format.fixesUpAxis)
+        std::swap(solid.size.y, solid.size.z);
+    report.fields["closed"] = solid.isClosed;
+    report.fields["size"] = {solid.size.x, solid.size.y, solid.size.z};
+    report.fields["volume"] = solid.isClosed ? nlohmann::ordered_json(solid.volume) : nullptr;
+    report.lines.push_back(fmt::format("{:20}{}", "Closed", solid.isClosed ? "yes" : "no"));
+    report.lines.push_back(
+        fmt::format("{:20}{:.5g} × {:.5g} × {:.5g}", "Size", solid.size.x, solid.size.y, solid.size.z));
+    report.lines.push_back(fmt::format(
+        "{:20}{}", "Volume",
+        !solid.isClosed ? "none, as it is not closed"
+                        : fmt::format("{:.6g}{}", solid.volume, solid.volume < 0 ? ": it is inside out" : "")));
+}
+
 bool runInfo(const Words& words, Report& report)
 {
     const std::unique_ptr<ui::Settings> settings = ui::sceneTypes()[ui::sceneForModels()].makeSettings();
-    Usage usage{.name = "tessera info",
-                .synopsis = "FILE [options]",
-                .summary = "Counts what a model holds. Edges are counted after joining vertices of equal position and "
-                           "weights, and welding seams.",
-                .mostFiles = 1,
-                .examples = {"tessera info hero.glb", "tessera info gun.smd --json"}};
+    Usage usage{
+        .name = "tessera info",
+        .synopsis = "FILE [options]",
+        .summary =
+            "Counts and measures what a model holds. Edges are counted after joining vertices of equal position and "
+            "weights, and welding seams.",
+        .mostFiles = 1,
+        .examples = {"tessera info hero.glb", "tessera info gun.smd --json"}};
     addSettingOptions(usage, *settings, {"weld", "texture-path", "confine"});
     const auto arguments = parseCommand(usage, words);
     if (!arguments)
@@ -87,6 +106,8 @@ bool runInfo(const Words& words, Report& report)
     const double longest = longestEdge(model);
     report.fields["longest_edge"] = longest;
     report.lines.push_back(fmt::format("{:20}{:.4g}", "Longest edge", longest));
+    reportSolid(report.timed("compute", [&] { return measureSolid(model); }), *findFormat(arguments->files()[0]),
+                report);
     reportParts(model, report);
     return true;
 }

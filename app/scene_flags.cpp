@@ -135,9 +135,11 @@ void applyArguments(const Arguments& arguments, ui::Settings& settings, Report& 
         settings.set(setting.name,
                      report.timed("read", [&] { return ui::loadImageFor(setting, path, report.warnings); }));
     }
-    for (const ui::Setting& setting : settings.table()) {
-        if (arguments.has(setting.name) && !setting.isFile())
-            settings.set(setting.name, arguments.all(setting.name).back());
+    for (const bool bringsDefaults : {true, false}) {
+        for (const ui::Setting& setting : settings.table()) {
+            if (arguments.has(setting.name) && !setting.isFile() && setting.bringsDefaults == bringsDefaults)
+                settings.set(setting.name, arguments.all(setting.name).back());
+        }
     }
     settings.check(limitsFrom(arguments).maxTriangles);
     listInputs(settings, report);

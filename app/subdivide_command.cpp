@@ -41,6 +41,14 @@ void warnOfIdleFlags(const Arguments& arguments, const ui::MeshSettings& setting
         report.warnings.emplace_back("--crease-sharpness has no effect without --crease-angle. Tags keep their own.");
     if (arguments.has("join-triangles") && settings.scheme != Scheme::CatmullClark)
         report.warnings.emplace_back("--join-triangles has no effect without --scheme catmull-clark.");
+    for (const char* flag :
+         {"displace-height", "displace-mid", "displace-mapping", "displace-tile", "displace-auto-error", "keep-base"}) {
+        if (arguments.has(flag) && !settings.displaces())
+            report.warnings.push_back(
+                fmt::format("--{} has no effect without --displace or --displace-pattern.", flag));
+    }
+    if (arguments.has("displace") && !settings.displace)
+        report.warnings.emplace_back("--displace has no effect with --displace-pattern, which takes its place.");
     if (arguments.has("strength") && settings.scheme == Scheme::Linear)
         report.warnings.emplace_back("--strength has no effect with the linear scheme. Give --scheme curved or loop.");
 }
@@ -119,7 +127,7 @@ void reportResult(const Arguments& arguments, const ui::MeshSettings& settings, 
     if (refined.influences.maxInfluences > 0)
         report.lines.push_back(fmt::format("Most influences {}, pose error {:.3g}", refined.influences.maxInfluences,
                                            refined.influences.poseError));
-    if (!arguments.has("scheme") && !settings.ao && !settings.followsError() &&
+    if (!arguments.has("scheme") && !settings.ao && !settings.followsError() && !settings.displaces() &&
         (settings.adaptive || settings.level > 0))
         report.lines.emplace_back("The shape is as it was. --scheme curved or loop rounds it.");
 }
@@ -148,6 +156,11 @@ void subdivideFile(const Arguments& arguments, Report& report, const MayReplace&
     }
 
     reportResult(arguments, settings, levels[0], report);
+    if (settings.picksError()) {
+        report.fields["chosen_error"] = *options.subdivision.maxError;
+        report.lines.push_back(
+            fmt::format("Chose --max-error {:.3g} to suit the height", *options.subdivision.maxError));
+    }
     if (levels.size() > 1)
         reportChain(levels, written, report);
     for (const std::string& warning : ui::gatherWarnings(levels, written))
@@ -174,13 +187,15 @@ bool runSubdivide(const Words& words, Report& report)
                    ". Several files, or folders to search, go to the folder that -o names.",
         .options = MeshOutput::options(),
         .mostFiles = SIZE_MAX,
-        .examples = {"tessera subdivide hero.glb --scheme curved --budget 20000 --except '*sword*' -o hero_fine.glb",
-                     "tessera subdivide rock.obj --scheme curved --crease-angle 60 --budget 2000,8000 -o rock.glb",
-                     "tessera subdivide room.obj --ao --ao-distance 1 --budget 50000 -o room.glb",
-                     "tessera subdivide hero.glb --level 0 --ao-animate -o hero_shaded.glb",
-                     "tessera subdivide cage.obj --scheme catmull-clark --level 2 --smooth-uv -o smooth.obj",
-                     "tessera subdivide gun.smd --animation fire.smd --level 0 -o gun.glb",
-                     "tessera subdivide props/ --scheme curved --format glb -o fine/"}};
+        .examples = {
+            "tessera subdivide hero.glb --scheme curved --budget 20000 --except '*sword*' -o hero_fine.glb",
+            "tessera subdivide rock.obj --scheme curved --crease-angle 60 --budget 2000,8000 -o rock.glb",
+            "tessera subdivide room.obj --ao --ao-distance 1 --budget 50000 -o room.glb",
+            "tessera subdivide hero.glb --level 0 --ao-animate -o hero_shaded.glb",
+            "tessera subdivide cage.obj --scheme catmull-clark --level 2 --smooth-uv -o smooth.obj",
+            "tessera subdivide grip.stl --displace knurl.png --displace-mapping cylindrical --keep-base -o grip.3mf",
+            "tessera subdivide gun.smd --animation fire.smd --level 0 -o gun.glb",
+            "tessera subdivide props/ --scheme curved --format glb -o fine/"}};
     usage.options.push_back(batchFormatOption());
     usage.options.push_back(
         {.setting = {.name = "measure-error",
@@ -200,6 +215,14 @@ bool runSubdivide(const Words& words, Report& report)
                        "max-error",
                        "budget",
                        "max-edge",
+                       "displace",
+                       "displace-pattern",
+                       "displace-height",
+                       "displace-mid",
+                       "displace-mapping",
+                       "displace-tile",
+                       "displace-auto-error",
+                       "keep-base",
                        "only",
                        "except",
                        "max-influences",

@@ -32,6 +32,7 @@ add_library(tessera_core STATIC
     src/model/parts.cpp
     src/model/pose.cpp
     src/model/scaling.cpp
+    src/model/solid.cpp
     src/model/validation.cpp
     src/planet/assembly.cpp
     src/planet/camera.cpp
@@ -93,6 +94,16 @@ add_library(tessera_core STATIC
     src/subdivide/quads/polygons_ready.cpp
     src/subdivide/quads/quad_cage.cpp
     src/subdivide/quads/rules.cpp
+    src/subdivide/relief/displaced_meshes.cpp
+    src/subdivide/relief/displacement.cpp
+    src/subdivide/relief/patterns.cpp
+    src/subdivide/relief/projection.cpp
+    src/subdivide/relief/relief.cpp
+    src/subdivide/relief/relief_error.cpp
+    src/subdivide/relief/relief_normals.cpp
+    src/subdivide/relief/rest_surface.cpp
+    src/subdivide/relief/round_axis.cpp
+    src/subdivide/relief/texel_scan.cpp
     src/subdivide/seams.cpp
     src/subdivide/sharp_rules.cpp
     src/subdivide/smooth_tex_coords.cpp

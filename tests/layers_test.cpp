@@ -72,7 +72,7 @@ private slots:
                                            {"sphere", "sphere"},
                                            {"lod", "lod"},
                                            {"planet", "planet", "planet_stream"},
-                                           {"subdivide", "subdivide"},
+                                           {"subdivide", "subdivide", "displace"},
                                            {"images", "images"},
                                            {"occlusion", "occlusion"},
                                            {"formats", "formats"},

@@ -13,6 +13,7 @@ std::string withFlagNames(std::string message)
         {"the option fps", "--fps"},
         {"the occlusion option distance", "--ao-distance"},
         {"the occlusion option textureSize", "--ao-texture"},
+        {"the displacement option height", "--displace-height"},
         {"the option scheme", "--scheme"},
         {"the option strength", "--strength"},
         {"the option texturePaths", "--texture-path"},

@@ -1,6 +1,8 @@
 #include "document/image_file.h"
 
 #include "base/files.h"
+#include "base/height_image.h"
+#include "base/image_type.h"
 #include "document/image_decoder.h"
 #include "frame/color.h"
 
@@ -94,6 +96,17 @@ ImageRef loadHeights(const std::string& path, std::vector<std::string>& warnings
         });
     }
     return std::make_shared<const Image>(std::move(image));
+}
+
+ImageRef loadRelief(const std::string& path, std::vector<std::string>& warnings)
+{
+    std::string bytes = readFile(path);
+    // The library has no WebP, and does not turn a photograph upright or notice that one of these is cut short.
+    const std::string_view type = imageTypeBySignature(bytes).extension;
+    if (type == ".webp" || type == ".jpg" || type == ".bmp" || (type == ".tga" && lowerExtension(path) == ".tga"))
+        bytes = encodePng(decodeImage(bytes, path, warnings));
+    const HeightMap relief = decodeHeightMap(bytes, path);
+    return std::make_shared<const Image>(Image{.size = relief.size, .path = path, .relief = relief});
 }
 
 QImage wrapOpaque(Image& image)

@@ -19,7 +19,9 @@ std::string nameOf(const std::string& path)
 
 ImageRef loadImageFor(const Setting& setting, const std::string& path, std::vector<std::string>& warnings)
 {
-    return setting.heights ? loadHeights(path, warnings) : loadImage(path, warnings);
+    return setting.imageUse == ImageUse::Relief          ? loadRelief(path, warnings)
+           : setting.imageUse == ImageUse::PlanetHeights ? loadHeights(path, warnings)
+                                                         : loadImage(path, warnings);
 }
 
 Opened openFiles(const OpenRequest& request, std::size_t scene, const Settings& ofModels, std::uint64_t maxTriangles,

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <tessera/buffer.h>
+#include <tessera/displace.h>
 
 #include <glm/gtc/type_precision.hpp>
 
@@ -19,6 +19,8 @@ struct Image {
     std::string portableBytes;
     /// In place of the pixels, for an image that was read as heights.
     Buffer<std::uint16_t> heights;
+    /// The same, for one that was read to displace by.
+    HeightMap relief;
 
     [[nodiscard]] double aspect() const { return double(size.x) / size.y; }
 };

@@ -27,6 +27,8 @@ using Value = std::variant<std::monostate, bool, double, std::string, Color, glm
 
 enum class SettingKind { Toggle, Integer, Number, Choice, Color, Pair, Triple, Text, Image, Model, Counts, Patterns };
 
+enum class ImageUse { Picture, PlanetHeights, Relief };
+
 /// What is built goes on the left, and how it looks on the right. At the bottom a dock also gets a scrubber.
 enum class DockPlace { Left, Right, Bottom };
 
@@ -88,8 +90,10 @@ struct Setting {
     bool folders = false;
     /// It goes into Settings::readOptions(), so the model has to be read again when it changes.
     bool affectsReading = false;
-    /// For an Image: it is read as heights.
-    bool heights = false;
+    /// For an Image.
+    ImageUse imageUse = ImageUse::Picture;
+    /// As a file does, it sets others, so its flag is taken before theirs.
+    bool bringsDefaults = false;
     /// Whether it has any effect just now; null if it always has.
     std::function<bool(const Settings&)> enabled;
     /// In a dock at the bottom: it chooses what the scrubber plays, and shares its row.

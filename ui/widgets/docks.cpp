@@ -17,7 +17,7 @@
 namespace tessera::ui {
 namespace {
 
-/// Gives a window's tabs less padding, so that five fit over one dock with their whole names.
+/// Gives a window's tabs less padding, so that six fit over one dock with their whole names.
 class NarrowTabs final : public QProxyStyle {
 public:
     explicit NarrowTabs(QWidget& window)
@@ -28,7 +28,7 @@ public:
 
     int pixelMetric(PixelMetric metric, const QStyleOption* option, const QWidget* widget) const override
     {
-        return metric == PM_TabBarTabHSpace ? 12 : QProxyStyle::pixelMetric(metric, option, widget);
+        return metric == PM_TabBarTabHSpace ? 8 : QProxyStyle::pixelMetric(metric, option, widget);
     }
 
     /// The window makes its tab bars as it needs them.

@@ -103,12 +103,20 @@ void FileCommands::chooseTexture()
     choose(*m_document.settings().table().find("texture"));
 }
 
+void FileCommands::openFor(const Setting& setting, const QStringList& paths)
+{
+    const auto isImage = [](const std::string& path) { return !findFormat(path) && !isSceneFile(path); };
+    if (std::ranges::all_of(toStd(paths), isImage))
+        load({.paths = toStd(paths), .imageSetting = setting.name});
+    else
+        open(paths);
+}
+
 void FileCommands::choose(const Setting& setting)
 {
     if (setting.kind == SettingKind::Image) {
-        m_dialogs.askToOpen("images", tr("Load an image"), {imageFilter()}, [this, &setting](const QStringList& paths) {
-            load({.paths = {paths[0].toStdString()}, .imageSetting = setting.name});
-        });
+        m_dialogs.askToOpen("images", tr("Load an image"), {imageFilter()},
+                            [this, &setting](const QStringList& paths) { openFor(setting, {paths[0]}); });
     } else if (setting.folders) {
         m_dialogs.askForFolder("models", tr("Add a folder to read from"), [this](const QString& folder) {
             if (!shownModel())

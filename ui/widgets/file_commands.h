@@ -18,6 +18,8 @@ public:
     void chooseTexture();
     /// For a setting that is a file.
     void choose(const Setting& setting);
+    /// As open(), but an image alone goes to that setting.
+    void openFor(const Setting& setting, const QStringList& paths);
     void clear(const Setting& setting);
     /// Reads the model again with a new value of a setting that affects that. Returns false if there is none.
     bool reread(const Setting& setting, const Value& value);

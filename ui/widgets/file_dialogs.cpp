@@ -2,6 +2,7 @@
 
 #include <QFileDialog>
 #include <QMessageBox>
+#include <QMimeData>
 #include <QPushButton>
 
 namespace tessera::ui {
@@ -60,6 +61,16 @@ void FileDialogs::askToSave(const QString& purpose, const QString& title, const 
     });
     QObject::connect(dialog, &QFileDialog::fileSelected, m_parent, chosen);
     dialog->open();
+}
+
+QStringList localFiles(const QMimeData* dragged)
+{
+    QStringList paths;
+    for (const QUrl& url : dragged->urls()) {
+        if (url.isLocalFile())
+            paths << url.toLocalFile();
+    }
+    return paths;
 }
 
 } // namespace tessera::ui

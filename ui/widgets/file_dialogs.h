@@ -8,6 +8,7 @@
 #include <functional>
 
 class QFileDialog;
+class QMimeData;
 
 namespace tessera::ui {
 
@@ -15,6 +16,8 @@ inline QString fileName(const QString& path)
 {
     return QFileInfo(path).fileName();
 }
+
+QStringList localFiles(const QMimeData* dragged);
 
 /// Asks for files without blocking. Each `purpose` starts in the folder that it was last used in.
 class FileDialogs {

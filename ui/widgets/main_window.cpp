@@ -10,22 +10,11 @@
 #include <QApplication>
 #include <QCloseEvent>
 #include <QDropEvent>
-#include <QMimeData>
 #include <QScreen>
 #include <QStatusBar>
 
 namespace tessera::ui {
 namespace {
-
-QStringList localFiles(const QMimeData* dragged)
-{
-    QStringList paths;
-    for (const QUrl& url : dragged->urls()) {
-        if (url.isLocalFile())
-            paths << url.toLocalFile();
-    }
-    return paths;
-}
 
 /// Null unless the camera is on one.
 const Setting* runningTour(const Settings& settings)
@@ -64,9 +53,11 @@ MainWindow::MainWindow(const JobContext& limits, const QString& preferencesFile)
         if (!setting.affectsReading || !m_files.reread(setting, value))
             tryEdit([&](Settings& settings) { settings.set(setting.name, value); }, gesture);
     };
-    m_docks = new Docks(*this, m_document,
-                        {set, [this](const Setting& setting) { m_files.choose(setting); },
-                         [this](const Setting& setting) { m_files.clear(setting); }});
+    m_docks =
+        new Docks(*this, m_document,
+                  {set, [this](const Setting& setting) { m_files.choose(setting); },
+                   [this](const Setting& setting) { m_files.clear(setting); },
+                   [this](const Setting& setting, const QStringList& paths) { m_files.openFor(setting, paths); }});
     connect(m_docks, &Docks::scrubbed, this, [this](double seconds) {
         tryEdit([](Settings& settings) { settings.paused = true; });
         m_runner.setClock(seconds);

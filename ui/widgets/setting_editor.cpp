@@ -1,6 +1,7 @@
 #include "widgets/setting_editor.h"
 
 #include "document/qt_types.h"
+#include "widgets/file_dialogs.h"
 #include "widgets/icons.h"
 #include "widgets/list_editor.h"
 #include "widgets/number_editor.h"
@@ -8,6 +9,7 @@
 #include <QCheckBox>
 #include <QColorDialog>
 #include <QComboBox>
+#include <QDropEvent>
 #include <QFileInfo>
 #include <QHBoxLayout>
 #include <QPushButton>
@@ -92,9 +94,40 @@ QString helpFor(const Setting& setting)
     return toQt(setting.help + " (--" + setting.name + ")");
 }
 
+/// An image that is dropped on it goes to its setting. Anywhere else in the window, it would be the texture.
+class FileButton final : public QPushButton {
+public:
+    FileButton(const Setting& setting, EditorSink sink)
+        : QPushButton(ui::icon(setting.kind == SettingKind::Image ? "image" : "open"), {}), m_setting(setting),
+          m_sink(std::move(sink))
+    {
+        setAcceptDrops(setting.kind == SettingKind::Image);
+    }
+
+protected:
+    void dragEnterEvent(QDragEnterEvent* event) override
+    {
+        if (localFiles(event->mimeData()).isEmpty())
+            return;
+        event->acceptProposedAction();
+        setDown(true);
+    }
+    void dragLeaveEvent(QDragLeaveEvent*) override { setDown(false); }
+    void dropEvent(QDropEvent* event) override
+    {
+        setDown(false);
+        m_sink.dropFiles(m_setting, localFiles(event->mimeData()));
+        event->acceptProposedAction();
+    }
+
+private:
+    const Setting& m_setting;
+    EditorSink m_sink;
+};
+
 SettingEditor makeFileEditor(const Setting& setting, const EditorSink& sink)
 {
-    auto* choose = new QPushButton(icon(setting.kind == SettingKind::Image ? "image" : "open"), {});
+    auto* choose = new FileButton(setting, sink);
     choose->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
     describeControl(choose, setting);
     QAbstractButton* clear = makeClearButton(setting, setting.repeatable ? QObject::tr("Stop using these files")
@@ -108,9 +141,10 @@ SettingEditor makeFileEditor(const Setting& setting, const EditorSink& sink)
                     missing ? QObject::tr("Missing: %1").arg(QFileInfo(toQt(*missing)).fileName())
                     : paths.size() > 1
                         ? (setting.folders ? QObject::tr("%1 folders") : QObject::tr("%1 files")).arg(paths.size())
-                    : !paths.empty()     ? QFileInfo(toQt(paths[0])).fileName()
-                    : setting.repeatable ? QObject::tr("Add…")
-                                         : QObject::tr("Choose…");
+                    : !paths.empty()                       ? QFileInfo(toQt(paths[0])).fileName()
+                    : setting.repeatable                   ? QObject::tr("Add…")
+                    : setting.imageUse == ImageUse::Relief ? QObject::tr("Drop or choose…")
+                                                           : QObject::tr("Choose…");
                 const Qt::TextElideMode cut = missing ? Qt::ElideRight : Qt::ElideMiddle;
                 choose->setText(choose->fontMetrics().elidedText(name, cut, 105).replace("&", "&&"));
                 QString fullNames = missing ? "\n" + QObject::tr("Missing: %1").arg(toQt(*missing)) : QString();

@@ -15,6 +15,7 @@ struct EditorSink {
     std::function<void(const Setting&, const Value&, int gesture)> set;
     std::function<void(const Setting&)> chooseFile;
     std::function<void(const Setting&)> clearFile;
+    std::function<void(const Setting&, const QStringList& paths)> dropFiles;
 };
 
 /// The controls for one setting.

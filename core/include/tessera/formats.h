@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tessera/displace.h>
 #include <tessera/job.h>
 #include <tessera/model.h>
 
@@ -38,6 +39,8 @@ struct FileFormat {
     bool hasAnimationFiles = false;
     /// Whether the format says which way is up. If not, the options do.
     bool fixesUpAxis = false;
+    /// Whether it is for slicers, which want a closed mesh that stands on −Z.
+    bool isForPrinting = false;
 };
 
 enum class FileAccess { Read, Write };
@@ -54,7 +57,6 @@ const FileFormat& requireFormat(const std::filesystem::path& path, FileAccess ac
 /// Throws LimitError if the path's format cannot hold that many bytes, which is worth knowing before they are made.
 void requireRoomFor(double bytes, const std::filesystem::path& path);
 
-enum class UpAxis { Y, Z };
 enum class ColorEncoding { Srgb, Linear };
 
 struct ReadOptions {
@@ -101,6 +103,10 @@ struct ReadResult {
 /// Throws FileError with the file, the place and the cause, LimitError, or OptionError.
 [[nodiscard]] ReadResult readModel(const std::filesystem::path& path, const ReadOptions& options = {},
                                    const JobControl& job = {});
+
+/// An image's numbers, with no colour management: whole ones scaled so that the largest possible is 1, and
+/// floating-point ones as they are. Colours give their brightness, and what is transparent is 0. Throws FileError.
+[[nodiscard]] HeightMap readHeightMap(const std::filesystem::path& path);
 
 enum class Engine { Source, GoldSrc };
 

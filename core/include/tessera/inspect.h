@@ -26,6 +26,18 @@ struct ModelSummary {
 /// Of the box around the shapes' own boxes, as they are placed at rest. Default tolerances are fractions of this.
 [[nodiscard]] double longestSide(const Model& model);
 
+/// The model at rest, as a printer would take it.
+struct Solid {
+    /// Whether every edge has as many faces running one way along it as the other. Vertices in one place count as one.
+    bool isClosed = false;
+    /// Of the box round its triangles.
+    glm::dvec3 size{0};
+    /// It means nothing unless the model is closed, and is below 0 if that is inside out.
+    double volume = 0;
+};
+
+[[nodiscard]] Solid measureSolid(const Model& model, const JobControl& job = {});
+
 /// A primitive that has triangles.
 struct Part {
     std::size_t shape = 0;

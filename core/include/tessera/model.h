@@ -23,6 +23,8 @@ struct EncodedImage {
     SourceId sourceId = 0;
 };
 
+enum class UpAxis { Y, Z };
+
 enum class Wrap { Repeat, Clamp, Mirror };
 
 /// The part of a material that all formats share. The rest is kept in Model::source.

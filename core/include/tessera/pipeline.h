@@ -28,6 +28,9 @@ struct RefineOptions {
     bool measuresError = false;
     /// With false, `occlusion` only says where triangles go, and the bake is left to you.
     bool bakes = true;
+    /// Give normals to the meshes that have none, as addMissingNormals() does. Those guessed afterwards would show the
+    /// old triangles.
+    bool addsNormals = false;
 
     bool operator==(const RefineOptions&) const = default;
 };
@@ -45,6 +48,8 @@ struct RefineReport {
     std::optional<double> occlusionMotionError;
     /// How many of the input's triangles were joined into quads.
     std::uint64_t pairedTriangles = 0;
+    /// Whether Displacement::keepsBase has found a face to keep.
+    bool keptBase = false;
 };
 
 struct RefineResult {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tessera/displace.h>
 #include <tessera/job.h>
 #include <tessera/model.h>
 
@@ -41,7 +42,7 @@ struct SubdivideOptions {
     std::vector<std::string> only;
     std::vector<std::string> except;
 
-    // The rest are for the smoothing schemes.
+    // The next four are for the smoothing schemes.
 
     /// Of the edges that `creaseAngle` makes hard.
     double creaseSharpness = infinitelySharp;
@@ -51,6 +52,9 @@ struct SubdivideOptions {
     bool atLimit = false;
     /// For CatmullClark: in a shape that has only triangles, first pair them into the quads that they were.
     bool joinsTriangles = true;
+
+    /// Relief on top of any scheme's surface. Errors are then measured at each of its texels.
+    std::optional<Displacement> displacement;
 
     bool operator==(const SubdivideOptions&) const = default;
 };

@@ -17,6 +17,8 @@ ImageType imageTypeBySignature(std::string_view bytes)
                                                                      {"DDS |", {".dds", "image/vnd-ms.dds"}},
                                                                      {"II*\0"sv, {".tif"}},
                                                                      {"MM\0*"sv, {".tif"}},
+                                                                     {"II+\0"sv, {".tif"}},
+                                                                     {"MM\0+"sv, {".tif"}},
                                                                      {"BM", {".bmp"}},
                                                                      {"GIF8", {".gif"}},
                                                                      {"8BPS", {".psd"}}};

@@ -1,8 +1,8 @@
 #include "formats/flattened_model.h"
 
 #include "base/attribute_view.h"
-#include "formats/axes.h"
 #include "model/animation.h"
+#include "model/axes.h"
 #include "model/deformation.h"
 #include "model/hierarchy.h"
 
@@ -15,13 +15,6 @@
 namespace tessera {
 
 namespace {
-
-void turnToZUp(Deformation& deformation)
-{
-    deformation.world = glm::transpose(zUpToYUp) * deformation.world;
-    for (glm::dmat4& bone : deformation.bones)
-        bone = glm::transpose(zUpToYUp) * bone;
-}
 
 bool needsRemapping(const Model& model, const Primitive& primitive, const std::vector<bool>& keepsMapping)
 {
@@ -59,7 +52,7 @@ FlattenedModel::FlattenedModel(const Model& model, const Options& options)
         const Shape& shape = model.shapes[placement.shape];
         Deformation deformation = deformationOf(model, placement, rest);
         if (options.up == UpAxis::Z)
-            turnToZUp(deformation);
+            deformation = transformed(std::move(deformation), glm::transpose(zUpToYUp));
         const bool nodeHasName = placement.node >= 0 && !model.nodes[placement.node].name.empty();
         for (std::size_t number = 0; number < shape.primitives.size(); ++number) {
             const Primitive& primitive = shape.primitives[number];

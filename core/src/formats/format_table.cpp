@@ -3,6 +3,7 @@
 
 #include "formats/format_table.h"
 
+#include "formats/3mf/format.h"
 #include "formats/fbx/format.h"
 #include "formats/gltf/format.h"
 #include "formats/obj/format.h"
@@ -38,6 +39,7 @@ constexpr FormatRow rows[] = {
      .write = writeGlb,
      .keepsPoints = true,
      .occlusionMaps = OcclusionMaps::OfTheirOwn,
+     .metresPerUnit = 1,
      .maxBytes = UINT32_MAX,
      .adviceIfTooLarge = "Write .gltf or .ply, or ask for less."},
 
@@ -45,7 +47,8 @@ constexpr FormatRow rows[] = {
      .read = readGltf,
      .write = writeGltf,
      .keepsPoints = true,
-     .occlusionMaps = OcclusionMaps::OfTheirOwn},
+     .occlusionMaps = OcclusionMaps::OfTheirOwn,
+     .metresPerUnit = 1},
 
     // An avatar is a GLB whose extensions refer to nodes, materials and morph targets, all of which keep their numbers.
     {.format = gltfFormat(".vrm", "VRM avatar"),
@@ -53,6 +56,7 @@ constexpr FormatRow rows[] = {
      .write = writeVrm,
      .keepsPoints = true,
      .occlusionMaps = OcclusionMaps::OfTheirOwn,
+     .metresPerUnit = 1,
      .maxBytes = UINT32_MAX,
      .adviceIfTooLarge = "Ask for less."},
 
@@ -72,10 +76,28 @@ constexpr FormatRow rows[] = {
      .write = writePly,
      .mayEncodeColors = true},
 
-    {.format = {".stl", "STL", "STL", {.normals = Partial}},
+    {.format =
+         {.extension = ".stl", .name = "STL", .title = "STL", .holds = {.normals = Partial}, .isForPrinting = true},
      .read = readStl,
      .write = writeStl,
      .maxTriangles = UINT32_MAX,
+     .adviceIfTooLarge = "Write PLY."},
+
+    {.format = {.extension = ".3mf",
+                .name = "3MF",
+                .title = "3D Manufacturing Format",
+                .holds = {.normals = Partial, .texCoords = Partial, .colors = Partial, .materials = Full},
+                .fixesUpAxis = true,
+                .isForPrinting = true},
+     .read = read3mf,
+     .write = write3mf,
+     // The objects of a build plate stay apart. The meshes of any other model are one object, or a slicer would drop
+     // each onto the bed.
+     .holdsOfItsOwn =
+         FormatCapabilities{
+             .normals = Partial, .texCoords = Partial, .colors = Partial, .materials = Full, .separateShapes = Full},
+     .metresPerUnit = 0.001,
+     .maxTriangles = INT32_MAX,
      .adviceIfTooLarge = "Write PLY."},
 
     {.format = {.extension = ".smd",
@@ -101,7 +123,9 @@ constexpr FormatRow rows[] = {
      .occlusionMaps = OcclusionMaps::InBaseImage,
      .usualEngine = usualSmdEngine},
 
-    {.format = {.extension = ".fbx", .name = "FBX", .title = "FBX", .fixesUpAxis = true}, .read = readFbx},
+    {.format = {.extension = ".fbx", .name = "FBX", .title = "FBX", .fixesUpAxis = true},
+     .read = readFbx,
+     .metresPerUnit = 1},
 
     {.format = {".vta", "VTA", "Vertex animation"},
      .refusal = "VTA flex files are not supported yet. Give the reference SMD alone."},

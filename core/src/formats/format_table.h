@@ -28,6 +28,8 @@ struct FormatRow {
     bool mayEncodeColors = false;
     OcclusionMaps occlusionMaps = OcclusionMaps::None;
     bool holdsCreases = false;
+    /// How long a 1 is in a model that is read from it or written to it; 0 if it does not say.
+    double metresPerUnit = 0;
 
     double maxBytes = HUGE_VAL;
     double maxTriangles = HUGE_VAL;

@@ -99,6 +99,11 @@ void Output::report(std::uint64_t total)
     checkpoint(m_job, std::min(1.0, double(m_done) / double(std::max<std::uint64_t>(total, 1))));
 }
 
+void Output::reportShare(double done) const
+{
+    checkpoint(m_job, done);
+}
+
 void Output::warn(const std::string& message)
 {
     const std::string line = path().filename().string() + ": " + message;

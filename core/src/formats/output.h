@@ -67,6 +67,9 @@ public:
             report(total);
     }
 
+    /// For a writer that cannot count its elements.
+    void reportShare(double done) const;
+
     void warn(const std::string& message);
     WriteReport commit();
 

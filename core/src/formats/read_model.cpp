@@ -2,12 +2,12 @@
 
 #include "base/files.h"
 #include "base/srgb.h"
-#include "formats/axes.h"
 #include "formats/format_table.h"
 #include "formats/input.h"
 #include "formats/source.h"
 #include "mesh/mesh_faults.h"
 #include "mesh/normals.h"
+#include "model/axes.h"
 #include "model/counts.h"
 
 #include <tessera/error.h>
@@ -81,6 +81,7 @@ void attachSource(Input& input, const FormatRow& row)
 {
     ModelSource& source = *input.source;
     source.format = &row;
+    source.keepsZUp = row.format.isForPrinting && !row.format.fixesUpAxis && input.options.up == UpAxis::Y;
     source.files = input.finder->files();
     source.remember(input.result.model);
     input.result.model.source = input.source;
@@ -108,6 +109,9 @@ ReadResult readModelBytes(const std::filesystem::path& path, std::string bytes, 
         input.fail("", "the file holds no faces. Export it as a mesh.");
     normalize(input, row);
     input.result.inputs = input.finder->files();
+    // Writers need to know of its units and axes.
+    if (!input.source && (row.format.isForPrinting || row.metresPerUnit > 0))
+        input.source = std::make_shared<ModelSource>();
     if (input.source)
         attachSource(input, row);
     return std::move(input.result);

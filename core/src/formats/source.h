@@ -27,6 +27,8 @@ public:
     std::vector<std::size_t> imageHashes;
     /// Whether some of what it holds beyond a Model may be lengths, which only scaling a node above them can reach.
     bool mayHoldLengths = false;
+    /// A file for printing has +Z up. If it does not say so, and was read as it is, so has the model.
+    bool keepsZUp = false;
     /// What the file holds beyond a Model, which any other format therefore loses.
     std::vector<std::string> beyondModel;
     /// The file itself, and then those that were read with it.
@@ -37,6 +39,12 @@ template <class Source>
 const Source* sourceAs(const Model& model)
 {
     return dynamic_cast<const Source*>(model.source.get());
+}
+
+/// Which of the model's axes points up from a printer's bed.
+inline UpAxis upOnPrinter(const Model& model)
+{
+    return model.source && model.source->keepsZUp ? UpAxis::Z : UpAxis::Y;
 }
 
 /// Throws OptionError unless it is in range.

@@ -6,6 +6,7 @@
 #include "formats/source.h"
 #include "model/counts.h"
 #include "model/scaling.h"
+#include "model/solid.h"
 #include "model/validation.h"
 
 #include <tessera/error.h>
@@ -42,6 +43,33 @@ Model scaled(Model model, const FormatRow& row, double factor)
     return model;
 }
 
+/// 1 unless both formats have a unit.
+double unitChange(const Model& model, const FormatRow& row)
+{
+    const double from = model.source ? model.source->format->metresPerUnit : 0;
+    return from > 0 && row.metresPerUnit > 0 ? from / row.metresPerUnit : 1;
+}
+
+/// From one format for printing to another, the numbers stay as they are.
+WriteOptions fittedTo(const Model& model, const FormatRow& row, WriteOptions options)
+{
+    const FileFormat* from = model.source ? &model.source->format->format : nullptr;
+    if (from && from->isForPrinting && from->fixesUpAxis && row.format.isForPrinting && !row.format.fixesUpAxis)
+        options.up = UpAxis::Z;
+    options.scale *= unitChange(model, row);
+    return options;
+}
+
+void warnIfUnprintable(const Model& model, Output& output)
+{
+    const Solid solid = sumSolid(model, glm::dmat4(1), output.sideJob()).solid();
+    if (!solid.isClosed)
+        output.warn("the mesh is not closed: it has holes, or faces that are wound against their neighbours. A slicer "
+                    "will have to repair it.");
+    else if (output.options.flipWinding ? solid.volume > 0 : solid.volume < 0)
+        output.warn("the mesh is inside out, which a slicer may take for a hole.");
+}
+
 } // namespace
 
 WriteReport writeModel(const Model& model, const std::filesystem::path& path, const WriteOptions& options,
@@ -53,17 +81,20 @@ WriteReport writeModel(const Model& model, const std::filesystem::path& path, co
         throw OptionError("The option scale must be from 1e-12 to 1e12.");
     validate(model, row.format.holds.materials == Support::None ? Validation::Conventions : Validation::Whole);
     requireFit(model, row, path);
-    Output output(path, options, job);
+    const WriteOptions fitted = fittedTo(model, row, options);
+    Output output(path, fitted, job);
     // A file that is being replaced gives up the files that belong to it. Any other still needs them.
     if (std::error_code ignored; model.source && !std::filesystem::equivalent(model.source->files[0], path, ignored))
         output.spare(model.source->files);
     warnOfLosses(model, row, output);
     if (options.up == UpAxis::Z && row.format.fixesUpAxis)
         output.warn(fmt::format("{} says itself which way is up, so it is not turned.", row.format.name));
-    if (options.scale == 1)
+    if (row.format.isForPrinting)
+        warnIfUnprintable(model, output);
+    if (fitted.scale == 1)
         row.write(model, output);
     else
-        row.write(scaled(model, row, options.scale), output);
+        row.write(scaled(model, row, fitted.scale), output);
     return output.commit();
 }
 

@@ -1,5 +1,6 @@
 #include "images/images.h"
 
+#include "base/bilinear.h"
 #include "base/parallel.h"
 #include "base/srgb.h"
 #include "images/pixels.h"
@@ -47,10 +48,7 @@ glm::vec4 blendUnder(const Pixels& image, const Pixels& larger, int x, int y)
     const glm::dvec2 place =
         (glm::dvec2(x, y) + 0.5) * glm::dvec2(image.width, image.height) / glm::dvec2(larger.width, larger.height) -
         0.5;
-    const glm::ivec2 first = glm::floor(place);
-    const glm::vec2 past = glm::fract(place);
-    return glm::mix(glm::mix(rgbaAt(image, first), rgbaAt(image, first + glm::ivec2(1, 0)), past.x),
-                    glm::mix(rgbaAt(image, first + glm::ivec2(0, 1)), rgbaAt(image, first + 1), past.x), past.y);
+    return filterLinearly(place, [&](int column, int row) { return rgbaAt(image, {column, row}); });
 }
 
 } // namespace

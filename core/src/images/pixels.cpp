@@ -9,6 +9,51 @@
 #include <memory>
 
 namespace tessera {
+namespace {
+
+/// `load` is one of stb's.
+template <class Number>
+Samples loadSamples(std::string_view bytes, Number* (*load)(const stbi_uc*, int, int*, int*, int*, int), float largest)
+{
+    Samples image;
+    const std::unique_ptr<Number, decltype(&stbi_image_free)> decoded(
+        load(reinterpret_cast<const stbi_uc*>(bytes.data()), int(bytes.size()), &image.width, &image.height,
+             &image.channels, 0),
+        stbi_image_free);
+    image.values.resize(decoded ? std::size_t(image.width) * image.height * image.channels : 0);
+    for (std::size_t index = 0; index < image.values.size(); ++index)
+        image.values[index] = float(decoded.get()[index]) / largest;
+    return image;
+}
+
+} // namespace
+
+Samples samplesOf(const Pixels& image)
+{
+    Samples samples{image.width, image.height, image.channels, {image.bytes.begin(), image.bytes.end()}};
+    for (float& value : samples.values)
+        value /= 255;
+    return samples;
+}
+
+Samples decodeSamples(std::string_view bytes)
+{
+    const std::string_view extension = imageTypeBySignature(bytes).extension;
+    if (extension == ".tif")
+        return decodeTiffSamples(bytes);
+    const auto* data = reinterpret_cast<const stbi_uc*>(bytes.data());
+    const int size = bytes.size() <= INT_MAX ? int(bytes.size()) : 0;
+    if (Pixels image;
+        !stbi_info_from_memory(data, size, &image.width, &image.height, &image.channels) || image.isTooLarge())
+        return {};
+    if (stbi_is_hdr_from_memory(data, size))
+        return loadSamples(bytes, stbi_loadf_from_memory, 1);
+    // Some releases of stb leave the bytes of a 16-bit PNM in the wrong order, so only these are trusted.
+    if (stbi_is_16_bit_from_memory(data, size))
+        return extension == ".png" || extension == ".psd" ? loadSamples(bytes, stbi_load_16_from_memory, 65535)
+                                                          : Samples();
+    return loadSamples(bytes, stbi_load_from_memory, 255);
+}
 
 Pixels decodeImage(std::string_view bytes)
 {

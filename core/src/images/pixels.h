@@ -20,6 +20,17 @@ struct Pixels {
     }
 };
 
+/// The same with each channel as a number: whole ones over the largest possible, and floating-point ones as they are.
+struct Samples {
+    int width = 0;
+    int height = 0;
+    int channels = 0;
+    std::vector<float> values;
+};
+
+Samples decodeSamples(std::string_view bytes);
+Samples samplesOf(const Pixels& image);
+
 Pixels decodeImage(std::string_view bytes);
 
 /// Empty for an image without bytes.
@@ -29,5 +40,6 @@ bool hasTransparency(const Pixels& image);
 
 /// The first picture of the file. libtiff is loaded by the first call. Throws Error if it is not installed.
 Pixels decodeTiff(std::string_view bytes);
+Samples decodeTiffSamples(std::string_view bytes);
 
 } // namespace tessera

@@ -14,12 +14,6 @@ namespace {
 
 constexpr glm::vec3 up(0, 1, 0);
 
-glm::dvec3 unitOrZero(const glm::dvec3& vector)
-{
-    const double length = glm::length(vector);
-    return length > 0 ? vector / length : glm::dvec3(0);
-}
-
 bool isUnit(const glm::vec3& vector)
 {
     return std::abs(glm::dot(vector, vector) - 1) < 1e-4F;
@@ -52,8 +46,7 @@ Buffer<glm::vec3> averageOverSmoothFans(const WeldedSurface& surface, double cre
         const glm::dvec3 corner = positions[startOf(triangles, side)];
         const glm::dvec3 along = glm::dvec3(positions[endOf(triangles, side)]) - corner;
         const glm::dvec3 back = glm::dvec3(positions[endOf(triangles, nextSide(side))]) - corner;
-        const double angle = std::atan2(glm::length(glm::cross(along, back)), glm::dot(along, back));
-        sums[fans.leader(side)] += faceNormals[side / 3] * float(angle);
+        sums[fans.leader(side)] += faceNormals[side / 3] * float(angleBetween(along, back));
     }
     Buffer<glm::vec3> normals(sums.size());
     for (std::size_t side = 0; side < sums.size(); ++side)
@@ -98,7 +91,7 @@ Buffer<glm::vec3> guessCornerNormals(const WeldedSurface& surface, double crease
         glm::ivec3 corners(0);
         for (int k = 0; k < 3; ++k)
             corners[k] = cornerOf(single->surface.triangles[twin], surface.triangles[face][k]);
-        const float sign = corners.y == (corners.x + 1) % 3 ? 1 : -1;
+        const float sign = areWoundAlike(single->surface.triangles[twin], surface.triangles[face]) ? 1 : -1;
         for (int k = 0; k < 3; ++k)
             normals.push_back(sign * front[3 * twin + corners[k]]);
     }

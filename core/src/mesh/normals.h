@@ -13,6 +13,18 @@ inline glm::dvec3 areaNormal(std::span<const glm::vec3> positions, const glm::uv
     return glm::cross(glm::dvec3(positions[triangle.y]) - first, glm::dvec3(positions[triangle.z]) - first);
 }
 
+inline glm::dvec3 unitOrZero(const glm::dvec3& vector)
+{
+    const double length = glm::length(vector);
+    return length > 0 ? vector / length : glm::dvec3(0);
+}
+
+/// In radians.
+inline double angleBetween(const glm::dvec3& a, const glm::dvec3& b)
+{
+    return std::atan2(glm::length(glm::cross(a, b)), glm::dot(a, b));
+}
+
 /// In degrees. Below 90, so that boxes and the rims of cylinders stay sharp.
 inline constexpr double usualCreaseAngle = 80;
 

@@ -23,4 +23,10 @@ inline int cornerOf(const glm::uvec3& triangle, std::uint32_t vertex)
     return triangle.x == vertex ? 0 : triangle.y == vertex ? 1 : 2;
 }
 
+/// For two triangles with the same corners.
+inline bool areWoundAlike(const glm::uvec3& a, const glm::uvec3& b)
+{
+    return cornerOf(a, b.y) == (cornerOf(a, b.x) + 1) % 3;
+}
+
 } // namespace tessera

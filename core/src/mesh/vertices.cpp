@@ -1,5 +1,6 @@
 #include "mesh/vertices.h"
 
+#include "base/attribute_view.h"
 #include "mesh/faces.h"
 #include "mesh/mesh_faults.h"
 
@@ -31,6 +32,21 @@ std::vector<Attribute> gather(const std::vector<Attribute>& attributes, std::spa
 }
 
 } // namespace
+
+std::span<const glm::vec2> texCoordsOf(const Mesh& mesh, int set)
+{
+    const Attribute* found = mesh.find("TEXCOORD_" + std::to_string(set));
+    return viewAs<glm::vec2>(found && found->components == 2 ? found : nullptr);
+}
+
+std::span<glm::vec3> positionDeltasOf(Mesh& mesh, std::size_t target)
+{
+    mesh.morphTargets.resize(std::max(mesh.morphTargets.size(), target + 1));
+    MorphTarget& own = mesh.morphTargets[target];
+    if (!own.find(attribute::position))
+        own.deltas.push_back({std::string(attribute::position), 3, Buffer<float>(3 * mesh.positions.size(), 0)});
+    return editAs<glm::vec3>(*own.find(attribute::position));
+}
 
 Mesh gatherVertices(const Mesh& mesh, std::span<const std::uint32_t> vertices)
 {

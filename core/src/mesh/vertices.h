@@ -25,6 +25,12 @@ inline glm::vec3 unitOr(const glm::vec3& vector, const glm::vec3& fallback)
     return length > 0 && std::isfinite(length) ? glm::vec3(glm::dvec3(vector) / length) : fallback;
 }
 
+/// Empty if the mesh has no such set.
+std::span<const glm::vec2> texCoordsOf(const Mesh& mesh, int set);
+
+/// A morph target's offsets. If the mesh lacks them, it is given some that are 0.
+std::span<glm::vec3> positionDeltasOf(Mesh& mesh, std::size_t target);
+
 /// A mesh without triangles that has these vertices of another, in this order.
 Mesh gatherVertices(const Mesh& mesh, std::span<const std::uint32_t> vertices);
 

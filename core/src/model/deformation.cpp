@@ -48,6 +48,24 @@ Deformation deformationOf(const Model& model, const Placement& placement, const 
     return deformation;
 }
 
+Deformation transformed(Deformation deformation, const glm::dmat4& matrix)
+{
+    deformation.world = matrix * deformation.world;
+    for (glm::dmat4& bone : deformation.bones)
+        bone = matrix * bone;
+    return deformation;
+}
+
+glm::dmat4 matrixAt(const Deformation& deformation, const Mesh& mesh, std::size_t vertex)
+{
+    if (mesh.influencesPerVertex == 0 || deformation.bones.empty())
+        return deformation.world;
+    glm::dmat4 matrix(0);
+    for (const Influence& influence : influencesOf(mesh, vertex))
+        matrix += deformation.bones[influence.bone] * double(influence.weight);
+    return matrix;
+}
+
 bool leavesInPlace(const Deformation& deformation, const Mesh& mesh)
 {
     const auto isIdentity = [](const glm::dmat4& matrix) {
@@ -71,14 +89,11 @@ Mesh deformed(const Mesh& mesh, const Deformation& deformation)
             morph(result, mesh.morphTargets[target], deformation.morphWeights[target]);
     }
 
-    const bool skinned = mesh.influencesPerVertex > 0 && !deformation.bones.empty();
     Attribute* normals = result.find(attribute::normal);
     Attribute* tangents = result.find(attribute::tangent);
     std::vector<bool> isMirrored(result.positions.size());
     for (std::size_t vertex = 0; vertex < result.positions.size(); ++vertex) {
-        glm::dmat4 matrix = skinned ? glm::dmat4(0) : deformation.world;
-        for (const Influence& influence : skinned ? influencesOf(mesh, vertex) : std::span<const Influence>())
-            matrix += deformation.bones[influence.bone] * double(influence.weight);
+        const glm::dmat4 matrix = matrixAt(deformation, mesh, vertex);
         result.positions[vertex] = matrix * glm::dvec4(result.positions[vertex], 1);
         const glm::dmat3 linear(matrix);
         isMirrored[vertex] = glm::determinant(linear) < 0;

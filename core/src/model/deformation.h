@@ -8,6 +8,12 @@ namespace tessera {
 
 Deformation deformationOf(const Model& model, const Placement& placement, const Pose& pose);
 
+/// The same, and then moved by a matrix.
+Deformation transformed(Deformation deformation, const glm::dmat4& matrix);
+
+/// From the mesh's coordinates to the world's, at one vertex.
+glm::dmat4 matrixAt(const Deformation& deformation, const Mesh& mesh, std::size_t vertex);
+
 /// Whether it leaves the mesh where it is, but for rounding.
 bool leavesInPlace(const Deformation& deformation, const Mesh& mesh);
 

@@ -1,4 +1,4 @@
-#include <tessera/model.h>
+#include "model/missing_normals.h"
 
 #include "mesh/normals.h"
 #include "model/mesh_groups.h"
@@ -11,12 +11,17 @@ namespace tessera {
 void addMissingNormals(Model& model)
 {
     validate(model, Validation::Geometry);
+    addMissingNormals(model, usualCreaseAngle);
+}
+
+void addMissingNormals(Model& model, double creaseAngle)
+{
     const auto hasNormals = [](const Mesh* mesh) { return mesh->find(attribute::normal) != nullptr; };
     for (const MeshGroup& group : findMeshGroups(model)) {
         if (std::ranges::all_of(group.meshes, hasNormals))
             continue;
         const WeldedSurface surface(group.meshes);
-        const Buffer<glm::vec3> normals = guessCornerNormals(surface);
+        const Buffer<glm::vec3> normals = guessCornerNormals(surface, creaseAngle);
         for (std::size_t member = 0; member < group.members.size(); ++member) {
             Mesh& mesh = model.shapes[group.members[member].shape].primitives[group.members[member].primitive].mesh;
             if (!hasNormals(&mesh))

@@ -27,12 +27,6 @@ int wrapTexel(std::int64_t texel, int size, Wrap wrap)
     return inPeriod < size ? inPeriod : period - 1 - inPeriod;
 }
 
-std::span<const glm::vec2> texCoordsOf(const Mesh& mesh, int set)
-{
-    const Attribute* found = mesh.find("TEXCOORD_" + std::to_string(set));
-    return viewAs<glm::vec2>(found && found->components == 2 ? found : nullptr);
-}
-
 Opacities::Opacities(const Model& model, const JobControl& job) : m_model(model)
 {
     for (const Material& material : model.materials) {

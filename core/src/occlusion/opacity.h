@@ -1,6 +1,7 @@
 #pragma once
 
 #include "images/pixels.h"
+#include "mesh/vertices.h"
 
 #include <tessera/model.h>
 
@@ -14,7 +15,6 @@ namespace tessera {
 int wrapTexel(std::int64_t texel, int size, Wrap wrap);
 
 /// A mesh's coordinates of that set; empty if it has none.
-std::span<const glm::vec2> texCoordsOf(const Mesh& mesh, int set);
 
 /// How much light each of a model's surfaces stops.
 class Opacities {

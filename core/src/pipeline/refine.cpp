@@ -5,11 +5,14 @@
 #include "base/text.h"
 #include "formats/engine.h"
 #include "formats/source.h"
+#include "mesh/normals.h"
 #include "model/counts.h"
+#include "model/missing_normals.h"
 #include "model/validation.h"
 #include "occlusion/options.h"
 #include "pipeline/shadow_error.h"
 #include "subdivide/forecast.h"
+#include "subdivide/relief/displacement.h"
 #include "subdivide/subdivider.h"
 
 #include <tessera/error.h>
@@ -39,12 +42,14 @@ bool hasShadowTolerance(const RefineOptions& options)
     return options.occlusion && options.occlusion->maxError;
 }
 
-/// The level means nothing where triangles follow the shadows.
-SubdivideOptions subdivisionOf(const RefineOptions& options)
+/// With the defaults that depend on the rest. The level means nothing where triangles follow the shadows.
+SubdivideOptions subdivisionOf(const Model& model, const RefineOptions& options)
 {
     SubdivideOptions subdivision = options.subdivision;
     if (hasShadowTolerance(options))
         subdivision.level = 0;
+    if (subdivision.displacement && !subdivision.displacement->up)
+        subdivision.displacement->up = upOnPrinter(model);
     return subdivision;
 }
 
@@ -198,18 +203,31 @@ void warnOfErrors(RefineResult& result)
                                               report.influences.poseError, report.error->maxError));
 }
 
+void warnOfRelief(RefineResult& result, const Model& input, const Displacement& displacement)
+{
+    std::vector<std::string>& warnings = result.report.warnings;
+    if (displacement.keepsBase && !result.report.keptBase)
+        warnings.push_back(fmt::format("The model has no flat base at its lowest {}, so no face is kept flat.",
+                                       displacement.up.value_or(upOnPrinter(input)) == UpAxis::Z ? "Z" : "point"));
+    if (const glm::dvec2 range = rangeOf(displacement.map); !displacement.height && (range.x < -2 || range.y > 2))
+        warnings.push_back(
+            fmt::format("The height map goes from {:.4g} to {:.4g}, and each 1 of it moves the surface by "
+                        "{:.3g}. Give the displacement option height.",
+                        range.x, range.y, heightOf(displacement, input)));
+}
+
 bool lacksNormals(const Primitive& primitive)
 {
     return !primitive.mesh.triangles.empty() && !primitive.mesh.find(attribute::normal);
 }
 
-/// The two sides of a hard edge see different skies, so they need vertices of their own.
-bool needsNormalsForBake(const Model& model, const RefineOptions& options)
+bool needsNormals(const Model& model, const RefineOptions& options)
 {
+    // The two sides of a hard edge see different skies, so they need vertices of their own.
+    const bool forBake = options.occlusion && destinationRow(model, options).format.holds.colors != Support::None &&
+                         (!isSmoothing(options.subdivision.scheme) || options.subdivision.creaseAngle);
     const auto hasBarePart = [](const Shape& shape) { return std::ranges::any_of(shape.primitives, lacksNormals); };
-    return options.occlusion && destinationRow(model, options).format.holds.colors != Support::None &&
-           (!isSmoothing(options.subdivision.scheme) || options.subdivision.creaseAngle) &&
-           std::ranges::any_of(model.shapes, hasBarePart);
+    return (options.addsNormals || forBake) && std::ranges::any_of(model.shapes, hasBarePart);
 }
 
 /// Takes out what was only for the way: normals for the bake, and polygons and creases that the scheme is not for.
@@ -222,7 +240,7 @@ void tidyUp(RefineResult& result, const Model& input, const RefineOptions& optio
         for (std::size_t index = 0; index < input.shapes[shape].primitives.size(); ++index) {
             const Primitive& before = input.shapes[shape].primitives[index];
             Mesh& mesh = result.model.shapes[shape].primitives[index].mesh;
-            if (lacksNormals(before))
+            if (lacksNormals(before) && !options.addsNormals)
                 std::erase_if(mesh.attributes, [](const Attribute& added) { return added.name == attribute::normal; });
             if (subdivision.scheme == Scheme::CatmullClark)
                 continue;
@@ -246,9 +264,12 @@ RefineResult finish(const Model& input, const RefineOptions& options, Subdivider
                         {.error = std::move(subdivided.error),
                          .shapeAdvice = std::move(advice),
                          .occlusionError = subdivided.secondError,
-                         .pairedTriangles = subdivided.pairedTriangles}};
+                         .pairedTriangles = subdivided.pairedTriangles,
+                         .keptBase = subdivided.keptBase}};
     if (!result.report.shapeAdvice.empty())
         result.report.warnings.push_back(result.report.shapeAdvice);
+    if (options.subdivision.displacement)
+        warnOfRelief(result, input, *options.subdivision.displacement);
     if (options.fps && input.source)
         input.source->setFrameRate(result.model, *options.fps);
     const double limitingShare = options.occlusion ? 0.03 : 1;
@@ -272,8 +293,10 @@ std::optional<Model> prepare(const Model& model, const RefineOptions& options, c
     if (!options.destination.empty())
         requireRoomInDestination(model, options, row);
     std::optional<Model> prepared = weldSeams(model, options.weld, job);
-    if (needsNormalsForBake(model, options))
-        addMissingNormals(prepared ? *prepared : prepared.emplace(model));
+    // A relief follows the normals, so they are those that it would go by without any.
+    const bool isFacetted = options.subdivision.displacement && options.subdivision.scheme == Scheme::Linear;
+    if (needsNormals(model, options))
+        addMissingNormals(prepared ? *prepared : prepared.emplace(model), isFacetted ? facetAngle : usualCreaseAngle);
     return prepared;
 }
 
@@ -291,7 +314,7 @@ RefineResult refine(const Model& model, const RefineOptions& options, const JobC
     const std::optional<Model> welded = prepare(model, options, job);
     const auto measuring = options.measuresError ? Subdivider::Measuring::On : Subdivider::Measuring::Off;
     Subdivider::Result subdivided =
-        Subdivider(welded ? *welded : model, subdivisionOf(options), job, shadowsToFollow(model, options))
+        Subdivider(welded ? *welded : model, subdivisionOf(model, options), job, shadowsToFollow(model, options))
             .subdivide(measuring, subJob(job, 0, subdividingShare(options)));
     return finish(model, options, std::move(subdivided), subJob(job, subdividingShare(options), 1));
 }
@@ -311,7 +334,7 @@ std::vector<RefineResult> refineChain(const Model& model, const RefineOptions& o
     std::vector<std::size_t> rising(budgets.size());
     std::iota(rising.begin(), rising.end(), 0);
     std::ranges::stable_sort(rising, {}, [&](std::size_t index) { return budgets[index]; });
-    Subdivider subdivider(welded ? *welded : model, finest.subdivision, job, shadowsToFollow(model, finest));
+    Subdivider subdivider(welded ? *welded : model, subdivisionOf(model, finest), job, shadowsToFollow(model, finest));
     std::vector<RefineResult> results(budgets.size());
     double done = 0;
     for (const std::size_t index : rising) {
@@ -327,7 +350,7 @@ RefineForecast forecastRefinement(const Model& model, const RefineOptions& optio
 {
     const FormatRow& row = destinationRow(model, options);
     validate(model, options);
-    RefineForecast result{forecastInDetail(model, subdivisionOf(options)).size};
+    RefineForecast result{forecastInDetail(model, subdivisionOf(model, options)).size};
     if (const auto engine = engineFor(model, row, options.engine)) {
         // With no engine asked for, the writer picks the one that the influences suit.
         const std::size_t influences = options.engine ? influenceLimit(model, options, row) : 0;

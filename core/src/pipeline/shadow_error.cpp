@@ -41,21 +41,14 @@ private:
             atCorners[corner] = m_field.at(piece.face, piece.corners[corner]).open;
         glm::vec3 onSides;
         for (int side = 0; side < 3; ++side)
-            onSides[side] = errorAt(piece, atCorners, middleOf(side));
-        const float onWorstSide = onSides[largestOf(onSides)];
+            onSides[side] = errorAt(piece, atCorners, middleOfSide(side));
+        const float onWorstSide = onSides[indexOfLargest(onSides)];
         const float error = std::max(
             {onWorstSide, errorAt(piece, atCorners, glm::vec3(1.0F / 3)), m_field.furthestFrom(piece, atCorners)});
         // Halving the worst side leaves triangles long where the shadow is straight. Slivers would show as streaks.
-        const int worst = largestOf(onSides);
-        const bool sideTells = onWorstSide > error / 2 && lengths[worst] > lengths[largestOf(lengths)] / 2;
-        return {error > m_noise ? error * weight : 0, middleOf(sideTells ? worst : largestOf(lengths))};
-    }
-
-    static glm::vec3 middleOf(int side)
-    {
-        glm::vec3 weights(0.5F);
-        weights[(side + 2) % 3] = 0;
-        return weights;
+        const int worst = indexOfLargest(onSides);
+        const bool sideTells = onWorstSide > error / 2 && lengths[worst] > lengths[indexOfLargest(lengths)] / 2;
+        return {error > m_noise ? error * weight : 0, middleOfSide(sideTells ? worst : indexOfLargest(lengths))};
     }
 
     [[nodiscard]] float errorAt(const Piece& piece, const glm::vec3& atCorners, const glm::vec3& weights) const

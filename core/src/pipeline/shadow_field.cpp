@@ -94,7 +94,7 @@ void ShadowField::split(std::uint32_t index, const ShadowProbe& probe)
 {
     const Cell& cell = m_cells[index];
     const std::uint32_t face = cell.piece.face;
-    const int side = largestOf(lengthsOf(cell.piece));
+    const int side = indexOfLargest(lengthsOf(cell.piece));
     const int apex = (side + 2) % 3;
     const FacePoint middle = cell.pointAt(3 + side);
     const Sample onCut = trace(probe, face, (middle + cell.pointAt(apex)) / 2.0F);
@@ -126,8 +126,8 @@ float ShadowField::urgencyOf(const Cell& cell, float tolerance) const
     }
     // A sliver's own length hides nothing that its neighbours would not show.
     const float middleSide =
-        lengths.x + lengths.y + lengths.z - lengths[largestOf(lengths)] - lengths[largestOf(-lengths)];
-    const float size = std::sqrt(middleSide * lengths[largestOf(-lengths)]);
+        lengths.x + lengths.y + lengths.z - lengths[indexOfLargest(lengths)] - lengths[indexOfLargest(-lengths)];
+    const float size = std::sqrt(middleSide * lengths[indexOfLargest(-lengths)]);
     if (size > longestUnseen)
         return 1 + size;
     return bend * weightOf(lengths) <= tolerance ? 0 : bend * weightOf(lengths) * priorityOf(lengths);
@@ -145,13 +145,13 @@ glm::vec3 ShadowField::lengthsOf(const Piece& piece) const
 
 float ShadowField::weightOf(const glm::vec3& lengths)
 {
-    return std::clamp(lengths[largestOf(lengths)] / shortestEdge - 1, 0.0F, 1.0F);
+    return std::clamp(lengths[indexOfLargest(lengths)] / shortestEdge - 1, 0.0F, 1.0F);
 }
 
 float ShadowField::priorityOf(const glm::vec3& lengths) const
 {
     constexpr float large = 1.0F / 16;
-    return m_favoursLarge ? std::min(lengths[largestOf(lengths)] / large, 1.0F) : 1;
+    return m_favoursLarge ? std::min(lengths[indexOfLargest(lengths)] / large, 1.0F) : 1;
 }
 
 ShadowField::Sample ShadowField::at(std::uint32_t face, const FacePoint& point) const

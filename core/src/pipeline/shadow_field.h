@@ -69,10 +69,4 @@ private:
     std::vector<Cell> m_cells;
 };
 
-/// Which of a triangle's sides has the largest value.
-inline int largestOf(const glm::vec3& ofSides)
-{
-    return ofSides.x >= ofSides.y && ofSides.x >= ofSides.z ? 0 : ofSides.y >= ofSides.z ? 1 : 2;
-}
-
 } // namespace tessera

@@ -1,5 +1,6 @@
 #include "planet/map_sampler.h"
 
+#include "base/bilinear.h"
 #include "base/globe.h"
 
 #include <algorithm>
@@ -57,13 +58,8 @@ double HeightSampler::at(const glm::dvec3& direction) const
 
 glm::vec3 sampleColor(const PlanetMap<glm::u8vec4>& map, const glm::dvec3& direction)
 {
-    const glm::dvec2 pixel = pixelOf(map.size, direction);
-    const glm::ivec2 first = glm::floor(pixel);
-    const glm::vec2 along = pixel - glm::dvec2(first);
-    const auto row = [&](int y) {
-        return glm::mix(glm::vec3(fetch(map, first.x, y)), glm::vec3(fetch(map, first.x + 1, y)), along.x);
-    };
-    return glm::mix(row(first.y), row(first.y + 1), along.y) / 255.0F;
+    const auto colorAt = [&](int x, int y) { return glm::vec3(fetch(map, x, y)); };
+    return filterLinearly(pixelOf(map.size, direction), colorAt) / 255.0F;
 }
 
 } // namespace tessera::planet

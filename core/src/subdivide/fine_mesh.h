@@ -19,6 +19,18 @@ inline glm::vec3 weightsOf(const FacePoint& point)
     return {1 - point.x - point.y, point.x, point.y};
 }
 
+/// The first, if some are equal.
+inline int indexOfLargest(const glm::vec3& values)
+{
+    return values.x >= values.y && values.x >= values.z ? 0 : values.y >= values.z ? 1 : 2;
+}
+
+/// The weights of the middle of the side from that corner to the next.
+inline glm::vec3 middleOfSide(int side)
+{
+    return weightsOf((faceCorners[side] + faceCorners[(side + 1) % 3]) / 2.0F);
+}
+
 /// Where a point is in a small triangle on the same face. A weight is below 0 if it is outside.
 inline glm::vec3 weightsWithin(const std::array<FacePoint, 3>& corners, const FacePoint& point)
 {

@@ -138,11 +138,7 @@ private:
         for (std::size_t mesh = 0; mesh < m_fine.size(); ++mesh) {
             Mesh& fine = m_fine[mesh];
             // A neighbour's morph spreads over the border, even into a mesh that had no offsets of its own.
-            fine.morphTargets.resize(std::max(fine.morphTargets.size(), target + 1));
-            if (!deltasOf(fine, target, attribute::position))
-                fine.morphTargets[target].deltas.push_back(
-                    {std::string(attribute::position), 3, Buffer<float>(3 * fine.positions.size())});
-            spread(offsets, mesh, editAs<glm::vec3>(*deltasOf(fine, target, attribute::position)));
+            spread(offsets, mesh, positionDeltasOf(fine, target));
             morphsNormals |= deltasOf(fine, target, attribute::normal) != nullptr;
         }
         if (morphsNormals)

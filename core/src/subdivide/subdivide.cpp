@@ -1,6 +1,7 @@
 #include <tessera/subdivide.h>
 
 #include "model/validation.h"
+#include "subdivide/relief/displacement.h"
 #include "subdivide/subdivider.h"
 
 #include <tessera/error.h>
@@ -27,6 +28,8 @@ void validate(const SubdivideOptions& options)
         throw OptionError("The crease angle must be from 0 to 180 degrees.");
     if (!(options.strength >= 0 && options.strength <= 2))
         throw OptionError("The strength must be from 0 to 2.");
+    if (options.displacement)
+        validate(*options.displacement);
 }
 
 Mesh subdivide(const Mesh& mesh, const SubdivideOptions& options, const JobControl& job)

@@ -10,6 +10,7 @@
 #include "subdivide/creases.h"
 #include "subdivide/forecast.h"
 #include "subdivide/quads/polygons_ready.h"
+#include "subdivide/relief/displaced_meshes.h"
 #include "subdivide/smooth_tex_coords.h"
 #include "subdivide/uniform.h"
 
@@ -56,9 +57,19 @@ bool changesShape(const Mesh& coarse, const FineMesh& fine)
     return std::abs(areaAfter - areaBefore) > unnoticed * areaBefore;
 }
 
+/// A quad's triangle may reach past the face that it is put down to.
+std::array<FacePoint, 3> withinFace(std::array<FacePoint, 3> corners)
+{
+    for (FacePoint& corner : corners) {
+        corner = glm::max(corner, 0.0F);
+        corner /= std::max(corner.x + corner.y, 1.0F);
+    }
+    return corners;
+}
+
 /// For each triangle of one mesh, whose first face is `firstFace`.
-Buffer<float> measureMesh(const BaseFaces& faces, const ShapeError& shapeError, std::size_t firstFace,
-                          const FineMesh& fine, const JobControl& job)
+Buffer<float> measureMesh(const BaseFaces& faces, const ShapeError& shapeError, const ReliefError* reliefError,
+                          std::size_t firstFace, const FineMesh& fine, const JobControl& job)
 {
     Buffer<float> errors(fine.mesh.triangles.size());
     const auto measureTriangle = [&](std::size_t index) {
@@ -77,6 +88,8 @@ Buffer<float> measureMesh(const BaseFaces& faces, const ShapeError& shapeError, 
                                            {positions[triangle.x] - origin, positions[triangle.y] - origin,
                                             positions[triangle.z] - origin})
                                   .error;
+        if (reliefError)
+            errors[index] += reliefError->ofRelief({face, withinFace(fine.corners[index])}).error;
     };
     parallelForEach(errors.size(), job, measureTriangle, 1024);
     return errors;
@@ -87,7 +100,7 @@ Buffer<float> measureMesh(const BaseFaces& faces, const ShapeError& shapeError, 
 bool isPlain(const Mesh& mesh, const SubdivideOptions& options)
 {
     return options.scheme != Scheme::CatmullClark && !hasCreases(mesh) && !isAdaptive(options) &&
-           !options.creaseAngle && options.only.empty() && options.except.empty();
+           !options.creaseAngle && !options.displacement && options.only.empty() && options.except.empty();
 }
 
 std::vector<double> requireRoom(std::span<const MeshGroup> groups, std::uint64_t untouched,
@@ -133,7 +146,8 @@ Subdivider::Subdivider(const Model& model, SubdivideOptions options, const JobCo
                            isAdaptive(m_options) || m_second
                                ? SubdivideOptions{.level = 0, .maxTriangles = m_options.maxTriangles}
                                : m_options);
-    const bool movesVertices = m_options.level > 0 || m_options.atLimit || isAdaptive(m_options) || m_second;
+    const bool movesVertices =
+        m_options.level > 0 || m_options.atLimit || m_options.displacement || isAdaptive(m_options) || m_second;
     if (m_options.creaseAngle || (isSmoothing(m_options.scheme) && movesVertices && anyHasCreases(m_parts.groups)))
         replaceModel(withCreases(*m_model, m_parts.groups, m_options, withoutProgress(job)));
     pinSharedBorders(*m_model, m_options, m_parts.groups);
@@ -145,12 +159,28 @@ void Subdivider::replaceModel(Model model)
     m_parts = ChosenParts(*m_model, m_options);
 }
 
+void Subdivider::prepareSurfaces(const JobControl& job)
+{
+    if (m_faces)
+        return;
+    m_faces.emplace(*m_model, m_parts.groups, m_options, job);
+    if (m_options.displacement)
+        m_relief.emplace(*m_faces, m_options, withoutProgress(job));
+}
+
 void Subdivider::prepareMeasure(const JobControl& job)
 {
     if (m_shapeError)
         return;
-    m_faces.emplace(*m_model, m_parts.groups, m_options, subJob(job, 0, 0.2));
+    prepareSurfaces(subJob(job, 0, 0.2));
     m_shapeError.emplace(*m_faces, subJob(job, 0.2, 1));
+    if (m_relief)
+        m_reliefError.emplace(*m_relief, *m_shapeError, m_options.maxError, job);
+}
+
+const Measure& Subdivider::surfaceError() const
+{
+    return m_reliefError ? static_cast<const Measure&>(*m_reliefError) : *m_shapeError;
 }
 
 void Subdivider::prepareRefiner(const JobControl& job)
@@ -158,10 +188,10 @@ void Subdivider::prepareRefiner(const JobControl& job)
     if (m_refiner)
         return;
     prepareMeasure(subJob(job, 0, m_second ? 0.05 : 0.8));
-    const Measure* measure = &*m_shapeError;
+    const Measure* measure = &surfaceError();
     if (m_second) {
         m_secondMeasure = m_second->prepare(*m_faces, subJob(job, 0.05, 0.98));
-        measure = &m_largerError.emplace(isAdaptive(m_options) ? measure : nullptr, *m_secondMeasure,
+        measure = &m_largerError.emplace(isAdaptive(m_options) || m_relief ? measure : nullptr, *m_secondMeasure,
                                          float(m_second->weight));
     }
     m_refiner.emplace(*m_faces, *measure, m_parts.untouchedTriangles(), subJob(job, m_second ? 0.98 : 0.8, 1));
@@ -190,20 +220,34 @@ Subdivider::Result Subdivider::subdivide(Measuring measuring, const JobControl& 
 {
     if (isAdaptive(m_options) || m_second)
         return refineTo(m_options.budget, job);
-    if (measuring == Measuring::Off)
+    if (measuring == Measuring::Off && !m_options.displacement)
         return gather(splitEvenly(Corners::Drop, job), {});
     std::vector<FineMesh> meshes = splitEvenly(Corners::Keep, subJob(job, 0, 0.1));
-    prepareMeasure(subJob(job, 0.1, 0.3));
+    std::vector<Buffer<float>> errors;
+    const double untilMeasured = measuring == Measuring::Off ? 0.1 : m_options.displacement ? 0.8 : 1;
+    if (measuring == Measuring::On) {
+        prepareMeasure(subJob(job, 0.1, 0.3));
+        errors = measureLevel(meshes, subJob(job, 0.3, untilMeasured));
+    }
+    if (m_options.displacement) {
+        prepareSurfaces(withoutProgress(job));
+        displace(*m_relief, MadeBy::Level, meshes, subJob(job, untilMeasured, 1));
+    }
+    return gather(std::move(meshes), std::move(errors));
+}
+
+std::vector<Buffer<float>> Subdivider::measureLevel(std::span<const FineMesh> meshes, const JobControl& job) const
+{
     std::vector<Buffer<float>> errors;
     std::size_t firstFace = 0;
     for (const FineMesh& fine : meshes) {
         const std::size_t endFace = firstFace + fine.faceStarts.size() - 1;
         const auto faces = double(m_faces->size());
-        errors.push_back(measureMesh(*m_faces, *m_shapeError, firstFace, fine,
-                                     subJob(subJob(job, 0.3, 1), double(firstFace) / faces, double(endFace) / faces)));
+        errors.push_back(measureMesh(*m_faces, *m_shapeError, m_reliefError ? &*m_reliefError : nullptr, firstFace,
+                                     fine, subJob(job, double(firstFace) / faces, double(endFace) / faces)));
         firstFace = endFace;
     }
-    return gather(std::move(meshes), std::move(errors));
+    return errors;
 }
 
 Buffer<float> Subdivider::errorsBy(const Measure& measure, const JobControl& job) const
@@ -229,12 +273,14 @@ Subdivider::Result Subdivider::refineTo(std::optional<std::uint64_t> budget, con
     const JobControl measuring = subJob(job, 0.8, 0.9);
     AssembledMeshes assembled = assembleMeshes(
         *m_faces, m_refiner->triangulation(),
-        m_second ? errorsBy(*m_shapeError, measuring) : m_refiner->errors(measuring), subJob(job, 0.9, 1));
+        m_second ? errorsBy(surfaceError(), measuring) : m_refiner->errors(measuring), subJob(job, 0.9, 1));
     std::span<FineMesh> rest = assembled.meshes;
     for (const MeshGroup& group : m_parts.groups) {
         smoothTexCoords(group, m_options, TexCoordsOf::Refiner, rest.first(group.meshes.size()), withoutProgress(job));
         rest = rest.subspan(group.meshes.size());
     }
+    if (m_relief)
+        displace(*m_relief, MadeBy::Refiner, assembled.meshes, withoutProgress(job));
     Result result = gather(std::move(assembled.meshes), std::move(assembled.errors));
     double reached = result.error->maxError;
     if (m_second) {
@@ -259,7 +305,10 @@ double Subdivider::expectedTriangles(const JobControl& job)
 /// Both lists follow the groups' meshes. Without a measure, there are no errors.
 Subdivider::Result Subdivider::gather(std::vector<FineMesh> meshes, std::vector<Buffer<float>> errors) const
 {
-    Result result{.model = *m_model, .pairedTriangles = m_pairedTriangles};
+    Result result{.model = *m_model,
+                  .changesShape = m_relief.has_value(),
+                  .pairedTriangles = m_pairedTriangles,
+                  .keptBase = m_relief && m_relief->hasBase()};
     std::vector<std::size_t> firstOfShape;
     if (m_shapeError) {
         std::vector<Buffer<float>>& ofTriangles = result.error.emplace().ofTriangles;

@@ -5,6 +5,7 @@
 #include "subdivide/adaptive/shape_error.h"
 #include "subdivide/chosen_parts.h"
 #include "subdivide/options.h"
+#include "subdivide/relief/relief_error.h"
 
 namespace tessera {
 
@@ -30,6 +31,8 @@ public:
         /// In its own units.
         std::optional<double> secondError;
         std::uint64_t pairedTriangles = 0;
+        /// Whether a displacement has kept any face flat to stand on.
+        bool keptBase = false;
     };
 
     /// The model and the options are valid, and the model outlives this. Throws LimitError before allocating.
@@ -49,8 +52,13 @@ public:
 
 private:
     void replaceModel(Model model);
+    void prepareSurfaces(const JobControl& job);
     void prepareMeasure(const JobControl& job);
     void prepareRefiner(const JobControl& job);
+    /// Of the displaced surface, if it is.
+    [[nodiscard]] const Measure& surfaceError() const;
+    [[nodiscard]] std::vector<Buffer<float>> measureLevel(std::span<const FineMesh> meshes,
+                                                          const JobControl& job) const;
     [[nodiscard]] Buffer<float> errorsBy(const Measure& measure, const JobControl& job) const;
     [[nodiscard]] std::vector<FineMesh> splitEvenly(Corners corners, const JobControl& job) const;
     [[nodiscard]] Result gather(std::vector<FineMesh> meshes, std::vector<Buffer<float>> errors) const;
@@ -64,7 +72,9 @@ private:
     /// The triangles that each group will have.
     std::vector<double> m_counts;
     std::optional<BaseFaces> m_faces;
+    std::optional<Relief> m_relief;
     std::optional<ShapeError> m_shapeError;
+    std::optional<ReliefError> m_reliefError;
     std::optional<SecondError> m_second;
     std::unique_ptr<const Measure> m_secondMeasure;
     std::optional<LargerError> m_largerError;

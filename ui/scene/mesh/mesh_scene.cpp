@@ -106,14 +106,20 @@ RefineRequest unrefined(const RefineRequest& wanted, const MeshSettings& setting
     return before;
 }
 
-/// Whether going from one to the other is a move of the budget's or the error's slider.
+/// Whether going from one to the other is a move of a slider: the budget's, the error's or one of the relief's.
 bool isDragged(RefineRequest from, const RefineRequest& to)
 {
     SubdivideOptions& options = from.options.subdivision;
     std::optional<OcclusionOptions>& occlusion = from.options.occlusion;
-    const bool followsError = options.budget || options.maxError || occlusion;
+    const bool followsError = options.budget || options.maxError || occlusion || options.displacement;
     if (occlusion && to.options.occlusion)
         occlusion->maxError = to.options.occlusion->maxError;
+    if (const std::optional<Displacement>& wanted = to.options.subdivision.displacement;
+        options.displacement && wanted) {
+        options.displacement->height = wanted->height;
+        options.displacement->mid = wanted->mid;
+        options.displacement->tile = wanted->tile;
+    }
     options.budget = to.options.subdivision.budget;
     options.maxError = to.options.subdivision.maxError;
     return followsError && from == to;
@@ -153,6 +159,8 @@ std::vector<std::string> cautionsOf(const Preview& preview)
                                                                          : options.strength == 0 ? "more Strength"
                                                                          : options.creaseAngle ? "a larger Crease angle"
                                                                                                : "a Crease angle"));
+    if (options.displacement && options.displacement->keepsBase && !report.keptBase)
+        cautions.emplace_back("The model has no flat base to keep.");
     if (report.error && report.influences.poseError > report.error->maxError)
         cautions.emplace_back("The pose error is the larger one. Allow more Influences.");
     return cautions;

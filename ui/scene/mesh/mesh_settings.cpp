@@ -18,6 +18,14 @@ int indexOf(const std::vector<std::string>& names, const std::string& name)
     return found == names.end() ? -1 : int(found - names.begin());
 }
 
+/// The same one each time, so that equal settings make equal requests.
+const HeightMap& mapOf(PatternChoice pattern)
+{
+    static const std::array maps = {makeHeightMap(HeightPattern::Studs), makeHeightMap(HeightPattern::Knurl),
+                                    makeHeightMap(HeightPattern::Bricks), makeHeightMap(HeightPattern::Waves)};
+    return maps[std::size_t(pattern) - 1];
+}
+
 } // namespace
 
 MeshSettings::MeshSettings() : maxEdge(sampleModel()->longestEdge / 2)
@@ -45,7 +53,7 @@ void MeshSettings::follow(std::string_view changed)
         const LoadedModel& opened = *input();
         if (std::exchange(m_fittedPath, opened.path) != opened.path) {
             maxEdge = opened.longestEdge > 1e-12 ? std::min(opened.longestEdge / 2, 1e30) : 1;
-            aoDistance = aoTime = aoError = maxError = std::nullopt;
+            aoDistance = aoTime = aoError = maxError = displaceHeight = displaceTile = std::nullopt;
             aoIgnore.clear();
             budget.clear();
             only.clear();
@@ -80,10 +88,31 @@ void MeshSettings::follow(std::string_view changed)
         ao = true;
     if (!ao && colorBy == MeshColoring::Occlusion)
         colorBy = MeshColoring::None;
+    followRelief(changed);
+}
+
+void MeshSettings::followRelief(std::string_view changed)
+{
+    const bool hasNewImage = changed == "displace" && displace;
+    const bool hasNewPattern = changed == "displace-pattern" && displacePattern != PatternChoice::None;
+    if (hasNewImage)
+        displacePattern = PatternChoice::None;
+    if (hasNewPattern)
+        displace = nullptr;
+    if (hasNewImage || hasNewPattern)
+        displaceAutoError = true;
+    if (changed == "level" || changed == "max-edge" || (changed == "adaptive" && adaptive))
+        displaceAutoError = false;
+    if (picksError())
+        adaptive = false;
+    if (displaces() && (changed.starts_with("displace") || changed == "model"))
+        m_suitableError = suitableError(input()->model, *displacement());
 }
 
 void MeshSettings::scaleDetail(double factor)
 {
+    if (picksError())
+        maxError = m_suitableError;
     if (budget.empty()) {
         if (maxError)
             setClamped("max-error", *maxError / factor);
@@ -198,6 +227,18 @@ OcclusionOptions MeshSettings::occlusionOptions() const
             .motionTargets = aoAnimate ? std::optional(aoTargets) : std::nullopt};
 }
 
+std::optional<Displacement> MeshSettings::displacement() const
+{
+    if (!displaces())
+        return std::nullopt;
+    return Displacement{.map = displace ? displace->relief : mapOf(displacePattern),
+                        .height = displaceHeight,
+                        .mid = displaceMid,
+                        .mapping = displaceMapping,
+                        .tile = displaceTile,
+                        .keepsBase = keepBase};
+}
+
 RefineOptions MeshSettings::refineOptions(std::uint64_t maxTriangles) const
 {
     RefineOptions options{
@@ -205,7 +246,7 @@ RefineOptions MeshSettings::refineOptions(std::uint64_t maxTriangles) const
                         .level = adaptive || followsError() ? 0 : level,
                         .maxEdge = adaptive && !followsError() ? std::optional(maxEdge) : std::nullopt,
                         .maxTriangles = maxTriangles,
-                        .maxError = maxError,
+                        .maxError = picksError() ? m_suitableError : maxError,
                         .budget = budget.empty() ? std::nullopt : std::optional<std::uint64_t>(budget[0]),
                         .creaseAngle = creaseAngle,
                         .strength = strength,
@@ -214,7 +255,8 @@ RefineOptions MeshSettings::refineOptions(std::uint64_t maxTriangles) const
                         .creaseSharpness = creaseSharpness.value_or(infinitelySharp),
                         .smoothsTexCoords = smoothUv,
                         .atLimit = limit,
-                        .joinsTriangles = joinTriangles},
+                        .joinsTriangles = joinTriangles,
+                        .displacement = displacement()},
         .maxInfluences = maxInfluences,
         .engine = engine(),
         .fps = fps,

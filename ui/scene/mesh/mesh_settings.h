@@ -8,6 +8,8 @@
 namespace tessera::ui {
 
 enum class MeshColoring { None, Occlusion, Weights, Error };
+/// After None, as HeightPattern.
+enum class PatternChoice { None, Studs, Knurl, Bricks, Waves };
 enum class TargetChoice { Auto, Source, GoldSrc };
 
 class MeshSettings final : public Settings {
@@ -25,7 +27,10 @@ public:
     /// The one that was opened, or else the sample.
     [[nodiscard]] const ModelRef& input() const { return model ? model : sampleModel(); }
     /// Whether an error or a budget takes the place of the level and the longest edge.
-    [[nodiscard]] bool followsError() const { return maxError || !budget.empty() || (ao && aoError); }
+    [[nodiscard]] bool followsError() const { return maxError || !budget.empty() || (ao && aoError) || picksError(); }
+    [[nodiscard]] bool displaces() const { return displace || displacePattern != PatternChoice::None; }
+    /// Whether the error is the one that suits the relief, as nothing else says how fine to go.
+    [[nodiscard]] bool picksError() const { return displaces() && displaceAutoError && !maxError && budget.empty(); }
     /// Whether the scheme moves the old vertices too.
     [[nodiscard]] bool smooths() const { return scheme == Scheme::Loop || scheme == Scheme::CatmullClark; }
     [[nodiscard]] std::vector<std::string> clipChoices() const;
@@ -55,6 +60,14 @@ public:
     bool limit = false;
     bool joinTriangles = true;
     double strength = 1;
+    ImageRef displace;
+    PatternChoice displacePattern = PatternChoice::None;
+    std::optional<double> displaceHeight;
+    double displaceMid = 0;
+    HeightMapping displaceMapping = HeightMapping::Uv;
+    std::optional<double> displaceTile;
+    bool keepBase = false;
+    bool displaceAutoError = true;
     Patterns only;
     Patterns except;
     std::optional<int> maxInfluences;
@@ -88,6 +101,8 @@ protected:
 private:
     [[nodiscard]] std::optional<Engine> engine() const;
     [[nodiscard]] OcclusionOptions occlusionOptions() const;
+    [[nodiscard]] std::optional<Displacement> displacement() const;
+    void followRelief(std::string_view changed);
     /// Multiplies the budget, or divides the error, by about that much.
     void scaleDetail(double factor);
 
@@ -95,6 +110,8 @@ private:
     bool m_showcase = false;
     /// Of the model that the settings were last fitted to.
     std::string m_fittedPath;
+    /// It takes a pass over the image, and is asked for at every frame.
+    double m_suitableError = 0;
 };
 
 /// From the front, a little to the side and above.

@@ -20,10 +20,26 @@ Range budgetSlider(const Settings& settings)
     return {triangles, std::max(4 * triangles, std::clamp(64 * triangles, 20'000.0, 250'000.0))};
 }
 
+/// From shares of the model's longest side.
+Range lengthsOf(const Settings& settings, double least, double most)
+{
+    const double size = std::clamp(inputOf(settings).longestSide, 1e-9, 1e29);
+    return {size * least, size * most};
+}
+
 Range errorSlider(const Settings& settings)
 {
-    const double size = std::clamp(inputOf(settings).longestSide, 1e-9, 1e30);
-    return {size * 5e-5, size * 2e-2};
+    return lengthsOf(settings, 5e-5, 2e-2);
+}
+
+Range heightSlider(const Settings& settings)
+{
+    return lengthsOf(settings, -0.05, 0.1);
+}
+
+Range tileSlider(const Settings& settings)
+{
+    return lengthsOf(settings, 0.2, 5);
 }
 
 /// Patterns that match nothing choose every part here. MeshSettings::check() reports them.
@@ -174,6 +190,64 @@ void addSmoothingSettings(SettingTable& table)
                .enabled = when<MeshSettings>([](const auto& s) { return s.smooths() && !s.followsError(); })});
     table.add(&MeshSettings::cage,
               {.name = "cage", .label = "Show the cage", .help = "Draw the input's edges over the surface"});
+}
+
+void addReliefSettings(SettingTable& table)
+{
+    table.beginGroup({.title = "Relief", .isTucked = true});
+    const auto displacing = when<MeshSettings>(&MeshSettings::displaces);
+    table.add(&MeshSettings::displace,
+              {.name = "displace",
+               .label = "Height map",
+               .help = "An image to move the surface along its normal by, read as plain numbers",
+               .imageUse = ImageUse::Relief});
+    table.add(&MeshSettings::displacePattern, {.name = "displace-pattern",
+                                               .label = "Pattern",
+                                               .help = "A built-in height map, in place of an image",
+                                               .choices = {"none", "studs", "knurl", "bricks", "waves"},
+                                               .bringsDefaults = true});
+    table.add(&MeshSettings::displaceHeight, {.name = "displace-height",
+                                              .label = "Height",
+                                              .help = "How far white moves the surface; below 0 engraves",
+                                              .placeholder = "LENGTH",
+                                              .defaultText = "2% of the longest side",
+                                              .range = {-1e30, 1e30},
+                                              .sliderFor = heightSlider,
+                                              .decimals = 3,
+                                              .enabled = displacing});
+    table.add(&MeshSettings::displaceTile, {.name = "displace-tile",
+                                            .label = "Tile size",
+                                            .help = "How wide the image is on the surface",
+                                            .placeholder = "LENGTH",
+                                            .defaultText = "it is laid on once",
+                                            .range = {1e-15, 1e30},
+                                            .sliderFor = tileSlider,
+                                            .logarithmic = true,
+                                            .decimals = 3,
+                                            .enabled = displacing});
+    table.add(&MeshSettings::displaceMid, {.name = "displace-mid",
+                                           .label = "Middle",
+                                           .help = "The value that leaves the surface where it is",
+                                           .placeholder = "X",
+                                           .range = {-1e30, 1e30},
+                                           .slider = {0, 1},
+                                           .enabled = displacing});
+    table.add(&MeshSettings::displaceMapping,
+              {.name = "displace-mapping",
+               .label = "Mapping",
+               .help = "How the image is laid on; uv is triplanar for a part without UVs",
+               .choices = {"uv", "triplanar", "cylindrical", "spherical"},
+               .enabled = displacing});
+    table.add(&MeshSettings::keepBase, {.name = "keep-base",
+                                        .label = "Keep the base flat",
+                                        .help = "Leave the faces that a print stands on as they are",
+                                        .enabled = displacing});
+    table.add(&MeshSettings::displaceAutoError,
+              {.name = "displace-auto-error",
+               .label = "Error to suit",
+               .help = "Without an error or a budget, pick an error that suits the height; a level turns this off",
+               .enabled =
+                   when<MeshSettings>([](const auto& s) { return s.displaces() && !s.maxError && s.budget.empty(); })});
 }
 
 void addPartSettings(SettingTable& table)
@@ -370,6 +444,7 @@ const SettingTable& MeshSettings::table() const
         SettingTable table;
         addTessellationSettings(table);
         addSmoothingSettings(table);
+        addReliefSettings(table);
         addPartSettings(table);
         addOcclusionSettings(table);
         addInputSettings(table);

@@ -37,29 +37,14 @@ Mesh thinned(const Mesh& mesh)
     return movingPartOf(mesh, dots);
 }
 
-bool lacksNormals(const Shape& shape)
-{
-    return std::ranges::any_of(shape.primitives, [](const Primitive& primitive) {
-        return !primitive.mesh.triangles.empty() && !primitive.mesh.find(attribute::normal);
-    });
-}
-
-/// Normals are guessed first, as those of the finer mesh would show the old triangles.
-RefineResult refineWithNormals(const Model& model, const RefineOptions& options, const JobControl& job)
-{
-    if (std::ranges::none_of(model.shapes, lacksNormals))
-        return refine(model, options, job);
-    Model shaded = model;
-    addMissingNormals(shaded);
-    return refine(shaded, options, job);
-}
-
 } // namespace
 
 PreviewRef makePreview(const RefineRequest& request, const JobControl& job)
 {
     assert(!request.options.occlusion || !request.options.bakes);
-    Preview preview{request, refineWithNormals(request.input->model, request.options, job)};
+    RefineOptions options = request.options;
+    options.addsNormals = true;
+    Preview preview{request, refine(request.input->model, options, job)};
     preview.summary = summarize(preview.refined.model);
     std::size_t primitives = 0;
     for (const Shape& shape : preview.refined.model.shapes)

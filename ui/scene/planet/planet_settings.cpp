@@ -53,7 +53,7 @@ void addTerrainSettings(SettingTable& table)
               {.name = "heightmap",
                .label = "Height map",
                .help = "An equirectangular image as the large shape, from -relief at black to +relief at white",
-               .heights = true});
+               .imageUse = ImageUse::PlanetHeights});
 }
 
 void addDetailSettings(SettingTable& table)

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "formats/axes.h"
 #include "formats/source.h"
+#include "model/axes.h"
 
 namespace tessera::smd {
 

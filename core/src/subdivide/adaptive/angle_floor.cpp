@@ -54,6 +54,13 @@ glm::vec3 AngleFloor::squaredLengthsOf(const Piece& piece) const
     return {glm::dot(a, a), glm::dot(b, b), glm::dot(c, c)};
 }
 
+double AngleFloor::cotangentOpposite(const Piece& piece, int side) const
+{
+    const std::array<glm::vec2, 3> sides = sidesOf(piece);
+    const glm::dmat2 atApex(sides[(side + 1) % 3], sides[(side + 2) % 3]);
+    return -glm::dot(atApex[0], atApex[1]) / std::abs(glm::determinant(atApex));
+}
+
 float AngleFloor::widthOf(const Piece& piece) const
 {
     // The smallest angle is between the two longest sides.

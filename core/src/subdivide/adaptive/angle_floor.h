@@ -18,6 +18,10 @@ public:
     /// Of the piece's three sides, in a unit that all faces share.
     [[nodiscard]] glm::vec3 squaredLengthsOf(const Piece& piece) const;
 
+    /// Of the angle opposite the side from that corner to the next. Two that face each other across an edge sum to
+    /// below 0 if it is not Delaunay.
+    [[nodiscard]] double cotangentOpposite(const Piece& piece, int side) const;
+
 private:
     [[nodiscard]] std::array<glm::vec2, 3> sidesOf(const Piece& piece) const;
 

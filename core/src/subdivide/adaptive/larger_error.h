@@ -24,6 +24,8 @@ public:
         return larger(m_first ? m_first->measure(piece) : Verdict(), m_second.measure(piece));
     }
 
+    [[nodiscard]] bool isSampled() const override { return m_first && m_first->isSampled(); }
+
 private:
     [[nodiscard]] Verdict larger(const Verdict& first, const Verdict& second) const
     {

@@ -10,6 +10,12 @@ struct Piece {
     std::array<FacePoint, 3> corners;
 };
 
+/// On its face, a column for each.
+inline glm::mat3 cornerWeightsOf(const Piece& piece)
+{
+    return {weightsOf(piece.corners[0]), weightsOf(piece.corners[1]), weightsOf(piece.corners[2])};
+}
+
 struct Verdict {
     float error = 0;
     /// Where the error is largest, as weights of the piece's corners. It is on a side if one of them is 0.
@@ -30,6 +36,13 @@ public:
 
     /// The error to tell the user of, for a measure that steers by something else.
     [[nodiscard]] virtual float reported(const Piece& piece) const { return measure(piece).error; }
+
+    /// Whether the error comes from samples, such as texels, that say nothing of their neighbours. Vertices must then
+    /// go exactly where a verdict says, however thin that leaves a triangle.
+    [[nodiscard]] virtual bool isSampled() const { return false; }
+
+    /// The most triangles that the piece could need, for any error.
+    [[nodiscard]] virtual double mostPartsOf(const Piece& /*piece*/) const { return HUGE_VAL; }
 };
 
 } // namespace tessera

@@ -1,5 +1,7 @@
 // Worst first: the triangle with the largest error is split where the measure says. Then the edges nearby are flipped
 // wherever that lowers the error, which turns long triangles along the directions in which the surface is straight.
+// For an image, edges are flipped to a Delaunay triangulation instead, which needs no measuring (Garland and Heckbert,
+// "Fast Polygonal Approximation of Terrains and Height Fields", 1995).
 //
 // It runs on one thread, as each step depends on the last. So the result is the same on any number.
 
@@ -27,7 +29,8 @@ FacePoint pointOf(const Piece& piece, const glm::vec3& weights)
 } // namespace
 
 Refiner::Refiner(const BaseFaces& faces, const Measure& measure, std::uint64_t others, const JobControl& job)
-    : m_measure(measure), m_others(others), m_mesh(faces), m_floor(faces, angleShare), m_verdicts(m_mesh.size())
+    : m_measure(measure), m_others(others), m_mesh(faces), m_floor(faces, measure.isSampled() ? 0 : angleShare),
+      m_verdicts(m_mesh.size())
 {
     const auto measureFace = [&](std::size_t triangle) {
         m_verdicts[triangle] = measure.measure(m_mesh.pieceOf(Index(triangle)));
@@ -111,8 +114,12 @@ double Refiner::expectedCount(double maxError) const
     // The error goes as a triangle's area, and those of a finished mesh are about this share of the largest.
     constexpr double usualShare = 0.75;
     auto expected = double(count() - m_mesh.size());
-    for (const Verdict& verdict : m_verdicts)
-        expected += verdict.error > maxError ? verdict.error / (usualShare * maxError) : 1;
+    for (Index triangle = 0; triangle < m_verdicts.size(); ++triangle) {
+        const double error = m_verdicts[triangle].error;
+        expected += error > maxError
+                        ? std::min(error / (usualShare * maxError), m_measure.mostPartsOf(m_mesh.pieceOf(triangle)))
+                        : 1;
+    }
     return expected;
 }
 
@@ -131,10 +138,7 @@ Buffer<float> Refiner::errors(const JobControl& job) const
 
 Refiner::Index Refiner::longestSideOf(Index triangle) const
 {
-    const glm::vec3 lengths = m_floor.squaredLengthsOf(m_mesh.pieceOf(triangle));
-    return m_mesh[triangle].sides[lengths.x >= lengths.y && lengths.x >= lengths.z ? 0
-                                  : lengths.y >= lengths.z                         ? 1
-                                                                                   : 2];
+    return m_mesh[triangle].sides[indexOfLargest(m_floor.squaredLengthsOf(m_mesh.pieceOf(triangle)))];
 }
 
 bool Refiner::leavesWidePieces(Index triangle, const glm::vec3& weights) const
@@ -199,14 +203,27 @@ Refiner::Outcome Refiner::split(Index triangle, std::uint64_t budget)
     if (!(cut ? m_mesh.splitSide(cut->side, cut->along, m_changed)
               : m_mesh.splitTriangle(triangle, weights, m_changed)))
         return Outcome::Impossible;
-    for (const Index changed : m_changed)
-        record(changed, m_measure.estimate(m_mesh.pieceOf(changed), HUGE_VALF));
-    flipWhileBetter(firstNewPoint);
+    if (m_measure.isSampled()) {
+        m_unmeasured = m_changed;
+        flipAround(firstNewPoint, &Refiner::flipIfNotDelaunay);
+        std::ranges::sort(m_unmeasured);
+        m_unmeasured.erase(std::unique(m_unmeasured.begin(), m_unmeasured.end()), m_unmeasured.end());
+        estimateAll(m_unmeasured);
+    } else {
+        estimateAll(m_changed);
+        flipAround(firstNewPoint, &Refiner::flipIfBetter);
+    }
     return Outcome::Done;
 }
 
+void Refiner::estimateAll(const Triangulation::Indices& triangles)
+{
+    for (const Index triangle : triangles)
+        record(triangle, m_measure.estimate(m_mesh.pieceOf(triangle), HUGE_VALF));
+}
+
 /// Starts from the changed triangles, and spreads outwards.
-void Refiner::flipWhileBetter(Index firstNewPoint)
+void Refiner::flipAround(Index firstNewPoint, bool (Refiner::*flipIfWanted)(Index side))
 {
     // Only the side opposite the new point is tried, as flipping the others gains next to nothing. Each flip adds an
     // edge at that point, so the flipping ends.
@@ -217,11 +234,25 @@ void Refiner::flipWhileBetter(Index firstNewPoint)
         const int corner = m_mesh.startOf(sides[0]) >= firstNewPoint   ? 0
                            : m_mesh.startOf(sides[1]) >= firstNewPoint ? 1
                                                                        : 2;
-        if (const Index side = sides[(corner + 1) % 3]; flipIfBetter(side)) {
+        if (const Index side = sides[(corner + 1) % 3]; (this->*flipIfWanted)(side)) {
             m_changed.push_back(m_mesh.triangleOf(side));
             m_changed.push_back(m_mesh.triangleOf(*m_mesh.twinOf(side)));
         }
     }
+}
+
+bool Refiner::flipIfNotDelaunay(Index side)
+{
+    const std::optional<Index> twin = m_mesh.twinOf(side);
+    const auto cotangentOpposite = [&](Index of) {
+        return m_floor.cotangentOpposite(m_mesh.pieceOf(m_mesh.triangleOf(of)), m_mesh.slotOf(of));
+    };
+    if (!twin || !(cotangentOpposite(side) + cotangentOpposite(*twin) < -1e-3) || !m_mesh.planFlip(side))
+        return false;
+    m_mesh.flip(side);
+    m_unmeasured.push_back(m_mesh.triangleOf(side));
+    m_unmeasured.push_back(m_mesh.triangleOf(*twin));
+    return true;
 }
 
 /// A flip must lower the error or widen a sliver, and may harm neither.

@@ -48,8 +48,10 @@ private:
     [[nodiscard]] std::optional<Index> sideToHalveFirst(const Cut& cut) const;
     [[nodiscard]] bool leavesWidePieces(Index triangle, const glm::vec3& weights) const;
     [[nodiscard]] Index longestSideOf(Index triangle) const;
-    void flipWhileBetter(Index firstNewPoint);
+    void flipAround(Index firstNewPoint, bool (Refiner::*flipIfWanted)(Index side));
     bool flipIfBetter(Index side);
+    bool flipIfNotDelaunay(Index side);
+    void estimateAll(const Triangulation::Indices& triangles);
 
     const Measure& m_measure;
     std::uint64_t m_others;
@@ -64,6 +66,8 @@ private:
 
     /// The triangles around the newest point that are yet to be checked.
     Triangulation::Indices m_changed;
+    /// For a sampled measure: those that have no verdict yet.
+    Triangulation::Indices m_unmeasured;
 };
 
 } // namespace tessera

@@ -82,9 +82,7 @@ glm::vec3 worstOnSides(const Lanes& squared, const SamplePattern& pattern)
 /// Halving that, and not splitting at the worst sample, leaves triangles long where the surface is straight.
 glm::vec3 middleOfWorstSide(const glm::vec3& errors)
 {
-    return errors.x >= errors.y && errors.x >= errors.z ? glm::vec3(0.5, 0.5, 0)
-           : errors.y >= errors.z                       ? glm::vec3(0, 0.5, 0.5)
-                                                        : glm::vec3(0.5, 0, 0.5);
+    return middleOfSide(indexOfLargest(errors));
 }
 
 /// The sine of the angle by which each side's edge folds, or 1 beyond a right angle and where it joins no two faces.

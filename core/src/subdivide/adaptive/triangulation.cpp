@@ -46,23 +46,6 @@ Triangulation::Triangulation(const BaseFaces& faces) : m_faces(faces), m_collaps
     }
 }
 
-Piece Triangulation::pieceOf(Index triangle) const
-{
-    const auto& [face, sides] = m_triangles[triangle];
-    return {face, {startOnFace(sides[0]), startOnFace(sides[1]), startOnFace(sides[2])}};
-}
-
-int Triangulation::slotOf(Index side) const
-{
-    const std::array<Index, 3>& sides = m_triangles[triangleOf(side)].sides;
-    return sides[0] == side ? 0 : sides[1] == side ? 1 : 2;
-}
-
-std::optional<Triangulation::Index> Triangulation::twinOf(Index side) const
-{
-    return m_sides[side].base == inside ? std::optional(m_sides[side].around) : std::nullopt;
-}
-
 Triangulation::Index Triangulation::next(Index side) const
 {
     return m_triangles[triangleOf(side)].sides[(slotOf(side) + 1) % 3];

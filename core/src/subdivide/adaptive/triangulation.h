@@ -25,12 +25,19 @@ public:
     /// With what the collapsed faces will become.
     [[nodiscard]] std::uint64_t resultSize() const { return m_triangles.size() + m_inCollapsedFaces; }
     [[nodiscard]] const Triangle& operator[](Index triangle) const { return m_triangles[triangle]; }
-    [[nodiscard]] Piece pieceOf(Index triangle) const;
+    [[nodiscard]] Piece pieceOf(Index triangle) const
+    {
+        const auto& [face, sides] = m_triangles[triangle];
+        return {face, {startOnFace(sides[0]), startOnFace(sides[1]), startOnFace(sides[2])}};
+    }
     [[nodiscard]] Index startOf(Index side) const { return m_sides[side].start; }
     [[nodiscard]] Index triangleOf(Index side) const { return m_sides[side].triangle; }
     [[nodiscard]] std::size_t pointCount() const { return m_points.size(); }
     /// The side of the same face that runs the other way, unless the side is on the face's border.
-    [[nodiscard]] std::optional<Index> twinOf(Index side) const;
+    [[nodiscard]] std::optional<Index> twinOf(Index side) const
+    {
+        return m_sides[side].base == inside ? std::optional(m_sides[side].around) : std::nullopt;
+    }
 
     /// The next of the sides that lie together, in any face. They form a ring.
     [[nodiscard]] Index around(Index side) const { return m_sides[side].around; }
@@ -39,7 +46,11 @@ public:
         return m_sides[side].isReversed == m_sides[other].isReversed;
     }
     /// Which of its triangle's sides it is.
-    [[nodiscard]] int slotOf(Index side) const;
+    [[nodiscard]] int slotOf(Index side) const
+    {
+        const std::array<Index, 3>& sides = m_triangles[triangleOf(side)].sides;
+        return int(sides[1] == side) + 2 * int(sides[2] == side);
+    }
     [[nodiscard]] bool isHeld(Index side) const { return !twinOf(side) && m_faces.isHeld(m_sides[side].base); }
 
     /// How many triangles splitSide() adds.

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <tessera/model.h>
+
+// For SubdivideOptions::displacement.
+
+namespace tessera {
+
+/// Plain numbers, top row first. They are usually from 0 to 1, and must be finite. See readHeightMap().
+struct HeightMap {
+    glm::ivec2 size{0};
+    std::shared_ptr<const float[]> values;
+
+    bool operator==(const HeightMap&) const = default;
+};
+
+enum class HeightPattern { Studs, Knurl, Bricks, Waves };
+
+/// It repeats without a seam.
+[[nodiscard]] HeightMap makeHeightMap(HeightPattern pattern);
+
+enum class HeightMapping {
+    /// As the part's texture is laid on. A part without texture coordinates is triplanar.
+    Uv,
+    /// From six sides, blended where they meet.
+    Triplanar,
+    /// Round the axis about which the parts are roundest, and flat on their ends.
+    Cylindrical,
+    /// By longitude and latitude.
+    Spherical,
+};
+
+/// Moves a surface along its normal by `height` × (value − `mid`). Lengths are as the nodes scale the model at rest.
+struct Displacement {
+    HeightMap map;
+    /// By default 2% of the model's longest side.
+    std::optional<double> height;
+    double mid = 0;
+    HeightMapping mapping = HeightMapping::Uv;
+    /// How wide the image is on the surface. By default it is laid on once.
+    std::optional<double> tile;
+    /// The faces that the model stands on stay where they are, and nothing moves below them.
+    bool keepsBase = false;
+    /// By default Y. For refine() it is Z if the model was read from an STL and not turned.
+    std::optional<UpAxis> up;
+
+    bool operator==(const Displacement&) const = default;
+};
+
+/// A SubdivideOptions::maxError at which the relief looks as its image does: about 2% of its depth. Throws OptionError.
+[[nodiscard]] double suitableError(const Model& model, const Displacement& displacement);
+
+} // namespace tessera

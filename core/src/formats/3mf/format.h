@@ -1,0 +1,12 @@
+#pragma once
+
+#include "formats/input.h"
+#include "formats/output.h"
+
+namespace tessera {
+
+/// The model is in millimetres, with a shape for each item of the build plate.
+void read3mf(Input& input);
+void write3mf(const Model& model, Output& output);
+
+} // namespace tessera

@@ -1,0 +1,10 @@
+#pragma once
+
+#include <tessera/model.h>
+
+namespace tessera {
+
+/// addMissingNormals() for a valid model, with another angle.
+void addMissingNormals(Model& model, double creaseAngle);
+
+} // namespace tessera

@@ -1,0 +1,62 @@
+#include <tessera/displace.h>
+
+#include <algorithm>
+#include <numbers>
+
+namespace tessera {
+namespace {
+
+constexpr int patternSide = 512;
+
+// Each of these is given a place in the image, from (0, 0) to (1, 1).
+
+/// From the middle of the nearest of so many cells, which are 1 wide.
+glm::dvec2 inCell(const glm::dvec2& place, const glm::dvec2& cells)
+{
+    return glm::abs(glm::fract(place * cells) - 0.5);
+}
+
+/// Domes that meet the ground at a slope that prints without support.
+double studsAt(const glm::dvec2& place)
+{
+    const double radius = glm::length(inCell(place, {8, 8})) / 0.34;
+    return std::max(0.0, 1 - radius * radius);
+}
+
+/// Diamonds with blunt tips, as two rollers leave them.
+double knurlAt(const glm::dvec2& place)
+{
+    const glm::dvec2 away = inCell({place.x + place.y, place.x - place.y}, {16, 16});
+    return std::min(1.0, 1.25 * (1 - 2 * std::max(away.x, away.y)));
+}
+
+double bricksAt(const glm::dvec2& place)
+{
+    const double course = std::floor(place.y * 16);
+    const glm::dvec2 toJoint = (0.5 - inCell({place.x + course / 16, place.y}, {8, 16})) * glm::dvec2(2, 1);
+    return std::clamp((std::min(toJoint.x, toJoint.y) - 3.0 / 64) * 32 / 3, 0.0, 1.0);
+}
+
+double wavesAt(const glm::dvec2& place)
+{
+    constexpr double turn = 2 * std::numbers::pi;
+    return 0.5 + 0.5 * std::sin(turn * 12 * place.y + 2 * std::sin(turn * 4 * place.x));
+}
+
+} // namespace
+
+HeightMap makeHeightMap(HeightPattern pattern)
+{
+    const auto valueAt = pattern == HeightPattern::Studs    ? studsAt
+                         : pattern == HeightPattern::Knurl  ? knurlAt
+                         : pattern == HeightPattern::Bricks ? bricksAt
+                                                            : wavesAt;
+    const auto values = std::make_shared<float[]>(std::size_t{patternSide} * patternSide);
+    for (int y = 0; y < patternSide; ++y) {
+        for (int x = 0; x < patternSide; ++x)
+            values[y * patternSide + x] = float(valueAt((glm::dvec2(x, y) + 0.5) / double(patternSide)));
+    }
+    return {glm::ivec2(patternSide), values};
+}
+
+} // namespace tessera

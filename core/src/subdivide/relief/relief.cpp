@@ -1,0 +1,347 @@
+// Each face has its own offsets: its normal times the map's height. Across a hard edge or a seam of the map, two faces
+// differ. There they agree on the one point that is at each one's own height along its own normal, which is a mitre,
+// and each fades the difference out. What is along its normal fades within half a texel, so the relief keeps its
+// heights. What is across it fades more widely, and only stretches the face in its plane.
+
+#include "subdivide/relief/relief.h"
+
+#include "base/parallel.h"
+#include "mesh/disjoint_sets.h"
+#include "mesh/normals.h"
+#include "model/solid.h"
+#include "subdivide/relief/displacement.h"
+
+#include <tessera/error.h>
+
+#include <algorithm>
+
+namespace tessera {
+namespace {
+
+/// How far above the lowest point a face may be, and still be stood on.
+constexpr double floorTolerance = 1e-4;
+
+/// The corner that is opposite a side.
+int apexOf(std::size_t side)
+{
+    return int((side + 2) % 3);
+}
+
+glm::dvec3 faded(const glm::dvec3& correction, const glm::dvec3& normal, double alongNormal, double across)
+{
+    return correction * across + normal * (glm::dot(normal, correction) * (alongNormal - across));
+}
+
+/// For each corner of each face, a number that all those in one place share.
+DisjointSets joinCorners(const RestSurface& surface)
+{
+    const BaseFaces& faces = surface.faces;
+    const auto positionOf = [&](std::size_t corner) {
+        return faces.meshOf(corner / 3).positions[faces.verticesOf(corner / 3)[int(corner % 3)]];
+    };
+    const Groups places = groupEqual(
+        3 * faces.size(),
+        [&](std::size_t corner) { return mixHash(hashOf(positionOf(corner)), faces[corner / 3].group); },
+        [&](std::size_t a, std::size_t b) {
+            return positionOf(a) == positionOf(b) && faces[a / 3].group == faces[b / 3].group;
+        });
+    DisjointSets joined(3 * faces.size());
+    for (std::size_t side = 0; side < 3 * faces.size(); ++side) {
+        joined.join(side, places.first[places.groupOf[side]]);
+        joined.join(side, surface.cornerAcross(side, 0, surface.around(side)));
+    }
+    return joined;
+}
+
+} // namespace
+
+/// The offset that best gives each of some faces its own height.
+class Relief::Mitre {
+public:
+    void add(const glm::dvec3& normal, const glm::dvec3& offset, double share)
+    {
+        m_spread += glm::outerProduct(normal, normal) * share;
+        m_sum += offset * share;
+        m_total += share;
+    }
+
+    /// By least squares. Faces within about 40° of parallel would need a far-off point to differ in height, or to be
+    /// the two sides of a blade, so a filter leaves those directions at the mean.
+    [[nodiscard]] glm::dvec3 solve() const
+    {
+        if (isHeld || m_sum == glm::dvec3(0))
+            return glm::dvec3(0);
+        const glm::dmat3 spread = m_spread / m_total;
+        const glm::dvec3 mean = m_sum / m_total;
+        const glm::dmat3 squared = spread * spread;
+        const glm::dmat3 fourth = squared * squared;
+        constexpr double cutOff = 4e-8; // sin(20°) to the 16th
+        const glm::dmat3 filteredInverse =
+            fourth * squared * spread * glm::inverse(fourth * fourth + glm::dmat3(cutOff));
+        glm::dvec3 offset = mean;
+        for (int round = 0; round < 2; ++round)
+            offset += filteredInverse * (mean - spread * offset);
+        return isOnBase ? offset * glm::dvec3(1, 0, 1) : offset;
+    }
+
+    /// An untouched part has the place too.
+    bool isHeld = false;
+    bool isOnBase = false;
+
+private:
+    glm::dmat3 m_spread{0};
+    glm::dvec3 m_sum{0};
+    double m_total = 0;
+};
+
+Relief::Relief(const BaseFaces& faces, const SubdivideOptions& options, const JobControl& job)
+    : surface(faces, options, job), projection(surface, *options.displacement),
+      m_height(heightOf(*options.displacement, faces.model) / surface.unit()), m_mid(options.displacement->mid),
+      m_joins(faces.size(), Joins())
+{
+    const glm::dvec2 range = rangeOf(options.displacement->map);
+    m_depth = std::abs(m_height) * (range.y - range.x);
+    m_reach = std::max(std::abs(heightFor(range.x)), std::abs(heightFor(range.y)));
+    if (!(m_reach <= 1e6 && m_reach * surface.unit() < 1e30))
+        throw LimitError("The relief would be over a million times the model's size. Give a lower height.");
+    const double step = std::min(projection.usualTexelSize(), longestStep);
+    m_narrow = step / 2;
+    m_wide = std::max(2 * m_reach, 3 * step);
+    for (std::size_t side = 0; side < 3 * faces.size(); ++side) {
+        const RestSurface::Face& face = surface[side / 3];
+        const float length = glm::distance(face.corners[int(side % 3)], face.corners[int((side + 1) % 3)]);
+        m_joins[side / 3].altitudes[int(side % 3)] = length > 0 ? 2 * face.area / length : 0;
+    }
+    if (options.displacement->keepsBase)
+        findBase(withoutProgress(job));
+    agreeOnCorners(withoutProgress(job));
+    findSeams(withoutProgress(job));
+    for (std::size_t face = 0; face < faces.size(); ++face)
+        m_joins[face].isPlain = isPlain(face);
+}
+
+void Relief::findBase(const JobControl& job)
+{
+    // The parts that are left untouched may reach lower.
+    Model untouched = surface.faces.model;
+    for (const MeshGroup& group : surface.faces.groups) {
+        for (const auto& [shape, primitive] : group.members)
+            untouched.shapes[shape].primitives[primitive].mesh = {};
+    }
+    m_floor = std::min(surface.bounds().low.y, sumSolid(untouched, surface.frame(), job).box().low.y);
+    const auto markFace = [&](std::size_t face) {
+        double highest = -HUGE_VAL;
+        for (std::size_t side = 0; side < 3; ++side) {
+            for (const double along : {0.0, 0.5})
+                highest = std::max(highest, surface.at(face, weightsAlong(side, along)).position.y);
+        }
+        m_joins[face].isBase =
+            highest < *m_floor + floorTolerance && surface.flatAt(face, glm::dvec3(1.0 / 3)).normal.y < -0.5;
+    };
+    parallelForEach(surface.size(), job, markFace, 1024);
+}
+
+bool Relief::hasBase() const
+{
+    return std::ranges::any_of(m_joins, &Joins::isBase);
+}
+
+void Relief::addTo(Mitre& mitre, std::size_t face, const glm::dvec3& weights, double share) const
+{
+    if (surface[face].area == 0)
+        return;
+    const Footing footing = footingAt(face, weights);
+    mitre.add(m_joins[face].isBase ? glm::dvec3(0, -1, 0) : footing.normal, ownOffset(face, footing), share);
+    mitre.isOnBase |= m_joins[face].isBase;
+}
+
+void Relief::agreeOnCorners(const JobControl& job)
+{
+    const std::size_t corners = 3 * surface.size();
+    DisjointSets joined = joinCorners(surface);
+    const Groups places = groupEqual(
+        corners, [&](std::size_t corner) { return mixHash(0, joined.leader(corner)); },
+        [&](std::size_t a, std::size_t b) { return joined.leader(a) == joined.leader(b); });
+    std::vector<Mitre> mitres(places.first.size());
+    for (std::size_t corner = 0; corner < corners; ++corner) {
+        if (corner % 4096 == 0)
+            checkpoint(job, 0);
+        addTo(mitres[places.groupOf[corner]], corner / 3, weightsAlong(corner, 0), surface.angleAt(corner));
+        if (surface.faces.isHeld(corner))
+            mitres[places.groupOf[corner]].isHeld = mitres[places.groupOf[nextSide(corner)]].isHeld = true;
+    }
+    const auto correctFace = [&](std::size_t face) {
+        Joins& joins = m_joins[face];
+        for (int k = 0; k < 3; ++k) {
+            const glm::dvec3 agreed = mitres[places.groupOf[3 * face + k]].solve();
+            const glm::dvec3 correction = agreed - ownOffset(face, footingAt(face, weightsAlong(k, 0)));
+            joins.agreedAtCorners[k] = agreed;
+            if (glm::length(correction) > 1e-5 * m_reach) {
+                joins.cornerCorrections[k] = correction;
+                joins.hasAny = true;
+            }
+        }
+    };
+    parallelForEach(surface.size(), job, correctFace, 1024);
+}
+
+bool Relief::isSeam(std::size_t side) const
+{
+    const std::size_t face = side / 3;
+    if (surface.faces.isHeld(side))
+        return true;
+    for (std::size_t other = surface.around(side); other != side; other = surface.around(other)) {
+        const auto texCoordsDifferAt = [&](int end) {
+            return surface[face].texCoords[int((side + end) % 3)] !=
+                   surface[other / 3].texCoords[int(surface.cornerAcross(side, end, other) % 3)];
+        };
+        if (!surface[face].isSmooth[side % 3] || m_joins[face].isBase != m_joins[other / 3].isBase ||
+            projection.usesTexCoords(face) != projection.usesTexCoords(other / 3) ||
+            (projection.usesTexCoords(face) && (texCoordsDifferAt(0) || texCoordsDifferAt(1))))
+            return true;
+    }
+    return false;
+}
+
+void Relief::findSeams(const JobControl& job)
+{
+    for (std::size_t side = 0; side < 3 * surface.size(); ++side) {
+        if (side % 1024 == 0)
+            checkpoint(job, 0);
+        if (surface[side / 3].area == 0 || !isSeam(side))
+            continue;
+        Joins& joins = m_joins[side / 3];
+        joins.seams[side % 3] = std::uint32_t(m_seamEnds.size());
+        joins.hasAny = true;
+        m_seamEnds.push_back({joins.agreedAtCorners[int(side % 3)] - glm::vec3(agreedOnSide(side, 0)),
+                              joins.agreedAtCorners[int((side + 1) % 3)] - glm::vec3(agreedOnSide(side, 1))});
+    }
+}
+
+Footing Relief::footingAt(std::size_t face, const glm::dvec3& weights) const
+{
+    return projection.usesTexCoords(face) && !m_floor ? surface.flatAt(face, weights) : surface.at(face, weights);
+}
+
+glm::dvec3 Relief::ownOffset(std::size_t face, const Footing& footing, const Projection::Place& known) const
+{
+    return m_joins[face].isBase ? glm::dvec3(0) : footing.normal * heightFor(projection.valueAt(face, footing, known));
+}
+
+glm::dvec3 Relief::agreedOnSide(std::size_t side, double along) const
+{
+    Mitre mitre;
+    mitre.isHeld = surface.faces.isHeld(side);
+    std::size_t other = side;
+    do {
+        const bool runsAlike = surface.cornerAcross(side, 0, other) == other;
+        addTo(mitre, other / 3, weightsAlong(other, runsAlike ? along : 1 - along), 1);
+    } while ((other = surface.around(other)) != side);
+    return mitre.solve();
+}
+
+/// Each is 1 at its corner, and 0 beyond `width` and on the opposite side. Along a side it depends on that alone.
+glm::dvec3 Relief::fadesFromCorners(std::size_t face, const glm::dvec3& weights, double width) const
+{
+    const glm::dmat3 corners = surface[face].corners;
+    const glm::dvec3 position = corners * weights;
+    glm::dvec3 fades;
+    for (int k = 0; k < 3; ++k)
+        fades[k] = std::clamp(1 - glm::distance(position, corners[k]) / width, 0.0, std::max(weights[k], 0.0));
+    return fades;
+}
+
+glm::dvec3 Relief::cornerCorrection(std::size_t face, const glm::dvec3& weights) const
+{
+    const glm::mat3& corrections = m_joins[face].cornerCorrections;
+    if (corrections == glm::mat3(0))
+        return glm::dvec3(0);
+    const glm::dvec3 wide = fadesFromCorners(face, weights, m_wide);
+    if (wide == glm::dvec3(0))
+        return wide;
+    const glm::dvec3 narrow = fadesFromCorners(face, weights, m_narrow);
+    glm::dvec3 sum(0);
+    for (int k = 0; k < 3; ++k)
+        sum += faded(corrections[k], surface[face].normals[k], narrow[k], wide[k]);
+    return sum;
+}
+
+/// What is still missing on the side is drawn straight into the face. Drawn at a slant, a step in it would fold over.
+glm::dvec3 Relief::seamCorrection(std::size_t side, const glm::dvec3& weights) const
+{
+    const std::size_t face = side / 3;
+    const Joins& joins = m_joins[face];
+    const int start = int(side % 3);
+    const int end = (start + 1) % 3;
+    const double distance = weights[apexOf(side)] * joins.altitudes[start];
+    if (joins.seams[start] == noSeam || distance >= m_wide)
+        return glm::dvec3(0);
+    const glm::dmat3 corners = surface[face].corners;
+    const glm::dvec3 edge = corners[end] - corners[start];
+    const double along = glm::dot(corners * weights - corners[start], edge) / glm::dot(edge, edge);
+    if (!(along > 0 && along < 1))
+        return glm::dvec3(0);
+    const glm::dvec3 foot = weightsAlong(side, along);
+    const Footing footing = footingAt(face, foot);
+    const glm::dvec3 fades = fadesFromCorners(face, foot, m_wide);
+    const glm::dvec3 agreed =
+        agreedOnSide(side, along) + glm::dmat2x3(m_seamEnds[joins.seams[start]]) * glm::dvec2(fades[start], fades[end]);
+    // It must be gone by the face's other sides.
+    const double room = std::max(0.0, std::min(weights[start] / (1 - along), weights[end] / along));
+    return faded(agreed - ownOffset(face, footing) - cornerCorrection(face, foot), footing.normal,
+                 std::clamp(1 - distance / m_narrow, 0.0, room), std::min(1 - distance / m_wide, room));
+}
+
+glm::dvec3 Relief::offsetAt(std::size_t face, const glm::dvec3& weights, const Footing& footing,
+                            const Projection::Place& known) const
+{
+    const Joins& joins = m_joins[face];
+    glm::dvec3 offset;
+    if (weights.x == 1 || weights.y == 1 || weights.z == 1) {
+        offset = glm::dmat3(joins.agreedAtCorners) * weights;
+    } else {
+        offset = ownOffset(face, footing, known);
+        if (joins.hasAny)
+            offset += cornerCorrection(face, weights) + seamCorrection(3 * face, weights) +
+                      seamCorrection(3 * face + 1, weights) + seamCorrection(3 * face + 2, weights);
+    }
+    if (m_floor) {
+        const double clearance = footing.position.y - *m_floor;
+        const bool staysOnFloor = clearance < floorTolerance && offset.y < 1e-4 * m_reach;
+        offset.y = joins.isBase || staysOnFloor ? 0 : std::max(offset.y, -clearance);
+    }
+    return offset;
+}
+
+bool Relief::isPlain(std::size_t face) const
+{
+    const RestSurface::Face& own = surface[face];
+    for (int k = 0; k < 3; ++k) {
+        if (glm::distance(own.normals[k], own.normals[0]) + glm::length(own.normalBulges[k]) > 1e-5F)
+            return false;
+    }
+    const double lowest = std::min({own.corners[0].y, own.corners[1].y, own.corners[2].y});
+    const bool mayReachFloor = m_floor && lowest - m_reach * std::abs(own.normals[0].y) < *m_floor - 1e-6 * m_reach;
+    const int chart = projection.onlyChartOf(face);
+    return !m_joins[face].isBase && !mayReachFloor &&
+           (chart == Projection::Uv || (chart < Projection::Round && !surface.isCurved()));
+}
+
+bool Relief::isPlainOver(const Piece& piece) const
+{
+    const Joins& joins = m_joins[piece.face];
+    if (!joins.isPlain || !joins.hasAny)
+        return joins.isPlain;
+    const glm::mat3 weights = cornerWeightsOf(piece);
+    const glm::vec3 least = glm::min(glm::min(weights[0], weights[1]), weights[2]);
+    const glm::vec3 most = glm::max(glm::max(weights[0], weights[1]), weights[2]);
+    for (int side = 0; side < 3; ++side) {
+        const int apex = apexOf(side);
+        if ((joins.seams[side] != noSeam && least[apex] * joins.altitudes[side] < m_wide) ||
+            (joins.cornerCorrections[apex] != glm::vec3(0) && (1 - most[apex]) * joins.altitudes[side] < m_wide))
+            return false;
+    }
+    return true;
+}
+
+} // namespace tessera

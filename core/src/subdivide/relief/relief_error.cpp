@@ -1,0 +1,95 @@
+#include "subdivide/relief/relief_error.h"
+
+#include "mesh/normals.h"
+
+#include <tessera/error.h>
+
+namespace tessera {
+namespace {
+
+constexpr double mostSamples = 1e9;
+
+/// About how many are looked at first in a piece that has far more.
+constexpr double samplesAtAGlance = 64;
+
+} // namespace
+
+ReliefError::ReliefError(const Relief& relief, const ShapeError& shape, std::optional<double> maxError,
+                         const JobControl& job)
+    : m_relief(relief), m_shape(shape), m_scanner(relief, job),
+      m_surelyTooLarge(std::max(maxError.value_or(0), relief.depth() * relief.surface.unit() / 4)),
+      m_noise(shape.noise() + 1e-4 * relief.reach() * relief.surface.unit())
+{
+    double total = 0;
+    for (std::uint32_t face = 0; face < relief.surface.size(); ++face)
+        total += m_scanner.countSamples({face, faceCorners});
+    if (!(total <= mostSamples))
+        throw LimitError("The height map would lay over a billion texels on the surface. Give a larger tile or a "
+                         "smaller image.");
+}
+
+bool ReliefError::hasShapeError(std::size_t face) const
+{
+    return m_relief.surface.isCurved() || m_relief.surface.faces.meshOf(face).influencesPerVertex > 0;
+}
+
+Verdict ReliefError::ofRelief(const Piece& piece, int stride) const
+{
+    const Verdict found = m_scanner.scan(piece, stride);
+    const double error = found.error * m_relief.surface.unit();
+    return {error > m_noise ? float(error) : 0, found.worst};
+}
+
+/// A surface may slide within itself, which is no error of its shape. On a slope of the relief, it is one.
+Verdict ReliefError::ofDrift(const Piece& piece) const
+{
+    const glm::dmat3 onFace = cornerWeightsOf(piece);
+    glm::dmat3 rest;
+    glm::dmat3 displaced;
+    for (int k = 0; k < 3; ++k) {
+        const Footing footing = m_relief.surface.at(piece.face, onFace[k]);
+        rest[k] = footing.position;
+        displaced[k] = footing.position + m_relief.offsetAt(piece.face, onFace[k], footing);
+    }
+    const glm::dvec3 normal = unitOrZero(glm::cross(displaced[1] - displaced[0], displaced[2] - displaced[0]));
+    glm::vec3 errors;
+    for (int side = 0; side < 3; ++side) {
+        const glm::dvec3 weights = middleOfSide(side);
+        const Footing middle = m_relief.surface.at(piece.face, onFace * weights);
+        const glm::dvec3 downhill = normal - middle.normal * glm::dot(normal, middle.normal);
+        errors[side] = float(std::abs(glm::dot(middle.position - rest * weights, downhill)) * m_relief.surface.unit());
+    }
+    const int worst = indexOfLargest(errors);
+    return {errors[worst] > m_noise ? errors[worst] : 0, middleOfSide(worst)};
+}
+
+Verdict ReliefError::sum(const Piece& piece, const Verdict& relief, const Verdict& shape) const
+{
+    const Verdict drift = m_relief.surface.isCurved() ? ofDrift(piece) : Verdict();
+    const Verdict& under = drift.error > shape.error ? drift : shape;
+    return {relief.error + under.error, relief.error >= under.error ? relief.worst : under.worst};
+}
+
+Verdict ReliefError::estimate(const Piece& piece, float /*enough*/) const
+{
+    // Early triangles each cover much of the image, and are replaced again and again.
+    const double glances = m_scanner.countSamples(piece) / samplesAtAGlance;
+    Verdict relief = glances >= 9 ? ofRelief(piece, int(std::sqrt(glances))) : Verdict();
+    if (relief.error <= m_surelyTooLarge)
+        relief = ofRelief(piece);
+    return hasShapeError(piece.face) ? sum(piece, relief, m_shape.estimate(piece, HUGE_VALF)) : relief;
+}
+
+Verdict ReliefError::measure(const Piece& piece) const
+{
+    return hasShapeError(piece.face) ? sum(piece, ofRelief(piece), m_shape.measure(piece)) : ofRelief(piece);
+}
+
+double ReliefError::mostPartsOf(const Piece& piece) const
+{
+    const double ofTexels = std::max(3.0, 2 * m_scanner.countSamples(piece));
+    return hasShapeError(piece.face) && m_shape.estimate(piece, HUGE_VALF).error > ofRelief(piece).error ? HUGE_VAL
+                                                                                                         : ofTexels;
+}
+
+} // namespace tessera

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "subdivide/relief/relief.h"
+
+namespace tessera {
+
+/// Points that are looked at, each way along a chart's rows and columns.
+struct Lattice {
+    /// With none, it lies in the face's plane.
+    int chart = Projection::NoChart;
+    /// More than 1 if texels are so large that the slopes between them show.
+    glm::dvec2 perTexel{1};
+    /// On the surface.
+    double step = Relief::longestStep;
+};
+
+/// Finds where pieces are furthest from a relief, out of every texel under them and every row or column of texels that
+/// they meet on a side of their face. Any thread may call it.
+class TexelScanner {
+public:
+    /// The relief must outlive it. It can be cancelled by that job.
+    TexelScanner(const Relief& relief, const JobControl& job);
+
+    /// The error is in the relief's coordinates. With a `stride` above 1, only every so many texels count, each way.
+    [[nodiscard]] Verdict scan(const Piece& piece, int stride) const;
+
+    /// About how many places that looks at, with a stride of 1.
+    [[nodiscard]] double countSamples(const Piece& piece) const;
+
+private:
+    struct Face {
+        /// If it has only one chart.
+        Lattice lattice;
+        /// Its corners in that, if it is affine.
+        glm::dmat3x2 places{0};
+        double samples = 0;
+    };
+
+    const Relief& m_relief;
+    JobControl m_job;
+    Buffer<Face> m_faces;
+};
+
+} // namespace tessera
