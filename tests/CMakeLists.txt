@@ -61,6 +61,7 @@ endfunction()
 tessera_add_tests(core_kit FILES
     core/adaptive
     core/artist_controls
+    core/displace
     core/level_choice
     core/model
     core/planet
@@ -113,6 +114,10 @@ tessera_add_tests(picture_kit PROGRAM FILES
     cli/scene_file
     cli/sphere
     cli/subdivide)
+
+find_package(TIFF REQUIRED)
+tessera_add_tests(picture_kit LINK TIFF::TIFF FILES formats/height_map)
+tessera_add_tests(picture_kit LINK assimp::assimp PROGRAM FILES cli/printing)
 
 tessera_add_tests(picture_kit FILES
     render/comparison

@@ -48,6 +48,18 @@ void enterAdaptive()
                keeping([=] { return simplified(subdivide(*figure, level5, job()), 1.0 / 64); }),
                comparing<Model>(hasLessError), 3});
     }
+
+    const auto ball = std::make_shared<const Model>(Model{.shapes = {{.primitives = {{plainBall(16)}}}}});
+    const Displacement studs{.map = makeHeightMap(HeightPattern::Studs), .mapping = HeightMapping::Spherical};
+    const auto hasLessError = [=](const Model& ours, const Model& peers) {
+        const Model dense = subdivide(*ball, {.level = 4, .displacement = studs});
+        return test::furthestVertex(dense, ours) < test::furthestVertex(dense, peers);
+    };
+    enter({"displacing a ball", "level 5 and meshoptimizer, with more error", 0,
+           keeping([=] { return subdivide(*ball, {.budget = 200'000, .displacement = studs}, job()); }), keeping([=] {
+               return simplified(subdivide(*ball, {.level = 5, .displacement = studs}, job()), 200'000 / 5'242'880.0);
+           }),
+           comparing<Model>(hasLessError), 3});
 }
 
 } // namespace tessera::bench

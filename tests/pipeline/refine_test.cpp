@@ -86,7 +86,7 @@ private slots:
                             return refine(model, {{.level = 11, .maxTriangles = 1 << 30}, {}, "a.glb"});
                         }),
                         "4 GiB");
-        VERIFY_CONTAINS(thrown<OptionError>([&] { return refine(model, {.destination = "a.vta"}); }), ".stl or .smd");
+        VERIFY_CONTAINS(thrown<OptionError>([&] { return refine(model, {.destination = "a.vta"}); }), ".3mf or .smd");
         VERIFY_CONTAINS(
             thrown<OptionError>([&] { return forecastRefinement(model, {.occlusion = OcclusionOptions{.clip = 9}}); }),
             "option clip");

@@ -88,16 +88,18 @@ void WindowDriver::drag(Qt::MouseButton button, Qt::KeyboardModifiers modifiers,
     QTest::mouseRelease(viewport, button, modifiers, end);
 }
 
-void WindowDriver::drop(const QStringList& paths)
+void WindowDriver::drop(const QStringList& paths, const QString& name)
 {
     QList<QUrl> urls;
     for (const QString& path : paths)
         urls << QUrl::fromLocalFile(path);
     QMimeData dragged;
     dragged.setUrls(urls);
-    QDragEnterEvent enter(window.rect().center(), Qt::CopyAction, &dragged, Qt::LeftButton, {});
+    const QWidget* target = name.isEmpty() ? &window : control(name);
+    const QPoint place = target->mapTo(&window, target->rect().center());
+    QDragEnterEvent enter(place, Qt::CopyAction, &dragged, Qt::LeftButton, {});
     QApplication::sendEvent(window.windowHandle(), &enter);
-    QDropEvent release(window.rect().center(), Qt::CopyAction, &dragged, Qt::LeftButton, {});
+    QDropEvent release(place, Qt::CopyAction, &dragged, Qt::LeftButton, {});
     QApplication::sendEvent(window.windowHandle(), &release);
 }
 

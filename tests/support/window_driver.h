@@ -25,7 +25,8 @@ public:
     void type(const QString& name, const QString& text);
     void choose(const QString& name, const QString& choice);
     void drag(Qt::MouseButton button, Qt::KeyboardModifiers modifiers, const QPoint& by);
-    void drop(const QStringList& paths);
+    /// On the control of that name, or in the middle of the window.
+    void drop(const QStringList& paths, const QString& name = {});
     /// Types a path into the file dialog that is open, and accepts it.
     void answerFileDialog(const QString& path);
     /// Says yes to the question that is open.

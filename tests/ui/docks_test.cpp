@@ -90,6 +90,10 @@ private slots:
                 start->pixelError = 16; // settles quickly
             if (setting.group == "Occlusion")
                 start->set("ao-rays", 4.0); // settles quickly
+            if (setting.group == "Relief" && setting.name != "displace-pattern") {
+                start->set("displace-pattern", std::string("waves"));
+                start->set("level", 0.0); // settles quickly
+            }
             if (setting.group == "Cage") {
                 start->set("scheme", std::string("catmull-clark"));
                 start->set("crease-angle", 60.0);

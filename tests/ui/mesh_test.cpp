@@ -102,6 +102,38 @@ private slots:
         QCOMPARE(driver.value("model"), dataFile("awkward-names.smd"));
     }
 
+    void anImageDroppedOnTheReliefsSlotDisplacesAsTheCommandDoes()
+    {
+        QImage dot(16, 16, QImage::Format_RGB32);
+        dot.fill(Qt::black);
+        dot.setPixelColor(5, 9, Qt::white);
+        QVERIFY(dot.save(m_sandbox.path("dot.png")));
+        WindowDriver driver;
+        driver.drop({m_sandbox.write("square.obj", "v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nf 1 2 3 4\n")});
+        QVERIFY(driver.settle());
+        driver.press(Qt::Key_Q);
+        driver.control("Relief")->raise();
+        QVERIFY(driver.settle());
+        driver.drop({m_sandbox.path("dot.png")}, "displace");
+        QVERIFY(driver.settle());
+        QCOMPARE(driver.value("displace"), m_sandbox.path("dot.png"));
+        QCOMPARE(driver.value("texture"), "");
+        const std::uint64_t once = driver.window.viewport().statistics().triangles;
+        driver.click("displace-tile-slider", 0.2);
+        driver.click("displace-height-slider", 0.9);
+        QVERIFY(driver.settle());
+        const std::uint64_t tiled = driver.window.viewport().statistics().triangles;
+        VERIFY_BELOW(2 * once, tiled);
+        const QString command =
+            QString("subdivide square.obj --displace dot.png --json --displace-tile %1 --displace-height %2");
+        QCOMPARE(m_sandbox.run(command.arg(driver.value("displace-tile"), driver.value("displace-height")))
+                     .json()["triangles"]
+                     .toInteger(),
+                 qint64(tiled));
+        driver.choose("displace-pattern", "waves");
+        QCOMPARE(driver.value("displace"), "");
+    }
+
     void escapeCancelsABake()
     {
         WindowDriver driver;

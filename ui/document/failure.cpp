@@ -10,6 +10,7 @@ std::string withFlagNames(std::string message)
     constexpr std::pair<std::string_view, std::string_view> flags[] = {
         {"the option animations", "--animation"},
         {"the option creaseAngle", "--crease-angle"},
+        {"The option flipWinding", "--flip-winding"},
         {"the option fps", "--fps"},
         {"the occlusion option distance", "--ao-distance"},
         {"the occlusion option textureSize", "--ao-texture"},

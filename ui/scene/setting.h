@@ -71,6 +71,8 @@ struct Setting {
     Range slider;
     /// Stands in for that where it depends on the model.
     std::function<Range(const Settings&)> sliderFor;
+    /// With that: where the slider stands while the setting is cleared. By default it is at its start.
+    std::function<double(const Settings&)> sliderDefault;
     bool logarithmic = false;
     int decimals = 2;
     std::vector<std::string> choices;

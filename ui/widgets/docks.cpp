@@ -46,7 +46,8 @@ public:
 /// Scrolls only when the window is too small for its panel.
 class PanelArea final : public QScrollArea {
 public:
-    PanelArea()
+    /// It is at least as wide as so many digits.
+    explicit PanelArea(int digits) : m_digits(digits)
     {
         setFrameShape(NoFrame);
         setWidgetResizable(true);
@@ -58,7 +59,13 @@ public:
     {
         return {minimumSizeHint().width(), widget() ? widget()->sizeHint().height() : 0};
     }
-    [[nodiscard]] QSize minimumSizeHint() const override { return {fontMetrics().horizontalAdvance('0') * 35, 30}; }
+    [[nodiscard]] QSize minimumSizeHint() const override
+    {
+        return {fontMetrics().horizontalAdvance('0') * m_digits, 30};
+    }
+
+private:
+    int m_digits;
 };
 
 PanelArea* areaOf(const QDockWidget* dock)
@@ -116,7 +123,7 @@ QDockWidget* Docks::addDock(const QString& title, Qt::DockWidgetArea area)
     QFont bold;
     bold.setBold(true);
     dock->setFont(bold);
-    dock->setWidget(new PanelArea);
+    dock->setWidget(new PanelArea(area == Qt::LeftDockWidgetArea ? 39 : 35)); // the left has the tabs
     bold.setBold(false);
     dock->widget()->setFont(bold);
     dock->installEventFilter(this);

@@ -123,7 +123,11 @@ public:
         setMinimumWidth(48);
     }
 
-    void cover(const Range& range) { m_range = range; }
+    void cover(const Range& range, std::optional<double> whileCleared = {})
+    {
+        m_range = range;
+        m_whileCleared = whileCleared;
+    }
 
     [[nodiscard]] int gesture() const { return m_gesture; }
 
@@ -131,7 +135,10 @@ public:
     {
         const double along = std::lerp(scaled(m_range.min), scaled(m_range.max), double(value()) / maximum());
         const double exact = m_setting.logarithmic ? std::exp(along) : along;
-        int decimals = m_setting.logarithmic ? 1 - int(std::floor(std::log10(exact))) : m_setting.decimals;
+        // A range that follows the model may be of any size.
+        int decimals = m_setting.logarithmic ? 1 - int(std::floor(std::log10(exact)))
+                       : m_setting.sliderFor ? 2 - int(std::floor(std::log10(m_range.max - m_range.min)))
+                                             : m_setting.decimals;
         if (m_setting.kind == SettingKind::Integer || m_setting.decimals == 0)
             decimals = std::min(decimals, 0);
         const double unit = std::pow(10, std::abs(decimals));
@@ -144,7 +151,9 @@ public:
         if (shown && *shown == number())
             return;
         const Range& range = m_range;
-        const double along = scaled(std::clamp(shown ? *shown : range.min, range.min, range.max)) - scaled(range.min);
+        const double along =
+            scaled(std::clamp(shown ? *shown : m_whileCleared.value_or(range.min), range.min, range.max)) -
+            scaled(range.min);
         const QSignalBlocker blocker(this);
         setValue(int(std::lround(along / (scaled(range.max) - scaled(range.min)) * maximum())));
     }
@@ -168,6 +177,7 @@ private:
 
     const Setting& m_setting;
     Range m_range;
+    std::optional<double> m_whileCleared;
     int m_gesture = 0;
 };
 
@@ -206,7 +216,10 @@ SettingEditor makeNumberEditor(const Setting& setting, const EditorSink& sink)
                          }};
     if (setting.sliderFor) {
         editor.widget = inColumn(editor.widget, slider);
-        editor.offer = [slider, &setting](const Settings& settings) { slider->cover(setting.sliderFor(settings)); };
+        editor.offer = [slider, &setting](const Settings& settings) {
+            slider->cover(setting.sliderFor(settings),
+                          setting.sliderDefault ? std::optional(setting.sliderDefault(settings)) : std::nullopt);
+        };
     }
     return editor;
 }

@@ -146,7 +146,7 @@ SettingEditor makeFileEditor(const Setting& setting, const EditorSink& sink)
                     : setting.imageUse == ImageUse::Relief ? QObject::tr("Drop or choose…")
                                                            : QObject::tr("Choose…");
                 const Qt::TextElideMode cut = missing ? Qt::ElideRight : Qt::ElideMiddle;
-                choose->setText(choose->fontMetrics().elidedText(name, cut, 105).replace("&", "&&"));
+                choose->setText(choose->fontMetrics().elidedText(name, cut, 115).replace("&", "&&"));
                 QString fullNames = missing ? "\n" + QObject::tr("Missing: %1").arg(toQt(*missing)) : QString();
                 for (const std::string& path : paths)
                     fullNames += "\n" + toQt(path);

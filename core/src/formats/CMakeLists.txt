@@ -1,6 +1,7 @@
 find_library(ASSIMP_LIBRARY assimp REQUIRED)
 find_library(LIB3MF_LIBRARY 3MF REQUIRED)
 find_path(LIB3MF_INCLUDE_DIR Model/COM/NMR_DLLInterfaces.h PATH_SUFFIXES lib3mf REQUIRED)
+find_library(LIBZIP_LIBRARY zip REQUIRED)
 find_library(DRACO_LIBRARY draco REQUIRED)
 find_library(MESHOPTIMIZER_LIBRARY meshoptimizer REQUIRED)
 
@@ -14,6 +15,7 @@ target_link_libraries(tessera_formats PUBLIC tessera_core PRIVATE tessera_images
 target_link_libraries(tessera_formats PRIVATE ${DRACO_LIBRARY} ${MESHOPTIMIZER_LIBRARY})
 tessera_load_when_needed(tessera_formats TESSERA_LIBASSIMP ${ASSIMP_LIBRARY})
 tessera_load_when_needed(tessera_formats TESSERA_LIB3MF ${LIB3MF_LIBRARY})
+tessera_load_when_needed(tessera_formats TESSERA_LIBZIP ${LIBZIP_LIBRARY})
 target_include_directories(tessera_formats SYSTEM PRIVATE ${LIB3MF_INCLUDE_DIR})
 target_precompile_headers(tessera_formats PRIVATE
     <filesystem> <stop_token> <fmt/format.h> <glm/gtc/quaternion.hpp> <nlohmann/json.hpp>)

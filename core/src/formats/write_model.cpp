@@ -66,8 +66,8 @@ void warnIfUnprintable(const Model& model, Output& output)
     if (!solid.isClosed)
         output.warn("the mesh is not closed: it has holes, or faces that are wound against their neighbours. A slicer "
                     "will have to repair it.");
-    else if (output.options.flipWinding ? solid.volume > 0 : solid.volume < 0)
-        output.warn("the mesh is inside out, which a slicer may take for a hole.");
+    else if (solid.volume < 0 && !output.options.flipWinding)
+        output.warn("the mesh is inside out, which a slicer may take for a hole. The option flipWinding turns it.");
 }
 
 } // namespace

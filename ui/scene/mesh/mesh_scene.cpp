@@ -106,23 +106,50 @@ RefineRequest unrefined(const RefineRequest& wanted, const MeshSettings& setting
     return before;
 }
 
+Displacement withSlidersOf(Displacement relief, const Displacement& other)
+{
+    relief.height = other.height;
+    relief.mid = other.mid;
+    relief.tile = other.tile;
+    return relief;
+}
+
 /// Whether going from one to the other is a move of a slider: the budget's, the error's or one of the relief's.
 bool isDragged(RefineRequest from, const RefineRequest& to)
 {
     SubdivideOptions& options = from.options.subdivision;
     std::optional<OcclusionOptions>& occlusion = from.options.occlusion;
-    const bool followsError = options.budget || options.maxError || occlusion || options.displacement;
+    const bool isSlow = options.budget || options.maxError || occlusion || options.displacement;
     if (occlusion && to.options.occlusion)
         occlusion->maxError = to.options.occlusion->maxError;
-    if (const std::optional<Displacement>& wanted = to.options.subdivision.displacement;
-        options.displacement && wanted) {
-        options.displacement->height = wanted->height;
-        options.displacement->mid = wanted->mid;
-        options.displacement->tile = wanted->tile;
-    }
+    if (options.displacement && to.options.subdivision.displacement)
+        options.displacement = withSlidersOf(*options.displacement, *to.options.subdivision.displacement);
     options.budget = to.options.subdivision.budget;
     options.maxError = to.options.subdivision.maxError;
-    return followsError && from == to;
+    return isSlow && from == to;
+}
+
+/// Following an error takes seconds. While a relief's slider moves, even triangles show it at once.
+std::optional<RefineRequest> draftBefore(const RefineRequest& wanted, const PreviewRef& shown)
+{
+    const std::optional<Displacement>& relief = wanted.options.subdivision.displacement;
+    if (!shown || shown->request.input != wanted.input || !relief ||
+        !(wanted.options.subdivision.maxError || wanted.options.subdivision.budget))
+        return std::nullopt;
+    const std::optional<Displacement>& before = shown->request.options.subdivision.displacement;
+    if (!before || before == relief || withSlidersOf(*before, *relief) != relief)
+        return std::nullopt;
+    RefineRequest draft = wanted;
+    SubdivideOptions& options = draft.options.subdivision;
+    draft.options.occlusion.reset();
+    options.maxError.reset();
+    options.budget.reset();
+    if (options.scheme == Scheme::Linear || options.scheme == Scheme::Curved)
+        options.maxEdge = wanted.input->longestSide / 40;
+    else
+        options.level = int(std::max(0.0, std::log2(4e4 / double(wanted.input->summary.triangles + 1)) / 2));
+    const bool fits = options.maxEdge != 0.0 && options.maxTriangles >= defaultMaxTriangles;
+    return fits ? std::optional(draft) : std::nullopt;
 }
 
 std::string trianglesOf(const PosedPreview& view)
@@ -260,8 +287,12 @@ PosedPreview MeshScene::request(Side& side, const RefineRequest& wanted, const M
 {
     const JobContext& jobContext = m_context.jobContext;
     const std::optional<RefineRequest>& running = side.preview.pendingKey();
-    const bool built = running && isDragged(*running, wanted) ? side.preview.follow(jobContext, wanted, makePreview)
-                                                              : side.preview.request(jobContext, wanted, makePreview);
+    const auto build = [&](const RefineRequest& next) {
+        return running && isDragged(*running, next) ? side.preview.follow(jobContext, next, makePreview)
+                                                    : side.preview.request(jobContext, next, makePreview);
+    };
+    const std::optional<RefineRequest> draft = draftBefore(wanted, side.preview.value());
+    const bool built = (!draft || build(*draft)) && build(wanted);
     PosedPreview view{side.preview.value()};
     settled &= built;
     if (!built) {

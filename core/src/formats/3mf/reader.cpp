@@ -2,6 +2,7 @@
 #include "base/srgb.h"
 #include "formats/3mf/format.h"
 #include "formats/3mf/lib3mf.h"
+#include "formats/3mf/package.h"
 #include "images/images.h"
 #include "mesh/mesh_faults.h"
 #include "mesh/vertices.h"
@@ -77,12 +78,13 @@ private:
             TESSERA_3MF(reader_readfrombuffer)
             (reader, reinterpret_cast<BYTE*>(m_input.bytes.data()), m_input.bytes.size());
         });
-        // From NMR_ErrorConst.h. Slicers add metadata of their own, which is told of once.
-        constexpr DWORD unknownMetadata = 0x80B2;
+        // From NMR_ErrorConst.h: unknown and repeated metadata and unknown attributes, which slicers add and which are
+        // told of once, and a missing default colour.
+        constexpr std::array<DWORD, 4> harmless = {0x80B2, 0x805C, 0x80A7, 0x80BB};
         for (DWORD index = 0; index < TESSERA_3MF(reader_getwarningcount).get<DWORD>(reader); ++index) {
             DWORD code = 0;
             const std::string warning = TESSERA_3MF(reader_getwarningutf8).text(reader, index, &code);
-            if (code != unknownMetadata)
+            if (std::ranges::count(harmless, code) == 0)
                 m_input.warn(fmt::format("lib3mf leaves something out ({}).", warning));
         }
     }
@@ -90,7 +92,8 @@ private:
     void warnOfTheRest()
     {
         if (TESSERA_3MF(model_getmetadatacount).get<DWORD>(m_session.model) > 0)
-            m_input.warn("its metadata, and any settings or painting from a slicer, are left out.");
+            m_input.warn("its metadata, and any settings or painting from a slicer, are left out. A slicer's modifiers "
+                         "come as solid parts.");
     }
 
     void place(const Handle& object, const glm::dmat4& matrix, Shape& shape, int depth)
@@ -243,6 +246,7 @@ void read3mf(Input& input)
 {
     if (!input.bytes.starts_with("PK"))
         input.fail("", "the file is no ZIP archive, as a 3MF is. Export or copy it again.");
+    input.bytes = withoutThumbnails(std::move(input.bytes));
     try {
         PackageReader(input).read();
     } catch (const lib3mf::Failure& failure) {

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "formats/3mf/format.h"
 #include "formats/3mf/lib3mf.h"
+#include "formats/3mf/package.h"
 #include "formats/flattened_model.h"
 #include "formats/losses.h"
 #include "formats/source.h"
@@ -98,7 +99,7 @@ public:
             TESSERA_3MF(writer_writetocallback)
             (writer, reinterpret_cast<void*>(MemoryFile::write), reinterpret_cast<void*>(MemoryFile::seek), &file);
         });
-        m_output.main().put(file.bytes);
+        m_output.main().put(repacked(file.bytes));
     }
 
 private:

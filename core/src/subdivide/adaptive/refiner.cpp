@@ -57,7 +57,10 @@ ErrorReport::Stop Refiner::refine(const Goal& goal, const JobControl& job)
         while (m_queue.worst().error > goal.maxError) {
             keepWatch(goal, job);
             const Index triangle = m_queue.worst().triangle;
-            const Outcome outcome = split(triangle, goal.budget);
+            Outcome outcome = split(triangle, m_verdicts[triangle].worst, goal.budget);
+            // A sample may be too near a sliver for a vertex to fit. The halves get other neighbours.
+            if (outcome == Outcome::Impossible && m_measure.isSampled())
+                outcome = split(triangle, middleOfSide(m_mesh.slotOf(longestSideOf(triangle))), goal.budget);
             if (outcome == Outcome::OverBudget)
                 return Stop::Budget;
             if (outcome == Outcome::Impossible)
@@ -178,9 +181,8 @@ std::optional<Refiner::Index> Refiner::sideToHalveFirst(const Cut& cut) const
 }
 
 /// It may split another triangle first, and leave this one for a later turn.
-Refiner::Outcome Refiner::split(Index triangle, std::uint64_t budget)
+Refiner::Outcome Refiner::split(Index triangle, glm::vec3 weights, std::uint64_t budget)
 {
-    const glm::vec3 weights = m_verdicts[triangle].worst;
     const int slot = weights.z == 0 ? 0 : weights.x == 0 ? 1 : weights.y == 0 ? 2 : -1;
     std::optional<Cut> cut;
     if (slot >= 0)

@@ -44,7 +44,7 @@ private:
     bool confirm(double maxError, const JobControl& job);
     void keepWatch(const Goal& goal, const JobControl& job);
 
-    Outcome split(Index triangle, std::uint64_t budget);
+    Outcome split(Index triangle, glm::vec3 weights, std::uint64_t budget);
     [[nodiscard]] std::optional<Index> sideToHalveFirst(const Cut& cut) const;
     [[nodiscard]] bool leavesWidePieces(Index triangle, const glm::vec3& weights) const;
     [[nodiscard]] Index longestSideOf(Index triangle) const;

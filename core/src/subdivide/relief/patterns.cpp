@@ -26,8 +26,9 @@ double studsAt(const glm::dvec2& place)
 /// Diamonds with blunt tips, as two rollers leave them.
 double knurlAt(const glm::dvec2& place)
 {
-    const glm::dvec2 away = inCell({place.x + place.y, place.x - place.y}, {16, 16});
-    return std::min(1.0, 1.25 * (1 - 2 * std::max(away.x, away.y)));
+    // Every crease runs through texels' centres, where few triangles can follow it.
+    const glm::dvec2 away = inCell({place.x + place.y - 1.0 / patternSide, place.x - place.y}, {16, 16});
+    return std::min(1.0, (1 - 2 * std::max(away.x, away.y)) * 4 / 3);
 }
 
 double bricksAt(const glm::dvec2& place)

@@ -73,6 +73,11 @@ public:
             return glm::dvec3(0);
         const glm::dmat3 spread = m_spread / m_total;
         const glm::dvec3 mean = m_sum / m_total;
+        // Between faces at right angles, or of one height, the answer is a multiple of the mean.
+        const glm::dvec3 reached = spread * mean;
+        const double gain = glm::dot(mean, mean) / glm::dot(reached, mean);
+        if (gain < 4 && glm::distance(reached * gain, mean) < 1e-6 * glm::length(mean))
+            return kept(mean * gain);
         const glm::dmat3 squared = spread * spread;
         const glm::dmat3 fourth = squared * squared;
         constexpr double cutOff = 4e-8; // sin(20°) to the 16th
@@ -81,7 +86,7 @@ public:
         glm::dvec3 offset = mean;
         for (int round = 0; round < 2; ++round)
             offset += filteredInverse * (mean - spread * offset);
-        return isOnBase ? offset * glm::dvec3(1, 0, 1) : offset;
+        return kept(offset);
     }
 
     /// An untouched part has the place too.
@@ -89,6 +94,11 @@ public:
     bool isOnBase = false;
 
 private:
+    [[nodiscard]] glm::dvec3 kept(const glm::dvec3& offset) const
+    {
+        return isOnBase ? offset * glm::dvec3(1, 0, 1) : offset;
+    }
+
     glm::dmat3 m_spread{0};
     glm::dvec3 m_sum{0};
     double m_total = 0;
@@ -106,7 +116,7 @@ Relief::Relief(const BaseFaces& faces, const SubdivideOptions& options, const Jo
         throw LimitError("The relief would be over a million times the model's size. Give a lower height.");
     const double step = std::min(projection.usualTexelSize(), longestStep);
     m_narrow = step / 2;
-    m_wide = std::max(2 * m_reach, 3 * step);
+    m_wide = std::max(3 * m_reach, 3 * step);
     for (std::size_t side = 0; side < 3 * faces.size(); ++side) {
         const RestSurface::Face& face = surface[side / 3];
         const float length = glm::distance(face.corners[int(side % 3)], face.corners[int((side + 1) % 3)]);
@@ -254,11 +264,11 @@ glm::dvec3 Relief::fadesFromCorners(std::size_t face, const glm::dvec3& weights,
 glm::dvec3 Relief::cornerCorrection(std::size_t face, const glm::dvec3& weights) const
 {
     const glm::mat3& corrections = m_joins[face].cornerCorrections;
-    if (corrections == glm::mat3(0))
+    const glm::vec3& altitudes = m_joins[face].altitudes;
+    const glm::dvec3 atLeast = (1.0 - weights) * glm::dvec3(altitudes.y, altitudes.z, altitudes.x);
+    if (std::min({atLeast.x, atLeast.y, atLeast.z}) >= m_wide)
         return glm::dvec3(0);
     const glm::dvec3 wide = fadesFromCorners(face, weights, m_wide);
-    if (wide == glm::dvec3(0))
-        return wide;
     const glm::dvec3 narrow = fadesFromCorners(face, weights, m_narrow);
     glm::dvec3 sum(0);
     for (int k = 0; k < 3; ++k)
@@ -274,8 +284,6 @@ glm::dvec3 Relief::seamCorrection(std::size_t side, const glm::dvec3& weights) c
     const int start = int(side % 3);
     const int end = (start + 1) % 3;
     const double distance = weights[apexOf(side)] * joins.altitudes[start];
-    if (joins.seams[start] == noSeam || distance >= m_wide)
-        return glm::dvec3(0);
     const glm::dmat3 corners = surface[face].corners;
     const glm::dvec3 edge = corners[end] - corners[start];
     const double along = glm::dot(corners * weights - corners[start], edge) / glm::dot(edge, edge);
@@ -302,8 +310,11 @@ glm::dvec3 Relief::offsetAt(std::size_t face, const glm::dvec3& weights, const F
     } else {
         offset = ownOffset(face, footing, known);
         if (joins.hasAny)
-            offset += cornerCorrection(face, weights) + seamCorrection(3 * face, weights) +
-                      seamCorrection(3 * face + 1, weights) + seamCorrection(3 * face + 2, weights);
+            offset += cornerCorrection(face, weights);
+        for (int side = 0; side < 3; ++side) {
+            if (joins.seams[side] != noSeam && weights[apexOf(side)] * joins.altitudes[side] < m_wide)
+                offset += seamCorrection(3 * face + side, weights);
+        }
     }
     if (m_floor) {
         const double clearance = footing.position.y - *m_floor;
@@ -316,14 +327,10 @@ glm::dvec3 Relief::offsetAt(std::size_t face, const glm::dvec3& weights, const F
 bool Relief::isPlain(std::size_t face) const
 {
     const RestSurface::Face& own = surface[face];
-    for (int k = 0; k < 3; ++k) {
-        if (glm::distance(own.normals[k], own.normals[0]) + glm::length(own.normalBulges[k]) > 1e-5F)
-            return false;
-    }
     const double lowest = std::min({own.corners[0].y, own.corners[1].y, own.corners[2].y});
     const bool mayReachFloor = m_floor && lowest - m_reach * std::abs(own.normals[0].y) < *m_floor - 1e-6 * m_reach;
     const int chart = projection.onlyChartOf(face);
-    return !m_joins[face].isBase && !mayReachFloor &&
+    return own.hasOneNormal && !m_joins[face].isBase && !mayReachFloor &&
            (chart == Projection::Uv || (chart < Projection::Round && !surface.isCurved()));
 }
 

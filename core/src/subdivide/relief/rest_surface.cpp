@@ -43,6 +43,12 @@ RestSurface::RestSurface(const BaseFaces& base, const SubdivideOptions& options,
     parallelForEach(size(), job, prepareFace, 1024);
     turnBackFaces(own);
     averageNormals(own, options.creaseAngle.value_or(facetAngle));
+    for (Face& face : m_faces) {
+        const auto strayAt = [&](int k) {
+            return glm::distance(face.normals[k], face.normals[0]) + glm::length(face.normalBulges[k]);
+        };
+        face.hasOneNormal = strayAt(0) + strayAt(1) + strayAt(2) < 1e-5F;
+    }
     for (std::size_t side = 0; side < 3 * size(); ++side) {
         if (side % 4096 == 0)
             checkpoint(job, 1);
@@ -250,13 +256,22 @@ void RestSurface::averageNormals(std::span<const OwnNormals> own, double creaseA
     }
 }
 
-Footing RestSurface::flatAt(std::size_t face, const glm::dvec3& weights) const
+glm::dvec3 RestSurface::normalAt(std::size_t face, const glm::dvec3& weights) const
 {
     const Face& own = m_faces[face];
+    if (own.hasOneNormal)
+        return own.normals[0];
     glm::dvec3 normal = glm::dmat3(own.normals) * weights;
     if (m_isCurved)
         normal += glm::dmat3(own.normalBulges) * (4.0 * weights * glm::dvec3(weights.y, weights.z, weights.x));
-    return {glm::dmat3(own.corners) * weights, unitOrZero(normal), glm::dmat3x2(own.texCoords) * weights};
+    const double length = glm::length(normal);
+    return length > 0 ? normal * (1 / length) : normal;
+}
+
+Footing RestSurface::flatAt(std::size_t face, const glm::dvec3& weights) const
+{
+    const Face& own = m_faces[face];
+    return {glm::dmat3(own.corners) * weights, normalAt(face, weights), glm::dmat3x2(own.texCoords) * weights};
 }
 
 Footing RestSurface::at(std::size_t face, const glm::dvec3& weights) const

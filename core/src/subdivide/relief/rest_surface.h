@@ -31,6 +31,7 @@ public:
         glm::mat3x2 texCoords{0};
         float area = 0;
         bool hasTexCoords = false;
+        bool hasOneNormal = false;
         /// Whether the normal goes on across each side.
         std::array<bool, 3> isSmooth{};
     };
@@ -41,6 +42,7 @@ public:
     [[nodiscard]] Footing at(std::size_t face, const glm::dvec3& weights) const;
     /// The same, but for a position that is on the flat face.
     [[nodiscard]] Footing flatAt(std::size_t face, const glm::dvec3& weights) const;
+    [[nodiscard]] glm::dvec3 normalAt(std::size_t face, const glm::dvec3& weights) const;
     /// From the coordinates of the face's mesh to these.
     [[nodiscard]] glm::dmat4 matrixAt(std::size_t face, const glm::dvec3& weights) const;
     /// The face's texture coordinates at a vertex of a mesh that was made from its own.

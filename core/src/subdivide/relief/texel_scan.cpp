@@ -9,7 +9,7 @@
 namespace tessera {
 namespace {
 
-/// In samples: how far a chart may be from affine over a part.
+/// In texels: how far a chart may be from affine over a part.
 constexpr double allowedBend = 0.02;
 
 Lattice latticeFor(const Relief& relief, std::size_t face, int chart)
@@ -126,14 +126,14 @@ private:
         return m_relief.footingAt(m_piece.face, m_onFace * (part.corners[side] + part.corners[(side + 1) % 3]) / 2.0);
     }
 
-    /// In samples, as wide as they are on the surface.
+    /// In texels, as wide as they are on the surface.
     [[nodiscard]] double bendOf(const Lattice& lattice, const PiecePart& part, const glm::dmat3x2& corners) const
     {
         double bend = 0;
         for (int side = 0; side < 3; ++side) {
             const Footing middle = middleOf(part, side);
             const glm::dvec2 straight = (corners[side] + corners[(side + 1) % 3]) / (2.0 * lattice.perTexel);
-            glm::dvec2 off = (placeNear(lattice.chart, middle, straight) - straight) * lattice.perTexel;
+            glm::dvec2 off = placeNear(lattice.chart, middle, straight) - straight;
             if (lattice.chart == Projection::Round)
                 off.x *= std::min(1.0, m_relief.projection.narrowingAt(middle.position));
             bend = std::max(bend, glm::length(off));
@@ -191,12 +191,14 @@ private:
             const Lattice lattice = latticeFor(m_relief, m_piece.face, chart);
             const glm::dmat3x2 corners = cornersIn(lattice, part);
             const double bend = bends(lattice.chart) ? bendOf(lattice, part, corners) / m_stride : 0;
+            const double finest = std::max(lattice.perTexel.x, lattice.perTexel.y);
+            const double allowed = std::min(allowedBend, 0.25 / finest);
             const bool isAtPole = goesRoundAxis(lattice, corners);
-            if ((bend > allowedBend || isAtPole) && scanHalves(part, 2 * lattice.step * m_stride))
+            if ((bend > allowed || isAtPole) && scanHalves(part, 2 * lattice.step * m_stride))
                 return;
             if (!isAtPole)
                 scanDrawn({part, lattice, TexelTriangle(corners / double(m_stride)),
-                           TexelTriangle::snap + std::min(bend, allowedBend)});
+                           TexelTriangle::snap + std::min(bend, allowed) * finest});
         }
     }
 
@@ -285,8 +287,9 @@ private:
         const glm::dvec3 inPiece = part.corners * inPart;
         const glm::dvec3 onFace = m_onFace * inPiece;
         const auto& [a, b, c] = part.footings;
-        Footing footing = m_relief.surface.flatAt(m_piece.face, onFace);
-        footing.position = glm::dmat3(a.position, b.position, c.position) * inPart;
+        const Footing footing{glm::dmat3(a.position, b.position, c.position) * inPart,
+                              m_relief.surface.normalAt(m_piece.face, onFace),
+                              glm::dmat3x2(a.texCoord, b.texCoord, c.texCoord) * inPart};
         return glm::distance(m_relief.offsetAt(m_piece.face, onFace, footing, texel), m_offsets * inPiece);
     }
 
