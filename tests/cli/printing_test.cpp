@@ -115,7 +115,7 @@ private slots:
         QCOMPARE(topologyByIndex(back.triangles, back.positions.size()).openEdges, 0U);
     }
 
-    /// In centimetres, with a mirrored component, and with a thumbnail that is named but missing.
+    /// In centimetres, with a mirrored component, and with a thumbnail that its last entry names but it lacks.
     void aSlicersPlateKeepsItsObjects()
     {
         const std::string locale = std::setlocale(LC_ALL, nullptr);
@@ -128,6 +128,26 @@ private slots:
             VERIFY_NEAR(measureSolid(model).volume, 3 * 1000.0, 1e-3);
         }
         VERIFY_NEAR(cornerOf("a.3mf"), glm::vec3(70, 20, 30), 1e-5F);
+    }
+
+    void namesAreMadeFitForXml()
+    {
+        Model model = modelOf(plainBox(glm::vec3(1)));
+        model.shapes[0].name = "W\xfcrfel\xef\xbf\xbf\x01.";
+        write(model, "a.3mf");
+        QCOMPARE(read("a.3mf").shapes[0].name, "W%FCrfel\xef\xbf\xbd .");
+    }
+
+    void warnsOfAReliefThatCannotBeMeant()
+    {
+        QImage black(2, 2, QImage::Format_RGB32);
+        black.fill(Qt::black);
+        QVERIFY(black.save(m_sandbox.path("black.png")));
+        VERIFY_CONTAINS(m_sandbox.run("subdivide box.stl --level 0 --displace black.png").err, "nothing moves");
+        QCOMPARE(m_sandbox.run("subdivide box.stl --level 0 --flip-winding -o turned.stl").status, 0);
+        VERIFY_CONTAINS(m_sandbox.run("subdivide turned.stl --level 0 --displace white.png").err, "may go inwards");
+        VERIFY_CONTAINS(m_sandbox.run("subdivide box.stl --level 0 --displace white.png --displace-mid 50").err,
+                        "--displace-height");
     }
 
     void aDamaged3mfIsNamed()

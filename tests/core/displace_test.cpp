@@ -436,6 +436,11 @@ private slots:
         VERIFY_NEAR(measureSolid(subdivide(box, {.level = 0, .displacement = {{white()}}})).size,
                     glm::dvec3(52, 12, 12), 1e-4);
         VERIFY_NEAR(suitableError(box, {makeHeightMap(HeightPattern::Bricks), -3}), 0.06, 1e-6);
+        const Model far = modelOf(moved(plainBox(glm::vec3(10)), glm::translate(glm::dmat4(1), glm::dvec3(1e5))));
+        QCOMPARE(thrown<LimitError>([&] {
+                     return subdivide(far, {.maxError = suitableError(far, {white()}), .displacement = {{white()}}});
+                 }),
+                 "");
     }
 
     void patternsRepeatWithoutASeam()
@@ -490,3 +495,5 @@ private slots:
 
 QTEST_GUILESS_MAIN(DisplaceTest)
 #include "displace_test.moc"
+
+#include <random>

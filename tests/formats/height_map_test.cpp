@@ -129,7 +129,7 @@ private slots:
 
     void aLogoOnNothingIsRaisedWhetherItIsBlackOrWhite()
     {
-        for (const quint16 ink : {quint16{0}, quint16{65535}}) {
+        for (const quint16 ink : {quint16{0}, quint16{0x2323}, quint16{65535}}) {
             writePng(QImage::Format_RGBA64, [&](int x, int) { return qRgba64(ink, ink, ink, x < 9 ? 65535 : 0); });
             QCOMPARE(worstError("a.png", [](int x, int) { return x < 9; }), 0.0);
         }

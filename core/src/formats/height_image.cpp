@@ -25,15 +25,15 @@ void fillHeights(std::span<float> heights, const Samples& image)
     const auto alphaAt = [&](std::size_t pixel) {
         return hasAlpha ? image.values[(pixel + 1) * image.channels - 1] : 1;
     };
-    bool isAllBlack = true;
+    bool isDark = true;
     bool isOpaque = true;
     for (std::size_t pixel = 0; pixel < heights.size(); ++pixel) {
         heights[pixel] = brightnessOf(&image.values[pixel * image.channels], image.channels) * alphaAt(pixel);
-        isAllBlack &= heights[pixel] == 0;
+        isDark &= heights[pixel] < 0.25F;
         isOpaque &= alphaAt(pixel) == 1;
     }
-    // As logos often come: black on nothing.
-    for (std::size_t pixel = 0; isAllBlack && !isOpaque && pixel < heights.size(); ++pixel)
+    // As logos often come: black, or nearly, on nothing.
+    for (std::size_t pixel = 0; isDark && !isOpaque && pixel < heights.size(); ++pixel)
         heights[pixel] = alphaAt(pixel);
 }
 
@@ -42,10 +42,11 @@ void fillHeights(std::span<float> heights, const Samples& image)
 HeightMap decodeHeightMap(std::string_view bytes, const std::string& name)
 {
     const Samples image = decodeSamples(bytes);
-    if (image.values.empty())
-        throw FileError(
-            fmt::format("{}: the height map {}. Save it as PNG or TIFF.", name,
-                        identifyImage(bytes) ? "is of a kind that cannot be read as numbers" : whyNoImage(bytes)));
+    if (image.values.empty()) {
+        const std::string cause = whyNoImage(bytes);
+        throw FileError(fmt::format("{}: the height map {}{}. Save it as a PNG of 8 or 16 bits.", name, cause,
+                                    cause.starts_with("is damaged") ? " of a kind that can be read as numbers" : ""));
+    }
     const std::size_t count = std::size_t(image.width) * image.height;
     const auto values = std::make_shared<float[]>(count);
     const std::span heights(values.get(), count);

@@ -204,13 +204,22 @@ Samples turnedUpright(Samples image, int orientation)
     return upright;
 }
 
-/// A further channel may be anything.
-bool hasAlpha(const TiffFile& file)
+void divideByAlpha(Samples& image)
+{
+    for (std::size_t at = 0; at < image.values.size(); at += image.channels) {
+        const float alpha = image.values[at + image.channels - 1];
+        for (int channel = 0; alpha > 0 && channel + 1 < image.channels; ++channel)
+            image.values[at + channel] /= alpha;
+    }
+}
+
+/// What the channel after the colours is.
+int extraSampleOf(const TiffFile& file)
 {
     std::uint16_t count = 0;
     const std::uint16_t* kinds = nullptr;
     TESSERA_FUNCTION_OF(libtiff(), TIFFGetField)(file.get(), TIFFTAG_EXTRASAMPLES, &count, &kinds);
-    return count > 0 && kinds[0] == EXTRASAMPLE_UNASSALPHA;
+    return count > 0 ? kinds[0] : EXTRASAMPLE_UNSPECIFIED;
 }
 
 } // namespace
@@ -226,9 +235,13 @@ Samples decodeTiffSamples(std::string_view bytes)
         readerFor(file.code(TIFFTAG_SAMPLEFORMAT, SAMPLEFORMAT_UINT), file.code(TIFFTAG_BITSPERSAMPLE, 1));
     if (!readNumber || photometric > PHOTOMETRIC_RGB)
         return samplesOf(decodeTiff(bytes));
-    Samples image{size.width, size.height, (photometric == PHOTOMETRIC_RGB ? 3 : 1) + (hasAlpha(file) ? 1 : 0)};
+    const int extra = extraSampleOf(file);
+    Samples image{size.width, size.height,
+                  (photometric == PHOTOMETRIC_RGB ? 3 : 1) + (extra == EXTRASAMPLE_UNSPECIFIED ? 0 : 1)};
     if (image.channels > file.code(TIFFTAG_SAMPLESPERPIXEL, 1) || !BlockReader(file, image, readNumber).readAll())
         return {};
+    if (extra == EXTRASAMPLE_ASSOCALPHA)
+        divideByAlpha(image);
     for (std::size_t at = 0; photometric == PHOTOMETRIC_MINISWHITE && at < image.values.size(); at += image.channels)
         image.values[at] = 1 - image.values[at];
     return turnedUpright(std::move(image), file.code(TIFFTAG_ORIENTATION, ORIENTATION_TOPLEFT));

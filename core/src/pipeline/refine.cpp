@@ -10,6 +10,7 @@
 #include "model/missing_normals.h"
 #include "model/validation.h"
 #include "occlusion/options.h"
+#include "pipeline/relief_warnings.h"
 #include "pipeline/shadow_error.h"
 #include "subdivide/forecast.h"
 #include "subdivide/relief/displacement.h"
@@ -203,19 +204,6 @@ void warnOfErrors(RefineResult& result)
                                               report.influences.poseError, report.error->maxError));
 }
 
-void warnOfRelief(RefineResult& result, const Model& input, const Displacement& displacement)
-{
-    std::vector<std::string>& warnings = result.report.warnings;
-    if (displacement.keepsBase && !result.report.keptBase)
-        warnings.push_back(fmt::format("The model has no flat base at its lowest {}, so no face is kept flat.",
-                                       displacement.up.value_or(upOnPrinter(input)) == UpAxis::Z ? "Z" : "point"));
-    if (const glm::dvec2 range = rangeOf(displacement.map); !displacement.height && (range.x < -2 || range.y > 2))
-        warnings.push_back(
-            fmt::format("The height map goes from {:.4g} to {:.4g}, and each 1 of it moves the surface by "
-                        "{:.3g}. Give the displacement option height.",
-                        range.x, range.y, heightOf(displacement, input)));
-}
-
 bool lacksNormals(const Primitive& primitive)
 {
     return !primitive.mesh.triangles.empty() && !primitive.mesh.find(attribute::normal);
@@ -269,7 +257,7 @@ RefineResult finish(const Model& input, const RefineOptions& options, Subdivider
     if (!result.report.shapeAdvice.empty())
         result.report.warnings.push_back(result.report.shapeAdvice);
     if (options.subdivision.displacement)
-        warnOfRelief(result, input, *options.subdivision.displacement);
+        warnOfRelief(input, subdivisionOf(input, options), result.report, withoutProgress(job));
     if (options.fps && input.source)
         input.source->setFrameRate(result.model, *options.fps);
     const double limitingShare = options.occlusion ? 0.03 : 1;

@@ -221,7 +221,7 @@ void addReliefSettings(SettingTable& table)
                                             .label = "Tile size",
                                             .help = "How wide the image is on the surface",
                                             .placeholder = "LENGTH",
-                                            .defaultText = "it is laid on once",
+                                            .defaultText = "as wide as the model, or once round it",
                                             .range = {1e-15, 1e30},
                                             .sliderFor = tileSlider,
                                             .sliderDefault = [](const Settings& s) { return inputOf(s).longestSide; },

@@ -10,6 +10,8 @@
 namespace tessera {
 namespace {
 
+constexpr std::string_view relationshipsName = "_rels/.rels";
+
 /// Returns whether there were any.
 bool eraseThumbnails(std::string& relationships)
 {
@@ -73,12 +75,36 @@ private:
     std::unique_ptr<zip_t, decltype(&zip_discard)> m_archive;
 };
 
+/// A new archive of the same compressed bytes, but for the package's relationships if others are given. Empty if the
+/// old one is damaged. Changing that in place will not do, as libzip would then free its bytes.
+std::string copyOf(const ZipInMemory& from, std::string_view relationships = {})
+{
+    ZipInMemory to({});
+    if (!from.get() || !to.get())
+        return {};
+    constexpr zip_uint16_t newYear1980 = 1 << 5 | 1;
+    for (zip_uint64_t index = 0; zip_int64_t(index) < TESSERA_ZIP(get_num_entries)(from.get(), 0); ++index) {
+        const char* name = TESSERA_ZIP(get_name)(from.get(), index, 0);
+        if (!name)
+            return {};
+        zip_source_t* entry = !relationships.empty() && name == relationshipsName
+                                  ? sourceOf(relationships)
+                                  : TESSERA_ZIP(source_zip)(to.get(), from.get(), index, 0, 0, -1);
+        if (TESSERA_ZIP(file_add)(to.get(), name, entry, 0) < 0) {
+            TESSERA_ZIP(source_free)(entry);
+            return {};
+        }
+        TESSERA_ZIP(file_set_dostime)(to.get(), index, 0, newYear1980, 0);
+    }
+    return to.close();
+}
+
 } // namespace
 
-std::string withoutThumbnails(std::string archive)
+std::string withoutThumbnails(const std::string& archive)
 {
-    ZipInMemory zip(archive);
-    zip_file_t* file = zip.get() ? TESSERA_ZIP(fopen)(zip.get(), "_rels/.rels", 0) : nullptr;
+    const ZipInMemory zip(archive);
+    zip_file_t* file = zip.get() ? TESSERA_ZIP(fopen)(zip.get(), relationshipsName.data(), 0) : nullptr;
     if (!file)
         return archive;
     constexpr zip_int64_t longestList = 65536;
@@ -86,27 +112,13 @@ std::string withoutThumbnails(std::string archive)
     const zip_int64_t length = TESSERA_ZIP(fread)(file, relationships.data(), longestList);
     TESSERA_ZIP(fclose)(file);
     relationships.resize(length < 0 || length == longestList ? 0 : std::size_t(length));
-    if (!eraseThumbnails(relationships))
-        return archive;
-    TESSERA_ZIP(file_add)(zip.get(), "_rels/.rels", sourceOf(relationships), ZIP_FL_OVERWRITE);
-    std::string edited = zip.close();
+    const std::string edited = eraseThumbnails(relationships) ? copyOf(zip, relationships) : "";
     return edited.empty() ? archive : edited;
 }
 
 std::string repacked(const std::string& archive)
 {
-    const ZipInMemory from(archive);
-    ZipInMemory to({});
-    if (!from.get() || !to.get())
-        throw std::bad_alloc();
-    constexpr zip_uint16_t newYear1980 = 1 << 5 | 1;
-    for (zip_uint64_t index = 0; zip_int64_t(index) < TESSERA_ZIP(get_num_entries)(from.get(), 0); ++index) {
-        zip_source_t* entry = TESSERA_ZIP(source_zip)(to.get(), from.get(), index, 0, 0, -1);
-        if (TESSERA_ZIP(file_add)(to.get(), TESSERA_ZIP(get_name)(from.get(), index, 0), entry, 0) < 0)
-            throw std::bad_alloc();
-        TESSERA_ZIP(file_set_dostime)(to.get(), index, 0, newYear1980, 0);
-    }
-    std::string bytes = to.close();
+    std::string bytes = copyOf(ZipInMemory(archive));
     if (bytes.empty())
         throw std::bad_alloc();
     return bytes;

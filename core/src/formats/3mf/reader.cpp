@@ -91,6 +91,10 @@ private:
 
     void warnOfTheRest()
     {
+        if (m_hasLattices && m_model.shapes.empty())
+            m_input.fail("", "it holds only beam lattices, which are not read. Export it as a mesh.");
+        if (m_hasLattices)
+            m_input.warn("its beam lattices are left out.");
         if (TESSERA_3MF(model_getmetadatacount).get<DWORD>(m_session.model) > 0)
             m_input.warn("its metadata, and any settings or painting from a slicer, are left out. A slicer's modifiers "
                          "come as solid parts.");
@@ -114,8 +118,7 @@ private:
 
     void placeMesh(const Handle& object, const glm::dmat4& matrix, Shape& shape)
     {
-        if (TESSERA_3MF(meshobject_getbeamcount).get<DWORD>(object) > 0)
-            m_input.warn("its beam lattices are left out.");
+        m_hasLattices |= TESSERA_3MF(meshobject_getbeamcount).get<DWORD>(object) > 0;
         const auto triangles = TESSERA_3MF(meshobject_gettrianglecount).get<DWORD>(object);
         m_input.countTriangles(triangles);
         if (triangles == 0)
@@ -238,6 +241,7 @@ private:
     lib3mf::Session m_session;
     std::map<Coat, int> m_materials;
     std::size_t m_placed = 0;
+    bool m_hasLattices = false;
 };
 
 } // namespace
@@ -246,7 +250,7 @@ void read3mf(Input& input)
 {
     if (!input.bytes.starts_with("PK"))
         input.fail("", "the file is no ZIP archive, as a 3MF is. Export or copy it again.");
-    input.bytes = withoutThumbnails(std::move(input.bytes));
+    input.bytes = withoutThumbnails(input.bytes);
     try {
         PackageReader(input).read();
     } catch (const lib3mf::Failure& failure) {

@@ -19,6 +19,17 @@ namespace {
 using lib3mf::Handle;
 using Pieces = std::span<const FlattenedModel::Piece>;
 
+/// lib3mf writes any bytes that it is given, and XML allows neither control characters nor U+FFFE and U+FFFF.
+std::string xmlName(std::string_view name)
+{
+    std::string text = escapeInvalidUtf8(singleLine(name));
+    for (const char* forbidden : {"\xef\xbf\xbe", "\xef\xbf\xbf"}) {
+        for (std::size_t at = 0; (at = text.find(forbidden, at)) != std::string::npos;)
+            text.replace(at, 3, "\xef\xbf\xbd");
+    }
+    return text;
+}
+
 NMR::MODELMESHCOLOR_SRGB encodedColor(const glm::vec4& linear)
 {
     const glm::vec4 inRange = glm::clamp(linear, 0.0F, 1.0F);
@@ -72,7 +83,7 @@ public:
     void addObject(Pieces pieces, const std::string& name)
     {
         const Handle object = TESSERA_3MF(model_addmeshobject).handle(m_session.model);
-        TESSERA_3MF(object_setnameutf8)(object, singleLine(name).c_str());
+        TESSERA_3MF(object_setnameutf8)(object, xmlName(name).c_str());
         const std::vector<Buffer<glm::uvec3>> kept = setGeometry(object, pieces);
         Painter painter{TESSERA_3MF(meshobject_createpropertyhandler).handle(object),
                         TESSERA_3MF(object_createdefaultpropertyhandler).handle(object)};
@@ -215,7 +226,7 @@ private:
         const auto [entry, isNew] = m_baseMaterials.try_emplace(material);
         if (isNew) {
             const auto [red, green, blue, alpha] = encodedColor(m_model.materials[material].color);
-            const std::string name = singleLine(m_model.materials[material].name);
+            const std::string name = xmlName(m_model.materials[material].name);
             entry->second = TESSERA_3MF(basematerial_addmaterialutf8)
                                 .get<DWORD>(m_group, name.empty() ? "unnamed" : name.c_str(), red, green, blue);
             TESSERA_3MF(basematerial_setdisplaycolorrgba)(m_group, entry->second, red, green, blue, alpha);

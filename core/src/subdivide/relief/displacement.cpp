@@ -41,8 +41,10 @@ double suitableError(const Model& model, const Displacement& displacement)
     const glm::dvec2 range = rangeOf(displacement.map);
     // Any finer, and triangles would be spent on the steps of a faint 8-bit image.
     const double share = std::max(0.02 * (range.y > range.x ? range.y - range.x : 1), 1.0 / 255);
-    // A relief too low to see must not ask the same of the scheme's surface.
-    const double least = 1e-5 * roughBounds(model).longestSide();
+    // A relief too low to see must not ask the same of the scheme's surface, nor more than floats can give.
+    const Box box = roughBounds(model);
+    const double least =
+        box.isEmpty() ? 0 : 1e-5 * box.longestSide() + 1e-6 * glm::length(glm::max(-box.low, box.high));
     return std::max({std::abs(heightOf(displacement, model)) * share, least, double(FLT_MIN)});
 }
 

@@ -116,7 +116,7 @@ Relief::Relief(const BaseFaces& faces, const SubdivideOptions& options, const Jo
         throw LimitError("The relief would be over a million times the model's size. Give a lower height.");
     const double step = std::min(projection.usualTexelSize(), longestStep);
     m_narrow = step / 2;
-    m_wide = std::max(3 * m_reach, 3 * step);
+    m_wide = std::max(2 * m_reach, 3 * step);
     for (std::size_t side = 0; side < 3 * faces.size(); ++side) {
         const RestSurface::Face& face = surface[side / 3];
         const float length = glm::distance(face.corners[int(side % 3)], face.corners[int((side + 1) % 3)]);

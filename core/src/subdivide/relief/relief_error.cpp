@@ -33,9 +33,9 @@ bool ReliefError::hasShapeError(std::size_t face) const
     return m_relief.surface.isCurved() || m_relief.surface.faces.meshOf(face).influencesPerVertex > 0;
 }
 
-Verdict ReliefError::ofRelief(const Piece& piece, int stride) const
+Verdict ReliefError::ofRelief(const Piece& piece, int glance) const
 {
-    const Verdict found = m_scanner.scan(piece, stride);
+    const Verdict found = m_scanner.scan(piece, glance);
     const double error = found.error * m_relief.surface.unit();
     return {error > m_noise ? float(error) : 0, found.worst};
 }
@@ -44,10 +44,12 @@ Verdict ReliefError::ofRelief(const Piece& piece, int stride) const
 Verdict ReliefError::ofDrift(const Piece& piece) const
 {
     const glm::dmat3 onFace = cornerWeightsOf(piece);
+    const std::array<Footing, 3> corners = m_relief.surface.atEach(piece.face, onFace);
+    const std::array<Footing, 3> middles = m_relief.surface.atEach(piece.face, middlesOf(onFace));
     glm::dmat3 rest;
     glm::dmat3 displaced;
     for (int k = 0; k < 3; ++k) {
-        const Footing footing = m_relief.surface.at(piece.face, onFace[k]);
+        const Footing& footing = corners[k];
         rest[k] = footing.position;
         displaced[k] = footing.position + m_relief.offsetAt(piece.face, onFace[k], footing);
     }
@@ -55,7 +57,7 @@ Verdict ReliefError::ofDrift(const Piece& piece) const
     glm::vec3 errors;
     for (int side = 0; side < 3; ++side) {
         const glm::dvec3 weights = middleOfSide(side);
-        const Footing middle = m_relief.surface.at(piece.face, onFace * weights);
+        const Footing& middle = middles[side];
         const glm::dvec3 downhill = normal - middle.normal * glm::dot(normal, middle.normal);
         errors[side] = float(std::abs(glm::dot(middle.position - rest * weights, downhill)) * m_relief.surface.unit());
     }
@@ -74,7 +76,8 @@ Verdict ReliefError::estimate(const Piece& piece, float /*enough*/) const
 {
     // Early triangles each cover much of the image, and are replaced again and again.
     const double glances = m_scanner.countSamples(piece) / samplesAtAGlance;
-    Verdict relief = glances >= 9 ? ofRelief(piece, int(std::sqrt(glances))) : Verdict();
+    const bool isWorthAGlance = glances >= (m_scanner.isSlowToScan(piece) ? 0.5 : 9);
+    Verdict relief = isWorthAGlance ? ofRelief(piece, std::max(1, int(std::sqrt(glances)))) : Verdict();
     if (relief.error <= m_surelyTooLarge)
         relief = ofRelief(piece);
     return hasShapeError(piece.face) ? sum(piece, relief, m_shape.estimate(piece, HUGE_VALF)) : relief;

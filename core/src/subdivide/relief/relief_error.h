@@ -16,8 +16,8 @@ public:
     [[nodiscard]] bool isSampled() const override { return true; }
     [[nodiscard]] double mostPartsOf(const Piece& piece) const override;
 
-    /// The relief's share alone.
-    [[nodiscard]] Verdict ofRelief(const Piece& piece, int stride = 1) const;
+    /// The relief's share alone. See TexelScanner::scan().
+    [[nodiscard]] Verdict ofRelief(const Piece& piece, int glance = 0) const;
 
 private:
     [[nodiscard]] bool hasShapeError(std::size_t face) const;

@@ -274,20 +274,38 @@ Footing RestSurface::flatAt(std::size_t face, const glm::dvec3& weights) const
     return {glm::dmat3(own.corners) * weights, normalAt(face, weights), glm::dmat3x2(own.texCoords) * weights};
 }
 
-Footing RestSurface::at(std::size_t face, const glm::dvec3& weights) const
+void RestSurface::bend(std::size_t face, std::span<const glm::dvec3> points, std::span<Footing> footings) const
 {
-    Footing footing = flatAt(face, weights);
-    if (!m_isCurved)
-        return footing;
+    FacePoints probes{0, 0, int(points.size())};
+    for (int lane = 0; lane < probes.count; ++lane) {
+        probes.u[lane] = float(points[lane].y);
+        probes.v[lane] = float(points[lane].z);
+    }
+    const Vectors curved = faces.surfaceOf(face).locate(faces[face].inGroup, probes);
     const std::span<const glm::vec3> positions = faces.meshOf(face).positions;
     const glm::uvec3 vertices = faces.verticesOf(face);
     const glm::dvec3 first = positions[vertices.x];
-    const glm::dvec3 flat = (glm::dvec3(positions[vertices.y]) - first) * weights.y +
-                            (glm::dvec3(positions[vertices.z]) - first) * weights.z;
-    const FacePoints point{float(weights.y), float(weights.z), 1};
-    const glm::dvec3 curved = faces.surfaceOf(face).locate(faces[face].inGroup, point)[0];
-    footing.position += glm::dmat3(matrixAt(face, weights)) * (curved - flat);
+    const glm::dmat3 flat(glm::dvec3(0), glm::dvec3(positions[vertices.y]) - first,
+                          glm::dvec3(positions[vertices.z]) - first);
+    for (int lane = 0; lane < probes.count; ++lane)
+        footings[lane].position +=
+            glm::dmat3(matrixAt(face, points[lane])) * (glm::dvec3(curved[lane]) - flat * points[lane]);
+}
+
+Footing RestSurface::at(std::size_t face, const glm::dvec3& weights) const
+{
+    Footing footing = flatAt(face, weights);
+    if (m_isCurved)
+        bend(face, {&weights, 1}, {&footing, 1});
     return footing;
+}
+
+std::array<Footing, 3> RestSurface::atEach(std::size_t face, const glm::dmat3& points) const
+{
+    std::array footings = {flatAt(face, points[0]), flatAt(face, points[1]), flatAt(face, points[2])};
+    if (m_isCurved)
+        bend(face, {&points[0], 3}, footings);
+    return footings;
 }
 
 } // namespace tessera

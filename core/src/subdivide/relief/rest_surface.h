@@ -40,7 +40,9 @@ public:
     [[nodiscard]] std::size_t size() const { return m_faces.size(); }
 
     [[nodiscard]] Footing at(std::size_t face, const glm::dvec3& weights) const;
-    /// The same, but for a position that is on the flat face.
+    /// At three points, a column each, for little more than the cost of one.
+    [[nodiscard]] std::array<Footing, 3> atEach(std::size_t face, const glm::dmat3& points) const;
+    /// As at(), but for a position that is on the flat face.
     [[nodiscard]] Footing flatAt(std::size_t face, const glm::dvec3& weights) const;
     [[nodiscard]] glm::dvec3 normalAt(std::size_t face, const glm::dvec3& weights) const;
     /// From the coordinates of the face's mesh to these.
@@ -74,6 +76,8 @@ private:
         bool areGiven = false;
     };
 
+    /// Moves footings from the flat face onto the curved one.
+    void bend(std::size_t face, std::span<const glm::dvec3> points, std::span<Footing> footings) const;
     void placeMeshes(UpAxis up);
     void fillFace(std::size_t face);
     void linkSides();
@@ -94,6 +98,12 @@ private:
     Buffer<std::uint32_t> m_around;
     Box m_bounds;
 };
+
+/// The middles of a triangle's sides, from its corners.
+inline glm::dmat3 middlesOf(const glm::dmat3& corners)
+{
+    return (corners + glm::dmat3(corners[1], corners[2], corners[0])) / 2.0;
+}
 
 /// The weights of a point on a side of a face.
 inline glm::dvec3 weightsAlong(std::size_t side, double along)

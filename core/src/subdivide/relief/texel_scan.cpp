@@ -27,22 +27,23 @@ struct PiecePart {
     /// As weights of the piece's corners.
     glm::dmat3 corners{1};
     std::array<Footing, 3> footings;
+    /// Of its sides, once they have been needed.
+    mutable std::optional<std::array<Footing, 3>> middles;
 };
 
 class TexelScan {
 public:
-    TexelScan(const Relief& relief, const Piece& piece, int stride, const JobControl& job)
-        : m_relief(relief), m_piece(piece), m_stride(stride), m_job(job), m_onFace(cornerWeightsOf(piece))
+    TexelScan(const Relief& relief, const Piece& piece, int glance, const JobControl& job)
+        : m_relief(relief), m_piece(piece), m_isGlance(glance > 0), m_stride(std::max(glance, 1)), m_job(job),
+          m_onFace(cornerWeightsOf(piece))
     {
     }
 
     Verdict run()
     {
-        PiecePart whole;
-        for (int k = 0; k < 3; ++k) {
-            whole.footings[k] = m_relief.footingAt(m_piece.face, m_onFace[k]);
+        const PiecePart whole{.footings = m_relief.surface.atEach(m_piece.face, m_onFace)};
+        for (int k = 0; k < 3; ++k)
             m_offsets[k] = m_relief.offsetAt(m_piece.face, m_onFace[k], whole.footings[k]);
-        }
         scanPart(whole);
         return verdict();
     }
@@ -121,9 +122,11 @@ private:
         return corners;
     }
 
-    [[nodiscard]] Footing middleOf(const PiecePart& part, int side) const
+    [[nodiscard]] const Footing& middleOf(const PiecePart& part, int side) const
     {
-        return m_relief.footingAt(m_piece.face, m_onFace * (part.corners[side] + part.corners[(side + 1) % 3]) / 2.0);
+        if (!part.middles)
+            part.middles = m_relief.surface.atEach(m_piece.face, m_onFace * middlesOf(part.corners));
+        return (*part.middles)[side];
     }
 
     /// In texels, as wide as they are on the surface.
@@ -131,7 +134,7 @@ private:
     {
         double bend = 0;
         for (int side = 0; side < 3; ++side) {
-            const Footing middle = middleOf(part, side);
+            const Footing& middle = middleOf(part, side);
             const glm::dvec2 straight = (corners[side] + corners[(side + 1) % 3]) / (2.0 * lattice.perTexel);
             glm::dvec2 off = placeNear(lattice.chart, middle, straight) - straight;
             if (lattice.chart == Projection::Round)
@@ -157,9 +160,9 @@ private:
         const int side = indexOfLargest(lengths);
         if (!(lengths[side] > shortest))
             return false;
-        const Footing middle = middleOf(part, side);
+        const Footing& middle = middleOf(part, side);
         for (const int replaced : {side, (side + 1) % 3}) {
-            PiecePart half = part;
+            PiecePart half{part.corners, part.footings};
             half.corners[replaced] = (part.corners[side] + part.corners[(side + 1) % 3]) / 2.0;
             half.footings[replaced] = middle;
             scanPart(half);
@@ -180,7 +183,7 @@ private:
         const Projection& projection = m_relief.projection;
         const int only = projection.onlyChartOf(m_piece.face);
         const bool blends = only == Projection::NoChart;
-        if (blends && !turnsLittle(part) && scanHalves(part, 2 * Relief::longestStep))
+        if (blends && !m_isGlance && !turnsLittle(part) && scanHalves(part, 2 * Relief::longestStep))
             return;
         Projection::Charts charts = blends ? 0U : 1U << only;
         for (int k = 0; blends && k < 3; ++k)
@@ -192,13 +195,13 @@ private:
             const glm::dmat3x2 corners = cornersIn(lattice, part);
             const double bend = bends(lattice.chart) ? bendOf(lattice, part, corners) / m_stride : 0;
             const double finest = std::max(lattice.perTexel.x, lattice.perTexel.y);
-            const double allowed = std::min(allowedBend, 0.25 / finest);
+            const double allowed = std::min(m_isGlance ? 0.5 : allowedBend, (m_isGlance ? 1 : 0.25) / finest);
             const bool isAtPole = goesRoundAxis(lattice, corners);
             if ((bend > allowed || isAtPole) && scanHalves(part, 2 * lattice.step * m_stride))
                 return;
             if (!isAtPole)
                 scanDrawn({part, lattice, TexelTriangle(corners / double(m_stride)),
-                           TexelTriangle::snap + std::min(bend, allowed) * finest});
+                           TexelTriangle::snap + (m_isGlance ? 0 : std::min(bend, allowed) * finest)});
         }
     }
 
@@ -301,7 +304,7 @@ private:
         const Projection::Place texel{drawn.lattice.chart, sample / perTexel};
         double error = errorAt(drawn.part, inPart, texel);
         // A pattern ties all over. Taking the first would peel it off row by row, and scan the rest each time.
-        if (m_stride > 1)
+        if (m_isGlance)
             error *= 0.9 + 0.3 * std::min({inPiece.x, inPiece.y, inPiece.z});
         if (error <= worst.error)
             return;
@@ -326,6 +329,7 @@ private:
 
     const Relief& m_relief;
     const Piece& m_piece;
+    bool m_isGlance;
     int m_stride;
     const JobControl& m_job;
     /// Of the piece's corners.
@@ -373,15 +377,21 @@ TexelScanner::TexelScanner(const Relief& relief, const JobControl& job)
     parallelForEach(m_faces.size(), m_job, prepareFace, 4096);
 }
 
-Verdict TexelScanner::scan(const Piece& piece, int stride) const
+Verdict TexelScanner::scan(const Piece& piece, int glance) const
 {
     const Face& face = m_faces[piece.face];
     if (face.samples == 0)
         return {};
-    TexelScan scan(m_relief, piece, stride, m_job);
+    TexelScan scan(m_relief, piece, glance, m_job);
     return face.lattice.chart != Projection::NoChart && m_relief.isPlainOver(piece)
                ? scan.runPlain(face.lattice, face.places)
                : scan.run();
+}
+
+bool TexelScanner::isSlowToScan(const Piece& piece) const
+{
+    const int chart = m_relief.projection.onlyChartOf(piece.face);
+    return chart != Projection::Uv && (chart >= Projection::Round || m_relief.surface.isCurved());
 }
 
 double TexelScanner::countSamples(const Piece& piece) const

@@ -21,10 +21,14 @@ public:
     /// The relief must outlive it. It can be cancelled by that job.
     TexelScanner(const Relief& relief, const JobControl& job);
 
-    /// The error is in the relief's coordinates. With a `stride` above 1, only every so many texels count, each way.
-    [[nodiscard]] Verdict scan(const Piece& piece, int stride) const;
+    /// The error is in the relief's coordinates. A `glance` of n above 0 looks at only every nth texel each way, and
+    /// follows a chart that bends only roughly.
+    [[nodiscard]] Verdict scan(const Piece& piece, int glance) const;
 
-    /// About how many places that looks at, with a stride of 1.
+    /// Whether a glance at the piece is much quicker even if it looks at every texel.
+    [[nodiscard]] bool isSlowToScan(const Piece& piece) const;
+
+    /// About how many places that looks at, unless it is a glance.
     [[nodiscard]] double countSamples(const Piece& piece) const;
 
 private:
