@@ -82,10 +82,6 @@ void reportMemory()
     reportPeak("curved", 0, [&](bool tenfold) { return subdivide(balls[tenfold], {Scheme::Curved, 3}); });
     reportPeak("max-edge", 0,
                [&](bool tenfold) { return subdivide(coarse, {.maxEdge = 0.006 / std::sqrt(tenfold ? 10 : 1)}); });
-    reportPeak("displacing a ball", 0, [&](bool tenfold) {
-        const Displacement studs{.map = makeHeightMap(HeightPattern::Studs), .mapping = HeightMapping::Spherical};
-        return subdivide(plainBall(16), {.budget = tenfold ? 2'000'000 : 200'000, .displacement = studs});
-    });
     reportPeak("uniform planet", 0, [](bool tenfold) { return makePlanet({}, tenfold ? 1619 : 512).mesh; });
 }
 

@@ -54,11 +54,14 @@ glm::vec3 AngleFloor::squaredLengthsOf(const Piece& piece) const
     return {glm::dot(a, a), glm::dot(b, b), glm::dot(c, c)};
 }
 
-double AngleFloor::cotangentOpposite(const Piece& piece, int side) const
+bool AngleFloor::isDelaunay(std::uint32_t face, const std::array<FacePoint, 4>& quad) const
 {
-    const std::array<glm::vec2, 3> sides = sidesOf(piece);
-    const glm::dmat2 atApex(sides[(side + 1) % 3], sides[(side + 2) % 3]);
-    return -glm::dot(atApex[0], atApex[1]) / std::abs(glm::determinant(atApex));
+    // The two angles that face the diagonal sum to more than half a turn if their cotangents sum to below 0.
+    const auto cotangentAt = [&](int apex) {
+        const glm::dmat2 sides(m_toPlane[face] * (quad[0] - quad[apex]), m_toPlane[face] * (quad[2] - quad[apex]));
+        return glm::dot(sides[0], sides[1]) / std::abs(glm::determinant(sides));
+    };
+    return !(cotangentAt(1) + cotangentAt(3) < -1e-3);
 }
 
 float AngleFloor::widthOf(const Piece& piece) const

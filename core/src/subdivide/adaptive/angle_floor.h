@@ -12,15 +12,16 @@ class AngleFloor {
 public:
     AngleFloor(const BaseFaces& faces, double share);
 
+    [[nodiscard]] bool holdsAnyBack() const { return m_squaredSine > 0; }
+
     /// 1 if the piece is wide enough, and towards 0 the thinner it is.
     [[nodiscard]] float widthOf(const Piece& piece) const;
 
     /// Of the piece's three sides, in a unit that all faces share.
     [[nodiscard]] glm::vec3 squaredLengthsOf(const Piece& piece) const;
 
-    /// Of the angle opposite the side from that corner to the next. Two that face each other across an edge sum to
-    /// below 0 if it is not Delaunay.
-    [[nodiscard]] double cotangentOpposite(const Piece& piece, int side) const;
+    /// Of the diagonal from a quad's first corner to its third.
+    [[nodiscard]] bool isDelaunay(std::uint32_t face, const std::array<FacePoint, 4>& quad) const;
 
 private:
     [[nodiscard]] std::array<glm::vec2, 3> sidesOf(const Piece& piece) const;

@@ -187,12 +187,12 @@ Refiner::Outcome Refiner::split(Index triangle, glm::vec3 weights, std::uint64_t
     std::optional<Cut> cut;
     if (slot >= 0)
         cut = {m_mesh[triangle].sides[slot], weights[(slot + 1) % 3]};
-    else if (!leavesWidePieces(triangle, weights) && !m_mesh.isHeld(longestSideOf(triangle)))
+    else if (m_floor.holdsAnyBack() && !leavesWidePieces(triangle, weights) && !m_mesh.isHeld(longestSideOf(triangle)))
         cut = {longestSideOf(triangle)};
     if (cut && m_mesh.isHeld(cut->side))
         return Outcome::Impossible;
     constexpr int longestPath = 64;
-    for (int steps = 0; cut && steps < longestPath; ++steps) {
+    for (int steps = 0; cut && m_floor.holdsAnyBack() && steps < longestPath; ++steps) {
         const std::optional<Index> first = sideToHalveFirst(*cut);
         if (!first)
             break;
@@ -246,10 +246,8 @@ void Refiner::flipAround(Index firstNewPoint, bool (Refiner::*flipIfWanted)(Inde
 bool Refiner::flipIfNotDelaunay(Index side)
 {
     const std::optional<Index> twin = m_mesh.twinOf(side);
-    const auto cotangentOpposite = [&](Index of) {
-        return m_floor.cotangentOpposite(m_mesh.pieceOf(m_mesh.triangleOf(of)), m_mesh.slotOf(of));
-    };
-    if (!twin || !(cotangentOpposite(side) + cotangentOpposite(*twin) < -1e-3) || !m_mesh.planFlip(side))
+    if (!twin || m_floor.isDelaunay(m_mesh[m_mesh.triangleOf(side)].face, m_mesh.quadAround(side)) ||
+        !m_mesh.planFlip(side))
         return false;
     m_mesh.flip(side);
     m_unmeasured.push_back(m_mesh.triangleOf(side));

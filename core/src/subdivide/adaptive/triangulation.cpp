@@ -46,11 +46,6 @@ Triangulation::Triangulation(const BaseFaces& faces) : m_faces(faces), m_collaps
     }
 }
 
-Triangulation::Index Triangulation::next(Index side) const
-{
-    return m_triangles[triangleOf(side)].sides[(slotOf(side) + 1) % 3];
-}
-
 glm::ivec2 Triangulation::pointAlong(Index side, float along) const
 {
     const glm::ivec2 from = at(m_sides[side].isReversed ? next(side) : side);

@@ -62,7 +62,13 @@ public:
     bool splitSide(Index side, float along, Indices& changed);
     bool splitTriangle(Index triangle, const glm::vec3& weights, Indices& changed);
 
-    /// The triangles of a side and of its twin, if that were flipped. Nothing if it cannot be.
+    /// The corners of the triangles of a side and of its twin, from the side's start.
+    [[nodiscard]] std::array<FacePoint, 4> quadAround(Index side) const
+    {
+        const Index twin = around(side);
+        return {startOnFace(side), startOnFace(previous(twin)), startOnFace(twin), startOnFace(previous(side))};
+    }
+    /// Those triangles, if the side were flipped. Nothing if it cannot be.
     [[nodiscard]] std::optional<std::array<Piece, 2>> planFlip(Index side) const;
     void flip(Index side);
 
@@ -80,8 +86,11 @@ private:
         bool isReversed;
     };
 
-    [[nodiscard]] Index next(Index side) const;
-    [[nodiscard]] Index previous(Index side) const { return next(next(side)); }
+    [[nodiscard]] Index next(Index side) const { return m_triangles[triangleOf(side)].sides[(slotOf(side) + 1) % 3]; }
+    [[nodiscard]] Index previous(Index side) const
+    {
+        return m_triangles[triangleOf(side)].sides[(slotOf(side) + 2) % 3];
+    }
     [[nodiscard]] const glm::ivec2& at(Index side) const { return m_points[m_sides[side].start]; }
     /// `along` is in the ring's direction.
     [[nodiscard]] glm::ivec2 pointAlong(Index side, float along) const;

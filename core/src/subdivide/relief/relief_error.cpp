@@ -17,7 +17,7 @@ constexpr double samplesAtAGlance = 64;
 ReliefError::ReliefError(const Relief& relief, const ShapeError& shape, std::optional<double> maxError,
                          const JobControl& job)
     : m_relief(relief), m_shape(shape), m_scanner(relief, job),
-      m_surelyTooLarge(std::max(maxError.value_or(0), relief.depth() * relief.surface.unit() / 4)),
+      m_surelyTooLarge(maxError ? 2 * *maxError : relief.depth() * relief.surface.unit() / 8),
       m_noise(shape.noise() + 1e-4 * relief.reach() * relief.surface.unit())
 {
     double total = 0;
@@ -76,7 +76,7 @@ Verdict ReliefError::estimate(const Piece& piece, float /*enough*/) const
 {
     // Early triangles each cover much of the image, and are replaced again and again.
     const double glances = m_scanner.countSamples(piece) / samplesAtAGlance;
-    const bool isWorthAGlance = glances >= (m_scanner.isSlowToScan(piece) ? 0.5 : 9);
+    const bool isWorthAGlance = glances >= (m_scanner.isSlowToScan(piece) ? 0.25 : 4);
     Verdict relief = isWorthAGlance ? ofRelief(piece, std::max(1, int(std::sqrt(glances)))) : Verdict();
     if (relief.error <= m_surelyTooLarge)
         relief = ofRelief(piece);

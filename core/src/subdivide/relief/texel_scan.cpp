@@ -22,6 +22,24 @@ Lattice latticeFor(const Relief& relief, std::size_t face, int chart)
     return {chart, perTexel, std::min(size.x / perTexel.x, size.y / perTexel.y)};
 }
 
+/// Whether a triangle's side lies on one of its face's.
+bool isOnBorder(const glm::dmat3& onFace, int side)
+{
+    const glm::dvec3 sums = onFace[side] + onFace[(side + 1) % 3];
+    return sums.x == 0 || sums.y == 0 || sums.z == 0;
+}
+
+/// By Pick's theorem, a triangle of samples that has half a cell's area holds no other. Steep relief ends as these.
+bool isEmptyCell(const glm::dmat3x2& corners)
+{
+    const auto isWhole = [](double number) {
+        return std::abs(std::abs(number - double(std::int64_t(number))) - 0.5) > 0.5 - TexelTriangle::snap / 4;
+    };
+    const auto isSample = [&](int k) { return isWhole(corners[k].x) && isWhole(corners[k].y); };
+    return std::abs(glm::determinant(glm::dmat2(corners[1] - corners[0], corners[2] - corners[0]))) < 1.5 &&
+           isSample(0) && isSample(1) && isSample(2);
+}
+
 /// A triangle within the piece.
 struct PiecePart {
     /// As weights of the piece's corners.
@@ -52,12 +70,13 @@ public:
     Verdict runPlain(const Lattice& lattice, const glm::dmat3x2& places)
     {
         const glm::dmat3x2 corners = places * m_onFace;
-        glm::dmat3x2 samples;
+        const glm::dvec2 scale = lattice.perTexel * (1.0 / m_stride);
+        const glm::dmat3x2 samples(corners[0] * scale, corners[1] * scale, corners[2] * scale);
+        if (isEmptyCell(samples) && !isOnBorder(m_onFace, 0) && !isOnBorder(m_onFace, 1) && !isOnBorder(m_onFace, 2))
+            return {};
         m_heights.emplace();
-        for (int k = 0; k < 3; ++k) {
+        for (int k = 0; k < 3; ++k)
             (*m_heights)[k] = m_relief.heightFor(m_relief.projection.sample(lattice.chart, corners[k]));
-            samples[k] = corners[k] * lattice.perTexel / double(m_stride);
-        }
         static const PiecePart whole;
         const Drawn drawn{whole, lattice, TexelTriangle(samples), TexelTriangle::snap};
         m_gradient = *m_heights * glm::dmat2x3(drawn.triangle.weightsPer({1, 0}), drawn.triangle.weightsPer({0, 1}));
@@ -225,10 +244,9 @@ private:
             scanRun(drawn, y, inner);
             scanSingly(drawn, y, {inner.last + 1, all.last});
         }
-        const glm::dmat3 onFace = m_onFace * drawn.part.corners;
+        const glm::dmat3 onFace = m_heights ? m_onFace : m_onFace * drawn.part.corners;
         for (int side = 0; side < 3; ++side) {
-            if (const glm::dvec3 sums = onFace[side] + onFace[(side + 1) % 3];
-                sums.x == 0 || sums.y == 0 || sums.z == 0)
+            if (isOnBorder(onFace, side))
                 scanBorder(drawn, side);
         }
     }
