@@ -169,6 +169,13 @@ private slots:
         VERIFY_BELOW(0.6 * 0.004, worst);
     }
 
+    void aPoleBlocksNothing()
+    {
+        const Displacement relief{.map = hills(32), .height = 0.1, .mapping = HeightMapping::Spherical};
+        QCOMPARE(subdivideAndMeasure(modelOf(ball(2)), {.maxError = 0.004, .displacement = relief}).error.stop,
+                 ErrorReport::Stop::MaxError);
+    }
+
     void aLevelSamplesAsOpenGlDoes()
     {
         const HeightMap map = heightMapOf({4, 2}, [](int x, int y) { return x + 10 * y; });

@@ -206,10 +206,19 @@ Projection::Charts Projection::chartsNear(const glm::dvec3& normal) const
     return charts;
 }
 
+/// All columns meet on the axis, so within a texel of it they give way to the one at the front.
+double Projection::sampleRound(const glm::dvec2& place, const glm::dvec3& position) const
+{
+    const double texels = narrowingAt(position) * m_radius / m_usualTexelSize;
+    const double value = sample(Round, place);
+    return texels >= 1 ? value : glm::mix(sample(Round, {m_layouts[Round].shift.x, place.y}), value, texels);
+}
+
 double Projection::valueAt(std::size_t face, const Footing& footing, const Place& known) const
 {
     const auto valueIn = [&](int chart) {
-        return sample(chart, chart == known.chart ? known.at : placeIn(chart, footing));
+        const glm::dvec2 place = chart == known.chart ? known.at : placeIn(chart, footing);
+        return chart == Round ? sampleRound(place, footing.position) : sample(chart, place);
     };
     if (const int only = m_onlyCharts[face]; only != NoChart)
         return valueIn(only);

@@ -83,6 +83,7 @@ private:
     [[nodiscard]] glm::dvec3 turnedSize() const;
     /// They are not scaled to sum to 1.
     [[nodiscard]] Shares sharesAt(const glm::dvec3& normal, double threshold) const;
+    [[nodiscard]] double sampleRound(const glm::dvec2& place, const glm::dvec3& position) const;
     [[nodiscard]] int findOnlyChart(std::size_t face) const;
 
     const RestSurface& m_surface;
