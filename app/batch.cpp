@@ -35,7 +35,9 @@ bool namesFolder(const std::string& output)
 /// In order of name. It passes over what is hidden, and over the results of an earlier run inside the folder.
 std::vector<fs::path> findModels(const fs::path& folder, const fs::path& outputFolder)
 {
-    const std::vector<const FileFormat*> readable = fileFormats(FileAccess::Read);
+    std::vector<const FileFormat*> readable = fileFormats(FileAccess::Read);
+    // The files of a script are found by themselves, and would be written twice.
+    std::erase_if(readable, [](const FileFormat* format) { return format->isScript; });
     std::vector<fs::path> found;
     for (auto entry = fs::recursive_directory_iterator(folder); entry != fs::end(entry); ++entry) {
         const fs::path& path = entry->path();
@@ -144,11 +146,13 @@ void runBatch(const Arguments& arguments, Report& report, const BatchStep& run)
         const fs::path output = writes ? folder / item.output : fs::path();
         Report part = report.forPart();
         const auto mayReplace = [&](const std::vector<fs::path>& files) {
+            std::vector<std::string> names;
             for (const fs::path& file : files) {
                 requireUnwritten(file, written);
-                part.warnings.push_back(fmt::format("{}: beside it, this replaces {}.", output.filename().string(),
-                                                    file.filename().string()));
+                names.push_back(file.filename().string());
             }
+            part.warnings.push_back(
+                fmt::format("{}: beside it, this replaces {}.", output.filename().string(), listNames(names)));
             return true;
         };
         std::string error;

@@ -29,6 +29,16 @@ static void reportParts(const Model& model, Report& report)
     }
 }
 
+static void reportBodyGroups(const Model& model, Report& report)
+{
+    for (const BodyGroup& group : bodyGroups(model)) {
+        std::vector<std::string> choices(group.choices.size());
+        std::ranges::transform(group.choices, choices.begin(), &BodyGroup::Choice::name);
+        report.fields["body_groups"].push_back({{"name", group.name}, {"choices", choices}});
+        report.lines.push_back(fmt::format("Body group {}: {}", group.name, listAlternatives(choices)));
+    }
+}
+
 static void reportSolid(Solid solid, const FileFormat& format, Report& report)
 {
     // A print is measured in its file's own axes, as a slicer shows it.
@@ -57,7 +67,7 @@ bool runInfo(const Words& words, Report& report)
             "weights, and welding seams.",
         .mostFiles = 1,
         .examples = {"tessera info hero.glb", "tessera info gun.smd --json"}};
-    addSettingOptions(usage, *settings, {"weld", "texture-path", "confine"});
+    addSettingOptions(usage, *settings, {"weld", "flex", "texture-path", "confine"});
     const auto arguments = parseCommand(usage, words);
     if (!arguments)
         return false;
@@ -109,6 +119,7 @@ bool runInfo(const Words& words, Report& report)
     reportSolid(report.timed("compute", [&] { return measureSolid(model); }), *findFormat(arguments->files()[0]),
                 report);
     reportParts(model, report);
+    reportBodyGroups(model, report);
     return true;
 }
 

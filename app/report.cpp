@@ -70,8 +70,11 @@ void Report::printResult() const
     } else if (m_style == Style::Text) {
         for (const std::string& line : lines)
             fmt::print("{}\n", oneLine(line));
-        for (const std::string& file : files)
-            fmt::print("Wrote {}\n", oneLine(file));
+        if (countsFiles && files.size() > 1)
+            fmt::print("Wrote {} and its {} file{}\n", oneLine(files[0]), files.size() - 1,
+                       files.size() > 2 ? "s" : "");
+        for (std::size_t index = 0; index < files.size() && !(countsFiles && files.size() > 1); ++index)
+            fmt::print("Wrote {}\n", oneLine(files[index]));
     }
 }
 

@@ -19,6 +19,8 @@ public:
     std::vector<std::string> files;
     std::vector<std::string> warnings;
 
+    /// People are told only the first of the files, and how many go with it.
+    bool countsFiles = false;
     /// Some of the work failed, which has been said already.
     bool failed = false;
 

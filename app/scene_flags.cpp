@@ -2,6 +2,7 @@
 
 #include "base/limits.h"
 #include "document/opening.h"
+#include "scene/loaded_model.h"
 #include "scene/scene_type.h"
 
 #include <fmt/format.h>
@@ -74,8 +75,8 @@ ReadOptions readOptionsFrom(const Arguments& arguments, ui::Settings& settings)
         return paths;
     };
     ReadOptions options = settings.readOptions();
-    options.animations = listed(settings.table().animations());
-    options.texturePaths = listed(settings.table().folders());
+    for (const ui::ListOf list : ui::everyList)
+        options.*ui::memberFor(list) = listed(settings.table().list(list));
     options.maxTriangles = limitsFrom(arguments).maxTriangles;
     return options;
 }
@@ -95,6 +96,8 @@ static void applyModel(const Arguments& arguments, ui::Settings& settings, Repor
     if (path.empty() && !model) {
         if (!options.animations.empty())
             throw OptionError("--animation needs an SMD reference to move. Name that as FILE.");
+        if (!options.flexes.empty())
+            throw OptionError("--flex needs an SMD reference to move. Name that as FILE.");
         if (!options.texturePaths.empty())
             throw OptionError("--texture-path needs a model to look for. Name that as FILE.");
         return;

@@ -61,7 +61,8 @@ std::pair<const char*, const char*> describeStop(ErrorReport::Stop stop)
         {"max_error", ": stopped at --max-error"},
         {"budget", ": stopped at --budget"},
         {"no_error_left", ": stopped early, as no error is left"},
-        {"blocked", ": stopped, as the worst place cannot be refined"}};
+        {"blocked", ": stopped, as the worst place cannot be refined"},
+        {"engine_limits", ": stopped at the engine's limits"}};
     return names[std::size_t(stop)];
 }
 
@@ -86,6 +87,9 @@ nlohmann::ordered_json fieldsOf(const RefineReport& refined)
 std::string errorLine(const RefineReport& refined)
 {
     const ErrorReport& error = *refined.error;
+    if (refined.keptJointsWhole && !refined.occlusionError)
+        return fmt::format("{:.3g}, with edges between bones left whole{}", error.maxError,
+                           describeStop(error.stop).second);
     if (!refined.occlusionError)
         return fmt::format("{:.3g}{}", error.maxError, describeStop(error.stop).second);
     return fmt::format("{:.3g}, of the occlusion {:.2g}{}", error.maxError, *refined.occlusionError,
@@ -108,6 +112,21 @@ void reportChain(std::span<const RefineResult> levels, std::span<const WriteRepo
     }
 }
 
+void reportSubModels(const RefineReport& refined, const ui::MeshSettings& settings, Report& report)
+{
+    for (const SubModelUse& use : refined.subModels) {
+        report.fields["sub_models"].push_back({{"name", use.name},
+                                               {"triangles", use.triangles},
+                                               {"tightest", use.tightest},
+                                               {"count", use.count},
+                                               {"limit", use.limit}});
+        if (settings.fitLimits)
+            report.lines.push_back(fmt::format("{}: {} triangles, {} of {} {}", use.name.empty() ? "In all" : use.name,
+                                               groupDigits(double(use.triangles)), groupDigits(double(use.count)),
+                                               groupDigits(double(use.limit)), use.tightest));
+    }
+}
+
 void reportResult(const Arguments& arguments, const ui::MeshSettings& settings, const RefineResult& finest,
                   Report& report)
 {
@@ -124,9 +143,12 @@ void reportResult(const Arguments& arguments, const ui::MeshSettings& settings, 
     if (refined.occlusionMotionError)
         report.lines.push_back(
             fmt::format("Occlusion in motion: root-mean-square error {:.2g}", *refined.occlusionMotionError));
+    report.fields["pose_error_clips"] = finest.model.clips.size();
+    const std::string poseError =
+        finest.model.clips.empty() ? "" : fmt::format(", pose error {:.3g}", refined.influences.poseError);
     if (refined.influences.maxInfluences > 0)
-        report.lines.push_back(fmt::format("Most influences {}, pose error {:.3g}", refined.influences.maxInfluences,
-                                           refined.influences.poseError));
+        report.lines.push_back(fmt::format("Most influences {}{}", refined.influences.maxInfluences, poseError));
+    reportSubModels(refined, settings, report);
     if (!arguments.has("scheme") && !settings.ao && !settings.followsError() && !settings.displaces() &&
         (settings.adaptive || settings.level > 0))
         report.lines.emplace_back("The shape is as it was. --scheme curved or loop rounds it.");
@@ -167,6 +189,7 @@ void subdivideFile(const Arguments& arguments, Report& report, const MayReplace&
         report.warnings.push_back(ui::withFlagNames(warning));
     for (const WriteReport& ofLevel : written)
         report.files.insert(report.files.end(), ofLevel.files.begin(), ofLevel.files.end());
+    report.countsFiles = !written.empty() && findFormat(output.path())->isScript && levels.size() == 1;
     report.fields["missing_textures"] = settings.model->missingTextures;
     // In the format that it came from, the model finds its textures by name as it did before.
     if (!output.path().empty() && findFormat(output.path()) != findFormat(settings.model->path) &&
@@ -194,6 +217,7 @@ bool runSubdivide(const Words& words, Report& report)
             "tessera subdivide hero.glb --level 0 --ao-animate -o hero_shaded.glb",
             "tessera subdivide cage.obj --scheme catmull-clark --level 2 --smooth-uv -o smooth.obj",
             "tessera subdivide grip.stl --displace knurl.png --displace-mapping cylindrical --keep-base -o grip.3mf",
+            "tessera subdivide guard.qc --scheme curved --fit-limits -o hd/",
             "tessera subdivide gun.smd --animation fire.smd --level 0 -o gun.glb",
             "tessera subdivide props/ --scheme curved --format glb -o fine/"}};
     usage.options.push_back(batchFormatOption());
@@ -204,6 +228,9 @@ bool runSubdivide(const Words& words, Report& report)
          .negatable = true});
     addSettingOptions(usage, ui::MeshSettings(),
                       {"animation",
+                       "flex",
+                       "body",
+                       "fit-limits",
                        "scheme",
                        "crease-angle",
                        "crease-sharpness",

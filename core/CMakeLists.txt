@@ -66,7 +66,9 @@ add_library(tessera_core STATIC
     src/subdivide/adaptive/loop_limit.cpp
     src/subdivide/adaptive/loop_rings.cpp
     src/subdivide/adaptive/patch_surface.cpp
+    src/subdivide/adaptive/quotas.cpp
     src/subdivide/adaptive/refiner.cpp
+    src/subdivide/adaptive/rigid_error.cpp
     src/subdivide/adaptive/shape_error.cpp
     src/subdivide/adaptive/smooth_surface.cpp
     src/subdivide/adaptive/stances.cpp
@@ -78,6 +80,7 @@ add_library(tessera_core STATIC
     src/subdivide/chosen_parts.cpp
     src/subdivide/creases.cpp
     src/subdivide/curved.cpp
+    src/subdivide/curved_morphs.cpp
     src/subdivide/forecast.cpp
     src/subdivide/held_sides.cpp
     src/subdivide/limit_influences.cpp

@@ -147,8 +147,11 @@ void Document::forgetMissing(const std::string& setting)
 {
     MissingFiles& missing = m_scenes[m_current].saved.missing;
     std::size_t forgotten = missing.erase(setting);
-    if (const SettingTable& table = settings().table(); table.animations() && table.find(setting) == table.model())
-        forgotten += missing.erase(table.animations()->name);
+    const SettingTable& table = settings().table();
+    for (const ListOf kind : {ListOf::Animations, ListOf::Flexes}) {
+        if (const Setting* list = table.list(kind); list && table.find(setting) == table.model())
+            forgotten += missing.erase(list->name);
+    }
     if (forgotten > 0)
         markModified();
 }

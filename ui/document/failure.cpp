@@ -9,6 +9,12 @@ std::string withFlagNames(std::string message)
 {
     constexpr std::pair<std::string_view, std::string_view> flags[] = {
         {"the option animations", "--animation"},
+        {"the option bodies", "--body"},
+        {"the option budget", "--budget"},
+        {"the option engine", "--target"},
+        {"the option fitsLimits", "--fit-limits"},
+        {"the option flexes", "--flex"},
+        {"the option maxError", "--max-error"},
         {"the option creaseAngle", "--crease-angle"},
         {"The option flipWinding", "--flip-winding"},
         {"the option fps", "--fps"},

@@ -48,8 +48,7 @@ ModelRef loadModel(const std::string& path, const ReadOptions& options, Textures
     warnings.insert(warnings.end(), read.warnings.begin(), read.warnings.end());
     auto loaded = std::make_shared<LoadedModel>(std::move(read.model));
     loaded->path = path;
-    loaded->animationPaths.assign(options.animations.begin(), options.animations.end());
-    loaded->texturePaths.assign(options.texturePaths.begin(), options.texturePaths.end());
+    loaded->options = options;
     loaded->inputs.assign(read.inputs.begin(), read.inputs.end());
     loaded->missingTextures = read.missingTextures;
     if (textures == Textures::Skip)
@@ -67,6 +66,8 @@ ModelRef loadModel(const std::string& path, const ReadOptions& options, Textures
 bool isAnimationFile(const std::string& path)
 {
     const FileFormat* format = findFormat(path);
+    if (std::error_code ignored; std::filesystem::is_directory(path, ignored))
+        return true;
     return format && format->hasAnimationFiles && readModel(path).model.shapes.empty();
 }
 

@@ -10,7 +10,8 @@ enum class Textures { Decode, Skip };
 ModelRef loadModel(const std::string& path, const ReadOptions& options, Textures textures, const JobControl& job,
                    std::vector<std::string>& warnings);
 
-/// Whether it has frames but no triangles, in a format whose animations are files of their own.
+/// Whether it has frames but no triangles, in a format whose animations are files of their own. A folder is taken
+/// to hold such files.
 bool isAnimationFile(const std::string& path);
 
 } // namespace tessera::ui

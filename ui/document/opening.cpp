@@ -15,6 +15,60 @@ std::string nameOf(const std::string& path)
     return std::filesystem::path(path).filename().string();
 }
 
+struct SortedFiles {
+    std::vector<std::string> models;
+    std::vector<std::string> images;
+    /// To the first model. No list is empty.
+    std::map<ListOf, std::vector<std::string>> added;
+};
+
+SortedFiles sortFiles(const OpenRequest& request, const ModelRef& shown)
+{
+    const bool canJoin = shown && shown->takesAnimations();
+    const bool mayBeAnimations = request.paths.size() > 1 || (canJoin && request.paths[0] != shown->path);
+    SortedFiles files;
+    for (const std::string& path : request.paths) {
+        const FileFormat* format = findFormat(path);
+        if (format && format->isFlexFile)
+            files.added[ListOf::Flexes].push_back(path);
+        else if (request.asAnimations || (mayBeAnimations && isAnimationFile(path)))
+            files.added[ListOf::Animations].push_back(path);
+        else
+            (format ? files.models : files.images).push_back(path);
+    }
+    if (!files.models.empty() || files.added.empty())
+        return files;
+    if (canJoin) {
+        files.models = {shown->path};
+        return files;
+    }
+    // With nothing to join, the first stands for the model, and its reader says if it cannot.
+    auto& [list, paths] = *files.added.begin();
+    files.models = {paths[0]};
+    paths.erase(paths.begin());
+    if (paths.empty())
+        files.added.erase(ListOf(list));
+    return files;
+}
+
+std::vector<std::filesystem::path> listFor(ListOf list, const OpenRequest& request, const SortedFiles& files,
+                                           const ModelRef& shown)
+{
+    // A model that is opened by its own name starts afresh, but for its folders.
+    const bool isAgain =
+        !request.lists.empty() || request.change || std::ranges::count(request.paths, files.models[0]) == 0;
+    std::vector<std::filesystem::path> paths;
+    if (request.lists.contains(list))
+        paths = request.lists.at(list);
+    else if (shown && shown->path == files.models[0] && (isAgain || list == ListOf::Folders))
+        paths = shown->options.*memberFor(list);
+    for (const std::string& path : files.added.contains(list) ? files.added.at(list) : std::vector<std::string>()) {
+        std::erase(paths, path);
+        paths.emplace_back(path);
+    }
+    return paths;
+}
+
 } // namespace
 
 ImageRef loadImageFor(const Setting& setting, const std::string& path, std::vector<std::string>& warnings)
@@ -28,25 +82,8 @@ Opened openFiles(const OpenRequest& request, std::size_t scene, const Settings& 
                  const JobControl& job)
 {
     const auto shown = std::get<ModelRef>(ofModels.table().model()->get(ofModels));
-    const bool canJoin = shown && shown->takesAnimations();
-    std::vector<std::string> models;
-    std::vector<std::string> animations;
-    std::vector<std::string> images;
-    for (const std::string& path : request.paths) {
-        if (request.asAnimations || ((canJoin || request.paths.size() > 1) && isAnimationFile(path)))
-            animations.push_back(path);
-        else
-            (findFormat(path) ? models : images).push_back(path);
-    }
-    if (models.empty() && !animations.empty() && canJoin) {
-        models = {shown->path};
-        std::vector<std::string> earlier = shown->animationPaths;
-        std::erase_if(earlier, [&](const std::string& path) { return std::ranges::count(animations, path) > 0; });
-        animations.insert(animations.begin(), earlier.begin(), earlier.end());
-    } else if (models.empty() && !animations.empty()) {
-        models = {animations[0]};
-        animations.erase(animations.begin());
-    }
+    const SortedFiles files = sortFiles(request, shown);
+    const auto& [models, images, added] = files;
 
     Opened opened{models.empty() ? scene : sceneForModels()};
     const std::unique_ptr<Settings> settings = sceneTypes()[opened.scene].makeSettings();
@@ -57,14 +94,12 @@ Opened openFiles(const OpenRequest& request, std::size_t scene, const Settings& 
             wanted->set(request.change->first, request.change->second);
             opened.values.push_back(*request.change);
         }
-        const std::vector<std::string> folders = request.texturePaths.value_or(
-            shown && shown->path == models[0] ? shown->texturePaths : std::vector<std::string>());
         ReadOptions options = wanted->readOptions();
-        options.animations.assign(animations.begin(), animations.end());
-        options.texturePaths.assign(folders.begin(), folders.end());
+        for (const ListOf list : everyList)
+            options.*memberFor(list) = listFor(list, request, files, shown);
         options.maxTriangles = maxTriangles;
         const ModelRef model = loadModel(models[0], options, Textures::Decode, job, opened.warnings);
-        opened.values.emplace_back((animations.empty() ? table.model() : table.animations())->name, model);
+        opened.values.emplace_back((added.empty() ? table.model() : table.list(added.begin()->first))->name, model);
         opened.summary =
             fmt::format("{}, {} triangles", nameOf(models[0]), groupDigits(double(model->summary.triangles)));
     }

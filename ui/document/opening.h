@@ -2,6 +2,9 @@
 
 #include "scene/scene_type.h"
 
+#include <filesystem>
+#include <map>
+
 namespace tessera::ui {
 
 /// Files that the user chose or dropped.
@@ -11,8 +14,8 @@ struct OpenRequest {
     std::string imageSetting = "texture";
     /// They are for the model on show, even if they have triangles of their own.
     bool asAnimations = false;
-    /// For a model. By default, those of the model on show if that is the one, and otherwise none.
-    std::optional<std::vector<std::string>> texturePaths;
+    /// What a model is to be read with. For a list that is not here, the model on show keeps its own.
+    std::map<ListOf, std::vector<std::filesystem::path>> lists;
     /// A setting that affects reading, and the value that it is to get along with the model.
     std::optional<std::pair<std::string, Value>> change;
 };
@@ -25,8 +28,8 @@ struct Opened {
     std::vector<std::string> warnings;
 };
 
-/// A model goes to sceneForModels(), with any animations. Animations alone join the model of `ofModels`, which are that
-/// scene's settings, and an image alone goes to `scene`. Throws what the readers throw.
+/// A model goes to sceneForModels(), with any animations and flexes. Those alone join the model of `ofModels`, which
+/// are that scene's settings, and an image alone goes to `scene`. Throws what the readers throw.
 Opened openFiles(const OpenRequest& request, std::size_t scene, const Settings& ofModels, std::uint64_t maxTriangles,
                  const JobControl& job);
 

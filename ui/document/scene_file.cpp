@@ -91,11 +91,10 @@ public:
                     missing[setting.name] = paths;
                 continue;
             }
-            const std::vector<const Setting*> lists = {settings.table().animations(), settings.table().folders()};
             if (!tryToOpen([&] { return readModelOf(settings, paths[0], maxTriangles, job); })) {
                 missing[setting.name] = paths;
-                for (const Setting* list : lists) {
-                    if (list)
+                for (const ListOf kind : everyList) {
+                    if (const Setting* list = settings.table().list(kind))
                         missing[list->name] = pathsOf(list->name);
                 }
             }
@@ -139,8 +138,9 @@ private:
                 continue;
             }
             missing[list->name].push_back(path);
-            m_warnings.push_back(fmt::format("{}: this {} is missing. The scene opens without it.", path,
-                                             list->folders ? "folder" : "animation"));
+            m_warnings.push_back(
+                fmt::format("{}: this {} is missing. The scene opens without it.", path,
+                            std::array{"animation", "flex file", "folder"}[std::size_t(list->listOf)]));
         }
         return found;
     }
@@ -151,10 +151,10 @@ private:
             if (setting.affectsReading && m_values.contains(setting.name))
                 settings.set(setting.name, fromJson(setting, m_values[setting.name]));
         }
-        const Setting* ofFolders = settings.table().folders();
+        const Setting* ofFolders = settings.table().list(ListOf::Folders);
         ReadOptions options = settings.readOptions();
-        options.animations = existingPaths(settings.table().animations());
-        options.texturePaths = existingPaths(ofFolders);
+        for (const ListOf list : everyList)
+            options.*memberFor(list) = existingPaths(settings.table().list(list));
         options.maxTriangles = maxTriangles;
         for (;;) {
             try {

@@ -23,14 +23,38 @@ std::vector<std::string> distinct(std::vector<std::string> names, const char* ki
 
 } // namespace
 
+std::vector<std::filesystem::path> ReadOptions::*memberFor(ListOf list)
+{
+    return list == ListOf::Animations ? &ReadOptions::animations
+           : list == ListOf::Flexes   ? &ReadOptions::flexes
+                                      : &ReadOptions::texturePaths;
+}
+
+std::vector<const FileFormat*> formatsFor(ListOf list)
+{
+    if (list == ListOf::Flexes)
+        return fileFormats(FileAccess::ReadAsFlexes);
+    std::vector<const FileFormat*> formats = fileFormats(FileAccess::Read);
+    std::erase_if(formats,
+                  [&](const FileFormat* format) { return list == ListOf::Folders || !format->hasAnimationFiles; });
+    return formats;
+}
+
 LoadedModel::LoadedModel(Model opened)
     : model(std::move(opened)), summary(summarize(model)), longestEdge(tessera::longestEdge(model)),
-      longestSide(tessera::longestSide(model)), parts(listParts(model))
+      longestSide(tessera::longestSide(model)), parts(listParts(model)), bodyGroups(tessera::bodyGroups(model))
 {
     for (const Clip& clip : model.clips)
         clipNames.push_back(clip.name);
     for (const int joint : summary.joints)
         jointNames.push_back(model.nodes[joint].name);
+    std::set<std::string> seen = {""};
+    for (const Part& part : parts) {
+        for (const MorphTarget& target : model.shapes[part.shape].primitives[part.primitive].mesh.morphTargets) {
+            if (seen.insert(target.name).second)
+                morphNames.push_back(target.name);
+        }
+    }
     clipNames = distinct(std::move(clipNames), "animation");
     jointNames = distinct(std::move(jointNames), "bone");
 }

@@ -7,19 +7,25 @@
 
 namespace tessera::ui {
 
+/// The member of ReadOptions that holds such a list.
+std::vector<std::filesystem::path> ReadOptions::*memberFor(ListOf list);
+
+/// Those whose files can be in the list.
+std::vector<const FileFormat*> formatsFor(ListOf list);
+
 /// A model as it was opened, with what the scene asks about it again and again.
 struct LoadedModel {
     /// Works out everything below `textures`.
     explicit LoadedModel(Model opened);
 
-    /// Whether animation files can be added to it.
+    /// Whether animation and flex files can be added to it.
     [[nodiscard]] bool takesAnimations() const;
 
     Model model;
     /// Empty for the built-in sample.
     std::string path;
-    std::vector<std::string> animationPaths;
-    std::vector<std::string> texturePaths;
+    /// What it was read with.
+    ReadOptions options;
     /// Every file that was read for it.
     std::vector<std::string> inputs;
     std::vector<std::string> missingTextures;
@@ -34,6 +40,9 @@ struct LoadedModel {
     std::vector<std::string> clipNames;
     /// Of `summary.joints`.
     std::vector<std::string> jointNames;
+    std::vector<BodyGroup> bodyGroups;
+    /// Of the morph targets of all shapes, each once.
+    std::vector<std::string> morphNames;
 };
 
 } // namespace tessera::ui

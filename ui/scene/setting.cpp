@@ -109,8 +109,7 @@ bool accepts(const Setting& setting, const Value& value)
 
 std::string allowedModelFiles(const Setting& setting)
 {
-    std::vector<const FileFormat*> formats = fileFormats(FileAccess::Read);
-    std::erase_if(formats, [&](const FileFormat* format) { return setting.repeatable && !format->hasAnimationFiles; });
+    const auto formats = setting.repeatable ? formatsFor(setting.listOf) : fileFormats(FileAccess::Read);
     return fmt::format("{} {}", listAlternatives(formats, &FileFormat::extension),
                        setting.repeatable ? "files" : "file");
 }
@@ -138,7 +137,7 @@ std::string allowedValues(const Setting& setting)
         return fmt::format("{}, the first {}, the second {} and the third {}", setting.placeholder, span(setting.range),
                            span(setting.secondRange), span(setting.thirdRange));
     case SettingKind::Model:
-        return setting.folders ? "folders" : allowedModelFiles(setting);
+        return setting.listOf == ListOf::Folders ? "folders" : allowedModelFiles(setting);
     case SettingKind::Text:
         return "text";
     case SettingKind::Image:
@@ -189,11 +188,11 @@ std::vector<std::string> pathsIn(const Setting& setting, const Value& value)
 {
     if (const auto* image = std::get_if<ImageRef>(&value); image && *image)
         return {(*image)->path};
-    if (const auto* model = std::get_if<ModelRef>(&value); model && *model)
-        return setting.folders      ? (*model)->texturePaths
-               : setting.repeatable ? (*model)->animationPaths
-                                    : std::vector{(*model)->path};
-    return {};
+    const auto* model = std::get_if<ModelRef>(&value);
+    if (!model || !*model)
+        return {};
+    const std::vector<std::filesystem::path>& list = (*model)->options.*memberFor(setting.listOf);
+    return setting.repeatable ? std::vector<std::string>(list.begin(), list.end()) : std::vector{(*model)->path};
 }
 
 std::string formatValue(const Value& value)

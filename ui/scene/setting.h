@@ -3,6 +3,7 @@
 #include "frame/color.h"
 #include "frame/image.h"
 
+#include <array>
 #include <cstdint>
 #include <functional>
 #include <string>
@@ -29,6 +30,10 @@ enum class SettingKind { Toggle, Integer, Number, Choice, Color, Pair, Triple, T
 
 enum class ImageUse { Picture, PlanetHeights, Relief };
 
+/// The lists of paths that a model is read with.
+enum class ListOf { Animations, Flexes, Folders };
+inline constexpr std::array everyList = {ListOf::Animations, ListOf::Flexes, ListOf::Folders};
+
 /// What is built goes on the left, and how it looks on the right. At the bottom a dock also gets a scrubber.
 enum class DockPlace { Left, Right, Bottom };
 
@@ -50,6 +55,15 @@ struct TickRow {
     bool isOverruled = false;
 
     bool operator==(const TickRow&) const = default;
+};
+
+/// One of several choices that together edit a setting of Patterns: it holds "NAME=CHOICE" for each that has been made.
+struct ChoiceRow {
+    std::string name;
+    std::vector<std::string> choices;
+    int chosen = 0;
+
+    bool operator==(const ChoiceRow&) const = default;
 };
 
 /// Everything about one setting. Docks, keys and flags are all made from these.
@@ -86,10 +100,12 @@ struct Setting {
     std::function<std::vector<std::string>(const Settings&)> offer;
     /// For Patterns: the list that edits them. Without it they are typed.
     std::function<std::vector<TickRow>(const Settings&)> rows;
+    /// Or the choices that do.
+    std::function<std::vector<ChoiceRow>(const Settings&)> choiceRows;
     /// For a Model: the setting is a list that it was read with, and not the model's own file.
     bool repeatable = false;
-    /// For such a list: it is of folders to look in, and not of animation files.
-    bool folders = false;
+    /// For such a list.
+    ListOf listOf = ListOf::Animations;
     /// It goes into Settings::readOptions(), so the model has to be read again when it changes.
     bool affectsReading = false;
     /// For an Image.

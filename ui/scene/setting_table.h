@@ -52,18 +52,17 @@ public:
         return found == m_settings.end() ? nullptr : &*found;
     }
 
-    /// The settings for the scene's model, its animation files and its texture folders; null if it has none.
-    [[nodiscard]] const Setting* model() const { return findModelSetting(false, false); }
-    [[nodiscard]] const Setting* animations() const { return findModelSetting(true, false); }
-    [[nodiscard]] const Setting* folders() const { return findModelSetting(true, true); }
+    /// The settings for the scene's model, and for a list that it is read with; null if it has none.
+    [[nodiscard]] const Setting* model() const { return findModelSetting(std::nullopt); }
+    [[nodiscard]] const Setting* list(ListOf kind) const { return findModelSetting(kind); }
 
 private:
     using Choices = std::vector<std::string>;
 
-    [[nodiscard]] const Setting* findModelSetting(bool repeatable, bool folders) const
+    [[nodiscard]] const Setting* findModelSetting(std::optional<ListOf> kind) const
     {
         const auto found = std::ranges::find_if(m_settings, [&](const Setting& setting) {
-            return setting.kind == SettingKind::Model && setting.repeatable == repeatable && setting.folders == folders;
+            return setting.kind == SettingKind::Model && (setting.repeatable ? setting.listOf == kind : !kind);
         });
         return found == m_settings.end() ? nullptr : &*found;
     }

@@ -262,6 +262,9 @@ QWidget* Docks::makePanel(const QString& group)
             label->hide();
             grid->addWidget(editor.widget, line, 0, 1, 2);
             grid->setRowStretch(line, 100);
+        } else if (setting.choiceRows) {
+            label->hide();
+            grid->addWidget(editor.widget, line, 0, 1, 2);
         } else {
             grid->addWidget(editor.widget, line, column + 1);
         }

@@ -35,13 +35,11 @@ QString modelPatterns()
     return patterns.join(' ');
 }
 
-QStringList animationFilters()
+QStringList filtersFor(ListOf list)
 {
     QStringList filters;
-    for (const FileFormat* format : fileFormats(FileAccess::Read)) {
-        if (format->hasAnimationFiles)
-            filters << filterOf(*format);
-    }
+    for (const FileFormat* format : formatsFor(list))
+        filters << filterOf(*format);
     return filters;
 }
 
@@ -117,17 +115,17 @@ void FileCommands::choose(const Setting& setting)
     if (setting.kind == SettingKind::Image) {
         m_dialogs.askToOpen("images", tr("Load an image"), {imageFilter()},
                             [this, &setting](const QStringList& paths) { openFor(setting, {paths[0]}); });
-    } else if (setting.folders) {
+    } else if (setting.listOf == ListOf::Folders) {
         m_dialogs.askForFolder("models", tr("Add a folder to read from"), [this](const QString& folder) {
             if (!shownModel())
                 return;
-            OpenRequest request = requestAgain();
-            request.texturePaths = shownModel()->texturePaths;
-            request.texturePaths->push_back(folder.toStdString());
-            load(request);
+            std::vector<std::filesystem::path> folders = shownModel()->options.texturePaths;
+            folders.emplace_back(folder.toStdString());
+            load({.paths = {shownModel()->path}, .lists = {{ListOf::Folders, folders}}});
         });
     } else if (setting.repeatable) {
-        m_dialogs.askToOpen("models", tr("Add animations"), animationFilters(),
+        m_dialogs.askToOpen("models", setting.listOf == ListOf::Flexes ? tr("Add flexes") : tr("Add animations"),
+                            filtersFor(setting.listOf),
                             [this](const QStringList& paths) { load({.paths = toStd(paths), .asAnimations = true}); });
     } else {
         m_dialogs.askToOpen("models", tr("Open a model"), {modelFilter()},
@@ -140,14 +138,8 @@ void FileCommands::clear(const Setting& setting)
     m_document.forgetMissing(setting.name);
     if (pathsIn(setting, setting.get(m_document.settings())).empty())
         return;
-    if (setting.folders) {
-        OpenRequest request = requestAgain();
-        request.texturePaths.emplace();
-        load(request);
-        return;
-    }
     if (setting.repeatable) {
-        load({.paths = {formatValue(setting.get(m_document.settings()))}});
+        load({.paths = {shownModel()->path}, .lists = {{setting.listOf, {}}}});
         return;
     }
     try {
@@ -199,21 +191,11 @@ ModelRef FileCommands::shownModel() const
     return std::get<ModelRef>(ofModels.table().model()->get(ofModels));
 }
 
-OpenRequest FileCommands::requestAgain() const
-{
-    // Animations alone are read with the model that they join.
-    const ModelRef shown = shownModel();
-    return shown->animationPaths.empty() ? OpenRequest{.paths = {shown->path}}
-                                         : OpenRequest{.paths = shown->animationPaths, .asAnimations = true};
-}
-
 bool FileCommands::reread(const Setting& setting, const Value& value)
 {
     if (!shownModel())
         return false;
-    OpenRequest request = requestAgain();
-    request.change = {setting.name, value};
-    load(request);
+    load({.paths = {shownModel()->path}, .change = std::pair(setting.name, value)});
     return true;
 }
 
@@ -242,7 +224,7 @@ void FileCommands::adopt(const OpenRequest& request, const Opened& opened)
     });
     for (const auto& [name, value] : opened.values)
         m_document.forgetMissing(name);
-    if (request.imageSetting == "texture" && !request.asAnimations && !request.change)
+    if (request.imageSetting == "texture" && !request.asAnimations && !request.change && request.lists.empty())
         m_preferences.addRecentFile(toQt(formatValue(opened.values[0].second)));
     m_viewport.announce(opened.summary);
     warn(opened.warnings);
@@ -251,8 +233,7 @@ void FileCommands::adopt(const OpenRequest& request, const Opened& opened)
 void FileCommands::askToTrust(OpenRequest request, const std::string& folder)
 {
     emit m_document.fileChanged(); // a control goes back to the value that still holds
-    request.texturePaths = request.texturePaths.value_or(std::vector<std::string>());
-    request.texturePaths->push_back(folder);
+    request.lists[ListOf::Folders].emplace_back(folder);
     m_dialogs.confirm(tr("%1 needs a file from outside its own folder, in %2. What is read there goes into exports.")
                           .arg(fileName(toQt(request.paths[0])), toQt(folder)),
                       tr("Read It"), [=, this] { load(request); });

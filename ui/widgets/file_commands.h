@@ -45,8 +45,6 @@ private:
     void adopt(const OpenRequest& request, const Opened& opened);
     void askToTrust(OpenRequest request, const std::string& folder);
     [[nodiscard]] ModelRef shownModel() const;
-    /// For the model on show, with its animations and folders.
-    [[nodiscard]] OpenRequest requestAgain() const;
     void askToExport(const Export& prepared);
     /// Asks first if a file beside it would be replaced that is not one of `agreed`.
     void writeExport(const Export& prepared, const QString& path,

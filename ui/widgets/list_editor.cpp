@@ -4,7 +4,10 @@
 #include "document/qt_types.h"
 #include "widgets/number_editor.h"
 
+#include <QComboBox>
+#include <QFormLayout>
 #include <QHeaderView>
+#include <QLabel>
 #include <QLineEdit>
 #include <QMainWindow>
 #include <QRegularExpressionValidator>
@@ -117,6 +120,63 @@ private:
     std::vector<std::uint64_t> m_counts;
 };
 
+class ChoiceList final : public QWidget {
+public:
+    ChoiceList(const Setting& setting, EditorSink sink)
+        : m_setting(setting), m_sink(std::move(sink)), m_form(new QFormLayout(this))
+    {
+        m_form->setContentsMargins({});
+        m_form->setVerticalSpacing(4);
+    }
+
+    void present(const std::vector<ChoiceRow>& rows)
+    {
+        const auto offersAlike = [](const ChoiceRow& a, const ChoiceRow& b) {
+            return a.name == b.name && a.choices == b.choices;
+        };
+        if (!std::ranges::equal(std::exchange(m_rows, rows), rows, offersAlike))
+            makeBoxes();
+        for (std::size_t row = 0; row < rows.size(); ++row)
+            m_boxes[row]->setCurrentIndex(rows[row].chosen);
+        setHidden(rows.empty());
+    }
+
+private:
+    void makeBoxes()
+    {
+        m_boxes.clear();
+        while (m_form->rowCount() > 0)
+            m_form->removeRow(0);
+        for (const ChoiceRow& row : m_rows) {
+            auto* box = new QComboBox;
+            describeControl(box, m_setting, QString("-%1").arg(m_boxes.size()));
+            box->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+            for (const std::string& choice : row.choices)
+                box->addItem(toQt(singleLine(choice)));
+            // Files' names mostly differ at the end.
+            box->view()->setTextElideMode(Qt::ElideLeft);
+            connect(box, &QComboBox::activated, this, &ChoiceList::sendChoices);
+            auto* label = new QLabel(fontMetrics().elidedText(toQt(singleLine(row.name)), Qt::ElideMiddle, 90));
+            label->setTextFormat(Qt::PlainText);
+            m_form->addRow(label, m_boxes.emplace_back(box));
+        }
+    }
+
+    void sendChoices()
+    {
+        Patterns made;
+        for (std::size_t row = 0; row < m_rows.size(); ++row)
+            made.push_back(m_rows[row].name + "=" + m_rows[row].choices[m_boxes[row]->currentIndex()]);
+        m_sink.set(m_setting, made, 0);
+    }
+
+    const Setting& m_setting;
+    EditorSink m_sink;
+    QFormLayout* m_form;
+    std::vector<ChoiceRow> m_rows;
+    std::vector<QComboBox*> m_boxes;
+};
+
 } // namespace
 
 SettingEditor makeCountsEditor(const Setting& setting, const EditorSink& sink)
@@ -164,6 +224,14 @@ SettingEditor makePatternEditor(const Setting& setting, const EditorSink& sink)
     return {line, [line](const Value& value) {
                 showUnlessTyping(line, std::holds_alternative<Patterns>(value) ? toQt(formatValue(value)) : QString());
             }};
+}
+
+SettingEditor makeChoiceListEditor(const Setting& setting, const EditorSink& sink)
+{
+    auto* list = new ChoiceList(setting, sink);
+    describeControl(list, setting);
+    return {list, [](const Value&) {},
+            [list, &setting](const Settings& settings) { list->present(setting.choiceRows(settings)); }};
 }
 
 SettingEditor makeTickListEditor(const Setting& setting, const EditorSink& sink)

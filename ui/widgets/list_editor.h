@@ -12,4 +12,7 @@ SettingEditor makePatternEditor(const Setting& setting, const EditorSink& sink);
 
 SettingEditor makeTickListEditor(const Setting& setting, const EditorSink& sink);
 
+/// A labelled box for each of Setting::choiceRows, named "NAME-0" and so on. Without any, it takes no room.
+SettingEditor makeChoiceListEditor(const Setting& setting, const EditorSink& sink);
+
 } // namespace tessera::ui

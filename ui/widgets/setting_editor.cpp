@@ -137,14 +137,14 @@ SettingEditor makeFileEditor(const Setting& setting, const EditorSink& sink)
     return {inRow({choose, clear}), [&setting, choose, clear](const Value& value) {
                 const std::vector<std::string> paths = pathsIn(setting, value);
                 const auto* missing = std::get_if<std::string>(&value);
-                const QString name =
-                    missing ? QObject::tr("Missing: %1").arg(QFileInfo(toQt(*missing)).fileName())
-                    : paths.size() > 1
-                        ? (setting.folders ? QObject::tr("%1 folders") : QObject::tr("%1 files")).arg(paths.size())
-                    : !paths.empty()                       ? QFileInfo(toQt(paths[0])).fileName()
-                    : setting.repeatable                   ? QObject::tr("Add…")
-                    : setting.imageUse == ImageUse::Relief ? QObject::tr("Drop or choose…")
-                                                           : QObject::tr("Choose…");
+                const QString name = missing ? QObject::tr("Missing: %1").arg(QFileInfo(toQt(*missing)).fileName())
+                                     : paths.size() > 1 ? (setting.listOf == ListOf::Folders ? QObject::tr("%1 folders")
+                                                                                             : QObject::tr("%1 files"))
+                                                              .arg(paths.size())
+                                     : !paths.empty()                       ? QFileInfo(toQt(paths[0])).fileName()
+                                     : setting.repeatable                   ? QObject::tr("Add…")
+                                     : setting.imageUse == ImageUse::Relief ? QObject::tr("Drop or choose…")
+                                                                            : QObject::tr("Choose…");
                 const Qt::TextElideMode cut = missing ? Qt::ElideRight : Qt::ElideMiddle;
                 choose->setText(choose->fontMetrics().elidedText(name, cut, 115).replace("&", "&&"));
                 QString fullNames = missing ? "\n" + QObject::tr("Missing: %1").arg(toQt(*missing)) : QString();
@@ -219,6 +219,8 @@ SettingEditor makeEditor(const Setting& setting, const EditorSink& sink)
     case SettingKind::Counts:
         return makeCountsEditor(setting, sink);
     case SettingKind::Patterns:
+        if (setting.choiceRows)
+            return makeChoiceListEditor(setting, sink);
         return setting.rows ? makeTickListEditor(setting, sink) : makePatternEditor(setting, sink);
     }
     return {};

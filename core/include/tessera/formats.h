@@ -23,8 +23,8 @@ struct FormatCapabilities {
     Support separateShapes = Support::None;
     Support hierarchy = Support::None; ///< That of the bones.
     Support skins = Support::None;
-    Support clips = Support::None; ///< Sampled at a frame rate.
-    Support morphTargets = Support::None;
+    Support clips = Support::None;        ///< Sampled at a frame rate.
+    Support morphTargets = Support::None; ///< Their positions and normals, but not their animation.
 };
 
 struct FileFormat {
@@ -41,11 +41,15 @@ struct FileFormat {
     bool fixesUpAxis = false;
     /// Whether it is for slicers, which want a closed mesh that stands on −Z.
     bool isForPrinting = false;
+    /// Whether it is a compiler's script, which names the files that hold the model. It is written with all of those.
+    bool isScript = false;
+    /// Whether it holds only the flexes of a model in another file, for ReadOptions::flexes.
+    bool isFlexFile = false;
 };
 
-enum class FileAccess { Read, Write };
+enum class FileAccess { Read, Write, ReadAsFlexes };
 
-/// Those that readModel() or writeModel() takes. Later releases may add more.
+/// Those that readModel(), writeModel() or ReadOptions::flexes takes. Later releases may add more.
 [[nodiscard]] std::vector<const FileFormat*> fileFormats(FileAccess access);
 
 /// By the extension, in any letter case; null if it is no model's. Tessera knows some that it cannot read or write.
@@ -61,6 +65,7 @@ enum class ColorEncoding { Srgb, Linear };
 
 struct ReadOptions {
     /// SMD animations for an SMD reference, whose bones they match by name. Each becomes a clip named as its file.
+    /// A folder stands for those in it.
     std::vector<std::filesystem::path> animations;
     /// How fast SMD's frames play.
     double fps = 30;
@@ -74,6 +79,8 @@ struct ReadOptions {
     std::vector<std::filesystem::path> texturePaths;
     /// Refuse those too. Links are followed to where they lead.
     bool confine = false;
+    /// VTA files for an SMD reference. Each frame but the first becomes a morph target.
+    std::vector<std::filesystem::path> flexes;
 
     bool operator==(const ReadOptions&) const = default;
 };
@@ -104,19 +111,41 @@ struct ReadResult {
 [[nodiscard]] ReadResult readModel(const std::filesystem::path& path, const ReadOptions& options = {},
                                    const JobControl& job = {});
 
+/// Parts of which an engine shows one at a time, such as a character's heads. It is shown by Node::visible.
+struct BodyGroup {
+    struct Choice {
+        std::string name;
+        /// −1 for one that shows nothing.
+        int node = -1;
+    };
+    std::string name;
+    std::vector<Choice> choices;
+};
+
+/// Those of a model from a QC that have several choices. As it is read, the first of each is visible.
+[[nodiscard]] std::vector<BodyGroup> bodyGroups(const Model& model);
+
+/// For each group: the choice that the last of `wanted` to name it makes. Each is "GROUP=CHOICE", in any letter case,
+/// with the choice's name or its number from 0. Throws OptionError, with the names.
+[[nodiscard]] std::vector<std::optional<std::size_t>> chooseBodies(std::span<const BodyGroup> groups,
+                                                                   std::span<const std::string> wanted);
+
+enum class Engine { Source, GoldSrc };
+
+/// The engine that a model's file was for, if that was a QC or an SMD.
+[[nodiscard]] std::optional<Engine> usualEngine(const Model& model);
+
 /// An image's numbers, with no colour management: whole ones scaled so that the largest possible is 1, and
 /// floating-point ones as they are. Colours give their brightness, and what is transparent is 0. Throws FileError.
 [[nodiscard]] HeightMap readHeightMap(const std::filesystem::path& path);
-
-enum class Engine { Source, GoldSrc };
 
 struct WriteOptions {
     /// Reverse every triangle, and leave normals alone.
     bool flipWinding = false;
     /// For SMD: how often clips from other formats are sampled.
     double fps = 30;
-    /// For SMD: whose layout to write and limits to warn of. By default GoldSrc's if the model was read from an SMD
-    /// without link lists and still needs none, and otherwise Source's.
+    /// For SMD and QC: whose layout to write and limits to warn of. By default that of the model's QC, or GoldSrc's if
+    /// it was read from an SMD without link lists and still needs none, and otherwise Source's.
     std::optional<Engine> engine;
     /// For a format that fixes none.
     UpAxis up = UpAxis::Y;
@@ -136,8 +165,9 @@ struct WriteReport {
 };
 
 /// Writes the format that the extension names, with the files that go beside it. Every influence is written as it is.
-/// Earlier files are replaced only once all the new ones are whole.
-/// Throws OptionError for another extension or a model that is not valid, FileError, or LimitError.
+/// Earlier files are replaced only once all the new ones are whole. A QC that was read is written with its whole tree
+/// into the folder of `path`, and lies deeper in that if it names files above its own. WriteReport::files starts with
+/// it. Throws OptionError for another extension or a model that is not valid, FileError, or LimitError.
 WriteReport writeModel(const Model& model, const std::filesystem::path& path, const WriteOptions& options = {},
                        const JobControl& job = {});
 

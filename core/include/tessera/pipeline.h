@@ -15,9 +15,10 @@ struct RefineOptions {
     /// The file that the result is for. Nothing is written: its format decides what is worth making, and whether the
     /// result would fit. If it is empty, the result is for usualFormat(), or with occlusion for GLB.
     std::filesystem::path destination;
-    /// By default the engine's. With no engine it is 4, or as many as the input has.
+    /// By default the engine's. With no engine it is 4, or as many as the input has. With 1, an error, a budget and
+    /// `fitsLimits` leave each edge between two bones whole, since a vertex on it could follow neither.
     std::optional<std::size_t> maxInfluences;
-    /// Whose limits apply. By default there is one only for SMD. Give writeModel() the same.
+    /// Whose limits apply. By default there is one only for SMD and QC. Give writeModel() the same.
     std::optional<Engine> engine;
     /// Plays the frames of a model from SMD at this rate, in place of the one that it was read with.
     /// A clip whose keys have been edited keeps its times.
@@ -31,8 +32,24 @@ struct RefineOptions {
     /// Give normals to the meshes that have none, as addMissingNormals() does. Those guessed afterwards would show the
     /// old triangles.
     bool addsNormals = false;
+    /// In place of the level: refine each sub-model until the engine's compiler takes no more. An error or a budget may
+    /// end it sooner. Without `engine`, the destination or the model must be in an engine's format.
+    bool fitsLimits = false;
+    /// What to show, as chooseBodies() takes it. With any, or for a destination that can hide nothing, the other
+    /// choices are left out. A QC keeps them all.
+    std::vector<std::string> bodies;
 
     bool operator==(const RefineOptions&) const = default;
+};
+
+/// How near one sub-model is to what an engine's compiler takes.
+struct SubModelUse {
+    std::string name;
+    std::uint64_t triangles = 0;
+    /// What it is nearest to its limit of, such as "normals", counted as the compiler counts.
+    std::string tightest;
+    std::uint64_t count = 0;
+    std::uint64_t limit = 0;
 };
 
 struct RefineReport {
@@ -50,6 +67,12 @@ struct RefineReport {
     std::uint64_t pairedTriangles = 0;
     /// Whether Displacement::keepsBase has found a face to keep.
     bool keptBase = false;
+    /// These two are empty unless the result is for an engine.
+    std::vector<SubModelUse> subModels;
+    /// As in RefineForecast, but exact.
+    std::vector<std::string> passedLimits;
+    /// Whether edges between two bones were left whole, as a vertex may follow only one.
+    bool keptJointsWhole = false;
 };
 
 struct RefineResult {
@@ -68,6 +91,7 @@ struct RefineResult {
 struct RefineForecast {
     Forecast size;
     /// Each limit of the engine that would be passed, as in "80,000 triangles pass Source's limit of 65,536".
+    /// Vertices are estimated, and normals are not.
     std::vector<std::string> passedLimits;
 };
 

@@ -82,6 +82,8 @@ struct ErrorReport {
         NoErrorLeft,
         /// The worst place cannot be refined, as on an edge that is shared with an untouched part.
         Blocked,
+        /// RefineOptions::fitsLimits.
+        EngineLimits,
     };
     struct Step {
         std::uint64_t triangles = 0;

@@ -10,6 +10,9 @@ namespace tessera {
 /// Throws FileError, also for a Git LFS pointer, or LimitError if the file is larger than 2 GiB.
 std::string readFile(const std::filesystem::path& path);
 
+/// Whether there is a file with just these bytes.
+bool hasBytes(const std::filesystem::path& path, std::string_view bytes);
+
 /// ".glb" for "Fox.GLB".
 std::string lowerExtension(const std::filesystem::path& path);
 

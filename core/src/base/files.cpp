@@ -62,6 +62,12 @@ std::string readFile(const fs::path& path)
     return bytes;
 }
 
+bool hasBytes(const fs::path& path, std::string_view bytes)
+{
+    std::error_code absent;
+    return fs::file_size(path, absent) == bytes.size() && readFile(path) == bytes;
+}
+
 bool isWithin(const fs::path& path, const fs::path& folder)
 {
     std::error_code error;

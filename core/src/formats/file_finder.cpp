@@ -11,6 +11,13 @@ namespace tessera {
 
 namespace fs = std::filesystem;
 
+fs::path relativePathOf(std::string_view name)
+{
+    std::string portable(name.substr(0, 4096));
+    std::ranges::replace(portable, '\\', '/');
+    return fs::path(portable).relative_path();
+}
+
 FileFinder::FileFinder(const fs::path& model, const ReadOptions& options)
     : m_options(options), m_allowed(options.texturePaths), m_files{model}, m_known{model}
 {
@@ -28,21 +35,25 @@ std::optional<FileFinder::Found> FileFinder::find(const fs::path& referrer, std:
 
     for (const fs::path& folder : folders) {
         for (const fs::path& form : {whole, fs::path(portable).filename()}) {
-            const fs::path file = resolve(folder, form);
-            if (std::error_code ignored; !fs::is_regular_file(file, ignored))
-                continue;
-            if (const bool isOutside = !isAllowed(file); !isOutside || (trust == Trust::Checked && !m_options.confine))
-                return Found{file, isOutside};
-            // This is the file that is meant, so no other of its name will do.
-            const fs::path place = fs::canonical(file);
-            throw OutsideFolderError(
-                fmt::format("{}: it needs {}, which is outside the model's folder. If you trust it, name "
-                            "that place with the option texturePaths.",
-                            referrer.string(), place.string()),
-                place.parent_path());
+            if (auto found = admit(referrer.string(), resolve(folder, form), trust))
+                return found;
         }
     }
     return std::nullopt;
+}
+
+std::optional<FileFinder::Found> FileFinder::admit(const std::string& referrer, const fs::path& file, Trust trust) const
+{
+    if (std::error_code ignored; !fs::is_regular_file(file, ignored))
+        return std::nullopt;
+    if (const bool isOutside = !isAllowed(file); !isOutside || (trust == Trust::Checked && !m_options.confine))
+        return Found{file, isOutside};
+    // This is the file that is meant, so no other of its name will do.
+    const fs::path place = fs::canonical(file);
+    throw OutsideFolderError(fmt::format("{}: it needs {}, which is outside the model's folder. If you trust it, name "
+                                         "that place with the option texturePaths.",
+                                         referrer, place.string()),
+                             place.parent_path());
 }
 
 std::string FileFinder::read(const fs::path& path)

@@ -7,6 +7,9 @@
 
 namespace tessera {
 
+/// A name that may have been made on Windows, as a path that starts neither at the root nor on another machine.
+std::filesystem::path relativePathOf(std::string_view name);
+
 /// Finds the files that a model names, as far as the options allow them to be read, and remembers them.
 class FileFinder {
 public:
@@ -28,14 +31,21 @@ public:
     /// Throws OutsideFolderError if it is where it may not be read from.
     std::optional<Found> find(const std::filesystem::path& referrer, std::string_view name, Trust trust);
 
+    /// The path below a folder, with each part in the letter case that it has there. It need not exist.
+    std::filesystem::path resolve(std::filesystem::path folder, const std::filesystem::path& name);
+    /// The last step of find(), for a caller with its own rules of where to look. `referrer` starts the message.
+    [[nodiscard]] std::optional<Found> admit(const std::string& referrer, const std::filesystem::path& file,
+                                             Trust trust) const;
+
     /// readFile(), which also adds it to files().
     std::string read(const std::filesystem::path& path);
     /// The model's own first.
     [[nodiscard]] const std::vector<std::filesystem::path>& files() const { return m_files; }
 
-private:
+    /// Whether it is in the model's folder or a texture path, or below them.
     [[nodiscard]] bool isAllowed(const std::filesystem::path& file) const;
-    std::filesystem::path resolve(std::filesystem::path folder, const std::filesystem::path& name);
+
+private:
     std::filesystem::path inAnyCase(const std::filesystem::path& folder, const std::filesystem::path& name);
 
     const ReadOptions& m_options;

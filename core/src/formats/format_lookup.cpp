@@ -13,6 +13,8 @@ namespace {
 
 bool allows(const FormatRow& row, FileAccess access)
 {
+    if (access == FileAccess::ReadAsFlexes)
+        return row.format.isFlexFile;
     return access == FileAccess::Read ? row.read != nullptr : row.write != nullptr;
 }
 
@@ -36,6 +38,9 @@ const FormatRow& requireRow(const std::filesystem::path& path, FileAccess access
     const std::string extensions = listAlternatives(fileFormats(access), &FileFormat::extension);
     if (access == FileAccess::Write)
         throw OptionError(fmt::format("{}: the extension picks the format. Use {}.", path.string(), extensions));
+    if (access == FileAccess::ReadAsFlexes)
+        throw FileError(
+            fmt::format("{}: flexes are read from {} only. Export them as that.", path.string(), extensions));
     if (row)
         throw FileError(fmt::format("{}: {}", path.string(), row->refusal));
     throw FileError(

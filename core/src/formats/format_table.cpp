@@ -33,6 +33,23 @@ constexpr FileFormat gltfFormat(std::string_view extension, std::string_view tit
     return {.extension = extension, .name = "glTF", .title = title, .holds = gltfHolds, .fixesUpAxis = true};
 }
 
+constexpr FormatCapabilities smdHolds{.normals = Full,
+                                      .texCoords = Partial,
+                                      .materials = Full,
+                                      .hierarchy = Partial,
+                                      .skins = Full,
+                                      .clips = Partial,
+                                      .morphTargets = Partial};
+
+/// Version 3 has further texture coordinates, and a script's references are files of their own.
+constexpr FormatCapabilities smdHoldsOfItsOwn(Support separateShapes)
+{
+    FormatCapabilities holds = smdHolds;
+    holds.texCoords = Full;
+    holds.separateShapes = separateShapes;
+    return holds;
+}
+
 constexpr FormatRow rows[] = {
     {.format = gltfFormat(".glb", "Binary glTF"),
      .read = readGltf,
@@ -103,32 +120,33 @@ constexpr FormatRow rows[] = {
     {.format = {.extension = ".smd",
                 .name = "SMD",
                 .title = "Studiomdl Data",
-                .holds = {.normals = Full,
-                          .texCoords = Partial,
-                          .materials = Partial,
-                          .hierarchy = Partial,
-                          .skins = Full,
-                          .clips = Partial},
+                .holds = smdHolds,
                 .hasAnimationFiles = true,
                 .fixesUpAxis = true},
      .read = readSmd,
      .write = writeSmd,
-     // Version 3 has further texture coordinates, and the textures are those that lie beside the file already.
-     .holdsOfItsOwn = FormatCapabilities{.normals = Full,
-                                         .texCoords = Full,
-                                         .materials = Full,
-                                         .hierarchy = Partial,
-                                         .skins = Full,
-                                         .clips = Partial},
+     .holdsOfItsOwn = smdHoldsOfItsOwn(None),
      .occlusionMaps = OcclusionMaps::InBaseImage,
+     .usualEngine = usualSmdEngine},
+
+    {.format = {.extension = ".qc",
+                .name = "QC",
+                .title = "Studiomdl script",
+                .holds = smdHolds,
+                .fixesUpAxis = true,
+                .isScript = true},
+     .read = readQc,
+     .write = writeQc,
+     .holdsOfItsOwn = smdHoldsOfItsOwn(Full),
      .usualEngine = usualSmdEngine},
 
     {.format = {.extension = ".fbx", .name = "FBX", .title = "FBX", .fixesUpAxis = true},
      .read = readFbx,
      .metresPerUnit = 1},
 
-    {.format = {".vta", "VTA", "Vertex animation"},
-     .refusal = "VTA flex files are not supported yet. Give the reference SMD alone."},
+    {.format = {.extension = ".vta", .name = "VTA", .title = "Vertex animation", .isFlexFile = true},
+     .refusal = "a VTA holds only the flexes of a model. Open its QC, or give it to its reference SMD with the option "
+                "flexes."},
 };
 
 } // namespace

@@ -5,6 +5,7 @@
 #include "base/parallel.h"
 #include "base/text.h"
 #include "images/images.h"
+#include "images/vtf.h"
 
 #include <tessera/error.h>
 
@@ -48,24 +49,39 @@ void Input::countTriangles(std::size_t more)
 std::optional<fs::path> Input::findFile(std::string_view name, FileFinder::Trust trust)
 {
     const auto found = finder->find(path, name, trust);
-    if (found && found->isOutside)
-        warn(fmt::format("{} is taken from outside the model's folder.", fs::canonical(found->path).string()));
+    if (found)
+        warnIfOutside(*found);
     return found ? std::optional(found->path) : std::nullopt;
+}
+
+void Input::warnIfOutside(const FileFinder::Found& found)
+{
+    if (found.isOutside)
+        warn(fmt::format("{} is taken from outside the model's folder.", fs::canonical(found.path).string()));
 }
 
 Input::FoundImage Input::findImage(std::string_view name)
 {
     const auto file = findFile(name, FileFinder::Trust::Checked);
-    if (!file)
-        return {};
+    return file ? readImage(*file) : FoundImage();
+}
+
+Input::FoundImage Input::readImage(const fs::path& file)
+{
     try {
-        EncodedImage image{file->filename().string(), finder->read(*file)};
+        EncodedImage image{file.filename().string(), finder->read(file)};
+        // Few programs read Valve's textures, so a Model has them as PNG.
+        if (lowerExtension(file) == ".vtf") {
+            image = {file.stem().string() + ".png", encodePng(decodeVtf(image.bytes))};
+            if (image.bytes.empty())
+                return {.fault = "is damaged, or is a kind of VTF that Tessera does not read"};
+        }
         if (!identifyImage(image.bytes))
             return {.fault = whyNoImage(image.bytes)};
         return {std::move(image)};
     } catch (const Error& error) {
         // The message starts with the path.
-        const std::string cause = std::string(error.what()).substr(file->string().size() + 2);
+        const std::string cause = std::string(error.what()).substr(file.string().size() + 2);
         return {.fault = fmt::format("cannot be used ({})", cause.substr(0, cause.find(". ")))};
     }
 }

@@ -35,6 +35,9 @@ public:
         [[nodiscard]] std::string cause() const { return fault.empty() ? "is missing" : fault; }
     };
     [[nodiscard]] FoundImage findImage(std::string_view name);
+    /// The same for a file that has been found.
+    [[nodiscard]] FoundImage readImage(const std::filesystem::path& file);
+    void warnIfOutside(const FileFinder::Found& found);
 
     const std::filesystem::path path;
     std::string bytes;

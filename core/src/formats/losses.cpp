@@ -67,6 +67,11 @@ std::vector<std::string> lostImages(const Model& model, const FormatRow& row, co
     return lost;
 }
 
+bool movesMorphs(const Clip& clip)
+{
+    return std::ranges::count(clip.channels, Channel::Property::MorphWeights, &Channel::property) > 0;
+}
+
 } // namespace
 
 bool isCustomNumber(const Attribute& attribute)
@@ -102,6 +107,8 @@ void warnOfLosses(const Model& model, const FormatRow& row, Output& output)
     }
     if (morphTargets > 0 && holds.morphTargets == Support::None)
         lose(fmt::format("morph targets ({}) or their animation", morphTargets));
+    if (holds.morphTargets == Support::Partial && std::ranges::any_of(model.clips, movesMorphs))
+        lose("the animation of morph targets");
     if (!model.skins.empty() && holds.skins == Support::None)
         lose("bones or skin weights; the mesh is written in its rest pose");
     if (!model.clips.empty() && holds.clips == Support::None)

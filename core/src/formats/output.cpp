@@ -47,7 +47,7 @@ AtomicFile& Stream::flushed()
 }
 
 Output::Output(const std::filesystem::path& path, const WriteOptions& writeOptions, const JobControl& job)
-    : options(writeOptions), m_job(job)
+    : options(writeOptions), m_job(job), m_askedPath(path)
 {
     m_streams.emplace_back(path);
     m_report.files.push_back(path);
@@ -84,13 +84,64 @@ std::pair<Stream&, std::string> Output::addBeside(std::string_view suffix, std::
             return c <= ' ' || c == 127 || std::string_view("/\\:*?\"<>|#%").find(char(c)) != std::string_view::npos;
         },
         '_');
-    checkpoint(withoutProgress(m_job), 0);
     const std::string name = freeName(path().stem().string() + safe, extension);
+    return {add(path().parent_path() / name), name};
+}
+
+Stream& Output::add(const std::filesystem::path& file)
+{
+    checkpoint(withoutProgress(m_job), 0);
     // A model may have more clips than a process may have open files.
     if (m_streams.size() > 2)
         m_streams.back().flushed().close();
-    m_report.files.push_back(path().parent_path() / name);
-    return {m_streams.emplace_back(m_report.files.back()), name};
+    m_report.files.push_back(file);
+    return m_streams.emplace_back(file);
+}
+
+Output::MadeFolders::~MadeFolders()
+{
+    std::error_code notEmpty;
+    for (auto folder = paths.rbegin(); folder != paths.rend(); ++folder)
+        std::filesystem::remove(*folder, notEmpty);
+}
+
+std::filesystem::path Output::prepareBelow(const std::filesystem::path& place)
+{
+    std::filesystem::path folder = m_askedPath.parent_path();
+    std::filesystem::path file = folder / place;
+    if (std::error_code absent; m_spared.contains(std::filesystem::canonical(file, absent)))
+        throw FileError(file.string() +
+                        ": this is a part of the input, and would be replaced. Write to another folder.");
+    if (!isWithin(file, folder))
+        throw FileError(file.string() +
+                        ": a link leads out of the folder here. Remove it, or write to another folder.");
+    for (const std::filesystem::path& part : place.parent_path()) {
+        // If it cannot be made, opening the file says why.
+        if (std::error_code ignored; std::filesystem::create_directory(folder /= part, ignored))
+            m_madeFolders.paths.push_back(folder);
+    }
+    return file;
+}
+
+Stream& Output::addBelow(const std::filesystem::path& place)
+{
+    return add(prepareBelow(place));
+}
+
+void Output::copyBelow(const std::filesystem::path& place, std::string_view bytes)
+{
+    const std::filesystem::path file = prepareBelow(place);
+    if (hasBytes(file, bytes))
+        m_report.files.push_back(file);
+    else
+        add(file).put(bytes);
+}
+
+void Output::moveMain(const std::filesystem::path& place)
+{
+    m_report.files[0] = prepareBelow(place);
+    m_streams.pop_front();
+    m_streams.emplace_front(path());
 }
 
 void Output::report(std::uint64_t total)
@@ -115,8 +166,8 @@ void Output::confirmReplacing()
 {
     std::vector<std::filesystem::path> replaced;
     std::vector<std::string> names;
-    for (auto stream = std::next(m_streams.begin()); stream != m_streams.end(); ++stream) {
-        if (const AtomicFile& file = stream->flushed(); file.replaces()) {
+    for (Stream& stream : m_streams) {
+        if (const AtomicFile& file = stream.flushed(); file.replaces() && file.path() != m_askedPath) {
             replaced.push_back(file.path());
             names.push_back(file.path().filename().string());
         }

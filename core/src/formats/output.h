@@ -59,6 +59,15 @@ public:
     /// Returns the stream and the file's name.
     std::pair<Stream&, std::string> addBeside(std::string_view suffix, std::string_view extension);
 
+    // These three take a path below the folder that the main file was asked for in, and make the folders on the way.
+    // They throw FileError if it is a spared file, or a link leads out of that folder.
+
+    Stream& addBelow(const std::filesystem::path& place);
+    /// Leaves a file alone that has these bytes already.
+    void copyBelow(const std::filesystem::path& place, std::string_view bytes);
+    /// Before anything is written to it.
+    void moveMain(const std::filesystem::path& place);
+
     /// Counts one of `total` elements as written, and now and then reports progress and honours stop.
     void step(std::uint64_t total, std::uint64_t count = 1)
     {
@@ -102,11 +111,21 @@ public:
     const WriteOptions& options;
 
 private:
+    /// Removes those that have stayed empty, as after a failure.
+    struct MadeFolders {
+        ~MadeFolders();
+        std::vector<std::filesystem::path> paths;
+    };
+
+    Stream& add(const std::filesystem::path& file);
+    std::filesystem::path prepareBelow(const std::filesystem::path& place);
     void report(std::uint64_t total);
     std::string freeName(const std::string& stem, std::string_view extension);
     void confirmReplacing();
 
     const JobControl& m_job;
+    const std::filesystem::path m_askedPath;
+    MadeFolders m_madeFolders;
     std::list<Stream> m_streams;
     WriteReport m_report;
     std::set<std::string> m_warned;

@@ -96,6 +96,8 @@ ReadResult readModelBytes(const std::filesystem::path& path, std::string bytes, 
     requireFrameRate(options.fps);
     if (!row.format.hasAnimationFiles && !options.animations.empty())
         throw OptionError(path.string() + ": animation files can be added only to an SMD reference. Leave them out.");
+    if (!row.format.hasAnimationFiles && !options.flexes.empty())
+        throw OptionError(path.string() + ": flex files can be added only to an SMD reference. Leave them out.");
     for (const std::filesystem::path& folder : options.texturePaths) {
         if (std::error_code ignored; !std::filesystem::is_directory(folder, ignored))
             throw FileError(folder.string() + ": there is no such folder to look for textures in. Check the name.");

@@ -58,6 +58,11 @@ void ModelSource::remember(Model& model)
     }
 }
 
+std::optional<Engine> usualEngine(const Model& model)
+{
+    return model.source ? model.source->engine : std::nullopt;
+}
+
 void requireFrameRate(double fps)
 {
     if (!(fps >= 0.001 && fps <= 10000))

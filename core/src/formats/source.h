@@ -1,6 +1,6 @@
 #pragma once
 
-#include <tessera/model.h>
+#include <tessera/formats.h>
 
 #include <filesystem>
 
@@ -14,7 +14,7 @@ public:
     virtual ~ModelSource() = default;
 
     /// Gives each item of a model that has just been read its SourceId, and fills `original`.
-    void remember(Model& model);
+    virtual void remember(Model& model);
 
     /// Makes the model's clips play at another rate, if the file has frames and no times.
     virtual void setFrameRate(Model& /*model*/, double /*fps*/) const {}
@@ -29,6 +29,13 @@ public:
     bool mayHoldLengths = false;
     /// A file for printing has +Z up. If it does not say so, and was read as it is, so has the model.
     bool keepsZUp = false;
+    /// Its morph targets are whole poses of the mesh, each with its own normals.
+    bool hasFlexes = false;
+    /// For a script: those of `original`, and for each shape of that, the vertices of its lower levels of detail.
+    std::vector<BodyGroup> bodyGroups;
+    std::vector<double> lodVertices;
+    /// The engine that the file was for, if it shows that.
+    std::optional<Engine> engine;
     /// What the file holds beyond a Model, which any other format therefore loses.
     std::vector<std::string> beyondModel;
     /// The file itself, and then those that were read with it.

@@ -9,7 +9,7 @@ function(tessera_load_when_needed target macro library)
     target_compile_definitions(${target} PRIVATE ${macro}="${name}")
 endfunction()
 
-add_library(tessera_images STATIC images.cpp pixels.cpp shared_library.cpp tiff.cpp)
+add_library(tessera_images STATIC images.cpp paletted.cpp pixels.cpp shared_library.cpp tiff.cpp vtf.cpp)
 target_include_directories(tessera_images PRIVATE .. ../../internal)
 target_include_directories(tessera_images SYSTEM PRIVATE ${TIFF_INCLUDE_DIRS})
 target_link_libraries(tessera_images PRIVATE tessera_core fmt::fmt ${STB_LINK_LIBRARIES} ${CMAKE_DL_LIBS}

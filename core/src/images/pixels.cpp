@@ -3,6 +3,7 @@
 #include "base/image_type.h"
 
 #include <stb_image.h>
+#include <stb_image_resize.h>
 #include <stb_image_write.h>
 
 #include <climits>
@@ -81,6 +82,29 @@ std::string encodePng(const Pixels& image)
     if (!image.bytes.empty())
         stbi_write_png_to_func(append, &png, image.width, image.height, image.channels, image.bytes.data(), 0);
     return png;
+}
+
+Pixels toRgba(const Pixels& image)
+{
+    Pixels rgba{image.width, image.height, 4};
+    rgba.bytes.reserve(std::size_t{4} * image.width * image.height);
+    for (std::size_t first = 0; first < image.bytes.size(); first += image.channels) {
+        for (int channel = 0; channel < 3; ++channel)
+            rgba.bytes.push_back(image.bytes[first + (image.channels < 3 ? 0 : channel)]);
+        rgba.bytes.push_back(image.channels % 2 == 0 ? image.bytes[first + image.channels - 1] : 255);
+    }
+    return rgba;
+}
+
+Pixels resized(const Pixels& image, int width, int height)
+{
+    if (image.width == width && image.height == height)
+        return image;
+    Pixels result{width, height, 4, std::vector<std::uint8_t>(std::size_t{4} * width * height)};
+    if (!stbir_resize_uint8_srgb_edgemode(image.bytes.data(), image.width, image.height, 0, result.bytes.data(), width,
+                                          height, 0, 4, 3, 0, STBIR_EDGE_WRAP))
+        throw std::bad_alloc();
+    return result;
 }
 
 bool hasTransparency(const Pixels& image)

@@ -36,6 +36,12 @@ Pixels decodeImage(std::string_view bytes);
 /// Empty for an image without bytes.
 std::string encodePng(const Pixels& image);
 
+/// The same picture with four channels.
+Pixels toRgba(const Pixels& image);
+
+/// Of an RGBA picture that repeats, filtered in linear light.
+Pixels resized(const Pixels& image, int width, int height);
+
 bool hasTransparency(const Pixels& image);
 
 /// The first picture of the file. libtiff is loaded by the first call. Throws Error if it is not installed.

@@ -18,6 +18,15 @@ inline std::span<const Influence> influencesOf(const Mesh& mesh, std::size_t ver
     return {first, count};
 }
 
+/// The one that a vertex keeps if it may follow only one: the lowest of the heaviest, or 0 without influences.
+inline std::uint32_t leadingBoneOf(const Mesh& mesh, std::size_t vertex)
+{
+    Influence leading{0, 0};
+    for (const Influence& influence : influencesOf(mesh, vertex))
+        leading = influence.weight > leading.weight ? influence : leading;
+    return leading.bone;
+}
+
 /// The unit vector, or `fallback` if there is no direction.
 inline glm::vec3 unitOr(const glm::vec3& vector, const glm::vec3& fallback)
 {

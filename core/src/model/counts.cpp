@@ -28,6 +28,18 @@ MeshCounts countMeshes(const Model& model)
     return counts;
 }
 
+std::vector<std::string> morphTargetNames(const Shape& shape)
+{
+    std::vector<std::string> names(morphTargetCount(shape));
+    for (const Primitive& primitive : shape.primitives) {
+        for (std::size_t target = 0; target < primitive.mesh.morphTargets.size(); ++target) {
+            if (names[target].empty())
+                names[target] = primitive.mesh.morphTargets[target].name;
+        }
+    }
+    return names;
+}
+
 std::vector<int> jointNodes(const Model& model)
 {
     std::set<int> joints;

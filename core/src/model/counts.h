@@ -17,6 +17,9 @@ double countPlacedTriangles(const Model& model);
 
 std::size_t morphTargetCount(const Shape& shape);
 
+/// Each from the first primitive that names it, or empty.
+std::vector<std::string> morphTargetNames(const Shape& shape);
+
 /// The nodes that are a joint of any skin, rising.
 std::vector<int> jointNodes(const Model& model);
 

@@ -3,13 +3,14 @@
 #include "base/limits.h"
 #include "base/parallel.h"
 #include "base/text.h"
-#include "formats/engine.h"
 #include "formats/source.h"
 #include "mesh/normals.h"
 #include "model/counts.h"
 #include "model/missing_normals.h"
 #include "model/validation.h"
 #include "occlusion/options.h"
+#include "pipeline/bodies.h"
+#include "pipeline/engine_target.h"
 #include "pipeline/relief_warnings.h"
 #include "pipeline/shadow_error.h"
 #include "subdivide/forecast.h"
@@ -43,11 +44,12 @@ bool hasShadowTolerance(const RefineOptions& options)
     return options.occlusion && options.occlusion->maxError;
 }
 
-/// With the defaults that depend on the rest. The level means nothing where triangles follow the shadows.
+/// With the defaults that depend on the rest. The level means nothing where triangles follow the shadows or
+/// fill an engine's limits.
 SubdivideOptions subdivisionOf(const Model& model, const RefineOptions& options)
 {
     SubdivideOptions subdivision = options.subdivision;
-    if (hasShadowTolerance(options))
+    if (hasShadowTolerance(options) || options.fitsLimits)
         subdivision.level = 0;
     if (subdivision.displacement && !subdivision.displacement->up)
         subdivision.displacement->up = upOnPrinter(model);
@@ -64,6 +66,8 @@ void validate(const Model& model, const RefineOptions& options)
         validate(*options.occlusion, model);
     if (hasShadowTolerance(options) && options.subdivision.maxEdge)
         throw OptionError("A longest edge cannot be combined with a tolerance for the occlusion.");
+    if (options.fitsLimits && options.subdivision.maxEdge)
+        throw OptionError("A longest edge cannot be combined with fitting an engine's limits.");
     if (options.fps)
         requireFrameRate(*options.fps);
     validate(model, Validation::Geometry);
@@ -75,7 +79,7 @@ void requireRoomInDestination(const Model& model, const RefineOptions& options, 
 {
     const SubdivideOptions& subdivision = options.subdivision;
     // How many triangles an error takes is found only by refining, and the writer will refuse in time.
-    if (subdivision.maxError || hasShadowTolerance(options))
+    if (subdivision.maxError || hasShadowTolerance(options) || options.fitsLimits)
         return;
     const bool writesEveryInstance =
         row.format.holds.hierarchy != Support::Full && !subdivision.maxEdge && !subdivision.budget;
@@ -88,37 +92,6 @@ void requireRoomInDestination(const Model& model, const RefineOptions& options, 
     if (writesEveryInstance && subdivision.only.empty() && subdivision.except.empty())
         requireTriangles(std::ldexp(countPlacedTriangles(model), 2 * std::min(subdivision.level, 100)),
                          subdivision.maxTriangles, "Writing every instance");
-}
-
-std::size_t influenceLimit(const Model& input, const RefineOptions& options, const FormatRow& row)
-{
-    if (options.maxInfluences)
-        return *options.maxInfluences;
-    // A format without skins gets the rest pose, which all the influences make best.
-    if (row.format.holds.skins == Support::None && !options.engine)
-        return SIZE_MAX;
-    return defaultInfluenceLimit(input, row, options.engine);
-}
-
-void applyInfluenceLimit(RefineResult& result, std::size_t limit, const JobControl& job)
-{
-    const InfluenceReport& report = result.report.influences = limitInfluences(result.model, limit, job);
-    if (report.changedVertices == 0)
-        return;
-    result.report.warnings.push_back(
-        fmt::format("{} {} more influences than the limit of {}; the smallest are dropped, which moves the model by at "
-                    "most {:.3g}. The option maxInfluences raises the limit.",
-                    groupDigits(double(report.changedVertices)),
-                    report.changedVertices == 1 ? "vertex has" : "vertices have", limit, report.poseError));
-}
-
-void warnOfEngineLimits(RefineResult& result, Engine engine)
-{
-    const MeshCounts counts = countMeshes(result.model);
-    const EngineLoad load{double(counts.triangles), double(counts.vertices), jointNodes(result.model).size(),
-                          result.report.influences.maxInfluences};
-    for (const std::string& passed : passedLimits(engine, load))
-        result.report.warnings.push_back(passed + ".");
 }
 
 /// The bake that the format can hold, if any. `warnings` is told why it differs from what was asked for.
@@ -159,6 +132,13 @@ std::optional<SecondError> shadowsToFollow(const Model& model, const RefineOptio
     return occlusion && occlusion->strength > 0 ? shadowErrorFor(model, options.subdivision, *occlusion) : std::nullopt;
 }
 
+Demands demandsOn(const Model& model, const RefineOptions& options)
+{
+    const EngineTarget target(model, options, destinationRow(model, options));
+    return {shadowsToFollow(model, options), target.quotas(), target.isRigid(),
+            model.source && model.source->hasFlexes};
+}
+
 void bake(RefineResult& result, const OcclusionOptions& options, const JobControl& job)
 {
     const Occlusion occlusion = traceOcclusion(result.model, options, job);
@@ -174,6 +154,10 @@ std::string adviseOnShape(const Model& input, const RefineOptions& refining, con
     const bool addedAny = countMeshes(result.model).triangles > countMeshes(input).triangles;
     const bool foundNoError =
         result.error && result.error->stop == ErrorReport::Stop::NoErrorLeft && result.error->maxError == 0;
+    if (options.scheme == Scheme::Linear && !addedAny && !options.displacement && result.keptJointsWhole)
+        return "The linear scheme changes no shape, and edges between bones stay whole. Set the option scheme to "
+               "curved "
+               "or loop to round it out.";
     if (result.changesShape || result.secondError || countMeshes(input).triangles == 0 || !(addedAny || foundNoError))
         return {};
     if (options.scheme == Scheme::Linear)
@@ -191,17 +175,24 @@ std::string adviseOnShape(const Model& input, const RefineOptions& refining, con
     return "The scheme changes no shape, as the model is flat and its borders are held.";
 }
 
-void warnOfErrors(RefineResult& result)
+void warnOfErrors(RefineResult& result, const RefineOptions& options)
 {
     RefineReport& report = result.report;
-    if (report.error->stop == ErrorReport::Stop::Blocked)
+    const bool missesError = report.error->maxError > options.subdivision.maxError.value_or(HUGE_VAL);
+    if (report.keptJointsWhole && missesError && report.error->stop == ErrorReport::Stop::Blocked)
+        report.warnings.push_back(
+            fmt::format("An error of {:.3g} is left, above the {:.3g} asked for, as each vertex may follow one "
+                        "bone only, so edges between two bones stay whole.",
+                        report.error->maxError, *options.subdivision.maxError));
+    else if (report.error->stop == ErrorReport::Stop::Blocked && !report.keptJointsWhole)
         report.warnings.push_back(fmt::format("An error of {:.3g} is left where nothing can be refined further, such "
                                               "as beside a part that is left untouched.",
                                               report.error->maxError));
     if (report.influences.poseError > report.error->maxError)
         report.warnings.push_back(fmt::format("The pose error of {:.3g} is larger than the {:.3g} reached, so more "
-                                              "triangles will not help. The option maxInfluences lowers it.",
-                                              report.influences.poseError, report.error->maxError));
+                                              "triangles will not help.{}",
+                                              report.influences.poseError, report.error->maxError,
+                                              report.subModels.empty() ? " The option maxInfluences lowers it." : ""));
 }
 
 bool lacksNormals(const Primitive& primitive)
@@ -222,7 +213,8 @@ bool needsNormals(const Model& model, const RefineOptions& options)
 void tidyUp(RefineResult& result, const Model& input, const RefineOptions& options)
 {
     const SubdivideOptions& subdivision = options.subdivision;
-    const bool usesCreases = isSmoothing(subdivision.scheme) && (subdivision.level > 0 || isAdaptive(subdivision));
+    const bool usesCreases =
+        isSmoothing(subdivision.scheme) && (subdivision.level > 0 || isAdaptive(subdivision) || options.fitsLimits);
     bool losesCreases = false;
     for (std::size_t shape = 0; shape < input.shapes.size(); ++shape) {
         for (std::size_t index = 0; index < input.shapes[shape].primitives.size(); ++index) {
@@ -253,7 +245,8 @@ RefineResult finish(const Model& input, const RefineOptions& options, Subdivider
                          .shapeAdvice = std::move(advice),
                          .occlusionError = subdivided.secondError,
                          .pairedTriangles = subdivided.pairedTriangles,
-                         .keptBase = subdivided.keptBase}};
+                         .keptBase = subdivided.keptBase,
+                         .keptJointsWhole = subdivided.keptJointsWhole}};
     if (!result.report.shapeAdvice.empty())
         result.report.warnings.push_back(result.report.shapeAdvice);
     if (options.subdivision.displacement)
@@ -261,17 +254,32 @@ RefineResult finish(const Model& input, const RefineOptions& options, Subdivider
     if (options.fps && input.source)
         input.source->setFrameRate(result.model, *options.fps);
     const double limitingShare = options.occlusion ? 0.03 : 1;
-    applyInfluenceLimit(result, influenceLimit(input, options, row), subJob(job, 0, limitingShare));
+    const EngineTarget target(input, options, row);
+    target.limitInfluences(result, subJob(job, 0, limitingShare));
+    target.checkLimits(result);
     if (result.report.error)
-        warnOfErrors(result);
-    // The writer of an engine's own format warns itself, of what it has really written.
-    if (options.engine && !row.usualEngine)
-        warnOfEngineLimits(result, *options.engine);
+        warnOfErrors(result, options);
+    warnOfHiddenBodies(options, row, result);
     if (const auto occlusion = occlusionFor(options, row, result.report.warnings); occlusion && options.bakes)
         bake(result, *occlusion, subJob(job, limitingShare, 1));
     tidyUp(result, input, options);
     return result;
 }
+
+/// The input, with the choices of its body groups made.
+class Chosen {
+public:
+    Chosen(const Model& given, const RefineOptions& options)
+        : m_changed(withChosenBodies(given, options, destinationRow(given, options))), m_given(given)
+    {
+    }
+
+    [[nodiscard]] const Model& model() const { return m_changed ? *m_changed : m_given; }
+
+private:
+    std::optional<Model> m_changed;
+    const Model& m_given;
+};
 
 /// Checks the options, and welds the seams. Nothing if the model can be used as it is.
 std::optional<Model> prepare(const Model& model, const RefineOptions& options, const JobControl& job)
@@ -297,21 +305,25 @@ double subdividingShare(const RefineOptions& options)
 
 } // namespace
 
-RefineResult refine(const Model& model, const RefineOptions& options, const JobControl& job)
+RefineResult refine(const Model& given, const RefineOptions& options, const JobControl& job)
 {
+    const Chosen chosen(given, options);
+    const Model& model = chosen.model();
     const std::optional<Model> welded = prepare(model, options, job);
     const auto measuring = options.measuresError ? Subdivider::Measuring::On : Subdivider::Measuring::Off;
     Subdivider::Result subdivided =
-        Subdivider(welded ? *welded : model, subdivisionOf(model, options), job, shadowsToFollow(model, options))
+        Subdivider(welded ? *welded : model, subdivisionOf(model, options), job, demandsOn(model, options))
             .subdivide(measuring, subJob(job, 0, subdividingShare(options)));
     return finish(model, options, std::move(subdivided), subJob(job, subdividingShare(options), 1));
 }
 
-std::vector<RefineResult> refineChain(const Model& model, const RefineOptions& options,
+std::vector<RefineResult> refineChain(const Model& given, const RefineOptions& options,
                                       std::span<const std::uint64_t> budgets, const JobControl& job)
 {
     if (budgets.empty())
         return {};
+    const Chosen chosen(given, options);
+    const Model& model = chosen.model();
     RefineOptions finest = options;
     finest.subdivision.budget = std::ranges::max(budgets);
     const std::optional<Model> welded = prepare(model, finest, job);
@@ -322,7 +334,7 @@ std::vector<RefineResult> refineChain(const Model& model, const RefineOptions& o
     std::vector<std::size_t> rising(budgets.size());
     std::iota(rising.begin(), rising.end(), 0);
     std::ranges::stable_sort(rising, {}, [&](std::size_t index) { return budgets[index]; });
-    Subdivider subdivider(welded ? *welded : model, subdivisionOf(model, finest), job, shadowsToFollow(model, finest));
+    Subdivider subdivider(welded ? *welded : model, subdivisionOf(model, finest), job, demandsOn(model, finest));
     std::vector<RefineResult> results(budgets.size());
     double done = 0;
     for (const std::size_t index : rising) {
@@ -338,14 +350,12 @@ RefineForecast forecastRefinement(const Model& model, const RefineOptions& optio
 {
     const FormatRow& row = destinationRow(model, options);
     validate(model, options);
-    RefineForecast result{forecastInDetail(model, subdivisionOf(model, options)).size};
-    if (const auto engine = engineFor(model, row, options.engine)) {
-        // With no engine asked for, the writer picks the one that the influences suit.
-        const std::size_t influences = options.engine ? influenceLimit(model, options, row) : 0;
-        result.passedLimits =
-            passedLimits(*engine, {result.size.triangles, result.size.vertices, jointNodes(model).size(), influences});
-    }
-    return result;
+    const EngineTarget target(model, options, row);
+    SubdivideOptions subdivision = subdivisionOf(model, options);
+    if (options.fitsLimits)
+        subdivision.budget = subdivision.budget ? subdivision.budget : target.expectedFit();
+    const Forecast size = forecastInDetail(model, subdivision).size;
+    return {size, target.expectPassed(size)};
 }
 
 const FileFormat& usualFormat(const Model& model)

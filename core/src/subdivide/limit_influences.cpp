@@ -1,4 +1,4 @@
-#include <tessera/subdivide.h>
+#include "subdivide/limit_influences.h"
 
 #include "base/parallel.h"
 #include "mesh/vertices.h"
@@ -26,23 +26,33 @@ void keepLargest(std::span<const Influence> influences, std::span<Influence> kep
     std::ranges::sort(kept, {}, &Influence::bone);
 }
 
-LimitedInfluences limit(const Mesh& mesh, std::size_t most, const JobControl& job)
+std::size_t countKept(std::span<const Influence> influences, std::size_t most, float least)
+{
+    const auto isHeavy = [&](const Influence& influence) { return influence.weight >= least; };
+    const auto heavy = std::size_t(std::ranges::count_if(influences, isHeavy));
+    return std::min(std::clamp<std::size_t>(heavy, 1, most), influences.size());
+}
+
+LimitedInfluences limit(const Mesh& mesh, std::size_t most, float least, const JobControl& job)
 {
     LimitedInfluences limited;
     for (std::uint32_t vertex = 0; mesh.influencesPerVertex > 0 && vertex < mesh.positions.size(); ++vertex) {
-        const std::size_t count = influencesOf(mesh, vertex).size();
-        limited.width = std::max(limited.width, std::min(count, most));
-        if (count > most)
+        const std::span<const Influence> all = influencesOf(mesh, vertex);
+        const std::size_t count = countKept(all, most, least);
+        limited.width = std::max(limited.width, count);
+        if (count < all.size())
             limited.changed.push_back(vertex);
     }
     limited.influences.resize(mesh.positions.size() * limited.width);
     parallelForEach(limited.width > 0 ? mesh.positions.size() : 0, job, [&](std::size_t vertex) {
         const std::span<const Influence> all = influencesOf(mesh, vertex);
         const std::span<Influence> kept = std::span(limited.influences).subspan(vertex * limited.width, limited.width);
-        if (all.size() > most)
-            keepLargest(all, kept);
+        const std::size_t count = countKept(all, most, least);
+        if (count < all.size())
+            keepLargest(all, kept.first(count));
         else
-            std::fill(std::ranges::copy(all, kept.begin()).out, kept.end(), Influence{0, 0});
+            std::ranges::copy(all, kept.begin());
+        std::ranges::fill(kept.subspan(count), Influence{0, 0});
     });
     return limited;
 }
@@ -50,6 +60,11 @@ LimitedInfluences limit(const Mesh& mesh, std::size_t most, const JobControl& jo
 } // namespace
 
 InfluenceReport limitInfluences(Model& model, std::size_t most, const JobControl& job)
+{
+    return limitInfluences(model, most, 0, job);
+}
+
+InfluenceReport limitInfluences(Model& model, std::size_t most, float least, const JobControl& job)
 {
     if (most == 0)
         throw OptionError("A vertex needs at least one influence.");
@@ -60,7 +75,7 @@ InfluenceReport limitInfluences(Model& model, std::size_t most, const JobControl
         limited.emplace_back();
         for (const Primitive& primitive : shape.primitives) {
             const LimitedInfluences& added =
-                limited.back().emplace_back(limit(primitive.mesh, most, withoutProgress(job)));
+                limited.back().emplace_back(limit(primitive.mesh, most, least, withoutProgress(job)));
             report.maxInfluences = std::max(report.maxInfluences, added.width);
             report.changedVertices += added.changed.size();
         }

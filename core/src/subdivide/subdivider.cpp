@@ -5,9 +5,9 @@
 #include "mesh/faces.h"
 #include "mesh/normals.h"
 #include "model/counts.h"
-#include "subdivide/adaptive/fine_meshes.h"
 #include "subdivide/bisection.h"
 #include "subdivide/creases.h"
+#include "subdivide/curved_morphs.h"
 #include "subdivide/forecast.h"
 #include "subdivide/quads/polygons_ready.h"
 #include "subdivide/relief/displaced_meshes.h"
@@ -132,9 +132,10 @@ std::vector<FineMesh> splitGroup(const MeshGroup& group, const SubdivideOptions&
     return fine;
 }
 
-Subdivider::Subdivider(const Model& model, SubdivideOptions options, const JobControl& job,
-                       std::optional<SecondError> second)
-    : m_model(&model), m_options(std::move(options)), m_parts(model, m_options), m_second(std::move(second))
+Subdivider::Subdivider(const Model& model, SubdivideOptions options, const JobControl& job, Demands demands)
+    : m_model(&model), m_options(std::move(options)), m_parts(model, m_options), m_second(std::move(demands.second)),
+      m_quotas(std::move(demands.quotas)), m_isRigid(demands.isRigid),
+      m_curvesMorphs(demands.curvesMorphs && m_options.scheme == Scheme::Curved)
 {
     if (m_options.budget)
         requireBudget(countMeshes(model).triangles, *m_options.budget, m_options.maxTriangles);
@@ -142,12 +143,10 @@ Subdivider::Subdivider(const Model& model, SubdivideOptions options, const JobCo
     m_pairedTriangles = ready.pairedTriangles;
     if (ready.model)
         replaceModel(std::move(*ready.model));
-    m_counts = requireRoom(m_parts.groups, m_parts.untouchedTriangles(),
-                           isAdaptive(m_options) || m_second
-                               ? SubdivideOptions{.level = 0, .maxTriangles = m_options.maxTriangles}
-                               : m_options);
-    const bool movesVertices =
-        m_options.level > 0 || m_options.atLimit || m_options.displacement || isAdaptive(m_options) || m_second;
+    m_counts =
+        requireRoom(m_parts.groups, m_parts.untouchedTriangles(),
+                    usesRefiner() ? SubdivideOptions{.level = 0, .maxTriangles = m_options.maxTriangles} : m_options);
+    const bool movesVertices = m_options.level > 0 || m_options.atLimit || m_options.displacement || usesRefiner();
     if (m_options.creaseAngle || (isSmoothing(m_options.scheme) && movesVertices && anyHasCreases(m_parts.groups)))
         replaceModel(withCreases(*m_model, m_parts.groups, m_options, withoutProgress(job)));
     pinSharedBorders(*m_model, m_options, m_parts.groups);
@@ -191,11 +190,19 @@ void Subdivider::prepareRefiner(const JobControl& job)
     const Measure* measure = &surfaceError();
     if (m_second) {
         m_secondMeasure = m_second->prepare(*m_faces, subJob(job, 0.05, 0.98));
-        measure = &m_largerError.emplace(isAdaptive(m_options) || m_relief ? measure : nullptr, *m_secondMeasure,
-                                         float(m_second->weight));
+        measure = &m_largerError.emplace(isAdaptive(m_options) || m_quotas || m_relief ? measure : nullptr,
+                                         *m_secondMeasure, float(m_second->weight));
     }
+    if (m_isRigid && m_rigidError.emplace(*m_faces, *measure, m_shapeError->noise()).anyJoinsBones())
+        measure = &*m_rigidError;
+    else
+        m_rigidError.reset();
     m_refiner.emplace(*m_faces, *measure, m_parts.untouchedTriangles(), subJob(job, m_second ? 0.98 : 0.8, 1));
-    if (!m_options.budget && m_options.maxError && *m_options.maxError < m_shapeError->noise() &&
+    for (std::uint32_t face = 0; m_rigidError && face < m_faces->size(); ++face) {
+        if (const unsigned sides = m_rigidError->sidesBetweenBones(face); sides != 0)
+            m_refiner->hold(face, sides);
+    }
+    if (!m_options.budget && !m_quotas && m_options.maxError && *m_options.maxError < m_shapeError->noise() &&
         m_refiner->history()[0].maxError > 0)
         throw LimitError(
             "An error that small is below the precision of the model's coordinates. Allow a larger one, or "
@@ -218,11 +225,12 @@ std::vector<FineMesh> Subdivider::splitEvenly(Corners corners, const JobControl&
 
 Subdivider::Result Subdivider::subdivide(Measuring measuring, const JobControl& job)
 {
-    if (isAdaptive(m_options) || m_second)
+    if (usesRefiner())
         return refineTo(m_options.budget, job);
-    if (measuring == Measuring::Off && !m_options.displacement)
+    if (measuring == Measuring::Off && !m_options.displacement && !m_curvesMorphs)
         return gather(splitEvenly(Corners::Drop, job), {});
     std::vector<FineMesh> meshes = splitEvenly(Corners::Keep, subJob(job, 0, 0.1));
+    curveMorphsOf(meshes, withoutProgress(job));
     std::vector<Buffer<float>> errors;
     const double untilMeasured = measuring == Measuring::Off ? 0.1 : m_options.displacement ? 0.8 : 1;
     if (measuring == Measuring::On) {
@@ -261,6 +269,52 @@ Buffer<float> Subdivider::errorsBy(const Measure& measure, const JobControl& job
     return errors;
 }
 
+void Subdivider::curveMorphsOf(std::span<FineMesh> meshes, const JobControl& job) const
+{
+    for (std::size_t index = 0; m_curvesMorphs && index < m_parts.groups.size(); ++index) {
+        const MeshGroup& group = m_parts.groups[index];
+        curveMorphs(group, m_options, meshes.first(group.meshes.size()), job);
+        meshes = meshes.subspan(group.meshes.size());
+    }
+}
+
+AssembledMeshes Subdivider::assemble(const Refiner& refiner, std::span<const float> errors, const JobControl& job) const
+{
+    AssembledMeshes assembled = assembleMeshes(*m_faces, refiner.triangulation(), errors, job);
+    std::span<FineMesh> rest = assembled.meshes;
+    for (const MeshGroup& group : m_parts.groups) {
+        smoothTexCoords(group, m_options, TexCoordsOf::Refiner, rest.first(group.meshes.size()), withoutProgress(job));
+        rest = rest.subspan(group.meshes.size());
+    }
+    if (m_relief)
+        displace(*m_relief, MadeBy::Refiner, assembled.meshes, withoutProgress(job));
+    return assembled;
+}
+
+std::vector<double> Subdivider::sharesUsedBy(const Refiner& refiner, const JobControl& job) const
+{
+    AssembledMeshes assembled = assemble(refiner, Buffer<float>(refiner.triangulation().size(), 0.0F), job);
+    Model trial{.shapes = m_model->shapes, .nodes = m_model->nodes, .skins = m_model->skins};
+    auto fine = assembled.meshes.begin();
+    for (const MeshGroup& group : m_parts.groups) {
+        for (const auto& [shape, primitive] : group.members)
+            trial.shapes[shape].primitives[primitive].mesh = std::move(fine++->mesh);
+    }
+    return m_quotas->sharesUsed(trial);
+}
+
+ErrorReport::Stop Subdivider::runRefiner(const Refiner::Goal& goal, const JobControl& job)
+{
+    if (!m_quotas)
+        return m_refiner->refine(goal, job);
+    const auto sharesOf = [&](const Refiner& refiner) { return sharesUsedBy(refiner, withoutProgress(job)); };
+    if (goal.maxError > 0)
+        return refineWithinQuotas(m_refiner, *m_faces, goal, m_quotas->scopes, sharesOf, job);
+    const ErrorReport::Stop stop = refineWithinQuotas(
+        m_refiner, *m_faces, {m_quotas->leastError, goal.budget, goal.maxTriangles}, m_quotas->scopes, sharesOf, job);
+    return stop == ErrorReport::Stop::MaxError ? ErrorReport::Stop::NoErrorLeft : stop;
+}
+
 Subdivider::Result Subdivider::refineTo(std::optional<std::uint64_t> budget, const JobControl& whole)
 {
     const double preparing = m_second && !m_refiner ? 0.85 : 0.15;
@@ -269,18 +323,13 @@ Subdivider::Result Subdivider::refineTo(std::optional<std::uint64_t> budget, con
     const double tolerance =
         m_options.maxError.value_or(m_second ? m_second->tolerance.value_or(0) * m_second->weight : 0);
     const ErrorReport::Stop stop =
-        m_refiner->refine({tolerance, budget.value_or(UINT64_MAX), m_options.maxTriangles}, subJob(job, 0, 0.8));
+        runRefiner({tolerance, budget.value_or(UINT64_MAX), m_options.maxTriangles}, subJob(job, 0, 0.8));
     const JobControl measuring = subJob(job, 0.8, 0.9);
-    AssembledMeshes assembled = assembleMeshes(
-        *m_faces, m_refiner->triangulation(),
-        m_second ? errorsBy(surfaceError(), measuring) : m_refiner->errors(measuring), subJob(job, 0.9, 1));
-    std::span<FineMesh> rest = assembled.meshes;
-    for (const MeshGroup& group : m_parts.groups) {
-        smoothTexCoords(group, m_options, TexCoordsOf::Refiner, rest.first(group.meshes.size()), withoutProgress(job));
-        rest = rest.subspan(group.meshes.size());
-    }
-    if (m_relief)
-        displace(*m_relief, MadeBy::Refiner, assembled.meshes, withoutProgress(job));
+    const bool steersByError = !m_second && !m_rigidError;
+    AssembledMeshes assembled =
+        assemble(*m_refiner, steersByError ? m_refiner->errors(measuring) : errorsBy(surfaceError(), measuring),
+                 subJob(job, 0.9, 1));
+    curveMorphsOf(assembled.meshes, withoutProgress(job));
     Result result = gather(std::move(assembled.meshes), std::move(assembled.errors));
     double reached = result.error->maxError;
     if (m_second) {
@@ -288,7 +337,9 @@ Subdivider::Result Subdivider::refineTo(std::optional<std::uint64_t> budget, con
         result.secondError = errors.empty() ? 0 : std::ranges::max(errors);
         reached = std::max(reached, *result.secondError * m_second->weight);
     }
-    result.error->stop = stop;
+    result.keptJointsWhole = m_rigidError.has_value();
+    const bool seemsDone = stop == ErrorReport::Stop::MaxError || stop == ErrorReport::Stop::NoErrorLeft;
+    result.error->stop = m_rigidError && seemsDone && reached > tolerance ? ErrorReport::Stop::Blocked : stop;
     result.error->history = m_refiner->history();
     if (result.error->history.back().triangles < m_refiner->count())
         result.error->history.push_back({m_refiner->count(), reached});

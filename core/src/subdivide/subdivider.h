@@ -1,7 +1,10 @@
 #pragma once
 
+#include "subdivide/adaptive/fine_meshes.h"
 #include "subdivide/adaptive/larger_error.h"
+#include "subdivide/adaptive/quotas.h"
 #include "subdivide/adaptive/refiner.h"
+#include "subdivide/adaptive/rigid_error.h"
 #include "subdivide/adaptive/shape_error.h"
 #include "subdivide/chosen_parts.h"
 #include "subdivide/options.h"
@@ -16,6 +19,17 @@ struct SecondError {
     double weight = 1;
     /// In its own units.
     std::optional<double> tolerance;
+};
+
+/// What the use of a result asks of it, beyond the options.
+struct Demands {
+    std::optional<SecondError> second;
+    /// With any, there is no level.
+    std::optional<Quotas> quotas;
+    /// Each vertex will keep only its leading bone. A level and a longest edge pay no heed.
+    bool isRigid = false;
+    /// Do curveMorphs() in the curved scheme.
+    bool curvesMorphs = false;
 };
 
 /// Subdivides a model in whichever way the options say.
@@ -33,11 +47,12 @@ public:
         std::uint64_t pairedTriangles = 0;
         /// Whether a displacement has kept any face flat to stand on.
         bool keptBase = false;
+        /// Whether Demands::isRigid has held any edge.
+        bool keptJointsWhole = false;
     };
 
     /// The model and the options are valid, and the model outlives this. Throws LimitError before allocating.
-    Subdivider(const Model& model, SubdivideOptions options, const JobControl& job,
-               std::optional<SecondError> second = {});
+    Subdivider(const Model& model, SubdivideOptions options, const JobControl& job, Demands demands = {});
     Subdivider(const Subdivider&) = delete;
     Subdivider& operator=(const Subdivider&) = delete;
 
@@ -51,6 +66,7 @@ public:
     double expectedTriangles(const JobControl& job);
 
 private:
+    [[nodiscard]] bool usesRefiner() const { return isAdaptive(m_options) || m_second || m_quotas; }
     void replaceModel(Model model);
     void prepareSurfaces(const JobControl& job);
     void prepareMeasure(const JobControl& job);
@@ -61,6 +77,11 @@ private:
                                                           const JobControl& job) const;
     [[nodiscard]] Buffer<float> errorsBy(const Measure& measure, const JobControl& job) const;
     [[nodiscard]] std::vector<FineMesh> splitEvenly(Corners corners, const JobControl& job) const;
+    [[nodiscard]] AssembledMeshes assemble(const Refiner& refiner, std::span<const float> errors,
+                                           const JobControl& job) const;
+    [[nodiscard]] std::vector<double> sharesUsedBy(const Refiner& refiner, const JobControl& job) const;
+    ErrorReport::Stop runRefiner(const Refiner::Goal& goal, const JobControl& job);
+    void curveMorphsOf(std::span<FineMesh> meshes, const JobControl& job) const;
     [[nodiscard]] Result gather(std::vector<FineMesh> meshes, std::vector<Buffer<float>> errors) const;
 
     const Model* m_model;
@@ -76,8 +97,13 @@ private:
     std::optional<ShapeError> m_shapeError;
     std::optional<ReliefError> m_reliefError;
     std::optional<SecondError> m_second;
+    std::optional<Quotas> m_quotas;
+    bool m_isRigid;
+    bool m_curvesMorphs;
     std::unique_ptr<const Measure> m_secondMeasure;
     std::optional<LargerError> m_largerError;
+    /// Only if some face joins two bones.
+    std::optional<RigidError> m_rigidError;
     std::optional<Refiner> m_refiner;
 };
 

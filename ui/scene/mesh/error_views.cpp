@@ -90,7 +90,11 @@ RefineRequest forErrorCurves(const RefineRequest& request)
     surface.maxEdge = surface.maxError = std::nullopt;
     surface.budget = std::nullopt;
     return {request.input,
-            {.subdivision = surface, .maxInfluences = SIZE_MAX, .weld = request.options.weld, .measuresError = true}};
+            {.subdivision = surface,
+             .maxInfluences = SIZE_MAX,
+             .weld = request.options.weld,
+             .measuresError = true,
+             .bodies = request.options.bodies}};
 }
 
 ErrorCurves measureErrorCurves(const RefineRequest& request, const JobControl& job)

@@ -21,6 +21,9 @@ std::filesystem::path pathOfLevel(std::filesystem::path path, std::size_t level)
 std::vector<RefineResult> refineLevels(const Model& model, const MeshSettings& settings, const RefineOptions& options,
                                        const JobControl& job)
 {
+    if (settings.budget.size() > 1 && usualFormat(model).isScript &&
+        findFormat(options.destination) == &usualFormat(model))
+        throw OptionError("Several budgets would write the script's files over each other. Give one for each folder.");
     if (settings.budget.size() > 1)
         return refineChain(model, options, std::vector<std::uint64_t>(settings.budget.begin(), settings.budget.end()),
                            job);

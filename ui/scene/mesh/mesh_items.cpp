@@ -41,6 +41,17 @@ void colorByFigures(SkinnedItem& item, const Model& model, int node, const MeshS
     }
 }
 
+void showMorph(const Shape& shape, const std::string& name, std::vector<float>& weights)
+{
+    for (std::size_t index = 0; !name.empty() && index < shape.primitives.size(); ++index) {
+        const std::vector<MorphTarget>& targets = shape.primitives[index].mesh.morphTargets;
+        if (const auto found = std::ranges::find(targets, name, &MorphTarget::name); found != targets.end()) {
+            weights.resize(std::max(weights.size(), targets.size()));
+            weights[std::size_t(found - targets.begin())] = 1;
+        }
+    }
+}
+
 /// A line from each joint to its parent, and a dot on it.
 void addSkeleton(const LoadedModel& input, const Pose& pose, const glm::dmat4& framing, int chosen,
                  std::vector<Item>& items)
@@ -84,6 +95,7 @@ std::vector<Item> makeItems(const PosedPreview& shown, const MeshSettings& setti
     for (PosedShape& placed : poseShapes(model, pose)) {
         if (!placed.visible)
             continue;
+        showMorph(model.shapes[placed.shape], settings.morph, placed.deformation.morphWeights);
         const auto deformation = std::make_shared<const Deformation>(std::move(placed.deformation));
         std::size_t index = shown.preview->firstOfShape[placed.shape];
         for (const Primitive& primitive : model.shapes[placed.shape].primitives) {

@@ -94,7 +94,8 @@ RefineRequest cageOf(const RefineRequest& wanted)
                              .creaseAngle = hasPolygons ? options.creaseAngle : std::nullopt,
                              .joinsTriangles = options.joinsTriangles},
              .maxInfluences = SIZE_MAX,
-             .weld = wanted.options.weld}};
+             .weld = wanted.options.weld,
+             .bodies = wanted.options.bodies}};
 }
 
 /// The input as it is, to compare the result with.
@@ -161,6 +162,8 @@ std::string detailOf(const RefineOptions& refining)
 {
     const SubdivideOptions& options = refining.subdivision;
     const std::string& scheme = MeshSettings().table().find("scheme")->choices[std::size_t(options.scheme)];
+    if (refining.fitsLimits)
+        return fmt::format("Fitted to the engine, {}", scheme);
     if (options.budget && options.maxError)
         return fmt::format("Error {:.3g} or budget {}, {}", *options.maxError, groupDigits(double(*options.budget)),
                            scheme);
@@ -188,9 +191,23 @@ std::vector<std::string> cautionsOf(const Preview& preview)
                                                                                                : "a Crease angle"));
     if (options.displacement && options.displacement->keepsBase && !report.keptBase)
         cautions.emplace_back("The model has no flat base to keep.");
-    if (report.error && report.influences.poseError > report.error->maxError)
+    if (report.keptJointsWhole && report.error->stop == ErrorReport::Stop::Blocked && options.maxError)
+        cautions.emplace_back("Edges between bones stay whole, which keeps the error higher.");
+    if (report.error && report.influences.poseError > report.error->maxError && report.subModels.empty())
         cautions.emplace_back("The pose error is the larger one. Allow more Influences.");
     return cautions;
+}
+
+/// The result's own counts take the place of those that were forecast.
+void describeLimits(const RefineReport& report, Statistics& statistics)
+{
+    constexpr std::size_t mostShown = 3;
+    statistics.cautions = report.passedLimits;
+    statistics.cautions.resize(std::min(statistics.cautions.size(), mostShown));
+    const auto shareOf = [](const SubModelUse& use) { return double(use.count) / double(use.limit); };
+    if (const auto fullest = std::ranges::max_element(report.subModels, {}, shareOf); fullest != report.subModels.end())
+        statistics.rows.push_back(
+            {"Engine limit", fmt::format("{:.0f}% of its {}", std::floor(100 * shareOf(*fullest)), fullest->tightest)});
 }
 
 void describeOcclusion(const PosedPreview& view, Statistics& statistics)
@@ -243,9 +260,9 @@ bool MeshScene::requestForecast(RefineRequest wanted)
     SubdivideOptions& options = wanted.options.subdivision;
     const bool hasTolerance = options.maxError || (wanted.options.occlusion && wanted.options.occlusion->maxError);
     if (const PreviewRef& made = m_after.preview.value();
-        made && made->request == wanted && (options.budget || hasTolerance))
+        made && made->request == wanted && (options.budget || hasTolerance || wanted.options.fitsLimits))
         options.budget = made->summary.triangles;
-    else if (hasTolerance && !options.budget)
+    else if ((hasTolerance || wanted.options.fitsLimits) && !options.budget)
         return false;
     options.maxError.reset();
     wanted.options.occlusion.reset();
@@ -392,8 +409,9 @@ void MeshScene::describe(const MeshSettings& settings, std::span<const PosedPrev
              fmt::format("{}, {}", groupDigits(expected.finer.triangles), megabytes(expected.finer.bytes))}};
     if (!shown.empty() && !settings.input()->summary.joints.empty()) {
         const InfluenceReport& influences = shown.back().preview->refined.report.influences;
-        rows.push_back(
-            {"Influences", fmt::format("{}, pose error {:.2g}", influences.maxInfluences, influences.poseError)});
+        const std::string error =
+            settings.input()->clipNames.empty() ? "" : fmt::format(", pose error {:.2g}", influences.poseError);
+        rows.push_back({"Influences", fmt::format("{}{}", influences.maxInfluences, error)});
     }
     frame.statistics.cautions = expected.asked.passedLimits;
     if (shown.empty())
@@ -401,6 +419,8 @@ void MeshScene::describe(const MeshSettings& settings, std::span<const PosedPrev
     const Preview& result = *shown.back().preview;
     if (result.refined.report.error)
         rows.insert(rows.begin() + 1, {"Error", fmt::format("{:.3g}", result.refined.report.error->maxError)});
+    if (!coming)
+        describeLimits(result.refined.report, frame.statistics);
     std::ranges::copy(cautionsOf(result), std::back_inserter(frame.statistics.cautions));
     if (const std::uint64_t paired = result.refined.report.pairedTriangles; paired > 0)
         rows.push_back({"Paired triangles", groupDigits(double(paired))});
@@ -475,7 +495,9 @@ Export MeshScene::prepareExport(const Settings& anySettings, const FrameInput&) 
     };
     const std::string chain =
         settings.budget.size() > 1 ? fmt::format(", as _LOD0 to _LOD{}", settings.budget.size() - 1) : "";
-    return {fmt::format("{}_fine{}", stem, usualFormat(input->model).extension), detailOf(options) + chain, write};
+    const FileFormat& usual = usualFormat(input->model);
+    return {fmt::format("{}{}{}", stem, usual.isScript ? "" : "_fine", usual.extension),
+            detailOf(options) + chain + (usual.isScript ? ". A QC needs a folder of its own" : ""), write};
 }
 
 } // namespace tessera::ui

@@ -49,7 +49,7 @@ ReadOptions MeshSettings::readOptions() const
 void MeshSettings::follow(std::string_view changed)
 {
     Settings::follow(changed);
-    if (changed == "model" || changed == "animation") {
+    if (changed == "model" || changed == "animation" || changed == "flex") {
         const LoadedModel& opened = *input();
         if (std::exchange(m_fittedPath, opened.path) != opened.path) {
             maxEdge = opened.longestEdge > 1e-12 ? std::min(opened.longestEdge / 2, 1e30) : 1;
@@ -58,6 +58,8 @@ void MeshSettings::follow(std::string_view changed)
             budget.clear();
             only.clear();
             except.clear();
+            bodies.clear();
+            fitLimits = fitLimits && (engine() || usualEngine(opened.model));
             texture = nullptr;
             pan = glm::dvec2(0);
             zoom = 1;
@@ -67,8 +69,9 @@ void MeshSettings::follow(std::string_view changed)
             scheme = Scheme::Linear;
         }
         m_showcase = false;
-        clip = changed == "animation" && !opened.animationPaths.empty() ? opened.clipNames.back() : "";
+        clip = changed == "animation" && !opened.options.animations.empty() ? opened.clipNames.back() : "";
         bone.clear();
+        morph.clear();
         colorBy = colorBy == MeshColoring::Weights && opened.summary.joints.empty() ? MeshColoring::None : colorBy;
     }
     if (changed == "level" || changed == "max-edge" || (changed == "scheme" && smooths()))
@@ -76,11 +79,16 @@ void MeshSettings::follow(std::string_view changed)
     if ((changed == "ao-error" && aoError) || (changed == "ao-texture" && aoTexture) ||
         (changed == "ao-animate" && aoAnimate))
         ao = true;
-    if ((changed == "max-error" || changed == "budget" || changed == "ao-error" || changed == "ao") && followsError())
+    if (changed == "level" || changed == "max-edge")
+        fitLimits = false;
+    if ((changed == "max-error" || changed == "budget" || changed == "fit-limits" || changed == "ao-error" ||
+         changed == "ao") &&
+        followsError())
         adaptive = false;
     if (changed == "adaptive" && adaptive) {
         maxError = aoError = std::nullopt;
         budget.clear();
+        fitLimits = false;
     }
     if (changed == "bone" && !bone.empty())
         colorBy = MeshColoring::Weights;
@@ -128,6 +136,10 @@ void MeshSettings::scaleDetail(double factor)
 
 std::string MeshSettings::perform(Command command)
 {
+    const bool changesDetail = command == Command::Finer || command == Command::Coarser || command == Command::More ||
+                               command == Command::Less;
+    if (changesDetail && fitLimits && !maxError && budget.empty())
+        return "The engine's limits set the detail";
     if (followsError() && (command == Command::Finer || command == Command::Coarser))
         scaleDetail(command == Command::Finer ? 2 : 0.5);
     else if (followsError() && (command == Command::More || command == Command::Less))
@@ -153,6 +165,20 @@ void MeshSettings::fitToModel(std::vector<std::string>& warnings)
             return true;
         }
     };
+    const auto isNoChoice = [&](const std::string& choice) {
+        try {
+            static_cast<void>(chooseBodies(opened.bodyGroups, {&choice, 1}));
+            return false;
+        } catch (const OptionError&) {
+            warnings.push_back(fmt::format("The model has no body '{}', so that choice is left out.", choice));
+            return true;
+        }
+    };
+    std::erase_if(bodies, isNoChoice);
+    if (fitLimits && !engine() && !usualEngine(opened.model)) {
+        warnings.emplace_back("The model is for no engine, so it has no limits to fit.");
+        fitLimits = false;
+    }
     std::erase_if(only, matchesNothing);
     std::erase_if(except, matchesNothing);
     std::erase_if(aoIgnore, matchesNothing);
@@ -168,6 +194,10 @@ void MeshSettings::check(std::uint64_t maxTriangles) const
     const LoadedModel& opened = *input();
     validate(refineOptions(maxTriangles).subdivision);
     static_cast<void>(chooseParts(opened.model, {}, aoIgnore));
+    static_cast<void>(chooseBodies(opened.bodyGroups, bodies));
+    if (!morph.empty() && indexOf(morphChoices(), morph) < 0)
+        throw OptionError(
+            fmt::format("The model has no morph target '{}'. Give one of: {}.", morph, listNames(morphChoices())));
     if (aoTexture && (aoAnimate || aoError))
         throw OptionError(fmt::format("--ao-texture cannot be combined with {}.",
                                       aoAnimate ? "--ao-animate, as an image cannot move"
@@ -194,6 +224,13 @@ std::vector<std::string> MeshSettings::clipChoices() const
 {
     std::vector<std::string> names = input()->clipNames;
     names.emplace_back("rest pose");
+    return names;
+}
+
+std::vector<std::string> MeshSettings::morphChoices() const
+{
+    std::vector<std::string> names = input()->morphNames;
+    names.insert(names.begin(), "none");
     return names;
 }
 
@@ -260,7 +297,9 @@ RefineOptions MeshSettings::refineOptions(std::uint64_t maxTriangles) const
         .maxInfluences = maxInfluences,
         .engine = engine(),
         .fps = fps,
-        .weld = weld};
+        .weld = weld,
+        .fitsLimits = fitLimits,
+        .bodies = bodies};
     if (ao)
         options.occlusion = occlusionOptions();
     return options;

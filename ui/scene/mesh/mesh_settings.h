@@ -26,14 +26,21 @@ public:
 
     /// The one that was opened, or else the sample.
     [[nodiscard]] const ModelRef& input() const { return model ? model : sampleModel(); }
-    /// Whether an error or a budget takes the place of the level and the longest edge.
-    [[nodiscard]] bool followsError() const { return maxError || !budget.empty() || (ao && aoError) || picksError(); }
+    /// Whether an error, a budget or an engine's limits take the place of the level and the longest edge.
+    [[nodiscard]] bool followsError() const
+    {
+        return maxError || !budget.empty() || fitLimits || (ao && aoError) || picksError();
+    }
     [[nodiscard]] bool displaces() const { return displace || displacePattern != PatternChoice::None; }
     /// Whether the error is the one that suits the relief, as nothing else says how fine to go.
-    [[nodiscard]] bool picksError() const { return displaces() && displaceAutoError && !maxError && budget.empty(); }
+    [[nodiscard]] bool picksError() const
+    {
+        return displaces() && displaceAutoError && !maxError && budget.empty() && !fitLimits;
+    }
     /// Whether the scheme moves the old vertices too.
     [[nodiscard]] bool smooths() const { return scheme == Scheme::Loop || scheme == Scheme::CatmullClark; }
     [[nodiscard]] std::vector<std::string> clipChoices() const;
+    [[nodiscard]] std::vector<std::string> morphChoices() const;
     /// −1 for the rest pose.
     [[nodiscard]] int clipIndex() const;
     /// The node whose weights are shown, or −1.
@@ -72,6 +79,8 @@ public:
     Patterns except;
     std::optional<int> maxInfluences;
     TargetChoice target = TargetChoice::Auto;
+    bool fitLimits = false;
+    Patterns bodies;
     bool ao = false;
     int aoRays = 256;
     std::optional<double> aoDistance;
@@ -90,7 +99,8 @@ public:
     bool cage = false;
     bool edgeFaults = false;
     MeshColoring colorBy = MeshColoring::None;
-    /// For these two, empty is the first.
+    /// For these three, empty is the first.
+    std::string morph;
     std::string bone;
     std::string clip;
     double fps = 30;

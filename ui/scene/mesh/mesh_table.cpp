@@ -72,6 +72,19 @@ std::vector<TickRow> partRows(const Settings& anySettings)
     return rows;
 }
 
+std::vector<ChoiceRow> bodyRows(const Settings& anySettings)
+{
+    const auto& settings = static_cast<const MeshSettings&>(anySettings);
+    const std::vector<BodyGroup>& groups = settings.input()->bodyGroups;
+    std::vector<ChoiceRow> rows;
+    for (const std::optional<std::size_t> chosen : chooseBodies(groups, settings.bodies)) {
+        const BodyGroup& group = groups[rows.size()];
+        ChoiceRow& row = rows.emplace_back(ChoiceRow{group.name, {}, int(chosen.value_or(0))});
+        std::ranges::transform(group.choices, std::back_inserter(row.choices), &BodyGroup::Choice::name);
+    }
+    return rows;
+}
+
 bool hasBones(const Settings& settings)
 {
     return !inputOf(settings).summary.joints.empty();
@@ -84,7 +97,7 @@ void addTessellationSettings(SettingTable& table)
     table.add(&MeshSettings::model,
               {.name = "animation",
                .label = "Animations",
-               .help = "An SMD animation for an SMD reference; may be given several times",
+               .help = "An SMD animation for an SMD reference, or a folder of them; may be given several times",
                .repeatable = true,
                .enabled = when<MeshSettings>([](const auto& s) { return s.model && s.model->takesAnimations(); })});
     table.add(&MeshSettings::scheme, {.name = "scheme",
@@ -256,6 +269,21 @@ void addReliefSettings(SettingTable& table)
 void addPartSettings(SettingTable& table)
 {
     table.beginGroup({.title = "Parts", .isTucked = true});
+    table.add(&MeshSettings::bodies,
+              {.name = "body",
+               .label = "Body groups",
+               .help = "What one body group of a QC shows, by name or by number from 0; may be given several times. "
+                       "Any format but QC then gets only what is shown",
+               .placeholder = "GROUP=CHOICE",
+               .defaultText = "the first of each",
+               .choiceRows = bodyRows});
+    table.add(&MeshSettings::morph,
+              {.name = "morph",
+               .label = "Morph",
+               .help = "A flex or morph target to show at its full weight",
+               .defaultText = "none",
+               .offer = [](const Settings& s) { return static_cast<const MeshSettings&>(s).morphChoices(); },
+               .enabled = [](const Settings& s) { return !inputOf(s).morphNames.empty(); }});
     table.add(&MeshSettings::only,
               {.name = "only",
                .label = "Only",
@@ -273,11 +301,21 @@ void addPartSettings(SettingTable& table)
                                              .defaultText = "the target's; for glTF 4, or as many as the input has",
                                              .range = {1, 4096},
                                              .enabled = hasBones});
-    table.add(&MeshSettings::target, {.name = "target",
-                                      .label = "Target",
-                                      .help = "The engine whose limits apply; auto has one only for SMD: GoldSrc if "
-                                              "the input has no link lists, else Source",
-                                      .choices = {"auto", "source", "goldsrc"}});
+    table.add(&MeshSettings::target,
+              {.name = "target",
+               .label = "Target",
+               .help = "The engine whose limits apply; auto has one only for QC and SMD: the script's, or GoldSrc if "
+                       "the input has no link lists, else Source",
+               .choices = {"auto", "source", "goldsrc"}});
+    table.add(&MeshSettings::fitLimits,
+              {.name = "fit-limits",
+               .label = "Fit its limits",
+               .help = "In place of the level, refine each sub-model to the most that the target's compiler takes",
+               .exclusiveGroup = "detail",
+               .combines = true,
+               .enabled = when<MeshSettings>([](const auto& s) {
+                   return s.fitLimits || s.target != TargetChoice::Auto || usualEngine(s.input()->model);
+               })});
 }
 
 void addInputSettings(SettingTable& table)
@@ -303,12 +341,19 @@ void addInputSettings(SettingTable& table)
                .range = {0, 1e30},
                .decimals = 6});
     table.add(&MeshSettings::model,
+              {.name = "flex",
+               .label = "Flexes",
+               .help = "A VTA file for an SMD reference, whose frames become morph targets; may be given several times",
+               .repeatable = true,
+               .listOf = ListOf::Flexes,
+               .enabled = when<MeshSettings>([](const auto& s) { return s.model && s.model->takesAnimations(); })});
+    table.add(&MeshSettings::model,
               {.name = "texture-path",
                .label = "Folders",
                .help = "A further folder to read textures and buffers from; may be given several times",
                .placeholder = "DIR",
                .repeatable = true,
-               .folders = true,
+               .listOf = ListOf::Folders,
                .enabled = when<MeshSettings>([](const auto& s) { return s.model != nullptr; })});
     table.add(&MeshSettings::confine,
               {.name = "confine",

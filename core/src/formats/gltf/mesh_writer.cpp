@@ -60,18 +60,6 @@ bool deformsAsBefore(const Shape& shape, const Shape* before)
     return before && std::ranges::equal(shape.primitives, before->primitives, areAlike);
 }
 
-std::vector<std::string> morphTargetNames(const Shape& shape)
-{
-    std::vector<std::string> names(morphTargetCount(shape));
-    for (const Primitive& primitive : shape.primitives) {
-        for (std::size_t target = 0; target < primitive.mesh.morphTargets.size(); ++target) {
-            if (names[target].empty())
-                names[target] = primitive.mesh.morphTargets[target].name;
-        }
-    }
-    return names;
-}
-
 void updateMorphTargetNames(Json& entry, const Shape& shape, const Shape* before)
 {
     const std::vector<std::string> names = morphTargetNames(shape);

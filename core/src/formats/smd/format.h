@@ -6,9 +6,13 @@
 namespace tessera {
 
 void readSmd(Input& input);
+/// Also takes the name of a script, and then writes the reference beside that.
 void writeSmd(const Model& model, Output& output);
 
-/// GoldSrc if the model was read from an SMD without link lists, and otherwise Source.
+void readQc(Input& input);
+void writeQc(const Model& model, Output& output);
+
+/// That of the file that the model was read from, and otherwise Source.
 Engine usualSmdEngine(const Model& model);
 
 } // namespace tessera

@@ -2,6 +2,7 @@
 
 #include "base/files.h"
 #include "base/limits.h"
+#include "base/text.h"
 #include "formats/text_reader.h"
 #include "mesh/influences.h"
 #include "mesh/weld.h"
@@ -63,7 +64,7 @@ public:
             else if (m_text.accept("triangles"))
                 readTriangles();
             else if (m_text.accept("vertexanimation"))
-                m_text.fail("VTA flex files are not supported yet. Give the reference SMD alone.");
+                m_text.fail("this is a VTA, which holds only flexes. Give it with the option flexes.");
             else
                 m_text.refuse(m_text.word(), "one each of nodes, skeleton and triangles");
         }
@@ -303,6 +304,20 @@ private:
 };
 
 } // namespace
+
+void completeFirstFrame(Input& input, SmdSource& source)
+{
+    std::vector<std::string> missing;
+    for (std::size_t bone = 0; bone < source.bones.size(); ++bone) {
+        if (auto& keys = source.motion.keys[bone]; keys.empty() || keys[0].frame > 0) {
+            keys.insert(keys.begin(), Motion::Key{0});
+            missing.push_back(source.bones[bone].name);
+        }
+    }
+    if (!missing.empty())
+        input.warn(
+            fmt::format("bones that the first frame leaves out are put at their parents: {}.", listNames(missing)));
+}
 
 Parsed parse(Input& input)
 {

@@ -16,4 +16,7 @@ struct Parsed {
 
 Parsed parse(Input& input);
 
+/// For a reference: gives every bone a key in frame 0, with a warning.
+void completeFirstFrame(Input& input, SmdSource& source);
+
 } // namespace tessera::smd

@@ -1,71 +1,60 @@
+#include "base/files.h"
 #include "base/parallel.h"
 #include "base/text.h"
 #include "formats/output.h"
 #include "formats/smd/format.h"
 #include "formats/smd/parser.h"
+#include "formats/smd/textures.h"
+#include "formats/smd/vta.h"
 
 #include <algorithm>
 
 namespace tessera::smd {
 namespace {
 
-/// The name as it is, and then with each extension that textures have.
-std::optional<EncodedImage> findTexture(Input& input, std::string name)
+/// Only the last part of a name counts, as a lone file does not say where its folders start.
+std::optional<Texture> findBesideOrInPaths(Input& input, const std::string& material)
 {
-    std::ranges::replace(name, '\\', '/');
-    const std::filesystem::path file = std::filesystem::path(name).filename();
-    std::vector<std::string> candidates = {file.string()};
-    for (const std::string& stem : {file.string(), file.stem().string()}) {
-        for (const char* extension : {".png", ".tga", ".jpg", ".jpeg", ".bmp"})
-            candidates.push_back(stem + extension);
-    }
-    for (const std::string& candidate : candidates) {
-        Input::FoundImage found = input.findImage(candidate);
-        if (found.image)
-            return std::move(found.image);
-        if (!found.fault.empty())
-            input.warn(fmt::format("the texture {} {}.", excerpt(candidate), found.fault));
-    }
-    return std::nullopt;
+    const std::string name = material.substr(material.find_last_of("/\\") + 1);
+    std::optional<Texture> texture = findTexture(input, {input.path.parent_path()}, name);
+    for (const std::filesystem::path& folder : input.options.texturePaths)
+        texture = texture ? std::move(texture) : findTexture(input, {folder}, name);
+    if (texture)
+        input.warnIfOutside(texture->file);
+    return texture;
 }
 
 void addMeshes(Input& input, Parsed& parsed)
 {
-    Model& model = input.result.model;
-    Shape& shape = model.shapes.emplace_back(Shape{input.path.stem().string()});
+    Shape& shape = input.result.model.shapes.emplace_back(Shape{input.path.stem().string()});
     for (std::size_t index = 0; index < parsed.meshes.size(); ++index) {
         shape.primitives.push_back({std::move(parsed.meshes[index]), int(index)});
-        Material& material = model.materials.emplace_back(Material{parsed.materials[index]});
-        if (auto image = findTexture(input, material.name)) {
-            material.image = int(model.images.size());
-            model.images.push_back(std::move(*image));
-        } else {
-            input.result.missingTextures.push_back(material.name);
-        }
+        addMaterial(input, parsed.materials[index], findBesideOrInPaths(input, parsed.materials[index]));
     }
 }
 
-void completeFirstFrame(Input& input, SmdSource& source)
+void readFlexes(const std::filesystem::path& path, Input& main)
 {
-    std::vector<std::string> missing;
-    for (std::size_t bone = 0; bone < source.bones.size(); ++bone) {
-        if (auto& keys = source.motion.keys[bone]; keys.empty() || keys[0].frame > 0) {
-            keys.insert(keys.begin(), Motion::Key{0});
-            missing.push_back(source.bones[bone].name);
-        }
-    }
-    if (!missing.empty())
-        input.warn(
-            fmt::format("bones that the first frame leaves out are put at their parents: {}.", listNames(missing)));
+    if (main.result.model.shapes.empty())
+        main.fail("", "this is an animation, and flexes need a reference. Name that as the model.");
+    requireFormat(path, FileAccess::ReadAsFlexes);
+    Input input(path, main);
+    addFlexes(input, main.result.model.shapes[0], parseVta(input));
 }
 
-Motion readAnimation(const std::filesystem::path& path, const SmdSource& reference, Input& main)
+/// A folder may hold the files of other models too, which are passed over.
+enum class Naming { ByItself, ByItsFolder };
+
+std::optional<Motion> readAnimation(const std::filesystem::path& path, Naming naming, const SmdSource& reference,
+                                    Input& main)
 {
     const FileFormat& format = requireFormat(path, FileAccess::Read);
     Input input(path, main);
-    if (format.extension != ".smd")
+    if (!format.hasAnimationFiles)
         input.fail("", "only an SMD file can be added as an animation. Export it as one.");
     Parsed parsed = parse(input);
+    if (!parsed.meshes.empty() && naming == Naming::ByItsFolder)
+        return std::nullopt;
     if (!parsed.meshes.empty() && main.result.model.shapes.empty())
         input.fail("", "this is the reference, and the model is an animation. Swap the two.");
     if (!parsed.meshes.empty())
@@ -73,13 +62,45 @@ Motion readAnimation(const std::filesystem::path& path, const SmdSource& referen
     std::vector<std::string> unmatched;
     Motion motion = retarget(reference, parsed.source.bones, std::move(parsed.source.motion), unmatched);
     if (unmatched.size() == parsed.source.bones.size()) {
-        input.fail("nodes", fmt::format("the animation has no bone in common with {}. Bones are matched by name; give "
-                                        "one that was made for that model.",
-                                        main.path.filename().string()));
+        const std::string cause = "the animation has no bone in common with " + main.path.filename().string();
+        if (naming == Naming::ByItself)
+            input.fail("nodes", cause + ". Bones are matched by name; give one that was made for that model.");
+        input.warn(cause + ", so it is left out.");
+        return std::nullopt;
     }
     if (!unmatched.empty())
         input.warn(fmt::format("bones that the reference lacks are left out: {}.", listNames(unmatched)));
     return motion;
+}
+
+/// In order of name.
+std::vector<std::filesystem::path> smdFilesIn(const std::filesystem::path& folder, Input& main)
+{
+    std::vector<std::filesystem::path> files;
+    std::error_code ignored;
+    for (const auto& entry : std::filesystem::directory_iterator(folder, ignored)) {
+        const std::filesystem::path& path = entry.path();
+        if (lowerExtension(path) == ".smd" && !path.filename().string().starts_with('.') &&
+            std::filesystem::is_regular_file(path, ignored) && !std::filesystem::equivalent(path, main.path, ignored))
+            files.push_back(path);
+    }
+    std::ranges::sort(files);
+    return files;
+}
+
+void addAnimations(const std::filesystem::path& path, SmdSource& reference, Input& main)
+{
+    std::error_code ignored;
+    const Naming naming = std::filesystem::is_directory(path, ignored) ? Naming::ByItsFolder : Naming::ByItself;
+    const std::size_t before = reference.animations.size();
+    for (const std::filesystem::path& file : naming == Naming::ByItself ? std::vector{path} : smdFilesIn(path, main)) {
+        checkpoint(withoutProgress(main.job), 0);
+        if (std::optional<Motion> motion = readAnimation(file, naming, reference, main))
+            reference.animations.push_back(std::move(*motion));
+    }
+    if (reference.animations.size() == before)
+        throw FileError(fmt::format("{}: this folder has no SMD animation for {}. Check the name.", path.string(),
+                                    main.path.filename().string()));
 }
 
 } // namespace
@@ -93,7 +114,11 @@ void tessera::readSmd(Input& input)
     if (!parsed.meshes.empty())
         smd::addMeshes(input, parsed);
     for (const std::filesystem::path& path : input.options.animations)
-        source->animations.push_back(smd::readAnimation(path, *source, input));
+        smd::addAnimations(path, *source, input);
+    for (const std::filesystem::path& path : input.options.flexes)
+        smd::readFlexes(path, input);
+    source->hasFlexes = !input.options.flexes.empty();
+    source->engine = source->hasLinkLists || source->hasFlexes ? Engine::Source : Engine::GoldSrc;
     source->fps = input.options.fps;
     addRig(input.result.model, *source);
     input.source = source;

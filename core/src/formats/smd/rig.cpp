@@ -1,14 +1,13 @@
 #include "formats/smd/rig.h"
 
 #include "base/text.h"
-#include "formats/output.h"
+#include "formats/smd/names.h"
 #include "model/animation.h"
 #include "model/counts.h"
 #include "model/hierarchy.h"
 
 #include <algorithm>
 #include <cassert>
-#include <set>
 
 namespace tessera::smd {
 namespace {
@@ -26,14 +25,11 @@ glm::dmat4 rigid(const glm::dmat4& matrix)
     return result;
 }
 
-std::string uniqueName(const std::string& wanted, std::set<std::string>& taken)
+std::string quotableName(const std::string& wanted, std::size_t bone)
 {
     std::string name = singleLine(wanted);
     std::ranges::replace(name, '"', '\'');
-    name = name.empty() ? fmt::format("bone{}", taken.size()) : name;
-    while (!taken.insert(lowerCase(name)).second)
-        name += fmt::format("_{}", taken.size());
-    return name;
+    return name.empty() ? fmt::format("bone{}", bone) : name;
 }
 
 /// Whether it is the node that reading put above several root bones.
@@ -60,19 +56,19 @@ Rig::Rig(const Model& model, const SmdSource& source)
     : bones(source.bones), bind(samplePose(model)), m_model(model), m_boneOf(model.nodes.size(), -1)
 {
     assert(model.nodes.size() >= bones.size());
-    std::set<std::string> names;
+    NameBook names;
     for (std::size_t bone = 0; bone < bones.size(); ++bone) {
         m_nodeOf.push_back(m_boneOf[bone] = int(bone));
         if (model.nodes[bone].name == bones[bone].name)
-            names.insert(lowerCase(bones[bone].name));
+            names.take(bones[bone].name);
     }
     for (std::size_t bone = 0; bone < bones.size(); ++bone) {
         if (model.nodes[bone].name != bones[bone].name)
-            bones[bone].name = uniqueName(model.nodes[bone].name, names);
+            bones[bone].name = names.take(quotableName(model.nodes[bone].name, bone));
     }
 }
 
-Rig::Rig(const Model& model) : m_model(model), m_boneOf(model.nodes.size(), -1)
+Rig::Rig(const Model& model, std::size_t longestName) : m_model(model), m_boneOf(model.nodes.size(), -1)
 {
     const auto* source = sourceAs<SmdSource>(model);
     // An SMD is read with its bind pose as the rest pose, so where they differ, the rest pose has been edited.
@@ -90,12 +86,12 @@ Rig::Rig(const Model& model) : m_model(model), m_boneOf(model.nodes.size(), -1)
             isBone[ancestors[node]] = true;
     }
 
-    std::set<std::string> names;
+    NameBook names(longestName);
     for (const std::size_t node : order) {
         const int parent = model.nodes[node].parent < 0 ? -1 : m_boneOf[model.nodes[node].parent];
         m_boneOf[node] = isBone[node] ? int(bones.size()) : parent;
         if (isBone[node]) {
-            bones.push_back({uniqueName(model.nodes[node].name, names), parent});
+            bones.push_back({names.take(quotableName(model.nodes[node].name, bones.size())), parent});
             m_nodeOf.push_back(int(node));
         }
     }
@@ -103,7 +99,7 @@ Rig::Rig(const Model& model) : m_model(model), m_boneOf(model.nodes.size(), -1)
         return placement.node < 0 || (model.nodes[placement.node].skin < 0 && m_boneOf[placement.node] < 0);
     };
     if (bones.empty() || std::ranges::any_of(placements(model), followsNothing)) {
-        bones.push_back({uniqueName("root", names)});
+        bones.push_back({names.take("root")});
         m_nodeOf.push_back(-1);
     }
 }
@@ -132,6 +128,16 @@ bool Rig::isRescaled(const Pose& pose) const
         }
         return false;
     });
+}
+
+void Rig::warnOfNewNames(Output& output) const
+{
+    for (std::size_t bone = 0; bone < bones.size(); ++bone) {
+        const std::string wanted = m_nodeOf[bone] < 0 ? "" : m_model.nodes[m_nodeOf[bone]].name;
+        if (!wanted.empty() && wanted != bones[bone].name)
+            output.warn(fmt::format("the bone {} is now {}, as the compiler would cut, merge or reject its name.",
+                                    singleLine(wanted), bones[bone].name));
+    }
 }
 
 std::vector<int> Rig::bonesOf(int node) const

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "formats/output.h"
 #include "formats/smd/skeleton.h"
 
 #include <tessera/pose.h>
@@ -10,7 +11,7 @@ namespace tessera::smd {
 class Rig {
 public:
     /// For a model from SMD, every node without a shape is a bone, and they keep their order.
-    explicit Rig(const Model& model);
+    Rig(const Model& model, std::size_t longestName);
     /// With the bones in the source's own order, for a model whose skeleton is as it was read.
     Rig(const Model& model, const SmdSource& source);
 
@@ -21,6 +22,8 @@ public:
 
     /// For each bone of a node's skin, or else for the node itself: the bone that it became.
     [[nodiscard]] std::vector<int> bonesOf(int node) const;
+
+    void warnOfNewNames(Output& output) const;
 
     std::vector<Bone> bones;
     Pose bind;

@@ -23,39 +23,6 @@ void place(Node& node, const BonePose& pose, bool isRoot)
     node.rotation = glm::normalize(glm::quat_cast(matrix));
 }
 
-Clip makeClip(std::span<const Bone> bones, const Motion& motion, double fps)
-{
-    Clip clip{motion.name};
-    for (std::size_t bone = 0; bone < bones.size(); ++bone) {
-        Channel moves{.node = int(bone), .property = Channel::Property::Translation};
-        Channel turns{.node = int(bone), .property = Channel::Property::Rotation};
-        Node node;
-        const auto addKey = [&](std::size_t frame) {
-            const glm::vec3 at = node.translation;
-            const glm::quat turn = node.rotation;
-            moves.times.push_back(float(double(frame) / fps));
-            moves.values.insert(moves.values.end(), {at.x, at.y, at.z});
-            turns.values.insert(turns.values.end(), {turn.x, turn.y, turn.z, turn.w});
-        };
-        std::size_t last = 0;
-        for (const Motion::Key& key : motion.keys[bone]) {
-            if (key.frame > last + 1)
-                addKey(key.frame - 1);
-            const glm::dquat before = node.rotation;
-            place(node, key.pose, bones[bone].parent < 0);
-            if (glm::dot(before, node.rotation) < 0)
-                node.rotation = -node.rotation; // some players take the long way round otherwise
-            addKey(last = key.frame);
-        }
-        if (last + 1 < motion.frames)
-            addKey(motion.frames - 1);
-        turns.times = moves.times;
-        clip.channels.push_back(std::move(moves));
-        clip.channels.push_back(std::move(turns));
-    }
-    return clip;
-}
-
 std::vector<Clip> makeClips(const SmdSource& source, bool isReference)
 {
     std::vector<Clip> clips;
@@ -64,29 +31,6 @@ std::vector<Clip> makeClips(const SmdSource& source, bool isReference)
     for (const Motion& motion : source.animations)
         clips.push_back(makeClip(source.bones, motion, source.fps));
     return clips;
-}
-
-/// For each bone of the reference, the animation's bone of that name, or −1. The compilers ignore letter case.
-std::vector<int> matchNames(std::span<const Bone> reference, std::span<const Bone> animated)
-{
-    std::vector<int> matches(reference.size(), -1);
-    std::vector<bool> taken(animated.size());
-    for (const bool exactly : {true, false}) {
-        const auto keyOf = [&](const Bone& bone) { return exactly ? bone.name : lowerCase(bone.name); };
-        std::multimap<std::string, int> free;
-        for (std::size_t bone = 0; bone < animated.size(); ++bone) {
-            if (!taken[bone])
-                free.emplace(keyOf(animated[bone]), int(bone));
-        }
-        for (std::size_t bone = 0; bone < reference.size(); ++bone) {
-            const auto [first, last] = free.equal_range(keyOf(reference[bone]));
-            if (matches[bone] < 0 && first != last) {
-                taken[matches[bone] = first->second] = true;
-                free.erase(first);
-            }
-        }
-    }
-    return matches;
 }
 
 /// Bones that have another parent in the animation keep their place in the world.
@@ -172,23 +116,82 @@ std::vector<Node> nodesOf(std::span<const Bone> bones)
     return nodes;
 }
 
-void addRig(Model& model, const SmdSource& source)
+Clip makeClip(std::span<const Bone> bones, const Motion& motion, double fps)
 {
-    model.nodes = nodesOf(source.bones);
-    const std::vector<BonePose> bind = source.motion.at(0);
+    Clip clip{motion.name};
+    for (std::size_t bone = 0; bone < bones.size(); ++bone) {
+        Channel moves{.node = int(bone), .property = Channel::Property::Translation};
+        Channel turns{.node = int(bone), .property = Channel::Property::Rotation};
+        Node node;
+        const auto addKey = [&](std::size_t frame) {
+            const glm::vec3 at = node.translation;
+            const glm::quat turn = node.rotation;
+            moves.times.push_back(float(double(frame) / fps));
+            moves.values.insert(moves.values.end(), {at.x, at.y, at.z});
+            turns.values.insert(turns.values.end(), {turn.x, turn.y, turn.z, turn.w});
+        };
+        std::size_t last = 0;
+        for (const Motion::Key& key : motion.keys[bone]) {
+            if (key.frame > last + 1)
+                addKey(key.frame - 1);
+            const glm::dquat before = node.rotation;
+            place(node, key.pose, bones[bone].parent < 0);
+            if (glm::dot(before, node.rotation) < 0)
+                node.rotation = -node.rotation; // some players take the long way round otherwise
+            addKey(last = key.frame);
+        }
+        if (last + 1 < motion.frames)
+            addKey(motion.frames - 1);
+        turns.times = moves.times;
+        clip.channels.push_back(std::move(moves));
+        clip.channels.push_back(std::move(turns));
+    }
+    return clip;
+}
+
+std::vector<int> matchNames(std::span<const Bone> reference, std::span<const Bone> animated)
+{
+    std::vector<int> matches(reference.size(), -1);
+    std::vector<bool> taken(animated.size());
+    for (const bool exactly : {true, false}) {
+        const auto keyOf = [&](const Bone& bone) { return exactly ? bone.name : lowerCase(bone.name); };
+        std::multimap<std::string, int> free;
+        for (std::size_t bone = 0; bone < animated.size(); ++bone) {
+            if (!taken[bone])
+                free.emplace(keyOf(animated[bone]), int(bone));
+        }
+        for (std::size_t bone = 0; bone < reference.size(); ++bone) {
+            const auto [first, last] = free.equal_range(keyOf(reference[bone]));
+            if (matches[bone] < 0 && first != last) {
+                taken[matches[bone] = first->second] = true;
+                free.erase(first);
+            }
+        }
+    }
+    return matches;
+}
+
+void addSkeleton(Model& model, std::span<const Bone> bones, std::span<const BonePose> bind)
+{
+    model.nodes = nodesOf(bones);
     for (std::size_t bone = 0; bone < bind.size(); ++bone)
-        place(model.nodes[bone], bind[bone], source.bones[bone].parent < 0);
+        place(model.nodes[bone], bind[bone], bones[bone].parent < 0);
     Skin& skin = model.skins.emplace_back();
     for (const glm::dmat4& world : samplePose(model).world) {
         skin.joints.push_back(int(skin.joints.size()));
         skin.inverseBindMatrices.push_back(glm::inverse(world));
     }
     // glTF wants one node above all joints.
-    if (std::ranges::count(source.bones, -1, &Bone::parent) > 1) {
+    if (std::ranges::count(bones, -1, &Bone::parent) > 1) {
         for (Node& node : model.nodes)
             node.parent = node.parent < 0 ? int(bind.size()) : node.parent;
         model.nodes.push_back({"skeleton"});
     }
+}
+
+void addRig(Model& model, const SmdSource& source)
+{
+    addSkeleton(model, source.bones, source.motion.at(0));
     if (!model.shapes.empty())
         model.nodes.push_back({.name = model.shapes[0].name, .shape = 0, .skin = 0});
     model.clips = makeClips(source, !model.shapes.empty());

@@ -72,6 +72,15 @@ inline glm::vec3 toZUp(const glm::vec3& v)
 /// Nodes with only the bones' names and parents.
 std::vector<Node> nodesOf(std::span<const Bone> bones);
 
+/// Gives a model that has no nodes one for each bone, in order, and a skin that is bound in that pose.
+void addSkeleton(Model& model, std::span<const Bone> bones, std::span<const BonePose> bind);
+
+/// For those nodes. The motion has keys for each bone.
+Clip makeClip(std::span<const Bone> bones, const Motion& motion, double fps);
+
+/// For each bone of the reference, the other's bone of that name, or −1. The compilers ignore letter case.
+std::vector<int> matchNames(std::span<const Bone> reference, std::span<const Bone> animated);
+
 /// Gives a model the source's nodes, skin and clips. The bones are its first nodes, in order.
 void addRig(Model& model, const SmdSource& source);
 

@@ -2,6 +2,8 @@
 
 #include "base/limits.h"
 #include "base/text.h"
+#include "formats/engine.h"
+#include "formats/smd/names.h"
 #include "model/animation.h"
 #include "model/counts.h"
 
@@ -26,10 +28,39 @@ bool isSkeletonAsRead(const Edits& edits)
 
 } // namespace
 
-SkeletonWriter::SkeletonWriter(const Edits& edits, Output& output)
-    : m_edits(edits), m_output(output), m_source(sourceAs<SmdSource>(edits.model)),
+void writeNodes(Stream& out, int version, std::span<const Bone> bones)
+{
+    out.print("version {}\r\nnodes\r\n", version);
+    for (std::size_t bone = 0; bone < bones.size(); ++bone) {
+        std::string name = bones[bone].name;
+        std::ranges::replace(name, '"', '\'');
+        out.print("{} \"{}\" {}\r\n", bone, name, bones[bone].parent);
+    }
+    out.put("end\r\n");
+}
+
+void writeSkeleton(Stream& out, int version, std::span<const Bone> bones, std::int64_t firstTime, std::size_t frames,
+                   const PosesAt& posesAt)
+{
+    writeNodes(out, version, bones);
+    out.put("skeleton\r\n");
+    for (std::size_t frame = 0; frame < frames; ++frame) {
+        out.print("time {}\r\n", firstTime + std::int64_t(frame));
+        const std::vector<BonePose> poses = posesAt(frame);
+        for (std::size_t bone = 0; bone < poses.size(); ++bone) {
+            out.print("{}", bone);
+            out.putNumbers(poses[bone].position);
+            out.putNumbers(poses[bone].angles);
+            out.put("\r\n");
+        }
+    }
+    out.put("end\r\n");
+}
+
+SkeletonWriter::SkeletonWriter(const Edits& edits, Engine engine, Output& output)
+    : m_edits(edits), m_engine(engine), m_output(output), m_source(sourceAs<SmdSource>(edits.model)),
       m_keepsSkeleton(m_source && isSkeletonAsRead(edits)),
-      m_rig(m_keepsSkeleton ? Rig(edits.model, *m_source) : Rig(edits.model)),
+      m_rig(m_keepsSkeleton ? Rig(edits.model, *m_source) : Rig(edits.model, limitsOf(engine).boneName)),
       m_triangles(std::uint64_t(countPlacedTriangles(edits.model)))
 {
     // A reference's first frame is its bind pose, which only frames that are as they were read can be trusted to be.
@@ -43,9 +74,9 @@ const Motion* SkeletonWriter::motionOf(std::size_t clip) const
     return m_keepsSkeleton && m_edits.keepsChannels(clip) ? &m_source->motionOf(m_edits.clips.entryOf[clip]) : nullptr;
 }
 
-void SkeletonWriter::writeMain(int version)
+void SkeletonWriter::writeMain(Stream& out, int version)
 {
-    Stream& out = m_output.main();
+    m_rig.warnOfNewNames(m_output);
     if (m_mainClip >= 0)
         writeClip(out, version, m_mainClip);
     else if (m_keepsSkeleton)
@@ -54,15 +85,22 @@ void SkeletonWriter::writeMain(int version)
         writeFrames(out, version, 0, 1, [&](std::size_t) { return m_rig.poses(m_rig.bind); });
 }
 
-void SkeletonWriter::writeAnimations()
+std::vector<std::string> SkeletonWriter::writeAnimations()
 {
+    std::vector<std::string> files(m_edits.model.clips.size());
     for (std::size_t clip = 0; clip < m_edits.model.clips.size(); ++clip) {
         if (int(clip) == m_mainClip)
             continue;
         const std::string& name = m_edits.model.clips[clip].name;
         const std::string suffix = name.empty() ? fmt::format("_animation{}", clip) : fmt::format("_{}", name);
-        writeClip(m_output.addBeside(suffix, ".smd").first, 1, clip);
+        // GoldSrc's compiler cuts a file's name after 63 bytes, which must also hold a "./" and a number.
+        const std::size_t room = 56 - std::min<std::size_t>(m_output.path().stem().string().size(), 48);
+        auto [stream, file] =
+            m_output.addBeside(m_engine == Engine::GoldSrc ? NameBook(room).take(suffix) : suffix, ".smd");
+        writeClip(stream, 1, clip);
+        files[clip] = file;
     }
+    return files;
 }
 
 void SkeletonWriter::writeClip(Stream& out, int version, std::size_t clip)
@@ -100,25 +138,10 @@ void SkeletonWriter::writeSampled(Stream& out, int version, const Clip& clip)
 void SkeletonWriter::writeFrames(Stream& out, int version, std::int64_t firstTime, std::size_t frames,
                                  const PosesAt& posesAt)
 {
-    out.print("version {}\r\nnodes\r\n", version);
-    for (std::size_t bone = 0; bone < m_rig.bones.size(); ++bone) {
-        std::string name = m_rig.bones[bone].name;
-        std::ranges::replace(name, '"', '\'');
-        out.print("{} \"{}\" {}\r\n", bone, name, m_rig.bones[bone].parent);
-    }
-    out.put("end\r\nskeleton\r\n");
-    for (std::size_t frame = 0; frame < frames; ++frame) {
-        out.print("time {}\r\n", firstTime + std::int64_t(frame));
-        const std::vector<BonePose> poses = posesAt(frame);
-        for (std::size_t bone = 0; bone < poses.size(); ++bone) {
-            out.print("{}", bone);
-            out.putNumbers(poses[bone].position);
-            out.putNumbers(poses[bone].angles);
-            out.put("\r\n");
-        }
+    writeSkeleton(out, version, m_rig.bones, firstTime, frames, [&](std::size_t frame) {
         m_output.step(m_triangles);
-    }
-    out.put("end\r\n");
+        return posesAt(frame);
+    });
 }
 
 } // namespace tessera::smd

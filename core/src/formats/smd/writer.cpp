@@ -1,74 +1,187 @@
+#include "base/attribute_view.h"
 #include "base/text.h"
-#include "formats/engine.h"
-#include "formats/flattened_model.h"
+#include "formats/engine_load.h"
 #include "formats/shaded_images.h"
 #include "formats/smd/format.h"
+#include "formats/smd/material_writer.h"
+#include "formats/smd/script_writer.h"
 #include "formats/smd/skeleton_writer.h"
-#include "mesh/normals.h"
-#include "mesh/vertices.h"
+#include "formats/smd/triangle_writer.h"
+#include "formats/smd/vta_writer.h"
+#include "model/counts.h"
+#include "model/deformation.h"
 
 #include <algorithm>
+#include <cfloat>
 
 namespace tessera::smd {
 namespace {
 
-constexpr std::int64_t wholeWeight = 1'000'000;
-
-struct Link {
-    int bone;
-    /// In millionths.
-    std::int64_t weight;
-};
-
-/// Rounds to six decimals so that the sum is exactly 1. The heaviest comes first.
-void roundLinks(std::span<const Influence> influences, const std::vector<int>& bones, std::vector<Link>& links)
+Engine chooseEngine(const Model& model, const WriteOptions& options)
 {
-    links.clear();
-    for (const Influence& influence : influences) {
-        if (const std::int64_t weight = std::llround(double(influence.weight) * wholeWeight); weight > 0)
-            links.push_back({bones[influence.bone], weight});
+    // A caller who kept several influences wants them written, whatever the input was.
+    return options.engine.value_or(mostInfluences(model) > 1 ? Engine::Source : usualSmdEngine(model));
+}
+
+/// A mesh's morph targets, turned as a pose has turned the mesh.
+std::vector<MorphTarget> placedTargets(const Mesh& mesh, const Deformation& deformation)
+{
+    std::vector<MorphTarget> targets = mesh.morphTargets;
+    for (MorphTarget& target : targets) {
+        for (Attribute& deltas : target.deltas) {
+            const bool turns = deltas.name == attribute::normal;
+            for (std::size_t vertex = 0;
+                 (turns || deltas.name == attribute::position) && vertex < mesh.positions.size(); ++vertex) {
+                const glm::dmat3 matrix = matrixAt(deformation, mesh, vertex);
+                glm::vec3& delta = editAs<glm::vec3>(deltas)[vertex];
+                delta = matrix * delta / (turns ? std::max(glm::length(matrix[0]), DBL_MIN) : 1);
+            }
+        }
     }
-    if (links.empty())
-        links.push_back({bones[0], wholeWeight});
-    std::ranges::sort(
-        links, [](const Link& a, const Link& b) { return std::tie(b.weight, a.bone) < std::tie(a.weight, b.bone); });
-    links[0].weight = wholeWeight;
-    for (std::size_t k = 1; k < links.size(); ++k)
-        links[0].weight -= links[k].weight;
+    return targets;
 }
 
 class SmdWriter {
 public:
     SmdWriter(const Model& model, Output& output)
-        : m_model(model), m_output(output), m_source(sourceAs<SmdSource>(model)), m_edits(model, m_source),
-          m_skeleton(m_edits, output), m_flattened(model, {.pose = &m_skeleton.rig().bind}),
-          m_engine(output.options.engine.value_or(usualSmdEngine(model))), m_shaded(model, output)
+        : m_model(model), m_output(output), m_row(*findRow(output.path())), m_source(sourceAs<SmdSource>(model)),
+          m_edits(model, m_source), m_engine(chooseEngine(model, output.options)),
+          m_skeleton(m_edits, m_engine, output), m_flattened(model, {.pose = &m_skeleton.rig().bind}),
+          m_shaded(model, output)
     {
+        // An SMD that was read has its script and its textures already.
+        if (m_row.format.isScript || (!m_source && !m_flattened.pieces.empty()))
+            m_materials.emplace(model, m_flattened, m_engine, output);
     }
 
     void write()
     {
-        // A caller who kept several influences wants them written, whatever the input was.
-        const auto blends = [](const FlattenedModel::Piece& piece) { return piece.mesh->influencesPerVertex > 1; };
-        const bool blended = std::ranges::any_of(m_flattened.pieces, blends);
-        if (blended && !m_output.options.engine)
-            m_engine = Engine::Source;
-        m_hasExtraUvs = m_source && anyHas(m_flattened, "TEXCOORD_1");
-        m_hasLinkLists = blended || m_hasExtraUvs || m_engine == Engine::Source;
-
-        m_skeleton.writeMain(m_hasExtraUvs ? 3 : 1);
-        if (!m_flattened.pieces.empty()) {
-            m_output.main().put("triangles\r\n");
-            for (const FlattenedModel::Piece& piece : m_flattened.pieces)
-                writePiece(piece);
-            m_output.main().put("end\r\n");
+        ScriptOutline outline{m_engine, m_output.path().filename().string()};
+        Stream* reference = &m_output.main();
+        if (m_row.format.isScript) {
+            auto [stream, file] = m_output.addBeside("", ".smd");
+            reference = &stream;
+            outline.reference = file;
         }
-        warnOfLimits();
-        warnOfEditedMaterials();
-        m_skeleton.writeAnimations();
+        for (const FlattenedModel::Piece& piece : m_flattened.pieces)
+            m_meshes.push_back(readyMesh(piece));
+        writeReference(*reference);
+        writeFlexes(outline);
+        const SubModel whole{.placements = placements(m_model)};
+        for (const std::string& warning : checkForEngine(m_engine, m_model, {&whole, 1}).warnings)
+            m_output.warn(warning);
+        const std::vector<std::string> files = m_skeleton.writeAnimations();
+        for (std::size_t clip = 0; clip < files.size(); ++clip)
+            outline.sequences.push_back(
+                {m_model.clips[clip].name, files[clip].empty() ? outline.reference : files[clip]});
+        if (m_materials)
+            writeScript(std::move(outline));
+        else
+            warnOfEditedMaterials();
     }
 
 private:
+    /// With normals, and with its morph targets.
+    const Mesh* readyMesh(const FlattenedModel::Piece& piece)
+    {
+        const Mesh& given = m_model.shapes[piece.shape].primitives[piece.primitive].mesh;
+        const bool lacksTargets = piece.mesh->morphTargets.size() < given.morphTargets.size();
+        if (!lacksTargets && piece.mesh->find(attribute::normal))
+            return piece.mesh;
+        Mesh mesh = *piece.mesh;
+        if (lacksTargets)
+            mesh.morphTargets =
+                placedTargets(given, deformationOf(m_model, {piece.shape, piece.node}, m_skeleton.rig().bind));
+        return &m_completed.emplace_back(withNormals(std::move(mesh)));
+    }
+
+    void writeReference(Stream& out)
+    {
+        const bool hasExtraUvs = m_source && anyHas(m_flattened, "TEXCOORD_1");
+        m_skeleton.writeMain(out, hasExtraUvs ? 3 : 1);
+        if (m_flattened.pieces.empty())
+            return;
+        TriangleWriter triangles(out, m_output,
+                                 {m_engine == Engine::Source || mostInfluences(m_model) > 1, hasExtraUvs},
+                                 m_flattened.counts.triangles);
+        out.put("triangles\r\n");
+        for (std::size_t index = 0; index < m_meshes.size(); ++index) {
+            const FlattenedModel::Piece& piece = m_flattened.pieces[index];
+            const std::string name = nameOf(piece.material);
+            if (name.size() >= 64)
+                m_output.warn(
+                    fmt::format("the name of the material {} passes the compilers' limit of 63 bytes.", name));
+            triangles.write(*m_meshes[index], name, m_skeleton.rig().bonesOf(piece.node),
+                            piece.node >= 0 && m_model.nodes[piece.node].skin >= 0);
+        }
+        out.put("end\r\n");
+        triangles.warnOfTinyWeights(m_engine);
+    }
+
+    /// Targets of different shapes are one flex if they have one name, such as the lips' and the teeth's.
+    [[nodiscard]] Flexes gatherFlexes() const
+    {
+        Flexes flexes;
+        std::map<std::string, std::size_t> flexNamed;
+        for (std::size_t index = 0; index < m_meshes.size(); ++index) {
+            const std::size_t shape = m_flattened.pieces[index].shape;
+            const std::vector<std::string> names = morphTargetNames(m_model.shapes[shape]);
+            std::vector<int>& targets = flexes.meshes.emplace_back(FlexedMesh{m_meshes[index]}).targets;
+            NameBook inShape;
+            for (std::size_t target = 0; target < names.size(); ++target) {
+                const std::string name = inShape.take(
+                    singleLine(names[target]).empty() ? fmt::format("flex{}_{}", shape, target) : names[target]);
+                const auto [entry, isNew] = flexNamed.try_emplace(name, flexes.names.size());
+                if (isNew)
+                    flexes.names.push_back(name);
+                targets.resize(flexes.names.size(), -1);
+                targets[entry->second] = int(target);
+            }
+        }
+        for (FlexedMesh& mesh : flexes.meshes)
+            mesh.targets.resize(flexes.names.size(), -1);
+        return flexes;
+    }
+
+    void writeFlexes(ScriptOutline& outline)
+    {
+        const Flexes flexes = gatherFlexes();
+        if (flexes.names.empty())
+            return;
+        if (m_engine == Engine::GoldSrc) {
+            m_output.warn(fmt::format("GoldSrc cannot hold morph targets ({}).", listNames(flexes.names)));
+            return;
+        }
+        auto [stream, file] = m_output.addBeside("", ".vta");
+        writeVta(stream, m_skeleton.rig().bones, flexes, m_output.sideJob());
+        outline.flexFile = file;
+        outline.flexes = flexes.names;
+    }
+
+    void writeScript(ScriptOutline outline)
+    {
+        outline.materialFolder = m_materials->folder();
+        outline.maskedTextures = m_materials->masked();
+        const std::string script = makeScript(outline, m_output);
+        const std::filesystem::path file = std::filesystem::path(m_output.path()).replace_extension(".qc");
+        // People edit their scripts, and nobody has asked for this one to be replaced.
+        if (std::error_code ignored; m_row.format.isScript)
+            m_output.main().put(script);
+        else if (!std::filesystem::exists(file, ignored) || hasBytes(file, script))
+            m_output.copyBelow(file.filename(), script);
+        else
+            m_output.warn(fmt::format("{} is there already, and is left as it is. Remove it to get a new one.",
+                                      file.filename().string()));
+    }
+
+    std::string nameOf(int material)
+    {
+        // A texture that was not found may still be known to the engine by its name.
+        const bool isOnlyAName = usualEngine(m_model) && material >= 0 && m_model.materials[material].image < 0 &&
+                                 m_model.materials[material].occlusionImage < 0;
+        return m_materials && !isOnlyAName ? m_materials->nameOf(material) : nameWithOcclusion(material);
+    }
+
     /// A material is known by the name of its image, so one with occlusion takes that of its shaded copy.
     std::string nameWithOcclusion(int material)
     {
@@ -102,62 +215,6 @@ private:
         return misleads ? fmt::format("_{}", name) : name;
     }
 
-    void writePiece(const FlattenedModel::Piece& piece)
-    {
-        const std::optional<Mesh> shaded =
-            piece.mesh->find(attribute::normal) ? std::nullopt : std::optional(withGuessedNormals(*piece.mesh));
-        const Mesh& mesh = shaded ? *shaded : *piece.mesh;
-        const Attribute* normals = mesh.find(attribute::normal);
-        std::vector<const Attribute*> uvSets = {mesh.find(attribute::texCoord)};
-        while (m_hasExtraUvs && mesh.find(fmt::format("TEXCOORD_{}", uvSets.size())))
-            uvSets.push_back(mesh.find(fmt::format("TEXCOORD_{}", uvSets.size())));
-        const std::vector<int> bones = m_skeleton.rig().bonesOf(piece.node);
-        const bool skinned = piece.node >= 0 && m_model.nodes[piece.node].skin >= 0;
-        const std::string name = nameWithOcclusion(piece.material) + "\r\n";
-        if (name.size() - 2 >= 64)
-            m_output.warn(
-                fmt::format("the name of the material {} passes the compilers' limit of 63 bytes.", singleLine(name)));
-
-        Stream& out = m_output.main();
-        const auto putUv = [&](const Attribute* uvs, std::size_t vertex) {
-            const glm::vec4 uv = valueOr(uvs, vertex, {0, 1, 0, 0});
-            out.putNumber(uv.x);
-            out.putRounded(1.0 - uv.y, 7);
-        };
-        std::vector<Link> links;
-        for (const glm::uvec3& triangle : mesh.triangles) {
-            out.put(name);
-            for (int k = 0; k < 3; ++k) {
-                const std::uint32_t vertex = m_output.wound(triangle)[k];
-                roundLinks(skinned ? influencesOf(mesh, vertex) : std::span<const Influence>(), bones, links);
-                out.print("{}", links[0].bone);
-                out.putNumbers(toZUp(mesh.positions[vertex]));
-                out.putNumbers(toZUp(valueOr(normals, vertex, {})));
-                putUv(uvSets[0], vertex);
-                putLinks(links, out);
-                if (m_hasExtraUvs)
-                    out.print(" {}", 2 * (uvSets.size() - 1));
-                for (std::size_t set = 1; set < uvSets.size(); ++set)
-                    putUv(uvSets[set], vertex);
-                out.put("\r\n");
-            }
-            m_output.step(m_flattened.counts.triangles);
-        }
-        m_load.vertices += double(mesh.positions.size());
-    }
-
-    void putLinks(const std::vector<Link>& links, Stream& out)
-    {
-        m_load.influences = std::max(m_load.influences, links.size());
-        if (!m_hasLinkLists)
-            return;
-        out.print(" {}", links.size());
-        for (const Link& link : links) {
-            out.print(" {} {}.{:06}", link.bone, link.weight / wholeWeight, link.weight % wholeWeight);
-            m_hasTinyWeights |= link.weight < wholeWeight / 20;
-        }
-    }
-
     /// The materials of a model from SMD lose nothing only while they are the images that lie beside it.
     void warnOfEditedMaterials()
     {
@@ -174,28 +231,19 @@ private:
         }
     }
 
-    void warnOfLimits()
-    {
-        m_load.triangles = double(m_flattened.counts.triangles);
-        m_load.bones = m_skeleton.rig().bones.size();
-        for (const std::string& passed : passedLimits(m_engine, m_load))
-            m_output.warn(passed + ".");
-        if (m_hasTinyWeights && m_engine == Engine::Source)
-            m_output.warn("some weights are under 0.05, and Source's compiler drops those.");
-    }
-
     const Model& m_model;
     Output& m_output;
+    const FormatRow& m_row;
     const SmdSource* m_source;
     const Edits m_edits;
+    const Engine m_engine;
     SkeletonWriter m_skeleton;
     const FlattenedModel m_flattened;
-    Engine m_engine;
     ShadedImages m_shaded;
-    EngineLoad m_load;
-    bool m_hasLinkLists = false;
-    bool m_hasExtraUvs = false;
-    bool m_hasTinyWeights = false;
+    std::optional<MaterialWriter> m_materials;
+    /// For each piece. Those that had to be changed are in m_completed.
+    std::vector<const Mesh*> m_meshes;
+    std::list<Mesh> m_completed;
 };
 
 } // namespace
@@ -208,6 +256,5 @@ void tessera::writeSmd(const Model& model, Output& output)
 
 tessera::Engine tessera::usualSmdEngine(const Model& model)
 {
-    const auto* source = sourceAs<smd::SmdSource>(model);
-    return source && !source->hasLinkLists ? Engine::GoldSrc : Engine::Source;
+    return usualEngine(model).value_or(Engine::Source);
 }

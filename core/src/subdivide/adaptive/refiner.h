@@ -21,6 +21,9 @@ public:
     /// Goes on from where it is. Throws LimitError once it can tell that `maxTriangles` will not do.
     ErrorReport::Stop refine(const Goal& goal, const JobControl& job);
 
+    /// As Triangulation::hold().
+    void hold(std::uint32_t face, unsigned sides) { m_mesh.hold(face, sides); }
+
     /// About how many triangles that error takes. The finer the mesh already is, the better the guess.
     [[nodiscard]] double expectedCount(double maxError) const;
 

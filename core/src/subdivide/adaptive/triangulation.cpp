@@ -104,6 +104,23 @@ Triangulation::Index Triangulation::splitOneSide(Index side, Index middle, Indic
     return half;
 }
 
+void Triangulation::hold(Index face, unsigned sides)
+{
+    m_holds.resize(m_faces.size());
+    m_holds[face] |= std::uint8_t(sides | insideHeld);
+}
+
+bool Triangulation::isHeldByAFace(Index side) const
+{
+    Index other = side;
+    do {
+        const Index base = m_sides[other].base;
+        if ((m_holds[m_triangles[triangleOf(other)].face] & (base == inside ? insideHeld : 1U << base % 3)) != 0)
+            return true;
+    } while ((other = around(other)) != side);
+    return false;
+}
+
 bool Triangulation::splitSide(Index side, float along, Indices& changed)
 {
     const Index base = m_sides[side].base;
@@ -137,6 +154,8 @@ bool Triangulation::splitSide(Index side, float along, Indices& changed)
 bool Triangulation::splitTriangle(Index triangle, const glm::vec3& weights, Indices& changed)
 {
     const auto [face, sides] = m_triangles[triangle];
+    if (!m_holds.empty() && m_holds[face] != 0)
+        return false;
     const glm::ivec2 origin = at(sides[0]);
     const glm::ivec2 place = origin + roundedStep(glm::dvec2(at(sides[1]) - origin) * double(weights.y) +
                                                   glm::dvec2(at(sides[2]) - origin) * double(weights.z));

@@ -51,7 +51,13 @@ public:
         const std::array<Index, 3>& sides = m_triangles[triangleOf(side)].sides;
         return int(sides[1] == side) + 2 * int(sides[2] == side);
     }
-    [[nodiscard]] bool isHeld(Index side) const { return !twinOf(side) && m_faces.isHeld(m_sides[side].base); }
+    [[nodiscard]] bool isHeld(Index side) const
+    {
+        return (!twinOf(side) && m_faces.isHeld(m_sides[side].base)) || (!m_holds.empty() && isHeldByAFace(side));
+    }
+
+    /// From now on, the face gets no point inside it, nor on the sides whose bits are set.
+    void hold(Index face, unsigned sides);
 
     /// How many triangles splitSide() adds.
     [[nodiscard]] std::uint64_t costOfSplitting(Index side) const;
@@ -76,6 +82,9 @@ private:
     static constexpr int unit = 1 << 24;
     static constexpr Index inside = UINT32_MAX;
 
+    /// In m_holds, above the bits of the sides.
+    static constexpr unsigned insideHeld = 8;
+
     struct Side {
         Index start;
         Index triangle;
@@ -95,6 +104,7 @@ private:
     /// `along` is in the ring's direction.
     [[nodiscard]] glm::ivec2 pointAlong(Index side, float along) const;
     [[nodiscard]] FacePoint startOnFace(Index side) const { return FacePoint(at(side)) / float(unit); }
+    [[nodiscard]] bool isHeldByAFace(Index side) const;
     Index addPoint(const glm::ivec2& at);
     /// Two sides inside a face: the one returned from `start`, and the next back from `end`.
     Index addInnerEdge(Index start, Index end);
@@ -109,6 +119,8 @@ private:
     /// For each shared edge: how many sides of collapsed faces lie on it.
     Buffer<std::uint32_t> m_collapsedSides;
     std::uint64_t m_inCollapsedFaces = 0;
+    /// For each face; empty until hold() is called.
+    std::vector<std::uint8_t> m_holds;
 };
 
 } // namespace tessera

@@ -1,0 +1,224 @@
+#include "base/text.h"
+#include "formats/edits.h"
+#include "formats/engine_load.h"
+#include "formats/smd/format.h"
+#include "formats/smd/qc/source.h"
+#include "formats/smd/skeleton_writer.h"
+#include "formats/smd/triangle_writer.h"
+#include "formats/smd/vta_writer.h"
+#include "model/counts.h"
+
+#include <algorithm>
+#include <numeric>
+
+namespace tessera::qc {
+namespace {
+
+/// Writes a copy of a script's tree, in which the references that have changed are new, with their flexes.
+class TreeWriter {
+public:
+    TreeWriter(const Model& model, const QcSource& source, Output& output)
+        : m_model(model), m_source(source), m_tree(source.tree), m_output(output), m_edits(model, &source),
+          m_engine(output.options.engine.value_or(*source.engine)), m_rewrites(m_tree.rewrites),
+          m_isWritten(m_tree.files.size())
+    {
+    }
+
+    void write()
+    {
+        if (m_output.options.scale != 1)
+            throw OptionError(
+                "A script's animations are copied as they are, so it cannot be scaled. Give it a $scale line.");
+        m_output.spare(m_source.files);
+        const std::filesystem::path script = placeOf(0).replace_filename(m_output.path().filename());
+        m_output.moveMain(script);
+        for (std::size_t file = 1; file < m_tree.files.size(); ++file)
+            m_takenPlaces.insert(lowerCase(placeOf(file).string()));
+        if (!m_takenPlaces.insert(lowerCase(script.string())).second)
+            throw OptionError(m_output.path().string() + ": the script includes a file of that name. Choose another.");
+
+        for (std::size_t entry = 0; entry < m_source.references.size(); ++entry) {
+            if (const int shape = m_edits.shapes.itemOf[entry]; shape >= 0 && hasChanged(m_model.shapes[shape], entry))
+                writeReference(m_model.shapes[shape], m_source.references[entry]);
+        }
+        m_output.main().put(rewritten(0));
+        for (std::size_t file = 1; file < m_tree.files.size(); ++file) {
+            if (m_tree.files[file].bytes && !m_isWritten[file])
+                m_output.copyBelow(placeOf(file), rewritten(file));
+        }
+        warnOfTheResult();
+    }
+
+private:
+    [[nodiscard]] std::filesystem::path placeOf(std::size_t file) const
+    {
+        return m_tree.files[file].place.lexically_relative(m_tree.root);
+    }
+
+    [[nodiscard]] std::string nameOfMaterial(const Primitive& primitive) const
+    {
+        const std::string name = primitive.material < 0 ? "" : singleLine(m_model.materials[primitive.material].name);
+        return name.empty() ? "default" : name;
+    }
+
+    [[nodiscard]] bool hasChanged(const Shape& shape, std::size_t entry) const
+    {
+        const auto isAlike = [&](const Primitive& now, const Primitive& then) {
+            return now.mesh == then.mesh &&
+                   nameOfMaterial(now) == singleLine(m_source.original.materials[then.material].name);
+        };
+        return m_output.options.flipWinding ||
+               !std::ranges::equal(shape.primitives, m_source.shapesAsRead[entry].primitives, isAlike);
+    }
+
+    Stream& replace(std::size_t file)
+    {
+        m_isWritten[file] = true;
+        return m_output.addBelow(placeOf(file));
+    }
+
+    void writeReference(const Shape& shape, const Reference& reference)
+    {
+        std::vector<Mesh> meshes;
+        smd::TriangleWriter::Layout layout{reference.hasLinkLists || m_engine == Engine::Source, false,
+                                           reference.isReversed};
+        for (const Primitive& primitive : shape.primitives) {
+            const Mesh& mesh = meshes.emplace_back(smd::withNormals(primitive.mesh));
+            requireOwnBones(mesh, reference, shape.name);
+            layout.hasLinkLists |= mesh.influencesPerVertex > 1;
+            layout.hasExtraUvs |= mesh.find("TEXCOORD_1") != nullptr;
+        }
+        Stream& out = replace(reference.file);
+        smd::writeSkeleton(out, layout.hasExtraUvs ? 3 : 1, reference.bones, reference.motion.firstTime,
+                           reference.motion.frames, [&](std::size_t frame) { return reference.motion.at(frame); });
+        out.put("triangles\r\n");
+        smd::TriangleWriter triangles(out, m_output, layout, countMeshes(m_model).triangles);
+        for (std::size_t index = 0; index < meshes.size(); ++index)
+            triangles.write(meshes[index], nameOfMaterial(shape.primitives[index]), reference.boneInFile, true);
+        out.put("end\r\n");
+        triangles.warnOfTinyWeights(m_engine);
+        for (const Reference::Flexes& flexes : reference.flexes)
+            writeFlexes(shape, meshes, reference, flexes);
+        keepCoarseCopy(reference);
+    }
+
+    static void requireOwnBones(const Mesh& mesh, const Reference& reference, const std::string& name)
+    {
+        const auto isInFile = [&](const Influence& influence) {
+            return influence.weight == 0 ||
+                   (influence.bone < reference.boneInFile.size() && reference.boneInFile[influence.bone] >= 0);
+        };
+        if (!std::ranges::all_of(mesh.influences, isInFile) || (mesh.influences.empty() && !mesh.triangles.empty()))
+            throw OptionError(name +
+                              " no longer follows the bones of its file. Reset Model::source to write a new script.");
+    }
+
+    /// Each frame keeps its number, as the script names it by that.
+    void writeFlexes(const Shape& shape, std::span<const Mesh> meshes, const Reference& reference,
+                     const Reference::Flexes& inFile)
+    {
+        std::vector<std::string> names = morphTargetNames(shape);
+        names.resize(inFile.firstTarget + inFile.targets);
+        smd::Flexes flexes{
+            {names.begin() + std::ptrdiff_t(inFile.firstTarget), names.end()}, {}, inFile.firstTime, reference.scale};
+        std::vector<int> targets(inFile.targets);
+        std::iota(targets.begin(), targets.end(), int(inFile.firstTarget));
+        for (const Mesh& mesh : meshes)
+            flexes.meshes.push_back({&mesh, targets});
+        smd::writeVta(replace(inFile.file), reference.bones, flexes, m_output.sideJob());
+    }
+
+    /// For the lines that also use a reference as a collision mesh or a level of detail.
+    void keepCoarseCopy(const Reference& reference)
+    {
+        if (reference.coarseUses.empty())
+            return;
+        std::filesystem::path place = placeOf(reference.file);
+        while (!m_takenPlaces.insert(lowerCase(place.replace_filename(place.stem().string() + "_coarse.smd").string()))
+                    .second) {
+        }
+        m_output.copyBelow(place, *m_tree.files[reference.file].bytes);
+        for (const Token& use : reference.coarseUses) {
+            const auto isAtUse = [&](const Tree::Rewrite& other) {
+                return other.spot.file == use.spot.file && other.spot.begin == use.spot.begin;
+            };
+            const auto earlier = std::ranges::find_if(m_rewrites, isAtUse);
+            const std::string name = earlier == m_rewrites.end() ? use.text : earlier->text;
+            std::erase_if(m_rewrites, isAtUse);
+            m_rewrites.push_back({use.spot, name.substr(0, name.find_last_of("/\\") + 1) + place.filename().string()});
+        }
+    }
+
+    std::string rewritten(std::size_t file)
+    {
+        std::map<std::size_t, const Tree::Rewrite*, std::greater<>> lastFirst;
+        for (const Tree::Rewrite& rewrite : m_rewrites) {
+            if (rewrite.spot.file != file)
+                continue;
+            const std::string place =
+                fmt::format("line {} of {}", rewrite.spot.line, m_tree.files[file].path.filename().string());
+            if (rewrite.spot.isInMacro || rewrite.text.find('"') != std::string::npos) {
+                m_output.warn(
+                    fmt::format("on {}, a macro names a file that should now be {}. Change that before compiling.",
+                                place, rewrite.text));
+            } else {
+                m_output.warn(fmt::format("{} now names {}.", place, rewrite.text));
+                lastFirst[rewrite.spot.begin] = &rewrite;
+            }
+        }
+        std::string text = *m_tree.files[file].bytes;
+        for (const auto& [begin, rewrite] : lastFirst)
+            text.replace(begin, rewrite->spot.end - begin, '"' + rewrite->text + '"');
+        return text;
+    }
+
+    [[nodiscard]] bool hasOtherEdits() const
+    {
+        bool isAsRead = m_edits.shapes.isIdentity() && m_edits.nodes.isIdentity() && m_edits.clips.isIdentity() &&
+                        m_edits.images.isIdentity() && m_edits.skins.isIdentity();
+        for (std::size_t clip = 0; isAsRead && clip < m_model.clips.size(); ++clip)
+            isAsRead = m_edits.keepsChannels(clip) && m_model.clips[clip].name == m_edits.original.clips[clip].name;
+        for (std::size_t image = 0; isAsRead && image < m_model.images.size(); ++image)
+            isAsRead = m_edits.keepsBytes(image);
+        const auto isAlike = [](const Node& now, const Node& then) {
+            return now.name == then.name && haveSameTransform(now, then);
+        };
+        return !isAsRead || !std::ranges::equal(m_model.nodes, m_edits.original.nodes, isAlike);
+    }
+
+    void warnOfTheResult()
+    {
+        if (hasOtherEdits())
+            m_output.warn("only changes to its meshes are written. Those to nodes, clips, images and the list of "
+                          "shapes are left out.");
+        if (m_engine == Engine::GoldSrc && !m_source.missingTextures.empty())
+            m_output.warn(fmt::format("it will not compile without {}. Name their folder with the option texturePaths.",
+                                      listNames(m_source.missingTextures)));
+        for (const std::string& warning :
+             checkForEngine(m_engine, m_model, subModelsOf(m_model, *m_source.format)).warnings)
+            m_output.warn(warning);
+    }
+
+    const Model& m_model;
+    const QcSource& m_source;
+    const Tree& m_tree;
+    Output& m_output;
+    const Edits m_edits;
+    const Engine m_engine;
+    std::vector<Tree::Rewrite> m_rewrites;
+    /// For each file of the tree.
+    std::vector<bool> m_isWritten;
+    /// In lower case.
+    std::set<std::string> m_takenPlaces;
+};
+
+} // namespace
+} // namespace tessera::qc
+
+void tessera::writeQc(const Model& model, Output& output)
+{
+    if (const auto* source = sourceAs<qc::QcSource>(model))
+        qc::TreeWriter(model, *source, output).write();
+    else
+        writeSmd(model, output);
+}

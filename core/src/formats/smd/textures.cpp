@@ -1,0 +1,106 @@
+#include "formats/smd/textures.h"
+
+#include "base/files.h"
+#include "base/text.h"
+#include "formats/text_reader.h"
+
+namespace tessera::smd {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Calls `use` with each file of these names, until it gives a texture.
+template <class Use>
+std::optional<Texture> tryFiles(Input& input, const TextureFolders& place, std::span<const fs::path> names,
+                                const Use& use)
+{
+    for (const fs::path& name : names) {
+        for (const fs::path& folder : place.folders) {
+            const fs::path file = input.finder->resolve(place.root, (folder / name).lexically_normal());
+            const auto found = input.finder->admit(input.path.string(), file, FileFinder::Trust::Checked);
+            if (std::optional<Texture> texture = found ? use(*found) : std::nullopt)
+                return texture;
+        }
+    }
+    return std::nullopt;
+}
+
+std::optional<Texture> findImageNamed(Input& input, const TextureFolders& place, const fs::path& name)
+{
+    std::vector<fs::path> names;
+    for (const fs::path& form : name.has_parent_path() ? std::vector{name, name.filename()} : std::vector{name}) {
+        if (lowerExtension(form) != ".vmt")
+            names.push_back(form);
+        for (const fs::path& stem : {form, fs::path(form).replace_extension()}) {
+            for (const char* extension : {".png", ".tga", ".jpg", ".jpeg", ".bmp", ".vtf"})
+                names.emplace_back(stem.string() + extension);
+        }
+    }
+    return tryFiles(input, place, names, [&](const FileFinder::Found& file) -> std::optional<Texture> {
+        Input::FoundImage read = input.readImage(file.path);
+        if (read.image)
+            return Texture{file, std::move(*read.image)};
+        input.warn(fmt::format("the texture {} {}.", excerpt(file.path.filename().string()), read.fault));
+        return std::nullopt;
+    });
+}
+
+/// The first value of each key, wherever it stands, with the keys in lower case.
+std::map<std::string, std::string> readVmtValues(Input& input, const fs::path& file)
+{
+    std::map<std::string, std::string> values;
+    try {
+        const Input vmt(file, input);
+        for (TextReader text(vmt, {"/"}); text.nextLine();) {
+            const std::string key = lowerCase(text.name());
+            values.try_emplace(key, text.name());
+        }
+    } catch (const FileError& error) {
+        input.warn(fmt::format("a material is read only in part: {}", error.what()));
+    }
+    return values;
+}
+
+std::optional<Texture> followVmt(Input& input, const TextureFolders& place, const fs::path& file)
+{
+    std::map<std::string, std::string> values = readVmtValues(input, file);
+    const fs::path name = relativePathOf(values[values.contains("$basetexture") ? "$basetexture" : "$iris"]);
+    if (name.empty())
+        return std::nullopt;
+    // The name is from the game's folder of materials, wherever that is.
+    const TextureFolders roots{place.root,
+                               {"", "materials", "materialsrc", file.parent_path().lexically_relative(place.root)}};
+    std::optional<Texture> texture = findImageNamed(input, roots, name);
+    if (texture) {
+        texture->hasAlpha = values["$alphatest"] == "1" || values["$translucent"] == "1";
+        texture->alphaCutoff = values["$alphatest"] == "1" ? std::optional(0.5F) : std::nullopt;
+    }
+    return texture;
+}
+
+} // namespace
+
+std::optional<Texture> findTexture(Input& input, const TextureFolders& place, std::string_view material)
+{
+    const fs::path name = relativePathOf(material);
+    const fs::path vmt = fs::path(name).replace_extension(".vmt");
+    const auto follow = [&](const FileFinder::Found& file) { return followVmt(input, place, file.path); };
+    std::optional<Texture> texture = tryFiles(input, place, {&vmt, 1}, follow);
+    return texture ? texture : findImageNamed(input, place, name);
+}
+
+void addMaterial(Input& input, const std::string& name, std::optional<Texture> texture)
+{
+    Model& model = input.result.model;
+    Material& material = model.materials.emplace_back(Material{name});
+    if (!texture) {
+        input.result.missingTextures.push_back(name);
+        return;
+    }
+    material.image = int(model.images.size());
+    material.imageHasAlpha = texture->hasAlpha;
+    material.alphaCutoff = texture->alphaCutoff;
+    model.images.push_back(std::move(texture->image));
+}
+
+} // namespace tessera::smd

@@ -1,0 +1,70 @@
+#include "subdivide/adaptive/rigid_error.h"
+
+#include "mesh/vertices.h"
+
+#include <algorithm>
+
+namespace tessera {
+
+RigidError::RigidError(const BaseFaces& faces, const Measure& onOneBone, float noise)
+    : m_faces(faces), m_onOneBone(onOneBone), m_noise(noise), m_betweenBones(faces.size())
+{
+    for (std::size_t face = 0; face < faces.size(); ++face) {
+        const Mesh& mesh = faces.meshOf(face);
+        const glm::uvec3 corners = faces.verticesOf(face);
+        for (int side = 0; side < 3; ++side) {
+            if (leadingBoneOf(mesh, corners[side]) != leadingBoneOf(mesh, corners[(side + 1) % 3]))
+                m_betweenBones[face] |= std::uint8_t(1U << side);
+        }
+    }
+}
+
+bool RigidError::anyJoinsBones() const
+{
+    return std::ranges::any_of(m_betweenBones, [](std::uint8_t sides) { return sides != 0; });
+}
+
+Verdict RigidError::estimate(const Piece& piece, float enough) const
+{
+    return m_betweenBones[piece.face] == 0 ? m_onOneBone.estimate(piece, enough) : measureFreeSide(piece);
+}
+
+Verdict RigidError::measure(const Piece& piece) const
+{
+    return m_betweenBones[piece.face] == 0 ? m_onOneBone.measure(piece) : measureFreeSide(piece);
+}
+
+Verdict RigidError::measureFreeSide(const Piece& piece) const
+{
+    for (int side = 0; side < 3; ++side) {
+        const FacePoint& start = piece.corners[side];
+        const FacePoint& end = piece.corners[(side + 1) % 3];
+        const int under = sideUnder((start + end) / 2.0F);
+        if (under < 0 || (m_betweenBones[piece.face] >> under & 1) != 0)
+            continue;
+        const float bulge = bulgeBetween(piece.face, start, end);
+        return {bulge > m_noise ? bulge : 0, middleOfSide(side)};
+    }
+    return {};
+}
+
+float RigidError::bulgeBetween(std::uint32_t face, const FacePoint& start, const FacePoint& end) const
+{
+    constexpr int last = Lanes::count - 1;
+    FacePoints points;
+    for (int lane = 0; lane <= last; ++lane) {
+        const FacePoint point = start + (end - start) * (float(lane) / last);
+        points.u[lane] = point.x;
+        points.v[lane] = point.y;
+    }
+    // Both ends follow one bone, so the bulge is the same in every pose.
+    const Vectors curve = m_faces.surfaceOf(face).locate(m_faces[face].inGroup, points);
+    const glm::vec3 scale = m_faces.groupOf(face).scale;
+    const glm::vec3 along = unitOr((curve[last] - curve[0]) * scale, glm::vec3(0));
+    float bulge = 0;
+    for (int lane = 1; lane < last; ++lane)
+        bulge = std::max(bulge, glm::length(glm::cross((curve[lane] - curve[0]) * scale, along)));
+    return bulge;
+}
+
+} // namespace tessera

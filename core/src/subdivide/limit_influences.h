@@ -1,0 +1,10 @@
+#pragma once
+
+#include <tessera/subdivide.h>
+
+namespace tessera {
+
+/// limitInfluences() that also drops each weight below `least`, unless it is its vertex's largest.
+InfluenceReport limitInfluences(Model& model, std::size_t most, float least, const JobControl& job);
+
+} // namespace tessera
