@@ -10,7 +10,7 @@ import numpy as np
 
 TOKEN = re.compile(r'/\*.*?\*/|(?://|[;#])[^\n]*|("[^"]*"|[{}\n]|[^\s{};"]+)', re.DOTALL)
 NODE = re.compile(r'\s*(\d+)\s*"([^"]+)"\s*(-?\d+)')
-NAMING_FILES = {"$sequence", "$animation", "$append", "$prepend", "$continue", "$proceduralbones"}
+NAMING_FILES = {"$sequence", "$animation", "$append", "$prepend", "$continue"}
 NAMING_FILES |= {"$collisionmodel", "$collisionjoints"}
 
 
@@ -164,7 +164,7 @@ class Script:
         elif command in NAMING_FILES:
             first = 2 if words[0] in ("$sequence", "$animation") else 0
             paths = (find(self._folders[-1], word, ".smd") for word in line[first:])
-            self.files |= {path for path in paths if path and path.suffix.lower() in (".smd", ".vrd")}
+            self.files |= {path for path in paths if path and path.suffix.lower() == ".smd"}
 
     def _add_reference(self, words: list[str]) -> None:
         scale = float(words[2]) if words[1:2] == ["scale"] else self._scale

@@ -83,6 +83,7 @@ endforeach()
 tessera_add_tests(core_kit LINK tessera_formats FILES
     formats/formats
     formats/gltf_edits
+    formats/qc
     formats/text_edits
     fuzz/replay)
 target_sources(fuzz_replay PRIVATE fuzz/reader_fuzzer.cpp)
@@ -101,6 +102,7 @@ tessera_add_tests(core_kit LINK tessera_formats PROGRAM FILES
     cli/awkward_inputs
     cli/batch
     cli/budget
+    cli/engines
     cli/file_safety
     cli/limits
     cli/real_files

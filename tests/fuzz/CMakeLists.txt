@@ -1,4 +1,5 @@
 add_executable(fuzz_readers reader_fuzzer.cpp ../support/random_edit.cpp)
 target_include_directories(fuzz_readers PRIVATE ..)
 target_link_libraries(fuzz_readers PRIVATE tessera_private_headers tessera_formats)
+target_compile_definitions(fuzz_readers PRIVATE TESSERA_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_link_options(fuzz_readers PRIVATE -fsanitize=fuzzer)

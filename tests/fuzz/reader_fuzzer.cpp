@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <fstream>
 
 using namespace tessera;
 
@@ -29,17 +30,42 @@ struct ScratchFolder {
     std::filesystem::path path = std::filesystem::temp_directory_path() / ("tessera-fuzz-" + std::to_string(getpid()));
 };
 
+const std::filesystem::path& scratchFolder()
+{
+    static const ScratchFolder folder;
+    return folder.path;
+}
+
+/// A script and a flex file mean nothing alone, so they get the files of a model to go with.
+Model readFuzzed(const std::string& extension, const std::string& bytes, const JobControl& job)
+{
+    const std::filesystem::path tree = TESSERA_SOURCE_DIR "/tests/data/guard";
+    const std::string name = "model" + extension;
+    ReadOptions options{.maxTriangles = 2000};
+    if (findFormat(name)->isFlexFile) {
+        std::ofstream(options.flexes.emplace_back(scratchFolder() / name), std::ios::binary) << bytes;
+        return readModel(tree / "body.smd", options, job).model;
+    }
+    options.confine = findFormat(name)->isScript;
+    return readModelBytes((options.confine ? tree : "no-folder") / name, bytes, options, job).model;
+}
+
 /// The writer of the same format starts from what the file held, which a reader has not all checked.
 void editAndWrite(Model model, const std::string& extension, unsigned seed, const JobControl& job)
 {
-    static const ScratchFolder scratch;
     std::mt19937 engine(seed);
     for (unsigned edit = 0; edit < seed % 4; ++edit)
         test::editAtRandom(model, engine);
-    const bool isWritable = std::ranges::count(fileFormats(FileAccess::Write), findFormat("model" + extension)) > 0;
+    const FileFormat* format = findFormat("model" + extension);
+    const bool isWritable = std::ranges::count(fileFormats(FileAccess::Write), format) > 0;
+    const std::string other = format->isFlexFile ? ".smd" : ".glb";
     try {
-        writeModel(model, scratch.path / ("model" + (isWritable ? extension : ".glb")), {.fps = 0.001}, job);
+        writeModel(model, scratchFolder() / ("model" + (isWritable ? extension : other)), {.fps = 0.001}, job);
     } catch (const FileError&) { // such as for a model that has been emptied
+    } catch (const OptionError&) {
+        // A script's meshes must keep to the bones of their files.
+        if (!format->isScript)
+            throw;
     }
 }
 
@@ -50,11 +76,11 @@ extern "C" int LLVMFuzzerTestOneInput(const char* bytes, std::size_t size)
     const char* variable = std::getenv("TESSERA_FUZZED_FORMAT");
     const std::string extension = variable ? variable : "";
     const JobControl job{.threads = 1};
-    const std::string path = "no-folder/model" + extension;
-    requireFormat(path, FileAccess::Read);
+    if (!findFormat("model" + extension))
+        throw OptionError("Set TESSERA_FUZZED_FORMAT to an extension, such as .glb.");
     Model model;
     try {
-        model = readModelBytes(path, {bytes, size}, {.maxTriangles = 2000}, job).model;
+        model = readFuzzed(extension, {bytes, size}, job);
     } catch (const Error&) {
         return 0;
     }

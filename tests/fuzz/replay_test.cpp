@@ -61,7 +61,9 @@ private slots:
     void seedsAndTheirMutationsAreSurvived_data()
     {
         QTest::addColumn<QString>("extension");
-        for (const FileFormat* format : fileFormats(FileAccess::Read)) {
+        std::vector<const FileFormat*> formats = fileFormats(FileAccess::Read);
+        std::ranges::copy(fileFormats(FileAccess::ReadAsFlexes), std::back_inserter(formats));
+        for (const FileFormat* format : formats) {
             const std::string extension(format->extension);
             QTest::newRow(extension.c_str()) << QString::fromStdString(extension);
         }

@@ -155,8 +155,8 @@ private:
         for (const Tree::Rewrite& rewrite : m_rewrites) {
             if (rewrite.spot.file != file)
                 continue;
-            const std::string place =
-                fmt::format("line {} of {}", rewrite.spot.line, m_tree.files[file].path.filename().string());
+            const std::string included = file == 0 ? "" : " of " + m_tree.files[file].path.filename().string();
+            const std::string place = fmt::format("line {}{}", rewrite.spot.line, included);
             if (rewrite.spot.isInMacro || rewrite.text.find('"') != std::string::npos) {
                 m_output.warn(
                     fmt::format("on {}, a macro names a file that should now be {}. Change that before compiling.",
