@@ -13,6 +13,7 @@ function(tessera_add_kit name)
 endfunction()
 
 tessera_add_kit(core_kit HEADERS <QtTest> SOURCES
+    support/block_figure.cpp
     support/command_line.cpp
     support/mesh_checks.cpp
     support/random_edit.cpp
@@ -83,6 +84,7 @@ endforeach()
 tessera_add_tests(core_kit LINK tessera_formats FILES
     formats/formats
     formats/gltf_edits
+    formats/materials
     formats/qc
     formats/text_edits
     fuzz/replay)
@@ -126,7 +128,10 @@ tessera_add_tests(picture_kit FILES
     render/field
     render/filtering
     render/image_file
+    render/materials
     render/mesh
+    render/shaders
+    render/staging
     render/planet
     render/sphere)
 
@@ -137,7 +142,8 @@ tessera_add_tests(window_kit PROGRAM FILES
     ui/mesh
     ui/monkey
     ui/planet
-    ui/saving)
+    ui/saving
+    ui/viewport)
 
 # The planet again, on the oldest OpenGL that Tessera supports.
 add_custom_target(render_planet_on_gl33 DEPENDS render_planet)

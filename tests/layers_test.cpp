@@ -53,7 +53,7 @@ private slots:
         QTest::newRow("document") << "ui/document"
                                   << "<(QWidget|QApplication|QOpenGL|epoxy/|GL/)|\"(render|widgets)/";
         QTest::newRow("widgets") << "ui/widgets"
-                                 << "<(epoxy/|GL/|QOpenGL\\w*Functions)|\"render/(?!renderer\\.h)";
+                                 << "<(epoxy/|GL/|QOpenGL\\w*Functions)|\"render/(?!renderer\\.h|render_thread\\.h)";
     }
 
     void includesOnlyWhatItMay()

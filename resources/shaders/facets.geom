@@ -5,9 +5,11 @@
 layout(triangles) in;
 layout(triangle_strip, max_vertices = 3) out;
 
+#define DIRECTION in
 in Surface {
 #include "varyings.glsl"
 } corners[];
+#define DIRECTION out
 out Surface {
 #include "varyings.glsl"
 } vertex;
@@ -17,6 +19,9 @@ uniform sampler2D innerSides;
 
 float heatOfTriangle()
 {
+#ifdef MODEL
+    return 0.0;
+#else
     vec3 a = corners[1].local - corners[0].local;
     vec3 b = corners[2].local - corners[0].local;
     float area = length(cross(a, b)) / 2.0;
@@ -34,6 +39,7 @@ float heatOfTriangle()
 #else
     return 0.0;
 #endif
+#endif
 }
 
 void main()
@@ -49,17 +55,18 @@ void main()
     for (int k = 0; k < 3; ++k) {
         vertex.viewPosition = corners[k].viewPosition;
         vertex.normal = corners[k].normal;
-        vertex.local = corners[k].local;
-        vertex.uv = corners[k].uv;
-        vertex.coveredUv = corners[k].coveredUv;
         vertex.corner = vec3(equal(ivec3(k), ivec3(0, 1, 2)));
         vertex.edgeStrength = strength;
         vertex.heat = heat + corners[k].heat;
 #ifdef MODEL
         vertex.tint = corners[k].tint;
-#endif
-#ifdef OCCLUSION_IMAGE
-        vertex.occlusionUv = corners[k].occlusionUv;
+        vertex.tangent = corners[k].tangent;
+        for (int pair = 0; pair < 3; ++pair)
+            vertex.mapUvs[pair] = corners[k].mapUvs[pair];
+#else
+        vertex.local = corners[k].local;
+        vertex.uv = corners[k].uv;
+        vertex.coveredUv = corners[k].coveredUv;
 #endif
         gl_Position = gl_in[k].gl_Position;
         EmitVertex();

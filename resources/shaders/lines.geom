@@ -3,6 +3,7 @@
 layout(triangles) in;
 layout(triangle_strip, max_vertices = 4) out;
 
+#define DIRECTION in
 in Surface {
 #include "varyings.glsl"
 } corners[];

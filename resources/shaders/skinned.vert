@@ -1,15 +1,16 @@
+#define MODEL
 #include "data.glsl"
 
 layout(location = 0) in vec3 position;
 layout(location = 1) in vec3 normal;
-layout(location = 2) in vec2 uv;
-layout(location = 3) in vec3 vertexColor;
+layout(location = 2) in vec4 tangent;
+layout(location = 3) in vec4 vertexColor;
 layout(location = 4) in float openBefore;
 layout(location = 5) in float openAfter;
-layout(location = 6) in vec2 occlusionUv;
+layout(location = 6) in vec2 mapUvs[6]; // in the order of MapSlot
 
 uniform mat4 projection;
-uniform mat3 uvTransform;
+uniform mat3 uvTransforms[6];
 uniform sampler2D influences;   // bone and weight
 uniform sampler2D morphs;
 uniform sampler2D bones;        // three rows each, into view space
@@ -20,11 +21,20 @@ uniform int morphLayers;
 uniform int vertexCount;
 uniform int weightedBone;
 uniform float openBlend;
-uniform float occlusionStrength;
+uniform float bakeStrength;
 
+#define DIRECTION out
 out Surface {
 #include "varyings.glsl"
 } vertex;
+
+// A blended surface is drawn in two passes, whose depths must be equal.
+invariant gl_Position;
+
+vec2 laidOn(int map)
+{
+    return (uvTransforms[map] * vec3(mapUvs[map], 1.0)).xy;
+}
 
 mat3x4 rowsOf(int bone)
 {
@@ -35,7 +45,7 @@ void main()
 {
     vec3 place = position;
     vec3 facing = normal;
-    vec3 paint = vertexColor;
+    vec4 paint = vertexColor;
 #ifdef MORPHED
     for (int k = 0; k < morphCount; ++k) {
         vec2 target = fetch(morphWeights, k).xy;
@@ -43,7 +53,7 @@ void main()
         place += target.y * fetch(morphs, first).xyz;
         facing += target.y * fetch(morphs, first + vertexCount).xyz;
         if (morphLayers > 2)
-            paint += target.y * fetch(morphs, first + 2 * vertexCount).xyz;
+            paint.rgb += target.y * fetch(morphs, first + 2 * vertexCount).xyz;
     }
 #endif
     vertex.heat = 0.0;
@@ -58,23 +68,22 @@ void main()
     mat3x4 rows = rowsOf(0);
 #endif
     vertex.viewPosition = vec4(place, 1.0) * rows;
-    // Cofactors carry normals through uneven scale. Their sign is left to the pixels, which light either side.
+    // Cofactors carry normals through uneven scale.
     mat3 turn = mat3(rows) / (length(rows[0].xyz) + length(rows[1].xyz) + length(rows[2].xyz));
-    vertex.normal = normalize(facing * mat3(cross(turn[1], turn[2]), cross(turn[2], turn[0]), cross(turn[0], turn[1])));
-    vertex.local = position;
-    vertex.uv = (uvTransform * vec3(uv, 1.0)).xy;
-    vertex.coveredUv = vertex.uv;
+    mat3 cofactors = mat3(cross(turn[1], turn[2]), cross(turn[2], turn[0]), cross(turn[0], turn[1]));
+    float mirroring = dot(turn[0], cofactors[0]) < 0.0 ? -1.0 : 1.0;
+    vertex.normal = normalize(facing * cofactors) * mirroring;
+    vertex.tangent = vec4(tangent.xyz * turn, tangent.w * mirroring);
+    for (int pair = 0; pair < 3; ++pair)
+        vertex.mapUvs[pair] = vec4(laidOn(2 * pair), laidOn(2 * pair + 1));
     vertex.corner = vec3(0.0);
     vertex.edgeStrength = vec3(1.0);
-    vertex.tint = vec3(1.0);
+    vertex.tint = vec4(1.0);
 #ifdef VERTEX_COLORS
     vertex.tint = morphLayers > 2 ? clamp(paint, 0.0, 1.0) : paint;
 #endif
 #ifdef OCCLUDED
-    vertex.tint *= mix(1.0, mix(openBefore, openAfter, openBlend), occlusionStrength);
-#endif
-#ifdef OCCLUSION_IMAGE
-    vertex.occlusionUv = occlusionUv;
+    vertex.tint.rgb *= mix(1.0, mix(openBefore, openAfter, openBlend), bakeStrength);
 #endif
     gl_Position = projection * vec4(vertex.viewPosition, 1.0);
 }

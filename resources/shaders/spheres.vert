@@ -1,3 +1,5 @@
+#undef MODEL
+
 layout(location = 0) in vec3 position;
 layout(location = 1) in vec4 coarse;   // the place on the level below; w is 1 if that level has this vertex
 layout(location = 2) in vec4 instance; // centre and morph
@@ -6,6 +8,7 @@ uniform mat4 view;
 uniform mat4 projection;
 uniform float radius;
 
+#define DIRECTION out
 out Surface {
 #include "varyings.glsl"
 } vertex;

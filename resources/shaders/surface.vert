@@ -1,3 +1,5 @@
+#undef MODEL
+
 layout(location = 0) in vec3 position;
 layout(location = 1) in vec3 normal;
 layout(location = 2) in vec2 uv;
@@ -5,6 +7,7 @@ layout(location = 2) in vec2 uv;
 uniform mat4 modelView;
 uniform mat4 projection;
 
+#define DIRECTION out
 out Surface {
 #include "varyings.glsl"
 } vertex;

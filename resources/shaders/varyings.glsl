@@ -1,15 +1,16 @@
-// The members of the block that the stages hand on for one vertex.
+// The members of the block that the stages hand on for one vertex. DIRECTION is `in` or `out`.
 vec3 viewPosition;
 vec3 normal;
-vec3 local;
-vec2 uv;
-centroid vec2 coveredUv;
 vec3 corner;
 vec3 edgeStrength;
 float heat;
 #ifdef MODEL
-vec3 tint;
+vec4 tint;
+vec4 tangent;
+vec4 mapUvs[3]; // two maps in each
+#else
+vec3 local;
+vec2 uv;
+centroid DIRECTION vec2 coveredUv;
 #endif
-#ifdef OCCLUSION_IMAGE
-vec2 occlusionUv;
-#endif
+#undef DIRECTION

@@ -2,6 +2,7 @@ find_package(benchmark REQUIRED)
 
 # The peers are compiled here, with the same flags as the library, and not with the tests' lighter ones.
 add_executable(bench_ratios
+    ../support/block_figure.cpp
     ../support/peer_subdivider.cpp
     ../support/offscreen_scene.cpp
     ../support/plain_occlusion.cpp

@@ -2,7 +2,7 @@
 
 #include "mesh/normals.h"
 #include "model/counts.h"
-#include "scene/mesh/sample_model.h"
+#include "support/block_figure.h"
 
 #include <tessera/sphere.h>
 #include <tessera/subdivide.h>
@@ -24,9 +24,8 @@ test::PeerCage plainTorus(std::uint32_t around)
 
 Model skinnedFigure(double triangles)
 {
-    Model coarse = ui::sampleModel()->model;
+    Model coarse = test::blockFigure();
     coarse.clips.clear();
-    coarse.materials[0].image = -1;
     coarse.shapes[0].primitives[0].mesh.morphTargets.clear();
     double longest = 0.05;
     Model model;

@@ -1,5 +1,6 @@
 #include "scene/mesh/baked_occlusion.h"
 #include "scene/mesh/mesh_settings.h"
+#include "support/block_figure.h"
 #include "support/check.h"
 #include "support/offscreen_scene.h"
 #include "support/random_mesh.h"
@@ -79,14 +80,15 @@ private slots:
         VERIFY_BELOW(50, pixelsOf(holed.picture(), open));
         QCOMPARE(holed.frame().annotations.legend->entries[1].label, "2 non-manifold");
         VERIFY_BELOW(100, pixelsOf(OffscreenScene("mesh", "skeleton=true").picture(), 0x35d6c0));
-        const QImage head = OffscreenScene("mesh", "bone=head orbit=0,0").picture();
+        const QImage head = showing(blockFigure(), "bone=head orbit=0,0").picture();
         VERIFY_BELOW(qRed(head.pixel(160, 170)) + 100, qRed(head.pixel(160, 70)));
     }
 
     void armpitDarkensAsTheArmComesDown()
     {
-        OffscreenScene offscreen("mesh", "level=2 scheme=curved ao-clip=true ao-rays=32 fps=2 color-by=occlusion");
-        const Model fine = subdivide(ui::sampleModel()->model, {Scheme::Curved, 2});
+        OffscreenScene offscreen =
+            showing(blockFigure(), "level=2 scheme=curved ao-clip=true ao-rays=32 fps=2 color-by=occlusion");
+        const Model fine = subdivide(blockFigure(), {Scheme::Curved, 2});
         // The mean of 255 less the open fraction's byte, over the vertices of the armpit.
         std::array<double, 2> darkness{};
         for (const int second : {1, 0}) {
@@ -129,7 +131,7 @@ private slots:
 
     void anImageOfTheOcclusionLooksLikeItsVertexColours()
     {
-        OffscreenScene offscreen("mesh", "level=3 ao-rays=64 ao-ground=true color-by=occlusion");
+        OffscreenScene offscreen = showing(blockFigure(), "level=3 ao-rays=64 ao-ground=true color-by=occlusion");
         const QImage atVertices = offscreen.picture();
         const int shaded = differingPixels(atVertices, offscreen.set("ao-strength=0").picture(), 60);
         offscreen.set("ao-strength=1 ao-texture=128");
@@ -139,9 +141,8 @@ private slots:
 
     void movingOcclusionIsShownAsItsExportPlays()
     {
-        Model model = ui::sampleModel()->model;
+        Model model = blockFigure();
         model.materials.clear();
-        model.images.clear();
         model.shapes[0].primitives[0].material = -1;
         OffscreenScene preview = showing(model, "level=0 color=#ffffff ao-rays=16 ao-animate=true ao-targets=3");
         bakeOcclusion(model, {.rays = 16, .motionTargets = 3});

@@ -149,8 +149,7 @@ private slots:
     {
         WindowDriver driver;
         driver.window.document().edit([](ui::Settings& settings) { settings.set("level", 11.0); });
-        driver.window.viewport().grabFramebuffer();
-        QVERIFY(driver.window.runner().progress().has_value());
+        VERIFY_EVENTUALLY(driver.window.runner().progress().has_value());
         QTest::keyClick(&driver.window, Qt::Key_Escape);
         QVERIFY(driver.settle());
         QCOMPARE(driver.value("level"), "3");

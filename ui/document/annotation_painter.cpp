@@ -50,6 +50,20 @@ void paintLegend(QPainter& painter, const QSizeF& size, bool atTop, const Legend
         painter.fillRect(bar, ramp);
 }
 
+void paintDivider(QPainter& painter, const QPointF& foot)
+{
+    const QPointF grip(foot.x(), foot.y() / 2);
+    for (const QPen& pen : {QPen(QColor(0, 0, 0, 90), 4), QPen(annotationText, 2)}) {
+        painter.setPen(pen);
+        painter.drawLine(QPointF(foot.x(), 0), foot);
+    }
+    painter.setBrush(QColor(14, 16, 22));
+    painter.drawEllipse(grip, 13, 13);
+    for (const double way : {-1, 1})
+        painter.drawPolyline(
+            QPolygonF({grip + QPointF(3 * way, -4), grip + QPointF(7 * way, 0), grip + QPointF(3 * way, 4)}));
+}
+
 } // namespace
 
 void paintPlate(QPainter& painter, const QRectF& rect)
@@ -66,6 +80,8 @@ void paintAnnotations(QPainter& painter, const QSizeF& size, const Annotations& 
     QFont font = painter.font();
     font.setPixelSize(12);
     painter.setFont(font);
+    if (annotations.divider)
+        paintDivider(painter, {annotations.divider->x * size.width(), annotations.divider->y * size.height()});
     for (const Caption& caption : annotations.captions)
         paintCaption(painter, {caption.anchor.x * size.width(), caption.anchor.y * size.height() - 6}, caption);
     if (annotations.plot)

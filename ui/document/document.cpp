@@ -22,6 +22,12 @@ const Setting* firstDifference(const Settings& a, const Settings& b)
 
 } // namespace
 
+int newGesture()
+{
+    static int gestures = 0;
+    return ++gestures;
+}
+
 class Document::Edit final : public QUndoCommand {
 public:
     Edit(Document& document, Snapshot before, Snapshot after, int gesture)
@@ -161,14 +167,13 @@ bool Document::isModified(std::size_t scene) const
     const SceneState& state = m_scenes[scene];
     if (state.touched)
         return true;
-    return state.saved.settings && std::ranges::any_of(state.settings->table(), [&](const Setting& setting) {
-               return setting.get(*state.settings) != setting.get(*state.saved.settings);
-           });
-}
-
-void Document::markDrawn()
-{
-    m_scenes[m_current].drawn = m_scenes[m_current].settings;
+    const auto differs = [&](const Setting& setting) {
+        const Value now = setting.get(*state.settings);
+        const Value saved = setting.get(*state.saved.settings);
+        // A scene's file has only the paths, so reading one again changes nothing.
+        return setting.isFile() ? pathsIn(setting, now) != pathsIn(setting, saved) : now != saved;
+    };
+    return state.saved.settings && std::ranges::any_of(state.settings->table(), differs);
 }
 
 bool Document::restoreDrawn()

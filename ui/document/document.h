@@ -8,11 +8,16 @@
 
 namespace tessera::ui {
 
+/// A number for the edits of one drag, which no other has.
+int newGesture();
+
 /// Every scene's settings and their undo history, and which scene is shown.
 class Document : public QObject {
     Q_OBJECT
 
 public:
+    using Snapshot = std::shared_ptr<const Settings>;
+
     Document(std::uint64_t maxTriangles, bool softwareRenderer);
 
     [[nodiscard]] std::size_t sceneIndex() const { return m_current; }
@@ -51,8 +56,9 @@ public:
     [[nodiscard]] const MissingFiles& missingFiles() const { return m_scenes[m_current].saved.missing; }
     void forgetMissing(const std::string& setting);
 
-    /// Notes that the current settings were drawn, so that restoreDrawn() can come back to them.
-    void markDrawn();
+    [[nodiscard]] Snapshot snapshot() const { return m_scenes[m_current].settings; }
+    /// Notes that settings of the current scene were drawn, so that restoreDrawn() can come back to them.
+    void markDrawn(Snapshot drawn) { m_scenes[m_current].drawn = std::move(drawn); }
     /// For when a job fails. Returns false if there is nothing else to go back to.
     bool restoreDrawn();
     /// The same, but the camera stays, unless it is what changed.
@@ -65,7 +71,6 @@ signals:
 
 private:
     class Edit;
-    using Snapshot = std::shared_ptr<const Settings>;
     struct SceneState {
         Snapshot settings;
         Snapshot drawn;

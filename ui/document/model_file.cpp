@@ -10,34 +10,82 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 
 namespace tessera::ui {
 namespace {
 
-ImageRef decodeTexture(const Model& model, std::size_t index, const std::string& path,
-                       std::vector<std::string>& warnings)
-{
-    const EncodedImage& encoded = model.images[index];
-    const std::string name =
-        fmt::format("{}: texture {}", path, encoded.name.empty() ? std::to_string(index) : encoded.name);
-    try {
-        const bool isTga = imageTypeBySignature(encoded.bytes).extension == std::string_view(".tga");
-        QImage decoded = decodeImage(encoded.bytes, isTga ? name + ".tga" : name, warnings);
-        const auto cutsOut = [&](const Material& material) {
-            return material.image == int(index) && material.imageHasAlpha;
-        };
-        if (decoded.hasAlphaChannel() && std::ranges::none_of(model.materials, cutsOut)) {
-            decoded.convertTo(QImage::Format_RGBA8888);
-            decoded.reinterpretAsFormat(QImage::Format_RGBX8888);
-        }
-        Image image = toImage(std::move(decoded));
-        image.path = name;
-        return std::make_shared<const Image>(std::move(image));
-    } catch (const Error& error) {
-        warnings.emplace_back(error.what());
-        return nullptr;
+enum class MapContent { Color, ColorAndAlpha, Numbers };
+
+/// Decodes each image once for each way in which it is used.
+class MapDecoder {
+public:
+    MapDecoder(const LoadedModel& loaded, const JobControl& job, std::vector<std::string>& warnings)
+        : m_loaded(loaded), m_job(job), m_warnings(warnings)
+    {
     }
-}
+
+    MapImages mapsOf(const Material& material)
+    {
+        MapImages maps;
+        maps[BaseColorMap] =
+            decoded(imageAt(material.image), material.imageHasAlpha ? MapContent::ColorAndAlpha : MapContent::Color);
+        for (std::size_t slot = BaseColorMap + 1; slot < MapSlots; ++slot) {
+            const bool isColor = slot == EmissionMap || slot == SpecularMap;
+            maps[slot] =
+                decoded(mappingOf(material, slot).image.get(), isColor ? MapContent::Color : MapContent::Numbers);
+        }
+        return maps;
+    }
+
+private:
+    [[nodiscard]] const EncodedImage* imageAt(int index) const
+    {
+        const std::vector<EncodedImage>& images = m_loaded.model.images;
+        return index >= 0 && index < int(images.size()) ? &images[index] : nullptr;
+    }
+
+    /// Null if there is none, or it cannot be shown.
+    ImageRef decoded(const EncodedImage* encoded, MapContent content)
+    {
+        if (!encoded)
+            return nullptr;
+        const auto [entry, isNew] = m_decoded.try_emplace({encoded, content});
+        if (m_job.stop.stop_requested())
+            throw Cancelled();
+        try {
+            if (isNew)
+                entry->second = decode(*encoded, content);
+        } catch (const Error& error) {
+            if (std::ranges::count(m_warnings, error.what()) == 0)
+                m_warnings.emplace_back(error.what());
+        }
+        return entry->second;
+    }
+
+    ImageRef decode(const EncodedImage& encoded, MapContent content)
+    {
+        const std::string name =
+            fmt::format("{}: texture {}", m_loaded.path,
+                        encoded.name.empty() ? std::to_string(m_decoded.size() - 1) : encoded.name);
+        const bool isTga = imageTypeBySignature(encoded.bytes).extension == std::string_view(".tga");
+        QImage pixels = decodeImage(encoded.bytes, isTga ? name + ".tga" : name, m_warnings);
+        pixels.setColorSpace({}); // a map's use says how it is encoded, whatever profile its file has
+        if (pixels.hasAlphaChannel() && content != MapContent::ColorAndAlpha) {
+            pixels.convertTo(QImage::Format_RGBA8888);
+            pixels.reinterpretAsFormat(QImage::Format_RGBX8888);
+        }
+        Image image = toImage(std::move(pixels));
+        image.path = name;
+        image.isLinear = content == MapContent::Numbers;
+        return std::make_shared<const Image>(std::move(image));
+    }
+
+    const LoadedModel& m_loaded;
+    const JobControl& m_job;
+    std::vector<std::string>& m_warnings;
+    std::map<std::pair<const EncodedImage*, MapContent>, ImageRef> m_decoded;
+};
 
 } // namespace
 
@@ -58,8 +106,9 @@ ModelRef loadModel(const std::string& path, const ReadOptions& options, Textures
                                        std::filesystem::path(path).filename().string(),
                                        listNames(read.missingTextures)));
     }
-    for (std::size_t index = 0; index < loaded->model.images.size(); ++index)
-        loaded->textures.push_back(decodeTexture(loaded->model, index, path, warnings));
+    MapDecoder decoder(*loaded, job, warnings);
+    for (const Material& material : loaded->model.materials)
+        loaded->maps.push_back(decoder.mapsOf(material));
     return loaded;
 }
 

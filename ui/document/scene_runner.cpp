@@ -56,7 +56,11 @@ Frame SceneRunner::nextFrame(const glm::ivec2& size, double lastMilliseconds)
 std::string SceneRunner::handle(const Gesture& gesture, const glm::ivec2& size)
 {
     std::string message;
-    m_document.edit([&](Settings& settings) { message = current().scene->handle(gesture, settings, {size, clock()}); });
+    m_document.edit(
+        [&](Settings& settings) {
+            message = current().scene->handle(gesture, settings, {size, clock()});
+        },
+        gesture.drag);
     return message;
 }
 

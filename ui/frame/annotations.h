@@ -62,6 +62,8 @@ struct Annotations {
     std::vector<Caption> captions;
     std::optional<Plot> plot;
     std::optional<Legend> legend;
+    /// The lower end of a line between two views, as fractions of the picture. It can be dragged.
+    std::optional<glm::dvec2> divider;
 
     bool operator==(const Annotations&) const = default;
 };

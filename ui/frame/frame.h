@@ -22,12 +22,24 @@ struct Rect {
     glm::ivec2 size{1};
 };
 
-using Item = std::variant<SurfaceItem, SpheresItem, SkinnedItem, TerrainItem, SkyItem>;
+using Item = std::variant<SurfaceItem, SpheresItem, SkinnedItem, GroundItem, TerrainItem, SkyItem>;
+
+enum class Lighting { Classic, Studio };
+
+/// The sphere in which things cast a shadow.
+struct ShadowVolume {
+    glm::dvec3 centre{0};
+    double radius = 1;
+};
 
 struct View {
     Rect rect;
     Camera camera;
     std::vector<Item> items;
+    Lighting lighting = Lighting::Classic;
+    std::optional<ShadowVolume> shadows;
+    /// Only this part of `rect` is drawn.
+    std::optional<Rect> crop;
 };
 
 /// Where a clip is, in seconds.

@@ -21,6 +21,8 @@ struct Image {
     Buffer<std::uint16_t> heights;
     /// The same, for one that was read to displace by.
     HeightMap relief;
+    /// The pixels are plain numbers, such as normals, and no colours.
+    bool isLinear = false;
 
     [[nodiscard]] double aspect() const { return double(size.x) / size.y; }
 };

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/material_maps.h"
 #include "frame/color.h"
 #include "frame/image.h"
 
@@ -36,7 +37,7 @@ struct SurfaceStyle {
     HeatMap heat;
 };
 
-/// One mesh with normals, and with texture coordinates if the look has a texture.
+/// One mesh with normals, and with texture coordinates if the style has a texture.
 struct SurfaceItem {
     std::shared_ptr<const Mesh> mesh;
     glm::dmat4 model{1};
@@ -64,6 +65,25 @@ struct Lines {
     bool onTop = false;
 };
 
+enum MapSlot : std::size_t {
+    BaseColorMap,
+    MetalRoughnessMap,
+    NormalMap,
+    OcclusionMap,
+    EmissionMap,
+    SpecularMap,
+    MapSlots
+};
+
+/// A material's pictures, decoded; null where it has none.
+using MapImages = std::array<ImageRef, MapSlots>;
+
+/// How the map in a slot is laid on.
+inline TextureMap mappingOf(const Material& material, std::size_t slot)
+{
+    return slot == BaseColorMap ? baseMappingOf(material) : material.*materialMaps[slot - 1];
+}
+
 /// A model's mesh, morphed and skinned as it is drawn.
 struct SkinnedItem {
     struct Occlusion {
@@ -74,11 +94,9 @@ struct SkinnedItem {
         /// Shown as it is, without light or colour.
         bool alone = false;
         float strength = 1;
-        /// In place of the frames: a grey picture, and where each vertex is in it.
+        /// In place of the frames and of the material's own map: a grey picture, and how it is laid on.
         ImageRef image;
-        std::shared_ptr<const Buffer<glm::vec2>> texCoords;
-        Wrap wrapU = Wrap::Repeat;
-        Wrap wrapV = Wrap::Repeat;
+        TextureMap mapping;
     };
 
     std::shared_ptr<const Mesh> mesh;
@@ -86,14 +104,23 @@ struct SkinnedItem {
     std::shared_ptr<const Deformation> deformation;
     glm::dmat4 model{1};
     SurfaceStyle style;
-    /// Its colour takes the place of the look's.
+    /// With its maps, it takes the place of the style's colour and texture.
     Material material;
+    MapImages maps;
     bool vertexColors = false;
     Occlusion occlusion;
     /// The bone of a heat map of weights.
     int weightedBone = -1;
     /// Draws the first side of each triangle, and no surface.
     std::optional<Lines> lines;
+};
+
+/// A round floor that fades out, with the shadow of the view's models on it.
+struct GroundItem {
+    glm::dvec3 centre{0};
+    double radius = 1;
+    /// How far the floor's lines have been left behind by a camera that follows.
+    glm::dvec2 travelled{0};
 };
 
 /// Where a planet is seen and lit from. The view's camera then only turns, since floats could not hold its place.

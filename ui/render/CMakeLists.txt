@@ -12,19 +12,30 @@ configure_file(shader_sources.h.in shader_sources.h @ONLY)
 add_library(tessera_render STATIC
     data_texture.cpp
     gl_objects.cpp
+    gpu_mesh.cpp
+    gpu_model_mesh.cpp
+    ground_drawer.cpp
     headless_context.cpp
+    model_material.cpp
     pass.cpp
     program.cpp
     render_target.cpp
+    render_thread.cpp
     renderer.cpp
-    skinned_pass.cpp
-    sky_pass.cpp
-    spheres_pass.cpp
-    surface_pass.cpp
-    terrain_pass.cpp
-    texture_cache.cpp)
+    shader_text.cpp
+    shadow_map.cpp
+    skinned_drawer.cpp
+    sky_drawer.cpp
+    spheres_drawer.cpp
+    studio.cpp
+    studio_room.cpp
+    surface_drawer.cpp
+    surface_program.cpp
+    terrain_drawer.cpp
+    texture_cache.cpp
+    view_drawer.cpp)
 target_include_directories(tessera_render PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_compile_definitions(tessera_render PRIVATE EGL_NO_X11)
-target_link_libraries(tessera_render PUBLIC tessera_frame PRIVATE PkgConfig::EPOXY)
+target_link_libraries(tessera_render PUBLIC tessera_frame Threads::Threads PRIVATE PkgConfig::EPOXY)
 target_precompile_headers(tessera_render PRIVATE
     <algorithm> <functional> <map> <memory> <variant> <epoxy/gl.h> <fmt/format.h> <glm/gtc/type_precision.hpp>)

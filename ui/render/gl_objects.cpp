@@ -26,6 +26,19 @@ GLint glInteger(GLenum name)
     return value;
 }
 
+void bindTexture(int unit, const GlTexture& texture, GLenum target)
+{
+    glActiveTexture(GLenum(GL_TEXTURE0 + unit));
+    glBindTexture(target, texture.name());
+}
+
+void filterAndClamp(GLenum target, GLint minFilter)
+{
+    glTexParameteri(target, GL_TEXTURE_MIN_FILTER, minFilter);
+    glTexParameteri(target, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
+    glTexParameteri(target, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
+}
+
 void useFloats(GLuint location, GLint components, GLuint divisor)
 {
     glEnableVertexAttribArray(location);

@@ -46,6 +46,14 @@ struct RenderbufferKind {
     static void create(GLuint* name) { glGenRenderbuffers(1, name); }
     static void destroy(const GLuint* name) { glDeleteRenderbuffers(1, name); }
 };
+struct SamplerKind {
+    static void create(GLuint* name) { glGenSamplers(1, name); }
+    static void destroy(const GLuint* name) { glDeleteSamplers(1, name); }
+};
+struct QueryKind {
+    static void create(GLuint* name) { glGenQueries(1, name); }
+    static void destroy(const GLuint* name) { glDeleteQueries(1, name); }
+};
 struct ProgramKind {
     static void create(GLuint* name) { *name = glCreateProgram(); }
     static void destroy(const GLuint* name) { glDeleteProgram(*name); }
@@ -56,12 +64,33 @@ using GlVertexArray = GlObject<VertexArrayKind>;
 using GlTexture = GlObject<TextureKind>;
 using GlFramebuffer = GlObject<FramebufferKind>;
 using GlRenderbuffer = GlObject<RenderbufferKind>;
+using GlSampler = GlObject<SamplerKind>;
+using GlQuery = GlObject<QueryKind>;
 using GlProgram = GlObject<ProgramKind>;
 
 /// Throws Error if OpenGL has reported one. `what` names the thing being made: "the mesh".
 void requireNoGlError(const char* what);
 
 GLint glInteger(GLenum name);
+
+/// Each use of a texture has a unit of its own. The terrain takes the first three, and a material's maps the last.
+enum TextureUnit : int {
+    InfluencesUnit = 1,
+    MorphsUnit,
+    BonesUnit,
+    MorphWeightsUnit,
+    InnerSidesUnit,
+    SurroundingsUnit,
+    ReflectanceUnit,
+    ShadowUnit,
+    FirstMapUnit,
+};
+
+/// Leaves the unit active.
+void bindTexture(int unit, const GlTexture& texture, GLenum target = GL_TEXTURE_2D);
+
+/// For the bound texture: linear filtering, and no repeating.
+void filterAndClamp(GLenum target, GLint minFilter = GL_LINEAR);
 
 /// OpenGL takes offsets into buffers as pointers.
 inline const void* bufferOffset(std::size_t bytes)

@@ -3,17 +3,38 @@
 #include "frame/frame.h"
 #include "render/program.h"
 #include "render/renderer.h"
+#include "render/studio.h"
 #include "render/texture_cache.h"
 
 namespace tessera::ui {
 
-/// What every pass draws with, for one view.
+/// A view is drawn in these, in order. Each item says which it takes part in.
+enum class Pass {
+    /// Depth from the lamp, into the shadow map.
+    Shadow,
+    Opaque,
+    /// The sky and the ground, where nothing opaque is in front.
+    Backdrop,
+    /// From far to near.
+    Transparent,
+    /// Lines over everything.
+    Overlay,
+};
+
+/// Sets depth, culling and blending as the pass has them. A drawer may change them for its item.
+void beginPass(Pass pass);
+
+/// What every drawer draws with, for one pass of one view.
 struct PassContext {
     ProgramCache& programs;
     TextureCache& textures;
+    Studio& studio;
     RenderReport& report;
     const Frame& frame;
     const View& view;
+    Pass pass;
+    /// The camera's, or in the shadow pass the lamp's.
+    glm::dmat4 toView;
     glm::mat4 projection;
 };
 
@@ -22,28 +43,5 @@ inline glm::vec4 backgroundOf(const Frame& frame)
 {
     return frame.transparent ? glm::vec4(0) : glm::vec4(frame.background, 255) / 255.0F;
 }
-
-/// Puts in use the program that shades `recipe.vertex`'s triangles with a look, and sets all that the look decides.
-const Program& useStyle(const PassContext& context, ProgramRecipe recipe, const SurfaceStyle& style);
-
-/// A mesh's vertex array: positions at location 0, and whatever else a pass adds.
-struct GpuMesh {
-    /// Leaves the vertex array bound.
-    explicit GpuMesh(const Mesh& mesh);
-
-    template <class Values>
-    void addFloats(GLuint location, GLint components, const Values& values)
-    {
-        upload(buffers.emplace_back(), GL_ARRAY_BUFFER, values);
-        useFloats(location, components);
-        requireNoGlError("the mesh");
-    }
-
-    void draw(const PassContext& context, std::size_t instances = 1) const;
-
-    GlVertexArray vertexArray;
-    std::vector<GlBuffer> buffers;
-    std::size_t triangles;
-};
 
 } // namespace tessera::ui

@@ -1,6 +1,6 @@
 #include "render/program.h"
 
-#include "shader_sources.h"
+#include "render/shader_text.h"
 
 #include <tessera/error.h>
 
@@ -11,19 +11,6 @@
 
 namespace tessera::ui {
 namespace {
-
-/// The shader's text with each `#include "name"` line replaced, which GLSL cannot do itself.
-std::string source(const std::string& name)
-{
-    std::string text(shaderSources().at(name));
-    const std::string directive = "#include \"";
-    for (std::size_t start = 0; (start = text.find(directive)) != text.npos;) {
-        const std::size_t first = start + directive.size();
-        const std::size_t quote = text.find('"', first);
-        text.replace(start, quote + 1 - start, source(text.substr(first, quote - first)));
-    }
-    return text;
-}
 
 template <class GetLog>
 [[noreturn]] void fail(const std::string& name, GLuint object, GetLog getLog)
@@ -36,13 +23,10 @@ template <class GetLog>
     throw Error(fmt::format("The graphics driver rejected the shader {}: {}", name, log));
 }
 
-void attach(GLuint program, GLenum stage, const std::string& name, const std::vector<std::string>& defines)
+void attach(GLuint program, GLenum stage, const std::vector<std::string>& files,
+            const std::vector<std::string>& defines)
 {
-    std::string text = "#version 330 core\n";
-    for (const std::string& define : defines)
-        text += fmt::format("#define {}\n", define);
-    text += source(name);
-
+    const std::string text = shaderText(files, defines);
     const GLuint shader = glCreateShader(stage);
     const char* characters = text.c_str();
     glShaderSource(shader, 1, &characters, nullptr);
@@ -52,16 +36,16 @@ void attach(GLuint program, GLenum stage, const std::string& name, const std::ve
     GLint compiled = 0;
     glGetShaderiv(shader, GL_COMPILE_STATUS, &compiled);
     if (!compiled)
-        fail(name, shader, glGetShaderInfoLog);
+        fail(files.front(), shader, glGetShaderInfoLog);
 }
 
 } // namespace
 
 Program::Program(const ProgramRecipe& recipe)
 {
-    attach(m_program.name(), GL_VERTEX_SHADER, recipe.vertex, recipe.defines);
+    attach(m_program.name(), GL_VERTEX_SHADER, {recipe.vertex}, recipe.defines);
     if (!recipe.geometry.empty())
-        attach(m_program.name(), GL_GEOMETRY_SHADER, recipe.geometry, recipe.defines);
+        attach(m_program.name(), GL_GEOMETRY_SHADER, {recipe.geometry}, recipe.defines);
     attach(m_program.name(), GL_FRAGMENT_SHADER, recipe.fragment, recipe.defines);
     glLinkProgram(m_program.name());
     GLint linked = 0;
@@ -108,6 +92,11 @@ void Program::set(const char* name, std::span<const glm::vec3> values) const
 void Program::set(const char* name, const glm::mat3& value) const
 {
     glUniformMatrix3fv(location(name), 1, GL_FALSE, glm::value_ptr(value));
+}
+
+void Program::set(const char* name, std::span<const glm::mat3> values) const
+{
+    glUniformMatrix3fv(location(name), GLsizei(values.size()), GL_FALSE, glm::value_ptr(values[0]));
 }
 
 void Program::set(const char* name, const glm::mat4& value) const

@@ -15,7 +15,8 @@ namespace tessera::ui {
 struct ProgramRecipe {
     std::string vertex;
     std::string geometry;
-    std::string fragment;
+    /// These follow each other.
+    std::vector<std::string> fragment;
     std::vector<std::string> defines;
 
     void defineIf(bool condition, const char* name)
@@ -42,6 +43,7 @@ public:
     void set(const char* name, const glm::vec4& value) const;
     void set(const char* name, std::span<const glm::vec3> values) const;
     void set(const char* name, const glm::mat3& value) const;
+    void set(const char* name, std::span<const glm::mat3> values) const;
     void set(const char* name, const glm::mat4& value) const;
 
 private:

@@ -22,4 +22,13 @@ RenderTarget::RenderTarget(const glm::ivec2& size, int samples) : m_size(size), 
             fmt::format("The graphics driver cannot draw {}×{} pixels with {} samples.", size.x, size.y, samples));
 }
 
+const RenderTarget& RenderTarget::atLeast(std::optional<RenderTarget>& target, const glm::ivec2& size, int samples)
+{
+    if (!target || target->m_samples != samples || glm::max(target->m_size, size) != target->m_size) {
+        target.reset();
+        target.emplace(size, samples);
+    }
+    return *target;
+}
+
 } // namespace tessera::ui

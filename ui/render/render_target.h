@@ -4,6 +4,8 @@
 
 #include <glm/glm.hpp>
 
+#include <optional>
+
 namespace tessera::ui {
 
 /// An off-screen colour and depth buffer.
@@ -12,10 +14,10 @@ public:
     /// Throws Error if the driver cannot make it.
     RenderTarget(const glm::ivec2& size, int samples);
 
-    [[nodiscard]] bool matches(const glm::ivec2& size, int samples) const
-    {
-        return size == m_size && samples == m_samples;
-    }
+    /// Keeps the one that is there if it is large enough, so that a change of resolution takes no new memory.
+    static const RenderTarget& atLeast(std::optional<RenderTarget>& target, const glm::ivec2& size, int samples);
+
+    [[nodiscard]] GLuint color() const { return m_color.name(); }
     [[nodiscard]] GLuint framebuffer() const { return m_framebuffer.name(); }
 
 private:

@@ -29,10 +29,10 @@ public:
 
     [[nodiscard]] const std::string& deviceName() const;
 
-    /// Draws into a framebuffer of the frame's size that has a depth buffer, and waits for the GPU to finish.
+    /// Draws into the lower left corner of a framebuffer that has a depth buffer. It does not wait for the GPU.
     RenderReport draw(const Frame& frame, unsigned framebuffer);
 
-    /// The same, into a buffer of the renderer's own, tile by tile if it is large. `picture` may be null.
+    /// The same, into a buffer of the renderer's own, tile by tile if it is large, and waits. `picture` may be null.
     RenderReport capture(const Frame& frame, Image* picture);
 
 private:

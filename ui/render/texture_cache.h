@@ -4,6 +4,8 @@
 #include "render/gl_objects.h"
 #include "render/resource_cache.h"
 
+#include <tessera/model.h>
+
 #include <vector>
 
 namespace tessera::ui {
@@ -12,11 +14,15 @@ class TextureCache {
 public:
     /// Binds the image to a unit, with mipmaps, to be read through filtering.glsl.
     /// One that is too large for the GPU is scaled down, with a line in `notices`.
-    void bind(const ImageRef& image, GLint wrapU, GLint wrapV, std::vector<std::string>& notices, GLenum unit = 0);
+    void bind(int unit, const ImageRef& image, const TextureMap& mapping, std::vector<std::string>& notices);
     void dropOrphans() { m_textures.dropOrphans(); }
 
 private:
+    const GlSampler& samplerFor(const TextureMap& mapping);
+
     ResourceCache<GlTexture> m_textures;
+    /// Apart from the textures, since one material may wrap one image in two ways.
+    std::map<std::tuple<Wrap, Wrap, bool>, GlSampler> m_samplers;
 };
 
 } // namespace tessera::ui

@@ -4,13 +4,19 @@ add_library(tessera_scene STATIC
     field/field_scene.cpp
     field/field_settings.cpp
     loaded_model.cpp
-    mesh/baked_occlusion.cpp mesh/error_views.cpp
+    mesh/baked_occlusion.cpp
+    mesh/error_views.cpp
+    mesh/framing.cpp
+    mesh/loft.cpp
     mesh/mesh_export.cpp
     mesh/mesh_items.cpp
     mesh/mesh_scene.cpp
     mesh/mesh_settings.cpp
     mesh/mesh_table.cpp
+    mesh/mesh_views.cpp
+    mesh/morph_weights.cpp
     mesh/preview.cpp
+    mesh/sample_clips.cpp
     mesh/sample_model.cpp
     orbit_camera.cpp
     planet/planet_camera.cpp

@@ -40,6 +40,12 @@ std::vector<const FileFormat*> formatsFor(ListOf list)
     return formats;
 }
 
+std::string morphNameOf(const Mesh& mesh, std::size_t target)
+{
+    const std::string& name = mesh.morphTargets[target].name;
+    return name.empty() ? std::to_string(target) : name;
+}
+
 LoadedModel::LoadedModel(Model opened)
     : model(std::move(opened)), summary(summarize(model)), longestEdge(tessera::longestEdge(model)),
       longestSide(tessera::longestSide(model)), parts(listParts(model)), bodyGroups(tessera::bodyGroups(model))
@@ -48,11 +54,12 @@ LoadedModel::LoadedModel(Model opened)
         clipNames.push_back(clip.name);
     for (const int joint : summary.joints)
         jointNames.push_back(model.nodes[joint].name);
-    std::set<std::string> seen = {""};
+    std::set<std::string> seen;
     for (const Part& part : parts) {
-        for (const MorphTarget& target : model.shapes[part.shape].primitives[part.primitive].mesh.morphTargets) {
-            if (seen.insert(target.name).second)
-                morphNames.push_back(target.name);
+        const Mesh& mesh = model.shapes[part.shape].primitives[part.primitive].mesh;
+        for (std::size_t target = 0; target < mesh.morphTargets.size(); ++target) {
+            if (seen.insert(morphNameOf(mesh, target)).second)
+                morphNames.push_back(morphNameOf(mesh, target));
         }
     }
     clipNames = distinct(std::move(clipNames), "animation");

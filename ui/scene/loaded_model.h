@@ -1,5 +1,6 @@
 #pragma once
 
+#include "frame/items.h"
 #include "scene/setting.h"
 
 #include <tessera/formats.h>
@@ -13,9 +14,12 @@ std::vector<std::filesystem::path> ReadOptions::*memberFor(ListOf list);
 /// Those whose files can be in the list.
 std::vector<const FileFormat*> formatsFor(ListOf list);
 
+/// A target without a name goes by its number.
+std::string morphNameOf(const Mesh& mesh, std::size_t target);
+
 /// A model as it was opened, with what the scene asks about it again and again.
 struct LoadedModel {
-    /// Works out everything below `textures`.
+    /// Works out everything below `maps`.
     explicit LoadedModel(Model opened);
 
     /// Whether animation and flex files can be added to it.
@@ -29,8 +33,8 @@ struct LoadedModel {
     /// Every file that was read for it.
     std::vector<std::string> inputs;
     std::vector<std::string> missingTextures;
-    /// For each of the model's images; null if it cannot be shown. Commands that draw nothing leave this empty.
-    std::vector<ImageRef> textures;
+    /// For each of the model's materials. Commands that draw nothing leave this empty.
+    std::vector<MapImages> maps;
 
     ModelSummary summary;
     double longestEdge = 0;

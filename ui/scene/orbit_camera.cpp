@@ -54,6 +54,8 @@ void moveOrbitCamera(const Gesture& gesture, Settings& settings, const OrbitTarg
         settings.zoom = 1;
         break;
     case Gesture::Kind::Pick:
+    case Gesture::Kind::Focus:
+    case Gesture::Kind::Divide:
         break;
     }
 }
@@ -73,6 +75,25 @@ std::optional<double> hitSphere(const Ray& ray, const glm::dvec3& centre, double
     if (miss > radius || along < 0)
         return std::nullopt;
     return along - std::sqrt(radius * radius - miss * miss);
+}
+
+std::optional<double> hitMesh(const Ray& ray, const Mesh& mesh)
+{
+    std::optional<double> nearest;
+    for (const glm::uvec3& triangle : mesh.triangles) {
+        const glm::dvec3 a = glm::dvec3(mesh.positions[triangle.x]) - ray.origin;
+        const glm::dvec3 b = glm::dvec3(mesh.positions[triangle.y]) - ray.origin;
+        const glm::dvec3 c = glm::dvec3(mesh.positions[triangle.z]) - ray.origin;
+        // The ray goes through if it passes all three sides on the same hand.
+        const glm::dvec3 hands = ray.direction * glm::dmat3(glm::cross(b, c), glm::cross(c, a), glm::cross(a, b));
+        const double whole = hands.x + hands.y + hands.z;
+        if (whole == 0 || glm::any(glm::lessThan(hands * whole, glm::dvec3(0))))
+            continue;
+        const double distance = glm::dot(a, glm::cross(b, c)) / whole;
+        if (distance > 0 && (!nearest || distance < *nearest))
+            nearest = distance;
+    }
+    return nearest;
 }
 
 } // namespace tessera::ui

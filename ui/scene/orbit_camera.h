@@ -20,7 +20,7 @@ Camera orbitCamera(const Settings& settings, const OrbitTarget& target);
 /// The tangent of half the field of view across a view's shorter side.
 double narrowHalfView(const Settings& settings, const glm::ivec2& size);
 
-/// Carries out any gesture but Pick. `turnRate` slows turning down, for close-ups.
+/// Carries out the gestures that need nothing of the scene. `turnRate` slows turning down, for close-ups.
 void moveOrbitCamera(const Gesture& gesture, Settings& settings, const OrbitTarget& target, const glm::ivec2& size,
                      double turnRate = 1);
 
@@ -33,5 +33,8 @@ Ray rayThrough(const Camera& camera, const Rect& rect, const glm::dvec2& pixel);
 
 /// How far along the ray it enters the sphere, if it does.
 std::optional<double> hitSphere(const Ray& ray, const glm::dvec3& centre, double radius);
+
+/// The same for the nearest triangle, from either side.
+std::optional<double> hitMesh(const Ray& ray, const Mesh& mesh);
 
 } // namespace tessera::ui

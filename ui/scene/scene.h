@@ -40,11 +40,13 @@ struct FrameInput {
 
 /// Something the user did with the mouse, in device pixels from the top left.
 struct Gesture {
-    enum class Kind { Turn, Pan, Tilt, Zoom, Pick, FrameAll };
+    enum class Kind { Turn, Pan, Tilt, Zoom, Pick, Focus, Divide, FrameAll };
     Kind kind = Kind::Turn;
     glm::dvec2 position{0};
-    /// The drag so far withoutProgress; for Zoom, y is wheel notches towards the scene.
+    /// Since the last one of the drag; for Zoom, y is wheel notches towards the scene.
     glm::dvec2 movement{0};
+    /// Those of one drag share a number above 0, and are one step of undo.
+    int drag = 0;
 };
 
 /// Turns settings into frames, and keeps what is slow to make between them.
@@ -57,6 +59,13 @@ public:
 
     /// Changes the settings as a gesture asks. Returns what to tell the user, if anything.
     virtual std::string handle(const Gesture& gesture, Settings& settings, const FrameInput& input) = 0;
+
+    /// Which of Statistics::perPart is seen at a pixel.
+    [[nodiscard]] virtual std::optional<std::size_t> partAt(const glm::dvec2& /*pixel*/, const Settings& /*settings*/,
+                                                            const FrameInput& /*input*/) const
+    {
+        return std::nullopt;
+    }
 
     /// Moves the camera on, if it is on a tour.
     virtual void advance(Settings& /*settings*/, double /*clock*/, double /*seconds*/) {}

@@ -30,6 +30,9 @@ struct SceneType {
     /// What Gesture::Kind::Tilt and Gesture::Kind::Pick do, where that is something of the scene's own.
     std::string tiltHelp;
     std::string pickHelp;
+    /// The same for a click and for Gesture::Kind::Focus.
+    std::string clickHelp;
+    std::string focusHelp;
     std::vector<SceneAction> actions;
     std::unique_ptr<Settings> (*makeSettings)() = nullptr;
     std::unique_ptr<Scene> (*makeScene)(const SceneContext&) = nullptr;

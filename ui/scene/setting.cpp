@@ -146,7 +146,9 @@ std::string allowedValues(const Setting& setting)
         return fmt::format("a whole number {}, or up to {} different ones with commas between", span(setting.range),
                            mostCounts);
     case SettingKind::Patterns:
-        return "names, in which * and ? are wildcards";
+        if (setting.weightRows)
+            return fmt::format("{}, with a weight {}", setting.placeholder, span(setting.range));
+        return setting.choiceRows ? setting.placeholder : "names, in which * and ? are wildcards";
     }
     return {};
 }

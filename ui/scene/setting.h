@@ -6,6 +6,7 @@
 #include <array>
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <string>
 #include <variant>
 #include <vector>
@@ -66,6 +67,12 @@ struct ChoiceRow {
     bool operator==(const ChoiceRow&) const = default;
 };
 
+/// One of several sliders that together edit a setting of Patterns: it holds "NAME=WEIGHT" for each that has been set.
+struct WeightRow {
+    std::string name;
+    std::optional<double> weight;
+};
+
 /// Everything about one setting. Docks, keys and flags are all made from these.
 struct Setting {
     std::string name;
@@ -102,6 +109,8 @@ struct Setting {
     std::function<std::vector<TickRow>(const Settings&)> rows;
     /// Or the choices that do.
     std::function<std::vector<ChoiceRow>(const Settings&)> choiceRows;
+    /// Or the sliders, which have its `range` and `slider`.
+    std::function<std::vector<WeightRow>(const Settings&)> weightRows;
     /// For a Model: the setting is a list that it was read with, and not the model's own file.
     bool repeatable = false;
     /// For such a list.

@@ -33,6 +33,9 @@ public:
     /// For a saved scene whose model has changed or gone: drops, with a warning, what no longer applies.
     virtual void fitToModel(std::vector<std::string>& /*warnings*/) {}
 
+    /// For its model's file as it is now. All else stays, as far as it still applies.
+    virtual void reloadModel(const ModelRef& /*changed*/, std::vector<std::string>& /*warnings*/) {}
+
     /// Turns the commands' defaults into those that the window opens with.
     virtual void prepareForWindow(bool /*softwareRenderer*/) {}
 

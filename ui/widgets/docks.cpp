@@ -131,10 +131,11 @@ QDockWidget* Docks::addDock(const QString& title, Qt::DockWidgetArea area)
     return dock;
 }
 
-void Docks::tuck()
+void Docks::tuck(const QStringList& placed)
 {
     for (std::size_t index = 1; index < m_settingDocks.size(); ++index) {
-        if (m_tucked.contains(m_settingDocks[index]->objectName()))
+        if (const QString title = m_settingDocks[index]->objectName();
+            m_tucked.contains(title) && !placed.contains(title))
             m_window.tabifyDockWidget(m_settingDocks[index - 1], m_settingDocks[index]);
     }
 }
@@ -204,15 +205,14 @@ void Docks::saveLayout(Preferences& preferences) const
 {
     preferences.setValue("window/docks", m_window.saveState());
     preferences.setValue("window/closed", m_closed);
-    preferences.setValue("window/tabs", true);
+    preferences.setValue("window/tabs", QStringList(m_tucked.values()));
     preferences.setValue("window/sized", m_sizedByUser);
 }
 
 void Docks::restoreLayout(const Preferences& preferences)
 {
     m_window.restoreState(preferences.value("window/docks").toByteArray());
-    if (!preferences.value("window/tabs").toBool())
-        tuck(); // a layout of the first release has no place for those docks
+    tuck(preferences.value("window/tabs").toStringList()); // an earlier release had fewer docks
     m_closed = preferences.value("window/closed").toStringList();
     m_sizedByUser = preferences.value("window/sized").toBool();
     showDocks();
@@ -262,7 +262,7 @@ QWidget* Docks::makePanel(const QString& group)
             label->hide();
             grid->addWidget(editor.widget, line, 0, 1, 2);
             grid->setRowStretch(line, 100);
-        } else if (setting.choiceRows) {
+        } else if (setting.choiceRows || setting.weightRows) {
             label->hide();
             grid->addWidget(editor.widget, line, 0, 1, 2);
         } else {
@@ -308,6 +308,17 @@ void Docks::record(const Statistics& statistics, double milliseconds)
     for (const Row& row : m_rows) {
         if (row.editor.record)
             row.editor.record(statistics);
+    }
+}
+
+void Docks::selectPart(std::optional<std::size_t> part)
+{
+    for (const Row& row : m_rows) {
+        if (!row.editor.select)
+            continue;
+        if (part)
+            m_window.findChild<QDockWidget*>(toQt(row.setting->group))->raise();
+        row.editor.select(part);
     }
 }
 

@@ -25,6 +25,8 @@ public:
     [[nodiscard]] QList<QAction*> toggleActions() const;
 
     void record(const Statistics& statistics, double milliseconds);
+    /// Brings the list of parts to the front, unless there is none to select.
+    void selectPart(std::optional<std::size_t> part);
     void showTimeline(const Timeline& timeline);
 
     /// Shows the document's values.
@@ -50,7 +52,8 @@ private:
     };
 
     QDockWidget* addDock(const QString& title, Qt::DockWidgetArea area);
-    void tuck();
+    /// But for those that a saved layout has `placed`.
+    void tuck(const QStringList& placed = {});
     [[nodiscard]] bool isTucked(QDockWidget* dock) const;
     void fill();
     /// Shows the docks that this scene has and the user has not closed.

@@ -74,8 +74,14 @@ FileCommands::FileCommands(Document& document, SceneRunner& runner, Viewport& vi
                            Preferences& preferences)
     : m_document(document), m_runner(runner), m_viewport(viewport), m_messages(messages), m_preferences(preferences),
       m_dialogs(&viewport, preferences), m_scenes(document, runner, viewport, messages, preferences), m_loading(runner),
-      m_saving(runner)
+      m_saving(runner), m_reloader(document, runner)
 {
+    connect(&m_reloader, &ModelReloader::failed, &messages, &MessageBar::showError);
+    connect(&m_reloader, &ModelReloader::reloaded, this,
+            [this](const QString& path, const std::vector<std::string>& warnings) {
+                m_viewport.announce(tr("Reloaded %1").arg(fileName(path)).toStdString());
+                warn(warnings);
+            });
     // A control that asked for the model to be read again goes back to the value that still holds.
     connect(&m_loading, &BackgroundTask::failed, &document, &Document::fileChanged);
     for (BackgroundTask* task : {&m_loading, &m_saving})
@@ -183,12 +189,6 @@ void FileCommands::openScene(const QString& path)
                             warn(warnings);
                         };
                     });
-}
-
-ModelRef FileCommands::shownModel() const
-{
-    const Settings& ofModels = m_document.settingsOf(sceneForModels());
-    return std::get<ModelRef>(ofModels.table().model()->get(ofModels));
 }
 
 bool FileCommands::reread(const Setting& setting, const Value& value)
@@ -364,16 +364,16 @@ void FileCommands::savePicture()
     }
     makePictureDialog(&m_viewport, 2 * m_viewport.deviceSize(), [this](const glm::ivec2& size, bool transparent) {
         askToSavePicture([=, this, makeFrame = m_runner.prepareFrame(size)](const QString& path) {
-            m_saving.start(tr("Preparing %1").arg(fileName(path)), [=, this](const JobControl& job) {
-                Frame frame = makeFrame(job);
-                frame.transparent = transparent;
-                return [=, this] {
-                    const auto image = std::make_shared<Image>(m_viewport.capture(frame));
-                    QImage picture = wrapPicture(*image, transparent);
-                    paintAnnotations(picture, frame.annotations);
-                    writePicture(path, [=] { return wrapPicture(*image, transparent); });
-                };
-            });
+            m_saving.start(tr("Preparing %1").arg(fileName(path)),
+                           [=, this, thread = m_viewport.renderThread()](const JobControl& job) {
+                               Frame frame = makeFrame(job);
+                               frame.transparent = transparent;
+                               return [=, this, image = std::make_shared<Image>(thread->capture(frame))] {
+                                   QImage picture = wrapPicture(*image, transparent);
+                                   paintAnnotations(picture, frame.annotations);
+                                   writePicture(path, [=] { return wrapPicture(*image, transparent); });
+                               };
+                           });
         });
     })->open();
 }

@@ -3,6 +3,7 @@
 #include "document/opening.h"
 #include "widgets/background_task.h"
 #include "widgets/message_bar.h"
+#include "widgets/model_reloader.h"
 #include "widgets/scene_saver.h"
 #include "widgets/viewport.h"
 
@@ -44,7 +45,7 @@ private:
     void load(const OpenRequest& request);
     void adopt(const OpenRequest& request, const Opened& opened);
     void askToTrust(OpenRequest request, const std::string& folder);
-    [[nodiscard]] ModelRef shownModel() const;
+    [[nodiscard]] ModelRef shownModel() const { return m_reloader.shownModel(); }
     void askToExport(const Export& prepared);
     /// Asks first if a file beside it would be replaced that is not one of `agreed`.
     void writeExport(const Export& prepared, const QString& path,
@@ -65,6 +66,7 @@ private:
     SceneSaver m_scenes;
     BackgroundTask m_loading;
     BackgroundTask m_saving;
+    ModelReloader m_reloader;
     WriteOptions m_writeOptions;
 };
 

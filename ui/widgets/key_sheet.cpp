@@ -56,6 +56,8 @@ QDialog* makeKeySheet(QWidget* window)
     const QString mouse =
         row(QObject::tr("Drag"), QObject::tr("Orbit")) + row(QObject::tr("Middle or Shift+drag"), QObject::tr("Pan")) +
         rowsOfScenes(QObject::tr("Right drag"), &SceneType::tiltHelp) + row(QObject::tr("Wheel"), QObject::tr("Zoom")) +
+        rowsOfScenes(QObject::tr("Click"), &SceneType::clickHelp) +
+        rowsOfScenes(QObject::tr("Double-click"), &SceneType::focusHelp) +
         rowsOfScenes(QObject::tr("Ctrl+click"), &SceneType::pickHelp);
 
     auto* sheet = new QDialog(window);

@@ -59,7 +59,7 @@ public:
         setRootIsDecorated(false);
         setUniformRowHeights(true);
         setTextElideMode(Qt::ElideMiddle);
-        setSelectionMode(NoSelection);
+        setSelectionMode(SingleSelection);
         setFocusPolicy(Qt::TabFocus);
         // Queued, since the list may be filled anew in answer.
         connect(this, &QTreeWidget::itemChanged, this, &TickList::sendTicks, Qt::QueuedConnection);
@@ -240,7 +240,10 @@ SettingEditor makeTickListEditor(const Setting& setting, const EditorSink& sink)
     describeControl(list, setting);
     return {list, [](const Value&) {},
             [list, &setting](const Settings& settings) { list->present(setting.rows(settings)); },
-            [list](const Statistics& statistics) { list->presentCounts(statistics.perPart); }};
+            [list](const Statistics& statistics) { list->presentCounts(statistics.perPart); },
+            [list](std::optional<std::size_t> part) {
+                list->setCurrentItem(part ? list->topLevelItem(int(*part)) : nullptr);
+            }};
 }
 
 } // namespace tessera::ui

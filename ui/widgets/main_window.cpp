@@ -71,6 +71,7 @@ MainWindow::MainWindow(const JobContext& limits, const QString& preferencesFile)
     if (m_preferences.value("dark").toBool())
         setDark(true);
 
+    connect(m_viewport, &Viewport::partClicked, m_docks, &Docks::selectPart);
     connect(m_viewport, &Viewport::noticed, m_messages, &MessageBar::showWarning);
     connect(m_viewport, &Viewport::failed, this, [this](const QString& message) {
         m_document.restoreDrawn();

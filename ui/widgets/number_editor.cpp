@@ -1,9 +1,11 @@
 #include "widgets/number_editor.h"
 
+#include "document/document.h"
 #include "document/qt_types.h"
 
 #include <QAbstractButton>
 #include <QDoubleSpinBox>
+#include <QLayout>
 #include <QLineEdit>
 #include <QProxyStyle>
 #include <QRegularExpression>
@@ -161,8 +163,7 @@ public:
 protected:
     void mousePressEvent(QMouseEvent* event) override
     {
-        static int gestures = 0;
-        m_gesture = ++gestures;
+        m_gesture = newGesture();
         QSlider::mousePressEvent(event);
     }
 
@@ -230,8 +231,16 @@ SettingEditor makeVectorEditor(const Setting& setting, const EditorSink& sink)
     describeControl(boxes[0], setting);
     describeControl(boxes[1], setting, "-second");
     QWidget* widget = inRow({boxes[0], boxes[1]});
-    if (setting.kind == SettingKind::Triple) {
-        // The third is a height, which needs a row of its own.
+    if (setting.kind == SettingKind::Triple && setting.unit.empty()) {
+        boxes.push_back(new NumberBox(setting, setting.thirdRange));
+        describeControl(boxes[2], setting, "-third");
+        widget->layout()->addWidget(boxes[2]);
+        for (NumberBox* box : boxes) {
+            box->setButtonSymbols(QAbstractSpinBox::NoButtons);
+            box->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+        }
+    } else if (setting.kind == SettingKind::Triple) {
+        // After two angles, the third is a height, which needs a row of its own.
         boxes.push_back(new NumberBox({.unit = "m", .logarithmic = true}, setting.thirdRange));
         describeControl(boxes[2], setting, "-third");
         widget = inColumn(widget, boxes[2]);

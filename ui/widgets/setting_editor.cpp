@@ -5,6 +5,7 @@
 #include "widgets/icons.h"
 #include "widgets/list_editor.h"
 #include "widgets/number_editor.h"
+#include "widgets/weight_editor.h"
 
 #include <QCheckBox>
 #include <QColorDialog>
@@ -219,6 +220,8 @@ SettingEditor makeEditor(const Setting& setting, const EditorSink& sink)
     case SettingKind::Counts:
         return makeCountsEditor(setting, sink);
     case SettingKind::Patterns:
+        if (setting.weightRows)
+            return makeWeightListEditor(setting, sink);
         if (setting.choiceRows)
             return makeChoiceListEditor(setting, sink);
         return setting.rows ? makeTickListEditor(setting, sink) : makePatternEditor(setting, sink);

@@ -27,6 +27,8 @@ struct SettingEditor {
     std::function<void(const Settings&)> offer;
     /// Takes the figures of each frame; null if it shows none.
     std::function<void(const Statistics&)> record;
+    /// Selects the row of a part, or none; null if it lists no parts.
+    std::function<void(std::optional<std::size_t>)> select;
 };
 
 /// The main control is named as the setting is; a slider gets "-slider" added, and a pair's second box "-second".

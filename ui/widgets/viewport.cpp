@@ -3,49 +3,74 @@
 #include "document/annotation_painter.h"
 #include "document/failure.h"
 #include "document/qt_types.h"
+#include "widgets/mouse_gestures.h"
+
+#include <tessera/error.h>
 
 #include <QCoreApplication>
-#include <QMouseEvent>
-#include <QOffscreenSurface>
 #include <QOpenGLContext>
+#include <QScreen>
 
 namespace tessera::ui {
+namespace {
+
+/// So long after the last gesture, the view counts as still.
+constexpr std::chrono::milliseconds timeToRest(200);
+
+std::shared_ptr<void> makeCurrentContext(QOffscreenSurface* surface, RenderThread::Delivery delivery)
+{
+    auto context = std::make_shared<QOpenGLContext>();
+    if (delivery == RenderThread::Delivery::Shared)
+        context->setShareContext(QOpenGLContext::globalShareContext());
+    if (!context->create() || !context->makeCurrent(surface))
+        throw Error(noOpenGlMessage);
+    return context;
+}
+
+double millisecondsOn(const QElapsedTimer& timer)
+{
+    return double(timer.nsecsElapsed()) / 1e6;
+}
+
+} // namespace
 
 Viewport::Viewport(Document& document, SceneRunner& runner)
-    : m_document(document), m_runner(runner), m_overlay(new Overlay(this))
+    : m_document(document), m_runner(runner),
+      m_delivery(isSoftware() ? RenderThread::Delivery::Pixels : RenderThread::Delivery::Shared),
+      m_screen(makeScreen(m_delivery, this)), m_overlay(new Overlay(this))
 {
     setAccessibleName(tr("Viewport"));
     setFocusPolicy(Qt::StrongFocus);
     setMinimumSize(240, 180);
-    setUpdateBehavior(PartialUpdate); // keeps the old picture when a frame is skipped
+    m_screen->widget().setAttribute(Qt::WA_TransparentForMouseEvents);
+    new MouseGestures(*this);
+    m_surface.create(); // only the GUI thread may
+    m_thread = std::make_shared<RenderThread>(std::bind_front(makeCurrentContext, &m_surface, m_delivery), m_delivery);
 
-    const auto redraw = [this] {
-        m_settled = false;
-        update();
-    };
-    connect(&document, &Document::settingsChanged, this, redraw);
-    connect(&runner, &SceneRunner::clockChanged, this, redraw);
-    connect(&document, &Document::sceneChanged, this, [this] { m_drawMilliseconds = 0; });
-    connect(&runner, &SceneRunner::taskFinished, this, [this] {
-        if (!m_settled)
-            update();
+    m_nextFrame.setSingleShot(true);
+    m_nextFrame.setTimerType(Qt::PreciseTimer);
+    m_moving.setSingleShot(true);
+    connect(&m_nextFrame, &QTimer::timeout, this, &Viewport::startFrame);
+    connect(&m_moving, &QTimer::timeout, this, [this] {
+        if ((m_inFlight ? m_inFlight->scale : m_shownScale) < 1)
+            requestFrame();
     });
-    connect(
-        this, &QOpenGLWidget::frameSwapped, this,
-        [this] {
-            if (!m_animating)
-                return;
-            m_runner.advance();
-            update();
-        },
-        Qt::QueuedConnection);
+    connect(&document, &Document::settingsChanged, this, &Viewport::invalidate);
+    connect(&runner, &SceneRunner::clockChanged, this, &Viewport::invalidate);
+    connect(&document, &Document::sceneChanged, this, [this] {
+        m_drawMilliseconds = 0;
+        m_resolution = {};
+        m_animating = false;
+    });
+    connect(&runner, &SceneRunner::taskFinished, this, [this] {
+        if (m_awaitsJob)
+            requestFrame();
+    });
 }
 
 Viewport::~Viewport()
 {
-    releaseRenderer();
-    if (context())
-        disconnect(context(), nullptr, this, nullptr);
+    m_thread->stop();
 }
 
 void Viewport::prepareApplication()
@@ -72,72 +97,134 @@ bool Viewport::isSoftware()
     return context.create() && context.makeCurrent(&surface) && isSoftwareRenderer();
 }
 
-void Viewport::initializeGL()
-{
-    connect(context(), &QOpenGLContext::aboutToBeDestroyed, this, &Viewport::releaseRenderer);
-}
-
-void Viewport::releaseRenderer()
-{
-    makeCurrent();
-    m_renderer.reset();
-    doneCurrent();
-}
-
 glm::ivec2 Viewport::deviceSize() const
 {
     const QSize pixels = size() * devicePixelRatioF();
     return {pixels.width(), pixels.height()};
 }
 
-void Viewport::paintGL()
+glm::dvec2 Viewport::toPixels(const QPointF& position) const
 {
-    try {
-        drawFrame();
-    } catch (const std::exception& failure) {
-        m_animating = m_announceSummary = false;
-        // Widgets must not change while they are painted.
-        QMetaObject::invokeMethod(
-            this, [this, message = toQt(describeFailure(failure))] { emit failed(message); }, Qt::QueuedConnection);
-    }
+    return glm::dvec2(position.x(), position.y()) * devicePixelRatioF();
 }
 
-void Viewport::drawFrame()
+bool Viewport::event(QEvent* event)
 {
-    if (!m_renderer)
-        m_renderer = std::make_unique<Renderer>();
-    QElapsedTimer timer;
-    timer.start();
-    Frame frame = m_runner.nextFrame(deviceSize(), m_drawMilliseconds);
-    m_settled = frame.settled;
-    m_streaming = frame.streams;
-    m_animating = false;
-    if (!frame.settled)
-        emit waiting();
-    // Drawing a heavy old picture again would hold up both the window and the job that replaces it.
-    const bool skipped = m_drawMilliseconds > (frame.keepsOldPicture ? 0 : 100) && !frame.settled && !frame.streams;
-    RenderReport report;
-    if (!skipped) {
-        report = m_renderer->draw(frame, defaultFramebufferObject());
-        m_drawMilliseconds = double(timer.nsecsElapsed()) / 1e6;
-        m_animating = frame.animating;
-        m_annotations = std::move(frame.annotations);
-        m_timeline = frame.timeline;
+    // Another screen may have other pixels.
+    if (event->type() == QEvent::Resize || event->type() == QEvent::ScreenChangeInternal) {
+        m_drawMilliseconds = 0;
+        m_screen->widget().resize(size());
+        m_overlay->resize(size());
+        invalidate();
+    } else if (event->type() == QEvent::Show) {
+        requestFrame();
     }
-    m_statistics = std::move(frame.statistics);
-    if (frame.settled)
-        m_document.markDrawn();
-    QMetaObject::invokeMethod(
-        this,
-        [this, report, milliseconds = skipped ? 0 : m_drawMilliseconds] {
-            m_overlay->setAnnotations(m_annotations);
-            if (m_announceSummary && m_settled)
-                announce({});
-            for (const std::string& notice : report.notices)
-                emit noticed(toQt(notice));
-            emit frameDrawn(milliseconds);
-        },
-        Qt::QueuedConnection);
+    return QWidget::event(event);
+}
+
+void Viewport::invalidate()
+{
+    m_isStale = true;
+    m_settled = false;
+    requestFrame();
+}
+
+void Viewport::requestFrame()
+{
+    m_isFrameWanted = true;
+    if (m_inFlight || m_nextFrame.isActive())
+        return;
+    // Nobody would see more frames than the screen shows.
+    const double period = 1000 / std::max(screen()->refreshRate(), 30.0);
+    m_nextFrame.start(m_sinceFrameStart.isValid() ? int(std::max(period - millisecondsOn(m_sinceFrameStart), 0.0)) : 0);
+}
+
+void Viewport::startFrame()
+try {
+    if (!isVisible() || window()->isMinimized())
+        return;
+    m_sinceFrameStart.start();
+    if (std::exchange(m_animating, false))
+        m_runner.advance();
+    m_nextFrame.stop();
+    m_isFrameWanted = m_isStale = false;
+    Frame frame = m_runner.nextFrame(deviceSize(), m_drawMilliseconds);
+    m_awaitsJob = !frame.settled;
+    m_streaming = frame.streams;
+    if (m_awaitsJob) {
+        m_settled = false;
+        emit waiting();
+    }
+    // Drawing a heavy old picture again would hold up the job that replaces it.
+    if (m_drawMilliseconds > (frame.keepsOldPicture ? 0 : 100) && !frame.settled && !frame.streams)
+        publish(std::move(frame.statistics), 0);
+    else
+        send(std::move(frame), millisecondsOn(m_sinceFrameStart));
+} catch (const std::exception&) {
+    fail(std::current_exception());
+}
+
+void Viewport::send(Frame frame, double millisecondsToMake)
+{
+    const double scale = m_moving.isActive() ? m_resolution.scale() : 1;
+    std::vector<View> views = std::exchange(frame.views, {});
+    m_inFlight = {frame, m_document.sceneIndex(), m_document.snapshot(), scale, millisecondsToMake};
+    frame.views = std::move(views);
+    const auto handBack = [this](RenderThread::Drawn drawn) {
+        QMetaObject::invokeMethod(
+            this, [this, drawn = std::move(drawn)]() mutable { receive(std::move(drawn)); }, Qt::QueuedConnection);
+    };
+    m_thread->draw(scale < 1 ? reduced(std::move(frame), scale) : std::move(frame), std::exchange(m_released, nullptr),
+                   handBack);
+}
+
+void Viewport::receive(RenderThread::Drawn drawn)
+{
+    InFlight sent = *std::exchange(m_inFlight, std::nullopt);
+    if (m_isFrameWanted)
+        requestFrame();
+    if (drawn.failure) {
+        // Newer settings get their own try.
+        if (!m_isStale)
+            fail(drawn.failure);
+        return;
+    }
+    for (const std::string& notice : drawn.report.notices)
+        emit noticed(toQt(notice));
+    const double milliseconds = drawn.milliseconds;
+    m_released = m_screen->present(std::move(drawn));
+    m_shownScale = sent.scale;
+    m_annotations = std::move(sent.frame.annotations);
+    m_overlay->setAnnotations(m_annotations);
+    if (sent.scene != m_document.sceneIndex())
+        return;
+
+    m_resolution.record(sent.scale, milliseconds);
+    m_drawMilliseconds = sent.millisecondsToMake + milliseconds;
+    m_timeline = sent.frame.timeline;
+    m_settled = sent.frame.settled && !m_isStale && sent.scale == 1;
+    if (sent.frame.settled)
+        m_document.markDrawn(sent.settings);
+    m_animating = sent.frame.animating;
+    if (m_animating)
+        requestFrame();
+    publish(std::move(sent.frame.statistics), m_drawMilliseconds);
+}
+
+void Viewport::publish(Statistics statistics, double milliseconds)
+{
+    m_statistics = std::move(statistics);
+    if (m_announceSummary && m_settled)
+        announce({});
+    emit frameDrawn(milliseconds);
+}
+
+void Viewport::fail(const std::exception_ptr& failure)
+try {
+    m_announceSummary = false;
+    std::rethrow_exception(failure);
+} catch (const std::exception& error) {
+    emit failed(toQt(describeFailure(error)));
 }
 
 void Viewport::announce(const std::string& text)
@@ -147,65 +234,34 @@ void Viewport::announce(const std::string& text)
         m_overlay->flash(toQt(text.empty() ? m_statistics.summary : text));
 }
 
+void Viewport::perform(const Gesture& gesture)
+{
+    const Document::Snapshot before = m_document.snapshot();
+    const std::string message = m_runner.handle(gesture, deviceSize());
+    if (gesture.movement != glm::dvec2(0) && m_document.snapshot() != before)
+        m_moving.start(timeToRest);
+    if (!message.empty())
+        announce(message);
+}
+
+void Viewport::click(const glm::dvec2& pixel)
+{
+    emit partClicked(m_runner.partAt(pixel, deviceSize()));
+}
+
 void Viewport::frameEverything()
 {
-    perform(Gesture::Kind::FrameAll, {});
+    perform({Gesture::Kind::FrameAll});
     announce("Framed everything");
 }
 
 QImage Viewport::screenshot()
 {
-    QImage image = grabFramebuffer().convertToFormat(QImage::Format_RGB32);
+    QImage image = m_screen->picture();
+    image.setDevicePixelRatio(devicePixelRatioF());
     QPainter painter(&image);
     paintAnnotations(painter, size(), m_annotations);
     return image;
-}
-
-Image Viewport::capture(const Frame& frame)
-{
-    makeCurrent();
-    Image picture;
-    // A renderer of its own gives back the large buffers afterwards.
-    Renderer().capture(frame, &picture);
-    return picture;
-}
-
-void Viewport::resizeEvent(QResizeEvent* event)
-{
-    m_drawMilliseconds = 0;
-    m_overlay->resize(size());
-    QOpenGLWidget::resizeEvent(event);
-}
-
-void Viewport::perform(Gesture::Kind kind, const QPointF& position, const glm::dvec2& movement)
-{
-    const glm::dvec2 pixel = glm::dvec2(position.x(), position.y()) * devicePixelRatioF();
-    if (const std::string message = m_runner.handle({kind, pixel, movement}, deviceSize()); !message.empty())
-        announce(message);
-}
-
-void Viewport::mousePressEvent(QMouseEvent* event)
-{
-    m_mouse = event->position();
-    if (event->button() == Qt::LeftButton && event->modifiers().testFlag(Qt::ControlModifier))
-        perform(Gesture::Kind::Pick, m_mouse);
-}
-
-void Viewport::mouseMoveEvent(QMouseEvent* event)
-{
-    const QPointF moved = (event->position() - std::exchange(m_mouse, event->position())) * devicePixelRatioF();
-    const bool left = event->buttons().testFlag(Qt::LeftButton);
-    if (event->buttons().testFlag(Qt::MiddleButton) || (left && event->modifiers().testFlag(Qt::ShiftModifier)))
-        perform(Gesture::Kind::Pan, m_mouse, {moved.x(), moved.y()});
-    else if (event->buttons().testFlag(Qt::RightButton))
-        perform(Gesture::Kind::Tilt, m_mouse, {moved.x(), moved.y()});
-    else if (left && !event->modifiers().testFlag(Qt::ControlModifier))
-        perform(Gesture::Kind::Turn, m_mouse, {moved.x(), moved.y()});
-}
-
-void Viewport::wheelEvent(QWheelEvent* event)
-{
-    perform(Gesture::Kind::Zoom, event->position(), {0, event->angleDelta().y() / 120.0});
 }
 
 } // namespace tessera::ui

@@ -27,7 +27,22 @@ enum class UpAxis { Y, Z };
 
 enum class Wrap { Repeat, Clamp, Mirror };
 
-/// The part of a material that all formats share. The rest is kept in Model::source.
+/// A picture that a material has beside that of its base colour, and how it is laid on.
+/// It is not among Model::images. To change its bytes, give it another image.
+struct TextureMap {
+    /// Null for none.
+    std::shared_ptr<const EncodedImage> image;
+    int texCoordSet = 0;
+    glm::mat3 uvTransform{1};
+    Wrap wrapU = Wrap::Repeat;
+    Wrap wrapV = Wrap::Repeat;
+    /// Enlarged, its texels are squares.
+    bool isPixelated = false;
+
+    bool operator==(const TextureMap&) const = default;
+};
+
+/// glTF's metallic-roughness material, in which each map multiplies its factor. The rest is kept in Model::source.
 struct Material {
     std::string name;
     glm::vec4 color{1}; ///< Linear, and multiplied by the image.
@@ -44,10 +59,32 @@ struct Material {
     std::optional<float> alphaCutoff;
     /// The share of the light that passes through, as through glass.
     float transmission = 0;
-    /// Baked occlusion, linear, in the red channel. A map that a glTF came with is kept in Model::source instead.
+    /// Baked occlusion, linear, in the red channel. It is written in place of `occlusionMap`.
     int occlusionImage = -1;
     /// Without one, that image is laid on as `image` is.
     std::optional<int> occlusionTexCoordSet;
+    /// With `imageHasAlpha` and no cutoff: the image's alpha is blended. Otherwise it is cut at a half.
+    bool blendsAlpha = false;
+    /// As in a TextureMap, for `image`.
+    bool isPixelated = false;
+    float metalness = 0;
+    /// Linear: roughness in green and metalness in blue.
+    TextureMap metalRoughnessMap;
+    /// In tangent space, with green pointing up the image.
+    TextureMap normalMap;
+    float normalScale = 1;
+    /// Linear, in red.
+    TextureMap occlusionMap;
+    float occlusionStrength = 1;
+    /// Linear, and may pass 1.
+    glm::vec3 emission{0};
+    TextureMap emissionMap;
+    /// Multiplies the 4% that a surface reflects where it is no metal.
+    glm::vec3 specular{1};
+    TextureMap specularMap;
+    /// Whether the backs of faces show. None if the file does not say.
+    std::optional<bool> isDoubleSided;
+    bool isUnlit = false;
 };
 
 /// Points and lines that a glTF holds are primitives with empty meshes.

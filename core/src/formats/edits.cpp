@@ -122,6 +122,13 @@ bool Edits::keepsChannels(std::size_t clip) const
     return before && std::ranges::equal(model.clips[clip].channels, before->channels, isSameChannel);
 }
 
+const Material& Edits::finishAsRead(std::size_t material) const
+{
+    static const Material plain;
+    const Material* before = asRead(original.materials, materials, material);
+    return before && model.materials[material].sourceId != 0 ? *before : plain;
+}
+
 bool haveSameTransform(const Node& a, const Node& b)
 {
     return a.translation == b.translation && a.rotation == b.rotation && a.scale == b.scale && a.matrix == b.matrix;

@@ -37,6 +37,10 @@ public:
     [[nodiscard]] bool keepsJointsAndMatrices(std::size_t skin) const;
     [[nodiscard]] bool keepsChannels(std::size_t clip) const;
 
+    /// What to compare a material's members from `blendsAlpha` on with. A program that knows nothing of those may
+    /// make a material anew in an old one's place, and does not mean to clear them. For that one they are the defaults.
+    [[nodiscard]] const Material& finishAsRead(std::size_t material) const;
+
     const Model& model;
     const Model& original;
     const Matching shapes;

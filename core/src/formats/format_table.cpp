@@ -56,6 +56,7 @@ constexpr FormatRow rows[] = {
      .write = writeGlb,
      .keepsPoints = true,
      .occlusionMaps = OcclusionMaps::OfTheirOwn,
+     .finishes = EveryFinish,
      .metresPerUnit = 1,
      .maxBytes = UINT32_MAX,
      .adviceIfTooLarge = "Write .gltf or .ply, or ask for less."},
@@ -65,6 +66,7 @@ constexpr FormatRow rows[] = {
      .write = writeGltf,
      .keepsPoints = true,
      .occlusionMaps = OcclusionMaps::OfTheirOwn,
+     .finishes = EveryFinish,
      .metresPerUnit = 1},
 
     // An avatar is a GLB whose extensions refer to nodes, materials and morph targets, all of which keep their numbers.
@@ -73,6 +75,7 @@ constexpr FormatRow rows[] = {
      .write = writeVrm,
      .keepsPoints = true,
      .occlusionMaps = OcclusionMaps::OfTheirOwn,
+     .finishes = EveryFinish,
      .metresPerUnit = 1,
      .maxBytes = UINT32_MAX,
      .adviceIfTooLarge = "Ask for less."},
@@ -85,6 +88,7 @@ constexpr FormatRow rows[] = {
      .write = writeObj,
      .mayEncodeColors = true,
      .occlusionMaps = OcclusionMaps::InBaseImage,
+     .finishes = Metal | NormalMaps | Glow | SpecularMaps | Translucency,
      .holdsCreases = true},
 
     {.format =
@@ -127,6 +131,7 @@ constexpr FormatRow rows[] = {
      .write = writeSmd,
      .holdsOfItsOwn = smdHoldsOfItsOwn(None),
      .occlusionMaps = OcclusionMaps::InBaseImage,
+     .finishes = NormalMaps | BackFaces | Translucency,
      .usualEngine = usualSmdEngine},
 
     {.format = {.extension = ".qc",

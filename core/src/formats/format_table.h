@@ -10,6 +10,18 @@ class Output;
 /// Where a format puts Material::occlusionImage.
 enum class OcclusionMaps { None, InBaseImage, OfTheirOwn };
 
+/// What a material may have beside its base colour, as bits.
+enum Finish : unsigned {
+    Metal = 1,
+    NormalMaps = 2,
+    OwnOcclusionMaps = 4,
+    Glow = 8,
+    SpecularMaps = 16,
+    BackFaces = 32,
+    Translucency = 64,
+    EveryFinish = 127,
+};
+
 /// All that is known of a format outside its own folder.
 struct FormatRow {
     FileFormat format;
@@ -27,6 +39,7 @@ struct FormatRow {
     /// It does not say whether vertex colours are sRGB or linear, so the options do.
     bool mayEncodeColors = false;
     OcclusionMaps occlusionMaps = OcclusionMaps::None;
+    unsigned finishes = 0;
     bool holdsCreases = false;
     /// How long a 1 is in a model that is read from it or written to it; 0 if it does not say.
     double metresPerUnit = 0;

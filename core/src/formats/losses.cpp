@@ -7,6 +7,7 @@
 #include "model/counts.h"
 
 #include <algorithm>
+#include <set>
 
 namespace tessera {
 namespace {
@@ -67,6 +68,26 @@ std::vector<std::string> lostImages(const Model& model, const FormatRow& row, co
     return lost;
 }
 
+std::vector<std::string> lostFinishes(const Model& model, unsigned held)
+{
+    std::set<std::string> lost;
+    const auto note = [&](bool isPresent, Finish finish, const char* name) {
+        if (isPresent && (held & finish) == 0)
+            lost.insert(name);
+    };
+    for (const Material& material : model.materials) {
+        note(material.metalness > 0, Metal, "metalness");
+        note(material.metalRoughnessMap.image != nullptr, Metal, "roughness maps");
+        note(material.normalMap.image != nullptr, NormalMaps, "normal maps");
+        note(material.occlusionMap.image != nullptr, OwnOcclusionMaps, "occlusion maps");
+        note(material.emission != glm::vec3(0), Glow, "emission");
+        note(material.specularMap.image != nullptr, SpecularMaps, "specular maps");
+        note(material.isDoubleSided.value_or(false), BackFaces, "double-sidedness");
+        note(material.imageHasAlpha, Translucency, "alpha modes");
+    }
+    return {lost.begin(), lost.end()};
+}
+
 bool movesMorphs(const Clip& clip)
 {
     return std::ranges::count(clip.channels, Channel::Property::MorphWeights, &Channel::property) > 0;
@@ -123,6 +144,8 @@ void warnOfLosses(const Model& model, const FormatRow& row, Output& output)
         lose(fmt::format("materials ({})", listNames(namesOf(model.materials))));
     else if (holds.materials != Support::Full && std::ranges::any_of(model.materials, hasColor))
         lose("the colours of materials");
+    if (const auto lost = lostFinishes(model, row.finishes); !lost.empty() && holds.materials != Support::None)
+        lose(fmt::format("the materials' {}", listNames(lost)));
     if (const auto lost = lostImages(model, row, holds); !lost.empty())
         lose(fmt::format("textures ({})", listNames(lost)));
 

@@ -51,6 +51,20 @@ glm::vec4 blendUnder(const Pixels& image, const Pixels& larger, int x, int y)
     return filterLinearly(place, [&](int column, int row) { return rgbaAt(image, {column, row}); });
 }
 
+Pixels decodeOrWhite(std::string_view bytes)
+{
+    return bytes.empty() ? Pixels{1, 1, 1, {255}} : decodeImage(bytes);
+}
+
+/// But for what lossy compression adds.
+bool isGrey(const Pixels& image)
+{
+    double tint = 0;
+    for (std::size_t at = 0; image.channels >= 3 && at < image.bytes.size(); at += image.channels)
+        tint += std::abs(image.bytes[at + 2] - image.bytes[at]) + std::abs(image.bytes[at + 2] - image.bytes[at + 1]);
+    return tint < 24.0 * image.width * image.height;
+}
+
 } // namespace
 
 std::optional<ImageType> identifyImage(std::string_view bytes)
@@ -71,7 +85,7 @@ std::string whyNoImage(std::string_view bytes)
 
 std::string withOpacityMap(std::string_view color, std::string_view opacity)
 {
-    const Pixels base = color.empty() ? Pixels{1, 1, 1, {255}} : decodeImage(color);
+    const Pixels base = decodeOrWhite(color);
     const Pixels mask = decodeImage(opacity);
     Pixels both{std::max(base.width, mask.width), std::max(base.height, mask.height), 4};
     if (base.bytes.empty() || mask.bytes.empty() || both.isTooLarge())
@@ -90,7 +104,7 @@ std::string withOpacityMap(std::string_view color, std::string_view opacity)
 
 std::string withOcclusion(std::string_view color, std::string_view occlusion, const JobControl& job)
 {
-    const Pixels base = color.empty() ? Pixels{1, 1, 1, {255}} : decodeImage(color);
+    const Pixels base = decodeOrWhite(color);
     const Pixels open = decodeImage(occlusion);
     Pixels both{std::max(base.width, open.width), std::max(base.height, open.height), base.channels % 2 == 0 ? 4 : 3};
     if (base.bytes.empty() || open.bytes.empty() || both.isTooLarge())
@@ -107,6 +121,66 @@ std::string withOcclusion(std::string_view color, std::string_view occlusion, co
     };
     parallelForEach(std::size_t(both.height), job, shadeRow, 16);
     return encodePng(both);
+}
+
+bool hasSoftAlpha(std::string_view bytes)
+{
+    const Pixels image = decodeImage(bytes);
+    if (image.bytes.empty() || image.channels % 2 != 0)
+        return false;
+    std::size_t shown = 0;
+    std::size_t partial = 0;
+    for (std::size_t at = image.channels - 1; at < image.bytes.size(); at += image.channels) {
+        shown += image.bytes[at] > 16;
+        partial += image.bytes[at] > 16 && image.bytes[at] < 240;
+    }
+    return 4 * partial > shown;
+}
+
+std::string normalsOfHeights(std::string_view bytes)
+{
+    const Pixels heights = decodeImage(bytes);
+    Pixels normals{heights.width, heights.height, 3};
+    if (heights.bytes.empty() || !isGrey(heights))
+        return {};
+    // No format says how high white is. A hundredth of the picture's width looks as most programs show it.
+    const float risePerStep = 0.01F * float(heights.width) / 255;
+    const auto heightAt = [&](int x, int y) {
+        return rgbaAt(heights, {(x + heights.width) % heights.width, (y + heights.height) % heights.height}).r *
+               risePerStep;
+    };
+    for (int y = 0; y < heights.height; ++y) {
+        for (int x = 0; x < heights.width; ++x) {
+            const glm::vec3 normal = glm::normalize(
+                glm::vec3(heightAt(x - 1, y) - heightAt(x + 1, y), heightAt(x, y + 1) - heightAt(x, y - 1), 2));
+            for (int k = 0; k < 3; ++k)
+                normals.bytes.push_back(std::uint8_t(std::lround(127.5F * (normal[k] + 1))));
+        }
+    }
+    return encodePng(normals);
+}
+
+std::string packGreenAndBlue(std::string_view green, std::string_view blue)
+{
+    const Pixels first = decodeOrWhite(green);
+    const Pixels second = decodeOrWhite(blue);
+    Pixels both{std::max(first.width, second.width), std::max(first.height, second.height), 3};
+    if (first.bytes.empty() || second.bytes.empty() || both.isTooLarge())
+        return {};
+    for (std::size_t y = 0; y < std::size_t(both.height); ++y) {
+        for (std::size_t x = 0; x < std::size_t(both.width); ++x)
+            both.bytes.insert(both.bytes.end(), {255, *texelUnder(first, both, x, y), *texelUnder(second, both, x, y)});
+    }
+    return encodePng(both);
+}
+
+std::string channelOf(std::string_view bytes, int channel, float factor)
+{
+    const Pixels image = toRgba(decodeImage(bytes));
+    Pixels grey{image.width, image.height, 1};
+    for (auto at = std::size_t(channel); at < image.bytes.size(); at += 4)
+        grey.bytes.push_back(std::uint8_t(std::lround(float(image.bytes[at]) * std::clamp(factor, 0.0F, 1.0F))));
+    return encodePng(grey);
 }
 
 std::string convertToPng(std::string_view bytes)

@@ -24,6 +24,20 @@ std::string withOpacityMap(std::string_view color, std::string_view opacity);
 /// With no `color` it is white. Empty if either cannot be decoded.
 std::string withOcclusion(std::string_view color, std::string_view occlusion, const JobControl& job);
 
+/// Whether much of what shows of it is partly clear, as glass or smoke is and a cut-out leaf is not.
+bool hasSoftAlpha(std::string_view bytes);
+
+/// A PNG of a grey picture's slopes as a normal map. Empty if it has colour, and so is taken to be one already, or
+/// cannot be decoded.
+std::string normalsOfHeights(std::string_view bytes);
+
+/// A PNG with the first channel of one picture in green and of another in blue. Either may be empty, for white.
+/// Empty if one cannot be decoded.
+std::string packGreenAndBlue(std::string_view green, std::string_view blue);
+
+/// A grey PNG of one channel of a picture, times a factor; empty if it cannot be decoded.
+std::string channelOf(std::string_view bytes, int channel, float factor);
+
 /// The same picture as a PNG; empty if it cannot be decoded.
 std::string convertToPng(std::string_view bytes);
 

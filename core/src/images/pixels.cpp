@@ -96,13 +96,15 @@ Pixels toRgba(const Pixels& image)
     return rgba;
 }
 
-Pixels resized(const Pixels& image, int width, int height)
+Pixels resized(const Pixels& image, int width, int height, Content content)
 {
     if (image.width == width && image.height == height)
         return image;
     Pixels result{width, height, 4, std::vector<std::uint8_t>(std::size_t{4} * width * height)};
-    if (!stbir_resize_uint8_srgb_edgemode(image.bytes.data(), image.width, image.height, 0, result.bytes.data(), width,
-                                          height, 0, 4, 3, 0, STBIR_EDGE_WRAP))
+    if (!stbir_resize_uint8_generic(image.bytes.data(), image.width, image.height, 0, result.bytes.data(), width,
+                                    height, 0, 4, 3, 0, STBIR_EDGE_WRAP, STBIR_FILTER_DEFAULT,
+                                    content == Content::Colors ? STBIR_COLORSPACE_SRGB : STBIR_COLORSPACE_LINEAR,
+                                    nullptr))
         throw std::bad_alloc();
     return result;
 }

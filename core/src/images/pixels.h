@@ -39,8 +39,10 @@ std::string encodePng(const Pixels& image);
 /// The same picture with four channels.
 Pixels toRgba(const Pixels& image);
 
-/// Of an RGBA picture that repeats, filtered in linear light.
-Pixels resized(const Pixels& image, int width, int height);
+enum class Content { Colors, Normals };
+
+/// Of an RGBA picture that repeats. Colours are filtered in linear light.
+Pixels resized(const Pixels& image, int width, int height, Content content = Content::Colors);
 
 bool hasTransparency(const Pixels& image);
 

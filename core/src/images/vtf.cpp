@@ -19,7 +19,7 @@ constexpr std::size_t major = 4, minor = 8, headerSize = 12, width = 16, height 
 } // namespace vtfField
 
 constexpr std::uint32_t dxt1 = 13, dxt3 = 14, dxt5 = 15, dxt1WithAlpha = 20;
-constexpr std::uint32_t eightBitAlphaFlag = 0x2000, cubeMapFlag = 0x4000;
+constexpr std::uint32_t normalMapFlag = 0x80, eightBitAlphaFlag = 0x2000, cubeMapFlag = 0x4000;
 
 using Rgba = std::array<std::uint8_t, 4>;
 
@@ -171,7 +171,7 @@ Pixels decodeVtf(std::string_view bytes)
     return image;
 }
 
-std::string encodeVtf(const Pixels& image)
+std::string encodeVtf(const Pixels& image, Content content)
 {
     const std::uint32_t format = hasTransparency(image) ? dxt5 : dxt1;
     const auto mipmaps = int(std::bit_width(unsigned(std::max(image.width, image.height))));
@@ -182,7 +182,8 @@ std::string encodeVtf(const Pixels& image)
     setNumber<std::uint32_t>(header, vtfField::headerSize, vtfField::end);
     setNumber(header, vtfField::width, std::uint16_t(image.width));
     setNumber(header, vtfField::height, std::uint16_t(image.height));
-    setNumber(header, vtfField::flags, format == dxt5 ? eightBitAlphaFlag : 0);
+    setNumber(header, vtfField::flags,
+              (format == dxt5 ? eightBitAlphaFlag : 0) | (content == Content::Normals ? normalMapFlag : 0));
     setNumber<std::uint16_t>(header, vtfField::frames, 1);
     setNumber(header, vtfField::bumpScale, 1.0F);
     setNumber(header, vtfField::format, format);
@@ -193,7 +194,7 @@ std::string encodeVtf(const Pixels& image)
     Pixels level = image;
     std::string pictures = compressed(level, format);
     for (int count = 1; count < mipmaps; ++count) {
-        level = resized(level, std::max(level.width / 2, 1), std::max(level.height / 2, 1));
+        level = resized(level, std::max(level.width / 2, 1), std::max(level.height / 2, 1), content);
         pictures.insert(0, compressed(level, format));
     }
     for (std::size_t channel = 0; channel < 3; ++channel)

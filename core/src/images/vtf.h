@@ -10,6 +10,6 @@ Pixels decodeVtf(std::string_view bytes);
 
 /// Version 7.2 with every mipmap, as DXT1, or DXT5 if it has transparency. The picture is RGBA, and its sides are
 /// powers of two.
-std::string encodeVtf(const Pixels& image);
+std::string encodeVtf(const Pixels& image, Content content = Content::Colors);
 
 } // namespace tessera

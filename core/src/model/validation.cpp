@@ -1,5 +1,6 @@
 #include "model/validation.h"
 
+#include "base/material_maps.h"
 #include "mesh/mesh_faults.h"
 #include "model/animation.h"
 #include "model/hierarchy.h"
@@ -158,6 +159,14 @@ void checkNumbers(const Model& model)
             refuse({"materials", index}, "color, roughness or uvTransform is not finite");
         if (!std::isfinite(material.transmission) || !std::isfinite(material.alphaCutoff.value_or(0)))
             refuse({"materials", index}, "transmission or alphaCutoff is not finite");
+        if (!areFinite(std::array{material.metalness, material.normalScale, material.occlusionStrength}) ||
+            !areFinite({&material.emission.r, 3}) || !areFinite({&material.specular.r, 3}))
+            refuse({"materials", index},
+                   "metalness, normalScale, occlusionStrength, emission or specular is not finite");
+        for (const auto map : materialMaps) {
+            if (!areFinite({glm::value_ptr((material.*map).uvTransform), 9}))
+                refuse({"materials", index}, "the uvTransform of a map is not finite");
+        }
     }
     for (std::size_t index = 0; index < model.nodes.size(); ++index) {
         if (!areFinite(model.nodes[index].morphWeights))

@@ -1,6 +1,5 @@
 #include "scene/mesh/baked_occlusion.h"
 
-#include "base/attribute_view.h"
 #include "base/parallel.h"
 
 #include <tessera/pose.h>
@@ -25,27 +24,19 @@ std::shared_ptr<const OpenBytes> sharedUnlessEmpty(OpenBytes bytes)
 
 ImageRef asPicture(const Occlusion::Image& baked)
 {
-    std::array<std::uint8_t, 256> encoded{};
-    for (std::size_t value = 0; value < encoded.size(); ++value)
-        encoded[value] = std::uint8_t(std::lround(255 * toSrgb(float(value) / 255)));
-    Image image{.size = glm::ivec2(baked.size)};
+    Image image{.size = glm::ivec2(baked.size), .isLinear = true};
     image.pixels.reserve(baked.open.size());
     for (const std::uint8_t open : baked.open)
-        image.pixels.push_back({glm::u8vec3(encoded[open]), 255});
+        image.pixels.push_back({glm::u8vec3(open), 255});
     return std::make_shared<const Image>(std::move(image));
 }
 
 SkinnedItem::Occlusion layOn(const Model& model, const Primitive& primitive, ImageRef image, std::optional<int> set)
 {
-    const Material mapping =
-        set || primitive.material < 0 ? Material{.texCoordSet = set.value_or(0)} : model.materials[primitive.material];
-    Buffer<glm::vec2> uvs(viewAs<glm::vec2>(primitive.mesh.find("TEXCOORD_" + std::to_string(mapping.texCoordSet))));
-    for (glm::vec2& uv : uvs)
-        uv = mapping.uvTransform * glm::vec3(uv, 1);
-    return {.image = std::move(image),
-            .texCoords = std::make_shared<const Buffer<glm::vec2>>(std::move(uvs)),
-            .wrapU = mapping.wrapU,
-            .wrapV = mapping.wrapV};
+    TextureMap mapping = set || primitive.material < 0 ? TextureMap{.texCoordSet = set.value_or(0)}
+                                                       : baseMappingOf(model.materials[primitive.material]);
+    mapping.isPixelated = false;
+    return {.image = std::move(image), .mapping = mapping};
 }
 
 std::vector<SkinnedItem::Occlusion> showStill(const Model& model, const Occlusion& occlusion)

@@ -7,29 +7,50 @@
 namespace tessera::ui {
 namespace {
 
+/// The roughness whose highlight is as wide as that of a Blinn–Phong exponent.
+float plainRoughness(double shininess)
+{
+    return float(std::pow(2 / (shininess + 2), 0.25));
+}
+
+/// Plain white is what a file has that says nothing.
+bool saysNothing(const Material& material, const MapImages& maps)
+{
+    return material.color == glm::vec4(1) && material.emission == glm::vec3(0) && material.transmission == 0 &&
+           !material.isUnlit && !maps[BaseColorMap] && !maps[MetalRoughnessMap];
+}
+
 void applyMaterial(SkinnedItem& item, const Primitive& primitive, const LoadedModel& input,
                    const MeshSettings& settings)
 {
+    const glm::vec4 plainColor(toLinear(settings.color), 1);
     item.style = settings.style();
-    item.material = {.color = {toLinear(settings.color), 1}};
+    item.material = {.color = plainColor, .roughness = plainRoughness(settings.shininess)};
     if (!settings.textured || settings.shading == Shading::Wireframe)
         return;
-    const Material material = primitive.material < 0 ? Material() : input.model.materials[primitive.material];
-    const ImageRef own =
-        material.image >= 0 && material.image < int(input.textures.size()) ? input.textures[material.image] : nullptr;
-    item.style.texture = settings.texture ? settings.texture : own;
+    if (primitive.material >= 0) {
+        item.material = input.model.materials[primitive.material];
+        item.maps = input.maps.empty() ? MapImages() : input.maps[primitive.material];
+    } else {
+        item.material.color = glm::vec4(1);
+    }
+    if (settings.texture)
+        item.maps[BaseColorMap] = settings.texture;
     item.vertexColors = primitive.mesh.find(attribute::color) != nullptr;
-    if (item.style.texture || item.vertexColors || material.color != glm::vec4(1))
-        item.material = material;
-    if (!primitive.mesh.find("TEXCOORD_" + std::to_string(material.texCoordSet)))
-        item.style.texture = nullptr;
+    if (!item.vertexColors && saysNothing(item.material, item.maps))
+        item.material.color = plainColor;
+    for (std::size_t slot = 0; slot < MapSlots; ++slot) {
+        if (item.maps[slot] &&
+            !primitive.mesh.find("TEXCOORD_" + std::to_string(mappingOf(item.material, slot).texCoordSet)))
+            item.maps[slot] = nullptr;
+    }
 }
 
 void colorByFigures(SkinnedItem& item, const Model& model, int node, const MeshSettings& settings)
 {
     if (settings.colorBy == MeshColoring::None)
         return;
-    item.style.texture = nullptr;
+    item.maps = {};
     item.vertexColors = false;
     item.material = {};
     if (settings.colorBy != MeshColoring::Weights)
@@ -41,15 +62,22 @@ void colorByFigures(SkinnedItem& item, const Model& model, int node, const MeshS
     }
 }
 
-void showMorph(const Shape& shape, const std::string& name, std::vector<float>& weights)
+std::vector<PosedShape> visibleShapes(const Model& model, const Pose& pose, const MeshSettings& settings)
 {
-    for (std::size_t index = 0; !name.empty() && index < shape.primitives.size(); ++index) {
-        const std::vector<MorphTarget>& targets = shape.primitives[index].mesh.morphTargets;
-        if (const auto found = std::ranges::find(targets, name, &MorphTarget::name); found != targets.end()) {
-            weights.resize(std::max(weights.size(), targets.size()));
-            weights[std::size_t(found - targets.begin())] = 1;
-        }
-    }
+    const MorphWeights chosen = settings.morphWeights();
+    std::vector<PosedShape> shapes = poseShapes(model, pose);
+    std::erase_if(shapes, [](const PosedShape& placed) { return !placed.visible; });
+    for (PosedShape& placed : shapes)
+        applyMorphWeights(chosen, model.shapes[placed.shape], placed.deformation.morphWeights);
+    return shapes;
+}
+
+GroundItem groundUnder(const Framing& framing, const Pose& pose)
+{
+    // A little lower, or a flat base would flicker with it.
+    constexpr double gap = 1e-3;
+    const glm::dvec3 travel = framing.travelIn(pose) / framing.radius;
+    return {{0, (framing.floor - framing.centre.y) / framing.radius - gap, 0}, groundRadius, {travel.x, travel.z}};
 }
 
 /// A line from each joint to its parent, and a dot on it.
@@ -88,29 +116,27 @@ std::vector<Item> makeItems(const PosedPreview& shown, const MeshSettings& setti
     const Model& model = shown.preview->refined.model;
     const LoadedModel& input = *shown.preview->request.input;
     const Pose pose = poseAt(model, shown.clip, shown.seconds);
+    const glm::dmat4 framing = shown.framing.toUnitSphere(pose);
     const auto occlusion =
         shown.bake ? shown.bake->at(shown.clip, shown.seconds) : std::vector<SkinnedItem::Occlusion>();
     std::vector<Item> items;
     std::vector<Item> lines;
-    for (PosedShape& placed : poseShapes(model, pose)) {
-        if (!placed.visible)
-            continue;
-        showMorph(model.shapes[placed.shape], settings.morph, placed.deformation.morphWeights);
+    for (PosedShape& placed : visibleShapes(model, pose, settings)) {
         const auto deformation = std::make_shared<const Deformation>(std::move(placed.deformation));
         std::size_t index = shown.preview->firstOfShape[placed.shape];
         for (const Primitive& primitive : model.shapes[placed.shape].primitives) {
-            SkinnedItem item{{shown.preview, &primitive.mesh}, deformation, shown.framing};
+            SkinnedItem item{{shown.preview, &primitive.mesh}, deformation, framing};
             for (std::size_t kind = 0; shown.faults && kind < faultColors.size(); ++kind) {
                 if (const auto& faulty = shown.faults->lines[index][kind])
                     lines.emplace_back(SkinnedItem{.mesh = faulty,
                                                    .deformation = deformation,
-                                                   .model = shown.framing,
+                                                   .model = framing,
                                                    .lines = Lines{faultColors[kind], 3}});
             }
             if (shown.cage && (*shown.cage)[index])
                 lines.emplace_back(SkinnedItem{.mesh = (*shown.cage)[index],
                                                .deformation = deformation,
-                                               .model = shown.framing,
+                                               .model = framing,
                                                .lines = Lines{rgb(0xffa23c), 1.6F}});
             if (shown.errors) {
                 item.mesh = shown.errors->meshes[index];
@@ -130,9 +156,30 @@ std::vector<Item> makeItems(const PosedPreview& shown, const MeshSettings& setti
     const bool onlyBones = items.empty();
     items.insert(items.end(), lines.begin(), lines.end());
     if (settings.skeleton || onlyBones)
-        addSkeleton(input, pose, shown.framing, settings.colorBy == MeshColoring::Weights ? settings.boneNode() : -1,
-                    items);
+        addSkeleton(input, pose, framing, settings.colorBy == MeshColoring::Weights ? settings.boneNode() : -1, items);
+    if (settings.ground)
+        items.emplace_back(groundUnder(shown.framing, pose));
     return items;
+}
+
+std::optional<SurfaceHit> hitSurface(const PosedPreview& shown, const MeshSettings& settings, const Ray& ray)
+{
+    const Model& model = shown.preview->refined.model;
+    const Pose pose = poseAt(model, shown.clip, shown.seconds);
+    // The direction is not made a unit again, so distances stay those of the ray that was given.
+    const glm::dmat4 toWorld = glm::inverse(shown.framing.toUnitSphere(pose));
+    const Ray inWorld{toWorld * glm::dvec4(ray.origin, 1), toWorld * glm::dvec4(ray.direction, 0)};
+    std::optional<SurfaceHit> nearest;
+    for (const PosedShape& placed : visibleShapes(model, pose, settings)) {
+        const std::vector<Primitive>& primitives = model.shapes[placed.shape].primitives;
+        for (std::size_t primitive = 0; primitive < primitives.size(); ++primitive) {
+            const std::optional<double> distance =
+                hitMesh(inWorld, deformed(primitives[primitive].mesh, placed.deformation));
+            if (distance && (!nearest || *distance < nearest->distance))
+                nearest = {*distance, placed.shape, primitive};
+        }
+    }
+    return nearest;
 }
 
 } // namespace tessera::ui

@@ -3,7 +3,9 @@
 #include "frame/frame.h"
 #include "scene/mesh/baked_occlusion.h"
 #include "scene/mesh/error_views.h"
+#include "scene/mesh/framing.h"
 #include "scene/mesh/mesh_settings.h"
+#include "scene/orbit_camera.h"
 
 namespace tessera::ui {
 
@@ -21,11 +23,23 @@ struct PosedPreview {
     /// −1 for the rest pose.
     int clip = -1;
     double seconds = 0;
-    /// Into the unit sphere.
-    glm::dmat4 framing{1};
+    Framing framing;
 };
 
-/// The surfaces, and then the lines that go over them.
+/// How far the ground goes from under the middle of the unit sphere.
+inline constexpr double groundRadius = 2.4;
+
+/// The surfaces, the lines that go over them, and then the ground.
 std::vector<Item> makeItems(const PosedPreview& shown, const MeshSettings& settings);
+
+struct SurfaceHit {
+    /// Along the ray.
+    double distance = 0;
+    std::size_t shape = 0;
+    std::size_t primitive = 0;
+};
+
+/// Where a ray first meets those surfaces.
+std::optional<SurfaceHit> hitSurface(const PosedPreview& shown, const MeshSettings& settings, const Ray& ray);
 
 } // namespace tessera::ui

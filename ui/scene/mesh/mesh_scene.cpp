@@ -4,35 +4,14 @@
 #include "base/parallel.h"
 #include "base/text.h"
 #include "scene/mesh/mesh_export.h"
-#include "scene/orbit_camera.h"
+#include "scene/mesh/mesh_views.h"
 
 #include <fmt/format.h>
-#include <glm/gtc/matrix_transform.hpp>
 
 #include <utility>
 
 namespace tessera::ui {
 namespace {
-
-/// Where the views end and any plot starts, as a fraction of the picture's height.
-double bottomOfViews(const MeshSettings& settings)
-{
-    return settings.errorPlot ? 0.68 : 1;
-}
-
-std::vector<Rect> viewRects(const MeshSettings& settings, const glm::ivec2& size)
-{
-    const glm::ivec2 whole(size.x, std::max(int(size.y * bottomOfViews(settings)), 1));
-    const glm::ivec2 half(std::max(size.x / 2, 1), whole.y);
-    return settings.compare ? std::vector<Rect>{{{0, 0}, half}, {{half.x, 0}, half}}
-                            : std::vector<Rect>{{.size = whole}};
-}
-
-OrbitTarget meshTarget(const MeshSettings& settings, const glm::ivec2& size)
-{
-    const double slope = narrowHalfView(settings, viewRects(settings, size)[0].size);
-    return {.distance = std::sqrt(1 + 1 / (slope * slope)) / settings.zoom, .reach = 1.6};
-}
 
 /// A clip repeats, but its very end is not yet its next start.
 double timeInClip(double clock, double length)
@@ -51,7 +30,7 @@ std::string megabytes(double bytes)
 
 ModelRef withEncodedTexture(LoadedModel sample, const SceneContext& context)
 {
-    sample.model.images[0].bytes = context.encodePng(*sample.textures[0]);
+    sample.model.images[0].bytes = context.encodePng(*sample.maps[0][BaseColorMap]);
     return std::make_shared<const LoadedModel>(std::move(sample));
 }
 
@@ -239,6 +218,8 @@ SceneType MeshScene::type()
         .icon = {.ellipses = {{{0, -7}, {2.6, 2.6}}},
                  .polylines = {{{-8, -5}, {-4, -1}, {4, -1}, {8, 3}}, {{-5, 10}, {0, 3}, {5, 10}}, {{0, -4}, {0, 3}}}},
         .moreOf = "detail",
+        .clickHelp = "Select a part",
+        .focusHelp = "Orbit about that point",
         .makeSettings = newSettings<MeshSettings>,
         .makeScene = newScene<MeshScene>};
 }
@@ -353,7 +334,7 @@ Frame MeshScene::update(const Settings& anySettings, const FrameInput& input)
         shown[0].cage = &m_cage.value();
     else
         frame.settled = false;
-    if (settings.compare)
+    if (settings.showsInput())
         shown.insert(shown.begin(), request(m_before, unrefined(wanted, settings), settings, frame.settled));
     else
         m_before = {};
@@ -369,24 +350,23 @@ Frame MeshScene::update(const Settings& anySettings, const FrameInput& input)
     }
     const Model& model = shown.back().preview->refined.model;
     const int clip = settings.clipIndex();
-    if (std::exchange(m_framed, {wanted.input, clip}) != m_framed)
-        m_bounds = findBounds(wanted.input->model, clip);
+    if (std::exchange(m_framed, {wanted.input, clip, settings.followsRoot}) != m_framed)
+        m_framing = findFraming(wanted.input->model, clip, settings.followsRoot);
     frame.timeline.length = clip < 0 ? 0 : duration(model.clips[clip]);
     frame.timeline.seconds = timeInClip(input.clock, frame.timeline.length);
     frame.animating &= frame.timeline.length > 0;
 
-    const std::vector<Rect> rects = viewRects(settings, input.size);
+    frame.views = layOutViews(settings, input.size);
     for (std::size_t index = 0; index < shown.size(); ++index) {
         PosedPreview& view = shown[index];
         view.clip = clip;
         view.seconds = frame.timeline.seconds;
-        view.framing = glm::translate(glm::scale(glm::dmat4(1), glm::dvec3(1 / m_bounds.radius)), -m_bounds.centre);
-        frame.views.push_back(
-            {rects[index], orbitCamera(settings, meshTarget(settings, input.size)), makeItems(view, settings)});
-        for (const Item& item : frame.views.back().items) {
-            if (const auto& drawn = std::get<SkinnedItem>(item); !drawn.lines) {
-                frame.statistics.triangles += drawn.mesh->triangles.size();
-                frame.statistics.vertices += drawn.mesh->positions.size();
+        view.framing = m_framing;
+        frame.views[index].items = makeItems(view, settings);
+        for (const Item& item : frame.views[index].items) {
+            if (const auto* drawn = std::get_if<SkinnedItem>(&item); drawn && !drawn->lines) {
+                frame.statistics.triangles += drawn->mesh->triangles.size();
+                frame.statistics.vertices += drawn->mesh->positions.size();
             }
         }
     }
@@ -438,9 +418,17 @@ void MeshScene::annotate(const MeshSettings& settings, std::span<const PosedPrev
     const double bottom = bottomOfViews(settings);
     if (settings.errorPlot && (frame.annotations.plot = plotErrors(m_curves.value(), *shown.back().preview)))
         frame.annotations.plot->top = bottom;
-    if (settings.compare) {
-        frame.annotations.captions = {{{0.25, bottom}, "Before", trianglesOf(shown[0]) + " triangles"},
-                                      {{0.75, bottom}, "After", trianglesOf(shown[1]) + " triangles"}};
+    if (settings.showsInput()) {
+        // A side that is too narrow for its caption has none.
+        constexpr double narrowest = 0.15;
+        const double line = settings.compare ? 0.5 : *settings.split;
+        std::vector<Caption>& captions = frame.annotations.captions;
+        if (line > narrowest)
+            captions.push_back({{line / 2, bottom}, "Before", trianglesOf(shown[0]) + " triangles"});
+        if (1 - line > narrowest)
+            captions.push_back({{(1 + line) / 2, bottom}, "After", trianglesOf(shown[1]) + " triangles"});
+        if (!settings.compare)
+            frame.annotations.divider = {line, bottom};
     }
     if (settings.colorBy == MeshColoring::Weights) {
         const int node = settings.boneNode();
@@ -467,12 +455,61 @@ std::optional<double> MeshScene::progress() const
     return m_cage.progress() ? m_cage.progress() : m_curves.progress();
 }
 
+std::optional<std::pair<SurfaceHit, Ray>> MeshScene::hitAt(const glm::dvec2& pixel, const MeshSettings& settings,
+                                                           const FrameInput& input) const
+{
+    const std::vector<View> views = layOutViews(settings, input.size);
+    const bool isOnInput = pixel.x < views.back().crop.value_or(views.back().rect).origin.x && views.size() > 1;
+    const PreviewRef& preview = (isOnInput ? m_before : m_after).preview.value();
+    const int clip = settings.clipIndex();
+    if (!preview || preview->request.input != settings.input() ||
+        m_framed != std::tuple(settings.input(), clip, settings.followsRoot))
+        return std::nullopt;
+    const double seconds = timeInClip(input.clock, clip < 0 ? 0 : duration(preview->refined.model.clips[clip]));
+    const View& view = isOnInput ? views.front() : views.back();
+    const Ray ray = rayThrough(view.camera, view.rect, pixel);
+    const auto hit =
+        hitSurface({.preview = preview, .clip = clip, .seconds = seconds, .framing = m_framing}, settings, ray);
+    return hit ? std::optional(std::pair(*hit, ray)) : std::nullopt;
+}
+
+std::optional<std::size_t> MeshScene::partAt(const glm::dvec2& pixel, const Settings& anySettings,
+                                             const FrameInput& input) const
+{
+    const auto& settings = static_cast<const MeshSettings&>(anySettings);
+    const std::vector<Part>& parts = settings.input()->parts;
+    const auto seen = hitAt(pixel, settings, input);
+    for (std::size_t part = 0; seen && part < parts.size(); ++part) {
+        if (parts[part].shape == seen->first.shape && parts[part].primitive == seen->first.primitive)
+            return part;
+    }
+    return std::nullopt;
+}
+
+std::string MeshScene::focus(const glm::dvec2& pixel, MeshSettings& settings, const FrameInput& input) const
+{
+    const auto seen = hitAt(pixel, settings, input);
+    if (!seen)
+        return "Double-click the model to orbit about a point of it";
+    // The point comes to the middle, and stays as far away as it was.
+    const auto& [hit, ray] = *seen;
+    settings.placeCamera(ray.origin + ray.direction * hit.distance, glm::dvec2(0),
+                         settings.zoom * meshTarget(settings, input.size).distance / hit.distance);
+    return "Orbiting about that point";
+}
+
 std::string MeshScene::handle(const Gesture& gesture, Settings& anySettings, const FrameInput& input)
 {
     auto& settings = static_cast<MeshSettings&>(anySettings);
+    if (gesture.kind == Gesture::Kind::Focus)
+        return focus(gesture.position, settings, input);
+    if (gesture.kind == Gesture::Kind::Divide && settings.split)
+        settings.split = std::clamp(std::round(1000 * gesture.position.x / input.size.x) / 1000, 0.0, 1.0);
     moveOrbitCamera(gesture, settings, meshTarget(settings, input.size), input.size);
-    if (gesture.kind == Gesture::Kind::FrameAll)
+    if (gesture.kind == Gesture::Kind::FrameAll) {
         settings.orbit = meshOrbit;
+        settings.pivot = glm::dvec3(0);
+    }
     return {};
 }
 

@@ -3,6 +3,8 @@
 #include "scene/mesh/mesh_items.h"
 #include "scene/scene_type.h"
 
+#include <tuple>
+
 namespace tessera::ui {
 
 class MeshScene final : public Scene {
@@ -13,6 +15,8 @@ public:
 
     Frame update(const Settings& settings, const FrameInput& input) override;
     std::string handle(const Gesture& gesture, Settings& settings, const FrameInput& input) override;
+    [[nodiscard]] std::optional<std::size_t> partAt(const glm::dvec2& pixel, const Settings& settings,
+                                                    const FrameInput& input) const override;
     [[nodiscard]] Export prepareExport(const Settings& settings, const FrameInput& input) const override;
     [[nodiscard]] std::optional<double> progress() const override;
 
@@ -37,6 +41,10 @@ private:
     bool sharpenBake(Side& side, const BakeRequest& wanted) const;
     void paint(Side& side, PosedPreview& view, const MeshSettings& settings, bool& settled) const;
     bool requestForecast(RefineRequest wanted);
+    /// What is seen at a pixel, and along which ray.
+    [[nodiscard]] std::optional<std::pair<SurfaceHit, Ray>> hitAt(const glm::dvec2& pixel, const MeshSettings& settings,
+                                                                  const FrameInput& input) const;
+    std::string focus(const glm::dvec2& pixel, MeshSettings& settings, const FrameInput& input) const;
     void describe(const MeshSettings& settings, std::span<const PosedPreview> shown, Frame& frame) const;
     void annotate(const MeshSettings& settings, std::span<const PosedPreview> shown, Frame& frame) const;
 
@@ -46,8 +54,9 @@ private:
     AsyncValue<RefineRequest, CageOverlay> m_cage;
     Side m_after;
     Side m_before;
-    std::pair<ModelRef, int> m_framed;
-    Bounds m_bounds;
+    /// The model, the clip and whether it is followed.
+    std::tuple<ModelRef, int, bool> m_framed;
+    Framing m_framing;
 };
 
 } // namespace tessera::ui

@@ -2,6 +2,7 @@
 
 #include "base/limits.h"
 #include "base/text.h"
+#include "scene/mesh/framing.h"
 
 #include <tessera/error.h>
 
@@ -11,6 +12,8 @@
 
 namespace tessera::ui {
 namespace {
+
+constexpr int showcaseLevel = 2;
 
 int indexOf(const std::vector<std::string>& names, const std::string& name)
 {
@@ -37,8 +40,10 @@ MeshSettings::MeshSettings() : maxEdge(sampleModel()->longestEdge / 2)
 
 void MeshSettings::prepareForWindow(bool)
 {
-    m_showcase = compare = wireOverlay = true;
+    m_showcase = compare = ground = followsRoot = true;
+    lighting = Lighting::Studio;
     scheme = Scheme::Curved;
+    level = showcaseLevel;
 }
 
 ReadOptions MeshSettings::readOptions() const
@@ -61,17 +66,19 @@ void MeshSettings::follow(std::string_view changed)
             bodies.clear();
             fitLimits = fitLimits && (engine() || usualEngine(opened.model));
             texture = nullptr;
-            pan = glm::dvec2(0);
-            zoom = 1;
+            morphs.clear();
+            placeCamera(glm::dvec3(0), glm::dvec2(0), 1);
         }
-        if (m_showcase && compare && wireOverlay && scheme == Scheme::Curved) {
-            compare = wireOverlay = false;
+        if (m_showcase && compare && scheme == Scheme::Curved && level == showcaseLevel) {
+            compare = false;
             scheme = Scheme::Linear;
+            level = 1;
         }
         m_showcase = false;
         clip = changed == "animation" && !opened.options.animations.empty() ? opened.clipNames.back() : "";
         bone.clear();
-        morph.clear();
+        std::vector<std::string> unheard;
+        dropLostMorphs(unheard);
         colorBy = colorBy == MeshColoring::Weights && opened.summary.joints.empty() ? MeshColoring::None : colorBy;
     }
     if (changed == "level" || changed == "max-edge" || (changed == "scheme" && smooths()))
@@ -90,6 +97,8 @@ void MeshSettings::follow(std::string_view changed)
         budget.clear();
         fitLimits = false;
     }
+    if (changed == "split" && split)
+        compare = false;
     if (changed == "bone" && !bone.empty())
         colorBy = MeshColoring::Weights;
     if ((changed == "color-by" && colorBy == MeshColoring::Occlusion) || (changed == "ao-clip" && aoClip))
@@ -175,6 +184,7 @@ void MeshSettings::fitToModel(std::vector<std::string>& warnings)
         }
     };
     std::erase_if(bodies, isNoChoice);
+    dropLostMorphs(warnings);
     if (fitLimits && !engine() && !usualEngine(opened.model)) {
         warnings.emplace_back("The model is for no engine, so it has no limits to fit.");
         fitLimits = false;
@@ -189,15 +199,60 @@ void MeshSettings::fitToModel(std::vector<std::string>& warnings)
     }
 }
 
+void MeshSettings::dropLostMorphs(std::vector<std::string>& warnings)
+{
+    const auto isLost = [&](const std::string& given) {
+        const std::vector<std::string>& names = input()->morphNames;
+        const std::string name = given.substr(0, given.rfind('='));
+        if (std::ranges::count(names, name) + std::ranges::count(names, given) > 0)
+            return false;
+        warnings.push_back(fmt::format("The model has no morph target '{}', so its weight is left out.", name));
+        return true;
+    };
+    std::erase_if(morphs, isLost);
+}
+
+void MeshSettings::reloadModel(const ModelRef& changed, std::vector<std::string>& warnings)
+{
+    const Framing before = findFraming(input()->model, clipIndex(), followsRoot);
+    model = changed;
+    const auto dropUnless = [&](const std::vector<std::string>& names, std::string& name, const char* kind) {
+        if (!name.empty() && indexOf(names, name) < 0)
+            warnings.push_back(
+                fmt::format("The model has no {} '{}' any more, so the first is used.", kind, std::exchange(name, "")));
+    };
+    dropUnless(clipChoices(), clip, "clip");
+    dropUnless(changed->jointNames, bone, "bone");
+    if (colorBy == MeshColoring::Weights && boneNode() < 0)
+        colorBy = MeshColoring::None;
+    fitToModel(warnings);
+    followRelief("model");
+
+    // The camera is given in the model's own size and place, so it must make up for a change of those.
+    const Framing after = findFraming(changed->model, clipIndex(), followsRoot);
+    if (const double shrinkage = before.radius / after.radius; after.root == before.root)
+        placeCamera(pivot * shrinkage + (before.centre - after.centre) / after.radius, pan * shrinkage,
+                    zoom / shrinkage);
+}
+
+void MeshSettings::placeCamera(const glm::dvec3& newPivot, const glm::dvec2& newPan, double newZoom)
+{
+    const auto clamped = [&](const char* name, const auto& value) {
+        const Range range = table().find(name)->range;
+        return glm::clamp(value, range.min, range.max);
+    };
+    pivot = clamped("pivot", newPivot);
+    pan = clamped("pan", newPan);
+    zoom = clamped("zoom", newZoom);
+}
+
 void MeshSettings::check(std::uint64_t maxTriangles) const
 {
     const LoadedModel& opened = *input();
     validate(refineOptions(maxTriangles).subdivision);
     static_cast<void>(chooseParts(opened.model, {}, aoIgnore));
     static_cast<void>(chooseBodies(opened.bodyGroups, bodies));
-    if (!morph.empty() && indexOf(morphChoices(), morph) < 0)
-        throw OptionError(
-            fmt::format("The model has no morph target '{}'. Give one of: {}.", morph, listNames(morphChoices())));
+    static_cast<void>(morphWeights());
     if (aoTexture && (aoAnimate || aoError))
         throw OptionError(fmt::format("--ao-texture cannot be combined with {}.",
                                       aoAnimate ? "--ao-animate, as an image cannot move"
@@ -224,13 +279,6 @@ std::vector<std::string> MeshSettings::clipChoices() const
 {
     std::vector<std::string> names = input()->clipNames;
     names.emplace_back("rest pose");
-    return names;
-}
-
-std::vector<std::string> MeshSettings::morphChoices() const
-{
-    std::vector<std::string> names = input()->morphNames;
-    names.insert(names.begin(), "none");
     return names;
 }
 

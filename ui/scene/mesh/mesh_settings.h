@@ -1,5 +1,7 @@
 #pragma once
 
+#include "frame/frame.h"
+#include "scene/mesh/morph_weights.h"
 #include "scene/mesh/sample_model.h"
 #include "scene/settings.h"
 
@@ -21,6 +23,7 @@ public:
     std::string perform(Command command) override;
     void check(std::uint64_t maxTriangles) const override;
     void fitToModel(std::vector<std::string>& warnings) override;
+    void reloadModel(const ModelRef& changed, std::vector<std::string>& warnings) override;
     void prepareForWindow(bool softwareRenderer) override;
     [[nodiscard]] ReadOptions readOptions() const override;
 
@@ -40,7 +43,10 @@ public:
     /// Whether the scheme moves the old vertices too.
     [[nodiscard]] bool smooths() const { return scheme == Scheme::Loop || scheme == Scheme::CatmullClark; }
     [[nodiscard]] std::vector<std::string> clipChoices() const;
-    [[nodiscard]] std::vector<std::string> morphChoices() const;
+    [[nodiscard]] MorphWeights morphWeights() const { return parseMorphWeights(*input(), morphs); }
+    [[nodiscard]] bool showsInput() const { return compare || split; }
+    /// As near to that as the ranges allow.
+    void placeCamera(const glm::dvec3& newPivot, const glm::dvec2& newPan, double newZoom);
     /// −1 for the rest pose.
     [[nodiscard]] int clipIndex() const;
     /// The node whose weights are shown, or −1.
@@ -93,14 +99,20 @@ public:
     std::optional<int> aoTexture;
     bool aoAnimate = false;
     int aoTargets = 8;
+    Lighting lighting = Lighting::Classic;
+    bool ground = false;
+    bool followsRoot = false;
+    /// In the unit sphere that the model is framed in.
+    glm::dvec3 pivot{0};
     bool compare = false;
+    std::optional<double> split;
     bool errorPlot = false;
     bool skeleton = false;
     bool cage = false;
     bool edgeFaults = false;
     MeshColoring colorBy = MeshColoring::None;
-    /// For these three, empty is the first.
-    std::string morph;
+    Patterns morphs;
+    /// For these two, empty is the first.
     std::string bone;
     std::string clip;
     double fps = 30;
@@ -112,6 +124,7 @@ private:
     [[nodiscard]] std::optional<Engine> engine() const;
     [[nodiscard]] OcclusionOptions occlusionOptions() const;
     [[nodiscard]] std::optional<Displacement> displacement() const;
+    void dropLostMorphs(std::vector<std::string>& warnings);
     void followRelief(std::string_view changed);
     /// Multiplies the budget, or divides the error, by about that much.
     void scaleDetail(double factor);

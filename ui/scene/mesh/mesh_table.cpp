@@ -85,6 +85,16 @@ std::vector<ChoiceRow> bodyRows(const Settings& anySettings)
     return rows;
 }
 
+std::vector<WeightRow> morphRows(const Settings& anySettings)
+{
+    const auto& settings = static_cast<const MeshSettings&>(anySettings);
+    const MorphWeights chosen = settings.morphWeights();
+    std::vector<WeightRow> rows;
+    for (const std::string& name : settings.input()->morphNames)
+        rows.push_back({name, chosen.contains(name) ? std::optional(chosen.at(name)) : std::nullopt});
+    return rows;
+}
+
 bool hasBones(const Settings& settings)
 {
     return !inputOf(settings).summary.joints.empty();
@@ -277,13 +287,6 @@ void addPartSettings(SettingTable& table)
                .placeholder = "GROUP=CHOICE",
                .defaultText = "the first of each",
                .choiceRows = bodyRows});
-    table.add(&MeshSettings::morph,
-              {.name = "morph",
-               .label = "Morph",
-               .help = "A flex or morph target to show at its full weight",
-               .defaultText = "none",
-               .offer = [](const Settings& s) { return static_cast<const MeshSettings&>(s).morphChoices(); },
-               .enabled = [](const Settings& s) { return !inputOf(s).morphNames.empty(); }});
     table.add(&MeshSettings::only,
               {.name = "only",
                .label = "Only",
@@ -459,8 +462,70 @@ void addOcclusionSettings(SettingTable& table)
                    [](const auto& s) { return s.ao && s.clipIndex() >= 0 && !s.aoAnimate && !s.aoTexture; })});
 }
 
+void addStageSettings(SettingTable& table)
+{
+    table.add(
+        &MeshSettings::lighting,
+        {.name = "lighting",
+         .label = "Lighting",
+         .help = "One lamp that goes with the camera, or a photographer's studio with reflections and tone mapping",
+         .choices = {"classic", "studio"},
+         .enabled = [](const Settings& s) { return s.shading != Shading::Wireframe; }});
+    table.add(
+        &MeshSettings::ground,
+        {.name = "ground", .label = "Ground and shadow", .help = "Draw a floor under the model, with its shadow"});
+    table.add(&MeshSettings::compare, {.name = "compare",
+                                       .label = "Before and after",
+                                       .help = "Show the input beside the result, on one camera",
+                                       .exclusiveGroup = "comparison"});
+    table.add(&MeshSettings::split, {.name = "split",
+                                     .label = "Split view",
+                                     .help = "Show the input left of a line and the result right of it; the line is at "
+                                             "this share of the width, and can be dragged",
+                                     .placeholder = "X",
+                                     .defaultText = "none",
+                                     .range = {0, 1},
+                                     .slider = {0, 1},
+                                     .exclusiveGroup = "comparison",
+                                     .combines = true});
+}
+
+void addMorphSettings(SettingTable& table)
+{
+    table.beginGroup({"Morphs", DockPlace::Right, true});
+    table.add(&MeshSettings::morphs,
+              {.name = "morph",
+               .label = "Morph targets",
+               .help = "The weight at which a morph target or flex is shown, in place of the clip's; one without a "
+                       "name goes by its number from 0; may be given several times",
+               .placeholder = "NAME=WEIGHT",
+               .range = morphWeightRange,
+               .slider = {0, 1},
+               .weightRows = morphRows});
+}
+
+void addFollowingSettings(SettingTable& table)
+{
+    constexpr Range anywhere{-1000, 1000};
+    table.add(&MeshSettings::pivot,
+              {.name = "pivot",
+               .label = "Pivot",
+               .help = "The point to orbit about, in radii of the framed model from its middle; a double-click sets it",
+               .placeholder = "X,Y,Z",
+               .range = anywhere,
+               .secondRange = anywhere,
+               .thirdRange = anywhere,
+               .camera = true});
+    table.add(&MeshSettings::followsRoot,
+              {.name = "follow",
+               .label = "Follow the root",
+               .help = "Go along with a model that its clip takes away, in place of framing its whole path",
+               .enabled = when<MeshSettings>([](const auto& s) { return s.clipIndex() >= 0; })});
+}
+
 void addOverlaySettings(SettingTable& table)
 {
+    table.beginGroup({"Overlays", DockPlace::Right, true});
     table.add(&MeshSettings::colorBy,
               {.name = "color-by",
                .label = "Colour by",
@@ -476,9 +541,6 @@ void addOverlaySettings(SettingTable& table)
               {.name = "skeleton", .label = "Skeleton", .help = "Draw the bones over the model", .enabled = hasBones});
     table.add(&MeshSettings::edgeFaults,
               {.name = "open-edges", .label = "Open edges", .help = "Mark the open and the non-manifold edges"});
-    table.add(
-        &MeshSettings::compare,
-        {.name = "compare", .label = "Before and after", .help = "Show the input beside the result, on one camera"});
     table.add(&MeshSettings::errorPlot, {.name = "error-plot",
                                          .label = "Error plot",
                                          .help = "Plot the error against the triangles, for levels and for budgets"});
@@ -497,7 +559,9 @@ const SettingTable& MeshSettings::table() const
         addOcclusionSettings(table);
         addInputSettings(table);
         addShadingSettings(table);
+        addStageSettings(table);
         addOverlaySettings(table);
+        addMorphSettings(table);
         addTextureSettings(table);
         addAnimationSettings(table, "How fast the clip plays", {"Timeline", DockPlace::Bottom});
         table.add(&MeshSettings::clip,
@@ -516,6 +580,7 @@ const SettingTable& MeshSettings::table() const
                                        .decimals = 1});
         addPictureSettings(table);
         addOrbitSettings(table);
+        addFollowingSettings(table);
         return table;
     }();
     return settings;

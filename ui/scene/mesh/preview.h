@@ -41,12 +41,7 @@ using CageOverlay = std::vector<std::shared_ptr<const Mesh>>;
 /// Of the input, as the scheme sees it.
 CageOverlay makeCageOverlay(const RefineRequest& request, const JobControl& job);
 
-/// A sphere around the model, wherever a clip takes it.
-struct Bounds {
-    glm::dvec3 centre{0};
-    double radius = 1;
-};
-
-Bounds findBounds(const Model& model, int clip);
+/// The vertices of these triangles, with only what moves them.
+Mesh movingPartOf(const Mesh& mesh, std::span<const glm::uvec3> triangles);
 
 } // namespace tessera::ui

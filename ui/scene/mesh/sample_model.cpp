@@ -1,282 +1,338 @@
-// The figure is the skin of a few cells of an uneven grid, rounded off a little. It stands in a T, facing +Z.
+// The figure is a small viking of lofted pieces, who stands in a T, facing +Z.
 
 #include "scene/mesh/sample_model.h"
 
 #include "base/attribute_view.h"
+#include "scene/mesh/loft.h"
+#include "scene/mesh/sample_clips.h"
 
 #include <tessera/pose.h>
 
 #include <algorithm>
 #include <map>
-#include <numbers>
 
 namespace tessera::ui {
+namespace sample {
 namespace {
 
-constexpr std::string_view cells[] = { // from the top down
-    "....###....", "....###....", ".....#.....", "###########", "....###....",
-    "....###....", "....#.#....", "....#.#....", "....#.#...."};
-constexpr float columns[] = {-1.2F, -0.98F, -0.72F, -0.5F, -0.33F, -0.08F, 0.08F, 0.33F, 0.5F, 0.72F, 0.98F, 1.2F};
-constexpr float rows[] = {2.22F, 1.92F, 1.6F, 1.5F, 1.22F, 1.0F, 0.72F, 0.42F, 0.16F, 0};
-constexpr float depths[] = {0.27F, 0.38F, 0.25F, 0.17F, 0.2F, 0.27F, 0.21F, 0.16F, 0.16F, 0.24F};
+enum ShapeIndex { Figure, Helmet, Hammer, Shield };
+enum MaterialIndex { Painted, Steel, Brass };
+/// Each has a square of the texture.
+enum class Paint { Skin, Face, Nose, Eye, Hair, Tunic, Sleeve, Trousers, Leather, Horn, Wood, Boards, Count };
 
-enum Joint { Hips, Chest, Head, LeftArm, LeftHand, RightArm, RightHand, LeftLeg, LeftFoot, RightLeg, RightFoot };
+constexpr int squaresPerRow = 4;
+constexpr int squareSide = 128;
+/// Of a square's side, all round, so that filtering does not reach its neighbours.
+constexpr float gutter = 0.0625F;
 
-bool isFilled(const glm::ivec3& cell)
+/// A piece follows `from`, and gives way to `to` between two points.
+struct Binding {
+    Joint from;
+    Joint to = from;
+    glm::vec3 start{0};
+    glm::vec3 end{1};
+};
+
+struct Piece {
+    Loft loft;
+    Binding binding;
+    Paint paint = Paint::Skin;
+    ShapeIndex shape = Figure;
+    MaterialIndex material = Painted;
+};
+
+bool isStripe(float along, float stripes, float share)
 {
-    return cell.x >= 0 && cell.x < 11 && cell.y >= 0 && cell.y < 9 && cell.z >= 0 && cell.z < 2 &&
-           cells[cell.y][cell.x] == '#';
+    return glm::fract(along * stripes) < share;
 }
 
-glm::vec3 gridPoint(const glm::ivec3& point)
+/// V counts a loft's rings: on the tunic, which has seven, the third is at 2/6.
+Color paintAt(Paint paint, const glm::vec2& uv)
 {
-    const float x = columns[point.x];
-    const float widened = point.y > 3 || std::abs(x) > 0.1F ? (point.y == 1 ? 1.2F * x : x) : 1.7F * x;
-    return {widened, rows[point.y], float(point.z - 1) * (std::abs(x) > 0.4F ? 0.16F : depths[point.y])};
-}
-
-/// Twice the triangle's area, along its normal.
-glm::dvec3 areaVector(const Mesh& mesh, const glm::uvec3& triangle)
-{
-    const glm::dvec3 first = mesh.positions[triangle.x];
-    return glm::cross(glm::dvec3(mesh.positions[triangle.y]) - first, glm::dvec3(mesh.positions[triangle.z]) - first);
-}
-
-glm::vec3 unit(const glm::dvec3& vector)
-{
-    return vector / glm::length(vector);
-}
-
-/// With no hard edge, however sharp the fold.
-void addSmoothNormals(Mesh& mesh)
-{
-    std::vector<glm::dvec3> sums(mesh.positions.size(), glm::dvec3(0));
-    for (const glm::uvec3& triangle : mesh.triangles) {
-        for (int k = 0; k < 3; ++k)
-            sums[triangle[k]] += areaVector(mesh, triangle);
+    const Color skin = rgb(0xf2b78f);
+    const Color cloth = rgb(0x1f7f8c);
+    const Color leather = rgb(0x6b3f26);
+    const Color cream = rgb(0xf4e9d0);
+    switch (paint) {
+    case Paint::Face: {
+        const float cheek =
+            glm::length(glm::vec2(std::abs(uv.x - 0.5F) - 0.125F, uv.y - 0.45F) / glm::vec2(0.06F, 0.09F));
+        const bool isHair = std::abs(uv.x - 0.5F) > 0.24F;
+        return isHair ? rgb(0xd8601f)
+                      : Color(glm::mix(glm::vec3(rgb(0xec8a74)), glm::vec3(skin), glm::smoothstep(0.2F, 1.0F, cheek)));
     }
-    std::ranges::transform(sums, addAttribute<glm::vec3>(mesh, attribute::normal).begin(), unit);
+    case Paint::Nose:
+        return rgb(0xee9678);
+    case Paint::Eye:
+        return glm::length((uv - glm::vec2(0.56F, 0.64F)) / glm::vec2(0.06F, 0.1F)) < 1 ? rgb(0xffffff) : rgb(0x201a26);
+    case Paint::Hair:
+        return isStripe(uv.x, 16, 0.25F) ? rgb(0xc9541a) : rgb(0xdf6a24);
+    case Paint::Tunic:
+        if (uv.y < 0.235F + 0.05F * std::abs(glm::fract(uv.x * 12) - 0.5F))
+            return cream;
+        return uv.y > 0.335F && uv.y < 0.43F ? leather : cloth;
+    case Paint::Sleeve:
+        return uv.y < 0.4F ? cloth : uv.y < 0.45F ? cream : uv.y < 0.66F ? skin : leather;
+    case Paint::Trousers:
+        return uv.y > 0.56F ? cream : rgb(0x8a3038);
+    case Paint::Leather:
+        return leather;
+    case Paint::Horn:
+        return cream;
+    case Paint::Wood:
+        return isStripe(uv.x + uv.y * 3, 2, 0.3F) ? leather : rgb(0xb07a45);
+    case Paint::Boards:
+        return isStripe(uv.x, 4, 0.5F) ? rgb(0xc23b32) : cream;
+    default:
+        return skin;
+    }
 }
 
-Mesh makeSkin()
+glm::ivec2 squareOf(Paint paint)
 {
-    Mesh mesh;
-    std::map<std::array<int, 3>, std::uint32_t> numbers;
-    const auto vertexAt = [&](const glm::ivec3& point) {
-        const auto [entry, isNew] = numbers.try_emplace({point.x, point.y, point.z}, std::uint32_t(numbers.size()));
-        if (isNew)
-            mesh.positions.push_back(gridPoint(point));
-        return entry->second;
-    };
-    std::vector<glm::uvec4> quads;
-    for (int index = 0; index < 11 * 9 * 2 * 6; ++index) {
-        const glm::ivec3 cell(index / 108, index / 12 % 9, index / 6 % 2);
-        const int side = index % 2;
-        const glm::imat3x3 axes(1);
-        const glm::ivec3 out = axes[index / 2 % 3];
-        const glm::ivec3 u = axes[(index / 2 + 1 + side) % 3];
-        const glm::ivec3 v = axes[(index / 2 + 2 - side) % 3];
-        const glm::ivec3 corner = cell + out * side;
-        if (isFilled(cell) && !isFilled(cell + out * (2 * side - 1)))
-            quads.push_back(
-                glm::uvec4{vertexAt(corner), vertexAt(corner + u), vertexAt(corner + u + v), vertexAt(corner + v)});
-    }
-    std::vector<glm::vec4> neighbours(mesh.positions.size(), glm::vec4(0));
-    for (const glm::uvec4& quad : quads) {
-        for (int k = 0; k < 4; ++k)
-            neighbours[quad[k]] += glm::vec4(mesh.positions[quad[(k + 1) % 4]], 1);
-    }
-    for (std::size_t vertex = 0; vertex < neighbours.size(); ++vertex)
-        mesh.positions[vertex] =
-            glm::mix(mesh.positions[vertex], glm::vec3(neighbours[vertex]) / neighbours[vertex].w, 0.6F);
-    for (const glm::uvec4& quad : quads) {
-        // The outward diagonal, so that the figure is plump and the same on both sides.
-        const bool convex =
-            glm::dot(areaVector(mesh, quad), glm::dvec3(mesh.positions[quad.w] - mesh.positions[quad.x])) < 0;
-        const glm::uvec4 turned = convex ? quad : glm::uvec4(quad.y, quad.z, quad.w, quad.x);
-        mesh.triangles.push_back({turned.x, turned.y, turned.z});
-        mesh.triangles.push_back({turned.x, turned.z, turned.w});
-    }
-    addSmoothNormals(mesh);
-    return mesh;
-}
-
-/// The front takes the left half of the image, and the back the right, so the vertices between them are copied.
-Mesh withUvs(const Mesh& skin)
-{
-    Mesh mesh;
-    std::vector<std::pair<std::uint32_t, bool>> copies;
-    for (const glm::uvec3& triangle : skin.triangles) {
-        const bool front =
-            skin.positions[triangle.x].z + skin.positions[triangle.y].z + skin.positions[triangle.z].z > 0;
-        glm::uvec3 corners;
-        for (int k = 0; k < 3; ++k) {
-            corners[k] = std::uint32_t(std::ranges::find(copies, std::pair(triangle[k], front)) - copies.begin());
-            if (corners[k] == copies.size())
-                copies.emplace_back(triangle[k], front);
-        }
-        mesh.triangles.push_back(corners);
-    }
-    mesh.positions.resize(copies.size());
-    const std::span<glm::vec3> normals = addAttribute<glm::vec3>(mesh, attribute::normal);
-    const std::span<glm::vec2> uvs = addAttribute<glm::vec2>(mesh, attribute::texCoord);
-    for (std::size_t vertex = 0; vertex < copies.size(); ++vertex) {
-        const auto [original, front] = copies[vertex];
-        mesh.positions[vertex] = skin.positions[original];
-        normals[vertex] = viewAs<glm::vec3>(skin.find(attribute::normal))[original];
-        uvs[vertex] =
-            glm::vec2(front ? 0.25F : 0.75F, 0.95F) + glm::vec2(0.2F, -0.4F) * glm::vec2(mesh.positions[vertex]);
-    }
-    return mesh;
-}
-
-Color paintAt(const glm::vec2& point, bool front)
-{
-    const glm::vec2 mirrored(std::abs(point.x), point.y);
-    const bool eye = glm::length((mirrored - glm::vec2(0.115F, 1.96F)) / glm::vec2(0.033F, 0.048F)) < 1;
-    const bool smile = std::abs(glm::distance(point, {0, 1.9F}) - 0.11F) < 0.011F && point.y < 1.84F;
-    if (front && (eye || smile))
-        return rgb(0x2b2433);
-    if (point.y > 1.53F || mirrored.x > 0.9F)
-        return rgb(0xf3d3ad);
-    if (point.y > 0.88F)
-        return std::abs(point.y - 1.14F) < 0.045F ? rgb(0xfbf6e9) : rgb(0xee6a4d);
-    return point.y > 0.2F ? rgb(0x4d8fdc) : rgb(0xf6c64f);
+    return {int(paint) % squaresPerRow, int(paint) / squaresPerRow};
 }
 
 Image makeTexture()
 {
-    Image image{.size = {1024, 512}};
+    Image image{.size = glm::ivec2(squaresPerRow * squareSide)};
     for (int y = 0; y < image.size.y; ++y) {
         for (int x = 0; x < image.size.x; ++x) {
-            const glm::vec2 uv = glm::vec2(x % 512, y) / glm::vec2(image.size);
-            image.pixels.push_back({paintAt((uv - glm::vec2(0.25F, 0.95F)) / glm::vec2(0.2F, -0.4F), x < 512), 255});
+            const glm::ivec2 square = glm::ivec2(x, y) / squareSide;
+            const glm::vec2 within = glm::fract((glm::vec2(x, y) + 0.5F) / float(squareSide));
+            const auto paint = Paint(std::min(square.y * squaresPerRow + square.x, int(Paint::Count)));
+            image.pixels.push_back({paintAt(paint, (within - gutter) / (1 - 2 * gutter)), 255});
         }
     }
     return image;
 }
 
-void addWeightsAndMorph(Mesh& mesh)
+/// Those that the right side has too.
+std::vector<Piece> leftPieces()
 {
-    Attribute swell{std::string(attribute::position), 3};
-    for (const glm::vec3& at : mesh.positions) {
-        const bool left = at.x > 0;
-        const float arm = at.y > 1.1F && at.y < 1.55F ? glm::smoothstep(0.2F, 0.52F, std::abs(at.x)) : 0;
-        const float hand = glm::smoothstep(0.55F, 0.95F, std::abs(at.x));
-        const float leg = 1 - glm::smoothstep(0.5F, 0.9F, at.y);
-        const float foot = 1 - glm::smoothstep(0.2F, 0.6F, at.y);
-        const float head = glm::smoothstep(1.48F, 1.7F, at.y);
-        const float chest = glm::smoothstep(0.8F, 1.35F, at.y);
-        const std::pair<int, float> weights[] = {{left ? LeftArm : RightArm, arm * (1 - hand)},
-                                                 {left ? LeftHand : RightHand, arm * hand},
-                                                 {left ? LeftLeg : RightLeg, leg * (1 - foot)},
-                                                 {left ? LeftFoot : RightFoot, leg * foot},
-                                                 {Head, (1 - arm) * head},
-                                                 {Chest, (1 - arm) * (1 - head) * chest},
-                                                 {Hips, (1 - arm) * (1 - leg) * (1 - chest)}};
-        for (const auto& [bone, weight] : weights)
-            mesh.influences.push_back({std::uint32_t(bone), weight > 0.03F ? weight : 0});
-        mesh.influencesPerVertex = std::size(weights);
-        const float belly = std::max(0.0F, 1 - std::abs(at.y - 1) / 0.3F) * (1 - arm);
-        for (const float offset : {0.12F * at.x, 0.0F, 0.3F * at.z})
-            swell.values.push_back(offset * belly);
-    }
-    normalizeInfluences(mesh);
-    mesh.morphTargets.push_back({{swell}});
+    const glm::vec3 up(0, 1, 0);
+    const Loft arm{{{{0.2, 1.24, 0}},
+                    {{0.36, 1.24, 0}, {0.16, 0.16}},
+                    {{0.62, 1.24, 0}, {0.125, 0.125}},
+                    {{0.74, 1.24, 0}, {0.115, 0.115}},
+                    {{0.87, 1.24, 0}, {0.11, 0.11}},
+                    {{0.95, 1.24, 0}}},
+                   6};
+    const Loft leg{{{{0.19, 0.8, 0}},
+                    {{0.19, 0.64, 0}, {0.16, 0.17}},
+                    {{0.19, 0.42, 0}, {0.125, 0.13}},
+                    {{0.19, 0.29, 0}, {0.15, 0.155}},
+                    {{0.19, 0.19, 0}, {0.14, 0.145}},
+                    {{0.19, 0.12, 0}}},
+                   6};
+    const Loft boot{{{{0.19, 0.11, -0.17}},
+                     {{0.19, 0.11, -0.08}, {0.13, 0.11}},
+                     {{0.19, 0.11, 0.18}, {0.15, 0.11}},
+                     {{0.19, 0.11, 0.31}}},
+                    6,
+                    up};
+    const Loft moustache{{{{0, 1.56, 0.36}},
+                          {{0.1, 1.53, 0.38}, {0.06, 0.055}},
+                          {{0.22, 1.49, 0.35}, {0.045, 0.04}},
+                          {{0.34, 1.54, 0.29}}},
+                         4};
+    const Loft brow{{{{0.06, 1.8, 0.335}}, {{0.13, 1.815, 0.315}, {0.028, 0.03}}, {{0.23, 1.785, 0.265}}}, 4};
+    const Loft horn{{{{0.22, 1.96, 0}},
+                     {{0.33, 2, 0}, {0.1, 0.1}},
+                     {{0.49, 2.07, 0}, {0.085, 0.085}},
+                     {{0.57, 2.22, 0}, {0.05, 0.05}},
+                     {{0.54, 2.36, 0}}},
+                    5};
+    return {{arm, {LeftArm, LeftForearm, {0.56, 0, 0}, {0.78, 0, 0}}, Paint::Sleeve},
+            {ellipsoid({0.98, 1.24, 0}, {0.15, 0.13, 0.14}, 6, 3), {LeftForearm}},
+            {leg, {LeftThigh, LeftShin, {0, 0.55, 0}, {0, 0.28, 0}}, Paint::Trousers},
+            {boot, {LeftShin}, Paint::Leather},
+            {ellipsoid({0.135, 1.71, 0.305}, {0.042, 0.058, 0.035}, 4, 3), {Head}, Paint::Eye},
+            {moustache, {Head}, Paint::Hair},
+            {brow, {Head}, Paint::Hair},
+            {horn, {Head}, Paint::Horn, Helmet}};
 }
 
-/// Over two seconds a joint turns about an axis by middle + swing × the cosine, in degrees.
-struct Swing {
-    Joint joint;
-    int axis;
-    double middle;
-    double swing;
-};
-
-Clip makeClip(const char* name, std::initializer_list<Swing> swings, int morphingNode)
+Joint onTheRight(Joint joint)
 {
-    Clip clip{name};
-    Channel breath{.node = morphingNode, .property = Channel::Property::MorphWeights};
-    for (int key = 0; key <= 16; ++key) {
-        breath.times.push_back(float(key) / 8);
-        breath.values.push_back(float(0.5 - 0.5 * std::cos(key * std::numbers::pi / 8)));
+    return joint < LeftArm ? joint : Joint(joint + RightArm - LeftArm);
+}
+
+Piece mirrored(Piece piece)
+{
+    const glm::vec3 flip(-1, 1, 1);
+    const Binding& left = piece.binding;
+    piece.loft = mirroredInX(piece.loft);
+    piece.binding = {onTheRight(left.from), onTheRight(left.to), left.start * flip, left.end * flip};
+    return piece;
+}
+
+std::vector<Piece> middlePieces()
+{
+    const glm::vec3 up(0, 1, 0);
+    const Loft tunic{{{{0, 0.56, 0}},
+                      {{0, 0.58, 0}, {0.41, 0.35}},
+                      {{0, 0.76, 0}, {0.43, 0.38}},
+                      {{0, 1, 0}, {0.45, 0.4}},
+                      {{0, 1.24, 0}, {0.39, 0.32}},
+                      {{0, 1.4, 0}, {0.22, 0.2}},
+                      {{0, 1.45, 0}}}};
+    const Loft beard{{{{0, 1.04, 0.4}},
+                      {{0, 1.17, 0.34}, {0.15, 0.1}},
+                      {{0, 1.37, 0.2}, {0.32, 0.21}},
+                      {{0, 1.53, 0.1}, {0.35, 0.25}},
+                      {{0, 1.62, 0.05}}}};
+    const Loft buckle{{{{0, 0.83, 0.33}},
+                       {{0, 0.83, 0.33}, {0.14, 0.11}},
+                       {{0, 0.83, 0.42}, {0.14, 0.11}},
+                       {{0, 0.83, 0.44}, {0.1, 0.07}},
+                       {{0, 0.83, 0.44}}},
+                      4,
+                      up,
+                      true};
+    const Loft dome{{{{0, 1.8, 0}},
+                     {{0, 1.86, 0}, {0.35, 0.34}},
+                     {{0, 2.01, 0}, {0.315, 0.305}},
+                     {{0, 2.13, 0}, {0.18, 0.175}},
+                     {{0, 2.17, 0}}}};
+    const Loft rim{{{{0, 1.84, 0}},
+                    {{0, 1.84, 0}, {0.355, 0.345}},
+                    {{0, 1.88, 0}, {0.385, 0.375}},
+                    {{0, 1.925, 0}, {0.355, 0.345}},
+                    {{0, 1.925, 0}}}};
+    const Loft handle{{{{-0.98, 1.24, -0.26}},
+                       {{-0.98, 1.24, -0.22}, {0.045, 0.045}},
+                       {{-0.98, 1.24, 0.72}, {0.04, 0.04}},
+                       {{-0.98, 1.24, 0.75}}},
+                      5,
+                      up};
+    const Loft head{{{{-1.23, 1.24, 0.55}},
+                     {{-1.23, 1.24, 0.55}, {0.14, 0.14}},
+                     {{-1.19, 1.24, 0.55}, {0.19, 0.19}},
+                     {{-0.77, 1.24, 0.55}, {0.19, 0.19}},
+                     {{-0.73, 1.24, 0.55}, {0.14, 0.14}},
+                     {{-0.73, 1.24, 0.55}}},
+                    4,
+                    up,
+                    true};
+    const Loft boards{
+        {{{0, 1.05, -0.38}}, {{0, 1.05, -0.39}, {0.36, 0.36}}, {{0, 1.05, -0.44}, {0.36, 0.36}}, {{0, 1.05, -0.49}}},
+        8,
+        up};
+    const Binding spine{Hips, Chest, {0, 0.7, 0}, {0, 1.25, 0}};
+    return {{tunic, spine, Paint::Tunic},
+            {ellipsoid({0, 1.68, 0}, {0.36, 0.34, 0.35}, 8, 5), {Head}, Paint::Face},
+            {ellipsoid({0, 1.62, 0.37}, {0.085, 0.075, 0.08}, 6, 3), {Head}, Paint::Nose},
+            {beard, {Head, Chest, {0, 1.5, 0}, {0, 0.9, 0}}, Paint::Hair},
+            {buckle, spine, {}, Figure, Brass},
+            {dome, {Head}, {}, Helmet, Steel},
+            {rim, {Head}, {}, Helmet, Brass},
+            {handle, {RightForearm}, Paint::Wood, Hammer},
+            {head, {RightForearm}, {}, Hammer, Steel},
+            {boards, {Chest}, Paint::Boards, Shield},
+            {ellipsoid({0, 1.05, -0.48}, {0.1, 0.1, 0.08}, 6, 3), {Chest}, {}, Shield, Brass}};
+}
+
+glm::vec3 offsetBy(Morph morph, const Piece& piece, const glm::vec3& at)
+{
+    if (morph == Blink)
+        return {0, piece.paint == Paint::Eye ? 0.85F * (1.7F - at.y) : 0, 0};
+    const bool isOnBelly = piece.binding.from == Hips && at.z > -0.01F;
+    return glm::vec3(0.06F * at.x, 0, 0.12F * at.z) *
+           (isOnBelly ? std::max(0.0F, 1 - std::abs(at.y - 0.95F) / 0.4F) : 0);
+}
+
+Mesh emptyMesh(ShapeIndex shape)
+{
+    Mesh mesh;
+    mesh.attributes = {{std::string(attribute::normal), 3}, {std::string(attribute::texCoord), 2}};
+    mesh.influencesPerVertex = 2;
+    for (const char* name : {"breathe", "blink"}) {
+        if (shape == Figure)
+            mesh.morphTargets.push_back({.deltas = {{std::string(attribute::position), 3}}, .name = name});
     }
-    for (const Swing& swing : swings) {
-        Channel& channel = clip.channels.emplace_back(
-            Channel{.node = swing.joint, .property = Channel::Property::Rotation, .times = breath.times});
-        for (const float phase : breath.values) {
-            const glm::quat turn =
-                glm::angleAxis(glm::radians(swing.middle + swing.swing * (1 - 2 * phase)), glm::dmat3(1)[swing.axis]);
-            channel.values.insert(channel.values.end(), {turn.x, turn.y, turn.z, turn.w});
-        }
+    return mesh;
+}
+
+template <class Vector>
+void appendTo(Attribute& attribute, const Vector& value)
+{
+    for (int k = 0; k < Vector::length(); ++k)
+        attribute.values.push_back(value[k]);
+}
+
+void addPiece(const Piece& piece, Mesh& mesh)
+{
+    const Mesh own = makeMesh(piece.loft);
+    const Binding& binding = piece.binding;
+    const glm::vec3 blend = binding.end - binding.start;
+    for (const glm::uvec3& triangle : own.triangles)
+        mesh.triangles.push_back(triangle + std::uint32_t(mesh.positions.size()));
+    for (std::size_t vertex = 0; vertex < own.positions.size(); ++vertex) {
+        const glm::vec3 at = own.positions[vertex];
+        mesh.positions.push_back(at);
+        const glm::vec2 within = gutter + (1 - 2 * gutter) * viewAs<glm::vec2>(own.find(attribute::texCoord))[vertex];
+        appendTo(mesh.attributes[0], viewAs<glm::vec3>(own.find(attribute::normal))[vertex]);
+        appendTo(mesh.attributes[1], (glm::vec2(squareOf(piece.paint)) + within) / float(squaresPerRow));
+        const float share =
+            binding.from == binding.to
+                ? 0
+                : glm::smoothstep(0.0F, 1.0F, glm::dot(at - binding.start, blend) / glm::dot(blend, blend));
+        mesh.influences.push_back({std::uint32_t(binding.from), 1 - share});
+        mesh.influences.push_back({std::uint32_t(binding.to), share});
+        for (std::size_t morph = 0; morph < mesh.morphTargets.size(); ++morph)
+            appendTo(mesh.morphTargets[morph].deltas[0], offsetBy(Morph(morph), piece, at));
     }
-    clip.channels.push_back(breath);
-    return clip;
+}
+
+std::vector<Shape> makeShapes()
+{
+    std::vector<Piece> pieces = middlePieces();
+    for (const Piece& left : leftPieces())
+        pieces.insert(pieces.end(), {left, mirrored(left)});
+    std::map<std::pair<ShapeIndex, MaterialIndex>, Mesh> meshes;
+    for (const Piece& piece : pieces)
+        addPiece(piece, meshes.try_emplace({piece.shape, piece.material}, emptyMesh(piece.shape)).first->second);
+    std::vector<Shape> shapes = {{"figure"}, {"helmet"}, {"hammer"}, {"shield"}};
+    for (auto& [place, mesh] : meshes) {
+        normalizeInfluences(mesh);
+        shapes[place.first].primitives.push_back({std::move(mesh), place.second});
+    }
+    return shapes;
 }
 
 Model makeFigure()
 {
     Model model;
-    model.nodes = {{"hips", -1, {0, 0.85, 0}},
-                   {"chest", Hips, {0, 0.35, 0}},
-                   {"head", Chest, {0, 0.38, 0}},
-                   {"left arm", Chest, {0.37, 0.16, 0}},
-                   {"left forearm", LeftArm, {0.38, 0, 0}},
-                   {"right arm", Chest, {-0.37, 0.16, 0}},
-                   {"right forearm", RightArm, {-0.38, 0, 0}},
-                   {"left thigh", Hips, {0.2, -0.1, 0}},
-                   {"left shin", LeftLeg, {0, -0.35, 0}},
-                   {"right thigh", Hips, {-0.2, -0.1, 0}},
-                   {"right shin", RightLeg, {0, -0.35, 0}}};
-    Skin skin;
+    model.nodes = makeSkeleton();
+    Skin& skin = model.skins.emplace_back();
     for (const glm::dmat4& world : poseAt(model).world) {
         skin.joints.push_back(int(skin.joints.size()));
         skin.inverseBindMatrices.push_back(glm::inverse(world));
     }
-    model.skins.push_back(skin);
-    const int figure = int(model.nodes.size());
-    model.nodes.push_back({.name = "figure", .shape = 0, .skin = 0});
-    Mesh mesh = withUvs(makeSkin());
-    addWeightsAndMorph(mesh);
-    model.shapes.push_back({"figure", {{std::move(mesh), 0}}});
-    model.materials.push_back({.name = "figure", .image = 0});
+    model.clips = makeClips(int(model.nodes.size()) + Figure);
+    model.shapes = makeShapes();
+    for (int shape = 0; shape < int(model.shapes.size()); ++shape)
+        model.nodes.push_back({.name = model.shapes[shape].name, .shape = shape, .skin = 0});
+    model.materials = {{.name = "figure", .image = 0, .roughness = 0.65F},
+                       {.name = "steel", .color = {0.62, 0.66, 0.72, 1}, .roughness = 0.3F, .metalness = 1},
+                       {.name = "brass", .color = {0.95, 0.66, 0.22, 1}, .roughness = 0.32F, .metalness = 1}};
     model.images.push_back({"figure"});
-    model.clips = {makeClip("Wave",
-                            {{LeftArm, 2, -18, -48},
-                             {LeftHand, 2, 10, -28},
-                             {RightArm, 2, 18, -48},
-                             {RightHand, 2, -10, -28},
-                             {Chest, 2, 0, -7},
-                             {Head, 2, 0, -8},
-                             {LeftLeg, 2, 5, 0},
-                             {RightLeg, 2, -5, 0}},
-                            figure),
-                   makeClip("March",
-                            {{LeftArm, 2, -60, 0},
-                             {LeftHand, 1, -40, 35},
-                             {RightArm, 2, 60, 0},
-                             {RightHand, 1, 40, 35},
-                             {Chest, 1, 0, 25},
-                             {Head, 1, 0, -18},
-                             {LeftLeg, 0, -15, -40},
-                             {LeftFoot, 0, 35, 30},
-                             {RightLeg, 0, -15, 40},
-                             {RightFoot, 0, 35, -30}},
-                            figure)};
     return model;
 }
 
 } // namespace
+} // namespace sample
 
 const ModelRef& sampleModel()
 {
-    static const ModelRef sample = [] {
-        const auto texture = std::make_shared<const Image>(makeTexture());
-        auto loaded = std::make_shared<LoadedModel>(makeFigure());
-        loaded->textures.push_back(texture);
+    static const ModelRef figure = [] {
+        auto loaded = std::make_shared<LoadedModel>(sample::makeFigure());
+        loaded->maps.resize(loaded->model.materials.size());
+        loaded->maps[sample::Painted][BaseColorMap] = std::make_shared<const Image>(sample::makeTexture());
         return loaded;
     }();
-    return sample;
+    return figure;
 }
 
 } // namespace tessera::ui

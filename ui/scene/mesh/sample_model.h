@@ -4,8 +4,8 @@
 
 namespace tessera::ui {
 
-/// A coarse, rigged figure with two clips, a morph target and a texture with a seam.
-/// Its image has no bytes: the picture is in `textures`, and is encoded only for an export.
+/// A coarse, rigged figure with clips, morph targets, hard metal parts and a texture with seams.
+/// Its image has no bytes: the picture is in `maps`, and is encoded only for an export.
 const ModelRef& sampleModel();
 
 } // namespace tessera::ui

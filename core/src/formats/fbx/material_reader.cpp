@@ -1,4 +1,5 @@
 #include "formats/fbx/imported_scene.h"
+#include "formats/separate_maps.h"
 #include "images/images.h"
 
 #include <cstring>
@@ -51,34 +52,58 @@ class MaterialReader {
 public:
     MaterialReader(Input& input, const aiScene& scene) : m_input(input), m_scene(scene) {}
 
-    Material read(const aiMaterial& imported)
+    void read(const aiMaterial& imported)
     {
+        std::vector<Material>& materials = m_input.result.model.materials;
         Material material;
+        std::map<unsigned, TextureMap> maps;
         for (const aiMaterialProperty* property : std::span(imported.mProperties, imported.mNumProperties)) {
             const std::string_view key = textOf(property->mKey);
             if (key == "?mat.name")
                 material.name = stringOf(*property);
             else if (key == "$clr.diffuse")
                 readFloats(*property, {&material.color.r, 3});
+            else if (key == "$clr.emissive")
+                readFloats(*property, {&material.emission.r, 3});
             else if (key == "$mat.opacity")
                 readFloats(*property, {&material.color.a, 1});
             else if (key == "$tex.file")
-                readTexture(*property, material);
-            else if (key == "$tex.uvtrafo" && isBaseColor(*property))
-                material.uvTransform = readUvTransform(*property);
+                readTexture(*property, maps);
+            else if (key == "$tex.uvtrafo" && property->mIndex == 0)
+                maps[property->mSemantic].uvTransform = readUvTransform(*property);
         }
         material.color = glm::clamp(material.color, 0.0F, 1.0F);
-        // In FBX a texture stands in for the colour, and is not multiplied by it.
-        if (material.image >= 0)
-            material.color = {1, 1, 1, material.color.a};
-        return material;
+        material.emission = glm::clamp(material.emission, 0.0F, 1e9F);
+        for (const auto& [semantic, map] : maps) {
+            if (const auto kind = kindOf(semantic); kind && map.image)
+                m_otherMaps.add(int(materials.size()), *kind, map);
+            else if (isBaseColor(semantic) && map.image)
+                setBaseColor(material, map);
+        }
+        materials.push_back(std::move(material));
     }
 
+    void finish() { m_otherMaps.applyTo(m_input.result.model.materials); }
+
 private:
-    static bool isBaseColor(const aiMaterialProperty& property)
+    static bool isBaseColor(unsigned semantic)
     {
-        return property.mIndex == 0 &&
-               (property.mSemantic == aiTextureType_DIFFUSE || property.mSemantic == aiTextureType_BASE_COLOR);
+        return semantic == aiTextureType_DIFFUSE || semantic == aiTextureType_BASE_COLOR;
+    }
+
+    static std::optional<SeparateMaps::Kind> kindOf(unsigned semantic)
+    {
+        using enum SeparateMaps::Kind;
+        static const std::map<unsigned, SeparateMaps::Kind> kinds = {{aiTextureType_HEIGHT, Bump},
+                                                                     {aiTextureType_NORMALS, Bump},
+                                                                     {aiTextureType_NORMAL_CAMERA, Bump},
+                                                                     {aiTextureType_EMISSIVE, Emission},
+                                                                     {aiTextureType_EMISSION_COLOR, Emission},
+                                                                     {aiTextureType_METALNESS, Metalness},
+                                                                     {aiTextureType_DIFFUSE_ROUGHNESS, Roughness},
+                                                                     {aiTextureType_SPECULAR, Specular}};
+        const auto found = kinds.find(semantic);
+        return found == kinds.end() ? std::nullopt : std::optional(found->second);
     }
 
     /// FBX's V runs up the image.
@@ -90,27 +115,39 @@ private:
         return {scaleU, 0, 0, 0, scaleV, 0, offsetU, 1 - scaleV - offsetV, 1};
     }
 
-    void readTexture(const aiMaterialProperty& property, Material& material)
+    void readTexture(const aiMaterialProperty& property, std::map<unsigned, TextureMap>& maps)
     {
         const std::string name = stringOf(property);
-        if (!isBaseColor(property)) {
-            m_input.warn("of a material's maps, only the first of its base colour is read from FBX.");
+        if (property.mIndex != 0 || !(isBaseColor(property.mSemantic) || kindOf(property.mSemantic))) {
+            m_input.warn(fmt::format("the map {} is a layer or of a kind that is not read from FBX.",
+                                     excerpt(lastPartOf(name))));
             return;
         }
-        std::vector<EncodedImage>& images = m_input.result.model.images;
-        const auto [entry, isNew] = m_images.try_emplace(name, -1);
-        if (Input::FoundImage found = isNew ? findTexture(m_input, m_scene, name) : Input::FoundImage(); found.image) {
-            entry->second = int(images.size());
-            images.push_back(std::move(*found.image));
-        } else if (isNew) {
+        const auto [entry, isNew] = m_images.try_emplace(name);
+        if (Input::FoundImage found = isNew ? findTexture(m_input, m_scene, name) : Input::FoundImage(); found.image)
+            entry->second = std::make_shared<const EncodedImage>(std::move(*found.image));
+        else if (isNew)
             m_input.warn(fmt::format("the texture {} {}.", excerpt(lastPartOf(name)), found.cause()));
-        }
+        maps[property.mSemantic].image = entry->second;
+    }
+
+    void setBaseColor(Material& material, const TextureMap& map)
+    {
+        std::vector<EncodedImage>& images = m_input.result.model.images;
+        const auto [entry, isNew] = m_baseColors.try_emplace(map.image.get(), int(images.size()));
+        if (isNew)
+            images.push_back(*map.image);
         material.image = entry->second;
+        material.uvTransform = map.uvTransform;
+        // In FBX a texture stands in for the colour, and is not multiplied by it.
+        material.color = {1, 1, 1, material.color.a};
     }
 
     Input& m_input;
     const aiScene& m_scene;
-    std::map<std::string, int> m_images;
+    std::map<std::string, std::shared_ptr<const EncodedImage>> m_images;
+    std::map<const EncodedImage*, int> m_baseColors;
+    SeparateMaps m_otherMaps;
 };
 
 } // namespace
@@ -119,7 +156,8 @@ void readMaterials(Input& input, const aiScene& scene)
 {
     MaterialReader reader(input, scene);
     for (const aiMaterial* material : std::span(scene.mMaterials, scene.mNumMaterials))
-        input.result.model.materials.push_back(reader.read(*material));
+        reader.read(*material);
+    reader.finish();
 }
 
 } // namespace tessera::fbx

@@ -20,7 +20,7 @@ bool isSurface(const JsonCursor& primitive);
 /// Empty if it is no surface.
 Mesh readGeometry(ReadContext& context, const JsonCursor& primitive);
 
-/// Materials, and the images of their base colours.
+/// Materials, and their images.
 void readMaterials(ReadContext& context);
 
 /// Nodes, skins and clips. Shapes come first.

@@ -1,5 +1,6 @@
 #include "base/text.h"
 #include "formats/gltf/compression.h"
+#include "formats/gltf/material_names.h"
 #include "formats/gltf/read_context.h"
 #include "formats/gltf/references.h"
 #include "images/images.h"
@@ -184,12 +185,13 @@ void noteBeyondModel(ReadContext& context)
             for (const std::string& key : owner.keys())
                 properties.insert(key);
         }
-        if (material["pbrMetallicRoughness"]["metallicFactor"].numberOr(1) > 0)
-            properties.insert("metalness");
     }
-    for (const char* kept : {"name", "pbrMetallicRoughness", "baseColorFactor", "baseColorTexture", "metallicFactor",
-                             "roughnessFactor", "extras", "extensions"})
+    for (const char* kept :
+         {"name", "pbrMetallicRoughness", "baseColorFactor", "baseColorTexture", "metallicFactor", "roughnessFactor",
+          "emissiveFactor", "doubleSided", "alphaMode", "alphaCutoff", "extras", "extensions"})
         properties.erase(kept);
+    for (const MapPlace& place : mapPlaces)
+        properties.erase(place.key);
     note(!properties.empty(), fmt::format("the materials' {}", listNames({properties.begin(), properties.end()})));
     note(root["cameras"].size() > 0, "cameras");
     note(bool(root["asset"]["copyright"]), "the copyright notice");

@@ -2,6 +2,7 @@
 
 #include "formats/gltf/draft.h"
 #include "formats/source.h"
+#include <map>
 
 namespace tessera::gltf {
 
@@ -15,6 +16,8 @@ public:
     std::vector<std::string_view> images;
     /// For each image of the model as it was read, its index in the tree.
     std::vector<int> baseColorImages;
+    /// What the materials' other maps were given, by index in the tree.
+    std::map<int, std::shared_ptr<const EncodedImage>> mapImages;
     /// For each node, whether the default scene has it. Empty if there are no scenes.
     std::vector<bool> isShown;
 };

@@ -1,5 +1,6 @@
 #include "formats/obj/material_library.h"
 
+#include "base/material_maps.h"
 #include "base/srgb.h"
 #include "base/text.h"
 #include "formats/output.h"
@@ -22,30 +23,56 @@ bool nextIsNumber(TextReader text)
     return !field.empty() && field.find_first_not_of("0123456789.+-eE") == field.npos && !text.atEnd();
 }
 
-/// Reads the options before a map's file name, and applies those that a Material has.
-void readMapOptions(TextReader& text, Material& material)
+std::optional<SeparateMaps::Kind> kindOfMap(const std::string& keyword)
 {
+    using enum SeparateMaps::Kind;
+    static const std::map<std::string, SeparateMaps::Kind> kinds = {
+        {"bump", Bump},        {"map_bump", Bump},    {"norm", Bump},      {"map_ke", Emission},
+        {"map_pm", Metalness}, {"map_pr", Roughness}, {"map_ks", Specular}};
+    const auto found = kinds.find(keyword);
+    return found == kinds.end() ? std::nullopt : std::optional(found->second);
+}
+
+/// What stands before a map's file name, as far as a Material holds it.
+struct MapOptions {
+    TextureMap mapping;
+    std::optional<float> bumpScale;
+};
+
+MapOptions readMapOptions(TextReader& text)
+{
+    MapOptions options;
     glm::vec2 scale(1);
     glm::vec2 offset(0);
     for (TextReader ahead = text; ahead.word().starts_with('-') && !ahead.atEnd(); ahead = text) {
         const std::string option = lowerCase(text.word());
-        glm::vec2 ignored;
-        glm::vec2& target = option == "-s" ? scale : option == "-o" ? offset : ignored;
+        glm::vec2 other(1);
+        glm::vec2& target = option == "-s" ? scale : option == "-o" ? offset : other;
         if (!nextIsNumber(text) && lowerCase(text.word()) == "on" && option == "-clamp")
-            material.wrapU = material.wrapV = Wrap::Clamp;
+            options.mapping.wrapU = options.mapping.wrapV = Wrap::Clamp;
         for (int k = 0; k < 3 && nextIsNumber(text); ++k)
-            (k < 2 ? target[k] : ignored[0]) = text.number("a number");
+            (k < 2 ? target[k] : other[1]) = text.number("a number");
+        if (option == "-bm")
+            options.bumpScale = other.x;
     }
-    material.uvTransform = {scale.x, 0, 0, 0, scale.y, 0, offset.x, 1 - scale.y - offset.y, 1}; // V is flipped
+    options.mapping.uvTransform = {scale.x, 0, 0, 0, scale.y, 0, offset.x, 1 - scale.y - offset.y, 1}; // V is flipped
+    return options;
+}
+
+/// One number stands for a grey.
+glm::vec3 readColor(TextReader& text, float most)
+{
+    glm::vec3 color;
+    for (int k = 0; k < 3; ++k)
+        color[k] = k > 0 && text.atEnd() ? color[0] : toLinear(std::clamp(text.number("a colour"), 0.0F, most));
+    return color;
 }
 
 /// Returns whether a Material holds what the statement says.
 bool readProperty(TextReader& text, const std::string& keyword, Material& material)
 {
     if (keyword == "kd" && !text.accept("spectral") && !text.accept("xyz")) {
-        for (int k = 0; k < 3; ++k)
-            material.color[k] =
-                k > 0 && text.atEnd() ? material.color[0] : toLinear(std::clamp(text.number("a colour"), 0.0F, 1.0F));
+        material.color = {readColor(text, 1), material.color.a};
     } else if (keyword == "d") {
         text.accept("-halo");
         material.color.a = std::clamp(text.number("an opacity"), 0.0F, 1.0F);
@@ -53,6 +80,23 @@ bool readProperty(TextReader& text, const std::string& keyword, Material& materi
         material.roughness = std::pow(2 / (std::max(text.number("a shininess"), 0.0F) + 2), 0.25F);
     } else {
         return keyword == "illum";
+    }
+    return true;
+}
+
+/// The same for statements that many exporters fill with anything, since few programs read them.
+bool readOptionalProperty(TextReader text, const std::string& keyword, Material& material)
+{
+    try {
+        if (keyword == "ke")
+            material.emission = readColor(text, 1000);
+        else if (keyword == "pm" || keyword == "pr")
+            (keyword == "pm" ? material.metalness : material.roughness) =
+                std::clamp(text.number("a number"), 0.0F, 1.0F);
+        else
+            return false;
+    } catch (const FileError&) {
+        return false;
     }
     return true;
 }
@@ -113,7 +157,9 @@ void MaterialLibrary::read(const std::filesystem::path& path)
                 m_hasOpacity.insert(material);
             if (lowerCase(keyword) == "tr")
                 readTransparency(text, material);
-            else if (!readProperty(text, lowerCase(keyword), m_input.result.model.materials[material]))
+            else if (Material& read = m_input.result.model.materials[material];
+                     !readOptionalProperty(text, lowerCase(keyword), read) &&
+                     !readProperty(text, lowerCase(keyword), read))
                 m_beyondModel.emplace(keyword);
         }
     }
@@ -123,8 +169,9 @@ void MaterialLibrary::readMap(Input& library, TextReader& text, std::string_view
 {
     Model& model = m_input.result.model;
     const bool isBaseColor = lowerCase(keyword) == "map_kd";
-    Material other;
-    readMapOptions(text, isBaseColor ? model.materials[index] : other);
+    MapOptions options = readMapOptions(text);
+    if (isBaseColor)
+        setBaseMapping(model.materials[index], options.mapping);
     std::string_view name = text.rest();
     const std::string start = singleLine({keyword.data(), name.data()});
     if (!library.findFile(unquoted(name), FileFinder::Trust::Checked))
@@ -133,7 +180,7 @@ void MaterialLibrary::readMap(Input& library, TextReader& text, std::string_view
     const auto [entry, isNew] = m_images.try_emplace(std::string(name), -1);
     if (Input::FoundImage found = isNew ? library.findImage(name) : Input::FoundImage(); found.image) {
         entry->second = int(m_source.images.size());
-        m_source.images.push_back(std::move(*found.image));
+        m_source.images.push_back(std::make_shared<const EncodedImage>(std::move(*found.image)));
     } else if (isNew) {
         m_input.warn(fmt::format("the texture {} {}.", excerpt(name), found.cause()));
     }
@@ -144,12 +191,18 @@ void MaterialLibrary::readMap(Input& library, TextReader& text, std::string_view
     m_source.materials[index].push_back({start, entry->second});
     if (isBaseColor || lowerCase(keyword) == "map_d")
         m_mapOptions[index].insert(singleLine(start.substr(std::min(keyword.size(), start.size()))));
-    if (isBaseColor)
+    if (isBaseColor) {
         model.materials[index].image = entry->second;
-    else if (lowerCase(keyword) == "map_d")
+    } else if (lowerCase(keyword) == "map_d") {
         m_opacityMaps[index] = entry->second;
-    else
+    } else if (const auto kind = kindOfMap(lowerCase(keyword))) {
+        options.mapping.image = m_source.images[entry->second];
+        m_otherMaps.add(index, *kind, options.mapping);
+        if (kind == SeparateMaps::Kind::Bump && options.bumpScale)
+            model.materials[index].normalScale = *options.bumpScale;
+    } else {
         m_beyondModel.emplace(keyword);
+    }
 }
 
 void MaterialLibrary::readTransparency(TextReader& text, int material)
@@ -180,10 +233,10 @@ void MaterialLibrary::applyTransparencies()
 int MaterialLibrary::addImage(int color, int opacity)
 {
     std::vector<EncodedImage>& images = m_input.result.model.images;
-    EncodedImage image = m_source.images[color >= 0 ? color : opacity];
+    EncodedImage image = *m_source.images[color >= 0 ? color : opacity];
     if (opacity >= 0 && opacity != color) {
         std::string both =
-            withOpacityMap(color >= 0 ? std::string_view(image.bytes) : "", m_source.images[opacity].bytes);
+            withOpacityMap(color >= 0 ? std::string_view(image.bytes) : "", m_source.images[opacity]->bytes);
         if (both.empty())
             m_beyondModel.emplace("map_d");
         else
@@ -198,7 +251,9 @@ void MaterialLibrary::finish()
 {
     applyTransparencies();
     Model& model = m_input.result.model;
+    m_otherMaps.applyTo(model.materials);
     std::map<std::pair<int, int>, int> added;
+    std::set<int> softImages;
     for (std::size_t index = 0; index < model.materials.size(); ++index) {
         Material& material = model.materials[index];
         const int color = material.image;
@@ -208,8 +263,11 @@ void MaterialLibrary::finish()
         const auto [entry, isNew] = added.try_emplace({color, opacity});
         if (isNew)
             entry->second = addImage(color, opacity);
+        if (isNew && opacity >= 0 && hasSoftAlpha(model.images[entry->second].bytes))
+            softImages.insert(entry->second);
         material.image = entry->second;
         material.imageHasAlpha = opacity >= 0;
+        material.blendsAlpha = softImages.contains(material.image);
         if (const std::set<std::string>& options = m_mapOptions[int(index)];
             options.size() > 1 || (color < 0 && !options.contains("")))
             m_beyondModel.emplace("the options of map_d");

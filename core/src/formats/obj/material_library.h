@@ -1,6 +1,7 @@
 #pragma once
 
 #include "formats/obj/source.h"
+#include "formats/separate_maps.h"
 #include "formats/text_reader.h"
 
 #include <set>
@@ -35,6 +36,7 @@ private:
     std::map<std::string, int> m_images;
     std::set<std::filesystem::path> m_files;
     std::set<std::string> m_beyondModel;
+    SeparateMaps m_otherMaps;
     // These four are by material.
     std::set<int> m_hasOpacity;
     std::map<int, float> m_transparencies;

@@ -37,6 +37,24 @@ std::string keywordOf(const ObjSource::Statement& statement)
     return lowerCase(statement.text.substr(0, statement.text.find(' ')));
 }
 
+/// The statements of the properties beside the base colour that differ between two materials.
+std::set<std::string> changedFinish(const Material& now, const Material& before)
+{
+    std::set<std::string> keywords;
+    if (now.emission != before.emission)
+        keywords.insert("ke");
+    if (now.emissionMap != before.emissionMap)
+        keywords.insert("map_ke");
+    if (now.specularMap != before.specularMap)
+        keywords.insert("map_ks");
+    if (now.normalMap != before.normalMap || now.normalScale != before.normalScale)
+        keywords.insert({"map_bump", "bump", "norm"});
+    if (now.metalness != before.metalness || now.metalRoughnessMap != before.metalRoughnessMap ||
+        (now.metalRoughnessMap.image && now.roughness != before.roughness))
+        keywords.insert({"pm", "map_pm", "map_pr"});
+    return keywords;
+}
+
 class MaterialWriter {
 public:
     MaterialWriter(const Edits& edits, Stream& out, Output& output)
@@ -64,6 +82,7 @@ private:
         putOpacity(material);
         m_out.put("illum 2\n");
         putMap(index, name);
+        putFinish(index, changedFinish(material, {}));
     }
 
     void writeEdited(std::size_t index, const Material& before, const std::string& name)
@@ -73,12 +92,17 @@ private:
         const bool roughened = material.roughness != before.roughness;
         const bool faded = material.color.a != before.color.a;
         const bool remapped = !keepsMaps(m_edits, index);
+        // The mesh's coordinates are then written through the transform, which the other maps must not repeat.
+        const bool losesTransform = remapped && material.uvTransform != glm::mat3(1);
+        std::set<std::string> changed = changedFinish(material, m_edits.finishAsRead(index));
+        if (losesTransform)
+            changed.merge(changedFinish(material, {}));
         for (const ObjSource::Statement& statement : m_source->materials[m_edits.materials.entryOf[index]]) {
             const std::string keyword = keywordOf(statement);
             const bool isOutdated =
                 (recolored && keyword == "kd") || (remapped && (keyword == "map_kd" || keyword == "map_d")) ||
                 (roughened && (keyword == "ns" || keyword == "pr")) || (faded && (keyword == "d" || keyword == "tr"));
-            if (isOutdated)
+            if (isOutdated || changed.contains(keyword))
                 continue;
             if (statement.image < 0)
                 m_out.print("{}\n", statement.text);
@@ -93,12 +117,13 @@ private:
             putOpacity(material);
         if (remapped)
             putMap(index, name);
+        putFinish(index, changed);
     }
 
     [[nodiscard]] const EncodedImage& imageOf(const ObjSource::Statement& statement, const Material& material) const
     {
         const bool isBaseColor = material.image >= 0 && keywordOf(statement) == "map_kd";
-        return isBaseColor ? currentImage(material.image) : m_source->images[statement.image];
+        return isBaseColor ? currentImage(material.image) : *m_source->images[statement.image];
     }
 
     /// The source's own copy while the image is unchanged, so that other maps of the same file share what is written.
@@ -108,7 +133,7 @@ private:
         const EncodedImage* before = asRead(m_edits.original.images, m_edits.images, index);
         if (!before || before->name != image.name || !m_edits.keepsBytes(index))
             return image;
-        return m_source->images[m_source->baseColorImages[m_edits.images.entryOf[index]]];
+        return *m_source->images[m_source->baseColorImages[m_edits.images.entryOf[index]]];
     }
 
     /// Some readers let a map take the colour's place, so a map that is made for the occlusion has the colour in it.
@@ -145,6 +170,66 @@ private:
             m_output.warn(fmt::format("OBJ cannot hold the mirroring of the texture in {}.", name));
     }
 
+    void putFinish(std::size_t index, const std::set<std::string>& keywords)
+    {
+        const Material& material = m_edits.model.materials[index];
+        if (const glm::vec3& glow = material.emission; keywords.contains("ke"))
+            m_out.print("Ke {:.6g} {:.6g} {:.6g}\n", toSrgb(glow.r), toSrgb(glow.g), toSrgb(glow.b));
+        if (keywords.contains("map_ke"))
+            putOtherMap("map_Ke", material.emissionMap, index);
+        if (keywords.contains("map_ks"))
+            putOtherMap("map_Ks", material.specularMap, index);
+        // Blender knows only the first name, and three.js takes that for heights unless it finds the second.
+        if (keywords.contains("norm")) {
+            putOtherMap(material.normalScale == 1 ? "map_Bump"
+                                                  : fmt::format("map_Bump -bm {:.6g}", material.normalScale),
+                        material.normalMap, index);
+            putOtherMap("norm", material.normalMap, index);
+        }
+        if (keywords.contains("pm")) {
+            m_out.print("Pm {:.6g}\n", material.metalness);
+            putOtherMap("map_Pr", channelMap(material.metalRoughnessMap, 1, material.roughness), index);
+            putOtherMap("map_Pm", channelMap(material.metalRoughnessMap, 2, material.metalness), index);
+        }
+    }
+
+    /// A grey map of green or blue. It stands in for the factor, so it has that in it.
+    TextureMap channelMap(TextureMap packed, int channel, float factor)
+    {
+        if (!packed.image)
+            return packed;
+        std::shared_ptr<const EncodedImage>& grey = m_channels[{packed.image.get(), channel, factor}];
+        if (!grey)
+            grey = std::make_shared<const EncodedImage>(EncodedImage{channel == 1 ? "roughness" : "metalness",
+                                                                     channelOf(packed.image->bytes, channel, factor)});
+        if (grey->bytes.empty())
+            m_output.warn(
+                fmt::format("the {} map {} is left out, as it cannot be decoded.", grey->name, packed.image->name));
+        packed.image = grey->bytes.empty() ? nullptr : grey;
+        return packed;
+    }
+
+    void putOtherMap(const std::string& start, const TextureMap& map, std::size_t index)
+    {
+        if (!map.image)
+            return;
+        const Material& material = m_edits.model.materials[index];
+        // The coordinates that are written have been through the base colour's transform, unless that is kept too.
+        const glm::mat3 applied = keepsMaps(m_edits, index) ? glm::mat3(1) : material.uvTransform;
+        const glm::mat3 rest = map.uvTransform == applied ? glm::mat3(1) : map.uvTransform * glm::inverse(applied);
+        if (map.texCoordSet != material.texCoordSet || !(std::abs(rest[0].y) + std::abs(rest[1].x) < 1e-6F)) {
+            m_output.warn(fmt::format("OBJ cannot hold the map {} of {}, which does not lie as its colour does.",
+                                      map.image->name, material.name));
+            return;
+        }
+        const std::string placing = rest == glm::mat3(1)
+                                        ? ""
+                                        : fmt::format("-s {:.6g} {:.6g} 1 -o {:.6g} {:.6g} 0 ", rest[0].x, rest[1].y,
+                                                      rest[2].x, 1 - rest[1].y - rest[2].y);
+        const bool clamps = m_clamped[index] && map.wrapU == Wrap::Clamp && map.wrapV == Wrap::Clamp;
+        m_out.print("{} {}{}{}\n", start, clamps ? "-clamp on " : "", placing, fileOf(*map.image));
+    }
+
     /// Writes the image the first time that it is asked for.
     const std::string& fileOf(const EncodedImage& image)
     {
@@ -169,6 +254,7 @@ private:
     std::vector<bool> m_clamped;
     ShadedImages m_shaded;
     std::map<const EncodedImage*, std::string> m_files;
+    std::map<std::tuple<const EncodedImage*, int, float>, std::shared_ptr<const EncodedImage>> m_channels;
 };
 
 } // namespace

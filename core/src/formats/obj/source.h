@@ -15,7 +15,7 @@ public:
     /// For each material that was read.
     std::vector<std::vector<Statement>> materials;
     /// Every map, not only those of base colour.
-    std::vector<EncodedImage> images;
+    std::vector<std::shared_ptr<const EncodedImage>> images;
     /// For each image of the model as it was read, its place in `images`.
     std::vector<int> baseColorImages;
     /// For each primitive of each shape in turn, its `g` and `s` lines.

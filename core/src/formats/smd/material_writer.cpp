@@ -1,5 +1,6 @@
 #include "formats/smd/material_writer.h"
 
+#include "base/material_maps.h"
 #include "base/text.h"
 #include "formats/engine.h"
 #include "formats/shaded_images.h"
@@ -111,6 +112,9 @@ std::string MaterialWriter::writeForGoldSrc(int index, const Material& material)
     if (size != glm::ivec2(picture.width, picture.height))
         m_output.warn(fmt::format("the texture of {} is resized from {}×{} to {}×{}, which GoldSrc's compiler takes.",
                                   material.name, picture.width, picture.height, size.x, size.y));
+    if (material.normalMap.image || material.isDoubleSided.value_or(false))
+        m_output.warn(fmt::format("GoldSrc cannot hold the {} of {}.",
+                                  material.normalMap.image ? "normal map" : "double-sidedness", material.name));
     std::string name = plainName(material.name.substr(0, lowerCase(material.name).rfind(".bmp")), "-");
     // The compiler takes that word as an order to ignore the texture coordinates.
     for (std::size_t at = 0; (at = lowerCase(name).find("chrome")) != std::string::npos;)
@@ -137,9 +141,39 @@ std::string MaterialWriter::writeForSource(const Material& material)
     const char* alpha = !hasTransparency(fitted) ? ""
                         : material.alphaCutoff   ? "\t$alphatest 1\r\n"
                                                  : "\t$translucent 1\r\n";
+    const char* sides = material.isDoubleSided.value_or(false) ? "\t$nocull 1\r\n" : "";
     m_output.copyBelow("materials/" + place + ".vmt",
-                       fmt::format("VertexLitGeneric\r\n{{\r\n\t$basetexture \"{}\"\r\n{}}}\r\n", place, alpha));
+                       fmt::format("VertexLitGeneric\r\n{{\r\n\t$basetexture \"{}\"\r\n{}{}{}}}\r\n", place,
+                                   writeBumpMap(material, place), alpha, sides));
     return name;
+}
+
+/// Returns the VMT's line for it, if any.
+std::string MaterialWriter::writeBumpMap(const Material& material, const std::string& place)
+{
+    if (!material.normalMap.image)
+        return {};
+    Pixels normals = toRgba(decodeImage(material.normalMap.image->bytes));
+    if (normals.bytes.empty() || !liesAsBaseColor(material.normalMap, material)) {
+        m_output.warn(fmt::format("the normal map of {} is left out, as it {}.", material.name,
+                                  normals.bytes.empty() ? "cannot be decoded" : "does not lie as the colour does"));
+        return {};
+    }
+    for (std::size_t at = 0; at < normals.bytes.size(); at += 4) {
+        // Source's green points down the image.
+        const glm::vec3 stored =
+            glm::vec3(normals.bytes[at], normals.bytes[at + 1], normals.bytes[at + 2]) / 127.5F - 1.0F;
+        const glm::vec3 normal = unitOr(stored * glm::vec3(material.normalScale, -material.normalScale, 1), {0, 0, 1});
+        for (int k = 0; k < 3; ++k)
+            normals.bytes[at + k] = std::uint8_t(std::lround(127.5F * (normal[k] + 1)));
+        normals.bytes[at + 3] = 255;
+    }
+    // No material's name has a plus sign.
+    m_output.copyBelow(
+        "materials/" + place + "+normal.vtf",
+        encodeVtf(resized(normals, sideForSource(normals.width), sideForSource(normals.height), Content::Normals),
+                  Content::Normals));
+    return fmt::format("\t$bumpmap \"{}+normal\"\r\n", place);
 }
 
 } // namespace tessera::smd

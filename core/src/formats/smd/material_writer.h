@@ -26,6 +26,7 @@ private:
     [[nodiscard]] glm::dvec2 repeatsOf(int material, const std::string& name) const;
     std::string writeForGoldSrc(int index, const Material& material);
     std::string writeForSource(const Material& material);
+    std::string writeBumpMap(const Material& material, const std::string& place);
 
     const Model& m_model;
     const FlattenedModel& m_flattened;

@@ -100,6 +100,7 @@ void addMaterial(Input& input, const std::string& name, std::optional<Texture> t
     material.image = int(model.images.size());
     material.imageHasAlpha = texture->hasAlpha;
     material.alphaCutoff = texture->alphaCutoff;
+    material.blendsAlpha = texture->hasAlpha && !texture->alphaCutoff;
     model.images.push_back(std::move(texture->image));
 }
 

@@ -225,7 +225,8 @@ private:
             const bool keepsImage = m_edits.images.refersAlike(material.image, before.image) &&
                                     (material.image < 0 || m_edits.keepsBytes(material.image));
             if (!keepsImage || !haveSameMapping(material, before) || material.color != before.color ||
-                material.roughness != before.roughness)
+                material.roughness != before.roughness || material.normalMap != before.normalMap ||
+                material.isDoubleSided != before.isDoubleSided)
                 m_output.warn(fmt::format("SMD cannot hold the changed look of the material {}; it has only its name.",
                                           singleLine(material.name)));
         }

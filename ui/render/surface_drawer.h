@@ -1,10 +1,11 @@
 #pragma once
 
+#include "render/gpu_mesh.h"
 #include "render/pass.h"
 
 namespace tessera::ui {
 
-class SurfacePass {
+class SurfaceDrawer {
 public:
     void draw(const PassContext& context, const SurfaceItem& item);
     void dropOrphans() { m_meshes.dropOrphans(); }

@@ -1,8 +1,9 @@
-#include "render/spheres_pass.h"
+#include "render/spheres_drawer.h"
+#include "render/surface_program.h"
 
 namespace tessera::ui {
 
-void SpheresPass::draw(const PassContext& context, const SpheresItem& item)
+void SpheresDrawer::draw(const PassContext& context, const SpheresItem& item)
 {
     const GpuMesh& mesh = m_levels.get(item.lod, [&] {
         GpuMesh made(item.lod->mesh);
@@ -14,7 +15,7 @@ void SpheresPass::draw(const PassContext& context, const SpheresItem& item)
     useFloats(2, 4, 1);
 
     const Program& program = useStyle(context, {.vertex = "spheres.vert", .defines = {"MORPHING"}}, item.style);
-    program.set("view", glm::mat4(context.view.camera.view));
+    program.set("view", glm::mat4(context.toView));
     program.set("radius", item.radius);
     program.set("decalFrame", item.decalFrame);
     program.set("decalSpan", item.decalSpan);

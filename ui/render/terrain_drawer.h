@@ -5,7 +5,7 @@
 
 namespace tessera::ui {
 
-class TerrainPass {
+class TerrainDrawer {
 public:
     void draw(const PassContext& context, const TerrainItem& item);
     void dropOrphans() { m_patches.dropOrphans(); }

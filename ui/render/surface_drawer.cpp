@@ -1,8 +1,9 @@
-#include "render/surface_pass.h"
+#include "render/surface_drawer.h"
+#include "render/surface_program.h"
 
 namespace tessera::ui {
 
-void SurfacePass::draw(const PassContext& context, const SurfaceItem& item)
+void SurfaceDrawer::draw(const PassContext& context, const SurfaceItem& item)
 {
     const GpuMesh& mesh = m_meshes.get(item.mesh, [&] {
         GpuMesh made(*item.mesh);
@@ -12,7 +13,7 @@ void SurfacePass::draw(const PassContext& context, const SurfaceItem& item)
         return made;
     });
     const Program& program = useStyle(context, {.vertex = "surface.vert"}, item.style);
-    program.set("modelView", glm::mat4(context.view.camera.view * item.model));
+    program.set("modelView", glm::mat4(context.toView * item.model));
     mesh.draw(context);
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "render/gpu_mesh.h"
 #include "render/pass.h"
 
 namespace tessera::ui {
@@ -8,7 +9,7 @@ namespace tessera::ui {
 const Program& useAir(const PassContext& context, ProgramRecipe recipe, const PlanetLight& light);
 
 /// The air's light is worked out at the vertices of a dome, since a software renderer cannot afford it at each pixel.
-class SkyPass {
+class SkyDrawer {
 public:
     void draw(const PassContext& context, const SkyItem& item);
 

@@ -1,10 +1,11 @@
 #pragma once
 
+#include "render/gpu_mesh.h"
 #include "render/pass.h"
 
 namespace tessera::ui {
 
-class SpheresPass {
+class SpheresDrawer {
 public:
     void draw(const PassContext& context, const SpheresItem& item);
     void dropOrphans() { m_levels.dropOrphans(); }

@@ -1,6 +1,6 @@
-#include "render/terrain_pass.h"
+#include "render/terrain_drawer.h"
 
-#include "render/sky_pass.h"
+#include "render/sky_drawer.h"
 
 #include <algorithm>
 #include <random>
@@ -39,16 +39,11 @@ std::vector<glm::u8vec4> makeGrain()
     return texels;
 }
 
-void bindTexture(int unit, const GlTexture& texture)
-{
-    glActiveTexture(GLenum(GL_TEXTURE0 + unit));
-    glBindTexture(GL_TEXTURE_2D, texture.name());
-}
-
 const Program& useTerrain(const PassContext& context, const TerrainItem& item, bool blended)
 {
     const SurfaceStyle& style = item.style;
-    ProgramRecipe recipe{.vertex = "terrain.vert", .fragment = "terrain.frag"};
+    ProgramRecipe recipe{.vertex = "terrain.vert",
+                         .fragment = {"terrain_material.glsl", "terrain_lighting.glsl", "terrain.frag"}};
     recipe.defineIf(blended, "BLENDED");
     recipe.defineIf(item.coloring == TerrainItem::Coloring::Natural || item.coloring == TerrainItem::Coloring::Map,
                     "PAINTED");
@@ -77,7 +72,7 @@ const Program& useTerrain(const PassContext& context, const TerrainItem& item, b
 
 } // namespace
 
-TerrainPass::Shared::Shared()
+TerrainDrawer::Shared::Shared()
 {
     Buffer<glm::u16vec3> all;
     for (int stitch = 0; stitch < 16; ++stitch) {
@@ -91,7 +86,7 @@ TerrainPass::Shared::Shared()
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_NEAREST);
 }
 
-const TerrainPass::Uploaded& TerrainPass::uploaded(const std::shared_ptr<const TerrainPatch>& patch)
+const TerrainDrawer::Uploaded& TerrainDrawer::uploaded(const std::shared_ptr<const TerrainPatch>& patch)
 {
     return m_patches.get(patch, [&] {
         Uploaded made;
@@ -108,15 +103,13 @@ const TerrainPass::Uploaded& TerrainPass::uploaded(const std::shared_ptr<const T
         bindTexture(0, made.texture);
         glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, patch->textureSide, 2 * patch->textureSide, 0, GL_RGBA,
                      GL_UNSIGNED_BYTE, patch->texels.data());
-        glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
-        glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
-        glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
+        filterAndClamp(GL_TEXTURE_2D);
         requireNoGlError("the terrain");
         return made;
     });
 }
 
-void TerrainPass::drawPatch(const Program& program, const TerrainItem& item, const PlacedPatch& placed)
+void TerrainDrawer::drawPatch(const Program& program, const TerrainItem& item, const PlacedPatch& placed)
 {
     const TerrainPatch& patch = *placed.patch;
     if (placed.parent) {
@@ -139,7 +132,7 @@ void TerrainPass::drawPatch(const Program& program, const TerrainItem& item, con
                    bufferOffset(m_shared->firstByte[placed.stitch]));
 }
 
-void TerrainPass::draw(const PassContext& context, const TerrainItem& item)
+void TerrainDrawer::draw(const PassContext& context, const TerrainItem& item)
 {
     if (!m_shared)
         m_shared.emplace();

@@ -1,4 +1,4 @@
-#include "render/sky_pass.h"
+#include "render/sky_drawer.h"
 
 #include <glm/gtc/constants.hpp>
 
@@ -35,7 +35,7 @@ const Program& useAir(const PassContext& context, ProgramRecipe recipe, const Pl
 {
     recipe.defineIf(light.airHeight > 0, "AIR");
     const Program& program = context.programs.use(recipe);
-    program.set("projection", context.projection * glm::mat4(context.view.camera.view));
+    program.set("projection", context.projection * glm::mat4(context.toView));
     program.set("eyeUp", glm::vec3(glm::normalize(light.eye)));
     program.set("eyeHeight", float(std::max(glm::length(light.eye) / light.radius - 1, 0.0)));
     program.set("sun", light.sun);
@@ -44,16 +44,16 @@ const Program& useAir(const PassContext& context, ProgramRecipe recipe, const Pl
     return program;
 }
 
-void SkyPass::draw(const PassContext& context, const SkyItem& item)
+void SkyDrawer::draw(const PassContext& context, const SkyItem& item)
 {
     if (!m_dome)
         m_dome.emplace(makeDome());
     glDisable(GL_CULL_FACE);
-    glDepthMask(GL_FALSE);
-    useAir(context, {.vertex = "sky.vert", .fragment = "sky.frag"}, item.light);
+    glDisable(GL_BLEND); // the dome knows the background, and covers most of the picture
+    useAir(context, {.vertex = "sky.vert", .fragment = {"sky.frag"}}, item.light);
     m_dome->draw(context);
     if (!context.frame.transparent) {
-        const Program& program = useAir(context, {.vertex = "stars.vert", .fragment = "stars.frag"}, item.light);
+        const Program& program = useAir(context, {.vertex = "stars.vert", .fragment = {"stars.frag"}}, item.light);
         program.set("pointSize", 3 * std::max(1.0F, float(context.frame.size.y) / 900));
         glEnable(GL_PROGRAM_POINT_SIZE);
         glEnable(GL_BLEND);
@@ -61,10 +61,7 @@ void SkyPass::draw(const PassContext& context, const SkyItem& item)
         glBindVertexArray(m_stars.name());
         glDrawArrays(GL_POINTS, 0, starCount);
         ++context.report.drawCalls;
-        glDisable(GL_BLEND);
     }
-    glDepthMask(GL_TRUE);
-    glEnable(GL_CULL_FACE);
 }
 
 } // namespace tessera::ui

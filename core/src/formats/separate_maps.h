@@ -1,0 +1,30 @@
+#pragma once
+
+#include <tessera/model.h>
+
+#include <map>
+
+namespace tessera {
+
+/// Gives materials their maps from a format that has a picture for each property, as OBJ and FBX have.
+/// What several materials have in common is converted once, and shared.
+class SeparateMaps {
+public:
+    enum class Kind { Bump, Emission, Metalness, Roughness, Specular };
+
+    void add(int material, Kind kind, TextureMap map) { m_maps[material][kind] = std::move(map); }
+    /// Call when the materials' factors have been read.
+    void applyTo(std::vector<Material>& materials);
+
+private:
+    using Image = std::shared_ptr<const EncodedImage>;
+
+    Image asNormalMap(const Image& bump);
+    void applyMetalAndRoughness(const TextureMap& metalness, const TextureMap& roughness, Material& material);
+
+    std::map<int, std::map<Kind, TextureMap>> m_maps;
+    std::map<Image, Image> m_normalMaps;
+    std::map<std::pair<Image, Image>, Image> m_packed;
+};
+
+} // namespace tessera

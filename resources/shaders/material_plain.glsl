@@ -1,0 +1,6 @@
+#include "surface_inputs.glsl"
+
+Material material()
+{
+    return plainMaterial(surfaceNormal());
+}

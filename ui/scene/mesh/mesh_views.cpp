@@ -1,0 +1,49 @@
+#include "scene/mesh/mesh_views.h"
+
+#include "scene/mesh/mesh_items.h"
+
+namespace tessera::ui {
+namespace {
+
+Rect firstRect(const MeshSettings& settings, const glm::ivec2& size)
+{
+    return {.size = glm::max(glm::ivec2(settings.compare ? size.x / 2 : size.x, size.y * bottomOfViews(settings)), 1)};
+}
+
+} // namespace
+
+double bottomOfViews(const MeshSettings& settings)
+{
+    return settings.errorPlot ? 0.68 : 1;
+}
+
+OrbitTarget meshTarget(const MeshSettings& settings, const glm::ivec2& size)
+{
+    const double slope = narrowHalfView(settings, firstRect(settings, size).size);
+    return {.centre = settings.pivot,
+            .distance = std::sqrt(1 + 1 / (slope * slope)) / settings.zoom,
+            .reach = (settings.ground ? groundRadius + 1 : 1.6) + glm::length(settings.pivot)};
+}
+
+std::vector<View> layOutViews(const MeshSettings& settings, const glm::ivec2& size)
+{
+    View first{.rect = firstRect(settings, size),
+               .camera = orbitCamera(settings, meshTarget(settings, size)),
+               .lighting = settings.lighting};
+    if (settings.ground)
+        first.shadows = ShadowVolume{.radius = 1.2}; // the framing has only some vertices, of some poses
+    if (!settings.showsInput())
+        return {first};
+    View second = first;
+    const glm::ivec2 whole = first.rect.size;
+    if (settings.compare) {
+        second.rect.origin.x = whole.x;
+    } else {
+        const int line = int(std::lround(*settings.split * whole.x));
+        first.crop = Rect{{0, 0}, {line, whole.y}};
+        second.crop = Rect{{line, 0}, {whole.x - line, whole.y}};
+    }
+    return {first, second};
+}
+
+} // namespace tessera::ui

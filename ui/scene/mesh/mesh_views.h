@@ -1,0 +1,16 @@
+#pragma once
+
+#include "scene/mesh/mesh_settings.h"
+#include "scene/orbit_camera.h"
+
+namespace tessera::ui {
+
+/// Where the views end and any plot starts, as a fraction of the picture's height.
+double bottomOfViews(const MeshSettings& settings);
+
+OrbitTarget meshTarget(const MeshSettings& settings, const glm::ivec2& size);
+
+/// The input's view, if that is shown, and then the result's, still without items.
+std::vector<View> layOutViews(const MeshSettings& settings, const glm::ivec2& size);
+
+} // namespace tessera::ui
