@@ -8,7 +8,7 @@ build_packages=(
     libtiff-dev libassimp-dev lib3mf-dev libzip-dev libdraco-dev libmeshoptimizer-dev
     libgl-dev libegl1 libegl-mesa0 libgl1-mesa-dri fonts-dejavu-core
 )
-test_packages=(xvfb xauth libosd-dev libbenchmark-dev zlib1g-dev)
+test_packages=(xvfb xauth libosd-dev libbenchmark-dev zlib1g-dev glslang-tools)
 lint_packages=(clang-format clang-tidy git python3)
 
 is_installed() {

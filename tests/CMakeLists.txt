@@ -84,7 +84,6 @@ endforeach()
 tessera_add_tests(core_kit LINK tessera_formats FILES
     formats/formats
     formats/gltf_edits
-    formats/materials
     formats/qc
     formats/text_edits
     fuzz/replay)
@@ -98,6 +97,10 @@ tessera_add_tests(core_kit LINK tessera_pipeline peer_subdivider plain_occlusion
 target_sources(pipeline_quads PRIVATE support/random_cage.cpp)
 tessera_add_tests(core_kit LINK tessera_pipeline FILES pipeline/refine)
 tessera_add_tests(core_kit LINK tessera_scene FILES scene/jobs)
+tessera_add_tests(core_kit LINK tessera_scene tessera_render FILES render/thread)
+find_program(GLSLANG_VALIDATOR glslangValidator REQUIRED)
+tessera_add_tests(core_kit LINK tessera_render FILES render/shaders)
+target_compile_definitions(render_shaders PRIVATE TESSERA_GLSLANG="${GLSLANG_VALIDATOR}")
 tessera_add_tests(core_kit LINK tessera_scene PROGRAM FILES docs)
 
 tessera_add_tests(core_kit LINK tessera_formats PROGRAM FILES
@@ -121,6 +124,7 @@ tessera_add_tests(picture_kit PROGRAM FILES
 
 find_package(TIFF REQUIRED)
 tessera_add_tests(picture_kit LINK TIFF::TIFF FILES formats/height_map)
+tessera_add_tests(picture_kit FILES formats/materials)
 tessera_add_tests(picture_kit LINK assimp::assimp PROGRAM FILES cli/printing)
 
 tessera_add_tests(picture_kit FILES
@@ -130,7 +134,6 @@ tessera_add_tests(picture_kit FILES
     render/image_file
     render/materials
     render/mesh
-    render/shaders
     render/staging
     render/planet
     render/sphere)
@@ -144,6 +147,13 @@ tessera_add_tests(window_kit PROGRAM FILES
     ui/planet
     ui/saving
     ui/viewport)
+
+# The window again, as it works on a graphics card. Mesa can pass for one.
+add_custom_target(ui_viewport_on_card DEPENDS ui_viewport)
+add_test(NAME ui/viewport_on_card COMMAND ${XVFB_RUN} --auto-servernum "--server-args=-screen 0 1600x1000x24"
+    $<TARGET_FILE:ui_viewport> thePictureIsTheOneThatRenderGives aSlowViewIsCoarseOnlyWhileItMoves)
+set_tests_properties(ui/viewport_on_card PROPERTIES RESOURCE_LOCK display
+    ENVIRONMENT "QT_QPA_PLATFORM=xcb;force_gl_renderer=A card")
 
 # The planet again, on the oldest OpenGL that Tessera supports.
 add_custom_target(render_planet_on_gl33 DEPENDS render_planet)

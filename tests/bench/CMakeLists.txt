@@ -24,3 +24,6 @@ target_link_libraries(bench_ratios PRIVATE
 
 add_executable(bench_flight flight.cpp)
 target_link_libraries(bench_flight PRIVATE window_kit)
+
+add_executable(bench_answering answering.cpp)
+target_link_libraries(bench_answering PRIVATE window_kit)

@@ -221,7 +221,7 @@ private slots:
     void eulerAnglesNeverJump()
     {
         converted("spin.gltf", "spin.smd");
-        const QByteArray text = m_sandbox.read(m_outcome.json()["files"].toArray().last().toString());
+        const QByteArray text = m_sandbox.read("spin_bend.smd");
         std::map<int, glm::dvec3> latest;
         double turned = 0;
         for (const QByteArray& line : text.split('\n')) {

@@ -62,9 +62,13 @@ private slots:
         writeModel(ring, m_sandbox.path("rig.glb").toStdString());
         const QJsonArray files =
             m_sandbox.run("subdivide rig.glb --level 0 --json -o rig.smd").json()["files"].toArray();
-        QCOMPARE(files.size(), 3);
-        for (const auto& file : files)
-            QVERIFY(m_sandbox.files().contains(file.toString()));
+        QStringList kinds;
+        for (const auto& file : files) {
+            QVERIFY(QFile::exists(m_sandbox.path(file.toString())) && !file.toString().contains("../"));
+            kinds << file.toString().section('.', -1);
+        }
+        kinds.sort();
+        QCOMPARE(kinds.join(' '), "qc smd smd smd vmt vmt vta vtf vtf");
         const Mesh actual =
             posedSurface(read("rig.smd", {.animations = {m_sandbox.path("rig_sway.smd").toStdString()}}), 0.5);
         const Mesh expected = posedSurface(ring, 0.5);
@@ -134,7 +138,7 @@ private slots:
         QTest::newRow("animation flag") << QString("\"%1\" -o empty.stl").arg(dataFile("awkward-names-wave.smd")) << 1
                                         << "with --animation,";
         QTest::newRow("name like an option") << "\"the option fps.obj\"" << 1 << "the option fps.obj";
-        QTest::newRow("vta") << "face.vta" << 1 << "not supported yet";
+        QTest::newRow("vta") << "face.vta" << 1 << "holds only the flexes";
         QTest::newRow("missing") << "none.obj" << 1 << "none.obj";
         QTest::newRow("strangers")
             << QString("\"%1\" --animation \"%2\"").arg(dataFile("six-links.smd"), dataFile("awkward-names-wave.smd"))

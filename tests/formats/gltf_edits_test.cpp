@@ -273,7 +273,7 @@ private slots:
         write();
         QCOMPARE(out("meshes", 1)["primitives"][0]["extras"]["id"], "board");
         QVERIFY(out("materials", Glow)["emissiveFactor"].isUndefined());
-        QVERIFY(out("materials", Glow)["emissiveTexture"].isUndefined());
+        QVERIFY(m_back.materials[Glow].emissionMap.image->bytes == m_model.materials[Glow].emissionMap.image->bytes);
     }
 
     void aStatueKeepsItsMaterialsWhole()

@@ -3,6 +3,7 @@
 #include "base/attribute_view.h"
 #include "base/srgb.h"
 #include "images/pixels.h"
+#include "images/vtf.h"
 #include "mesh/weld.h"
 #include "model/animation.h"
 #include "support/check.h"
@@ -196,17 +197,21 @@ private slots:
     void objAndSmdGetAShadedCopyOfTheBaseImage()
     {
         const glm::vec3 centre(1, 1.5, -2);
-        for (const auto& [name, listing] : {std::pair("a.obj", "a.mtl"), std::pair("a.smd", "a.smd")}) {
-            std::filesystem::remove(file("a_grey_ao.png"));
+        for (const auto& [name, listing, image] :
+             {std::tuple("a.obj", "a.mtl", "a_grey_ao.png"),
+              std::tuple("a.smd", "materials/models/a/stone.vmt", "materials/models/a/stone.vtf")}) {
             const RefineOptions options{.subdivision = {.level = 0},
                                         .occlusion = OcclusionOptions{.rays = 1024, .strength = 0.5, .textureSize = 32},
                                         .destination = file(name)};
             writeModel(refine(ballOverTexturedFloor(centre), options).model, file(name));
-            VERIFY_CONTAINS(bytesOf(listing).c_str(), "a_grey_ao.png");
+            VERIFY_CONTAINS(bytesOf(listing).c_str(), std::filesystem::path(image).stem().c_str());
             const auto expected = [&](glm::vec2 uv) {
                 return toSrgb(toLinear(200.0F / 255) * (0.5F + openUnderBall(centre, uv) / 2));
             };
-            VERIFY_BELOW(worstTexel(bytesOf("a_grey_ao.png"), expected), 0.02);
+            // A VTF is compressed to five bits of red.
+            const bool isVtf = std::string_view(image).ends_with(".vtf");
+            VERIFY_BELOW(worstTexel(isVtf ? encodePng(decodeVtf(bytesOf(image))) : bytesOf(image), expected),
+                         isVtf ? 0.02 + 0.5 / 31 : 0.02);
         }
     }
 

@@ -86,7 +86,7 @@ private slots:
                             return refine(model, {{.level = 11, .maxTriangles = 1 << 30}, {}, "a.glb"});
                         }),
                         "4 GiB");
-        VERIFY_CONTAINS(thrown<OptionError>([&] { return refine(model, {.destination = "a.vta"}); }), ".3mf or .smd");
+        VERIFY_CONTAINS(thrown<OptionError>([&] { return refine(model, {.destination = "a.vta"}); }), ".smd or .qc");
         VERIFY_CONTAINS(
             thrown<OptionError>([&] { return forecastRefinement(model, {.occlusion = OcclusionOptions{.clip = 9}}); }),
             "option clip");
@@ -100,8 +100,16 @@ private slots:
         const RefineResult result = refine(randomModel(3), options);
         QCOMPARE(coming.size.triangles, double(summarize(result.model).triangles));
         QCOMPARE(coming.passedLimits.size(), 2U);
-        for (const std::string& passed : coming.passedLimits)
-            QCOMPARE(std::ranges::count(result.report.warnings, passed + "."), 1);
+        // The compiler joins vertices that are near each other, so their number is only estimated.
+        const QRegularExpression number("[0-9][0-9,]+");
+        const auto countIn = [&](const QString& text) { return number.match(text).captured().remove(',').toDouble(); };
+        for (std::size_t limit = 0; limit < 2; ++limit) {
+            QString expected = coming.passedLimits[limit].c_str();
+            QString passed = result.report.passedLimits.at(limit).c_str();
+            QCOMPARE(std::ranges::count(result.report.warnings, passed.toStdString() + "."), 1);
+            VERIFY_NEAR(countIn(expected) / countIn(passed), 1.0, 0.05);
+            QCOMPARE(expected.remove(number), passed.remove(number));
+        }
     }
 
     void frameRateRetimesOnlyTheFramesThatWereRead()
@@ -138,3 +146,4 @@ private slots:
 
 QTEST_APPLESS_MAIN(RefineTest)
 #include "refine_test.moc"
+#include <QRegularExpression>

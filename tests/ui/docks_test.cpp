@@ -43,12 +43,16 @@ QString operate(WindowDriver& driver, const ui::Setting& setting)
         wanted = QString::fromStdString(setting.rows(driver.window.document().settings())[0].pattern);
         driver.control<QTreeWidget>(name)->topLevelItem(0)->setCheckState(0, Qt::Unchecked);
         QCoreApplication::processEvents();
+    } else if (setting.weightRows) {
+        wanted = "blink=0.25";
+        driver.type(name + "-1", "0.25");
     } else if (setting.kind == SettingKind::Patterns) {
         wanted = "*";
         driver.type(name, wanted);
     } else if (setting.kind == SettingKind::Triple) {
-        wanted = old.section(',', 0, 1) + ",9876543";
-        driver.type(name + "-third", "9876543");
+        const QString third = setting.thirdRange.contains(9876543) ? "9876543" : "0.5";
+        wanted = old.section(',', 0, 1) + "," + third;
+        driver.type(name + "-third", third);
     } else if (setting.kind == SettingKind::Pair) {
         wanted = "12,-3.5";
         driver.type(name, "12");
@@ -81,7 +85,8 @@ private slots:
         ui::Document& document = driver.window.document();
         document.setSceneIndex(scene);
         for (const ui::Setting& setting : document.settings().table()) {
-            if (setting.isFile() || setting.name == "fly-down")
+            // Body groups need a model that has some, and ui/mesh tries them.
+            if (setting.isFile() || setting.name == "fly-down" || setting.choiceRows)
                 continue;
             auto start = ui::sceneTypes()[scene].makeSettings();
             start->paused = true;
@@ -94,6 +99,8 @@ private slots:
                 start->set("displace-pattern", std::string("waves"));
                 start->set("level", 0.0); // settles quickly
             }
+            if (setting.name == "fit-limits")
+                start->set("target", std::string("goldsrc"));
             if (setting.group == "Cage") {
                 start->set("scheme", std::string("catmull-clark"));
                 start->set("crease-angle", 60.0);
@@ -202,8 +209,10 @@ private slots:
             driver.window.document().setSceneIndex(scene);
             QVERIFY(driver.settle());
             for (const QScrollArea* area : driver.window.findChildren<QScrollArea*>()) {
+                area->parentWidget()->raise(); // a tab gets its size when it comes to the front
+                QCoreApplication::processEvents();
                 QTRY_VERIFY2_WITH_TIMEOUT(!area->isVisible() || area->verticalScrollBar()->maximum() == 0,
-                                          qPrintable(area->parent()->objectName()), longestWaitMs);
+                                          qPrintable(area->parent()->objectName()), 3000);
                 QVERIFY(!area->isVisible() || area->widget()->width() <= area->width());
             }
         }

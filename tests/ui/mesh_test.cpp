@@ -117,7 +117,7 @@ private slots:
         driver.drop({m_sandbox.path("dot.png")}, "displace");
         QVERIFY(driver.settle());
         QCOMPARE(driver.value("displace"), m_sandbox.path("dot.png"));
-        QCOMPARE(driver.value("texture"), "");
+        QCOMPARE(driver.value("texture"), "none");
         const std::uint64_t once = driver.window.viewport().statistics().triangles;
         driver.click("displace-tile-slider", 0.2);
         driver.click("displace-height-slider", 0.9);
@@ -131,7 +131,7 @@ private slots:
                      .toInteger(),
                  qint64(tiled));
         driver.choose("displace-pattern", "waves");
-        QCOMPARE(driver.value("displace"), "");
+        QCOMPARE(driver.value("displace"), "none");
     }
 
     void escapeCancelsABake()

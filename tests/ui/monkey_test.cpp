@@ -33,7 +33,7 @@ class MonkeyTest : public QObject {
             // These would only make frames slow.
             if (!QStringList{"count", "ao-rays", "ao-texture", "samples", "pixel-error"}.contains(setting.name.c_str()))
                 controls << driver.window.findChildren<QWidget*>(QRegularExpression(
-                    QString("^(%1(-slider|-second|-third|-clear)?|time)$").arg(setting.name.c_str())));
+                    QString("^(%1(-[0-9]+)?(-slider|-second|-third|-clear)?|time)$").arg(setting.name.c_str())));
         }
         QWidget* control = oneOf(controls);
         if (!control->isEnabled())
@@ -70,6 +70,8 @@ class MonkeyTest : public QObject {
             driver.press(Qt::Key(Qt::Key_1 + below(4)), Qt::ControlModifier);
         else if (kind < 80)
             driver.press(below(3) > 0 ? Qt::Key_Z : Qt::Key_Y, Qt::ControlModifier);
+        else if (kind < 81)
+            QTest::mouseDClick(&driver.window.viewport(), Qt::LeftButton);
         else if (kind < 85)
             driver.drag(oneOf(std::array{Qt::LeftButton, Qt::MiddleButton, Qt::RightButton}),
                         below(5) > 0 ? Qt::NoModifier : Qt::ControlModifier,

@@ -139,7 +139,7 @@ private slots:
             QVERIFY(driver.window.close());
         }
         m_sandbox.write("earlier.ini",
-                        m_sandbox.read(preferences).replace("tabs=true", "").replace("sized=false", "sized=true"));
+                        m_sandbox.read(preferences).replace("tabs=", "unknown=").replace("sized=false", "sized=true"));
         WindowDriver driver({}, preferences);
         driver.press(Qt::Key_3, Qt::ControlModifier);
         QVERIFY(driver.settle());

@@ -37,7 +37,9 @@ void applyMaterial(SkinnedItem& item, const Primitive& primitive, const LoadedMo
     if (settings.texture)
         item.maps[BaseColorMap] = settings.texture;
     item.vertexColors = primitive.mesh.find(attribute::color) != nullptr;
-    if (!item.vertexColors && saysNothing(item.material, item.maps))
+    // Under the classic lamp, white would hide the shape.
+    if (!item.vertexColors && saysNothing(item.material, item.maps) &&
+        (primitive.material < 0 || settings.lighting == Lighting::Classic))
         item.material.color = plainColor;
     for (std::size_t slot = 0; slot < MapSlots; ++slot) {
         if (item.maps[slot] &&

@@ -108,7 +108,7 @@ std::vector<Swing> strides(double thigh, double knee, double arm, double lift)
             {LeftForearm, Y, -28, 14},
             {RightArm, X, 0, -arm / 2},
             {RightArm, Z, 52},
-            {RightForearm, Y, 62, 10}};
+            {RightForearm, Y, 40, 10}};
 }
 
 } // namespace
@@ -130,9 +130,10 @@ std::vector<Node> makeSkeleton()
 
 std::vector<Clip> makeClips(int morphingNode)
 {
-    const std::vector<Swing> waving = {{LeftArm, Z, 8, 7},    {LeftArm, Y, -14},        {LeftForearm, Z, 42, 22, 0.1},
-                                       {RightArm, Z, 48, 2},  {RightForearm, Y, 64, 3}, {Chest, Z, 3, 2},
-                                       {Head, Z, 3, 3, 0.15}, {LeftThigh, Y, 14},       {RightThigh, Y, -14}};
+    const std::vector<Swing> waving = {{LeftArm, Z, 8, 7},   {LeftArm, Y, -14},     {LeftForearm, Z, 42, 22, 0.1},
+                                       {RightArm, Z, 36, 2}, {RightArm, X, -40},    {RightForearm, Y, 34, 3},
+                                       {Chest, Z, 3, 2},     {Head, Z, 3, 3, 0.15}, {LeftThigh, Y, 14},
+                                       {RightThigh, Y, -14}};
     return {clipOf({"Wave", 2, waving}, morphingNode),
             clipOf({"March", 1, strides(32, 30, 45, 24), 0, 0.02}, morphingNode),
             clipOf({"Walk", 2, strides(27, 20, 30, 12), 2.4, 0.04}, morphingNode)};

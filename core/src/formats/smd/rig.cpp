@@ -134,7 +134,7 @@ void Rig::warnOfNewNames(Output& output) const
 {
     for (std::size_t bone = 0; bone < bones.size(); ++bone) {
         const std::string wanted = m_nodeOf[bone] < 0 ? "" : m_model.nodes[m_nodeOf[bone]].name;
-        if (!wanted.empty() && wanted != bones[bone].name)
+        if (!wanted.empty() && singleLine(wanted) != bones[bone].name)
             output.warn(fmt::format("the bone {} is now {}, as the compiler would cut, merge or reject its name.",
                                     singleLine(wanted), bones[bone].name));
     }
