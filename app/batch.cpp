@@ -33,7 +33,7 @@ bool namesFolder(const std::string& output)
 }
 
 /// In order of name. It passes over what is hidden, and over the results of an earlier run inside the folder.
-std::vector<fs::path> findModels(const fs::path& folder, const fs::path& outputFolder)
+std::vector<fs::path> findModels(const fs::path& folder, const fs::path& outputFolder, Report& report)
 {
     std::vector<const FileFormat*> readable = fileFormats(FileAccess::Read);
     // The files of a script are found by themselves, and would be written twice.
@@ -46,6 +46,9 @@ std::vector<fs::path> findModels(const fs::path& folder, const fs::path& outputF
             entry.disable_recursion_pending();
         else if (!isFolder(path) && std::ranges::count(readable, findFormat(path)) > 0)
             found.push_back(path);
+        else if (const FileFormat* format = findFormat(path); format && format->isScript)
+            report.warnings.push_back(
+                path.string() + " is passed over, and its meshes are taken one by one. Name it to get a whole tree.");
     }
     if (found.empty())
         throw FileError(fmt::format("{}: there is no {} file in this folder.", folder.string(),
@@ -54,7 +57,7 @@ std::vector<fs::path> findModels(const fs::path& folder, const fs::path& outputF
     return found;
 }
 
-std::vector<BatchItem> planBatch(const Arguments& arguments, const fs::path& outputFolder)
+std::vector<BatchItem> planBatch(const Arguments& arguments, const fs::path& outputFolder, Report& report)
 {
     std::vector<BatchItem> items;
     for (const fs::path given : arguments.files()) {
@@ -64,7 +67,7 @@ std::vector<BatchItem> planBatch(const Arguments& arguments, const fs::path& out
             items.push_back({given, given.filename()});
             continue;
         }
-        for (const fs::path& model : findModels(given, outputFolder))
+        for (const fs::path& model : findModels(given, outputFolder, report))
             items.push_back({model, model.lexically_relative(given)});
     }
     const std::vector<const FileFormat*> writable = fileFormats(FileAccess::Write);
@@ -136,7 +139,7 @@ void runBatch(const Arguments& arguments, Report& report, const BatchStep& run)
     if ((writes || arguments.has("format")) && !namesFolder(folder))
         throw OptionError("Several files, a folder and --format need a folder to write to. End its name with a slash, "
                           "as in -o fine/.");
-    const std::vector<BatchItem> items = planBatch(arguments, folder);
+    const std::vector<BatchItem> items = planBatch(arguments, folder, report);
     if (writes)
         requireSeparateOutputs(items, folder);
 

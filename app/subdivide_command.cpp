@@ -165,6 +165,7 @@ void subdivideFile(const Arguments& arguments, Report& report, const MayReplace&
 
     RefineOptions options = settings.refineOptions(limitsFrom(arguments).maxTriangles);
     options.destination = output.path();
+    options.writtenScale = output.writeOptions.scale;
     options.measuresError = arguments.get<bool>("measure-error");
     const std::vector<RefineResult> levels = report.timed("compute", [&] {
         return refineLevels(settings.model->model, settings, options, output.job.phase("Building"));

@@ -166,8 +166,14 @@ def check_vta(before: Smd, after: Smd, old: Smd, new: Smd, frames: set[int], pro
     kept = nearest(after.corners, before.corners, 1e-4)
     for frame in sorted(frames):
         offsets = was.offsets(frame)
-        error = longest((now.offsets(frame) - offsets[kept])[kept >= 0])
-        if error > FLEX_SHARE * longest(offsets) + STILL:
+        moved, allowed = now.offsets(frame), FLEX_SHARE * longest(offsets) + STILL
+        suspects = np.flatnonzero((kept >= 0) & (np.linalg.norm((moved - offsets[kept])[:, :3], axis=1) > allowed))
+        error = 0.0
+        for corner in suspects:
+            # Vertices that were a rounding apart are welded, and each keeps its own motion.
+            welded = np.linalg.norm(before.corners[:, :3] - after.corners[corner, :3], axis=1) <= 1e-4
+            error = max(error, np.linalg.norm(offsets[welded, :3] - moved[corner, :3], axis=1).min())
+        if error > allowed:
             problems.append(f"{new.path.name}: in frame {frame}, a vertex of the input is off by {error:.4f}")
             break
 

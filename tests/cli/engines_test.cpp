@@ -146,6 +146,45 @@ private slots:
         QCOMPARE(m_box.run("subdivide source/guard.qc --body caps=1 -o none.glb").status, 2);
     }
 
+    void aConversionForGoldSrcIsCountedAtItsScaleAndKeepsItsChrome()
+    {
+        Model model = read("source/guard.qc");
+        model.source = nullptr;
+        model.materials[0].name = "Chrome1.bmp";
+        writeModel(model, m_box.path("small.glb").toStdString(), {.scale = 0.001});
+        const QJsonObject report =
+            m_box.run("subdivide small.glb --json --target goldsrc --level 3 --scale 1000 -o large.smd").json();
+        const QJsonObject unscaled =
+            m_box.run("subdivide source/guard.qc --json --target goldsrc --level 3 -o same.smd").json();
+        VERIFY_NEAR(report["sub_models"][0]["count"].toDouble() / unscaled["sub_models"][0]["count"].toDouble(), 1.0,
+                    0.02);
+        VERIFY_CONTAINS(m_box.read("large.smd"), "Chrome1.bmp");
+    }
+
+    void aSequenceThatGoldSrcCannotStoreGetsAWarning()
+    {
+        QCOMPARE(m_box.run("subdivide source/guard.qc --level 0 -o moving.glb").status, 0);
+        Model model = read("moving.glb");
+        model.clips = {{"spin",
+                        {{.node = model.skins[0].joints[0],
+                          .property = Channel::Property::Translation,
+                          .times = {0, 20},
+                          .values = {0, 0, 0, 900, 900, 900}}}}};
+        const auto isTooLarge = [&](double fps) {
+            const WriteReport report =
+                writeModel(model, m_box.path("long.smd").toStdString(), {.fps = fps, .engine = Engine::GoldSrc});
+            return std::ranges::any_of(report.warnings, [](const std::string& line) {
+                return line.find("refuses more than 64") != line.npos;
+            });
+        };
+        QVERIFY(isTooLarge(600) && !isTooLarge(500));
+    }
+
+    void aScriptInAFolderIsNotPassedOverSilently()
+    {
+        VERIFY_CONTAINS(m_box.run("subdivide gold --level 0").err, "guard.qc is passed over");
+    }
+
     void fittingNeedsAnEngine()
     {
         VERIFY_CONTAINS(m_box.run("subdivide " + dataFile("hard-cube.obj") + " --fit-limits -o a.glb").err, "--target");

@@ -125,6 +125,46 @@ private slots:
         QCOMPARE(read.normalScale, 0.5F);
     }
 
+    void objKeepsPolishAndMakesNoGlowUp()
+    {
+        Material given;
+        given.roughness = 0.05F;
+        given.emissionMap = everything().emissionMap;
+        static_cast<void>(writeModel(squareOf(given), path("polished.obj")));
+        const Material read = readModel(path("polished.obj")).model.materials.at(0);
+        QCOMPARE(read.roughness, 0.05F);
+        QVERIFY(read.emission == glm::vec3(0));
+    }
+
+    void theMoreExactStatementCountsInEitherOrder()
+    {
+        QVERIFY(halves(0xffc080e0, 0xff8080ff).save(m_sandbox.path("n.png")) &&
+                halves(0xff000000, 0xffffffff).save(m_sandbox.path("h.png")));
+        m_sandbox.write("both.obj", "mtllib both.mtl\nusemtl m\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nf 1/1 2/1 3/1\n");
+        const QByteArray exact = "Pr 0.05\nnorm n.png\n";
+        const QByteArray rough = "Ns 10\nbump -bm 0.1 h.png\n";
+        for (const QByteArray& statements : {QByteArray(exact + rough), QByteArray(rough + exact)}) {
+            m_sandbox.write("both.mtl", "newmtl m\n" + statements);
+            const ReadResult read = readModel(path("both.obj"));
+            const Material& material = read.model.materials.at(0);
+            QCOMPARE(std::tuple(material.roughness, material.normalScale, pixelsOf(material.normalMap).pixel(0, 0)),
+                     std::tuple(0.05F, 1.0F, 0xffc080e0));
+            VERIFY_CONTAINS(joined(read.warnings), "only the normal map");
+        }
+    }
+
+    void sourceHoldsNormalMapsAndBacks()
+    {
+        Material given;
+        given.normalMap = mapOf(halves(0xff80c0f0, 0xff80c0f0));
+        given.isDoubleSided = true;
+        const WriteReport written = writeModel(squareOf(given, halves(0xffff0000, 0xffff0000)), path("bumpy.qc"));
+        QVERIFY2(!joined(written.warnings).contains("materials'"), qPrintable(joined(written.warnings)));
+        const Material read = readModel(path("bumpy.qc")).model.materials.at(0);
+        VERIFY_AT_MOST(std::abs(qGreen(pixelsOf(read.normalMap).pixel(0, 0)) - 0xc0), 6);
+        QVERIFY(read.isDoubleSided == true);
+    }
+
     void aFormatWithoutAMapSaysSo()
     {
         const QString warnings =

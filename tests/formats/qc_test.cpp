@@ -98,6 +98,7 @@ private slots:
         row("$include secret.txt", "a.qc:2: ", "no QC script");
         row("$body c head.dmx", "a.qc:2: ", "is no SMD");
         row("$bodygroup c\n{\nstudio body", "a.qc:3: ", "never closed");
+        row("$sequence\xc2\xa0idle body", "a.qc:2: ", "no-break space");
         row("$scale big", "a.qc:2: ", "expected a scale");
         row("$definemacro m \\\\\n$m\n$m", "a.qc:3: ", "uses itself");
         row("$collisionmodel secret.txt", "secret.txt:1: ", "version");
@@ -156,6 +157,42 @@ private slots:
     }
 
     /// The file's vertices are in another order than the reference's, and it has one for both sides of the seam.
+    void noFileOfAScriptIsReplacedByAConversion()
+    {
+        const Sandbox box;
+        copyGuard(box, "");
+        const Model model = readModel(box.path("guard.qc").toStdString()).model;
+        VERIFY_CONTAINS(thrown<FileError>([&] { return writeModel(model, box.path("wave.smd").toStdString()); }),
+                        "part of the input");
+        QCOMPARE(box.read("wave.smd"), guardFile("wave.smd"));
+    }
+
+    void anOriginMovesOnlyTheSequencesAfterIt()
+    {
+        const Sandbox box;
+        copyGuard(box, "");
+        const Model model =
+            readModel(
+                box.write("a.qc", "$body b body\n$sequence a body\n$origin 0 0 100\n$sequence b body\n").toStdString())
+                .model;
+        const auto heightIn = [&](int clip) {
+            return posed(model, poseAt(model, clip)).shapes[0].primitives[0].mesh.positions[0].y;
+        };
+        VERIFY_NEAR(heightIn(0) - heightIn(1), 100.0F, 1e-3);
+        VERIFY_BELOW(std::abs(heightIn(0)), 50);
+    }
+
+    void aMeshThatIsUsedBothWaysRoundGetsAWarning()
+    {
+        const Sandbox box;
+        copyGuard(box, "");
+        const ReadResult read =
+            readModel(box.write("a.qc", "$bodygroup g\n{\nstudio hat\nstudio hat reverse\n}\n").toStdString());
+        QVERIFY(std::ranges::any_of(read.warnings, [](const std::string& line) {
+            return line.find("on line 4, this mesh is used both") != line.npos;
+        }));
+    }
+
     void flexesAreMatchedByPosition()
     {
         const Model model = readModel(dataFile("guard/guard.qc").toStdString()).model;

@@ -58,6 +58,16 @@ private slots:
                             cause);
     }
 
+    void aMorphThatGoesFarIsNotCutOff()
+    {
+        Model model = squareOf({});
+        model.shapes[0].primitives[0].mesh.morphTargets = {
+            {{{"POSITION", 3, {0, 0, -9, 0, 0, -9, 0, 0, -9, 0, 0, -9}}}}};
+        OffscreenScene offscreen("mesh", "level=0 orbit=0,0");
+        offscreen.settings->set("model", loaded(model));
+        VERIFY_BELOW(1000, covered(offscreen.set("morph=0=1").picture()));
+    }
+
     void aFollowedWalkerStaysLargeAndInPlace()
     {
         OffscreenScene offscreen("mesh", "level=0 clip=Walk orbit=90,0 samples=0");
@@ -129,6 +139,11 @@ private slots:
         QVERIFY(partAt(80, 160) == 1U && partAt(240, 160) == 1U && !partAt(160, 160));
         offscreen.set("orbit=180,0");
         QVERIFY(partAt(240, 160) == 0U);
+        // A back that is not drawn is not hit.
+        offscreen.settings->set(
+            "model", loaded({.shapes = {{"back", {{uprightSquare(-0.2F), 0}}}, {"front", {{uprightSquare(0.2F)}}}},
+                             .materials = {{.isDoubleSided = false}}}));
+        QVERIFY(partAt(240, 160) == 1U);
     }
 
     void aModelThatGrowsOnDiskLeavesTheCameraWhereItWas()

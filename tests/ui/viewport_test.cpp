@@ -1,4 +1,5 @@
 #include "document/image_file.h"
+#include "scene/loaded_model.h"
 #include "support/command_line.h"
 #include "support/offscreen_scene.h"
 #include "support/window_driver.h"
@@ -110,12 +111,17 @@ private slots:
             QVERIFY(driver.settle());
         }
         double coarsest = 1;
-        connect(&viewport, &ui::Viewport::frameDrawn, this,
-                [&] { coarsest = std::min(coarsest, viewport.resolution()); });
+        QImage takenAtOnce;
+        connect(&viewport, &ui::Viewport::frameDrawn, this, [&] {
+            coarsest = std::min(coarsest, viewport.resolution());
+            if (viewport.resolution() < 1)
+                takenAtOnce = viewport.screenshot();
+        });
         driver.drag(Qt::LeftButton, {}, {30, 0});
         QVERIFY(driver.settle());
         VERIFY_BELOW(coarsest, 1);
         QCOMPARE(viewport.resolution(), 1.0);
+        QCOMPARE(differingPixels(takenAtOnce, viewport.screenshot(), 1), 0);
     }
 
     void theDividerIsDraggedInOneStepOfUndo()
@@ -172,6 +178,10 @@ private slots:
         VERIFY_EVENTUALLY(shows(3 * 16));
         QCOMPARE(driver.value("orbit"), orbit);
         QVERIFY(!document.isModified(document.sceneIndex()));
+        // It is no step of undo, and the earlier steps have the new model too.
+        driver.press(Qt::Key_Z, Qt::ControlModifier);
+        VERIFY_EVENTUALLY(shows(3 * 4));
+        driver.press(Qt::Key_Y, Qt::ControlModifier);
         // As most programs save: another file takes its place.
         for (const int triangles : {4, 5}) {
             QSaveFile file(path);
@@ -188,6 +198,13 @@ private slots:
         QCOMPARE(document.sceneIndex(), 0U);
         driver.press(Qt::Key_3, Qt::ControlModifier);
         VERIFY_EVENTUALLY(shows(6 * 16));
+
+        // A file that it lacks is waited for.
+        m_sandbox.write("fan.mtl", "newmtl m\nmap_Kd late.png\n");
+        m_sandbox.write("fan.obj", "mtllib fan.mtl\nusemtl m\n" + fanOf(7));
+        VERIFY_EVENTUALLY(shows(7 * 16));
+        QVERIFY(quadrantImage(8, 8).save(m_sandbox.path("late.png")));
+        VERIFY_EVENTUALLY(!std::get<ui::ModelRef>(document.settings().get("model"))->model.images.empty());
     }
 };
 

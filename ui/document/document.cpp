@@ -20,6 +20,12 @@ const Setting* firstDifference(const Settings& a, const Settings& b)
     return nullptr;
 }
 
+ModelRef modelIn(const Settings& settings)
+{
+    const Setting* model = settings.table().model();
+    return model ? std::get<ModelRef>(model->get(settings)) : nullptr;
+}
+
 } // namespace
 
 int newGesture()
@@ -112,6 +118,19 @@ void Document::editScene(std::size_t index, const std::function<void(Settings&)>
     trial->check(m_maxTriangles);
     setSceneIndex(index);
     edit(change);
+}
+
+void Document::reloadModel(const ModelRef& changed, std::vector<std::string>& warnings)
+{
+    const ModelRef old = modelIn(settings());
+    const std::shared_ptr<Settings> after = settings().clone();
+    after->reloadModel(changed, warnings);
+    after->check(m_maxTriangles);
+    std::erase_if(m_reloaded, [](const auto& entry) { return entry.first.expired(); });
+    for (auto& [earlier, newest] : m_reloaded)
+        newest = newest == old ? changed : newest;
+    m_reloaded[old] = changed;
+    adopt(after);
 }
 
 void Document::resetSettings()
@@ -223,6 +242,10 @@ void Document::adopt(Snapshot settings)
 void Document::adoptKeepingCamera(const Settings& settings)
 {
     std::unique_ptr<Settings> merged = settings.clone();
+    if (const auto newest = m_reloaded.find(modelIn(settings)); newest != m_reloaded.end()) {
+        std::vector<std::string> unheard;
+        merged->reloadModel(newest->second, unheard);
+    }
     merged->takeCamera(this->settings());
     adopt(std::move(merged));
 }

@@ -6,6 +6,8 @@
 #include <QUndoGroup>
 #include <QUndoStack>
 
+#include <map>
+
 namespace tessera::ui {
 
 /// A number for the edits of one drag, which no other has.
@@ -39,6 +41,9 @@ public:
 
     /// The same for any scene, which is shown if the edit is valid.
     void editScene(std::size_t index, const std::function<void(Settings&)>& change);
+
+    /// Puts the current scene's model, as its file is now, in that one's place, also in the history. Throws Error.
+    void reloadModel(const ModelRef& changed, std::vector<std::string>& warnings);
 
     /// Goes back to the defaults, but for the camera, as one step of undo.
     void resetSettings();
@@ -89,6 +94,8 @@ private:
     QUndoGroup m_undoGroup;
     std::vector<SceneState> m_scenes;
     std::size_t m_current = 0;
+    /// For each model that has been read again and is still in some snapshot, the newest reading.
+    std::map<std::weak_ptr<const LoadedModel>, ModelRef, std::owner_less<>> m_reloaded;
 };
 
 } // namespace tessera::ui

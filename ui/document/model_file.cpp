@@ -7,6 +7,7 @@
 
 #include <tessera/error.h>
 
+#include <QColorSpace>
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -99,6 +100,10 @@ ModelRef loadModel(const std::string& path, const ReadOptions& options, Textures
     loaded->options = options;
     loaded->inputs.assign(read.inputs.begin(), read.inputs.end());
     loaded->missingTextures = read.missingTextures;
+    const auto isOfMissingFile = [](const std::string& warning) {
+        return warning.find(" is missing") != std::string::npos;
+    };
+    loaded->lacksFiles = !read.missingTextures.empty() || std::ranges::any_of(read.warnings, isOfMissingFile);
     if (textures == Textures::Skip)
         return loaded;
     if (!read.missingTextures.empty()) {

@@ -33,6 +33,8 @@ struct LoadedModel {
     /// Every file that was read for it.
     std::vector<std::string> inputs;
     std::vector<std::string> missingTextures;
+    /// Those, or any other file that it names, were not found.
+    bool lacksFiles = false;
     /// For each of the model's materials. Commands that draw nothing leave this empty.
     std::vector<MapImages> maps;
 

@@ -77,7 +77,7 @@ std::optional<double> hitSphere(const Ray& ray, const glm::dvec3& centre, double
     return along - std::sqrt(radius * radius - miss * miss);
 }
 
-std::optional<double> hitMesh(const Ray& ray, const Mesh& mesh)
+std::optional<double> hitMesh(const Ray& ray, const Mesh& mesh, bool hasBacks)
 {
     std::optional<double> nearest;
     for (const glm::uvec3& triangle : mesh.triangles) {
@@ -87,7 +87,7 @@ std::optional<double> hitMesh(const Ray& ray, const Mesh& mesh)
         // The ray goes through if it passes all three sides on the same hand.
         const glm::dvec3 hands = ray.direction * glm::dmat3(glm::cross(b, c), glm::cross(c, a), glm::cross(a, b));
         const double whole = hands.x + hands.y + hands.z;
-        if (whole == 0 || glm::any(glm::lessThan(hands * whole, glm::dvec3(0))))
+        if (whole == 0 || (whole > 0 && !hasBacks) || glm::any(glm::lessThan(hands * whole, glm::dvec3(0))))
             continue;
         const double distance = glm::dot(a, glm::cross(b, c)) / whole;
         if (distance > 0 && (!nearest || distance < *nearest))

@@ -34,7 +34,7 @@ Ray rayThrough(const Camera& camera, const Rect& rect, const glm::dvec2& pixel);
 /// How far along the ray it enters the sphere, if it does.
 std::optional<double> hitSphere(const Ray& ray, const glm::dvec3& centre, double radius);
 
-/// The same for the nearest triangle, from either side.
-std::optional<double> hitMesh(const Ray& ray, const Mesh& mesh);
+/// The same for the nearest triangle.
+std::optional<double> hitMesh(const Ray& ray, const Mesh& mesh, bool hasBacks);
 
 } // namespace tessera::ui

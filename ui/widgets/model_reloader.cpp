@@ -15,6 +15,7 @@ ModelReloader::ModelReloader(Document& document, SceneRunner& runner) : m_docume
         reloadIfDue();
     });
     connect(&m_reading, &BackgroundTask::failed, this, [this](const QString& message) {
+        watchFiles(true);
         emit failed(tr("The model has changed on disk, but stays as it was here. %1").arg(message));
     });
 }
@@ -31,7 +32,16 @@ void ModelReloader::watchShownModel()
         return;
     m_isDue = false;
     m_reading.cancel();
-    m_watcher.watch(m_watched ? m_watched->inputs : std::vector<std::string>());
+    watchFiles(m_watched && m_watched->lacksFiles);
+}
+
+void ModelReloader::watchFiles(bool isIncomplete)
+{
+    std::vector<std::string> paths = m_watched ? m_watched->inputs : std::vector<std::string>();
+    // What it lacks will most likely appear beside it, which changes the folder.
+    if (m_watched && isIncomplete)
+        paths.push_back(std::filesystem::absolute(m_watched->path).parent_path().string());
+    m_watcher.watch(paths);
 }
 
 void ModelReloader::reloadIfDue()
@@ -50,7 +60,7 @@ void ModelReloader::adopt(const ModelRef& changed, std::vector<std::string> warn
     m_isDue = m_document.sceneIndex() != sceneForModels();
     if (m_isDue)
         return;
-    m_document.edit([&](Settings& settings) { settings.reloadModel(changed, warnings); });
+    m_document.reloadModel(changed, warnings);
     emit reloaded(toQt(changed->path), warnings);
 }
 

@@ -21,6 +21,7 @@ signals:
 
 private:
     void watchShownModel();
+    void watchFiles(bool isIncomplete);
     void reloadIfDue();
     void adopt(const ModelRef& changed, std::vector<std::string> warnings);
 

@@ -2,6 +2,7 @@
 
 #include "document/annotation_painter.h"
 #include "document/failure.h"
+#include "document/image_file.h"
 #include "document/qt_types.h"
 #include "widgets/mouse_gestures.h"
 
@@ -170,6 +171,8 @@ void Viewport::send(Frame frame, double millisecondsToMake)
     std::vector<View> views = std::exchange(frame.views, {});
     m_inFlight = {frame, m_document.sceneIndex(), m_document.snapshot(), scale, millisecondsToMake};
     frame.views = std::move(views);
+    if (scale < 1)
+        m_inFlight->whole = frame;
     const auto handBack = [this](RenderThread::Drawn drawn) {
         QMetaObject::invokeMethod(
             this, [this, drawn = std::move(drawn)]() mutable { receive(std::move(drawn)); }, Qt::QueuedConnection);
@@ -194,6 +197,7 @@ void Viewport::receive(RenderThread::Drawn drawn)
     const double milliseconds = drawn.milliseconds;
     m_released = m_screen->present(std::move(drawn));
     m_shownScale = sent.scale;
+    m_shownWhole = std::move(sent.whole);
     m_annotations = std::move(sent.frame.annotations);
     m_overlay->setAnnotations(m_annotations);
     if (sent.scene != m_document.sceneIndex())
@@ -257,7 +261,8 @@ void Viewport::frameEverything()
 
 QImage Viewport::screenshot()
 {
-    QImage image = m_screen->picture();
+    Image sharp = m_shownWhole ? m_thread->capture(*m_shownWhole) : Image();
+    QImage image = m_shownWhole ? wrapOpaque(sharp).convertToFormat(QImage::Format_RGB32) : m_screen->picture();
     image.setDevicePixelRatio(devicePixelRatioF());
     QPainter painter(&image);
     paintAnnotations(painter, size(), m_annotations);

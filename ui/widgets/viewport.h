@@ -43,7 +43,7 @@ public:
     void perform(const Gesture& gesture);
     void click(const glm::dvec2& pixel);
     void frameEverything();
-    /// The picture with its legend, but without passing messages.
+    /// The picture, sharp and with its legend, but without passing messages.
     QImage screenshot();
 
 signals:
@@ -67,6 +67,8 @@ private:
         Document::Snapshot settings;
         double scale = 1;
         double millisecondsToMake = 0;
+        /// If it is drawn at a lower resolution.
+        std::optional<Frame> whole;
     };
 
     void invalidate();
@@ -105,6 +107,8 @@ private:
     bool m_streaming = false;
     bool m_announceSummary = false;
     double m_shownScale = 1;
+    /// Below 1: the frame at its full resolution, for a screenshot.
+    std::optional<Frame> m_shownWhole;
     /// Of the picture on show; 0 when there is none of this scene and size.
     double m_drawMilliseconds = 0;
 };

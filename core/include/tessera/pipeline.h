@@ -38,6 +38,9 @@ struct RefineOptions {
     /// What to show, as chooseBodies() takes it. With any, or for a destination that can hide nothing, the other
     /// choices are left out. A QC keeps them all.
     std::vector<std::string> bodies;
+    /// The WriteOptions::scale that the result will be written with, since GoldSrc's compiler joins vertices by
+    /// distance.
+    double writtenScale = 1;
 
     bool operator==(const RefineOptions&) const = default;
 };

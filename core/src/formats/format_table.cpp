@@ -143,6 +143,7 @@ constexpr FormatRow rows[] = {
      .read = readQc,
      .write = writeQc,
      .holdsOfItsOwn = smdHoldsOfItsOwn(Full),
+     .finishes = NormalMaps | BackFaces | Translucency,
      .usualEngine = usualSmdEngine},
 
     {.format = {.extension = ".fbx", .name = "FBX", .title = "FBX", .fixesUpAxis = true},

@@ -61,6 +61,14 @@ void Output::spare(const std::vector<std::filesystem::path>& files)
         if (const std::filesystem::path resolved = std::filesystem::canonical(file, gone); !gone)
             m_spared.insert(resolved);
     }
+    refuseIfSpared(m_askedPath);
+}
+
+void Output::refuseIfSpared(const std::filesystem::path& file) const
+{
+    if (std::error_code absent; m_spared.contains(std::filesystem::canonical(file, absent)))
+        throw FileError(file.string() +
+                        ": this is a part of the input, and would be replaced. Write to another folder.");
 }
 
 std::string Output::freeName(const std::string& stem, std::string_view extension)
@@ -109,9 +117,7 @@ std::filesystem::path Output::prepareBelow(const std::filesystem::path& place)
 {
     std::filesystem::path folder = m_askedPath.parent_path();
     std::filesystem::path file = folder / place;
-    if (std::error_code absent; m_spared.contains(std::filesystem::canonical(file, absent)))
-        throw FileError(file.string() +
-                        ": this is a part of the input, and would be replaced. Write to another folder.");
+    refuseIfSpared(file);
     if (!isWithin(file, folder))
         throw FileError(file.string() +
                         ": a link leads out of the folder here. Remove it, or write to another folder.");

@@ -102,7 +102,7 @@ public:
         return options.vertexColors == ColorEncoding::Srgb ? toSrgb(linear) : linear;
     }
 
-    /// Keeps addBeside() from replacing these files.
+    /// Keeps these files from being replaced. Throws FileError if the main file is one.
     void spare(const std::vector<std::filesystem::path>& files);
 
     /// For a slow step that shows no progress.
@@ -118,6 +118,7 @@ private:
     };
 
     Stream& add(const std::filesystem::path& file);
+    void refuseIfSpared(const std::filesystem::path& file) const;
     std::filesystem::path prepareBelow(const std::filesystem::path& place);
     void report(std::uint64_t total);
     std::string freeName(const std::string& stem, std::string_view extension);

@@ -46,7 +46,12 @@ void SeparateMaps::applyTo(std::vector<Material>& materials)
 {
     for (auto& [index, maps] : m_maps) {
         Material& material = materials[index];
-        material.normalMap = maps[Kind::Bump];
+        const TextureMap& bump = maps[Kind::Bump];
+        material.normalMap = maps[Kind::Normal].image ? maps[Kind::Normal] : bump;
+        if (bump.image && bump.image != material.normalMap.image) {
+            m_hasIdleBumpMaps = true;
+            material.normalScale = 1;
+        }
         material.normalMap.image = asNormalMap(material.normalMap.image);
         material.specularMap = maps[Kind::Specular];
         material.emissionMap = maps[Kind::Emission];

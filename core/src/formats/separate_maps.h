@@ -10,11 +10,13 @@ namespace tessera {
 /// What several materials have in common is converted once, and shared.
 class SeparateMaps {
 public:
-    enum class Kind { Bump, Emission, Metalness, Roughness, Specular };
+    enum class Kind { Bump, Normal, Emission, Metalness, Roughness, Specular };
 
     void add(int material, Kind kind, TextureMap map) { m_maps[material][kind] = std::move(map); }
     /// Call when the materials' factors have been read.
     void applyTo(std::vector<Material>& materials);
+    /// After that: whether a normal map has taken the place of some other bump map.
+    [[nodiscard]] bool hasIdleBumpMaps() const { return m_hasIdleBumpMaps; }
 
 private:
     using Image = std::shared_ptr<const EncodedImage>;
@@ -25,6 +27,7 @@ private:
     std::map<int, std::map<Kind, TextureMap>> m_maps;
     std::map<Image, Image> m_normalMaps;
     std::map<std::pair<Image, Image>, Image> m_packed;
+    bool m_hasIdleBumpMaps = false;
 };
 
 } // namespace tessera

@@ -4,6 +4,7 @@
 #include "formats/source.h"
 #include "model/bounds.h"
 #include "model/counts.h"
+#include "model/scaling.h"
 #include "subdivide/limit_influences.h"
 #include "subdivide/options.h"
 
@@ -51,6 +52,8 @@ std::vector<std::size_t> shapesOf(const SubModel& subModel)
 EngineTarget::EngineTarget(const Model& input, const RefineOptions& options, const FormatRow& row)
     : m_input(input), m_options(options), m_row(row), m_intended(engineFor(input, row, options.engine))
 {
+    if (!(options.writtenScale >= 1e-12 && options.writtenScale <= 1e12))
+        throw OptionError("The option writtenScale must be from 1e-12 to 1e12.");
     if (options.fitsLimits && !m_intended)
         m_intended = usualEngine(input);
     if (options.fitsLimits && !m_intended)
@@ -92,7 +95,7 @@ std::optional<Quotas> EngineTarget::quotas() const
     Quotas quotas;
     // GoldSrc's compiler cuts positions to 0.01, so a hand that got as many vertices as a body would lose most of them.
     if (m_engine == Engine::GoldSrc)
-        quotas.leastError = std::min(0.002, 2e-5 * roughBounds(m_input).longestSide());
+        quotas.leastError = std::min(0.002 / m_options.writtenScale, 2e-5 * roughBounds(m_input).longestSide());
     std::vector<EngineLoad> allowances;
     // Curving the flexes moves a few vertices that interpolating them does not.
     double flexAllowance = 0.99 * limitsOf(*m_engine).load.flexedVertices;
@@ -156,7 +159,10 @@ void EngineTarget::checkLimits(RefineResult& result) const
 {
     if (!m_engine)
         return;
-    const EngineCheck check = checkForEngine(*m_engine, result.model, m_subModels);
+    std::optional<Model> scaled;
+    if (m_engine == Engine::GoldSrc && m_options.writtenScale != 1)
+        scaleLengths(scaled.emplace(result.model), m_options.writtenScale);
+    const EngineCheck check = checkForEngine(*m_engine, scaled ? *scaled : result.model, m_subModels);
     RefineReport& report = result.report;
     report.passedLimits = check.passedLimits;
     for (std::size_t index = 0; index < m_subModels.size(); ++index) {

@@ -2,6 +2,8 @@
 
 #include <tessera/mesh.h>
 
+#include <glm/glm.hpp>
+
 namespace tessera::ui {
 
 /// A closed surface through a row of ellipses.

@@ -166,8 +166,12 @@ std::vector<Item> makeItems(const PosedPreview& shown, const MeshSettings& setti
 
 std::optional<SurfaceHit> hitSurface(const PosedPreview& shown, const MeshSettings& settings, const Ray& ray)
 {
-    const Model& model = shown.preview->refined.model;
-    const Pose pose = poseAt(model, shown.clip, shown.seconds);
+    // Posing a fine result would hold the window up, and its input is in much the same place.
+    constexpr std::uint64_t mostTrianglesPosed = 300'000;
+    const bool takesInput = shown.preview->summary.triangles > mostTrianglesPosed && settings.bodies.empty();
+    const Model& model = takesInput ? shown.preview->request.input->model : shown.preview->refined.model;
+    const Pose pose = poseAt(shown.preview->refined.model, shown.clip, shown.seconds);
+    const bool showsMaterials = settings.textured && settings.shading != Shading::Wireframe;
     // The direction is not made a unit again, so distances stay those of the ray that was given.
     const glm::dmat4 toWorld = glm::inverse(shown.framing.toUnitSphere(pose));
     const Ray inWorld{toWorld * glm::dvec4(ray.origin, 1), toWorld * glm::dvec4(ray.direction, 0)};
@@ -175,8 +179,10 @@ std::optional<SurfaceHit> hitSurface(const PosedPreview& shown, const MeshSettin
     for (const PosedShape& placed : visibleShapes(model, pose, settings)) {
         const std::vector<Primitive>& primitives = model.shapes[placed.shape].primitives;
         for (std::size_t primitive = 0; primitive < primitives.size(); ++primitive) {
+            const int material = showsMaterials ? primitives[primitive].material : -1;
+            const bool hasBacks = material < 0 || model.materials[material].isDoubleSided.value_or(true);
             const std::optional<double> distance =
-                hitMesh(inWorld, deformed(primitives[primitive].mesh, placed.deformation));
+                hitMesh(inWorld, deformed(primitives[primitive].mesh, placed.deformation), hasBacks);
             if (distance && (!nearest || *distance < nearest->distance))
                 nearest = {*distance, placed.shape, primitive};
         }

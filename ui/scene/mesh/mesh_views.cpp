@@ -20,9 +20,11 @@ double bottomOfViews(const MeshSettings& settings)
 OrbitTarget meshTarget(const MeshSettings& settings, const glm::ivec2& size)
 {
     const double slope = narrowHalfView(settings, firstRect(settings, size).size);
+    // The framing leaves out chosen morph weights, so that the view holds still while a slider moves.
+    const double reach = !settings.morphs.empty() ? 20 : settings.ground ? groundRadius + 1 : 1.6;
     return {.centre = settings.pivot,
             .distance = std::sqrt(1 + 1 / (slope * slope)) / settings.zoom,
-            .reach = (settings.ground ? groundRadius + 1 : 1.6) + glm::length(settings.pivot)};
+            .reach = reach + glm::length(settings.pivot)};
 }
 
 std::vector<View> layOutViews(const MeshSettings& settings, const glm::ivec2& size)

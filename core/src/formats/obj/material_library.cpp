@@ -27,7 +27,7 @@ std::optional<SeparateMaps::Kind> kindOfMap(const std::string& keyword)
 {
     using enum SeparateMaps::Kind;
     static const std::map<std::string, SeparateMaps::Kind> kinds = {
-        {"bump", Bump},        {"map_bump", Bump},    {"norm", Bump},      {"map_ke", Emission},
+        {"bump", Bump},        {"map_bump", Bump},    {"norm", Normal},    {"map_ke", Emission},
         {"map_pm", Metalness}, {"map_pr", Roughness}, {"map_ks", Specular}};
     const auto found = kinds.find(keyword);
     return found == kinds.end() ? std::nullopt : std::optional(found->second);
@@ -155,6 +155,10 @@ void MaterialLibrary::read(const std::filesystem::path& path)
             m_source.materials[material].push_back({singleLine(line)});
             if (lowerCase(keyword) == "d")
                 m_hasOpacity.insert(material);
+            if (lowerCase(keyword) == "pr")
+                m_hasRoughness.insert(material);
+            if (lowerCase(keyword) == "ns" && m_hasRoughness.contains(material))
+                continue;
             if (lowerCase(keyword) == "tr")
                 readTransparency(text, material);
             else if (Material& read = m_input.result.model.materials[material];
@@ -252,6 +256,8 @@ void MaterialLibrary::finish()
     applyTransparencies();
     Model& model = m_input.result.model;
     m_otherMaps.applyTo(model.materials);
+    if (m_otherMaps.hasIdleBumpMaps())
+        m_input.warn("a material has both a normal map and a bump map, and only the normal map is used.");
     std::map<std::pair<int, int>, int> added;
     std::set<int> softImages;
     for (std::size_t index = 0; index < model.materials.size(); ++index) {

@@ -37,8 +37,9 @@ private:
     std::set<std::filesystem::path> m_files;
     std::set<std::string> m_beyondModel;
     SeparateMaps m_otherMaps;
-    // These four are by material.
+    // These five are by material.
     std::set<int> m_hasOpacity;
+    std::set<int> m_hasRoughness;
     std::map<int, float> m_transparencies;
     std::map<int, int> m_opacityMaps;
     /// Of map_Kd and map_d, which become one image, laid on as map_Kd is.

@@ -43,7 +43,7 @@ std::set<std::string> changedFinish(const Material& now, const Material& before)
     std::set<std::string> keywords;
     if (now.emission != before.emission)
         keywords.insert("ke");
-    if (now.emissionMap != before.emissionMap)
+    if (now.emissionMap != before.emissionMap || (now.emission == glm::vec3(0)) != (before.emission == glm::vec3(0)))
         keywords.insert("map_ke");
     if (now.specularMap != before.specularMap)
         keywords.insert("map_ks");
@@ -52,6 +52,8 @@ std::set<std::string> changedFinish(const Material& now, const Material& before)
     if (now.metalness != before.metalness || now.metalRoughnessMap != before.metalRoughnessMap ||
         (now.metalRoughnessMap.image && now.roughness != before.roughness))
         keywords.insert({"pm", "map_pm", "map_pr"});
+    if (now.roughness != before.roughness)
+        keywords.insert("pr");
     return keywords;
 }
 
@@ -175,7 +177,8 @@ private:
         const Material& material = m_edits.model.materials[index];
         if (const glm::vec3& glow = material.emission; keywords.contains("ke"))
             m_out.print("Ke {:.6g} {:.6g} {:.6g}\n", toSrgb(glow.r), toSrgb(glow.g), toSrgb(glow.b));
-        if (keywords.contains("map_ke"))
+        // Readers take a map without a factor to glow at full strength.
+        if (keywords.contains("map_ke") && material.emission != glm::vec3(0))
             putOtherMap("map_Ke", material.emissionMap, index);
         if (keywords.contains("map_ks"))
             putOtherMap("map_Ks", material.specularMap, index);
@@ -186,6 +189,10 @@ private:
                         material.normalMap, index);
             putOtherMap("norm", material.normalMap, index);
         }
+        // Ns ends at 1,000, which is still rough.
+        constexpr float smoothestByShininess = 0.22F;
+        if (keywords.contains("pr") && (material.metalness > 0 || material.roughness < smoothestByShininess))
+            m_out.print("Pr {:.6g}\n", material.roughness);
         if (keywords.contains("pm")) {
             m_out.print("Pm {:.6g}\n", material.metalness);
             putOtherMap("map_Pr", channelMap(material.metalRoughnessMap, 1, material.roughness), index);

@@ -116,8 +116,10 @@ std::string MaterialWriter::writeForGoldSrc(int index, const Material& material)
         m_output.warn(fmt::format("GoldSrc cannot hold the {} of {}.",
                                   material.normalMap.image ? "normal map" : "double-sidedness", material.name));
     std::string name = plainName(material.name.substr(0, lowerCase(material.name).rfind(".bmp")), "-");
-    // The compiler takes that word as an order to ignore the texture coordinates.
-    for (std::size_t at = 0; (at = lowerCase(name).find("chrome")) != std::string::npos;)
+    // The compiler takes that word as an order to ignore the texture coordinates, which only one of its own names
+    // means.
+    const bool isEnginesName = lowerCase(material.name).ends_with(".bmp");
+    for (std::size_t at = 0; !isEnginesName && (at = lowerCase(name).find("chrome")) != std::string::npos;)
         name = fmt::format("{}_{}", name.substr(0, at + 5), name.substr(at + 5));
     const std::size_t room = 52 - std::min<std::size_t>(m_output.path().stem().string().size(), 48);
     auto [stream, file] = m_output.addBeside(fmt::format("_{}", NameBook(room).take(name)), ".bmp");

@@ -10,6 +10,7 @@
 #include <tessera/error.h>
 
 #include <algorithm>
+#include <utility>
 
 namespace tessera::smd {
 namespace {
@@ -24,6 +25,19 @@ bool isSkeletonAsRead(const Edits& edits)
     return edits.nodes.isIdentity() && std::ranges::equal(edits.model.nodes, edits.original.nodes, isAlike) &&
            edits.skins.isIdentity() && edits.keepsJointsAndMatrices(0) &&
            edits.model.shapes.size() == edits.original.shapes.size();
+}
+
+/// Of positions and angles, by more than the steps that GoldSrc's compiler rounds them to.
+std::size_t countChanges(std::span<const BonePose> before, std::span<const BonePose> after)
+{
+    std::size_t changes = 0;
+    for (std::size_t bone = 0; bone < before.size(); ++bone) {
+        for (int axis = 0; axis < 3; ++axis) {
+            changes += std::abs(after[bone].position[axis] - before[bone].position[axis]) > 0.004F ? 1 : 0;
+            changes += std::abs(after[bone].angles[axis] - before[bone].angles[axis]) > 1.2e-5F ? 1 : 0;
+        }
+    }
+    return changes;
 }
 
 } // namespace
@@ -123,12 +137,20 @@ void SkeletonWriter::writeSampled(Stream& out, int version, const Clip& clip)
                         m_output.path().string(), clip.name, groupDigits(frames)));
     }
     bool rescaled = false;
+    std::size_t changes = 0;
     std::vector<BonePose> latest;
     writeFrames(out, version, 0, std::size_t(frames), [&](std::size_t frame) {
         const Pose pose = samplePose(m_edits.model, &clip, double(frame) / fps);
         rescaled |= m_rig.isRescaled(pose);
-        return latest = m_rig.poses(pose, latest);
+        const std::vector<BonePose> before = std::exchange(latest, m_rig.poses(pose, latest));
+        changes += countChanges(before, latest);
+        return latest;
     });
+    // The compiler stores two bytes for each number that differs from the frame before.
+    if (m_engine == Engine::GoldSrc && 2 * changes + 12 * latest.size() > 65535)
+        m_output.warn(fmt::format(
+            "the animation '{}' takes about {} kB, and GoldSrc's compiler refuses more than 64. Lower the option fps.",
+            clip.name, 2 * changes / 1024));
     m_output.warn(
         fmt::format("SMD cannot hold the times of keys; animations are sampled at {:g} frames a second.", fps));
     if (rescaled)

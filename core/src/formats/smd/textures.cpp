@@ -3,6 +3,7 @@
 #include "base/files.h"
 #include "base/text.h"
 #include "formats/text_reader.h"
+#include "images/pixels.h"
 
 namespace tessera::smd {
 namespace {
@@ -61,6 +62,21 @@ std::map<std::string, std::string> readVmtValues(Input& input, const fs::path& f
     return values;
 }
 
+std::shared_ptr<const EncodedImage> findNormals(Input& input, const TextureFolders& roots, const std::string& name)
+{
+    const std::optional<Texture> found = findImageNamed(input, roots, relativePathOf(name));
+    Pixels normals = found ? toRgba(decodeImage(found->image.bytes)) : Pixels();
+    if (normals.bytes.empty()) {
+        input.warn(fmt::format("the normal map {} is missing.", excerpt(name)));
+        return nullptr;
+    }
+    // Source's green points down the image.
+    for (std::size_t green = 1; green < normals.bytes.size(); green += 4)
+        normals.bytes[green] = std::uint8_t(255 - normals.bytes[green]);
+    return std::make_shared<const EncodedImage>(
+        EncodedImage{found->file.path.stem().string() + ".png", encodePng(normals)});
+}
+
 std::optional<Texture> followVmt(Input& input, const TextureFolders& place, const fs::path& file)
 {
     std::map<std::string, std::string> values = readVmtValues(input, file);
@@ -74,6 +90,10 @@ std::optional<Texture> followVmt(Input& input, const TextureFolders& place, cons
     if (texture) {
         texture->hasAlpha = values["$alphatest"] == "1" || values["$translucent"] == "1";
         texture->alphaCutoff = values["$alphatest"] == "1" ? std::optional(0.5F) : std::nullopt;
+        texture->isDoubleSided = values["$nocull"] == "1";
+        // A self-shadowing one holds no normals.
+        if (!values["$bumpmap"].empty() && values["$ssbump"] != "1")
+            texture->normals = findNormals(input, roots, values["$bumpmap"]);
     }
     return texture;
 }
@@ -101,6 +121,8 @@ void addMaterial(Input& input, const std::string& name, std::optional<Texture> t
     material.imageHasAlpha = texture->hasAlpha;
     material.alphaCutoff = texture->alphaCutoff;
     material.blendsAlpha = texture->hasAlpha && !texture->alphaCutoff;
+    material.normalMap.image = texture->normals;
+    material.isDoubleSided = texture->isDoubleSided ? std::optional(true) : std::nullopt;
     model.images.push_back(std::move(texture->image));
 }
 

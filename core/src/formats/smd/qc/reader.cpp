@@ -207,6 +207,9 @@ private:
         const auto [entry, isNew] = m_shapeOf.try_emplace(body.reference->file, m_model.shapes.size());
         if (isNew)
             addShape(body, materials);
+        if (m_isReversed.try_emplace(body.reference->file, body.isReversed).first->second != body.isReversed)
+            m_tree.warn(body.reference->name.spot,
+                        "this mesh is used both reversed and not. It is shown and converted as it is first used.");
         for (const FlexFile& flexFile : body.flexFiles)
             addFlexFile(flexFile, entry->second);
         return int(entry->second);
@@ -294,6 +297,7 @@ private:
     /// For each of the file's bones, the model's.
     std::map<std::size_t, std::vector<int>> m_mergedBones;
     std::map<std::size_t, std::size_t> m_shapeOf;
+    std::map<std::size_t, bool> m_isReversed;
     std::map<std::size_t, std::size_t> m_flexedShapeOf;
 };
 

@@ -29,6 +29,10 @@ public:
         const std::vector<Token> words = preprocess(m_tree);
         for (Statement& statement : splitIntoStatements(words, m_tree)) {
             const std::string command = lowerCase(statement.command().text);
+            if (std::ranges::any_of(command, [](unsigned char byte) { return byte <= ' ' || byte >= 127; }))
+                m_tree.fail(statement.command().spot, fmt::format("the command {} has a character that no compiler "
+                                                                  "takes, such as a no-break space. Type it again.",
+                                                                  excerpt(command)));
             m_script.hasSourceCommands |= isOnlySources(command);
             if (!readFolders(command, statement) && !readMeshes(command, statement) &&
                 !readAnimations(command, statement) && !readPlacing(command, statement)) {
@@ -102,6 +106,7 @@ private:
         if (command == "$scale") {
             m_script.scale = readScale(statement);
         } else if (command == "$origin") {
+            keepEarlierSequencesInPlace();
             m_script.origin = glm::dvec3{statement.number("x"), statement.number("y"), statement.number("z")};
             m_script.rotation = statement.hasArgument() ? statement.number("an angle") : m_script.rotation;
         } else if (command == "$upaxis") {
@@ -116,6 +121,16 @@ private:
             return false;
         }
         return true;
+    }
+
+    /// An `$origin` is for the sequences after it.
+    void keepEarlierSequencesInPlace()
+    {
+        for (Sequence& sequence : m_script.sequences) {
+            for (Animation& animation : sequence.animations)
+                animation.playback =
+                    Playback{.origin = m_script.origin, .rotation = m_script.rotation}.overriddenBy(animation.playback);
+        }
     }
 
     /// For a command that adds nothing to the model, but whose files the compiler needs.

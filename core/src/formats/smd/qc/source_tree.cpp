@@ -120,8 +120,10 @@ std::size_t SourceTree::require(const Token& name, const fs::path& folder, std::
              fmt::format("{} is no SMD, and only those are read from a script. Export or decompile it as one.",
                          excerpt(name.text)));
     const fs::path where = (m_script.path.parent_path() / folder / "").lexically_normal();
-    fail(name.spot, fmt::format("'{}{}' is missing from {}. Check the name, or copy it there.", singleLine(name.text),
-                                given == extension ? "" : extension, where.empty() ? "." : where.string()));
+    fail(name.spot,
+         fmt::format("'{}{}' is missing from {}. Check the name, or copy it there.", singleLine(name.text),
+                     given == extension ? "" : extension,
+                     where.empty() || where == "." || where == "./" ? "the script's folder" : where.string()));
 }
 
 std::size_t SourceTree::add(const fs::path& path, const fs::path& relative)
