@@ -57,7 +57,7 @@ if(TESSERA_BUILD_FUZZERS)
     add_subdirectory(tests/fuzz)
 endif()
 if(TESSERA_BUILD_APP)
-    find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets OpenGLWidgets)
+    find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets OpenGLWidgets Svg)
     add_subdirectory(ui)
     add_subdirectory(app)
     # Their files are short and their templates are not, so batches compile several times faster.

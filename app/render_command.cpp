@@ -1,10 +1,11 @@
 #include "base/files.h"
-#include "document/annotation_painter.h"
-#include "document/scene_context.h"
+#include "document/film.h"
+#include "document/shoot.h"
 #include "render/headless_context.h"
 #include "render/renderer.h"
 #include "scene/scene_type.h"
 #include "scene_flags.h"
+#include "terminal.h"
 
 #include <QGuiApplication>
 #include <fmt/format.h>
@@ -17,36 +18,109 @@ using ui::SettingKind;
 Usage renderUsage(const ui::SceneType& type, const ui::Settings& defaults)
 {
     const std::string name = "tessera render " + type.name;
-    Usage usage{.name = name,
-                .synopsis = "[FILE] [options] -o PNG",
-                .summary = "Draws one picture, and needs no display. " + type.help + ".",
-                .options = {outputOption("PNG", "The picture to write"),
-                            sizeOption("In pixels, up to 16,384 a side"),
-                            timeOption("The moment to draw"),
-                            {.setting = {.name = "transparent", .help = "Leave out the background", .group = "Output"},
-                             .negatable = true},
-                            {{.name = "frames",
-                              .help = "Draw this many, 1/60 s apart, and save the last",
-                              .range = {1, 1e6},
-                              .group = "Output",
-                              .kind = SettingKind::Integer},
-                             "1"}},
-                .mostFiles = 1,
-                .examples = {name + " -o picture.png", name + " --shading wireframe --size 1920x1080 -o wires.png"}};
+    Usage usage{
+        .name = name,
+        .synopsis = "[FILE] [options] -o OUTPUT",
+        .summary = "Draws a picture, a figure or a clip, and needs no display. " + type.help + ".",
+        .options = {outputOption(
+                        "OUTPUT",
+                        "A .png or .svg; or a clip: .mp4, .webm, .gif, or numbered pictures such as frame%04d.png"),
+                    sizeOption("In pixels, up to 16,384 a side"),
+                    timeOption("The moment to draw, or to start a clip at"),
+                    {.setting = {.name = "transparent", .help = "Leave out the background", .group = "Output"},
+                     .negatable = true},
+                    {{.name = "frames",
+                      .help = "Draw this many, 1/60 s apart, and save the last",
+                      .range = {1, 1e6},
+                      .group = "Output",
+                      .kind = SettingKind::Integer},
+                     "1"},
+                    {{.name = "duration",
+                      .help = "How long a clip is",
+                      .placeholder = "SECONDS",
+                      .range = {0.001, 1e6},
+                      .group = "Output",
+                      .kind = SettingKind::Number},
+                     "the rest of a model's clip or the evolution, or else 10"},
+                    {{.name = "frame-rate",
+                      .help = "A clip's frames a second",
+                      .placeholder = "N",
+                      .range = {0.1, 1000},
+                      .group = "Output",
+                      .kind = SettingKind::Number},
+                     "30"},
+                    {.setting = {.name = "turntable",
+                                 .help = "In a clip, take the camera once round the subject",
+                                 .group = "Output"},
+                     .negatable = true}},
+        .mostFiles = 1,
+        .examples = {name + " -o picture.png", name + " --shading wireframe --size 1920x1080 -o wires.png",
+                     name + " --turntable --duration 6 -o turn.mp4"}};
     addSettingOptions(usage, defaults);
     return usage;
 }
 
-void annotate(QImage& picture, const ui::Annotations& annotations)
+/// Words need one for their fonts.
+std::unique_ptr<QGuiApplication> startFonts()
 {
     static int argc = 3;
     static const char* argv[] = {"tessera", "-platform", "offscreen", nullptr};
     qunsetenv("DISPLAY"); // or the offscreen platform would look for a desktop theme there
     qunsetenv("QT_QPA_PLATFORMTHEME");
     qInstallMessageHandler([](QtMsgType, const QMessageLogContext&, const QString&) {}); // remarks on the desktop
-    const QGuiApplication forFonts(argc, const_cast<char**>(argv));
-    ui::paintAnnotations(picture, annotations);
+    return std::make_unique<QGuiApplication>(argc, const_cast<char**>(argv));
 }
+
+void checkOutput(const Arguments& arguments, const std::string& output)
+{
+    const bool isClip = ui::isClipName(output);
+    if (!isClip && lowerExtension(output) != ".png" && lowerExtension(output) != ".svg")
+        throw OptionError(
+            "tessera render writes a PNG, SVG, MP4, WebM or GIF file. Name it with -o, as in '-o picture.png'.");
+    for (const char* flag : {"duration", "frame-rate", "turntable"}) {
+        if (!isClip && arguments.has(flag))
+            throw OptionError(
+                fmt::format("--{} is for a clip. Name one with -o, as in '-o clip.mp4' or '-o frame%04d.png'.", flag));
+    }
+    if (isClip && arguments.has("frames"))
+        throw OptionError("--frames is for timing one picture. A clip's length is given by --duration.");
+    if (!isClip)
+        const AtomicFile trial(output);
+}
+
+/// Draws frames with no display, and reports how long they took.
+class Camera {
+public:
+    explicit Camera(Report& report) : m_report(report) { report.fields["renderer"] = m_renderer.deviceName(); }
+
+    /// `picture` may be null. The time is counted from `began`.
+    void draw(const ui::Frame& frame, ui::Image* picture, std::chrono::steady_clock::time_point began)
+    {
+        const ui::RenderReport drawn = m_renderer.capture(frame, picture);
+        m_times.push_back(std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - began).count());
+        m_report.warnings.insert(m_report.warnings.end(), drawn.notices.begin(), drawn.notices.end());
+        m_report.fields["draw_calls"] = drawn.drawCalls;
+    }
+
+    ui::Image capture(const ui::Frame& frame)
+    {
+        ui::Image picture;
+        draw(frame, &picture, std::chrono::steady_clock::now());
+        return picture;
+    }
+
+    void reportMedianTime()
+    {
+        std::ranges::sort(m_times);
+        m_report.setMilliseconds("frame", m_times[(m_times.size() - 1) / 2]);
+    }
+
+private:
+    ui::HeadlessContext m_context;
+    ui::Renderer m_renderer;
+    Report& m_report;
+    std::vector<double> m_times;
+};
 
 void reportFrame(const ui::Frame& frame, Report& report)
 {
@@ -64,6 +138,51 @@ void reportFrame(const ui::Frame& frame, Report& report)
     }
 }
 
+WriteReport renderPicture(ui::Shoot& shoot, const Arguments& arguments, const std::string& output, Camera& camera,
+                          Report& report)
+{
+    const auto frames = int(arguments.get("frames", 1.0));
+    ui::Frame frame;
+    ui::Image picture;
+    for (int index = 0; index < frames; ++index) {
+        const auto began = std::chrono::steady_clock::now();
+        shoot.play(index > 0 ? 1.0 / 60 : 0);
+        frame = shoot.frame();
+        camera.draw(frame, index + 1 == frames ? &picture : nullptr, began);
+    }
+    camera.reportMedianTime();
+    reportFrame(frame, report);
+    const bool isFigure = lowerExtension(output) == ".svg";
+    const auto fonts = isFigure || !frame.annotations.isEmpty() ? startFonts() : nullptr;
+    const auto capture = [&](const ui::Frame& wanted) {
+        return isFigure ? camera.capture(wanted) : std::move(picture);
+    };
+    return report.timed("write", [&] { return ui::savePicture(frame, output, capture); });
+}
+
+WriteReport renderClip(ui::Shoot& shoot, const Arguments& arguments, const std::string& output, Camera& camera,
+                       Report& report)
+{
+    const ui::ClipOptions options{
+        .seconds = arguments.has("duration") ? std::optional(arguments.get<double>("duration")) : std::nullopt,
+        .frameRate = arguments.get("frame-rate", 30.0),
+        .turntable = arguments.get<bool>("turntable")};
+    const auto fonts = startFonts();
+    TerminalJob job(limitsFrom(arguments).threads, arguments.has("quiet"));
+    int frames = 0;
+    const auto capture = [&](const ui::Frame& frame) {
+        ++frames;
+        return camera.capture(frame);
+    };
+    WriteReport written = shoot.record(options, output, capture, job.phase("Recording"));
+    camera.reportMedianTime();
+    reportFrame(shoot.frame(), report);
+    report.fields["frames"] = frames;
+    report.lines.push_back(fmt::format("{} frames, {:.3g} s", frames, frames / options.frameRate));
+    report.countsFiles = true;
+    return written;
+}
+
 } // namespace
 
 bool runRender(const Words& allWords, Report& report)
@@ -79,63 +198,27 @@ bool runRender(const Words& allWords, Report& report)
     if (!arguments)
         return false;
     const auto output = arguments->get<std::string>("output");
-    if (lowerExtension(output) != ".png")
-        throw OptionError("tessera render writes a PNG file. Name it with -o, as in '-o picture.png'.");
-    ui::FrameInput input{.size = sizeFrom(*arguments)};
+    checkOutput(*arguments, output);
+    const glm::ivec2 size = sizeFrom(*arguments);
     applyArguments(*arguments, *settings, report);
     for (const ui::Setting& setting : settings->table()) {
         if (setting.onlyInWindow && arguments->get<bool>(setting.name))
             report.warnings.push_back(fmt::format("--{} has an effect only in the window.", setting.name));
     }
-    AtomicFile file(output);
-
-    ui::InlineExecutor executor;
-    ui::JobContext jobContext = limitsFrom(*arguments);
-    jobContext.executor = &executor;
-    const auto scene = type.makeScene(ui::makeSceneContext(jobContext));
-    const ui::HeadlessContext context;
-    ui::Renderer renderer;
-    const auto settledFrame = [&] {
-        ui::Frame frame = ui::settledFrame(*scene, *settings, input);
-        frame.transparent = arguments->get<bool>("transparent");
-        return frame;
-    };
-    const auto draw = [&](const ui::Frame& frame, ui::Image* picture) {
-        const ui::RenderReport drawn = renderer.capture(frame, picture);
-        report.warnings.insert(report.warnings.end(), drawn.notices.begin(), drawn.notices.end());
-        report.fields["draw_calls"] = drawn.drawCalls;
-    };
 
     const double start = arguments->get<double>("time");
-    const double firstClock = input.clock = arguments->has("time") ? start * settings->speed : chosen->saved.clock;
-    ui::Frame frame = report.timed("compute", [&] {
-        settledFrame();
-        scene->advance(*settings, input.clock, start);
-        return settledFrame();
+    const ui::FrameInput input{size, arguments->has("time") ? start * settings->speed : chosen->saved.clock};
+    ui::Shoot shoot(type, *settings, limitsFrom(*arguments), input, arguments->get<bool>("transparent"));
+    Camera camera(report);
+    report.timed("compute", [&] {
+        shoot.frame();
+        shoot.skip(start);
+        shoot.frame();
     });
-    std::vector<double> frameTimes(std::size_t(arguments->get("frames", 1.0)));
-    ui::Image picture;
-    for (std::size_t index = 0; index < frameTimes.size(); ++index) {
-        const auto began = std::chrono::steady_clock::now();
-        input.clock = firstClock + (settings->paused ? 0 : double(index) / 60) * settings->speed;
-        scene->advance(*settings, input.clock, index > 0 ? 1.0 / 60 : 0);
-        frame = settledFrame();
-        draw(frame, index + 1 == frameTimes.size() ? &picture : nullptr);
-        frameTimes[index] = std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - began).count();
-    }
-    std::ranges::sort(frameTimes);
-    report.setMilliseconds("frame", frameTimes[(frameTimes.size() - 1) / 2]);
-    report.fields["renderer"] = renderer.deviceName();
-    reportFrame(frame, report);
-
-    QImage image = ui::wrapPicture(picture, frame.transparent);
-    if (frame.annotations != ui::Annotations())
-        annotate(image, frame.annotations);
-    report.timed("write", [&] {
-        file.write(ui::encodePng(image));
-        file.commit();
-    });
-    report.files.push_back(output);
+    const WriteReport written =
+        (ui::isClipName(output) ? renderClip : renderPicture)(shoot, *arguments, output, camera, report);
+    report.files.assign(written.files.begin(), written.files.end());
+    report.warnings.insert(report.warnings.end(), written.warnings.begin(), written.warnings.end());
     return true;
 }
 

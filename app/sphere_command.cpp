@@ -1,5 +1,8 @@
+#include "base/files.h"
+#include "base/text.h"
 #include "document/scene_context.h"
 #include "mesh_output.h"
+#include "scene/sphere/parts_list.h"
 #include "scene/sphere/sphere_model.h"
 #include "scene/sphere/sphere_settings.h"
 #include "scene_flags.h"
@@ -7,6 +10,35 @@
 #include <fmt/format.h>
 
 namespace tessera::app {
+namespace {
+
+Option partsOption()
+{
+    return {{.name = "parts",
+             .help = "Write a parts list: the types of strut, or a dual's cells with their neighbours",
+             .placeholder = "FILE.csv",
+             .group = "Output",
+             .kind = ui::SettingKind::Text}};
+}
+
+void reportParts(const SphereParts& parts, double radius, Report& report)
+{
+    report.fields.update({{"hubs", parts.vertices},
+                          {"struts", parts.edges},
+                          {"strut_types", parts.struts.size()},
+                          {"faces", parts.faces}});
+    report.lines.push_back(fmt::format("{} hubs, {} faces, {} struts of {} type{}", groupDigits(double(parts.vertices)),
+                                       groupDigits(double(parts.faces)), groupDigits(double(parts.edges)),
+                                       groupDigits(double(parts.struts.size())), parts.struts.size() == 1 ? "" : "s"));
+    if (const std::optional<DomeBase>& base = parts.base) {
+        report.fields["dome"] = {
+            {"fraction", base->depth}, {"flat", base->unevenness == 0}, {"unevenness", base->unevenness * 2 * radius}};
+        report.lines.push_back(fmt::format("The dome is {:.3f} of the sphere's height, and its base is {}", base->depth,
+                                           ui::describeBase(*base, radius)));
+    }
+}
+
+} // namespace
 
 bool runSphere(const Words& words, Report& report)
 {
@@ -18,16 +50,24 @@ bool runSphere(const Words& words, Report& report)
         .summary = "Builds a sphere, measures it and writes it. It has texture coordinates if it is given a texture or "
                    "a mapping, and a material if it is given a texture, a colour or a shininess.",
         .options = MeshOutput::options(),
-        .examples = {"tessera sphere --base icosahedron --method great-circle --max-error 0.001 -o ball.stl",
-                     "tessera sphere --level 5 --texture earth.jpg -o earth.glb",
-                     "tessera sphere --level 5 --texture logo.png --decal-at 30,0 --color '#ffffff' -o ball.obj"}};
+        .examples = {
+            "tessera sphere --base icosahedron --method great-circle --max-error 0.001 -o ball.stl",
+            "tessera sphere --level 5 --texture earth.jpg -o earth.glb",
+            "tessera sphere --level 5 --texture logo.png --decal-at 30,0 --color '#ffffff' -o ball.obj",
+            "tessera sphere --base icosahedron --method one-pass --frequency 3 --dome 0.625 --parts struts.csv"}};
+    usage.options.push_back(partsOption());
     addSettingOptions(usage, settings,
-                      {"base", "method", "level", "frequency", "max-error", "radius", "fit", "color", "shininess",
-                       "texture", "mapping", "decal-at", "decal-angle"});
+                      {"base", "method", "level", "frequency", "max-error", "radius", "fit", "skew", "dual", "dome",
+                       "color", "shininess", "texture", "mapping", "decal-at", "decal-angle"});
     const auto arguments = parseCommand(usage, words);
     if (!arguments)
         return false;
     MeshOutput output(*arguments);
+    const auto partsPath = arguments->get<std::string>("parts");
+    if (arguments->has("parts") && lowerExtension(partsPath) != ".csv")
+        throw OptionError("--parts writes a CSV file. Name it as in '--parts struts.csv'.");
+    if (arguments->has("parts"))
+        const AtomicFile trial(partsPath);
     applyArguments(*arguments, settings, report);
     if (settings.mapping != SphereMapping::Decal && (arguments->has("decal-at") || arguments->has("decal-angle")))
         report.warnings.emplace_back("--decal-at and --decal-angle have no effect without --mapping decal.");
@@ -52,7 +92,17 @@ bool runSphere(const Words& words, Report& report)
                           {"edge_ratio", quality.edgeRatio}});
     report.lines.push_back(fmt::format("Frequency {}, largest error {:.4g}, area ratio {:.3f}, edge ratio {:.3f}",
                                        options.frequency, quality.maxError, quality.areaRatio, quality.edgeRatio));
+    std::ranges::copy(ui::warnOfCutPolygons(options), std::back_inserter(report.warnings));
     output.finish(model, report);
+    if (!arguments->has("parts") && !options.dual && options.dome == 1)
+        return true;
+    options.radius *= output.writeOptions.scale;
+    const SphereParts parts = listSphereParts(options, output.job.phase("Listing the parts"));
+    reportParts(parts, options.radius, report);
+    if (arguments->has("parts")) {
+        ui::writePartsList(parts, options.radius, partsPath, output.job.phase("Writing"));
+        report.files.push_back(partsPath);
+    }
     return true;
 }
 

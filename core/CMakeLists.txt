@@ -52,12 +52,17 @@ add_library(tessera_core STATIC
     src/planet/tile_samples.cpp
     src/sphere/corner_edits.cpp
     src/sphere/decal.cpp
+    src/sphere/dome.cpp
+    src/sphere/dual.cpp
     src/sphere/equirectangular.cpp
     src/sphere/face_pattern.cpp
     src/sphere/geodesic_sphere.cpp
     src/sphere/lat_long_sphere.cpp
+    src/sphere/network.cpp
+    src/sphere/parts.cpp
     src/sphere/polyhedron.cpp
     src/sphere/quality.cpp
+    src/sphere/skewed_sphere.cpp
     src/sphere/sphere.cpp
     src/subdivide/adaptive/angle_floor.cpp
     src/subdivide/adaptive/base_faces.cpp

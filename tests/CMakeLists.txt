@@ -1,4 +1,4 @@
-find_package(Qt6 6.4 REQUIRED COMPONENTS Test)
+find_package(Qt6 6.4 REQUIRED COMPONENTS Svg Test)
 find_package(assimp REQUIRED)
 find_package(hwy REQUIRED)
 find_library(OPENSUBDIV_LIBRARY osdCPU REQUIRED)
@@ -63,6 +63,7 @@ tessera_add_tests(core_kit FILES
     core/adaptive
     core/artist_controls
     core/displace
+    core/geodesic
     core/level_choice
     core/model
     core/planet
@@ -117,6 +118,7 @@ target_compile_definitions(package_client PRIVATE
     TESSERA_CXX_COMPILER="${CMAKE_CXX_COMPILER}" TESSERA_CXX_FLAGS="${CMAKE_CXX_FLAGS}")
 
 tessera_add_tests(picture_kit PROGRAM FILES
+    cli/clips
     cli/render
     cli/scene_file
     cli/sphere
@@ -125,10 +127,12 @@ tessera_add_tests(picture_kit PROGRAM FILES
 find_package(TIFF REQUIRED)
 tessera_add_tests(picture_kit LINK TIFF::TIFF FILES formats/height_map)
 tessera_add_tests(picture_kit FILES formats/materials)
+tessera_add_tests(picture_kit LINK Qt6::Svg PROGRAM FILES render/figure)
 tessera_add_tests(picture_kit LINK assimp::assimp PROGRAM FILES cli/printing)
 
 tessera_add_tests(picture_kit FILES
     render/comparison
+    render/evolution
     render/field
     render/filtering
     render/image_file
@@ -146,6 +150,7 @@ tessera_add_tests(window_kit PROGRAM FILES
     ui/monkey
     ui/planet
     ui/saving
+    ui/teaching
     ui/viewport)
 
 # The window again, as it works on a graphics card. Mesa can pass for one.

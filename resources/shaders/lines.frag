@@ -4,6 +4,7 @@ out vec4 pixel;
 
 uniform vec3 color; // sRGB
 uniform float radius;
+uniform float opacity;
 
 void main()
 {
@@ -13,5 +14,5 @@ void main()
     float core = clamp(0.5 - outside, 0.0, 1.0);
     float rim = beyond > 0.0 && halfLength > 0.0 ? 0.0 : 0.6 * clamp(1.5 - outside, 0.0, 1.0);
     float alpha = max(core, rim);
-    pixel = vec4(color * core / max(alpha, 1e-3), alpha);
+    pixel = vec4(color * core / max(alpha, 1e-3), alpha * opacity);
 }

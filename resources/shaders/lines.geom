@@ -16,9 +16,11 @@ uniform float radius;
 
 void main()
 {
-    // A little nearer than the surface that it lies on.
-    vec4 ends[2] = vec4[](projection * vec4(corners[0].viewPosition * 0.996, 1.0),
-                          projection * vec4(corners[1].viewPosition * 0.996, 1.0));
+    // A little nearer than the surface that it lies on. A dot is wide, and the surface would cut into it.
+    bool isDot = corners[0].viewPosition == corners[1].viewPosition;
+    float nearer = 0.996 - (isDot ? min(6.0 * radius / (viewport.y * projection[1][1]), 0.05) : 0.0);
+    vec4 ends[2] = vec4[](projection * vec4(corners[0].viewPosition * nearer, 1.0),
+                          projection * vec4(corners[1].viewPosition * nearer, 1.0));
     if (min(ends[0].w, ends[1].w) <= 0.0)
         return;
     vec2 span = (ends[1].xy / ends[1].w - ends[0].xy / ends[0].w) * viewport / 2.0;

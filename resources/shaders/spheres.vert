@@ -7,6 +7,7 @@ layout(location = 2) in vec4 instance; // centre and morph
 uniform mat4 view;
 uniform mat4 projection;
 uniform float radius;
+uniform float newEdges;
 
 #define DIRECTION out
 out Surface {
@@ -22,7 +23,7 @@ void main()
     vertex.uv = vec2(0.0);
     vertex.coveredUv = vec2(0.0);
     vertex.corner = vec3(0.0);
-    vertex.edgeStrength = vec3(max(coarse.w, instance.w));
+    vertex.edgeStrength = vec3(max(coarse.w, max(instance.w, newEdges)));
     vertex.heat = 0.0;
     gl_Position = projection * vec4(vertex.viewPosition, 1.0);
 }

@@ -18,7 +18,7 @@ vec3 faceNormal()
 // are wound either way.
 float sideSeen()
 {
-#if defined(MODEL) && !defined(FLAT)
+#if (defined(MODEL) || defined(TWO_SIDED)) && !defined(FLAT)
     return dot(vertex.normal, cross(dFdx(vertex.viewPosition) * 1e3, dFdy(vertex.viewPosition) * 1e3)) < 0.0 ? -1.0 : 1.0;
 #else
     return 1.0;

@@ -7,6 +7,7 @@ out vec4 pixel;
 uniform vec4 edgeMorph;
 uniform vec4 background;
 uniform float depthScale;
+uniform float wireReach; // from the middle of a wire to where it has faded out, in pixels
 
 // How much of this pixel the edges of the triangles cover. Those that the level above lacks fade in with the morph.
 float wires()
@@ -14,8 +15,8 @@ float wires()
     vec2 fan = mod(grid, 2.0) - 1.0;
     vec4 lines = vec4(grid, grid.x + grid.y, grid.x - grid.y);
     vec4 perPixel = sqrt(dFdx(lines) * dFdx(lines) + dFdy(lines) * dFdy(lines)) + 1e-9;
-    vec4 inner = clamp(1.0 - abs(vec4(fan, fan.x + fan.y, fan.x - fan.y)) / perPixel, 0.0, 1.0);
-    vec2 outer = clamp(1.0 - (1.0 - abs(fan)) / perPixel.xy, 0.0, 1.0);
+    vec4 inner = clamp(wireReach - abs(vec4(fan, fan.x + fan.y, fan.x - fan.y)) / perPixel, 0.0, 1.0);
+    vec2 outer = clamp(wireReach - (1.0 - abs(fan)) / perPixel.xy, 0.0, 1.0);
     vec2 spoke = vec2(grid.y < 1.0 ? edgeMorph[2] : grid.y > 31.0 ? edgeMorph[3] : morph,
                       grid.x < 1.0 ? edgeMorph[0] : grid.x > 31.0 ? edgeMorph[1] : morph);
     float odd = mod(floor(grid.x / 2.0) + floor(grid.y / 2.0), 2.0);

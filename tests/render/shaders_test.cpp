@@ -88,9 +88,7 @@ private slots:
         for (const Names& stage : everyStage()) {
             const Sandbox sandbox;
             QStringList files;
-            for (Names& defines : variantsOf(switchesOf(stage))) {
-                if (stage.back() == "wireframe.frag" && std::ranges::count(defines, "WIRES") == 0)
-                    defines.emplace_back("WIRES");
+            for (const Names& defines : variantsOf(switchesOf(stage))) {
                 QStringList name;
                 for (const Names& part : {defines, stage})
                     std::ranges::transform(part, std::back_inserter(name), QString::fromStdString);

@@ -63,7 +63,7 @@ class MonkeyTest : public QObject {
     {
         const int kind = below(100);
         if (kind < 38)
-            driver.press(Qt::Key(oneOf(std::string_view("QQAAZXVC WSEDPF"))));
+            driver.press(Qt::Key(oneOf(std::string_view("QQAAZXVC WSEDPFM"))));
         else if (kind < 66)
             operateAControl(driver);
         else if (kind < 70)

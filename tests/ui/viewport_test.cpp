@@ -68,8 +68,8 @@ private slots:
             driver.window.resize(size);
             QTest::qWait(50);
             QVERIFY(driver.settle());
-            ui::Image apart =
-                viewport.renderThread()->capture(driver.window.runner().prepareFrame(viewport.deviceSize())({}));
+            ui::Image apart = viewport.renderThread()->capture(
+                driver.window.runner().prepareShoot(viewport.deviceSize())({})->frame());
             QCOMPARE(differingPixels(viewport.screenshot(), ui::wrapOpaque(apart), 1), 0);
         }
     }

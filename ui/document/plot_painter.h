@@ -1,11 +1,11 @@
 #pragma once
 
-#include "frame/annotations.h"
+#include "document/annotation_painter.h"
 
 #include <QPainter>
 
 namespace tessera::ui {
 
-void paintPlot(QPainter& painter, const QRectF& area, const Plot& plot);
+void paintPlot(QPainter& painter, const QRectF& area, const Plot& plot, const AnnotationColors& colors);
 
 } // namespace tessera::ui

@@ -21,14 +21,14 @@ void SceneRunner::setClock(double seconds)
     emit clockChanged();
 }
 
-std::function<Frame(const JobControl&)> SceneRunner::prepareFrame(const glm::ivec2& size) const
+std::function<std::unique_ptr<Shoot>(const JobControl&)> SceneRunner::prepareShoot(const glm::ivec2& size,
+                                                                                   bool transparent) const
 {
-    return [settings = std::shared_ptr(m_document.settings().clone()), index = m_document.sceneIndex(),
-            limits = m_jobContext, input = FrameInput{size, clock()}](const JobControl& job) {
-        InlineExecutor executor;
-        return settledFrame(*sceneTypes()[index].makeScene(
-                                makeSceneContext({&executor, limits.threads, limits.maxTriangles, job.stop})),
-                            *settings, input);
+    return [settings = m_document.snapshot(), index = m_document.sceneIndex(), limits = m_jobContext,
+            input = FrameInput{size, clock()}, transparent](const JobControl& job) {
+        return std::make_unique<Shoot>(sceneTypes()[index], *settings,
+                                       JobContext{nullptr, limits.threads, limits.maxTriangles, job.stop}, input,
+                                       transparent);
     };
 }
 
@@ -47,7 +47,9 @@ Frame SceneRunner::nextFrame(const glm::ivec2& size, double lastMilliseconds)
     if (!settings.paused)
         running.clock += m_lastStep * settings.speed;
     m_sinceLastFrame.start();
-    Frame frame = running.scene->update(settings, {size, running.clock, lastMilliseconds});
+    Frame frame = running.scene->update(
+        settings,
+        {.size = size, .clock = running.clock, .lastMilliseconds = lastMilliseconds, .secondsPassed = m_lastStep});
     if (!frame.animating)
         m_sinceLastFrame.invalidate();
     return frame;

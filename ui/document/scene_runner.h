@@ -1,6 +1,7 @@
 #pragma once
 
 #include "document/document.h"
+#include "document/shoot.h"
 
 #include <QElapsedTimer>
 
@@ -23,8 +24,9 @@ public:
     /// Moves the clock on by the time since the last frame, and makes the next. Throws what the scene threw.
     Frame nextFrame(const glm::ivec2& size, double lastMilliseconds);
 
-    /// Work that makes the settled frame of this moment at any size, on any thread, as `tessera render` would.
-    [[nodiscard]] std::function<Frame(const JobControl&)> prepareFrame(const glm::ivec2& size) const;
+    /// Work that sets this moment up at any size, on any thread, as `tessera render` would.
+    [[nodiscard]] std::function<std::unique_ptr<Shoot>(const JobControl&)> prepareShoot(const glm::ivec2& size,
+                                                                                        bool transparent = false) const;
 
     /// Moves the camera on if it is on a tour. That changes the settings, so call it between frames.
     void advance();

@@ -29,6 +29,7 @@ struct Caption {
     glm::dvec2 anchor{0.5, 1};
     std::string title;
     std::string detail;
+    bool isHeadline = false;
 
     bool operator==(const Caption&) const = default;
 };
@@ -64,7 +65,12 @@ struct Annotations {
     std::optional<Legend> legend;
     /// The lower end of a line between two views, as fractions of the picture. It can be dragged.
     std::optional<glm::dvec2> divider;
+    /// The background is light, so the text is dark.
+    bool isOnLight = false;
+    /// Without it, only the divider is painted.
+    bool showsText = true;
 
+    [[nodiscard]] bool isEmpty() const { return !divider && (!showsText || (captions.empty() && !plot && !legend)); }
     bool operator==(const Annotations&) const = default;
 };
 

@@ -35,13 +35,30 @@ struct SurfaceStyle {
     /// The texture appears once, with `color` around it; otherwise it is a world map that wraps from east to west.
     bool decal = false;
     HeatMap heat;
+    /// With this, in pixels of a picture 720 high, the wires are strokes of their own in one colour. Without it they
+    /// are shaded into the faces, which is much quicker, and they fade as those get small.
+    std::optional<float> lineWidth;
+    /// For strokes.
+    bool dashesHidden = false;
+
+    [[nodiscard]] bool hasWires() const { return shading == Shading::Wireframe || wireOverlay; }
+    [[nodiscard]] bool hasStrokes() const { return hasWires() && lineWidth; }
 };
+
+inline constexpr float usualLineWidth = 1.5F;
+
+/// What a side of a triangle is drawn as. From 0 up, it is a stroke in that strutColor().
+enum SideKind { NoSide = -2, PlainSide = -1 };
 
 /// One mesh with normals, and with texture coordinates if the style has a texture.
 struct SurfaceItem {
     std::shared_ptr<const Mesh> mesh;
     glm::dmat4 model{1};
     SurfaceStyle style;
+    /// For strokes: the SideKind from each corner of each triangle to the next. Null if all are plain.
+    std::shared_ptr<const Buffer<glm::vec3>> sideKinds;
+    /// Its inside can be seen.
+    bool isOpen = false;
 };
 
 struct SphereInstance {
@@ -57,13 +74,28 @@ struct SpheresItem {
     SurfaceStyle style;
     glm::mat3 decalFrame{1};
     glm::vec2 decalSpan{1};
+    /// The least opacity of the edges that the level below lacks. It rises with each sphere's morph.
+    float newEdges = 0;
+    glm::dmat4 model{1};
+    /// It is one unit sphere at the origin, and the view's subject.
+    bool isAlone = false;
 };
 
 struct Lines {
     Color color{255};
     float width = 1; ///< In pixels of a picture 720 high.
     bool onTop = false;
+    float opacity = 1;
 };
+
+/// For a mesh that is drawn as Lines. With both ends alike it is a dot.
+inline void addLine(Mesh& mesh, const glm::vec3& from, const glm::vec3& to)
+{
+    const auto first = std::uint32_t(mesh.positions.size());
+    mesh.positions.push_back(from);
+    mesh.positions.push_back(to);
+    mesh.triangles.push_back({first, first + 1, first + 1});
+}
 
 enum MapSlot : std::size_t {
     BaseColorMap,

@@ -6,6 +6,7 @@ void beginPass(Pass pass)
 {
     const bool isSolid = pass == Pass::Shadow || pass == Pass::Opaque;
     glEnable(GL_DEPTH_TEST);
+    glDepthFunc(pass == Pass::Hidden ? GL_GREATER : GL_LESS);
     glDepthMask(isSolid ? GL_TRUE : GL_FALSE);
     glEnable(GL_CULL_FACE);
     glCullFace(GL_BACK);
@@ -14,8 +15,15 @@ void beginPass(Pass pass)
     if (pass == Pass::Transparent)
         glBlendFuncSeparate(GL_ONE, GL_SRC1_COLOR, GL_ONE, GL_SRC1_ALPHA);
     else
-        glBlendFuncSeparate(pass == Pass::Overlay ? GL_SRC_ALPHA : GL_ONE, GL_ONE_MINUS_SRC_ALPHA, GL_ONE,
+        glBlendFuncSeparate(isForLines(pass) ? GL_SRC_ALPHA : GL_ONE, GL_ONE_MINUS_SRC_ALPHA, GL_ONE,
                             GL_ONE_MINUS_SRC_ALPHA);
+}
+
+glm::vec2 viewportSize()
+{
+    GLint viewport[4];
+    glGetIntegerv(GL_VIEWPORT, viewport);
+    return {viewport[2], viewport[3]};
 }
 
 } // namespace tessera::ui

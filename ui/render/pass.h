@@ -17,12 +17,21 @@ enum class Pass {
     Backdrop,
     /// From far to near.
     Transparent,
+    /// Dashes, only where something is in front.
+    Hidden,
     /// Lines over everything.
     Overlay,
 };
 
+inline bool isForLines(Pass pass)
+{
+    return pass == Pass::Hidden || pass == Pass::Overlay;
+}
+
 /// Sets depth, culling and blending as the pass has them. A drawer may change them for its item.
 void beginPass(Pass pass);
+
+glm::vec2 viewportSize();
 
 /// What every drawer draws with, for one pass of one view.
 struct PassContext {

@@ -170,10 +170,14 @@ void RenderThread::draw(Frame frame, Fence released, std::function<void(Drawn)> 
 Image RenderThread::capture(const Frame& frame)
 {
     auto task = std::make_shared<std::packaged_task<Image(Worker&)>>([&frame](Worker& worker) {
-        worker.renderer();
+        constexpr double mostPixelsKept = 3840 * 2160;
+        Renderer& usual = worker.renderer();
         Image picture;
-        // A renderer of its own gives back the large buffers afterwards.
-        Renderer().capture(frame, &picture);
+        // For a poster, a renderer of its own gives back the large buffers afterwards.
+        if (double(frame.size.x) * frame.size.y > mostPixelsKept)
+            Renderer().capture(frame, &picture);
+        else
+            usual.capture(frame, &picture);
         return picture;
     });
     std::future<Image> picture = task->get_future();

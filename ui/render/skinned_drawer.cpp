@@ -37,12 +37,11 @@ const Program& useLines(const PassContext& context, ProgramRecipe recipe, const 
     recipe.fragment = {"lines.frag"};
     const Program& program = context.programs.use(recipe);
     mesh.bind(program);
-    GLint viewport[4];
-    glGetIntegerv(GL_VIEWPORT, viewport);
     program.set("projection", context.projection);
-    program.set("viewport", glm::vec2(viewport[2], viewport[3]));
+    program.set("viewport", viewportSize());
     program.set("radius", lines.width / 2 * std::max(1.0F, float(context.frame.size.y) / 720));
     program.set("color", glm::vec3(lines.color) / 255.0F);
+    program.set("opacity", lines.opacity);
     if (lines.onTop)
         glDisable(GL_DEPTH_TEST);
     return program;

@@ -15,7 +15,8 @@ void SpheresDrawer::draw(const PassContext& context, const SpheresItem& item)
     useFloats(2, 4, 1);
 
     const Program& program = useStyle(context, {.vertex = "spheres.vert", .defines = {"MORPHING"}}, item.style);
-    program.set("view", glm::mat4(context.toView));
+    program.set("view", glm::mat4(context.toView * item.model));
+    program.set("newEdges", item.newEdges);
     program.set("radius", item.radius);
     program.set("decalFrame", item.decalFrame);
     program.set("decalSpan", item.decalSpan);

@@ -12,7 +12,22 @@ void SurfaceDrawer::draw(const PassContext& context, const SurfaceItem& item)
             made.addFloats(2, 2, uvs->values);
         return made;
     });
-    const Program& program = useStyle(context, {.vertex = "surface.vert"}, item.style);
+    const bool hasKinds = item.sideKinds && isForLines(context.pass);
+    ProgramRecipe recipe{.vertex = "surface.vert"};
+    recipe.defineIf(hasKinds, "SIDE_KINDS");
+    recipe.defineIf(item.isOpen, "TWO_SIDED");
+    const Program& program = useStyle(context, recipe, item.style);
+    if (hasKinds) {
+        const auto upload = [&] {
+            DataTexture made(3);
+            made.store({&(*item.sideKinds)[0].x, 3 * item.sideKinds->size()});
+            return made;
+        };
+        m_sideKinds.get(item.sideKinds, upload).bind(InnerSidesUnit);
+        program.set("sideKinds", InnerSidesUnit);
+    }
+    if (item.isOpen)
+        glDisable(GL_CULL_FACE);
     program.set("modelView", glm::mat4(context.toView * item.model));
     mesh.draw(context);
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "render/data_texture.h"
 #include "render/gpu_mesh.h"
 #include "render/pass.h"
 
@@ -8,10 +9,15 @@ namespace tessera::ui {
 class SurfaceDrawer {
 public:
     void draw(const PassContext& context, const SurfaceItem& item);
-    void dropOrphans() { m_meshes.dropOrphans(); }
+    void dropOrphans()
+    {
+        m_meshes.dropOrphans();
+        m_sideKinds.dropOrphans();
+    }
 
 private:
     ResourceCache<GpuMesh> m_meshes;
+    ResourceCache<DataTexture> m_sideKinds;
 };
 
 } // namespace tessera::ui

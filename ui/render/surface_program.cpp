@@ -1,5 +1,7 @@
 #include "render/surface_program.h"
 
+#include "frame/strokes.h"
+
 #include <algorithm>
 
 namespace tessera::ui {
@@ -27,14 +29,36 @@ void setHeat(const Program& program, const HeatMap& heat)
     program.set("textureSpan", heat.textureSpan);
 }
 
+const Program& useStrokes(const PassContext& context, ProgramRecipe recipe, const SurfaceStyle& style)
+{
+    const bool isHidden = context.pass == Pass::Hidden;
+    recipe.geometry = "strokes.geom";
+    recipe.fragment = {"strokes.frag"};
+    recipe.defineIf(isHidden, "DASHED");
+    const Program& program = context.programs.use(recipe);
+    std::array<glm::vec3, 1 + levelColors> inks{};
+    for (int kind = PlainSide; kind < levelColors; ++kind)
+        inks[kind - PlainSide] = glm::vec3(kind == PlainSide ? inkOf(context.frame, style) : strutColor(kind)) / 255.0F;
+    const float width = strokeWidth(context.frame, style);
+    program.set("inks", inks);
+    program.set("projection", context.projection);
+    program.set("viewport", viewportSize());
+    program.set("radius", width / 2 * (isHidden ? hiddenWidthShare : 1));
+    program.set("dashLength", width * dashLengthShare);
+    glDisable(GL_CULL_FACE);
+    return program;
+}
+
 } // namespace
 
 const Program& useStyle(const PassContext& context, ProgramRecipe recipe, const SurfaceStyle& style,
                         const SurfaceKind& kind)
 {
+    if (isForLines(context.pass))
+        return useStrokes(context, std::move(recipe), style);
     const bool isShadow = context.pass == Pass::Shadow;
     const bool isWireframe = style.shading == Shading::Wireframe;
-    const bool hasWires = !isShadow && (isWireframe || style.wireOverlay);
+    const bool hasWires = !isShadow && style.hasWires() && !style.hasStrokes();
     const bool isUnlit = isShadow || kind.isUnlit;
     const bool inStudio = context.view.lighting == Lighting::Studio && !isUnlit && !isWireframe && !showsHeat(style);
     recipe.fragment = {materialFileFor(style, kind),

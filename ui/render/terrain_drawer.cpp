@@ -1,5 +1,7 @@
 #include "render/terrain_drawer.h"
 
+#include "frame/strokes.h"
+
 #include "render/sky_drawer.h"
 
 #include <algorithm>
@@ -63,6 +65,7 @@ const Program& useTerrain(const PassContext& context, const TerrainItem& item, b
     program.set("nearPlane", float(camera.nearPlane / item.light.unit));
     program.set("depthScale", float(1 / std::log2(camera.farPlane / camera.nearPlane)));
     program.set("shininess", style.shininess);
+    program.set("wireReach", style.lineWidth ? (strokeWidth(context.frame, style) + 1) / 2 : 1.0F);
     program.set("shallowWater", item.shallowWater);
     program.set("deepWater", item.deepWater);
     program.set("parentTexture", 1);

@@ -26,8 +26,23 @@ Rect overlapOf(const Rect& a, const Rect& b)
     return {low, glm::min(a.origin + a.size, b.origin + b.size) - low};
 }
 
+/// Null for an item that strokes no edges. The terrain draws its own.
+const SurfaceStyle* strokedStyleOf(const Item& item)
+{
+    const auto* surface = std::get_if<SurfaceItem>(&item);
+    const auto* spheres = std::get_if<SpheresItem>(&item);
+    const auto* skinned = std::get_if<SkinnedItem>(&item);
+    const SurfaceStyle* style = surface   ? &surface->style
+                                : spheres ? &spheres->style
+                                : skinned ? &skinned->style
+                                          : nullptr;
+    return style && style->hasStrokes() ? style : nullptr;
+}
+
 bool takesPart(const Item& item, Pass pass)
 {
+    if (const SurfaceStyle* stroked = strokedStyleOf(item); stroked && isForLines(pass))
+        return pass == Pass::Overlay || stroked->dashesHidden;
     if (const auto* skinned = std::get_if<SkinnedItem>(&item))
         return isInPass(*skinned, pass);
     const bool isBackdrop = std::holds_alternative<SkyItem>(item) || std::holds_alternative<GroundItem>(item);
@@ -92,7 +107,7 @@ void ViewDrawer::draw(const Frame& frame, const View& view, const Rect& tile, GL
     glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
     const glm::ivec2 corner = visible.origin - tile.origin;
     glViewport(corner.x, tile.size.y - corner.y - visible.size.y, visible.size.x, visible.size.y);
-    for (const Pass pass : {Pass::Opaque, Pass::Backdrop, Pass::Transparent, Pass::Overlay}) {
+    for (const Pass pass : {Pass::Opaque, Pass::Backdrop, Pass::Transparent, Pass::Hidden, Pass::Overlay}) {
         context.pass = pass;
         drawPass(context);
     }

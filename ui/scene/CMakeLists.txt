@@ -28,6 +28,9 @@ add_library(tessera_scene STATIC
     setting.cpp
     settings.cpp
     sphere/comparison.cpp
+    sphere/evolution.cpp
+    sphere/measured_sphere.cpp
+    sphere/parts_list.cpp
     sphere/round_settings.cpp
     sphere/sphere_model.cpp
     sphere/sphere_scene.cpp

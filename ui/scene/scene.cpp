@@ -17,6 +17,7 @@ Frame emptyFrame(const Settings& settings, const FrameInput& input)
     return {.size = input.size,
             .background = settings.background,
             .samples = settings.samples,
+            .annotations = {.isOnLight = isLight(settings.background), .showsText = settings.captions},
             .animating = !settings.paused && settings.speed > 0};
 }
 

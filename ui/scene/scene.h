@@ -25,6 +25,8 @@ struct Export {
     std::function<WriteReport(const std::filesystem::path&, const WriteOptions&, const JobControl&)> write;
     /// Gives the description, where that takes time; otherwise null.
     std::function<std::string(const JobControl&)> describe;
+    /// Whether `write` also takes the name of a CSV file, for a list of parts.
+    bool hasPartsList = false;
 };
 
 struct FrameInput {
@@ -36,6 +38,8 @@ struct FrameInput {
     double lastMilliseconds = 0;
     /// Off only to show that culling changes nothing.
     bool culls = true;
+    /// In the window, where a change may be animated: the real time since the last frame, or 0 if nothing was moving.
+    std::optional<double> secondsPassed;
 };
 
 /// Something the user did with the mouse, in device pixels from the top left.
@@ -67,7 +71,7 @@ public:
         return std::nullopt;
     }
 
-    /// Moves the camera on, if it is on a tour.
+    /// Moves the camera on if it is on a tour, or a story that is being told.
     virtual void advance(Settings& /*settings*/, double /*clock*/, double /*seconds*/) {}
 
     /// The mesh that these settings show. Throws Error if the scene has none to give.

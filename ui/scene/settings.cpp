@@ -62,6 +62,8 @@ void Settings::follow(std::string_view changed)
         if (shading == Shading::Wireframe)
             shading = Shading::Smooth;
     }
+    if ((changed == "line-width" && lineWidth) || (changed == "hidden-edges" && hiddenEdges == HiddenEdges::Dashed))
+        wireOverlay |= shading != Shading::Wireframe;
     if (changed == "speed")
         paused = false;
 }
@@ -107,7 +109,19 @@ void Settings::takeCamera(const Settings& from)
 
 SurfaceStyle Settings::style() const
 {
-    return {.shading = shading, .wireOverlay = wireOverlay, .color = color, .shininess = float(shininess)};
+    const bool dashesHidden = hiddenEdges == HiddenEdges::Dashed;
+    return {.shading = shading,
+            .wireOverlay = wireOverlay,
+            .color = color,
+            .shininess = float(shininess),
+            .lineWidth =
+                lineWidth || dashesHidden ? std::optional(float(lineWidth.value_or(usualLineWidth))) : std::nullopt,
+            .dashesHidden = dashesHidden};
+}
+
+void Settings::circle(double degrees)
+{
+    orbit.x = std::remainder(orbit.x + degrees, 360);
 }
 
 void addAdaptiveSettings(SettingTable& table, const std::string& adaptiveHelp)
@@ -146,6 +160,32 @@ void addShadingSettings(SettingTable& table)
                                      .logarithmic = true,
                                      .decimals = 0,
                                      .enabled = [](const Settings& s) { return s.shading == Shading::Smooth; }});
+}
+
+void addFigureSettings(SettingTable& table, bool hasHiddenEdges)
+{
+    table.beginGroup({"Figure", DockPlace::Right, true});
+    table.add(
+        &Settings::lineWidth,
+        {.name = "line-width",
+         .label = "Line width",
+         .help = "Of the edges, in pixels of a picture 720 high; it grows with the picture, and turns the wires on",
+         .placeholder = "X",
+         .defaultText = "thin wires that fade where they are dense",
+         .range = {0.1, 40},
+         .slider = {0.5, 8},
+         .decimals = 1,
+         .bringsDefaults = true});
+    if (hasHiddenEdges)
+        table.add(&Settings::hiddenEdges,
+                  {.name = "hidden-edges",
+                   .label = "Hidden edges",
+                   .help = "Leave out the edges at the back, or dash them, which turns the wires on",
+                   .choices = {"none", "dashed"},
+                   .bringsDefaults = true});
+    table.add(&Settings::captions, {.name = "captions",
+                                    .label = "Captions, legend and plot",
+                                    .help = "Show the words and plots over the picture"});
 }
 
 void addTextureSettings(SettingTable& table)

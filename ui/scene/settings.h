@@ -12,6 +12,8 @@ namespace tessera::ui {
 /// What the keys that every scene has ask for. Each scene turns them into changes of its own settings.
 enum class Command { Finer, Coarser, Wireframe, Flat, Smooth, Texture, Adaptive, Faster, Slower, More, Less, Pause };
 
+enum class HiddenEdges { None, Dashed };
+
 /// The settings that all scenes have; each scene derives its own. They are cheap to copy, which is how undo works.
 class Settings {
 public:
@@ -45,10 +47,16 @@ public:
     /// Puts the camera where it is in other settings of the same scene.
     virtual void takeCamera(const Settings& from);
 
+    /// Takes the camera so far round the subject, which a turntable does for each frame of a clip.
+    virtual void circle(double degrees);
+
     [[nodiscard]] SurfaceStyle style() const;
 
     Shading shading = Shading::Smooth;
     bool wireOverlay = false;
+    std::optional<double> lineWidth;
+    HiddenEdges hiddenEdges = HiddenEdges::None;
+    bool captions = true;
     Color color = rgb(0x3f86d9);
     double shininess = 48;
     ImageRef texture;
@@ -81,6 +89,8 @@ private:
 // Rows for the members of Settings, which each scene places among its own.
 void addAdaptiveSettings(SettingTable& table, const std::string& adaptiveHelp);
 void addShadingSettings(SettingTable& table);
+/// A tab behind the group before. Only a scene whose edges can be strokes `hasHiddenEdges`.
+void addFigureSettings(SettingTable& table, bool hasHiddenEdges = true);
 void addTextureSettings(SettingTable& table);
 void addAnimationSettings(SettingTable& table, const std::string& speedHelp,
                           const SettingGroup& group = {"Animation", DockPlace::Right});

@@ -105,7 +105,7 @@ public:
         add(menu, {"save-as", "Save Scene &As…", "Save the scene under a new name", {Qt::CTRL | Qt::SHIFT | Qt::Key_S}},
             [&files] { files.scenes().saveAs(); });
         menu->addSeparator();
-        add(menu, {"export", "&Export Mesh…", "Export the mesh", {Qt::CTRL | Qt::Key_E}},
+        add(menu, {"export", "&Export Mesh…", "Export the mesh, or a sphere's parts list", {Qt::CTRL | Qt::Key_E}},
             [&files] { files.exportMesh(); });
         QAction* flip = add(menu,
                             {"flip-winding", "Export with &Flipped Winding",
@@ -121,8 +121,10 @@ public:
             [&files] { files.askForExportScale(); });
         add(menu, {"screenshot", "Save Scree&nshot…", "Save a screenshot", {Qt::Key_F12}},
             [&files] { files.saveScreenshot(); });
-        add(menu, {"picture", "Save &Picture at Any Size…", "Save a picture of any size", {Qt::SHIFT | Qt::Key_F12}},
+        add(menu,
+            {"picture", "Save &Picture or Figure…", "Save a picture of any size, or an SVG", {Qt::SHIFT | Qt::Key_F12}},
             [&files] { files.savePicture(); });
+        add(menu, {"record", "Re&cord…", "Record a clip", {Qt::CTRL | Qt::Key_R}}, [&files] { files.recordClip(); });
         menu->addSeparator();
         add(menu, {"quit", "&Quit", "Quit", {Qt::CTRL | Qt::Key_Q}}, [&window = m_window] { window.close(); });
     }
@@ -198,6 +200,8 @@ public:
             [&window] { window.viewport().frameEverything(); });
         add(menu, {"full-screen", "&Full Screen", "Full screen on or off", {Qt::Key_F11}},
             [&window] { window.setWindowState(window.windowState() ^ Qt::WindowFullScreen); });
+        add(menu, {"present", "&Presentation", "Only the picture, with large captions", {Qt::Key_F5}},
+            [&window] { window.setPresenting(!window.isPresenting()); });
         QAction* dark = add(menu, {"dark", "&Dark Palette", "Dark controls, whatever the desktop's are"}, [] {});
         dark->setCheckable(true);
         dark->setChecked(window.preferences().value("dark").toBool());

@@ -171,12 +171,18 @@ void Docks::fill()
     showDocks();
 }
 
+void Docks::hideAll(bool hidden)
+{
+    m_areAllHidden = hidden;
+    showDocks();
+}
+
 void Docks::showDocks()
 {
     for (QDockWidget* dock : m_window.findChildren<QDockWidget*>()) {
         const bool inScene = areaOf(dock)->widget() != nullptr;
         // One that floats would open behind a window that is not shown yet.
-        dock->setVisible((m_window.isVisible() || !dock->isFloating()) && inScene &&
+        dock->setVisible((m_window.isVisible() || !dock->isFloating()) && inScene && !m_areAllHidden &&
                          !m_closed.contains(dock->objectName()));
         dock->toggleViewAction()->setVisible(inScene);
     }

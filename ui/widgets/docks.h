@@ -34,6 +34,9 @@ public:
     void saveLayout(Preferences& preferences) const;
     void restoreLayout(const Preferences& preferences);
     void resetLayout();
+    /// For a presentation. They come back as they were.
+    void hideAll(bool hidden);
+    [[nodiscard]] bool areAllHidden() const { return m_areAllHidden; }
 
     /// Gives each dock the height that its controls need, unless the user has chosen heights.
     void fitToContents();
@@ -74,6 +77,7 @@ private:
     QSet<QString> m_tucked;
     QStringList m_closed;
     bool m_sizedByUser = false;
+    bool m_areAllHidden = false;
 };
 
 } // namespace tessera::ui

@@ -1,8 +1,8 @@
 #include "widgets/file_commands.h"
 
 #include "base/text.h"
-#include "document/annotation_painter.h"
 #include "document/failure.h"
+#include "document/film.h"
 #include "document/image_file.h"
 #include "document/qt_types.h"
 #include "scene/loaded_model.h"
@@ -299,6 +299,8 @@ void FileCommands::askToExport(const Export& prepared)
     QStringList formats;
     for (const FileFormat* format : fileFormats(FileAccess::Write))
         formats << filterOf(*format);
+    if (prepared.hasPartsList)
+        formats << tr("Parts list (*.csv)");
     m_dialogs.askToSave("exports", tr("Export: %1").arg(toQt(prepared.description)), toQt(prepared.suggestedName),
                         formats, [=, this](const QString& path) { writeExport(prepared, path); });
 }
@@ -331,51 +333,86 @@ void FileCommands::writeExport(const Export& prepared, const QString& path,
                    });
 }
 
-void FileCommands::askToSavePicture(const std::function<void(const QString&)>& chosen)
+void FileCommands::askToSavePicture(const QString& title, const QStringList& filters,
+                                    const std::function<void(const QString&)>& chosen)
 {
-    m_dialogs.askToSave("pictures", tr("Save the picture"), toQt(sceneTypes()[m_document.sceneIndex()].name) + ".png",
-                        {tr("PNG image (*.png)")}, chosen);
+    const QString extension = filters[0].section('*', 1).chopped(1);
+    m_dialogs.askToSave("pictures", title, toQt(sceneTypes()[m_document.sceneIndex()].name) + extension, filters,
+                        chosen);
 }
 
-void FileCommands::writePicture(const QString& path, const std::function<QImage()>& picture)
+void FileCommands::writePicture(const QString& path,
+                                const std::function<WriteReport(const Capture&, const JobControl&)>& write)
 {
-    m_saving.start(tr("Saving %1").arg(fileName(path)), [=, this](const JobControl&) {
-        savePng(picture(), path.toStdString());
-        return [=, this] { m_viewport.announce(tr("Saved %1").arg(fileName(path)).toStdString()); };
-    });
+    m_saving.start(tr("Saving %1").arg(fileName(path)),
+                   [=, this, thread = m_viewport.renderThread()](const JobControl& job) {
+                       return [=, this, report = write(std::bind_front(&RenderThread::capture, thread), job)] {
+                           m_viewport.announce(tr("Saved %1").arg(fileName(path)).toStdString());
+                           warn(report.warnings);
+                       };
+                   });
 }
 
 void FileCommands::saveScreenshot()
 {
+    if (isStillSaving())
+        return;
     // Taken now, so that a moving scene is caught as it was when the key was pressed.
-    if (!isStillSaving())
-        askToSavePicture([this, picture = m_viewport.screenshot()](const QString& path) {
-            writePicture(path, [=] { return picture; });
-        });
+    askToSavePicture(tr("Save the picture"), {tr("PNG image (*.png)")},
+                     [this, picture = m_viewport.screenshot()](const QString& path) {
+                         writePicture(path, [=](const Capture&, const JobControl&) {
+                             savePng(picture, path.toStdString());
+                             return WriteReport();
+                         });
+                     });
+}
+
+void FileCommands::warnOfPictureCautions()
+{
+    for (const Setting& setting : m_document.settings().table()) {
+        if (!setting.pictureCaution.empty() && setting.isOn(m_document.settings()))
+            m_messages.showWarning(toQt(setting.pictureCaution));
+    }
 }
 
 void FileCommands::savePicture()
 {
     if (isStillSaving())
         return;
-    for (const Setting& setting : m_document.settings().table()) {
-        if (!setting.pictureCaution.empty() && setting.isOn(m_document.settings()))
-            m_messages.showWarning(toQt(setting.pictureCaution));
-    }
+    warnOfPictureCautions();
     makePictureDialog(&m_viewport, 2 * m_viewport.deviceSize(), [this](const glm::ivec2& size, bool transparent) {
-        askToSavePicture([=, this, makeFrame = m_runner.prepareFrame(size)](const QString& path) {
-            m_saving.start(tr("Preparing %1").arg(fileName(path)),
-                           [=, this, thread = m_viewport.renderThread()](const JobControl& job) {
-                               Frame frame = makeFrame(job);
-                               frame.transparent = transparent;
-                               return [=, this, image = std::make_shared<Image>(thread->capture(frame))] {
-                                   QImage picture = wrapPicture(*image, transparent);
-                                   paintAnnotations(picture, frame.annotations);
-                                   writePicture(path, [=] { return wrapPicture(*image, transparent); });
-                               };
-                           });
-        });
+        askToSavePicture(tr("Save the picture"), {tr("PNG image (*.png)"), tr("SVG figure (*.svg)")},
+                         [this, setUp = m_runner.prepareShoot(size, transparent)](const QString& path) {
+                             writePicture(path, [=](const Capture& capture, const JobControl& job) {
+                                 return ui::savePicture(setUp(job)->frame(), path.toStdString(), capture);
+                             });
+                         });
     })->open();
+}
+
+void FileCommands::recordClip()
+{
+    if (isStillSaving())
+        return;
+    warnOfPictureCautions();
+    const double length = m_viewport.timeline().length / m_document.settings().speed;
+    const QStringList filters = {tr("MP4 video (*.mp4)"), tr("WebM video (*.webm)"), tr("GIF animation (*.gif)"),
+                                 tr("Numbered PNG images (*.png)")};
+    makeClipDialog(&m_viewport, length > 0 && std::isfinite(length) ? length : 10,
+                   [=, this](const glm::ivec2& size, bool transparent, const ClipOptions& options) {
+                       askToSavePicture(tr("Record a clip"), filters,
+                                        [=, this, setUp = m_runner.prepareShoot(size, transparent)](QString path) {
+                                            if (path.endsWith(".png", Qt::CaseInsensitive) &&
+                                                !isClipName(path.toStdString()))
+                                                path.insert(path.size() - 4, "%04d");
+                                            writePicture(path, [=](const Capture& capture, const JobControl& job) {
+                                                const std::unique_ptr<Shoot> shoot = setUp(job);
+                                                shoot->rewind();
+                                                return shoot->record(options, path.toStdString(), capture, job);
+                                            });
+                                        });
+                   })
+        ->open();
 }
 
 } // namespace tessera::ui

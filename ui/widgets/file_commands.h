@@ -29,6 +29,7 @@ public:
     void saveScreenshot();
     /// At any size.
     void savePicture();
+    void recordClip();
     void exportMesh();
     void setFlipWinding(bool flip) { m_writeOptions.flipWinding = flip; }
     void setZUp(bool zUp) { m_writeOptions.up = zUp ? UpAxis::Z : UpAxis::Y; }
@@ -51,8 +52,11 @@ private:
     void writeExport(const Export& prepared, const QString& path,
                      const std::vector<std::filesystem::path>& agreed = {});
     void openScene(const QString& path);
-    void askToSavePicture(const std::function<void(const QString&)>& chosen);
-    void writePicture(const QString& path, const std::function<QImage()>& picture);
+    /// The name that it suggests is the scene's, with the first filter's extension.
+    void askToSavePicture(const QString& title, const QStringList& filters,
+                          const std::function<void(const QString&)>& chosen);
+    void writePicture(const QString& path, const std::function<WriteReport(const Capture&, const JobControl&)>& write);
+    void warnOfPictureCautions();
     /// Says so if a file is still being written, which another save would cancel.
     bool isStillSaving();
     void warn(const std::vector<std::string>& warnings);

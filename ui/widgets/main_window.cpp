@@ -10,8 +10,10 @@
 #include <QApplication>
 #include <QCloseEvent>
 #include <QDropEvent>
+#include <QMenuBar>
 #include <QScreen>
 #include <QStatusBar>
+#include <QToolBar>
 
 namespace tessera::ui {
 namespace {
@@ -142,6 +144,8 @@ void MainWindow::cancelJob()
         m_viewport->announce("Cancelled");
     else if (!m_messages->isHidden())
         m_messages->hide();
+    else if (isPresenting())
+        setPresenting(false);
     else if (isFullScreen())
         showNormal();
     else
@@ -210,6 +214,16 @@ void MainWindow::setDark(bool dark)
     QApplication::setPalette(dark ? colors : QPalette());
 }
 
+void MainWindow::setPresenting(bool presenting)
+{
+    for (QWidget* bar : std::initializer_list<QWidget*>{menuBar(), findChild<QToolBar*>(), statusBar()})
+        bar->setVisible(!presenting);
+    m_docks->hideAll(presenting);
+    m_viewport->overlay().setScale(presenting ? 1.7 : 1);
+    m_viewport->setFocus();
+    m_viewport->announce(presenting ? "F5 or Esc ends the presentation" : "Presentation ended");
+}
+
 void MainWindow::closeEvent(QCloseEvent* event)
 {
     event->ignore();
@@ -219,6 +233,8 @@ void MainWindow::closeEvent(QCloseEvent* event)
         if (!m_files.scenes().mayDiscard(scene))
             return;
     }
+    if (isPresenting())
+        setPresenting(false);
     m_preferences.setValue("window/geometry", saveGeometry());
     m_docks->saveLayout(m_preferences);
     event->accept();

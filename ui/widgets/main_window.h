@@ -25,6 +25,8 @@ public:
     [[nodiscard]] Preferences& preferences() { return m_preferences; }
 
     void setDark(bool dark);
+    void setPresenting(bool presenting);
+    [[nodiscard]] bool isPresenting() const { return m_docks->areAllHidden(); }
     void perform(const std::function<std::string(Settings&)>& change);
     void cancelJob();
 

@@ -204,7 +204,7 @@ SettingEditor makeNumberEditor(const Setting& setting, const EditorSink& sink)
         controls.insert(controls.begin(), slider);
     }
     // The others of an exclusive group are cleared by giving one of their rivals.
-    if (setting.clearable && (setting.exclusiveGroup.empty() || setting.combines)) {
+    if (setting.clearable && (setting.exclusiveGroup.empty() || !setting.defaultText.empty())) {
         QAbstractButton* clear =
             makeClearButton(setting, QObject::tr("Back to the default: %1").arg(toQt(setting.defaultText)));
         QObject::connect(clear, &QAbstractButton::clicked, clear, [&setting, sink] { sink.set(setting, {}, 0); });

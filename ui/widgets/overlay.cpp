@@ -14,8 +14,8 @@ void paintLabel(QPainter& painter, const QRect& area, Qt::Alignment edge, const 
     painter.setFont(font);
     const int flags = Qt::AlignHCenter | Qt::TextWordWrap;
     const QRect bounds = painter.boundingRect(area.adjusted(26, 19, -26, -19), flags | int(edge), text);
-    paintPlate(painter, bounds.adjusted(-14, -7, 14, 7));
-    painter.setPen(annotationText);
+    paintPlate(painter, bounds.adjusted(-14, -7, 14, 7), onDark);
+    painter.setPen(onDark.text);
     painter.drawText(bounds, flags, text);
 }
 
@@ -39,6 +39,12 @@ void Overlay::setAnnotations(const Annotations& annotations)
     }
 }
 
+void Overlay::setScale(double scale)
+{
+    m_scale = scale;
+    update();
+}
+
 void Overlay::flash(const QString& text)
 {
     m_flash = text;
@@ -57,9 +63,11 @@ void Overlay::paintEvent(QPaintEvent*)
 {
     QPainter painter(this);
     painter.setRenderHint(QPainter::Antialiasing);
-    paintAnnotations(painter, size(), m_annotations);
+    painter.scale(m_scale, m_scale);
+    paintAnnotations(painter, QSizeF(size()) / m_scale, m_annotations);
+    painter.resetTransform();
     paintLabel(painter, rect(), Qt::AlignTop, m_flash, 15);
-    if (m_annotations == Annotations())
+    if (m_annotations.isEmpty())
         paintLabel(painter, rect(), Qt::AlignBottom, m_hint, 12);
 }
 

@@ -13,6 +13,9 @@ public:
     explicit Overlay(QWidget* viewport);
 
     void setAnnotations(const Annotations& annotations);
+    /// Of the annotations.
+    void setScale(double scale);
+    [[nodiscard]] double scale() const { return m_scale; }
     /// Shows a line for a moment, and takes the hint away.
     void flash(const QString& text);
     [[nodiscard]] const QString& flashText() const { return m_flash; }
@@ -24,6 +27,7 @@ protected:
 
 private:
     Annotations m_annotations;
+    double m_scale = 1;
     QString m_flash;
     QString m_hint;
     QTimer m_flashTimer;

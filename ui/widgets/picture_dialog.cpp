@@ -44,4 +44,33 @@ QDialog* makePictureDialog(QWidget* parent, const glm::ivec2& size,
     return dialog;
 }
 
+QDialog* makeClipDialog(QWidget* parent, double seconds,
+                        const std::function<void(const glm::ivec2& size, bool transparent, const ClipOptions&)>& chosen)
+{
+    const auto makeBox = [](const char* name, const QString& unit, const Range& range, double value) {
+        auto* box = new QDoubleSpinBox;
+        box->setObjectName(name);
+        box->setSuffix(unit);
+        box->setRange(range.min, range.max);
+        box->setValue(value);
+        return box;
+    };
+    QDoubleSpinBox* duration = makeBox("duration", " s", {0.01, 1e5}, seconds);
+    QDoubleSpinBox* rate = makeBox("frame-rate", " fps", {0.1, 1000}, ClipOptions().frameRate);
+    auto* turntable = new QCheckBox(QObject::tr("Turntable: once round the subject"));
+    turntable->setObjectName("turntable");
+    QDialog* dialog = makePictureDialog(parent, {1280, 720}, [=](const glm::ivec2& size, bool transparent) {
+        chosen(size, transparent, {duration->value(), rate->value(), turntable->isChecked()});
+    });
+    dialog->setWindowTitle(QObject::tr("Record a clip"));
+    auto* form = static_cast<QFormLayout*>(dialog->layout());
+    form->insertRow(2, QObject::tr("Duration"), duration);
+    form->insertRow(3, QObject::tr("Frame rate"), rate);
+    form->insertRow(4, turntable);
+    QWidget::setTabOrder(form->itemAt(1, QFormLayout::FieldRole)->widget(), duration);
+    QWidget::setTabOrder(duration, rate);
+    QWidget::setTabOrder(rate, turntable);
+    return dialog;
+}
+
 } // namespace tessera::ui

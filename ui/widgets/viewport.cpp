@@ -265,7 +265,8 @@ QImage Viewport::screenshot()
     QImage image = m_shownWhole ? wrapOpaque(sharp).convertToFormat(QImage::Format_RGB32) : m_screen->picture();
     image.setDevicePixelRatio(devicePixelRatioF());
     QPainter painter(&image);
-    paintAnnotations(painter, size(), m_annotations);
+    painter.scale(m_overlay->scale(), m_overlay->scale());
+    paintAnnotations(painter, QSizeF(size()) / m_overlay->scale(), m_annotations);
     return image;
 }
 

@@ -54,15 +54,23 @@ struct SphereOptions {
     Decal decal;
     bool tangents = false; ///< Add exact tangents, if there is a mapping.
     std::uint64_t maxTriangles = defaultMaxTriangles;
+    /// From corner to corner of the base is `frequency` steps, a turn of 60° to the left, and this many more: the
+    /// geodesic sphere of class II if they are equal, and otherwise of class III. Not for the recursive method.
+    int skew = 0;
+    /// A flat polygon in place of each vertex: on the icosahedron, a Goldberg polyhedron. Its furthest corners lie on
+    /// the sphere, and its error is that of the triangles. This and `skew` need a base of equilateral triangles.
+    bool dual = false;
+    /// Below 1: only the faces above the ring of vertices that is nearest to this share of the height, from the top.
+    double dome = 1;
 
     bool operator==(const SphereOptions&) const = default;
 };
 
 struct SphereQuality {
     double maxError = 0;     ///< The largest distance between mesh and sphere, in the radius's unit.
-    double areaRatio = 1;    ///< The largest triangle over the smallest.
+    double areaRatio = 1;    ///< The largest face over the smallest.
     double edgeRatio = 1;    ///< The longest edge over the shortest.
-    double smallestArea = 0; ///< Of a triangle.
+    double smallestArea = 0; ///< Of a face.
 };
 
 /// Throws what makeSphere() would throw for these options, and costs nothing.
@@ -71,12 +79,17 @@ void validate(const SphereOptions& options);
 /// Before a mapping adds any. It is in doubles, so that an absurd request does not overflow.
 [[nodiscard]] double sphereTriangleCount(SphereBase base, double frequency);
 
-/// Builds a closed triangle mesh that approximates a sphere, with exact normals.
+/// The same with the skew, for the whole sphere. A dual's polygons are counted as the triangles that fill them.
+[[nodiscard]] double countTriangles(const SphereOptions& options);
+
+/// Builds a triangle mesh that approximates a sphere, with exact normals. It is closed, unless it is a dome.
+/// A dual has Mesh::polygonSizes, though a mapping's seam may cut some polygons up.
 /// An equirectangular map on a cube or tetrahedron of odd frequency adds a vertex and two triangles at each pole.
 /// Throws OptionError, or LimitError, before allocating, if it would exceed `options.maxTriangles`.
 [[nodiscard]] Mesh makeSphere(const SphereOptions& options, const JobControl& job = {});
 
-/// Measures the construction in double precision, without building it. The mapping plays no part.
+/// Measures the whole sphere's construction in double precision. Only a dual is built for that. The mapping plays no
+/// part.
 [[nodiscard]] SphereQuality measureSphere(const SphereOptions& options, const JobControl& job = {});
 
 /// The lowest frequency that the method allows whose error is at most `maxError`. Ignores `options.frequency`.

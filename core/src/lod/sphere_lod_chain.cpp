@@ -11,9 +11,11 @@ SphereLodChain makeSphereLodChain(SphereOptions options, int topLevel, const Job
 {
     if (topLevel < 0 || topLevel > 30)
         throw OptionError("The top level must be from 0 to 30.");
-    options.radius = 1;
-    options.mapping = SphereMapping::None;
-    options.frequency = 1 << topLevel;
+    options = {.base = options.base,
+               .method = options.method,
+               .frequency = 1 << topLevel,
+               .fit = options.fit,
+               .maxTriangles = options.maxTriangles};
     validate(options);
 
     SphereLodChain chain;
@@ -25,7 +27,7 @@ SphereLodChain makeSphereLodChain(SphereOptions options, int topLevel, const Job
         lod->mesh.attributes.clear(); // a sphere's normal is its position
         lod->coarsePositions.resize(lod->mesh.positions.size());
 
-        const auto construction = makeConstruction(options, withoutProgress(job));
+        const auto construction = makeNestedConstruction(options, withoutProgress(job));
         if (level > 0) {
             construction->writeCoarsePositions(coarseScale, lod->coarsePositions, subJob(step, 0.6, 1));
         } else {

@@ -16,7 +16,11 @@ public:
     virtual void writeVertices(double scale, std::span<glm::vec3> positions, std::span<glm::vec3> normals,
                                const JobControl& job) const = 0;
     virtual void writeTriangles(std::span<glm::uvec3> triangles, const JobControl& job) const = 0;
+};
 
+/// One whose vertices are among those of twice the frequency.
+class NestedConstruction : public Construction {
+public:
     /// Where each vertex lies on the mesh of half the frequency, times `scale`; w is 1 if that mesh has the vertex too.
     /// The frequency must be even.
     virtual void writeCoarsePositions(double scale, std::span<glm::vec4> positions, const JobControl& job) const = 0;
@@ -25,7 +29,11 @@ public:
 /// Checks the options as makeSphere() does.
 std::unique_ptr<Construction> makeConstruction(const SphereOptions& options, const JobControl& job);
 
-std::unique_ptr<Construction> makeGeodesicSphere(const SphereOptions& options, const JobControl& job);
-std::unique_ptr<Construction> makeLatLongSphere(int frequency);
+/// For valid options without skew.
+std::unique_ptr<NestedConstruction> makeNestedConstruction(const SphereOptions& options, const JobControl& job);
+
+std::unique_ptr<NestedConstruction> makeGeodesicSphere(const SphereOptions& options, const JobControl& job);
+std::unique_ptr<NestedConstruction> makeLatLongSphere(int frequency);
+std::unique_ptr<Construction> makeSkewedSphere(const SphereOptions& options, const JobControl& job);
 
 } // namespace tessera

@@ -26,11 +26,11 @@ glm::vec2 coordinates(const glm::dvec3& direction)
 }
 
 /// Puts a vertex at each pole, where an edge runs across it.
-void splitPoleEdges(Mesh& mesh)
+void splitPoleEdges(Mesh& mesh, bool hasSouth)
 {
     const float radius = glm::length(mesh.positions[0]);
-    std::uint32_t poles[2];
-    for (int south = 0; south < 2; ++south) {
+    std::uint32_t poles[2] = {};
+    for (int south = 0; south < (hasSouth ? 2 : 1); ++south) {
         const glm::vec3 direction(0, south ? -1 : 1, 0);
         poles[south] = copyVertex(mesh, 0);
         mesh.positions[poles[south]] = direction * radius;
@@ -43,7 +43,7 @@ void splitPoleEdges(Mesh& mesh)
         const glm::uvec3 triangle = mesh.triangles[index];
         for (int k = 0; k < 3; ++k) {
             const glm::vec3 middle = normals[triangle[k]] + normals[triangle[(k + 1) % 3]];
-            if (std::abs(middle.x) + std::abs(middle.z) > 1e-6F)
+            if (std::abs(middle.x) + std::abs(middle.z) > 1e-6F || (middle.y < 0 && !hasSouth))
                 continue;
             glm::uvec3 half = triangle;
             half[k] = mesh.triangles[index][(k + 1) % 3] = poles[middle.y < 0];
@@ -56,14 +56,15 @@ void splitPoleEdges(Mesh& mesh)
 
 bool splitsPoles(const SphereOptions& options)
 {
-    return options.mapping == SphereMapping::Equirectangular && options.frequency % 2 == 1 &&
+    return options.mapping == SphereMapping::Equirectangular && !options.dual &&
+           (options.frequency % 2 == 1 || options.skew % 2 == 1) &&
            (options.base == SphereBase::Cube || options.base == SphereBase::Tetrahedron);
 }
 
 void mapEquirectangular(Mesh& mesh, const SphereOptions& options, const JobControl& job)
 {
     if (splitsPoles(options))
-        splitPoleEdges(mesh);
+        splitPoleEdges(mesh, options.dome == 1);
 
     const auto uvs = addAttribute<glm::vec2>(mesh, attribute::texCoord, spareVertices(options));
     const auto normals = viewAs<glm::vec3>(mesh.find(attribute::normal));

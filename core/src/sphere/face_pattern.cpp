@@ -27,18 +27,34 @@ glm::dvec3 fromCorner(const glm::dvec3& apex, const glm::dvec3& left, const glm:
     return alongArc(alongArc(apex, left, descent), alongArc(apex, right, descent), weights[2] / descent);
 }
 
+std::array<glm::dvec3, 3> cornersOfFirstFace(SphereBase base)
+{
+    const Polyhedron& solid = polyhedron(base);
+    const auto [a, b, c] = solid.faces[0].corners;
+    return {solid.corners[a], solid.corners[b], solid.corners[c]};
+}
+
 } // namespace
+
+glm::dvec3 pointOfFirstFace(const SphereOptions& options, const glm::dvec3& w)
+{
+    const auto [a, b, c] = cornersOfFirstFace(options.base);
+    const glm::dvec3 flat = a * w[0] + b * w[1] + c * w[2];
+    if (options.method == SphereMethod::OnePass)
+        return glm::normalize(flat);
+    if (options.base == SphereBase::Cube)
+        return glm::normalize(glm::dvec3(glm::tan(glm::dvec2(flat) / flat.z * (std::numbers::pi / 4)), 1));
+    return glm::normalize(fromCorner(a, b, c, w) + fromCorner(b, c, a, {w[1], w[2], w[0]}) +
+                          fromCorner(c, a, b, {w[2], w[0], w[1]}));
+}
 
 FacePattern::FacePattern(const SphereOptions& options, const JobControl& job)
 {
     const auto n = std::size_t(options.frequency);
-    const Polyhedron& solid = polyhedron(options.base);
-    const glm::dvec3 a = solid.corners[solid.faces[0].corners[0]];
-    const glm::dvec3 b = solid.corners[solid.faces[0].corners[1]];
-    const glm::dvec3 c = solid.corners[solid.faces[0].corners[2]];
     m_points.resize((n + 1) * (n + 2) / 2);
 
     if (options.method == SphereMethod::Recursive) {
+        const auto [a, b, c] = cornersOfFirstFace(options.base);
         point(0, 0) = a;
         point(n, 0) = b;
         point(n, n) = c;
@@ -46,18 +62,9 @@ FacePattern::FacePattern(const SphereOptions& options, const JobControl& job)
         return;
     }
 
-    const auto direction = [&](const glm::dvec3& w) {
-        const glm::dvec3 flat = a * w[0] + b * w[1] + c * w[2];
-        if (options.method == SphereMethod::OnePass)
-            return flat;
-        if (options.base == SphereBase::Cube)
-            return glm::dvec3(glm::tan(glm::dvec2(flat) / flat.z * (std::numbers::pi / 4)), 1);
-        return fromCorner(a, b, c, w) + fromCorner(b, c, a, {w[1], w[2], w[0]}) +
-               fromCorner(c, a, b, {w[2], w[0], w[1]});
-    };
     const auto fillRow = [&](std::size_t row) {
         for (std::size_t column = 0; column <= row; ++column)
-            point(row, column) = glm::normalize(direction(glm::dvec3(n - row, row - column, column) / double(n)));
+            point(row, column) = pointOfFirstFace(options, glm::dvec3(n - row, row - column, column) / double(n));
     };
     parallelForEach(n + 1, job, fillRow, rowsPerPiece);
 }

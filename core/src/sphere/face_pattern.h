@@ -8,6 +8,9 @@
 
 namespace tessera {
 
+/// Where a method other than the recursive one puts the point with these weights of the first face's corners.
+glm::dvec3 pointOfFirstFace(const SphereOptions& options, const glm::dvec3& w);
+
 /// The points of a polyhedron's first face ABC on the unit sphere. Every other face is a rotated copy, so the square
 /// roots and sines are paid for once. Row 0 is A; row r has r + 1 points, from side AB to side AC.
 class FacePattern {

@@ -11,7 +11,7 @@
 namespace tessera {
 namespace {
 
-class GeodesicSphere final : public Construction {
+class GeodesicSphere final : public NestedConstruction {
 public:
     GeodesicSphere(const SphereOptions& options, const JobControl& job)
         : m_solid(polyhedron(options.base)), m_n(std::size_t(options.frequency)), m_pattern(options, job)
@@ -159,7 +159,7 @@ private:
 
 } // namespace
 
-std::unique_ptr<Construction> makeGeodesicSphere(const SphereOptions& options, const JobControl& job)
+std::unique_ptr<NestedConstruction> makeGeodesicSphere(const SphereOptions& options, const JobControl& job)
 {
     return std::make_unique<GeodesicSphere>(options, job);
 }

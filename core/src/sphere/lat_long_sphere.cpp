@@ -9,7 +9,7 @@
 namespace tessera {
 namespace {
 
-class LatLongSphere final : public Construction {
+class LatLongSphere final : public NestedConstruction {
 public:
     explicit LatLongSphere(std::size_t n) : m_bands(2 * n), m_segments(4 * n), m_circle(4 * n + 1)
     {
@@ -99,7 +99,7 @@ private:
 
 } // namespace
 
-std::unique_ptr<Construction> makeLatLongSphere(int frequency)
+std::unique_ptr<NestedConstruction> makeLatLongSphere(int frequency)
 {
     return std::make_unique<LatLongSphere>(std::size_t(frequency));
 }

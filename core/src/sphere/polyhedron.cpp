@@ -8,6 +8,19 @@ namespace {
 
 using Corners = std::array<std::uint32_t, 3>;
 
+void joinSides(Polyhedron& solid)
+{
+    const auto sideAt = [&](std::size_t index) -> Polyhedron::Side& { return solid.faces[index / 3].sides[index % 3]; };
+    for (std::size_t here = 0; here < 3 * solid.faces.size(); ++here) {
+        for (std::size_t there = 0; there < 3 * solid.faces.size(); ++there) {
+            if (there != here && sideAt(there).edge == sideAt(here).edge) {
+                sideAt(here).faceThere = there / 3;
+                sideAt(here).sideThere = there % 3;
+            }
+        }
+    }
+}
+
 Polyhedron assemble(std::vector<glm::dvec3> corners, const std::vector<Corners>& faces)
 {
     for (glm::dvec3& corner : corners)
@@ -29,6 +42,7 @@ Polyhedron assemble(std::vector<glm::dvec3> corners, const std::vector<Corners>&
         solid.faces.push_back(added);
     }
     solid.edgeCount = std::uint32_t(edges.size());
+    joinSides(solid);
     return solid;
 }
 

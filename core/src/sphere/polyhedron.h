@@ -15,6 +15,9 @@ struct Polyhedron {
     struct Side {
         std::uint32_t edge = 0;
         bool forward = true;
+        /// The face across it, and which of that one's sides it is.
+        std::size_t faceThere = 0;
+        std::size_t sideThere = 0;
     };
     struct Face {
         std::array<std::uint32_t, 3> corners{};

@@ -5,10 +5,13 @@
 #include "base/parallel.h"
 #include "sphere/construction.h"
 #include "sphere/mapping.h"
+#include "sphere/network.h"
 #include "sphere/polyhedron.h"
 
 #include <tessera/error.h>
+#include <tessera/sphere_parts.h>
 
+#include <algorithm>
 #include <bit>
 
 namespace tessera {
@@ -21,7 +24,7 @@ bool needsPowerOfTwo(const SphereOptions& options)
 
 double triangleCount(const SphereOptions& options)
 {
-    return sphereTriangleCount(options.base, options.frequency) + (splitsPoles(options) ? 4 : 0);
+    return countTriangles(options) + (splitsPoles(options) ? 4 : 0);
 }
 
 void require(bool condition, const std::string& message)
@@ -30,7 +33,57 @@ void require(bool condition, const std::string& message)
         throw OptionError(message);
 }
 
+double countAt(const SphereOptions& options, double frequency)
+{
+    const double skew = options.skew;
+    const double count =
+        sphereTriangleCount(options.base, frequency) + sphereTriangleCount(options.base, 1) * (frequency + skew) * skew;
+    // Its polygons have a corner for each of those triangles' corners, and there is one for each vertex.
+    return options.dual ? 3 * count - 2 * (count / 2 + 2) : count;
+}
+
+void validateGeodesic(const SphereOptions& options)
+{
+    const bool isEquilateral = options.base != SphereBase::Cube && options.base != SphereBase::Uv;
+    require(options.skew >= 0, "The skew must be 0 or more.");
+    require(isEquilateral || (options.skew == 0 && !options.dual),
+            "A skew or a dual needs the base icosahedron, octahedron or tetrahedron.");
+    require(options.skew == 0 || options.method != SphereMethod::Recursive,
+            "The recursive method has no skew. Use the method one-pass or great-circle.");
+    require(options.dome > 0 && options.dome <= 1, "A dome's share of the height must be above 0 and at most 1.");
+}
+
+Mesh makeWholeSphere(const SphereOptions& options, const JobControl& job)
+{
+    const auto construction = makeConstruction(options, subJob(job, 0, 0.2));
+    const double scale = options.fit == SphereFit::Balanced ? construction->measure(withoutProgress(job)).scale(options)
+                                                            : options.radius;
+    Mesh mesh;
+    mesh.positions.reserve(construction->vertexCount() + spareVertices(options));
+    mesh.positions.resize(construction->vertexCount());
+    const auto normals = addAttribute<glm::vec3>(mesh, attribute::normal, spareVertices(options));
+    construction->writeVertices(scale, mesh.positions, normals, subJob(job, 0.2, 0.6));
+    mesh.triangles.reserve(std::size_t(triangleCount(options)));
+    mesh.triangles.resize(std::size_t(countTriangles(options)));
+    construction->writeTriangles(mesh.triangles, subJob(job, 0.6, 1));
+    return mesh;
+}
+
+void measureCells(SphereOptions options, SphereQuality& quality, const JobControl& job)
+{
+    options.dome = 1;
+    const SphereParts parts = listSphereParts(options, job);
+    quality.smallestArea = std::ranges::min_element(parts.cells, {}, &Cell::area)->area;
+    quality.areaRatio = std::ranges::max_element(parts.cells, {}, &Cell::area)->area / quality.smallestArea;
+    quality.edgeRatio = parts.struts.back().chordFactor / parts.struts.front().chordFactor;
+}
+
 } // namespace
+
+double countTriangles(const SphereOptions& options)
+{
+    return countAt(options, options.frequency);
+}
 
 double sphereTriangleCount(SphereBase base, double frequency)
 {
@@ -43,6 +96,7 @@ void validate(const SphereOptions& options)
 {
     const std::string frequency = "Frequency " + std::to_string(options.frequency);
     require(options.frequency >= 1, frequency + " is below 1.");
+    validateGeodesic(options);
     require(!needsPowerOfTwo(options) || std::has_single_bit(unsigned(options.frequency)),
             frequency + " is not a power of two, which the recursive method needs. Use the method one-pass or "
                         "great-circle.");
@@ -60,6 +114,11 @@ void validate(const SphereOptions& options)
 std::unique_ptr<Construction> makeConstruction(const SphereOptions& options, const JobControl& job)
 {
     validate(options);
+    return options.skew > 0 ? makeSkewedSphere(options, job) : makeNestedConstruction(options, job);
+}
+
+std::unique_ptr<NestedConstruction> makeNestedConstruction(const SphereOptions& options, const JobControl& job)
+{
     return options.base == SphereBase::Uv ? makeLatLongSphere(options.frequency) : makeGeodesicSphere(options, job);
 }
 
@@ -67,20 +126,8 @@ Mesh makeSphere(const SphereOptions& options, const JobControl& job)
 {
     const double shapeShare = options.mapping == SphereMapping::None ? 1 : 0.3;
     const JobControl shape = subJob(job, 0, shapeShare);
-    Mesh mesh;
-    {
-        const auto construction = makeConstruction(options, subJob(shape, 0, 0.2));
-        const double scale = options.fit == SphereFit::Balanced
-                                 ? construction->measure(withoutProgress(job)).scale(options)
-                                 : options.radius;
-        mesh.positions.reserve(construction->vertexCount() + spareVertices(options));
-        mesh.positions.resize(construction->vertexCount());
-        const auto normals = addAttribute<glm::vec3>(mesh, attribute::normal, spareVertices(options));
-        construction->writeVertices(scale, mesh.positions, normals, subJob(shape, 0.2, 0.6));
-        mesh.triangles.reserve(std::size_t(triangleCount(options)));
-        mesh.triangles.resize(std::size_t(sphereTriangleCount(options.base, options.frequency)));
-        construction->writeTriangles(mesh.triangles, subJob(shape, 0.6, 1));
-    }
+    Mesh mesh = options.dual || options.dome < 1 ? meshOf(makeNetwork(options, shape), options.radius, options.dual)
+                                                 : makeWholeSphere(options, shape);
     if (options.mapping == SphereMapping::Decal)
         mapDecal(mesh, options, subJob(job, shapeShare, 1));
     else if (options.mapping == SphereMapping::Equirectangular)
@@ -90,7 +137,12 @@ Mesh makeSphere(const SphereOptions& options, const JobControl& job)
 
 SphereQuality measureSphere(const SphereOptions& options, const JobControl& job)
 {
-    return makeConstruction(options, subJob(job, 0, 0.5))->measure(subJob(job, 0.5, 1)).quality(options);
+    const JobControl ofTriangles = subJob(job, 0, options.dual ? 0.1 : 1);
+    SphereQuality quality =
+        makeConstruction(options, subJob(ofTriangles, 0, 0.5))->measure(subJob(ofTriangles, 0.5, 1)).quality(options);
+    if (options.dual)
+        measureCells(options, quality, subJob(job, 0.1, 1));
+    return quality;
 }
 
 int sphereFrequencyFor(double maxError, const SphereOptions& options, const JobControl& job)
@@ -99,11 +151,12 @@ int sphereFrequencyFor(double maxError, const SphereOptions& options, const JobC
     const auto errorAt = [&](int frequency) {
         SphereOptions trial = options;
         trial.frequency = frequency;
-        trial.maxTriangles = UINT64_MAX;
+        trial.maxTriangles = options.skew > 0 ? options.maxTriangles : UINT64_MAX;
+        trial.dual = false; // it has the error of its triangles
         return measureSphere(trial, withoutProgress(job)).maxError;
     };
     const auto allowed = [&](double frequency) {
-        requireTriangles(sphereTriangleCount(options.base, frequency), options.maxTriangles, "So small an error");
+        requireTriangles(countAt(options, frequency), options.maxTriangles, "So small an error");
         return int(frequency);
     };
     const bool doubling = needsPowerOfTwo(options);
@@ -126,6 +179,9 @@ int sphereFrequencyFor(double maxError, const SphereOptions& options, const JobC
         frequency = allowed(std::max(steadyFrom + 1.0, std::floor(predicted(frequency)) - 1));
     while (errorAt(frequency) > maxError)
         frequency = allowed(roundUp(frequency + 1));
+    // A skew puts the estimate off by up to half itself.
+    while (options.skew > 0 && errorAt(frequency - 1) <= maxError)
+        --frequency;
     return frequency;
 }
 

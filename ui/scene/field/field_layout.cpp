@@ -6,46 +6,199 @@
 namespace tessera::ui {
 namespace {
 
-constexpr glm::dvec2 spacing(2.4, 2.15);
-/// A sphere's farthest distance from the default camera over its nearest.
-constexpr double distanceRatio = 11;
+class Lattice {
+public:
+    explicit Lattice(int count)
+        : m_count(count), m_rows(std::max(1, int(std::lround(std::sqrt(count / 1.25))))),
+          m_columns((count + m_rows - 1) / m_rows)
+    {
+    }
 
-glm::ivec2 gridFor(int count)
+    [[nodiscard]] int count() const { return m_count; }
+    [[nodiscard]] int rowOf(int sphere) const { return sphere / m_columns; }
+    [[nodiscard]] int columnOf(int sphere) const { return sphere % m_columns; }
+    /// It and the next are nearest to the centre.
+    [[nodiscard]] int middleSphere() const { return (m_rows - 1) / 2 * m_columns + (m_columns - 1) / 2; }
+    [[nodiscard]] int besideTheMiddle() const
+    {
+        return middleSphere() + (m_rows % 2 == 0 && m_columns % 2 == 1 ? m_columns : 1);
+    }
+
+    /// With `centresLastRow`, a row that is not full leaves the columns.
+    [[nodiscard]] glm::dvec2 placeOf(int sphere, bool centresLastRow) const
+    {
+        const int inRow = centresLastRow ? std::min(m_columns, m_count - rowOf(sphere) * m_columns) : m_columns;
+        return glm::dvec2(columnOf(sphere) - (inRow - 1) / 2.0, (m_rows - 1) / 2.0 - rowOf(sphere)) * spacing;
+    }
+
+    /// Half the width and height, with room for spheres of radius 1.
+    [[nodiscard]] glm::dvec2 halfExtent() const { return glm::dvec2(m_columns - 1, m_rows - 1) * spacing / 2.0 + 1.3; }
+
+private:
+    static constexpr glm::dvec2 spacing{2.4, 2.15};
+
+    int m_count;
+    int m_rows;
+    int m_columns;
+};
+
+/// From 0 to 1 and back in each unit of the phase, lingering at both ends.
+double awayAt(double phase)
 {
-    const int rows = std::max(1, int(std::lround(std::sqrt(count / 1.25))));
-    return {(count + rows - 1) / rows, rows};
+    return glm::smoothstep(0.0, 1.0, 0.5 - 0.5 * std::cos(2 * std::numbers::pi * phase));
 }
+
+double halfViewOf(const FieldSettings& settings)
+{
+    return std::tan(glm::radians(settings.fov) / 2);
+}
+
+double distanceToFit(const glm::dvec2& halfExtent, const FieldSettings& settings, const glm::ivec2& size)
+{
+    return std::max(halfExtent.y, halfExtent.x * size.y / size.x) / halfViewOf(settings);
+}
+
+class ScatterLayout final : public FieldLayout {
+public:
+    ScatterLayout(const FieldSettings& settings, const glm::ivec2& size)
+        : m_lattice(settings.count), m_framedShare(std::min(1.0, std::pow(settings.count / 14.0, -0.25))),
+          m_viewingDistance(m_lattice.halfExtent().y * m_framedShare / std::tan(glm::radians(22.5)))
+    {
+        const glm::dvec2 framed = m_lattice.halfExtent() * m_framedShare;
+        m_target = {.radius = framed.y,
+                    .distance = distanceToFit(framed, settings, size),
+                    .reach = glm::length(glm::dvec3(m_lattice.halfExtent(), depth())) + 2 * settings.radius};
+    }
+
+    [[nodiscard]] glm::dvec3 position(int sphere, double clock) const override
+    {
+        // Irrational steps along rows and columns spread the phases evenly, and keep neighbours out of step.
+        const double phase = m_lattice.columnOf(sphere) * (std::numbers::phi - 1) +
+                             m_lattice.rowOf(sphere) * 0.7548776662 + clock / period;
+        // Moving evenly in the logarithm of distance keeps half near and half far to the eye.
+        return {m_lattice.placeOf(sphere, true),
+                m_viewingDistance * (1 - std::exp(awayAt(phase) * std::log(distanceRatio)))};
+    }
+
+    [[nodiscard]] glm::dvec3 nearestPosition(int sphere, const glm::dvec3& eye) const override
+    {
+        return {m_lattice.placeOf(sphere, true), std::clamp(eye.z, -depth(), 0.0)};
+    }
+
+    [[nodiscard]] OrbitTarget target() const override { return m_target; }
+    [[nodiscard]] double wholeZoom() const override { return m_framedShare; }
+
+private:
+    /// A sphere's farthest distance from the default camera over its nearest.
+    static constexpr double distanceRatio = 11;
+
+    [[nodiscard]] double depth() const { return m_viewingDistance * (distanceRatio - 1); }
+
+    Lattice m_lattice;
+    /// A large grid overflows the view, so that near spheres stay recognisable.
+    double m_framedShare;
+    double m_viewingDistance;
+    OrbitTarget m_target;
+};
+
+/// Like the squares of a chessboard, half are near while the others are far. Each travels along the default camera's
+/// line of sight, so the picture is always a grid and no sphere hides another. Two in the middle come nearer than the
+/// rest.
+class GridLayout final : public FieldLayout {
+public:
+    GridLayout(const FieldSettings& settings, const glm::ivec2& size)
+        : m_lattice(settings.count), m_radius(settings.radius), m_isOnLight(isLight(settings.background)),
+          m_closest(std::hypot(1, 3 / halfViewOf(settings))),
+          m_eye(std::max(distanceToFit(m_lattice.halfExtent() + 0.15, settings, size), m_closest)),
+          m_floor(-(m_lattice.halfExtent().y - 1.3) * distanceRatio - 1 - m_radius)
+    {
+    }
+
+    [[nodiscard]] glm::dvec3 position(int sphere, double clock) const override
+    {
+        const double away = awayAt((m_lattice.columnOf(sphere) + m_lattice.rowOf(sphere)) / 2.0 + clock / period);
+        return onLineOfSight(sphere, nearestDistance(sphere) * std::pow(farthest() / nearestDistance(sphere), away));
+    }
+
+    [[nodiscard]] glm::dvec3 nearestPosition(int sphere, const glm::dvec3& eye) const override
+    {
+        const glm::dvec3 way = onLineOfSight(sphere, 1) - onLineOfSight(sphere, 0);
+        const double along = glm::dot(eye - onLineOfSight(sphere, 0), way) / glm::dot(way, way);
+        return onLineOfSight(sphere, std::clamp(along, nearestDistance(sphere), farthest()));
+    }
+
+    [[nodiscard]] OrbitTarget target() const override
+    {
+        return {.radius = m_lattice.halfExtent().y,
+                .distance = m_eye,
+                .reach = glm::length(glm::dvec3(floorHalfWidth(), m_floor, floorDepth())) + m_eye};
+    }
+
+    [[nodiscard]] std::vector<Item> scenery(double clock) const override
+    {
+        constexpr int mostPosts = 100;
+        Mesh floor;
+        const double step = m_eye / 3;
+        const int across = int(floorHalfWidth() / step);
+        const int back = int(floorDepth() / step);
+        for (int line = -across; line <= across; ++line)
+            addLine(floor, {line * step, m_floor, 0}, {line * step, m_floor, -back * step});
+        for (int line = 0; line <= back; ++line)
+            addLine(floor, {-across * step, m_floor, -line * step}, {across * step, m_floor, -line * step});
+        // Where a post meets the floor says how far away its sphere is.
+        Mesh posts;
+        Mesh feet;
+        for (int sphere = 0; m_lattice.count() <= mostPosts && sphere < m_lattice.count(); ++sphere) {
+            const glm::dvec3 centre = position(sphere, clock);
+            const glm::dvec3 foot(centre.x, m_floor, centre.z);
+            addLine(posts, centre - glm::dvec3(0, m_radius, 0), foot);
+            addLine(feet, foot, foot);
+        }
+        const Color ink = m_isOnLight ? rgb(0x3c4454) : rgb(0xb4bfd4);
+        std::vector<Item> items;
+        for (const auto& [mesh, lines] : {std::pair(&floor, Lines{ink, 1, false, 0.3F}),
+                                          {&posts, {ink, 1, false, 0.22F}},
+                                          {&feet, {ink, 4, false, 0.7F}}}) {
+            if (!mesh->triangles.empty())
+                items.emplace_back(SkinnedItem{.mesh = std::make_shared<const Mesh>(std::move(*mesh)), .lines = lines});
+        }
+        return items;
+    }
+
+private:
+    static constexpr double distanceRatio = 4.5;
+
+    [[nodiscard]] double farthest() const { return distanceRatio * m_eye; }
+    [[nodiscard]] double floorDepth() const { return 1.4 * farthest(); }
+    [[nodiscard]] double floorHalfWidth() const { return 1.1 * distanceRatio * m_lattice.halfExtent().x; }
+
+    [[nodiscard]] double nearestDistance(int sphere) const
+    {
+        return sphere == m_lattice.middleSphere() || sphere == m_lattice.besideTheMiddle() ? m_closest : m_eye;
+    }
+
+    [[nodiscard]] glm::dvec3 onLineOfSight(int sphere, double distance) const
+    {
+        return {m_lattice.placeOf(sphere, false) * (distance / m_eye), m_eye - distance};
+    }
+
+    Lattice m_lattice;
+    double m_radius;
+    bool m_isOnLight;
+    /// From there, a sphere of radius 1 is a third of the view's height.
+    double m_closest;
+    /// The default camera's distance from the plane z = 0.
+    double m_eye;
+    double m_floor;
+};
 
 } // namespace
 
-FieldLayout::FieldLayout(int count)
-    : m_count(count), m_grid(gridFor(count)), m_framedShare(std::min(1.0, std::pow(count / 14.0, -0.25))),
-      m_viewingDistance(halfExtent().y * m_framedShare / std::tan(glm::radians(22.5)))
+std::unique_ptr<FieldLayout> makeFieldLayout(const FieldSettings& settings, const glm::ivec2& size)
 {
-}
-
-glm::dvec3 FieldLayout::position(int sphere, double clock) const
-{
-    const int row = sphere / m_grid.x;
-    const int inRow = std::min(m_grid.x, m_count - row * m_grid.x);
-    const glm::dvec2 cell(sphere % m_grid.x - (inRow - 1) / 2.0, (m_grid.y - 1) / 2.0 - row);
-
-    // Irrational steps along rows and columns spread the phases evenly, and keep neighbours out of step.
-    const double phase = (sphere % m_grid.x) * (std::numbers::phi - 1) + row * 0.7548776662 + clock / period;
-    const double swing = 0.5 - 0.5 * std::cos(2 * std::numbers::pi * phase);
-    // Moving evenly in the logarithm of distance, and lingering at both ends, keeps half near and half far to the eye.
-    const double away = glm::smoothstep(0.0, 1.0, swing);
-    return {cell * spacing, m_viewingDistance * (1 - std::exp(away * std::log(distanceRatio)))};
-}
-
-glm::dvec2 FieldLayout::halfExtent() const
-{
-    return glm::dvec2(m_grid - 1) * spacing / 2.0 + 1.3;
-}
-
-double FieldLayout::depth() const
-{
-    return m_viewingDistance * (distanceRatio - 1);
+    if (settings.layout == LayoutChoice::Grid)
+        return std::make_unique<GridLayout>(settings, size);
+    return std::make_unique<ScatterLayout>(settings, size);
 }
 
 } // namespace tessera::ui

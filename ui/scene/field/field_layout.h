@@ -1,6 +1,7 @@
 #pragma once
 
-#include <glm/glm.hpp>
+#include "scene/field/field_settings.h"
+#include "scene/orbit_camera.h"
 
 namespace tessera::ui {
 
@@ -10,22 +11,19 @@ public:
     /// The clock's time for one round trip.
     static constexpr double period = 14;
 
-    explicit FieldLayout(int count);
+    virtual ~FieldLayout() = default;
 
-    [[nodiscard]] glm::dvec3 position(int sphere, double clock) const;
-
-    /// Half the grid's width and height, with room for spheres of radius 1.
-    [[nodiscard]] glm::dvec2 halfExtent() const;
-    /// How much of that the camera frames. A large grid overflows the view, so that near spheres stay recognisable.
-    [[nodiscard]] double framedShare() const { return m_framedShare; }
-    /// How far the spheres travel.
-    [[nodiscard]] double depth() const;
-
-private:
-    int m_count;
-    glm::ivec2 m_grid;
-    double m_framedShare;
-    double m_viewingDistance;
+    [[nodiscard]] virtual glm::dvec3 position(int sphere, double clock) const = 0;
+    /// Where on its way a sphere is nearest to an eye.
+    [[nodiscard]] virtual glm::dvec3 nearestPosition(int sphere, const glm::dvec3& eye) const = 0;
+    /// Without the zoom.
+    [[nodiscard]] virtual OrbitTarget target() const = 0;
+    /// The zoom that shows every sphere.
+    [[nodiscard]] virtual double wholeZoom() const { return 1; }
+    /// What is drawn besides the spheres.
+    [[nodiscard]] virtual std::vector<Item> scenery(double /*clock*/) const { return {}; }
 };
+
+std::unique_ptr<FieldLayout> makeFieldLayout(const FieldSettings& settings, const glm::ivec2& size);
 
 } // namespace tessera::ui

@@ -19,12 +19,9 @@ constexpr int mostSpheresReported = 1000;
 
 OrbitTarget fieldTarget(const FieldSettings& settings, const glm::ivec2& size)
 {
-    const FieldLayout layout(settings.count);
-    const glm::dvec2 framed = layout.halfExtent() * layout.framedShare();
-    const double halfHeight = std::max(framed.y, framed.x * size.y / size.x);
-    return {.radius = framed.y,
-            .distance = halfHeight / std::tan(glm::radians(settings.fov) / 2) / settings.zoom,
-            .reach = glm::length(glm::dvec3(layout.halfExtent(), layout.depth())) + 2 * settings.radius};
+    OrbitTarget target = makeFieldLayout(settings, size)->target();
+    target.distance /= settings.zoom;
+    return target;
 }
 
 void describe(const FieldSettings& settings, Statistics& statistics)
@@ -81,6 +78,8 @@ Frame FieldScene::update(const Settings& anySettings, const FrameInput& input)
         frame.settled = requestLodChain(settings);
     }
     batch(settings, frame);
+    std::ranges::move(makeFieldLayout(settings, input.size)->scenery(input.clock),
+                      std::back_inserter(frame.views[0].items));
     requireTriangles(double(frame.statistics.triangles), m_context.jobContext.maxTriangles, "This frame");
     describe(settings, frame.statistics);
     if (settings.colorBy == FieldColoring::Level)
@@ -102,10 +101,10 @@ bool FieldScene::requestLodChain(const FieldSettings& settings)
 
 bool FieldScene::place(const FieldSettings& settings, const FrameInput& input, Frame& frame)
 {
-    const FieldLayout layout(settings.count);
+    const auto layout = makeFieldLayout(settings, input.size);
     const Projection projection(settings.fov, input.size);
     const glm::dmat4 view = frame.views[0].camera.view;
-    const double nearestZ = std::clamp(glm::inverse(view)[3].z, -layout.depth(), 0.0);
+    const glm::dvec3 eye = glm::inverse(view)[3];
     const std::span<const double> built = m_lodChain.value().errors;
     const auto errors = built.first(std::min(built.size(), std::size_t(settings.level) + 1));
     const int top = int(errors.size()) - 1;
@@ -118,7 +117,7 @@ bool FieldScene::place(const FieldSettings& settings, const FrameInput& input, F
     std::atomic<bool> wantsMore = false;
     const auto placeOne = [&](std::size_t index) {
         Placement& placement = m_placements[index];
-        const glm::dvec3 centre = layout.position(int(index), input.clock);
+        const glm::dvec3 centre = layout->position(int(index), input.clock);
         const glm::dvec3 inView = view * glm::dvec4(centre, 1);
         const double radiusPixels = radius * projection.pixelsPerUnit(inView, radius);
         const bool visible = projection.sees(inView, outerRadius);
@@ -126,7 +125,7 @@ bool FieldScene::place(const FieldSettings& settings, const FrameInput& input, F
         if (settings.adaptive) {
             double assumedPixels = radiusPixels;
             if (settings.variation != 1) {
-                const glm::dvec3 nearest = view * glm::dvec4(centre.x, centre.y, nearestZ, 1);
+                const glm::dvec3 nearest = view * glm::dvec4(layout->nearestPosition(int(index), eye), 1);
                 const double largest = std::max(radiusPixels, radius * projection.pixelsPerUnit(nearest, radius));
                 assumedPixels = largest * std::pow(radiusPixels / largest, settings.variation);
             }
@@ -183,7 +182,7 @@ std::string FieldScene::handle(const Gesture& gesture, Settings& anySettings, co
     const OrbitTarget target = fieldTarget(settings, input.size);
     moveOrbitCamera(gesture, settings, target, input.size);
     if (gesture.kind == Gesture::Kind::FrameAll)
-        settings.zoom = FieldLayout(settings.count).framedShare();
+        settings.zoom = makeFieldLayout(settings, input.size)->wholeZoom();
     if (gesture.kind != Gesture::Kind::Pick)
         return {};
 

@@ -23,6 +23,12 @@ const SettingTable& FieldSettings::table() const
                                           .range = {1, 2'000'000'000},
                                           .slider = {1, 100'000},
                                           .logarithmic = true});
+        table.add(
+            &FieldSettings::layout,
+            {.name = "layout",
+             .label = "Layout",
+             .help = "Each sphere out of step with the others, or a grid over a floor with every other one far away",
+             .choices = {"scatter", "grid"}});
         table.add(&FieldSettings::radius, {.name = "radius",
                                            .label = "Radius",
                                            .help = "Of each sphere; rows are 2.15 apart",
@@ -44,6 +50,7 @@ const SettingTable& FieldSettings::table() const
                                             .label = "Colour by",
                                             .help = "Colour each sphere by its level, with a legend",
                                             .choices = {"none", "level"}});
+        addFigureSettings(table);
         addTextureSettings(table);
         addMappingSettings(table);
         addAnimationSettings(table, "How fast the spheres move");

@@ -6,6 +6,8 @@ namespace tessera::ui {
 
 enum class FieldColoring { None, Level };
 
+enum class LayoutChoice { Scatter, Grid };
+
 class FieldSettings final : public RoundSettings {
 public:
     FieldSettings();
@@ -14,7 +16,9 @@ public:
     [[nodiscard]] const SettingTable& table() const override;
     std::string perform(Command command) override;
     void check(std::uint64_t maxTriangles) const override;
+    void prepareForWindow(bool) override { layout = LayoutChoice::Grid; }
 
+    LayoutChoice layout = LayoutChoice::Scatter;
     int level = 7;
     int count = 20;
     double variation = 1;

@@ -89,17 +89,14 @@ void addSkeleton(const LoadedModel& input, const Pose& pose, const glm::dmat4& f
     Mesh bones;
     Mesh dots;
     Mesh marked;
-    const auto addLine = [&](Mesh& mesh, int from, int to) {
-        const auto first = std::uint32_t(mesh.positions.size());
-        mesh.positions.push_back(framing * pose.world[from][3]);
-        mesh.positions.push_back(framing * pose.world[to][3]);
-        mesh.triangles.push_back({first, first + 1, first + 1});
+    const auto join = [&](Mesh& mesh, int from, int to) {
+        addLine(mesh, framing * pose.world[from][3], framing * pose.world[to][3]);
     };
     for (const int joint : input.summary.joints) {
-        addLine(joint == chosen ? marked : dots, joint, joint);
+        join(joint == chosen ? marked : dots, joint, joint);
         if (const int parent = input.model.nodes[joint].parent;
             std::ranges::binary_search(input.summary.joints, parent))
-            addLine(bones, parent, joint);
+            join(bones, parent, joint);
     }
     const auto add = [&](Mesh& mesh, const Color& color, float width) {
         if (!mesh.triangles.empty())

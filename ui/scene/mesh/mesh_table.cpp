@@ -562,6 +562,7 @@ const SettingTable& MeshSettings::table() const
         addStageSettings(table);
         addOverlaySettings(table);
         addMorphSettings(table);
+        addFigureSettings(table);
         addTextureSettings(table);
         addAnimationSettings(table, "How fast the clip plays", {"Timeline", DockPlace::Bottom});
         table.add(&MeshSettings::clip,

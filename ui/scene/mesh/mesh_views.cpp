@@ -14,7 +14,7 @@ Rect firstRect(const MeshSettings& settings, const glm::ivec2& size)
 
 double bottomOfViews(const MeshSettings& settings)
 {
-    return settings.errorPlot ? 0.68 : 1;
+    return settings.errorPlot && settings.captions ? 0.68 : 1;
 }
 
 OrbitTarget meshTarget(const MeshSettings& settings, const glm::ivec2& size)

@@ -166,6 +166,7 @@ const SettingTable& PlanetSettings::table() const
                                                 .label = "Atmosphere",
                                                 .help = "The glowing limb, the sky and the haze",
                                                 .defaultText = "on, but for the moon"});
+        addFigureSettings(table, false);
         addTextureSettings(table);
         addAnimationSettings(table, "How fast the sun moves; at 1 a day takes six minutes");
         addPictureSettings(table);
@@ -190,6 +191,13 @@ void PlanetSettings::fitAltitude()
     const double before = std::exchange(m_fittedRadius, radius);
     if (before != radius)
         camera.z = camera.z > 0.01 * before ? camera.z * radius / before : std::min(camera.z, orbitAltitude * radius);
+}
+
+void PlanetSettings::circle(double degrees)
+{
+    // From afar the subject is the globe, and from near it is the place.
+    double& angle = camera.z > radius / 10 ? camera.y : heading;
+    angle = std::remainder(angle + degrees, 360);
 }
 
 void PlanetSettings::takeCamera(const Settings& from)

@@ -17,6 +17,7 @@ public:
     std::string perform(Command command) override;
     void check(std::uint64_t maxTriangles) const override;
     void prepareForWindow(bool softwareRenderer) override;
+    void circle(double degrees) override;
     void takeCamera(const Settings& from) override;
 
     [[nodiscard]] PlanetOptions options(std::uint64_t maxTriangles) const;

@@ -58,8 +58,7 @@ Plot errorPlot(std::span<const MeasuredSphere> marked)
               .keyTitle = "Error × triangles",
               .series = byFit[std::size_t(marked[0].options.fit)]};
     for (const MeasuredSphere& sphere : marked) {
-        const glm::dvec2 point(sphereTriangleCount(sphere.options.base, sphere.options.frequency),
-                               sphere.quality.maxError);
+        const glm::dvec2 point(countTriangles(sphere.options), sphere.quality.maxError);
         Plot::Series& series = *std::ranges::find(plot.series, constructionName(sphere.options), &Plot::Series::label);
         series.marked = point;
         if (point.x > series.points.back().x)

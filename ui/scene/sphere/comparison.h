@@ -1,20 +1,11 @@
 #pragma once
 
 #include "frame/annotations.h"
+#include "scene/sphere/measured_sphere.h"
 
-#include <tessera/sphere.h>
-
-#include <memory>
 #include <span>
 
 namespace tessera::ui {
-
-/// A sphere of radius 1 that has been built and measured.
-struct MeasuredSphere {
-    SphereOptions options;
-    std::shared_ptr<const Mesh> mesh;
-    SphereQuality quality;
-};
 
 /// "Icosahedron, great-circle".
 std::string constructionName(const SphereOptions& options);

@@ -85,8 +85,15 @@ SphereOptions optionsForFile(SphereOptions options, const std::filesystem::path&
     options.tangents = requireFormat(path, FileAccess::Write).holds.tangents != Support::None;
     validate(options);
     const double vertexBytes = options.mapping == SphereMapping::None ? 24 : 48;
-    requireRoomFor(sphereTriangleCount(options.base, options.frequency) * (12 + vertexBytes / 2), path);
+    requireRoomFor(countTriangles(options) * (12 + vertexBytes / 2), path);
     return options;
+}
+
+std::vector<std::string> warnOfCutPolygons(const SphereOptions& options)
+{
+    if (!options.dual || options.mapping == SphereMapping::None)
+        return {};
+    return {"A texture cuts polygons of the dual into triangles. Without one, OBJ and PLY keep them all whole."};
 }
 
 Model makeSphereModel(const SphereOptions& options, const SphereFinish& finish, const SceneContext& context,

@@ -1,9 +1,11 @@
 #include "scene/sphere/sphere_scene.h"
 
+#include "base/files.h"
 #include "base/limits.h"
 #include "base/parallel.h"
 #include "base/text.h"
 #include "scene/orbit_camera.h"
+#include "scene/sphere/parts_list.h"
 #include "scene/sphere/sphere_model.h"
 
 #include <tessera/lod.h>
@@ -24,10 +26,10 @@ OrbitTarget sphereTarget(const SphereSettings& settings, const glm::ivec2& size)
     return {.distance = std::sqrt(1 + 1 / (outlineSlope * outlineSlope))};
 }
 
-glm::dmat4 spin(const FrameInput& input)
+glm::dmat4 spin(const SphereSettings& settings, const FrameInput& input)
 {
     constexpr double degreesPerSecond = 20;
-    return glm::rotate(glm::dmat4(1), glm::radians(input.clock * degreesPerSecond), {0, 1, 0});
+    return glm::rotate(glm::dmat4(1), glm::radians(settings.spins ? input.clock * degreesPerSecond : 0), {0, 1, 0});
 }
 
 /// In the Compare view: where the plot starts, as a fraction of the picture's height.
@@ -37,16 +39,12 @@ std::vector<Rect> viewRects(const SphereSettings& settings, const glm::ivec2& si
 {
     if (!settings.compare)
         return {{.size = size}};
+    if (const glm::ivec2 half(std::max(size.x / 2, 1), size.y); !settings.captions)
+        return {{{0, 0}, half}, {{half.x, 0}, half}};
     // Room is left for the captions below, and for a legend above.
     const int top = settings.colorBy == SphereColoring::None ? 0 : int(size.y * 0.09);
     const glm::ivec2 half = glm::max(glm::ivec2(size.x / 2, size.y * (plotTop - 0.06) - top), 1);
     return {{{0, top}, half}, {{half.x, top}, half}};
-}
-
-MeasuredSphere buildSphere(const SphereOptions& options, const JobControl& job)
-{
-    const SphereQuality quality = measureSphere(options, subJob(job, 0, 0.1));
-    return {options, std::make_shared<const Mesh>(makeSphere(options, subJob(job, 0.1, 1))), quality};
 }
 
 int levelOf(int frequency)
@@ -54,10 +52,31 @@ int levelOf(int frequency)
     return int(std::bit_width(unsigned(frequency - 1)));
 }
 
-std::string resolutionText(int frequency)
+std::string resolutionText(int frequency, int skew)
 {
-    return std::has_single_bit(unsigned(frequency)) ? fmt::format("level {}", levelOf(frequency))
-                                                    : fmt::format("frequency {}", frequency);
+    return skew > 0                                   ? fmt::format("geodesic ({}, {})", frequency, skew)
+           : std::has_single_bit(unsigned(frequency)) ? fmt::format("level {}", levelOf(frequency))
+                                                      : fmt::format("frequency {}", frequency);
+}
+
+std::string facesOf(const MeasuredSphere& sphere)
+{
+    return fmt::format("{} {}", groupDigits(double(sphere.parts.faces)), sphere.options.dual ? "cells" : "triangles");
+}
+
+Legend strutLegend(const std::vector<StrutType>& struts)
+{
+    Legend legend{struts.size() > levelColors
+                      ? fmt::format("{} types of strut, whose colours repeat", groupDigits(double(struts.size())))
+                      : "Struts"};
+    for (std::size_t type = 0; type < std::min<std::size_t>(struts.size(), levelColors); ++type)
+        legend.entries.push_back({strutColor(int(type)), fmt::format("{} ×{}", strutName(type), struts[type].count)});
+    return legend;
+}
+
+std::string toggleEvolution(Settings& settings)
+{
+    return static_cast<SphereSettings&>(settings).toggleEvolution();
 }
 
 /// The heat map for one of the spheres. All share one legend.
@@ -88,6 +107,29 @@ HeatMap heatMap(const SphereSettings& settings, std::span<const MeasuredSphere> 
     }
 }
 
+SurfaceStyle styleOf(const SphereSettings& settings, std::span<const MeasuredSphere> spheres,
+                     const MeasuredSphere& sphere, SurfaceStyle style, Annotations& annotations)
+{
+    style.heat = heatMap(settings, spheres, sphere, annotations);
+    if (settings.colorBy == SphereColoring::Level) {
+        int highestLevel = settings.level.value_or(0);
+        for (const MeasuredSphere& other : spheres)
+            highestLevel = std::max(highestLevel, levelOf(other.options.frequency));
+        style.color = levelColor(levelOf(sphere.options.frequency));
+        annotations.legend = levelLegend(0, highestLevel);
+    } else if (settings.colorBy == SphereColoring::Strut) {
+        style.color = rgb(0x4a505c);
+        style.wireOverlay = true;
+        style.lineWidth = style.lineWidth.value_or(2.5F * usualLineWidth);
+        if (spheres.size() == 1 && !sphere.parts.struts.empty())
+            annotations.legend = strutLegend(sphere.parts.struts);
+    }
+    // Only strokes can leave out a polygon's diagonals.
+    if (sphere.sideKinds)
+        style.lineWidth = style.lineWidth.value_or(usualLineWidth);
+    return style;
+}
+
 } // namespace
 
 SceneType SphereScene::type()
@@ -97,6 +139,8 @@ SceneType SphereScene::type()
             .help = "One subdivided, textured sphere",
             .icon = {.ellipses = {{{0, 0}, {9, 9}}, {{0, 0}, {4, 9}}}, .polylines = {{{-9, 0}, {9, 0}}}},
             .pickHelp = "Move the decal",
+            .actions = {{"evolve", "The evolution", "E&volution",
+                         "Play the polyhedron becoming a sphere, or leave that", 'M', toggleEvolution}},
             .makeSettings = newSettings<SphereSettings>,
             .makeScene = newScene<SphereScene>};
 }
@@ -116,13 +160,14 @@ SphereScene::LodErrors SphereScene::measureLods(const SphereRequest& request, co
     return lods;
 }
 
-bool SphereScene::request(Side& side, const SphereRequest& wanted, double allowedError) const
+bool SphereScene::request(Side& side, const SphereRequest& wanted, double allowedError, bool showsStruts) const
 {
     SphereOptions options = wanted.options;
     if (allowedError > 0 || wanted.maxError) {
         SphereRequest shape = wanted;
         shape.options.mapping = SphereMapping::None;
         shape.options.decal = {};
+        shape.options.dual = false; // it has the error of its triangles
         if (!side.lods.request(m_context.jobContext, shape, measureLods))
             return false;
         side.level = chooseLevel(side.lods.value().errors, allowedError, side.level).level;
@@ -131,82 +176,149 @@ bool SphereScene::request(Side& side, const SphereRequest& wanted, double allowe
         side.lods.cancel();
     }
     options.radius = 1; // the camera frames any radius alike
-    return side.sphere.request(m_context.jobContext, options, buildSphere);
+    return side.sphere.request(m_context.jobContext, {options, showsStruts}, buildSphere);
+}
+
+std::vector<MeasuredSphere> SphereScene::requestAll(const SphereSettings& settings, double allowedError, bool& settled)
+{
+    const std::uint64_t limit = m_context.jobContext.maxTriangles;
+    const bool showsStruts = settings.colorBy == SphereColoring::Strut;
+    const bool hasMain = request(m_sides[0], settings.request(limit), allowedError, showsStruts);
+    settled = hasMain;
+    if (!settings.compare) {
+        m_sides[1] = {};
+    } else if (hasMain || !settings.compareCounts) {
+        const SphereRequest rival = settings.rivalRequest(limit, countTriangles(m_sides[0].sphere.value().options));
+        settled &= request(m_sides[1], rival, settings.compareCounts ? 0 : allowedError, showsStruts);
+    }
+    std::vector<MeasuredSphere> spheres;
+    for (const Side& side : m_sides) {
+        if (side.sphere.value().mesh)
+            spheres.push_back(side.sphere.value());
+    }
+    return spheres;
+}
+
+Frame SphereScene::tellEvolution(const SphereSettings& settings, const FrameInput& input)
+{
+    Frame frame = emptyFrame(settings, input);
+    m_easedLevel.reset();
+    const double position = *settings.evolution;
+    frame.settled = m_evolution.prepare(m_context.jobContext, settings.sphereOptions(m_context.jobContext.maxTriangles),
+                                        int(std::ceil(position)));
+    frame.keepsOldPicture = !frame.settled;
+    if (!frame.settled)
+        return frame;
+    std::vector<Item> items =
+        m_evolution.tell(position, settings, settings.texturedStyle(m_context), spin(settings, input), frame);
+    frame.views.push_back(
+        {{.size = input.size}, orbitCamera(settings, sphereTarget(settings, input.size)), std::move(items)});
+    return frame;
+}
+
+void SphereScene::advance(Settings& anySettings, double, double seconds)
+{
+    auto& settings = static_cast<SphereSettings&>(anySettings);
+    if (settings.evolution && !settings.paused && (seconds < 0 || *settings.evolution < settings.lastLevel()))
+        settings.evolution = std::clamp<double>(*settings.evolution + seconds * settings.speed / secondsPerLevel, 0,
+                                                settings.lastLevel());
+}
+
+void SphereScene::easeLevel(const SphereSettings& settings, const SphereOptions& shown, const FrameInput& input,
+                            Frame& frame)
+{
+    // Between finer levels there is nothing to see.
+    constexpr int finestEased = 6;
+    constexpr double levelsPerSecond = 3;
+    const int level = levelOf(shown.frequency);
+    const bool isWholeLevel = shown.frequency == 1 << level && shown.skew == 0 && !shown.dual && shown.dome == 1;
+    if (!input.secondsPassed || !isWholeLevel || level > finestEased || settings.compare ||
+        settings.colorBy != SphereColoring::None) {
+        m_easedLevel.reset();
+        return;
+    }
+    const bool isReady = m_evolution.prepare(m_context.jobContext, shown, level);
+    const double from =
+        isReady && m_easedLevel && m_evolution.has(int(std::ceil(*m_easedLevel))) ? *m_easedLevel : level;
+    const double step = *input.secondsPassed * levelsPerSecond * std::max(1.0, std::abs(level - from));
+    m_easedLevel = std::clamp<double>(level, from - step, from + step);
+    if (*m_easedLevel == level)
+        return;
+    SpheresItem onItsWay = m_evolution.morphed(*m_easedLevel, settings, m_style);
+    onItsWay.model = spin(settings, input);
+    frame.views[0].items = {std::move(onItsWay)};
+    frame.settled = false;
+    frame.streams = frame.animating = true;
 }
 
 Frame SphereScene::update(const Settings& anySettings, const FrameInput& input)
 {
     const auto& settings = static_cast<const SphereSettings&>(anySettings);
+    if (settings.evolution)
+        return tellEvolution(settings, input);
     Frame frame = emptyFrame(settings, input);
     const std::vector<Rect> rects = viewRects(settings, input.size);
     const Camera camera = orbitCamera(settings, sphereTarget(settings, rects[0].size));
     const double radiusPixels = Projection(settings.fov, rects[0].size).pixelsPerUnit(camera.view[3], 1);
-    const double allowedError = settings.adaptive ? settings.pixelError / radiusPixels : 0;
-    const std::uint64_t limit = m_context.jobContext.maxTriangles;
-
-    if (!settings.compare)
-        m_sides[1] = {};
-    std::vector<MeasuredSphere> spheres;
-    for (std::size_t index = 0; index < rects.size(); ++index) {
-        frame.settled &=
-            request(m_sides[index], index == 0 ? settings.request(limit) : settings.rivalRequest(limit), allowedError);
-        if (m_sides[index].sphere.value().mesh)
-            spheres.push_back(m_sides[index].sphere.value());
-    }
+    const std::vector<MeasuredSphere> spheres =
+        requestAll(settings, settings.adaptive ? settings.pixelError / radiusPixels : 0, frame.settled);
     if (frame.settled)
         m_style = settings.colorBy == SphereColoring::None ? settings.texturedStyle(m_context) : settings.style();
+    if (spheres.empty())
+        return frame;
 
-    int highestLevel = settings.level.value_or(0);
     for (std::size_t index = 0; index < spheres.size(); ++index) {
         const MeasuredSphere& sphere = spheres[index];
-        SurfaceStyle style = m_style;
-        style.heat = heatMap(settings, spheres, sphere, frame.annotations);
-        if (settings.colorBy == SphereColoring::Level) {
-            style.color = levelColor(levelOf(sphere.options.frequency));
-            highestLevel = std::max(highestLevel, levelOf(sphere.options.frequency));
-            frame.annotations.legend = levelLegend(0, highestLevel);
-        }
-        frame.views.push_back({rects[index], camera, {SurfaceItem{sphere.mesh, spin(input), style}}});
+        const SurfaceStyle style = styleOf(settings, spheres, sphere, m_style, frame.annotations);
+        frame.views.push_back(
+            {rects[index],
+             camera,
+             {SurfaceItem{sphere.mesh, spin(settings, input), style, sphere.sideKinds, sphere.options.dome < 1}}});
         frame.statistics.triangles += sphere.mesh->triangles.size();
         frame.statistics.vertices += sphere.mesh->positions.size();
     }
-    requireTriangles(double(frame.statistics.triangles), limit, "This frame");
-    if (!spheres.empty())
-        describe(settings, spheres, radiusPixels, frame);
+    requireTriangles(double(frame.statistics.triangles), m_context.jobContext.maxTriangles, "This frame");
+    describe(settings, spheres, radiusPixels, frame);
+    if (settings.errorPlot && settings.captions) {
+        frame.views.clear();
+        frame.annotations = {.plot = errorPlot(spheres), .isOnLight = frame.annotations.isOnLight};
+        frame.annotations.plot->top = 0;
+    } else if (frame.settled) {
+        easeLevel(settings, spheres[0].options, input, frame);
+    }
     return frame;
 }
 
 void SphereScene::describe(const SphereSettings& settings, std::span<const MeasuredSphere> spheres, double radiusPixels,
                            Frame& frame) const
 {
-    const auto trianglesOf = [](const MeasuredSphere& sphere) {
-        return groupDigits(double(sphere.mesh->triangles.size()));
-    };
     const MeasuredSphere& main = spheres[0];
-    std::string resolution = resolutionText(main.options.frequency);
+    std::string resolution = resolutionText(main.options.frequency, main.options.skew);
     if (const auto& offered = m_sides[0].lods.value().frequencies; settings.adaptive && !offered.empty())
         resolution = fmt::format("Adaptive: {} of {}", resolution,
-                                 settings.level ? std::to_string(*settings.level) : resolutionText(offered.back()));
+                                 settings.level ? std::to_string(*settings.level)
+                                                : resolutionText(offered.back(), settings.skew));
     else
         resolution[0] = char(resolution[0] - 'a' + 'A');
-    frame.statistics.summary = fmt::format("{}, {} triangles", resolution, trianglesOf(main));
-    frame.statistics.rows = {{"Triangles", trianglesOf(main)},
-                             {"Vertices", groupDigits(double(main.mesh->positions.size()))},
-                             {"Error", fmt::format("{:.3g} ({:.2f} px)", main.quality.maxError * settings.radius,
-                                                   main.quality.maxError * radiusPixels)},
-                             {"Area ratio", fmt::format("{:.3f}", main.quality.areaRatio)},
-                             {"Edge ratio", fmt::format("{:.3f}", main.quality.edgeRatio)}};
+    frame.statistics.summary = fmt::format("{}, {}", resolution, facesOf(main));
+    if (const std::optional<DomeBase>& base = main.parts.base)
+        frame.statistics.summary +=
+            fmt::format("; a dome of {:.3f}, whose base is {}", base->depth, describeBase(*base, settings.radius));
+    std::vector<Statistics::Row>& rows = frame.statistics.rows;
+    rows = describeCounts(main.parts.vertices, main.parts.edges, main.parts.faces);
+    rows.push_back({"Error", fmt::format("{:.3g} ({:.2f} px)", main.quality.maxError * settings.radius,
+                                         main.quality.maxError * radiusPixels)});
+    rows.push_back({"Area, edge ratio", fmt::format("{:.3f}, {:.3f}", main.quality.areaRatio, main.quality.edgeRatio)});
     if (!settings.compare)
         return;
 
     for (std::size_t index = 0; index < spheres.size(); ++index) {
         const MeasuredSphere& sphere = spheres[index];
-        frame.annotations.captions.push_back(
-            {{0.25 + 0.5 * double(index), plotTop},
-             fmt::format("{}: {} triangles", constructionName(sphere.options), trianglesOf(sphere)),
-             fmt::format("error {:.3g}, area ratio {:.2f}, edge ratio {:.2f}",
-                         sphere.quality.maxError * settings.radius, sphere.quality.areaRatio,
-                         sphere.quality.edgeRatio)});
+        frame.annotations.captions.push_back({{0.25 + 0.5 * double(index), plotTop},
+                                              fmt::format("{}: {}", constructionName(sphere.options), facesOf(sphere)),
+                                              fmt::format("error {:.3g}, area ratio {:.2f}, edge ratio {:.2f}",
+                                                          sphere.quality.maxError * settings.radius,
+                                                          sphere.quality.areaRatio, sphere.quality.edgeRatio)});
     }
     frame.annotations.plot = errorPlot(spheres);
     frame.annotations.plot->top = plotTop;
@@ -218,25 +330,40 @@ std::optional<double> SphereScene::progress() const
         if (side.lods.progress() || side.sphere.progress())
             return side.sphere.progress().value_or(0);
     }
-    return std::nullopt;
+    // Levels that are built only in case are nothing to wait for.
+    return m_easedLevel ? std::nullopt : m_evolution.progress();
 }
 
 Export SphereScene::prepareExport(const Settings& anySettings, const FrameInput&) const
 {
     const auto& settings = static_cast<const SphereSettings&>(anySettings);
-    if (progress() || !m_sides[0].sphere.value().mesh)
+    SphereOptions options = settings.request(m_context.jobContext.maxTriangles).options;
+    if (!settings.evolution && (progress() || !m_sides[0].sphere.value().mesh))
         throw Error("The sphere is still being built. Export it once it shows.");
-    SphereOptions options = settings.sphereOptions(m_context.jobContext.maxTriangles);
-    options.frequency = m_sides[0].sphere.value().options.frequency;
+    options.frequency =
+        settings.evolution ? 1 << std::lround(*settings.evolution) : m_sides[0].sphere.value().options.frequency;
     const SphereFinish finish{settings.color, settings.shininess, settings.texturedStyle(m_context).texture};
     if (!finish.texture)
         options.mapping = SphereMapping::None;
-    return {"sphere.glb", groupDigits(sphereTriangleCount(options.base, options.frequency)) + " triangles",
-            [options, finish, context = m_context](const std::filesystem::path& path, const WriteOptions& how,
-                                                   const JobControl& job) {
-                return writeModel(makeSphereModel(optionsForFile(options, path), finish, context, subJob(job, 0, 0.3)),
-                                  path, how, subJob(job, 0.3, 1));
-            }};
+    const auto write = [options, finish, context = m_context](const std::filesystem::path& path,
+                                                              const WriteOptions& how, const JobControl& job) {
+        if (lowerExtension(path) == ".csv") {
+            SphereOptions scaled = options;
+            scaled.radius *= how.scale;
+            writePartsList(listSphereParts(scaled, subJob(job, 0, 0.5)), scaled.radius, path, subJob(job, 0.5, 1));
+            return WriteReport{.files = {path}};
+        }
+        WriteReport report =
+            writeModel(makeSphereModel(optionsForFile(options, path), finish, context, subJob(job, 0, 0.3)), path, how,
+                       subJob(job, 0.3, 1));
+        std::ranges::copy(warnOfCutPolygons(options), std::back_inserter(report.warnings));
+        return report;
+    };
+    return {.suggestedName = options.dual ? "sphere.obj" : "sphere.glb",
+            .description = settings.evolution ? groupDigits(countTriangles(options)) + " triangles"
+                                              : facesOf(m_sides[0].sphere.value()),
+            .write = write,
+            .hasPartsList = true};
 }
 
 std::string SphereScene::handle(const Gesture& gesture, Settings& anySettings, const FrameInput& input)
@@ -246,13 +373,15 @@ std::string SphereScene::handle(const Gesture& gesture, Settings& anySettings, c
     const Rect& rect = gesture.position.x >= rects.back().origin.x ? rects.back() : rects.front();
     const OrbitTarget target = sphereTarget(settings, rect.size);
     moveOrbitCamera(gesture, settings, target, rect.size, std::min(1.0, (target.distance - 1) / 2));
+    if (gesture.kind == Gesture::Kind::FrameAll)
+        settings.orbit = sphereOrbit;
     if (gesture.kind != Gesture::Kind::Pick)
         return {};
     const Ray ray = rayThrough(orbitCamera(settings, target), rect, gesture.position);
     const auto hit = hitSphere(ray, glm::dvec3(0), 1);
     if (!hit)
         return "Ctrl+click the sphere to move the decal";
-    return settings.placeDecal((ray.origin + ray.direction * *hit) * glm::dmat3(spin(input)));
+    return settings.placeDecal((ray.origin + ray.direction * *hit) * glm::dmat3(spin(settings, input)));
 }
 
 } // namespace tessera::ui

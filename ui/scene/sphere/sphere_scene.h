@@ -2,7 +2,7 @@
 
 #include "scene/scene_type.h"
 #include "scene/sphere/comparison.h"
-#include "scene/sphere/sphere_settings.h"
+#include "scene/sphere/evolution.h"
 
 namespace tessera::ui {
 
@@ -14,6 +14,7 @@ public:
 
     Frame update(const Settings& settings, const FrameInput& input) override;
     std::string handle(const Gesture& gesture, Settings& settings, const FrameInput& input) override;
+    void advance(Settings& settings, double clock, double seconds) override;
     [[nodiscard]] Export prepareExport(const Settings& settings, const FrameInput& input) const override;
     [[nodiscard]] std::optional<double> progress() const override;
 
@@ -26,13 +27,18 @@ private:
     /// The main sphere, or the one that it is compared with.
     struct Side {
         AsyncValue<SphereRequest, LodErrors> lods;
-        AsyncValue<SphereOptions, MeasuredSphere> sphere;
+        AsyncValue<SphereBuild, MeasuredSphere> sphere;
         int level = -1;
     };
 
     static LodErrors measureLods(const SphereRequest& request, const JobControl& job);
     /// Returns whether the side shows what was requested. `allowedError` is 0 unless detail is adaptive.
-    bool request(Side& side, const SphereRequest& wanted, double allowedError) const;
+    bool request(Side& side, const SphereRequest& wanted, double allowedError, bool showsStruts) const;
+    [[nodiscard]] std::vector<MeasuredSphere> requestAll(const SphereSettings& settings, double allowedError,
+                                                         bool& settled);
+    Frame tellEvolution(const SphereSettings& settings, const FrameInput& input);
+    /// Puts a shape that is on its way to the sphere in that one's place, for a moment after the level has changed.
+    void easeLevel(const SphereSettings& settings, const SphereOptions& shown, const FrameInput& input, Frame& frame);
     void describe(const SphereSettings& settings, std::span<const MeasuredSphere> spheres, double radiusPixels,
                   Frame& frame) const;
 
@@ -40,6 +46,9 @@ private:
     std::array<Side, 2> m_sides;
     /// Suits the meshes on show, so it lags behind the settings while others are built.
     SurfaceStyle m_style;
+    Evolution m_evolution;
+    /// Where easeLevel() has got to, while there is a whole level on show.
+    std::optional<double> m_easedLevel;
 };
 
 } // namespace tessera::ui

@@ -4,7 +4,7 @@
 
 namespace tessera::ui {
 
-enum class SphereColoring { None, Level, Error, Area, Stretch };
+enum class SphereColoring { None, Level, Error, Area, Stretch, Strut };
 
 /// A sphere whose frequency may still have to be found from its error.
 struct SphereRequest {
@@ -16,6 +16,10 @@ struct SphereRequest {
     bool operator==(const SphereRequest&) const = default;
 };
 
+/// From where level 0 reads as two pyramids.
+inline constexpr glm::dvec2 sphereOrbit{24, 14};
+inline constexpr int highestEvolution = 10;
+
 class SphereSettings final : public RoundSettings {
 public:
     SphereSettings();
@@ -25,19 +29,44 @@ public:
     std::string perform(Command command) override;
     void check(std::uint64_t maxTriangles) const override;
 
+    void prepareForWindow(bool) override { orbit = sphereOrbit; }
+    void circle(double degrees) override;
+
+    /// Starts the story of the levels, or leaves it. Returns what to tell the user.
+    std::string toggleEvolution();
+    /// The level at which that story ends.
+    [[nodiscard]] int lastLevel() const { return std::clamp(level.value_or(4), 1, highestEvolution); }
+
     [[nodiscard]] SphereRequest request(std::uint64_t maxTriangles) const;
-    /// The second sphere of the Compare view.
-    [[nodiscard]] SphereRequest rivalRequest(std::uint64_t maxTriangles) const;
+    /// The second sphere of the Compare view, beside one of so many triangles.
+    [[nodiscard]] SphereRequest rivalRequest(std::uint64_t maxTriangles, double triangles) const;
 
     // One of these three is set.
     std::optional<int> level = 3;
     std::optional<int> frequency;
     std::optional<double> maxError;
 
+    int skew = 0;
+    bool dual = false;
+    std::optional<double> dome;
+    std::optional<double> evolution;
+    /// Off on a turntable, whose clip would not loop.
+    bool spins = true;
+
     SphereColoring colorBy = SphereColoring::None;
     bool compare = false;
     SphereBase compareBase = SphereBase::Icosahedron;
     SphereMethod compareMethod = SphereMethod::GreatCircle;
+    bool compareCounts = false;
+    bool errorPlot = false;
+
+protected:
+    void follow(std::string_view changed) override;
+
+private:
+    void showFacets();
+
+    bool m_wasEvolving = false;
 };
 
 } // namespace tessera::ui

@@ -1,0 +1,102 @@
+#include "document/shoot.h"
+
+#include "base/files.h"
+#include "base/parallel.h"
+#include "document/annotation_painter.h"
+#include "document/figure.h"
+#include "document/film.h"
+#include "document/image_file.h"
+#include "document/scene_context.h"
+
+#include <tessera/error.h>
+
+namespace tessera::ui {
+namespace {
+
+/// It must not outlive the pixels.
+QImage annotated(Image& pixels, const Frame& frame)
+{
+    QImage picture = wrapPicture(pixels, frame.transparent);
+    paintAnnotations(picture, frame.annotations);
+    return picture;
+}
+
+} // namespace
+
+Shoot::Shoot(const SceneType& type, const Settings& settings, JobContext limits, const FrameInput& input,
+             bool transparent)
+    : m_settings(settings.clone()), m_input(input), m_transparent(transparent)
+{
+    limits.executor = &m_executor;
+    m_scene = type.makeScene(makeSceneContext(limits));
+}
+
+Frame Shoot::frame()
+{
+    Frame settled = settledFrame(*m_scene, *m_settings, m_input);
+    settled.transparent = m_transparent;
+    return settled;
+}
+
+void Shoot::skip(double seconds)
+{
+    m_scene->advance(*m_settings, m_input.clock, seconds);
+}
+
+void Shoot::rewind()
+{
+    m_settings->paused = false;
+    if (const double seconds = frame().timeline.seconds; seconds > 0 && m_settings->speed > 0)
+        play(-seconds / m_settings->speed);
+}
+
+void Shoot::play(double seconds)
+{
+    m_input.clock += m_settings->paused ? 0 : seconds * m_settings->speed;
+    skip(seconds);
+}
+
+WriteReport Shoot::record(const ClipOptions& options, const std::string& path, const Capture& capture,
+                          const JobControl& job)
+{
+    constexpr double mostFrames = 1e6;
+    const std::unique_ptr<Film> film =
+        openFilm(path, {{m_input.size.x, m_input.size.y}, options.frameRate, m_transparent});
+    const Frame first = frame();
+    const double left = first.animating ? (first.timeline.length - first.timeline.seconds) / m_settings->speed : 0;
+    const double frames = std::max(1.0, std::round(options.seconds.value_or(left > 0 ? left : 10) * options.frameRate));
+    if (frames > mostFrames)
+        throw LimitError("The clip would pass the limit of a million frames. Ask for a shorter one.");
+    WriteReport report;
+    if (!first.animating && !options.turntable && m_settings->paused)
+        report.warnings.emplace_back("The scene is paused, so nothing but a tour moves in the clip.");
+    for (int index = 0; index < frames; ++index) {
+        checkpoint(job, index / frames);
+        if (index > 0)
+            play(1 / options.frameRate);
+        if (options.turntable)
+            m_settings->circle(index > 0 ? 360 / frames : 0);
+        const Frame shown = frame();
+        Image pixels = capture(shown);
+        film->add(annotated(pixels, shown), job);
+    }
+    const std::vector<std::string> files = film->finish(job);
+    report.files.assign(files.begin(), files.end());
+    return report;
+}
+
+WriteReport savePicture(const Frame& frame, const std::string& path, const Capture& capture)
+{
+    AtomicFile file(path);
+    WriteReport report{.files = {path}};
+    if (lowerExtension(path) == ".svg") {
+        file.write(encodeFigure(frame, capture, report.warnings));
+    } else {
+        Image pixels = capture(frame);
+        file.write(encodePng(annotated(pixels, frame)));
+    }
+    file.commit();
+    return report;
+}
+
+} // namespace tessera::ui
