@@ -100,7 +100,7 @@ bool runSphere(const Words& words, Report& report)
     const SphereParts parts = listSphereParts(options, output.job.phase("Listing the parts"));
     reportParts(parts, options.radius, report);
     if (arguments->has("parts")) {
-        ui::writePartsList(parts, options.radius, partsPath, output.job.phase("Writing"));
+        ui::writePartsList(parts, options.radius, output.writeOptions.up, partsPath, output.job.phase("Writing"));
         report.files.push_back(partsPath);
     }
     return true;

@@ -15,7 +15,7 @@ flat out vec4 ink;
 
 uniform mat4 projection;
 uniform vec2 viewport;
-uniform float radius;
+uniform float halfWidth;
 uniform vec3 inks[10]; // the plain one, and then those of the kinds
 uniform sampler2D innerSides;
 uniform sampler2D sideKinds;
@@ -47,7 +47,7 @@ void main()
     vec3 plane = cross(points[1] - points[0], points[2] - points[0]);
     vec2 slope = abs(plane.z) > 1e-9 ? -plane.xy / plane.z : vec2(0.0);
     float deepest = max(points[0].z, max(points[1].z, points[2].z)) - min(points[0].z, min(points[1].z, points[2].z));
-    float reach = radius + 0.5;
+    float reach = halfWidth + 0.5;
     for (int side = 0; side < 3; ++side) {
         vec4 sideInk = inkOfSide(side);
         if (sideInk.a <= 0.0)

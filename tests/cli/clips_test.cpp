@@ -38,6 +38,16 @@ private slots:
         VERIFY_BELOW(100, differingPixels(pictureIn(sandbox, "f00.png"), pictureIn(sandbox, "still.png"), 8));
     }
 
+    void theEvolutionEndsOnItsLastLevelAndOldFramesAreNamed()
+    {
+        const Sandbox sandbox;
+        sandbox.write("f5.png", "");
+        const Outcome outcome =
+            sandbox.run("render sphere --evolution 0 --frequency 2 --size 64x64 --frame-rate 1 -o f%d.png");
+        VERIFY_CONTAINS(outcome.out, "Level 1: 18 vertices");
+        VERIFY_CONTAINS(outcome.err, "f5.png and any after it");
+    }
+
     void aTurntableGoesOnceRound()
     {
         const Sandbox sandbox;
@@ -122,6 +132,8 @@ private slots:
         QCOMPARE(sandbox.run(icosahedron + "--dual --parts c.csv -o d.obj").json()["faces"], 92);
         QCOMPARE(sandbox.read("c.csv").count('\n'), 93);
         QCOMPARE(sandbox.read("d.obj").count("\nf "), 92);
+        QCOMPARE(sandbox.run("sphere --level 0 --dual --up z --parts z.csv").status, 0);
+        VERIFY_CONTAINS(sandbox.read("z.csv"), "\n0,4,0,0,0.577");
         QCOMPARE(sandbox.run(icosahedron + "--dual -o d.ply").status, 0);
         QVERIFY(sandbox.read("d.ply").contains("element face 92"));
     }

@@ -27,7 +27,7 @@ private slots:
     void eachWholeStepIsThatLevelAndNothingJumpsThere()
     {
         QFETCH(QString, construction);
-        const QString flags = construction + " textured=false samples=0";
+        const QString flags = construction + " textured=false samples=0 line-width=4";
         OffscreenScene story = at(0, flags);
         for (const int level : {0, 1, 2}) {
             const QImage plain =
@@ -36,7 +36,6 @@ private slots:
                                {200, 200})
                     .picture();
             QCOMPARE(differingPixels(story.set(QString("evolution=%1").arg(level)).picture(), plain, 2), 0);
-            // Of the finer mesh, more lines end at each point.
             for (const double beside : {std::max(level - 0.005, 0.0), level + 0.005})
                 VERIFY_BELOW(differingPixels(story.set(QString("evolution=%1").arg(beside)).picture(), plain, 60), 25);
         }
@@ -46,10 +45,14 @@ private slots:
     {
         OffscreenScene story = at(0, "samples=4", 120);
         QImage before = story.picture();
-        for (int step = 1; step <= 240; ++step) {
+        std::vector<int> changes;
+        for (int step = 1; step <= 360; ++step) {
             const QImage now = story.set(QString("evolution=%1").arg(step / 120.0)).picture();
-            VERIFY_BELOW(differingPixels(std::exchange(before, now), now, 110), 60);
+            changes.push_back(differingPixels(std::exchange(before, now), now, 16));
         }
+        VERIFY_BELOW(100, std::ranges::max(changes));
+        for (std::size_t step = 1; step + 1 < changes.size(); ++step)
+            VERIFY_BELOW(changes[step], 2 * std::max(changes[step - 1], changes[step + 1]) + 60);
     }
 
     void theStepsComeInOrderWithTheirCaptions()

@@ -42,6 +42,11 @@ private slots:
         QTest::newRow("dual") << flat + "--base icosahedron --level 1 --skew 1 --dual" << true;
         QTest::newRow("dome") << flat + "--base icosahedron --level 1 --dome 0.5 --color-by strut --no-captions"
                               << true;
+        QTest::newRow("smooth dome") << "--base icosahedron --level 1 --dome 0.7 --color-by strut --no-captions"
+                                     << false;
+        QTest::newRow("wire dome") << "--level 2 --dome 0.5 --shading wireframe --line-width 4 --hidden-edges dashed"
+                                   << true;
+        QTest::newRow("cut off") << flat + "--level 1 --compare --zoom 2.5 --no-captions" << true;
         QTest::newRow("evolution") << flat + "--evolution 0.7 --no-captions" << true;
         QTest::newRow("textured") << "--level 2 --line-width 3 --compare --no-captions" << false;
     }

@@ -196,7 +196,7 @@ private slots:
     void statisticsFollowTheScene()
     {
         WindowDriver driver;
-        VERIFY_EVENTUALLY(driver.control("statistics")->accessibleDescription().contains("Triangles: 512"));
+        VERIFY_EVENTUALLY(driver.control("statistics")->accessibleDescription().contains("Faces: 512"));
         driver.press(Qt::Key_2, Qt::ControlModifier);
         VERIFY_EVENTUALLY(driver.control("statistics")->accessibleDescription().contains("Triangles saved: 2,"));
     }
@@ -213,7 +213,8 @@ private slots:
                 QCoreApplication::processEvents();
                 QTRY_VERIFY2_WITH_TIMEOUT(!area->isVisible() || area->verticalScrollBar()->maximum() == 0,
                                           qPrintable(area->parent()->objectName()), 3000);
-                QVERIFY(!area->isVisible() || area->widget()->width() <= area->width());
+                QVERIFY2(!area->isVisible() || area->widget()->width() <= area->width(),
+                         qPrintable(area->parent()->objectName()));
             }
         }
     }

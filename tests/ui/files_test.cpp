@@ -26,6 +26,7 @@ private slots:
     void textureComesByDialogOrDropAndGoesByUndo()
     {
         WindowDriver driver;
+        driver.window.document().edit([](ui::Settings& settings) { settings.orbit = {0, 0}; });
         driver.press(Qt::Key_X);
         driver.press(Qt::Key_T, Qt::ControlModifier);
         driver.answerFileDialog(m_sandbox.path("photo <b>&.jpg"));
@@ -140,7 +141,10 @@ private slots:
         QVERIFY(driver.settle());
         const QImage shot(m_sandbox.path("shot.png"));
         QCOMPARE(shot.size(), driver.window.viewport().size());
-        QCOMPARE(m_sandbox.run(QString("render sphere --size %1x%2 -o render.png").arg(shot.width()).arg(shot.height()))
+        QCOMPARE(m_sandbox
+                     .run(QString("render sphere --orbit 24,14 --size %1x%2 -o render.png")
+                              .arg(shot.width())
+                              .arg(shot.height()))
                      .status,
                  0);
         QCOMPARE(differingPixels(shot, QImage(m_sandbox.path("render.png")), 2), 0);

@@ -106,7 +106,7 @@ private slots:
         QApplication::sendEvent(&viewport, &wheel);
         QVERIFY(settings()->zoom > 1.2);
         driver.press(Qt::Key_Home);
-        QCOMPARE(driver.value("orbit") + " " + driver.value("pan") + " " + driver.value("zoom"), "0,0 0,0 1");
+        QCOMPARE(driver.value("orbit") + " " + driver.value("pan") + " " + driver.value("zoom"), "24,14 0,0 1");
     }
 
     void stillSceneDrawsNoFrames()

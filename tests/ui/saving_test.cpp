@@ -171,7 +171,7 @@ private slots:
         qobject_cast<QDialog*>(QApplication::activeModalWidget())->accept();
         driver.answerFileDialog(m_sandbox.path("wide.png"));
         QVERIFY(driver.settle());
-        QCOMPARE(m_sandbox.run("render sphere --size 4500x90 --transparent -o command.png").status, 0);
+        QCOMPARE(m_sandbox.run("render sphere --orbit 24,14 --size 4500x90 --transparent -o command.png").status, 0);
         QCOMPARE(QImage(m_sandbox.path("wide.png")), QImage(m_sandbox.path("command.png")));
     }
 

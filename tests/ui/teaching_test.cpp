@@ -38,6 +38,16 @@ private slots:
         QCOMPARE(driver.window.viewport().statistics().triangles, 512U);
     }
 
+    void undoLeavesTheStoryIfItBringsBackWhatThatCannotShow()
+    {
+        WindowDriver driver;
+        driver.click("dual", 0.05);
+        driver.press(Qt::Key_M);
+        QCOMPARE(driver.value("dual"), "false");
+        driver.press(Qt::Key_Z, Qt::ControlModifier);
+        QCOMPARE(driver.value("dual") + " " + driver.value("evolution"), "true none");
+    }
+
     void aPresentationHasOnlyThePictureAndGivesTheDocksBack()
     {
         WindowDriver driver;
@@ -61,7 +71,9 @@ private slots:
         QVERIFY(driver.settle());
         driver.press(Qt::Key_R, Qt::ControlModifier);
         answer({{"width", 160}, {"height", 120}, {"duration", 1.5}, {"frame-rate", 2}});
+        m_sandbox.write("w0000.png", "from before");
         driver.answerFileDialog(m_sandbox.path("w.png"));
+        driver.agree();
         QVERIFY(driver.settle());
         QCOMPARE(m_sandbox.files(), QStringList({"w0000.png", "w0001.png", "w0002.png"}));
         QCOMPARE(m_sandbox.run("render sphere --evolution 0 --time 1 --orbit 24,14 --size 160x120 -o c.png").status, 0);

@@ -149,7 +149,7 @@ private slots:
         driver.drag(Qt::LeftButton, {}, {20, 0});
         QVERIFY(!parts->currentItem());
         QTest::mouseClick(viewport, Qt::LeftButton);
-        QCOMPARE(parts->selectedItems().at(0)->text(0), "figure: figure");
+        QCOMPARE(parts->selectedItems().at(0)->text(0), "figure: paint");
         VERIFY_EVENTUALLY(!parts->visibleRegion().isEmpty());
         QTest::mouseClick(viewport, Qt::LeftButton, {}, {3, 3});
         QVERIFY(parts->selectedItems().isEmpty());

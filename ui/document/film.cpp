@@ -35,23 +35,22 @@ public:
         file.close();
     }
 
-    std::vector<std::string> finish(const JobControl&) override
+    WriteReport finish(const JobControl&) override
     {
-        std::vector<std::string> names;
+        WriteReport report;
         for (AtomicFile& file : m_files) {
             file.commit();
-            names.push_back(file.path().string());
+            report.files.push_back(file.path());
         }
-        return names;
+        if (std::error_code ignored; std::filesystem::exists(nameOf(m_files.size()), ignored))
+            report.warnings.push_back(
+                nameOf(m_files.size()) +
+                " and any after it are left from another clip, and would be played with this one.");
+        return report;
     }
 
 private:
-    [[nodiscard]] std::string nameOf(std::size_t number) const
-    {
-        const QRegularExpressionMatch place = placeForNumber(m_pattern);
-        const QString digits = QString::number(number).rightJustified(place.captured(1).toInt(), '0');
-        return toQt(m_pattern).replace(place.capturedStart(), place.capturedLength(), digits).toStdString();
-    }
+    [[nodiscard]] std::string nameOf(std::size_t number) const { return numberedName(m_pattern, number); }
 
     std::string m_pattern;
     std::deque<AtomicFile> m_files;
@@ -124,7 +123,7 @@ public:
         m_encoder.feed(frame.convertToFormat(QImage::Format_RGBA8888), job);
     }
 
-    std::vector<std::string> finish(const JobControl& job) override
+    WriteReport finish(const JobControl& job) override
     {
         m_encoder.wait(job);
         if (m_extension == ".gif") {
@@ -136,7 +135,7 @@ public:
         }
         m_file.write(readFile(m_folder.filePath("clip" + m_extension).toStdString()));
         m_file.commit();
-        return {m_file.path().string()};
+        return {.files = {m_file.path()}};
     }
 
 private:
@@ -176,6 +175,13 @@ private:
 };
 
 } // namespace
+
+std::string numberedName(const std::string& pattern, std::size_t number)
+{
+    const QRegularExpressionMatch place = placeForNumber(pattern);
+    const QString digits = QString::number(number).rightJustified(place.captured(1).toInt(), '0');
+    return toQt(pattern).replace(place.capturedStart(), place.capturedLength(), digits).toStdString();
+}
 
 bool isClipName(const std::string& path)
 {

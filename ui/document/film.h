@@ -1,12 +1,11 @@
 #pragma once
 
-#include <tessera/job.h>
+#include <tessera/formats.h>
 
 #include <QImage>
 
 #include <memory>
 #include <string>
-#include <vector>
 
 namespace tessera::ui {
 
@@ -16,12 +15,15 @@ public:
     virtual ~Film() = default;
 
     virtual void add(const QImage& frame, const JobControl& job) = 0;
-    /// Returns the files. Without this, no file is made or replaced.
-    virtual std::vector<std::string> finish(const JobControl& job) = 0;
+    /// Without this, no file is made or replaced.
+    virtual WriteReport finish(const JobControl& job) = 0;
 };
 
 /// Whether the name ends in .mp4, .webm or .gif, or is a PNG's with a place for a number, such as %04d.
 bool isClipName(const std::string& path);
+
+/// The name of one of such PNG files.
+std::string numberedName(const std::string& pattern, std::size_t number);
 
 struct FilmFormat {
     QSize size;

@@ -46,8 +46,10 @@ void Shoot::skip(double seconds)
 void Shoot::rewind()
 {
     m_settings->paused = false;
+    // A story goes back by itself, and a model's clip with the clock.
     if (const double seconds = frame().timeline.seconds; seconds > 0 && m_settings->speed > 0)
-        play(-seconds / m_settings->speed);
+        skip(-seconds / m_settings->speed - 1);
+    m_input.clock -= frame().timeline.seconds;
 }
 
 void Shoot::play(double seconds)
@@ -67,9 +69,6 @@ WriteReport Shoot::record(const ClipOptions& options, const std::string& path, c
     const double frames = std::max(1.0, std::round(options.seconds.value_or(left > 0 ? left : 10) * options.frameRate));
     if (frames > mostFrames)
         throw LimitError("The clip would pass the limit of a million frames. Ask for a shorter one.");
-    WriteReport report;
-    if (!first.animating && !options.turntable && m_settings->paused)
-        report.warnings.emplace_back("The scene is paused, so nothing but a tour moves in the clip.");
     for (int index = 0; index < frames; ++index) {
         checkpoint(job, index / frames);
         if (index > 0)
@@ -80,8 +79,9 @@ WriteReport Shoot::record(const ClipOptions& options, const std::string& path, c
         Image pixels = capture(shown);
         film->add(annotated(pixels, shown), job);
     }
-    const std::vector<std::string> files = film->finish(job);
-    report.files.assign(files.begin(), files.end());
+    WriteReport report = film->finish(job);
+    if (m_settings->paused && !options.turntable)
+        report.warnings.emplace_back("The scene is paused, so nothing but a tour moves in the clip.");
     return report;
 }
 

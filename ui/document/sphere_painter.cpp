@@ -9,6 +9,7 @@
 
 #include <QPainterPath>
 
+#include <algorithm>
 #include <map>
 #include <numbers>
 
@@ -74,22 +75,24 @@ public:
             throw LimitError("An SVG can have at most 200,000 triangles. Take a lower level, or write a PNG.");
         for (std::size_t triangle = 0; m_style.hasWires() && triangle < m_solid.triangles.size(); ++triangle)
             addEdges(triangle);
+        for (const auto& [middle, edge] : m_edges) {
+            if (edge.triangles == 1)
+                m_rim.push_back(edge.line);
+        }
     }
 
     void paint()
     {
-        if (m_solid.isOpen) {
+        if (m_solid.isOpen)
             paintFaces(false);
-            paintEdges(false, false);
-        }
         paintFaces(true);
         for (const Item& item : std::span(m_view.items).subspan(1)) {
             if (!std::get<SkinnedItem>(item).lines)
                 paintGhost(std::get<SkinnedItem>(item));
         }
         if (m_style.dashesHidden)
-            paintEdges(false, true);
-        paintEdges(true, false);
+            paintEdges(true);
+        paintEdges(false);
         for (const Item& item : std::span(m_view.items).subspan(1)) {
             if (std::get<SkinnedItem>(item).lines)
                 paintDots(std::get<SkinnedItem>(item));
@@ -101,6 +104,9 @@ private:
         QLineF line;
         QColor color;
         bool isInFront = false;
+        int triangles = 0;
+        /// The third corner of one of those.
+        QPointF beside;
     };
 
     [[nodiscard]] QPointF project(const glm::dvec3& point) const
@@ -140,53 +146,94 @@ private:
             edge.color =
                 toQt(kind == PlainSide ? inkOf(m_frame, m_style) : strutColor(kind), int(std::lround(255 * opacity)));
             edge.isInFront |= facesEye(triangle);
+            edge.beside = project(m_solid.points[triangle[(side + 2) % 3]]);
+            ++edge.triangles;
         }
     }
 
     void paintFaces(bool inFront)
     {
-        const bool isWireframe = m_style.shading == Shading::Wireframe;
-        // A wireframe's faces are there only to hide a dome's inside.
-        if (!hasFlatFaces(m_style) || (isWireframe && !(m_solid.isOpen && inFront)))
+        if (!hasFlatFaces(m_style) || m_style.shading == Shading::Wireframe)
             return;
         for (const glm::uvec3& triangle : m_solid.triangles) {
             if (facesEye(triangle) != inFront)
                 continue;
-            const QColor color = isWireframe ? toQt(m_frame.background)
-                                             : litColor(m_style.color, normalOf(triangle) * (inFront ? 1.0 : -1.0));
+            const QColor color = litColor(m_style.color, normalOf(triangle) * (inFront ? 1.0 : -1.0));
+            const QPolygonF face({project(m_solid.points[triangle.x]), project(m_solid.points[triangle.y]),
+                                  project(m_solid.points[triangle.z])});
             // Without a thin outline, the background would show between antialiased neighbours.
             m_painter.setPen(QPen(color, 0.6, Qt::SolidLine, Qt::RoundCap, Qt::RoundJoin));
             m_painter.setBrush(color);
-            m_painter.drawPolygon(QPolygonF({project(m_solid.points[triangle.x]), project(m_solid.points[triangle.y]),
-                                             project(m_solid.points[triangle.z])}));
+            m_painter.drawPolygon(bounds().contains(face.boundingRect()) ? face : face.intersected(bounds()));
         }
     }
 
-    static void addDashes(QPainterPath& path, const QLineF& line, double dash)
+    /// Qt writes no clip into an SVG, so shapes are cut to this.
+    [[nodiscard]] QRectF bounds() const
+    {
+        return QRect(m_view.rect.origin.x, m_view.rect.origin.y, m_view.rect.size.x, m_view.rect.size.y);
+    }
+
+    /// For a point of the inside. The rim winds round it just where no front face covers it.
+    [[nodiscard]] bool isSeenThroughRim(const QPointF& point) const
+    {
+        int winding = 0;
+        for (const QLineF& side : m_rim) {
+            if ((side.y1() <= point.y()) != (side.y2() <= point.y()) &&
+                side.pointAt((point.y() - side.y1()) / side.dy()).x() > point.x())
+                winding += side.dy() > 0 ? 1 : -1;
+        }
+        return winding > 0;
+    }
+
+    /// Adds the pieces of a line that are in the view. If it is on the inside of a triangle, they must be seen too.
+    void addPieces(QPainterPath& path, const QLineF& line, const std::optional<QPointF>& insideOf = std::nullopt) const
+    {
+        std::vector<double> cuts = {0, 1};
+        const auto cutAt = [&](const QLineF& other) {
+            if (QPointF crossing; line.intersects(other, &crossing) == QLineF::BoundedIntersection)
+                cuts.push_back(QLineF(line.p1(), crossing).length() / line.length());
+        };
+        const QPolygonF frame(bounds());
+        for (qsizetype side = 0; side < 4; ++side)
+            cutAt({frame[side], frame[side + 1]});
+        if (insideOf)
+            std::ranges::for_each(m_rim, cutAt);
+        std::ranges::sort(cuts);
+        for (std::size_t cut = 1; cut < cuts.size(); ++cut) {
+            const QLineF piece(line.pointAt(cuts[cut - 1]), line.pointAt(cuts[cut]));
+            // The rim's own edges are judged from just within their triangles.
+            if (piece.length() > 1e-3 && bounds().contains(piece.center()) &&
+                (!insideOf || isSeenThroughRim(QLineF(piece.center(), *insideOf).pointAt(1e-4)))) {
+                path.moveTo(piece.p1());
+                path.lineTo(piece.p2());
+            }
+        }
+    }
+
+    void addDashes(QPainterPath& path, const QLineF& line, double dash) const
     {
         const double half = line.length() / 2;
         const int beside = int(std::min((half + dash / 2) / (2 * dash), 1000.0));
-        for (int number = -beside; number <= beside; ++number) {
-            path.moveTo(line.pointAt(0.5 + std::max((2 * number - 0.5) * dash, -half) / (2 * half)));
-            path.lineTo(line.pointAt(0.5 + std::min((2 * number + 0.5) * dash, half) / (2 * half)));
-        }
+        for (int number = -beside; number <= beside; ++number)
+            addPieces(path, {line.pointAt(0.5 + std::max((2 * number - 0.5) * dash, -half) / (2 * half)),
+                             line.pointAt(0.5 + std::min((2 * number + 0.5) * dash, half) / (2 * half))});
     }
 
-    /// One path for each colour, which is easy to restyle in a drawing program.
-    void paintEdges(bool inFront, bool dashed)
+    /// Those at the back, dashed, or else those that are seen. There is one path for each colour, which is easy to
+    /// restyle.
+    void paintEdges(bool dashed)
     {
         const double width = strokeWidth(m_frame, m_style);
         std::map<QRgb, QPainterPath> paths;
         for (const auto& [middle, edge] : m_edges) {
-            if (edge.isInFront != inFront || edge.line.length() == 0)
-                continue;
             QPainterPath& path = paths[edge.color.rgba()];
-            if (dashed) {
+            if (edge.line.length() == 0 || (dashed && edge.isInFront))
+                continue;
+            if (dashed)
                 addDashes(path, edge.line, width * dashLengthShare);
-            } else {
-                path.moveTo(edge.line.p1());
-                path.lineTo(edge.line.p2());
-            }
+            else if (edge.isInFront || m_solid.isOpen)
+                addPieces(path, edge.line, edge.isInFront ? std::nullopt : std::optional(edge.beside));
         }
         for (const auto& [color, path] : paths)
             m_painter.strokePath(path, QPen(QColor::fromRgba(color), dashed ? width * hiddenWidthShare : width,
@@ -236,6 +283,8 @@ private:
     const View& m_view;
     const SurfaceStyle& m_style;
     Solid m_solid;
+    /// Of a dome, each as its triangle runs along it.
+    std::vector<QLineF> m_rim;
     std::map<std::array<double, 3>, Edge> m_edges;
 };
 

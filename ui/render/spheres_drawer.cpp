@@ -17,6 +17,7 @@ void SpheresDrawer::draw(const PassContext& context, const SpheresItem& item)
     const Program& program = useStyle(context, {.vertex = "spheres.vert", .defines = {"MORPHING"}}, item.style);
     program.set("view", glm::mat4(context.toView * item.model));
     program.set("newEdges", item.newEdges);
+    program.set("unsplitGrowth", item.isAlone ? 1 - std::max(item.newEdges, item.instances[0].morph) : 0.0F);
     program.set("radius", item.radius);
     program.set("decalFrame", item.decalFrame);
     program.set("decalSpan", item.decalSpan);

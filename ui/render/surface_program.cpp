@@ -43,7 +43,7 @@ const Program& useStrokes(const PassContext& context, ProgramRecipe recipe, cons
     program.set("inks", inks);
     program.set("projection", context.projection);
     program.set("viewport", viewportSize());
-    program.set("radius", width / 2 * (isHidden ? hiddenWidthShare : 1));
+    program.set("halfWidth", width / 2 * (isHidden ? hiddenWidthShare : 1));
     program.set("dashLength", width * dashLengthShare);
     glDisable(GL_CULL_FACE);
     return program;

@@ -183,9 +183,8 @@ void addFigureSettings(SettingTable& table, bool hasHiddenEdges)
                    .help = "Leave out the edges at the back, or dash them, which turns the wires on",
                    .choices = {"none", "dashed"},
                    .bringsDefaults = true});
-    table.add(&Settings::captions, {.name = "captions",
-                                    .label = "Captions, legend and plot",
-                                    .help = "Show the words and plots over the picture"});
+    table.add(&Settings::captions,
+              {.name = "captions", .label = "Captions", .help = "Show the captions, legend and plot over the picture"});
 }
 
 void addTextureSettings(SettingTable& table)

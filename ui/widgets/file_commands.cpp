@@ -400,19 +400,34 @@ void FileCommands::recordClip()
                                  tr("Numbered PNG images (*.png)")};
     makeClipDialog(&m_viewport, length > 0 && std::isfinite(length) ? length : 10,
                    [=, this](const glm::ivec2& size, bool transparent, const ClipOptions& options) {
-                       askToSavePicture(tr("Record a clip"), filters,
-                                        [=, this, setUp = m_runner.prepareShoot(size, transparent)](QString path) {
-                                            if (path.endsWith(".png", Qt::CaseInsensitive) &&
-                                                !isClipName(path.toStdString()))
-                                                path.insert(path.size() - 4, "%04d");
-                                            writePicture(path, [=](const Capture& capture, const JobControl& job) {
-                                                const std::unique_ptr<Shoot> shoot = setUp(job);
-                                                shoot->rewind();
-                                                return shoot->record(options, path.toStdString(), capture, job);
-                                            });
-                                        });
+                       askToSavePicture(
+                           tr("Record a clip"), filters,
+                           [=, this, setUp = m_runner.prepareShoot(size, transparent)](const QString& path) {
+                               writeClip(path,
+                                         [=](const std::string& name, const Capture& capture, const JobControl& job) {
+                                             const std::unique_ptr<Shoot> shoot = setUp(job);
+                                             shoot->rewind();
+                                             return shoot->record(options, name, capture, job);
+                                         });
+                           });
                    })
         ->open();
+}
+
+void FileCommands::writeClip(
+    QString path, const std::function<WriteReport(const std::string&, const Capture&, const JobControl&)>& write)
+{
+    const bool isNumbered = path.endsWith(".png", Qt::CaseInsensitive);
+    if (isNumbered && !isClipName(path.toStdString()))
+        path.insert(path.size() - 4, "%04d");
+    const auto start = [=, this] { writePicture(path, std::bind_front(write, path.toStdString())); };
+    // The dialog has asked only about the name that was typed.
+    if (const QString first = isNumbered ? toQt(numberedName(path.toStdString(), 0)) : QString();
+        QFileInfo::exists(first))
+        m_dialogs.confirm(tr("Recording replaces %1 and the frames after it.").arg(fileName(first)), tr("Replace"),
+                          start);
+    else
+        start();
 }
 
 } // namespace tessera::ui

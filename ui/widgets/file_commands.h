@@ -56,6 +56,8 @@ private:
     void askToSavePicture(const QString& title, const QStringList& filters,
                           const std::function<void(const QString&)>& chosen);
     void writePicture(const QString& path, const std::function<WriteReport(const Capture&, const JobControl&)>& write);
+    void writeClip(QString path,
+                   const std::function<WriteReport(const std::string&, const Capture&, const JobControl&)>& write);
     void warnOfPictureCautions();
     /// Says so if a file is still being written, which another save would cancel.
     bool isStillSaving();

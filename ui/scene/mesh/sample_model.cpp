@@ -315,7 +315,7 @@ Model makeFigure()
     model.shapes = makeShapes();
     for (int shape = 0; shape < int(model.shapes.size()); ++shape)
         model.nodes.push_back({.name = model.shapes[shape].name, .shape = shape, .skin = 0});
-    model.materials = {{.name = "figure", .image = 0, .roughness = 0.65F},
+    model.materials = {{.name = "paint", .image = 0, .roughness = 0.65F},
                        {.name = "steel", .color = {0.62, 0.66, 0.72, 1}, .roughness = 0.3F, .metalness = 1},
                        {.name = "brass", .color = {0.95, 0.66, 0.22, 1}, .roughness = 0.32F, .metalness = 1}};
     model.images.push_back({"figure"});

@@ -13,6 +13,9 @@ constexpr double facesSplit = 0.33;
 constexpr double pointsRise = 0.56;
 constexpr double arrival = 0.9;
 
+/// So that a clip rests on the last level.
+constexpr double secondsAtTheEnd = 1;
+
 /// Beyond it, there are too many to see.
 constexpr int lastLevelWithPoints = 5;
 
@@ -48,9 +51,11 @@ Caption captionOf(int level, double along, const Mesh& coarse, const Mesh& fine,
                                       count(resting.triangles.size())),
                 .isHeadline = true};
     }
+    // At the poles of a UV sphere, several start from one place.
+    const std::string points =
+        settings.base == SphereBase::Uv ? "New" : count(fine.positions.size() - coarse.positions.size()) + " new";
     const std::string step =
-        along < facesSplit
-            ? fmt::format("{} new points appear on the edges", count(fine.positions.size() - coarse.positions.size()))
+        along < facesSplit ? points + " points appear on the edges"
         : along < pointsRise
             ? fmt::format("The {} faces split into {}", count(coarse.triangles.size()), count(fine.triangles.size()))
             : liftingWords(settings);
@@ -123,6 +128,8 @@ std::vector<Item> Evolution::tell(double position, const SphereSettings& setting
     const double emphasis = rise(along, pointsAppear, pointsAppear + 0.1) * (1 - rise(along, arrival - 0.02, 0.99));
     SpheresItem shape = morphed(std::ceil(position), settings, style);
     shape.model = spin;
+    // Wires that are shaded into the faces would have a gap at each new point.
+    shape.style.lineWidth = style.lineWidth.value_or(float(2.4 * std::pow(0.78, position)));
     std::vector<Item> items;
     if (along > 0) {
         shape.instances[0].morph = float(lift);
@@ -147,7 +154,8 @@ std::vector<Item> Evolution::tell(double position, const SphereSettings& setting
     frame.statistics.rows =
         describeCounts(counted.positions.size(), 3 * counted.triangles.size() / 2, counted.triangles.size());
     frame.statistics.summary = caption.title + ": " + lowerCase(caption.detail);
-    frame.timeline = {std::max<double>(settings.lastLevel(), position) * secondsPerLevel, position * secondsPerLevel};
+    frame.timeline = {std::max<double>(settings.lastLevel(), position) * secondsPerLevel + secondsAtTheEnd,
+                      position * secondsPerLevel};
     return items;
 }
 

@@ -17,15 +17,17 @@ void writeStruts(AtomicFile& file, const std::vector<StrutType>& struts, double 
     }
 }
 
-void writeCells(AtomicFile& file, const std::vector<Cell>& cells, double radius, const JobControl& job)
+void writeCells(AtomicFile& file, const std::vector<Cell>& cells, double radius, UpAxis up, const JobControl& job)
 {
     file.write("cell,sides,x,y,z,area,neighbours\n");
     for (std::size_t number = 0; number < cells.size(); ++number) {
         if (number % 4096 == 0)
             checkpoint(job, double(number) / double(cells.size()));
         const Cell& cell = cells[number];
+        const glm::dvec3 turned =
+            up == UpAxis::Z ? glm::dvec3(cell.centre.x, -cell.centre.z, cell.centre.y) : cell.centre;
         // Beyond these digits there is only rounding. Adding 0 turns −0 into 0.
-        const glm::dvec3 centre = glm::round(cell.centre / radius * 1e6) / 1e6 * radius + 0.0;
+        const glm::dvec3 centre = glm::round(turned / radius * 1e6) / 1e6 * radius + 0.0;
         std::string row = fmt::format("{},{},{:.7g},{:.7g},{:.7g},{:.6g},", number, cell.sides, centre.x, centre.y,
                                       centre.z, cell.area);
         for (const std::uint32_t neighbour : cell.neighbours)
@@ -47,13 +49,14 @@ std::string describeBase(const DomeBase& base, double radius)
     return base.unevenness == 0 ? "flat" : fmt::format("uneven by {:.3g}", base.unevenness * 2 * radius);
 }
 
-void writePartsList(const SphereParts& parts, double radius, const std::filesystem::path& path, const JobControl& job)
+void writePartsList(const SphereParts& parts, double radius, UpAxis up, const std::filesystem::path& path,
+                    const JobControl& job)
 {
     AtomicFile file(path);
     if (parts.cells.empty())
         writeStruts(file, parts.struts, radius);
     else
-        writeCells(file, parts.cells, radius, job);
+        writeCells(file, parts.cells, radius, up, job);
     file.commit();
 }
 

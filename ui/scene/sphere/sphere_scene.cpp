@@ -29,7 +29,9 @@ OrbitTarget sphereTarget(const SphereSettings& settings, const glm::ivec2& size)
 glm::dmat4 spin(const SphereSettings& settings, const FrameInput& input)
 {
     constexpr double degreesPerSecond = 20;
-    return glm::rotate(glm::dmat4(1), glm::radians(settings.spins ? input.clock * degreesPerSecond : 0), {0, 1, 0});
+    return glm::rotate(glm::dmat4(1),
+                       glm::radians(settings.spins && !settings.evolution ? input.clock * degreesPerSecond : 0),
+                       {0, 1, 0});
 }
 
 /// In the Compare view: where the plot starts, as a fraction of the picture's height.
@@ -254,7 +256,8 @@ void SphereScene::easeLevel(const SphereSettings& settings, const SphereOptions&
 Frame SphereScene::update(const Settings& anySettings, const FrameInput& input)
 {
     const auto& settings = static_cast<const SphereSettings&>(anySettings);
-    if (settings.evolution)
+    m_isTelling = settings.evolution.has_value();
+    if (m_isTelling)
         return tellEvolution(settings, input);
     Frame frame = emptyFrame(settings, input);
     const std::vector<Rect> rects = viewRects(settings, input.size);
@@ -279,7 +282,7 @@ Frame SphereScene::update(const Settings& anySettings, const FrameInput& input)
     }
     requireTriangles(double(frame.statistics.triangles), m_context.jobContext.maxTriangles, "This frame");
     describe(settings, spheres, radiusPixels, frame);
-    if (settings.errorPlot && settings.captions) {
+    if (settings.errorPlot) {
         frame.views.clear();
         frame.annotations = {.plot = errorPlot(spheres), .isOnLight = frame.annotations.isOnLight};
         frame.annotations.plot->top = 0;
@@ -331,7 +334,7 @@ std::optional<double> SphereScene::progress() const
             return side.sphere.progress().value_or(0);
     }
     // Levels that are built only in case are nothing to wait for.
-    return m_easedLevel ? std::nullopt : m_evolution.progress();
+    return m_isTelling ? m_evolution.progress() : std::nullopt;
 }
 
 Export SphereScene::prepareExport(const Settings& anySettings, const FrameInput&) const
@@ -350,7 +353,8 @@ Export SphereScene::prepareExport(const Settings& anySettings, const FrameInput&
         if (lowerExtension(path) == ".csv") {
             SphereOptions scaled = options;
             scaled.radius *= how.scale;
-            writePartsList(listSphereParts(scaled, subJob(job, 0, 0.5)), scaled.radius, path, subJob(job, 0.5, 1));
+            writePartsList(listSphereParts(scaled, subJob(job, 0, 0.5)), scaled.radius, how.up, path,
+                           subJob(job, 0.5, 1));
             return WriteReport{.files = {path}};
         }
         WriteReport report =

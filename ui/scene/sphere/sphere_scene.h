@@ -47,6 +47,7 @@ private:
     /// Suits the meshes on show, so it lags behind the settings while others are built.
     SurfaceStyle m_style;
     Evolution m_evolution;
+    bool m_isTelling = false;
     /// Where easeLevel() has got to, while there is a whole level on show.
     std::optional<double> m_easedLevel;
 };

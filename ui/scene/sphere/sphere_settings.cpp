@@ -137,11 +137,10 @@ const SettingTable& SphereSettings::table() const
                                                .label = "Error plot alone",
                                                .help = "Fill the picture with the plot of every construction's error",
                                                .exclusiveGroup = "story",
-                                               .combines = true,
-                                               .enabled = when<Settings>(&Settings::captions)});
+                                               .combines = true});
         addTextureSettings(table);
         addMappingSettings(table);
-        addAnimationSettings(table, "How fast the sphere spins, and the evolution goes");
+        addAnimationSettings(table, "How fast the sphere spins, or the evolution goes");
         table.add(&SphereSettings::evolution, {.name = "evolution",
                                                .label = "Evolution",
                                                .help = "The place in the story of the levels, which plays on up to the "
@@ -190,6 +189,8 @@ void SphereSettings::follow(std::string_view changed)
         showFacets();
         textured = textured && texture; // the built-in chart would only cut the polygons of an export up
     }
+    if (changed == "mapping" && dual)
+        textured = mapping != SphereMapping::None;
     if (!std::exchange(m_wasEvolving, evolution.has_value()) && evolution) {
         showFacets();
         skew = 0;
@@ -198,11 +199,27 @@ void SphereSettings::follow(std::string_view changed)
     }
 }
 
+int SphereSettings::lastLevel() const
+{
+    constexpr int forAnError = 4;
+    return std::clamp(level.value_or(frequency ? int(std::ceil(std::log2(*frequency))) : forAnError), 1,
+                      highestEvolution);
+}
+
 std::string SphereSettings::toggleEvolution()
 {
     paused = evolution.has_value();
     set("evolution", paused ? Value() : Value(0.0));
     return paused ? "Left the evolution" : "The evolution: P pauses it, and M leaves it";
+}
+
+void SphereSettings::takeCamera(const Settings& from)
+{
+    Settings::takeCamera(from);
+    // The story goes on through an undo, unless that brings back something that it cannot show.
+    if (skew > 0 || dual || dome || compare || errorPlot || colorBy != SphereColoring::None)
+        evolution.reset();
+    m_wasEvolving = evolution.has_value();
 }
 
 void SphereSettings::circle(double degrees)

@@ -30,12 +30,13 @@ public:
     void check(std::uint64_t maxTriangles) const override;
 
     void prepareForWindow(bool) override { orbit = sphereOrbit; }
+    void takeCamera(const Settings& from) override;
     void circle(double degrees) override;
 
     /// Starts the story of the levels, or leaves it. Returns what to tell the user.
     std::string toggleEvolution();
     /// The level at which that story ends.
-    [[nodiscard]] int lastLevel() const { return std::clamp(level.value_or(4), 1, highestEvolution); }
+    [[nodiscard]] int lastLevel() const;
 
     [[nodiscard]] SphereRequest request(std::uint64_t maxTriangles) const;
     /// The second sphere of the Compare view, beside one of so many triangles.
