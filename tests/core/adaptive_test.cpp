@@ -20,7 +20,7 @@ namespace {
 
 using Stop = ErrorReport::Stop;
 
-Model modelOf(Mesh mesh)
+Model modelOfOne(Mesh mesh)
 {
     return {.shapes = {{.primitives = {{std::move(mesh)}}}}};
 }
@@ -52,7 +52,7 @@ Model elbow(std::uint32_t bones)
         }
     }
     normalizeInfluences(tube);
-    Model model = modelOf(tube);
+    Model model = modelOfOne(tube);
     model.nodes.resize(bones + 1);
     model.nodes[bones] = {.shape = 0, .skin = 0};
     Skin& skin = model.skins.emplace_back();
@@ -162,7 +162,7 @@ private slots:
     {
         QFETCH(Scheme, scheme);
         for (unsigned seed = 0; seed < 3; ++seed) {
-            const Model coarse = scheme == Scheme::Linear ? elbow(2 + 2 * seed) : modelOf(lumpyBall(seed, 2));
+            const Model coarse = scheme == Scheme::Linear ? elbow(2 + 2 * seed) : modelOfOne(lumpyBall(seed, 2));
 
             const Model dense = subdivide(coarse, {.scheme = scheme, .level = 5});
             const Subdivision fine = subdivideAndMeasure(coarse, {.scheme = scheme, .maxError = 0.006});
@@ -181,7 +181,7 @@ private slots:
     void beatsLevelsAndKeepsItsAngles()
     {
         for (unsigned seed = 0; seed < 3; ++seed) {
-            const Model coarse = modelOf(lumpyBall(seed, 2));
+            const Model coarse = modelOfOne(lumpyBall(seed, 2));
             const SubdivideOptions curved{.scheme = Scheme::Curved, .level = 2};
             const Model dense = subdivide(coarse, {.scheme = Scheme::Curved, .level = 5});
             const Model fine = subdivide(coarse, {.scheme = Scheme::Curved, .budget = 16 * 80});
@@ -193,7 +193,7 @@ private slots:
     void linearRefinesOnlyTheJoint()
     {
         Model model = elbow(2);
-        model.shapes.push_back(modelOf(lumpyBall(0)).shapes[0]);
+        model.shapes.push_back(modelOfOne(lumpyBall(0)).shapes[0]);
         model.nodes.push_back({.parent = 1, .shape = 1});
         const Model fine = subdivide(model, {.budget = 320});
         QVERIFY(fine.shapes[1].primitives[0].mesh == lumpyBall(0));
@@ -223,7 +223,7 @@ private slots:
     void partsThatMeetAreCutAlike()
     {
         // The halves of a ball, each with an origin of its own.
-        Model whole = modelOf(lumpyBall(2, 2));
+        Model whole = modelOfOne(lumpyBall(2, 2));
         addMissingNormals(whole);
         const std::span<const glm::uvec3> triangles = meshOf(whole).triangles;
         Model halves{.shapes = {{.primitives = {{extractTriangles(meshOf(whole), triangles.first(33))}}},
@@ -237,7 +237,7 @@ private slots:
 
     void saysWhatStoppedIt()
     {
-        const Model ball = modelOf(lumpyBall(0));
+        const Model ball = modelOfOne(lumpyBall(0));
         const auto stopOf = [&](const SubdivideOptions& options) {
             return subdivideAndMeasure(ball, options).error.stop;
         };
@@ -249,7 +249,7 @@ private slots:
 
     void refusesEarlyAndCanBeCancelled()
     {
-        const Model ball = modelOf(lumpyBall(0));
+        const Model ball = modelOfOne(lumpyBall(0));
         VERIFY_CONTAINS(thrown<OptionError>([&] { return subdivide(ball, {.budget = 19}); }), "the 20 triangles");
         VERIFY_CONTAINS(thrown<LimitError>([&] { return subdivide(ball, {.maxTriangles = 99, .budget = 100}); }),
                         "limit is 99");
@@ -277,7 +277,7 @@ private slots:
 
     void forecastsAnError()
     {
-        const Model ball = modelOf(lumpyBall(0));
+        const Model ball = modelOfOne(lumpyBall(0));
         const SubdivideOptions options{.scheme = Scheme::Curved, .maxError = 2e-4};
         VERIFY_NEAR(forecast(ball, options).triangles / double(summarize(subdivide(ball, options)).triangles), 1.0,
                     0.3);

@@ -11,13 +11,14 @@
 
 #include <glm/gtc/matrix_transform.hpp>
 
+#include <random>
+
 using namespace tessera;
 using namespace tessera::test;
 
 namespace {
 
-constexpr double pi = std::numbers::pi;
-constexpr std::array allSchemes = {Scheme::Linear, Scheme::Curved, Scheme::Loop, Scheme::CatmullClark};
+constexpr std::array everyScheme = {Scheme::Linear, Scheme::Curved, Scheme::Loop, Scheme::CatmullClark};
 
 HeightMap white()
 {
@@ -150,8 +151,8 @@ private slots:
     void aBallFollowsItsMapByLongitudeAndLatitude()
     {
         const HeightMap map = heightMapOf({128, 64}, [](int x, int y) {
-            return 0.5 +
-                   0.5 * std::sin((x + 0.5) * pi / 16) * std::pow(std::sin((y + 0.5) * pi / 64), 2) * std::cos(y / 4.0);
+            return 0.5 + 0.5 * std::sin((x + 0.5) * std::numbers::pi / 16) *
+                             std::pow(std::sin((y + 0.5) * std::numbers::pi / 64), 2) * std::cos(y / 4.0);
         });
         const Mesh fine =
             subdivide(ball(12), {.scheme = Scheme::Curved,
@@ -160,8 +161,8 @@ private slots:
         double worst = 0;
         for (int texel = 0; texel < 128 * 64; texel += 11) {
             const std::div_t at = std::div(texel, 128);
-            const double longitude = (at.rem + 0.5) * pi / 64 - pi;
-            const double latitude = pi / 2 - (at.quot + 0.5) * pi / 64;
+            const double longitude = (at.rem + 0.5) * std::numbers::pi / 64 - std::numbers::pi;
+            const double latitude = std::numbers::pi / 2 - (at.quot + 0.5) * std::numbers::pi / 64;
             const glm::dvec3 direction(std::cos(latitude) * std::sin(longitude), std::sin(latitude),
                                        std::cos(latitude) * std::cos(longitude));
             worst = std::max(worst, std::abs(radiusTowards(fine, direction) - 1 - 0.1 * map.values[texel]));
@@ -199,14 +200,15 @@ private slots:
 
     void aTileIsALength()
     {
-        const HeightMap wave = heightMapOf({64, 64}, [](int x, int) { return std::sin((x + 0.5) * pi / 32); });
+        const HeightMap wave =
+            heightMapOf({64, 64}, [](int x, int) { return std::sin((x + 0.5) * std::numbers::pi / 32); });
         for (const HeightMapping mapping : {HeightMapping::Uv, HeightMapping::Triplanar}) {
             Model model = modelOf(texturedSquare());
             model.nodes = {{.scale = glm::dvec3(3), .shape = 0}};
             const Mesh fine =
                 posedSurface(subdivide(model, {.level = 5, .displacement = {{wave, 0.1, 0, mapping, 0.75}}}));
             for (const glm::vec3& position : fine.positions)
-                VERIFY_NEAR(double(position.z), 0.1 * std::sin(position.x * 2 * pi / 0.75), 2e-4);
+                VERIFY_NEAR(double(position.z), 0.1 * std::sin(position.x * 2 * std::numbers::pi / 0.75), 2e-4);
         }
     }
 
@@ -261,7 +263,7 @@ private slots:
     void aClosedMeshStaysClosedInEveryPose()
     {
         unsigned seed = 0;
-        for (const Scheme scheme : allSchemes) {
+        for (const Scheme scheme : everyScheme) {
             for (const HeightMapping mapping :
                  {HeightMapping::Uv, HeightMapping::Triplanar, HeightMapping::Cylindrical, HeightMapping::Spherical}) {
                 const Mesh ring = withSeams(randomMesh(2 * ++seed, true));
@@ -283,7 +285,7 @@ private slots:
     {
         for (unsigned seed = 1; seed <= 12; ++seed) {
             const Model model = randomModel(seed);
-            SubdivideOptions options{.scheme = allSchemes[seed % 4], .level = 1};
+            SubdivideOptions options{.scheme = everyScheme[seed % 4], .level = 1};
             const Topology plain = topologyByPosition(posedSurface(subdivide(model, options), 0.4));
             options.displacement = {hills(30, seed), 0.05, 0, HeightMapping(seed / 4)};
             QCOMPARE(topologyByPosition(posedSurface(subdivide(model, options), 0.4)).openEdges, plain.openEdges);
@@ -315,11 +317,11 @@ private slots:
     void aCylindersPatternMeetsItselfWhicheverWayItLies()
     {
         const HeightMap flutes =
-            heightMapOf({32, 32}, [](int x, int) { return 0.5 + 0.5 * std::cos((x + 0.5) * pi / 16); });
+            heightMapOf({32, 32}, [](int x, int) { return 0.5 + 0.5 * std::cos((x + 0.5) * std::numbers::pi / 16); });
         const glm::dmat4 aside = glm::translate(glm::dmat4(1), {7, 0, -2});
         for (const glm::dvec3 axis : {glm::dvec3(0, 1, 0), glm::dvec3(1, 0, 0), glm::dvec3(0, 0, 1)}) {
             // 2π over 1.2 is no whole number, and five flutes are the nearest.
-            const glm::dmat4 lying = glm::rotate(aside, pi / 2, axis);
+            const glm::dmat4 lying = glm::rotate(aside, std::numbers::pi / 2, axis);
             const Mesh fine =
                 moved(subdivide(moved(plainCylinder(96, 3), lying),
                                 {.level = 2, .displacement = {{flutes, 0.1, 0, HeightMapping::Cylindrical, 1.2}}}),
@@ -343,11 +345,12 @@ private slots:
 
     void normalsAndTangentsFollowTheRelief()
     {
-        const HeightMap wave = heightMapOf({256, 256}, [](int x, int) { return std::sin((x + 0.5) * pi / 128); });
+        const HeightMap wave =
+            heightMapOf({256, 256}, [](int x, int) { return std::sin((x + 0.5) * std::numbers::pi / 128); });
         const Mesh fine = subdivide(texturedSquare(), {.level = 6, .displacement = {{wave, 0.1}}});
         for (std::size_t vertex = 0; vertex < fine.positions.size(); ++vertex) {
             const float x = fine.positions[vertex].x;
-            const auto slope = float(0.2 * pi * std::cos(2 * pi * x));
+            const auto slope = float(0.2 * std::numbers::pi * std::cos(2 * std::numbers::pi * x));
             if (x < 0.05F || x > 0.95F)
                 continue;
             VERIFY_NEAR(viewAs<glm::vec3>(fine.find(attribute::normal))[vertex],
@@ -503,5 +506,3 @@ private slots:
 
 QTEST_GUILESS_MAIN(DisplaceTest)
 #include "displace_test.moc"
-
-#include <random>

@@ -6,6 +6,8 @@
 #include <tessera/pipeline.h>
 #include <tessera/pose.h>
 
+#include <QRegularExpression>
+
 using namespace tessera;
 using namespace tessera::test;
 
@@ -146,4 +148,3 @@ private slots:
 
 QTEST_APPLESS_MAIN(RefineTest)
 #include "refine_test.moc"
-#include <QRegularExpression>

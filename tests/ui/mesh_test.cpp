@@ -7,6 +7,8 @@
 #include <QComboBox>
 #include <QTreeWidget>
 
+#include "document/scene_file.h"
+
 using namespace tessera;
 using namespace tessera::test;
 
@@ -165,5 +167,4 @@ private slots:
 };
 
 WINDOW_TEST_MAIN(MeshWindowTest)
-#include "document/scene_file.h"
 #include "mesh_test.moc"

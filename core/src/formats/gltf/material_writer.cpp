@@ -84,12 +84,10 @@ private:
 
     void writeAlphaMode()
     {
-        if (m_material.color.a < 1)
+        if (m_material.color.a < 1 || (m_material.imageHasAlpha && m_material.blendsAlpha && !m_material.alphaCutoff))
             m_entry["alphaMode"] = "BLEND";
         else if (!m_material.imageHasAlpha)
             m_entry.erase("alphaMode");
-        else if (m_material.blendsAlpha && !m_material.alphaCutoff)
-            m_entry["alphaMode"] = "BLEND";
         else if (m_material.alphaCutoff || m_finishBefore.blendsAlpha || m_entry.value("alphaMode", "") != "BLEND")
             m_entry["alphaMode"] = "MASK";
         if (m_entry.value("alphaMode", "") != "MASK")
