@@ -79,7 +79,7 @@ if(TESSERA_BUILD_APP)
     # Their files are short and their templates are not, so batches compile several times faster.
     set_target_properties(tessera tessera_widgets tessera_document tessera_scene PROPERTIES UNITY_BUILD ON)
     if(TESSERA_BATCH_BUILD)
-        foreach(library core formats occlusion pipeline render)
+        foreach(library core formats occlusion pipeline)
             tessera_batch_by_folder(tessera_${library})
         endforeach()
     endif()
