@@ -1,6 +1,7 @@
 #include "document/model_file.h"
 
 #include "base/image_type.h"
+#include "base/parallel.h"
 #include "base/text.h"
 #include "document/image_decoder.h"
 #include "document/image_file.h"
@@ -52,8 +53,7 @@ private:
         if (!encoded)
             return nullptr;
         const auto [entry, isNew] = m_decoded.try_emplace({encoded, content});
-        if (m_job.stop.stop_requested())
-            throw Cancelled();
+        checkpoint(withoutProgress(m_job), 0);
         try {
             if (isNew)
                 entry->second = decode(*encoded, content);

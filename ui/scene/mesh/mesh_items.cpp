@@ -1,5 +1,7 @@
 #include "scene/mesh/mesh_items.h"
 
+#include "scene/shininess.h"
+
 #include <tessera/pose.h>
 
 #include <algorithm>
@@ -7,10 +9,9 @@
 namespace tessera::ui {
 namespace {
 
-/// The roughness whose highlight is as wide as that of a Blinn–Phong exponent.
-float plainRoughness(double shininess)
+bool showsMaterials(const MeshSettings& settings)
 {
-    return float(std::pow(2 / (shininess + 2), 0.25));
+    return settings.textured && settings.shading != Shading::Wireframe;
 }
 
 /// Plain white is what a file has that says nothing.
@@ -25,8 +26,8 @@ void applyMaterial(SkinnedItem& item, const Primitive& primitive, const LoadedMo
 {
     const glm::vec4 plainColor(toLinear(settings.color), 1);
     item.style = settings.style();
-    item.material = {.color = plainColor, .roughness = plainRoughness(settings.shininess)};
-    if (!settings.textured || settings.shading == Shading::Wireframe)
+    item.material = {.color = plainColor, .roughness = roughnessFor(settings.shininess)};
+    if (!showsMaterials(settings))
         return;
     if (primitive.material >= 0) {
         item.material = input.model.materials[primitive.material];
@@ -168,7 +169,6 @@ std::optional<SurfaceHit> hitSurface(const PosedPreview& shown, const MeshSettin
     const bool takesInput = shown.preview->summary.triangles > mostTrianglesPosed && settings.bodies.empty();
     const Model& model = takesInput ? shown.preview->request.input->model : shown.preview->refined.model;
     const Pose pose = poseAt(shown.preview->refined.model, shown.clip, shown.seconds);
-    const bool showsMaterials = settings.textured && settings.shading != Shading::Wireframe;
     // The direction is not made a unit again, so distances stay those of the ray that was given.
     const glm::dmat4 toWorld = glm::inverse(shown.framing.toUnitSphere(pose));
     const Ray inWorld{toWorld * glm::dvec4(ray.origin, 1), toWorld * glm::dvec4(ray.direction, 0)};
@@ -176,7 +176,7 @@ std::optional<SurfaceHit> hitSurface(const PosedPreview& shown, const MeshSettin
     for (const PosedShape& placed : visibleShapes(model, pose, settings)) {
         const std::vector<Primitive>& primitives = model.shapes[placed.shape].primitives;
         for (std::size_t primitive = 0; primitive < primitives.size(); ++primitive) {
-            const int material = showsMaterials ? primitives[primitive].material : -1;
+            const int material = showsMaterials(settings) ? primitives[primitive].material : -1;
             const bool hasBacks = material < 0 || model.materials[material].isDoubleSided.value_or(true);
             const std::optional<double> distance =
                 hitMesh(inWorld, deformed(primitives[primitive].mesh, placed.deformation), hasBacks);

@@ -120,14 +120,13 @@ SkinnedItem Evolution::newPoints(int level, double lift, double opacity)
 }
 
 std::vector<Item> Evolution::tell(double position, const SphereSettings& settings, const SurfaceStyle& style,
-                                  const glm::dmat4& spin, Frame& frame)
+                                  Frame& frame)
 {
     const auto level = int(position);
     const double along = position - level;
     const double lift = rise(along, pointsRise + 0.04, arrival - 0.04);
     const double emphasis = rise(along, pointsAppear, pointsAppear + 0.1) * (1 - rise(along, arrival - 0.02, 0.99));
     SpheresItem shape = morphed(std::ceil(position), settings, style);
-    shape.model = spin;
     // Wires that are shaded into the faces would have a gap at each new point.
     shape.style.lineWidth = style.lineWidth.value_or(float(2.4 * std::pow(0.78, position)));
     std::vector<Item> items;
@@ -140,11 +139,8 @@ std::vector<Item> Evolution::tell(double position, const SphereSettings& setting
     items.emplace_back(std::move(shape));
     if (emphasis > 0)
         items.emplace_back(ghostSphere(emphasis));
-    if (emphasis > 0 && level < lastLevelWithPoints) {
-        SkinnedItem points = newPoints(level + 1, lift, emphasis);
-        points.model = spin;
-        items.emplace_back(std::move(points));
-    }
+    if (emphasis > 0 && level < lastLevelWithPoints)
+        items.emplace_back(newPoints(level + 1, lift, emphasis));
 
     const Caption caption = captionOf(level, along, coarse, fine, settings);
     const Mesh& counted = along < facesSplit ? coarse : fine;

@@ -22,8 +22,7 @@ public:
 
     /// The story's items for a view: new points appear, the faces split, and the points rise to the sphere.
     /// Fills in the frame's caption and statistics too.
-    std::vector<Item> tell(double position, const SphereSettings& settings, const SurfaceStyle& style,
-                           const glm::dmat4& spin, Frame& frame);
+    std::vector<Item> tell(double position, const SphereSettings& settings, const SurfaceStyle& style, Frame& frame);
 
 private:
     [[nodiscard]] SkinnedItem newPoints(int level, double lift, double opacity);

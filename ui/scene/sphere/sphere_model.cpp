@@ -4,6 +4,7 @@
 #include "scene/sphere/sphere_model.h"
 
 #include "base/attribute_view.h"
+#include "scene/shininess.h"
 
 namespace tessera::ui {
 namespace {
@@ -104,7 +105,7 @@ Model makeSphereModel(const SphereOptions& options, const SphereFinish& finish, 
     shape.primitives.push_back({makeSphere(options, job), finish.color ? 0 : -1});
     if (!finish.color)
         return model;
-    const auto roughness = float(std::pow(2 / (finish.shininess + 2), 0.25));
+    const float roughness = roughnessFor(finish.shininess);
     const Material plain{.name = "plain", .color = {toLinear(*finish.color), 1}, .roughness = roughness};
     if (!finish.texture || options.mapping == SphereMapping::None) {
         model.materials = {plain};

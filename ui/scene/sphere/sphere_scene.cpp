@@ -211,8 +211,7 @@ Frame SphereScene::tellEvolution(const SphereSettings& settings, const FrameInpu
     frame.keepsOldPicture = !frame.settled;
     if (!frame.settled)
         return frame;
-    std::vector<Item> items =
-        m_evolution.tell(position, settings, settings.texturedStyle(m_context), spin(settings, input), frame);
+    std::vector<Item> items = m_evolution.tell(position, settings, settings.texturedStyle(m_context), frame);
     frame.views.push_back(
         {{.size = input.size}, orbitCamera(settings, sphereTarget(settings, input.size)), std::move(items)});
     return frame;
