@@ -35,6 +35,7 @@ add_library(tessera_core STATIC
     src/model/solid.cpp
     src/model/validation.cpp
     src/planet/assembly.cpp
+    src/planet/bintree.cpp
     src/planet/camera.cpp
     src/planet/map_sampler.cpp
     src/planet/noise.cpp
@@ -48,6 +49,7 @@ add_library(tessera_core STATIC
     src/planet/scenic_spot.cpp
     src/planet/skyline.cpp
     src/planet/terrain.cpp
+    src/planet/thinning.cpp
     src/planet/tile.cpp
     src/planet/tile_samples.cpp
     src/sphere/corner_edits.cpp

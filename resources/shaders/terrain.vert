@@ -21,7 +21,7 @@ out vec3 sunlight;
 
 void main()
 {
-    ivec2 at = ivec2(gl_VertexID % 33, gl_VertexID / 33);
+    ivec2 at = ivec2(whole.w % 33, whole.w / 33);
     float own = at.x == 0 ? edgeMorph[0] : at.x == 32 ? edgeMorph[1] : at.y == 0 ? edgeMorph[2] : at.y == 32 ? edgeMorph[3] : morph;
     // Whole numbers subtract exactly, so nothing shakes however large the planet is.
     vec3 place = vec3(whole.xyz - eyeWhole) + (remainder - eyeRemainder) + toCoarse * (1.0 - own);

@@ -171,6 +171,8 @@ struct TerrainItem {
     enum class Coloring { Plain, Natural, Map, Depth };
 
     std::vector<PlacedPatch> patches;
+    /// Their triangles, part for patch. With none, each has all its own.
+    std::shared_ptr<const ThinnedPatches> thinned;
     PlanetLight light;
     SurfaceStyle style;
     Coloring coloring = Coloring::Natural;

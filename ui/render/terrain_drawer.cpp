@@ -73,6 +73,12 @@ const Program& useTerrain(const PassContext& context, const TerrainItem& item, b
     return program;
 }
 
+void drawPart(const ThinnedPatches::Part& part)
+{
+    glDrawElementsBaseVertex(GL_TRIANGLES, GLsizei(3 * part.triangles), GL_UNSIGNED_SHORT,
+                             bufferOffset(part.firstTriangle * sizeof(glm::u16vec3)), GLint(part.firstVertex));
+}
+
 } // namespace
 
 TerrainDrawer::Shared::Shared()
@@ -89,21 +95,24 @@ TerrainDrawer::Shared::Shared()
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_NEAREST);
 }
 
-const TerrainDrawer::Uploaded& TerrainDrawer::uploaded(const std::shared_ptr<const TerrainPatch>& patch)
+TerrainDrawer::Vertices::Vertices(const GlBuffer& indices)
 {
-    return m_patches.get(patch, [&] {
-        Uploaded made;
-        glBindVertexArray(made.vertexArray.name());
-        glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, m_shared->indices.name());
-        upload(made.vertices, GL_ARRAY_BUFFER, patch->vertices);
-        for (const GLuint location : {0, 1, 2})
-            glEnableVertexAttribArray(location);
-        glVertexAttribIPointer(0, 4, GL_SHORT, sizeof(PatchVertex), nullptr);
-        glVertexAttribPointer(1, 3, GL_FLOAT, GL_FALSE, sizeof(PatchVertex),
-                              bufferOffset(offsetof(PatchVertex, remainder)));
-        glVertexAttribPointer(2, 3, GL_FLOAT, GL_FALSE, sizeof(PatchVertex),
-                              bufferOffset(offsetof(PatchVertex, toCoarse)));
-        bindTexture(0, made.texture);
+    glBindVertexArray(vertexArray.name());
+    glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, indices.name());
+    glBindBuffer(GL_ARRAY_BUFFER, buffer.name());
+    for (const GLuint location : {0, 1, 2})
+        glEnableVertexAttribArray(location);
+    glVertexAttribIPointer(0, 4, GL_SHORT, sizeof(PatchVertex), nullptr);
+    glVertexAttribPointer(1, 3, GL_FLOAT, GL_FALSE, sizeof(PatchVertex),
+                          bufferOffset(offsetof(PatchVertex, remainder)));
+    glVertexAttribPointer(2, 3, GL_FLOAT, GL_FALSE, sizeof(PatchVertex), bufferOffset(offsetof(PatchVertex, toCoarse)));
+}
+
+const GlTexture& TerrainDrawer::textureOf(const std::shared_ptr<const TerrainPatch>& patch)
+{
+    return m_textures.get(patch, [&] {
+        GlTexture made;
+        bindTexture(0, made);
         glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, patch->textureSide, 2 * patch->textureSide, 0, GL_RGBA,
                      GL_UNSIGNED_BYTE, patch->texels.data());
         filterAndClamp(GL_TEXTURE_2D);
@@ -112,16 +121,14 @@ const TerrainDrawer::Uploaded& TerrainDrawer::uploaded(const std::shared_ptr<con
     });
 }
 
-void TerrainDrawer::drawPatch(const Program& program, const TerrainItem& item, const PlacedPatch& placed)
+void TerrainDrawer::setPatch(const Program& program, const TerrainItem& item, const PlacedPatch& placed)
 {
     const TerrainPatch& patch = *placed.patch;
     if (placed.parent) {
-        bindTexture(1, uploaded(placed.parent).texture);
+        bindTexture(1, textureOf(placed.parent));
         program.set("inParent", glm::vec3(patch.tile.x % 2, patch.tile.y % 2, placed.parent->textureSide));
     }
-    const Uploaded& own = uploaded(placed.patch);
-    bindTexture(0, own.texture);
-    glBindVertexArray(own.vertexArray.name());
+    bindTexture(0, textureOf(placed.patch));
     program.set("textureSide", float(patch.textureSide));
     program.set("morph", placed.morph);
     program.set("edgeMorph", placed.edgeMorph);
@@ -131,6 +138,17 @@ void TerrainDrawer::drawPatch(const Program& program, const TerrainItem& item, c
     program.set("color", glm::vec3(item.coloring == TerrainItem::Coloring::Depth ? levelColor(patch.tile.level())
                                                                                  : item.style.color) /
                              255.0F);
+}
+
+void TerrainDrawer::drawWhole(const PlacedPatch& placed)
+{
+    const Vertices& vertices = m_vertices.get(placed.patch, [&] {
+        Vertices made(m_shared->indices);
+        upload(made.buffer, GL_ARRAY_BUFFER, placed.patch->vertices);
+        requireNoGlError("the terrain");
+        return made;
+    });
+    glBindVertexArray(vertices.vertexArray.name());
     glDrawElements(GL_TRIANGLES, GLsizei(3 * patchTriangles(placed.stitch).size()), GL_UNSIGNED_SHORT,
                    bufferOffset(m_shared->firstByte[placed.stitch]));
 }
@@ -140,14 +158,24 @@ void TerrainDrawer::draw(const PassContext& context, const TerrainItem& item)
     if (!m_shared)
         m_shared.emplace();
     bindTexture(2, m_shared->grain);
+    if (item.thinned) {
+        glBindVertexArray(m_shared->thinned.vertexArray.name());
+        upload(m_shared->thinned.buffer, GL_ARRAY_BUFFER, item.thinned->vertices, GL_STREAM_DRAW);
+        upload(m_shared->thinnedIndices, GL_ELEMENT_ARRAY_BUFFER, item.thinned->triangles, GL_STREAM_DRAW);
+    }
     for (const bool blended : {false, true}) {
         const Program* program = nullptr;
-        for (const PlacedPatch& placed : item.patches) {
+        for (std::size_t index = 0; index < item.patches.size(); ++index) {
+            const PlacedPatch& placed = item.patches[index];
             if ((placed.parent != nullptr) != blended)
                 continue;
             if (!program)
                 program = &useTerrain(context, item, blended);
-            drawPatch(*program, item, placed);
+            setPatch(*program, item, placed);
+            if (item.thinned)
+                drawPart(item.thinned->parts[index]);
+            else
+                drawWhole(placed);
             ++context.report.drawCalls;
         }
     }

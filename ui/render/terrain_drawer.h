@@ -8,13 +8,19 @@ namespace tessera::ui {
 class TerrainDrawer {
 public:
     void draw(const PassContext& context, const TerrainItem& item);
-    void dropOrphans() { m_patches.dropOrphans(); }
+    void dropOrphans()
+    {
+        m_vertices.dropOrphans();
+        m_textures.dropOrphans();
+    }
 
 private:
-    struct Uploaded {
+    struct Vertices {
+        /// Leaves the vertex array bound.
+        explicit Vertices(const GlBuffer& indices);
+
         GlVertexArray vertexArray;
-        GlBuffer vertices;
-        GlTexture texture;
+        GlBuffer buffer;
     };
     /// What all patches use.
     struct Shared {
@@ -24,13 +30,18 @@ private:
         GlBuffer indices;
         std::array<std::size_t, 16> firstByte{};
         GlTexture grain;
+        /// Filled anew for each frame.
+        GlBuffer thinnedIndices;
+        Vertices thinned{thinnedIndices};
     };
 
-    const Uploaded& uploaded(const std::shared_ptr<const TerrainPatch>& patch);
-    void drawPatch(const Program& program, const TerrainItem& item, const PlacedPatch& placed);
+    const GlTexture& textureOf(const std::shared_ptr<const TerrainPatch>& patch);
+    void setPatch(const Program& program, const TerrainItem& item, const PlacedPatch& placed);
+    void drawWhole(const PlacedPatch& placed);
 
     std::optional<Shared> m_shared;
-    ResourceCache<Uploaded> m_patches;
+    ResourceCache<Vertices> m_vertices;
+    ResourceCache<GlTexture> m_textures;
 };
 
 } // namespace tessera::ui

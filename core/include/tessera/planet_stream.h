@@ -8,6 +8,7 @@
 
 namespace tessera {
 namespace planet {
+struct PatchNotes;
 class Quadtree;
 class Terrain;
 } // namespace planet
@@ -94,6 +95,7 @@ struct TerrainTile {
 /// A position as a whole number of TerrainPatch::unit and a remainder. Unlike an offset from a patch's own origin, it
 /// is the same in every patch that has the vertex, so no pinhole opens between them.
 struct PatchVertex {
+    /// The last number is the vertex's own in its patch.
     glm::i16vec4 whole;
     glm::vec3 remainder;
     /// To its place on the triangles of the level above.
@@ -128,6 +130,9 @@ struct TerrainPatch {
     double highest = 0;
     double error = 0;
     double cellSize = 0;
+
+    /// For the library's own use.
+    std::shared_ptr<const planet::PatchNotes> notes;
 };
 
 /// A patch's triangles, of vertices numbered x + `patchSide` × y. Along each edge whose bit is set in `stitch`, every
@@ -148,6 +153,21 @@ struct PlacedPatch {
 
     /// Morphed, for a vertex below `patchSide` squared. Neighbours give the same bits for a vertex that they share.
     [[nodiscard]] glm::dvec3 position(int vertex) const;
+};
+
+/// Patches with only the triangles that one camera needs.
+struct ThinnedPatches {
+    /// One patch. Its triangles count their vertices from its first.
+    struct Part {
+        std::size_t firstVertex = 0;
+        std::size_t firstTriangle = 0;
+        std::size_t triangles = 0;
+    };
+
+    std::vector<Part> parts;
+    /// Already morphed.
+    Buffer<PatchVertex> vertices;
+    Buffer<glm::u16vec3> triangles;
 };
 
 struct PlanetStreamOptions {
@@ -179,6 +199,9 @@ public:
 
     /// The whole planet, seen or not.
     [[nodiscard]] std::vector<PlacedPatch> patches() const;
+    /// Some or all of patches(), in that order, without the vertices that the camera's error does not call for. They
+    /// meet as closely as before, and change smoothly as the camera moves.
+    [[nodiscard]] ThinnedPatches thin(std::span<const PlacedPatch> wanted, const PlanetCamera& camera) const;
     /// How many times the camera's error is in force: above 1 while `maxBytes` binds.
     [[nodiscard]] double relaxation() const;
     [[nodiscard]] std::size_t bytes() const;

@@ -14,29 +14,40 @@ double distanceTo(const OrientedBox& box, const glm::dvec3& point)
     return glm::length(glm::max(glm::abs((point - box.centre) * box.axes) - box.halfSize, 0.0));
 }
 
-} // namespace
-
-bool sees(const PlanetCamera& camera, const TerrainPatch& patch, const Terrain& terrain, bool margin)
+/// How far a patch lies beyond the horizon or a side of the frustum, in metres or a little more. Below 0 it may show.
+double distanceFromSight(const PlanetCamera& camera, const TerrainPatch& patch, const Terrain& terrain, bool margin)
 {
     const glm::dvec3& eye = camera.eye;
     const auto& frustum = camera.frustum;
     if (!frustum)
-        return true;
+        return 0;
     const double slack = margin ? patch.error : 0;
     // No triangle dips into this ball, not even one of the coarsest level between two of the lowest points.
     const double core = 0.999 * terrain.radiusOf(-1);
     const auto toHorizon = [&](double radius) { return std::sqrt(std::max(radius * radius - core * core, 0.0)); };
     const OrientedBox& box = patch.bounds;
-    if (distanceTo(box, eye) - slack > toHorizon(glm::length(eye)) + toHorizon(patch.highest + slack))
-        return false;
+    double beyond = distanceTo(box, eye) - slack - (toHorizon(glm::length(eye)) + toHorizon(patch.highest + slack));
     for (int side = 0; side < 4; ++side) {
         glm::dvec3 outward(0, 0, frustum->halfExtent[side / 2] * (margin ? 1.15 : 1));
         outward[side / 2] = side % 2 == 0 ? 1 : -1;
         outward = outward * frustum->rotation;
-        if (glm::dot(outward, box.centre - eye) > glm::dot(glm::abs(outward * box.axes), box.halfSize + slack))
-            return false;
+        beyond = std::max(beyond, glm::dot(outward, box.centre - eye) -
+                                      glm::dot(glm::abs(outward * box.axes), box.halfSize + slack));
     }
-    return true;
+    return beyond;
+}
+
+} // namespace
+
+bool sees(const PlanetCamera& camera, const TerrainPatch& patch, const Terrain& terrain, bool margin)
+{
+    return distanceFromSight(camera, patch, terrain, margin) <= 0;
+}
+
+double shareInSight(const PlanetCamera& camera, const TerrainPatch& patch, const Terrain& terrain)
+{
+    const double fade = 0.15 * glm::distance(patch.bounds.centre, camera.eye) + lowestAltitude(terrain);
+    return std::clamp(1 - distanceFromSight(camera, patch, terrain, false) / fade, 0.0, 1.0);
 }
 
 double errorRatio(const PlanetCamera& camera, const TerrainPatch& patch, const Terrain& terrain)

@@ -7,6 +7,9 @@ namespace tessera::planet {
 /// Whether any of a patch could show. With a `margin`, whether it or its finer levels are about to.
 bool sees(const PlanetCamera& camera, const TerrainPatch& patch, const Terrain& terrain, bool margin = false);
 
+/// 1 for a patch that could show, and falling smoothly to 0 as it moves out of sight.
+double shareInSight(const PlanetCamera& camera, const TerrainPatch& patch, const Terrain& terrain);
+
 /// The patch's error on the screen over what the camera allows. Above 1, the patch is too coarse.
 double errorRatio(const PlanetCamera& camera, const TerrainPatch& patch, const Terrain& terrain);
 

@@ -43,9 +43,9 @@ OrientedBox boxAround(std::span<const glm::dvec3> positions)
 /// The middles of the squares miss the worst places, by up to about this factor.
 constexpr double errorMargin = 1.25;
 
-void measure(const Terrain& terrain, std::span<const glm::dvec3> positions, TerrainPatch& patch)
+void measure(const Terrain& terrain, std::span<const glm::dvec3> positions, const TileSamples& middles,
+             TerrainPatch& patch)
 {
-    const TileSamples middles(terrain, patch.tile, {.centred = true});
     const glm::ivec2 cells = patch.tile.cells();
     double furthest = 0;
     double longest = 0;
@@ -115,7 +115,8 @@ TerrainPatch makePatch(const Terrain& terrain, const TerrainTile& tile, int dens
             corners.position(std::min(vertex % patchSide, cells.x), std::min(vertex / patchSide, cells.y));
 
     TerrainPatch patch{tile};
-    measure(terrain, positions, patch);
+    const TileSamples middles(terrain, tile, {.centred = true});
+    measure(terrain, positions, middles, patch);
     if (density == 0)
         return patch;
 
@@ -125,10 +126,14 @@ TerrainPatch makePatch(const Terrain& terrain, const TerrainTile& tile, int dens
     for (int vertex = 0; vertex < patchSide * patchSide; ++vertex) {
         const glm::dvec3 place = positions[vertex] * toUnits;
         const glm::i16vec3 whole = place;
-        patch.vertices[vertex] = {{whole, 0},
+        patch.vertices[vertex] = {{whole, vertex},
                                   place - glm::dvec3(whole),
                                   coarsePosition(positions, vertex % patchSide, vertex / patchSide) * toUnits - place};
     }
+    PatchNotes notes;
+    if (cells == glm::ivec2(patchCells))
+        notes.errors = measureVertices(tile, positions, middles.positions());
+    patch.notes = std::make_shared<const PatchNotes>(std::move(notes));
     // Rough ground is split until its squares are small on the screen, where it needs fewer texels to each.
     while (density > 1 && patch.error * density > 0.45 * patch.cellSize)
         density /= 2;

@@ -1,5 +1,7 @@
 #include <tessera/planet_stream.h>
 
+#include "planet/patch.h"
+
 #include <algorithm>
 #include <cassert>
 
@@ -8,14 +10,7 @@ namespace tessera {
 glm::dvec3 PlacedPatch::position(int vertex) const
 {
     assert(patch && vertex >= 0 && vertex < patchSide * patchSide);
-    // terrain.vert does the same.
-    const int x = vertex % patchSide;
-    const int y = vertex / patchSide;
-    const float own = x == 0            ? edgeMorph[0]
-                      : x == patchCells ? edgeMorph[1]
-                      : y == 0          ? edgeMorph[2]
-                      : y == patchCells ? edgeMorph[3]
-                                        : morph;
+    const float own = planet::morphOf(*this, vertex);
     const PatchVertex& stored = patch->vertices[vertex];
     return (glm::dvec3(stored.whole) + glm::dvec3(stored.remainder) + glm::dvec3(stored.toCoarse * (1 - own))) *
            patch->unit;

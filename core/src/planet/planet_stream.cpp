@@ -6,6 +6,7 @@
 #include "planet/quadtree.h"
 #include "planet/scenic_spot.h"
 #include "planet/skyline.h"
+#include "planet/thinning.h"
 
 #include <tessera/error.h>
 
@@ -114,6 +115,14 @@ void PlanetStream::settle(const PlanetCamera& camera, const JobControl& job)
 std::vector<PlacedPatch> PlanetStream::patches() const
 {
     return m_tree->leaves();
+}
+
+ThinnedPatches PlanetStream::thin(std::span<const PlacedPatch> wanted, const PlanetCamera& camera) const
+{
+    validate(camera);
+    PlanetCamera relaxed = camera;
+    relaxed.pixelError *= m_tree->relaxation();
+    return planet::thin(m_tree->leaves(), wanted, relaxed, m_tree->terrain());
 }
 
 double PlanetStream::relaxation() const

@@ -29,6 +29,7 @@ public:
     void settle(const PlanetCamera& camera, const JobControl& job);
 
     [[nodiscard]] std::vector<PlacedPatch> leaves() const;
+    [[nodiscard]] const Terrain& terrain() const { return *m_terrain; }
 
     /// How many times the camera's error is in force: above 1 while the cap binds.
     [[nodiscard]] double relaxation() const { return m_relaxation; }

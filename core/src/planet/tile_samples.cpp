@@ -32,6 +32,14 @@ TileSamples::TileSamples(const Terrain& terrain, const TerrainTile& tile, const 
     terrain.sample(m_directions, m_ground, plan.smoothed ? 0.4 / spacing : HUGE_VAL);
 }
 
+Buffer<glm::dvec3> TileSamples::positions() const
+{
+    Buffer<glm::dvec3> all(m_directions.size());
+    for (std::size_t point = 0; point < all.size(); ++point)
+        all[point] = m_directions[point] * m_terrain.radiusOf(m_ground[point].height);
+    return all;
+}
+
 glm::vec3 TileSamples::slope(int x, int y) const
 {
     const PlanetOptions& options = m_terrain.options;

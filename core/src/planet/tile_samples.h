@@ -30,6 +30,8 @@ public:
     {
         return direction(x, y) * m_terrain.radiusOf(ground(x, y).height);
     }
+    /// All of them, row by row.
+    [[nodiscard]] Buffer<glm::dvec3> positions() const;
     /// The level vector that points uphill, as long as the rise over the run. The sea is flat.
     [[nodiscard]] glm::vec3 slope(int x, int y) const;
 

@@ -112,7 +112,12 @@ Frame PlanetScene::update(const Settings& anySettings, const FrameInput& input)
     const std::size_t patches = ground.patches.size();
     if (world.stream && input.culls)
         cullPatches(ground.patches, surface, observer);
-    describe(settings, ground.patches, patches, frame);
+    if (!settings.freeze || !m_thinnedFor)
+        m_thinnedFor = relaxed(observer, m_governor.factor());
+    // Where the triangles themselves show, all are drawn.
+    if (world.stream && settings.shading == Shading::Smooth && !settings.wireOverlay)
+        ground.thinned = std::make_shared<const ThinnedPatches>(world.stream->thin(ground.patches, *m_thinnedFor));
+    describe(settings, ground, patches, frame);
     requireTriangles(double(frame.statistics.triangles), m_context.jobContext.maxTriangles, "This frame");
 
     const bool air = settings.atmosphere && settings.shading != Shading::Wireframe;
@@ -136,9 +141,10 @@ Frame PlanetScene::update(const Settings& anySettings, const FrameInput& input)
     return frame;
 }
 
-void PlanetScene::describe(const PlanetSettings& settings, std::span<const PlacedPatch> drawn, std::size_t patches,
+void PlanetScene::describe(const PlanetSettings& settings, const TerrainItem& ground, std::size_t patches,
                            Frame& frame) const
 {
+    const std::vector<PlacedPatch>& drawn = ground.patches;
     Statistics& statistics = frame.statistics;
     int lowest = drawn.empty() ? 0 : INT_MAX;
     int highest = 0;
@@ -148,6 +154,10 @@ void PlanetScene::describe(const PlanetSettings& settings, std::span<const Place
         statistics.vertices += std::uint64_t((tile.cells().x + 1) * (tile.cells().y + 1));
         lowest = std::min(lowest, tile.level());
         highest = std::max(highest, tile.level());
+    }
+    if (ground.thinned) {
+        statistics.triangles = ground.thinned->triangles.size();
+        statistics.vertices = ground.thinned->vertices.size();
     }
     const std::string triangles = groupDigits(double(statistics.triangles));
     statistics.location = describeLocation(settings.camera);

@@ -31,13 +31,14 @@ private:
     bool requestWorld(const PlanetSettings& settings, const FrameInput& input);
     /// Moves the stream on by one frame, and returns whether it has settled.
     bool refine(const PlanetSettings& settings, const FrameInput& input, const PlanetCamera& observer);
-    void describe(const PlanetSettings& settings, std::span<const PlacedPatch> drawn, std::size_t patches,
-                  Frame& frame) const;
+    void describe(const PlanetSettings& settings, const TerrainItem& ground, std::size_t patches, Frame& frame) const;
 
     SceneContext m_context;
     /// By the options and the resolution, which is 0 for the stream.
     AsyncValue<std::pair<PlanetOptions, int>, World> m_world;
     QualityGovernor m_governor;
+    /// It stays while the mesh is frozen.
+    std::optional<PlanetCamera> m_thinnedFor;
     std::optional<Tour> m_tour;
     std::tuple<glm::dvec3, double, double> m_lastCamera;
 };
