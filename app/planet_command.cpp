@@ -24,8 +24,8 @@ bool runPlanet(const Words& words, Report& report)
                              "tessera planet --preset moon --heightmap heights.png --texture colours.jpg -o moon.ply"}};
     usage.options.push_back(sizeOption("With --camera: the picture whose pixels the error is measured in"));
     addSettingOptions(usage, settings,
-                      {"preset", "seed", "radius", "relief", "sea-level", "roughness", "heightmap", "pixel-error",
-                       "resolution", "texture", "fov", "camera", "heading", "pitch"});
+                      {"preset", "seed", "radius", "relief", "sea-level", "roughness", "erosion", "heightmap",
+                       "pixel-error", "resolution", "texture", "fov", "camera", "heading", "pitch"});
     for (Option& option : usage.options) {
         if (option.setting.name == "resolution" || option.setting.name == "camera")
             option.setting.exclusiveGroup = "detail";

@@ -36,7 +36,13 @@ add_library(tessera_core STATIC
     src/model/validation.cpp
     src/planet/assembly.cpp
     src/planet/bintree.cpp
+    src/planet/biome.cpp
     src/planet/camera.cpp
+    src/planet/clouds.cpp
+    src/planet/erosion.cpp
+    src/planet/ground_cover.cpp
+    src/planet/horizons.cpp
+    src/planet/landforms.cpp
     src/planet/map_sampler.cpp
     src/planet/noise.cpp
     src/planet/palette.cpp

@@ -64,6 +64,7 @@ tessera_add_tests(core_kit FILES
     core/artist_controls
     core/displace
     core/geodesic
+    core/landscape
     core/level_choice
     core/model
     core/planet
@@ -73,6 +74,7 @@ tessera_add_tests(core_kit FILES
     core/sphere_mapping
     core/sphere_quality
     core/subdivide
+    core/thinning
     layers
     scripts)
 target_link_libraries(core_planet PRIVATE hwy::hwy)

@@ -36,7 +36,7 @@ void throughAir(vec3 ray, float reach, int steps, out vec3 glow, out vec3 clear)
     float top = 1.0 + 7.0 * airHeight;
     float halfChord = sqrt(max(top * top - dot(nearest, nearest), 0.0));
     float start = max(atEye, -halfChord);
-    float stride = max(min(atEye + reach, halfChord) - start, 0.0) / float(steps);
+    float stride = max(min(atEye + reach, halfChord) - start, 0.0) / float(max(steps, 1));
 
     float towards = dot(ray, sun);
     float halo = inversesqrt(1.58 - 1.52 * towards);
@@ -64,6 +64,33 @@ void throughAir(vec3 ray, float reach, int steps, out vec3 glow, out vec3 clear)
     }
     glow *= scattered;
 #endif
+}
+
+// The same on the way to something that lies at `place` from the eye.
+void hazeBefore(vec3 place, int steps, out vec3 glow, out vec3 clear)
+{
+    throughAir(normalize(place), length(place), steps, glow, clear);
+#ifdef AIR
+    // From inside the air the haze must match the sky. From space, as much would hide the land.
+    glow *= mix(0.85, 0.22 + 0.63 * (1.0 - clear.b) * (1.0 - clear.b), smoothstep(0.0, 3.0 * airHeight, eyeHeight));
+#endif
+}
+
+// `sine` is that of the sun's elevation there.
+vec3 sunlightAt(float height, float sine)
+{
+    vec3 light = vec3(smoothstep(-0.08, 0.0, sine));
+#ifdef AIR
+    light *= exp(-(rayleigh + mie) * 0.5 * densityAt(height) * airMass(sine));
+#endif
+    return light;
+}
+
+// A level unit vector at the eye, for the cosine and the sine of a bearing.
+vec3 levelAlong(vec2 bearing)
+{
+    vec3 side = normalize(cross(eyeUp, abs(eyeUp.y) < 0.9 ? vec3(0.0, 1.0, 0.0) : vec3(1.0, 0.0, 0.0)));
+    return side * bearing.x + cross(side, eyeUp) * bearing.y;
 }
 
 // Far behind everything, and never clipped.

@@ -2,6 +2,8 @@
 
 layout(location = 0) in vec3 place;
 
+uniform vec4 inView; // the axis and the cosine of a cone, outside which no vertex has a say in the picture
+
 out vec3 ray;
 out vec3 glow;
 out vec3 clear;
@@ -19,11 +21,10 @@ void main()
     if (place.y < 0.0)
         angle = horizon * (1.0 + place.y);
 
-    vec3 side = normalize(cross(eyeUp, abs(eyeUp.y) < 0.9 ? vec3(0.0, 1.0, 0.0) : vec3(1.0, 0.0, 0.0)));
-    vec3 level = side * place.x + cross(side, eyeUp) * place.z;
+    vec3 level = levelAlong(place.xz);
     ray = level * sin(angle) - eyeUp * cos(angle);
     // Below the horizon, where a trench may show it, the sky is as it is on the horizon.
     angle = max(angle, horizon);
-    throughAir(level * sin(angle) - eyeUp * cos(angle), 1e9, 16, glow, clear);
+    throughAir(level * sin(angle) - eyeUp * cos(angle), 1e9, dot(ray, inView.xyz) > inView.w ? 16 : 0, glow, clear);
     gl_Position = atInfinity(ray);
 }

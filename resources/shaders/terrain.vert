@@ -1,4 +1,5 @@
 #include "air.glsl"
+#include "clouds.glsl"
 
 layout(location = 0) in ivec4 whole;
 layout(location = 1) in vec3 remainder;
@@ -18,6 +19,14 @@ out vec4 fromEye; // w is the depth, in near planes
 out vec3 glow;
 out vec3 clear;
 out vec3 sunlight;
+#ifdef SHADOWS
+uniform vec4 sunBearings;
+out float sunBearing;
+#endif
+#ifdef CLOUDS
+out vec3 underCloud;
+out vec2 billowsOnGround;
+#endif
 
 void main()
 {
@@ -33,12 +42,15 @@ void main()
     fromEye = vec4(place, clip.w / nearPlane);
     vec3 fromCentre = (vec3(whole.xyz) + remainder) * radiiPerUnit;
     up = normalize(fromCentre);
-    float sine = dot(up, sun);
-    sunlight = vec3(smoothstep(-0.08, 0.0, sine));
-    throughAir(normalize(place), length(place) * radiiPerUnit, 2, glow, clear);
-#ifdef AIR
-    sunlight *= exp(-(rayleigh + mie) * 0.5 * densityAt(length(fromCentre) - 1.0) * airMass(sine));
-    // From inside the air the haze must match the sky. From space, as much would hide the land.
-    glow *= mix(0.85, 0.22 + 0.63 * (1.0 - clear.b) * (1.0 - clear.b), smoothstep(0.0, 3.0 * airHeight, eyeHeight));
+    float height = length(fromCentre) - 1.0;
+    sunlight = sunlightAt(height, dot(up, sun));
+    hazeBefore(place * radiiPerUnit, 2, glow, clear);
+#ifdef SHADOWS
+    vec2 rows = mix(sunBearings.xz, sunBearings.yw, grid.x / 32.0);
+    sunBearing = mix(rows.x, rows.y, grid.y / 32.0);
+#endif
+#ifdef CLOUDS
+    underCloud = sunwardOf(up, height, sun);
+    billowsOnGround = billowsShown(2.0 * length(place) * radiiPerUnit * pixelAngle).xy;
 #endif
 }

@@ -1,22 +1,57 @@
 // The sun and the sky.
 
+#include "clouds.glsl"
+#include "skylight.glsl"
+
 in vec3 sunlight;
 
 uniform vec3 sun;
 
+#ifdef CLOUDS
+in vec3 underCloud;
+in vec2 billowsOnGround;
+#endif
+
+#ifdef SHADOWS
+in float sunBearing;
+
+uniform sampler3D ownHorizons;
+uniform sampler3D parentHorizons;
+
+// The sine of the skyline's elevation towards the sun, and the share of the sky that is open; see TerrainPatch::horizons.
+vec2 horizon()
+{
+    vec3 place = vec3(grid, sunBearing) + 0.5;
+    const vec3 size = vec3(33.0, 33.0, 16.0);
+    vec2 found = textureLod(ownHorizons, place / size, 0.0).rg;
+#ifdef BLENDED
+    place.xy = grid / 2.0 + 16.0 * inParent.xy + 0.5;
+    found = mix(textureLod(parentHorizons, place / size, 0.0).rg, found, morph);
+#endif
+    return found - vec2(0.15, 0.0);
+}
+#endif
+
 Light shade(Material surface)
 {
     vec3 toEye = -normalize(fromEye.xyz);
-    float direct = max(dot(surface.normal, sun), 0.0);
-    vec3 ambient = vec3(0.03, 0.034, 0.045);
-#ifdef AIR
-    vec3 skylight = vec3(0.13, 0.19, 0.3) * smoothstep(-0.15, 0.35, dot(up, sun));
-    ambient += skylight;
+    float sine = dot(up, sun);
+    vec3 sunshine = sunlight;
+    vec3 skylight = skylightAt(sine);
+    vec3 ambient = starlight + skylight;
+#ifdef SHADOWS
+    vec2 skyline = horizon();
+    sunshine *= smoothstep(-0.02, 0.02, sine - skyline.x);
+    ambient *= skyline.y * (0.35 + 0.65 * dot(surface.normal, up)) * 1.15;
 #endif
+#ifdef CLOUDS
+    sunshine *= cloudShadow(underCloud, billowsOnGround);
+#endif
+    float direct = max(dot(surface.normal, sun), 0.0);
     float glint = pow(max(dot(surface.normal, normalize(sun + toEye)), 1e-6), surface.shininess);
     glint *= 0.35 + glint * glint * glint;
-    Light light = Light(surface.baseColor.rgb * (sunlight * direct * 1.35 + ambient),
-                        sunlight * vec3(1.0, 0.93, 0.72) * surface.gloss * glint * min(8.0 * direct, 1.0));
+    Light light = Light(surface.baseColor.rgb * (sunshine * direct * 1.35 + ambient),
+                        sunshine * vec3(1.0, 0.93, 0.72) * surface.gloss * glint * min(8.0 * direct, 1.0));
 #ifdef AIR
     float glancing = 1.0 - clamp(dot(surface.normal, toEye), 0.0, 1.0);
     float mirrored = surface.glaze * glancing * glancing * glancing * glancing * glancing;

@@ -17,6 +17,13 @@ uniform float nearness;
 uniform vec3 shallowWater;
 uniform vec3 deepWater;
 
+#ifdef ROUGHNESS
+// Seen at a slant, the usual level of a mipmap smears the ground from side to side.
+const float grainBias = -1.5;
+#else
+const float grainBias = 0.0;
+#endif
+
 // Picture 0 or 1 of a patch's texture; see TerrainPatch::texels.
 vec4 painted(sampler2D pictures, float side, vec2 uv, float picture)
 {
@@ -28,12 +35,12 @@ Material material()
     vec2 uv = clamp(grid / 32.0, 0.0, 1.0);
     vec4 paint = painted(ownTexture, textureSide, uv, 0.0);
     vec4 shape = painted(ownTexture, textureSide, uv, 1.0);
-    vec3 grain = texture(grainTexture, grid / 32.0).rgb;
+    vec3 grain = texture(grainTexture, grid / 32.0, grainBias).rgb;
 #ifdef BLENDED
     uv = (uv + inParent.xy) / 2.0;
     paint = mix(painted(parentTexture, inParent.z, uv, 0.0), paint, morph);
     shape = mix(painted(parentTexture, inParent.z, uv, 1.0), shape, morph);
-    grain = mix(texture(grainTexture, uv).rgb, grain, morph);
+    grain = mix(texture(grainTexture, uv, grainBias).rgb, grain, morph);
 #endif
     grain -= 0.502;
     vec3 normal = up + (shape.xyz - 0.502) * 2.008;
@@ -42,12 +49,18 @@ Material material()
     float gloss = 0.25;
 #ifdef PAINTED
     water = clamp(0.5 - (paint.a - 0.502) / (fwidth(paint.a) + 1e-3), 0.0, 1.0);
+#ifdef ROUGHNESS
+    float rough = shape.a * 1.25;
+    vec2 grainShown = vec2(rough, mix(rough, 0.4, water));
+#else
     float snow = smoothstep(0.7, 0.9, paint.b);
-    albedo = paint.rgb * (1.0 + grain.z * mix(0.08, 0.4, nearness) * (1.0 - 0.85 * snow) * vec3(1.25, 1.0, 0.8));
+    vec2 grainShown = 1.0 - vec2(0.85 * snow, 0.6 * max(water, snow));
+#endif
+    albedo = paint.rgb * (1.0 + grain.z * mix(0.08, 0.4, nearness) * grainShown.x * vec3(1.25, 1.0, 0.8));
 #ifndef MAPPED
     albedo = mix(albedo, mix(shallowWater, deepWater, shape.a), water);
 #endif
-    normal = mix(normal, up, water) - patchAxes * vec3(grain.xy * mix(0.06 * (1.0 - water), 0.6, nearness) * (1.0 - 0.6 * max(water, snow)), 0.0);
+    normal = mix(normal, up, water) - patchAxes * vec3(grain.xy * mix(0.06 * (1.0 - water), 0.6, nearness) * grainShown.y, 0.0);
     gloss = mix(0.55, 0.9, nearness) * water;
 #endif
 #ifdef FLAT

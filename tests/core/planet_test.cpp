@@ -19,7 +19,8 @@ class PlanetTest : public QObject {
 private slots:
     void seedGivesTheSamePlanetOnEveryInstructionSetAndThreadCount()
     {
-        for (const PlanetPreset preset : {PlanetPreset::Earthlike, PlanetPreset::Moon}) {
+        for (const PlanetPreset preset :
+             {PlanetPreset::Earthlike, PlanetPreset::Moon, PlanetPreset::Terran, PlanetPreset::Desert}) {
             PlanetOptions options = planetOptions(preset);
             const Mesh expected = makePlanet(options, 40).mesh;
             for (std::int64_t left = hwy::SupportedTargets(); left != 0; left &= left - 1) {

@@ -71,6 +71,7 @@ private slots:
             QCOMPARE(holesIn(culled), 0);
             if (step % 4 > 0)
                 continue;
+            terrainOf(frame).thinned.reset();
             for (PlacedPatch& placed : terrainOf(frame).patches)
                 placed = {placed.patch, placed.parent, 0, placed.morph, glm::vec4(1)};
             unstitchedHoles += holesIn(offscreen.draw(frame));
@@ -99,6 +100,7 @@ private slots:
         };
         terrain.patches = {std::ranges::min(terrain.patches, {}, offCentre)};
         terrain.patches[0].stitch = 0;
+        terrain.thinned.reset();
         frame.views[0].items.pop_back();
         int checked = 0;
         for (int step = 0; step < 12; ++step) {
@@ -129,13 +131,16 @@ private slots:
         offscreen.input.culls = false;
         ui::Frame frame = offscreen.frame();
         const QImage picture = offscreen.draw(frame);
+        auto reversed = std::make_shared<ThinnedPatches>(*terrainOf(frame).thinned);
+        std::ranges::reverse(reversed->parts);
         std::ranges::reverse(terrainOf(frame).patches);
+        terrainOf(frame).thinned = reversed;
         QCOMPARE(differingPixels(offscreen.draw(frame), picture, 0), 0);
         offscreen.input.culls = true;
         QCOMPARE(differingPixels(offscreen.picture(), picture, 0), 0);
     }
 
-    void landingDrawsFewerTrianglesThanTheUniformPlanet()
+    void landingDrawsFewTriangles()
     {
         OffscreenScene offscreen("planet", "fly-down=true", {1280, 720});
         offscreen.frame();
@@ -145,7 +150,7 @@ private slots:
         VERIFY_NEAR(settings.pitch, 0.0, 0.1);
         VERIFY_BELOW(settings.radius + 100, PlanetSurface(PlanetOptions()).radiusAt(directionOf(settings.camera)));
         const ui::Statistics statistics = offscreen.frame().statistics;
-        VERIFY_BELOW(statistics.triangles, 12 * 512 * 512);
+        VERIFY_BELOW(statistics.triangles, 50'000);
         QVERIFY(statistics.cautions.empty());
     }
 
@@ -175,6 +180,54 @@ private slots:
         VERIFY_NEAR(groundUnderCursor(), before, 0.08);
     }
 
+    void keysMoveAtASpeedThatFollowsTheHeight()
+    {
+        OffscreenScene offscreen("planet", "camera=0,0,2 heading=90", {64, 64});
+        offscreen.frame();
+        auto& settings = static_cast<ui::PlanetSettings&>(*offscreen.settings);
+        const auto hold = [&](ui::Gesture::Kind kind, double seconds) {
+            const double longitude = settings.camera.y;
+            offscreen.scene->handle({kind, {}, {0, seconds}}, settings, offscreen.input);
+            return glm::radians(settings.camera.y - longitude) * settings.radius;
+        };
+        VERIFY_NEAR(hold(ui::Gesture::Kind::Travel, 1), 2.0, 0.5);
+        QCOMPARE(settings.camera.z, 2.0);
+        hold(ui::Gesture::Kind::Climb, 6);
+        VERIFY_BELOW(500, settings.camera.z);
+        VERIFY_NEAR(hold(ui::Gesture::Kind::Travel, 1) / settings.camera.z, 1.0, 0.25);
+        hold(ui::Gesture::Kind::Climb, -60);
+        QCOMPARE(settings.camera.z, 2.0);
+    }
+
+    void craterRimsCastShadowsThatShortenAsTheSunRises()
+    {
+        const auto shadowed = [](int sunLongitude) {
+            OffscreenScene offscreen(
+                "planet", QString("preset=moon camera=0,0,150000 samples=0 pixel-error=2 sun=0,%1").arg(sunLongitude),
+                {120, 120});
+            const QImage lit = offscreen.picture();
+            const QImage shaded = offscreen.set("shadows=true").picture();
+            return countPixels(lit,
+                               [&](int x, int y) { return qRed(shaded.pixel(x, y)) < 0.7 * qRed(lit.pixel(x, y)); });
+        };
+        const int atDawn = shadowed(84);
+        VERIFY_BELOW(500, atDawn);
+        VERIFY_BELOW(shadowed(40), 0.1 * atDawn);
+    }
+
+    void cloudsShowFromAboveWithinAndBelowAndShadeTheGround()
+    {
+        const auto change = [](const QString& view) {
+            OffscreenScene offscreen("planet", "sea-level=0 samples=0 pixel-error=4 sun=0,0 " + view, {64, 64});
+            const QRgb clear = offscreen.picture().pixel(32, 32);
+            return qRed(offscreen.set("clouds=1").picture().pixel(32, 32)) - qRed(clear);
+        };
+        VERIFY_BELOW(30, change("camera=15,0,1000000"));
+        VERIFY_BELOW(30, change("relief=0 camera=15,0,6371 pitch=45"));
+        VERIFY_BELOW(30, change("camera=15,0,2 pitch=45"));
+        VERIFY_BELOW(change("camera=15,0,500"), -5);
+    }
+
     void mapsLieNorthUpAndEastRight()
     {
         const QImage picture = OffscreenScene("planet", "camera=0,0,12000000 atmosphere=false sea-level=-1 sun=0,0")
@@ -185,7 +238,7 @@ private slots:
                  "rgby");
     }
 
-    void automaticQualityFindsTheFrameRateAndLeavesAStillPictureAlone()
+    void automaticQualityFindsTheFrameRateAndSharpensAStillPicture()
     {
         ui::QualityGovernor governor;
         const auto cost = [&] { return 10 + 200 / (governor.factor() * governor.factor()); };
@@ -196,6 +249,12 @@ private slots:
             governor.record(cost(), 20, true);
         VERIFY_NEAR(cost(), 47.0, 10);
         QVERIFY(!governor.record(cost(), 20, true));
+        const double whileMoving = governor.factor();
+        for (int frame = 0; governor.record(cost(), 20, false); ++frame)
+            QVERIFY(frame < 20);
+        QCOMPARE(governor.factor(), 1.0);
+        governor.record(cost(), 20, true);
+        QCOMPARE(governor.factor(), whileMoving);
     }
 };
 

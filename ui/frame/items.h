@@ -155,6 +155,14 @@ struct GroundItem {
     glm::dvec2 travelled{0};
 };
 
+struct CloudLayer {
+    /// From 0 for none to 1 for overcast.
+    float cover = 0;
+    /// Above PlanetLight::radius, as a fraction of it. No peak reaches so high.
+    float height = 0;
+    std::uint32_t seed = 0;
+};
+
 /// Where a planet is seen and lit from. The view's camera then only turns, since floats could not hold its place.
 struct PlanetLight {
     glm::dvec3 eye{0};
@@ -165,6 +173,7 @@ struct PlanetLight {
     glm::vec3 sun{0, 0, 1};
     /// The fraction of the radius over which the air thins by a factor of e; 0 for no air.
     float airHeight = 0;
+    CloudLayer clouds;
 };
 
 struct TerrainItem {
@@ -173,6 +182,7 @@ struct TerrainItem {
     std::vector<PlacedPatch> patches;
     /// Their triangles, part for patch. With none, each has all its own.
     std::shared_ptr<const ThinnedPatches> thinned;
+    std::shared_ptr<const std::vector<GroundCover>> cover;
     PlanetLight light;
     SurfaceStyle style;
     Coloring coloring = Coloring::Natural;

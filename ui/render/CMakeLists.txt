@@ -10,6 +10,8 @@ endforeach()
 configure_file(shader_sources.h.in shader_sources.h @ONLY)
 
 add_library(tessera_render STATIC
+    cover_drawer.cpp
+    cover_pictures.cpp
     data_texture.cpp
     gl_objects.cpp
     gpu_mesh.cpp
@@ -18,6 +20,7 @@ add_library(tessera_render STATIC
     headless_context.cpp
     model_material.cpp
     pass.cpp
+    planet_air.cpp
     program.cpp
     render_target.cpp
     render_thread.cpp

@@ -73,7 +73,7 @@ void requireNoGlError(const char* what);
 
 GLint glInteger(GLenum name);
 
-/// Each use of a texture has a unit of its own. The terrain takes the first three, and a material's maps the last.
+/// Each use of a texture has a unit of its own. A material's maps take the last.
 enum TextureUnit : int {
     InfluencesUnit = 1,
     MorphsUnit,

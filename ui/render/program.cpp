@@ -64,6 +64,11 @@ void Program::set(const char* name, float value) const
     glUniform1f(location(name), value);
 }
 
+void Program::set(const char* name, std::span<const float> values) const
+{
+    glUniform1fv(location(name), GLsizei(values.size()), values.data());
+}
+
 void Program::set(const char* name, const glm::vec2& value) const
 {
     glUniform2fv(location(name), 1, glm::value_ptr(value));

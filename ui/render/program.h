@@ -37,6 +37,7 @@ public:
     // The program must be in use. A uniform that its features leave out is ignored.
     void set(const char* name, int value) const;
     void set(const char* name, float value) const;
+    void set(const char* name, std::span<const float> values) const;
     void set(const char* name, const glm::vec2& value) const;
     void set(const char* name, const glm::vec3& value) const;
     void set(const char* name, const glm::ivec3& value) const;

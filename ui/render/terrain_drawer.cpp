@@ -2,8 +2,6 @@
 
 #include "frame/strokes.h"
 
-#include "render/sky_drawer.h"
-
 #include <algorithm>
 #include <random>
 
@@ -41,7 +39,7 @@ std::vector<glm::u8vec4> makeGrain()
     return texels;
 }
 
-const Program& useTerrain(const PassContext& context, const TerrainItem& item, bool blended)
+const Program& useTerrain(const PassContext& context, const TerrainItem& item, bool blended, CloudMaps& clouds)
 {
     const SurfaceStyle& style = item.style;
     ProgramRecipe recipe{.vertex = "terrain.vert",
@@ -53,7 +51,9 @@ const Program& useTerrain(const PassContext& context, const TerrainItem& item, b
     recipe.defineIf(style.shading == Shading::Flat, "FLAT");
     recipe.defineIf(style.shading == Shading::Wireframe, "WIREFRAME");
     recipe.defineIf(style.shading == Shading::Wireframe || style.wireOverlay, "WIRES");
-    const Program& program = useAir(context, recipe, item.light);
+    recipe.defineIf(item.patches[0].patch->hasRoughness, "ROUGHNESS");
+    recipe.defineIf(!item.patches[0].patch->horizons.empty(), "SHADOWS");
+    const Program& program = useAirAndClouds(context, recipe, item.light, clouds);
 
     const glm::dvec3 eye = item.light.eye / item.light.unit;
     // An eye too far for whole numbers is also too far for the remainder to matter.
@@ -63,13 +63,15 @@ const Program& useTerrain(const PassContext& context, const TerrainItem& item, b
     program.set("radiiPerUnit", float(item.light.unit / item.light.radius));
     const Camera& camera = context.view.camera;
     program.set("nearPlane", float(camera.nearPlane / item.light.unit));
-    program.set("depthScale", float(1 / std::log2(camera.farPlane / camera.nearPlane)));
+    program.set("depthScale", logDepthScale(camera));
     program.set("shininess", style.shininess);
     program.set("wireReach", style.lineWidth ? (strokeWidth(context.frame, style) + 1) / 2 : 1.0F);
     program.set("shallowWater", item.shallowWater);
     program.set("deepWater", item.deepWater);
-    program.set("parentTexture", 1);
-    program.set("grainTexture", 2);
+    program.set("parentTexture", ParentTextureUnit);
+    program.set("grainTexture", GrainUnit);
+    program.set("ownHorizons", OwnHorizonsUnit);
+    program.set("parentHorizons", ParentHorizonsUnit);
     return program;
 }
 
@@ -89,7 +91,7 @@ TerrainDrawer::Shared::Shared()
         std::ranges::copy(patchTriangles(stitch), std::back_inserter(all));
     }
     upload(indices, GL_ARRAY_BUFFER, all);
-    bindTexture(2, grain);
+    bindTexture(GrainUnit, grain);
     glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, grainSide, grainSide, 0, GL_RGBA, GL_UNSIGNED_BYTE, makeGrain().data());
     glGenerateMipmap(GL_TEXTURE_2D);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_NEAREST);
@@ -108,27 +110,41 @@ TerrainDrawer::Vertices::Vertices(const GlBuffer& indices)
     glVertexAttribPointer(2, 3, GL_FLOAT, GL_FALSE, sizeof(PatchVertex), bufferOffset(offsetof(PatchVertex, toCoarse)));
 }
 
-const GlTexture& TerrainDrawer::textureOf(const std::shared_ptr<const TerrainPatch>& patch)
+void TerrainDrawer::bindTextures(const std::shared_ptr<const TerrainPatch>& patch, int paintUnit, int horizonsUnit)
 {
-    return m_textures.get(patch, [&] {
-        GlTexture made;
-        bindTexture(0, made);
+    const Textures& textures = m_textures.get(patch, [&] {
+        Textures made;
+        bindTexture(paintUnit, made.paint);
         glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, patch->textureSide, 2 * patch->textureSide, 0, GL_RGBA,
                      GL_UNSIGNED_BYTE, patch->texels.data());
         filterAndClamp(GL_TEXTURE_2D);
+        if (!patch->horizons.empty()) {
+            bindTexture(horizonsUnit, made.horizons, GL_TEXTURE_3D);
+            glPixelStorei(GL_UNPACK_ALIGNMENT, 2);
+            glTexImage3D(GL_TEXTURE_3D, 0, GL_RG8, patchSide, patchSide, horizonBearings, 0, GL_RG, GL_UNSIGNED_BYTE,
+                         patch->horizons.data());
+            glPixelStorei(GL_UNPACK_ALIGNMENT, 4);
+            filterAndClamp(GL_TEXTURE_3D);
+            glTexParameteri(GL_TEXTURE_3D, GL_TEXTURE_WRAP_R, GL_REPEAT);
+        }
         requireNoGlError("the terrain");
         return made;
     });
+    bindTexture(paintUnit, textures.paint);
+    if (!patch->horizons.empty())
+        bindTexture(horizonsUnit, textures.horizons, GL_TEXTURE_3D);
 }
 
 void TerrainDrawer::setPatch(const Program& program, const TerrainItem& item, const PlacedPatch& placed)
 {
     const TerrainPatch& patch = *placed.patch;
     if (placed.parent) {
-        bindTexture(1, textureOf(placed.parent));
+        bindTextures(placed.parent, ParentTextureUnit, ParentHorizonsUnit);
         program.set("inParent", glm::vec3(patch.tile.x % 2, patch.tile.y % 2, placed.parent->textureSide));
     }
-    bindTexture(0, textureOf(placed.patch));
+    bindTextures(placed.patch, OwnTextureUnit, OwnHorizonsUnit);
+    if (!patch.horizons.empty())
+        program.set("sunBearings", patch.tile.bearingsOf(item.light.sun));
     program.set("textureSide", float(patch.textureSide));
     program.set("morph", placed.morph);
     program.set("edgeMorph", placed.edgeMorph);
@@ -153,11 +169,11 @@ void TerrainDrawer::drawWhole(const PlacedPatch& placed)
                    bufferOffset(m_shared->firstByte[placed.stitch]));
 }
 
-void TerrainDrawer::draw(const PassContext& context, const TerrainItem& item)
+void TerrainDrawer::draw(const PassContext& context, const TerrainItem& item, CloudMaps& clouds)
 {
     if (!m_shared)
         m_shared.emplace();
-    bindTexture(2, m_shared->grain);
+    bindTexture(GrainUnit, m_shared->grain);
     if (item.thinned) {
         glBindVertexArray(m_shared->thinned.vertexArray.name());
         upload(m_shared->thinned.buffer, GL_ARRAY_BUFFER, item.thinned->vertices, GL_STREAM_DRAW);
@@ -170,7 +186,7 @@ void TerrainDrawer::draw(const PassContext& context, const TerrainItem& item)
             if ((placed.parent != nullptr) != blended)
                 continue;
             if (!program)
-                program = &useTerrain(context, item, blended);
+                program = &useTerrain(context, item, blended, clouds);
             setPatch(*program, item, placed);
             if (item.thinned)
                 drawPart(item.thinned->parts[index]);
@@ -179,6 +195,8 @@ void TerrainDrawer::draw(const PassContext& context, const TerrainItem& item)
             ++context.report.drawCalls;
         }
     }
+    if (item.cover && !item.cover->empty())
+        (m_cover ? *m_cover : m_cover.emplace()).draw(context, item, clouds);
     glActiveTexture(GL_TEXTURE0);
 }
 

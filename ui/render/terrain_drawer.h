@@ -1,13 +1,13 @@
 #pragma once
 
-#include "render/pass.h"
+#include "render/cover_drawer.h"
 #include "render/resource_cache.h"
 
 namespace tessera::ui {
 
 class TerrainDrawer {
 public:
-    void draw(const PassContext& context, const TerrainItem& item);
+    void draw(const PassContext& context, const TerrainItem& item, CloudMaps& clouds);
     void dropOrphans()
     {
         m_vertices.dropOrphans();
@@ -35,13 +35,19 @@ private:
         Vertices thinned{thinnedIndices};
     };
 
-    const GlTexture& textureOf(const std::shared_ptr<const TerrainPatch>& patch);
+    struct Textures {
+        GlTexture paint;
+        GlTexture horizons;
+    };
+
+    void bindTextures(const std::shared_ptr<const TerrainPatch>& patch, int paintUnit, int horizonsUnit);
     void setPatch(const Program& program, const TerrainItem& item, const PlacedPatch& placed);
     void drawWhole(const PlacedPatch& placed);
 
     std::optional<Shared> m_shared;
     ResourceCache<Vertices> m_vertices;
-    ResourceCache<GlTexture> m_textures;
+    ResourceCache<Textures> m_textures;
+    std::optional<CoverDrawer> m_cover;
 };
 
 } // namespace tessera::ui

@@ -56,6 +56,8 @@ void moveOrbitCamera(const Gesture& gesture, Settings& settings, const OrbitTarg
     case Gesture::Kind::Pick:
     case Gesture::Kind::Focus:
     case Gesture::Kind::Divide:
+    case Gesture::Kind::Travel:
+    case Gesture::Kind::Climb:
         break;
     }
 }

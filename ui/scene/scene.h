@@ -44,10 +44,11 @@ struct FrameInput {
 
 /// Something the user did with the mouse, in device pixels from the top left.
 struct Gesture {
-    enum class Kind { Turn, Pan, Tilt, Zoom, Pick, Focus, Divide, FrameAll };
+    enum class Kind { Turn, Pan, Tilt, Zoom, Pick, Focus, Divide, FrameAll, Travel, Climb };
     Kind kind = Kind::Turn;
     glm::dvec2 position{0};
-    /// Since the last one of the drag; for Zoom, y is wheel notches towards the scene.
+    /// Since the last one of the drag; for Zoom, y is wheel notches towards the scene. For Travel it is
+    /// the seconds spent going right and ahead, and for Climb y is those spent going up.
     glm::dvec2 movement{0};
     /// Those of one drag share a number above 0, and are one step of undo.
     int drag = 0;

@@ -33,6 +33,8 @@ struct SceneType {
     /// The same for a click and for Gesture::Kind::Focus.
     std::string clickHelp;
     std::string focusHelp;
+    /// What the arrow keys do. With none, the scene gets no gestures from the keyboard.
+    std::string travelHelp;
     std::vector<SceneAction> actions;
     std::unique_ptr<Settings> (*makeSettings)() = nullptr;
     std::unique_ptr<Scene> (*makeScene)(const SceneContext&) = nullptr;

@@ -7,6 +7,7 @@ add_library(tessera_widgets STATIC
     file_watcher.cpp
     icons.cpp
     key_filter.cpp
+    key_gestures.cpp
     key_sheet.cpp
     list_editor.cpp
     main_window.cpp

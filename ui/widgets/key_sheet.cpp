@@ -53,6 +53,7 @@ QDialog* makeKeySheet(QWidget* window)
             keys << key.toString(QKeySequence::NativeText);
         (action->data().isValid() ? sceneKeys : windowKeys) += row(keys.join(", "), action->statusTip());
     }
+    sceneKeys += rowsOfScenes(QObject::tr("Arrows, PgUp, PgDown"), &SceneType::travelHelp);
     const QString mouse =
         row(QObject::tr("Drag"), QObject::tr("Orbit")) + row(QObject::tr("Middle or Shift+drag"), QObject::tr("Pan")) +
         rowsOfScenes(QObject::tr("Right drag"), &SceneType::tiltHelp) + row(QObject::tr("Wheel"), QObject::tr("Zoom")) +

@@ -4,6 +4,7 @@
 #include "document/failure.h"
 #include "document/image_file.h"
 #include "document/qt_types.h"
+#include "widgets/key_gestures.h"
 #include "widgets/mouse_gestures.h"
 
 #include <tessera/error.h>
@@ -45,6 +46,7 @@ Viewport::Viewport(Document& document, SceneRunner& runner)
     setMinimumSize(240, 180);
     m_screen->widget().setAttribute(Qt::WA_TransparentForMouseEvents);
     new MouseGestures(*this);
+    new KeyGestures(*this, document);
     m_surface.create(); // only the GUI thread may
     m_thread = std::make_shared<RenderThread>(std::bind_front(makeCurrentContext, &m_surface, m_delivery), m_delivery);
 

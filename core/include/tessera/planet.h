@@ -11,7 +11,7 @@
 namespace tessera {
 
 /// Decides the kind of land and its colours.
-enum class PlanetPreset { Earthlike, Moon, Toy };
+enum class PlanetPreset { Earthlike, Moon, Toy, Terran, Desert };
 
 /// An equirectangular image: north at the top, longitude 0 in the middle, row by row. No pixels means no map.
 template <class Pixel>
@@ -34,11 +34,13 @@ struct PlanetOptions {
     /// sRGB, in place of the preset's colours.
     PlanetMap<glm::u8vec4> colorMap;
     std::uint64_t maxTriangles = defaultMaxTriangles;
+    double erosion = 0;   ///< How deep the gullies are that run down every slope, from 0 to 2.
+    bool shadows = false; ///< Whether patches come with TerrainPatch::horizons.
 
     bool operator==(const PlanetOptions&) const = default;
 };
 
-/// The radius, relief and sea level that suit a preset.
+/// The options that suit a preset.
 [[nodiscard]] PlanetOptions planetOptions(PlanetPreset preset);
 
 /// Where a planet is seen from, and how sharply. The north pole is +Y, and latitude 0, longitude 0 is +Z.

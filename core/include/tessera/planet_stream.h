@@ -72,6 +72,9 @@ private:
 inline constexpr int patchCells = 32;
 inline constexpr int patchSide = patchCells + 1;
 
+inline constexpr int horizonBearings = 16;
+inline constexpr float lowestHorizon = -0.15F;
+
 /// The part of a cube's face that one patch covers. Its edges 0 to 3 are those of low x, high x, low y and high y.
 struct TerrainTile {
     /// +X, −X, +Y, −Y, +Z or −Z.
@@ -88,6 +91,9 @@ struct TerrainTile {
     [[nodiscard]] int level() const;
     /// Those of patchTriangles(stitch) that have an area.
     [[nodiscard]] std::size_t triangleCount(int stitch) const;
+    /// Which layer of TerrainPatch::horizons, with a fraction, looks towards the sun from each corner: first along x,
+    /// then along y. They are within half a turn of each other, so that they can be blended.
+    [[nodiscard]] glm::vec4 bearingsOf(const glm::dvec3& sun) const;
 
     auto operator<=>(const TerrainTile&) const = default;
 };
@@ -119,7 +125,8 @@ struct TerrainPatch {
     /// Of each of two square pictures, whose corner texels lie on the patch's corners.
     int textureSide = 0;
     /// First the land's sRGB colour, with the texels to the coast in alpha: 128 on it, and 32 to a texel.
-    /// Then the normal less the up vector, 127 to a unit from 128, with the water's depth in alpha.
+    /// Then the normal less the up vector, 127 to a unit from 128, with the water's depth in alpha. With
+    /// `hasRoughness`, on land that alpha is how rough the ground is between texels.
     Buffer<glm::u8vec4> texels;
 
     /// Holds the triangles at any morph. The last axis is up.
@@ -130,6 +137,13 @@ struct TerrainPatch {
     double highest = 0;
     double error = 0;
     double cellSize = 0;
+
+    /// With PlanetOptions::shadows, `horizonBearings` layers of one pair for each vertex: the sine of the skyline's
+    /// elevation, 255 to a unit from `lowestHorizon`, and the share of the sky that is open, of 255. Layer 0 looks
+    /// along (2, −2) in the grid, and the others go on round that square: (2, −1), (2, 0) and so on.
+    Buffer<glm::u8vec2> horizons;
+
+    bool hasRoughness = false;
 
     /// For the library's own use.
     std::shared_ptr<const planet::PatchNotes> notes;
@@ -170,6 +184,21 @@ struct ThinnedPatches {
     Buffer<glm::u16vec3> triangles;
 };
 
+/// A plant or a stone that stands on the ground. It is no part of the mesh.
+struct GroundCover {
+    enum class Kind : std::uint8_t { Conifer, Broadleaf, Shrub, Grass, Stone };
+
+    /// Of its foot, in metres.
+    glm::vec3 fromEye{0};
+    /// It shrinks to nothing in the distance.
+    float height = 0;
+    /// sRGB, with the share of the sun that the land lets through in alpha.
+    glm::u8vec4 color{0};
+    Kind kind = Kind::Stone;
+    /// A random number that stays with it.
+    std::uint8_t variant = 0;
+};
+
 struct PlanetStreamOptions {
     /// The most memory for patches; at least 4 MiB. Where that is too little, the error is relaxed.
     std::size_t maxBytes = std::size_t{512} << 20;
@@ -202,6 +231,8 @@ public:
     /// Some or all of patches(), in that order, without the vertices that the camera's error does not call for. They
     /// meet as closely as before, and change smoothly as the camera moves.
     [[nodiscard]] ThinnedPatches thin(std::span<const PlacedPatch> wanted, const PlanetCamera& camera) const;
+    /// What a camera sees on the ground of Terran and Desert, nearest first. `sun` is a unit vector.
+    [[nodiscard]] std::vector<GroundCover> cover(const PlanetCamera& camera, const glm::dvec3& sun) const;
     /// How many times the camera's error is in force: above 1 while `maxBytes` binds.
     [[nodiscard]] double relaxation() const;
     [[nodiscard]] std::size_t bytes() const;

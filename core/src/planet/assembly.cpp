@@ -141,8 +141,8 @@ void assemble(const Terrain& terrain, std::span<const StitchedTile> tiles, Plane
                 const glm::vec3 slope = samples.slope(x, y);
                 mesh.positions[vertex] = toLocal * (samples.position(x, y) - result.origin);
                 normals[vertex] = glm::normalize(glm::vec3(toLocal * (samples.direction(x, y) - glm::dvec3(slope))));
-                colors[vertex] = linearColor(
-                    terrain, paint(terrain, samples.direction(x, y), samples.ground(x, y), glm::length(slope)));
+                colors[vertex] = linearColor(terrain, paint(terrain, samples.direction(x, y), samples.ground(x, y),
+                                                            glm::length(slope), samples.spacing));
             };
             auto [border, inner, triangle] = numbering.starts[index];
             std::array<std::uint32_t, patchSide * patchSide> numbers{};

@@ -157,6 +157,87 @@ struct NoiseLattice {
     }
 };
 
+/// Adds up the waves of the four lattice points around each of a vector of points.
+class StripeSum {
+public:
+    using Lattice = NoiseLattice<float>;
+    using Reals = Lattice::Reals;
+    using Mask = hn::Mask<Lattice::Tag>;
+
+    static HWY_INLINE void at(const Lattice& lattice, std::uint32_t salt, const VectorBlock& across, std::size_t first,
+                              PhaseBlock& phases)
+    {
+        const Reals u = Load(reals, &lattice.within[0][first]);
+        const Reals v = Load(reals, &lattice.within[1][first]);
+        const Reals w = Load(reals, &lattice.within[2][first]);
+        const Reals unskew = Mul(Add(Add(u, v), w), Set(reals, 1.0F / 6));
+        const Lattice::Bits key = lattice.keyAt(first, salt);
+        Reals cosine = Zero(reals);
+        Reals sine = Zero(reals);
+        Reals weights = Zero(reals);
+        const auto addCorner = [&](Mask alongU, Mask alongV, Mask alongW, float steps) HWY_ATTR {
+            const Reals back = Sub(Set(reals, steps / 6), unskew);
+            const Reals x = Sub(Add(u, back), IfThenElseZero(alongU, Set(reals, 1)));
+            const Reals y = Sub(Add(v, back), IfThenElseZero(alongV, Set(reals, 1)));
+            const Reals z = Sub(Add(w, back), IfThenElseZero(alongW, Set(reals, 1)));
+            const auto hash =
+                Lattice::scramble(Add(Add(key, keyStep(alongU, 0)), Add(keyStep(alongV, 1), keyStep(alongW, 2))));
+            const Reals turns =
+                Add(Add(Mul(x, Load(reals, &across.x[first])), Mul(y, Load(reals, &across.y[first]))),
+                    Add(Mul(z, Load(reals, &across.z[first])), Mul(Lattice::draw<0>(hash), Set(reals, 0x1p-32F))));
+            const Reals near = Max(Sub(Sub(Set(reals, 0.5F), Mul(x, x)), Add(Mul(y, y), Mul(z, z))), Zero(reals));
+            const Reals weight = Mul(near, near);
+            sine = Add(sine, Mul(weight, wave(turns)));
+            cosine = Add(cosine, Mul(weight, wave(Add(turns, Set(reals, 0.25F)))));
+            weights = Add(weights, weight);
+        };
+        const Mask uv = Ge(u, v);
+        const Mask uw = Ge(u, w);
+        const Mask vw = Ge(v, w);
+        const Mask all = Eq(u, u);
+        addCorner(Not(all), Not(all), Not(all), 0);
+        addCorner(And(uv, uw), AndNot(uv, vw), Not(Or(uw, vw)), 1);
+        addCorner(Or(uv, uw), Or(Not(uv), vw), Not(And(uw, vw)), 2);
+        addCorner(all, all, all, 3);
+        // Made a unit vector, but for where the waves cancel.
+        const Reals length =
+            Sqrt(Add(Add(Mul(cosine, cosine), Mul(sine, sine)), Mul(Mul(weights, weights), Set(reals, 0.3F))));
+        const Reals scale = Div(Set(reals, 1.14F), length);
+        Store(Mul(cosine, scale), reals, &phases.cosine[first]);
+        Store(Mul(sine, scale), reals, &phases.sine[first]);
+    }
+
+private:
+    static constexpr Lattice::Tag reals{};
+
+    static HWY_INLINE Lattice::Bits keyStep(Mask stepped, int axis)
+    {
+        return IfThenElseZero(RebindMask(Lattice::bits, stepped), Set(Lattice::bits, axisKeys[axis]));
+    }
+
+    /// Nearly the sine of so many turns, from parabolas.
+    static HWY_INLINE Reals wave(Reals turns)
+    {
+        const Reals part = Sub(turns, Round(turns));
+        return Mul(part, Sub(Set(reals, 8), Mul(Abs(part), Set(reals, 16))));
+    }
+};
+
+void stripeBlock(const Octave& octave, const PointBlock& points, const VectorBlock& across, PhaseBlock& phases)
+{
+    NoiseLattice<float> lattice;
+    lattice.locate(octave.toSimplices, octave.offset, points);
+    const glm::mat3 turn = octave.toCubes / octave.frequency;
+    VectorBlock turned;
+    for (std::size_t at = 0; at < blockSize; ++at) {
+        turned.x[at] = turn[0][0] * across.x[at] + turn[1][0] * across.y[at] + turn[2][0] * across.z[at];
+        turned.y[at] = turn[0][1] * across.x[at] + turn[1][1] * across.y[at] + turn[2][1] * across.z[at];
+        turned.z[at] = turn[0][2] * across.x[at] + turn[1][2] * across.y[at] + turn[2][2] * across.z[at];
+    }
+    for (std::size_t at = 0; at < blockSize; at += Lanes(NoiseLattice<float>::reals))
+        StripeSum::at(lattice, octave.salt, turned, at, phases);
+}
+
 void simplexBlock(const Octave& octave, Precision precision, const PointBlock& points, NoiseBlock& values)
 {
     (precision == Precision::Double ? NoiseLattice<double>::fill<false>
@@ -177,6 +258,7 @@ namespace tessera::planet {
 
 HWY_EXPORT(simplexBlock);
 HWY_EXPORT(craterBlock);
+HWY_EXPORT(stripeBlock);
 
 Octave::Octave(double cellsPerUnit, std::uint64_t seed) : frequency(cellsPerUnit)
 {
@@ -197,6 +279,11 @@ void simplexNoise(const Octave& octave, Precision precision, const PointBlock& p
 void craterNoise(const Octave& octave, Precision precision, const PointBlock& points, NoiseBlock& values)
 {
     HWY_DYNAMIC_DISPATCH(craterBlock)(octave, precision, points, values);
+}
+
+void stripeNoise(const Octave& octave, const PointBlock& points, const VectorBlock& across, PhaseBlock& phases)
+{
+    HWY_DYNAMIC_DISPATCH(stripeBlock)(octave, points, across, phases);
 }
 
 } // namespace tessera::planet

@@ -41,6 +41,22 @@ void simplexNoise(const Octave& octave, Precision precision, const PointBlock& p
 /// Scattered bowls with raised rims, up to 1 deep.
 void craterNoise(const Octave& octave, Precision precision, const PointBlock& points, NoiseBlock& values);
 
+struct alignas(64) VectorBlock {
+    std::array<float, blockSize> x;
+    std::array<float, blockSize> y;
+    std::array<float, blockSize> z;
+};
+
+/// A wave's phase at each point. Both fade to 0 where a stripe forks.
+struct alignas(64) PhaseBlock {
+    std::array<float, blockSize> cosine;
+    std::array<float, blockSize> sine;
+};
+
+/// Phasor noise (Tricard and others, 2019): stripes whose phase runs along `across`, by as many turns to a cell as
+/// that is long. Each lattice point has a wave of its own, so the direction may change from place to place.
+void stripeNoise(const Octave& octave, const PointBlock& points, const VectorBlock& across, PhaseBlock& phases);
+
 using NoiseKernel = void (*)(const Octave&, Precision, const PointBlock&, NoiseBlock&);
 
 } // namespace tessera::planet

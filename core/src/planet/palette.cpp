@@ -1,15 +1,12 @@
 #include "planet/palette.h"
 
+#include "planet/biome.h"
+#include "planet/ease.h"
+
 #include <algorithm>
 
 namespace tessera::planet {
 namespace {
-
-float ease(float from, float to, float value)
-{
-    const float along = std::min(std::max((value - from) * (1 / (to - from)), 0.0F), 1.0F);
-    return along * along * (3 - 2 * along);
-}
 
 glm::vec3 livingLand(const Ground& ground, float altitude, float polar, float steepness, bool toy)
 {
@@ -41,24 +38,31 @@ glm::vec3 livingLand(const Ground& ground, float altitude, float polar, float st
 
 } // namespace
 
-Paint paint(const Terrain& terrain, const glm::dvec3& direction, const Ground& ground, float steepness)
+Paint paint(const Terrain& terrain, const glm::dvec3& direction, const Ground& ground, float steepness, double spacing)
 {
     const PlanetOptions& options = terrain.options;
     const auto altitude = float(ground.height - options.seaLevel);
     const auto polar = float(std::abs(direction.y));
     Paint result{.dryness = options.seaLevel > -1 ? altitude : 1,
                  .depth = altitude < 0 ? altitude / (altitude - 0.02F) : 0};
+    const float seaIce = polar - 0.965F + 0.02F * ground.moisture + 0.002F * ground.grain;
     if (options.colorMap.pixels) {
         result.land = sampleColor(options.colorMap, direction);
     } else if (options.preset == PlanetPreset::Moon) {
         result.land =
             glm::vec3(1, 0.98F, 0.95F) * (0.46F - 0.028F * ground.moisture + 0.025F * ground.grain + 0.1F * steepness);
+    } else if (isWeathered(options.preset)) {
+        const Biome biome = biomeAt(terrain, direction, ground, steepness);
+        result.land = colorOf(biome, terrain, ground, spacing);
+        result.roughness = roughnessOf(biome);
+        if (options.preset == PlanetPreset::Terran)
+            result.dryness = std::max(result.dryness, seaIce);
     } else {
         // With no sea, the land is coloured as if that stood at 0.
         const float above = options.seaLevel > -1 ? std::abs(altitude) : std::max(float(ground.height), 0.02F);
         result.land = livingLand(ground, altitude < 0 ? 0.01F * std::min(above, 0.1F) : above, polar, steepness,
                                  options.preset == PlanetPreset::Toy);
-        result.dryness = std::max(result.dryness, polar - 0.965F + 0.02F * ground.moisture + 0.002F * ground.grain);
+        result.dryness = std::max(result.dryness, seaIce);
     }
     result.land = glm::clamp(result.land, 0.0F, 1.0F);
     return result;

@@ -22,9 +22,11 @@ struct Paint {
     float dryness;
     /// From 0 for shallow water towards 1 for deep.
     float depth;
+    /// From 0 to 1, where the land is weathered: how uneven it is between the points that are painted.
+    float roughness;
 };
 
-/// `steepness` is the rise over the run.
-Paint paint(const Terrain& terrain, const glm::dvec3& direction, const Ground& ground, float steepness);
+/// `steepness` is the rise over the run. Patterns that points `spacing` radians apart would miss are left out.
+Paint paint(const Terrain& terrain, const glm::dvec3& direction, const Ground& ground, float steepness, double spacing);
 
 } // namespace tessera::planet

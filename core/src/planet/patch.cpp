@@ -1,5 +1,7 @@
 #include "planet/patch.h"
 
+#include "planet/ease.h"
+#include "planet/horizons.h"
 #include "planet/palette.h"
 #include "planet/tile_samples.h"
 
@@ -69,29 +71,33 @@ void measure(const Terrain& terrain, std::span<const glm::dvec3> positions, cons
     patch.bounds = boxAround(positions);
 }
 
-void paintTexture(const Terrain& terrain, int density, TerrainPatch& patch)
+void paintTexture(const Terrain& terrain, const TileSamples& samples, int density, TerrainPatch& patch)
 {
-    const TileSamples samples(terrain, patch.tile, {.density = density, .border = 1, .smoothed = true});
     const glm::ivec2 last = patch.tile.cells() * density;
     const int side = patch.textureSide = patchCells * density + 1;
+    patch.hasRoughness = isWeathered(terrain.options.preset) && !terrain.options.colorMap.pixels;
     patch.texels.resize(std::size_t{2} * side * side);
     // Texels wider than a mountain see little of its slopes, so they are steepened, as on a relief map.
-    const auto steepening = float(std::clamp(std::sqrt(12 * samples.spacing * terrain.mountainFrequency), 1.2, 3.5));
+    const auto steepening = float(std::clamp(std::sqrt(12 * samples.spacing * terrain.mountainFrequency),
+                                             isWeathered(terrain.options.preset) ? 1 : 1.2, 3.5));
     const auto pack = [](const glm::vec3& value, float alpha) { return glm::u8vec4(glm::vec4(value, alpha) + 0.5F); };
     for (int row = 0; row < side; ++row) {
         for (int column = 0; column < side; ++column) {
             const int x = std::min(column, last.x);
             const int y = std::min(row, last.y);
             const glm::vec3 slope = samples.slope(x, y);
-            const Paint point = paint(terrain, samples.direction(x, y), samples.ground(x, y), glm::length(slope));
+            const Paint point =
+                paint(terrain, samples.direction(x, y), samples.ground(x, y), glm::length(slope), samples.spacing);
             const glm::vec2 rise(samples.ground(x + 1, y).height - samples.ground(x - 1, y).height,
                                  samples.ground(x, y + 1).height - samples.ground(x, y - 1).height);
             const float toCoast = point.dryness / (glm::length(rise) / 2 + 1e-12F);
+            // It shares a channel with the water's depth, so it must be gone by the coast.
+            const float roughness = point.depth > 0 ? 0 : point.roughness * ease(1, 3, toCoast);
             const glm::vec3 up = samples.direction(x, y);
             const glm::vec3 tilt = glm::normalize(up - slope * steepening) - up;
             patch.texels[row * side + column] = pack(point.land * 255.0F, std::clamp(128 + 32 * toCoast, 0.0F, 255.0F));
             patch.texels[(side + row) * side + column] =
-                pack(128.0F + 127.0F * glm::clamp(tilt, -1.0F, 1.0F), 255 * point.depth);
+                pack(128.0F + 127.0F * glm::clamp(tilt, -1.0F, 1.0F), 255 * (point.depth + roughness));
         }
     }
 }
@@ -104,7 +110,23 @@ double vertexUnit(const PlanetOptions& options)
 
 } // namespace
 
-TerrainPatch makePatch(const Terrain& terrain, const TerrainTile& tile, int density)
+std::size_t largestPatchBytes(const PlanetOptions& options)
+{
+    constexpr std::size_t textureSide = densestTexture * patchCells + 1;
+    return sizeof(TerrainPatch) + (sizeof(PatchVertex) + sizeof(VertexError)) * patchVertices +
+           2 * sizeof(glm::u8vec4) * textureSide * textureSide +
+           (options.shadows ? (sizeof(glm::u8vec2) + sizeof(std::int16_t)) * horizonBearings * patchVertices : 0) +
+           (isWeathered(options.preset) ? sizeof(Planted) * mostPlanted : 0);
+}
+
+std::size_t bytesOf(const TerrainPatch& patch)
+{
+    const auto bytesIn = [](const auto&... arrays) { return (std::span(arrays).size_bytes() + ...); };
+    return sizeof patch + bytesIn(patch.vertices, patch.texels, patch.horizons) +
+           (patch.notes ? bytesIn(patch.notes->errors, patch.notes->farHorizons, patch.notes->planted) : 0);
+}
+
+TerrainPatch makePatch(const Terrain& terrain, const TerrainTile& tile, int density, const TerrainPatch* parent)
 {
     assert(density >= 0 && density <= densestTexture);
     const TileSamples corners(terrain, tile, {});
@@ -133,11 +155,19 @@ TerrainPatch makePatch(const Terrain& terrain, const TerrainTile& tile, int dens
     PatchNotes notes;
     if (cells == glm::ivec2(patchCells))
         notes.errors = measureVertices(tile, positions, middles.positions());
-    patch.notes = std::make_shared<const PatchNotes>(std::move(notes));
+    if (terrain.options.shadows) {
+        Horizons horizons = findHorizons(
+            terrain, tile, parent ? std::span(parent->notes->farHorizons) : std::span<const std::int16_t>());
+        patch.horizons = std::move(horizons.whole);
+        notes.farHorizons = std::move(horizons.far);
+    }
     // Rough ground is split until its squares are small on the screen, where it needs fewer texels to each.
     while (density > 1 && patch.error * density > 0.45 * patch.cellSize)
         density /= 2;
-    paintTexture(terrain, density, patch);
+    const TileSamples texels(terrain, tile, {.density = density, .border = 1, .smoothed = true});
+    paintTexture(terrain, texels, density, patch);
+    notes.planted = plant(terrain, patch, texels, density);
+    patch.notes = std::make_shared<const PatchNotes>(std::move(notes));
     return patch;
 }
 

@@ -1,25 +1,22 @@
 #pragma once
 
 #include "planet/bintree.h"
-#include "planet/terrain.h"
+#include "planet/ground_cover.h"
 
 namespace tessera::planet {
 
 struct PatchNotes {
     /// Of each vertex, unless the face ends early.
     Buffer<VertexError> errors;
+    /// As Horizons::far.
+    Buffer<std::int16_t> farHorizons;
+    std::vector<Planted> planted;
 };
 
 inline constexpr int densestTexture = 4;
-inline constexpr std::size_t largestPatchBytes =
-    sizeof(TerrainPatch) + (sizeof(PatchVertex) + sizeof(VertexError)) * patchVertices +
-    8 * (densestTexture * patchCells + 1) * (densestTexture * patchCells + 1);
 
-inline std::size_t bytesOf(const TerrainPatch& patch)
-{
-    return sizeof patch + (sizeof(PatchVertex) + sizeof(VertexError)) * patch.vertices.size() +
-           std::span(patch.texels).size_bytes();
-}
+std::size_t largestPatchBytes(const PlanetOptions& options);
+std::size_t bytesOf(const TerrainPatch& patch);
 
 /// How far one vertex has morphed, which on an edge the neighbour has a say in. terrain.vert does the same.
 inline float morphOf(const PlacedPatch& placed, int vertex)
@@ -33,6 +30,8 @@ inline float morphOf(const PlacedPatch& placed, int vertex)
 }
 
 /// The texture gets as many texels to a square as will show, but at most `density`; with 0 it is only measured.
-TerrainPatch makePatch(const Terrain& terrain, const TerrainTile& tile, int density);
+/// Without its parent, only near land casts shadows on it.
+TerrainPatch makePatch(const Terrain& terrain, const TerrainTile& tile, int density,
+                       const TerrainPatch* parent = nullptr);
 
 } // namespace tessera::planet

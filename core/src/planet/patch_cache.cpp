@@ -46,10 +46,11 @@ const PatchCache::Quad* PatchCache::find(const TerrainTile& tile) const
     return found != m_entries.end() && found->second.ready ? &found->second.build->quad : nullptr;
 }
 
-bool PatchCache::request(const TerrainTile& tile, const Post& post)
+bool PatchCache::request(const std::shared_ptr<const TerrainPatch>& parent, const Post& post)
 {
+    const TerrainTile& tile = parent->tile;
     assert(!has(tile));
-    Entry entry{std::make_shared<Build>(), m_round};
+    Entry entry{std::make_shared<Build>(), m_round, 4 * largestPatchBytes(m_terrain->options)};
     while (m_bytes + entry.bytes > m_cap) {
         const auto oldest =
             std::ranges::min_element(m_entries, {}, [](const auto& pair) { return pair.second.lastRound; });
@@ -62,14 +63,14 @@ bool PatchCache::request(const TerrainTile& tile, const Post& post)
     m_bytesInUse += entry.bytes;
     ++m_building;
     m_entries.emplace(tile, entry);
-    post([wanted = std::weak_ptr(entry.build), terrain = m_terrain, tile, density = m_density] {
+    post([wanted = std::weak_ptr(entry.build), terrain = m_terrain, parent, density = m_density] {
         const std::shared_ptr<Build> build = wanted.lock();
         if (!build)
             return;
         try {
             for (int quadrant = 0; quadrant < 4; ++quadrant)
-                build->quad[quadrant] =
-                    std::make_shared<const TerrainPatch>(makePatch(*terrain, childOf(tile, quadrant), density));
+                build->quad[quadrant] = std::make_shared<const TerrainPatch>(
+                    makePatch(*terrain, childOf(parent->tile, quadrant), density, parent.get()));
         } catch (...) {
             build->failure = std::current_exception();
         }

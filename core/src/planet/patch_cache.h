@@ -34,7 +34,7 @@ public:
     /// Null until they are built.
     [[nodiscard]] const Quad* find(const TerrainTile& tile) const;
     /// Starts a build, after dropping what is oldest to make room. Returns false if all that is held is in use.
-    bool request(const TerrainTile& tile, const Post& post);
+    bool request(const std::shared_ptr<const TerrainPatch>& parent, const Post& post);
 
     [[nodiscard]] std::size_t building() const { return m_building; }
     /// A build counts as the most that it could come to.
@@ -51,7 +51,7 @@ private:
         /// Its task holds it weakly until it starts, so dropping the entry cancels that.
         std::shared_ptr<Build> build;
         std::uint64_t lastRound = 0;
-        std::size_t bytes = 4 * largestPatchBytes;
+        std::size_t bytes = 0;
         bool ready = false;
     };
 

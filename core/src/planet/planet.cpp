@@ -12,6 +12,10 @@ PlanetOptions planetOptions(PlanetPreset preset)
         return {.preset = preset, .radius = 1'737'400, .relief = 0.006, .seaLevel = -1};
     if (preset == PlanetPreset::Toy)
         return {.preset = preset, .radius = 1000, .relief = 0.08};
+    if (preset == PlanetPreset::Terran)
+        return {.preset = preset, .relief = 0.001, .erosion = 1, .shadows = true};
+    if (preset == PlanetPreset::Desert)
+        return {.preset = preset, .radius = 3'390'000, .relief = 0.0016, .erosion = 1, .shadows = true};
     return {};
 }
 

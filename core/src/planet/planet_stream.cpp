@@ -10,6 +10,8 @@
 
 #include <tessera/error.h>
 
+#include <algorithm>
+
 namespace tessera {
 namespace {
 
@@ -123,6 +125,21 @@ ThinnedPatches PlanetStream::thin(std::span<const PlacedPatch> wanted, const Pla
     PlanetCamera relaxed = camera;
     relaxed.pixelError *= m_tree->relaxation();
     return planet::thin(m_tree->leaves(), wanted, relaxed, m_tree->terrain());
+}
+
+std::vector<GroundCover> PlanetStream::cover(const PlanetCamera& camera, const glm::dvec3& sun) const
+{
+    validate(camera);
+    if (!(std::abs(glm::length(sun) - 1) < 1e-3))
+        throw OptionError("The direction of the sun must have length 1.");
+    PlanetCamera relaxed = camera;
+    relaxed.cellPixels *= m_tree->relaxation();
+    std::vector<GroundCover> seen;
+    m_tree->forEachPatch([&](const TerrainPatch& patch, float morph) {
+        planet::gatherCover(m_tree->terrain(), patch, morph, relaxed, sun, seen);
+    });
+    std::ranges::sort(seen, {}, [](const GroundCover& cover) { return glm::dot(cover.fromEye, cover.fromEye); });
+    return seen;
 }
 
 double PlanetStream::relaxation() const

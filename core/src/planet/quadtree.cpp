@@ -17,9 +17,9 @@ constexpr double hysteresis = 0.8;
 
 Quadtree::Quadtree(std::shared_ptr<const Terrain> terrain, const PlanetStreamOptions& options)
     : m_terrain(std::move(terrain)),
-      m_cache(m_terrain, options.textureDensity, options.maxBytes - 6 * largestPatchBytes)
+      m_cache(m_terrain, options.textureDensity, options.maxBytes - 6 * largestPatchBytes(m_terrain->options))
 {
-    assert(options.maxBytes > 6 * largestPatchBytes);
+    assert(options.maxBytes > 6 * largestPatchBytes(m_terrain->options));
     for (int face = 0; face < 6; ++face) {
         m_roots[face].patch =
             std::make_shared<const TerrainPatch>(makePatch(*m_terrain, {face}, options.textureDensity));
@@ -122,7 +122,7 @@ bool Quadtree::splitOrRequest(std::vector<Node*>& waiting, std::size_t budget, c
             split(*node, *quad);
             ++splits;
         } else if (!m_cache.has(tile) && !full && m_cache.building() < budget) {
-            full = !m_cache.request(tile, post);
+            full = !m_cache.request(node->patch, post);
         }
     }
     return full;
@@ -182,6 +182,17 @@ void Quadtree::settle(const PlanetCamera& camera, const JobControl& job)
             tasks.size(), withoutProgress(job), [&](std::size_t task) { tasks[task](); }, 1);
         tasks.clear();
     }
+}
+
+void Quadtree::forEachPatch(const std::function<void(const TerrainPatch&, float)>& visit) const
+{
+    const auto descend = [&](const auto& self, const Node& node) -> void {
+        visit(*node.patch, node.ownMorph());
+        for (int quadrant = 0; node.children && quadrant < 4; ++quadrant)
+            self(self, (*node.children)[quadrant]);
+    };
+    for (const Node& root : m_roots)
+        descend(descend, root);
 }
 
 std::vector<PlacedPatch> Quadtree::leaves() const

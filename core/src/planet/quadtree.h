@@ -29,11 +29,13 @@ public:
     void settle(const PlanetCamera& camera, const JobControl& job);
 
     [[nodiscard]] std::vector<PlacedPatch> leaves() const;
+    /// Calls visit(patch, morph) for leaves and for all above them.
+    void forEachPatch(const std::function<void(const TerrainPatch&, float)>& visit) const;
     [[nodiscard]] const Terrain& terrain() const { return *m_terrain; }
 
     /// How many times the camera's error is in force: above 1 while the cap binds.
     [[nodiscard]] double relaxation() const { return m_relaxation; }
-    [[nodiscard]] std::size_t bytes() const { return m_cache.bytes() + 6 * largestPatchBytes; }
+    [[nodiscard]] std::size_t bytes() const { return m_cache.bytes() + 6 * largestPatchBytes(m_terrain->options); }
     /// Splits and merges so far.
     [[nodiscard]] std::uint64_t changes() const { return m_changes; }
 

@@ -2,6 +2,7 @@
 
 #include "base/globe.h"
 #include "base/parallel.h"
+#include "planet/biome.h"
 #include "planet/palette.h"
 
 #include <algorithm>
@@ -58,6 +59,26 @@ std::pair<double, double> bestView(const Terrain& terrain, const glm::dvec2& pla
     return best;
 }
 
+/// Whether the ground is open and pleasant to stand on. Where all is alike, a sample of it will do.
+bool isInviting(const Terrain& terrain, const glm::dvec3& direction, Ground ground, bool inSample)
+{
+    const PlanetOptions& options = terrain.options;
+    const double altitude = ground.height - std::max(options.seaLevel, 0.0);
+    if (altitude <= 0.03 || altitude >= 0.19)
+        return false;
+    if (options.preset == PlanetPreset::Moon || options.colorMap.pixels)
+        return inSample;
+    if (options.preset == PlanetPreset::Desert)
+        return ground.rugged > 0.15F;
+    if (options.preset == PlanetPreset::Terran) {
+        ground.woods += 0.25F; // to keep clear of a forest's edge
+        const Biome biome = biomeAt(terrain, direction, ground, 0.1F);
+        return biome.green > 0.8F && biome.forest == 0 && biome.cold < 0.5F;
+    }
+    const glm::vec3 color = paint(terrain, direction, ground, 0, 1).land;
+    return color.g > 0.41F && color.g > 1.1F * color.r;
+}
+
 } // namespace
 
 ScenicSpot findScenicSpot(const Terrain& terrain, const JobControl& job)
@@ -80,11 +101,7 @@ ScenicSpot findScenicSpot(const Terrain& terrain, const JobControl& job)
         candidates, job,
         [&](std::size_t index) {
             const double height = ground[index].height;
-            const glm::vec3 color = paint(terrain, directions[index], ground[index], 0).land;
-            const bool inviting = height > std::max(sea, 0.0) + 0.03 && height < std::max(sea, 0.0) + 0.19 &&
-                                  (terrain.options.preset == PlanetPreset::Moon || terrain.options.colorMap.pixels
-                                       ? index % 8 == 0
-                                       : color.g > 0.41F && color.g > 1.1F * color.r);
+            const bool inviting = isInviting(terrain, directions[index], ground[index], index % 8 == 0);
             views[index] = inviting ? bestView(terrain, places[index], ground[index])
                                     : std::pair(height > sea ? -1e8 - height : -1e9, 0.0);
         },

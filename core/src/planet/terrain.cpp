@@ -1,20 +1,13 @@
 #include "planet/terrain.h"
 
+#include "planet/terrain_block.h"
+
 #include <tessera/error.h>
 
 #include <algorithm>
 
 namespace tessera::planet {
 namespace {
-
-/// Not quite 2, so that octaves never fall into step.
-constexpr double lacunarity = 2.03;
-
-double ease(double from, double to, double value)
-{
-    const double along = std::min(std::max((value - from) * (1 / (to - from)), 0.0), 1.0);
-    return along * along * (3 - 2 * along);
-}
 
 /// Bends what lies beyond ±0.8 so that it never passes ±1.
 double softLimit(double height)
@@ -26,7 +19,7 @@ double softLimit(double height)
 /// Past a certain steepness, higher mountains are also wider, or they would be needles.
 double mountainFrequencyOf(const PlanetOptions& options)
 {
-    const double usual = options.preset == PlanetPreset::Toy ? 4.5 : options.preset == PlanetPreset::Moon ? 25 : 150;
+    const double usual = std::array{150.0, 25.0, 4.5, 330.0, 200.0}[std::size_t(options.preset)];
     return std::clamp(0.45 / std::max(options.relief, 1e-9), 2.0, usual);
 }
 
@@ -45,75 +38,52 @@ void checkPlanetOptions(const PlanetOptions& options)
         throw OptionError("A planet's radius must be from 0.001 to 1e9 metres, and its relief from 0 to 0.5.");
     if (!within(options.seaLevel, -1, 1) || !within(options.roughness, 0, 1))
         throw OptionError("A planet's sea level must be from -1 to 1, and its roughness from 0 to 1.");
+    if (!within(options.erosion, 0, 2))
+        throw OptionError("A planet's erosion must be from 0 to 2.");
+    if (options.preset < PlanetPreset::Earthlike || options.preset > PlanetPreset::Desert)
+        throw OptionError("That is not one of the planet's presets.");
     const auto isEmpty = [](const auto& map) { return map.pixels && std::min(map.size.x, map.size.y) < 1; };
     if (isEmpty(options.heightMap) || isEmpty(options.colorMap))
         throw OptionError("A planet's map must be at least one pixel wide and high.");
 }
 
-struct Terrain::Block {
-    using Values = std::array<double, blockSize>;
-
-    PointBlock points;
-    double finest;
-    Values height{};
-    /// From 0 on plains to 1 in a range, or on a moon's highlands.
-    Values rugged{};
-    Values moisture{};
-    Values grain{};
-};
-
 Terrain::Terrain(const PlanetOptions& planet, NoiseKernel noise)
     : options(checked(planet)), mountainFrequency(mountainFrequencyOf(planet)),
-      finestDetail(std::max(std::min(0.01, planet.radius * 1e-5), planet.radius * 1e-9)), m_noise(noise)
+      finestDetail(std::max(std::min(0.01, planet.radius * 1e-5), planet.radius * 1e-9)),
+      metre(std::min(planet.radius / mountainFrequency / 15'000, 1.0)), m_noise(noise)
 {
-    double coarsest = 0;
-    if (options.heightMap.pixels) {
+    if (options.heightMap.pixels)
         m_map.emplace(options.heightMap);
-        coarsest = options.heightMap.size.x / 12.0; // where a cell of noise spans two pixels
-    }
-    std::uint64_t seed = std::uint64_t{options.seed} << 16;
-    const auto series = [&](double frequency, double last, double amplitude, double gain, double first = 0) {
-        std::vector<Layer> layers;
-        seed += 256;
-        for (std::uint64_t own = seed; frequency < last; frequency *= lacunarity, amplitude *= gain, ++own) {
-            if (frequency >= first)
-                layers.push_back({Octave(frequency, own), amplitude});
-        }
-        return layers;
-    };
-    const double finest = std::min(options.radius / finestDetail / 3, 4e8);
-    const double rough = 2 * options.roughness;
-    const bool moon = options.preset == PlanetPreset::Moon;
+    const std::uint64_t ownContinents = isWeathered(options.preset) ? std::uint64_t(options.preset) << 48 : 0;
+    Series series(ownContinents | std::uint64_t{options.seed} << 16,
+                  m_map ? options.heightMap.size.x / 12.0 : 0, // where a cell of noise spans two pixels
+                  std::min(options.radius / finestDetail / 3, 4e8));
     for (int axis = 0; axis < 3; ++axis)
         m_warp.push_back(series(1.1, 2, 0.16, 1)[0]);
     m_continents = series(0.75, mountainFrequency * 1.3, 1, 0.58);
     m_ranges = series(1.2, mountainFrequency / 2 + 2, 1, 0.48);
     m_moisture = series(1.6, 60, 0.8, 0.66);
-    m_detail = series(mountainFrequency * 1.4, finest, (moon ? 0.02 : 0.016) * rough, 0.465 + 0.02 * rough, coarsest);
+    if (isWeathered(options.preset))
+        layOutWeatheredLand(series);
+    else
+        layOutPlainLand(series);
+    if (options.erosion > 0)
+        layOutErosion(series);
+}
+
+void Terrain::layOutPlainLand(Series& series)
+{
+    const double rough = 2 * options.roughness;
+    const bool moon = options.preset == PlanetPreset::Moon;
+    m_detail = series(mountainFrequency * 1.4, series.finest, (moon ? 0.02 : 0.016) * rough, 0.465 + 0.02 * rough,
+                      series.coarsest);
     if (moon) {
-        m_craters = series(2.2, finest / 8, 9 * std::min(mountainFrequency / 25, 1.0), 0.45, coarsest);
+        m_craters = series(2.2, series.finest / 8, 9 * std::min(mountainFrequency / 25, 1.0), 0.45, series.coarsest);
         for (Layer& layer : m_craters)
             layer.amplitude = layer.amplitude / (1 + 1.2 * layer.amplitude) * (0.4 + 0.6 * rough);
     } else {
-        m_massifs = series(mountainFrequency / 3, mountainFrequency * 1.5, 0.12, 1, coarsest);
-        m_ridges = series(mountainFrequency, mountainFrequency * 100, 0.42, 0.385 + 0.08 * rough, coarsest);
-    }
-}
-
-template <class Add>
-void Terrain::forEachOctave(std::span<const Layer> layers, const PointBlock& points, double finest, NoiseKernel kernel,
-                            const Add& add) const
-{
-    NoiseBlock values;
-    for (const Layer& layer : layers) {
-        if (layer.octave.frequency > finest)
-            return;
-        kernel(layer.octave,
-               finest > 1e5 && layer.octave.frequency < 10 * mountainFrequency ? Precision::Double : Precision::Float,
-               points, values);
-        const double amplitude = layer.amplitude;
-        for (std::size_t at = 0; at < blockSize; ++at)
-            add(at, values[at], amplitude);
+        m_massifs = series(mountainFrequency / 3, mountainFrequency * 1.5, 0.12, 1, series.coarsest);
+        m_ridges = series(mountainFrequency, mountainFrequency * 100, 0.42, 0.385 + 0.08 * rough, series.coarsest);
     }
 }
 
@@ -124,9 +94,6 @@ void Terrain::raiseContinents(Block& block) const
     for (Block::Values* values : {&warped.x, &warped.y, &warped.z})
         forEachOctave({&m_warp[axis++], 1}, block.points, std::max(block.finest, 2.0), m_noise,
                       [&](std::size_t at, double noise, double amplitude) { (*values)[at] += noise * amplitude; });
-    const auto sumInto = [](Block::Values& sums) {
-        return [&sums](std::size_t at, double noise, double amplitude) { sums[at] += noise * amplitude; };
-    };
     Block::Values inland{};
     Block::Values fault{};
     forEachOctave(m_continents, warped, block.finest, m_noise, sumInto(inland));
@@ -140,6 +107,10 @@ void Terrain::raiseContinents(Block& block) const
     }
     // Ranges follow the lines where a second field is 0.
     forEachOctave(m_ranges, warped, block.finest, m_noise, sumInto(fault));
+    if (isWeathered(options.preset)) {
+        raiseRanges(block, inland, fault);
+        return;
+    }
     const double width = std::clamp(2.5 / mountainFrequency, 0.2, 0.55);
     for (std::size_t at = 0; at < blockSize; ++at) {
         const double land = inland[at] - 0.07;
@@ -149,10 +120,10 @@ void Terrain::raiseContinents(Block& block) const
     }
 }
 
-void Terrain::readMap(std::span<const glm::dvec3> directions, Block& block) const
+void Terrain::readMap(Block& block) const
 {
-    for (std::size_t at = 0; at < directions.size(); ++at) {
-        block.height[at] = m_map->at(directions[at]);
+    for (std::size_t at = 0; at < block.count; ++at) {
+        block.height[at] = m_map->at({block.points.x[at], block.points.y[at], block.points.z[at]});
         block.rugged[at] =
             options.preset == PlanetPreset::Moon ? 0.3 : 0.3 * ease(0.1, 0.7, block.height[at] - options.seaLevel);
     }
@@ -163,6 +134,10 @@ void Terrain::raiseMountains(Block& block) const
 {
     if (std::ranges::max(block.rugged) == 0)
         return;
+    if (isWeathered(options.preset)) {
+        raiseMassifs(block);
+        return;
+    }
     // Massifs and passes, or the ridges would be an even net.
     forEachOctave(m_massifs, block.points, block.finest, m_noise, [&](std::size_t at, double noise, double amplitude) {
         block.height[at] += amplitude * noise * block.rugged[at];
@@ -194,28 +169,47 @@ void Terrain::addDetail(Block& block) const
             craters[at] * (0.45 + 0.55 * block.rugged[at]);
 }
 
+void Terrain::sampleBlock(Block& block) const
+{
+    forEachOctave(m_moisture, block.points, block.finest, m_noise, sumInto(block.moisture));
+    forEachOctave(m_regions, block.points, block.finest, m_noise, sumInto(block.region));
+    if (m_map)
+        readMap(block);
+    else
+        raiseContinents(block);
+    const bool erodes = !m_gullies.empty() && m_gullies[0].octave.frequency <= block.finest;
+    const std::optional<Block> base = erodes ? std::optional(block) : std::nullopt;
+    raiseMountains(block);
+    if (base)
+        erode(*base, block);
+    if (isWeathered(options.preset))
+        weather(block);
+    else
+        addDetail(block);
+}
+
 void Terrain::sample(std::span<const glm::dvec3> directions, std::span<Ground> ground, double finest) const
 {
     for (std::size_t first = 0; first < directions.size(); first += blockSize) {
-        const auto some = directions.subspan(first, std::min(blockSize, directions.size() - first));
-        Block block{.finest = finest};
+        Block block{.count = std::min(blockSize, directions.size() - first), .finest = finest};
         for (std::size_t at = 0; at < blockSize; ++at) {
-            const glm::dvec3& point = some[std::min(at, some.size() - 1)];
+            const glm::dvec3& point = directions[first + std::min(at, block.count - 1)];
             block.points.x[at] = point.x;
             block.points.y[at] = point.y;
             block.points.z[at] = point.z;
         }
-        forEachOctave(m_moisture, block.points, finest, m_noise,
-                      [&](std::size_t at, double noise, double amplitude) { block.moisture[at] += noise * amplitude; });
-        if (m_map)
-            readMap(some, block);
-        else
-            raiseContinents(block);
-        raiseMountains(block);
-        addDetail(block);
-        for (std::size_t at = 0; at < some.size(); ++at)
+        sampleBlock(block);
+        for (std::size_t at = 0; at < block.count; ++at)
             ground[first + at] = {m_map ? std::clamp(block.height[at], -1.0, 1.0) : softLimit(block.height[at]),
-                                  float(block.moisture[at]), float(block.grain[at])};
+                                  float(block.moisture[at]),
+                                  float(block.grain[at]),
+                                  block.woods[at],
+                                  block.crowns[at],
+                                  block.speckle[at],
+                                  block.ridge[at],
+                                  float(block.rugged[at]),
+                                  block.dunes[at],
+                                  block.steepness[at]};
     }
 }
 

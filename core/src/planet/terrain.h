@@ -16,7 +16,27 @@ struct Ground {
     /// Two patterns for colouring by, each about ±1: one of regions, and one of every size.
     float moisture;
     float grain;
+
+    // The rest is known only where the land is weathered.
+    /// The grain in three bands, each about ±1: the size of woods, of trees and of stones.
+    float woods;
+    float crowns;
+    float speckle;
+    /// From −1 in a gully to 1 on a ridge.
+    float ridge;
+    /// From 0 on plains to 1 in a range.
+    float rugged;
+    /// From 0 to 1 in a sea of sand.
+    float dunes;
+    /// The rise over the run of the hillside, whatever the size of the grid.
+    float steepness;
 };
+
+/// Whether a preset has the land of landforms.cpp, the ground of biome.cpp, and plants.
+inline bool isWeathered(PlanetPreset preset)
+{
+    return preset == PlanetPreset::Terran || preset == PlanetPreset::Desert;
+}
 
 /// Throws OptionError if an option is out of range.
 void checkPlanetOptions(const PlanetOptions& options);
@@ -42,6 +62,8 @@ public:
     const double mountainFrequency;
     /// The size of the finest detail, in metres.
     const double finestDetail;
+    /// What stands for a metre in the size of plants and strata, which on a small planet is less.
+    const double metre;
 
 private:
     struct Layer {
@@ -49,14 +71,34 @@ private:
         double amplitude;
     };
     struct Block;
+    class Series;
 
     template <class Add>
     void forEachOctave(std::span<const Layer> layers, const PointBlock& points, double finest, NoiseKernel kernel,
                        const Add& add) const;
+    void layOutPlainLand(Series& series);
+    void layOutWeatheredLand(Series& series);
+    void layOutErosion(Series& series);
+
+    void sampleBlock(Block& block) const;
     void raiseContinents(Block& block) const;
-    void readMap(std::span<const glm::dvec3> directions, Block& block) const;
+    void readMap(Block& block) const;
     void raiseMountains(Block& block) const;
     void addDetail(Block& block) const;
+
+    // In landforms.cpp.
+    void raiseRanges(Block& block, const std::array<double, blockSize>& inland,
+                     const std::array<double, blockSize>& fault) const;
+    void raiseMassifs(Block& block) const;
+    void weather(Block& block) const;
+    void cutCliffs(Block& block) const;
+    void heapDunes(Block& block) const;
+
+    // In erosion.cpp.
+    /// The heights that gullies run down, at points that are moved by `shift`.
+    [[nodiscard]] std::array<double, blockSize> guideHeights(const Block& base, const glm::dvec3& shift) const;
+    /// `base` is the block before its mountains were raised.
+    void erode(const Block& base, Block& block) const;
 
     NoiseKernel m_noise;
     std::optional<HeightSampler> m_map;
@@ -68,6 +110,10 @@ private:
     std::vector<Layer> m_ridges;
     std::vector<Layer> m_craters;
     std::vector<Layer> m_detail;
+    std::vector<Layer> m_regions;
+    std::vector<Layer> m_valleys;
+    std::vector<Layer> m_dunes;
+    std::vector<Layer> m_gullies;
 };
 
 } // namespace tessera::planet

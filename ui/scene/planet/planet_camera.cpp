@@ -25,6 +25,17 @@ double dip(const PlanetSettings& settings)
     return glm::degrees(std::acos(settings.radius / (settings.radius + settings.camera.z)));
 }
 
+/// Of someone who stands on the ground.
+double eyeHeight(const PlanetSettings& settings)
+{
+    return std::min(2.0, settings.radius / 100);
+}
+
+void keepGroundInView(PlanetSettings& settings)
+{
+    settings.pitch = std::clamp(settings.pitch, -90.0, std::max(-90.0, 0.4 * settings.fov - 1.5 * dip(settings)));
+}
+
 /// Moves the camera over the globe to be above `target`.
 void glide(PlanetSettings& settings, const glm::dvec3& target)
 {
@@ -53,7 +64,30 @@ void zoom(const Gesture& gesture, PlanetSettings& settings, const PlanetSurface&
         glide(settings, up * (ground + before) + ray * (before - after) / std::max(falling, 0.1));
     settings.camera.z = after;
     if (after > before)
-        settings.pitch = std::clamp(settings.pitch, -90.0, std::max(-90.0, 0.4 * settings.fov - 1.5 * dip(settings)));
+        keepGroundInView(settings);
+}
+
+/// Metres a second: a brisk walk at eye height, and above that the faster the higher.
+double speedAt(const PlanetSettings& settings, const PlanetSurface& surface)
+{
+    return 1.1 * std::clamp(settings.camera.z, 2 * surface.lowestAltitude(), 0.6 * settings.radius);
+}
+
+/// The altitude stays, so the camera follows the ground.
+void travel(const glm::dvec2& seconds, PlanetSettings& settings, const PlanetSurface& surface)
+{
+    const glm::dvec2 angles = seconds * speedAt(settings, surface) / settings.radius;
+    glide(settings, directionOf(settings.camera) + bearingAt(settings.camera, settings.heading) * angles.y +
+                        bearingAt(settings.camera, settings.heading + 90) * angles.x);
+}
+
+void climb(double seconds, PlanetSettings& settings, const PlanetSurface& surface)
+{
+    const double before = std::max(settings.camera.z, surface.lowestAltitude());
+    const double lowest = std::max(std::min(before, eyeHeight(settings)), surface.lowestAltitude());
+    settings.camera.z = std::max(std::min(before * std::exp(1.1 * seconds), 50 * settings.radius), lowest);
+    if (seconds > 0)
+        keepGroundInView(settings);
 }
 
 /// Evenly along a great circle, even between antipodes.
@@ -104,6 +138,10 @@ void movePlanetCamera(const Gesture& gesture, PlanetSettings& settings, const Pl
         settings.pitch = std::clamp(settings.pitch - heights.y * 120, -90.0, 90.0);
     } else if (gesture.kind == Gesture::Kind::Zoom) {
         zoom(gesture, settings, surface, input.size);
+    } else if (gesture.kind == Gesture::Kind::Travel) {
+        travel(gesture.movement, settings, surface);
+    } else if (gesture.kind == Gesture::Kind::Climb) {
+        climb(gesture.movement.y, settings, surface);
     } else if (gesture.kind == Gesture::Kind::FrameAll) {
         const double slope = narrowHalfView(settings, input.size);
         settings.camera.z = settings.radius * (1.11 * (1 + settings.relief) * std::sqrt(1 + 1 / (slope * slope)) - 1);
@@ -123,7 +161,7 @@ void Tour::advance(PlanetSettings& settings, const ScenicSpot& spot, double cloc
     const double fallen = glm::smoothstep(4.0, length, m_seconds);
 
     // Altitude changes by ratios, which the eye takes as an even speed.
-    const double lowest = std::min(2.0, settings.radius / 100);
+    const double lowest = eyeHeight(settings);
     const double top =
         std::max(m_start.z, lowest) * std::pow(orbitAltitude * settings.radius / std::max(m_start.z, lowest), climbed);
     settings.camera = {between(m_start, spot.place, crossed), top * std::pow(lowest / top, fallen)};

@@ -27,6 +27,30 @@ PlanetCamera relaxed(PlanetCamera observer, double factor)
     return observer;
 }
 
+PlanetLight lightOf(const PlanetSettings& settings, const PlanetSurface& surface, const glm::dvec3& eye, double clock)
+{
+    const PlanetOptions& options = surface.options();
+    PlanetLight light{.eye = eye, .radius = surface.radiusOf(0), .sun = sunDirection(settings, clock)};
+    if (settings.shading == Shading::Wireframe)
+        return light;
+    light.airHeight = settings.atmosphere ? float(std::max(0.004, options.relief / 2)) : 0;
+    light.clouds = {float(settings.clouds), float(std::max(surface.radiusOf(1) / light.radius - 1, 0.001)),
+                    options.seed};
+    return light;
+}
+
+void chooseColors(const PlanetSettings& settings, const PlanetSurface& surface, TerrainItem& ground)
+{
+    ground.coloring = settings.colorBy == PlanetColoring::Depth || settings.shading == Shading::Wireframe
+                          ? TerrainItem::Coloring::Depth
+                      : !settings.textured                ? TerrainItem::Coloring::Plain
+                      : surface.options().colorMap.pixels ? TerrainItem::Coloring::Map
+                                                          : TerrainItem::Coloring::Natural;
+    ground.mountainSize = surface.mountainSize();
+    ground.shallowWater = surface.waterColor(0);
+    ground.deepWater = surface.waterColor(1);
+}
+
 } // namespace
 
 SceneType PlanetScene::type()
@@ -39,6 +63,7 @@ SceneType PlanetScene::type()
                                         {{4, -2}, {8.5, -3}, {8, 4}, {5, 6}}}},
             .moreOf = "relief",
             .tiltHelp = "Tilt and turn",
+            .travelHelp = "Fly, or at eye height walk; with Shift, look around",
             .actions = {{"fly-down", "Fly down", "Fl&y Down", "Fly down to the planet's surface, or stop", 'F',
                          toggleFlyDown}},
             .makeSettings = newSettings<PlanetSettings>,
@@ -120,17 +145,12 @@ Frame PlanetScene::update(const Settings& anySettings, const FrameInput& input)
     describe(settings, ground, patches, frame);
     requireTriangles(double(frame.statistics.triangles), m_context.jobContext.maxTriangles, "This frame");
 
-    const bool air = settings.atmosphere && settings.shading != Shading::Wireframe;
-    ground.light = {observer.eye, unit, surface.radiusOf(0), sunDirection(settings, input.clock),
-                    air ? float(std::max(0.004, surface.options().relief / 2)) : 0};
-    ground.coloring = settings.colorBy == PlanetColoring::Depth || settings.shading == Shading::Wireframe
-                          ? TerrainItem::Coloring::Depth
-                      : !settings.textured                ? TerrainItem::Coloring::Plain
-                      : surface.options().colorMap.pixels ? TerrainItem::Coloring::Map
-                                                          : TerrainItem::Coloring::Natural;
-    ground.mountainSize = surface.mountainSize();
-    ground.shallowWater = surface.waterColor(0);
-    ground.deepWater = surface.waterColor(1);
+    ground.light = lightOf(settings, surface, observer.eye, input.clock);
+    ground.light.unit = unit;
+    chooseColors(settings, surface, ground);
+    if (ground.thinned && ground.coloring == TerrainItem::Coloring::Natural)
+        ground.cover = std::make_shared<const std::vector<GroundCover>>(
+            world.stream->cover(relaxed(observer, m_governor.factor()), ground.light.sun));
     const Camera camera{glm::dmat4(observer.frustum->rotation), settings.fov, surface.lowestAltitude() / 8,
                         2 * (glm::length(observer.eye) + surface.radiusOf(1))};
     const SkyItem sky{ground.light};

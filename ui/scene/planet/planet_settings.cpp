@@ -14,11 +14,11 @@ void addTerrainSettings(SettingTable& table)
 {
     const std::string ofPreset = "the preset's";
     table.beginGroup({"Terrain"});
-    table.add(&PlanetSettings::preset,
-              {.name = "preset",
-               .label = "Preset",
-               .help = "The kind of land; it also sets the radius, relief, sea level, roughness and air",
-               .choices = {"earthlike", "moon", "toy"}});
+    table.add(&PlanetSettings::preset, {.name = "preset",
+                                        .label = "Preset",
+                                        .help = "The kind of land; it also sets the radius, relief, sea level, "
+                                                "roughness, erosion, air, clouds and shadows",
+                                        .choices = {"earthlike", "moon", "toy", "terran", "desert"}});
     table.add(&PlanetSettings::seed,
               {.name = "seed", .label = "Seed", .help = "Each number gives another planet", .range = {0, INT32_MAX}});
     table.add(&PlanetSettings::radius, {.name = "radius",
@@ -49,6 +49,12 @@ void addTerrainSettings(SettingTable& table)
                                            .help = "How strong the fine detail is",
                                            .range = {0, 1},
                                            .slider = {0, 1}});
+    table.add(&PlanetSettings::erosion, {.name = "erosion",
+                                         .label = "Erosion",
+                                         .help = "How deep the gullies are that run down every slope",
+                                         .defaultText = "1 for terran and desert, or else 0",
+                                         .range = {0, 2},
+                                         .slider = {0, 2}});
     table.add(&PlanetSettings::heightmap,
               {.name = "heightmap",
                .label = "Height map",
@@ -166,6 +172,16 @@ const SettingTable& PlanetSettings::table() const
                                                 .label = "Atmosphere",
                                                 .help = "The glowing limb, the sky and the haze",
                                                 .defaultText = "on, but for the moon"});
+        table.add(&PlanetSettings::shadows, {.name = "shadows",
+                                             .label = "Shadows",
+                                             .help = "Mountains hide the sun, and valleys see less of the sky",
+                                             .defaultText = "on for terran and desert"});
+        table.add(&PlanetSettings::clouds, {.name = "clouds",
+                                            .label = "Clouds",
+                                            .help = "From a clear sky at 0 to an overcast one at 1",
+                                            .defaultText = "0.45 for terran, 0.2 for desert, or else 0",
+                                            .range = {0, 1},
+                                            .slider = {0, 1}});
         addFigureSettings(table, false);
         addTextureSettings(table);
         addAnimationSettings(table, "How fast the sun moves; at 1 a day takes six minutes");
@@ -178,6 +194,7 @@ const SettingTable& PlanetSettings::table() const
 
 void PlanetSettings::prepareForWindow(bool softwareRenderer)
 {
+    set("preset", std::string("terran"));
     paused = true;
     if (softwareRenderer) {
         autoQuality = true;
@@ -217,12 +234,15 @@ void PlanetSettings::follow(std::string_view changed)
         relief = usual.relief;
         seaLevel = usual.seaLevel;
         roughness = usual.roughness;
+        erosion = usual.erosion;
+        shadows = usual.shadows;
+        clouds = preset == PlanetPreset::Terran ? 0.45 : preset == PlanetPreset::Desert ? 0.2 : 0;
         atmosphere = preset != PlanetPreset::Moon;
     }
     fitAltitude();
     if (changed == "resolution")
         adaptive = false;
-    if (table().find(changed)->group == "Terrain" || changed == "texture")
+    if (table().find(changed)->group == "Terrain" || changed == "texture" || changed == "shadows")
         freeze = false;
     sunFollows = sunFollows && changed != "sun";
     if (changed == "camera" || changed == "heading") {
@@ -257,7 +277,8 @@ void PlanetSettings::check(std::uint64_t maxTriangles) const
 
 PlanetOptions PlanetSettings::options(std::uint64_t maxTriangles) const
 {
-    PlanetOptions result{preset, std::uint32_t(seed), radius, relief, seaLevel, roughness, {}, {}, maxTriangles};
+    PlanetOptions result{preset, std::uint32_t(seed), radius,  relief, seaLevel, roughness, {},
+                         {},     maxTriangles,        erosion, shadows};
     if (heightmap)
         result.heightMap = {heightmap->size, {heightmap, heightmap->heights.data()}};
     if (texture)

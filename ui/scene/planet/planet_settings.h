@@ -29,6 +29,7 @@ public:
     double relief = PlanetOptions().relief;
     double seaLevel = PlanetOptions().seaLevel;
     double roughness = PlanetOptions().roughness;
+    double erosion = 0;
     ImageRef heightmap;
 
     int resolution = 512;
@@ -37,6 +38,8 @@ public:
     bool freeze = false;
     PlanetColoring colorBy = PlanetColoring::None;
     bool atmosphere = true;
+    double clouds = 0;
+    bool shadows = false;
 
     /// Latitude, longitude and altitude.
     glm::dvec3 camera{15, 0, 0};

@@ -1,0 +1,44 @@
+// One layer of cloud: the weather, with billows of three sizes. Lengths are in the planet's radius.
+
+uniform samplerCube weather;
+uniform sampler3D billows;
+uniform float cloudCover;
+uniform float cloudHeight;
+uniform float pixelAngle;
+
+// How far each size of billow goes before it repeats, in cloud heights. The layer cuts each at its own slant, so none does.
+const vec3 billowPeriods = vec3(33.0, 4.3, 0.61);
+const vec3 billowWeights = vec3(0.42, 0.5, 0.2);
+const mat3 billowTurn = mat3(0.36, 0.48, -0.8, -0.8, 0.6, 0.0, 0.48, 0.64, 0.6);
+
+// The weight of each size, where a pixel is that wide. Those that would only sparkle are left out.
+vec3 billowsShown(float footprint)
+{
+    return billowWeights * (1.0 - smoothstep(0.025, 0.11, footprint / (cloudHeight * billowPeriods)));
+}
+
+// Above 0 there is cloud.
+float weatherAt(vec3 point)
+{
+    return textureLod(weather, point, 0.0).r - mix(0.86, 0.2, cloudCover);
+}
+
+// The gradient and the value of one size.
+vec4 billowAt(vec3 point, int size)
+{
+    return textureLod(billows, billowTurn * point / (cloudHeight * billowPeriods[size]), 0.0) - 0.502;
+}
+
+// Where the sun's ray to a point on the ground crosses the layer.
+vec3 sunwardOf(vec3 up, float height, vec3 sun)
+{
+    float sine = dot(up, sun);
+    return normalize(up + sun * (cloudHeight - height) / sqrt(sine * sine + 2.0 * cloudHeight));
+}
+
+// The share of the sunlight that gets through.
+float cloudShadow(vec3 point, vec2 shown)
+{
+    float density = weatherAt(point) + shown.x * billowAt(point, 0).w + shown.y * billowAt(point, 1).w;
+    return 1.0 - 0.72 * smoothstep(0.0, 0.16, density);
+}
