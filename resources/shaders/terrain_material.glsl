@@ -48,7 +48,9 @@ Material material()
     float water = 0.0;
     float gloss = 0.25;
 #ifdef PAINTED
+#ifndef DRY
     water = clamp(0.5 - (paint.a - 0.502) / (fwidth(paint.a) + 1e-3), 0.0, 1.0);
+#endif
 #ifdef ROUGHNESS
     float rough = shape.a * 1.25;
     vec2 grainShown = vec2(rough, mix(rough, 0.4, water));

@@ -34,6 +34,13 @@ glm::vec4 coneAround(const PassContext& context)
     return {glm::dvec3(0, 0, -1) * glm::dmat3(context.toView), std::cos(toCorner + glm::radians(13.0))};
 }
 
+/// Whether the sky is so bright all over that no star would show.
+bool isBroadDay(const PlanetLight& light)
+{
+    const double distance = glm::length(light.eye);
+    return distance / light.radius - 1 < 0.25 * light.airHeight && glm::dot(light.eye / distance, light.sun) > 0.1;
+}
+
 } // namespace
 
 void SkyDrawer::drawClouds(const PassContext& context, const PlanetLight& light, CloudMaps& clouds)
@@ -66,7 +73,7 @@ void SkyDrawer::draw(const PassContext& context, const SkyItem& item, CloudMaps&
     glDisable(GL_BLEND); // the dome knows the background, and covers most of the picture
     useAir(context, {.vertex = "sky.vert", .fragment = {"sky.frag"}}, item.light).set("inView", coneAround(context));
     m_dome->draw(context);
-    if (!context.frame.transparent) {
+    if (!context.frame.transparent && !isBroadDay(item.light)) {
         const Program& program = useAir(context, {.vertex = "stars.vert", .fragment = {"stars.frag"}}, item.light);
         program.set("pointSize", 3 * std::max(1.0F, float(context.frame.size.y) / 900));
         glEnable(GL_PROGRAM_POINT_SIZE);

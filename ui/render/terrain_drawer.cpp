@@ -39,12 +39,26 @@ std::vector<glm::u8vec4> makeGrain()
     return texels;
 }
 
-const Program& useTerrain(const PassContext& context, const TerrainItem& item, bool blended, CloudMaps& clouds)
+/// Each has a shader of its own, which leaves out what its patches do not need.
+struct PatchKind {
+    bool isBlended;
+    bool isDry;
+
+    bool operator==(const PatchKind&) const = default;
+};
+
+PatchKind kindOf(const PlacedPatch& placed)
+{
+    return {placed.parent != nullptr, placed.patch->isDry && (!placed.parent || placed.parent->isDry)};
+}
+
+const Program& useTerrain(const PassContext& context, const TerrainItem& item, PatchKind kind, CloudMaps& clouds)
 {
     const SurfaceStyle& style = item.style;
     ProgramRecipe recipe{.vertex = "terrain.vert",
                          .fragment = {"terrain_material.glsl", "terrain_lighting.glsl", "terrain.frag"}};
-    recipe.defineIf(blended, "BLENDED");
+    recipe.defineIf(kind.isBlended, "BLENDED");
+ recipe.defineIf(kind.isDry, "DRY");
     recipe.defineIf(item.coloring == TerrainItem::Coloring::Natural || item.coloring == TerrainItem::Coloring::Map,
                     "PAINTED");
     recipe.defineIf(item.coloring == TerrainItem::Coloring::Map, "MAPPED");
@@ -179,14 +193,14 @@ void TerrainDrawer::draw(const PassContext& context, const TerrainItem& item, Cl
         upload(m_shared->thinned.buffer, GL_ARRAY_BUFFER, item.thinned->vertices, GL_STREAM_DRAW);
         upload(m_shared->thinnedIndices, GL_ELEMENT_ARRAY_BUFFER, item.thinned->triangles, GL_STREAM_DRAW);
     }
-    for (const bool blended : {false, true}) {
+    for (const PatchKind kind : {PatchKind{false, true}, {false, false}, {true, true}, {true, false}}) {
         const Program* program = nullptr;
         for (std::size_t index = 0; index < item.patches.size(); ++index) {
             const PlacedPatch& placed = item.patches[index];
-            if ((placed.parent != nullptr) != blended)
+            if (kindOf(placed) != kind)
                 continue;
             if (!program)
-                program = &useTerrain(context, item, blended, clouds);
+                program = &useTerrain(context, item, kind, clouds);
             setPatch(*program, item, placed);
             if (item.thinned)
                 drawPart(item.thinned->parts[index]);

@@ -144,6 +144,8 @@ struct TerrainPatch {
     Buffer<glm::u8vec2> horizons;
 
     bool hasRoughness = false;
+    /// No texel is on water or near a coast.
+    bool isDry = false;
 
     /// For the library's own use.
     std::shared_ptr<const planet::PatchNotes> notes;

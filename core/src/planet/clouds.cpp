@@ -39,12 +39,12 @@ public:
             blow(points);
         NoiseBlock sum{};
         NoiseBlock noise;
-        double amplitude = 0.55;
+        double amplitude = 0.62;
         for (const Octave& octave : m_masses) {
             simplexNoise(octave, Precision::Float, points, noise);
             for (std::size_t at = 0; at < blockSize; ++at)
                 sum[at] += amplitude * noise[at];
-            amplitude *= 0.76;
+            amplitude *= 0.7;
         }
         return sum;
     }
@@ -60,7 +60,7 @@ private:
         for (std::size_t at = 0; at < blockSize; ++at) {
             const glm::dvec3 point(points.x[at], points.y[at], points.z[at]);
             const glm::dvec3 gradient = (glm::dvec3(moved[0][at], moved[1][at], moved[2][at]) - here[at]) / step;
-            const glm::dvec3 blown = point + 0.011 * glm::cross(point, gradient);
+            const glm::dvec3 blown = point + 0.0042 * glm::cross(point, gradient);
             points.x[at] = blown.x;
             points.y[at] = blown.y;
             points.z[at] = blown.z;

@@ -67,7 +67,7 @@ glm::vec3 colorOf(Kind kind, const glm::vec3& land, const Biome& biome)
     case Kind::Shrub:
         return glm::mix(glm::vec3(0.44F, 0.44F, 0.28F), glm::vec3(0.28F, 0.39F, 0.18F), biome.green);
     case Kind::Grass:
-        return glm::mix(glm::vec3(0.68F, 0.6F, 0.36F), land * 1.12F, ease(0.1F, 0.5F, biome.green));
+        return glm::mix(glm::vec3(0.68F, 0.6F, 0.36F), land, ease(0.1F, 0.5F, biome.green));
     default:
         return glm::mix(land, glm::vec3(0.52F, 0.5F, 0.46F), biome.green * (1 - biome.scree)) * 0.97F;
     }

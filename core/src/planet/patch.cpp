@@ -100,6 +100,7 @@ void paintTexture(const Terrain& terrain, const TileSamples& samples, int densit
                 pack(128.0F + 127.0F * glm::clamp(tilt, -1.0F, 1.0F), 255 * (point.depth + roughness));
         }
     }
+    patch.isDry = std::all_of(&patch.texels[0], &patch.texels[side * side], [](glm::u8vec4 texel) { return texel.a == 255; });
 }
 
 /// The highest peak is fewer units from the centre than 16 bits can count.

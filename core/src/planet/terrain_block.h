@@ -65,12 +65,14 @@ template <class Add>
 void Terrain::forEachOctave(std::span<const Layer> layers, const PointBlock& points, double finest, NoiseKernel kernel,
                             const Add& add) const
 {
+    // A centimetre of rounding shows only on a fine grid. The released presets keep the bound that gave their bits.
+    const bool isFine = finest > (isWeathered(options.preset) ? 4e6 : 1e5);
     NoiseBlock values;
     for (const Layer& layer : layers) {
         if (layer.octave.frequency > finest)
             return;
         kernel(layer.octave,
-               finest > 1e5 && layer.octave.frequency < 10 * mountainFrequency ? Precision::Double : Precision::Float,
+               isFine && layer.octave.frequency < 10 * mountainFrequency ? Precision::Double : Precision::Float,
                points, values);
         const double amplitude = layer.amplitude;
         for (std::size_t at = 0; at < blockSize; ++at)

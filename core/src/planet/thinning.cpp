@@ -2,6 +2,7 @@
 
 #include "planet/bintree.h"
 #include "planet/camera.h"
+#include "base/parallel.h"
 
 #include <tessera/error.h>
 
@@ -228,12 +229,11 @@ ThinnedPatches thin(std::span<const PlacedPatch> leaves, std::span<const PlacedP
 {
     // Every leaf is weighed, so that a patch is the same whichever of its neighbours are drawn.
     LeafIndex index;
-    std::vector<Weights> weights;
-    weights.reserve(leaves.size());
-    for (const PlacedPatch& leaf : leaves) {
-        index.emplace(leaf.patch->tile, weights.size());
-        weights.push_back(weigh(leaf, camera, terrain));
-    }
+    for (std::size_t leaf = 0; leaf < leaves.size(); ++leaf)
+        index.emplace(leaves[leaf].patch->tile, leaf);
+    std::vector<Weights> weights(leaves.size());
+    const auto weighLeaf = [&](std::size_t leaf) { weights[leaf] = weigh(leaves[leaf], camera, terrain); };
+    parallelForEach(leaves.size(), {}, weighLeaf, 32);
     closeSeams(leaves, seamsOf(leaves, index), weights);
 
     ThinnedPatches result;
