@@ -40,5 +40,5 @@ vec3 sunwardOf(vec3 up, float height, vec3 sun)
 float cloudShadow(vec3 point, vec2 shown)
 {
     float density = weatherAt(point) + shown.x * billowAt(point, 0).w + shown.y * billowAt(point, 1).w;
-    return 1.0 - 0.72 * smoothstep(0.0, 0.16, density);
+    return 1.0 - 0.6 * smoothstep(0.0, 0.16, density);
 }

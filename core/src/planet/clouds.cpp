@@ -26,25 +26,27 @@ public:
     explicit Weather(std::uint32_t seed)
     {
         std::uint64_t own = std::uint64_t{seed} << 16 | std::uint64_t{1} << 60;
-        for (const double frequency : {1.3, 3.1, 7.0})
+        for (const double frequency : {1.3, 3.1})
             m_eddies.emplace_back(frequency, own++);
-        for (int octave = 0; octave < 6; ++octave)
+        for (int octave = 0; octave < 7; ++octave)
             m_masses.emplace_back(1.9 * std::pow(2.07, octave), own++);
     }
 
     /// About ±1.
-    [[nodiscard]] NoiseBlock at(PointBlock points) const
+    [[nodiscard]] NoiseBlock at(const PointBlock& points) const
     {
+        PointBlock blown = points;
         for (int step = 0; step < 3; ++step)
-            blow(points);
+            blow(blown);
         NoiseBlock sum{};
         NoiseBlock noise;
-        double amplitude = 0.62;
+        double amplitude = 0.52;
         for (const Octave& octave : m_masses) {
-            simplexNoise(octave, Precision::Float, points, noise);
+            // Small clouds that were blown as far would be drawn out into threads.
+            simplexNoise(octave, Precision::Float, octave.frequency < 10 ? blown : points, noise);
             for (std::size_t at = 0; at < blockSize; ++at)
                 sum[at] += amplitude * noise[at];
-            amplitude *= 0.7;
+            amplitude *= 0.78;
         }
         return sum;
     }
@@ -60,7 +62,7 @@ private:
         for (std::size_t at = 0; at < blockSize; ++at) {
             const glm::dvec3 point(points.x[at], points.y[at], points.z[at]);
             const glm::dvec3 gradient = (glm::dvec3(moved[0][at], moved[1][at], moved[2][at]) - here[at]) / step;
-            const glm::dvec3 blown = point + 0.0042 * glm::cross(point, gradient);
+            const glm::dvec3 blown = point + 0.011 * glm::cross(point, gradient);
             points.x[at] = blown.x;
             points.y[at] = blown.y;
             points.z[at] = blown.z;
@@ -143,7 +145,7 @@ WeatherMap makeWeather(std::uint32_t seed)
             // Air sinks over the subtropics, and keeps them clear.
             const double sinking = ease(0.3, 0.0, std::abs(std::abs(points.y[at]) - 0.38));
             texels[block * blockSize + at] =
-                std::uint8_t(std::clamp(134 + 110 * cloudy[at] - 16 * sinking, 0.0, 255.0));
+                std::uint8_t(std::clamp(140 + 110 * cloudy[at] - 16 * sinking, 0.0, 255.0));
         }
     };
     parallelForEach(texels.size() / blockSize, {}, fillBlock, 64);

@@ -72,7 +72,7 @@ void Terrain::layOutErosion(Series& series)
 {
     const double first = m_map ? 0.7 * series.coarsest : 2.6 * mountainFrequency;
     const double last = std::min(std::max(500 * mountainFrequency, 40 * first), series.finest);
-    m_gullies = series(first, last, 0.62 * options.erosion, 0.9);
+    m_gullies = series(first, last, 0.72 * options.erosion, 0.9);
 }
 
 Terrain::Block::Values Terrain::guideHeights(const Block& base, const glm::dvec3& shift) const

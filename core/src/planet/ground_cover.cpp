@@ -67,7 +67,7 @@ glm::vec3 colorOf(Kind kind, const glm::vec3& land, const Biome& biome)
     case Kind::Shrub:
         return glm::mix(glm::vec3(0.44F, 0.44F, 0.28F), glm::vec3(0.28F, 0.39F, 0.18F), biome.green);
     case Kind::Grass:
-        return glm::mix(glm::vec3(0.68F, 0.6F, 0.36F), land, ease(0.1F, 0.5F, biome.green));
+        return glm::mix(glm::vec3(0.68F, 0.6F, 0.36F), land * 0.93F, ease(0.1F, 0.5F, biome.green));
     default:
         return glm::mix(land, glm::vec3(0.52F, 0.5F, 0.46F), biome.green * (1 - biome.scree)) * 0.97F;
     }
@@ -151,7 +151,7 @@ void gatherCover(const Terrain& terrain, const TerrainPatch& patch, float morph,
         if (camera.frustum && glm::any(glm::greaterThan(glm::abs(glm::vec2(inView)) - 2 * cover.height,
                                                         -inView.z * glm::vec2(camera.frustum->halfExtent))))
             continue;
-        cover.height *= morph * ease(reach, 0.6F * reach, distance);
+        cover.height *= morph * ease(reach, (cover.kind == Kind::Grass ? 0.25F : 0.6F) * reach, distance);
         if (!patch.horizons.empty())
             cover.color.a =
                 std::uint8_t(255 * ease(-0.02F, 0.02F, sunHeight - horizonAt(patch, planted.vertex, bearings)));

@@ -12,6 +12,9 @@
 namespace tessera::ui {
 namespace {
 
+/// Eroded land with shadows takes twice the library's default.
+constexpr PlanetStreamOptions streamOptions{.maxBytes = std::size_t{1} << 30};
+
 std::string toggleFlyDown(Settings& settings)
 {
     bool& flyDown = static_cast<PlanetSettings&>(settings).flyDown;
@@ -82,7 +85,7 @@ bool PlanetScene::requestWorld(const PlanetSettings& settings, const FrameInput&
                 world.uniform = uniformPatches(*world.surface, key.second, subJob(job, 0.1, 1));
             } else {
                 // It replaces the old planet whole, and not as six coarse faces.
-                world.stream = std::make_unique<PlanetStream>(*world.surface);
+                world.stream = std::make_unique<PlanetStream>(*world.surface, streamOptions);
                 world.stream->settle(relaxed(cameraOf(settings, *world.surface, size), factor), subJob(job, 0.1, 1));
             }
             return world;
@@ -199,7 +202,7 @@ void PlanetScene::describe(const PlanetSettings& settings, const TerrainItem& gr
     const std::string error = fmt::format("{:.{}g} px", inForce, std::max(2, int(std::log10(inForce + 0.5)) + 1));
     statistics.rows.push_back({"Error in force", settings.freeze ? "frozen" : error});
     statistics.rows.push_back(
-        {"Cache", fmt::format("{} of {} MiB", world.stream->bytes() >> 20, PlanetStreamOptions().maxBytes >> 20)});
+        {"Cache", fmt::format("{} of {} MiB", world.stream->bytes() >> 20, streamOptions.maxBytes >> 20)});
     if (capped)
         statistics.cautions.push_back("The cache is full, so the error is relaxed to " + error);
     statistics.summary = fmt::format("{}: depth {}–{}, {}{}, {} triangles", settings.freeze ? "Frozen" : "Adaptive",
