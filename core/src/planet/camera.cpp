@@ -52,8 +52,6 @@ double shareInSight(const PlanetCamera& camera, const TerrainPatch& patch, const
 
 double errorRatio(const PlanetCamera& camera, const TerrainPatch& patch, const Terrain& terrain)
 {
-    // What is out of sight keeps some detail, for when the camera turns.
-    constexpr double unseenShare = 0.15;
     const double pixelsPerMetre =
         camera.pixelsPerRadian / std::max(distanceTo(patch.bounds, camera.eye) - patch.error, lowestAltitude(terrain));
     return std::max(patch.error / camera.pixelError, patch.cellSize / camera.cellPixels) * pixelsPerMetre *

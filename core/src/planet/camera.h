@@ -4,6 +4,9 @@
 
 namespace tessera::planet {
 
+/// What is out of sight keeps this much of its detail, for when the camera turns.
+inline constexpr double unseenShare = 0.15;
+
 /// Whether any of a patch could show. With a `margin`, whether it or its finer levels are about to.
 bool sees(const PlanetCamera& camera, const TerrainPatch& patch, const Terrain& terrain, bool margin = false);
 

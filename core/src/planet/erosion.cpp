@@ -58,10 +58,11 @@ struct Gullies {
         }
     }
 
-    /// Rises from 0 with a corner, which is what makes a ridge, and levels off at 1.
+    /// Rises from 0 with a corner, which is what makes a ridge, and levels off at 1. A corner that was not blunted
+    /// would need the finest squares along every ridge, however far away.
     static float onset(float value)
     {
-        const float left = std::max(1 - value, 0.0F);
+        const float left = std::max(1 - value * value / (value + 0.05F), 0.0F);
         return 1 - left * left;
     }
 };
@@ -72,7 +73,7 @@ void Terrain::layOutErosion(Series& series)
 {
     const double first = m_map ? 0.7 * series.coarsest : 2.6 * mountainFrequency;
     const double last = std::min(std::max(500 * mountainFrequency, 40 * first), series.finest);
-    m_gullies = series(first, last, 0.72 * options.erosion, 0.9);
+    m_gullies = series(first, last, 0.62 * options.erosion, 0.9);
 }
 
 Terrain::Block::Values Terrain::guideHeights(const Block& base, const glm::dvec3& shift) const
@@ -119,7 +120,7 @@ void Terrain::erode(const Block& base, Block& block) const
         gullies.slope.z[at] = slope.z;
         gullies.scale[at] =
             hasRanges ? std::sqrt(0.3F * steepness * steepness + onHeights * onHeights * usual * usual) : steepness;
-        gullies.mask[at] = Gullies::onset(1.1F * steepness / (gullies.scale[at] + 1e-9F));
+        gullies.mask[at] = Gullies::onset(0.9F * steepness / (gullies.scale[at] + 1e-9F));
         gullies.crest[at] = hasRanges ? 1.3F * ease(-0.2F, 0.25F, standing) - 0.3F : 0;
     }
     for (const Layer& layer : m_gullies) {

@@ -31,7 +31,7 @@ void Terrain::layOutWeatheredLand(Series& series)
     const double size = mountainFrequency;
     m_regions = series(5, size / 3 + 6, 0.8, 0.7);
     m_valleys = series(size * 0.7, size, 1, 1, series.coarsest);
-    m_ridges = series(size * 0.9, size * 2, 1, 0.45, series.coarsest);
+    m_ridges = series(size * 0.9, size, 1, 1, series.coarsest);
     m_massifs = series(size / 9, size * 1.2, 0.14, 0.9, series.coarsest);
     m_detail = series(size * 1.4, series.finest, 0.012 * rough, 0.465 + 0.02 * rough, series.coarsest);
     if (options.preset == PlanetPreset::Desert) {
@@ -65,10 +65,10 @@ void Terrain::raiseMassifs(Block& block) const
     Block::Values valleys{};
     forEachOctave(m_massifs, block.points, block.finest, m_noise, sumInto(massifs));
     forEachOctave(m_valleys, block.points, block.finest, m_noise, sumInto(valleys));
-    // Noise alone has round tops. Its folds give them crests.
+    // Noise alone has round tops. Its folds give them crests, which erosion sharpens.
     Block::Values crests{};
     forEachOctave(m_ridges, block.points, block.finest, m_noise, [&](std::size_t at, double noise, double amplitude) {
-        crests[at] += amplitude * (0.3 - std::sqrt(noise * noise + 0.0004));
+        crests[at] += amplitude * (0.4 - std::sqrt(noise * noise + 0.05));
     });
     // From afar, where the valleys are left out, the land keeps its mean height.
     const bool hasValleys = !m_valleys.empty() && m_valleys[0].octave.frequency <= block.finest;
@@ -76,7 +76,7 @@ void Terrain::raiseMassifs(Block& block) const
         const double across = valleys[at] + massifs[at];
         const double above =
             hasValleys ? across * across / (0.06 + 0.6 * std::abs(across) + 0.55 * across * across) : 0.35;
-        block.height[at] += block.rugged[at] * (above * (0.62 + 0.5 * massifs[at] + 0.3 * crests[at]) - 0.17);
+        block.height[at] += block.rugged[at] * (above * (0.62 + 0.5 * massifs[at] + 0.36 * crests[at]) - 0.17);
     }
 }
 
@@ -163,7 +163,7 @@ void Terrain::weather(Block& block) const
         // Crags on steep ground, and next to nothing on sand.
         const double inland = ease(0.0002, 0.002, std::abs(block.height[at] - options.seaLevel));
         const double crags = ease(0.2F, 0.55F, block.steepness[at]);
-        block.height[at] += bumps[at] * (0.3 + inland * (1 - block.dunes[at]) * (1.5 + 7 * crags));
+        block.height[at] += bumps[at] * (0.3 + inland * (1 - block.dunes[at]) * (1.4 + 5 * crags));
     }
 }
 

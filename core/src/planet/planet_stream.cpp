@@ -172,7 +172,14 @@ void cullPatches(std::vector<PlacedPatch>& patches, const PlanetSurface& surface
         return;
     std::erase_if(patches,
                   [&](const PlacedPatch& placed) { return !planet::sees(camera, *placed.patch, *terrainOf(surface)); });
-    planet::cullBehindSkyline(patches, camera.eye);
+    std::vector<const TerrainPatch*> inView(patches.size());
+    std::ranges::transform(patches, inView.begin(), [](const PlacedPatch& placed) { return placed.patch.get(); });
+    const std::vector<bool> hidden = planet::findHidden(inView, camera.eye, false);
+    for (std::size_t index = 0; index < hidden.size(); ++index) {
+        if (hidden[index])
+            patches[index].patch = nullptr;
+    }
+    std::erase_if(patches, [](const PlacedPatch& placed) { return !placed.patch; });
 }
 
 } // namespace tessera

@@ -2,6 +2,7 @@
 
 #include "base/limits.h"
 #include "base/parallel.h"
+#include "planet/skyline.h"
 
 #include <algorithm>
 #include <cassert>
@@ -42,11 +43,30 @@ std::vector<Quadtree::Node*> Quadtree::plan(const PlanetCamera& camera)
         for (int quadrant = 0; node.children && quadrant < 4; ++quadrant)
             nodes.push_back(&(*node.children)[quadrant]);
     }
+    if (camera.frustum &&
+        std::ranges::any_of(nodes, [](const Node* node) { return !node->children && node->need > 1; }))
+        easeHiddenLeaves(nodes, camera);
     for (Node* node : nodes) {
         if (node->need > (node->children ? hysteresis : 1))
             want(*node, node->need);
     }
     return nodes;
+}
+
+/// Behind a mountain is out of sight too. That only holds splits back: a merge could uncover what had called for it.
+void Quadtree::easeHiddenLeaves(std::span<Node* const> nodes, const PlanetCamera& camera) const
+{
+    std::vector<Node*> inView;
+    std::vector<const TerrainPatch*> patches;
+    for (Node* node : nodes) {
+        if (!node->children && sees(camera, *node->patch, *m_terrain, true)) {
+            inView.push_back(node);
+            patches.push_back(node->patch.get());
+        }
+    }
+    const std::vector<bool> hidden = findHidden(patches, camera.eye, true);
+    for (std::size_t index = 0; index < hidden.size(); ++index)
+        inView[index]->need *= hidden[index] ? unseenShare : 1;
 }
 
 /// Also wants what the split rests on: the parents of the node and of its neighbours.

@@ -58,6 +58,7 @@ private:
     bool advance(const PlanetCamera& camera, float morphStep, std::size_t budget, const Post& post);
     /// Every node, parents first, with its need and whether it should be split.
     std::vector<Node*> plan(const PlanetCamera& camera);
+    void easeHiddenLeaves(std::span<Node* const> nodes, const PlanetCamera& camera) const;
     /// The neediest first. Returns whether the cache is too full to take them all.
     bool splitOrRequest(std::vector<Node*>& waiting, std::size_t budget, const Post& post);
     static void want(Node& node, double need);

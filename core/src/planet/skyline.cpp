@@ -22,7 +22,7 @@ struct Footprint {
     double ceiling = 0;
 };
 
-Footprint footprintOf(const TerrainPatch& patch, const glm::dvec3& eye, const glm::dmat3& frame)
+Footprint footprintOf(const TerrainPatch& patch, const glm::dvec3& eye, const glm::dmat3& frame, bool margin)
 {
     // Its sides are great circles, so its corners bound its bearings.
     constexpr int corners[] = {0, patchCells, patchSide * patchCells, patchSide * patchSide - 1};
@@ -44,19 +44,20 @@ Footprint footprintOf(const TerrainPatch& patch, const glm::dvec3& eye, const gl
     const auto slope = [&](double radius, double at) {
         return (radius * std::cos(at) - height) / (radius * std::sin(at));
     };
+    const double highest = patch.highest + (margin ? 2 * patch.error : 0);
     // From above a sphere, the slope is greatest on its horizon.
-    const double crest = std::clamp(std::acos(std::min(patch.highest / height, 1.0)), angle - reach, angle + reach);
+    const double crest = std::clamp(std::acos(std::min(highest / height, 1.0)), angle - reach, angle + reach);
     return {angle - reach,
             angle + reach,
             (bearing + turns.x) * binsPerRadian + bins,
             (bearing + turns.y) * binsPerRadian + bins,
             std::min(slope(patch.lowest, angle - reach), slope(patch.lowest, angle + reach)),
-            slope(patch.highest, crest)};
+            slope(highest, crest)};
 }
 
 } // namespace
 
-void cullBehindSkyline(std::vector<PlacedPatch>& patches, const glm::dvec3& eye)
+std::vector<bool> findHidden(std::span<const TerrainPatch* const> patches, const glm::dvec3& eye, bool margin)
 {
     const glm::dvec3 up = glm::normalize(eye);
     const glm::dvec3 side =
@@ -66,14 +67,15 @@ void cullBehindSkyline(std::vector<PlacedPatch>& patches, const glm::dvec3& eye)
     footprints.reserve(patches.size());
     // Going outwards, a patch is tested where it starts, and raises the skyline once it has ended.
     std::vector<std::tuple<double, bool, std::size_t>> events;
-    for (const PlacedPatch& placed : patches) {
-        if (const Footprint& footprint = footprints.emplace_back(footprintOf(*placed.patch, eye, frame));
+    for (const TerrainPatch* patch : patches) {
+        if (const Footprint& footprint = footprints.emplace_back(footprintOf(*patch, eye, frame, margin));
             footprint.last > 0) {
             events.emplace_back(footprint.nearest, false, footprints.size() - 1);
             events.emplace_back(footprint.furthest, true, footprints.size() - 1);
         }
     }
     std::ranges::sort(events);
+    std::vector<bool> found(patches.size());
     std::vector<double> skyline(bins, -HUGE_VAL);
     for (const auto& [angle, ended, index] : events) {
         const Footprint& footprint = footprints[index];
@@ -84,9 +86,9 @@ void cullBehindSkyline(std::vector<PlacedPatch>& patches, const glm::dvec3& eye)
             slope = ended ? std::max(slope, footprint.floor) : slope;
         }
         if (hidden)
-            patches[index].patch = nullptr;
+            found[index] = true;
     }
-    std::erase_if(patches, [](const PlacedPatch& placed) { return !placed.patch; });
+    return found;
 }
 
 } // namespace tessera::planet

@@ -1,12 +1,11 @@
 #pragma once
 
-#include "planet/patch.h"
-
-#include <vector>
+#include <tessera/planet_stream.h>
 
 namespace tessera::planet {
 
-/// Removes the patches that nearer ground hides from the eye. From a valley that is most of them.
-void cullBehindSkyline(std::vector<PlacedPatch>& patches, const glm::dvec3& eye);
+/// For each leaf of a stream: whether nearer ones hide it, which from a valley is most of them.
+/// With a `margin`, whether they hide its finer levels too.
+std::vector<bool> findHidden(std::span<const TerrainPatch* const> patches, const glm::dvec3& eye, bool margin);
 
 } // namespace tessera::planet
