@@ -49,6 +49,13 @@ public:
     /// The same options, for one file and with -o replaced. With an empty `output` there is no -o.
     [[nodiscard]] Arguments forFile(const std::string& file, const std::string& output) const;
 
+    [[nodiscard]] Arguments without(const std::string& name) const
+    {
+        Arguments rest = *this;
+        rest.m_values.erase(name);
+        return rest;
+    }
+
 private:
     std::map<std::string, std::vector<ui::Value>> m_values;
     std::vector<std::string> m_files;

@@ -45,20 +45,28 @@ ui::JobContext limitsFrom(const Arguments& arguments)
             .maxTriangles = std::uint64_t(arguments.get("max-triangles", double(defaultMaxTriangles)))};
 }
 
+glm::dvec2 pairFrom(const Arguments& arguments, const std::string& name, const std::string& meaning)
+{
+    const auto text = arguments.get<std::string>(name);
+    std::int64_t first = 0;
+    std::int64_t second = 0;
+    const char* end = text.data() + text.size();
+    const char* cross = std::from_chars(text.data(), end, first).ptr;
+    if (cross == end || (*cross != 'x' && *cross != 'X') || std::from_chars(cross + 1, end, second).ptr != end ||
+        std::min(first, second) < 1)
+        throw OptionError("--" + name + " must be " + meaning + ", not '" + text + "'.");
+    return {first, second};
+}
+
 glm::ivec2 sizeFrom(const Arguments& arguments)
 {
-    const auto text = arguments.get<std::string>("size", "1280x720");
-
-    std::int64_t width = 0;
-    std::int64_t height = 0;
-    const char* end = text.data() + text.size();
-    const char* cross = std::from_chars(text.data(), end, width).ptr;
-    if (cross == end || (*cross != 'x' && *cross != 'X') || std::from_chars(cross + 1, end, height).ptr != end ||
-        std::min(width, height) < 1)
-        throw OptionError("--size must be a width and a height in pixels, such as 1280x720, not '" + text + "'.");
-    if (std::max(width, height) > ui::longestPictureSide)
-        throw LimitError("A picture of " + text + " passes the limit of 16,384 pixels a side. Ask for a smaller one.");
-    return {width, height};
+    if (!arguments.has("size"))
+        return {1280, 720};
+    const glm::dvec2 size = pairFrom(arguments, "size", "a width and a height in pixels, such as 1280x720");
+    if (std::max(size.x, size.y) > ui::longestPictureSide)
+        throw LimitError("A picture of " + arguments.get<std::string>("size") +
+                         " passes the limit of 16,384 pixels a side. Ask for a smaller one.");
+    return size;
 }
 
 Option outputOption(const std::string& placeholder, const std::string& help)

@@ -27,6 +27,9 @@ std::optional<Arguments> parseCommand(Usage usage, const Words& words);
 /// The threads and the triangle limit that were asked for, with no executor.
 ui::JobContext limitsFrom(const Arguments& arguments);
 
+/// Reads a flag that was given as two whole numbers above 0, such as "4x3". Throws OptionError, with `meaning`.
+glm::dvec2 pairFrom(const Arguments& arguments, const std::string& name, const std::string& meaning);
+
 /// Reads --size. Throws OptionError, or LimitError past the largest picture.
 glm::ivec2 sizeFrom(const Arguments& arguments);
 

@@ -20,7 +20,7 @@ constexpr CommandEntry commands[] = {
     {"render", "SCENE [FILE] [options] -o PNG", "one picture; needs no display", runRender},
     {"sphere", "[options] [-o MESH]", "build, measure and write a sphere", runSphere},
     {"subdivide", "FILE... [options] [-o MESH]", "tessellate a model and lose nothing", runSubdivide},
-    {"planet", "[options] [-o MESH]", "build and write a planet", runPlanet},
+    {"planet", "[options] [-o MESH or MAP]", "write a planet, a region or a print", runPlanet},
     {"info", "FILE", "count what a model holds", runInfo},
 };
 

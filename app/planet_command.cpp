@@ -1,51 +1,134 @@
+#include "base/files.h"
+#include "base/text.h"
 #include "command.h"
 #include "mesh_output.h"
+#include "scene/planet/export_settings.h"
 #include "scene/planet/planet_model.h"
 #include "scene_flags.h"
 
 #include <tessera/error.h>
+#include <tessera/planet_stream.h>
 
 #include <fmt/format.h>
 
 namespace tessera::app {
+namespace {
 
-bool runPlanet(const Words& words, Report& report)
+using Product = ui::PlanetExportSettings::Product;
+
+Usage planetUsage()
 {
-    ui::PlanetSettings settings;
-    Usage usage{.name = "tessera planet",
-                .synopsis = "[options] [-o MESH]",
-                .summary = "Builds a planet as one closed mesh with normals and vertex colours, in metres. It is "
-                           "uniform and centred on the origin, or with --camera "
-                           "refined around that place in all directions, with the origin on the ground beneath it, +Y "
-                           "up and -Z north.",
-                .options = MeshOutput::options(),
-                .examples = {"tessera planet --preset toy --resolution 128 -o toy.glb",
-                             "tessera planet --camera 46.5,8,2 --pixel-error 4 -o ground.glb",
-                             "tessera planet --preset moon --heightmap heights.png --texture colours.jpg -o moon.ply"}};
-    usage.options.push_back(sizeOption("With --camera: the picture whose pixels the error is measured in"));
-    addSettingOptions(usage, settings,
+    Usage usage{
+        .name = "tessera planet",
+        .synopsis = "[options] [-o MESH or MAP]",
+        .summary = "Builds a planet or a region of it, as a mesh for an engine, a map, or a solid for a printer. "
+                   "By default it is one closed mesh with vertex colours, in metres: uniform and centred on "
+                   "the origin, or with --camera refined around that place, with the origin on the ground "
+                   "beneath it, +Y up and -Z north.",
+        .options = MeshOutput::options(),
+        .examples = {"tessera planet --preset toy --resolution 128 -o toy.glb",
+                     "tessera planet --camera 46.5,8,2 --pixel-error 4 -o ground.glb",
+                     "tessera planet --preset terran --bake 1024 --budget 50000,10000 -o planet.glb",
+                     "tessera planet --heightmap N46E007.hgt --region 46.5,7.5,40000 --tiles 2x2 -o alps.r16",
+                     "tessera planet --preset moon --diameter 150 --lithophane 0.8,3 --opening 60 -o lamp.stl"}};
+    usage.options[0].setting.help.insert(usage.options[0].setting.help.find(". Without"), "; for a map, .png or .r16");
+    usage.options.push_back(
+        sizeOption("Of a map or each of its tiles; with --camera, of the picture that the error is measured in"));
+    usage.options.back().defaultText = "1025x1025 for a region, 4096x2048 for the globe, 1280x720 with --camera";
+    addSettingOptions(usage, ui::PlanetSettings(),
                       {"preset", "seed", "radius", "relief", "sea-level", "roughness", "erosion", "heightmap",
-                       "pixel-error", "resolution", "texture", "fov", "camera", "heading", "pitch"});
+                       "height-range", "exaggerate", "pixel-error", "resolution", "texture", "fov", "camera", "heading",
+                       "pitch"});
+    addSettingOptions(usage, ui::PlanetExportSettings(),
+                      {"region", "tiles", "budget", "bake", "map", "diameter", "wall", "opening", "lithophane"});
     for (Option& option : usage.options) {
-        if (option.setting.name == "resolution" || option.setting.name == "camera")
+        const std::string& name = option.setting.name;
+        if (name == "resolution" || name == "camera" || name == "budget")
             option.setting.exclusiveGroup = "detail";
-        if (option.setting.name == "camera")
+        if (name == "camera")
             option.defaultText = "none";
+        if (name == "resolution")
+            option.defaultText = "512; 256 for a region, baked maps or a print";
+        if (name == "tiles")
+            option.setting.kind = ui::SettingKind::Text;
     }
-    const auto arguments = parseCommand(usage, words);
-    if (!arguments)
-        return false;
-    MeshOutput output(*arguments);
-    settings.adaptive = arguments->has("camera");
-    applyArguments(*arguments, settings, report);
-    if (!settings.adaptive && (arguments->has("pixel-error") || arguments->has("size") || arguments->has("fov")))
+    return usage;
+}
+
+/// What the output's name and the flags ask for.
+Product productOf(const Arguments& arguments)
+{
+    const auto hasAny = [&](std::initializer_list<const char*> names) {
+        return std::ranges::any_of(names, [&](const char* name) { return arguments.has(name); });
+    };
+    const std::filesystem::path output = arguments.get<std::string>("output");
+    const FileFormat* format = findFormat(output);
+    if (lowerExtension(output) == ".png" || lowerExtension(output) == ".r16" || arguments.has("map"))
+        return Product::Map;
+    if (hasAny({"diameter", "wall", "opening", "lithophane"}) ||
+        (arguments.has("region") && format && format->isForPrinting))
+        return Product::Print;
+    return hasAny({"bake", "budget", "region", "tiles"}) ? Product::Mesh : Product::AsShown;
+}
+
+ui::PlanetExportSettings exportSettingsFrom(const Arguments& arguments)
+{
+    ui::PlanetExportSettings settings;
+    settings.product = productOf(arguments);
+    if (settings.product == Product::AsShown)
+        return settings;
+    if (arguments.has("tiles") && !arguments.has("region"))
+        throw OptionError("--tiles needs a --region to cut.");
+    settings.set("only-region", arguments.has("region"));
+    const FileFormat* format = findFormat(arguments.get<std::string>("output"));
+    if (!settings.onlyRegion || (format && format->holds.materials == Support::None))
+        settings.bake = 0;
+    const auto refuse = [&](const std::string& flag) {
+        throw OptionError(fmt::format("--{} does not apply to a {} of {}.", flag,
+                                      ui::formatValue(settings.get("product")),
+                                      settings.onlyRegion ? "a region" : "the globe"));
+    };
+    for (const ui::Setting& setting : settings.table()) {
+        if (!arguments.has(setting.name))
+            continue;
+        if (!setting.enabled(settings))
+            refuse(setting.name);
+        const bool isCrossed = setting.name == "tiles" || setting.name == "size";
+        settings.set(setting.name,
+                     isCrossed ? pairFrom(arguments, setting.name, "two whole numbers, as " + setting.placeholder)
+                               : arguments.all(setting.name).back());
+    }
+    for (const char* flag : {"camera", "pixel-error", "fov", "heading", "pitch"}) {
+        if (arguments.has(flag))
+            refuse(flag);
+    }
+    for (const char* flag : {"flip-winding", "up", "scale", "vertex-colors"}) {
+        if (arguments.has(flag) && settings.product == Product::Map)
+            refuse(flag);
+    }
+    if (settings.product == Product::Print && arguments.get<std::string>("up") == "y")
+        refuse("up y");
+    return settings;
+}
+
+void reportFiles(const WriteReport& written, Report& report)
+{
+    for (const std::filesystem::path& file : written.files)
+        report.files.push_back(file.string());
+    report.warnings.insert(report.warnings.end(), written.warnings.begin(), written.warnings.end());
+}
+
+void writeAsShown(const Arguments& arguments, const ui::PlanetSettings& settings, MeshOutput& output, Report& report)
+{
+    if (!settings.adaptive && (arguments.has("pixel-error") || arguments.has("size") || arguments.has("fov")))
         report.warnings.emplace_back("--pixel-error, --size and --fov have no effect without --camera.");
-    if (arguments->has("heading") || arguments->has("pitch"))
+    if (arguments.has("heading") || arguments.has("pitch"))
         report.warnings.emplace_back(
             "--heading and --pitch do not change the mesh, which is refined in all directions.");
 
-    const auto request = ui::planetRequest(settings, sizeFrom(*arguments).y, limitsFrom(*arguments).maxTriangles);
+    const auto request = ui::planetRequest(settings, sizeFrom(arguments).y, limitsFrom(arguments).maxTriangles);
     request.requireRoomIn(output.path());
+    reportFiles({.warnings = PlanetSurface(request.options).warnings()}, report);
     PlanetMesh planet = report.timed("compute", [&] { return request.build(output.job.phase("Building")); });
     report.fields["origin"] = {planet.origin.x, planet.origin.y, planet.origin.z};
     report.fields["rotation"] = {planet.rotation.x, planet.rotation.y, planet.rotation.z, planet.rotation.w};
@@ -53,6 +136,76 @@ bool runPlanet(const Words& words, Report& report)
     report.lines.push_back(fmt::format("Depth {}, origin at {:.3f}, {:.3f}, {:.3f}", planet.depth, planet.origin.x,
                                        planet.origin.y, planet.origin.z));
     output.finish(ui::planetModel(std::move(planet.mesh)), report);
+}
+
+void writeMeshes(const PlanetOptions& planet, const PlanetMeshOptions& mesh, MeshOutput& output, Report& report)
+{
+    const PlanetMeshReport made = report.timed("compute", [&] {
+        return exportPlanetMesh(planet, mesh, output.path(), output.writeOptions, output.job.phase("Building"));
+    });
+    for (std::size_t index = 0; index < made.levels.size(); ++index) {
+        const PlanetMeshReport::Level& level = made.levels[index];
+        nlohmann::ordered_json fields = {{"triangles", level.triangles}, {"vertices", level.vertices}};
+        std::string line = fmt::format("{} triangles, {} vertices", groupDigits(double(level.triangles)),
+                                       groupDigits(double(level.vertices)));
+        if (level.maxError) {
+            fields["max_error"] = *level.maxError;
+            line += fmt::format(", heights within {:.4g} m", *level.maxError);
+        }
+        if (index == 0)
+            report.fields.update(fields);
+        if (made.levels.size() > 1)
+            report.fields["lods"].push_back(fields);
+        report.lines.push_back(made.levels.size() > 1 ? fmt::format("LOD{}: {}", index, line) : line);
+    }
+    if (mesh.print) {
+        report.fields["size"] = {made.size.x, made.size.z, made.size.y};
+        report.lines.push_back(
+            fmt::format("{:.1f} x {:.1f} mm, and {:.1f} mm high", made.size.x, made.size.z, made.size.y));
+    }
+    reportFiles(made.written, report);
+}
+
+void writeMaps(const Arguments& arguments, const PlanetOptions& planet, const PlanetMapOptions& map, Report& report)
+{
+    TerminalJob job(limitsFrom(arguments).threads, arguments.has("quiet"));
+    const PlanetMapReport made = report.timed("compute", [&] {
+        return exportPlanetMap(planet, map, arguments.get<std::string>("output"), {}, job.phase("Sampling"));
+    });
+    if (map.kind == PlanetMapOptions::Kind::Height)
+        report.fields["height_range"] = {made.heightRange.x, made.heightRange.y};
+    report.fields["spacing"] = made.spacing.x;
+    report.fields["spacing_south"] = made.spacing.y;
+    report.lines.push_back(ui::describeMap(map, made));
+    reportFiles(made.written, report);
+}
+
+} // namespace
+
+bool runPlanet(const Words& words, Report& report)
+{
+    const auto arguments = parseCommand(planetUsage(), words);
+    if (!arguments)
+        return false;
+    const ui::PlanetExportSettings wanted = exportSettingsFrom(*arguments);
+    std::optional<MeshOutput> output;
+    if (wanted.product != Product::Map)
+        output.emplace(*arguments);
+    else if (arguments->has("output"))
+        const AtomicFile trial(arguments->get<std::string>("output"));
+
+    ui::PlanetSettings settings;
+    settings.adaptive = arguments->has("camera") || wanted.product != Product::AsShown;
+    // The other products have a resolution of their own, which the uniform planet's limit does not bind.
+    applyArguments(wanted.product == Product::AsShown ? *arguments : arguments->without("resolution"), settings,
+                   report);
+    const PlanetOptions planet = settings.options(limitsFrom(*arguments).maxTriangles);
+    if (!output)
+        writeMaps(*arguments, planet, wanted.mapOptions(), report);
+    else if (wanted.product == Product::AsShown)
+        writeAsShown(*arguments, settings, *output, report);
+    else
+        writeMeshes(planet, wanted.meshOptions(), *output, report);
     return true;
 }
 

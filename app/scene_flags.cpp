@@ -135,8 +135,9 @@ void applyArguments(const Arguments& arguments, ui::Settings& settings, Report& 
         if (setting.kind != ui::SettingKind::Image || !(isOperand || arguments.has(setting.name)))
             continue;
         const std::string path = isOperand ? arguments.files()[0] : arguments.get<std::string>(setting.name);
-        settings.set(setting.name,
-                     report.timed("read", [&] { return ui::loadImageFor(setting, path, report.warnings); }));
+        settings.set(setting.name, report.timed("read", [&] {
+            return ui::loadImageFor(setting, path, report.warnings, loading.job);
+        }));
     }
     for (const bool bringsDefaults : {true, false}) {
         for (const ui::Setting& setting : settings.table()) {

@@ -40,11 +40,13 @@ add_library(tessera_core STATIC
     src/planet/camera.cpp
     src/planet/clouds.cpp
     src/planet/erosion.cpp
+    src/planet/globe_map.cpp
     src/planet/ground_cover.cpp
     src/planet/horizons.cpp
     src/planet/landforms.cpp
     src/planet/map_sampler.cpp
     src/planet/noise.cpp
+    src/planet/options.cpp
     src/planet/palette.cpp
     src/planet/patch.cpp
     src/planet/patch_cache.cpp

@@ -110,11 +110,16 @@ tessera_add_tests(core_kit LINK tessera_formats PROGRAM FILES
     cli/awkward_inputs
     cli/batch
     cli/budget
+    cli/elevation
     cli/engines
     cli/file_safety
     cli/limits
+    cli/planet_export
     cli/real_files
     package/client)
+foreach(test cli_elevation cli_planet_export)
+    target_link_libraries(${test} PRIVATE tessera_images)
+endforeach()
 target_compile_definitions(package_client PRIVATE
     TESSERA_BINARY_DIR="${PROJECT_BINARY_DIR}" TESSERA_CMAKE="${CMAKE_COMMAND}" TESSERA_GENERATOR="${CMAKE_GENERATOR}"
     TESSERA_CXX_COMPILER="${CMAKE_CXX_COMPILER}" TESSERA_CXX_FLAGS="${CMAKE_CXX_FLAGS}")

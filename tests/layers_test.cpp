@@ -71,11 +71,12 @@ private slots:
                                            {"model", "model", "pose", "inspect"},
                                            {"sphere", "sphere"},
                                            {"lod", "lod"},
-                                           {"planet", "planet", "planet_stream"},
+                                           {"planet", "planet", "planet_stream", "clouds"},
                                            {"subdivide", "subdivide", "displace"},
                                            {"images", "images"},
                                            {"occlusion", "occlusion"},
                                            {"formats", "formats"},
+                                           {"planet_files", "planet_files"},
                                            {"pipeline", "pipeline"}};
         QCOMPARE(foldersIn("core/src").size(), layers.size());
         for (qsizetype lower = 0; lower < layers.size(); ++lower) {

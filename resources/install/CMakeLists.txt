@@ -43,5 +43,5 @@ set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # These are loaded at run time, where dpkg-shlibdeps cannot see them.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS
     "qt6-qpa-plugins, qt6-image-formats-plugins, libegl1, libegl-mesa0, libgl1, libgl1-mesa-dri, fonts-dejavu-core, libtiff6, libassimp5, lib3mf1, libzip4")
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "qt6-wayland, ffmpeg")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "qt6-wayland, ffmpeg, libgdal32")
 include(CPack)

@@ -1,4 +1,6 @@
-// Flies down to the planet in the real window, with automatic quality and vsync off, and tells how even the frames are.
+// Flies down to the planet in the real window, with automatic quality and vsync off, and judges how even and how quick
+// the frames are. Given the median frame of the first release's flight on this machine, in milliseconds, it compares
+// with that. It fails if a target is missed.
 
 #include "support/window_driver.h"
 
@@ -7,17 +9,22 @@
 
 using namespace tessera;
 
-int main(int argc, char** argv)
+namespace {
+
+double median(std::vector<double> some)
 {
-    ui::Viewport::prepareApplication();
-    QSurfaceFormat format = QSurfaceFormat::defaultFormat();
-    format.setSwapInterval(0);
-    QSurfaceFormat::setDefaultFormat(format);
-    QStandardPaths::setTestModeEnabled(true);
-    const QApplication application(argc, argv);
+    std::ranges::sort(some);
+    return some[some.size() / 2];
+}
+
+std::vector<double> frameTimesOn(const std::string& preset)
+{
     test::WindowDriver driver;
     driver.press(Qt::Key_4, Qt::ControlModifier);
-    driver.window.document().edit([](ui::Settings& settings) { settings.set("auto-quality", false); });
+    driver.window.document().edit([&](ui::Settings& settings) {
+        settings.set("preset", preset);
+        settings.set("auto-quality", false);
+    });
     driver.settle();
 
     std::vector<double> times;
@@ -32,11 +39,12 @@ int main(int argc, char** argv)
     });
     driver.press(Qt::Key_F);
     flight.exec();
+    return times;
+}
 
-    const auto median = [](std::vector<double> some) {
-        std::ranges::sort(some);
-        return some[some.size() / 2];
-    };
+/// Returns whether 99% are within twice the median around them.
+bool judgeEvenness(const std::vector<double>& times)
+{
     int even = 0;
     double worst = 0;
     for (std::ptrdiff_t frame = 0; frame < std::ssize(times); ++frame) {
@@ -45,7 +53,34 @@ int main(int argc, char** argv)
         even += ratio <= 2;
         worst = std::max(worst, ratio);
     }
-    fmt::print("\nFly down: {} of {} frames ({:.1f}%, target 99%) within 2x of the median around them; the worst "
-               "{:.2f}x; median frame {:.0f} ms\n",
-               even, times.size(), 100.0 * even / double(times.size()), worst, median(times));
+    const double share = 100.0 * even / double(times.size());
+    fmt::print("  {} of {} frames ({:.1f}%, target 99%) within 2x of the median around them; the worst {:.2f}x\n", even,
+               times.size(), share, worst);
+    return share >= 99;
+}
+
+} // namespace
+
+int main(int argc, char** argv)
+{
+    ui::Viewport::prepareApplication();
+    QSurfaceFormat format = QSurfaceFormat::defaultFormat();
+    format.setSwapInterval(0);
+    QSurfaceFormat::setDefaultFormat(format);
+    QStandardPaths::setTestModeEnabled(true);
+    const QApplication application(argc, argv);
+    const double firstRelease = QApplication::arguments().value(1).toDouble();
+
+    bool passes = true;
+    for (const auto& [preset, speedUp] : {std::pair("earthlike", 3.0), {"terran", 1.0}}) {
+        const std::vector<double> times = frameTimesOn(preset);
+        fmt::print("\nFly down to {}: median frame {:.0f} ms\n", preset, median(times));
+        passes &= judgeEvenness(times);
+        if (firstRelease > 0) {
+            fmt::print("  {:.2f}x as fast as the first release's earthlike (target {}x)\n",
+                       firstRelease / median(times), speedUp);
+            passes &= firstRelease >= speedUp * median(times);
+        }
+    }
+    return passes ? 0 : 1;
 }

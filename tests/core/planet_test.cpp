@@ -111,11 +111,11 @@ private slots:
         }
         const PlanetOptions options{
             .radius = 1, .relief = 0.1, .seaLevel = -1, .roughness = 0, .heightMap = {{128, 64}, pixels}};
-        const HeightSampler sampler(options.heightMap);
+        const HeightSampler sampler(options);
         for (const double latitude : {-90.0, -89.0, 0.0, 47.0, 89.999, 90.0}) {
             for (const double longitude : {-180.0, -179.0, 20.0, 179.9})
-                VERIFY_NEAR(sampler.at(directionOf({latitude, longitude})), shape(directionOf({latitude, longitude})),
-                            std::abs(latitude) > 88 ? 2e-3 : 1e-4);
+                VERIFY_NEAR(sampler.at(directionOf({latitude, longitude})).height,
+                            shape(directionOf({latitude, longitude})), std::abs(latitude) > 88 ? 2e-3 : 1e-4);
         }
         for (const glm::dvec3 position : makePlanet(options, 8).mesh.positions)
             VERIFY_NEAR(glm::length(position), 1 + 0.1 * shape(glm::normalize(position)), 0.02);

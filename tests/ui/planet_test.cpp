@@ -4,6 +4,8 @@
 #include "support/peer_reader.h"
 #include "support/window_driver.h"
 
+#include <QCheckBox>
+#include <QDoubleSpinBox>
 #include <QJsonArray>
 #include <QLabel>
 
@@ -84,8 +86,9 @@ private slots:
             const QJsonObject report = m_sandbox.run("planet --preset terran --json -o command.glb " + flags).json();
             driver.press(Qt::Key_E, Qt::ControlModifier);
             VERIFY_EVENTUALLY(QApplication::activeModalWidget());
-            VERIFY_CONTAINS(QApplication::activeModalWidget()->windowTitle(),
+            VERIFY_CONTAINS(driver.control<QLabel>("export-size")->text(),
                             QLocale(QLocale::English).toString(report["triangles"].toInt()) + " triangles");
+            driver.click("export-accept");
             const QString name = flags == adaptive ? "near.glb" : "whole.glb";
             driver.answerFileDialog(m_sandbox.path(name));
             QVERIFY(driver.settle());
@@ -95,6 +98,36 @@ private slots:
             driver.type("resolution", "20");
         }
         QCOMPARE(m_sandbox.run("planet --resolution 8 --camera 0,0,2").status, 2);
+    }
+
+    void theExportDialogGivesWhatTheFlagsGiveAndRemembers()
+    {
+        WindowDriver driver;
+        driver.press(Qt::Key_4, Qt::ControlModifier);
+        driver.choose("preset", "toy");
+        driver.type("resolution", "8");
+        const auto openDialog = [&] {
+            driver.settle();
+            driver.press(Qt::Key_E, Qt::ControlModifier);
+            VERIFY_EVENTUALLY(QApplication::activeModalWidget());
+        };
+        openDialog();
+        QVERIFY(!driver.control("diameter")->isVisible());
+        driver.choose("product", "print");
+        driver.control<QDoubleSpinBox>("opening")->setValue(20);
+        VERIFY_CONTAINS(driver.control<QLabel>("export-size")->text(), "Give it a wall");
+        QVERIFY(!driver.control("export-accept")->isEnabled());
+        driver.choose("product", "map");
+        driver.control<QCheckBox>("only-region")->click();
+        driver.control<QDoubleSpinBox>("region-third")->setValue(250);
+        driver.control<QDoubleSpinBox>("size")->setValue(33);
+        driver.click("export-accept");
+        driver.answerFileDialog(m_sandbox.path("dialog.r16"));
+        QVERIFY(driver.settle());
+        QCOMPARE(m_sandbox.run("planet --preset toy --region 15,0,250 --size 33x1025 -o flags.r16").status, 0);
+        QVERIFY(m_sandbox.read("dialog.r16") == m_sandbox.read("flags.r16"));
+        openDialog();
+        VERIFY_CONTAINS(driver.control<QLabel>("export-size")->text(), "33×1025 samples");
     }
 
     void heightMapsKeepTheirBits()

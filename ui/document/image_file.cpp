@@ -6,6 +6,8 @@
 #include "document/image_decoder.h"
 #include "frame/color.h"
 
+#include <tessera/planet_files.h>
+
 #include <QBuffer>
 #include <QColorSpace>
 #include <QImageReader>
@@ -96,6 +98,15 @@ ImageRef loadHeights(const std::string& path, std::vector<std::string>& warnings
         });
     }
     return std::make_shared<const Image>(std::move(image));
+}
+
+ImageRef loadElevationOrHeights(const std::string& path, std::vector<std::string>& warnings, const JobControl& job)
+{
+    const std::optional<ElevationResult> read = readElevation(path, job);
+    if (!read)
+        return loadHeights(path, warnings);
+    warnings.insert(warnings.end(), read->warnings.begin(), read->warnings.end());
+    return std::make_shared<const Image>(Image{.size = read->map.metres.size, .path = path, .elevation = read->map});
 }
 
 ImageRef loadRelief(const std::string& path, std::vector<std::string>& warnings)

@@ -14,6 +14,9 @@ ImageRef loadImage(const std::string& path, std::vector<std::string>& warnings);
 /// The same for a height map, whose values are taken as they are stored, with no colour profile.
 ImageRef loadHeights(const std::string& path, std::vector<std::string>& warnings);
 
+/// Elevation if the file holds that, and otherwise as loadHeights().
+ImageRef loadElevationOrHeights(const std::string& path, std::vector<std::string>& warnings, const JobControl& job);
+
 /// The same as readHeightMap() has it.
 ImageRef loadRelief(const std::string& path, std::vector<std::string>& warnings);
 

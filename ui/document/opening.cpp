@@ -71,10 +71,11 @@ std::vector<std::filesystem::path> listFor(ListOf list, const OpenRequest& reque
 
 } // namespace
 
-ImageRef loadImageFor(const Setting& setting, const std::string& path, std::vector<std::string>& warnings)
+ImageRef loadImageFor(const Setting& setting, const std::string& path, std::vector<std::string>& warnings,
+                      const JobControl& job)
 {
     return setting.imageUse == ImageUse::Relief          ? loadRelief(path, warnings)
-           : setting.imageUse == ImageUse::PlanetHeights ? loadHeights(path, warnings)
+           : setting.imageUse == ImageUse::PlanetHeights ? loadElevationOrHeights(path, warnings, job)
                                                          : loadImage(path, warnings);
 }
 
@@ -105,7 +106,7 @@ Opened openFiles(const OpenRequest& request, std::size_t scene, const Settings& 
     }
     if (!images.empty()) {
         const Setting& setting = *table.find(request.imageSetting);
-        const ImageRef image = loadImageFor(setting, images[0], opened.warnings);
+        const ImageRef image = loadImageFor(setting, images[0], opened.warnings, job);
         opened.values.emplace_back(setting.name, image);
         if (models.empty())
             opened.summary = fmt::format("{}, {}×{}", nameOf(images[0]), image->size.x, image->size.y);

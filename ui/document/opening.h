@@ -34,6 +34,7 @@ Opened openFiles(const OpenRequest& request, std::size_t scene, const Settings& 
                  const JobControl& job);
 
 /// Reads an image as that setting wants it.
-ImageRef loadImageFor(const Setting& setting, const std::string& path, std::vector<std::string>& warnings);
+ImageRef loadImageFor(const Setting& setting, const std::string& path, std::vector<std::string>& warnings,
+                      const JobControl& job);
 
 } // namespace tessera::ui

@@ -1,8 +1,10 @@
 #include "document/scene_file.h"
 
 #include "base/files.h"
+#include "base/height_image.h"
 #include "base/json.h"
 #include "base/text.h"
+#include "document/image_file.h"
 #include "document/model_file.h"
 #include "document/opening.h"
 #include "scene/scene_type.h"
@@ -18,7 +20,20 @@ namespace fs = std::filesystem;
 using Json = nlohmann::json;
 
 /// Raise it when a file would mean something else to an earlier release, and migrate older ones in readScene().
-constexpr int formatVersion = 1;
+/// In version 2, an unsigned TIFF with a scale or a georeference is elevation, where in 1 it is an image.
+constexpr int formatVersion = 2;
+
+/// The oldest that means the same, so that earlier releases open what they can.
+int versionFor(const Settings& settings, const MissingFiles& missing)
+{
+    const auto holdsElevation = [&](const Setting& setting) {
+        if (setting.imageUse != ImageUse::PlanetHeights)
+            return false;
+        const auto image = std::get<ImageRef>(setting.get(settings));
+        return image ? image->elevation.metres.pixels != nullptr : missing.contains(setting.name);
+    };
+    return std::ranges::any_of(settings.table(), holdsElevation) ? 2 : 1;
+}
 
 /// With links resolved, since that is how the system reads "..".
 fs::path folderOf(const std::string& path)
@@ -65,8 +80,8 @@ Value fromJson(const Setting& setting, const Json& json)
 
 class SceneReader {
 public:
-    SceneReader(const std::string& path, const Json& values, std::vector<std::string>& warnings)
-        : m_path(path), m_values(values), m_warnings(warnings)
+    SceneReader(const std::string& path, int version, const Json& values, std::vector<std::string>& warnings)
+        : m_path(path), m_version(version), m_values(values), m_warnings(warnings)
     {
     }
 
@@ -87,7 +102,7 @@ public:
                 }
             };
             if (setting.kind == SettingKind::Image) {
-                if (!tryToOpen([&] { return loadImageFor(setting, paths[0], m_warnings); }))
+                if (!tryToOpen([&] { return readImageOf(setting, paths[0], job); }))
                     missing[setting.name] = paths;
                 continue;
             }
@@ -145,6 +160,13 @@ private:
         return found;
     }
 
+    ImageRef readImageOf(const Setting& setting, const std::string& path, const JobControl& job)
+    {
+        if (m_version == 1 && setting.imageUse == ImageUse::PlanetHeights && isUnsignedTiff(path))
+            return loadHeights(path, m_warnings);
+        return loadImageFor(setting, path, m_warnings, job);
+    }
+
     ModelRef readModelOf(Settings& settings, const std::string& path, std::uint64_t maxTriangles, const JobControl& job)
     {
         for (const Setting& setting : settings.table()) {
@@ -184,6 +206,7 @@ private:
     }
 
     const std::string& m_path;
+    int m_version;
     const Json& m_values;
     std::vector<std::string>& m_warnings;
 };
@@ -217,7 +240,7 @@ SavedScene readScene(const std::string& path, std::uint64_t maxTriangles, const 
                                     path, listAlternatives(sceneTypes(), &SceneType::name)));
 
     const std::shared_ptr<Settings> settings = sceneTypes()[scene].makeSettings();
-    SceneReader reader(path, root["settings"], warnings);
+    SceneReader reader(path, root["version"].get<int>(), root["settings"], warnings);
     try {
         reader.readFiles(*settings, maxTriangles, job);
         reader.readValues(*settings);
@@ -251,7 +274,7 @@ void writeScene(const SavedScene& saved, const std::string& path)
                                : files.empty()    ? nlohmann::ordered_json()
                                                   : nlohmann::ordered_json(files[0]);
     }
-    const nlohmann::ordered_json root = {{"version", formatVersion},
+    const nlohmann::ordered_json root = {{"version", versionFor(*saved.settings, saved.missing)},
                                          {"scene", sceneTypes()[saved.scene].name},
                                          {"time", saved.clock},
                                          {"settings", values}};

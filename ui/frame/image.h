@@ -1,6 +1,7 @@
 #pragma once
 
 #include <tessera/displace.h>
+#include <tessera/planet.h>
 
 #include <glm/gtc/type_precision.hpp>
 
@@ -21,6 +22,8 @@ struct Image {
     Buffer<std::uint16_t> heights;
     /// The same, for one that was read to displace by.
     HeightMap relief;
+    /// The same, for a file of true heights.
+    ElevationMap elevation;
     /// The pixels are plain numbers, such as normals, and no colours.
     bool isLinear = false;
 

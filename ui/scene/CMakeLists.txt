@@ -19,6 +19,7 @@ add_library(tessera_scene STATIC
     mesh/sample_clips.cpp
     mesh/sample_model.cpp
     orbit_camera.cpp
+    planet/export_settings.cpp
     planet/planet_camera.cpp
     planet/planet_model.cpp
     planet/planet_scene.cpp

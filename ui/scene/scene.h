@@ -27,6 +27,13 @@ struct Export {
     std::function<std::string(const JobControl&)> describe;
     /// Whether `write` also takes the name of a CSV file, for a list of parts.
     bool hasPartsList = false;
+    /// For a file dialog, in place of the formats of models: "PNG image (*.png)".
+    std::vector<std::string> filters;
+
+    /// What to ask first, if the scene can also give other things.
+    std::shared_ptr<const Settings> choices;
+    /// The export for those answers, or nothing for this one. It costs nothing, and throws Error if they do not fit.
+    std::function<std::optional<Export>(const Settings&)> choose;
 };
 
 struct FrameInput {

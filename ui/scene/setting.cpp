@@ -141,7 +141,8 @@ std::string allowedValues(const Setting& setting)
     case SettingKind::Text:
         return "text";
     case SettingKind::Image:
-        return "a PNG, JPEG, TIFF, WebP, BMP or TGA file";
+        return setting.imageUse == ImageUse::PlanetHeights ? "an image, or elevation such as a GeoTIFF"
+                                                           : "a PNG, JPEG, TIFF, WebP, BMP or TGA file";
     case SettingKind::Counts:
         return fmt::format("a whole number {}, or up to {} different ones with commas between", span(setting.range),
                            mostCounts);

@@ -2,6 +2,7 @@ add_library(tessera_widgets STATIC
     actions.cpp
     background_task.cpp
     docks.cpp
+    export_dialog.cpp
     file_commands.cpp
     file_dialogs.cpp
     file_watcher.cpp

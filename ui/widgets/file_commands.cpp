@@ -11,6 +11,7 @@
 
 #include <QInputDialog>
 #include <QMessageBox>
+#include <tessera/planet_files.h>
 
 namespace tessera::ui {
 namespace {
@@ -46,6 +47,15 @@ QStringList filtersFor(ListOf list)
 QString imageFilter()
 {
     return QObject::tr("Images (%1)").arg(imagePatterns);
+}
+
+QString heightsFilter()
+{
+    QStringList patterns = QString(imagePatterns).split(' ');
+    for (const std::string_view extension : elevationExtensions())
+        patterns << "*" + toQt(std::string(extension));
+    patterns.removeDuplicates();
+    return QObject::tr("Elevation and images (%1)").arg(patterns.join(' '));
 }
 
 QString modelFilter()
@@ -119,7 +129,8 @@ void FileCommands::openFor(const Setting& setting, const QStringList& paths)
 void FileCommands::choose(const Setting& setting)
 {
     if (setting.kind == SettingKind::Image) {
-        m_dialogs.askToOpen("images", tr("Load an image"), {imageFilter()},
+        m_dialogs.askToOpen("images", tr("Load an image"),
+                            {setting.imageUse == ImageUse::PlanetHeights ? heightsFilter() : imageFilter()},
                             [this, &setting](const QStringList& paths) { openFor(setting, {paths[0]}); });
     } else if (setting.listOf == ListOf::Folders) {
         m_dialogs.askForFolder("models", tr("Add a folder to read from"), [this](const QString& folder) {
@@ -288,17 +299,39 @@ void FileCommands::exportMesh()
         return;
     }
     m_saving.start(tr("Measuring the export"), [=, this](const JobControl& job) mutable {
-        prepared.description = prepared.describe(job);
+        try {
+            prepared.description = prepared.describe(job);
+        } catch (const LimitError& tooLarge) {
+            if (!prepared.choices)
+                throw;
+            // The other choices may well fit.
+            prepared.choose = [tooLarge, choose = prepared.choose](const Settings& answers) {
+                std::optional<Export> other = choose(answers);
+                return other ? other : throw tooLarge;
+            };
+        }
         return [=, this] { askToExport(prepared); };
     });
 }
 
 void FileCommands::askToExport(const Export& prepared)
 {
+    if (prepared.choices) {
+        Export offered = prepared;
+        offered.choices = nullptr;
+        (new ExportDialog(m_viewport.window(), offered, m_exportMemory.answersTo(prepared.choices),
+                          [this](const Export& chosen) { askToExport(chosen); }))
+            ->open();
+        return;
+    }
     m_viewport.announce("To export: " + prepared.description);
     QStringList formats;
-    for (const FileFormat* format : fileFormats(FileAccess::Write))
-        formats << filterOf(*format);
+    for (const std::string& filter : prepared.filters)
+        formats << toQt(filter);
+    for (const FileFormat* format : fileFormats(FileAccess::Write)) {
+        if (prepared.filters.empty())
+            formats << filterOf(*format);
+    }
     if (prepared.hasPartsList)
         formats << tr("Parts list (*.csv)");
     m_dialogs.askToSave("exports", tr("Export: %1").arg(toQt(prepared.description)), toQt(prepared.suggestedName),

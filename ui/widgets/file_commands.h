@@ -2,6 +2,7 @@
 
 #include "document/opening.h"
 #include "widgets/background_task.h"
+#include "widgets/export_dialog.h"
 #include "widgets/message_bar.h"
 #include "widgets/model_reloader.h"
 #include "widgets/scene_saver.h"
@@ -74,6 +75,7 @@ private:
     BackgroundTask m_saving;
     ModelReloader m_reloader;
     WriteOptions m_writeOptions;
+    ExportMemory m_exportMemory;
 };
 
 } // namespace tessera::ui

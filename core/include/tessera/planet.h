@@ -22,6 +22,21 @@ struct PlanetMap {
     bool operator==(const PlanetMap&) const = default;
 };
 
+/// True heights, row by row from the north, on an even grid of latitudes and longitudes. All must be finite.
+struct ElevationMap {
+    PlanetMap<float> metres;
+    /// The outer edges of the pixels, in degrees. East is above west, by at most 360.
+    double west = -180;
+    double east = 180;
+    double south = -90;
+    double north = 90;
+
+    /// Whether there is a map that leaves part of the globe out.
+    [[nodiscard]] bool isRegional() const { return metres.pixels && (east - west < 360 || south > -90 || north < 90); }
+
+    bool operator==(const ElevationMap&) const = default;
+};
+
 struct PlanetOptions {
     PlanetPreset preset = PlanetPreset::Earthlike;
     std::uint32_t seed = 1;
@@ -36,6 +51,11 @@ struct PlanetOptions {
     std::uint64_t maxTriangles = defaultMaxTriangles;
     double erosion = 0;   ///< How deep the gullies are that run down every slope, from 0 to 2.
     bool shadows = false; ///< Whether patches come with TerrainPatch::horizons.
+    /// In place of `heightMap`. The relief grows to hold it, and around a region the land is the preset's.
+    ElevationMap elevation;
+    /// The metres at either map's least and greatest values, unless the two are equal.
+    glm::dvec2 heightRange{0};
+    double exaggeration = 1; ///< Multiplies every height.
 
     bool operator==(const PlanetOptions&) const = default;
 };

@@ -57,9 +57,13 @@ public:
     /// In sRGB, for a depth from 0 to 1 as TerrainPatch::texels has it.
     [[nodiscard]] glm::vec3 waterColor(float depth) const;
 
+    /// One line for each way in which its maps are unlikely to give what was meant.
+    [[nodiscard]] const std::vector<std::string>& warnings() const;
+
     /// A camera at a viewpoint, which sees in all directions. Throws OptionError.
     [[nodiscard]] PlanetCamera cameraAt(const PlanetViewpoint& viewpoint) const;
-    /// An open meadow away from the poles, facing high peaks. If all is sea, any place.
+    /// An open meadow away from the poles, facing high peaks, and on a regional map if there is one. If all is sea, any
+    /// place.
     [[nodiscard]] ScenicSpot findScenicSpot(const JobControl& job = {}) const;
 
 private:

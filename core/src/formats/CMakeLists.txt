@@ -2,11 +2,13 @@ find_library(ASSIMP_LIBRARY assimp REQUIRED)
 find_library(LIB3MF_LIBRARY 3MF REQUIRED)
 find_path(LIB3MF_INCLUDE_DIR Model/COM/NMR_DLLInterfaces.h PATH_SUFFIXES lib3mf REQUIRED)
 find_library(LIBZIP_LIBRARY zip REQUIRED)
+find_library(GDAL_LIBRARY gdal REQUIRED)
+find_path(GDAL_INCLUDE_DIR gdal.h PATH_SUFFIXES gdal REQUIRED)
 find_library(DRACO_LIBRARY draco REQUIRED)
 find_library(MESHOPTIMIZER_LIBRARY meshoptimizer REQUIRED)
 
 # Found by pattern, so that a new format is its folder and its row in format_table.cpp.
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp ../planet_files/*.cpp)
 add_library(tessera_formats STATIC ${sources} ../base/json.cpp)
 add_library(Tessera::formats ALIAS tessera_formats)
 target_include_directories(tessera_formats PRIVATE .. ../../internal)
@@ -16,6 +18,7 @@ target_link_libraries(tessera_formats PRIVATE ${DRACO_LIBRARY} ${MESHOPTIMIZER_L
 tessera_load_when_needed(tessera_formats TESSERA_LIBASSIMP ${ASSIMP_LIBRARY})
 tessera_load_when_needed(tessera_formats TESSERA_LIB3MF ${LIB3MF_LIBRARY})
 tessera_load_when_needed(tessera_formats TESSERA_LIBZIP ${LIBZIP_LIBRARY})
-target_include_directories(tessera_formats SYSTEM PRIVATE ${LIB3MF_INCLUDE_DIR})
+tessera_load_when_needed(tessera_formats TESSERA_LIBGDAL ${GDAL_LIBRARY})
+target_include_directories(tessera_formats SYSTEM PRIVATE ${LIB3MF_INCLUDE_DIR} ${GDAL_INCLUDE_DIR})
 target_precompile_headers(tessera_formats PRIVATE
     <filesystem> <stop_token> <fmt/format.h> <glm/gtc/quaternion.hpp> <nlohmann/json.hpp>)

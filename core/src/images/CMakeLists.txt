@@ -1,5 +1,6 @@
 # Image files, for the formats and for occlusion. It has no public header.
 find_package(TIFF 4.5 REQUIRED)
+find_package(PNG REQUIRED)
 
 # Gives a macro the name that the dynamic loader knows a library by, for shared_library.h.
 function(tessera_load_when_needed target macro library)
@@ -9,9 +10,9 @@ function(tessera_load_when_needed target macro library)
     target_compile_definitions(${target} PRIVATE ${macro}="${name}")
 endfunction()
 
-add_library(tessera_images STATIC images.cpp paletted.cpp pixels.cpp shared_library.cpp tiff.cpp vtf.cpp)
+add_library(tessera_images STATIC grey_png.cpp images.cpp paletted.cpp pixels.cpp shared_library.cpp tiff.cpp vtf.cpp)
 target_include_directories(tessera_images PRIVATE .. ../../internal)
-target_include_directories(tessera_images SYSTEM PRIVATE ${TIFF_INCLUDE_DIRS})
-target_link_libraries(tessera_images PRIVATE tessera_core fmt::fmt ${STB_LINK_LIBRARIES} ${CMAKE_DL_LIBS}
+target_include_directories(tessera_images SYSTEM PRIVATE ${TIFF_INCLUDE_DIRS} ${PNG_INCLUDE_DIRS})
+target_link_libraries(tessera_images PRIVATE tessera_core fmt::fmt ${STB_LINK_LIBRARIES} ${PNG_LIBRARIES} ${CMAKE_DL_LIBS}
     $<BUILD_INTERFACE:PkgConfig::STB>)
 tessera_load_when_needed(tessera_images TESSERA_LIBTIFF ${TIFF_LIBRARY_RELEASE})

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstdint>
+#include <filesystem>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -36,6 +38,9 @@ Pixels decodeImage(std::string_view bytes);
 /// Empty for an image without bytes.
 std::string encodePng(const Pixels& image);
 
+/// 16 bits of grey, with no word on gamma, by which an importer would bend them.
+std::string encodeGreyPng(std::span<const std::uint16_t> values, int width);
+
 /// The same picture with four channels.
 Pixels toRgba(const Pixels& image);
 
@@ -49,5 +54,17 @@ bool hasTransparency(const Pixels& image);
 /// The first picture of the file. libtiff is loaded by the first call. Throws Error if it is not installed.
 Pixels decodeTiff(std::string_view bytes);
 Samples decodeTiffSamples(std::string_view bytes);
+
+/// What the tags of a TIFF file say of it.
+enum class TiffKind {
+    /// Also for a file that is no TIFF.
+    Picture,
+    /// One channel of whole numbers from 0, with nothing more said of it, or with GeoTIFF's or GDAL's tags.
+    Grey,
+    TaggedGrey,
+    /// Signed or floating-point.
+    Numbers
+};
+TiffKind kindOfTiff(const std::filesystem::path& path);
 
 } // namespace tessera

@@ -47,12 +47,18 @@ int staySilent(TIFF*, void*, const char*, const char*, va_list)
     return 1;
 }
 
-TIFF* openTiff(const SharedLibrary& library, Memory& memory)
+auto silentOptions(const SharedLibrary& library)
 {
-    const std::unique_ptr<TIFFOpenOptions, decltype(&TIFFOpenOptionsFree)> options(
+    std::unique_ptr<TIFFOpenOptions, decltype(&TIFFOpenOptionsFree)> options(
         TESSERA_FUNCTION_OF(library, TIFFOpenOptionsAlloc)(), TESSERA_FUNCTION_OF(library, TIFFOpenOptionsFree));
     TESSERA_FUNCTION_OF(library, TIFFOpenOptionsSetErrorHandlerExtR)(options.get(), staySilent, nullptr);
     TESSERA_FUNCTION_OF(library, TIFFOpenOptionsSetWarningHandlerExtR)(options.get(), staySilent, nullptr);
+    return options;
+}
+
+TIFF* openTiff(const SharedLibrary& library, Memory& memory)
+{
+    const auto options = silentOptions(library);
     const auto writeNothing = [](thandle_t, void*, tmsize_t) -> tmsize_t { return 0; };
     const auto closeNothing = [](thandle_t) { return 0; };
     const auto sizeOf = [](thandle_t handle) -> toff_t { return static_cast<Memory*>(handle)->bytes.size(); };
@@ -64,6 +70,11 @@ class TiffFile {
 public:
     explicit TiffFile(std::string_view bytes)
         : m_memory{bytes}, m_tiff(openTiff(libtiff(), m_memory), TESSERA_FUNCTION_OF(libtiff(), TIFFClose))
+    {
+    }
+    explicit TiffFile(const std::filesystem::path& path)
+        : m_tiff(TESSERA_FUNCTION_OF(libtiff(), TIFFOpenExt)(path.c_str(), "rmD", silentOptions(libtiff()).get()),
+                 TESSERA_FUNCTION_OF(libtiff(), TIFFClose))
     {
     }
     TiffFile(const TiffFile&) = delete;
@@ -223,6 +234,23 @@ int extraSampleOf(const TiffFile& file)
 }
 
 } // namespace
+
+TiffKind kindOfTiff(const std::filesystem::path& path)
+{
+    const TiffFile file(path);
+    if (!file.get() || file.code(TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_MINISBLACK) > PHOTOMETRIC_MINISBLACK)
+        return TiffKind::Picture;
+    if (const int format = file.code(TIFFTAG_SAMPLEFORMAT, SAMPLEFORMAT_UINT);
+        format == SAMPLEFORMAT_INT || format == SAMPLEFORMAT_IEEEFP)
+        return TiffKind::Numbers;
+    // GeoTIFF's pixel scale and transformation, and GDAL's metadata, which holds a scale.
+    constexpr std::uint32_t telling[] = {33550, 34264, 42112};
+    for (int index = TESSERA_FUNCTION_OF(libtiff(), TIFFGetTagListCount)(file.get()); index-- > 0;) {
+        if (std::ranges::count(telling, TESSERA_FUNCTION_OF(libtiff(), TIFFGetTagListEntry)(file.get(), index)) > 0)
+            return TiffKind::TaggedGrey;
+    }
+    return TiffKind::Grey;
+}
 
 Samples decodeTiffSamples(std::string_view bytes)
 {

@@ -3,7 +3,6 @@
 #include "base/attribute_view.h"
 #include "base/limits.h"
 #include "base/parallel.h"
-#include "base/srgb.h"
 #include "mesh/grouping.h"
 #include "planet/palette.h"
 #include "planet/quadtree.h"
@@ -66,19 +65,6 @@ struct Numbering {
     std::size_t vertices = 0;
     std::size_t triangles = 0;
 };
-
-glm::vec3 linearColor(const Terrain& terrain, const Paint& point)
-{
-    static const auto linear = [] {
-        std::array<float, 256> table{};
-        for (std::size_t value = 0; value < table.size(); ++value)
-            table[value] = toLinear(float(value) / 255);
-        return table;
-    }();
-    const bool water = point.dryness < 0 && !terrain.options.colorMap.pixels;
-    const glm::ivec3 bytes = (water ? waterColor(point.depth) : point.land) * 255.0F + 0.5F;
-    return {linear[bytes.r], linear[bytes.g], linear[bytes.b]};
-}
 
 } // namespace
 

@@ -113,6 +113,8 @@ glm::vec3 colorOf(const Biome& biome, const Terrain& terrain, const Ground& grou
                      biome.scree * (1 - biome.sand));
     if (biome.rock > 0)
         color = glm::mix(color, rockColor(earths, terrain, ground, spacing), biome.rock);
+    // Gullies are damp and dark, which shows the land's shape under a high sun.
+    color *= 0.97F + 0.13F * ground.ridge * (1 - biome.sand);
     return glm::mix(color, snow, biome.snow);
 }
 

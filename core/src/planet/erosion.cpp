@@ -131,7 +131,7 @@ void Terrain::erode(const Block& base, Block& block) const
     for (std::size_t at = 0; at < blockSize; ++at) {
         block.height[at] += gullies.height[at];
         block.ridge[at] = gullies.crest[at];
-        block.steepness[at] = gullies.scale[at] * float(options.relief);
+        block.steepness[at] = gullies.scale[at] * float(options.relief / options.exaggeration);
     }
 }
 

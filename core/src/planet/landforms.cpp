@@ -33,7 +33,7 @@ void Terrain::layOutWeatheredLand(Series& series)
     m_valleys = series(size * 0.7, size, 1, 1, series.coarsest);
     m_ridges = series(size * 0.9, size, 1, 1, series.coarsest);
     m_massifs = series(size / 9, size * 1.2, 0.14, 0.9, series.coarsest);
-    m_detail = series(size * 1.4, series.finest, 0.012 * rough, 0.465 + 0.02 * rough, series.coarsest);
+    m_detail = series(size * 1.4, series.finest, 0.012 * rough, 0.465 + 0.02 * rough, series.coarsestBumps);
     if (options.preset == PlanetPreset::Desert) {
         // Dunes, smaller ones on their backs, and ripples.
         for (const auto& [frequency, steepness] : {std::pair(28.0, 0.2), {210.0, 0.035}, {60'000.0, 0.06}}) {

@@ -1,5 +1,6 @@
 #include "planet/palette.h"
 
+#include "base/srgb.h"
 #include "planet/biome.h"
 #include "planet/ease.h"
 
@@ -44,10 +45,12 @@ Paint paint(const Terrain& terrain, const glm::dvec3& direction, const Ground& g
     const auto altitude = float(ground.height - options.seaLevel);
     const auto polar = float(std::abs(direction.y));
     Paint result{.dryness = options.seaLevel > -1 ? altitude : 1,
-                 .depth = altitude < 0 ? altitude / (altitude - 0.02F) : 0};
+                 .depth =
+                     altitude < 0 ? std::max(altitude / (altitude - 0.02F), 0.95F * ease(0.5F, 1, ground.openSea)) : 0};
+    steepness /= float(options.exaggeration);
     const float seaIce = polar - 0.965F + 0.02F * ground.moisture + 0.002F * ground.grain;
     if (options.colorMap.pixels) {
-        result.land = sampleColor(options.colorMap, direction);
+        result.land = terrain.colorAt(direction);
     } else if (options.preset == PlanetPreset::Moon) {
         result.land =
             glm::vec3(1, 0.98F, 0.95F) * (0.46F - 0.028F * ground.moisture + 0.025F * ground.grain + 0.1F * steepness);
@@ -66,6 +69,19 @@ Paint paint(const Terrain& terrain, const glm::dvec3& direction, const Ground& g
     }
     result.land = glm::clamp(result.land, 0.0F, 1.0F);
     return result;
+}
+
+glm::vec3 linearColor(const Terrain& terrain, const Paint& point)
+{
+    static const auto linear = [] {
+        std::array<float, 256> table{};
+        for (std::size_t value = 0; value < table.size(); ++value)
+            table[value] = toLinear(float(value) / 255);
+        return table;
+    }();
+    const bool water = point.dryness < 0 && !terrain.options.colorMap.pixels;
+    const glm::ivec3 bytes = (water ? waterColor(point.depth) : point.land) * 255.0F + 0.5F;
+    return {linear[bytes.r], linear[bytes.g], linear[bytes.b]};
 }
 
 } // namespace tessera::planet

@@ -29,4 +29,7 @@ struct Paint {
 /// `steepness` is the rise over the run. Patterns that points `spacing` radians apart would miss are left out.
 Paint paint(const Terrain& terrain, const glm::dvec3& direction, const Ground& ground, float steepness, double spacing);
 
+/// Of its land or its water, as a vertex has it.
+glm::vec3 linearColor(const Terrain& terrain, const Paint& point);
+
 } // namespace tessera::planet

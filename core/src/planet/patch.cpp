@@ -2,8 +2,7 @@
 
 #include "planet/ease.h"
 #include "planet/horizons.h"
-#include "planet/palette.h"
-#include "planet/tile_samples.h"
+#include "planet/texel.h"
 
 #include <algorithm>
 #include <cassert>
@@ -77,30 +76,23 @@ void paintTexture(const Terrain& terrain, const TileSamples& samples, int densit
     const int side = patch.textureSide = patchCells * density + 1;
     patch.hasRoughness = isWeathered(terrain.options.preset) && !terrain.options.colorMap.pixels;
     patch.texels.resize(std::size_t{2} * side * side);
-    // Texels wider than a mountain see little of its slopes, so they are steepened, as on a relief map.
-    const auto steepening = float(std::clamp(std::sqrt(12 * samples.spacing * terrain.mountainFrequency),
-                                             isWeathered(terrain.options.preset) ? 1 : 1.2, 3.5));
+    const float steepening = steepeningFor(terrain, samples.spacing);
     const auto pack = [](const glm::vec3& value, float alpha) { return glm::u8vec4(glm::vec4(value, alpha) + 0.5F); };
     for (int row = 0; row < side; ++row) {
         for (int column = 0; column < side; ++column) {
             const int x = std::min(column, last.x);
             const int y = std::min(row, last.y);
-            const glm::vec3 slope = samples.slope(x, y);
-            const Paint point =
-                paint(terrain, samples.direction(x, y), samples.ground(x, y), glm::length(slope), samples.spacing);
-            const glm::vec2 rise(samples.ground(x + 1, y).height - samples.ground(x - 1, y).height,
-                                 samples.ground(x, y + 1).height - samples.ground(x, y - 1).height);
-            const float toCoast = point.dryness / (glm::length(rise) / 2 + 1e-12F);
+            const auto [point, toCoast, normal] = texelAt(terrain, samples, x, y, steepening);
             // It shares a channel with the water's depth, so it must be gone by the coast.
             const float roughness = point.depth > 0 ? 0 : point.roughness * ease(1, 3, toCoast);
-            const glm::vec3 up = samples.direction(x, y);
-            const glm::vec3 tilt = glm::normalize(up - slope * steepening) - up;
+            const glm::vec3 tilt = normal - glm::vec3(samples.direction(x, y));
             patch.texels[row * side + column] = pack(point.land * 255.0F, std::clamp(128 + 32 * toCoast, 0.0F, 255.0F));
             patch.texels[(side + row) * side + column] =
                 pack(128.0F + 127.0F * glm::clamp(tilt, -1.0F, 1.0F), 255 * (point.depth + roughness));
         }
     }
-    patch.isDry = std::all_of(&patch.texels[0], &patch.texels[side * side], [](glm::u8vec4 texel) { return texel.a == 255; });
+    patch.isDry =
+        std::all_of(&patch.texels[0], &patch.texels[side * side], [](glm::u8vec4 texel) { return texel.a == 255; });
 }
 
 /// The highest peak is fewer units from the centre than 16 bits can count.

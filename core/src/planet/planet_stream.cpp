@@ -50,7 +50,12 @@ PlanetSurface::PlanetSurface(const PlanetOptions& options) : m_terrain(std::make
 
 const PlanetOptions& PlanetSurface::options() const
 {
-    return m_terrain->options;
+    return m_terrain->given;
+}
+
+const std::vector<std::string>& PlanetSurface::warnings() const
+{
+    return m_terrain->warnings();
 }
 
 double PlanetSurface::radiusAt(const glm::dvec3& direction) const

@@ -13,6 +13,19 @@ namespace {
 
 constexpr int headings = 8;
 constexpr int distances = 16;
+constexpr std::size_t candidates = 40000;
+
+/// Evenly spread, and rounded so that the spot can be typed.
+glm::dvec2 candidatePlace(const ElevationMap& map, std::size_t index)
+{
+    const glm::dvec2 place(84.0 * double(index) / candidates - 42,
+                           std::remainder(double(index) * 360 / std::numbers::phi, 360));
+    if (!map.isRegional())
+        return glm::round(place * 100.0) / 100.0;
+    const glm::dvec2 inside = glm::mix(glm::dvec2(map.south, map.west), glm::dvec2(map.north, map.east),
+                                       0.5 + 0.7 * place / glm::dvec2(84, 360));
+    return glm::round(glm::dvec2(inside.x, std::remainder(inside.y, 360)) * 1e5) / 1e5;
+}
 
 /// How good the best view from a place is, and which way that faces.
 std::pair<double, double> bestView(const Terrain& terrain, const glm::dvec2& place, const Ground& here)
@@ -83,14 +96,10 @@ bool isInviting(const Terrain& terrain, const glm::dvec3& direction, Ground grou
 
 ScenicSpot findScenicSpot(const Terrain& terrain, const JobControl& job)
 {
-    constexpr std::size_t candidates = 40000;
     std::vector<glm::dvec2> places;
     std::vector<glm::dvec3> directions;
     for (std::size_t index = 0; index < candidates; ++index) {
-        // Rounded, so that the spot can be typed.
-        const glm::dvec2 place(84.0 * double(index) / candidates - 42,
-                               std::remainder(double(index) * 360 / std::numbers::phi, 360));
-        directions.push_back(directionOf(places.emplace_back(glm::round(place * 100.0) / 100.0)));
+        directions.push_back(directionOf(places.emplace_back(candidatePlace(terrain.options.elevation, index))));
     }
     std::vector<Ground> ground(candidates);
     terrain.sample(directions, ground, 3000 * terrain.mountainFrequency);

@@ -2,8 +2,6 @@
 
 #include "planet/terrain_block.h"
 
-#include <tessera/error.h>
-
 #include <algorithm>
 
 namespace tessera::planet {
@@ -23,40 +21,50 @@ double mountainFrequencyOf(const PlanetOptions& options)
     return std::clamp(0.45 / std::max(options.relief, 1e-9), 2.0, usual);
 }
 
-const PlanetOptions& checked(const PlanetOptions& options)
+std::optional<HeightSampler> heightSamplerFor(const PlanetOptions& options)
 {
     checkPlanetOptions(options);
-    return options;
+    if (!options.heightMap.pixels && !options.elevation.metres.pixels)
+        return std::nullopt;
+    return HeightSampler(options);
+}
+
+/// The preset's own land, with the same metres to a unit of height as `inForce`.
+PlanetOptions surroundingsOf(const PlanetOptions& inForce)
+{
+    PlanetOptions around = inForce;
+    around.elevation = {};
+    around.colorMap = {};
+    around.relief = std::min(around.relief / around.exaggeration, 0.5);
+    around.exaggeration = 1;
+    around.erosion = std::max(around.erosion, planetOptions(around.preset).erosion);
+    return around;
+}
+
+Ground blend(Ground from, const Ground& to, double share)
+{
+    from.height = glm::mix(from.height, to.height, share);
+    for (const auto member : {&Ground::moisture, &Ground::grain, &Ground::openSea, &Ground::woods, &Ground::crowns,
+                              &Ground::speckle, &Ground::ridge, &Ground::rugged, &Ground::dunes, &Ground::steepness})
+        from.*member = glm::mix(from.*member, to.*member, float(share));
+    return from;
 }
 
 } // namespace
 
-void checkPlanetOptions(const PlanetOptions& options)
-{
-    const auto within = [](double value, double low, double high) { return value >= low && value <= high; };
-    if (!within(options.radius, 1e-3, 1e9) || !within(options.relief, 0, 0.5))
-        throw OptionError("A planet's radius must be from 0.001 to 1e9 metres, and its relief from 0 to 0.5.");
-    if (!within(options.seaLevel, -1, 1) || !within(options.roughness, 0, 1))
-        throw OptionError("A planet's sea level must be from -1 to 1, and its roughness from 0 to 1.");
-    if (!within(options.erosion, 0, 2))
-        throw OptionError("A planet's erosion must be from 0 to 2.");
-    if (options.preset < PlanetPreset::Earthlike || options.preset > PlanetPreset::Desert)
-        throw OptionError("That is not one of the planet's presets.");
-    const auto isEmpty = [](const auto& map) { return map.pixels && std::min(map.size.x, map.size.y) < 1; };
-    if (isEmpty(options.heightMap) || isEmpty(options.colorMap))
-        throw OptionError("A planet's map must be at least one pixel wide and high.");
-}
-
 Terrain::Terrain(const PlanetOptions& planet, NoiseKernel noise)
-    : options(checked(planet)), mountainFrequency(mountainFrequencyOf(planet)),
+    : m_map(heightSamplerFor(planet)), given(planet), options(optionsInForce(planet, m_map)),
+      mountainFrequency(mountainFrequencyOf(planet)),
       finestDetail(std::max(std::min(0.01, planet.radius * 1e-5), planet.radius * 1e-9)),
-      metre(std::min(planet.radius / mountainFrequency / 15'000, 1.0)), m_noise(noise)
+      metre(std::min(planet.radius / mountainFrequency / 15'000, 1.0)), m_noise(noise),
+      m_warnings(warningsAbout(planet, m_map))
 {
-    if (options.heightMap.pixels)
-        m_map.emplace(options.heightMap);
+    if (options.colorMap.pixels)
+        m_colors.emplace(options.colorMap);
+    if (options.elevation.isRegional())
+        m_surroundings = std::make_unique<const Terrain>(surroundingsOf(options), noise);
     const std::uint64_t ownContinents = isWeathered(options.preset) ? std::uint64_t(options.preset) << 48 : 0;
-    Series series(ownContinents | std::uint64_t{options.seed} << 16,
-                  m_map ? options.heightMap.size.x / 12.0 : 0, // where a cell of noise spans two pixels
+    Series series(ownContinents | std::uint64_t{options.seed} << 16, m_map,
                   std::min(options.radius / finestDetail / 3, 4e8));
     for (int axis = 0; axis < 3; ++axis)
         m_warp.push_back(series(1.1, 2, 0.16, 1)[0]);
@@ -69,6 +77,19 @@ Terrain::Terrain(const PlanetOptions& planet, NoiseKernel noise)
         layOutPlainLand(series);
     if (options.erosion > 0)
         layOutErosion(series);
+    if (m_map && m_map->isTrue())
+        keepHeightsTrue();
+}
+
+/// No mountain, crater or dune is invented, and bumps are only what the eye needs at 2 m.
+void Terrain::keepHeightsTrue()
+{
+    constexpr double highestBump = 0.2; // metres, for each octave at full roughness
+    for (std::vector<Layer>* layers : {&m_massifs, &m_ridges, &m_valleys, &m_craters, &m_dunes})
+        layers->clear();
+    for (Layer& layer : m_detail)
+        layer.amplitude = std::min(layer.amplitude / options.exaggeration,
+                                   highestBump * options.roughness * metre / (options.relief * options.radius));
 }
 
 void Terrain::layOutPlainLand(Series& series)
@@ -76,7 +97,7 @@ void Terrain::layOutPlainLand(Series& series)
     const double rough = 2 * options.roughness;
     const bool moon = options.preset == PlanetPreset::Moon;
     m_detail = series(mountainFrequency * 1.4, series.finest, (moon ? 0.02 : 0.016) * rough, 0.465 + 0.02 * rough,
-                      series.coarsest);
+                      series.coarsestBumps);
     if (moon) {
         m_craters = series(2.2, series.finest / 8, 9 * std::min(mountainFrequency / 25, 1.0), 0.45, series.coarsest);
         for (Layer& layer : m_craters)
@@ -123,7 +144,9 @@ void Terrain::raiseContinents(Block& block) const
 void Terrain::readMap(Block& block) const
 {
     for (std::size_t at = 0; at < block.count; ++at) {
-        block.height[at] = m_map->at({block.points.x[at], block.points.y[at], block.points.z[at]});
+        const auto [height, openSea] = m_map->at({block.points.x[at], block.points.y[at], block.points.z[at]});
+        block.height[at] = height;
+        block.openSea[at] = float(openSea);
         block.rugged[at] =
             options.preset == PlanetPreset::Moon ? 0.3 : 0.3 * ease(0.1, 0.7, block.height[at] - options.seaLevel);
     }
@@ -132,7 +155,7 @@ void Terrain::readMap(Block& block) const
 /// Musgrave's ridged multifractal: each octave is strongest on the crests of the last, which leaves valleys smooth.
 void Terrain::raiseMountains(Block& block) const
 {
-    if (std::ranges::max(block.rugged) == 0)
+    if (std::ranges::max(block.rugged) == 0 || (m_map && m_map->isTrue()))
         return;
     if (isWeathered(options.preset)) {
         raiseMassifs(block);
@@ -186,30 +209,59 @@ void Terrain::sampleBlock(Block& block) const
         weather(block);
     else
         addDetail(block);
+    // No noise may raise islands in a flat sea, which lies just low enough to be wet.
+    for (std::size_t at = 0; m_map && at < block.count; ++at)
+        block.height[at] += (m_map->openSeaHeight() - 1e-6 - block.height[at]) * ease(0.6F, 0.95F, block.openSea[at]);
+}
+
+void Terrain::sampleOwn(std::span<const glm::dvec3> directions, std::span<Ground> ground, double finest) const
+{
+    Block block{.count = directions.size(), .finest = finest};
+    for (std::size_t at = 0; at < blockSize; ++at) {
+        const glm::dvec3& point = directions[std::min(at, block.count - 1)];
+        block.points.x[at] = point.x;
+        block.points.y[at] = point.y;
+        block.points.z[at] = point.z;
+    }
+    sampleBlock(block);
+    for (std::size_t at = 0; at < block.count; ++at)
+        ground[at] = {m_map ? std::clamp(block.height[at], -1.0, 1.0) : softLimit(block.height[at]),
+                      float(block.moisture[at]),
+                      float(block.grain[at]),
+                      block.openSea[at],
+                      block.woods[at],
+                      block.crowns[at],
+                      block.speckle[at],
+                      block.ridge[at],
+                      float(block.rugged[at]),
+                      block.dunes[at],
+                      block.steepness[at]};
+}
+
+void Terrain::sampleRegion(std::span<const glm::dvec3> directions, std::span<Ground> ground, double finest) const
+{
+    std::array<double, blockSize> shares{};
+    for (std::size_t at = 0; at < directions.size(); ++at)
+        shares[at] = m_map->shareAt(directions[at]);
+    const auto [least, most] = std::ranges::minmax(std::span(shares).first(directions.size()));
+    if (most > 0)
+        sampleOwn(directions, ground, finest);
+    if (least == 1)
+        return;
+    std::array<Ground, blockSize> around{};
+    m_surroundings->sampleOwn(directions, around, finest);
+    for (std::size_t at = 0; at < directions.size(); ++at)
+        ground[at] = shares[at] > 0 ? blend(around[at], ground[at], shares[at]) : around[at];
 }
 
 void Terrain::sample(std::span<const glm::dvec3> directions, std::span<Ground> ground, double finest) const
 {
     for (std::size_t first = 0; first < directions.size(); first += blockSize) {
-        Block block{.count = std::min(blockSize, directions.size() - first), .finest = finest};
-        for (std::size_t at = 0; at < blockSize; ++at) {
-            const glm::dvec3& point = directions[first + std::min(at, block.count - 1)];
-            block.points.x[at] = point.x;
-            block.points.y[at] = point.y;
-            block.points.z[at] = point.z;
-        }
-        sampleBlock(block);
-        for (std::size_t at = 0; at < block.count; ++at)
-            ground[first + at] = {m_map ? std::clamp(block.height[at], -1.0, 1.0) : softLimit(block.height[at]),
-                                  float(block.moisture[at]),
-                                  float(block.grain[at]),
-                                  block.woods[at],
-                                  block.crowns[at],
-                                  block.speckle[at],
-                                  block.ridge[at],
-                                  float(block.rugged[at]),
-                                  block.dunes[at],
-                                  block.steepness[at]};
+        const std::size_t count = std::min(blockSize, directions.size() - first);
+        if (m_surroundings)
+            sampleRegion(directions.subspan(first, count), ground.subspan(first, count), finest);
+        else
+            sampleOwn(directions.subspan(first, count), ground.subspan(first, count), finest);
     }
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "planet/map_sampler.h"
 #include "planet/noise.h"
+#include "planet/options.h"
 
 #include <optional>
 #include <span>
@@ -16,6 +16,8 @@ struct Ground {
     /// Two patterns for colouring by, each about ±1: one of regions, and one of every size.
     float moisture;
     float grain;
+    /// As HeightSampler::Sample has it.
+    float openSea;
 
     // The rest is known only where the land is weathered.
     /// The grain in three bands, each about ±1: the size of woods, of trees and of stones.
@@ -38,11 +40,11 @@ inline bool isWeathered(PlanetPreset preset)
     return preset == PlanetPreset::Terran || preset == PlanetPreset::Desert;
 }
 
-/// Throws OptionError if an option is out of range.
-void checkPlanetOptions(const PlanetOptions& options);
-
 /// A planet's true surface.
 class Terrain {
+    // First, as `options` depends on it.
+    std::optional<HeightSampler> m_map;
+
 public:
     /// A benchmark passes another `noise`.
     explicit Terrain(const PlanetOptions& options, NoiseKernel noise = simplexNoise);
@@ -57,6 +59,12 @@ public:
     }
     [[nodiscard]] double radiusAt(const glm::dvec3& direction) const;
 
+    /// Of the colour map, which there must be.
+    [[nodiscard]] glm::vec3 colorAt(const glm::dvec3& direction) const { return sampleColor(*m_colors, direction); }
+    [[nodiscard]] const std::vector<std::string>& warnings() const { return m_warnings; }
+
+    const PlanetOptions given;
+    /// As optionsInForce() makes them.
     const PlanetOptions options;
     /// Of the largest mountains, in cells to a radian.
     const double mountainFrequency;
@@ -79,7 +87,11 @@ private:
     void layOutPlainLand(Series& series);
     void layOutWeatheredLand(Series& series);
     void layOutErosion(Series& series);
+    void keepHeightsTrue();
 
+    /// Of at most `blockSize` points.
+    void sampleOwn(std::span<const glm::dvec3> directions, std::span<Ground> ground, double finest) const;
+    void sampleRegion(std::span<const glm::dvec3> directions, std::span<Ground> ground, double finest) const;
     void sampleBlock(Block& block) const;
     void raiseContinents(Block& block) const;
     void readMap(Block& block) const;
@@ -101,7 +113,10 @@ private:
     void erode(const Block& base, Block& block) const;
 
     NoiseKernel m_noise;
-    std::optional<HeightSampler> m_map;
+    std::optional<GlobeMap<glm::u8vec4>> m_colors;
+    /// The land around a regional map.
+    std::unique_ptr<const Terrain> m_surroundings;
+    std::vector<std::string> m_warnings;
     std::vector<Layer> m_warp;
     std::vector<Layer> m_continents;
     std::vector<Layer> m_ranges;

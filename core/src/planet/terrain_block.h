@@ -23,6 +23,7 @@ struct Terrain::Block {
     Values grain{};
     /// A pattern of regions, about ±1, that decides between kinds of land.
     Values region{};
+    Floats openSea{};
     Floats woods{};
     Floats crowns{};
     Floats speckle{};
@@ -34,8 +35,9 @@ struct Terrain::Block {
 /// Makes runs of octaves. Their seeds follow the order of the calls, so a released preset's order must stay.
 class Terrain::Series {
 public:
-    Series(std::uint64_t seed, double coarsestDetail, double finestDetail)
-        : coarsest(coarsestDetail), finest(finestDetail), m_seed(seed)
+    Series(std::uint64_t seed, const std::optional<HeightSampler>& map, double finestDetail)
+        : coarsest(map ? map->pixelsAround() / 12.0 : 0), // where a cell of noise spans two pixels
+          coarsestBumps(map && map->isTrue() ? 0 : coarsest), finest(finestDetail), m_seed(seed)
     {
     }
 
@@ -55,6 +57,8 @@ public:
 
     /// The frequencies between which noise may add to a height map, or from 0 if there is none.
     const double coarsest;
+    /// On true heights bumps are next to flat, so those of all sizes can stay as patterns to colour by.
+    const double coarsestBumps;
     const double finest;
 
 private:
@@ -72,8 +76,8 @@ void Terrain::forEachOctave(std::span<const Layer> layers, const PointBlock& poi
         if (layer.octave.frequency > finest)
             return;
         kernel(layer.octave,
-               isFine && layer.octave.frequency < 10 * mountainFrequency ? Precision::Double : Precision::Float,
-               points, values);
+               isFine && layer.octave.frequency < 10 * mountainFrequency ? Precision::Double : Precision::Float, points,
+               values);
         const double amplitude = layer.amplitude;
         for (std::size_t at = 0; at < blockSize; ++at)
             add(at, values[at], amplitude);

@@ -29,7 +29,24 @@ TileSamples::TileSamples(const Terrain& terrain, const TerrainTile& tile, const 
         for (const double u : us)
             *direction++ = glm::normalize(row + alongU * u);
     }
-    terrain.sample(m_directions, m_ground, plan.smoothed ? 0.4 / spacing : HUGE_VAL);
+    sample(plan);
+}
+
+TileSamples::TileSamples(const Terrain& terrain, const glm::ivec2& points, double step, const Plan& plan,
+                         const std::function<glm::dvec3(int, int)>& directionAt)
+    : spacing(step), m_terrain(terrain), m_border(plan.border), m_size(points + 2 * plan.border),
+      m_directions(std::size_t(m_size.x * m_size.y)), m_ground(m_directions.size())
+{
+    for (int y = -m_border; y < points.y + m_border; ++y) {
+        for (int x = -m_border; x < points.x + m_border; ++x)
+            m_directions[index(x, y)] = directionAt(x, y);
+    }
+    sample(plan);
+}
+
+void TileSamples::sample(const Plan& plan)
+{
+    m_terrain.sample(m_directions, m_ground, plan.smoothed ? 0.4 / spacing : HUGE_VAL);
 }
 
 Buffer<glm::dvec3> TileSamples::positions() const

@@ -7,7 +7,7 @@
 
 namespace tessera::planet {
 
-/// The terrain on an even grid over a tile.
+/// The terrain on an even grid over a tile, or over any other smooth piece of the globe.
 class TileSamples {
 public:
     struct Plan {
@@ -22,6 +22,9 @@ public:
     };
 
     TileSamples(const Terrain& terrain, const TerrainTile& tile, const Plan& plan);
+    /// `points` across and down, `step` radians apart. Of the plan, only the border and the smoothing apply.
+    TileSamples(const Terrain& terrain, const glm::ivec2& points, double step, const Plan& plan,
+                const std::function<glm::dvec3(int x, int y)>& directionAt);
 
     // Points are counted from the tile's first corner.
     [[nodiscard]] const glm::dvec3& direction(int x, int y) const { return m_directions[index(x, y)]; }
@@ -39,6 +42,7 @@ public:
     const double spacing;
 
 private:
+    void sample(const Plan& plan);
     [[nodiscard]] int index(int x, int y) const
     {
         assert(x + m_border >= 0 && x + m_border < m_size.x && y + m_border >= 0 && y + m_border < m_size.y);

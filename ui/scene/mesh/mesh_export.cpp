@@ -1,5 +1,6 @@
 #include "scene/mesh/mesh_export.h"
 
+#include "base/file_set.h"
 #include "base/parallel.h"
 
 #include <tessera/error.h>
@@ -9,14 +10,6 @@
 #include <algorithm>
 
 namespace tessera::ui {
-namespace {
-
-std::filesystem::path pathOfLevel(std::filesystem::path path, std::size_t level)
-{
-    return path.replace_filename(fmt::format("{}_LOD{}{}", path.stem().string(), level, path.extension().string()));
-}
-
-} // namespace
 
 std::vector<RefineResult> refineLevels(const Model& model, const MeshSettings& settings, const RefineOptions& options,
                                        const JobControl& job)
@@ -37,21 +30,17 @@ std::vector<WriteReport> writeLevels(std::span<const RefineResult> levels, const
 {
     if (levels.size() == 1)
         return {writeModel(levels[0].model, path, options, job)};
-    std::vector<std::filesystem::path> inTheWay;
-    for (std::size_t level = 0; level < levels.size(); ++level) {
-        if (std::error_code ignored; std::filesystem::exists(pathOfLevel(path, level), ignored))
-            inTheWay.push_back(pathOfLevel(path, level));
-    }
+    std::vector<std::filesystem::path> files(levels.size());
+    for (std::size_t level = 0; level < levels.size(); ++level)
+        files[level] = pathOfLevel(path, level);
+    const std::vector<std::filesystem::path> inTheWay = askToReplace(files, options.mayReplace);
     WriteOptions forLevels = options;
-    if (options.mayReplace && !inTheWay.empty()) {
-        if (!options.mayReplace(inTheWay))
-            throw Cancelled();
+    if (!inTheWay.empty())
         forLevels.mayReplace = nullptr; // what goes with those files is then only named
-    }
     std::vector<WriteReport> reports;
     const auto count = double(levels.size());
     for (std::size_t level = 0; level < levels.size(); ++level) {
-        const std::filesystem::path file = pathOfLevel(path, level);
+        const std::filesystem::path& file = files[level];
         reports.push_back(writeModel(levels[level].model, file, forLevels,
                                      subJob(job, double(level) / count, double(level + 1) / count)));
         if (!options.mayReplace && std::ranges::count(inTheWay, file) > 0)

@@ -3,6 +3,7 @@
 #include "base/limits.h"
 #include "base/parallel.h"
 #include "base/text.h"
+#include "scene/planet/export_settings.h"
 #include "scene/planet/planet_model.h"
 
 #include <fmt/format.h>
@@ -36,7 +37,7 @@ PlanetLight lightOf(const PlanetSettings& settings, const PlanetSurface& surface
     PlanetLight light{.eye = eye, .radius = surface.radiusOf(0), .sun = sunDirection(settings, clock)};
     if (settings.shading == Shading::Wireframe)
         return light;
-    light.airHeight = settings.atmosphere ? float(std::max(0.004, options.relief / 2)) : 0;
+    light.airHeight = settings.atmosphere ? float(std::max(0.004, options.relief * options.exaggeration / 2)) : 0;
     light.clouds = {float(settings.clouds), float(std::max(surface.radiusOf(1) / light.radius - 1, 0.001)),
                     options.seed};
     return light;
@@ -192,6 +193,7 @@ void PlanetScene::describe(const PlanetSettings& settings, const TerrainItem& gr
         frame.annotations.legend->title = "Depth";
     }
     const World& world = m_world.value();
+    statistics.cautions = world.surface->warnings();
     if (!world.stream) {
         statistics.summary =
             fmt::format("Uniform: {0}×{0} a face, {1} triangles", world.uniform[0].patch->tile.resolution, triangles);
@@ -234,13 +236,24 @@ Export PlanetScene::prepareExport(const Settings& anySettings, const FrameInput&
 {
     const auto& settings = static_cast<const PlanetSettings&>(anySettings);
     const PlanetRequest request = planetRequest(settings, input.size.y, m_context.jobContext.maxTriangles);
-    return {"planet.glb",
-            {},
-            [request](const std::filesystem::path& path, const WriteOptions& how, const JobControl& job) {
-                request.requireRoomIn(path);
-                return writeModel(planetModel(request.build(subJob(job, 0, 0.7)).mesh), path, how, subJob(job, 0.7, 1));
-            },
-            [request](const JobControl& job) { return request.describe(job); }};
+    const auto write = [request](const std::filesystem::path& path, const WriteOptions& how, const JobControl& job) {
+        request.requireRoomIn(path);
+        return writeModel(planetModel(request.build(subJob(job, 0, 0.7)).mesh), path, how, subJob(job, 0.7, 1));
+    };
+    const auto choose = [planet = request.options](const Settings& answers) {
+        const auto& chosen = static_cast<const PlanetExportSettings&>(answers);
+        return chosen.product == PlanetExportSettings::Product::AsShown ? std::nullopt
+                                                                        : std::optional(chosen.prepare(planet));
+    };
+    const auto choices = std::make_shared<PlanetExportSettings>();
+    // The ground below the camera, about as wide as it would see.
+    const double side = std::clamp(settings.camera.z, settings.radius / 2000, settings.radius / 2);
+    choices->region = {settings.camera.x, settings.camera.y, std::pow(10, std::round(std::log10(side)))};
+    return {.suggestedName = "planet.glb",
+            .write = write,
+            .describe = [request](const JobControl& job) { return request.describe(job); },
+            .choices = choices,
+            .choose = choose};
 }
 
 } // namespace tessera::ui

@@ -52,14 +52,32 @@ void addTerrainSettings(SettingTable& table)
     table.add(&PlanetSettings::erosion, {.name = "erosion",
                                          .label = "Erosion",
                                          .help = "How deep the gullies are that run down every slope",
-                                         .defaultText = "1 for terran and desert, or else 0",
+                                         .defaultText = "1 for terran and desert without elevation, or else 0",
                                          .range = {0, 2},
                                          .slider = {0, 2}});
-    table.add(&PlanetSettings::heightmap,
-              {.name = "heightmap",
-               .label = "Height map",
-               .help = "An equirectangular image as the large shape, from -relief at black to +relief at white",
-               .imageUse = ImageUse::PlanetHeights});
+    table.add(
+        &PlanetSettings::heightmap,
+        {.name = "heightmap",
+         .label = "Height map",
+         .help = "Elevation in true metres, or an equirectangular image from -relief at black to +relief at white",
+         .imageUse = ImageUse::PlanetHeights});
+    table.add(&PlanetSettings::heightRange,
+              {.name = "height-range",
+               .label = "Heights",
+               .help = "The metres at the height map's least and greatest values; if equal, its own",
+               .unit = "m",
+               .placeholder = "LOW,HIGH",
+               .defaultText = "the map's own",
+               .range = {-1e9, 1e9},
+               .secondRange = {-1e9, 1e9},
+               .decimals = 1,
+               .enabled = when<PlanetSettings>([](const auto& s) { return s.heightmap != nullptr; })});
+    table.add(&PlanetSettings::exaggerate, {.name = "exaggerate",
+                                            .label = "Exaggerate",
+                                            .help = "Multiplies every height",
+                                            .range = {1e-6, 1e6},
+                                            .slider = {0.5, 50},
+                                            .logarithmic = true});
 }
 
 void addDetailSettings(SettingTable& table)
@@ -210,6 +228,19 @@ void PlanetSettings::fitAltitude()
         camera.z = camera.z > 0.01 * before ? camera.z * radius / before : std::min(camera.z, orbitAltitude * radius);
 }
 
+void PlanetSettings::lookAtRegion(const ElevationMap& map)
+{
+    const double latitude = (map.south + map.north) / 2;
+    const double degrees =
+        std::max(map.north - map.south, 0.6 * (map.east - map.west) * std::cos(glm::radians(latitude)));
+    camera = {latitude, std::remainder((map.west + map.east) / 2, 360),
+              radius * std::min(1.5 * glm::radians(degrees), orbitAltitude)};
+    heading = 0;
+    pitch = -90;
+    flyDown = false;
+    sun = sunFollows ? sunLighting(*this) : sun;
+}
+
 void PlanetSettings::circle(double degrees)
 {
     // From afar the subject is the globe, and from near it is the place.
@@ -239,7 +270,12 @@ void PlanetSettings::follow(std::string_view changed)
         clouds = preset == PlanetPreset::Terran ? 0.45 : preset == PlanetPreset::Desert ? 0.2 : 0;
         atmosphere = preset != PlanetPreset::Moon;
     }
+    // Real land has its own gullies.
+    if ((changed == "preset" || changed == "heightmap") && hasElevation())
+        erosion = 0;
     fitAltitude();
+    if ((changed == "preset" || changed == "heightmap") && heightmap && heightmap->elevation.isRegional())
+        lookAtRegion(heightmap->elevation);
     if (changed == "resolution")
         adaptive = false;
     if (table().find(changed)->group == "Terrain" || changed == "texture" || changed == "shadows")
@@ -279,7 +315,12 @@ PlanetOptions PlanetSettings::options(std::uint64_t maxTriangles) const
 {
     PlanetOptions result{preset, std::uint32_t(seed), radius,  relief, seaLevel, roughness, {},
                          {},     maxTriangles,        erosion, shadows};
-    if (heightmap)
+    result.exaggeration = exaggerate;
+    // Typing one end before the other must not be an error.
+    result.heightRange = {std::min(heightRange.x, heightRange.y), std::max(heightRange.x, heightRange.y)};
+    if (hasElevation())
+        result.elevation = heightmap->elevation;
+    else if (heightmap)
         result.heightMap = {heightmap->size, {heightmap, heightmap->heights.data()}};
     if (texture)
         result.colorMap = {texture->size, {texture, texture->pixels.data()}};

@@ -31,6 +31,8 @@ public:
     double roughness = PlanetOptions().roughness;
     double erosion = 0;
     ImageRef heightmap;
+    glm::dvec2 heightRange{0};
+    double exaggerate = 1;
 
     int resolution = 512;
     bool autoQuality = false;
@@ -57,6 +59,8 @@ protected:
 private:
     /// Keeps the planet the same size in the picture when its radius has changed.
     void fitAltitude();
+    [[nodiscard]] bool hasElevation() const { return heightmap && heightmap->elevation.metres.pixels; }
+    void lookAtRegion(const ElevationMap& map);
 
     double m_fittedRadius = radius;
 };

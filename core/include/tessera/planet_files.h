@@ -1,0 +1,110 @@
+#pragma once
+
+#include <tessera/formats.h>
+#include <tessera/planet.h>
+
+// Elevation into a planet, and the planet out to an engine or a printer. Link with Tessera::formats.
+
+namespace tessera {
+
+struct ElevationResult {
+    ElevationMap map;
+    std::vector<std::string> warnings;
+};
+
+/// Those of elevation files, in lower case: ".tif", ".hgt" and so on.
+[[nodiscard]] std::span<const std::string_view> elevationExtensions();
+
+/// The first band of a file that is signed, floating-point, scaled or georeferenced; nothing for an ordinary image.
+/// Holes are filled, and a map of more than `maxPixels` is reduced. GDAL is loaded by the first file that needs it.
+/// Throws FileError, or Error if GDAL is not installed.
+[[nodiscard]] std::optional<ElevationResult> readElevation(const std::filesystem::path& path,
+                                                           const JobControl& job = {},
+                                                           std::size_t maxPixels = std::size_t{1} << 27);
+
+/// A square of ground, laid flat by the azimuthal equidistant projection. In a mesh +X is east, −Z is north, and Y is
+/// the height above the planet's radius.
+struct PlanetRegion {
+    double latitude = 0;
+    double longitude = 0;
+    double side = 10'000; ///< Metres, up to the planet's diameter.
+    /// From west to east and from north to south. Each is a file, STEM_x0_y0 and so on.
+    glm::ivec2 tiles{1};
+};
+
+/// A solid for a printer. Lengths are in millimetres.
+struct PlanetPrint {
+    /// A globe's largest size, or the side of a region.
+    double diameter = 100;
+    /// A globe is hollow unless this is 0. A region gets this much below its lowest point, or 3 if it is 0.
+    double wall = 0;
+    /// The width of a hole at the south pole of a hollow globe.
+    double opening = 0;
+    /// In place of `wall`: its thickness where the planet is brightest and where it is darkest.
+    glm::dvec2 lithophane{0};
+};
+
+struct PlanetMeshOptions {
+    /// With none, the whole globe, centred on the origin.
+    std::optional<PlanetRegion> region;
+    /// Squares along a cube's face or a tile, unless there are budgets.
+    int resolution = 256;
+    /// The most triangles, of all tiles together. Several, the largest first, give files STEM_LOD0 and so on.
+    std::vector<std::uint64_t> budgets;
+    /// Texels along a face or a tile of colour, normal and roughness maps. At 0 there are vertex colours instead.
+    int bake = 0;
+    std::optional<PlanetPrint> print;
+};
+
+struct PlanetMapOptions {
+    enum class Kind { Height, Color, Normal };
+
+    /// With none, the whole globe as an equirectangular image.
+    std::optional<PlanetRegion> region;
+    Kind kind = Kind::Height;
+    /// Of each tile, whose outer samples lie on its edges.
+    glm::ivec2 size{1025};
+};
+
+struct PlanetMeshReport {
+    /// All tiles of one level of detail.
+    struct Level {
+        std::uint64_t triangles = 0;
+        std::uint64_t vertices = 0;
+        /// For a budget: the worst height error that was found, in the planet's metres.
+        std::optional<double> maxError;
+    };
+
+    std::vector<Level> levels;
+    /// Of the box around the first level.
+    glm::dvec3 size{0};
+    WriteReport written;
+};
+
+struct PlanetMapReport {
+    /// The metres at 0 and at 65,535 of every tile of a height map.
+    glm::dvec2 heightRange{0};
+    /// Metres between samples, to the east and to the south; for the globe, at its equator.
+    glm::dvec2 spacing{0};
+    WriteReport written;
+};
+
+/// These throw the OptionError or LimitError that the export would, at once.
+void validate(const PlanetMeshOptions& mesh, const PlanetOptions& planet);
+void validate(const PlanetMapOptions& map, const PlanetOptions& planet);
+
+/// Of the first level, in all tiles. For a print it is only near.
+[[nodiscard]] double planetTriangleEstimate(const PlanetMeshOptions& mesh);
+
+/// In any format of writeModel(); a print is Z-up. With an empty path, it only reports. Throws as writeModel() does.
+PlanetMeshReport exportPlanetMesh(const PlanetOptions& planet, const PlanetMeshOptions& mesh,
+                                  const std::filesystem::path& path, const WriteOptions& options = {},
+                                  const JobControl& job = {});
+
+/// As ".png", with 16 bits for heights, which may also be raw and little-endian as ".r16". The top row is the north.
+/// Of `options` only `mayReplace` applies. With an empty path, it only reports.
+PlanetMapReport exportPlanetMap(const PlanetOptions& planet, const PlanetMapOptions& map,
+                                const std::filesystem::path& path, const WriteOptions& options = {},
+                                const JobControl& job = {});
+
+} // namespace tessera

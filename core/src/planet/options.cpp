@@ -1,0 +1,71 @@
+#include "planet/options.h"
+
+#include "base/text.h"
+
+#include <tessera/error.h>
+
+namespace tessera::planet {
+
+void checkPlanetOptions(const PlanetOptions& options)
+{
+    const auto within = [](double value, double low, double high) { return value >= low && value <= high; };
+    if (!within(options.radius, 1e-3, 1e9) || !within(options.relief, 0, 0.5))
+        throw OptionError("A planet's radius must be from 0.001 to 1e9 metres, and its relief from 0 to 0.5.");
+    if (!within(options.seaLevel, -1, 1) || !within(options.roughness, 0, 1))
+        throw OptionError("A planet's sea level must be from -1 to 1, and its roughness from 0 to 1.");
+    if (!within(options.erosion, 0, 2))
+        throw OptionError("A planet's erosion must be from 0 to 2.");
+    if (options.preset < PlanetPreset::Earthlike || options.preset > PlanetPreset::Desert)
+        throw OptionError("That is not one of the planet's presets.");
+    const auto isEmpty = [](const auto& map) { return map.pixels && std::min(map.size.x, map.size.y) < 1; };
+    if (isEmpty(options.heightMap) || isEmpty(options.colorMap) || isEmpty(options.elevation.metres))
+        throw OptionError("A planet's map must be at least one pixel wide and high.");
+    const ElevationMap& map = options.elevation;
+    if (map.metres.pixels && options.heightMap.pixels)
+        throw OptionError("A planet takes a height map or elevation, and not both.");
+    if (!within(map.east - map.west, 1e-9, 360) || !within(map.north - map.south, 1e-9, 360) ||
+        !within(map.west, -720, 720) || map.south >= 90 || map.north <= -90 ||
+        (map.east - map.west) / std::max(map.metres.size.x, 1) < 1e-9)
+        throw OptionError(
+            "An elevation map must lie on the globe, with its east above its west and its north above its south.");
+    if (!within(options.heightRange.y - options.heightRange.x, 0, 1e12))
+        throw OptionError("A height range must give the lowest height first.");
+    if (!within(options.exaggeration, 1e-6, 1e6))
+        throw OptionError("A planet's exaggeration must be from 1e-6 to 1e6.");
+}
+
+PlanetOptions optionsInForce(PlanetOptions options, const std::optional<HeightSampler>& map)
+{
+    if (map && map->isTrue()) {
+        options.seaLevel *= options.seaLevel > -1 ? options.relief / map->relief() : 1;
+        options.relief = map->relief();
+    }
+    options.relief *= options.exaggeration;
+    if (options.relief > 0.5)
+        throw OptionError("Heights of up to " + groupDigits(std::round(options.relief * options.radius)) +
+                          " m pass half of the planet's radius. Give a larger radius, or exaggerate less.");
+    return options;
+}
+
+std::vector<std::string> warningsAbout(const PlanetOptions& options, const std::optional<HeightSampler>& map)
+{
+    std::vector<std::string> warnings;
+    const auto checkShape = [&](const auto& image, const std::string& name) {
+        if (image.pixels && std::abs(image.size.x - 2.0 * image.size.y) > 2 + 0.01 * image.size.x)
+            warnings.push_back("the " + name + " is " + std::to_string(image.size.x) + "x" +
+                               std::to_string(image.size.y) + " and not 2:1, so it is stretched to cover the globe.");
+    };
+    checkShape(options.heightMap, "height map");
+    checkShape(options.colorMap, "colour map");
+    // The Earth's own sea covers 71%.
+    if (map && map->drowned() > (map->isTrue() ? 0.8 : options.seaLevel < -0.9 ? 0.9 : 0.5))
+        warnings.push_back("the sea covers " + std::to_string(std::lround(100 * map->drowned())) +
+                           "% of the height map. A sea level of -1 gives no sea" +
+                           (map->isTrue() ? "." : ", and -0.99 suits a map whose sea is black."));
+    if (options.colorMap.pixels && !map && options.relief > 0)
+        warnings.emplace_back("the colour map lies over procedural land that has nothing to do with it. Give a "
+                              "height map too, or a relief of 0.");
+    return warnings;
+}
+
+} // namespace tessera::planet

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "planet/map_sampler.h"
+
+#include <optional>
+
+namespace tessera::planet {
+
+/// Throws OptionError if an option is out of range.
+void checkPlanetOptions(const PlanetOptions& options);
+
+/// With the relief that the map and the exaggeration call for, and the sea at the same place. Throws OptionError.
+PlanetOptions optionsInForce(PlanetOptions options, const std::optional<HeightSampler>& map);
+
+/// For PlanetSurface::warnings().
+std::vector<std::string> warningsAbout(const PlanetOptions& options, const std::optional<HeightSampler>& map);
+
+} // namespace tessera::planet

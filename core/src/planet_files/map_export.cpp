@@ -1,0 +1,98 @@
+#include "base/files.h"
+#include "base/parallel.h"
+#include "planet_files/atlas.h"
+#include "planet_files/pictures.h"
+#include "planet_files/piece_files.h"
+
+#include <bit>
+#include <numbers>
+
+namespace tessera {
+namespace {
+
+using namespace planet;
+
+constexpr double mostMapSamples = 3e8;
+
+bool isRaw(const std::filesystem::path& path)
+{
+    return lowerExtension(path) == ".r16";
+}
+
+std::string encodeHeights(std::span<const float> metres, int width, const glm::dvec2& range, bool raw)
+{
+    const double scale = range.y > range.x ? UINT16_MAX / (range.y - range.x) : 0;
+    Buffer<std::uint16_t> values(metres.size());
+    std::ranges::transform(metres, values.begin(),
+                           [&](float height) { return std::uint16_t(std::lround((height - range.x) * scale)); });
+    static_assert(std::endian::native == std::endian::little);
+    return raw ? std::string(reinterpret_cast<const char*>(values.data()), std::span(values).size_bytes())
+               : encodeGreyPng(values, width);
+}
+
+std::string encodeLook(const Terrain& terrain, const Canvas& canvas, PlanetMapOptions::Kind kind, const JobControl& job)
+{
+    Pixels picture = blankPicture(canvas.size);
+    paintCanvas(terrain, canvas, job, [&](const glm::ivec2& pixel, const Look& look) {
+        putPixel(picture, pixel, kind == PlanetMapOptions::Kind::Color ? look.color : look.normal);
+    });
+    return encodePng(picture);
+}
+
+void writeWhole(const std::filesystem::path& path, std::string_view bytes, WriteReport& report)
+{
+    AtomicFile file(path);
+    file.write(bytes);
+    file.commit();
+    report.files.push_back(path);
+}
+
+} // namespace
+
+void validate(const PlanetMapOptions& map, const PlanetOptions& planet)
+{
+    checkPlanetOptions(planet);
+    if (map.region)
+        checkRegion(*map.region, planet);
+    if (std::min(map.size.x, map.size.y) < 2 || std::max(map.size.x, map.size.y) > 32768)
+        throw OptionError("A map must have from 2 to 32,768 samples a side.");
+    if (double(map.size.x) * map.size.y * (map.region ? map.region->tiles.x * map.region->tiles.y : 1) > mostMapSamples)
+        throw LimitError("Those maps pass the limit of 300 million samples in all. Ask for smaller ones.");
+}
+
+PlanetMapReport exportPlanetMap(const PlanetOptions& planet, const PlanetMapOptions& map,
+                                const std::filesystem::path& path, const WriteOptions& options, const JobControl& job)
+{
+    validate(map, planet);
+    const bool ofHeights = map.kind == PlanetMapOptions::Kind::Height;
+    if (!path.empty() && lowerExtension(path) != ".png" && !(ofHeights && isRaw(path)))
+        throw OptionError(path.string() + ": a map is written as .png, or for heights also as .r16.");
+    const Terrain terrain(planet);
+    const Layout layout(terrain, map.region);
+    PlanetMapReport report;
+    report.spacing = planet.radius * (map.region ? layout.span() / glm::dvec2(map.size - 1)
+                                                 : std::numbers::pi * glm::dvec2(2, 1) / glm::dvec2(map.size));
+    const PieceFiles files(layout, 1, path, options, report.written);
+
+    const double pieces = layout.pieces();
+    std::vector<Buffer<float>> heights;
+    for (int piece = 0; piece < layout.pieces(); ++piece) {
+        const Canvas canvas = map.region ? canvasOfSheet(layout, piece, map.size) : canvasOfGlobe(terrain, map.size);
+        const JobControl part = subJob(job, 0.9 * piece / pieces, 0.9 * (piece + 1) / pieces);
+        if (ofHeights) {
+            const auto [low, high] = std::ranges::minmax(heights.emplace_back(metresOf(terrain, canvas, part)));
+            const glm::dvec2 before = piece == 0 ? glm::dvec2(low, high) : report.heightRange;
+            report.heightRange = {std::min<double>(before.x, low), std::max<double>(before.y, high)};
+        } else if (!path.empty()) {
+            writeWhole(files.paths[piece], encodeLook(terrain, canvas, map.kind, part), report.written);
+        }
+    }
+    for (std::size_t piece = 0; !path.empty() && piece < heights.size(); ++piece) {
+        checkpoint(job, 0.9 + 0.1 * double(piece) / pieces);
+        writeWhole(files.paths[piece], encodeHeights(heights[piece], map.size.x, report.heightRange, isRaw(path)),
+                   report.written);
+    }
+    return report;
+}
+
+} // namespace tessera

@@ -1,0 +1,201 @@
+#include "base/limits.h"
+#include "base/parallel.h"
+#include "planet_files/ground_mesh.h"
+#include "planet_files/piece_files.h"
+#include "planet_files/solids.h"
+
+#include <fmt/format.h>
+
+namespace tessera {
+namespace {
+
+using namespace planet;
+
+constexpr double mostTexels = 1 << 27;
+
+void checkPrint(const PlanetPrint& print, const PlanetMeshOptions& mesh)
+{
+    const bool isLithophane = print.lithophane != glm::dvec2(0);
+    if (!(print.diameter >= 1 && print.diameter <= 1e5 && print.wall >= 0 && print.wall <= 1e5 && print.opening >= 0))
+        throw OptionError("A print needs a diameter from 1 to 100,000 mm, and a wall and an opening of 0 or more.");
+    if (isLithophane && !(print.lithophane.x > 0 && print.lithophane.y > print.lithophane.x))
+        throw OptionError("A lithophane needs two thicknesses above 0, the thinner first.");
+    if (isLithophane && print.wall > 0)
+        throw OptionError("A lithophane has its own thicknesses, so it takes no wall as well.");
+    if (mesh.bake > 0)
+        throw OptionError("A print has no use for baked maps.");
+    if (mesh.region && (isLithophane || print.opening > 0))
+        throw OptionError("A region is printed solid. Only a globe can be a lithophane or have an opening.");
+    if (print.opening > 0 && !isHollow(print))
+        throw OptionError("Only a hollow globe can have an opening. Give it a wall.");
+    if (mesh.region || !isHollow(print))
+        return;
+    if (!mesh.budgets.empty() || mesh.resolution < 8)
+        throw OptionError("A hollow globe takes no budget, but a resolution of 8 or more.");
+    const double wall = std::max(print.wall, print.lithophane.y);
+    if (wall > 0.4 * print.diameter || print.opening > 0.9 * (print.diameter - 2 * wall))
+        throw OptionError("The wall or the opening is too large for that diameter.");
+}
+
+void checkDetail(const PlanetMeshOptions& mesh, std::uint64_t maxTriangles)
+{
+    const int sheets = mesh.region ? mesh.region->tiles.x * mesh.region->tiles.y : 6;
+    if (mesh.budgets.empty()) {
+        if (mesh.resolution < 1)
+            throw OptionError("The resolution must be 1 or more.");
+        requireTriangles(planetTriangleEstimate(mesh), maxTriangles, fmt::format("Resolution {}", mesh.resolution));
+        return;
+    }
+    if (std::ranges::adjacent_find(mesh.budgets, std::less_equal()) != mesh.budgets.end())
+        throw OptionError("Budgets must differ, with the largest first.");
+    if (mesh.budgets.back() < 2U * sheets)
+        throw OptionError(fmt::format("A budget must be at least {} triangles here.", 2 * sheets));
+    requireTriangles(double(mesh.budgets[0]), maxTriangles, "That budget");
+}
+
+Model modelOf(Mesh mesh, const std::string& name)
+{
+    Model model{.shapes = {{name, {Primitive()}}}};
+    model.shapes[0].primitives[0].mesh = std::move(mesh);
+    return model;
+}
+
+/// Makes each file's model in turn, and writes it.
+class MeshExport {
+public:
+    MeshExport(const PlanetOptions& options, const PlanetMeshOptions& mesh, const std::filesystem::path& path,
+               const WriteOptions& how)
+        : m_terrain(options), m_layout(m_terrain, mesh.region), m_mesh(mesh),
+          m_levels(std::max<std::size_t>(mesh.budgets.size(), 1)),
+          m_files(m_layout, m_levels, path, how, m_report.written)
+    {
+        m_report.levels.resize(m_levels);
+        if (mesh.print && !path.empty() && !findFormat(path)->fixesUpAxis)
+            m_files.options.up = UpAxis::Z;
+    }
+
+    PlanetMeshReport run(const JobControl& job)
+    {
+        if (m_mesh.print && isHollow(*m_mesh.print) && !m_mesh.region) {
+            finish(modelOf(hollowGlobe(m_terrain, m_mesh.resolution, *m_mesh.print, subJob(job, 0, 0.6)), "planet"), 0,
+                   0, subJob(job, 0.6, 1));
+            return m_report;
+        }
+        const double cutting = m_mesh.budgets.empty() ? 0 : 0.4;
+        const std::vector<SheetMeshes> levels = m_mesh.budgets.empty()
+                                                    ? std::vector{uniformSheets(m_layout, m_mesh.resolution)}
+                                                    : adaptiveSheets(m_layout, m_mesh.budgets, subJob(job, 0, cutting));
+        for (std::size_t level = 0; level < m_levels; ++level)
+            m_report.levels[level].maxError = levels[level].maxError;
+        const int steps = m_mesh.print ? int(m_levels) : m_layout.pieces();
+        for (int step = 0; step < steps; ++step) {
+            const JobControl part = subJob(subJob(job, cutting, 1), double(step) / steps, double(step + 1) / steps);
+            if (m_mesh.print)
+                printLevel(std::size_t(step), levels[step], part);
+            else
+                exportPiece(step, levels, part);
+        }
+        return m_report;
+    }
+
+private:
+    void printLevel(std::size_t level, const SheetMeshes& sheets, const JobControl& job)
+    {
+        std::vector<Mesh> solids = solidGround(m_layout, sheets, *m_mesh.print, job);
+        for (int piece = 0; piece < m_layout.pieces(); ++piece)
+            finish(modelOf(std::move(solids[piece]), "planet" + m_layout.suffixOf(piece)), piece, level,
+                   withoutProgress(job));
+    }
+
+    void exportPiece(int piece, std::span<const SheetMeshes> levels, const JobControl& job)
+    {
+        const Atlas atlas(!m_mesh.region, m_mesh.bake);
+        const Model materials = m_mesh.bake > 0 ? bakeMaterials(m_layout, piece, atlas, job) : Model();
+        for (std::size_t level = 0; level < m_levels; ++level) {
+            Model model = materials;
+            if (m_mesh.bake > 0)
+                addTexturedGround(model, m_layout, piece, levels[level], atlas, withoutProgress(job));
+            else
+                model = modelOf(paintedGround(m_layout, piece, levels[level], level == 0 ? job : withoutProgress(job)),
+                                "planet" + m_layout.suffixOf(piece));
+            finish(model, piece, level, withoutProgress(job));
+        }
+    }
+
+    void finish(const Model& model, int piece, std::size_t level, const JobControl& job)
+    {
+        for (const Shape& shape : model.shapes) {
+            const Mesh& mesh = shape.primitives[0].mesh;
+            m_report.levels[level].triangles += mesh.triangles.size();
+            m_report.levels[level].vertices += mesh.positions.size();
+            if (level == 0)
+                widenBox(mesh);
+        }
+        const std::filesystem::path& path = m_files.paths[piece * m_levels + level];
+        if (path.empty())
+            return;
+        const WriteReport written = writeModel(model, path, m_files.options, job);
+        WriteReport& all = m_report.written;
+        all.files.insert(all.files.end(), written.files.begin(), written.files.end());
+        for (const std::string& warning : written.warnings) {
+            if (std::ranges::count(all.warnings, warning) == 0)
+                all.warnings.push_back(warning);
+        }
+    }
+
+    void widenBox(const Mesh& mesh)
+    {
+        const auto [low, high] = cornersAround(mesh.positions);
+        m_low = glm::min(m_low, low);
+        m_high = glm::max(m_high, high);
+        m_report.size = (m_high - m_low) * m_files.options.scale;
+    }
+
+    const Terrain m_terrain;
+    const Layout m_layout;
+    const PlanetMeshOptions& m_mesh;
+    const std::size_t m_levels;
+    PlanetMeshReport m_report;
+    PieceFiles m_files;
+    glm::dvec3 m_low{HUGE_VAL};
+    glm::dvec3 m_high{-HUGE_VAL};
+};
+
+} // namespace
+
+double planetTriangleEstimate(const PlanetMeshOptions& mesh)
+{
+    if (!mesh.budgets.empty())
+        return double(mesh.budgets[0]);
+    const double squares = double(mesh.resolution) * mesh.resolution;
+    if (mesh.region)
+        return 2 * squares * mesh.region->tiles.x * mesh.region->tiles.y;
+    // Each side of a hollow globe's wall has 32 / π as many as there are squares.
+    return squares * (mesh.print && isHollow(*mesh.print) ? 20 : 12);
+}
+
+void validate(const PlanetMeshOptions& mesh, const PlanetOptions& planet)
+{
+    checkPlanetOptions(planet);
+    if (mesh.region)
+        checkRegion(*mesh.region, planet);
+    checkDetail(mesh, planet.maxTriangles);
+    if (mesh.bake != 0 && (mesh.bake < 16 || mesh.bake > 16384))
+        throw OptionError("Baked maps must have from 16 to 16,384 texels a side.");
+    if (const glm::dvec2 size = Atlas(!mesh.region, mesh.bake).size(); size.x * size.y > mostTexels)
+        throw LimitError("Those maps pass the limit of 134 million texels. A globe takes up to 4,096 a face, and a "
+                         "tile up to 8,192.");
+    if (mesh.print)
+        checkPrint(*mesh.print, mesh);
+}
+
+PlanetMeshReport exportPlanetMesh(const PlanetOptions& planet, const PlanetMeshOptions& mesh,
+                                  const std::filesystem::path& path, const WriteOptions& options, const JobControl& job)
+{
+    validate(mesh, planet);
+    if (!path.empty())
+        requireFormat(path, FileAccess::Write);
+    return MeshExport(planet, mesh, path, options).run(job);
+}
+
+} // namespace tessera

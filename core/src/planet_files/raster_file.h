@@ -1,0 +1,40 @@
+#pragma once
+
+#include <tessera/planet_files.h>
+
+#include <array>
+
+namespace tessera::planet {
+
+/// The first band of a file, through GDAL. Its members throw FileError.
+class RasterFile {
+public:
+    /// One that is in a map projection is seen warped to latitudes and longitudes.
+    explicit RasterFile(const std::filesystem::path& path);
+
+    /// Averaged down to `wanted`, with NaN where there is no data.
+    [[nodiscard]] std::shared_ptr<float[]> read(const glm::ivec2& wanted, const JobControl& job) const;
+
+    glm::ivec2 size{0};
+    /// The longitude and latitude of the first pixel's outer corner, and of the last's.
+    std::optional<std::array<glm::dvec2, 2>> corners;
+    /// A value times the scale, plus the offset, is a height in that unit.
+    double scale = 1;
+    double offset = 0;
+    std::string unit;
+    bool isWarped = false;
+
+private:
+    using Dataset = std::unique_ptr<void, void (*)(void*)>;
+
+    void locate();
+    void warp();
+    [[noreturn]] void fail(const std::string& what) const;
+
+    std::string m_name;
+    Dataset m_file;
+    /// It reads from the file, so it is closed first.
+    Dataset m_warped;
+};
+
+} // namespace tessera::planet

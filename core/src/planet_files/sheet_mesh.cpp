@@ -1,0 +1,91 @@
+#include "planet_files/sheet_mesh.h"
+
+#include "base/parallel.h"
+#include "planet_files/height_error.h"
+#include "subdivide/adaptive/refiner.h"
+
+#include <map>
+
+namespace tessera::planet {
+namespace {
+
+/// Two flat triangles for each sheet, as HeightError numbers them.
+Model coarseModelOf(const Layout& layout)
+{
+    Mesh mesh;
+    for (std::uint32_t face = 0; face < 2U * layout.sheets(); ++face) {
+        for (const FacePoint& corner : faceCorners)
+            mesh.positions.push_back(
+                layout.position(int(face / 2), pointOnSheet(face, corner), layout.terrain.options.radius));
+        mesh.triangles.push_back(3 * face + glm::uvec3(0, 1, 2));
+    }
+    return {.shapes = {{"", {{std::move(mesh)}}}}};
+}
+
+SheetMeshes sheetsOf(const Triangulation& triangulation, int sheets, const JobControl& job)
+{
+    std::vector<SheetMesh> meshes(std::size_t(sheets), SheetMesh{});
+    std::vector<std::map<std::pair<double, double>, std::uint32_t>> numbers(meshes.size());
+    for (Triangulation::Index triangle = 0; triangle < triangulation.size(); ++triangle) {
+        if (triangle % 65536 == 0)
+            checkpoint(withoutProgress(job), 0);
+        const Piece piece = triangulation.pieceOf(triangle);
+        SheetMesh& mesh = meshes[piece.face / 2];
+        glm::uvec3 corners;
+        for (int k = 0; k < 3; ++k) {
+            const glm::dvec2 point = pointOnSheet(piece.face, piece.corners[k]);
+            const auto [entry, isNew] =
+                numbers[piece.face / 2].try_emplace({point.x, point.y}, std::uint32_t(mesh.points.size()));
+            if (isNew)
+                mesh.points.push_back(point);
+            corners[k] = entry->second;
+        }
+        mesh.triangles.push_back(corners);
+    }
+    SheetMeshes level;
+    for (SheetMesh& mesh : meshes)
+        level.sheets.push_back(std::make_shared<const SheetMesh>(std::move(mesh)));
+    return level;
+}
+
+} // namespace
+
+SheetMeshes uniformSheets(const Layout& layout, int resolution)
+{
+    SheetMesh mesh;
+    const auto side = std::uint32_t(resolution + 1);
+    for (int y = 0; y <= resolution; ++y) {
+        for (int x = 0; x <= resolution; ++x) {
+            const auto first = std::uint32_t(mesh.points.size());
+            mesh.points.push_back({stepAcross(x, resolution), stepAcross(y, resolution)});
+            if (x == resolution || y == resolution)
+                continue;
+            // Diagonals alternate, so that the ground has no grain.
+            const std::array ring = {first, first + 1, first + side + 1, first + side};
+            const int turn = (x + y) % 2;
+            mesh.triangles.push_back({ring[turn], ring[turn + 1], ring[turn + 2]});
+            mesh.triangles.push_back({ring[turn], ring[turn + 2], ring[(turn + 3) % 4]});
+        }
+    }
+    return {std::vector(std::size_t(layout.sheets()), std::make_shared<const SheetMesh>(std::move(mesh)))};
+}
+
+std::vector<SheetMeshes> adaptiveSheets(const Layout& layout, std::span<const std::uint64_t> budgets,
+                                        const JobControl& job)
+{
+    const HeightError measure(layout, budgets[0], subJob(job, 0, 0.6));
+    const Model coarse = coarseModelOf(layout);
+    const std::vector<MeshGroup> groups = findMeshGroups(coarse);
+    const BaseFaces faces(coarse, groups, {.scheme = Scheme::Linear}, withoutProgress(job));
+    Refiner refiner(faces, measure, 0, withoutProgress(job));
+    std::vector<SheetMeshes> levels(budgets.size());
+    for (std::size_t level = budgets.size(); level-- > 0;) {
+        refiner.refine({.budget = budgets[level], .maxTriangles = layout.terrain.options.maxTriangles},
+                       level == 0 ? subJob(job, 0.6, 1) : withoutProgress(job));
+        levels[level] = sheetsOf(refiner.triangulation(), layout.sheets(), job);
+        levels[level].maxError = std::ranges::max(refiner.errors(withoutProgress(job)));
+    }
+    return levels;
+}
+
+} // namespace tessera::planet

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "planet_files/layout.h"
+
+namespace tessera::planet {
+
+/// Triangles on one sheet of a Layout. Neighbours have the same points along the edge between them.
+struct SheetMesh {
+    Buffer<glm::dvec2> points;
+    Buffer<glm::uvec3> triangles;
+};
+
+/// One level of detail.
+struct SheetMeshes {
+    /// For each sheet.
+    std::vector<std::shared_ptr<const SheetMesh>> sheets;
+    std::optional<double> maxError;
+};
+
+SheetMeshes uniformSheets(const Layout& layout, int resolution);
+
+/// For each budget, of which the largest is first: triangles where the height would be most wrong without them.
+std::vector<SheetMeshes> adaptiveSheets(const Layout& layout, std::span<const std::uint64_t> budgets,
+                                        const JobControl& job);
+
+} // namespace tessera::planet

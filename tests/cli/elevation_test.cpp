@@ -1,0 +1,250 @@
+#include "base/globe.h"
+#include "images/pixels.h"
+#include "support/check.h"
+#include "support/command_line.h"
+
+#include <tessera/planet_files.h>
+#include <tessera/planet_stream.h>
+
+#include <QJsonArray>
+#include <QJsonDocument>
+
+using namespace tessera;
+using namespace tessera::test;
+
+namespace {
+
+double metresAt(const PlanetOptions& options, const glm::dvec2& place)
+{
+    return PlanetSurface(options).radiusAt(directionOf(place)) - options.radius;
+}
+
+PlanetOptions moonWith(const ElevationMap& map)
+{
+    PlanetOptions options = planetOptions(PlanetPreset::Moon);
+    options.elevation = map;
+    return options;
+}
+
+/// Of a longitude and a latitude. It is the same at any longitude at the poles.
+double worldHeight(double longitude, double latitude)
+{
+    return 2000 * std::sin(glm::radians(latitude)) +
+           3000 * std::sin(glm::radians(longitude)) * std::cos(glm::radians(latitude));
+}
+
+PlanetMap<std::uint16_t> imageOf(const glm::ivec2& size, const std::function<int(int, int)>& valueAt)
+{
+    const auto pixels = std::make_shared<std::uint16_t[]>(std::size_t(size.x) * size.y);
+    for (int pixel = 0; pixel < size.x * size.y; ++pixel)
+        pixels[pixel] = std::uint16_t(valueAt(pixel % size.x, pixel / size.x));
+    return {size, pixels};
+}
+
+} // namespace
+
+/// GDAL's own programs make the files.
+class ElevationTest : public QObject {
+    Q_OBJECT
+
+    Sandbox m_sandbox;
+
+    /// An ESRI grid, whose no-data value is −9999.
+    void writeGrid(const QString& name, const glm::ivec2& size, const glm::dvec2& southWest, double cell,
+                   const std::function<double(double, double)>& valueAt)
+    {
+        QString text = QString("ncols %1\nnrows %2\nxllcorner %3\nyllcorner %4\ncellsize %5\nNODATA_value -9999\n")
+                           .arg(size.x)
+                           .arg(size.y)
+                           .arg(southWest.x)
+                           .arg(southWest.y)
+                           .arg(cell);
+        for (int y = size.y - 1; y >= 0; --y) {
+            for (int x = 0; x < size.x; ++x)
+                text +=
+                    QString::number(valueAt(southWest.x + (x + 0.5) * cell, southWest.y + (y + 0.5) * cell), 'f', 2) +
+                    ' ';
+            text += '\n';
+        }
+        m_sandbox.write(name, text.toUtf8());
+    }
+
+    QString gdal(const QString& command)
+    {
+        const Outcome outcome =
+            m_sandbox.runProgram(command.section(' ', 0, 0), command.split(' ').mid(1), {"GDAL_PAM_ENABLED=NO"});
+        if (outcome.status != 0)
+            qFatal("%s", qPrintable(command + ": " + outcome.err));
+        return outcome.out;
+    }
+
+    ElevationResult read(const QString& name, std::size_t maxPixels = 1 << 20)
+    {
+        return readElevation(m_sandbox.path(name).toStdString(), {}, maxPixels).value();
+    }
+
+private slots:
+    void initTestCase()
+    {
+        writeGrid("world.asc", {72, 36}, {-180, -90}, 5, worldHeight);
+        writeGrid("alp.asc", {50, 50}, {7, 46}, 0.02, [](double x, double y) {
+            const bool isVoid = glm::distance(glm::dvec2(x, y), {7.21, 46.21}) < 0.06;
+            return isVoid ? -9999 : 500 + 2500 * std::exp(-40 * (std::pow(x - 7.5, 2) + std::pow(y - 46.5, 2)));
+        });
+        gdal("gdal_translate -ot Int16 -a_srs EPSG:4326 alp.asc alp.tif");
+    }
+
+    void everyWayToStoreTheWorldGivesTheSameMetres()
+    {
+        writeGrid("eastward.asc", {72, 36}, {0, -90}, 5, worldHeight);
+        writeGrid("points.asc", {73, 37}, {-182.5, -92.5}, 5, worldHeight);
+        gdal("gdal_translate -ot Int16 -co PROFILE=BASELINE world.asc signed.tif");
+        gdal("gdal_translate -ot UInt16 -a_nodata none -scale -10000 10000 0 40000 -a_scale 0.5 -a_offset -10000 "
+             "world.asc halves.tif");
+        gdal("gdal_translate -ot Int16 -scale 0 1 0 2 -a_scale 0.5 -a_offset 1737400 world.asc radii.tif");
+        gdal("gdal_translate -of netCDF eastward.asc eastward.nc");
+        writeGrid("flipped.asc", {72, 36}, {-180, -90}, 5, [](double x, double y) { return worldHeight(x, -y); });
+        gdal("gdal_translate -a_ullr -180 -90 180 90 flipped.asc south-up.tif");
+        for (const char* name :
+             {"world.asc", "points.asc", "signed.tif", "halves.tif", "radii.tif", "eastward.nc", "south-up.tif"}) {
+            const ElevationResult result = read(name);
+            QVERIFY2(result.warnings.empty() && !result.map.isRegional(), name);
+            for (const glm::dvec2 place : {glm::dvec2(0, 0), {33, 179}, {-50, -179.5}, {10, -91}, {-21, 77}})
+                QVERIFY2(std::abs(metresAt(moonWith(result.map), place) - worldHeight(place.y, place.x)) < 2, name);
+            VERIFY_NEAR(metresAt(moonWith(result.map), {90, 0}), 2000.0, 5);
+        }
+    }
+
+    void aRegionSitsInItsPlaceAndAgreesWithGdal()
+    {
+        const PlanetOptions options = moonWith(read("alp.tif").map);
+        for (const glm::dvec2 place : {glm::dvec2(46.51, 7.51), {46.41, 7.63}, {46.99, 7.01}}) {
+            const QString answer =
+                gdal(QString("gdallocationinfo -valonly -wgs84 alp.tif %1 %2").arg(place.y).arg(place.x));
+            VERIFY_NEAR(metresAt(options, place), answer.toDouble(), 0.5);
+        }
+        VERIFY_NEAR(metresAt(options, {46.21, 7.21}), 505.0, 15);
+        QCOMPARE(metresAt(options, {-20, 100}), metresAt(planetOptions(PlanetPreset::Moon), {-20, 100}));
+
+        const PlanetSurface surface(options);
+        for (int step = 0; step < 1000; ++step) {
+            const auto radiusAt = [&](int at) { return surface.radiusAt(directionOf({46.95 + at * 0.0005, 7.5})); };
+            VERIFY_NEAR(radiusAt(step), radiusAt(step + 1), 25); // in 15 m
+        }
+        VERIFY_NEAR(surface.findScenicSpot().place, glm::dvec2(46.5, 7.5), 0.5);
+    }
+
+    void aProjectedFileIsWarpedToItsPlace()
+    {
+        gdal("gdalwarp -t_srs EPSG:32632 -tr 500 500 -r cubic alp.tif utm.tif");
+        VERIFY_NEAR(metresAt(moonWith(read("utm.tif").map), {46.5, 7.6}), 500 + 2500 * std::exp(-0.4), 15);
+        gdal("gdal_translate -a_ullr 400000 5200000 410000 5190000 alp.asc nowhere.tif");
+        VERIFY_CONTAINS(thrown<FileError>([&] { return read("nowhere.tif"); }), "which projection");
+    }
+
+    void rangeAndExaggerationScaleTheHeights()
+    {
+        PlanetOptions options = moonWith(read("world.asc").map);
+        options.exaggeration = 20;
+        VERIFY_NEAR(metresAt(options, {30, 0}), 20'000.0, 20);
+        options.exaggeration = 1000;
+        VERIFY_CONTAINS(thrown<OptionError>([&] { return PlanetSurface(options); }), "exaggerate less");
+
+        const PlanetOptions image{.seaLevel = -1,
+                                  .heightMap = imageOf({64, 32}, [](int x, int) { return x < 32 ? 1000 : 3000; }),
+                                  .heightRange = {-20'000, 500}};
+        VERIFY_NEAR(metresAt(image, {0, -90}), -20'000.0, 0.5);
+        VERIFY_NEAR(metresAt(image, {0, 90}), 500.0, 0.5);
+    }
+
+    void aLargeMapIsReducedWithANotice()
+    {
+        const ElevationResult result = read("world.asc", 36 * 18);
+        QCOMPARE(result.map.metres.size.x, 36);
+        VERIFY_CONTAINS(result.warnings.at(0).c_str(), "reduced from 72x36 to 36x18");
+        VERIFY_NEAR(metresAt(moonWith(result.map), {10, -91}), worldHeight(-91, 10), 15);
+    }
+
+    void aFlatOrMissingSeaIsDeepWater()
+    {
+        writeGrid("coast.asc", {40, 40}, {0, 0}, 0.01,
+                  [](double x, double) { return x < 0.2 ? -9999 : 1000 * (x - 0.2); });
+        const PlanetOptions missing{.elevation = read("coast.asc").map};
+        const PlanetOptions black{.seaLevel = -0.99,
+                                  .heightMap = imageOf({64, 32}, [](int x, int) { return x < 40 ? 0 : 9000; })};
+        for (const PlanetOptions& options : {missing, black}) {
+            const QString path = m_sandbox.path("sea.png");
+            exportPlanetMap(options, {PlanetRegion{0.2, 0.08, 5000}, PlanetMapOptions::Kind::Color, {16, 16}},
+                            path.toStdString());
+            const Pixels picture = decodeImage(m_sandbox.read("sea.png").toStdString());
+            for (std::size_t byte = 0; byte < picture.bytes.size(); ++byte)
+                VERIFY_NEAR(float(picture.bytes[byte]) / 255, PlanetSurface(options).waterColor(1)[int(byte % 3)],
+                            0.03);
+        }
+    }
+
+    void aPoleHasNoStreaks()
+    {
+        const PlanetOptions options{.seaLevel = -1,
+                                    .heightMap = imageOf({256, 128}, [](int x, int) { return x % 2 * 1000; }),
+                                    .heightRange = {0, 1000}};
+        const auto swingAt = [&](double latitude) {
+            return std::abs(metresAt(options, {latitude, 180.0 / 256}) - metresAt(options, {latitude, 540.0 / 256}));
+        };
+        VERIFY_BELOW(990, swingAt(60));
+        VERIFY_BELOW(swingAt(88), 60);
+    }
+
+    void mapsThatCannotBeMeantAreNamed()
+    {
+        const auto warningsOf = [](const PlanetOptions& options) {
+            const PlanetSurface surface(options);
+            return QString::fromStdString(
+                std::accumulate(surface.warnings().begin(), surface.warnings().end(), std::string()));
+        };
+        const auto high = [](int, int) { return 50'000; };
+        QCOMPARE(warningsOf({.heightMap = imageOf({64, 32}, high)}), "");
+        VERIFY_CONTAINS(warningsOf({.heightMap = imageOf({64, 64}, high)}), "not 2:1");
+        VERIFY_CONTAINS(warningsOf({.heightMap = imageOf({64, 32}, [](int x, int) { return x < 48 ? 100 : 50'000; })}),
+                        "covers 75%");
+        VERIFY_CONTAINS(warningsOf({.colorMap = {{2, 1}, std::make_shared<glm::u8vec4[]>(2)}}), "procedural land");
+    }
+
+    void theCommandIsQuietAndNamesWhatIsDamaged()
+    {
+        const Outcome good = m_sandbox.run(
+            "planet --preset terran --heightmap alp.tif --region 46.5,7.5,20000 --size 33x33 --json -o a.r16");
+        QCOMPARE(good.err, "");
+        VERIFY_NEAR(good.json()["height_range"].toArray()[1].toDouble(), 3000.0, 5);
+        m_sandbox.write("cut.tif", m_sandbox.read("alp.tif").left(2000));
+        m_sandbox.write("text.nc",
+                        "<VRTDataset rasterXSize='2' rasterYSize='1'><VRTRasterBand band='1'/></VRTDataset>");
+        for (const QString name : {"cut.tif", "text.nc", "missing.hgt"}) {
+            const Outcome bad = m_sandbox.run("planet --resolution 2 --heightmap " + name);
+            QCOMPARE(bad.status, 1);
+            QCOMPARE(bad.err.count('\n'), 1);
+            VERIFY_CONTAINS(bad.err, name);
+        }
+    }
+
+    void anUnsignedTiffStaysAnImageInAFirstVersionScene()
+    {
+        gdal("gdal_translate -ot UInt16 -a_nodata none -scale -4000 4000 20000 60000 world.asc placed.tif");
+        gdal("gdal_translate -co PROFILE=BASELINE placed.tif plain.tif");
+        QVERIFY(!readElevation(m_sandbox.path("plain.tif").toStdString()));
+        const auto pictureOf = [&](int version, const QString& map) {
+            const QJsonObject scene{
+                {"version", version}, {"scene", "planet"}, {"settings", QJsonObject{{"heightmap", map}}}};
+            m_sandbox.write("s.tessera", QJsonDocument(scene).toJson());
+            return m_sandbox.run("render s.tessera --size 48x48 -o s.png").status == 0 ? m_sandbox.read("s.png")
+                                                                                       : QByteArray();
+        };
+        const QByteArray asImage = pictureOf(1, "plain.tif");
+        QVERIFY(!asImage.isEmpty() && pictureOf(1, "placed.tif") == asImage);
+        const QByteArray asElevation = pictureOf(2, "placed.tif");
+        QVERIFY(!asElevation.isEmpty() && asElevation != asImage);
+    }
+};
+
+QTEST_GUILESS_MAIN(ElevationTest)
+#include "elevation_test.moc"

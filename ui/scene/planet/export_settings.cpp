@@ -1,0 +1,250 @@
+#include "scene/planet/export_settings.h"
+
+#include "base/text.h"
+
+#include <fmt/format.h>
+
+namespace tessera::ui {
+namespace {
+
+using Choices = PlanetExportSettings;
+using Product = Choices::Product;
+
+bool makesTriangles(const Choices& choices)
+{
+    return choices.product == Product::Mesh || choices.product == Product::Print;
+}
+
+void addAreaSettings(SettingTable& table)
+{
+    const auto ofRegion = when<Choices>([](const auto& s) { return s.product != Product::AsShown && s.onlyRegion; });
+    table.beginGroup({"Area"});
+    table.add(&Choices::product,
+              {.name = "product",
+               .label = "Export",
+               .help = "The mesh on show with vertex colours, a mesh for an engine, an image, or a solid for a printer",
+               .choices = {"as shown", "mesh", "map", "print"}});
+    table.add(&Choices::onlyRegion,
+              {.name = "only-region",
+               .label = "Only a region",
+               .help = "A square of ground in place of the globe",
+               .enabled = when<Choices>([](const auto& s) { return s.product != Product::AsShown; })});
+    table.add(&Choices::region, {.name = "region",
+                                 .label = "Centre and side",
+                                 .help = "Only a square of ground, by its centre and its side",
+                                 .unit = "°",
+                                 .placeholder = "LAT,LON,METRES",
+                                 .defaultText = "the whole globe",
+                                 .range = {-90, 90},
+                                 .secondRange = {-360, 360},
+                                 .thirdRange = {1e-9, 2e9},
+                                 .decimals = 4,
+                                 .enabled = ofRegion});
+    table.add(&Choices::tiles, {.name = "tiles",
+                                .label = "Tiles",
+                                .help = "Cut the region into files, so many to the east and to the south",
+                                .placeholder = "NxM",
+                                .defaultText = "1x1",
+                                .range = {1, 64},
+                                .secondRange = {1, 64},
+                                .decimals = 0,
+                                .enabled = ofRegion});
+}
+
+void addEngineSettings(SettingTable& table)
+{
+    const auto ofMap = when<Choices>([](const auto& s) { return s.product == Product::Map; });
+    table.beginGroup({"For an engine"});
+    table.add(&Choices::budget,
+              {.name = "budget",
+               .label = "Budget",
+               .help = "Spend this many triangles where the terrain needs them; several give levels of detail",
+               .placeholder = "N[,N...]",
+               .defaultText = "none",
+               .range = {2, 2e9},
+               .logarithmic = true,
+               .enabled = when<Choices>(makesTriangles)});
+    table.add(&Choices::resolution,
+              {.name = "resolution",
+               .label = "Resolution",
+               .help = "Squares along a cube face or a tile",
+               .range = {1, 2e9},
+               .enabled = when<Choices>([](const auto& s) { return makesTriangles(s) && s.budget.empty(); })});
+    table.add(
+        &Choices::bake,
+        {.name = "bake",
+         .label = "Baked maps",
+         .help = "Texels of colour, normal and roughness maps along a cube face or a tile; 0 gives vertex colours",
+         .unit = "px",
+         .placeholder = "N",
+         .defaultText = "0; 1024 for a region",
+         .range = {0, 16384},
+         .enabled = when<Choices>([](const auto& s) { return s.product == Product::Mesh; })});
+    table.add(&Choices::map, {.name = "map",
+                              .label = "Map",
+                              .help = "What the image shows; heights have 16 bits, and include the seabed",
+                              .choices = {"height", "color", "normal"},
+                              .enabled = ofMap});
+    table.add(&Choices::size, {.name = "size",
+                               .label = "Size",
+                               .help = "Of the image, or of each tile's",
+                               .unit = "px",
+                               .placeholder = "WxH",
+                               .range = {2, 32768},
+                               .secondRange = {2, 32768},
+                               .decimals = 0,
+                               .enabled = ofMap});
+}
+
+void addPrintSettings(SettingTable& table)
+{
+    const auto ofPrint = when<Choices>([](const auto& s) { return s.product == Product::Print; });
+    const auto ofGlobe = when<Choices>([](const auto& s) { return s.product == Product::Print && !s.onlyRegion; });
+    table.beginGroup({"For a printer"});
+    table.add(&Choices::diameter, {.name = "diameter",
+                                   .label = "Diameter",
+                                   .help = "Print the globe this large, or a region with this side; Z is up",
+                                   .unit = "mm",
+                                   .placeholder = "MM",
+                                   .range = {1, 1e5},
+                                   .decimals = 1,
+                                   .enabled = ofPrint});
+    table.add(&Choices::wall, {.name = "wall",
+                               .label = "Wall",
+                               .help = "Make the globe hollow, with at least this wall; under a region, the base",
+                               .unit = "mm",
+                               .placeholder = "MM",
+                               .defaultText = "0, which is solid; 3 under a region",
+                               .range = {0, 1e5},
+                               .enabled = ofPrint});
+    table.add(&Choices::opening, {.name = "opening",
+                                  .label = "Opening",
+                                  .help = "The width of a hole at the south pole of a hollow globe",
+                                  .unit = "mm",
+                                  .placeholder = "MM",
+                                  .range = {0, 1e5},
+                                  .decimals = 1,
+                                  .enabled = ofGlobe});
+    table.add(&Choices::lithophane,
+              {.name = "lithophane",
+               .label = "Lithophane",
+               .help = "For a lamp: the wall where the planet is brightest, and where it is darkest",
+               .unit = "mm",
+               .placeholder = "THIN,THICK",
+               .defaultText = "none",
+               .range = {0, 1e5},
+               .secondRange = {0, 1e5},
+               .enabled = ofGlobe});
+}
+
+std::string withFilesAndBytes(const std::string& what, double files, double bytes)
+{
+    return fmt::format("{}{}, about {} MB", what, files > 1 ? fmt::format(" in {} files", groupDigits(files)) : "",
+                       groupDigits(std::ceil(bytes / 1e6)));
+}
+
+std::string forecastOf(const PlanetMapOptions& map)
+{
+    const double files = map.region ? map.region->tiles.x * map.region->tiles.y : 1;
+    return withFilesAndBytes(fmt::format("{}×{} samples", map.size.x, map.size.y), files,
+                             1.5 * files * map.size.x * map.size.y);
+}
+
+std::string forecastOf(const PlanetMeshOptions& mesh)
+{
+    const double sheets = mesh.region ? mesh.region->tiles.x * mesh.region->tiles.y : 6;
+    const double levels = std::max(double(mesh.budgets.size()), 1.0);
+    const double triangles = planetTriangleEstimate(mesh);
+    double all = triangles;
+    for (std::size_t level = 1; level < mesh.budgets.size(); ++level)
+        all += double(mesh.budgets[level]);
+    std::string what = groupDigits(triangles) + " triangles";
+    if (mesh.print)
+        what = fmt::format("{:g} mm across, about {}", mesh.print->diameter, what);
+    // Those of STL and of GLB, and what the three maps of a texel come to as PNG.
+    const double bytes = all * (mesh.print ? 50 : 36) + 2.0 * levels * sheets * mesh.bake * mesh.bake;
+    return withFilesAndBytes(what, levels * (mesh.region ? sheets : 1), bytes);
+}
+
+} // namespace
+
+const SettingTable& PlanetExportSettings::table() const
+{
+    static const SettingTable settings = [] {
+        SettingTable table;
+        addAreaSettings(table);
+        addEngineSettings(table);
+        addPrintSettings(table);
+        return table;
+    }();
+    return settings;
+}
+
+void PlanetExportSettings::follow(std::string_view changed)
+{
+    if (changed == "only-region")
+        size = onlyRegion ? glm::dvec2(PlanetMapOptions().size) : PlanetExportSettings().size;
+}
+
+std::optional<PlanetRegion> PlanetExportSettings::chosenRegion() const
+{
+    return onlyRegion ? std::optional(PlanetRegion{region.x, region.y, region.z, tiles}) : std::nullopt;
+}
+
+PlanetMeshOptions PlanetExportSettings::meshOptions() const
+{
+    PlanetMeshOptions mesh{chosenRegion(), resolution, {budget.begin(), budget.end()}};
+    if (product == Product::Print)
+        mesh.print = onlyRegion ? PlanetPrint{diameter, wall} : PlanetPrint{diameter, wall, opening, lithophane};
+    else
+        mesh.bake = bake;
+    return mesh;
+}
+
+PlanetMapOptions PlanetExportSettings::mapOptions() const
+{
+    return {chosenRegion(), map, size};
+}
+
+Export PlanetExportSettings::prepare(const PlanetOptions& planet) const
+{
+    using Path = std::filesystem::path;
+    if (product == Product::Map) {
+        const PlanetMapOptions options = mapOptions();
+        validate(options, planet);
+        const auto write = [=](const Path& path, const WriteOptions& how, const JobControl& job) {
+            PlanetMapReport report = exportPlanetMap(planet, options, path, how, job);
+            // The file cannot hold these, and they must stay in sight until they are noted down.
+            if (options.kind == PlanetMapOptions::Kind::Height)
+                report.written.warnings.push_back(
+                    fmt::format("Import {} with {}.", path.filename().string(), describeMap(options, report)));
+            return report.written;
+        };
+        Export prepared{.suggestedName = formatValue(get("map")) + ".png",
+                        .description = forecastOf(options),
+                        .write = write,
+                        .filters = {"PNG image (*.png)"}};
+        if (map == PlanetMapOptions::Kind::Height)
+            prepared.filters.emplace_back("Raw 16-bit heights (*.r16)");
+        return prepared;
+    }
+    const PlanetMeshOptions options = meshOptions();
+    validate(options, planet);
+    const auto write = [=](const Path& path, const WriteOptions& how, const JobControl& job) {
+        return exportPlanetMesh(planet, options, path, how, job).written;
+    };
+    return {options.print ? "planet.stl" : "planet.glb", forecastOf(options), write};
+}
+
+std::string describeMap(const PlanetMapOptions& map, const PlanetMapReport& report)
+{
+    std::string apart = fmt::format("{:.7g}", report.spacing.x);
+    if (const std::string south = fmt::format("{:.7g}", report.spacing.y); south != apart)
+        apart += " by " + south;
+    const std::string samples = fmt::format("{}x{} samples {} m apart", map.size.x, map.size.y, apart);
+    if (map.kind != PlanetMapOptions::Kind::Height)
+        return samples;
+    return fmt::format("{}, from {:.7g} to {:.7g} m high", samples, report.heightRange.x, report.heightRange.y);
+}
+
+} // namespace tessera::ui

@@ -1,0 +1,54 @@
+#pragma once
+
+#include "scene/scene.h"
+
+#include <tessera/planet_files.h>
+
+namespace tessera::ui {
+
+/// What to make of a planet. The export dialog and the flags of `tessera planet` are both made from its table.
+class PlanetExportSettings final : public Settings {
+public:
+    enum class Product { AsShown, Mesh, Map, Print };
+
+    [[nodiscard]] std::unique_ptr<Settings> clone() const override
+    {
+        return std::make_unique<PlanetExportSettings>(*this);
+    }
+    [[nodiscard]] const SettingTable& table() const override;
+    /// Only the planet can tell; see prepare().
+    void check(std::uint64_t /*maxTriangles*/) const override {}
+
+    [[nodiscard]] PlanetMeshOptions meshOptions() const;
+    [[nodiscard]] PlanetMapOptions mapOptions() const;
+    /// For any product but AsShown. Throws OptionError or LimitError.
+    [[nodiscard]] Export prepare(const PlanetOptions& planet) const;
+
+    Product product = Product::AsShown;
+    bool onlyRegion = false;
+    glm::dvec3 region{0, 0, PlanetRegion().side};
+    glm::dvec2 tiles{1};
+
+    Counts budget;
+    int resolution = PlanetMeshOptions().resolution;
+    int bake = 1024;
+
+    PlanetMapOptions::Kind map = PlanetMapOptions::Kind::Height;
+    glm::dvec2 size{4096, 2048};
+
+    double diameter = PlanetPrint().diameter;
+    double wall = 0;
+    double opening = 0;
+    glm::dvec2 lithophane{0};
+
+protected:
+    void follow(std::string_view changed) override;
+
+private:
+    [[nodiscard]] std::optional<PlanetRegion> chosenRegion() const;
+};
+
+/// "1025x1025 samples 19.5 m apart, from 480 to 3001 m high": what an engine asks for when it imports the map.
+std::string describeMap(const PlanetMapOptions& map, const PlanetMapReport& report);
+
+} // namespace tessera::ui
