@@ -47,7 +47,7 @@ MeshOutput::MeshOutput(const Arguments& arguments)
 {
     if (arguments.has("output")) {
         requireFormat(m_path, FileAccess::Write);
-        const AtomicFile trial(m_path);
+        requireWritable(m_path);
     }
 }
 

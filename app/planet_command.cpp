@@ -11,6 +11,8 @@
 
 #include <fmt/format.h>
 
+#include <set>
+
 namespace tessera::app {
 namespace {
 
@@ -63,8 +65,10 @@ Product productOf(const Arguments& arguments)
     };
     const std::filesystem::path output = arguments.get<std::string>("output");
     const FileFormat* format = findFormat(output);
-    if (lowerExtension(output) == ".png" || lowerExtension(output) == ".r16" || arguments.has("map"))
+    if (std::set<std::string>{".png", ".r16", ".raw"}.contains(lowerExtension(output)) || arguments.has("map"))
         return Product::Map;
+    if (!output.empty() && !format && arguments.has("size") && !arguments.has("camera"))
+        return Product::Map; // which says what a map can be written as
     if (hasAny({"diameter", "wall", "opening", "lithophane"}) ||
         (arguments.has("region") && format && format->isForPrinting))
         return Product::Print;
@@ -118,8 +122,19 @@ void reportFiles(const WriteReport& written, Report& report)
     report.warnings.insert(report.warnings.end(), written.warnings.begin(), written.warnings.end());
 }
 
-void writeAsShown(const Arguments& arguments, const ui::PlanetSettings& settings, MeshOutput& output, Report& report)
+/// For the products with a resolution of their own, which the uniform planet's limit does not bind.
+PlanetOptions planetFrom(const Arguments& arguments, TerminalJob& job, Report& report)
 {
+    ui::PlanetSettings settings;
+    applyArguments(arguments.without("resolution"), settings, report, {.job = job.phase("Reading")});
+    return settings.options(limitsFrom(arguments).maxTriangles);
+}
+
+void writeAsShown(const Arguments& arguments, MeshOutput& output, Report& report)
+{
+    ui::PlanetSettings settings;
+    settings.adaptive = arguments.has("camera");
+    applyArguments(arguments, settings, report, {.job = output.job.phase("Reading")});
     if (!settings.adaptive && (arguments.has("pixel-error") || arguments.has("size") || arguments.has("fov")))
         report.warnings.emplace_back("--pixel-error, --size and --fov have no effect without --camera.");
     if (arguments.has("heading") || arguments.has("pitch"))
@@ -166,9 +181,9 @@ void writeMeshes(const PlanetOptions& planet, const PlanetMeshOptions& mesh, Mes
     reportFiles(made.written, report);
 }
 
-void writeMaps(const Arguments& arguments, const PlanetOptions& planet, const PlanetMapOptions& map, Report& report)
+void writeMaps(const Arguments& arguments, const PlanetOptions& planet, const PlanetMapOptions& map, TerminalJob& job,
+               Report& report)
 {
-    TerminalJob job(limitsFrom(arguments).threads, arguments.has("quiet"));
     const PlanetMapReport made = report.timed("compute", [&] {
         return exportPlanetMap(planet, map, arguments.get<std::string>("output"), {}, job.phase("Sampling"));
     });
@@ -188,24 +203,18 @@ bool runPlanet(const Words& words, Report& report)
     if (!arguments)
         return false;
     const ui::PlanetExportSettings wanted = exportSettingsFrom(*arguments);
-    std::optional<MeshOutput> output;
-    if (wanted.product != Product::Map)
-        output.emplace(*arguments);
-    else if (arguments->has("output"))
-        const AtomicFile trial(arguments->get<std::string>("output"));
-
-    ui::PlanetSettings settings;
-    settings.adaptive = arguments->has("camera") || wanted.product != Product::AsShown;
-    // The other products have a resolution of their own, which the uniform planet's limit does not bind.
-    applyArguments(wanted.product == Product::AsShown ? *arguments : arguments->without("resolution"), settings,
-                   report);
-    const PlanetOptions planet = settings.options(limitsFrom(*arguments).maxTriangles);
-    if (!output)
-        writeMaps(*arguments, planet, wanted.mapOptions(), report);
-    else if (wanted.product == Product::AsShown)
-        writeAsShown(*arguments, settings, *output, report);
+    if (wanted.product == Product::Map) {
+        if (arguments->has("output"))
+            requireWritable(arguments->get<std::string>("output"));
+        TerminalJob job(limitsFrom(*arguments).threads, arguments->has("quiet"));
+        writeMaps(*arguments, planetFrom(*arguments, job, report), wanted.mapOptions(), job, report);
+        return true;
+    }
+    MeshOutput output(*arguments);
+    if (wanted.product == Product::AsShown)
+        writeAsShown(*arguments, output, report);
     else
-        writeMeshes(planet, wanted.meshOptions(), *output, report);
+        writeMeshes(planetFrom(*arguments, output.job, report), wanted.meshOptions(), output, report);
     return true;
 }
 

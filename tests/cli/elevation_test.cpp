@@ -142,6 +142,28 @@ private slots:
         VERIFY_CONTAINS(thrown<FileError>([&] { return read("nowhere.tif"); }), "which projection");
     }
 
+    void aProjectedFileMayCrossTheDateLineOrHoldAPole()
+    {
+        gdal("gdal_translate -a_srs EPSG:32760 -a_ullr 800000 8220000 840000 8180000 alp.tif dateline.tif");
+        gdal("gdal_translate -a_srs EPSG:3031 -a_ullr -20000 25000 20000 -15000 alp.tif pole.tif");
+        for (const auto& [name, place] :
+             {std::pair("dateline.tif", glm::dvec2(-16.26, -179.96)), {"pole.tif", {-89.93, 40}}}) {
+            const QString answer =
+                gdal(QString("gdallocationinfo -valonly -wgs84 %1 %2 %3").arg(name).arg(place.y).arg(place.x));
+            VERIFY_BELOW(1000, answer.toDouble());
+            VERIFY_NEAR(metresAt({.elevation = read(name).map}, place), answer.toDouble(),
+                        200); // the pixel's own slope
+        }
+    }
+
+    void holesAreFoundHoweverTheyAreMarked()
+    {
+        gdal("gdal_translate -a_nodata none alp.tif undeclared.gtiff -of GTiff");
+        gdal("gdalwarp -ot UInt16 -dstalpha -dstnodata none alp.tif masked.tif");
+        for (const char* name : {"undeclared.gtiff", "masked.tif"})
+            VERIFY_NEAR(metresAt({.elevation = read(name).map}, {46.21, 7.21}), 505.0, 15);
+    }
+
     void rangeAndExaggerationScaleTheHeights()
     {
         PlanetOptions options = moonWith(read("world.asc").map);
@@ -216,10 +238,16 @@ private slots:
             "planet --preset terran --heightmap alp.tif --region 46.5,7.5,20000 --size 33x33 --json -o a.r16");
         QCOMPARE(good.err, "");
         VERIFY_NEAR(good.json()["height_range"].toArray()[1].toDouble(), 3000.0, 5);
+        const Outcome beside =
+            m_sandbox.run("planet --preset moon --heightmap alp.tif --region 46.5,-7.5,200 --size 3x3 -o a.r16");
+        VERIFY_CONTAINS(beside.err, "reaches past the elevation");
+        VERIFY_CONTAINS(beside.err, "radius is 6,378,137 m");
         m_sandbox.write("cut.tif", m_sandbox.read("alp.tif").left(2000));
         m_sandbox.write("text.nc",
                         "<VRTDataset rasterXSize='2' rasterYSize='1'><VRTRasterBand band='1'/></VRTDataset>");
-        for (const QString name : {"cut.tif", "text.nc", "missing.hgt"}) {
+        gdal("gdal_translate -of netCDF alp.tif whole.nc");
+        m_sandbox.write("cut.nc", m_sandbox.read("whole.nc").left(4000));
+        for (const QString name : {"cut.tif", "cut.nc", "text.nc", "missing.hgt"}) {
             const Outcome bad = m_sandbox.run("planet --resolution 2 --heightmap " + name);
             QCOMPARE(bad.status, 1);
             QCOMPARE(bad.err.count('\n'), 1);

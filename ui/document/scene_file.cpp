@@ -20,7 +20,7 @@ namespace fs = std::filesystem;
 using Json = nlohmann::json;
 
 /// Raise it when a file would mean something else to an earlier release, and migrate older ones in readScene().
-/// In version 2, an unsigned TIFF with a scale or a georeference is elevation, where in 1 it is an image.
+/// In version 2, a PNG or an unsigned TIFF with a scale or a georeference is elevation, where in 1 it is an image.
 constexpr int formatVersion = 2;
 
 /// The oldest that means the same, so that earlier releases open what they can.
@@ -162,7 +162,7 @@ private:
 
     ImageRef readImageOf(const Setting& setting, const std::string& path, const JobControl& job)
     {
-        if (m_version == 1 && setting.imageUse == ImageUse::PlanetHeights && isUnsignedTiff(path))
+        if (m_version == 1 && setting.imageUse == ImageUse::PlanetHeights && isUnsignedImage(path))
             return loadHeights(path, m_warnings);
         return loadImageFor(setting, path, m_warnings, job);
     }

@@ -46,6 +46,8 @@ bool KeyGestures::handle(const QKeyEvent& event)
         return true;
     }
     m_held.insert(event.key());
+    if (m_held.size() > 1)
+        return true;
     m_sinceStep.start();
     m_ticks.start();
     step(0.03); // so that the shortest tap shows

@@ -30,9 +30,12 @@ struct ElevationMap {
     double east = 180;
     double south = -90;
     double north = 90;
+    /// Of the body that it maps, or 0 if that is not known.
+    double radius = 0;
 
+    [[nodiscard]] bool goesRound() const { return east - west == 360; }
     /// Whether there is a map that leaves part of the globe out.
-    [[nodiscard]] bool isRegional() const { return metres.pixels && (east - west < 360 || south > -90 || north < 90); }
+    [[nodiscard]] bool isRegional() const { return metres.pixels && (!goesRound() || south > -90 || north < 90); }
 
     bool operator==(const ElevationMap&) const = default;
 };

@@ -10,6 +10,9 @@ namespace tessera {
 /// Throws FileError, also for a Git LFS pointer, or LimitError if the file is larger than 2 GiB.
 std::string readFile(const std::filesystem::path& path);
 
+/// The few that tell its type, of a file of any size. Throws as readFile() does.
+std::string firstBytesOf(const std::filesystem::path& path);
+
 /// Whether there is a file with just these bytes.
 bool hasBytes(const std::filesystem::path& path, std::string_view bytes);
 
@@ -18,6 +21,9 @@ std::string lowerExtension(const std::filesystem::path& path);
 
 /// Whether the path, with every link followed, is in that folder or below it.
 bool isWithin(const std::filesystem::path& path, const std::filesystem::path& folder);
+
+/// Throws FileError at once if the file could not be written.
+void requireWritable(const std::filesystem::path& path);
 
 /// For a process that is about to end: removes the temporary file of every AtomicFile, and lets none be made or
 /// committed any more. Not for a signal handler.

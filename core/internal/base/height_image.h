@@ -11,7 +11,7 @@ namespace tessera {
 /// readHeightMap() for a file that is in memory. `name` starts any message.
 HeightMap decodeHeightMap(std::string_view bytes, const std::string& name);
 
-/// Whether a file is a TIFF that can be read as an image, whatever it says of scale or place.
-bool isUnsignedTiff(const std::filesystem::path& path);
+/// Whether a file is a PNG or a TIFF that can be read as an image, whatever it says of scale or place.
+bool isUnsignedImage(const std::filesystem::path& path);
 
 } // namespace tessera

@@ -62,6 +62,22 @@ std::string readFile(const fs::path& path)
     return bytes;
 }
 
+std::string firstBytesOf(const std::filesystem::path& path)
+{
+    // A Git LFS pointer is smaller than this.
+    if (std::error_code failure; std::filesystem::file_size(path, failure) < 1024 || failure)
+        return readFile(path);
+    std::string bytes(16, '\0');
+    if (!std::ifstream(path, std::ios::binary).read(bytes.data(), std::ssize(bytes)))
+        return readFile(path); // which says why
+    return bytes;
+}
+
+void requireWritable(const std::filesystem::path& path)
+{
+    const AtomicFile trial(path);
+}
+
 bool hasBytes(const fs::path& path, std::string_view bytes)
 {
     std::error_code absent;

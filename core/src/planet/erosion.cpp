@@ -94,14 +94,16 @@ Terrain::Block::Values Terrain::guideHeights(const Block& base, const glm::dvec3
 
 void Terrain::erode(const Block& base, Block& block) const
 {
-    if (!m_map && m_craters.empty() && std::ranges::max(base.rugged) == 0)
+    const bool hasRanges = !m_map && m_craters.empty();
+    if (hasRanges && std::ranges::max(base.rugged) == 0)
         return;
     // Along all three axes, since no pair of tangents is smooth over a whole sphere.
     const double step = 0.08 / m_gullies[0].octave.frequency;
     const Block::Values here = guideHeights(base, glm::dvec3(0));
     const std::array moved = {guideHeights(base, {step, 0, 0}), guideHeights(base, {0, step, 0}),
                               guideHeights(base, {0, 0, step})};
-    const bool hasRanges = !m_map && m_craters.empty();
+    // Gullies as steep as a canyon's wall would overhang.
+    const auto steepest = float(0.5 * options.exaggeration / std::max(options.relief, 1e-9));
 
     Gullies gullies;
     for (std::size_t at = 0; at < blockSize; ++at) {
@@ -118,8 +120,8 @@ void Terrain::erode(const Block& base, Block& block) const
         gullies.slope.x[at] = slope.x;
         gullies.slope.y[at] = slope.y;
         gullies.slope.z[at] = slope.z;
-        gullies.scale[at] =
-            hasRanges ? std::sqrt(0.3F * steepness * steepness + onHeights * onHeights * usual * usual) : steepness;
+        gullies.scale[at] = hasRanges ? std::sqrt(0.3F * steepness * steepness + onHeights * onHeights * usual * usual)
+                                      : std::min(steepness, steepest);
         gullies.mask[at] = Gullies::onset(0.9F * steepness / (gullies.scale[at] + 1e-9F));
         gullies.crest[at] = hasRanges ? 1.3F * ease(-0.2F, 0.25F, standing) - 0.3F : 0;
     }

@@ -44,11 +44,11 @@ void blurRing(std::vector<Value>& row, double width)
 template <class Pixel>
 GlobeMap<Pixel>::GlobeMap(PlanetMap<Pixel> map, const ElevationMap& bounds)
     : m_map(std::move(map)), m_centre((bounds.south + bounds.north) / 2, (bounds.west + bounds.east) / 2),
-      m_span(bounds.north - bounds.south, bounds.east - bounds.west)
+      m_span(bounds.north - bounds.south, bounds.east - bounds.west), m_goesRound(bounds.goesRound())
 {
     for (int y = 0; y < m_map.size.y; ++y)
         m_rows.push_back(&m_map.pixels[std::ptrdiff_t(y) * m_map.size.x]);
-    if (m_span.y == 360)
+    if (m_goesRound)
         smoothPolarRows();
 }
 
@@ -79,11 +79,10 @@ void GlobeMap<Pixel>::smoothPolarRows()
 template <class Pixel>
 void GlobeMap<Pixel>::bringInside(int& x, int& y) const
 {
-    const bool goesRound = m_span.y == 360;
     const double edge = m_centre.x + (y < 0 ? m_span.x : -m_span.x) / 2;
-    if (goesRound && (y < 0 || y >= m_map.size.y) && std::abs(edge) >= 90)
+    if (m_goesRound && (y < 0 || y >= m_map.size.y) && std::abs(edge) >= 90)
         x += m_map.size.x / 2;
-    x = goesRound ? wrapped(x, m_map.size.x) : mirrored(x, m_map.size.x);
+    x = m_goesRound ? wrapped(x, m_map.size.x) : mirrored(x, m_map.size.x);
     y = mirrored(y, m_map.size.y);
 }
 

@@ -42,6 +42,7 @@ private:
     /// Latitude and longitude.
     glm::dvec2 m_centre;
     glm::dvec2 m_span;
+    bool m_goesRound;
     /// Each is in the map, or in `m_polar`.
     std::vector<const Pixel*> m_rows;
     std::shared_ptr<Pixel[]> m_polar;

@@ -25,7 +25,7 @@ std::optional<Storey> storeyOf(const Terrain& terrain, const TerrainTile& tile)
 {
     const double size = squareSize(terrain, tile) / terrain.metre;
     for (const auto& [storey, smallest] :
-         {std::pair(Storey::Trees, 14.0), {Storey::Shrubs, 1.75}, {Storey::Herbs, 0.21875}}) {
+         {std::pair(Storey::Trees, 14.0), {Storey::Shrubs, 14.0 / 8}, {Storey::Herbs, 14.0 / 64}}) {
         if (size >= smallest && size < 2 * smallest)
             return storey;
     }

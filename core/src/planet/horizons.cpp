@@ -8,6 +8,8 @@
 namespace tessera::planet {
 namespace {
 
+static_assert(horizonBearings == 16, "four to each side of a square");
+
 constexpr int lookout = patchCells / 2;
 constexpr int nearSteps[] = {1, 2, 3, 4, 6, 8};
 constexpr int farSteps[] = {10, 12, 14, lookout};

@@ -71,12 +71,12 @@ void Terrain::raiseMassifs(Block& block) const
         crests[at] += amplitude * (0.4 - std::sqrt(noise * noise + 0.05));
     });
     // From afar, where the valleys are left out, the land keeps its mean height.
-    const bool hasValleys = !m_valleys.empty() && m_valleys[0].octave.frequency <= block.finest;
+    const double shown = m_valleys.empty() ? 0 : block.shareOf(m_valleys[0]);
     for (std::size_t at = 0; at < blockSize; ++at) {
         const double across = valleys[at] + massifs[at];
         const double above =
-            hasValleys ? across * across / (0.06 + 0.6 * std::abs(across) + 0.55 * across * across) : 0.35;
-        block.height[at] += block.rugged[at] * (above * (0.62 + 0.5 * massifs[at] + 0.36 * crests[at]) - 0.17);
+            glm::mix(0.42, across * across / (0.06 + 0.6 * std::abs(across) + 0.55 * across * across), shown);
+        block.height[at] += block.rugged[at] * (above * (0.62 + 0.5 * massifs[at] + 0.36 * shown * crests[at]) - 0.17);
     }
 }
 
@@ -117,7 +117,8 @@ void Terrain::heapDunes(Block& block) const
         return;
     PhaseBlock phases;
     for (const Layer& layer : m_dunes) {
-        if (2 * layer.octave.frequency > block.finest)
+        const double amplitude = layer.amplitude * block.shareOf(layer) * block.shareOf(layer);
+        if (amplitude == 0)
             return;
         stripeNoise(layer.octave, block.points, wind, phases);
         for (std::size_t at = 0; at < blockSize; ++at) {
@@ -125,7 +126,7 @@ void Terrain::heapDunes(Block& block) const
             const float sine = phases.sine[at];
             const float cosine = phases.cosine[at];
             const float fromCrest = std::sqrt(sine * sine + (1 - cosine) * (1 - cosine) + 1e-4F);
-            block.height[at] += layer.amplitude * block.dunes[at] * (0.65F - 0.5F * fromCrest + 0.22F * sine);
+            block.height[at] += amplitude * block.dunes[at] * (0.65F - 0.5F * fromCrest + 0.22F * sine);
         }
     }
 }

@@ -36,7 +36,9 @@ HeightSampler::HeightSampler(const PlanetOptions& options)
         fitHeights(m_bounds.metres, options);
     else if (m_isTrue)
         fitHeights(options.heightMap, options);
-    std::visit([&](const auto& map) { survey(map, options); }, m_map);
+    std::visit([&](const auto& map) { measure(map); }, m_map);
+    if (options.seaLevel > -1)
+        std::visit([&](const auto& map) { surveySea(map, options); }, m_map);
 }
 
 template <class Pixel>
@@ -57,14 +59,18 @@ void HeightSampler::fitHeights(const PlanetMap<Pixel>& map, const PlanetOptions&
 }
 
 template <class Pixel>
-void HeightSampler::survey(const GlobeMap<Pixel>& map, const PlanetOptions& options)
+void HeightSampler::measure(const GlobeMap<Pixel>& map)
 {
     const glm::ivec2 size = map.size();
     m_pixelsAround = size.x * (360 / (m_bounds.east - m_bounds.west));
     for (int x = 0; x < size.x; ++x)
         m_poles += glm::dvec2(map.at(x, 0), map.at(x, size.y - 1)) / double(size.x);
-    if (options.seaLevel <= -1)
-        return;
+}
+
+template <class Pixel>
+void HeightSampler::surveySea(const GlobeMap<Pixel>& map, const PlanetOptions& options)
+{
+    const glm::ivec2 size = map.size();
     const double sea = m_isTrue ? options.seaLevel * options.relief / m_relief : options.seaLevel;
     // A JPEG's black is not quite 0.
     const double flatUpTo =
@@ -103,7 +109,7 @@ HeightSampler::Sample HeightSampler::sample(const GlobeMap<Pixel>& map, const gl
         }
     }
     // All longitudes meet at a pole, so they must agree there.
-    if (m_bounds.east - m_bounds.west == 360 && (direction.y > 0 ? m_bounds.north : -m_bounds.south) >= 90) {
+    if (m_bounds.goesRound() && (direction.y > 0 ? m_bounds.north : -m_bounds.south) >= 90) {
         const double fromPole = direction.y > 0 ? pixel.y - map.pixelOf({90, 0}).y : map.pixelOf({-90, 0}).y - pixel.y;
         value = glm::mix(m_poles[direction.y > 0 ? 0 : 1], value, glm::smoothstep(0.0, 0.5, fromPole));
     }

@@ -29,6 +29,7 @@ public:
     /// As many as would go round the equator.
     [[nodiscard]] double pixelsAround() const { return m_pixelsAround; }
     [[nodiscard]] double openSeaHeight() const { return heightOf(0); }
+    [[nodiscard]] bool hasFlatSea() const { return m_seaUpTo >= 0; }
     /// The share of the map's area that is at the sea's level or below it.
     [[nodiscard]] double drowned() const { return m_drowned; }
 
@@ -36,7 +37,9 @@ private:
     template <class Pixel>
     void fitHeights(const PlanetMap<Pixel>& map, const PlanetOptions& options);
     template <class Pixel>
-    void survey(const GlobeMap<Pixel>& map, const PlanetOptions& options);
+    void measure(const GlobeMap<Pixel>& map);
+    template <class Pixel>
+    void surveySea(const GlobeMap<Pixel>& map, const PlanetOptions& options);
     template <class Pixel>
     [[nodiscard]] Sample sample(const GlobeMap<Pixel>& map, const glm::dvec3& direction) const;
     [[nodiscard]] double heightOf(double value) const { return value / m_valuesPerRelief + m_heightAtZero; }

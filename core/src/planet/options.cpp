@@ -5,6 +5,18 @@
 #include <tessera/error.h>
 
 namespace tessera::planet {
+namespace {
+
+bool drownsTooMuch(const HeightSampler& map, const PlanetOptions& options)
+{
+    // Such a sea is meant, however large.
+    if (map.hasFlatSea() && (map.isTrue() || options.seaLevel < -0.9))
+        return false;
+    // The Earth's own covers 71%.
+    return map.drowned() > (map.isTrue() ? 0.8 : 0.5);
+}
+
+} // namespace
 
 void checkPlanetOptions(const PlanetOptions& options)
 {
@@ -37,13 +49,15 @@ void checkPlanetOptions(const PlanetOptions& options)
 PlanetOptions optionsInForce(PlanetOptions options, const std::optional<HeightSampler>& map)
 {
     if (map && map->isTrue()) {
-        options.seaLevel *= options.seaLevel > -1 ? options.relief / map->relief() : 1;
+        if (options.seaLevel > -1)
+            options.seaLevel *= options.relief / map->relief();
         options.relief = map->relief();
     }
     options.relief *= options.exaggeration;
     if (options.relief > 0.5)
-        throw OptionError("Heights of up to " + groupDigits(std::round(options.relief * options.radius)) +
-                          " m pass half of the planet's radius. Give a larger radius, or exaggerate less.");
+        throw OptionError(
+            "Heights of up to " + groupDigits(std::round(options.relief * options.radius)) +
+            " m pass half of the planet's radius. Give a larger radius or a height range, or exaggerate less.");
     return options;
 }
 
@@ -57,14 +71,22 @@ std::vector<std::string> warningsAbout(const PlanetOptions& options, const std::
     };
     checkShape(options.heightMap, "height map");
     checkShape(options.colorMap, "colour map");
-    // The Earth's own sea covers 71%.
-    if (map && map->drowned() > (map->isTrue() ? 0.8 : options.seaLevel < -0.9 ? 0.9 : 0.5))
+    if (map && drownsTooMuch(*map, options))
         warnings.push_back("the sea covers " + std::to_string(std::lround(100 * map->drowned())) +
                            "% of the height map. A sea level of -1 gives no sea" +
                            (map->isTrue() ? "." : ", and -0.99 suits a map whose sea is black."));
     if (options.colorMap.pixels && !map && options.relief > 0)
         warnings.emplace_back("the colour map lies over procedural land that has nothing to do with it. Give a "
                               "height map too, or a relief of 0.");
+    if (options.colorMap.pixels && options.elevation.isRegional())
+        warnings.emplace_back("the colour map covers the whole globe, and not only the region of the elevation.");
+    if (const double radius = options.elevation.radius; radius > 0 && std::abs(options.radius / radius - 1) > 0.02)
+        warnings.push_back("the elevation is of a body whose radius is " + groupDigits(std::round(radius)) +
+                           " m. Give the planet that radius, or its land is " +
+                           (options.radius < radius ? "narrower and steeper" : "wider and flatter") +
+                           " than it should be.");
+    if (!map && options.heightRange.x != options.heightRange.y)
+        warnings.emplace_back("a height range has no effect without a height map.");
     return warnings;
 }
 

@@ -59,6 +59,11 @@ public:
     }
     [[nodiscard]] double radiusAt(const glm::dvec3& direction) const;
 
+    /// Whether a direction is not wholly on a regional map.
+    [[nodiscard]] bool isOffRegion(const glm::dvec3& direction) const
+    {
+        return m_surroundings && m_map->shareAt(direction) < 1;
+    }
     /// Of the colour map, which there must be.
     [[nodiscard]] glm::vec3 colorAt(const glm::dvec3& direction) const { return sampleColor(*m_colors, direction); }
     [[nodiscard]] const std::vector<std::string>& warnings() const { return m_warnings; }

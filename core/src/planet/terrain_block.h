@@ -30,6 +30,9 @@ struct Terrain::Block {
     Floats ridge{};
     Floats dunes{};
     Floats steepness{};
+
+    /// For a bold octave, which would sparkle or show the edges of patches if it came in at once.
+    [[nodiscard]] double shareOf(const Layer& layer) const { return ease(0.9, 3.6, finest / layer.octave.frequency); }
 };
 
 /// Makes runs of octaves. Their seeds follow the order of the calls, so a released preset's order must stay.

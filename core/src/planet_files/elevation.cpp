@@ -18,9 +18,27 @@ using planet::RasterFile;
 constexpr std::string_view extensions[] = {".tif", ".tiff", ".hgt", ".nc",  ".grd", ".img", ".asc", ".bil", ".flt",
                                            ".dem", ".dt0",  ".dt1", ".dt2", ".lbl", ".jp2", ".xyz", ".bt"};
 
-bool isNamedAsTiff(const std::filesystem::path& path)
+/// Those that may well hold elevation, but are not read.
+constexpr std::string_view unreadExtensions[] = {".zip", ".gz", ".gpkg", ".vrt", ".cub", ".dat", ".adf", ".sdat"};
+
+enum class Container { Other, Png, Tiff };
+
+Container containerOf(const std::filesystem::path& path)
 {
-    return lowerExtension(path).starts_with(".tif");
+    const std::string start = firstBytesOf(path);
+    using namespace std::string_view_literals;
+    const bool isTiff = std::ranges::any_of(std::array{"II*"sv, "II+"sv, "MM\0*"sv, "MM\0+"sv},
+                                            [&](std::string_view signature) { return start.starts_with(signature); });
+    return isTiff ? Container::Tiff : start.starts_with("\x89PNG") ? Container::Png : Container::Other;
+}
+
+/// A file beside it in which GDAL would look for its place.
+bool hasSidecar(const std::filesystem::path& path)
+{
+    const auto hasTwin = [&](const char* extension) {
+        return exists(std::filesystem::path(path).replace_extension(extension));
+    };
+    return hasTwin(".tfw") || hasTwin(".pgw") || std::filesystem::exists(path.string() + ".aux.xml");
 }
 
 double metresPer(const std::string& unit)
@@ -77,6 +95,10 @@ void warnOfGuesses(const RasterFile& file, std::span<const float> metres, Elevat
             "it does not say where it lies, and at {}x{} is not 2:1, so it is stretched to cover the globe.",
             file.size.x, file.size.y));
     const auto [least, greatest] = std::ranges::minmax(metres);
+    if (file.isMappedInFeet && file.unit.empty())
+        result.warnings.push_back(fmt::format("it is mapped in feet, but its heights have no unit and are taken as "
+                                              "metres. If they are feet, give the height range {:.1f},{:.1f}.",
+                                              0.3048 * least, 0.3048 * greatest));
     if (!result.map.isRegional() && file.unit.empty() && least < greatest && greatest - least < 40)
         result.warnings.push_back(fmt::format("its heights run only from {:.3g} to {:.3g}, and are taken as metres. If "
                                               "they are kilometres, give the height range {:.0f},{:.0f}.",
@@ -105,6 +127,7 @@ ElevationResult elevationOf(const RasterFile& file, const std::string& name, std
             fmt::format("{:.0f}% of it has no data, and is filled in from around.", 100 * bridged));
 
     result.map.metres = {size, values};
+    result.map.radius = file.radius;
     if (file.corners)
         place(result.map, values.get(), *file.corners);
     warnOfGuesses(file, metres, result);
@@ -120,9 +143,10 @@ std::span<const std::string_view> elevationExtensions()
     return extensions;
 }
 
-bool isUnsignedTiff(const std::filesystem::path& path)
+bool isUnsignedImage(const std::filesystem::path& path)
 {
-    return isNamedAsTiff(path) && kindOfTiff(path) != TiffKind::Numbers;
+    const Container container = containerOf(path);
+    return container == Container::Png || (container == Container::Tiff && kindOfTiff(path) != TiffKind::Numbers);
 }
 
 std::optional<ElevationResult> readElevation(const std::filesystem::path& path, const JobControl& job,
@@ -130,18 +154,22 @@ std::optional<ElevationResult> readElevation(const std::filesystem::path& path, 
 {
     if (maxPixels < 1 || maxPixels > INT32_MAX)
         throw OptionError("An elevation map may have from 1 to 2,147,483,647 pixels.");
-    if (std::ranges::count(extensions, lowerExtension(path)) == 0)
-        return std::nullopt;
-    // For its message on what is missing, a folder or a Git LFS pointer.
-    if (std::error_code failure; std::filesystem::file_size(path, failure) < 1024 || failure)
-        readFile(path);
-    const TiffKind kind = isNamedAsTiff(path) ? kindOfTiff(path) : TiffKind::Numbers;
-    const bool hasSidecar = exists(std::filesystem::path(path).replace_extension(".tfw")) ||
-                            std::filesystem::exists(path.string() + ".aux.xml");
-    if (kind == TiffKind::Picture || (kind == TiffKind::Grey && !hasSidecar))
+    const Container container = containerOf(path);
+    if (container == Container::Other) {
+        if (std::ranges::count(unreadExtensions, lowerExtension(path)) > 0)
+            throw FileError(
+                path.string() +
+                ": Tessera does not read this kind of file. Unpack it, or make a GeoTIFF of it with gdal_translate.");
+        if (std::ranges::count(extensions, lowerExtension(path)) == 0 || lowerExtension(path).starts_with(".tif"))
+            return std::nullopt;
+        return elevationOf(RasterFile(path), path.string(), maxPixels, job);
+    }
+    const TiffKind kind = container == Container::Tiff ? kindOfTiff(path) : TiffKind::Grey;
+    if (kind == TiffKind::Picture || (kind == TiffKind::Grey && !hasSidecar(path)))
         return std::nullopt;
     const RasterFile file(path);
-    if (kind != TiffKind::Numbers && !file.corners && file.scale == 1 && file.offset == 0)
+    const bool saysMetres = file.corners || file.scale != 1 || file.offset != 0;
+    if (kind != TiffKind::Numbers && (!saysMetres || file.isInColor))
         return std::nullopt;
     return elevationOf(file, path.string(), maxPixels, job);
 }

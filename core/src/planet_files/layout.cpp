@@ -31,6 +31,21 @@ std::string Layout::suffixOf(int piece) const
     return pieces() > 1 ? fmt::format("_x{}_y{}", piece % region->tiles.x, piece / region->tiles.x) : "";
 }
 
+std::vector<std::string> Layout::warnings() const
+{
+    std::vector<std::string> all = terrain.warnings();
+    for (int corner = 0; region && corner < 4 * sheets(); ++corner) {
+        if (terrain.isOffRegion(direction(corner / 4, {corner % 2 * 2 - 1, corner / 2 % 2 * 2 - 1}))) {
+            const ElevationMap& map = terrain.options.elevation;
+            all.push_back(fmt::format("the region reaches past the elevation, into invented land. The file covers "
+                                      "latitudes {:.6g} to {:.6g} and longitudes {:.6g} to {:.6g}.",
+                                      map.south, map.north, map.west, map.east));
+            break;
+        }
+    }
+    return all;
+}
+
 glm::dvec2 Layout::span() const
 {
     return region ? region->side / terrain.options.radius / glm::dvec2(region->tiles)

@@ -5,6 +5,7 @@
 #include "planet_files/piece_files.h"
 
 #include <bit>
+#include <deque>
 #include <numbers>
 
 namespace tessera {
@@ -16,7 +17,7 @@ constexpr double mostMapSamples = 3e8;
 
 bool isRaw(const std::filesystem::path& path)
 {
-    return lowerExtension(path) == ".r16";
+    return lowerExtension(path) == ".r16" || lowerExtension(path) == ".raw";
 }
 
 std::string encodeHeights(std::span<const float> metres, int width, const glm::dvec2& range, bool raw)
@@ -39,13 +40,26 @@ std::string encodeLook(const Terrain& terrain, const Canvas& canvas, PlanetMapOp
     return encodePng(picture);
 }
 
-void writeWhole(const std::filesystem::path& path, std::string_view bytes, WriteReport& report)
-{
-    AtomicFile file(path);
-    file.write(bytes);
-    file.commit();
-    report.files.push_back(path);
-}
+/// No file is replaced until all are whole.
+class PendingFiles {
+public:
+    void add(const std::filesystem::path& path, std::string_view bytes)
+    {
+        m_files.emplace_back(path).write(bytes);
+        m_files.back().close();
+    }
+
+    void commit(WriteReport& report)
+    {
+        for (AtomicFile& file : m_files) {
+            file.commit();
+            report.files.push_back(file.path());
+        }
+    }
+
+private:
+    std::deque<AtomicFile> m_files;
+};
 
 } // namespace
 
@@ -75,6 +89,7 @@ PlanetMapReport exportPlanetMap(const PlanetOptions& planet, const PlanetMapOpti
     const PieceFiles files(layout, 1, path, options, report.written);
 
     const double pieces = layout.pieces();
+    PendingFiles pending;
     std::vector<Buffer<float>> heights;
     for (int piece = 0; piece < layout.pieces(); ++piece) {
         const Canvas canvas = map.region ? canvasOfSheet(layout, piece, map.size) : canvasOfGlobe(terrain, map.size);
@@ -84,14 +99,14 @@ PlanetMapReport exportPlanetMap(const PlanetOptions& planet, const PlanetMapOpti
             const glm::dvec2 before = piece == 0 ? glm::dvec2(low, high) : report.heightRange;
             report.heightRange = {std::min<double>(before.x, low), std::max<double>(before.y, high)};
         } else if (!path.empty()) {
-            writeWhole(files.paths[piece], encodeLook(terrain, canvas, map.kind, part), report.written);
+            pending.add(files.paths[piece], encodeLook(terrain, canvas, map.kind, part));
         }
     }
     for (std::size_t piece = 0; !path.empty() && piece < heights.size(); ++piece) {
         checkpoint(job, 0.9 + 0.1 * double(piece) / pieces);
-        writeWhole(files.paths[piece], encodeHeights(heights[piece], map.size.x, report.heightRange, isRaw(path)),
-                   report.written);
+        pending.add(files.paths[piece], encodeHeights(heights[piece], map.size.x, report.heightRange, isRaw(path)));
     }
+    pending.commit(report.written);
     return report;
 }
 

@@ -18,7 +18,7 @@ struct PieceFiles {
             for (std::size_t level = 0; level < levels; ++level)
                 paths.push_back(levels > 1 ? pathOfLevel(ofPiece, level) : ofPiece);
         }
-        report.warnings = layout.terrain.warnings();
+        report.warnings = layout.warnings();
         if (paths.size() == 1)
             return;
         std::vector<std::string> names;

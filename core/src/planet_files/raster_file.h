@@ -22,13 +22,22 @@ public:
     double scale = 1;
     double offset = 0;
     std::string unit;
+    bool isInColor = false;
     bool isWarped = false;
+    /// Whether its projection counts in feet.
+    bool isMappedInFeet = false;
+    /// Of the body, if the file says.
+    double radius = 0;
 
 private:
     using Dataset = std::unique_ptr<void, void (*)(void*)>;
 
     void locate();
     void warp();
+    /// Arguments for the warp that give its extent and size; none if GDAL's own choice will do.
+    [[nodiscard]] std::vector<std::string> gridFor(void* degrees) const;
+    void requireWhole(const std::filesystem::path& path) const;
+    void markHoles(void* band, std::span<float> values, const glm::ivec2& wanted) const;
     [[noreturn]] void fail(const std::string& what) const;
 
     std::string m_name;

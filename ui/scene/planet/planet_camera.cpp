@@ -85,9 +85,12 @@ void climb(double seconds, PlanetSettings& settings, const PlanetSurface& surfac
 {
     const double before = std::max(settings.camera.z, surface.lowestAltitude());
     const double lowest = std::max(std::min(before, eyeHeight(settings)), surface.lowestAltitude());
+    const double dipBefore = dip(settings);
     settings.camera.z = std::max(std::min(before * std::exp(1.1 * seconds), 50 * settings.radius), lowest);
-    if (seconds > 0)
-        keepGroundInView(settings);
+    // A camera that looks above the ground sinks with the horizon, and does not snap to it.
+    const double gentle = std::max(settings.pitch - 3 * std::max(dip(settings) - dipBefore, 0.0), -90.0);
+    keepGroundInView(settings);
+    settings.pitch = std::max(settings.pitch, gentle);
 }
 
 /// Evenly along a great circle, even between antipodes.
@@ -144,7 +147,8 @@ void movePlanetCamera(const Gesture& gesture, PlanetSettings& settings, const Pl
         climb(gesture.movement.y, settings, surface);
     } else if (gesture.kind == Gesture::Kind::FrameAll) {
         const double slope = narrowHalfView(settings, input.size);
-        settings.camera.z = settings.radius * (1.11 * (1 + settings.relief) * std::sqrt(1 + 1 / (slope * slope)) - 1);
+        settings.camera.z =
+            settings.radius * (1.11 * (surface.radiusOf(1) / settings.radius) * std::sqrt(1 + 1 / (slope * slope)) - 1);
         settings.heading = 0;
         settings.pitch = -90;
         settings.sun = placeOf(directionOf(sunLighting(settings) + glm::dvec2(0, input.clock)));

@@ -101,14 +101,14 @@ bool PlanetScene::refine(const PlanetSettings& settings, const FrameInput& input
         stream.settle(observer, {.stop = m_context.jobContext.stop, .threads = m_context.jobContext.threads});
         return true;
     }
-    const bool moved = std::exchange(m_lastCamera, {settings.camera, settings.heading, settings.pitch}) != m_lastCamera;
-    const bool adjusted = settings.autoQuality &&
-                          m_governor.record(input.lastMilliseconds, settings.targetFps, moved || !settings.paused);
+    const std::tuple camera(settings.camera, settings.heading, settings.pitch);
+    const bool moved = std::exchange(m_lastCamera, camera) != camera;
+    const bool adjusted = settings.autoQuality && m_governor.record(input.lastMilliseconds, settings.targetFps, moved);
     // A sixth of a second, but at least two frames.
     const auto morphStep = float(std::clamp(input.lastMilliseconds, 16.0, 80.0) / 160);
-    return stream.update(relaxed(observer, m_governor.factor()), morphStep, [&](std::function<void()> task) {
-        executor.post(std::move(task));
-    }) && !adjusted;
+    const auto post = [&](std::function<void()> task) { executor.post(std::move(task)); };
+    const bool settled = stream.update(relaxed(observer, m_governor.factor()), morphStep, post);
+    return settled && !adjusted;
 }
 
 Frame PlanetScene::update(const Settings& anySettings, const FrameInput& input)

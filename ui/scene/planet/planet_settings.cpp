@@ -194,12 +194,13 @@ const SettingTable& PlanetSettings::table() const
                                              .label = "Shadows",
                                              .help = "Mountains hide the sun, and valleys see less of the sky",
                                              .defaultText = "on for terran and desert"});
-        table.add(&PlanetSettings::clouds, {.name = "clouds",
-                                            .label = "Clouds",
-                                            .help = "From a clear sky at 0 to an overcast one at 1",
-                                            .defaultText = "0.45 for terran, 0.2 for desert, or else 0",
-                                            .range = {0, 1},
-                                            .slider = {0, 1}});
+        table.add(&PlanetSettings::clouds,
+                  {.name = "clouds",
+                   .label = "Clouds",
+                   .help = "From a clear sky at 0 to an overcast one at 1",
+                   .defaultText = "0.45 for terran, 0.2 for desert, or else 0; 0 over a region's elevation",
+                   .range = {0, 1},
+                   .slider = {0, 1}});
         addFigureSettings(table, false);
         addTextureSettings(table);
         addAnimationSettings(table, "How fast the sun moves; at 1 a day takes six minutes");
@@ -237,6 +238,7 @@ void PlanetSettings::lookAtRegion(const ElevationMap& map)
               radius * std::min(1.5 * glm::radians(degrees), orbitAltitude)};
     heading = 0;
     pitch = -90;
+    clouds = 0; // they would hide it
     flyDown = false;
     sun = sunFollows ? sunLighting(*this) : sun;
 }
@@ -300,7 +302,7 @@ std::string PlanetSettings::perform(Command command)
     }
     if (command == Command::More || command == Command::Less) {
         setClamped("relief", command == Command::More ? std::max(relief * 1.25, 1e-4) : relief / 1.25);
-        return fmt::format("Relief {:.3g}: peaks up to {}", relief, describeLength(relief * radius));
+        return fmt::format("Relief {:.3g}: peaks up to {}", relief, describeLength(relief * radius * exaggerate));
     }
     return Settings::perform(command);
 }
