@@ -82,7 +82,7 @@ private slots:
         const QByteArray plain = m_sandbox.read(dataFile("version1/field.tessera"));
         const auto with = [&](const char* from, const char* to) { return QByteArray(plain).replace(from, to); };
         const std::pair<QByteArray, const char*> cases[] = {
-            {with("\"version\": 1", "\"version\": 2"), "newer release"},
+            {with("\"version\": 1", "\"version\": 3"), "newer release"},
             {plain.left(200), "cut short"},
             {"[]", "no Tessera scene"},
             {with("\"count\": 50", "\"count\": -1"), "count must be"},

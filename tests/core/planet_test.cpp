@@ -115,7 +115,8 @@ private slots:
         for (const double latitude : {-90.0, -89.0, 0.0, 47.0, 89.999, 90.0}) {
             for (const double longitude : {-180.0, -179.0, 20.0, 179.9})
                 VERIFY_NEAR(sampler.at(directionOf({latitude, longitude})).height,
-                            shape(directionOf({latitude, longitude})), std::abs(latitude) > 88 ? 2e-3 : 1e-4);
+                            shape(directionOf({latitude, longitude})),
+                            std::abs(latitude) > 88 ? 3e-3 : 1e-4); // polar rows are smoothed
         }
         for (const glm::dvec3 position : makePlanet(options, 8).mesh.positions)
             VERIFY_NEAR(glm::length(position), 1 + 0.1 * shape(glm::normalize(position)), 0.02);

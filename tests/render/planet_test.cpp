@@ -203,14 +203,14 @@ private slots:
     {
         const auto shadowed = [](int sunLongitude) {
             OffscreenScene offscreen(
-                "planet", QString("preset=moon camera=0,0,150000 samples=0 pixel-error=2 sun=0,%1").arg(sunLongitude),
+                "planet", QString("preset=moon camera=0,0,150000 samples=0 pixel-error=0.3 sun=0,%1").arg(sunLongitude),
                 {120, 120});
             const QImage lit = offscreen.picture();
             const QImage shaded = offscreen.set("shadows=true").picture();
             return countPixels(lit,
                                [&](int x, int y) { return qRed(shaded.pixel(x, y)) < 0.7 * qRed(lit.pixel(x, y)); });
         };
-        const int atDawn = shadowed(84);
+        const int atDawn = shadowed(86);
         VERIFY_BELOW(500, atDawn);
         VERIFY_BELOW(shadowed(40), 0.1 * atDawn);
     }

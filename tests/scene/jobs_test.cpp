@@ -52,14 +52,20 @@ private slots:
     {
         auto scene = make("planet");
         ui::PlanetSettings settings;
-        const std::uint64_t fromOrbit = waitFor(*scene, settings).statistics.triangles;
+        // Flat shading draws every triangle of a patch.
+        const auto settledTriangles = [&] {
+            ui::PlanetSettings flat = settings;
+            flat.shading = ui::Shading::Flat;
+            return waitFor(*scene, flat).statistics.triangles;
+        };
+        const std::uint64_t fromOrbit = settledTriangles();
         for (int step = 0; step <= 100; ++step) {
             settings.camera = flightOver({20, 30}, step / 200.0, settings.radius, 2);
             QVERIFY(scene->update(settings, m_input).statistics.triangles > 0);
             QThread::msleep(2);
         }
         settings.pitch = 0;
-        VERIFY_BELOW(4 * fromOrbit, waitFor(*scene, settings).statistics.triangles);
+        VERIFY_BELOW(4 * fromOrbit, settledTriangles());
         settings.camera.y += 90;
         QVERIFY(!scene->update(settings, m_input).settled);
         scene.reset();

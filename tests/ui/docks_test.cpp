@@ -99,6 +99,9 @@ private slots:
                 start->set("displace-pattern", std::string("waves"));
                 start->set("level", 0.0); // settles quickly
             }
+            if (setting.name == "height-range")
+                start->set("heightmap",
+                           std::make_shared<const ui::Image>(ui::Image{.size = {2, 1}, .heights = {0, 9}}));
             if (setting.name == "fit-limits")
                 start->set("target", std::string("goldsrc"));
             if (setting.group == "Cage") {

@@ -88,7 +88,7 @@ private slots:
             VERIFY_EVENTUALLY(QApplication::activeModalWidget());
             VERIFY_CONTAINS(driver.control<QLabel>("export-size")->text(),
                             QLocale(QLocale::English).toString(report["triangles"].toInt()) + " triangles");
-            driver.click("export-accept");
+            driver.control<QAbstractButton>("export-accept")->click();
             const QString name = flags == adaptive ? "near.glb" : "whole.glb";
             driver.answerFileDialog(m_sandbox.path(name));
             QVERIFY(driver.settle());
@@ -121,7 +121,7 @@ private slots:
         driver.control<QCheckBox>("only-region")->click();
         driver.control<QDoubleSpinBox>("region-third")->setValue(250);
         driver.control<QDoubleSpinBox>("size")->setValue(33);
-        driver.click("export-accept");
+        driver.control<QAbstractButton>("export-accept")->click();
         driver.answerFileDialog(m_sandbox.path("dialog.r16"));
         QVERIFY(driver.settle());
         QCOMPARE(m_sandbox.run("planet --preset toy --region 15,0,250 --size 33x1025 -o flags.r16").status, 0);

@@ -38,8 +38,8 @@ ExportDialog::ExportDialog(QWidget* parent, Export offered, std::shared_ptr<Sett
     auto* buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
     m_export = buttons->addButton(tr("Export…"), QDialogButtonBox::AcceptRole);
     m_export->setObjectName("export-accept");
-    m_export->setDefault(true);
     m_form->addRow(buttons);
+    m_export->setDefault(true);
     connect(buttons, &QDialogButtonBox::accepted, this, &QDialog::accept);
     connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
     connect(this, &QDialog::accepted, parent, [this, chosen] { chosen(*m_chosen); });

@@ -62,10 +62,12 @@ void GlobeMap<Pixel>::smoothPolarRows()
             polar.push_back(y);
     }
     m_polar.reset(new Pixel[polar.size() * m_map.size.x]);
+    const double tallness = m_span.x / m_map.size.y / (m_span.y / m_map.size.x);
     const auto smoothRow = [&](std::size_t index) {
         const auto narrowness = [](double latitude) { return 1 / std::max(std::cos(glm::radians(latitude)), 1e-9); };
         const int y = polar[index];
-        const double width = std::min(1 + narrowness(latitudeOf(y)) - narrowness(polarLatitude), double(m_map.size.x));
+        const double width = std::min(1 + 0.7 * tallness * (narrowness(latitudeOf(y)) - narrowness(polarLatitude)),
+                                      double(m_map.size.x));
         std::vector<Value> row(m_rows[y], m_rows[y] + m_map.size.x);
         blurRing(row, width);
         Pixel* smooth = &m_polar[std::ptrdiff_t(index) * m_map.size.x];

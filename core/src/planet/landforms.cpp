@@ -36,7 +36,7 @@ void Terrain::layOutWeatheredLand(Series& series)
     m_detail = series(size * 1.4, series.finest, 0.012 * rough, 0.465 + 0.02 * rough, series.coarsestBumps);
     if (options.preset == PlanetPreset::Desert) {
         // Dunes, smaller ones on their backs, and ripples.
-        for (const auto& [frequency, steepness] : {std::pair(28.0, 0.2), {210.0, 0.035}, {60'000.0, 0.06}}) {
+        for (const auto& [frequency, steepness] : {std::pair(28.0, 0.11), {210.0, 0.035}, {60'000.0, 0.06}}) {
             if (size * frequency < series.finest)
                 m_dunes.push_back(series(size * frequency, 2 * size * frequency, 3 * steepness / frequency, 1)[0]);
         }
@@ -117,7 +117,7 @@ void Terrain::heapDunes(Block& block) const
         return;
     PhaseBlock phases;
     for (const Layer& layer : m_dunes) {
-        const double amplitude = layer.amplitude * block.shareOf(layer) * block.shareOf(layer);
+        const double amplitude = layer.amplitude * block.shareOf(layer);
         if (amplitude == 0)
             return;
         stripeNoise(layer.octave, block.points, wind, phases);

@@ -55,9 +55,9 @@ PlanetOptions optionsInForce(PlanetOptions options, const std::optional<HeightSa
     }
     options.relief *= options.exaggeration;
     if (options.relief > 0.5)
-        throw OptionError(
-            "Heights of up to " + groupDigits(std::round(options.relief * options.radius)) +
-            " m pass half of the planet's radius. Give a larger radius or a height range, or exaggerate less.");
+        throw OptionError("Heights of up to " + groupDigits(std::round(options.relief * options.radius)) +
+                          " m pass the limit of half the planet's radius. Give a larger radius or a height range, or "
+                          "exaggerate less.");
     return options;
 }
 

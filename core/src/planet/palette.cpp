@@ -44,9 +44,12 @@ Paint paint(const Terrain& terrain, const glm::dvec3& direction, const Ground& g
     const PlanetOptions& options = terrain.options;
     const auto altitude = float(ground.height - options.seaLevel);
     const auto polar = float(std::abs(direction.y));
-    Paint result{.dryness = options.seaLevel > -1 ? altitude : 1,
-                 .depth =
-                     altitude < 0 ? std::max(altitude / (altitude - 0.02F), 0.95F * ease(0.5F, 1, ground.openSea)) : 0};
+    Paint result{
+        .dryness = options.seaLevel > -1 ? altitude : 1,
+        .depth = altitude < 0 ? std::max(altitude / (altitude - 0.02F), 0.95F * ease(0.1F, 0.8F, ground.openSea)) : 0};
+    // A flat sea is hardly deep, and must not be taken for a coast.
+    if (altitude < 0)
+        result.dryness -= 0.05F * ease(0.9F, 1, ground.openSea);
     steepness /= float(options.exaggeration);
     const float seaIce = polar - 0.965F + 0.02F * ground.moisture + 0.002F * ground.grain;
     if (options.colorMap.pixels) {

@@ -95,6 +95,17 @@ void paintTexture(const Terrain& terrain, const TileSamples& samples, int densit
         std::all_of(&patch.texels[0], &patch.texels[side * side], [](glm::u8vec4 texel) { return texel.a == 255; });
 }
 
+bool hasDunes(const TileSamples& samples, const glm::ivec2& cells)
+{
+    for (int y = 0; y <= cells.y; ++y) {
+        for (int x = 0; x <= cells.x; ++x) {
+            if (samples.ground(x, y).dunes > 0.2F)
+                return true;
+        }
+    }
+    return false;
+}
+
 /// The highest peak is fewer units from the centre than 16 bits can count.
 double vertexUnit(const PlanetOptions& options)
 {
@@ -155,7 +166,8 @@ TerrainPatch makePatch(const Terrain& terrain, const TerrainTile& tile, int dens
         notes.farHorizons = std::move(horizons.far);
     }
     // Rough ground is split until its squares are small on the screen, where it needs fewer texels to each.
-    while (density > 1 && patch.error * density > 0.45 * patch.cellSize)
+    // Dunes keep all, or they would come in at once from one level to the next.
+    while (density > 1 && !hasDunes(corners, cells) && patch.error * density > 0.45 * patch.cellSize)
         density /= 2;
     const TileSamples texels(terrain, tile, {.density = density, .border = 1, .smoothed = true});
     paintTexture(terrain, texels, density, patch);

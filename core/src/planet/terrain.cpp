@@ -43,7 +43,8 @@ PlanetOptions surroundingsOf(const PlanetOptions& inForce)
 
 Ground blend(Ground from, const Ground& to, double share)
 {
-    from.height = glm::mix(from.height, to.height, share);
+    // A flat sea deepens outwards, or the land around would start in a straight line.
+    from.height = glm::mix(from.height, to.height - 0.15 * to.openSea * (1 - share), share);
     for (const auto member : {&Ground::moisture, &Ground::grain, &Ground::openSea, &Ground::woods, &Ground::crowns,
                               &Ground::speckle, &Ground::ridge, &Ground::rugged, &Ground::dunes, &Ground::steepness})
         from.*member = glm::mix(from.*member, to.*member, float(share));

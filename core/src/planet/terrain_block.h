@@ -32,7 +32,10 @@ struct Terrain::Block {
     Floats steepness{};
 
     /// For a bold octave, which would sparkle or show the edges of patches if it came in at once.
-    [[nodiscard]] double shareOf(const Layer& layer) const { return ease(0.9, 3.6, finest / layer.octave.frequency); }
+    [[nodiscard]] double shareOf(const Layer& layer) const
+    {
+        return std::clamp(std::sqrt(finest / layer.octave.frequency) - 0.9, 0.0, 1.0);
+    }
 };
 
 /// Makes runs of octaves. Their seeds follow the order of the calls, so a released preset's order must stay.

@@ -122,7 +122,7 @@ ElevationResult elevationOf(const RasterFile& file, const std::string& name, std
         std::ranges::all_of(metres, [](float value) { return std::isnan(value); }))
         throw FileError(name + ": it holds no heights, only the value for no data or a scale that makes no sense.");
     const double bridged = double(planet::fillHoles(metres, size, subJob(job, 0.9, 1))) / double(metres.size());
-    if (bridged > 0.01 && !file.isWarped)
+    if (bridged > 0.05 && !file.isWarped)
         result.warnings.push_back(
             fmt::format("{:.0f}% of it has no data, and is filled in from around.", 100 * bridged));
 

@@ -12,7 +12,7 @@ namespace {
 /// Where the terrain is rough a triangle is far smaller than the mean, and must still cover several points.
 int stepsFor(std::uint64_t triangles, int sheets)
 {
-    const double points = std::clamp(25.0 * double(triangles), 2.5e5, std::max(2.5e7, double(triangles)));
+    const double points = std::clamp(40.0 * double(triangles), 1e6, std::max(2.5e7, double(triangles)));
     return int(std::bit_ceil(unsigned(std::sqrt(points / sheets))));
 }
 

@@ -248,7 +248,7 @@ Export PlanetScene::prepareExport(const Settings& anySettings, const FrameInput&
     const auto choices = std::make_shared<PlanetExportSettings>();
     // The ground below the camera, about as wide as it would see.
     const double side = std::clamp(settings.camera.z, settings.radius / 2000, settings.radius / 2);
-    choices->region = {settings.camera.x, settings.camera.y, std::pow(10, std::round(std::log10(side)))};
+    choices->region = {settings.camera.x, settings.camera.y, std::pow(10, std::floor(std::log10(side)))};
     return {.suggestedName = "planet.glb",
             .write = write,
             .describe = [request](const JobControl& job) { return request.describe(job); },

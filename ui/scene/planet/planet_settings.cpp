@@ -55,6 +55,11 @@ void addTerrainSettings(SettingTable& table)
                                          .defaultText = "1 for terran and desert without elevation, or else 0",
                                          .range = {0, 2},
                                          .slider = {0, 2}});
+}
+
+void addElevationSettings(SettingTable& table)
+{
+    table.beginGroup({"Elevation", DockPlace::Left, true});
     table.add(
         &PlanetSettings::heightmap,
         {.name = "heightmap",
@@ -113,6 +118,26 @@ void addDetailSettings(SettingTable& table)
                .range = {1, 2'000'000'000},
                .slider = {8, 1024},
                .logarithmic = true});
+}
+
+void addSkySettings(SettingTable& table)
+{
+    table.beginGroup({"Sky", DockPlace::Right, true});
+    table.add(&PlanetSettings::atmosphere, {.name = "atmosphere",
+                                            .label = "Atmosphere",
+                                            .help = "The glowing limb, the sky and the haze",
+                                            .defaultText = "on, but for the moon"});
+    table.add(&PlanetSettings::shadows, {.name = "shadows",
+                                         .label = "Shadows",
+                                         .help = "Mountains hide the sun, and valleys see less of the sky",
+                                         .defaultText = "on for terran and desert"});
+    table.add(&PlanetSettings::clouds,
+              {.name = "clouds",
+               .label = "Clouds",
+               .help = "From a clear sky at 0 to an overcast one at 1",
+               .defaultText = "0.45 for terran, 0.2 for desert, or else 0; 0 over a region's elevation",
+               .range = {0, 1},
+               .slider = {0, 1}});
 }
 
 void addCameraSettings(SettingTable& table)
@@ -180,28 +205,15 @@ const SettingTable& PlanetSettings::table() const
     static const SettingTable settings = [] {
         SettingTable table;
         addTerrainSettings(table);
+        addElevationSettings(table);
         addDetailSettings(table);
         addShadingSettings(table);
         table.add(&PlanetSettings::colorBy, {.name = "color-by",
                                              .label = "Colour by",
                                              .help = "Colour each patch by its depth in the quadtree",
                                              .choices = {"none", "depth"}});
-        table.add(&PlanetSettings::atmosphere, {.name = "atmosphere",
-                                                .label = "Atmosphere",
-                                                .help = "The glowing limb, the sky and the haze",
-                                                .defaultText = "on, but for the moon"});
-        table.add(&PlanetSettings::shadows, {.name = "shadows",
-                                             .label = "Shadows",
-                                             .help = "Mountains hide the sun, and valleys see less of the sky",
-                                             .defaultText = "on for terran and desert"});
-        table.add(&PlanetSettings::clouds,
-                  {.name = "clouds",
-                   .label = "Clouds",
-                   .help = "From a clear sky at 0 to an overcast one at 1",
-                   .defaultText = "0.45 for terran, 0.2 for desert, or else 0; 0 over a region's elevation",
-                   .range = {0, 1},
-                   .slider = {0, 1}});
         addFigureSettings(table, false);
+        addSkySettings(table);
         addTextureSettings(table);
         addAnimationSettings(table, "How fast the sun moves; at 1 a day takes six minutes");
         addPictureSettings(table);
@@ -280,7 +292,8 @@ void PlanetSettings::follow(std::string_view changed)
         lookAtRegion(heightmap->elevation);
     if (changed == "resolution")
         adaptive = false;
-    if (table().find(changed)->group == "Terrain" || changed == "texture" || changed == "shadows")
+    if (const std::string& group = table().find(changed)->group;
+        group == "Terrain" || group == "Elevation" || changed == "texture" || changed == "shadows")
         freeze = false;
     sunFollows = sunFollows && changed != "sun";
     if (changed == "camera" || changed == "heading") {
