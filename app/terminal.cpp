@@ -1,82 +1,49 @@
-// The application's only POSIX calls.
-
 #include "terminal.h"
 
 #include "base/files.h"
+#include "base/os.h"
 
 #include <fmt/format.h>
-#include <semaphore.h>
-#include <unistd.h>
 
-#include <csignal>
-#include <thread>
+#include <atomic>
 
 namespace tessera::app {
 namespace {
 
 using namespace std::chrono_literals;
 
-volatile std::sig_atomic_t interrupted = 0;
+std::atomic<bool> interrupted = false;
+std::atomic<bool> cancelsFirst = false;
 
-volatile std::sig_atomic_t cancelsFirst = 0;
-volatile std::sig_atomic_t endingSignal = 0;
-sem_t ending;
-
-/// A handler may do next to nothing, so it wakes a thread that may.
-void onSignal(int signal)
+bool takeInterruption()
 {
-    if (cancelsFirst && !interrupted && (signal == SIGINT || signal == SIGTERM)) {
-        interrupted = 1;
-        return;
-    }
-    endingSignal = signal;
-    sem_post(&ending);
-}
-
-void endWhenSignalled()
-{
-    while (sem_wait(&ending) != 0) {
-    }
-    abandonAtomicFiles();
-    std::signal(endingSignal, SIG_DFL);
-    std::raise(endingSignal);
+    return cancelsFirst && !interrupted.exchange(true);
 }
 
 } // namespace
 
 void removeTemporariesOnSignals()
 {
-    sem_init(&ending, 0, 0);
-    std::thread(endWhenSignalled).detach();
-    std::signal(SIGXFSZ, SIG_IGN); // a file past the size limit is then an ordinary failure to write
-    for (const int signal : {SIGINT, SIGTERM, SIGQUIT, SIGXCPU, SIGALRM, SIGUSR1, SIGUSR2})
-        std::signal(signal, onSignal);
-    if (std::signal(SIGHUP, onSignal) == SIG_IGN)
-        std::signal(SIGHUP, SIG_IGN); // as nohup asked
-}
-
-bool isTerminal(std::FILE* stream)
-{
-    return isatty(fileno(stream)) != 0;
+    os::handleEndings({.interrupt = takeInterruption, .tidyUp = abandonAtomicFiles});
 }
 
 TerminalJob::TerminalJob(int threads, bool quiet)
-    : m_threads(threads), m_showsProgress(!quiet && isTerminal(stderr)),
+    : m_threads(threads), m_showsProgress(!quiet && os::isTerminal(stderr)),
       m_nextBar(std::chrono::steady_clock::now() + 300ms)
 {
-    cancelsFirst = 1; // a second signal ends the program at once
+    cancelsFirst = true; // a second signal ends the program at once
 }
 
 TerminalJob::~TerminalJob()
 {
-    cancelsFirst = 0;
+    cancelsFirst = false;
     if (m_barVisible)
         std::fputs("\r\033[K", stderr);
 }
 
 bool wasInterrupted()
 {
-    return interrupted != 0;
+    return interrupted;
 }
 
 JobControl TerminalJob::phase(const std::string& name)

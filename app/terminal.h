@@ -3,12 +3,9 @@
 #include <tessera/job.h>
 
 #include <chrono>
-#include <cstdio>
 #include <string>
 
 namespace tessera::app {
-
-bool isTerminal(std::FILE* stream);
 
 /// From now on, a signal that ends the program first removes the files that are half written.
 void removeTemporariesOnSignals();

@@ -1,3 +1,4 @@
+#include "base/os.h"
 #include "document/qt_types.h"
 #include "scene/scene_type.h"
 #include "scene_flags.h"
@@ -44,7 +45,7 @@ std::unique_ptr<QApplication> startApplication(const Report& report)
 /// Someone who started Tessera from a launcher would not see standard error.
 [[noreturn]] void explainMissingOpenGl()
 {
-    if (!isTerminal(stderr) && !QStringList{"offscreen", "minimal"}.contains(QApplication::platformName())) {
+    if (!os::isTerminal(stderr) && !QStringList{"offscreen", "minimal"}.contains(QApplication::platformName())) {
         QMessageBox box(QMessageBox::Critical, "Tessera", ui::noOpenGlMessage);
         QTimer::singleShot(15000, &box, &QDialog::reject); // a script must not hang on it
         box.exec();

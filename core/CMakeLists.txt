@@ -7,6 +7,8 @@ add_library(tessera_core STATIC
     src/base/image_type.cpp
     src/base/limits.cpp
     src/base/memory.cpp
+    src/base/os_posix.cpp
+    src/base/os_windows.cpp
     src/base/parallel.cpp
     src/base/text.cpp
     src/lod/level_choice.cpp
@@ -136,7 +138,7 @@ target_compile_features(tessera_core PUBLIC cxx_std_20)
 target_include_directories(tessera_core
     PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>
     PRIVATE internal src)
-target_link_libraries(tessera_core PUBLIC glm::glm PRIVATE TBB::tbb hwy::hwy)
+target_link_libraries(tessera_core PUBLIC glm::glm PRIVATE TBB::tbb hwy::hwy ${CMAKE_DL_LIBS})
 
 # General helpers that the application shares with the library. They are not installed, and are no promise to anyone.
 add_library(tessera_helpers INTERFACE)

@@ -155,7 +155,7 @@ private slots:
         QVERIFY(converts("box.stl", "a.3mf"));
         m_sandbox.write("short.3mf", m_sandbox.read("a.3mf").left(500));
         m_sandbox.write("other.3mf", m_sandbox.read("box.stl"));
-        VERIFY_CONTAINS(m_sandbox.run("info short.3mf").err, "short.3mf: lib3mf cannot read it");
+        VERIFY_CONTAINS(m_sandbox.run("info short.3mf").err, "short.3mf: its ZIP archive is damaged");
         VERIFY_CONTAINS(m_sandbox.run("info other.3mf").err, "no ZIP archive");
     }
 

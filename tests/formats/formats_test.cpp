@@ -218,7 +218,7 @@ private slots:
                 std::uint64_t found = triangles;
                 QString warnings;
                 thrown<FileError>([&] {
-                    const ReadResult cut = readModelBytes(name, whole.substr(0, size), {}, {});
+                    const ReadResult cut = readModelBytes(name, Buffer<char>(std::span(whole.data(), size)), {}, {});
                     found = countMeshes(cut.model).triangles;
                     for (const std::string& warning : cut.warnings)
                         warnings += warning.c_str();

@@ -47,7 +47,7 @@ Model readFuzzed(const std::string& extension, const std::string& bytes, const J
         return readModel(tree / "body.smd", options, job).model;
     }
     options.confine = findFormat(name)->isScript;
-    return readModelBytes((options.confine ? tree : "no-folder") / name, bytes, options, job).model;
+    return readModelBytes((options.confine ? tree : "no-folder") / name, Buffer<char>(bytes), options, job).model;
 }
 
 /// The writer of the same format starts from what the file held, which a reader has not all checked.

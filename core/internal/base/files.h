@@ -1,6 +1,10 @@
 #pragma once
 
-#include <cstdio>
+#include "base/os.h"
+
+#include <tessera/buffer.h>
+#include <tessera/job.h>
+
 #include <filesystem>
 #include <string>
 #include <string_view>
@@ -9,6 +13,9 @@ namespace tessera {
 
 /// Throws FileError, also for a Git LFS pointer, or LimitError if the file is larger than 2 GiB.
 std::string readFile(const std::filesystem::path& path);
+
+/// The same for a file that may be large: on every core, into memory that is written only once.
+Buffer<char> readLargeFile(const std::filesystem::path& path, const JobControl& job);
 
 /// The few that tell its type, of a file of any size. Throws as readFile() does.
 std::string firstBytesOf(const std::filesystem::path& path);
@@ -49,12 +56,12 @@ public:
     [[nodiscard]] bool replaces() const { return m_replaces; }
 
 private:
-    [[noreturn]] void fail(int error) const;
+    [[noreturn]] void fail(const std::error_code& error) const;
 
     std::filesystem::path m_path;
     std::filesystem::path m_target;
     std::filesystem::path m_temporary;
-    std::FILE* m_file = nullptr;
+    os::File m_file;
     bool m_replaces = false;
 };
 

@@ -1,19 +1,16 @@
 #include "base/files.h"
 
+#include "base/parallel.h"
 #include "base/text.h"
 
 #include <tessera/error.h>
 
-#include <unistd.h>
-
 #include <algorithm>
 #include <cassert>
 #include <cerrno>
-#include <fstream>
 #include <mutex>
 #include <random>
 #include <set>
-#include <utility>
 
 namespace tessera {
 
@@ -33,44 +30,62 @@ Temporaries& temporaries()
     return *all;
 }
 
-/// The bits count too, because access() lets root write anything.
+/// The bits count too, because root may write anything.
 bool isWriteProtected(const fs::path& path, fs::perms permissions)
 {
     constexpr fs::perms anyWrite = fs::perms::owner_write | fs::perms::group_write | fs::perms::others_write;
-    return (permissions & anyWrite) == fs::perms::none || (access(path.c_str(), W_OK) != 0 && errno == EACCES);
+    return (permissions & anyWrite) == fs::perms::none || os::deniesWriting(path);
+}
+
+std::error_code lastFailure()
+{
+    return {errno, std::generic_category()};
+}
+
+[[noreturn]] void refuseUnreadable(const fs::path& path, const std::error_code& error)
+{
+    throw FileError(path.string() + ": cannot be read: " + error.message() + ". Check the name and permissions.");
+}
+
+/// No more than its first `most` bytes.
+template <class Container>
+Container readStart(const fs::path& path, std::uintmax_t most, const JobControl& job)
+{
+    std::error_code error;
+    const std::uintmax_t size = std::min(fs::file_size(path, error), most);
+    if (error)
+        refuseUnreadable(path, error);
+    if (size > std::uintmax_t{2} << 30)
+        throw LimitError(path.string() + ": the file is larger than the limit of 2 GiB. Split it up.");
+    const os::File file = os::openToRead(path);
+    if (!file)
+        refuseUnreadable(path, lastFailure());
+    Container bytes;
+    bytes.resize(size);
+    parallelFor(size, 4 << 20, job, [&](std::size_t begin, std::size_t end) {
+        if (!os::readAt(file.get(), begin, {bytes.data() + begin, end - begin}))
+            refuseUnreadable(path, lastFailure());
+    });
+    if (std::string_view(bytes.data(), size).starts_with("version https://git-lfs.github.com/spec/"))
+        throw FileError(path.string() + ": this is a Git LFS pointer, and not the file itself. Run 'git lfs pull'.");
+    return bytes;
 }
 
 } // namespace
 
 std::string readFile(const fs::path& path)
 {
-    const auto unreadable = [&](const std::error_code& error) {
-        return FileError(path.string() + ": cannot be read: " + error.message() + ". Check the name and permissions.");
-    };
-    std::error_code error;
-    const std::uintmax_t size = fs::file_size(path, error);
-    if (error)
-        throw unreadable(error);
-    if (size > std::uintmax_t{2} << 30)
-        throw LimitError(path.string() + ": the file is larger than the limit of 2 GiB. Split it up.");
-    std::string bytes(size, '\0');
-    errno = EIO;
-    if (!std::ifstream(path, std::ios::binary).read(bytes.data(), std::streamsize(size)))
-        throw unreadable({errno, std::generic_category()});
-    if (bytes.starts_with("version https://git-lfs.github.com/spec/"))
-        throw FileError(path.string() + ": this is a Git LFS pointer, and not the file itself. Run 'git lfs pull'.");
-    return bytes;
+    return readStart<std::string>(path, UINTMAX_MAX, {.threads = 1});
 }
 
-std::string firstBytesOf(const std::filesystem::path& path)
+Buffer<char> readLargeFile(const fs::path& path, const JobControl& job)
 {
-    // A Git LFS pointer is smaller than this.
-    if (std::error_code failure; std::filesystem::file_size(path, failure) < 1024 || failure)
-        return readFile(path);
-    std::string bytes(16, '\0');
-    if (!std::ifstream(path, std::ios::binary).read(bytes.data(), std::ssize(bytes)))
-        return readFile(path); // which says why
-    return bytes;
+    return readStart<Buffer<char>>(path, UINTMAX_MAX, withoutProgress(job));
+}
+
+std::string firstBytesOf(const fs::path& path)
+{
+    return readStart<std::string>(path, 1024, {});
 }
 
 void requireWritable(const std::filesystem::path& path)
@@ -123,9 +138,9 @@ AtomicFile::AtomicFile(const fs::path& path) : m_path(path), m_target(path)
     }
     m_temporary = m_target.parent_path() / (".tessera-" + std::to_string(std::random_device()()) + ".tmp");
     const std::lock_guard lock(temporaries().mutex);
-    m_file = std::fopen(m_temporary.string().c_str(), "wbx");
+    m_file = os::createFile(m_temporary);
     if (!m_file)
-        fail(errno);
+        fail(lastFailure());
     temporaries().paths.insert(m_temporary);
     if (m_replaces)
         fs::permissions(m_temporary, existing.permissions(), ignored);
@@ -133,8 +148,7 @@ AtomicFile::AtomicFile(const fs::path& path) : m_path(path), m_target(path)
 
 AtomicFile::~AtomicFile()
 {
-    if (m_file)
-        std::fclose(m_file);
+    m_file.reset();
     std::error_code ignored;
     const std::lock_guard lock(temporaries().mutex);
     fs::remove(m_temporary, ignored);
@@ -144,33 +158,30 @@ AtomicFile::~AtomicFile()
 void AtomicFile::write(const void* bytes, std::size_t count)
 {
     assert(m_file || count == 0);
-    if (count > 0 && std::fwrite(bytes, 1, count, m_file) != count)
-        fail(errno);
+    if (count > 0 && std::fwrite(bytes, 1, count, m_file.get()) != count)
+        fail(lastFailure());
 }
 
 void AtomicFile::close()
 {
     // Or after a power cut the name could lead to bytes that never reached the disk, with the old ones gone too.
-    // EINVAL is a file system that cannot sync.
-    if (m_file && m_replaces && (std::fflush(m_file) != 0 || (fsync(fileno(m_file)) != 0 && errno != EINVAL)))
-        fail(errno);
-    if (m_file && std::fclose(std::exchange(m_file, nullptr)) != 0)
-        fail(errno);
+    if (m_file && m_replaces && (std::fflush(m_file.get()) != 0 || !os::syncToDisk(m_file.get())))
+        fail(lastFailure());
+    if (m_file && std::fclose(m_file.release()) != 0)
+        fail(lastFailure());
 }
 
 void AtomicFile::commit()
 {
     close();
-    std::error_code error;
     const std::lock_guard lock(temporaries().mutex);
-    fs::rename(m_temporary, m_target, error);
-    if (error)
-        fail(error.value());
+    if (const std::error_code error = os::replaceFile(m_temporary, m_target))
+        fail(error);
 }
 
-void AtomicFile::fail(int error) const
+void AtomicFile::fail(const std::error_code& error) const
 {
-    throw FileError(m_path.string() + ": cannot be written: " + std::generic_category().message(error) +
+    throw FileError(m_path.string() + ": cannot be written: " + error.message() +
                     ". Check the folder, or choose another.");
 }
 

@@ -1,10 +1,6 @@
-// The library's only Linux-specific call.
-
 #include <tessera/buffer.h>
 
-#ifdef __linux__
-#include <sys/mman.h>
-#endif
+#include "base/os.h"
 
 namespace tessera::detail {
 namespace {
@@ -19,9 +15,7 @@ void* allocateBuffer(std::size_t bytes)
         return ::operator new(bytes);
     // Faulting in 4 KiB pages costs several times more than filling them.
     void* memory = ::operator new(bytes, std::align_val_t(hugePage));
-#ifdef __linux__
-    madvise(memory, bytes, MADV_HUGEPAGE);
-#endif
+    os::adviseHugePages(memory, bytes);
     return memory;
 }
 

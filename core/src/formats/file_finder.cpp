@@ -59,9 +59,21 @@ std::optional<FileFinder::Found> FileFinder::admit(const std::string& referrer, 
 std::string FileFinder::read(const fs::path& path)
 {
     std::string bytes = readFile(path);
+    remember(path);
+    return bytes;
+}
+
+Buffer<char> FileFinder::readLarge(const fs::path& path, const JobControl& job)
+{
+    Buffer<char> bytes = readLargeFile(path, job);
+    remember(path);
+    return bytes;
+}
+
+void FileFinder::remember(const fs::path& path)
+{
     if (m_known.insert(path).second)
         m_files.push_back(path);
-    return bytes;
 }
 
 bool FileFinder::isAllowed(const fs::path& file) const

@@ -37,8 +37,10 @@ public:
     [[nodiscard]] std::optional<Found> admit(const std::string& referrer, const std::filesystem::path& file,
                                              Trust trust) const;
 
-    /// readFile(), which also adds it to files().
+    // readFile() and readLargeFile(), which also add it to files().
     std::string read(const std::filesystem::path& path);
+    Buffer<char> readLarge(const std::filesystem::path& path, const JobControl& job);
+
     /// The model's own first.
     [[nodiscard]] const std::vector<std::filesystem::path>& files() const { return m_files; }
 
@@ -46,6 +48,7 @@ public:
     [[nodiscard]] bool isAllowed(const std::filesystem::path& file) const;
 
 private:
+    void remember(const std::filesystem::path& path);
     std::filesystem::path inAnyCase(const std::filesystem::path& folder, const std::filesystem::path& name);
 
     const ReadOptions& m_options;

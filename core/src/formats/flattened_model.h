@@ -49,19 +49,24 @@ int mappedTexCoordSet(const Model& model, const Primitive& primitive);
 /// Whether any piece has the attribute.
 bool anyHas(const FlattenedModel& flattened, std::string_view name);
 
-/// Calls visit(corners) for each polygon of a mesh.
-template <class Visit>
-void forEachFace(const Mesh& mesh, const Visit& visit)
-{
-    if (!hasPolygons(mesh)) {
-        for (const glm::uvec3& triangle : mesh.triangles)
-            visit(std::span(&triangle.x, 3));
-        return;
+/// The corners of each polygon of a mesh, which it refers to.
+class FaceList {
+public:
+    explicit FaceList(const Mesh& mesh)
+        : m_triangles(mesh.triangles), m_polygons(hasPolygons(mesh) ? std::optional(outlinesOf(mesh)) : std::nullopt)
+    {
     }
-    const Polygons polygons = outlinesOf(mesh);
-    for (std::size_t face = 0; face < polygons.size(); ++face)
-        visit(polygons[face]);
-}
+
+    [[nodiscard]] std::size_t size() const { return m_polygons ? m_polygons->size() : m_triangles.size(); }
+    [[nodiscard]] std::span<const std::uint32_t> operator[](std::size_t face) const
+    {
+        return m_polygons ? (*m_polygons)[face] : std::span(&m_triangles[face].x, 3);
+    }
+
+private:
+    std::span<const glm::uvec3> m_triangles;
+    std::optional<Polygons> m_polygons;
+};
 
 /// The vertex's value, or `otherwise` for a missing attribute or component.
 inline glm::vec4 valueOr(const Attribute* attribute, std::size_t vertex, glm::vec4 otherwise)

@@ -15,15 +15,15 @@ namespace tessera {
 
 namespace fs = std::filesystem;
 
-Input::Input(fs::path file, std::string contents, const ReadOptions& readOptions, const JobControl& control)
-    : path(std::move(file)), bytes(std::move(contents)), options(readOptions), job(control),
-      finder(std::make_shared<FileFinder>(path, options))
+Input::Input(fs::path file, Buffer<char> all, const ReadOptions& readOptions, const JobControl& control)
+    : path(std::move(file)), contents(std::move(all)), bytes(contents.data(), contents.size()), options(readOptions),
+      job(control), finder(std::make_shared<FileFinder>(path, options))
 {
 }
 
 Input::Input(const fs::path& file, Input& main)
-    : path(file), bytes(main.finder->read(file)), options(main.options), job(withoutProgress(main.job)),
-      finder(main.finder), m_main(main.m_main)
+    : path(file), contents(main.finder->readLarge(file, main.job)), bytes(contents.data(), contents.size()),
+      options(main.options), job(withoutProgress(main.job)), finder(main.finder), m_main(main.m_main)
 {
 }
 

@@ -14,7 +14,7 @@ namespace tessera {
 /// One call of readModel(): the file, those that it refers to, and the warnings.
 class Input {
 public:
-    Input(std::filesystem::path file, std::string contents, const ReadOptions& readOptions, const JobControl& control);
+    Input(std::filesystem::path file, Buffer<char> all, const ReadOptions& readOptions, const JobControl& control);
     /// Reads a file that another refers to, or that was given with it. Its warnings go to that one's result.
     Input(const std::filesystem::path& file, Input& main);
 
@@ -40,7 +40,9 @@ public:
     void warnIfOutside(const FileFinder::Found& found);
 
     const std::filesystem::path path;
-    std::string bytes;
+    /// A reader may take these over, to keep what `bytes` shows.
+    Buffer<char> contents;
+    std::string_view bytes;
     const ReadOptions& options;
     const JobControl job;
     ReadResult result;

@@ -4,45 +4,22 @@
 #include "base/text.h"
 
 #include <algorithm>
-#include <charconv>
 
 namespace tessera {
 
 void Stream::put(std::string_view bytes)
 {
-    constexpr std::size_t piece = 1 << 18;
-    if (m_pending.size() + bytes.size() > piece)
+    constexpr std::size_t piece = 1 << 16;
+    if (size() + bytes.size() > piece)
         flushed().write(bytes);
     else
-        m_pending.append(bytes);
-}
-
-void Stream::putNumber(float number)
-{
-    char text[64] = " ";
-    m_pending.append(text, std::to_chars(text + 1, std::end(text), number + 0.0F, std::chars_format::fixed).ptr);
-}
-
-void Stream::putNumbers(const glm::vec3& vector)
-{
-    for (int k = 0; k < 3; ++k)
-        putNumber(vector[k]);
-}
-
-void Stream::putRounded(double number, int decimals)
-{
-    char text[400] = " ";
-    const char* end = std::to_chars(text + 1, std::end(text), number, std::chars_format::fixed, decimals).ptr;
-    while (end[-1] == '0')
-        --end;
-    const std::string_view trimmed(text, end[-1] == '.' ? end - 1 : end);
-    m_pending.append(trimmed == " -0" ? std::string_view(" 0") : trimmed);
+        Bytes::put(bytes);
 }
 
 AtomicFile& Stream::flushed()
 {
-    m_file.write(m_pending.data(), m_pending.size());
-    m_pending.clear();
+    m_file.write(view());
+    clear();
     return m_file;
 }
 
@@ -150,15 +127,26 @@ void Output::moveMain(const std::filesystem::path& place)
     m_streams.emplace_front(path());
 }
 
-void Output::report(std::uint64_t total)
+void Output::step(std::uint64_t count)
 {
-    m_nextReport = m_done + 32768;
-    checkpoint(m_job, std::min(1.0, double(m_done) / double(std::max<std::uint64_t>(total, 1))));
+    m_done += count;
+    checkpoint(m_job, std::min(1.0, double(m_done) / double(std::max<std::uint64_t>(m_expected, 1))));
 }
 
-void Output::reportShare(double done) const
+void Output::putRuns(Stream& out, std::size_t count, std::size_t grain,
+                     const std::function<void(Bytes&, std::size_t, std::size_t)>& putRun)
 {
-    checkpoint(m_job, done);
+    const auto endOfRun = [&](std::size_t run) { return std::min(count, (run + 1) * grain); };
+    const auto makeRun = [&](std::size_t run, Bytes& bytes) {
+        bytes.clear();
+        putRun(bytes, run * grain, endOfRun(run));
+    };
+    const auto writeRun = [&](std::size_t run, const Bytes& bytes) {
+        out.put(bytes.view());
+        step(endOfRun(run) - run * grain);
+        return true;
+    };
+    parallelInOrder<Bytes>(pieceCount(count, grain), m_job, makeRun, writeRun);
 }
 
 void Output::warn(const std::string& message)

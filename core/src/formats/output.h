@@ -2,49 +2,31 @@
 
 #include "base/files.h"
 #include "base/srgb.h"
+#include "formats/bytes.h"
 
 #include <tessera/formats.h>
 
 #include <fmt/format.h>
 
-#include <bit>
 #include <list>
 #include <map>
 #include <set>
 
 namespace tessera {
 
-static_assert(std::endian::native == std::endian::little, "binary formats are read and written as they lie in memory");
-
-/// Collects what is written into large pieces.
-class Stream {
+/// A file that is being written.
+class Stream : public Bytes {
 public:
     explicit Stream(const std::filesystem::path& path) : m_file(path) {}
 
+    /// Also writes out what has been collected, once that is much.
     void put(std::string_view bytes);
-    template <class T>
-    void putRaw(const T& value)
-    {
-        put({reinterpret_cast<const char*>(&value), sizeof value});
-    }
-    template <class... Args>
-    void print(fmt::format_string<Args...> format, Args&&... args)
-    {
-        fmt::format_to(fmt::appender(m_pending), format, std::forward<Args>(args)...);
-    }
-
-    /// A space, and then the shortest decimal without an exponent that reads back as the same float.
-    void putNumber(float number);
-    void putNumbers(const glm::vec3& vector);
-    /// A space, and then the number rounded, without trailing zeros.
-    void putRounded(double number, int decimals);
 
     /// Writes out what has been collected, and gives the file.
     AtomicFile& flushed();
 
 private:
     AtomicFile m_file;
-    fmt::memory_buffer m_pending;
 };
 
 /// One call of writeModel(): the files that it makes, which all appear together, and its warnings.
@@ -68,16 +50,25 @@ public:
     /// Before anything is written to it.
     void moveMain(const std::filesystem::path& place);
 
-    /// Counts one of `total` elements as written, and now and then reports progress and honours stop.
-    void step(std::uint64_t total, std::uint64_t count = 1)
-    {
-        m_done += count;
-        if (m_done >= m_nextReport)
-            report(total);
-    }
+    /// How many steps the whole job has, for its progress.
+    void expect(std::uint64_t steps) { m_expected = steps; }
+    /// Counts some as done, reports progress and honours stop.
+    void step(std::uint64_t count);
 
-    /// For a writer that cannot count its elements.
-    void reportShare(double done) const;
+    /// Has putRun(bytes, begin, end) called in parallel for runs of up to `grain` elements, and writes what they put in
+    /// order. Each element is a step.
+    void putRuns(Stream& out, std::size_t count, std::size_t grain,
+                 const std::function<void(Bytes&, std::size_t, std::size_t)>& putRun);
+
+    /// The same, with putElement(bytes, index) for each.
+    template <class Put>
+    void putEach(Stream& out, std::size_t count, const Put& putElement)
+    {
+        putRuns(out, count, 8192, [&](Bytes& bytes, std::size_t begin, std::size_t end) {
+            for (std::size_t index = begin; index < end; ++index)
+                putElement(bytes, index);
+        });
+    }
 
     void warn(const std::string& message);
     WriteReport commit();
@@ -105,6 +96,8 @@ public:
     /// Keeps these files from being replaced. Throws FileError if the main file is one.
     void spare(const std::vector<std::filesystem::path>& files);
 
+    /// For a writer that reports its progress by itself.
+    [[nodiscard]] const JobControl& job() const { return m_job; }
     /// For a slow step that shows no progress.
     [[nodiscard]] JobControl sideJob() const { return {.stop = m_job.stop, .threads = m_job.threads}; }
 
@@ -120,7 +113,6 @@ private:
     Stream& add(const std::filesystem::path& file);
     void refuseIfSpared(const std::filesystem::path& file) const;
     std::filesystem::path prepareBelow(const std::filesystem::path& place);
-    void report(std::uint64_t total);
     std::string freeName(const std::string& stem, std::string_view extension);
     void confirmReplacing();
 
@@ -136,7 +128,7 @@ private:
     std::set<std::string> m_takenNames;
     std::map<std::string, int> m_attempts;
     std::uint64_t m_done = 0;
-    std::uint64_t m_nextReport = 0;
+    std::uint64_t m_expected = 0;
 };
 
 } // namespace tessera

@@ -21,10 +21,14 @@ namespace {
 /// Gives those that are not finite no direction, and returns whether any has none.
 bool clearUnusable(Attribute* directions)
 {
+    if (!directions)
+        return false;
+    const std::size_t components = directions->components;
+    const bool areAllFinite = areFinite(directions->values);
     bool found = false;
-    for (std::size_t first = 0; directions && first < directions->values.size(); first += directions->components) {
-        const std::span<float> values = std::span(directions->values).subspan(first, directions->components);
-        if (!areFinite(values))
+    for (std::size_t first = 0; first < directions->values.size(); first += components) {
+        const std::span<float> values = std::span(directions->values).subspan(first, components);
+        if (!areAllFinite && !areFinite(values))
             std::ranges::fill(values, 0.0F);
         found |= values[0] == 0 && values[1] == 0 && values[2] == 0;
     }
@@ -89,7 +93,7 @@ void attachSource(Input& input, const FormatRow& row)
 
 } // namespace
 
-ReadResult readModelBytes(const std::filesystem::path& path, std::string bytes, const ReadOptions& options,
+ReadResult readModelBytes(const std::filesystem::path& path, Buffer<char> bytes, const ReadOptions& options,
                           const JobControl& job)
 {
     const FormatRow& row = requireRow(path, FileAccess::Read);
@@ -122,7 +126,7 @@ ReadResult readModelBytes(const std::filesystem::path& path, std::string bytes, 
 ReadResult readModel(const std::filesystem::path& path, const ReadOptions& options, const JobControl& job)
 {
     requireRow(path, FileAccess::Read);
-    return readModelBytes(path, readFile(path), options, job);
+    return readModelBytes(path, readLargeFile(path, job), options, job);
 }
 
 } // namespace tessera

@@ -5,7 +5,7 @@
 namespace tessera {
 
 /// readModel() for a file whose bytes are at hand.
-ReadResult readModelBytes(const std::filesystem::path& path, std::string bytes, const ReadOptions& options,
+ReadResult readModelBytes(const std::filesystem::path& path, Buffer<char> bytes, const ReadOptions& options,
                           const JobControl& job);
 
 } // namespace tessera

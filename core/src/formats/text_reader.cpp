@@ -14,11 +14,6 @@
 namespace tessera {
 namespace {
 
-bool isSpace(char c)
-{
-    return c == ' ' || (c >= '\t' && c <= '\r');
-}
-
 bool hasDecimalComma(std::string_view field)
 {
     const std::size_t comma = field.find(',');
@@ -45,28 +40,52 @@ TextReader::TextReader(const Input& input, const Syntax& syntax) : m_input(&inpu
         text.remove_suffix(1); // MS-DOS's end of file
     if (text.find('\n') == text.npos)
         m_lineEnd = '\r';
-    m_at = m_end = m_next = text.data();
+    m_start = m_at = m_end = m_next = text.data();
+    m_nextReport = m_start + std::min(bytesInAPiece, text.size());
     m_fileEnd = text.data() + text.size();
+}
+
+TextReader TextReader::from(const char* place) const
+{
+    TextReader reader = *this;
+    reader.m_nextReport = nullptr;
+    if (place <= m_next)
+        return reader;
+    const std::string_view whole = m_input->bytes;
+    std::size_t end = whole.find(m_lineEnd, std::size_t(place - 1 - whole.data()));
+    while (m_syntax.continuations && end != whole.npos) {
+        const std::size_t last = whole.substr(0, end).find_last_not_of(m_lineEnd == '\n' ? " \t\r\v\f" : " \t\v\f");
+        if (last == whole.npos || whole[last] != '\\')
+            break;
+        end = whole.find(m_lineEnd, end + 1);
+    }
+    reader.m_start = reader.m_at = reader.m_end = reader.m_next =
+        end == whole.npos ? m_fileEnd : std::min(whole.data() + end + 1, m_fileEnd);
+    return reader;
+}
+
+std::size_t TextReader::lineAt(const char* place) const
+{
+    return std::size_t(std::count(m_input->bytes.data(), place, m_lineEnd)) + 1;
 }
 
 void TextReader::advanceLine()
 {
-    m_at = m_next;
+    m_start = m_at = m_next;
     m_end = m_at + std::min(remainder().find(m_lineEnd), remainder().size());
     m_next = m_end == m_fileEnd ? m_end : m_end + 1;
-    if (++m_line % 65536 == 0)
+    if (m_nextReport && m_next > m_nextReport) {
+        m_nextReport = m_next + std::min(bytesInAPiece, remainder().size());
         checkpoint(m_input->job, 1 - double(remainder().size()) / double(m_input->bytes.size()));
+    }
 }
 
-void TextReader::skipSpace()
+bool TextReader::followContinuation()
 {
-    for (;;) {
-        while (m_at != m_end && isSpace(*m_at))
-            ++m_at;
-        if (!m_syntax.continuations || m_at == m_end || *m_at != '\\' || !std::all_of(m_at + 1, m_end, isSpace))
-            return;
-        advanceLine();
-    }
+    if (!m_syntax.continuations || !std::all_of(m_at + 1, m_end, isSpace))
+        return false;
+    advanceLine();
+    return true;
 }
 
 bool TextReader::nextLineOrComment()
@@ -96,39 +115,21 @@ void TextReader::requireLine(std::string_view what)
         fail(fmt::format("the file ends in the middle of {}. It was cut short; export or copy it again.", what));
 }
 
-bool TextReader::atEnd()
-{
-    skipSpace();
-    if (m_at == m_end)
-        return true;
-    if (*m_at >= '0' && *m_at <= '9')
-        return false;
-    return m_syntax.comments.find(*m_at) != std::string_view::npos &&
-           (*m_at != '/' || (m_at + 1 != m_end && m_at[1] == '/'));
-}
-
 void TextReader::requireEnd()
 {
     if (!atEnd())
         refuse(word(), "the end of the line");
 }
 
-std::string_view TextReader::word()
-{
-    if (atEnd())
-        return {};
-    const char* start = m_at;
-    m_at = std::find_if(m_at, m_end, isSpace);
-    return {start, m_at};
-}
-
 bool TextReader::accept(std::string_view keyword)
 {
-    TextReader ahead = *this;
-    const std::string_view field = ahead.word();
-    if (field.size() != keyword.size() || lowerCase(field) != keyword)
+    const auto isLetter = [](char c, char lower) { return (c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c) == lower; };
+    if (atEnd() || std::size_t(m_end - m_at) < keyword.size())
         return false;
-    *this = ahead;
+    const char* const end = m_at + keyword.size();
+    if (!std::equal(m_at, end, keyword.begin(), isLetter) || (end != m_end && !isSpace(*end)))
+        return false;
+    m_at = end;
     return true;
 }
 
@@ -222,9 +223,9 @@ std::int64_t TextReader::integer(std::string_view what)
     return parse<std::int64_t>(what);
 }
 
-void TextReader::failAt(std::size_t line, std::string_view cause) const
+void TextReader::failAt(const char* place, std::string_view cause) const
 {
-    throw FileError(fmt::format("{}:{}: {}", m_input->path.string(), std::max<std::size_t>(line, 1), cause));
+    throw FileError(fmt::format("{}:{}: {}", m_input->path.string(), lineAt(place), cause));
 }
 
 void TextReader::refuse(std::string_view field, std::string_view what) const

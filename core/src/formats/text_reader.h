@@ -4,6 +4,8 @@
 
 #include <glm/glm.hpp>
 
+#include <algorithm>
+
 namespace tessera {
 
 /// The lines and fields of a text format. Copy it to look ahead. Whatever is not as expected throws FileError, with the
@@ -19,6 +21,10 @@ public:
 
     TextReader(const Input& input, const Syntax& syntax);
 
+    /// A reader of the rest of the file from the first line that starts at or after `place`, and is no continuation.
+    /// It reports no progress, so it may be used on any thread.
+    [[nodiscard]] TextReader from(const char* place) const;
+
     /// Goes to the next line that has a field. False at the end of the file.
     bool nextLine();
     /// The same, but it stops at comments too.
@@ -27,10 +33,22 @@ public:
     void requireLine(std::string_view what);
 
     /// Whether the line has no more fields.
-    bool atEnd();
+    bool atEnd()
+    {
+        skipSpace();
+        return m_at == m_end || ((*m_at < '0' || *m_at > '9') && atComment());
+    }
     void requireEnd();
     /// Empty if there is none.
-    std::string_view word();
+    std::string_view word()
+    {
+        const char* const start = atEnd() ? m_end : m_at;
+        const char* end = start;
+        while (end != m_end && !isSpace(*end))
+            ++end;
+        m_at = start == m_end ? m_at : end;
+        return {start, end};
+    }
     /// Reads the next field only if it is this lower-case word, in any letter case.
     bool accept(std::string_view keyword);
     /// A word, or anything between double quotes.
@@ -49,29 +67,52 @@ public:
 
     /// What follows this line.
     [[nodiscard]] std::string_view remainder() const { return {m_next, m_fileEnd}; }
-    [[nodiscard]] std::size_t line() const { return m_line; }
+    /// Where this line starts.
+    [[nodiscard]] const char* place() const { return m_start; }
+    /// It counts from the start of the file, so it is only for messages.
+    [[nodiscard]] std::size_t lineAt(const char* place) const;
 
-    [[noreturn]] void fail(std::string_view cause) const { failAt(m_line, cause); }
-    [[noreturn]] void failAt(std::size_t line, std::string_view cause) const;
+    [[noreturn]] void fail(std::string_view cause) const { failAt(m_start, cause); }
+    [[noreturn]] void failAt(const char* place, std::string_view cause) const;
     /// Explains why `field` is not `what`.
     [[noreturn]] void refuse(std::string_view field, std::string_view what) const;
 
 private:
+    static bool isSpace(char c) { return c <= ' ' && (c == ' ' || (c >= '\t' && c <= '\r')); }
+    [[nodiscard]] bool atComment() const
+    {
+        return std::ranges::find(m_syntax.comments, *m_at) != m_syntax.comments.end() &&
+               (*m_at != '/' || (m_at + 1 != m_end && m_at[1] == '/'));
+    }
+    void skipSpace()
+    {
+        do {
+            const char* at = m_at;
+            while (at != m_end && isSpace(*at))
+                ++at;
+            m_at = at;
+        } while (m_at != m_end && *m_at == '\\' && followContinuation());
+    }
+    bool followContinuation();
     bool acceptNonFinite();
     void advanceLine();
-    void skipSpace();
     template <class Number>
     Number parse(std::string_view what);
 
     const Input* m_input;
     Syntax m_syntax;
     char m_lineEnd = '\n';
+    const char* m_start;
     const char* m_at;
     const char* m_end;
     const char* m_next;
     const char* m_fileEnd;
-    std::size_t m_line = 0;
+    /// Null if it reports none.
+    const char* m_nextReport;
 };
+
+/// How much of a large text is parsed at a time on one thread.
+inline constexpr std::size_t bytesInAPiece = 1 << 19;
 
 /// Without one pair of double quotes round the whole.
 inline std::string_view unquoted(std::string_view name)

@@ -13,6 +13,6 @@ endfunction()
 add_library(tessera_images STATIC grey_png.cpp images.cpp paletted.cpp pixels.cpp shared_library.cpp tiff.cpp vtf.cpp)
 target_include_directories(tessera_images PRIVATE .. ../../internal)
 target_include_directories(tessera_images SYSTEM PRIVATE ${TIFF_INCLUDE_DIRS} ${PNG_INCLUDE_DIRS})
-target_link_libraries(tessera_images PRIVATE tessera_core fmt::fmt ${STB_LINK_LIBRARIES} ${PNG_LIBRARIES} ${CMAKE_DL_LIBS}
+target_link_libraries(tessera_images PRIVATE tessera_core fmt::fmt ${STB_LINK_LIBRARIES} ${PNG_LIBRARIES}
     $<BUILD_INTERFACE:PkgConfig::STB>)
 tessera_load_when_needed(tessera_images TESSERA_LIBTIFF ${TIFF_LIBRARY_RELEASE})

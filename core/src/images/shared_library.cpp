@@ -1,21 +1,24 @@
 #include "images/shared_library.h"
 
+#include "base/os.h"
+
 #include <tessera/error.h>
 
-#include <dlfcn.h>
 #include <fmt/format.h>
 
 namespace tessera {
 
-SharedLibrary::SharedLibrary(const char* name, const char* purpose) : m_handle(dlopen(name, RTLD_NOW | RTLD_LOCAL))
+SharedLibrary::SharedLibrary(const char* name, const char* purpose)
 {
+    std::string cause;
+    m_handle = os::loadLibrary(name, cause);
     if (!m_handle)
-        throw Error(fmt::format("{} is needed {}, and cannot be loaded ({}). Install it.", name, purpose, dlerror()));
+        throw Error(fmt::format("{} is needed {}, and cannot be loaded ({}). Install it.", name, purpose, cause));
 }
 
 void* SharedLibrary::address(const char* name) const
 {
-    void* found = dlsym(m_handle, name);
+    void* found = os::findFunction(m_handle, name);
     if (!found)
         throw Error(
             fmt::format("An installed library lacks {}. Install the version that Tessera was built with.", name));

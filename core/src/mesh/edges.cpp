@@ -8,15 +8,19 @@ namespace tessera {
 Groups findEdges(std::span<const glm::uvec3> triangles)
 {
     Buffer<std::uint64_t> keys(3 * triangles.size());
+    std::uint32_t highest = 0;
     for (std::size_t face = 0; face < triangles.size(); ++face) {
         const auto key = [](std::uint64_t a, std::uint64_t b) { return std::min(a, b) << 32 | std::max(a, b); };
         const glm::uvec3& corners = triangles[face];
+        highest = std::max({highest, corners.x, corners.y, corners.z});
         keys[3 * face] = key(corners.x, corners.y);
         keys[3 * face + 1] = key(corners.y, corners.z);
         keys[3 * face + 2] = key(corners.z, corners.x);
     }
-    return groupEqual(
-        keys.size(), [&](std::size_t side) { return mixHash(0, keys[side]); },
+    // The higher end, since subdivision numbers the vertices with most edges first.
+    return groupEqualAtVertices(
+        keys.size(), std::size_t{highest} + 1, [&](std::size_t side) { return std::uint32_t(keys[side]); },
+        [&](std::size_t side) { return mixHash(0, keys[side]); },
         [&](std::size_t a, std::size_t b) { return keys[a] == keys[b]; });
 }
 

@@ -1,5 +1,6 @@
 #include "mesh/faces.h"
 
+#include "base/buffers.h"
 #include "mesh/polygon.h"
 
 #include <tessera/error.h>
@@ -106,6 +107,18 @@ void addFace(Mesh& mesh, std::span<const std::uint32_t> corners, const JobContro
     if (corners.size() > 3 || !mesh.polygonSizes.empty())
         mesh.polygonSizes.push_back(std::uint32_t(corners.size()));
     triangulate(corners, mesh.positions, mesh.triangles, job);
+}
+
+void addFaces(Mesh& mesh, std::span<const std::uint32_t> corners, std::span<const std::uint32_t> sizes,
+              const JobControl& job)
+{
+    if (corners.size() == 3 * sizes.size() && mesh.polygonSizes.empty())
+        return append(mesh.triangles, {reinterpret_cast<const glm::uvec3*>(corners.data()), sizes.size()});
+    mesh.triangles.reserve(mesh.triangles.size() + corners.size() - 2 * sizes.size());
+    for (const std::uint32_t size : sizes) {
+        addFace(mesh, corners.first(size), job);
+        corners = corners.subspan(size);
+    }
 }
 
 void setPolygons(Mesh& mesh, const Polygons& polygons)

@@ -19,6 +19,10 @@ Polygons outlinesOf(const Mesh& mesh);
 /// Appends a face's triangles, and notes its size once any face has more than three corners.
 void addFace(Mesh& mesh, std::span<const std::uint32_t> corners, const JobControl& job);
 
+/// The same for many, whose corners follow each other.
+void addFaces(Mesh& mesh, std::span<const std::uint32_t> corners, std::span<const std::uint32_t> sizes,
+              const JobControl& job);
+
 /// For a mesh that has been given the other's triangles, one for one.
 void copyFaceMarks(const Mesh& from, Mesh& to);
 

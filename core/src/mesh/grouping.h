@@ -1,9 +1,13 @@
 #pragma once
 
 #include <tessera/buffer.h>
+#include <tessera/error.h>
+#include <tessera/job.h>
 
 #include <glm/vec3.hpp>
 
+#include <algorithm>
+#include <array>
 #include <bit>
 #include <cassert>
 #include <cstdint>
@@ -34,27 +38,97 @@ inline std::uint64_t hashOf(const glm::vec3& vector)
     return mixFloat(mixFloat(mixFloat(0, vector.x), vector.y), vector.z);
 }
 
-/// Groups the items below `count`, by hash(item) and equal(item, item), in one flat table.
-template <class Hash, class Equal>
-Groups groupEqual(std::size_t count, const Hash& hash, const Equal& equal)
-{
-    constexpr std::uint32_t empty = UINT32_MAX;
-    assert(count < empty);
-    Buffer<std::uint32_t> table(std::bit_ceil(count + count / 2 + 1), empty);
-    Groups groups{.groupOf = Buffer<std::uint32_t>(count)};
-    for (std::uint32_t item = 0; item < count; ++item) {
-        std::size_t slot = hash(item) & (table.size() - 1);
-        while (table[slot] != empty && !equal(table[slot], item))
-            slot = (slot + 1) & (table.size() - 1);
-        if (table[slot] == empty) {
-            table[slot] = item;
+namespace detail {
+
+/// An open-addressed table of each group's first item.
+template <class Equal>
+class GroupTable {
+public:
+    GroupTable(std::size_t count, std::size_t slots, const Equal& equal)
+        : groups{.groupOf = Buffer<std::uint32_t>(count)}, m_slots(slots, empty), m_equal(equal)
+    {
+        assert(count < empty && count < slots && std::has_single_bit(slots));
+        groups.first.reserve(count);
+    }
+
+    [[nodiscard]] const std::uint32_t* slotAt(std::uint64_t place) const
+    {
+        return &m_slots[place & (m_slots.size() - 1)];
+    }
+
+    /// False if the slot is another group's. Items must come in order.
+    bool tryAt(std::uint64_t place, std::uint32_t item)
+    {
+        std::uint32_t& slot = m_slots[place & (m_slots.size() - 1)];
+        if (slot == empty) {
+            slot = item;
             groups.groupOf[item] = std::uint32_t(groups.first.size());
             groups.first.push_back(item);
-        } else {
-            groups.groupOf[item] = groups.groupOf[table[slot]];
+            return true;
+        }
+        if (!m_equal(slot, item))
+            return false;
+        groups.groupOf[item] = groups.groupOf[slot];
+        return true;
+    }
+
+    Groups groups;
+
+private:
+    static constexpr std::uint32_t empty = UINT32_MAX;
+    Buffer<std::uint32_t> m_slots;
+    const Equal& m_equal;
+};
+
+} // namespace detail
+
+/// Groups the items below `count`, by hash(item) and equal(item, item), in one flat table.
+template <class Hash, class Equal>
+Groups groupEqual(std::size_t count, const Hash& hash, const Equal& equal, const JobControl& job = {})
+{
+    detail::GroupTable table(count, std::bit_ceil(2 * count + 1), equal);
+    // The table is too large for the cache, so its slots are asked for some items ahead.
+    std::array<std::uint64_t, 64> hashes{};
+    for (std::size_t first = 0; first < count; first += hashes.size()) {
+        if (job.stop.stop_requested())
+            throw Cancelled();
+        const std::size_t batch = std::min(hashes.size(), count - first);
+        for (std::size_t k = 0; k < batch; ++k) {
+            hashes[k] = hash(first + k);
+            __builtin_prefetch(table.slotAt(hashes[k]));
+        }
+        for (std::size_t k = 0; k < batch; ++k) {
+            while (!table.tryAt(hashes[k], std::uint32_t(first + k)))
+                ++hashes[k];
         }
     }
-    return groups;
+    return std::move(table.groups);
+}
+
+/// The same for items that belong to vertices, such as edges and corners. Those of one vertex are tried side by side,
+/// so a mesh that is in some order goes through the table in that order. vertexOf(item) is the same for equal items,
+/// and is below `vertices`.
+template <class VertexOf, class Hash, class Equal>
+Groups groupEqualAtVertices(std::size_t count, std::size_t vertices, const VertexOf& vertexOf, const Hash& hash,
+                            const Equal& equal)
+{
+    constexpr std::uint64_t slotsBeside = 8;
+    const std::size_t slots = std::bit_ceil(count + count / 2 + 1);
+    const std::uint64_t slotsPer65536 = (std::uint64_t{slots} << 16) / std::max<std::size_t>(vertices, 1);
+    detail::GroupTable table(count, slots, equal);
+    for (std::uint32_t item = 0; item < count; ++item) {
+        const std::uint64_t home = vertexOf(item) * slotsPer65536 >> 16;
+        std::uint64_t place = home;
+        while (place < home + slotsBeside && !table.tryAt(place, item))
+            ++place;
+        if (place < home + slotsBeside)
+            continue;
+        // Double hashing, since stretches of the table may be full.
+        place = hash(item);
+        for (const std::uint64_t stride = place >> 32 | 1; !table.tryAt(place, item);)
+            place += stride;
+    }
+    return std::move(table.groups);
 }
 
 } // namespace tessera

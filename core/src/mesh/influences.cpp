@@ -1,38 +1,77 @@
 #include "mesh/influences.h"
 
+#include "mesh/vertices.h"
+
 #include <algorithm>
 #include <cassert>
+#include <utility>
 
 namespace tessera {
 
-void InfluenceCollector::add(std::uint32_t bone, float weight)
+double tidyInfluences(std::span<Influence> influences, std::uint32_t otherwise)
 {
-    assert(!(weight < 0));
-    if (weight == 0)
+    assert(!influences.empty());
+    std::size_t count = 0;
+    for (const Influence added : influences) {
+        if (!(added.weight > 0))
+            continue;
+        std::size_t place = count;
+        while (place > 0 && influences[place - 1].bone > added.bone)
+            --place;
+        if (place > 0 && influences[place - 1].bone == added.bone) {
+            influences[place - 1].weight += added.weight;
+            continue;
+        }
+        for (std::size_t later = count++; later > place; --later)
+            influences[later] = influences[later - 1];
+        influences[place] = added;
+    }
+    double sum = 0;
+    for (const Influence& influence : influences.first(count))
+        sum += influence.weight;
+    // Weights that are right but for rounding keep their bits.
+    if (std::abs(sum - 1) > 2e-7 || count == 1) {
+        std::size_t kept = 0;
+        for (const Influence influence : influences.first(count)) {
+            influences[kept] = {influence.bone, float(influence.weight / sum)};
+            kept += influences[kept].weight > 0 ? 1 : 0;
+        }
+        count = kept;
+    }
+    if (count == 0)
+        influences[count++] = {otherwise, 1};
+    std::ranges::fill(influences.subspan(count), Influence{0, 0});
+    return sum;
+}
+
+void setInfluencesPerVertex(Mesh& mesh, std::size_t places)
+{
+    const std::size_t before = std::exchange(mesh.influencesPerVertex, places);
+    if (places == before)
         return;
-    const auto first = m_influences.begin() + std::ptrdiff_t(m_starts.back());
-    const auto place = std::ranges::lower_bound(first, m_influences.end(), bone, {}, &Influence::bone);
-    if (place != m_influences.end() && place->bone == bone)
-        place->weight += weight;
-    else
-        m_influences.insert(place, {bone, weight});
+    Buffer<Influence> moved(mesh.positions.size() * places);
+    for (std::size_t vertex = 0; vertex < mesh.positions.size(); ++vertex) {
+        for (std::size_t place = 0; place < places; ++place)
+            moved[vertex * places + place] =
+                place < before ? mesh.influences[vertex * before + place] : Influence{0, 0};
+    }
+    mesh.influences = std::move(moved);
+}
+
+void trimInfluences(Mesh& mesh)
+{
+    std::size_t most = 0;
+    for (std::size_t vertex = 0; vertex < mesh.positions.size() && most < mesh.influencesPerVertex; ++vertex)
+        most = std::max(most, influencesOf(mesh, vertex).size());
+    setInfluencesPerVertex(mesh, most);
 }
 
 double InfluenceCollector::endVertex(std::uint32_t otherwise)
 {
-    const auto first = m_influences.begin() + std::ptrdiff_t(m_starts.back());
-    double sum = 0;
-    for (auto influence = first; influence != m_influences.end(); ++influence)
-        sum += influence->weight;
-    // Weights that are right but for rounding keep their bits.
-    if (std::abs(sum - 1) > 2e-7 || m_influences.end() - first == 1) {
-        for (auto influence = first; influence != m_influences.end(); ++influence)
-            influence->weight = float(influence->weight / sum);
-    }
-    const auto vanished = [](const Influence& influence) { return !(influence.weight > 0); };
-    m_influences.erase(std::remove_if(first, m_influences.end(), vanished), m_influences.end());
-    if (m_influences.size() == m_starts.back())
-        m_influences.push_back({otherwise, 1});
+    add(0, 0); // room for `otherwise`
+    const double sum = tidyInfluences(std::span(m_influences).subspan(m_starts.back()), otherwise);
+    while (m_influences.back().weight == 0)
+        m_influences.pop_back();
     m_starts.push_back(m_influences.size());
     return sum;
 }
@@ -56,16 +95,10 @@ void normalizeInfluences(Mesh& mesh)
     validate(mesh);
     if (mesh.influences.empty())
         return;
-    InfluenceCollector collector;
-    for (std::size_t vertex = 0; vertex < mesh.positions.size(); ++vertex) {
-        for (const Influence& influence :
-             std::span(mesh.influences).subspan(vertex * mesh.influencesPerVertex, mesh.influencesPerVertex)) {
-            if (influence.weight > 0)
-                collector.add(influence.bone, influence.weight);
-        }
-        collector.endVertex(0);
-    }
-    collector.moveInto(mesh);
+    const std::size_t places = mesh.influencesPerVertex;
+    for (std::size_t vertex = 0; vertex < mesh.positions.size(); ++vertex)
+        tidyInfluences(std::span(mesh.influences).subspan(vertex * places, places), 0);
+    trimInfluences(mesh);
 }
 
 } // namespace tessera

@@ -50,25 +50,35 @@ public:
     }
 
 private:
+    /// An edge is open if an odd number of triangles have it. Neighbours along any other cancel out of these sums.
     [[nodiscard]] std::vector<bool> markOpenPlaces() const
     {
-        std::vector<bool> isOpen(m_anchorOf.size());
-        for (const EdgeUse& use : m_surface.uses) {
-            if (use.count % 2 == 1)
-                isOpen[startOf(m_surface.triangles, use.sides[0])] = isOpen[endOf(m_surface.triangles, use.sides[0])] =
-                    true;
+        Buffer<std::uint64_t> neighbours(m_anchorOf.size(), 0);
+        for (const glm::uvec3& triangle : m_surface.triangles) {
+            if (isCollapsed(triangle))
+                continue;
+            const std::array marks = {markOf(triangle.x), markOf(triangle.y), markOf(triangle.z)};
+            neighbours[triangle.x] ^= marks[1] ^ marks[2];
+            neighbours[triangle.y] ^= marks[2] ^ marks[0];
+            neighbours[triangle.z] ^= marks[0] ^ marks[1];
         }
-        return isOpen;
+        return {neighbours.begin(), neighbours.end()};
     }
+
+    static std::uint64_t markOf(std::uint64_t place) { return mixHash(mixHash(0, place + 1), 0); }
 
     /// Only those whose ends could reach one anchor.
     void findShortEdges(const std::vector<bool>& isOpen)
     {
-        for (const std::uint32_t side : m_surface.edges.first) {
-            const std::uint32_t start = startOf(m_surface.triangles, side);
-            const std::uint32_t end = endOf(m_surface.triangles, side);
-            if (start != end && isOpen[start] && isOpen[end] && gap(start, end) <= 2.001 * m_distance)
-                m_earlierNeighbours.emplace(std::max(start, end), std::min(start, end));
+        if (std::ranges::find(isOpen, true) == isOpen.end())
+            return;
+        for (const glm::uvec3& triangle : m_surface.triangles) {
+            for (int k = 0; k < 3; ++k) {
+                const std::uint32_t start = triangle[k];
+                const std::uint32_t end = triangle[(k + 1) % 3];
+                if (start != end && isOpen[start] && isOpen[end] && gap(start, end) <= 2.001 * m_distance)
+                    m_earlierNeighbours.emplace(std::max(start, end), std::min(start, end));
+            }
         }
     }
 
@@ -145,7 +155,8 @@ std::optional<Model> weldSeams(const Model& model, std::optional<double> distanc
         if (std::min({group.scale.x, group.scale.y, group.scale.z}) < 1e-3 * glm::length(group.scale) ||
             group.scale.x == 0)
             continue;
-        const WeldedSurface surface(group.meshes);
+        const WeldedSurface surface(group.meshes, WeldedSurface::Key::PositionAndInfluences,
+                                    WeldedSurface::Edges::Skip);
         const Buffer<std::uint32_t> anchors = SeamFinder(group, surface, reach).run(withoutProgress(job));
         if (anchors.empty())
             continue;

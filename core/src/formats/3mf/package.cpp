@@ -1,30 +1,12 @@
 #include "formats/3mf/package.h"
 
+#include "base/parallel.h"
 #include "images/shared_library.h"
 
 #include <zip.h>
 
-#include <array>
-#include <memory>
-
-namespace tessera {
+namespace tessera::threemf {
 namespace {
-
-constexpr std::string_view relationshipsName = "_rels/.rels";
-
-/// Returns whether there were any.
-bool eraseThumbnails(std::string& relationships)
-{
-    const std::size_t before = relationships.size();
-    for (std::size_t at = 0; (at = relationships.find("/relationships/metadata/thumbnail")) != std::string::npos;) {
-        const std::size_t start = relationships.rfind('<', at);
-        const std::size_t end = relationships.find('>', at);
-        if (start == std::string::npos || end == std::string::npos || relationships[end - 1] != '/')
-            break;
-        relationships.erase(start, end + 1 - start);
-    }
-    return relationships.size() < before;
-}
 
 const SharedLibrary& libzip()
 {
@@ -34,94 +16,110 @@ const SharedLibrary& libzip()
 
 #define TESSERA_ZIP(name) TESSERA_FUNCTION_OF(libzip(), zip_##name)
 
+using Source = std::unique_ptr<zip_source_t, decltype(&zip_source_free)>;
+using Archive = std::unique_ptr<zip_t, decltype(&zip_discard)>;
+
 /// The bytes must outlive it.
-zip_source_t* sourceOf(std::string_view bytes)
+Source sourceOf(std::string_view bytes)
 {
-    return TESSERA_ZIP(source_buffer_create)(bytes.data(), bytes.size(), 0, nullptr);
+    return {TESSERA_ZIP(source_buffer_create)(bytes.data(), bytes.size(), 0, nullptr), TESSERA_ZIP(source_free)};
 }
 
-class ZipInMemory {
-public:
-    /// With no bytes it is a new one.
-    explicit ZipInMemory(std::string_view bytes)
-        : m_source(sourceOf(bytes), TESSERA_ZIP(source_free)),
-          m_archive(TESSERA_ZIP(open_from_source)(m_source.get(), bytes.empty() ? ZIP_TRUNCATE : 0, nullptr),
-                    TESSERA_ZIP(discard))
-    {
-        // The archive has taken the source over, and frees it when it is closed.
-        if (m_archive)
-            TESSERA_ZIP(source_keep)(m_source.get());
-    }
-
-    /// Null if the bytes are no archive.
-    [[nodiscard]] zip_t* get() const { return m_archive.get(); }
-
-    /// With all changes made; empty if they cannot be.
-    std::string close()
-    {
-        if (TESSERA_ZIP(close)(get()) < 0)
-            return {};
-        static_cast<void>(m_archive.release()); // closing has freed it
-        std::string bytes;
-        std::array<char, 16384> block{};
-        TESSERA_ZIP(source_open)(m_source.get());
-        for (zip_int64_t got = 0; (got = TESSERA_ZIP(source_read)(m_source.get(), block.data(), block.size())) > 0;)
-            bytes.append(block.data(), std::size_t(got));
-        return bytes;
-    }
-
-private:
-    std::unique_ptr<zip_source_t, decltype(&zip_source_free)> m_source;
-    std::unique_ptr<zip_t, decltype(&zip_discard)> m_archive;
-};
-
-/// A new archive of the same compressed bytes, but for the package's relationships if others are given. Empty if the
-/// old one is damaged. Changing that in place will not do, as libzip would then free its bytes.
-std::string copyOf(const ZipInMemory& from, std::string_view relationships = {})
+/// Null if it cannot be opened.
+Archive openArchive(const Source& source, int flags)
 {
-    ZipInMemory to({});
-    if (!from.get() || !to.get())
-        return {};
+    Archive archive(TESSERA_ZIP(open_from_source)(source.get(), flags, nullptr), TESSERA_ZIP(discard));
+    // The archive has taken the source over, and frees it when it is closed.
+    if (archive)
+        TESSERA_ZIP(source_keep)(source.get());
+    return archive;
+}
+
+[[noreturn]] void refuseDamaged(const Input& input)
+{
+    input.fail("", "its ZIP archive is damaged or was cut short. Export or copy it again.");
+}
+
+void addPart(zip_t* archive, const PackedPart& part)
+{
+    Source source = sourceOf(part.bytes);
+    const zip_int64_t index = TESSERA_ZIP(file_add)(archive, part.name.c_str(), source.get(), 0);
+    if (index < 0)
+        throw std::bad_alloc();
+    static_cast<void>(source.release()); // the archive has it now
     constexpr zip_uint16_t newYear1980 = 1 << 5 | 1;
-    for (zip_uint64_t index = 0; zip_int64_t(index) < TESSERA_ZIP(get_num_entries)(from.get(), 0); ++index) {
-        const char* name = TESSERA_ZIP(get_name)(from.get(), index, 0);
-        if (!name)
-            return {};
-        zip_source_t* entry = !relationships.empty() && name == relationshipsName
-                                  ? sourceOf(relationships)
-                                  : TESSERA_ZIP(source_zip)(to.get(), from.get(), index, 0, 0, -1);
-        if (TESSERA_ZIP(file_add)(to.get(), name, entry, 0) < 0) {
-            TESSERA_ZIP(source_free)(entry);
-            return {};
-        }
-        TESSERA_ZIP(file_set_dostime)(to.get(), index, 0, newYear1980, 0);
-    }
-    return to.close();
+    // The usual level, 9, takes ten times as long to save a tenth.
+    constexpr zip_uint32_t level = 3;
+    TESSERA_ZIP(file_set_dostime)(archive, index, 0, newYear1980, 0);
+    TESSERA_ZIP(set_file_compression)(archive, index, part.isCompressedAlready ? ZIP_CM_STORE : ZIP_CM_DEFLATE, level);
 }
+
+/// No exception may pass through libzip, so one that the job throws is kept until it has returned.
+struct Watcher {
+    static void report(zip_t*, double done, void* state)
+    {
+        Watcher& watcher = *static_cast<Watcher*>(state);
+        try {
+            checkpoint(watcher.job, done);
+        } catch (...) {
+            watcher.interruption = std::current_exception();
+        }
+    }
+    static int cancels(zip_t*, void* state) { return static_cast<Watcher*>(state)->interruption ? 1 : 0; }
+
+    const JobControl& job;
+    std::exception_ptr interruption;
+};
 
 } // namespace
 
-std::string withoutThumbnails(const std::string& archive)
+Package::Package(const Input& input) : m_input(input), m_archive(openArchive(sourceOf(input.bytes), ZIP_RDONLY))
 {
-    const ZipInMemory zip(archive);
-    zip_file_t* file = zip.get() ? TESSERA_ZIP(fopen)(zip.get(), relationshipsName.data(), 0) : nullptr;
-    if (!file)
-        return archive;
-    constexpr zip_int64_t longestList = 65536;
-    std::string relationships(longestList, '\0');
-    const zip_int64_t length = TESSERA_ZIP(fread)(file, relationships.data(), longestList);
-    TESSERA_ZIP(fclose)(file);
-    relationships.resize(length < 0 || length == longestList ? 0 : std::size_t(length));
-    const std::string edited = eraseThumbnails(relationships) ? copyOf(zip, relationships) : "";
-    return edited.empty() ? archive : edited;
+    if (!m_archive)
+        refuseDamaged(input);
 }
 
-std::string repacked(const std::string& archive)
+bool Package::stream(std::string_view name, const std::function<void(std::string_view)>& take) const
 {
-    std::string bytes = copyOf(ZipInMemory(archive));
-    if (bytes.empty())
+    const std::string entry(name.substr(name.starts_with('/') ? 1 : 0));
+    const zip_int64_t index = TESSERA_ZIP(name_locate)(m_archive.get(), entry.c_str(), ZIP_FL_NOCASE);
+    if (index < 0)
+        return false;
+    const std::unique_ptr<zip_file_t, decltype(&zip_fclose)> file(TESSERA_ZIP(fopen_index)(m_archive.get(), index, 0),
+                                                                  TESSERA_ZIP(fclose));
+    Buffer<char> block(1 << 18);
+    for (;;) {
+        checkpoint(m_input.job, 0);
+        const zip_int64_t got = file ? TESSERA_ZIP(fread)(file.get(), block.data(), block.size()) : -1;
+        if (got < 0)
+            refuseDamaged(m_input);
+        if (got == 0)
+            return true;
+        take({block.data(), std::size_t(got)});
+    }
+}
+
+std::string pack(std::span<const PackedPart> parts, const JobControl& job)
+{
+    Watcher watcher{job};
+    const Source packed = sourceOf({});
+    Archive archive = openArchive(packed, ZIP_TRUNCATE);
+    if (!archive)
         throw std::bad_alloc();
+    for (const PackedPart& part : parts)
+        addPart(archive.get(), part);
+    TESSERA_ZIP(register_progress_callback_with_state)(archive.get(), 0.001, Watcher::report, nullptr, &watcher);
+    TESSERA_ZIP(register_cancel_callback_with_state)(archive.get(), Watcher::cancels, nullptr, &watcher);
+    if (TESSERA_ZIP(close)(archive.get()) == 0)
+        static_cast<void>(archive.release()); // closing has freed it
+    if (watcher.interruption)
+        std::rethrow_exception(watcher.interruption);
+    zip_stat_t status{};
+    if (archive || TESSERA_ZIP(source_stat)(packed.get(), &status) < 0 || TESSERA_ZIP(source_open)(packed.get()) < 0)
+        throw std::bad_alloc();
+    std::string bytes(status.size, '\0');
+    TESSERA_ZIP(source_read)(packed.get(), bytes.data(), bytes.size());
     return bytes;
 }
 
-} // namespace tessera
+} // namespace tessera::threemf

@@ -1,17 +1,35 @@
-// What lib3mf 1 gets wrong about the ZIP archive round a 3MF is put right here, through libzip.
+// A 3MF file is a ZIP archive of parts. Their names may start with a slash, and letter case does not count.
 
 #pragma once
 
-#include <string>
+#include "formats/input.h"
 
-namespace tessera {
+#include <functional>
 
-/// An archive that no longer names any thumbnail. lib3mf refuses a file whose thumbnail is missing, and slicers write
-/// such files when they have no display to draw one on. One that cannot be opened is returned as it is.
-std::string withoutThumbnails(const std::string& archive);
+struct zip;
 
-/// The same compressed bytes, in an archive that has ZIP64 records only if it needs them, and dates that exist.
-/// lib3mf always writes ZIP64, in which Assimp finds no mesh.
-std::string repacked(const std::string& archive);
+namespace tessera::threemf {
 
-} // namespace tessera
+class Package {
+public:
+    /// Throws FileError.
+    explicit Package(const Input& input);
+
+    /// Gives `take` a part's bytes, a block at a time. False if there is no such part. Throws FileError.
+    bool stream(std::string_view name, const std::function<void(std::string_view)>& take) const;
+
+private:
+    const Input& m_input;
+    std::shared_ptr<zip> m_archive;
+};
+
+struct PackedPart {
+    std::string name;
+    std::string_view bytes;
+    bool isCompressedAlready = false;
+};
+
+/// The same parts always give the same bytes.
+std::string pack(std::span<const PackedPart> parts, const JobControl& job);
+
+} // namespace tessera::threemf

@@ -1,9 +1,10 @@
+#include "base/attribute_view.h"
 #include "base/image_type.h"
 #include "base/parallel.h"
-#include "base/text.h"
 #include "formats/3mf/format.h"
-#include "formats/3mf/lib3mf.h"
-#include "formats/3mf/package.h"
+#include "formats/3mf/model_part.h"
+#include "formats/3mf/names.h"
+#include "formats/3mf/xml.h"
 #include "formats/flattened_model.h"
 #include "formats/losses.h"
 #include "formats/source.h"
@@ -13,30 +14,50 @@
 
 #include <algorithm>
 
-namespace tessera {
+namespace tessera::threemf {
 namespace {
 
-using lib3mf::Handle;
 using Pieces = std::span<const FlattenedModel::Piece>;
 
-/// lib3mf writes any bytes that it is given, and XML allows neither control characters nor U+FFFE and U+FFFF.
-std::string xmlName(std::string_view name)
+constexpr std::string_view xmlDeclaration = "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n";
+
+constexpr std::string_view contentTypes =
+    R"(<Types xmlns="http://schemas.openxmlformats.org/package/2006/content-types">
+<Default Extension="rels" ContentType="application/vnd.openxmlformats-package.relationships+xml"/>
+<Default Extension="model" ContentType="application/vnd.ms-package.3dmanufacturing-3dmodel+xml"/>
+<Default Extension="png" ContentType="image/png"/>
+<Default Extension="jpg" ContentType="image/jpeg"/>
+</Types>
+)";
+
+std::string relationshipsTo(std::span<const std::string> parts, std::string_view relation)
 {
-    std::string text = escapeInvalidUtf8(singleLine(name));
-    for (const char* forbidden : {"\xef\xbf\xbe", "\xef\xbf\xbf"}) {
-        for (std::size_t at = 0; (at = text.find(forbidden, at)) != std::string::npos;)
-            text.replace(at, 3, "\xef\xbf\xbd");
-    }
-    return text;
+    std::string text = fmt::format(
+        "{}<Relationships xmlns=\"http://schemas.openxmlformats.org/package/2006/relationships\">\n", xmlDeclaration);
+    for (std::size_t index = 0; index < parts.size(); ++index)
+        text += fmt::format("<Relationship Target=\"/{}\" Id=\"rel{}\" Type=\"{}\"/>\n", parts[index], index, relation);
+    return text + "</Relationships>\n";
 }
 
-NMR::MODELMESHCOLOR_SRGB encodedColor(const glm::vec4& linear)
+std::string colorText(const glm::vec4& linear)
 {
     const glm::vec4 inRange = glm::clamp(linear, 0.0F, 1.0F);
-    const glm::vec4 stored =
+    const glm::ivec4 stored =
         glm::round(glm::vec4(toSrgb(inRange.r), toSrgb(inRange.g), toSrgb(inRange.b), inRange.a) * 255.0F);
-    // lib3mf takes four zeros for no colour.
-    return {BYTE(stored.r), BYTE(stored.g), BYTE(stored.b), BYTE(stored == glm::vec4(0) ? 1 : stored.a)};
+    return fmt::format("#{:02X}{:02X}{:02X}{:02X}", stored.r, stored.g, stored.b, stored.a);
+}
+
+template <class Number>
+void putAttribute(Bytes& out, std::string_view name, Number value)
+{
+    out.put(" ");
+    out.put(name);
+    out.put("=\"");
+    if constexpr (std::is_floating_point_v<Number>)
+        out.putDecimal(value);
+    else
+        out.putInteger(value);
+    out.put("\"");
 }
 
 /// A slicer tells what is closed by the numbers of the vertices, so those in one place must have one. A piece that is
@@ -55,197 +76,189 @@ Groups joinVertices(Pieces pieces, Buffer<glm::vec3>& positions)
         [&](std::size_t a, std::size_t b) { return positions[a] == positions[b] && solidOf[a] == solidOf[b]; });
 }
 
-/// lib3mf goes back to fill in what it has written.
-struct MemoryFile {
-    static DWORD write(const char* bytes, DWORD count, MemoryFile* file)
-    {
-        file->bytes.replace(file->at, count, bytes, count);
-        file->at += count;
-        return 0;
-    }
-    static DWORD seek(ULONG64 to, MemoryFile* file)
-    {
-        file->at = to;
-        return 0;
-    }
+/// How the triangles of one piece are painted.
+struct Coating {
+    ResourceId group = noResource;
+    /// None if each vertex has an entry of its own.
+    std::optional<std::uint32_t> entry;
 
-    std::string bytes;
-    std::size_t at = 0;
+    bool operator==(const Coating&) const = default;
 };
 
+/// A resource must come before any that uses it, so each is written when it is first needed.
 class PackageWriter {
 public:
     PackageWriter(const Model& model, Output& output) : m_model(model), m_output(output)
     {
-        TESSERA_3MF(model_setunit)(m_session.model, NMR::MODELUNIT_MILLIMETER);
+        m_xml.print("{}<model unit=\"millimeter\" xml:lang=\"en-US\" xmlns=\"{}\" xmlns:m=\"{}\">\n<resources>\n",
+                    xmlDeclaration, coreSpace, materialSpace);
     }
 
     void addObject(Pieces pieces, const std::string& name)
     {
-        const Handle object = TESSERA_3MF(model_addmeshobject).handle(m_session.model);
-        TESSERA_3MF(object_setnameutf8)(object, xmlName(name).c_str());
-        const std::vector<Buffer<glm::uvec3>> kept = setGeometry(object, pieces);
-        Painter painter{TESSERA_3MF(meshobject_createpropertyhandler).handle(object),
-                        TESSERA_3MF(object_createdefaultpropertyhandler).handle(object)};
-        for (std::size_t index = 0; index < pieces.size(); ++index) {
-            checkpoint(m_output.sideJob(), 0);
-            paint(painter, pieces[index], kept[index]);
+        const std::vector<Coating> coatings = coatingsOf(pieces);
+        // A mesh with any properties needs a default.
+        const Coating usual{coatings[0].group, coatings[0].entry.value_or(0)};
+        m_xml.print(R"(<object id="{}" name="{}" type="model")", m_objects.emplace_back(++m_lastId),
+                    escapeForXml(name));
+        if (usual.group != noResource)
+            m_xml.print(R"( pid="{}" pindex="{}")", usual.group, *usual.entry);
+        m_xml.put(">\n<mesh>\n<vertices>\n");
+        Buffer<glm::vec3> positions;
+        const Groups joined = joinVertices(pieces, positions);
+        for (const std::uint32_t vertex : joined.first) {
+            keepAnswering();
+            m_xml.put("<vertex");
+            for (int axis = 0; axis < 3; ++axis)
+                putAttribute(m_xml, std::array{"x", "y", "z"}[axis], positions[vertex][axis]);
+            m_xml.put("/>\n");
         }
-        // A mesh with any properties needs a default, which the triangles without one then have.
-        if (painter.hasPainted)
-            TESSERA_3MF(defaultpropertyhandler_setcolorrgb)(painter.ofObject, BYTE{255}, BYTE{255}, BYTE{255});
-        TESSERA_3MF(object_setuuidutf8)(object, nextUuid().c_str());
-        const Handle item = TESSERA_3MF(model_addbuilditem).handle(m_session.model, object.get(), nullptr);
-        TESSERA_3MF(builditem_setuuidutf8)(item, nextUuid().c_str());
+        m_xml.put("</vertices>\n<triangles>\n");
+        const std::size_t withoutTriangles = m_xml.size();
+        std::span<const std::uint32_t> placeOf = joined.groupOf;
+        for (std::size_t index = 0; index < pieces.size(); ++index) {
+            putTriangles(*pieces[index].mesh, placeOf, coatings[index] == usual ? Coating() : coatings[index]);
+            placeOf = placeOf.subspan(pieces[index].mesh->positions.size());
+        }
+        if (m_xml.size() == withoutTriangles)
+            throw FileError(m_output.path().string() + ": a mesh has no triangle with any area, which 3MF needs.");
+        m_xml.put("</triangles>\n</mesh>\n</object>\n");
     }
 
     void write()
     {
-        TESSERA_3MF(model_setbuilduuidutf8)(m_session.model, nextUuid().c_str());
-        const Handle writer = TESSERA_3MF(model_querywriter).handle(m_session.model, "3mf");
-        lib3mf::Progress progress{[&](int percent) { m_output.reportShare(percent / 100.0); }};
-        TESSERA_3MF(writer_setprogresscallback)(writer, lib3mf::Progress::report, &progress);
-        MemoryFile file;
-        progress.during([&] {
-            TESSERA_3MF(writer_writetocallback)
-            (writer, reinterpret_cast<void*>(MemoryFile::write), reinterpret_cast<void*>(MemoryFile::seek), &file);
-        });
-        m_output.main().put(repacked(file.bytes));
+        m_xml.put("</resources>\n<build>\n");
+        for (const ResourceId object : m_objects)
+            m_xml.print("<item objectid=\"{}\"/>\n", object);
+        m_xml.put("</build>\n</model>\n");
+
+        const std::string modelName = "3D/3dmodel.model";
+        const std::string types = fmt::format("{}{}", xmlDeclaration, contentTypes);
+        const std::string toModel = relationshipsTo({&modelName, 1}, modelRelation);
+        const std::string toTextures = relationshipsTo(m_textureNames, textureRelation);
+        std::vector<PackedPart> parts = {
+            {"[Content_Types].xml", types}, {"_rels/.rels", toModel}, {modelName, m_xml.view()}};
+        if (!m_textureNames.empty())
+            parts.push_back({"3D/_rels/3dmodel.model.rels", toTextures});
+        for (std::size_t index = 0; index < m_textureNames.size(); ++index)
+            parts.push_back({m_textureNames[index], m_textureBytes[index], true});
+        m_output.main().put(pack(parts, m_output.job()));
     }
 
 private:
-    struct Painter {
-        Handle ofTriangles;
-        Handle ofObject;
-        DWORD next = 0;
-        bool hasPainted = false;
-    };
-
-    /// lib3mf's own are random. These come from the vertices, so that equal models make equal files.
-    std::string nextUuid()
+    void keepAnswering()
     {
-        const std::uint64_t high = m_hash = mixHash(m_hash, 1);
-        const std::uint64_t low = m_hash = mixHash(m_hash, 2);
-        return fmt::format("{:08x}-{:04x}-4{:03x}-8{:03x}-{:012x}", high >> 32, high >> 16 & 0xffff, high & 0xfff,
-                           low >> 52, low & 0xffff'ffff'ffff);
+        if (++m_elements % 65536 == 0)
+            m_output.step(0);
     }
 
-    /// Returns each piece's triangles as they are written, by its own vertices. The format allows none that is
-    /// collapsed.
-    std::vector<Buffer<glm::uvec3>> setGeometry(const Handle& object, Pieces pieces)
+    void putTriangles(const Mesh& mesh, std::span<const std::uint32_t> placeOf, const Coating& coating)
     {
-        Buffer<glm::vec3> all;
-        const Groups joined = joinVertices(pieces, all);
-        Buffer<glm::vec3> positions;
-        for (const std::uint32_t vertex : joined.first) {
-            if (glm::any(glm::greaterThan(glm::abs(all[vertex]), glm::vec3(1e9F))))
-                throw LimitError(m_output.path().string() +
-                                 ": a coordinate passes lib3mf's limit of 1e9 millimetres. Scale the model down.");
-            positions.push_back(all[vertex]);
-            m_hash = mixHash(m_hash, hashOf(all[vertex]));
-        }
-        std::vector<Buffer<glm::uvec3>> kept;
-        Buffer<glm::uvec3> triangles;
-        const std::uint32_t* placeOf = joined.groupOf.data();
-        for (const FlattenedModel::Piece& piece : pieces) {
-            Buffer<glm::uvec3>& own = kept.emplace_back();
-            for (const glm::uvec3& triangle : piece.mesh->triangles) {
-                const glm::uvec3 wound = m_output.wound(triangle);
-                if (const glm::uvec3 places(placeOf[wound.x], placeOf[wound.y], placeOf[wound.z]);
-                    !isCollapsed(places)) {
-                    own.push_back(wound);
-                    triangles.push_back(places);
-                }
+        bool anyIsCollapsed = false;
+        for (const glm::uvec3& triangle : mesh.triangles) {
+            keepAnswering();
+            const glm::uvec3 wound = m_output.wound(triangle);
+            const glm::uvec3 places(placeOf[wound.x], placeOf[wound.y], placeOf[wound.z]);
+            anyIsCollapsed |= isCollapsed(places);
+            if (isCollapsed(places))
+                continue;
+            m_xml.put("<triangle");
+            for (int k = 0; k < 3; ++k)
+                putAttribute(m_xml, std::array{"v1", "v2", "v3"}[k], places[k]);
+            if (coating.group != noResource) {
+                putAttribute(m_xml, "pid", coating.group);
+                for (int k = 0; k < (coating.entry ? 1 : 3); ++k)
+                    putAttribute(m_xml, std::array{"p1", "p2", "p3"}[k], coating.entry.value_or(wound[k]));
             }
-            if (own.size() < piece.mesh->triangles.size())
-                m_output.warn("3MF cannot hold triangles that have two corners in one place.");
-            placeOf += piece.mesh->positions.size();
+            m_xml.put("/>\n");
         }
-        if (triangles.empty())
-            throw FileError(m_output.path().string() + ": a mesh has no triangle with any area, which 3MF needs.");
-        TESSERA_3MF(meshobject_setgeometry)
-        (object, reinterpret_cast<NMR::MODELMESHVERTEX*>(positions.data()), DWORD(positions.size()),
-         reinterpret_cast<NMR::MODELMESHTRIANGLE*>(triangles.data()), DWORD(triangles.size()));
-        return kept;
+        if (anyIsCollapsed)
+            m_output.warn("3MF cannot hold triangles that have two corners in one place.");
+    }
+
+    /// If any is painted, the others are white.
+    std::vector<Coating> coatingsOf(Pieces pieces)
+    {
+        std::vector<Coating> coatings;
+        for (const FlattenedModel::Piece& piece : pieces)
+            coatings.push_back(coatingOf(piece));
+        if (const auto plain = std::ranges::count(coatings, Coating()); plain > 0 && plain < std::ssize(coatings))
+            std::ranges::replace(coatings, Coating(), Coating{addColors(nullptr, 1, glm::vec4(1)), 0});
+        return coatings;
     }
 
     /// A triangle has a texture, colours at its corners or a material, and never two of them.
-    void paint(Painter& painter, const FlattenedModel::Piece& piece, std::span<const glm::uvec3> triangles)
+    Coating coatingOf(const FlattenedModel::Piece& piece)
     {
         const Material* material = piece.material >= 0 ? &m_model.materials[piece.material] : nullptr;
         const glm::vec4 tint = material ? material->color : glm::vec4(1);
         const Attribute* colors = piece.mesh->find(attribute::color);
         const Attribute* texCoords = piece.mesh->find(attribute::texCoord);
-        const DWORD texture = material && texCoords ? textureFor(*material) : 0;
-        if (texCoords && texture == 0)
+        const ResourceId texture = material && texCoords ? textureFor(*material) : noResource;
+        if (texture != noResource) {
+            if (colors || tint != glm::vec4(1))
+                m_output.warn(fmt::format("3MF cannot hold colours on top of a texture ({}).", material->name));
+            return {addTexCoords(texture, viewAs<glm::vec2>(texCoords))};
+        }
+        if (texCoords)
             m_output.warn("3MF cannot hold texture coordinates (TEXCOORD_0) without a texture.");
-        if (texture != 0 && (colors || tint != glm::vec4(1)))
-            m_output.warn(fmt::format("3MF cannot hold colours on top of a texture ({}).", material->name));
-        const DWORD baseMaterial = material && texture == 0 && !colors ? baseMaterialFor(piece.material) : 0;
-        for (const glm::uvec3& triangle : triangles) {
-            if (texture != 0)
-                setTexture(painter, texture, *texCoords, triangle);
-            else if (colors)
-                setColors(painter, *colors, tint, triangle);
-            else if (material)
-                TESSERA_3MF(propertyhandler_setbasematerial)
-            (painter.ofTriangles, painter.next, m_groupId, baseMaterial);
-            ++painter.next;
-        }
-        painter.hasPainted |= material || colors;
+        if (colors)
+            return {addColors(colors, piece.mesh->positions.size(), tint)};
+        return material ? Coating{baseMaterials(), piece.material} : Coating();
     }
 
-    static void setTexture(const Painter& painter, DWORD texture, const Attribute& texCoords,
-                           const glm::uvec3& triangle)
+    ResourceId addTexCoords(ResourceId texture, std::span<const glm::vec2> texCoords)
     {
-        NMR::MODELMESHTEXTURE2D laid{texture};
-        for (int k = 0; k < 3; ++k) {
-            const glm::vec4 place = valueOr(&texCoords, triangle[k], glm::vec4(0));
-            laid.m_fU[k] = place.x;
-            laid.m_fV[k] = 1 - place.y;
+        m_xml.print("<m:texture2dgroup id=\"{}\" texid=\"{}\">\n", ++m_lastId, texture);
+        for (const glm::vec2& place : texCoords) {
+            keepAnswering();
+            m_xml.put("<m:tex2coord");
+            putAttribute(m_xml, "u", place.x);
+            putAttribute(m_xml, "v", 1 - place.y);
+            m_xml.put("/>\n");
         }
-        TESSERA_3MF(propertyhandler_settexture)(painter.ofTriangles, painter.next, &laid);
+        m_xml.put("</m:texture2dgroup>\n");
+        return m_lastId;
     }
 
-    static void setColors(const Painter& painter, const Attribute& colors, const glm::vec4& tint,
-                          const glm::uvec3& triangle)
+    ResourceId addColors(const Attribute* colors, std::size_t count, const glm::vec4& tint)
     {
-        NMR::MODELMESH_TRIANGLECOLOR_SRGB corners{};
-        for (int k = 0; k < 3; ++k)
-            corners.m_Colors[k] = encodedColor(valueOr(&colors, triangle[k], glm::vec4(1)) * tint);
-        TESSERA_3MF(propertyhandler_setgradientcolor)(painter.ofTriangles, painter.next, &corners);
+        m_xml.print("<m:colorgroup id=\"{}\">\n", ++m_lastId);
+        for (std::size_t vertex = 0; vertex < count; ++vertex) {
+            keepAnswering();
+            m_xml.print("<m:color color=\"{}\"/>\n", colorText(valueOr(colors, vertex, glm::vec4(1)) * tint));
+        }
+        m_xml.put("</m:colorgroup>\n");
+        return m_lastId;
     }
 
-    /// Its index in the one group.
-    DWORD baseMaterialFor(int material)
+    /// One group of all the model's.
+    ResourceId baseMaterials()
     {
-        if (!m_group) {
-            m_group = TESSERA_3MF(model_addbasematerialgroup).handle(m_session.model);
-            m_groupId = TESSERA_3MF(basematerial_getresourceid).get<DWORD>(m_group);
+        if (m_baseMaterials != noResource)
+            return m_baseMaterials;
+        m_xml.print("<basematerials id=\"{}\">\n", m_baseMaterials = ++m_lastId);
+        for (const Material& material : m_model.materials) {
+            const std::string name = escapeForXml(material.name);
+            m_xml.print("<base name=\"{}\" displaycolor=\"{}\"/>\n", name.empty() ? "unnamed" : name,
+                        colorText(material.color));
         }
-        const auto [entry, isNew] = m_baseMaterials.try_emplace(material);
-        if (isNew) {
-            const auto [red, green, blue, alpha] = encodedColor(m_model.materials[material].color);
-            const std::string name = xmlName(m_model.materials[material].name);
-            entry->second = TESSERA_3MF(basematerial_addmaterialutf8)
-                                .get<DWORD>(m_group, name.empty() ? "unnamed" : name.c_str(), red, green, blue);
-            TESSERA_3MF(basematerial_setdisplaycolorrgba)(m_group, entry->second, red, green, blue, alpha);
-        }
-        return entry->second;
+        m_xml.put("</basematerials>\n");
+        return m_baseMaterials;
     }
 
-    /// 0 if it has none that can be written.
-    DWORD textureFor(const Material& material)
+    /// There may be none that can be written.
+    ResourceId textureFor(const Material& material)
     {
         if (material.image < 0)
-            return 0;
+            return noResource;
         const auto [entry, isNew] = m_textures.try_emplace({material.image, material.wrapU, material.wrapV});
         if (isNew)
             entry->second = addTexture(material);
         return entry->second;
     }
 
-    DWORD addTexture(const Material& material)
+    ResourceId addTexture(const Material& material)
     {
         const EncodedImage& image = m_model.images[material.image];
         const std::string_view extension = imageTypeBySignature(image.bytes).extension;
@@ -253,55 +266,47 @@ private:
         std::string bytes = isJpeg || extension == ".png" ? image.bytes : convertToPng(image.bytes);
         if (bytes.empty()) {
             m_output.warn(fmt::format("3MF cannot hold textures that are neither PNG nor JPEG ({}).", image.name));
-            return 0;
+            return noResource;
         }
-        std::string path = fmt::format("/3D/Textures/texture{}.{}", m_textures.size(), isJpeg ? "jpg" : "png");
-        std::string relation = "http://schemas.microsoft.com/3dmanufacturing/2013/01/3dtexture";
-        const Handle file = TESSERA_3MF(model_addattachmentutf8).handle(m_session.model, path.data(), relation.data());
-        TESSERA_3MF(attachment_readfrombuffer)(file, reinterpret_cast<BYTE*>(bytes.data()), bytes.size());
-        const Handle texture = TESSERA_3MF(model_addtexture2dfromattachment).handle(m_session.model, file.get());
-        TESSERA_3MF(texture2d_setcontenttype)(texture, isJpeg ? NMR::MODELTEXTURETYPE_JPEG : NMR::MODELTEXTURETYPE_PNG);
+        m_textureBytes.push_back(std::move(bytes));
+        m_textureNames.push_back(
+            fmt::format("3D/Textures/texture{}.{}", m_textureBytes.size(), isJpeg ? "jpg" : "png"));
         const auto styleOf = [](Wrap wrap) {
-            return wrap == Wrap::Repeat   ? NMR::MODELTEXTURETILESTYLE_WRAP
-                   : wrap == Wrap::Mirror ? NMR::MODELTEXTURETILESTYLE_MIRROR
-                                          : NMR::MODELTEXTURETILESTYLE_CLAMP;
+            return wrap == Wrap::Repeat ? "wrap" : wrap == Wrap::Mirror ? "mirror" : "clamp";
         };
-        TESSERA_3MF(texture2d_settilestyleuv)(texture, styleOf(material.wrapU), styleOf(material.wrapV));
-        return TESSERA_3MF(resource_getresourceid).get<DWORD>(texture);
+        m_xml.print(
+            "<m:texture2d id=\"{}\" path=\"/{}\" contenttype=\"image/{}\" tilestyleu=\"{}\" tilestylev=\"{}\"/>\n",
+            ++m_lastId, m_textureNames.back(), isJpeg ? "jpeg" : "png", styleOf(material.wrapU),
+            styleOf(material.wrapV));
+        return m_lastId;
     }
 
     const Model& m_model;
     Output& m_output;
-    lib3mf::Session m_session;
-    Handle m_group;
-    DWORD m_groupId = 0;
-    std::map<int, DWORD> m_baseMaterials;
-    std::map<std::tuple<int, Wrap, Wrap>, DWORD> m_textures;
-    std::uint64_t m_hash = 0;
+    Bytes m_xml;
+    std::size_t m_elements = 0;
+    ResourceId m_lastId = 0;
+    ResourceId m_baseMaterials = noResource;
+    std::vector<ResourceId> m_objects;
+    std::map<std::tuple<int, Wrap, Wrap>, ResourceId> m_textures;
+    std::vector<std::string> m_textureNames;
+    std::vector<std::string> m_textureBytes;
 };
 
 } // namespace
+} // namespace tessera::threemf
 
-void write3mf(const Model& model, Output& output)
+void tessera::write3mf(const Model& model, Output& output)
 {
     const FlattenedModel flattened(model, {.up = upOnPrinter(model) == UpAxis::Z ? UpAxis::Y : UpAxis::Z});
     const bool isPlate = keepsSource(model, requireRow(output.path(), FileAccess::Write));
-    try {
-        PackageWriter writer(model, output);
-        for (Pieces rest = flattened.pieces; !rest.empty();) {
-            const auto isAnother = [&](const FlattenedModel::Piece& piece) {
-                return piece.placement != rest[0].placement;
-            };
-            const Pieces own(rest.begin(), isPlate ? std::ranges::find_if(rest, isAnother) : rest.end());
-            const bool isOneShape = own.back().placement == own[0].placement;
-            writer.addObject(own, isOneShape ? own[0].name : std::string());
-            rest = rest.subspan(own.size());
-        }
-        writer.write();
-    } catch (const lib3mf::Failure& failure) {
-        throw FileError(
-            fmt::format("{}: lib3mf cannot write it ({}). Write STL.", output.path().string(), failure.what()));
+    threemf::PackageWriter writer(model, output);
+    for (threemf::Pieces rest = flattened.pieces; !rest.empty();) {
+        const auto isAnother = [&](const FlattenedModel::Piece& piece) { return piece.placement != rest[0].placement; };
+        const threemf::Pieces own(rest.begin(), isPlate ? std::ranges::find_if(rest, isAnother) : rest.end());
+        const bool isOneShape = own.back().placement == own[0].placement;
+        writer.addObject(own, isOneShape ? own[0].name : std::string());
+        rest = rest.subspan(own.size());
     }
+    writer.write();
 }
-
-} // namespace tessera

@@ -1,18 +1,12 @@
 #include "formats/gltf/accessors.h"
 
+#include "mesh/mesh_faults.h"
+
 #include <algorithm>
 #include <cstring>
 
 namespace tessera::gltf {
 namespace {
-
-template <class T>
-double load(const std::string& bytes, std::size_t index)
-{
-    T value;
-    std::memcpy(&value, bytes.data() + index * sizeof value, sizeof value);
-    return double(value);
-}
 
 std::size_t sizeOf(ComponentType type)
 {
@@ -39,40 +33,19 @@ std::size_t readComponents(const JsonCursor& entry)
     entry.fail(fmt::format("{} is no type that can be used here", excerpt(entry.text())));
 }
 
+void own(AccessorData& data, Buffer<char> bytes)
+{
+    data.gathered = std::move(bytes);
+    data.bytes = ViewData::bytesOf(data.gathered);
+}
+
 } // namespace
-
-double AccessorData::raw(std::size_t element, std::size_t component) const
-{
-    const std::size_t index = element * components + component;
-    switch (type) {
-    case Int8:
-        return load<std::int8_t>(bytes, index);
-    case UInt8:
-        return load<std::uint8_t>(bytes, index);
-    case Int16:
-        return load<std::int16_t>(bytes, index);
-    case UInt16:
-        return load<std::uint16_t>(bytes, index);
-    case UInt32:
-        return load<std::uint32_t>(bytes, index);
-    default:
-        return load<float>(bytes, index);
-    }
-}
-
-float AccessorData::value(std::size_t element, std::size_t component) const
-{
-    if (!normalized || type > UInt16)
-        return float(raw(element, component));
-    constexpr double full[] = {127, 255, 32767, 65535};
-    return float(std::max(raw(element, component) / full[type - Int8], -1.0));
-}
 
 std::vector<float> AccessorData::values() const
 {
     std::vector<float> all(count * components);
-    for (std::size_t index = 0; index < all.size(); ++index)
-        all[index] = value(0, index);
+    visitStored(
+        [&](auto stored) { std::ranges::transform(stored, all.begin(), [&](auto one) { return decode(one); }); });
     return all;
 }
 
@@ -113,8 +86,10 @@ const AccessorData& Accessors::find(const JsonCursor& reference, std::size_t few
     return found->second;
 }
 
-std::string Accessors::gather(const JsonCursor& owner, std::size_t elementSize, std::size_t count) const
+void Accessors::locate(const JsonCursor& owner, AccessorData& data) const
 {
+    const std::size_t elementSize = sizeOf(data.type) * data.components;
+    const std::size_t count = data.count;
     const std::size_t index = owner["bufferView"].index(m_root["bufferViews"]);
     const std::string_view view = m_container.views[index];
     const std::size_t given = m_root["bufferViews"].at(index)["byteStride"].countOr(0);
@@ -124,10 +99,30 @@ std::string Accessors::gather(const JsonCursor& owner, std::size_t elementSize, 
         owner.fail(fmt::format("its elements of {} bytes cannot have a stride of {}", elementSize, stride));
     if (offset + (count - 1) * stride + elementSize > view.size())
         owner.fail(fmt::format("it counts {} elements, which its view of {} bytes cannot hold", count, view.size()));
-    std::string bytes(count * elementSize, '\0');
+    if (stride == elementSize && reinterpret_cast<std::uintptr_t>(&view[offset]) % sizeOf(data.type) == 0) {
+        data.bytes = view.substr(offset, count * elementSize);
+        return;
+    }
+    Buffer<char> bytes(count * elementSize);
     for (std::size_t element = 0; element < count; ++element)
         std::memcpy(&bytes[element * elementSize], &view[offset + element * stride], elementSize);
-    return bytes;
+    own(data, std::move(bytes));
+}
+
+void Accessors::applySparse(const JsonCursor& sparse, AccessorData& data) const
+{
+    AccessorData places{readComponentType(sparse["indices"]["componentType"]), false, 1, sparse["count"].count()};
+    locate(sparse["indices"], places);
+    AccessorData values{data.type, false, data.components, places.count};
+    locate(sparse["values"], values);
+    own(data, Buffer<char>(data.bytes));
+    const std::size_t elementSize = sizeOf(data.type) * data.components;
+    for (std::size_t element = 0; element < places.count; ++element) {
+        const double place = places.visitStored([&](auto stored) { return double(stored[element]); });
+        if (!(place >= 0 && place < double(data.count)))
+            sparse.fail(fmt::format("index {} is out of range, as there are {} elements", place, data.count));
+        values.bytes.copy(&data.gathered[std::size_t(place) * elementSize], elementSize, element * elementSize);
+    }
 }
 
 AccessorData Accessors::read(const JsonCursor& accessor)
@@ -137,25 +132,16 @@ AccessorData Accessors::read(const JsonCursor& accessor)
     if (packed.count == 0)
         accessor.fail("it has no elements");
     spend(accessor, double(packed.count * packed.components));
-    const std::size_t elementSize = sizeOf(packed.type) * packed.components;
-    packed.bytes = accessor["bufferView"] ? gather(accessor, elementSize, packed.count)
-                                          : std::string(packed.count * elementSize, '\0');
-
-    if (const JsonCursor sparse = accessor["sparse"]; sparse && sparse["count"].count() > 0) {
-        AccessorData places{readComponentType(sparse["indices"]["componentType"]), false, 1, sparse["count"].count()};
-        places.bytes = gather(sparse["indices"], sizeOf(places.type), places.count);
-        const std::string values = gather(sparse["values"], elementSize, places.count);
-        for (std::size_t element = 0; element < places.count; ++element) {
-            const double place = places.raw(element, 0);
-            if (!(place >= 0 && place < double(packed.count)))
-                sparse.fail(fmt::format("index {} is out of range, as there are {} elements", place, packed.count));
-            std::memcpy(&packed.bytes[std::size_t(place) * elementSize], &values[element * elementSize], elementSize);
-        }
-    }
-    for (std::size_t index = 0; packed.type == Float && !packed.notFinite && index < packed.count * packed.components;
-         ++index) {
-        if (!std::isfinite(packed.raw(0, index)))
-            packed.notFinite = index / packed.components;
+    if (accessor["bufferView"])
+        locate(accessor, packed);
+    else
+        own(packed, Buffer<char>(packed.count * packed.components * sizeOf(packed.type), 0));
+    if (const JsonCursor sparse = accessor["sparse"]; sparse && sparse["count"].count() > 0)
+        applySparse(sparse, packed);
+    if (packed.type == Float && !areFinite(packed.storedAs<float>())) {
+        const std::span<const float> all = packed.storedAs<float>();
+        const auto first = std::ranges::find_if(all, [](float value) { return !std::isfinite(value); });
+        packed.notFinite = std::size_t(first - all.begin()) / packed.components;
     }
     return packed;
 }

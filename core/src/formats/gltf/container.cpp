@@ -111,11 +111,11 @@ std::optional<std::string> localPath(std::string_view uri)
     return percentDecoded(uri.substr(lowerCase(uri.substr(0, 5)) == "file:" ? 5 : 0));
 }
 
-std::string loadBuffer(Input& input, const JsonCursor& entry, std::size_t index)
+std::string_view loadBuffer(Input& input, const JsonCursor& entry, std::size_t index, GltfSource& source)
 {
     const std::string uri = entry.text();
     if (uri.starts_with("data:"))
-        return decodeDataUri(entry, uri);
+        return source.storage.emplace_back(decodeDataUri(entry, uri));
     const std::optional<std::string> path = localPath(uri);
     const auto file = path ? input.findFile(*path, FileFinder::Trust::Unchecked) : std::nullopt;
     if (!file) {
@@ -123,7 +123,7 @@ std::string loadBuffer(Input& input, const JsonCursor& entry, std::size_t index)
                    fmt::format("{} {}. Put the file beside the model.", excerpt(uri),
                                path ? "is missing" : "is on a network, and Tessera fetches nothing"));
     }
-    return input.finder->read(*file);
+    return ViewData::bytesOf(source.loadedFiles.emplace_back(input.finder->readLarge(*file, input.job)));
 }
 
 std::string_view bytesOf(const JsonCursor& view, const JsonCursor& root, std::span<const std::string_view> buffers)
@@ -177,7 +177,8 @@ void loadImages(Input& input, const JsonCursor& root, const Container& container
 
 Container openContainer(Input& input, GltfSource& source)
 {
-    const std::string_view bytes = source.storage.emplace_back(std::move(input.bytes));
+    const std::string_view bytes = input.bytes;
+    source.loadedFiles.push_back(std::move(input.contents));
     const Chunks chunks = bytes.starts_with("glTF") ? splitGlb(input, bytes) : Chunks{bytes};
     Container container{parseJson(chunks.json, input.path)};
     const JsonCursor root(input, &container.tree, "");
@@ -192,10 +193,9 @@ Container openContainer(Input& input, GltfSource& source)
             buffers.emplace_back();
             continue;
         }
-        const std::string_view data =
-            buffer["uri"]     ? source.storage.emplace_back(loadBuffer(input, buffer["uri"], buffers.size()))
-            : buffers.empty() ? chunks.binary.value_or("")
-                              : std::string_view();
+        const std::string_view data = buffer["uri"]     ? loadBuffer(input, buffer["uri"], buffers.size(), source)
+                                      : buffers.empty() ? chunks.binary.value_or("")
+                                                        : std::string_view();
         if (buffer["byteLength"].count() > data.size())
             buffer.fail(fmt::format("it counts {} bytes, but has {}, so it was cut short", buffer["byteLength"].count(),
                                     data.size()));

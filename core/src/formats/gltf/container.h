@@ -8,7 +8,7 @@ namespace tessera::gltf {
 /// A .glb or .gltf file, taken apart.
 struct Container {
     Json tree;
-    /// The bytes of each buffer view, in GltfSource::storage.
+    /// The bytes of each buffer view, which the GltfSource holds.
     std::vector<std::string_view> views;
     std::size_t bufferBytes = 0;
 };

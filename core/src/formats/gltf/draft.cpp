@@ -20,15 +20,13 @@ std::size_t place(Json& array, std::deque<std::size_t>& discarded, Json entry)
 
 ViewData ViewData::borrowing(std::string_view bytes)
 {
-    return {1, bytes.size(),
-            [bytes](Stream& out, std::size_t begin, std::size_t end) { out.put(bytes.substr(begin, end - begin)); }};
+    return {bytes.size(), bytes};
 }
 
 ViewData ViewData::owning(std::string bytes)
 {
     const auto kept = std::make_shared<const std::string>(std::move(bytes));
-    return {1, kept->size(),
-            [kept](Stream& out, std::size_t begin, std::size_t end) { borrowing(*kept).write(out, begin, end); }};
+    return {.size = kept->size(), .ready = *kept, .owned = kept};
 }
 
 std::size_t Draft::addView(ViewData data, ViewTarget target)
@@ -84,11 +82,15 @@ void Draft::addBounds(std::size_t accessor, std::span<const float> values, std::
     assert(values.size() >= components);
     std::vector<float> low(values.begin(), values.begin() + std::ptrdiff_t(components));
     std::vector<float> high = low;
-    for (std::size_t first = 0; first < values.size(); first += components) {
-        for (std::size_t k = 0; k < components; ++k) {
-            low[k] = std::min(low[k], values[first + k]);
-            high[k] = std::max(high[k], values[first + k]);
+    for (std::size_t k = 0; k < components; ++k) {
+        float least = low[k];
+        float most = high[k];
+        for (std::size_t index = k; index < values.size(); index += components) {
+            least = std::min(least, values[index]);
+            most = std::max(most, values[index]);
         }
+        low[k] = least;
+        high[k] = most;
     }
     tree["accessors"][accessor]["min"] = low;
     tree["accessors"][accessor]["max"] = high;

@@ -12,12 +12,14 @@ namespace tessera::gltf {
 
 using Json = nlohmann::json;
 
-/// The bytes of a buffer view, which are made only as they are written.
+/// The bytes of a buffer view. They lie ready, or are made as they are written.
 struct ViewData {
-    std::size_t elementSize = 1;
-    std::size_t count = 0;
-    /// Appends the elements from `begin` to `end`.
-    std::function<void(Stream&, std::size_t begin, std::size_t end)> write;
+    std::size_t size = 0;
+    std::string_view ready;
+    /// Puts the bytes from `begin` to `end`, from any thread. It is asked for whole `grain`s, but at the end.
+    std::function<void(Bytes&, std::size_t begin, std::size_t end)> make;
+    std::size_t grain = 1 << 22;
+    std::shared_ptr<const std::string> owned;
 
     /// The bytes must outlive the result.
     static ViewData borrowing(std::string_view bytes);

@@ -1,38 +1,60 @@
+#include "base/parallel.h"
 #include "formats/gltf/read_context.h"
 #include "mesh/influences.h"
 #include "mesh/weld.h"
 
 #include <algorithm>
+#include <atomic>
 #include <numeric>
 
 namespace tessera::gltf {
 namespace {
 
-Buffer<std::uint32_t> readCorners(ReadContext& context, const JsonCursor& indices, std::size_t vertices)
+/// Three to an element, the last of which may not be full, so that a list of triangles needs no copy.
+struct Corners {
+    Buffer<glm::uvec3> storage;
+    std::size_t count;
+
+    [[nodiscard]] std::span<std::uint32_t> all() { return {&storage[0].x, count}; }
+};
+
+Corners readCorners(ReadContext& context, const JsonCursor& indices, std::size_t vertices)
 {
     const AccessorData* packed = indices ? &context.accessors.get(indices, 1, 1) : nullptr;
-    context.accessors.spend(indices, double(packed ? packed->count : vertices));
-    Buffer<std::uint32_t> corners(packed ? packed->count : vertices);
-    std::iota(corners.begin(), corners.end(), 0U);
-    for (std::size_t corner = 0; packed && corner < corners.size(); ++corner) {
-        const double index = packed->raw(corner, 0);
-        if (index < 0 || index >= double(vertices))
-            indices.fail(fmt::format("index {} is out of range, as there are {} vertices", index, vertices));
-        corners[corner] = std::uint32_t(index);
+    const std::size_t count = packed ? packed->count : vertices;
+    context.accessors.spend(indices, double(count));
+    Corners corners{Buffer<glm::uvec3>(pieceCount(count, 3)), count};
+    const std::span<std::uint32_t> all = corners.all();
+    if (!packed) {
+        std::iota(all.begin(), all.end(), 0U);
+        return corners;
     }
+    packed->visitStored([&](auto stored) {
+        parallelFor(count, 1 << 19, withoutProgress(context.input.job), [&](std::size_t begin, std::size_t end) {
+            for (std::size_t corner = begin; corner < end; ++corner) {
+                const double index = stored[corner];
+                if (index < 0 || index >= double(vertices))
+                    indices.fail(fmt::format("index {} is out of range, as there are {} vertices", index, vertices));
+                all[corner] = std::uint32_t(stored[corner]);
+            }
+        });
+    });
     return corners;
 }
 
-Buffer<glm::uvec3> assemble(const JsonCursor& primitive, std::span<const std::uint32_t> corners)
+Buffer<glm::uvec3> assemble(const JsonCursor& primitive, Corners given)
 {
+    const std::span<const std::uint32_t> corners = given.all();
     const std::size_t mode = primitive["mode"].countOr(Triangles);
     if (corners.size() < 3 || (mode == Triangles && corners.size() % 3 != 0))
         primitive.fail(fmt::format("{} corners do not make whole triangles", corners.size()));
+    if (mode == Triangles)
+        return std::move(given.storage);
     Buffer<glm::uvec3> triangles;
-    for (std::size_t k = 0; k + 2 < corners.size(); k += mode == Triangles ? 3 : 1) {
-        const std::size_t swap = mode == TriangleStrip ? k % 2 : 0;
-        triangles.push_back(mode == TriangleFan ? glm::uvec3(corners[k + 1], corners[k + 2], corners[0])
-                                                : glm::uvec3(corners[k], corners[k + 1 + swap], corners[k + 2 - swap]));
+    for (std::size_t k = 0; k + 2 < corners.size(); ++k) {
+        triangles.push_back(mode == TriangleFan
+                                ? glm::uvec3(corners[k + 1], corners[k + 2], corners[0])
+                                : glm::uvec3(corners[k], corners[k + 1 + k % 2], corners[k + 2 - k % 2]));
     }
     return triangles;
 }
@@ -50,19 +72,59 @@ public:
     VertexPicker(ReadContext& context, std::size_t count, std::span<std::uint32_t> corners)
         : m_reading(context), m_count(count)
     {
-        const auto [lowest, highest] = std::ranges::minmax(corners);
+        std::uint32_t lowest = UINT32_MAX;
+        std::uint32_t highest = 0;
+        for (const std::uint32_t corner : corners) {
+            lowest = std::min(lowest, corner);
+            highest = std::max(highest, corner);
+        }
         Buffer<std::uint32_t> numbers(std::size_t(highest - lowest) + 1, 0);
         for (const std::uint32_t corner : corners)
             numbers[corner - lowest] = 1;
+        m_used.reserve(std::min(numbers.size(), corners.size()));
         for (std::uint32_t vertex = lowest; vertex <= highest; ++vertex) {
             if (std::exchange(numbers[vertex - lowest], std::uint32_t(m_used.size())) != 0)
                 m_used.push_back(vertex);
         }
+        if (m_used.size() == std::size_t{highest} + 1)
+            return;
         for (std::uint32_t& corner : corners)
             corner = numbers[corner - lowest];
     }
 
+    [[nodiscard]] std::size_t size() const { return m_used.size(); }
+
+    /// Decodes the vertices from `begin` to `end` into `out`.
+    void decode(const AccessorData& packed, std::size_t begin, std::size_t end, float* out) const
+    {
+        const std::size_t components = packed.components;
+        const bool areAdjacent = m_used[end - 1] - m_used[begin] == end - 1 - begin;
+        const std::size_t atOnce = areAdjacent ? end - begin : 1;
+        packed.visitStored([&](auto stored) {
+            for (std::size_t vertex = begin; vertex < end; vertex += atOnce) {
+                for (const auto component : stored.subspan(m_used[vertex] * components, atOnce * components))
+                    *out++ = packed.decode(component);
+            }
+        });
+    }
+
+    void pickInto(const AccessorData& packed, float* out) const
+    {
+        parallelFor(size(), 1 << 17, withoutProgress(m_reading.input.job), [&](std::size_t begin, std::size_t end) {
+            decode(packed, begin, end, out + begin * packed.components);
+        });
+    }
+
     Attribute pick(const JsonCursor& owner, const std::string& name, bool isMorph)
+    {
+        const AccessorData& packed = find(owner, name, isMorph);
+        Attribute attribute{name, packed.components, Buffer<float>(size() * packed.components),
+                            !isMorph && holdsIds(name, packed)};
+        pickInto(packed, attribute.values.data());
+        return attribute;
+    }
+
+    const AccessorData& find(const JsonCursor& owner, const std::string& name, bool isMorph)
     {
         const bool isVector =
             name == attribute::position || name == attribute::normal || (name == attribute::tangent && isMorph);
@@ -76,14 +138,7 @@ public:
         if (packed.count != m_count)
             reference.fail(fmt::format("it has {} elements, but there are {} positions", packed.count, m_count));
         m_reading.accessors.spend(reference, double(m_used.size() * packed.components));
-        Attribute attribute{name, packed.components, Buffer<float>(m_used.size() * packed.components),
-                            !isMorph && holdsIds(name, packed)};
-        float* out = attribute.values.data();
-        for (const std::uint32_t vertex : m_used) {
-            for (std::size_t k = 0; k < packed.components; ++k)
-                *out++ = packed.value(vertex, k);
-        }
-        return attribute;
+        return packed;
     }
 
 private:
@@ -92,34 +147,56 @@ private:
     Buffer<std::uint32_t> m_used;
 };
 
+/// Four influences for each vertex.
+struct InfluenceSet {
+    std::string number;
+    const AccessorData* joints;
+    const AccessorData* weights;
+};
+
+/// Fills four of the places of each of the vertices from `begin` to `end`, starting at `out`.
+void decodeSet(const JsonCursor& attributes, const InfluenceSet& set, const VertexPicker& picker, std::size_t begin,
+               std::size_t end, Influence* out, std::size_t places)
+{
+    Buffer<float> joints(4 * (end - begin));
+    Buffer<float> weights(joints.size());
+    picker.decode(*set.joints, begin, end, joints.data());
+    picker.decode(*set.weights, begin, end, weights.data());
+    for (std::size_t k = 0; k < joints.size(); ++k) {
+        if (weights[k] < 0)
+            attributes[("WEIGHTS_" + set.number).c_str()].fail("a weight is negative");
+        const float bone = weights[k] > 0 ? joints[k] : 0;
+        if (bone < 0 || bone > UINT16_MAX)
+            attributes[("JOINTS_" + set.number).c_str()].fail(fmt::format("bone {} is out of range", bone));
+        out[k / 4 * places + k % 4] = {std::uint32_t(bone), weights[k]};
+    }
+}
+
 void readInfluences(ReadContext& context, const JsonCursor& attributes, VertexPicker& picker, Mesh& mesh)
 {
-    std::vector<std::pair<Attribute, Attribute>> sets;
+    std::vector<InfluenceSet> sets;
     for (const std::string& name : attributes.keys()) {
         const std::string set = name.substr(name.find('_') + 1);
         if (name.starts_with("JOINTS_"))
-            sets.emplace_back(picker.pick(attributes, name, false), picker.pick(attributes, "WEIGHTS_" + set, false));
+            sets.push_back(
+                {set, &picker.find(attributes, name, false), &picker.find(attributes, "WEIGHTS_" + set, false)});
         else if (name.starts_with("WEIGHTS_") && !attributes[("JOINTS_" + set).c_str()])
             attributes.fail(fmt::format("{} has no joints", excerpt(name)));
     }
     if (sets.empty())
         return;
-    InfluenceCollector collector;
-    bool scaled = false;
-    for (std::size_t vertex = 0; vertex < mesh.positions.size(); ++vertex) {
-        for (const auto& [joints, weights] : sets) {
-            for (std::size_t k = 4 * vertex; k < 4 * vertex + 4; ++k) {
-                if (weights.values[k] < 0)
-                    attributes[weights.name.c_str()].fail("a weight is negative");
-                if (weights.values[k] > 0 && (joints.values[k] < 0 || joints.values[k] > UINT16_MAX))
-                    attributes[joints.name.c_str()].fail(fmt::format("bone {} is out of range", joints.values[k]));
-                if (weights.values[k] > 0)
-                    collector.add(std::uint32_t(joints.values[k]), weights.values[k]);
-            }
+    const std::size_t places = mesh.influencesPerVertex = 4 * sets.size();
+    mesh.influences.resize(picker.size() * places);
+    std::atomic<bool> scaled = false;
+    parallelFor(picker.size(), 4096, withoutProgress(context.input.job), [&](std::size_t begin, std::size_t end) {
+        for (std::size_t set = 0; set < sets.size(); ++set)
+            decodeSet(attributes, sets[set], picker, begin, end, &mesh.influences[begin * places + 4 * set], places);
+        for (std::size_t vertex = begin; vertex < end; ++vertex) {
+            if (std::abs(tidyInfluences({&mesh.influences[vertex * places], places}, 0) - 1) > 0.01)
+                scaled = true;
         }
-        scaled |= std::abs(collector.endVertex(0) - 1) > 0.01;
-    }
-    collector.moveInto(mesh);
+    });
+    trimInfluences(mesh);
     if (scaled)
         context.input.warn("the weights of some vertices do not sum to 1; they are scaled to.");
 }
@@ -138,16 +215,15 @@ Mesh readGeometry(ReadContext& context, const JsonCursor& primitive)
         return {};
     const JsonCursor attributes = primitive["attributes"];
     const std::size_t count = context.accessors.get(attributes["POSITION"], 3, 3).count;
-    Buffer<std::uint32_t> corners = readCorners(context, primitive["indices"], count);
-    VertexPicker picker(context, count, corners);
-    Mesh mesh{.triangles = assemble(primitive, corners)};
+    Corners corners = readCorners(context, primitive["indices"], count);
+    VertexPicker picker(context, count, corners.all());
+    Mesh mesh{.triangles = assemble(primitive, std::move(corners))};
     context.input.countTriangles(mesh.triangles.size());
 
     for (const std::string& name : attributes.keys()) {
         if (name == attribute::position) {
-            const Attribute positions = picker.pick(attributes, name, false);
-            mesh.positions.resize(positions.values.size() / 3);
-            std::ranges::copy(positions.values, &mesh.positions[0].x);
+            mesh.positions.resize(picker.size());
+            picker.pickInto(picker.find(attributes, name, false), &mesh.positions[0].x);
         } else if (!name.starts_with("JOINTS_") && !name.starts_with("WEIGHTS_")) {
             mesh.attributes.push_back(picker.pick(attributes, name, false));
         }

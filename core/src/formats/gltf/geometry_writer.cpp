@@ -11,10 +11,12 @@ namespace {
 template <class Make>
 ViewData generated(std::size_t count, Make make)
 {
-    return {sizeof(make(0)), count, [make](Stream& out, std::size_t begin, std::size_t end) {
-                for (std::size_t index = begin; index < end; ++index)
-                    out.putRaw(make(index));
-            }};
+    using Element = decltype(make(0));
+    const auto putRun = [make](Bytes& out, std::size_t begin, std::size_t end) {
+        for (std::size_t index = begin / sizeof(Element); index < end / sizeof(Element); ++index)
+            out.putRaw(make(index));
+    };
+    return {.size = count * sizeof(Element), .make = putRun, .grain = 16384 * sizeof(Element)};
 }
 
 std::size_t addFloats(Draft& draft, std::string_view name, std::span<const float> values, std::size_t components)
@@ -29,19 +31,23 @@ std::size_t addFloats(Draft& draft, std::string_view name, std::span<const float
 /// Four of a vertex's influences, largest first, as engines that read one set expect.
 std::array<Influence, 4> influenceSet(const Mesh& mesh, std::size_t vertex, std::size_t set)
 {
-    thread_local std::vector<Influence> sorted;
-    const auto influences = influencesOf(mesh, vertex);
-    sorted.assign(influences.begin(), influences.end());
-    std::ranges::sort(sorted, [](const Influence& a, const Influence& b) {
-        return std::tie(b.weight, a.bone) < std::tie(a.weight, b.bone);
-    });
-    sorted.resize(std::max(sorted.size(), 4 * set + 4));
-    // The largest takes up what rounding to floats has left over.
+    const std::span<const Influence> influences = influencesOf(mesh, vertex);
+    std::array<Influence, 4> four{};
     double others = 0;
-    for (std::size_t k = 1; k < sorted.size(); ++k)
-        others += sorted[k].weight;
-    sorted[0].weight = float(1 - others);
-    return {sorted[4 * set], sorted[4 * set + 1], sorted[4 * set + 2], sorted[4 * set + 3]};
+    for (std::size_t index = 0; index < influences.size(); ++index) {
+        // Of equal weights, the lower bone comes first.
+        std::size_t rank = 0;
+        for (std::size_t other = 0; other < influences.size(); ++other)
+            rank += other < index ? influences[other].weight >= influences[index].weight
+                                  : influences[other].weight > influences[index].weight;
+        if (rank / 4 == set)
+            four[rank % 4] = influences[index];
+        others += rank > 0 ? influences[index].weight : 0;
+    }
+    // The largest takes up what rounding to floats has left over.
+    if (set == 0)
+        four[0].weight = float(1 - others);
+    return four;
 }
 
 void addInfluences(Draft& draft, Json& attributes, const Mesh& mesh)
@@ -69,7 +75,10 @@ std::size_t addIndices(Draft& draft, const Mesh& mesh, const Output& output, Com
     const auto corners = [&mesh, &output](std::size_t triangle) {
         return glm::vec<3, Index>(output.wound(mesh.triangles[triangle]));
     };
-    return draft.addAccessor(generated(mesh.triangles.size(), corners), IndexData, type, 1, 3 * mesh.triangles.size());
+    const bool liesReady = type == UInt32 && !output.options.flipWinding;
+    return draft.addAccessor(liesReady ? ViewData::borrowing(ViewData::bytesOf(mesh.triangles))
+                                       : generated(mesh.triangles.size(), corners),
+                             IndexData, type, 1, 3 * mesh.triangles.size());
 }
 
 /// Any name but glTF's own must start with an underscore, or with an extension's name and a colon.

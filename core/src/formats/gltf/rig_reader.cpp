@@ -67,9 +67,9 @@ void readSkins(ReadContext& context)
             const AccessorData& matrices = context.accessors.get(reference, 16, 16);
             if (matrices.count < skin.joints.size())
                 reference.fail("there are fewer matrices than joints");
+            const std::vector<float> values = matrices.values();
             for (std::size_t number = 0; number < 16 * skin.joints.size(); ++number)
-                skin.inverseBindMatrices[number / 16][int(number % 16 / 4)][int(number % 4)] =
-                    matrices.value(0, number);
+                skin.inverseBindMatrices[number / 16][int(number % 16 / 4)][int(number % 4)] = values[number];
         }
     }
     const auto isTooLarge = [](const Skin& skin) { return skin.joints.size() > maxBones; };

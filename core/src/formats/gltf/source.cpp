@@ -236,8 +236,8 @@ void keepSource(ReadContext& context)
     for (const std::size_t index : misplaced) {
         const Json number = index;
         Json& accessor = draft.tree["accessors"][index];
-        accessor["bufferView"] =
-            draft.addView(ViewData::owning(context.accessors.get({context.input, &number, "accessors"}, 1, 16).bytes));
+        accessor["bufferView"] = draft.addView(
+            ViewData::owning(std::string(context.accessors.get({context.input, &number, "accessors"}, 1, 16).bytes)));
         accessor.erase("byteOffset");
         accessor.erase("sparse");
     }

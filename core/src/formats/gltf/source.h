@@ -11,6 +11,7 @@ public:
     /// The file, with the accessors and views of its triangles discarded, and their primitives without `attributes`.
     Draft draft;
     /// What the draft's views borrow from.
+    std::list<Buffer<char>> loadedFiles;
     std::list<std::string> storage;
     /// For each image of the tree; empty if it could not be found.
     std::vector<std::string_view> images;

@@ -27,7 +27,7 @@ bool setBytes(Draft& draft, Json& entry, const EncodedImage& image)
     const auto type = identifyImage(image.bytes);
     const bool asItIs = type && type->mimeType;
     ViewData data = asItIs ? ViewData::borrowing(image.bytes) : ViewData::owning(convertToPng(image.bytes));
-    if (data.count == 0)
+    if (data.size == 0)
         return false;
     entry["mimeType"] = asItIs ? type->mimeType : "image/png";
     entry["bufferView"] = draft.addView(std::move(data));

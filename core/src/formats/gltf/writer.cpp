@@ -19,7 +19,7 @@ std::size_t layOutViews(Draft& draft)
 {
     std::size_t size = 0;
     for (std::size_t index = 0; index < draft.views.size(); ++index) {
-        const std::size_t length = draft.views[index].elementSize * draft.views[index].count;
+        const std::size_t length = draft.views[index].size;
         draft.tree["bufferViews"][index].update({{"buffer", 0}, {"byteOffset", size}, {"byteLength", length}});
         size += length + paddingAfter(length);
     }
@@ -30,14 +30,16 @@ std::size_t layOutViews(Draft& draft)
 
 void writeViews(const Draft& draft, std::size_t size, Stream& out, Output& output)
 {
+    output.expect(size);
     for (const ViewData& view : draft.views) {
-        const std::size_t piece = (std::size_t{1} << 20) / view.elementSize;
-        for (std::size_t begin = 0; begin < view.count; begin += piece) {
-            const std::size_t end = std::min(view.count, begin + piece);
-            view.write(out, begin, end);
-            output.step(size, (end - begin) * view.elementSize);
+        if (view.make)
+            output.putRuns(out, view.size, view.grain, view.make);
+        for (std::size_t begin = 0; begin < view.ready.size(); begin += view.grain) {
+            const std::string_view piece = view.ready.substr(begin, view.grain);
+            out.put(piece);
+            output.step(piece.size());
         }
-        out.put(std::string(paddingAfter(view.count * view.elementSize), '\0'));
+        out.put(std::string(paddingAfter(view.size), '\0'));
     }
 }
 

@@ -1,15 +1,17 @@
 #include "base/attribute_view.h"
+#include "base/buffers.h"
+#include "base/parallel.h"
 #include "base/text.h"
 #include "formats/obj/format.h"
 #include "formats/obj/material_library.h"
-#include "formats/obj/parts.h"
-#include "formats/output.h"
+#include "formats/obj/piece.h"
 #include "mesh/faces.h"
 #include "mesh/grouping.h"
 
 #include <algorithm>
 #include <cfloat>
 #include <charconv>
+#include <numeric>
 #include <utility>
 
 namespace tessera {
@@ -17,29 +19,80 @@ namespace {
 
 using namespace obj;
 
+/// Where a stable sort would put each key. They are below `range`.
+Buffer<std::uint32_t> stableRanks(std::span<const std::uint32_t> keys, std::size_t range)
+{
+    Buffer<std::uint32_t> ranks(keys.size());
+    // Counting is quickest, unless a small part has its vertices all over the file.
+    if (range <= 8 * keys.size()) {
+        Buffer<std::uint32_t> next(range, 0);
+        for (const std::uint32_t key : keys)
+            ++next[key];
+        std::exclusive_scan(next.begin(), next.end(), next.begin(), 0U);
+        std::ranges::transform(keys, ranks.begin(), [&](std::uint32_t key) { return next[key]++; });
+        return ranks;
+    }
+    Buffer<std::uint32_t> order(keys.size());
+    std::iota(order.begin(), order.end(), 0U);
+    std::ranges::stable_sort(order, {}, [&](std::uint32_t index) { return keys[index]; });
+    for (std::uint32_t rank = 0; rank < order.size(); ++rank)
+        ranks[order[rank]] = rank;
+    return ranks;
+}
+
+/// The corners of a part that differ, in the order that the file has their positions.
+struct Vertices {
+    Buffer<Corner> corners;
+    /// For each corner of the part.
+    Buffer<std::uint32_t> ofCorners;
+};
+
+Vertices findVertices(std::span<const Corner> corners)
+{
+    std::uint32_t lowest = UINT32_MAX;
+    std::uint32_t highest = 0;
+    for (const Corner& corner : corners) {
+        lowest = std::min(lowest, corner.x);
+        highest = std::max(highest, corner.x);
+    }
+    const std::size_t range = std::size_t{highest - lowest} + 1;
+    Groups groups = groupEqualAtVertices(
+        corners.size(), range, [&](std::size_t k) { return corners[k].x - lowest; },
+        [&](std::size_t k) { return mixHash(mixHash(mixHash(0, corners[k].x), corners[k].y), corners[k].z); },
+        [&](std::size_t a, std::size_t b) { return corners[a] == corners[b]; });
+    Buffer<std::uint32_t> positions(groups.first.size());
+    std::ranges::transform(groups.first, positions.begin(), [&](std::uint32_t k) { return corners[k].x - lowest; });
+    const Buffer<std::uint32_t> rank = stableRanks(positions, range);
+    Vertices vertices{Buffer<Corner>(rank.size()), std::move(groups.groupOf)};
+    for (std::size_t group = 0; group < rank.size(); ++group)
+        vertices.corners[rank[group]] = corners[groups.first[group]];
+    for (std::uint32_t& group : vertices.ofCorners)
+        group = rank[group];
+    return vertices;
+}
+
 class ObjReader {
 public:
     explicit ObjReader(Input& input) : m_input(input), m_text(input, {"#", true}), m_library(input, *m_source) {}
 
     void read()
     {
-        while (m_text.nextLine()) {
-            const std::string keyword = lowerCase(m_text.word());
-            if (keyword == "v")
-                readPosition();
-            else if (keyword == "vt")
-                readUv();
-            else if (keyword == "vn")
-                m_normals.push_back(m_text.direction("a normal"));
-            else if (keyword == "f")
-                readFace();
-            else if (keyword == "t")
-                readTag();
-            else
-                readState(keyword);
-        }
-        if (m_highest.x > m_positions.size() || m_highest.y > m_uvs.size())
-            refuseIndex();
+        const std::string_view all = m_text.remainder();
+        const auto startOf = [&](std::size_t piece) {
+            return m_text.from(all.data() + std::min(piece * bytesInAPiece, all.size()));
+        };
+        const auto parsePiece = [&](std::size_t index, Piece& piece) {
+            piece.parse(startOf(index), startOf(index + 1).remainder().data());
+        };
+        const std::size_t pieces = pieceCount(all.size(), bytesInAPiece);
+        const auto takePiece = [&](std::size_t index, Piece& piece) {
+            checkpoint(m_input.job, 0.8 * double(index) / double(pieces));
+            take(piece);
+            return true;
+        };
+        parallelInOrder<Piece>(pieces, m_input.job, parsePiece, takePiece);
+        requireIndices(m_highest[0], m_positions.size(), "vertices");
+        requireIndices(m_highest[1], m_uvs.size(), "texture coordinates");
         if (!m_skipped.empty())
             m_input.warn(fmt::format("only faces are read; lines that start with {} are left out.",
                                      listNames({m_skipped.begin(), m_skipped.end()})));
@@ -52,22 +105,45 @@ public:
     }
 
 private:
-    void readPosition()
+    void take(Piece& piece)
     {
-        m_positions.push_back(m_text.vector("a coordinate"));
-        // One more number is a weight, for curves; three or four are a colour.
-        glm::vec4 more(1);
-        int count = 0;
-        for (; count < 4 && !m_text.atEnd(); ++count)
-            more[count] = m_text.number("a colour");
-        m_text.requireEnd();
-        if (count == 2)
-            m_text.fail("a vertex has five numbers. Give it three, or six with a colour.");
-        if (count >= 3) {
-            m_colors.resize(m_positions.size(), glm::vec4(1));
-            m_colors.back() = more;
-            m_colorComponents = std::max(m_colorComponents, count);
+        piece.resolve({m_positions.size(), m_uvs.size(), m_normals.size()}, m_text);
+        for (std::size_t which = 0; which < m_highest.size(); ++which) {
+            if (piece.highest[which].index > m_highest[which].index)
+                m_highest[which] = piece.highest[which];
         }
+        if (!piece.colors.empty()) {
+            m_colors.resize(m_positions.size(), glm::vec4(1));
+            m_colors.insert(m_colors.end(), piece.colors.begin(), piece.colors.end());
+            m_colorComponents = std::max(m_colorComponents, piece.colorComponents);
+        }
+        append(m_positions, piece.positions);
+        append(m_uvs, piece.uvs);
+        append(m_normals, piece.normals);
+        std::span<const Corner> corners = piece.corners;
+        std::span<const std::uint32_t> faceSizes = piece.faceSizes;
+        for (Piece::Run& run : piece.runs) {
+            if (run.statement)
+                readStatement(*run.statement);
+            if (run.faces == 0)
+                continue;
+            m_input.countTriangles(run.corners - 2 * run.faces);
+            Part& part = partFor(run);
+            append(part.corners, corners.first(run.corners));
+            append(part.faceSizes, faceSizes.first(run.faces));
+            corners = corners.subspan(run.corners);
+            faceSizes = faceSizes.subspan(run.faces);
+        }
+    }
+
+    Part& partFor(const Piece::Run& run)
+    {
+        m_state.hasUvs = run.hasUvs;
+        m_state.hasNormals = run.hasNormals;
+        if (run.hasUvs)
+            m_mappedMaterials.insert(m_state.material);
+        const auto [entry, isNew] = m_partOf.try_emplace(m_state, m_parts.size());
+        return isNew ? m_parts.emplace_back(Part{m_state}) : m_parts[entry->second];
     }
 
     void warnOfRounding()
@@ -96,107 +172,40 @@ private:
         }
     }
 
-    void readUv()
+    void requireIndices(const Piece::Extreme& highest, std::size_t count, const char* what) const
     {
-        const float u = m_text.number("a texture coordinate");
-        m_uvs.push_back({u, 1 - (m_text.atEnd() ? 0 : m_text.real("a texture coordinate"))});
-    }
-
-    Corner readCorner(std::string_view field)
-    {
-        const std::size_t counts[] = {m_positions.size(), m_uvs.size(), m_normals.size()};
-        Corner corner(none);
-        const char* at = field.data();
-        const char* const end = at + field.size();
-        for (int k = 0; k < 3 && at != end; ++k) {
-            if (k == 0 || *at != '/') {
-                std::int32_t index = 0;
-                at = std::from_chars(at, end, index).ptr;
-                std::int64_t fromOne = index < 0 ? std::int64_t(counts[k]) + index + 1 : index;
-                if (fromOne < 1 && k == 2)
-                    fromOne = INT32_MAX; // past the end, like every other normal that is not there
-                if (fromOne < 1)
-                    m_text.fail(fmt::format("{} holds no index, or one that is out of range. Indices start at 1.",
-                                            excerpt(field)));
-                corner[k] = std::uint32_t(fromOne - 1);
-                // An index may point ahead, so the highest is checked at the end.
-                if (corner[k] >= m_highest[k]) {
-                    m_highest[k] = corner[k] + 1;
-                    m_lineOfHighest[k] = m_text.line();
-                }
-            }
-            if (at != end && *at == '/' && k < 2)
-                ++at;
-            else if (at != end)
-                m_text.refuse(field, "a corner such as 1/2/3");
-        }
-        return corner;
-    }
-
-    [[noreturn]] void refuseIndex() const
-    {
-        const std::size_t counts[] = {m_positions.size(), m_uvs.size()};
-        const int k = m_highest.x > counts[0] ? 0 : 1;
-        m_text.failAt(m_lineOfHighest[k],
-                      fmt::format("index {} is out of range, as the file has {} {}. Export it again.", m_highest[k],
-                                  counts[k], std::array{"vertices", "texture coordinates"}[k]));
-    }
-
-    void readFace()
-    {
-        m_face.clear();
-        while (!m_text.atEnd()) {
-            const std::string_view field = m_text.word();
-            m_face.push_back(readCorner(field.substr(0, field.find('#'))));
-            if (field.find('#') != field.npos)
-                break;
-        }
-        if (m_face.size() < 3)
-            m_text.fail("a face has fewer than three corners. Complete or remove the line.");
-        m_input.countTriangles(m_face.size() - 2);
-        const bool hasUvs = m_face[0].y != none;
-        const bool hasNormals = std::ranges::any_of(m_face, [](const Corner& c) { return c.z != none; });
-        if (!std::ranges::all_of(m_face, [&](const Corner& c) { return (c.y != none) == hasUvs; }))
-            m_text.fail("the corners of this face are not all of one form. Complete the line.");
-        if (!m_part || hasUvs != m_state.hasUvs || hasNormals != m_state.hasNormals) {
-            m_state.hasUvs = hasUvs;
-            m_state.hasNormals = hasNormals;
-            const auto [entry, isNew] = m_partOf.try_emplace(m_state, m_parts.size());
-            if (hasUvs)
-                m_mappedMaterials.insert(m_state.material);
-            m_part = isNew ? &m_parts.emplace_back(Part{m_state}) : &m_parts[entry->second];
-        }
-        for (const Corner& corner : m_face)
-            m_part->corners.push_back(corner);
-        m_part->faceSizes.push_back(std::uint32_t(m_face.size()));
+        if (std::size_t(highest.index) > count)
+            m_text.failAt(highest.field.data(),
+                          fmt::format("index {} is out of range, as the file has {} {}. Export it again.",
+                                      highest.index, count, what));
     }
 
     /// OpenSubdiv's: "t crease 2/1/0 A B SHARPNESS". The counts are of vertices, numbers and words. Vertices come in
     /// pairs, and are numbered from 0.
-    void readTag()
+    void readTag(TextReader& text)
     {
-        if (const std::string_view name = m_text.word(); name != "crease") {
+        if (const std::string_view name = text.word(); name != "crease") {
             m_skipped.insert(excerpt(fmt::format("t {}", name)));
             return;
         }
-        const std::string counts(m_text.word());
+        const std::string counts(text.word());
         unsigned ends = 0;
         unsigned values = 0;
         const char* afterEnds = std::from_chars(counts.data(), counts.data() + counts.size(), ends).ptr;
         if (*afterEnds == '/')
             std::from_chars(afterEnds + 1, counts.data() + counts.size(), values);
         if (ends < 2 || ends % 2 != 0 || (values != 1 && values != ends / 2))
-            m_text.refuse(counts, "counts such as 2/1/0, for pairs of vertices and a sharpness");
+            text.refuse(counts, "counts such as 2/1/0, for pairs of vertices and a sharpness");
         std::vector<std::uint32_t> vertices;
         while (vertices.size() < ends) {
-            const double vertex = m_text.real("a vertex");
+            const double vertex = text.real("a vertex");
             if (!(vertex >= 0 && vertex < INT32_MAX) || vertex != std::floor(vertex))
-                m_text.fail("a crease has a vertex that is not there. They are numbered from 0.");
+                text.fail("a crease has a vertex that is not there. They are numbered from 0.");
             vertices.push_back(std::uint32_t(vertex));
         }
         float sharpness = 0;
         for (std::size_t edge = 0; edge < ends / 2; ++edge) {
-            sharpness = edge < values ? m_text.number("a sharpness") : sharpness;
+            sharpness = edge < values ? text.number("a sharpness") : sharpness;
             m_tags.push_back({{vertices[2 * edge], vertices[2 * edge + 1]}, sharpness});
         }
     }
@@ -227,51 +236,46 @@ private:
                             listNames(strays)));
     }
 
-    void readState(const std::string& keyword)
+    void readStatement(TextReader& text)
     {
-        m_part = nullptr;
-        if (keyword == "o") {
+        const std::string keyword = lowerCase(text.word());
+        if (keyword == "t") {
+            readTag(text);
+        } else if (keyword == "o") {
             m_state.object = m_objects.size();
-            m_objects.emplace_back(unquoted(m_text.rest()));
+            m_objects.emplace_back(unquoted(text.rest()));
         } else if (keyword == "g") {
-            m_state.group = fmt::format("{}\n", singleLine(fmt::format("g {}", m_text.rest())));
+            m_state.group = fmt::format("{}\n", singleLine(fmt::format("g {}", text.rest())));
         } else if (keyword == "s") {
-            m_state.smoothing = fmt::format("{}\n", singleLine(fmt::format("s {}", m_text.word())));
+            m_state.smoothing = fmt::format("{}\n", singleLine(fmt::format("s {}", text.word())));
         } else if (keyword == "usemtl") {
-            const std::string_view name = unquoted(m_text.rest());
+            const std::string_view name = unquoted(text.rest());
             m_state.material = name.empty() || name == "(null)" ? -1 : m_library.find(name);
         } else if (keyword == "mtllib") {
-            m_library.load(m_text.rest());
+            m_library.load(text.rest());
         } else if (std::ranges::all_of(keyword,
                                        [](char c) { return (c >= 'a' && c <= 'z') || c == '_' || c == '2'; })) {
             m_skipped.insert(excerpt(keyword));
         } else {
-            m_text.refuse(keyword, "a keyword such as v or f");
+            text.refuse(keyword, "a keyword such as v or f");
         }
     }
 
     [[nodiscard]] Mesh makeMesh(const Part& part) const
     {
-        const Buffer<Corner>& corners = part.corners;
-        Groups groups = groupEqual(
-            corners.size(),
-            [&](std::size_t k) { return mixHash(mixHash(mixHash(0, corners[k].x), corners[k].y), corners[k].z); },
-            [&](std::size_t a, std::size_t b) { return corners[a] == corners[b]; });
-        // Vertices keep the file's order.
-        Buffer<std::uint32_t> sorted = groups.first;
-        std::ranges::stable_sort(sorted, {}, [&](std::uint32_t corner) { return corners[corner].x; });
-        Buffer<std::uint32_t> rank(sorted.size());
-        Mesh mesh;
-        for (const std::uint32_t corner : sorted) {
-            rank[groups.groupOf[corner]] = std::uint32_t(mesh.positions.size());
-            mesh.positions.push_back(m_positions[corners[corner].x]);
-        }
+        const JobControl job = withoutProgress(m_input.job);
+        const Vertices vertices = findVertices(part.corners);
+        const Buffer<Corner>& sorted = vertices.corners;
+        Mesh mesh{.positions = Buffer<glm::vec3>(sorted.size())};
+        parallelForEach(sorted.size(), job,
+                        [&](std::size_t vertex) { mesh.positions[vertex] = m_positions[sorted[vertex].x]; });
         const auto add = [&](std::string_view name, const auto& values, int which, int components) {
-            Attribute& attribute = mesh.attributes.emplace_back(Attribute{std::string(name), std::size_t(components)});
-            for (const std::uint32_t corner : sorted) {
+            Buffer<float> picked(sorted.size() * components);
+            parallelForEach(sorted.size(), job, [&](std::size_t vertex) {
                 for (int k = 0; k < components; ++k)
-                    attribute.values.push_back(values[corners[corner][which]][k]);
-            }
+                    picked[vertex * components + k] = values[sorted[vertex][which]][k];
+            });
+            mesh.attributes.push_back({std::string(name), std::size_t(components), std::move(picked)});
         };
         if (part.key.hasNormals)
             add(attribute::normal, m_normals, 2, 3);
@@ -284,16 +288,12 @@ private:
         if (!m_colors.empty())
             add(attribute::color, m_colors, 0, m_colorComponents);
 
-        for (std::uint32_t& group : groups.groupOf)
-            group = rank[group];
-        std::span<const std::uint32_t> rest = groups.groupOf;
-        for (const std::uint32_t size : part.faceSizes) {
-            addFace(mesh, rest.first(size), m_input.job);
-            rest = rest.subspan(size);
+        addFaces(mesh, vertices.ofCorners, part.faceSizes, job);
+        if (!m_creases.empty()) {
+            Buffer<std::uint32_t> positionOf(sorted.size());
+            std::ranges::transform(sorted, positionOf.begin(), [](const Corner& corner) { return corner.x; });
+            addCreases(mesh, m_creases, positionOf);
         }
-        for (std::uint32_t& corner : sorted)
-            corner = corners[corner].x;
-        addCreases(mesh, m_creases, sorted);
         return mesh;
     }
 
@@ -323,7 +323,7 @@ private:
     }
 
     Input& m_input;
-    TextReader m_text;
+    const TextReader m_text;
     std::shared_ptr<ObjSource> m_source = std::make_shared<ObjSource>();
     MaterialLibrary m_library;
     Buffer<glm::vec3> m_positions;
@@ -331,14 +331,11 @@ private:
     Buffer<glm::vec3> m_normals;
     std::vector<glm::vec4> m_colors;
     int m_colorComponents = 3;
-    glm::uvec3 m_highest{0};
-    std::array<std::size_t, 3> m_lineOfHighest{};
+    std::array<Piece::Extreme, 2> m_highest;
     std::vector<std::string> m_objects{""};
     PartKey m_state;
     std::map<PartKey, std::size_t> m_partOf;
     std::vector<Part> m_parts;
-    Part* m_part = nullptr;
-    std::vector<Corner> m_face;
     std::set<int> m_mappedMaterials;
     std::set<std::string> m_skipped;
     struct CreaseTag {

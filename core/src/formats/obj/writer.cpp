@@ -1,8 +1,11 @@
+#include "base/attribute_view.h"
+#include "base/buffers.h"
 #include "base/text.h"
 #include "formats/flattened_model.h"
 #include "formats/obj/format.h"
 #include "formats/obj/material_writer.h"
 #include "formats/obj/source.h"
+#include "formats/vertex_texts.h"
 #include "mesh/grouping.h"
 
 #include <algorithm>
@@ -30,6 +33,7 @@ public:
 
     void write()
     {
+        m_output.expect(3 * m_flattened.counts.vertices + m_flattened.counts.triangles);
         m_out.put("# Written by Tessera\n");
         m_names = materialNames(m_model);
         if (!m_names.empty()) {
@@ -47,11 +51,6 @@ public:
     }
 
 private:
-    void step(std::size_t count = 1)
-    {
-        m_output.step(2 * m_flattened.counts.vertices + m_flattened.counts.triangles, count);
-    }
-
     void writeObject(std::span<const FlattenedModel::Piece> pieces)
     {
         if (const std::string name = singleLine(pieces[0].name); !name.empty())
@@ -79,52 +78,51 @@ private:
             const Attribute* color = piece.mesh->find(attribute::color);
             if (color && color->components > 3)
                 m_output.warn("OBJ cannot hold the alpha of vertex colours.");
-            for (std::size_t vertex = 0; vertex < piece.mesh->positions.size(); ++vertex) {
-                positions.push_back(piece.mesh->positions[vertex]);
-                if (m_isColored)
-                    colors.push_back(valueOr(color, vertex, glm::vec4(1)));
-            }
+            append(positions, piece.mesh->positions);
+            for (std::size_t vertex = 0; m_isColored && vertex < piece.mesh->positions.size(); ++vertex)
+                colors.push_back(valueOr(color, vertex, glm::vec4(1)));
         }
         Groups places = groupEqual(
-            positions.size(), [&](std::size_t vertex) { return step(), hashOf(positions[vertex]); },
+            positions.size(), [&](std::size_t vertex) { return hashOf(positions[vertex]); },
             [&](std::size_t a, std::size_t b) {
                 return positions[a] == positions[b] && (!m_isColored || colors[a] == colors[b]);
-            });
-        for (const std::uint32_t vertex : places.first) {
-            m_out.put("v");
-            m_out.putNumbers(positions[vertex]);
+            },
+            m_output.sideJob());
+        m_output.putEach(m_out, places.first.size(), [&](Bytes& out, std::size_t place) {
+            const std::uint32_t vertex = places.first[place];
+            out.put("v");
+            out.putNumbers(positions[vertex]);
             for (int channel = 0; m_isColored && channel < 3; ++channel)
-                putColorChannel(colors[vertex][channel]);
-            m_out.put("\n");
-        }
+                putColorChannel(out, colors[vertex][channel]);
+            out.put("\n");
+        });
         return places;
     }
 
     /// Rounded, so that an sRGB value that was read comes out as it went in.
-    void putColorChannel(float linear)
+    void putColorChannel(Bytes& out, float linear) const
     {
         if (m_output.options.vertexColors == ColorEncoding::Srgb)
-            m_out.putRounded(m_output.encoded(linear), 6);
+            out.putRounded(m_output.encoded(linear), 6);
         else
-            m_out.putNumber(linear);
+            out.putNumber(linear);
     }
 
     void writeAttributes(const Mesh& mesh)
     {
-        const Attribute* uvs = mesh.find(attribute::texCoord);
-        const Attribute* normals = mesh.find(attribute::normal);
-        for (std::size_t vertex = 0; uvs && vertex < mesh.positions.size(); ++vertex) {
-            m_out.put("vt");
-            m_out.putNumber(uvs->values[2 * vertex]);
-            m_out.putRounded(1.0 - uvs->values[2 * vertex + 1], 7);
-            m_out.put("\n");
-        }
-        for (std::size_t vertex = 0; normals && vertex < mesh.positions.size(); ++vertex) {
-            m_out.put("vn");
-            m_out.putNumbers(valueOr(normals, vertex, glm::vec4(0)));
-            m_out.put("\n");
-            step();
-        }
+        const auto uvs = viewAs<glm::vec2>(mesh.find(attribute::texCoord));
+        m_output.putEach(m_out, uvs.size(), [&](Bytes& out, std::size_t vertex) {
+            out.put("vt");
+            out.putNumber(uvs[vertex].x);
+            out.putRounded(1.0 - uvs[vertex].y, 7);
+            out.put("\n");
+        });
+        const auto normals = viewAs<glm::vec3>(mesh.find(attribute::normal));
+        m_output.putEach(m_out, normals.size(), [&](Bytes& out, std::size_t vertex) {
+            out.put("vn");
+            out.putNumbers(normals[vertex]);
+            out.put("\n");
+        });
     }
 
     void writeCreases(const Mesh& mesh, std::span<const std::uint32_t> placeOf, EdgeValues& written)
@@ -146,22 +144,28 @@ private:
             m_out.print("usemtl {}\n", piece.material < 0 ? "(null)" : m_names[piece.material]);
         const bool hasUvs = piece.mesh->find(attribute::texCoord) != nullptr;
         const bool hasNormals = piece.mesh->find(attribute::normal) != nullptr;
-        const auto putIndex = [&](std::string_view before, std::uint64_t index) {
-            const fmt::format_int text(index + 1);
-            m_out.put(before);
-            m_out.put({text.data(), text.size()});
-        };
-        forEachFace(*piece.mesh, [&](std::span<const std::uint32_t> corners) {
-            for (std::size_t k = 0; k < corners.size(); ++k) {
-                const std::uint32_t vertex = m_output.wound(corners, k);
-                putIndex(k == 0 ? "f " : " ", m_positions + placeOf[vertex]);
-                if (hasUvs)
-                    putIndex("/", m_uvs + vertex);
-                if (hasNormals)
-                    putIndex(hasUvs ? "/" : "//", m_normals + vertex);
+        const auto putCorner = [&](Bytes& out, std::uint32_t vertex) {
+            out.put(" ");
+            out.putInteger(m_positions + placeOf[vertex] + 1);
+            if (hasUvs || hasNormals)
+                out.put("/");
+            if (hasUvs)
+                out.putInteger(m_uvs + vertex + 1);
+            if (hasNormals) {
+                out.put("/");
+                out.putInteger(m_normals + vertex + 1);
             }
-            m_out.put("\n");
-            step(corners.size() - 2);
+        };
+        const FaceList faces(*piece.mesh);
+        m_output.putRuns(m_out, faces.size(), 8192, [&](Bytes& out, std::size_t begin, std::size_t end) {
+            VertexTexts texts;
+            for (std::size_t face = begin; face < end; ++face) {
+                const std::span<const std::uint32_t> corners = faces[face];
+                out.put("f");
+                for (std::size_t k = 0; k < corners.size(); ++k)
+                    texts.put(out, m_output.wound(corners, k), putCorner);
+                out.put("\n");
+            }
         });
         m_uvs += hasUvs ? piece.mesh->positions.size() : 0;
         m_normals += hasNormals ? piece.mesh->positions.size() : 0;

@@ -1,189 +1,81 @@
 #include "base/parallel.h"
 #include "base/text.h"
-#include "formats/output.h"
 #include "formats/ply/format.h"
-#include "formats/ply/header.h"
+#include "formats/ply/table.h"
 #include "mesh/faces.h"
 #include "mesh/vertices.h"
 #include "mesh/weld.h"
 
 #include <algorithm>
-#include <cfloat>
-#include <cstring>
 #include <numeric>
 
 namespace tessera::ply {
 namespace {
 
-/// Every value of one property.
-struct Column {
-    const Property* property;
-    bool isNormal;
-    Buffer<double> values;
-    /// For a list: where each row's values end.
-    Buffer<std::size_t> ends;
-    bool used = false;
-
-    [[nodiscard]] std::span<const double> row(std::size_t index) const
-    {
-        const std::size_t start = index > 0 ? ends[index - 1] : 0;
-        return std::span(values).subspan(start, ends[index] - start);
-    }
-};
-
-struct Table {
-    /// The first column that has one of the names and is a list or not as asked, or null.
-    const Column* take(std::initializer_list<std::string_view> names, bool list = false)
-    {
-        for (Column& column : columns) {
-            if (std::ranges::count(names, lowerCase(column.property->name)) > 0 &&
-                column.property->lengthType.has_value() == list) {
-                column.used = true;
-                return &column;
+/// Puts the values of the columns side by side, as those of the attribute of that name.
+void interleaveInto(const Input& input, std::string_view name, const std::vector<const Column*>& columns,
+                    std::size_t rows, float* out)
+{
+    const std::size_t components = columns.size();
+    parallelFor(rows, 4096, withoutProgress(input.job), [&](std::size_t begin, std::size_t end) {
+        for (std::size_t k = 0; k < components; ++k) {
+            const Column& column = *columns[k];
+            const Type type = column.property->type;
+            const double full = name != attribute::color || type >= Type::Float ? 1
+                                : type == Type::UInt16                          ? 65535
+                                                                                : 255;
+            const bool runsUp = name == attribute::texCoord && k == 1;
+            for (std::size_t row = begin; row < end; ++row) {
+                const double value = full == 1 ? column.at(row) : column.at(row) / full;
+                out[row * components + k] = float(runsUp ? 1 - value : value);
             }
         }
-        return nullptr;
-    }
-
-    std::vector<Column> columns;
-    std::size_t rows = 0;
-};
-
-bool isNormal(const Property& property)
-{
-    const std::string name = lowerCase(property.name);
-    return !property.lengthType && (name == "nx" || name == "ny" || name == "nz");
+    });
 }
 
-class BodyReader {
-public:
-    BodyReader(const Input& input, TextReader& text, Header::Encoding encoding)
-        : m_input(input), m_text(text), m_encoding(encoding),
-          m_bytes(std::string_view(input.bytes).substr(std::size_t(text.remainder().data() - input.bytes.data())))
-    {
-    }
-
-    Table read(const Element& element)
-    {
-        m_element = &element;
-        Table table{.rows = element.count};
-        for (const Property& property : element.properties)
-            table.columns.push_back({&property, isNormal(property)});
-        for (m_row = 0; m_row < element.count && !table.columns.empty(); ++m_row) {
-            if (m_encoding == Header::Encoding::Text)
-                m_text.requireLine("its data");
-            else if (m_row % 65536 == 0)
-                checkpoint(m_input.job, 1 - double(m_bytes.size()) / double(m_input.bytes.size()));
-            for (Column& column : table.columns) {
-                m_mayBeNan = column.isNormal;
-                const auto& lengthType = column.property->lengthType;
-                const double length = lengthType ? next(*lengthType) : 1;
-                if (length < 0 || length > UINT32_MAX || length != std::floor(length))
-                    fail(fmt::format("a list has the length {}. Export the file again.", length));
-                for (auto left = std::size_t(length); left > 0; --left)
-                    column.values.push_back(next(column.property->type));
-                if (lengthType)
-                    column.ends.push_back(column.values.size());
-            }
-            if (m_encoding == Header::Encoding::Text)
-                m_text.requireEnd();
-        }
-        return table;
-    }
-
-private:
-    [[noreturn]] void fail(const std::string& cause) const
-    {
-        m_input.fail(fmt::format("{} {}", m_element->name, m_row), cause);
-    }
-
-    template <class T>
-    double take()
-    {
-        std::array<char, sizeof(T)> raw{};
-        if (m_bytes.size() < raw.size())
-            fail("the file ends here. It was cut short; export or copy it again.");
-        std::memcpy(raw.data(), m_bytes.data(), raw.size());
-        m_bytes.remove_prefix(raw.size());
-        if (m_encoding == Header::Encoding::BigEndian)
-            std::ranges::reverse(raw);
-        const auto value = double(std::bit_cast<T>(raw));
-        if (m_mayBeNan && !(std::abs(value) <= FLT_MAX))
-            return NAN;
-        if (!(std::abs(value) <= FLT_MAX))
-            fail("a value is not a finite number. Export the file again.");
-        return value;
-    }
-
-    double next(Type type)
-    {
-        if (m_encoding == Header::Encoding::Text)
-            return m_mayBeNan ? m_text.realOrNan("a number") : m_text.real("a number");
-        constexpr double (BodyReader::*takers[])() = {&BodyReader::take<std::int8_t>,  &BodyReader::take<std::uint8_t>,
-                                                      &BodyReader::take<std::int16_t>, &BodyReader::take<std::uint16_t>,
-                                                      &BodyReader::take<std::int32_t>, &BodyReader::take<std::uint32_t>,
-                                                      &BodyReader::take<float>,        &BodyReader::take<double>};
-        return (this->*takers[int(type)])();
-    }
-
-    const Input& m_input;
-    TextReader& m_text;
-    Header::Encoding m_encoding;
-    std::string_view m_bytes;
-    const Element* m_element = nullptr;
-    std::size_t m_row = 0;
-    /// Such a normal is made anew later.
-    bool m_mayBeNan = false;
-};
-
 /// Nothing if a column is missing.
-std::optional<Attribute> interleave(std::string_view name, const std::vector<const Column*>& columns)
+std::optional<Attribute> interleave(const Input& input, const Table& table, std::string_view name,
+                                    const std::vector<const Column*>& columns)
 {
     if (std::ranges::count(columns, nullptr) > 0)
         return std::nullopt;
-    Attribute attribute{std::string(name), columns.size(), Buffer<float>(columns[0]->values.size() * columns.size())};
-    for (std::size_t k = 0; k < columns.size(); ++k) {
-        const Type type = columns[k]->property->type;
-        const double full = name != attribute::color || type >= Type::Float ? 1 : type == Type::UInt16 ? 65535 : 255;
-        for (std::size_t row = 0; row < columns[k]->values.size(); ++row) {
-            const double value = columns[k]->values[row] / full;
-            attribute.values[row * columns.size() + k] =
-                float(name == attribute::texCoord && k == 1 ? 1 - value : value);
-        }
-    }
+    Attribute attribute{std::string(name), columns.size(), Buffer<float>(table.rows * columns.size())};
+    interleaveInto(input, name, columns, table.rows, attribute.values.data());
     return attribute;
 }
 
-std::optional<Attribute> takeColors(Table& table)
+std::optional<Attribute> takeColors(const Input& input, Table& table)
 {
     std::vector<const Column*> columns = {table.take({"red", "r", "diffuse_red"}),
                                           table.take({"green", "g", "diffuse_green"}),
                                           table.take({"blue", "b", "diffuse_blue"})};
     if (const Column* alpha = table.take({"alpha", "a", "diffuse_alpha"}))
         columns.push_back(alpha);
-    return interleave(attribute::color, columns);
+    return interleave(input, table, attribute::color, columns);
 }
 
 Mesh takeVertices(Input& input, Table& table)
 {
-    const auto positions = interleave("", {table.take({"x"}), table.take({"y"}), table.take({"z"})});
-    if (!positions)
+    const std::vector positions = {table.take({"x"}), table.take({"y"}), table.take({"z"})};
+    if (std::ranges::count(positions, nullptr) > 0)
         input.fail("header", "the vertices lack x, y or z. Export the file with positions.");
     Mesh mesh{.positions = Buffer<glm::vec3>(table.rows)};
-    std::ranges::copy(positions->values, reinterpret_cast<float*>(mesh.positions.data()));
+    interleaveInto(input, attribute::position, positions, table.rows, reinterpret_cast<float*>(mesh.positions.data()));
     const auto add = [&](std::optional<Attribute> attribute) {
         if (attribute && !mesh.find(attribute->name))
             mesh.attributes.push_back(std::move(*attribute));
     };
-    add(interleave(attribute::normal, {table.take({"nx"}), table.take({"ny"}), table.take({"nz"})}));
-    add(interleave(attribute::texCoord, {table.take({"s", "u", "texture_u", "texture_s"}),
-                                         table.take({"t", "v", "texture_v", "texture_t"})}));
-    add(takeColors(table));
+    add(interleave(input, table, attribute::normal, {table.take({"nx"}), table.take({"ny"}), table.take({"nz"})}));
+    add(interleave(
+        input, table, attribute::texCoord,
+        {table.take({"s", "u", "texture_u", "texture_s"}), table.take({"t", "v", "texture_v", "texture_t"})}));
+    add(takeColors(input, table));
     for (Column& column : table.columns) {
         if (column.property->type == Type::Double)
             input.warn("its 64-bit numbers are rounded to 32 bits.");
         if (!column.used && !column.property->lengthType && !column.isNormal) {
-            std::optional<Attribute> custom = interleave(fmt::format("_{}", column.property->name), {&column});
+            std::optional<Attribute> custom =
+                interleave(input, table, fmt::format("_{}", column.property->name), {&column});
             custom->isDiscrete = column.property->type < Type::Float;
             add(std::move(custom));
             column.used = true;
@@ -193,8 +85,8 @@ Mesh takeVertices(Input& input, Table& table)
 }
 
 /// Texture coordinates and colours that faces carry need a vertex for each corner.
-Mesh withFaceData(Input& input, const Mesh& shared, const Column& lists, std::span<const std::uint32_t> corners,
-                  const Column* uvs, const std::optional<Attribute>& colors)
+Mesh withFaceData(Input& input, const Mesh& shared, std::span<const std::uint32_t> sizes,
+                  std::span<const std::uint32_t> corners, const Column* uvs, const std::optional<Attribute>& colors)
 {
     Mesh mesh = gatherVertices(shared, corners);
     const auto replace = [&](Attribute attribute) {
@@ -204,14 +96,14 @@ Mesh withFaceData(Input& input, const Mesh& shared, const Column& lists, std::sp
     };
     Attribute cornerUvs{std::string(attribute::texCoord), 2};
     Attribute cornerColors{std::string(attribute::color), colors ? colors->components : 0};
-    for (std::size_t face = 0; face < lists.ends.size(); ++face) {
-        for (std::size_t k = 0; k < lists.row(face).size(); ++k) {
-            const bool given = uvs && uvs->row(face).size() == 2 * lists.row(face).size();
-            if (uvs && !given && !uvs->row(face).empty())
+    for (std::size_t face = 0; face < sizes.size(); ++face) {
+        for (std::size_t k = 0; k < sizes[face]; ++k) {
+            const bool given = uvs && uvs->length(face) == 2 * std::size_t{sizes[face]};
+            if (uvs && !given && uvs->length(face) > 0)
                 input.fail(fmt::format("face {}", face),
                            "it has not two texture coordinates for each corner. Export the file again.");
-            cornerUvs.values.push_back(given ? float(uvs->row(face)[2 * k]) : 0);
-            cornerUvs.values.push_back(given ? float(1 - uvs->row(face)[2 * k + 1]) : 1);
+            cornerUvs.values.push_back(given ? float(uvs->at(face, 2 * k)) : 0);
+            cornerUvs.values.push_back(given ? float(1 - uvs->at(face, 2 * k + 1)) : 1);
             for (std::size_t channel = 0; channel < cornerColors.components; ++channel)
                 cornerColors.values.push_back(colors->values[face * colors->components + channel]);
         }
@@ -225,7 +117,7 @@ Mesh withFaceData(Input& input, const Mesh& shared, const Column& lists, std::sp
 
 std::uint32_t requireVertex(const Input& input, const char* element, std::size_t row, double index, const Mesh& mesh)
 {
-    if (index < 0 || index >= double(mesh.positions.size()) || index != std::floor(index)) {
+    if (index < 0 || index >= double(mesh.positions.size()) || index != std::uint32_t(index)) {
         input.fail(fmt::format("{} {}", element, row),
                    fmt::format("vertex index {} is out of range, as there are {} vertices. Export the file again.",
                                index, mesh.positions.size()));
@@ -240,7 +132,8 @@ void takeStrips(Input& input, Table& table, Mesh& mesh)
     for (std::size_t row = 0; lists && row < table.rows; ++row) {
         glm::uvec3 last(0);
         std::size_t length = 0;
-        for (const double index : lists->row(row)) {
+        for (std::size_t k = 0; k < lists->length(row); ++k) {
+            const double index = lists->at(row, k);
             length = index == -1 || index == UINT32_MAX ? 0 : length + 1;
             if (length > 0)
                 last = {last.y, last.z, requireVertex(input, "tristrips", row, index, mesh)};
@@ -278,12 +171,12 @@ void addPrimitives(Input& input, const Header& header, Table& faces, Mesh mesh)
     std::map<int, Buffer<glm::uvec3>> byMaterial;
     std::size_t triangle = 0;
     for (std::size_t face = 0; face < faces.rows; ++face) {
-        const double number = numbers->values[face];
+        const double number = numbers->at(face);
         if (number >= double(model.materials.size()))
             input.fail(fmt::format("face {}", face),
                        fmt::format("texture {} is out of range, as the header names {}. Export the file again.", number,
                                    model.materials.size()));
-        for (std::size_t corner = 2; corner < lists->row(face).size(); ++corner)
+        for (std::size_t corner = 2; corner < lists->length(face); ++corner)
             byMaterial[number < 0 ? -1 : int(number)].push_back(mesh.triangles[triangle++]);
     }
     for (; triangle < mesh.triangles.size(); ++triangle)
@@ -298,25 +191,35 @@ bool takeFaces(Input& input, Table& table, Mesh& mesh)
     const Column* lists = table.take({"vertex_indices", "vertex_index"}, true);
     if (!lists || table.rows == 0)
         return true;
-    Buffer<std::uint32_t> corners;
+    Buffer<std::uint32_t> sizes(table.rows);
+    constexpr std::size_t grain = 65536;
+    std::vector<std::size_t> firstCorners;
+    std::size_t cornerCount = 0;
     for (std::size_t face = 0; face < table.rows; ++face) {
-        if (lists->row(face).size() < 3)
+        if (face % grain == 0)
+            firstCorners.push_back(cornerCount);
+        cornerCount += sizes[face] = std::uint32_t(lists->length(face));
+        if (sizes[face] < 3)
             input.fail(fmt::format("face {}", face),
                        "it has fewer than three corners. Remove it, or export the file again.");
-        input.countTriangles(lists->row(face).size() - 2);
-        for (const double index : lists->row(face))
-            corners.push_back(requireVertex(input, "face", face, index, mesh));
     }
+    input.countTriangles(cornerCount - 2 * table.rows);
+    Buffer<std::uint32_t> corners(cornerCount);
+    const JobControl job = withoutProgress(input.job);
+    parallelFor(table.rows, grain, job, [&](std::size_t begin, std::size_t end) {
+        std::uint32_t* out = &corners[firstCorners[begin / grain]];
+        for (std::size_t face = begin; face < end; ++face) {
+            for (std::size_t k = 0; k < sizes[face]; ++k)
+                *out++ = requireVertex(input, "face", face, lists->at(face, k), mesh);
+        }
+    });
     const Column* uvs = table.take({"texcoord"}, true);
-    const std::optional<Attribute> colors = takeColors(table);
+    const std::optional<Attribute> colors = takeColors(input, table);
     if (uvs || colors) {
-        mesh = withFaceData(input, mesh, *lists, corners, uvs, colors);
+        mesh = withFaceData(input, mesh, sizes, corners, uvs, colors);
         std::iota(corners.begin(), corners.end(), 0U);
     }
-    for (std::size_t face = 0; face < table.rows; ++face) {
-        const std::size_t count = lists->row(face).size();
-        addFace(mesh, std::span(corners).subspan(lists->ends[face] - count, count), input.job);
-    }
+    addFaces(mesh, corners, sizes, job);
     if (uvs || colors)
         mesh = mergeEqualVertices(mesh);
     return !uvs && !colors;
@@ -329,18 +232,11 @@ void tessera::readPly(Input& input)
 {
     TextReader text(input, {});
     const ply::Header header = ply::readHeader(text);
-    ply::BodyReader body(input, text, header.encoding);
-    std::map<std::string, ply::Table> tables;
-    for (const ply::Element& element : header.elements) {
-        if (!tables.emplace(lowerCase(element.name), body.read(element)).second)
-            input.fail("header", fmt::format("{} is declared twice. Export the file again.", excerpt(element.name)));
-    }
-    if (header.encoding == ply::Header::Encoding::Text && text.nextLine())
-        text.fail("there is more data than the header counts. Correct the counts, or export the file again.");
-    Mesh mesh = takeVertices(input, tables["vertex"]);
-    if (takeFaces(input, tables["face"], mesh))
-        takeStrips(input, tables["tristrips"], mesh);
-    addPrimitives(input, header, tables["face"], std::move(mesh));
+    std::map<std::string, ply::Table> tables = readTables(input, text, header);
+    Mesh mesh = ply::takeVertices(input, tables["vertex"]);
+    if (ply::takeFaces(input, tables["face"], mesh))
+        ply::takeStrips(input, tables["tristrips"], mesh);
+    ply::addPrimitives(input, header, tables["face"], std::move(mesh));
 
     std::vector<std::string> unused;
     for (const auto& [name, table] : tables) {

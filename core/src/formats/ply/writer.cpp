@@ -1,3 +1,4 @@
+#include "base/attribute_view.h"
 #include "formats/flattened_model.h"
 #include "formats/losses.h"
 #include "formats/ply/format.h"
@@ -31,13 +32,14 @@ struct FaceCounts {
     explicit FaceCounts(const FlattenedModel& flattened)
     {
         for (const FlattenedModel::Piece& piece : flattened.pieces) {
-            forEachFace(*piece.mesh, [&](std::span<const std::uint32_t> corners) {
-                ++faces;
-                fitsAByte = fitsAByte && corners.size() <= UINT8_MAX;
-            });
+            const FaceList& list = ofPieces.emplace_back(*piece.mesh);
+            faces += list.size();
+            for (std::size_t face = 0; face < list.size(); ++face)
+                fitsAByte &= list[face].size() <= UINT8_MAX;
         }
     }
 
+    std::vector<FaceList> ofPieces;
     std::uint64_t faces = 0;
     /// Whether every face's number of corners does.
     bool fitsAByte = true;
@@ -63,51 +65,56 @@ void writeHeader(const Columns& columns, const MeshCounts& counts, const FaceCou
               faces.fitsAByte ? "uchar" : "int", counts.vertices > INT32_MAX ? "uint" : "int");
 }
 
+void writeVertices(const Columns& columns, const Mesh& mesh, Output& output)
+{
+    const Attribute* normals = mesh.find(attribute::normal);
+    const Attribute* uvs = mesh.find(attribute::texCoord);
+    const Attribute* colors = mesh.find(attribute::color);
+    output.putEach(output.main(), mesh.positions.size(), [&](Bytes& out, std::size_t vertex) {
+        out.putRaw(mesh.positions[vertex]);
+        if (columns.normals)
+            out.putRaw(normals ? viewAs<glm::vec3>(normals)[vertex] : glm::vec3(0));
+        if (columns.uvs) {
+            const glm::vec2 uv = uvs ? viewAs<glm::vec2>(uvs)[vertex] : glm::vec2(0, 1);
+            out.putRaw(glm::vec2(uv.x, 1 - uv.y));
+        }
+        for (int channel = 0; channel < columns.colors; ++channel) {
+            const float value = std::clamp(valueOr(colors, vertex, glm::vec4(1))[channel], 0.0F, 1.0F);
+            out.putRaw(std::uint8_t(std::lround(255 * (channel < 3 ? output.encoded(value) : value))));
+        }
+        for (const std::string& name : columns.custom)
+            out.putRaw(valueOr(mesh.find(name), vertex, glm::vec4(0)).x);
+    });
+}
+
+void writeFaces(const FaceList& faces, bool countsInAByte, std::uint32_t firstVertex, Output& output)
+{
+    output.putEach(output.main(), faces.size(), [&](Bytes& out, std::size_t face) {
+        const std::span<const std::uint32_t> corners = faces[face];
+        if (countsInAByte)
+            out.putRaw(std::uint8_t(corners.size()));
+        else
+            out.putRaw(std::uint32_t(corners.size()));
+        for (std::size_t k = 0; k < corners.size(); ++k)
+            out.putRaw(output.wound(corners, k) + firstVertex);
+    });
+}
+
 } // namespace
 
 void writePly(const Model& model, Output& output)
 {
     const FlattenedModel flattened(model, {.up = output.options.up});
     const Columns columns(flattened);
-    const std::uint64_t total = flattened.counts.vertices + flattened.counts.triangles;
-    Stream& out = output.main();
     const FaceCounts faces(flattened);
-    writeHeader(columns, flattened.counts, faces, out);
-
-    for (const FlattenedModel::Piece& piece : flattened.pieces) {
-        const Mesh& mesh = *piece.mesh;
-        const Attribute* normals = mesh.find(attribute::normal);
-        const Attribute* uvs = mesh.find(attribute::texCoord);
-        const Attribute* colors = mesh.find(attribute::color);
-        for (std::size_t vertex = 0; vertex < mesh.positions.size(); ++vertex) {
-            out.putRaw(mesh.positions[vertex]);
-            if (columns.normals)
-                out.putRaw(glm::vec3(valueOr(normals, vertex, glm::vec4(0))));
-            if (columns.uvs) {
-                const glm::vec4 uv = valueOr(uvs, vertex, {0, 1, 0, 0});
-                out.putRaw(glm::vec2(uv.x, 1 - uv.y));
-            }
-            for (int channel = 0; channel < columns.colors; ++channel) {
-                const float value = std::clamp(valueOr(colors, vertex, glm::vec4(1))[channel], 0.0F, 1.0F);
-                out.putRaw(std::uint8_t(std::lround(255 * (channel < 3 ? output.encoded(value) : value))));
-            }
-            for (const std::string& name : columns.custom)
-                out.putRaw(valueOr(mesh.find(name), vertex, glm::vec4(0)).x);
-            output.step(total);
-        }
-    }
+    output.expect(flattened.counts.vertices + faces.faces);
+    writeHeader(columns, flattened.counts, faces, output.main());
+    for (const FlattenedModel::Piece& piece : flattened.pieces)
+        writeVertices(columns, *piece.mesh, output);
     std::uint32_t firstVertex = 0;
-    for (const FlattenedModel::Piece& piece : flattened.pieces) {
-        forEachFace(*piece.mesh, [&](std::span<const std::uint32_t> corners) {
-            if (faces.fitsAByte)
-                out.putRaw(std::uint8_t(corners.size()));
-            else
-                out.putRaw(std::uint32_t(corners.size()));
-            for (std::size_t k = 0; k < corners.size(); ++k)
-                out.putRaw(output.wound(corners, k) + firstVertex);
-            output.step(total, corners.size() - 2);
-        });
-        firstVertex += std::uint32_t(piece.mesh->positions.size());
+    for (std::size_t piece = 0; piece < flattened.pieces.size(); ++piece) {
+        writeFaces(faces.ofPieces[piece], faces.fitsAByte, firstVertex, output);
+        firstVertex += std::uint32_t(flattened.pieces[piece].mesh->positions.size());
     }
 }
 

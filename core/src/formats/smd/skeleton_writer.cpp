@@ -74,12 +74,11 @@ void writeSkeleton(Stream& out, int version, std::span<const Bone> bones, std::i
 SkeletonWriter::SkeletonWriter(const Edits& edits, Engine engine, Output& output)
     : m_edits(edits), m_engine(engine), m_output(output), m_source(sourceAs<SmdSource>(edits.model)),
       m_keepsSkeleton(m_source && isSkeletonAsRead(edits)),
-      m_rig(m_keepsSkeleton ? Rig(edits.model, *m_source) : Rig(edits.model, limitsOf(engine).boneName)),
-      m_triangles(std::uint64_t(countPlacedTriangles(edits.model)))
+      m_rig(m_keepsSkeleton ? Rig(edits.model, *m_source) : Rig(edits.model, limitsOf(engine).boneName))
 {
     // A reference's first frame is its bind pose, which only frames that are as they were read can be trusted to be.
     if (const int own = m_source && m_source->hasOwnClip() ? edits.clips.itemOf[0] : -1;
-        own >= 0 && (m_triangles == 0 || motionOf(own)))
+        own >= 0 && (countPlacedTriangles(edits.model) == 0 || motionOf(own)))
         m_mainClip = own;
 }
 
@@ -161,7 +160,7 @@ void SkeletonWriter::writeFrames(Stream& out, int version, std::int64_t firstTim
                                  const PosesAt& posesAt)
 {
     writeSkeleton(out, version, m_rig.bones, firstTime, frames, [&](std::size_t frame) {
-        m_output.step(m_triangles);
+        m_output.step(0);
         return posesAt(frame);
     });
 }

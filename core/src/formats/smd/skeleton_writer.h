@@ -44,7 +44,6 @@ private:
     /// The clip that is the main file's frames, or −1.
     int m_mainClip = -1;
     /// What progress is measured against.
-    std::uint64_t m_triangles;
 };
 
 } // namespace tessera::smd

@@ -17,8 +17,9 @@ public:
 
     /// `triangles` is what progress is measured against.
     TriangleWriter(Stream& out, Output& output, const Layout& layout, std::uint64_t triangles)
-        : m_out(out), m_output(output), m_layout(layout), m_triangles(triangles)
+        : m_out(out), m_output(output), m_layout(layout)
     {
+        output.expect(triangles);
     }
 
     /// The mesh has normals. `bones` gives the file's number for each of its bones, or for the only one if it is not
@@ -31,7 +32,6 @@ private:
     Stream& m_out;
     Output& m_output;
     Layout m_layout;
-    std::uint64_t m_triangles;
     double m_leastWeight = 1;
 };
 

@@ -65,9 +65,9 @@ void dropZerosAfterText(Input& input)
     // A binary file has a zero in its count of triangles, if not before.
     if (zero == std::string::npos || zero < headerSize ||
         input.bytes.find_first_not_of(std::string_view("\0\r\n", 3), zero) != std::string::npos ||
-        lowerCase(std::string_view(input.bytes).substr(0, zero)).find("vertex") == std::string::npos)
+        lowerCase(input.bytes.substr(0, zero)).find("vertex") == std::string::npos)
         return;
-    input.bytes.resize(zero);
+    input.bytes = input.bytes.substr(0, zero);
     input.warn("the NUL bytes after its text are left out.");
 }
 

@@ -13,16 +13,16 @@ void writeStl(const Model& model, Output& output)
     Stream& out = output.main();
     out.print("{:80}", "Binary STL from Tessera");
     out.putRaw(std::uint32_t(flattened.counts.triangles));
+    output.expect(flattened.counts.triangles);
     for (const FlattenedModel::Piece& piece : flattened.pieces) {
-        for (const glm::uvec3& triangle : piece.mesh->triangles) {
-            const glm::uvec3 corners = output.wound(triangle);
-            const auto& at = piece.mesh->positions;
-            glm::vec3 facet[] = {{}, at[corners.x], at[corners.y], at[corners.z]};
-            facet[0] = unitOr(glm::cross(facet[2] - facet[1], facet[3] - facet[1]), glm::vec3(0));
-            out.putRaw(facet);
-            out.putRaw(std::uint16_t{0});
-            output.step(flattened.counts.triangles);
-        }
+        const Mesh& mesh = *piece.mesh;
+        output.putEach(out, mesh.triangles.size(), [&](Bytes& bytes, std::size_t triangle) {
+            const glm::uvec3 corners = output.wound(mesh.triangles[triangle]);
+            const glm::mat3 at(mesh.positions[corners.x], mesh.positions[corners.y], mesh.positions[corners.z]);
+            bytes.putRaw(unitOr(glm::cross(at[1] - at[0], at[2] - at[0]), glm::vec3(0)));
+            bytes.putRaw(at);
+            bytes.putRaw(std::uint16_t{0});
+        });
     }
 }
 

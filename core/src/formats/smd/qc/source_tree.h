@@ -49,7 +49,7 @@ public:
     {
         Input input(m_tree.files[file].path, m_script);
         auto parsed = parse(input);
-        m_tree.files[file].bytes = std::move(input.bytes);
+        m_tree.files[file].bytes = input.bytes;
         return parsed;
     }
 

@@ -49,7 +49,7 @@ private:
     {
         const std::size_t at = m_rest.find(closing, closing.size());
         if (at == m_rest.npos)
-            m_reader.failAt(m_line, otherwise);
+            m_reader.failAt(m_rest.data(), otherwise);
         return at + closing.size();
     }
 

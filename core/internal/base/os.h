@@ -1,0 +1,57 @@
+// Every call to the operating system, which os_posix.cpp and os_windows.cpp each make in their own way.
+// A path that is held as chars is UTF-8 on Windows, as in libstdc++ and under the program's manifest.
+
+#pragma once
+
+#include <cstdint>
+#include <cstdio>
+#include <filesystem>
+#include <memory>
+#include <span>
+#include <string>
+
+namespace tessera::os {
+
+/// For memory that has not been touched yet. It is only a hint.
+void adviseHugePages(void* memory, std::size_t bytes);
+
+struct CloseFile {
+    void operator()(std::FILE* file) const { std::fclose(file); }
+};
+using File = std::unique_ptr<std::FILE, CloseFile>;
+
+// These four set errno if they fail. Files are binary.
+
+File openToRead(const std::filesystem::path& path);
+/// Fails if there is such a file.
+File createFile(const std::filesystem::path& path);
+/// Fills all of `bytes`. Several threads may read one file at once.
+bool readAt(std::FILE* file, std::uint64_t offset, std::span<char> bytes);
+/// Waits until what has been flushed is on the disk, if its file system can tell.
+bool syncToDisk(std::FILE* file);
+
+/// Whether this user is forbidden to write to a file that exists.
+bool deniesWriting(const std::filesystem::path& path);
+
+/// Renames `from` in one step, over any file that is there.
+std::error_code replaceFile(const std::filesystem::path& from, const std::filesystem::path& to);
+
+/// Null if it cannot be loaded, and then `cause` says why. It is never unloaded.
+void* loadLibrary(const char* name, std::string& cause);
+/// Null if there is none.
+void* findFunction(void* library, const char* name);
+
+/// Whether the stream shows to a person, and understands ANSI's escape codes.
+bool isTerminal(std::FILE* stream);
+
+struct Endings {
+    /// Asked on Ctrl+C or a polite request to end. True if the program will stop by itself. It may be called from a
+    /// signal handler.
+    bool (*interrupt)();
+    /// Called on an ordinary thread, just before the system's request ends the program.
+    void (*tidyUp)();
+};
+/// Once in a program.
+void handleEndings(const Endings& endings);
+
+} // namespace tessera::os

@@ -1,0 +1,64 @@
+#pragma once
+
+#include "formats/3mf/package.h"
+
+namespace tessera::threemf {
+
+using ResourceId = std::uint32_t;
+inline constexpr ResourceId noResource = UINT32_MAX;
+
+/// A build item or a component.
+struct Reference {
+    ResourceId object;
+    /// Empty for the part that it is in.
+    std::string part;
+    glm::dmat4 transform;
+};
+
+/// A triangle's group of properties, and each corner's entry in it.
+struct Paint {
+    ResourceId group = noResource;
+    glm::uvec3 entries{0};
+};
+
+struct Object {
+    std::string name;
+    Buffer<glm::vec3> positions;
+    Buffer<glm::uvec3> triangles;
+    /// Up to the last triangle that has any.
+    std::vector<Paint> paints;
+    std::vector<Reference> components;
+};
+
+struct PropertyGroup {
+    enum class Kind { BaseMaterials, Colors, TexCoords, Layered };
+
+    Kind kind;
+    /// Linear colours, or texture coordinates as in a Mesh.
+    std::vector<glm::vec4> values;
+    /// Of base materials.
+    std::vector<std::string> names;
+    ResourceId texture = noResource;
+};
+
+struct TextureFile {
+    std::string part;
+    Wrap wrapU;
+    Wrap wrapV;
+};
+
+/// One XML file of a package. The indices of its triangles are in range.
+struct ModelPart {
+    double millimetresPerUnit = 1;
+    std::map<ResourceId, Object> objects;
+    std::map<ResourceId, PropertyGroup> groups;
+    std::map<ResourceId, TextureFile> textures;
+    std::vector<Reference> items;
+    bool hasMetadata = false;
+    bool hasLattices = false;
+};
+
+/// Throws FileError or LimitError.
+ModelPart parseModelPart(const Input& input, const Package& package, const std::string& name);
+
+} // namespace tessera::threemf

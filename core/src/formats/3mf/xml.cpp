@@ -1,0 +1,190 @@
+#include "formats/3mf/xml.h"
+
+#include "base/text.h"
+
+#include <expat.h>
+
+#include <cfloat>
+#include <charconv>
+#include <cmath>
+
+namespace tessera::threemf {
+namespace {
+
+constexpr char afterSpace = ' ';
+
+std::pair<std::string_view, std::string_view> splitName(std::string_view qualified)
+{
+    const std::size_t gap = qualified.rfind(afterSpace);
+    if (gap == qualified.npos)
+        return {{}, qualified};
+    return {qualified.substr(0, gap), qualified.substr(gap + 1)};
+}
+
+/// Takes a number off the front of `text`, with any space after it.
+template <class Number>
+bool takeNumber(std::string_view& text, Number& value)
+{
+    text.remove_prefix(std::min(text.find_first_not_of(" +"), text.size()));
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+    text.remove_prefix(std::size_t(end - text.data()));
+    const bool hasEnded = text.empty() || text[0] == ' ';
+    text.remove_prefix(std::min(text.find_first_not_of(' '), text.size()));
+    return error == std::errc() && hasEnded && std::abs(double(value)) <= FLT_MAX;
+}
+
+/// No exception may pass through Expat, so one is kept until it has returned.
+struct XmlParser {
+    static void onElement(void* state, const char* name, const char** attributes)
+    {
+        XmlParser& parser = *static_cast<XmlParser*>(state);
+        parser.guarded([&] { parser.visit({name, attributes, parser.input, parser.place}, parser.prefixes); });
+    }
+
+    static void onNamespace(void* state, const char* prefix, const char* space)
+    {
+        XmlParser& parser = *static_cast<XmlParser*>(state);
+        parser.guarded([&] { parser.prefixes[prefix ? prefix : ""] = space ? space : ""; });
+    }
+
+    static void onDocumentType(void* state, const char*, const char*, const char*, int)
+    {
+        XmlParser& parser = *static_cast<XmlParser*>(state);
+        parser.guarded([&] { parser.input.fail(parser.place(), "3MF allows no DOCTYPE. Export the file again."); });
+    }
+
+    template <class Step>
+    void guarded(const Step& step)
+    {
+        try {
+            if (!failure)
+                step();
+        } catch (...) {
+            failure = std::current_exception();
+            XML_StopParser(expat, XML_FALSE);
+        }
+    }
+
+    void feed(std::string_view bytes, bool isLast) const
+    {
+        const XML_Status status = XML_Parse(expat, bytes.data(), int(bytes.size()), isLast ? 1 : 0);
+        if (failure)
+            std::rethrow_exception(failure);
+        if (status != XML_STATUS_OK)
+            input.fail(place(), fmt::format("this is not XML ({}). Export the file again.",
+                                            XML_ErrorString(XML_GetErrorCode(expat))));
+    }
+
+    XML_Parser expat;
+    const Input& input;
+    const std::function<void(const Element&, const Prefixes&)>& visit;
+    std::function<std::string()> place;
+    Prefixes prefixes;
+    std::exception_ptr failure;
+};
+
+} // namespace
+
+Element::Element(const char* qualifiedName, const char** attributes, const Input& input,
+                 const std::function<std::string()>& place)
+    : m_attributes(attributes), m_input(input), m_place(place)
+{
+    std::tie(space, name) = splitName(qualifiedName);
+}
+
+std::optional<std::string_view> Element::find(std::string_view attribute, std::string_view itsSpace) const
+{
+    for (const char** pair = m_attributes; *pair; pair += 2) {
+        if (itsSpace.empty() ? pair[0] == attribute : splitName(pair[0]) == std::pair(itsSpace, attribute))
+            return pair[1];
+    }
+    return std::nullopt;
+}
+
+std::string_view Element::text(std::string_view attribute) const
+{
+    const std::optional<std::string_view> found = find(attribute);
+    if (!found)
+        fail(fmt::format("a {} lacks {}.", name, attribute));
+    return *found;
+}
+
+void Element::numbers(std::string_view attribute, std::span<double> values) const
+{
+    std::string_view rest = text(attribute);
+    bool areGood = true;
+    for (double& value : values)
+        areGood = areGood && takeNumber(rest, value);
+    if (!areGood || !rest.empty())
+        refuse(attribute, values.size() == 1 ? "a finite number" : fmt::format("{} finite numbers", values.size()));
+}
+
+float Element::number(std::string_view attribute) const
+{
+    double value = 0;
+    numbers(attribute, {&value, 1});
+    return float(value);
+}
+
+std::uint32_t Element::index(std::string_view attribute) const
+{
+    std::string_view rest = text(attribute);
+    std::uint32_t value = 0;
+    if (!takeNumber(rest, value) || !rest.empty() || value > INT32_MAX)
+        refuse(attribute, "an index");
+    return value;
+}
+
+std::uint32_t Element::indexOr(std::string_view attribute, std::uint32_t otherwise) const
+{
+    return find(attribute) ? index(attribute) : otherwise;
+}
+
+void Element::fail(std::string_view cause) const
+{
+    m_input.fail(m_place(), fmt::format("{} Export the file again.", cause));
+}
+
+void Element::refuse(std::string_view attribute, std::string_view what) const
+{
+    fail(fmt::format("the {} of a {} should be {}, but is {}.", attribute, name, what, excerpt(text(attribute))));
+}
+
+void parseXml(const Input& input, const Package& package, const std::string& part,
+              const std::function<void(const Element&, const Prefixes&)>& visit)
+{
+    const std::unique_ptr<XML_ParserStruct, decltype(&XML_ParserFree)> expat(XML_ParserCreateNS(nullptr, afterSpace),
+                                                                             XML_ParserFree);
+    if (!expat)
+        throw std::bad_alloc();
+    const auto place = [&] {
+        return fmt::format("line {} of {}", XML_GetCurrentLineNumber(expat.get()), excerpt(part));
+    };
+    XmlParser parser{expat.get(), input, visit, place};
+    XML_SetUserData(expat.get(), &parser);
+    XML_SetStartElementHandler(expat.get(), XmlParser::onElement);
+    XML_SetStartNamespaceDeclHandler(expat.get(), XmlParser::onNamespace);
+    XML_SetStartDoctypeDeclHandler(expat.get(), XmlParser::onDocumentType);
+    if (!package.stream(part, [&](std::string_view bytes) { parser.feed(bytes, false); }))
+        input.fail("", fmt::format("its archive lacks the part {}. Export the file again.", excerpt(part)));
+    parser.feed({}, true);
+}
+
+std::string escapeForXml(std::string_view name)
+{
+    // XML allows neither control characters nor U+FFFE and U+FFFF.
+    constexpr std::pair<std::string_view, std::string_view> replacements[] = {{"&", "&amp;"},
+                                                                              {"<", "&lt;"},
+                                                                              {">", "&gt;"},
+                                                                              {"\"", "&quot;"},
+                                                                              {"\xef\xbf\xbe", "\xef\xbf\xbd"},
+                                                                              {"\xef\xbf\xbf", "\xef\xbf\xbd"}};
+    std::string text = escapeInvalidUtf8(singleLine(name));
+    for (const auto& [from, to] : replacements) {
+        for (std::size_t at = 0; (at = text.find(from, at)) != std::string::npos; at += to.size())
+            text.replace(at, from.size(), to);
+    }
+    return text;
+}
+
+} // namespace tessera::threemf

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "formats/3mf/package.h"
+
+namespace tessera::threemf {
+
+/// The start of an element. Whatever is not as expected throws FileError, with the part and the line.
+class Element {
+public:
+    /// The first two are as Expat gives them.
+    Element(const char* qualifiedName, const char** attributes, const Input& input,
+            const std::function<std::string()>& place);
+
+    [[nodiscard]] std::optional<std::string_view> find(std::string_view attribute,
+                                                       std::string_view itsSpace = {}) const;
+    [[nodiscard]] std::string_view text(std::string_view attribute) const;
+    [[nodiscard]] float number(std::string_view attribute) const;
+    [[nodiscard]] std::uint32_t index(std::string_view attribute) const;
+    [[nodiscard]] std::uint32_t indexOr(std::string_view attribute, std::uint32_t otherwise) const;
+    /// Fills `values` from a list of just so many.
+    void numbers(std::string_view attribute, std::span<double> values) const;
+
+    [[noreturn]] void fail(std::string_view cause) const;
+    [[noreturn]] void refuse(std::string_view attribute, std::string_view what) const;
+
+    std::string_view space;
+    std::string_view name;
+
+private:
+    const char** m_attributes;
+    const Input& m_input;
+    const std::function<std::string()>& m_place;
+};
+
+/// The namespaces that a part has declared so far, by prefix.
+using Prefixes = std::map<std::string, std::string, std::less<>>;
+
+/// Calls `visit` at the start of each element of a part. Throws FileError, also if there is no such part.
+void parseXml(const Input& input, const Package& package, const std::string& part,
+              const std::function<void(const Element&, const Prefixes&)>& visit);
+
+/// A name as the value of an attribute, without the quotes.
+std::string escapeForXml(std::string_view name);
+
+} // namespace tessera::threemf

@@ -1,0 +1,192 @@
+#include "formats/obj/piece.h"
+
+#include <algorithm>
+#include <charconv>
+
+namespace tessera::obj {
+namespace {
+
+/// Past the end, like every other normal that is not there.
+constexpr std::uint32_t missingNormal = INT32_MAX;
+
+[[noreturn]] void refuseCorner(const TextReader& text, std::string_view field)
+{
+    text.failAt(field.data(),
+                fmt::format("{} holds no index, or one that is out of range. Indices start at 1.", excerpt(field)));
+}
+
+class PieceParser {
+public:
+    PieceParser(Piece& piece, TextReader& text) : m_piece(piece), m_text(text) {}
+
+    void parseLine()
+    {
+        if (m_text.accept("f"))
+            readFace();
+        else if (m_text.accept("v"))
+            readPosition();
+        else if (m_text.accept("vt"))
+            readUv();
+        else if (m_text.accept("vn"))
+            m_piece.normals.push_back(m_text.direction("a normal"));
+        else
+            deferStatement();
+    }
+
+private:
+    void deferStatement()
+    {
+        m_piece.runs.push_back({m_text});
+        // A tag is read field by field, and so through any continuations.
+        if (m_text.word() == "t") {
+            while (!m_text.word().empty()) {
+            }
+        }
+        m_text.rest();
+    }
+
+    void readPosition()
+    {
+        m_piece.positions.push_back(m_text.vector("a coordinate"));
+        // One more number is a weight, for curves; three or four are a colour.
+        glm::vec4 more(1);
+        int count = 0;
+        for (; count < 4 && !m_text.atEnd(); ++count)
+            more[count] = m_text.number("a colour");
+        m_text.requireEnd();
+        if (count == 2)
+            m_text.fail("a vertex has five numbers. Give it three, or six with a colour.");
+        if (count >= 3) {
+            m_piece.colors.resize(m_piece.positions.size(), glm::vec4(1));
+            m_piece.colors.back() = more;
+            m_piece.colorComponents = std::max(m_piece.colorComponents, count);
+        }
+    }
+
+    void readUv()
+    {
+        const float u = m_text.number("a texture coordinate");
+        m_piece.uvs.push_back({u, 1 - (m_text.atEnd() ? 0 : m_text.real("a texture coordinate"))});
+    }
+
+    /// `which` is 0 for a position, 1 for a texture coordinate and 2 for a normal.
+    std::uint32_t fromZero(std::int32_t index, int which, std::string_view field)
+    {
+        if (index > 0) {
+            if (index > m_piece.highest[which].index)
+                m_piece.highest[which] = {index, field};
+            return std::uint32_t(index - 1);
+        }
+        if (index == 0 && which != 2)
+            refuseCorner(m_text, field);
+        if (index == 0)
+            return missingNormal;
+        const std::size_t counts[] = {m_piece.positions.size(), m_piece.uvs.size(), m_piece.normals.size()};
+        const std::int64_t inPiece = std::int64_t(counts[which]) + index;
+        if (inPiece < m_piece.lowest[which].index)
+            m_piece.lowest[which] = {inPiece, field};
+        m_piece.countingBack.push_back(std::uint32_t(3 * m_piece.corners.size() + which));
+        return std::uint32_t(inPiece);
+    }
+
+    /// What a corner's field holds, as bits.
+    static constexpr unsigned hasPosition = 1, hasUv = 2, hasNormal = 4, startsComment = 8;
+
+    /// Returns those bits.
+    unsigned readCorner(std::string_view field)
+    {
+        Corner corner(none);
+        unsigned given = 0;
+        const char* at = field.data();
+        const char* const end = at + field.size();
+        for (int which = 0; which < 3 && at != end && *at != '#'; ++which) {
+            if (which == 0 || *at != '/') {
+                std::int32_t index = 0;
+                at = std::from_chars(at, end, index).ptr;
+                corner[which] = fromZero(index, which, field);
+                given |= hasPosition << which;
+            }
+            if (at != end && *at == '/' && which < 2)
+                ++at;
+            else if (at != end && *at != '#')
+                m_text.refuse(field, "a corner such as 1/2/3");
+        }
+        m_piece.corners.push_back(corner);
+        return at == end ? given : given | startsComment;
+    }
+
+    void readFace()
+    {
+        const std::size_t first = m_piece.corners.size();
+        unsigned inAll = ~0U;
+        unsigned inAny = 0;
+        for (std::string_view field; !(field = m_text.word()).empty();) {
+            const unsigned given = readCorner(field);
+            inAll &= given;
+            inAny |= given;
+            if ((given & startsComment) != 0)
+                break;
+        }
+        const std::size_t size = m_piece.corners.size() - first;
+        if (size < 3)
+            m_text.fail("a face has fewer than three corners. Complete or remove the line.");
+        if ((inAll & hasUv) != (inAny & hasUv))
+            m_text.fail("the corners of this face are not all of one form. Complete the line.");
+        addToRun(size, (inAny & hasUv) != 0, (inAny & hasNormal) != 0);
+    }
+
+    void addToRun(std::size_t size, bool hasUvs, bool hasNormals)
+    {
+        std::vector<Piece::Run>& runs = m_piece.runs;
+        if (runs.empty() ||
+            (runs.back().faces > 0 && (runs.back().hasUvs != hasUvs || runs.back().hasNormals != hasNormals)))
+            runs.emplace_back();
+        Piece::Run& run = runs.back();
+        run.hasUvs = hasUvs;
+        run.hasNormals = hasNormals;
+        ++run.faces;
+        run.corners += size;
+        m_piece.faceSizes.push_back(std::uint32_t(size));
+    }
+
+    Piece& m_piece;
+    TextReader& m_text;
+};
+
+} // namespace
+
+void Piece::parse(TextReader text, const char* end)
+{
+    // The arrays keep their room for the next piece.
+    positions.clear();
+    uvs.clear();
+    normals.clear();
+    colors.clear();
+    corners.clear();
+    faceSizes.clear();
+    runs.clear();
+    countingBack.clear();
+    highest = lowest = {};
+    PieceParser parser(*this, text);
+    while (text.remainder().data() < end && text.nextLineOrComment() && text.place() < end) {
+        if (!text.atEnd())
+            parser.parseLine();
+    }
+}
+
+void Piece::resolve(const glm::uvec3& before, const TextReader& text)
+{
+    for (int which = 0; which < 2; ++which) {
+        if (before[which] + lowest[which].index < 0)
+            refuseCorner(text, lowest[which].field);
+    }
+    for (const std::uint32_t slot : countingBack) {
+        if (slot / 3 == corners.size())
+            break; // that of a fault
+        std::uint32_t& index = corners[slot / 3][int(slot % 3)];
+        const std::int64_t fromStart = std::int64_t(before[int(slot % 3)]) + std::int32_t(index);
+        index = fromStart < 0 ? missingNormal : std::uint32_t(fromStart);
+    }
+}
+
+} // namespace tessera::obj

@@ -1,0 +1,50 @@
+# What Tessera needs, from conda-forge. `scripts/run` and `scripts/test` make it by themselves; see docs/install.md.
+# The selectors are understood by micromamba and mamba.
+name: tessera
+channels:
+  - conda-forge
+  - nodefaults
+platforms:
+  - linux-64
+  - linux-aarch64
+  - osx-64
+  - osx-arm64
+  - win-64
+dependencies:
+  - cmake
+  - ninja
+  - ccache
+  - pkg-config
+  - git
+  - sel(linux): gxx
+  - sel(osx): cxx-compiler
+  - sel(win): clangxx
+  # The library
+  - glm
+  - tbb-devel
+  - libhwy
+  - embree
+  - fmt
+  - nlohmann_json
+  - expat
+  - libpng
+  - libtiff
+  - libzip
+  - zlib
+  - assimp
+  - draco
+  - meshoptimizer
+  - libgdal-core
+  # The application
+  - qt6-main
+  - epoxy
+  - cli11
+  - sel(linux): libgl-devel
+  - sel(linux): libegl-devel
+  - sel(linux): mesalib
+  # The tests
+  - libopensubdiv
+  - benchmark
+  - tinyobjloader
+  - glslang
+  - ffmpeg
