@@ -27,6 +27,7 @@ dependencies:
   - fmt
   - nlohmann_json
   - expat
+  - fast_float
   - libpng
   - libtiff
   - libzip

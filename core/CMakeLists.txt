@@ -98,6 +98,7 @@ add_library(tessera_core STATIC
     src/subdivide/creases.cpp
     src/subdivide/curved.cpp
     src/subdivide/curved_morphs.cpp
+    src/subdivide/face_bisector.cpp
     src/subdivide/forecast.cpp
     src/subdivide/held_sides.cpp
     src/subdivide/limit_influences.cpp

@@ -1,5 +1,6 @@
 find_library(ASSIMP_LIBRARY assimp REQUIRED)
 find_package(EXPAT REQUIRED)
+find_path(FAST_FLOAT_INCLUDE_DIR fast_float/fast_float.h REQUIRED)
 find_library(LIBZIP_LIBRARY zip REQUIRED)
 find_library(GDAL_LIBRARY gdal REQUIRED)
 find_path(GDAL_INCLUDE_DIR gdal.h PATH_SUFFIXES gdal REQUIRED)
@@ -17,6 +18,6 @@ target_link_libraries(tessera_formats PRIVATE ${DRACO_LIBRARY} ${MESHOPTIMIZER_L
 tessera_load_when_needed(tessera_formats TESSERA_LIBASSIMP ${ASSIMP_LIBRARY})
 tessera_load_when_needed(tessera_formats TESSERA_LIBZIP ${LIBZIP_LIBRARY})
 tessera_load_when_needed(tessera_formats TESSERA_LIBGDAL ${GDAL_LIBRARY})
-target_include_directories(tessera_formats SYSTEM PRIVATE ${EXPAT_INCLUDE_DIRS} ${GDAL_INCLUDE_DIR})
+target_include_directories(tessera_formats SYSTEM PRIVATE ${EXPAT_INCLUDE_DIRS} ${FAST_FLOAT_INCLUDE_DIR} ${GDAL_INCLUDE_DIR})
 target_precompile_headers(tessera_formats PRIVATE
     <filesystem> <stop_token> <fmt/format.h> <glm/gtc/quaternion.hpp> <nlohmann/json.hpp>)

@@ -21,11 +21,12 @@ public:
         bytes.copy(roomFor(bytes.size()), bytes.size());
         m_size += bytes.size();
     }
-    template <class T>
-    void putRaw(const T& value)
+    template <class... Values>
+    void putRaw(const Values&... values)
     {
-        std::memcpy(roomFor(sizeof value), &value, sizeof value);
-        m_size += sizeof value;
+        char* to = roomFor((sizeof values + ...));
+        ((std::memcpy(to, &values, sizeof values), to += sizeof values), ...);
+        endAt(to);
     }
     template <class... Args>
     void print(fmt::format_string<Args...> format, Args&&... args)

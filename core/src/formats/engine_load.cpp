@@ -3,6 +3,7 @@
 #include "base/attribute_view.h"
 #include "base/text.h"
 #include "formats/edits.h"
+#include "mesh/grouping.h"
 #include "mesh/normals.h"
 #include "mesh/vertices.h"
 #include "model/animation.h"
@@ -12,7 +13,9 @@
 
 #include <algorithm>
 #include <map>
+#include <numeric>
 #include <set>
+#include <unordered_map>
 
 namespace tessera {
 namespace {
@@ -110,13 +113,20 @@ double addForSource(EngineLoad& load, const Mesh& mesh)
         const glm::vec2 uv = uvs.empty() ? glm::vec2(0) : uvs[vertex];
         return std::array{mesh.positions[vertex].x, mesh.positions[vertex].y, mesh.positions[vertex].z, uv.x, uv.y};
     };
-    std::vector<std::uint32_t> vertices = verticesInUse(mesh);
-    std::ranges::stable_sort(vertices, {}, placeOf);
-    std::vector<glm::vec3> atPlace;
+    const std::vector<std::uint32_t> vertices = verticesInUse(mesh);
+    const Groups places = groupEqual(
+        vertices.size(),
+        [&](std::size_t index) {
+            const std::array place = placeOf(vertices[index]);
+            return std::accumulate(place.begin(), place.end(), std::uint64_t{0}, mixFloat);
+        },
+        [&](std::size_t a, std::size_t b) { return placeOf(vertices[a]) == placeOf(vertices[b]); });
+    // Only for the places that have several vertices.
+    std::unordered_map<std::uint32_t, std::vector<glm::vec3>> normalsAt;
     for (std::size_t index = 0; index < vertices.size(); ++index) {
-        if (index > 0 && placeOf(vertices[index]) != placeOf(vertices[index - 1]))
-            atPlace.clear();
-        if (addIfNew(atPlace, normals[vertices[index]])) {
+        const std::uint32_t first = places.first[places.groupOf[index]];
+        if (first == index || addIfNew(normalsAt.try_emplace(first, 1, normals[vertices[first]]).first->second,
+                                       normals[vertices[index]])) {
             ++load.vertices;
             load.flexedVertices += isFlexed(mesh, vertices[index]) ? 1 : 0;
         }

@@ -1,10 +1,12 @@
 #include "formats/flattened_model.h"
 
 #include "base/attribute_view.h"
+#include "formats/output.h"
 #include "model/animation.h"
 #include "model/axes.h"
 #include "model/deformation.h"
 #include "model/hierarchy.h"
+#include "model/solid.h"
 
 #include <tessera/pose.h>
 
@@ -43,7 +45,7 @@ int mappedTexCoordSet(const Model& model, const Primitive& primitive)
     return primitive.mesh.find(fmt::format("TEXCOORD_{}", set)) ? set : 0;
 }
 
-FlattenedModel::FlattenedModel(const Model& model, const Options& options)
+FlattenedModel::FlattenedModel(const Model& model, const Options& options, const JobControl& job)
 {
     const Pose rest = options.pose ? *options.pose : samplePose(model);
     const std::vector<Placement> placed = placements(model);
@@ -59,9 +61,14 @@ FlattenedModel::FlattenedModel(const Model& model, const Options& options)
             const Mesh* mesh = &primitive.mesh;
             if (mesh->triangles.empty())
                 continue;
-            if (!leavesInPlace(deformation, *mesh))
-                mesh = &m_moved.emplace_back(deformed(*mesh, deformation));
-            if (needsRemapping(model, primitive, options.keepsMapping)) {
+            if (!leavesInPlace(deformation, *mesh)) {
+                mesh = &m_moved.emplace_back(placedMesh(*mesh, deformation, options.keeps, job));
+                if (options.keepsInfluences) {
+                    m_moved.back().influences = primitive.mesh.influences;
+                    m_moved.back().influencesPerVertex = primitive.mesh.influencesPerVertex;
+                }
+            }
+            if (options.keeps == Placing::Attributes && needsRemapping(model, primitive, options.keepsMapping)) {
                 if (mesh == &primitive.mesh)
                     mesh = &m_moved.emplace_back(primitive.mesh);
                 remap(m_moved.back(), mappedTexCoordSet(model, primitive),
@@ -73,6 +80,18 @@ FlattenedModel::FlattenedModel(const Model& model, const Options& options)
             counts.vertices += mesh->positions.size();
         }
     }
+}
+
+void warnIfUnprintable(const FlattenedModel& flattened, Output& output)
+{
+    SolidSum sum;
+    for (const FlattenedModel::Piece& piece : flattened.pieces)
+        sum.add(*piece.mesh, output.sideJob());
+    if (!sum.solid().isClosed)
+        output.warn("the mesh is not closed: it has holes, or faces that are wound against their neighbours. A slicer "
+                    "will have to repair it.");
+    else if (sum.solid().volume < 0 && !output.options.flipWinding)
+        output.warn("the mesh is inside out, which a slicer may take for a hole. The option flipWinding turns it.");
 }
 
 bool anyHas(const FlattenedModel& flattened, std::string_view name)

@@ -2,6 +2,7 @@
 
 #include "mesh/faces.h"
 #include "model/counts.h"
+#include "model/deformation.h"
 
 #include <tessera/formats.h>
 #include <tessera/pose.h>
@@ -9,6 +10,8 @@
 #include <list>
 
 namespace tessera {
+
+class Output;
 
 /// A model's meshes in the world, at rest, for formats that have no nodes. It refers to the model.
 class FlattenedModel {
@@ -32,9 +35,12 @@ public:
         /// For each material, whether the file holds how its texture is laid on. For any other, the first set of
         /// coordinates becomes the one that its texture uses, with its transform applied.
         std::vector<bool> keepsMapping;
+        /// What a mesh that has to be moved keeps.
+        Placing keeps = Placing::Attributes;
+        bool keepsInfluences = false;
     };
 
-    FlattenedModel(const Model& model, const Options& options);
+    FlattenedModel(const Model& model, const Options& options, const JobControl& job);
 
     std::vector<Piece> pieces;
     MeshCounts counts;
@@ -45,6 +51,9 @@ private:
 
 /// The set that a primitive's texture uses, if the mesh has that, and otherwise 0.
 int mappedTexCoordSet(const Model& model, const Primitive& primitive);
+
+/// Warns of what a slicer would stumble over.
+void warnIfUnprintable(const FlattenedModel& flattened, Output& output);
 
 /// Whether any piece has the attribute.
 bool anyHas(const FlattenedModel& flattened, std::string_view name);

@@ -3,12 +3,12 @@
 #include "base/files.h"
 #include "base/parallel.h"
 #include "base/text.h"
+#include "formats/parse_number.h"
 
 #include <tessera/error.h>
 
 #include <algorithm>
 #include <cfloat>
-#include <charconv>
 #include <utility>
 
 namespace tessera {
@@ -121,18 +121,6 @@ void TextReader::requireEnd()
         refuse(word(), "the end of the line");
 }
 
-bool TextReader::accept(std::string_view keyword)
-{
-    const auto isLetter = [](char c, char lower) { return (c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c) == lower; };
-    if (atEnd() || std::size_t(m_end - m_at) < keyword.size())
-        return false;
-    const char* const end = m_at + keyword.size();
-    if (!std::equal(m_at, end, keyword.begin(), isLetter) || (end != m_end && !isSpace(*end)))
-        return false;
-    m_at = end;
-    return true;
-}
-
 std::string_view TextReader::name()
 {
     if (atEnd() || *m_at != '"')
@@ -160,7 +148,7 @@ Number TextReader::parse(std::string_view what)
 {
     skipSpace();
     Number value{};
-    const auto [end, error] = std::from_chars(m_at != m_end && *m_at == '+' ? m_at + 1 : m_at, m_end, value);
+    const auto [end, error] = parseNumber(m_at != m_end && *m_at == '+' ? m_at + 1 : m_at, m_end, value);
     const char* start = std::exchange(m_at, end);
     // A comment may touch a number, but "1.#QNAN" is how Microsoft's library prints one that is none.
     const bool ended = error == std::errc() && (end == m_end || isSpace(*end) || (end[-1] != '.' && atEnd()));

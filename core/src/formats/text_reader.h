@@ -32,6 +32,8 @@ public:
     /// Fails at the end of the file, which is then said to be cut short inside `what`.
     void requireLine(std::string_view what);
 
+    static bool isSpace(char c) { return c <= ' ' && (c == ' ' || (c >= '\t' && c <= '\r')); }
+
     /// Whether the line has no more fields.
     bool atEnd()
     {
@@ -50,7 +52,20 @@ public:
         return {start, end};
     }
     /// Reads the next field only if it is this lower-case word, in any letter case.
-    bool accept(std::string_view keyword);
+    bool accept(std::string_view keyword)
+    {
+        const auto isLetter = [](char c, char lower) { return (c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c) == lower; };
+        if (atEnd() || std::size_t(m_end - m_at) < keyword.size())
+            return false;
+        const char* const end = m_at + keyword.size();
+        if (!std::equal(m_at, end, keyword.begin(), isLetter) || (end != m_end && !isSpace(*end)))
+            return false;
+        m_at = end;
+        return true;
+    }
+    /// The line from its next field on, for a parser of its own, which then says how far it has come.
+    [[nodiscard]] std::string_view ahead() const { return {m_at, m_end}; }
+    void skipTo(const char* place) { m_at = place; }
     /// A word, or anything between double quotes.
     std::string_view name();
     /// All that is left of the line, comment characters included, without space at either end.
@@ -78,7 +93,6 @@ public:
     [[noreturn]] void refuse(std::string_view field, std::string_view what) const;
 
 private:
-    static bool isSpace(char c) { return c <= ' ' && (c == ' ' || (c >= '\t' && c <= '\r')); }
     [[nodiscard]] bool atComment() const
     {
         return std::ranges::find(m_syntax.comments, *m_at) != m_syntax.comments.end() &&

@@ -6,7 +6,6 @@
 #include "formats/source.h"
 #include "model/counts.h"
 #include "model/scaling.h"
-#include "model/solid.h"
 #include "model/validation.h"
 
 #include <tessera/error.h>
@@ -60,16 +59,6 @@ WriteOptions fittedTo(const Model& model, const FormatRow& row, WriteOptions opt
     return options;
 }
 
-void warnIfUnprintable(const Model& model, Output& output)
-{
-    const Solid solid = sumSolid(model, glm::dmat4(1), output.sideJob()).solid();
-    if (!solid.isClosed)
-        output.warn("the mesh is not closed: it has holes, or faces that are wound against their neighbours. A slicer "
-                    "will have to repair it.");
-    else if (solid.volume < 0 && !output.options.flipWinding)
-        output.warn("the mesh is inside out, which a slicer may take for a hole. The option flipWinding turns it.");
-}
-
 } // namespace
 
 WriteReport writeModel(const Model& model, const std::filesystem::path& path, const WriteOptions& options,
@@ -89,8 +78,6 @@ WriteReport writeModel(const Model& model, const std::filesystem::path& path, co
     warnOfLosses(model, row, output);
     if (options.up == UpAxis::Z && row.format.fixesUpAxis)
         output.warn(fmt::format("{} says itself which way is up, so it is not turned.", row.format.name));
-    if (row.format.isForPrinting)
-        warnIfUnprintable(model, output);
     if (fitted.scale == 1)
         row.write(model, output);
     else

@@ -14,12 +14,12 @@ namespace tessera {
 inline std::uint32_t startOf(std::span<const glm::uvec3> triangles, std::size_t side)
 {
     assert(side < 3 * triangles.size());
-    return triangles[side / 3][int(side % 3)];
+    return reinterpret_cast<const std::uint32_t*>(triangles.data())[side];
 }
 
 inline std::size_t nextSide(std::size_t side)
 {
-    return side % 3 == 2 ? side - 2 : side + 1;
+    return side + 1 - 3 * std::size_t(side % 3 == 2); // with no branch, which would often be mispredicted
 }
 
 inline std::uint32_t endOf(std::span<const glm::uvec3> triangles, std::size_t side)

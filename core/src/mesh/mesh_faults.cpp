@@ -42,11 +42,12 @@ std::optional<std::string> findArrayFault(std::span<const Attribute> arrays, std
 
 bool indicesAreBelow(std::span<const glm::uvec3> triangles, std::size_t vertices)
 {
-    std::uint32_t highest = 0;
+    const auto limit = std::uint32_t(std::min<std::size_t>(vertices, UINT32_MAX));
+    unsigned others = 0;
     for (const std::uint32_t index :
          std::span(reinterpret_cast<const std::uint32_t*>(triangles.data()), 3 * triangles.size()))
-        highest = std::max(highest, index);
-    return triangles.empty() || highest < vertices;
+        others |= index < limit ? 0U : 1U;
+    return others == 0;
 }
 
 bool areFinite(std::span<const float> values)

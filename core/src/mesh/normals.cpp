@@ -1,6 +1,7 @@
 #include "mesh/normals.h"
 
 #include "base/attribute_view.h"
+#include "base/parallel.h"
 #include "mesh/disjoint_sets.h"
 #include "mesh/faces.h"
 #include "mesh/twin_faces.h"
@@ -19,19 +20,20 @@ bool isUnit(const glm::vec3& vector)
     return std::abs(glm::dot(vector, vector) - 1) < 1e-4F;
 }
 
-Buffer<glm::vec3> findFaceNormals(std::span<const glm::uvec3> triangles, std::span<const glm::vec3> positions)
+Buffer<glm::vec3> findFaceNormals(std::span<const glm::uvec3> triangles, std::span<const glm::vec3> positions,
+                                  const JobControl& job)
 {
     Buffer<glm::vec3> normals(triangles.size());
-    for (std::size_t face = 0; face < triangles.size(); ++face)
-        normals[face] = unitOrZero(areaNormal(positions, triangles[face]));
+    parallelForEach(triangles.size(), job,
+                    [&](std::size_t face) { normals[face] = unitOrZero(areaNormal(positions, triangles[face])); });
     return normals;
 }
 
 Buffer<glm::vec3> averageOverSmoothFans(const WeldedSurface& surface, double creaseAngle,
-                                        std::span<const glm::vec3> positions)
+                                        std::span<const glm::vec3> positions, const JobControl& job)
 {
     const std::span<const glm::uvec3> triangles = surface.triangles;
-    const Buffer<glm::vec3> faceNormals = findFaceNormals(triangles, positions);
+    const Buffer<glm::vec3> faceNormals = findFaceNormals(triangles, positions, job);
     const std::vector<bool> isHard = findHardEdges(surface, creaseAngle);
     DisjointSets fans(3 * triangles.size());
     for (std::size_t edge = 0; edge < surface.uses.size(); ++edge) {
@@ -41,16 +43,18 @@ Buffer<glm::vec3> averageOverSmoothFans(const WeldedSurface& surface, double cre
             fans.join(b, nextSide(a));
         }
     }
-    Buffer<glm::vec3> sums(3 * triangles.size(), glm::vec3(0));
-    for (std::size_t side = 0; side < sums.size(); ++side) {
+    Buffer<glm::vec3> normals(3 * triangles.size());
+    parallelForEach(normals.size(), job, [&](std::size_t side) {
         const glm::dvec3 corner = positions[startOf(triangles, side)];
         const glm::dvec3 along = glm::dvec3(positions[endOf(triangles, side)]) - corner;
         const glm::dvec3 back = glm::dvec3(positions[endOf(triangles, nextSide(side))]) - corner;
-        sums[fans.leader(side)] += faceNormals[side / 3] * float(angleBetween(along, back));
-    }
-    Buffer<glm::vec3> normals(sums.size());
+        normals[side] = faceNormals[side / 3] * float(angleBetween(along, back));
+    });
+    Buffer<std::uint32_t> leaders(normals.size());
+    Buffer<glm::vec3> sums(normals.size(), glm::vec3(0));
     for (std::size_t side = 0; side < sums.size(); ++side)
-        normals[side] = unitOr(sums[fans.leader(side)], up);
+        sums[leaders[side] = fans.leader(side)] += normals[side];
+    parallelForEach(normals.size(), job, [&](std::size_t side) { normals[side] = unitOr(sums[leaders[side]], up); });
     return normals;
 }
 
@@ -71,20 +75,21 @@ std::vector<bool> findFolds(const WeldedSurface& surface, std::span<const glm::v
 
 std::vector<bool> findHardEdges(const WeldedSurface& surface, double creaseAngle)
 {
-    std::vector<bool> isHard = findFolds(surface, findFaceNormals(surface.triangles, surface.positions), creaseAngle);
+    std::vector<bool> isHard =
+        findFolds(surface, findFaceNormals(surface.triangles, surface.positions, {.threads = 1}), creaseAngle);
     for (std::size_t edge = 0; !surface.creases.empty() && edge < isHard.size(); ++edge)
         isHard[edge] = isHard[edge] || surface.sharpnessOf(edge) >= infinitelySharp;
     return isHard;
 }
 
 Buffer<glm::vec3> guessCornerNormals(const WeldedSurface& surface, double creaseAngle,
-                                     std::span<const glm::vec3> morphed)
+                                     std::span<const glm::vec3> morphed, const JobControl& job)
 {
     const std::span<const glm::vec3> positions = morphed.empty() ? surface.positions : morphed;
     const std::optional<SingleSidedSurface> single = mergeTwinFaces(surface);
     if (!single)
-        return averageOverSmoothFans(surface, creaseAngle, positions);
-    const Buffer<glm::vec3> front = averageOverSmoothFans(single->surface, creaseAngle, positions);
+        return averageOverSmoothFans(surface, creaseAngle, positions, job);
+    const Buffer<glm::vec3> front = averageOverSmoothFans(single->surface, creaseAngle, positions, job);
     Buffer<glm::vec3> normals;
     for (std::size_t face = 0; face < surface.triangles.size(); ++face) {
         const std::size_t twin = single->faceOf[face];

@@ -37,7 +37,7 @@ std::vector<bool> findHardEdges(const WeldedSurface& surface, double creaseAngle
 /// A normal for the start of each side, from the shape alone: smooth, but for hard edges.
 /// With `morphed`, the same edges are hard and the normals are those of these positions.
 Buffer<glm::vec3> guessCornerNormals(const WeldedSurface& surface, double creaseAngle = usualCreaseAngle,
-                                     std::span<const glm::vec3> morphed = {});
+                                     std::span<const glm::vec3> morphed = {}, const JobControl& job = {.threads = 1});
 
 /// The mesh with a normal for the start of each side, and with vertices copied where those differ.
 Mesh withCornerNormals(const Mesh& mesh, std::span<const glm::vec3> normals);

@@ -16,8 +16,12 @@ template <class T>
 Buffer<T> gather(const Buffer<T>& values, std::size_t width, std::span<const std::uint32_t> vertices)
 {
     Buffer<T> gathered(vertices.size() * width);
-    for (std::size_t index = 0; index < vertices.size(); ++index)
-        std::copy_n(values.data() + vertices[index] * width, width, gathered.data() + index * width);
+    // Most come in runs, which are copied whole.
+    for (std::size_t first = 0, end = 0; first < vertices.size(); first = end) {
+        while (++end < vertices.size() && vertices[end] == vertices[end - 1] + 1) {
+        }
+        std::copy_n(values.data() + vertices[first] * width, (end - first) * width, gathered.data() + first * width);
+    }
     return gathered;
 }
 

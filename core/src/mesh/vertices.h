@@ -18,6 +18,18 @@ inline std::span<const Influence> influencesOf(const Mesh& mesh, std::size_t ver
     return {first, count};
 }
 
+/// How many of a vertex's influences come before one, from the heaviest. Of equal ones the lower bone comes first, so
+/// that copies at a seam agree.
+inline std::size_t rankByWeight(std::span<const Influence> influences, std::size_t index)
+{
+    const float weight = influences[index].weight;
+    std::size_t rank = 0;
+    for (std::size_t other = 0; other < influences.size(); ++other)
+        rank += std::size_t(influences[other].weight > weight) +
+                (std::size_t(influences[other].weight == weight) & std::size_t(other < index));
+    return rank;
+}
+
 /// The one that a vertex keeps if it may follow only one: the lowest of the heaviest, or 0 without influences.
 inline std::uint32_t leadingBoneOf(const Mesh& mesh, std::size_t vertex)
 {

@@ -1,6 +1,7 @@
 #include "model/deformation.h"
 
 #include "base/attribute_view.h"
+#include "base/parallel.h"
 #include "mesh/faces.h"
 #include "mesh/mesh_faults.h"
 #include "mesh/vertices.h"
@@ -30,6 +31,15 @@ void morph(Mesh& mesh, const MorphTarget& target, float weight)
         else if (Attribute* base = mesh.find(delta.name))
             addScaled(base->values, base->components, delta, weight);
     }
+}
+
+void turnDirections(const glm::dmat3& linear, double handedness, glm::vec3& normal, glm::vec4* tangent)
+{
+    const glm::dmat3 cofactors(glm::cross(linear[1], linear[2]), glm::cross(linear[2], linear[0]),
+                               glm::cross(linear[0], linear[1]));
+    normal = unitOr(cofactors * glm::dvec3(normal) * handedness, normal);
+    if (tangent)
+        *tangent = {unitOr(linear * glm::dvec3(*tangent), *tangent), tangent->w * handedness};
 }
 
 } // namespace
@@ -82,7 +92,17 @@ Mesh deformed(const Mesh& mesh, const Deformation& deformation)
     validate(mesh);
     if (!deformation.bones.empty() && bonesNeeded(mesh) > deformation.bones.size())
         throw OptionError("The mesh follows a bone that the deformation does not have.");
-    Mesh result{mesh.positions, mesh.triangles, mesh.attributes, {}, mesh.influences, mesh.influencesPerVertex};
+    Mesh result = placedMesh(mesh, deformation, Placing::Attributes, {.threads = 1});
+    result.influences = mesh.influences;
+    result.influencesPerVertex = mesh.influencesPerVertex;
+    return result;
+}
+
+Mesh placedMesh(const Mesh& mesh, const Deformation& deformation, Placing wanted, const JobControl& job)
+{
+    Mesh result{mesh.positions, mesh.triangles};
+    if (wanted == Placing::Attributes)
+        result.attributes = mesh.attributes;
     for (std::size_t target = 0; target < std::min(mesh.morphTargets.size(), deformation.morphWeights.size());
          ++target) {
         if (deformation.morphWeights[target] != 0)
@@ -91,28 +111,21 @@ Mesh deformed(const Mesh& mesh, const Deformation& deformation)
 
     Attribute* normals = result.find(attribute::normal);
     Attribute* tangents = result.find(attribute::tangent);
-    std::vector<bool> isMirrored(result.positions.size());
-    for (std::size_t vertex = 0; vertex < result.positions.size(); ++vertex) {
+    Buffer<std::uint8_t> isMirrored(result.positions.size());
+    parallelForEach(result.positions.size(), job, [&](std::size_t vertex) {
         const glm::dmat4 matrix = matrixAt(deformation, mesh, vertex);
         result.positions[vertex] = matrix * glm::dvec4(result.positions[vertex], 1);
         const glm::dmat3 linear(matrix);
-        isMirrored[vertex] = glm::determinant(linear) < 0;
-        if (!normals)
-            continue;
-        const double handedness = isMirrored[vertex] ? -1 : 1;
-        const glm::dmat3 cofactors(glm::cross(linear[1], linear[2]), glm::cross(linear[2], linear[0]),
-                                   glm::cross(linear[0], linear[1]));
-        glm::vec3& normal = editAs<glm::vec3>(*normals)[vertex];
-        normal = unitOr(cofactors * glm::dvec3(normal) * handedness, normal);
-        if (tangents) {
-            glm::vec4& tangent = editAs<glm::vec4>(*tangents)[vertex];
-            tangent = {unitOr(linear * glm::dvec3(tangent), tangent), tangent.w * handedness};
-        }
-    }
+        isMirrored[vertex] = glm::determinant(linear) < 0 ? 1 : 0;
+        if (normals)
+            turnDirections(linear, isMirrored[vertex] != 0 ? -1 : 1, editAs<glm::vec3>(*normals)[vertex],
+                           tangents ? &editAs<glm::vec4>(*tangents)[vertex] : nullptr);
+    });
     copyFaceMarks(mesh, result);
-    for (std::size_t index = 0; index < result.triangles.size(); ++index) {
+    const bool anyIsMirrored = std::ranges::count(isMirrored, 1) > 0;
+    for (std::size_t index = 0; anyIsMirrored && index < result.triangles.size(); ++index) {
         const glm::uvec3 triangle = result.triangles[index];
-        if (isMirrored[triangle.x] && isMirrored[triangle.y] && isMirrored[triangle.z])
+        if ((isMirrored[triangle.x] & isMirrored[triangle.y] & isMirrored[triangle.z]) != 0)
             flipTriangle(result, index);
     }
     return result;

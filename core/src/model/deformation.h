@@ -2,6 +2,7 @@
 
 #include "model/hierarchy.h"
 
+#include <tessera/job.h>
 #include <tessera/pose.h>
 
 namespace tessera {
@@ -16,5 +17,10 @@ glm::dmat4 matrixAt(const Deformation& deformation, const Mesh& mesh, std::size_
 
 /// Whether it leaves the mesh where it is, but for rounding.
 bool leavesInPlace(const Deformation& deformation, const Mesh& mesh);
+
+enum class Placing { Positions, Attributes };
+
+/// deformed() without its checks, and without the influences.
+Mesh placedMesh(const Mesh& mesh, const Deformation& deformation, Placing wanted, const JobControl& job);
 
 } // namespace tessera

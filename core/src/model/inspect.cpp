@@ -25,6 +25,21 @@ EdgeFaults findFaultsOfMember(const MeshGroup& group, const WeldedSurface& surfa
     return faults;
 }
 
+/// Of the lengths of the sides of some triangles.
+double largestSquare(const Mesh& mesh, std::size_t begin, std::size_t end, const glm::dvec3& scale)
+{
+    glm::dvec3 largest(0);
+    for (const glm::uvec3& corners : std::span(mesh.triangles).subspan(begin, end - begin)) {
+        const glm::dvec3 a = mesh.positions[corners.x];
+        const glm::dvec3 b = mesh.positions[corners.y];
+        const glm::dvec3 c = mesh.positions[corners.z];
+        const auto squared = [&](const glm::dvec3& side) { return glm::dot(side * scale, side * scale); };
+        largest = {std::max(largest.x, squared(b - a)), std::max(largest.y, squared(c - b)),
+                   std::max(largest.z, squared(a - c))};
+    }
+    return std::max({largest.x, largest.y, largest.z});
+}
+
 } // namespace
 
 ModelSummary summarize(const Model& model)
@@ -43,11 +58,12 @@ double longestEdge(const Model& model)
     double longest = 0;
     for (const MeshGroup& group : findMeshGroups(model)) {
         for (const Mesh* mesh : group.meshes) {
-            for (std::size_t side = 0; side < 3 * mesh->triangles.size(); ++side) {
-                const glm::dvec3 start = mesh->positions[startOf(mesh->triangles, side)];
-                const glm::dvec3 end = mesh->positions[endOf(mesh->triangles, side)];
-                longest = std::max(longest, glm::length((end - start) * group.scale));
-            }
+            constexpr std::size_t grain = 65536;
+            std::vector<double> squares(pieceCount(mesh->triangles.size(), grain));
+            parallelFor(mesh->triangles.size(), grain, {}, [&](std::size_t begin, std::size_t end) {
+                squares[begin / grain] = largestSquare(*mesh, begin, end, group.scale);
+            });
+            longest = std::max(longest, std::sqrt(std::ranges::max(squares)));
         }
     }
     return longest;

@@ -10,21 +10,26 @@ namespace tessera {
 
 void SolidSum::addTriangles(std::span<const glm::vec3> positions, std::span<const glm::uvec3> triangles)
 {
+    glm::vec3 low(FLT_MAX);
+    glm::vec3 high(-FLT_MAX);
+    double volume = 0;
+    std::uint64_t imbalance = 0;
     for (const glm::uvec3& triangle : triangles) {
-        glm::dmat3 corners;
-        std::array<std::uint64_t, 3> asStart{};
-        std::array<std::uint64_t, 3> asEnd{};
-        for (int k = 0; k < 3; ++k) {
-            const glm::vec3 position = positions[triangle[k]];
-            m_box.add(position);
-            corners[k] = glm::dvec3(position) - m_apex;
-            asStart[k] = mixHash(hashOf(position), 1);
-            asEnd[k] = mixHash(asStart[k], 2);
-        }
-        m_volume += glm::determinant(corners) / 6;
-        for (int k = 0; k < 3; ++k)
-            m_imbalance += asStart[k] * (asEnd[(k + 1) % 3] - asEnd[(k + 2) % 3]);
+        const glm::vec3& a = positions[triangle.x];
+        const glm::vec3& b = positions[triangle.y];
+        const glm::vec3& c = positions[triangle.z];
+        low = glm::min(low, glm::min(a, glm::min(b, c)));
+        high = glm::max(high, glm::max(a, glm::max(b, c)));
+        volume +=
+            glm::determinant(glm::dmat3(glm::dvec3(a) - m_apex, glm::dvec3(b) - m_apex, glm::dvec3(c) - m_apex)) / 6;
+        const std::array start = {mixHash(hashOf(a), 1), mixHash(hashOf(b), 1), mixHash(hashOf(c), 1)};
+        const std::array end = {mixHash(start[0], 2), mixHash(start[1], 2), mixHash(start[2], 2)};
+        imbalance += start[0] * (end[1] - end[2]) + start[1] * (end[2] - end[0]) + start[2] * (end[0] - end[1]);
     }
+    m_box.add(low);
+    m_box.add(high);
+    m_volume += volume;
+    m_imbalance += imbalance;
 }
 
 void SolidSum::add(const Mesh& mesh, const JobControl& job)
@@ -57,7 +62,8 @@ SolidSum sumSolid(const Model& model, const glm::dmat4& turn, const JobControl& 
             if (leavesInPlace(deformation, primitive.mesh))
                 sum.add(primitive.mesh, withoutProgress(job));
             else
-                sum.add(deformed(primitive.mesh, deformation), withoutProgress(job));
+                sum.add(placedMesh(primitive.mesh, deformation, Placing::Positions, withoutProgress(job)),
+                        withoutProgress(job));
         }
     }
     return sum;

@@ -1,17 +1,4 @@
-// Longest-edge bisection, one old face at a time and depth first. A piece whose side k is split becomes two, each with
-// the midpoint M in the place of one end, so that both are wound as it was:
-//
-//          C
-//        / | \          A B C  ->  A M C, and then M B C
-//      A---M---B
-//
-// A sliver has its sides halved until they are about as short as it is high, and the two rows of points are then
-// joined in the order in which they come:
-//
-//              _.o-.C_
-//        _.o-'/ | /|  `o._
-//      A---o---o---o---o---B
-//
+// Splits the edges that are too long. Old faces are split apart from each other, in parallel, and then joined in order.
 // New vertices are numbered as they are first needed, so each old face owns one run of them:
 //
 //     | old vertices | made for face 0 | made for face 1 | ...
@@ -22,14 +9,15 @@
 
 #include "base/limits.h"
 #include "base/parallel.h"
-#include "subdivide/curved.h"
+#include "subdivide/face_bisector.h"
 
 #include <tessera/error.h>
 
 #include <algorithm>
+#include <atomic>
 #include <cassert>
 #include <cfloat>
-#include <map>
+#include <mutex>
 #include <unordered_map>
 
 namespace tessera {
@@ -53,9 +41,9 @@ struct GrowthCheck {
     std::uint64_t maxTriangles;
     JobControl job;
 
-    void check(std::size_t made) const
+    void check(std::size_t made, std::size_t underWay) const
     {
-        requireTrianglesSoFar(double(madeEarlier + made), maxTriangles, "That longest edge");
+        requireTrianglesSoFar(double(madeEarlier + made + underWay), maxTriangles, "That longest edge");
         checkpoint(job, std::min(1.0, double(made) / expected));
     }
 };
@@ -80,9 +68,6 @@ struct Bisection {
     }
 };
 
-/// The squared length that the edges at each old vertex may have, if it is the end of a held side.
-using HeldLengths = std::map<std::array<float, 3>, double>;
-
 HeldLengths findHeldLengths(const MeshGroup& group, const EdgeLimit& limit)
 {
     HeldLengths lengths;
@@ -102,223 +87,134 @@ HeldLengths findHeldLengths(const MeshGroup& group, const EdgeLimit& limit)
     return lengths;
 }
 
-/// What all the meshes of a group are split by.
-struct BisectionRules {
-    EdgeLimit limit;
-    HeldLengths heldLengths;
-    Corners corners;
-    /// Null for the linear scheme.
-    std::unique_ptr<const CurvedSurface> curved;
-};
-
-class Bisector {
+/// Joins split faces into one mesh, in which neighbours share the vertices on their edges.
+class FaceJoiner {
 public:
     /// Makes room for `triangles`, so that the arrays seldom move.
-    Bisector(const Mesh& coarse, const BisectionRules& rules, const GrowthCheck& growth, double triangles)
-        : m_coarse(coarse), m_rules(rules), m_limit(rules.limit),
-          m_growth(growth), m_result{.positions = coarse.positions}
+    FaceJoiner(const Mesh& coarse, Corners corners, double triangles)
+        : m_coarse(coarse), m_corners(corners), m_result{.positions = coarse.positions}
     {
         const auto newVertices = std::size_t(triangles * 0.55);
         m_result.triangles.reserve(std::size_t(triangles));
         m_result.weights.reserve(newVertices);
         m_result.positions.reserve(coarse.positions.size() + newVertices);
+        markStarts();
     }
 
-    /// Faces must come in order. New vertices are put on `surface`.
-    void splitFace(std::size_t face, const PnTriangle& surface, unsigned heldSides)
+    /// Faces must come in order.
+    void add(const SplitFaces& split)
     {
-        m_heldSides = heldSides;
-        assert(face == m_result.runStarts.size() && m_pending.empty());
-        const glm::uvec3 corners = m_coarse.triangles[face];
-        m_result.runStarts.push_back(m_result.weights.size());
-        m_faceIsCollapsed = isCollapsed(corners);
-        m_result.faceStarts.push_back(std::uint32_t(m_result.triangles.size()));
-        m_pending.push_back({{{corners.x, {1, 0, 0}}, {corners.y, {0, 1, 0}}, {corners.z, {0, 0, 1}}}});
-        while (!m_pending.empty()) {
-            const Piece piece = m_pending.back();
-            m_pending.pop_back();
-            if (const int side = sideToSplit(piece); side < 0)
-                keep(piece);
-            else if (!cutAcrossIfSliver(piece, side, surface))
-                pushHalves(piece, side, midpoint(piece[side], piece[(side + 1) % 3], surface));
+        m_numbers.resize(split.vertices.size());
+        std::size_t vertex = 0;
+        std::size_t triangle = 0;
+        for (const auto& [vertexEnd, triangleEnd] : split.ends) {
+            const std::size_t face = m_result.runStarts.size() - 1;
+            for (int corner = 0; corner < 3; ++corner)
+                m_numbers[vertex++] = {m_coarse.triangles[face][corner], Midpoints::none};
+            for (; vertex < vertexEnd; ++vertex)
+                m_numbers[vertex] = number(split.vertices[vertex]);
+            addTriangles(split, std::span(split.triangles).subspan(triangle, triangleEnd - triangle));
+            triangle = triangleEnd;
+            markStarts();
         }
     }
 
-    Bisection finish()
-    {
-        assert(m_result.runStarts.size() == m_coarse.triangles.size());
-        m_result.runStarts.push_back(m_result.weights.size());
-        m_result.faceStarts.push_back(std::uint32_t(m_result.triangles.size()));
-        m_growth.check(m_result.triangles.size());
-        return std::move(m_result);
-    }
+    [[nodiscard]] std::size_t triangles() const { return m_result.triangles.size(); }
+    Bisection finish() { return std::move(m_result); }
 
 private:
-    struct Corner {
-        std::uint32_t vertex;
-        /// On the face that is being split.
-        glm::vec3 weights;
-
-        [[nodiscard]] FacePoint point() const { return {weights.y, weights.z}; }
+    struct Number {
+        std::uint32_t inMesh;
+        /// Among the vertices on old edges, if it is one.
+        std::uint32_t onEdges;
     };
-    using Piece = std::array<Corner, 3>;
 
-    /// 0 unless the corner is an end of a held side.
-    [[nodiscard]] double heldLength(const Corner& corner) const
+    void markStarts()
     {
-        if (m_rules.heldLengths.empty() || corner.vertex >= m_coarse.positions.size())
-            return 0;
-        const glm::vec3& place = m_coarse.positions[corner.vertex];
-        const auto found = m_rules.heldLengths.find({place.x, place.y, place.z});
-        return found == m_rules.heldLengths.end() ? 0 : found->second;
+        m_result.runStarts.push_back(m_result.weights.size());
+        m_result.faceStarts.push_back(std::uint32_t(triangles()));
     }
 
-    /// Squared, for the sake of a held side. An old edge that is free gets no allowance, as another part may have it
-    /// too.
-    [[nodiscard]] double lengthAllowed(const Corner& start, const Corner& end) const
+    /// An old vertex may have very many edges, so those between two are hashed.
+    std::uint32_t findOnEdges(Number a, Number b)
     {
-        if (m_rules.heldLengths.empty())
-            return 0;
-        const int under = sideUnder((start.point() + end.point()) / 2.0F);
-        const bool isFree = m_faceIsCollapsed ? m_heldSides == 0 : under >= 0 && (m_heldSides >> under & 1) == 0;
-        return isFree ? 0 : std::max(heldLength(start), heldLength(end));
-    }
-
-    /// The longest side that is too long, or −1.
-    [[nodiscard]] int sideToSplit(const Piece& piece) const
-    {
-        int side = -1;
-        double longest = m_limit.length * m_limit.length;
-        for (int k = 0; k < 3; ++k) {
-            const double length = m_limit.squaredLengthOf(m_result.positions[piece[k].vertex],
-                                                          m_result.positions[piece[(k + 1) % 3].vertex]);
-            if (length > longest && length > lengthAllowed(piece[k], piece[(k + 1) % 3])) {
-                longest = length;
-                side = k;
-            }
+        const auto count = std::uint32_t(m_onEdges.size());
+        if (a.onEdges == Midpoints::none && b.onEdges == Midpoints::none) {
+            const auto [low, high] = std::minmax(a.inMesh, b.inMesh);
+            const auto [entry, isNew] = m_middleOfOldEdge.try_emplace(std::uint64_t{low} << 32 | high, count);
+            if (isNew)
+                m_midpoints.addVertex();
+            return entry->second;
         }
-        return side;
+        return m_midpoints.findOrAdd(a.inMesh > b.inMesh ? a.onEdges : b.onEdges, std::min(a.inMesh, b.inMesh));
     }
 
-    void keep(const Piece& piece)
+    Number number(const SplitFaces::Vertex& vertex)
     {
-        m_result.triangles.push_back({piece[0].vertex, piece[1].vertex, piece[2].vertex});
-        if (m_rules.corners == Corners::Keep)
-            m_result.corners.push_back({piece[0].point(), piece[1].point(), piece[2].point()});
-        if (m_result.triangles.size() % 16384 == 0)
-            m_growth.check(m_result.triangles.size());
-    }
-
-    void pushHalves(const Piece& piece, int side, const Corner& middle)
-    {
-        for (const int replaced : {side, (side + 1) % 3}) {
-            Piece& half = m_pending.emplace_back(piece);
-            half[replaced] = middle;
+        Number found{std::uint32_t(m_result.positions.size()), Midpoints::none};
+        if (vertex.between != glm::uvec2(0)) {
+            found.onEdges = findOnEdges(m_numbers[vertex.between.x], m_numbers[vertex.between.y]);
+            if (found.onEdges < m_onEdges.size())
+                return {m_onEdges[found.onEdges], found.onEdges};
+            m_onEdges.push_back(found.inMesh);
         }
+        m_result.positions.push_back(vertex.position);
+        m_result.weights.push_back(vertex.weights);
+        return found;
     }
 
-    [[nodiscard]] glm::dvec3 between(const Corner& start, const Corner& end) const
+    void addTriangles(const SplitFaces& split, std::span<const glm::uvec3> added)
     {
-        return (glm::dvec3(m_result.positions[end.vertex]) - glm::dvec3(m_result.positions[start.vertex])) *
-               m_limit.scale;
+        const std::size_t first = triangles();
+        m_result.triangles.resize(first + added.size());
+        std::ranges::transform(added, &m_result.triangles[first], [&](const glm::uvec3& own) {
+            return glm::uvec3(m_numbers[own.x].inMesh, m_numbers[own.y].inMesh, m_numbers[own.z].inMesh);
+        });
+        const auto pointOf = [&](std::uint32_t own) {
+            return FacePoint(split.vertices[own].weights.y, split.vertices[own].weights.z);
+        };
+        for (std::size_t k = 0; m_corners == Corners::Keep && k < added.size(); ++k)
+            m_result.corners.push_back({pointOf(added[k].x), pointOf(added[k].y), pointOf(added[k].z)});
     }
-
-    bool cutAcrossIfSliver(const Piece& piece, int longestSide, const PnTriangle& surface)
-    {
-        const Corner& start = piece[longestSide];
-        const Corner& end = piece[(longestSide + 1) % 3];
-        const Corner& apex = piece[(longestSide + 2) % 3];
-        const glm::dvec3 along = between(start, end);
-        const double longest = glm::dot(along, along);
-        const double limit = m_limit.length * m_limit.length;
-        if (!isSliver(longest, 0, limit) || heldLength(start) + heldLength(end) + heldLength(apex) > 0)
-            return false;
-        const glm::dvec3 area = glm::cross(along, between(start, apex));
-        const double height = glm::dot(area, area) / longest;
-        if (!isSliver(longest, height, limit))
-            return false;
-
-        const double step = std::max(height, limit);
-        std::vector<Corner> lower = {start};
-        std::vector<Corner> upper = {start};
-        extendRow(lower, end, step, surface);
-        extendRow(upper, apex, step, surface);
-        extendRow(upper, end, step, surface);
-        pushStrip(lower, upper, along);
-        return true;
-    }
-
-    /// Carries a row on to `end`, halving until no squared length passes `step`.
-    void extendRow(std::vector<Corner>& row, const Corner& end, double step, const PnTriangle& surface)
-    {
-        if (m_limit.squaredLengthOf(m_result.positions[row.back().vertex], m_result.positions[end.vertex]) <= step) {
-            row.push_back(end);
-            return;
-        }
-        extendRow(row, midpoint(row.back(), end, surface), step, surface);
-        extendRow(row, end, step, surface);
-    }
-
-    /// The rows share their first and last corners, and each has at least one between.
-    void pushStrip(std::span<const Corner> lower, std::span<const Corner> upper, const glm::dvec3& along)
-    {
-        assert(lower.size() >= 3 && upper.size() >= 3);
-        m_pending.push_back({lower[0], lower[1], upper[1]});
-        lower = lower.subspan(1);
-        upper = upper.subspan(1);
-        while (lower.size() > 2 || upper.size() > 2) {
-            const bool lowerIsNext =
-                upper.size() == 2 || (lower.size() > 2 && glm::dot(between(lower[1], upper[1]), along) >= 0);
-            std::span<const Corner>& row = lowerIsNext ? lower : upper;
-            m_pending.push_back({lower[0], row[1], upper[0]});
-            row = row.subspan(1);
-        }
-        m_pending.push_back({lower[0], lower[1], upper[0]});
-    }
-
-    /// The vertex between two others, which is made when it is first asked for.
-    Corner midpoint(const Corner& a, const Corner& b, const PnTriangle& surface)
-    {
-        const std::uint64_t edge = std::uint64_t(std::min(a.vertex, b.vertex)) << 32 | std::max(a.vertex, b.vertex);
-        const glm::vec3 halfway = (a.weights + b.weights) / 2.0F;
-        const bool isInside = !m_faceIsCollapsed && glm::all(glm::greaterThan(halfway, glm::vec3(0)));
-        Midpoints& midpoints = isInside ? m_insideFace : m_onOldEdges;
-        const auto [entry, isNew] = midpoints.try_emplace(edge, std::uint32_t(m_result.positions.size()));
-        const Corner middle{entry->second, halfway};
-        if (isNew) {
-            m_result.positions.push_back(surface.at(halfway));
-            m_result.weights.push_back(halfway);
-        } else if (isInside) {
-            midpoints.erase(entry); // it has only two users, so this table stays small enough for the cache
-        }
-        return middle;
-    }
-
-    /// By the ends of their edges.
-    using Midpoints = std::unordered_map<std::uint64_t, std::uint32_t>;
 
     const Mesh& m_coarse;
-    const BisectionRules& m_rules;
-    const EdgeLimit& m_limit;
-    const GrowthCheck& m_growth;
+    Corners m_corners;
     Bisection m_result;
-    /// Of the face that is being split.
-    unsigned m_heldSides = 0;
-    bool m_faceIsCollapsed = false;
-    std::vector<Piece> m_pending;
-    Midpoints m_insideFace;
-    Midpoints m_onOldEdges;
+    /// For the vertices of the faces that are being added.
+    Buffer<Number> m_numbers;
+    /// The vertices on old edges, by their numbers in the mesh.
+    Buffer<std::uint32_t> m_onEdges;
+    std::unordered_map<std::uint64_t, std::uint32_t> m_middleOfOldEdge;
+    Midpoints m_midpoints;
 };
 
 Bisection bisect(const MeshGroup& group, std::size_t member, const BisectionRules& rules, const GrowthCheck& growth)
 {
     const Mesh& coarse = *group.meshes[member];
+    const std::size_t faces = coarse.triangles.size();
+    const std::size_t grain = 1 + std::size_t(8192 * double(faces) / std::max(growth.expected, 1.0));
     // Curved edges are longer than the straight ones that were counted.
-    Bisector bisector(coarse, rules, growth, growth.expected * (rules.curved ? 1.2 : 1.02));
-    for (std::size_t face = 0; face < coarse.triangles.size(); ++face)
-        bisector.splitFace(face, rules.curved ? rules.curved->pnTriangle(member, face) : flatTriangle(coarse, face),
-                           group.heldSidesOf(member, face));
-    return bisector.finish();
+    FaceJoiner joiner(coarse, rules.corners, growth.expected * (rules.curved ? 1.2 : 1.02));
+    std::atomic<std::size_t> joined = 0;
+    std::mutex checking;
+    const std::function<void(std::size_t)> check = [&](std::size_t unjoined) {
+        const std::lock_guard lock(checking);
+        growth.check(joined, unjoined);
+    };
+    const auto splitFaces = [&](std::size_t piece, SplitFaces& split) {
+        split.clear();
+        for (std::size_t face = piece * grain; face < std::min(faces, (piece + 1) * grain); ++face)
+            bisectFace(rules, rules.curved ? rules.curved->pnTriangle(member, face) : flatTriangle(coarse, face),
+                       group.heldSidesOf(member, face), isCollapsed(coarse.triangles[face]), split, check);
+    };
+    const auto joinFaces = [&](std::size_t, const SplitFaces& split) {
+        joiner.add(split);
+        joined = joiner.triangles();
+        check(0);
+        return true;
+    };
+    parallelInOrder<SplitFaces>(pieceCount(faces, grain), growth.job, splitFaces, joinFaces);
+    return joiner.finish();
 }
 
 FineMesh interpolateAttributes(const Mesh& coarse, std::size_t member, const CurvedSurface* curved, Bisection bisection,
@@ -326,7 +222,7 @@ FineMesh interpolateAttributes(const Mesh& coarse, std::size_t member, const Cur
 {
     Mesh fine;
     const VertexInterpolator interpolator(coarse, fine, bisection.positions.size(),
-                                          VertexInterpolator::Positions::Blend);
+                                          VertexInterpolator::Positions::BlendOnlyMorphs);
     const auto fillRunOfFace = [&](std::size_t face) {
         const VertexRun run = bisection.runOf(face);
         interpolator.fill(run);
@@ -347,8 +243,9 @@ std::vector<FineMesh> splitLongEdges(const MeshGroup& group, const SubdivideOpti
     assert(options.scheme != Scheme::Loop && options.maxEdge > 0.0);
     const EdgeLimit limit{*options.maxEdge, group.scale};
     const BisectionRules rules{limit, findHeldLengths(group, limit), corners,
-                               options.scheme == Scheme::Curved ? std::make_unique<const CurvedSurface>(group, options)
-                                                                : nullptr};
+                               options.scheme == Scheme::Curved
+                                   ? std::make_unique<const CurvedSurface>(group, options, withoutProgress(job))
+                                   : nullptr};
     const auto members = double(group.meshes.size());
     std::vector<FineMesh> fine;
     std::size_t made = 0;

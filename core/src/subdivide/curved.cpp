@@ -1,25 +1,29 @@
 #include "subdivide/curved.h"
 
 #include "base/attribute_view.h"
+#include "base/parallel.h"
 #include "mesh/normals.h"
 #include "mesh/vertices.h"
 
 #include <algorithm>
 #include <cassert>
+#include <utility>
 
 namespace tessera {
 namespace {
 
-Buffer<glm::vec3> cornerNormals(MeshList meshes, const WeldedSurface& surface, double creaseAngle)
+Buffer<glm::vec3> cornerNormals(MeshList meshes, const WeldedSurface& surface, double creaseAngle,
+                                const JobControl& job)
 {
     const bool allGiven = std::ranges::all_of(meshes, [](const Mesh* mesh) { return mesh->find(attribute::normal); });
     Buffer<glm::vec3> normals =
-        allGiven ? Buffer<glm::vec3>(3 * surface.triangles.size()) : guessCornerNormals(surface, creaseAngle);
+        allGiven ? Buffer<glm::vec3>(3 * surface.triangles.size()) : guessCornerNormals(surface, creaseAngle, {}, job);
     for (std::size_t index = 0; index < meshes.size(); ++index) {
         const Mesh& mesh = *meshes[index];
         const auto given = viewAs<glm::vec3>(mesh.find(attribute::normal));
-        for (std::size_t side = 0; !given.empty() && side < 3 * mesh.triangles.size(); ++side)
+        parallelForEach(given.empty() ? 0 : 3 * mesh.triangles.size(), job, [&](std::size_t side) {
             normals[3 * surface.firstFace[index] + side] = unitOr(given[startOf(mesh.triangles, side)], glm::vec3(0));
+        });
     }
     return normals;
 }
@@ -64,48 +68,61 @@ PnTriangle flatTriangle(const Mesh& mesh, std::size_t face)
     return {.corners = {mesh.positions[corners.x], mesh.positions[corners.y], mesh.positions[corners.z]}};
 }
 
-CurvedSurface::CurvedSurface(const MeshGroup& group, const SubdivideOptions& options)
+CurvedSurface::CurvedSurface(const MeshGroup& group, const SubdivideOptions& options, const JobControl& job)
     : m_meshes(group.meshes), m_surface(group.meshes), m_strength(options.strength)
 {
     const std::span<const glm::uvec3> triangles = m_surface.triangles;
     const Buffer<glm::vec3> normals =
-        cornerNormals(m_meshes, m_surface, options.creaseAngle.value_or(usualCreaseAngle));
+        cornerNormals(m_meshes, m_surface, options.creaseAngle.value_or(usualCreaseAngle), job);
     const std::vector<bool> pinned = m_surface.marked(group.pinned);
-    std::vector<EdgeEnd> ends(2 * m_surface.uses.size());
-    for (std::size_t side = 0; side < normals.size(); ++side) {
-        // A triangle without area has no say, as its normals are arbitrary.
-        if (areaNormal(m_surface.positions, triangles[side / 3]) == glm::dvec3(0))
-            continue;
-        const glm::dvec3 edge = glm::dvec3(m_surface.positions[endOf(triangles, side)]) -
-                                glm::dvec3(m_surface.positions[startOf(triangles, side)]);
-        const bool open = m_surface.uses[m_surface.edges.groupOf[side]].count == 1;
-        if (!open || !pinned[startOf(triangles, side)])
-            ends[edgeEnd(side, 0)].add(normals[side], edge);
-        if (!open || !pinned[endOf(triangles, side)])
-            ends[edgeEnd(side, 1)].add(normals[nextSide(side)], -edge);
+    // The sides on each edge, as a list that starts at the edge's first. The others are linked in from the last.
+    const Groups& edges = m_surface.edges;
+    constexpr std::uint32_t last = UINT32_MAX;
+    Buffer<std::uint32_t> nextOnEdge(normals.size(), last);
+    for (std::size_t side = normals.size(); side-- > 0;) {
+        if (const std::uint32_t first = edges.first[edges.groupOf[side]]; first != side)
+            nextOnEdge[side] = std::exchange(nextOnEdge[first], std::uint32_t(side));
     }
-    m_offsets.reserve(ends.size());
-    for (const EdgeEnd& end : ends)
-        m_offsets.push_back(end.offset() * m_strength);
-}
-
-std::size_t CurvedSurface::edgeEnd(std::size_t side, int end) const
-{
-    const bool forward = startOf(m_surface.triangles, side) <= endOf(m_surface.triangles, side);
-    return 2 * std::size_t(m_surface.edges.groupOf[side]) + (forward ? end : 1 - end);
+    m_offsets.resize(2 * edges.first.size());
+    const auto curveEdge = [&](std::size_t edge) {
+        std::array<EdgeEnd, 2> ends;
+        const bool open = m_surface.uses[edge].count == 1;
+        for (std::uint32_t side = edges.first[edge]; side != last; side = nextOnEdge[side]) {
+            // A triangle without area has no say, as its normals are arbitrary.
+            if (areaNormal(m_surface.positions, triangles[side / 3]) == glm::dvec3(0))
+                continue;
+            const std::uint32_t start = startOf(triangles, side);
+            const std::uint32_t end = endOf(triangles, side);
+            const glm::dvec3 along = glm::dvec3(m_surface.positions[end]) - glm::dvec3(m_surface.positions[start]);
+            if (!open || !pinned[start])
+                ends[start <= end ? 0 : 1].add(normals[side], along);
+            if (!open || !pinned[end])
+                ends[start <= end ? 1 : 0].add(normals[nextSide(side)], -along);
+        }
+        for (std::size_t end = 0; end < 2; ++end)
+            m_offsets[2 * edge + end] = ends[end].offset() * m_strength;
+    };
+    parallelForEach(edges.first.size(), job, curveEdge, 4096);
 }
 
 PnTriangle CurvedSurface::pnTriangle(std::size_t mesh, std::size_t face) const
 {
-    PnTriangle triangle = flatTriangle(*m_meshes[mesh], face);
+    const Buffer<glm::vec3>& positions = m_meshes[mesh]->positions;
+    const glm::uvec3 own = m_meshes[mesh]->triangles[face];
     face += m_surface.firstFace[mesh];
-    for (std::size_t k = 0; k < 3; ++k) {
-        triangle.sides[k] = {m_offsets[edgeEnd(3 * face + k, 0)], m_offsets[edgeEnd(3 * face + k, 1)]};
-        triangle.middle += (triangle.sides[k][0] + triangle.sides[k][1]) / 4.0;
-    }
+    const glm::uvec3 welded = m_surface.triangles[face];
+    const auto sideOf = [&](std::size_t k, bool isForward) {
+        const glm::vec3* offsets = &m_offsets[2 * std::size_t(m_surface.edges.groupOf[3 * face + k])];
+        return std::array<glm::dvec3, 2>{offsets[isForward ? 0 : 1], offsets[isForward ? 1 : 0]};
+    };
+    PnTriangle triangle{
+        {positions[own.x], positions[own.y], positions[own.z]},
+        {sideOf(0, welded.x <= welded.y), sideOf(1, welded.y <= welded.z), sideOf(2, welded.z <= welded.x)}};
+    for (const auto& [nearStart, nearEnd] : triangle.sides)
+        triangle.middle += (nearStart + nearEnd) / 4.0;
     // With this middle, a triangle that has two corners in one place lies on the curve of its one edge.
-    for (std::size_t k = 0; k < 3; ++k) {
-        if (startOf(m_surface.triangles, 3 * face + k) == endOf(m_surface.triangles, 3 * face + k))
+    for (int k = 0; k < 3; ++k) {
+        if (welded[k] == welded[(k + 1) % 3])
             triangle.middle = triangle.sides[(k + 1) % 3][0];
     }
     return triangle;
@@ -142,8 +159,9 @@ void CurvedSurface::bendDirections(std::size_t mesh, const VertexRun& run, Mesh&
     Attribute* tangents = fine.find(attribute::tangent);
     std::size_t vertex = run.firstVertex;
     for (const glm::vec3& w : run.weights) {
-        normals[vertex] =
-            unitOr(atCorners * (w * w) + atMiddles * (2.0F * w * glm::vec3(w.y, w.z, w.x)), normals[vertex]);
+        const glm::vec3 normal = atCorners * (w * w) + atMiddles * (2.0F * w * glm::vec3(w.y, w.z, w.x));
+        if (const float squared = glm::dot(normal, normal); std::isnormal(squared))
+            normals[vertex] = normal * (1 / std::sqrt(squared));
         if (tangents)
             editAs<glm::vec4>(*tangents)[vertex] = squaredTangent(viewAs<glm::vec4>(tangents)[vertex], normals[vertex]);
         ++vertex;

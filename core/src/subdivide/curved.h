@@ -17,13 +17,18 @@ struct PnTriangle {
     std::array<std::array<glm::dvec3, 2>, 3> sides{};
     glm::dvec3 middle{0};
 
+    [[nodiscard]] glm::dvec3 flatAt(const glm::dvec3& w) const
+    {
+        return corners[0] * w.x + corners[1] * w.y + corners[2] * w.z;
+    }
+
     /// On a side, the other terms are exactly 0 and this one is symmetric, so neighbours get the same bits.
     [[nodiscard]] glm::vec3 at(const glm::dvec3& w) const
     {
         const auto bulge = [&](int side, double start, double end) {
             return (sides[side][0] * start + sides[side][1] * end) * (3 * (start * end));
         };
-        return (corners[0] * w.x + corners[1] * w.y + corners[2] * w.z) +
+        return flatAt(w) +
                (bulge(0, w.x, w.y) + bulge(1, w.y, w.z) + bulge(2, w.z, w.x) + middle * (6 * w.x * w.y * w.z));
     }
 };
@@ -34,7 +39,9 @@ PnTriangle flatTriangle(const Mesh& mesh, std::size_t face);
 /// curve, which at a hard edge follows the crease.
 class CurvedSurface {
 public:
-    CurvedSurface(const MeshGroup& group, const SubdivideOptions& options);
+    CurvedSurface(const MeshGroup& group, const SubdivideOptions& options, const JobControl& job = {.threads = 1});
+
+    [[nodiscard]] const WeldedSurface& surface() const { return m_surface; }
 
     [[nodiscard]] PnTriangle pnTriangle(std::size_t mesh, std::size_t face) const;
 
@@ -45,12 +52,10 @@ public:
     void bendDirections(std::size_t mesh, const VertexRun& run, Mesh& fine) const;
 
 private:
-    /// Indexes m_offsets, for the start (0) or the end (1) of a side.
-    [[nodiscard]] std::size_t edgeEnd(std::size_t side, int end) const;
-
     MeshList m_meshes;
     WeldedSurface m_surface;
     double m_strength;
+    /// For each edge: of the control point near its lower end, and then of the other.
     Buffer<glm::vec3> m_offsets;
 };
 

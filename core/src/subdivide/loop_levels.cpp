@@ -50,10 +50,21 @@ struct Level {
 class RowBeside {
 public:
     RowBeside(const Level& level, std::size_t side)
-        : m_first(level.coarse.along(nextSide(nextSide(side)), level.coarse.frequency - 1)),
-          m_last(level.coarse.along(nextSide(side), 1)), m_inside(level.coarse.firstInside(side / 3)),
-          m_offsets(std::span(level.innerRows).subspan(side % 3 * level.coarse.frequency, level.coarse.frequency))
     {
+        const TessellationGrid& grid = level.coarse;
+        const std::size_t face = side / 3;
+        const std::size_t k = side - 3 * face;
+        const std::size_t next = nextSide(side);
+        const std::size_t previous = nextSide(next);
+        const std::uint32_t apex = startOf(grid.triangles, previous);
+        // The point of an edge that is nearest to the end that is not the apex.
+        const auto besideEnd = [&](std::size_t towardsApex, std::uint32_t end) {
+            return grid.firstOnEdge(grid.edges.groupOf[towardsApex]) + std::size_t(end > apex) * (grid.frequency - 2);
+        };
+        m_first = grid.frequency == 1 ? apex : besideEnd(previous, startOf(grid.triangles, side));
+        m_last = grid.frequency == 1 ? apex : besideEnd(next, startOf(grid.triangles, next));
+        m_inside = grid.firstInside(face);
+        m_offsets = std::span(level.innerRows).subspan(k * grid.frequency, grid.frequency);
     }
 
     std::size_t operator[](std::size_t segment) const
@@ -82,6 +93,11 @@ public:
     }
 
     [[nodiscard]] const glm::vec3& first() const { return *m_lower; }
+    [[nodiscard]] const glm::vec3& last() const { return *m_higher; }
+    [[nodiscard]] const glm::vec3& beforeLast() const
+    {
+        return m_frequency > 1 ? m_between[m_frequency - 2] : *m_lower;
+    }
     [[nodiscard]] const glm::vec3& after(std::size_t point) const
     {
         return point + 1 < m_frequency ? m_between[point] : *m_higher;
@@ -94,26 +110,23 @@ private:
     const glm::vec3* m_higher;
 };
 
-/// Adds the way to one neighbour to a vertex's sum, if its mask counts that neighbour.
-void addNeighbour(const Level& level, std::size_t edge, std::size_t vertex, std::size_t neighbour)
-{
-    if (level.rules.isCrease[edge] || !level.rules.vertexMasks[vertex].isOnCrease)
-        level.out[vertex] += level.in[neighbour] - level.in[vertex];
-}
-
 /// Each old vertex moves towards its neighbours, which are the nearest coarse points on its edges.
 void moveVertices(const Level& level)
 {
     const WeldedSurface& surface = level.surface;
     const std::span<const VertexMask> masks = level.rules.vertexMasks;
-    const std::size_t n = level.coarse.frequency;
     std::fill_n(level.out, masks.size(), glm::vec3(0));
     for (std::size_t edge = 0; edge < surface.uses.size(); ++edge) {
         if (surface.uses[edge].count == 0)
             continue;
-        const std::size_t side = surface.uses[edge].sides[0];
-        addNeighbour(level, edge, startOf(surface.triangles, side), level.coarse.along(side, 1));
-        addNeighbour(level, edge, endOf(surface.triangles, side), level.coarse.along(side, n - 1));
+        const auto addNeighbour = [&](const glm::vec3& vertex, const glm::vec3& neighbour) {
+            if (const auto index = std::size_t(&vertex - level.in);
+                level.rules.isCrease[edge] || !masks[index].isOnCrease)
+                level.out[index] += neighbour - vertex;
+        };
+        const PointsAlong along(level, edge, surface.uses[edge].sides[0]);
+        addNeighbour(along.first(), along.after(0));
+        addNeighbour(along.last(), along.beforeLast());
     }
     for (std::size_t vertex = 0; vertex < masks.size(); ++vertex)
         level.out[vertex] = level.in[vertex] + level.out[vertex] * masks[vertex].weight;

@@ -12,7 +12,6 @@
 
 #include <algorithm>
 #include <cfloat>
-#include <map>
 
 namespace tessera {
 namespace {
@@ -33,12 +32,15 @@ struct Run {
 
 class ShiftMeasure {
 public:
-    ShiftMeasure(const Mesh& mesh, const LimitedInfluences& limited) : m_mesh(mesh), m_limited(limited)
+    ShiftMeasure(const Mesh& mesh, const LimitedInfluences& limited, const JobControl& job)
+        : m_mesh(mesh), m_limited(limited)
     {
         constexpr std::size_t runLength = 64;
         const std::span<const std::uint32_t> changed = limited.changed;
-        for (std::size_t first = 0; first < changed.size(); first += runLength)
-            m_runs.push_back(makeRun(changed.subspan(first, std::min(runLength, changed.size() - first))));
+        m_runs.resize(pieceCount(changed.size(), runLength));
+        parallelFor(changed.size(), runLength, job, [&](std::size_t begin, std::size_t end) {
+            m_runs[begin / runLength] = makeRun(changed.subspan(begin, end - begin));
+        });
     }
 
     /// The largest shift in this pose, or `soFar` if that is more.
@@ -84,11 +86,12 @@ private:
     [[nodiscard]] Run makeRun(std::span<const std::uint32_t> vertices) const
     {
         Run run{.vertices = vertices, .morphReach = std::vector<double>(m_mesh.morphTargets.size())};
-        std::map<std::uint32_t, double> changes;
         for (const std::uint32_t vertex : vertices) {
             run.centre += glm::dvec4(m_mesh.positions[vertex], 1);
             forEachChange(vertex, [&](std::uint32_t bone, double change) {
-                changes[bone] = std::max(changes[bone], std::abs(change));
+                const auto found = std::ranges::find(run.changes, bone, &Influence::bone);
+                Influence& most = found == run.changes.end() ? run.changes.emplace_back(Influence{bone, 0}) : *found;
+                most.weight = std::max(most.weight, float(std::abs(change)));
             });
         }
         run.centre /= double(vertices.size());
@@ -101,8 +104,6 @@ private:
                 run.morphReach[target] =
                     std::max(run.morphReach[target], glm::length(glm::dvec3(offsets[vertices[k]])));
         }
-        for (const auto& [bone, change] : changes)
-            run.changes.push_back({bone, float(change)});
         std::ranges::sort(run.changes, std::greater(), &Influence::weight);
         return run;
     }
@@ -152,7 +153,8 @@ double poseError(const Model& model, const std::vector<std::vector<LimitedInflue
     std::vector<std::vector<ShiftMeasure>> measures(limited.size());
     for (std::size_t shape = 0; shape < limited.size(); ++shape) {
         for (std::size_t k = 0; k < limited[shape].size(); ++k)
-            measures[shape].emplace_back(model.shapes[shape].primitives[k].mesh, limited[shape][k]);
+            measures[shape].emplace_back(model.shapes[shape].primitives[k].mesh, limited[shape][k],
+                                         withoutProgress(job));
     }
     std::vector<std::pair<const Clip*, double>> moments = {{nullptr, 0}};
     for (const Clip& clip : model.clips) {

@@ -14,11 +14,60 @@
 
 #include <algorithm>
 #include <cfloat>
+#include <numbers>
 #include <numeric>
 #include <unordered_map>
 
 namespace tessera {
 namespace {
+
+/// An edge is open if an odd number of triangles have it. Neighbours along any other cancel out of these sums.
+std::vector<bool> markOpenVertices(std::span<const glm::uvec3> triangles, std::size_t vertices)
+{
+    const auto markOf = [](std::uint64_t vertex) { return mixHash(mixHash(0, vertex + 1), 0); };
+    Buffer<std::uint64_t> neighbours(vertices, 0);
+    for (const glm::uvec3& triangle : triangles) {
+        if (isCollapsed(triangle))
+            continue;
+        const std::array marks = {markOf(triangle.x), markOf(triangle.y), markOf(triangle.z)};
+        neighbours[triangle.x] ^= marks[1] ^ marks[2];
+        neighbours[triangle.y] ^= marks[2] ^ marks[0];
+        neighbours[triangle.z] ^= marks[0] ^ marks[1];
+    }
+    return {neighbours.begin(), neighbours.end()};
+}
+
+/// Most models have no gaps, which the few vertices on their meshes' own borders can show without welding the rest.
+bool mayHaveGaps(const MeshGroup& group, double distance)
+{
+    // No wall of a model is likely to stand square to this.
+    const glm::dvec3 skew = glm::normalize(glm::dvec3(1, std::numbers::sqrt2, std::numbers::e));
+    std::vector<std::array<double, 4>> points;
+    std::size_t vertices = 0;
+    for (const Mesh* mesh : group.meshes) {
+        const std::vector<bool> isOpen = markOpenVertices(mesh->triangles, mesh->positions.size());
+        vertices += isOpen.size();
+        for (std::size_t vertex = 0; vertex < isOpen.size(); ++vertex) {
+            if (!isOpen[vertex])
+                continue;
+            const glm::dvec3 at = glm::dvec3(mesh->positions[vertex]) * group.scale;
+            points.push_back({glm::dot(at, skew), at.x, at.y, at.z});
+        }
+    }
+    if (points.size() > vertices / 4)
+        return true;
+    std::ranges::sort(points);
+    points.erase(std::unique(points.begin(), points.end()), points.end());
+    const auto placeOf = [](const std::array<double, 4>& point) { return glm::dvec3(point[1], point[2], point[3]); };
+    constexpr std::ptrdiff_t mostToTry = 64;
+    for (auto point = points.begin(); point != points.end(); ++point) {
+        for (auto later = point + 1; later != points.end() && (*later)[0] - (*point)[0] <= 1.001 * distance; ++later) {
+            if (later - point > mostToTry || glm::distance(placeOf(*point), placeOf(*later)) <= 1.001 * distance)
+                return true;
+        }
+    }
+    return false;
+}
 
 /// Takes the places on open edges in order. Each joins an earlier anchor that is near enough, or becomes an anchor.
 /// So no vertex moves further than the distance, however many lie in a row.
@@ -33,7 +82,7 @@ public:
     /// For each place, the one whose position it gets. Empty if that is always itself.
     Buffer<std::uint32_t> run(const JobControl& job)
     {
-        const std::vector<bool> isOpen = markOpenPlaces();
+        const std::vector<bool> isOpen = markOpenVertices(m_surface.triangles, m_anchorOf.size());
         findShortEdges(isOpen);
         bool anyMoves = false;
         for (std::uint32_t place = 0; place < isOpen.size(); ++place) {
@@ -50,23 +99,6 @@ public:
     }
 
 private:
-    /// An edge is open if an odd number of triangles have it. Neighbours along any other cancel out of these sums.
-    [[nodiscard]] std::vector<bool> markOpenPlaces() const
-    {
-        Buffer<std::uint64_t> neighbours(m_anchorOf.size(), 0);
-        for (const glm::uvec3& triangle : m_surface.triangles) {
-            if (isCollapsed(triangle))
-                continue;
-            const std::array marks = {markOf(triangle.x), markOf(triangle.y), markOf(triangle.z)};
-            neighbours[triangle.x] ^= marks[1] ^ marks[2];
-            neighbours[triangle.y] ^= marks[2] ^ marks[0];
-            neighbours[triangle.z] ^= marks[0] ^ marks[1];
-        }
-        return {neighbours.begin(), neighbours.end()};
-    }
-
-    static std::uint64_t markOf(std::uint64_t place) { return mixHash(mixHash(0, place + 1), 0); }
-
     /// Only those whose ends could reach one anchor.
     void findShortEdges(const std::vector<bool>& isOpen)
     {
@@ -153,7 +185,7 @@ std::optional<Model> weldSeams(const Model& model, std::optional<double> distanc
         checkpoint(withoutProgress(job), 0);
         // A part that is scaled to nothing, as some are until a clip shows them, has no distances to go by.
         if (std::min({group.scale.x, group.scale.y, group.scale.z}) < 1e-3 * glm::length(group.scale) ||
-            group.scale.x == 0)
+            group.scale.x == 0 || !mayHaveGaps(group, reach))
             continue;
         const WeldedSurface surface(group.meshes, WeldedSurface::Key::PositionAndInfluences,
                                     WeldedSurface::Edges::Skip);

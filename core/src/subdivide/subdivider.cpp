@@ -19,6 +19,7 @@
 #include <algorithm>
 #include <cfloat>
 #include <numeric>
+#include <set>
 
 namespace tessera {
 namespace {
@@ -26,10 +27,11 @@ namespace {
 /// Beyond this, adding coordinates up could overflow a float.
 void requireModestCoordinates(const Mesh& mesh)
 {
-    const auto isModest = [](const glm::vec3& position) {
-        return glm::all(glm::lessThan(glm::abs(position), glm::vec3(1e30F)));
-    };
-    if (!std::ranges::all_of(mesh.positions, isModest))
+    unsigned others = 0;
+    for (const float value :
+         std::span(reinterpret_cast<const float*>(mesh.positions.data()), 3 * mesh.positions.size()))
+        others |= std::abs(value) < 1e30F ? 0U : 1U;
+    if (others != 0)
         throw LimitError("A coordinate passes the limit of 1e30. Scale the model down.");
 }
 
@@ -93,6 +95,21 @@ Buffer<float> measureMesh(const BaseFaces& faces, const ShapeError& shapeError, 
     };
     parallelForEach(errors.size(), job, measureTriangle, 1024);
     return errors;
+}
+
+/// The meshes of those groups are left empty.
+Model copyWithout(const Model& model, std::span<const MeshGroup> groups)
+{
+    std::set<const Mesh*> leftOut;
+    for (const MeshGroup& group : groups)
+        leftOut.insert(group.meshes.begin(), group.meshes.end());
+    Model copy{{}, model.nodes, model.skins, model.clips, model.materials, model.images, model.source};
+    for (const Shape& shape : model.shapes) {
+        Shape& added = copy.shapes.emplace_back(Shape{shape.name, {}, shape.sourceId});
+        for (const auto& [mesh, material, sourceId] : shape.primitives)
+            added.primitives.push_back({leftOut.contains(&mesh) ? Mesh() : mesh, material, sourceId});
+    }
+    return copy;
 }
 
 } // namespace
@@ -356,7 +373,7 @@ double Subdivider::expectedTriangles(const JobControl& job)
 /// Both lists follow the groups' meshes. Without a measure, there are no errors.
 Subdivider::Result Subdivider::gather(std::vector<FineMesh> meshes, std::vector<Buffer<float>> errors) const
 {
-    Result result{.model = *m_model,
+    Result result{.model = copyWithout(*m_model, m_parts.groups),
                   .changesShape = m_relief.has_value(),
                   .pairedTriangles = m_pairedTriangles,
                   .keptBase = m_relief && m_relief->hasBase()};
@@ -372,10 +389,10 @@ Subdivider::Result Subdivider::gather(std::vector<FineMesh> meshes, std::vector<
     std::size_t index = 0;
     for (const MeshGroup& group : m_parts.groups) {
         for (const auto& [shape, primitive] : group.members) {
-            Mesh& mesh = result.model.shapes[shape].primitives[primitive].mesh;
+            const Mesh& coarse = m_model->shapes[shape].primitives[primitive].mesh;
             result.changesShape =
-                result.changesShape || (m_options.scheme != Scheme::Linear && changesShape(mesh, meshes[index]));
-            mesh = std::move(meshes[index].mesh);
+                result.changesShape || (m_options.scheme != Scheme::Linear && changesShape(coarse, meshes[index]));
+            result.model.shapes[shape].primitives[primitive].mesh = std::move(meshes[index].mesh);
             if (result.error) {
                 result.error->maxError = std::max<double>(result.error->maxError, std::ranges::max(errors[index]));
                 result.error->ofTriangles[firstOfShape[shape] + primitive] = std::move(errors[index]);

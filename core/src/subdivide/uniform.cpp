@@ -129,7 +129,13 @@ Mesh tessellate(const Mesh& coarse, const TessellationGrid& grid, Scheme scheme,
 
     using Positions = VertexInterpolator::Positions;
     const VertexInterpolator interpolator(coarse, fine, grid.vertexCount(),
-                                          scheme == Scheme::Loop ? Positions::Leave : Positions::Blend);
+                                          scheme == Scheme::Loop ? Positions::Leave
+                                          : curved               ? Positions::BlendOnlyMorphs
+                                                                 : Positions::Blend);
+    if (curved) {
+        fine.positions.resize(grid.vertexCount());
+        std::ranges::copy(coarse.positions, fine.positions.begin());
+    }
     const RunWriter writer{interpolator, curved, member, fine};
     fillEdges(grid, writer, subJob(job, 0.3, 0.5));
     fillFaces(grid, writer, subJob(job, 0.5, 1));
@@ -142,10 +148,11 @@ std::vector<Mesh> tessellateGroup(const MeshGroup& group, const SubdivideOptions
     std::optional<CurvedSurface> curved;
     std::optional<WeldedSurface> welded;
     if (options.scheme == Scheme::Curved)
-        curved.emplace(group, options);
+        curved.emplace(group, options, withoutProgress(job));
     if (options.scheme == Scheme::Loop)
         welded.emplace(meshes, WeldedSurface::Key::AlsoMorphs).takeCreases(meshes);
-    const bool reusesWeldedEdges = welded && isUnchanged(*welded);
+    const WeldedSurface* surface = curved ? &curved->surface() : welded ? &*welded : nullptr;
+    const bool reusesWeldedEdges = surface && isUnchanged(*surface);
 
     std::vector<Mesh> fine;
     std::vector<Groups> edges(meshes.size());
@@ -155,7 +162,7 @@ std::vector<Mesh> tessellateGroup(const MeshGroup& group, const SubdivideOptions
         const Mesh& coarse = *meshes[member];
         if (!reusesWeldedEdges)
             edges[member] = findEdges(coarse.triangles);
-        grids.push_back({coarse.triangles, reusesWeldedEdges ? welded->edges : edges[member], coarse.positions.size(),
+        grids.push_back({coarse.triangles, reusesWeldedEdges ? surface->edges : edges[member], coarse.positions.size(),
                          std::size_t{1} << options.level});
         fine.push_back(tessellate(coarse, grids.back(), options.scheme, curved ? &*curved : nullptr, member,
                                   subJob(job, share * double(member), share * double(member + 1))));

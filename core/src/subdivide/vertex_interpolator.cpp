@@ -113,7 +113,7 @@ VertexInterpolator::VertexInterpolator(const Mesh& coarse, Mesh& fine, std::size
         MorphTarget& added = fine.morphTargets.emplace_back(MorphTarget{.name = target.name});
         for (const Attribute& old : target.deltas) {
             float* values = inherit(old, added.deltas);
-            if (positions == Positions::Blend || old.name != attribute::position)
+            if (positions != Positions::Leave || old.name != attribute::position)
                 add({old.values.data(), values, old.components, Kind::Plain});
         }
     }

@@ -16,9 +16,10 @@ struct VertexRun {
 /// Sums are taken in doubles, so a point on an edge gets the same bits from every triangle that has the edge.
 class VertexInterpolator {
 public:
-    enum class Positions { Blend, Leave };
+    enum class Positions { Blend, BlendOnlyMorphs, Leave };
 
-    /// Sizes the fine mesh's arrays and copies the old vertices. With Leave, that excludes positions and their morphs.
+    /// Sizes the fine mesh's arrays and copies the old vertices. Positions that it does not blend are left to the
+    /// caller.
     VertexInterpolator(const Mesh& coarse, Mesh& fine, std::size_t vertices, Positions positions);
 
     /// May be called from several threads.

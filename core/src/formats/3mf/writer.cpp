@@ -298,7 +298,9 @@ private:
 
 void tessera::write3mf(const Model& model, Output& output)
 {
-    const FlattenedModel flattened(model, {.up = upOnPrinter(model) == UpAxis::Z ? UpAxis::Y : UpAxis::Z});
+    const FlattenedModel flattened(model, {.up = upOnPrinter(model) == UpAxis::Z ? UpAxis::Y : UpAxis::Z},
+                                   output.sideJob());
+    warnIfUnprintable(flattened, output);
     const bool isPlate = keepsSource(model, requireRow(output.path(), FileAccess::Write));
     threemf::PackageWriter writer(model, output);
     for (threemf::Pieces rest = flattened.pieces; !rest.empty();) {

@@ -1,11 +1,11 @@
 #include "formats/3mf/xml.h"
 
 #include "base/text.h"
+#include "formats/parse_number.h"
 
 #include <expat.h>
 
 #include <cfloat>
-#include <charconv>
 #include <cmath>
 
 namespace tessera::threemf {
@@ -26,7 +26,7 @@ template <class Number>
 bool takeNumber(std::string_view& text, Number& value)
 {
     text.remove_prefix(std::min(text.find_first_not_of(" +"), text.size()));
-    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+    const auto [end, error] = parseNumber(text.data(), text.data() + text.size(), value);
     text.remove_prefix(std::size_t(end - text.data()));
     const bool hasEnded = text.empty() || text[0] == ' ';
     text.remove_prefix(std::min(text.find_first_not_of(' '), text.size()));

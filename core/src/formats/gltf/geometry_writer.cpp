@@ -35,11 +35,7 @@ std::array<Influence, 4> influenceSet(const Mesh& mesh, std::size_t vertex, std:
     std::array<Influence, 4> four{};
     double others = 0;
     for (std::size_t index = 0; index < influences.size(); ++index) {
-        // Of equal weights, the lower bone comes first.
-        std::size_t rank = 0;
-        for (std::size_t other = 0; other < influences.size(); ++other)
-            rank += other < index ? influences[other].weight >= influences[index].weight
-                                  : influences[other].weight > influences[index].weight;
+        const std::size_t rank = rankByWeight(influences, index);
         if (rank / 4 == set)
             four[rank % 4] = influences[index];
         others += rank > 0 ? influences[index].weight : 0;

@@ -1,7 +1,6 @@
 #include "formats/obj/piece.h"
 
 #include <algorithm>
-#include <charconv>
 
 namespace tessera::obj {
 namespace {
@@ -9,8 +8,27 @@ namespace {
 /// Past the end, like every other normal that is not there.
 constexpr std::uint32_t missingNormal = INT32_MAX;
 
-[[noreturn]] void refuseCorner(const TextReader& text, std::string_view field)
+std::string_view firstFieldOf(std::string_view line)
 {
+    return line.substr(0, line.find_first_of(" \t\r\v\f#"));
+}
+
+/// Reads no further than the digits. 0 if there are none, or too many.
+std::int32_t takeIndex(const char*& at, const char* end)
+{
+    const bool isNegative = at != end && *at == '-';
+    const char* digit = isNegative ? at + 1 : at;
+    std::int64_t index = 0;
+    for (; digit != end && unsigned(*digit - '0') < 10 && index <= INT32_MAX; ++digit)
+        index = 10 * index + (*digit - '0');
+    at = digit;
+    return index > INT32_MAX ? 0 : std::int32_t(isNegative ? -index : index);
+}
+
+/// `line` starts at the corner, here and below.
+[[noreturn]] void refuseCorner(const TextReader& text, std::string_view line)
+{
+    const std::string_view field = firstFieldOf(line);
     text.failAt(field.data(),
                 fmt::format("{} holds no index, or one that is out of range. Indices start at 1.", excerpt(field)));
 }
@@ -70,69 +88,63 @@ private:
     }
 
     /// `which` is 0 for a position, 1 for a texture coordinate and 2 for a normal.
-    std::uint32_t fromZero(std::int32_t index, int which, std::string_view field)
+    std::uint32_t fromZero(std::int32_t index, int which, std::string_view line)
     {
         if (index > 0) {
             if (index > m_piece.highest[which].index)
-                m_piece.highest[which] = {index, field};
+                m_piece.highest[which] = {index, line};
             return std::uint32_t(index - 1);
         }
         if (index == 0 && which != 2)
-            refuseCorner(m_text, field);
+            refuseCorner(m_text, line);
         if (index == 0)
             return missingNormal;
         const std::size_t counts[] = {m_piece.positions.size(), m_piece.uvs.size(), m_piece.normals.size()};
         const std::int64_t inPiece = std::int64_t(counts[which]) + index;
         if (inPiece < m_piece.lowest[which].index)
-            m_piece.lowest[which] = {inPiece, field};
+            m_piece.lowest[which] = {inPiece, line};
         m_piece.countingBack.push_back(std::uint32_t(3 * m_piece.corners.size() + which));
         return std::uint32_t(inPiece);
     }
 
-    /// What a corner's field holds, as bits.
-    static constexpr unsigned hasPosition = 1, hasUv = 2, hasNormal = 4, startsComment = 8;
-
-    /// Returns those bits.
-    unsigned readCorner(std::string_view field)
+    /// Returns whether it has a texture coordinate, and whether it has a normal.
+    std::pair<bool, bool> readCorner()
     {
-        Corner corner(none);
-        unsigned given = 0;
-        const char* at = field.data();
-        const char* const end = at + field.size();
-        for (int which = 0; which < 3 && at != end && *at != '#'; ++which) {
-            if (which == 0 || *at != '/') {
-                std::int32_t index = 0;
-                at = std::from_chars(at, end, index).ptr;
-                corner[which] = fromZero(index, which, field);
-                given |= hasPosition << which;
-            }
-            if (at != end && *at == '/' && which < 2)
-                ++at;
-            else if (at != end && *at != '#')
-                m_text.refuse(field, "a corner such as 1/2/3");
-        }
-        m_piece.corners.push_back(corner);
-        return at == end ? given : given | startsComment;
+        const std::string_view line = m_text.ahead();
+        const char* at = line.data();
+        const char* const end = at + line.size();
+        const auto hasEnded = [&] { return at == end || TextReader::isSpace(*at) || *at == '#'; };
+        const auto takeSlash = [&] { return at != end && *at == '/' && (++at, !hasEnded()); };
+        const std::uint32_t position = fromZero(takeIndex(at, end), 0, line);
+        const bool hasUv = takeSlash() && *at != '/';
+        const std::uint32_t uv = hasUv ? fromZero(takeIndex(at, end), 1, line) : none;
+        const bool hasNormal = takeSlash();
+        const std::uint32_t normal = hasNormal ? fromZero(takeIndex(at, end), 2, line) : none;
+        if (!hasEnded())
+            m_text.refuse(firstFieldOf(line), "a corner such as 1/2/3");
+        m_text.skipTo(at);
+        // In its place, as a vector that was just put together is slow to copy whole.
+        m_piece.corners.resize(m_piece.corners.size() + 1);
+        m_piece.corners.end()[-1] = {position, uv, normal};
+        return {hasUv, hasNormal};
     }
 
     void readFace()
     {
         const std::size_t first = m_piece.corners.size();
-        unsigned inAll = ~0U;
-        unsigned inAny = 0;
-        for (std::string_view field; !(field = m_text.word()).empty();) {
-            const unsigned given = readCorner(field);
-            inAll &= given;
-            inAny |= given;
-            if ((given & startsComment) != 0)
-                break;
+        std::size_t uvs = 0;
+        bool hasNormals = false;
+        while (!m_text.atEnd()) {
+            const auto [hasUv, hasNormal] = readCorner();
+            uvs += hasUv ? 1 : 0;
+            hasNormals |= hasNormal;
         }
         const std::size_t size = m_piece.corners.size() - first;
         if (size < 3)
             m_text.fail("a face has fewer than three corners. Complete or remove the line.");
-        if ((inAll & hasUv) != (inAny & hasUv))
+        if (uvs != 0 && uvs != size)
             m_text.fail("the corners of this face are not all of one form. Complete the line.");
-        addToRun(size, (inAny & hasUv) != 0, (inAny & hasNormal) != 0);
+        addToRun(size, uvs > 0, hasNormals);
     }
 
     void addToRun(std::size_t size, bool hasUvs, bool hasNormals)
@@ -178,7 +190,7 @@ void Piece::resolve(const glm::uvec3& before, const TextReader& text)
 {
     for (int which = 0; which < 2; ++which) {
         if (before[which] + lowest[which].index < 0)
-            refuseCorner(text, lowest[which].field);
+            refuseCorner(text, lowest[which].line);
     }
     for (const std::uint32_t slot : countingBack) {
         if (slot / 3 == corners.size())

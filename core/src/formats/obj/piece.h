@@ -27,7 +27,8 @@ struct Piece {
     /// An index that is further out than any before it.
     struct Extreme {
         std::int64_t index = 0;
-        std::string_view field;
+        /// From its corner on.
+        std::string_view line;
     };
 
     Buffer<glm::vec3> positions;

@@ -175,7 +175,7 @@ private:
     void requireIndices(const Piece::Extreme& highest, std::size_t count, const char* what) const
     {
         if (std::size_t(highest.index) > count)
-            m_text.failAt(highest.field.data(),
+            m_text.failAt(highest.line.data(),
                           fmt::format("index {} is out of range, as the file has {} {}. Export it again.",
                                       highest.index, count, what));
     }

@@ -26,7 +26,7 @@ class ObjWriter {
 public:
     ObjWriter(const Model& model, Output& output)
         : m_model(model), m_source(sourceAs<ObjSource>(model)), m_edits(model, m_source),
-          m_flattened(model, {.up = output.options.up, .keepsMapping = findKeptMaps(m_edits)}),
+          m_flattened(model, {.up = output.options.up, .keepsMapping = findKeptMaps(m_edits)}, output.sideJob()),
           m_isColored(anyHas(m_flattened, attribute::color)), m_output(output), m_out(output.main())
     {
     }

@@ -104,7 +104,7 @@ void writeFaces(const FaceList& faces, bool countsInAByte, std::uint32_t firstVe
 
 void writePly(const Model& model, Output& output)
 {
-    const FlattenedModel flattened(model, {.up = output.options.up});
+    const FlattenedModel flattened(model, {.up = output.options.up}, output.sideJob());
     const Columns columns(flattened);
     const FaceCounts faces(flattened);
     output.expect(flattened.counts.vertices + faces.faces);

@@ -3,9 +3,11 @@
 #include "base/buffers.h"
 #include "base/parallel.h"
 #include "formats/smd/skeleton.h"
+#include "mesh/grouping.h"
 #include "mesh/influences.h"
 
 #include <algorithm>
+#include <cstring>
 
 namespace tessera::smd {
 namespace {
@@ -14,7 +16,7 @@ constexpr std::int64_t mostExtraUvs = 8;
 
 bool isVertexLine(TextReader text)
 {
-    if (text.word().find_first_not_of("0123456789-") != std::string_view::npos)
+    if (!std::ranges::all_of(text.word(), [](char c) { return (c >= '0' && c <= '9') || c == '-'; }))
         return false;
     for (int field = 0; field < 8; ++field) {
         const std::string_view word = text.word();
@@ -51,6 +53,17 @@ void appendMesh(Mesh& whole, Mesh& part)
     append(whole.influences, part.influences);
     for (std::size_t index = 0; index < attributes; ++index)
         append(whole.attributes[index].values, part.attributes[index].values);
+}
+
+/// The start of a line holds the position, which tells most vertices apart.
+std::uint64_t hashOfStart(std::string_view line)
+{
+    std::array<std::uint64_t, 3> words{};
+    if (line.size() >= sizeof words)
+        std::memcpy(words.data(), line.data(), sizeof words);
+    else
+        std::memcpy(words.data(), line.data(), line.size());
+    return mixHash(mixHash(mixHash(0, words[0]), words[1]), words[2]);
 }
 
 /// Some of a block's triangles.
@@ -134,8 +147,7 @@ private:
     {
         m_text.requireLine("a triangle");
         const std::string_view line(m_text.place(), m_text.remainder().data());
-        // Its start holds the position, which tells most vertices apart.
-        SeenLine& seen = m_seen[std::hash<std::string_view>()(line.substr(0, 32)) % m_seen.size()];
+        SeenLine& seen = m_seen[hashOfStart(line) % m_seen.size()];
         if (seen.mesh != mesh || seen.line != line) {
             seen = {line, std::uint32_t(mesh), std::uint32_t(m_triangles.meshes[mesh].positions.size())};
             readVertex(m_triangles.meshes[mesh], m_influences[mesh]);

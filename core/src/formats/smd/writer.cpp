@@ -46,7 +46,8 @@ public:
     SmdWriter(const Model& model, Output& output)
         : m_model(model), m_output(output), m_row(*findRow(output.path())), m_source(sourceAs<SmdSource>(model)),
           m_edits(model, m_source), m_engine(chooseEngine(model, output.options)),
-          m_skeleton(m_edits, m_engine, output), m_flattened(model, {.pose = &m_skeleton.rig().bind}),
+          m_skeleton(m_edits, m_engine, output),
+          m_flattened(model, {.pose = &m_skeleton.rig().bind, .keepsInfluences = true}, output.sideJob()),
           m_shaded(model, output)
     {
         // An SMD that was read has its script and its textures already.

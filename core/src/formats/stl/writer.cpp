@@ -8,7 +8,8 @@ namespace tessera {
 
 void writeStl(const Model& model, Output& output)
 {
-    const FlattenedModel flattened(model, {.up = output.options.up});
+    const FlattenedModel flattened(model, {.up = output.options.up, .keeps = Placing::Positions}, output.sideJob());
+    warnIfUnprintable(flattened, output);
     assert(flattened.counts.triangles <= UINT32_MAX);
     Stream& out = output.main();
     out.print("{:80}", "Binary STL from Tessera");
@@ -18,10 +19,12 @@ void writeStl(const Model& model, Output& output)
         const Mesh& mesh = *piece.mesh;
         output.putEach(out, mesh.triangles.size(), [&](Bytes& bytes, std::size_t triangle) {
             const glm::uvec3 corners = output.wound(mesh.triangles[triangle]);
-            const glm::mat3 at(mesh.positions[corners.x], mesh.positions[corners.y], mesh.positions[corners.z]);
-            bytes.putRaw(unitOr(glm::cross(at[1] - at[0], at[2] - at[0]), glm::vec3(0)));
-            bytes.putRaw(at);
-            bytes.putRaw(std::uint16_t{0});
+            const glm::vec3& a = mesh.positions[corners.x];
+            const glm::vec3& b = mesh.positions[corners.y];
+            const glm::vec3& c = mesh.positions[corners.z];
+            // Number by number, as a vector that was just worked out is slow to copy whole.
+            const glm::vec3 normal = unitOr(glm::cross(b - a, c - a), glm::vec3(0));
+            bytes.putRaw(normal.x, normal.y, normal.z, a, b, c, std::uint16_t{0});
         });
     }
 }
