@@ -45,7 +45,5 @@ dependencies:
   - sel(linux): mesalib
   # The tests
   - libopensubdiv
-  - benchmark
-  - tinyobjloader
   - glslang
   - ffmpeg

@@ -1,13 +1,13 @@
 #include "base/files.h"
 #include "document/film.h"
 #include "document/shoot.h"
-#include "render/headless_context.h"
+#include "drawing_context.h"
+#include "qt_application.h"
 #include "render/renderer.h"
 #include "scene/scene_type.h"
 #include "scene_flags.h"
 #include "terminal.h"
 
-#include <QGuiApplication>
 #include <fmt/format.h>
 
 namespace tessera::app {
@@ -60,17 +60,6 @@ Usage renderUsage(const ui::SceneType& type, const ui::Settings& defaults)
     return usage;
 }
 
-/// Words need one for their fonts.
-std::unique_ptr<QGuiApplication> startFonts()
-{
-    static int argc = 3;
-    static const char* argv[] = {"tessera", "-platform", "offscreen", nullptr};
-    qunsetenv("DISPLAY"); // or the offscreen platform would look for a desktop theme there
-    qunsetenv("QT_QPA_PLATFORMTHEME");
-    qInstallMessageHandler([](QtMsgType, const QMessageLogContext&, const QString&) {}); // remarks on the desktop
-    return std::make_unique<QGuiApplication>(argc, const_cast<char**>(argv));
-}
-
 void checkOutput(const Arguments& arguments, const std::string& output)
 {
     const bool isClip = ui::isClipName(output);
@@ -91,7 +80,10 @@ void checkOutput(const Arguments& arguments, const std::string& output)
 /// Draws frames with no display, and reports how long they took.
 class Camera {
 public:
-    explicit Camera(Report& report) : m_report(report) { report.fields["renderer"] = m_renderer.deviceName(); }
+    explicit Camera(Report& report) : m_context(makeDrawingContext(report)), m_report(report)
+    {
+        report.fields["renderer"] = m_renderer.deviceName();
+    }
 
     /// `picture` may be null. The time is counted from `began`.
     void draw(const ui::Frame& frame, ui::Image* picture, std::chrono::steady_clock::time_point began)
@@ -116,7 +108,7 @@ public:
     }
 
 private:
-    ui::HeadlessContext m_context;
+    std::shared_ptr<void> m_context;
     ui::Renderer m_renderer;
     Report& m_report;
     std::vector<double> m_times;

@@ -1,8 +1,8 @@
 #include "base/os.h"
 #include "document/qt_types.h"
+#include "qt_application.h"
 #include "scene/scene_type.h"
 #include "scene_flags.h"
-#include "terminal.h"
 #include "widgets/main_window.h"
 
 #include <QApplication>
@@ -12,35 +12,6 @@
 
 namespace tessera::app {
 namespace {
-
-/// Qt aborts when it has no display or no OpenGL. This makes that one plain line and a normal failure.
-std::unique_ptr<QApplication> startApplication(const Report& report)
-{
-    static const Report* output = nullptr;
-    static QString firstWarning;
-    output = &report;
-    const QtMessageHandler previous =
-        qInstallMessageHandler([](QtMsgType type, const QMessageLogContext&, const QString& message) {
-            if (type == QtWarningMsg && firstWarning.isEmpty())
-                firstWarning = message.trimmed();
-            if (type != QtFatalMsg)
-                return;
-            output->printError(message.contains("GL")
-                                   ? ui::noOpenGlMessage
-                                   : "The window cannot be opened (" + firstWarning.toStdString() +
-                                         "). Run it on a desktop, or use 'tessera render', which needs no display.");
-            std::fflush(nullptr);
-            std::_Exit(1);
-        });
-    static int argc = 1;
-    static const char* argv[] = {"tessera", nullptr};
-    ui::Viewport::prepareApplication();
-    auto application = std::make_unique<QApplication>(argc, const_cast<char**>(argv));
-    qInstallMessageHandler(previous);
-    QApplication::setApplicationVersion(TESSERA_VERSION);
-    QApplication::setDesktopFileName("tessera");
-    return application;
-}
 
 /// Someone who started Tessera from a launcher would not see standard error.
 [[noreturn]] void explainMissingOpenGl()
@@ -55,7 +26,10 @@ std::unique_ptr<QApplication> startApplication(const Report& report)
 
 void showWindow(const Arguments& arguments, Report& report, const std::function<void(ui::MainWindow&)>& prepare)
 {
-    const auto application = startApplication(report);
+    const auto application = startApplication(report, [](const std::string& cause) {
+        return "The window cannot be opened (" + cause +
+               "). Run it on a desktop, or use 'tessera render', which needs no display.";
+    });
     if (!ui::Viewport::isSupported())
         explainMissingOpenGl();
     ui::MainWindow window(limitsFrom(arguments),

@@ -19,5 +19,5 @@ with_build_lock() {
 
 configure_with_tests() {
     install_packages "${build_packages[@]}" "${test_packages[@]}"
-    cmake --preset "$1" -DTESSERA_BUILD_TESTS=ON ${CI:+-DTESSERA_WERROR=ON}
+    cmake --preset "$1" -DTESSERA_BUILD_TESTS=ON ${CI:+-DTESSERA_WERROR=ON} "${@:2}"
 }

@@ -1,4 +1,5 @@
 # Sourced by the other scripts: the Debian and Ubuntu packages that Tessera needs, and how to get them.
+# Elsewhere, or with TESSERA_CONDA=1, they come from conda-forge into build/conda.
 # "a|b" is one package that releases name differently.
 
 build_packages=(
@@ -8,8 +9,39 @@ build_packages=(
     libpng-dev libgdal-dev libtiff-dev libassimp-dev libexpat1-dev libfast-float-dev libzip-dev libdraco-dev libmeshoptimizer-dev
     libgl-dev libegl1 libegl-mesa0 libgl1-mesa-dri fonts-dejavu-core
 )
-test_packages=(xvfb xauth libosd-dev libbenchmark-dev zlib1g-dev glslang-tools ffmpeg gdal-bin)
-lint_packages=(clang-format clang-tidy git python3)
+test_packages=(xvfb xauth libosd-dev zlib1g-dev glslang-tools ffmpeg gdal-bin)
+bench_packages=(libbenchmark-dev libtinyobjloader-dev git)
+lint_packages=("${bench_packages[@]}" clang-format clang-tidy python3)
+
+is_debian() {
+    command -v apt-get >/dev/null && command -v dpkg-query >/dev/null
+}
+
+mamba_program() {
+    command -v micromamba || command -v mamba
+}
+
+uses_conda() {
+    [[ -n ${TESSERA_CONDA:-} ]] || { ! is_debian && mamba_program >/dev/null; }
+}
+
+if uses_conda; then
+    export CONDA_PREFIX=$PWD/build/conda
+    export PATH=$CONDA_PREFIX/bin:$PATH CMAKE_PREFIX_PATH=$CONDA_PREFIX
+    # The system's libraries were built for another C++ library than conda-forge's.
+    export LDFLAGS="-Wl,-rpath,$CONDA_PREFIX/lib ${LDFLAGS:-}"
+fi
+
+make_conda_environment() {
+    cmp --silent environment.yml "$CONDA_PREFIX/environment.yml" && return
+    if ! mamba_program >/dev/null; then
+        echo "TESSERA_CONDA needs micromamba or mamba. Install one of them." >&2
+        return 1
+    fi
+    echo "Installing what Tessera needs from conda-forge into $CONDA_PREFIX." >&2
+    "$(mamba_program)" create --yes --quiet --prefix "$CONDA_PREFIX" --file environment.yml >&2
+    cp environment.yml "$CONDA_PREFIX"
+}
 
 is_installed() {
     local name
@@ -28,8 +60,11 @@ first_available() {
 }
 
 install_packages() {
-    if ! command -v apt-get >/dev/null || ! command -v dpkg-query >/dev/null; then
-        echo "This is not Debian or Ubuntu, so nothing is installed. Tessera needs the equivalents of: $*" >&2
+    if uses_conda; then
+        make_conda_environment
+        return
+    elif ! is_debian; then
+        echo "This is not Debian or Ubuntu, so nothing is installed. Install micromamba, or the equivalents of: $*" >&2
         return
     fi
     local package missing=() names=() as_root=()

@@ -1,8 +1,7 @@
-find_package(Qt6 6.4 REQUIRED COMPONENTS Svg Test)
-find_package(assimp REQUIRED)
+find_package(Qt6 6.4 REQUIRED COMPONENTS Test)
 find_package(hwy REQUIRED)
 find_library(OPENSUBDIV_LIBRARY osdCPU REQUIRED)
-find_program(XVFB_RUN xvfb-run REQUIRED)
+find_path(OPENSUBDIV_INCLUDE_DIR opensubdiv/version.h REQUIRED)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 
 # A test links only what it tests, so there is a kit of helpers for each layer, with the headers that it precompiles.
@@ -22,15 +21,9 @@ tessera_add_kit(core_kit HEADERS <QtTest> SOURCES
 target_include_directories(core_kit PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(core_kit PUBLIC tessera_core tessera_private_headers Qt6::Test)
 target_compile_definitions(core_kit PUBLIC
-    TESSERA_PROGRAM="$<TARGET_FILE:tessera>" TESSERA_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+    TESSERA_PROGRAM="${PROJECT_BINARY_DIR}/bin/tessera" TESSERA_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 # Tests spend their time in the product, so compiling them quickly matters more than running them quickly.
 target_compile_options(core_kit PUBLIC -O1)
-
-tessera_add_kit(picture_kit HEADERS <QtTest> <QtGui> SOURCES support/offscreen_scene.cpp support/peer_reader.cpp)
-target_link_libraries(picture_kit PUBLIC core_kit tessera_document tessera_render PRIVATE assimp::assimp)
-
-tessera_add_kit(window_kit HEADERS <QtTest> <QtWidgets> SOURCES support/window_driver.cpp)
-target_link_libraries(window_kit PUBLIC picture_kit tessera_widgets)
 
 # Each of FILES is one Qt Test program, whose target is its name with underscores. With PROGRAM, they run `tessera`.
 # Those under ui/ get a display of their own.
@@ -74,11 +67,11 @@ tessera_add_tests(core_kit FILES
     core/sphere_mapping
     core/sphere_quality
     core/subdivide
-    core/thinning
-    layers
-    scripts)
+    core/system
+    core/thinning)
 target_link_libraries(core_planet PRIVATE hwy::hwy)
 add_library(peer_subdivider STATIC support/peer_subdivider.cpp)
+target_include_directories(peer_subdivider SYSTEM PRIVATE ${OPENSUBDIV_INCLUDE_DIR})
 target_link_libraries(peer_subdivider PRIVATE core_kit ${OPENSUBDIV_LIBRARY})
 foreach(test core_adaptive core_artist_controls core_subdivide)
     target_link_libraries(${test} PRIVATE peer_subdivider)
@@ -87,9 +80,27 @@ endforeach()
 tessera_add_tests(core_kit LINK tessera_formats FILES
     formats/formats
     formats/gltf_edits
+    formats/large_files
     formats/qc
     formats/text_edits
-    fuzz/replay)
+    formats/threemf)
+
+# The rest need the application.
+if(NOT TESSERA_BUILD_APP)
+    return()
+endif()
+find_package(Qt6 6.4 REQUIRED COMPONENTS Svg)
+find_package(assimp REQUIRED)
+find_program(XVFB_RUN xvfb-run REQUIRED)
+
+tessera_add_kit(picture_kit HEADERS <QtTest> <QtGui> SOURCES support/offscreen_scene.cpp support/peer_reader.cpp)
+target_link_libraries(picture_kit PUBLIC core_kit tessera_document tessera_render PRIVATE assimp::assimp)
+
+tessera_add_kit(window_kit HEADERS <QtTest> <QtWidgets> SOURCES support/window_driver.cpp)
+target_link_libraries(window_kit PUBLIC picture_kit tessera_widgets)
+
+tessera_add_tests(core_kit FILES layers scripts)
+tessera_add_tests(core_kit LINK tessera_formats FILES fuzz/replay)
 target_sources(fuzz_replay PRIVATE fuzz/reader_fuzzer.cpp)
 
 add_library(plain_occlusion STATIC support/plain_occlusion.cpp)
@@ -184,4 +195,6 @@ target_link_libraries(readme_example PRIVATE Tessera::core)
 add_test(NAME readme_example COMMAND readme_example)
 set_tests_properties(readme_example PROPERTIES PASS_REGULAR_EXPRESSION "^1280 triangles, then 20480\n$")
 
-add_subdirectory(bench)
+if(TESSERA_BUILD_BENCHMARKS)
+    add_subdirectory(bench)
+endif()

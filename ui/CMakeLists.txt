@@ -1,4 +1,5 @@
 find_package(Threads REQUIRED)
+find_package(PkgConfig REQUIRED)
 pkg_check_modules(EPOXY REQUIRED IMPORTED_TARGET epoxy)
 
 add_library(tessera_frame INTERFACE)

@@ -1,4 +1,5 @@
 find_package(benchmark REQUIRED)
+find_library(TINYOBJ_LIBRARY tinyobjloader REQUIRED)
 
 # The peers are compiled here, with the same flags as the library, and not with the tests' lighter ones.
 add_executable(bench_ratios
@@ -9,6 +10,7 @@ add_executable(bench_ratios
     ../support/random_cage.cpp
     ../support/surface_distance.cpp
     adaptive.cpp
+    commands.cpp
     drawing.cpp
     geometry.cpp
     main.cpp
@@ -20,7 +22,10 @@ add_executable(bench_ratios
 target_include_directories(bench_ratios PRIVATE ..)
 target_link_libraries(bench_ratios PRIVATE
     tessera_private_headers tessera_document tessera_render tessera_embree benchmark::benchmark assimp::assimp ${OPENSUBDIV_LIBRARY}
-    ${MESHOPTIMIZER_LIBRARY})
+    ${MESHOPTIMIZER_LIBRARY} ${TINYOBJ_LIBRARY})
+target_compile_definitions(bench_ratios PRIVATE
+    TESSERA_PROGRAM="$<TARGET_FILE:tessera>" TESSERA_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+add_dependencies(bench_ratios tessera)
 
 add_executable(bench_flight flight.cpp)
 target_link_libraries(bench_flight PRIVATE window_kit)

@@ -52,6 +52,8 @@ void enterReading();
 void enterTerrain();
 void enterOcclusion();
 void enterDrawing();
+/// Whole commands, against that program of the first release among others.
+void enterCommands(const std::string& firstRelease);
 
 /// Prints the peak memory of the geometry jobs, and the cache misses of their triangle orders.
 void reportMemory();

@@ -73,7 +73,7 @@ void enterGeometry()
            comparing<Mesh, PlainSphere>([](const Mesh& ours, const PlainSphere& plain) {
                return sameSurface(ours, {Buffer<glm::vec3>(plain.positions), Buffer<glm::uvec3>(plain.triangles)});
            })});
-    enter({"icosphere, level 9, again", "writing as many bytes", oneThread ? 0 : 0.5, sphere,
+    enter({"icosphere, level 9, again", "writing as many bytes", oneThread ? 0 : 1 / 1.4, sphere,
            keeping([] { return writeBytes(std::size_t{20} * 512 * 512 * (12 + 24 / 2)); }), nullptr, 41});
 
     const auto ball = std::make_shared<const Mesh>(plainBall(64));
@@ -85,7 +85,7 @@ void enterGeometry()
                comparing<Mesh>(sameSurface)});
     };
     againstPeer("linear, positions", oneThread ? 6 : 20, ball, Scheme::Linear, 3);
-    againstPeer("loop, positions", oneThread ? 6 : 15, ball, Scheme::Loop, 3);
+    againstPeer("loop, positions", oneThread ? 10 : 20, ball, Scheme::Loop, 3);
     const auto torus = std::make_shared<const test::PeerCage>(plainTorus(400));
     const auto sameQuads = [](const Mesh& ours, const test::PeerResult& peers) {
         Mesh mesh{peers.positions};
@@ -97,6 +97,14 @@ void enterGeometry()
            keeping([=] { return test::smoothWithPeer(*torus, Scheme::CatmullClark, 3); }),
            comparing<Mesh, test::PeerResult>(sameQuads)});
     againstPeer("linear, skinned with seams", oneThread ? 0 : 6, figure, Scheme::Linear, 16);
+
+    enter({"curved, skinned with seams", "linear", 0, subdividing(figure, {Scheme::Curved, 3}),
+           subdividing(figure, {Scheme::Linear, 3})});
+    const Model coarse = skinnedFigure(2000);
+    const auto mesh = std::make_shared<const Mesh>(coarse.shapes[0].primitives[0].mesh);
+    enter({"max-edge, skinned with seams", "linear, for as many triangles", 0,
+           subdividing(mesh, {.maxEdge = maxEdgeFor(coarse, 1024 * double(mesh->triangles.size()))}),
+           subdividing(mesh, {Scheme::Linear, 5})});
 }
 
 void enterScaling()

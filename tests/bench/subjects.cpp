@@ -4,6 +4,7 @@
 #include "model/counts.h"
 #include "support/block_figure.h"
 
+#include <tessera/inspect.h>
 #include <tessera/sphere.h>
 #include <tessera/subdivide.h>
 
@@ -35,6 +36,14 @@ Model skinnedFigure(double triangles)
     }
     limitInfluences(model, 4);
     return model;
+}
+
+double maxEdgeFor(const Model& model, double triangles)
+{
+    double longest = longestEdge(model) / 4;
+    for (int attempt = 0; attempt < 6; ++attempt)
+        longest *= std::sqrt(forecast(model, {.maxEdge = longest}).triangles / triangles);
+    return longest;
 }
 
 bool sameSurface(const Mesh& a, const Mesh& b)

@@ -18,4 +18,7 @@ Model skinnedFigure(double triangles);
 /// Whether two meshes have as many triangles, and the same area and sum of squared coordinates, in any order.
 bool sameSurface(const Mesh& a, const Mesh& b);
 
+/// The longest edge that gives about so many.
+double maxEdgeFor(const Model& model, double triangles);
+
 } // namespace tessera::bench

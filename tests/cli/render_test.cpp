@@ -103,6 +103,18 @@ private slots:
         VERIFY_CONTAINS(outcome.err, "OpenGL 3.3");
     }
 
+    void drawsThroughTheWindowSystemWithoutEgl()
+    {
+        const Sandbox sandbox;
+        QCOMPARE(sandbox.run("render sphere --size 96x64 -o egl.png").status, 0);
+        const Outcome outcome = sandbox.runProgram("xvfb-run",
+                                                   {"--auto-servernum", "--server-num=400", TESSERA_PROGRAM, "render",
+                                                    "sphere", "--size", "96x64", "-o", "glx.png"},
+                                                   {"__EGL_VENDOR_LIBRARY_FILENAMES=/nonexistent"});
+        QVERIFY2(outcome.status == 0, qPrintable(outcome.err));
+        QCOMPARE(QImage(sandbox.path("glx.png")), QImage(sandbox.path("egl.png")));
+    }
+
     void helpNeedsNoDisplay()
     {
         const Sandbox sandbox;

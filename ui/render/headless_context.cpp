@@ -4,6 +4,8 @@
 
 #include <tessera/error.h>
 
+#if __has_include(<epoxy/egl.h>)
+
 #include <epoxy/egl.h>
 
 #include <array>
@@ -58,3 +60,14 @@ bool HeadlessContext::open(void* display)
 }
 
 } // namespace tessera::ui
+
+#else
+
+tessera::ui::HeadlessContext::HeadlessContext()
+{
+    throw Error(noOpenGlMessage);
+}
+
+tessera::ui::HeadlessContext::~HeadlessContext() = default;
+
+#endif

@@ -1,11 +1,15 @@
-find_library(ASSIMP_LIBRARY assimp REQUIRED)
+find_library(ASSIMP_LIBRARY NAMES assimp assimp-vc143-mt assimp-vc142-mt REQUIRED)
+find_path(ASSIMP_INCLUDE_DIR assimp/cimport.h REQUIRED)
 find_package(EXPAT REQUIRED)
 find_path(FAST_FLOAT_INCLUDE_DIR fast_float/fast_float.h REQUIRED)
 find_library(LIBZIP_LIBRARY zip REQUIRED)
+find_path(LIBZIP_INCLUDE_DIR zip.h REQUIRED)
 find_library(GDAL_LIBRARY gdal REQUIRED)
 find_path(GDAL_INCLUDE_DIR gdal.h PATH_SUFFIXES gdal REQUIRED)
 find_library(DRACO_LIBRARY draco REQUIRED)
+find_path(DRACO_INCLUDE_DIR draco/compression/decode.h REQUIRED)
 find_library(MESHOPTIMIZER_LIBRARY meshoptimizer REQUIRED)
+find_path(MESHOPTIMIZER_INCLUDE_DIR meshoptimizer.h REQUIRED)
 
 # Found by pattern, so that a new format is its folder and its row in format_table.cpp.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp ../planet_files/*.cpp)
@@ -18,6 +22,7 @@ target_link_libraries(tessera_formats PRIVATE ${DRACO_LIBRARY} ${MESHOPTIMIZER_L
 tessera_load_when_needed(tessera_formats TESSERA_LIBASSIMP ${ASSIMP_LIBRARY})
 tessera_load_when_needed(tessera_formats TESSERA_LIBZIP ${LIBZIP_LIBRARY})
 tessera_load_when_needed(tessera_formats TESSERA_LIBGDAL ${GDAL_LIBRARY})
-target_include_directories(tessera_formats SYSTEM PRIVATE ${EXPAT_INCLUDE_DIRS} ${FAST_FLOAT_INCLUDE_DIR} ${GDAL_INCLUDE_DIR})
+target_include_directories(tessera_formats SYSTEM PRIVATE ${EXPAT_INCLUDE_DIRS} ${FAST_FLOAT_INCLUDE_DIR} ${GDAL_INCLUDE_DIR}
+    ${ASSIMP_INCLUDE_DIR} ${LIBZIP_INCLUDE_DIR} ${DRACO_INCLUDE_DIR} ${MESHOPTIMIZER_INCLUDE_DIR})
 target_precompile_headers(tessera_formats PRIVATE
     <filesystem> <stop_token> <fmt/format.h> <glm/gtc/quaternion.hpp> <nlohmann/json.hpp>)

@@ -21,6 +21,12 @@ public:
     /// `place` may be empty. Throws FileError.
     [[noreturn]] void fail(std::string_view place, std::string_view cause) const;
     void warn(const std::string& message);
+    /// For a reader that has parsed all of them. Memory that is used again is much quicker than fresh memory.
+    void dropBytes()
+    {
+        contents = {};
+        bytes = {};
+    }
     /// Throws LimitError once the triangles read pass the limit.
     void countTriangles(std::size_t more);
 

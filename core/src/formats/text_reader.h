@@ -52,7 +52,7 @@ public:
         return {start, end};
     }
     /// Reads the next field only if it is this lower-case word, in any letter case.
-    bool accept(std::string_view keyword)
+    [[gnu::always_inline]] bool accept(std::string_view keyword)
     {
         const auto isLetter = [](char c, char lower) { return (c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c) == lower; };
         if (atEnd() || std::size_t(m_end - m_at) < keyword.size())

@@ -1,11 +1,19 @@
 # Image files, for the formats and for occlusion. It has no public header.
 find_package(TIFF 4.5 REQUIRED)
+find_library(LIBTIFF_LIBRARY tiff REQUIRED)
 find_package(PNG REQUIRED)
+include(stb.cmake)
 
 # Gives a macro the name that the dynamic loader knows a library by, for shared_library.h.
 function(tessera_load_when_needed target macro library)
     file(REAL_PATH ${library} file)
     cmake_path(GET file FILENAME name)
+    if(WIN32)
+        # An import library has its DLL's name.
+        cmake_path(GET file STEM name)
+        string(APPEND name .dll)
+    endif()
+    string(REGEX REPLACE "(\\.[0-9]+)[.0-9]*\\.dylib$" "\\1.dylib" name ${name})
     string(REGEX REPLACE "(\\.so\\.[0-9]+)\\..*" "\\1" name ${name})
     target_compile_definitions(${target} PRIVATE ${macro}="${name}")
 endfunction()
@@ -13,6 +21,5 @@ endfunction()
 add_library(tessera_images STATIC grey_png.cpp images.cpp paletted.cpp pixels.cpp shared_library.cpp tiff.cpp vtf.cpp)
 target_include_directories(tessera_images PRIVATE .. ../../internal)
 target_include_directories(tessera_images SYSTEM PRIVATE ${TIFF_INCLUDE_DIRS} ${PNG_INCLUDE_DIRS})
-target_link_libraries(tessera_images PRIVATE tessera_core fmt::fmt ${STB_LINK_LIBRARIES} ${PNG_LIBRARIES}
-    $<BUILD_INTERFACE:PkgConfig::STB>)
-tessera_load_when_needed(tessera_images TESSERA_LIBTIFF ${TIFF_LIBRARY_RELEASE})
+target_link_libraries(tessera_images PRIVATE tessera_core fmt::fmt tessera_stb ${PNG_LIBRARIES})
+tessera_load_when_needed(tessera_images TESSERA_LIBTIFF ${LIBTIFF_LIBRARY})

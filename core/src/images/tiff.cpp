@@ -66,6 +66,13 @@ TIFF* openTiff(const SharedLibrary& library, Memory& memory)
                                                            closeNothing, sizeOf, nullptr, nullptr, options.get());
 }
 
+TIFF* openTiff(const std::filesystem::path& path)
+{
+    using Open = TIFF*(const std::filesystem::path::value_type*, const char*, TIFFOpenOptions*);
+    const char* const name = std::is_same_v<std::filesystem::path::value_type, char> ? "TIFFOpenExt" : "TIFFOpenWExt";
+    return libtiff().find<Open>(name)(path.c_str(), "rmD", silentOptions(libtiff()).get());
+}
+
 class TiffFile {
 public:
     explicit TiffFile(std::string_view bytes)
@@ -73,8 +80,7 @@ public:
     {
     }
     explicit TiffFile(const std::filesystem::path& path)
-        : m_tiff(TESSERA_FUNCTION_OF(libtiff(), TIFFOpenExt)(path.c_str(), "rmD", silentOptions(libtiff()).get()),
-                 TESSERA_FUNCTION_OF(libtiff(), TIFFClose))
+        : m_tiff(openTiff(path), TESSERA_FUNCTION_OF(libtiff(), TIFFClose))
     {
     }
     TiffFile(const TiffFile&) = delete;

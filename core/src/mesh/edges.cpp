@@ -19,7 +19,7 @@ Groups findEdges(std::span<const glm::uvec3> triangles)
     }
     // The higher end, since subdivision numbers the vertices with most edges first.
     return groupEqualAtVertices(
-        keys.size(), std::size_t{highest} + 1, [&](std::size_t side) { return std::uint32_t(keys[side]); },
+        keys.size(), std::size_t{highest} + 1, 3, [&](std::size_t side) { return std::uint32_t(keys[side]); },
         [&](std::size_t side) { return mixHash(0, keys[side]); },
         [&](std::size_t a, std::size_t b) { return keys[a] == keys[b]; });
 }

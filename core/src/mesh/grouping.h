@@ -44,11 +44,11 @@ namespace detail {
 template <class Equal>
 class GroupTable {
 public:
-    GroupTable(std::size_t count, std::size_t slots, const Equal& equal)
-        : groups{.groupOf = Buffer<std::uint32_t>(count)}, m_slots(slots, empty), m_equal(equal)
+    GroupTable(std::size_t count, std::size_t capacity, const Equal& equal)
+        : groups{.groupOf = Buffer<std::uint32_t>(count)}, m_slots(capacity, empty), m_equal(equal)
     {
-        assert(count < empty && count < slots && std::has_single_bit(slots));
-        groups.first.reserve(count);
+        assert(count < empty && std::has_single_bit(capacity));
+        groups.first.reserve(std::min(count, capacity));
     }
 
     [[nodiscard]] const std::uint32_t* slotAt(std::uint64_t place) const
@@ -107,16 +107,18 @@ Groups groupEqual(std::size_t count, const Hash& hash, const Equal& equal, const
 
 /// The same for items that belong to vertices, such as edges and corners. Those of one vertex are tried side by side,
 /// so a mesh that is in some order goes through the table in that order. vertexOf(item) is the same for equal items,
-/// and is below `vertices`.
+/// and is below `vertices`. A smaller table is tried first, for the number of groups that a vertex usually has.
 template <class VertexOf, class Hash, class Equal>
-Groups groupEqualAtVertices(std::size_t count, std::size_t vertices, const VertexOf& vertexOf, const Hash& hash,
-                            const Equal& equal)
+Groups groupEqualAtVertices(std::size_t count, std::size_t vertices, std::size_t usualGroups, const VertexOf& vertexOf,
+                            const Hash& hash, const Equal& equal)
 {
     constexpr std::uint64_t slotsBeside = 8;
-    const std::size_t slots = std::bit_ceil(count + count / 2 + 1);
-    const std::uint64_t slotsPer65536 = (std::uint64_t{slots} << 16) / std::max<std::size_t>(vertices, 1);
-    detail::GroupTable table(count, slots, equal);
+    const std::size_t capacity = std::bit_ceil(std::min(count + count / 2, 2 * usualGroups * vertices) + 2);
+    const std::uint64_t slotsPer65536 = (std::uint64_t{capacity} << 16) / std::max<std::size_t>(vertices, 1);
+    detail::GroupTable table(count, capacity, equal);
     for (std::uint32_t item = 0; item < count; ++item) {
+        if (capacity <= count && 4 * table.groups.first.size() >= 3 * capacity)
+            return groupEqualAtVertices(count, vertices, count, vertexOf, hash, equal);
         const std::uint64_t home = vertexOf(item) * slotsPer65536 >> 16;
         std::uint64_t place = home;
         while (place < home + slotsBeside && !table.tryAt(place, item))

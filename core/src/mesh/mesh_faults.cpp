@@ -5,6 +5,7 @@
 #include <tessera/error.h>
 
 #include <algorithm>
+#include <array>
 #include <cfloat>
 #include <cmath>
 
@@ -60,10 +61,14 @@ bool areFinite(std::span<const float> values)
 
 std::size_t bonesNeeded(const Mesh& mesh)
 {
-    std::uint32_t highest = 0;
-    for (const Influence& influence : mesh.influences)
-        highest = std::max(highest, influence.bone);
-    return mesh.influences.empty() ? 0 : std::size_t{highest} + 1;
+    // Several at once, or each would wait for the one before.
+    std::array<std::uint32_t, 4> highest{};
+    const std::size_t count = mesh.influences.size();
+    for (std::size_t first = 0; first < count; first += highest.size()) {
+        for (std::size_t k = 0; k < highest.size(); ++k)
+            highest[k] = std::max(highest[k], mesh.influences[std::min(first + k, count - 1)].bone);
+    }
+    return count == 0 ? 0 : std::size_t{std::ranges::max(highest)} + 1;
 }
 
 std::optional<std::string> findSizeFault(const Mesh& mesh)

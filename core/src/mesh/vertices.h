@@ -46,6 +46,13 @@ inline glm::vec3 unitOr(const glm::vec3& vector, const glm::vec3& fallback)
     return length > 0 && std::isfinite(length) ? glm::vec3(glm::dvec3(vector) / length) : fallback;
 }
 
+/// The same to within a bit or two, and several times quicker.
+inline glm::vec3 roughUnitOr(const glm::vec3& vector, const glm::vec3& fallback)
+{
+    const float squared = glm::dot(vector, vector);
+    return std::isnormal(squared) ? vector * (1 / std::sqrt(squared)) : unitOr(vector, fallback);
+}
+
 /// Empty if the mesh has no such set.
 std::span<const glm::vec2> texCoordsOf(const Mesh& mesh, int set);
 

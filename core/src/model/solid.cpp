@@ -8,7 +8,8 @@
 
 namespace tessera {
 
-void SolidSum::addTriangles(std::span<const glm::vec3> positions, std::span<const glm::uvec3> triangles)
+void SolidSum::addTriangles(std::span<const glm::vec3> positions, std::span<const std::uint64_t> hashes,
+                            std::span<const glm::uvec3> triangles)
 {
     glm::vec3 low(FLT_MAX);
     glm::vec3 high(-FLT_MAX);
@@ -20,15 +21,14 @@ void SolidSum::addTriangles(std::span<const glm::vec3> positions, std::span<cons
         const glm::vec3& c = positions[triangle.z];
         low = glm::min(low, glm::min(a, glm::min(b, c)));
         high = glm::max(high, glm::max(a, glm::max(b, c)));
-        volume +=
-            glm::determinant(glm::dmat3(glm::dvec3(a) - m_apex, glm::dvec3(b) - m_apex, glm::dvec3(c) - m_apex)) / 6;
-        const std::array start = {mixHash(hashOf(a), 1), mixHash(hashOf(b), 1), mixHash(hashOf(c), 1)};
+        volume += glm::determinant(glm::dmat3(glm::dvec3(a) - m_apex, glm::dvec3(b) - m_apex, glm::dvec3(c) - m_apex));
+        const std::array start = {hashes[triangle.x], hashes[triangle.y], hashes[triangle.z]};
         const std::array end = {mixHash(start[0], 2), mixHash(start[1], 2), mixHash(start[2], 2)};
         imbalance += start[0] * (end[1] - end[2]) + start[1] * (end[2] - end[0]) + start[2] * (end[0] - end[1]);
     }
     m_box.add(low);
     m_box.add(high);
-    m_volume += volume;
+    m_volume += volume / 6;
     m_imbalance += imbalance;
 }
 
@@ -36,11 +36,15 @@ void SolidSum::add(const Mesh& mesh, const JobControl& job)
 {
     if (m_box.isEmpty() && !mesh.triangles.empty())
         m_apex = mesh.positions[mesh.triangles[0].x];
+    Buffer<std::uint64_t> hashes(mesh.positions.size());
+    parallelForEach(hashes.size(), withoutProgress(job),
+                    [&](std::size_t vertex) { hashes[vertex] = mixHash(hashOf(mesh.positions[vertex]), 1); });
     constexpr std::size_t grain = 65536;
     std::vector<SolidSum> parts(pieceCount(mesh.triangles.size(), grain));
     parallelFor(mesh.triangles.size(), grain, job, [&](std::size_t begin, std::size_t end) {
         parts[begin / grain].m_apex = m_apex;
-        parts[begin / grain].addTriangles(mesh.positions, std::span(mesh.triangles).subspan(begin, end - begin));
+        parts[begin / grain].addTriangles(mesh.positions, hashes,
+                                          std::span(mesh.triangles).subspan(begin, end - begin));
     });
     for (const SolidSum& part : parts) {
         m_box.add(part.m_box.low);

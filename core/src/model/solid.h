@@ -15,7 +15,8 @@ public:
     [[nodiscard]] const Box& box() const { return m_box; }
 
 private:
-    void addTriangles(std::span<const glm::vec3> positions, std::span<const glm::uvec3> triangles);
+    void addTriangles(std::span<const glm::vec3> positions, std::span<const std::uint64_t> hashes,
+                      std::span<const glm::uvec3> triangles);
 
     Box m_box;
     /// Volumes are taken from a point of the model, which keeps them precise far from the origin.

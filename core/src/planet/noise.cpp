@@ -4,7 +4,7 @@
 #include <random>
 
 // Highway includes this file again for each instruction set. Nothing here may use MulAdd or an approximation, whose
-// results differ between them.
+// results differ between them. Scalable vectors have no size, so they cannot be put in an array or a class.
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "planet/noise.cpp"
 #include <hwy/foreach_target.h>
@@ -22,6 +22,7 @@ template <class Real>
 struct NoiseLattice {
     using Tag = hn::CappedTag<Real, 64 / sizeof(Real)>;
     using Reals = hn::Vec<Tag>;
+    using Mask = hn::Mask<Tag>;
     using Bits = hn::Vec<hn::Rebind<std::uint32_t, Tag>>;
     static constexpr Tag reals{};
     static constexpr hn::Rebind<std::uint32_t, Tag> bits{};
@@ -84,21 +85,23 @@ struct NoiseLattice {
         return Mul(Mul(weight, weight), Add(Add(Mul(draw<0>(hash), x), Mul(draw<1>(hash), y)), Mul(draw<2>(hash), z)));
     }
 
-    /// The second or third corner, which lies one step along each of the chosen axes.
-    static HWY_INLINE Reals fromStep(Bits key, const Reals (&first)[3], const hn::Mask<Tag> (&stepped)[3], Real unskew)
+    static HWY_INLINE Bits keyStep(Mask stepped, int axis)
     {
-        Reals from[3];
-        Reals keyStep = Zero(reals);
-        for (int axis = 0; axis < 3; ++axis) {
-            from[axis] = Add(first[axis], IfThenElse(stepped[axis], Set(reals, unskew - 1), Set(reals, unskew)));
-            if constexpr (isDouble)
-                keyStep = Add(keyStep, IfThenElseZero(stepped[axis], Set(reals, axisKeys[axis])));
-            else
-                key = Add(key, IfThenElseZero(RebindMask(bits, stepped[axis]), Set(bits, axisKeys[axis])));
-        }
         if constexpr (isDouble)
-            key = Add(key, BitCast(bits, DemoteTo(integers, keyStep)));
-        return fromCorner(key, from[0], from[1], from[2]);
+            return BitCast(bits, DemoteTo(integers, IfThenElseZero(stepped, Set(reals, axisKeys[axis]))));
+        else
+            return IfThenElseZero(RebindMask(bits, stepped), Set(bits, axisKeys[axis]));
+    }
+
+    /// The second or third corner, which lies one step along each of the chosen axes.
+    static HWY_INLINE Reals fromStep(Bits key, Reals x, Reals y, Reals z, Mask alongU, Mask alongV, Mask alongW,
+                                     Real unskew)
+    {
+        const Reals stepped = Set(reals, unskew - 1);
+        const Reals stayed = Set(reals, unskew);
+        return fromCorner(Add(Add(key, keyStep(alongU, 0)), Add(keyStep(alongV, 1), keyStep(alongW, 2))),
+                          Add(x, IfThenElse(alongU, stepped, stayed)), Add(y, IfThenElse(alongV, stepped, stayed)),
+                          Add(z, IfThenElse(alongW, stepped, stayed)));
     }
 
     [[nodiscard]] HWY_INLINE Reals simplexAt(std::size_t at, std::uint32_t salt) const
@@ -107,18 +110,20 @@ struct NoiseLattice {
         const Reals v = Load(reals, &within[1][at]);
         const Reals w = Load(reals, &within[2][at]);
         const Reals unskew = Mul(Add(Add(u, v), w), Set(reals, Real(1) / 6));
-        const Reals first[3] = {Sub(u, unskew), Sub(v, unskew), Sub(w, unskew)};
+        const Reals x = Sub(u, unskew);
+        const Reals y = Sub(v, unskew);
+        const Reals z = Sub(w, unskew);
         const auto uv = Ge(u, v);
         const auto uw = Ge(u, w);
         const auto vw = Ge(v, w);
         const Bits key = keyAt(at, salt);
         const Reals half = Set(reals, Real(0.5));
 
-        Reals sum = fromCorner(key, first[0], first[1], first[2]);
-        sum = Add(sum, fromStep(key, first, {And(uv, uw), AndNot(uv, vw), Not(Or(uw, vw))}, Real(1) / 6));
-        sum = Add(sum, fromStep(key, first, {Or(uv, uw), Or(Not(uv), vw), Not(And(uw, vw))}, Real(1) / 3));
-        sum = Add(sum, fromCorner(Add(key, Set(bits, axisKeys[0] + axisKeys[1] + axisKeys[2])), Sub(first[0], half),
-                                  Sub(first[1], half), Sub(first[2], half)));
+        Reals sum = fromCorner(key, x, y, z);
+        sum = Add(sum, fromStep(key, x, y, z, And(uv, uw), AndNot(uv, vw), Not(Or(uw, vw)), Real(1) / 6));
+        sum = Add(sum, fromStep(key, x, y, z, Or(uv, uw), Or(Not(uv), vw), Not(And(uw, vw)), Real(1) / 3));
+        sum = Add(sum, fromCorner(Add(key, Set(bits, axisKeys[0] + axisKeys[1] + axisKeys[2])), Sub(x, half),
+                                  Sub(y, half), Sub(z, half)));
         return Mul(sum, Set(reals, Real(100 * 0x1p-31)));
     }
 
@@ -162,7 +167,7 @@ class StripeSum {
 public:
     using Lattice = NoiseLattice<float>;
     using Reals = Lattice::Reals;
-    using Mask = hn::Mask<Lattice::Tag>;
+    using Mask = Lattice::Mask;
 
     static HWY_INLINE void at(const Lattice& lattice, std::uint32_t salt, const VectorBlock& across, std::size_t first,
                               PhaseBlock& phases)
@@ -180,8 +185,8 @@ public:
             const Reals x = Sub(Add(u, back), IfThenElseZero(alongU, Set(reals, 1)));
             const Reals y = Sub(Add(v, back), IfThenElseZero(alongV, Set(reals, 1)));
             const Reals z = Sub(Add(w, back), IfThenElseZero(alongW, Set(reals, 1)));
-            const auto hash =
-                Lattice::scramble(Add(Add(key, keyStep(alongU, 0)), Add(keyStep(alongV, 1), keyStep(alongW, 2))));
+            const auto hash = Lattice::scramble(Add(Add(key, Lattice::keyStep(alongU, 0)),
+                                                    Add(Lattice::keyStep(alongV, 1), Lattice::keyStep(alongW, 2))));
             const Reals turns =
                 Add(Add(Mul(x, Load(reals, &across.x[first])), Mul(y, Load(reals, &across.y[first]))),
                     Add(Mul(z, Load(reals, &across.z[first])), Mul(Lattice::draw<0>(hash), Set(reals, 0x1p-32F))));
@@ -209,11 +214,6 @@ public:
 
 private:
     static constexpr Lattice::Tag reals{};
-
-    static HWY_INLINE Lattice::Bits keyStep(Mask stepped, int axis)
-    {
-        return IfThenElseZero(RebindMask(Lattice::bits, stepped), Set(Lattice::bits, axisKeys[axis]));
-    }
 
     /// Nearly the sine of so many turns, from parabolas.
     static HWY_INLINE Reals wave(Reals turns)

@@ -75,8 +75,8 @@ RasterFile::RasterFile(const std::filesystem::path& path)
     : m_name(path.string()), m_file(nullptr, closeDataset), m_warped(nullptr, closeDataset)
 {
     const GdalScope scope;
-    m_file.reset(TESSERA_GDAL(GDALOpenEx)(std::filesystem::absolute(path).c_str(), GDAL_OF_RASTER | GDAL_OF_READONLY,
-                                          drivers, nullptr, nullptr));
+    m_file.reset(TESSERA_GDAL(GDALOpenEx)(std::filesystem::absolute(path).string().c_str(),
+                                          GDAL_OF_RASTER | GDAL_OF_READONLY, drivers, nullptr, nullptr));
     if (!m_file && lowerExtension(path) == ".hgt")
         fail("the file is damaged, or has lost its name, which must give its place as N46E007.hgt does.");
     if (!m_file)

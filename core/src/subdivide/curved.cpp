@@ -62,6 +62,29 @@ struct EdgeEnd {
 
 } // namespace
 
+void PnTriangle::evaluate(std::span<const glm::vec3> weights, glm::vec3* points) const
+{
+    // A coordinate at a time over a few points, which the compiler turns into vector instructions.
+    constexpr std::size_t width = 8;
+    for (std::size_t first = 0; first < weights.size(); first += width) {
+        const std::size_t count = std::min(width, weights.size() - first);
+        std::array<std::array<double, width>, 3> w;
+        for (std::size_t k = 0; k < width; ++k) {
+            const glm::vec3& given = weights[first + std::min(k, count - 1)];
+            w[0][k] = given.x;
+            w[1][k] = given.y;
+            w[2][k] = given.z;
+        }
+        std::array<std::array<float, width>, 3> made;
+        for (int axis = 0; axis < 3; ++axis) {
+            for (std::size_t k = 0; k < width; ++k)
+                made[axis][k] = coordinateAt(axis, w[0][k], w[1][k], w[2][k]);
+        }
+        for (std::size_t k = 0; k < count; ++k)
+            points[first + k] = {made[0][k], made[1][k], made[2][k]};
+    }
+}
+
 PnTriangle flatTriangle(const Mesh& mesh, std::size_t face)
 {
     const glm::uvec3 corners = mesh.triangles[face];
@@ -132,8 +155,7 @@ void CurvedSurface::bend(std::size_t mesh, const VertexRun& run, Mesh& fine) con
 {
     assert(run.firstVertex + run.weights.size() <= fine.positions.size());
     const PnTriangle triangle = pnTriangle(mesh, run.face);
-    for (std::size_t k = 0; k < run.weights.size(); ++k)
-        fine.positions[run.firstVertex + k] = triangle.at(run.weights[k]);
+    triangle.evaluate(run.weights, fine.positions.data() + run.firstVertex);
     bendDirections(mesh, run, fine);
 }
 
@@ -145,23 +167,22 @@ void CurvedSurface::bendDirections(std::size_t mesh, const VertexRun& run, Mesh&
         return;
     // The normal in the middle of a side is the mean of its ends', mirrored across the side, which shows inflections.
     const glm::uvec3 corners = coarse.triangles[run.face];
-    glm::mat3 atCorners;
-    glm::mat3 atMiddles;
-    for (int k = 0; k < 3; ++k) {
-        const std::uint32_t next = corners[(k + 1) % 3];
-        const glm::vec3 along = unitOr(coarse.positions[next] - coarse.positions[corners[k]], glm::vec3(0));
-        atCorners[k] = given[corners[k]];
-        atMiddles[k] = unitOr(glm::reflect(atCorners[k] + given[next], along), atCorners[k]);
-        if (m_strength < 1) // the mean itself gives the linear blend
-            atMiddles[k] = glm::mix((atCorners[k] + given[next]) / 2.0F, atMiddles[k], float(m_strength));
-    }
+    const auto atMiddle = [&](std::uint32_t start, std::uint32_t end) {
+        const glm::vec3 along = roughUnitOr(coarse.positions[end] - coarse.positions[start], glm::vec3(0));
+        const glm::vec3 sum = given[start] + given[end];
+        const glm::vec3 mirrored = roughUnitOr(glm::reflect(sum, along), given[start]);
+        // The mean itself gives the linear blend.
+        return m_strength < 1 ? glm::mix(sum / 2.0F, mirrored, float(m_strength)) : mirrored;
+    };
+    const glm::mat3 atCorners(given[corners.x], given[corners.y], given[corners.z]);
+    const glm::mat3 atMiddles(atMiddle(corners.x, corners.y), atMiddle(corners.y, corners.z),
+                              atMiddle(corners.z, corners.x));
     const std::span<glm::vec3> normals = editAs<glm::vec3>(*fine.find(attribute::normal));
     Attribute* tangents = fine.find(attribute::tangent);
     std::size_t vertex = run.firstVertex;
     for (const glm::vec3& w : run.weights) {
-        const glm::vec3 normal = atCorners * (w * w) + atMiddles * (2.0F * w * glm::vec3(w.y, w.z, w.x));
-        if (const float squared = glm::dot(normal, normal); std::isnormal(squared))
-            normals[vertex] = normal * (1 / std::sqrt(squared));
+        normals[vertex] =
+            roughUnitOr(atCorners * (w * w) + atMiddles * (2.0F * w * glm::vec3(w.y, w.z, w.x)), normals[vertex]);
         if (tangents)
             editAs<glm::vec4>(*tangents)[vertex] = squaredTangent(viewAs<glm::vec4>(tangents)[vertex], normals[vertex]);
         ++vertex;

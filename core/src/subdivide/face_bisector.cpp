@@ -65,7 +65,7 @@ private:
 
     /// Squared, for the sake of a held side. An old edge that is free gets no allowance, as another part may have it
     /// too.
-    [[nodiscard]] double lengthAllowed(Index start, Index end) const
+    [[nodiscard, gnu::noinline]] double lengthAllowed(Index start, Index end) const
     {
         const glm::vec3 halfway = (m_split.vertices[start].weights + m_split.vertices[end].weights) / 2.0F;
         const int under = sideUnder({halfway.y, halfway.z});
@@ -77,7 +77,9 @@ private:
     [[nodiscard]] double needOf(Index start, Index end) const
     {
         const double length = squaredLength(start, end);
-        return m_rules.heldLengths.empty() || length > lengthAllowed(start, end) ? length : 0;
+        if (m_rules.heldLengths.empty()) [[likely]]
+            return length;
+        return length > lengthAllowed(start, end) ? length : 0;
     }
 
     void split(Index a, Index b, Index c) { split(a, b, c, needOf(a, b), needOf(b, c), needOf(c, a)); }

@@ -28,10 +28,13 @@ std::size_t addFloats(Draft& draft, std::string_view name, std::span<const float
     return accessor;
 }
 
-/// Four of a vertex's influences, largest first, as engines that read one set expect.
+/// Four of a vertex's influences, largest first, as engines that read one set expect. Empty places come last.
+/// `Places` is influencesPerVertex if that is known, which lets the loops unroll.
+template <std::size_t Places>
 std::array<Influence, 4> influenceSet(const Mesh& mesh, std::size_t vertex, std::size_t set)
 {
-    const std::span<const Influence> influences = influencesOf(mesh, vertex);
+    const std::span<const Influence, Places> influences(&mesh.influences[vertex * mesh.influencesPerVertex],
+                                                        mesh.influencesPerVertex);
     std::array<Influence, 4> four{};
     double others = 0;
     for (std::size_t index = 0; index < influences.size(); ++index) {
@@ -46,16 +49,17 @@ std::array<Influence, 4> influenceSet(const Mesh& mesh, std::size_t vertex, std:
     return four;
 }
 
+template <std::size_t Places>
 void addInfluences(Draft& draft, Json& attributes, const Mesh& mesh)
 {
     const std::size_t count = mesh.positions.size();
     for (std::size_t set = 0; 4 * set < mesh.influencesPerVertex; ++set) {
         const auto joints = [&mesh, set](std::size_t vertex) {
-            const auto four = influenceSet(mesh, vertex, set);
+            const auto four = influenceSet<Places>(mesh, vertex, set);
             return glm::vec<4, std::uint16_t>(four[0].bone, four[1].bone, four[2].bone, four[3].bone);
         };
         const auto weights = [&mesh, set](std::size_t vertex) {
-            const auto four = influenceSet(mesh, vertex, set);
+            const auto four = influenceSet<Places>(mesh, vertex, set);
             return glm::vec4(four[0].weight, four[1].weight, four[2].weight, four[3].weight);
         };
         attributes[fmt::format("JOINTS_{}", set)] =
@@ -120,7 +124,7 @@ void setGeometry(Draft& draft, Json& primitive, const Mesh& mesh, Output& output
                         addFloats(draft, attribute::position, {&mesh.positions[0].x, 3 * mesh.positions.size()}, 3)}};
     ZeroAccessors zeros;
     addAttributes(draft, attributes, mesh.attributes, output, zeros);
-    addInfluences(draft, attributes, mesh);
+    (mesh.influencesPerVertex == 4 ? addInfluences<4> : addInfluences<std::dynamic_extent>)(draft, attributes, mesh);
     primitive["attributes"] = std::move(attributes);
 
     // An index of all ones is reserved.

@@ -57,7 +57,7 @@ Vertices findVertices(std::span<const Corner> corners)
     }
     const std::size_t range = std::size_t{highest - lowest} + 1;
     Groups groups = groupEqualAtVertices(
-        corners.size(), range, [&](std::size_t k) { return corners[k].x - lowest; },
+        corners.size(), range, 1, [&](std::size_t k) { return corners[k].x - lowest; },
         [&](std::size_t k) { return mixHash(mixHash(mixHash(0, corners[k].x), corners[k].y), corners[k].z); },
         [&](std::size_t a, std::size_t b) { return corners[a] == corners[b]; });
     Buffer<std::uint32_t> positions(groups.first.size());
@@ -93,6 +93,7 @@ public:
         parallelInOrder<Piece>(pieces, m_input.job, parsePiece, takePiece);
         requireIndices(m_highest[0], m_positions.size(), "vertices");
         requireIndices(m_highest[1], m_uvs.size(), "texture coordinates");
+        m_input.dropBytes();
         if (!m_skipped.empty())
             m_input.warn(fmt::format("only faces are read; lines that start with {} are left out.",
                                      listNames({m_skipped.begin(), m_skipped.end()})));

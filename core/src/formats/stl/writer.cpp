@@ -23,7 +23,7 @@ void writeStl(const Model& model, Output& output)
             const glm::vec3& b = mesh.positions[corners.y];
             const glm::vec3& c = mesh.positions[corners.z];
             // Number by number, as a vector that was just worked out is slow to copy whole.
-            const glm::vec3 normal = unitOr(glm::cross(b - a, c - a), glm::vec3(0));
+            const glm::vec3 normal = roughUnitOr(glm::cross(b - a, c - a), glm::vec3(0));
             bytes.putRaw(normal.x, normal.y, normal.z, a, b, c, std::uint16_t{0});
         });
     }
