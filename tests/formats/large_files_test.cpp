@@ -95,7 +95,7 @@ private slots:
     void threadsDoNotChangeAFile()
     {
         QFETCH(QString, name);
-        const Model model = subdivide(blockFigure(), {.scheme = Scheme::Curved, .budget = 300});
+        const Model model = subdivide(blockFigure(), {.scheme = Scheme::Curved, .level = 1});
         const Model fine = subdivide(model, {.level = 4});
         const std::string path = m_sandbox.path(name).toStdString();
         writeModel(fine, path, {}, {.threads = 1});
