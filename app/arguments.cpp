@@ -52,28 +52,41 @@ void printWrapped(const std::string& text, std::size_t indent)
     }
 }
 
+void printOption(const Option& option)
+{
+    constexpr std::size_t column = 30;
+    std::string text = option.setting.help;
+    if (option.setting.kind == SettingKind::Choice)
+        text += ". One of " + ui::allowedValues(option.setting);
+    if (!option.defaultText.empty())
+        text += " (default: " + option.defaultText + ")";
+    fmt::print("  {:{}} ", spelling(option), column - 3);
+    printWrapped(text, column);
+}
+
 // CLI11 2.1 does not wrap its help.
 void printHelp(const Usage& usage)
 {
-    constexpr std::size_t column = 30;
     fmt::print("Usage: {} {}\n\n", usage.name, usage.synopsis);
     printWrapped(usage.summary, 0);
-    std::string group;
-    for (const Option& option : usage.options) {
-        const ui::Setting& setting = option.setting;
-        if (std::exchange(group, setting.group) != setting.group)
-            fmt::print("\n{}:\n", group);
-        std::string text = setting.help;
-        if (setting.kind == SettingKind::Choice)
-            text += ". One of " + ui::allowedValues(setting);
-        if (!option.defaultText.empty())
-            text += " (default: " + option.defaultText + ")";
-        fmt::print("  {:{}} ", spelling(option), column - 3);
-        printWrapped(text, column);
+    std::vector<Option> rest = usage.options;
+    if (!usage.common.empty())
+        fmt::print("\nCommon options:\n");
+    for (const std::string& name : usage.common) {
+        const auto option = std::ranges::find(rest, name, [](const Option& each) { return each.setting.name; });
+        printOption(rest.at(std::size_t(option - rest.begin())));
+        rest.erase(option);
     }
-    fmt::print("\nExamples:\n");
+    if (!usage.examples.empty())
+        fmt::print("\nExamples:\n");
     for (const std::string& example : usage.examples)
         fmt::print("  {}\n", example);
+    std::string group;
+    for (const Option& option : rest) {
+        if (std::exchange(group, option.setting.group) != option.setting.group)
+            fmt::print("\n{}:\n", group);
+        printOption(option);
+    }
 }
 
 std::size_t editDistance(std::string_view a, std::string_view b)

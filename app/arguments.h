@@ -26,6 +26,8 @@ struct Usage {
     std::vector<Option> options;
     std::size_t mostFiles = 0;
     std::vector<std::string> examples;
+    /// The names of the options that the help leads with.
+    std::vector<std::string> common;
 };
 
 /// A parsed command line. Each value is known to suit its option.

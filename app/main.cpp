@@ -17,7 +17,7 @@ struct CommandEntry {
 
 constexpr CommandEntry commands[] = {
     {"view", "SCENE [FILE] [options]", "the window, starting on these settings", runView},
-    {"render", "SCENE [FILE] [options] -o PNG", "one picture; needs no display", runRender},
+    {"render", "SCENE [FILE] [options] -o OUT", "a picture, figure or clip; needs no display", runRender},
     {"sphere", "[options] [-o MESH]", "build, measure and write a sphere", runSphere},
     {"subdivide", "FILE... [options] [-o MESH]", "tessellate a model and lose nothing", runSubdivide},
     {"planet", "[options] [-o MESH or MAP]", "write a planet, a region or a print", runPlanet},

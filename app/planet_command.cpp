@@ -33,6 +33,7 @@ Usage planetUsage()
                      "tessera planet --preset terran --bake 1024 --budget 50000,10000 -o planet.glb",
                      "tessera planet --heightmap N46E007.hgt --region 46.5,7.5,40000 --tiles 2x2 -o alps.r16",
                      "tessera planet --preset moon --diameter 150 --lithophane 0.8,3 --opening 60 -o lamp.stl"}};
+    usage.common = {"output", "preset", "seed", "heightmap", "budget", "bake", "region", "diameter"};
     usage.options[0].setting.help.insert(usage.options[0].setting.help.find(". Without"), "; for a map, .png or .r16");
     usage.options.push_back(
         sizeOption("Of a map or each of its tiles; with --camera, of the picture that the error is measured in"));

@@ -56,6 +56,8 @@ Usage renderUsage(const ui::SceneType& type, const ui::Settings& defaults)
         .mostFiles = 1,
         .examples = {name + " -o picture.png", name + " --shading wireframe --size 1920x1080 -o wires.png",
                      name + " --turntable --duration 6 -o turn.mp4"}};
+    usage.common = {"output", "size", "time"};
+    usage.common.insert(usage.common.end(), type.commonSettings.begin(), type.commonSettings.end());
     addSettingOptions(usage, defaults);
     return usage;
 }

@@ -55,6 +55,7 @@ bool runSphere(const Words& words, Report& report)
             "tessera sphere --level 5 --texture earth.jpg -o earth.glb",
             "tessera sphere --level 5 --texture logo.png --decal-at 30,0 --color '#ffffff' -o ball.obj",
             "tessera sphere --base icosahedron --method one-pass --frequency 3 --dome 0.625 --parts struts.csv"}};
+    usage.common = {"output", "base", "method", "level", "max-error", "radius", "texture"};
     usage.options.push_back(partsOption());
     addSettingOptions(usage, settings,
                       {"base", "method", "level", "frequency", "max-error", "radius", "fit", "skew", "dual", "dome",

@@ -221,6 +221,7 @@ bool runSubdivide(const Words& words, Report& report)
             "tessera subdivide guard.qc --scheme curved --fit-limits -o hd/",
             "tessera subdivide gun.smd --animation fire.smd --level 0 -o gun.glb",
             "tessera subdivide props/ --scheme curved --format glb -o fine/"}};
+    usage.common = {"output", "scheme", "level", "budget", "max-error", "crease-angle", "displace", "ao"};
     usage.options.push_back(batchFormatOption());
     usage.options.push_back(
         {.setting = {.name = "measure-error",

@@ -79,7 +79,8 @@ bool runView(const Words& allWords, Report& report)
                 .summary = "Opens the window on these settings. " + type.help + ".",
                 .options = {timeOption("The moment to start at")},
                 .mostFiles = 1,
-                .examples = {name + " --shading flat --wire-overlay"}};
+                .examples = {name + " --shading flat --wire-overlay"},
+                .common = type.commonSettings};
     addSettingOptions(usage, *settings);
     const auto arguments = parseCommand(usage, words);
     if (!arguments)

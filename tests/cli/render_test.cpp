@@ -115,6 +115,21 @@ private slots:
         QCOMPARE(QImage(sandbox.path("glx.png")), QImage(sandbox.path("egl.png")));
     }
 
+    void helpLeadsWithTheCommonOptions()
+    {
+        QStringList commands = {"sphere", "subdivide", "planet"};
+        for (const QString scene : {"sphere", "field", "mesh", "planet"})
+            commands << "render " + scene << "view " + scene;
+        for (const QString& command : commands) {
+            const Outcome outcome = Sandbox().run(command + " --help");
+            QCOMPARE(outcome.status, 0);
+            const QStringList paragraphs = outcome.out.split("\n\n");
+            QVERIFY2(paragraphs.at(2).startsWith("Common options:") && paragraphs.at(3).startsWith("Examples:"),
+                     qPrintable(command));
+            VERIFY_AT_MOST(outcome.out.count("  -o, --output "), 1);
+        }
+    }
+
     void helpNeedsNoDisplay()
     {
         const Sandbox sandbox;

@@ -135,6 +135,20 @@ private slots:
         }
     }
 
+    void whatHasNoEffectIsFoldedAway()
+    {
+        WindowDriver driver;
+        QVERIFY(driver.settle());
+        QVERIFY(!driver.control("compare-base")->isVisible());
+        driver.click("compare", 0.05);
+        QVERIFY(driver.control("compare-base")->isVisible());
+        driver.press(Qt::Key_Z, Qt::ControlModifier);
+        QVERIFY(!driver.control("compare-base")->isVisible());
+
+        driver.control<QAction>("action-all-settings")->trigger();
+        QVERIFY(driver.control("compare-base")->isVisible() && !driver.control("compare-base")->isEnabled());
+    }
+
     void sliderDragIsOneStepOfUndo()
     {
         WindowDriver driver;

@@ -24,6 +24,8 @@ struct SceneType {
     std::string name;
     std::string title;
     std::string help;
+    /// The names of those that --help leads with.
+    std::vector<std::string> commonSettings;
     Glyph icon;
     /// What Command::More and Command::Less change: "relief". Empty if nothing.
     std::string moreOf;

@@ -209,6 +209,14 @@ public:
         menu->addSeparator();
         menu->addActions(window.docks().toggleActions());
         menu->addSeparator();
+        QAction* all =
+            add(menu, {"all-settings", "&All Settings", "Show the settings that have no effect just now, too"}, [] {});
+        all->setCheckable(true);
+        QObject::connect(all, &QAction::toggled, &window, [&window](bool shown) {
+            window.preferences().setValue("window/all-settings", shown);
+            window.docks().showIdleSettings(shown);
+        });
+        all->setChecked(window.preferences().value("window/all-settings").toBool());
         add(menu, {"reset-layout", "&Reset Layout", "Put the docks back where they started"},
             [&window] { window.docks().resetLayout(); });
     }

@@ -14,6 +14,8 @@
 #include <QTabBar>
 #include <QTimer>
 
+#include <set>
+
 namespace tessera::ui {
 namespace {
 
@@ -71,6 +73,12 @@ private:
 PanelArea* areaOf(const QDockWidget* dock)
 {
     return static_cast<PanelArea*>(dock->widget());
+}
+
+/// Its editor has labels of its own.
+bool spansItsRow(const Setting& setting)
+{
+    return setting.rows || setting.choiceRows || setting.weightRows;
 }
 
 Qt::DockWidgetArea dockAreaFor(DockPlace place)
@@ -263,14 +271,10 @@ QWidget* Docks::makePanel(const QString& group)
         grid->addWidget(label, line, column, setting.sliderFor ? Qt::AlignTop : Qt::Alignment());
         if (setting.sliderFor)
             label->setContentsMargins(0, 4, 0, 0); // beside the first of its rows
-        if (setting.rows) {
-            // A list has its label as a heading, and takes all the room that is left.
+        if (spansItsRow(setting)) {
             label->hide();
             grid->addWidget(editor.widget, line, 0, 1, 2);
-            grid->setRowStretch(line, 100);
-        } else if (setting.choiceRows || setting.weightRows) {
-            label->hide();
-            grid->addWidget(editor.widget, line, 0, 1, 2);
+            grid->setRowStretch(line, setting.rows ? 100 : 0); // a list takes all the room that is left
         } else {
             grid->addWidget(editor.widget, line, column + 1);
         }
@@ -306,6 +310,34 @@ void Docks::refresh()
                           pathsIn(*row.setting, value).empty();
         row.editor.show(lost ? Value(missing->second[0]) : value);
     }
+    foldIdleRows();
+}
+
+void Docks::showIdleSettings(bool shown)
+{
+    m_showsIdle = shown;
+    foldIdleRows();
+}
+
+void Docks::foldIdleRows()
+{
+    // A dock in which nothing applies stays grey, rather than blank. The timeline keeps its shape.
+    std::set<std::string> folding;
+    for (const Row& row : m_rows) {
+        if (!m_showsIdle && row.editor.widget->isEnabled() && row.setting->place != DockPlace::Bottom)
+            folding.insert(row.setting->group);
+    }
+    bool hasChanged = false;
+    for (Row& row : m_rows) {
+        const bool isFolded = !row.editor.widget->isEnabled() && folding.contains(row.setting->group);
+        if (std::exchange(row.isFolded, isFolded) == isFolded)
+            continue;
+        hasChanged = true;
+        row.editor.widget->setVisible(!isFolded);
+        row.label->setVisible(!isFolded && !spansItsRow(*row.setting));
+    }
+    if (hasChanged)
+        QTimer::singleShot(0, this, &Docks::fitToContents); // once the layouts know their new heights
 }
 
 void Docks::record(const Statistics& statistics, double milliseconds)

@@ -31,6 +31,8 @@ public:
 
     /// Shows the document's values.
     void refresh();
+    /// Settings that have no effect just now are folded away, or else are grey.
+    void showIdleSettings(bool shown);
     void saveLayout(Preferences& preferences) const;
     void restoreLayout(const Preferences& preferences);
     void resetLayout();
@@ -52,6 +54,7 @@ private:
         const Setting* setting;
         QWidget* label;
         SettingEditor editor;
+        bool isFolded = false;
     };
 
     QDockWidget* addDock(const QString& title, Qt::DockWidgetArea area);
@@ -59,6 +62,7 @@ private:
     void tuck(const QStringList& placed = {});
     [[nodiscard]] bool isTucked(QDockWidget* dock) const;
     void fill();
+    void foldIdleRows();
     /// Shows the docks that this scene has and the user has not closed.
     void showDocks();
     QWidget* makePanel(const QString& group);
@@ -78,6 +82,7 @@ private:
     QStringList m_closed;
     bool m_sizedByUser = false;
     bool m_areAllHidden = false;
+    bool m_showsIdle = false;
 };
 
 } // namespace tessera::ui

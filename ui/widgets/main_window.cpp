@@ -33,8 +33,8 @@ QString firstHint()
     QStringList otherScenes;
     for (std::size_t number = 2; number <= sceneTypes().size(); ++number)
         otherScenes << QString::number(number);
-    return QObject::tr("Q / A  detail      Z  X  V  C  shading      Ctrl+T  your own picture      Ctrl+%1  other "
-                       "scenes      H  all keys")
+    return QObject::tr(
+               "Q / A  detail      Z  X  V  C  shading      Ctrl+T  your picture      Ctrl+%1  scenes      H  all keys")
         .arg(otherScenes.join(' '));
 }
 

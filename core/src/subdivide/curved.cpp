@@ -62,29 +62,6 @@ struct EdgeEnd {
 
 } // namespace
 
-void PnTriangle::evaluate(std::span<const glm::vec3> weights, glm::vec3* points) const
-{
-    // A coordinate at a time over a few points, which the compiler turns into vector instructions.
-    constexpr std::size_t width = 8;
-    for (std::size_t first = 0; first < weights.size(); first += width) {
-        const std::size_t count = std::min(width, weights.size() - first);
-        std::array<std::array<double, width>, 3> w;
-        for (std::size_t k = 0; k < width; ++k) {
-            const glm::vec3& given = weights[first + std::min(k, count - 1)];
-            w[0][k] = given.x;
-            w[1][k] = given.y;
-            w[2][k] = given.z;
-        }
-        std::array<std::array<float, width>, 3> made;
-        for (int axis = 0; axis < 3; ++axis) {
-            for (std::size_t k = 0; k < width; ++k)
-                made[axis][k] = coordinateAt(axis, w[0][k], w[1][k], w[2][k]);
-        }
-        for (std::size_t k = 0; k < count; ++k)
-            points[first + k] = {made[0][k], made[1][k], made[2][k]};
-    }
-}
-
 PnTriangle flatTriangle(const Mesh& mesh, std::size_t face)
 {
     const glm::uvec3 corners = mesh.triangles[face];
@@ -155,7 +132,8 @@ void CurvedSurface::bend(std::size_t mesh, const VertexRun& run, Mesh& fine) con
 {
     assert(run.firstVertex + run.weights.size() <= fine.positions.size());
     const PnTriangle triangle = pnTriangle(mesh, run.face);
-    triangle.evaluate(run.weights, fine.positions.data() + run.firstVertex);
+    for (std::size_t k = 0; k < run.weights.size(); ++k)
+        fine.positions[run.firstVertex + k] = triangle.at(run.weights[k]);
     bendDirections(mesh, run, fine);
 }
 

@@ -23,22 +23,14 @@ struct PnTriangle {
     }
 
     /// On a side, the other terms are exactly 0 and this one is symmetric, so neighbours get the same bits.
-    [[nodiscard]] float coordinateAt(int axis, double u, double v, double w) const
-    {
-        const auto bulge = [&](int side, double start, double end) {
-            return (sides[side][0][axis] * start + sides[side][1][axis] * end) * (3 * (start * end));
-        };
-        return float((corners[0][axis] * u + corners[1][axis] * v + corners[2][axis] * w) +
-                     (bulge(0, u, v) + bulge(1, v, w) + bulge(2, w, u) + middle[axis] * (6 * u * v * w)));
-    }
-
     [[nodiscard]] glm::vec3 at(const glm::dvec3& w) const
     {
-        return {coordinateAt(0, w.x, w.y, w.z), coordinateAt(1, w.x, w.y, w.z), coordinateAt(2, w.x, w.y, w.z)};
+        const auto bulge = [&](int side, double start, double end) {
+            return (sides[side][0] * start + sides[side][1] * end) * (3 * (start * end));
+        };
+        return flatAt(w) +
+               (bulge(0, w.x, w.y) + bulge(1, w.y, w.z) + bulge(2, w.z, w.x) + middle * (6 * w.x * w.y * w.z));
     }
-
-    /// at() for many.
-    void evaluate(std::span<const glm::vec3> weights, glm::vec3* points) const;
 };
 
 PnTriangle flatTriangle(const Mesh& mesh, std::size_t face);

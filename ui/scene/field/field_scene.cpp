@@ -53,6 +53,7 @@ SceneType FieldScene::type()
     return {.name = "field",
             .title = "Field",
             .help = "Moving spheres with automatic level of detail",
+            .commonSettings = {"count", "pixel-error", "color-by", "shading"},
             .icon = {.ellipses = {{{-4, 3.5}, {6, 6}},
                                   {{6, -4.5}, {3.6, 3.6}},
                                   {{-3.5, -7.5}, {1.8, 1.8}},

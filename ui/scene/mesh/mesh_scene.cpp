@@ -215,6 +215,7 @@ SceneType MeshScene::type()
         .name = "mesh",
         .title = "Mesh",
         .help = "Your own rigged model, tessellated with nothing lost",
+        .commonSettings = {"scheme", "level", "budget", "compare", "lighting", "shading", "orbit"},
         .icon = {.ellipses = {{{0, -7}, {2.6, 2.6}}},
                  .polylines = {{{-8, -5}, {-4, -1}, {4, -1}, {8, 3}}, {{-5, 10}, {0, 3}, {5, 10}}, {{0, -4}, {0, 3}}}},
         .moreOf = "detail",

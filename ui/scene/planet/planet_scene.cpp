@@ -62,6 +62,7 @@ SceneType PlanetScene::type()
     return {.name = "planet",
             .title = "Planet",
             .help = "A quadtree planet, from orbit to the ground",
+            .commonSettings = {"preset", "seed", "camera", "fly-down", "shading"},
             .icon = {.ellipses = {{{0, 0}, {9, 9}}},
                      .filledPolygons = {{{-7, -5}, {-2, -8}, {1, -5}, {-2, -2}, {0, 2}, {-2, 7}, {-4, 1}},
                                         {{4, -2}, {8.5, -3}, {8, 4}, {5, 6}}}},

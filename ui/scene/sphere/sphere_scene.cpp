@@ -139,6 +139,7 @@ SceneType SphereScene::type()
     return {.name = "sphere",
             .title = "Sphere",
             .help = "One subdivided, textured sphere",
+            .commonSettings = {"base", "level", "texture", "shading", "orbit"},
             .icon = {.ellipses = {{{0, 0}, {9, 9}}, {{0, 0}, {4, 9}}}, .polylines = {{{-9, 0}, {9, 0}}}},
             .pickHelp = "Move the decal",
             .actions = {{"evolve", "The evolution", "E&volution",
