@@ -39,6 +39,8 @@ if(CMAKE_CXX_COMPILER_ID MATCHES Clang)
     add_compile_options(-Wno-sign-conversion) # not part of GCC's -Wconversion
 elseif(CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
     add_compile_options(-Wno-restrict) # GCC 12 reports overlaps inside std::string that cannot happen
+else()
+    add_compile_options(-Wno-dangling-reference) # it suspects every function that takes a temporary and returns a reference
 endif()
 
 if(WIN32)

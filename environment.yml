@@ -17,6 +17,7 @@ dependencies:
   - pkg-config
   - git
   - sel(linux): gxx
+  - sel(linux): binutils
   - sel(osx): cxx-compiler
   - sel(win): clangxx
   # The library

@@ -23,4 +23,4 @@ def flags_for(file: Path, flags: dict[Path, list[str]]) -> list[str]:
     if file in flags:
         return flags[file]
     beside = [flag for source in flags if source.parent == file.parent for flag in flags[source]]
-    return list(dict.fromkeys(beside)) or flags[Path("tests/docs_test.cpp").resolve()]
+    return list(dict.fromkeys(beside)) or flags[Path("tests/ui/docks_test.cpp").resolve()]

@@ -8,8 +8,8 @@
   <description>
     <p>
       Tessera builds and compares sphere meshes, shows automatic level of detail on a field of moving spheres,
-      tessellates rigged glTF and SMD models with their skins and animations, and draws a planet from orbit to the
-      ground. Spheres, models and planets can be exported.
+      refines rigged models to an error or a budget with their skins and animations, and draws a planet from orbit to
+      the ground. Spheres, models and planets can be exported to an engine or a printer.
     </p>
   </description>
   <launchable type="desktop-id">tessera.desktop</launchable>

@@ -56,6 +56,7 @@ int main(int argc, char** argv)
         {"dock", [&] { driver.click("ground", 0.05); }},
         {"menu", [&] { menu->isVisible() ? menu->hide() : menu->popup(driver.window.pos()); }}};
     std::mt19937 engine(1);
+    bool passes = true;
     for (const auto& [name, act] : acts) {
         std::vector<double> times(40);
         for (double& time : times)
@@ -63,5 +64,7 @@ int main(int argc, char** argv)
         std::ranges::sort(times);
         fmt::print("  {}: median {:.0f} ms, worst of {} {:.0f} ms\n", name, times[times.size() / 2], times.size(),
                    times.back());
+        passes &= times.back() <= 50;
     }
+    return passes ? 0 : 1;
 }

@@ -26,7 +26,7 @@ class ThreeMfTest : public QObject {
     static ReadResult read(const QString& root, const QString& other = {}, const ReadOptions& options = {})
     {
         const std::string relationships =
-            fmt::format(R"(<Relationships><Relationship Target="/3d/Root.model" Type="{}"/></Relationships>)",
+            fmt::format(R"(<Relationships><Relationship Target="./3d/Root.model" Type="{}"/></Relationships>)",
                         threemf::modelRelation);
         const std::array parts = {root.toStdString(), other.toStdString()};
         const std::string bytes = threemf::pack(std::vector<threemf::PackedPart>{{"_rels/.rels", relationships},
@@ -58,9 +58,9 @@ private slots:
             QTest::newRow(to) << from << to << message;
         };
         add(R"(y="2")", R"(y="2,5")",
-            "line 2 of '/3d/Root.model': the y of a vertex should be a finite number, but is '2,5'");
+            "line 2 of './3d/Root.model': the y of <vertex> should be a finite number with a decimal point, but is '2,5'");
         add(R"(y="2")", R"(y="1e39")", "finite number");
-        add(R"(y="2")", R"(w="2")", "a vertex lacks y");
+        add(R"(y="2")", R"(w="2")", "<vertex> lacks y");
         add(R"(v1="1")", R"(v1="4")", "vertex 4 is out of range");
         add(R"(v1="1")", R"(v1="-1")", "should be an index");
         add(R"(objectid="1")", R"(objectid="2")", "refers to object 2");
@@ -91,6 +91,19 @@ private slots:
             read(modelPart(wedge, R"(<item objectid="1"/>)").replace(R"(v1="1")", R"(v1="1" pid="7" p1="0")"));
         QCOMPARE(summarize(result.model).triangles, 4U);
         VERIFY_CONTAINS(QString::fromStdString(result.warnings.at(0)), "a material that the file lacks");
+    }
+
+    void whatIsOnlyUntidyIsRead()
+    {
+        const QString clean = modelPart(wedge, R"(<item objectid="1"/>)");
+        const auto warningsFor = [&](const QString& from, const QString& to) {
+            const ReadResult result = read(QString(clean).replace(from, to));
+            return summarize(result.model).triangles == 4 ? int(result.warnings.size()) : -1;
+        };
+        QCOMPARE(warningsFor(threemf::coreSpace.data(), threemf::draftSpace.data()), 0);
+        QCOMPARE(warningsFor("<model ", R"(<model unit="Millimeter" )"), 0);
+        QCOMPARE(warningsFor(R"(v1="1")", R"(v1="1" pid="1" p1="-1")"), 1);
+        QCOMPARE(warningsFor("<resources>", R"(<resources><basematerials id="2"><base displaycolor="#F00"/></basematerials>)"), 1);
     }
 
     void unusedTrianglesCountTowardsTheLimit()

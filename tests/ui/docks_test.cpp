@@ -140,8 +140,11 @@ private slots:
         WindowDriver driver;
         QVERIFY(driver.settle());
         QVERIFY(!driver.control("compare-base")->isVisible());
+        const QPoint underPointer = driver.control("compare")->mapToGlobal(QPoint());
         driver.click("compare", 0.05);
+        QVERIFY(driver.settle());
         QVERIFY(driver.control("compare-base")->isVisible());
+        QCOMPARE(driver.control("compare")->mapToGlobal(QPoint()), underPointer);
         driver.press(Qt::Key_Z, Qt::ControlModifier);
         QVERIFY(!driver.control("compare-base")->isVisible());
 

@@ -98,7 +98,7 @@ QImage decodeTga(std::string_view bytes, const std::string& name)
     if (input.gotNothing)
         failDamaged(name);
     const bool rightToLeft = (byte(17) & 0x10) != 0;
-    return std::move(image).mirrored(rightToLeft, false);
+    return rightToLeft ? image.transformed(QTransform::fromScale(-1, 1)) : image;
 }
 
 } // namespace

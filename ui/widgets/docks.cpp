@@ -148,11 +148,6 @@ void Docks::tuck(const QStringList& placed)
     }
 }
 
-bool Docks::isTucked(QDockWidget* dock) const
-{
-    return m_tucked.contains(dock->objectName()) && !m_window.tabifiedDockWidgets(dock).isEmpty();
-}
-
 QList<QAction*> Docks::toggleActions() const
 {
     QList<QAction*> actions;
@@ -343,6 +338,8 @@ void Docks::foldIdleRows()
 void Docks::record(const Statistics& statistics, double milliseconds)
 {
     m_statistics->record(statistics, milliseconds);
+    if (const int height = m_statistics->sizeHint().height(); std::exchange(m_statisticsHeight, height) < height)
+        fitToContents();
     for (const Row& row : m_rows) {
         if (row.editor.record)
             row.editor.record(statistics);
@@ -374,23 +371,48 @@ void Docks::fitToContents()
         if (!dock->isHidden() && m_window.dockWidgetArea(dock) == Qt::BottomDockWidgetArea)
             m_window.resizeDocks({dock}, {dock->sizeHint().height() + 3}, Qt::Vertical);
     }
-    for (const Qt::DockWidgetArea side : {Qt::LeftDockWidgetArea, Qt::RightDockWidgetArea}) {
-        QList<QDockWidget*> column;
-        QList<int> heights;
-        int spare = m_window.statusBar()->y() - m_window.centralWidget()->y();
-        for (QDockWidget* dock : m_window.findChildren<QDockWidget*>()) {
-            if (dock->isHidden() || dock->isFloating() || isTucked(dock) || m_window.dockWidgetArea(dock) != side)
-                continue;
-            dock->widget()->updateGeometry();
-            column << dock;
-            heights << dock->sizeHint().height();
-            spare -= heights.last() + m_window.style()->pixelMetric(QStyle::PM_DockWidgetSeparatorExtent);
-        }
-        if (column.isEmpty())
+    fitColumn(Qt::LeftDockWidgetArea);
+    fitColumn(Qt::RightDockWidgetArea);
+}
+
+int Docks::heightNeededBy(QDockWidget* dock) const
+{
+    const QList<QDockWidget*> others = m_window.tabifiedDockWidgets(dock);
+    int height = 0;
+    bool hasTabs = false;
+    for (QDockWidget* tab : others + QList{dock}) {
+        if (tab->isHidden())
             continue;
-        heights.last() = std::max(heights.last() + spare, std::min(heights.last(), 100));
-        m_window.resizeDocks(column, heights, Qt::Vertical);
+        tab->widget()->updateGeometry();
+        height = std::max(height, tab->sizeHint().height());
+        hasTabs |= tab != dock;
     }
+    const auto* tabs = m_window.findChild<QTabBar*>(QString(), Qt::FindDirectChildrenOnly);
+    return height + (hasTabs && tabs ? std::max(tabs->sizeHint().height(), m_window.fontMetrics().height() * 3 / 2) : 0);
+}
+
+void Docks::fitColumn(Qt::DockWidgetArea side)
+{
+    std::vector<QDockWidget*> all = m_settingDocks;
+    all.push_back(m_statisticsDock);
+    QList<QDockWidget*> column;
+    QList<int> heights;
+    int spare = m_window.statusBar()->y() - m_window.centralWidget()->y();
+    for (QDockWidget* dock : all) {
+        const auto isListed = [&](QDockWidget* other) { return column.contains(other); };
+        if (dock->isHidden() || dock->isFloating() || m_window.dockWidgetArea(dock) != side ||
+            std::ranges::any_of(m_window.tabifiedDockWidgets(dock), isListed))
+            continue;
+        column << dock;
+        heights << heightNeededBy(dock);
+        spare -= heights.last() + m_window.style()->pixelMetric(QStyle::PM_DockWidgetSeparatorExtent);
+    }
+    if (column.isEmpty())
+        return;
+    // Spare room goes to the bottom, so that rows which unfold move nothing above them. A lack is the tallest's.
+    int& adjusted = spare >= 0 ? heights.last() : *std::ranges::max_element(heights);
+    adjusted = std::max(adjusted + spare, std::min(adjusted, 100));
+    m_window.resizeDocks(column, heights, Qt::Vertical);
 }
 
 } // namespace tessera::ui

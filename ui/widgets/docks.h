@@ -60,7 +60,9 @@ private:
     QDockWidget* addDock(const QString& title, Qt::DockWidgetArea area);
     /// But for those that a saved layout has `placed`.
     void tuck(const QStringList& placed = {});
-    [[nodiscard]] bool isTucked(QDockWidget* dock) const;
+    /// With the docks that are tabs beside it.
+    [[nodiscard]] int heightNeededBy(QDockWidget* dock) const;
+    void fitColumn(Qt::DockWidgetArea side);
     void fill();
     void foldIdleRows();
     /// Shows the docks that this scene has and the user has not closed.
@@ -80,6 +82,7 @@ private:
     /// The docks that start as a tab behind the one before.
     QSet<QString> m_tucked;
     QStringList m_closed;
+    int m_statisticsHeight = 0;
     bool m_sizedByUser = false;
     bool m_areAllHidden = false;
     bool m_showsIdle = false;

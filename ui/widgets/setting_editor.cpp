@@ -27,18 +27,19 @@ SettingEditor makeToggleEditor(const Setting& setting, const EditorSink& sink)
     return {box, [box](const Value& value) { box->setChecked(std::get<bool>(value)); }};
 }
 
+QString titleOfChoice(const QString& name)
+{
+    static const QHash<QString, QString> properNames{{"srgb", "sRGB"}, {"catmull-clark", "Catmull-Clark"}};
+    return properNames.value(name, name.size() <= 2 ? name.toUpper() : name.left(1).toUpper() + name.mid(1));
+}
+
 SettingEditor makeChoiceEditor(const Setting& setting, const EditorSink& sink)
 {
     auto* box = new QComboBox;
     describeControl(box, setting);
     box->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
-    for (const std::string& choice : setting.choices) {
-        const QString name = toQt(choice);
-        box->addItem(name == "srgb"     ? "sRGB"
-                     : name.size() <= 2 ? name.toUpper()
-                                        : name.left(1).toUpper() + name.mid(1),
-                     name);
-    }
+    for (const std::string& choice : setting.choices)
+        box->addItem(titleOfChoice(toQt(choice)), toQt(choice));
     QObject::connect(box, &QComboBox::activated, box,
                      [&setting, sink](int index) { sink.set(setting, setting.choices[index], 0); });
     return {box,

@@ -14,6 +14,9 @@ HWY_BEFORE_NAMESPACE();
 namespace tessera::planet::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
+// Scalable vectors are built into the compiler, so their operations are not found through their arguments.
+using namespace hn;
+
 /// Three of them add up within 31 bits.
 constexpr std::int32_t axisKeys[3] = {0x1e3779b1, 0x25ebca77, 0x12b2ae3d};
 

@@ -298,9 +298,9 @@ void SphereScene::describe(const SphereSettings& settings, std::span<const Measu
     const MeasuredSphere& main = spheres[0];
     std::string resolution = resolutionText(main.options.frequency, main.options.skew);
     if (const auto& offered = m_sides[0].lods.value().frequencies; settings.adaptive && !offered.empty())
-        resolution = fmt::format("Adaptive: {} of {}", resolution,
-                                 settings.level ? std::to_string(*settings.level)
-                                                : resolutionText(offered.back(), settings.skew));
+        resolution = settings.level ? fmt::format("Adaptive: {} of {}", resolution, *settings.level)
+                                    : fmt::format("Adaptive: {} (up to {})", resolution,
+                                                  resolutionText(offered.back(), settings.skew));
     else
         resolution[0] = char(resolution[0] - 'a' + 'A');
     frame.statistics.summary = fmt::format("{}, {}", resolution, facesOf(main));

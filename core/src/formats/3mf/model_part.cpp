@@ -2,6 +2,7 @@
 
 #include "base/limits.h"
 #include "base/srgb.h"
+#include "base/text.h"
 #include "formats/3mf/names.h"
 #include "formats/3mf/xml.h"
 
@@ -20,23 +21,22 @@ double unitOf(const Element& model)
     constexpr std::pair<std::string_view, double> units[] = {{"micron", 0.001}, {"millimeter", 1}, {"centimeter", 10},
                                                              {"inch", 25.4},    {"foot", 304.8},   {"meter", 1000}};
     for (const auto& [name, millimetres] : units) {
-        if (model.find("unit").value_or("millimeter") == name)
+        if (lowerCase(model.find("unit").value_or("millimeter")) == name)
             return millimetres;
     }
     model.refuse("unit", "one such as millimeter or inch");
 }
 
 /// "#RRGGBB" or "#RRGGBBAA".
-glm::vec4 colorOf(const Element& element, std::string_view attribute)
+std::optional<glm::vec4> parseColor(std::string_view text)
 {
-    const std::string_view text = element.text(attribute);
     const char* const end = text.data() + text.size();
     std::uint32_t bits = 0;
     if ((text.size() != 7 && text.size() != 9) || text[0] != '#' || std::from_chars(&text[1], end, bits, 16).ptr != end)
-        element.refuse(attribute, "a colour such as #FF8000");
+        return std::nullopt;
     bits = text.size() == 7 ? bits << 8 | 255 : bits;
     const glm::vec4 stored = glm::vec4(bits >> 24, bits >> 16 & 255, bits >> 8 & 255, bits & 255) / 255.0F;
-    return {toLinear(stored.r), toLinear(stored.g), toLinear(stored.b), stored.a};
+    return glm::vec4(toLinear(stored.r), toLinear(stored.g), toLinear(stored.b), stored.a);
 }
 
 Wrap wrapOf(const Element& texture, std::string_view attribute)
@@ -62,7 +62,7 @@ public:
     {
         if (!std::exchange(m_hasStarted, true))
             readRoot(element, prefixes);
-        else if (element.space == coreSpace)
+        else if (element.space == coreSpace || element.space == draftSpace)
             readCore(element);
         else if (element.space == materialSpace)
             readMaterial(element);
@@ -77,8 +77,8 @@ private:
 
     void readRoot(const Element& model, const Prefixes& prefixes)
     {
-        if (model.space != coreSpace || model.name != "model")
-            model.fail("this is no model of 3MF 1.");
+        if ((model.space != coreSpace && model.space != draftSpace) || model.name != "model")
+            model.fail(fmt::format("expected a 3MF model, but found {} of {}.", excerpt(model.name), excerpt(model.space)));
         part.millimetresPerUnit = unitOf(model);
         std::istringstream required(std::string(model.find("requiredextensions").value_or("")));
         for (std::string prefix; required >> prefix;) {
@@ -105,6 +105,8 @@ private:
             startGroup(element, Kind::BaseMaterials);
         else if (element.name == "base")
             readBaseMaterial(element);
+        else if (element.name == "color" || element.name == "texture" || element.name == "material")
+            part.hasUnreadColors = true; // the draft's
         else if (element.name == "metadata")
             part.hasMetadata = true;
     }
@@ -143,15 +145,22 @@ private:
     PropertyGroup& groupFor(const Element& element, Kind kind)
     {
         if (!m_group || m_group->kind != kind)
-            element.fail(fmt::format("a {} is outside its group.", element.name));
+            element.fail(fmt::format("<{}> is outside its group.", element.name));
         return *m_group;
+    }
+
+    glm::vec4 colorOf(const Element& element, std::string_view attribute)
+    {
+        const std::optional<glm::vec4> color = parseColor(element.find(attribute).value_or("#FFFFFF"));
+        part.hasUnreadColors |= !color;
+        return color.value_or(glm::vec4(1));
     }
 
     void readBaseMaterial(const Element& element)
     {
         PropertyGroup& group = groupFor(element, Kind::BaseMaterials);
         group.names.emplace_back(element.find("name").value_or(""));
-        group.values.push_back(element.find("displaycolor") ? colorOf(element, "displaycolor") : glm::vec4(1));
+        group.values.push_back(colorOf(element, "displaycolor"));
     }
 
     void startObject(const Element& element)
@@ -163,7 +172,7 @@ private:
     Object& objectFor(const Element& element)
     {
         if (!m_object)
-            element.fail(fmt::format("a {} is outside any object.", element.name));
+            element.fail(fmt::format("<{}> is outside any object.", element.name));
         return *m_object;
     }
 
@@ -192,7 +201,7 @@ private:
 
         Paint paint = m_usualPaint;
         if (element.find("p1")) {
-            const std::uint32_t first = element.index("p1");
+            const std::uint32_t first = element.indexOr("p1", 0);
             paint = {element.indexOr("pid", paint.group),
                      {first, element.indexOr("p2", first), element.indexOr("p3", first)}};
         }

@@ -55,6 +55,7 @@ struct ModelPart {
     std::map<ResourceId, TextureFile> textures;
     std::vector<Reference> items;
     bool hasMetadata = false;
+    bool hasUnreadColors = false;
     bool hasLattices = false;
 };
 

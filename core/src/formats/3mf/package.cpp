@@ -81,7 +81,7 @@ Package::Package(const Input& input) : m_input(input), m_archive(openArchive(sou
 
 bool Package::stream(std::string_view name, const std::function<void(std::string_view)>& take) const
 {
-    const std::string entry(name.substr(name.starts_with('/') ? 1 : 0));
+    const std::string entry(name.substr(name.starts_with("./") ? 2 : name.starts_with('/') ? 1 : 0));
     const zip_int64_t index = TESSERA_ZIP(name_locate)(m_archive.get(), entry.c_str(), ZIP_FL_NOCASE);
     if (index < 0)
         return false;

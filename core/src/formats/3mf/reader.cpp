@@ -104,6 +104,8 @@ private:
                 m_input.fail("", "it holds only beam lattices, which are not read. Export it as a mesh.");
             if (part.hasLattices)
                 m_input.warn("its beam lattices are left out.");
+            if (part.hasUnreadColors)
+                m_input.warn("colours that are not as in 3MF 1, such as #FF8000, are left out.");
             if (part.hasMetadata)
                 m_input.warn("its metadata, and any settings or painting from a slicer, are left out. A slicer's "
                              "modifiers come as solid parts.");
@@ -115,7 +117,7 @@ private:
         // Components can double at each depth, even if they come to no triangles.
         if (depth > 64 || ++m_placed > 1'000'000)
             m_input.fail("", "its components pass the limit of a million, or of 64 deep. Export it as plain meshes.");
-        checkpoint(m_input.job, 0.8);
+        checkpoint(m_input.job, 0);
         const ModelPart& part = reference.part.empty() ? referrer : partNamed(reference.part);
         const Object& object = require(part.objects, reference.object, "object");
         const glm::dmat4 matrix = above * reference.transform;
@@ -161,7 +163,7 @@ private:
         std::map<Coat, CoatedTriangles> sorted;
         for (std::size_t triangle = 0; triangle < object.triangles.size(); ++triangle) {
             if (triangle % 65536 == 0)
-                checkpoint(m_input.job, 0.8);
+                checkpoint(m_input.job, 0);
             const Paint paint = triangle < object.paints.size() ? object.paints[triangle] : Paint();
             const PropertyGroup* group = groupOf(paint, part);
             Coat coat;

@@ -105,7 +105,7 @@ std::string_view Element::text(std::string_view attribute) const
 {
     const std::optional<std::string_view> found = find(attribute);
     if (!found)
-        fail(fmt::format("a {} lacks {}.", name, attribute));
+        fail(fmt::format("<{}> lacks {}.", name, attribute));
     return *found;
 }
 
@@ -116,7 +116,7 @@ void Element::numbers(std::string_view attribute, std::span<double> values) cons
     for (double& value : values)
         areGood = areGood && takeNumber(rest, value);
     if (!areGood || !rest.empty())
-        refuse(attribute, values.size() == 1 ? "a finite number" : fmt::format("{} finite numbers", values.size()));
+        refuse(attribute, values.size() == 1 ? "a finite number with a decimal point" : fmt::format("{} finite numbers", values.size()));
 }
 
 float Element::number(std::string_view attribute) const
@@ -126,18 +126,24 @@ float Element::number(std::string_view attribute) const
     return float(value);
 }
 
+std::optional<std::uint32_t> Element::findIndex(std::string_view attribute) const
+{
+    std::string_view rest = find(attribute).value_or("");
+    std::uint32_t value = 0;
+    return takeNumber(rest, value) && rest.empty() && value <= INT32_MAX ? std::optional(value) : std::nullopt;
+}
+
 std::uint32_t Element::index(std::string_view attribute) const
 {
-    std::string_view rest = text(attribute);
-    std::uint32_t value = 0;
-    if (!takeNumber(rest, value) || !rest.empty() || value > INT32_MAX)
+    const std::optional<std::uint32_t> found = findIndex(attribute);
+    if (!found)
         refuse(attribute, "an index");
-    return value;
+    return *found;
 }
 
 std::uint32_t Element::indexOr(std::string_view attribute, std::uint32_t otherwise) const
 {
-    return find(attribute) ? index(attribute) : otherwise;
+    return find(attribute) ? findIndex(attribute).value_or(INT32_MAX) : otherwise;
 }
 
 void Element::fail(std::string_view cause) const
@@ -147,7 +153,7 @@ void Element::fail(std::string_view cause) const
 
 void Element::refuse(std::string_view attribute, std::string_view what) const
 {
-    fail(fmt::format("the {} of a {} should be {}, but is {}.", attribute, name, what, excerpt(text(attribute))));
+    fail(fmt::format("the {} of <{}> should be {}, but is {}.", attribute, name, what, excerpt(text(attribute))));
 }
 
 void parseXml(const Input& input, const Package& package, const std::string& part,

@@ -16,6 +16,7 @@ public:
     [[nodiscard]] std::string_view text(std::string_view attribute) const;
     [[nodiscard]] float number(std::string_view attribute) const;
     [[nodiscard]] std::uint32_t index(std::string_view attribute) const;
+    /// For one that can be done without. Anything but an index gives one that is out of range.
     [[nodiscard]] std::uint32_t indexOr(std::string_view attribute, std::uint32_t otherwise) const;
     /// Fills `values` from a list of just so many.
     void numbers(std::string_view attribute, std::span<double> values) const;
@@ -27,6 +28,8 @@ public:
     std::string_view name;
 
 private:
+    [[nodiscard]] std::optional<std::uint32_t> findIndex(std::string_view attribute) const;
+
     const char** m_attributes;
     const Input& m_input;
     const std::function<std::string()>& m_place;
