@@ -58,7 +58,8 @@ private slots:
             QTest::newRow(to) << from << to << message;
         };
         add(R"(y="2")", R"(y="2,5")",
-            "line 2 of './3d/Root.model': the y of <vertex> should be a finite number with a decimal point, but is '2,5'");
+            "line 2 of './3d/Root.model': the y of <vertex> should be a finite number with a decimal point, but is "
+            "'2,5'");
         add(R"(y="2")", R"(y="1e39")", "finite number");
         add(R"(y="2")", R"(w="2")", "<vertex> lacks y");
         add(R"(v1="1")", R"(v1="4")", "vertex 4 is out of range");
@@ -103,7 +104,9 @@ private slots:
         QCOMPARE(warningsFor(threemf::coreSpace.data(), threemf::draftSpace.data()), 0);
         QCOMPARE(warningsFor("<model ", R"(<model unit="Millimeter" )"), 0);
         QCOMPARE(warningsFor(R"(v1="1")", R"(v1="1" pid="1" p1="-1")"), 1);
-        QCOMPARE(warningsFor("<resources>", R"(<resources><basematerials id="2"><base displaycolor="#F00"/></basematerials>)"), 1);
+        QCOMPARE(
+            warningsFor("<resources>", "<resources><basematerials id='2'><base displaycolor='#F00'/></basematerials>"),
+            1);
     }
 
     void unusedTrianglesCountTowardsTheLimit()

@@ -38,7 +38,8 @@ glm::vec4 coneAround(const PassContext& context)
 bool isBroadDay(const PlanetLight& light)
 {
     const double distance = glm::length(light.eye);
-    return distance / light.radius - 1 < 0.25 * light.airHeight && glm::dot(glm::vec3(light.eye / distance), light.sun) > 0.1;
+    return distance / light.radius - 1 < 0.25 * light.airHeight &&
+           glm::dot(glm::vec3(light.eye / distance), light.sun) > 0.1;
 }
 
 } // namespace

@@ -58,7 +58,7 @@ const Program& useTerrain(const PassContext& context, const TerrainItem& item, P
     ProgramRecipe recipe{.vertex = "terrain.vert",
                          .fragment = {"terrain_material.glsl", "terrain_lighting.glsl", "terrain.frag"}};
     recipe.defineIf(kind.isBlended, "BLENDED");
- recipe.defineIf(kind.isDry, "DRY");
+    recipe.defineIf(kind.isDry, "DRY");
     recipe.defineIf(item.coloring == TerrainItem::Coloring::Natural || item.coloring == TerrainItem::Coloring::Map,
                     "PAINTED");
     recipe.defineIf(item.coloring == TerrainItem::Coloring::Map, "MAPPED");

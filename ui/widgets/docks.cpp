@@ -387,8 +387,9 @@ int Docks::heightNeededBy(QDockWidget* dock) const
         height = std::max(height, tab->sizeHint().height());
         hasTabs |= tab != dock;
     }
-    const auto* tabs = m_window.findChild<QTabBar*>(QString(), Qt::FindDirectChildrenOnly);
-    return height + (hasTabs && tabs ? std::max(tabs->sizeHint().height(), m_window.fontMetrics().height() * 3 / 2) : 0);
+    // The tab bar may not have been made yet, so the style is asked.
+    const int tabBar = m_window.fontMetrics().height() + m_window.style()->pixelMetric(QStyle::PM_TabBarTabVSpace);
+    return height + (hasTabs ? tabBar : 0);
 }
 
 void Docks::fitColumn(Qt::DockWidgetArea side)

@@ -1,8 +1,8 @@
 #include "planet/thinning.h"
 
+#include "base/parallel.h"
 #include "planet/bintree.h"
 #include "planet/camera.h"
-#include "base/parallel.h"
 
 #include <tessera/error.h>
 

@@ -78,7 +78,8 @@ private:
     void readRoot(const Element& model, const Prefixes& prefixes)
     {
         if ((model.space != coreSpace && model.space != draftSpace) || model.name != "model")
-            model.fail(fmt::format("expected a 3MF model, but found {} of {}.", excerpt(model.name), excerpt(model.space)));
+            model.fail(
+                fmt::format("expected a 3MF model, but found {} of {}.", excerpt(model.name), excerpt(model.space)));
         part.millimetresPerUnit = unitOf(model);
         std::istringstream required(std::string(model.find("requiredextensions").value_or("")));
         for (std::string prefix; required >> prefix;) {

@@ -116,7 +116,8 @@ void Element::numbers(std::string_view attribute, std::span<double> values) cons
     for (double& value : values)
         areGood = areGood && takeNumber(rest, value);
     if (!areGood || !rest.empty())
-        refuse(attribute, values.size() == 1 ? "a finite number with a decimal point" : fmt::format("{} finite numbers", values.size()));
+        refuse(attribute, values.size() == 1 ? "a finite number with a decimal point"
+                                             : fmt::format("{} finite numbers", values.size()));
 }
 
 float Element::number(std::string_view attribute) const
