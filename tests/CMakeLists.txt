@@ -72,6 +72,7 @@ tessera_add_tests(core_kit FILES
 target_link_libraries(core_planet PRIVATE hwy::hwy)
 add_library(peer_subdivider STATIC support/peer_subdivider.cpp)
 target_include_directories(peer_subdivider SYSTEM PRIVATE ${OPENSUBDIV_INCLUDE_DIR})
+target_compile_definitions(peer_subdivider PRIVATE _USE_MATH_DEFINES) # for M_PI on Windows
 target_link_libraries(peer_subdivider PRIVATE core_kit ${OPENSUBDIV_LIBRARY})
 foreach(test core_adaptive core_artist_controls core_subdivide)
     target_link_libraries(${test} PRIVATE peer_subdivider)

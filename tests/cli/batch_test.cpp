@@ -41,7 +41,7 @@ private slots:
         const Sandbox sandbox;
         addModel(sandbox, "a.obj");
         for (int run = 0; run < 2; ++run)
-            QCOMPARE(sandbox.run("subdivide . -o fine/ --json").json()["files"], QJsonArray{"fine/a.obj"});
+            QCOMPARE(sandbox.run("subdivide . -o fine/ --json").json()["files"].toArray(), QJsonArray{"fine/a.obj"});
     }
 
     void noResultReplacesAFileBesideAnother()
@@ -60,7 +60,8 @@ private slots:
     {
         const Sandbox sandbox;
         sandbox.write("flag.fbx", sandbox.read(dataFile("flag.fbx")));
-        QCOMPARE(sandbox.run("subdivide flag.fbx -o fine/ --json").json()["files"], QJsonArray{"fine/flag.glb"});
+        QCOMPARE(sandbox.run("subdivide flag.fbx -o fine/ --json").json()["files"].toArray(),
+                 QJsonArray{"fine/flag.glb"});
     }
 
     void clashesAreRefusedBeforeAnyWork()

@@ -74,7 +74,7 @@ private slots:
         QCOMPARE(sandbox.run("subdivide model/m.obj --confine").status, 1);
         const Outcome allowed = sandbox.run("subdivide model/m.obj --confine --texture-path . --json");
         QCOMPARE(allowed.err, "");
-        QCOMPARE(allowed.json()["inputs"], QJsonArray({"model/m.obj", "model/m.mtl", "model/../photo.png"}));
+        QCOMPARE(allowed.json()["inputs"].toArray(), QJsonArray({"model/m.obj", "model/m.mtl", "model/../photo.png"}));
     }
 
     void replacingIsNamedOrRefused()

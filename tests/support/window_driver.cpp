@@ -97,7 +97,8 @@ void WindowDriver::drop(const QStringList& paths, const QString& name)
     dragged.setUrls(urls);
     const QWidget* target = name.isEmpty() ? &window : control(name);
     const QPoint place = target->mapTo(&window, target->rect().center());
-    QDragEnterEvent enter(place, Qt::CopyAction, &dragged, Qt::LeftButton, {});
+    // Qt 6.4 has only this constructor, and the newest Qt deprecates it.
+    QT_IGNORE_DEPRECATIONS(QDragEnterEvent enter(place, Qt::CopyAction, &dragged, Qt::LeftButton, {});)
     QApplication::sendEvent(window.windowHandle(), &enter);
     QDropEvent release(place, Qt::CopyAction, &dragged, Qt::LeftButton, {});
     QApplication::sendEvent(window.windowHandle(), &release);
