@@ -45,6 +45,8 @@ endif()
 
 if(WIN32)
     add_compile_definitions(NOMINMAX)
+    # MinGW's GCC trusts a template to spare the registers that its own copy spares, but the linker may take another copy.
+    add_compile_options($<$<CXX_COMPILER_ID:GNU>:-fno-ipa-ra>)
 endif()
 
 if(TESSERA_BUILD_APP)

@@ -37,13 +37,14 @@ dependencies:
   - draco
   - meshoptimizer
   - libgdal-core
+  - libgdal-netcdf
+  - libgdal-jp2openjpeg
   # The application
   - qt6-main
   - epoxy
   - cli11
   - sel(linux): libgl-devel
   - sel(linux): libegl-devel
-  - sel(linux): mesalib
   # The tests
   - libopensubdiv
   - glslang

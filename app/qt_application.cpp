@@ -13,9 +13,10 @@ std::unique_ptr<QApplication> startApplication(const Report& report, std::string
     output = &report;
     explanation = explain;
     const QtMessageHandler previous =
-        qInstallMessageHandler([](QtMsgType type, const QMessageLogContext&, const QString& message) {
-            if (type == QtWarningMsg && firstWarning.isEmpty())
-                firstWarning = message.trimmed();
+        qInstallMessageHandler([](QtMsgType type, const QMessageLogContext& context, const QString& message) {
+            // Qt may first warn of other things, such as the locale.
+            if (type == QtWarningMsg && firstWarning.isEmpty() && QByteArrayView(context.category).startsWith("qt.qpa"))
+                firstWarning = message.simplified();
             if (type != QtFatalMsg)
                 return;
             output->printError(message.contains("GL") ? ui::noOpenGlMessage : explanation(firstWarning.toStdString()));

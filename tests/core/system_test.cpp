@@ -25,19 +25,20 @@ class SystemTest : public QObject {
     }
 
     QTemporaryDir m_folder;
-    const fs::path m_root = m_folder.path().toStdString();
+    const fs::path m_root = m_folder.path().toStdU16String();
 
 private slots:
     void namesMayBeInAnyScript()
     {
         const std::string name = "Würfel 立方体 🎲";
-        fs::create_directory(m_root / name);
-        write(m_root / name / (name + ".obj"), "a\r\n\x1a\n");
+        const fs::path file = m_root / os::pathOf(name + "/" + name + ".obj");
+        fs::create_directory(file.parent_path());
+        write(file, "a\r\n\x1a\n");
         QFile byQt(m_folder.filePath(QString::fromStdString(name + "/" + name + ".obj")));
         QVERIFY(byQt.open(QFile::ReadOnly));
         QCOMPARE(byQt.readAll(), "a\r\n\x1a\n");
-        QCOMPARE(readFile(m_root / name / (name + ".obj")), "a\r\n\x1a\n");
-        VERIFY_CONTAINS(thrown<FileError>([&] { return readFile(m_root / (name + ".ply")); }),
+        QCOMPARE(readFile(file), "a\r\n\x1a\n");
+        VERIFY_CONTAINS(thrown<FileError>([&] { return readFile(m_root / os::pathOf(name + ".ply")); }),
                         QString::fromStdString(name));
     }
 

@@ -36,6 +36,25 @@ class FormatsTest : public QObject {
     }
 
 private slots:
+    void companionFilesMayBeNamedInAnyScript()
+    {
+        const Sandbox box;
+        const auto pathOf = [&](const QString& name) { return std::filesystem::path(box.path(name).toStdU16String()); };
+        box.write("模型/Würfel.obj",
+                  "mtllib Würfel.mtl\nusemtl 皮\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nf 1/1 2/1 3/1\n");
+        box.write("模型/Würfel.mtl", "newmtl 皮\nmap_Kd кожа.png\n");
+        const std::string png = read("in.gltf", data("awkward.gltf")).images.at(0).bytes;
+        box.write("模型/кожа.png", QByteArray::fromStdString(png));
+        const Model model = readModel(pathOf("模型/Würfel.obj")).model;
+        QVERIFY(model.images.at(0).bytes == png);
+        for (const QString name : {"骰子.obj", "骰子.gltf", "骰子.smd"}) {
+            for (const std::filesystem::path& file : writeModel(model, pathOf(name)).files)
+                QVERIFY(QFile::exists(QString::fromStdU16String(file.u16string())));
+            QCOMPARE(readModel(pathOf(name)).model.images.size(), 1U);
+        }
+        QVERIFY(box.files().contains("骰子.mtl") && box.files().contains("骰子.bin"));
+    }
+
     void gltfKeepsAllButTheTriangles()
     {
         const Model before = read("in.gltf", data("awkward.gltf"));

@@ -135,7 +135,7 @@ private slots:
         const std::string script = box.write("src/guard/a.qc", "$body b ../shared/body\n").toStdString();
         VERIFY_CONTAINS(thrown<OutsideFolderError>([&] { return readModel(script, {.confine = true}); }), "a.qc:1");
         const ReadResult read = readModel(script);
-        VERIFY_CONTAINS(read.warnings.at(0).c_str(), "from ../shared: body.smd");
+        VERIFY_CONTAINS(read.warnings.at(0).c_str(), QDir::toNativeSeparators("from ../shared: body.smd"));
 
         QDir().mkdir(box.path("hd"));
         const WriteReport written = writeModel(read.model, box.path("hd/a.qc").toStdString());

@@ -41,7 +41,7 @@ private:
 /// The path of a file under tests/data.
 inline QString dataFile(const QString& name)
 {
-    return TESSERA_SOURCE_DIR "/tests/data/" + name;
+    return QFileInfo(TESSERA_SOURCE_DIR).absoluteFilePath() + "/tests/data/" + name;
 }
 
 } // namespace tessera::test

@@ -62,6 +62,15 @@ void requireSize(const std::string& name, const QSize& size, int bytesPerPixel)
     }
 }
 
+/// Newer Qt refuses a WebP of under 40 bytes, as one of a single colour is. What follows the RIFF chunk is ignored.
+std::string paddedIfTinyWebP(std::string_view bytes)
+{
+    constexpr std::size_t least = 40;
+    const bool isWholeAndTiny = bytes.size() > 8 && bytes.size() < least && bytes.starts_with("RIFF") &&
+                                std::size_t(bytes[4]) + 8 == bytes.size();
+    return isWholeAndTiny ? std::string(bytes).append(least - bytes.size(), 0) : std::string();
+}
+
 [[noreturn]] void failDamaged(const std::string& name)
 {
     throw FileError(name + ": the image is truncated or damaged. Save or download it again.");

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "base/os.h"
+
 #include <tessera/error.h>
 
 #include <filesystem>
@@ -13,7 +15,8 @@ namespace tessera {
 /// "dir/land_LOD1.glb" for "dir/land.glb" and "_LOD1". An empty path stays empty.
 inline std::filesystem::path withSuffix(std::filesystem::path path, const std::string& suffix)
 {
-    return path.empty() ? path : path.replace_filename(path.stem().string() + suffix + path.extension().string());
+    return path.empty() ? path
+                        : path.replace_filename(os::pathOf(path.stem().string() + suffix + path.extension().string()));
 }
 
 inline std::filesystem::path pathOfLevel(const std::filesystem::path& path, std::size_t level)

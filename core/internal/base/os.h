@@ -1,5 +1,4 @@
 // Every call to the operating system, which os_posix.cpp and os_windows.cpp each make in their own way.
-// A path that is held as chars is UTF-8 on Windows, as in libstdc++ and under the program's manifest.
 
 #pragma once
 
@@ -14,6 +13,13 @@ namespace tessera::os {
 
 /// For memory that has not been touched yet. It is only a hint.
 void adviseHugePages(void* memory, std::size_t bytes);
+
+/// Text becomes a path only through this. On Windows it is taken as UTF-8, which path's own constructor does not do in
+/// every C++ library.
+std::filesystem::path pathOf(std::string_view text);
+
+/// The last part of a path that exists, in the case that it has on disk. Windows finds a file by any case.
+std::filesystem::path storedName(const std::filesystem::path& path);
 
 struct CloseFile {
     void operator()(std::FILE* file) const { std::fclose(file); }

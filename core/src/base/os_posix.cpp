@@ -46,6 +46,16 @@ void adviseHugePages([[maybe_unused]] void* memory, [[maybe_unused]] std::size_t
 #endif
 }
 
+std::filesystem::path pathOf(std::string_view text)
+{
+    return text;
+}
+
+std::filesystem::path storedName(const std::filesystem::path& path)
+{
+    return path.filename();
+}
+
 File openToRead(const std::filesystem::path& path)
 {
     return File(std::fopen(path.c_str(), "rb"));

@@ -51,6 +51,25 @@ File openShared(const std::filesystem::path& path, DWORD access, DWORD dispositi
 /// Large pages need a privilege that users do not have.
 void adviseHugePages(void*, std::size_t) {}
 
+std::filesystem::path pathOf(std::string_view text)
+{
+    std::wstring wide(text.size(), 0);
+    wide.resize(MultiByteToWideChar(CP_UTF8, 0, text.data(), int(text.size()), wide.data(), int(wide.size())));
+    return wide;
+}
+
+std::filesystem::path storedName(const std::filesystem::path& path)
+{
+    WIN32_FIND_DATAW found;
+    const HANDLE search = FindFirstFileW(path.c_str(), &found);
+    if (search == INVALID_HANDLE_VALUE)
+        return path.filename();
+    FindClose(search);
+    // For "..", what is found is the name of that folder.
+    const bool isSameName = CompareStringOrdinal(found.cFileName, -1, path.filename().c_str(), -1, TRUE) == CSTR_EQUAL;
+    return isSameName ? found.cFileName : path.filename();
+}
+
 File openToRead(const std::filesystem::path& path)
 {
     return openShared(path, GENERIC_READ, OPEN_EXISTING, "rb");
@@ -104,7 +123,7 @@ std::error_code replaceFile(const std::filesystem::path& from, const std::filesy
 
 void* loadLibrary(const char* name, std::string& cause)
 {
-    const HMODULE library = LoadLibraryW(std::filesystem::path(name).c_str());
+    const HMODULE library = LoadLibraryW(pathOf(name).c_str());
     if (!library)
         cause = lastError().message();
     return library;

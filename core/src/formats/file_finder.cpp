@@ -15,7 +15,7 @@ fs::path relativePathOf(std::string_view name)
 {
     std::string portable(name.substr(0, 4096));
     std::ranges::replace(portable, '\\', '/');
-    return fs::path(portable).relative_path();
+    return os::pathOf(portable).relative_path();
 }
 
 FileFinder::FileFinder(const fs::path& model, const ReadOptions& options)
@@ -29,12 +29,12 @@ std::optional<FileFinder::Found> FileFinder::find(const fs::path& referrer, std:
     std::string portable(name);
     std::ranges::replace(portable, '\\', '/');
     // Two slashes would name another machine on Windows.
-    const fs::path whole = portable.starts_with("//") || portable.size() > 4096 ? fs::path() : fs::path(portable);
+    const fs::path whole = portable.starts_with("//") || portable.size() > 4096 ? fs::path() : os::pathOf(portable);
     std::vector<fs::path> folders = m_options.texturePaths;
     folders.insert(folders.begin(), referrer.parent_path());
 
     for (const fs::path& folder : folders) {
-        for (const fs::path& form : {whole, fs::path(portable).filename()}) {
+        for (const fs::path& form : {whole, os::pathOf(portable).filename()}) {
             if (auto found = admit(referrer.string(), resolve(folder, form), trust))
                 return found;
         }
@@ -92,7 +92,7 @@ fs::path FileFinder::inAnyCase(const fs::path& folder, const fs::path& name)
 {
     std::error_code ignored;
     if (fs::exists(folder / name, ignored))
-        return folder / name;
+        return folder / (name.has_filename() ? os::storedName(folder / name) : name);
     const auto [listing, isNew] = m_folders.try_emplace(folder);
     for (const auto& entry :
          isNew ? fs::directory_iterator(folder.empty() ? "." : folder, ignored) : fs::directory_iterator()) {

@@ -1,5 +1,6 @@
 #include "formats/output.h"
 
+#include "base/os.h"
 #include "base/parallel.h"
 #include "base/text.h"
 
@@ -54,7 +55,7 @@ std::string Output::freeName(const std::string& stem, std::string_view extension
         ++number;
         std::string name = fmt::format("{}{}{}", stem, number > 1 ? fmt::format("_{}", number) : "", extension);
         std::error_code absent;
-        if (!m_spared.contains(std::filesystem::canonical(path().parent_path() / name, absent)) &&
+        if (!m_spared.contains(std::filesystem::canonical(path().parent_path() / os::pathOf(name), absent)) &&
             m_takenNames.insert(lowerCase(name)).second)
             return name;
     }
@@ -70,7 +71,7 @@ std::pair<Stream&, std::string> Output::addBeside(std::string_view suffix, std::
         },
         '_');
     const std::string name = freeName(path().stem().string() + safe, extension);
-    return {add(path().parent_path() / name), name};
+    return {add(path().parent_path() / os::pathOf(name)), name};
 }
 
 Stream& Output::add(const std::filesystem::path& file)

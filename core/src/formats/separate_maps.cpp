@@ -1,5 +1,6 @@
 #include "formats/separate_maps.h"
 
+#include "base/os.h"
 #include "images/images.h"
 
 #include <filesystem>
@@ -10,7 +11,7 @@ namespace {
 std::shared_ptr<const EncodedImage> madeFrom(const EncodedImage& original, const char* ending, std::string bytes)
 {
     return std::make_shared<const EncodedImage>(
-        EncodedImage{std::filesystem::path(original.name).stem().string() + ending, std::move(bytes)});
+        EncodedImage{os::pathOf(original.name).stem().string() + ending, std::move(bytes)});
 }
 
 } // namespace

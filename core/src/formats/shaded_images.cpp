@@ -1,5 +1,6 @@
 #include "formats/shaded_images.h"
 
+#include "base/os.h"
 #include "base/text.h"
 #include "images/images.h"
 #include "images/pixels.h"
@@ -39,7 +40,7 @@ std::string ShadedImages::write(const Material& material)
         m_output.warn(fmt::format("the texture {} cannot be decoded, so it gets no occlusion.", singleLine(base.name)));
         return {};
     }
-    const std::string stem = std::filesystem::path(base.name).stem().string();
+    const std::string stem = os::pathOf(base.name).stem().string();
     auto [stream, file] = m_output.addBeside(stem.empty() ? "_ao" : "_" + stem + "_ao", ".png");
     stream.put(png);
     return file;

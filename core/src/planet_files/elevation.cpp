@@ -38,7 +38,7 @@ bool hasSidecar(const std::filesystem::path& path)
     const auto hasTwin = [&](const char* extension) {
         return exists(std::filesystem::path(path).replace_extension(extension));
     };
-    return hasTwin(".tfw") || hasTwin(".pgw") || std::filesystem::exists(path.string() + ".aux.xml");
+    return hasTwin(".tfw") || hasTwin(".pgw") || std::filesystem::exists(os::pathOf(path.string() + ".aux.xml"));
 }
 
 double metresPer(const std::string& unit)

@@ -1,5 +1,6 @@
 #include "formats/obj/material_writer.h"
 
+#include "base/os.h"
 #include "base/srgb.h"
 #include "base/text.h"
 #include "formats/obj/source.h"
@@ -245,7 +246,8 @@ private:
             return name;
         // An image that was written for this file before keeps its name.
         const std::string prefix = m_output.path().stem().string() + "_";
-        const std::filesystem::path original = image.name.substr(image.name.starts_with(prefix) ? prefix.size() : 0);
+        const std::filesystem::path original =
+            os::pathOf(image.name.substr(image.name.starts_with(prefix) ? prefix.size() : 0));
         const auto type = identifyImage(image.bytes);
         auto [stream, file] =
             m_output.addBeside(fmt::format("_{}", image.name.empty() ? "texture" : original.stem().string()),

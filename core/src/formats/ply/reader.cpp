@@ -1,3 +1,4 @@
+#include "base/os.h"
 #include "base/parallel.h"
 #include "base/text.h"
 #include "formats/ply/format.h"
@@ -150,14 +151,13 @@ void addPrimitives(Input& input, const Header& header, Table& faces, Mesh mesh)
 {
     Model& model = input.result.model;
     for (const std::string& name : header.textureFiles) {
-        Material& material =
-            model.materials.emplace_back(Material{std::filesystem::path(unquoted(name)).stem().string()});
+        Material& material = model.materials.emplace_back(Material{os::pathOf(unquoted(name)).stem().string()});
         Input::FoundImage found = input.findImage(unquoted(name));
         if (!found.image) {
             input.warn(fmt::format("the texture {} {}.", excerpt(name), found.cause()));
             continue;
         }
-        material.name = std::filesystem::path(found.image->name).stem().string();
+        material.name = os::pathOf(found.image->name).stem().string();
         material.image = int(model.images.size());
         model.images.push_back(std::move(*found.image));
     }

@@ -1,6 +1,7 @@
 #include "formats/smd/material_writer.h"
 
 #include "base/material_maps.h"
+#include "base/os.h"
 #include "base/text.h"
 #include "formats/engine.h"
 #include "formats/shaded_images.h"
@@ -139,12 +140,12 @@ std::string MaterialWriter::writeForSource(const Material& material)
     const Pixels fitted = resized(picture, sideForSource(picture.width), sideForSource(picture.height));
     // On Linux, the engine looks for files in lower case.
     const std::string place = folder() + "/" + lowerCase(name);
-    m_output.copyBelow("materials/" + place + ".vtf", encodeVtf(fitted));
+    m_output.copyBelow(os::pathOf("materials/" + place + ".vtf"), encodeVtf(fitted));
     const char* alpha = !hasTransparency(fitted) ? ""
                         : material.alphaCutoff   ? "\t$alphatest 1\r\n"
                                                  : "\t$translucent 1\r\n";
     const char* sides = material.isDoubleSided.value_or(false) ? "\t$nocull 1\r\n" : "";
-    m_output.copyBelow("materials/" + place + ".vmt",
+    m_output.copyBelow(os::pathOf("materials/" + place + ".vmt"),
                        fmt::format("VertexLitGeneric\r\n{{\r\n\t$basetexture \"{}\"\r\n{}{}{}}}\r\n", place,
                                    writeBumpMap(material, place), alpha, sides));
     return name;
@@ -172,7 +173,7 @@ std::string MaterialWriter::writeBumpMap(const Material& material, const std::st
     }
     // No material's name has a plus sign.
     m_output.copyBelow(
-        "materials/" + place + "+normal.vtf",
+        os::pathOf("materials/" + place + "+normal.vtf"),
         encodeVtf(resized(normals, sideForSource(normals.width), sideForSource(normals.height), Content::Normals),
                   Content::Normals));
     return fmt::format("\t$bumpmap \"{}+normal\"\r\n", place);

@@ -1,5 +1,6 @@
 #include "formats/smd/script_writer.h"
 
+#include "base/os.h"
 #include "base/text.h"
 #include "formats/engine.h"
 #include "formats/smd/names.h"
@@ -10,7 +11,7 @@ namespace {
 /// GoldSrc's compiler adds the extension itself, and takes a name that starts like "loop" or "node" for an option.
 std::string fileInScript(const std::string& file, Engine engine)
 {
-    return engine == Engine::GoldSrc ? "./" + std::filesystem::path(file).stem().string() : file;
+    return engine == Engine::GoldSrc ? "./" + os::pathOf(file).stem().string() : file;
 }
 
 std::string flexLines(const ScriptOutline& outline, Output& output)

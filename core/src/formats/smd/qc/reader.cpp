@@ -106,7 +106,7 @@ private:
 
     [[nodiscard]] Engine guessEngine() const
     {
-        const auto isBmp = [](const std::string& material) { return lowerExtension(material) == ".bmp"; };
+        const auto isBmp = [](const std::string& material) { return lowerExtension(os::pathOf(material)) == ".bmp"; };
         const auto hasOnlyBmps = [&](std::size_t file) {
             return std::ranges::all_of(m_files.at(file).materials, isBmp);
         };

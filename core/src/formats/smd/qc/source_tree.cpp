@@ -49,7 +49,7 @@ std::optional<fs::path> SourceTree::relativeName(const Token& name, const fs::pa
     std::string portable = name.text;
     std::ranges::replace(portable, '\\', '/');
     const bool hasDrive = portable.size() > 1 && portable[1] == ':';
-    const fs::path rest = fs::path(portable.substr(hasDrive ? 2 : 0)).relative_path();
+    const fs::path rest = os::pathOf(portable.substr(hasDrive ? 2 : 0)).relative_path();
     // The compilers put most names behind a folder, so a slash in front means nothing.
     if (!hasDrive && (!portable.starts_with('/') || exists(base / rest)))
         return base / rest;
@@ -58,9 +58,9 @@ std::optional<fs::path> SourceTree::relativeName(const Token& name, const fs::pa
     std::vector<fs::path> meanings;
     if (!hasDrive && !portable.starts_with("//"))
         meanings.push_back(
-            fs::path(portable).lexically_normal().lexically_relative((m_folder / base).lexically_normal()));
+            os::pathOf(portable).lexically_normal().lexically_relative((m_folder / base).lexically_normal()));
     for (std::string end = rest.string(); !end.empty(); end.erase(0, std::min(end.find('/'), end.size() - 1) + 1))
-        meanings.push_back(fs::path(end).relative_path());
+        meanings.push_back(os::pathOf(end).relative_path());
     for (const fs::path& meaning : meanings) {
         if (exists(base / meaning)) {
             m_tree.rewrites.push_back({name.spot, meaning.generic_string()});
@@ -91,7 +91,7 @@ std::optional<std::size_t> SourceTree::find(const Token& name, const fs::path& f
     checkpoint(withoutProgress(m_script.job), 0);
     const auto fileFor = [&](const fs::path& relative) {
         std::error_code ignored;
-        const fs::path extended = onDisk(relative.string() + std::string(extension));
+        const fs::path extended = onDisk(os::pathOf(relative.string() + std::string(extension)));
         return fs::is_regular_file(extended, ignored) || !relative.has_extension() ? extended : onDisk(relative);
     };
     const auto isFile = [&](const fs::path& relative) {
@@ -110,7 +110,7 @@ std::optional<std::size_t> SourceTree::find(const Token& name, const fs::path& f
 
 std::size_t SourceTree::require(const Token& name, const fs::path& folder, std::string_view extension)
 {
-    const std::string given = lowerExtension(name.text);
+    const std::string given = lowerExtension(os::pathOf(name.text));
     const bool isOtherFormat = given == ".dmx" || given == ".fbx" || given == ".obj" || given == ".vrm";
     const std::optional<std::size_t> file = isOtherFormat ? std::nullopt : find(name, folder, extension);
     if (file)

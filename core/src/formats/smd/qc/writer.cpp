@@ -1,3 +1,4 @@
+#include "base/os.h"
 #include "base/text.h"
 #include "formats/edits.h"
 #include "formats/engine_load.h"
@@ -134,8 +135,8 @@ private:
         if (reference.coarseUses.empty())
             return;
         std::filesystem::path place = placeOf(reference.file);
-        while (!m_takenPlaces.insert(lowerCase(place.replace_filename(place.stem().string() + "_coarse.smd").string()))
-                    .second) {
+        while (
+            !m_takenPlaces.insert(lowerCase(place.replace_filename(place.stem() += "_coarse.smd").string())).second) {
         }
         m_output.copyBelow(place, *m_tree.files[reference.file].bytes);
         for (const Token& use : reference.coarseUses) {
