@@ -50,8 +50,10 @@ private slots:
         for (const QString name : {"骰子.obj", "骰子.gltf", "骰子.smd"}) {
             for (const std::filesystem::path& file : writeModel(model, pathOf(name)).files)
                 QVERIFY(QFile::exists(QString::fromStdU16String(file.u16string())));
-            QCOMPARE(readModel(pathOf(name)).model.images.size(), 1U);
         }
+        // An SMD's textures are found through its QC.
+        for (const QString name : {"骰子.obj", "骰子.gltf", "骰子.qc"})
+            QCOMPARE(readModel(pathOf(name)).model.images.size(), 1U);
         QVERIFY(box.files().contains("骰子.mtl") && box.files().contains("骰子.bin"));
     }
 

@@ -118,7 +118,8 @@ QImage decodeImage(std::string_view bytes, const std::string& name, std::vector<
     QStringList log;
     const QScopedValueRollback diversion(decoderLog, &log);
 
-    WatchedBuffer input(bytes);
+    const std::string padded = paddedIfTinyWebP(bytes);
+    WatchedBuffer input(padded.empty() ? bytes : padded);
     const QByteArray format = QImageReader::imageFormat(&input);
     if (!QByteArrayList{"png", "jpeg", "tiff", "tif", "webp", "bmp"}.contains(format)) {
         if (lowerExtension(name) == ".tga")
