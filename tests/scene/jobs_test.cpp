@@ -48,6 +48,21 @@ private slots:
         }
     }
 
+    void cameraIsNotFittedToThePlanetThatIsBeingReplaced()
+    {
+        using Kind = ui::Gesture::Kind;
+        const auto scene = make("planet");
+        ui::PlanetSettings settings;
+        settings.set("radius", 1000.0);
+        waitFor(*scene, settings);
+        settings.set("radius", 6e6);
+        for (const Kind kind : {Kind::FrameAll, Kind::Zoom, Kind::Climb, Kind::Travel}) {
+            scene->handle({kind, {50, 50}, {0, 1}}, settings, m_input);
+            VERIFY_BELOW(settings.radius, settings.camera.z);
+        }
+        VERIFY_BELOW(0, waitFor(*scene, settings).statistics.triangles);
+    }
+
     void planetStreamsAndCanBeDroppedInMidFlight()
     {
         auto scene = make("planet");

@@ -94,6 +94,12 @@ bool PlanetScene::requestWorld(const PlanetSettings& settings, const FrameInput&
         });
 }
 
+bool PlanetScene::hasSurfaceFor(const PlanetSettings& settings) const
+{
+    const auto& surface = m_world.value().surface;
+    return surface && surface->options().radius == settings.radius;
+}
+
 bool PlanetScene::refine(const PlanetSettings& settings, const FrameInput& input, const PlanetCamera& observer)
 {
     PlanetStream& stream = *m_world.value().stream;
@@ -122,7 +128,7 @@ Frame PlanetScene::update(const Settings& anySettings, const FrameInput& input)
     Frame frame = emptyFrame(settings, input);
     frame.settled = requestWorld(settings, input);
     const World& world = m_world.value();
-    if (!world.surface || world.surface->options().radius != settings.radius) {
+    if (!hasSurfaceFor(settings)) {
         frame.keepsOldPicture = world.surface.has_value();
         return frame;
     }
@@ -216,17 +222,18 @@ void PlanetScene::describe(const PlanetSettings& settings, const TerrainItem& gr
                                      triangles);
 }
 
-std::string PlanetScene::handle(const Gesture& gesture, Settings& settings, const FrameInput& input)
+std::string PlanetScene::handle(const Gesture& gesture, Settings& anySettings, const FrameInput& input)
 {
-    if (const auto& surface = m_world.value().surface)
-        movePlanetCamera(gesture, static_cast<PlanetSettings&>(settings), *surface, input);
+    auto& settings = static_cast<PlanetSettings&>(anySettings);
+    if (hasSurfaceFor(settings))
+        movePlanetCamera(gesture, settings, *m_world.value().surface, input);
     return {};
 }
 
 void PlanetScene::advance(Settings& anySettings, double clock, double seconds)
 {
     auto& settings = static_cast<PlanetSettings&>(anySettings);
-    if (!settings.flyDown || !m_world.value().surface)
+    if (!settings.flyDown || !hasSurfaceFor(settings))
         return;
     if (!m_tour)
         m_tour.emplace(settings);

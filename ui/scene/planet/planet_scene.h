@@ -29,6 +29,8 @@ private:
 
     /// Returns whether the world is the one that the settings describe.
     bool requestWorld(const PlanetSettings& settings, const FrameInput& input);
+    /// The old planet stands in while a new one is built, unless it is of another size, which the camera would not fit.
+    [[nodiscard]] bool hasSurfaceFor(const PlanetSettings& settings) const;
     /// Moves the stream on by one frame, and returns whether it has settled.
     bool refine(const PlanetSettings& settings, const FrameInput& input, const PlanetCamera& observer);
     void describe(const PlanetSettings& settings, const TerrainItem& ground, std::size_t patches, Frame& frame) const;
