@@ -74,7 +74,7 @@ void reportMemory()
     reportPeak("loop, positions", 1.6, [&](bool tenfold) { return subdivide(balls[tenfold], {Scheme::Loop, 3}); });
     const std::array tori = {test::meshOfCage(plainTorus(400)), test::meshOfCage(plainTorus(1264))};
     reportPeak("catmull-clark, positions", 1.6, [&](bool tenfold) {
-        return subdivide(tori[tenfold], {Scheme::CatmullClark, 3});
+        return subdivide(tori[tenfold], {.scheme = Scheme::CatmullClark, .level = 3, .maxTriangles = 200'000'000});
     });
     reportPeak("linear, skinned with seams", 1.6, [&](bool tenfold) {
         return subdivide(figures[tenfold], {Scheme::Linear, 3});
