@@ -55,8 +55,9 @@ void enterDrawing();
 /// Whole commands, against that program of the first release among others.
 void enterCommands(const std::string& firstRelease);
 
-/// Prints the peak memory of the geometry jobs, and the cache misses of their triangle orders.
-void reportMemory();
+/// Prints the peak memory of the geometry jobs. False if one is over its limit.
+bool reportMemory();
+/// Prints the cache misses of their triangle orders.
 void reportVertexCache();
 
 } // namespace tessera::bench

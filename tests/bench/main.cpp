@@ -111,8 +111,9 @@ int main(int argc, char** argv)
     benchmark::Initialize(&argc, argv);
     const bool oneThread = argc > 1 && argv[1] == std::string_view("--one-thread");
     sharedJob.threads = oneThread ? 1 : 0;
+    bool memoryFits = true;
     if (!oneThread && benchmark::GetBenchmarkFilter().empty()) {
-        reportMemory();
+        memoryFits = reportMemory();
         reportVertexCache();
     }
     enterGeometry();
@@ -126,5 +127,5 @@ int main(int argc, char** argv)
     }
     if (argc > 2 && argv[1] == std::string_view("--first-release"))
         enterCommands(argv[2]);
-    return runContests() ? 0 : 1;
+    return runContests() && memoryFits ? 0 : 1;
 }

@@ -45,20 +45,34 @@ Footprint measureFootprint(const std::function<Mesh()>& make)
     return {peak, double(bytes)};
 }
 
-/// `make` is told whether to do the job at ten times its usual size.
-void reportPeak(const char* name, double target, const std::function<Mesh(bool)>& make)
+struct MemoryCase {
+    const char* name;
+    /// The most that its peak may be, over its result. 0 is no limit.
+    double limit;
+    /// Is told whether to do the job at ten times its usual size.
+    std::function<Mesh(bool)> make;
+};
+
+/// False if it passes its limit three times running. How threads overlap moves the peak.
+bool reportPeak(const MemoryCase& subject)
 {
-    const Footprint usual = measureFootprint([&] { return make(false); });
-    const Footprint tenfold = measureFootprint([&] { return make(true); });
-    const double ratio = usual.peak / usual.result;
-    fmt::print("| {} | {:.0f} | {:.0f} | {:.2f} | {:.2f} | {}{} |\n", name, usual.peak / 1e6, usual.result / 1e6, ratio,
-               tenfold.peak / tenfold.result, target > 0 ? fmt::format("{}", target) : "",
-               target > 0 && ratio > target ? ", missed" : "");
+    const Footprint tenfold = measureFootprint([&] { return subject.make(true); });
+    for (int attempt = 0; attempt < 3; ++attempt) {
+        const Footprint usual = measureFootprint([&] { return subject.make(false); });
+        const double ratio = usual.peak / usual.result;
+        const bool misses = subject.limit > 0 && ratio > subject.limit;
+        fmt::print("| {} | {:.0f} | {:.0f} | {:.2f} | {:.2f} | {}{} |\n", subject.name, usual.peak / 1e6,
+                   usual.result / 1e6, ratio, tenfold.peak / tenfold.result,
+                   subject.limit > 0 ? fmt::format("{}", subject.limit) : "", misses ? ", missed" : "");
+        if (!misses)
+            return true;
+    }
+    return false;
 }
 
 } // namespace
 
-void reportMemory()
+bool reportMemory()
 {
     fmt::print("\n| Work | Peak beyond idle, MB | Result, MB | Ratio | At ten times the size | At most |\n"
                "|---|---|---|---|---|---|\n");
@@ -66,23 +80,31 @@ void reportMemory()
     const std::array balls{plainBall(64), plainBall(202)};
     const std::array figures{figure(82'000), figure(820'000)};
     const Mesh coarse = figure(2000);
-    reportPeak("icosphere, level 9", 1.2, [](bool tenfold) {
+    const std::array tori = {test::meshOfCage(plainTorus(400)), test::meshOfCage(plainTorus(1264))};
+    const auto sphere = [](bool tenfold) {
         return tenfold ? makeSphere({SphereBase::Icosahedron, SphereMethod::OnePass, 1619})
                        : makeSphere({.base = SphereBase::Icosahedron, .frequency = 512});
-    });
-    reportPeak("linear, positions", 1.6, [&](bool tenfold) { return subdivide(balls[tenfold], {Scheme::Linear, 3}); });
-    reportPeak("loop, positions", 1.6, [&](bool tenfold) { return subdivide(balls[tenfold], {Scheme::Loop, 3}); });
-    const std::array tori = {test::meshOfCage(plainTorus(400)), test::meshOfCage(plainTorus(1264))};
-    reportPeak("catmull-clark, positions", 1.6, [&](bool tenfold) {
-        return subdivide(tori[tenfold], {.scheme = Scheme::CatmullClark, .level = 3, .maxTriangles = 200'000'000});
-    });
-    reportPeak("linear, skinned with seams", 1.6, [&](bool tenfold) {
-        return subdivide(figures[tenfold], {Scheme::Linear, 3});
-    });
-    reportPeak("curved", 0, [&](bool tenfold) { return subdivide(balls[tenfold], {Scheme::Curved, 3}); });
-    reportPeak("max-edge", 0,
-               [&](bool tenfold) { return subdivide(coarse, {.maxEdge = 0.006 / std::sqrt(tenfold ? 10 : 1)}); });
-    reportPeak("uniform planet", 0, [](bool tenfold) { return makePlanet({}, tenfold ? 1619 : 512).mesh; });
+    };
+    const auto atLevel3 = [](const std::array<Mesh, 2>& meshes, Scheme scheme) {
+        return [&meshes, scheme](bool tenfold) {
+            return subdivide(meshes[tenfold], {.scheme = scheme, .level = 3, .maxTriangles = 200'000'000});
+        };
+    };
+    const std::vector<MemoryCase> cases = {
+        {"icosphere, level 9", 1.2, sphere},
+        {"linear, positions", 1.6, atLevel3(balls, Scheme::Linear)},
+        {"loop, positions", 1.6, atLevel3(balls, Scheme::Loop)},
+        {"catmull-clark, positions", 1.6, atLevel3(tori, Scheme::CatmullClark)},
+        {"linear, skinned with seams", 1.6, atLevel3(figures, Scheme::Linear)},
+        {"curved", 0, atLevel3(balls, Scheme::Curved)},
+        {"max-edge", 0,
+         [&](bool tenfold) { return subdivide(coarse, {.maxEdge = 0.006 / std::sqrt(tenfold ? 10 : 1)}); }},
+        {"uniform planet", 0, [](bool tenfold) { return makePlanet({}, tenfold ? 1619 : 512).mesh; }},
+    };
+    bool allFit = true;
+    for (const MemoryCase& subject : cases)
+        allFit = reportPeak(subject) && allFit;
+    return allFit;
 }
 
 } // namespace tessera::bench
