@@ -13,6 +13,15 @@ namespace {
 
 constexpr char afterSpace = ' ';
 
+std::uint64_t currentLine(XML_Parser expat)
+{
+#if XML_MAJOR_VERSION * 100 + XML_MINOR_VERSION >= 209
+    return XML_GetCurrentLineNumber64(expat);
+#else
+    return XML_GetCurrentLineNumber(expat);
+#endif
+}
+
 std::pair<std::string_view, std::string_view> splitName(std::string_view qualified)
 {
     const std::size_t gap = qualified.rfind(afterSpace);
@@ -164,9 +173,7 @@ void parseXml(const Input& input, const Package& package, const std::string& par
                                                                              XML_ParserFree);
     if (!expat)
         throw std::bad_alloc();
-    const auto place = [&] {
-        return fmt::format("line {} of {}", XML_GetCurrentLineNumber(expat.get()), excerpt(part));
-    };
+    const auto place = [&] { return fmt::format("line {} of {}", currentLine(expat.get()), excerpt(part)); };
     XmlParser parser{expat.get(), input, visit, place};
     XML_SetUserData(expat.get(), &parser);
     XML_SetStartElementHandler(expat.get(), XmlParser::onElement);
