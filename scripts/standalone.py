@@ -1,6 +1,7 @@
-"""Checks that each of the files named compiles alone.
+"""Checks that each of the library's files, among those named, compiles alone.
 
-The build hides a missing include, because it has precompiled headers and compiles the application in batches.
+Other projects build the library file by file, where a missing include that the presets' batches hide is an error.
+The application and the tests are only ever built with their precompiled headers.
 """
 
 import os
@@ -30,7 +31,8 @@ def main() -> int:
         return result.returncode == 0
 
     named = (Path(name).resolve() for name in sys.argv[1:])
-    files = [file for file in named if file.suffix == ".cpp" or not is_compiled_first_by_its_source(file)]
+    library = (file for file in named if file.is_relative_to(Path("core").resolve()))
+    files = [file for file in library if file.suffix == ".cpp" or not is_compiled_first_by_its_source(file)]
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         return 0 if all(list(pool.map(check, files))) else 1
 
