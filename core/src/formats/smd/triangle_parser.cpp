@@ -1,6 +1,7 @@
 #include "formats/smd/triangle_parser.h"
 
 #include "base/buffers.h"
+#include "base/limits.h"
 #include "base/parallel.h"
 #include "formats/smd/skeleton.h"
 #include "mesh/grouping.h"
