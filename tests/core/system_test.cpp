@@ -64,7 +64,8 @@ private slots:
 
     void aLargeFileIsReadWhole()
     {
-        std::string bytes(9'000'001, 0);
+        std::string bytes;
+        bytes.resize(9'000'001);
         std::ranges::generate(bytes, [engine = std::minstd_rand(1)]() mutable { return char(engine()); });
         write(m_root / "large", bytes);
         QVERIFY(std::ranges::equal(readLargeFile(m_root / "large", {}), bytes));

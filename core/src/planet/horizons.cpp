@@ -79,9 +79,10 @@ Sines inherit(const TerrainTile& tile, std::span<const std::int16_t> layer)
     for (int y = 0; y < patchSide; ++y) {
         const std::int16_t* below = &layer[corner.x + patchSide * (corner.y + y / 2)];
         const std::int16_t* above = below + std::ptrdiff_t{patchSide} * (y % 2);
-        for (int x = 0; x < patchSide; ++x)
-            sines[x + patchSide * y] =
-                float(below[x / 2] + below[(x + 1) / 2] + above[x / 2] + above[(x + 1) / 2]) / (4 * farUnit);
+        for (int x = 0; x < patchSide; ++x) {
+            const int sum = below[x / 2] + below[(x + 1) / 2] + above[x / 2] + above[(x + 1) / 2];
+            sines[x + patchSide * y] = float(sum) / (4 * farUnit);
+        }
     }
     return sines;
 }
@@ -117,8 +118,9 @@ Horizons findHorizons(const Terrain& terrain, const TerrainTile& tile, std::span
         for (const int steps : nearSteps)
             land->look(steps * stepAlong(bearing), sines);
         for (int vertex = 0; vertex < patchVertices; ++vertex) {
-            horizons.whole[first + vertex].x =
-                std::uint8_t(std::clamp(sines[vertex] - lowestHorizon, 0.0F, 1.0F) * 255 + 0.5F);
+            const float rise = std::clamp(sines[vertex] - lowestHorizon, 0.0F, 1.0F);
+            // NOLINTNEXTLINE(bugprone-incorrect-roundings): it is never negative, and lround would not be vectorised
+            horizons.whole[first + vertex].x = std::uint8_t(rise * 255 + 0.5F);
             hidden[vertex] += std::clamp(sines[vertex], 0.0F, 1.0F) / horizonBearings;
         }
     }

@@ -44,7 +44,8 @@ Shell innerShell(const Shell& outer, int steps, double wall, const JobControl& j
 {
     Shell inner{RingedBall(steps)};
     inner.radii.resize(inner.ball.directions.size());
-    const auto [least, greatest] = std::ranges::minmax(outer.radii);
+    const double least = std::ranges::min(outer.radii);
+    const double greatest = std::ranges::max(outer.radii);
     // The ball is widened by this, to hold for the triangles between the points too.
     const double slack = 0.75 * (outer.ball.step + inner.ball.step) * greatest;
     const double sag = outer.ball.step * outer.ball.step * greatest / 4;

@@ -241,7 +241,7 @@ std::string describeMap(const PlanetMapOptions& map, const PlanetMapReport& repo
     std::string apart = fmt::format("{:.7g}", report.spacing.x);
     if (const std::string south = fmt::format("{:.7g}", report.spacing.y); south != apart)
         apart += " by " + south;
-    const std::string samples = fmt::format("{}x{} samples {} m apart", map.size.x, map.size.y, apart);
+    std::string samples = fmt::format("{}x{} samples {} m apart", map.size.x, map.size.y, apart);
     if (map.kind != PlanetMapOptions::Kind::Height)
         return samples;
     return fmt::format("{}, from {:.7g} to {:.7g} m high", samples, report.heightRange.x, report.heightRange.y);

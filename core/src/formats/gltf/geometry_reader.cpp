@@ -35,7 +35,7 @@ Corners readCorners(ReadContext& context, const JsonCursor& indices, std::size_t
                 const double index = stored[corner];
                 if (index < 0 || index >= double(vertices))
                     indices.fail(fmt::format("index {} is out of range, as there are {} vertices", index, vertices));
-                all[corner] = std::uint32_t(stored[corner]);
+                all[corner] = std::uint32_t(stored[corner]); // NOLINT(bugprone-signed-char-misuse): not negative
             }
         });
     });
