@@ -3,6 +3,8 @@ find_package(hwy REQUIRED)
 find_library(OPENSUBDIV_LIBRARY osdCPU REQUIRED)
 find_path(OPENSUBDIV_INCLUDE_DIR opensubdiv/version.h REQUIRED)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+# It would give the kits -fPIC and the programs -fPIE, and then they could not share a precompiled header.
+unset(CMAKE_POSITION_INDEPENDENT_CODE)
 
 # A test links only what it tests, so there is a kit of helpers for each layer, with the headers that it precompiles.
 function(tessera_add_kit name)
