@@ -84,6 +84,8 @@ if(TESSERA_BUILD_FUZZERS)
 endif()
 if(TESSERA_BUILD_APP)
     find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets OpenGLWidgets Svg)
+    # Sanitized tests spend their time in the library, and the rest compiles twice as fast like this.
+    add_compile_options($<$<CONFIG:Sanitize>:-Og>)
     add_subdirectory(ui)
     add_subdirectory(app)
     # Their files are short and their templates are not, so batches compile several times faster.
