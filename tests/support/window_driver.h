@@ -6,7 +6,9 @@
 #include <QApplication>
 #include <QStandardPaths>
 
-#define VERIFY_EVENTUALLY(condition) QTRY_VERIFY_WITH_TIMEOUT(condition, tessera::test::longestWaitMs)
+// Qt 6.8's QTRY_VERIFY does not pass -Wconversion.
+#define VERIFY_EVENTUALLY(condition)                                                                                   \
+    QVERIFY2(QTest::qWaitFor([&] { return bool(condition); }, tessera::test::longestWaitMs), #condition)
 
 namespace tessera::test {
 

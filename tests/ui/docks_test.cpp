@@ -231,8 +231,8 @@ private slots:
             for (const QScrollArea* area : driver.window.findChildren<QScrollArea*>()) {
                 area->parentWidget()->raise(); // a tab gets its size when it comes to the front
                 QCoreApplication::processEvents();
-                QTRY_VERIFY2_WITH_TIMEOUT(!area->isVisible() || area->verticalScrollBar()->maximum() == 0,
-                                          qPrintable(area->parent()->objectName()), 3000);
+                const auto fits = [&] { return !area->isVisible() || area->verticalScrollBar()->maximum() == 0; };
+                QVERIFY2(QTest::qWaitFor(fits, 3000), qPrintable(area->parent()->objectName()));
                 QVERIFY2(!area->isVisible() || area->widget()->width() <= area->width(),
                          qPrintable(area->parent()->objectName()));
             }
