@@ -39,7 +39,7 @@ make_conda_environment() {
         return 1
     fi
     echo "Installing what Tessera needs from conda-forge into $CONDA_PREFIX." >&2
-    "$(mamba_program)" create --yes --quiet --prefix "$CONDA_PREFIX" --file environment.yml >&2
+    "$(mamba_program)" create --yes --prefix "$CONDA_PREFIX" --file environment.yml >&2
     cp environment.yml "$CONDA_PREFIX"
 }
 
