@@ -5,6 +5,7 @@
 
 #include <assimp/cimport.h>
 #include <assimp/config.h>
+#include <assimp/version.h>
 
 #include <algorithm>
 #include <mutex>
@@ -13,6 +14,63 @@ namespace tessera::fbx {
 namespace {
 
 enum class Pivots { Merged, AsNodes };
+
+/// In the names of the nodes that Assimp adds for parts of a transform, after the name of their owner.
+constexpr std::string_view pivotMarker = "_$AssimpFbx$_";
+
+/// Depth first, as Assimp converts them.
+std::vector<const aiNode*> nodesBelowRoot(const aiScene& scene)
+{
+    std::vector<const aiNode*> nodes;
+    for (std::vector<const aiNode*> pending = {scene.mRootNode}; !pending.empty();) {
+        const aiNode* node = pending.back();
+        pending.pop_back();
+        if (node != scene.mRootNode)
+            nodes.push_back(node);
+        const std::span children(node->mChildren, node->mNumChildren);
+        pending.insert(pending.end(), children.rbegin(), children.rend());
+    }
+    return nodes;
+}
+
+/// The root's own is left out. Assimp sets it last, to turn the axes.
+aiMatrix4x4 localTransform(const aiNode& node)
+{
+    return node.mParent ? node.mTransformation : aiMatrix4x4();
+}
+
+aiMatrix4x4 globalTransform(const aiNode& node)
+{
+    aiMatrix4x4 transform;
+    for (const aiNode* above = &node; above; above = above->mParent)
+        transform = localTransform(*above) * transform;
+    return transform;
+}
+
+const aiNode& parentAbovePivots(const aiNode& node)
+{
+    const std::string prefix = fmt::format("{}{}", textOf(node.mName), pivotMarker);
+    const aiNode* parent = node.mParent;
+    while (parent->mParent && textOf(parent->mName).starts_with(prefix))
+        parent = parent->mParent;
+    return *parent;
+}
+
+/// Assimp 5.4 binds a mesh with the local transform of its parent, where it should take the mesh's global one
+/// (https://github.com/assimp/assimp/issues/5642).
+void repairBindMatrices(const aiScene& scene)
+{
+    std::set<unsigned> repaired;
+    for (const aiNode* node : nodesBelowRoot(scene)) {
+        for (const unsigned mesh : std::span(node->mMeshes, node->mNumMeshes)) {
+            if (!repaired.insert(mesh).second)
+                continue;
+            const aiMatrix4x4 correction = localTransform(parentAbovePivots(*node)).Inverse() * globalTransform(*node);
+            for (aiBone* bone : std::span(scene.mMeshes[mesh]->mBones, scene.mMeshes[mesh]->mNumBones))
+                bone->mOffsetMatrix *= correction;
+        }
+    }
+}
 
 ImportedScene importWith(const Input& input, Pivots pivots)
 {
@@ -30,20 +88,19 @@ ImportedScene importWith(const Input& input, Pivots pivots)
     if (!scene || !scene->mRootNode)
         input.fail("", fmt::format("Assimp cannot read it ({:.160}). Export it as FBX 2011 or later, or as glTF.",
                                    singleLine(TESSERA_FUNCTION_OF(library, aiGetErrorString)())));
+    if (TESSERA_FUNCTION_OF(library, aiGetVersionMajor)() == 5 &&
+        TESSERA_FUNCTION_OF(library, aiGetVersionMinor)() == 4)
+        repairBindMatrices(*scene);
     return scene;
 }
 
 /// The kinds of node that Assimp has added for parts of transforms, such as "PreRotation".
 std::set<std::string> findPivotKinds(const aiScene& scene)
 {
-    constexpr std::string_view marker = "_$AssimpFbx$_";
     std::set<std::string> kinds;
-    for (std::vector<const aiNode*> pending = {scene.mRootNode}; !pending.empty();) {
-        const aiNode& node = *pending.back();
-        pending.pop_back();
-        if (const std::size_t at = textOf(node.mName).find(marker); at != std::string_view::npos)
-            kinds.emplace(textOf(node.mName).substr(at + marker.size()));
-        pending.insert(pending.end(), node.mChildren, node.mChildren + node.mNumChildren);
+    for (const aiNode* node : nodesBelowRoot(scene)) {
+        if (const std::size_t at = textOf(node->mName).find(pivotMarker); at != std::string_view::npos)
+            kinds.emplace(textOf(node->mName).substr(at + pivotMarker.size()));
     }
     return kinds;
 }
