@@ -40,7 +40,9 @@ vec4 texel()
 // With antialiasing, uv is extrapolated beyond a small triangle, and near the antipode could land in the picture.
 vec4 texel()
 {
-    return filtered(image, vertex.uv) * decalCoverage(vertex.coveredUv, fwidth(vertex.uv));
+    // On a sliver at the outline, Mesa 25 extrapolates even a centroid. Only then can a normal grow longer than 1.
+    float isOnTriangle = step(length(vertex.normal), 1.02);
+    return filtered(image, vertex.uv) * decalCoverage(vertex.coveredUv, fwidth(vertex.uv)) * isOnTriangle;
 }
 #else
 vec4 texel()
