@@ -25,7 +25,7 @@ class FormatsTest : public QObject {
 
     Model read(const QString& name, const QByteArray& bytes)
     {
-        return readModel(m_sandbox.write(name, bytes).toStdString()).model;
+        return readModel(m_sandbox.write(name, bytes).toStdU16String()).model;
     }
     QByteArray data(const QString& name) { return m_sandbox.read(dataFile(name)); }
 
