@@ -53,7 +53,7 @@ struct MemoryCase {
     std::function<Mesh(bool)> make;
 };
 
-/// False if it passes its limit three times running. How threads overlap moves the peak.
+/// False if it is over its limit three times running.
 bool reportPeak(const MemoryCase& subject)
 {
     const Footprint tenfold = measureFootprint([&] { return subject.make(true); });
