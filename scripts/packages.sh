@@ -30,6 +30,8 @@ if uses_conda; then
     export PATH=$CONDA_PREFIX/bin:$PATH CMAKE_PREFIX_PATH=$CONDA_PREFIX
     # The system's libraries were built for another C++ library than conda-forge's.
     export LDFLAGS="-Wl,-rpath,$CONDA_PREFIX/lib ${LDFLAGS:-}"
+    # conda-forge's PROJ does not find its database by itself, and GDAL would then know few projections.
+    export PROJ_DATA=$CONDA_PREFIX/share/proj
 fi
 
 make_conda_environment() {

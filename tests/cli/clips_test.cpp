@@ -70,7 +70,8 @@ private slots:
         const Sandbox sandbox;
         // With no duration it is the model's clip. The sides are odd.
         QCOMPARE(sandbox.run("render mesh --size 161x121 --background #20c040 --frame-rate 5 -o ./" + name).err, "");
-        QCOMPARE(sandbox.runProgram("ffmpeg", {"-i", "./" + name, "-vsync", "0", "back%02d.png"}).status, 0);
+        const QStringList toFrames = {"-i", "./" + name, "-fps_mode", "passthrough", "back%02d.png"};
+        QCOMPARE(sandbox.runProgram("ffmpeg", toFrames).status, 0);
         QCOMPARE(sandbox.files().filter("back").size(), 10);
         VERIFY_AT_MOST(difference(pictureIn(sandbox, "back01.png").pixel(160, 120), 0x20c040), 5);
     }
