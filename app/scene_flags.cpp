@@ -102,9 +102,11 @@ static void applyModel(const Arguments& arguments, ui::Settings& settings, Repor
             throw OptionError("--texture-path needs a model to look for. Name that as FILE.");
         return;
     }
-    settings.set(ofModel.name, report.timed("read", [&] {
-        return ui::loadModel(path.empty() ? model->path : path, options, loading.textures, loading.job,
-                             report.warnings);
+    const std::string& file = path.empty() ? model->path : path;
+    settings.set(ofModel.name, report.timed("read", [&]() -> ui::ModelRef {
+        if (loading.use == ui::LoadedModel::Use::Viewing)
+            return ui::loadModel(file, options, loading.job, report.warnings);
+        return ui::readLoadedModel(file, options, loading.use, loading.job, report.warnings);
     }));
 }
 

@@ -24,7 +24,7 @@ void addSettingOptions(Usage& usage, const ui::Settings& defaults, const std::ve
 ReadOptions readOptionsFrom(const Arguments& arguments, ui::Settings& settings);
 
 struct Loading {
-    ui::Textures textures = ui::Textures::Decode;
+    ui::LoadedModel::Use use = ui::LoadedModel::Use::Viewing;
     JobControl job;
 };
 

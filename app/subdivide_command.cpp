@@ -158,7 +158,7 @@ void subdivideFile(const Arguments& arguments, Report& report, const MayReplace&
 {
     ui::MeshSettings settings;
     MeshOutput output(arguments);
-    applyArguments(arguments, settings, report, {ui::Textures::Skip, output.job.phase("Reading")});
+    applyArguments(arguments, settings, report, {ui::LoadedModel::Use::Converting, output.job.phase("Reading")});
     if (settings.ao && settings.aoTime && settings.clipIndex() < 0)
         throw OptionError("--ao-time needs a clip, and the model has none. Add an --animation, or leave the time out.");
     warnOfIdleFlags(arguments, settings, report);

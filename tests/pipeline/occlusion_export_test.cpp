@@ -333,7 +333,7 @@ private slots:
     {
         Mesh box = boxBetween(glm::vec3(0), glm::vec3(1));
         box.attributes.clear();
-        const Model model{.shapes = {{"", {{mergeEqualVertices(box)}}}}};
+        const Model model{.shapes = {{"", {{mergeEqualVertices(box, {})}}}}};
         const Mesh baked =
             meshOf(refine(model, {.subdivision = {.level = 0}, .occlusion = OcclusionOptions{.ground = true}}).model);
         QCOMPARE(std::ranges::count(viewAs<glm::vec3>(baked.find(attribute::color)), glm::vec3(1)), 4);

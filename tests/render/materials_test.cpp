@@ -27,7 +27,7 @@ QImage pictureOf(const Model& model, const QString& flags = {})
     static_cast<void>(writeModel(model, path));
     std::vector<std::string> warnings;
     OffscreenScene offscreen("mesh", {}, {120, 120});
-    offscreen.settings->set("model", ui::loadModel(path, {}, ui::Textures::Decode, {}, warnings));
+    offscreen.settings->set("model", ui::loadModel(path, {}, {}, warnings));
     return offscreen.set("level=0 samples=0 orbit=0,0 background=#0000ff " + flags).picture();
 }
 

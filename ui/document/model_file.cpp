@@ -90,26 +90,14 @@ private:
 
 } // namespace
 
-ModelRef loadModel(const std::string& path, const ReadOptions& options, Textures textures, const JobControl& job,
+ModelRef loadModel(const std::string& path, const ReadOptions& options, const JobControl& job,
                    std::vector<std::string>& warnings)
 {
-    ReadResult read = readModel(path, options, job);
-    warnings.insert(warnings.end(), read.warnings.begin(), read.warnings.end());
-    auto loaded = std::make_shared<LoadedModel>(std::move(read.model));
-    loaded->path = path;
-    loaded->options = options;
-    loaded->inputs.assign(read.inputs.begin(), read.inputs.end());
-    loaded->missingTextures = read.missingTextures;
-    const auto isOfMissingFile = [](const std::string& warning) {
-        return warning.find(" is missing") != std::string::npos;
-    };
-    loaded->lacksFiles = !read.missingTextures.empty() || std::ranges::any_of(read.warnings, isOfMissingFile);
-    if (textures == Textures::Skip)
-        return loaded;
-    if (!read.missingTextures.empty()) {
+    const auto loaded = readLoadedModel(path, options, LoadedModel::Use::Viewing, job, warnings);
+    if (!loaded->missingTextures.empty()) {
         warnings.push_back(fmt::format("{}: no texture was found beside it for {}.",
                                        std::filesystem::path(path).filename().string(),
-                                       listNames(read.missingTextures)));
+                                       listNames(loaded->missingTextures)));
     }
     MapDecoder decoder(*loaded, job, warnings);
     for (const Material& material : loaded->model.materials)

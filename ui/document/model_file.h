@@ -4,10 +4,8 @@
 
 namespace tessera::ui {
 
-enum class Textures { Decode, Skip };
-
-/// Throws as readModel() does. With Decode, each texture that is missing or cannot be shown adds a warning.
-ModelRef loadModel(const std::string& path, const ReadOptions& options, Textures textures, const JobControl& job,
+/// For viewing. Throws as readModel() does. Each texture that is missing or cannot be shown adds a warning.
+ModelRef loadModel(const std::string& path, const ReadOptions& options, const JobControl& job,
                    std::vector<std::string>& warnings);
 
 /// Whether it has frames but no triangles, in a format whose animations are files of their own. A folder is taken

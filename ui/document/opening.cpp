@@ -99,7 +99,7 @@ Opened openFiles(const OpenRequest& request, std::size_t scene, const Settings& 
         for (const ListOf list : everyList)
             options.*memberFor(list) = listFor(list, request, files, shown);
         options.maxTriangles = maxTriangles;
-        const ModelRef model = loadModel(models[0], options, Textures::Decode, job, opened.warnings);
+        const ModelRef model = loadModel(models[0], options, job, opened.warnings);
         opened.values.emplace_back((added.empty() ? table.model() : table.list(added.begin()->first))->name, model);
         opened.summary =
             fmt::format("{}, {} triangles", nameOf(models[0]), groupDigits(double(model->summary.triangles)));

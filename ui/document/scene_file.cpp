@@ -180,7 +180,7 @@ private:
         options.maxTriangles = maxTriangles;
         for (;;) {
             try {
-                return loadModel(path, options, Textures::Decode, job, m_warnings);
+                return loadModel(path, options, job, m_warnings);
             } catch (const OutsideFolderError& error) {
                 // A scene without that list is from a release that read buffers from anywhere, and must open whole.
                 if (options.confine || !ofFolders || m_values.contains(ofFolders->name) ||

@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <set>
 
 namespace tessera::ui {
@@ -46,10 +47,14 @@ std::string morphNameOf(const Mesh& mesh, std::size_t target)
     return name.empty() ? std::to_string(target) : name;
 }
 
-LoadedModel::LoadedModel(Model opened)
-    : model(std::move(opened)), summary(summarize(model)), longestEdge(tessera::longestEdge(model)),
-      longestSide(tessera::longestSide(model)), parts(listParts(model)), bodyGroups(tessera::bodyGroups(model))
+LoadedModel::LoadedModel(Model opened, Use use)
+    : model(std::move(opened)), summary(summarize(model)), parts(listParts(model)),
+      bodyGroups(tessera::bodyGroups(model))
 {
+    if (use == Use::Viewing) {
+        longestEdge = tessera::longestEdge(model);
+        longestSide = tessera::longestSide(model);
+    }
     for (const Clip& clip : model.clips)
         clipNames.push_back(clip.name);
     for (const int joint : summary.joints)
@@ -70,6 +75,23 @@ bool LoadedModel::takesAnimations() const
 {
     const FileFormat* format = findFormat(path);
     return format && format->hasAnimationFiles;
+}
+
+std::shared_ptr<LoadedModel> readLoadedModel(const std::string& path, const ReadOptions& options, LoadedModel::Use use,
+                                             const JobControl& job, std::vector<std::string>& warnings)
+{
+    ReadResult read = readModel(path, options, job);
+    warnings.insert(warnings.end(), read.warnings.begin(), read.warnings.end());
+    auto loaded = std::make_shared<LoadedModel>(std::move(read.model), use);
+    loaded->path = path;
+    loaded->options = options;
+    loaded->inputs.assign(read.inputs.begin(), read.inputs.end());
+    loaded->missingTextures = read.missingTextures;
+    const auto isOfMissingFile = [](const std::string& warning) {
+        return warning.find(" is missing") != std::string::npos;
+    };
+    loaded->lacksFiles = !read.missingTextures.empty() || std::ranges::any_of(read.warnings, isOfMissingFile);
+    return loaded;
 }
 
 } // namespace tessera::ui

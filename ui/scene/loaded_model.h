@@ -19,8 +19,10 @@ std::string morphNameOf(const Mesh& mesh, std::size_t target);
 
 /// A model as it was opened, with what the scene asks about it again and again.
 struct LoadedModel {
+    enum class Use { Viewing, Converting };
+
     /// Works out everything below `maps`.
-    explicit LoadedModel(Model opened);
+    explicit LoadedModel(Model opened, Use use = Use::Viewing);
 
     /// Whether animation and flex files can be added to it.
     [[nodiscard]] bool takesAnimations() const;
@@ -39,6 +41,7 @@ struct LoadedModel {
     std::vector<MapImages> maps;
 
     ModelSummary summary;
+    /// These two are for the camera and the controls, and stay 0 for converting.
     double longestEdge = 0;
     double longestSide = 0;
     std::vector<Part> parts;
@@ -50,5 +53,9 @@ struct LoadedModel {
     /// Of the morph targets of all shapes, each once.
     std::vector<std::string> morphNames;
 };
+
+/// It has no `maps` yet. Throws as readModel() does.
+std::shared_ptr<LoadedModel> readLoadedModel(const std::string& path, const ReadOptions& options, LoadedModel::Use use,
+                                             const JobControl& job, std::vector<std::string>& warnings);
 
 } // namespace tessera::ui

@@ -50,7 +50,7 @@ void ModelReloader::reloadIfDue()
         return;
     m_reading.start({}, [this, path = m_watched->path, options = m_watched->options](const JobControl& job) {
         std::vector<std::string> warnings;
-        const ModelRef changed = loadModel(path, options, Textures::Decode, job, warnings);
+        const ModelRef changed = loadModel(path, options, job, warnings);
         return [=, this] { adopt(changed, warnings); };
     });
 }

@@ -13,6 +13,21 @@ namespace tessera {
 
 static_assert(std::endian::native == std::endian::little, "binary formats are read and written as they lie in memory");
 
+/// Fills room that has been made. In a long loop it stays in a register, which the size of a Bytes cannot.
+class RawCursor {
+public:
+    explicit RawCursor(char* start) : m_at(start) {}
+
+    template <class... Values>
+    void put(const Values&... values)
+    {
+        ((std::memcpy(m_at, &values, sizeof values), m_at += sizeof values), ...);
+    }
+
+private:
+    char* m_at;
+};
+
 /// Part of a file, as it is put together in memory.
 class Bytes {
 public:
@@ -21,12 +36,17 @@ public:
         bytes.copy(roomFor(bytes.size()), bytes.size());
         m_size += bytes.size();
     }
+    /// Adds so many bytes, all of which the caller must then fill.
+    [[nodiscard]] RawCursor extend(std::size_t count)
+    {
+        const RawCursor cursor(roomFor(count));
+        m_size += count;
+        return cursor;
+    }
     template <class... Values>
     void putRaw(const Values&... values)
     {
-        char* to = roomFor((sizeof values + ...));
-        ((std::memcpy(to, &values, sizeof values), to += sizeof values), ...);
-        endAt(to);
+        extend((sizeof values + ...)).put(values...);
     }
     template <class... Args>
     void print(fmt::format_string<Args...> format, Args&&... args)

@@ -13,6 +13,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cfloat>
 
 namespace tessera {
 
@@ -34,6 +35,19 @@ void remap(Mesh& mesh, int set, const glm::mat3& transform)
         uv = glm::dmat3(transform) * glm::dvec3(uv, 1);
 }
 
+/// Bind matrices are floats, so a bone that rests where it was bound seems to move its vertices in their last bits.
+void ignoreRoundingOfBones(Deformation& deformation, const Skin& skin)
+{
+    constexpr double rounding = 16 * FLT_EPSILON;
+    for (std::size_t bone = 0; bone < deformation.bones.size(); ++bone) {
+        const glm::dmat4 off = deformation.bones[bone] - glm::dmat4(1);
+        const double distanceFromOrigin = glm::length(glm::dvec3(glm::inverse(skin.inverseBindMatrices[bone])[3]));
+        if (std::max({glm::length(off[0]), glm::length(off[1]), glm::length(off[2])}) <= rounding &&
+            glm::length(off[3]) <= rounding * distanceFromOrigin)
+            deformation.bones[bone] = glm::dmat4(1);
+    }
+}
+
 } // namespace
 
 int mappedTexCoordSet(const Model& model, const Primitive& primitive)
@@ -53,6 +67,8 @@ FlattenedModel::FlattenedModel(const Model& model, const Options& options, const
         const Placement& placement = placed[index];
         const Shape& shape = model.shapes[placement.shape];
         Deformation deformation = deformationOf(model, placement, rest);
+        if (!deformation.bones.empty())
+            ignoreRoundingOfBones(deformation, model.skins[model.nodes[placement.node].skin]);
         if (options.up == UpAxis::Z)
             deformation = transformed(std::move(deformation), glm::transpose(zUpToYUp));
         const bool nodeHasName = placement.node >= 0 && !model.nodes[placement.node].name.empty();

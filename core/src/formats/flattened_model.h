@@ -71,6 +71,10 @@ public:
     {
         return m_polygons ? (*m_polygons)[face] : std::span(&m_triangles[face].x, 3);
     }
+    [[nodiscard]] std::size_t cornersBetween(std::size_t begin, std::size_t end) const
+    {
+        return m_polygons ? m_polygons->starts[end] - m_polygons->starts[begin] : 3 * (end - begin);
+    }
 
 private:
     std::span<const glm::uvec3> m_triangles;

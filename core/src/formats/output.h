@@ -14,6 +14,9 @@
 
 namespace tessera {
 
+/// Of binary data that is made and written in pieces: enough to write quickly, and few enough to stay in the cache.
+inline constexpr std::size_t bytesInARun = 1 << 18;
+
 /// A file that is being written.
 class Stream : public Bytes {
 public:
@@ -67,6 +70,17 @@ public:
         putRuns(out, count, 8192, [&](Bytes& bytes, std::size_t begin, std::size_t end) {
             for (std::size_t index = begin; index < end; ++index)
                 putElement(bytes, index);
+        });
+    }
+
+    /// The same for binary records of `size` bytes each, with putRecord(cursor, index).
+    template <class Put>
+    void putRecords(Stream& out, std::size_t count, std::size_t size, const Put& putRecord)
+    {
+        putRuns(out, count, 1 + bytesInARun / size, [&](Bytes& bytes, std::size_t begin, std::size_t end) {
+            RawCursor cursor = bytes.extend((end - begin) * size);
+            for (std::size_t index = begin; index < end; ++index)
+                putRecord(cursor, index);
         });
     }
 

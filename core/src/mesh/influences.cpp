@@ -58,12 +58,17 @@ void setInfluencesPerVertex(Mesh& mesh, std::size_t places)
     mesh.influences = std::move(moved);
 }
 
-void trimInfluences(Mesh& mesh)
+std::size_t mostInfluences(const Mesh& mesh)
 {
     std::size_t most = 0;
     for (std::size_t vertex = 0; vertex < mesh.positions.size() && most < mesh.influencesPerVertex; ++vertex)
         most = std::max(most, influencesOf(mesh, vertex).size());
-    setInfluencesPerVertex(mesh, most);
+    return most;
+}
+
+void trimInfluences(Mesh& mesh)
+{
+    setInfluencesPerVertex(mesh, mostInfluences(mesh));
 }
 
 double InfluenceCollector::endVertex(std::uint32_t otherwise)

@@ -12,6 +12,9 @@ double tidyInfluences(std::span<Influence> influences, std::uint32_t otherwise);
 /// Gives each vertex that many places. Those that it loses must be empty.
 void setInfluencesPerVertex(Mesh& mesh, std::size_t places);
 
+/// The most that any one vertex has.
+std::size_t mostInfluences(const Mesh& mesh);
+
 /// Takes away the places that no vertex uses.
 void trimInfluences(Mesh& mesh);
 

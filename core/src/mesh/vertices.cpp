@@ -1,6 +1,7 @@
 #include "mesh/vertices.h"
 
 #include "base/attribute_view.h"
+#include "base/buffers.h"
 #include "mesh/faces.h"
 #include "mesh/mesh_faults.h"
 
@@ -50,6 +51,31 @@ std::span<glm::vec3> positionDeltasOf(Mesh& mesh, std::size_t target)
     if (!own.find(attribute::position))
         own.deltas.push_back({std::string(attribute::position), 3, Buffer<float>(3 * mesh.positions.size(), 0)});
     return editAs<glm::vec3>(*own.find(attribute::position));
+}
+
+std::vector<Attribute> copyOf(const std::vector<Attribute>& attributes, const JobControl& job)
+{
+    std::vector<Attribute> copies;
+    copies.reserve(attributes.size());
+    for (const auto& [name, components, values, isDiscrete] : attributes)
+        copies.push_back({name, components, copyOf(values, job), isDiscrete});
+    return copies;
+}
+
+Mesh copyOf(const Mesh& mesh, const JobControl& job)
+{
+    // This stops compiling if a Mesh gains a member.
+    const auto& [positions, triangles, attributes, morphTargets, influences, places, polygonSizes, sharpness] = mesh;
+    Mesh copy{.positions = copyOf(positions, job),
+              .triangles = copyOf(triangles, job),
+              .attributes = copyOf(attributes, job),
+              .influences = copyOf(influences, job),
+              .influencesPerVertex = places,
+              .polygonSizes = copyOf(polygonSizes, job),
+              .sharpness = copyOf(sharpness, job)};
+    for (const auto& [deltas, name] : morphTargets)
+        copy.morphTargets.push_back({copyOf(deltas, job), name});
+    return copy;
 }
 
 Mesh gatherVertices(const Mesh& mesh, std::span<const std::uint32_t> vertices)

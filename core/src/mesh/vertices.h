@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tessera/job.h>
 #include <tessera/mesh.h>
 
 #include <glm/glm.hpp>
@@ -58,6 +59,10 @@ std::span<const glm::vec2> texCoordsOf(const Mesh& mesh, int set);
 
 /// A morph target's offsets. If the mesh lacks them, it is given some that are 0.
 std::span<glm::vec3> positionDeltasOf(Mesh& mesh, std::size_t target);
+
+// These two are plain copies, made on every thread.
+std::vector<Attribute> copyOf(const std::vector<Attribute>& attributes, const JobControl& job);
+Mesh copyOf(const Mesh& mesh, const JobControl& job);
 
 /// A mesh without triangles that has these vertices of another, in this order.
 Mesh gatherVertices(const Mesh& mesh, std::span<const std::uint32_t> vertices);

@@ -1,6 +1,7 @@
 #include "mesh/weld.h"
 
 #include "base/attribute_view.h"
+#include "base/parallel.h"
 #include "mesh/faces.h"
 #include "mesh/vertices.h"
 
@@ -128,7 +129,7 @@ std::vector<bool> WeldedSurface::marked(std::span<const glm::vec3> spots) const
     return marks;
 }
 
-Mesh mergeEqualVertices(const Mesh& mesh)
+Mesh mergeEqualVertices(const Mesh& mesh, const JobControl& job)
 {
     std::vector<const Attribute*> arrays;
     for (const Attribute& attribute : mesh.attributes)
@@ -140,26 +141,30 @@ Mesh mergeEqualVertices(const Mesh& mesh)
     const auto valuesOf = [](const Attribute* array, std::size_t vertex) {
         return std::span(array->values).subspan(vertex * array->components, array->components);
     };
-    const auto hash = [&](std::size_t vertex) {
+    Buffer<std::uint64_t> hashes(mesh.positions.size());
+    parallelForEach(hashes.size(), withoutProgress(job), [&](std::size_t vertex) {
         std::uint64_t mixed = hashOf(mesh.positions[vertex]);
         for (const Attribute& attribute : mesh.attributes) {
             for (const float value : valuesOf(&attribute, vertex))
                 mixed = mixFloat(mixed, value);
         }
-        return mixInfluences(mixed, mesh, vertex);
-    };
-    const Groups groups = groupEqual(mesh.positions.size(), hash, [&](std::size_t a, std::size_t b) {
+        hashes[vertex] = mixInfluences(mixed, mesh, vertex);
+    });
+    const auto areEqual = [&](std::size_t a, std::size_t b) {
         const auto agree = [&](const Attribute* array) {
             return std::ranges::equal(valuesOf(array, a), valuesOf(array, b));
         };
         return mesh.positions[a] == mesh.positions[b] && std::ranges::all_of(arrays, agree) &&
                std::ranges::equal(influencesOf(mesh, a), influencesOf(mesh, b));
-    });
+    };
+    const auto hash = [&](std::size_t vertex) { return hashes[vertex]; };
+    const Groups groups = groupEqual(hashes.size(), hash, areEqual, job);
     Mesh merged = gatherVertices(mesh, groups.first);
-    merged.triangles.reserve(mesh.triangles.size());
-    for (const glm::uvec3& triangle : mesh.triangles)
-        merged.triangles.push_back(
-            {groups.groupOf[triangle.x], groups.groupOf[triangle.y], groups.groupOf[triangle.z]});
+    merged.triangles.resize(mesh.triangles.size());
+    parallelForEach(mesh.triangles.size(), withoutProgress(job), [&](std::size_t index) {
+        const glm::uvec3 triangle = mesh.triangles[index];
+        merged.triangles[index] = {groups.groupOf[triangle.x], groups.groupOf[triangle.y], groups.groupOf[triangle.z]};
+    });
     copyFaceMarks(mesh, merged);
     return merged;
 }

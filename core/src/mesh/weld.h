@@ -46,6 +46,6 @@ glm::vec3 morphOffset(const Mesh& mesh, std::size_t target, std::size_t vertex);
 std::size_t mostMorphTargets(MeshList meshes);
 
 /// Joins the vertices that are alike in every respect.
-Mesh mergeEqualVertices(const Mesh& mesh);
+Mesh mergeEqualVertices(const Mesh& mesh, const JobControl& job);
 
 } // namespace tessera

@@ -1,6 +1,6 @@
 #include "model/counts.h"
 
-#include "mesh/vertices.h"
+#include "mesh/influences.h"
 #include "model/hierarchy.h"
 
 #include <algorithm>
@@ -52,11 +52,8 @@ std::size_t mostInfluences(const Model& model)
 {
     std::size_t most = 0;
     for (const Shape& shape : model.shapes) {
-        for (const Primitive& primitive : shape.primitives) {
-            const Mesh& mesh = primitive.mesh;
-            for (std::size_t vertex = 0; vertex < mesh.positions.size() && most < mesh.influencesPerVertex; ++vertex)
-                most = std::max(most, influencesOf(mesh, vertex).size());
-        }
+        for (const Primitive& primitive : shape.primitives)
+            most = std::max(most, mostInfluences(primitive.mesh));
     }
     return most;
 }

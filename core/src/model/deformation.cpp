@@ -1,6 +1,7 @@
 #include "model/deformation.h"
 
 #include "base/attribute_view.h"
+#include "base/buffers.h"
 #include "base/parallel.h"
 #include "mesh/faces.h"
 #include "mesh/mesh_faults.h"
@@ -100,9 +101,9 @@ Mesh deformed(const Mesh& mesh, const Deformation& deformation)
 
 Mesh placedMesh(const Mesh& mesh, const Deformation& deformation, Placing wanted, const JobControl& job)
 {
-    Mesh result{mesh.positions, mesh.triangles};
+    Mesh result{copyOf(mesh.positions, job), copyOf(mesh.triangles, job)};
     if (wanted == Placing::Attributes)
-        result.attributes = mesh.attributes;
+        result.attributes = copyOf(mesh.attributes, job);
     for (std::size_t target = 0; target < std::min(mesh.morphTargets.size(), deformation.morphWeights.size());
          ++target) {
         if (deformation.morphWeights[target] != 0)

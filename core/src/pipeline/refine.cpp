@@ -15,6 +15,7 @@
 #include "pipeline/shadow_error.h"
 #include "subdivide/forecast.h"
 #include "subdivide/relief/displacement.h"
+#include "subdivide/seams.h"
 #include "subdivide/subdivider.h"
 
 #include <tessera/error.h>
@@ -288,7 +289,7 @@ std::optional<Model> prepare(const Model& model, const RefineOptions& options, c
     validate(model, options);
     if (!options.destination.empty())
         requireRoomInDestination(model, options, row);
-    std::optional<Model> prepared = weldSeams(model, options.weld, job);
+    std::optional<Model> prepared = weldSeamsOfValid(model, options.weld, job);
     // A relief follows the normals, so they are those that it would go by without any.
     const bool isFacetted = options.subdivision.displacement && options.subdivision.scheme == Scheme::Linear;
     if (needsNormals(model, options))

@@ -108,7 +108,7 @@ void creaseGroup(const MeshGroup& group, std::span<Mesh* const> meshes, const Su
     // A flat-shaded mesh has a vertex for each corner, and most of them are now alike.
     for (Mesh* mesh : meshes) {
         if (mesh->find(attribute::normal))
-            *mesh = mergeEqualVertices(*mesh);
+            *mesh = mergeEqualVertices(*mesh, job);
     }
 }
 

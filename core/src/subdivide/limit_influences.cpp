@@ -2,6 +2,7 @@
 
 #include "base/buffers.h"
 #include "base/parallel.h"
+#include "mesh/influences.h"
 #include "mesh/vertices.h"
 #include "model/validation.h"
 #include "subdivide/pose_error.h"
@@ -9,6 +10,7 @@
 #include <tessera/error.h>
 
 #include <algorithm>
+#include <cassert>
 
 namespace tessera {
 namespace {
@@ -40,8 +42,10 @@ std::size_t countKept(std::span<const Influence> influences, std::size_t most, f
 /// All but the influences themselves.
 LimitedInfluences survey(const Mesh& mesh, std::size_t most, float least, const JobControl& job)
 {
+    if (mesh.influencesPerVertex <= most && (least <= 0 || mesh.influencesPerVertex <= 1))
+        return {.width = mostInfluences(mesh)};
     constexpr std::size_t grain = 65536;
-    const std::size_t vertices = mesh.influencesPerVertex > 0 ? mesh.positions.size() : 0;
+    const std::size_t vertices = mesh.positions.size();
     std::vector<LimitedInfluences> pieces(pieceCount(vertices, grain));
     parallelFor(vertices, grain, job, [&](std::size_t begin, std::size_t end) {
         LimitedInfluences piece;
@@ -89,14 +93,15 @@ LimitedInfluences limit(const Mesh& mesh, std::size_t most, float least, const J
 
 InfluenceReport limitInfluences(Model& model, std::size_t most, const JobControl& job)
 {
+    if (most == 0)
+        throw OptionError("A vertex needs at least one influence.");
+    validate(model, Validation::Geometry);
     return limitInfluences(model, most, 0, job);
 }
 
 InfluenceReport limitInfluences(Model& model, std::size_t most, float least, const JobControl& job)
 {
-    if (most == 0)
-        throw OptionError("A vertex needs at least one influence.");
-    validate(model, Validation::Geometry);
+    assert(most > 0);
     InfluenceReport report;
     std::vector<std::vector<LimitedInfluences>> limited;
     for (const Shape& shape : model.shapes) {

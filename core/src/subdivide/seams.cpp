@@ -1,4 +1,4 @@
-#include <tessera/subdivide.h>
+#include "subdivide/seams.h"
 
 #include "base/parallel.h"
 #include "mesh/vertices.h"
@@ -174,9 +174,14 @@ private:
 
 std::optional<Model> weldSeams(const Model& model, std::optional<double> distance, const JobControl& job)
 {
+    validate(model, Validation::Geometry);
+    return weldSeamsOfValid(model, distance, job);
+}
+
+std::optional<Model> weldSeamsOfValid(const Model& model, std::optional<double> distance, const JobControl& job)
+{
     if (distance && !(*distance >= 0 && *distance <= 1e30))
         throw OptionError("The distance to weld within must be from 0 to 1e30.");
-    validate(model, Validation::Geometry);
     const double reach = distance ? *distance : 1e-6 * roughBounds(model).longestSide();
     if (!(reach > 0))
         return std::nullopt;

@@ -10,6 +10,7 @@
 #include "subdivide/uniform.h"
 
 #include "base/parallel.h"
+#include "mesh/vertices.h"
 #include "subdivide/curved.h"
 #include "subdivide/held_sides.h"
 #include "subdivide/loop.h"
@@ -201,7 +202,7 @@ std::vector<FineMesh> splitUniformly(const MeshGroup& group, const SubdivideOpti
         const Mesh& coarse = *group.meshes[member];
         const bool holds =
             options.level > 0 && !group.heldSides.empty() && std::ranges::max(group.heldSides[member]) > 0;
-        fine.push_back(withOrigins(changes ? std::move(meshes[member]) : Mesh(coarse), coarse.triangles.size(),
+        fine.push_back(withOrigins(changes ? std::move(meshes[member]) : copyOf(coarse, job), coarse.triangles.size(),
                                    options.level, holds ? Corners::Keep : corners));
         if (holds)
             restoreHeldSides(coarse, group.heldSides[member], fine.back());

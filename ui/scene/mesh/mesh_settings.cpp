@@ -31,7 +31,7 @@ const HeightMap& mapOf(PatternChoice pattern)
 
 } // namespace
 
-MeshSettings::MeshSettings() : maxEdge(sampleModel()->longestEdge / 2)
+MeshSettings::MeshSettings() : maxEdge(sampleLongestEdge() / 2)
 {
     textured = true;
     orbit = meshOrbit;

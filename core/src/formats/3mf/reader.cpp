@@ -35,7 +35,7 @@ struct CoatedTriangles {
     Buffer<float> values;
 };
 
-Mesh meshOf(const Mesh& whole, const Coat& coat, CoatedTriangles coated)
+Mesh meshOf(const Mesh& whole, const Coat& coat, CoatedTriangles coated, const JobControl& job)
 {
     if (coated.values.empty())
         return withTriangles(whole, coated.triangles);
@@ -45,7 +45,7 @@ Mesh meshOf(const Mesh& whole, const Coat& coat, CoatedTriangles coated)
     const bool areColors = coat.kind == GroupKind::Colors;
     soup.attributes.push_back({std::string(areColors ? attribute::color : attribute::texCoord), areColors ? 4U : 2U,
                                std::move(coated.values)});
-    return mergeEqualVertices(soup);
+    return mergeEqualVertices(soup, job);
 }
 
 class PackageReader {
@@ -134,7 +134,7 @@ private:
         m_input.countTriangles(object.triangles.size());
         const Mesh whole{object.positions};
         for (auto& [coat, coated] : sortByCoat(object, part)) {
-            Mesh mesh = deformed(meshOf(whole, coat, std::move(coated)), {.world = matrix});
+            Mesh mesh = deformed(meshOf(whole, coat, std::move(coated), m_input.job), {.world = matrix});
             if (findValueFault(mesh))
                 m_input.fail("", "a coordinate or a transform is not a finite number. Export the file again.");
             shape.primitives.push_back({std::move(mesh), materialFor(part, coat)});

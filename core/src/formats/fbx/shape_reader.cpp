@@ -134,7 +134,7 @@ void readShape(Input& input, const aiScene& scene, const aiNode& from, int node,
         for (const aiAnimMesh* target : std::span(imported.mAnimMeshes, imported.mNumAnimMeshes))
             model.nodes[node].morphWeights.push_back(target->mWeight);
         shape.primitives.push_back(
-            {mergeEqualVertices(extractTriangles(mesh, mesh.triangles)), int(imported.mMaterialIndex)});
+            {mergeEqualVertices(extractTriangles(mesh, mesh.triangles), input.job), int(imported.mMaterialIndex)});
     }
     if (shape.primitives.empty())
         return;

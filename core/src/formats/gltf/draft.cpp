@@ -80,18 +80,22 @@ void Draft::closeGaps()
 void Draft::addBounds(std::size_t accessor, std::span<const float> values, std::size_t components)
 {
     assert(values.size() >= components);
-    std::vector<float> low(values.begin(), values.begin() + std::ptrdiff_t(components));
+    // Many elements side by side, so that the loop is one of vector instructions.
+    const std::size_t lanes = std::min(64 * components, values.size());
+    std::vector<float> low(values.begin(), values.begin() + std::ptrdiff_t(lanes));
     std::vector<float> high = low;
-    for (std::size_t k = 0; k < components; ++k) {
-        float least = low[k];
-        float most = high[k];
-        for (std::size_t index = k; index < values.size(); index += components) {
-            least = std::min(least, values[index]);
-            most = std::max(most, values[index]);
+    for (std::size_t first = lanes; first < values.size(); first += lanes) {
+        for (std::size_t lane = 0; lane < std::min(lanes, values.size() - first); ++lane) {
+            low[lane] = std::min(low[lane], values[first + lane]);
+            high[lane] = std::max(high[lane], values[first + lane]);
         }
-        low[k] = least;
-        high[k] = most;
     }
+    for (std::size_t lane = components; lane < lanes; ++lane) {
+        low[lane % components] = std::min(low[lane % components], low[lane]);
+        high[lane % components] = std::max(high[lane % components], high[lane]);
+    }
+    low.resize(components);
+    high.resize(components);
     tree["accessors"][accessor]["min"] = low;
     tree["accessors"][accessor]["max"] = high;
 }

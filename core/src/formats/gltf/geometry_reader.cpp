@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <mutex>
 #include <numeric>
 
 namespace tessera::gltf {
@@ -14,9 +15,24 @@ namespace {
 struct Corners {
     Buffer<glm::uvec3> storage;
     std::size_t count;
+    std::uint32_t lowest = UINT32_MAX;
+    std::uint32_t highest = 0;
 
     [[nodiscard]] std::span<std::uint32_t> all() { return {&storage[0].x, count}; }
 };
+
+/// Returns the lowest and the highest. It has no early exit, so that it compiles to vector instructions.
+template <class Number>
+std::pair<Number, Number> findRange(std::span<const Number> numbers)
+{
+    Number lowest = numbers[0];
+    Number highest = numbers[0];
+    for (const Number number : numbers) {
+        lowest = std::min(lowest, number);
+        highest = std::max(highest, number);
+    }
+    return {lowest, highest};
+}
 
 Corners readCorners(ReadContext& context, const JsonCursor& indices, std::size_t vertices)
 {
@@ -27,16 +43,23 @@ Corners readCorners(ReadContext& context, const JsonCursor& indices, std::size_t
     const std::span<std::uint32_t> all = corners.all();
     if (!packed) {
         std::iota(all.begin(), all.end(), 0U);
+        corners.lowest = all.front();
+        corners.highest = all.back();
         return corners;
     }
+    std::mutex rangeMutex;
     packed->visitStored([&](auto stored) {
         parallelFor(count, 1 << 19, withoutProgress(context.input.job), [&](std::size_t begin, std::size_t end) {
-            for (std::size_t corner = begin; corner < end; ++corner) {
-                const double index = stored[corner];
+            const auto piece = stored.subspan(begin, end - begin);
+            const std::pair<double, double> range = findRange(piece);
+            for (const double index : {range.first, range.second}) {
                 if (index < 0 || index >= double(vertices))
                     indices.fail(fmt::format("index {} is out of range, as there are {} vertices", index, vertices));
-                all[corner] = std::uint32_t(stored[corner]); // NOLINT(bugprone-signed-char-misuse): not negative
             }
+            std::ranges::transform(piece, &all[begin], [](auto index) { return std::uint32_t(index); });
+            const std::lock_guard lock(rangeMutex);
+            corners.lowest = std::min(corners.lowest, std::uint32_t(range.first));
+            corners.highest = std::max(corners.highest, std::uint32_t(range.second));
         });
     });
     return corners;
@@ -69,26 +92,25 @@ bool holdsIds(std::string_view name, const AccessorData& packed)
 /// Takes the vertices that a primitive uses out of accessors, which it may share with others.
 class VertexPicker {
 public:
-    VertexPicker(ReadContext& context, std::size_t count, std::span<std::uint32_t> corners)
-        : m_reading(context), m_count(count)
+    VertexPicker(ReadContext& context, std::size_t count, Corners& corners) : m_reading(context), m_count(count)
     {
-        std::uint32_t lowest = UINT32_MAX;
-        std::uint32_t highest = 0;
-        for (const std::uint32_t corner : corners) {
-            lowest = std::min(lowest, corner);
-            highest = std::max(highest, corner);
-        }
-        Buffer<std::uint32_t> numbers(std::size_t(highest - lowest) + 1, 0);
-        for (const std::uint32_t corner : corners)
-            numbers[corner - lowest] = 1;
-        m_used.reserve(std::min(numbers.size(), corners.size()));
-        for (std::uint32_t vertex = lowest; vertex <= highest; ++vertex) {
-            if (std::exchange(numbers[vertex - lowest], std::uint32_t(m_used.size())) != 0)
-                m_used.push_back(vertex);
-        }
-        if (m_used.size() == std::size_t{highest} + 1)
+        const std::uint32_t lowest = corners.lowest;
+        std::vector<std::uint8_t> isUsed(std::size_t(corners.highest - lowest) + 1);
+        std::uint8_t* const marks = isUsed.data();
+        for (const std::uint32_t corner : corners.all())
+            marks[corner - lowest] = 1;
+        if (lowest == 0 && !std::memchr(marks, 0, isUsed.size())) {
+            m_used.resize(isUsed.size());
+            std::iota(m_used.begin(), m_used.end(), 0U);
             return;
-        for (std::uint32_t& corner : corners)
+        }
+        Buffer<std::uint32_t> numbers(isUsed.size());
+        for (std::uint32_t offset = 0; offset < numbers.size(); ++offset) {
+            numbers[offset] = std::uint32_t(m_used.size());
+            if (isUsed[offset] != 0)
+                m_used.push_back(lowest + offset);
+        }
+        for (std::uint32_t& corner : corners.all())
             corner = numbers[corner - lowest];
     }
 
@@ -216,7 +238,7 @@ Mesh readGeometry(ReadContext& context, const JsonCursor& primitive)
     const JsonCursor attributes = primitive["attributes"];
     const std::size_t count = context.accessors.get(attributes["POSITION"], 3, 3).count;
     Corners corners = readCorners(context, primitive["indices"], count);
-    VertexPicker picker(context, count, corners.all());
+    VertexPicker picker(context, count, corners);
     Mesh mesh{.triangles = assemble(primitive, std::move(corners))};
     context.input.countTriangles(mesh.triangles.size());
 
@@ -235,7 +257,7 @@ Mesh readGeometry(ReadContext& context, const JsonCursor& primitive)
             added.deltas.push_back(picker.pick(target, name, true));
     }
     if (!primitive["indices"])
-        return mergeEqualVertices(mesh);
+        return mergeEqualVertices(mesh, context.input.job);
     return mesh;
 }
 

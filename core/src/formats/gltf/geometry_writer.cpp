@@ -12,11 +12,12 @@ template <class Make>
 ViewData generated(std::size_t count, Make make)
 {
     using Element = decltype(make(0));
-    const auto putRun = [make](Bytes& out, std::size_t begin, std::size_t end) {
+    const auto putRun = [make](Bytes& bytes, std::size_t begin, std::size_t end) {
+        RawCursor out = bytes.extend(end - begin);
         for (std::size_t index = begin / sizeof(Element); index < end / sizeof(Element); ++index)
-            out.putRaw(make(index));
+            out.put(make(index));
     };
-    return {.size = count * sizeof(Element), .make = putRun, .grain = 16384 * sizeof(Element)};
+    return {.size = count * sizeof(Element), .make = putRun, .grain = bytesInARun / sizeof(Element) * sizeof(Element)};
 }
 
 std::size_t addFloats(Draft& draft, std::string_view name, std::span<const float> values, std::size_t components)
@@ -28,39 +29,79 @@ std::size_t addFloats(Draft& draft, std::string_view name, std::span<const float
     return accessor;
 }
 
+/// An influence as one number, which is larger for a heavier one, and of equal ones for the lower bone.
+class Precedence {
+public:
+    Precedence() = default;
+    explicit Precedence(const Influence& influence) : m_bits(std::bit_cast<std::uint64_t>(influence) ^ UINT32_MAX) {}
+
+    [[nodiscard]] std::uint16_t bone() const { return std::uint16_t(~m_bits); }
+    [[nodiscard]] float weight() const { return std::bit_cast<float>(std::uint32_t(m_bits >> 32)); }
+
+    /// Without a branch, which would be a guess.
+    friend void putInOrder(Precedence& first, Precedence& second)
+    {
+        const std::uint64_t change = first.m_bits < second.m_bits ? first.m_bits ^ second.m_bits : 0;
+        first.m_bits ^= change;
+        second.m_bits ^= change;
+    }
+
+private:
+    std::uint64_t m_bits = UINT32_MAX; // an empty place
+};
+
 /// Four of a vertex's influences, largest first, as engines that read one set expect. Empty places come last.
-/// `Places` is influencesPerVertex if that is known, which lets the loops unroll.
-template <std::size_t Places>
-std::array<Influence, 4> influenceSet(const Mesh& mesh, std::size_t vertex, std::size_t set)
-{
-    const std::span<const Influence, Places> influences(&mesh.influences[vertex * mesh.influencesPerVertex],
-                                                        mesh.influencesPerVertex);
-    std::array<Influence, 4> four{};
+struct InfluenceQuartet {
+    std::array<Precedence, 4> four;
+    /// The weight of all the vertex's influences but the largest.
     double others = 0;
+};
+
+[[gnu::always_inline]] inline InfluenceQuartet onlyQuartet(std::span<const Influence> influences, std::size_t)
+{
+    const auto at = [&](std::size_t place) {
+        return place < influences.size() ? Precedence(influences[place]) : Precedence();
+    };
+    Precedence a = at(0);
+    Precedence b = at(1);
+    Precedence c = at(2);
+    Precedence d = at(3);
+    putInOrder(a, b);
+    putInOrder(c, d);
+    putInOrder(a, c);
+    putInOrder(b, d);
+    putInOrder(b, c);
+    return {{a, b, c, d}, double(b.weight()) + c.weight() + d.weight()};
+}
+
+InfluenceQuartet quartetOfMany(std::span<const Influence> influences, std::size_t set)
+{
+    InfluenceQuartet quartet;
     for (std::size_t index = 0; index < influences.size(); ++index) {
         const std::size_t rank = rankByWeight(influences, index);
         if (rank / 4 == set)
-            four[rank % 4] = influences[index];
-        others += rank > 0 ? influences[index].weight : 0;
+            quartet.four[rank % 4] = Precedence(influences[index]);
+        quartet.others += rank > 0 ? influences[index].weight : 0;
     }
-    // The largest takes up what rounding to floats has left over.
-    if (set == 0)
-        four[0].weight = float(1 - others);
-    return four;
+    return quartet;
 }
 
-template <std::size_t Places>
+template <auto QuartetOf>
 void addInfluences(Draft& draft, Json& attributes, const Mesh& mesh)
 {
     const std::size_t count = mesh.positions.size();
-    for (std::size_t set = 0; 4 * set < mesh.influencesPerVertex; ++set) {
-        const auto joints = [&mesh, set](std::size_t vertex) {
-            const auto four = influenceSet<Places>(mesh, vertex, set);
-            return glm::vec<4, std::uint16_t>(four[0].bone, four[1].bone, four[2].bone, four[3].bone);
+    const std::size_t places = mesh.influencesPerVertex;
+    const Influence* const all = mesh.influences.data();
+    for (std::size_t set = 0; 4 * set < places; ++set) {
+        const auto joints = [=](std::size_t vertex) {
+            const auto [four, others] = QuartetOf({all + vertex * places, places}, set);
+            return std::array{four[0].bone(), four[1].bone(), four[2].bone(), four[3].bone()};
         };
-        const auto weights = [&mesh, set](std::size_t vertex) {
-            const auto four = influenceSet<Places>(mesh, vertex, set);
-            return glm::vec4(four[0].weight, four[1].weight, four[2].weight, four[3].weight);
+        const auto weights = [=](std::size_t vertex) {
+            const auto [four, others] = QuartetOf({all + vertex * places, places}, set);
+            // The largest takes up what rounding to floats has left over.
+            return std::array{set == 0 ? float(1 - others) : four[0].weight(), four[1].weight(), four[2].weight(),
+                              four[3].weight()};
         };
         attributes[fmt::format("JOINTS_{}", set)] =
             draft.addAccessor(generated(count, joints), VertexData, UInt16, 4, count);
@@ -124,7 +165,8 @@ void setGeometry(Draft& draft, Json& primitive, const Mesh& mesh, Output& output
                         addFloats(draft, attribute::position, {&mesh.positions[0].x, 3 * mesh.positions.size()}, 3)}};
     ZeroAccessors zeros;
     addAttributes(draft, attributes, mesh.attributes, output, zeros);
-    (mesh.influencesPerVertex == 4 ? addInfluences<4> : addInfluences<std::dynamic_extent>)(draft, attributes, mesh);
+    (mesh.influencesPerVertex <= 4 ? addInfluences<onlyQuartet> : addInfluences<quartetOfMany>)(draft, attributes,
+                                                                                                mesh);
     primitive["attributes"] = std::move(attributes);
 
     // An index of all ones is reserved.

@@ -9,6 +9,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <utility>
 
 namespace tessera::ply {
 namespace {
@@ -26,10 +27,12 @@ void interleaveInto(const Input& input, std::string_view name, const std::vector
                                 : type == Type::UInt16                          ? 65535
                                                                                 : 255;
             const bool runsUp = name == attribute::texCoord && k == 1;
-            for (std::size_t row = begin; row < end; ++row) {
-                const double value = full == 1 ? column.at(row) : column.at(row) / full;
-                out[row * components + k] = float(runsUp ? 1 - value : value);
-            }
+            column.visitValues([=](auto at) {
+                for (std::size_t row = begin; row < end; ++row) {
+                    const double value = full == 1 ? at(row, 0) : at(row, 0) / full;
+                    out[row * components + k] = float(runsUp ? 1 - value : value);
+                }
+            });
         }
     });
 }
@@ -116,14 +119,25 @@ Mesh withFaceData(Input& input, const Mesh& shared, std::span<const std::uint32_
     return mesh;
 }
 
-std::uint32_t requireVertex(const Input& input, const char* element, std::size_t row, double index, const Mesh& mesh)
+[[noreturn]] void refuseVertex(const Input& input, const char* element, std::size_t row, double index,
+                               std::size_t vertices)
 {
-    if (index < 0 || index >= double(mesh.positions.size()) || index != std::uint32_t(index)) {
-        input.fail(fmt::format("{} {}", element, row),
-                   fmt::format("vertex index {} is out of range, as there are {} vertices. Export the file again.",
-                               index, mesh.positions.size()));
+    input.fail(fmt::format("{} {}", element, row),
+               fmt::format("vertex index {} is out of range, as there are {} vertices. Export the file again.", index,
+                           vertices));
+}
+
+template <class Number>
+std::uint32_t requireVertex(const Input& input, const char* element, std::size_t row, Number index,
+                            std::size_t vertices)
+{
+    if constexpr (std::is_integral_v<Number>) {
+        if (std::cmp_greater_equal(index, 0) && std::cmp_less(index, vertices))
+            return std::uint32_t(index);
+    } else if (index >= 0 && double(index) < double(vertices) && index == std::floor(index)) {
+        return std::uint32_t(index);
     }
-    return std::uint32_t(index);
+    refuseVertex(input, element, row, double(index), vertices);
 }
 
 /// −1 ends a strip. Every other triangle is turned round, and those that only join two strips are left out.
@@ -137,7 +151,7 @@ void takeStrips(Input& input, Table& table, Mesh& mesh)
             const double index = lists->at(row, k);
             length = index == -1 || index == UINT32_MAX ? 0 : length + 1;
             if (length > 0)
-                last = {last.y, last.z, requireVertex(input, "tristrips", row, index, mesh)};
+                last = {last.y, last.z, requireVertex(input, "tristrips", row, index, mesh.positions.size())};
             if (length < 3 || isCollapsed(last))
                 continue;
             input.countTriangles(1);
@@ -185,18 +199,46 @@ void addPrimitives(Input& input, const Header& header, Table& faces, Mesh mesh)
         shape.primitives.push_back({extractTriangles(mesh, triangles), material});
 }
 
+/// Writes the corners of some faces, one after another.
+void copyCorners(const Input& input, const Column& lists, std::size_t begin, std::size_t end, std::size_t vertices,
+                 std::uint32_t* out)
+{
+    lists.visitValues([&](auto at) {
+        for (std::size_t face = begin; face < end; ++face) {
+            for (std::size_t k = 0, length = lists.length(face); k < length; ++k)
+                *out++ = requireVertex(input, "face", face, at(face, k), vertices);
+        }
+    });
+}
+
+constexpr std::size_t facesInATask = 65536;
+
+void takeTriangles(Input& input, const Column& lists, std::size_t faces, Mesh& mesh)
+{
+    input.countTriangles(faces);
+    mesh.triangles.resize(faces);
+    parallelFor(faces, facesInATask, withoutProgress(input.job), [&](std::size_t begin, std::size_t end) {
+        copyCorners(input, lists, begin, end, mesh.positions.size(), &mesh.triangles[begin].x);
+    });
+}
+
 /// Returns false if faces with data of their own have had the vertices renumbered.
 bool takeFaces(Input& input, Table& table, Mesh& mesh)
 {
     const Column* lists = table.take({"vertex_indices", "vertex_index"}, true);
     if (!lists || table.rows == 0)
         return true;
+    const Column* uvs = table.take({"texcoord"}, true);
+    const std::optional<Attribute> colors = takeColors(input, table);
+    if (lists->commonLength() == 3U && !uvs && !colors) {
+        takeTriangles(input, *lists, table.rows, mesh);
+        return true;
+    }
     Buffer<std::uint32_t> sizes(table.rows);
-    constexpr std::size_t grain = 65536;
     std::vector<std::size_t> firstCorners;
     std::size_t cornerCount = 0;
     for (std::size_t face = 0; face < table.rows; ++face) {
-        if (face % grain == 0)
+        if (face % facesInATask == 0)
             firstCorners.push_back(cornerCount);
         cornerCount += sizes[face] = std::uint32_t(lists->length(face));
         if (sizes[face] < 3)
@@ -206,22 +248,16 @@ bool takeFaces(Input& input, Table& table, Mesh& mesh)
     input.countTriangles(cornerCount - 2 * table.rows);
     Buffer<std::uint32_t> corners(cornerCount);
     const JobControl job = withoutProgress(input.job);
-    parallelFor(table.rows, grain, job, [&](std::size_t begin, std::size_t end) {
-        std::uint32_t* out = &corners[firstCorners[begin / grain]];
-        for (std::size_t face = begin; face < end; ++face) {
-            for (std::size_t k = 0; k < sizes[face]; ++k)
-                *out++ = requireVertex(input, "face", face, lists->at(face, k), mesh);
-        }
+    parallelFor(table.rows, facesInATask, job, [&](std::size_t begin, std::size_t end) {
+        copyCorners(input, *lists, begin, end, mesh.positions.size(), &corners[firstCorners[begin / facesInATask]]);
     });
-    const Column* uvs = table.take({"texcoord"}, true);
-    const std::optional<Attribute> colors = takeColors(input, table);
     if (uvs || colors) {
         mesh = withFaceData(input, mesh, sizes, corners, uvs, colors);
         std::iota(corners.begin(), corners.end(), 0U);
     }
     addFaces(mesh, corners, sizes, job);
     if (uvs || colors)
-        mesh = mergeEqualVertices(mesh);
+        mesh = mergeEqualVertices(mesh, job);
     return !uvs && !colors;
 }
 

@@ -120,8 +120,12 @@ private:
         bool areAll = true;
         for (const Column& column : table.columns) {
             for (std::size_t k = 0; column.property->type >= Type::Float && k < column.m_width; ++k) {
-                for (std::size_t row = begin; row < end; ++row)
-                    areAll &= std::abs(column.at(row, k)) <= FLT_MAX;
+                areAll &= column.visitValues([=](auto at) {
+                    std::size_t inRange = 0;
+                    for (std::size_t row = begin; row < end; ++row)
+                        inRange += std::abs(double(at(row, k))) <= FLT_MAX ? 1 : 0;
+                    return inRange == end - begin;
+                });
             }
         }
         return areAll;

@@ -18,29 +18,41 @@ public:
         return m_ends.empty() ? m_width : m_ends[row] - start(row);
     }
 
-    [[nodiscard]] double at(std::size_t row, std::size_t k = 0) const
+    /// That of every row, unless they were decoded one by one.
+    [[nodiscard]] std::optional<std::size_t> commonLength() const
+    {
+        return m_ends.empty() ? std::optional(m_width) : std::nullopt;
+    }
+
+    /// Calls visit(at), where at(row, k) gives a value in the type that it is held in. It is for long loops.
+    template <class Visit>
+    auto visitValues(const Visit& visit) const
     {
         if (!m_inFile)
-            return m_decoded[start(row) + k];
-        const char* const values = m_inFile + row * m_rowSize;
+            return visit([this](std::size_t row, std::size_t k) { return m_decoded[start(row) + k]; });
         switch (property->type) {
         case Type::Int8:
-            return load<std::int8_t>(values, k);
+            return visit(InFile<std::int8_t>{m_inFile, m_rowSize});
         case Type::UInt8:
-            return load<std::uint8_t>(values, k);
+            return visit(InFile<std::uint8_t>{m_inFile, m_rowSize});
         case Type::Int16:
-            return load<std::int16_t>(values, k);
+            return visit(InFile<std::int16_t>{m_inFile, m_rowSize});
         case Type::UInt16:
-            return load<std::uint16_t>(values, k);
+            return visit(InFile<std::uint16_t>{m_inFile, m_rowSize});
         case Type::Int32:
-            return load<std::int32_t>(values, k);
+            return visit(InFile<std::int32_t>{m_inFile, m_rowSize});
         case Type::UInt32:
-            return load<std::uint32_t>(values, k);
+            return visit(InFile<std::uint32_t>{m_inFile, m_rowSize});
         case Type::Float:
-            return load<float>(values, k);
+            return visit(InFile<float>{m_inFile, m_rowSize});
         default:
-            return load<double>(values, k);
+            return visit(InFile<double>{m_inFile, m_rowSize});
         }
+    }
+
+    [[nodiscard]] double at(std::size_t row, std::size_t k = 0) const
+    {
+        return visitValues([&](auto valueAt) { return double(valueAt(row, k)); });
     }
 
     const Property* property;
@@ -51,12 +63,17 @@ private:
     friend class BodyReader;
 
     template <class Number>
-    static double load(const char* values, std::size_t k)
-    {
-        Number value;
-        std::memcpy(&value, values + k * sizeof value, sizeof value);
-        return value;
-    }
+    struct InFile {
+        const char* firstRow;
+        std::size_t rowSize;
+
+        Number operator()(std::size_t row, std::size_t k) const
+        {
+            Number value;
+            std::memcpy(&value, firstRow + row * rowSize + k * sizeof value, sizeof value);
+            return value;
+        }
+    };
 
     [[nodiscard]] std::size_t start(std::size_t row) const
     {

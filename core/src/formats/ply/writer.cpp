@@ -22,6 +22,11 @@ struct Columns {
         }
     }
 
+    [[nodiscard]] std::size_t bytesPerVertex() const
+    {
+        return sizeof(float) * (3 + (normals ? 3 : 0) + (uvs ? 2 : 0) + custom.size()) + std::size_t(colors);
+    }
+
     bool normals;
     bool uvs;
     int colors = 0;
@@ -67,36 +72,39 @@ void writeHeader(const Columns& columns, const MeshCounts& counts, const FaceCou
 
 void writeVertices(const Columns& columns, const Mesh& mesh, Output& output)
 {
-    const Attribute* normals = mesh.find(attribute::normal);
-    const Attribute* uvs = mesh.find(attribute::texCoord);
+    const auto normals = viewAs<glm::vec3>(mesh.find(attribute::normal));
+    const auto uvs = viewAs<glm::vec2>(mesh.find(attribute::texCoord));
     const Attribute* colors = mesh.find(attribute::color);
-    output.putEach(output.main(), mesh.positions.size(), [&](Bytes& out, std::size_t vertex) {
-        out.putRaw(mesh.positions[vertex]);
+    const auto putVertex = [&](RawCursor& out, std::size_t vertex) {
+        out.put(mesh.positions[vertex]);
         if (columns.normals)
-            out.putRaw(normals ? viewAs<glm::vec3>(normals)[vertex] : glm::vec3(0));
+            out.put(normals.empty() ? glm::vec3(0) : normals[vertex]);
         if (columns.uvs) {
-            const glm::vec2 uv = uvs ? viewAs<glm::vec2>(uvs)[vertex] : glm::vec2(0, 1);
-            out.putRaw(glm::vec2(uv.x, 1 - uv.y));
+            const glm::vec2 uv = uvs.empty() ? glm::vec2(0, 1) : uvs[vertex];
+            out.put(uv.x, 1 - uv.y);
         }
         for (int channel = 0; channel < columns.colors; ++channel) {
             const float value = std::clamp(valueOr(colors, vertex, glm::vec4(1))[channel], 0.0F, 1.0F);
-            out.putRaw(std::uint8_t(std::lround(255 * (channel < 3 ? output.encoded(value) : value))));
+            out.put(std::uint8_t(std::lround(255 * (channel < 3 ? output.encoded(value) : value))));
         }
         for (const std::string& name : columns.custom)
-            out.putRaw(valueOr(mesh.find(name), vertex, glm::vec4(0)).x);
-    });
+            out.put(valueOr(mesh.find(name), vertex, glm::vec4(0)).x);
+    };
+    output.putRecords(output.main(), mesh.positions.size(), columns.bytesPerVertex(), putVertex);
 }
 
-void writeFaces(const FaceList& faces, bool countsInAByte, std::uint32_t firstVertex, Output& output)
+template <class Count>
+void writeFaces(const FaceList& faces, std::uint32_t firstVertex, Output& output)
 {
-    output.putEach(output.main(), faces.size(), [&](Bytes& out, std::size_t face) {
-        const std::span<const std::uint32_t> corners = faces[face];
-        if (countsInAByte)
-            out.putRaw(std::uint8_t(corners.size()));
-        else
-            out.putRaw(std::uint32_t(corners.size()));
-        for (std::size_t k = 0; k < corners.size(); ++k)
-            out.putRaw(output.wound(corners, k) + firstVertex);
+    output.putRuns(output.main(), faces.size(), 16384, [&](Bytes& bytes, std::size_t begin, std::size_t end) {
+        RawCursor out =
+            bytes.extend((end - begin) * sizeof(Count) + faces.cornersBetween(begin, end) * sizeof firstVertex);
+        for (std::size_t face = begin; face < end; ++face) {
+            const std::span<const std::uint32_t> corners = faces[face];
+            out.put(Count(corners.size()));
+            for (std::size_t k = 0; k < corners.size(); ++k)
+                out.put(output.wound(corners, k) + firstVertex);
+        }
     });
 }
 
@@ -113,7 +121,8 @@ void writePly(const Model& model, Output& output)
         writeVertices(columns, *piece.mesh, output);
     std::uint32_t firstVertex = 0;
     for (std::size_t piece = 0; piece < flattened.pieces.size(); ++piece) {
-        writeFaces(faces.ofPieces[piece], faces.fitsAByte, firstVertex, output);
+        (faces.fitsAByte ? writeFaces<std::uint8_t> : writeFaces<std::uint32_t>)(faces.ofPieces[piece], firstVertex,
+                                                                                 output);
         firstVertex += std::uint32_t(flattened.pieces[piece].mesh->positions.size());
     }
 }

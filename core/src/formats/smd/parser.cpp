@@ -51,7 +51,7 @@ public:
         source().hasLinkLists = m_triangles.hasLinkLists;
         m_parsed.materials.assign(m_triangles.materials.begin(), m_triangles.materials.end());
         for (Mesh& mesh : m_triangles.meshes)
-            m_parsed.meshes.push_back(mergeEqualVertices(std::exchange(mesh, {})));
+            m_parsed.meshes.push_back(mergeEqualVertices(std::exchange(mesh, {}), m_input.job));
         return std::move(m_parsed);
     }
 

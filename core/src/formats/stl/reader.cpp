@@ -17,7 +17,7 @@ void addShape(Input& input, std::string_view name, Buffer<glm::vec3> corners)
     for (std::uint32_t first = 0; first < soup.positions.size(); first += 3)
         soup.triangles.push_back({first, first + 1, first + 2});
     if (!soup.triangles.empty())
-        input.result.model.shapes.push_back({std::string(name), {{mergeEqualVertices(soup)}}});
+        input.result.model.shapes.push_back({std::string(name), {{mergeEqualVertices(soup, input.job)}}});
 }
 
 void readBinary(Input& input, std::size_t facets)
