@@ -67,8 +67,9 @@ endif()
 function(tessera_batch_by_folder target)
     get_target_property(sources ${target} SOURCES)
     get_target_property(home ${target} SOURCE_DIR)
-    # Highway's kernels include themselves, and windows.h defines macros with everyday names.
-    list(FILTER sources EXCLUDE REGEX "(noise|os_windows)\\.cpp$")
+    # Highway's kernels include themselves, and windows.h defines macros with everyday names. The list of scenes would
+    # link them all into the launcher.
+    list(FILTER sources EXCLUDE REGEX "(noise|os_windows|scene_type)\\.cpp$")
     foreach(source IN LISTS sources)
         cmake_path(ABSOLUTE_PATH source BASE_DIRECTORY ${home} NORMALIZE)
         cmake_path(GET source PARENT_PATH folder)
@@ -89,7 +90,8 @@ if(TESSERA_BUILD_APP)
     add_subdirectory(ui)
     add_subdirectory(app)
     # Their files are short and their templates are not, so batches compile several times faster.
-    set_target_properties(tessera tessera_widgets tessera_document tessera_scene PROPERTIES UNITY_BUILD ON)
+    set_target_properties(tessera_widgets tessera_document PROPERTIES UNITY_BUILD ON)
+    tessera_batch_by_folder(tessera_scene)
 endif()
 foreach(library core formats occlusion pipeline)
     if(TESSERA_BATCH_BUILD AND TARGET tessera_${library})

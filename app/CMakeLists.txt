@@ -1,27 +1,45 @@
 find_package(CLI11 2 REQUIRED)
 
-add_executable(tessera
+# What needs no Qt.
+add_library(tessera_commands STATIC
     arguments.cpp
     batch.cpp
     command.cpp
-    drawing_context.cpp
     info_command.cpp
-    main.cpp
     mesh_output.cpp
-    planet_command.cpp
-    qt_application.cpp
-    render_command.cpp
     report.cpp
     scene_flags.cpp
-    sphere_command.cpp
     subdivide_command.cpp
-    terminal.cpp
-    view_command.cpp)
+    terminal.cpp)
+target_include_directories(tessera_commands PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_compile_definitions(tessera_commands PUBLIC TESSERA_VERSION="${PROJECT_VERSION}")
+target_link_libraries(tessera_commands PUBLIC tessera_scene nlohmann_json::nlohmann_json PRIVATE CLI11::CLI11)
+
+if(CMAKE_SYSTEM_NAME STREQUAL Linux)
+    set(whole_program tessera-qt)
+    add_executable(tessera launcher.cpp)
+    target_compile_definitions(tessera PRIVATE TESSERA_WHOLE_PROGRAM="${whole_program}")
+    target_link_libraries(tessera PRIVATE tessera_commands)
+    # Or it would load Highway, which only planets use, and which spends 5 ms timing its clock.
+    target_link_options(tessera PRIVATE LINKER:--as-needed)
+    add_dependencies(tessera ${whole_program})
+else()
+    set(whole_program tessera)
+endif()
+
+add_executable(${whole_program}
+    qt/chosen_scene.cpp
+    qt/drawing_context.cpp
+    qt/main.cpp
+    qt/planet_command.cpp
+    qt/qt_application.cpp
+    qt/render_command.cpp
+    qt/sphere_command.cpp
+    qt/view_command.cpp)
 if(WIN32)
     enable_language(RC)
-    target_sources(tessera PRIVATE ${PROJECT_SOURCE_DIR}/resources/install/tessera.rc)
+    target_sources(${whole_program} PRIVATE ${PROJECT_SOURCE_DIR}/resources/install/tessera.rc)
 endif()
-target_compile_definitions(tessera PRIVATE TESSERA_VERSION="${PROJECT_VERSION}")
-target_link_libraries(tessera PRIVATE tessera_widgets CLI11::CLI11 nlohmann_json::nlohmann_json)
-target_precompile_headers(tessera PRIVATE
-    <QGuiApplication> <QImage> <filesystem> <thread> <fmt/format.h> <glm/gtc/type_precision.hpp> <nlohmann/json.hpp>)
+target_link_libraries(${whole_program} PRIVATE tessera_commands tessera_widgets)
+# Their files are short and their templates are not, so each compiles several times faster as one batch.
+set_target_properties(tessera_commands ${whole_program} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)

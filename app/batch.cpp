@@ -1,7 +1,7 @@
 #include "batch.h"
 
 #include "base/text.h"
-#include "document/failure.h"
+#include "scene/failure.h"
 #include "terminal.h"
 
 #include <tessera/formats.h>

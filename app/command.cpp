@@ -1,12 +1,43 @@
 #include "command.h"
 
 #include "frame/frame.h"
+#include "scene/failure.h"
+
+#include <fmt/format.h>
 
 #include <charconv>
 
 namespace tessera::app {
 
 using ui::SettingKind;
+
+bool contains(const Words& words, const char* word)
+{
+    return std::ranges::find(words, word) != words.end();
+}
+
+bool printVersion(const Words&, Report&)
+{
+    fmt::print("tessera {}\n", TESSERA_VERSION);
+    return false;
+}
+
+int runCommand(Command command, const Words& words)
+{
+    Report report(contains(words, "--json")    ? Report::Style::Json
+                  : contains(words, "--quiet") ? Report::Style::Quiet
+                                               : Report::Style::Text);
+    try {
+        if (command(words, report))
+            report.printResult();
+        if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0)
+            throw FileError("Standard output cannot be written. Check that there is room where it goes.");
+        return report.failed ? 1 : 0;
+    } catch (const std::exception& failure) {
+        report.printError(ui::describeFailure(failure));
+        return dynamic_cast<const OptionError*>(&failure) ? 2 : 1;
+    }
+}
 
 Words::iterator firstOperand(Words& words)
 {

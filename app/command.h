@@ -9,14 +9,22 @@ namespace tessera::app {
 /// The command line after the command's name.
 using Words = std::vector<std::string>;
 
-// Each returns false if it has only printed its help, and throws OptionError for wrong usage.
-bool runWindow(const Words& words, Report& report);
-bool runView(const Words& words, Report& report);
-bool runRender(const Words& words, Report& report);
-bool runSphere(const Words& words, Report& report);
-bool runSubdivide(const Words& words, Report& report);
+/// Returns false if it has only printed its help, and throws OptionError for wrong usage.
+using Command = bool (*)(const Words& words, Report& report);
+
+using ImageLoader = ui::ImageRef (*)(const ui::Setting&, const std::string& path, std::vector<std::string>& warnings,
+                                     const JobControl&);
+
+bool printVersion(const Words& words, Report& report);
 bool runInfo(const Words& words, Report& report);
-bool runPlanet(const Words& words, Report& report);
+/// `loadImage` may be null unless subdivideNeedsImage().
+bool runSubdivide(const Words& words, Report& report, ImageLoader loadImage);
+bool subdivideNeedsImage(const Words& words);
+
+/// Prints the result or the failure in the style that the words ask for, and returns the exit status.
+int runCommand(Command command, const Words& words);
+
+bool contains(const Words& words, const char* word);
 
 /// The first word that is neither an option nor the value of one that every command has.
 Words::iterator firstOperand(Words& words);

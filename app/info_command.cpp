@@ -1,6 +1,6 @@
 #include "base/text.h"
 #include "command.h"
-#include "scene/scene_type.h"
+#include "scene/mesh/mesh_settings.h"
 #include "scene_flags.h"
 #include "terminal.h"
 
@@ -58,7 +58,7 @@ static void reportSolid(Solid solid, const FileFormat& format, Report& report)
 
 bool runInfo(const Words& words, Report& report)
 {
-    const std::unique_ptr<ui::Settings> settings = ui::sceneTypes()[ui::sceneForModels()].makeSettings();
+    ui::MeshSettings settings;
     Usage usage{
         .name = "tessera info",
         .synopsis = "FILE [options]",
@@ -67,7 +67,7 @@ bool runInfo(const Words& words, Report& report)
             "weights, and welding seams.",
         .mostFiles = 1,
         .examples = {"tessera info hero.glb", "tessera info gun.smd --json"}};
-    addSettingOptions(usage, *settings, {"weld", "flex", "texture-path", "confine"});
+    addSettingOptions(usage, settings, {"weld", "flex", "texture-path", "confine"});
     const auto arguments = parseCommand(usage, words);
     if (!arguments)
         return false;
@@ -76,7 +76,7 @@ bool runInfo(const Words& words, Report& report)
     const ui::JobContext limits = limitsFrom(*arguments);
     TerminalJob job(limits.threads, arguments->has("quiet"));
     const ReadResult read = report.timed("read", [&] {
-        return readModel(arguments->files()[0], readOptionsFrom(*arguments, *settings), job.phase("Reading"));
+        return readModel(arguments->files()[0], readOptionsFrom(*arguments, settings), job.phase("Reading"));
     });
     report.warnings = read.warnings;
     report.inputs.assign(read.inputs.begin(), read.inputs.end());

@@ -2,7 +2,7 @@
 
 #include "base/files.h"
 #include "base/text.h"
-#include "scene/scene_type.h"
+#include "scene/mesh/mesh_settings.h"
 
 #include <tessera/inspect.h>
 
@@ -12,7 +12,7 @@ namespace tessera::app {
 
 std::vector<Option> MeshOutput::options()
 {
-    ui::Setting vertexColors = *ui::sceneTypes()[ui::sceneForModels()].makeSettings()->table().find("vertex-colors");
+    ui::Setting vertexColors = *ui::MeshSettings().table().find("vertex-colors");
     vertexColors.group = "Output";
     return {outputOption("MESH", fmt::format("The file to write: {}. Without it, only report",
                                              listAlternatives(fileFormats(FileAccess::Write), &FileFormat::extension))),

@@ -1,48 +1,10 @@
 #include "scene_flags.h"
 
-#include "base/limits.h"
-#include "document/opening.h"
-#include "scene/loaded_model.h"
-#include "scene/scene_type.h"
-
 #include <fmt/format.h>
 
-namespace tessera::app {
+#include <cassert>
 
-std::optional<ChosenScene> takeScene(const std::string& command, Words& words, Report& report)
-{
-    const auto& types = ui::sceneTypes();
-    for (auto word = words.begin(); word != words.end(); ++word) {
-        if (const auto type = std::ranges::find(types, *word, &ui::SceneType::name); type != types.end()) {
-            words.erase(word);
-            return ChosenScene{{std::size_t(type - types.begin()), type->makeSettings()}};
-        }
-        if (const std::string path = *word;
-            ui::isSceneFile(path) && (word == words.begin() || (word[-1] != "-o" && word[-1] != "--output"))) {
-            words.erase(word);
-            report.inputs.push_back(path);
-            // The triangle limit is checked once the flags have had their say.
-            return ChosenScene{
-                report.timed("read", [&] { return ui::readScene(path, addressableTriangles, {}, report.warnings); }),
-                path};
-        }
-    }
-    if (std::ranges::count(words, "--help") + std::ranges::count(words, "-h") > 0) {
-        fmt::print("Usage: tessera {} SCENE [FILE] [options]\n\nScenes:\n", command);
-        for (const ui::SceneType& type : types)
-            fmt::print("  {:10}{}\n", type.name, type.help);
-        fmt::print("or a .tessera file, which further options override.\n\n'tessera {} SCENE --help' lists a scene's "
-                   "options.\n",
-                   command);
-        return std::nullopt;
-    }
-    ui::Setting scene{.kind = ui::SettingKind::Choice};
-    for (const ui::SceneType& type : types)
-        scene.choices.push_back(type.name);
-    scene.choices.emplace_back("a .tessera file");
-    const std::string given = words.empty() || words[0].starts_with('-') ? "" : ", not '" + words[0] + "'";
-    throw OptionError(fmt::format("tessera {} needs a scene: {}{}.", command, ui::allowedValues(scene), given));
-}
+namespace tessera::app {
 
 void addSettingOptions(Usage& usage, const ui::Settings& defaults, const std::vector<std::string>& only)
 {
@@ -81,7 +43,8 @@ ReadOptions readOptionsFrom(const Arguments& arguments, ui::Settings& settings)
     return options;
 }
 
-static void applyModel(const Arguments& arguments, ui::Settings& settings, Report& report, const Loading& loading)
+static void applyModel(const Arguments& arguments, ui::Settings& settings, Report& report, const Loaders& loaders,
+                       const JobControl& job)
 {
     const ui::Setting& ofModel = *settings.table().model();
     const ui::ModelRef model = std::get<ui::ModelRef>(ofModel.get(settings));
@@ -102,11 +65,8 @@ static void applyModel(const Arguments& arguments, ui::Settings& settings, Repor
             throw OptionError("--texture-path needs a model to look for. Name that as FILE.");
         return;
     }
-    const std::string& file = path.empty() ? model->path : path;
-    settings.set(ofModel.name, report.timed("read", [&]() -> ui::ModelRef {
-        if (loading.use == ui::LoadedModel::Use::Viewing)
-            return ui::loadModel(file, options, loading.job, report.warnings);
-        return ui::readLoadedModel(file, options, loading.use, loading.job, report.warnings);
+    settings.set(ofModel.name, report.timed("read", [&] {
+        return loaders.model(path.empty() ? model->path : path, options, job, report.warnings);
     }));
 }
 
@@ -122,7 +82,8 @@ static void listInputs(const ui::Settings& settings, Report& report)
     }
 }
 
-void applyArguments(const Arguments& arguments, ui::Settings& settings, Report& report, const Loading& loading)
+void applyArguments(const Arguments& arguments, ui::Settings& settings, Report& report, const Loaders& loaders,
+                    const JobControl& job)
 {
     const ui::Setting* ofModel = settings.table().model();
     const std::string fileSetting = ofModel ? ofModel->name : "texture";
@@ -131,15 +92,15 @@ void applyArguments(const Arguments& arguments, ui::Settings& settings, Report& 
 
     // Files go first, because they bring defaults that other flags override.
     if (ofModel)
-        applyModel(arguments, settings, report, loading);
+        applyModel(arguments, settings, report, loaders, job);
     for (const ui::Setting& setting : settings.table()) {
         const bool isOperand = setting.name == fileSetting && !arguments.files().empty();
         if (setting.kind != ui::SettingKind::Image || !(isOperand || arguments.has(setting.name)))
             continue;
+        assert(loaders.image);
         const std::string path = isOperand ? arguments.files()[0] : arguments.get<std::string>(setting.name);
-        settings.set(setting.name, report.timed("read", [&] {
-            return ui::loadImageFor(setting, path, report.warnings, loading.job);
-        }));
+        settings.set(setting.name,
+                     report.timed("read", [&] { return loaders.image(setting, path, report.warnings, job); }));
     }
     for (const bool bringsDefaults : {true, false}) {
         for (const ui::Setting& setting : settings.table()) {

@@ -1,8 +1,7 @@
 #include "base/text.h"
 #include "batch.h"
-#include "document/failure.h"
-#include "document/model_file.h"
 #include "mesh_output.h"
+#include "scene/failure.h"
 #include "scene/mesh/mesh_export.h"
 #include "scene/mesh/mesh_settings.h"
 #include "scene_flags.h"
@@ -154,11 +153,17 @@ void reportResult(const Arguments& arguments, const ui::MeshSettings& settings, 
         report.lines.emplace_back("The shape is as it was. --scheme curved or loop rounds it.");
 }
 
-void subdivideFile(const Arguments& arguments, Report& report, const MayReplace& mayReplace)
+ui::ModelRef readForConverting(const std::string& path, const ReadOptions& options, const JobControl& job,
+                               std::vector<std::string>& warnings)
+{
+    return ui::readLoadedModel(path, options, ui::LoadedModel::Use::Converting, job, warnings);
+}
+
+void subdivideFile(ImageLoader loadImage, const Arguments& arguments, Report& report, const MayReplace& mayReplace)
 {
     ui::MeshSettings settings;
     MeshOutput output(arguments);
-    applyArguments(arguments, settings, report, {ui::LoadedModel::Use::Converting, output.job.phase("Reading")});
+    applyArguments(arguments, settings, report, {readForConverting, loadImage}, output.job.phase("Reading"));
     if (settings.ao && settings.aoTime && settings.clipIndex() < 0)
         throw OptionError("--ao-time needs a clip, and the model has none. Add an --animation, or leave the time out.");
     warnOfIdleFlags(arguments, settings, report);
@@ -201,7 +206,18 @@ void subdivideFile(const Arguments& arguments, Report& report, const MayReplace&
 
 } // namespace
 
-bool runSubdivide(const Words& words, Report& report)
+bool subdivideNeedsImage(const Words& words)
+{
+    const ui::MeshSettings settings;
+    const auto isFlagOfImage = [&](const std::string& word) {
+        const ui::Setting* setting =
+            word.starts_with("--") ? settings.table().find(word.substr(0, word.find('=')).substr(2)) : nullptr;
+        return setting && setting->kind == ui::SettingKind::Image;
+    };
+    return std::ranges::any_of(words, isFlagOfImage);
+}
+
+bool runSubdivide(const Words& words, Report& report, ImageLoader loadImage)
 {
     Usage usage{
         .name = "tessera subdivide",
@@ -279,9 +295,9 @@ bool runSubdivide(const Words& words, Report& report)
     if (arguments->files().empty())
         throw OptionError("tessera subdivide needs a model. Usage: tessera subdivide FILE [options] [-o MESH]");
     if (isBatch(*arguments))
-        runBatch(*arguments, report, subdivideFile);
+        runBatch(*arguments, report, std::bind_front(subdivideFile, loadImage));
     else
-        subdivideFile(*arguments, report, nullptr);
+        subdivideFile(loadImage, *arguments, report, nullptr);
     return true;
 }
 

@@ -107,9 +107,10 @@ private slots:
         const QString pattern = QString("scene/(%1)/|\"(%1)\"|\".*\\((%1)\\)").arg(names.join('|'));
         for (const char* folder : {"ui/frame", "ui/render", "ui/document", "ui/widgets"})
             QCOMPARE(findLine(folder, pattern), "");
-        QCOMPARE(
-            findLine("app", pattern, {"main.cpp", "planet_command.cpp", "sphere_command.cpp", "subdivide_command.cpp"}),
-            "");
+        QCOMPARE(findLine("app", pattern,
+                          {"main.cpp", "planet_command.cpp", "sphere_command.cpp", "subdivide_command.cpp",
+                           "info_command.cpp", "mesh_output.cpp"}),
+                 "");
     }
 
     void theLibraryNamesNoFlag() { QCOMPARE(findLine("core", "\".*[ \"]--[a-z]"), ""); }

@@ -2,7 +2,6 @@ add_library(tessera_document STATIC
     annotation_painter.cpp
     chart.cpp
     document.cpp
-    failure.cpp
     figure.cpp
     film.cpp
     image_decoder.cpp

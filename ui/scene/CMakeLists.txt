@@ -1,5 +1,6 @@
 add_library(tessera_scene STATIC
     executor.cpp
+    failure.cpp
     field/field_layout.cpp
     field/field_scene.cpp
     field/field_settings.cpp

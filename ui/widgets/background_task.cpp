@@ -1,7 +1,7 @@
 #include "widgets/background_task.h"
 
-#include "document/failure.h"
 #include "document/qt_types.h"
+#include "scene/failure.h"
 
 namespace tessera::ui {
 

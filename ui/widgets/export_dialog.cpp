@@ -1,7 +1,7 @@
 #include "widgets/export_dialog.h"
 
-#include "document/failure.h"
 #include "document/qt_types.h"
+#include "scene/failure.h"
 
 #include <QDialogButtonBox>
 #include <QFormLayout>

@@ -1,10 +1,10 @@
 #include "widgets/file_commands.h"
 
 #include "base/text.h"
-#include "document/failure.h"
 #include "document/film.h"
 #include "document/image_file.h"
 #include "document/qt_types.h"
+#include "scene/failure.h"
 #include "scene/loaded_model.h"
 #include "scene/scene_type.h"
 #include "widgets/picture_dialog.h"

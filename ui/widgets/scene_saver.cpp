@@ -1,7 +1,7 @@
 #include "widgets/scene_saver.h"
 
-#include "document/failure.h"
 #include "document/qt_types.h"
+#include "scene/failure.h"
 #include "scene/scene_type.h"
 
 #include <QMessageBox>

@@ -1,9 +1,9 @@
 #include "widgets/viewport.h"
 
 #include "document/annotation_painter.h"
-#include "document/failure.h"
 #include "document/image_file.h"
 #include "document/qt_types.h"
+#include "scene/failure.h"
 #include "widgets/key_gestures.h"
 #include "widgets/mouse_gestures.h"
 

@@ -47,6 +47,11 @@ void* loadLibrary(const char* name, std::string& cause);
 /// Null if there is none.
 void* findFunction(void* library, const char* name);
 
+#ifdef __linux__
+/// Replaces this process by a program in its own program's folder. It returns only if that fails.
+std::error_code becomeProgramBeside(const char* name, std::span<const std::string> arguments);
+#endif
+
 /// Whether the stream shows to a person, and understands ANSI's escape codes.
 bool isTerminal(std::FILE* stream);
 

@@ -12,6 +12,7 @@
 #include <csignal>
 #include <thread>
 #include <utility>
+#include <vector>
 
 namespace tessera::os {
 namespace {
@@ -110,6 +111,22 @@ void* findFunction(void* library, const char* name)
 {
     return dlsym(library, name);
 }
+
+#ifdef __linux__
+std::error_code becomeProgramBeside(const char* name, std::span<const std::string> arguments)
+{
+    std::error_code error;
+    const std::filesystem::path program = std::filesystem::read_symlink("/proc/self/exe", error).parent_path() / name;
+    if (error)
+        return error;
+    std::vector<const char*> words = {program.c_str()};
+    for (const std::string& argument : arguments)
+        words.push_back(argument.c_str());
+    words.push_back(nullptr);
+    execv(program.c_str(), const_cast<char**>(words.data()));
+    return {errno, std::generic_category()};
+}
+#endif
 
 bool isTerminal(std::FILE* stream)
 {

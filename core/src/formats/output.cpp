@@ -134,20 +134,33 @@ void Output::step(std::uint64_t count)
     checkpoint(m_job, std::min(1.0, double(m_done) / double(std::max<std::uint64_t>(m_expected, 1))));
 }
 
+void Output::putPieces(Stream& out, std::size_t count, const std::function<Piece(Bytes&, std::size_t)>& makePiece)
+{
+    struct Slot {
+        Bytes room;
+        Piece piece;
+    };
+    const auto fillSlot = [&](std::size_t index, Slot& slot) {
+        slot.room.clear();
+        slot.piece = {}; // it is taken even if making it fails
+        slot.piece = makePiece(slot.room, index);
+    };
+    const auto writeSlot = [&](std::size_t, const Slot& slot) {
+        out.put(slot.piece.bytes);
+        step(slot.piece.steps);
+        return true;
+    };
+    parallelInOrder<Slot>(count, m_job, fillSlot, writeSlot);
+}
+
 void Output::putRuns(Stream& out, std::size_t count, std::size_t grain,
                      const std::function<void(Bytes&, std::size_t, std::size_t)>& putRun)
 {
-    const auto endOfRun = [&](std::size_t run) { return std::min(count, (run + 1) * grain); };
-    const auto makeRun = [&](std::size_t run, Bytes& bytes) {
-        bytes.clear();
-        putRun(bytes, run * grain, endOfRun(run));
-    };
-    const auto writeRun = [&](std::size_t run, const Bytes& bytes) {
-        out.put(bytes.view());
-        step(endOfRun(run) - run * grain);
-        return true;
-    };
-    parallelInOrder<Bytes>(pieceCount(count, grain), m_job, makeRun, writeRun);
+    putPieces(out, pieceCount(count, grain), [&](Bytes& room, std::size_t run) {
+        const std::size_t end = std::min(count, (run + 1) * grain);
+        putRun(room, run * grain, end);
+        return Piece{room.view(), end - run * grain};
+    });
 }
 
 void Output::warn(const std::string& message)

@@ -14,9 +14,6 @@
 
 namespace tessera {
 
-/// Of binary data that is made and written in pieces: enough to write quickly, and few enough to stay in the cache.
-inline constexpr std::size_t bytesInARun = 1 << 18;
-
 /// A file that is being written.
 class Stream : public Bytes {
 public:
@@ -58,6 +55,14 @@ public:
     /// Counts some as done, reports progress and honours stop.
     void step(std::uint64_t count);
 
+    struct Piece {
+        std::string_view bytes;
+        std::uint64_t steps = 0;
+    };
+    /// Has makePiece(room, index) called in parallel, and writes what they give in order. `room` is empty, and is for
+    /// bytes that do not lie ready.
+    void putPieces(Stream& out, std::size_t count, const std::function<Piece(Bytes&, std::size_t)>& makePiece);
+
     /// Has putRun(bytes, begin, end) called in parallel for runs of up to `grain` elements, and writes what they put in
     /// order. Each element is a step.
     void putRuns(Stream& out, std::size_t count, std::size_t grain,
@@ -77,6 +82,7 @@ public:
     template <class Put>
     void putRecords(Stream& out, std::size_t count, std::size_t size, const Put& putRecord)
     {
+        constexpr std::size_t bytesInARun = 1 << 18; // enough to write quickly, and few enough to stay in the cache
         putRuns(out, count, 1 + bytesInARun / size, [&](Bytes& bytes, std::size_t begin, std::size_t end) {
             RawCursor cursor = bytes.extend((end - begin) * size);
             for (std::size_t index = begin; index < end; ++index)

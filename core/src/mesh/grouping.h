@@ -40,12 +40,14 @@ inline std::uint64_t hashOf(const glm::vec3& vector)
 
 namespace detail {
 
-/// An open-addressed table of each group's first item.
+/// An open-addressed table of each group's first item. The bits that an item leaves free in its slot hold some of its
+/// hash, which spares most comparisons with other groups, and the cache misses of those.
 template <class Equal>
 class GroupTable {
 public:
     GroupTable(std::size_t count, std::size_t capacity, const Equal& equal)
-        : groups{.groupOf = Buffer<std::uint32_t>(count)}, m_slots(capacity, empty), m_equal(equal)
+        : groups{.groupOf = Buffer<std::uint32_t>(count)}, m_slots(capacity, empty),
+          m_itemBits(std::uint32_t(std::bit_ceil(count + 1) - 1)), m_equal(equal)
     {
         assert(count < empty && std::has_single_bit(capacity));
         groups.first.reserve(std::min(count, capacity));
@@ -56,19 +58,21 @@ public:
         return &m_slots[place & (m_slots.size() - 1)];
     }
 
-    /// False if the slot is another group's. Items must come in order.
-    bool tryAt(std::uint64_t place, std::uint32_t item)
+    /// False if the slot is another group's. Items must come in order, and equal ones must have the same `tag`.
+    bool tryAt(std::uint64_t place, std::uint32_t item, std::uint32_t tag = 0)
     {
         std::uint32_t& slot = m_slots[place & (m_slots.size() - 1)];
+        tag &= ~m_itemBits;
         if (slot == empty) {
-            slot = item;
+            slot = tag | item;
             groups.groupOf[item] = std::uint32_t(groups.first.size());
             groups.first.push_back(item);
             return true;
         }
-        if (!m_equal(slot, item))
+        const std::uint32_t first = slot & m_itemBits;
+        if (slot != (tag | first) || !m_equal(first, item))
             return false;
-        groups.groupOf[item] = groups.groupOf[slot];
+        groups.groupOf[item] = groups.groupOf[first];
         return true;
     }
 
@@ -77,6 +81,8 @@ public:
 private:
     static constexpr std::uint32_t empty = UINT32_MAX;
     Buffer<std::uint32_t> m_slots;
+    /// No item has all of them set, so no slot looks empty.
+    std::uint32_t m_itemBits;
     const Equal& m_equal;
 };
 
@@ -98,7 +104,8 @@ Groups groupEqual(std::size_t count, const Hash& hash, const Equal& equal, const
             __builtin_prefetch(table.slotAt(hashes[k]));
         }
         for (std::size_t k = 0; k < batch; ++k) {
-            while (!table.tryAt(hashes[k], std::uint32_t(first + k)))
+            const auto tag = std::uint32_t(hashes[k] >> 32);
+            while (!table.tryAt(hashes[k], std::uint32_t(first + k), tag))
                 ++hashes[k];
         }
     }

@@ -207,6 +207,14 @@ void describeOcclusion(const PosedPreview& view, Statistics& statistics)
     }
 }
 
+/// The constructor leaves this out, or every command on a model would wait for the sample to be built.
+std::unique_ptr<Settings> settingsForSample()
+{
+    auto settings = std::make_unique<MeshSettings>();
+    settings->maxEdge = sampleModel()->longestEdge / 2;
+    return settings;
+}
+
 } // namespace
 
 SceneType MeshScene::type()
@@ -221,7 +229,7 @@ SceneType MeshScene::type()
         .moreOf = "detail",
         .clickHelp = "Select a part",
         .focusHelp = "Orbit about that point",
-        .makeSettings = newSettings<MeshSettings>,
+        .makeSettings = settingsForSample,
         .makeScene = newScene<MeshScene>};
 }
 

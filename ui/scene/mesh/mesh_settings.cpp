@@ -31,7 +31,7 @@ const HeightMap& mapOf(PatternChoice pattern)
 
 } // namespace
 
-MeshSettings::MeshSettings() : maxEdge(sampleLongestEdge() / 2)
+MeshSettings::MeshSettings()
 {
     textured = true;
     orbit = meshOrbit;

@@ -63,7 +63,7 @@ public:
     std::optional<double> weld;
     Scheme scheme = Scheme::Linear;
     int level = 1;
-    double maxEdge = 0;
+    double maxEdge = 1;
     std::optional<double> maxError;
     /// The window shows the first. An export with several is a chain.
     Counts budget;

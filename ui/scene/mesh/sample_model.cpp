@@ -336,10 +336,4 @@ const ModelRef& sampleModel()
     return figure;
 }
 
-double sampleLongestEdge()
-{
-    static const double longest = longestEdge({.shapes = sample::makeShapes()});
-    return longest;
-}
-
 } // namespace tessera::ui

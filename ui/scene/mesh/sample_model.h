@@ -8,7 +8,4 @@ namespace tessera::ui {
 /// Its image has no bytes: the picture is in `maps`, and is encoded only for an export.
 const ModelRef& sampleModel();
 
-/// Its longest edge, without painting its texture, which every command on a model would wait for.
-double sampleLongestEdge();
-
 } // namespace tessera::ui

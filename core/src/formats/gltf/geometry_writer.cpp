@@ -17,7 +17,7 @@ ViewData generated(std::size_t count, Make make)
         for (std::size_t index = begin / sizeof(Element); index < end / sizeof(Element); ++index)
             out.put(make(index));
     };
-    return {.size = count * sizeof(Element), .make = putRun, .grain = bytesInARun / sizeof(Element) * sizeof(Element)};
+    return {.size = count * sizeof(Element), .make = putRun, .grain = 65536 * sizeof(Element)};
 }
 
 std::size_t addFloats(Draft& draft, std::string_view name, std::span<const float> values, std::size_t components)
@@ -41,7 +41,8 @@ public:
     /// Without a branch, which would be a guess.
     friend void putInOrder(Precedence& first, Precedence& second)
     {
-        const std::uint64_t change = first.m_bits < second.m_bits ? first.m_bits ^ second.m_bits : 0;
+        const std::uint64_t ifWrong = 0 - std::uint64_t(first.m_bits < second.m_bits);
+        const std::uint64_t change = (first.m_bits ^ second.m_bits) & ifWrong;
         first.m_bits ^= change;
         second.m_bits ^= change;
     }

@@ -28,19 +28,29 @@ std::size_t layOutViews(Draft& draft)
     return size;
 }
 
+/// All views are one row of pieces, so that those which have to be made are while the ready ones are being written.
 void writeViews(const Draft& draft, std::size_t size, Stream& out, Output& output)
 {
-    output.expect(size);
+    static const ViewData zeros = ViewData::owning(std::string(3, '\0'));
+    struct Stretch {
+        const ViewData* view;
+        std::size_t begin;
+        std::size_t end;
+    };
+    std::vector<Stretch> stretches;
     for (const ViewData& view : draft.views) {
-        if (view.make)
-            output.putRuns(out, view.size, view.grain, view.make);
-        for (std::size_t begin = 0; begin < view.ready.size(); begin += view.grain) {
-            const std::string_view piece = view.ready.substr(begin, view.grain);
-            out.put(piece);
-            output.step(piece.size());
-        }
-        out.put(std::string(paddingAfter(view.size), '\0'));
+        for (std::size_t begin = 0; begin < view.size; begin += view.grain)
+            stretches.push_back({&view, begin, std::min(begin + view.grain, view.size)});
+        if (paddingAfter(view.size) > 0)
+            stretches.push_back({&zeros, 0, paddingAfter(view.size)});
     }
+    output.expect(size);
+    output.putPieces(out, stretches.size(), [&](Bytes& room, std::size_t index) {
+        const auto [view, begin, end] = stretches[index];
+        if (view->make)
+            view->make(room, begin, end);
+        return Output::Piece{view->make ? room.view() : view->ready.substr(begin, end - begin), end - begin};
+    });
 }
 
 std::string toText(Json& tree, int indent, Output& output)

@@ -19,8 +19,11 @@ std::int32_t takeIndex(const char*& at, const char* end)
     const bool isNegative = at != end && *at == '-';
     const char* digit = isNegative ? at + 1 : at;
     std::int64_t index = 0;
-    for (; digit != end && unsigned(*digit - '0') < 10; ++digit)
-        index = std::min<std::int64_t>(10 * index + (*digit - '0'), UINT32_MAX);
+    const auto isDigit = [&] { return digit != end && unsigned(*digit - '0') < 10; };
+    for (; isDigit() && index <= INT32_MAX; ++digit)
+        index = 10 * index + (*digit - '0');
+    while (isDigit())
+        ++digit;
     at = isNegative && digit == at + 1 ? at : digit;
     return index > INT32_MAX ? 0 : std::int32_t(isNegative ? -index : index);
 }

@@ -27,6 +27,11 @@ bool isVertexLine(TextReader text)
     return true;
 }
 
+bool mayBeEndOrVertex(char first)
+{
+    return first == 'e' || first == 'E' || first == '-' || (first >= '0' && first <= '9');
+}
+
 /// Gives a mesh so many attributes, each with values for so many vertices. Those without a set of texture coordinates
 /// are at its origin.
 void padUvSets(Mesh& mesh, std::size_t attributes, std::size_t vertices)
@@ -126,6 +131,8 @@ private:
     {
         while (m_text.nextLineOrComment()) {
             const bool isComment = m_text.atEnd();
+            if (!isComment && !mayBeEndOrVertex(m_text.ahead()[0]))
+                return m_text.rest();
             if (TextReader line = m_text; isComment || (line.accept("end") && line.atEnd())) {
                 TextReader ahead = m_text;
                 if (ahead.nextLineOrComment() && !ahead.atEnd() && isVertexLine(ahead))

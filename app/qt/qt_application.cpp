@@ -1,4 +1,4 @@
-#include "qt_application.h"
+#include "qt/qt_application.h"
 
 #include "render/renderer.h"
 #include "widgets/viewport.h"

@@ -1,4 +1,4 @@
-#include "document/failure.h"
+#include "scene/failure.h"
 
 #include <new>
 #include <utility>

@@ -1,6 +1,6 @@
-#include "drawing_context.h"
+#include "qt/drawing_context.h"
 
-#include "qt_application.h"
+#include "qt/qt_application.h"
 #include "render/headless_context.h"
 #include "render/renderer.h"
 #include "widgets/viewport.h"

@@ -1,8 +1,9 @@
 #include "base/os.h"
 #include "document/qt_types.h"
-#include "qt_application.h"
+#include "qt/chosen_scene.h"
+#include "qt/commands.h"
+#include "qt/qt_application.h"
 #include "scene/scene_type.h"
-#include "scene_flags.h"
 #include "widgets/main_window.h"
 
 #include <QApplication>
@@ -86,7 +87,7 @@ bool runView(const Words& allWords, Report& report)
     if (!arguments)
         return false;
     // Mistakes are reported before a display is needed, which the window's own defaults depend on.
-    applyArguments(*arguments, *settings, report);
+    applyArguments(*arguments, *settings, report, withPictures);
     showWindow(*arguments, report, [&](ui::MainWindow& window) {
         window.document().setSceneIndex(chosen->saved.scene);
         if (!chosen->path.empty())

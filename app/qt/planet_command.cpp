@@ -1,10 +1,9 @@
 #include "base/files.h"
 #include "base/text.h"
-#include "command.h"
 #include "mesh_output.h"
+#include "qt/commands.h"
 #include "scene/planet/export_settings.h"
 #include "scene/planet/planet_model.h"
-#include "scene_flags.h"
 
 #include <tessera/error.h>
 #include <tessera/planet_stream.h>
@@ -127,7 +126,7 @@ void reportFiles(const WriteReport& written, Report& report)
 PlanetOptions planetFrom(const Arguments& arguments, TerminalJob& job, Report& report)
 {
     ui::PlanetSettings settings;
-    applyArguments(arguments.without("resolution"), settings, report, {.job = job.phase("Reading")});
+    applyArguments(arguments.without("resolution"), settings, report, withPictures, job.phase("Reading"));
     return settings.options(limitsFrom(arguments).maxTriangles);
 }
 
@@ -135,7 +134,7 @@ void writeAsShown(const Arguments& arguments, MeshOutput& output, Report& report
 {
     ui::PlanetSettings settings;
     settings.adaptive = arguments.has("camera");
-    applyArguments(arguments, settings, report, {.job = output.job.phase("Reading")});
+    applyArguments(arguments, settings, report, withPictures, output.job.phase("Reading"));
     if (!settings.adaptive && (arguments.has("pixel-error") || arguments.has("size") || arguments.has("fov")))
         report.warnings.emplace_back("--pixel-error, --size and --fov have no effect without --camera.");
     if (arguments.has("heading") || arguments.has("pitch"))

@@ -2,10 +2,10 @@
 #include "base/text.h"
 #include "document/scene_context.h"
 #include "mesh_output.h"
+#include "qt/commands.h"
 #include "scene/sphere/parts_list.h"
 #include "scene/sphere/sphere_model.h"
 #include "scene/sphere/sphere_settings.h"
-#include "scene_flags.h"
 
 #include <fmt/format.h>
 
@@ -69,7 +69,7 @@ bool runSphere(const Words& words, Report& report)
         throw OptionError("--parts writes a CSV file. Name it as in '--parts struts.csv'.");
     if (arguments->has("parts"))
         const AtomicFile trial(partsPath);
-    applyArguments(*arguments, settings, report);
+    applyArguments(*arguments, settings, report, withPictures);
     if (settings.mapping != SphereMapping::Decal && (arguments->has("decal-at") || arguments->has("decal-angle")))
         report.warnings.emplace_back("--decal-at and --decal-angle have no effect without --mapping decal.");
     if (settings.mapping == SphereMapping::None && settings.texture)

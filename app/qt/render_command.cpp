@@ -1,11 +1,12 @@
 #include "base/files.h"
 #include "document/film.h"
 #include "document/shoot.h"
-#include "drawing_context.h"
-#include "qt_application.h"
+#include "qt/chosen_scene.h"
+#include "qt/commands.h"
+#include "qt/drawing_context.h"
+#include "qt/qt_application.h"
 #include "render/renderer.h"
 #include "scene/scene_type.h"
-#include "scene_flags.h"
 #include "terminal.h"
 
 #include <fmt/format.h>
@@ -194,7 +195,7 @@ bool runRender(const Words& allWords, Report& report)
     const auto output = arguments->get<std::string>("output");
     checkOutput(*arguments, output);
     const glm::ivec2 size = sizeFrom(*arguments);
-    applyArguments(*arguments, *settings, report);
+    applyArguments(*arguments, *settings, report, withPictures);
     for (const ui::Setting& setting : settings->table()) {
         if (setting.onlyInWindow && arguments->get<bool>(setting.name))
             report.warnings.push_back(fmt::format("--{} has an effect only in the window.", setting.name));

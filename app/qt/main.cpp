@@ -1,5 +1,4 @@
-#include "command.h"
-#include "document/failure.h"
+#include "qt/commands.h"
 #include "terminal.h"
 
 #include <fmt/format.h>
@@ -12,14 +11,19 @@ struct CommandEntry {
     const char* name;
     const char* synopsis;
     const char* summary;
-    bool (*run)(const Words&, Report&);
+    Command run;
 };
+
+bool runSubdivideWithImages(const Words& words, Report& report)
+{
+    return runSubdivide(words, report, withPictures.image);
+}
 
 constexpr CommandEntry commands[] = {
     {"view", "SCENE [FILE] [options]", "the window, starting on these settings", runView},
     {"render", "SCENE [FILE] [options] -o OUT", "a picture, figure or clip; needs no display", runRender},
     {"sphere", "[options] [-o MESH]", "build, measure and write a sphere", runSphere},
-    {"subdivide", "FILE... [options] [-o MESH]", "tessellate a model and lose nothing", runSubdivide},
+    {"subdivide", "FILE... [options] [-o MESH]", "tessellate a model and lose nothing", runSubdivideWithImages},
     {"planet", "[options] [-o MESH or MAP]", "write a planet, a region or a print", runPlanet},
     {"info", "FILE", "count what a model holds", runInfo},
 };
@@ -39,13 +43,9 @@ void printHelp()
                "  tessera render field --color-by level -o field.png\n");
 }
 
-bool contains(const Words& words, const char* word)
+bool dispatch(const Words& given, Report& report)
 {
-    return std::ranges::find(words, word) != words.end();
-}
-
-bool dispatch(Words words, Report& report)
-{
+    Words words = given;
     if (const auto word = firstOperand(words); word != words.end()) {
         if (const auto* command = std::ranges::find(commands, *word, &CommandEntry::name);
             command != std::end(commands)) {
@@ -53,30 +53,11 @@ bool dispatch(Words words, Report& report)
             return command->run(words, report);
         }
     }
-    if (contains(words, "--help") || contains(words, "-h"))
+    if (contains(words, "--help") || contains(words, "-h")) {
         printHelp();
-    else if (contains(words, "--version"))
-        fmt::print("tessera {}\n", TESSERA_VERSION);
-    else
-        return runWindow(words, report);
-    return false;
-}
-
-int run(const Words& words)
-{
-    Report report(contains(words, "--json")    ? Report::Style::Json
-                  : contains(words, "--quiet") ? Report::Style::Quiet
-                                               : Report::Style::Text);
-    try {
-        if (dispatch(words, report))
-            report.printResult();
-        if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0)
-            throw tessera::FileError("Standard output cannot be written. Check that there is room where it goes.");
-        return report.failed ? 1 : 0;
-    } catch (const std::exception& failure) {
-        report.printError(tessera::ui::describeFailure(failure));
-        return dynamic_cast<const tessera::OptionError*>(&failure) ? 2 : 1;
+        return false;
     }
+    return (contains(words, "--version") ? printVersion : runWindow)(words, report);
 }
 
 } // namespace
@@ -85,7 +66,7 @@ int main(int argc, char** argv)
 {
     try {
         removeTemporariesOnSignals();
-        return run({argv + 1, argv + argc});
+        return runCommand(dispatch, {argv + 1, argv + argc});
     } catch (const std::exception&) {
         return 1; // even the error could not be printed
     }
