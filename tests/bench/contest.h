@@ -57,6 +57,8 @@ void enterCommands(const std::string& firstRelease);
 
 /// Prints the peak memory of the geometry jobs. False if one is over its limit.
 bool reportMemory();
+/// One of its jobs, for which it starts this program again.
+void printFootprint(std::string_view name, bool tenfold);
 /// Prints the cache misses of their triangle orders.
 void reportVertexCache();
 

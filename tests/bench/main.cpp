@@ -108,6 +108,10 @@ void enter(Contest contest)
 int main(int argc, char** argv)
 {
     using namespace tessera::bench;
+    if (argc == 4 && argv[1] == std::string_view("--footprint")) {
+        printFootprint(argv[2], argv[3] == std::string_view("tenfold"));
+        return 0;
+    }
     benchmark::Initialize(&argc, argv);
     const bool oneThread = argc > 1 && argv[1] == std::string_view("--one-thread");
     sharedJob.threads = oneThread ? 1 : 0;

@@ -5,11 +5,12 @@
 #include <tessera/sphere.h>
 #include <tessera/subdivide.h>
 
+#include <QProcess>
 #include <fmt/format.h>
 #include <malloc.h>
 
-#include <array>
 #include <fstream>
+#include <sstream>
 
 namespace tessera::bench {
 namespace {
@@ -45,20 +46,72 @@ Footprint measureFootprint(const std::function<Mesh()>& make)
     return {peak, double(bytes)};
 }
 
+using Make = std::function<Mesh()>;
+
 struct MemoryCase {
     const char* name;
     /// The most that its peak may be, over its result. 0 is no limit.
     double limit;
-    /// Is told whether to do the job at ten times its usual size.
-    std::function<Mesh(bool)> make;
+    /// Makes the input, for the usual job or for one of ten times the size.
+    std::function<Make(bool tenfold)> prepare;
 };
+
+Make makingFiner(const Mesh& mesh, SubdivideOptions options)
+{
+    options.maxTriangles = 200'000'000;
+    return [=] { return subdivide(mesh, options); };
+}
+
+Mesh figure(double triangles)
+{
+    return skinnedFigure(triangles).shapes[0].primitives[0].mesh;
+}
+
+std::vector<MemoryCase> memoryCases()
+{
+    const auto sphere = [](bool tenfold) -> Make {
+        const SphereOptions usual{.base = SphereBase::Icosahedron, .frequency = 512};
+        return [=] { return makeSphere(tenfold ? SphereOptions{usual.base, SphereMethod::OnePass, 1619} : usual); };
+    };
+    const auto ball = [](Scheme scheme) {
+        return [=](bool tenfold) { return makingFiner(plainBall(tenfold ? 202 : 64), {scheme, 3}); };
+    };
+    const auto torus = [](bool tenfold) {
+        return makingFiner(test::meshOfCage(plainTorus(tenfold ? 1264 : 400)), {Scheme::CatmullClark, 3});
+    };
+    const auto skinned = [](bool tenfold) { return makingFiner(figure(tenfold ? 820'000 : 82'000), {.level = 3}); };
+    const auto longEdges = [](bool tenfold) {
+        return makingFiner(figure(2000), {.maxEdge = 0.006 / std::sqrt(tenfold ? 10 : 1)});
+    };
+    const auto planet = [](bool tenfold) -> Make { return [=] { return makePlanet({}, tenfold ? 1619 : 512).mesh; }; };
+    return {{"icosphere, level 9", 1.2, sphere},
+            {"linear, positions", 1.6, ball(Scheme::Linear)},
+            {"loop, positions", 1.6, ball(Scheme::Loop)},
+            {"catmull-clark, positions", 1.6, torus},
+            {"linear, skinned with seams", 1.6, skinned},
+            {"curved", 0, ball(Scheme::Curved)},
+            {"max-edge", 0, longEdges},
+            {"uniform planet", 0, planet}};
+}
+
+/// In a process of its own, as a command's job is. Otherwise the figure would depend on which jobs came before it.
+Footprint measureApart(const MemoryCase& subject, bool tenfold)
+{
+    QProcess process;
+    process.start("/proc/self/exe", {"--footprint", subject.name, tenfold ? "tenfold" : "usual"});
+    Footprint footprint{};
+    if (!process.waitForFinished(-1) ||
+        !(std::istringstream(process.readAll().toStdString()) >> footprint.peak >> footprint.result))
+        throw Error(fmt::format("The memory of {} could not be measured.", subject.name));
+    return footprint;
+}
 
 /// False if it is over its limit three times running.
 bool reportPeak(const MemoryCase& subject)
 {
-    const Footprint tenfold = measureFootprint([&] { return subject.make(true); });
+    const Footprint tenfold = measureApart(subject, true);
     for (int attempt = 0; attempt < 3; ++attempt) {
-        const Footprint usual = measureFootprint([&] { return subject.make(false); });
+        const Footprint usual = measureApart(subject, false);
         const double ratio = usual.peak / usual.result;
         const bool misses = subject.limit > 0 && ratio > subject.limit;
         fmt::print("| {} | {:.0f} | {:.0f} | {:.2f} | {:.2f} | {}{} |\n", subject.name, usual.peak / 1e6,
@@ -72,37 +125,22 @@ bool reportPeak(const MemoryCase& subject)
 
 } // namespace
 
+void printFootprint(std::string_view name, bool tenfold)
+{
+    for (const MemoryCase& subject : memoryCases()) {
+        if (subject.name != name)
+            continue;
+        const Footprint footprint = measureFootprint(subject.prepare(tenfold));
+        fmt::print("{} {}\n", footprint.peak, footprint.result);
+    }
+}
+
 bool reportMemory()
 {
     fmt::print("\n| Work | Peak beyond idle, MB | Result, MB | Ratio | At ten times the size | At most |\n"
                "|---|---|---|---|---|---|\n");
-    const auto figure = [](double triangles) { return skinnedFigure(triangles).shapes[0].primitives[0].mesh; };
-    const std::array balls{plainBall(64), plainBall(202)};
-    const std::array figures{figure(82'000), figure(820'000)};
-    const Mesh coarse = figure(2000);
-    const std::array tori = {test::meshOfCage(plainTorus(400)), test::meshOfCage(plainTorus(1264))};
-    const auto sphere = [](bool tenfold) {
-        return tenfold ? makeSphere({SphereBase::Icosahedron, SphereMethod::OnePass, 1619})
-                       : makeSphere({.base = SphereBase::Icosahedron, .frequency = 512});
-    };
-    const auto atLevel3 = [](const std::array<Mesh, 2>& meshes, Scheme scheme) {
-        return [&meshes, scheme](bool tenfold) {
-            return subdivide(meshes[tenfold], {.scheme = scheme, .level = 3, .maxTriangles = 200'000'000});
-        };
-    };
-    const std::vector<MemoryCase> cases = {
-        {"icosphere, level 9", 1.2, sphere},
-        {"linear, positions", 1.6, atLevel3(balls, Scheme::Linear)},
-        {"loop, positions", 1.6, atLevel3(balls, Scheme::Loop)},
-        {"catmull-clark, positions", 1.6, atLevel3(tori, Scheme::CatmullClark)},
-        {"linear, skinned with seams", 1.6, atLevel3(figures, Scheme::Linear)},
-        {"curved", 0, atLevel3(balls, Scheme::Curved)},
-        {"max-edge", 0,
-         [&](bool tenfold) { return subdivide(coarse, {.maxEdge = 0.006 / std::sqrt(tenfold ? 10 : 1)}); }},
-        {"uniform planet", 0, [](bool tenfold) { return makePlanet({}, tenfold ? 1619 : 512).mesh; }},
-    };
     bool allFit = true;
-    for (const MemoryCase& subject : cases)
+    for (const MemoryCase& subject : memoryCases())
         allFit = reportPeak(subject) && allFit;
     return allFit;
 }

@@ -9,6 +9,7 @@
 
 #include "base/parallel.h"
 #include "subdivide/sharp_rules.h"
+#include "subdivide/wide_point.h"
 
 #include <cassert>
 
@@ -40,8 +41,23 @@ struct Level {
     TessellationGrid fine;
     const glm::vec3* in;
     glm::vec3* out;
-    std::vector<std::uint32_t> innerRows = findInnerRows(coarse);
+    /// From findInnerRows().
+    std::span<const std::uint32_t> innerRows;
 };
+
+/// Calls work(level), compiled apart for each of the first levels. Their rows are so short that finding the points
+/// takes longer than the sums do, unless the compiler knows the frequency.
+template <std::size_t Frequency = 1, class Work>
+[[gnu::flatten]] void withKnownFrequency(Level level, const Work& work)
+{
+    if constexpr (Frequency <= 4) {
+        if (level.coarse.frequency != Frequency)
+            return withKnownFrequency<2 * Frequency>(level, work);
+        level.coarse.frequency = Frequency;
+        level.fine.frequency = 2 * Frequency;
+    }
+    work(level);
+}
 
 /// The row of a face's coarse points that lies next to a side. Point k is opposite the side's segment k:
 ///
@@ -64,7 +80,7 @@ public:
         m_first = grid.frequency == 1 ? apex : besideEnd(previous, startOf(grid.triangles, side));
         m_last = grid.frequency == 1 ? apex : besideEnd(next, startOf(grid.triangles, next));
         m_inside = grid.firstInside(face);
-        m_offsets = std::span(level.innerRows).subspan(k * grid.frequency, grid.frequency);
+        m_offsets = level.innerRows.subspan(k * grid.frequency, grid.frequency);
     }
 
     std::size_t operator[](std::size_t segment) const
@@ -148,15 +164,15 @@ void splitSmoothEdge(const Level& level, std::size_t edge)
     const RowBeside right(level, twin);
     glm::vec3* out = level.out + level.fine.firstOnEdge(edge);
 
-    glm::vec3 previous(0);
-    glm::vec3 previousOpposite(0);
-    glm::vec3 point = along.first();
+    WidePoint previous{};
+    WidePoint previousOpposite{};
+    WidePoint point = widen(along.first());
     for (std::size_t k = 0; k < n; ++k) {
-        const glm::vec3 next = along.after(k);
-        const glm::vec3 opposite = level.in[left[k]] + level.in[right[n - 1 - k]];
+        const WidePoint next = widen(along.after(k));
+        const WidePoint opposite = widen(level.in[left[k]]) + widen(level.in[right[n - 1 - k]]);
         if (k > 0)
-            *out++ = evenPoint(point, (previous + next) + (previousOpposite + opposite));
-        *out++ = oddPoint(point + next, opposite);
+            store(evenPoint(point, (previous + next) + (previousOpposite + opposite)), *out++);
+        store(oddPoint(point + next, opposite), *out++);
         previous = point;
         previousOpposite = opposite;
         point = next;
@@ -190,19 +206,24 @@ float sharpnessIn(const WeldedSurface& surface, const LoopRules& rules, std::siz
     return rules.hasFadingCreases ? sharpnessAfter(surface.sharpnessOf(edge), std::countr_zero(frequency)) : 0;
 }
 
+/// A crease that is about to fade takes only a part of its own rule. The smooth points are there already.
+[[gnu::noinline]] void blendInCrease(Level level, std::size_t edge, float sharpness)
+{
+    const std::span<glm::vec3> points(level.out + level.fine.firstOnEdge(edge), level.fine.frequency - 1);
+    const Buffer<glm::vec3> smooth{std::span<const glm::vec3>(points)};
+    splitCrease(level, edge);
+    for (std::size_t point = 0; point < points.size(); ++point)
+        points[point] = glm::mix(smooth[point], points[point], sharpness);
+}
+
 void splitEdge(const Level& level, std::size_t edge)
 {
     const float sharpness = sharpnessIn(level.surface, level.rules, edge, level.coarse.frequency);
     if (sharpness >= 1)
         return splitCrease(level, edge);
     splitSmoothEdge(level, edge);
-    if (sharpness <= 0)
-        return;
-    const std::span<glm::vec3> points(level.out + level.fine.firstOnEdge(edge), level.fine.frequency - 1);
-    const Buffer<glm::vec3> smooth{std::span<const glm::vec3>(points)};
-    splitCrease(level, edge);
-    for (std::size_t point = 0; point < points.size(); ++point)
-        points[point] = glm::mix(smooth[point], points[point], sharpness);
+    if (sharpness > 0)
+        blendInCrease(level, edge, sharpness);
 }
 
 /// Replaces the smooth points of the old vertices that are on creases, and at the limit of all the points that are.
@@ -235,39 +256,40 @@ void followGridCreases(const WeldedSurface& surface, const LoopRules& rules, con
 //     below    ...     i     i+1
 
 /// The fine row that lies on `row`: odd, even, odd ... odd.
-glm::vec3* splitAlongRow(const glm::vec3* below, const glm::vec3* row, const glm::vec3* above, std::size_t segments,
+glm::vec3* splitAlongRow(const WidePoint* below, const WidePoint* row, const WidePoint* above, std::size_t segments,
                          glm::vec3* out)
 {
     for (std::size_t i = 0; i < segments; ++i) {
         if (i > 0)
-            *out++ =
-                evenPoint(row[i], (row[i - 1] + row[i + 1]) + (above[i - 1] + above[i]) + (below[i] + below[i + 1]));
-        *out++ = oddPoint(row[i] + row[i + 1], above[i] + below[i + 1]);
+            store(evenPoint(row[i], (row[i - 1] + row[i + 1]) + (above[i - 1] + above[i]) + (below[i] + below[i + 1])),
+                  *out++);
+        store(oddPoint(row[i] + row[i + 1], above[i] + below[i + 1]), *out++);
     }
     return out;
 }
 
 /// The fine row between `row` and `above`: the odd points of the two segments that rise from each inner point.
-glm::vec3* splitBetweenRows(const glm::vec3* row, const glm::vec3* above, std::size_t segments, glm::vec3* out)
+glm::vec3* splitBetweenRows(const WidePoint* row, const WidePoint* above, std::size_t segments, glm::vec3* out)
 {
     for (std::size_t i = 0; i + 1 < segments; ++i) {
-        *out++ = oddPoint(row[i + 1] + above[i], row[i] + above[i + 1]);
-        *out++ = oddPoint(row[i + 1] + above[i + 1], row[i + 2] + above[i]);
+        store(oddPoint(row[i + 1] + above[i], row[i] + above[i + 1]), *out++);
+        store(oddPoint(row[i + 1] + above[i + 1], row[i + 2] + above[i]), *out++);
     }
     return out;
 }
 
 /// `points` has room for all the coarse points of a face, which are gathered there so that they lie in rows.
-void splitFace(const Level& level, std::size_t face, std::span<glm::vec3> points)
+void splitFace(const Level& level, std::size_t face, WidePoint* points)
 {
-    level.coarse.forEachPoint(face, [&](std::size_t local, std::size_t vertex) { points[local] = level.in[vertex]; });
+    level.coarse.forEachPoint(face,
+                              [&](std::size_t local, std::size_t vertex) { points[local] = widen(level.in[vertex]); });
     const std::size_t n = level.coarse.frequency;
     glm::vec3* out = level.out + level.fine.firstInside(face);
-    const glm::vec3* below = nullptr;
-    const glm::vec3* row = points.data();
+    const WidePoint* below = nullptr;
+    const WidePoint* row = points;
     for (std::size_t j = 0; j < n; ++j) {
         const std::size_t segments = n - j;
-        const glm::vec3* above = row + segments + 1;
+        const WidePoint* above = row + segments + 1;
         if (j > 0) // row 0 is an edge
             out = splitAlongRow(below, row, above, segments, out);
         out = splitBetweenRows(row, above, segments, out);
@@ -279,27 +301,33 @@ void splitFace(const Level& level, std::size_t face, std::span<glm::vec3> points
 
 void splitFaces(const Level& level, std::size_t begin, std::size_t end)
 {
-    Buffer<glm::vec3> points(TessellationGrid::rowStart(level.coarse.frequency, level.coarse.frequency + 1));
+    Buffer<WidePoint> points(TessellationGrid::rowStart(level.coarse.frequency, level.coarse.frequency + 1));
     for (std::size_t face = begin; face < end; ++face) {
         if (!isCollapsed(level.surface.triangles[face]))
-            splitFace(level, face, points);
+            splitFace(level, face, points.data());
     }
 }
 
 void refineLevel(const Level& level, const JobControl& job)
 {
     const std::size_t n = level.coarse.frequency;
+    const std::size_t edges = level.surface.uses.size();
+    const std::size_t edgesInATask = 1 + 8192 / n;
     // The old vertices sum in a fixed order, so they are one task, done beside the edges.
-    const auto moveVerticesOrSplitEdge = [&](std::size_t task) {
-        if (task == 0)
-            moveVertices(level);
-        else
-            splitEdge(level, task - 1);
+    const auto moveVerticesOrSplitEdges = [&](std::size_t task) {
+        withKnownFrequency(level, [=](const Level& known) {
+            if (task == 0)
+                return moveVertices(known);
+            for (std::size_t edge = (task - 1) * edgesInATask; edge < std::min(task * edgesInATask, edges); ++edge)
+                splitEdge(known, edge);
+        });
     };
-    parallelForEach(1 + level.surface.uses.size(), subJob(job, 0, 0.3), moveVerticesOrSplitEdge, 1 + 8192 / n);
+    parallelForEach(1 + pieceCount(edges, edgesInATask), subJob(job, 0, 0.3), moveVerticesOrSplitEdges, 1);
+    const auto splitSomeFaces = [&](std::size_t begin, std::size_t end) {
+        withKnownFrequency(level, [=](const Level& known) { splitFaces(known, begin, end); });
+    };
     if (level.fine.innerPerFace() > 0)
-        parallelFor(level.surface.triangles.size(), 1 + 32768 / (n * n), subJob(job, 0.3, 1),
-                    [&](std::size_t begin, std::size_t end) { splitFaces(level, begin, end); });
+        parallelFor(level.surface.triangles.size(), 1 + 32768 / (n * n), subJob(job, 0.3, 1), splitSomeFaces);
 }
 
 } // namespace
@@ -311,8 +339,9 @@ Buffer<glm::vec3> applyLoopRules(const WeldedSurface& surface, const LoopRules& 
     for (std::size_t n = 1; n < frequency; n *= 2) {
         const TessellationGrid fine = gridOf(surface, 2 * n);
         Buffer<glm::vec3> refined(fine.vertexCount());
+        const std::vector<std::uint32_t> innerRows = findInnerRows(gridOf(surface, n));
         // The last level is three quarters of the work.
-        refineLevel({surface, rules, gridOf(surface, n), fine, values.data(), refined.data()},
+        refineLevel({surface, rules, gridOf(surface, n), fine, values.data(), refined.data(), innerRows},
                     2 * n == frequency ? job : withoutProgress(job));
         if (rules.hasFadingCreases)
             followGridCreases(surface, rules, gridOf(surface, n), values, refined, Destination::NextLevel);

@@ -19,12 +19,14 @@ namespace tessera {
 
 // Each mask takes sums of the points that have equal weights.
 
-inline glm::vec3 oddPoint(const glm::vec3& twoEnds, const glm::vec3& twoOpposite)
+template <class Point>
+Point oddPoint(const Point& twoEnds, const Point& twoOpposite)
 {
     return twoEnds * 0.375F + twoOpposite * 0.125F;
 }
 
-inline glm::vec3 evenPoint(const glm::vec3& old, const glm::vec3& sixNeighbours)
+template <class Point>
+Point evenPoint(const Point& old, const Point& sixNeighbours)
 {
     return old * 0.625F + sixNeighbours * 0.0625F;
 }

@@ -29,6 +29,34 @@ LatticeTriangle descendant(std::size_t frequency, std::size_t index, std::size_t
     return corners;
 }
 
+/// The four children of a triangle, by the numbers that a block gives their points: its corners, then its midpoints.
+using Family = std::array<std::uint16_t, 6>;
+
+std::vector<Family> familiesOfBlock(std::size_t frequency)
+{
+    std::vector<Family> families(frequency * frequency / 4);
+    const auto numberOf = [&](const glm::ivec2& point) {
+        return std::uint16_t(TessellationGrid::rowStart(frequency, point.y) + point.x);
+    };
+    for (std::size_t index = 0; index < families.size(); ++index) {
+        const auto [a, b, c] = descendant(frequency, index, families.size());
+        families[index] = {numberOf(a),           numberOf(b),           numberOf(c),
+                           numberOf((a + b) / 2), numberOf((b + c) / 2), numberOf((a + c) / 2)};
+    }
+    return families;
+}
+
+glm::uvec3* putFamily(const Family& family, const std::uint32_t* numbers, glm::uvec3* out)
+{
+    const auto [a, b, c, ab, bc, ac] = std::array{numbers[family[0]], numbers[family[1]], numbers[family[2]],
+                                                  numbers[family[3]], numbers[family[4]], numbers[family[5]]};
+    *out++ = {a, ab, ac};
+    *out++ = {ab, b, bc};
+    *out++ = {ab, bc, ac};
+    *out++ = {bc, c, ac};
+    return out;
+}
+
 void numberBlock(const TessellationGrid& grid, std::size_t face, const LatticeTriangle& block, std::uint32_t* numbers)
 {
     constexpr int n = blockFrequency;
@@ -47,20 +75,16 @@ void numberBlock(const TessellationGrid& grid, std::size_t face, const LatticeTr
 Buffer<glm::uvec3> gridTriangles(const TessellationGrid& grid, const JobControl& job)
 {
     assert(std::has_single_bit(grid.frequency) && grid.vertexCount() < UINT32_MAX);
+    if (grid.frequency == 1)
+        return Buffer<glm::uvec3>(grid.triangles);
     const std::size_t n = std::min(grid.frequency, blockFrequency);
-    std::vector<glm::uvec3> pattern(n * n);
-    for (std::size_t index = 0; index < pattern.size(); ++index) {
-        const LatticeTriangle corners = descendant(n, index, n * n);
-        for (int k = 0; k < 3; ++k)
-            pattern[index][k] = std::uint32_t(TessellationGrid::rowStart(n, corners[k].y) + corners[k].x);
-    }
-
+    const std::vector<Family> families = familiesOfBlock(n);
     const std::size_t blocksPerFace = (grid.frequency / n) * (grid.frequency / n);
     const std::size_t blocks = grid.triangles.size() * blocksPerFace;
-    Buffer<glm::uvec3> triangles(blocks * pattern.size());
-    parallelFor(blocks, (1 << 17) / pattern.size(), job, [&](std::size_t begin, std::size_t end) {
+    Buffer<glm::uvec3> triangles(blocks * n * n);
+    parallelFor(blocks, (1 << 17) / (n * n), job, [&](std::size_t begin, std::size_t end) {
         std::uint32_t numbers[(blockFrequency + 1) * (blockFrequency + 2) / 2];
-        glm::uvec3* out = triangles.data() + begin * pattern.size();
+        glm::uvec3* out = triangles.data() + begin * n * n;
         for (std::size_t block = begin; block < end; ++block) {
             if (blocksPerFace == 1)
                 grid.forEachPoint(
@@ -68,8 +92,8 @@ Buffer<glm::uvec3> gridTriangles(const TessellationGrid& grid, const JobControl&
             else
                 numberBlock(grid, block / blocksPerFace,
                             descendant(grid.frequency, block % blocksPerFace, blocksPerFace), numbers);
-            for (const glm::uvec3& local : pattern)
-                *out++ = {numbers[local.x], numbers[local.y], numbers[local.z]};
+            for (const Family& family : families)
+                out = putFamily(family, numbers, out);
         }
     });
     return triangles;

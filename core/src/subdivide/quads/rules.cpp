@@ -2,6 +2,7 @@
 
 #include "base/parallel.h"
 #include "subdivide/sharp_rules.h"
+#include "subdivide/wide_point.h"
 
 #include <algorithm>
 #include <numbers>
@@ -43,21 +44,24 @@ inline glm::vec3 middleOfEdge(const Net& net, std::span<const glm::vec3> in, std
 /// The sums are in a fixed order, so this is one task.
 void findVertexPoints(const Net& net, std::span<const glm::vec3> in, std::span<glm::vec3> out)
 {
-    // The last component counts the faces.
-    Buffer<glm::vec4> sums(net.vertices, glm::vec4(0));
+    // They are summed where the points will be, as a buffer for them would add a tenth to the peak of memory.
+    std::fill_n(out.begin(), net.vertices, glm::vec3(0));
+    Buffer<float> valences(net.vertices, 0);
     const glm::vec3* const facePoints = out.data() + net.facePoint(0);
     for (std::size_t face = 0, faces = net.faceCount(); face < faces; ++face) {
-        withCornersOf(net, face, [&, middle = facePoints[face]](auto corners) {
-            glm::vec3 next = in[corners[0]];
+        withCornersOf(net, face, [&, middle = widen(facePoints[face])](auto corners) {
+            WidePoint next = widen(in[corners[0]]);
             for (std::size_t k = corners.size(); k-- > 0;) {
-                const glm::vec3 own = in[corners[k]];
-                sums[corners[k]] += glm::vec4((next - own) + (middle - own), 1);
+                const Net::Index vertex = corners[k];
+                const WidePoint own = widen(in[vertex]);
+                store(widen(out[vertex]) + ((next - own) + (middle - own)), out[vertex]);
+                valences[vertex] += 1;
                 next = own;
             }
         });
     }
     for (std::size_t vertex = 0; vertex < net.vertices; ++vertex)
-        out[vertex] = in[vertex] + glm::vec3(sums[vertex]) * (1 / std::max(sums[vertex].w * sums[vertex].w, 1.0F));
+        out[vertex] = in[vertex] + out[vertex] * (1 / std::max(valences[vertex] * valences[vertex], 1.0F));
 }
 
 void followCreases(const Net& net, std::span<const glm::vec3> in, std::span<glm::vec3> out, Destination destination)
