@@ -131,6 +131,9 @@ tessera_add_tests(core_kit LINK tessera_formats PROGRAM FILES
     cli/planet_export
     cli/real_files
     package/client)
+if(TARGET tessera-qt)
+    tessera_add_tests(core_kit PROGRAM FILES cli/launcher)
+endif()
 foreach(test cli_elevation cli_planet_export)
     target_link_libraries(${test} PRIVATE tessera_images)
 endforeach()

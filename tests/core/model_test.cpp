@@ -1,4 +1,5 @@
 #include "base/attribute_view.h"
+#include "mesh/grouping.h"
 #include "support/broken_models.h"
 #include "support/check.h"
 #include "support/mesh_checks.h"
@@ -120,6 +121,24 @@ private slots:
             VERIFY_BELOW(0, open);
             QCOMPARE(open, expected.openEdges);
             QCOMPARE(nonManifold, expected.nonManifoldEdges);
+        }
+    }
+
+    void groupsAreThoseOfAMapWhateverTheHash()
+    {
+        std::mt19937 engine(3);
+        for (const std::size_t count : {0, 1, 2, 255, 256, 257, 1000}) {
+            std::vector<std::uint64_t> keys(count);
+            std::ranges::generate(keys, [&] { return engine() % (count + 1); });
+            // The first gives every item one slot, and a tag of all ones.
+            for (const std::uint64_t spread : {0ULL, 1ULL << 60, 0x9e3779b97f4a7c15ULL}) {
+                const auto hash = [&](std::size_t item) { return ~(keys[item] * spread); };
+                const Groups groups =
+                    groupEqual(count, hash, [&](std::size_t a, std::size_t b) { return keys[a] == keys[b]; });
+                std::map<std::uint64_t, std::uint32_t> numbers;
+                for (std::size_t item = 0; item < count; ++item)
+                    QCOMPARE(groups.groupOf[item], numbers.try_emplace(keys[item], numbers.size()).first->second);
+            }
         }
     }
 

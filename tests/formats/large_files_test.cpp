@@ -8,6 +8,9 @@
 #include <tessera/formats.h>
 #include <tessera/subdivide.h>
 
+#include <QJsonArray>
+#include <QJsonDocument>
+
 #include <random>
 
 using namespace tessera;
@@ -38,6 +41,42 @@ class LargeFilesTest : public QObject {
     static std::string withCutAt(const std::string& head, const std::string& body, std::size_t offset)
     {
         return head + std::string(bytesInAPiece - offset, ' ') + "\n" + body;
+    }
+
+    /// A strip whose vertices lie anywhere, and follow up to `places` bones with weights that often tie.
+    static Model randomlySkinned(std::uint32_t vertices, std::size_t places)
+    {
+        std::mt19937 engine(vertices);
+        Model model = blockFigure();
+        model.clips.clear();
+        Mesh& mesh = model.shapes[0].primitives[0].mesh = {.influencesPerVertex = places};
+        for (std::uint32_t vertex = 0; vertex < vertices; ++vertex) {
+            mesh.positions.push_back(glm::vec3(engine(), engine(), engine()) / 1e9F - glm::vec3(1, 2, 3));
+            for (std::uint32_t place = 0; place < places; ++place)
+                mesh.influences.push_back({place + vertex % 3, float(engine() % 4)});
+            if (vertex >= 2)
+                mesh.triangles.push_back({vertex - 2, vertex - 1, vertex});
+        }
+        normalizeInfluences(mesh);
+        return model;
+    }
+
+    /// Of an attribute in a.gltf.
+    [[nodiscard]] QJsonValue accessorOf(const QString& name) const
+    {
+        const QJsonDocument tree = QJsonDocument::fromJson(m_sandbox.read("a.gltf"));
+        return tree["accessors"][tree["meshes"][0]["primitives"][0]["attributes"][name].toInt()];
+    }
+
+    template <class Number>
+    [[nodiscard]] std::vector<Number> numbersOf(const QString& name) const
+    {
+        const QJsonDocument tree = QJsonDocument::fromJson(m_sandbox.read("a.gltf"));
+        const QJsonValue view = tree["bufferViews"][accessorOf(name)["bufferView"].toInt()];
+        const QByteArray bytes = m_sandbox.read("a.bin").mid(view["byteOffset"].toInt(), view["byteLength"].toInt());
+        std::vector<Number> numbers(std::size_t(bytes.size()) / sizeof(Number));
+        std::memcpy(numbers.data(), bytes.data(), std::span(numbers).size_bytes());
+        return numbers;
     }
 
 private slots:
@@ -112,6 +151,80 @@ private slots:
                 VERIFY_NEAR(back[0].positions[back[0].triangles[index][k]], given.positions[given.triangles[index][k]],
                             1e-5F);
         }
+    }
+
+    void gltfHasTheLargestInfluencesFirst()
+    {
+        for (std::size_t places = 1; places <= 6; ++places) {
+            const Model model = randomlySkinned(places == 4 ? 70'001 : 500, places);
+            const Mesh& mesh = model.shapes[0].primitives[0].mesh;
+            writeModel(model, m_sandbox.path("a.gltf").toStdString());
+            for (std::size_t set = 0; 4 * set < places; ++set) {
+                const auto joints = numbersOf<std::uint16_t>(QString("JOINTS_%1").arg(set));
+                const auto weights = numbersOf<float>(QString("WEIGHTS_%1").arg(set));
+                QCOMPARE(joints.size(), 4 * mesh.positions.size());
+                for (std::size_t vertex = 0; vertex < mesh.positions.size(); ++vertex) {
+                    std::array<Influence, 8> sorted{};
+                    std::copy_n(&mesh.influences[vertex * places], places, sorted.begin());
+                    std::ranges::sort(sorted, {}, [](Influence one) { return std::pair(-one.weight, one.bone); });
+                    for (std::size_t k = 0; k < 4; ++k) {
+                        QCOMPARE(std::uint32_t(joints[4 * vertex + k]), sorted[4 * set + k].bone);
+                        VERIFY_NEAR(weights[4 * vertex + k], sorted[4 * set + k].weight, 3e-7);
+                    }
+                }
+            }
+        }
+    }
+
+    void gltfBoundsAreExact()
+    {
+        for (const std::uint32_t vertices : {3, 63, 64, 65, 127, 1000}) {
+            const Model model = randomlySkinned(vertices, 1);
+            writeModel(model, m_sandbox.path("a.gltf").toStdString());
+            for (int axis = 0; axis < 3; ++axis) {
+                const auto [low, high] = std::ranges::minmax(model.shapes[0].primitives[0].mesh.positions, {},
+                                                             [&](const glm::vec3& point) { return point[axis]; });
+                QVERIFY(accessorOf("POSITION")["min"][axis].toDouble() == low[axis]);
+                QVERIFY(accessorOf("POSITION")["max"][axis].toDouble() == high[axis]);
+            }
+        }
+    }
+
+    void aWrongIndexIsFoundInAnyPieceOfAGltf()
+    {
+        const std::string path = m_sandbox.path("a.gltf").toStdString();
+        writeModel(randomlySkinned(200'000, 1), path);
+        const QByteArray whole = m_sandbox.read("a.bin");
+        for (const std::array<std::uint32_t, 3> triangle : {std::array{0U, 1U, 2U}, {199'997U, 199'998U, 199'999U}}) {
+            const qsizetype place = whole.lastIndexOf(QByteArrayView(std::as_bytes(std::span(triangle))));
+            m_sandbox.write("a.bin", QByteArray(whole).replace(place, 4, QByteArray("\x40\x0d\x03\0", 4)));
+            VERIFY_CONTAINS(thrown<FileError>([&] { return readModel(path); }), "index 200000 is out of range");
+        }
+    }
+
+    void aSkinThatRestsAsItWasBoundIsWrittenToTheBit()
+    {
+        const std::string rigged = m_sandbox.path("a.glb").toStdString();
+        const std::string flat = m_sandbox.path("a.ply").toStdString();
+        writeModel(subdivide(blockFigure(), {.scheme = Scheme::Curved, .level = 2}), rigged);
+        Model model = readModel(rigged).model;
+        const Buffer<glm::vec3>& given = model.shapes[0].primitives[0].mesh.positions;
+        writeModel(model, flat);
+        QVERIFY(meshesOf(readModel(flat).model)[0].positions == given);
+
+        model.nodes[0].translation.x += 1e-5;
+        writeModel(model, flat);
+        const Mesh moved = meshesOf(readModel(flat).model)[0];
+        for (std::size_t vertex = 0; vertex < given.size(); ++vertex)
+            VERIFY_NEAR(moved.positions[vertex] - given[vertex], glm::vec3(1e-5, 0, 0), 1e-6);
+    }
+
+    void anObjIndexMayHaveAnyNumberOfDigits()
+    {
+        const std::string start = "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 ";
+        QVERIFY(meshesOf(read("a.obj", start + std::string(30, '0') + "3")) == meshesOf(read("a.obj", start + "3")));
+        for (const char* past : {"4294967299", "18446744073709551619", "-4294967297"})
+            VERIFY_CONTAINS(thrown<FileError>([&] { return read("a.obj", start + past); }), "out of range");
     }
 
     /// Rows of one size are read in place, and any others are decoded.

@@ -11,6 +11,8 @@ add_library(tessera_scene STATIC
     mesh/loft.cpp
     mesh/mesh_export.cpp
     mesh/mesh_items.cpp
+    mesh/mesh_readout.cpp
+    mesh/mesh_requests.cpp
     mesh/mesh_scene.cpp
     mesh/mesh_settings.cpp
     mesh/mesh_table.cpp

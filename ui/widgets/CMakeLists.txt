@@ -5,6 +5,8 @@ add_library(tessera_widgets STATIC
     export_dialog.cpp
     file_commands.cpp
     file_dialogs.cpp
+    file_filters.cpp
+    file_saving.cpp
     file_watcher.cpp
     icons.cpp
     key_filter.cpp

@@ -45,6 +45,8 @@ private:
     [[nodiscard]] std::optional<std::pair<SurfaceHit, Ray>> hitAt(const glm::dvec2& pixel, const MeshSettings& settings,
                                                                   const FrameInput& input) const;
     std::string focus(const glm::dvec2& pixel, MeshSettings& settings, const FrameInput& input) const;
+    /// As in "Level 2, curved".
+    static std::string detailOf(const RefineOptions& refining);
     void describe(const MeshSettings& settings, std::span<const PosedPreview> shown, Frame& frame) const;
     void annotate(const MeshSettings& settings, std::span<const PosedPreview> shown, Frame& frame) const;
 

@@ -63,7 +63,7 @@ void repairBindMatrices(const aiScene& scene)
     std::set<unsigned> repaired;
     for (const aiNode* node : nodesBelowRoot(scene)) {
         for (const unsigned mesh : std::span(node->mMeshes, node->mNumMeshes)) {
-            if (!repaired.insert(mesh).second)
+            if (!scene.mMeshes[mesh]->HasBones() || !repaired.insert(mesh).second)
                 continue;
             const aiMatrix4x4 correction = localTransform(parentAbovePivots(*node)).Inverse() * globalTransform(*node);
             for (aiBone* bone : std::span(scene.mMeshes[mesh]->mBones, scene.mMeshes[mesh]->mNumBones))

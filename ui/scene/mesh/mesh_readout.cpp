@@ -1,0 +1,164 @@
+// The Mesh scene's statistics and captions.
+
+#include "base/text.h"
+#include "scene/mesh/mesh_scene.h"
+#include "scene/mesh/mesh_views.h"
+
+#include <fmt/format.h>
+
+namespace tessera::ui {
+namespace {
+
+std::string megabytes(double bytes)
+{
+    return bytes < 1e6     ? fmt::format("{:.0f} kB", std::ceil(bytes / 1e3))
+           : bytes < 999e6 ? fmt::format("{:.3g} MB", bytes / 1e6)
+                           : fmt::format("{:.1f} GB", bytes / 1e9);
+}
+
+std::string trianglesOf(const PosedPreview& view)
+{
+    return groupDigits(double(view.preview->summary.triangles));
+}
+
+/// Short forms of the warnings about the shape and the error.
+std::vector<std::string> cautionsOf(const Preview& preview)
+{
+    const RefineReport& report = preview.refined.report;
+    const SubdivideOptions& options = preview.request.options.subdivision;
+    std::vector<std::string> cautions;
+    if (!report.shapeAdvice.empty())
+        cautions.push_back(fmt::format("No shape changes here. Try {}.", options.scheme == Scheme::Linear
+                                                                             ? "the Curved scheme"
+                                                                         : options.strength == 0 ? "more Strength"
+                                                                         : options.creaseAngle ? "a larger Crease angle"
+                                                                                               : "a Crease angle"));
+    if (options.displacement && options.displacement->keepsBase && !report.keptBase)
+        cautions.emplace_back("The model has no flat base to keep.");
+    if (report.keptJointsWhole && report.error->stop == ErrorReport::Stop::Blocked && options.maxError)
+        cautions.emplace_back("Edges between bones stay whole, which keeps the error higher.");
+    if (report.error && report.influences.poseError > report.error->maxError && report.subModels.empty())
+        cautions.emplace_back("The pose error is the larger one. Allow more Influences.");
+    return cautions;
+}
+
+/// The result's own counts take the place of those that were forecast.
+void describeLimits(const RefineReport& report, Statistics& statistics)
+{
+    constexpr std::size_t mostShown = 3;
+    statistics.cautions = report.passedLimits;
+    statistics.cautions.resize(std::min(statistics.cautions.size(), mostShown));
+    const auto shareOf = [](const SubModelUse& use) { return double(use.count) / double(use.limit); };
+    if (const auto fullest = std::ranges::max_element(report.subModels, {}, shareOf); fullest != report.subModels.end())
+        statistics.rows.push_back(
+            {"Engine limit", fmt::format("{:.0f}% of its {}", std::floor(100 * shareOf(*fullest)), fullest->tightest)});
+}
+
+void describeOcclusion(const PosedPreview& view, Statistics& statistics)
+{
+    if (const std::optional<double> error = view.preview->refined.report.occlusionError)
+        statistics.rows.push_back({"Occlusion error", fmt::format("{:.2g}", *error)});
+    if (!view.bake)
+        return;
+    if (view.bake->inMotion)
+        statistics.rows.push_back({"Error in motion", fmt::format("{:.2g}", *view.bake->inMotion->motionError)});
+    constexpr std::size_t mostShown = 2;
+    constexpr std::string_view distance = "the occlusion option distance";
+    for (std::size_t index = 0; index < std::min(view.bake->warnings.size(), mostShown); ++index) {
+        std::string& caution = statistics.cautions.emplace_back(view.bake->warnings[index]);
+        caution[0] = char(std::toupper(caution[0]));
+        if (const std::size_t at = caution.find(distance); at != std::string::npos)
+            caution.replace(at, distance.size(), "Distance");
+    }
+}
+
+} // namespace
+
+std::string MeshScene::detailOf(const RefineOptions& refining)
+{
+    const SubdivideOptions& options = refining.subdivision;
+    const std::string& scheme = MeshSettings().table().find("scheme")->choices[std::size_t(options.scheme)];
+    if (refining.fitsLimits)
+        return fmt::format("Fitted to the engine, {}", scheme);
+    if (options.budget && options.maxError)
+        return fmt::format("Error {:.3g} or budget {}, {}", *options.maxError, groupDigits(double(*options.budget)),
+                           scheme);
+    if (options.budget)
+        return fmt::format("Budget {}, {}", groupDigits(double(*options.budget)), scheme);
+    if (options.maxError)
+        return fmt::format("Error up to {:.3g}, {}", *options.maxError, scheme);
+    if (refining.occlusion && refining.occlusion->maxError)
+        return fmt::format("Occlusion error up to {:.3g}, {}", *refining.occlusion->maxError, scheme);
+    return options.maxEdge ? fmt::format("Adaptive: edges up to {:.3g}, {}", *options.maxEdge, scheme)
+                           : fmt::format("Level {}, {}", options.level, scheme);
+}
+
+void MeshScene::describe(const MeshSettings& settings, std::span<const PosedPreview> shown, Frame& frame) const
+{
+    const SizeForecast& expected = m_forecast.value();
+    const bool coming = m_after.preview.progress().has_value();
+    const char* about = settings.adaptive || settings.followsError() ? "about " : "";
+    std::vector<Statistics::Row>& rows = frame.statistics.rows;
+    rows = {{coming ? "Triangles to come" : "Triangles",
+             coming || shown.empty() ? about + groupDigits(expected.asked.size.triangles) : trianglesOf(shown.back())},
+            {coming ? "Vertices to come" : "Vertices", about + groupDigits(expected.asked.size.vertices)},
+            {coming ? "Memory to come" : "Memory", megabytes(expected.asked.size.bytes)},
+            {"One step finer",
+             fmt::format("{}, {}", groupDigits(expected.finer.triangles), megabytes(expected.finer.bytes))}};
+    if (!shown.empty() && !settings.input()->summary.joints.empty()) {
+        const InfluenceReport& influences = shown.back().preview->refined.report.influences;
+        const std::string error =
+            settings.input()->clipNames.empty() ? "" : fmt::format(", pose error {:.2g}", influences.poseError);
+        rows.push_back({"Influences", fmt::format("{}{}", influences.maxInfluences, error)});
+    }
+    frame.statistics.cautions = expected.asked.passedLimits;
+    if (shown.empty())
+        return;
+    const Preview& result = *shown.back().preview;
+    if (result.refined.report.error)
+        rows.insert(rows.begin() + 1, {"Error", fmt::format("{:.3g}", result.refined.report.error->maxError)});
+    if (!coming)
+        describeLimits(result.refined.report, frame.statistics);
+    std::ranges::copy(cautionsOf(result), std::back_inserter(frame.statistics.cautions));
+    if (const std::uint64_t paired = result.refined.report.pairedTriangles; paired > 0)
+        rows.push_back({"Paired triangles", groupDigits(double(paired))});
+    describeOcclusion(shown.back(), frame.statistics);
+    for (const Part& part : settings.input()->parts)
+        frame.statistics.perPart.push_back(
+            result.refined.model.shapes[part.shape].primitives[part.primitive].mesh.triangles.size());
+    frame.statistics.summary =
+        fmt::format("{}, {} triangles", detailOf(result.request.options), trianglesOf(shown.back()));
+    annotate(settings, shown, frame);
+}
+
+void MeshScene::annotate(const MeshSettings& settings, std::span<const PosedPreview> shown, Frame& frame) const
+{
+    const double bottom = bottomOfViews(settings);
+    if (settings.errorPlot && (frame.annotations.plot = plotErrors(m_curves.value(), *shown.back().preview)))
+        frame.annotations.plot->top = bottom;
+    if (settings.showsInput()) {
+        // A side that is too narrow for its caption has none.
+        constexpr double narrowest = 0.15;
+        const double line = settings.compare ? 0.5 : *settings.split;
+        std::vector<Caption>& captions = frame.annotations.captions;
+        if (line > narrowest)
+            captions.push_back({{line / 2, bottom}, "Before", trianglesOf(shown[0]) + " triangles"});
+        if (1 - line > narrowest)
+            captions.push_back({{(1 + line) / 2, bottom}, "After", trianglesOf(shown[1]) + " triangles"});
+        if (!settings.compare)
+            frame.annotations.divider = {line, bottom};
+    }
+    if (settings.colorBy == MeshColoring::Weights) {
+        const int node = settings.boneNode();
+        frame.annotations.legend =
+            heatLegend(fmt::format("Weight of {}", settings.input()->model.nodes[node].name), 0, 1);
+    } else if (shown.back().errors) {
+        frame.annotations.legend = heatLegend("Error", 0, shown.back().preview->refined.report.error->maxError);
+    } else if (const EdgeOverlay* faults = shown.back().faults) {
+        frame.annotations.legend = {"Edges",
+                                    {{faultColors[0], groupDigits(double(faults->counts[0])) + " open"},
+                                     {faultColors[1], groupDigits(double(faults->counts[1])) + " non-manifold"}}};
+    }
+}
+
+} // namespace tessera::ui
