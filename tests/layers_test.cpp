@@ -88,6 +88,12 @@ private slots:
         }
     }
 
+    void onlyTheWholeProgramUsesQt()
+    {
+        const QStringList ofWholeProgram = QDir(TESSERA_SOURCE_DIR "/app/qt").entryList(QDir::Files);
+        QCOMPARE(findLine("app", "#include (<Q|\"(qt|render|document|widgets)/)", ofWholeProgram), "");
+    }
+
     void aFormatIsKnownOnlyToItsFolderAndItsRow()
     {
         const QStringList formats = foldersIn("core/src/formats");

@@ -207,16 +207,22 @@ private slots:
         const std::string rigged = m_sandbox.path("a.glb").toStdString();
         const std::string flat = m_sandbox.path("a.ply").toStdString();
         writeModel(subdivide(blockFigure(), {.scheme = Scheme::Curved, .level = 2}), rigged);
-        Model model = readModel(rigged).model;
+        const Model model = readModel(rigged).model;
         const Buffer<glm::vec3>& given = model.shapes[0].primitives[0].mesh.positions;
         writeModel(model, flat);
         QVERIFY(meshesOf(readModel(flat).model)[0].positions == given);
 
-        model.nodes[0].translation.x += 1e-5;
-        writeModel(model, flat);
-        const Mesh moved = meshesOf(readModel(flat).model)[0];
-        for (std::size_t vertex = 0; vertex < given.size(); ++vertex)
-            VERIFY_NEAR(moved.positions[vertex] - given[vertex], glm::vec3(1e-5, 0, 0), 1e-6);
+        // A small pose counts, even if the bones are far away.
+        for (const double away : {0.0, 1e5}) {
+            Model posed = model;
+            posed.nodes[0].translation.x += away + 1e-5;
+            for (glm::dmat4& matrix : posed.skins[0].inverseBindMatrices)
+                matrix[3].x -= away;
+            writeModel(posed, flat);
+            const Mesh moved = meshesOf(readModel(flat).model)[0];
+            for (std::size_t vertex = 0; vertex < given.size(); ++vertex)
+                VERIFY_NEAR(moved.positions[vertex] - given[vertex], glm::vec3(1e-5, 0, 0), 1e-6);
+        }
     }
 
     void anObjIndexMayHaveAnyNumberOfDigits()

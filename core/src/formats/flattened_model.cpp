@@ -4,6 +4,7 @@
 #include "formats/output.h"
 #include "model/animation.h"
 #include "model/axes.h"
+#include "model/bounds.h"
 #include "model/deformation.h"
 #include "model/hierarchy.h"
 #include "model/solid.h"
@@ -35,16 +36,23 @@ void remap(Mesh& mesh, int set, const glm::mat3& transform)
         uv = glm::dmat3(transform) * glm::dvec3(uv, 1);
 }
 
-/// Bind matrices are floats, so a bone that rests where it was bound seems to move its vertices in their last bits.
-void ignoreRoundingOfBones(Deformation& deformation, const Skin& skin)
+/// Whether it hardly turns, and moves nothing in the box by more than a millionth of the box's longest side.
+bool isOnlyRounding(const glm::dmat4& bone, const Box& box)
 {
-    constexpr double rounding = 16 * FLT_EPSILON;
-    for (std::size_t bone = 0; bone < deformation.bones.size(); ++bone) {
-        const glm::dmat4 off = deformation.bones[bone] - glm::dmat4(1);
-        const double distanceFromOrigin = glm::length(glm::dvec3(glm::inverse(skin.inverseBindMatrices[bone])[3]));
-        if (std::max({glm::length(off[0]), glm::length(off[1]), glm::length(off[2])}) <= rounding &&
-            glm::length(off[3]) <= rounding * distanceFromOrigin)
-            deformation.bones[bone] = glm::dmat4(1);
+    const glm::dmat4 off = bone - glm::dmat4(1);
+    bool isSmall = std::max({glm::length(off[0]), glm::length(off[1]), glm::length(off[2])}) <= 16 * FLT_EPSILON;
+    for (int corner = 0; corner < 8 && isSmall; ++corner)
+        isSmall =
+            glm::length(off * glm::dvec4(glm::mix(box.low, box.high, bitsOf(corner)), 1)) <= 1e-6 * box.longestSide();
+    return isSmall;
+}
+
+/// Bind matrices are floats, so a bone that rests where it was bound seems to move its vertices in their last bits.
+void ignoreRoundingOfBones(Deformation& deformation, const Box& ofModel)
+{
+    for (glm::dmat4& bone : deformation.bones) {
+        if (isOnlyRounding(bone, ofModel))
+            bone = glm::dmat4(1);
     }
 }
 
@@ -63,12 +71,12 @@ FlattenedModel::FlattenedModel(const Model& model, const Options& options, const
 {
     const Pose rest = options.pose ? *options.pose : samplePose(model);
     const std::vector<Placement> placed = placements(model);
+    const Box bounds = model.skins.empty() ? Box() : roughBounds(model);
     for (std::size_t index = 0; index < placed.size(); ++index) {
         const Placement& placement = placed[index];
         const Shape& shape = model.shapes[placement.shape];
         Deformation deformation = deformationOf(model, placement, rest);
-        if (!deformation.bones.empty())
-            ignoreRoundingOfBones(deformation, model.skins[model.nodes[placement.node].skin]);
+        ignoreRoundingOfBones(deformation, bounds);
         if (options.up == UpAxis::Z)
             deformation = transformed(std::move(deformation), glm::transpose(zUpToYUp));
         const bool nodeHasName = placement.node >= 0 && !model.nodes[placement.node].name.empty();

@@ -146,7 +146,7 @@ std::string EngineTarget::describeDropped(const RefineResult& result) const
 void EngineTarget::limitInfluences(RefineResult& result, const JobControl& job) const
 {
     RefineReport& report = result.report;
-    report.influences = tessera::limitInfluences(result.model, m_influences, m_leastWeight, job);
+    report.influences = limitInfluencesOfValid(result.model, m_influences, m_leastWeight, job);
     if (report.influences.changedVertices > 0)
         report.warnings.push_back(describeDropped(result));
     if (m_intended && m_influences > limitsOf(*m_intended).influences && report.influences.maxInfluences > 0)

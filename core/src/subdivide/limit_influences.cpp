@@ -96,10 +96,10 @@ InfluenceReport limitInfluences(Model& model, std::size_t most, const JobControl
     if (most == 0)
         throw OptionError("A vertex needs at least one influence.");
     validate(model, Validation::Geometry);
-    return limitInfluences(model, most, 0, job);
+    return limitInfluencesOfValid(model, most, 0, job);
 }
 
-InfluenceReport limitInfluences(Model& model, std::size_t most, float least, const JobControl& job)
+InfluenceReport limitInfluencesOfValid(Model& model, std::size_t most, float least, const JobControl& job)
 {
     assert(most > 0);
     InfluenceReport report;

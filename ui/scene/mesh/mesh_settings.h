@@ -63,6 +63,7 @@ public:
     std::optional<double> weld;
     Scheme scheme = Scheme::Linear;
     int level = 1;
+    /// The scene starts with half its model's longest edge. A command uses it only if a flag has set it.
     double maxEdge = 1;
     std::optional<double> maxError;
     /// The window shows the first. An export with several is a chain.

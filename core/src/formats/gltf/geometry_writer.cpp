@@ -30,6 +30,7 @@ std::size_t addFloats(Draft& draft, std::string_view name, std::span<const float
 }
 
 /// An influence as one number, which is larger for a heavier one, and of equal ones for the lower bone.
+/// Floats that are not negative are in the order of their bits.
 class Precedence {
 public:
     Precedence() = default;
@@ -48,6 +49,7 @@ public:
     }
 
 private:
+    static_assert(offsetof(Influence, bone) < offsetof(Influence, weight));
     std::uint64_t m_bits = UINT32_MAX; // an empty place
 };
 
