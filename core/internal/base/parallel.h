@@ -71,9 +71,9 @@ void parallelInOrder(std::size_t pieces, const JobControl& job, const Make& make
                 ++taken;
         }
     };
+    const auto hasEnded = [&] { return taken == pieces; };
     // Waves start narrow, so that little is wasted if it ends early.
-    // NOLINTNEXTLINE(bugprone-infinite-loop): takeUpTo() advances `taken`
-    for (std::size_t made = 0; taken < pieces;) {
+    for (std::size_t made = 0; !hasEnded();) {
         const std::size_t wave = std::min({pieces - made, made + 1, widestWave});
         const auto runTask = [&](std::size_t task) { task == 0 ? takeUpTo(made) : makePiece(made + task - 1); };
         parallelForEach(1 + wave, pieces > 1 ? withoutProgress(job) : JobControl{.stop = job.stop, .threads = 1},
