@@ -43,7 +43,7 @@ Light shade(Material surface)
     vec2 skyline = horizon();
     sunshine *= smoothstep(-0.02, 0.02, sine - skyline.x);
     // The eye adapts to a low sun, and to a high one.
-    ambient += skylight * vec3(1.9, 1.3, 0.8) * smoothstep(0.4, 0.05, sine);
+    ambient += skylight * vec3(1.9, 1.3, 0.8) * (1.0 - smoothstep(0.05, 0.4, sine));
     sunshine *= 1.25 - 0.45 * max(sine, 0.0);
     ambient *= skyline.y * (0.35 + 0.65 * dot(surface.normal, up)) * 1.15;
 #endif

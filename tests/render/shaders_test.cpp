@@ -82,6 +82,20 @@ class ShadersTest : public QObject {
     Q_OBJECT
 
 private slots:
+    /// GLSL leaves it undefined, and drivers differ.
+    void noSmoothstepRunsBackwards()
+    {
+        const QRegularExpression call(R"(smoothstep\((-?[\d.]+), (-?[\d.]+),)");
+        int calls = 0;
+        for (const QFileInfo& shader : QDir(TESSERA_SOURCE_DIR "/resources/shaders").entryInfoList(QDir::Files)) {
+            for (const QRegularExpressionMatch& match : call.globalMatch(Sandbox().read(shader.filePath()))) {
+                QVERIFY2(match.captured(1).toDouble() < match.captured(2).toDouble(), qPrintable(shader.fileName()));
+                ++calls;
+            }
+        }
+        VERIFY_BELOW(10, calls);
+    }
+
     void aStrictCompilerTakesEveryVariant()
     {
         std::size_t checked = 0;
