@@ -150,7 +150,7 @@ private slots:
                         for (const ui::SphereInstance& sphere :
                              spheres ? spheres->instances : std::vector<ui::SphereInstance>()) {
                             const double depth = eye - sphere.centre.z;
-                            near += sphere.centre.z > -0.01 ? 1 : 0;
+                            near += depth < 3 * eye ? 1 : 0;
                             largest = std::max(largest, 2 * focal / std::sqrt(depth * depth - 1));
                             for (const int axis : {0, 1}) {
                                 const double edge = std::atan2(std::abs(sphere.centre[axis]), depth) +

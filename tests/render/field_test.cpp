@@ -80,16 +80,23 @@ private slots:
 
     void halfAreNearAndHalfFarAtEveryInstant()
     {
-        OffscreenScene offscreen("field", {}, screen);
-        for (int step = 0; step < steps; ++step) {
-            offscreen.input.clock = momentOf(step);
-            const auto spheres = offscreen.frame().statistics.spheres;
-            const auto [smallest, largest] = std::ranges::minmax(spheres, {}, &ui::SphereReport::radiusPixels);
-            VERIFY_BELOW(8, largest.radiusPixels / smallest.radiusPixels);
-            const double middle = std::sqrt(largest.radiusPixels * smallest.radiusPixels);
-            const auto near =
-                std::ranges::count_if(spheres, [&](const auto& sphere) { return sphere.radiusPixels > middle; });
-            VERIFY_AT_MOST(std::abs(near - 10), 2);
+        for (const char* layout : {"layout=scatter", "layout=grid"}) {
+            OffscreenScene offscreen("field", layout, screen);
+            const auto& settings = static_cast<const ui::FieldSettings&>(*offscreen.settings);
+            const auto motion = ui::makeFieldLayout(settings, screen);
+            for (int step = 0; step < 280; ++step) {
+                offscreen.input.clock = step * ui::FieldLayout::period / 280;
+                const auto spheres = offscreen.frame().statistics.spheres;
+                const auto [smallest, largest] = std::ranges::minmax(spheres, {}, &ui::SphereReport::radiusPixels);
+                VERIFY_BELOW(8, largest.radiusPixels / smallest.radiusPixels);
+                const double middle = std::sqrt(largest.radiusPixels * smallest.radiusPixels);
+                const auto near =
+                    std::ranges::count_if(spheres, [&](const auto& sphere) { return sphere.radiusPixels > middle; });
+                VERIFY_AT_MOST(std::abs(near - 10), 2);
+                for (int sphere = 0; sphere < 20; ++sphere)
+                    QCOMPARE(glm::dvec2(motion->position(sphere, offscreen.input.clock)),
+                             glm::dvec2(motion->position(sphere, 0)));
+            }
         }
     }
 

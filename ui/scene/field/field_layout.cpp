@@ -101,30 +101,29 @@ private:
     OrbitTarget m_target;
 };
 
-/// Like the squares of a chessboard, half are near while the others are far. Each travels along the default camera's
-/// line of sight, so the picture is always a grid and no sphere hides another. Two in the middle come nearer than the
-/// rest.
+/// The whole grid is in view, over a floor. Spheres move in pairs, of which one is near while the other is far. Two in
+/// the middle come nearer than the rest.
 class GridLayout final : public FieldLayout {
 public:
     GridLayout(const FieldSettings& settings, const glm::ivec2& size)
         : m_lattice(settings.count), m_radius(settings.radius), m_isOnLight(isLight(settings.background)),
           m_closest(std::hypot(1, 3 / halfViewOf(settings))),
           m_eye(std::max(distanceToFit(m_lattice.halfExtent() + 0.15, settings, size), m_closest)),
-          m_floor(-(m_lattice.halfExtent().y - 1.3) * distanceRatio - 1 - m_radius)
+          m_floor(0.3 - m_lattice.halfExtent().y - m_radius)
     {
     }
 
     [[nodiscard]] glm::dvec3 position(int sphere, double clock) const override
     {
-        const double away = awayAt((m_lattice.columnOf(sphere) + m_lattice.rowOf(sphere)) / 2.0 + clock / period);
-        return onLineOfSight(sphere, nearestDistance(sphere) * std::pow(farthest() / nearestDistance(sphere), away));
+        const double away = awayAt(phaseOf(sphere) - phaseOf(m_lattice.middleSphere()) + clock / period);
+        const double distance = nearestDistance(sphere) * std::pow(farthest() / nearestDistance(sphere), away);
+        return {m_lattice.placeOf(sphere, false), m_eye - distance};
     }
 
     [[nodiscard]] glm::dvec3 nearestPosition(int sphere, const glm::dvec3& eye) const override
     {
-        const glm::dvec3 way = onLineOfSight(sphere, 1) - onLineOfSight(sphere, 0);
-        const double along = glm::dot(eye - onLineOfSight(sphere, 0), way) / glm::dot(way, way);
-        return onLineOfSight(sphere, std::clamp(along, nearestDistance(sphere), farthest()));
+        return {m_lattice.placeOf(sphere, false),
+                std::clamp(eye.z, m_eye - farthest(), m_eye - nearestDistance(sphere))};
     }
 
     [[nodiscard]] OrbitTarget target() const override
@@ -138,13 +137,15 @@ public:
     {
         constexpr int mostPosts = 100;
         Mesh floor;
-        const double step = m_eye / 3;
-        const int across = int(floorHalfWidth() / step);
-        const int back = int(floorDepth() / step);
-        for (int line = -across; line <= across; ++line)
-            addLine(floor, {line * step, m_floor, 0}, {line * step, m_floor, -back * step});
-        for (int line = 0; line <= back; ++line)
-            addLine(floor, {-across * step, m_floor, -line * step}, {across * step, m_floor, -line * step});
+        constexpr int crossLines = 24;
+        for (int line = 0; line <= crossLines; ++line) {
+            const double z = -floorDepth() * line / crossLines;
+            addLine(floor, {-floorHalfWidth(), m_floor, z}, {floorHalfWidth(), m_floor, z});
+        }
+        for (const double x : {-floorHalfWidth(), floorHalfWidth()})
+            addLine(floor, {x, m_floor, 0}, {x, m_floor, -floorDepth()});
+        // The rails that the spheres run on show the grid at any moment.
+        Mesh rails;
         // Where a post meets the floor says how far away its sphere is.
         Mesh posts;
         Mesh feet;
@@ -153,10 +154,14 @@ public:
             const glm::dvec3 foot(centre.x, m_floor, centre.z);
             addLine(posts, centre - glm::dvec3(0, m_radius, 0), foot);
             addLine(feet, foot, foot);
+            const glm::dvec3 start(centre.x, centre.y, 0);
+            addLine(rails, start, {centre.x, centre.y, m_eye - farthest()});
+            addLine(feet, start, start);
         }
         const Color ink = m_isOnLight ? rgb(0x3c4454) : rgb(0xb4bfd4);
         std::vector<Item> items;
         for (const auto& [mesh, lines] : {std::pair(&floor, Lines{ink, 1, false, 0.3F}),
+                                          {&rails, {ink, 1, false, 0.3F}},
                                           {&posts, {ink, 1, false, 0.22F}},
                                           {&feet, {ink, 4, false, 0.7F}}}) {
             if (!mesh->triangles.empty())
@@ -166,20 +171,26 @@ public:
     }
 
 private:
-    static constexpr double distanceRatio = 4.5;
+    static constexpr double distanceRatio = 9;
+
+    /// An irrational step spreads the pairs evenly over the cycle, so they never all meet halfway.
+    [[nodiscard]] double phaseOf(int sphere) const
+    {
+        // The two in the middle are a pair too.
+        if (const int partner = m_lattice.middleSphere() ^ 1, beside = m_lattice.besideTheMiddle();
+            sphere == partner || sphere == beside)
+            sphere = partner + beside - sphere;
+        const int pair = sphere / 2;
+        return pair * (std::numbers::phi - 1) / 2 + sphere % 2 / 2.0;
+    }
 
     [[nodiscard]] double farthest() const { return distanceRatio * m_eye; }
-    [[nodiscard]] double floorDepth() const { return 1.4 * farthest(); }
-    [[nodiscard]] double floorHalfWidth() const { return 1.1 * distanceRatio * m_lattice.halfExtent().x; }
+    [[nodiscard]] double floorDepth() const { return farthest(); }
+    [[nodiscard]] double floorHalfWidth() const { return m_lattice.halfExtent().x; }
 
     [[nodiscard]] double nearestDistance(int sphere) const
     {
         return sphere == m_lattice.middleSphere() || sphere == m_lattice.besideTheMiddle() ? m_closest : m_eye;
-    }
-
-    [[nodiscard]] glm::dvec3 onLineOfSight(int sphere, double distance) const
-    {
-        return {m_lattice.placeOf(sphere, false) * (distance / m_eye), m_eye - distance};
     }
 
     Lattice m_lattice;
