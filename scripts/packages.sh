@@ -9,7 +9,7 @@ build_packages=(
     libpng-dev libgdal-dev libtiff-dev libassimp-dev libexpat1-dev libfast-float-dev libzip-dev libdraco-dev libmeshoptimizer-dev
     libgl-dev libegl1 libegl-mesa0 libgl1-mesa-dri fonts-dejavu-core
 )
-test_packages=(xvfb xauth libosd-dev zlib1g-dev glslang-tools ffmpeg gdal-bin)
+test_packages=(xvfb xauth libosd-dev zlib1g-dev glslang-tools ffmpeg gdal-bin fonts-noto-core)
 bench_packages=(libbenchmark-dev libtinyobjloader-dev git)
 lint_packages=("${bench_packages[@]}" clang-format clang-tidy python3)
 

@@ -3,16 +3,22 @@
 #include "document/qt_types.h"
 #include "scene/scene_type.h"
 
+#include <QAbstractButton>
+#include <QAbstractSpinBox>
 #include <QAction>
+#include <QComboBox>
 #include <QEvent>
 #include <QGridLayout>
 #include <QLabel>
+#include <QLineEdit>
 #include <QProxyStyle>
 #include <QScrollArea>
+#include <QScrollBar>
 #include <QStatusBar>
 #include <QStyle>
 #include <QTabBar>
 #include <QTimer>
+#include <QtMath>
 
 #include <set>
 
@@ -48,9 +54,9 @@ public:
 /// Scrolls only when the window is too small for its panel.
 class PanelArea final : public QScrollArea {
 public:
-    /// It is at least as wide as so many digits.
-    explicit PanelArea(int digits) : m_digits(digits)
+    explicit PanelArea(int leastEms) : m_leastEms(leastEms)
     {
+        connect(verticalScrollBar(), &QScrollBar::rangeChanged, this, &QWidget::updateGeometry);
         setFrameShape(NoFrame);
         setWidgetResizable(true);
         setFocusPolicy(Qt::NoFocus);
@@ -63,16 +69,30 @@ public:
     }
     [[nodiscard]] QSize minimumSizeHint() const override
     {
-        return {fontMetrics().horizontalAdvance('0') * m_digits, 30};
+        const int panel = widget() ? widget()->minimumSizeHint().width() : 0;
+        const int bar = verticalScrollBar()->maximum() > 0 ? verticalScrollBar()->sizeHint().width() : 0;
+        return {std::max(fontInfo().pixelSize() * m_leastEms, panel + bar), 30};
     }
 
 private:
-    int m_digits;
+    int m_leastEms;
 };
 
 PanelArea* areaOf(const QDockWidget* dock)
 {
     return static_cast<PanelArea*>(dock->widget());
+}
+
+/// Some fonts, such as Noto Sans, have much blank space above and below their letters. A control of one line has its
+/// own padding, and gives that space up so that the docks fit a small window.
+void trimLeading(QWidget& panel)
+{
+    const int excess = panel.fontMetrics().height() - qCeil(1.2 * panel.fontInfo().pixelSize());
+    for (QWidget* control : excess > 0 ? panel.findChildren<QWidget*>() : QWidgetList()) {
+        if (qobject_cast<QAbstractButton*>(control) || qobject_cast<QAbstractSpinBox*>(control) ||
+            qobject_cast<QComboBox*>(control) || (qobject_cast<QLineEdit*>(control) && !control->focusProxy()))
+            control->setFixedHeight(control->sizeHint().height() - excess);
+    }
 }
 
 /// Its editor has labels of its own.
@@ -131,7 +151,7 @@ QDockWidget* Docks::addDock(const QString& title, Qt::DockWidgetArea area)
     QFont bold;
     bold.setBold(true);
     dock->setFont(bold);
-    dock->setWidget(new PanelArea(area == Qt::LeftDockWidgetArea ? 39 : 35)); // the left has the tabs
+    dock->setWidget(new PanelArea(area == Qt::LeftDockWidgetArea ? 25 : 22)); // the left has the tabs
     bold.setBold(false);
     dock->widget()->setFont(bold);
     dock->installEventFilter(this);
@@ -164,8 +184,10 @@ void Docks::fill()
         if (QWidget* old = areaOf(dock)->takeWidget())
             old->deleteLater();
         QWidget* panel = makePanel(dock->objectName());
-        if (panel)
+        if (panel) {
             areaOf(dock)->setWidget(panel);
+            trimLeading(*panel);
+        }
         // The timeline has only two rows, so no saved layout may cut it down.
         if (m_homes[dock->objectName()] == Qt::BottomDockWidgetArea)
             areaOf(dock)->setMinimumHeight(areaOf(dock)->sizeHint().height());

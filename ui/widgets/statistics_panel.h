@@ -25,7 +25,7 @@ protected:
 private:
     /// When it is wrapped to the panel's width.
     [[nodiscard]] int heightOf(const QString& caution) const;
-    [[nodiscard]] int lineHeight() const { return fontMetrics().height() + 3; }
+    [[nodiscard]] int lineHeight() const { return 3 * fontInfo().pixelSize() / 2; }
     void paintRow(QPainter& painter, int top, const QString& label, const QString& value) const;
     void paintLevels(QPainter& painter, const QRectF& area) const;
     void paintFrameTimes(QPainter& painter, const QRectF& area) const;
