@@ -98,14 +98,6 @@ void requireSeparateOutputs(std::span<const BatchItem> items, const fs::path& ou
     }
 }
 
-/// Files beside an output, such as its animations, are known only once it is made.
-void requireUnwritten(const fs::path& file, const std::set<fs::path>& written)
-{
-    if (written.contains(file))
-        throw FileError(
-            fmt::format("{} has just been written for another model. Rename one, or run them apart.", file.string()));
-}
-
 void makeFolder(const fs::path& folder)
 {
     std::error_code error;
@@ -144,31 +136,32 @@ void runBatch(const Arguments& arguments, Report& report, const BatchStep& run)
         requireSeparateOutputs(items, folder);
 
     std::size_t failures = 0;
-    std::set<fs::path> written;
+    KnownFiles inUse;
+    KnownFiles written;
+    BatchContext context{.inUse = &inUse};
+    std::ranges::copy_if(arguments.files(), std::back_inserter(context.folders), isFolder);
+    for (const BatchItem& item : items)
+        inUse.add(std::array{item.input});
     for (const BatchItem& item : items) {
         const fs::path output = writes ? folder / item.output : fs::path();
         Report part = report.forPart();
-        const auto mayReplace = [&](const std::vector<fs::path>& files) {
-            std::vector<std::string> names;
-            for (const fs::path& file : files) {
-                requireUnwritten(file, written);
-                names.push_back(file.filename().string());
-            }
-            part.warnings.push_back(
-                fmt::format("{}: beside it, this replaces {}.", output.filename().string(), listNames(names)));
-            return true;
-        };
         std::string error;
         try {
-            requireUnwritten(output, written);
+            // Files beside an output, such as its animations, are known only once it is made.
+            if (written(output))
+                throw FileError(output.string() +
+                                " has just been written for another model. Rename one, or run them apart.");
+            context.keepsExisting = isWithin(item.input.parent_path() / ".", folder);
             if (writes)
                 makeFolder(output.parent_path());
-            run(arguments.forFile(item.input.string(), output.string()), part, mayReplace);
-            written.insert(part.files.begin(), part.files.end());
+            run(arguments.forFile(item.input.string(), output.string()), part, context);
         } catch (const std::exception& failure) {
             error = ui::describeFailure(failure);
             ++failures;
         }
+        written.add(part.files);
+        inUse.add(part.files);
+        inUse.add(part.inputs);
         if (wasInterrupted())
             throw Cancelled();
         report.addPart(item.input.string(), part, error);

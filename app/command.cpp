@@ -1,5 +1,6 @@
 #include "command.h"
 
+#include "base/file_set.h"
 #include "frame/frame.h"
 #include "scene/failure.h"
 
@@ -98,6 +99,21 @@ glm::ivec2 sizeFrom(const Arguments& arguments)
         throw LimitError("A picture of " + arguments.get<std::string>("size") +
                          " passes the limit of 16,384 pixels a side. Ask for a smaller one.");
     return size;
+}
+
+WriteOptions replacingRules(const Arguments& arguments, const Report& report)
+{
+    WriteOptions rules{.isInUse = KnownFiles(report.inputs)};
+    if (arguments.has("force"))
+        rules.mayReplace = [](const std::vector<std::filesystem::path>&) { return true; };
+    return rules;
+}
+
+Option forceOption()
+{
+    return {{.name = "force",
+             .help = "Replace files that are in the way, and let a model lose something by being written over itself",
+             .group = "Output"}};
 }
 
 Option outputOption(const std::string& placeholder, const std::string& help)

@@ -4,6 +4,8 @@
 #include "report.h"
 #include "scene/job.h"
 
+#include <tessera/formats.h>
+
 namespace tessera::app {
 
 /// The command line after the command's name.
@@ -12,8 +14,8 @@ using Words = std::vector<std::string>;
 /// Returns false if it has only printed its help, and throws OptionError for wrong usage.
 using Command = bool (*)(const Words& words, Report& report);
 
-using ImageLoader = ui::ImageRef (*)(const ui::Setting&, const std::string& path, std::vector<std::string>& warnings,
-                                     const JobControl&);
+using ImageLoader = ui::ImageRef (*)(const ui::Setting&, const std::string& path, const ReadOptions&,
+                                     std::vector<std::string>& warnings, const JobControl&);
 
 bool printVersion(const Words& words, Report& report);
 bool runInfo(const Words& words, Report& report);
@@ -41,6 +43,10 @@ glm::dvec2 pairFrom(const Arguments& arguments, const std::string& name, const s
 /// Reads --size. Throws OptionError, or LimitError past the largest picture.
 glm::ivec2 sizeFrom(const Arguments& arguments);
 
+/// What may be replaced, by --force and by the files that have been read so far.
+WriteOptions replacingRules(const Arguments& arguments, const Report& report);
+
+Option forceOption();
 Option outputOption(const std::string& placeholder, const std::string& help);
 Option timeOption(const std::string& help);
 Option sizeOption(const std::string& help);

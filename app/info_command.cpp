@@ -42,7 +42,7 @@ static void reportBodyGroups(const Model& model, Report& report)
 static void reportSolid(Solid solid, const FileFormat& format, Report& report)
 {
     // A print is measured in its file's own axes, as a slicer shows it.
-    if (format.isForPrinting && format.fixesUpAxis)
+    if (format.isForPrinting)
         std::swap(solid.size.y, solid.size.z);
     report.fields["closed"] = solid.isClosed;
     report.fields["size"] = {solid.size.x, solid.size.y, solid.size.z};

@@ -16,33 +16,29 @@ std::vector<Option> MeshOutput::options()
     vertexColors.group = "Output";
     return {outputOption("MESH", fmt::format("The file to write: {}. Without it, only report",
                                              listAlternatives(fileFormats(FileAccess::Write), &FileFormat::extension))),
+            forceOption(),
             {.setting = {.name = "flip-winding",
                          .help = "Reverse every triangle, and leave normals alone",
                          .group = "Output"},
              .negatable = true},
             {{.name = "up",
-              .help = "Which way is up in the file, if its format does not say; slicers and CAD have z",
+              .help = "Which way is up in the file, if its format does not say",
               .choices = {"y", "z"},
               .group = "Output",
               .kind = ui::SettingKind::Choice},
-             "y"},
+             "that of an OBJ, PLY or STL input; otherwise z for STL and y for the others"},
             {{.name = "scale",
-              .help = "Multiply every length that is written; 1000 turns metres into millimetres",
+              .help = "Multiply every length that is written; to or from STL, in place of converting the unit",
               .placeholder = "X",
               .range = {1e-12, 1e12},
               .group = "Output",
               .kind = ui::SettingKind::Number},
-             "1"},
+             "1, or that conversion"},
             {vertexColors, "srgb"}};
 }
 
 MeshOutput::MeshOutput(const Arguments& arguments)
-    : job(limitsFrom(arguments).threads, arguments.has("quiet")),
-      writeOptions{.flipWinding = arguments.get<bool>("flip-winding"),
-                   .up = arguments.get<std::string>("up") == "z" ? UpAxis::Z : UpAxis::Y,
-                   .scale = arguments.get("scale", 1.0),
-                   .vertexColors = arguments.get<std::string>("vertex-colors") == "linear" ? ColorEncoding::Linear
-                                                                                           : ColorEncoding::Srgb},
+    : job(limitsFrom(arguments).threads, arguments.has("quiet")), m_arguments(arguments),
       m_path(arguments.get<std::string>("output"))
 {
     if (arguments.has("output")) {
@@ -51,23 +47,37 @@ MeshOutput::MeshOutput(const Arguments& arguments)
     }
 }
 
-void MeshOutput::reportSize(const Model& model, Report& report)
+WriteOptions MeshOutput::writeOptions(const Report& report) const
 {
-    const ModelSummary counts = summarize(model);
-    report.fields["triangles"] = counts.triangles;
-    report.fields["vertices"] = counts.vertices;
-    report.lines.insert(report.lines.begin(),
-                        fmt::format("{} triangles, {} vertices", groupDigits(double(counts.triangles)),
-                                    groupDigits(double(counts.vertices))));
+    WriteOptions options = replacingRules(m_arguments, report);
+    options.flipWinding = m_arguments.get<bool>("flip-winding");
+    if (m_arguments.has("up"))
+        options.up = m_arguments.get<std::string>("up") == "z" ? UpAxis::Z : UpAxis::Y;
+    if (m_arguments.has("scale"))
+        options.scale = m_arguments.get<double>("scale");
+    if (m_arguments.get<std::string>("vertex-colors") == "linear")
+        options.vertexColors = ColorEncoding::Linear;
+    return options;
+}
+
+void MeshOutput::reportSize(std::uint64_t triangles, std::uint64_t vertices, Report& report)
+{
+    report.fields["triangles"] = triangles;
+    report.fields["vertices"] = vertices;
+    report.lines.insert(report.lines.begin(), fmt::format("{} triangles, {} vertices", groupDigits(double(triangles)),
+                                                          groupDigits(double(vertices))));
 }
 
 void MeshOutput::finish(const Model& model, Report& report)
 {
-    reportSize(model, report);
-    if (m_path.empty())
+    if (m_path.empty()) {
+        const ModelSummary counts = summarize(model);
+        reportSize(counts.triangles, counts.vertices, report);
         return;
+    }
     const WriteReport written =
-        report.timed("write", [&] { return writeModel(model, m_path, writeOptions, job.phase("Writing")); });
+        report.timed("write", [&] { return writeModel(model, m_path, writeOptions(report), job.phase("Writing")); });
+    reportSize(written.triangles, written.vertices, report);
     for (const std::filesystem::path& file : written.files)
         report.files.push_back(file.string());
     report.warnings.insert(report.warnings.end(), written.warnings.begin(), written.warnings.end());

@@ -13,21 +13,24 @@ class MeshOutput {
 public:
     static std::vector<Option> options();
 
-    /// Throws at once if the output is in no known format or cannot be created.
+    /// Throws at once if the output is in no known format or cannot be created. The arguments must outlive it.
     explicit MeshOutput(const Arguments& arguments);
 
     /// Empty if nothing is to be written.
     [[nodiscard]] const std::filesystem::path& path() const { return m_path; }
 
-    static void reportSize(const Model& model, Report& report);
+    /// From the flags, and the files that the report says were read.
+    [[nodiscard]] WriteOptions writeOptions(const Report& report) const;
+
+    static void reportSize(std::uint64_t triangles, std::uint64_t vertices, Report& report);
 
     /// Reports the model's size, and writes it if that was asked for.
     void finish(const Model& model, Report& report);
 
     TerminalJob job;
-    WriteOptions writeOptions;
 
 private:
+    const Arguments& m_arguments;
     std::filesystem::path m_path;
 };
 

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <set>
+
 namespace tessera::app {
 namespace {
 
@@ -20,6 +22,13 @@ std::string oneLine(std::string text)
 }
 
 } // namespace
+
+void Report::noteInputs(const std::vector<std::string>& paths)
+{
+    std::set<std::string> known(inputs.begin(), inputs.end());
+    std::ranges::copy_if(paths, std::back_inserter(inputs),
+                         [&](const std::string& path) { return known.insert(path).second; });
+}
 
 void Report::printWarnings() const
 {

@@ -24,6 +24,9 @@ public:
     /// Some of the work failed, which has been said already.
     bool failed = false;
 
+    /// Adds those that it lacks to `inputs`.
+    void noteInputs(const std::vector<std::string>& paths);
+
     /// A report in the same style, for one file of a batch.
     [[nodiscard]] Report forPart() const { return Report(m_style); }
     /// Prints such a report at once, or keeps it for the field `results`. `error` is empty if it succeeded.

@@ -1,10 +1,26 @@
 #include "scene_flags.h"
 
+#include "base/os.h"
+
 #include <fmt/format.h>
 
 #include <cassert>
 
 namespace tessera::app {
+
+/// An elevation file names others as a model does. A scene does not keep these two, so they are no settings of its own.
+static void addFolderOptions(Usage& usage, const std::string& group)
+{
+    usage.options.push_back({{.name = "texture-path",
+                              .help = "A further folder that an elevation file may take data from",
+                              .placeholder = "DIR",
+                              .repeatable = true,
+                              .group = group,
+                              .kind = ui::SettingKind::Text}});
+    usage.options.push_back({{.name = "confine",
+                              .help = "Take such data from no other folder than those and the file's own",
+                              .group = group}});
+}
 
 void addSettingOptions(Usage& usage, const ui::Settings& defaults, const std::vector<std::string>& only)
 {
@@ -17,6 +33,8 @@ void addSettingOptions(Usage& usage, const ui::Settings& defaults, const std::ve
             {.setting = setting,
              .defaultText = unset || !setting.defaultText.empty() ? setting.defaultText : ui::formatValue(value),
              .negatable = true});
+        if (setting.imageUse == ui::ImageUse::PlanetHeights)
+            addFolderOptions(usage, setting.group);
     }
 }
 
@@ -26,19 +44,25 @@ ReadOptions readOptionsFrom(const Arguments& arguments, ui::Settings& settings)
         if (setting.affectsReading && arguments.has(setting.name))
             settings.set(setting.name, arguments.all(setting.name).back());
     }
-    const auto listed = [&](const ui::Setting* list) {
-        std::vector<std::filesystem::path> paths;
-        if (list && arguments.has(list->name)) {
-            for (const ui::Value& path : arguments.all(list->name))
-                paths.emplace_back(std::get<std::string>(path));
-        } else if (list && arguments.files().empty() && !arguments.has(settings.table().model()->name)) {
-            std::ranges::copy(ui::pathsIn(*list, list->get(settings)), std::back_inserter(paths));
-        }
-        return paths;
-    };
     ReadOptions options = settings.readOptions();
-    for (const ui::ListOf list : ui::everyList)
-        options.*ui::memberFor(list) = listed(settings.table().list(list));
+    const ui::Setting* ofModel = settings.table().model();
+    const bool keepsModel = ofModel && arguments.files().empty() && !arguments.has(ofModel->name);
+    for (const auto& [kind, flag] :
+         {std::pair(ui::ListOf::Animations, "animation"), std::pair(ui::ListOf::Flexes, "flex"),
+          std::pair(ui::ListOf::Folders, "texture-path")}) {
+        std::vector<std::filesystem::path>& paths = options.*ui::memberFor(kind);
+        if (const ui::Setting* list = settings.table().list(kind);
+            keepsModel && (kind == ui::ListOf::Folders || !arguments.has(flag)))
+            std::ranges::copy(ui::pathsIn(*list, list->get(settings)), std::back_inserter(paths));
+        for (const ui::Value& path : arguments.has(flag) ? arguments.all(flag) : std::vector<ui::Value>()) {
+            if (std::ranges::count(paths, os::pathOf(std::get<std::string>(path))) == 0)
+                paths.emplace_back(std::get<std::string>(path));
+        }
+    }
+    options.confine |= arguments.get<bool>("confine");
+    // A range says what the heights are, whatever their unit.
+    if (const auto range = arguments.get("height-range", glm::dvec2(0)); range.x != range.y && !options.heightUnit)
+        options.heightUnit = HeightUnit::Metres;
     options.maxTriangles = limitsFrom(arguments).maxTriangles;
     return options;
 }
@@ -70,18 +94,6 @@ static void applyModel(const Arguments& arguments, ui::Settings& settings, Repor
     }));
 }
 
-static void listInputs(const ui::Settings& settings, Report& report)
-{
-    for (const ui::Setting& setting : settings.table()) {
-        const ui::Value value = setting.get(settings);
-        const auto* model = std::get_if<ui::ModelRef>(&value);
-        for (const std::string& path : model&&* model ? (*model)->inputs : ui::pathsIn(setting, value)) {
-            if (!path.empty() && !setting.repeatable)
-                report.inputs.push_back(path);
-        }
-    }
-}
-
 void applyArguments(const Arguments& arguments, ui::Settings& settings, Report& report, const Loaders& loaders,
                     const JobControl& job)
 {
@@ -99,9 +111,11 @@ void applyArguments(const Arguments& arguments, ui::Settings& settings, Report& 
             continue;
         assert(loaders.image);
         const std::string path = isOperand ? arguments.files()[0] : arguments.get<std::string>(setting.name);
-        settings.set(setting.name,
-                     report.timed("read", [&] { return loaders.image(setting, path, report.warnings, job); }));
+        settings.set(setting.name, report.timed("read", [&] {
+            return loaders.image(setting, path, readOptionsFrom(arguments, settings), report.warnings, job);
+        }));
     }
+    report.noteInputs(settings.inputs());
     for (const bool bringsDefaults : {true, false}) {
         for (const ui::Setting& setting : settings.table()) {
             if (arguments.has(setting.name) && !setting.isFile() && setting.bringsDefaults == bringsDefaults)
@@ -109,7 +123,6 @@ void applyArguments(const Arguments& arguments, ui::Settings& settings, Report& 
         }
     }
     settings.check(limitsFrom(arguments).maxTriangles);
-    listInputs(settings, report);
 }
 
 } // namespace tessera::app

@@ -9,13 +9,15 @@ namespace tessera::app {
 /// A flag for each setting, or for each one in `only` if that is not empty.
 void addSettingOptions(Usage& usage, const ui::Settings& defaults, const std::vector<std::string>& only = {});
 
-/// Applies the flags that affect reading. A model that the flags do not replace keeps its animations and folders.
+/// Applies the flags that affect reading. A model that the flags do not replace keeps its folders, and its animations
+/// unless others are given.
 ReadOptions readOptionsFrom(const Arguments& arguments, ui::Settings& settings);
 
 /// How the files that flags name are read. It is handed in, because decoding a picture needs Qt.
 struct Loaders {
-    ui::ModelRef (*model)(const std::string& path, const ReadOptions&, const JobControl&,
-                          std::vector<std::string>& warnings);
+    std::function<ui::ModelRef(const std::string& path, const ReadOptions&, const JobControl&,
+                               std::vector<std::string>& warnings)>
+        model;
     ImageLoader image;
 };
 

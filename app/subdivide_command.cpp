@@ -96,18 +96,27 @@ std::string errorLine(const RefineReport& refined)
                                                                  : describeStop(error.stop).second);
 }
 
-/// `written` is empty if nothing was.
+/// The triangles and vertices of a level's files, or of its model if `written` is empty.
+std::pair<std::uint64_t, std::uint64_t> sizeOf(std::span<const RefineResult> levels,
+                                               std::span<const WriteReport> written, std::size_t level)
+{
+    if (!written.empty())
+        return {written[level].triangles, written[level].vertices};
+    const ModelSummary counts = summarize(levels[level].model);
+    return {counts.triangles, counts.vertices};
+}
+
 void reportChain(std::span<const RefineResult> levels, std::span<const WriteReport> written, Report& report)
 {
     for (std::size_t level = 0; level < levels.size(); ++level) {
-        const ModelSummary counts = summarize(levels[level].model);
-        nlohmann::ordered_json fields = {{"triangles", counts.triangles}, {"vertices", counts.vertices}};
+        const auto [triangles, vertices] = sizeOf(levels, written, level);
+        nlohmann::ordered_json fields = {{"triangles", triangles}, {"vertices", vertices}};
         fields.update(fieldsOf(levels[level].report));
         if (!written.empty())
             fields["file"] = written[level].files[0].string();
         report.fields["lods"].push_back(fields);
-        report.lines.push_back(fmt::format("LOD{}: {} triangles, error {}", level,
-                                           groupDigits(double(counts.triangles)), errorLine(levels[level].report)));
+        report.lines.push_back(fmt::format("LOD{}: {} triangles, error {}", level, groupDigits(double(triangles)),
+                                           errorLine(levels[level].report)));
     }
 }
 
@@ -130,7 +139,6 @@ void reportResult(const Arguments& arguments, const ui::MeshSettings& settings, 
                   Report& report)
 {
     const RefineReport& refined = finest.report;
-    MeshOutput::reportSize(finest.model, report);
     report.fields.update(fieldsOf(refined));
     if (refined.error && settings.budget.size() <= 1)
         report.lines.push_back("Error " + errorLine(refined));
@@ -153,16 +161,15 @@ void reportResult(const Arguments& arguments, const ui::MeshSettings& settings, 
         report.lines.emplace_back("The shape is as it was. --scheme curved or loop rounds it.");
 }
 
-ui::ModelRef readForConverting(const std::string& path, const ReadOptions& options, const JobControl& job,
-                               std::vector<std::string>& warnings)
-{
-    return ui::readLoadedModel(path, options, ui::LoadedModel::Use::Converting, job, warnings);
-}
-
-void subdivideFile(ImageLoader loadImage, const Arguments& arguments, Report& report, const MayReplace& mayReplace)
+void subdivideFile(ImageLoader loadImage, const Arguments& arguments, Report& report, const BatchContext& batch)
 {
     ui::MeshSettings settings;
     MeshOutput output(arguments);
+    const auto readForConverting = [&](const std::string& path, ReadOptions options, const JobControl& job,
+                                       std::vector<std::string>& warnings) {
+        options.trustedFolders = batch.folders;
+        return ui::readLoadedModel(path, options, ui::LoadedModel::Use::Converting, job, warnings);
+    };
     applyArguments(arguments, settings, report, {readForConverting, loadImage}, output.job.phase("Reading"));
     if (settings.ao && settings.aoTime && settings.clipIndex() < 0)
         throw OptionError("--ao-time needs a clip, and the model has none. Add an --animation, or leave the time out.");
@@ -170,19 +177,25 @@ void subdivideFile(ImageLoader loadImage, const Arguments& arguments, Report& re
 
     RefineOptions options = settings.refineOptions(limitsFrom(arguments).maxTriangles);
     options.destination = output.path();
-    options.writtenScale = output.writeOptions.scale;
+    options.writtenScale = arguments.get("scale", 1.0);
     options.measuresError = arguments.get<bool>("measure-error");
     const std::vector<RefineResult> levels = report.timed("compute", [&] {
         return refineLevels(settings.model->model, settings, options, output.job.phase("Building"));
     });
     std::vector<WriteReport> written;
     if (!output.path().empty()) {
-        WriteOptions how = settings.writeOptions(output.writeOptions);
-        how.mayReplace = mayReplace;
+        WriteOptions how = settings.writeOptions(output.writeOptions(report));
+        how.keepsExisting = batch.keepsExisting;
+        if (batch.inUse)
+            how.isInUse = [&, ofModel = how.isInUse](const std::filesystem::path& file) {
+                return ofModel(file) || (*batch.inUse)(file);
+            };
         written = report.timed(
             "write", [&] { return ui::writeLevels(levels, output.path(), how, output.job.phase("Writing")); });
     }
 
+    const auto [triangles, vertices] = sizeOf(levels, written, 0);
+    MeshOutput::reportSize(triangles, vertices, report);
     reportResult(arguments, settings, levels[0], report);
     if (settings.picksError()) {
         report.fields["chosen_error"] = *options.subdivision.maxError;
@@ -297,7 +310,7 @@ bool runSubdivide(const Words& words, Report& report, ImageLoader loadImage)
     if (isBatch(*arguments))
         runBatch(*arguments, report, std::bind_front(subdivideFile, loadImage));
     else
-        subdivideFile(loadImage, *arguments, report, nullptr);
+        subdivideFile(loadImage, *arguments, report, {});
     return true;
 }
 

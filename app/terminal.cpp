@@ -12,12 +12,18 @@ namespace {
 
 using namespace std::chrono_literals;
 
-std::atomic<bool> interrupted = false;
 std::atomic<bool> cancelsFirst = false;
+
+/// Never destroyed, as a signal may come while the program ends.
+std::stop_source& interruption()
+{
+    static auto* const source = new std::stop_source;
+    return *source;
+}
 
 bool takeInterruption()
 {
-    return cancelsFirst && !interrupted.exchange(true);
+    return cancelsFirst && interruption().request_stop();
 }
 
 } // namespace
@@ -43,18 +49,16 @@ TerminalJob::~TerminalJob()
 
 bool wasInterrupted()
 {
-    return interrupted;
+    return interruption().stop_requested();
 }
 
 JobControl TerminalJob::phase(const std::string& name)
 {
-    return {m_stop.get_token(), [this, name](double done) { showProgress(name, done); }, m_threads};
+    return {interruption().get_token(), [this, name](double done) { showProgress(name, done); }, m_threads};
 }
 
 void TerminalJob::showProgress(const std::string& name, double done)
 {
-    if (interrupted)
-        m_stop.request_stop();
     if (!m_showsProgress || std::chrono::steady_clock::now() < m_nextBar)
         return;
     m_nextBar = std::chrono::steady_clock::now() + 100ms;

@@ -30,7 +30,6 @@ private:
     bool m_showsProgress;
     bool m_barVisible = false;
     std::chrono::steady_clock::time_point m_nextBar;
-    std::stop_source m_stop;
 };
 
 } // namespace tessera::app

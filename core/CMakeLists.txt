@@ -3,6 +3,7 @@ find_package(TBB REQUIRED)
 find_package(hwy REQUIRED)
 
 add_library(tessera_core STATIC
+    src/base/file_set.cpp
     src/base/files.cpp
     src/base/image_type.cpp
     src/base/limits.cpp
@@ -132,6 +133,7 @@ add_library(tessera_core STATIC
     src/subdivide/subdivide.cpp
     src/subdivide/subdivider.cpp
     src/subdivide/tessellation_grid.cpp
+    src/subdivide/touching_shells.cpp
     src/subdivide/uniform.cpp
     src/subdivide/vertex_interpolator.cpp)
 add_library(Tessera::core ALIAS tessera_core)

@@ -127,14 +127,18 @@ tessera_add_tests(core_kit LINK tessera_formats PROGRAM FILES
     cli/elevation
     cli/engines
     cli/file_safety
+    cli/gltf
     cli/limits
+    cli/overwriting
     cli/planet_export
     cli/real_files
+    cli/smoothing
+    cli/units
     package/client)
 if(TARGET tessera-qt)
     tessera_add_tests(core_kit PROGRAM FILES cli/launcher)
 endif()
-foreach(test cli_elevation cli_planet_export)
+foreach(test cli_elevation cli_gltf cli_planet_export)
     target_link_libraries(${test} PRIVATE tessera_images)
 endforeach()
 target_compile_definitions(package_client PRIVATE
@@ -176,6 +180,15 @@ tessera_add_tests(window_kit PROGRAM FILES
     ui/saving
     ui/teaching
     ui/viewport)
+
+# The docks must fit with both of the usual desktop fonts, of which Noto Sans is the taller and the narrower.
+set_property(TEST ui/docks APPEND PROPERTY ENVIRONMENT "TESSERA_TEST_FONT=DejaVu Sans")
+add_custom_target(ui_docks_in_noto DEPENDS ui_docks)
+add_test(NAME ui/docks_in_noto COMMAND ${XVFB_RUN} --auto-servernum "--server-args=-screen 0 1600x1000x24"
+    $<TARGET_FILE:ui_docks>)
+set_tests_properties(ui/docks_in_noto PROPERTIES RESOURCE_LOCK display
+    ENVIRONMENT "QT_QPA_PLATFORM=xcb;TESSERA_TEST_FONT=Noto Sans")
+set_tests_properties(ui/docks ui/docks_in_noto PROPERTIES SKIP_RETURN_CODE 77)
 
 # The window again, as it works on a graphics card. Mesa can pass for one.
 add_custom_target(ui_viewport_on_card DEPENDS ui_viewport)

@@ -2,30 +2,40 @@
 
 #include "base/limits.h"
 #include "scene/scene_type.h"
+#include "scene_flags.h"
 
 #include <fmt/format.h>
 
 namespace tessera::app {
 
-std::optional<ChosenScene> takeScene(const std::string& command, Words& words, Report& report)
+ui::SavedScene ChosenScene::read(const Arguments& arguments, Report& report) const
+{
+    std::unique_ptr<ui::Settings> defaults = ui::sceneTypes()[scene].makeSettings();
+    if (path.empty())
+        return {scene, std::move(defaults)};
+    ReadOptions given = readOptionsFrom(arguments, *defaults);
+    given.maxTriangles = addressableTriangles; // the limit is checked once the flags have had their say
+    ui::SavedScene saved = report.timed("read", [&] { return ui::readScene(path, given, {}, report.warnings); });
+    report.noteInputs({path});
+    report.noteInputs(saved.settings->inputs());
+    return saved;
+}
+
+std::optional<ChosenScene> takeScene(const std::string& command, Words& words)
 {
     const auto& types = ui::sceneTypes();
     for (auto word = words.begin(); word != words.end(); ++word) {
         if (const auto type = std::ranges::find(types, *word, &ui::SceneType::name); type != types.end()) {
             words.erase(word);
-            return ChosenScene{{std::size_t(type - types.begin()), type->makeSettings()}};
+            return ChosenScene{std::size_t(type - types.begin())};
         }
         if (const std::string path = *word;
             ui::isSceneFile(path) && (word == words.begin() || (word[-1] != "-o" && word[-1] != "--output"))) {
             words.erase(word);
-            report.inputs.push_back(path);
-            // The triangle limit is checked once the flags have had their say.
-            return ChosenScene{
-                report.timed("read", [&] { return ui::readScene(path, addressableTriangles, {}, report.warnings); }),
-                path};
+            return ChosenScene{ui::sceneOfFile(path), path};
         }
     }
-    if (std::ranges::count(words, "--help") + std::ranges::count(words, "-h") > 0) {
+    if (contains(words, "--help") || contains(words, "-h")) {
         fmt::print("Usage: tessera {} SCENE [FILE] [options]\n\nScenes:\n", command);
         for (const ui::SceneType& type : types)
             fmt::print("  {:10}{}\n", type.name, type.help);

@@ -13,6 +13,6 @@ bool runRender(const Words& words, Report& report);
 bool runSphere(const Words& words, Report& report);
 bool runPlanet(const Words& words, Report& report);
 
-inline constexpr Loaders withPictures = {ui::loadModel, ui::loadImageFor};
+inline const Loaders withPictures = {ui::loadModel, ui::loadImageFor};
 
 } // namespace tessera::app

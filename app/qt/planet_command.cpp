@@ -36,13 +36,17 @@ Usage planetUsage()
     usage.options[0].setting.help.insert(usage.options[0].setting.help.find(". Without"), "; for a map, .png or .r16");
     usage.options.push_back(
         sizeOption("Of a map or each of its tiles; with --camera, of the picture that the error is measured in"));
-    usage.options.back().defaultText = "1025x1025 for a region, 4096x2048 for the globe, 1280x720 with --camera";
+    usage.options.back().defaultText =
+        "1025 along a region's longer side, 4096x2048 for the globe, 1280x720 with --camera";
     addSettingOptions(usage, ui::PlanetSettings(),
                       {"preset", "seed", "radius", "relief", "sea-level", "roughness", "erosion", "heightmap",
-                       "height-range", "exaggerate", "pixel-error", "resolution", "texture", "fov", "camera", "heading",
-                       "pitch"});
+                       "height-unit", "height-range", "exaggerate", "pixel-error", "resolution", "texture", "fov",
+                       "camera", "heading", "pitch"});
+    addSettingOptions(usage, ui::PlanetExportSettings(), {"region", "tiles"});
+    usage.options.push_back(
+        {{.name = "globe", .help = "Export the whole planet, though its elevation is of a region", .group = "Area"}});
     addSettingOptions(usage, ui::PlanetExportSettings(),
-                      {"region", "tiles", "budget", "bake", "map", "diameter", "wall", "opening", "lithophane"});
+                      {"budget", "bake", "map", "diameter", "wall", "opening", "lithophane", "level-sea"});
     for (Option& option : usage.options) {
         const std::string& name = option.setting.name;
         if (name == "resolution" || name == "camera" || name == "budget")
@@ -51,14 +55,16 @@ Usage planetUsage()
             option.defaultText = "none";
         if (name == "resolution")
             option.defaultText = "512; 256 for a region, baked maps or a print";
-        if (name == "tiles")
+        if (name == "region" || name == "globe")
+            option.setting.exclusiveGroup = "area";
+        if (name == "tiles" || name == "region")
             option.setting.kind = ui::SettingKind::Text;
     }
     return usage;
 }
 
 /// What the output's name and the flags ask for.
-Product productOf(const Arguments& arguments)
+Product productOf(const Arguments& arguments, bool isRegion)
 {
     const auto hasAny = [&](std::initializer_list<const char*> names) {
         return std::ranges::any_of(names, [&](const char* name) { return arguments.has(name); });
@@ -69,21 +75,45 @@ Product productOf(const Arguments& arguments)
         return Product::Map;
     if (!output.empty() && !format && arguments.has("size") && !arguments.has("camera"))
         return Product::Map; // which says what a map can be written as
-    if (hasAny({"diameter", "wall", "opening", "lithophane"}) ||
-        (arguments.has("region") && format && format->isForPrinting))
+    if (hasAny({"diameter", "wall", "opening", "lithophane"}) || (isRegion && format && format->isForPrinting))
         return Product::Print;
-    return hasAny({"bake", "budget", "region", "tiles"}) ? Product::Mesh : Product::AsShown;
+    return isRegion || hasAny({"bake", "budget", "tiles"}) ? Product::Mesh : Product::AsShown;
 }
 
-ui::PlanetExportSettings exportSettingsFrom(const Arguments& arguments)
+/// From --region, or else a regional elevation's own.
+std::optional<PlanetRegion> regionFrom(const Arguments& arguments, const PlanetOptions& planet)
+{
+    if (!arguments.has("region"))
+        return arguments.has("globe") || arguments.has("camera") ? std::nullopt : regionOfElevation(planet);
+    const ui::SettingTable& table = ui::PlanetExportSettings().table();
+    const auto text = arguments.get<std::string>("region");
+    const std::size_t cross = text.find_first_of("xX");
+    const auto numbers = std::get<glm::dvec3>(ui::parseValue(*table.find("region"), text.substr(0, cross)));
+    PlanetRegion region{numbers.x, numbers.y, numbers.z};
+    if (cross != std::string::npos) {
+        ui::Setting height = *table.find("north-side");
+        height.name = "region's H";
+        height.clearable = false;
+        region.northSide = std::get<double>(ui::parseValue(height, text.substr(cross + 1)));
+    }
+    return region;
+}
+
+ui::PlanetExportSettings exportSettingsFrom(const Arguments& arguments, const std::optional<PlanetRegion>& region)
 {
     ui::PlanetExportSettings settings;
-    settings.product = productOf(arguments);
+    settings.product = productOf(arguments, region.has_value());
+    if (arguments.has("level-sea") && settings.product != Product::Print)
+        throw OptionError("--level-sea is for a printed region.");
     if (settings.product == Product::AsShown)
         return settings;
-    if (arguments.has("tiles") && !arguments.has("region"))
+    if (arguments.has("tiles") && !region)
         throw OptionError("--tiles needs a --region to cut.");
-    settings.set("only-region", arguments.has("region"));
+    if (arguments.has("tiles"))
+        settings.set("tiles", pairFrom(arguments, "tiles", "two whole numbers, as NxM"));
+    if (region)
+        settings.takeRegion(*region);
+    settings.levelSea = arguments.has("sea-level");
     const FileFormat* format = findFormat(arguments.get<std::string>("output"));
     if (!settings.onlyRegion || (format && format->holds.materials == Support::None))
         settings.bake = 0;
@@ -93,14 +123,13 @@ ui::PlanetExportSettings exportSettingsFrom(const Arguments& arguments)
                                       settings.onlyRegion ? "a region" : "the globe"));
     };
     for (const ui::Setting& setting : settings.table()) {
-        if (!arguments.has(setting.name))
+        if (!arguments.has(setting.name) || setting.name == "region" || setting.name == "tiles")
             continue;
         if (!setting.enabled(settings))
             refuse(setting.name);
-        const bool isCrossed = setting.name == "tiles" || setting.name == "size";
-        settings.set(setting.name,
-                     isCrossed ? pairFrom(arguments, setting.name, "two whole numbers, as " + setting.placeholder)
-                               : arguments.all(setting.name).back());
+        settings.set(setting.name, setting.name == "size" ? pairFrom(arguments, setting.name,
+                                                                     "two whole numbers, as " + setting.placeholder)
+                                                          : arguments.all(setting.name).back());
     }
     for (const char* flag : {"camera", "pixel-error", "fov", "heading", "pitch"}) {
         if (arguments.has(flag))
@@ -122,19 +151,21 @@ void reportFiles(const WriteReport& written, Report& report)
     report.warnings.insert(report.warnings.end(), written.warnings.begin(), written.warnings.end());
 }
 
-/// For the products with a resolution of their own, which the uniform planet's limit does not bind.
-PlanetOptions planetFrom(const Arguments& arguments, TerminalJob& job, Report& report)
+/// Without --resolution, which for most products is their own and is not bound by the uniform planet's limit.
+ui::PlanetSettings settingsFrom(const Arguments& arguments, Report& report)
 {
+    TerminalJob job(limitsFrom(arguments).threads, arguments.has("quiet"));
     ui::PlanetSettings settings;
     applyArguments(arguments.without("resolution"), settings, report, withPictures, job.phase("Reading"));
-    return settings.options(limitsFrom(arguments).maxTriangles);
+    return settings;
 }
 
-void writeAsShown(const Arguments& arguments, MeshOutput& output, Report& report)
+void writeAsShown(const Arguments& arguments, ui::PlanetSettings& settings, MeshOutput& output, Report& report)
 {
-    ui::PlanetSettings settings;
     settings.adaptive = arguments.has("camera");
-    applyArguments(arguments, settings, report, withPictures, output.job.phase("Reading"));
+    if (arguments.has("resolution"))
+        settings.set("resolution", arguments.all("resolution").back());
+    settings.check(limitsFrom(arguments).maxTriangles);
     if (!settings.adaptive && (arguments.has("pixel-error") || arguments.has("size") || arguments.has("fov")))
         report.warnings.emplace_back("--pixel-error, --size and --fov have no effect without --camera.");
     if (arguments.has("heading") || arguments.has("pitch"))
@@ -150,13 +181,13 @@ void writeAsShown(const Arguments& arguments, MeshOutput& output, Report& report
     report.fields["depth"] = planet.depth;
     report.lines.push_back(fmt::format("Depth {}, origin at {:.3f}, {:.3f}, {:.3f}", planet.depth, planet.origin.x,
                                        planet.origin.y, planet.origin.z));
-    output.finish(ui::planetModel(std::move(planet.mesh)), report);
+    output.finish(planetModel(std::move(planet.mesh), output.path()), report);
 }
 
 void writeMeshes(const PlanetOptions& planet, const PlanetMeshOptions& mesh, MeshOutput& output, Report& report)
 {
     const PlanetMeshReport made = report.timed("compute", [&] {
-        return exportPlanetMesh(planet, mesh, output.path(), output.writeOptions, output.job.phase("Building"));
+        return exportPlanetMesh(planet, mesh, output.path(), output.writeOptions(report), output.job.phase("Building"));
     });
     for (std::size_t index = 0; index < made.levels.size(); ++index) {
         const PlanetMeshReport::Level& level = made.levels[index];
@@ -185,7 +216,8 @@ void writeMaps(const Arguments& arguments, const PlanetOptions& planet, const Pl
                Report& report)
 {
     const PlanetMapReport made = report.timed("compute", [&] {
-        return exportPlanetMap(planet, map, arguments.get<std::string>("output"), {}, job.phase("Sampling"));
+        return exportPlanetMap(planet, map, arguments.get<std::string>("output"), replacingRules(arguments, report),
+                               job.phase("Sampling"));
     });
     if (map.kind == PlanetMapOptions::Kind::Height)
         report.fields["height_range"] = {made.heightRange.x, made.heightRange.y};
@@ -202,19 +234,21 @@ bool runPlanet(const Words& words, Report& report)
     const auto arguments = parseCommand(planetUsage(), words);
     if (!arguments)
         return false;
-    const ui::PlanetExportSettings wanted = exportSettingsFrom(*arguments);
+    if (arguments->has("output"))
+        requireWritable(arguments->get<std::string>("output"));
+    ui::PlanetSettings settings = settingsFrom(*arguments, report);
+    const PlanetOptions planet = settings.options(limitsFrom(*arguments).maxTriangles);
+    const ui::PlanetExportSettings wanted = exportSettingsFrom(*arguments, regionFrom(*arguments, planet));
     if (wanted.product == Product::Map) {
-        if (arguments->has("output"))
-            requireWritable(arguments->get<std::string>("output"));
         TerminalJob job(limitsFrom(*arguments).threads, arguments->has("quiet"));
-        writeMaps(*arguments, planetFrom(*arguments, job, report), wanted.mapOptions(), job, report);
+        writeMaps(*arguments, planet, wanted.mapOptions(), job, report);
         return true;
     }
     MeshOutput output(*arguments);
     if (wanted.product == Product::AsShown)
-        writeAsShown(*arguments, output, report);
+        writeAsShown(*arguments, settings, output, report);
     else
-        writeMeshes(planetFrom(*arguments, output.job, report), wanted.meshOptions(), output, report);
+        writeMeshes(planet, wanted.meshOptions(), output, report);
     return true;
 }
 

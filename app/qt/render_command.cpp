@@ -1,4 +1,4 @@
-#include "base/files.h"
+#include "base/file_set.h"
 #include "document/film.h"
 #include "document/shoot.h"
 #include "qt/chosen_scene.h"
@@ -26,6 +26,7 @@ Usage renderUsage(const ui::SceneType& type, const ui::Settings& defaults)
         .options = {outputOption(
                         "OUTPUT",
                         "A .png or .svg; or a clip: .mp4, .webm, .gif, or numbered pictures such as frame%04d.png"),
+                    forceOption(),
                     sizeOption("In pixels, up to 16,384 a side"),
                     timeOption("The moment to draw, or to start a clip at"),
                     {.setting = {.name = "transparent", .help = "Leave out the background", .group = "Output"},
@@ -77,7 +78,7 @@ void checkOutput(const Arguments& arguments, const std::string& output)
     if (isClip && arguments.has("frames"))
         throw OptionError("--frames is for timing one picture. A clip's length is given by --duration.");
     if (!isClip)
-        const AtomicFile trial(output);
+        requireWritable(output);
 }
 
 /// Draws frames with no display, and reports how long they took.
@@ -152,7 +153,8 @@ WriteReport renderPicture(ui::Shoot& shoot, const Arguments& arguments, const st
     const auto capture = [&](const ui::Frame& wanted) {
         return isFigure ? camera.capture(wanted) : std::move(picture);
     };
-    return report.timed("write", [&] { return ui::savePicture(frame, output, capture); });
+    return report.timed("write",
+                        [&] { return ui::savePicture(frame, output, replacingRules(arguments, report), capture); });
 }
 
 WriteReport renderClip(ui::Shoot& shoot, const Arguments& arguments, const std::string& output, Camera& camera,
@@ -169,7 +171,8 @@ WriteReport renderClip(ui::Shoot& shoot, const Arguments& arguments, const std::
         ++frames;
         return camera.capture(frame);
     };
-    WriteReport written = shoot.record(options, output, capture, job.phase("Recording"));
+    WriteReport written =
+        shoot.record(options, output, replacingRules(arguments, report), capture, job.phase("Recording"));
     camera.reportMedianTime();
     reportFrame(shoot.frame(), report);
     report.fields["frames"] = frames;
@@ -183,26 +186,28 @@ WriteReport renderClip(ui::Shoot& shoot, const Arguments& arguments, const std::
 bool runRender(const Words& allWords, Report& report)
 {
     Words words = allWords;
-    const auto chosen = takeScene("render", words, report);
+    const auto chosen = takeScene("render", words);
     if (!chosen)
         return false;
-    const ui::SceneType& type = ui::sceneTypes()[chosen->saved.scene];
-    const auto settings = chosen->saved.settings->clone();
-    settings->paused = settings->paused && !chosen->path.empty();
-    const auto arguments = parseCommand(renderUsage(type, *settings), words);
+    const ui::SceneType& type = ui::sceneTypes()[chosen->scene];
+    const auto arguments = parseCommand(renderUsage(type, *type.makeSettings()), words);
     if (!arguments)
         return false;
     const auto output = arguments->get<std::string>("output");
     checkOutput(*arguments, output);
     const glm::ivec2 size = sizeFrom(*arguments);
+    const ui::SavedScene saved = chosen->read(*arguments, report);
+    const auto settings = saved.settings->clone();
+    settings->paused = settings->paused && !chosen->path.empty();
     applyArguments(*arguments, *settings, report, withPictures);
+    FileSet(replacingRules(*arguments, report)).requireNotInUse(output);
     for (const ui::Setting& setting : settings->table()) {
         if (setting.onlyInWindow && arguments->get<bool>(setting.name))
             report.warnings.push_back(fmt::format("--{} has an effect only in the window.", setting.name));
     }
 
     const double start = arguments->get<double>("time");
-    const ui::FrameInput input{size, arguments->has("time") ? start * settings->speed : chosen->saved.clock};
+    const ui::FrameInput input{size, arguments->has("time") ? start * settings->speed : saved.clock};
     ui::Shoot shoot(type, *settings, limitsFrom(*arguments), input, arguments->get<bool>("transparent"));
     Camera camera(report);
     report.timed("compute", [&] {

@@ -68,8 +68,8 @@ bool runSphere(const Words& words, Report& report)
     if (arguments->has("parts") && lowerExtension(partsPath) != ".csv")
         throw OptionError("--parts writes a CSV file. Name it as in '--parts struts.csv'.");
     if (arguments->has("parts"))
-        const AtomicFile trial(partsPath);
-    applyArguments(*arguments, settings, report, withPictures);
+        requireWritable(partsPath);
+    applyArguments(*arguments, settings, report, withPictures, output.job.phase("Reading"));
     if (settings.mapping != SphereMapping::Decal && (arguments->has("decal-at") || arguments->has("decal-angle")))
         report.warnings.emplace_back("--decal-at and --decal-angle have no effect without --mapping decal.");
     if (settings.mapping == SphereMapping::None && settings.texture)
@@ -97,11 +97,11 @@ bool runSphere(const Words& words, Report& report)
     output.finish(model, report);
     if (!arguments->has("parts") && !options.dual && options.dome == 1)
         return true;
-    options.radius *= output.writeOptions.scale;
+    options.radius *= arguments->get("scale", 1.0);
     const SphereParts parts = listSphereParts(options, output.job.phase("Listing the parts"));
     reportParts(parts, options.radius, report);
     if (arguments->has("parts")) {
-        ui::writePartsList(parts, options.radius, output.writeOptions.up, partsPath, output.job.phase("Writing"));
+        ui::writePartsList(parts, options.radius, partsPath, output.writeOptions(report), output.job.phase("Writing"));
         report.files.push_back(partsPath);
     }
     return true;

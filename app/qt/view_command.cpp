@@ -69,11 +69,10 @@ bool runWindow(const Words& words, Report& report)
 bool runView(const Words& allWords, Report& report)
 {
     Words words = allWords;
-    const auto chosen = takeScene("view", words, report);
+    const auto chosen = takeScene("view", words);
     if (!chosen)
         return false;
-    const ui::SceneType& type = ui::sceneTypes()[chosen->saved.scene];
-    const auto settings = chosen->saved.settings->clone();
+    const ui::SceneType& type = ui::sceneTypes()[chosen->scene];
     const std::string name = "tessera view " + type.name;
     Usage usage{.name = name,
                 .synopsis = "[FILE] [options]",
@@ -82,16 +81,18 @@ bool runView(const Words& allWords, Report& report)
                 .mostFiles = 1,
                 .examples = {name + " --shading flat --wire-overlay"},
                 .common = type.commonSettings};
-    addSettingOptions(usage, *settings);
+    addSettingOptions(usage, *type.makeSettings());
     const auto arguments = parseCommand(usage, words);
     if (!arguments)
         return false;
+    const ui::SavedScene saved = chosen->read(*arguments, report);
+    const auto settings = saved.settings->clone();
     // Mistakes are reported before a display is needed, which the window's own defaults depend on.
     applyArguments(*arguments, *settings, report, withPictures);
     showWindow(*arguments, report, [&](ui::MainWindow& window) {
-        window.document().setSceneIndex(chosen->saved.scene);
+        window.document().setSceneIndex(saved.scene);
         if (!chosen->path.empty())
-            window.document().open(chosen->saved, chosen->path);
+            window.document().open(saved, chosen->path);
         auto opening = window.document().settings().clone();
         for (const bool files : {true, false}) {
             for (const ui::Setting& setting : settings->table()) {
@@ -103,7 +104,7 @@ bool runView(const Words& allWords, Report& report)
         }
         window.document().reset(std::move(opening));
         window.runner().setClock(arguments->has("time") ? arguments->get<double>("time") * settings->speed
-                                                        : chosen->saved.clock);
+                                                        : saved.clock);
     });
     return true;
 }

@@ -49,11 +49,15 @@ private slots:
         const Sandbox sandbox;
         addModel(sandbox, "hero_bend.obj");
         sandbox.write("hero.gltf", sandbox.read(dataFile("spin.gltf")));
-        for (const char* order : {"hero.gltf hero_bend.obj", "hero_bend.obj hero.gltf"}) {
-            const Outcome outcome = sandbox.run(QString("subdivide %1 --format smd -o fine/").arg(order));
-            QCOMPARE(outcome.status, 1);
-            VERIFY_CONTAINS(outcome.err, "hero_bend.smd has just been written");
-        }
+        const Outcome outcome = sandbox.run("subdivide hero.gltf hero_bend.obj --format smd -o fine/");
+        QCOMPARE(outcome.status, 1);
+        VERIFY_CONTAINS(outcome.err, "hero_bend.smd has just been written");
+        VERIFY_CONTAINS(sandbox.read("fine/hero_bend.smd"), "time 1");
+
+        // The other way round, it is the animation that takes another name.
+        QCOMPARE(sandbox.run("subdivide hero_bend.obj hero.gltf --format smd -o other/").status, 0);
+        VERIFY_CONTAINS(sandbox.read("other/hero_bend.smd"), "triangles");
+        QCOMPARE(sandbox.read("other/hero_bend_2.smd"), sandbox.read("fine/hero_bend.smd"));
     }
 
     void aFormatThatIsOnlyReadBecomesGlb()

@@ -35,8 +35,9 @@ private slots:
             QVERIFY(m_sandbox.read(levels[level]["file"].toString()) == m_sandbox.read("b.glb"));
         }
         QVERIFY(!m_sandbox.files().contains("a.glb"));
-        VERIFY_CONTAINS(m_sandbox.run("subdivide ring.glb --scheme curved --budget 300,900 -o a.glb").err,
-                        "replaces a_LOD1.glb");
+        const QByteArray earlier = m_sandbox.read("a_LOD1.glb");
+        QCOMPARE(m_sandbox.run("subdivide ring.glb --scheme curved --budget 300,900 -o a.glb").status, 0);
+        QVERIFY(m_sandbox.read("a_LOD1.glb") != earlier);
     }
 
     void saysWhichLimitCameFirst()

@@ -113,9 +113,26 @@ private slots:
                 return ui::Image{.size = {16, 16}, .pixels = Buffer<glm::u8vec4>(256, glm::u8vec4(255))};
             };
             QVERIFY_THROWS_EXCEPTION(
-                Cancelled, shoot.record({}, sandbox.path(name).toStdString(), capture, {.stop = stop.get_token()}));
+                Cancelled, shoot.record({}, sandbox.path(name).toStdString(), {}, capture, {.stop = stop.get_token()}));
             QCOMPARE(sandbox.files(), QStringList(old));
             QCOMPARE(sandbox.read(old), "as it was");
+        }
+    }
+
+    void aClipThatIsCutShortReplacesNothing()
+    {
+        for (const QString name : {"clip.mp4", "clip.webm", "clip.gif"}) {
+            const Sandbox sandbox;
+            const QString command = "render field --size 128x96 --duration 1 -o " + name;
+            QCOMPARE(sandbox.run(command).status, 0);
+            const qsizetype blocks = sandbox.read(name).size() / 512;
+            // Only the very end is lost with the first, which ffmpeg's exit status does not tell.
+            for (const qsizetype allowed : {blocks - 1, blocks / 2}) {
+                sandbox.write(name, "a good clip");
+                QCOMPARE(sandbox.run(command, {}, QString("-f %1").arg(allowed)).status, 1);
+                QCOMPARE(sandbox.read(name), "a good clip");
+                QCOMPARE(sandbox.files(), QStringList{name});
+            }
         }
     }
 

@@ -92,6 +92,99 @@ private slots:
             return isVoid ? -9999 : 500 + 2500 * std::exp(-40 * (std::pow(x - 7.5, 2) + std::pow(y - 46.5, 2)));
         });
         gdal("gdal_translate -ot Int16 -a_srs EPSG:4326 alp.asc alp.tif");
+        m_sandbox.copyIn("defaults");
+    }
+
+    void heightsComeOutInMetres_data()
+    {
+        QTest::addColumn<QString>("arguments");
+        QTest::addColumn<glm::dvec2>("range");
+        for (const auto& [arguments, range] :
+             {std::pair("feet-dem.tif --region 39.7366,-104.9823,2500", glm::dvec2(304.8, 914.4)),
+              {"feet-plain.tif --height-unit ft", {1524, 1828.8}},
+              {"feet-plain.tif --height-unit m", {5000, 6000}},
+              {"feet-plain.tif --height-range 10,20", {10, 20}},
+              {"hole-utm.tif --region 46.5005,7.703,600", {1000, 1000}},
+              {"lolafloat.lbl", {-7985, 7985}}})
+            QTest::newRow(arguments) << arguments << range;
+    }
+
+    void heightsComeOutInMetres()
+    {
+        QFETCH(const QString, arguments);
+        QFETCH(const glm::dvec2, range);
+        const Outcome outcome =
+            m_sandbox.run("planet --roughness 0 --map height --size 257x257 --json --heightmap " + arguments);
+        const QJsonArray found = outcome.json()["height_range"].toArray();
+        VERIFY_NEAR(glm::dvec2(found[0].toDouble(), found[1].toDouble()), range, 0.01 + 0.03 * (range.y - range.x));
+    }
+
+    void aUnitInDoubtIsAskedForButAnEarlierSceneKeepsItsMetres()
+    {
+        const Outcome refused = m_sandbox.run("planet --heightmap feet-plain.tif -o x.png");
+        QCOMPARE(refused.status, 1);
+        VERIFY_CONTAINS(refused.err, "--height-unit");
+        const QString scene = R"({"version": %1, "scene": "planet", "settings": {"heightmap": "feet-plain.tif"%2}})";
+        m_sandbox.write("old.tessera", scene.arg("2", "").toUtf8());
+        m_sandbox.write("new.tessera", scene.arg("3", R"(, "height-unit": "m")").toUtf8());
+        for (const QString name : {"old", "new"})
+            QCOMPARE(m_sandbox.run(QString("render %1.tessera --size 32x32 --pixel-error 20 -o %1.png").arg(name)).err,
+                     "");
+        QCOMPARE(m_sandbox.read("old.png"), m_sandbox.read("new.png"));
+    }
+
+    void theRadiusIsTheFilesUnlessOneIsGiven()
+    {
+        for (const auto& [flags, radius] :
+             {std::pair("", 1737400.0), {"--preset terran", 1737400.0}, {"--radius 1e6", 1e6}}) {
+            const QJsonObject report =
+                m_sandbox.run(QString("planet --heightmap lolafloat.lbl --map height --size 8x4 --json ") + flags)
+                    .json();
+            VERIFY_NEAR(report["spacing"].toDouble(), glm::radians(45.0) * radius, 1.0);
+        }
+    }
+
+    void undeclaredHolesAreNotAveragedIn()
+    {
+        gdal("gdal_translate -a_nodata none alp.tif undeclared.tif");
+        const ElevationMap map = read("undeclared.tif", 300).map;
+        QCOMPARE(map.metres.size, glm::ivec2(17, 17));
+        VERIFY_AT_MOST(499.9, *std::min_element(map.metres.pixels.get(), map.metres.pixels.get() + 17 * 17));
+    }
+
+    void aRegionalFileExportsItsOwnExtent()
+    {
+        const Outcome own = m_sandbox.run("planet --heightmap alp.tif -o own.r16 --json");
+        QCOMPARE(own.err, "");
+        const double degree = glm::radians(6'371'009.0);
+        const double columns = double(m_sandbox.read("own.r16").size()) / 2 / 1025;
+        VERIFY_NEAR(own.json()["spacing_south"].toDouble() * 1024, degree, 0.01 * degree);
+        VERIFY_NEAR(own.json()["spacing"].toDouble() * (columns - 1), degree * std::cos(glm::radians(47.0)),
+                    0.002 * degree);
+        VERIFY_NEAR(own.json()["spacing"].toDouble() / own.json()["spacing_south"].toDouble(), 1.0, 0.002);
+
+        const QString print = "planet --heightmap alp.tif --resolution 8 --json -o x.stl ";
+        VERIFY_NEAR(m_sandbox.run(print).json()["size"][0].toDouble(), 68.3, 0.3);
+        QCOMPARE(m_sandbox.run(print + "--region 46.5,7.5,40000x10000").json()["size"][1], 25);
+        QCOMPARE(m_sandbox.run(print + "--globe").json()["triangles"], 12 * 8 * 8);
+    }
+
+    void aPrintKeepsLandBelowSeaLevelAndItsBudget()
+    {
+        writeGrid("valley.asc", {50, 50}, {35, 31}, 0.002,
+                  [](double x, double y) { return 300 - 7000 * (x - 35) + 30 * std::sin(300 * y); });
+        const QString print =
+            "planet --heightmap valley.asc --region 31.05,35.05,8000 --diameter 80 --json -o valley.stl ";
+        VERIFY_NEAR(m_sandbox.run(print).json()["size"][2].toDouble(), 3 + (588 + 60) / 100.0, 0.1);
+        VERIFY_NEAR(m_sandbox.run(print + "--level-sea").json()["size"][2].toDouble(), 3 + (244 + 30) / 100.0, 0.1);
+        for (const QString tiles : {"1x1", "3x2"}) {
+            const QJsonObject report = m_sandbox.run(print + "--budget 2000 --tiles " + tiles).json();
+            qsizetype written = 0;
+            for (const auto& file : report["files"].toArray())
+                written += (m_sandbox.read(file.toString()).size() - 84) / 50;
+            QCOMPARE(report["triangles"].toInt(), written);
+            QVERIFY2(written > 1980 && written <= 2000, qPrintable(QString::number(written)));
+        }
     }
 
     void everyWayToStoreTheWorldGivesTheSameMetres()
@@ -232,6 +325,18 @@ private slots:
         VERIFY_CONTAINS(warningsOf({.colorMap = {{2, 1}, std::make_shared<glm::u8vec4[]>(2)}}), "procedural land");
     }
 
+    void aPictureOfARegionIsNotStretchedOverTheGlobe()
+    {
+        const auto drape = [&](const QString& corners) {
+            gdal("gdal_translate -q -ot Byte -scale -b 1 -b 1 -b 1 -co PHOTOMETRIC=RGB -a_ullr " + corners +
+                 " alp.tif photo.tif");
+            return m_sandbox.run("planet --relief 0 --texture photo.tif --resolution 2");
+        };
+        QCOMPARE(drape("-180 90 180 -90").status, 0);
+        VERIFY_CONTAINS(drape("7 47 8 46").err, "from longitude 7 to 8 and latitude 46 to 47");
+        QCOMPARE(drape("0 90 360 -90").status, 1);
+    }
+
     void theCommandIsQuietAndNamesWhatIsDamaged()
     {
         const Outcome good = m_sandbox.run(
@@ -239,9 +344,9 @@ private slots:
         QCOMPARE(good.err, "");
         VERIFY_NEAR(good.json()["height_range"].toArray()[1].toDouble(), 3000.0, 5);
         const Outcome beside =
-            m_sandbox.run("planet --preset moon --heightmap alp.tif --region 46.5,-7.5,200 --size 3x3 -o a.r16");
+            m_sandbox.run("planet --radius 1737400 --heightmap alp.tif --region 46.5,-7.5,200 --size 3x3 -o a.r16");
         VERIFY_CONTAINS(beside.err, "reaches past the elevation");
-        VERIFY_CONTAINS(beside.err, "radius is 6,378,137 m");
+        VERIFY_CONTAINS(beside.err, "radius is 6,371,009 m");
         m_sandbox.write("cut.tif", m_sandbox.read("alp.tif").left(2000));
         m_sandbox.write("text.nc",
                         "<VRTDataset rasterXSize='2' rasterYSize='1'><VRTRasterBand band='1'/></VRTDataset>");

@@ -129,7 +129,8 @@ class PlanetExportTest : public QObject {
         return outcome.json();
     }
 
-    Model read(const QString& name) { return readModel(m_sandbox.path(name).toStdString()).model; }
+    /// With the file's own numbers.
+    Model read(const QString& name) { return readModel(m_sandbox.path(name).toStdString(), {.up = UpAxis::Y}).model; }
 
     std::vector<std::uint16_t> readRaw(const QString& name)
     {

@@ -46,7 +46,7 @@ class PrintingTest : public QObject {
 private slots:
     void initTestCase()
     {
-        write(modelOf(plainBox({10, 20, 30})), "box.stl");
+        writeModel(modelOf(plainBox({10, 20, 30})), m_sandbox.path("box.stl").toStdString(), {.up = UpAxis::Y});
         write(modelOf(texturedSquare()), "square.obj");
         QImage white(4, 4, QImage::Format_RGB32);
         white.fill(Qt::white);
@@ -72,9 +72,9 @@ private slots:
     {
         write(modelOf(plainBox({0.01, 0.02, 0.03})), "box.glb");
         QVERIFY(converts("box.glb", "a.3mf") && converts("a.3mf", "b.glb") && converts("box.glb", "b.stl"));
-        VERIFY_NEAR(cornerOf("a.3mf") - cornerOf("a.3mf", -1), glm::vec3(10, 30, 20), 1e-5F);
-        for (const char* name : {"b.glb", "b.stl"})
-            VERIFY_NEAR(cornerOf(name), glm::vec3(0.01, 0.02, 0.03), 1e-8F);
+        for (const char* name : {"a.3mf", "b.stl"})
+            VERIFY_NEAR(cornerOf(name) - cornerOf(name, -1), glm::vec3(10, 30, 20), 1e-5F);
+        VERIFY_NEAR(cornerOf("b.glb"), glm::vec3(0.01, 0.02, 0.03), 1e-8F);
     }
 
     void coloursAndTexturesGoThrough3mf()

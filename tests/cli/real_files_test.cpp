@@ -27,8 +27,7 @@ class RealFilesTest : public QObject {
 
     Model run(const QString& path, const QString& flags, const QString& output)
     {
-        QFile::remove(m_sandbox.path(output));
-        m_outcome = m_sandbox.run(QString("subdivide \"%1\" %2 --json -o %3").arg(path, flags, output));
+        m_outcome = m_sandbox.run(QString("subdivide \"%1\" %2 --force --json -o %3").arg(path, flags, output));
         if (m_outcome.status != 0)
             throw Error(m_outcome.err.toStdString());
         return readModel(m_sandbox.path(output).toStdString()).model;
@@ -203,7 +202,8 @@ private slots:
     void aMirroredSkinStaysRightSideOut()
     {
         for (const char* output : {"out.obj", "out.stl", "out.smd"})
-            VERIFY_NEAR(volumeOf(posedSurface(converted("mirrored-skin.gltf", output))), 1 / 6.0, 1e-6);
+            VERIFY_NEAR(volumeOf(posedSurface(converted("mirrored-skin.gltf", output, "--level 0 --scale 1"))), 1 / 6.0,
+                        1e-6);
     }
 
     void idsAreNotBlendedAndStaleOutlinesGo()
@@ -302,7 +302,8 @@ private slots:
     {
         m_sandbox.write("cad.obj", "v 0 0 0\nv 1 0 0\nv 0 2 3\nf 1 2 3\n");
         QCOMPARE(meshOf(run("cad.obj", "--level 0 --input-up z", "out.glb")).positions[2], glm::vec3(0, 3, -2));
-        QCOMPARE(meshOf(run("out.glb", "--level 0 --up z --scale 1000", "out.stl")).positions[2],
+        run("out.glb", "--level 0 --up z --scale 1000", "out.stl");
+        QCOMPARE(meshOf(readModel(m_sandbox.path("out.stl").toStdString(), {.up = UpAxis::Y}).model).positions[2],
                  glm::vec3(0, 2000, 3000));
     }
 

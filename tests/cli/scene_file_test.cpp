@@ -44,7 +44,7 @@ private slots:
         QVERIFY(picture('"' + path + '"') == picture(QTest::currentDataTag() + (" " + flags)));
 
         std::vector<std::string> warnings;
-        const ui::SavedScene saved = ui::readScene(path.toStdString(), defaultMaxTriangles, {}, warnings);
+        const ui::SavedScene saved = ui::readScene(path.toStdString(), {}, {}, warnings);
         ui::writeScene(saved, m_sandbox.path("again.tessera").toStdString());
         const QJsonObject before = QJsonDocument::fromJson(m_sandbox.read(path))["settings"].toObject();
         const QJsonObject after = QJsonDocument::fromJson(m_sandbox.read("again.tessera"))["settings"].toObject();
@@ -72,7 +72,7 @@ private slots:
             QCOMPARE(outcome.status, 0);
             VERIFY_CONTAINS(outcome.err, missing);
             std::vector<std::string> warnings;
-            ui::writeScene(ui::readScene(moved, defaultMaxTriangles, {}, warnings), moved);
+            ui::writeScene(ui::readScene(moved, {}, {}, warnings), moved);
             VERIFY_CONTAINS(m_sandbox.read(name), missing);
         }
     }
@@ -82,7 +82,7 @@ private slots:
         const QByteArray plain = m_sandbox.read(dataFile("version1/field.tessera"));
         const auto with = [&](const char* from, const char* to) { return QByteArray(plain).replace(from, to); };
         const std::pair<QByteArray, const char*> cases[] = {
-            {with("\"version\": 1", "\"version\": 3"), "newer release"},
+            {with("\"version\": 1", "\"version\": 4"), "newer release"},
             {plain.left(200), "cut short"},
             {"[]", "no Tessera scene"},
             {with("\"count\": 50", "\"count\": -1"), "count must be"},

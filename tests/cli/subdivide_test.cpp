@@ -38,9 +38,11 @@ private slots:
             QCOMPARE(ours.triangles.size(), expected.triangles.size());
             for (std::size_t face = 0; face < expected.triangles.size(); ++face) {
                 const glm::dvec3 corner = cornersOf(expected, expected.triangles[face])[1];
-                VERIFY_NEAR(cornersOf(ours, ours.triangles[face])[1], corner, 1e-5);
-                VERIFY_NEAR(cornersOf(peers, peers.triangles[face])[1],
-                            name.endsWith("smd") ? glm::dvec3(corner.x, -corner.z, corner.y) : corner, 1e-5);
+                const double metres = name.endsWith("stl") ? 0.001 : 1;
+                const bool isZUp = name.endsWith("stl") || name.endsWith("smd");
+                VERIFY_NEAR(metres * cornersOf(ours, ours.triangles[face])[1], corner, 1e-5);
+                VERIFY_NEAR(metres * cornersOf(peers, peers.triangles[face])[1],
+                            isZUp ? glm::dvec3(corner.x, -corner.z, corner.y) : corner, 1e-5);
             }
         }
     }

@@ -1,4 +1,4 @@
-#include "base/files.h"
+#include "base/file_set.h"
 #include "base/parallel.h"
 #include "support/check.h"
 
@@ -17,12 +17,7 @@ namespace fs = std::filesystem;
 class SystemTest : public QObject {
     Q_OBJECT
 
-    static void write(const fs::path& path, std::string_view bytes)
-    {
-        AtomicFile file(path);
-        file.write(bytes);
-        file.commit();
-    }
+    static void write(const fs::path& path, std::string_view bytes) { writeFile(path, bytes); }
 
     QTemporaryDir m_folder;
     const fs::path m_root = m_folder.path().toStdU16String();
@@ -52,6 +47,24 @@ private slots:
         write(folder / "a", "new");
         QCOMPARE(readFile(folder / "a"), "new");
         QCOMPARE(std::distance(fs::directory_iterator(folder), {}), 1);
+    }
+
+    void aSetThatFailsHalfwayIsTakenBack()
+    {
+        const fs::path folder = m_root / "set";
+        fs::create_directory(folder);
+        write(folder / "a", "old a");
+        write(folder / "b", "old b");
+        {
+            FileSet files({});
+            for (const char* name : {"a", "b", "c", "d"})
+                files.putNamed(folder / name, "new");
+            fs::create_directories(folder / "d" / "in the way");
+            QVERIFY_THROWS_EXCEPTION(FileError, files.commit());
+        }
+        QCOMPARE(readFile(folder / "a"), "old a");
+        QCOMPARE(readFile(folder / "b"), "old b");
+        QCOMPARE(std::distance(fs::directory_iterator(folder), {}), 3);
     }
 
     void aProtectedFileStays()

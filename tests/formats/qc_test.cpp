@@ -133,15 +133,30 @@ private slots:
         const Sandbox box;
         box.write("src/shared/body.smd", guardFile("body.smd"));
         const std::string script = box.write("src/guard/a.qc", "$body b ../shared/body\n").toStdString();
-        VERIFY_CONTAINS(thrown<OutsideFolderError>([&] { return readModel(script, {.confine = true}); }), "a.qc:1");
-        const ReadResult read = readModel(script);
-        VERIFY_CONTAINS(read.warnings.at(0).c_str(), QDir::toNativeSeparators("from ../shared: body.smd"));
+        VERIFY_CONTAINS(thrown<OutsideFolderError>([&] { return readModel(script); }), "a.qc:1");
+        const ReadResult read = readModel(script, {.texturePaths = {box.path("src/shared").toStdString()}});
 
         QDir().mkdir(box.path("hd"));
         const WriteReport written = writeModel(read.model, box.path("hd/a.qc").toStdString());
         QCOMPARE(written.files.at(0), box.path("hd/guard/a.qc").toStdString());
         QCOMPARE(box.read("hd/shared/body.smd"), guardFile("body.smd"));
         QCOMPARE(QDir(box.path("")).entryList(QDir::AllEntries | QDir::NoDotAndDotDot), QStringList({"hd", "src"}));
+    }
+
+    void whatOnlyTheCompilerReadsIsCopiedToo()
+    {
+        const Sandbox box;
+        box.write("src/body.smd", guardFile("body.smd"));
+        box.write("src/arms.vrd", "<helper> elbow arm arm hand\r\n");
+        box.write("src/notes.txt", "mine");
+        const QString script =
+            box.write("src/a.qc", "$body b body\n$proceduralbones arms.vrd\n$proceduralbones notes.txt\n");
+        const ReadResult read = readModel(script.toStdString());
+        VERIFY_CONTAINS(read.warnings.at(0).c_str(), "there is no .vrd file 'notes.txt'");
+        QDir().mkdir(box.path("hd"));
+        writeModel(read.model, box.path("hd/a.qc").toStdString());
+        QCOMPARE(box.read("hd/arms.vrd"), box.read("src/arms.vrd"));
+        QVERIFY(!QFile::exists(box.path("hd/notes.txt")));
     }
 
     void aTreeIsNeverWrittenOverItself()

@@ -82,7 +82,7 @@ private slots:
         write(model, "out.obj");
         QCOMPARE(m_sandbox.read("out_oak.png"), m_sandbox.read("grain.png"));
         model.materials[1].image = -1;
-        QCOMPARE(write(model, "bare.obj"), QStringList({"bare.obj", "bare.mtl", "bare_grain.png"}));
+        QCOMPARE(write(model, "bare.obj"), QStringList({"bare.obj", "bare_grain.png", "bare.mtl"}));
     }
 
     void objGroupsStayWithTheirFaces()

@@ -86,6 +86,19 @@ private slots:
             message);
     }
 
+    void aPartThatUnpacksPastTheLimitIsRefused()
+    {
+        const std::string text(1000, ' ');
+        std::string bytes = threemf::pack(std::vector<threemf::PackedPart>{{"_rels/.rels", text}}, {});
+        constexpr std::size_t sizeInDirectory = 24;
+        const auto readWithStatedSize = [&](std::uint32_t size) {
+            std::memcpy(&bytes[bytes.find("PK\x01\x02") + sizeInDirectory], &size, sizeof size);
+            return readModelBytes("a.3mf", Buffer<char>(bytes), {}, {});
+        };
+        VERIFY_CONTAINS(thrown<LimitError>([&] { return readWithStatedSize(3'000'000'000); }), "2 GiB");
+        VERIFY_CONTAINS(thrown<FileError>([&] { return readWithStatedSize(10); }), "damaged");
+    }
+
     void aMissingMaterialIsWarnedOf()
     {
         const ReadResult result =

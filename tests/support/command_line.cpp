@@ -1,5 +1,6 @@
 #include "support/command_line.h"
 
+#include <QDirIterator>
 #include <QJsonDocument>
 #include <QProcess>
 
@@ -45,6 +46,17 @@ QString Sandbox::write(const QString& name, const QByteArray& bytes) const
     if (!file.open(QFile::WriteOnly) || file.write(bytes) != bytes.size())
         qFatal("cannot write %s", qPrintable(name));
     return path(name);
+}
+
+void Sandbox::copyIn(const QString& name, const QString& folder) const
+{
+    const QFileInfo source(dataFile(name));
+    if (source.isFile())
+        write(folder + "/" + source.fileName(), read(source.filePath()));
+    for (QDirIterator files(source.filePath(), QDir::Files, QDirIterator::Subdirectories); files.hasNext();) {
+        const QString file = files.next();
+        write(folder + "/" + QDir(source.filePath()).relativeFilePath(file), read(file));
+    }
 }
 
 QStringList Sandbox::files() const

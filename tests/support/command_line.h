@@ -31,6 +31,8 @@ public:
     [[nodiscard]] QByteArray read(const QString& name) const;
     /// Returns the path.
     QString write(const QString& name, const QByteArray& bytes) const;
+    /// Copies a file, or all that a folder holds, from tests/data into a folder here.
+    void copyIn(const QString& name, const QString& folder = ".") const;
     /// Hidden ones too.
     [[nodiscard]] QStringList files() const;
 

@@ -20,14 +20,27 @@ WindowDriver::WindowDriver(const ui::JobContext& limits, const QString& preferen
     settle();
 }
 
+bool WindowDriver::close(QMessageBox::StandardButton answer)
+{
+    QTimer answering;
+    QObject::connect(&answering, &QTimer::timeout, [answer] {
+        if (auto* box = qobject_cast<QMessageBox*>(QApplication::activeModalWidget()); box && box->button(answer))
+            box->button(answer)->click();
+    });
+    answering.start(10);
+    return window.close();
+}
+
 void WindowDriver::agree()
 {
     const auto* box = qobject_cast<QMessageBox*>(QApplication::activeModalWidget());
     if (!box)
         qFatal("no question is open");
     for (QAbstractButton* button : box->buttons()) {
-        if (box->buttonRole(button) == QMessageBox::AcceptRole)
+        if (box->buttonRole(button) == QMessageBox::AcceptRole) {
             button->click();
+            break;
+        }
     }
     activate();
 }

@@ -4,6 +4,8 @@
 #include "widgets/main_window.h"
 
 #include <QApplication>
+#include <QFontDatabase>
+#include <QMessageBox>
 #include <QStandardPaths>
 
 // Qt 6.8's QTRY_VERIFY does not pass -Wconversion.
@@ -31,8 +33,10 @@ public:
     void drop(const QStringList& paths, const QString& name = {});
     /// Types a path into the file dialog that is open, and accepts it.
     void answerFileDialog(const QString& path);
-    /// Says yes to the question that is open.
+    /// Says yes to the question that is open, or takes its first choice.
     void agree();
+    /// Closes the window, and presses that button whenever it asks. Returns whether it closed.
+    bool close(QMessageBox::StandardButton answer);
 
     /// Waits until files are loaded and saved, and the picture shows the settings.
     bool settle();
@@ -63,6 +67,11 @@ int runWindowTest(int argc, char** argv)
     QApplication::setAttribute(Qt::AA_DontUseNativeDialogs);
     QStandardPaths::setTestModeEnabled(true);
     const QApplication application(argc, argv);
+    if (const QString family = qEnvironmentVariable("TESSERA_TEST_FONT"); !family.isEmpty()) {
+        if (!QFontDatabase::hasFamily(family))
+            return 77; // which ctest reports as skipped
+        QApplication::setFont(QFont(family, QApplication::font().pointSize()));
+    }
     Test test;
     return QTest::qExec(&test, argc, argv);
 }

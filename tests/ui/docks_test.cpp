@@ -238,6 +238,16 @@ private slots:
             }
         }
     }
+
+    void aScrollBarCoversNoControl()
+    {
+        WindowDriver driver;
+        driver.window.resize(1024, 500);
+        QVERIFY(driver.settle());
+        const auto* area = driver.control<QDockWidget>("View")->findChild<QScrollArea*>();
+        QVERIFY(area->verticalScrollBar()->isVisible());
+        VERIFY_EVENTUALLY(area->widget()->width() <= area->viewport()->width());
+    }
 };
 
 WINDOW_TEST_MAIN(DocksTest)

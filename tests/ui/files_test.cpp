@@ -130,7 +130,7 @@ private slots:
                  0);
         QCOMPARE(m_sandbox.read("turned.ply"), m_sandbox.read("command.ply"));
         driver.press(Qt::Key_Z, Qt::ControlModifier);
-        QCOMPARE(driver.value("input-up"), "y");
+        QCOMPARE(driver.value("input-up"), "auto");
     }
 
     void screenshotIsWhatRenderDraws()

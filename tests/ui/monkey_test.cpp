@@ -126,7 +126,7 @@ private slots:
             settings.set("ao-rays", 1e6);
         });
         VERIFY_EVENTUALLY(driver.window.runner().progress().has_value());
-        QVERIFY(driver.window.close());
+        QVERIFY(driver.close(QMessageBox::Discard));
     }
 
     void holdingFinerDownDoesNoHarm()

@@ -15,16 +15,6 @@ class SavingTest : public QObject {
 
     Sandbox m_sandbox;
 
-    /// Closes the window, and presses that button if it asks. Returns whether it closed.
-    static bool close(WindowDriver& driver, QMessageBox::StandardButton answer)
-    {
-        QTimer::singleShot(0, &driver.window, [answer] {
-            if (auto* box = qobject_cast<QMessageBox*>(QApplication::activeModalWidget()))
-                box->button(answer)->click();
-        });
-        return driver.window.close();
-    }
-
 private slots:
     void sceneMovesWithItsFilesAndRestoresThePicture()
     {
@@ -57,8 +47,8 @@ private slots:
 
         driver.press(Qt::Key_X);
         driver.press(Qt::Key_2, Qt::ControlModifier);
-        QVERIFY(!close(driver, QMessageBox::Cancel));
-        QVERIFY(close(driver, QMessageBox::Save));
+        QVERIFY(!driver.close(QMessageBox::Cancel));
+        QVERIFY(driver.close(QMessageBox::Save));
         VERIFY_CONTAINS(m_sandbox.read("new/<b>mine.tessera"), "\"flat\"");
     }
 
@@ -86,6 +76,62 @@ private slots:
         QVERIFY(!m_sandbox.read(path).contains("gone.png"));
     }
 
+    void eachSceneWithFilesOrWorkIsAskedAboutButNotOneThatWasTriedOut()
+    {
+        WindowDriver driver;
+        driver.type("level", "2");
+        driver.press(Qt::Key_2, Qt::ControlModifier);
+        for (const Qt::Key key : {Qt::Key_A, Qt::Key_Z, Qt::Key_Space, Qt::Key_W})
+            driver.press(key);
+        driver.drop({dataFile("fin.obj")});
+        QVERIFY(driver.settle());
+        QVERIFY(!driver.close(QMessageBox::Cancel));
+
+        QStringList questions;
+        QTimer answer;
+        connect(&answer, &QTimer::timeout, [&] {
+            if (auto* box = qobject_cast<QMessageBox*>(QApplication::activeModalWidget())) {
+                questions << box->text();
+                box->button(QMessageBox::Save)->click();
+            } else if (qobject_cast<QFileDialog*>(QApplication::activeModalWidget())) {
+                driver.answerFileDialog(m_sandbox.path(QString("unsaved%1").arg(questions.size())));
+            }
+        });
+        answer.start(10);
+        QVERIFY(driver.window.close());
+        QCOMPARE(questions.size(), 2);
+        VERIFY_CONTAINS(m_sandbox.read("unsaved1.tessera"), "\"level\": 2");
+        VERIFY_CONTAINS(m_sandbox.read("unsaved2.tessera"), "fin.obj");
+    }
+
+    void aSceneAsksBeforeItReadsFromOutsideAndElevationForItsUnit()
+    {
+        m_sandbox.copyIn("defaults/outside", "outside");
+        WindowDriver driver;
+        driver.drop({m_sandbox.path("outside/model/wide.tessera")});
+        QVERIFY(driver.settle());
+        QCOMPARE(driver.window.document().sceneIndex(), 0U);
+        driver.agree();
+        QVERIFY(driver.settle());
+        VERIFY_CONTAINS(driver.value("model"), "buffer.gltf");
+
+        driver.press(Qt::Key_4, Qt::ControlModifier);
+        driver.window.files().openFor(*driver.window.document().settings().table().find("heightmap"),
+                                      {dataFile("defaults/feet-plain.tif")});
+        QVERIFY(driver.settle());
+        driver.agree();
+        QVERIFY(driver.settle());
+        QCOMPARE(driver.value("height-unit"), "ft");
+        const auto firstHeight = [&] {
+            return std::get<ui::ImageRef>(driver.window.document().settings().get("heightmap"))
+                ->elevation.metres.pixels[0];
+        };
+        const double inFeet = firstHeight();
+        driver.choose("height-unit", "m");
+        QVERIFY(driver.settle());
+        VERIFY_NEAR(0.3048 * firstHeight(), inFeet, 0.01);
+    }
+
     void failedSaveKeepsTheWindowOpen()
     {
         WindowDriver driver;
@@ -93,9 +139,9 @@ private slots:
         QVERIFY(driver.settle());
         QVERIFY(QDir(m_sandbox.path("gone")).removeRecursively());
         driver.press(Qt::Key_Q);
-        QVERIFY(!close(driver, QMessageBox::Save));
+        QVERIFY(!driver.close(QMessageBox::Save));
         VERIFY_CONTAINS(driver.window.messages().text(), "a.tessera");
-        QVERIFY(close(driver, QMessageBox::Discard));
+        QVERIFY(driver.close(QMessageBox::Discard));
     }
 
     void layoutFoldersAndRecentFilesAreRemembered()
@@ -109,7 +155,7 @@ private slots:
             QVERIFY(driver.settle());
             driver.control<QDockWidget>("Texture")->close();
             driver.window.addDockWidget(Qt::LeftDockWidgetArea, driver.control<QDockWidget>("View"));
-            QVERIFY(driver.window.close());
+            QVERIFY(driver.close(QMessageBox::Discard));
         }
         WindowDriver driver({}, preferences);
         QVERIFY(driver.control("Texture")->isHidden() && driver.control("Model")->isHidden() &&

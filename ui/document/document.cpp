@@ -74,9 +74,9 @@ Document::Document(std::uint64_t maxTriangles, bool softwareRenderer)
     m_undoGroup.setActiveStack(m_scenes[0].history);
 }
 
-std::unique_ptr<Settings> Document::defaults() const
+std::unique_ptr<Settings> Document::defaultsOf(std::size_t scene) const
 {
-    auto settings = sceneTypes()[m_current].makeSettings();
+    auto settings = sceneTypes()[scene].makeSettings();
     settings->prepareForWindow(m_softwareRenderer);
     return settings;
 }
@@ -186,13 +186,26 @@ bool Document::isModified(std::size_t scene) const
     const SceneState& state = m_scenes[scene];
     if (state.touched)
         return true;
+    if (!state.saved.settings)
+        return !state.settings->inputs().empty() ||
+               (state.isWorkedOn && firstDifference(*state.settings, *defaultsOf(scene)));
     const auto differs = [&](const Setting& setting) {
         const Value now = setting.get(*state.settings);
         const Value saved = setting.get(*state.saved.settings);
         // A scene's file has only the paths, so reading one again changes nothing.
         return setting.isFile() ? pathsIn(setting, now) != pathsIn(setting, saved) : now != saved;
     };
-    return state.saved.settings && std::ranges::any_of(state.settings->table(), differs);
+    return std::ranges::any_of(state.settings->table(), differs);
+}
+
+std::vector<std::string> Document::inputs() const
+{
+    std::vector<std::string> paths;
+    for (const SceneState& state : m_scenes) {
+        paths.push_back(state.path);
+        std::ranges::copy(state.settings->inputs(), std::back_inserter(paths));
+    }
+    return paths;
 }
 
 bool Document::restoreDrawn()

@@ -30,7 +30,7 @@ public:
     [[nodiscard]] QUndoGroup& undoGroup() { return m_undoGroup; }
 
     /// What the current scene opens with.
-    [[nodiscard]] std::unique_ptr<Settings> defaults() const;
+    [[nodiscard]] std::unique_ptr<Settings> defaults() const { return defaultsOf(m_current); }
 
     /// Starts the current scene on these settings, with no history.
     void reset(std::unique_ptr<Settings> settings);
@@ -54,10 +54,15 @@ public:
     void save(std::size_t scene, double clock, const std::string& path);
     /// Empty until the scene has been opened or saved.
     [[nodiscard]] const std::string& pathOf(std::size_t scene) const { return m_scenes[scene].path; }
-    /// Whether it has a file, and differs from that.
+    /// Whether closing it would lose something: it differs from its file, or has none and holds the user's own files or
+    /// work.
     [[nodiscard]] bool isModified(std::size_t scene) const;
     /// For a change that is no setting's, such as of the time.
     void markModified();
+    /// The current scene has been set up on purpose, and not just tried out with the keys and the mouse.
+    void markWorkedOn() { m_scenes[m_current].isWorkedOn = true; }
+    /// Every file that the scenes have been read from or hold.
+    [[nodiscard]] std::vector<std::string> inputs() const;
     [[nodiscard]] const MissingFiles& missingFiles() const { return m_scenes[m_current].saved.missing; }
     void forgetMissing(const std::string& setting);
 
@@ -83,8 +88,10 @@ private:
         std::string path;
         SavedScene saved;
         bool touched = false;
+        bool isWorkedOn = false;
     };
 
+    [[nodiscard]] std::unique_ptr<Settings> defaultsOf(std::size_t scene) const;
     void adopt(Snapshot settings);
     /// Adopts all but the camera.
     void adoptKeepingCamera(const Settings& settings);

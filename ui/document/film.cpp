@@ -1,6 +1,6 @@
 #include "document/film.h"
 
-#include "base/files.h"
+#include "base/file_set.h"
 #include "base/parallel.h"
 #include "document/image_file.h"
 #include "document/qt_types.h"
@@ -13,8 +13,6 @@
 #include <QTemporaryDir>
 #include <fmt/format.h>
 
-#include <deque>
-
 namespace tessera::ui {
 namespace {
 
@@ -26,25 +24,24 @@ QRegularExpressionMatch placeForNumber(const std::string& path)
 
 class NumberedPngs final : public Film {
 public:
-    explicit NumberedPngs(std::string pattern) : m_pattern(std::move(pattern)) { const AtomicFile trial(nameOf(0)); }
+    NumberedPngs(std::string pattern, const WriteOptions& options) : m_pattern(std::move(pattern)), m_files(options)
+    {
+        requireWritable(nameOf(0));
+    }
 
     void add(const QImage& frame, const JobControl&) override
     {
-        AtomicFile& file = m_files.emplace_back(nameOf(m_files.size()));
-        file.write(encodePng(frame));
-        file.close();
+        m_report.files.emplace_back(nameOf(m_report.files.size()));
+        m_files.putNamed(m_report.files.back(), encodePng(frame));
     }
 
-    WriteReport finish(const JobControl&) override
+    WriteReport finish(const JobControl& job) override
     {
-        WriteReport report;
-        for (AtomicFile& file : m_files) {
-            file.commit();
-            report.files.push_back(file.path());
-        }
-        if (std::error_code ignored; std::filesystem::exists(nameOf(m_files.size()), ignored))
+        m_files.commit(job);
+        WriteReport report = m_report;
+        if (std::error_code ignored; std::filesystem::exists(nameOf(report.files.size()), ignored))
             report.warnings.push_back(
-                nameOf(m_files.size()) +
+                nameOf(report.files.size()) +
                 " and any after it are left from another clip, and would be played with this one.");
         return report;
     }
@@ -53,7 +50,8 @@ private:
     [[nodiscard]] std::string nameOf(std::size_t number) const { return numberedName(m_pattern, number); }
 
     std::string m_pattern;
-    std::deque<AtomicFile> m_files;
+    FileSet m_files;
+    WriteReport m_report;
 };
 
 /// One run of the program, in a folder. It is killed if it is not waited for.
@@ -66,7 +64,7 @@ public:
             throw Error("A video or a GIF needs the program ffmpeg, which is not installed (on Debian and Ubuntu: apt "
                         "install ffmpeg). Numbered PNG files, such as frame%04d.png, do not.");
         m_process.setWorkingDirectory(folder);
-        m_process.start(program, ("-hide_banner -loglevel error " + arguments).split(' ', Qt::SkipEmptyParts));
+        m_process.start(program, ("-hide_banner -loglevel level+error " + arguments).split(' ', Qt::SkipEmptyParts));
         if (!m_process.waitForStarted())
             fail();
     }
@@ -94,7 +92,9 @@ public:
             checkpoint(withoutProgress(job), 0);
         while (m_process.state() == QProcess::Running && !m_process.waitForFinished(patienceMs));
         checkpoint(withoutProgress(job), 0);
-        if (m_process.exitStatus() != QProcess::NormalExit || m_process.exitCode() != 0)
+        // When the end of a file cannot be written, it says so and still exits with 0.
+        m_said += m_process.readAllStandardError();
+        if (m_process.exitStatus() != QProcess::NormalExit || m_process.exitCode() != 0 || m_said.contains("[error]"))
             fail();
     }
 
@@ -103,18 +103,24 @@ private:
 
     [[noreturn]] void fail()
     {
-        const QString said = QString::fromUtf8(m_process.readAllStandardError()).trimmed().section('\n', 0, 0);
+        const QString said = QString::fromUtf8(m_said + m_process.readAllStandardError())
+                                 .remove("[error] ")
+                                 .remove("[fatal] ")
+                                 .trimmed()
+                                 .section('\n', 0, 0);
         throw Error(fmt::format("ffmpeg failed: {}", (said.isEmpty() ? m_process.errorString() : said).toStdString()));
     }
 
     QProcess m_process;
+    QByteArray m_said;
 };
 
 /// ffmpeg works on names of our own in a folder of its own, so it never reads the user's as options or protocols.
 class Video final : public Film {
 public:
-    Video(const std::string& path, const FilmFormat& format)
-        : m_extension(toQt(lowerExtension(path))), m_file(path), m_encoder(folder(), argumentsFor(format))
+    Video(const std::string& path, const FilmFormat& format, const WriteOptions& options)
+        : m_extension(toQt(lowerExtension(path))), m_files(options), m_file(m_files.addNamed(path)),
+          m_encoder(folder(), argumentsFor(format))
     {
     }
 
@@ -134,7 +140,7 @@ public:
                 .wait(job);
         }
         m_file.write(readFile(m_folder.filePath("clip" + m_extension).toStdString()));
-        m_file.commit();
+        m_files.commit(job);
         return {.files = {m_file.path()}};
     }
 
@@ -169,7 +175,8 @@ private:
     }
 
     QString m_extension;
-    AtomicFile m_file;
+    FileSet m_files;
+    AtomicFile& m_file;
     QTemporaryDir m_folder;
     Ffmpeg m_encoder;
 };
@@ -190,20 +197,20 @@ bool isClipName(const std::string& path)
            (extension == ".png" && placeForNumber(path).hasMatch());
 }
 
-std::unique_ptr<Film> openFilm(const std::string& path, const FilmFormat& format)
+std::unique_ptr<Film> openFilm(const std::string& path, const FilmFormat& format, const WriteOptions& options)
 {
     const std::string extension = lowerExtension(path);
     if (!isClipName(path))
         throw OptionError(path +
                           ": a clip's name ends in .mp4, .webm or .gif, or numbers PNG files, as frame%04d.png does.");
     if (extension == ".png")
-        return std::make_unique<NumberedPngs>(path);
+        return std::make_unique<NumberedPngs>(path, options);
     if (format.transparent && extension != ".webm")
         throw OptionError("Only a WebM or numbered PNG files can have a transparent background.");
     // A GIF counts in hundredths of a second, and browsers play a frame of one as if it had ten.
     if (extension == ".gif" && format.frameRate > 50)
         throw OptionError("A GIF can have at most 50 frames a second.");
-    return std::make_unique<Video>(path, format);
+    return std::make_unique<Video>(path, format, options);
 }
 
 } // namespace tessera::ui

@@ -32,6 +32,6 @@ struct FilmFormat {
 };
 
 /// For a clip's name. Throws Error if it cannot be written, or needs ffmpeg and that is not there.
-std::unique_ptr<Film> openFilm(const std::string& path, const FilmFormat& format);
+std::unique_ptr<Film> openFilm(const std::string& path, const FilmFormat& format, const WriteOptions& options);
 
 } // namespace tessera::ui

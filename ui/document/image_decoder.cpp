@@ -1,6 +1,7 @@
 #include "document/image_decoder.h"
 
 #include "base/files.h"
+#include "base/height_image.h"
 
 #include <tessera/error.h>
 
@@ -127,6 +128,8 @@ QImage decodeImage(std::string_view bytes, const std::string& name, std::vector<
         throw FileError(name + ": not a whole PNG, JPEG, TIFF, WebP, BMP or TGA image. Save it as one of those.");
     }
 
+    if (format.startsWith("tif"))
+        silenceLibtiff();
     input.reset();
     QImageReader::setAllocationLimit(0);
     QImageReader reader(&input, format);

@@ -5,6 +5,7 @@
 #include "base/image_type.h"
 #include "document/image_decoder.h"
 #include "frame/color.h"
+#include "scene/failure.h"
 
 #include <tessera/planet_files.h>
 
@@ -100,13 +101,17 @@ ImageRef loadHeights(const std::string& path, std::vector<std::string>& warnings
     return std::make_shared<const Image>(std::move(image));
 }
 
-ImageRef loadElevationOrHeights(const std::string& path, std::vector<std::string>& warnings, const JobControl& job)
+ImageRef loadElevationOrHeights(const std::string& path, const ReadOptions& options, std::vector<std::string>& warnings,
+                                const JobControl& job)
 {
-    const std::optional<ElevationResult> read = readElevation(path, job);
+    const std::optional<ElevationResult> read = readElevation(path, job, defaultMaxElevationPixels, options);
     if (!read)
         return loadHeights(path, warnings);
-    warnings.insert(warnings.end(), read->warnings.begin(), read->warnings.end());
-    return std::make_shared<const Image>(Image{.size = read->map.metres.size, .path = path, .elevation = read->map});
+    std::ranges::transform(read->warnings, std::back_inserter(warnings), withFlagNames);
+    return std::make_shared<const Image>(Image{.size = read->map.metres.size,
+                                               .path = path,
+                                               .elevation = read->map,
+                                               .furtherFiles = {read->inputs.begin() + 1, read->inputs.end()}});
 }
 
 ImageRef loadRelief(const std::string& path, std::vector<std::string>& warnings)
@@ -139,13 +144,6 @@ std::string encodePng(const QImage& image)
     if (!image.save(&encoded, "PNG"))
         throw std::bad_alloc();
     return encoded.data().toStdString();
-}
-
-void savePng(const QImage& image, const std::string& path)
-{
-    AtomicFile file(path);
-    file.write(encodePng(image));
-    file.commit();
 }
 
 } // namespace tessera::ui

@@ -6,6 +6,8 @@
 
 #include <vector>
 
+#include <tessera/formats.h>
+
 namespace tessera::ui {
 
 /// Throws as decodeImage() does.
@@ -15,7 +17,8 @@ ImageRef loadImage(const std::string& path, std::vector<std::string>& warnings);
 ImageRef loadHeights(const std::string& path, std::vector<std::string>& warnings);
 
 /// Elevation if the file holds that, and otherwise as loadHeights().
-ImageRef loadElevationOrHeights(const std::string& path, std::vector<std::string>& warnings, const JobControl& job);
+ImageRef loadElevationOrHeights(const std::string& path, const ReadOptions& options, std::vector<std::string>& warnings,
+                                const JobControl& job);
 
 /// The same as readHeightMap() has it.
 ImageRef loadRelief(const std::string& path, std::vector<std::string>& warnings);
@@ -29,8 +32,5 @@ QImage wrapOpaque(Image& image);
 QImage wrapPicture(Image& image, bool transparent);
 
 std::string encodePng(const QImage& image);
-
-/// Replaces the file in one step. Throws FileError.
-void savePng(const QImage& image, const std::string& path);
 
 } // namespace tessera::ui

@@ -110,7 +110,11 @@ bool isAnimationFile(const std::string& path)
     const FileFormat* format = findFormat(path);
     if (std::error_code ignored; std::filesystem::is_directory(path, ignored))
         return true;
-    return format && format->hasAnimationFiles && readModel(path).model.shapes.empty();
+    try {
+        return format && format->hasAnimationFiles && readModel(path).model.shapes.empty();
+    } catch (const OutsideFolderError&) {
+        return false; // only a mesh has textures
+    }
 }
 
 } // namespace tessera::ui

@@ -1,5 +1,7 @@
 #include "document/opening.h"
 
+#include "base/height_image.h"
+#include "base/os.h"
 #include "base/text.h"
 #include "document/image_file.h"
 #include "document/model_file.h"
@@ -71,33 +73,36 @@ std::vector<std::filesystem::path> listFor(ListOf list, const OpenRequest& reque
 
 } // namespace
 
-ImageRef loadImageFor(const Setting& setting, const std::string& path, std::vector<std::string>& warnings,
-                      const JobControl& job)
+ImageRef loadImageFor(const Setting& setting, const std::string& path, const ReadOptions& options,
+                      std::vector<std::string>& warnings, const JobControl& job)
 {
+    if (setting.imageUse == ImageUse::PlanetColors)
+        requireWorldMap(os::pathOf(path), options, job);
     return setting.imageUse == ImageUse::Relief          ? loadRelief(path, warnings)
-           : setting.imageUse == ImageUse::PlanetHeights ? loadElevationOrHeights(path, warnings, job)
+           : setting.imageUse == ImageUse::PlanetHeights ? loadElevationOrHeights(path, options, warnings, job)
                                                          : loadImage(path, warnings);
 }
 
-Opened openFiles(const OpenRequest& request, std::size_t scene, const Settings& ofModels, std::uint64_t maxTriangles,
-                 const JobControl& job)
+Opened openFiles(const OpenRequest& request, std::size_t scene, const Settings& ofScene, const Settings& ofModels,
+                 std::uint64_t maxTriangles, const JobControl& job)
 {
     const auto shown = std::get<ModelRef>(ofModels.table().model()->get(ofModels));
     const SortedFiles files = sortFiles(request, shown);
     const auto& [models, images, added] = files;
 
     Opened opened{models.empty() ? scene : sceneForModels()};
-    const std::unique_ptr<Settings> settings = sceneTypes()[opened.scene].makeSettings();
-    const SettingTable& table = settings->table();
+    const std::unique_ptr<Settings> wanted = (models.empty() ? ofScene : ofModels).clone();
+    const SettingTable& table = wanted->table();
+    if (request.change) {
+        wanted->set(request.change->first, request.change->second);
+        opened.values.push_back(*request.change);
+    }
+    ReadOptions options = wanted->readOptions();
+    for (const ListOf list : everyList)
+        options.*memberFor(list) =
+            models.empty() ? std::vector<std::filesystem::path>() : listFor(list, request, files, shown);
+    std::ranges::copy(request.trusted, std::back_inserter(options.texturePaths));
     if (!models.empty()) {
-        const std::unique_ptr<Settings> wanted = ofModels.clone();
-        if (request.change) {
-            wanted->set(request.change->first, request.change->second);
-            opened.values.push_back(*request.change);
-        }
-        ReadOptions options = wanted->readOptions();
-        for (const ListOf list : everyList)
-            options.*memberFor(list) = listFor(list, request, files, shown);
         options.maxTriangles = maxTriangles;
         const ModelRef model = loadModel(models[0], options, job, opened.warnings);
         opened.values.emplace_back((added.empty() ? table.model() : table.list(added.begin()->first))->name, model);
@@ -106,7 +111,7 @@ Opened openFiles(const OpenRequest& request, std::size_t scene, const Settings& 
     }
     if (!images.empty()) {
         const Setting& setting = *table.find(request.imageSetting);
-        const ImageRef image = loadImageFor(setting, images[0], opened.warnings, job);
+        const ImageRef image = loadImageFor(setting, images[0], options, opened.warnings, job);
         opened.values.emplace_back(setting.name, image);
         if (models.empty())
             opened.summary = fmt::format("{}, {}×{}", nameOf(images[0]), image->size.x, image->size.y);

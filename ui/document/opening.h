@@ -16,7 +16,9 @@ struct OpenRequest {
     bool asAnimations = false;
     /// What a model is to be read with. For a list that is not here, the model on show keeps its own.
     std::map<ListOf, std::vector<std::filesystem::path>> lists;
-    /// A setting that affects reading, and the value that it is to get along with the model.
+    /// Further folders that the user has agreed to.
+    std::vector<std::filesystem::path> trusted;
+    /// A setting that affects reading, and the value that it is to get along with the file.
     std::optional<std::pair<std::string, Value>> change;
 };
 
@@ -29,12 +31,12 @@ struct Opened {
 };
 
 /// A model goes to sceneForModels(), with any animations and flexes. Those alone join the model of `ofModels`, which
-/// are that scene's settings, and an image alone goes to `scene`. Throws what the readers throw.
-Opened openFiles(const OpenRequest& request, std::size_t scene, const Settings& ofModels, std::uint64_t maxTriangles,
-                 const JobControl& job);
+/// are that scene's settings, and an image alone goes to `scene`, which has `ofScene`. Throws what the readers throw.
+Opened openFiles(const OpenRequest& request, std::size_t scene, const Settings& ofScene, const Settings& ofModels,
+                 std::uint64_t maxTriangles, const JobControl& job);
 
 /// Reads an image as that setting wants it.
-ImageRef loadImageFor(const Setting& setting, const std::string& path, std::vector<std::string>& warnings,
-                      const JobControl& job);
+ImageRef loadImageFor(const Setting& setting, const std::string& path, const ReadOptions& options,
+                      std::vector<std::string>& warnings, const JobControl& job);
 
 } // namespace tessera::ui

@@ -1,15 +1,18 @@
 #include "document/scene_file.h"
 
-#include "base/files.h"
+#include "base/file_set.h"
 #include "base/height_image.h"
 #include "base/json.h"
+#include "base/os.h"
 #include "base/text.h"
 #include "document/image_file.h"
 #include "document/model_file.h"
 #include "document/opening.h"
+#include "scene/failure.h"
+#include "scene/loaded_model.h"
 #include "scene/scene_type.h"
 
-#include <tessera/error.h>
+#include <tessera/planet_files.h>
 
 #include <fmt/format.h>
 
@@ -21,19 +24,8 @@ using Json = nlohmann::json;
 
 /// Raise it when a file would mean something else to an earlier release, and migrate older ones in readScene().
 /// In version 2, a PNG or an unsigned TIFF with a scale or a georeference is elevation, where in 1 it is an image.
-constexpr int formatVersion = 2;
-
-/// The oldest that means the same, so that earlier releases open what they can.
-int versionFor(const Settings& settings, const MissingFiles& missing)
-{
-    const auto holdsElevation = [&](const Setting& setting) {
-        if (setting.imageUse != ImageUse::PlanetHeights)
-            return false;
-        const auto image = std::get<ImageRef>(setting.get(settings));
-        return image ? image->elevation.metres.pixels != nullptr : missing.contains(setting.name);
-    };
-    return std::ranges::any_of(settings.table(), holdsElevation) ? 2 : 1;
-}
+/// In version 3, "input-up" is "auto" unless it was chosen, and elevation that is mapped in feet needs a "height-unit".
+constexpr int formatVersion = 3;
 
 /// With links resolved, since that is how the system reads "..".
 fs::path folderOf(const std::string& path)
@@ -80,13 +72,20 @@ Value fromJson(const Setting& setting, const Json& json)
 
 class SceneReader {
 public:
-    SceneReader(const std::string& path, int version, const Json& values, std::vector<std::string>& warnings)
-        : m_path(path), m_version(version), m_values(values), m_warnings(warnings)
+    SceneReader(const std::string& path, int version, Json values, const ReadOptions& given,
+                std::vector<std::string>& warnings)
+        : m_path(path), m_version(version), m_values(std::move(values)), m_given(given), m_warnings(warnings)
     {
+        if (version < 3)
+            migrateUpAxis();
     }
 
-    void readFiles(Settings& settings, std::uint64_t maxTriangles, const JobControl& job)
+    void readFiles(Settings& settings, const JobControl& job)
     {
+        for (const Setting& setting : settings.table()) {
+            if (setting.affectsReading && m_values.contains(setting.name))
+                settings.set(setting.name, fromJson(setting, m_values[setting.name]));
+        }
         for (const Setting& setting : settings.table()) {
             const std::vector<std::string> paths =
                 setting.isFile() && !setting.repeatable ? pathsOf(setting.name) : std::vector<std::string>();
@@ -96,17 +95,19 @@ public:
                 try {
                     settings.set(setting.name, open());
                     return true;
+                } catch (const OutsideFolderError&) {
+                    throw;
                 } catch (const FileError& error) {
-                    m_warnings.push_back(fmt::format("{} The scene opens without it.", error.what()));
+                    m_warnings.push_back(describeFailure(error) + " The scene opens without it.");
                     return false;
                 }
             };
             if (setting.kind == SettingKind::Image) {
-                if (!tryToOpen([&] { return readImageOf(setting, paths[0], job); }))
+                if (!tryToOpen([&] { return readImageOf(settings, setting, paths[0], job); }))
                     missing[setting.name] = paths;
                 continue;
             }
-            if (!tryToOpen([&] { return readModelOf(settings, paths[0], maxTriangles, job); })) {
+            if (!tryToOpen([&] { return readModelOf(settings, paths[0], job); })) {
                 missing[setting.name] = paths;
                 for (const ListOf kind : everyList) {
                     if (const Setting* list = settings.table().list(kind))
@@ -160,30 +161,58 @@ private:
         return found;
     }
 
-    ImageRef readImageOf(const Setting& setting, const std::string& path, const JobControl& job)
+    /// "y" was the default, and showed an STL's numbers as they are, while its relief went by +Z. Such a scene keeps
+    /// its relief if it has one, and otherwise its picture.
+    void migrateUpAxis()
+    {
+        const std::vector<std::string> model = pathsOf("model");
+        if (model.empty() || m_values.value("input-up", Json("y")) != "y")
+            return;
+        const bool hasRelief =
+            !pathsOf("displace").empty() || m_values.value("displace-pattern", Json("none")) != "none";
+        const FileFormat* format = findFormat(os::pathOf(model[0]));
+        const bool isTurnedNow = format && format->isForPrinting && !format->fixesUpAxis;
+        m_values["input-up"] = isTurnedNow && !hasRelief ? "y" : "auto";
+    }
+
+    [[nodiscard]] ReadOptions optionsFor(const Settings& settings) const
+    {
+        ReadOptions options = settings.readOptions();
+        options.maxTriangles = m_given.maxTriangles;
+        options.texturePaths = m_given.texturePaths;
+        options.confine |= m_given.confine;
+        options.heightUnit = m_given.heightUnit ? m_given.heightUnit : options.heightUnit;
+        return options;
+    }
+
+    ImageRef readImageOf(const Settings& settings, const Setting& setting, const std::string& path,
+                         const JobControl& job)
     {
         if (m_version == 1 && setting.imageUse == ImageUse::PlanetHeights && isUnsignedImage(path))
             return loadHeights(path, m_warnings);
-        return loadImageFor(setting, path, m_warnings, job);
+        // A scene keeps its picture, wherever that says that it lies.
+        if (setting.imageUse == ImageUse::PlanetColors)
+            return loadImage(path, m_warnings);
+        ReadOptions options = optionsFor(settings);
+        try {
+            return loadImageFor(setting, path, options, m_warnings, job);
+        } catch (const UnknownUnitError&) {
+            if (m_version >= 3)
+                throw;
+            m_values["height-unit"] = "m";
+            options.heightUnit = HeightUnit::Metres;
+            return loadImageFor(setting, path, options, m_warnings, job);
+        }
     }
 
-    ModelRef readModelOf(Settings& settings, const std::string& path, std::uint64_t maxTriangles, const JobControl& job)
+    /// Before version 3, a scene did not have to list the folders that its model reads from.
+    ModelRef loadWithinScene(const std::string& path, ReadOptions options, const JobControl& job)
     {
-        for (const Setting& setting : settings.table()) {
-            if (setting.affectsReading && m_values.contains(setting.name))
-                settings.set(setting.name, fromJson(setting, m_values[setting.name]));
-        }
-        const Setting* ofFolders = settings.table().list(ListOf::Folders);
-        ReadOptions options = settings.readOptions();
-        for (const ListOf list : everyList)
-            options.*memberFor(list) = existingPaths(settings.table().list(list));
-        options.maxTriangles = maxTriangles;
         for (;;) {
             try {
                 return loadModel(path, options, job, m_warnings);
             } catch (const OutsideFolderError& error) {
-                // A scene without that list is from a release that read buffers from anywhere, and must open whole.
-                if (options.confine || !ofFolders || m_values.contains(ofFolders->name) ||
+                if (m_version >= 3 || options.confine || !isWithin(error.folder, folderOf(m_path)) ||
                     std::ranges::count(options.texturePaths, error.folder) > 0)
                     throw;
                 options.texturePaths.push_back(error.folder);
@@ -192,6 +221,38 @@ private:
                                 error.folder.string()));
             }
         }
+    }
+
+    ModelRef readModelOf(const Settings& settings, const std::string& path, const JobControl& job)
+    {
+        ReadOptions options = optionsFor(settings);
+        for (const ListOf list : {ListOf::Animations, ListOf::Flexes})
+            options.*memberFor(list) = existingPaths(settings.table().list(list));
+        const Setting* ofFolders = settings.table().list(ListOf::Folders);
+        std::vector<fs::path> withheld;
+        for (const fs::path& folder : existingPaths(ofFolders)) {
+            const auto holdsIt = [&](const fs::path& granted) { return isWithin(folder, granted); };
+            if (!holdsIt(folderOf(m_path)) && std::ranges::none_of(m_given.texturePaths, holdsIt))
+                withheld.push_back(folder);
+            else if (std::ranges::count(options.texturePaths, os::fileId(folder), os::fileId) == 0)
+                options.texturePaths.push_back(folder);
+        }
+        try {
+            ModelRef model = loadWithinScene(path, options, job);
+            if (withheld.empty() || !model->lacksFiles)
+                return model;
+        } catch (const OutsideFolderError&) {
+            throw;
+        } catch (const FileError&) {
+            if (withheld.empty() || !os::fileId(path))
+                throw;
+        }
+        // What the model lacks may well be there.
+        throw OutsideFolderError(
+            fmt::format("{}: it looks for files in {}, which is outside the scene's folder. If you "
+                        "trust it, name that place with the option texturePaths.",
+                        m_path, withheld[0].string()),
+            withheld[0]);
     }
 
     [[nodiscard]] std::vector<std::string> pathsOf(const std::string& name) const
@@ -207,19 +268,13 @@ private:
 
     const std::string& m_path;
     int m_version;
-    const Json& m_values;
+    Json m_values;
+    const ReadOptions& m_given;
     std::vector<std::string>& m_warnings;
 };
 
-} // namespace
-
-bool isSceneFile(const std::string& path)
-{
-    return lowerExtension(path) == ".tessera";
-}
-
-SavedScene readScene(const std::string& path, std::uint64_t maxTriangles, const JobControl& job,
-                     std::vector<std::string>& warnings)
+/// With all but its settings checked.
+Json parseScene(const std::string& path)
 {
     Json root = parseJson(readFile(path), path);
     if (!root.is_object() || !root.contains("version"))
@@ -238,19 +293,38 @@ SavedScene readScene(const std::string& path, std::uint64_t maxTriangles, const 
         !(root["time"].is_null() || root["time"].is_number()))
         throw FileError(fmt::format("{}: it needs a 'scene' that is {}, its 'settings', and a 'time' that is a number.",
                                     path, listAlternatives(sceneTypes(), &SceneType::name)));
+    return root;
+}
 
+} // namespace
+
+bool isSceneFile(const std::string& path)
+{
+    return lowerExtension(path) == ".tessera";
+}
+
+std::size_t sceneOfFile(const std::string& path)
+{
+    return sceneIndexOf(parseScene(path)["scene"].get<std::string>());
+}
+
+SavedScene readScene(const std::string& path, const ReadOptions& given, const JobControl& job,
+                     std::vector<std::string>& warnings)
+{
+    Json root = parseScene(path);
+    const std::size_t scene = sceneIndexOf(root["scene"].get<std::string>());
     const std::shared_ptr<Settings> settings = sceneTypes()[scene].makeSettings();
-    SceneReader reader(path, root["version"].get<int>(), root["settings"], warnings);
     try {
-        reader.readFiles(*settings, maxTriangles, job);
+        SceneReader reader(path, root["version"].get<int>(), root["settings"], given, warnings);
+        reader.readFiles(*settings, job);
         reader.readValues(*settings);
         settings->fitToModel(warnings);
-        settings->check(maxTriangles);
+        settings->check(given.maxTriangles);
+        return {scene, settings, root["time"].is_null() ? 0 : std::clamp(root["time"].get<double>(), -1e12, 1e12),
+                reader.missing};
     } catch (const OptionError& error) {
         throw FileError(fmt::format("{}: {}", path, error.what()));
     }
-    return {scene, settings, root["time"].is_null() ? 0 : std::clamp(root["time"].get<double>(), -1e12, 1e12),
-            reader.missing};
 }
 
 void writeScene(const SavedScene& saved, const std::string& path)
@@ -274,13 +348,12 @@ void writeScene(const SavedScene& saved, const std::string& path)
                                : files.empty()    ? nlohmann::ordered_json()
                                                   : nlohmann::ordered_json(files[0]);
     }
-    const nlohmann::ordered_json root = {{"version", versionFor(*saved.settings, saved.missing)},
+    const nlohmann::ordered_json root = {{"version", formatVersion},
                                          {"scene", sceneTypes()[saved.scene].name},
                                          {"time", saved.clock},
                                          {"settings", values}};
-    AtomicFile file(path);
-    file.write(root.dump(2, ' ', false, Json::error_handler_t::replace) + "\n");
-    file.commit();
+    writeFile(path, root.dump(2, ' ', false, Json::error_handler_t::replace) + "\n",
+              {.isInUse = KnownFiles(saved.settings->inputs())});
 }
 
 } // namespace tessera::ui

@@ -19,8 +19,13 @@ struct SavedScene {
 
 bool isSceneFile(const std::string& path);
 
-/// A missing image or model adds a warning, and the rest opens. Throws FileError or LimitError.
-SavedScene readScene(const std::string& path, std::uint64_t maxTriangles, const JobControl& job,
+/// Which of sceneTypes() the file is for. Throws FileError.
+std::size_t sceneOfFile(const std::string& path);
+
+/// A missing image or model adds a warning, and the rest opens. The scene grants only folders within its own.
+/// Of `given`, the texture paths are granted too, and the triangle limit, `confine` and the height unit apply.
+/// Throws OutsideFolderError if it needs another folder, FileError or LimitError.
+SavedScene readScene(const std::string& path, const ReadOptions& given, const JobControl& job,
                      std::vector<std::string>& warnings);
 
 /// Replaces the file in one step. Throws FileError.

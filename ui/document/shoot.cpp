@@ -1,6 +1,6 @@
 #include "document/shoot.h"
 
-#include "base/files.h"
+#include "base/file_set.h"
 #include "base/parallel.h"
 #include "document/annotation_painter.h"
 #include "document/figure.h"
@@ -58,12 +58,12 @@ void Shoot::play(double seconds)
     skip(seconds);
 }
 
-WriteReport Shoot::record(const ClipOptions& options, const std::string& path, const Capture& capture,
-                          const JobControl& job)
+WriteReport Shoot::record(const ClipOptions& options, const std::string& path, const WriteOptions& how,
+                          const Capture& capture, const JobControl& job)
 {
     constexpr double mostFrames = 1e6;
     const std::unique_ptr<Film> film =
-        openFilm(path, {{m_input.size.x, m_input.size.y}, options.frameRate, m_transparent});
+        openFilm(path, {{m_input.size.x, m_input.size.y}, options.frameRate, m_transparent}, how);
     const Frame first = frame();
     const double left = first.animating ? (first.timeline.length - first.timeline.seconds) / m_settings->speed : 0;
     const double frames = std::max(1.0, std::round(options.seconds.value_or(left > 0 ? left : 10) * options.frameRate));
@@ -85,9 +85,10 @@ WriteReport Shoot::record(const ClipOptions& options, const std::string& path, c
     return report;
 }
 
-WriteReport savePicture(const Frame& frame, const std::string& path, const Capture& capture)
+WriteReport savePicture(const Frame& frame, const std::string& path, const WriteOptions& how, const Capture& capture)
 {
-    AtomicFile file(path);
+    FileSet files(how);
+    AtomicFile& file = files.addNamed(path);
     WriteReport report{.files = {path}};
     if (lowerExtension(path) == ".svg") {
         file.write(encodeFigure(frame, capture, report.warnings));
@@ -95,7 +96,7 @@ WriteReport savePicture(const Frame& frame, const std::string& path, const Captu
         Image pixels = capture(frame);
         file.write(encodePng(annotated(pixels, frame)));
     }
-    file.commit();
+    files.commit();
     return report;
 }
 

@@ -31,8 +31,8 @@ public:
     void play(double seconds);
 
     /// Writes what follows, under a name that isClipName(). Throws Error.
-    WriteReport record(const ClipOptions& options, const std::string& path, const Capture& capture,
-                       const JobControl& job);
+    WriteReport record(const ClipOptions& options, const std::string& path, const WriteOptions& how,
+                       const Capture& capture, const JobControl& job);
 
 private:
     InlineExecutor m_executor;
@@ -43,6 +43,6 @@ private:
 };
 
 /// Writes an SVG if the name says so, and otherwise a PNG. Annotations need a QGuiApplication. Throws Error.
-WriteReport savePicture(const Frame& frame, const std::string& path, const Capture& capture);
+WriteReport savePicture(const Frame& frame, const std::string& path, const WriteOptions& how, const Capture& capture);
 
 } // namespace tessera::ui

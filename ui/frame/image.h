@@ -7,6 +7,7 @@
 
 #include <memory>
 #include <string>
+#include <vector>
 
 namespace tessera::ui {
 
@@ -24,6 +25,8 @@ struct Image {
     HeightMap relief;
     /// The same, for a file of true heights.
     ElevationMap elevation;
+    /// The files that were read with that one, such as a label's data.
+    std::vector<std::string> furtherFiles;
     /// The pixels are plain numbers, such as normals, and no colours.
     bool isLinear = false;
 

@@ -1,9 +1,25 @@
 #include "scene/failure.h"
 
+#include <tessera/formats.h>
+
 #include <new>
 #include <utility>
 
 namespace tessera::ui {
+namespace {
+
+/// The name comes from someone else's file, and the user is about to paste it into a command.
+std::string quotedForShell(const std::string& word)
+{
+    if (word.find_first_not_of("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789/._-+:") == word.npos)
+        return word;
+    std::string quoted = "'";
+    for (const char c : word)
+        quoted += c == '\'' ? std::string("'\\''") : std::string(1, c);
+    return quoted + "'";
+}
+
+} // namespace
 
 std::string withFlagNames(std::string message)
 {
@@ -14,6 +30,9 @@ std::string withFlagNames(std::string message)
         {"the option engine", "--target"},
         {"the option fitsLimits", "--fit-limits"},
         {"the option flexes", "--flex"},
+        {"the option heightUnit", "--height-unit"},
+        {"The option heightUnit", "--height-unit"},
+        {"the option mayReplace", "--force"},
         {"the option maxError", "--max-error"},
         {"the option creaseAngle", "--crease-angle"},
         {"The option flipWinding", "--flip-winding"},
@@ -39,7 +58,11 @@ std::string describeFailure(const std::exception& failure)
 {
     if (dynamic_cast<const std::bad_alloc*>(&failure))
         return "There is not enough memory for this. Ask for less, or close other programs.";
-    return withFlagNames(failure.what());
+    const std::string message = failure.what();
+    if (const auto* outside = dynamic_cast<const OutsideFolderError*>(&failure))
+        return message.substr(0, message.rfind(". ")) + ". If you trust it, add --texture-path " +
+               quotedForShell(outside->folder.string());
+    return withFlagNames(message);
 }
 
 } // namespace tessera::ui

@@ -29,7 +29,7 @@ using Value = std::variant<std::monostate, bool, double, std::string, Color, glm
 
 enum class SettingKind { Toggle, Integer, Number, Choice, Color, Pair, Triple, Text, Image, Model, Counts, Patterns };
 
-enum class ImageUse { Picture, PlanetHeights, Relief };
+enum class ImageUse { Picture, PlanetColors, PlanetHeights, Relief };
 
 /// The lists of paths that a model is read with.
 enum class ListOf { Animations, Flexes, Folders };

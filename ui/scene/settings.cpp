@@ -1,5 +1,7 @@
 #include "scene/settings.h"
 
+#include "scene/loaded_model.h"
+
 #include <tessera/error.h>
 
 #include <fmt/format.h>
@@ -119,6 +121,21 @@ SurfaceStyle Settings::style() const
             .dashesHidden = dashesHidden};
 }
 
+std::vector<std::string> Settings::inputs() const
+{
+    std::vector<std::string> paths;
+    for (const Setting& setting : table()) {
+        const Value value = setting.get(*this);
+        if (const auto* model = std::get_if<ModelRef>(&value); model && *model && !setting.repeatable)
+            paths.insert(paths.end(), (*model)->inputs.begin(), (*model)->inputs.end());
+        if (const auto* image = std::get_if<ImageRef>(&value); image && *image && !(*image)->path.empty()) {
+            paths.push_back((*image)->path);
+            paths.insert(paths.end(), (*image)->furtherFiles.begin(), (*image)->furtherFiles.end());
+        }
+    }
+    return paths;
+}
+
 void Settings::circle(double degrees)
 {
     orbit.x = std::remainder(orbit.x + degrees, 360);
@@ -187,12 +204,13 @@ void addFigureSettings(SettingTable& table, bool hasHiddenEdges)
               {.name = "captions", .label = "Captions", .help = "Show the captions, legend and plot over the picture"});
 }
 
-void addTextureSettings(SettingTable& table)
+void addTextureSettings(SettingTable& table, ImageUse use)
 {
     table.beginGroup({"Texture", DockPlace::Right});
-    table.add(
-        &Settings::texture,
-        {.name = "texture", .label = "Image", .help = "A picture in place of the scene's own; turns textured on"});
+    table.add(&Settings::texture, {.name = "texture",
+                                   .label = "Image",
+                                   .help = "A picture in place of the scene's own; turns textured on",
+                                   .imageUse = use});
     table.add(&Settings::textured, {.name = "textured", .label = "Textured", .help = "Show the texture"});
 }
 

@@ -41,7 +41,7 @@ public:
     /// Turns the commands' defaults into those that the window opens with.
     virtual void prepareForWindow(bool /*softwareRenderer*/) {}
 
-    /// How its model is to be read, but for the files and folders that go with that.
+    /// How its model or its elevation is to be read, but for the files and folders that go with that.
     [[nodiscard]] virtual ReadOptions readOptions() const { return {}; }
 
     /// Puts the camera where it is in other settings of the same scene.
@@ -51,6 +51,9 @@ public:
     virtual void circle(double degrees);
 
     [[nodiscard]] SurfaceStyle style() const;
+
+    /// Every file that was read for it.
+    [[nodiscard]] std::vector<std::string> inputs() const;
 
     Shading shading = Shading::Smooth;
     bool wireOverlay = false;
@@ -91,7 +94,7 @@ void addAdaptiveSettings(SettingTable& table, const std::string& adaptiveHelp);
 void addShadingSettings(SettingTable& table);
 /// A tab behind the group before. Only a scene whose edges can be strokes `hasHiddenEdges`.
 void addFigureSettings(SettingTable& table, bool hasHiddenEdges = true);
-void addTextureSettings(SettingTable& table);
+void addTextureSettings(SettingTable& table, ImageUse use = ImageUse::Picture);
 void addAnimationSettings(SettingTable& table, const std::string& speedHelp,
                           const SettingGroup& group = {"Animation", DockPlace::Right});
 void addPictureSettings(SettingTable& table);

@@ -114,7 +114,7 @@ public:
         flip->setCheckable(true);
         QObject::connect(flip, &QAction::toggled, &files, &FileCommands::setFlipWinding);
         QAction* zUp =
-            add(menu, {"z-up", "Export with &Z Up", "For slicers and CAD, in the formats that fix no axis"}, [] {});
+            add(menu, {"z-up", "Export with &Z Up", "For CAD, in OBJ and PLY. An STL has it in any case"}, [] {});
         zUp->setCheckable(true);
         QObject::connect(zUp, &QAction::toggled, &files, &FileCommands::setZUp);
         add(menu, {"export-scale", "Export Sca&le…", "Multiply every exported length"},

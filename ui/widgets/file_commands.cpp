@@ -7,6 +7,8 @@
 #include "scene/scene_type.h"
 #include "widgets/file_filters.h"
 
+#include <tessera/planet_files.h>
+
 namespace tessera::ui {
 namespace {
 
@@ -119,50 +121,70 @@ void FileCommands::open(const QStringList& paths)
         load({.paths = toStd(paths)});
 }
 
-void FileCommands::openScene(const QString& path)
+void FileCommands::openScene(const QString& path, const std::vector<std::filesystem::path>& trusted)
 {
-    m_loading.start(tr("Opening %1").arg(fileName(path)),
-                    [=, this, limit = m_runner.jobContext().maxTriangles](const JobControl& job) {
-                        std::vector<std::string> warnings;
-                        const SavedScene saved = readScene(path.toStdString(), limit, job, warnings);
-                        return [=, this] {
-                            const bool wasModified = m_document.isModified(saved.scene);
-                            if (!m_scenes.mayDiscard(saved.scene))
-                                return;
-                            if (wasModified && !m_document.isModified(saved.scene)) {
-                                openScene(path); // it may be the file that was just saved
-                                return;
-                            }
-                            m_document.open(saved, path.toStdString());
-                            m_runner.setClock(saved.clock);
-                            m_preferences.addRecentFile(path);
-                            m_viewport.announce(fileName(path).toStdString());
-                            warn(warnings);
-                        };
-                    });
+    const ReadOptions given{.maxTriangles = m_runner.jobContext().maxTriangles, .texturePaths = trusted};
+    m_loading.start(tr("Opening %1").arg(fileName(path)), [=, this](const JobControl& job) -> BackgroundTask::Finish {
+        std::vector<std::string> warnings;
+        SavedScene saved;
+        try {
+            saved = readScene(path.toStdString(), given, job, warnings);
+        } catch (const OutsideFolderError& error) {
+            std::vector<std::filesystem::path> more = trusted;
+            more.push_back(error.folder);
+            return [=, this] { askToTrust(path, more.back(), [=, this] { openScene(path, more); }); };
+        }
+        return [=, this] {
+            const bool wasModified = m_document.isModified(saved.scene);
+            if (!m_scenes.mayDiscard(saved.scene))
+                return;
+            if (wasModified && !m_document.isModified(saved.scene)) {
+                openScene(path, trusted); // it may be the file that was just saved
+                return;
+            }
+            m_document.open(saved, path.toStdString());
+            m_runner.setClock(saved.clock);
+            m_preferences.addRecentFile(path);
+            m_viewport.announce(fileName(path).toStdString());
+            warn(warnings);
+        };
+    });
 }
 
 bool FileCommands::reread(const Setting& setting, const Value& value)
 {
-    if (!shownModel())
+    const Settings& settings = m_document.settings();
+    const auto isReadWithOptions = [&](const Setting& file) {
+        return &file == settings.table().model() || file.imageUse == ImageUse::PlanetHeights;
+    };
+    const Setting& file = *std::ranges::find_if(settings.table(), isReadWithOptions);
+    const std::vector<std::string> paths = pathsIn(file, file.get(settings));
+    if (paths.empty())
         return false;
-    load({.paths = {shownModel()->path}, .change = std::pair(setting.name, value)});
+    load({.paths = paths, .imageSetting = file.name, .change = std::pair(setting.name, value)});
     return true;
 }
 
 void FileCommands::load(const OpenRequest& request)
 {
     const std::size_t scene = m_document.sceneIndex();
+    const Document::Snapshot ofScene = m_document.snapshot();
     const std::shared_ptr<const Settings> ofModels = m_document.settingsOf(sceneForModels()).clone();
     const std::uint64_t limit = m_runner.jobContext().maxTriangles;
     m_loading.start(tr("Loading %1").arg(fileName(toQt(request.paths[0]))),
                     [=, this](const JobControl& job) -> BackgroundTask::Finish {
                         try {
-                            return [=, this, opened = openFiles(request, scene, *ofModels, limit, job)] {
+                            return [=, this, opened = openFiles(request, scene, *ofScene, *ofModels, limit, job)] {
                                 adopt(request, opened);
                             };
                         } catch (const OutsideFolderError& error) {
-                            return [=, this, folder = error.folder.string()] { askToTrust(request, folder); };
+                            OpenRequest again = request;
+                            again.trusted.push_back(error.folder);
+                            return [=, this] {
+                                askToTrust(toQt(request.paths[0]), again.trusted.back(), [=, this] { load(again); });
+                            };
+                        } catch (const UnknownUnitError&) {
+                            return [=, this] { askForHeightUnit(request); };
                         }
                     });
 }
@@ -181,13 +203,25 @@ void FileCommands::adopt(const OpenRequest& request, const Opened& opened)
     warn(opened.warnings);
 }
 
-void FileCommands::askToTrust(OpenRequest request, const std::string& folder)
+void FileCommands::askToTrust(const QString& file, const std::filesystem::path& folder,
+                              const std::function<void()>& agreed)
 {
     emit m_document.fileChanged(); // a control goes back to the value that still holds
-    request.lists[ListOf::Folders].emplace_back(folder);
     m_dialogs.confirm(tr("%1 needs a file from outside its own folder, in %2. What is read there goes into exports.")
-                          .arg(fileName(toQt(request.paths[0])), toQt(folder)),
-                      tr("Read It"), [=, this] { load(request); });
+                          .arg(fileName(file), toQt(folder.string())),
+                      tr("Read It"), agreed);
+}
+
+void FileCommands::askForHeightUnit(const OpenRequest& request)
+{
+    emit m_document.fileChanged();
+    m_dialogs.choose(
+        tr("%1 is mapped in feet, and does not say what its heights are in.").arg(fileName(toQt(request.paths[0]))),
+        {tr("Feet"), tr("Metres")}, [=, this](qsizetype choice) {
+            OpenRequest again = request;
+            again.change = {"height-unit", std::string(choice == 0 ? "ft" : "m")};
+            load(again);
+        });
 }
 
 } // namespace tessera::ui

@@ -23,7 +23,8 @@ public:
     /// As open(), but an image alone goes to that setting.
     void openFor(const Setting& setting, const QStringList& paths);
     void clear(const Setting& setting);
-    /// Reads the model again with a new value of a setting that affects that. Returns false if there is none.
+    /// Reads the model or the elevation again with a new value of a setting that affects that. Returns false if there
+    /// is none.
     bool reread(const Setting& setting, const Value& value);
     /// A scene, or any mix of a model, its animations and an image.
     void open(const QStringList& paths);
@@ -33,7 +34,7 @@ public:
     void recordClip();
     void exportMesh();
     void setFlipWinding(bool flip) { m_writeOptions.flipWinding = flip; }
-    void setZUp(bool zUp) { m_writeOptions.up = zUp ? UpAxis::Z : UpAxis::Y; }
+    void setZUp(bool zUp) { m_writeOptions.up = zUp ? std::optional(UpAxis::Z) : std::nullopt; }
     void askForExportScale();
     /// Asks, if a file is still being written.
     [[nodiscard]] bool mayAbandonSaving();
@@ -46,19 +47,23 @@ public:
 private:
     void load(const OpenRequest& request);
     void adopt(const OpenRequest& request, const Opened& opened);
-    void askToTrust(OpenRequest request, const std::string& folder);
+    void askToTrust(const QString& file, const std::filesystem::path& folder, const std::function<void()>& agreed);
+    void askForHeightUnit(const OpenRequest& request);
     [[nodiscard]] ModelRef shownModel() const { return m_reloader.shownModel(); }
     void askToExport(const Export& prepared);
-    /// Asks first if a file beside it would be replaced that is not one of `agreed`.
-    void writeExport(const Export& prepared, const QString& path,
-                     const std::vector<std::filesystem::path>& agreed = {});
-    void openScene(const QString& path);
+    using Writer = std::function<WriteReport(const WriteOptions&, const JobControl&)>;
+    /// In the background. It asks first if a file would be replaced that the user has neither named nor `agreed` to.
+    /// `doing` and `done` have a place for the file's name.
+    void write(const QString& doing, const QString& done, const QString& path, const Writer& writer,
+               const std::vector<std::filesystem::path>& agreed = {});
+    void openScene(const QString& path, const std::vector<std::filesystem::path>& trusted = {});
     /// The name that it suggests is the scene's, with the first filter's extension.
     void askToSavePicture(const QString& title, const QStringList& filters,
                           const std::function<void(const QString&)>& chosen);
-    void writePicture(const QString& path, const std::function<WriteReport(const Capture&, const JobControl&)>& write);
-    void writeClip(QString path,
-                   const std::function<WriteReport(const std::string&, const Capture&, const JobControl&)>& write);
+    using PictureWriter =
+        std::function<WriteReport(const std::string&, const WriteOptions&, const Capture&, const JobControl&)>;
+    void writePicture(const QString& path, const PictureWriter& writer);
+    void writeClip(QString path, const PictureWriter& writer);
     void warnOfPictureCautions();
     /// Says so if a file is still being written, which another save would cancel.
     bool isStillSaving();

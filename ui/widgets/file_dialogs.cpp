@@ -40,16 +40,24 @@ void FileDialogs::askForFolder(const QString& purpose, const QString& title,
 
 void FileDialogs::confirm(const QString& question, const QString& action, const std::function<void()>& agreed)
 {
+    choose(question, {action}, [agreed](qsizetype) { agreed(); });
+}
+
+void FileDialogs::choose(const QString& question, const QStringList& actions,
+                         const std::function<void(qsizetype)>& chosen)
+{
     auto* box = new QMessageBox(QMessageBox::Question, "Tessera", question, QMessageBox::Cancel, m_parent);
     box->setAttribute(Qt::WA_DeleteOnClose);
     box->setTextFormat(Qt::PlainText);
-    QObject::connect(box->addButton(action, QMessageBox::AcceptRole), &QPushButton::clicked, m_parent, agreed);
+    for (qsizetype action = 0; action < actions.size(); ++action)
+        QObject::connect(box->addButton(actions[action], QMessageBox::AcceptRole), &QPushButton::clicked, m_parent,
+                         [chosen, action] { chosen(action); });
     box->setDefaultButton(QMessageBox::Cancel);
     box->open();
 }
 
-void FileDialogs::askToSave(const QString& purpose, const QString& title, const QString& suggestion,
-                            const QStringList& filters, const std::function<void(const QString&)>& chosen)
+QFileDialog* FileDialogs::askToSave(const QString& purpose, const QString& title, const QString& suggestion,
+                                    const QStringList& filters, const std::function<void(const QString&)>& chosen)
 {
     QFileDialog* dialog = make(purpose, title, filters);
     dialog->setAcceptMode(QFileDialog::AcceptSave);
@@ -61,6 +69,7 @@ void FileDialogs::askToSave(const QString& purpose, const QString& title, const 
     });
     QObject::connect(dialog, &QFileDialog::fileSelected, m_parent, chosen);
     dialog->open();
+    return dialog;
 }
 
 QStringList localFiles(const QMimeData* dragged)

@@ -29,8 +29,11 @@ public:
     void askForFolder(const QString& purpose, const QString& title, const std::function<void(const QString&)>& chosen);
     /// Asks a question whose answers are `action` and Cancel.
     void confirm(const QString& question, const QString& action, const std::function<void()>& agreed);
-    void askToSave(const QString& purpose, const QString& title, const QString& suggestion, const QStringList& filters,
-                   const std::function<void(const QString&)>& chosen);
+    /// The same with several actions. `chosen` gets the number of one.
+    void choose(const QString& question, const QStringList& actions, const std::function<void(qsizetype)>& chosen);
+    /// Returns the dialog, which deletes itself.
+    QFileDialog* askToSave(const QString& purpose, const QString& title, const QString& suggestion,
+                           const QStringList& filters, const std::function<void(const QString&)>& chosen);
 
 private:
     QFileDialog* make(const QString& purpose, const QString& title, const QStringList& filters);

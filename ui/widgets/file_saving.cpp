@@ -1,5 +1,6 @@
 // The part of FileCommands that writes: exports, pictures and clips.
 
+#include "base/file_set.h"
 #include "base/text.h"
 #include "document/film.h"
 #include "document/image_file.h"
@@ -42,11 +43,12 @@ void FileCommands::askForExportScale()
     auto* dialog = new QInputDialog(&m_viewport);
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     dialog->setWindowTitle(tr("Export scale"));
-    dialog->setLabelText(tr("Multiply every exported length by (1000 turns metres into millimetres):"));
+    dialog->setLabelText(tr("Multiply every exported length by this. At 0, units are converted as the formats need."));
     dialog->setDoubleDecimals(6);
-    dialog->setDoubleRange(1e-6, 1e6);
-    dialog->setDoubleValue(m_writeOptions.scale);
-    connect(dialog, &QInputDialog::doubleValueSelected, this, [this](double scale) { m_writeOptions.scale = scale; });
+    dialog->setDoubleRange(0, 1e6);
+    dialog->setDoubleValue(m_writeOptions.scale.value_or(0));
+    connect(dialog, &QInputDialog::doubleValueSelected, this,
+            [this](double scale) { m_writeOptions.scale = scale > 0 ? std::optional(scale) : std::nullopt; });
     dialog->open();
 }
 
@@ -110,35 +112,41 @@ void FileCommands::askToExport(const Export& prepared)
     if (prepared.hasPartsList)
         formats << tr("Parts list (*.csv)");
     m_dialogs.askToSave("exports", tr("Export: %1").arg(toQt(prepared.description)), toQt(prepared.suggestedName),
-                        formats, [=, this](const QString& path) { writeExport(prepared, path); });
+                        formats, [=, this](const QString& path) {
+                            write(tr("Exporting %1"), tr("Exported %1"), path,
+                                  std::bind_front(prepared.write, path.toStdString()));
+                        });
 }
 
-void FileCommands::writeExport(const Export& prepared, const QString& path,
-                               const std::vector<std::filesystem::path>& agreed)
+void FileCommands::write(const QString& doing, const QString& done, const QString& path, const Writer& writer,
+                         const std::vector<std::filesystem::path>& agreed)
 {
-    m_saving.start(tr("Exporting %1").arg(fileName(path)),
-                   [=, this, options = m_writeOptions](const JobControl& job) mutable -> BackgroundTask::Finish {
-                       // The job cannot wait for an answer, so it stops, and is run again once there is one.
-                       std::vector<std::filesystem::path> inTheWay;
-                       options.mayReplace = [&](const std::vector<std::filesystem::path>& files) {
-                           inTheWay = files;
-                           return files == agreed;
-                       };
-                       try {
-                           return [=, this, report = prepared.write(path.toStdString(), options, job)] {
-                               m_viewport.announce(tr("Exported %1").arg(fileName(path)).toStdString());
-                               warn(report.warnings);
-                           };
-                       } catch (const Cancelled&) {
-                           if (inTheWay.empty() || inTheWay == agreed)
-                               throw;
-                       }
-                       return [=, this] {
-                           m_dialogs.confirm(
-                               tr("Exporting %1 also replaces %2.").arg(fileName(path), namesOf(inTheWay)),
-                               tr("Replace"), [=, this] { writeExport(prepared, path, inTheWay); });
-                       };
-                   });
+    WriteOptions options = m_writeOptions;
+    options.isInUse = KnownFiles(m_document.inputs());
+    m_saving.start(doing.arg(fileName(path)), [=, this](const JobControl& job) mutable -> BackgroundTask::Finish {
+        // The job cannot wait for an answer, so it stops, and is run again once there is one.
+        std::vector<std::filesystem::path> inTheWay;
+        options.mayReplace = [&](const std::vector<std::filesystem::path>& files) {
+            inTheWay = files;
+            return files == agreed;
+        };
+        try {
+            return [=, this, report = writer(options, job)] {
+                m_viewport.announce(done.arg(fileName(path)).toStdString());
+                warn(report.warnings);
+            };
+        } catch (const Cancelled&) {
+            if (inTheWay.empty() || inTheWay == agreed)
+                throw;
+        }
+        const QString question =
+            std::ranges::count(inTheWay, os::pathOf(path.toStdString())) > 0
+                ? tr("%1 is the model that is open, and the export does not hold all that it does.").arg(fileName(path))
+                : tr("%1 also replaces %2.").arg(doing.arg(fileName(path)), namesOf(inTheWay));
+        return [=, this] {
+            m_dialogs.confirm(question, tr("Replace"), [=, this] { write(doing, done, path, writer, inTheWay); });
+        };
+    });
 }
 
 void FileCommands::askToSavePicture(const QString& title, const QStringList& filters,
@@ -149,16 +157,12 @@ void FileCommands::askToSavePicture(const QString& title, const QStringList& fil
                         chosen);
 }
 
-void FileCommands::writePicture(const QString& path,
-                                const std::function<WriteReport(const Capture&, const JobControl&)>& write)
+void FileCommands::writePicture(const QString& path, const PictureWriter& writer)
 {
-    m_saving.start(tr("Saving %1").arg(fileName(path)),
-                   [=, this, thread = m_viewport.renderThread()](const JobControl& job) {
-                       return [=, this, report = write(std::bind_front(&RenderThread::capture, thread), job)] {
-                           m_viewport.announce(tr("Saved %1").arg(fileName(path)).toStdString());
-                           warn(report.warnings);
-                       };
-                   });
+    write(tr("Saving %1"), tr("Saved %1"), path,
+          [=, thread = m_viewport.renderThread()](const WriteOptions& options, const JobControl& job) {
+              return writer(path.toStdString(), options, std::bind_front(&RenderThread::capture, thread), job);
+          });
 }
 
 void FileCommands::saveScreenshot()
@@ -168,8 +172,9 @@ void FileCommands::saveScreenshot()
     // Taken now, so that a moving scene is caught as it was when the key was pressed.
     askToSavePicture(tr("Save the picture"), {tr("PNG image (*.png)")},
                      [this, picture = m_viewport.screenshot()](const QString& path) {
-                         writePicture(path, [=](const Capture&, const JobControl&) {
-                             savePng(picture, path.toStdString());
+                         writePicture(path, [=](const std::string& name, const WriteOptions& how, const Capture&,
+                                                const JobControl&) {
+                             writeFile(name, encodePng(picture), how);
                              return WriteReport();
                          });
                      });
@@ -191,8 +196,9 @@ void FileCommands::savePicture()
     makePictureDialog(&m_viewport, 2 * m_viewport.deviceSize(), [this](const glm::ivec2& size, bool transparent) {
         askToSavePicture(tr("Save the picture"), {tr("PNG image (*.png)"), tr("SVG figure (*.svg)")},
                          [this, setUp = m_runner.prepareShoot(size, transparent)](const QString& path) {
-                             writePicture(path, [=](const Capture& capture, const JobControl& job) {
-                                 return ui::savePicture(setUp(job)->frame(), path.toStdString(), capture);
+                             writePicture(path, [=](const std::string& name, const WriteOptions& how,
+                                                    const Capture& capture, const JobControl& job) {
+                                 return ui::savePicture(setUp(job)->frame(), name, how, capture);
                              });
                          });
     })->open();
@@ -211,24 +217,23 @@ void FileCommands::recordClip()
                        askToSavePicture(
                            tr("Record a clip"), filters,
                            [=, this, setUp = m_runner.prepareShoot(size, transparent)](const QString& path) {
-                               writeClip(path,
-                                         [=](const std::string& name, const Capture& capture, const JobControl& job) {
-                                             const std::unique_ptr<Shoot> shoot = setUp(job);
-                                             shoot->rewind();
-                                             return shoot->record(options, name, capture, job);
-                                         });
+                               writeClip(path, [=](const std::string& name, const WriteOptions& how,
+                                                   const Capture& capture, const JobControl& job) {
+                                   const std::unique_ptr<Shoot> shoot = setUp(job);
+                                   shoot->rewind();
+                                   return shoot->record(options, name, how, capture, job);
+                               });
                            });
                    })
         ->open();
 }
 
-void FileCommands::writeClip(
-    QString path, const std::function<WriteReport(const std::string&, const Capture&, const JobControl&)>& write)
+void FileCommands::writeClip(QString path, const PictureWriter& writer)
 {
     const bool isNumbered = path.endsWith(".png", Qt::CaseInsensitive);
     if (isNumbered && !isClipName(path.toStdString()))
         path.insert(path.size() - 4, "%04d");
-    const auto start = [=, this] { writePicture(path, std::bind_front(write, path.toStdString())); };
+    const auto start = [=, this] { writePicture(path, writer); };
     // The dialog has asked only about the name that was typed.
     if (const QString first = isNumbered ? toQt(numberedName(path.toStdString(), 0)) : QString();
         QFileInfo::exists(first))

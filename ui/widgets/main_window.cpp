@@ -52,6 +52,8 @@ MainWindow::MainWindow(const JobContext& limits, const QString& preferencesFile)
     resize(QSize(1280, 720).boundedTo(screen()->availableSize() - QSize(0, 32))); // less a title bar
 
     const auto set = [this](const Setting& setting, const Value& value, int gesture) {
+        if (!setting.camera)
+            m_document.markWorkedOn();
         if (!setting.affectsReading || !m_files.reread(setting, value))
             tryEdit([&](Settings& settings) { settings.set(setting.name, value); }, gesture);
     };

@@ -4,6 +4,7 @@
 #include "scene/failure.h"
 #include "scene/scene_type.h"
 
+#include <QFileDialog>
 #include <QMessageBox>
 
 namespace tessera::ui {
@@ -19,9 +20,13 @@ void SceneSaver::save()
 
 void SceneSaver::saveAs()
 {
-    const std::size_t scene = m_document.sceneIndex();
+    askForName(m_document.sceneIndex());
+}
+
+QFileDialog* SceneSaver::askForName(std::size_t scene)
+{
     const std::string& path = m_document.pathOf(scene);
-    m_dialogs.askToSave(
+    return m_dialogs.askToSave(
         "scenes", QObject::tr("Save the scene"), toQt(path.empty() ? sceneTypes()[scene].name + ".tessera" : path),
         {QObject::tr("Tessera scene (*.tessera)")}, [this, scene](const QString& chosen) {
             if (isSceneFile(chosen.toStdString()))
@@ -50,11 +55,19 @@ bool SceneSaver::mayDiscard(std::size_t scene)
     if (!m_document.isModified(scene))
         return true;
     const QString path = toQt(m_document.pathOf(scene));
-    QMessageBox box(QMessageBox::Question, "Tessera", QObject::tr("Save the changes to %1?").arg(fileName(path)),
+    const QString question =
+        path.isEmpty() ? QObject::tr("The %1 scene has never been saved. Save it?").arg(toQt(sceneTypes()[scene].title))
+                       : QObject::tr("Save the changes to %1?").arg(fileName(path));
+    QMessageBox box(QMessageBox::Question, "Tessera", question,
                     QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel, &m_viewport);
     box.setTextFormat(Qt::PlainText);
     const int answer = box.exec();
-    return answer == QMessageBox::Discard || (answer == QMessageBox::Save && write(scene, path));
+    if (answer != QMessageBox::Save)
+        return answer == QMessageBox::Discard;
+    if (!path.isEmpty())
+        return write(scene, path);
+    askForName(scene)->exec();
+    return !m_document.pathOf(scene).empty();
 }
 
 } // namespace tessera::ui

@@ -7,7 +7,7 @@
 
 namespace tessera::ui {
 
-/// Saves scenes, and stands between the user and losing changes to a saved one.
+/// Saves scenes, and stands between the user and losing one.
 class SceneSaver {
 public:
     SceneSaver(Document& document, SceneRunner& runner, Viewport& viewport, MessageBar& messages,
@@ -20,10 +20,11 @@ public:
     void save();
     void saveAs();
 
-    /// Asks what to do if the scene differs from its file. Returns whether it may now be replaced or closed.
+    /// Asks what to do if Document::isModified(). Returns whether it may now be replaced or closed.
     bool mayDiscard(std::size_t scene);
 
 private:
+    QFileDialog* askForName(std::size_t scene);
     bool write(std::size_t scene, const QString& path);
 
     Document& m_document;

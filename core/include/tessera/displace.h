@@ -41,7 +41,7 @@ struct Displacement {
     std::optional<double> tile;
     /// The faces that the model stands on stay where they are, and nothing moves below them.
     bool keepsBase = false;
-    /// By default Y. For refine() it is Z if the model was read from an STL and not turned.
+    /// By default Y.
     std::optional<UpAxis> up;
 
     bool operator==(const Displacement&) const = default;

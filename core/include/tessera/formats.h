@@ -63,6 +63,8 @@ void requireRoomFor(double bytes, const std::filesystem::path& path);
 
 enum class ColorEncoding { Srgb, Linear };
 
+enum class HeightUnit { Metres, Feet, Kilometres };
+
 struct ReadOptions {
     /// SMD animations for an SMD reference, whose bones they match by name. Each becomes a clip named as its file.
     /// A folder stands for those in it.
@@ -70,22 +72,28 @@ struct ReadOptions {
     /// How fast SMD's frames play.
     double fps = 30;
     std::uint64_t maxTriangles = defaultMaxTriangles;
-    /// For a format that fixes none. The model is turned so that +Y is up.
-    UpAxis up = UpAxis::Y;
+    /// For a format that fixes none: by default Z for STL, and otherwise Y. The model is turned so that +Y is up.
+    std::optional<UpAxis> up;
     /// How OBJ and PLY hold vertex colours. In a Model they are always linear.
     ColorEncoding vertexColors = ColorEncoding::Srgb;
-    /// Further folders to look for textures and buffers in. A buffer that is neither in one of these nor in the model's
-    /// folder, or below them, is refused. An image or material library from elsewhere is named in a warning.
+    /// Further folders to look for textures and buffers in. A buffer must be in one of these or in the model's folder,
+    /// or below them. Any other file that a model names may also be in one of `trustedFolders`, in a folder `textures`
+    /// or `materials` beside the model's, or in the working folder if that holds the model and is not the home or root
+    /// folder. Links are followed to where they lead.
     std::vector<std::filesystem::path> texturePaths;
-    /// Refuse those too. Links are followed to where they lead.
+    /// Allows neither the folders beside the model's nor the working folder.
     bool confine = false;
     /// VTA files for an SMD reference. Each frame but the first becomes a morph target.
     std::vector<std::filesystem::path> flexes;
+    /// Folders that files may be read from, but that are not searched, such as that of a whole batch.
+    std::vector<std::filesystem::path> trustedFolders;
+    /// For readElevation(), where a file does not say.
+    std::optional<HeightUnit> heightUnit;
 
     bool operator==(const ReadOptions&) const = default;
 };
 
-/// A model needs a file that ReadOptions does not allow to be read.
+/// A model or an elevation file needs a file that ReadOptions does not allow to be read.
 class OutsideFolderError : public FileError {
 public:
     OutsideFolderError(const std::string& message, std::filesystem::path place)
@@ -147,21 +155,33 @@ struct WriteOptions {
     /// For SMD and QC: whose layout to write and limits to warn of. By default that of the model's QC, or GoldSrc's if
     /// it was read from an SMD without link lists and still needs none, and otherwise Source's.
     std::optional<Engine> engine;
-    /// For a format that fixes none.
-    UpAxis up = UpAxis::Y;
-    /// Multiplies every length, those of skins, clips and morph targets too. From 1e-12 to 1e12.
-    double scale = 1;
+    /// For a format that fixes none. A model from such a format is by default written as it was read. For any other
+    /// model it is Z for STL, and otherwise Y.
+    std::optional<UpAxis> up;
+    /// Multiplies every length, those of skins, clips and morph targets too. From 1e-12 to 1e12. Between two formats
+    /// that have a unit, lengths are converted as well. STL does not state its millimetres, so to or from STL this
+    /// takes the place of that conversion.
+    std::optional<double> scale;
     /// For OBJ and PLY.
     ColorEncoding vertexColors = ColorEncoding::Srgb;
-    /// Asked, once all is ready, if files beside the main one would be replaced. If it says no, nothing is written and
-    /// Cancelled is thrown. Without it they are replaced, and named in a warning.
+    /// Asked, once all is ready, about files that would be replaced without having been named, and about a model that
+    /// would lose something by being written over itself. If it says no, nothing is written and Cancelled is thrown.
+    /// Without it, FileError is. It is not asked about the files that go with a named one which is replaced too.
     std::function<bool(const std::vector<std::filesystem::path>&)> mayReplace;
+    /// Whether a file must never be replaced, such as a height map that the job has read. The files that the model was
+    /// read from are protected without it.
+    std::function<bool(const std::filesystem::path&)> isInUse;
+    /// Treats the named file like any other, so that nothing is replaced unless `mayReplace` agrees.
+    bool keepsExisting = false;
 };
 
 struct WriteReport {
     std::vector<std::filesystem::path> files;
     /// One line for each thing that the format could not hold.
     std::vector<std::string> warnings;
+    /// What a model's files hold. A format without nodes has a copy of a mesh for each time that it is placed.
+    std::uint64_t triangles = 0;
+    std::uint64_t vertices = 0;
 };
 
 /// Writes the format that the extension names, with the files that go beside it. Every influence is written as it is.

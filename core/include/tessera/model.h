@@ -59,7 +59,7 @@ struct Material {
     std::optional<float> alphaCutoff;
     /// The share of the light that passes through, as through glass.
     float transmission = 0;
-    /// Baked occlusion, linear, in the red channel. It is written in place of `occlusionMap`.
+    /// Baked occlusion, linear, in the red channel. It multiplies `occlusionMap`.
     int occlusionImage = -1;
     /// Without one, that image is laid on as `image` is.
     std::optional<int> occlusionTexCoordSet;
@@ -101,6 +101,15 @@ struct Shape {
     SourceId sourceId = 0;
 };
 
+/// One copy of a node's shape, in that node's coordinates.
+struct Instance {
+    glm::vec3 translation{0};
+    glm::quat rotation{1, 0, 0, 0};
+    glm::vec3 scale{1};
+
+    bool operator==(const Instance&) const = default;
+};
+
 struct Node {
     std::string name;
     int parent = -1;
@@ -115,6 +124,8 @@ struct Node {
     SourceId sourceId = 0;
     /// False hides the nodes below it too.
     bool visible = true;
+    /// With any, the shape appears once for each, as in EXT_mesh_gpu_instancing. The nodes below are not repeated.
+    std::vector<Instance> instances;
 };
 
 struct Skin {

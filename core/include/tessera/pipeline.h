@@ -13,7 +13,8 @@ struct RefineOptions {
     /// With none, nothing is baked. With any, a budget is shared between the shape and the shadows.
     std::optional<OcclusionOptions> occlusion;
     /// The file that the result is for. Nothing is written: its format decides what is worth making, and whether the
-    /// result would fit. If it is empty, the result is for usualFormat(), or with occlusion for GLB.
+    /// result would fit. If it writes a mesh again for each time that it is placed, a budget counts every copy.
+    /// If it is empty, the result is for usualFormat(), or with occlusion for GLB.
     std::filesystem::path destination;
     /// By default the engine's. With no engine it is 4, or as many as the input has. With 1, an error, a budget and
     /// `fitsLimits` leave each edge between two bones whole, since a vertex on it could follow neither.
@@ -30,7 +31,8 @@ struct RefineOptions {
     /// With false, `occlusion` only says where triangles go, and the bake is left to you.
     bool bakes = true;
     /// Give normals to the meshes that have none, as addMissingNormals() does. Those guessed afterwards would show the
-    /// old triangles.
+    /// old triangles. A glTF destination gets them in any case. In a model from glTF, no normals mean flat faces.
+    /// While the scheme is linear and nothing displaces it, that gets flat ones from this, and otherwise none.
     bool addsNormals = false;
     /// In place of the level: refine each sub-model until the engine's compiler takes no more. An error or a budget may
     /// end it sooner. Without `engine`, the destination or the model must be in an engine's format.

@@ -10,31 +10,51 @@ namespace tessera {
 struct ElevationResult {
     ElevationMap map;
     std::vector<std::string> warnings;
+    /// Every file that was read, the one that was named first.
+    std::vector<std::filesystem::path> inputs;
 };
+
+/// An elevation file does not say what its heights are in, and there is reason to doubt that they are metres.
+class UnknownUnitError : public FileError {
+public:
+    using FileError::FileError;
+};
+
+inline constexpr std::size_t defaultMaxElevationPixels = std::size_t{1} << 27;
 
 /// Those of elevation files, in lower case: ".tif", ".hgt" and so on.
 [[nodiscard]] std::span<const std::string_view> elevationExtensions();
 
 /// The first band of a file that is signed, floating-point, scaled or georeferenced; nothing for an ordinary image.
 /// Holes are filled, and a map of more than `maxPixels` is reduced. GDAL is loaded by the first file that needs it.
-/// Throws FileError, or Error if GDAL is not installed.
+/// Of the options, the folders and `heightUnit` apply. While it reads, GDAL's drivers for other kinds of file are taken
+/// off its list, also for the rest of your program. Throws FileError, or Error if GDAL is not installed.
 [[nodiscard]] std::optional<ElevationResult> readElevation(const std::filesystem::path& path,
                                                            const JobControl& job = {},
-                                                           std::size_t maxPixels = std::size_t{1} << 27);
+                                                           std::size_t maxPixels = defaultMaxElevationPixels,
+                                                           const ReadOptions& options = {});
 
-/// A square of ground, laid flat by the azimuthal equidistant projection. In a mesh +X is east, −Z is north, and Y is
-/// the height above the planet's radius.
+/// A rectangle of ground, laid flat by the azimuthal equidistant projection. In a mesh +X is east, −Z is north, and Y
+/// is the height above the planet's radius.
 struct PlanetRegion {
     double latitude = 0;
     double longitude = 0;
-    double side = 10'000; ///< Metres, up to the planet's diameter.
+    double side = 10'000; ///< Metres from west to east, up to the planet's diameter.
     /// From west to east and from north to south. Each is a file, STEM_x0_y0 and so on.
     glm::ivec2 tiles{1};
+    /// Metres from south to north. Without it the region is a square.
+    std::optional<double> northSide;
+
+    [[nodiscard]] glm::dvec2 sides() const { return {side, northSide.value_or(side)}; }
 };
+
+/// The largest region that lies within the planet's elevation. Nothing if that has none, or covers more than a region
+/// can.
+[[nodiscard]] std::optional<PlanetRegion> regionOfElevation(const PlanetOptions& planet);
 
 /// A solid for a printer. Lengths are in millimetres.
 struct PlanetPrint {
-    /// A globe's largest size, or the side of a region.
+    /// A globe's largest size, or the longer side of a region.
     double diameter = 100;
     /// A globe is hollow unless this is 0. A region gets this much below its lowest point, or 3 if it is 0.
     double wall = 0;
@@ -42,6 +62,9 @@ struct PlanetPrint {
     double opening = 0;
     /// In place of `wall`: its thickness where the planet is brightest and where it is darkest.
     glm::dvec2 lithophane{0};
+    /// For a region of true elevation: all that is below sea level becomes level water. Otherwise it keeps its depth,
+    /// since a file does not tell dry land there from the seabed.
+    bool levelsSea = false;
 };
 
 struct PlanetMeshOptions {
@@ -49,7 +72,8 @@ struct PlanetMeshOptions {
     std::optional<PlanetRegion> region;
     /// Squares along a cube's face or a tile, unless there are budgets.
     int resolution = 256;
-    /// The most triangles, of all tiles together. Several, the largest first, give files STEM_LOD0 and so on.
+    /// The most triangles, of all tiles together, with a print's walls and floor. Several, the largest first, give
+    /// files STEM_LOD0 and so on.
     std::vector<std::uint64_t> budgets;
     /// Texels along a face or a tile of colour, normal and roughness maps. At 0 there are vertex colours instead.
     int bake = 0;
@@ -96,13 +120,19 @@ void validate(const PlanetMapOptions& map, const PlanetOptions& planet);
 /// Of the first level, in all tiles. For a print it is only near.
 [[nodiscard]] double planetTriangleEstimate(const PlanetMeshOptions& mesh);
 
-/// In any format of writeModel(); a print is Z-up. With an empty path, it only reports. Throws as writeModel() does.
+/// A model of a mesh with vertex colours, for that file. In glTF it gets a matte material, as it would be metal
+/// without.
+[[nodiscard]] Model planetModel(Mesh mesh, const std::filesystem::path& destination,
+                                const std::string& name = "planet");
+
+/// In any format of writeModel(); a print is Z-up. All its files are replaced together, or none is. With an empty path,
+/// it only reports. Throws as writeModel() does.
 PlanetMeshReport exportPlanetMesh(const PlanetOptions& planet, const PlanetMeshOptions& mesh,
                                   const std::filesystem::path& path, const WriteOptions& options = {},
                                   const JobControl& job = {});
 
 /// As ".png", with 16 bits for heights, which may also be raw and little-endian as ".r16". The top row is the north.
-/// Of `options` only `mayReplace` applies. With an empty path, it only reports.
+/// Of `options` only those on replacing files apply. With an empty path, it only reports.
 PlanetMapReport exportPlanetMap(const PlanetOptions& planet, const PlanetMapOptions& map,
                                 const std::filesystem::path& path, const WriteOptions& options = {},
                                 const JobControl& job = {});

@@ -17,7 +17,7 @@ struct Pose {
 /// holds still. Reads no vertex. Throws OptionError.
 [[nodiscard]] Pose poseAt(const Model& model, int clip = -1, double seconds = 0);
 
-/// A statue of the model: a shape in world coordinates for each time that one is placed, with its materials, and with
+/// A statue of the model: a shape in world coordinates for each time that one shows, with its materials, and with
 /// no nodes, skins, clips or morph targets. Throws OptionError.
 [[nodiscard]] Model posed(const Model& model, const Pose& pose);
 

@@ -17,8 +17,8 @@ std::string readFile(const std::filesystem::path& path);
 /// The same for a file that may be large: on every core, into memory that is written only once.
 Buffer<char> readLargeFile(const std::filesystem::path& path, const JobControl& job);
 
-/// The few that tell its type, of a file of any size. Throws as readFile() does.
-std::string firstBytesOf(const std::filesystem::path& path);
+/// By default the few that tell its type, of a file of any size. Throws as readFile() does.
+std::string firstBytesOf(const std::filesystem::path& path, std::size_t most = 1024);
 
 /// Whether there is a file with just these bytes.
 bool hasBytes(const std::filesystem::path& path, std::string_view bytes);
@@ -36,8 +36,9 @@ void requireWritable(const std::filesystem::path& path);
 /// committed any more. Not for a signal handler.
 void abandonAtomicFiles();
 
-/// Writes to a temporary file beside `path`, which replaces it on commit(). Otherwise `path` is left as it was.
+/// Writes to a temporary file beside `path`, which replaces it once committed. Otherwise `path` is left as it was.
 /// A file that is write-protected is refused. Every member but the destructor throws FileError.
+/// Output goes through a FileSet, which decides what may be replaced.
 class AtomicFile {
 public:
     explicit AtomicFile(const std::filesystem::path& path);
@@ -47,11 +48,16 @@ public:
 
     void write(const void* bytes, std::size_t count);
     void write(std::string_view text) { write(text.data(), text.size()); }
-    /// Ends writing. A full disk shows by now, so close every file of a set before committing any.
+    /// Ends writing. A full disk shows by now.
     void close();
-    void commit();
+    /// Whether the file that it would replace has the same bytes. It must be closed.
+    [[nodiscard]] bool changesNothing() const { return m_changesNothing; }
+
+    /// Puts closed files in their places, in order. If one fails, those before it are taken back.
+    static void commit(std::span<AtomicFile* const> files);
 
     [[nodiscard]] const std::filesystem::path& path() const { return m_path; }
+    [[nodiscard]] const std::filesystem::path& temporary() const { return m_temporary; }
     /// Whether there was a file of that name.
     [[nodiscard]] bool replaces() const { return m_replaces; }
 
@@ -63,6 +69,7 @@ private:
     std::filesystem::path m_temporary;
     os::File m_file;
     bool m_replaces = false;
+    bool m_changesNothing = false;
 };
 
 } // namespace tessera

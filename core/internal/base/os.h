@@ -6,6 +6,7 @@
 #include <cstdio>
 #include <filesystem>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 
@@ -39,6 +40,13 @@ bool syncToDisk(std::FILE* file);
 /// Whether this user is forbidden to write to a file that exists.
 bool deniesWriting(const std::filesystem::path& path);
 
+/// What tells a file from every other, by whichever name or link it is reached. Nothing if there is no such file.
+using FileId = std::pair<std::uint64_t, std::uint64_t>;
+std::optional<FileId> fileId(const std::filesystem::path& path);
+
+/// Empty if it is not known.
+std::filesystem::path homeFolder();
+
 /// Renames `from` in one step, over any file that is there.
 std::error_code replaceFile(const std::filesystem::path& from, const std::filesystem::path& to);
 
@@ -55,11 +63,11 @@ std::error_code becomeProgramBeside(const char* name, std::span<const std::strin
 /// Whether the stream shows to a person, and understands ANSI's escape codes.
 bool isTerminal(std::FILE* stream);
 
+/// Both are called on a thread of their own, and never in a signal handler.
 struct Endings {
-    /// Asked on Ctrl+C or a polite request to end. True if the program will stop by itself. It may be called from a
-    /// signal handler.
+    /// Asked on Ctrl+C or a polite request to end. True if the program will stop by itself.
     bool (*interrupt)();
-    /// Called on an ordinary thread, just before the system's request ends the program.
+    /// Called just before the system's request ends the program.
     void (*tidyUp)();
 };
 /// Once in a program.

@@ -71,6 +71,26 @@ Container readStart(const fs::path& path, std::uintmax_t most, const JobControl&
     return bytes;
 }
 
+bool haveSameBytes(const fs::path& a, const fs::path& b)
+{
+    std::error_code error;
+    const std::uintmax_t size = fs::file_size(a, error);
+    if (error || fs::file_size(b, error) != size)
+        return false;
+    const os::File first = os::openToRead(a);
+    const os::File second = os::openToRead(b);
+    std::string ofFirst;
+    std::string ofSecond;
+    for (std::uintmax_t offset = 0; offset < size; offset += ofFirst.size()) {
+        ofFirst.resize(std::min<std::uintmax_t>(size - offset, 1 << 18));
+        ofSecond.resize(ofFirst.size());
+        if (!first || !second || !os::readAt(first.get(), offset, ofFirst) ||
+            !os::readAt(second.get(), offset, ofSecond) || ofFirst != ofSecond)
+            return false;
+    }
+    return true;
+}
+
 } // namespace
 
 std::string readFile(const fs::path& path)
@@ -83,9 +103,9 @@ Buffer<char> readLargeFile(const fs::path& path, const JobControl& job)
     return readStart<Buffer<char>>(path, UINTMAX_MAX, withoutProgress(job));
 }
 
-std::string firstBytesOf(const fs::path& path)
+std::string firstBytesOf(const fs::path& path, std::size_t most)
 {
-    return readStart<std::string>(path, 1024, {});
+    return readStart<std::string>(path, most, {});
 }
 
 void requireWritable(const std::filesystem::path& path)
@@ -164,19 +184,41 @@ void AtomicFile::write(const void* bytes, std::size_t count)
 
 void AtomicFile::close()
 {
-    // Or after a power cut the name could lead to bytes that never reached the disk, with the old ones gone too.
-    if (m_file && m_replaces && (std::fflush(m_file.get()) != 0 || !os::syncToDisk(m_file.get())))
+    if (!m_file)
+        return;
+    if (std::fflush(m_file.get()) != 0)
         fail(lastFailure());
-    if (m_file && std::fclose(m_file.release()) != 0)
+    m_changesNothing = m_replaces && haveSameBytes(m_temporary, m_target);
+    // Or after a power cut the name could lead to bytes that never reached the disk, with the old ones gone too.
+    if (m_replaces && !m_changesNothing && !os::syncToDisk(m_file.get()))
+        fail(lastFailure());
+    if (std::fclose(m_file.release()) != 0)
         fail(lastFailure());
 }
 
-void AtomicFile::commit()
+void AtomicFile::commit(std::span<AtomicFile* const> files)
 {
-    close();
+    // A signal that ends the program waits for this lock, and so finds all the files in place or none.
     const std::lock_guard lock(temporaries().mutex);
-    if (const std::error_code error = os::replaceFile(m_temporary, m_target))
-        fail(error);
+    const auto backupOf = [](const AtomicFile* file) { return fs::path(file->m_temporary).replace_extension(".old"); };
+    std::vector<std::pair<fs::path, fs::path>> renamed;
+    const auto rename = [&](const AtomicFile* file, const fs::path& from, const fs::path& to) {
+        if (const std::error_code error = os::replaceFile(from, to)) {
+            for (auto step = renamed.rbegin(); step != renamed.rend(); ++step)
+                os::replaceFile(step->second, step->first);
+            file->fail(error);
+        }
+        renamed.emplace_back(from, to);
+    };
+    for (const AtomicFile* file : files) {
+        assert(!file->m_file);
+        if (file->m_replaces && file != files.back())
+            rename(file, file->m_target, backupOf(file));
+        rename(file, file->m_temporary, file->m_target);
+    }
+    std::error_code ignored;
+    for (const AtomicFile* file : files)
+        fs::remove(backupOf(file), ignored);
 }
 
 void AtomicFile::fail(const std::error_code& error) const

@@ -5,11 +5,13 @@
 #include <dlfcn.h>
 #include <fcntl.h>
 #include <sys/mman.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <array>
 #include <cerrno>
 #include <csignal>
+#include <cstdlib>
 #include <thread>
 #include <utility>
 #include <vector>
@@ -23,16 +25,16 @@ std::array<int, 2> signalPipe;
 
 void onSignal(int signal)
 {
-    if ((signal == SIGINT || signal == SIGTERM) && handlers.interrupt())
-        return;
     [[maybe_unused]] const auto written = write(signalPipe[1], &signal, sizeof signal);
 }
 
 void endWhenSignalled()
 {
     int signal = 0;
-    while (read(signalPipe[0], &signal, sizeof signal) < 0 && errno == EINTR) {
-    }
+    do {
+        while (read(signalPipe[0], &signal, sizeof signal) < 0 && errno == EINTR) {
+        }
+    } while ((signal == SIGINT || signal == SIGTERM) && handlers.interrupt());
     handlers.tidyUp();
     std::signal(signal, SIG_DFL);
     std::raise(signal);
@@ -90,6 +92,18 @@ bool syncToDisk(std::FILE* file)
 bool deniesWriting(const std::filesystem::path& path)
 {
     return access(path.c_str(), W_OK) != 0 && errno == EACCES;
+}
+
+std::optional<FileId> fileId(const std::filesystem::path& path)
+{
+    struct stat status {};
+    return stat(path.c_str(), &status) == 0 ? std::optional(FileId(status.st_dev, status.st_ino)) : std::nullopt;
+}
+
+std::filesystem::path homeFolder()
+{
+    const char* const home = std::getenv("HOME");
+    return home ? home : "";
 }
 
 std::error_code replaceFile(const std::filesystem::path& from, const std::filesystem::path& to)

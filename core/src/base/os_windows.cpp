@@ -108,6 +108,25 @@ bool deniesWriting(const std::filesystem::path& path)
     return !openShared(path, GENERIC_WRITE, OPEN_EXISTING, "ab") && GetLastError() == ERROR_ACCESS_DENIED;
 }
 
+std::optional<FileId> fileId(const std::filesystem::path& path)
+{
+    const HANDLE file = CreateFileW(path.c_str(), 0, FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE, nullptr,
+                                    OPEN_EXISTING, FILE_FLAG_BACKUP_SEMANTICS, nullptr);
+    if (file == INVALID_HANDLE_VALUE)
+        return std::nullopt;
+    BY_HANDLE_FILE_INFORMATION about{};
+    const bool isKnown = GetFileInformationByHandle(file, &about) != 0;
+    CloseHandle(file);
+    const FileId id(about.dwVolumeSerialNumber, std::uint64_t{about.nFileIndexHigh} << 32 | about.nFileIndexLow);
+    return isKnown ? std::optional(id) : std::nullopt;
+}
+
+std::filesystem::path homeFolder()
+{
+    const wchar_t* const home = _wgetenv(L"USERPROFILE");
+    return home ? home : L"";
+}
+
 std::error_code replaceFile(const std::filesystem::path& from, const std::filesystem::path& to)
 {
     // Virus scanners and indexers hold a new file open for a moment.

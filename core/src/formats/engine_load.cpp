@@ -144,7 +144,7 @@ std::size_t countUsedBones(const Model& model)
     };
     const std::vector<int> movers = findAnimatedAncestors(model);
     std::set<int> bones;
-    for (const auto& [shape, node] : placements(model)) {
+    for (const auto& [shape, node, instance] : placements(model)) {
         if (const int skin = node < 0 ? -1 : model.nodes[node].skin; skin >= 0) {
             for (const Primitive& primitive : model.shapes[shape].primitives) {
                 for (const Influence& influence : primitive.mesh.influences)
@@ -173,7 +173,7 @@ std::vector<SubModel> subModelsOf(const Model& model, const FormatRow& row)
 {
     const bool merges = row.usualEngine && !row.format.isScript;
     if (!model.source || !model.source->format->format.isScript || merges)
-        return {{.placements = placements(model)}};
+        return {{.placements = shownPlacements(model)}};
     const Edits edits(model, model.source.get());
     std::vector<SubModel> subModels;
     std::vector<bool> isListed(model.shapes.size());
@@ -194,7 +194,7 @@ EngineLoad countLoad(Engine engine, const Model& model, const SubModel& subModel
     EngineLoad load;
     double triangles = 0;
     std::map<int, double> ofMaterials;
-    for (const auto& [shape, node] : subModel.placements) {
+    for (const auto& [shape, node, instance] : subModel.placements) {
         for (const Primitive& primitive : model.shapes[shape].primitives) {
             const bool hasNormals = primitive.mesh.triangles.empty() || primitive.mesh.find(attribute::normal);
             const std::optional<Mesh> shaded =

@@ -11,6 +11,30 @@ namespace tessera {
 
 namespace fs = std::filesystem;
 
+namespace {
+
+/// Whether the file is in a folder `textures` or `materials` beside the model's. Both paths have their links followed,
+/// so a link of that name grants nothing.
+bool isInSibling(const fs::path& file, const fs::path& modelFolder)
+{
+    const fs::path relative = file.lexically_relative(modelFolder.parent_path());
+    const std::string first = relative.has_parent_path() ? lowerCase(relative.begin()->string()) : "";
+    return first == "textures" || first == "materials";
+}
+
+/// The working folder is taken for the user's project if it holds the model. It never grants the home folder.
+bool isInProject(const fs::path& file, const fs::path& modelFolder)
+{
+    std::error_code error;
+    const fs::path working = fs::current_path(error);
+    if (error || working == working.root_path() || !isWithin(modelFolder, working) || !isWithin(file, working))
+        return false;
+    const fs::path home = os::homeFolder();
+    return home.empty() || !isWithin(home, working) || !isWithin(file, home);
+}
+
+} // namespace
+
 fs::path relativePathOf(std::string_view name)
 {
     std::string portable(name.substr(0, 4096));
@@ -19,12 +43,16 @@ fs::path relativePathOf(std::string_view name)
 }
 
 FileFinder::FileFinder(const fs::path& model, const ReadOptions& options)
-    : m_options(options), m_allowed(options.texturePaths), m_files{model}, m_known{model}
+    : m_options(options),
+      m_modelFolder(fs::weakly_canonical(fs::absolute(model).parent_path())), m_files{model}, m_known{model}
 {
-    m_allowed.push_back(model.parent_path());
+    for (const fs::path& folder : options.texturePaths) {
+        if (std::error_code ignored; !fs::is_directory(folder, ignored))
+            throw FileError(folder.string() + ": there is no such folder to look for textures in. Check the name.");
+    }
 }
 
-std::optional<FileFinder::Found> FileFinder::find(const fs::path& referrer, std::string_view name, Trust trust)
+std::optional<fs::path> FileFinder::find(const fs::path& referrer, std::string_view name, Trust trust)
 {
     std::string portable(name);
     std::ranges::replace(portable, '\\', '/');
@@ -42,15 +70,15 @@ std::optional<FileFinder::Found> FileFinder::find(const fs::path& referrer, std:
     return std::nullopt;
 }
 
-std::optional<FileFinder::Found> FileFinder::admit(const std::string& referrer, const fs::path& file, Trust trust) const
+std::optional<fs::path> FileFinder::admit(const std::string& referrer, const fs::path& file, Trust trust) const
 {
     if (std::error_code ignored; !fs::is_regular_file(file, ignored))
         return std::nullopt;
-    if (const bool isOutside = !isAllowed(file); !isOutside || (trust == Trust::Checked && !m_options.confine))
-        return Found{file, isOutside};
+    if (isAllowed(file, trust))
+        return file;
     // This is the file that is meant, so no other of its name will do.
     const fs::path place = fs::canonical(file);
-    throw OutsideFolderError(fmt::format("{}: it needs {}, which is outside the model's folder. If you trust it, name "
+    throw OutsideFolderError(fmt::format("{}: it needs {}, which is outside its folder. If you trust it, name "
                                          "that place with the option texturePaths.",
                                          referrer, place.string()),
                              place.parent_path());
@@ -76,9 +104,16 @@ void FileFinder::remember(const fs::path& path)
         m_files.push_back(path);
 }
 
-bool FileFinder::isAllowed(const fs::path& file) const
+bool FileFinder::isAllowed(const fs::path& file, Trust trust) const
 {
-    return std::ranges::any_of(m_allowed, [&](const fs::path& folder) { return isWithin(file, folder); });
+    const auto holdsIt = [&](const fs::path& folder) { return isWithin(file, folder); };
+    if (holdsIt(m_modelFolder) || std::ranges::any_of(m_options.texturePaths, holdsIt))
+        return true;
+    if (trust == Trust::Unchecked)
+        return false;
+    return std::ranges::any_of(m_options.trustedFolders, holdsIt) ||
+           (!m_options.confine &&
+            (isInSibling(fs::canonical(file), m_modelFolder) || isInProject(file, m_modelFolder)));
 }
 
 fs::path FileFinder::resolve(fs::path folder, const fs::path& name)

@@ -14,28 +14,26 @@ std::filesystem::path relativePathOf(std::string_view name);
 class FileFinder {
 public:
     enum class Trust {
-        /// Its bytes are checked to be what they claim, so it may come from anywhere unless reading is confined.
+        /// Its bytes are checked to be what they claim, so it may come from more folders.
         Checked,
         /// Its bytes go into the output as they are, so any file at all would do.
         Unchecked
     };
-    struct Found {
-        std::filesystem::path path;
-        bool isOutside = false;
-    };
 
+    /// Throws FileError if a texture path is no folder.
     FileFinder(const std::filesystem::path& model, const ReadOptions& options);
 
     /// What a name in the file `referrer` means. It is tried as it is written and then by its last part, beside that
     /// file and then in each texture path, in any letter case. Names made on Windows are understood.
     /// Throws OutsideFolderError if it is where it may not be read from.
-    std::optional<Found> find(const std::filesystem::path& referrer, std::string_view name, Trust trust);
+    std::optional<std::filesystem::path> find(const std::filesystem::path& referrer, std::string_view name,
+                                              Trust trust);
 
     /// The path below a folder, with each part in the letter case that it has there. It need not exist.
     std::filesystem::path resolve(std::filesystem::path folder, const std::filesystem::path& name);
     /// The last step of find(), for a caller with its own rules of where to look. `referrer` starts the message.
-    [[nodiscard]] std::optional<Found> admit(const std::string& referrer, const std::filesystem::path& file,
-                                             Trust trust) const;
+    [[nodiscard]] std::optional<std::filesystem::path> admit(const std::string& referrer,
+                                                             const std::filesystem::path& file, Trust trust) const;
 
     // readFile() and readLargeFile(), which also add it to files().
     std::string read(const std::filesystem::path& path);
@@ -44,15 +42,14 @@ public:
     /// The model's own first.
     [[nodiscard]] const std::vector<std::filesystem::path>& files() const { return m_files; }
 
-    /// Whether it is in the model's folder or a texture path, or below them.
-    [[nodiscard]] bool isAllowed(const std::filesystem::path& file) const;
-
 private:
+    [[nodiscard]] bool isAllowed(const std::filesystem::path& file, Trust trust) const;
     void remember(const std::filesystem::path& path);
     std::filesystem::path inAnyCase(const std::filesystem::path& folder, const std::filesystem::path& name);
 
     const ReadOptions& m_options;
-    std::vector<std::filesystem::path> m_allowed;
+    /// With links followed.
+    std::filesystem::path m_modelFolder;
     std::vector<std::filesystem::path> m_files;
     std::set<std::filesystem::path> m_known;
     /// What each folder holds, by lower-case name.

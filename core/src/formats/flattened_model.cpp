@@ -70,7 +70,7 @@ int mappedTexCoordSet(const Model& model, const Primitive& primitive)
 FlattenedModel::FlattenedModel(const Model& model, const Options& options, const JobControl& job)
 {
     const Pose rest = options.pose ? *options.pose : samplePose(model);
-    const std::vector<Placement> placed = placements(model);
+    const std::vector<Placement> placed = shownPlacements(model);
     const Box bounds = model.skins.empty() ? Box() : roughBounds(model);
     for (std::size_t index = 0; index < placed.size(); ++index) {
         const Placement& placement = placed[index];
@@ -98,8 +98,8 @@ FlattenedModel::FlattenedModel(const Model& model, const Options& options, const
                 remap(m_moved.back(), mappedTexCoordSet(model, primitive),
                       model.materials[primitive.material].uvTransform);
             }
-            pieces.push_back({mesh, primitive.material, index, placement.node, placement.shape, number,
-                              nodeHasName ? model.nodes[placement.node].name : shape.name});
+            pieces.push_back({mesh, primitive.material, index, placement.node, placement.instance, placement.shape,
+                              number, nodeHasName ? model.nodes[placement.node].name : shape.name});
             counts.triangles += mesh->triangles.size();
             counts.vertices += mesh->positions.size();
         }
@@ -112,10 +112,11 @@ void warnIfUnprintable(const FlattenedModel& flattened, Output& output)
     for (const FlattenedModel::Piece& piece : flattened.pieces)
         sum.add(*piece.mesh, output.sideJob());
     if (!sum.solid().isClosed)
-        output.warn("the mesh is not closed: it has holes, or faces that are wound against their neighbours. A slicer "
-                    "will have to repair it.");
+        output.advise(
+            "the mesh is not closed: it has holes, or faces that are wound against their neighbours. A slicer "
+            "will have to repair it.");
     else if (sum.solid().volume < 0 && !output.options.flipWinding)
-        output.warn("the mesh is inside out, which a slicer may take for a hole. The option flipWinding turns it.");
+        output.advise("the mesh is inside out, which a slicer may take for a hole. The option flipWinding turns it.");
 }
 
 bool anyHas(const FlattenedModel& flattened, std::string_view name)

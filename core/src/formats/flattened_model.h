@@ -13,7 +13,7 @@ namespace tessera {
 
 class Output;
 
-/// A model's meshes in the world, at rest, for formats that have no nodes. It refers to the model.
+/// The meshes that a model shows, in the world, at rest, for formats that have no nodes. It refers to the model.
 class FlattenedModel {
 public:
     struct Piece {
@@ -22,6 +22,7 @@ public:
         /// Pieces of one placement are adjacent and share this.
         std::size_t placement;
         int node;
+        int instance;
         /// Where the mesh is in the model.
         std::size_t shape;
         std::size_t primitive;

@@ -57,6 +57,7 @@ constexpr FormatRow rows[] = {
      .keepsPoints = true,
      .occlusionMaps = OcclusionMaps::OfTheirOwn,
      .finishes = EveryFinish,
+     .isFlatWithoutNormals = true,
      .metresPerUnit = 1,
      .maxBytes = UINT32_MAX,
      .adviceIfTooLarge = "Write .gltf or .ply, or ask for less."},
@@ -67,6 +68,7 @@ constexpr FormatRow rows[] = {
      .keepsPoints = true,
      .occlusionMaps = OcclusionMaps::OfTheirOwn,
      .finishes = EveryFinish,
+     .isFlatWithoutNormals = true,
      .metresPerUnit = 1},
 
     // An avatar is a GLB whose extensions refer to nodes, materials and morph targets, all of which keep their numbers.
@@ -76,6 +78,7 @@ constexpr FormatRow rows[] = {
      .keepsPoints = true,
      .occlusionMaps = OcclusionMaps::OfTheirOwn,
      .finishes = EveryFinish,
+     .isFlatWithoutNormals = true,
      .metresPerUnit = 1,
      .maxBytes = UINT32_MAX,
      .adviceIfTooLarge = "Ask for less."},
@@ -101,6 +104,8 @@ constexpr FormatRow rows[] = {
          {.extension = ".stl", .name = "STL", .title = "STL", .holds = {.normals = Partial}, .isForPrinting = true},
      .read = readStl,
      .write = writeStl,
+     .metresPerUnit = 0.001,
+     .usualUp = UpAxis::Z,
      .maxTriangles = UINT32_MAX,
      .adviceIfTooLarge = "Write PLY."},
 

@@ -41,8 +41,12 @@ struct FormatRow {
     OcclusionMaps occlusionMaps = OcclusionMaps::None;
     unsigned finishes = 0;
     bool holdsCreases = false;
-    /// How long a 1 is in a model that is read from it or written to it; 0 if it does not say.
+    /// Its viewers must show a mesh that has no normals with flat faces.
+    bool isFlatWithoutNormals = false;
+    /// How long a 1 is in a model that is read from it or written to it; 0 if that is not known.
     double metresPerUnit = 0;
+    /// If it fixes no axis: the one that its users have up.
+    UpAxis usualUp = UpAxis::Y;
 
     double maxBytes = HUGE_VAL;
     double maxTriangles = HUGE_VAL;

@@ -34,6 +34,13 @@ void Input::fail(std::string_view place, std::string_view cause) const
 
 void Input::warn(const std::string& message)
 {
+    advise(message);
+    if (m_main->firstLoss.empty())
+        m_main->firstLoss = path.filename().string() + ": " + message;
+}
+
+void Input::advise(const std::string& message)
+{
     const std::string line = path.filename().string() + ": " + message;
     if (m_warned.insert(line).second)
         m_main->result.warnings.push_back(line);
@@ -48,16 +55,7 @@ void Input::countTriangles(std::size_t more)
 
 std::optional<fs::path> Input::findFile(std::string_view name, FileFinder::Trust trust)
 {
-    const auto found = finder->find(path, name, trust);
-    if (found)
-        warnIfOutside(*found);
-    return found ? std::optional(found->path) : std::nullopt;
-}
-
-void Input::warnIfOutside(const FileFinder::Found& found)
-{
-    if (found.isOutside)
-        warn(fmt::format("{} is taken from outside the model's folder.", fs::canonical(found.path).string()));
+    return finder->find(path, name, trust);
 }
 
 Input::FoundImage Input::findImage(std::string_view name)
@@ -78,7 +76,7 @@ Input::FoundImage Input::readImage(const fs::path& file)
         }
         if (!identifyImage(image.bytes))
             return {.fault = whyNoImage(image.bytes)};
-        return {std::move(image)};
+        return {.image = std::move(image), .file = file};
     } catch (const Error& error) {
         // The message starts with the path.
         const std::string cause = std::string(error.what()).substr(file.string().size() + 2);

@@ -5,6 +5,7 @@
 #include "formats/shaded_images.h"
 #include "formats/source.h"
 #include "model/counts.h"
+#include "model/hierarchy.h"
 
 #include <algorithm>
 #include <set>
@@ -107,6 +108,12 @@ bool keepsSource(const Model& model, const FormatRow& row)
     return model.source && model.source->format->format.name == row.format.name;
 }
 
+bool writesEveryInstance(const Model& model, const FormatRow& row)
+{
+    // A script that was read keeps its references as they are.
+    return row.format.holds.hierarchy != Support::Full && !(row.format.isScript && keepsSource(model, row));
+}
+
 void warnOfLosses(const Model& model, const FormatRow& row, Output& output)
 {
     const FormatCapabilities holds =
@@ -136,6 +143,8 @@ void warnOfLosses(const Model& model, const FormatRow& row, Output& output)
         lose(fmt::format("animations ({})", listNames(namesOf(model.clips))));
     if (model.skins.empty() && model.nodes.size() > 1 && holds.hierarchy != Support::Full)
         lose("the node hierarchy; each mesh is written where its nodes place it");
+    if (writesEveryInstance(model, row) && shownPlacements(model).size() < placements(model).size())
+        lose("meshes that are hidden");
     if (model.shapes.size() > 1 && holds.separateShapes == Support::None)
         lose(fmt::format("separate meshes ({}); they are written as one", listNames(namesOf(model.shapes))));
 

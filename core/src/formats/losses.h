@@ -14,4 +14,7 @@ bool keepsSource(const Model& model, const FormatRow& row);
 /// Names in warnings each thing in the model that the format cannot hold.
 void warnOfLosses(const Model& model, const FormatRow& row, Output& output);
 
+/// Whether the format gets a copy of a mesh for each time that it shows, and none of one that is hidden.
+bool writesEveryInstance(const Model& model, const FormatRow& row);
+
 } // namespace tessera

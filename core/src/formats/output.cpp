@@ -5,8 +5,11 @@
 #include "base/text.h"
 
 #include <algorithm>
+#include <cassert>
 
 namespace tessera {
+
+namespace fs = std::filesystem;
 
 void Stream::put(std::string_view bytes)
 {
@@ -24,44 +27,34 @@ AtomicFile& Stream::flushed()
     return m_file;
 }
 
-Output::Output(const std::filesystem::path& path, const WriteOptions& writeOptions, const JobControl& job)
-    : options(writeOptions), m_job(job), m_askedPath(path)
+Output::Output(FileSet& files, const fs::path& path, bool overItself, const WriteOptions& writeOptions,
+               const JobControl& job)
+    : options(writeOptions), m_files(files), m_job(job), m_askedPath(path), m_isOverItself(overItself)
 {
-    m_streams.emplace_back(path);
+    if (!overItself)
+        files.requireNotInUse(path);
     m_report.files.push_back(path);
-    m_takenNames.insert(lowerCase(path.filename().string()));
+    m_takenNames.insert(lowerCase(path.string()));
 }
 
-void Output::spare(const std::vector<std::filesystem::path>& files)
+Stream& Output::main()
 {
-    for (const std::filesystem::path& file : files) {
-        std::error_code gone;
-        if (const std::filesystem::path resolved = std::filesystem::canonical(file, gone); !gone)
-            m_spared.insert(resolved);
-    }
-    refuseIfSpared(m_askedPath);
+    return m_main ? *m_main : m_main.emplace(m_isOverItself ? m_files.addOverItself(path()) : m_files.addNamed(path()));
 }
 
-void Output::refuseIfSpared(const std::filesystem::path& file) const
+fs::path Output::freeName(const fs::path& wanted, std::optional<std::string_view> bytes)
 {
-    if (std::error_code absent; m_spared.contains(std::filesystem::canonical(file, absent)))
-        throw FileError(file.string() +
-                        ": this is a part of the input, and would be replaced. Write to another folder.");
-}
-
-std::string Output::freeName(const std::string& stem, std::string_view extension)
-{
-    for (int& number = m_attempts[lowerCase(stem + std::string(extension))];;) {
-        ++number;
-        std::string name = fmt::format("{}{}{}", stem, number > 1 ? fmt::format("_{}", number) : "", extension);
-        std::error_code absent;
-        if (!m_spared.contains(std::filesystem::canonical(path().parent_path() / os::pathOf(name), absent)) &&
-            m_takenNames.insert(lowerCase(name)).second)
-            return name;
+    for (int& number = m_attempts[lowerCase(wanted.string())];;) {
+        fs::path file = withSuffix(wanted, ++number > 1 ? fmt::format("_{}", number) : "");
+        // What lies beside a model that is written over itself was not made for it, and may be another model's too.
+        const bool mustStay = m_files.isInUse(file) || m_files.has(file) || (m_isOverItself && os::fileId(file));
+        if ((!mustStay || (bytes && m_files.hasOrWillHave(file, *bytes))) &&
+            m_takenNames.insert(lowerCase(file.string())).second)
+            return file;
     }
 }
 
-std::pair<Stream&, std::string> Output::addBeside(std::string_view suffix, std::string_view extension)
+fs::path Output::nameBeside(std::string_view suffix, std::string_view extension) const
 {
     std::string safe(suffix.substr(0, 100));
     std::ranges::replace_if(
@@ -70,62 +63,73 @@ std::pair<Stream&, std::string> Output::addBeside(std::string_view suffix, std::
             return c <= ' ' || c == 127 || std::string_view("/\\:*?\"<>|#%").find(char(c)) != std::string_view::npos;
         },
         '_');
-    const std::string name = freeName(path().stem().string() + safe, extension);
-    return {add(path().parent_path() / os::pathOf(name)), name};
+    return path().parent_path() / os::pathOf(path().stem().string() + safe + std::string(extension));
 }
 
-Stream& Output::add(const std::filesystem::path& file)
+std::pair<Stream&, std::string> Output::addBeside(std::string_view suffix, std::string_view extension)
+{
+    const fs::path file = freeName(nameBeside(suffix, extension), std::nullopt);
+    return {add(file), file.filename().string()};
+}
+
+std::string Output::copyBeside(std::string_view suffix, std::string_view extension, std::string_view bytes)
+{
+    const fs::path file = freeName(nameBeside(suffix, extension), bytes);
+    copy(file, bytes);
+    return file.filename().string();
+}
+
+fs::path Output::shareBelow(const fs::path& place, std::string_view bytes)
+{
+    const fs::path file = freeName(prepareBelow(place), bytes);
+    copy(file, bytes);
+    return place.parent_path() / file.filename();
+}
+
+Stream& Output::add(const fs::path& file)
 {
     checkpoint(withoutProgress(m_job), 0);
     // A model may have more clips than a process may have open files.
-    if (m_streams.size() > 2)
+    if (m_streams.size() > 1)
         m_streams.back().flushed().close();
     m_report.files.push_back(file);
-    return m_streams.emplace_back(file);
+    return m_streams.emplace_back(m_files.add(file));
 }
 
-Output::MadeFolders::~MadeFolders()
+void Output::copy(const fs::path& file, std::string_view bytes)
 {
-    std::error_code notEmpty;
-    for (auto folder = paths.rbegin(); folder != paths.rend(); ++folder)
-        std::filesystem::remove(*folder, notEmpty);
+    checkpoint(withoutProgress(m_job), 0);
+    m_report.files.push_back(file);
+    m_files.put(file, bytes);
 }
 
-std::filesystem::path Output::prepareBelow(const std::filesystem::path& place)
+fs::path Output::prepareBelow(const fs::path& place)
 {
-    std::filesystem::path folder = m_askedPath.parent_path();
-    std::filesystem::path file = folder / place;
-    refuseIfSpared(file);
+    fs::path folder = m_askedPath.parent_path();
+    fs::path file = folder / place;
     if (!isWithin(file, folder))
         throw FileError(file.string() +
                         ": a link leads out of the folder here. Remove it, or write to another folder.");
-    for (const std::filesystem::path& part : place.parent_path()) {
-        // If it cannot be made, opening the file says why.
-        if (std::error_code ignored; std::filesystem::create_directory(folder /= part, ignored))
-            m_madeFolders.paths.push_back(folder);
-    }
+    for (const fs::path& part : place.parent_path())
+        m_files.makeFolder(folder /= part);
     return file;
 }
 
-Stream& Output::addBelow(const std::filesystem::path& place)
+Stream& Output::addBelow(const fs::path& place)
 {
     return add(prepareBelow(place));
 }
 
-void Output::copyBelow(const std::filesystem::path& place, std::string_view bytes)
+void Output::copyBelow(const fs::path& place, std::string_view bytes)
 {
-    const std::filesystem::path file = prepareBelow(place);
-    if (hasBytes(file, bytes))
-        m_report.files.push_back(file);
-    else
-        add(file).put(bytes);
+    copy(prepareBelow(place), bytes);
 }
 
-void Output::moveMain(const std::filesystem::path& place)
+void Output::moveMain(const fs::path& place)
 {
+    assert(!m_main);
     m_report.files[0] = prepareBelow(place);
-    m_streams.pop_front();
-    m_streams.emplace_front(path());
+    m_files.requireNotInUse(path());
 }
 
 void Output::step(std::uint64_t count)
@@ -165,40 +169,26 @@ void Output::putRuns(Stream& out, std::size_t count, std::size_t grain,
 
 void Output::warn(const std::string& message)
 {
+    advise(message);
+    m_files.noteLoss(path().filename().string() + ": " + message);
+}
+
+void Output::advise(const std::string& message)
+{
     const std::string line = path().filename().string() + ": " + message;
     if (m_warned.insert(line).second)
         m_report.warnings.push_back(line);
 }
 
-void Output::confirmReplacing()
+WriteReport Output::finish()
 {
-    std::vector<std::filesystem::path> replaced;
-    std::vector<std::string> names;
-    for (Stream& stream : m_streams) {
-        if (const AtomicFile& file = stream.flushed(); file.replaces() && file.path() != m_askedPath) {
-            replaced.push_back(file.path());
-            names.push_back(file.path().filename().string());
-        }
-    }
-    if (replaced.empty())
-        return;
-    if (!options.mayReplace)
-        warn(fmt::format("beside it, this replaces {}.", listNames(names)));
-    else if (!options.mayReplace(replaced))
-        throw Cancelled();
-}
-
-WriteReport Output::commit()
-{
+    main().flushed().close();
     for (Stream& stream : m_streams) {
         checkpoint(withoutProgress(m_job), 1);
         stream.flushed().close();
     }
-    confirmReplacing();
-    checkpoint(m_job, 1);
-    // The main file goes last, so that it never refers to one that is not there yet.
-    for (auto stream = m_streams.rbegin(); stream != m_streams.rend(); ++stream)
-        stream->flushed().commit();
+    m_report.triangles = counts.triangles;
+    m_report.vertices = counts.vertices;
     return m_report;
 }
 

@@ -1,8 +1,9 @@
 #pragma once
 
-#include "base/files.h"
+#include "base/file_set.h"
 #include "base/srgb.h"
 #include "formats/bytes.h"
+#include "model/counts.h"
 
 #include <tessera/formats.h>
 
@@ -17,7 +18,7 @@ namespace tessera {
 /// A file that is being written.
 class Stream : public Bytes {
 public:
-    explicit Stream(const std::filesystem::path& path) : m_file(path) {}
+    explicit Stream(AtomicFile& file) : m_file(file) {}
 
     /// Also writes out what has been collected, once that is much.
     void put(std::string_view bytes);
@@ -26,24 +27,30 @@ public:
     AtomicFile& flushed();
 
 private:
-    AtomicFile m_file;
+    AtomicFile& m_file;
 };
 
-/// One call of writeModel(): the files that it makes, which all appear together, and its warnings.
+/// The writing of one model: the files that it adds to a set, and its warnings.
 class Output {
 public:
-    Output(const std::filesystem::path& path, const WriteOptions& writeOptions, const JobControl& job);
+    /// With `overItself`, the path is that of the file which the model was read from.
+    Output(FileSet& files, const std::filesystem::path& path, bool overItself, const WriteOptions& writeOptions,
+           const JobControl& job);
 
-    [[nodiscard]] Stream& main() { return m_streams.front(); }
+    [[nodiscard]] Stream& main();
 
     /// Starts a file beside the main one, named STEM`suffix``extension`, with a number added if that is taken.
     /// `suffix` may come from a file, so it is reduced to characters that are safe in a name.
     /// Returns the stream and the file's name.
     std::pair<Stream&, std::string> addBeside(std::string_view suffix, std::string_view extension);
+    /// The same for bytes that are ready. A file that has them already serves as it is.
+    std::string copyBeside(std::string_view suffix, std::string_view extension, std::string_view bytes);
 
-    // These three take a path below the folder that the main file was asked for in, and make the folders on the way.
-    // They throw FileError if it is a spared file, or a link leads out of that folder.
+    // These four take a path below the folder that the main file was asked for in, and make the folders on the way.
+    // They throw FileError if a link leads out of that folder, and all but the first if the file is in use.
 
+    /// As copyBeside(), for a file that other models may have too. Returns the place that it got.
+    std::filesystem::path shareBelow(const std::filesystem::path& place, std::string_view bytes);
     Stream& addBelow(const std::filesystem::path& place);
     /// Leaves a file alone that has these bytes already.
     void copyBelow(const std::filesystem::path& place, std::string_view bytes);
@@ -90,8 +97,12 @@ public:
         });
     }
 
+    /// Says that something of the model is lost or changed.
     void warn(const std::string& message);
-    WriteReport commit();
+    /// A warning of something that is no loss.
+    void advise(const std::string& message);
+    /// Closes the files, and leaves it to the set to put them in place.
+    WriteReport finish();
 
     [[nodiscard]] const std::filesystem::path& path() const { return m_report.files[0]; }
 
@@ -113,37 +124,32 @@ public:
         return options.vertexColors == ColorEncoding::Srgb ? toSrgb(linear) : linear;
     }
 
-    /// Keeps these files from being replaced. Throws FileError if the main file is one.
-    void spare(const std::vector<std::filesystem::path>& files);
-
     /// For a writer that reports its progress by itself.
     [[nodiscard]] const JobControl& job() const { return m_job; }
     /// For a slow step that shows no progress.
     [[nodiscard]] JobControl sideJob() const { return {.stop = m_job.stop, .threads = m_job.threads}; }
 
+    /// With `up` and `scale` filled in.
     const WriteOptions& options;
+    /// Of the model as it is written. A writer that leaves some out corrects them.
+    MeshCounts counts;
 
 private:
-    /// Removes those that have stayed empty, as after a failure.
-    struct MadeFolders {
-        ~MadeFolders();
-        std::vector<std::filesystem::path> paths;
-    };
-
     Stream& add(const std::filesystem::path& file);
-    void refuseIfSpared(const std::filesystem::path& file) const;
     std::filesystem::path prepareBelow(const std::filesystem::path& place);
-    std::string freeName(const std::string& stem, std::string_view extension);
-    void confirmReplacing();
+    [[nodiscard]] std::filesystem::path nameBeside(std::string_view suffix, std::string_view extension) const;
+    /// That file, or the first with a number added that may be written or has these bytes already.
+    std::filesystem::path freeName(const std::filesystem::path& wanted, std::optional<std::string_view> bytes);
+    void copy(const std::filesystem::path& file, std::string_view bytes);
 
+    FileSet& m_files;
     const JobControl& m_job;
     const std::filesystem::path m_askedPath;
-    MadeFolders m_madeFolders;
+    const bool m_isOverItself;
+    std::optional<Stream> m_main;
     std::list<Stream> m_streams;
     WriteReport m_report;
     std::set<std::string> m_warned;
-    /// With links followed.
-    std::set<std::filesystem::path> m_spared;
     /// These two are in lower case, as some file systems ignore that. For each name wanted: how often it was tried.
     std::set<std::string> m_takenNames;
     std::map<std::string, int> m_attempts;

@@ -39,9 +39,9 @@ bool clearUnusable(Attribute* directions)
 void repair(Input& input, Mesh& mesh)
 {
     if (clearUnusable(mesh.find(attribute::normal)))
-        input.warn("some normals are missing, zero or not numbers; those are made anew.");
+        input.advise("some normals are missing, zero or not numbers; those are made anew.");
     if (clearUnusable(mesh.find(attribute::tangent)))
-        input.warn("some tangents are zero or not numbers; those are made anew.");
+        input.advise("some tangents are zero or not numbers; those are made anew.");
     for (MorphTarget& target : mesh.morphTargets) {
         clearUnusable(target.find(attribute::normal));
         clearUnusable(target.find(attribute::tangent));
@@ -66,15 +66,16 @@ void decodeSrgb(Attribute* colors)
 /// From the file's conventions to a Model's.
 void normalize(Input& input, const FormatRow& row)
 {
-    const bool isZUp = input.options.up == UpAxis::Z;
-    if (isZUp && row.format.fixesUpAxis)
-        input.warn(fmt::format("{} says itself which way is up, so it is not turned.", row.format.name));
+    if (!row.format.fixesUpAxis)
+        input.source->upInFile = input.options.up.value_or(row.usualUp);
+    else if (input.options.up == UpAxis::Z)
+        input.advise(fmt::format("{} says itself which way is up, so it is not turned.", row.format.name));
     for (Shape& shape : input.result.model.shapes) {
         for (Primitive& primitive : shape.primitives) {
             repair(input, primitive.mesh);
             if (row.mayEncodeColors && input.options.vertexColors == ColorEncoding::Srgb)
                 decodeSrgb(primitive.mesh.find(attribute::color));
-            if (isZUp && !row.format.fixesUpAxis)
+            if (input.source->upInFile == UpAxis::Z)
                 primitive.mesh = deformed(primitive.mesh, {.world = zUpToYUp});
         }
     }
@@ -85,7 +86,7 @@ void attachSource(Input& input, const FormatRow& row)
 {
     ModelSource& source = *input.source;
     source.format = &row;
-    source.keepsZUp = row.format.isForPrinting && !row.format.fixesUpAxis && input.options.up == UpAxis::Y;
+    source.firstLoss = input.firstLoss;
     source.files = input.finder->files();
     source.remember(input.result.model);
     input.result.model.source = input.source;
@@ -102,10 +103,6 @@ ReadResult readModelBytes(const std::filesystem::path& path, Buffer<char> bytes,
         throw OptionError(path.string() + ": animation files can be added only to an SMD reference. Leave them out.");
     if (!row.format.hasAnimationFiles && !options.flexes.empty())
         throw OptionError(path.string() + ": flex files can be added only to an SMD reference. Leave them out.");
-    for (const std::filesystem::path& folder : options.texturePaths) {
-        if (std::error_code ignored; !std::filesystem::is_directory(folder, ignored))
-            throw FileError(folder.string() + ": there is no such folder to look for textures in. Check the name.");
-    }
     Input input(path, std::move(bytes), options, job);
     if (input.bytes.empty())
         input.fail("", "the file is empty. Export or copy it again.");
@@ -113,13 +110,11 @@ ReadResult readModelBytes(const std::filesystem::path& path, Buffer<char> bytes,
     const Model& model = input.result.model;
     if (countMeshes(model).triangles == 0 && model.clips.empty() && (!row.keepsPoints || model.shapes.empty()))
         input.fail("", "the file holds no faces. Export it as a mesh.");
+    if (!input.source)
+        input.source = std::make_shared<ModelSource>();
     normalize(input, row);
     input.result.inputs = input.finder->files();
-    // Writers need to know of its units and axes.
-    if (!input.source && (row.format.isForPrinting || row.metresPerUnit > 0))
-        input.source = std::make_shared<ModelSource>();
-    if (input.source)
-        attachSource(input, row);
+    attachSource(input, row);
     return std::move(input.result);
 }
 

@@ -41,9 +41,7 @@ std::string ShadedImages::write(const Material& material)
         return {};
     }
     const std::string stem = os::pathOf(base.name).stem().string();
-    auto [stream, file] = m_output.addBeside(stem.empty() ? "_ao" : "_" + stem + "_ao", ".png");
-    stream.put(png);
-    return file;
+    return m_output.copyBeside(stem.empty() ? "_ao" : "_" + stem + "_ao", ".png", png);
 }
 
 } // namespace tessera

@@ -1,5 +1,7 @@
 #include "formats/source.h"
 
+#include "model/counts.h"
+
 #include <tessera/error.h>
 
 #include <atomic>
@@ -47,6 +49,7 @@ void ModelSource::remember(Model& model)
     giveIds(model.clips);
     giveIds(model.materials);
     giveIds(model.images);
+    hadCreases = anyMeshHasCreases(model);
     original = {.nodes = model.nodes, .skins = model.skins, .clips = model.clips, .materials = model.materials};
     for (Shape& shape : model.shapes) {
         giveIds(shape.primitives);

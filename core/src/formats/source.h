@@ -27,8 +27,11 @@ public:
     std::vector<std::size_t> imageHashes;
     /// Whether some of what it holds beyond a Model may be lengths, which only scaling a node above them can reach.
     bool mayHoldLengths = false;
-    /// A file for printing has +Z up. If it does not say so, and was read as it is, so has the model.
-    bool keepsZUp = false;
+    /// Which axis was taken to be up, in a format that fixes none.
+    std::optional<UpAxis> upInFile;
+    /// The first warning of reading that told of a loss, if any did.
+    std::string firstLoss;
+    bool hadCreases = false;
     /// Its morph targets are whole poses of the mesh, each with its own normals.
     bool hasFlexes = false;
     /// For a script: those of `original`, and for each shape of that, the vertices of its lower levels of detail.
@@ -46,12 +49,6 @@ template <class Source>
 const Source* sourceAs(const Model& model)
 {
     return dynamic_cast<const Source*>(model.source.get());
-}
-
-/// Which of the model's axes points up from a printer's bed.
-inline UpAxis upOnPrinter(const Model& model)
-{
-    return model.source && model.source->keepsZUp ? UpAxis::Z : UpAxis::Y;
 }
 
 /// Throws OptionError unless it is in range.

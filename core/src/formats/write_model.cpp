@@ -15,7 +15,10 @@ namespace {
 
 void requireFit(const Model& model, const FormatRow& row, const std::filesystem::path& path)
 {
-    const double triangles = countPlacedTriangles(model);
+    const double triangles = double(countShownMeshes(model).triangles);
+    if (triangles == 0 && countMeshes(model).triangles > 0 && writesEveryInstance(model, row))
+        throw FileError(
+            fmt::format("{}: all of the model is hidden, and this format holds only what shows.", path.string()));
     if (countMeshes(model).triangles == 0 && row.format.holds.clips == Support::None) {
         const bool isAnimationFile =
             model.shapes.empty() && model.source && model.source->format->format.hasAnimationFiles;
@@ -42,47 +45,75 @@ Model scaled(Model model, const FormatRow& row, double factor)
     return model;
 }
 
-/// 1 unless both formats have a unit.
-double unitChange(const Model& model, const FormatRow& row)
+/// A format that fixes no axis states no unit either, so a scale that is given corrects what is taken to be its unit.
+double factorFor(const Model& model, const FormatRow& to, std::optional<double> scale)
 {
-    const double from = model.source ? model.source->format->metresPerUnit : 0;
-    return from > 0 && row.metresPerUnit > 0 ? from / row.metresPerUnit : 1;
+    const FormatRow* from = model.source ? model.source->format : nullptr;
+    if (!from || from->metresPerUnit == 0 || to.metresPerUnit == 0)
+        return scale.value_or(1);
+    const bool bothSay = from->format.fixesUpAxis && to.format.fixesUpAxis;
+    return scale && !bothSay ? *scale : scale.value_or(1) * (from->metresPerUnit / to.metresPerUnit);
 }
 
-/// From one format for printing to another, the numbers stay as they are.
 WriteOptions fittedTo(const Model& model, const FormatRow& row, WriteOptions options)
 {
-    const FileFormat* from = model.source ? &model.source->format->format : nullptr;
-    if (from && from->isForPrinting && from->fixesUpAxis && row.format.isForPrinting && !row.format.fixesUpAxis)
-        options.up = UpAxis::Z;
-    options.scale *= unitChange(model, row);
+    if (!options.up)
+        options.up = model.source && model.source->upInFile ? *model.source->upInFile : row.usualUp;
+    options.scale = factorFor(model, row, options.scale);
     return options;
+}
+
+/// A script never is, as it would change the files that it names, which other scripts may name too.
+bool isWrittenOverItself(const Model& model, const std::filesystem::path& path)
+{
+    const FormatRow* row = findRow(path);
+    return model.source && model.source->format == row && !row->format.isScript &&
+           KnownFiles(std::span(model.source->files).first(1))(path);
+}
+
+WriteReport addFiles(FileSet& files, const Model& model, const std::filesystem::path& path, bool overItself,
+                     const WriteOptions& options, const JobControl& job)
+{
+    const FormatRow& row = requireRow(path, FileAccess::Write);
+    requireFrameRate(options.fps);
+    if (options.scale && !(*options.scale >= 1e-12 && *options.scale <= 1e12))
+        throw OptionError("The option scale must be from 1e-12 to 1e12.");
+    validate(model, row.format.holds.materials == Support::None ? Validation::Conventions : Validation::Whole);
+    requireFit(model, row, path);
+    if (model.source) {
+        files.protect(model.source->files);
+        files.noteLoss(model.source->firstLoss);
+        if (model.source->hadCreases && !anyMeshHasCreases(model))
+            files.noteLoss("The result has none of its crease tags.");
+    }
+    const WriteOptions fitted = fittedTo(model, row, options);
+    Output output(files, path, overItself, fitted, job);
+    output.counts = writesEveryInstance(model, row) ? countShownMeshes(model) : countMeshes(model);
+    warnOfLosses(model, row, output);
+    if (options.up == UpAxis::Z && row.format.fixesUpAxis)
+        output.advise(fmt::format("{} says itself which way is up, so it is not turned.", row.format.name));
+    if (fitted.scale == 1)
+        row.write(model, output);
+    else
+        row.write(scaled(model, row, *fitted.scale), output);
+    return output.finish();
 }
 
 } // namespace
 
+WriteReport addModel(FileSet& files, const Model& model, const std::filesystem::path& path, const WriteOptions& options,
+                     const JobControl& job)
+{
+    return addFiles(files, model, path, false, options, job);
+}
+
 WriteReport writeModel(const Model& model, const std::filesystem::path& path, const WriteOptions& options,
                        const JobControl& job)
 {
-    const FormatRow& row = requireRow(path, FileAccess::Write);
-    requireFrameRate(options.fps);
-    if (!(options.scale >= 1e-12 && options.scale <= 1e12))
-        throw OptionError("The option scale must be from 1e-12 to 1e12.");
-    validate(model, row.format.holds.materials == Support::None ? Validation::Conventions : Validation::Whole);
-    requireFit(model, row, path);
-    const WriteOptions fitted = fittedTo(model, row, options);
-    Output output(path, fitted, job);
-    // A file that is being replaced gives up the files that belong to it. Any other still needs them.
-    if (std::error_code ignored; model.source && !std::filesystem::equivalent(model.source->files[0], path, ignored))
-        output.spare(model.source->files);
-    warnOfLosses(model, row, output);
-    if (options.up == UpAxis::Z && row.format.fixesUpAxis)
-        output.warn(fmt::format("{} says itself which way is up, so it is not turned.", row.format.name));
-    if (fitted.scale == 1)
-        row.write(model, output);
-    else
-        row.write(scaled(model, row, fitted.scale), output);
-    return output.commit();
+    FileSet files(options);
+    WriteReport report = addFiles(files, model, path, isWrittenOverItself(model, path), options, job);
+    files.commit(job);
+    return report;
 }
 
 } // namespace tessera

@@ -59,6 +59,8 @@ Samples decodeTiffSamples(std::string_view bytes);
 enum class TiffKind {
     /// Also for a file that is no TIFF.
     Picture,
+    /// A picture with GeoTIFF's or GDAL's tags.
+    TaggedPicture,
     /// One channel of whole numbers from 0, with nothing more said of it, or with GeoTIFF's or GDAL's tags.
     Grey,
     TaggedGrey,

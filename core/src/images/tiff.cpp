@@ -1,3 +1,4 @@
+#include "base/height_image.h"
 #include "images/pixels.h"
 #include "images/shared_library.h"
 
@@ -244,18 +245,19 @@ int extraSampleOf(const TiffFile& file)
 TiffKind kindOfTiff(const std::filesystem::path& path)
 {
     const TiffFile file(path);
-    if (!file.get() || file.code(TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_MINISBLACK) > PHOTOMETRIC_MINISBLACK)
+    if (!file.get())
         return TiffKind::Picture;
+    const bool isGrey = file.code(TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_MINISBLACK) <= PHOTOMETRIC_MINISBLACK;
     if (const int format = file.code(TIFFTAG_SAMPLEFORMAT, SAMPLEFORMAT_UINT);
-        format == SAMPLEFORMAT_INT || format == SAMPLEFORMAT_IEEEFP)
+        isGrey && (format == SAMPLEFORMAT_INT || format == SAMPLEFORMAT_IEEEFP))
         return TiffKind::Numbers;
     // GeoTIFF's pixel scale and transformation, and GDAL's metadata, which holds a scale.
     constexpr std::uint32_t telling[] = {33550, 34264, 42112};
     for (int index = TESSERA_FUNCTION_OF(libtiff(), TIFFGetTagListCount)(file.get()); index-- > 0;) {
         if (std::ranges::count(telling, TESSERA_FUNCTION_OF(libtiff(), TIFFGetTagListEntry)(file.get(), index)) > 0)
-            return TiffKind::TaggedGrey;
+            return isGrey ? TiffKind::TaggedGrey : TiffKind::TaggedPicture;
     }
-    return TiffKind::Grey;
+    return isGrey ? TiffKind::Grey : TiffKind::Picture;
 }
 
 Samples decodeTiffSamples(std::string_view bytes)
@@ -303,6 +305,12 @@ Pixels decodeTiff(std::string_view bytes)
         pixels.bytes.push_back(std::uint8_t(alpha));
     }
     return pixels;
+}
+
+void silenceLibtiff()
+{
+    TESSERA_FUNCTION_OF(libtiff(), TIFFSetErrorHandler)(nullptr);
+    TESSERA_FUNCTION_OF(libtiff(), TIFFSetWarningHandler)(nullptr);
 }
 
 } // namespace tessera

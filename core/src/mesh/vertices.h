@@ -40,6 +40,16 @@ inline std::uint32_t leadingBoneOf(const Mesh& mesh, std::size_t vertex)
     return leading.bone;
 }
 
+/// 0 if the vertex does not follow that bone.
+inline float weightAt(const Mesh& mesh, std::size_t vertex, std::uint32_t bone)
+{
+    for (const Influence& influence : influencesOf(mesh, vertex)) {
+        if (influence.bone == bone)
+            return influence.weight;
+    }
+    return 0;
+}
+
 /// The unit vector, or `fallback` if there is no direction.
 inline glm::vec3 unitOr(const glm::vec3& vector, const glm::vec3& fallback)
 {

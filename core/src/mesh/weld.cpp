@@ -47,12 +47,14 @@ WeldedSurface::WeldedSurface(MeshList meshes, Key key, Edges wanted)
     std::size_t faces = 0;
     const std::size_t targets = key == Key::AlsoMorphs ? mostMorphTargets(meshes) : 0;
     bool skinned = false;
+    std::vector<const Attribute*> shells;
     for (const Mesh* mesh : meshes) {
         firstVertex.push_back(all.size());
         firstFace.push_back(faces);
         all.resize(all.size() + mesh->positions.size());
         std::ranges::copy(mesh->positions, all.data() + firstVertex.back());
         faces += mesh->triangles.size();
+        shells.push_back(mesh->find(shellAttribute));
         skinned |= mesh->influencesPerVertex > 0;
     }
     const auto hash = [&](std::size_t vertex) {
@@ -64,6 +66,8 @@ WeldedSurface::WeldedSurface(MeshList meshes, Key key, Edges wanted)
     const auto moveAlike = [&](std::size_t first, std::size_t second) {
         const auto [meshA, a] = locate(firstVertex, first);
         const auto [meshB, b] = locate(firstVertex, second);
+        if ((shells[meshA] ? shells[meshA]->values[a] : 0) != (shells[meshB] ? shells[meshB]->values[b] : 0))
+            return false;
         for (std::size_t target = 0; target < targets; ++target) {
             if (morphOffset(*meshes[meshA], target, a) != morphOffset(*meshes[meshB], target, b))
                 return false;

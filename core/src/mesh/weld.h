@@ -8,6 +8,9 @@ namespace tessera {
 
 using MeshList = std::span<const Mesh* const>;
 
+/// A whole number for each vertex, which is 0 in a mesh without it. Vertices that differ in it are never welded.
+inline constexpr std::string_view shellAttribute = "tessera shell";
+
 /// Several meshes as one surface, in which vertices that always move together are one vertex.
 struct WeldedSurface {
     enum class Key { PositionAndInfluences, AlsoMorphs };

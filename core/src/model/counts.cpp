@@ -1,5 +1,6 @@
 #include "model/counts.h"
 
+#include "mesh/faces.h"
 #include "mesh/influences.h"
 #include "model/hierarchy.h"
 
@@ -58,14 +59,23 @@ std::size_t mostInfluences(const Model& model)
     return most;
 }
 
-double countPlacedTriangles(const Model& model)
+MeshCounts countShownMeshes(const Model& model)
 {
-    double triangles = 0;
-    for (const Placement& placement : placements(model)) {
-        for (const Primitive& primitive : model.shapes[placement.shape].primitives)
-            triangles += double(primitive.mesh.triangles.size());
+    MeshCounts counts;
+    for (const Placement& placement : shownPlacements(model)) {
+        for (const Primitive& primitive : model.shapes[placement.shape].primitives) {
+            counts.triangles += primitive.mesh.triangles.size();
+            counts.vertices += primitive.mesh.positions.size();
+        }
     }
-    return triangles;
+    return counts;
+}
+
+bool anyMeshHasCreases(const Model& model)
+{
+    return std::ranges::any_of(model.shapes, [](const Shape& shape) {
+        return std::ranges::any_of(shape.primitives, hasCreases, &Primitive::mesh);
+    });
 }
 
 } // namespace tessera

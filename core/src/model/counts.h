@@ -12,8 +12,10 @@ struct MeshCounts {
 /// Each shape counts once, however often it is placed.
 MeshCounts countMeshes(const Model& model);
 
-/// Each shape counts as often as it is placed.
-double countPlacedTriangles(const Model& model);
+/// Each as often as it shows.
+MeshCounts countShownMeshes(const Model& model);
+
+bool anyMeshHasCreases(const Model& model);
 
 std::size_t morphTargetCount(const Shape& shape);
 

@@ -51,6 +51,8 @@ Deformation deformationOf(const Model& model, const Placement& placement, const 
     if (placement.node < 0)
         return {};
     Deformation deformation{.world = pose.world[placement.node], .morphWeights = pose.morphWeights[placement.node]};
+    if (placement.instance >= 0)
+        deformation.world *= instanceMatrix(model, placement);
     if (const int index = model.nodes[placement.node].skin; index >= 0) {
         const Skin& skin = model.skins[index];
         for (std::size_t bone = 0; bone < skin.joints.size(); ++bone)

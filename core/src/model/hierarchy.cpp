@@ -71,14 +71,30 @@ std::vector<Placement> placements(const Model& model)
 {
     std::vector<Placement> found;
     for (std::size_t node = 0; node < model.nodes.size(); ++node) {
-        if (model.nodes[node].shape >= 0)
-            found.push_back({std::size_t(model.nodes[node].shape), int(node)});
+        const Node& own = model.nodes[node];
+        for (int instance = own.instances.empty() ? -1 : 0; own.shape >= 0 && instance < int(own.instances.size());
+             ++instance)
+            found.push_back({std::size_t(own.shape), int(node), instance});
     }
     if (found.empty()) {
         for (std::size_t shape = 0; shape < model.shapes.size(); ++shape)
             found.push_back({shape});
     }
     return found;
+}
+
+std::vector<Placement> shownPlacements(const Model& model)
+{
+    const std::vector<bool> isVisible = findVisible(model.nodes);
+    std::vector<Placement> shown = placements(model);
+    std::erase_if(shown, [&](const Placement& placement) { return placement.node >= 0 && !isVisible[placement.node]; });
+    return shown;
+}
+
+glm::dmat4 instanceMatrix(const Model& model, const Placement& placement)
+{
+    const Instance& instance = model.nodes[placement.node].instances[placement.instance];
+    return localMatrix({.translation = instance.translation, .rotation = instance.rotation, .scale = instance.scale});
 }
 
 } // namespace tessera

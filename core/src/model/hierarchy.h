@@ -26,8 +26,16 @@ struct Placement {
     std::size_t shape = 0;
     /// −1 if no node of the model has a shape.
     int node = -1;
+    /// Among the node's instances; −1 if it has none.
+    int instance = -1;
 };
 
 std::vector<Placement> placements(const Model& model);
+
+/// Those whose nodes are visible.
+std::vector<Placement> shownPlacements(const Model& model);
+
+/// From the instance's coordinates to its node's. `placement.instance` is not −1.
+glm::dmat4 instanceMatrix(const Model& model, const Placement& placement);
 
 } // namespace tessera

@@ -22,7 +22,7 @@ std::vector<NamedPart> nameParts(const Model& model)
 {
     std::vector<std::vector<std::string>> namesOfShapes(model.shapes.size());
     for (const Placement& placement : placements(model)) {
-        if (placement.node >= 0)
+        if (placement.node >= 0 && placement.instance <= 0)
             namesOfShapes[placement.shape].push_back(model.nodes[placement.node].name);
     }
     std::vector<NamedPart> parts;

@@ -37,6 +37,8 @@ Model posed(const Model& model, const Pose& pose)
     validate(model, Validation::Geometry);
     Model statue{.materials = model.materials, .images = model.images, .source = model.source};
     for (const PosedShape& placed : poseShapes(model, pose)) {
+        if (!placed.visible)
+            continue;
         const Shape& shape = model.shapes[placed.shape];
         Shape& copy = statue.shapes.emplace_back(Shape{.name = shape.name, .sourceId = shape.sourceId});
         for (const Primitive& primitive : shape.primitives) {

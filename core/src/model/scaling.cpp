@@ -35,6 +35,8 @@ void scaleLengths(Model& model, double factor)
         node.translation *= factor;
         if (node.matrix)
             scaleTranslation(*node.matrix, factor);
+        for (Instance& instance : node.instances)
+            instance.translation = glm::dvec3(instance.translation) * factor;
     }
     for (Skin& skin : model.skins) {
         for (glm::dmat4& matrix : skin.inverseBindMatrices)

@@ -88,6 +88,10 @@ void checkNodes(const Model& model)
         requireIndexOrNone(place, "skin", node.skin, model.skins.size());
         if (!isFinite(localMatrix(node)))
             refuse(place, node.matrix ? "matrix is not finite" : "translation, rotation or scale is not finite");
+        for (int instance = 0; instance < int(node.instances.size()); ++instance) {
+            if (!isFinite(instanceMatrix(model, {.node = int(index), .instance = instance})))
+                refuse(place, "instances are not all finite");
+        }
     }
     if (const auto node = findCycle(model.nodes))
         refuse({"nodes", *node}, "parent makes the node its own ancestor");

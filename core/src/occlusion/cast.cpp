@@ -22,10 +22,7 @@ Cast::Cast(const Model& baked, const OcclusionOptions& chosen, const JobControl&
     for (std::size_t part = 0; part < parts.size(); ++part)
         takesPart[firstOfShape[parts[part].shape] + parts[part].primitive] = isChosen[part];
 
-    const std::vector<bool> isVisible = findVisible(model.nodes);
-    for (const Placement& placement : placements(model)) {
-        if (placement.node >= 0 && !isVisible[placement.node])
-            continue;
+    for (const Placement& placement : shownPlacements(model)) {
         std::size_t number = firstOfShape[placement.shape];
         for (const Primitive& primitive : model.shapes[placement.shape].primitives) {
             if (!takesPart[number++])

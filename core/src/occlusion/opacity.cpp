@@ -1,7 +1,9 @@
 #include "occlusion/opacity.h"
 
 #include "base/attribute_view.h"
+#include "base/bilinear.h"
 #include "base/parallel.h"
+#include "model/wrapping.h"
 
 #include <algorithm>
 
@@ -17,15 +19,6 @@ const Attribute* fadingColorsOf(const Mesh& mesh, const Material& material)
 }
 
 } // namespace
-
-int wrapTexel(std::int64_t texel, int size, Wrap wrap)
-{
-    if (wrap == Wrap::Clamp)
-        return int(std::clamp<std::int64_t>(texel, 0, size - 1));
-    const int period = wrap == Wrap::Mirror ? 2 * size : size;
-    const auto inPeriod = int((texel % period + period) % period);
-    return inPeriod < size ? inPeriod : period - 1 - inPeriod;
-}
 
 Opacities::Opacities(const Model& model, const JobControl& job) : m_model(model)
 {

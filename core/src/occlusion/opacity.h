@@ -11,9 +11,6 @@
 
 namespace tessera {
 
-/// The texel of an image that a whole coordinate falls on.
-int wrapTexel(std::int64_t texel, int size, Wrap wrap);
-
 /// A mesh's coordinates of that set; empty if it has none.
 
 /// How much light each of a model's surfaces stops.

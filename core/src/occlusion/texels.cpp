@@ -1,6 +1,8 @@
 #include "occlusion/texels.h"
 
+#include "base/bilinear.h"
 #include "base/parallel.h"
+#include "model/wrapping.h"
 
 #include <algorithm>
 

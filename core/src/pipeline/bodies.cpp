@@ -70,9 +70,8 @@ void warnOfHiddenBodies(const RefineOptions& options, const FormatRow& row, Refi
     result.report.warnings.push_back(
         hiddenChoices(result.model).empty()
             ? "Only the first choice of each body group is written. Choose others with the option bodies."
-            : "Every choice of each body group is written, and all but the first are hidden, which some viewers "
-              "ignore. "
-              "To write only one, choose with the option bodies.");
+            : "The first choice of each body group is shown, and the others are in the file but outside its scene. To "
+              "write only one, choose with the option bodies.");
 }
 
 } // namespace tessera

@@ -3,9 +3,11 @@
 #include "base/limits.h"
 #include "base/parallel.h"
 #include "base/text.h"
+#include "formats/losses.h"
 #include "formats/source.h"
 #include "mesh/normals.h"
 #include "model/counts.h"
+#include "model/hierarchy.h"
 #include "model/missing_normals.h"
 #include "model/validation.h"
 #include "occlusion/options.h"
@@ -47,14 +49,35 @@ bool hasShadowTolerance(const RefineOptions& options)
 
 /// With the defaults that depend on the rest. The level means nothing where triangles follow the shadows or
 /// fill an engine's limits.
-SubdivideOptions subdivisionOf(const Model& model, const RefineOptions& options)
+SubdivideOptions subdivisionOf(const RefineOptions& options)
 {
     SubdivideOptions subdivision = options.subdivision;
     if (hasShadowTolerance(options) || options.fitsLimits)
         subdivision.level = 0;
-    if (subdivision.displacement && !subdivision.displacement->up)
-        subdivision.displacement->up = upOnPrinter(model);
     return subdivision;
+}
+
+/// For each shape: how often its triangles count against a budget, which is for what the file will hold.
+std::vector<std::uint64_t> copiesOf(const Model& model, const RefineOptions& options)
+{
+    std::vector<std::uint64_t> copies(model.shapes.size(), 0);
+    if (!options.destination.empty() && writesEveryInstance(model, destinationRow(model, options))) {
+        for (const Placement& placement : shownPlacements(model))
+            ++copies[placement.shape];
+    }
+    std::ranges::replace(copies, 0U, 1U);
+    return copies;
+}
+
+std::uint64_t trianglesCounted(const Model& model, const RefineOptions& options)
+{
+    const std::vector<std::uint64_t> copies = copiesOf(model, options);
+    std::uint64_t triangles = 0;
+    for (std::size_t shape = 0; shape < copies.size(); ++shape) {
+        for (const Primitive& primitive : model.shapes[shape].primitives)
+            triangles += copies[shape] * primitive.mesh.triangles.size();
+    }
+    return triangles;
 }
 
 /// Whatever can be refused is, before the slow work.
@@ -73,7 +96,7 @@ void validate(const Model& model, const RefineOptions& options)
         requireFrameRate(*options.fps);
     validate(model, Validation::Geometry);
     if (options.subdivision.budget)
-        requireBudget(countMeshes(model).triangles, *options.subdivision.budget, options.subdivision.maxTriangles);
+        requireBudget(trianglesCounted(model, options), *options.subdivision.budget, options.subdivision.maxTriangles);
 }
 
 void requireRoomInDestination(const Model& model, const RefineOptions& options, const FormatRow& row)
@@ -82,16 +105,15 @@ void requireRoomInDestination(const Model& model, const RefineOptions& options, 
     // How many triangles an error takes is found only by refining, and the writer will refuse in time.
     if (subdivision.maxError || hasShadowTolerance(options) || options.fitsLimits)
         return;
-    const bool writesEveryInstance =
-        row.format.holds.hierarchy != Support::Full && !subdivision.maxEdge && !subdivision.budget;
     if (std::isfinite(row.maxBytes)) {
         // If there would be too many triangles too, subdivide() says so.
         const DetailedForecast coming = forecastInDetail(model, subdivision);
         if (coming.size.triangles <= double(subdivision.maxTriangles))
             requireRoomFor(coming.leastFileBytes, options.destination);
     }
-    if (writesEveryInstance && subdivision.only.empty() && subdivision.except.empty())
-        requireTriangles(std::ldexp(countPlacedTriangles(model), 2 * std::min(subdivision.level, 100)),
+    if (writesEveryInstance(model, row) && !subdivision.maxEdge && !subdivision.budget && subdivision.only.empty() &&
+        subdivision.except.empty())
+        requireTriangles(std::ldexp(double(countShownMeshes(model).triangles), 2 * std::min(subdivision.level, 100)),
                          subdivision.maxTriangles, "Writing every instance");
 }
 
@@ -136,8 +158,8 @@ std::optional<SecondError> shadowsToFollow(const Model& model, const RefineOptio
 Demands demandsOn(const Model& model, const RefineOptions& options)
 {
     const EngineTarget target(model, options, destinationRow(model, options));
-    return {shadowsToFollow(model, options), target.quotas(), target.isRigid(),
-            model.source && model.source->hasFlexes};
+    return {shadowsToFollow(model, options), target.quotas(), target.isRigid(), model.source && model.source->hasFlexes,
+            copiesOf(model, options)};
 }
 
 void bake(RefineResult& result, const OcclusionOptions& options, const JobControl& job)
@@ -201,27 +223,57 @@ bool lacksNormals(const Primitive& primitive)
     return !primitive.mesh.triangles.empty() && !primitive.mesh.find(attribute::normal);
 }
 
+bool movesOldVertices(const RefineOptions& options)
+{
+    const SubdivideOptions& subdivision = options.subdivision;
+    return isSmoothing(subdivision.scheme) && (subdivision.level > 0 || isAdaptive(subdivision) || options.fitsLimits);
+}
+
+/// A glTF without normals asks for flat faces, and keeps them as long as its shape stays.
+bool isMeantFlat(const Model& model, const RefineOptions& options)
+{
+    return model.source && model.source->format->isFlatWithoutNormals && options.subdivision.scheme == Scheme::Linear &&
+           !options.subdivision.displacement;
+}
+
+bool keepsAddedNormals(const Model& model, const RefineOptions& options)
+{
+    const bool wouldLookFlat = !options.destination.empty() && destinationRow(model, options).isFlatWithoutNormals;
+    return options.addsNormals || (wouldLookFlat && !isMeantFlat(model, options));
+}
+
+double creaseAngleOfAddedNormals(const Model& model, const RefineOptions& options)
+{
+    if (options.addsNormals && isMeantFlat(model, options))
+        return 0;
+    // Smoothing rounds every edge that is no crease, so copies of the vertices on a fold would be of no use.
+    if (movesOldVertices(options) && !options.subdivision.creaseAngle && options.subdivision.strength > 0)
+        return 180;
+    // A relief follows the normals, so they are those that it would go by without any.
+    const bool isFacetted = options.subdivision.displacement && options.subdivision.scheme == Scheme::Linear;
+    return isFacetted ? facetAngle : usualCreaseAngle;
+}
+
 bool needsNormals(const Model& model, const RefineOptions& options)
 {
     // The two sides of a hard edge see different skies, so they need vertices of their own.
     const bool forBake = options.occlusion && destinationRow(model, options).format.holds.colors != Support::None &&
                          (!isSmoothing(options.subdivision.scheme) || options.subdivision.creaseAngle);
     const auto hasBarePart = [](const Shape& shape) { return std::ranges::any_of(shape.primitives, lacksNormals); };
-    return (options.addsNormals || forBake) && std::ranges::any_of(model.shapes, hasBarePart);
+    return (keepsAddedNormals(model, options) || forBake) && std::ranges::any_of(model.shapes, hasBarePart);
 }
 
 /// Takes out what was only for the way: normals for the bake, and polygons and creases that the scheme is not for.
 void tidyUp(RefineResult& result, const Model& input, const RefineOptions& options)
 {
     const SubdivideOptions& subdivision = options.subdivision;
-    const bool usesCreases =
-        isSmoothing(subdivision.scheme) && (subdivision.level > 0 || isAdaptive(subdivision) || options.fitsLimits);
+    const bool usesCreases = movesOldVertices(options);
     bool losesCreases = false;
     for (std::size_t shape = 0; shape < input.shapes.size(); ++shape) {
         for (std::size_t index = 0; index < input.shapes[shape].primitives.size(); ++index) {
             const Primitive& before = input.shapes[shape].primitives[index];
             Mesh& mesh = result.model.shapes[shape].primitives[index].mesh;
-            if (lacksNormals(before) && !options.addsNormals)
+            if (lacksNormals(before) && !keepsAddedNormals(input, options))
                 std::erase_if(mesh.attributes, [](const Attribute& added) { return added.name == attribute::normal; });
             if (subdivision.scheme == Scheme::CatmullClark)
                 continue;
@@ -251,7 +303,7 @@ RefineResult finish(const Model& input, const RefineOptions& options, Subdivider
     if (!result.report.shapeAdvice.empty())
         result.report.warnings.push_back(result.report.shapeAdvice);
     if (options.subdivision.displacement)
-        warnOfRelief(input, subdivisionOf(input, options), result.report, withoutProgress(job));
+        warnOfRelief(input, subdivisionOf(options), result.report, withoutProgress(job));
     if (options.fps && input.source)
         input.source->setFrameRate(result.model, *options.fps);
     const double limitingShare = options.occlusion ? 0.03 : 1;
@@ -290,10 +342,8 @@ std::optional<Model> prepare(const Model& model, const RefineOptions& options, c
     if (!options.destination.empty())
         requireRoomInDestination(model, options, row);
     std::optional<Model> prepared = weldSeamsOfValid(model, options.weld, job);
-    // A relief follows the normals, so they are those that it would go by without any.
-    const bool isFacetted = options.subdivision.displacement && options.subdivision.scheme == Scheme::Linear;
     if (needsNormals(model, options))
-        addMissingNormals(prepared ? *prepared : prepared.emplace(model), isFacetted ? facetAngle : usualCreaseAngle);
+        addMissingNormals(prepared ? *prepared : prepared.emplace(model), creaseAngleOfAddedNormals(model, options));
     return prepared;
 }
 
@@ -313,7 +363,7 @@ RefineResult refine(const Model& given, const RefineOptions& options, const JobC
     const std::optional<Model> welded = prepare(model, options, job);
     const auto measuring = options.measuresError ? Subdivider::Measuring::On : Subdivider::Measuring::Off;
     Subdivider::Result subdivided =
-        Subdivider(welded ? *welded : model, subdivisionOf(model, options), job, demandsOn(model, options))
+        Subdivider(welded ? *welded : model, subdivisionOf(options), job, demandsOn(model, options))
             .subdivide(measuring, subJob(job, 0, subdividingShare(options)));
     return finish(model, options, std::move(subdivided), subJob(job, subdividingShare(options), 1));
 }
@@ -328,14 +378,14 @@ std::vector<RefineResult> refineChain(const Model& given, const RefineOptions& o
     RefineOptions finest = options;
     finest.subdivision.budget = std::ranges::max(budgets);
     const std::optional<Model> welded = prepare(model, finest, job);
-    requireBudget(countMeshes(model).triangles, std::ranges::min(budgets), options.subdivision.maxTriangles);
+    requireBudget(trianglesCounted(model, options), std::ranges::min(budgets), options.subdivision.maxTriangles);
     const double total = std::accumulate(budgets.begin(), budgets.end(), 0.0);
     requireTriangles(total, options.subdivision.maxTriangles, "That chain");
 
     std::vector<std::size_t> rising(budgets.size());
     std::iota(rising.begin(), rising.end(), 0);
     std::ranges::stable_sort(rising, {}, [&](std::size_t index) { return budgets[index]; });
-    Subdivider subdivider(welded ? *welded : model, subdivisionOf(model, finest), job, demandsOn(model, finest));
+    Subdivider subdivider(welded ? *welded : model, subdivisionOf(finest), job, demandsOn(model, finest));
     std::vector<RefineResult> results(budgets.size());
     double done = 0;
     for (const std::size_t index : rising) {
@@ -352,7 +402,7 @@ RefineForecast forecastRefinement(const Model& model, const RefineOptions& optio
     const FormatRow& row = destinationRow(model, options);
     validate(model, options);
     const EngineTarget target(model, options, row);
-    SubdivideOptions subdivision = subdivisionOf(model, options);
+    SubdivideOptions subdivision = subdivisionOf(options);
     if (options.fitsLimits)
         subdivision.budget = subdivision.budget ? subdivision.budget : target.expectedFit();
     const Forecast size = forecastInDetail(model, subdivision).size;

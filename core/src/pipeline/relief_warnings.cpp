@@ -18,8 +18,8 @@ void warnOfRelief(const Model& input, const SubdivideOptions& options, RefineRep
     } else if (displacement.keepsBase && !report.keptBase) {
         const bool isRounded = options.scheme != Scheme::Linear && !options.creaseAngle;
         report.warnings.push_back(fmt::format(
-            "The surface has no flat base at its lowest {}, so the relief is only kept from going below that.{}",
-            displacement.up == UpAxis::Z ? "Z" : "point",
+            "The surface has no flat base at its lowest point, so the relief is only kept from going below that.{}",
+
             isRounded ? " If the scheme has rounded one, give the option creaseAngle, such as 30." : ""));
     }
     const glm::dvec2 range = rangeOf(displacement.map);

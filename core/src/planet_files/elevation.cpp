@@ -41,23 +41,34 @@ bool hasSidecar(const std::filesystem::path& path)
     return hasTwin(".tfw") || hasTwin(".pgw") || std::filesystem::exists(os::pathOf(path.string() + ".aux.xml"));
 }
 
-double metresPer(const std::string& unit)
+/// Nothing if the name is of no known unit.
+std::optional<double> metresPer(const std::string& unit)
 {
     const std::string name = lowerCase(unit);
-    if (name == "km" || name.starts_with("kilomet"))
-        return 1000;
-    if (name == "ft" || name.ends_with("foot") || name == "feet" || name == "us-ft" || name == "ftus")
+    const auto has = [&](const char* part) { return name.find(part) != std::string::npos; };
+    if (name == "ft" || name == "us-ft" || name == "ftus" || has("foot") || has("feet"))
         return 0.3048;
-    return name == "cm" || name.starts_with("centimet") ? 0.01 : 1;
+    for (const auto& [symbol, start, metres] :
+         {std::tuple("km", "kilomet", 1e3), std::tuple("m", "met", 1.0), std::tuple("dm", "decimet", 0.1),
+          std::tuple("cm", "centimet", 0.01), std::tuple("mm", "millimet", 1e-3)}) {
+        if (name == symbol || name.starts_with(start))
+            return metres;
+    }
+    return std::nullopt;
 }
 
-void turnIntoMetres(std::span<float> values, const RasterFile& file)
+/// In metres.
+double chooseUnit(const RasterFile& file, std::optional<HeightUnit> given, ElevationResult& result)
 {
-    const double unit = metresPer(file.unit);
-    // A planetary map's offset is the body's radius.
-    const double offset = file.offset * unit > 1e5 ? 0 : file.offset;
-    for (float& value : values)
-        value = float((value * file.scale + offset) * unit);
+    const std::optional<double> stated = metresPer(file.unit);
+    const double otherwise = given == HeightUnit::Feet ? 0.3048 : given == HeightUnit::Kilometres ? 1000 : 1;
+    if (stated && given && stated != otherwise)
+        result.warnings.push_back(fmt::format(
+            "it says that its heights are in {}. The option heightUnit has no effect.", singleLine(file.unit)));
+    if (!stated && !given && file.isMappedInFeet)
+        throw UnknownUnitError(file.inputs[0].string() + ": it is mapped in feet, and does not say whether its heights "
+                                                         "are feet or metres. Say which with the option heightUnit.");
+    return stated.value_or(otherwise);
 }
 
 /// Keeps the first columns of every row.
@@ -88,27 +99,25 @@ void place(ElevationMap& map, float* values, const std::array<glm::dvec2, 2>& co
     map.north = map.north > 90 - 0.75 * pixel.y ? std::max(map.north, 90.0) : map.north;
 }
 
-void warnOfGuesses(const RasterFile& file, std::span<const float> metres, ElevationResult& result)
+void warnOfGuesses(const RasterFile& file, bool guessesUnit, std::span<const float> metres, ElevationResult& result)
 {
     if (!file.corners && std::abs(file.size.x - 2.0 * file.size.y) > 2 + 0.01 * file.size.x)
         result.warnings.push_back(fmt::format(
             "it does not say where it lies, and at {}x{} is not 2:1, so it is stretched to cover the globe.",
             file.size.x, file.size.y));
     const auto [least, greatest] = std::ranges::minmax(metres);
-    if (file.isMappedInFeet && file.unit.empty())
-        result.warnings.push_back(fmt::format("it is mapped in feet, but its heights have no unit and are taken as "
-                                              "metres. If they are feet, give the height range {:.1f},{:.1f}.",
-                                              0.3048 * least, 0.3048 * greatest));
-    if (!result.map.isRegional() && file.unit.empty() && least < greatest && greatest - least < 40)
+    if (!result.map.isRegional() && guessesUnit && least < greatest && greatest - least < 40)
         result.warnings.push_back(fmt::format("its heights run only from {:.3g} to {:.3g}, and are taken as metres. If "
-                                              "they are kilometres, give the height range {:.0f},{:.0f}.",
-                                              least, greatest, 1000 * least, 1000 * greatest));
+                                              "they are kilometres, set the option heightUnit to km.",
+                                              least, greatest));
 }
 
-ElevationResult elevationOf(const RasterFile& file, const std::string& name, std::size_t maxPixels,
+ElevationResult elevationOf(const RasterFile& file, const ReadOptions& options, std::size_t maxPixels,
                             const JobControl& job)
 {
-    ElevationResult result;
+    const std::string name = file.inputs[0].string();
+    ElevationResult result{.inputs = file.inputs};
+    const double unit = chooseUnit(file, options.heightUnit, result);
     const double shrink = std::min(std::sqrt(double(maxPixels) / file.size.x / file.size.y), 1.0);
     const glm::ivec2 size = glm::max(glm::ivec2(glm::dvec2(file.size) * shrink), 1);
     if (size != file.size)
@@ -117,7 +126,10 @@ ElevationResult elevationOf(const RasterFile& file, const std::string& name, std
                         file.size.x, file.size.y, size.x, size.y));
     const std::shared_ptr<float[]> values = file.read(size, subJob(job, 0, 0.9));
     const std::span metres(values.get(), std::size_t(size.x) * size.y);
-    turnIntoMetres(metres, file);
+    // A planetary map's offset is the body's radius.
+    const bool offsetIsRadius = file.offset * unit > 1e5;
+    for (float& value : metres)
+        value = float((value * file.scale + (offsetIsRadius ? 0 : file.offset)) * unit);
     if (std::ranges::any_of(metres, [](float value) { return std::isinf(value); }) ||
         std::ranges::all_of(metres, [](float value) { return std::isnan(value); }))
         throw FileError(name + ": it holds no heights, only the value for no data or a scale that makes no sense.");
@@ -127,10 +139,10 @@ ElevationResult elevationOf(const RasterFile& file, const std::string& name, std
             fmt::format("{:.0f}% of it has no data, and is filled in from around.", 100 * bridged));
 
     result.map.metres = {size, values};
-    result.map.radius = file.radius;
+    result.map.radius = offsetIsRadius ? file.offset * unit : file.radius;
     if (file.corners)
         place(result.map, values.get(), *file.corners);
-    warnOfGuesses(file, metres, result);
+    warnOfGuesses(file, !metresPer(file.unit) && !options.heightUnit, metres, result);
     for (std::string& warning : result.warnings)
         warning.insert(0, name + ": ");
     return result;
@@ -149,8 +161,25 @@ bool isUnsignedImage(const std::filesystem::path& path)
     return container == Container::Png || (container == Container::Tiff && kindOfTiff(path) != TiffKind::Numbers);
 }
 
+void requireWorldMap(const std::filesystem::path& path, const ReadOptions& options, const JobControl& job)
+{
+    const Container container = containerOf(path);
+    const TiffKind kind = container == Container::Tiff ? kindOfTiff(path) : TiffKind::Picture;
+    const bool isUntagged = kind == TiffKind::Picture || kind == TiffKind::Grey;
+    if (container == Container::Other || (isUntagged && !hasSidecar(path)))
+        return;
+    const RasterFile file(path, options, withoutProgress(job));
+    const auto isNear = [](const glm::dvec2& a, const glm::dvec2& b) { return glm::distance(a, b) < 2; };
+    if (!file.corners || (isNear((*file.corners)[0], {-180, 90}) && isNear((*file.corners)[1], {180, -90})))
+        return;
+    throw FileError(fmt::format(
+        "{}: it runs from longitude {:.4g} to {:.4g} and latitude {:.4g} to {:.4g}, but a planet's colour map is laid "
+        "over the whole globe from -180. 'gdalwarp -t_srs EPSG:4326 -te -180 -90 180 90' makes such a map.",
+        path.string(), (*file.corners)[0].x, (*file.corners)[1].x, (*file.corners)[1].y, (*file.corners)[0].y));
+}
+
 std::optional<ElevationResult> readElevation(const std::filesystem::path& path, const JobControl& job,
-                                             std::size_t maxPixels)
+                                             std::size_t maxPixels, const ReadOptions& options)
 {
     if (maxPixels < 1 || maxPixels > INT32_MAX)
         throw OptionError("An elevation map may have from 1 to 2,147,483,647 pixels.");
@@ -162,16 +191,16 @@ std::optional<ElevationResult> readElevation(const std::filesystem::path& path, 
                 ": Tessera does not read this kind of file. Unpack it, or make a GeoTIFF of it with gdal_translate.");
         if (std::ranges::count(extensions, lowerExtension(path)) == 0 || lowerExtension(path).starts_with(".tif"))
             return std::nullopt;
-        return elevationOf(RasterFile(path), path.string(), maxPixels, job);
+        return elevationOf(RasterFile(path, options, withoutProgress(job)), options, maxPixels, job);
     }
     const TiffKind kind = container == Container::Tiff ? kindOfTiff(path) : TiffKind::Grey;
-    if (kind == TiffKind::Picture || (kind == TiffKind::Grey && !hasSidecar(path)))
+    if (kind == TiffKind::Picture || kind == TiffKind::TaggedPicture || (kind == TiffKind::Grey && !hasSidecar(path)))
         return std::nullopt;
-    const RasterFile file(path);
+    const RasterFile file(path, options, withoutProgress(job));
     const bool saysMetres = file.corners || file.scale != 1 || file.offset != 0;
     if (kind != TiffKind::Numbers && (!saysMetres || file.isInColor))
         return std::nullopt;
-    return elevationOf(file, path.string(), maxPixels, job);
+    return elevationOf(file, options, maxPixels, job);
 }
 
 } // namespace tessera

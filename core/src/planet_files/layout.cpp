@@ -1,11 +1,65 @@
 #include "planet_files/layout.h"
 
 #include "base/globe.h"
+#include "planet/options.h"
 #include "planet/tile.h"
 
 #include <fmt/format.h>
 
 #include <numbers>
+
+namespace tessera {
+namespace {
+
+/// The azimuthal equidistant projection, from radians east and north of its centre to east, up and south there.
+glm::dvec3 directionFromCentre(const glm::dvec2& away)
+{
+    const double angle = glm::length(away);
+    const glm::dvec2 level = angle > 0 ? away * (std::sin(angle) / angle) : away;
+    return {level.x, std::cos(angle), -level.y};
+}
+
+/// Half the sides, in radians, of a rectangle in the middle of a map that does not go round.
+glm::dvec2 halfSidesWithin(const ElevationMap& map, const glm::dvec2& centre)
+{
+    const glm::dvec2 halfDegrees = glm::dvec2(map.east - map.west, map.north - map.south) / 2.0;
+    const glm::dmat3 frame = frameAt({centre.x, 0});
+    glm::dvec2 half = glm::radians(halfDegrees) * glm::dvec2(std::cos(glm::radians(centre.x)), 1);
+    // Meridians converge and parallels bend, so each side shrinks until the corners and the middles are inside.
+    for (glm::bvec2 isOver(true); glm::any(isOver);) {
+        half *= glm::mix(glm::dvec2(1), glm::dvec2(0.9999), isOver);
+        isOver = glm::bvec2(false);
+        for (const glm::dvec2 point : {glm::dvec2(1, 1), {1, 0}, {1, -1}, {0, 1}, {0, -1}}) {
+            const glm::dvec2 place = placeOf(frame * directionFromCentre(point * half));
+            isOver.x |= std::abs(place.y) > halfDegrees.x;
+            isOver.y |= std::abs(place.x - centre.x) > halfDegrees.y;
+        }
+    }
+    return half;
+}
+
+} // namespace
+
+std::optional<PlanetRegion> regionOfElevation(const PlanetOptions& planet)
+{
+    planet::checkPlanetOptions(planet);
+    const ElevationMap& map = planet.elevation;
+    if (!map.isRegional() || (map.goesRound() && map.south > -90 && map.north < 90))
+        return std::nullopt;
+    glm::dvec2 centre((map.south + map.north) / 2, std::remainder((map.west + map.east) / 2, 360));
+    glm::dvec2 half(0);
+    if (map.goesRound()) {
+        centre = {map.north >= 90 ? 90 : -90, 0};
+        half = glm::dvec2(glm::radians(map.north >= 90 ? 90 - map.south : map.north + 90) / std::numbers::sqrt2);
+    } else if (std::abs(centre.x) < 90) {
+        half = halfSidesWithin(map, centre);
+    }
+    if (std::max(half.x, half.y) > 1 || std::min(half.x, half.y) < 1e-8)
+        return std::nullopt;
+    return PlanetRegion{centre.x, centre.y, 2 * half.x * planet.radius, glm::ivec2(1), 2 * half.y * planet.radius};
+}
+
+} // namespace tessera
 
 namespace tessera::planet {
 
@@ -13,7 +67,8 @@ void checkRegion(const PlanetRegion& region, const PlanetOptions& planet)
 {
     if (!(std::abs(region.latitude) <= 90 && std::isfinite(region.longitude)))
         throw OptionError("A region needs a latitude within 90 degrees, and a longitude.");
-    if (!(region.side >= 1e-8 * planet.radius && region.side <= 2 * planet.radius))
+    const auto fits = [&](double side) { return side >= 1e-8 * planet.radius && side <= 2 * planet.radius; };
+    if (!fits(region.sides().x) || !fits(region.sides().y))
         throw OptionError(
             fmt::format("On this planet, a region's side must be from {:g} m to its diameter of {:.10g} m.",
                         1e-8 * planet.radius, 2 * planet.radius));
@@ -48,7 +103,7 @@ std::vector<std::string> Layout::warnings() const
 
 glm::dvec2 Layout::span() const
 {
-    return region ? region->side / terrain.options.radius / glm::dvec2(region->tiles)
+    return region ? region->sides() / terrain.options.radius / glm::dvec2(region->tiles)
                   : glm::dvec2(std::numbers::pi / 2);
 }
 
@@ -56,17 +111,14 @@ glm::dvec2 Layout::onPlane(int sheet, const glm::dvec2& point) const
 {
     const glm::ivec2 tiles = region->tiles;
     const glm::ivec2 middle(2 * (sheet % tiles.x) + 1 - tiles.x, tiles.y - 1 - 2 * (sheet / tiles.x));
-    return (glm::dvec2(middle) + point) / glm::dvec2(tiles) * (region->side / 2);
+    return (glm::dvec2(middle) + point) / glm::dvec2(tiles) * (region->sides() / 2.0);
 }
 
 glm::dvec3 Layout::direction(int sheet, const glm::dvec2& point) const
 {
     if (!region)
         return glm::normalize(onCube(sheet, equalAngle(point.x), equalAngle(point.y), 1.0));
-    const glm::dvec2 away = onPlane(sheet, point) / terrain.options.radius;
-    const double angle = glm::length(away);
-    const glm::dvec2 level = angle > 0 ? away * (std::sin(angle) / angle) : away;
-    return m_frame * glm::dvec3(level.x, std::cos(angle), -level.y);
+    return m_frame * directionFromCentre(onPlane(sheet, point) / terrain.options.radius);
 }
 
 glm::dvec3 Layout::position(int sheet, const glm::dvec2& point, double radius) const

@@ -1,11 +1,9 @@
-#include "base/files.h"
+#include "base/file_set.h"
 #include "base/parallel.h"
 #include "planet_files/atlas.h"
 #include "planet_files/pictures.h"
-#include "planet_files/piece_files.h"
 
 #include <bit>
-#include <deque>
 #include <numbers>
 
 namespace tessera {
@@ -40,27 +38,6 @@ std::string encodeLook(const Terrain& terrain, const Canvas& canvas, PlanetMapOp
     return encodePng(picture);
 }
 
-/// No file is replaced until all are whole.
-class PendingFiles {
-public:
-    void add(const std::filesystem::path& path, std::string_view bytes)
-    {
-        m_files.emplace_back(path).write(bytes);
-        m_files.back().close();
-    }
-
-    void commit(WriteReport& report)
-    {
-        for (AtomicFile& file : m_files) {
-            file.commit();
-            report.files.push_back(file.path());
-        }
-    }
-
-private:
-    std::deque<AtomicFile> m_files;
-};
-
 } // namespace
 
 void validate(const PlanetMapOptions& map, const PlanetOptions& planet)
@@ -86,10 +63,12 @@ PlanetMapReport exportPlanetMap(const PlanetOptions& planet, const PlanetMapOpti
     PlanetMapReport report;
     report.spacing = planet.radius * (map.region ? layout.span() / glm::dvec2(map.size - 1)
                                                  : std::numbers::pi * glm::dvec2(2, 1) / glm::dvec2(map.size));
-    const PieceFiles files(layout, 1, path, options, report.written);
+    report.written.warnings = layout.warnings();
+    FileSet files(options);
+    for (int piece = 0; !path.empty() && piece < layout.pieces(); ++piece)
+        files.requireNotInUse(report.written.files.emplace_back(withSuffix(path, layout.suffixOf(piece))));
 
     const double pieces = layout.pieces();
-    PendingFiles pending;
     std::vector<Buffer<float>> heights;
     for (int piece = 0; piece < layout.pieces(); ++piece) {
         const Canvas canvas = map.region ? canvasOfSheet(layout, piece, map.size) : canvasOfGlobe(terrain, map.size);
@@ -99,14 +78,15 @@ PlanetMapReport exportPlanetMap(const PlanetOptions& planet, const PlanetMapOpti
             const glm::dvec2 before = piece == 0 ? glm::dvec2(low, high) : report.heightRange;
             report.heightRange = {std::min<double>(before.x, low), std::max<double>(before.y, high)};
         } else if (!path.empty()) {
-            pending.add(files.paths[piece], encodeLook(terrain, canvas, map.kind, part));
+            files.putNamed(report.written.files[piece], encodeLook(terrain, canvas, map.kind, part));
         }
     }
     for (std::size_t piece = 0; !path.empty() && piece < heights.size(); ++piece) {
         checkpoint(job, 0.9 + 0.1 * double(piece) / pieces);
-        pending.add(files.paths[piece], encodeHeights(heights[piece], map.size.x, report.heightRange, isRaw(path)));
+        files.putNamed(report.written.files[piece],
+                       encodeHeights(heights[piece], map.size.x, report.heightRange, isRaw(path)));
     }
-    pending.commit(report.written);
+    files.commit(job);
     return report;
 }
 

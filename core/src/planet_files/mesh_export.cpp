@@ -1,7 +1,7 @@
+#include "base/file_set.h"
 #include "base/limits.h"
 #include "base/parallel.h"
 #include "planet_files/ground_mesh.h"
-#include "planet_files/piece_files.h"
 #include "planet_files/solids.h"
 
 #include <fmt/format.h>
@@ -11,7 +11,17 @@ namespace {
 
 using namespace planet;
 
-constexpr double mostTexels = 1 << 27;
+std::uint64_t trianglesPerBorderEdge(const PlanetMeshOptions& mesh)
+{
+    return mesh.print && mesh.region ? trianglesBelowAnEdge : 0;
+}
+
+PlanetOptions planetFor(const PlanetMeshOptions& mesh, PlanetOptions planet)
+{
+    if (mesh.print && mesh.region && !mesh.print->levelsSea && planet.elevation.metres.pixels)
+        planet.seaLevel = -1;
+    return planet;
+}
 
 void checkPrint(const PlanetPrint& print, const PlanetMeshOptions& mesh)
 {
@@ -48,16 +58,9 @@ void checkDetail(const PlanetMeshOptions& mesh, std::uint64_t maxTriangles)
     }
     if (std::ranges::adjacent_find(mesh.budgets, std::less_equal()) != mesh.budgets.end())
         throw OptionError("Budgets must differ, with the largest first.");
-    if (mesh.budgets.back() < 2U * sheets)
-        throw OptionError(fmt::format("A budget must be at least {} triangles here.", 2 * sheets));
+    if (const std::uint64_t least = (2 + 4 * trianglesPerBorderEdge(mesh)) * sheets; mesh.budgets.back() < least)
+        throw OptionError(fmt::format("A budget must be at least {} triangles here.", least));
     requireTriangles(double(mesh.budgets[0]), maxTriangles, "That budget");
-}
-
-Model modelOf(Mesh mesh, const std::string& name)
-{
-    Model model{.shapes = {{name, {Primitive()}}}};
-    model.shapes[0].primitives[0].mesh = std::move(mesh);
-    return model;
 }
 
 /// Makes each file's model in turn, and writes it.
@@ -65,26 +68,35 @@ class MeshExport {
 public:
     MeshExport(const PlanetOptions& options, const PlanetMeshOptions& mesh, const std::filesystem::path& path,
                const WriteOptions& how)
-        : m_terrain(options), m_layout(m_terrain, mesh.region), m_mesh(mesh),
-          m_levels(std::max<std::size_t>(mesh.budgets.size(), 1)),
-          m_files(m_layout, m_levels, path, how, m_report.written)
+        : m_terrain(planetFor(mesh, options)), m_layout(m_terrain, mesh.region), m_mesh(mesh),
+          m_levels(std::max<std::size_t>(mesh.budgets.size(), 1)), m_path(path), m_how(how), m_files(how)
     {
         m_report.levels.resize(m_levels);
+        m_report.written.warnings = m_layout.warnings();
         if (mesh.print && !path.empty() && !findFormat(path)->fixesUpAxis)
-            m_files.options.up = UpAxis::Z;
+            m_how.up = UpAxis::Z;
     }
 
     PlanetMeshReport run(const JobControl& job)
     {
+        makeAll(job);
+        m_files.commit(job);
+        return m_report;
+    }
+
+private:
+    void makeAll(const JobControl& job)
+    {
         if (m_mesh.print && isHollow(*m_mesh.print) && !m_mesh.region) {
-            finish(modelOf(hollowGlobe(m_terrain, m_mesh.resolution, *m_mesh.print, subJob(job, 0, 0.6)), "planet"), 0,
-                   0, subJob(job, 0.6, 1));
-            return m_report;
+            finish(planetModel(hollowGlobe(m_terrain, m_mesh.resolution, *m_mesh.print, subJob(job, 0, 0.6)), m_path),
+                   0, 0, subJob(job, 0.6, 1));
+            return;
         }
         const double cutting = m_mesh.budgets.empty() ? 0 : 0.4;
-        const std::vector<SheetMeshes> levels = m_mesh.budgets.empty()
-                                                    ? std::vector{uniformSheets(m_layout, m_mesh.resolution)}
-                                                    : adaptiveSheets(m_layout, m_mesh.budgets, subJob(job, 0, cutting));
+        const std::vector<SheetMeshes> levels =
+            m_mesh.budgets.empty()
+                ? std::vector{uniformSheets(m_layout, m_mesh.resolution)}
+                : adaptiveSheets(m_layout, m_mesh.budgets, trianglesPerBorderEdge(m_mesh), subJob(job, 0, cutting));
         for (std::size_t level = 0; level < m_levels; ++level)
             m_report.levels[level].maxError = levels[level].maxError;
         const int steps = m_mesh.print ? int(m_levels) : m_layout.pieces();
@@ -95,15 +107,13 @@ public:
             else
                 exportPiece(step, levels, part);
         }
-        return m_report;
     }
 
-private:
     void printLevel(std::size_t level, const SheetMeshes& sheets, const JobControl& job)
     {
         std::vector<Mesh> solids = solidGround(m_layout, sheets, *m_mesh.print, job);
         for (int piece = 0; piece < m_layout.pieces(); ++piece)
-            finish(modelOf(std::move(solids[piece]), "planet" + m_layout.suffixOf(piece)), piece, level,
+            finish(planetModel(std::move(solids[piece]), m_path, "planet" + m_layout.suffixOf(piece)), piece, level,
                    withoutProgress(job));
     }
 
@@ -116,8 +126,9 @@ private:
             if (m_mesh.bake > 0)
                 addTexturedGround(model, m_layout, piece, levels[level], atlas, withoutProgress(job));
             else
-                model = modelOf(paintedGround(m_layout, piece, levels[level], level == 0 ? job : withoutProgress(job)),
-                                "planet" + m_layout.suffixOf(piece));
+                model =
+                    planetModel(paintedGround(m_layout, piece, levels[level], level == 0 ? job : withoutProgress(job)),
+                                m_path, "planet" + m_layout.suffixOf(piece));
             finish(model, piece, level, withoutProgress(job));
         }
     }
@@ -131,10 +142,11 @@ private:
             if (level == 0)
                 widenBox(mesh);
         }
-        const std::filesystem::path& path = m_files.paths[piece * m_levels + level];
-        if (path.empty())
+        if (m_path.empty())
             return;
-        const WriteReport written = writeModel(model, path, m_files.options, job);
+        const std::filesystem::path ofPiece = withSuffix(m_path, m_layout.suffixOf(piece));
+        const WriteReport written =
+            addModel(m_files, model, m_levels > 1 ? pathOfLevel(ofPiece, level) : ofPiece, m_how, job);
         WriteReport& all = m_report.written;
         all.files.insert(all.files.end(), written.files.begin(), written.files.end());
         for (const std::string& warning : written.warnings) {
@@ -148,20 +160,33 @@ private:
         const auto [low, high] = cornersAround(mesh.positions);
         m_low = glm::min(m_low, low);
         m_high = glm::max(m_high, high);
-        m_report.size = (m_high - m_low) * m_files.options.scale;
+        m_report.size = (m_high - m_low) * m_how.scale.value_or(1);
     }
 
     const Terrain m_terrain;
     const Layout m_layout;
     const PlanetMeshOptions& m_mesh;
     const std::size_t m_levels;
+    const std::filesystem::path m_path;
+    WriteOptions m_how;
+    FileSet m_files;
     PlanetMeshReport m_report;
-    PieceFiles m_files;
     glm::dvec3 m_low{HUGE_VAL};
     glm::dvec3 m_high{-HUGE_VAL};
 };
 
 } // namespace
+
+Model planetModel(Mesh mesh, const std::filesystem::path& destination, const std::string& name)
+{
+    Model model{.shapes = {{name, {Primitive()}}}};
+    model.shapes[0].primitives[0].mesh = std::move(mesh);
+    if (const FileFormat* format = findFormat(destination); format && format->name == "glTF") {
+        model.materials.push_back({.name = "ground", .roughness = 1});
+        model.shapes[0].primitives[0].material = 0;
+    }
+    return model;
+}
 
 double planetTriangleEstimate(const PlanetMeshOptions& mesh)
 {
@@ -180,11 +205,10 @@ void validate(const PlanetMeshOptions& mesh, const PlanetOptions& planet)
     if (mesh.region)
         checkRegion(*mesh.region, planet);
     checkDetail(mesh, planet.maxTriangles);
-    if (mesh.bake != 0 && (mesh.bake < 16 || mesh.bake > 16384))
-        throw OptionError("Baked maps must have from 16 to 16,384 texels a side.");
-    if (const glm::dvec2 size = Atlas(!mesh.region, mesh.bake).size(); size.x * size.y > mostTexels)
-        throw LimitError("Those maps pass the limit of 134 million texels. A globe takes up to 4,096 a face, and a "
-                         "tile up to 8,192.");
+    if (mesh.bake != 0 && mesh.bake < 16)
+        throw OptionError("Baked maps must have at least 16 texels a side.");
+    if (mesh.bake > (mesh.region ? 8192 : 4096))
+        throw LimitError("Those maps pass the limit of 4,096 texels along a globe's face, or 8,192 along a tile.");
     if (mesh.print)
         checkPrint(*mesh.print, mesh);
 }

@@ -3,99 +3,128 @@
 #include "base/files.h"
 #include "base/parallel.h"
 #include "base/text.h"
-#include "images/shared_library.h"
+#include "formats/file_finder.h"
+#include "planet_files/box_filter.h"
 
 #include <cpl_conv.h>
+#include <cpl_string.h>
 #include <fmt/format.h>
 #include <gdal.h>
 #include <gdal_utils.h>
 #include <ogr_srs_api.h>
 
-#define TESSERA_GDAL(name) TESSERA_FUNCTION_OF(gdal(), name)
-
 namespace tessera::planet {
 namespace {
 
-const SharedLibrary& gdal()
-{
-    static const SharedLibrary library = [] {
-        const SharedLibrary loaded(TESSERA_LIBGDAL, "to read elevation");
-        TESSERA_FUNCTION_OF(loaded, GDALAllRegister)();
-        return loaded;
-    }();
-    return library;
-}
-
-/// While it lives, GDAL on this thread prints nothing, and follows no file's reference to an address on a network.
-class GdalScope {
-public:
-    GdalScope()
-    {
-        TESSERA_GDAL(CPLPushErrorHandler)(TESSERA_GDAL(CPLQuietErrorHandler));
-        TESSERA_GDAL(CPLErrorReset)();
-        TESSERA_GDAL(CPLSetThreadLocalConfigOption)(onlyAddress, "none");
-    }
-    GdalScope(const GdalScope&) = delete;
-    GdalScope& operator=(const GdalScope&) = delete;
-    ~GdalScope()
-    {
-        TESSERA_GDAL(CPLSetThreadLocalConfigOption)(onlyAddress, nullptr);
-        TESSERA_GDAL(CPLPopErrorHandler)();
-    }
-
-private:
-    static constexpr const char* onlyAddress = "CPL_VSIL_CURL_ALLOWED_FILENAME";
-};
-
-/// Those of elevation. Others, such as VRT, may name any file or service.
-constexpr const char* drivers[] = {"GTiff", "SRTMHGT",     "netCDF", "GSAG", "GSBG",    "GS7BG",
-                                   "HFA",   "AAIGrid",     "EHdr",   "ENVI", "USGSDEM", "DTED",
-                                   "PDS",   "JP2OpenJPEG", "XYZ",    "PNG",  "BT",      nullptr};
+namespace fs = std::filesystem;
 
 void closeDataset(void* dataset)
 {
-    const GdalScope scope;
     TESSERA_GDAL(GDALClose)(dataset);
 }
 
-/// GDAL is C, so nothing may be thrown through it.
-int followReading(double fraction, const char*, void* job)
+/// The usual values often lose their declaration on the way. A true height that is one of them is only smoothed.
+bool isUsualNoData(float value)
 {
-    try {
-        checkpoint(*static_cast<const JobControl*>(job), fraction);
-        return TRUE;
-    } catch (const Cancelled&) {
-        return FALSE;
-    }
+    return value == -9999 || value == -32767 || value == -32768 || value == 65535;
+}
+
+bool isAbsurd(float value)
+{
+    return std::abs(value) >= 1e30F;
+}
+
+std::optional<float> declaredNoData(void* band)
+{
+    int isDeclared = 0;
+    const double declared = TESSERA_GDAL(GDALGetRasterNoDataValue)(band, &isDeclared);
+    return isDeclared != 0 ? std::optional(float(std::clamp(declared, -1e30, 1e30))) : std::nullopt;
+}
+
+/// GDAL passes on the scale and offset of a PDS label's IMAGE object, but not its UNIT.
+std::string unitInLabel(const fs::path& path)
+{
+    std::string label = lowerCase(firstBytesOf(path, 1 << 18));
+    std::erase_if(label, [](char c) { return c == ' ' || c == '\t' || c == '\r' || c == '"' || c == '\''; });
+    const std::size_t image = label.find("\nobject=image\n");
+    const std::string_view key = "\nunit=";
+    const std::size_t unit = label.find(key, image);
+    if (unit >= label.find("\nend_object", image))
+        return {};
+    const std::size_t start = unit + key.size();
+    return label.substr(start, label.find_first_of("\n/", start) - start);
 }
 
 } // namespace
 
-RasterFile::RasterFile(const std::filesystem::path& path)
+RasterFile::RasterFile(const fs::path& path, const ReadOptions& options, const JobControl& job)
     : m_name(path.string()), m_file(nullptr, closeDataset), m_warped(nullptr, closeDataset)
 {
-    const GdalScope scope;
-    m_file.reset(TESSERA_GDAL(GDALOpenEx)(std::filesystem::absolute(path).string().c_str(),
-                                          GDAL_OF_RASTER | GDAL_OF_READONLY, drivers, nullptr, nullptr));
+    // Its library takes an address for a name, so it may open only the file that the user has named.
+    if (const std::string start = firstBytesOf(path); !start.starts_with("CDF") && !start.starts_with("\x89HDF"))
+        m_session.withdraw("netCDF");
+    m_file.reset(TESSERA_GDAL(GDALOpenEx)(fs::absolute(path).string().c_str(), GDAL_OF_RASTER | GDAL_OF_READONLY,
+                                          nullptr, nullptr, nullptr));
+    m_session.withdraw("netCDF");
     if (!m_file && lowerExtension(path) == ".hgt")
         fail("the file is damaged, or has lost its name, which must give its place as N46E007.hgt does.");
     if (!m_file)
         fail("the file is damaged, or holds no elevation in a known format.");
     if (TESSERA_GDAL(GDALGetRasterCount)(m_file.get()) == 0)
         fail("the file holds several grids, or none. Save the one with the heights as a GeoTIFF.");
+    admitFiles(path, options);
     void* band = TESSERA_GDAL(GDALGetRasterBand)(m_file.get(), 1);
     scale = TESSERA_GDAL(GDALGetRasterScale)(band, nullptr);
     offset = TESSERA_GDAL(GDALGetRasterOffset)(band, nullptr);
     unit = TESSERA_GDAL(GDALGetRasterUnitType)(band);
-    if (void* system = TESSERA_GDAL(GDALGetSpatialRef)(m_file.get())) {
-        OGRErr failure = OGRERR_NONE;
-        const double equatorial = TESSERA_GDAL(OSRGetSemiMajor)(system, &failure);
-        radius = failure == OGRERR_NONE ? equatorial : 0;
-        isMappedInFeet = std::abs(TESSERA_GDAL(OSRGetLinearUnits)(system, nullptr) - 0.3048) < 1e-3;
-    }
+    if (unit.empty() && TESSERA_GDAL(GDALGetDatasetDriver)(m_file.get()) == TESSERA_GDAL(GDALGetDriverByName)("PDS"))
+        unit = unitInLabel(path);
+    readSystem();
     isInColor = TESSERA_GDAL(GDALGetRasterColorInterpretation)(band) > GCI_GrayIndex;
     requireWhole(path);
-    locate();
+    locate(job);
+}
+
+/// No pixel has been read yet. Listing the files also makes GDAL open the mask and the overviews now, and not later.
+void RasterFile::admitFiles(const fs::path& path, const ReadOptions& options)
+{
+    if (TESSERA_GDAL(GDALGetMetadataItem)(m_file.get(), "OVERVIEW_FILE", "OVERVIEWS"))
+        fail("it names a file of overviews, which could be anywhere. Save a plain copy with gdal_translate.");
+    const std::unique_ptr<char*, void (*)(char**)> names(TESSERA_GDAL(GDALGetFileList)(m_file.get()),
+                                                         TESSERA_GDAL(CSLDestroy));
+    const FileFinder finder(path, options);
+    inputs = {path};
+    for (char** name = names.get(); name && *name; ++name) {
+        const fs::path file = os::pathOf(*name);
+        if (file == fs::absolute(path))
+            continue;
+        if (!finder.admit(m_name, file, FileFinder::Trust::Checked))
+            fail(fmt::format("it needs {}, which is no plain file. Save a plain copy with gdal_translate.",
+                             singleLine(*name)));
+        inputs.push_back(file);
+    }
+    // GDAL would go on without a mask that it cannot open, and the holes would be taken for heights.
+    for (const char* extension : {".msk", ".MSK"}) {
+        const fs::path mask = os::pathOf(m_name + extension);
+        if (os::fileId(mask) && std::ranges::count(inputs, os::fileId(mask), os::fileId) == 0)
+            fail(fmt::format("its mask {} is damaged or is no TIFF. Remove it.", mask.filename().string()));
+    }
+}
+
+void RasterFile::readSystem()
+{
+    void* system = TESSERA_GDAL(GDALGetSpatialRef)(m_file.get());
+    if (!system)
+        return;
+    OGRErr failure = OGRERR_NONE;
+    const double equatorial = TESSERA_GDAL(OSRGetSemiMajor)(system, &failure);
+    const double polar = TESSERA_GDAL(OSRGetSemiMinor)(system, nullptr);
+    radius = failure == OGRERR_NONE ? equatorial + (polar - equatorial) / 3 : 0;
+    isMappedInFeet = std::abs(TESSERA_GDAL(OSRGetLinearUnits)(system, nullptr) - 0.3048) < 1e-3;
+    if (char* name = nullptr; unit.empty() && TESSERA_GDAL(OSRIsVertical)(system) != 0) {
+        TESSERA_GDAL(OSRGetTargetLinearUnits)(system, "VERT_CS", &name);
+        unit = name ? name : "";
+    }
 }
 
 /// For two formats that are not compressed, GDAL takes what is missing for zeros.
@@ -119,7 +148,7 @@ void RasterFile::fail(const std::string& what) const
     throw FileError(fmt::format("{}: {}{}", m_name, what, cause.empty() ? "" : " GDAL says: " + cause));
 }
 
-void RasterFile::locate()
+void RasterFile::locate(const JobControl& job)
 {
     void* dataset = m_warped ? m_warped.get() : m_file.get();
     size = {TESSERA_GDAL(GDALGetRasterXSize)(dataset), TESSERA_GDAL(GDALGetRasterYSize)(dataset)};
@@ -130,7 +159,7 @@ void RasterFile::locate()
     void* system = TESSERA_GDAL(GDALGetSpatialRef)(dataset);
     const bool isTurned = transform[2] != 0 || transform[4] != 0 || transform[1] < 0;
     if (!m_warped && system && (isTurned || TESSERA_GDAL(OSRIsProjected)(system) != 0)) {
-        warp();
+        warp(job);
         return;
     }
     const glm::dvec2 first(transform[0], transform[3]);
@@ -172,7 +201,28 @@ std::vector<std::string> RasterFile::gridFor(void* degrees) const
     return {"-te", text(low.x), text(low.y), text(high.x), text(high.y), "-ts", text(pixels.x), text(pixels.y)};
 }
 
-void RasterFile::warp()
+std::optional<float> RasterFile::findUndeclaredNoData(const JobControl& job) const
+{
+    void* band = TESSERA_GDAL(GDALGetRasterBand)(m_file.get(), 1);
+    if (declaredNoData(band))
+        return std::nullopt;
+    std::optional<float> found;
+    readStrips(band, job, [&](int, std::span<const float> values) {
+        for (const float value : values) {
+            if (!isUsualNoData(value) && !(isAbsurd(value) && std::isfinite(value)))
+                continue;
+            if (found && found != value)
+                fail(
+                    fmt::format("it has both {} and {} where there is no data, and declares neither. Give it one value "
+                                "for that, and declare it.",
+                                *found, value));
+            found = value;
+        }
+    });
+    return found;
+}
+
+void RasterFile::warp(const JobControl& job)
 {
     // Those of the file's own body, which need not be the Earth.
     const std::unique_ptr<void, void (*)(void*)> degrees(
@@ -182,58 +232,80 @@ void RasterFile::warp()
     if (!degrees || TESSERA_GDAL(OSRExportToWkt)(degrees.get(), &text) != OGRERR_NONE)
         fail("its projection is of no place on a globe.");
     const std::unique_ptr<char, void (*)(void*)> target(text, TESSERA_GDAL(VSIFree));
-    const std::vector<std::string> grid = gridFor(degrees.get());
-    std::vector<const char*> words = {"-of",      "VRT", "-t_srs",  target.get(), "-r",
-                                      "bilinear", "-ot", "Float32", "-dstnodata", "nan"};
-    for (const std::string& word : grid)
+    std::vector<std::string> more = gridFor(degrees.get());
+    // Or it would be blended into the heights around it.
+    if (const std::optional<float> noData = findUndeclaredNoData(job))
+        more.insert(more.end(), {"-srcnodata", fmt::format("{}", double(*noData))});
+    // The last keeps the values in the file's own unit, which is converted later.
+    std::vector<const char*> words = {"-of", "VRT",     "-t_srs",     target.get(), "-r",       "bilinear",
+                                      "-ot", "Float32", "-dstnodata", "nan",        "-novshift"};
+    for (const std::string& word : more)
         words.push_back(word.c_str());
     words.push_back(nullptr);
     const std::unique_ptr<GDALWarpAppOptions, decltype(&GDALWarpAppOptionsFree)> options(
         TESSERA_GDAL(GDALWarpAppOptionsNew)(const_cast<char**>(words.data()), nullptr),
         TESSERA_GDAL(GDALWarpAppOptionsFree));
     void* source = m_file.get();
+    m_session.restore("VRT");
     m_warped.reset(options ? TESSERA_GDAL(GDALWarp)("", nullptr, 1, &source, options.get(), nullptr) : nullptr);
+    m_session.withdraw("VRT");
     if (!m_warped)
         fail("its projection cannot be turned into latitudes and longitudes.");
     isWarped = true;
-    locate();
+    locate(job);
+}
+
+void RasterFile::readStrips(void* band, const JobControl& job,
+                            const std::function<void(int, std::span<float>)>& take) const
+{
+    const int width = TESSERA_GDAL(GDALGetRasterBandXSize)(band);
+    const int height = TESSERA_GDAL(GDALGetRasterBandYSize)(band);
+    glm::ivec2 block(0);
+    TESSERA_GDAL(GDALGetBlockSize)(band, &block.x, &block.y);
+    // Whole rows of blocks if memory allows, so that none is decoded twice.
+    const int usual = std::max(1, (1 << 20) / width / block.y) * block.y;
+    const int rowsInAStrip = std::clamp((1 << 26) / width, 1, usual);
+    Buffer<float> values;
+    for (int first = 0, rows = 0; first < height; first += rows) {
+        checkpoint(job, double(first) / height);
+        rows = std::min(rowsInAStrip, height - first);
+        values.resize(std::size_t(width) * rows);
+        if (TESSERA_GDAL(GDALRasterIO)(band, GF_Read, 0, first, width, rows, values.data(), width, rows, GDT_Float32, 0,
+                                       0) != CE_None)
+            fail("the file is damaged or cut short.");
+        take(first, values);
+    }
 }
 
 std::shared_ptr<float[]> RasterFile::read(const glm::ivec2& wanted, const JobControl& job) const
 {
-    const GdalScope scope;
     void* band = TESSERA_GDAL(GDALGetRasterBand)(m_warped ? m_warped.get() : m_file.get(), 1);
-    const std::size_t count = std::size_t(wanted.x) * wanted.y;
-    std::shared_ptr<float[]> values(new float[count]);
-    GDALRasterIOExtraArg how;
-    INIT_RASTERIO_EXTRA_ARG(how);
-    how.eResampleAlg = GRIORA_Average;
-    how.pfnProgress = followReading;
-    how.pProgressData = const_cast<JobControl*>(&job);
-    const CPLErr outcome = TESSERA_GDAL(GDALRasterIOEx)(band, GF_Read, 0, 0, size.x, size.y, values.get(), wanted.x,
-                                                        wanted.y, GDT_Float32, 0, 0, &how);
-    checkpoint(job, 1);
-    if (outcome != CE_None)
-        fail("the file is damaged or cut short.");
-
-    markHoles(band, {values.get(), count}, wanted);
-    return values;
+    std::shared_ptr<float[]> result(new float[std::size_t(wanted.x) * wanted.y]);
+    // GDAL's own averaging would blend in the holes that are not declared.
+    BoxFilter filter(size, wanted, result.get());
+    const auto width = std::size_t(size.x);
+    readStrips(band, job, [&](int firstRow, std::span<float> values) {
+        markHoles(band, firstRow, values);
+        if (wanted == size)
+            std::ranges::copy(values, &result[firstRow * std::ptrdiff_t(width)]);
+        for (std::size_t row = 0; wanted != size && row < values.size() / width; ++row)
+            filter.addRow(firstRow + int(row), values.subspan(row * width, width));
+    });
+    return result;
 }
 
-void RasterFile::markHoles(void* band, std::span<float> values, const glm::ivec2& wanted) const
+void RasterFile::markHoles(void* band, int firstRow, std::span<float> values) const
 {
-    int isDeclared = 0;
-    const double declared = TESSERA_GDAL(GDALGetRasterNoDataValue)(band, &isDeclared);
-    // The usual values often lose their declaration on the way. A true height that is one of them is only smoothed.
-    const std::vector<float> noData = isDeclared == 0 ? std::vector<float>{-9999, -32767, -32768, 65535}
-                                                      : std::vector{float(std::clamp(declared, -1e30, 1e30))};
+    const std::optional<float> declared = declaredNoData(band);
     std::ranges::replace_if(
-        values, [&](float value) { return !(std::abs(value) < 1e30F) || std::ranges::count(noData, value) > 0; }, NAN);
+        values, [&](float value) { return isAbsurd(value) || (declared ? value == declared : isUsualNoData(value)); },
+        NAN);
     if ((TESSERA_GDAL(GDALGetMaskFlags)(band) & GMF_PER_DATASET) == 0)
         return;
     std::vector<std::uint8_t> mask(values.size());
-    if (TESSERA_GDAL(GDALRasterIO)(TESSERA_GDAL(GDALGetMaskBand)(band), GF_Read, 0, 0, size.x, size.y, mask.data(),
-                                   wanted.x, wanted.y, GDT_Byte, 0, 0) != CE_None)
+    const auto rows = int(values.size() / size.x);
+    if (TESSERA_GDAL(GDALRasterIO)(TESSERA_GDAL(GDALGetMaskBand)(band), GF_Read, 0, firstRow, size.x, rows, mask.data(),
+                                   size.x, rows, GDT_Byte, 0, 0) != CE_None)
         fail("the file is damaged or cut short.");
     for (std::size_t pixel = 0; pixel < values.size(); ++pixel)
         values[pixel] = mask[pixel] == 0 ? NAN : values[pixel];

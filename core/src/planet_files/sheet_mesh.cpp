@@ -48,6 +48,21 @@ SheetMeshes sheetsOf(const Triangulation& triangulation, int sheets, const JobCo
     return level;
 }
 
+std::uint64_t countBorderEdges(const Triangulation& triangulation)
+{
+    std::uint64_t count = 0;
+    for (Triangulation::Index triangle = 0; triangle < triangulation.size(); ++triangle) {
+        const Piece piece = triangulation.pieceOf(triangle);
+        for (int side = 0; side < 3; ++side) {
+            const glm::dvec2 middle = glm::abs(pointOnSheet(piece.face, piece.corners[side]) +
+                                               pointOnSheet(piece.face, piece.corners[(side + 1) % 3])) /
+                                      2.0;
+            count += std::max(middle.x, middle.y) == 1 ? 1 : 0;
+        }
+    }
+    return count;
+}
+
 } // namespace
 
 SheetMeshes uniformSheets(const Layout& layout, int resolution)
@@ -71,17 +86,26 @@ SheetMeshes uniformSheets(const Layout& layout, int resolution)
 }
 
 std::vector<SheetMeshes> adaptiveSheets(const Layout& layout, std::span<const std::uint64_t> budgets,
-                                        const JobControl& job)
+                                        std::uint64_t perBorderEdge, const JobControl& job)
 {
     const HeightError measure(layout, budgets[0], subJob(job, 0, 0.6));
     const Model coarse = coarseModelOf(layout);
     const std::vector<MeshGroup> groups = findMeshGroups(coarse);
     const BaseFaces faces(coarse, groups, {.scheme = Scheme::Linear}, withoutProgress(job));
-    Refiner refiner(faces, measure, 0, withoutProgress(job));
+    Refiner refiner(faces, measure, {1}, 0, withoutProgress(job));
     std::vector<SheetMeshes> levels(budgets.size());
     for (std::size_t level = budgets.size(); level-- > 0;) {
-        refiner.refine({.budget = budgets[level], .maxTriangles = layout.terrain.options.maxTriangles},
-                       level == 0 ? subJob(job, 0.6, 1) : withoutProgress(job));
+        // Border edges are known only afterwards, so the budget is neared in steps that are safe if all are such.
+        for (std::uint64_t before = 0; before != refiner.count();) {
+            before = refiner.count();
+            const std::uint64_t used =
+                before + (perBorderEdge > 0 ? perBorderEdge * countBorderEdges(refiner.triangulation()) : 0);
+            const std::uint64_t next = before + (budgets[level] - used) / (1 + perBorderEdge);
+            refiner.refine({.budget = next, .maxTriangles = layout.terrain.options.maxTriangles},
+                           level == 0 ? subJob(job, 0.6 + 0.4 * double(before) / double(budgets[0]),
+                                               0.6 + 0.4 * double(next) / double(budgets[0]))
+                                      : withoutProgress(job));
+        }
         levels[level] = sheetsOf(refiner.triangulation(), layout.sheets(), job);
         levels[level].maxError = std::ranges::max(refiner.errors(withoutProgress(job)));
     }

@@ -20,7 +20,8 @@ struct SheetMeshes {
 SheetMeshes uniformSheets(const Layout& layout, int resolution);
 
 /// For each budget, of which the largest is first: triangles where the height would be most wrong without them.
+/// Each edge on the border of a sheet counts as `perBorderEdge` more.
 std::vector<SheetMeshes> adaptiveSheets(const Layout& layout, std::span<const std::uint64_t> budgets,
-                                        const JobControl& job);
+                                        std::uint64_t perBorderEdge, const JobControl& job);
 
 } // namespace tessera::planet

@@ -53,7 +53,7 @@ std::vector<Mesh> solidGround(const Layout& layout, const SheetMeshes& level, co
         lowest = std::min(lowest, cornersAround(pieces.back().positions).first.y);
     }
     const auto [low, high] = cornersAround(pieces[0].positions);
-    const double scale = print.diameter / (layout.region ? layout.region->side
+    const double scale = print.diameter / (layout.region ? std::max(layout.region->sides().x, layout.region->sides().y)
                                                          : std::max({high.x - low.x, high.y - low.y, high.z - low.z}));
     const glm::dvec3 lift(0, layout.region ? (print.wall > 0 ? print.wall : usualBase) - lowest * scale : 0, 0);
     for (std::size_t piece = 0; piece < pieces.size(); ++piece) {

@@ -6,6 +6,9 @@
 
 namespace tessera::planet {
 
+/// Under a printed tile, each edge of its border gets two of wall and one of floor.
+inline constexpr std::uint64_t trianglesBelowAnEdge = 3;
+
 /// For each piece: a globe of that diameter, or tiles that stand on one level at Y = 0.
 std::vector<Mesh> solidGround(const Layout& layout, const SheetMeshes& level, const PlanetPrint& print,
                               const JobControl& job);

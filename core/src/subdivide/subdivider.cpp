@@ -12,6 +12,7 @@
 #include "subdivide/quads/polygons_ready.h"
 #include "subdivide/relief/displaced_meshes.h"
 #include "subdivide/smooth_tex_coords.h"
+#include "subdivide/touching_shells.h"
 #include "subdivide/uniform.h"
 
 #include <tessera/error.h>
@@ -116,8 +117,8 @@ Model copyWithout(const Model& model, std::span<const MeshGroup> groups)
 
 bool isPlain(const Mesh& mesh, const SubdivideOptions& options)
 {
-    return options.scheme != Scheme::CatmullClark && !hasCreases(mesh) && !isAdaptive(options) &&
-           !options.creaseAngle && !options.displacement && options.only.empty() && options.except.empty();
+    return !isSmoothing(options.scheme) && !hasCreases(mesh) && !isAdaptive(options) && !options.creaseAngle &&
+           !options.displacement && options.only.empty() && options.except.empty();
 }
 
 std::vector<double> requireRoom(std::span<const MeshGroup> groups, std::uint64_t untouched,
@@ -152,11 +153,16 @@ std::vector<FineMesh> splitGroup(const MeshGroup& group, const SubdivideOptions&
 Subdivider::Subdivider(const Model& model, SubdivideOptions options, const JobControl& job, Demands demands)
     : m_model(&model), m_options(std::move(options)), m_parts(model, m_options), m_second(std::move(demands.second)),
       m_quotas(std::move(demands.quotas)), m_isRigid(demands.isRigid),
-      m_curvesMorphs(demands.curvesMorphs && m_options.scheme == Scheme::Curved)
+      m_curvesMorphs(demands.curvesMorphs && m_options.scheme == Scheme::Curved), m_copies(std::move(demands.copies))
 {
+    m_copies.resize(model.shapes.size(), 1);
     if (m_options.budget)
         requireBudget(countMeshes(model).triangles, *m_options.budget, m_options.maxTriangles);
-    ReadyPolygons ready = readyPolygons(model, m_parts.groups, m_options, withoutProgress(job));
+    if (isSmoothing(m_options.scheme)) {
+        if (std::optional<Model> apart = withShellsApart(model, m_parts.groups, withoutProgress(job)))
+            replaceModel(std::move(*apart));
+    }
+    ReadyPolygons ready = readyPolygons(*m_model, m_parts.groups, m_options, withoutProgress(job));
     m_pairedTriangles = ready.pairedTriangles;
     if (ready.model)
         replaceModel(std::move(*ready.model));
@@ -199,6 +205,17 @@ const Measure& Subdivider::surfaceError() const
     return m_reliefError ? static_cast<const Measure&>(*m_reliefError) : *m_shapeError;
 }
 
+std::uint64_t Subdivider::untouchedTrianglesCounted() const
+{
+    const std::set<const Mesh*> untouched(m_parts.untouched.begin(), m_parts.untouched.end());
+    std::uint64_t triangles = 0;
+    for (std::size_t shape = 0; shape < m_copies.size(); ++shape) {
+        for (const Primitive& primitive : m_model->shapes[shape].primitives)
+            triangles += untouched.contains(&primitive.mesh) ? m_copies[shape] * primitive.mesh.triangles.size() : 0;
+    }
+    return triangles;
+}
+
 void Subdivider::prepareRefiner(const JobControl& job)
 {
     if (m_refiner)
@@ -214,7 +231,7 @@ void Subdivider::prepareRefiner(const JobControl& job)
         measure = &*m_rigidError;
     else
         m_rigidError.reset();
-    m_refiner.emplace(*m_faces, *measure, m_parts.untouchedTriangles(), subJob(job, m_second ? 0.98 : 0.8, 1));
+    m_refiner.emplace(*m_faces, *measure, m_copies, untouchedTrianglesCounted(), subJob(job, m_second ? 0.98 : 0.8, 1));
     for (std::uint32_t face = 0; m_rigidError && face < m_faces->size(); ++face) {
         if (const unsigned sides = m_rigidError->sidesBetweenBones(face); sides != 0)
             m_refiner->hold(face, sides);
@@ -332,6 +349,21 @@ ErrorReport::Stop Subdivider::runRefiner(const Refiner::Goal& goal, const JobCon
     return stop == ErrorReport::Stop::MaxError ? ErrorReport::Stop::NoErrorLeft : stop;
 }
 
+Buffer<Verdict> Subdivider::checkEveryPose(const Refiner::Goal& goal, ErrorReport::Stop& stop, const JobControl& job)
+{
+    ShapeError::OtherPoses found;
+    for (;;) {
+        m_shapeError->measureOtherPoses(m_refiner->triangulation(), found, job);
+        const bool steersByShape = (isAdaptive(m_options) || !m_second) && !m_quotas && !m_rigidError;
+        const std::uint64_t before = m_refiner->count();
+        if (!steersByShape || stop != ErrorReport::Stop::MaxError || !m_refiner->requeue(found.verdicts, goal.maxError))
+            return std::move(found.verdicts);
+        stop = m_refiner->refine(goal, job);
+        if (m_refiner->count() == before)
+            return std::move(found.verdicts);
+    }
+}
+
 Subdivider::Result Subdivider::refineTo(std::optional<std::uint64_t> budget, const JobControl& whole)
 {
     const double preparing = m_second && !m_refiner ? 0.85 : 0.15;
@@ -339,13 +371,15 @@ Subdivider::Result Subdivider::refineTo(std::optional<std::uint64_t> budget, con
     const JobControl job = subJob(whole, preparing, 1);
     const double tolerance =
         m_options.maxError.value_or(m_second ? m_second->tolerance.value_or(0) * m_second->weight : 0);
-    const ErrorReport::Stop stop =
-        runRefiner({tolerance, budget.value_or(UINT64_MAX), m_options.maxTriangles}, subJob(job, 0, 0.8));
+    const Refiner::Goal goal{tolerance, budget.value_or(UINT64_MAX), m_options.maxTriangles};
+    ErrorReport::Stop stop = runRefiner(goal, subJob(job, 0, 0.8));
+    const Buffer<Verdict> inOtherPoses = checkEveryPose(goal, stop, withoutProgress(job));
     const JobControl measuring = subJob(job, 0.8, 0.9);
     const bool steersByError = !m_second && !m_rigidError;
-    AssembledMeshes assembled =
-        assemble(*m_refiner, steersByError ? m_refiner->errors(measuring) : errorsBy(surfaceError(), measuring),
-                 subJob(job, 0.9, 1));
+    Buffer<float> ofTriangles = steersByError ? m_refiner->errors(measuring) : errorsBy(surfaceError(), measuring);
+    for (std::size_t triangle = 0; triangle < inOtherPoses.size(); ++triangle)
+        ofTriangles[triangle] = std::max(ofTriangles[triangle], inOtherPoses[triangle].error);
+    AssembledMeshes assembled = assemble(*m_refiner, ofTriangles, subJob(job, 0.9, 1));
     curveMorphsOf(assembled.meshes, withoutProgress(job));
     Result result = gather(std::move(assembled.meshes), std::move(assembled.errors));
     double reached = result.error->maxError;
@@ -392,6 +426,8 @@ Subdivider::Result Subdivider::gather(std::vector<FineMesh> meshes, std::vector<
             const Mesh& coarse = m_model->shapes[shape].primitives[primitive].mesh;
             result.changesShape =
                 result.changesShape || (m_options.scheme != Scheme::Linear && changesShape(coarse, meshes[index]));
+            std::erase_if(meshes[index].mesh.attributes,
+                          [](const Attribute& own) { return own.name == shellAttribute; });
             result.model.shapes[shape].primitives[primitive].mesh = std::move(meshes[index].mesh);
             if (result.error) {
                 result.error->maxError = std::max<double>(result.error->maxError, std::ranges::max(errors[index]));

@@ -30,6 +30,8 @@ struct Demands {
     bool isRigid = false;
     /// Do curveMorphs() in the curved scheme.
     bool curvesMorphs = false;
+    /// For each shape: how often its triangles count against a budget. If it is empty, each counts once.
+    std::vector<std::uint64_t> copies;
 };
 
 /// Subdivides a model in whichever way the options say.
@@ -81,12 +83,16 @@ private:
                                            const JobControl& job) const;
     [[nodiscard]] std::vector<double> sharesUsedBy(const Refiner& refiner, const JobControl& job) const;
     ErrorReport::Stop runRefiner(const Refiner::Goal& goal, const JobControl& job);
+    /// Goes on until the error holds in every pose, and gives each triangle's in the poses that the measure passes
+    /// over.
+    Buffer<Verdict> checkEveryPose(const Refiner::Goal& goal, ErrorReport::Stop& stop, const JobControl& job);
+    [[nodiscard]] std::uint64_t untouchedTrianglesCounted() const;
     void curveMorphsOf(std::span<FineMesh> meshes, const JobControl& job) const;
     [[nodiscard]] Result gather(std::vector<FineMesh> meshes, std::vector<Buffer<float>> errors) const;
 
     const Model* m_model;
     SubdivideOptions m_options;
-    /// The input with its polygons ready and its creases marked, if that has changed it.
+    /// The input with its shells apart, its polygons ready and its creases marked, if that has changed it.
     std::optional<Model> m_prepared;
     std::uint64_t m_pairedTriangles = 0;
     ChosenParts m_parts;
@@ -100,6 +106,7 @@ private:
     std::optional<Quotas> m_quotas;
     bool m_isRigid;
     bool m_curvesMorphs;
+    std::vector<std::uint64_t> m_copies;
     std::unique_ptr<const Measure> m_secondMeasure;
     std::optional<LargerError> m_largerError;
     /// Only if some face joins two bones.

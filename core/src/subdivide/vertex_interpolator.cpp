@@ -1,9 +1,13 @@
 #include "subdivide/vertex_interpolator.h"
 
 #include "mesh/vertices.h"
+#include "subdivide/quads/polygon_domain.h"
+
+#include <glm/gtc/type_ptr.hpp>
 
 #include <algorithm>
 #include <cassert>
+#include <map>
 
 namespace tessera {
 namespace {
@@ -79,6 +83,20 @@ std::span<const BoneWeights> mergeBones(const Mesh& mesh, const glm::uvec3& corn
     }
 }
 
+std::vector<Influence> meanInfluencesOf(const Mesh& mesh, std::span<const std::uint32_t> vertices)
+{
+    std::map<std::uint32_t, double> sums;
+    for (const std::uint32_t vertex : vertices) {
+        for (const Influence& influence : influencesOf(mesh, vertex))
+            sums[influence.bone] += influence.weight;
+    }
+    std::vector<Influence> means;
+    means.reserve(sums.size());
+    for (const auto& [bone, sum] : sums)
+        means.push_back({bone, float(sum / double(vertices.size()))});
+    return means;
+}
+
 std::size_t mostBonesOnATriangle(const Mesh& mesh)
 {
     std::size_t most = mesh.influencesPerVertex;
@@ -87,8 +105,9 @@ std::size_t mostBonesOnATriangle(const Mesh& mesh)
     return most;
 }
 
-VertexInterpolator::VertexInterpolator(const Mesh& coarse, Mesh& fine, std::size_t vertices, Positions positions)
-    : m_coarse(coarse), m_fine(fine)
+VertexInterpolator::VertexInterpolator(const Mesh& coarse, Mesh& fine, std::size_t vertices, Positions positions,
+                                       const PolygonDomains* polygons)
+    : m_coarse(coarse), m_fine(fine), m_polygons(polygons)
 {
     assert(vertices >= coarse.positions.size() && fine.attributes.empty() && fine.morphTargets.empty());
     using Kind = Array::Kind;
@@ -118,7 +137,10 @@ VertexInterpolator::VertexInterpolator(const Mesh& coarse, Mesh& fine, std::size
         }
     }
 
-    const std::size_t width = fine.influencesPerVertex = mostBonesOnATriangle(coarse);
+    std::size_t width = mostBonesOnATriangle(coarse);
+    for (std::size_t polygon = 0; polygons && width > 0 && polygon < polygons->outlines.size(); ++polygon)
+        width = std::max(width, meanInfluencesOf(coarse, polygons->outlines[polygon]).size());
+    fine.influencesPerVertex = width;
     fine.influences.resize(vertices * width);
     for (std::size_t vertex = 0; width > 0 && vertex < coarse.positions.size(); ++vertex) {
         Influence* out = fine.influences.data() + vertex * width;
@@ -135,6 +157,10 @@ void VertexInterpolator::add(const Array& array)
 void VertexInterpolator::fill(const VertexRun& run) const
 {
     assert(run.face < m_coarse.triangles.size() && run.firstVertex >= m_coarse.positions.size());
+    if (m_polygons && m_polygons->outlineOf(run.face).size() > 3) {
+        fillOnPolygon(run);
+        return;
+    }
     const glm::uvec3 corners = m_coarse.triangles[run.face];
     const auto asItIs = [](const auto& blended, const auto&) { return blended; };
     const auto tangent = [](const glm::dvec4& blended, const glm::dvec4& fallback) {
@@ -158,6 +184,54 @@ void VertexInterpolator::fill(const VertexRun& run) const
     }
     if (m_fine.influencesPerVertex > 0)
         fillInfluences(run);
+}
+
+void VertexInterpolator::fillOnPolygon(const VertexRun& run) const
+{
+    const std::span<const std::uint32_t> outline = m_polygons->outlineOf(run.face);
+    std::vector<PolygonWeights> points;
+    for (const glm::vec3& weights : run.weights)
+        points.push_back(m_polygons->weightsAt(run.face, weights));
+    const auto blendAt = [&](const PolygonWeights& point, double mean, const auto& valueOf) {
+        const auto& [own, next, previous] = point.corners;
+        const glm::dvec3 values(valueOf(outline[own]), valueOf(outline[next]), valueOf(outline[previous]));
+        return float(glm::dot(values, point.ofCorners) + mean * point.ofMean);
+    };
+    for (const Array& array : m_arrays) {
+        if (array.kind == Array::Kind::Discrete) {
+            copyNearest(array.coarse, array.fine, array.components, m_coarse.triangles[run.face], run);
+            continue;
+        }
+        float* const first = array.fine + run.firstVertex * array.components;
+        for (std::size_t k = 0; k < array.components; ++k) {
+            const auto valueOf = [&](std::uint32_t vertex) { return array.coarse[vertex * array.components + k]; };
+            double mean = 0;
+            for (const std::uint32_t vertex : outline)
+                mean += valueOf(vertex) / double(outline.size());
+            for (std::size_t point = 0; point < points.size(); ++point)
+                first[point * array.components + k] = blendAt(points[point], mean, valueOf);
+        }
+        for (std::size_t point = 0; array.kind != Array::Kind::Plain && point < points.size(); ++point) {
+            float* const value = first + point * array.components;
+            const glm::vec3 unit =
+                direction(glm::make_vec3(value), glm::make_vec3(array.coarse + outline[0] * array.components));
+            std::copy_n(&unit.x, 3, value);
+            if (array.kind == Array::Kind::Tangent)
+                value[3] = value[3] < 0 ? -1 : 1;
+        }
+    }
+    const std::vector<Influence> means = meanInfluencesOf(m_coarse, outline);
+    Influence* out = m_fine.influences.data() + run.firstVertex * m_fine.influencesPerVertex;
+    for (const PolygonWeights& point : points) {
+        Influence* const end = out + m_fine.influencesPerVertex;
+        for (const Influence& mean : means) {
+            const auto weightOf = [&](std::uint32_t vertex) { return weightAt(m_coarse, vertex, mean.bone); };
+            *out = {mean.bone, blendAt(point, mean.weight, weightOf)};
+            out += out->weight > 0 ? 1 : 0;
+        }
+        while (out != end)
+            *out++ = {0, 0};
+    }
 }
 
 void VertexInterpolator::fillInfluences(const VertexRun& run) const

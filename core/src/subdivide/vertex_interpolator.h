@@ -4,6 +4,8 @@
 
 namespace tessera {
 
+class PolygonDomains;
+
 /// Consecutive new vertices on one old triangle.
 struct VertexRun {
     std::size_t face;
@@ -19,8 +21,9 @@ public:
     enum class Positions { Blend, BlendOnlyMorphs, Leave };
 
     /// Sizes the fine mesh's arrays and copies the old vertices. Positions that it does not blend are left to the
-    /// caller.
-    VertexInterpolator(const Mesh& coarse, Mesh& fine, std::size_t vertices, Positions positions);
+    /// caller. With `polygons`, which must outlive it, values are interpolated over those and not over triangles.
+    VertexInterpolator(const Mesh& coarse, Mesh& fine, std::size_t vertices, Positions positions,
+                       const PolygonDomains* polygons = nullptr);
 
     /// May be called from several threads.
     void fill(const VertexRun& run) const;
@@ -36,9 +39,11 @@ private:
 
     void add(const Array& array);
     void fillInfluences(const VertexRun& run) const;
+    void fillOnPolygon(const VertexRun& run) const;
 
     const Mesh& m_coarse;
     Mesh& m_fine;
+    const PolygonDomains* m_polygons;
     std::vector<Array> m_arrays;
 };
 
@@ -50,6 +55,9 @@ struct BoneWeights {
 
 /// In order of bone. Valid until this thread's next call.
 std::span<const BoneWeights> mergeBones(const Mesh& mesh, const glm::uvec3& corners);
+
+/// Each bone that any of the vertices follows, with its mean weight, in order of bone.
+std::vector<Influence> meanInfluencesOf(const Mesh& mesh, std::span<const std::uint32_t> vertices);
 
 /// The most bones that the corners of any one triangle follow.
 std::size_t mostBonesOnATriangle(const Mesh& mesh);

@@ -30,22 +30,14 @@ std::vector<WriteReport> writeLevels(std::span<const RefineResult> levels, const
 {
     if (levels.size() == 1)
         return {writeModel(levels[0].model, path, options, job)};
-    std::vector<std::filesystem::path> files(levels.size());
-    for (std::size_t level = 0; level < levels.size(); ++level)
-        files[level] = pathOfLevel(path, level);
-    const std::vector<std::filesystem::path> inTheWay = askToReplace(files, options.mayReplace);
-    WriteOptions forLevels = options;
-    if (!inTheWay.empty())
-        forLevels.mayReplace = nullptr; // what goes with those files is then only named
+    FileSet files(options);
     std::vector<WriteReport> reports;
     const auto count = double(levels.size());
     for (std::size_t level = 0; level < levels.size(); ++level) {
-        const std::filesystem::path& file = files[level];
-        reports.push_back(writeModel(levels[level].model, file, forLevels,
-                                     subJob(job, double(level) / count, double(level + 1) / count)));
-        if (!options.mayReplace && std::ranges::count(inTheWay, file) > 0)
-            reports.back().warnings.push_back(fmt::format("this replaces {}.", file.filename().string()));
+        reports.push_back(addModel(files, levels[level].model, pathOfLevel(path, level), options,
+                                   subJob(job, double(level) / count, double(level + 1) / count)));
     }
+    files.commit(job);
     return reports;
 }
 

@@ -9,7 +9,7 @@ std::vector<RefineResult> refineLevels(const Model& model, const MeshSettings& s
                                        const JobControl& job);
 
 /// Writes one result to `path`, or several beside it as STEM_LOD0, STEM_LOD1 and so on. Returns a report for each.
-/// Nobody has named those files, so WriteOptions::mayReplace is asked about them too.
+/// All the files are replaced together, or none is.
 std::vector<WriteReport> writeLevels(std::span<const RefineResult> levels, const std::filesystem::path& path,
                                      const WriteOptions& options, const JobControl& job);
 

@@ -284,7 +284,7 @@ Export MeshScene::prepareExport(const Settings& anySettings, const FrameInput&) 
     const auto write = [=](const std::filesystem::path& file, const WriteOptions& how, const JobControl& job) {
         RefineOptions forFile = options;
         forFile.destination = file;
-        forFile.writtenScale = how.scale;
+        forFile.writtenScale = how.scale.value_or(1);
         const std::vector<RefineResult> levels = refineLevels(input->model, settings, forFile, subJob(job, 0, 0.6));
         const std::vector<WriteReport> written =
             writeLevels(levels, file, settings.writeOptions(how), subJob(job, 0.6, 1));

@@ -48,7 +48,9 @@ void MeshSettings::prepareForWindow(bool)
 
 ReadOptions MeshSettings::readOptions() const
 {
-    return {.up = inputUp, .vertexColors = vertexColors, .confine = confine};
+    return {.up = inputUp == UpChoice::Auto ? std::nullopt : std::optional(UpAxis(int(inputUp) - 1)),
+            .vertexColors = vertexColors,
+            .confine = confine};
 }
 
 void MeshSettings::follow(std::string_view changed)

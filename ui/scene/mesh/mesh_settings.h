@@ -12,6 +12,8 @@ namespace tessera::ui {
 enum class MeshColoring { None, Occlusion, Weights, Error };
 /// After None, as HeightPattern.
 enum class PatternChoice { None, Studs, Knurl, Bricks, Waves };
+/// After Auto, as UpAxis.
+enum class UpChoice { Auto, Y, Z };
 enum class TargetChoice { Auto, Source, GoldSrc };
 
 class MeshSettings final : public Settings {
@@ -57,7 +59,7 @@ public:
     [[nodiscard]] WriteOptions writeOptions(WriteOptions options) const;
 
     ModelRef model;
-    UpAxis inputUp = UpAxis::Y;
+    UpChoice inputUp = UpChoice::Auto;
     ColorEncoding vertexColors = ColorEncoding::Srgb;
     bool confine = false;
     std::optional<double> weld;

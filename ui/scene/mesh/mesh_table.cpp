@@ -327,8 +327,9 @@ void addInputSettings(SettingTable& table)
     table.add(&MeshSettings::inputUp,
               {.name = "input-up",
                .label = "Up axis",
-               .help = "Which way is up in the model, if its format does not say; STL and CAD files mostly have z",
-               .choices = {"y", "z"},
+               .help = "Which way is up in the model, if its format does not say; CAD files mostly have z",
+               .defaultText = "z for STL, and y for OBJ and PLY",
+               .choices = {"auto", "y", "z"},
                .affectsReading = true});
     table.add(&MeshSettings::vertexColors, {.name = "vertex-colors",
                                             .label = "Colours",
@@ -360,8 +361,8 @@ void addInputSettings(SettingTable& table)
                .enabled = when<MeshSettings>([](const auto& s) { return s.model != nullptr; })});
     table.add(&MeshSettings::confine,
               {.name = "confine",
-               .label = "Read from no others",
-               .help = "Refuse every file that is outside the model's folder and the further ones, even through a link",
+               .label = "Only these folders",
+               .help = "Do not read from the working folder, nor from textures or materials beside the model's folder",
                .affectsReading = true});
 }
 

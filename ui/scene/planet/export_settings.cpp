@@ -27,19 +27,26 @@ void addAreaSettings(SettingTable& table)
     table.add(&Choices::onlyRegion,
               {.name = "only-region",
                .label = "Only a region",
-               .help = "A square of ground in place of the globe",
+               .help = "A rectangle of ground in place of the globe",
                .enabled = when<Choices>([](const auto& s) { return s.product != Product::AsShown; })});
     table.add(&Choices::region, {.name = "region",
-                                 .label = "Centre and side",
-                                 .help = "Only a square of ground, by its centre and its side",
+                                 .label = "Centre and width",
+                                 .help = "Only a rectangle of ground, by its centre and its sides in metres",
                                  .unit = "°",
-                                 .placeholder = "LAT,LON,METRES",
-                                 .defaultText = "the whole globe",
+                                 .placeholder = "LAT,LON,W[xH]",
+                                 .defaultText = "a regional elevation file's extent, or else the whole globe",
                                  .range = {-90, 90},
                                  .secondRange = {-360, 360},
                                  .thirdRange = {1e-9, 2e9},
                                  .decimals = 4,
                                  .enabled = ofRegion});
+    table.add(&Choices::northSide, {.name = "north-side",
+                                    .label = "South to north",
+                                    .help = "The region's other side, if it is no square",
+                                    .unit = "m",
+                                    .range = {1e-9, 2e9},
+                                    .decimals = 0,
+                                    .enabled = ofRegion});
     table.add(&Choices::tiles, {.name = "tiles",
                                 .label = "Tiles",
                                 .help = "Cut the region into files, so many to the east and to the south",
@@ -103,7 +110,7 @@ void addPrintSettings(SettingTable& table)
     table.beginGroup({"For a printer"});
     table.add(&Choices::diameter, {.name = "diameter",
                                    .label = "Diameter",
-                                   .help = "Print the globe this large, or a region with this side; Z is up",
+                                   .help = "Print the globe this large, or a region with this longer side; Z is up",
                                    .unit = "mm",
                                    .placeholder = "MM",
                                    .range = {1, 1e5},
@@ -135,6 +142,12 @@ void addPrintSettings(SettingTable& table)
                .range = {0, 1e5},
                .secondRange = {0, 1e5},
                .enabled = ofGlobe});
+    table.add(&Choices::levelSea,
+              {.name = "level-sea",
+               .label = "Level the sea",
+               .help = "In a printed region of real elevation, make all that is below sea level flat water",
+               .defaultText = "off, unless --sea-level is given",
+               .enabled = when<Choices>([](const auto& s) { return s.product == Product::Print && s.onlyRegion; })});
 }
 
 std::string withFilesAndBytes(const std::string& what, double files, double bytes)
@@ -186,16 +199,27 @@ void PlanetExportSettings::follow(std::string_view changed)
         size = onlyRegion ? glm::dvec2(PlanetMapOptions().size) : PlanetExportSettings().size;
 }
 
+void PlanetExportSettings::takeRegion(const PlanetRegion& wanted)
+{
+    onlyRegion = true;
+    region = {wanted.latitude, wanted.longitude, wanted.side};
+    northSide = wanted.northSide;
+    const glm::dvec2 ofTile = wanted.northSide ? wanted.sides() / tiles : glm::dvec2(1);
+    const double steps = PlanetMapOptions().size.x - 1;
+    size = glm::max(glm::round(steps * ofTile / std::max(ofTile.x, ofTile.y)), 1.0) + 1.0;
+}
+
 std::optional<PlanetRegion> PlanetExportSettings::chosenRegion() const
 {
-    return onlyRegion ? std::optional(PlanetRegion{region.x, region.y, region.z, tiles}) : std::nullopt;
+    return onlyRegion ? std::optional(PlanetRegion{region.x, region.y, region.z, tiles, northSide}) : std::nullopt;
 }
 
 PlanetMeshOptions PlanetExportSettings::meshOptions() const
 {
     PlanetMeshOptions mesh{chosenRegion(), resolution, {budget.begin(), budget.end()}};
     if (product == Product::Print)
-        mesh.print = onlyRegion ? PlanetPrint{diameter, wall} : PlanetPrint{diameter, wall, opening, lithophane};
+        mesh.print = onlyRegion ? PlanetPrint{.diameter = diameter, .wall = wall, .levelsSea = levelSea}
+                                : PlanetPrint{diameter, wall, opening, lithophane};
     else
         mesh.bake = bake;
     return mesh;

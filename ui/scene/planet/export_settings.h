@@ -24,9 +24,13 @@ public:
     /// For any product but AsShown. Throws OptionError or LimitError.
     [[nodiscard]] Export prepare(const PlanetOptions& planet) const;
 
+    /// Chooses it, and for a map a size that has square pixels.
+    void takeRegion(const PlanetRegion& wanted);
+
     Product product = Product::AsShown;
     bool onlyRegion = false;
     glm::dvec3 region{0, 0, PlanetRegion().side};
+    std::optional<double> northSide;
     glm::dvec2 tiles{1};
 
     Counts budget;
@@ -40,6 +44,7 @@ public:
     double wall = 0;
     double opening = 0;
     glm::dvec2 lithophane{0};
+    bool levelSea = false;
 
 protected:
     void follow(std::string_view changed) override;

@@ -39,11 +39,4 @@ PlanetRequest planetRequest(const PlanetSettings& settings, int pictureHeight, s
             settings.adaptive ? std::optional(settings.viewpoint(pictureHeight)) : std::nullopt, settings.resolution};
 }
 
-Model planetModel(Mesh mesh)
-{
-    Model model{.shapes = {{"planet", {Primitive()}}}};
-    model.shapes[0].primitives[0].mesh = std::move(mesh);
-    return model;
-}
-
 } // namespace tessera::ui

@@ -24,6 +24,4 @@ struct PlanetRequest {
 
 PlanetRequest planetRequest(const PlanetSettings& settings, int pictureHeight, std::uint64_t maxTriangles);
 
-Model planetModel(Mesh mesh);
-
 } // namespace tessera::ui

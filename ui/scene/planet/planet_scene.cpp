@@ -246,7 +246,7 @@ Export PlanetScene::prepareExport(const Settings& anySettings, const FrameInput&
     const PlanetRequest request = planetRequest(settings, input.size.y, m_context.jobContext.maxTriangles);
     const auto write = [request](const std::filesystem::path& path, const WriteOptions& how, const JobControl& job) {
         request.requireRoomIn(path);
-        return writeModel(planetModel(request.build(subJob(job, 0, 0.7)).mesh), path, how, subJob(job, 0.7, 1));
+        return writeModel(planetModel(request.build(subJob(job, 0, 0.7)).mesh, path), path, how, subJob(job, 0.7, 1));
     };
     const auto choose = [planet = request.options](const Settings& answers) {
         const auto& chosen = static_cast<const PlanetExportSettings&>(answers);
@@ -257,6 +257,8 @@ Export PlanetScene::prepareExport(const Settings& anySettings, const FrameInput&
     // The ground below the camera, about as wide as it would see.
     const double side = std::clamp(settings.camera.z, settings.radius / 2000, settings.radius / 2);
     choices->region = {settings.camera.x, settings.camera.y, std::pow(10, std::floor(std::log10(side)))};
+    if (const std::optional<PlanetRegion> ofElevation = regionOfElevation(request.options))
+        choices->takeRegion(*ofElevation);
     return {.suggestedName = "planet.glb",
             .write = write,
             .describe = [request](const JobControl& job) { return request.describe(job); },

@@ -21,15 +21,16 @@ void addTerrainSettings(SettingTable& table)
                                         .choices = {"earthlike", "moon", "toy", "terran", "desert"}});
     table.add(&PlanetSettings::seed,
               {.name = "seed", .label = "Seed", .help = "Each number gives another planet", .range = {0, INT32_MAX}});
-    table.add(&PlanetSettings::radius, {.name = "radius",
-                                        .label = "Radius",
-                                        .help = "From the centre to height 0",
-                                        .unit = "m",
-                                        .placeholder = "METRES",
-                                        .defaultText = "the preset's; 6371000 for earthlike",
-                                        .range = {0.001, 1e9},
-                                        .logarithmic = true,
-                                        .decimals = 3});
+    table.add(&PlanetSettings::radius,
+              {.name = "radius",
+               .label = "Radius",
+               .help = "From the centre to height 0",
+               .unit = "m",
+               .placeholder = "METRES",
+               .defaultText = "the elevation file's, or else the preset's; 6371000 for earthlike",
+               .range = {0.001, 1e9},
+               .logarithmic = true,
+               .decimals = 3});
     table.add(&PlanetSettings::relief, {.name = "relief",
                                         .label = "Relief",
                                         .help = "The highest peak, as a fraction of the radius",
@@ -66,6 +67,12 @@ void addElevationSettings(SettingTable& table)
          .label = "Height map",
          .help = "Elevation in true metres, or an equirectangular image from -relief at black to +relief at white",
          .imageUse = ImageUse::PlanetHeights});
+    table.add(&PlanetSettings::heightUnit, {.name = "height-unit",
+                                            .label = "Height unit",
+                                            .help = "What an elevation file's heights are in, if it does not say",
+                                            .defaultText = "m, but a file that is mapped in feet needs it",
+                                            .choices = {"auto", "m", "ft", "km"},
+                                            .affectsReading = true});
     table.add(&PlanetSettings::heightRange,
               {.name = "height-range",
                .label = "Heights",
@@ -214,7 +221,7 @@ const SettingTable& PlanetSettings::table() const
                                              .choices = {"none", "depth"}});
         addFigureSettings(table, false);
         addSkySettings(table);
-        addTextureSettings(table);
+        addTextureSettings(table, ImageUse::PlanetColors);
         addAnimationSettings(table, "How fast the sun moves; at 1 a day takes six minutes");
         addPictureSettings(table);
         addCameraSettings(table);
@@ -232,6 +239,12 @@ void PlanetSettings::prepareForWindow(bool softwareRenderer)
         targetFps = 12;
         samples = 0;
     }
+}
+
+ReadOptions PlanetSettings::readOptions() const
+{
+    return {.heightUnit =
+                heightUnit == UnitChoice::Auto ? std::nullopt : std::optional(HeightUnit(int(heightUnit) - 1))};
 }
 
 void PlanetSettings::fitAltitude()
@@ -284,9 +297,11 @@ void PlanetSettings::follow(std::string_view changed)
         clouds = preset == PlanetPreset::Terran ? 0.45 : preset == PlanetPreset::Desert ? 0.2 : 0;
         atmosphere = preset != PlanetPreset::Moon;
     }
-    // Real land has its own gullies.
-    if ((changed == "preset" || changed == "heightmap") && hasElevation())
-        erosion = 0;
+    if ((changed == "preset" || changed == "heightmap") && hasElevation()) {
+        erosion = 0; // real land has its own gullies
+        if (table().find("radius")->range.contains(heightmap->elevation.radius))
+            radius = heightmap->elevation.radius;
+    }
     fitAltitude();
     if ((changed == "preset" || changed == "heightmap") && heightmap && heightmap->elevation.isRegional())
         lookAtRegion(heightmap->elevation);

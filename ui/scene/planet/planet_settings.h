@@ -7,6 +7,8 @@
 namespace tessera::ui {
 
 enum class PlanetColoring { None, Depth };
+/// After Auto, as HeightUnit.
+enum class UnitChoice { Auto, Metres, Feet, Kilometres };
 
 class PlanetSettings final : public Settings {
 public:
@@ -17,6 +19,7 @@ public:
     std::string perform(Command command) override;
     void check(std::uint64_t maxTriangles) const override;
     void prepareForWindow(bool softwareRenderer) override;
+    [[nodiscard]] ReadOptions readOptions() const override;
     void circle(double degrees) override;
     void takeCamera(const Settings& from) override;
 
@@ -31,6 +34,7 @@ public:
     double roughness = PlanetOptions().roughness;
     double erosion = 0;
     ImageRef heightmap;
+    UnitChoice heightUnit = UnitChoice::Auto;
     glm::dvec2 heightRange{0};
     double exaggerate = 1;
 

@@ -1,6 +1,6 @@
 #include "scene/sphere/parts_list.h"
 
-#include "base/files.h"
+#include "base/file_set.h"
 #include "base/parallel.h"
 
 #include <fmt/format.h>
@@ -49,15 +49,16 @@ std::string describeBase(const DomeBase& base, double radius)
     return base.unevenness == 0 ? "flat" : fmt::format("uneven by {:.3g}", base.unevenness * 2 * radius);
 }
 
-void writePartsList(const SphereParts& parts, double radius, UpAxis up, const std::filesystem::path& path,
-                    const JobControl& job)
+void writePartsList(const SphereParts& parts, double radius, const std::filesystem::path& path,
+                    const WriteOptions& options, const JobControl& job)
 {
-    AtomicFile file(path);
+    FileSet files(options);
+    AtomicFile& file = files.addNamed(path);
     if (parts.cells.empty())
         writeStruts(file, parts.struts, radius);
     else
-        writeCells(file, parts.cells, radius, up, job);
-    file.commit();
+        writeCells(file, parts.cells, radius, options.up.value_or(UpAxis::Y), job);
+    files.commit(job);
 }
 
 } // namespace tessera::ui

@@ -15,7 +15,7 @@ std::string strutName(std::size_t type);
 std::string describeBase(const DomeBase& base, double radius);
 
 /// A CSV file of the types of strut, or of a dual's cells. Throws FileError.
-void writePartsList(const SphereParts& parts, double radius, UpAxis up, const std::filesystem::path& path,
-                    const JobControl& job);
+void writePartsList(const SphereParts& parts, double radius, const std::filesystem::path& path,
+                    const WriteOptions& options, const JobControl& job);
 
 } // namespace tessera::ui

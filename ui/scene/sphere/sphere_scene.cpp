@@ -352,9 +352,8 @@ Export SphereScene::prepareExport(const Settings& anySettings, const FrameInput&
                                                               const WriteOptions& how, const JobControl& job) {
         if (lowerExtension(path) == ".csv") {
             SphereOptions scaled = options;
-            scaled.radius *= how.scale;
-            writePartsList(listSphereParts(scaled, subJob(job, 0, 0.5)), scaled.radius, how.up, path,
-                           subJob(job, 0.5, 1));
+            scaled.radius *= how.scale.value_or(1);
+            writePartsList(listSphereParts(scaled, subJob(job, 0, 0.5)), scaled.radius, path, how, subJob(job, 0.5, 1));
             return WriteReport{.files = {path}};
         }
         WriteReport report =

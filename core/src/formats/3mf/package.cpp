@@ -16,6 +16,8 @@ const SharedLibrary& libzip()
 
 #define TESSERA_ZIP(name) TESSERA_FUNCTION_OF(libzip(), zip_##name)
 
+constexpr std::uint64_t mostUnpacked = std::uint64_t{2} << 30;
+
 using Source = std::unique_ptr<zip_source_t, decltype(&zip_source_free)>;
 using Archive = std::unique_ptr<zip_t, decltype(&zip_discard)>;
 
@@ -85,13 +87,19 @@ bool Package::stream(std::string_view name, const std::function<void(std::string
     const zip_int64_t index = TESSERA_ZIP(name_locate)(m_archive.get(), entry.c_str(), ZIP_FL_NOCASE);
     if (index < 0)
         return false;
+    zip_stat_t stated{};
+    if (TESSERA_ZIP(stat_index)(m_archive.get(), index, 0, &stated) < 0)
+        refuseDamaged(m_input);
+    if (stated.size > mostUnpacked - m_unpacked)
+        throw LimitError(m_input.path.string() + ": unpacked, it passes the limit of 2 GiB. Split it up.");
+    m_unpacked += stated.size;
     const std::unique_ptr<zip_file_t, decltype(&zip_fclose)> file(TESSERA_ZIP(fopen_index)(m_archive.get(), index, 0),
                                                                   TESSERA_ZIP(fclose));
     Buffer<char> block(1 << 18);
-    for (;;) {
+    for (std::uint64_t unpacked = 0;;) {
         checkpoint(m_input.job, 0);
         const zip_int64_t got = file ? TESSERA_ZIP(fread)(file.get(), block.data(), block.size()) : -1;
-        if (got < 0)
+        if (got < 0 || (unpacked += std::uint64_t(got)) > stated.size)
             refuseDamaged(m_input);
         if (got == 0)
             return true;

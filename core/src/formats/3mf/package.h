@@ -15,12 +15,14 @@ public:
     /// Throws FileError.
     explicit Package(const Input& input);
 
-    /// Gives `take` a part's bytes, a block at a time. False if there is no such part. Throws FileError.
+    /// Gives `take` a part's bytes, a block at a time. False if there is no such part. Throws FileError,
+    /// or LimitError once all that has been unpacked would pass the limit.
     bool stream(std::string_view name, const std::function<void(std::string_view)>& take) const;
 
 private:
     const Input& m_input;
     std::shared_ptr<zip> m_archive;
+    mutable std::uint64_t m_unpacked = 0;
 };
 
 struct PackedPart {

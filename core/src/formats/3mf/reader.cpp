@@ -202,11 +202,7 @@ private:
     {
         const std::string name = texture.part.substr(texture.part.rfind('/') + 1);
         std::string bytes;
-        const bool isThere = m_package.stream(texture.part, [&](std::string_view block) {
-            if ((bytes += block).size() > INT32_MAX)
-                m_input.fail("",
-                             fmt::format("the texture {} passes the limit of 2 GiB. Make it smaller.", excerpt(name)));
-        });
+        const bool isThere = m_package.stream(texture.part, [&](std::string_view block) { bytes += block; });
         Material material{.name = name.substr(0, name.rfind('.')), .wrapU = texture.wrapU, .wrapV = texture.wrapV};
         if (!identifyImage(bytes)) {
             m_input.warn(fmt::format("the texture {} {}; it is left out.", excerpt(texture.part),

@@ -160,8 +160,10 @@ private:
             const glm::uvec3 wound = m_output.wound(triangle);
             const glm::uvec3 places(placeOf[wound.x], placeOf[wound.y], placeOf[wound.z]);
             anyIsCollapsed |= isCollapsed(places);
-            if (isCollapsed(places))
+            if (isCollapsed(places)) {
+                --m_output.counts.triangles;
                 continue;
+            }
             m_xml.put("<triangle");
             for (int k = 0; k < 3; ++k)
                 putAttribute(m_xml, std::array{"v1", "v2", "v3"}[k], places[k]);
@@ -298,8 +300,7 @@ private:
 
 void tessera::write3mf(const Model& model, Output& output)
 {
-    const FlattenedModel flattened(model, {.up = upOnPrinter(model) == UpAxis::Z ? UpAxis::Y : UpAxis::Z},
-                                   output.sideJob());
+    const FlattenedModel flattened(model, {.up = UpAxis::Z}, output.sideJob());
     warnIfUnprintable(flattened, output);
     const bool isPlate = keepsSource(model, requireRow(output.path(), FileAccess::Write));
     threemf::PackageWriter writer(model, output);

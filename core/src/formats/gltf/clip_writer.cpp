@@ -1,3 +1,4 @@
+#include "formats/gltf/channel_target.h"
 #include "formats/gltf/write_context.h"
 #include "model/animation.h"
 
@@ -12,11 +13,8 @@ using Target = std::pair<int, Channel::Property>;
 /// Nothing for a channel that is an extension's, which a Model does not have.
 std::optional<Target> targetOf(const Json& channel)
 {
-    const Json target = channel.value("target", Json::object());
-    const auto* path = std::ranges::find(channelPaths, target.value("path", ""));
-    if (!target.contains("node") || path == std::end(channelPaths))
-        return std::nullopt;
-    return Target(target["node"], Channel::Property(path - channelPaths));
+    const std::optional<ChannelTarget> target = findTarget(channel);
+    return target && !target->weight ? std::optional(Target(int(target->node), target->property)) : std::nullopt;
 }
 
 /// The same weights for another number of morph targets. Those added are 0.
@@ -83,6 +81,8 @@ private:
                 m_oldEntries.emplace(*target, channel);
             else
                 others.push_back(channel);
+            if (const auto target = findTarget(channel); target && target->weight)
+                m_pointedWeights[target->node].insert(*target->weight);
         }
         for (const Channel& channel : m_before->channels)
             m_oldKeys.emplace(Target(m_context.edits.nodes.itemOf[channel.node], channel.property), &channel);
@@ -126,6 +126,27 @@ private:
 
     void addChannel(const Channel& channel)
     {
+        const auto pointed = m_pointedWeights.find(std::size_t(channel.node));
+        if (channel.property != Channel::Property::MorphWeights || pointed == m_pointedWeights.end()) {
+            addKeys(channel, {{"node", channel.node}, {"path", channelPaths[int(channel.property)]}});
+            return;
+        }
+        // No weight may have two channels, so each of the others gets a pointer too.
+        for (std::size_t weight = 0, width = valuesPerKey(channel); weight < width; ++weight) {
+            if (pointed->second.contains(weight))
+                continue;
+            Channel single{channel.node, channel.property, channel.interpolation, channel.times};
+            for (std::size_t at = weight; at < channel.values.size(); at += width)
+                single.values.push_back(channel.values[at]);
+            Json target = {{"path", "pointer"}};
+            target["extensions"][pointerExtension]["pointer"] =
+                fmt::format("/nodes/{}/weights/{}", channel.node, weight);
+            addKeys(single, std::move(target));
+        }
+    }
+
+    void addKeys(const Channel& channel, Json target)
+    {
         Draft& draft = m_context.draft;
         // Neighbours mostly have the same times, and then share them.
         if (m_lastTimes != channel.times) {
@@ -134,8 +155,7 @@ private:
             draft.addBounds(m_lastInput, channel.times, 1);
         }
         const std::size_t components = channel.property == Channel::Property::MorphWeights ? 1 : valuesPerKey(channel);
-        m_channels.push_back({{"sampler", m_samplers.size()},
-                              {"target", {{"node", channel.node}, {"path", channelPaths[int(channel.property)]}}}});
+        m_channels.push_back({{"sampler", m_samplers.size()}, {"target", std::move(target)}});
         m_samplers.push_back({{"input", m_lastInput},
                               {"output", draft.addFloats(channel.values, components)},
                               {"interpolation", interpolations[int(channel.interpolation)]}});
@@ -148,6 +168,8 @@ private:
     Json& m_entry;
     std::map<Target, Json> m_oldEntries;
     std::map<Target, const Channel*> m_oldKeys;
+    /// By node: the weights that KHR_animation_pointer animates one by one.
+    std::map<std::size_t, std::set<std::size_t>> m_pointedWeights;
     Json m_channels = Json::array();
     Json m_samplers = Json::array();
     std::vector<float> m_lastTimes;

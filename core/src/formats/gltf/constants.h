@@ -47,4 +47,7 @@ inline constexpr std::uint32_t glbMagic = 0x46546c67;
 inline constexpr std::uint32_t jsonChunk = 0x4e4f534a;
 inline constexpr std::uint32_t binaryChunk = 0x004e4942;
 
+inline constexpr const char* instancingExtension = "EXT_mesh_gpu_instancing";
+inline constexpr const char* pointerExtension = "KHR_animation_pointer";
+
 } // namespace tessera::gltf

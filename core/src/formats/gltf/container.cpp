@@ -153,6 +153,22 @@ Input::FoundImage findImage(Input& input, const JsonCursor& entry)
     return path ? input.findImage(*path) : Input::FoundImage{.fault = "is on a network"};
 }
 
+/// The file's place from the model's folder, without any steps up. Its extension is made to suit its bytes.
+std::filesystem::path placeOfImage(const std::filesystem::path& file, const std::filesystem::path& model,
+                                   std::string_view bytes)
+{
+    namespace fs = std::filesystem;
+    const fs::path relative =
+        fs::absolute(file).lexically_normal().lexically_relative(fs::absolute(model).lexically_normal().parent_path());
+    // The names of folders that are not the model's own say too much of where it was kept.
+    const bool isOutside = relative.empty() || *relative.begin() == "..";
+    fs::path place = isOutside ? file.filename() : relative;
+    const std::string_view extension = imageTypeBySignature(bytes).extension;
+    if (lowerExtension(place) != extension && !(extension == ".jpg" && lowerExtension(place) == ".jpeg"))
+        place.replace_extension(extension);
+    return place;
+}
+
 void loadImages(Input& input, const JsonCursor& root, const Container& container, GltfSource& source)
 {
     for (const JsonCursor& image : root["images"].items()) {
@@ -163,13 +179,15 @@ void loadImages(Input& input, const JsonCursor& root, const Container& container
         }
         Input::FoundImage found = findImage(input, image["uri"]);
         if (!found.image) {
-            input.warn(fmt::format("the image {} {}, so only the reference to it is kept.",
-                                   excerpt(image["uri"].text()), found.cause()));
+            input.advise(fmt::format("the image {} {}, so only the reference to it is kept.",
+                                     excerpt(image["uri"].text()), found.cause()));
             continue;
         }
         std::string& loaded = found.image->bytes;
         bytes = source.storage.emplace_back(imageTypeBySignature(loaded).mimeType ? std::move(loaded)
                                                                                   : convertToPng(loaded));
+        if (!found.file.empty())
+            source.imageFiles[bytes.data()] = placeOfImage(found.file, input.path, bytes);
     }
 }
 
@@ -188,8 +206,9 @@ Container openContainer(Input& input, GltfSource& source)
 
     std::vector<std::string_view> buffers;
     for (const JsonCursor& buffer : root["buffers"].items()) {
-        // A fallback only reserves room for what is decoded, and its file need not be there.
-        if (meshoptOf(buffer)["fallback"].isTrue() && requiresMeshopt(root)) {
+        // A fallback only reserves room for what is decoded. It need not have a file, nor say what it is.
+        const bool hasData = buffer["uri"] || (buffers.empty() && chunks.binary);
+        if ((!hasData || meshoptOf(buffer)["fallback"].isTrue()) && requiresMeshopt(root)) {
             buffers.emplace_back();
             continue;
         }

@@ -69,6 +69,7 @@ inline void eraseExtension(Json& entry, const char* name)
 }
 
 /// Gives a primitive of the tree a mesh's attributes, indices and morph targets. The mesh must outlive the draft.
-void setGeometry(Draft& draft, Json& primitive, const Mesh& mesh, Output& output);
+/// With `sparseTargets`, a target lists only the vertices that it moves, where that is smaller.
+void setGeometry(Draft& draft, Json& primitive, const Mesh& mesh, bool sparseTargets, Output& output);
 
 } // namespace tessera::gltf

@@ -100,6 +100,23 @@ Entries usedViews(Draft& draft)
     return views;
 }
 
+/// Each image that was a file, and still has its bytes, becomes one again. Its view is then unused.
+void writeImageFiles(WriteContext& context)
+{
+    std::map<std::pair<std::filesystem::path, std::string_view>, std::string> uris;
+    for (Json& image : context.draft.tree["images"]) {
+        if (image.contains("uri"))
+            continue;
+        const std::string_view bytes = context.draft.views[image["bufferView"].get<std::size_t>()].ready;
+        const auto file = context.source.imageFiles.find(bytes.data());
+        if (file == context.source.imageFiles.end())
+            continue;
+        std::string& uri = uris[{file->second, bytes}];
+        image["uri"] = uri = uri.empty() ? uriOf(context.output.shareBelow(file->second, bytes)) : uri;
+        image.erase("bufferView");
+    }
+}
+
 /// Notes what the source uses, so that what the edits leave unused can be left out. What it had unused stays, since an
 /// extension may need that.
 class OrphanRemover {
@@ -112,12 +129,19 @@ public:
     {
     }
 
-    void run()
+    void run(ImageFiles files)
     {
         Draft& draft = m_context.draft;
         removeUnused("textures", m_textures);
         removeUnused("samplers", m_samplers);
-        removeUnused("images", without(m_images, m_context.imagesOfModel));
+        Entries images = without(m_images, m_context.imagesOfModel);
+        for (const std::size_t image : m_context.bakedImages) {
+            images.insert(image);
+            m_views.insert(draft.tree["images"][image]["bufferView"].get<std::size_t>());
+        }
+        removeUnused("images", images);
+        if (files == ImageFiles::KeepApart)
+            writeImageFiles(m_context);
         discard(draft.discardedAccessors, without(m_accessors, referencedEntries(draft.tree, "accessors")),
                 draft.tree["accessors"].size());
         discard(draft.discardedViews, without(m_views, usedViews(draft)), draft.views.size());
@@ -170,7 +194,18 @@ void eraseEmptyArrays(Draft& draft, const Json& source)
 
 } // namespace
 
-Draft draftFromModel(const Model& model, Output& output)
+std::string uriOf(const std::filesystem::path& path)
+{
+    std::string uri;
+    for (const char c : path.generic_string()) {
+        const bool plain = (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') ||
+                           std::string_view("._-/").find(c) != std::string_view::npos;
+        uri += plain ? std::string(1, c) : fmt::format("%{:02X}", std::uint8_t(c));
+    }
+    return uri;
+}
+
+Draft draftFromModel(const Model& model, ImageFiles files, Output& output)
 {
     const auto* read = sourceAs<GltfSource>(model);
     const GltfSource& source = read ? *read : emptySource();
@@ -184,7 +219,7 @@ Draft draftFromModel(const Model& model, Output& output)
     writeNodes(context);
     writeClips(context);
     // Before the geometry, which takes the places that this frees.
-    orphans.run();
+    orphans.run(files);
     writeGeometry(context);
     if (context.isReshaped)
         fitNodesToMeshes(context);

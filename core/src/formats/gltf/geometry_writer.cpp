@@ -29,6 +29,45 @@ std::size_t addFloats(Draft& draft, std::string_view name, std::span<const float
     return accessor;
 }
 
+/// Nothing if so many elements are not 0 that it would be no smaller.
+template <class Index>
+std::optional<std::size_t> addSparse(Draft& draft, const Attribute& deltas, ComponentType indexType)
+{
+    const std::size_t count = deltas.values.size() / deltas.components;
+    std::vector<Index> indices;
+    std::vector<float> values;
+    for (std::size_t index = 0; index < count; ++index) {
+        const auto element = std::span(deltas.values).subspan(index * deltas.components, deltas.components);
+        // There must be at least one.
+        if (std::ranges::count(element, 0.0F) < std::ssize(element) || (index + 1 == count && indices.empty())) {
+            indices.push_back(Index(index));
+            values.insert(values.end(), element.begin(), element.end());
+        }
+    }
+    if (std::span(indices).size_bytes() + std::span(values).size_bytes() >= std::span(deltas.values).size_bytes())
+        return std::nullopt;
+    const std::size_t accessor = draft.addFloats(values, deltas.components);
+    const std::size_t indexView = draft.addView(ViewData::owning(std::string(ViewData::bytesOf(indices))));
+    Json& entry = draft.tree["accessors"][accessor];
+    entry["sparse"] = {{"count", indices.size()},
+                       {"indices", {{"bufferView", indexView}, {"componentType", indexType}}},
+                       {"values", {{"bufferView", entry["bufferView"]}}}};
+    entry["count"] = count;
+    entry.erase("bufferView");
+    if (deltas.name == attribute::position)
+        draft.addBounds(accessor, deltas.values, deltas.components);
+    return accessor;
+}
+
+std::size_t addValues(Draft& draft, const Attribute& attribute, bool maybeSparse)
+{
+    const bool isShort = attribute.values.size() / attribute.components <= UINT16_MAX;
+    const std::optional<std::size_t> sparse = !maybeSparse ? std::nullopt
+                                              : isShort    ? addSparse<std::uint16_t>(draft, attribute, UInt16)
+                                                           : addSparse<std::uint32_t>(draft, attribute, UInt32);
+    return sparse ? *sparse : addFloats(draft, attribute.name, attribute.values, attribute.components);
+}
+
 /// An influence as one number, which is larger for a heavier one, and of equal ones for the lower bone.
 /// Floats that are not negative are in the order of their bits.
 class Precedence {
@@ -139,8 +178,8 @@ std::string gltfName(const std::string& name, Output& output)
 /// By attribute: an accessor that the morph targets which leave it alone can share.
 using ZeroAccessors = std::map<std::string, std::size_t>;
 
-void addAttributes(Draft& draft, Json& accessors, std::span<const Attribute> attributes, Output& output,
-                   ZeroAccessors& zeros)
+void addAttributes(Draft& draft, Json& accessors, std::span<const Attribute> attributes, bool maybeSparse,
+                   Output& output, ZeroAccessors& zeros)
 {
     for (const Attribute& attribute : attributes) {
         if (attribute.components > 4 && attribute.components != 9 && attribute.components != 16) {
@@ -150,9 +189,8 @@ void addAttributes(Draft& draft, Json& accessors, std::span<const Attribute> att
         }
         const bool isZero = std::ranges::all_of(attribute.values, [](float value) { return value == 0; });
         const std::string kind = fmt::format("{} {}", attribute.name, attribute.components);
-        const std::size_t accessor = isZero && zeros.contains(kind)
-                                         ? zeros[kind]
-                                         : addFloats(draft, attribute.name, attribute.values, attribute.components);
+        const std::size_t accessor =
+            isZero && zeros.contains(kind) ? zeros[kind] : addValues(draft, attribute, maybeSparse);
         if (isZero)
             zeros[kind] = accessor;
         accessors[gltfName(attribute.name, output)] = accessor;
@@ -161,13 +199,13 @@ void addAttributes(Draft& draft, Json& accessors, std::span<const Attribute> att
 
 } // namespace
 
-void setGeometry(Draft& draft, Json& primitive, const Mesh& mesh, Output& output)
+void setGeometry(Draft& draft, Json& primitive, const Mesh& mesh, bool sparseTargets, Output& output)
 {
     assert(!mesh.triangles.empty());
     Json attributes = {{attribute::position,
                         addFloats(draft, attribute::position, {&mesh.positions[0].x, 3 * mesh.positions.size()}, 3)}};
     ZeroAccessors zeros;
-    addAttributes(draft, attributes, mesh.attributes, output, zeros);
+    addAttributes(draft, attributes, mesh.attributes, false, output, zeros);
     (mesh.influencesPerVertex <= 4 ? addInfluences<onlyQuartet> : addInfluences<quartetOfMany>)(draft, attributes,
                                                                                                 mesh);
     primitive["attributes"] = std::move(attributes);
@@ -181,7 +219,7 @@ void setGeometry(Draft& draft, Json& primitive, const Mesh& mesh, Output& output
     primitive.erase("targets");
     for (const MorphTarget& target : mesh.morphTargets) {
         Json deltas = Json::object();
-        addAttributes(draft, deltas, target.deltas, output, zeros);
+        addAttributes(draft, deltas, target.deltas, sparseTargets, output, zeros);
         primitive["targets"].push_back(std::move(deltas));
     }
 }

@@ -14,6 +14,8 @@ public:
     }
 
     explicit operator bool() const { return m_value != nullptr; }
+    /// It must be there.
+    [[nodiscard]] const Json& value() const { return *m_value; }
     JsonCursor operator[](const char* key) const;
     [[nodiscard]] JsonCursor at(std::size_t index) const;
 

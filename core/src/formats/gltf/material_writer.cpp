@@ -1,5 +1,6 @@
 #include "base/material_maps.h"
 #include "formats/gltf/material_names.h"
+#include "formats/gltf/occlusion_writer.h"
 #include "formats/gltf/texture_writer.h"
 
 #include <algorithm>
@@ -42,8 +43,6 @@ public:
         for (const MapPlace& place : mapPlaces)
             updateMap(place);
         updateFinish();
-        if (const TextureWriter::Written baked = m_textures.imageOfModel(m_material.occlusionImage); baked.index >= 0)
-            writeBakedOcclusion(baked);
     }
 
 private:
@@ -176,25 +175,6 @@ private:
             eraseExtension(m_entry, emissiveStrengthExtension);
     }
 
-    void writeBakedOcclusion(const TextureWriter::Written& image)
-    {
-        if (m_entry.contains("occlusionTexture"))
-            m_context.output.warn(
-                fmt::format("the bake takes the place of the occlusion map of '{}'.", m_material.name));
-        if (m_entry.contains("extensions") && m_entry["extensions"].contains(unlitExtension))
-            m_context.output.warn(
-                fmt::format("the material '{}' is unlit, so players ignore its occlusion map.", m_material.name));
-        if (m_tree.contains("extensions") && m_tree["extensions"].contains("KHR_materials_variants"))
-            m_context.output.warn("the occlusion map is not given to the materials of other variants.");
-        const std::optional<int> set = m_material.occlusionTexCoordSet;
-        TextureMap mapping = set ? TextureMap{.texCoordSet = *set} : baseMappingOf(m_material);
-        mapping.isPixelated = false;
-        Json use = Json::object();
-        m_textures.setTexture(use, mapping, image);
-        m_textures.setCoordinates(use, mapping, m_material.name);
-        m_entry["occlusionTexture"] = std::move(use);
-    }
-
     WriteContext& m_context;
     TextureWriter& m_textures;
     Json& m_tree;
@@ -222,6 +202,7 @@ void writeMaterials(WriteContext& context)
     }
     for (std::size_t index = 0; index < model.materials.size(); ++index)
         MaterialWriter(context, textures, index, canBeTextured[index]).write();
+    writeBakedOcclusion(context, textures);
 }
 
 } // namespace tessera::gltf

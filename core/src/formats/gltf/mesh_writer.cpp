@@ -187,6 +187,23 @@ void arrangeMeshes(WriteContext& context)
     context.draft.tree["meshes"] = std::move(meshes);
 }
 
+std::vector<std::pair<const Primitive*, Json*>> surfacesOf(WriteContext& context, std::size_t shape)
+{
+    std::vector<std::pair<const Primitive*, Json*>> surfaces;
+    if (context.meshOf[shape] < 0)
+        return surfaces;
+    // The entries that wait for geometry are those without any, and are in the order of their meshes.
+    auto entry = context.draft.tree["meshes"][context.meshOf[shape]]["primitives"].begin();
+    for (const Primitive& primitive : context.model.shapes[shape].primitives) {
+        if (primitive.mesh.triangles.empty())
+            continue;
+        while (entry->contains("attributes"))
+            ++entry;
+        surfaces.emplace_back(&primitive, &*entry++);
+    }
+    return surfaces;
+}
+
 void writeGeometry(WriteContext& context)
 {
     for (std::size_t shape = 0; shape < context.model.shapes.size(); ++shape) {
@@ -195,17 +212,11 @@ void writeGeometry(WriteContext& context)
             continue;
         if (context.isReshaped)
             padPointsAndLines(context.draft, mesh, context.morphTargetCounts[mesh]);
-        // The entries that wait for geometry are those without any, and are in the order of their meshes.
-        auto entry = context.draft.tree["meshes"][mesh]["primitives"].begin();
-        for (const Primitive& primitive : context.model.shapes[shape].primitives) {
-            if (primitive.mesh.triangles.empty())
-                continue;
-            while (entry->contains("attributes"))
-                ++entry;
-            setGeometry(context.draft, *entry, primitive.mesh, context.output);
-            addMissingTexCoords(context, *entry, primitive.mesh.positions.size());
+        for (const auto& [primitive, entry] : surfacesOf(context, shape)) {
+            setGeometry(context.draft, *entry, primitive->mesh, context.source.hasSparseTargets, context.output);
+            addMissingTexCoords(context, *entry, primitive->mesh.positions.size());
             if (context.isReshaped)
-                addStillTargets(context.draft, *entry, primitive.mesh.positions.size(),
+                addStillTargets(context.draft, *entry, primitive->mesh.positions.size(),
                                 context.morphTargetCounts[mesh]);
         }
     }
@@ -224,7 +235,7 @@ void fitNodesToMeshes(WriteContext& context)
         } else {
             node.erase("skin");
             node.erase("weights");
-            eraseExtension(node, "EXT_mesh_gpu_instancing");
+            eraseExtension(node, instancingExtension);
         }
     }
 }

@@ -39,6 +39,26 @@ void updateTransform(Json& entry, const Node& node, const Node& before)
         setPart(entry, "scale", node.scale == usual.scale, numbers(&node.scale.x, 3));
 }
 
+void writeInstances(Draft& draft, Json& entry, std::span<const Instance> instances)
+{
+    eraseExtension(entry, instancingExtension);
+    if (instances.empty())
+        return;
+    std::vector<float> translations;
+    std::vector<float> rotations;
+    std::vector<float> scales;
+    for (const auto& [translation, rotation, scale] : instances) {
+        const glm::quat unit = glm::normalize(rotation);
+        translations.insert(translations.end(), {translation.x, translation.y, translation.z});
+        rotations.insert(rotations.end(), {unit.x, unit.y, unit.z, unit.w});
+        scales.insert(scales.end(), {scale.x, scale.y, scale.z});
+    }
+    entry["extensions"][instancingExtension]["attributes"] = {{"TRANSLATION", draft.addFloats(translations, 3)},
+                                                              {"ROTATION", draft.addFloats(rotations, 4)},
+                                                              {"SCALE", draft.addFloats(scales, 3)}};
+    declare(draft.tree["extensionsUsed"], instancingExtension);
+}
+
 void updateNode(WriteContext& context, std::size_t index)
 {
     const Edits& edits = context.edits;
@@ -53,6 +73,8 @@ void updateNode(WriteContext& context, std::size_t index)
         entry["extensions"]["KHR_node_visibility"]["visible"] = node.visible;
         declare(context.draft.tree["extensionsUsed"], "KHR_node_visibility");
     }
+    if (node.instances != before.instances)
+        writeInstances(context.draft, entry, node.instances);
 
     const bool changesShape = !edits.shapes.refersAlike(node.shape, before.shape);
     const bool changesSkin = !edits.skins.refersAlike(node.skin, before.skin);
@@ -160,6 +182,23 @@ void reconcileHiddenNodes(WriteContext& context)
     }
 }
 
+/// A viewer that does not know KHR_node_visibility would show every choice of a body group at once. So those that are
+/// hidden stay in the file, but outside its scene. They are skinned, and take nothing from a parent.
+void setAsideHiddenBodies(WriteContext& context)
+{
+    for (const BodyGroup& group : bodyGroups(context.model)) {
+        for (const auto& [name, index] : group.choices) {
+            if (index < 0 || context.model.nodes[index].visible || context.model.nodes[index].shape < 0)
+                continue;
+            const auto isIt = [node = index](const Json& listed) { return listed == node; };
+            if (const int parent = context.model.nodes[index].parent; parent >= 0)
+                eraseNodesIf(context.draft.tree["nodes"][parent], "children", isIt);
+            else
+                eraseNodesIf(*defaultScene(context), "nodes", isIt);
+        }
+    }
+}
+
 /// For a model without nodes, in which each shape appears once.
 void addNodesForShapes(WriteContext& context)
 {
@@ -228,6 +267,7 @@ void writeNodes(WriteContext& context)
     updateChildren(context);
     updateScenes(context);
     reconcileHiddenNodes(context);
+    setAsideHiddenBodies(context);
     // A file may be a library of meshes, with no nodes, and stays one.
     const bool wasLibrary = context.source.format && context.edits.original.nodes.empty();
     if (context.model.nodes.empty() && !wasLibrary)

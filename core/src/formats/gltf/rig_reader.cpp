@@ -1,4 +1,5 @@
 #include "base/limits.h"
+#include "formats/gltf/channel_target.h"
 #include "formats/gltf/read_context.h"
 #include "mesh/mesh_faults.h"
 #include "model/counts.h"
@@ -38,12 +39,38 @@ Node readNode(const JsonCursor& root, const JsonCursor& entry)
     return node;
 }
 
+std::vector<Instance> readInstances(ReadContext& context, const JsonCursor& attributes)
+{
+    std::vector<Instance> instances;
+    for (const std::string& name : attributes.keys()) {
+        const JsonCursor reference = attributes[name.c_str()];
+        const std::size_t components = name == "ROTATION" ? 4 : name == "TRANSLATION" || name == "SCALE" ? 3 : 0;
+        const AccessorData& data = components > 0 ? context.accessors.get(reference, components, components)
+                                                  : context.accessors.get(reference, 1, 16);
+        if (!instances.empty() && instances.size() != data.count)
+            reference.fail("it does not have a value for each instance");
+        context.accessors.spend(reference, double(data.count * data.components));
+        instances.resize(data.count);
+        const std::vector<float> values = data.values();
+        for (std::size_t index = 0; components > 0 && index < data.count; ++index) {
+            const float* const value = &values[index * components];
+            if (name == "ROTATION")
+                instances[index].rotation = glm::quat(value[3], value[0], value[1], value[2]);
+            else
+                (name == "SCALE" ? instances[index].scale : instances[index].translation) = glm::make_vec3(value);
+        }
+    }
+    return instances;
+}
+
 void readNodes(ReadContext& context)
 {
     std::vector<Node>& nodes = context.model.nodes;
     const JsonCursor entries = context.root["nodes"];
-    for (const JsonCursor& entry : entries.items())
+    for (const JsonCursor& entry : entries.items()) {
         nodes.push_back(readNode(context.root, entry));
+        nodes.back().instances = readInstances(context, entry["extensions"][instancingExtension]["attributes"]);
+    }
     for (std::size_t parent = 0; parent < nodes.size(); ++parent) {
         for (const JsonCursor& child : entries.at(parent)["children"].items()) {
             if (std::exchange(nodes[child.index(entries)].parent, int(parent)) >= 0)
@@ -125,11 +152,12 @@ void readClips(ReadContext& context)
     for (const JsonCursor& animation : context.root["animations"].items()) {
         Clip& clip = context.model.clips.emplace_back(Clip{animation["name"].text()});
         for (const JsonCursor& entry : animation["channels"].items()) {
-            const auto* path = std::ranges::find(channelPaths, entry["target"]["path"].text());
-            if (!entry["target"]["node"] || path == std::end(channelPaths))
+            if (entry["target"]["node"])
+                static_cast<void>(entry["target"]["node"].index(context.root["nodes"]));
+            const std::optional<ChannelTarget> target = findTarget(entry.value());
+            if (!target || target->weight || target->node >= context.model.nodes.size())
                 continue; // an extension's
-            Channel& channel = clip.channels.emplace_back(Channel{
-                int(entry["target"]["node"].index(context.root["nodes"])), Channel::Property(path - channelPaths)});
+            Channel& channel = clip.channels.emplace_back(Channel{int(target->node), target->property});
             readKeys(context, animation["samplers"].at(entry["sampler"].index(animation["samplers"])), channel);
         }
     }
@@ -151,9 +179,6 @@ void hideOtherScenes(ReadContext& context)
     for (const std::size_t node : parentsFirst(nodes)) {
         shown[node] = shown[node] || (nodes[node].parent >= 0 && shown[nodes[node].parent]);
         hidden |= !shown[node] && std::exchange(nodes[node].shape, -1) >= 0;
-        if (shown[node] && context.root["nodes"].at(node)["extensions"]["EXT_mesh_gpu_instancing"])
-            context.input.warn("a mesh that EXT_mesh_gpu_instancing repeats counts once in pictures, occlusion and "
-                               "other formats. glTF output keeps every copy.");
     }
     if (hidden || scenes.size() > 1)
         context.source.beyondModel.emplace_back("all that is outside the default scene");

@@ -24,12 +24,14 @@ struct Uses {
                 Indices& user = isSurface(primitive) ? triangles : others;
                 add(user, primitive["indices"]);
                 addMembers(user, primitive["attributes"]);
-                for (const JsonCursor& target : primitive["targets"].items())
+                for (const JsonCursor& target : primitive["targets"].items()) {
                     addMembers(user, target);
+                    addMembers(targets, target);
+                }
             }
         }
         for (const JsonCursor& node : root["nodes"].items())
-            addMembers(others, node["extensions"]["EXT_mesh_gpu_instancing"]["attributes"]);
+            addMembers(others, node["extensions"][instancingExtension]["attributes"]);
         for (const JsonCursor& skin : root["skins"].items())
             rig.push_back(skin["inverseBindMatrices"]);
         for (const JsonCursor& animation : root["animations"].items()) {
@@ -42,6 +44,7 @@ struct Uses {
 
     Indices triangles;
     Indices others;
+    Indices targets;
     std::vector<JsonCursor> rig;
 
 private:
@@ -137,9 +140,10 @@ Indices dropStaleExtensions(ReadContext& context, Json& tree)
         }
         if (!kept.contains(name))
             undeclare(tree, name);
-        context.input.warn(isCompression(name)
-                               ? fmt::format("it uses {}; whatever is written is uncompressed.", name)
-                               : fmt::format("{} is left out, as it refers to vertices by their old numbers.", name));
+        if (isCompression(name))
+            context.input.advise(fmt::format("it uses {}; whatever is written is uncompressed.", name));
+        else
+            context.input.warn(fmt::format("{} is left out, as it refers to vertices by their old numbers.", name));
     }
     return views;
 }
@@ -197,7 +201,7 @@ void noteBeyondModel(ReadContext& context)
     note(bool(root["asset"]["copyright"]), "the copyright notice");
     note(holdsKey(context.container.tree, "extras"), "extras");
     for (const std::string& extension : context.source.draft.tree.value("extensionsUsed", std::vector<std::string>()))
-        note(true, fmt::format("the extension {}", extension));
+        note(extension != instancingExtension, fmt::format("the extension {}", extension));
 }
 
 } // namespace
@@ -216,6 +220,8 @@ void keepSource(ReadContext& context)
     }
 
     const Uses uses(root);
+    context.source.hasSparseTargets = std::ranges::any_of(
+        uses.targets, [&](std::size_t index) { return bool(root["accessors"].at(index)["sparse"]); });
     const Indices misplaced = findMisplaced(root, uses);
     Indices freed = dropStaleExtensions(context, draft.tree);
     const bool dropsUnused = areAllReferencesKnown(draft.tree);

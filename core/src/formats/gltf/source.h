@@ -15,12 +15,15 @@ public:
     std::list<std::string> storage;
     /// For each image of the tree; empty if it could not be found.
     std::vector<std::string_view> images;
+    /// For those that were files of their own, by where their bytes start: the place to give a copy of each.
+    std::map<const char*, std::filesystem::path> imageFiles;
     /// For each image of the model as it was read, its index in the tree.
     std::vector<int> baseColorImages;
     /// What the materials' other maps were given, by index in the tree.
     std::map<int, std::shared_ptr<const EncodedImage>> mapImages;
     /// For each node, whether the default scene has it. Empty if there are no scenes.
     std::vector<bool> isShown;
+    bool hasSparseTargets = false;
 };
 
 } // namespace tessera::gltf

@@ -99,6 +99,13 @@ TextureWriter::Written TextureWriter::imageOf(const TextureMap& map)
     return known->second;
 }
 
+TextureWriter::Written TextureWriter::addPng(const std::string& name, std::string bytes)
+{
+    const std::size_t view = m_context.draft.addView(ViewData::owning(std::move(bytes)));
+    m_tree["images"].push_back({{"name", name}, {"mimeType", "image/png"}, {"bufferView", view}});
+    return {int(m_tree["images"].size()) - 1};
+}
+
 void TextureWriter::setTexture(Json& use, const TextureMap& mapping, const Written& newImage)
 {
     Json texture = use.contains("index") ? m_tree["textures"][use["index"].get<std::size_t>()] : Json::object();

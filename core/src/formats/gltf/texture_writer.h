@@ -23,6 +23,7 @@ public:
     [[nodiscard]] Written imageOfModel(int index) const { return index < 0 ? Written() : m_imagesOfModel[index]; }
     /// Writes it the first time, unless the file has it.
     Written imageOf(const TextureMap& map);
+    Written addPng(const std::string& name, std::string bytes);
 
     /// Gives `use` a changed copy of its texture, which others may share. Without `newImage` it keeps its image.
     void setTexture(Json& use, const TextureMap& mapping, const Written& newImage);

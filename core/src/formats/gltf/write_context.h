@@ -23,12 +23,22 @@ struct WriteContext {
     std::vector<std::size_t> morphTargetCounts;
     /// The images of the tree that the model has, whether or not a material uses them.
     std::set<std::size_t> imagesOfModel;
+    /// Those of them that serve only to make others from, and are left out unless a texture uses them.
+    std::set<std::size_t> bakedImages;
     /// Nodes or meshes have changed in a way that the other may have to be fitted to.
     bool isReshaped = false;
 };
 
-/// The model must outlive the result.
-Draft draftFromModel(const Model& model, Output& output);
+enum class ImageFiles { Embed, KeepApart };
+
+/// The model must outlive the result. `files` is about the images that were files of their own.
+Draft draftFromModel(const Model& model, ImageFiles files, Output& output);
+
+/// A relative path as glTF names it.
+std::string uriOf(const std::filesystem::path& path);
+
+/// Each primitive of a shape that has triangles, with its entry. Only from arrangeMeshes() until it has its geometry.
+std::vector<std::pair<const Primitive*, Json*>> surfacesOf(WriteContext& context, std::size_t shape);
 
 // These are its steps, in order.
 

@@ -6,6 +6,7 @@ namespace tessera {
 namespace {
 
 using gltf::Draft;
+using gltf::ImageFiles;
 using gltf::Json;
 using gltf::ViewData;
 
@@ -60,26 +61,6 @@ std::string toText(Json& tree, int indent, Output& output)
     return tree.dump(indent);
 }
 
-std::string percentEncoded(std::string_view name)
-{
-    std::string uri;
-    for (const char c : name) {
-        const bool plain = (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '.' ||
-                           c == '_' || c == '-';
-        uri += plain ? std::string(1, c) : fmt::format("%{:02X}", std::uint8_t(c));
-    }
-    return uri;
-}
-
-Draft makeDraft(const Model& model, Output& output)
-{
-    Draft draft = gltf::draftFromModel(model, output);
-    const Json used = draft.tree.value("extensionsUsed", Json::array());
-    if (output.options.scale != 1 && std::ranges::count(used, Json("KHR_animation_pointer")) > 0)
-        output.warn("if KHR_animation_pointer moves or scales a root node, those keys are not scaled.");
-    return draft;
-}
-
 void writeBinary(Draft draft, Output& output)
 {
     const std::size_t binarySize = layOutViews(draft);
@@ -100,24 +81,24 @@ void writeBinary(Draft draft, Output& output)
 
 void writeGlb(const Model& model, Output& output)
 {
-    writeBinary(makeDraft(model, output), output);
+    writeBinary(draftFromModel(model, ImageFiles::Embed, output), output);
 }
 
 void writeVrm(const Model& model, Output& output)
 {
-    Draft draft = makeDraft(model, output);
+    Draft draft = draftFromModel(model, ImageFiles::Embed, output);
     const Json extensions = draft.tree.value("extensions", Json());
     if (!extensions.contains("VRM") && !extensions.contains("VRMC_vrm"))
-        output.warn("the model is no VRM avatar, so this is a plain GLB file.");
+        output.advise("the model is no VRM avatar, so this is a plain GLB file.");
     writeBinary(std::move(draft), output);
 }
 
 void writeGltf(const Model& model, Output& output)
 {
-    Draft draft = makeDraft(model, output);
+    Draft draft = draftFromModel(model, ImageFiles::KeepApart, output);
     if (const std::size_t binarySize = layOutViews(draft); binarySize > 0) {
         auto [stream, name] = output.addBeside("", ".bin");
-        draft.tree["buffers"][0]["uri"] = percentEncoded(name);
+        draft.tree["buffers"][0]["uri"] = gltf::uriOf(os::pathOf(name));
         writeViews(draft, binarySize, stream, output);
     }
     output.main().put(toText(draft.tree, 2, output) + "\n");

@@ -60,7 +60,7 @@ std::set<std::string> changedFinish(const Material& now, const Material& before)
 
 class MaterialWriter {
 public:
-    MaterialWriter(const Edits& edits, Stream& out, Output& output)
+    MaterialWriter(const Edits& edits, Bytes& out, Output& output)
         : m_edits(edits), m_source(sourceAs<ObjSource>(edits.model)), m_out(out), m_output(output),
           m_clamped(findClamped(edits.model)), m_shaded(edits.model, output)
     {
@@ -249,16 +249,13 @@ private:
         const std::filesystem::path original =
             os::pathOf(image.name.substr(image.name.starts_with(prefix) ? prefix.size() : 0));
         const auto type = identifyImage(image.bytes);
-        auto [stream, file] =
-            m_output.addBeside(fmt::format("_{}", image.name.empty() ? "texture" : original.stem().string()),
-                               type ? type->extension : ".bin");
-        stream.put(image.bytes);
-        return name = file;
+        return name = m_output.copyBeside(fmt::format("_{}", image.name.empty() ? "texture" : original.stem().string()),
+                                          type ? type->extension : ".bin", image.bytes);
     }
 
     const Edits& m_edits;
     const ObjSource* m_source;
-    Stream& m_out;
+    Bytes& m_out;
     Output& m_output;
     std::vector<bool> m_clamped;
     ShadedImages m_shaded;
@@ -293,7 +290,7 @@ std::vector<std::string> materialNames(const Model& model)
     return names;
 }
 
-void writeMaterialLibrary(const Edits& edits, const std::vector<std::string>& names, Stream& out, Output& output)
+void writeMaterialLibrary(const Edits& edits, const std::vector<std::string>& names, Bytes& out, Output& output)
 {
     MaterialWriter writer(edits, out, output);
     for (std::size_t index = 0; index < names.size(); ++index)

@@ -13,6 +13,6 @@ bool keepsMaps(const Edits& edits, std::size_t index);
 
 /// Writes an MTL file, and its images beside it. A material that was read from one keeps every statement that no edit
 /// has outdated.
-void writeMaterialLibrary(const Edits& edits, const std::vector<std::string>& names, Stream& out, Output& output);
+void writeMaterialLibrary(const Edits& edits, const std::vector<std::string>& names, Bytes& out, Output& output);
 
 } // namespace tessera

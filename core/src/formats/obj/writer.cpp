@@ -26,7 +26,7 @@ class ObjWriter {
 public:
     ObjWriter(const Model& model, Output& output)
         : m_model(model), m_source(sourceAs<ObjSource>(model)), m_edits(model, m_source),
-          m_flattened(model, {.up = output.options.up, .keepsMapping = findKeptMaps(m_edits)}, output.sideJob()),
+          m_flattened(model, {.up = *output.options.up, .keepsMapping = findKeptMaps(m_edits)}, output.sideJob()),
           m_isColored(anyHas(m_flattened, attribute::color)), m_output(output), m_out(output.main())
     {
     }
@@ -37,9 +37,9 @@ public:
         m_out.put("# Written by Tessera\n");
         m_names = materialNames(m_model);
         if (!m_names.empty()) {
-            auto [stream, name] = m_output.addBeside("", ".mtl");
-            m_out.print("mtllib {}\n", name);
-            writeMaterialLibrary(m_edits, m_names, stream, m_output);
+            Bytes library;
+            writeMaterialLibrary(m_edits, m_names, library, m_output);
+            m_out.print("mtllib {}\n", m_output.copyBeside("", ".mtl", library.view()));
         }
         const auto& pieces = m_flattened.pieces;
         for (auto first = pieces.begin(); first != pieces.end();) {

@@ -112,7 +112,7 @@ void writeFaces(const FaceList& faces, std::uint32_t firstVertex, Output& output
 
 void writePly(const Model& model, Output& output)
 {
-    const FlattenedModel flattened(model, {.up = output.options.up}, output.sideJob());
+    const FlattenedModel flattened(model, {.up = *output.options.up}, output.sideJob());
     const Columns columns(flattened);
     const FaceCounts faces(flattened);
     output.expect(flattened.counts.vertices + faces.faces);

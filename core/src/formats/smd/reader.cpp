@@ -19,8 +19,6 @@ std::optional<Texture> findBesideOrInPaths(Input& input, const std::string& mate
     std::optional<Texture> texture = findTexture(input, {input.path.parent_path()}, name);
     for (const std::filesystem::path& folder : input.options.texturePaths)
         texture = texture ? std::move(texture) : findTexture(input, {folder}, name);
-    if (texture)
-        input.warnIfOutside(texture->file);
     return texture;
 }
 

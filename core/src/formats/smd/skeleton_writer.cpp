@@ -78,7 +78,7 @@ SkeletonWriter::SkeletonWriter(const Edits& edits, Engine engine, Output& output
 {
     // A reference's first frame is its bind pose, which only frames that are as they were read can be trusted to be.
     if (const int own = m_source && m_source->hasOwnClip() ? edits.clips.itemOf[0] : -1;
-        own >= 0 && (countPlacedTriangles(edits.model) == 0 || motionOf(own)))
+        own >= 0 && (countShownMeshes(edits.model).triangles == 0 || motionOf(own)))
         m_mainClip = own;
 }
 

@@ -37,11 +37,11 @@ std::optional<Texture> findImageNamed(Input& input, const TextureFolders& place,
                 names.emplace_back(stem.string() + extension);
         }
     }
-    return tryFiles(input, place, names, [&](const FileFinder::Found& file) -> std::optional<Texture> {
-        Input::FoundImage read = input.readImage(file.path);
+    return tryFiles(input, place, names, [&](const fs::path& file) -> std::optional<Texture> {
+        Input::FoundImage read = input.readImage(file);
         if (read.image)
             return Texture{file, std::move(*read.image)};
-        input.warn(fmt::format("the texture {} {}.", excerpt(file.path.filename().string()), read.fault));
+        input.warn(fmt::format("the texture {} {}.", excerpt(file.filename().string()), read.fault));
         return std::nullopt;
     });
 }
@@ -73,8 +73,7 @@ std::shared_ptr<const EncodedImage> findNormals(Input& input, const TextureFolde
     // Source's green points down the image.
     for (std::size_t green = 1; green < normals.bytes.size(); green += 4)
         normals.bytes[green] = std::uint8_t(255 - normals.bytes[green]);
-    return std::make_shared<const EncodedImage>(
-        EncodedImage{found->file.path.stem().string() + ".png", encodePng(normals)});
+    return std::make_shared<const EncodedImage>(EncodedImage{found->file.stem().string() + ".png", encodePng(normals)});
 }
 
 std::optional<Texture> followVmt(Input& input, const TextureFolders& place, const fs::path& file)
@@ -104,7 +103,7 @@ std::optional<Texture> findTexture(Input& input, const TextureFolders& place, st
 {
     const fs::path name = relativePathOf(material);
     const fs::path vmt = fs::path(name).replace_extension(".vmt");
-    const auto follow = [&](const FileFinder::Found& file) { return followVmt(input, place, file.path); };
+    const auto follow = [&](const fs::path& file) { return followVmt(input, place, file); };
     std::optional<Texture> texture = tryFiles(input, place, {&vmt, 1}, follow);
     return texture ? texture : findImageNamed(input, place, name);
 }

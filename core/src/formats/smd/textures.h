@@ -12,7 +12,7 @@ struct TextureFolders {
 };
 
 struct Texture {
-    FileFinder::Found file;
+    std::filesystem::path file;
     EncodedImage image;
     /// What a VMT says of the image's alpha.
     bool hasAlpha = false;

@@ -68,9 +68,9 @@ public:
             m_meshes.push_back(readyMesh(piece));
         writeReference(*reference);
         writeFlexes(outline);
-        const SubModel whole{.placements = placements(m_model)};
+        const SubModel whole{.placements = shownPlacements(m_model)};
         for (const std::string& warning : checkForEngine(m_engine, m_model, {&whole, 1}).warnings)
-            m_output.warn(warning);
+            m_output.advise(warning);
         const std::vector<std::string> files = m_skeleton.writeAnimations();
         for (std::size_t clip = 0; clip < files.size(); ++clip)
             outline.sequences.push_back(
@@ -91,8 +91,8 @@ private:
             return piece.mesh;
         Mesh mesh = *piece.mesh;
         if (lacksTargets)
-            mesh.morphTargets =
-                placedTargets(given, deformationOf(m_model, {piece.shape, piece.node}, m_skeleton.rig().bind));
+            mesh.morphTargets = placedTargets(
+                given, deformationOf(m_model, {piece.shape, piece.node, piece.instance}, m_skeleton.rig().bind));
         return &m_completed.emplace_back(withNormals(std::move(mesh)));
     }
 

@@ -8,7 +8,7 @@ namespace tessera {
 
 void writeStl(const Model& model, Output& output)
 {
-    const FlattenedModel flattened(model, {.up = output.options.up, .keeps = Placing::Positions}, output.sideJob());
+    const FlattenedModel flattened(model, {.up = *output.options.up, .keeps = Placing::Positions}, output.sideJob());
     warnIfUnprintable(flattened, output);
     assert(flattened.counts.triangles <= UINT32_MAX);
     constexpr std::size_t bytesPerTriangle = 4 * sizeof(glm::vec3) + sizeof(std::uint16_t);

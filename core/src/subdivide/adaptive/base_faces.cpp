@@ -1,6 +1,7 @@
 #include "subdivide/adaptive/base_faces.h"
 
 #include "base/parallel.h"
+#include "mesh/faces.h"
 #include "subdivide/options.h"
 
 #include <algorithm>
@@ -17,7 +18,11 @@ BaseFaces::BaseFaces(const Model& coarse, std::span<const MeshGroup> chosen, con
         surfaces.push_back(isSmoothing(options.scheme)
                                ? makeSmoothSurface(groups[group], options, tableLevel, withoutProgress(job))
                                : makePatchSurface(groups[group], options));
+        m_domains.emplace_back(groups[group].meshes.size());
         for (std::uint32_t member = 0; member < groups[group].meshes.size(); ++member) {
+            if (const Mesh& mesh = *groups[group].meshes[member];
+                options.scheme == Scheme::CatmullClark && hasPolygons(mesh))
+                m_domains[group][member] = std::make_unique<const PolygonDomains>(mesh);
             for (std::uint32_t index = 0; index < groups[group].meshes[member]->triangles.size(); ++index)
                 m_faces.push_back({group, {member, index}});
         }

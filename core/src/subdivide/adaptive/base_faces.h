@@ -2,6 +2,7 @@
 
 #include "subdivide/adaptive/surface.h"
 #include "subdivide/borders.h"
+#include "subdivide/quads/polygon_domain.h"
 
 namespace tessera {
 
@@ -29,6 +30,15 @@ public:
     {
         return meshOf(face).triangles[m_faces[face].inGroup.index];
     }
+    [[nodiscard]] std::size_t shapeOf(std::size_t face) const
+    {
+        return groupOf(face).members[m_faces[face].inGroup.member].shape;
+    }
+    /// Null unless the scheme interpolates the values of the face's mesh over whole polygons.
+    [[nodiscard]] const PolygonDomains* domainsOf(std::size_t face) const
+    {
+        return m_domains[m_faces[face].group][m_faces[face].inGroup.member].get();
+    }
     [[nodiscard]] const Surface& surfaceOf(std::size_t face) const { return *surfaces[m_faces[face].group]; }
 
     /// Whether two of its corners are one.
@@ -46,6 +56,7 @@ public:
 
 private:
     Buffer<Face> m_faces;
+    std::vector<std::vector<std::unique_ptr<const PolygonDomains>>> m_domains;
 };
 
 } // namespace tessera

@@ -3,7 +3,8 @@
 // 1. How a face curves depends, nearly linearly, on how its bones stand to each other. For each pair of bones that
 //    share a face, only the outermost stances are kept, and likewise for the morph weights.
 // 2. Each face is posed in those of its own pairs, and keeps the few in which it curves most somewhere, in some
-//    direction.
+//    direction. A long thin triangle can be wrong in a pose that curves its face little, so the finished triangles are
+//    measured once in the others too.
 
 #include "subdivide/adaptive/face_poses.h"
 
@@ -15,25 +16,9 @@
 #include <algorithm>
 #include <cfloat>
 #include <map>
+#include <numeric>
 
 namespace tessera {
-namespace {
-
-/// A face's bones, those whose weights vary most first. One without influences follows bone −1.
-std::vector<BoneWeights> bonesOf(const BaseFaces& faces, std::size_t face)
-{
-    const Mesh& mesh = faces.meshOf(face);
-    if (mesh.influencesPerVertex == 0)
-        return {{UINT32_MAX, glm::dvec3(1)}};
-    const std::span<const BoneWeights> merged = mergeBones(mesh, faces.verticesOf(face));
-    std::vector<BoneWeights> bones(merged.begin(), merged.end());
-    const auto variation = [](const BoneWeights& bone) {
-        const glm::dvec3& weights = bone.atCorners;
-        return std::max({weights.x, weights.y, weights.z}) - std::min({weights.x, weights.y, weights.z});
-    };
-    std::ranges::stable_sort(bones, std::greater(), variation);
-    return bones;
-}
 
 /// Two bones of a shape. The same one twice stands for how that bone stretches.
 struct BonePair {
@@ -44,9 +29,47 @@ struct BonePair {
     auto operator<=>(const BonePair&) const = default;
 };
 
-std::size_t shapeOf(const BaseFaces& faces, std::size_t face)
+namespace {
+
+/// Empty unless the face's weights are interpolated over a polygon that is more than the face.
+std::span<const std::uint32_t> polygonOf(const BaseFaces& faces, std::size_t face)
 {
-    return faces.groupOf(face).members[faces[face].inGroup.member].shape;
+    const PolygonDomains* domains = faces.domainsOf(face);
+    const auto outline = domains ? domains->outlineOf(faces[face].inGroup.index) : std::span<const std::uint32_t>();
+    return outline.size() > 3 ? outline : std::span<const std::uint32_t>();
+}
+
+/// For a face of a polygon, each has its weight at the face's first corner, and its least and greatest on the polygon.
+std::vector<BoneWeights> bonesOnPolygon(const BaseFaces& faces, std::size_t face)
+{
+    const Mesh& mesh = faces.meshOf(face);
+    std::vector<BoneWeights> bones;
+    for (const Influence& mean : meanInfluencesOf(mesh, polygonOf(faces, face))) {
+        glm::dvec3 weights(weightAt(mesh, faces.verticesOf(face).x, mean.bone));
+        for (const std::uint32_t vertex : polygonOf(faces, face)) {
+            weights.y = std::min<double>(weights.y, weightAt(mesh, vertex, mean.bone));
+            weights.z = std::max<double>(weights.z, weightAt(mesh, vertex, mean.bone));
+        }
+        bones.push_back({mean.bone, weights});
+    }
+    return bones;
+}
+
+/// A face's bones, those whose weights vary most first. One without influences follows bone −1.
+std::vector<BoneWeights> bonesOf(const BaseFaces& faces, std::size_t face)
+{
+    const Mesh& mesh = faces.meshOf(face);
+    if (mesh.influencesPerVertex == 0)
+        return {{UINT32_MAX, glm::dvec3(1)}};
+    const std::span<const BoneWeights> merged = mergeBones(mesh, faces.verticesOf(face));
+    std::vector<BoneWeights> bones =
+        polygonOf(faces, face).empty() ? std::vector(merged.begin(), merged.end()) : bonesOnPolygon(faces, face);
+    const auto variation = [](const BoneWeights& bone) {
+        const glm::dvec3& weights = bone.atCorners;
+        return std::max({weights.x, weights.y, weights.z}) - std::min({weights.x, weights.y, weights.z});
+    };
+    std::ranges::stable_sort(bones, std::greater(), variation);
+    return bones;
 }
 
 std::vector<BonePair> pairsOf(std::size_t shape, std::span<const BoneWeights> bones)
@@ -64,14 +87,16 @@ std::vector<BonePair> pairsOf(std::size_t shape, std::span<const BoneWeights> bo
     return pairs;
 }
 
+} // namespace
+
 /// The first sifting.
-class Candidates {
+class FacePoses::Candidates {
 public:
     Candidates(const BaseFaces& faces, const JobControl& job)
         : m_faces(faces), m_stances(faces.model, subJob(job, 0, 0.5))
     {
         for (std::size_t face = 0; face < faces.size(); ++face) {
-            for (const BonePair& pair : pairsOf(shapeOf(faces, face), bonesOf(faces, face))) {
+            for (const BonePair& pair : pairsOf(faces.shapeOf(face), bonesOf(faces, face))) {
                 Box& box = m_joints[pair].box;
                 for (int k = 0; k < 3; ++k)
                     box.add(faces.meshOf(face).positions[faces.verticesOf(face)[k]]);
@@ -90,7 +115,7 @@ public:
     /// The first is at rest.
     [[nodiscard]] std::vector<FacePose> of(std::size_t face) const
     {
-        const std::size_t shape = shapeOf(m_faces, face);
+        const std::size_t shape = m_faces.shapeOf(face);
         const std::vector<BoneWeights> bones = bonesOf(m_faces, face);
         const std::vector<std::uint32_t> targets = m_faces.surfaceOf(face).targetsOf(m_faces[face].inGroup);
         std::vector<std::uint32_t> chosen = targets.empty() ? std::vector<std::uint32_t>{0} : m_ofMorphs[shape];
@@ -166,6 +191,8 @@ private:
         std::array change = {glm::dmat4x3(0), glm::dmat4x3(0)};
         glm::dmat4x3 reference(0);
         FacePose pose;
+        const std::span<const std::uint32_t> polygon = polygonOf(m_faces, face);
+        std::vector<glm::dmat4x3> onPolygon(polygon.size(), glm::dmat4x3(0));
         for (const BoneWeights& bone : bones) {
             glm::dmat4x3 matrix = m_stances.matrixOf(stance, int(bone.bone));
             matrix[3] = matrix * origin;
@@ -175,10 +202,18 @@ private:
             atFirstCorner += glm::dmat3(matrix) * bone.atCorners[0];
             for (int corner = 1; corner < 3; ++corner)
                 change[corner - 1] += (matrix - reference) * (bone.atCorners[corner] - bone.atCorners[0]);
+            for (std::size_t corner = 0; corner < polygon.size() && bones.size() > 1; ++corner)
+                onPolygon[corner] += (matrix - reference) *
+                                     (weightAt(m_faces.meshOf(face), polygon[corner], bone.bone) - bone.atCorners[0]);
             pose.bends |= bone.atCorners != glm::dvec3(bone.atCorners[0]);
         }
         pose.atFirstCorner = atFirstCorner;
         pose.change = {glm::mat4x3(change[0]), glm::mat4x3(change[1])};
+        if (pose.bends && !polygon.empty()) {
+            pose.onPolygon.assign(onPolygon.begin(), onPolygon.end());
+            pose.onPolygon.emplace_back(std::accumulate(onPolygon.begin(), onPolygon.end(), glm::dmat4x3(0)) /
+                                        double(polygon.size()));
+        }
         for (const std::uint32_t target : targets) {
             if (target < stance.morphWeights.size() && stance.morphWeights[target] != 0)
                 pose.morphs.emplace_back(target, stance.morphWeights[target]);
@@ -192,6 +227,8 @@ private:
     /// For each shape.
     std::vector<std::vector<std::uint32_t>> m_ofMorphs;
 };
+
+namespace {
 
 /// The face's lattice of frequency 4, row by row.
 FacePoints probePoints()
@@ -236,7 +273,7 @@ Curvatures curvaturesOf(const Vectors& lattice)
 }
 
 /// The second sifting. Again and again, it takes the pose that is best where those taken fall shortest.
-std::vector<FacePose> keepMostCurved(const BaseFaces& faces, std::size_t face, std::vector<FacePose> candidates)
+std::vector<FacePose> keepMostCurved(const BaseFaces& faces, std::size_t face, const std::vector<FacePose>& candidates)
 {
     constexpr std::size_t mostKept = 12;
     constexpr float closeEnough = 0.05F;
@@ -277,24 +314,49 @@ Vectors FacePose::apply(const BaseFaces& faces, std::size_t face, const FacePoin
     const Vectors posed = transformed(atFirstCorner, morphed);
     if (!bends)
         return posed;
+    if (!onPolygon.empty()) {
+        Vectors shifts{0, 0, 0};
+        for (int lane = 0; lane < points.count; ++lane) {
+            const PolygonWeights at =
+                faces.domainsOf(face)->weightsAt(faces[face].inGroup.index, weightsOf(points[lane]));
+            const glm::vec4 point(morphed[lane], 1);
+            glm::vec3 shift = onPolygon.back() * point * float(at.ofMean);
+            for (int k = 0; k < 3; ++k)
+                shift += onPolygon[at.corners[k]] * point * float(at.ofCorners[k]);
+            shifts.set(lane, shift);
+        }
+        return posed + shifts;
+    }
     return posed + (transformed(change[0], morphed) + change[0][3]) * points.u +
            (transformed(change[1], morphed) + change[1][3]) * points.v;
 }
 
 FacePoses::FacePoses(const BaseFaces& faces, const JobControl& job)
-    : m_ofBatches(pieceCount(faces.size(), facesPerBatch)), m_ranges(faces.size())
+    : m_candidates(std::make_unique<const Candidates>(faces, subJob(job, 0, 0.4))),
+      m_ofBatches(pieceCount(faces.size(), facesPerBatch)), m_ranges(faces.size())
 {
-    const Candidates candidates(faces, subJob(job, 0, 0.4));
     parallelFor(faces.size(), facesPerBatch, subJob(job, 0.4, 1), [&](std::size_t begin, std::size_t end) {
         std::vector<FacePose>& batch = m_ofBatches[begin / facesPerBatch];
         for (std::size_t face = begin; face < end; ++face) {
-            const std::vector<FacePose> own = keepMostCurved(faces, face, candidates.of(face));
+            const std::vector<FacePose> all = m_candidates->of(face);
+            const std::vector<FacePose> own = keepMostCurved(faces, face, all);
+            if (own.size() < all.size())
+                m_hasOthers = true;
             // The faces of a rigid part all have the same.
             if (face == begin || !std::ranges::equal(own, of(face - 1)))
                 batch.insert(batch.end(), own.begin(), own.end());
             m_ranges[face] = {batch.size() - own.size(), own.size()};
         }
     });
+}
+
+FacePoses::~FacePoses() = default;
+
+std::vector<FacePose> FacePoses::othersOf(std::size_t face) const
+{
+    std::vector<FacePose> others = m_candidates->of(face);
+    std::erase_if(others, [&](const FacePose& pose) { return std::ranges::count(of(face), pose) > 0; });
+    return others;
 }
 
 std::span<const FacePose> FacePoses::of(std::size_t face) const

@@ -9,36 +9,12 @@
 
 #include <algorithm>
 #include <map>
-#include <numeric>
 #include <unordered_map>
 
 namespace tessera {
 namespace {
 
 using Index = Triangulation::Index;
-
-/// The triangles of each base face.
-class TrianglesByFace {
-public:
-    TrianglesByFace(const Triangulation& triangulation, std::size_t faces)
-        : m_starts(faces + 2, 0), m_triangles(triangulation.size())
-    {
-        for (Index triangle = 0; triangle < triangulation.size(); ++triangle)
-            ++m_starts[triangulation[triangle].face + 2];
-        std::partial_sum(m_starts.begin(), m_starts.end(), m_starts.begin());
-        for (Index triangle = 0; triangle < triangulation.size(); ++triangle)
-            m_triangles[m_starts[triangulation[triangle].face + 1]++] = triangle;
-    }
-
-    std::span<const Index> operator[](std::size_t face) const
-    {
-        return std::span(m_triangles).subspan(m_starts[face], m_starts[face + 1] - m_starts[face]);
-    }
-
-private:
-    Buffer<Index> m_starts;
-    Buffer<Index> m_triangles;
-};
 
 /// For each shared edge that a collapsed face lies on: the fractions at which it is cut, rising.
 using EdgeCuts = std::map<std::uint32_t, std::vector<float>>;
@@ -106,7 +82,7 @@ public:
     [[nodiscard]] std::size_t triangleCount() const { return m_triangles.size(); }
 
     /// The runs point into this assembler.
-    FineMesh finish(std::vector<VertexRun>& runs, const JobControl& job)
+    FineMesh finish(std::vector<VertexRun>& runs, const PolygonDomains* polygons, const JobControl& job)
     {
         beginFace();
         for (std::size_t face = 0; face < m_coarse.triangles.size(); ++face) {
@@ -115,7 +91,7 @@ public:
                                 m_coarse.positions.size() + m_runStarts[face]});
         }
         const VertexInterpolator interpolator(m_coarse, m_fine.mesh, m_coarse.positions.size() + m_weights.size(),
-                                              VertexInterpolator::Positions::Blend);
+                                              VertexInterpolator::Positions::Blend, polygons);
         parallelForEach(
             runs.size(), job, [&](std::size_t run) { interpolator.fill(runs[run]); }, 1024);
         m_fine.mesh.triangles = std::move(m_triangles);
@@ -186,7 +162,8 @@ public:
                     checkpoint(job, 0);
                 addFace(m_nextFace++, assembler, errors);
             }
-            result.meshes.push_back(assembler.finish(runs[member], withoutProgress(job)));
+            result.meshes.push_back(
+                assembler.finish(runs[member], m_faces.domainsOf(m_nextFace - 1), withoutProgress(job)));
         }
         m_faces.surfaces[group]->shape(std::span(result.meshes).last(meshes.size()), runs, job);
     }

@@ -28,9 +28,10 @@ FacePoint pointOf(const Piece& piece, const glm::vec3& weights)
 
 } // namespace
 
-Refiner::Refiner(const BaseFaces& faces, const Measure& measure, std::uint64_t others, const JobControl& job)
-    : m_measure(measure), m_others(others), m_mesh(faces), m_floor(faces, measure.isSampled() ? 0 : angleShare),
-      m_verdicts(m_mesh.size())
+Refiner::Refiner(const BaseFaces& faces, const Measure& measure, std::vector<std::uint64_t> copies,
+                 std::uint64_t others, const JobControl& job)
+    : m_measure(measure), m_others(others), m_mesh(faces, std::move(copies)),
+      m_floor(faces, measure.isSampled() ? 0 : angleShare), m_verdicts(m_mesh.size())
 {
     const auto measureFace = [&](std::size_t triangle) {
         m_verdicts[triangle] = measure.measure(m_mesh.pieceOf(Index(triangle)));
@@ -82,14 +83,19 @@ bool Refiner::confirm(double maxError, const JobControl& job)
             measured[triangle] = m_measure.measure(m_mesh.pieceOf(Index(triangle)));
     };
     parallelForEach(measured.size(), job, measureIfNear, 1024);
-    bool holds = true;
-    for (Index triangle = 0; triangle < measured.size(); ++triangle) {
-        if (measured[triangle].error > maxError && m_verdicts[triangle].error <= maxError) {
-            record(triangle, measured[triangle]);
-            holds = false;
+    return !requeue(measured, maxError);
+}
+
+bool Refiner::requeue(std::span<const Verdict> verdicts, double maxError)
+{
+    bool anyPasses = false;
+    for (Index triangle = 0; triangle < verdicts.size(); ++triangle) {
+        if (verdicts[triangle].error > maxError && m_verdicts[triangle].error <= maxError) {
+            record(triangle, verdicts[triangle]);
+            anyPasses = true;
         }
     }
-    return holds;
+    return anyPasses;
 }
 
 /// Keeps the history, reports progress, and gives up early on what would pass the limit.
@@ -116,12 +122,13 @@ double Refiner::expectedCount(double maxError) const
 {
     // The error goes as a triangle's area, and those of a finished mesh are about this share of the largest.
     constexpr double usualShare = 0.75;
-    auto expected = double(count() - m_mesh.size());
+    auto expected = double(count());
     for (Index triangle = 0; triangle < m_verdicts.size(); ++triangle) {
         const double error = m_verdicts[triangle].error;
-        expected += error > maxError
-                        ? std::min(error / (usualShare * maxError), m_measure.mostPartsOf(m_mesh.pieceOf(triangle)))
-                        : 1;
+        if (error <= maxError)
+            continue;
+        const double parts = std::min(error / (usualShare * maxError), m_measure.mostPartsOf(m_mesh.pieceOf(triangle)));
+        expected += (parts - 1) * double(m_mesh.copiesOf(m_mesh[triangle].face));
     }
     return expected;
 }
@@ -198,7 +205,7 @@ Refiner::Outcome Refiner::split(Index triangle, glm::vec3 weights, std::uint64_t
             break;
         cut = {*first};
     }
-    if (count() + (cut ? m_mesh.costOfSplitting(cut->side) : 2) > budget)
+    if (count() + (cut ? m_mesh.costOfSplitting(cut->side) : 2 * m_mesh.copiesOf(m_mesh[triangle].face)) > budget)
         return Outcome::OverBudget;
     m_changed.clear();
     const auto firstNewPoint = Index(m_mesh.pointCount());

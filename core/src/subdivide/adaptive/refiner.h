@@ -15,11 +15,16 @@ public:
         std::uint64_t maxTriangles = defaultMaxTriangles;
     };
 
-    /// The faces and the measure must outlive it. Every count includes `others` triangles that it does not make.
-    Refiner(const BaseFaces& faces, const Measure& measure, std::uint64_t others, const JobControl& job);
+    /// The faces and the measure must outlive it. Every count takes a shape's triangles as often as `copies` says, and
+    /// includes `others` that it does not make.
+    Refiner(const BaseFaces& faces, const Measure& measure, std::vector<std::uint64_t> copies, std::uint64_t others,
+            const JobControl& job);
 
     /// Goes on from where it is. Throws LimitError once it can tell that `maxTriangles` will not do.
     ErrorReport::Stop refine(const Goal& goal, const JobControl& job);
+
+    /// Takes over the verdicts of a closer look, where their errors pass `maxError`. Returns whether any does.
+    bool requeue(std::span<const Verdict> verdicts, double maxError);
 
     /// As Triangulation::hold().
     void hold(std::uint32_t face, unsigned sides) { m_mesh.hold(face, sides); }

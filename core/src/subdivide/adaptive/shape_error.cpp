@@ -5,6 +5,7 @@
 
 #include "subdivide/adaptive/shape_error.h"
 
+#include "base/parallel.h"
 #include "mesh/vertices.h"
 #include "model/bounds.h"
 
@@ -204,8 +205,8 @@ float ShapeError::noise() const
     return m_noise.empty() ? 0 : std::ranges::max(m_noise);
 }
 
-Lanes ShapeError::sample(const Piece& piece, const SamplePattern& pattern, const Positions* positions,
-                         float enough) const
+Lanes ShapeError::sample(const Piece& piece, std::span<const FacePose> poses, const SamplePattern& pattern,
+                         const Positions* positions, float enough) const
 {
     const auto& [a, b, c] = piece.corners;
     const Vectors& weights = pattern.weights;
@@ -220,7 +221,7 @@ Lanes ShapeError::sample(const Piece& piece, const SamplePattern& pattern, const
     const float perNoise = 1 / noiseOf(piece);
     const float limit = std::max(1.0F, enough * perNoise);
     Lanes squared = 0;
-    for (const FacePose& pose : m_poses.of(piece.face)) {
+    for (const FacePose& pose : poses) {
         const Vectors posed = pose.apply(m_faces, piece.face, points, rest) * perNoise;
         Positions corners = {posed[0], posed[1], posed[2]};
         for (int k = 0; positions && k < 3; ++k)
@@ -239,7 +240,7 @@ float ShapeError::errorOf(const Piece& piece, float squared) const
 
 Verdict ShapeError::estimate(const Piece& piece, float enough) const
 {
-    const Lanes squared = sample(piece, patterns()[0], nullptr, enough);
+    const Lanes squared = sample(piece, m_poses.of(piece.face), patterns()[0], nullptr, enough);
     const float error = errorOf(piece, largest(squared));
     return error > enough ? Verdict{error} : Verdict{error, middleOfWorstSide(worstOnSides(squared, patterns()[0]))};
 }
@@ -249,11 +250,34 @@ Verdict ShapeError::sampleDensely(const Piece& piece, const Positions* positions
     float worst = 0;
     glm::vec3 onSides(0);
     for (const SamplePattern& pattern : patterns()) {
-        const Lanes squared = sample(piece, pattern, positions, HUGE_VALF);
+        const Lanes squared = sample(piece, m_poses.of(piece.face), pattern, positions, HUGE_VALF);
         worst = std::max(worst, largest(squared));
         onSides = glm::max(onSides, worstOnSides(squared, pattern));
     }
     return {errorOf(piece, worst), middleOfWorstSide(onSides)};
+}
+
+void ShapeError::measureOtherPoses(const Triangulation& mesh, OtherPoses& found, const JobControl& job) const
+{
+    if (!m_poses.hasOthers())
+        return;
+    const TrianglesByFace byFace(mesh, m_faces.size());
+    found.verdicts.resize(mesh.size());
+    found.trianglesOfFaces.resize(m_faces.size());
+    const auto measureFace = [&](std::size_t face) {
+        // No triangle of a face changes unless one is split.
+        if (std::exchange(found.trianglesOfFaces[face], byFace[face].size()) == byFace[face].size())
+            return;
+        const std::vector<FacePose> poses = m_poses.othersOf(face);
+        for (const Triangulation::Index triangle : byFace[face]) {
+            checkpoint(job, 0);
+            const Piece piece = mesh.pieceOf(triangle);
+            const Lanes squared = poses.empty() ? 0 : sample(piece, poses, patterns()[0], nullptr, HUGE_VALF);
+            found.verdicts[triangle] = {errorOf(piece, largest(squared)),
+                                        middleOfWorstSide(worstOnSides(squared, patterns()[0]))};
+        }
+    };
+    parallelForEach(m_faces.size(), job, measureFace, 16);
 }
 
 Verdict ShapeError::measure(const Piece& piece) const

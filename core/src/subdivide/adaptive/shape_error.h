@@ -2,6 +2,7 @@
 
 #include "subdivide/adaptive/face_poses.h"
 #include "subdivide/adaptive/measure.h"
+#include "subdivide/adaptive/triangulation.h"
 
 namespace tessera {
 
@@ -23,10 +24,19 @@ public:
     /// Up to this, an error could be only rounding, somewhere in the model.
     [[nodiscard]] float noise() const;
 
+    struct OtherPoses {
+        /// For each triangle. It stays empty if there are no other poses.
+        Buffer<Verdict> verdicts;
+        /// As they were when each was measured.
+        std::vector<std::size_t> trianglesOfFaces;
+    };
+    /// Brings `found` up to date with the errors in the poses that measure() passes over. `job` shows no progress.
+    void measureOtherPoses(const Triangulation& mesh, OtherPoses& found, const JobControl& job) const;
+
 private:
     /// Squared distances in units of the noise, in which they fit a float for a model of any size.
-    [[nodiscard]] Lanes sample(const Piece& piece, const SamplePattern& pattern, const Positions* positions,
-                               float enough) const;
+    [[nodiscard]] Lanes sample(const Piece& piece, std::span<const FacePose> poses, const SamplePattern& pattern,
+                               const Positions* positions, float enough) const;
     [[nodiscard]] Verdict sampleDensely(const Piece& piece, const Positions* positions) const;
     [[nodiscard]] float errorOf(const Piece& piece, float squared) const;
     [[nodiscard]] float noiseOf(const Piece& piece) const { return m_noise[m_faces[piece.face].group]; }

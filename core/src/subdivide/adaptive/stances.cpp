@@ -66,9 +66,11 @@ Stances::Stances(const Model& model, const JobControl& job) : m_model(model), m_
         16);
 
     const std::vector<bool> moves = findMovingNodes(model);
-    for (const auto& [shape, node] : placements(model)) {
-        for (const Pose& pose : std::span(m_poses).first(node >= 0 && moves[node] ? m_poses.size() : 1))
-            m_ofShapes[shape].push_back({&pose, node, node < 0 ? std::span<const float>() : pose.morphWeights[node]});
+    for (const auto& [shape, node, instance] : placements(model)) {
+        for (const Pose& pose :
+             std::span(m_poses).first(node >= 0 && moves[node] && instance <= 0 ? m_poses.size() : 1))
+            m_ofShapes[shape].push_back(
+                {&pose, node, node < 0 ? std::span<const float>() : pose.morphWeights[node], instance});
     }
     std::size_t targets = 0;
     for (std::size_t shape = 0; shape < m_ofShapes.size(); ++shape) {
@@ -83,7 +85,7 @@ Stances::Stances(const Model& model, const JobControl& job) : m_model(model), m_
 Stance Stances::fullyMorphed(const Stance& rest, std::size_t target) const
 {
     const std::size_t targets = m_oneHot.size() / 2;
-    return {rest.pose, rest.node, std::span(m_oneHot).subspan(targets - target, targets)};
+    return {rest.pose, rest.node, std::span(m_oneHot).subspan(targets - target, targets), rest.instance};
 }
 
 glm::dmat4 Stances::matrixOf(const Stance& stance, int bone) const
@@ -94,7 +96,9 @@ glm::dmat4 Stances::matrixOf(const Stance& stance, int bone) const
         const Skin& skin = m_model.skins[index];
         return stance.pose->world[skin.joints[bone]] * skin.inverseBindMatrices[bone];
     }
-    return stance.pose->world[stance.node];
+    const glm::dmat4& world = stance.pose->world[stance.node];
+    return stance.instance < 0 ? world
+                               : world * instanceMatrix(m_model, {.node = stance.node, .instance = stance.instance});
 }
 
 std::vector<std::uint32_t> findOutermost(std::span<const float> points, std::size_t dimensions)

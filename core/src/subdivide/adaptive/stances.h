@@ -11,6 +11,8 @@ struct Stance {
     /// −1 leaves the shape as it is.
     int node;
     std::span<const float> morphWeights;
+    /// As in a Placement.
+    int instance = -1;
 };
 
 /// All the stances that a model's shapes take: at rest, in the clips, and with each morph target at full weight.

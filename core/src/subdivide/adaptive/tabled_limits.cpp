@@ -127,7 +127,7 @@ public:
     [[nodiscard]] glm::dvec3 valueAt(std::size_t face, const FacePoint& point) const override
     {
         const auto& [laid, firstCorner, corners] = m_grids.faces[face];
-        const QuadPoint found = findPoint(laid, corners, weightsOf(point));
+        const QuadPoint found = findInPolygon(laid, corners, weightsOf(point));
         const GridWeights across(found.at.x, m_grids.cells);
         const GridWeights up(found.at.y, m_grids.cells);
         glm::dvec3 sum(0);
@@ -141,20 +141,6 @@ public:
     }
 
 private:
-    /// A point on the outline is found without rounding, so that it depends on that edge alone.
-    static QuadPoint findPoint(const TriangleInDomain& laid, std::size_t corners, const glm::dvec3& weights)
-    {
-        for (int side = 0; side < 3; ++side) {
-            const int next = (side + 1) % 3;
-            if (weights[side] == 1 && weights[next] == 0)
-                return {laid.corners[side], {0, 0}};
-            if (weights[(side + 2) % 3] == 0 && (laid.corners[side] + 1) % corners == laid.corners[next])
-                return weights[next] <= 0.5 ? QuadPoint{laid.corners[side], {2 * weights[next], 0}}
-                                            : QuadPoint{laid.corners[next], {0, 2 * weights[side]}};
-        }
-        return findInDomain(laid.places * weights, corners);
-    }
-
     const QuadGrids& m_grids;
 };
 

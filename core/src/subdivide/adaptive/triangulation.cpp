@@ -1,6 +1,7 @@
 #include "subdivide/adaptive/triangulation.h"
 
 #include <cassert>
+#include <numeric>
 #include <utility>
 
 namespace tessera {
@@ -19,16 +20,17 @@ glm::ivec2 roundedStep(const glm::dvec2& step)
 
 } // namespace
 
-Triangulation::Triangulation(const BaseFaces& faces) : m_faces(faces), m_collapsedSides(faces.edges.count, 0)
+Triangulation::Triangulation(const BaseFaces& faces, std::vector<std::uint64_t> copies)
+    : m_faces(faces), m_collapsedSides(faces.edges.count, 0), m_copies(std::move(copies))
 {
     Buffer<Index> firstOnEdge(faces.edges.count, inside);
     for (Index face = 0; face < faces.size(); ++face) {
         const std::span<const std::uint32_t> edges = std::span(faces.edges.edgeOf).subspan(3 * std::size_t(face), 3);
+        m_resultSize += copiesOf(face);
         if (faces.isCollapsed(face)) {
-            ++m_inCollapsedFaces;
             for (const std::uint32_t edge : edges) {
                 if (edge != SharedEdges::none)
-                    ++m_collapsedSides[edge];
+                    m_collapsedSides[edge] += copiesOf(face);
             }
             continue;
         }
@@ -79,9 +81,11 @@ void Triangulation::setTriangle(Index triangle, Index face, const std::array<Ind
 std::uint64_t Triangulation::costOfSplitting(Index side) const
 {
     const Index base = m_sides[side].base;
-    std::uint64_t cost = base == inside ? 1 : 1 + m_collapsedSides[m_faces.edges.edgeOf[base]];
-    for (Index other = m_sides[side].around; other != side; other = m_sides[other].around)
-        ++cost;
+    std::uint64_t cost = base == inside ? 0 : m_collapsedSides[m_faces.edges.edgeOf[base]];
+    Index other = side;
+    do
+        cost += copiesOf(m_triangles[triangleOf(other)].face);
+    while ((other = m_sides[other].around) != side);
     return cost;
 }
 
@@ -135,6 +139,7 @@ bool Triangulation::splitSide(Index side, float along, Indices& changed)
             return false;
     } while ((other = m_sides[other].around) != side);
 
+    m_resultSize += costOfSplitting(side);
     Index middle = inside;
     Index firstHalf = inside;
     do {
@@ -146,8 +151,6 @@ bool Triangulation::splitSide(Index side, float along, Indices& changed)
         else
             m_sides[half].around = std::exchange(m_sides[firstHalf].around, half);
     } while ((other = m_sides[other].around) != side);
-    if (base != inside)
-        m_inCollapsedFaces += m_collapsedSides[m_faces.edges.edgeOf[base]];
     return true;
 }
 
@@ -163,6 +166,7 @@ bool Triangulation::splitTriangle(Index triangle, const glm::vec3& weights, Indi
         if (!turnsLeft(at(sides[k]), at(sides[(k + 1) % 3]), place))
             return false;
     }
+    m_resultSize += 2 * copiesOf(face);
     const Index middle = addPoint(place);
     std::array<Index, 3> spokes{};
     for (int k = 0; k < 3; ++k)
@@ -205,6 +209,16 @@ void Triangulation::flip(Index side)
     m_sides[twin].start = startOf(fromC);
     setTriangle(triangleOf(side), face, {side, fromC, fromA});
     setTriangle(triangleOf(twin), face, {twin, fromD, fromB});
+}
+
+TrianglesByFace::TrianglesByFace(const Triangulation& triangulation, std::size_t faces)
+    : m_starts(faces + 2, 0), m_triangles(triangulation.size())
+{
+    for (Triangulation::Index triangle = 0; triangle < triangulation.size(); ++triangle)
+        ++m_starts[triangulation[triangle].face + 2];
+    std::partial_sum(m_starts.begin(), m_starts.end(), m_starts.begin());
+    for (Triangulation::Index triangle = 0; triangle < triangulation.size(); ++triangle)
+        m_triangles[m_starts[triangulation[triangle].face + 1]++] = triangle;
 }
 
 } // namespace tessera

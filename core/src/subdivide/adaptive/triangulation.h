@@ -13,7 +13,8 @@ public:
     using Index = std::uint32_t;
     using Indices = std::vector<Index>;
 
-    explicit Triangulation(const BaseFaces& faces);
+    /// `copies` says for each shape how often its triangles count.
+    Triangulation(const BaseFaces& faces, std::vector<std::uint64_t> copies);
 
     struct Triangle {
         Index face;
@@ -22,8 +23,9 @@ public:
     };
 
     [[nodiscard]] std::size_t size() const { return m_triangles.size(); }
-    /// With what the collapsed faces will become.
-    [[nodiscard]] std::uint64_t resultSize() const { return m_triangles.size() + m_inCollapsedFaces; }
+    /// With every copy, and with what the collapsed faces will become.
+    [[nodiscard]] std::uint64_t resultSize() const { return m_resultSize; }
+    [[nodiscard]] std::uint64_t copiesOf(Index face) const { return m_copies[m_faces.shapeOf(face)]; }
     [[nodiscard]] const Triangle& operator[](Index triangle) const { return m_triangles[triangle]; }
     [[nodiscard]] Piece pieceOf(Index triangle) const
     {
@@ -59,7 +61,7 @@ public:
     /// From now on, the face gets no point inside it, nor on the sides whose bits are set.
     void hold(Index face, unsigned sides);
 
-    /// How many triangles splitSide() adds.
+    /// How many triangles splitSide() adds to resultSize().
     [[nodiscard]] std::uint64_t costOfSplitting(Index side) const;
 
     // These add the triangles that they change or make to `changed`. They do nothing, and return false, if a side is
@@ -116,11 +118,27 @@ private:
     Buffer<glm::ivec2> m_points;
     Buffer<Side> m_sides;
     Buffer<Triangle> m_triangles;
-    /// For each shared edge: how many sides of collapsed faces lie on it.
-    Buffer<std::uint32_t> m_collapsedSides;
-    std::uint64_t m_inCollapsedFaces = 0;
+    /// For each shared edge: how many sides of collapsed faces lie on it, with every copy.
+    Buffer<std::uint64_t> m_collapsedSides;
+    std::vector<std::uint64_t> m_copies;
+    std::uint64_t m_resultSize = 0;
     /// For each face; empty until hold() is called.
     std::vector<std::uint8_t> m_holds;
+};
+
+/// The triangles of each base face.
+class TrianglesByFace {
+public:
+    TrianglesByFace(const Triangulation& triangulation, std::size_t faces);
+
+    std::span<const Triangulation::Index> operator[](std::size_t face) const
+    {
+        return std::span(m_triangles).subspan(m_starts[face], m_starts[face + 1] - m_starts[face]);
+    }
+
+private:
+    Buffer<Triangulation::Index> m_starts;
+    Buffer<Triangulation::Index> m_triangles;
 };
 
 } // namespace tessera

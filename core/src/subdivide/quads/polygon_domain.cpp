@@ -1,5 +1,7 @@
 #include "subdivide/quads/polygon_domain.h"
 
+#include "mesh/faces.h"
+
 #include <algorithm>
 #include <numbers>
 
@@ -11,7 +13,7 @@ glm::dvec2 cornerOfDomain(std::size_t corner, std::size_t count)
     return {std::cos(angle), std::sin(angle)};
 }
 
-QuadPoint findInDomain(const glm::dvec2& point, std::size_t count)
+static QuadPoint findInDomain(const glm::dvec2& point, std::size_t count)
 {
     if (count == 4) {
         const std::size_t corner =
@@ -53,6 +55,32 @@ std::vector<TriangleInDomain> layOnDomains(const Mesh& mesh, const Polygons& out
         }
     }
     return laid;
+}
+
+QuadPoint findInPolygon(const TriangleInDomain& laid, std::size_t count, const glm::dvec3& weights)
+{
+    for (int side = 0; side < 3; ++side) {
+        const int next = (side + 1) % 3;
+        if (weights[side] == 1 && weights[next] == 0)
+            return {laid.corners[side], {0, 0}};
+        if (weights[(side + 2) % 3] == 0 && (laid.corners[side] + 1) % count == laid.corners[next])
+            return weights[next] <= 0.5 ? QuadPoint{laid.corners[side], {2 * weights[next], 0}}
+                                        : QuadPoint{laid.corners[next], {0, 2 * weights[side]}};
+    }
+    return findInDomain(laid.places * weights, count);
+}
+
+PolygonDomains::PolygonDomains(const Mesh& mesh) : outlines(outlinesOf(mesh)), m_laid(layOnDomains(mesh, outlines)) {}
+
+PolygonWeights PolygonDomains::weightsAt(std::size_t triangle, const glm::dvec3& weights) const
+{
+    const std::size_t count = outlineOf(triangle).size();
+    const auto [corner, at] = findInPolygon(m_laid[triangle], count, weights);
+    const double ofNext = at.x * (1 - at.y) / 2;
+    const double ofPrevious = at.y * (1 - at.x) / 2;
+    return {{corner, (corner + 1) % count, (corner + count - 1) % count},
+            {(1 - at.x) * (1 - at.y) + ofNext + ofPrevious, ofNext, ofPrevious},
+            at.x * at.y};
 }
 
 } // namespace tessera

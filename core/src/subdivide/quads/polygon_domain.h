@@ -15,8 +15,6 @@ struct QuadPoint {
     glm::dvec2 at;
 };
 
-QuadPoint findInDomain(const glm::dvec2& point, std::size_t count);
-
 /// Where a triangle is in its polygon.
 struct TriangleInDomain {
     std::uint32_t polygon;
@@ -27,5 +25,36 @@ struct TriangleInDomain {
 
 /// For each triangle of the mesh. `outlines` are its own.
 std::vector<TriangleInDomain> layOnDomains(const Mesh& mesh, const Polygons& outlines);
+
+/// The point with these weights in a triangle of a polygon with `count` corners. One on the outline is found without
+/// rounding, so that it depends on that edge alone.
+QuadPoint findInPolygon(const TriangleInDomain& laid, std::size_t count, const glm::dvec3& weights);
+
+/// How the scheme's levels interpolate a value over a polygon: bilinearly in each quad, between a corner, the middles
+/// of its two edges, and the mean of all corners.
+struct PolygonWeights {
+    /// The quad's own corner of the polygon, the next and the one before.
+    std::array<std::size_t, 3> corners;
+    glm::dvec3 ofCorners;
+    double ofMean;
+};
+
+/// A mesh's polygons, by its triangles.
+class PolygonDomains {
+public:
+    explicit PolygonDomains(const Mesh& mesh);
+
+    /// The vertices of the triangle's polygon.
+    [[nodiscard]] std::span<const std::uint32_t> outlineOf(std::size_t triangle) const
+    {
+        return outlines[m_laid[triangle].polygon];
+    }
+    [[nodiscard]] PolygonWeights weightsAt(std::size_t triangle, const glm::dvec3& weights) const;
+
+    const Polygons outlines;
+
+private:
+    std::vector<TriangleInDomain> m_laid;
+};
 
 } // namespace tessera

@@ -336,9 +336,14 @@ bool Relief::isPlain(std::size_t face) const
 
 bool Relief::isPlainOver(const Piece& piece) const
 {
+    return m_joins[piece.face].isPlain && !isNearJoin(piece);
+}
+
+bool Relief::isNearJoin(const Piece& piece) const
+{
     const Joins& joins = m_joins[piece.face];
-    if (!joins.isPlain || !joins.hasAny)
-        return joins.isPlain;
+    if (!joins.hasAny)
+        return false;
     const glm::mat3 weights = cornerWeightsOf(piece);
     const glm::vec3 least = glm::min(glm::min(weights[0], weights[1]), weights[2]);
     const glm::vec3 most = glm::max(glm::max(weights[0], weights[1]), weights[2]);
@@ -346,9 +351,9 @@ bool Relief::isPlainOver(const Piece& piece) const
         const int apex = apexOf(side);
         if ((joins.seams[side] != noSeam && least[apex] * joins.altitudes[side] < m_wide) ||
             (joins.cornerCorrections[apex] != glm::vec3(0) && (1 - most[apex]) * joins.altitudes[side] < m_wide))
-            return false;
+            return true;
     }
-    return true;
+    return false;
 }
 
 } // namespace tessera

@@ -20,6 +20,8 @@ public:
 
     /// Whether all over the piece the offset is one normal times heightFor() the value of one chart that is affine.
     [[nodiscard]] bool isPlainOver(const Piece& piece) const;
+    /// Whether any of it may be corrected to meet the offsets of another face.
+    [[nodiscard]] bool isNearJoin(const Piece& piece) const;
     [[nodiscard]] double heightFor(double value) const { return m_height * (value - m_mid); }
     /// Between the lowest and the highest that the map can make.
     [[nodiscard]] double depth() const { return m_depth; }

@@ -35,9 +35,42 @@ bool ReliefError::hasShapeError(std::size_t face) const
 
 Verdict ReliefError::ofRelief(const Piece& piece, int glance) const
 {
-    const Verdict found = m_scanner.scan(piece, glance);
+    Verdict found = m_scanner.scan(piece, glance);
+    if (const Verdict between = glance == 0 ? betweenTexels(piece) : Verdict(); between.error > found.error)
+        found = between;
     const double error = found.error * m_relief.surface.unit();
     return {error > m_noise ? float(error) : 0, found.worst};
+}
+
+/// On a curved surface the normal turns, and with it a mitre or a blend of projections. Where a crease fades out, those
+/// change the relief by its whole height within less than a texel.
+Verdict ReliefError::betweenTexels(const Piece& piece) const
+{
+    const RestSurface& surface = m_relief.surface;
+    const bool isNearJoin = m_relief.isNearJoin(piece);
+    if (!surface.isCurved() || (!isNearJoin && m_relief.projection.onlyChartOf(piece.face) != Projection::NoChart))
+        return {};
+    const glm::dmat3 onFace = cornerWeightsOf(piece);
+    const std::array<Footing, 3> corners = surface.atEach(piece.face, onFace);
+    constexpr double slightTurn = 0.99;
+    const auto turnAlong = [&](int side) { return glm::dot(corners[side].normal, corners[(side + 1) % 3].normal); };
+    if (!isNearJoin && std::min({turnAlong(0), turnAlong(1), turnAlong(2)}) > slightTurn)
+        return {};
+    glm::dmat3 offsets;
+    for (int k = 0; k < 3; ++k)
+        offsets[k] = m_relief.offsetAt(piece.face, onFace[k], corners[k]);
+    constexpr int steps = 8;
+    Verdict worst;
+    for (int u = 0; u < steps; ++u) {
+        for (int v = u == 0 ? 1 : 0; v < steps && u + v <= steps; ++v) {
+            const glm::dvec3 weights = glm::dvec3(steps - u - v, u, v) / double(steps);
+            const glm::dvec3 point = onFace * weights;
+            const glm::dvec3 offset = m_relief.offsetAt(piece.face, point, m_relief.footingAt(piece.face, point));
+            if (const auto error = float(glm::distance(offset, offsets * weights)); error > worst.error)
+                worst = {error, weights};
+        }
+    }
+    return worst;
 }
 
 /// A surface may slide within itself, which is no error of its shape. On a slope of the relief, it is one.

@@ -21,6 +21,7 @@ public:
 
 private:
     [[nodiscard]] bool hasShapeError(std::size_t face) const;
+    [[nodiscard]] Verdict betweenTexels(const Piece& piece) const;
     [[nodiscard]] Verdict ofDrift(const Piece& piece) const;
     [[nodiscard]] Verdict sum(const Piece& piece, const Verdict& relief, const Verdict& shape) const;
 

@@ -43,7 +43,7 @@ std::optional<smd::Texture> Materials::find(const std::string& name, std::size_t
     checkpoint(withoutProgress(input.job), 0);
     const std::filesystem::path home = input.path.parent_path();
     if (auto texture = smd::findTexture(input, {home, m_folders}, name)) {
-        addToTree(*texture, texture->file.path.lexically_relative(home));
+        addToTree(*texture, texture->file.lexically_relative(home));
         return texture;
     }
     std::optional<smd::Texture> texture =
@@ -56,16 +56,16 @@ std::optional<smd::Texture> Materials::find(const std::string& name, std::size_t
         texture = texture ? std::move(texture) : smd::findTexture(input, {root, inPaths}, name);
     // GoldSrc's compiler needs its textures where it looks. Source's needs none, so the game's stay with the game.
     if (texture && m_engine == Engine::GoldSrc)
-        addToTree(*texture, m_folders[0] / relativePathOf(name).replace_filename(texture->file.path.filename()));
+        addToTree(*texture, m_folders[0] / relativePathOf(name).replace_filename(texture->file.filename()));
     else if (isOfTheTree)
-        addToTree(*texture, texture->file.path.lexically_relative(home));
+        addToTree(*texture, texture->file.lexically_relative(home));
     return texture;
 }
 
 void Materials::addToTree(const smd::Texture& texture, const std::filesystem::path& place)
 {
     // Finding it has shown that it is an image.
-    m_tree.read(m_tree.add(texture.file.path, place), [](const Input&) { return true; });
+    m_tree.read(m_tree.add(texture.file, place), [](const Input&) { return true; });
 }
 
 } // namespace tessera::qc

@@ -12,6 +12,7 @@ namespace {
 
 // Far beyond what the compilers take. They end macros and includes that multiply.
 constexpr std::size_t deepestNesting = 64;
+constexpr std::size_t mostIncludes = 4096;
 constexpr std::size_t mostWords = 2'000'000;
 constexpr std::size_t mostText = 64 << 20;
 constexpr std::size_t longestWord = 4096;
@@ -152,6 +153,9 @@ private:
 
     void include(const Token& name)
     {
+        if (++m_includes > mostIncludes)
+            throw LimitError(m_tree.pathOf(0).string() + ": the script passes the limit of 4,096 includes. Check for "
+                                                         "files that include each other many times over.");
         // Valve's compilers look from the main script, and some others from the file that includes.
         std::optional<std::size_t> found = m_tree.find(name, "", "");
         found = found ? found : m_tree.find(name, m_tree.folderOf(name.spot.file), "");
@@ -190,6 +194,7 @@ private:
     bool m_startsLine = true;
     int m_braces = 0;
     std::size_t m_nesting = 0;
+    std::size_t m_includes = 0;
     std::size_t m_steps = 0;
     std::size_t m_text = 0;
 };

@@ -151,17 +151,20 @@ private:
         } else if (command == "$texrendermode") {
             m_script.otherTextures.push_back(statement.argument("a texture").text);
         } else if (command == "$proceduralbones") {
-            warnOfUncopied(statement);
+            copyUnread(statement, ".vrd");
         }
     }
 
-    void warnOfUncopied(Statement& statement)
+    /// Only the compiler needs it. Its extension must be right, since nothing else tells it from any other file.
+    void copyUnread(Statement& statement, std::string_view extension)
     {
         const Token& name = statement.argument("a file");
-        m_tree.warn(
-            name.spot,
-            fmt::format("{} is a kind of file that is neither read nor copied. To compile a copy, bring it along.",
-                        excerpt(name.text)));
+        const std::optional<std::size_t> file = m_tree.find(name, m_folder, extension);
+        if (file && lowerExtension(m_tree.pathOf(*file)) == extension)
+            m_tree.read(*file, [](const Input&) { return true; });
+        else
+            m_tree.warn(name.spot, fmt::format("there is no {} file {}, which the compiler will need.", extension,
+                                               excerpt(name.text)));
     }
 
     Mention readMention(Statement& statement, std::string_view extension)
@@ -217,7 +220,7 @@ private:
                 if (file)
                     nameFrames(statement, name, body.flexFiles[*file]);
             } else if (option == "vcafile") {
-                warnOfUncopied(statement);
+                copyUnread(statement, ".vca");
             } else {
                 statement.skipArguments();
             }

@@ -105,7 +105,7 @@ std::optional<std::size_t> SourceTree::find(const Token& name, const fs::path& f
         m_script.finder->admit(m_tree.describe(name.spot), fileFor(*relative), FileFinder::Trust::Checked);
     if (!found)
         return std::nullopt;
-    return add(found->path, found->path.lexically_relative(m_script.path.parent_path()));
+    return add(*found, found->lexically_relative(m_script.path.parent_path()));
 }
 
 std::size_t SourceTree::require(const Token& name, const fs::path& folder, std::string_view extension)
@@ -137,24 +137,6 @@ std::size_t SourceTree::add(const fs::path& path, const fs::path& relative)
     if (isNew)
         m_tree.files.push_back({path, entry->first});
     return entry->second;
-}
-
-Tree SourceTree::finish()
-{
-    std::map<fs::path, std::string> outside;
-    for (const fs::path& path : m_script.finder->files()) {
-        if (path == m_script.path || m_script.finder->isAllowed(path))
-            continue;
-        const fs::path file = fs::canonical(path);
-        std::string& names = outside[file.parent_path().lexically_relative(m_folder)];
-        names += (names.empty() ? "" : ", ") + file.filename().string();
-    }
-    std::string notice;
-    for (const auto& [folder, names] : outside)
-        notice += fmt::format("{} from {}: {}", notice.empty() ? "" : ";", folder.string(), names);
-    if (!notice.empty())
-        m_script.warn(fmt::format("files are taken from outside its folder,{}.", notice));
-    return std::move(m_tree);
 }
 
 } // namespace tessera::qc

@@ -60,8 +60,7 @@ public:
     [[noreturn]] void fail(const Spot& spot, std::string_view cause) const;
     void warn(const Spot& spot, std::string_view message) const;
 
-    /// Names the files from outside the script's folder in a warning.
-    Tree finish();
+    Tree finish() { return std::move(m_tree); }
 
 private:
     using Exists = std::function<bool(const std::filesystem::path&)>;

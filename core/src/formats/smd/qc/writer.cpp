@@ -30,7 +30,6 @@ public:
         if (m_output.options.scale != 1)
             throw OptionError(
                 "A script's animations are copied as they are, so it cannot be scaled. Give it a $scale line.");
-        m_output.spare(m_source.files);
         const std::filesystem::path script = placeOf(0).replace_filename(m_output.path().filename());
         m_output.moveMain(script);
         for (std::size_t file = 1; file < m_tree.files.size(); ++file)
