@@ -154,6 +154,13 @@ private slots:
         VERIFY_BELOW(furthestVertex(run(relief + " --level 6 --limit"), run(relief + " --max-error 0.01")), 0.011);
     }
 
+    void aReliefIsNotRefinedForEverWhereItJumps()
+    {
+        const QString relief = "subdivide fin.obj --scheme curved --crease-angle 35 --displace-pattern knurl --json";
+        m_sandbox.copyIn("fin.obj");
+        QCOMPARE(m_sandbox.run(relief).json()["stopped_by"], "max_error");
+    }
+
     void theErrorHoldsInEveryPose()
     {
         const Model dense = run("bending.glb --max-influences 16 --level 5");

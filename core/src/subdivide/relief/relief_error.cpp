@@ -12,6 +12,21 @@ constexpr double mostSamples = 1e9;
 /// About how many are looked at first in a piece that has far more.
 constexpr double samplesAtAGlance = 64;
 
+double distanceToTriangle(const glm::dvec3& point, const glm::dmat3& corners)
+{
+    const glm::dvec3 normal = unitOrZero(glm::cross(corners[1] - corners[0], corners[2] - corners[0]));
+    double toOutline = HUGE_VAL;
+    bool isOverIt = normal != glm::dvec3(0);
+    for (int k = 0; k < 3; ++k) {
+        const glm::dvec3 edge = corners[(k + 1) % 3] - corners[k];
+        const glm::dvec3 toPoint = point - corners[k];
+        const double along = std::clamp(glm::dot(toPoint, edge) / std::max(glm::dot(edge, edge), 1e-300), 0.0, 1.0);
+        toOutline = std::min(toOutline, glm::distance(toPoint, along * edge));
+        isOverIt = isOverIt && glm::dot(glm::cross(edge, toPoint), normal) >= 0;
+    }
+    return isOverIt ? std::abs(glm::dot(point - corners[0], normal)) : toOutline;
+}
+
 } // namespace
 
 ReliefError::ReliefError(const Relief& relief, const ShapeError& shape, std::optional<double> maxError,
@@ -43,7 +58,8 @@ Verdict ReliefError::ofRelief(const Piece& piece, int glance) const
 }
 
 /// On a curved surface the normal turns, and with it a mitre or a blend of projections. Where a crease fades out, those
-/// change the relief by its whole height within less than a texel.
+/// change the relief by its whole height within less than a texel. A triangle can stand in for such a cliff, so it is
+/// the distance to it that counts.
 Verdict ReliefError::betweenTexels(const Piece& piece) const
 {
     const RestSurface& surface = m_relief.surface;
@@ -56,9 +72,18 @@ Verdict ReliefError::betweenTexels(const Piece& piece) const
     const auto turnAlong = [&](int side) { return glm::dot(corners[side].normal, corners[(side + 1) % 3].normal); };
     if (!isNearJoin && std::min({turnAlong(0), turnAlong(1), turnAlong(2)}) > slightTurn)
         return {};
-    glm::dmat3 offsets;
-    for (int k = 0; k < 3; ++k)
-        offsets[k] = m_relief.offsetAt(piece.face, onFace[k], corners[k]);
+    glm::dmat3 rest;
+    glm::dmat3 displaced;
+    for (int k = 0; k < 3; ++k) {
+        rest[k] = corners[k].position;
+        displaced[k] = rest[k] + m_relief.offsetAt(piece.face, onFace[k], corners[k]);
+    }
+    // The normal of a sliver can turn right round at one point, which no triangle is small enough to follow.
+    const auto lengthOf = [&](int side) { return glm::distance(rest[side], rest[(side + 1) % 3]); };
+    const double longest = std::max({lengthOf(0), lengthOf(1), lengthOf(2)});
+    const double width = glm::length(glm::cross(rest[1] - rest[0], rest[2] - rest[0])) / longest;
+    if (!(width > m_relief.reach() / 50))
+        return {};
     constexpr int steps = 8;
     Verdict worst;
     for (int u = 0; u < steps; ++u) {
@@ -66,7 +91,7 @@ Verdict ReliefError::betweenTexels(const Piece& piece) const
             const glm::dvec3 weights = glm::dvec3(steps - u - v, u, v) / double(steps);
             const glm::dvec3 point = onFace * weights;
             const glm::dvec3 offset = m_relief.offsetAt(piece.face, point, m_relief.footingAt(piece.face, point));
-            if (const auto error = float(glm::distance(offset, offsets * weights)); error > worst.error)
+            if (const auto error = float(distanceToTriangle(rest * weights + offset, displaced)); error > worst.error)
                 worst = {error, weights};
         }
     }
