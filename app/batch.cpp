@@ -124,7 +124,7 @@ bool isBatch(const Arguments& arguments)
            namesFolder(arguments.get<std::string>("output"));
 }
 
-void runBatch(const Arguments& arguments, Report& report, const BatchStep& run)
+void runBatch(const Arguments& arguments, Report& report, const BatchStep& run, const InputLister& listInputs)
 {
     const auto folder = arguments.get<std::string>("output");
     const bool writes = arguments.has("output");
@@ -138,11 +138,26 @@ void runBatch(const Arguments& arguments, Report& report, const BatchStep& run)
     std::size_t failures = 0;
     KnownFiles inUse;
     KnownFiles written;
-    BatchContext context{.inUse = &inUse};
+    BatchContext context;
     std::ranges::copy_if(arguments.files(), std::back_inserter(context.folders), isFolder);
     for (const BatchItem& item : items)
         inUse.add(std::array{item.input});
+    // Only reading a model tells which files it needs, so the later ones are read ahead once a file is in the way.
+    std::size_t firstUnread = 0;
+    context.isInUse = [&](const fs::path& file) {
+        for (; firstUnread < items.size() && os::fileId(file) && !inUse(file); ++firstUnread) {
+            try {
+                inUse.add(listInputs(arguments.forFile(items[firstUnread].input.string(), ""), context));
+            } catch (const Cancelled&) {
+                throw;
+            } catch (const Error&) {
+                continue; // it is reported in its turn
+            }
+        }
+        return inUse(file);
+    };
     for (const BatchItem& item : items) {
+        firstUnread = std::max(firstUnread, std::size_t(&item - items.data()) + 1);
         const fs::path output = writes ? folder / item.output : fs::path();
         Report part = report.forPart();
         std::string error;

@@ -17,16 +17,18 @@ bool isBatch(const Arguments& arguments);
 struct BatchContext {
     /// The folders that were given to search.
     std::vector<std::filesystem::path> folders;
-    /// The batch's inputs, and all that it has read and written so far. Null outside a batch.
-    const KnownFiles* inUse = nullptr;
+    /// Whether any of its models reads a file, or it has been written already. Empty outside a batch.
+    std::function<bool(const std::filesystem::path&)> isInUse;
     /// The output folder holds the model, so what lies there is not from an earlier run.
     bool keepsExisting = false;
 };
 
 using BatchStep = std::function<void(const Arguments&, Report&, const BatchContext&)>;
+/// The files that reading the model takes.
+using InputLister = std::function<std::vector<std::filesystem::path>(const Arguments&, const BatchContext&)>;
 
 /// Calls `run` for each model, with that as the only file and its own -o. A failure is reported and stops no other.
 /// Throws OptionError, before any work, if two would share an output or one would replace an input.
-void runBatch(const Arguments& arguments, Report& report, const BatchStep& run);
+void runBatch(const Arguments& arguments, Report& report, const BatchStep& run, const InputLister& listInputs);
 
 } // namespace tessera::app

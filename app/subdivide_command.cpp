@@ -161,6 +161,14 @@ void reportResult(const Arguments& arguments, const ui::MeshSettings& settings, 
         report.lines.emplace_back("The shape is as it was. --scheme curved or loop rounds it.");
 }
 
+std::vector<std::filesystem::path> listInputs(const Arguments& arguments, const BatchContext& batch)
+{
+    ui::MeshSettings settings;
+    ReadOptions options = readOptionsFrom(arguments, settings);
+    options.trustedFolders = batch.folders;
+    return readModel(os::pathOf(arguments.files()[0]), options, MeshOutput(arguments).job.phase("Reading")).inputs;
+}
+
 void subdivideFile(ImageLoader loadImage, const Arguments& arguments, Report& report, const BatchContext& batch)
 {
     ui::MeshSettings settings;
@@ -186,9 +194,9 @@ void subdivideFile(ImageLoader loadImage, const Arguments& arguments, Report& re
     if (!output.path().empty()) {
         WriteOptions how = settings.writeOptions(output.writeOptions(report));
         how.keepsExisting = batch.keepsExisting;
-        if (batch.inUse)
+        if (batch.isInUse)
             how.isInUse = [&, ofModel = how.isInUse](const std::filesystem::path& file) {
-                return ofModel(file) || (*batch.inUse)(file);
+                return ofModel(file) || batch.isInUse(file);
             };
         written = report.timed(
             "write", [&] { return ui::writeLevels(levels, output.path(), how, output.job.phase("Writing")); });
@@ -308,7 +316,7 @@ bool runSubdivide(const Words& words, Report& report, ImageLoader loadImage)
     if (arguments->files().empty())
         throw OptionError("tessera subdivide needs a model. Usage: tessera subdivide FILE [options] [-o MESH]");
     if (isBatch(*arguments))
-        runBatch(*arguments, report, std::bind_front(subdivideFile, loadImage));
+        runBatch(*arguments, report, std::bind_front(subdivideFile, loadImage), listInputs);
     else
         subdivideFile(loadImage, *arguments, report, {});
     return true;

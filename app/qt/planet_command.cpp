@@ -118,9 +118,11 @@ ui::PlanetExportSettings exportSettingsFrom(const Arguments& arguments, const st
     if (!settings.onlyRegion || (format && format->holds.materials == Support::None))
         settings.bake = 0;
     const auto refuse = [&](const std::string& flag) {
-        throw OptionError(fmt::format("--{} does not apply to a {} of {}.", flag,
-                                      ui::formatValue(settings.get("product")),
-                                      settings.onlyRegion ? "a region" : "the globe"));
+        throw OptionError(fmt::format(
+            "--{} does not apply to a {} of {}.{}", flag, ui::formatValue(settings.get("product")),
+            settings.onlyRegion ? "a region" : "the globe",
+            region && !arguments.has("region") ? " The elevation is of a region; --globe gives the whole planet."
+                                               : ""));
     };
     for (const ui::Setting& setting : settings.table()) {
         if (!arguments.has(setting.name) || setting.name == "region" || setting.name == "tiles")

@@ -147,9 +147,12 @@ private slots:
     void undeclaredHolesAreNotAveragedIn()
     {
         gdal("gdal_translate -a_nodata none alp.tif undeclared.tif");
-        const ElevationMap map = read("undeclared.tif", 300).map;
-        QCOMPARE(map.metres.size, glm::ivec2(17, 17));
-        VERIFY_AT_MOST(499.9, *std::min_element(map.metres.pixels.get(), map.metres.pixels.get() + 17 * 17));
+        gdal("gdal_translate -ot Float32 undeclared.tif undeclared.nc");
+        for (const char* name : {"undeclared.tif", "undeclared.nc"}) {
+            const ElevationMap map = read(name, 300).map;
+            QCOMPARE(map.metres.size, glm::ivec2(17, 17));
+            VERIFY_AT_MOST(499.9, *std::min_element(map.metres.pixels.get(), map.metres.pixels.get() + 17 * 17));
+        }
     }
 
     void aRegionalFileExportsItsOwnExtent()

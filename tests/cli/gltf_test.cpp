@@ -70,6 +70,10 @@ private slots:
             QVERIFY(read("both/b.gltf").images[0].bytes == m_sandbox.read("bumps.png").toStdString());
             QCOMPARE(QDir(m_sandbox.path("both")).entryList({"*.png"}).size(), 3);
         }
+        // Nor does a rerun of one alone take the other's image.
+        QCOMPARE(run("subdivide other/b.gltf --level 0 -o both/")["files"].toArray().first(), "both/b.gltf");
+        QVERIFY(read("both/a.gltf").images[0].bytes == read("shared-atlas/a.gltf").images[0].bytes);
+        QCOMPARE(QDir(m_sandbox.path("both")).entryList({"*.png"}).size(), 3);
     }
 
     void sparseTargetsStaySparse()

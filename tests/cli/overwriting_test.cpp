@@ -141,7 +141,8 @@ private slots:
         sandbox.copyIn("defaults/shared-atlas");
         const Contents before = contentsOf(sandbox);
         for (const int triangles : {128, 512}) {
-            QCOMPARE(sandbox.run("subdivide a.gltf -o a.gltf").status, 0);
+            const Outcome outcome = sandbox.run("subdivide a.gltf -o a.gltf");
+            QVERIFY(outcome.status == 0 && !outcome.out.contains(".png"));
             QCOMPARE(sandbox.run("info a.gltf --json").json()["triangles"], triangles);
             QCOMPARE(changedSince(before, sandbox), QStringList{"a.gltf"});
         }
@@ -159,6 +160,38 @@ private slots:
             QCOMPARE(sandbox.run("subdivide m.obj -o m.obj --force").status, 0);
             QCOMPARE(sandbox.run("info m.obj --json").json()["triangles"], 4);
         }
+    }
+
+    void polygonsAndWeightsAreNotDroppedFromTheOnlyCopy()
+    {
+        const Sandbox sandbox;
+        sandbox.copyIn("defaults/trapezoid.obj");
+        sandbox.copyIn("defaults/bending.glb");
+        VERIFY_CONTAINS(sandbox.run("subdivide trapezoid.obj --level 0 -o trapezoid.obj").err, "polygons");
+        VERIFY_CONTAINS(sandbox.run("subdivide bending.glb --max-influences 1 -o bending.glb").err, "skin weights");
+        QCOMPARE(sandbox.run("subdivide bending.glb --max-influences 16 -o bending.glb").status, 0);
+    }
+
+    void aModelOverItselfKeepsAnImageInASiblingFolder()
+    {
+        const Sandbox sandbox;
+        sandbox.copyIn("defaults/shared-atlas", "models");
+        sandbox.write("textures/skin.png", sandbox.read("models/baseColor_1.png"));
+        sandbox.write("models/a.gltf",
+                      sandbox.read("models/a.gltf").replace("baseColor_1.png", "../textures/skin.png"));
+        VERIFY_CONTAINS(sandbox.run("subdivide models/a.gltf -o models/a.gltf").err, "a.bin is left as it was");
+        VERIFY_CONTAINS(sandbox.read("models/a.gltf"), "../textures/skin.png");
+    }
+
+    void aBatchSparesWhatALaterModelReads()
+    {
+        const Sandbox sandbox;
+        copyLeaf(sandbox, "in");
+        sandbox.write("out/leaf.obj", "an earlier result");
+        sandbox.write("out/leaf.mtl", "newmtl red\nKd 1 0 0\n");
+        sandbox.write("in/z.obj", "mtllib ../out/leaf.mtl\nusemtl red\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
+        QCOMPARE(sandbox.run("subdivide in -o out/").status, 0);
+        QCOMPARE(sandbox.read("out/leaf.mtl"), "newmtl red\nKd 1 0 0\n");
     }
 
     void aFileThatIsNotNamedGoesOnlyWithTheNamedOne()

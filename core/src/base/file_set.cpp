@@ -104,11 +104,12 @@ void FileSet::refuse(const std::vector<fs::path>& inTheWay) const
 {
     const std::string advice = " Write somewhere else, or allow it with the option mayReplace.";
     if (m_isOverItself && !m_loss.empty())
-        throw FileError(m_firstNamed->path().string() + ": writing it over itself would lose something. " + m_loss +
+        throw FileError(m_firstNamed->path().string() + ": writing it over itself would lose something: " + m_loss +
                         advice);
     std::vector<std::string> names(inTheWay.size());
     std::ranges::transform(inTheWay, names.begin(), [](const fs::path& path) { return path.string(); });
-    throw FileError(listNames(names) + (names.size() > 1 ? " are" : " is") + " there already, and would be replaced." +
+    throw FileError(listNames(names) + (names.size() > 1 ? " are" : " is") + " there already" +
+                    (m_options.keepsExisting ? ", in a folder that holds the input" : "") + ", and would be replaced." +
                     advice);
 }
 

@@ -36,7 +36,7 @@ void Input::warn(const std::string& message)
 {
     advise(message);
     if (m_main->firstLoss.empty())
-        m_main->firstLoss = path.filename().string() + ": " + message;
+        m_main->firstLoss = (m_main == this ? "" : path.filename().string() + ": ") + message;
 }
 
 void Input::advise(const std::string& message)

@@ -42,15 +42,19 @@ Stream& Output::main()
     return m_main ? *m_main : m_main.emplace(m_isOverItself ? m_files.addOverItself(path()) : m_files.addNamed(path()));
 }
 
-fs::path Output::freeName(const fs::path& wanted, std::optional<std::string_view> bytes)
+fs::path Output::freeName(const fs::path& wanted, std::optional<std::string_view> bytes, bool isShared)
 {
     for (int& number = m_attempts[lowerCase(wanted.string())];;) {
         fs::path file = withSuffix(wanted, ++number > 1 ? fmt::format("_{}", number) : "");
         // What lies beside a model that is written over itself was not made for it, and may be another model's too.
-        const bool mustStay = m_files.isInUse(file) || m_files.has(file) || (m_isOverItself && os::fileId(file));
+        const bool mustStay =
+            m_files.isInUse(file) || m_files.has(file) || ((isShared || m_isOverItself) && os::fileId(file));
         if ((!mustStay || (bytes && m_files.hasOrWillHave(file, *bytes))) &&
             m_takenNames.insert(lowerCase(file.string())).second)
             return file;
+        if (m_isOverItself && m_files.isInUse(file))
+            advise(file.filename().string() +
+                   " is left as it was for any other model, and this one no longer needs it.");
     }
 }
 
@@ -81,7 +85,7 @@ std::string Output::copyBeside(std::string_view suffix, std::string_view extensi
 
 fs::path Output::shareBelow(const fs::path& place, std::string_view bytes)
 {
-    const fs::path file = freeName(prepareBelow(place), bytes);
+    const fs::path file = freeName(prepareBelow(place), bytes, true);
     copy(file, bytes);
     return place.parent_path() / file.filename();
 }
@@ -99,7 +103,8 @@ Stream& Output::add(const fs::path& file)
 void Output::copy(const fs::path& file, std::string_view bytes)
 {
     checkpoint(withoutProgress(m_job), 0);
-    m_report.files.push_back(file);
+    if (!m_files.isInUse(file) && !m_files.has(file))
+        m_report.files.push_back(file);
     m_files.put(file, bytes);
 }
 
@@ -170,7 +175,7 @@ void Output::putRuns(Stream& out, std::size_t count, std::size_t grain,
 void Output::warn(const std::string& message)
 {
     advise(message);
-    m_files.noteLoss(path().filename().string() + ": " + message);
+    m_files.noteLoss(message);
 }
 
 void Output::advise(const std::string& message)

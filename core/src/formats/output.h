@@ -49,7 +49,7 @@ public:
     // These four take a path below the folder that the main file was asked for in, and make the folders on the way.
     // They throw FileError if a link leads out of that folder, and all but the first if the file is in use.
 
-    /// As copyBeside(), for a file that other models may have too. Returns the place that it got.
+    /// As copyBeside(), for a file that other models may have too, so it replaces none. Returns the place that it got.
     std::filesystem::path shareBelow(const std::filesystem::path& place, std::string_view bytes);
     Stream& addBelow(const std::filesystem::path& place);
     /// Leaves a file alone that has these bytes already.
@@ -106,6 +106,8 @@ public:
 
     [[nodiscard]] const std::filesystem::path& path() const { return m_report.files[0]; }
 
+    [[nodiscard]] bool isOverItself() const { return m_isOverItself; }
+
     /// The triangle as it is to be written.
     [[nodiscard]] glm::uvec3 wound(const glm::uvec3& triangle) const
     {
@@ -139,7 +141,8 @@ private:
     std::filesystem::path prepareBelow(const std::filesystem::path& place);
     [[nodiscard]] std::filesystem::path nameBeside(std::string_view suffix, std::string_view extension) const;
     /// That file, or the first with a number added that may be written or has these bytes already.
-    std::filesystem::path freeName(const std::filesystem::path& wanted, std::optional<std::string_view> bytes);
+    std::filesystem::path freeName(const std::filesystem::path& wanted, std::optional<std::string_view> bytes,
+                                   bool isShared = false);
     void copy(const std::filesystem::path& file, std::string_view bytes);
 
     FileSet& m_files;

@@ -49,7 +49,7 @@ void ModelSource::remember(Model& model)
     giveIds(model.clips);
     giveIds(model.materials);
     giveIds(model.images);
-    hadCreases = anyMeshHasCreases(model);
+    authored = AuthoredData(model);
     original = {.nodes = model.nodes, .skins = model.skins, .clips = model.clips, .materials = model.materials};
     for (Shape& shape : model.shapes) {
         giveIds(shape.primitives);

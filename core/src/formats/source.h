@@ -1,5 +1,7 @@
 #pragma once
 
+#include "formats/authored_data.h"
+
 #include <tessera/formats.h>
 
 #include <filesystem>
@@ -31,7 +33,7 @@ public:
     std::optional<UpAxis> upInFile;
     /// The first warning of reading that told of a loss, if any did.
     std::string firstLoss;
-    bool hadCreases = false;
+    AuthoredData authored;
     /// Its morph targets are whole poses of the mesh, each with its own normals.
     bool hasFlexes = false;
     /// For a script: those of `original`, and for each shape of that, the vertices of its lower levels of detail.

@@ -80,11 +80,11 @@ WriteReport addFiles(FileSet& files, const Model& model, const std::filesystem::
         throw OptionError("The option scale must be from 1e-12 to 1e12.");
     validate(model, row.format.holds.materials == Support::None ? Validation::Conventions : Validation::Whole);
     requireFit(model, row, path);
-    if (model.source) {
+    if (model.source)
         files.protect(model.source->files);
+    if (overItself) {
         files.noteLoss(model.source->firstLoss);
-        if (model.source->hadCreases && !anyMeshHasCreases(model))
-            files.noteLoss("The result has none of its crease tags.");
+        files.noteLoss(model.source->authored.describeLoss(model));
     }
     const WriteOptions fitted = fittedTo(model, row, options);
     Output output(files, path, overItself, fitted, job);

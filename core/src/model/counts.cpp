@@ -71,11 +71,4 @@ MeshCounts countShownMeshes(const Model& model)
     return counts;
 }
 
-bool anyMeshHasCreases(const Model& model)
-{
-    return std::ranges::any_of(model.shapes, [](const Shape& shape) {
-        return std::ranges::any_of(shape.primitives, hasCreases, &Primitive::mesh);
-    });
-}
-
 } // namespace tessera

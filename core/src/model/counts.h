@@ -15,8 +15,6 @@ MeshCounts countMeshes(const Model& model);
 /// Each as often as it shows.
 MeshCounts countShownMeshes(const Model& model);
 
-bool anyMeshHasCreases(const Model& model);
-
 std::size_t morphTargetCount(const Shape& shape);
 
 /// Each from the first primitive that names it, or empty.

@@ -38,7 +38,11 @@ std::optional<float> declaredNoData(void* band)
 {
     int isDeclared = 0;
     const double declared = TESSERA_GDAL(GDALGetRasterNoDataValue)(band, &isDeclared);
-    return isDeclared != 0 ? std::optional(float(std::clamp(declared, -1e30, 1e30))) : std::nullopt;
+    // GDAL reports netCDF's default fill value for any file of floats, whether or not its author meant one.
+    constexpr float defaultFill = 9.9692099683868690e36F;
+    if (isDeclared == 0 || std::abs(declared / defaultFill - 1) < 1e-6)
+        return std::nullopt;
+    return float(std::clamp(declared, -1e30, 1e30));
 }
 
 /// GDAL passes on the scale and offset of a PDS label's IMAGE object, but not its UNIT.

@@ -38,6 +38,10 @@ std::vector<WriteReport> writeLevels(std::span<const RefineResult> levels, const
                                    subJob(job, double(level) / count, double(level + 1) / count)));
     }
     files.commit(job);
+    if (const std::filesystem::path next = pathOfLevel(path, levels.size()); os::fileId(next)) {
+        for (WriteReport& report : reports)
+            report.warnings.push_back(next.string() + " is from an earlier, longer chain, and is left as it is.");
+    }
     return reports;
 }
 

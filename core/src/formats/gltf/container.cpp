@@ -154,8 +154,7 @@ Input::FoundImage findImage(Input& input, const JsonCursor& entry)
 }
 
 /// The file's place from the model's folder, without any steps up. Its extension is made to suit its bytes.
-std::filesystem::path placeOfImage(const std::filesystem::path& file, const std::filesystem::path& model,
-                                   std::string_view bytes)
+ImageFile placesOfImage(const std::filesystem::path& file, const std::filesystem::path& model, std::string_view bytes)
 {
     namespace fs = std::filesystem;
     const fs::path relative =
@@ -166,7 +165,7 @@ std::filesystem::path placeOfImage(const std::filesystem::path& file, const std:
     const std::string_view extension = imageTypeBySignature(bytes).extension;
     if (lowerExtension(place) != extension && !(extension == ".jpg" && lowerExtension(place) == ".jpeg"))
         place.replace_extension(extension);
-    return place;
+    return {relative, place};
 }
 
 void loadImages(Input& input, const JsonCursor& root, const Container& container, GltfSource& source)
@@ -187,7 +186,7 @@ void loadImages(Input& input, const JsonCursor& root, const Container& container
         bytes = source.storage.emplace_back(imageTypeBySignature(loaded).mimeType ? std::move(loaded)
                                                                                   : convertToPng(loaded));
         if (!found.file.empty())
-            source.imageFiles[bytes.data()] = placeOfImage(found.file, input.path, bytes);
+            source.imageFiles[bytes.data()] = placesOfImage(found.file, input.path, bytes);
     }
 }
 

@@ -111,8 +111,14 @@ void writeImageFiles(WriteContext& context)
         const auto file = context.source.imageFiles.find(bytes.data());
         if (file == context.source.imageFiles.end())
             continue;
-        std::string& uri = uris[{file->second, bytes}];
-        image["uri"] = uri = uri.empty() ? uriOf(context.output.shareBelow(file->second, bytes)) : uri;
+        const auto& [relative, place] = file->second;
+        Output& output = context.output;
+        std::string& uri = uris[{place, bytes}];
+        if (uri.empty()) {
+            const bool stays = output.isOverItself() && hasBytes(output.path().parent_path() / relative, bytes);
+            uri = uriOf(stays ? relative : output.shareBelow(place, bytes));
+        }
+        image["uri"] = uri;
         image.erase("bufferView");
     }
 }

@@ -6,6 +6,13 @@
 
 namespace tessera::gltf {
 
+struct ImageFile {
+    /// From the model's folder.
+    std::filesystem::path relative;
+    /// Where a copy goes, below the output's folder.
+    std::filesystem::path place;
+};
+
 class GltfSource final : public ModelSource {
 public:
     /// The file, with the accessors and views of its triangles discarded, and their primitives without `attributes`.
@@ -15,8 +22,8 @@ public:
     std::list<std::string> storage;
     /// For each image of the tree; empty if it could not be found.
     std::vector<std::string_view> images;
-    /// For those that were files of their own, by where their bytes start: the place to give a copy of each.
-    std::map<const char*, std::filesystem::path> imageFiles;
+    /// For those that were files of their own, by where their bytes start.
+    std::map<const char*, ImageFile> imageFiles;
     /// For each image of the model as it was read, its index in the tree.
     std::vector<int> baseColorImages;
     /// What the materials' other maps were given, by index in the tree.

@@ -1,5 +1,6 @@
 #include "formats/smd/qc/script.h"
 
+#include "base/files.h"
 #include "base/text.h"
 #include "formats/smd/qc/preprocessor.h"
 #include "formats/smd/qc/sequence_parser.h"
