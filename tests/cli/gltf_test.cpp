@@ -143,7 +143,7 @@ private slots:
         const qsizetype targets = tree["meshes"][0]["primitives"][0]["targets"].toArray().size();
         VERIFY_BELOW(1, targets);
         int channels = 0;
-        for (const QJsonValue& channel : QJsonArray(tree["animations"][0]["channels"].toArray())) {
+        for (const QJsonValue channel : tree["animations"][0]["channels"].toArray()) {
             if (channel["target"]["node"] == 1)
                 continue;
             ++channels;
