@@ -90,7 +90,7 @@ if(TESSERA_BUILD_APP)
     add_subdirectory(ui)
     add_subdirectory(app)
     # Their files are short and their templates are not, so batches compile several times faster.
-    set_target_properties(tessera_widgets tessera_document PROPERTIES UNITY_BUILD ON)
+    set_target_properties(tessera_widgets tessera_document tessera_render PROPERTIES UNITY_BUILD ON)
     tessera_batch_by_folder(tessera_scene)
 endif()
 foreach(library core formats occlusion pipeline)

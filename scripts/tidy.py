@@ -14,6 +14,7 @@ from pathlib import Path
 from compile_flags import flags_by_file, flags_for
 
 UNITS = Path("build/lint")
+WHOLE = ("ui/document", "ui/render", "ui/widgets")
 
 
 def inclusion(index: int, file: Path) -> str:
@@ -39,6 +40,8 @@ def main() -> int:
     for file in (Path(name).resolve() for name in sys.argv[1:] if name.endswith(".cpp")):
         # Highway's kernels include themselves, so they stand alone.
         group = file.with_suffix("") if "foreach_target.h" in file.read_text() else file.parent
+        # Each of these is compiled in batches across its subfolders, and Qt's headers are slow to check again.
+        group = next((root / whole for whole in WHOLE if file.is_relative_to(root / whole)), group)
         folders.setdefault("_".join(group.relative_to(root).parts), []).append(file)
 
     def check_folder(name: str) -> bool:

@@ -96,9 +96,10 @@ private slots:
 
     void aFormatIsKnownOnlyToItsFolderAndItsRow()
     {
-        const QStringList formats = foldersIn("core/src/formats");
+        QStringList formats = foldersIn("core/src/formats");
+        formats.removeOne("io"); // which they all share
         for (const QString& folder : formats)
-            QCOMPARE(findLine("core/src/formats/" + folder, "#include \"formats/(?!" + folder + "/)\\w+/"), "");
+            QCOMPARE(findLine("core/src/formats/" + folder, "#include \"formats/(?!io/|" + folder + "/)\\w+/"), "");
         const QString include = "#include \"formats/(" + formats.join('|') + ")/format\\.h";
         QCOMPARE(findLine("core/src", include, {"format_table.cpp", "reader.cpp", "writer.cpp"}), "");
         for (const char* folder : {"ui", "app", "core/src/pipeline"})

@@ -3,7 +3,7 @@
 #include "qt/qt_application.h"
 #include "render/headless_context.h"
 #include "render/renderer.h"
-#include "widgets/viewport.h"
+#include "widgets/viewport/viewport.h"
 
 #include <QOffscreenSurface>
 #include <QOpenGLContext>

@@ -1,7 +1,7 @@
 #include "qt/qt_application.h"
 
 #include "render/renderer.h"
-#include "widgets/viewport.h"
+#include "widgets/viewport/viewport.h"
 
 namespace tessera::app {
 

@@ -1,6 +1,6 @@
 #include "bench/contest.h"
 #include "bench/subjects.h"
-#include "planet/tile.h"
+#include "planet/patches/tile.h"
 #include "support/offscreen_scene.h"
 
 #include <tessera/sphere.h>

@@ -1,5 +1,5 @@
 #include "bench/contest.h"
-#include "planet/assembly.h"
+#include "planet/patches/assembly.h"
 
 #include <glm/gtc/noise.hpp>
 

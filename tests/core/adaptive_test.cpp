@@ -1,6 +1,6 @@
 #include "mesh/vertices.h"
 #include "mesh/weld.h"
-#include "subdivide/adaptive/loop_limit.h"
+#include "subdivide/surfaces/loop_limit.h"
 #include "support/check.h"
 #include "support/mesh_checks.h"
 #include "support/peer_subdivider.h"

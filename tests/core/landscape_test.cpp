@@ -1,6 +1,6 @@
 #include "base/globe.h"
-#include "planet/horizons.h"
-#include "planet/terrain.h"
+#include "planet/patches/horizons.h"
+#include "planet/terrain/terrain.h"
 #include "support/check.h"
 
 #include <tessera/clouds.h>

@@ -1,6 +1,6 @@
 #include "base/attribute_view.h"
 #include "base/globe.h"
-#include "planet/terrain.h"
+#include "planet/terrain/terrain.h"
 #include "support/check.h"
 #include "support/mesh_checks.h"
 

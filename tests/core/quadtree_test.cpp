@@ -1,6 +1,6 @@
 #include "base/globe.h"
 #include "mesh/grouping.h"
-#include "planet/quadtree.h"
+#include "planet/patches/quadtree.h"
 #include "planet/scenic_spot.h"
 #include "support/check.h"
 #include "support/flights.h"

@@ -1,6 +1,6 @@
 #include "base/files.h"
-#include "formats/bytes.h"
-#include "formats/text_reader.h"
+#include "formats/io/bytes.h"
+#include "formats/io/text_reader.h"
 #include "support/block_figure.h"
 #include "support/check.h"
 #include "support/command_line.h"

@@ -1,4 +1,4 @@
-#include "render/shader_text.h"
+#include "render/gl/shader_text.h"
 #include "support/check.h"
 #include "support/command_line.h"
 

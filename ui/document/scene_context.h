@@ -1,7 +1,7 @@
 #pragma once
 
-#include "document/chart.h"
 #include "document/image_file.h"
+#include "document/painting/chart.h"
 #include "scene/scene.h"
 
 namespace tessera::ui {

@@ -2,10 +2,10 @@
 
 #include "base/file_set.h"
 #include "base/parallel.h"
-#include "document/annotation_painter.h"
-#include "document/figure.h"
 #include "document/film.h"
 #include "document/image_file.h"
+#include "document/painting/annotation_painter.h"
+#include "document/painting/figure.h"
 #include "document/scene_context.h"
 
 #include <tessera/error.h>

@@ -9,34 +9,8 @@ foreach(shader IN LISTS shaders)
 endforeach()
 configure_file(shader_sources.h.in shader_sources.h @ONLY)
 
-add_library(tessera_render STATIC
-    cover_drawer.cpp
-    cover_pictures.cpp
-    data_texture.cpp
-    gl_objects.cpp
-    gpu_mesh.cpp
-    gpu_model_mesh.cpp
-    ground_drawer.cpp
-    headless_context.cpp
-    model_material.cpp
-    pass.cpp
-    planet_air.cpp
-    program.cpp
-    render_target.cpp
-    render_thread.cpp
-    renderer.cpp
-    shader_text.cpp
-    shadow_map.cpp
-    skinned_drawer.cpp
-    sky_drawer.cpp
-    spheres_drawer.cpp
-    studio.cpp
-    studio_room.cpp
-    surface_drawer.cpp
-    surface_program.cpp
-    terrain_drawer.cpp
-    texture_cache.cpp
-    view_drawer.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+add_library(tessera_render STATIC ${sources})
 target_include_directories(tessera_render PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_compile_definitions(tessera_render PRIVATE EGL_NO_X11)
 target_link_libraries(tessera_render PUBLIC tessera_frame Threads::Threads PRIVATE PkgConfig::EPOXY)

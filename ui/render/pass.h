@@ -1,10 +1,10 @@
 #pragma once
 
 #include "frame/frame.h"
-#include "render/program.h"
+#include "render/gl/program.h"
+#include "render/gl/texture_cache.h"
+#include "render/model/studio.h"
 #include "render/renderer.h"
-#include "render/studio.h"
-#include "render/texture_cache.h"
 
 namespace tessera::ui {
 

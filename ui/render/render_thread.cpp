@@ -1,6 +1,6 @@
 #include "render/render_thread.h"
 
-#include "render/render_target.h"
+#include "render/gl/render_target.h"
 
 #include <tessera/error.h>
 

@@ -1,6 +1,6 @@
 #include "render/renderer.h"
 
-#include "render/render_target.h"
+#include "render/gl/render_target.h"
 #include "render/view_drawer.h"
 
 #include <tessera/error.h>

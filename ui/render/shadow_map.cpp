@@ -1,6 +1,6 @@
 #include "render/shadow_map.h"
 
-#include "render/studio_room.h"
+#include "render/model/studio_room.h"
 
 #include <glm/gtc/matrix_transform.hpp>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "render/data_texture.h"
+#include "render/gl/data_texture.h"
 #include "render/gpu_mesh.h"
 #include "render/pass.h"
 

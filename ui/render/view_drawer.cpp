@@ -1,6 +1,6 @@
 #include "render/view_drawer.h"
 
-#include "render/model_material.h"
+#include "render/model/model_material.h"
 
 #include <glm/gtc/matrix_transform.hpp>
 

@@ -1,11 +1,11 @@
 #pragma once
 
-#include "render/ground_drawer.h"
-#include "render/skinned_drawer.h"
-#include "render/sky_drawer.h"
+#include "render/model/ground_drawer.h"
+#include "render/model/skinned_drawer.h"
+#include "render/planet/sky_drawer.h"
+#include "render/planet/terrain_drawer.h"
 #include "render/spheres_drawer.h"
 #include "render/surface_drawer.h"
-#include "render/terrain_drawer.h"
 
 namespace tessera::ui {
 

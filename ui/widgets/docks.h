@@ -1,9 +1,9 @@
 #pragma once
 
 #include "document/document.h"
+#include "widgets/editors/setting_editor.h"
 #include "widgets/preferences.h"
 #include "widgets/scrubber.h"
-#include "widgets/setting_editor.h"
 #include "widgets/statistics_panel.h"
 
 #include <QDockWidget>

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "widgets/docks.h"
-#include "widgets/file_commands.h"
+#include "widgets/files/file_commands.h"
 
 #include <QMainWindow>
 #include <QProgressBar>

@@ -1,6 +1,6 @@
 #include "widgets/scrubber.h"
 
-#include "widgets/number_editor.h"
+#include "widgets/editors/number_editor.h"
 
 namespace tessera::ui {
 

@@ -2,7 +2,7 @@
 
 #include "base/text.h"
 #include "formats/edits.h"
-#include "formats/input.h"
+#include "formats/io/input.h"
 
 #include <algorithm>
 

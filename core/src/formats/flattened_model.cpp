@@ -1,7 +1,7 @@
 #include "formats/flattened_model.h"
 
 #include "base/attribute_view.h"
-#include "formats/output.h"
+#include "formats/io/output.h"
 #include "model/animation.h"
 #include "model/axes.h"
 #include "model/bounds.h"

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "formats/format_table.h"
-#include "formats/output.h"
+#include "formats/io/output.h"
 
 namespace tessera {
 

@@ -3,7 +3,7 @@
 #include "base/files.h"
 #include "base/srgb.h"
 #include "formats/format_table.h"
-#include "formats/input.h"
+#include "formats/io/input.h"
 #include "formats/source.h"
 #include "mesh/mesh_faults.h"
 #include "mesh/normals.h"

@@ -7,10 +7,8 @@ add_library(tessera_embree INTERFACE)
 target_compile_definitions(tessera_embree INTERFACE TESSERA_EMBREE=${embree_VERSION_MAJOR})
 target_link_libraries(tessera_embree INTERFACE embree)
 
-add_library(tessera_occlusion STATIC
-    apply.cpp cast.cpp darkness.cpp image_bake.cpp motion_bake.cpp occlusion.cpp opacity.cpp options.cpp
-    principal_components.cpp ray_scene.cpp sites.cpp stage.cpp texels.cpp vertex_bake.cpp vertex_fit.cpp
-    weight_channels.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+add_library(tessera_occlusion STATIC ${sources})
 add_library(Tessera::occlusion ALIAS tessera_occlusion)
 target_include_directories(tessera_occlusion PRIVATE .. ../../internal)
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "planet/patch.h"
+#include "planet/patches/patch.h"
 
 namespace tessera::planet {
 

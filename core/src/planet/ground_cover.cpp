@@ -1,9 +1,9 @@
 #include "planet/ground_cover.h"
 
-#include "planet/biome.h"
 #include "planet/camera.h"
-#include "planet/ease.h"
-#include "planet/horizons.h"
+#include "planet/patches/horizons.h"
+#include "planet/terrain/biome.h"
+#include "planet/terrain/ease.h"
 
 #include <numbers>
 #include <random>

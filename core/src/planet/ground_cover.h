@@ -1,6 +1,6 @@
 #pragma once
 
-#include "planet/tile_samples.h"
+#include "planet/patches/tile_samples.h"
 
 namespace tessera::planet {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "planet/map_sampler.h"
+#include "planet/terrain/map_sampler.h"
 
 #include <optional>
 

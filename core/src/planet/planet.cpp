@@ -1,6 +1,6 @@
 #include "base/globe.h"
 #include "base/parallel.h"
-#include "planet/assembly.h"
+#include "planet/patches/assembly.h"
 
 #include <tessera/planet.h>
 

@@ -2,8 +2,8 @@
 
 #include "base/globe.h"
 #include "base/parallel.h"
-#include "planet/biome.h"
-#include "planet/palette.h"
+#include "planet/terrain/biome.h"
+#include "planet/terrain/palette.h"
 
 #include <algorithm>
 #include <numbers>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "planet/terrain.h"
+#include "planet/terrain/terrain.h"
 
 #include <tessera/planet_stream.h>
 

@@ -3,7 +3,7 @@
 #include "base/attribute_view.h"
 #include "base/parallel.h"
 #include "mesh/normals.h"
-#include "planet/palette.h"
+#include "planet/terrain/palette.h"
 
 #include <map>
 

@@ -1,5 +1,5 @@
 #include "base/parallel.h"
-#include "planet/palette.h"
+#include "planet/terrain/palette.h"
 #include "planet_files/ground_mesh.h"
 #include "planet_files/rings.h"
 #include "planet_files/solids.h"

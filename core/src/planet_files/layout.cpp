@@ -2,7 +2,7 @@
 
 #include "base/globe.h"
 #include "planet/options.h"
-#include "planet/tile.h"
+#include "planet/patches/tile.h"
 
 #include <fmt/format.h>
 

@@ -2,7 +2,7 @@
 
 #include "base/globe.h"
 #include "base/parallel.h"
-#include "planet/texel.h"
+#include "planet/terrain/texel.h"
 
 #include <numbers>
 

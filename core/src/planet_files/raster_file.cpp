@@ -3,7 +3,7 @@
 #include "base/files.h"
 #include "base/parallel.h"
 #include "base/text.h"
-#include "formats/file_finder.h"
+#include "formats/io/file_finder.h"
 #include "planet_files/box_filter.h"
 
 #include <cpl_conv.h>

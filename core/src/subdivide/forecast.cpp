@@ -4,7 +4,7 @@
 #include "model/counts.h"
 #include "model/mesh_groups.h"
 #include "model/validation.h"
-#include "subdivide/bisection_count.h"
+#include "subdivide/bisection/bisection_count.h"
 #include "subdivide/held_sides.h"
 #include "subdivide/quads/catmull_clark.h"
 #include "subdivide/quads/polygons_ready.h"

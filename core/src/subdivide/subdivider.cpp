@@ -5,14 +5,14 @@
 #include "mesh/faces.h"
 #include "mesh/normals.h"
 #include "model/counts.h"
-#include "subdivide/bisection.h"
-#include "subdivide/creases.h"
+#include "subdivide/bisection/bisection.h"
 #include "subdivide/curved_morphs.h"
 #include "subdivide/forecast.h"
 #include "subdivide/quads/polygons_ready.h"
 #include "subdivide/relief/displaced_meshes.h"
-#include "subdivide/smooth_tex_coords.h"
-#include "subdivide/touching_shells.h"
+#include "subdivide/smoothing/creases.h"
+#include "subdivide/smoothing/smooth_tex_coords.h"
+#include "subdivide/smoothing/touching_shells.h"
 #include "subdivide/uniform.h"
 
 #include <tessera/error.h>

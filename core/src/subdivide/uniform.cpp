@@ -13,9 +13,9 @@
 #include "mesh/vertices.h"
 #include "subdivide/curved.h"
 #include "subdivide/held_sides.h"
-#include "subdivide/loop.h"
 #include "subdivide/options.h"
 #include "subdivide/quads/catmull_clark.h"
+#include "subdivide/smoothing/loop.h"
 
 #include <tessera/error.h>
 

@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "formats/input.h"
+#include "formats/io/input.h"
 
 #include <functional>
 

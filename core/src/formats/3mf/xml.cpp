@@ -1,7 +1,7 @@
 #include "formats/3mf/xml.h"
 
 #include "base/text.h"
-#include "formats/parse_number.h"
+#include "formats/io/parse_number.h"
 
 #include <expat.h>
 

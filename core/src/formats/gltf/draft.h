@@ -1,7 +1,7 @@
 #pragma once
 
 #include "formats/gltf/constants.h"
-#include "formats/output.h"
+#include "formats/io/output.h"
 
 #include <nlohmann/json.hpp>
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "formats/gltf/draft.h"
-#include "formats/input.h"
+#include "formats/io/input.h"
 
 namespace tessera::gltf {
 

@@ -1,6 +1,6 @@
 #include "base/json.h"
 #include "formats/gltf/format.h"
-#include "formats/gltf/write_context.h"
+#include "formats/gltf/writing/write_context.h"
 
 namespace tessera {
 namespace {

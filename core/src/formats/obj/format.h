@@ -1,7 +1,7 @@
 #pragma once
 
-#include "formats/input.h"
-#include "formats/output.h"
+#include "formats/io/input.h"
+#include "formats/io/output.h"
 
 namespace tessera {
 

@@ -3,7 +3,7 @@
 #include "base/material_maps.h"
 #include "base/srgb.h"
 #include "base/text.h"
-#include "formats/output.h"
+#include "formats/io/output.h"
 #include "images/images.h"
 
 #include <algorithm>

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "formats/io/text_reader.h"
 #include "formats/obj/source.h"
 #include "formats/separate_maps.h"
-#include "formats/text_reader.h"
 
 #include <set>
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "formats/edits.h"
-#include "formats/output.h"
+#include "formats/io/output.h"
 
 namespace tessera {
 

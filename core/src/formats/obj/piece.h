@@ -1,7 +1,7 @@
 #pragma once
 
+#include "formats/io/text_reader.h"
 #include "formats/obj/parts.h"
-#include "formats/text_reader.h"
 
 #include <array>
 

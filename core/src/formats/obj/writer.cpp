@@ -2,10 +2,10 @@
 #include "base/buffers.h"
 #include "base/text.h"
 #include "formats/flattened_model.h"
+#include "formats/io/vertex_texts.h"
 #include "formats/obj/format.h"
 #include "formats/obj/material_writer.h"
 #include "formats/obj/source.h"
-#include "formats/vertex_texts.h"
 #include "mesh/grouping.h"
 
 #include <algorithm>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "formats/text_reader.h"
+#include "formats/io/text_reader.h"
 
 namespace tessera::ply {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "formats/flattened_model.h"
-#include "formats/output.h"
+#include "formats/io/output.h"
 #include "formats/smd/names.h"
 #include "images/pixels.h"
 

@@ -1,7 +1,7 @@
 #include "base/files.h"
 #include "base/parallel.h"
 #include "base/text.h"
-#include "formats/output.h"
+#include "formats/io/output.h"
 #include "formats/smd/format.h"
 #include "formats/smd/parser.h"
 #include "formats/smd/textures.h"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "formats/output.h"
+#include "formats/io/output.h"
 #include "formats/smd/skeleton.h"
 
 #include <tessera/pose.h>

@@ -2,7 +2,7 @@
 
 #include "base/files.h"
 #include "base/text.h"
-#include "formats/text_reader.h"
+#include "formats/io/text_reader.h"
 #include "images/pixels.h"
 
 namespace tessera::smd {

@@ -3,8 +3,8 @@
 #include "base/parallel.h"
 #include "formats/engine.h"
 #include "formats/flattened_model.h"
+#include "formats/io/vertex_texts.h"
 #include "formats/smd/skeleton.h"
-#include "formats/vertex_texts.h"
 #include "mesh/normals.h"
 #include "mesh/vertices.h"
 

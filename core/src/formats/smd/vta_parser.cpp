@@ -1,6 +1,6 @@
+#include "formats/io/text_reader.h"
 #include "formats/smd/skeleton.h"
 #include "formats/smd/vta.h"
-#include "formats/text_reader.h"
 #include "mesh/vertices.h"
 
 #include <unordered_map>

@@ -1,6 +1,6 @@
 #include "base/text.h"
+#include "formats/io/text_reader.h"
 #include "formats/stl/format.h"
-#include "formats/text_reader.h"
 #include "mesh/weld.h"
 
 #include <cstring>

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "subdivide/adaptive/surface.h"
 #include "subdivide/borders.h"
 #include "subdivide/quads/polygon_domain.h"
+#include "subdivide/surfaces/surface.h"
 
 namespace tessera {
 

@@ -6,12 +6,12 @@
 #include "base/parallel.h"
 #include "mesh/faces.h"
 #include "mesh/normals.h"
-#include "subdivide/loop.h"
 #include "subdivide/quads/averaged_vertices.h"
 #include "subdivide/quads/fine_quads.h"
 #include "subdivide/quads/quad_cage.h"
 #include "subdivide/quads/rules.h"
-#include "subdivide/smoothing.h"
+#include "subdivide/smoothing/loop.h"
+#include "subdivide/smoothing/smoothing.h"
 
 namespace tessera {
 namespace {

@@ -2,7 +2,7 @@
 
 #include "base/parallel.h"
 #include "mesh/grouping.h"
-#include "subdivide/sharp_rules.h"
+#include "subdivide/smoothing/sharp_rules.h"
 
 #include <algorithm>
 

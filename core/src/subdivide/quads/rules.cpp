@@ -1,7 +1,7 @@
 #include "subdivide/quads/rules.h"
 
 #include "base/parallel.h"
-#include "subdivide/sharp_rules.h"
+#include "subdivide/smoothing/sharp_rules.h"
 #include "subdivide/wide_point.h"
 
 #include <algorithm>

@@ -1,6 +1,6 @@
 #include "formats/smd/qc/tokens.h"
 
-#include "formats/text_reader.h"
+#include "formats/io/text_reader.h"
 
 #include <algorithm>
 

@@ -1,0 +1,82 @@
+#include "planet/patches/patch_cache.h"
+
+#include <algorithm>
+#include <cassert>
+
+namespace tessera::planet {
+
+void PatchCache::beginRound()
+{
+    m_bytes = m_bytesInUse = m_building = 0;
+    std::erase_if(m_entries, [&](const auto& pair) { return !pair.second.ready && pair.second.lastRound < m_round; });
+    ++m_round;
+    for (auto& [tile, entry] : m_entries) {
+        if (!entry.ready && entry.build->finished) {
+            if (const std::exception_ptr failure = entry.build->failure) {
+                m_entries.erase(TerrainTile(tile));
+                std::rethrow_exception(failure);
+            }
+            entry.ready = true;
+            entry.bytes = 0;
+            for (const auto& patch : entry.build->quad)
+                entry.bytes += bytesOf(*patch);
+        }
+        m_bytes += entry.bytes;
+        m_building += entry.ready ? 0 : 1;
+    }
+}
+
+void PatchCache::dropPending()
+{
+    std::erase_if(m_entries, [](const auto& pair) { return !pair.second.ready; });
+}
+
+void PatchCache::keep(const TerrainTile& tile)
+{
+    const auto found = m_entries.find(tile);
+    if (found == m_entries.end())
+        return;
+    found->second.lastRound = m_round;
+    m_bytesInUse += found->second.bytes;
+}
+
+const PatchCache::Quad* PatchCache::find(const TerrainTile& tile) const
+{
+    const auto found = m_entries.find(tile);
+    return found != m_entries.end() && found->second.ready ? &found->second.build->quad : nullptr;
+}
+
+bool PatchCache::request(const std::shared_ptr<const TerrainPatch>& parent, const Post& post)
+{
+    const TerrainTile& tile = parent->tile;
+    assert(!has(tile));
+    Entry entry{std::make_shared<Build>(), m_round, 4 * largestPatchBytes(m_terrain->options)};
+    while (m_bytes + entry.bytes > m_cap) {
+        const auto oldest =
+            std::ranges::min_element(m_entries, {}, [](const auto& pair) { return pair.second.lastRound; });
+        if (oldest == m_entries.end() || oldest->second.lastRound == m_round)
+            return false;
+        m_bytes -= oldest->second.bytes;
+        m_entries.erase(oldest);
+    }
+    m_bytes += entry.bytes;
+    m_bytesInUse += entry.bytes;
+    ++m_building;
+    m_entries.emplace(tile, entry);
+    post([wanted = std::weak_ptr(entry.build), terrain = m_terrain, parent, density = m_density] {
+        const std::shared_ptr<Build> build = wanted.lock();
+        if (!build)
+            return;
+        try {
+            for (int quadrant = 0; quadrant < 4; ++quadrant)
+                build->quad[quadrant] = std::make_shared<const TerrainPatch>(
+                    makePatch(*terrain, childOf(parent->tile, quadrant), density, parent.get()));
+        } catch (...) {
+            build->failure = std::current_exception();
+        }
+        build->finished = true;
+    });
+    return true;
+}
+
+} // namespace tessera::planet

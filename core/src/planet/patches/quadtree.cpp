@@ -1,0 +1,240 @@
+#include "planet/patches/quadtree.h"
+
+#include "base/limits.h"
+#include "base/parallel.h"
+#include "planet/patches/skyline.h"
+
+#include <algorithm>
+#include <cassert>
+#include <utility>
+
+namespace tessera::planet {
+namespace {
+
+/// A node merges only once it would do with this much to spare.
+constexpr double hysteresis = 0.8;
+
+} // namespace
+
+Quadtree::Quadtree(std::shared_ptr<const Terrain> terrain, const PlanetStreamOptions& options)
+    : m_terrain(std::move(terrain)),
+      m_cache(m_terrain, options.textureDensity, options.maxBytes - 6 * largestPatchBytes(m_terrain->options))
+{
+    assert(options.maxBytes > 6 * largestPatchBytes(m_terrain->options));
+    for (int face = 0; face < 6; ++face) {
+        m_roots[face].patch =
+            std::make_shared<const TerrainPatch>(makePatch(*m_terrain, {face}, options.textureDensity));
+        for (int edge = 0; edge < 4; ++edge)
+            m_roots[face].neighbours[edge] = &m_roots[neighbourOf(TerrainTile{face}, edge).face];
+    }
+}
+
+std::vector<Quadtree::Node*> Quadtree::plan(const PlanetCamera& camera)
+{
+    std::vector<Node*> nodes;
+    nodes.reserve(2 * m_leafCount);
+    for (Node& root : m_roots)
+        nodes.push_back(&root);
+    for (std::size_t next = 0; next < nodes.size(); ++next) {
+        Node& node = *nodes[next];
+        const bool finest = m_terrain->options.radius / double(node.patch->tile.resolution) < m_terrain->finestDetail;
+        node.need = finest ? 0 : errorRatio(camera, *node.patch, *m_terrain) / m_relaxation;
+        node.wanted = false;
+        for (int quadrant = 0; node.children && quadrant < 4; ++quadrant)
+            nodes.push_back(&(*node.children)[quadrant]);
+    }
+    if (camera.frustum &&
+        std::ranges::any_of(nodes, [](const Node* node) { return !node->children && node->need > 1; }))
+        easeHiddenLeaves(nodes, camera);
+    for (Node* node : nodes) {
+        if (node->need > (node->children ? hysteresis : 1))
+            want(*node, node->need);
+    }
+    return nodes;
+}
+
+/// Behind a mountain is out of sight too. That only holds splits back: a merge could uncover what had called for it.
+void Quadtree::easeHiddenLeaves(std::span<Node* const> nodes, const PlanetCamera& camera) const
+{
+    std::vector<Node*> inView;
+    std::vector<const TerrainPatch*> patches;
+    for (Node* node : nodes) {
+        if (!node->children && sees(camera, *node->patch, *m_terrain, true)) {
+            inView.push_back(node);
+            patches.push_back(node->patch.get());
+        }
+    }
+    const std::vector<bool> hidden = findHidden(patches, camera.eye, true);
+    for (std::size_t index = 0; index < hidden.size(); ++index)
+        inView[index]->need *= hidden[index] ? unseenShare : 1;
+}
+
+/// Also wants what the split rests on: the parents of the node and of its neighbours.
+void Quadtree::want(Node& node, double need)
+{
+    node.need = std::max(node.need, need);
+    if (std::exchange(node.wanted, true) || !node.parent)
+        return;
+    want(*node.parent, need);
+    for (int edge = 0; edge < 4; ++edge)
+        want(node.neighbours[edge] ? *node.neighbours[edge]->parent : *node.parent->neighbours[edge], need);
+}
+
+bool Quadtree::canSplit(const Node& node)
+{
+    // The neighbours include two siblings, which morph as the node does.
+    return std::ranges::all_of(node.neighbours, [](const Node* other) { return other && other->ownMorph() == 1; });
+}
+
+bool Quadtree::canUnmorph(const Node& node)
+{
+    return std::ranges::none_of(*node.children, [](const Node& child) {
+        return std::ranges::any_of(child.neighbours, [](const Node* other) { return other && other->children; });
+    });
+}
+
+void Quadtree::split(Node& node, const PatchCache::Quad& quad)
+{
+    assert(!node.children && canSplit(node));
+    node.children = std::make_unique<std::array<Node, 4>>();
+    node.morph = 0;
+    for (int quadrant = 0; quadrant < 4; ++quadrant)
+        (*node.children)[quadrant] = {quad[quadrant], &node};
+    const auto link = [](Node& from, Node& to) {
+        for (int edge = 0; edge < 4; ++edge) {
+            if (neighbourOf(from.patch->tile, edge) == to.patch->tile)
+                from.neighbours[edge] = &to;
+        }
+    };
+    for (Node* uncle : {&node, node.neighbours[0], node.neighbours[1], node.neighbours[2], node.neighbours[3]}) {
+        for (int pair = 0; uncle->children && pair < 16; ++pair) {
+            link((*node.children)[pair % 4], (*uncle->children)[pair / 4]);
+            link((*uncle->children)[pair / 4], (*node.children)[pair % 4]);
+        }
+    }
+    m_leafCount += 3;
+    ++m_changes;
+}
+
+void Quadtree::merge(Node& node)
+{
+    assert(node.children && node.morph == 0);
+    for (Node& child : *node.children) {
+        assert(!child.children);
+        for (Node* other : child.neighbours) {
+            if (other)
+                std::ranges::replace(other->neighbours, &child, nullptr);
+        }
+    }
+    node.children.reset();
+    m_leafCount -= 3;
+    ++m_changes;
+}
+
+bool Quadtree::splitOrRequest(std::vector<Node*>& waiting, std::size_t budget, const Post& post)
+{
+    std::ranges::stable_sort(waiting, std::greater(), &Node::need);
+    bool full = false;
+    std::size_t splits = 0;
+    for (Node* node : waiting) {
+        const TerrainTile& tile = node->patch->tile;
+        if (const PatchCache::Quad* quad = m_cache.find(tile); quad && splits < budget && canSplit(*node)) {
+            split(*node, *quad);
+            ++splits;
+        } else if (!m_cache.has(tile) && !full && m_cache.building() < budget) {
+            full = !m_cache.request(node->patch, post);
+        }
+    }
+    return full;
+}
+
+bool Quadtree::advance(const PlanetCamera& camera, float morphStep, std::size_t budget, const Post& post)
+{
+    m_cache.beginRound();
+    std::vector<Node*> waiting;
+    std::vector<Node*> parents;
+    for (Node* node : plan(camera)) {
+        if (node->children || node->wanted) {
+            m_cache.keep(node->patch->tile);
+            (node->children ? parents : waiting).push_back(node);
+        }
+    }
+    // Before the morphs move on, so that a split starts from exactly what was last drawn.
+    const bool full = splitOrRequest(waiting, budget, post);
+
+    bool growing = false;
+    bool shrinking = false;
+    for (Node* node : parents) {
+        growing |= node->wanted && node->morph < 1;
+        shrinking |= !node->wanted;
+        if (node->wanted)
+            node->morph = std::min(node->morph + morphStep, 1.0F);
+        else if (node->morph == 0)
+            merge(*node);
+        else if (canUnmorph(*node))
+            node->morph = std::max(node->morph - morphStep, 0.0F);
+    }
+
+    const bool quiet = waiting.empty() && !growing && !shrinking;
+    if (full && !shrinking && m_cache.building() == 0) {
+        m_relaxation *= 1.15;
+    } else if (quiet && m_relaxation > 1 && m_cache.shareInUse() < 0.5 && camera.eye != m_tightAt) {
+        m_relaxation = std::max(m_relaxation / 1.1, 1.0);
+        return false;
+    }
+    // Trying again from the same place would fill the cache again, for ever.
+    if (full)
+        m_tightAt = camera.eye;
+    return quiet;
+}
+
+void Quadtree::settle(const PlanetCamera& camera, const JobControl& job)
+{
+    m_cache.dropPending();
+    std::vector<std::function<void()>> tasks;
+    while (!advance(camera, 1, 256, [&](std::function<void()> task) { tasks.push_back(std::move(task)); })) {
+        // The end is not known, so this only ever nears it.
+        checkpoint(job, double(m_leafCount) / double(m_leafCount + 600));
+        if (!camera.frustum)
+            requireTrianglesSoFar(double(m_leafCount) * (2 * patchCells - 2) * patchCells,
+                                  m_terrain->options.maxTriangles, "That pixel error");
+        parallelForEach(
+            tasks.size(), withoutProgress(job), [&](std::size_t task) { tasks[task](); }, 1);
+        tasks.clear();
+    }
+}
+
+void Quadtree::forEachPatch(const std::function<void(const TerrainPatch&, float)>& visit) const
+{
+    const auto descend = [&](const auto& self, const Node& node) -> void {
+        visit(*node.patch, node.ownMorph());
+        for (int quadrant = 0; node.children && quadrant < 4; ++quadrant)
+            self(self, (*node.children)[quadrant]);
+    };
+    for (const Node& root : m_roots)
+        descend(descend, root);
+}
+
+std::vector<PlacedPatch> Quadtree::leaves() const
+{
+    std::vector<PlacedPatch> placed;
+    placed.reserve(m_leafCount);
+    const auto visit = [&](const auto& self, const Node& node) -> void {
+        if (node.children) {
+            for (const Node& child : *node.children)
+                self(self, child);
+            return;
+        }
+        PlacedPatch& leaf = placed.emplace_back(
+            PlacedPatch{node.patch, node.ownMorph() < 1 ? node.parent->patch : nullptr, 0, node.ownMorph()});
+        for (int edge = 0; edge < 4; ++edge) {
+            leaf.stitch |= node.neighbours[edge] ? 0 : 1 << edge;
+            leaf.edgeMorph[edge] = node.neighbours[edge] ? std::min(leaf.morph, node.neighbours[edge]->ownMorph()) : 0;
+        }
+    };
+    for (const Node& root : m_roots)
+        visit(visit, root);
+    return placed;
+}
+
+} // namespace tessera::planet

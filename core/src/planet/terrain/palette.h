@@ -1,0 +1,35 @@
+#pragma once
+
+#include "planet/terrain/terrain.h"
+
+namespace tessera::planet {
+
+// Colours here are sRGB, from 0 to 1.
+
+/// For a Paint::depth.
+inline glm::vec3 waterColor(float depth)
+{
+    constexpr glm::vec3 shallow(0.13F, 0.5F, 0.56F);
+    constexpr glm::vec3 deep(0.03F, 0.14F, 0.33F);
+    return glm::mix(shallow, deep, depth);
+}
+
+/// How one point looks.
+struct Paint {
+    /// What it would be if it were dry.
+    glm::vec3 land;
+    /// Above 0 on land or ice, and below on water.
+    float dryness;
+    /// From 0 for shallow water towards 1 for deep.
+    float depth;
+    /// From 0 to 1, where the land is weathered: how uneven it is between the points that are painted.
+    float roughness;
+};
+
+/// `steepness` is the rise over the run. Patterns that points `spacing` radians apart would miss are left out.
+Paint paint(const Terrain& terrain, const glm::dvec3& direction, const Ground& ground, float steepness, double spacing);
+
+/// Of its land or its water, as a vertex has it.
+glm::vec3 linearColor(const Terrain& terrain, const Paint& point);
+
+} // namespace tessera::planet

@@ -1,0 +1,91 @@
+#include "render/planet/sky_drawer.h"
+
+#include <glm/gtc/constants.hpp>
+
+namespace tessera::ui {
+namespace {
+
+constexpr int starCount = 5000;
+
+/// A vertex's x and z are its bearing, and its y runs from −1 at the nadir through 0 at the horizon to 1.
+Mesh makeDome(std::uint32_t around, std::uint32_t below, std::uint32_t above)
+{
+    Mesh dome;
+    for (std::uint32_t ring = 0; ring <= below + above; ++ring) {
+        const float y = (float(ring) - float(below)) / float(ring < below ? below : above);
+        for (std::uint32_t step = 0; step < around; ++step) {
+            const float angle = glm::two_pi<float>() * float(step) / float(around);
+            dome.positions.push_back({std::cos(angle), y, std::sin(angle)});
+            const glm::uvec2 lower = glm::uvec2(step, (step + 1) % around) + ring * around;
+            if (ring < below + above) {
+                dome.triangles.push_back({lower.x, lower.y, lower.y + around});
+                dome.triangles.push_back({lower.x, lower.y + around, lower.x + around});
+            }
+        }
+    }
+    return dome;
+}
+
+/// The axis and the cosine of a cone around the view, wider by more than any of the dome's triangles.
+glm::vec4 coneAround(const PassContext& context)
+{
+    const glm::dvec2 size = context.view.rect.size;
+    const double toCorner = std::atan(std::tan(glm::radians(context.view.camera.fov) / 2) * glm::length(size) / size.y);
+    return {glm::dvec3(0, 0, -1) * glm::dmat3(context.toView), std::cos(toCorner + glm::radians(13.0))};
+}
+
+/// Whether the sky is so bright all over that no star would show.
+bool isBroadDay(const PlanetLight& light)
+{
+    const double distance = glm::length(light.eye);
+    return distance / light.radius - 1 < 0.25 * light.airHeight &&
+           glm::dot(glm::vec3(light.eye / distance), light.sun) > 0.1;
+}
+
+} // namespace
+
+void SkyDrawer::drawClouds(const PassContext& context, const PlanetLight& light, CloudMaps& clouds)
+{
+    if (!m_cloudRings)
+        m_cloudRings.emplace(makeDome(96, 0, 48));
+    const double toLayer = 1 + double(light.clouds.height) - glm::length(light.eye) / light.radius;
+    const float thickness = 0.09F * light.clouds.height;
+    glEnable(GL_BLEND);
+    glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
+    for (const bool veil : {false, true}) {
+        if (veil && std::abs(toLayer) > thickness)
+            return;
+        // No peak reaches the layer, so it is behind all the land from below, and in front of it from above.
+        (veil || toLayer < 0 ? glDisable : glEnable)(GL_DEPTH_TEST);
+        ProgramRecipe recipe{.vertex = "clouds.vert", .fragment = {"clouds.frag"}};
+        recipe.defineIf(veil, "VEIL");
+        const Program& program = useAirAndClouds(context, recipe, light, clouds);
+        program.set("toLayer", float(toLayer));
+        program.set("thickness", thickness);
+        m_cloudRings->draw(context);
+    }
+}
+
+void SkyDrawer::draw(const PassContext& context, const SkyItem& item, CloudMaps& clouds)
+{
+    if (!m_dome)
+        m_dome.emplace(makeDome(192, 12, 56));
+    glDisable(GL_CULL_FACE);
+    glDisable(GL_BLEND); // the dome knows the background, and covers most of the picture
+    useAir(context, {.vertex = "sky.vert", .fragment = {"sky.frag"}}, item.light).set("inView", coneAround(context));
+    m_dome->draw(context);
+    if (!context.frame.transparent && !isBroadDay(item.light)) {
+        const Program& program = useAir(context, {.vertex = "stars.vert", .fragment = {"stars.frag"}}, item.light);
+        program.set("pointSize", 3 * std::max(1.0F, float(context.frame.size.y) / 900));
+        glEnable(GL_PROGRAM_POINT_SIZE);
+        glEnable(GL_BLEND);
+        glBlendFunc(GL_ONE, GL_ONE);
+        glBindVertexArray(m_stars.name());
+        glDrawArrays(GL_POINTS, 0, starCount);
+        ++context.report.drawCalls;
+    }
+    if (item.light.clouds.cover > 0)
+        drawClouds(context, item.light, clouds);
+}
+
+} // namespace tessera::ui

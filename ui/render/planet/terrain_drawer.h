@@ -1,0 +1,53 @@
+#pragma once
+
+#include "render/gl/resource_cache.h"
+#include "render/planet/cover_drawer.h"
+
+namespace tessera::ui {
+
+class TerrainDrawer {
+public:
+    void draw(const PassContext& context, const TerrainItem& item, CloudMaps& clouds);
+    void dropOrphans()
+    {
+        m_vertices.dropOrphans();
+        m_textures.dropOrphans();
+    }
+
+private:
+    struct Vertices {
+        /// Leaves the vertex array bound.
+        explicit Vertices(const GlBuffer& indices);
+
+        GlVertexArray vertexArray;
+        GlBuffer buffer;
+    };
+    /// What all patches use.
+    struct Shared {
+        Shared();
+
+        /// The triangles of each way to stitch, one after another.
+        GlBuffer indices;
+        std::array<std::size_t, 16> firstByte{};
+        GlTexture grain;
+        /// Filled anew for each frame.
+        GlBuffer thinnedIndices;
+        Vertices thinned{thinnedIndices};
+    };
+
+    struct Textures {
+        GlTexture paint;
+        GlTexture horizons;
+    };
+
+    void bindTextures(const std::shared_ptr<const TerrainPatch>& patch, int paintUnit, int horizonsUnit);
+    void setPatch(const Program& program, const TerrainItem& item, const PlacedPatch& placed);
+    void drawWhole(const PlacedPatch& placed);
+
+    std::optional<Shared> m_shared;
+    ResourceCache<Vertices> m_vertices;
+    ResourceCache<Textures> m_textures;
+    std::optional<CoverDrawer> m_cover;
+};
+
+} // namespace tessera::ui

@@ -1,0 +1,249 @@
+#include "widgets/editors/list_editor.h"
+
+#include "base/text.h"
+#include "document/qt_types.h"
+#include "widgets/editors/number_editor.h"
+
+#include <QComboBox>
+#include <QFormLayout>
+#include <QHeaderView>
+#include <QLabel>
+#include <QLineEdit>
+#include <QMainWindow>
+#include <QRegularExpressionValidator>
+#include <QTreeWidget>
+
+#include <algorithm>
+
+namespace tessera::ui {
+namespace {
+
+/// Letters belong to it while it has the focus, so Enter hands that back to the scene.
+QLineEdit* makeLine(const std::function<void(const QString&)>& entered)
+{
+    auto* line = new QLineEdit;
+    QObject::connect(line, &QLineEdit::editingFinished, line, [line, entered] {
+        if (!line->isModified())
+            return;
+        line->setModified(false);
+        entered(line->text());
+    });
+    QObject::connect(line, &QLineEdit::returnPressed, line, [line] {
+        if (const auto* window = qobject_cast<QMainWindow*>(line->window()))
+            window->centralWidget()->setFocus();
+    });
+    return line;
+}
+
+void showUnlessTyping(QLineEdit* line, const QString& text)
+{
+    if (!line->isModified() && line->text() != text)
+        line->setText(text);
+}
+
+Value valueOf(Counts counts)
+{
+    std::ranges::sort(counts, std::greater());
+    counts.erase(std::unique(counts.begin(), counts.end()), counts.end());
+    return counts.empty() ? Value() : Value(counts);
+}
+
+class TickList final : public QTreeWidget {
+public:
+    TickList(const Setting& setting, const EditorSink& sink) : m_setting(setting), m_sink(sink)
+    {
+        setHeaderLabels({toQt(setting.label), tr("Before"), tr("After")});
+        header()->setStretchLastSection(false);
+        header()->setSectionResizeMode(QHeaderView::ResizeToContents);
+        header()->setSectionResizeMode(0, QHeaderView::Stretch);
+        setRootIsDecorated(false);
+        setUniformRowHeights(true);
+        setTextElideMode(Qt::ElideMiddle);
+        setSelectionMode(SingleSelection);
+        setFocusPolicy(Qt::TabFocus);
+        // Queued, since the list may be filled anew in answer.
+        connect(this, &QTreeWidget::itemChanged, this, &TickList::sendTicks, Qt::QueuedConnection);
+    }
+
+    [[nodiscard]] QSize sizeHint() const override { return {100, 9 * fontMetrics().height()}; }
+    [[nodiscard]] QSize minimumSizeHint() const override { return sizeHint(); }
+
+    void present(const std::vector<TickRow>& rows)
+    {
+        if (std::exchange(m_rows, rows) == rows)
+            return;
+        const QSignalBlocker blocker(this);
+        if (std::size_t(topLevelItemCount()) != rows.size())
+            clear();
+        for (int index = 0; index < int(rows.size()); ++index) {
+            QTreeWidgetItem* item = index < topLevelItemCount() ? topLevelItem(index) : new QTreeWidgetItem(this);
+            item->setText(0, toQt(rows[index].label));
+            item->setToolTip(0, plainToolTip(toQt(rows[index].label)));
+            item->setCheckState(0, rows[index].isTicked && !rows[index].isOverruled ? Qt::Checked : Qt::Unchecked);
+            item->setDisabled(rows[index].isOverruled);
+            showCount(item, 1, rows[index].count);
+        }
+        m_counts.clear();
+    }
+
+    void presentCounts(const std::vector<std::uint64_t>& counts)
+    {
+        if (counts.size() != m_rows.size() || std::exchange(m_counts, counts) == counts)
+            return;
+        const QSignalBlocker blocker(this);
+        for (int index = 0; index < int(counts.size()); ++index)
+            showCount(topLevelItem(index), 2, counts[index]);
+    }
+
+private:
+    static void showCount(QTreeWidgetItem* item, int column, std::uint64_t count)
+    {
+        item->setText(column, toQt(groupDigits(double(count))));
+        item->setTextAlignment(column, Qt::AlignRight | Qt::AlignVCenter);
+    }
+
+    void sendTicks()
+    {
+        Patterns unticked;
+        for (int index = 0; index < int(m_rows.size()); ++index) {
+            TickRow& row = m_rows[index];
+            row.isTicked = row.isOverruled ? row.isTicked : topLevelItem(index)->checkState(0) == Qt::Checked;
+            if (!row.isTicked)
+                unticked.push_back(row.pattern);
+        }
+        m_sink.set(m_setting, unticked.empty() ? Value() : Value(unticked), 0);
+    }
+
+    const Setting& m_setting;
+    EditorSink m_sink;
+    std::vector<TickRow> m_rows;
+    std::vector<std::uint64_t> m_counts;
+};
+
+class ChoiceList final : public QWidget {
+public:
+    ChoiceList(const Setting& setting, EditorSink sink)
+        : m_setting(setting), m_sink(std::move(sink)), m_form(new QFormLayout(this))
+    {
+        m_form->setContentsMargins({});
+        m_form->setVerticalSpacing(4);
+    }
+
+    void present(const std::vector<ChoiceRow>& rows)
+    {
+        const auto offersAlike = [](const ChoiceRow& a, const ChoiceRow& b) {
+            return a.name == b.name && a.choices == b.choices;
+        };
+        if (!std::ranges::equal(std::exchange(m_rows, rows), rows, offersAlike))
+            makeBoxes();
+        for (std::size_t row = 0; row < rows.size(); ++row)
+            m_boxes[row]->setCurrentIndex(rows[row].chosen);
+        setHidden(rows.empty());
+    }
+
+private:
+    void makeBoxes()
+    {
+        m_boxes.clear();
+        while (m_form->rowCount() > 0)
+            m_form->removeRow(0);
+        for (const ChoiceRow& row : m_rows) {
+            auto* box = new QComboBox;
+            describeControl(box, m_setting, QString("-%1").arg(m_boxes.size()));
+            box->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+            for (const std::string& choice : row.choices)
+                box->addItem(toQt(singleLine(choice)));
+            // Files' names mostly differ at the end.
+            box->view()->setTextElideMode(Qt::ElideLeft);
+            connect(box, &QComboBox::activated, this, &ChoiceList::sendChoices);
+            auto* label = new QLabel(fontMetrics().elidedText(toQt(singleLine(row.name)), Qt::ElideMiddle, 90));
+            label->setTextFormat(Qt::PlainText);
+            m_form->addRow(label, m_boxes.emplace_back(box));
+        }
+    }
+
+    void sendChoices()
+    {
+        Patterns made;
+        for (std::size_t row = 0; row < m_rows.size(); ++row)
+            made.push_back(m_rows[row].name + "=" + m_rows[row].choices[m_boxes[row]->currentIndex()]);
+        m_sink.set(m_setting, made, 0);
+    }
+
+    const Setting& m_setting;
+    EditorSink m_sink;
+    QFormLayout* m_form;
+    std::vector<ChoiceRow> m_rows;
+    std::vector<QComboBox*> m_boxes;
+};
+
+} // namespace
+
+SettingEditor makeCountsEditor(const Setting& setting, const EditorSink& sink)
+{
+    const auto shown = std::make_shared<Counts>();
+    const auto setLargest = [sink, shown](const Setting& own, const Value& value, int gesture) {
+        Counts counts;
+        if (const double* largest = std::get_if<double>(&value)) {
+            counts.push_back(int(*largest));
+            std::ranges::copy_if(*shown, std::back_inserter(counts),
+                                 [&](int count) { return count < std::min<double>(*largest, shown->front()); });
+        }
+        sink.set(own, valueOf(counts), gesture);
+    };
+    const auto setOthers = [&setting, sink, shown](const QString& text) {
+        Counts counts(shown->begin(), shown->begin() + (shown->empty() ? 0 : 1));
+        for (const QString& number : text.split(QRegularExpression("[, ]"), Qt::SkipEmptyParts))
+            counts.push_back(number.toInt());
+        sink.set(setting, valueOf(counts), 0);
+    };
+    const SettingEditor number = makeNumberEditor(setting, {.set = setLargest});
+    QLineEdit* others = makeLine(setOthers);
+    describeControl(others, setting, "-others");
+    others->setPlaceholderText(QObject::tr("Coarser LODs: N,N"));
+    others->setValidator(
+        new QRegularExpressionValidator(QRegularExpression("([1-9][0-9]{0,8}([, ]+|$)){0,31}"), others));
+
+    const auto show = [shown, others, showLargest = number.show](const Value& value) {
+        *shown = std::holds_alternative<Counts>(value) ? std::get<Counts>(value) : Counts();
+        showLargest(shown->empty() ? Value() : Value(double(shown->front())));
+        showUnlessTyping(others,
+                         shown->size() > 1 ? toQt(formatValue(Counts(shown->begin() + 1, shown->end()))) : QString());
+        others->setEnabled(!shown->empty());
+    };
+    return {inColumn(number.widget, others), show, number.offer};
+}
+
+SettingEditor makePatternEditor(const Setting& setting, const EditorSink& sink)
+{
+    QLineEdit* line = makeLine([&setting, sink](const QString& text) {
+        sink.set(setting, text.isEmpty() ? Value() : Value(Patterns{text.toStdString()}), 0);
+    });
+    describeControl(line, setting);
+    line->setPlaceholderText(QObject::tr("A name, such as *Head*"));
+    return {line, [line](const Value& value) {
+                showUnlessTyping(line, std::holds_alternative<Patterns>(value) ? toQt(formatValue(value)) : QString());
+            }};
+}
+
+SettingEditor makeChoiceListEditor(const Setting& setting, const EditorSink& sink)
+{
+    auto* list = new ChoiceList(setting, sink);
+    describeControl(list, setting);
+    return {list, [](const Value&) {},
+            [list, &setting](const Settings& settings) { list->present(setting.choiceRows(settings)); }};
+}
+
+SettingEditor makeTickListEditor(const Setting& setting, const EditorSink& sink)
+{
+    auto* list = new TickList(setting, sink);
+    describeControl(list, setting);
+    return {list, [](const Value&) {},
+            [list, &setting](const Settings& settings) { list->present(setting.rows(settings)); },
+            [list](const Statistics& statistics) { list->presentCounts(statistics.perPart); },
+            [list](std::optional<std::size_t> part) {
+                list->setCurrentItem(part ? list->topLevelItem(int(*part)) : nullptr);
+            }};
+}
+
+} // namespace tessera::ui
