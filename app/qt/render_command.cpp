@@ -1,6 +1,6 @@
 #include "base/file_set.h"
 #include "document/film.h"
-#include "document/shoot.h"
+#include "document/scene_recorder.h"
 #include "qt/chosen_scene.h"
 #include "qt/commands.h"
 #include "qt/drawing_context.h"
@@ -134,16 +134,16 @@ void reportFrame(const ui::Frame& frame, Report& report)
     }
 }
 
-WriteReport renderPicture(ui::Shoot& shoot, const Arguments& arguments, const std::string& output, Camera& camera,
-                          Report& report)
+WriteReport renderPicture(ui::SceneRecorder& recorder, const Arguments& arguments, const std::string& output,
+                          Camera& camera, Report& report)
 {
     const auto frames = int(arguments.get("frames", 1.0));
     ui::Frame frame;
     ui::Image picture;
     for (int index = 0; index < frames; ++index) {
         const auto began = std::chrono::steady_clock::now();
-        shoot.play(index > 0 ? 1.0 / 60 : 0);
-        frame = shoot.frame();
+        recorder.play(index > 0 ? 1.0 / 60 : 0);
+        frame = recorder.frame();
         camera.draw(frame, index + 1 == frames ? &picture : nullptr, began);
     }
     camera.reportMedianTime();
@@ -157,8 +157,8 @@ WriteReport renderPicture(ui::Shoot& shoot, const Arguments& arguments, const st
                         [&] { return ui::savePicture(frame, output, replacingRules(arguments, report), capture); });
 }
 
-WriteReport renderClip(ui::Shoot& shoot, const Arguments& arguments, const std::string& output, Camera& camera,
-                       Report& report)
+WriteReport renderClip(ui::SceneRecorder& recorder, const Arguments& arguments, const std::string& output,
+                       Camera& camera, Report& report)
 {
     const ui::ClipOptions options{
         .seconds = arguments.has("duration") ? std::optional(arguments.get<double>("duration")) : std::nullopt,
@@ -172,9 +172,9 @@ WriteReport renderClip(ui::Shoot& shoot, const Arguments& arguments, const std::
         return camera.capture(frame);
     };
     WriteReport written =
-        shoot.record(options, output, replacingRules(arguments, report), capture, job.phase("Recording"));
+        recorder.record(options, output, replacingRules(arguments, report), capture, job.phase("Recording"));
     camera.reportMedianTime();
-    reportFrame(shoot.frame(), report);
+    reportFrame(recorder.frame(), report);
     report.fields["frames"] = frames;
     report.lines.push_back(fmt::format("{} frames, {:.3g} s", frames, frames / options.frameRate));
     report.countsFiles = true;
@@ -208,15 +208,15 @@ bool runRender(const Words& allWords, Report& report)
 
     const double start = arguments->get<double>("time");
     const ui::FrameInput input{size, arguments->has("time") ? start * settings->speed : saved.clock};
-    ui::Shoot shoot(type, *settings, limitsFrom(*arguments), input, arguments->get<bool>("transparent"));
+    ui::SceneRecorder recorder(type, *settings, limitsFrom(*arguments), input, arguments->get<bool>("transparent"));
     Camera camera(report);
     report.timed("compute", [&] {
-        shoot.frame();
-        shoot.skip(start);
-        shoot.frame();
+        recorder.frame();
+        recorder.skip(start);
+        recorder.frame();
     });
     const WriteReport written =
-        (ui::isClipName(output) ? renderClip : renderPicture)(shoot, *arguments, output, camera, report);
+        (ui::isClipName(output) ? renderClip : renderPicture)(recorder, *arguments, output, camera, report);
     report.files.assign(written.files.begin(), written.files.end());
     report.warnings.insert(report.warnings.end(), written.warnings.begin(), written.warnings.end());
     return true;

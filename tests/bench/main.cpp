@@ -41,15 +41,15 @@ public:
     std::map<std::string, double> milliseconds;
 };
 
-struct Verdict {
+struct TriangleError {
     bool allAgree = true;
     /// A pattern for the contests that missed their targets.
     std::string missed;
 };
 
-Verdict printRatios(std::map<std::string, double>& milliseconds)
+TriangleError printRatios(std::map<std::string, double>& milliseconds)
 {
-    Verdict verdict;
+    TriangleError triangleError;
     fmt::print("\n| Work | Against | Tessera, ms | Other, ms | Ratio | Target |\n|---|---|---|---|---|---|\n");
     for (const Contest& contest : contests) {
         const double ours = milliseconds[contest.name + "/tessera"];
@@ -58,14 +58,14 @@ Verdict printRatios(std::map<std::string, double>& milliseconds)
             continue;
         const bool agree = !contest.agree || contest.agree(contest.ours().get(), contest.peer().get());
         const bool misses = peers / ours < contest.target;
-        verdict.allAgree = verdict.allAgree && agree;
+        triangleError.allAgree = triangleError.allAgree && agree;
         if (misses)
-            verdict.missed += fmt::format("{}^{}/", verdict.missed.empty() ? "" : "|", contest.name);
+            triangleError.missed += fmt::format("{}^{}/", triangleError.missed.empty() ? "" : "|", contest.name);
         fmt::print("| {} | {} | {:.1f} | {:.1f} | {:.2f} | {}{}{} |\n", contest.name, contest.against, ours, peers,
                    peers / ours, contest.target > 0 ? fmt::format("{:.3g}", contest.target) : "",
                    misses ? ", missed" : "", agree ? "" : " RESULTS DIFFER");
     }
-    return verdict;
+    return triangleError;
 }
 
 /// A shared machine has slow moments, so a miss counts only if it happens three times running.
@@ -75,10 +75,10 @@ bool runContests()
     for (int attempt = 0; attempt < 3; ++attempt) {
         MedianReporter reporter;
         benchmark::RunSpecifiedBenchmarks(&reporter, pattern);
-        const Verdict verdict = printRatios(reporter.milliseconds);
-        if (!verdict.allAgree || verdict.missed.empty())
-            return verdict.allAgree;
-        pattern = verdict.missed;
+        const TriangleError triangleError = printRatios(reporter.milliseconds);
+        if (!triangleError.allAgree || triangleError.missed.empty())
+            return triangleError.allAgree;
+        pattern = triangleError.missed;
     }
     fmt::print("\nThe targets marked above were missed three times running.\n");
     return false;

@@ -1,4 +1,4 @@
-#include "document/shoot.h"
+#include "document/scene_recorder.h"
 #include "support/check.h"
 #include "support/command_line.h"
 #include "support/offscreen_scene.h"
@@ -104,7 +104,7 @@ private slots:
             const QString old = QString(name).replace(QString("%d"), QString("0"));
             sandbox.write(old, "as it was");
             const ui::SceneType& type = ui::sceneTypes()[0];
-            ui::Shoot shoot(type, *type.makeSettings(), {}, {.size = {16, 16}}, false);
+            ui::SceneRecorder recorder(type, *type.makeSettings(), {}, {.size = {16, 16}}, false);
             std::stop_source stop;
             int frames = 0;
             const auto capture = [&](const ui::Frame&) {
@@ -112,8 +112,8 @@ private slots:
                     stop.request_stop();
                 return ui::Image{.size = {16, 16}, .pixels = Buffer<glm::u8vec4>(256, glm::u8vec4(255))};
             };
-            QVERIFY_THROWS_EXCEPTION(
-                Cancelled, shoot.record({}, sandbox.path(name).toStdString(), {}, capture, {.stop = stop.get_token()}));
+            QVERIFY_THROWS_EXCEPTION(Cancelled, recorder.record({}, sandbox.path(name).toStdString(), {}, capture,
+                                                                {.stop = stop.get_token()}));
             QCOMPARE(sandbox.files(), QStringList(old));
             QCOMPARE(sandbox.read(old), "as it was");
         }

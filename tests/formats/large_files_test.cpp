@@ -40,7 +40,7 @@ class LargeFilesTest : public QObject {
     /// A piece then ends `offset` bytes after the end of `head`, give or take one line's end.
     static std::string withCutAt(const std::string& head, const std::string& body, std::size_t offset)
     {
-        return head + std::string(bytesInAPiece - offset, ' ') + "\n" + body;
+        return head + std::string(bytesInAChunk - offset, ' ') + "\n" + body;
     }
 
     /// A strip whose vertices lie anywhere, and follow up to `places` bones with weights that often tie.

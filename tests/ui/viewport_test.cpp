@@ -69,7 +69,7 @@ private slots:
             QTest::qWait(50);
             QVERIFY(driver.settle());
             ui::Image apart = viewport.renderThread()->capture(
-                driver.window.runner().prepareShoot(viewport.deviceSize())({})->frame());
+                driver.window.runner().prepareRecorder(viewport.deviceSize())({})->frame());
             QCOMPARE(differingPixels(viewport.screenshot(), ui::wrapOpaque(apart), 1), 0);
         }
     }

@@ -21,14 +21,14 @@ void SceneRunner::setClock(double seconds)
     emit clockChanged();
 }
 
-std::function<std::unique_ptr<Shoot>(const JobControl&)> SceneRunner::prepareShoot(const glm::ivec2& size,
-                                                                                   bool transparent) const
+std::function<std::unique_ptr<SceneRecorder>(const JobControl&)> SceneRunner::prepareRecorder(const glm::ivec2& size,
+                                                                                              bool transparent) const
 {
     return [settings = m_document.snapshot(), index = m_document.sceneIndex(), limits = m_jobContext,
             input = FrameInput{size, clock()}, transparent](const JobControl& job) {
-        return std::make_unique<Shoot>(sceneTypes()[index], *settings,
-                                       JobContext{nullptr, limits.threads, limits.maxTriangles, job.stop}, input,
-                                       transparent);
+        return std::make_unique<SceneRecorder>(sceneTypes()[index], *settings,
+                                               JobContext{nullptr, limits.threads, limits.maxTriangles, job.stop},
+                                               input, transparent);
     };
 }
 

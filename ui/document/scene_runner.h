@@ -1,7 +1,7 @@
 #pragma once
 
 #include "document/document.h"
-#include "document/shoot.h"
+#include "document/scene_recorder.h"
 
 #include <QElapsedTimer>
 
@@ -25,8 +25,8 @@ public:
     Frame nextFrame(const glm::ivec2& size, double lastMilliseconds);
 
     /// Work that sets this moment up at any size, on any thread, as `tessera render` would.
-    [[nodiscard]] std::function<std::unique_ptr<Shoot>(const JobControl&)> prepareShoot(const glm::ivec2& size,
-                                                                                        bool transparent = false) const;
+    [[nodiscard]] std::function<std::unique_ptr<SceneRecorder>(const JobControl&)>
+    prepareRecorder(const glm::ivec2& size, bool transparent = false) const;
 
     /// Moves the camera on if it is on a tour. That changes the settings, so call it between frames.
     void advance();

@@ -9,8 +9,8 @@
 
 namespace tessera {
 
-/// Calls body(begin, end) on every `grain`-sized piece of [0, count), reporting progress and honouring stop.
-/// The pieces are the same for any thread count, so begin / grain can index per-piece results.
+/// Calls body(begin, end) on every `grain`-sized chunk of [0, count), reporting progress and honouring stop.
+/// The chunks are the same for any thread count, so begin / grain can index per-chunk results.
 void parallelFor(std::size_t count, std::size_t grain, const JobControl& job,
                  const std::function<void(std::size_t, std::size_t)>& body);
 
@@ -24,7 +24,7 @@ void parallelForEach(std::size_t count, const JobControl& job, const Body& body,
     });
 }
 
-constexpr std::size_t pieceCount(std::size_t count, std::size_t grain)
+constexpr std::size_t chunkCount(std::size_t count, std::size_t grain)
 {
     return (count + grain - 1) / grain;
 }
@@ -38,23 +38,23 @@ JobControl withoutProgress(const JobControl& job);
 /// Reports progress from sequential code. Throws Cancelled if stop was requested.
 void checkpoint(const JobControl& job, double fraction);
 
-/// For files, which are parsed or printed in pieces but must be gone through in order. Calls make(piece, slot) in
-/// parallel, and then take(piece, slot) for one piece after another, while later ones are being made. Slots are used
-/// again. It ends early if `take` returns false. If `make` throws, its piece is taken first, so that a fault is met
+/// For files, which are parsed or printed in chunks but must be gone through in order. Calls make(chunk, slot) in
+/// parallel, and then take(chunk, slot) for one chunk after another, while later ones are being made. Slots are used
+/// again. It ends early if `take` returns false. If `make` throws, its chunk is taken first, so that a fault is met
 /// where one thread would meet it. Progress is left to `take`.
 template <class Slot, class Make, class Take>
-void parallelInOrder(std::size_t pieces, const JobControl& job, const Make& make, const Take& take)
+void parallelInOrder(std::size_t chunks, const JobControl& job, const Make& make, const Take& take)
 {
     constexpr std::size_t widestWave = 16;
     struct alignas(64) Entry {
         Slot slot;
         std::exception_ptr failure;
     };
-    std::vector<Entry> ring(std::min(pieces, 2 * widestWave));
-    const auto makePiece = [&](std::size_t piece) {
-        Entry& entry = ring[piece % ring.size()];
+    std::vector<Entry> ring(std::min(chunks, 2 * widestWave));
+    const auto makeChunk = [&](std::size_t chunk) {
+        Entry& entry = ring[chunk % ring.size()];
         try {
-            make(piece, entry.slot);
+            make(chunk, entry.slot);
         } catch (...) {
             entry.failure = std::current_exception();
         }
@@ -64,19 +64,19 @@ void parallelInOrder(std::size_t pieces, const JobControl& job, const Make& make
         while (taken < end) {
             Entry& entry = ring[taken % ring.size()];
             if (!take(taken, entry.slot))
-                taken = pieces;
+                taken = chunks;
             else if (entry.failure)
                 std::rethrow_exception(entry.failure);
             else
                 ++taken;
         }
     };
-    const auto hasEnded = [&] { return taken == pieces; };
+    const auto hasEnded = [&] { return taken == chunks; };
     // Waves start narrow, so that little is wasted if it ends early.
     for (std::size_t made = 0; !hasEnded();) {
-        const std::size_t wave = std::min({pieces - made, made + 1, widestWave});
-        const auto runTask = [&](std::size_t task) { task == 0 ? takeUpTo(made) : makePiece(made + task - 1); };
-        parallelForEach(1 + wave, pieces > 1 ? withoutProgress(job) : JobControl{.stop = job.stop, .threads = 1},
+        const std::size_t wave = std::min({chunks - made, made + 1, widestWave});
+        const auto runTask = [&](std::size_t task) { task == 0 ? takeUpTo(made) : makeChunk(made + task - 1); };
+        parallelForEach(1 + wave, chunks > 1 ? withoutProgress(job) : JobControl{.stop = job.stop, .threads = 1},
                         runTask, 1);
         made += wave;
     }

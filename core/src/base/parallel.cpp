@@ -17,14 +17,14 @@ namespace {
 #ifdef __SANITIZE_THREAD__
 // The packaged oneTBB hides its synchronisation from ThreadSanitizer, which would then report races everywhere.
 template <class Run>
-void runOnThreads(std::size_t pieces, int threads, const Run& run)
+void runOnThreads(std::size_t chunks, int threads, const Run& run)
 {
     std::atomic<std::size_t> next = 0;
     std::vector<std::future<void>> workers(std::size_t(threads > 0 ? threads : 3));
     for (std::future<void>& worker : workers) {
         worker = std::async(std::launch::async, [&] {
-            for (std::size_t piece = next++; piece < pieces; piece = next++)
-                run(piece);
+            for (std::size_t chunk = next++; chunk < chunks; chunk = next++)
+                run(chunk);
         });
     }
     for (std::future<void>& worker : workers)
@@ -32,9 +32,9 @@ void runOnThreads(std::size_t pieces, int threads, const Run& run)
 }
 #else
 template <class Run>
-void runOnThreads(std::size_t pieces, int threads, const Run& run)
+void runOnThreads(std::size_t chunks, int threads, const Run& run)
 {
-    const auto runAll = [&] { tbb::parallel_for(std::size_t{0}, pieces, run); };
+    const auto runAll = [&] { tbb::parallel_for(std::size_t{0}, chunks, run); };
     if (threads > 1 && threads < tbb::this_task_arena::max_concurrency())
         tbb::task_arena(threads).execute(runAll);
     else
@@ -48,24 +48,24 @@ void parallelFor(std::size_t count, std::size_t grain, const JobControl& job,
                  const std::function<void(std::size_t, std::size_t)>& body)
 {
     assert(grain > 0);
-    const std::size_t pieces = pieceCount(count, grain);
+    const std::size_t chunks = chunkCount(count, grain);
     std::mutex progressMutex;
     std::size_t done = 0;
-    const auto runPiece = [&](std::size_t piece) {
+    const auto runChunk = [&](std::size_t chunk) {
         if (job.stop.stop_requested())
             throw Cancelled();
-        body(piece * grain, std::min(count, (piece + 1) * grain));
+        body(chunk * grain, std::min(count, (chunk + 1) * grain));
         if (job.progress) {
             const std::lock_guard lock(progressMutex);
-            job.progress(double(++done) / double(pieces));
+            job.progress(double(++done) / double(chunks));
         }
     };
 
-    if (pieces <= 1 || job.threads == 1) {
-        for (std::size_t piece = 0; piece < pieces; ++piece)
-            runPiece(piece);
+    if (chunks <= 1 || job.threads == 1) {
+        for (std::size_t chunk = 0; chunk < chunks; ++chunk)
+            runChunk(chunk);
     } else {
-        runOnThreads(pieces, job.threads, runPiece);
+        runOnThreads(chunks, job.threads, runChunk);
     }
 }
 

@@ -109,7 +109,7 @@ FlattenedModel::FlattenedModel(const Model& model, const Options& options, const
 void warnIfUnprintable(const FlattenedModel& flattened, Output& output)
 {
     SolidSum sum;
-    for (const FlattenedModel::Piece& piece : flattened.pieces)
+    for (const FlattenedModel::PlacedMesh& piece : flattened.pieces)
         sum.add(*piece.mesh, output.sideJob());
     if (!sum.solid().isClosed)
         output.advise(
@@ -121,8 +121,8 @@ void warnIfUnprintable(const FlattenedModel& flattened, Output& output)
 
 bool anyHas(const FlattenedModel& flattened, std::string_view name)
 {
-    return std::ranges::any_of(flattened.pieces,
-                               [&](const FlattenedModel::Piece& piece) { return piece.mesh->find(name) != nullptr; });
+    return std::ranges::any_of(
+        flattened.pieces, [&](const FlattenedModel::PlacedMesh& piece) { return piece.mesh->find(name) != nullptr; });
 }
 
 } // namespace tessera

@@ -16,7 +16,7 @@ class Output;
 /// The meshes that a model shows, in the world, at rest, for formats that have no nodes. It refers to the model.
 class FlattenedModel {
 public:
-    struct Piece {
+    struct PlacedMesh {
         const Mesh* mesh;
         int material;
         /// Pieces of one placement are adjacent and share this.
@@ -43,7 +43,7 @@ public:
 
     FlattenedModel(const Model& model, const Options& options, const JobControl& job);
 
-    std::vector<Piece> pieces;
+    std::vector<PlacedMesh> pieces;
     MeshCounts counts;
 
 private:

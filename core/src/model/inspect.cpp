@@ -59,7 +59,7 @@ double longestEdge(const Model& model)
     for (const MeshGroup& group : findMeshGroups(model)) {
         for (const Mesh* mesh : group.meshes) {
             constexpr std::size_t grain = 65536;
-            std::vector<double> squares(pieceCount(mesh->triangles.size(), grain));
+            std::vector<double> squares(chunkCount(mesh->triangles.size(), grain));
             parallelFor(mesh->triangles.size(), grain, {}, [&](std::size_t begin, std::size_t end) {
                 squares[begin / grain] = largestSquare(*mesh, begin, end, group.scale);
             });

@@ -40,7 +40,7 @@ void SolidSum::add(const Mesh& mesh, const JobControl& job)
     parallelForEach(hashes.size(), withoutProgress(job),
                     [&](std::size_t vertex) { hashes[vertex] = mixHash(hashOf(mesh.positions[vertex]), 1); });
     constexpr std::size_t grain = 65536;
-    std::vector<SolidSum> parts(pieceCount(mesh.triangles.size(), grain));
+    std::vector<SolidSum> parts(chunkCount(mesh.triangles.size(), grain));
     parallelFor(mesh.triangles.size(), grain, job, [&](std::size_t begin, std::size_t end) {
         parts[begin / grain].m_apex = m_apex;
         parts[begin / grain].addTriangles(mesh.positions, hashes,

@@ -1,7 +1,7 @@
 #include "occlusion/darkness.h"
 
 #include "base/parallel.h"
-#include "occlusion/sites.h"
+#include "occlusion/sample_points.h"
 
 #include <algorithm>
 #include <numbers>
@@ -10,27 +10,28 @@ namespace tessera {
 namespace {
 
 /// Evenly by area.
-std::vector<Site> scatterSites(const Stage& stage, int count)
+std::vector<SamplePoint> scatterSamples(const PosedScene& posedScene, int count)
 {
     double total = 0;
-    for (std::uint32_t triangle = 0; triangle < stage.triangles.size(); ++triangle)
-        total += stage.areaOf(triangle);
-    std::vector<Site> sites;
+    for (std::uint32_t triangle = 0; triangle < posedScene.triangles.size(); ++triangle)
+        total += posedScene.areaOf(triangle);
+    std::vector<SamplePoint> samplePoints;
     double passed = 0;
-    for (std::uint32_t triangle = 0; triangle < stage.triangles.size(); ++triangle) {
-        passed += stage.areaOf(triangle);
-        while ((double(sites.size()) + 0.5) * total < passed * count) {
-            glm::vec2 at = glm::fract(double(sites.size() + 1) * glm::dvec2(std::numbers::phi, std::numbers::sqrt2));
+    for (std::uint32_t triangle = 0; triangle < posedScene.triangles.size(); ++triangle) {
+        passed += posedScene.areaOf(triangle);
+        while ((double(samplePoints.size()) + 0.5) * total < passed * count) {
+            glm::vec2 at =
+                glm::fract(double(samplePoints.size() + 1) * glm::dvec2(std::numbers::phi, std::numbers::sqrt2));
             at = at.x + at.y > 1 ? 1.0F - at : at;
-            sites.push_back({triangle, {1 - at.x - at.y, at.x, at.y}});
+            samplePoints.push_back({triangle, {1 - at.x - at.y, at.x, at.y}});
         }
     }
-    return sites;
+    return samplePoints;
 }
 
 } // namespace
 
-std::optional<double> distanceAgainstDarkness(const Stage& stage, const JobControl& job)
+std::optional<double> distanceAgainstDarkness(const PosedScene& posedScene, const JobControl& job)
 {
     constexpr int rays = 16;
     // A space that is narrower than this is the inside of a part, and no room.
@@ -38,31 +39,31 @@ std::optional<double> distanceAgainstDarkness(const Stage& stage, const JobContr
     // The outsides of a room's walls are nearly half of its surface.
     constexpr double darkShare = 0.4;
 
-    const std::vector<Site> sites = scatterSites(stage, 256);
-    std::vector<std::vector<float>> paths(sites.size());
-    const auto probe = [&](std::size_t site) {
-        paths[site] = freePaths(stage, sites[site], rays, std::uint32_t(site));
-        std::ranges::sort(paths[site]);
+    const std::vector<SamplePoint> samplePoints = scatterSamples(posedScene, 256);
+    std::vector<std::vector<float>> paths(samplePoints.size());
+    const auto probe = [&](std::size_t samplePoint) {
+        paths[samplePoint] = freePaths(posedScene, samplePoints[samplePoint], rays, std::uint32_t(samplePoint));
+        std::ranges::sort(paths[samplePoint]);
     };
-    parallelForEach(sites.size(), withoutProgress(job), probe, 32);
+    parallelForEach(samplePoints.size(), withoutProgress(job), probe, 32);
 
     int roomy = 0;
     int dark = 0;
     std::vector<float> inTheDark;
-    for (const std::vector<float>& ofSite : paths) {
-        if (ofSite[3 * rays / 4] < leastRoom)
+    for (const std::vector<float>& ofSample : paths) {
+        if (ofSample[3 * rays / 4] < leastRoom)
             continue;
         ++roomy;
-        if (std::isfinite(ofSite[rays - 2])) {
+        if (std::isfinite(ofSample[rays - 2])) {
             ++dark;
-            inTheDark.insert(inTheDark.end(), ofSite.begin(), ofSite.end());
+            inTheDark.insert(inTheDark.end(), ofSample.begin(), ofSample.end());
         }
     }
     if (dark == 0 || dark < darkShare * roomy)
         return std::nullopt;
     // Four rays in five then reach the sky.
     std::ranges::sort(inTheDark);
-    return std::max(inTheDark[inTheDark.size() / 5], leastRoom / 4) / stage.scale;
+    return std::max(inTheDark[inTheDark.size() / 5], leastRoom / 4) / posedScene.scale;
 }
 
 } // namespace tessera

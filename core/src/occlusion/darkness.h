@@ -1,10 +1,10 @@
 #pragma once
 
-#include "occlusion/stage.h"
+#include "occlusion/posed_scene.h"
 
 namespace tessera {
 
 /// If much of the surface is shut in, as in a room: a distance that lights it, in the model's units.
-std::optional<double> distanceAgainstDarkness(const Stage& stage, const JobControl& job);
+std::optional<double> distanceAgainstDarkness(const PosedScene& posedScene, const JobControl& job);
 
 } // namespace tessera

@@ -11,21 +11,21 @@
 namespace tessera {
 namespace {
 
-using Members = std::vector<const Cast::Member*>;
+using Members = std::vector<const BakeSet::Member*>;
 
-const Material& materialOf(const Model& model, const Cast::Member& member)
+const Material& materialOf(const Model& model, const BakeSet::Member& member)
 {
     static const Material plain;
     return member.primitive->material < 0 ? plain : model.materials[member.primitive->material];
 }
 
-/// Materials that share a base image share its layout, and so they share an occlusion image.
-std::vector<Members> groupByImage(const Cast& cast)
+/// Materials that share a base image share its mapping, and so they share an occlusion image.
+std::vector<Members> groupByImage(const BakeSet& bakeSet)
 {
     std::map<std::pair<int, int>, std::size_t> numbers;
     std::vector<Members> groups;
-    for (const Cast::Member& member : cast.members) {
-        const Material& material = materialOf(cast.model, member);
+    for (const BakeSet::Member& member : bakeSet.members) {
+        const Material& material = materialOf(bakeSet.model, member);
         if (texCoordsOf(member.primitive->mesh, material.texCoordSet).empty())
             continue;
         const std::pair key(material.image, material.image < 0 ? member.primitive->material : -1);
@@ -38,34 +38,34 @@ std::vector<Members> groupByImage(const Cast& cast)
 }
 
 /// Without a set, as the base images are laid on. Nothing if a mesh lacks the set.
-std::optional<Layout> layOut(const Model& model, const Members& members, std::optional<int> set)
+std::optional<ImageMapping> layOut(const Model& model, const Members& members, std::optional<int> set)
 {
-    Layout layout;
-    for (const Cast::Member* member : members) {
+    ImageMapping imageMapping;
+    for (const BakeSet::Member* member : members) {
         const Material& material = materialOf(model, *member);
         const auto texCoords = texCoordsOf(member->primitive->mesh, set.value_or(material.texCoordSet));
         if (texCoords.empty())
             return std::nullopt;
-        layout.sheets.push_back(
-            set ? Layout::Sheet{member, texCoords}
-                : Layout::Sheet{member, texCoords, material.uvTransform, material.wrapU, material.wrapV});
+        imageMapping.sheets.push_back(
+            set ? ImageMapping::Sheet{member, texCoords}
+                : ImageMapping::Sheet{member, texCoords, material.uvTransform, material.wrapU, material.wrapV});
     }
-    return layout;
+    return imageMapping;
 }
 
 /// A set that is made for light maps, if there is one that overlaps clearly less than the base image does.
-std::optional<int> chooseTexCoordSet(const Stage& stage, const Members& members, const JobControl& job)
+std::optional<int> chooseTexCoordSet(const PosedScene& posedScene, const Members& members, const JobControl& job)
 {
-    const Model& model = stage.cast.model;
-    const auto overlapOf = [&](const Layout& layout) {
+    const Model& model = posedScene.bakeSet.model;
+    const auto overlapOf = [&](const ImageMapping& imageMapping) {
         constexpr int trialSize = 256;
-        return forEachTexel(stage, layout, trialSize, job, [](const TexelSite&, double) {});
+        return forEachTexel(posedScene, imageMapping, trialSize, job, [](const TexelSample&, double) {});
     };
     constexpr double clearly = 0.05;
     std::optional<int> best;
     double least = overlapOf(*layOut(model, members, std::nullopt));
-    for (int set = 0; const auto layout = layOut(model, members, set); ++set) {
-        if (const double overlap = overlapOf(*layout); overlap < least - clearly) {
+    for (int set = 0; const auto imageMapping = layOut(model, members, set); ++set) {
+        if (const double overlap = overlapOf(*imageMapping); overlap < least - clearly) {
             least = overlap;
             best = set;
         }
@@ -74,18 +74,19 @@ std::optional<int> chooseTexCoordSet(const Stage& stage, const Members& members,
 }
 
 /// Collects the visible samples of an image.
-class Canvas {
+class TexelAccumulator {
 public:
-    Canvas(const Stage& stage, int size) : m_stage(stage), m_size(size), m_sums(std::size_t(size) * size, glm::vec2(0))
+    TexelAccumulator(const PosedScene& posedScene, int size)
+        : m_posedScene(posedScene), m_size(size), m_sums(std::size_t(size) * size, glm::vec2(0))
     {
     }
 
-    void add(const TexelSite& texel, double done, const JobControl& job)
+    void add(const TexelSample& texel, double done, const JobControl& job)
     {
         constexpr std::size_t batchSize = 1 << 14;
-        m_sites.push_back(texel.site);
+        m_samplePoints.push_back(texel.samplePoint);
         m_texels.push_back(texel);
-        if (m_sites.size() < batchSize)
+        if (m_samplePoints.size() < batchSize)
             return;
         traceBatch(withoutProgress(job));
         checkpoint(job, done);
@@ -112,17 +113,18 @@ private:
     /// The filter takes a texel's rays and its neighbours' together, which makes up the number asked for.
     void traceBatch(const JobControl& job)
     {
-        const int rays = std::max(1, m_stage.cast.options.rays / 4);
-        std::vector<Exposure> exposures(m_sites.size());
-        parallelFor(m_sites.size(), 64, job, [&](std::size_t begin, std::size_t end) {
-            expose(m_stage, std::span(m_sites).subspan(begin, end - begin), rays, m_texels[begin].texel,
+        const int rays = std::max(1, m_posedScene.bakeSet.options.rays / 4);
+        std::vector<Exposure> exposures(m_samplePoints.size());
+        parallelFor(m_samplePoints.size(), 64, job, [&](std::size_t begin, std::size_t end) {
+            expose(m_posedScene, std::span(m_samplePoints).subspan(begin, end - begin), rays, m_texels[begin].texel,
                    std::span(exposures).subspan(begin));
         });
-        for (std::size_t site = 0; site < m_sites.size(); ++site) {
-            if (!exposures[site].isBuried)
-                m_sums[m_texels[site].texel] += glm::vec2(exposures[site].open, 1) * m_texels[site].area;
+        for (std::size_t samplePoint = 0; samplePoint < m_samplePoints.size(); ++samplePoint) {
+            if (!exposures[samplePoint].isBuried)
+                m_sums[m_texels[samplePoint].texel] +=
+                    glm::vec2(exposures[samplePoint].open, 1) * m_texels[samplePoint].area;
         }
-        m_sites.clear();
+        m_samplePoints.clear();
         m_texels.clear();
     }
 
@@ -168,12 +170,12 @@ private:
         }
     }
 
-    const Stage& m_stage;
+    const PosedScene& m_posedScene;
     int m_size;
     /// For each texel: the open area and the whole.
     Buffer<glm::vec2> m_sums;
-    std::vector<Site> m_sites;
-    std::vector<TexelSite> m_texels;
+    std::vector<SamplePoint> m_samplePoints;
+    std::vector<TexelSample> m_texels;
 };
 
 std::string describeOverlap(const Model& model, const Members& members, double share)
@@ -186,26 +188,26 @@ std::string describeOverlap(const Model& model, const Members& members, double s
 
 } // namespace
 
-void bakeImages(const Stage& stage, Occlusion& occlusion, const JobControl& job)
+void bakeImages(const PosedScene& posedScene, Occlusion& occlusion, const JobControl& job)
 {
     constexpr double noticeableOverlap = 0.02;
-    const Cast& cast = stage.cast;
-    const int size = *cast.options.textureSize;
-    const std::vector<Members> groups = groupByImage(cast);
+    const BakeSet& bakeSet = posedScene.bakeSet;
+    const int size = *bakeSet.options.textureSize;
+    const std::vector<Members> groups = groupByImage(bakeSet);
     for (std::size_t group = 0; group < groups.size(); ++group) {
         const JobControl part =
             subJob(job, double(group) / double(groups.size()), double(group + 1) / double(groups.size()));
         const Members& members = groups[group];
-        const auto set = cast.options.followsBaseImage ? std::nullopt : chooseTexCoordSet(stage, members, part);
-        Canvas canvas(stage, size);
+        const auto set = bakeSet.options.followsBaseImage ? std::nullopt : chooseTexCoordSet(posedScene, members, part);
+        TexelAccumulator accumulator(posedScene, size);
         const double overlap =
-            forEachTexel(stage, *layOut(cast.model, members, set), size, part,
-                         [&](const TexelSite& texel, double done) { canvas.add(texel, done, part); });
+            forEachTexel(posedScene, *layOut(bakeSet.model, members, set), size, part,
+                         [&](const TexelSample& texel, double done) { accumulator.add(texel, done, part); });
         if (overlap > noticeableOverlap)
-            occlusion.warnings.push_back(describeOverlap(cast.model, members, overlap));
-        for (const Cast::Member* member : members)
+            occlusion.warnings.push_back(describeOverlap(bakeSet.model, members, overlap));
+        for (const BakeSet::Member* member : members)
             occlusion.primitives[member->number].image = int(occlusion.images.size());
-        occlusion.images.push_back({size, canvas.develop(withoutProgress(part)), set});
+        occlusion.images.push_back({size, accumulator.develop(withoutProgress(part)), set});
     }
 }
 

@@ -1,10 +1,10 @@
 #pragma once
 
-#include "occlusion/stage.h"
+#include "occlusion/posed_scene.h"
 
 namespace tessera {
 
 /// Adds the images and their warnings to a bake, and gives each primitive that has texture coordinates its own.
-void bakeImages(const Stage& stage, Occlusion& occlusion, const JobControl& job);
+void bakeImages(const PosedScene& posedScene, Occlusion& occlusion, const JobControl& job);
 
 } // namespace tessera

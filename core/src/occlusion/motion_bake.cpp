@@ -115,14 +115,15 @@ struct Troupe {
 
 class MotionBake {
 public:
-    MotionBake(const Cast& cast, const JobControl& job) : m_cast(cast), m_keys(chooseKeys(cast.model))
+    MotionBake(const BakeSet& bakeSet, const JobControl& job) : m_bakeSet(bakeSet), m_keys(chooseKeys(bakeSet.model))
     {
-        for (int clip = 0; clip < int(cast.model.clips.size()); ++clip)
-            m_grounds.push_back(cast.groundIn(clip, job));
-        for (std::vector<std::size_t>& shapes : findTroupes(cast.model)) {
+        for (int clip = 0; clip < int(bakeSet.model.clips.size()); ++clip)
+            m_grounds.push_back(bakeSet.groundIn(clip, job));
+        for (std::vector<std::size_t>& shapes : findTroupes(bakeSet.model)) {
             Troupe& troupe = m_troupes.emplace_back(Troupe{std::move(shapes)});
             for (const std::size_t shape : troupe.shapes) {
-                for (std::size_t number = cast.firstOfShape[shape]; number < cast.firstOfShape[shape + 1]; ++number)
+                for (std::size_t number = bakeSet.firstOfShape[shape]; number < bakeSet.firstOfShape[shape + 1];
+                     ++number)
                     troupe.primitives.push_back(number);
             }
         }
@@ -140,7 +141,7 @@ public:
         const double total = finding + projecting + double(checks.size());
         findComponents(examples, subJob(job, 0, finding / total));
         projectKeys(subJob(job, finding / total, (finding + projecting) / total));
-        occlusion.motions.resize(m_cast.model.shapes.size());
+        occlusion.motions.resize(m_bakeSet.model.shapes.size());
         for (Troupe& troupe : m_troupes)
             store(troupe, occlusion);
         occlusion.motionError = errorIn(checks, occlusion, subJob(job, (finding + projecting) / total, 1));
@@ -152,14 +153,14 @@ private:
                   const std::function<void(std::size_t, Frame)>& use) const
     {
         // Small frames are quicker side by side, and large ones would take too much memory that way.
-        const bool sideBySide = m_cast.triangleCount < 200'000;
+        const bool sideBySide = m_bakeSet.triangleCount < 200'000;
         const JobControl inner{.stop = job.stop, .threads = sideBySide ? 1 : job.threads};
         const JobControl outer{job.stop, job.progress, sideBySide ? job.threads : 1};
         const auto bakeOne = [&](std::size_t index) {
             const auto [clip, seconds] = moments[index];
-            const Pose pose = samplePose(m_cast.model, clip < 0 ? nullptr : &m_cast.model.clips[clip], seconds);
-            const Stage stage(m_cast, pose, clip < 0 ? std::nullopt : m_grounds[clip], inner);
-            use(index, bakeVertices(stage, std::max(rays, 1), inner, {}, std::uint32_t(index * 131 + rays)));
+            const Pose pose = samplePose(m_bakeSet.model, clip < 0 ? nullptr : &m_bakeSet.model.clips[clip], seconds);
+            const PosedScene posedScene(m_bakeSet, pose, clip < 0 ? std::nullopt : m_grounds[clip], inner);
+            use(index, bakeVertices(posedScene, std::max(rays, 1), inner, {}, std::uint32_t(index * 131 + rays)));
         };
         parallelForEach(moments.size(), outer, bakeOne, 1);
     }
@@ -168,7 +169,7 @@ private:
     {
         constexpr double unseen = 0.003;
         std::vector<Frame> frames(examples.size());
-        bakeEach(examples, m_cast.options.rays / 4, job,
+        bakeEach(examples, m_bakeSet.options.rays / 4, job,
                  [&](std::size_t index, Frame frame) { frames[index] = std::move(frame); });
         for (const Buffer<float>& values : frames[0])
             m_vertexCounts.push_back(values.size());
@@ -177,7 +178,8 @@ private:
             samples.reserve(frames.size());
             for (const Frame& frame : frames)
                 samples.push_back(troupe.valuesIn(frame));
-            troupe.components.emplace(std::move(samples), *m_cast.options.motionTargets, unseen, withoutProgress(job));
+            troupe.components.emplace(std::move(samples), *m_bakeSet.options.motionTargets, unseen,
+                                      withoutProgress(job));
         }
     }
 
@@ -187,7 +189,7 @@ private:
         moments.push_back({-1, 0});
         for (Troupe& troupe : m_troupes)
             troupe.weights.resize(moments.size());
-        bakeEach(moments, m_cast.options.rays / 8, job, [&](std::size_t index, const Frame& frame) {
+        bakeEach(moments, m_bakeSet.options.rays / 8, job, [&](std::size_t index, const Frame& frame) {
             for (Troupe& troupe : m_troupes)
                 troupe.weights[index] = troupe.components->project(troupe.valuesIn(frame));
         });
@@ -227,7 +229,7 @@ private:
         if (troupe.components->directions.empty())
             return;
         Occlusion::Motion motion{troupe.weights.back(),
-                                 {m_cast.model.clips.size(), Channel{.property = Channel::Property::MorphWeights}}};
+                                 {m_bakeSet.model.clips.size(), Channel{.property = Channel::Property::MorphWeights}}};
         for (std::size_t key = 0; key < m_keys.size(); ++key) {
             Channel& channel = motion.ofClips[m_keys[key].clip];
             channel.times.push_back(float(m_keys[key].seconds));
@@ -244,8 +246,8 @@ private:
         const std::vector<Moment> moments =
             checks.empty() ? spreadAmong(m_keys, 4) : std::vector(checks.begin(), checks.end());
         std::vector<double> squares(moments.size());
-        bakeEach(moments, m_cast.options.rays, job, [&](std::size_t index, const Frame& truth) {
-            const Frame played = occlusionAt(m_cast.model, occlusion, moments[index].clip, moments[index].seconds);
+        bakeEach(moments, m_bakeSet.options.rays, job, [&](std::size_t index, const Frame& truth) {
+            const Frame played = occlusionAt(m_bakeSet.model, occlusion, moments[index].clip, moments[index].seconds);
             for (std::size_t primitive = 0; primitive < truth.size(); ++primitive) {
                 for (std::size_t vertex = 0; vertex < truth[primitive].size(); ++vertex)
                     squares[index] += std::pow(played[primitive][vertex] - truth[primitive][vertex], 2);
@@ -256,7 +258,7 @@ private:
         return std::sqrt(std::accumulate(squares.begin(), squares.end(), 0.0) / values);
     }
 
-    const Cast& m_cast;
+    const BakeSet& m_bakeSet;
     std::vector<Moment> m_keys;
     /// For each clip.
     std::vector<std::optional<double>> m_grounds;
@@ -267,9 +269,9 @@ private:
 
 } // namespace
 
-void bakeMotion(const Cast& cast, Occlusion& occlusion, const JobControl& job)
+void bakeMotion(const BakeSet& bakeSet, Occlusion& occlusion, const JobControl& job)
 {
-    MotionBake(cast, job).run(occlusion, job);
+    MotionBake(bakeSet, job).run(occlusion, job);
 }
 
 } // namespace tessera

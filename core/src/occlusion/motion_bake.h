@@ -1,10 +1,10 @@
 #pragma once
 
-#include "occlusion/cast.h"
+#include "occlusion/bake_set.h"
 
 namespace tessera {
 
 /// Fills a bake's primitives, motions and error from all the clips, of which there is at least one.
-void bakeMotion(const Cast& cast, Occlusion& occlusion, const JobControl& job);
+void bakeMotion(const BakeSet& bakeSet, Occlusion& occlusion, const JobControl& job);
 
 } // namespace tessera

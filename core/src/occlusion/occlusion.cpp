@@ -22,21 +22,21 @@ std::string nameOfShape(const Model& model, std::size_t shape)
 }
 
 /// Gives vertex values to the primitives that take part and have no image. Returns their shapes' names.
-std::vector<std::string> bakeTheRest(const Stage& stage, Occlusion& occlusion, const JobControl& job)
+std::vector<std::string> bakeTheRest(const PosedScene& posedScene, Occlusion& occlusion, const JobControl& job)
 {
     std::vector<bool> wanted(occlusion.primitives.size());
-    std::vector<bool> isNamed(stage.cast.model.shapes.size());
+    std::vector<bool> isNamed(posedScene.bakeSet.model.shapes.size());
     std::vector<std::string> names;
-    for (const Cast::Member& member : stage.cast.members) {
+    for (const BakeSet::Member& member : posedScene.bakeSet.members) {
         wanted[member.number] = occlusion.primitives[member.number].image < 0;
         if (wanted[member.number] && !isNamed[member.placement.shape]) {
             isNamed[member.placement.shape] = true;
-            names.push_back(nameOfShape(stage.cast.model, member.placement.shape));
+            names.push_back(nameOfShape(posedScene.bakeSet.model, member.placement.shape));
         }
     }
     if (names.empty())
         return names;
-    std::vector<Buffer<float>> open = bakeVertices(stage, stage.cast.options.rays, job, wanted);
+    std::vector<Buffer<float>> open = bakeVertices(posedScene, posedScene.bakeSet.options.rays, job, wanted);
     for (std::size_t number = 0; number < open.size(); ++number) {
         if (wanted[number])
             occlusion.primitives[number].open = std::move(open[number]);
@@ -44,44 +44,44 @@ std::vector<std::string> bakeTheRest(const Stage& stage, Occlusion& occlusion, c
     return names;
 }
 
-void bakeStill(const Stage& stage, Occlusion& occlusion, const JobControl& job)
+void bakeStill(const PosedScene& posedScene, Occlusion& occlusion, const JobControl& job)
 {
-    if (!stage.cast.options.textureSize) {
-        bakeTheRest(stage, occlusion, job);
+    if (!posedScene.bakeSet.options.textureSize) {
+        bakeTheRest(posedScene, occlusion, job);
         return;
     }
-    bakeImages(stage, occlusion, subJob(job, 0, 0.95));
-    if (const std::vector<std::string> names = bakeTheRest(stage, occlusion, subJob(job, 0.95, 1)); !names.empty())
+    bakeImages(posedScene, occlusion, subJob(job, 0, 0.95));
+    if (const std::vector<std::string> names = bakeTheRest(posedScene, occlusion, subJob(job, 0.95, 1)); !names.empty())
         occlusion.warnings.push_back(fmt::format(
             "meshes without texture coordinates can have occlusion only as vertex colours: {}.", listNames(names)));
 }
 
-void warnOfInstances(const Cast& cast, std::vector<std::string>& warnings)
+void warnOfInstances(const BakeSet& bakeSet, std::vector<std::string>& warnings)
 {
-    std::vector<int> timesPlaced(cast.firstOfShape.back());
-    std::vector<bool> isNamed(cast.model.shapes.size());
-    for (const Cast::Member& member : cast.members) {
+    std::vector<int> timesPlaced(bakeSet.firstOfShape.back());
+    std::vector<bool> isNamed(bakeSet.model.shapes.size());
+    for (const BakeSet::Member& member : bakeSet.members) {
         if (++timesPlaced[member.number] < 2 || isNamed[member.placement.shape])
             continue;
         isNamed[member.placement.shape] = true;
         warnings.push_back(fmt::format("the mesh '{}' is placed several times and has one set of colours, so it gets "
                                        "the mean of their occlusion.",
-                                       cast.model.shapes[member.placement.shape].name));
+                                       bakeSet.model.shapes[member.placement.shape].name));
     }
 }
 
-void warnOfEarlierBake(const Cast& cast, std::vector<std::string>& warnings)
+void warnOfEarlierBake(const BakeSet& bakeSet, std::vector<std::string>& warnings)
 {
-    const auto movesOcclusion = [](const Cast::Member& member) {
+    const auto movesOcclusion = [](const BakeSet::Member& member) {
         return std::ranges::count(member.primitive->mesh.morphTargets, "occlusion_1", &MorphTarget::name) > 0;
     };
-    if (std::ranges::any_of(cast.members, movesOcclusion))
+    if (std::ranges::any_of(bakeSet.members, movesOcclusion))
         warnings.emplace_back("the model already has moving occlusion, so its shadows are doubled. Bake the original.");
 }
 
-void warnOfDarkness(const Stage& stage, std::vector<std::string>& warnings, const JobControl& job)
+void warnOfDarkness(const PosedScene& posedScene, std::vector<std::string>& warnings, const JobControl& job)
 {
-    const std::optional<double> distance = distanceAgainstDarkness(stage, job);
+    const std::optional<double> distance = distanceAgainstDarkness(posedScene, job);
     if (!distance)
         return;
     const double step = std::pow(10, std::floor(std::log10(*distance)) - 1);
@@ -97,23 +97,23 @@ Occlusion traceOcclusion(const Model& model, const OcclusionOptions& options, co
     validate(model, options.textureSize ? Validation::Whole : Validation::Geometry);
     validate(options, model);
     checkpoint(job, 0);
-    const Cast cast(model, options, job);
+    const BakeSet bakeSet(model, options, job);
     Occlusion occlusion;
-    occlusion.primitives.resize(cast.firstOfShape.back());
-    if (cast.members.empty()) {
+    occlusion.primitives.resize(bakeSet.firstOfShape.back());
+    if (bakeSet.members.empty()) {
         occlusion.warnings.emplace_back("every part is hidden or ignored, so no ambient occlusion is baked.");
         return occlusion;
     }
-    const Stage stage = stageAsAsked(cast, job);
-    warnOfDarkness(stage, occlusion.warnings, job);
-    warnOfInstances(cast, occlusion.warnings);
-    warnOfEarlierBake(cast, occlusion.warnings);
+    const PosedScene posedScene = poseAsAsked(bakeSet, job);
+    warnOfDarkness(posedScene, occlusion.warnings, job);
+    warnOfInstances(bakeSet, occlusion.warnings);
+    warnOfEarlierBake(bakeSet, occlusion.warnings);
     if (options.motionTargets && model.clips.empty())
         occlusion.warnings.emplace_back("the model has no animation, so its occlusion is baked standing still.");
     if (options.motionTargets && !model.clips.empty())
-        bakeMotion(cast, occlusion, job);
+        bakeMotion(bakeSet, occlusion, job);
     else
-        bakeStill(stage, occlusion, job);
+        bakeStill(posedScene, occlusion, job);
     return occlusion;
 }
 

@@ -22,7 +22,7 @@ double signedAreaOf(const Outline& outline)
     return perpDot(outline[1] - outline[0], outline[2] - outline[0]) / 2;
 }
 
-Outline outlineOf(const Layout::Sheet& sheet, const glm::uvec3& vertices, int size)
+Outline outlineOf(const ImageMapping::Sheet& sheet, const glm::uvec3& vertices, int size)
 {
     constexpr double furthest = 1e12;
     Outline outline;
@@ -74,16 +74,19 @@ glm::vec3 weightsIn(const Outline& outline, const glm::dvec2& point)
 /// Tells overlaps from neighbours, by what came to each texel first.
 class Claims {
 public:
-    Claims(const Stage& stage, int size) : m_stage(stage), m_first(std::size_t(size) * size, unclaimed) {}
+    Claims(const PosedScene& posedScene, int size)
+        : m_posedScene(posedScene), m_first(std::size_t(size) * size, unclaimed)
+    {
+    }
 
     /// `fillsTexel` is false for a triangle that lies between the texels' middles.
-    void add(const TexelSite& texel, bool fillsTexel)
+    void add(const TexelSample& texel, bool fillsTexel)
     {
         std::uint32_t& first = m_first[texel.texel];
         m_area += texel.area;
         if (first == unclaimed)
-            first = 2 * texel.site.triangle + fillsTexel;
-        else if ((fillsTexel && first % 2 == 1) || areApart(first / 2, texel.site.triangle))
+            first = 2 * texel.samplePoint.triangle + fillsTexel;
+        else if ((fillsTexel && first % 2 == 1) || areApart(first / 2, texel.samplePoint.triangle))
             m_sharedArea += texel.area;
     }
 
@@ -96,12 +99,12 @@ private:
     {
         float nearest = HUGE_VALF;
         for (int pair = 0; pair < 9; ++pair)
-            nearest = std::min(nearest, glm::distance(m_stage.positions[m_stage.triangles[a][pair / 3]],
-                                                      m_stage.positions[m_stage.triangles[b][pair % 3]]));
+            nearest = std::min(nearest, glm::distance(m_posedScene.positions[m_posedScene.triangles[a][pair / 3]],
+                                                      m_posedScene.positions[m_posedScene.triangles[b][pair % 3]]));
         return nearest > 0.05F;
     }
 
-    const Stage& m_stage;
+    const PosedScene& m_posedScene;
     Buffer<std::uint32_t> m_first;
     double m_area = 0;
     double m_sharedArea = 0;
@@ -109,21 +112,21 @@ private:
 
 } // namespace
 
-double forEachTexel(const Stage& stage, const Layout& layout, int size, const JobControl& job,
-                    const std::function<void(const TexelSite&, double)>& visit)
+double forEachTexel(const PosedScene& posedScene, const ImageMapping& imageMapping, int size, const JobControl& job,
+                    const std::function<void(const TexelSample&, double)>& visit)
 {
     constexpr double mostRepeats = 4;
     double texels = 0;
-    for (const Layout::Sheet& sheet : layout.sheets) {
+    for (const ImageMapping::Sheet& sheet : imageMapping.sheets) {
         for (const glm::uvec3& vertices : sheet.member->primitive->mesh.triangles)
             texels += std::abs(signedAreaOf(outlineOf(sheet, vertices, size))) + 1;
     }
     // An odd one reaches other texels in each repeat of an image whose side is a power of 2.
     const double usualStride = 2 * std::floor(std::sqrt(texels / (mostRepeats * size * size) + 1) / 2) + 1;
 
-    Claims claims(stage, size);
+    Claims claims(posedScene, size);
     double done = 0;
-    for (const Layout::Sheet& sheet : layout.sheets) {
+    for (const ImageMapping::Sheet& sheet : imageMapping.sheets) {
         std::uint32_t next = sheet.member->firstTriangle;
         for (const glm::uvec3& vertices : sheet.member->primitive->mesh.triangles) {
             checkpoint(withoutProgress(job), 0);
@@ -132,12 +135,12 @@ double forEachTexel(const Stage& stage, const Layout& layout, int size, const Jo
             const double covered = std::abs(signedAreaOf(outline));
             const double extent = glm::distance(outline[0], outline[1]) + glm::distance(outline[0], outline[2]);
             const double stride = std::max(usualStride, std::floor(extent / (mostRepeats * size)));
-            const float area = stage.areaOf(triangle);
+            const float area = posedScene.areaOf(triangle);
             double visited = 0;
             const auto visitAt = [&](const glm::dvec2& at, const glm::vec3& weights, bool fillsTexel) {
                 const auto texel = std::uint32_t(wrapTexel(std::llround(at.y), size, sheet.wrapV) * size +
                                                  wrapTexel(std::llround(at.x), size, sheet.wrapU));
-                const TexelSite found{
+                const TexelSample found{
                     {triangle, weights}, texel, area / float(std::max(covered / stride / stride, 1.0))};
                 claims.add(found, fillsTexel);
                 visit(found, (done + std::min(visited, covered)) / texels);

@@ -15,13 +15,13 @@ constexpr float buriedTie = 0.01F;
 
 class Fit {
 public:
-    Fit(const Stage& stage, const Knots& knots, std::span<const TriangleSamples> samples)
-        : m_stage(stage), m_knots(knots), m_samples(samples), m_shades(knots.size(), 0), m_isKnown(knots.size()),
-          m_ties(samples.size())
+    Fit(const PosedScene& posedScene, const Knots& knots, std::span<const TriangleSamples> samples)
+        : m_posedScene(posedScene), m_knots(knots), m_samples(samples), m_shades(knots.size(), 0),
+          m_isKnown(knots.size()), m_ties(samples.size())
     {
         for (std::uint32_t triangle = 0; triangle < samples.size(); ++triangle) {
             const glm::vec3 sums = samples[triangle].squares + 2.0F * samples[triangle].products;
-            m_ties[triangle] = stiffness / 12 * (sums.x + sums.y + sums.z + buriedTie * stage.areaOf(triangle));
+            m_ties[triangle] = stiffness / 12 * (sums.x + sums.y + sums.z + buriedTie * posedScene.areaOf(triangle));
         }
     }
 
@@ -67,7 +67,7 @@ public:
 private:
     [[nodiscard]] std::uint32_t knotAfter(std::uint32_t corner, std::uint32_t steps) const
     {
-        return m_knots.ofVertices[m_stage.triangles[corner / 3][int((corner + steps) % 3)]];
+        return m_knots.ofVertices[m_posedScene.triangles[corner / 3][int((corner + steps) % 3)]];
     }
 
     void guessFromSamples(std::uint32_t knot)
@@ -110,7 +110,7 @@ private:
         }
     }
 
-    const Stage& m_stage;
+    const PosedScene& m_posedScene;
     const Knots& m_knots;
     std::span<const TriangleSamples> m_samples;
     Buffer<float> m_shades;
@@ -121,12 +121,12 @@ private:
 
 } // namespace
 
-Knots::Knots(const Stage& stage) : ofVertices(stage.positions.size())
+Knots::Knots(const PosedScene& posedScene) : ofVertices(posedScene.positions.size())
 {
     constexpr int mostCompared = 32;
     const Groups places = groupEqual(
-        stage.positions.size(), [&](std::size_t vertex) { return hashOf(stage.positions[vertex]); },
-        [&](std::size_t a, std::size_t b) { return stage.positions[a] == stage.positions[b]; });
+        posedScene.positions.size(), [&](std::size_t vertex) { return hashOf(posedScene.positions[vertex]); },
+        [&](std::size_t a, std::size_t b) { return posedScene.positions[a] == posedScene.positions[b]; });
     std::vector<glm::vec3> normals;
     const auto findAlike = [&](std::uint32_t knot, const glm::vec3& normal) -> std::optional<std::uint32_t> {
         for (int tries = 0; tries < mostCompared; ++tries, knot = nextAtPlace[knot]) {
@@ -137,35 +137,35 @@ Knots::Knots(const Stage& stage) : ofVertices(stage.positions.size())
     };
     for (std::uint32_t vertex = 0; vertex < ofVertices.size(); ++vertex) {
         const std::uint32_t first = places.first[places.groupOf[vertex]];
-        const auto alike = first == vertex ? std::nullopt : findAlike(ofVertices[first], stage.normals[vertex]);
+        const auto alike = first == vertex ? std::nullopt : findAlike(ofVertices[first], posedScene.normals[vertex]);
         ofVertices[vertex] = alike.value_or(size());
         if (alike)
             continue;
-        normals.push_back(stage.normals[vertex]);
+        normals.push_back(posedScene.normals[vertex]);
         nextAtPlace.push_back(ofVertices[vertex]);
         std::swap(nextAtPlace[ofVertices[vertex]], nextAtPlace[ofVertices[first]]);
     }
 
-    m_corners.resize(3 * stage.triangles.size());
+    m_corners.resize(3 * posedScene.triangles.size());
     m_firstCorner = Buffer<std::uint32_t>(size() + 2, 0);
     for (std::size_t corner = 0; corner < m_corners.size(); ++corner)
-        ++m_firstCorner[ofVertices[startOf(stage.triangles, corner)] + 2];
+        ++m_firstCorner[ofVertices[startOf(posedScene.triangles, corner)] + 2];
     for (std::size_t knot = 2; knot < m_firstCorner.size(); ++knot)
         m_firstCorner[knot] += m_firstCorner[knot - 1];
     for (std::uint32_t corner = 0; corner < m_corners.size(); ++corner)
-        m_corners[m_firstCorner[ofVertices[startOf(stage.triangles, corner)] + 1]++] = corner;
+        m_corners[m_firstCorner[ofVertices[startOf(posedScene.triangles, corner)] + 1]++] = corner;
 }
 
-Buffer<float> fitVertices(const Stage& stage, const Knots& knots, std::span<const TriangleSamples> samples,
+Buffer<float> fitVertices(const PosedScene& posedScene, const Knots& knots, std::span<const TriangleSamples> samples,
                           const JobControl& job)
 {
     constexpr int mostSweeps = 16;
     constexpr float settled = 0.001F;
-    Fit fit(stage, knots, samples);
+    Fit fit(posedScene, knots, samples);
     fit.guess();
     for (int sweep = 1; sweep <= mostSweeps && fit.relax() > settled; ++sweep)
         checkpoint(job, double(sweep) / mostSweeps);
-    Buffer<float> open(stage.positions.size());
+    Buffer<float> open(posedScene.positions.size());
     for (std::size_t vertex = 0; vertex < open.size(); ++vertex)
         open[vertex] = 1 - fit.shadeOf(vertex);
     return open;

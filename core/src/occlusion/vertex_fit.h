@@ -1,6 +1,6 @@
 #pragma once
 
-#include "occlusion/stage.h"
+#include "occlusion/posed_scene.h"
 
 namespace tessera {
 
@@ -23,7 +23,7 @@ struct TriangleSamples {
 /// The vertices that get one value: those at one place whose normals nearly agree. So seams do not show.
 class Knots {
 public:
-    explicit Knots(const Stage& stage);
+    explicit Knots(const PosedScene& posedScene);
 
     [[nodiscard]] std::uint32_t size() const { return std::uint32_t(nextAtPlace.size()); }
     /// Corner 3t + k is corner k of triangle t.
@@ -43,7 +43,7 @@ private:
 
 /// How open each vertex must be for the interpolated values to match the samples best (Kavan, Bargteil and Sloan,
 /// "Least Squares Vertex Baking", 2011). A buried vertex continues the visible surface beside it.
-Buffer<float> fitVertices(const Stage& stage, const Knots& knots, std::span<const TriangleSamples> samples,
+Buffer<float> fitVertices(const PosedScene& posedScene, const Knots& knots, std::span<const TriangleSamples> samples,
                           const JobControl& job);
 
 } // namespace tessera

@@ -155,7 +155,7 @@ std::optional<SecondError> shadowsToFollow(const Model& model, const RefineOptio
     return occlusion && occlusion->strength > 0 ? shadowErrorFor(model, options.subdivision, *occlusion) : std::nullopt;
 }
 
-Demands demandsOn(const Model& model, const RefineOptions& options)
+Constraints constraintsOn(const Model& model, const RefineOptions& options)
 {
     const EngineTarget target(model, options, destinationRow(model, options));
     return {shadowsToFollow(model, options), target.quotas(), target.isRigid(), model.source && model.source->hasFlexes,
@@ -363,7 +363,7 @@ RefineResult refine(const Model& given, const RefineOptions& options, const JobC
     const std::optional<Model> welded = prepare(model, options, job);
     const auto measuring = options.measuresError ? Subdivider::Measuring::On : Subdivider::Measuring::Off;
     Subdivider::Result subdivided =
-        Subdivider(welded ? *welded : model, subdivisionOf(options), job, demandsOn(model, options))
+        Subdivider(welded ? *welded : model, subdivisionOf(options), job, constraintsOn(model, options))
             .subdivide(measuring, subJob(job, 0, subdividingShare(options)));
     return finish(model, options, std::move(subdivided), subJob(job, subdividingShare(options), 1));
 }
@@ -385,7 +385,7 @@ std::vector<RefineResult> refineChain(const Model& given, const RefineOptions& o
     std::vector<std::size_t> rising(budgets.size());
     std::iota(rising.begin(), rising.end(), 0);
     std::ranges::stable_sort(rising, {}, [&](std::size_t index) { return budgets[index]; });
-    Subdivider subdivider(welded ? *welded : model, subdivisionOf(finest), job, demandsOn(model, finest));
+    Subdivider subdivider(welded ? *welded : model, subdivisionOf(finest), job, constraintsOn(model, finest));
     std::vector<RefineResult> results(budgets.size());
     double done = 0;
     for (const std::size_t index : rising) {

@@ -19,42 +19,46 @@ class ShadowError final : public Measure {
 public:
     ShadowError(ShadowField field, float noise) : m_field(std::move(field)), m_noise(noise) {}
 
-    [[nodiscard]] Verdict estimate(const Piece& piece, float) const override { return measure(piece); }
-
-    [[nodiscard]] Verdict measure(const Piece& piece) const override
+    [[nodiscard]] TriangleError estimate(const SubTriangle& subTriangle, float) const override
     {
-        const Verdict verdict = judge(piece);
-        return {verdict.error * m_field.priorityOf(m_field.lengthsOf(piece)), verdict.worst};
+        return measure(subTriangle);
     }
 
-    [[nodiscard]] float reported(const Piece& piece) const override { return judge(piece).error; }
+    [[nodiscard]] TriangleError measure(const SubTriangle& subTriangle) const override
+    {
+        const TriangleError triangleError = judge(subTriangle);
+        return {triangleError.error * m_field.priorityOf(m_field.lengthsOf(subTriangle)), triangleError.worst};
+    }
+
+    [[nodiscard]] float reported(const SubTriangle& subTriangle) const override { return judge(subTriangle).error; }
 
 private:
-    [[nodiscard]] Verdict judge(const Piece& piece) const
+    [[nodiscard]] TriangleError judge(const SubTriangle& subTriangle) const
     {
-        const glm::vec3 lengths = m_field.lengthsOf(piece);
+        const glm::vec3 lengths = m_field.lengthsOf(subTriangle);
         const float weight = ShadowField::weightOf(lengths);
         if (weight == 0)
             return {};
         glm::vec3 atCorners;
         for (int corner = 0; corner < 3; ++corner)
-            atCorners[corner] = m_field.at(piece.face, piece.corners[corner]).open;
+            atCorners[corner] = m_field.at(subTriangle.face, subTriangle.corners[corner]).open;
         glm::vec3 onSides;
         for (int side = 0; side < 3; ++side)
-            onSides[side] = errorAt(piece, atCorners, middleOfSide(side));
+            onSides[side] = errorAt(subTriangle, atCorners, middleOfSide(side));
         const float onWorstSide = onSides[indexOfLargest(onSides)];
-        const float error = std::max(
-            {onWorstSide, errorAt(piece, atCorners, glm::vec3(1.0F / 3)), m_field.furthestFrom(piece, atCorners)});
+        const float error = std::max({onWorstSide, errorAt(subTriangle, atCorners, glm::vec3(1.0F / 3)),
+                                      m_field.furthestFrom(subTriangle, atCorners)});
         // Halving the worst side leaves triangles long where the shadow is straight. Slivers would show as streaks.
         const int worst = indexOfLargest(onSides);
         const bool sideTells = onWorstSide > error / 2 && lengths[worst] > lengths[indexOfLargest(lengths)] / 2;
         return {error > m_noise ? error * weight : 0, middleOfSide(sideTells ? worst : indexOfLargest(lengths))};
     }
 
-    [[nodiscard]] float errorAt(const Piece& piece, const glm::vec3& atCorners, const glm::vec3& weights) const
+    [[nodiscard]] float errorAt(const SubTriangle& subTriangle, const glm::vec3& atCorners,
+                                const glm::vec3& weights) const
     {
-        const auto& [a, b, c] = piece.corners;
-        const ShadowField::Sample sample = m_field.at(piece.face, glm::mat3x2(a, b, c) * weights);
+        const auto& [a, b, c] = subTriangle.corners;
+        const ShadowField::Sample sample = m_field.at(subTriangle.face, glm::mat3x2(a, b, c) * weights);
         return sample.isVisible ? std::abs(sample.open - glm::dot(atCorners, weights)) : 0;
     }
 

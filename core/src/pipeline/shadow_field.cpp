@@ -31,7 +31,8 @@ bool boxesMeet(const std::array<FacePoint, 3>& a, const std::array<FacePoint, 3>
 
 FacePoint ShadowField::Cell::pointAt(int sample) const
 {
-    return sample < 3 ? piece.corners[sample] : (piece.corners[sample - 3] + piece.corners[(sample - 2) % 3]) / 2.0F;
+    return sample < 3 ? subTriangle.corners[sample]
+                      : (subTriangle.corners[sample - 3] + subTriangle.corners[(sample - 2) % 3]) / 2.0F;
 }
 
 void ShadowField::Cell::fillBuried(float fallback)
@@ -81,7 +82,7 @@ ShadowField::ShadowField(const BaseFaces& faces, const ShadowProbe& probe, const
 ShadowField::Cell ShadowField::traceFace(std::uint32_t face, const ShadowProbe& probe) const
 {
     Cell cell{{face, faceCorners}};
-    if (m_faces.isCollapsed(face) || weightOf(lengthsOf(cell.piece)) == 0)
+    if (m_faces.isCollapsed(face) || weightOf(lengthsOf(cell.subTriangle)) == 0)
         return cell;
     for (int sample = 0; sample < 6; ++sample)
         cell.samples[sample] = trace(probe, face, cell.pointAt(sample));
@@ -93,8 +94,8 @@ ShadowField::Cell ShadowField::traceFace(std::uint32_t face, const ShadowProbe& 
 void ShadowField::split(std::uint32_t index, const ShadowProbe& probe)
 {
     const Cell& cell = m_cells[index];
-    const std::uint32_t face = cell.piece.face;
-    const int side = indexOfLargest(lengthsOf(cell.piece));
+    const std::uint32_t face = cell.subTriangle.face;
+    const int side = indexOfLargest(lengthsOf(cell.subTriangle));
     const int apex = (side + 2) % 3;
     const FacePoint middle = cell.pointAt(3 + side);
     const Sample onCut = trace(probe, face, (middle + cell.pointAt(apex)) / 2.0F);
@@ -102,7 +103,7 @@ void ShadowField::split(std::uint32_t index, const ShadowProbe& probe)
         const int end = (side + half) % 3;
         const int outerSide = half == 0 ? apex : end;
         Cell& made = m_cells[cell.firstHalf + half];
-        made.piece = {face, {cell.pointAt(end), middle, cell.pointAt(apex)}};
+        made.subTriangle = {face, {cell.pointAt(end), middle, cell.pointAt(apex)}};
         made.samples = {cell.samples[end],
                         cell.samples[3 + side],
                         cell.samples[apex],
@@ -115,7 +116,7 @@ void ShadowField::split(std::uint32_t index, const ShadowProbe& probe)
 
 float ShadowField::urgencyOf(const Cell& cell, float tolerance) const
 {
-    const glm::vec3 lengths = lengthsOf(cell.piece);
+    const glm::vec3 lengths = lengthsOf(cell.subTriangle);
     const auto isVisible = [](const Sample& sample) { return sample.isVisible; };
     if (std::ranges::none_of(cell.samples, isVisible))
         return 0;
@@ -133,13 +134,14 @@ float ShadowField::urgencyOf(const Cell& cell, float tolerance) const
     return bend * weightOf(lengths) <= tolerance ? 0 : bend * weightOf(lengths) * priorityOf(lengths);
 }
 
-glm::vec3 ShadowField::lengthsOf(const Piece& piece) const
+glm::vec3 ShadowField::lengthsOf(const SubTriangle& subTriangle) const
 {
-    const std::array<glm::vec3, 3> flat = m_faces.flatCorners(piece.face);
+    const std::array<glm::vec3, 3> flat = m_faces.flatCorners(subTriangle.face);
     const glm::dmat2x3 axes = glm::dmat2x3(flat[1], flat[2]) / m_diagonal;
     glm::vec3 lengths;
     for (int side = 0; side < 3; ++side)
-        lengths[side] = float(glm::length(axes * glm::dvec2(piece.corners[(side + 1) % 3] - piece.corners[side])));
+        lengths[side] =
+            float(glm::length(axes * glm::dvec2(subTriangle.corners[(side + 1) % 3] - subTriangle.corners[side])));
     return lengths;
 }
 
@@ -159,9 +161,9 @@ ShadowField::Sample ShadowField::at(std::uint32_t face, const FacePoint& point) 
     const Cell* cell = &m_cells[face];
     while (cell->firstHalf != 0) {
         const Cell* first = &m_cells[cell->firstHalf];
-        cell = weightsWithin(first->piece.corners, point).x >= 0 ? first : first + 1;
+        cell = weightsWithin(first->subTriangle.corners, point).x >= 0 ? first : first + 1;
     }
-    const glm::vec3 weights = weightsWithin(cell->piece.corners, point);
+    const glm::vec3 weights = weightsWithin(cell->subTriangle.corners, point);
     Sample result{0};
     float nearest = -1;
     for (int index = 0; index < 6; ++index) {
@@ -176,21 +178,21 @@ ShadowField::Sample ShadowField::at(std::uint32_t face, const FacePoint& point) 
     return result;
 }
 
-float ShadowField::furthestFrom(const Piece& piece, const glm::vec3& atCorners) const
+float ShadowField::furthestFrom(const SubTriangle& subTriangle, const glm::vec3& atCorners) const
 {
-    return furthestIn(m_cells[piece.face], piece, atCorners);
+    return furthestIn(m_cells[subTriangle.face], subTriangle, atCorners);
 }
 
-float ShadowField::furthestIn(const Cell& cell, const Piece& piece, const glm::vec3& atCorners) const
+float ShadowField::furthestIn(const Cell& cell, const SubTriangle& subTriangle, const glm::vec3& atCorners) const
 {
-    if (!boxesMeet(cell.piece.corners, piece.corners))
+    if (!boxesMeet(cell.subTriangle.corners, subTriangle.corners))
         return 0;
     if (cell.firstHalf != 0)
-        return std::max(furthestIn(m_cells[cell.firstHalf], piece, atCorners),
-                        furthestIn(m_cells[cell.firstHalf + 1], piece, atCorners));
+        return std::max(furthestIn(m_cells[cell.firstHalf], subTriangle, atCorners),
+                        furthestIn(m_cells[cell.firstHalf + 1], subTriangle, atCorners));
     float furthest = 0;
     for (int index = 0; index < 6; ++index) {
-        const glm::vec3 weights = weightsWithin(piece.corners, cell.pointAt(index));
+        const glm::vec3 weights = weightsWithin(subTriangle.corners, cell.pointAt(index));
         if (cell.samples[index].isVisible && glm::all(glm::greaterThanEqual(weights, glm::vec3(0))))
             furthest = std::max(furthest, std::abs(cell.samples[index].open - glm::dot(weights, atCorners)));
     }

@@ -30,12 +30,12 @@ public:
 
     [[nodiscard]] Sample at(std::uint32_t face, const FacePoint& point) const;
 
-    /// The furthest that any visible point which was traced within a piece is from the plane through these values at
-    /// its corners. So no small shadow hides in a large piece.
-    [[nodiscard]] float furthestFrom(const Piece& piece, const glm::vec3& atCorners) const;
+    /// The furthest that any visible point which was traced within a sub-triangle is from the plane through these
+    /// values at its corners. So no small shadow hides in a large sub-triangle.
+    [[nodiscard]] float furthestFrom(const SubTriangle& subTriangle, const glm::vec3& atCorners) const;
 
     /// Of its sides, as fractions of the model's diagonal.
-    [[nodiscard]] glm::vec3 lengthsOf(const Piece& piece) const;
+    [[nodiscard]] glm::vec3 lengthsOf(const SubTriangle& subTriangle) const;
 
     /// How much an error counts in a triangle with these sides. A step in the occlusion would meet no tolerance, so it
     /// falls to 0 in small ones.
@@ -47,7 +47,7 @@ public:
 
 private:
     struct Cell {
-        Piece piece;
+        SubTriangle subTriangle;
         /// At the corners, and then the middles of the sides.
         std::array<Sample, 6> samples;
         /// The halves follow each other. It is 0 without any.
@@ -60,7 +60,7 @@ private:
     [[nodiscard]] Cell traceFace(std::uint32_t face, const ShadowProbe& probe) const;
     void split(std::uint32_t index, const ShadowProbe& probe);
     [[nodiscard]] float urgencyOf(const Cell& cell, float tolerance) const;
-    [[nodiscard]] float furthestIn(const Cell& cell, const Piece& piece, const glm::vec3& atCorners) const;
+    [[nodiscard]] float furthestIn(const Cell& cell, const SubTriangle& subTriangle, const glm::vec3& atCorners) const;
 
     const BaseFaces& m_faces;
     double m_diagonal;

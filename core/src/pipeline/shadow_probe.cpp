@@ -2,7 +2,7 @@
 
 #include "base/parallel.h"
 #include "model/animation.h"
-#include "occlusion/sites.h"
+#include "occlusion/sample_points.h"
 #include "subdivide/subdivider.h"
 
 #include <algorithm>
@@ -11,18 +11,18 @@ namespace tessera {
 namespace {
 
 /// The triangle of a face that a point is in, and where.
-Site siteOn(const FineMesh& fine, std::uint32_t face, const FacePoint& point)
+SamplePoint sampleOn(const FineMesh& fine, std::uint32_t face, const FacePoint& point)
 {
     const auto depthOf = [](const glm::vec3& weights) { return std::min({weights.x, weights.y, weights.z}); };
-    Site site{fine.faceStarts[face], glm::vec3(-1)};
+    SamplePoint samplePoint{fine.faceStarts[face], glm::vec3(-1)};
     for (std::uint32_t triangle = fine.faceStarts[face]; triangle < fine.faceStarts[face + 1]; ++triangle) {
         if (const glm::vec3 weights = weightsWithin(fine.corners[triangle], point);
-            depthOf(weights) > depthOf(site.weights))
-            site = {triangle, weights};
+            depthOf(weights) > depthOf(samplePoint.weights))
+            samplePoint = {triangle, weights};
     }
     // A little way in from the edge, where another surface may meet this one.
-    site.weights = glm::mix(glm::max(site.weights, 0.0F), glm::vec3(1.0F / 3), 0.001F);
-    return site;
+    samplePoint.weights = glm::mix(glm::max(samplePoint.weights, 0.0F), glm::vec3(1.0F / 3), 0.001F);
+    return samplePoint;
 }
 
 } // namespace
@@ -32,9 +32,9 @@ ShadowProbe::ShadowProbe(const BaseFaces& faces, const SubdivideOptions& subdivi
     : m_faces(faces), m_options(std::move(options)), m_rays(rays), m_pilot(faces.model)
 {
     makePilot(subdivision, job);
-    m_cast.emplace(m_pilot, m_options, job);
+    m_bakeSet.emplace(m_pilot, m_options, job);
     findInstances();
-    setStages(job);
+    setPosedScenes(job);
 }
 
 void ShadowProbe::makePilot(const SubdivideOptions& subdivision, const JobControl& job)
@@ -61,32 +61,32 @@ void ShadowProbe::makePilot(const SubdivideOptions& subdivision, const JobContro
 void ShadowProbe::findInstances()
 {
     constexpr std::size_t mostInstances = 8;
-    std::vector<std::vector<std::uint32_t>> ofPrimitives(m_cast->firstOfShape.back());
-    for (const Cast::Member& member : m_cast->members)
+    std::vector<std::vector<std::uint32_t>> ofPrimitives(m_bakeSet->firstOfShape.back());
+    for (const BakeSet::Member& member : m_bakeSet->members)
         ofPrimitives[member.number].push_back(member.firstTriangle);
     for (std::vector<PilotMesh>& meshes : m_meshes) {
         for (PilotMesh& mesh : meshes) {
             const std::vector<std::uint32_t>& all =
-                ofPrimitives[m_cast->firstOfShape[mesh.place.shape] + mesh.place.primitive];
-            for (std::size_t index = 0; index < all.size(); index += pieceCount(all.size(), mostInstances))
+                ofPrimitives[m_bakeSet->firstOfShape[mesh.place.shape] + mesh.place.primitive];
+            for (std::size_t index = 0; index < all.size(); index += chunkCount(all.size(), mostInstances))
                 mesh.firstTriangles.push_back(all[index]);
         }
     }
 }
 
 /// A bake in motion wants its triangles where the shadows usually are.
-void ShadowProbe::setStages(const JobControl& job)
+void ShadowProbe::setPosedScenes(const JobControl& job)
 {
     if (!m_options.motionTargets || m_pilot.clips.empty()) {
-        m_stages.push_back(stageAsAsked(*m_cast, job));
+        m_posedScenes.push_back(poseAsAsked(*m_bakeSet, job));
         return;
     }
     constexpr std::size_t poses = 4;
     for (std::size_t pose = 0; pose < poses; ++pose) {
         const std::size_t number = pose * m_pilot.clips.size() / poses;
         const Clip& clip = m_pilot.clips[number];
-        m_stages.emplace_back(*m_cast, samplePose(m_pilot, &clip, duration(clip) * double(pose) / poses),
-                              m_cast->groundIn(int(number), job), job);
+        m_posedScenes.emplace_back(*m_bakeSet, samplePose(m_pilot, &clip, duration(clip) * double(pose) / poses),
+                                   m_bakeSet->groundIn(int(number), job), job);
     }
 }
 
@@ -94,17 +94,17 @@ std::optional<float> ShadowProbe::openAt(std::uint32_t face, const FacePoint& po
 {
     const auto& [group, inGroup] = m_faces[face];
     const PilotMesh& mesh = m_meshes[group][inGroup.member];
-    const Site own = siteOn(mesh.fine, inGroup.index, point);
+    const SamplePoint own = sampleOn(mesh.fine, inGroup.index, point);
     float sum = 0;
     int seen = 0;
-    for (const Stage& stage : m_stages) {
+    for (const PosedScene& posedScene : m_posedScenes) {
         for (const std::uint32_t first : mesh.firstTriangles) {
-            const Site site{first + own.triangle, own.weights};
-            if (stage.planes[site.triangle] == glm::vec3(0))
+            const SamplePoint samplePoint{first + own.triangle, own.weights};
+            if (posedScene.planes[samplePoint.triangle] == glm::vec3(0))
                 continue;
             // Every point has the same rays, so most of their noise cancels between neighbours.
             Exposure exposure;
-            expose(stage, {&site, 1}, m_rays, 0, {&exposure, 1});
+            expose(posedScene, {&samplePoint, 1}, m_rays, 0, {&exposure, 1});
             sum += exposure.isBuried ? 0 : exposure.open;
             seen += exposure.isBuried ? 0 : 1;
         }

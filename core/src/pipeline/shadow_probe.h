@@ -1,6 +1,6 @@
 #pragma once
 
-#include "occlusion/stage.h"
+#include "occlusion/posed_scene.h"
 #include "subdivide/adaptive/base_faces.h"
 
 #include <deque>
@@ -20,20 +20,20 @@ public:
     [[nodiscard]] std::optional<float> openAt(std::uint32_t face, const FacePoint& point) const;
 
     /// Of the box around all that takes part.
-    [[nodiscard]] double diagonal() const { return 1 / m_stages.front().scale; }
+    [[nodiscard]] double diagonal() const { return 1 / m_posedScenes.front().scale; }
 
 private:
     struct PilotMesh {
         MeshGroup::Member place;
         /// Its mesh is in the pilot.
         FineMesh fine;
-        /// On a stage, for some of its instances.
+        /// On a posed scene, for some of its instances.
         std::vector<std::uint32_t> firstTriangles;
     };
 
     void makePilot(const SubdivideOptions& subdivision, const JobControl& job);
     void findInstances();
-    void setStages(const JobControl& job);
+    void setPosedScenes(const JobControl& job);
 
     const BaseFaces& m_faces;
     OcclusionOptions m_options;
@@ -41,8 +41,8 @@ private:
     Model m_pilot;
     /// By group and member.
     std::vector<std::vector<PilotMesh>> m_meshes;
-    std::optional<Cast> m_cast;
-    std::deque<Stage> m_stages;
+    std::optional<BakeSet> m_bakeSet;
+    std::deque<PosedScene> m_posedScenes;
 };
 
 } // namespace tessera

@@ -5,7 +5,7 @@
 
 namespace tessera::planet {
 
-Model bakeMaterials(const Layout& layout, int piece, const Atlas& atlas, const JobControl& job)
+Model bakeMaterials(const SheetLayout& layout, int piece, const Atlas& atlas, const JobControl& job)
 {
     std::array<Pixels, 3> pictures;
     pictures.fill(blankPicture(atlas.size()));
@@ -17,8 +17,8 @@ Model bakeMaterials(const Layout& layout, int piece, const Atlas& atlas, const J
             putPixel(pictures[1], corner + pixel, look.normal);
             putPixel(pictures[2], corner + pixel, {255, look.roughness, 0});
         };
-        paintCanvas(layout.terrain, canvasOfSheet(layout, sheet, glm::ivec2(atlas.side), atlas.gutter),
-                    subJob(job, 0.7 * index / sheets, 0.7 * (index + 1) / sheets), put);
+        paintMap(layout.terrain, gridOfSheet(layout, sheet, glm::ivec2(atlas.side), atlas.gutter),
+                 subJob(job, 0.7 * index / sheets, 0.7 * (index + 1) / sheets), put);
     }
     std::array<EncodedImage, 3> images;
     const auto encode = [&](std::size_t map) {

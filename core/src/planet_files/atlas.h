@@ -1,7 +1,7 @@
 #pragma once
 
 #include "images/pixels.h"
-#include "planet_files/layout.h"
+#include "planet_files/sheet_layout.h"
 
 namespace tessera::planet {
 
@@ -42,6 +42,6 @@ inline void putPixel(Pixels& picture, const glm::ivec2& pixel, const glm::u8vec3
 }
 
 /// A model with no shape yet, whose materials are the land and the sea of one piece, with the same maps.
-Model bakeMaterials(const Layout& layout, int piece, const Atlas& atlas, const JobControl& job);
+Model bakeMaterials(const SheetLayout& layout, int piece, const Atlas& atlas, const JobControl& job);
 
 } // namespace tessera::planet

@@ -18,7 +18,7 @@ struct PieceMesh {
     };
 
     /// Unless it `joins` them, each sheet has its own vertices along its edges.
-    PieceMesh(const Layout& layout, int piece, const SheetMeshes& level, bool joins, const JobControl& job)
+    PieceMesh(const SheetLayout& layout, int piece, const SheetMeshes& level, bool joins, const JobControl& job)
     {
         std::map<std::array<double, 3>, std::uint32_t> onEdges;
         for (int sheet = piece; sheet < piece + layout.sheets() / layout.pieces(); ++sheet) {
@@ -65,7 +65,7 @@ Buffer<Ground> groundAlong(const Terrain& terrain, std::span<const glm::dvec3> d
     return ground;
 }
 
-Mesh paintedGround(const Layout& layout, int piece, const SheetMeshes& level, const JobControl& job)
+Mesh paintedGround(const SheetLayout& layout, int piece, const SheetMeshes& level, const JobControl& job)
 {
     PieceMesh made(layout, piece, level, true, job);
     Mesh& mesh = made.mesh;
@@ -89,7 +89,7 @@ Mesh paintedGround(const Layout& layout, int piece, const SheetMeshes& level, co
     return std::move(mesh);
 }
 
-void addTexturedGround(Model& model, const Layout& layout, int piece, const SheetMeshes& level, const Atlas& atlas,
+void addTexturedGround(Model& model, const SheetLayout& layout, int piece, const SheetMeshes& level, const Atlas& atlas,
                        const JobControl& job)
 {
     PieceMesh made(layout, piece, level, false, job);

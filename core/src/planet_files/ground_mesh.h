@@ -6,11 +6,11 @@
 namespace tessera::planet {
 
 /// One piece with normals and vertex colours, and with its sheets joined.
-Mesh paintedGround(const Layout& layout, int piece, const SheetMeshes& level, const JobControl& job);
+Mesh paintedGround(const SheetLayout& layout, int piece, const SheetMeshes& level, const JobControl& job);
 
 /// Adds one piece to a model from bakeMaterials(): its land, and apart from that the triangles that are all sea.
 /// Normals and tangents are those of the smooth ball, and all relief is in the map, so one map suits every level.
-void addTexturedGround(Model& model, const Layout& layout, int piece, const SheetMeshes& level, const Atlas& atlas,
+void addTexturedGround(Model& model, const SheetLayout& layout, int piece, const SheetMeshes& level, const Atlas& atlas,
                        const JobControl& job);
 
 /// The terrain in each direction, without the octaves above `finest`.

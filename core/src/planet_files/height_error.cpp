@@ -18,12 +18,12 @@ int stepsFor(std::uint64_t triangles, int sheets)
 
 } // namespace
 
-HeightError::HeightError(const Layout& layout, std::uint64_t triangles, const JobControl& job)
+HeightError::HeightError(const SheetLayout& layout, std::uint64_t triangles, const JobControl& job)
     : m_layout(layout), m_steps(stepsFor(triangles, layout.sheets()))
 {
     const double sheets = layout.sheets();
     for (int sheet = 0; sheet < layout.sheets(); ++sheet)
-        m_metres.push_back(metresOf(layout.terrain, canvasOfSheet(layout, sheet, glm::ivec2(m_steps + 1)),
+        m_metres.push_back(metresOf(layout.terrain, gridOfSheet(layout, sheet, glm::ivec2(m_steps + 1)),
                                     subJob(job, sheet / sheets, (sheet + 1) / sheets)));
 }
 
@@ -34,13 +34,13 @@ double HeightError::radiusAt(int sheet, int x, int y) const
     return std::max(m_layout.terrain.options.radius + metres, m_layout.terrain.radiusOf(-1));
 }
 
-Verdict HeightError::measure(const Piece& piece) const
+TriangleError HeightError::measure(const SubTriangle& subTriangle) const
 {
-    const int sheet = int(piece.face / 2);
+    const int sheet = int(subTriangle.face / 2);
     std::array<glm::dvec2, 3> inGrid;
     glm::dmat3 corners;
     for (int k = 0; k < 3; ++k) {
-        const glm::dvec2 point = pointOnSheet(piece.face, piece.corners[k]);
+        const glm::dvec2 point = pointOnSheet(subTriangle.face, subTriangle.corners[k]);
         inGrid[k] = (point + 1.0) * (m_steps / 2.0);
         corners[k] = m_layout.position(sheet, point,
                                        filterLinearly(inGrid[k], [&](int x, int y) { return radiusAt(sheet, x, y); }));
@@ -55,7 +55,7 @@ Verdict HeightError::measure(const Piece& piece) const
     // Less than this is the rounding of floats.
     double worst = 1e-6 * m_layout.terrain.options.relief * m_layout.terrain.options.radius +
                    1e-12 * m_layout.terrain.options.radius;
-    Verdict verdict;
+    TriangleError triangleError;
     for (int y = low.y; y <= high.y; ++y) {
         for (int x = low.x; x <= high.x; ++x) {
             const glm::dvec2 at(x, y);
@@ -66,11 +66,11 @@ Verdict HeightError::measure(const Piece& piece) const
             const double error = std::abs(radiusAt(sheet, x, y) - level - m_layout.heightOf(corners * weights));
             if (error > worst && std::max({weights.x, weights.y, weights.z}) < 0.999) {
                 worst = error;
-                verdict = {float(error), weights};
+                triangleError = {float(error), weights};
             }
         }
     }
-    return verdict;
+    return triangleError;
 }
 
 } // namespace tessera::planet

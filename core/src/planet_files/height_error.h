@@ -1,6 +1,6 @@
 #pragma once
 
-#include "planet_files/layout.h"
+#include "planet_files/sheet_layout.h"
 #include "subdivide/adaptive/measure.h"
 
 namespace tessera::planet {
@@ -15,16 +15,19 @@ inline glm::dvec2 pointOnSheet(std::uint32_t face, const FacePoint& point)
 class HeightError final : public Measure {
 public:
     /// The grid is fine enough for so many triangles. The layout must outlive it.
-    HeightError(const Layout& layout, std::uint64_t triangles, const JobControl& job);
+    HeightError(const SheetLayout& layout, std::uint64_t triangles, const JobControl& job);
 
-    [[nodiscard]] Verdict estimate(const Piece& piece, float /*enough*/) const override { return measure(piece); }
-    [[nodiscard]] Verdict measure(const Piece& piece) const override;
+    [[nodiscard]] TriangleError estimate(const SubTriangle& subTriangle, float /*enough*/) const override
+    {
+        return measure(subTriangle);
+    }
+    [[nodiscard]] TriangleError measure(const SubTriangle& subTriangle) const override;
     [[nodiscard]] bool isSampled() const override { return true; }
 
 private:
     [[nodiscard]] double radiusAt(int sheet, int x, int y) const;
 
-    const Layout& m_layout;
+    const SheetLayout& m_layout;
     /// Along a sheet. It is a power of 2, so that a vertex can lie exactly on any point of the grid.
     int m_steps;
     /// Of each sheet, as metresOf() gives them.

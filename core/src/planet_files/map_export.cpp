@@ -29,10 +29,11 @@ std::string encodeHeights(std::span<const float> metres, int width, const glm::d
                : encodeGreyPng(values, width);
 }
 
-std::string encodeLook(const Terrain& terrain, const Canvas& canvas, PlanetMapOptions::Kind kind, const JobControl& job)
+std::string encodeLook(const Terrain& terrain, const MapGrid& mapGrid, PlanetMapOptions::Kind kind,
+                       const JobControl& job)
 {
-    Pixels picture = blankPicture(canvas.size);
-    paintCanvas(terrain, canvas, job, [&](const glm::ivec2& pixel, const Look& look) {
+    Pixels picture = blankPicture(mapGrid.size);
+    paintMap(terrain, mapGrid, job, [&](const glm::ivec2& pixel, const Look& look) {
         putPixel(picture, pixel, kind == PlanetMapOptions::Kind::Color ? look.color : look.normal);
     });
     return encodePng(picture);
@@ -59,7 +60,7 @@ PlanetMapReport exportPlanetMap(const PlanetOptions& planet, const PlanetMapOpti
     if (!path.empty() && lowerExtension(path) != ".png" && !(ofHeights && isRaw(path)))
         throw OptionError(path.string() + ": a map is written as .png, or for heights also as .r16.");
     const Terrain terrain(planet);
-    const Layout layout(terrain, map.region);
+    const SheetLayout layout(terrain, map.region);
     PlanetMapReport report;
     report.spacing = planet.radius * (map.region ? layout.span() / glm::dvec2(map.size - 1)
                                                  : std::numbers::pi * glm::dvec2(2, 1) / glm::dvec2(map.size));
@@ -71,14 +72,14 @@ PlanetMapReport exportPlanetMap(const PlanetOptions& planet, const PlanetMapOpti
     const double pieces = layout.pieces();
     std::vector<Buffer<float>> heights;
     for (int piece = 0; piece < layout.pieces(); ++piece) {
-        const Canvas canvas = map.region ? canvasOfSheet(layout, piece, map.size) : canvasOfGlobe(terrain, map.size);
+        const MapGrid mapGrid = map.region ? gridOfSheet(layout, piece, map.size) : gridOfGlobe(terrain, map.size);
         const JobControl part = subJob(job, 0.9 * piece / pieces, 0.9 * (piece + 1) / pieces);
         if (ofHeights) {
-            const auto [low, high] = std::ranges::minmax(heights.emplace_back(metresOf(terrain, canvas, part)));
+            const auto [low, high] = std::ranges::minmax(heights.emplace_back(metresOf(terrain, mapGrid, part)));
             const glm::dvec2 before = piece == 0 ? glm::dvec2(low, high) : report.heightRange;
             report.heightRange = {std::min<double>(before.x, low), std::max<double>(before.y, high)};
         } else if (!path.empty()) {
-            files.putNamed(report.written.files[piece], encodeLook(terrain, canvas, map.kind, part));
+            files.putNamed(report.written.files[piece], encodeLook(terrain, mapGrid, map.kind, part));
         }
     }
     for (std::size_t piece = 0; !path.empty() && piece < heights.size(); ++piece) {

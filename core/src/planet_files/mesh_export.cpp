@@ -164,7 +164,7 @@ private:
     }
 
     const Terrain m_terrain;
-    const Layout m_layout;
+    const SheetLayout m_layout;
     const PlanetMeshOptions& m_mesh;
     const std::size_t m_levels;
     const std::filesystem::path m_path;

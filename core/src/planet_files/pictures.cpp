@@ -11,16 +11,16 @@ namespace {
 
 /// Calls visit(samples, x, y, pixel) for each pixel, in square blocks that fit a processor's cache.
 template <class Visit>
-void forEachPixel(const Terrain& terrain, const Canvas& canvas, const TileSamples::Plan& plan, const JobControl& job,
+void forEachPixel(const Terrain& terrain, const MapGrid& mapGrid, const TileSamples::Plan& plan, const JobControl& job,
                   const Visit& visit)
 {
     constexpr int side = 126;
-    const glm::ivec2 blocks = (canvas.size + side - 1) / side;
+    const glm::ivec2 blocks = (mapGrid.size + side - 1) / side;
     const auto visitBlock = [&](std::size_t block) {
         const glm::ivec2 first = side * glm::ivec2(block % blocks.x, block / blocks.x);
-        const glm::ivec2 size = glm::min(canvas.size - first, side);
-        const TileSamples samples(terrain, size, canvas.spacing, plan,
-                                  [&](int x, int y) { return canvas.direction(first.x + x, first.y + y); });
+        const glm::ivec2 size = glm::min(mapGrid.size - first, side);
+        const TileSamples samples(terrain, size, mapGrid.spacing, plan,
+                                  [&](int x, int y) { return mapGrid.direction(first.x + x, first.y + y); });
         for (int y = 0; y < size.y; ++y) {
             for (int x = 0; x < size.x; ++x)
                 visit(samples, x, y, first + glm::ivec2(x, y));
@@ -43,7 +43,7 @@ Look lookOf(const Terrain& terrain, const Texel& texel, const glm::mat3& frame)
 
 } // namespace
 
-Canvas canvasOfSheet(const Layout& layout, int sheet, const glm::ivec2& size, int gutter)
+MapGrid gridOfSheet(const SheetLayout& layout, int sheet, const glm::ivec2& size, int gutter)
 {
     const auto pointOf = [=](int x, int y) {
         return glm::dvec2(stepAcross(x - gutter, size.x - 1), -stepAcross(y - gutter, size.y - 1));
@@ -55,7 +55,7 @@ Canvas canvasOfSheet(const Layout& layout, int sheet, const glm::ivec2& size, in
             layout.region ? 1 : steepeningFor(layout.terrain, spacing)};
 }
 
-Canvas canvasOfGlobe(const Terrain& terrain, const glm::ivec2& size)
+MapGrid gridOfGlobe(const Terrain& terrain, const glm::ivec2& size)
 {
     const auto frameOf = [=](int x, int y) {
         const glm::dmat3 axes = frameAt({90 - (y + 0.5) * 180 / size.y, (x + 0.5) * 360 / size.x - 180});
@@ -65,21 +65,21 @@ Canvas canvasOfGlobe(const Terrain& terrain, const glm::ivec2& size)
     return {size, spacing, [=](int x, int y) { return frameOf(x, y)[2]; }, frameOf, steepeningFor(terrain, spacing)};
 }
 
-void paintCanvas(const Terrain& terrain, const Canvas& canvas, const JobControl& job,
-                 const std::function<void(const glm::ivec2&, const Look&)>& put)
+void paintMap(const Terrain& terrain, const MapGrid& mapGrid, const JobControl& job,
+              const std::function<void(const glm::ivec2&, const Look&)>& put)
 {
-    forEachPixel(terrain, canvas, {.border = 1, .smoothed = true}, job,
+    forEachPixel(terrain, mapGrid, {.border = 1, .smoothed = true}, job,
                  [&](const TileSamples& samples, int x, int y, const glm::ivec2& pixel) {
-                     put(pixel, lookOf(terrain, texelAt(terrain, samples, x, y, canvas.steepening),
-                                       canvas.frame(pixel.x, pixel.y)));
+                     put(pixel, lookOf(terrain, texelAt(terrain, samples, x, y, mapGrid.steepening),
+                                       mapGrid.frame(pixel.x, pixel.y)));
                  });
 }
 
-Buffer<float> metresOf(const Terrain& terrain, const Canvas& canvas, const JobControl& job)
+Buffer<float> metresOf(const Terrain& terrain, const MapGrid& mapGrid, const JobControl& job)
 {
-    Buffer<float> metres(std::size_t(canvas.size.x) * canvas.size.y);
-    forEachPixel(terrain, canvas, {}, job, [&](const TileSamples& samples, int x, int y, const glm::ivec2& pixel) {
-        metres[std::size_t(pixel.y) * canvas.size.x + pixel.x] =
+    Buffer<float> metres(std::size_t(mapGrid.size.x) * mapGrid.size.y);
+    forEachPixel(terrain, mapGrid, {}, job, [&](const TileSamples& samples, int x, int y, const glm::ivec2& pixel) {
+        metres[std::size_t(pixel.y) * mapGrid.size.x + pixel.x] =
             float(samples.ground(x, y).height * terrain.options.relief * terrain.options.radius);
     });
     return metres;

@@ -10,7 +10,7 @@ namespace tessera::planet {
 namespace {
 
 /// Two flat triangles for each sheet, as HeightError numbers them.
-Model coarseModelOf(const Layout& layout)
+Model coarseModelOf(const SheetLayout& layout)
 {
     Mesh mesh;
     for (std::uint32_t face = 0; face < 2U * layout.sheets(); ++face) {
@@ -29,13 +29,13 @@ SheetMeshes sheetsOf(const Triangulation& triangulation, int sheets, const JobCo
     for (Triangulation::Index triangle = 0; triangle < triangulation.size(); ++triangle) {
         if (triangle % 65536 == 0)
             checkpoint(withoutProgress(job), 0);
-        const Piece piece = triangulation.pieceOf(triangle);
-        SheetMesh& mesh = meshes[piece.face / 2];
+        const SubTriangle subTriangle = triangulation.subTriangleOf(triangle);
+        SheetMesh& mesh = meshes[subTriangle.face / 2];
         glm::uvec3 corners;
         for (int k = 0; k < 3; ++k) {
-            const glm::dvec2 point = pointOnSheet(piece.face, piece.corners[k]);
+            const glm::dvec2 point = pointOnSheet(subTriangle.face, subTriangle.corners[k]);
             const auto [entry, isNew] =
-                numbers[piece.face / 2].try_emplace({point.x, point.y}, std::uint32_t(mesh.points.size()));
+                numbers[subTriangle.face / 2].try_emplace({point.x, point.y}, std::uint32_t(mesh.points.size()));
             if (isNew)
                 mesh.points.push_back(point);
             corners[k] = entry->second;
@@ -52,10 +52,10 @@ std::uint64_t countBorderEdges(const Triangulation& triangulation)
 {
     std::uint64_t count = 0;
     for (Triangulation::Index triangle = 0; triangle < triangulation.size(); ++triangle) {
-        const Piece piece = triangulation.pieceOf(triangle);
+        const SubTriangle subTriangle = triangulation.subTriangleOf(triangle);
         for (int side = 0; side < 3; ++side) {
-            const glm::dvec2 middle = glm::abs(pointOnSheet(piece.face, piece.corners[side]) +
-                                               pointOnSheet(piece.face, piece.corners[(side + 1) % 3])) /
+            const glm::dvec2 middle = glm::abs(pointOnSheet(subTriangle.face, subTriangle.corners[side]) +
+                                               pointOnSheet(subTriangle.face, subTriangle.corners[(side + 1) % 3])) /
                                       2.0;
             count += std::max(middle.x, middle.y) == 1 ? 1 : 0;
         }
@@ -65,7 +65,7 @@ std::uint64_t countBorderEdges(const Triangulation& triangulation)
 
 } // namespace
 
-SheetMeshes uniformSheets(const Layout& layout, int resolution)
+SheetMeshes uniformSheets(const SheetLayout& layout, int resolution)
 {
     SheetMesh mesh;
     const auto side = std::uint32_t(resolution + 1);
@@ -85,7 +85,7 @@ SheetMeshes uniformSheets(const Layout& layout, int resolution)
     return {std::vector(std::size_t(layout.sheets()), std::make_shared<const SheetMesh>(std::move(mesh)))};
 }
 
-std::vector<SheetMeshes> adaptiveSheets(const Layout& layout, std::span<const std::uint64_t> budgets,
+std::vector<SheetMeshes> adaptiveSheets(const SheetLayout& layout, std::span<const std::uint64_t> budgets,
                                         std::uint64_t perBorderEdge, const JobControl& job)
 {
     const HeightError measure(layout, budgets[0], subJob(job, 0, 0.6));

@@ -1,10 +1,10 @@
 #pragma once
 
-#include "planet_files/layout.h"
+#include "planet_files/sheet_layout.h"
 
 namespace tessera::planet {
 
-/// Triangles on one sheet of a Layout. Neighbours have the same points along the edge between them.
+/// Triangles on one sheet of a SheetLayout. Neighbours have the same points along the edge between them.
 struct SheetMesh {
     Buffer<glm::dvec2> points;
     Buffer<glm::uvec3> triangles;
@@ -17,11 +17,11 @@ struct SheetMeshes {
     std::optional<double> maxError;
 };
 
-SheetMeshes uniformSheets(const Layout& layout, int resolution);
+SheetMeshes uniformSheets(const SheetLayout& layout, int resolution);
 
 /// For each budget, of which the largest is first: triangles where the height would be most wrong without them.
 /// Each edge on the border of a sheet counts as `perBorderEdge` more.
-std::vector<SheetMeshes> adaptiveSheets(const Layout& layout, std::span<const std::uint64_t> budgets,
+std::vector<SheetMeshes> adaptiveSheets(const SheetLayout& layout, std::span<const std::uint64_t> budgets,
                                         std::uint64_t perBorderEdge, const JobControl& job);
 
 } // namespace tessera::planet

@@ -41,7 +41,7 @@ std::pair<glm::dvec3, glm::dvec3> cornersAround(std::span<const glm::vec3> posit
     return box;
 }
 
-std::vector<Mesh> solidGround(const Layout& layout, const SheetMeshes& level, const PlanetPrint& print,
+std::vector<Mesh> solidGround(const SheetLayout& layout, const SheetMeshes& level, const PlanetPrint& print,
                               const JobControl& job)
 {
     std::vector<Mesh> pieces;

@@ -10,7 +10,7 @@ namespace tessera::planet {
 inline constexpr std::uint64_t trianglesBelowAnEdge = 3;
 
 /// For each piece: a globe of that diameter, or tiles that stand on one level at Y = 0.
-std::vector<Mesh> solidGround(const Layout& layout, const SheetMeshes& level, const PlanetPrint& print,
+std::vector<Mesh> solidGround(const SheetLayout& layout, const SheetMeshes& level, const PlanetPrint& print,
                               const JobControl& job);
 
 /// `resolution` is the steps along a quarter of the equator. Throws OptionError if the wall or the opening does not

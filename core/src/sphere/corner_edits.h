@@ -22,7 +22,7 @@ template <class Inspect>
 std::vector<CornerEdit> findCornerEdits(const Mesh& mesh, const JobControl& job, const Inspect& inspect)
 {
     constexpr std::size_t grain = 32768;
-    std::vector<std::vector<CornerEdit>> pieces(pieceCount(mesh.triangles.size(), grain));
+    std::vector<std::vector<CornerEdit>> pieces(chunkCount(mesh.triangles.size(), grain));
     parallelForEach(
         mesh.triangles.size(), job, [&](std::size_t triangle) { inspect(triangle, pieces[triangle / grain]); }, grain);
     std::vector<CornerEdit> edits;

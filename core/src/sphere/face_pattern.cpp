@@ -8,7 +8,7 @@
 namespace tessera {
 namespace {
 
-constexpr std::size_t rowsPerPiece = 32;
+constexpr std::size_t rowsPerChunk = 32;
 
 glm::dvec3 alongArc(const glm::dvec3& from, const glm::dvec3& to, double fraction)
 {
@@ -66,7 +66,7 @@ FacePattern::FacePattern(const SphereOptions& options, const JobControl& job)
         for (std::size_t column = 0; column <= row; ++column)
             point(row, column) = pointOfFirstFace(options, glm::dvec3(n - row, row - column, column) / double(n));
     };
-    parallelForEach(n + 1, job, fillRow, rowsPerPiece);
+    parallelForEach(n + 1, job, fillRow, rowsPerChunk);
 }
 
 void FacePattern::halveAndLift(std::size_t frequency, const JobControl& job)
@@ -81,7 +81,7 @@ void FacePattern::halveAndLift(std::size_t frequency, const JobControl& job)
                     glm::normalize(at(parents.rowA, parents.columnA) + at(parents.rowB, parents.columnB));
             }
         };
-        parallelForEach(frequency / step + 1, step == 1 ? job : withoutProgress(job), fillRow, 4 * rowsPerPiece);
+        parallelForEach(frequency / step + 1, step == 1 ? job : withoutProgress(job), fillRow, 4 * rowsPerChunk);
     }
 }
 

@@ -34,7 +34,7 @@ public:
             }
             rows[row] = extremes;
         };
-        parallelForEach(m_n, job, measureRow, rowsPerPiece());
+        parallelForEach(m_n, job, measureRow, rowsPerChunk());
         for (const TriangleExtremes& row : rows)
             rows[0].merge(row);
         return rows[0];
@@ -64,8 +64,8 @@ public:
     {
         // Column by column across a band of rows, so that a vertex is still in the cache when it is used again.
         constexpr std::size_t bandRows = 12;
-        const std::size_t bands = pieceCount(m_n, bandRows);
-        parallelFor(m_solid.faces.size() * bands, 1 + rowsPerPiece() / bandRows, job,
+        const std::size_t bands = chunkCount(m_n, bandRows);
+        parallelFor(m_solid.faces.size() * bands, 1 + rowsPerChunk() / bandRows, job,
                     [&](std::size_t begin, std::size_t end) {
                         std::array<std::vector<std::uint32_t>, bandRows + 1> rows;
                         for (std::size_t band = begin; band < end; ++band) {
@@ -96,7 +96,7 @@ public:
     }
 
 private:
-    [[nodiscard]] std::size_t rowsPerPiece() const { return 32768 / m_n + 1; }
+    [[nodiscard]] std::size_t rowsPerChunk() const { return 32768 / m_n + 1; }
 
     /// The vertex `step` steps along a face's side, both ends included.
     [[nodiscard]] std::uint32_t onSide(const Polyhedron::Face& face, std::size_t side, std::size_t step) const
@@ -149,7 +149,7 @@ private:
             for (std::size_t column = 1; column < row; ++column)
                 visit(first + column - 1, rotation, row, column);
         };
-        parallelForEach(m_solid.faces.size() * m_n, job, visitRow, rowsPerPiece());
+        parallelForEach(m_solid.faces.size() * m_n, job, visitRow, rowsPerChunk());
     }
 
     const Polyhedron& m_solid;

@@ -64,11 +64,11 @@ public:
                     *out++ = {vertex(band, west), vertex(band + 1, east), vertex(band, east)};
             }
         };
-        parallelForEach(m_bands, job, writeBand, ringsPerPiece());
+        parallelForEach(m_bands, job, writeBand, ringsPerChunk());
     }
 
 private:
-    [[nodiscard]] std::size_t ringsPerPiece() const { return 16384 / m_segments + 1; }
+    [[nodiscard]] std::size_t ringsPerChunk() const { return 16384 / m_segments + 1; }
 
     [[nodiscard]] glm::dvec3 point(std::size_t ring, std::size_t segment) const
     {
@@ -89,7 +89,7 @@ private:
             for (std::size_t segment = 0; segment < count; ++segment)
                 visit(ring, segment);
         };
-        parallelForEach(m_bands + 1, job, visitRing, ringsPerPiece());
+        parallelForEach(m_bands + 1, job, visitRing, ringsPerChunk());
     }
 
     std::size_t m_bands;

@@ -46,7 +46,7 @@ LimitedInfluences survey(const Mesh& mesh, std::size_t most, float least, const 
         return {.width = mostInfluences(mesh)};
     constexpr std::size_t grain = 65536;
     const std::size_t vertices = mesh.positions.size();
-    std::vector<LimitedInfluences> pieces(pieceCount(vertices, grain));
+    std::vector<LimitedInfluences> pieces(chunkCount(vertices, grain));
     parallelFor(vertices, grain, job, [&](std::size_t begin, std::size_t end) {
         LimitedInfluences piece;
         for (std::size_t vertex = begin; vertex < end; ++vertex) {

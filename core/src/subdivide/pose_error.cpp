@@ -37,7 +37,7 @@ public:
     {
         constexpr std::size_t runLength = 64;
         const std::span<const std::uint32_t> changed = limited.changed;
-        m_runs.resize(pieceCount(changed.size(), runLength));
+        m_runs.resize(chunkCount(changed.size(), runLength));
         parallelFor(changed.size(), runLength, job, [&](std::size_t begin, std::size_t end) {
             m_runs[begin / runLength] = makeRun(changed.subspan(begin, end - begin));
         });
@@ -53,7 +53,7 @@ public:
                 morphs.emplace_back(offsetsOf(target), deformation.morphWeights[target]);
         }
         constexpr std::size_t grain = 512;
-        std::vector<double> found(pieceCount(m_runs.size(), grain) + 1, soFar);
+        std::vector<double> found(chunkCount(m_runs.size(), grain) + 1, soFar);
         parallelFor(m_runs.size(), grain, job, [&](std::size_t begin, std::size_t end) {
             double most = soFar;
             for (const Run& run : std::span(m_runs).subspan(begin, end - begin)) {

@@ -150,10 +150,11 @@ std::vector<FineMesh> splitGroup(const MeshGroup& group, const SubdivideOptions&
     return fine;
 }
 
-Subdivider::Subdivider(const Model& model, SubdivideOptions options, const JobControl& job, Demands demands)
-    : m_model(&model), m_options(std::move(options)), m_parts(model, m_options), m_second(std::move(demands.second)),
-      m_quotas(std::move(demands.quotas)), m_isRigid(demands.isRigid),
-      m_curvesMorphs(demands.curvesMorphs && m_options.scheme == Scheme::Curved), m_copies(std::move(demands.copies))
+Subdivider::Subdivider(const Model& model, SubdivideOptions options, const JobControl& job, Constraints constraints)
+    : m_model(&model), m_options(std::move(options)), m_parts(model, m_options),
+      m_second(std::move(constraints.second)), m_quotas(std::move(constraints.quotas)), m_isRigid(constraints.isRigid),
+      m_curvesMorphs(constraints.curvesMorphs && m_options.scheme == Scheme::Curved),
+      m_copies(std::move(constraints.copies))
 {
     m_copies.resize(model.shapes.size(), 1);
     if (m_options.budget)
@@ -349,18 +350,20 @@ ErrorReport::Stop Subdivider::runRefiner(const Refiner::Goal& goal, const JobCon
     return stop == ErrorReport::Stop::MaxError ? ErrorReport::Stop::NoErrorLeft : stop;
 }
 
-Buffer<Verdict> Subdivider::checkEveryPose(const Refiner::Goal& goal, ErrorReport::Stop& stop, const JobControl& job)
+Buffer<TriangleError> Subdivider::checkEveryPose(const Refiner::Goal& goal, ErrorReport::Stop& stop,
+                                                 const JobControl& job)
 {
     ShapeError::OtherPoses found;
     for (;;) {
         m_shapeError->measureOtherPoses(m_refiner->triangulation(), found, job);
         const bool steersByShape = (isAdaptive(m_options) || !m_second) && !m_quotas && !m_rigidError;
         const std::uint64_t before = m_refiner->count();
-        if (!steersByShape || stop != ErrorReport::Stop::MaxError || !m_refiner->requeue(found.verdicts, goal.maxError))
-            return std::move(found.verdicts);
+        if (!steersByShape || stop != ErrorReport::Stop::MaxError ||
+            !m_refiner->requeue(found.triangleErrors, goal.maxError))
+            return std::move(found.triangleErrors);
         stop = m_refiner->refine(goal, job);
         if (m_refiner->count() == before)
-            return std::move(found.verdicts);
+            return std::move(found.triangleErrors);
     }
 }
 
@@ -373,7 +376,7 @@ Subdivider::Result Subdivider::refineTo(std::optional<std::uint64_t> budget, con
         m_options.maxError.value_or(m_second ? m_second->tolerance.value_or(0) * m_second->weight : 0);
     const Refiner::Goal goal{tolerance, budget.value_or(UINT64_MAX), m_options.maxTriangles};
     ErrorReport::Stop stop = runRefiner(goal, subJob(job, 0, 0.8));
-    const Buffer<Verdict> inOtherPoses = checkEveryPose(goal, stop, withoutProgress(job));
+    const Buffer<TriangleError> inOtherPoses = checkEveryPose(goal, stop, withoutProgress(job));
     const JobControl measuring = subJob(job, 0.8, 0.9);
     const bool steersByError = !m_second && !m_rigidError;
     Buffer<float> ofTriangles = steersByError ? m_refiner->errors(measuring) : errorsBy(surfaceError(), measuring);

@@ -22,7 +22,7 @@ struct SecondError {
 };
 
 /// What the use of a result asks of it, beyond the options.
-struct Demands {
+struct Constraints {
     std::optional<SecondError> second;
     /// With any, there is no level.
     std::optional<Quotas> quotas;
@@ -49,12 +49,12 @@ public:
         std::uint64_t pairedTriangles = 0;
         /// Whether a displacement has kept any face flat to stand on.
         bool keptBase = false;
-        /// Whether Demands::isRigid has held any edge.
+        /// Whether Constraints::isRigid has held any edge.
         bool keptJointsWhole = false;
     };
 
     /// The model and the options are valid, and the model outlives this. Throws LimitError before allocating.
-    Subdivider(const Model& model, SubdivideOptions options, const JobControl& job, Demands demands = {});
+    Subdivider(const Model& model, SubdivideOptions options, const JobControl& job, Constraints constraints = {});
     Subdivider(const Subdivider&) = delete;
     Subdivider& operator=(const Subdivider&) = delete;
 
@@ -85,7 +85,7 @@ private:
     ErrorReport::Stop runRefiner(const Refiner::Goal& goal, const JobControl& job);
     /// Goes on until the error holds in every pose, and gives each triangle's in the poses that the measure passes
     /// over.
-    Buffer<Verdict> checkEveryPose(const Refiner::Goal& goal, ErrorReport::Stop& stop, const JobControl& job);
+    Buffer<TriangleError> checkEveryPose(const Refiner::Goal& goal, ErrorReport::Stop& stop, const JobControl& job);
     [[nodiscard]] std::uint64_t untouchedTrianglesCounted() const;
     void curveMorphsOf(std::span<FineMesh> meshes, const JobControl& job) const;
     [[nodiscard]] Result gather(std::vector<FineMesh> meshes, std::vector<Buffer<float>> errors) const;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "document/shoot.h"
+#include "document/scene_recorder.h"
 
 namespace tessera::ui {
 

@@ -33,7 +33,7 @@ struct Binding {
     glm::vec3 end{1};
 };
 
-struct Piece {
+struct BodyPart {
     Loft loft;
     Binding binding;
     Paint paint = Paint::Skin;
@@ -108,7 +108,7 @@ Image makeTexture()
 }
 
 /// Those that the right side has too.
-std::vector<Piece> leftPieces()
+std::vector<BodyPart> leftPieces()
 {
     const glm::vec3 up(0, 1, 0);
     const Loft arm{{{{0.2, 1.24, 0}},
@@ -158,7 +158,7 @@ Joint onTheRight(Joint joint)
     return joint < LeftArm ? joint : Joint(joint + RightArm - LeftArm);
 }
 
-Piece mirrored(Piece piece)
+BodyPart mirrored(BodyPart piece)
 {
     const glm::vec3 flip(-1, 1, 1);
     const Binding& left = piece.binding;
@@ -167,7 +167,7 @@ Piece mirrored(Piece piece)
     return piece;
 }
 
-std::vector<Piece> middlePieces()
+std::vector<BodyPart> middlePieces()
 {
     const glm::vec3 up(0, 1, 0);
     const Loft tunic{{{{0, 0.56, 0}},
@@ -234,7 +234,7 @@ std::vector<Piece> middlePieces()
             {ellipsoid({0, 1.05, -0.48}, {0.1, 0.1, 0.08}, 6, 3), {Chest}, {}, Shield, Brass}};
 }
 
-glm::vec3 offsetBy(Morph morph, const Piece& piece, const glm::vec3& at)
+glm::vec3 offsetBy(Morph morph, const BodyPart& piece, const glm::vec3& at)
 {
     if (morph == Blink)
         return {0, piece.paint == Paint::Eye ? 0.85F * (1.7F - at.y) : 0, 0};
@@ -262,7 +262,7 @@ void appendTo(Attribute& attribute, const Vector& value)
         attribute.values.push_back(value[k]);
 }
 
-void addPiece(const Piece& piece, Mesh& mesh)
+void addPiece(const BodyPart& piece, Mesh& mesh)
 {
     const Mesh own = makeMesh(piece.loft);
     const Binding& binding = piece.binding;
@@ -288,11 +288,11 @@ void addPiece(const Piece& piece, Mesh& mesh)
 
 std::vector<Shape> makeShapes()
 {
-    std::vector<Piece> pieces = middlePieces();
-    for (const Piece& left : leftPieces())
+    std::vector<BodyPart> pieces = middlePieces();
+    for (const BodyPart& left : leftPieces())
         pieces.insert(pieces.end(), {left, mirrored(left)});
     std::map<std::pair<ShapeIndex, MaterialIndex>, Mesh> meshes;
-    for (const Piece& piece : pieces)
+    for (const BodyPart& piece : pieces)
         addPiece(piece, meshes.try_emplace({piece.shape, piece.material}, emptyMesh(piece.shape)).first->second);
     std::vector<Shape> shapes = {{"figure"}, {"helmet"}, {"hammer"}, {"shield"}};
     for (auto& [place, mesh] : meshes) {

@@ -195,7 +195,7 @@ void FileCommands::savePicture()
     warnOfPictureCautions();
     makePictureDialog(&m_viewport, 2 * m_viewport.deviceSize(), [this](const glm::ivec2& size, bool transparent) {
         askToSavePicture(tr("Save the picture"), {tr("PNG image (*.png)"), tr("SVG figure (*.svg)")},
-                         [this, setUp = m_runner.prepareShoot(size, transparent)](const QString& path) {
+                         [this, setUp = m_runner.prepareRecorder(size, transparent)](const QString& path) {
                              writePicture(path, [=](const std::string& name, const WriteOptions& how,
                                                     const Capture& capture, const JobControl& job) {
                                  return ui::savePicture(setUp(job)->frame(), name, how, capture);
@@ -216,12 +216,12 @@ void FileCommands::recordClip()
                    [=, this](const glm::ivec2& size, bool transparent, const ClipOptions& options) {
                        askToSavePicture(
                            tr("Record a clip"), filters,
-                           [=, this, setUp = m_runner.prepareShoot(size, transparent)](const QString& path) {
+                           [=, this, setUp = m_runner.prepareRecorder(size, transparent)](const QString& path) {
                                writeClip(path, [=](const std::string& name, const WriteOptions& how,
                                                    const Capture& capture, const JobControl& job) {
-                                   const std::unique_ptr<Shoot> shoot = setUp(job);
-                                   shoot->rewind();
-                                   return shoot->record(options, name, how, capture, job);
+                                   const std::unique_ptr<SceneRecorder> recorder = setUp(job);
+                                   recorder->rewind();
+                                   return recorder->record(options, name, how, capture, job);
                                });
                            });
                    })

@@ -17,7 +17,7 @@
 namespace tessera::threemf {
 namespace {
 
-using Pieces = std::span<const FlattenedModel::Piece>;
+using Pieces = std::span<const FlattenedModel::PlacedMesh>;
 
 constexpr std::string_view xmlDeclaration = "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n";
 
@@ -182,7 +182,7 @@ private:
     std::vector<Coating> coatingsOf(Pieces pieces)
     {
         std::vector<Coating> coatings;
-        for (const FlattenedModel::Piece& piece : pieces)
+        for (const FlattenedModel::PlacedMesh& piece : pieces)
             coatings.push_back(coatingOf(piece));
         if (const auto plain = std::ranges::count(coatings, Coating()); plain > 0 && plain < std::ssize(coatings))
             std::ranges::replace(coatings, Coating(), Coating{addColors(nullptr, 1, glm::vec4(1)), 0});
@@ -190,7 +190,7 @@ private:
     }
 
     /// A triangle has a texture, colours at its corners or a material, and never two of them.
-    Coating coatingOf(const FlattenedModel::Piece& piece)
+    Coating coatingOf(const FlattenedModel::PlacedMesh& piece)
     {
         const Material* material = piece.material >= 0 ? &m_model.materials[piece.material] : nullptr;
         const glm::vec4 tint = material ? material->color : glm::vec4(1);
@@ -305,7 +305,9 @@ void tessera::write3mf(const Model& model, Output& output)
     const bool isPlate = keepsSource(model, requireRow(output.path(), FileAccess::Write));
     threemf::PackageWriter writer(model, output);
     for (threemf::Pieces rest = flattened.pieces; !rest.empty();) {
-        const auto isAnother = [&](const FlattenedModel::Piece& piece) { return piece.placement != rest[0].placement; };
+        const auto isAnother = [&](const FlattenedModel::PlacedMesh& piece) {
+            return piece.placement != rest[0].placement;
+        };
         const threemf::Pieces own(rest.begin(), isPlate ? std::ranges::find_if(rest, isAnother) : rest.end());
         const bool isOneShape = own.back().placement == own[0].placement;
         writer.addObject(own, isOneShape ? own[0].name : std::string());

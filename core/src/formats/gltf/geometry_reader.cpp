@@ -39,7 +39,7 @@ Corners readCorners(ReadContext& context, const JsonCursor& indices, std::size_t
     const AccessorData* packed = indices ? &context.accessors.get(indices, 1, 1) : nullptr;
     const std::size_t count = packed ? packed->count : vertices;
     context.accessors.spend(indices, double(count));
-    Corners corners{Buffer<glm::uvec3>(pieceCount(count, 3)), count};
+    Corners corners{Buffer<glm::uvec3>(chunkCount(count, 3)), count};
     const std::span<std::uint32_t> all = corners.all();
     if (!packed) {
         std::iota(all.begin(), all.end(), 0U);

@@ -46,11 +46,11 @@ void writeViews(const Draft& draft, std::size_t size, Stream& out, Output& outpu
             stretches.push_back({&zeros, 0, paddingAfter(view.size)});
     }
     output.expect(size);
-    output.putPieces(out, stretches.size(), [&](Bytes& room, std::size_t index) {
+    output.putChunks(out, stretches.size(), [&](Bytes& room, std::size_t index) {
         const auto [view, begin, end] = stretches[index];
         if (view->make)
             view->make(room, begin, end);
-        return Output::Piece{view->make ? room.view() : view->ready.substr(begin, end - begin), end - begin};
+        return Output::Chunk{view->make ? room.view() : view->ready.substr(begin, end - begin), end - begin};
     });
 }
 

@@ -13,8 +13,8 @@ namespace fs = std::filesystem;
 
 void Stream::put(std::string_view bytes)
 {
-    constexpr std::size_t piece = 1 << 16;
-    if (size() + bytes.size() > piece)
+    constexpr std::size_t chunk = 1 << 16;
+    if (size() + bytes.size() > chunk)
         flushed().write(bytes);
     else
         Bytes::put(bytes);
@@ -143,20 +143,20 @@ void Output::step(std::uint64_t count)
     checkpoint(m_job, std::min(1.0, double(m_done) / double(std::max<std::uint64_t>(m_expected, 1))));
 }
 
-void Output::putPieces(Stream& out, std::size_t count, const std::function<Piece(Bytes&, std::size_t)>& makePiece)
+void Output::putChunks(Stream& out, std::size_t count, const std::function<Chunk(Bytes&, std::size_t)>& makeChunk)
 {
     struct Slot {
         Bytes room;
-        Piece piece;
+        Chunk chunk;
     };
     const auto fillSlot = [&](std::size_t index, Slot& slot) {
         slot.room.clear();
-        slot.piece = {}; // it is taken even if making it fails
-        slot.piece = makePiece(slot.room, index);
+        slot.chunk = {}; // it is taken even if making it fails
+        slot.chunk = makeChunk(slot.room, index);
     };
     const auto writeSlot = [&](std::size_t, const Slot& slot) {
-        out.put(slot.piece.bytes);
-        step(slot.piece.steps);
+        out.put(slot.chunk.bytes);
+        step(slot.chunk.steps);
         return true;
     };
     parallelInOrder<Slot>(count, m_job, fillSlot, writeSlot);
@@ -165,10 +165,10 @@ void Output::putPieces(Stream& out, std::size_t count, const std::function<Piece
 void Output::putRuns(Stream& out, std::size_t count, std::size_t grain,
                      const std::function<void(Bytes&, std::size_t, std::size_t)>& putRun)
 {
-    putPieces(out, pieceCount(count, grain), [&](Bytes& room, std::size_t run) {
+    putChunks(out, chunkCount(count, grain), [&](Bytes& room, std::size_t run) {
         const std::size_t end = std::min(count, (run + 1) * grain);
         putRun(room, run * grain, end);
-        return Piece{room.view(), end - run * grain};
+        return Chunk{room.view(), end - run * grain};
     });
 }
 

@@ -62,13 +62,13 @@ public:
     /// Counts some as done, reports progress and honours stop.
     void step(std::uint64_t count);
 
-    struct Piece {
+    struct Chunk {
         std::string_view bytes;
         std::uint64_t steps = 0;
     };
-    /// Has makePiece(room, index) called in parallel, and writes what they give in order. `room` is empty, and is for
+    /// Has makeChunk(room, index) called in parallel, and writes what they give in order. `room` is empty, and is for
     /// bytes that do not lie ready.
-    void putPieces(Stream& out, std::size_t count, const std::function<Piece(Bytes&, std::size_t)>& makePiece);
+    void putChunks(Stream& out, std::size_t count, const std::function<Chunk(Bytes&, std::size_t)>& makeChunk);
 
     /// Has putRun(bytes, begin, end) called in parallel for runs of up to `grain` elements, and writes what they put in
     /// order. Each element is a step.

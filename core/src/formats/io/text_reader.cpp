@@ -41,7 +41,7 @@ TextReader::TextReader(const Input& input, const Syntax& syntax) : m_input(&inpu
     if (text.find('\n') == text.npos)
         m_lineEnd = '\r';
     m_start = m_at = m_end = m_next = text.data();
-    m_nextReport = m_start + std::min(bytesInAPiece, text.size());
+    m_nextReport = m_start + std::min(bytesInAChunk, text.size());
     m_fileEnd = text.data() + text.size();
 }
 
@@ -75,7 +75,7 @@ void TextReader::advanceLine()
     m_end = m_at + std::min(remainder().find(m_lineEnd), remainder().size());
     m_next = m_end == m_fileEnd ? m_end : m_end + 1;
     if (m_nextReport && m_next > m_nextReport) {
-        m_nextReport = m_next + std::min(bytesInAPiece, remainder().size());
+        m_nextReport = m_next + std::min(bytesInAChunk, remainder().size());
         checkpoint(m_input->job, 1 - double(remainder().size()) / double(m_input->bytes.size()));
     }
 }

@@ -126,7 +126,7 @@ private:
 };
 
 /// How much of a large text is parsed at a time on one thread.
-inline constexpr std::size_t bytesInAPiece = 1 << 19;
+inline constexpr std::size_t bytesInAChunk = 1 << 19;
 
 /// Without one pair of double quotes round the whole.
 inline std::string_view unquoted(std::string_view name)

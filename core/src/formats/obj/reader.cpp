@@ -2,9 +2,9 @@
 #include "base/buffers.h"
 #include "base/parallel.h"
 #include "base/text.h"
+#include "formats/obj/chunk.h"
 #include "formats/obj/format.h"
 #include "formats/obj/material_library.h"
-#include "formats/obj/piece.h"
 #include "mesh/faces.h"
 #include "mesh/grouping.h"
 
@@ -78,19 +78,19 @@ public:
     void read()
     {
         const std::string_view all = m_text.remainder();
-        const auto startOf = [&](std::size_t piece) {
-            return m_text.from(all.data() + std::min(piece * bytesInAPiece, all.size()));
+        const auto startOf = [&](std::size_t chunk) {
+            return m_text.from(all.data() + std::min(chunk * bytesInAChunk, all.size()));
         };
-        const auto parsePiece = [&](std::size_t index, Piece& piece) {
-            piece.parse(startOf(index), startOf(index + 1).remainder().data());
+        const auto parseChunk = [&](std::size_t index, Chunk& chunk) {
+            chunk.parse(startOf(index), startOf(index + 1).remainder().data());
         };
-        const std::size_t pieces = pieceCount(all.size(), bytesInAPiece);
-        const auto takePiece = [&](std::size_t index, Piece& piece) {
-            checkpoint(m_input.job, 0.8 * double(index) / double(pieces));
-            take(piece);
+        const std::size_t chunks = chunkCount(all.size(), bytesInAChunk);
+        const auto takeChunk = [&](std::size_t index, Chunk& chunk) {
+            checkpoint(m_input.job, 0.8 * double(index) / double(chunks));
+            take(chunk);
             return true;
         };
-        parallelInOrder<Piece>(pieces, m_input.job, parsePiece, takePiece);
+        parallelInOrder<Chunk>(chunks, m_input.job, parseChunk, takeChunk);
         requireIndices(m_highest[0], m_positions.size(), "vertices");
         requireIndices(m_highest[1], m_uvs.size(), "texture coordinates");
         m_input.dropBytes();
@@ -106,24 +106,24 @@ public:
     }
 
 private:
-    void take(Piece& piece)
+    void take(Chunk& chunk)
     {
-        piece.resolve({m_positions.size(), m_uvs.size(), m_normals.size()}, m_text);
+        chunk.resolve({m_positions.size(), m_uvs.size(), m_normals.size()}, m_text);
         for (std::size_t which = 0; which < m_highest.size(); ++which) {
-            if (piece.highest[which].index > m_highest[which].index)
-                m_highest[which] = piece.highest[which];
+            if (chunk.highest[which].index > m_highest[which].index)
+                m_highest[which] = chunk.highest[which];
         }
-        if (!piece.colors.empty()) {
+        if (!chunk.colors.empty()) {
             m_colors.resize(m_positions.size(), glm::vec4(1));
-            m_colors.insert(m_colors.end(), piece.colors.begin(), piece.colors.end());
-            m_colorComponents = std::max(m_colorComponents, piece.colorComponents);
+            m_colors.insert(m_colors.end(), chunk.colors.begin(), chunk.colors.end());
+            m_colorComponents = std::max(m_colorComponents, chunk.colorComponents);
         }
-        append(m_positions, piece.positions);
-        append(m_uvs, piece.uvs);
-        append(m_normals, piece.normals);
-        std::span<const Corner> corners = piece.corners;
-        std::span<const std::uint32_t> faceSizes = piece.faceSizes;
-        for (Piece::Run& run : piece.runs) {
+        append(m_positions, chunk.positions);
+        append(m_uvs, chunk.uvs);
+        append(m_normals, chunk.normals);
+        std::span<const Corner> corners = chunk.corners;
+        std::span<const std::uint32_t> faceSizes = chunk.faceSizes;
+        for (Chunk::Run& run : chunk.runs) {
             if (run.statement)
                 readStatement(*run.statement);
             if (run.faces == 0)
@@ -137,7 +137,7 @@ private:
         }
     }
 
-    Part& partFor(const Piece::Run& run)
+    Part& partFor(const Chunk::Run& run)
     {
         m_state.hasUvs = run.hasUvs;
         m_state.hasNormals = run.hasNormals;
@@ -173,7 +173,7 @@ private:
         }
     }
 
-    void requireIndices(const Piece::Extreme& highest, std::size_t count, const char* what) const
+    void requireIndices(const Chunk::Extreme& highest, std::size_t count, const char* what) const
     {
         if (std::size_t(highest.index) > count)
             m_text.failAt(highest.line.data(),
@@ -332,7 +332,7 @@ private:
     Buffer<glm::vec3> m_normals;
     std::vector<glm::vec4> m_colors;
     int m_colorComponents = 3;
-    std::array<Piece::Extreme, 2> m_highest;
+    std::array<Chunk::Extreme, 2> m_highest;
     std::vector<std::string> m_objects{""};
     PartKey m_state;
     std::map<PartKey, std::size_t> m_partOf;

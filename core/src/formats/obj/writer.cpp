@@ -51,7 +51,7 @@ public:
     }
 
 private:
-    void writeObject(std::span<const FlattenedModel::Piece> pieces)
+    void writeObject(std::span<const FlattenedModel::PlacedMesh> pieces)
     {
         if (const std::string name = singleLine(pieces[0].name); !name.empty())
             m_out.print("o {}{}\n", name, name.ends_with('\\') ? "_" : "");
@@ -70,11 +70,11 @@ private:
     }
 
     /// OBJ numbers positions apart from other attributes, so copies at a seam become one again.
-    Groups writePositions(std::span<const FlattenedModel::Piece> pieces)
+    Groups writePositions(std::span<const FlattenedModel::PlacedMesh> pieces)
     {
         Buffer<glm::vec3> positions;
         Buffer<glm::vec3> colors;
-        for (const FlattenedModel::Piece& piece : pieces) {
+        for (const FlattenedModel::PlacedMesh& piece : pieces) {
             const Attribute* color = piece.mesh->find(attribute::color);
             if (color && color->components > 3)
                 m_output.warn("OBJ cannot hold the alpha of vertex colours.");
@@ -138,7 +138,7 @@ private:
         }
     }
 
-    void writeFaces(const FlattenedModel::Piece& piece, std::span<const std::uint32_t> placeOf)
+    void writeFaces(const FlattenedModel::PlacedMesh& piece, std::span<const std::uint32_t> placeOf)
     {
         if (std::exchange(m_material, piece.material) != piece.material)
             m_out.print("usemtl {}\n", piece.material < 0 ? "(null)" : m_names[piece.material]);

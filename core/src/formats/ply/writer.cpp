@@ -12,7 +12,7 @@ struct Columns {
     explicit Columns(const FlattenedModel& flattened)
         : normals(anyHas(flattened, attribute::normal)), uvs(anyHas(flattened, attribute::texCoord))
     {
-        for (const FlattenedModel::Piece& piece : flattened.pieces) {
+        for (const FlattenedModel::PlacedMesh& piece : flattened.pieces) {
             for (const Attribute& attribute : piece.mesh->attributes) {
                 if (attribute.name == attribute::color)
                     colors = std::max(colors, int(attribute.components));
@@ -36,7 +36,7 @@ struct Columns {
 struct FaceCounts {
     explicit FaceCounts(const FlattenedModel& flattened)
     {
-        for (const FlattenedModel::Piece& piece : flattened.pieces) {
+        for (const FlattenedModel::PlacedMesh& piece : flattened.pieces) {
             const FaceList& list = ofPieces.emplace_back(*piece.mesh);
             faces += list.size();
             for (std::size_t face = 0; face < list.size(); ++face)
@@ -117,7 +117,7 @@ void writePly(const Model& model, Output& output)
     const FaceCounts faces(flattened);
     output.expect(flattened.counts.vertices + faces.faces);
     writeHeader(columns, flattened.counts, faces, output.main());
-    for (const FlattenedModel::Piece& piece : flattened.pieces)
+    for (const FlattenedModel::PlacedMesh& piece : flattened.pieces)
         writeVertices(columns, *piece.mesh, output);
     std::uint32_t firstVertex = 0;
     for (std::size_t piece = 0; piece < flattened.pieces.size(); ++piece) {

@@ -93,7 +93,7 @@ glm::dvec2 MaterialWriter::repeatsOf(int material, const std::string& name) cons
 {
     glm::vec2 low(FLT_MAX);
     glm::vec2 high(-FLT_MAX);
-    for (const FlattenedModel::Piece& piece : m_flattened.pieces) {
+    for (const FlattenedModel::PlacedMesh& piece : m_flattened.pieces) {
         for (const glm::vec2& uv :
              piece.material == material ? texCoordsOf(*piece.mesh, 0) : std::span<const glm::vec2>()) {
             low = glm::min(low, uv);

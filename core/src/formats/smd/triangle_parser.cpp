@@ -252,7 +252,7 @@ Stretch::Ending readStretches(Input& input, TextReader& text, const BoneNumbers&
     const TextReader first = text.from(text.place());
     const std::string_view all = first.remainder();
     const auto startOf = [&](std::size_t index) {
-        return index == 0 ? first : guessTriangleStart(first, all.data() + std::min(index * bytesInAPiece, all.size()));
+        return index == 0 ? first : guessTriangleStart(first, all.data() + std::min(index * bytesInAChunk, all.size()));
     };
     const auto parseStretch = [&](std::size_t index, Stretch& stretch) {
         const TextReader start = startOf(index);
@@ -275,7 +275,7 @@ Stretch::Ending readStretches(Input& input, TextReader& text, const BoneNumbers&
         ending = stretch.ending;
         return ending == Stretch::Ending::AtLimit;
     };
-    parallelInOrder<Stretch>(1 + all.size() / bytesInAPiece, input.job, parseStretch, takeStretch);
+    parallelInOrder<Stretch>(1 + all.size() / bytesInAChunk, input.job, parseStretch, takeStretch);
     return ending;
 }
 

@@ -61,7 +61,8 @@ void putUv(Bytes& out, const Attribute* uvs, std::size_t vertex)
 /// Prints the vertices of one mesh, on one thread.
 class VertexPrinter {
 public:
-    VertexPrinter(const Mesh& mesh, const TriangleWriter::Layout& layout, const std::vector<int>& bones, bool isSkinned)
+    VertexPrinter(const Mesh& mesh, const TriangleWriter::Columns& layout, const std::vector<int>& bones,
+                  bool isSkinned)
         : m_mesh(mesh), m_layout(layout), m_bones(bones), m_isSkinned(isSkinned),
           m_normals(mesh.find(attribute::normal)), m_uvSets{mesh.find(attribute::texCoord)}
     {
@@ -90,7 +91,7 @@ public:
 
 private:
     const Mesh& m_mesh;
-    const TriangleWriter::Layout& m_layout;
+    const TriangleWriter::Columns& m_layout;
     const std::vector<int>& m_bones;
     bool m_isSkinned;
     const Attribute* m_normals;
@@ -104,7 +105,7 @@ void TriangleWriter::write(const Mesh& mesh, const std::string& material, const 
 {
     constexpr std::size_t grain = 2048;
     const std::string nameLine = material + "\r\n";
-    std::vector<std::int64_t> leastWeights(pieceCount(mesh.triangles.size(), grain));
+    std::vector<std::int64_t> leastWeights(chunkCount(mesh.triangles.size(), grain));
     m_output.putRuns(m_out, mesh.triangles.size(), grain, [&](Bytes& out, std::size_t begin, std::size_t end) {
         VertexPrinter printer(mesh, m_layout, bones, isSkinned);
         VertexTexts texts;

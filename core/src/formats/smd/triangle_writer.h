@@ -7,7 +7,7 @@ namespace tessera::smd {
 /// Writes the lines of a `triangles` block.
 class TriangleWriter {
 public:
-    struct Layout {
+    struct Columns {
         bool hasLinkLists = false;
         /// For version 3, which has link lists too.
         bool hasExtraUvs = false;
@@ -16,7 +16,7 @@ public:
     };
 
     /// `triangles` is what progress is measured against.
-    TriangleWriter(Stream& out, Output& output, const Layout& layout, std::uint64_t triangles)
+    TriangleWriter(Stream& out, Output& output, const Columns& layout, std::uint64_t triangles)
         : m_out(out), m_output(output), m_layout(layout)
     {
         output.expect(triangles);
@@ -31,7 +31,7 @@ public:
 private:
     Stream& m_out;
     Output& m_output;
-    Layout m_layout;
+    Columns m_layout;
     double m_leastWeight = 1;
 };
 

@@ -64,7 +64,7 @@ public:
             reference = &stream;
             outline.reference = file;
         }
-        for (const FlattenedModel::Piece& piece : m_flattened.pieces)
+        for (const FlattenedModel::PlacedMesh& piece : m_flattened.pieces)
             m_meshes.push_back(readyMesh(piece));
         writeReference(*reference);
         writeFlexes(outline);
@@ -83,7 +83,7 @@ public:
 
 private:
     /// With normals, and with its morph targets.
-    const Mesh* readyMesh(const FlattenedModel::Piece& piece)
+    const Mesh* readyMesh(const FlattenedModel::PlacedMesh& piece)
     {
         const Mesh& given = m_model.shapes[piece.shape].primitives[piece.primitive].mesh;
         const bool lacksTargets = piece.mesh->morphTargets.size() < given.morphTargets.size();
@@ -107,7 +107,7 @@ private:
                                  m_flattened.counts.triangles);
         out.put("triangles\r\n");
         for (std::size_t index = 0; index < m_meshes.size(); ++index) {
-            const FlattenedModel::Piece& piece = m_flattened.pieces[index];
+            const FlattenedModel::PlacedMesh& piece = m_flattened.pieces[index];
             const std::string name = nameOf(piece.material);
             if (name.size() >= 64)
                 m_output.warn(

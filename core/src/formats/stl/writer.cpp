@@ -16,7 +16,7 @@ void writeStl(const Model& model, Output& output)
     out.print("{:80}", "Binary STL from Tessera");
     out.putRaw(std::uint32_t(flattened.counts.triangles));
     output.expect(flattened.counts.triangles);
-    for (const FlattenedModel::Piece& piece : flattened.pieces) {
+    for (const FlattenedModel::PlacedMesh& piece : flattened.pieces) {
         const Mesh& mesh = *piece.mesh;
         output.putRecords(out, mesh.triangles.size(), bytesPerTriangle, [&](RawCursor& record, std::size_t triangle) {
             const glm::uvec3 corners = output.wound(mesh.triangles[triangle]);

@@ -73,7 +73,7 @@ std::vector<StitchedTile> uniformTiles(const PlanetOptions& options, int resolut
     if (resolution < 1)
         throw OptionError("The resolution must be 1 or more.");
     requireTriangles(12.0 * resolution * resolution, options.maxTriangles, "Resolution " + std::to_string(resolution));
-    const auto across = int(pieceCount(std::size_t(resolution), patchCells));
+    const auto across = int(chunkCount(std::size_t(resolution), patchCells));
     std::vector<StitchedTile> tiles;
     tiles.reserve(std::size_t{6} * across * across);
     for (int index = 0; index < 6 * across * across; ++index)

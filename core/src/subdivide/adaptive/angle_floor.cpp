@@ -41,16 +41,16 @@ AngleFloor::AngleFloor(const BaseFaces& faces, double share)
     }
 }
 
-std::array<glm::vec2, 3> AngleFloor::sidesOf(const Piece& piece) const
+std::array<glm::vec2, 3> AngleFloor::sidesOf(const SubTriangle& subTriangle) const
 {
-    const auto& [a, b, c] = piece.corners;
-    const glm::mat2& toPlane = m_toPlane[piece.face];
+    const auto& [a, b, c] = subTriangle.corners;
+    const glm::mat2& toPlane = m_toPlane[subTriangle.face];
     return {toPlane * (b - a), toPlane * (c - b), toPlane * (a - c)};
 }
 
-glm::vec3 AngleFloor::squaredLengthsOf(const Piece& piece) const
+glm::vec3 AngleFloor::squaredLengthsOf(const SubTriangle& subTriangle) const
 {
-    const auto [a, b, c] = sidesOf(piece);
+    const auto [a, b, c] = sidesOf(subTriangle);
     return {glm::dot(a, a), glm::dot(b, b), glm::dot(c, c)};
 }
 
@@ -64,10 +64,10 @@ bool AngleFloor::isDelaunay(std::uint32_t face, const std::array<FacePoint, 4>& 
     return !(cotangentAt(1) + cotangentAt(3) < -1e-3);
 }
 
-float AngleFloor::widthOf(const Piece& piece) const
+float AngleFloor::widthOf(const SubTriangle& subTriangle) const
 {
     // The smallest angle is between the two longest sides.
-    const auto [a, b, c] = sidesOf(piece);
+    const auto [a, b, c] = sidesOf(subTriangle);
     const glm::dvec3 lengths(glm::dot(a, a), glm::dot(b, b), glm::dot(c, c));
     const double area = double(a.x) * b.y - double(a.y) * b.x;
     const double least =

@@ -1,7 +1,7 @@
 // A model may have thousands of poses, and a triangle is measured dozens of times. So they are sifted twice:
 //
 // 1. How a face curves depends, nearly linearly, on how its bones stand to each other. For each pair of bones that
-//    share a face, only the outermost stances are kept, and likewise for the morph weights.
+//    share a face, only the outermost poses are kept, and likewise for the morph weights.
 // 2. Each face is posed in those of its own pairs, and keeps the few in which it curves most somewhere, in some
 //    direction. A long thin triangle can be wrong in a pose that curves its face little, so the finished triangles are
 //    measured once in the others too.
@@ -93,7 +93,7 @@ std::vector<BonePair> pairsOf(std::size_t shape, std::span<const BoneWeights> bo
 class FacePoses::Candidates {
 public:
     Candidates(const BaseFaces& faces, const JobControl& job)
-        : m_faces(faces), m_stances(faces.model, subJob(job, 0, 0.5))
+        : m_faces(faces), m_shapePoses(faces.model, subJob(job, 0, 0.5))
     {
         for (std::size_t face = 0; face < faces.size(); ++face) {
             for (const BonePair& pair : pairsOf(faces.shapeOf(face), bonesOf(faces, face))) {
@@ -120,41 +120,42 @@ public:
         const std::vector<std::uint32_t> targets = m_faces.surfaceOf(face).targetsOf(m_faces[face].inGroup);
         std::vector<std::uint32_t> chosen = targets.empty() ? std::vector<std::uint32_t>{0} : m_ofMorphs[shape];
         for (const BonePair& pair : pairsOf(shape, bones))
-            std::ranges::copy(m_joints.at(pair).stances, std::back_inserter(chosen));
+            std::ranges::copy(m_joints.at(pair).shapePoses, std::back_inserter(chosen));
         std::ranges::sort(chosen);
         chosen.erase(std::unique(chosen.begin(), chosen.end()), chosen.end());
 
-        const std::span<const Stance> stances = m_stances.inClips(shape);
+        const std::span<const ShapePose> shapePoses = m_shapePoses.inClips(shape);
         std::vector<FacePose> poses;
         poses.reserve(chosen.size() + targets.size());
-        for (const std::uint32_t stance : chosen)
-            poses.push_back(poseOf(face, stances[stance], bones, targets));
+        for (const std::uint32_t shapePose : chosen)
+            poses.push_back(poseOf(face, shapePoses[shapePose], bones, targets));
         for (const std::uint32_t target : targets)
-            poses.push_back(poseOf(face, m_stances.fullyMorphed(stances[0], target), bones, targets));
+            poses.push_back(poseOf(face, m_shapePoses.fullyMorphed(shapePoses[0], target), bones, targets));
         return poses;
     }
 
 private:
-    /// Where the faces of a pair of bones are, and the stances that matter there.
+    /// Where the faces of a pair of bones are, and the poses that matter there.
     struct Joint {
         Box box;
-        std::vector<std::uint32_t> stances;
+        std::vector<std::uint32_t> shapePoses;
     };
 
     void siftFor(const BonePair& pair, Joint& joint) const
     {
         const glm::dvec4 centre((joint.box.low + joint.box.high) / 2.0, 1);
         const double radius = glm::length(joint.box.size()) / 2;
-        const std::span<const Stance> stances = m_stances.inClips(pair.shape);
+        const std::span<const ShapePose> shapePoses = m_shapePoses.inClips(pair.shape);
         std::vector<float> features;
         glm::dmat4x3 atRest(0);
         double largest = 0;
         double largestChange = 0;
-        for (const Stance& stance : stances) {
+        for (const ShapePose& shapePose : shapePoses) {
             // Multiplying by the transpose takes out how the two turn together.
-            const glm::dmat4 first = m_stances.matrixOf(stance, int(pair.first));
-            const glm::dmat4 apart = pair.first == pair.second ? glm::dmat4(glm::dmat3(first))
-                                                               : m_stances.matrixOf(stance, int(pair.second)) - first;
+            const glm::dmat4 first = m_shapePoses.matrixOf(shapePose, int(pair.first));
+            const glm::dmat4 apart = pair.first == pair.second
+                                         ? glm::dmat4(glm::dmat3(first))
+                                         : m_shapePoses.matrixOf(shapePose, int(pair.second)) - first;
             const glm::dmat4x3 relative = glm::transpose(glm::dmat3(first)) *
                                           glm::dmat4x3(apart[0] * radius, apart[1] * radius, apart[2] * radius,
                                                        pair.first == pair.second ? glm::dvec4(0) : apart * centre);
@@ -167,7 +168,7 @@ private:
             }
         }
         const double unnoticed = (pair.first == pair.second ? 0.02 : 1e-5) * largest;
-        joint.stances = largestChange > unnoticed ? findOutermost(features, 12) : std::vector<std::uint32_t>{0};
+        joint.shapePoses = largestChange > unnoticed ? findOutermost(features, 12) : std::vector<std::uint32_t>{0};
     }
 
     [[nodiscard]] std::vector<std::uint32_t> siftMorphs(std::size_t shape) const
@@ -176,14 +177,14 @@ private:
         if (targets == 0)
             return {0};
         std::vector<float> features;
-        for (const Stance& stance : m_stances.inClips(shape)) {
+        for (const ShapePose& shapePose : m_shapePoses.inClips(shape)) {
             for (std::size_t target = 0; target < targets; ++target)
-                features.push_back(target < stance.morphWeights.size() ? stance.morphWeights[target] : 0);
+                features.push_back(target < shapePose.morphWeights.size() ? shapePose.morphWeights[target] : 0);
         }
         return findOutermost(features, targets);
     }
 
-    [[nodiscard]] FacePose poseOf(std::size_t face, const Stance& stance, std::span<const BoneWeights> bones,
+    [[nodiscard]] FacePose poseOf(std::size_t face, const ShapePose& shapePose, std::span<const BoneWeights> bones,
                                   std::span<const std::uint32_t> targets) const
     {
         const glm::dvec4 origin(m_faces.meshOf(face).positions[m_faces.verticesOf(face).x], 1);
@@ -194,7 +195,7 @@ private:
         const std::span<const std::uint32_t> polygon = polygonOf(m_faces, face);
         std::vector<glm::dmat4x3> onPolygon(polygon.size(), glm::dmat4x3(0));
         for (const BoneWeights& bone : bones) {
-            glm::dmat4x3 matrix = m_stances.matrixOf(stance, int(bone.bone));
+            glm::dmat4x3 matrix = m_shapePoses.matrixOf(shapePose, int(bone.bone));
             matrix[3] = matrix * origin;
             // Each corner's weights sum to 1 but for rounding, which must not count as a change.
             if (&bone == bones.data())
@@ -215,14 +216,14 @@ private:
                                         double(polygon.size()));
         }
         for (const std::uint32_t target : targets) {
-            if (target < stance.morphWeights.size() && stance.morphWeights[target] != 0)
-                pose.morphs.emplace_back(target, stance.morphWeights[target]);
+            if (target < shapePose.morphWeights.size() && shapePose.morphWeights[target] != 0)
+                pose.morphs.emplace_back(target, shapePose.morphWeights[target]);
         }
         return pose;
     }
 
     const BaseFaces& m_faces;
-    Stances m_stances;
+    ShapePoses m_shapePoses;
     std::map<BonePair, Joint> m_joints;
     /// For each shape.
     std::vector<std::vector<std::uint32_t>> m_ofMorphs;
@@ -333,7 +334,7 @@ Vectors FacePose::apply(const BaseFaces& faces, std::size_t face, const FacePoin
 
 FacePoses::FacePoses(const BaseFaces& faces, const JobControl& job)
     : m_candidates(std::make_unique<const Candidates>(faces, subJob(job, 0, 0.4))),
-      m_ofBatches(pieceCount(faces.size(), facesPerBatch)), m_ranges(faces.size())
+      m_ofBatches(chunkCount(faces.size(), facesPerBatch)), m_ranges(faces.size())
 {
     parallelFor(faces.size(), facesPerBatch, subJob(job, 0.4, 1), [&](std::size_t begin, std::size_t end) {
         std::vector<FacePose>& batch = m_ofBatches[begin / facesPerBatch];

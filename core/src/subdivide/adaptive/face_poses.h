@@ -1,13 +1,13 @@
 #pragma once
 
 #include "subdivide/adaptive/base_faces.h"
-#include "subdivide/adaptive/stances.h"
+#include "subdivide/adaptive/shape_poses.h"
 
 #include <atomic>
 
 namespace tessera {
 
-/// How one face is morphed and skinned in one stance. Weights are linear over a face, so however many bones it follows,
+/// How one face is morphed and skinned in one pose. Weights are linear over a face, so however many bones it follows,
 /// its matrix at any point is a blend of those at its three corners. Where the face is moved to is left out.
 struct FacePose {
     glm::mat3 atFirstCorner{1};

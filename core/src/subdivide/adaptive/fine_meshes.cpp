@@ -27,10 +27,10 @@ EdgeCuts findCutsForCollapsedFaces(const BaseFaces& faces, const Triangulation& 
             cuts.try_emplace(faces.edges.edgeOf[side]);
     }
     for (Index triangle = 0; !cuts.empty() && triangle < triangulation.size(); ++triangle) {
-        const Piece piece = triangulation.pieceOf(triangle);
-        for (const FacePoint& point : piece.corners) {
+        const SubTriangle subTriangle = triangulation.subTriangleOf(triangle);
+        for (const FacePoint& point : subTriangle.corners) {
             const int under = sideUnder(point);
-            const std::size_t side = 3 * std::size_t(piece.face) + std::size_t(std::max(under, 0));
+            const std::size_t side = 3 * std::size_t(subTriangle.face) + std::size_t(std::max(under, 0));
             if (const auto found = cuts.find(faces.edges.edgeOf[side]); under >= 0 && found != cuts.end())
                 found->second.push_back(weightsOf(point)[faces.edges.isReversed[side] ? under : (under + 1) % 3]);
         }
@@ -179,13 +179,13 @@ private:
             errors.resize(assembler.triangleCount(), 0);
         }
         for (const Index triangle : m_byFace[face]) {
-            const Piece piece = m_triangulation.pieceOf(triangle);
+            const SubTriangle subTriangle = m_triangulation.subTriangleOf(triangle);
             glm::uvec3 vertices;
             for (int k = 0; k < 3; ++k) {
                 std::uint32_t& vertex = m_vertexOf[m_triangulation.startOf(m_triangulation[triangle].sides[k])];
-                vertices[k] = vertex = vertex == unnumbered ? assembler.vertexAt(piece.corners[k]) : vertex;
+                vertices[k] = vertex = vertex == unnumbered ? assembler.vertexAt(subTriangle.corners[k]) : vertex;
             }
-            assembler.addTriangle(vertices, piece.corners);
+            assembler.addTriangle(vertices, subTriangle.corners);
             errors.push_back(m_errors[triangle]);
         }
     }

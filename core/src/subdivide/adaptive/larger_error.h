@@ -13,23 +13,23 @@ public:
     {
     }
 
-    [[nodiscard]] Verdict estimate(const Piece& piece, float enough) const override
+    [[nodiscard]] TriangleError estimate(const SubTriangle& subTriangle, float enough) const override
     {
-        const Verdict first = m_first ? m_first->estimate(piece, enough) : Verdict();
-        return first.error > enough ? first : larger(first, m_second.estimate(piece, enough / m_weight));
+        const TriangleError first = m_first ? m_first->estimate(subTriangle, enough) : TriangleError();
+        return first.error > enough ? first : larger(first, m_second.estimate(subTriangle, enough / m_weight));
     }
 
-    [[nodiscard]] Verdict measure(const Piece& piece) const override
+    [[nodiscard]] TriangleError measure(const SubTriangle& subTriangle) const override
     {
-        return larger(m_first ? m_first->measure(piece) : Verdict(), m_second.measure(piece));
+        return larger(m_first ? m_first->measure(subTriangle) : TriangleError(), m_second.measure(subTriangle));
     }
 
     [[nodiscard]] bool isSampled() const override { return m_first && m_first->isSampled(); }
 
 private:
-    [[nodiscard]] Verdict larger(const Verdict& first, const Verdict& second) const
+    [[nodiscard]] TriangleError larger(const TriangleError& first, const TriangleError& second) const
     {
-        return first.error >= second.error * m_weight ? first : Verdict{second.error * m_weight, second.worst};
+        return first.error >= second.error * m_weight ? first : TriangleError{second.error * m_weight, second.worst};
     }
 
     const Measure* m_first;

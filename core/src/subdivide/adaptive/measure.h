@@ -5,20 +5,20 @@
 namespace tessera {
 
 /// A small triangle, on one of the base faces.
-struct Piece {
+struct SubTriangle {
     std::uint32_t face;
     std::array<FacePoint, 3> corners;
 };
 
 /// On its face, a column for each.
-inline glm::mat3 cornerWeightsOf(const Piece& piece)
+inline glm::mat3 cornerWeightsOf(const SubTriangle& subTriangle)
 {
-    return {weightsOf(piece.corners[0]), weightsOf(piece.corners[1]), weightsOf(piece.corners[2])};
+    return {weightsOf(subTriangle.corners[0]), weightsOf(subTriangle.corners[1]), weightsOf(subTriangle.corners[2])};
 }
 
-struct Verdict {
+struct TriangleError {
     float error = 0;
-    /// Where the error is largest, as weights of the piece's corners. It is on a side if one of them is 0.
+    /// Where the error is largest, as weights of the sub-triangle's corners. It is on a side if one of them is 0.
     glm::vec3 worst{0.5F, 0.5F, 0};
 };
 
@@ -29,20 +29,20 @@ public:
 
     /// Called a few dozen times for each triangle of the result. An error that is only rounding is 0.
     /// Once it is known to reach `enough`, it need not be measured further.
-    [[nodiscard]] virtual Verdict estimate(const Piece& piece, float enough) const = 0;
+    [[nodiscard]] virtual TriangleError estimate(const SubTriangle& subTriangle, float enough) const = 0;
 
     /// Called for the triangles that decide the result's error.
-    [[nodiscard]] virtual Verdict measure(const Piece& piece) const = 0;
+    [[nodiscard]] virtual TriangleError measure(const SubTriangle& subTriangle) const = 0;
 
     /// The error to tell the user of, for a measure that steers by something else.
-    [[nodiscard]] virtual float reported(const Piece& piece) const { return measure(piece).error; }
+    [[nodiscard]] virtual float reported(const SubTriangle& subTriangle) const { return measure(subTriangle).error; }
 
     /// Whether the error comes from samples, such as texels, that say nothing of their neighbours. Vertices must then
-    /// go exactly where a verdict says, however thin that leaves a triangle.
+    /// go exactly where a measured error says, however thin that leaves a triangle.
     [[nodiscard]] virtual bool isSampled() const { return false; }
 
-    /// The most triangles that the piece could need, for any error.
-    [[nodiscard]] virtual double mostPartsOf(const Piece& /*piece*/) const { return HUGE_VAL; }
+    /// The most triangles that the sub-triangle could need, for any error.
+    [[nodiscard]] virtual double mostPartsOf(const SubTriangle& /*subTriangle*/) const { return HUGE_VAL; }
 };
 
 } // namespace tessera

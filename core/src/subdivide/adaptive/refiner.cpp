@@ -21,9 +21,9 @@ constexpr double angleShare = 0.65;
 /// An estimate is never thought to be below this share of the true error.
 constexpr float leastShare = 0.8F;
 
-FacePoint pointOf(const Piece& piece, const glm::vec3& weights)
+FacePoint pointOf(const SubTriangle& subTriangle, const glm::vec3& weights)
 {
-    return piece.corners[0] * weights.x + piece.corners[1] * weights.y + piece.corners[2] * weights.z;
+    return subTriangle.corners[0] * weights.x + subTriangle.corners[1] * weights.y + subTriangle.corners[2] * weights.z;
 }
 
 } // namespace
@@ -31,23 +31,23 @@ FacePoint pointOf(const Piece& piece, const glm::vec3& weights)
 Refiner::Refiner(const BaseFaces& faces, const Measure& measure, std::vector<std::uint64_t> copies,
                  std::uint64_t others, const JobControl& job)
     : m_measure(measure), m_others(others), m_mesh(faces, std::move(copies)),
-      m_floor(faces, measure.isSampled() ? 0 : angleShare), m_verdicts(m_mesh.size())
+      m_floor(faces, measure.isSampled() ? 0 : angleShare), m_triangleErrors(m_mesh.size())
 {
     const auto measureFace = [&](std::size_t triangle) {
-        m_verdicts[triangle] = measure.measure(m_mesh.pieceOf(Index(triangle)));
+        m_triangleErrors[triangle] = measure.measure(m_mesh.subTriangleOf(Index(triangle)));
     };
     parallelForEach(m_mesh.size(), job, measureFace, 1024);
     for (Index triangle = 0; triangle < m_mesh.size(); ++triangle)
-        m_queue.set(triangle, m_verdicts[triangle].error);
+        m_queue.set(triangle, m_triangleErrors[triangle].error);
     m_history.push_back({count(), m_queue.worst().error});
 }
 
-void Refiner::record(Index triangle, const Verdict& verdict)
+void Refiner::record(Index triangle, const TriangleError& triangleError)
 {
-    if (triangle == m_verdicts.size())
-        m_verdicts.push_back({});
-    m_verdicts[triangle] = verdict;
-    m_queue.set(triangle, verdict.error);
+    if (triangle == m_triangleErrors.size())
+        m_triangleErrors.push_back({});
+    m_triangleErrors[triangle] = triangleError;
+    m_queue.set(triangle, triangleError.error);
 }
 
 ErrorReport::Stop Refiner::refine(const Goal& goal, const JobControl& job)
@@ -58,7 +58,7 @@ ErrorReport::Stop Refiner::refine(const Goal& goal, const JobControl& job)
         while (m_queue.worst().error > goal.maxError) {
             keepWatch(goal, job);
             const Index triangle = m_queue.worst().triangle;
-            Outcome outcome = split(triangle, m_verdicts[triangle].worst, goal.budget);
+            Outcome outcome = split(triangle, m_triangleErrors[triangle].worst, goal.budget);
             // A sample may be too near a sliver for a vertex to fit. The halves get other neighbours.
             if (outcome == Outcome::Impossible && m_measure.isSampled())
                 outcome = split(triangle, middleOfSide(m_mesh.slotOf(longestSideOf(triangle))), goal.budget);
@@ -69,7 +69,8 @@ ErrorReport::Stop Refiner::refine(const Goal& goal, const JobControl& job)
         }
     } while (goal.maxError > 0 && !confirm(goal.maxError, withoutProgress(job)));
     const auto passes = [&](double limit) {
-        return std::ranges::all_of(m_verdicts, [&](const Verdict& verdict) { return verdict.error <= limit; });
+        return std::ranges::all_of(m_triangleErrors,
+                                   [&](const TriangleError& triangleError) { return triangleError.error <= limit; });
     };
     return passes(0) ? Stop::NoErrorLeft : passes(goal.maxError) ? Stop::MaxError : Stop::Blocked;
 }
@@ -77,21 +78,21 @@ ErrorReport::Stop Refiner::refine(const Goal& goal, const JobControl& job)
 /// Measures the triangles whose estimates are near the limit, and queues those that pass it. Returns whether none does.
 bool Refiner::confirm(double maxError, const JobControl& job)
 {
-    Buffer<Verdict> measured(m_verdicts);
+    Buffer<TriangleError> measured(m_triangleErrors);
     const auto measureIfNear = [&](std::size_t triangle) {
         if (const float error = measured[triangle].error; error > leastShare * maxError && error <= maxError)
-            measured[triangle] = m_measure.measure(m_mesh.pieceOf(Index(triangle)));
+            measured[triangle] = m_measure.measure(m_mesh.subTriangleOf(Index(triangle)));
     };
     parallelForEach(measured.size(), job, measureIfNear, 1024);
     return !requeue(measured, maxError);
 }
 
-bool Refiner::requeue(std::span<const Verdict> verdicts, double maxError)
+bool Refiner::requeue(std::span<const TriangleError> triangleErrors, double maxError)
 {
     bool anyPasses = false;
-    for (Index triangle = 0; triangle < verdicts.size(); ++triangle) {
-        if (verdicts[triangle].error > maxError && m_verdicts[triangle].error <= maxError) {
-            record(triangle, verdicts[triangle]);
+    for (Index triangle = 0; triangle < triangleErrors.size(); ++triangle) {
+        if (triangleErrors[triangle].error > maxError && m_triangleErrors[triangle].error <= maxError) {
+            record(triangle, triangleErrors[triangle]);
             anyPasses = true;
         }
     }
@@ -123,11 +124,12 @@ double Refiner::expectedCount(double maxError) const
     // The error goes as a triangle's area, and those of a finished mesh are about this share of the largest.
     constexpr double usualShare = 0.75;
     auto expected = double(count());
-    for (Index triangle = 0; triangle < m_verdicts.size(); ++triangle) {
-        const double error = m_verdicts[triangle].error;
+    for (Index triangle = 0; triangle < m_triangleErrors.size(); ++triangle) {
+        const double error = m_triangleErrors[triangle].error;
         if (error <= maxError)
             continue;
-        const double parts = std::min(error / (usualShare * maxError), m_measure.mostPartsOf(m_mesh.pieceOf(triangle)));
+        const double parts =
+            std::min(error / (usualShare * maxError), m_measure.mostPartsOf(m_mesh.subTriangleOf(triangle)));
         expected += (parts - 1) * double(m_mesh.copiesOf(m_mesh[triangle].face));
     }
     return expected;
@@ -135,12 +137,13 @@ double Refiner::expectedCount(double maxError) const
 
 Buffer<float> Refiner::errors(const JobControl& job) const
 {
-    Buffer<float> errors(m_verdicts.size());
+    Buffer<float> errors(m_triangleErrors.size());
     const float near = leastShare * m_queue.worst().error;
     const auto findError = [&](std::size_t triangle) {
-        const float estimate = m_verdicts[triangle].error;
-        errors[triangle] =
-            estimate > near ? std::max(estimate, m_measure.measure(m_mesh.pieceOf(Index(triangle))).error) : estimate;
+        const float estimate = m_triangleErrors[triangle].error;
+        errors[triangle] = estimate > near
+                               ? std::max(estimate, m_measure.measure(m_mesh.subTriangleOf(Index(triangle))).error)
+                               : estimate;
     };
     parallelForEach(errors.size(), job, findError, 1024);
     return errors;
@@ -148,14 +151,14 @@ Buffer<float> Refiner::errors(const JobControl& job) const
 
 Refiner::Index Refiner::longestSideOf(Index triangle) const
 {
-    return m_mesh[triangle].sides[indexOfLargest(m_floor.squaredLengthsOf(m_mesh.pieceOf(triangle)))];
+    return m_mesh[triangle].sides[indexOfLargest(m_floor.squaredLengthsOf(m_mesh.subTriangleOf(triangle)))];
 }
 
 bool Refiner::leavesWidePieces(Index triangle, const glm::vec3& weights) const
 {
-    const Piece whole = m_mesh.pieceOf(triangle);
+    const SubTriangle whole = m_mesh.subTriangleOf(triangle);
     for (int corner = 0; corner < 3; ++corner) {
-        Piece part = whole;
+        SubTriangle part = whole;
         part.corners[corner] = pointOf(whole, weights);
         if (weights[corner] > 0 && m_floor.widthOf(part) < 1)
             return false;
@@ -178,7 +181,7 @@ std::optional<Refiner::Index> Refiner::sideToHalveFirst(const Cut& cut) const
         if (leavesWidePieces(triangle, weights))
             continue;
         const Index longest = longestSideOf(triangle);
-        const glm::vec3 lengths = m_floor.squaredLengthsOf(m_mesh.pieceOf(triangle));
+        const glm::vec3 lengths = m_floor.squaredLengthsOf(m_mesh.subTriangleOf(triangle));
         // By a margin, so that rounding cannot lead round in a circle.
         constexpr float margin = 1.001F;
         if (lengths[m_mesh.slotOf(longest)] > margin * lengths[slot] && !m_mesh.isHeld(longest))
@@ -228,7 +231,7 @@ Refiner::Outcome Refiner::split(Index triangle, glm::vec3 weights, std::uint64_t
 void Refiner::estimateAll(const Triangulation::Indices& triangles)
 {
     for (const Index triangle : triangles)
-        record(triangle, m_measure.estimate(m_mesh.pieceOf(triangle), HUGE_VALF));
+        record(triangle, m_measure.estimate(m_mesh.subTriangleOf(triangle), HUGE_VALF));
 }
 
 /// Starts from the changed triangles, and spreads outwards.
@@ -269,24 +272,24 @@ bool Refiner::flipIfBetter(Index side)
     if (!flipped)
         return false;
     const std::array triangles = {m_mesh.triangleOf(side), m_mesh.triangleOf(*m_mesh.twinOf(side))};
-    const float widthNow =
-        std::min({1.0F, m_floor.widthOf(m_mesh.pieceOf(triangles[0])), m_floor.widthOf(m_mesh.pieceOf(triangles[1]))});
+    const float widthNow = std::min({1.0F, m_floor.widthOf(m_mesh.subTriangleOf(triangles[0])),
+                                     m_floor.widthOf(m_mesh.subTriangleOf(triangles[1]))});
     const float widthThen = std::min({1.0F, m_floor.widthOf((*flipped)[0]), m_floor.widthOf((*flipped)[1])});
     const bool widens = widthThen > widthNow * 1.001F;
     if (!widens && widthThen < 1)
         return false;
-    const float errorNow = std::max(m_verdicts[triangles[0]].error, m_verdicts[triangles[1]].error);
+    const float errorNow = std::max(m_triangleErrors[triangles[0]].error, m_triangleErrors[triangles[1]].error);
     if (errorNow == 0 && !widens)
         return false;
     const float allowed = widens ? errorNow : 0.99F * errorNow;
-    std::array<Verdict, 2> verdicts;
+    std::array<TriangleError, 2> triangleErrors;
     for (int k = 0; k < 2; ++k) {
-        if ((verdicts[k] = m_measure.estimate((*flipped)[k], allowed)).error > allowed)
+        if ((triangleErrors[k] = m_measure.estimate((*flipped)[k], allowed)).error > allowed)
             return false;
     }
     m_mesh.flip(side);
-    record(triangles[0], verdicts[0]);
-    record(triangles[1], verdicts[1]);
+    record(triangles[0], triangleErrors[0]);
+    record(triangles[1], triangleErrors[1]);
     return true;
 }
 

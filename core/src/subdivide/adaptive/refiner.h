@@ -23,8 +23,8 @@ public:
     /// Goes on from where it is. Throws LimitError once it can tell that `maxTriangles` will not do.
     ErrorReport::Stop refine(const Goal& goal, const JobControl& job);
 
-    /// Takes over the verdicts of a closer look, where their errors pass `maxError`. Returns whether any does.
-    bool requeue(std::span<const Verdict> verdicts, double maxError);
+    /// Takes over the measured errors of a closer look, where their errors pass `maxError`. Returns whether any does.
+    bool requeue(std::span<const TriangleError> triangleErrors, double maxError);
 
     /// As Triangulation::hold().
     void hold(std::uint32_t face, unsigned sides) { m_mesh.hold(face, sides); }
@@ -48,7 +48,7 @@ private:
         float along = 0.5F;
     };
 
-    void record(Index triangle, const Verdict& verdict);
+    void record(Index triangle, const TriangleError& triangleError);
     bool confirm(double maxError, const JobControl& job);
     void keepWatch(const Goal& goal, const JobControl& job);
 
@@ -65,7 +65,7 @@ private:
     std::uint64_t m_others;
     Triangulation m_mesh;
     AngleFloor m_floor;
-    Buffer<Verdict> m_verdicts;
+    Buffer<TriangleError> m_triangleErrors;
     ErrorQueue m_queue;
     std::vector<ErrorReport::Step> m_history;
     std::uint64_t m_nextForecast = 0;
@@ -74,7 +74,7 @@ private:
 
     /// The triangles around the newest point that are yet to be checked.
     Triangulation::Indices m_changed;
-    /// For a sampled measure: those that have no verdict yet.
+    /// For a sampled measure: those that have no measured error yet.
     Triangulation::Indices m_unmeasured;
 };
 

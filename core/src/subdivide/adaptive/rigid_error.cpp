@@ -24,25 +24,26 @@ bool RigidError::anyJoinsBones() const
     return std::ranges::any_of(m_betweenBones, [](std::uint8_t sides) { return sides != 0; });
 }
 
-Verdict RigidError::estimate(const Piece& piece, float enough) const
+TriangleError RigidError::estimate(const SubTriangle& subTriangle, float enough) const
 {
-    return m_betweenBones[piece.face] == 0 ? m_onOneBone.estimate(piece, enough) : measureFreeSide(piece);
+    return m_betweenBones[subTriangle.face] == 0 ? m_onOneBone.estimate(subTriangle, enough)
+                                                 : measureFreeSide(subTriangle);
 }
 
-Verdict RigidError::measure(const Piece& piece) const
+TriangleError RigidError::measure(const SubTriangle& subTriangle) const
 {
-    return m_betweenBones[piece.face] == 0 ? m_onOneBone.measure(piece) : measureFreeSide(piece);
+    return m_betweenBones[subTriangle.face] == 0 ? m_onOneBone.measure(subTriangle) : measureFreeSide(subTriangle);
 }
 
-Verdict RigidError::measureFreeSide(const Piece& piece) const
+TriangleError RigidError::measureFreeSide(const SubTriangle& subTriangle) const
 {
     for (int side = 0; side < 3; ++side) {
-        const FacePoint& start = piece.corners[side];
-        const FacePoint& end = piece.corners[(side + 1) % 3];
+        const FacePoint& start = subTriangle.corners[side];
+        const FacePoint& end = subTriangle.corners[(side + 1) % 3];
         const int under = sideUnder((start + end) / 2.0F);
-        if (under < 0 || (m_betweenBones[piece.face] >> under & 1) != 0)
+        if (under < 0 || (m_betweenBones[subTriangle.face] >> under & 1) != 0)
             continue;
-        const float bulge = bulgeBetween(piece.face, start, end);
+        const float bulge = bulgeBetween(subTriangle.face, start, end);
         return {bulge > m_noise ? bulge : 0, middleOfSide(side)};
     }
     return {};

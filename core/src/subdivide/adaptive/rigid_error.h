@@ -17,13 +17,16 @@ public:
     [[nodiscard]] unsigned sidesBetweenBones(std::size_t face) const { return m_betweenBones[face]; }
     [[nodiscard]] bool anyJoinsBones() const;
 
-    [[nodiscard]] Verdict estimate(const Piece& piece, float enough) const override;
-    [[nodiscard]] Verdict measure(const Piece& piece) const override;
+    [[nodiscard]] TriangleError estimate(const SubTriangle& subTriangle, float enough) const override;
+    [[nodiscard]] TriangleError measure(const SubTriangle& subTriangle) const override;
     [[nodiscard]] bool isSampled() const override { return m_onOneBone.isSampled(); }
-    [[nodiscard]] double mostPartsOf(const Piece& piece) const override { return m_onOneBone.mostPartsOf(piece); }
+    [[nodiscard]] double mostPartsOf(const SubTriangle& subTriangle) const override
+    {
+        return m_onOneBone.mostPartsOf(subTriangle);
+    }
 
 private:
-    [[nodiscard]] Verdict measureFreeSide(const Piece& piece) const;
+    [[nodiscard]] TriangleError measureFreeSide(const SubTriangle& subTriangle) const;
     /// How far the surface over a straight line of a face is from its chord.
     [[nodiscard]] float bulgeBetween(std::uint32_t face, const FacePoint& start, const FacePoint& end) const;
 

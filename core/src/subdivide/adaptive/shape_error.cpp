@@ -1,7 +1,7 @@
-// The surface over a piece is sampled, and its error is the height of the samples above the piece. A sample may
-// also drift sideways. That is no error where it drifts over a neighbour that lies in much the same plane, so a flat
-// region stays coarse however unevenly a scheme moves its points. It counts at borders and folds, and as far as the
-// surface may have doubled back.
+// The surface over a sub-triangle is sampled, and its error is the height of the samples above the sub-triangle. A
+// sample may also drift sideways. That is no error where it drifts over a neighbour that lies in much the same plane,
+// so a flat region stays coarse however unevenly a scheme moves its points. It counts at borders and folds, and as far
+// as the surface may have doubled back.
 
 #include "subdivide/adaptive/shape_error.h"
 
@@ -15,8 +15,8 @@
 
 namespace tessera {
 
-/// Sixteen samples, as weights of a piece's corners. The first three are the corners, and the next three the middles of
-/// the sides.
+/// Sixteen samples, as weights of a sub-triangle's corners. The first three are the corners, and the next three the
+/// middles of the sides.
 struct SamplePattern {
     explicit SamplePattern(std::span<const glm::vec3> samples)
     {
@@ -134,7 +134,7 @@ float findNoise(const MeshGroup& group)
     return std::max(FLT_MIN, float(FLT_EPSILON * (2 * furthest + 8 * glm::length(box.size()))));
 }
 
-/// The side of its face that a piece's side lies on, or −1.
+/// The side of its face that a sub-triangle's side lies on, or −1.
 int faceSideUnder(const FacePoint& start, const FacePoint& end)
 {
     const glm::vec3 sums = weightsOf(start) + weightsOf(end);
@@ -155,8 +155,8 @@ glm::vec3 planeThrough(const std::array<glm::vec3, 3>& corners)
     return length > 0 ? normal * (1 / length) : glm::dvec3(0, 1, 0);
 }
 
-/// The surface's normal in the middle of a piece, from the parabolas through its corners and the middles of its sides.
-/// The piece's own plane will not do: a thin one can stand on edge, and hide its error.
+/// The surface's normal in the middle of a sub-triangle, from the parabolas through its corners and the middles of its
+/// sides. The sub-triangle's own plane will not do: a thin one can stand on edge, and hide its error.
 glm::vec3 normalOver(const Vectors& samples)
 {
     const auto slopeTowards = [&](int corner) { return samples[corner] - 4.0F * samples[3 + (corner + 1) % 3]; };
@@ -205,24 +205,24 @@ float ShapeError::noise() const
     return m_noise.empty() ? 0 : std::ranges::max(m_noise);
 }
 
-Lanes ShapeError::sample(const Piece& piece, std::span<const FacePose> poses, const SamplePattern& pattern,
+Lanes ShapeError::sample(const SubTriangle& subTriangle, std::span<const FacePose> poses, const SamplePattern& pattern,
                          const Positions* positions, float enough) const
 {
-    const auto& [a, b, c] = piece.corners;
+    const auto& [a, b, c] = subTriangle.corners;
     const Vectors& weights = pattern.weights;
     const FacePoints points{weights.x * a.x + weights.y * b.x + weights.z * c.x,
                             weights.x * a.y + weights.y * b.y + weights.z * c.y};
-    const Vectors rest = m_faces.surfaceOf(piece.face).locate(m_faces[piece.face].inGroup, points);
+    const Vectors rest = m_faces.surfaceOf(subTriangle.face).locate(m_faces[subTriangle.face].inGroup, points);
     glm::vec3 folds;
     for (int side = 0; side < 3; ++side) {
-        const int under = faceSideUnder(piece.corners[side], piece.corners[(side + 1) % 3]);
-        folds[side] = under < 0 ? 0 : m_folds[3 * piece.face + std::size_t(under)];
+        const int under = faceSideUnder(subTriangle.corners[side], subTriangle.corners[(side + 1) % 3]);
+        folds[side] = under < 0 ? 0 : m_folds[3 * subTriangle.face + std::size_t(under)];
     }
-    const float perNoise = 1 / noiseOf(piece);
+    const float perNoise = 1 / noiseOf(subTriangle);
     const float limit = std::max(1.0F, enough * perNoise);
     Lanes squared = 0;
     for (const FacePose& pose : poses) {
-        const Vectors posed = pose.apply(m_faces, piece.face, points, rest) * perNoise;
+        const Vectors posed = pose.apply(m_faces, subTriangle.face, points, rest) * perNoise;
         Positions corners = {posed[0], posed[1], posed[2]};
         for (int k = 0; positions && k < 3; ++k)
             corners[k] += pose.atFirstCorner * ((*positions)[k] - rest[k]) * perNoise;
@@ -233,28 +233,29 @@ Lanes ShapeError::sample(const Piece& piece, std::span<const FacePose> poses, co
     return squared;
 }
 
-float ShapeError::errorOf(const Piece& piece, float squared) const
+float ShapeError::errorOf(const SubTriangle& subTriangle, float squared) const
 {
-    return squared > 1 ? std::sqrt(squared) * noiseOf(piece) : 0;
+    return squared > 1 ? std::sqrt(squared) * noiseOf(subTriangle) : 0;
 }
 
-Verdict ShapeError::estimate(const Piece& piece, float enough) const
+TriangleError ShapeError::estimate(const SubTriangle& subTriangle, float enough) const
 {
-    const Lanes squared = sample(piece, m_poses.of(piece.face), patterns()[0], nullptr, enough);
-    const float error = errorOf(piece, largest(squared));
-    return error > enough ? Verdict{error} : Verdict{error, middleOfWorstSide(worstOnSides(squared, patterns()[0]))};
+    const Lanes squared = sample(subTriangle, m_poses.of(subTriangle.face), patterns()[0], nullptr, enough);
+    const float error = errorOf(subTriangle, largest(squared));
+    return error > enough ? TriangleError{error}
+                          : TriangleError{error, middleOfWorstSide(worstOnSides(squared, patterns()[0]))};
 }
 
-Verdict ShapeError::sampleDensely(const Piece& piece, const Positions* positions) const
+TriangleError ShapeError::sampleDensely(const SubTriangle& subTriangle, const Positions* positions) const
 {
     float worst = 0;
     glm::vec3 onSides(0);
     for (const SamplePattern& pattern : patterns()) {
-        const Lanes squared = sample(piece, m_poses.of(piece.face), pattern, positions, HUGE_VALF);
+        const Lanes squared = sample(subTriangle, m_poses.of(subTriangle.face), pattern, positions, HUGE_VALF);
         worst = std::max(worst, largest(squared));
         onSides = glm::max(onSides, worstOnSides(squared, pattern));
     }
-    return {errorOf(piece, worst), middleOfWorstSide(onSides)};
+    return {errorOf(subTriangle, worst), middleOfWorstSide(onSides)};
 }
 
 void ShapeError::measureOtherPoses(const Triangulation& mesh, OtherPoses& found, const JobControl& job) const
@@ -262,7 +263,7 @@ void ShapeError::measureOtherPoses(const Triangulation& mesh, OtherPoses& found,
     if (!m_poses.hasOthers())
         return;
     const TrianglesByFace byFace(mesh, m_faces.size());
-    found.verdicts.resize(mesh.size());
+    found.triangleErrors.resize(mesh.size());
     found.trianglesOfFaces.resize(m_faces.size());
     const auto measureFace = [&](std::size_t face) {
         // No triangle of a face changes unless one is split.
@@ -271,23 +272,23 @@ void ShapeError::measureOtherPoses(const Triangulation& mesh, OtherPoses& found,
         const std::vector<FacePose> poses = m_poses.othersOf(face);
         for (const Triangulation::Index triangle : byFace[face]) {
             checkpoint(job, 0);
-            const Piece piece = mesh.pieceOf(triangle);
-            const Lanes squared = poses.empty() ? 0 : sample(piece, poses, patterns()[0], nullptr, HUGE_VALF);
-            found.verdicts[triangle] = {errorOf(piece, largest(squared)),
-                                        middleOfWorstSide(worstOnSides(squared, patterns()[0]))};
+            const SubTriangle subTriangle = mesh.subTriangleOf(triangle);
+            const Lanes squared = poses.empty() ? 0 : sample(subTriangle, poses, patterns()[0], nullptr, HUGE_VALF);
+            found.triangleErrors[triangle] = {errorOf(subTriangle, largest(squared)),
+                                              middleOfWorstSide(worstOnSides(squared, patterns()[0]))};
         }
     };
     parallelForEach(m_faces.size(), job, measureFace, 16);
 }
 
-Verdict ShapeError::measure(const Piece& piece) const
+TriangleError ShapeError::measure(const SubTriangle& subTriangle) const
 {
-    return sampleDensely(piece, nullptr);
+    return sampleDensely(subTriangle, nullptr);
 }
 
-Verdict ShapeError::measure(const Piece& piece, const Positions& positions) const
+TriangleError ShapeError::measure(const SubTriangle& subTriangle, const Positions& positions) const
 {
-    return sampleDensely(piece, &positions);
+    return sampleDensely(subTriangle, &positions);
 }
 
 } // namespace tessera

@@ -15,18 +15,18 @@ public:
 
     ShapeError(const BaseFaces& faces, const JobControl& job);
 
-    [[nodiscard]] Verdict estimate(const Piece& piece, float enough) const override;
-    [[nodiscard]] Verdict measure(const Piece& piece) const override;
+    [[nodiscard]] TriangleError estimate(const SubTriangle& subTriangle, float enough) const override;
+    [[nodiscard]] TriangleError measure(const SubTriangle& subTriangle) const override;
 
     /// For a triangle whose corners need not be on the surface. They are given as Surface::locate() would.
-    [[nodiscard]] Verdict measure(const Piece& piece, const Positions& positions) const;
+    [[nodiscard]] TriangleError measure(const SubTriangle& subTriangle, const Positions& positions) const;
 
     /// Up to this, an error could be only rounding, somewhere in the model.
     [[nodiscard]] float noise() const;
 
     struct OtherPoses {
         /// For each triangle. It stays empty if there are no other poses.
-        Buffer<Verdict> verdicts;
+        Buffer<TriangleError> triangleErrors;
         /// As they were when each was measured.
         std::vector<std::size_t> trianglesOfFaces;
     };
@@ -35,11 +35,14 @@ public:
 
 private:
     /// Squared distances in units of the noise, in which they fit a float for a model of any size.
-    [[nodiscard]] Lanes sample(const Piece& piece, std::span<const FacePose> poses, const SamplePattern& pattern,
-                               const Positions* positions, float enough) const;
-    [[nodiscard]] Verdict sampleDensely(const Piece& piece, const Positions* positions) const;
-    [[nodiscard]] float errorOf(const Piece& piece, float squared) const;
-    [[nodiscard]] float noiseOf(const Piece& piece) const { return m_noise[m_faces[piece.face].group]; }
+    [[nodiscard]] Lanes sample(const SubTriangle& subTriangle, std::span<const FacePose> poses,
+                               const SamplePattern& pattern, const Positions* positions, float enough) const;
+    [[nodiscard]] TriangleError sampleDensely(const SubTriangle& subTriangle, const Positions* positions) const;
+    [[nodiscard]] float errorOf(const SubTriangle& subTriangle, float squared) const;
+    [[nodiscard]] float noiseOf(const SubTriangle& subTriangle) const
+    {
+        return m_noise[m_faces[subTriangle.face].group];
+    }
 
     const BaseFaces& m_faces;
     FacePoses m_poses;

@@ -180,7 +180,7 @@ bool Triangulation::splitTriangle(Index triangle, const glm::vec3& weights, Indi
 
 // With the side from A to B, its triangle A B C and its twin's B A D become D C A and C D B.
 
-std::optional<std::array<Piece, 2>> Triangulation::planFlip(Index side) const
+std::optional<std::array<SubTriangle, 2>> Triangulation::planFlip(Index side) const
 {
     const std::optional<Index> twin = twinOf(side);
     if (!twin)
@@ -192,8 +192,8 @@ std::optional<std::array<Piece, 2>> Triangulation::planFlip(Index side) const
     if (!turnsLeft(at(d), at(c), at(a)) || !turnsLeft(at(c), at(d), at(b)))
         return std::nullopt;
     const Index face = m_triangles[triangleOf(side)].face;
-    return std::array{Piece{face, {startOnFace(d), startOnFace(c), startOnFace(a)}},
-                      Piece{face, {startOnFace(c), startOnFace(d), startOnFace(b)}}};
+    return std::array{SubTriangle{face, {startOnFace(d), startOnFace(c), startOnFace(a)}},
+                      SubTriangle{face, {startOnFace(c), startOnFace(d), startOnFace(b)}}};
 }
 
 void Triangulation::flip(Index side)

@@ -27,7 +27,7 @@ public:
     [[nodiscard]] std::uint64_t resultSize() const { return m_resultSize; }
     [[nodiscard]] std::uint64_t copiesOf(Index face) const { return m_copies[m_faces.shapeOf(face)]; }
     [[nodiscard]] const Triangle& operator[](Index triangle) const { return m_triangles[triangle]; }
-    [[nodiscard]] Piece pieceOf(Index triangle) const
+    [[nodiscard]] SubTriangle subTriangleOf(Index triangle) const
     {
         const auto& [face, sides] = m_triangles[triangle];
         return {face, {startOnFace(sides[0]), startOnFace(sides[1]), startOnFace(sides[2])}};
@@ -77,7 +77,7 @@ public:
         return {startOnFace(side), startOnFace(previous(twin)), startOnFace(twin), startOnFace(previous(side))};
     }
     /// Those triangles, if the side were flipped. Nothing if it cannot be.
-    [[nodiscard]] std::optional<std::array<Piece, 2>> planFlip(Index side) const;
+    [[nodiscard]] std::optional<std::array<SubTriangle, 2>> planFlip(Index side) const;
     void flip(Index side);
 
 private:

@@ -213,7 +213,7 @@ Bisection bisect(const MeshGroup& group, std::size_t member, const BisectionRule
         check(0);
         return true;
     };
-    parallelInOrder<SplitFaces>(pieceCount(faces, grain), growth.job, splitFaces, joinFaces);
+    parallelInOrder<SplitFaces>(chunkCount(faces, grain), growth.job, splitFaces, joinFaces);
     return joiner.finish();
 }
 

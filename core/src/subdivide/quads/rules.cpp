@@ -137,7 +137,7 @@ Buffer<glm::vec3> splitSmoothly(const Net& net, std::span<const glm::vec3> value
             out[net.edgePoint(edge)] = middleOfEdge(net, values, edge) * 0.5F + twoFaces * 0.25F;
         }
     };
-    parallelForEach(1 + pieceCount(net.sides.size(), edgesInATask), subJob(job, 0.3, 1), runTask, 1);
+    parallelForEach(1 + chunkCount(net.sides.size(), edgesInATask), subJob(job, 0.3, 1), runTask, 1);
     for (const auto& [edge, sharpness] : net.creases) {
         glm::vec3& point = out[net.edgePoint(edge)];
         point = sharpness >= 1 ? middleOfEdge(net, values, edge)

@@ -126,15 +126,16 @@ private:
         const RestSurface& surface = m_relief.surface;
         const glm::dvec3 weights = origin.onFace();
         const glm::dmat4 matrix = surface.matrixAt(origin.face, weights);
-        Footing footing =
-            madeBy == MadeBy::Refiner ? m_relief.footingAt(origin.face, weights) : surface.flatAt(origin.face, weights);
+        SurfacePoint surfacePoint = madeBy == MadeBy::Refiner ? m_relief.surfacePointAt(origin.face, weights)
+                                                              : surface.flatAt(origin.face, weights);
         if (madeBy == MadeBy::Level) {
             const std::size_t member = surface.faces[origin.face].inGroup.member;
-            footing.position = matrix * glm::dvec4(m_positions[vertex], 1);
-            footing.texCoord = surface.texCoordOf(origin.face, m_fine[member].mesh, vertex - m_firstVertex[member])
-                                   .value_or(footing.texCoord);
+            surfacePoint.position = matrix * glm::dvec4(m_positions[vertex], 1);
+            surfacePoint.texCoord = surface.texCoordOf(origin.face, m_fine[member].mesh, vertex - m_firstVertex[member])
+                                        .value_or(surfacePoint.texCoord);
         }
-        const glm::dvec3 offset = glm::inverse(glm::dmat3(matrix)) * m_relief.offsetAt(origin.face, weights, footing);
+        const glm::dvec3 offset =
+            glm::inverse(glm::dmat3(matrix)) * m_relief.offsetAt(origin.face, weights, surfacePoint);
         // A node may have squashed the mesh flat.
         return glm::length(offset) < 1e30 ? offset : glm::dvec3(0);
     }

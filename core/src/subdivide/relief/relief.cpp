@@ -160,8 +160,8 @@ void Relief::addTo(Mitre& mitre, std::size_t face, const glm::dvec3& weights, do
 {
     if (surface[face].area == 0)
         return;
-    const Footing footing = footingAt(face, weights);
-    mitre.add(m_joins[face].isBase ? glm::dvec3(0, -1, 0) : footing.normal, ownOffset(face, footing), share);
+    const SurfacePoint surfacePoint = surfacePointAt(face, weights);
+    mitre.add(m_joins[face].isBase ? glm::dvec3(0, -1, 0) : surfacePoint.normal, ownOffset(face, surfacePoint), share);
     mitre.isOnBase |= m_joins[face].isBase;
 }
 
@@ -184,7 +184,7 @@ void Relief::agreeOnCorners(const JobControl& job)
         Joins& joins = m_joins[face];
         for (int k = 0; k < 3; ++k) {
             const glm::dvec3 agreed = mitres[places.groupOf[3 * face + k]].solve();
-            const glm::dvec3 correction = agreed - ownOffset(face, footingAt(face, weightsAlong(k, 0)));
+            const glm::dvec3 correction = agreed - ownOffset(face, surfacePointAt(face, weightsAlong(k, 0)));
             joins.agreedAtCorners[k] = agreed;
             if (glm::length(correction) > 1e-5 * m_reach) {
                 joins.cornerCorrections[k] = correction;
@@ -228,14 +228,16 @@ void Relief::findSeams(const JobControl& job)
     }
 }
 
-Footing Relief::footingAt(std::size_t face, const glm::dvec3& weights) const
+SurfacePoint Relief::surfacePointAt(std::size_t face, const glm::dvec3& weights) const
 {
     return projection.usesTexCoords(face) && !m_floor ? surface.flatAt(face, weights) : surface.at(face, weights);
 }
 
-glm::dvec3 Relief::ownOffset(std::size_t face, const Footing& footing, const Projection::Place& known) const
+glm::dvec3 Relief::ownOffset(std::size_t face, const SurfacePoint& surfacePoint,
+                             const HeightProjection::Place& known) const
 {
-    return m_joins[face].isBase ? glm::dvec3(0) : footing.normal * heightFor(projection.valueAt(face, footing, known));
+    return m_joins[face].isBase ? glm::dvec3(0)
+                                : surfacePoint.normal * heightFor(projection.valueAt(face, surfacePoint, known));
 }
 
 glm::dvec3 Relief::agreedOnSide(std::size_t side, double along) const
@@ -290,25 +292,25 @@ glm::dvec3 Relief::seamCorrection(std::size_t side, const glm::dvec3& weights) c
     if (!(along > 0 && along < 1))
         return glm::dvec3(0);
     const glm::dvec3 foot = weightsAlong(side, along);
-    const Footing footing = footingAt(face, foot);
+    const SurfacePoint surfacePoint = surfacePointAt(face, foot);
     const glm::dvec3 fades = fadesFromCorners(face, foot, m_wide);
     const glm::dvec3 agreed =
         agreedOnSide(side, along) + glm::dmat2x3(m_seamEnds[joins.seams[start]]) * glm::dvec2(fades[start], fades[end]);
     // It must be gone by the face's other sides.
     const double room = std::max(0.0, std::min(weights[start] / (1 - along), weights[end] / along));
-    return faded(agreed - ownOffset(face, footing) - cornerCorrection(face, foot), footing.normal,
+    return faded(agreed - ownOffset(face, surfacePoint) - cornerCorrection(face, foot), surfacePoint.normal,
                  std::clamp(1 - distance / m_narrow, 0.0, room), std::min(1 - distance / m_wide, room));
 }
 
-glm::dvec3 Relief::offsetAt(std::size_t face, const glm::dvec3& weights, const Footing& footing,
-                            const Projection::Place& known) const
+glm::dvec3 Relief::offsetAt(std::size_t face, const glm::dvec3& weights, const SurfacePoint& surfacePoint,
+                            const HeightProjection::Place& known) const
 {
     const Joins& joins = m_joins[face];
     glm::dvec3 offset;
     if (weights.x == 1 || weights.y == 1 || weights.z == 1) {
         offset = glm::dmat3(joins.agreedAtCorners) * weights;
     } else {
-        offset = ownOffset(face, footing, known);
+        offset = ownOffset(face, surfacePoint, known);
         if (joins.hasAny)
             offset += cornerCorrection(face, weights);
         for (int side = 0; side < 3; ++side) {
@@ -317,7 +319,7 @@ glm::dvec3 Relief::offsetAt(std::size_t face, const glm::dvec3& weights, const F
         }
     }
     if (m_floor) {
-        const double clearance = footing.position.y - *m_floor;
+        const double clearance = surfacePoint.position.y - *m_floor;
         const bool staysOnFloor = clearance < floorTolerance && offset.y < 1e-4 * m_reach;
         offset.y = joins.isBase || staysOnFloor ? 0 : std::max(offset.y, -clearance);
     }
@@ -331,20 +333,20 @@ bool Relief::isPlain(std::size_t face) const
     const bool mayReachFloor = m_floor && lowest - m_reach * std::abs(own.normals[0].y) < *m_floor - 1e-6 * m_reach;
     const int chart = projection.onlyChartOf(face);
     return own.hasOneNormal && !m_joins[face].isBase && !mayReachFloor &&
-           (chart == Projection::Uv || (chart < Projection::Round && !surface.isCurved()));
+           (chart == HeightProjection::Uv || (chart < HeightProjection::Round && !surface.isCurved()));
 }
 
-bool Relief::isPlainOver(const Piece& piece) const
+bool Relief::isPlainOver(const SubTriangle& subTriangle) const
 {
-    return m_joins[piece.face].isPlain && !isNearJoin(piece);
+    return m_joins[subTriangle.face].isPlain && !isNearJoin(subTriangle);
 }
 
-bool Relief::isNearJoin(const Piece& piece) const
+bool Relief::isNearJoin(const SubTriangle& subTriangle) const
 {
-    const Joins& joins = m_joins[piece.face];
+    const Joins& joins = m_joins[subTriangle.face];
     if (!joins.hasAny)
         return false;
-    const glm::mat3 weights = cornerWeightsOf(piece);
+    const glm::mat3 weights = cornerWeightsOf(subTriangle);
     const glm::vec3 least = glm::min(glm::min(weights[0], weights[1]), weights[2]);
     const glm::vec3 most = glm::max(glm::max(weights[0], weights[1]), weights[2]);
     for (int side = 0; side < 3; ++side) {

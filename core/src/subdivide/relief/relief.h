@@ -1,7 +1,7 @@
 #pragma once
 
 #include "subdivide/adaptive/measure.h"
-#include "subdivide/relief/projection.h"
+#include "subdivide/relief/height_projection.h"
 
 namespace tessera {
 
@@ -14,14 +14,15 @@ public:
     Relief(const Relief&) = delete;
     Relief& operator=(const Relief&) = delete;
 
-    [[nodiscard]] Footing footingAt(std::size_t face, const glm::dvec3& weights) const;
-    [[nodiscard]] glm::dvec3 offsetAt(std::size_t face, const glm::dvec3& weights, const Footing& footing,
-                                      const Projection::Place& known = {}) const;
+    [[nodiscard]] SurfacePoint surfacePointAt(std::size_t face, const glm::dvec3& weights) const;
+    [[nodiscard]] glm::dvec3 offsetAt(std::size_t face, const glm::dvec3& weights, const SurfacePoint& surfacePoint,
+                                      const HeightProjection::Place& known = {}) const;
 
-    /// Whether all over the piece the offset is one normal times heightFor() the value of one chart that is affine.
-    [[nodiscard]] bool isPlainOver(const Piece& piece) const;
+    /// Whether all over the sub-triangle the offset is one normal times heightFor() the value of one chart that is
+    /// affine.
+    [[nodiscard]] bool isPlainOver(const SubTriangle& subTriangle) const;
     /// Whether any of it may be corrected to meet the offsets of another face.
-    [[nodiscard]] bool isNearJoin(const Piece& piece) const;
+    [[nodiscard]] bool isNearJoin(const SubTriangle& subTriangle) const;
     [[nodiscard]] double heightFor(double value) const { return m_height * (value - m_mid); }
     /// Between the lowest and the highest that the map can make.
     [[nodiscard]] double depth() const { return m_depth; }
@@ -34,7 +35,7 @@ public:
     static constexpr double longestStep = 1.0 / 128;
 
     const RestSurface surface;
-    const Projection projection;
+    const HeightProjection projection;
 
 private:
     static constexpr std::uint32_t noSeam = UINT32_MAX;
@@ -62,8 +63,8 @@ private:
     [[nodiscard]] bool isPlain(std::size_t face) const;
     [[nodiscard]] bool isSeam(std::size_t side) const;
 
-    [[nodiscard]] glm::dvec3 ownOffset(std::size_t face, const Footing& footing,
-                                       const Projection::Place& known = {}) const;
+    [[nodiscard]] glm::dvec3 ownOffset(std::size_t face, const SurfacePoint& surfacePoint,
+                                       const HeightProjection::Place& known = {}) const;
     void addTo(Mitre& mitre, std::size_t face, const glm::dvec3& weights, double share) const;
     [[nodiscard]] glm::dvec3 agreedOnSide(std::size_t side, double along) const;
     [[nodiscard]] glm::dvec3 fadesFromCorners(std::size_t face, const glm::dvec3& weights, double width) const;

@@ -9,7 +9,7 @@ namespace {
 
 constexpr double mostSamples = 1e9;
 
-/// About how many are looked at first in a piece that has far more.
+/// About how many are looked at first in a sub-triangle that has far more.
 constexpr double samplesAtAGlance = 64;
 
 double distanceToTriangle(const glm::dvec3& point, const glm::dmat3& corners)
@@ -48,10 +48,11 @@ bool ReliefError::hasShapeError(std::size_t face) const
     return m_relief.surface.isCurved() || m_relief.surface.faces.meshOf(face).influencesPerVertex > 0;
 }
 
-Verdict ReliefError::ofRelief(const Piece& piece, int glance) const
+TriangleError ReliefError::ofRelief(const SubTriangle& subTriangle, int glance) const
 {
-    Verdict found = m_scanner.scan(piece, glance);
-    if (const Verdict between = glance == 0 ? betweenTexels(piece) : Verdict(); between.error > found.error)
+    TriangleError found = m_scanner.scan(subTriangle, glance);
+    if (const TriangleError between = glance == 0 ? betweenTexels(subTriangle) : TriangleError();
+        between.error > found.error)
         found = between;
     const double error = found.error * m_relief.surface.unit();
     return {error > m_noise ? float(error) : 0, found.worst};
@@ -60,14 +61,15 @@ Verdict ReliefError::ofRelief(const Piece& piece, int glance) const
 /// On a curved surface the normal turns, and with it a mitre or a blend of projections. Where a crease fades out, those
 /// change the relief by its whole height within less than a texel. A triangle can stand in for such a cliff, so it is
 /// the distance to it that counts.
-Verdict ReliefError::betweenTexels(const Piece& piece) const
+TriangleError ReliefError::betweenTexels(const SubTriangle& subTriangle) const
 {
     const RestSurface& surface = m_relief.surface;
-    const bool isNearJoin = m_relief.isNearJoin(piece);
-    if (!surface.isCurved() || (!isNearJoin && m_relief.projection.onlyChartOf(piece.face) != Projection::NoChart))
+    const bool isNearJoin = m_relief.isNearJoin(subTriangle);
+    if (!surface.isCurved() ||
+        (!isNearJoin && m_relief.projection.onlyChartOf(subTriangle.face) != HeightProjection::NoChart))
         return {};
-    const glm::dmat3 onFace = cornerWeightsOf(piece);
-    const std::array<Footing, 3> corners = surface.atEach(piece.face, onFace);
+    const glm::dmat3 onFace = cornerWeightsOf(subTriangle);
+    const std::array<SurfacePoint, 3> corners = surface.atEach(subTriangle.face, onFace);
     constexpr double slightTurn = 0.99;
     const auto turnAlong = [&](int side) { return glm::dot(corners[side].normal, corners[(side + 1) % 3].normal); };
     if (!isNearJoin && std::min({turnAlong(0), turnAlong(1), turnAlong(2)}) > slightTurn)
@@ -76,7 +78,7 @@ Verdict ReliefError::betweenTexels(const Piece& piece) const
     glm::dmat3 displaced;
     for (int k = 0; k < 3; ++k) {
         rest[k] = corners[k].position;
-        displaced[k] = rest[k] + m_relief.offsetAt(piece.face, onFace[k], corners[k]);
+        displaced[k] = rest[k] + m_relief.offsetAt(subTriangle.face, onFace[k], corners[k]);
     }
     // The normal of a sliver can turn right round at one point, which no triangle is small enough to follow.
     const auto lengthOf = [&](int side) { return glm::distance(rest[side], rest[(side + 1) % 3]); };
@@ -85,12 +87,13 @@ Verdict ReliefError::betweenTexels(const Piece& piece) const
     if (!(width > m_relief.reach() / 50))
         return {};
     constexpr int steps = 8;
-    Verdict worst;
+    TriangleError worst;
     for (int u = 0; u < steps; ++u) {
         for (int v = u == 0 ? 1 : 0; v < steps && u + v <= steps; ++v) {
             const glm::dvec3 weights = glm::dvec3(steps - u - v, u, v) / double(steps);
             const glm::dvec3 point = onFace * weights;
-            const glm::dvec3 offset = m_relief.offsetAt(piece.face, point, m_relief.footingAt(piece.face, point));
+            const glm::dvec3 offset =
+                m_relief.offsetAt(subTriangle.face, point, m_relief.surfacePointAt(subTriangle.face, point));
             if (const auto error = float(distanceToTriangle(rest * weights + offset, displaced)); error > worst.error)
                 worst = {error, weights};
         }
@@ -99,23 +102,23 @@ Verdict ReliefError::betweenTexels(const Piece& piece) const
 }
 
 /// A surface may slide within itself, which is no error of its shape. On a slope of the relief, it is one.
-Verdict ReliefError::ofDrift(const Piece& piece) const
+TriangleError ReliefError::ofDrift(const SubTriangle& subTriangle) const
 {
-    const glm::dmat3 onFace = cornerWeightsOf(piece);
-    const std::array<Footing, 3> corners = m_relief.surface.atEach(piece.face, onFace);
-    const std::array<Footing, 3> middles = m_relief.surface.atEach(piece.face, middlesOf(onFace));
+    const glm::dmat3 onFace = cornerWeightsOf(subTriangle);
+    const std::array<SurfacePoint, 3> corners = m_relief.surface.atEach(subTriangle.face, onFace);
+    const std::array<SurfacePoint, 3> middles = m_relief.surface.atEach(subTriangle.face, middlesOf(onFace));
     glm::dmat3 rest;
     glm::dmat3 displaced;
     for (int k = 0; k < 3; ++k) {
-        const Footing& footing = corners[k];
-        rest[k] = footing.position;
-        displaced[k] = footing.position + m_relief.offsetAt(piece.face, onFace[k], footing);
+        const SurfacePoint& surfacePoint = corners[k];
+        rest[k] = surfacePoint.position;
+        displaced[k] = surfacePoint.position + m_relief.offsetAt(subTriangle.face, onFace[k], surfacePoint);
     }
     const glm::dvec3 normal = unitOrZero(glm::cross(displaced[1] - displaced[0], displaced[2] - displaced[0]));
     glm::vec3 errors;
     for (int side = 0; side < 3; ++side) {
         const glm::dvec3 weights = middleOfSide(side);
-        const Footing& middle = middles[side];
+        const SurfacePoint& middle = middles[side];
         const glm::dvec3 downhill = normal - middle.normal * glm::dot(normal, middle.normal);
         errors[side] = float(std::abs(glm::dot(middle.position - rest * weights, downhill)) * m_relief.surface.unit());
     }
@@ -123,34 +126,40 @@ Verdict ReliefError::ofDrift(const Piece& piece) const
     return {errors[worst] > m_noise ? errors[worst] : 0, middleOfSide(worst)};
 }
 
-Verdict ReliefError::sum(const Piece& piece, const Verdict& relief, const Verdict& shape) const
+TriangleError ReliefError::sum(const SubTriangle& subTriangle, const TriangleError& relief,
+                               const TriangleError& shape) const
 {
-    const Verdict drift = m_relief.surface.isCurved() ? ofDrift(piece) : Verdict();
-    const Verdict& under = drift.error > shape.error ? drift : shape;
+    const TriangleError drift = m_relief.surface.isCurved() ? ofDrift(subTriangle) : TriangleError();
+    const TriangleError& under = drift.error > shape.error ? drift : shape;
     return {relief.error + under.error, relief.error >= under.error ? relief.worst : under.worst};
 }
 
-Verdict ReliefError::estimate(const Piece& piece, float /*enough*/) const
+TriangleError ReliefError::estimate(const SubTriangle& subTriangle, float /*enough*/) const
 {
     // Early triangles each cover much of the image, and are replaced again and again.
-    const double glances = m_scanner.countSamples(piece) / samplesAtAGlance;
-    const bool isWorthAGlance = glances >= (m_scanner.isSlowToScan(piece) ? 0.25 : 4);
-    Verdict relief = isWorthAGlance ? ofRelief(piece, std::max(1, int(std::sqrt(glances)))) : Verdict();
+    const double glances = m_scanner.countSamples(subTriangle) / samplesAtAGlance;
+    const bool isWorthAGlance = glances >= (m_scanner.isSlowToScan(subTriangle) ? 0.25 : 4);
+    TriangleError relief =
+        isWorthAGlance ? ofRelief(subTriangle, std::max(1, int(std::sqrt(glances)))) : TriangleError();
     if (relief.error <= m_surelyTooLarge)
-        relief = ofRelief(piece);
-    return hasShapeError(piece.face) ? sum(piece, relief, m_shape.estimate(piece, HUGE_VALF)) : relief;
+        relief = ofRelief(subTriangle);
+    return hasShapeError(subTriangle.face) ? sum(subTriangle, relief, m_shape.estimate(subTriangle, HUGE_VALF))
+                                           : relief;
 }
 
-Verdict ReliefError::measure(const Piece& piece) const
+TriangleError ReliefError::measure(const SubTriangle& subTriangle) const
 {
-    return hasShapeError(piece.face) ? sum(piece, ofRelief(piece), m_shape.measure(piece)) : ofRelief(piece);
+    return hasShapeError(subTriangle.face) ? sum(subTriangle, ofRelief(subTriangle), m_shape.measure(subTriangle))
+                                           : ofRelief(subTriangle);
 }
 
-double ReliefError::mostPartsOf(const Piece& piece) const
+double ReliefError::mostPartsOf(const SubTriangle& subTriangle) const
 {
-    const double ofTexels = std::max(3.0, 2 * m_scanner.countSamples(piece));
-    return hasShapeError(piece.face) && m_shape.estimate(piece, HUGE_VALF).error > ofRelief(piece).error ? HUGE_VAL
-                                                                                                         : ofTexels;
+    const double ofTexels = std::max(3.0, 2 * m_scanner.countSamples(subTriangle));
+    return hasShapeError(subTriangle.face) &&
+                   m_shape.estimate(subTriangle, HUGE_VALF).error > ofRelief(subTriangle).error
+               ? HUGE_VAL
+               : ofTexels;
 }
 
 } // namespace tessera

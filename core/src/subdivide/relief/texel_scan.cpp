@@ -1,5 +1,6 @@
-// Samples at even steps would miss a thin line, so the piece is drawn into the image, and each texel's centre is taken
-// back to the surface. That needs an affine chart. Where one bends, the piece is halved until it hardly does.
+// Samples at even steps would miss a thin line, so the sub-triangle is drawn into the image, and each texel's centre is
+// taken back to the surface. That needs an affine chart. Where one bends, the sub-triangle is halved until it hardly
+// does.
 
 #include "subdivide/relief/texel_scan.h"
 
@@ -40,34 +41,34 @@ bool isEmptyCell(const glm::dmat3x2& corners)
            isSample(0) && isSample(1) && isSample(2);
 }
 
-/// A triangle within the piece.
+/// A triangle within the sub-triangle.
 struct PiecePart {
-    /// As weights of the piece's corners.
+    /// As weights of the sub-triangle's corners.
     glm::dmat3 corners{1};
-    std::array<Footing, 3> footings;
+    std::array<SurfacePoint, 3> surfacePoints;
     /// Of its sides, once they have been needed.
-    mutable std::optional<std::array<Footing, 3>> middles;
+    mutable std::optional<std::array<SurfacePoint, 3>> middles;
 };
 
 class TexelScan {
 public:
-    TexelScan(const Relief& relief, const Piece& piece, int glance, const JobControl& job)
-        : m_relief(relief), m_piece(piece), m_isGlance(glance > 0), m_stride(std::max(glance, 1)), m_job(job),
-          m_onFace(cornerWeightsOf(piece))
+    TexelScan(const Relief& relief, const SubTriangle& subTriangle, int glance, const JobControl& job)
+        : m_relief(relief), m_subTriangle(subTriangle), m_isGlance(glance > 0), m_stride(std::max(glance, 1)),
+          m_job(job), m_onFace(cornerWeightsOf(subTriangle))
     {
     }
 
-    Verdict run()
+    TriangleError run()
     {
-        const PiecePart whole{.footings = m_relief.surface.atEach(m_piece.face, m_onFace)};
+        const PiecePart whole{.surfacePoints = m_relief.surface.atEach(m_subTriangle.face, m_onFace)};
         for (int k = 0; k < 3; ++k)
-            m_offsets[k] = m_relief.offsetAt(m_piece.face, m_onFace[k], whole.footings[k]);
+            m_offsets[k] = m_relief.offsetAt(m_subTriangle.face, m_onFace[k], whole.surfacePoints[k]);
         scanPart(whole);
-        return verdict();
+        return triangleError();
     }
 
-    /// The same, with much less work, for a piece that Relief::isPlainOver(). `places` are its face's corners.
-    Verdict runPlain(const Lattice& lattice, const glm::dmat3x2& places)
+    /// The same, with much less work, for a sub-triangle that Relief::isPlainOver(). `places` are its face's corners.
+    TriangleError runPlain(const Lattice& lattice, const glm::dmat3x2& places)
     {
         const glm::dmat3x2 corners = places * m_onFace;
         const glm::dvec2 scale = lattice.perTexel * (1.0 / m_stride);
@@ -81,20 +82,20 @@ public:
         const Drawn drawn{whole, lattice, TexelTriangle(samples), TexelTriangle::snap};
         m_gradient = *m_heights * glm::dmat2x3(drawn.triangle.weightsPer({1, 0}), drawn.triangle.weightsPer({0, 1}));
         scanDrawn(drawn);
-        return verdict();
+        return triangleError();
     }
 
 private:
     struct Worst {
         double error = 0;
-        /// Of the piece's corners.
+        /// Of the sub-triangle's corners.
         glm::dvec3 weights{0.5, 0.5, 0};
         /// If the chart bends: the texel, and how those weights change along a row and down a column.
-        Projection::Place texel;
+        HeightProjection::Place texel;
         glm::dmat2x3 perTexel{0};
     };
 
-    [[nodiscard]] Verdict verdict() const
+    [[nodiscard]] TriangleError triangleError() const
     {
         // No flip can take a side of the face away, so a point beside one would only leave a sliver along it.
         const Worst& chosen = m_worstOnBorder.error >= 0.75 * m_worst.error ? m_worstOnBorder : m_worst;
@@ -112,14 +113,14 @@ private:
 
     [[nodiscard]] bool bends(int chart) const
     {
-        return chart == Projection::Round || (chart < Projection::Round && m_relief.surface.isCurved());
+        return chart == HeightProjection::Round || (chart < HeightProjection::Round && m_relief.surface.isCurved());
     }
 
     /// In the round chart, on the same turn as `near`.
-    [[nodiscard]] glm::dvec2 placeNear(int chart, const Footing& footing, const glm::dvec2& near) const
+    [[nodiscard]] glm::dvec2 placeNear(int chart, const SurfacePoint& surfacePoint, const glm::dvec2& near) const
     {
-        glm::dvec2 place = m_relief.projection.placeIn(chart, footing);
-        if (chart == Projection::Round)
+        glm::dvec2 place = m_relief.projection.placeIn(chart, surfacePoint);
+        if (chart == HeightProjection::Round)
             place.x = near.x + std::remainder(place.x - near.x, m_relief.projection.circumference());
         return place;
     }
@@ -127,24 +128,24 @@ private:
     [[nodiscard]] glm::dmat3x2 cornersIn(const Lattice& lattice, const PiecePart& part) const
     {
         glm::dmat3x2 corners;
-        if (lattice.chart == Projection::NoChart) {
-            const glm::dmat3 face = m_relief.surface[m_piece.face].corners;
+        if (lattice.chart == HeightProjection::NoChart) {
+            const glm::dmat3 face = m_relief.surface[m_subTriangle.face].corners;
             const glm::dvec3 along = glm::normalize(face[1] - face[0]);
             const glm::dvec3 across = glm::normalize(glm::cross(glm::cross(along, face[2] - face[0]), along));
             return glm::transpose(glm::dmat2x3(along, across)) * face * m_onFace * part.corners / lattice.step;
         }
-        corners[0] = m_relief.projection.placeIn(lattice.chart, part.footings[0]);
+        corners[0] = m_relief.projection.placeIn(lattice.chart, part.surfacePoints[0]);
         for (int k = 1; k < 3; ++k)
-            corners[k] = placeNear(lattice.chart, part.footings[k], corners[0]);
+            corners[k] = placeNear(lattice.chart, part.surfacePoints[k], corners[0]);
         for (int k = 0; k < 3; ++k)
             corners[k] *= lattice.perTexel;
         return corners;
     }
 
-    [[nodiscard]] const Footing& middleOf(const PiecePart& part, int side) const
+    [[nodiscard]] const SurfacePoint& middleOf(const PiecePart& part, int side) const
     {
         if (!part.middles)
-            part.middles = m_relief.surface.atEach(m_piece.face, m_onFace * middlesOf(part.corners));
+            part.middles = m_relief.surface.atEach(m_subTriangle.face, m_onFace * middlesOf(part.corners));
         return (*part.middles)[side];
     }
 
@@ -153,10 +154,10 @@ private:
     {
         double bend = 0;
         for (int side = 0; side < 3; ++side) {
-            const Footing& middle = middleOf(part, side);
+            const SurfacePoint& middle = middleOf(part, side);
             const glm::dvec2 straight = (corners[side] + corners[(side + 1) % 3]) / (2.0 * lattice.perTexel);
             glm::dvec2 off = placeNear(lattice.chart, middle, straight) - straight;
-            if (lattice.chart == Projection::Round)
+            if (lattice.chart == HeightProjection::Round)
                 off.x *= std::min(1.0, m_relief.projection.narrowingAt(middle.position));
             bend = std::max(bend, glm::length(off));
         }
@@ -166,24 +167,24 @@ private:
     [[nodiscard]] bool goesRoundAxis(const Lattice& lattice, const glm::dmat3x2& corners) const
     {
         const auto [least, most] = std::minmax({corners[0].x, corners[1].x, corners[2].x});
-        return lattice.chart == Projection::Round &&
+        return lattice.chart == HeightProjection::Round &&
                most - least > m_relief.projection.circumference() * lattice.perTexel.x / 4;
     }
 
     /// Returns false if its longest side is shorter than that.
     bool scanHalves(const PiecePart& part, double shortest)
     {
-        const glm::dmat3 flat = glm::dmat3(m_relief.surface[m_piece.face].corners) * m_onFace * part.corners;
+        const glm::dmat3 flat = glm::dmat3(m_relief.surface[m_subTriangle.face].corners) * m_onFace * part.corners;
         const glm::vec3 lengths(glm::distance(flat[0], flat[1]), glm::distance(flat[1], flat[2]),
                                 glm::distance(flat[2], flat[0]));
         const int side = indexOfLargest(lengths);
         if (!(lengths[side] > shortest))
             return false;
-        const Footing& middle = middleOf(part, side);
+        const SurfacePoint& middle = middleOf(part, side);
         for (const int replaced : {side, (side + 1) % 3}) {
-            PiecePart half{part.corners, part.footings};
+            PiecePart half{part.corners, part.surfacePoints};
             half.corners[replaced] = (part.corners[side] + part.corners[(side + 1) % 3]) / 2.0;
-            half.footings[replaced] = middle;
+            half.surfacePoints[replaced] = middle;
             scanPart(half);
         }
         return true;
@@ -192,25 +193,25 @@ private:
     /// Whether the normals at its corners tell which charts count anywhere on it.
     [[nodiscard]] bool turnsLittle(const PiecePart& part) const
     {
-        const auto& [a, b, c] = part.footings;
+        const auto& [a, b, c] = part.surfacePoints;
         return std::min({glm::dot(a.normal, b.normal), glm::dot(b.normal, c.normal), glm::dot(c.normal, a.normal)}) >
-               Projection::nearCosine;
+               HeightProjection::nearCosine;
     }
 
     void scanPart(const PiecePart& part)
     {
-        const Projection& projection = m_relief.projection;
-        const int only = projection.onlyChartOf(m_piece.face);
-        const bool blends = only == Projection::NoChart;
+        const HeightProjection& projection = m_relief.projection;
+        const int only = projection.onlyChartOf(m_subTriangle.face);
+        const bool blends = only == HeightProjection::NoChart;
         if (blends && !m_isGlance && !turnsLittle(part) && scanHalves(part, 2 * Relief::longestStep))
             return;
-        Projection::Charts charts = blends ? 0U : 1U << only;
+        HeightProjection::Charts charts = blends ? 0U : 1U << only;
         for (int k = 0; blends && k < 3; ++k)
-            charts |= projection.chartsNear(part.footings[k].normal);
-        for (int chart = 0; chart < Projection::ChartCount; ++chart) {
+            charts |= projection.chartsNear(part.surfacePoints[k].normal);
+        for (int chart = 0; chart < HeightProjection::ChartCount; ++chart) {
             if (!charts[chart])
                 continue;
-            const Lattice lattice = latticeFor(m_relief, m_piece.face, chart);
+            const Lattice lattice = latticeFor(m_relief, m_subTriangle.face, chart);
             const glm::dmat3x2 corners = cornersIn(lattice, part);
             const double bend = bends(lattice.chart) ? bendOf(lattice, part, corners) / m_stride : 0;
             const double finest = std::max(lattice.perTexel.x, lattice.perTexel.y);
@@ -300,33 +301,35 @@ private:
         }
     }
 
-    [[nodiscard]] double errorAt(const PiecePart& part, const glm::dvec3& inPart, const Projection::Place& texel) const
+    [[nodiscard]] double errorAt(const PiecePart& part, const glm::dvec3& inPart,
+                                 const HeightProjection::Place& texel) const
     {
         if (m_heights)
             return std::abs(m_relief.heightFor(m_relief.projection.sample(texel.chart, texel.at)) -
                             glm::dot(*m_heights, inPart));
-        const glm::dvec3 inPiece = part.corners * inPart;
-        const glm::dvec3 onFace = m_onFace * inPiece;
-        const auto& [a, b, c] = part.footings;
-        const Footing footing{glm::dmat3(a.position, b.position, c.position) * inPart,
-                              m_relief.surface.normalAt(m_piece.face, onFace),
-                              glm::dmat3x2(a.texCoord, b.texCoord, c.texCoord) * inPart};
-        return glm::distance(m_relief.offsetAt(m_piece.face, onFace, footing, texel), m_offsets * inPiece);
+        const glm::dvec3 inSubTriangle = part.corners * inPart;
+        const glm::dvec3 onFace = m_onFace * inSubTriangle;
+        const auto& [a, b, c] = part.surfacePoints;
+        const SurfacePoint surfacePoint{glm::dmat3(a.position, b.position, c.position) * inPart,
+                                        m_relief.surface.normalAt(m_subTriangle.face, onFace),
+                                        glm::dmat3x2(a.texCoord, b.texCoord, c.texCoord) * inPart};
+        return glm::distance(m_relief.offsetAt(m_subTriangle.face, onFace, surfacePoint, texel),
+                             m_offsets * inSubTriangle);
     }
 
     /// `inPart` are the weights of that sample.
     void look(const Drawn& drawn, const glm::dvec2& sample, const glm::dvec3& inPart, Worst& worst) const
     {
-        const glm::dvec3 inPiece = drawn.part.corners * inPart;
+        const glm::dvec3 inSubTriangle = drawn.part.corners * inPart;
         const glm::dvec2 perTexel = drawn.lattice.perTexel / double(m_stride);
-        const Projection::Place texel{drawn.lattice.chart, sample / perTexel};
+        const HeightProjection::Place texel{drawn.lattice.chart, sample / perTexel};
         double error = errorAt(drawn.part, inPart, texel);
         // A pattern ties all over. Taking the first would peel it off row by row, and scan the rest each time.
         if (m_isGlance)
-            error *= 0.9 + 0.3 * std::min({inPiece.x, inPiece.y, inPiece.z});
+            error *= 0.9 + 0.3 * std::min({inSubTriangle.x, inSubTriangle.y, inSubTriangle.z});
         if (error <= worst.error)
             return;
-        worst = {error, inPiece};
+        worst = {error, inSubTriangle};
         if (bends(texel.chart)) {
             worst.texel = texel;
             worst.perTexel = drawn.part.corners * glm::dmat2x3(drawn.triangle.weightsPer({perTexel.x, 0}),
@@ -337,23 +340,23 @@ private:
     /// One step of Newton's method puts it on the very texel, where a vertex has that one's height.
     [[nodiscard]] glm::dvec3 placeOf(const Worst& worst) const
     {
-        if (worst.texel.chart == Projection::NoChart)
+        if (worst.texel.chart == HeightProjection::NoChart)
             return worst.weights;
-        const Footing footing = m_relief.footingAt(m_piece.face, m_onFace * worst.weights);
+        const SurfacePoint surfacePoint = m_relief.surfacePointAt(m_subTriangle.face, m_onFace * worst.weights);
         const glm::dvec3 step =
-            worst.perTexel * (worst.texel.at - placeNear(worst.texel.chart, footing, worst.texel.at));
+            worst.perTexel * (worst.texel.at - placeNear(worst.texel.chart, surfacePoint, worst.texel.at));
         return glm::all(glm::lessThan(glm::abs(step), worst.weights / 2.0)) ? worst.weights + step : worst.weights;
     }
 
     const Relief& m_relief;
-    const Piece& m_piece;
+    const SubTriangle& m_subTriangle;
     bool m_isGlance;
     int m_stride;
     const JobControl& m_job;
-    /// Of the piece's corners.
+    /// Of the sub-triangle's corners.
     glm::dmat3 m_onFace;
     glm::dmat3 m_offsets{0};
-    /// In place of those, if the piece is plain.
+    /// In place of those, if the sub-triangle is plain.
     std::optional<glm::dvec3> m_heights;
     /// Of those, along a row and down a column.
     glm::dvec2 m_gradient{0};
@@ -365,7 +368,7 @@ private:
 /// `places` are the face's corners in the lattice's chart.
 double countOnFace(const Relief& relief, std::size_t face, const Lattice& lattice, const glm::dmat3x2& places)
 {
-    if (lattice.chart != Projection::Uv) {
+    if (lattice.chart != HeightProjection::Uv) {
         const bool hasChart = !relief.projection.usesTexCoords(face);
         const double step = std::min(hasChart ? relief.projection.usualTexelSize() : 1, Relief::longestStep);
         return relief.surface[face].area / (step * step);
@@ -385,7 +388,7 @@ TexelScanner::TexelScanner(const Relief& relief, const JobControl& job)
         if (relief.surface[index].area == 0)
             return;
         Face& face = m_faces[index];
-        if (const int chart = relief.projection.onlyChartOf(index); chart != Projection::NoChart) {
+        if (const int chart = relief.projection.onlyChartOf(index); chart != HeightProjection::NoChart) {
             face.lattice = latticeFor(relief, index, chart);
             for (int k = 0; k < 3; ++k)
                 face.places[k] = relief.projection.placeIn(chart, relief.surface.flatAt(index, weightsAlong(k, 0)));
@@ -395,27 +398,27 @@ TexelScanner::TexelScanner(const Relief& relief, const JobControl& job)
     parallelForEach(m_faces.size(), m_job, prepareFace, 4096);
 }
 
-Verdict TexelScanner::scan(const Piece& piece, int glance) const
+TriangleError TexelScanner::scan(const SubTriangle& subTriangle, int glance) const
 {
-    const Face& face = m_faces[piece.face];
+    const Face& face = m_faces[subTriangle.face];
     if (face.samples == 0)
         return {};
-    TexelScan scan(m_relief, piece, glance, m_job);
-    return face.lattice.chart != Projection::NoChart && m_relief.isPlainOver(piece)
+    TexelScan scan(m_relief, subTriangle, glance, m_job);
+    return face.lattice.chart != HeightProjection::NoChart && m_relief.isPlainOver(subTriangle)
                ? scan.runPlain(face.lattice, face.places)
                : scan.run();
 }
 
-bool TexelScanner::isSlowToScan(const Piece& piece) const
+bool TexelScanner::isSlowToScan(const SubTriangle& subTriangle) const
 {
-    const int chart = m_relief.projection.onlyChartOf(piece.face);
-    return chart != Projection::Uv && (chart >= Projection::Round || m_relief.surface.isCurved());
+    const int chart = m_relief.projection.onlyChartOf(subTriangle.face);
+    return chart != HeightProjection::Uv && (chart >= HeightProjection::Round || m_relief.surface.isCurved());
 }
 
-double TexelScanner::countSamples(const Piece& piece) const
+double TexelScanner::countSamples(const SubTriangle& subTriangle) const
 {
-    const auto& [a, b, c] = piece.corners;
-    return std::abs(glm::determinant(glm::dmat2(b - a, c - a))) * m_faces[piece.face].samples;
+    const auto& [a, b, c] = subTriangle.corners;
+    return std::abs(glm::determinant(glm::dmat2(b - a, c - a))) * m_faces[subTriangle.face].samples;
 }
 
 } // namespace tessera

@@ -7,15 +7,15 @@ namespace tessera {
 /// Points that are looked at, each way along a chart's rows and columns.
 struct Lattice {
     /// With none, it lies in the face's plane.
-    int chart = Projection::NoChart;
+    int chart = HeightProjection::NoChart;
     /// More than 1 if texels are so large that the slopes between them show.
     glm::dvec2 perTexel{1};
     /// On the surface.
     double step = Relief::longestStep;
 };
 
-/// Finds where pieces are furthest from a relief, out of every texel under them and every row or column of texels that
-/// they meet on a side of their face. Any thread may call it.
+/// Finds where sub-triangles are furthest from a relief, out of every texel under them and every row or column of
+/// texels that they meet on a side of their face. Any thread may call it.
 class TexelScanner {
 public:
     /// The relief must outlive it. It can be cancelled by that job.
@@ -23,13 +23,13 @@ public:
 
     /// The error is in the relief's coordinates. A `glance` of n above 0 looks at only every nth texel each way, and
     /// follows a chart that bends only roughly.
-    [[nodiscard]] Verdict scan(const Piece& piece, int glance) const;
+    [[nodiscard]] TriangleError scan(const SubTriangle& subTriangle, int glance) const;
 
-    /// Whether a glance at the piece is much quicker even if it looks at every texel.
-    [[nodiscard]] bool isSlowToScan(const Piece& piece) const;
+    /// Whether a glance at the sub-triangle is much quicker even if it looks at every texel.
+    [[nodiscard]] bool isSlowToScan(const SubTriangle& subTriangle) const;
 
     /// About how many places that looks at, unless it is a glance.
-    [[nodiscard]] double countSamples(const Piece& piece) const;
+    [[nodiscard]] double countSamples(const SubTriangle& subTriangle) const;
 
 private:
     struct Face {

@@ -322,7 +322,7 @@ void refineLevel(const Level& level, const JobControl& job)
                 splitEdge(known, edge);
         });
     };
-    parallelForEach(1 + pieceCount(edges, edgesInATask), subJob(job, 0, 0.3), moveVerticesOrSplitEdges, 1);
+    parallelForEach(1 + chunkCount(edges, edgesInATask), subJob(job, 0, 0.3), moveVerticesOrSplitEdges, 1);
     const auto splitSomeFaces = [&](std::size_t begin, std::size_t end) {
         withKnownFrequency(level, [=](const Level& known) { splitFaces(known, begin, end); });
     };

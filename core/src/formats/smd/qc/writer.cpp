@@ -80,8 +80,8 @@ private:
     void writeReference(const Shape& shape, const Reference& reference)
     {
         std::vector<Mesh> meshes;
-        smd::TriangleWriter::Layout layout{reference.hasLinkLists || m_engine == Engine::Source, false,
-                                           reference.isReversed};
+        smd::TriangleWriter::Columns layout{reference.hasLinkLists || m_engine == Engine::Source, false,
+                                            reference.isReversed};
         for (const Primitive& primitive : shape.primitives) {
             const Mesh& mesh = meshes.emplace_back(smd::withNormals(primitive.mesh));
             requireOwnBones(mesh, reference, shape.name);

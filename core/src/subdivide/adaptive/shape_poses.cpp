@@ -1,4 +1,4 @@
-#include "subdivide/adaptive/stances.h"
+#include "subdivide/adaptive/shape_poses.h"
 
 #include "base/parallel.h"
 #include "model/animation.h"
@@ -56,7 +56,7 @@ std::vector<bool> findMovingNodes(const Model& model)
 
 } // namespace
 
-Stances::Stances(const Model& model, const JobControl& job) : m_model(model), m_ofShapes(model.shapes.size())
+ShapePoses::ShapePoses(const Model& model, const JobControl& job) : m_model(model), m_ofShapes(model.shapes.size())
 {
     const std::vector<ClipMoment> moments = chooseMoments(model);
     m_poses.resize(moments.size());
@@ -82,23 +82,24 @@ Stances::Stances(const Model& model, const JobControl& job) : m_model(model), m_
     m_oneHot[targets] = 1;
 }
 
-Stance Stances::fullyMorphed(const Stance& rest, std::size_t target) const
+ShapePose ShapePoses::fullyMorphed(const ShapePose& rest, std::size_t target) const
 {
     const std::size_t targets = m_oneHot.size() / 2;
     return {rest.pose, rest.node, std::span(m_oneHot).subspan(targets - target, targets), rest.instance};
 }
 
-glm::dmat4 Stances::matrixOf(const Stance& stance, int bone) const
+glm::dmat4 ShapePoses::matrixOf(const ShapePose& shapePose, int bone) const
 {
-    if (stance.node < 0)
+    if (shapePose.node < 0)
         return glm::dmat4(1);
-    if (const int index = m_model.nodes[stance.node].skin; index >= 0 && bone >= 0) {
+    if (const int index = m_model.nodes[shapePose.node].skin; index >= 0 && bone >= 0) {
         const Skin& skin = m_model.skins[index];
-        return stance.pose->world[skin.joints[bone]] * skin.inverseBindMatrices[bone];
+        return shapePose.pose->world[skin.joints[bone]] * skin.inverseBindMatrices[bone];
     }
-    const glm::dmat4& world = stance.pose->world[stance.node];
-    return stance.instance < 0 ? world
-                               : world * instanceMatrix(m_model, {.node = stance.node, .instance = stance.instance});
+    const glm::dmat4& world = shapePose.pose->world[shapePose.node];
+    return shapePose.instance < 0
+               ? world
+               : world * instanceMatrix(m_model, {.node = shapePose.node, .instance = shapePose.instance});
 }
 
 std::vector<std::uint32_t> findOutermost(std::span<const float> points, std::size_t dimensions)

@@ -10,7 +10,7 @@ namespace tessera {
 
 /// The meshes that take part in a bake, and all about them that is the same in every pose.
 /// Their vertices and triangles are numbered end to end.
-class Cast {
+class BakeSet {
 public:
     /// One appearance of a primitive.
     struct Member {
@@ -23,7 +23,7 @@ public:
     };
 
     /// The model and the options are valid, and outlive it. Hidden nodes and ignored parts are left out.
-    Cast(const Model& baked, const OcclusionOptions& chosen, const JobControl& job);
+    BakeSet(const Model& baked, const OcclusionOptions& chosen, const JobControl& job);
 
     [[nodiscard]] const Member& memberOf(std::uint32_t triangle) const;
 

@@ -1,4 +1,4 @@
-#include "occlusion/stage.h"
+#include "occlusion/posed_scene.h"
 
 #include "base/attribute_view.h"
 #include "base/parallel.h"
@@ -18,26 +18,28 @@ namespace {
 /// A ray that has passed this many see-through surfaces is taken to pass the rest.
 constexpr int mostLayers = 64;
 
-glm::vec3 planeOf(const Stage& stage, const glm::uvec3& triangle, bool isMirrored, float noise)
+glm::vec3 planeOf(const PosedScene& posedScene, const glm::uvec3& triangle, bool isMirrored, float noise)
 {
-    const glm::dvec3 area = areaNormal(stage.positions, triangle);
-    const auto& at = stage.positions;
+    const glm::dvec3 area = areaNormal(posedScene.positions, triangle);
+    const auto& at = posedScene.positions;
     const float size = glm::distance(at[triangle.x], at[triangle.y]) + glm::distance(at[triangle.x], at[triangle.z]);
     if (glm::length(area) <= size * noise)
         return glm::vec3(0);
     const glm::vec3 plane = glm::normalize(area) * (isMirrored ? -1.0 : 1.0);
-    const glm::vec3 shading = stage.normals[triangle.x] + stage.normals[triangle.y] + stage.normals[triangle.z];
+    const glm::vec3 shading =
+        posedScene.normals[triangle.x] + posedScene.normals[triangle.y] + posedScene.normals[triangle.z];
     return glm::dot(plane, shading) < 0 ? -plane : plane;
 }
 
 } // namespace
 
-Stage::Stage(const Cast& players, const Pose& pose, std::optional<double> ground, const JobControl& job) : cast(players)
+PosedScene::PosedScene(const BakeSet& meshes, const Pose& pose, std::optional<double> ground, const JobControl& job)
+    : bakeSet(meshes)
 {
     const std::vector<bool> isMirrored = gatherMeshes(pose, withoutProgress(job));
     const float noise = normalise(ground);
     lift = std::max(2e-5F, 4 * noise);
-    reach = float(std::min(cast.options.distance.value_or(HUGE_VAL) * scale, double(FLT_MAX)));
+    reach = float(std::min(bakeSet.options.distance.value_or(HUGE_VAL) * scale, double(FLT_MAX)));
     planes.resize(triangles.size());
     parallelForEach(triangles.size(), withoutProgress(job), [&](std::size_t triangle) {
         planes[triangle] = planeOf(*this, triangles[triangle], isMirrored[triangle], noise);
@@ -49,13 +51,13 @@ Stage::Stage(const Cast& players, const Pose& pose, std::optional<double> ground
 }
 
 /// Returns whether the pose mirrors each triangle.
-std::vector<bool> Stage::gatherMeshes(const Pose& pose, const JobControl& job)
+std::vector<bool> PosedScene::gatherMeshes(const Pose& pose, const JobControl& job)
 {
     std::vector<bool> isMirrored;
-    for (const Cast::Member& member : cast.members) {
+    for (const BakeSet::Member& member : bakeSet.members) {
         checkpoint(job, 0);
         const Mesh& unposed = member.primitive->mesh;
-        const Mesh mesh = deformed(unposed, deformationOf(cast.model, member.placement, pose));
+        const Mesh mesh = deformed(unposed, deformationOf(bakeSet.model, member.placement, pose));
         const auto ownNormals = viewAs<glm::vec3>(mesh.find(attribute::normal));
         for (std::size_t index = 0; index < mesh.triangles.size(); ++index) {
             triangles.push_back(unposed.triangles[index] + member.firstVertex);
@@ -70,7 +72,7 @@ std::vector<bool> Stage::gatherMeshes(const Pose& pose, const JobControl& job)
 }
 
 /// Returns how far positions may be off through rounding.
-float Stage::normalise(std::optional<double> ground)
+float PosedScene::normalise(std::optional<double> ground)
 {
     Box box;
     for (const glm::dvec3 position : positions) {
@@ -84,13 +86,13 @@ float Stage::normalise(std::optional<double> ground)
     const glm::dvec3 middle = (box.low + box.high) / 2.0;
     for (glm::vec3& position : positions)
         position = (glm::dvec3(position) - middle) * scale;
-    if (cast.options.ground)
+    if (bakeSet.options.ground)
         m_ground = float((std::min(ground.value_or(HUGE_VAL), box.low.y) - middle.y) * scale);
     return float(glm::length(glm::max(-box.low, box.high)) * scale) * FLT_EPSILON;
 }
 
 /// Two faces that lie back to back, as a leaf's do, enclose nothing.
-void Stage::findTwoSided()
+void PosedScene::findTwoSided()
 {
     const auto hashCorners = [&](std::size_t triangle) {
         const glm::uvec3 corners = triangles[triangle];
@@ -106,38 +108,38 @@ void Stage::findTwoSided()
     }
 }
 
-Stage::Layer Stage::makeLayer(bool ofOpaque, const JobControl& job) const
+PosedScene::Layer PosedScene::makeLayer(bool ofOpaque, const JobControl& job) const
 {
     Buffer<std::uint32_t> numbers;
     Buffer<glm::uvec3> chosen;
-    for (const Cast::Member& member : cast.members) {
-        if (cast.opacities.isOpaque(*member.primitive) != ofOpaque)
+    for (const BakeSet::Member& member : bakeSet.members) {
+        if (bakeSet.opacities.isOpaque(*member.primitive) != ofOpaque)
             continue;
         for (std::uint32_t index = 0; index < member.primitive->mesh.triangles.size(); ++index) {
             numbers.push_back(member.firstTriangle + index);
             chosen.push_back(triangles[member.firstTriangle + index]);
         }
     }
-    return {RayScene(cast.device, positions, chosen, job), std::move(numbers)};
+    return {RayScene(bakeSet.device, positions, chosen, job), std::move(numbers)};
 }
 
-float Stage::areaOf(std::uint32_t triangle) const
+float PosedScene::areaOf(std::uint32_t triangle) const
 {
     return planes[triangle] == glm::vec3(0) ? 0 : float(glm::length(areaNormal(positions, triangles[triangle])) / 2);
 }
 
-float Stage::distanceToGround(const glm::vec3& origin, const glm::vec3& direction) const
+float PosedScene::distanceToGround(const glm::vec3& origin, const glm::vec3& direction) const
 {
     return m_ground && direction.y < 0 ? std::max(0.0F, (*m_ground - origin.y) / direction.y) : HUGE_VALF;
 }
 
-float Stage::opacityAt(std::uint32_t triangle, const glm::vec3& weights) const
+float PosedScene::opacityAt(std::uint32_t triangle, const glm::vec3& weights) const
 {
-    const Cast::Member& member = cast.memberOf(triangle);
-    return cast.opacities.at(*member.primitive, triangles[triangle] - member.firstVertex, weights);
+    const BakeSet::Member& member = bakeSet.memberOf(triangle);
+    return bakeSet.opacities.at(*member.primitive, triangles[triangle] - member.firstVertex, weights);
 }
 
-float Stage::passThrough(const glm::vec3& origin, const glm::vec3& direction) const
+float PosedScene::passThrough(const glm::vec3& origin, const glm::vec3& direction) const
 {
     float light = 1;
     float from = 0;
@@ -151,7 +153,7 @@ float Stage::passThrough(const glm::vec3& origin, const glm::vec3& direction) co
     return light;
 }
 
-void Stage::transmit(RayScene::Packet& packet, std::span<float, RayScene::packetSize> light) const
+void PosedScene::transmit(RayScene::Packet& packet, std::span<float, RayScene::packetSize> light) const
 {
     const auto inLane = [](const auto& axes, int lane) {
         return glm::vec3(axes[0][lane], axes[1][lane], axes[2][lane]);
@@ -168,13 +170,13 @@ void Stage::transmit(RayScene::Packet& packet, std::span<float, RayScene::packet
     }
 }
 
-Stage::Obstacle Stage::obstacleAt(std::uint32_t triangle, float distance, const glm::vec3& direction) const
+PosedScene::Obstacle PosedScene::obstacleAt(std::uint32_t triangle, float distance, const glm::vec3& direction) const
 {
     return {distance, !m_isTwoSided[triangle] && glm::dot(planes[triangle], direction) > 0};
 }
 
-std::optional<Stage::Obstacle> Stage::firstObstacle(const glm::vec3& origin, const glm::vec3& direction,
-                                                    float within) const
+std::optional<PosedScene::Obstacle> PosedScene::firstObstacle(const glm::vec3& origin, const glm::vec3& direction,
+                                                              float within) const
 {
     std::optional<Obstacle> first;
     if (const float distance = distanceToGround(origin, direction); distance < within)
@@ -194,12 +196,13 @@ std::optional<Stage::Obstacle> Stage::firstObstacle(const glm::vec3& origin, con
     return first;
 }
 
-Stage stageAsAsked(const Cast& cast, const JobControl& job)
+PosedScene poseAsAsked(const BakeSet& bakeSet, const JobControl& job)
 {
-    const int clip = cast.options.clip;
-    return {cast,
-            clip < 0 ? bindPose(cast.model) : samplePose(cast.model, &cast.model.clips[clip], cast.options.seconds),
-            cast.groundIn(clip, job), job};
+    const int clip = bakeSet.options.clip;
+    return {bakeSet,
+            clip < 0 ? bindPose(bakeSet.model)
+                     : samplePose(bakeSet.model, &bakeSet.model.clips[clip], bakeSet.options.seconds),
+            bakeSet.groundIn(clip, job), job};
 }
 
 } // namespace tessera

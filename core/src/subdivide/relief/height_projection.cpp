@@ -1,4 +1,4 @@
-#include "subdivide/relief/projection.h"
+#include "subdivide/relief/height_projection.h"
 
 #include "base/bilinear.h"
 #include "base/globe.h"
@@ -38,7 +38,7 @@ glm::dmat2 texCoordSidesOf(const RestSurface::Face& face)
 
 } // namespace
 
-Projection::Projection(const RestSurface& surface, const Displacement& displacement)
+HeightProjection::HeightProjection(const RestSurface& surface, const Displacement& displacement)
     : m_surface(surface), m_map(displacement.map), m_mapping(displacement.mapping)
 {
     std::optional<double> tile;
@@ -57,7 +57,7 @@ Projection::Projection(const RestSurface& surface, const Displacement& displacem
         m_onlyCharts.push_back(std::uint8_t(findOnlyChart(face)));
 }
 
-int Projection::findOnlyChart(std::size_t face) const
+int HeightProjection::findOnlyChart(std::size_t face) const
 {
     if (usesTexCoords(face))
         return Uv;
@@ -74,13 +74,13 @@ int Projection::findOnlyChart(std::size_t face) const
     return charts.count() == 1 ? std::countr_zero(charts.to_ulong()) : NoChart;
 }
 
-glm::dvec3 Projection::turnedSize() const
+glm::dvec3 HeightProjection::turnedSize() const
 {
     return glm::abs(m_axis.turn * m_surface.bounds().size());
 }
 
 /// If a whole number of tiles fits, none is cut.
-Projection::Layout Projection::centred(const glm::dvec2& extent, const glm::dvec2& tile) const
+HeightProjection::ChartTransform HeightProjection::centred(const glm::dvec2& extent, const glm::dvec2& tile) const
 {
     const glm::dvec2 size = m_map.size;
     const glm::dvec2 tiles = extent / tile;
@@ -88,7 +88,7 @@ Projection::Layout Projection::centred(const glm::dvec2& extent, const glm::dvec
             glm::greaterThan(tiles, glm::dvec2(1.0001))};
 }
 
-void Projection::layPlanar(double tile)
+void HeightProjection::layPlanar(double tile)
 {
     m_usualTexelSize = tile / m_map.size.x;
     for (int chart = FirstPlanar; chart < Round; ++chart)
@@ -96,18 +96,18 @@ void Projection::layPlanar(double tile)
 }
 
 /// Its coordinates are lengths on the mean radius. The image's middle is at the front.
-void Projection::layRound(std::optional<double> tile)
+void HeightProjection::layRound(std::optional<double> tile)
 {
     const bool isSphere = m_mapping == HeightMapping::Spherical;
     // The outer wall of a tube counts for more than the inner.
     double weighted = 0;
     double total = 0;
     for (std::size_t corner = 0; corner < 3 * m_surface.size(); ++corner) {
-        const Footing footing = m_surface.at(corner / 3, weightsAlong(corner, 0));
+        const SurfacePoint surfacePoint = m_surface.at(corner / 3, weightsAlong(corner, 0));
         const glm::dvec3 kept = isSphere ? glm::dvec3(1) : glm::dvec3(1, 0, 1);
-        const glm::dvec3 outward = m_axis.turn * (footing.position - m_axis.centre) * kept;
+        const glm::dvec3 outward = m_axis.turn * (surfacePoint.position - m_axis.centre) * kept;
         const double weight =
-            m_surface[corner / 3].area * std::max(glm::dot(outward, m_axis.turn * footing.normal), 1e-9);
+            m_surface[corner / 3].area * std::max(glm::dot(outward, m_axis.turn * surfacePoint.normal), 1e-9);
         weighted += weight * glm::length(outward);
         total += weight;
     }
@@ -124,7 +124,7 @@ void Projection::layRound(std::optional<double> tile)
     layPlanar(round / repeats);
 }
 
-void Projection::layTexCoords(std::optional<double> tile)
+void HeightProjection::layTexCoords(std::optional<double> tile)
 {
     double area = 0;
     double areaInImage = 0;
@@ -149,11 +149,11 @@ void Projection::layTexCoords(std::optional<double> tile)
     m_layouts[Uv] = {size * repeats, glm::dvec2(-0.5), glm::greaterThan(furthest, glm::dvec2(0.5001))};
 }
 
-glm::dvec2 Projection::placeIn(int chart, const Footing& footing) const
+glm::dvec2 HeightProjection::placeIn(int chart, const SurfacePoint& surfacePoint) const
 {
-    glm::dvec2 own = footing.texCoord;
+    glm::dvec2 own = surfacePoint.texCoord;
     if (chart != Uv) {
-        const glm::dvec3 position = m_axis.turn * (footing.position - m_axis.centre);
+        const glm::dvec3 position = m_axis.turn * (surfacePoint.position - m_axis.centre);
         if (chart != Round) {
             own = inPlane(chart, position);
         } else if (m_mapping == HeightMapping::Cylindrical) {
@@ -166,12 +166,12 @@ glm::dvec2 Projection::placeIn(int chart, const Footing& footing) const
     return own * m_layouts[chart].scale + m_layouts[chart].shift;
 }
 
-double Projection::narrowingAt(const glm::dvec3& position) const
+double HeightProjection::narrowingAt(const glm::dvec3& position) const
 {
     return distanceFromUpright(m_axis.turn * (position - m_axis.centre)) / m_radius;
 }
 
-glm::dvec2 Projection::texelSize(std::size_t face, int chart) const
+glm::dvec2 HeightProjection::texelSize(std::size_t face, int chart) const
 {
     if (chart != Uv)
         return 1.0 / m_layouts[chart].scale;
@@ -183,7 +183,7 @@ glm::dvec2 Projection::texelSize(std::size_t face, int chart) const
     return glm::dvec2(glm::length(steps[0]), glm::length(steps[1])) / m_layouts[Uv].scale;
 }
 
-Projection::Shares Projection::sharesAt(const glm::dvec3& normal, double threshold) const
+HeightProjection::Shares HeightProjection::sharesAt(const glm::dvec3& normal, double threshold) const
 {
     Shares shares{};
     const glm::dvec3 turned = m_axis.turn * normal;
@@ -197,7 +197,7 @@ Projection::Shares Projection::sharesAt(const glm::dvec3& normal, double thresho
     return shares;
 }
 
-Projection::Charts Projection::chartsNear(const glm::dvec3& normal) const
+HeightProjection::Charts HeightProjection::chartsNear(const glm::dvec3& normal) const
 {
     const Shares shares = sharesAt(normal, 0.85 * blendThreshold);
     Charts charts;
@@ -207,22 +207,22 @@ Projection::Charts Projection::chartsNear(const glm::dvec3& normal) const
 }
 
 /// All columns meet on the axis, so within a texel of it they give way to the one at the front.
-double Projection::sampleRound(const glm::dvec2& place, const glm::dvec3& position) const
+double HeightProjection::sampleRound(const glm::dvec2& place, const glm::dvec3& position) const
 {
     const double texels = narrowingAt(position) * m_radius / m_usualTexelSize;
     const double value = sample(Round, place);
     return texels >= 1 ? value : glm::mix(sample(Round, {m_layouts[Round].shift.x, place.y}), value, texels);
 }
 
-double Projection::valueAt(std::size_t face, const Footing& footing, const Place& known) const
+double HeightProjection::valueAt(std::size_t face, const SurfacePoint& surfacePoint, const Place& known) const
 {
     const auto valueIn = [&](int chart) {
-        const glm::dvec2 place = chart == known.chart ? known.at : placeIn(chart, footing);
-        return chart == Round ? sampleRound(place, footing.position) : sample(chart, place);
+        const glm::dvec2 place = chart == known.chart ? known.at : placeIn(chart, surfacePoint);
+        return chart == Round ? sampleRound(place, surfacePoint.position) : sample(chart, place);
     };
     if (const int only = m_onlyCharts[face]; only != NoChart)
         return valueIn(only);
-    const Shares shares = sharesAt(footing.normal, blendThreshold);
+    const Shares shares = sharesAt(surfacePoint.normal, blendThreshold);
     double sum = 0;
     double total = 0;
     for (int chart = 0; chart < ChartCount; ++chart) {
@@ -234,7 +234,7 @@ double Projection::valueAt(std::size_t face, const Footing& footing, const Place
     return total > 0 ? sum / total : 0;
 }
 
-double Projection::sample(int chart, glm::dvec2 place) const
+double HeightProjection::sample(int chart, glm::dvec2 place) const
 {
     const glm::ivec2 size = m_map.size;
     if (place.x >= 0 && place.y >= 0 && place.x < size.x - 1 && place.y < size.y - 1)

@@ -1,4 +1,4 @@
-#include "occlusion/cast.h"
+#include "occlusion/bake_set.h"
 
 #include "base/parallel.h"
 #include "model/animation.h"
@@ -11,7 +11,7 @@
 
 namespace tessera {
 
-Cast::Cast(const Model& baked, const OcclusionOptions& chosen, const JobControl& job)
+BakeSet::BakeSet(const Model& baked, const OcclusionOptions& chosen, const JobControl& job)
     : model(baked), options(chosen), opacities(baked, job), device(job.threads), firstOfShape{0}
 {
     for (const Shape& shape : model.shapes)
@@ -38,12 +38,12 @@ Cast::Cast(const Model& baked, const OcclusionOptions& chosen, const JobControl&
     }
 }
 
-const Cast::Member& Cast::memberOf(std::uint32_t triangle) const
+const BakeSet::Member& BakeSet::memberOf(std::uint32_t triangle) const
 {
     return *(std::ranges::upper_bound(members, triangle, {}, &Member::firstTriangle) - 1);
 }
 
-std::vector<Buffer<float>> Cast::meanOfMembers(std::span<const float> values) const
+std::vector<Buffer<float>> BakeSet::meanOfMembers(std::span<const float> values) const
 {
     std::vector<Buffer<float>> means(firstOfShape.back());
     std::vector<int> seen(means.size());
@@ -58,7 +58,7 @@ std::vector<Buffer<float>> Cast::meanOfMembers(std::span<const float> values) co
     return means;
 }
 
-std::optional<double> Cast::groundIn(int clip, const JobControl& job) const
+std::optional<double> BakeSet::groundIn(int clip, const JobControl& job) const
 {
     if (!options.ground || clip < 0)
         return std::nullopt;

@@ -1,4 +1,4 @@
-#include "occlusion/sites.h"
+#include "occlusion/sample_points.h"
 
 #include "mesh/grouping.h"
 #include "mesh/vertices.h"
@@ -46,17 +46,17 @@ glm::mat3 basisAround(const glm::vec3& z)
     return {{1 + sign * z.x * z.x * a, sign * b, -sign * z.x}, {b, sign + z.y * z.y * a, -z.y}, z};
 }
 
-/// The rays of a site.
+/// The rays of a sample point.
 class Fan {
 public:
-    Fan(const Stage& stage, const Site& site) : m_plane(stage.planes[site.triangle])
+    Fan(const PosedScene& posedScene, const SamplePoint& samplePoint) : m_plane(posedScene.planes[samplePoint.triangle])
     {
-        const glm::uvec3 corners = stage.triangles[site.triangle];
+        const glm::uvec3 corners = posedScene.triangles[samplePoint.triangle];
         const auto interpolate = [&](const Buffer<glm::vec3>& values) {
-            return glm::mat3(values[corners.x], values[corners.y], values[corners.z]) * site.weights;
+            return glm::mat3(values[corners.x], values[corners.y], values[corners.z]) * samplePoint.weights;
         };
-        origin = interpolate(stage.positions) + m_plane * stage.lift;
-        m_basis = basisAround(unitOr(interpolate(stage.normals), m_plane));
+        origin = interpolate(posedScene.positions) + m_plane * posedScene.lift;
+        m_basis = basisAround(unitOr(interpolate(posedScene.normals), m_plane));
     }
 
     /// A smooth normal leans away from its triangle. Rays that would pass below that are mirrored in it, or a coarse
@@ -87,16 +87,17 @@ private:
 /// buried, whichever way its walls face.
 constexpr float leastHorizon = 0.1F;
 
-/// How the rays of a site have ended so far.
+/// How the rays of a sample point have ended so far.
 class Endings {
 public:
-    Endings(const Stage& stage, const Fan& fan, std::uint32_t seed)
-        : m_stage(stage), m_fan(fan), m_first(firstDirection(seed, mostRays))
+    Endings(const PosedScene& posedScene, const Fan& fan, std::uint32_t seed)
+        : m_posedScene(posedScene), m_fan(fan), m_first(firstDirection(seed, mostRays))
     {
     }
 
     /// Inside a solid, nearly all rays end on the backs of faces. Parts are seldom quite closed, so a few may get out.
-    /// In a gap, they end near by. Most sites are like the one before, and two rays that agree with that are enough.
+    /// In a gap, they end near by. Most sample points are like the one before, and two rays that agree with that are
+    /// enough.
     bool findBurial(std::optional<bool> before)
     {
         constexpr int mostOutOfASolid = 5;
@@ -122,9 +123,9 @@ private:
 
     void traceNext()
     {
-        const float narrowGap = std::min(0.015F, 0.05F * m_stage.reach);
-        const auto obstacle = m_stage.firstObstacle(m_fan.origin, m_fan.direction(m_first + m_traced++),
-                                                    std::max(m_stage.reach, leastHorizon));
+        const float narrowGap = std::min(0.015F, 0.05F * m_posedScene.reach);
+        const auto obstacle = m_posedScene.firstObstacle(m_fan.origin, m_fan.direction(m_first + m_traced++),
+                                                         std::max(m_posedScene.reach, leastHorizon));
         if (!obstacle)
             ++m_escapes;
         else if (obstacle->isBack)
@@ -133,7 +134,7 @@ private:
             ++m_farFronts;
     }
 
-    const Stage& m_stage;
+    const PosedScene& m_posedScene;
     const Fan& m_fan;
     std::uint32_t m_first;
     int m_traced = 0;
@@ -142,10 +143,10 @@ private:
     int m_farFronts = 0;
 };
 
-/// Fills packets with rays, and adds what each one finds to its site.
+/// Fills packets with rays, and adds what each one finds to its sample point.
 class RayBatch {
 public:
-    explicit RayBatch(const Stage& stage) : m_stage(stage) {}
+    explicit RayBatch(const PosedScene& posedScene) : m_posedScene(posedScene) {}
 
     void add(const glm::vec3& origin, const glm::vec3& direction, float& sum)
     {
@@ -164,14 +165,14 @@ public:
             return;
         std::array<float, RayScene::packetSize> light;
         m_packet.active = (1U << m_count) - 1;
-        m_stage.transmit(m_packet, light);
+        m_posedScene.transmit(m_packet, light);
         for (int lane = 0; lane < m_count; ++lane)
             *m_sums[lane] += light[lane];
         m_count = 0;
     }
 
 private:
-    const Stage& m_stage;
+    const PosedScene& m_posedScene;
     RayScene::Packet m_packet{};
     std::array<float*, RayScene::packetSize> m_sums{};
     int m_count = 0;
@@ -179,30 +180,30 @@ private:
 
 } // namespace
 
-void expose(const Stage& stage, std::span<const Site> sites, int raysEach, std::uint32_t seed,
+void expose(const PosedScene& posedScene, std::span<const SamplePoint> samplePoints, int raysEach, std::uint32_t seed,
             std::span<Exposure> exposures, std::optional<bool> buriedBefore)
 {
-    RayBatch batch(stage);
-    std::uint32_t direction = firstDirection(seed, sites.size() * std::size_t(raysEach));
-    for (std::uint32_t site = 0; site < sites.size(); ++site, direction += raysEach) {
-        const Fan fan(stage, sites[site]);
-        buriedBefore = Endings(stage, fan, ~seed + 7919 * site).findBurial(buriedBefore);
-        exposures[site] = {0, *buriedBefore};
+    RayBatch batch(posedScene);
+    std::uint32_t direction = firstDirection(seed, samplePoints.size() * std::size_t(raysEach));
+    for (std::uint32_t samplePoint = 0; samplePoint < samplePoints.size(); ++samplePoint, direction += raysEach) {
+        const Fan fan(posedScene, samplePoints[samplePoint]);
+        buriedBefore = Endings(posedScene, fan, ~seed + 7919 * samplePoint).findBurial(buriedBefore);
+        exposures[samplePoint] = {0, *buriedBefore};
         for (int ray = 0; ray < raysEach && !*buriedBefore; ++ray)
-            batch.add(fan.origin, fan.direction(direction + ray), exposures[site].open);
+            batch.add(fan.origin, fan.direction(direction + ray), exposures[samplePoint].open);
     }
     batch.flush();
-    for (Exposure& exposure : exposures.first(sites.size()))
+    for (Exposure& exposure : exposures.first(samplePoints.size()))
         exposure.open /= float(raysEach);
 }
 
-std::vector<float> freePaths(const Stage& stage, const Site& site, int rays, std::uint32_t seed)
+std::vector<float> freePaths(const PosedScene& posedScene, const SamplePoint& samplePoint, int rays, std::uint32_t seed)
 {
-    const Fan fan(stage, site);
+    const Fan fan(posedScene, samplePoint);
     const std::uint32_t first = firstDirection(seed, std::size_t(rays));
     std::vector<float> paths;
     for (int ray = 0; ray < rays; ++ray) {
-        const auto obstacle = stage.firstObstacle(fan.origin, fan.direction(first + ray), stage.reach);
+        const auto obstacle = posedScene.firstObstacle(fan.origin, fan.direction(first + ray), posedScene.reach);
         paths.push_back(obstacle ? obstacle->distance : HUGE_VALF);
     }
     return paths;

@@ -1,4 +1,4 @@
-#include "formats/obj/piece.h"
+#include "formats/obj/chunk.h"
 
 #include <algorithm>
 
@@ -36,9 +36,9 @@ std::int32_t takeIndex(const char*& at, const char* end)
                 fmt::format("{} holds no index, or one that is out of range. Indices start at 1.", excerpt(field)));
 }
 
-class PieceParser {
+class ChunkParser {
 public:
-    PieceParser(Piece& piece, TextReader& text) : m_piece(piece), m_text(text) {}
+    ChunkParser(Chunk& chunk, TextReader& text) : m_chunk(chunk), m_text(text) {}
 
     void parseLine()
     {
@@ -49,7 +49,7 @@ public:
         else if (m_text.accept("vt"))
             readUv();
         else if (m_text.accept("vn"))
-            m_piece.normals.push_back(m_text.direction("a normal"));
+            m_chunk.normals.push_back(m_text.direction("a normal"));
         else
             deferStatement();
     }
@@ -57,7 +57,7 @@ public:
 private:
     void deferStatement()
     {
-        m_piece.runs.push_back({m_text});
+        m_chunk.runs.push_back({m_text});
         // A tag is read field by field, and so through any continuations.
         if (m_text.word() == "t") {
             while (!m_text.word().empty()) {
@@ -68,7 +68,7 @@ private:
 
     void readPosition()
     {
-        m_piece.positions.push_back(m_text.vector("a coordinate"));
+        m_chunk.positions.push_back(m_text.vector("a coordinate"));
         // One more number is a weight, for curves; three or four are a colour.
         glm::vec4 more(1);
         int count = 0;
@@ -78,35 +78,35 @@ private:
         if (count == 2)
             m_text.fail("a vertex has five numbers. Give it three, or six with a colour.");
         if (count >= 3) {
-            m_piece.colors.resize(m_piece.positions.size(), glm::vec4(1));
-            m_piece.colors.back() = more;
-            m_piece.colorComponents = std::max(m_piece.colorComponents, count);
+            m_chunk.colors.resize(m_chunk.positions.size(), glm::vec4(1));
+            m_chunk.colors.back() = more;
+            m_chunk.colorComponents = std::max(m_chunk.colorComponents, count);
         }
     }
 
     void readUv()
     {
         const float u = m_text.number("a texture coordinate");
-        m_piece.uvs.push_back({u, 1 - (m_text.atEnd() ? 0 : m_text.real("a texture coordinate"))});
+        m_chunk.uvs.push_back({u, 1 - (m_text.atEnd() ? 0 : m_text.real("a texture coordinate"))});
     }
 
     /// `which` is 0 for a position, 1 for a texture coordinate and 2 for a normal.
     std::uint32_t fromZero(std::int32_t index, int which, std::string_view line)
     {
         if (index > 0) {
-            if (index > m_piece.highest[which].index)
-                m_piece.highest[which] = {index, line};
+            if (index > m_chunk.highest[which].index)
+                m_chunk.highest[which] = {index, line};
             return std::uint32_t(index - 1);
         }
         if (index == 0 && which != 2)
             refuseCorner(m_text, line);
         if (index == 0)
             return missingNormal;
-        const std::size_t counts[] = {m_piece.positions.size(), m_piece.uvs.size(), m_piece.normals.size()};
+        const std::size_t counts[] = {m_chunk.positions.size(), m_chunk.uvs.size(), m_chunk.normals.size()};
         const std::int64_t inPiece = std::int64_t(counts[which]) + index;
-        if (inPiece < m_piece.lowest[which].index)
-            m_piece.lowest[which] = {inPiece, line};
-        m_piece.countingBack.push_back(std::uint32_t(3 * m_piece.corners.size() + which));
+        if (inPiece < m_chunk.lowest[which].index)
+            m_chunk.lowest[which] = {inPiece, line};
+        m_chunk.countingBack.push_back(std::uint32_t(3 * m_chunk.corners.size() + which));
         return std::uint32_t(inPiece);
     }
 
@@ -127,14 +127,14 @@ private:
             m_text.refuse(firstFieldOf(line), "a corner such as 1/2/3");
         m_text.skipTo(at);
         // In its place, as a vector that was just put together is slow to copy whole.
-        m_piece.corners.resize(m_piece.corners.size() + 1);
-        m_piece.corners.end()[-1] = {position, uv, normal};
+        m_chunk.corners.resize(m_chunk.corners.size() + 1);
+        m_chunk.corners.end()[-1] = {position, uv, normal};
         return {hasUv, hasNormal};
     }
 
     void readFace()
     {
-        const std::size_t first = m_piece.corners.size();
+        const std::size_t first = m_chunk.corners.size();
         std::size_t uvs = 0;
         bool hasNormals = false;
         while (!m_text.atEnd()) {
@@ -142,7 +142,7 @@ private:
             uvs += hasUv ? 1 : 0;
             hasNormals |= hasNormal;
         }
-        const std::size_t size = m_piece.corners.size() - first;
+        const std::size_t size = m_chunk.corners.size() - first;
         if (size < 3)
             m_text.fail("a face has fewer than three corners. Complete or remove the line.");
         if (uvs != 0 && uvs != size)
@@ -152,27 +152,27 @@ private:
 
     void addToRun(std::size_t size, bool hasUvs, bool hasNormals)
     {
-        std::vector<Piece::Run>& runs = m_piece.runs;
+        std::vector<Chunk::Run>& runs = m_chunk.runs;
         if (runs.empty() ||
             (runs.back().faces > 0 && (runs.back().hasUvs != hasUvs || runs.back().hasNormals != hasNormals)))
             runs.emplace_back();
-        Piece::Run& run = runs.back();
+        Chunk::Run& run = runs.back();
         run.hasUvs = hasUvs;
         run.hasNormals = hasNormals;
         ++run.faces;
         run.corners += size;
-        m_piece.faceSizes.push_back(std::uint32_t(size));
+        m_chunk.faceSizes.push_back(std::uint32_t(size));
     }
 
-    Piece& m_piece;
+    Chunk& m_chunk;
     TextReader& m_text;
 };
 
 } // namespace
 
-void Piece::parse(TextReader text, const char* end)
+void Chunk::parse(TextReader text, const char* end)
 {
-    // The arrays keep their room for the next piece.
+    // The arrays keep their room for the next chunk.
     positions.clear();
     uvs.clear();
     normals.clear();
@@ -182,14 +182,14 @@ void Piece::parse(TextReader text, const char* end)
     runs.clear();
     countingBack.clear();
     highest = lowest = {};
-    PieceParser parser(*this, text);
+    ChunkParser parser(*this, text);
     while (text.remainder().data() < end && text.nextLineOrComment() && text.place() < end) {
         if (!text.atEnd())
             parser.parseLine();
     }
 }
 
-void Piece::resolve(const glm::uvec3& before, const TextReader& text)
+void Chunk::resolve(const glm::uvec3& before, const TextReader& text)
 {
     for (int which = 0; which < 2; ++which) {
         if (before[which] + lowest[which].index < 0)

@@ -8,11 +8,11 @@
 namespace tessera::obj {
 
 /// The vertices and faces of some lines of a file, which can be parsed without knowing those before them.
-struct Piece {
+struct Chunk {
     /// Parses the lines that start before `end`. If it throws, the faces and statements before the fault are whole.
     void parse(TextReader text, const char* end);
 
-    /// Makes indices that count back count from the file's start, given what lies before the piece. Throws FileError.
+    /// Makes indices that count back count from the file's start, given what lies before the chunk. Throws FileError.
     void resolve(const glm::uvec3& before, const TextReader& text);
 
     /// A line that is neither a vertex nor a face, and the faces that follow it while they are of one form.
@@ -40,8 +40,8 @@ struct Piece {
     Buffer<Corner> corners;
     Buffer<std::uint32_t> faceSizes;
     std::vector<Run> runs;
-    /// For positions, texture coordinates and normals. The highest counts from 1, and may point ahead of the piece.
-    /// The lowest counts from the piece's start.
+    /// For positions, texture coordinates and normals. The highest counts from 1, and may point ahead of the chunk.
+    /// The lowest counts from the chunk's start.
     std::array<Extreme, 3> highest;
     std::array<Extreme, 3> lowest;
     /// Three times the corner, plus which of its indices it is.

@@ -6,7 +6,7 @@
 namespace tessera {
 
 /// One way in which a shape appears: at one of its nodes, at one moment.
-struct Stance {
+struct ShapePose {
     const Pose* pose;
     /// −1 leaves the shape as it is.
     int node;
@@ -15,24 +15,24 @@ struct Stance {
     int instance = -1;
 };
 
-/// All the stances that a model's shapes take: at rest, in the clips, and with each morph target at full weight.
-class Stances {
+/// All the poses that a model's shapes take: at rest, in the clips, and with each morph target at full weight.
+class ShapePoses {
 public:
     /// The model must outlive it.
-    Stances(const Model& model, const JobControl& job);
+    ShapePoses(const Model& model, const JobControl& job);
 
     /// The first is at rest.
-    [[nodiscard]] std::span<const Stance> inClips(std::size_t shape) const { return m_ofShapes[shape]; }
+    [[nodiscard]] std::span<const ShapePose> inClips(std::size_t shape) const { return m_ofShapes[shape]; }
     /// At rest, but for one target.
-    [[nodiscard]] Stance fullyMorphed(const Stance& rest, std::size_t target) const;
+    [[nodiscard]] ShapePose fullyMorphed(const ShapePose& rest, std::size_t target) const;
 
     /// From the mesh's coordinates to the world's, for a bone, or with −1 for a mesh without influences.
-    [[nodiscard]] glm::dmat4 matrixOf(const Stance& stance, int bone) const;
+    [[nodiscard]] glm::dmat4 matrixOf(const ShapePose& shapePose, int bone) const;
 
 private:
     const Model& m_model;
     std::vector<Pose> m_poses;
-    std::vector<std::vector<Stance>> m_ofShapes;
+    std::vector<std::vector<ShapePose>> m_ofShapes;
     /// Zeros, a one in the middle, and zeros. Every full weight is a window on this.
     std::vector<float> m_oneHot;
 };

@@ -1,4 +1,4 @@
-#include "document/shoot.h"
+#include "document/scene_recorder.h"
 
 #include "base/file_set.h"
 #include "base/parallel.h"
@@ -23,27 +23,27 @@ QImage annotated(Image& pixels, const Frame& frame)
 
 } // namespace
 
-Shoot::Shoot(const SceneType& type, const Settings& settings, JobContext limits, const FrameInput& input,
-             bool transparent)
+SceneRecorder::SceneRecorder(const SceneType& type, const Settings& settings, JobContext limits,
+                             const FrameInput& input, bool transparent)
     : m_settings(settings.clone()), m_input(input), m_transparent(transparent)
 {
     limits.executor = &m_executor;
     m_scene = type.makeScene(makeSceneContext(limits));
 }
 
-Frame Shoot::frame()
+Frame SceneRecorder::frame()
 {
     Frame settled = settledFrame(*m_scene, *m_settings, m_input);
     settled.transparent = m_transparent;
     return settled;
 }
 
-void Shoot::skip(double seconds)
+void SceneRecorder::skip(double seconds)
 {
     m_scene->advance(*m_settings, m_input.clock, seconds);
 }
 
-void Shoot::rewind()
+void SceneRecorder::rewind()
 {
     m_settings->paused = false;
     // A story goes back by itself, and a model's clip with the clock.
@@ -52,14 +52,14 @@ void Shoot::rewind()
     m_input.clock -= frame().timeline.seconds;
 }
 
-void Shoot::play(double seconds)
+void SceneRecorder::play(double seconds)
 {
     m_input.clock += m_settings->paused ? 0 : seconds * m_settings->speed;
     skip(seconds);
 }
 
-WriteReport Shoot::record(const ClipOptions& options, const std::string& path, const WriteOptions& how,
-                          const Capture& capture, const JobControl& job)
+WriteReport SceneRecorder::record(const ClipOptions& options, const std::string& path, const WriteOptions& how,
+                                  const Capture& capture, const JobControl& job)
 {
     constexpr double mostFrames = 1e6;
     const std::unique_ptr<Film> film =

@@ -9,7 +9,7 @@ namespace tessera {
 
 /// Lays a height map on a surface, by one chart or a blend of a few. Places in the map are in texels, whose centres are
 /// whole numbers.
-class Projection {
+class HeightProjection {
 public:
     /// The six that are planar look along an axis from its positive end, and then from its negative one.
     enum Chart { FirstPlanar, Round = 6, Uv, ChartCount, NoChart = ChartCount };
@@ -22,10 +22,10 @@ public:
     };
 
     /// The surface must outlive it.
-    Projection(const RestSurface& surface, const Displacement& displacement);
+    HeightProjection(const RestSurface& surface, const Displacement& displacement);
 
-    [[nodiscard]] double valueAt(std::size_t face, const Footing& footing, const Place& known) const;
-    [[nodiscard]] glm::dvec2 placeIn(int chart, const Footing& footing) const;
+    [[nodiscard]] double valueAt(std::size_t face, const SurfacePoint& surfacePoint, const Place& known) const;
+    [[nodiscard]] glm::dvec2 placeIn(int chart, const SurfacePoint& surfacePoint) const;
     /// NoChart unless one covers the whole face by itself.
     [[nodiscard]] int onlyChartOf(std::size_t face) const { return m_onlyCharts[face]; }
     /// For any other face: those that count where the normal is near that one.
@@ -61,7 +61,7 @@ private:
     using Shares = std::array<double, ChartCount>;
 
     /// From a chart's own coordinates to texels.
-    struct Layout {
+    struct ChartTransform {
         glm::dvec2 scale{1};
         glm::dvec2 shift{0};
         /// An image that is laid on once is clamped, so that its borders do not take on the opposite ones.
@@ -78,7 +78,7 @@ private:
     void layTexCoords(std::optional<double> tile);
     void layRound(std::optional<double> tile);
     void layPlanar(double tile);
-    [[nodiscard]] Layout centred(const glm::dvec2& extent, const glm::dvec2& tile) const;
+    [[nodiscard]] ChartTransform centred(const glm::dvec2& extent, const glm::dvec2& tile) const;
     /// Of the box round the surface, with the axis upright.
     [[nodiscard]] glm::dvec3 turnedSize() const;
     /// They are not scaled to sum to 1.
@@ -93,7 +93,7 @@ private:
     double m_radius = 1;
     double m_circumference = 0;
     double m_usualTexelSize = 1;
-    std::array<Layout, ChartCount> m_layouts;
+    std::array<ChartTransform, ChartCount> m_layouts;
     Buffer<std::uint8_t> m_onlyCharts;
 };
 

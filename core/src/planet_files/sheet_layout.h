@@ -9,10 +9,10 @@ namespace tessera::planet {
 /// What is exported, as square sheets: the six faces of the cube, or the tiles of a region, row by row from the north.
 /// A point of a sheet is within ±1, with x to the right and y up as seen from above. Sheets that share a point give the
 /// same bits for it.
-class Layout {
+class SheetLayout {
 public:
     /// The terrain must outlive it.
-    Layout(const Terrain& land, const std::optional<PlanetRegion>& part);
+    SheetLayout(const Terrain& land, const std::optional<PlanetRegion>& part);
 
     [[nodiscard]] int sheets() const { return region ? region->tiles.x * region->tiles.y : 6; }
     /// The files that it makes, and the end of the name of each.

@@ -1,13 +1,13 @@
 #pragma once
 
-#include "occlusion/cast.h"
+#include "occlusion/bake_set.h"
 
 #include <tessera/pose.h>
 
 namespace tessera {
 
-/// A cast in one pose, as one mesh that is 1 across and around the origin. It answers rays, from any thread.
-class Stage {
+/// A bake set in one pose, as one mesh that is 1 across and around the origin. It answers rays, from any thread.
+class PosedScene {
 public:
     /// What a ray meets first.
     struct Obstacle {
@@ -16,8 +16,8 @@ public:
         bool isBack;
     };
 
-    /// The cast must outlive it. `ground` is from Cast::groundIn().
-    Stage(const Cast& players, const Pose& pose, std::optional<double> ground, const JobControl& job);
+    /// The bake set must outlive it. `ground` is from BakeSet::groundIn().
+    PosedScene(const BakeSet& meshes, const Pose& pose, std::optional<double> ground, const JobControl& job);
 
     /// The share of the light that arrives along each active ray, from as far as `reach`.
     void transmit(RayScene::Packet& packet, std::span<float, RayScene::packetSize> light) const;
@@ -28,7 +28,7 @@ public:
 
     [[nodiscard]] float areaOf(std::uint32_t triangle) const;
 
-    const Cast& cast;
+    const BakeSet& bakeSet;
     Buffer<glm::vec3> positions;
     /// 0 where a mesh has none.
     Buffer<glm::vec3> normals;
@@ -36,7 +36,7 @@ public:
     Buffer<glm::uvec3> triangles;
     /// Each triangle's normal, on the side that its vertices' are on. 0 for a sliver whose plane is only rounding.
     Buffer<glm::vec3> planes;
-    /// The stage's units in one of the model's.
+    /// The posed scene's units in one of the model's.
     double scale = 1;
     /// How far a ray must start from its surface to be clear of rounding.
     float lift = 0;
@@ -66,7 +66,7 @@ private:
     std::optional<Layer> m_seeThrough;
 };
 
-/// The cast in the pose that its options name.
-Stage stageAsAsked(const Cast& cast, const JobControl& job);
+/// The bake set in the pose that its options name.
+PosedScene poseAsAsked(const BakeSet& bakeSet, const JobControl& job);
 
 } // namespace tessera

@@ -1,4 +1,4 @@
-#include "planet_files/layout.h"
+#include "planet_files/sheet_layout.h"
 
 #include "base/globe.h"
 #include "planet/options.h"
@@ -76,17 +76,17 @@ void checkRegion(const PlanetRegion& region, const PlanetOptions& planet)
         throw OptionError("A region can be cut into 1 to 64 tiles each way.");
 }
 
-Layout::Layout(const Terrain& land, const std::optional<PlanetRegion>& part)
+SheetLayout::SheetLayout(const Terrain& land, const std::optional<PlanetRegion>& part)
     : terrain(land), region(part), m_frame(part ? frameAt({part->latitude, part->longitude}) : glm::dmat3(1))
 {
 }
 
-std::string Layout::suffixOf(int piece) const
+std::string SheetLayout::suffixOf(int piece) const
 {
     return pieces() > 1 ? fmt::format("_x{}_y{}", piece % region->tiles.x, piece / region->tiles.x) : "";
 }
 
-std::vector<std::string> Layout::warnings() const
+std::vector<std::string> SheetLayout::warnings() const
 {
     std::vector<std::string> all = terrain.warnings();
     for (int corner = 0; region && corner < 4 * sheets(); ++corner) {
@@ -101,27 +101,27 @@ std::vector<std::string> Layout::warnings() const
     return all;
 }
 
-glm::dvec2 Layout::span() const
+glm::dvec2 SheetLayout::span() const
 {
     return region ? region->sides() / terrain.options.radius / glm::dvec2(region->tiles)
                   : glm::dvec2(std::numbers::pi / 2);
 }
 
-glm::dvec2 Layout::onPlane(int sheet, const glm::dvec2& point) const
+glm::dvec2 SheetLayout::onPlane(int sheet, const glm::dvec2& point) const
 {
     const glm::ivec2 tiles = region->tiles;
     const glm::ivec2 middle(2 * (sheet % tiles.x) + 1 - tiles.x, tiles.y - 1 - 2 * (sheet / tiles.x));
     return (glm::dvec2(middle) + point) / glm::dvec2(tiles) * (region->sides() / 2.0);
 }
 
-glm::dvec3 Layout::direction(int sheet, const glm::dvec2& point) const
+glm::dvec3 SheetLayout::direction(int sheet, const glm::dvec2& point) const
 {
     if (!region)
         return glm::normalize(onCube(sheet, equalAngle(point.x), equalAngle(point.y), 1.0));
     return m_frame * directionFromCentre(onPlane(sheet, point) / terrain.options.radius);
 }
 
-glm::dvec3 Layout::position(int sheet, const glm::dvec2& point, double radius) const
+glm::dvec3 SheetLayout::position(int sheet, const glm::dvec2& point, double radius) const
 {
     if (!region)
         return direction(sheet, point) * radius;
@@ -129,7 +129,7 @@ glm::dvec3 Layout::position(int sheet, const glm::dvec2& point, double radius) c
     return {place.x, radius - terrain.options.radius, -place.y};
 }
 
-glm::dmat3 Layout::frameOnPlanet(int sheet, const glm::dvec2& point) const
+glm::dmat3 SheetLayout::frameOnPlanet(int sheet, const glm::dvec2& point) const
 {
     const glm::dvec2 step(region ? 0.01 : 1e-5, 0);
     const glm::dvec3 up = direction(sheet, point);
@@ -138,7 +138,7 @@ glm::dmat3 Layout::frameOnPlanet(int sheet, const glm::dvec2& point) const
     return {glm::cross(bitangent, up), bitangent, up};
 }
 
-glm::dmat3 Layout::frameInMesh(int sheet, const glm::dvec2& point) const
+glm::dmat3 SheetLayout::frameInMesh(int sheet, const glm::dvec2& point) const
 {
     return region ? glm::dmat3(1, 0, 0, 0, 0, -1, 0, 1, 0) : frameOnPlanet(sheet, point);
 }

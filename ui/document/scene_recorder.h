@@ -16,11 +16,11 @@ struct ClipOptions {
 };
 
 /// A scene of its own that waits for each frame, for pictures and clips. It can be on any thread.
-class Shoot {
+class SceneRecorder {
 public:
     /// `limits.executor` is not used.
-    Shoot(const SceneType& type, const Settings& settings, JobContext limits, const FrameInput& input,
-          bool transparent);
+    SceneRecorder(const SceneType& type, const Settings& settings, JobContext limits, const FrameInput& input,
+                  bool transparent);
 
     Frame frame();
     /// Moves a tour or a story on, but not the clock.
