@@ -132,7 +132,7 @@ void FileSet::commit(const JobControl& job)
         throw Cancelled();
     checkpoint(job, 1);
     // The named file goes last, so that it never refers to one that is not there yet.
-    std::ranges::stable_partition(changed, [&](const AtomicFile* file) { return file != m_firstNamed; });
+    std::stable_partition(changed.begin(), changed.end(), [&](const AtomicFile* file) { return file != m_firstNamed; });
     AtomicFile::commit(changed);
 }
 
