@@ -92,6 +92,13 @@ WeldedSurface::WeldedSurface(MeshList meshes, Key key, Edges wanted)
     uses = findEdgeUses(triangles, edges);
 }
 
+WeldedSurface weldWithCreases(MeshList meshes, WeldedSurface::Edges edges)
+{
+    WeldedSurface welded(meshes, WeldedSurface::Key::AlsoMorphs, edges);
+    welded.takeCreases(meshes);
+    return welded;
+}
+
 void WeldedSurface::takeCreases(MeshList meshes)
 {
     for (std::size_t member = 0; member < meshes.size(); ++member) {

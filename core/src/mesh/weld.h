@@ -43,6 +43,9 @@ struct WeldedSurface {
     [[nodiscard]] std::pair<std::size_t, std::size_t> origin(std::size_t vertex) const;
 };
 
+/// The surface that the smoothing schemes work on: vertices that morph differently stay apart, and it has the creases.
+WeldedSurface weldWithCreases(MeshList meshes, WeldedSurface::Edges edges = WeldedSurface::Edges::Find);
+
 /// 0 if the mesh has no such target.
 glm::vec3 morphOffset(const Mesh& mesh, std::size_t target, std::size_t vertex);
 

@@ -151,7 +151,7 @@ std::vector<Mesh> tessellateGroup(const MeshGroup& group, const SubdivideOptions
     if (options.scheme == Scheme::Curved)
         curved.emplace(group, options, withoutProgress(job));
     if (options.scheme == Scheme::Loop)
-        welded.emplace(meshes, WeldedSurface::Key::AlsoMorphs).takeCreases(meshes);
+        welded.emplace(weldWithCreases(meshes));
     const WeldedSurface* surface = curved ? &curved->surface() : welded ? &*welded : nullptr;
     const bool reusesWeldedEdges = surface && isUnchanged(*surface);
 

@@ -204,9 +204,8 @@ void MeshSettings::fitToModel(std::vector<std::string>& warnings)
 void MeshSettings::dropLostMorphs(std::vector<std::string>& warnings)
 {
     const auto isLost = [&](const std::string& given) {
-        const std::vector<std::string>& names = input()->morphNames;
-        const std::string name = given.substr(0, given.rfind('='));
-        if (std::ranges::count(names, name) + std::ranges::count(names, given) > 0)
+        const std::string name = targetNamedIn(*input(), given);
+        if (std::ranges::count(input()->morphNames, name) > 0)
             return false;
         warnings.push_back(fmt::format("The model has no morph target '{}', so its weight is left out.", name));
         return true;

@@ -10,22 +10,25 @@
 
 namespace tessera::ui {
 
+std::string targetNamedIn(const LoadedModel& input, const std::string& given)
+{
+    // A name may have an equals sign of its own.
+    return std::ranges::count(input.morphNames, given) > 0 ? given : given.substr(0, given.rfind('='));
+}
+
 MorphWeights parseMorphWeights(const LoadedModel& input, std::span<const std::string> given)
 {
-    const auto isTarget = [&](const std::string& name) { return std::ranges::count(input.morphNames, name) > 0; };
     MorphWeights weights;
     for (const std::string& text : given) {
-        // A name may have an equals sign of its own.
-        const std::size_t equals = isTarget(text) ? std::string::npos : text.rfind('=');
-        const std::string name = text.substr(0, equals);
+        const std::string name = targetNamedIn(input, text);
         if (input.morphNames.empty())
             throw OptionError(fmt::format("The model has no morph targets, so none that is called '{}'.", name));
-        if (!isTarget(name))
+        if (std::ranges::count(input.morphNames, name) == 0)
             throw OptionError(
                 fmt::format("The model has no morph target '{}'. It has: {}.", name, listNames(input.morphNames)));
         const Setting weight{
             .name = fmt::format("The weight of '{}'", name), .range = morphWeightRange, .kind = SettingKind::Number};
-        weights[name] = equals == std::string::npos ? 1 : std::get<double>(parseValue(weight, text.substr(equals + 1)));
+        weights[name] = name == text ? 1 : std::get<double>(parseValue(weight, text.substr(name.size() + 1)));
     }
     return weights;
 }

@@ -127,8 +127,7 @@ Mesh quadsWithAttributes(const Mesh& coarse, std::span<const Net> nets, const Jo
 std::vector<FineMesh> splitIntoQuads(const MeshGroup& group, const SubdivideOptions& options, Corners corners,
                                      const JobControl& job)
 {
-    WeldedSurface welded(group.meshes, WeldedSurface::Key::AlsoMorphs, WeldedSurface::Edges::Skip);
-    welded.takeCreases(group.meshes);
+    WeldedSurface welded = weldWithCreases(group.meshes, WeldedSurface::Edges::Skip);
     const int level = options.level;
     const bool needsLastNet = options.atLimit || std::ranges::any_of(group.meshes, hasNormals);
     const QuadCage cage(group, welded, std::max(level, 1) + (needsLastNet ? 1 : 0), job);

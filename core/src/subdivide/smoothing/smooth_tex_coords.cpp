@@ -20,8 +20,7 @@ namespace {
 /// With its non-manifold edges as creases, which they may not be in the layout.
 WeldedSurface weldWithAllCreases(const MeshGroup& group)
 {
-    WeldedSurface whole(group.meshes, WeldedSurface::Key::AlsoMorphs);
-    whole.takeCreases(group.meshes);
+    WeldedSurface whole = weldWithCreases(group.meshes);
     const std::optional<SingleSidedSurface> single = mergeTwinFaces(whole);
     const WeldedSurface& surface = single ? single->surface : whole;
     for (const EdgeUse& use : surface.uses) {

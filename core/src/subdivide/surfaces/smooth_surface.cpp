@@ -218,13 +218,6 @@ private:
     Buffer<Point> m_points;
 };
 
-WeldedSurface weldWithCreases(MeshList meshes)
-{
-    WeldedSurface welded(meshes, WeldedSurface::Key::AlsoMorphs);
-    welded.takeCreases(meshes);
-    return welded;
-}
-
 LimitMaker chooseLimit(const MeshGroup& group, const LoopCage& cage, Scheme scheme, int tableLevel,
                        const JobControl& job)
 {
