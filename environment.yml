@@ -25,6 +25,7 @@ dependencies:
   - tbb-devel
   - libhwy
   - embree
+  - eigen
   - fmt
   - nlohmann_json
   - expat

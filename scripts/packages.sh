@@ -5,7 +5,7 @@
 build_packages=(
     g++ cmake ninja-build ccache pkg-config
     qt6-base-dev "qt6-svg-dev|libqt6svg6-dev" "libqt6opengl6-dev|qt6-base-dev" qt6-qpa-plugins qt6-image-formats-plugins
-    libglm-dev libtbb-dev libhwy-dev libembree-dev libepoxy-dev libfmt-dev libstb-dev libcli11-dev nlohmann-json3-dev
+    libglm-dev libtbb-dev libhwy-dev libembree-dev libeigen3-dev libepoxy-dev libfmt-dev libstb-dev libcli11-dev nlohmann-json3-dev
     libpng-dev libgdal-dev libtiff-dev libassimp-dev libexpat1-dev libfast-float-dev libzip-dev libdraco-dev libmeshoptimizer-dev
     libgl-dev libegl1 libegl-mesa0 libgl1-mesa-dri fonts-dejavu-core
 )

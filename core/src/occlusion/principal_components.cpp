@@ -1,9 +1,13 @@
 // There are far fewer samples than values in each, so the directions are found as eigenvectors of the samples' Gram
-// matrix (Sirovich's method of snapshots), one after another by power iteration.
+// matrix (Sirovich's method of snapshots).
 
 #include "occlusion/principal_components.h"
 
 #include "base/parallel.h"
+
+// Vector instructions would add in another order on each processor.
+#define EIGEN_DONT_VECTORIZE
+#include <Eigen/Eigenvalues>
 
 #include <algorithm>
 #include <cmath>
@@ -25,45 +29,13 @@ void addMultiple(Vector& sum, const Vector& vector, double factor)
         sum[index] += float(factor) * vector[index];
 }
 
-Vector combination(std::span<const Vector> vectors, const Vector& factors)
-{
-    Vector sum(vectors[0].size());
-    for (std::size_t index = 0; index < vectors.size(); ++index)
-        addMultiple(sum, vectors[index], factors[index]);
-    return sum;
-}
-
-/// Returns the length that it had.
-double makeUnit(Vector& vector)
-{
-    const double length = std::sqrt(dotProduct(vector, vector));
-    for (float& value : vector)
-        value = length > 0 ? float(value / length) : 0;
-    return length;
-}
-
-/// Takes the largest eigenvalue's part out of a symmetric matrix, and returns that value and its vector.
-std::pair<double, Vector> deflate(std::vector<Vector>& matrix)
-{
-    constexpr int iterations = 48;
-    Vector vector = std::ranges::max(matrix, {}, [](const Vector& row) { return dotProduct(row, row); });
-    double value = makeUnit(vector);
-    for (int iteration = 0; iteration < iterations; ++iteration) {
-        vector = combination(matrix, vector);
-        value = makeUnit(vector);
-    }
-    for (std::size_t row = 0; row < matrix.size(); ++row)
-        addMultiple(matrix[row], vector, -value * vector[row]);
-    return {value, vector};
-}
-
 } // namespace
 
 PrincipalComponents::PrincipalComponents(std::vector<Vector> samples, std::size_t most, double negligible,
                                          const JobControl& job)
     : mean(samples[0].size())
 {
-    const std::size_t count = samples.size();
+    const auto count = Eigen::Index(samples.size());
     for (std::size_t index = 0; index < mean.size(); ++index) {
         double sum = 0;
         for (const Vector& sample : samples)
@@ -73,30 +45,28 @@ PrincipalComponents::PrincipalComponents(std::vector<Vector> samples, std::size_
     for (Vector& sample : samples)
         addMultiple(sample, mean, -1);
 
-    std::vector<Vector> gram(count, Vector(count));
+    // The solver reads only the lower triangle, and gives the largest eigenvalue last.
+    Eigen::MatrixXd gram = Eigen::MatrixXd::Zero(count, count);
     const auto fillRow = [&](std::size_t row) {
         for (std::size_t column = 0; column <= row; ++column)
-            gram[row][column] = gram[column][row] = float(dotProduct(samples[row], samples[column]));
+            gram(Eigen::Index(row), Eigen::Index(column)) = dotProduct(samples[row], samples[column]);
     };
-    parallelForEach(count, job, fillRow, 1);
+    parallelForEach(samples.size(), job, fillRow, 1);
+    const Eigen::SelfAdjointEigenSolver<Eigen::MatrixXd> solver(gram);
 
-    constexpr std::size_t fewestToTellNoise = 16;
-    while (directions.size() < std::min(most, count - 1)) {
+    constexpr Eigen::Index fewestToTellNoise = 16;
+    for (Eigen::Index component = count - 1; component > 0 && directions.size() < most; --component) {
         checkpoint(job, 1);
-        const auto [variance, factors] = deflate(gram);
-        double rest = 0;
-        for (std::size_t row = 0; row < count; ++row)
-            rest += gram[row][row];
+        const double variance = solver.eigenvalues()[component];
         // Noise is spread evenly over all the directions that are left.
-        const std::size_t others = count - 2 - directions.size();
-        const bool isNoise = others >= fewestToTellNoise && variance < 1.5 * rest / double(others);
-        if (isNoise || variance <= negligible * negligible * double(count * mean.size()))
+        const Eigen::Index others = component - 1;
+        const bool isNoise =
+            others >= fewestToTellNoise && variance < 1.5 * solver.eigenvalues().head(component).sum() / double(others);
+        if (isNoise || variance <= negligible * negligible * double(samples.size() * mean.size()))
             break;
-        Vector direction = combination(samples, factors);
-        for (const Vector& earlier : directions)
-            addMultiple(direction, earlier, -dotProduct(direction, earlier));
-        makeUnit(direction);
-        directions.push_back(std::move(direction));
+        Vector& direction = directions.emplace_back(mean.size());
+        for (Eigen::Index sample = 0; sample < count; ++sample)
+            addMultiple(direction, samples[sample], solver.eigenvectors()(sample, component) / std::sqrt(variance));
     }
 }
 
