@@ -20,7 +20,7 @@ void enterEqualRays()
         return std::accumulate(open.begin(), open.end(), 0.0) / double(open.size());
     };
     enter({"occlusion, equal rays", "single Embree rays from the vertices, one thread", 0,
-           keeping([=] { return computeOcclusion(*model, {rays}, job()); }),
+           keeping([=] { return test::openFractions(traceOcclusion(*model, {rays}, job())); }),
            keeping([=] { return test::bakeAtVertices(*model, rays, HUGE_VAL, {.threads = 1}); }),
            comparing<Values>(
                [=](const Values& a, const Values& b) { return std::abs(meanOf(a[0]) - meanOf(b[0])) < 0.02; }),
@@ -35,8 +35,8 @@ void enterEqualError()
     const auto hasLessError = [=](const Values& ours, const Values& peers) {
         return test::errorOverSurface(*coarse, ours) < test::errorOverSurface(*fine, peers);
     };
-    enter({"occlusion, equal error", "rays from the vertices, as in 0.1.0, both cores", 3,
-           keeping([=] { return computeOcclusion(*coarse, {64}, job()); }),
+    enter({"occlusion, equal error", "rays from the vertices, both cores", 3,
+           keeping([=] { return test::openFractions(traceOcclusion(*coarse, {64}, job())); }),
            keeping([=] { return test::bakeAtVertices(*fine, 32, HUGE_VAL, job()); }), comparing<Values>(hasLessError),
            5});
 }

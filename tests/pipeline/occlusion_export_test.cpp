@@ -255,9 +255,9 @@ private slots:
         applyOcclusion(baked, occlusion);
         writeModel(baked, file("moving.glb"));
         const Model reread = readModel(file("moving.glb")).model;
-        const Buffer<float> still = computeOcclusion(input)[0];
+        const Buffer<float> still = traceOcclusion(input).primitives[0].open;
         for (const auto& [clip, seconds] : {std::pair(0, 0.033), {0, 0.411}, {1, 0.468}}) {
-            const Buffer<float> truth = computeOcclusion(input, {.clip = clip, .seconds = seconds})[0];
+            const Buffer<float> truth = traceOcclusion(input, {.clip = clip, .seconds = seconds}).primitives[0].open;
             const Buffer<float> played = bakedValues(posed(reread, poseAt(reread, clip, seconds)))[0];
             VERIFY_BELOW(rootMeanSquare(played, truth), rootMeanSquare(still, truth) / 4);
             VERIFY_BELOW(rootMeanSquare(played, truth), 2 * *occlusion.motionError);

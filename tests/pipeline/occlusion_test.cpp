@@ -54,7 +54,7 @@ Model underLid(const Material& material)
 
 float meanOfFirst(const Model& model, const OcclusionOptions& options = {})
 {
-    const Buffer<float> open = computeOcclusion(model, options)[0];
+    const Buffer<float> open = traceOcclusion(model, options).primitives[0].open;
     return std::accumulate(open.begin(), open.end(), 0.0F) / float(open.size());
 }
 
@@ -158,7 +158,7 @@ private slots:
         QFETCH(int, level);
         const Model model =
             modelOf({subdivide(squareAt(0, 1), {.level = level}), boxBetween({-0.11, -0.1, -0.13}, {0.12, 0.2, 0.1})});
-        const std::vector<Buffer<float>> open = computeOcclusion(model);
+        const std::vector<Buffer<float>> open = openFractions(traceOcclusion(model));
         VERIFY_BELOW(0.4, std::ranges::min(open[0]));
         VERIFY_BELOW(errorOverSurface(model, open, 0), errorOverSurface(model, bakeAtVertices(model, 256), 0));
     }
@@ -172,7 +172,7 @@ private slots:
             return sleeve.positions[triangle.x].y + sleeve.positions[triangle.y].y + sleeve.positions[triangle.z].y < 3;
         });
         const Model model = modelOf({subdivide(squareAt(0, 2), {.level = 4}), extractTriangles(sleeve, walls)});
-        VERIFY_BELOW(0.4, std::ranges::min(computeOcclusion(model)[0]));
+        VERIFY_BELOW(0.4, std::ranges::min(traceOcclusion(model).primitives[0].open));
     }
 
     void bothSidesOfAThinSheetAreOpen()
@@ -183,7 +183,7 @@ private slots:
                 std::swap(triangle.x, triangle.y);
             std::ranges::fill(editAs<glm::vec3>(*underside.find(attribute::normal)), glm::vec3(0, -1, 0));
             for (const Buffer<float>& open :
-                 computeOcclusion(modelOf({subdivide(squareAt(0, 1), {.level = 3}), underside})))
+                 openFractions(traceOcclusion(modelOf({subdivide(squareAt(0, 1), {.level = 3}), underside}))))
                 QCOMPARE(std::ranges::min(open), 1.0F);
         }
     }
@@ -234,7 +234,7 @@ private slots:
     void groundShadesByTheClosedFormAndStrengthScalesIt()
     {
         const Mesh ball = makeSphere({.base = SphereBase::Icosahedron, .frequency = 8});
-        const Buffer<float> full = computeOcclusion(modelOf({ball}), {.rays = 1024, .ground = true})[0];
+        const Buffer<float> full = traceOcclusion(modelOf({ball}), {.rays = 1024, .ground = true}).primitives[0].open;
         Model weak = modelOf({ball});
         bakeOcclusion(weak, {.rays = 1024, .strength = 0.25, .ground = true});
         for (std::size_t vertex = 0; vertex < full.size(); ++vertex) {

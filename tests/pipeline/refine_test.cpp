@@ -42,7 +42,7 @@ private slots:
         const QString message = foundBy <= FoundBy::Readers ? fault : QString();
         QCOMPARE(thrown<OptionError>([&] { return refine(model); }), message);
         QCOMPARE(thrown<OptionError>([&] { return forecastRefinement(model, {}); }), message);
-        QCOMPARE(thrown<OptionError>([&] { return computeOcclusion(model, {.rays = 1}); }), message);
+        QCOMPARE(thrown<OptionError>([&] { return traceOcclusion(model, {.rays = 1}); }), message);
         QCOMPARE(thrown<OptionError>([&] { bakeOcclusion(model, {.rays = 1}); }), message);
     }
 

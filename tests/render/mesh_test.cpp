@@ -99,7 +99,8 @@ private slots:
             const auto shown = std::span(*item.occlusion.frames).subspan(std::size_t(2 * second) * count, count);
             Model limited = fine;
             limitInfluences(limited, 4);
-            const Buffer<float> open = computeOcclusion(limited, {.rays = 32, .clip = 0, .seconds = double(second)})[0];
+            const Buffer<float> open =
+                traceOcclusion(limited, {.rays = 32, .clip = 0, .seconds = double(second)}).primitives[0].open;
             int inArmpit = 0;
             for (std::size_t vertex = 0; vertex < count; ++vertex) {
                 QCOMPARE(long(shown[vertex]), std::lround(255 * open[vertex]));

@@ -179,6 +179,13 @@ double errorOverSurface(const Model& model, std::span<const Buffer<float>> open,
     return std::sqrt(sum.x / sum.y);
 }
 
+std::vector<Buffer<float>> openFractions(const Occlusion& occlusion)
+{
+    std::vector<Buffer<float>> open(occlusion.primitives.size());
+    std::ranges::transform(occlusion.primitives, open.begin(), &Occlusion::OfPrimitive::open);
+    return open;
+}
+
 std::vector<Buffer<float>> bakedValues(const Model& model)
 {
     std::vector<Buffer<float>> values;

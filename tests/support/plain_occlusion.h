@@ -1,14 +1,13 @@
 #pragma once
 
-#include <tessera/job.h>
-#include <tessera/model.h>
+#include <tessera/occlusion.h>
 
 // Occlusion by the plainest means, sharing no code with the library's. Models are in the world's coordinates and have
 // normals, as posed() gives them.
 
 namespace tessera::test {
 
-/// From each vertex alone, as the first release baked it. For each primitive.
+/// From each vertex alone. For each primitive.
 std::vector<Buffer<float>> bakeAtVertices(const Model& model, int rays, double reach = HUGE_VAL,
                                           const JobControl& job = {});
 
@@ -16,6 +15,9 @@ std::vector<Buffer<float>> bakeAtVertices(const Model& model, int rays, double r
 /// that can be seen from outside. With a primitive, of that one alone.
 double errorOverSurface(const Model& model, std::span<const Buffer<float>> open,
                         std::optional<std::size_t> primitive = {}, int points = 2000, double reach = HUGE_VAL);
+
+/// For each primitive, in the form that errorOverSurface() takes.
+std::vector<Buffer<float>> openFractions(const Occlusion& occlusion);
 
 /// The red of each primitive's colours.
 std::vector<Buffer<float>> bakedValues(const Model& model);

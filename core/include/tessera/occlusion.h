@@ -40,10 +40,6 @@ struct OcclusionOptions {
 /// It is traceOcclusion() and then applyOcclusion(). Throws OptionError.
 void bakeOcclusion(Model& model, const OcclusionOptions& options = {}, const JobControl& job = {});
 
-/// What bakeOcclusion() multiplies by in one pose: for each primitive of each shape in turn, a value for each vertex.
-[[nodiscard]] std::vector<Buffer<float>> computeOcclusion(const Model& model, const OcclusionOptions& options = {},
-                                                          const JobControl& job = {});
-
 /// A bake at full strength that is not yet in its model. Every value is the fraction of the sky that is open.
 struct Occlusion {
     struct OfPrimitive {

@@ -117,25 +117,6 @@ Occlusion traceOcclusion(const Model& model, const OcclusionOptions& options, co
     return occlusion;
 }
 
-std::vector<Buffer<float>> computeOcclusion(const Model& model, const OcclusionOptions& options, const JobControl& job)
-{
-    validate(options, model);
-    OcclusionOptions inOnePose = options;
-    inOnePose.textureSize = inOnePose.motionTargets = std::nullopt;
-    Occlusion occlusion = traceOcclusion(model, inOnePose, job);
-    const auto strength = float(options.strength);
-    std::vector<Buffer<float>> factors;
-    for (const Shape& shape : model.shapes) {
-        for (const Primitive& primitive : shape.primitives) {
-            Buffer<float>& open = occlusion.primitives[factors.size()].open;
-            for (float& value : open)
-                value = 1 - strength + strength * value;
-            factors.push_back(open.empty() ? Buffer<float>(primitive.mesh.positions.size(), 1) : std::move(open));
-        }
-    }
-    return factors;
-}
-
 void bakeOcclusion(Model& model, const OcclusionOptions& options, const JobControl& job)
 {
     applyOcclusion(model, traceOcclusion(model, options, job), options.strength);
