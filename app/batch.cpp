@@ -47,7 +47,8 @@ std::vector<fs::path> findModels(const fs::path& folder, const fs::path& outputF
         else if (!isFolder(path) && std::ranges::count(readable, findFormat(path)) > 0)
             found.push_back(path);
         else if (const FileFormat* format = findFormat(path); format && format->isScript)
-            report.warnings.push_back(
+            report.warnings.emplace_back(
+                DiagnosticCode::InputNotice,
                 path.string() + " is passed over, and its meshes are taken one by one. Name it to get a whole tree.");
     }
     if (found.empty())
@@ -160,7 +161,7 @@ void runBatch(const Arguments& arguments, Report& report, const BatchStep& run, 
         firstUnread = std::max(firstUnread, std::size_t(&item - items.data()) + 1);
         const fs::path output = writes ? folder / item.output : fs::path();
         Report part = report.forPart();
-        std::string error;
+        std::optional<Diagnostic> error;
         try {
             // Files beside an output, such as its animations, are known only once it is made.
             if (written(output))
@@ -171,7 +172,7 @@ void runBatch(const Arguments& arguments, Report& report, const BatchStep& run, 
                 makeFolder(output.parent_path());
             run(arguments.forFile(item.input.string(), output.string()), part, context);
         } catch (const std::exception& failure) {
-            error = ui::describeFailure(failure);
+            error = ui::diagnosticOf(failure);
             ++failures;
         }
         written.add(part.files);

@@ -35,7 +35,7 @@ int runCommand(Command command, const Words& words)
             throw FileError("Standard output cannot be written. Check that there is room where it goes.");
         return report.failed ? 1 : 0;
     } catch (const std::exception& failure) {
-        report.printError(ui::describeFailure(failure));
+        report.printError(ui::diagnosticOf(failure));
         return dynamic_cast<const OptionError*>(&failure) ? 2 : 1;
     }
 }

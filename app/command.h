@@ -15,7 +15,7 @@ using Words = std::vector<std::string>;
 using Command = bool (*)(const Words& words, Report& report);
 
 using ImageLoader = ui::ImageRef (*)(const ui::Setting&, const std::string& path, const ReadOptions&,
-                                     std::vector<std::string>& warnings, const JobControl&);
+                                     Diagnostics& warnings, const JobControl&);
 
 bool printVersion(const Words& words, Report& report);
 bool runInfo(const Words& words, Report& report);

@@ -1,5 +1,7 @@
 #include "report.h"
 
+#include "scene/failure.h"
+
 #include <fmt/format.h>
 
 #include <set>
@@ -21,6 +23,17 @@ std::string oneLine(std::string text)
     return text;
 }
 
+/// With its text under the name `textField`.
+nlohmann::ordered_json fieldsOf(const Diagnostic& diagnostic, const char* textField)
+{
+    nlohmann::ordered_json fields = {{textField, ui::withFlags(diagnostic)}, {"code", nameOf(diagnostic.code())}};
+    if (!diagnostic.options().empty())
+        fields["option"] = "--" + ui::settingNameOf(diagnostic.options()[0]);
+    if (!diagnostic.path().empty())
+        fields["path"] = diagnostic.path().string();
+    return fields;
+}
+
 } // namespace
 
 void Report::noteInputs(const std::vector<std::string>& paths)
@@ -32,8 +45,8 @@ void Report::noteInputs(const std::vector<std::string>& paths)
 
 void Report::printWarnings() const
 {
-    for (const std::string& warning : warnings)
-        fmt::print(stderr, "tessera: warning: {}\n", oneLine(warning));
+    for (const Diagnostic& warning : warnings)
+        fmt::print(stderr, "tessera: warning: {}\n", oneLine(ui::withFlags(warning)));
 }
 
 nlohmann::ordered_json Report::toJson() const
@@ -41,19 +54,25 @@ nlohmann::ordered_json Report::toJson() const
     nlohmann::ordered_json object = fields;
     object["inputs"] = inputs;
     object["files"] = files;
-    object["warnings"] = warnings;
+    object["warnings"] = nlohmann::ordered_json::array();
+    object["diagnostics"] = nlohmann::ordered_json::array();
+    for (const Diagnostic& warning : warnings) {
+        object["warnings"].push_back(ui::withFlags(warning));
+        object["diagnostics"].push_back(fieldsOf(warning, "text"));
+    }
     object["ms"] = m_milliseconds;
     return object;
 }
 
-void Report::addPart(const std::string& input, const Report& part, const std::string& error)
+void Report::addPart(const std::string& input, const Report& part, const std::optional<Diagnostic>& error)
 {
     nlohmann::ordered_json result = {{"input", input}};
-    if (!error.empty()) {
+    if (error) {
         failed = true;
-        result["error"] = error;
+        result.update(fieldsOf(*error, "error"));
+        const std::string text = ui::withFlags(*error);
         // Not every message starts with the file that it is about.
-        fmt::print(stderr, "tessera: {}\n", oneLine(error.starts_with(input) ? error : input + ": " + error));
+        fmt::print(stderr, "tessera: {}\n", oneLine(text.starts_with(input) ? text : input + ": " + text));
     } else if (m_style == Style::Json) {
         part.printWarnings();
         result.update(part.toJson());
@@ -87,11 +106,11 @@ void Report::printResult() const
     }
 }
 
-void Report::printError(const std::string& message) const
+void Report::printError(const Diagnostic& error) const
 {
-    fmt::print(stderr, "tessera: {}\n", oneLine(message));
+    fmt::print(stderr, "tessera: {}\n", oneLine(ui::withFlags(error)));
     if (m_style == Style::Json)
-        printJson({{"error", message}});
+        printJson(fieldsOf(error, "error"));
 }
 
 } // namespace tessera::app

@@ -1,8 +1,11 @@
 #pragma once
 
+#include <tessera/diagnostic.h>
+
 #include <nlohmann/json.hpp>
 
 #include <chrono>
+#include <optional>
 
 namespace tessera::app {
 
@@ -17,7 +20,7 @@ public:
     nlohmann::ordered_json fields = {{"triangles", 0}, {"vertices", 0}};
     std::vector<std::string> inputs;
     std::vector<std::string> files;
-    std::vector<std::string> warnings;
+    Diagnostics warnings;
 
     /// People are told only the first of the files, and how many go with it.
     bool countsFiles = false;
@@ -29,8 +32,8 @@ public:
 
     /// A report in the same style, for one file of a batch.
     [[nodiscard]] Report forPart() const { return Report(m_style); }
-    /// Prints such a report at once, or keeps it for the field `results`. `error` is empty if it succeeded.
-    void addPart(const std::string& input, const Report& part, const std::string& error);
+    /// Prints such a report at once, or keeps it for the field `results`. There is no `error` if it succeeded.
+    void addPart(const std::string& input, const Report& part, const std::optional<Diagnostic>& error);
 
     /// Runs `work` and adds its time to the field ms.PHASE.
     template <class Work>
@@ -43,7 +46,7 @@ public:
 
     void printWarnings() const;
     void printResult() const;
-    void printError(const std::string& message) const;
+    void printError(const Diagnostic& error) const;
 
 private:
     struct Stopwatch {

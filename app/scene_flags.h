@@ -15,8 +15,7 @@ ReadOptions readOptionsFrom(const Arguments& arguments, ui::Settings& settings);
 
 /// How the files that flags name are read. It is handed in, because decoding a picture needs Qt.
 struct Loaders {
-    std::function<ui::ModelRef(const std::string& path, const ReadOptions&, const JobControl&,
-                               std::vector<std::string>& warnings)>
+    std::function<ui::ModelRef(const std::string& path, const ReadOptions&, const JobControl&, Diagnostics& warnings)>
         model;
     ImageLoader image;
 };

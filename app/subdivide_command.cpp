@@ -1,7 +1,6 @@
 #include "base/text.h"
 #include "batch.h"
 #include "mesh_output.h"
-#include "scene/failure.h"
 #include "scene/mesh/mesh_export.h"
 #include "scene/mesh/mesh_settings.h"
 #include "scene_flags.h"
@@ -18,38 +17,50 @@ namespace {
 void warnOfIdleFlags(const Arguments& arguments, const ui::MeshSettings& settings, Report& report)
 {
     if (!settings.ao && (arguments.has("ao-rays") || arguments.has("ao-distance") || arguments.has("ao-time")))
-        report.warnings.emplace_back("--ao-rays, --ao-distance and --ao-time have no effect without --ao.");
+        report.warnings.emplace_back(DiagnosticCode::NoEffect,
+                                     "--ao-rays, --ao-distance and --ao-time have no effect without --ao.");
     for (const char* flag : {"ao-strength", "ao-ground", "ao-ignore"}) {
         if (!settings.ao && arguments.has(flag))
-            report.warnings.push_back(fmt::format("--{} has no effect without --ao.", flag));
+            report.warnings.emplace_back(DiagnosticCode::NoEffect,
+                                         fmt::format("--{} has no effect without --ao.", flag));
     }
     if (arguments.has("ao-targets") && !settings.aoAnimate)
-        report.warnings.emplace_back("--ao-targets has no effect without --ao-animate.");
+        report.warnings.emplace_back(DiagnosticCode::NoEffect, "--ao-targets has no effect without --ao-animate.");
     if (settings.aoAnimate && settings.aoTime)
-        report.warnings.emplace_back("--ao-time has no effect on moving occlusion, which is baked for every clip.");
+        report.warnings.emplace_back(DiagnosticCode::NoEffect,
+                                     "--ao-time has no effect on moving occlusion, which is baked for every clip.");
     if (arguments.has("clip") && !settings.aoTime)
-        report.warnings.emplace_back("--clip has no effect without --ao and --ao-time. Every clip is written.");
+        report.warnings.emplace_back(DiagnosticCode::NoEffect,
+                                     "--clip has no effect without --ao and --ao-time. Every clip is written.");
     if (settings.ao && settings.aoTime &&
         *settings.aoTime > duration(settings.model->model.clips[settings.clipIndex()]) + 1e-3)
-        report.warnings.emplace_back("--ao-time is past the end of the clip, so its last pose is baked.");
+        report.warnings.emplace_back(DiagnosticCode::NoEffect,
+                                     "--ao-time is past the end of the clip, so its last pose is baked.");
     for (const char* flag : {"crease-sharpness", "smooth-uv", "limit"}) {
         if (arguments.has(flag) && !settings.smooths())
-            report.warnings.push_back(fmt::format("--{} has no effect without --scheme loop or catmull-clark.", flag));
+            report.warnings.emplace_back(
+                DiagnosticCode::NoEffect,
+                fmt::format("--{} has no effect without --scheme loop or catmull-clark.", flag));
     }
     if (arguments.has("crease-sharpness") && !settings.creaseAngle)
-        report.warnings.emplace_back("--crease-sharpness has no effect without --crease-angle. Tags keep their own.");
+        report.warnings.emplace_back(DiagnosticCode::NoEffect,
+                                     "--crease-sharpness has no effect without --crease-angle. Tags keep their own.");
     if (arguments.has("join-triangles") && settings.scheme != Scheme::CatmullClark)
-        report.warnings.emplace_back("--join-triangles has no effect without --scheme catmull-clark.");
+        report.warnings.emplace_back(DiagnosticCode::NoEffect,
+                                     "--join-triangles has no effect without --scheme catmull-clark.");
     for (const char* flag :
          {"displace-height", "displace-mid", "displace-mapping", "displace-tile", "displace-auto-error", "keep-base"}) {
         if (arguments.has(flag) && !settings.displaces())
-            report.warnings.push_back(
+            report.warnings.emplace_back(
+                DiagnosticCode::NoEffect,
                 fmt::format("--{} has no effect without --displace or --displace-pattern.", flag));
     }
     if (arguments.has("displace") && !settings.displace)
-        report.warnings.emplace_back("--displace has no effect with --displace-pattern, which takes its place.");
+        report.warnings.emplace_back(DiagnosticCode::NoEffect,
+                                     "--displace has no effect with --displace-pattern, which takes its place.");
     if (arguments.has("strength") && settings.scheme == Scheme::Linear)
-        report.warnings.emplace_back("--strength has no effect with the linear scheme. Give --scheme curved or loop.");
+        report.warnings.emplace_back(DiagnosticCode::NoEffect,
+                                     "--strength has no effect with the linear scheme. Give --scheme curved or loop.");
 }
 
 /// What ended the refinement, as the field `stopped_by` has it and for people.
@@ -174,7 +185,7 @@ void subdivideFile(ImageLoader loadImage, const Arguments& arguments, Report& re
     ui::MeshSettings settings;
     MeshOutput output(arguments);
     const auto readForConverting = [&](const std::string& path, ReadOptions options, const JobControl& job,
-                                       std::vector<std::string>& warnings) {
+                                       Diagnostics& warnings) {
         options.trustedFolders = batch.folders;
         return ui::readLoadedModel(path, options, ui::LoadedModel::Use::Converting, job, warnings);
     };
@@ -198,8 +209,8 @@ void subdivideFile(ImageLoader loadImage, const Arguments& arguments, Report& re
             how.isInUse = [&, ofModel = how.isInUse](const std::filesystem::path& file) {
                 return ofModel(file) || batch.isInUse(file);
             };
-        written = report.timed(
-            "write", [&] { return ui::writeLevels(levels, output.path(), how, output.job.phase("Writing")); });
+        written =
+            report.timed("write", [&] { return writeChain(levels, output.path(), how, output.job.phase("Writing")); });
     }
 
     const auto [triangles, vertices] = sizeOf(levels, written, 0);
@@ -212,8 +223,7 @@ void subdivideFile(ImageLoader loadImage, const Arguments& arguments, Report& re
     }
     if (levels.size() > 1)
         reportChain(levels, written, report);
-    for (const std::string& warning : ui::gatherWarnings(levels, written))
-        report.warnings.push_back(ui::withFlagNames(warning));
+    std::ranges::copy(warningsOfChain(levels, written), std::back_inserter(report.warnings));
     for (const WriteReport& ofLevel : written)
         report.files.insert(report.files.end(), ofLevel.files.begin(), ofLevel.files.end());
     report.countsFiles = !written.empty() && findFormat(output.path())->isScript && levels.size() == 1;

@@ -169,9 +169,11 @@ void writeAsShown(const Arguments& arguments, ui::PlanetSettings& settings, Mesh
         settings.set("resolution", arguments.all("resolution").back());
     settings.check(limitsFrom(arguments).maxTriangles);
     if (!settings.adaptive && (arguments.has("pixel-error") || arguments.has("size") || arguments.has("fov")))
-        report.warnings.emplace_back("--pixel-error, --size and --fov have no effect without --camera.");
+        report.warnings.emplace_back(DiagnosticCode::NoEffect,
+                                     "--pixel-error, --size and --fov have no effect without --camera.");
     if (arguments.has("heading") || arguments.has("pitch"))
         report.warnings.emplace_back(
+            DiagnosticCode::NoEffect,
             "--heading and --pitch do not change the mesh, which is refined in all directions.");
 
     const auto request = ui::planetRequest(settings, sizeFrom(arguments).y, limitsFrom(arguments).maxTriangles);

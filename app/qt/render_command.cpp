@@ -94,7 +94,8 @@ public:
     {
         const ui::RenderReport drawn = m_renderer.capture(frame, picture);
         m_times.push_back(std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - began).count());
-        m_report.warnings.insert(m_report.warnings.end(), drawn.notices.begin(), drawn.notices.end());
+        for (const std::string& notice : drawn.notices)
+            m_report.warnings.emplace_back(DiagnosticCode::Rendering, notice);
         m_report.fields["draw_calls"] = drawn.drawCalls;
     }
 
@@ -123,7 +124,8 @@ void reportFrame(const ui::Frame& frame, Report& report)
     report.lines.push_back(frame.statistics.summary);
     if (!frame.statistics.location.empty())
         report.lines.push_back(frame.statistics.location);
-    report.warnings.insert(report.warnings.end(), frame.statistics.cautions.begin(), frame.statistics.cautions.end());
+    for (const std::string& caution : frame.statistics.cautions)
+        report.warnings.emplace_back(DiagnosticCode::Rendering, caution);
     report.fields["triangles"] = frame.statistics.triangles;
     report.fields["vertices"] = frame.statistics.vertices;
     for (const ui::SphereReport& sphere : frame.statistics.spheres) {
@@ -203,7 +205,8 @@ bool runRender(const Words& allWords, Report& report)
     FileSet(replacingRules(*arguments, report)).requireNotInUse(output);
     for (const ui::Setting& setting : settings->table()) {
         if (setting.onlyInWindow && arguments->get<bool>(setting.name))
-            report.warnings.push_back(fmt::format("--{} has an effect only in the window.", setting.name));
+            report.warnings.emplace_back(DiagnosticCode::NoEffect,
+                                         fmt::format("--{} has an effect only in the window.", setting.name));
     }
 
     const double start = arguments->get<double>("time");

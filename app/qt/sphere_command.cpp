@@ -71,9 +71,10 @@ bool runSphere(const Words& words, Report& report)
         requireWritable(partsPath);
     applyArguments(*arguments, settings, report, withPictures, output.job.phase("Reading"));
     if (settings.mapping != SphereMapping::Decal && (arguments->has("decal-at") || arguments->has("decal-angle")))
-        report.warnings.emplace_back("--decal-at and --decal-angle have no effect without --mapping decal.");
+        report.warnings.emplace_back(DiagnosticCode::NoEffect,
+                                     "--decal-at and --decal-angle have no effect without --mapping decal.");
     if (settings.mapping == SphereMapping::None && settings.texture)
-        report.warnings.emplace_back("--texture has no effect with --mapping none.");
+        report.warnings.emplace_back(DiagnosticCode::NoEffect, "--texture has no effect with --mapping none.");
 
     ui::SphereFinish finish{.shininess = settings.shininess, .texture = settings.texture};
     if (settings.texture || arguments->has("color") || arguments->has("shininess"))

@@ -37,8 +37,8 @@ void showWindow(const Arguments& arguments, Report& report, const std::function<
                           QStandardPaths::writableLocation(QStandardPaths::GenericConfigLocation) +
                               "/tessera/preferences.ini");
     prepare(window);
-    for (const std::string& warning : report.warnings)
-        window.messages().showWarning(ui::toQt(warning));
+    for (const Diagnostic& warning : report.warnings)
+        window.messages().showWarning(ui::toQt(ui::describeInWindow(warning)));
     window.show();
     QApplication::exec();
     report.fields["triangles"] = window.viewport().statistics().triangles;

@@ -279,7 +279,7 @@ private slots:
     {
         const ElevationResult result = read("world.asc", 36 * 18);
         QCOMPARE(result.map.metres.size.x, 36);
-        VERIFY_CONTAINS(result.warnings.at(0).c_str(), "reduced from 72x36 to 36x18");
+        VERIFY_CONTAINS(result.warnings.at(0).text().c_str(), "reduced from 72x36 to 36x18");
         VERIFY_NEAR(metresAt(moonWith(result.map), {10, -91}), worldHeight(-91, 10), 15);
     }
 

@@ -43,7 +43,7 @@ private slots:
         const QString path = dataFile(QString("version1/%1.tessera").arg(QTest::currentDataTag()));
         QVERIFY(picture('"' + path + '"') == picture(QTest::currentDataTag() + (" " + flags)));
 
-        std::vector<std::string> warnings;
+        Diagnostics warnings;
         const ui::SavedScene saved = ui::readScene(path.toStdString(), {}, {}, warnings);
         ui::writeScene(saved, m_sandbox.path("again.tessera").toStdString());
         const QJsonObject before = QJsonDocument::fromJson(m_sandbox.read(path))["settings"].toObject();
@@ -71,7 +71,7 @@ private slots:
             const Outcome outcome = m_sandbox.run(QString("render %1 --size 32x32 -o a.png").arg(name));
             QCOMPARE(outcome.status, 0);
             VERIFY_CONTAINS(outcome.err, missing);
-            std::vector<std::string> warnings;
+            Diagnostics warnings;
             ui::writeScene(ui::readScene(moved, {}, {}, warnings), moved);
             VERIFY_CONTAINS(m_sandbox.read(name), missing);
         }

@@ -166,7 +166,7 @@ private slots:
             read("b.obj", "mtllib b.mtl\nusemtl a # top\n" + data("fin.obj") + "vt 0 0\nf 1/1 3/1 5/1\n");
         QCOMPARE(rewritten(model, "b.glb").materials.at(0).image, 0);
         const QString far = m_sandbox.write("far.obj", "v 5000000.1 0 0\nv 5000000.3 0 0\nv 5000000.1 1 0\nf 1 2 3\n");
-        VERIFY_CONTAINS(readModel(far.toStdString()).warnings.at(0).c_str(), "rounded");
+        VERIFY_CONTAINS(readModel(far.toStdString()).warnings.at(0).text().c_str(), "rounded");
     }
 
     void onlyImagesAreEmbeddedAsImages()
@@ -176,7 +176,7 @@ private slots:
         const ReadResult result =
             readModel(m_sandbox.write("a.obj", "mtllib a.mtl\nusemtl a\n" + data("fin.obj")).toStdString());
         QVERIFY(result.model.images.empty());
-        VERIFY_CONTAINS(result.warnings.at(0).c_str(), "secret.png");
+        VERIFY_CONTAINS(result.warnings.at(0).text().c_str(), "secret.png");
     }
 
     void ordinaryVariationsGiveTheSameMesh()

@@ -199,7 +199,7 @@ private slots:
     {
         m_model.nodes[Spare].shape = 0;
         const WriteReport report = writeModel(m_model, m_sandbox.path("hidden.glb").toStdString());
-        VERIFY_CONTAINS(report.warnings.at(0).c_str(), "'spare' is outside the default scene");
+        VERIFY_CONTAINS(report.warnings.at(0).text().c_str(), "'spare' is outside the default scene");
     }
 
     void aHiddenNodeBringsNoMeshIntoTheScene()

@@ -36,7 +36,7 @@ QImage pixelsOf(const TextureMap& map)
                : QImage();
 }
 
-QString joined(const std::vector<std::string>& warnings)
+QString joined(const Diagnostics& warnings)
 {
     QString text;
     for (const std::string& warning : warnings)

@@ -152,7 +152,7 @@ private slots:
         const QString script =
             box.write("src/a.qc", "$body b body\n$proceduralbones arms.vrd\n$proceduralbones notes.txt\n");
         const ReadResult read = readModel(script.toStdString());
-        VERIFY_CONTAINS(read.warnings.at(0).c_str(), "there is no .vrd file 'notes.txt'");
+        VERIFY_CONTAINS(read.warnings.at(0).text().c_str(), "there is no .vrd file 'notes.txt'");
         QDir().mkdir(box.path("hd"));
         writeModel(read.model, box.path("hd/a.qc").toStdString());
         QCOMPARE(box.read("hd/arms.vrd"), box.read("src/arms.vrd"));
@@ -290,7 +290,7 @@ private slots:
         const WriteReport written =
             writeModel(readModel(dataFile("hard-cube.obj").toStdString()).model, box.path("a.smd").toStdString());
         QCOMPARE(box.read("a.qc"), "// mine");
-        VERIFY_CONTAINS(written.warnings.back().c_str(), "a.qc is there already");
+        VERIFY_CONTAINS(written.warnings.back().text().c_str(), "a.qc is there already");
     }
 };
 

@@ -90,7 +90,7 @@ double rootMeanSquare(const Buffer<float>& a, const Buffer<float>& b)
     return std::sqrt(sum / double(a.size()));
 }
 
-bool warns(const std::vector<std::string>& warnings, std::string_view part)
+bool warns(const Diagnostics& warnings, std::string_view part)
 {
     return std::ranges::any_of(warnings,
                                [&](const std::string& warning) { return warning.find(part) != std::string::npos; });

@@ -248,7 +248,7 @@ private slots:
         for (const float scale : {0.01F, 100.0F}) {
             const Model room =
                 modelOf({subdivide(boxBetween(glm::vec3(0), glm::vec3(5, 2.5, 4) * scale, true), {.level = 3})});
-            const std::vector<std::string> warnings = traceOcclusion(room, {.rays = 8}).warnings;
+            const Diagnostics warnings = traceOcclusion(room, {.rays = 8}).warnings;
             QCOMPARE(warnings.size(), 1U);
             const double distance = std::stod(warnings[0].substr(warnings[0].rfind(' ')));
             QVERIFY(traceOcclusion(room, {.rays = 8, .distance = distance}).warnings.empty());

@@ -379,7 +379,7 @@ private slots:
             QVERIFY(outlinesByPlace(through(catmullClark)) == outlinesByPlace(firstMesh(cage)));
             QVERIFY(through(Scheme::Linear).polygonSizes.empty());
         }
-        VERIFY_CONTAINS(writeModel(cage, file("cage.ply")).warnings.at(0).c_str(), "crease tags");
+        VERIFY_CONTAINS(writeModel(cage, file("cage.ply")).warnings.at(0).text().c_str(), "crease tags");
         writeModel(cage, file("cage.obj"));
         const SubdivideOptions options{.scheme = catmullClark, .level = 2};
         VERIFY_BELOW(furthestFromAny(firstMesh(subdivide(readModel(file("cage.obj")).model, options)).positions,
@@ -393,7 +393,7 @@ private slots:
             std::ofstream(file("tag.obj")) << "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\nt crease " << tag << "\n";
             return readModel(file("tag.obj"));
         };
-        VERIFY_CONTAINS(readWith("2/1/0 1 3 1").warnings.at(0).c_str(), "on no edge are left out: 1 3");
+        VERIFY_CONTAINS(readWith("2/1/0 1 3 1").warnings.at(0).text().c_str(), "on no edge are left out: 1 3");
         for (const char* tag : {"2/1/0 0 -1 1", "3/1/0 0 1 2 1", "2/1/0 0 1", "4000000000/1/0 0 1 1", "x"}) {
             VERIFY_CONTAINS(thrown<FileError>([&] { return readWith(tag); }).replace(m_folder.path(), ""), "5");
         }

@@ -57,7 +57,7 @@ private slots:
             QVERIFY(result.model.shapes[0].primitives[primitive].mesh == expected.shapes[0].primitives[primitive].mesh);
         VERIFY_BELOW(0, influences.poseError);
         QCOMPARE(result.report.influences.poseError, influences.poseError);
-        VERIFY_CONTAINS(result.report.warnings.at(0).c_str(), "The option maxInfluences");
+        VERIFY_CONTAINS(result.report.warnings.at(0).text().c_str(), "The option maxInfluences");
     }
 
     void theDestinationDecidesWhatIsMade()
@@ -75,7 +75,7 @@ private slots:
         const RefineResult unbaked = refine(coarse, {{.level = 0}, OcclusionOptions(), "a.stl"});
         QVERIFY(unbaked.model.shapes[0].primitives[0].mesh.attributes ==
                 coarse.shapes[0].primitives[0].mesh.attributes);
-        VERIFY_CONTAINS(unbaked.report.warnings.at(0).c_str(), "STL cannot hold vertex colours");
+        VERIFY_CONTAINS(unbaked.report.warnings.at(0).text().c_str(), "STL cannot hold vertex colours");
         QCOMPARE(usualFormat(coarse).extension, ".glb");
         QCOMPARE(usualFormat(waving(30)).extension, ".smd");
     }

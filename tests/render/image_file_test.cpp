@@ -52,7 +52,7 @@ class ImageFileTest : public QObject {
     }
 
     Sandbox m_sandbox;
-    std::vector<std::string> m_warnings;
+    Diagnostics m_warnings;
 
 private slots:
     void readsWholeFilesAndRefusesShortOnes_data()

@@ -25,7 +25,7 @@ QImage pictureOf(const Model& model, const QString& flags = {})
     const Sandbox sandbox;
     const std::string path = sandbox.path("model.glb").toStdString();
     static_cast<void>(writeModel(model, path));
-    std::vector<std::string> warnings;
+    Diagnostics warnings;
     OffscreenScene offscreen("mesh", {}, {120, 120});
     offscreen.settings->set("model", ui::loadModel(path, {}, {}, warnings));
     return offscreen.set("level=0 samples=0 orbit=0,0 background=#0000ff " + flags).picture();

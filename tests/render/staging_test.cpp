@@ -155,7 +155,7 @@ private slots:
         model.shapes.push_back({"out of sight", {{uprightSquare(), 0}}});
         for (glm::vec3& position : model.shapes[1].primitives[0].mesh.positions)
             position.y += 9;
-        std::vector<std::string> warnings;
+        Diagnostics warnings;
         offscreen.settings->reloadModel(loaded(model), warnings);
         VERIFY_BELOW(differingPixels(before, offscreen.picture(), 2), 10);
     }

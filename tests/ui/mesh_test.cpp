@@ -77,7 +77,7 @@ private slots:
         driver.press(Qt::Key_S, Qt::ControlModifier);
         driver.answerFileDialog(m_sandbox.path("budget.tessera"));
         QVERIFY(driver.settle());
-        std::vector<std::string> warnings;
+        Diagnostics warnings;
         const auto saved = ui::readScene(m_sandbox.path("budget.tessera").toStdString(), {}, {}, warnings).settings;
         QVERIFY(saved->get("budget") == ui::Value(ui::Counts{800, 400}) &&
                 saved->get("except") == ui::Value(ui::Patterns{"red"}));

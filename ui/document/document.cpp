@@ -120,7 +120,7 @@ void Document::editScene(std::size_t index, const std::function<void(Settings&)>
     edit(change);
 }
 
-void Document::reloadModel(const ModelRef& changed, std::vector<std::string>& warnings)
+void Document::reloadModel(const ModelRef& changed, Diagnostics& warnings)
 {
     const ModelRef old = modelIn(settings());
     const std::shared_ptr<Settings> after = settings().clone();
@@ -256,7 +256,7 @@ void Document::adoptKeepingCamera(const Settings& settings)
 {
     std::unique_ptr<Settings> merged = settings.clone();
     if (const auto newest = m_reloaded.find(modelIn(settings)); newest != m_reloaded.end()) {
-        std::vector<std::string> unheard;
+        Diagnostics unheard;
         merged->reloadModel(newest->second, unheard);
     }
     merged->takeCamera(this->settings());

@@ -43,7 +43,7 @@ public:
     void editScene(std::size_t index, const std::function<void(Settings&)>& change);
 
     /// Puts the current scene's model, as its file is now, in that one's place, also in the history. Throws Error.
-    void reloadModel(const ModelRef& changed, std::vector<std::string>& warnings);
+    void reloadModel(const ModelRef& changed, Diagnostics& warnings);
 
     /// Goes back to the defaults, but for the camera, as one step of undo.
     void resetSettings();

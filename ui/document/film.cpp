@@ -40,9 +40,10 @@ public:
         m_files.commit(job);
         WriteReport report = m_report;
         if (std::error_code ignored; std::filesystem::exists(nameOf(report.files.size()), ignored))
-            report.warnings.push_back(
+            report.warnings.emplace_back(
+                DiagnosticCode::OutputNotice,
                 nameOf(report.files.size()) +
-                " and any after it are left from another clip, and would be played with this one.");
+                    " and any after it are left from another clip, and would be played with this one.");
         return report;
     }
 

@@ -113,7 +113,7 @@ QImage decodeTga(std::string_view bytes, const std::string& name)
 
 } // namespace
 
-QImage decodeImage(std::string_view bytes, const std::string& name, std::vector<std::string>& warnings)
+QImage decodeImage(std::string_view bytes, const std::string& name, Diagnostics& warnings)
 {
     divertDecoderLog();
     QStringList log;
@@ -142,7 +142,8 @@ QImage decodeImage(std::string_view bytes, const std::string& name, std::vector<
     if (image.isNull() || (format == "jpeg" && input.gotNothing) || (format == "bmp" && input.gotLess))
         failDamaged(name);
     if (const QStringList damage = log.filter("Corrupt"); !damage.isEmpty())
-        warnings.push_back(fmt::format("{}: part of the image may be wrong ({}).", name, damage.first().toStdString()));
+        warnings.emplace_back(DiagnosticCode::InputLoss, fmt::format("{}: part of the image may be wrong ({}).", name,
+                                                                     damage.first().toStdString()));
     return image;
 }
 

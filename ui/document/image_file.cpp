@@ -5,7 +5,6 @@
 #include "base/image_type.h"
 #include "document/image_decoder.h"
 #include "frame/color.h"
-#include "scene/failure.h"
 
 #include <tessera/planet_files.h>
 
@@ -68,7 +67,7 @@ Image toImage(QImage source)
     return image;
 }
 
-ImageRef loadImage(const std::string& path, std::vector<std::string>& warnings)
+ImageRef loadImage(const std::string& path, Diagnostics& warnings)
 {
     std::string bytes = readFile(path);
     QImage decoded = decodeImage(bytes, path, warnings);
@@ -80,12 +79,13 @@ ImageRef loadImage(const std::string& path, std::vector<std::string>& warnings)
     return std::make_shared<const Image>(std::move(image));
 }
 
-ImageRef loadHeights(const std::string& path, std::vector<std::string>& warnings)
+ImageRef loadHeights(const std::string& path, Diagnostics& warnings)
 {
     QImage decoded = decodeImage(readFile(path), path, warnings);
     decoded.setColorSpace({});
     if (!decoded.allGray())
-        warnings.push_back(path + ": the height map is in colour, so its brightness is taken as height.");
+        warnings.emplace_back(DiagnosticCode::InputNotice,
+                              path + ": the height map is in colour, so its brightness is taken as height.");
     Image image{.size = {decoded.width(), decoded.height()}, .path = path};
     image.heights.resize(std::size_t(image.size.x) * image.size.y);
     for (int y = 0; y < image.size.y; ++y) {
@@ -101,20 +101,20 @@ ImageRef loadHeights(const std::string& path, std::vector<std::string>& warnings
     return std::make_shared<const Image>(std::move(image));
 }
 
-ImageRef loadElevationOrHeights(const std::string& path, const ReadOptions& options, std::vector<std::string>& warnings,
+ImageRef loadElevationOrHeights(const std::string& path, const ReadOptions& options, Diagnostics& warnings,
                                 const JobControl& job)
 {
     const std::optional<ElevationResult> read = readElevation(path, job, defaultMaxElevationPixels, options);
     if (!read)
         return loadHeights(path, warnings);
-    std::ranges::transform(read->warnings, std::back_inserter(warnings), withFlagNames);
+    std::ranges::copy(read->warnings, std::back_inserter(warnings));
     return std::make_shared<const Image>(Image{.size = read->map.metres.size,
                                                .path = path,
                                                .elevation = read->map,
                                                .furtherFiles = {read->inputs.begin() + 1, read->inputs.end()}});
 }
 
-ImageRef loadRelief(const std::string& path, std::vector<std::string>& warnings)
+ImageRef loadRelief(const std::string& path, Diagnostics& warnings)
 {
     std::string bytes = readFile(path);
     // The library has no WebP, and does not turn a photograph upright or notice that one of these is cut short.

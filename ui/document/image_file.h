@@ -11,17 +11,17 @@
 namespace tessera::ui {
 
 /// Throws as decodeImage() does.
-ImageRef loadImage(const std::string& path, std::vector<std::string>& warnings);
+ImageRef loadImage(const std::string& path, Diagnostics& warnings);
 
 /// The same for a height map, whose values are taken as they are stored, with no colour profile.
-ImageRef loadHeights(const std::string& path, std::vector<std::string>& warnings);
+ImageRef loadHeights(const std::string& path, Diagnostics& warnings);
 
 /// Elevation if the file holds that, and otherwise as loadHeights().
-ImageRef loadElevationOrHeights(const std::string& path, const ReadOptions& options, std::vector<std::string>& warnings,
+ImageRef loadElevationOrHeights(const std::string& path, const ReadOptions& options, Diagnostics& warnings,
                                 const JobControl& job);
 
 /// The same as readHeightMap() has it.
-ImageRef loadRelief(const std::string& path, std::vector<std::string>& warnings);
+ImageRef loadRelief(const std::string& path, Diagnostics& warnings);
 
 Image toImage(QImage source);
 

@@ -22,7 +22,7 @@ enum class MapContent { Color, ColorAndAlpha, Numbers };
 /// Decodes each image once for each way in which it is used.
 class MapDecoder {
 public:
-    MapDecoder(const LoadedModel& loaded, const JobControl& job, std::vector<std::string>& warnings)
+    MapDecoder(const LoadedModel& loaded, const JobControl& job, Diagnostics& warnings)
         : m_loaded(loaded), m_job(job), m_warnings(warnings)
     {
     }
@@ -58,8 +58,9 @@ private:
             if (isNew)
                 entry->second = decode(*encoded, content);
         } catch (const Error& error) {
-            if (std::ranges::count(m_warnings, error.what()) == 0)
-                m_warnings.emplace_back(error.what());
+            if (const Diagnostic warning(DiagnosticCode::Rendering, error.what());
+                std::ranges::count(m_warnings, warning) == 0)
+                m_warnings.push_back(warning);
         }
         return entry->second;
     }
@@ -84,20 +85,19 @@ private:
 
     const LoadedModel& m_loaded;
     const JobControl& m_job;
-    std::vector<std::string>& m_warnings;
+    Diagnostics& m_warnings;
     std::map<std::pair<const EncodedImage*, MapContent>, ImageRef> m_decoded;
 };
 
 } // namespace
 
-ModelRef loadModel(const std::string& path, const ReadOptions& options, const JobControl& job,
-                   std::vector<std::string>& warnings)
+ModelRef loadModel(const std::string& path, const ReadOptions& options, const JobControl& job, Diagnostics& warnings)
 {
     const auto loaded = readLoadedModel(path, options, LoadedModel::Use::Viewing, job, warnings);
     if (!loaded->missingTextures.empty()) {
-        warnings.push_back(fmt::format("{}: no texture was found beside it for {}.",
-                                       std::filesystem::path(path).filename().string(),
-                                       listNames(loaded->missingTextures)));
+        warnings.emplace_back(DiagnosticCode::MissingFile, fmt::format("{}: no texture was found beside it for {}.",
+                                                                       std::filesystem::path(path).filename().string(),
+                                                                       listNames(loaded->missingTextures)));
     }
     MapDecoder decoder(*loaded, job, warnings);
     for (const Material& material : loaded->model.materials)

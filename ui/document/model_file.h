@@ -5,8 +5,7 @@
 namespace tessera::ui {
 
 /// For viewing. Throws as readModel() does. Each texture that is missing or cannot be shown adds a warning.
-ModelRef loadModel(const std::string& path, const ReadOptions& options, const JobControl& job,
-                   std::vector<std::string>& warnings);
+ModelRef loadModel(const std::string& path, const ReadOptions& options, const JobControl& job, Diagnostics& warnings);
 
 /// Whether it has frames but no triangles, in a format whose animations are files of their own. A folder is taken
 /// to hold such files.

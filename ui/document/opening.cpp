@@ -74,7 +74,7 @@ std::vector<std::filesystem::path> listFor(ListOf list, const OpenRequest& reque
 } // namespace
 
 ImageRef loadImageFor(const Setting& setting, const std::string& path, const ReadOptions& options,
-                      std::vector<std::string>& warnings, const JobControl& job)
+                      Diagnostics& warnings, const JobControl& job)
 {
     if (setting.imageUse == ImageUse::PlanetColors)
         requireWorldMap(os::pathOf(path), options, job);
@@ -117,9 +117,11 @@ Opened openFiles(const OpenRequest& request, std::size_t scene, const Settings& 
             opened.summary = fmt::format("{}, {}×{}", nameOf(images[0]), image->size.x, image->size.y);
     }
     if (models.size() > 1)
-        opened.warnings.push_back(fmt::format("The scene has one model, so only {} is opened.", nameOf(models[0])));
+        opened.warnings.emplace_back(DiagnosticCode::NoEffect,
+                                     fmt::format("The scene has one model, so only {} is opened.", nameOf(models[0])));
     if (images.size() > 1)
-        opened.warnings.push_back(fmt::format("A scene has one texture, so only {} is opened.", nameOf(images[0])));
+        opened.warnings.emplace_back(DiagnosticCode::NoEffect,
+                                     fmt::format("A scene has one texture, so only {} is opened.", nameOf(images[0])));
     return opened;
 }
 

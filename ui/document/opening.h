@@ -27,7 +27,7 @@ struct Opened {
     std::size_t scene = 0;
     std::vector<std::pair<std::string, Value>> values;
     std::string summary;
-    std::vector<std::string> warnings;
+    Diagnostics warnings;
 };
 
 /// A model goes to sceneForModels(), with any animations and flexes. Those alone join the model of `ofModels`, which
@@ -37,6 +37,6 @@ Opened openFiles(const OpenRequest& request, std::size_t scene, const Settings& 
 
 /// Reads an image as that setting wants it.
 ImageRef loadImageFor(const Setting& setting, const std::string& path, const ReadOptions& options,
-                      std::vector<std::string>& warnings, const JobControl& job);
+                      Diagnostics& warnings, const JobControl& job);
 
 } // namespace tessera::ui

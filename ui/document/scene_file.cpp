@@ -8,7 +8,6 @@
 #include "document/image_file.h"
 #include "document/model_file.h"
 #include "document/opening.h"
-#include "scene/failure.h"
 #include "scene/loaded_model.h"
 #include "scene/scene_type.h"
 
@@ -72,8 +71,7 @@ Value fromJson(const Setting& setting, const Json& json)
 
 class SceneReader {
 public:
-    SceneReader(const std::string& path, int version, Json values, const ReadOptions& given,
-                std::vector<std::string>& warnings)
+    SceneReader(const std::string& path, int version, Json values, const ReadOptions& given, Diagnostics& warnings)
         : m_path(path), m_version(version), m_values(std::move(values)), m_given(given), m_warnings(warnings)
     {
         if (version < 3)
@@ -98,7 +96,8 @@ public:
                 } catch (const OutsideFolderError&) {
                     throw;
                 } catch (const FileError& error) {
-                    m_warnings.push_back(describeFailure(error) + " The scene opens without it.");
+                    m_warnings.push_back({DiagnosticCode::MissingFile,
+                                          error.diagnostic().cause() + " The scene opens without it.", paths[0]});
                     return false;
                 }
             };
@@ -126,7 +125,8 @@ public:
             const Value value = fromJson(setting, m_values[setting.name]);
             if (const std::string name = formatValue(value);
                 setting.offer && !name.empty() && std::ranges::count(setting.offer(settings), name) == 0) {
-                m_warnings.push_back(
+                m_warnings.emplace_back(
+                    DiagnosticCode::NoEffect,
                     fmt::format("{}: the model has no {} '{}', so the first is used.", m_path, setting.name, name));
                 continue;
             }
@@ -137,7 +137,8 @@ public:
             setting->set(settings, value);
         for (const auto& entry : m_values.items()) {
             if (!settings.table().find(entry.key()))
-                m_warnings.push_back(fmt::format("{}: the unknown setting '{}' is left out.", m_path, entry.key()));
+                m_warnings.emplace_back(DiagnosticCode::NoEffect,
+                                        fmt::format("{}: the unknown setting '{}' is left out.", m_path, entry.key()));
         }
     }
 
@@ -154,7 +155,8 @@ private:
                 continue;
             }
             missing[list->name].push_back(path);
-            m_warnings.push_back(
+            m_warnings.emplace_back(
+                DiagnosticCode::MissingFile,
                 fmt::format("{}: this {} is missing. The scene opens without it.", path,
                             std::array{"animation", "flex file", "folder"}[std::size_t(list->listOf)]));
         }
@@ -216,7 +218,8 @@ private:
                     std::ranges::count(options.texturePaths, error.folder) > 0)
                     throw;
                 options.texturePaths.push_back(error.folder);
-                m_warnings.push_back(
+                m_warnings.emplace_back(
+                    DiagnosticCode::InputNotice,
                     fmt::format("{}: its model takes data from {}, which is outside the model's folder.", m_path,
                                 error.folder.string()));
             }
@@ -248,11 +251,9 @@ private:
                 throw;
         }
         // What the model lacks may well be there.
-        throw OutsideFolderError(
-            fmt::format("{}: it looks for files in {}, which is outside the scene's folder. If you "
-                        "trust it, name that place with the option texturePaths.",
-                        m_path, withheld[0].string()),
-            withheld[0]);
+        throw OutsideFolderError(fmt::format("{}: it looks for files in {}, which is outside the scene's folder.",
+                                             m_path, withheld[0].string()),
+                                 withheld[0]);
     }
 
     [[nodiscard]] std::vector<std::string> pathsOf(const std::string& name) const
@@ -270,7 +271,7 @@ private:
     int m_version;
     Json m_values;
     const ReadOptions& m_given;
-    std::vector<std::string>& m_warnings;
+    Diagnostics& m_warnings;
 };
 
 /// With all but its settings checked.
@@ -308,8 +309,7 @@ std::size_t sceneOfFile(const std::string& path)
     return sceneIndexOf(parseScene(path)["scene"].get<std::string>());
 }
 
-SavedScene readScene(const std::string& path, const ReadOptions& given, const JobControl& job,
-                     std::vector<std::string>& warnings)
+SavedScene readScene(const std::string& path, const ReadOptions& given, const JobControl& job, Diagnostics& warnings)
 {
     Json root = parseScene(path);
     const std::size_t scene = sceneIndexOf(root["scene"].get<std::string>());
@@ -323,7 +323,7 @@ SavedScene readScene(const std::string& path, const ReadOptions& given, const Jo
         return {scene, settings, root["time"].is_null() ? 0 : std::clamp(root["time"].get<double>(), -1e12, 1e12),
                 reader.missing};
     } catch (const OptionError& error) {
-        throw FileError(fmt::format("{}: {}", path, error.what()));
+        throw FileError(error.diagnostic().withPrefix(path + ": ", path));
     }
 }
 

@@ -25,8 +25,7 @@ std::size_t sceneOfFile(const std::string& path);
 /// A missing image or model adds a warning, and the rest opens. The scene grants only folders within its own.
 /// Of `given`, the texture paths are granted too, and the triangle limit, `confine` and the height unit apply.
 /// Throws OutsideFolderError if it needs another folder, FileError or LimitError.
-SavedScene readScene(const std::string& path, const ReadOptions& given, const JobControl& job,
-                     std::vector<std::string>& warnings);
+SavedScene readScene(const std::string& path, const ReadOptions& given, const JobControl& job, Diagnostics& warnings);
 
 /// Replaces the file in one step. Throws FileError.
 void writeScene(const SavedScene& saved, const std::string& path);

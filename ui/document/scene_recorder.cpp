@@ -81,7 +81,8 @@ WriteReport SceneRecorder::record(const ClipOptions& options, const std::string&
     }
     WriteReport report = film->finish(job);
     if (m_settings->paused && !options.turntable)
-        report.warnings.emplace_back("The scene is paused, so nothing but a tour moves in the clip.");
+        report.warnings.emplace_back(DiagnosticCode::Rendering,
+                                     "The scene is paused, so nothing but a tour moves in the clip.");
     return report;
 }
 

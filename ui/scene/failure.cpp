@@ -1,9 +1,10 @@
 #include "scene/failure.h"
 
-#include <tessera/formats.h>
+#include "scene/setting_table.h"
+
+#include <tessera/error.h>
 
 #include <new>
-#include <utility>
 
 namespace tessera::ui {
 namespace {
@@ -21,48 +22,80 @@ std::string quotedForShell(const std::string& word)
 
 } // namespace
 
-std::string withFlagNames(std::string message)
+std::string settingNameOf(OptionId option)
 {
-    constexpr std::pair<std::string_view, std::string_view> flags[] = {
-        {"the option animations", "--animation"},
-        {"the option bodies", "--body"},
-        {"the option budget", "--budget"},
-        {"the option engine", "--target"},
-        {"the option fitsLimits", "--fit-limits"},
-        {"the option flexes", "--flex"},
-        {"the option heightUnit", "--height-unit"},
-        {"The option heightUnit", "--height-unit"},
-        {"the option mayReplace", "--force"},
-        {"the option maxError", "--max-error"},
-        {"the option creaseAngle", "--crease-angle"},
-        {"The option flipWinding", "--flip-winding"},
-        {"the option fps", "--fps"},
-        {"the occlusion option distance", "--ao-distance"},
-        {"the occlusion option textureSize", "--ao-texture"},
-        {"the displacement option height", "--displace-height"},
-        {"the option scheme", "--scheme"},
-        {"the option strength", "--strength"},
-        {"the option texturePaths", "--texture-path"},
-        {"The option maxInfluences", "--max-influences"},
-        {"the option maxTriangles", "--max-triangles"}};
-    // Advice is a last sentence that follows others. Those may quote names from the user's files.
-    const std::size_t advice = message.rfind(". ");
-    for (const auto& [option, flag] : flags) {
-        if (const std::size_t at = message.find(option, advice); at != std::string::npos)
-            message.replace(at, option.size(), flag);
+    switch (option) {
+    case OptionId::Animations:
+        return "animation";
+    case OptionId::Bodies:
+        return "body";
+    case OptionId::Budget:
+        return "budget";
+    case OptionId::CreaseAngle:
+        return "crease-angle";
+    case OptionId::DisplacementHeight:
+        return "displace-height";
+    case OptionId::Engine:
+        return "target";
+    case OptionId::FitsLimits:
+        return "fit-limits";
+    case OptionId::Flexes:
+        return "flex";
+    case OptionId::FlipWinding:
+        return "flip-winding";
+    case OptionId::Fps:
+        return "fps";
+    case OptionId::HeightUnit:
+        return "height-unit";
+    case OptionId::MaxError:
+        return "max-error";
+    case OptionId::MaxInfluences:
+        return "max-influences";
+    case OptionId::MaxTriangles:
+        return "max-triangles";
+    case OptionId::MayReplace:
+        return "force";
+    case OptionId::OcclusionDistance:
+        return "ao-distance";
+    case OptionId::OcclusionTextureSize:
+        return "ao-texture";
+    case OptionId::Scheme:
+        return "scheme";
+    case OptionId::Strength:
+        return "strength";
+    case OptionId::TexturePaths:
+        return "texture-path";
     }
-    return message;
+    return {};
 }
 
-std::string describeFailure(const std::exception& failure)
+Diagnostic diagnosticOf(const std::exception& failure)
 {
+    if (const auto* error = dynamic_cast<const Error*>(&failure))
+        return error->diagnostic();
     if (dynamic_cast<const std::bad_alloc*>(&failure))
-        return "There is not enough memory for this. Ask for less, or close other programs.";
-    const std::string message = failure.what();
-    if (const auto* outside = dynamic_cast<const OutsideFolderError*>(&failure))
-        return message.substr(0, message.rfind(". ")) + ". If you trust it, add --texture-path " +
-               quotedForShell(outside->folder.string());
-    return withFlagNames(message);
+        return {DiagnosticCode::OutOfMemory,
+                "There is not enough memory for this. Ask for less, or close other programs."};
+    return {DiagnosticCode::Failed, failure.what()};
+}
+
+std::string withFlags(const Diagnostic& diagnostic)
+{
+    if (diagnostic.code() == DiagnosticCode::OutsideFolder)
+        return diagnostic.cause() + " If you trust it, add --texture-path " +
+               quotedForShell(diagnostic.path().string());
+    return withLabels(diagnostic, {});
+}
+
+std::string withLabels(const Diagnostic& diagnostic, std::span<const SettingTable* const> tables)
+{
+    return diagnostic.text([&](OptionId option) {
+        for (const SettingTable* table : tables) {
+            if (const Setting* setting = table->find(settingNameOf(option)))
+                return "“" + setting->label + "”";
+        }
+        return "--" + settingNameOf(option);
+    });
 }
 
 } // namespace tessera::ui

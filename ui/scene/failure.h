@@ -1,14 +1,23 @@
 #pragma once
 
+#include <tessera/diagnostic.h>
+
 #include <exception>
-#include <string>
+#include <span>
 
 namespace tessera::ui {
 
-/// The library's advice names its options. Users of the application know those as flags.
-std::string withFlagNames(std::string message);
+class SettingTable;
 
-/// The line that tells the user of an exception.
-std::string describeFailure(const std::exception& failure);
+/// The name of the flag, and of any setting, that stands for one of the library's options: "max-triangles".
+std::string settingNameOf(OptionId option);
+
+Diagnostic diagnosticOf(const std::exception& failure);
+
+/// The text for a terminal, in which options are flags.
+std::string withFlags(const Diagnostic& diagnostic);
+
+/// The text for the window, in which options are the labels of controls. One that is in no table stays a flag.
+std::string withLabels(const Diagnostic& diagnostic, std::span<const SettingTable* const> tables);
 
 } // namespace tessera::ui

@@ -78,7 +78,7 @@ bool LoadedModel::takesAnimations() const
 }
 
 std::shared_ptr<LoadedModel> readLoadedModel(const std::string& path, const ReadOptions& options, LoadedModel::Use use,
-                                             const JobControl& job, std::vector<std::string>& warnings)
+                                             const JobControl& job, Diagnostics& warnings)
 {
     ReadResult read = readModel(path, options, job);
     warnings.insert(warnings.end(), read.warnings.begin(), read.warnings.end());
@@ -87,10 +87,8 @@ std::shared_ptr<LoadedModel> readLoadedModel(const std::string& path, const Read
     loaded->options = options;
     loaded->inputs.assign(read.inputs.begin(), read.inputs.end());
     loaded->missingTextures = read.missingTextures;
-    const auto isOfMissingFile = [](const std::string& warning) {
-        return warning.find(" is missing") != std::string::npos;
-    };
-    loaded->lacksFiles = !read.missingTextures.empty() || std::ranges::any_of(read.warnings, isOfMissingFile);
+    loaded->lacksFiles = !read.missingTextures.empty() ||
+                         std::ranges::count(read.warnings, DiagnosticCode::MissingFile, &Diagnostic::code) > 0;
     return loaded;
 }
 

@@ -56,6 +56,6 @@ struct LoadedModel {
 
 /// It has no `maps` yet. Throws as readModel() does.
 std::shared_ptr<LoadedModel> readLoadedModel(const std::string& path, const ReadOptions& options, LoadedModel::Use use,
-                                             const JobControl& job, std::vector<std::string>& warnings);
+                                             const JobControl& job, Diagnostics& warnings);
 
 } // namespace tessera::ui

@@ -1,5 +1,6 @@
 #include "scene/scene_type.h"
 
+#include "scene/failure.h"
 #include "scene/field/field_scene.h"
 #include "scene/mesh/mesh_scene.h"
 #include "scene/planet/planet_scene.h"
@@ -15,6 +16,19 @@ const std::vector<SceneType>& sceneTypes()
     static const std::vector<SceneType> types = {SphereScene::type(), FieldScene::type(), MeshScene::type(),
                                                  PlanetScene::type()};
     return types;
+}
+
+std::string describeInWindow(const Diagnostic& diagnostic)
+{
+    std::vector<const SettingTable*> tables;
+    for (const SceneType& type : sceneTypes())
+        tables.push_back(&type.makeSettings()->table());
+    return withLabels(diagnostic, tables);
+}
+
+std::string describeInWindow(const std::exception& failure)
+{
+    return describeInWindow(diagnosticOf(failure));
 }
 
 std::size_t sceneIndexOf(std::string_view name)

@@ -59,6 +59,10 @@ std::unique_ptr<Scene> newScene(const SceneContext& context)
 /// In the order of the toolbar.
 const std::vector<SceneType>& sceneTypes();
 
+/// withLabels() for the controls of every scene.
+std::string describeInWindow(const Diagnostic& diagnostic);
+std::string describeInWindow(const std::exception& failure);
+
 /// The number of scenes if none has that name.
 std::size_t sceneIndexOf(std::string_view name);
 

@@ -33,10 +33,10 @@ public:
     virtual void check(std::uint64_t maxTriangles) const = 0;
 
     /// For a saved scene whose model has changed or gone: drops, with a warning, what no longer applies.
-    virtual void fitToModel(std::vector<std::string>& /*warnings*/) {}
+    virtual void fitToModel(Diagnostics& /*warnings*/) {}
 
     /// For its model's file as it is now. All else stays, as far as it still applies.
-    virtual void reloadModel(const ModelRef& /*changed*/, std::vector<std::string>& /*warnings*/) {}
+    virtual void reloadModel(const ModelRef& /*changed*/, Diagnostics& /*warnings*/) {}
 
     /// Turns the commands' defaults into those that the window opens with.
     virtual void prepareForWindow(bool /*softwareRenderer*/) {}

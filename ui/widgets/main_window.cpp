@@ -1,7 +1,6 @@
 #include "widgets/main_window.h"
 
 #include "document/qt_types.h"
-#include "scene/failure.h"
 #include "scene/scene_type.h"
 #include "widgets/actions.h"
 #include "widgets/icons.h"
@@ -117,7 +116,7 @@ bool MainWindow::tryEdit(const std::function<void(Settings&)>& change, int gestu
         m_document.edit(change, gesture);
         return true;
     } catch (const std::exception& failure) {
-        m_messages->showError(toQt(describeFailure(failure)));
+        m_messages->showError(toQt(describeInWindow(failure)));
         m_docks->refresh();
         return false;
     }

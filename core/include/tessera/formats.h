@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tessera/diagnostic.h>
 #include <tessera/displace.h>
 #include <tessera/job.h>
 #include <tessera/model.h>
@@ -96,8 +97,10 @@ struct ReadOptions {
 /// A model or an elevation file needs a file that ReadOptions does not allow to be read.
 class OutsideFolderError : public FileError {
 public:
-    OutsideFolderError(const std::string& message, std::filesystem::path place)
-        : FileError(message), folder(std::move(place))
+    OutsideFolderError(const std::string& cause, std::filesystem::path place)
+        : FileError(Diagnostic(DiagnosticCode::OutsideFolder, cause, place)
+                        .withAdvice("If you trust it, name that place with {}.", {OptionId::TexturePaths})),
+          folder(std::move(place))
     {
     }
 
@@ -107,7 +110,7 @@ public:
 
 struct ReadResult {
     Model model;
-    std::vector<std::string> warnings;
+    Diagnostics warnings;
     /// SMD materials for which no image lies beside the file, as is usual.
     std::vector<std::string> missingTextures;
     /// Every file that was read, the model's own first.
@@ -178,7 +181,7 @@ struct WriteOptions {
 struct WriteReport {
     std::vector<std::filesystem::path> files;
     /// One line for each thing that the format could not hold.
-    std::vector<std::string> warnings;
+    Diagnostics warnings;
     /// What a model's files hold. A format without nodes has a copy of a mesh for each time that it is placed.
     std::uint64_t triangles = 0;
     std::uint64_t vertices = 0;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tessera/diagnostic.h>
 #include <tessera/job.h>
 #include <tessera/model.h>
 
@@ -69,7 +70,7 @@ struct Occlusion {
     std::vector<Motion> motions;
     /// In motion: the root-mean-square error at the vertices, in frames that were not baked.
     std::optional<double> motionError;
-    std::vector<std::string> warnings;
+    Diagnostics warnings;
 };
 
 /// The slow half of bakeOcclusion(). It takes no notice of the strength. Throws OptionError.

@@ -59,11 +59,9 @@ struct SubModelUse {
 
 struct RefineReport {
     InfluenceReport influences;
-    std::vector<std::string> warnings;
+    Diagnostics warnings;
     /// Before the influences were limited. There is one for an error or a budget, and with `measuresError`.
     std::optional<ErrorReport> error;
-    /// If triangles were asked for that could not change the shape, a sentence on what would. It is among the warnings.
-    std::string shapeAdvice;
     /// If triangles followed the shadows: the most that interpolated occlusion is wrong by.
     std::optional<double> occlusionError;
     /// As Occlusion::motionError.
@@ -92,6 +90,15 @@ struct RefineResult {
 /// Levels of detail in one run: for each budget, in the order given, what refine() makes with that as its budget.
 [[nodiscard]] std::vector<RefineResult> refineChain(const Model& model, const RefineOptions& options,
                                                     std::span<const std::uint64_t> budgets, const JobControl& job = {});
+
+/// Writes a single result to `path`, or several beside it as STEM_LOD0, STEM_LOD1 and so on. All the files are replaced
+/// together, or none is. Returns a report for each level, and throws as writeModel() does.
+std::vector<WriteReport> writeChain(std::span<const RefineResult> levels, const std::filesystem::path& path,
+                                    const WriteOptions& options = {}, const JobControl& job = {});
+
+/// Returns the warnings of refining and of writing a chain, each once. One that is not true of every level starts with
+/// the name of its level. `written` is what writeChain() returned, or is empty.
+[[nodiscard]] Diagnostics warningsOfChain(std::span<const RefineResult> levels, std::span<const WriteReport> written);
 
 struct RefineForecast {
     Forecast size;

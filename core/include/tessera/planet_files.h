@@ -9,7 +9,7 @@ namespace tessera {
 
 struct ElevationResult {
     ElevationMap map;
-    std::vector<std::string> warnings;
+    Diagnostics warnings;
     /// Every file that was read, the one that was named first.
     std::vector<std::filesystem::path> inputs;
 };

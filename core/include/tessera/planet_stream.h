@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tessera/diagnostic.h>
 #include <tessera/planet.h>
 
 #include <optional>
@@ -58,7 +59,7 @@ public:
     [[nodiscard]] glm::vec3 waterColor(float depth) const;
 
     /// One line for each way in which its maps are unlikely to give what was meant.
-    [[nodiscard]] const std::vector<std::string>& warnings() const;
+    [[nodiscard]] const Diagnostics& warnings() const;
 
     /// A camera at a viewpoint, which sees in all directions. Throws OptionError.
     [[nodiscard]] PlanetCamera cameraAt(const PlanetViewpoint& viewpoint) const;

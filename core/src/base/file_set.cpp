@@ -102,15 +102,15 @@ bool FileSet::needsConsent(const AtomicFile& file) const
 
 void FileSet::refuse(const std::vector<fs::path>& inTheWay) const
 {
-    const std::string advice = " Write somewhere else, or allow it with the option mayReplace.";
-    if (m_isOverItself && !m_loss.empty())
-        throw FileError(m_firstNamed->path().string() + ": writing it over itself would lose something: " + m_loss +
-                        advice);
     std::vector<std::string> names(inTheWay.size());
     std::ranges::transform(inTheWay, names.begin(), [](const fs::path& path) { return path.string(); });
-    throw FileError(listNames(names) + (names.size() > 1 ? " are" : " is") + " there already" +
-                    (m_options.keepsExisting ? ", in a folder that holds the input" : "") + ", and would be replaced." +
-                    advice);
+    const std::string cause =
+        m_isOverItself && !m_loss.empty()
+            ? m_firstNamed->path().string() + ": writing it over itself would lose something: " + m_loss
+            : listNames(names) + (names.size() > 1 ? " are" : " is") + " there already" +
+                  (m_options.keepsExisting ? ", in a folder that holds the input" : "") + ", and would be replaced.";
+    throw FileError(Diagnostic(DiagnosticCode::FileInTheWay, cause, inTheWay[0])
+                        .withAdvice("Write somewhere else, or allow it with {}.", {OptionId::MayReplace}));
 }
 
 void FileSet::commit(const JobControl& job)

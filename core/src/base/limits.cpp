@@ -8,24 +8,28 @@
 
 namespace tessera {
 
+[[noreturn]] static void refuseTriangles(const std::string& cause)
+{
+    throw LimitError(
+        Diagnostic(DiagnosticCode::Limit, cause).withAdvice("Ask for less, or raise {}.", {OptionId::MaxTriangles}));
+}
+
 void requireTriangles(double triangles, std::uint64_t maxTriangles, const std::string& subject)
 {
-    const auto refuse = [&](double limit, const char* advice) {
-        throw LimitError(subject + " needs " + groupDigits(triangles) + " triangles, and the limit is " +
-                         groupDigits(limit) + ". " + advice);
+    const auto causeFor = [&](double limit) {
+        return subject + " needs " + groupDigits(triangles) + " triangles, and the limit is " + groupDigits(limit) +
+               ".";
     };
     if (!(triangles <= double(maxTriangles)))
-        refuse(double(maxTriangles), "Ask for less, or raise the option maxTriangles.");
+        refuseTriangles(causeFor(double(maxTriangles)));
     if (triangles > addressableTriangles)
-        refuse(addressableTriangles, "Indices have 32 bits; ask for less.");
+        throw LimitError(causeFor(addressableTriangles) + " Indices have 32 bits; ask for less.");
 }
 
 void requireTrianglesSoFar(double triangles, std::uint64_t maxTriangles, const std::string& subject)
 {
-    if (const auto limit = double(std::min(maxTriangles, addressableTriangles)); !(triangles <= limit)) {
-        throw LimitError(subject + " needs more triangles than the limit of " + groupDigits(limit) +
-                         ". Ask for less, or raise the option maxTriangles.");
-    }
+    if (const auto limit = double(std::min(maxTriangles, addressableTriangles)); !(triangles <= limit))
+        refuseTriangles(subject + " needs more triangles than the limit of " + groupDigits(limit) + ".");
 }
 
 void requireBudget(std::uint64_t input, std::uint64_t budget, std::uint64_t maxTriangles)

@@ -243,13 +243,15 @@ EngineCheck checkForEngine(Engine engine, const Model& model, std::span<const Su
     noteIfPassed(check.passedLimits, engine,
                  {"influences on a vertex", double(mostInfluences(model)), double(limits.influences)});
     for (const std::string& passed : check.passedLimits)
-        check.warnings.push_back(passed + ".");
+        check.warnings.emplace_back(DiagnosticCode::EngineLimit, passed + ".");
     if (isTooFine)
-        check.warnings.push_back(fmt::format("{}'s compiler will refuse a mesh this large. If it takes the input, the "
-                                             "option fitsLimits refines as far as it allows.",
-                                             nameOf(engine)));
-    else if (mostVertices > limits.safeVertices)
         check.warnings.push_back(
+            Diagnostic(DiagnosticCode::EngineLimit,
+                       fmt::format("{}'s compiler will refuse a mesh this large.", nameOf(engine)))
+                .withAdvice("If it takes the input, {} refines as far as it allows.", {OptionId::FitsLimits}));
+    else if (mostVertices > limits.safeVertices)
+        check.warnings.emplace_back(
+            DiagnosticCode::EngineLimit,
             fmt::format("{} vertices are within {}'s limit, but its compiler is reported to crash above {}.",
                         groupDigits(mostVertices), nameOf(engine), groupDigits(limits.safeVertices)));
     return check;

@@ -30,7 +30,7 @@ struct EngineCheck {
     /// Each as describePassed() gives it.
     std::vector<std::string> passedLimits;
     /// Those as sentences, and what to do about them.
-    std::vector<std::string> warnings;
+    Diagnostics warnings;
 };
 
 EngineCheck checkForEngine(Engine engine, const Model& model, std::span<const SubModel> subModels);

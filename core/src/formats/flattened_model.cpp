@@ -116,7 +116,9 @@ void warnIfUnprintable(const FlattenedModel& flattened, Output& output)
             "the mesh is not closed: it has holes, or faces that are wound against their neighbours. A slicer "
             "will have to repair it.");
     else if (sum.solid().volume < 0 && !output.options.flipWinding)
-        output.advise("the mesh is inside out, which a slicer may take for a hole. The option flipWinding turns it.");
+        output.report(
+            Diagnostic(DiagnosticCode::OutputNotice, "the mesh is inside out, which a slicer may take for a hole.")
+                .withAdvice("{} turns it.", {OptionId::FlipWinding}));
 }
 
 bool anyHas(const FlattenedModel& flattened, std::string_view name)

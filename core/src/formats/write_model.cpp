@@ -22,9 +22,12 @@ void requireFit(const Model& model, const FormatRow& row, const std::filesystem:
     if (countMeshes(model).triangles == 0 && row.format.holds.clips == Support::None) {
         const bool isAnimationFile =
             model.shapes.empty() && model.source && model.source->format->format.hasAnimationFiles;
-        throw FileError(fmt::format(
-            "{}: the model has no triangles, and this format holds nothing else.{}", path.string(),
-            isAnimationFile ? " Give an SMD animation with the option animations, after its reference." : ""));
+        const Diagnostic empty(DiagnosticCode::File,
+                               path.string() + ": the model has no triangles, and this format holds nothing else.",
+                               path);
+        throw FileError(isAnimationFile ? empty.withAdvice("Give an SMD animation with {}, after its reference.",
+                                                           {OptionId::Animations})
+                                        : empty);
     }
     if (triangles > row.maxTriangles)
         throw LimitError(fmt::format("{}: {} holds at most {} triangles. {}", path.string(), row.format.name,

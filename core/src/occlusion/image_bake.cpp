@@ -204,7 +204,8 @@ void bakeImages(const PosedScene& posedScene, Occlusion& occlusion, const JobCon
             forEachTexel(posedScene, *layOut(bakeSet.model, members, set), size, part,
                          [&](const TexelSample& texel, double done) { accumulator.add(texel, done, part); });
         if (overlap > noticeableOverlap)
-            occlusion.warnings.push_back(describeOverlap(bakeSet.model, members, overlap));
+            occlusion.warnings.emplace_back(DiagnosticCode::Occlusion,
+                                            describeOverlap(bakeSet.model, members, overlap));
         for (const BakeSet::Member* member : members)
             occlusion.primitives[member->number].image = int(occlusion.images.size());
         occlusion.images.push_back({size, accumulator.develop(withoutProgress(part)), set});

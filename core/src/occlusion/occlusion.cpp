@@ -52,11 +52,13 @@ void bakeStill(const PosedScene& posedScene, Occlusion& occlusion, const JobCont
     }
     bakeImages(posedScene, occlusion, subJob(job, 0, 0.95));
     if (const std::vector<std::string> names = bakeTheRest(posedScene, occlusion, subJob(job, 0.95, 1)); !names.empty())
-        occlusion.warnings.push_back(fmt::format(
-            "meshes without texture coordinates can have occlusion only as vertex colours: {}.", listNames(names)));
+        occlusion.warnings.emplace_back(
+            DiagnosticCode::Occlusion,
+            fmt::format("meshes without texture coordinates can have occlusion only as vertex colours: {}.",
+                        listNames(names)));
 }
 
-void warnOfInstances(const BakeSet& bakeSet, std::vector<std::string>& warnings)
+void warnOfInstances(const BakeSet& bakeSet, Diagnostics& warnings)
 {
     std::vector<int> timesPlaced(bakeSet.firstOfShape.back());
     std::vector<bool> isNamed(bakeSet.model.shapes.size());
@@ -64,30 +66,34 @@ void warnOfInstances(const BakeSet& bakeSet, std::vector<std::string>& warnings)
         if (++timesPlaced[member.number] < 2 || isNamed[member.placement.shape])
             continue;
         isNamed[member.placement.shape] = true;
-        warnings.push_back(fmt::format("the mesh '{}' is placed several times and has one set of colours, so it gets "
-                                       "the mean of their occlusion.",
-                                       bakeSet.model.shapes[member.placement.shape].name));
+        warnings.emplace_back(
+            DiagnosticCode::Occlusion,
+            fmt::format("the mesh '{}' is placed several times and has one set of colours, so it gets "
+                        "the mean of their occlusion.",
+                        bakeSet.model.shapes[member.placement.shape].name));
     }
 }
 
-void warnOfEarlierBake(const BakeSet& bakeSet, std::vector<std::string>& warnings)
+void warnOfEarlierBake(const BakeSet& bakeSet, Diagnostics& warnings)
 {
     const auto movesOcclusion = [](const BakeSet::Member& member) {
         return std::ranges::count(member.primitive->mesh.morphTargets, "occlusion_1", &MorphTarget::name) > 0;
     };
     if (std::ranges::any_of(bakeSet.members, movesOcclusion))
-        warnings.emplace_back("the model already has moving occlusion, so its shadows are doubled. Bake the original.");
+        warnings.emplace_back(DiagnosticCode::Occlusion,
+                              "the model already has moving occlusion, so its shadows are doubled. Bake the original.");
 }
 
-void warnOfDarkness(const PosedScene& posedScene, std::vector<std::string>& warnings, const JobControl& job)
+void warnOfDarkness(const PosedScene& posedScene, Diagnostics& warnings, const JobControl& job)
 {
     const std::optional<double> distance = distanceAgainstDarkness(posedScene, job);
     if (!distance)
         return;
     const double step = std::pow(10, std::floor(std::log10(*distance)) - 1);
-    warnings.push_back(fmt::format("much of the model is shut in from the sky, as a room is, and bakes nearly black. "
-                                   "Set the occlusion option distance to about {:g}.",
-                                   std::round(*distance / step) * step));
+    const Diagnostic dark(DiagnosticCode::Occlusion,
+                          "much of the model is shut in from the sky, as a room is, and bakes nearly black.");
+    warnings.push_back(dark.withAdvice(fmt::format("Set {{}} to about {:g}.", std::round(*distance / step) * step),
+                                       {OptionId::OcclusionDistance}));
 }
 
 } // namespace
@@ -101,7 +107,8 @@ Occlusion traceOcclusion(const Model& model, const OcclusionOptions& options, co
     Occlusion occlusion;
     occlusion.primitives.resize(bakeSet.firstOfShape.back());
     if (bakeSet.members.empty()) {
-        occlusion.warnings.emplace_back("every part is hidden or ignored, so no ambient occlusion is baked.");
+        occlusion.warnings.emplace_back(DiagnosticCode::Occlusion,
+                                        "every part is hidden or ignored, so no ambient occlusion is baked.");
         return occlusion;
     }
     const PosedScene posedScene = poseAsAsked(bakeSet, job);
@@ -109,7 +116,8 @@ Occlusion traceOcclusion(const Model& model, const OcclusionOptions& options, co
     warnOfInstances(bakeSet, occlusion.warnings);
     warnOfEarlierBake(bakeSet, occlusion.warnings);
     if (options.motionTargets && model.clips.empty())
-        occlusion.warnings.emplace_back("the model has no animation, so its occlusion is baked standing still.");
+        occlusion.warnings.emplace_back(DiagnosticCode::Occlusion,
+                                        "the model has no animation, so its occlusion is baked standing still.");
     if (options.motionTargets && !model.clips.empty())
         bakeMotion(bakeSet, occlusion, job);
     else

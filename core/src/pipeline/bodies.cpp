@@ -62,16 +62,19 @@ std::optional<Model> withChosenBodies(const Model& model, const RefineOptions& o
     return chosen;
 }
 
-void warnOfHiddenBodies(const RefineOptions& options, const FormatRow& row, RefineResult& result)
+void warnOfHiddenBodies(const Model& model, const RefineOptions& options, const FormatRow& row, Diagnostics& warnings)
 {
-    const std::vector<BodyGroup> groups = bodyGroups(result.model);
+    const std::vector<BodyGroup> groups = bodyGroups(model);
     if (options.destination.empty() || row.format.isScript || !options.bodies.empty() || groups.empty())
         return;
-    result.report.warnings.push_back(
-        hiddenChoices(result.model).empty()
-            ? "Only the first choice of each body group is written. Choose others with the option bodies."
-            : "The first choice of each body group is shown, and the others are in the file but outside its scene. To "
-              "write only one, choose with the option bodies.");
+    const bool holdsOthers = !hiddenChoices(model).empty();
+    const Diagnostic firstOnly(
+        DiagnosticCode::OutputNotice,
+        holdsOthers
+            ? "The first choice of each body group is shown, and the others are in the file but outside its scene."
+            : "Only the first choice of each body group is written.");
+    warnings.push_back(firstOnly.withAdvice(
+        holdsOthers ? "To write only one, choose with {}." : "Choose others with {}.", {OptionId::Bodies}));
 }
 
 } // namespace tessera

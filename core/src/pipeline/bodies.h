@@ -11,6 +11,6 @@ namespace tessera {
 std::optional<Model> withChosenBodies(const Model& model, const RefineOptions& options, const FormatRow& row);
 
 /// Says so if the destination will hold choices that are only hidden.
-void warnOfHiddenBodies(const RefineOptions& options, const FormatRow& row, RefineResult& result);
+void warnOfHiddenBodies(const Model& model, const RefineOptions& options, const FormatRow& row, Diagnostics& warnings);
 
 } // namespace tessera

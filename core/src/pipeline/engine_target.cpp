@@ -58,7 +58,8 @@ EngineTarget::EngineTarget(const Model& input, const RefineOptions& options, con
         m_intended = usualEngine(input);
     if (options.fitsLimits && !m_intended)
         throw OptionError(
-            "There are no limits to fit, as the result is for no engine. Name one with the option engine.");
+            Diagnostic(DiagnosticCode::InvalidOption, "There are no limits to fit, as the result is for no engine.")
+                .withAdvice("Name one with {}.", {OptionId::Engine}));
     // A format without skins gets the rest pose, which all the influences make best.
     m_influences = options.maxInfluences                     ? *options.maxInfluences
                    : m_intended                              ? limitsOf(*m_intended).influences
@@ -123,47 +124,47 @@ std::optional<Quotas> EngineTarget::quotas() const
     return quotas;
 }
 
-std::string EngineTarget::describeDropped(const RefineResult& result) const
+Diagnostic EngineTarget::describeDropped(const Model& model, const InfluenceReport& report) const
 {
-    const InfluenceReport& report = result.report.influences;
     const SubdivideOptions& subdivision = m_options.subdivision;
     const std::string effect = m_input.clips.empty()
                                    ? "; with no animation, how far that moves the model is not known"
                                    : fmt::format(", which moves the model by at most {:.3g}", report.poseError);
     const bool cutJoints = isRigid() && !m_options.fitsLimits && !isAdaptive(subdivision) &&
-                           countMeshes(result.model).triangles > countMeshes(m_input).triangles;
+                           countMeshes(model).triangles > countMeshes(m_input).triangles;
     const bool isEnginesOwn = m_engine && m_influences == limitsOf(*m_engine).influences;
-    return fmt::format("{} {} more influences than the limit of {}{}; the smallest are dropped{}.{}",
-                       groupDigits(double(report.changedVertices)),
-                       report.changedVertices == 1 ? "vertex has" : "vertices have", m_influences,
-                       m_leastWeight > 0 ? ", or a weight under Source's least of 0.05" : "", effect,
-                       cutJoints ? " Edges between two bones stay whole with the option fitsLimits, the option budget "
-                                   "or the option maxError."
-                       : isEnginesOwn ? ""
-                                      : " The option maxInfluences raises the limit.");
+    const Diagnostic dropped(DiagnosticCode::InfluencesDropped,
+                             fmt::format("{} {} more influences than the limit of {}{}; the smallest are dropped{}.",
+                                         groupDigits(double(report.changedVertices)),
+                                         report.changedVertices == 1 ? "vertex has" : "vertices have", m_influences,
+                                         m_leastWeight > 0 ? ", or a weight under Source's least of 0.05" : "",
+                                         effect));
+    if (cutJoints)
+        return dropped.withAdvice("Edges between two bones stay whole with {}, {} or {}.",
+                                  {OptionId::FitsLimits, OptionId::Budget, OptionId::MaxError});
+    return isEnginesOwn ? dropped : dropped.withAdvice("{} raises the limit.", {OptionId::MaxInfluences});
 }
 
-void EngineTarget::limitInfluences(RefineResult& result, const JobControl& job) const
+void EngineTarget::limitInfluences(Model& model, RefineReport& report, const JobControl& job) const
 {
-    RefineReport& report = result.report;
-    report.influences = limitInfluencesOfValid(result.model, m_influences, m_leastWeight, job);
+    report.influences = limitInfluencesOfValid(model, m_influences, m_leastWeight, job);
     if (report.influences.changedVertices > 0)
-        report.warnings.push_back(describeDropped(result));
+        report.warnings.push_back(describeDropped(model, report.influences));
     if (m_intended && m_influences > limitsOf(*m_intended).influences && report.influences.maxInfluences > 0)
-        report.warnings.push_back(
+        report.warnings.emplace_back(
+            DiagnosticCode::EngineLimit,
             fmt::format("The limit of {} influences is above {}'s {}, and its compiler drops the rest.", m_influences,
                         nameOf(*m_intended), limitsOf(*m_intended).influences));
 }
 
-void EngineTarget::checkLimits(RefineResult& result) const
+void EngineTarget::checkLimits(const Model& model, RefineReport& report) const
 {
     if (!m_engine)
         return;
     std::optional<Model> scaled;
     if (m_engine == Engine::GoldSrc && m_options.writtenScale != 1)
-        scaleLengths(scaled.emplace(result.model), m_options.writtenScale);
-    const EngineCheck check = checkForEngine(*m_engine, scaled ? *scaled : result.model, m_subModels);
-    RefineReport& report = result.report;
+        scaleLengths(scaled.emplace(model), m_options.writtenScale);
+    const EngineCheck check = checkForEngine(*m_engine, scaled ? *scaled : model, m_subModels);
     report.passedLimits = check.passedLimits;
     for (std::size_t index = 0; index < m_subModels.size(); ++index) {
         const EngineLoad& load = check.loads[index];

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "formats/engine_load.h"
-#include "subdivide/adaptive/quotas.h"
+#include "pipeline/quotas.h"
 
 #include <tessera/pipeline.h>
 
@@ -18,9 +18,9 @@ public:
     /// For RefineOptions::fitsLimits.
     [[nodiscard]] std::optional<Quotas> quotas() const;
 
-    void limitInfluences(RefineResult& result, const JobControl& job) const;
+    void limitInfluences(Model& model, RefineReport& report, const JobControl& job) const;
     /// Once the meshes are final.
-    void checkLimits(RefineResult& result) const;
+    void checkLimits(const Model& model, RefineReport& report) const;
 
     /// About how many triangles fit, if that is asked for.
     [[nodiscard]] std::uint64_t expectedFit() const;
@@ -29,7 +29,7 @@ public:
 
 private:
     [[nodiscard]] EngineLoad allowanceOf(const SubModel& subModel, const EngineLoad& asGiven) const;
-    [[nodiscard]] std::string describeDropped(const RefineResult& result) const;
+    [[nodiscard]] Diagnostic describeDropped(const Model& model, const InfluenceReport& report) const;
 
     const Model& m_input;
     const RefineOptions& m_options;

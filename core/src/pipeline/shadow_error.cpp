@@ -83,13 +83,13 @@ std::unique_ptr<const Measure> traceShadows(const BaseFaces& faces, const Subdiv
 
 } // namespace
 
-std::optional<SecondError> shadowErrorFor(const Model& model, const SubdivideOptions& subdivision,
-                                          const OcclusionOptions& occlusion)
+std::optional<ShadowGoal> shadowGoalFor(const Model& model, const SubdivideOptions& subdivision,
+                                        const OcclusionOptions& occlusion)
 {
     if (occlusion.textureSize || !(subdivision.budget || occlusion.maxError))
         return std::nullopt;
     const double shapeTolerance = subdivision.maxError.value_or(usualShapeTolerance * roughBounds(model).longestSide());
-    return SecondError{
+    return ShadowGoal{
         [=](const BaseFaces& faces, const JobControl& job) { return traceShadows(faces, subdivision, occlusion, job); },
         std::clamp(shapeTolerance / occlusion.maxError.value_or(usualShadowTolerance), 1e-30, 1e30),
         occlusion.maxError};

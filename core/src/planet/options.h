@@ -2,6 +2,8 @@
 
 #include "planet/terrain/map_sampler.h"
 
+#include <tessera/diagnostic.h>
+
 #include <optional>
 
 namespace tessera::planet {
@@ -13,6 +15,6 @@ void checkPlanetOptions(const PlanetOptions& options);
 PlanetOptions optionsInForce(PlanetOptions options, const std::optional<HeightSampler>& map);
 
 /// For PlanetSurface::warnings().
-std::vector<std::string> warningsAbout(const PlanetOptions& options, const std::optional<HeightSampler>& map);
+Diagnostics warningsAbout(const PlanetOptions& options, const std::optional<HeightSampler>& map);
 
 } // namespace tessera::planet

@@ -63,11 +63,15 @@ double chooseUnit(const RasterFile& file, std::optional<HeightUnit> given, Eleva
     const std::optional<double> stated = metresPer(file.unit);
     const double otherwise = given == HeightUnit::Feet ? 0.3048 : given == HeightUnit::Kilometres ? 1000 : 1;
     if (stated && given && stated != otherwise)
-        result.warnings.push_back(fmt::format(
-            "it says that its heights are in {}. The option heightUnit has no effect.", singleLine(file.unit)));
+        result.warnings.push_back(Diagnostic(DiagnosticCode::NoEffect,
+                                             fmt::format("it says that its heights are in {}.", singleLine(file.unit)))
+                                      .withAdvice("{} has no effect.", {OptionId::HeightUnit}));
     if (!stated && !given && file.isMappedInFeet)
-        throw UnknownUnitError(file.inputs[0].string() + ": it is mapped in feet, and does not say whether its heights "
-                                                         "are feet or metres. Say which with the option heightUnit.");
+        throw UnknownUnitError(
+            Diagnostic(DiagnosticCode::UnknownUnit,
+                       "it is mapped in feet, and does not say whether its heights are feet or metres.")
+                .withPrefix(file.inputs[0].string() + ": ", file.inputs[0])
+                .withAdvice("Say which with {}.", {OptionId::HeightUnit}));
     return stated.value_or(otherwise);
 }
 
@@ -102,14 +106,18 @@ void place(ElevationMap& map, float* values, const std::array<glm::dvec2, 2>& co
 void warnOfGuesses(const RasterFile& file, bool guessesUnit, std::span<const float> metres, ElevationResult& result)
 {
     if (!file.corners && std::abs(file.size.x - 2.0 * file.size.y) > 2 + 0.01 * file.size.x)
-        result.warnings.push_back(fmt::format(
-            "it does not say where it lies, and at {}x{} is not 2:1, so it is stretched to cover the globe.",
-            file.size.x, file.size.y));
+        result.warnings.emplace_back(
+            DiagnosticCode::InputNotice,
+            fmt::format(
+                "it does not say where it lies, and at {}x{} is not 2:1, so it is stretched to cover the globe.",
+                file.size.x, file.size.y));
     const auto [least, greatest] = std::ranges::minmax(metres);
     if (!result.map.isRegional() && guessesUnit && least < greatest && greatest - least < 40)
-        result.warnings.push_back(fmt::format("its heights run only from {:.3g} to {:.3g}, and are taken as metres. If "
-                                              "they are kilometres, set the option heightUnit to km.",
-                                              least, greatest));
+        result.warnings.push_back(
+            Diagnostic(
+                DiagnosticCode::InputNotice,
+                fmt::format("its heights run only from {:.3g} to {:.3g}, and are taken as metres.", least, greatest))
+                .withAdvice("If they are kilometres, set {} to km.", {OptionId::HeightUnit}));
 }
 
 ElevationResult elevationOf(const RasterFile& file, const ReadOptions& options, std::size_t maxPixels,
@@ -121,7 +129,8 @@ ElevationResult elevationOf(const RasterFile& file, const ReadOptions& options, 
     const double shrink = std::min(std::sqrt(double(maxPixels) / file.size.x / file.size.y), 1.0);
     const glm::ivec2 size = glm::max(glm::ivec2(glm::dvec2(file.size) * shrink), 1);
     if (size != file.size)
-        result.warnings.push_back(
+        result.warnings.emplace_back(
+            DiagnosticCode::InputLoss,
             fmt::format("it is reduced from {}x{} to {}x{} to fit in memory. Cut out a part to keep all its detail.",
                         file.size.x, file.size.y, size.x, size.y));
     const std::shared_ptr<float[]> values = file.read(size, subJob(job, 0, 0.9));
@@ -135,7 +144,8 @@ ElevationResult elevationOf(const RasterFile& file, const ReadOptions& options, 
         throw FileError(name + ": it holds no heights, only the value for no data or a scale that makes no sense.");
     const double bridged = double(planet::fillHoles(metres, size, subJob(job, 0.9, 1))) / double(metres.size());
     if (bridged > 0.05 && !file.isWarped)
-        result.warnings.push_back(
+        result.warnings.emplace_back(
+            DiagnosticCode::InputNotice,
             fmt::format("{:.0f}% of it has no data, and is filled in from around.", 100 * bridged));
 
     result.map.metres = {size, values};
@@ -143,8 +153,8 @@ ElevationResult elevationOf(const RasterFile& file, const ReadOptions& options, 
     if (file.corners)
         place(result.map, values.get(), *file.corners);
     warnOfGuesses(file, !metresPer(file.unit) && !options.heightUnit, metres, result);
-    for (std::string& warning : result.warnings)
-        warning.insert(0, name + ": ");
+    for (Diagnostic& warning : result.warnings)
+        warning = warning.withPrefix(name + ": ", file.inputs[0]);
     return result;
 }
 

@@ -149,7 +149,7 @@ private:
             addModel(m_files, model, m_levels > 1 ? pathOfLevel(ofPiece, level) : ofPiece, m_how, job);
         WriteReport& all = m_report.written;
         all.files.insert(all.files.end(), written.files.begin(), written.files.end());
-        for (const std::string& warning : written.warnings) {
+        for (const Diagnostic& warning : written.warnings) {
             if (std::ranges::count(all.warnings, warning) == 0)
                 all.warnings.push_back(warning);
         }

@@ -86,15 +86,16 @@ std::string SheetLayout::suffixOf(int piece) const
     return pieces() > 1 ? fmt::format("_x{}_y{}", piece % region->tiles.x, piece / region->tiles.x) : "";
 }
 
-std::vector<std::string> SheetLayout::warnings() const
+Diagnostics SheetLayout::warnings() const
 {
-    std::vector<std::string> all = terrain.warnings();
+    Diagnostics all = terrain.warnings();
     for (int corner = 0; region && corner < 4 * sheets(); ++corner) {
         if (terrain.isOffRegion(direction(corner / 4, {corner % 2 * 2 - 1, corner / 2 % 2 * 2 - 1}))) {
             const ElevationMap& map = terrain.options.elevation;
-            all.push_back(fmt::format("the region reaches past the elevation, into invented land. The file covers "
-                                      "latitudes {:.6g} to {:.6g} and longitudes {:.6g} to {:.6g}.",
-                                      map.south, map.north, map.west, map.east));
+            all.emplace_back(DiagnosticCode::PlanetMaps,
+                             fmt::format("the region reaches past the elevation, into invented land. The file covers "
+                                         "latitudes {:.6g} to {:.6g} and longitudes {:.6g} to {:.6g}.",
+                                         map.south, map.north, map.west, map.east));
             break;
         }
     }

@@ -19,7 +19,7 @@ public:
     [[nodiscard]] int pieces() const { return region ? sheets() : 1; }
     [[nodiscard]] std::string suffixOf(int piece) const;
     /// Those of the terrain, and of a region that reaches past its elevation.
-    [[nodiscard]] std::vector<std::string> warnings() const;
+    [[nodiscard]] Diagnostics warnings() const;
     /// Of a sheet, in radians.
     [[nodiscard]] glm::dvec2 span() const;
 

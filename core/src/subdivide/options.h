@@ -4,9 +4,22 @@
 
 namespace tessera {
 
+/// The ways of saying how fine to go.
+enum class Detail {
+    Level,
+    EdgeLength,
+    /// The refiner adds triangles where the error is largest, up to a tolerance, a budget or another limit.
+    Adaptive,
+};
+
+inline Detail detailOf(const SubdivideOptions& options)
+{
+    return options.maxError || options.budget ? Detail::Adaptive : options.maxEdge ? Detail::EdgeLength : Detail::Level;
+}
+
 inline bool isAdaptive(const SubdivideOptions& options)
 {
-    return options.maxError || options.budget;
+    return detailOf(options) == Detail::Adaptive;
 }
 
 /// Whether it moves the old vertices too.

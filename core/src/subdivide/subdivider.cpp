@@ -152,7 +152,8 @@ std::vector<FineMesh> splitGroup(const MeshGroup& group, const SubdivideOptions&
 
 Subdivider::Subdivider(const Model& model, SubdivideOptions options, const JobControl& job, Constraints constraints)
     : m_model(&model), m_options(std::move(options)), m_parts(model, m_options),
-      m_second(std::move(constraints.second)), m_quotas(std::move(constraints.quotas)), m_isRigid(constraints.isRigid),
+      m_steering(std::move(constraints.steering)),
+      m_detail(m_steering->hasGoal() ? Detail::Adaptive : detailOf(m_options)),
       m_curvesMorphs(constraints.curvesMorphs && m_options.scheme == Scheme::Curved),
       m_copies(std::move(constraints.copies))
 {
@@ -169,8 +170,10 @@ Subdivider::Subdivider(const Model& model, SubdivideOptions options, const JobCo
         replaceModel(std::move(*ready.model));
     m_counts =
         requireRoom(m_parts.groups, m_parts.untouchedTriangles(),
-                    usesRefiner() ? SubdivideOptions{.level = 0, .maxTriangles = m_options.maxTriangles} : m_options);
-    const bool movesVertices = m_options.level > 0 || m_options.atLimit || m_options.displacement || usesRefiner();
+                    m_detail == Detail::Adaptive ? SubdivideOptions{.level = 0, .maxTriangles = m_options.maxTriangles}
+                                                 : m_options);
+    const bool movesVertices =
+        m_options.level > 0 || m_options.atLimit || m_options.displacement || m_detail == Detail::Adaptive;
     if (m_options.creaseAngle || (isSmoothing(m_options.scheme) && movesVertices && anyHasCreases(m_parts.groups)))
         replaceModel(withCreases(*m_model, m_parts.groups, m_options, withoutProgress(job)));
     pinSharedBorders(*m_model, m_options, m_parts.groups);
@@ -221,24 +224,13 @@ void Subdivider::prepareRefiner(const JobControl& job)
 {
     if (m_refiner)
         return;
-    prepareMeasure(subJob(job, 0, m_second ? 0.05 : 0.8));
-    const Measure* measure = &surfaceError();
-    if (m_second) {
-        m_secondMeasure = m_second->prepare(*m_faces, subJob(job, 0.05, 0.98));
-        measure = &m_largerError.emplace(isAdaptive(m_options) || m_quotas || m_relief ? measure : nullptr,
-                                         *m_secondMeasure, float(m_second->weight));
-    }
-    if (m_isRigid && m_rigidError.emplace(*m_faces, *measure, m_shapeError->noise()).anyJoinsBones())
-        measure = &*m_rigidError;
-    else
-        m_rigidError.reset();
-    m_refiner.emplace(*m_faces, *measure, m_copies, untouchedTrianglesCounted(), subJob(job, m_second ? 0.98 : 0.8, 1));
-    for (std::uint32_t face = 0; m_rigidError && face < m_faces->size(); ++face) {
-        if (const unsigned sides = m_rigidError->sidesBetweenBones(face); sides != 0)
-            m_refiner->hold(face, sides);
-    }
-    if (!m_options.budget && !m_quotas && m_options.maxError && *m_options.maxError < m_shapeError->noise() &&
-        m_refiner->history()[0].maxError > 0)
+    const bool isSlow = m_steering->isSlowToPrepare();
+    prepareMeasure(subJob(job, 0, isSlow ? 0.05 : 0.8));
+    m_measure = &m_steering->prepare(*m_faces, surfaceError(), m_shapeError->noise(), subJob(job, 0.05, 0.98));
+    m_refiner.emplace(*m_faces, *m_measure, m_copies, untouchedTrianglesCounted(), subJob(job, isSlow ? 0.98 : 0.8, 1));
+    m_steering->restrict(*m_refiner);
+    if (!m_options.budget && !m_steering->isBounded() && m_options.maxError &&
+        *m_options.maxError < m_shapeError->noise() && m_refiner->history()[0].maxError > 0)
         throw LimitError(
             "An error that small is below the precision of the model's coordinates. Allow a larger one, or "
             "move the model nearer the origin.");
@@ -260,7 +252,7 @@ std::vector<FineMesh> Subdivider::splitEvenly(Corners corners, const JobControl&
 
 Subdivider::Result Subdivider::subdivide(Measuring measuring, const JobControl& job)
 {
-    if (usesRefiner())
+    if (m_detail == Detail::Adaptive)
         return refineTo(m_options.budget, job);
     if (measuring == Measuring::Off && !m_options.displacement && !m_curvesMorphs)
         return gather(splitEvenly(Corners::Drop, job), {});
@@ -293,12 +285,12 @@ std::vector<Buffer<float>> Subdivider::measureLevel(std::span<const FineMesh> me
     return errors;
 }
 
-Buffer<float> Subdivider::errorsBy(const Measure& measure, const JobControl& job) const
+Buffer<float> errorsBy(const Measure& measure, const Refiner& refiner, const JobControl& job)
 {
-    const Triangulation& mesh = m_refiner->triangulation();
+    const Triangulation& mesh = refiner.triangulation();
     Buffer<float> errors(mesh.size());
     const auto measureTriangle = [&](std::size_t triangle) {
-        errors[triangle] = measure.reported(mesh.pieceOf(Triangulation::Index(triangle)));
+        errors[triangle] = measure.reported(mesh.subTriangleOf(Triangulation::Index(triangle)));
     };
     parallelForEach(errors.size(), job, measureTriangle, 1024);
     return errors;
@@ -326,7 +318,7 @@ AssembledMeshes Subdivider::assemble(const Refiner& refiner, std::span<const flo
     return assembled;
 }
 
-std::vector<double> Subdivider::sharesUsedBy(const Refiner& refiner, const JobControl& job) const
+Model Subdivider::makeTrial(const Refiner& refiner, const JobControl& job) const
 {
     AssembledMeshes assembled = assemble(refiner, Buffer<float>(refiner.triangulation().size(), 0.0F), job);
     Model trial{.shapes = m_model->shapes, .nodes = m_model->nodes, .skins = m_model->skins};
@@ -335,19 +327,7 @@ std::vector<double> Subdivider::sharesUsedBy(const Refiner& refiner, const JobCo
         for (const auto& [shape, primitive] : group.members)
             trial.shapes[shape].primitives[primitive].mesh = std::move(fine++->mesh);
     }
-    return m_quotas->sharesUsed(trial);
-}
-
-ErrorReport::Stop Subdivider::runRefiner(const Refiner::Goal& goal, const JobControl& job)
-{
-    if (!m_quotas)
-        return m_refiner->refine(goal, job);
-    const auto sharesOf = [&](const Refiner& refiner) { return sharesUsedBy(refiner, withoutProgress(job)); };
-    if (goal.maxError > 0)
-        return refineWithinQuotas(m_refiner, *m_faces, goal, m_quotas->scopes, sharesOf, job);
-    const ErrorReport::Stop stop = refineWithinQuotas(
-        m_refiner, *m_faces, {m_quotas->leastError, goal.budget, goal.maxTriangles}, m_quotas->scopes, sharesOf, job);
-    return stop == ErrorReport::Stop::MaxError ? ErrorReport::Stop::NoErrorLeft : stop;
+    return trial;
 }
 
 Buffer<TriangleError> Subdivider::checkEveryPose(const Refiner::Goal& goal, ErrorReport::Stop& stop,
@@ -356,9 +336,8 @@ Buffer<TriangleError> Subdivider::checkEveryPose(const Refiner::Goal& goal, Erro
     ShapeError::OtherPoses found;
     for (;;) {
         m_shapeError->measureOtherPoses(m_refiner->triangulation(), found, job);
-        const bool steersByShape = (isAdaptive(m_options) || !m_second) && !m_quotas && !m_rigidError;
         const std::uint64_t before = m_refiner->count();
-        if (!steersByShape || stop != ErrorReport::Stop::MaxError ||
+        if (!m_steering->boundsSurfaceError() || stop != ErrorReport::Stop::MaxError ||
             !m_refiner->requeue(found.triangleErrors, goal.maxError))
             return std::move(found.triangleErrors);
         stop = m_refiner->refine(goal, job);
@@ -369,31 +348,24 @@ Buffer<TriangleError> Subdivider::checkEveryPose(const Refiner::Goal& goal, Erro
 
 Subdivider::Result Subdivider::refineTo(std::optional<std::uint64_t> budget, const JobControl& whole)
 {
-    const double preparing = m_second && !m_refiner ? 0.85 : 0.15;
+    const double preparing = m_steering->isSlowToPrepare() && !m_refiner ? 0.85 : 0.15;
     prepareRefiner(subJob(whole, 0, preparing));
     const JobControl job = subJob(whole, preparing, 1);
-    const double tolerance =
-        m_options.maxError.value_or(m_second ? m_second->tolerance.value_or(0) * m_second->weight : 0);
-    const Refiner::Goal goal{tolerance, budget.value_or(UINT64_MAX), m_options.maxTriangles};
-    ErrorReport::Stop stop = runRefiner(goal, subJob(job, 0, 0.8));
+    const Refiner::Goal goal{m_options.maxError.value_or(m_steering->tolerance()), budget.value_or(UINT64_MAX),
+                             m_options.maxTriangles};
+    const auto trialOf = [&](const Refiner& refiner) { return makeTrial(refiner, withoutProgress(job)); };
+    ErrorReport::Stop stop = m_steering->run(m_refiner, goal, trialOf, subJob(job, 0, 0.8));
     const Buffer<TriangleError> inOtherPoses = checkEveryPose(goal, stop, withoutProgress(job));
     const JobControl measuring = subJob(job, 0.8, 0.9);
-    const bool steersByError = !m_second && !m_rigidError;
-    Buffer<float> ofTriangles = steersByError ? m_refiner->errors(measuring) : errorsBy(surfaceError(), measuring);
+    Buffer<float> ofTriangles =
+        m_measure == &surfaceError() ? m_refiner->errors(measuring) : errorsBy(surfaceError(), *m_refiner, measuring);
     for (std::size_t triangle = 0; triangle < inOtherPoses.size(); ++triangle)
         ofTriangles[triangle] = std::max(ofTriangles[triangle], inOtherPoses[triangle].error);
     AssembledMeshes assembled = assemble(*m_refiner, ofTriangles, subJob(job, 0.9, 1));
     curveMorphsOf(assembled.meshes, withoutProgress(job));
     Result result = gather(std::move(assembled.meshes), std::move(assembled.errors));
-    double reached = result.error->maxError;
-    if (m_second) {
-        const Buffer<float> errors = errorsBy(*m_secondMeasure, withoutProgress(job));
-        result.secondError = errors.empty() ? 0 : std::ranges::max(errors);
-        reached = std::max(reached, *result.secondError * m_second->weight);
-    }
-    result.keptJointsWhole = m_rigidError.has_value();
-    const bool seemsDone = stop == ErrorReport::Stop::MaxError || stop == ErrorReport::Stop::NoErrorLeft;
-    result.error->stop = m_rigidError && seemsDone && reached > tolerance ? ErrorReport::Stop::Blocked : stop;
+    result.error->stop = stop;
+    const double reached = m_steering->conclude(*result.error, *m_refiner, goal, withoutProgress(job));
     result.error->history = m_refiner->history();
     if (result.error->history.back().triangles < m_refiner->count())
         result.error->history.push_back({m_refiner->count(), reached});

@@ -1,33 +1,18 @@
 #pragma once
 
 #include "subdivide/adaptive/fine_meshes.h"
-#include "subdivide/adaptive/larger_error.h"
-#include "subdivide/adaptive/quotas.h"
 #include "subdivide/adaptive/refiner.h"
-#include "subdivide/adaptive/rigid_error.h"
 #include "subdivide/adaptive/shape_error.h"
 #include "subdivide/chosen_parts.h"
 #include "subdivide/options.h"
 #include "subdivide/relief/relief_error.h"
+#include "subdivide/steering.h"
 
 namespace tessera {
 
-/// Something beside the shape that triangles are spent on. With one, there is no level.
-struct SecondError {
-    std::function<std::unique_ptr<const Measure>(const BaseFaces&, const JobControl&)> prepare;
-    /// The distance that a unit of it counts as.
-    double weight = 1;
-    /// In its own units.
-    std::optional<double> tolerance;
-};
-
 /// What the use of a result asks of it, beyond the options.
 struct Constraints {
-    std::optional<SecondError> second;
-    /// With any, there is no level.
-    std::optional<Quotas> quotas;
-    /// Each vertex will keep only its leading bone. A level and a longest edge pay no heed.
-    bool isRigid = false;
+    std::shared_ptr<Steering> steering = std::make_shared<Steering>();
     /// Do curveMorphs() in the curved scheme.
     bool curvesMorphs = false;
     /// For each shape: how often its triangles count against a budget. If it is empty, each counts once.
@@ -44,13 +29,9 @@ public:
         std::optional<ErrorReport> error;
         /// Whether any vertex is off the input's faces, or any border has moved.
         bool changesShape = false;
-        /// In its own units.
-        std::optional<double> secondError;
         std::uint64_t pairedTriangles = 0;
         /// Whether a displacement has kept any face flat to stand on.
         bool keptBase = false;
-        /// Whether Constraints::isRigid has held any edge.
-        bool keptJointsWhole = false;
     };
 
     /// The model and the options are valid, and the model outlives this. Throws LimitError before allocating.
@@ -58,7 +39,7 @@ public:
     Subdivider(const Subdivider&) = delete;
     Subdivider& operator=(const Subdivider&) = delete;
 
-    /// As the options say.
+    /// To the level, edge length, error or budget of the options.
     Result subdivide(Measuring measuring, const JobControl& job);
 
     /// With another budget. It goes on from the last call, so budgets must rise.
@@ -68,7 +49,6 @@ public:
     double expectedTriangles(const JobControl& job);
 
 private:
-    [[nodiscard]] bool usesRefiner() const { return isAdaptive(m_options) || m_second || m_quotas; }
     void replaceModel(Model model);
     void prepareSurfaces(const JobControl& job);
     void prepareMeasure(const JobControl& job);
@@ -77,12 +57,10 @@ private:
     [[nodiscard]] const Measure& surfaceError() const;
     [[nodiscard]] std::vector<Buffer<float>> measureLevel(std::span<const FineMesh> meshes,
                                                           const JobControl& job) const;
-    [[nodiscard]] Buffer<float> errorsBy(const Measure& measure, const JobControl& job) const;
     [[nodiscard]] std::vector<FineMesh> splitEvenly(Corners corners, const JobControl& job) const;
     [[nodiscard]] AssembledMeshes assemble(const Refiner& refiner, std::span<const float> errors,
                                            const JobControl& job) const;
-    [[nodiscard]] std::vector<double> sharesUsedBy(const Refiner& refiner, const JobControl& job) const;
-    ErrorReport::Stop runRefiner(const Refiner::Goal& goal, const JobControl& job);
+    [[nodiscard]] Model makeTrial(const Refiner& refiner, const JobControl& job) const;
     /// Goes on until the error holds in every pose, and gives each triangle's in the poses that the measure passes
     /// over.
     Buffer<TriangleError> checkEveryPose(const Refiner::Goal& goal, ErrorReport::Stop& stop, const JobControl& job);
@@ -102,15 +80,11 @@ private:
     std::optional<Relief> m_relief;
     std::optional<ShapeError> m_shapeError;
     std::optional<ReliefError> m_reliefError;
-    std::optional<SecondError> m_second;
-    std::optional<Quotas> m_quotas;
-    bool m_isRigid;
+    std::shared_ptr<Steering> m_steering;
+    Detail m_detail;
     bool m_curvesMorphs;
     std::vector<std::uint64_t> m_copies;
-    std::unique_ptr<const Measure> m_secondMeasure;
-    std::optional<LargerError> m_largerError;
-    /// Only if some face joins two bones.
-    std::optional<RigidError> m_rigidError;
+    const Measure* m_measure = nullptr;
     std::optional<Refiner> m_refiner;
 };
 

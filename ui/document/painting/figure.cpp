@@ -30,7 +30,7 @@ Frame rasterPartOf(Frame frame)
 
 } // namespace
 
-std::string encodeFigure(const Frame& frame, const Capture& capture, std::vector<std::string>& warnings)
+std::string encodeFigure(const Frame& frame, const Capture& capture, Diagnostics& warnings)
 {
     const QRect whole(0, 0, frame.size.x, frame.size.y);
     QBuffer bytes;
@@ -46,7 +46,8 @@ std::string encodeFigure(const Frame& frame, const Capture& capture, std::vector
     if (const Frame raster = rasterPartOf(frame); !raster.views.empty()) {
         Image pixels = capture(raster);
         painter.drawImage(whole, wrapPicture(pixels, frame.transparent));
-        warnings.emplace_back(sphereStyleIn(raster.views[0])
+        warnings.emplace_back(DiagnosticCode::Rendering,
+                              sphereStyleIn(raster.views[0])
                                   ? "The SVG holds the surface as a picture, under its edges. It is all shapes in "
                                     "wireframe, or with flat shading and no texture or heat map."
                                   : "The SVG holds this scene as a picture. Only its words and plots are shapes.");

@@ -28,7 +28,7 @@ struct BakedOcclusion {
     std::vector<SkinnedItem::Occlusion> ofPrimitives;
     /// In place of frames, the morph targets that an export would hold.
     std::optional<Occlusion> inMotion;
-    std::vector<std::string> warnings;
+    Diagnostics warnings;
 };
 
 BakedOcclusion bake(const BakeRequest& request, const JobControl& job);

@@ -1,6 +1,7 @@
 // The Mesh scene's statistics and captions.
 
 #include "base/text.h"
+#include "scene/failure.h"
 #include "scene/mesh/mesh_scene.h"
 #include "scene/mesh/mesh_views.h"
 
@@ -27,7 +28,7 @@ std::vector<std::string> cautionsOf(const Preview& preview)
     const RefineReport& report = preview.refined.report;
     const SubdivideOptions& options = preview.request.options.subdivision;
     std::vector<std::string> cautions;
-    if (!report.shapeAdvice.empty())
+    if (std::ranges::count(report.warnings, DiagnosticCode::ShapeUnchanged, &Diagnostic::code) > 0)
         cautions.push_back(fmt::format("No shape changes here. Try {}.", options.scheme == Scheme::Linear
                                                                              ? "the Curved scheme"
                                                                          : options.strength == 0 ? "more Strength"
@@ -63,12 +64,10 @@ void describeOcclusion(const PosedPreview& view, Statistics& statistics)
     if (view.bake->inMotion)
         statistics.rows.push_back({"Error in motion", fmt::format("{:.2g}", *view.bake->inMotion->motionError)});
     constexpr std::size_t mostShown = 2;
-    constexpr std::string_view distance = "the occlusion option distance";
+    const std::array tables{&MeshSettings().table()};
     for (std::size_t index = 0; index < std::min(view.bake->warnings.size(), mostShown); ++index) {
-        std::string& caution = statistics.cautions.emplace_back(view.bake->warnings[index]);
+        std::string& caution = statistics.cautions.emplace_back(withLabels(view.bake->warnings[index], tables));
         caution[0] = char(std::toupper(caution[0]));
-        if (const std::size_t at = caution.find(distance); at != std::string::npos)
-            caution.replace(at, distance.size(), "Distance");
     }
 }
 

@@ -287,8 +287,8 @@ Export MeshScene::prepareExport(const Settings& anySettings, const FrameInput&) 
         forFile.writtenScale = how.scale.value_or(1);
         const std::vector<RefineResult> levels = refineLevels(input->model, settings, forFile, subJob(job, 0, 0.6));
         const std::vector<WriteReport> written =
-            writeLevels(levels, file, settings.writeOptions(how), subJob(job, 0.6, 1));
-        WriteReport report{.warnings = gatherWarnings(levels, written)};
+            writeChain(levels, file, settings.writeOptions(how), subJob(job, 0.6, 1));
+        WriteReport report{.warnings = warningsOfChain(levels, written)};
         for (const WriteReport& ofLevel : written)
             std::ranges::copy(ofLevel.files, std::back_inserter(report.files));
         return report;

@@ -79,7 +79,7 @@ void MeshSettings::follow(std::string_view changed)
         m_showcase = false;
         clip = changed == "animation" && !opened.options.animations.empty() ? opened.clipNames.back() : "";
         bone.clear();
-        std::vector<std::string> unheard;
+        Diagnostics unheard;
         dropLostMorphs(unheard);
         colorBy = colorBy == MeshColoring::Weights && opened.summary.joints.empty() ? MeshColoring::None : colorBy;
     }
@@ -164,7 +164,7 @@ std::string MeshSettings::perform(Command command)
     return {};
 }
 
-void MeshSettings::fitToModel(std::vector<std::string>& warnings)
+void MeshSettings::fitToModel(Diagnostics& warnings)
 {
     const LoadedModel& opened = *input();
     const auto matchesNothing = [&](const std::string& pattern) {
@@ -172,7 +172,8 @@ void MeshSettings::fitToModel(std::vector<std::string>& warnings)
             static_cast<void>(chooseParts(opened.model, {&pattern, 1}, {}));
             return false;
         } catch (const OptionError&) {
-            warnings.push_back(fmt::format("The model has no part '{}', so that name is left out.", pattern));
+            warnings.emplace_back(DiagnosticCode::NoEffect,
+                                  fmt::format("The model has no part '{}', so that name is left out.", pattern));
             return true;
         }
     };
@@ -181,45 +182,49 @@ void MeshSettings::fitToModel(std::vector<std::string>& warnings)
             static_cast<void>(chooseBodies(opened.bodyGroups, {&choice, 1}));
             return false;
         } catch (const OptionError&) {
-            warnings.push_back(fmt::format("The model has no body '{}', so that choice is left out.", choice));
+            warnings.emplace_back(DiagnosticCode::NoEffect,
+                                  fmt::format("The model has no body '{}', so that choice is left out.", choice));
             return true;
         }
     };
     std::erase_if(bodies, isNoChoice);
     dropLostMorphs(warnings);
     if (fitLimits && !engine() && !usualEngine(opened.model)) {
-        warnings.emplace_back("The model is for no engine, so it has no limits to fit.");
+        warnings.emplace_back(DiagnosticCode::NoEffect, "The model is for no engine, so it has no limits to fit.");
         fitLimits = false;
     }
     std::erase_if(only, matchesNothing);
     std::erase_if(except, matchesNothing);
     std::erase_if(aoIgnore, matchesNothing);
     if (!budget.empty() && std::uint64_t(budget.back()) < opened.summary.triangles) {
-        warnings.push_back(
+        warnings.emplace_back(
+            DiagnosticCode::NoEffect,
             fmt::format("The model has more triangles than the budget of {}, which is raised.", budget.back()));
         scaleDetail(1);
     }
 }
 
-void MeshSettings::dropLostMorphs(std::vector<std::string>& warnings)
+void MeshSettings::dropLostMorphs(Diagnostics& warnings)
 {
     const auto isLost = [&](const std::string& given) {
         const std::string name = targetNamedIn(*input(), given);
         if (std::ranges::count(input()->morphNames, name) > 0)
             return false;
-        warnings.push_back(fmt::format("The model has no morph target '{}', so its weight is left out.", name));
+        warnings.emplace_back(DiagnosticCode::NoEffect,
+                              fmt::format("The model has no morph target '{}', so its weight is left out.", name));
         return true;
     };
     std::erase_if(morphs, isLost);
 }
 
-void MeshSettings::reloadModel(const ModelRef& changed, std::vector<std::string>& warnings)
+void MeshSettings::reloadModel(const ModelRef& changed, Diagnostics& warnings)
 {
     const Framing before = findFraming(input()->model, clipIndex(), followsRoot);
     model = changed;
     const auto dropUnless = [&](const std::vector<std::string>& names, std::string& name, const char* kind) {
         if (!name.empty() && indexOf(names, name) < 0)
-            warnings.push_back(
+            warnings.emplace_back(
+                DiagnosticCode::NoEffect,
                 fmt::format("The model has no {} '{}' any more, so the first is used.", kind, std::exchange(name, "")));
     };
     dropUnless(clipChoices(), clip, "clip");

@@ -24,8 +24,8 @@ public:
     [[nodiscard]] const SettingTable& table() const override;
     std::string perform(Command command) override;
     void check(std::uint64_t maxTriangles) const override;
-    void fitToModel(std::vector<std::string>& warnings) override;
-    void reloadModel(const ModelRef& changed, std::vector<std::string>& warnings) override;
+    void fitToModel(Diagnostics& warnings) override;
+    void reloadModel(const ModelRef& changed, Diagnostics& warnings) override;
     void prepareForWindow(bool softwareRenderer) override;
     [[nodiscard]] ReadOptions readOptions() const override;
 
@@ -127,7 +127,7 @@ private:
     [[nodiscard]] std::optional<Engine> engine() const;
     [[nodiscard]] OcclusionOptions occlusionOptions() const;
     [[nodiscard]] std::optional<Displacement> displacement() const;
-    void dropLostMorphs(std::vector<std::string>& warnings);
+    void dropLostMorphs(Diagnostics& warnings);
     void followRelief(std::string_view changed);
     /// Multiplies the budget, or divides the error, by about that much.
     void scaleDetail(double factor);

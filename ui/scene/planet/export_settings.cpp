@@ -240,7 +240,8 @@ Export PlanetExportSettings::prepare(const PlanetOptions& planet) const
             PlanetMapReport report = exportPlanetMap(planet, options, path, how, job);
             // The file cannot hold these, and they must stay in sight until they are noted down.
             if (options.kind == PlanetMapOptions::Kind::Height)
-                report.written.warnings.push_back(
+                report.written.warnings.emplace_back(
+                    DiagnosticCode::OutputNotice,
                     fmt::format("Import {} with {}.", path.filename().string(), describeMap(options, report)));
             return report.written;
         };

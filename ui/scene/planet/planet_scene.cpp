@@ -200,7 +200,7 @@ void PlanetScene::describe(const PlanetSettings& settings, const TerrainItem& gr
         frame.annotations.legend->title = "Depth";
     }
     const World& world = m_world.value();
-    statistics.cautions = world.surface->warnings();
+    statistics.cautions.assign(world.surface->warnings().begin(), world.surface->warnings().end());
     if (!world.stream) {
         statistics.summary =
             fmt::format("Uniform: {0}×{0} a face, {1} triangles", world.uniform[0].patch->tile.resolution, triangles);

@@ -90,11 +90,12 @@ SphereOptions optionsForFile(SphereOptions options, const std::filesystem::path&
     return options;
 }
 
-std::vector<std::string> warnOfCutPolygons(const SphereOptions& options)
+Diagnostics warnOfCutPolygons(const SphereOptions& options)
 {
     if (!options.dual || options.mapping == SphereMapping::None)
         return {};
-    return {"A texture cuts polygons of the dual into triangles. Without one, OBJ and PLY keep them all whole."};
+    return {{DiagnosticCode::OutputLoss,
+             "A texture cuts polygons of the dual into triangles. Without one, OBJ and PLY keep them all whole."}};
 }
 
 Model makeSphereModel(const SphereOptions& options, const SphereFinish& finish, const SceneContext& context,

@@ -17,7 +17,7 @@ struct SphereFinish {
 SphereOptions optionsForFile(SphereOptions options, const std::filesystem::path& path);
 
 /// The warning for a dual with a texture, or none.
-std::vector<std::string> warnOfCutPolygons(const SphereOptions& options);
+Diagnostics warnOfCutPolygons(const SphereOptions& options);
 
 /// A sphere that other viewers show as the viewport does.
 Model makeSphereModel(const SphereOptions& options, const SphereFinish& finish, const SceneContext& context,

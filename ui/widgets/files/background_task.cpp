@@ -1,7 +1,7 @@
 #include "widgets/files/background_task.h"
 
 #include "document/qt_types.h"
-#include "scene/failure.h"
+#include "scene/scene_type.h"
 
 namespace tessera::ui {
 
@@ -25,7 +25,7 @@ void BackgroundTask::collect()
         const Finish finish = std::exchange(m_job, nullptr)->take();
         finish();
     } catch (const std::exception& failure) {
-        emit failed(toQt(describeFailure(failure)));
+        emit failed(toQt(describeInWindow(failure)));
     }
 }
 

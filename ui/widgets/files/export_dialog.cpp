@@ -1,7 +1,7 @@
 #include "widgets/files/export_dialog.h"
 
 #include "document/qt_types.h"
-#include "scene/failure.h"
+#include "scene/scene_type.h"
 
 #include <QDialogButtonBox>
 #include <QFormLayout>
@@ -57,7 +57,7 @@ void ExportDialog::refresh()
         m_size->setText(toQt(m_chosen->description));
     } catch (const Error& failure) {
         m_chosen.reset();
-        m_size->setText("⚠ " + toQt(describeFailure(failure)));
+        m_size->setText("⚠ " + toQt(describeInWindow(failure)));
     }
     m_export->setEnabled(m_chosen.has_value());
 }

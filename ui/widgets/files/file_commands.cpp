@@ -2,7 +2,6 @@
 
 #include "base/text.h"
 #include "document/qt_types.h"
-#include "scene/failure.h"
 #include "scene/loaded_model.h"
 #include "scene/scene_type.h"
 #include "widgets/files/file_filters.h"
@@ -29,21 +28,20 @@ FileCommands::FileCommands(Document& document, SceneRunner& runner, Viewport& vi
       m_saving(runner), m_reloader(document, runner)
 {
     connect(&m_reloader, &ModelReloader::failed, &messages, &MessageBar::showError);
-    connect(&m_reloader, &ModelReloader::reloaded, this,
-            [this](const QString& path, const std::vector<std::string>& warnings) {
-                m_viewport.announce(tr("Reloaded %1").arg(fileName(path)).toStdString());
-                warn(warnings);
-            });
+    connect(&m_reloader, &ModelReloader::reloaded, this, [this](const QString& path, const Diagnostics& warnings) {
+        m_viewport.announce(tr("Reloaded %1").arg(fileName(path)).toStdString());
+        warn(warnings);
+    });
     // A control that asked for the model to be read again goes back to the value that still holds.
     connect(&m_loading, &BackgroundTask::failed, &document, &Document::fileChanged);
     for (BackgroundTask* task : {&m_loading, &m_saving})
         connect(task, &BackgroundTask::failed, &messages, &MessageBar::showError);
 }
 
-void FileCommands::warn(const std::vector<std::string>& warnings)
+void FileCommands::warn(const Diagnostics& warnings)
 {
-    for (const std::string& warning : warnings)
-        m_messages.showWarning(toQt(withFlagNames(warning)));
+    for (const Diagnostic& warning : warnings)
+        m_messages.showWarning(toQt(describeInWindow(warning)));
 }
 
 void FileCommands::chooseFiles()
@@ -106,7 +104,7 @@ void FileCommands::clear(const Setting& setting)
             settings.set(setting.name, setting.kind == SettingKind::Image ? Value(ImageRef()) : Value(ModelRef()));
         });
     } catch (const Error& error) {
-        m_messages.showError(toQt(describeFailure(error)));
+        m_messages.showError(toQt(describeInWindow(error)));
     }
 }
 
@@ -125,7 +123,7 @@ void FileCommands::openScene(const QString& path, const std::vector<std::filesys
 {
     const ReadOptions given{.maxTriangles = m_runner.jobContext().maxTriangles, .texturePaths = trusted};
     m_loading.start(tr("Opening %1").arg(fileName(path)), [=, this](const JobControl& job) -> BackgroundTask::Finish {
-        std::vector<std::string> warnings;
+        Diagnostics warnings;
         SavedScene saved;
         try {
             saved = readScene(path.toStdString(), given, job, warnings);

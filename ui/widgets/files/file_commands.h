@@ -67,7 +67,7 @@ private:
     void warnOfPictureCautions();
     /// Says so if a file is still being written, which another save would cancel.
     bool isStillSaving();
-    void warn(const std::vector<std::string>& warnings);
+    void warn(const Diagnostics& warnings);
 
     Document& m_document;
     SceneRunner& m_runner;

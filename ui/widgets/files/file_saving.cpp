@@ -5,7 +5,6 @@
 #include "document/film.h"
 #include "document/image_file.h"
 #include "document/qt_types.h"
-#include "scene/failure.h"
 #include "scene/scene_type.h"
 #include "widgets/files/file_commands.h"
 #include "widgets/files/file_filters.h"
@@ -68,7 +67,7 @@ void FileCommands::exportMesh()
     try {
         prepared = m_runner.prepareExport(m_viewport.deviceSize());
     } catch (const std::exception& failure) {
-        m_messages.showError(toQt(describeFailure(failure)));
+        m_messages.showError(toQt(describeInWindow(failure)));
         return;
     }
     if (!prepared.describe) {

@@ -49,13 +49,13 @@ void ModelReloader::reloadIfDue()
     if (m_document.sceneIndex() != sceneForModels() || !std::exchange(m_isDue, false) || !m_watched)
         return;
     m_reading.start({}, [this, path = m_watched->path, options = m_watched->options](const JobControl& job) {
-        std::vector<std::string> warnings;
+        Diagnostics warnings;
         const ModelRef changed = loadModel(path, options, job, warnings);
         return [=, this] { adopt(changed, warnings); };
     });
 }
 
-void ModelReloader::adopt(const ModelRef& changed, std::vector<std::string> warnings)
+void ModelReloader::adopt(const ModelRef& changed, Diagnostics warnings)
 {
     m_isDue = m_document.sceneIndex() != sceneForModels();
     if (m_isDue)

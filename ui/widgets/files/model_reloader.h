@@ -15,7 +15,7 @@ public:
     [[nodiscard]] ModelRef shownModel() const;
 
 signals:
-    void reloaded(const QString& path, const std::vector<std::string>& warnings);
+    void reloaded(const QString& path, const Diagnostics& warnings);
     /// The model stays as it was.
     void failed(const QString& message);
 
@@ -23,7 +23,7 @@ private:
     void watchShownModel();
     void watchFiles(bool isIncomplete);
     void reloadIfDue();
-    void adopt(const ModelRef& changed, std::vector<std::string> warnings);
+    void adopt(const ModelRef& changed, Diagnostics warnings);
 
     Document& m_document;
     FileWatcher m_watcher;

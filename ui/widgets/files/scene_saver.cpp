@@ -1,7 +1,6 @@
 #include "widgets/files/scene_saver.h"
 
 #include "document/qt_types.h"
-#include "scene/failure.h"
 #include "scene/scene_type.h"
 
 #include <QFileDialog>
@@ -42,7 +41,7 @@ bool SceneSaver::write(std::size_t scene, const QString& path)
     try {
         m_document.save(scene, m_runner.clockOf(scene), path.toStdString());
     } catch (const std::exception& failure) {
-        m_messages.showError(toQt(describeFailure(failure)));
+        m_messages.showError(toQt(describeInWindow(failure)));
         return false;
     }
     m_preferences.addRecentFile(path);

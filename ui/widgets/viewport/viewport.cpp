@@ -3,7 +3,7 @@
 #include "document/image_file.h"
 #include "document/painting/annotation_painter.h"
 #include "document/qt_types.h"
-#include "scene/failure.h"
+#include "scene/scene_type.h"
 #include "widgets/viewport/key_gestures.h"
 #include "widgets/viewport/mouse_gestures.h"
 
@@ -230,7 +230,7 @@ try {
     m_announceSummary = false;
     std::rethrow_exception(failure);
 } catch (const std::exception& error) {
-    emit failed(toQt(describeFailure(error)));
+    emit failed(toQt(describeInWindow(error)));
 }
 
 void Viewport::announce(const std::string& text)

@@ -127,7 +127,7 @@ private:
         if (Input::FoundImage found = isNew ? findTexture(m_input, m_scene, name) : Input::FoundImage(); found.image)
             entry->second = std::make_shared<const EncodedImage>(std::move(*found.image));
         else if (isNew)
-            m_input.warn(fmt::format("the texture {} {}.", excerpt(lastPartOf(name)), found.cause()));
+            m_input.warn(fmt::format("the texture {} {}.", excerpt(lastPartOf(name)), found.cause()), found.code());
         maps[property.mSemantic].image = entry->second;
     }
 

@@ -179,7 +179,8 @@ void loadImages(Input& input, const JsonCursor& root, const Container& container
         Input::FoundImage found = findImage(input, image["uri"]);
         if (!found.image) {
             input.advise(fmt::format("the image {} {}, so only the reference to it is kept.",
-                                     excerpt(image["uri"].text()), found.cause()));
+                                     excerpt(image["uri"].text()), found.cause()),
+                         found.code());
             continue;
         }
         std::string& loaded = found.image->bytes;

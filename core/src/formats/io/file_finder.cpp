@@ -78,9 +78,7 @@ std::optional<fs::path> FileFinder::admit(const std::string& referrer, const fs:
         return file;
     // This is the file that is meant, so no other of its name will do.
     const fs::path place = fs::canonical(file);
-    throw OutsideFolderError(fmt::format("{}: it needs {}, which is outside its folder. If you trust it, name "
-                                         "that place with the option texturePaths.",
-                                         referrer, place.string()),
+    throw OutsideFolderError(fmt::format("{}: it needs {}, which is outside its folder.", referrer, place.string()),
                              place.parent_path());
 }
 

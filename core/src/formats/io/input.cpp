@@ -29,21 +29,22 @@ Input::Input(const fs::path& file, Input& main)
 
 void Input::fail(std::string_view place, std::string_view cause) const
 {
-    throw FileError(fmt::format("{}: {}{}{}", path.string(), place, place.empty() ? "" : ": ", cause));
+    throw FileError(Diagnostic(
+        DiagnosticCode::File, fmt::format("{}: {}{}{}", path.string(), place, place.empty() ? "" : ": ", cause), path));
 }
 
-void Input::warn(const std::string& message)
+void Input::warn(const std::string& message, DiagnosticCode code)
 {
-    advise(message);
+    advise(message, code);
     if (m_main->firstLoss.empty())
         m_main->firstLoss = (m_main == this ? "" : path.filename().string() + ": ") + message;
 }
 
-void Input::advise(const std::string& message)
+void Input::advise(const std::string& message, DiagnosticCode code)
 {
     const std::string line = path.filename().string() + ": " + message;
     if (m_warned.insert(line).second)
-        m_main->result.warnings.push_back(line);
+        m_main->result.warnings.emplace_back(code, line, path);
 }
 
 void Input::countTriangles(std::size_t more)

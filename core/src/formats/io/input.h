@@ -21,9 +21,9 @@ public:
     /// `place` may be empty. Throws FileError.
     [[noreturn]] void fail(std::string_view place, std::string_view cause) const;
     /// Says that something of the file is lost or changed.
-    void warn(const std::string& message);
+    void warn(const std::string& message, DiagnosticCode code = DiagnosticCode::InputLoss);
     /// A warning of something that is no loss.
-    void advise(const std::string& message);
+    void advise(const std::string& message, DiagnosticCode code = DiagnosticCode::InputNotice);
     /// For a reader that has parsed all of them. Memory that is used again is much quicker than fresh memory.
     void dropBytes()
     {
@@ -43,6 +43,10 @@ public:
         std::filesystem::path file;
 
         [[nodiscard]] std::string cause() const { return fault.empty() ? "is missing" : fault; }
+        [[nodiscard]] DiagnosticCode code() const
+        {
+            return fault.empty() ? DiagnosticCode::MissingFile : DiagnosticCode::InputLoss;
+        }
     };
     [[nodiscard]] FoundImage findImage(std::string_view name);
     /// The same for a file that has been found.

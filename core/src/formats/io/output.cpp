@@ -174,15 +174,20 @@ void Output::putRuns(Stream& out, std::size_t count, std::size_t grain,
 
 void Output::warn(const std::string& message)
 {
-    advise(message);
-    m_files.noteLoss(message);
+    report({DiagnosticCode::OutputLoss, message});
 }
 
 void Output::advise(const std::string& message)
 {
-    const std::string line = path().filename().string() + ": " + message;
-    if (m_warned.insert(line).second)
-        m_report.warnings.push_back(line);
+    report({DiagnosticCode::OutputNotice, message});
+}
+
+void Output::report(const Diagnostic& diagnostic)
+{
+    if (diagnostic.code() == DiagnosticCode::OutputLoss)
+        m_files.noteLoss(diagnostic.cause());
+    if (m_warned.insert(diagnostic.text()).second)
+        m_report.warnings.push_back(diagnostic.withPrefix(path().filename().string() + ": ", path()));
 }
 
 WriteReport Output::finish()

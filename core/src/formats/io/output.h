@@ -101,6 +101,8 @@ public:
     void warn(const std::string& message);
     /// A warning of something that is no loss.
     void advise(const std::string& message);
+    /// Either of those, with advice or a code of its own.
+    void report(const Diagnostic& diagnostic);
     /// Closes the files, and leaves it to the set to put them in place.
     WriteReport finish();
 

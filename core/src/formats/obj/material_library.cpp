@@ -130,7 +130,8 @@ void MaterialLibrary::load(std::string_view names)
             read(*file);
         else
             m_input.warn(fmt::format("the material library {} is missing, so its materials have only their names.",
-                                     excerpt(name)));
+                                     excerpt(name)),
+                         DiagnosticCode::MissingFile);
     }
 }
 
@@ -186,7 +187,7 @@ void MaterialLibrary::readMap(Input& library, TextReader& text, std::string_view
         entry->second = int(m_source.images.size());
         m_source.images.push_back(std::make_shared<const EncodedImage>(std::move(*found.image)));
     } else if (isNew) {
-        m_input.warn(fmt::format("the texture {} {}.", excerpt(name), found.cause()));
+        m_input.warn(fmt::format("the texture {} {}.", excerpt(name), found.cause()), found.code());
     }
     if (entry->second < 0) {
         m_source.materials[index].push_back({fmt::format("{} {}", start, singleLine(name))});

@@ -168,7 +168,7 @@ void addPrimitives(Input& input, const Header& header, Table& faces, Mesh mesh)
         Material& material = model.materials.emplace_back(Material{os::pathOf(unquoted(name)).stem().string()});
         Input::FoundImage found = input.findImage(unquoted(name));
         if (!found.image) {
-            input.warn(fmt::format("the texture {} {}.", excerpt(name), found.cause()));
+            input.warn(fmt::format("the texture {} {}.", excerpt(name), found.cause()), found.code());
             continue;
         }
         material.name = os::pathOf(found.image->name).stem().string();

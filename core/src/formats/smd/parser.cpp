@@ -36,7 +36,10 @@ public:
             else if (m_text.accept("triangles"))
                 readTriangles(m_input, m_text, m_boneOf, m_triangles);
             else if (m_text.accept("vertexanimation"))
-                m_text.fail("this is a VTA, which holds only flexes. Give it with the option flexes.");
+                throw FileError(Diagnostic(DiagnosticCode::File,
+                                           m_input.path.string() + ": this is a VTA, which holds only flexes.",
+                                           m_input.path)
+                                    .withAdvice("Give it with {}.", {OptionId::Flexes}));
             else
                 m_text.refuse(m_text.word(), "one each of nodes, skeleton and triangles");
         }

@@ -131,9 +131,10 @@ void SkeletonWriter::writeSampled(Stream& out, int version, const Clip& clip)
     // The last key is always reached, but rounding in its time does not add a frame.
     const double frames = std::ceil(duration(clip) * fps - 0.01) + 1;
     if (frames > maxFrames) {
-        throw LimitError(
-            fmt::format("{}: the clip '{}' needs {} frames, and the limit is 100,000. Lower the option fps.",
-                        m_output.path().string(), clip.name, groupDigits(frames)));
+        throw LimitError(Diagnostic(DiagnosticCode::Limit,
+                                    fmt::format("{}: the clip '{}' needs {} frames, and the limit is 100,000.",
+                                                m_output.path().string(), clip.name, groupDigits(frames)))
+                             .withAdvice("Lower {}.", {OptionId::Fps}));
     }
     bool rescaled = false;
     std::size_t changes = 0;
@@ -147,9 +148,11 @@ void SkeletonWriter::writeSampled(Stream& out, int version, const Clip& clip)
     });
     // The compiler stores two bytes for each number that differs from the frame before.
     if (m_engine == Engine::GoldSrc && 2 * changes + 12 * latest.size() > 65535)
-        m_output.warn(fmt::format(
-            "the animation '{}' takes about {} kB, and GoldSrc's compiler refuses more than 64. Lower the option fps.",
-            clip.name, 2 * changes / 1024));
+        m_output.report(
+            Diagnostic(DiagnosticCode::EngineLimit,
+                       fmt::format("the animation '{}' takes about {} kB, and GoldSrc's compiler refuses more than 64.",
+                                   clip.name, 2 * changes / 1024))
+                .withAdvice("Lower {}.", {OptionId::Fps}));
     m_output.warn(
         fmt::format("SMD cannot hold the times of keys; animations are sampled at {:g} frames a second.", fps));
     if (rescaled)

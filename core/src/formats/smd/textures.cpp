@@ -67,7 +67,7 @@ std::shared_ptr<const EncodedImage> findNormals(Input& input, const TextureFolde
     const std::optional<Texture> found = findImageNamed(input, roots, relativePathOf(name));
     Pixels normals = found ? toRgba(decodeImage(found->image.bytes)) : Pixels();
     if (normals.bytes.empty()) {
-        input.warn(fmt::format("the normal map {} is missing.", excerpt(name)));
+        input.warn(fmt::format("the normal map {} is missing.", excerpt(name)), DiagnosticCode::MissingFile);
         return nullptr;
     }
     // Source's green points down the image.

@@ -69,8 +69,8 @@ public:
         writeReference(*reference);
         writeFlexes(outline);
         const SubModel whole{.placements = shownPlacements(m_model)};
-        for (const std::string& warning : checkForEngine(m_engine, m_model, {&whole, 1}).warnings)
-            m_output.advise(warning);
+        for (const Diagnostic& warning : checkForEngine(m_engine, m_model, {&whole, 1}).warnings)
+            m_output.report(warning);
         const std::vector<std::string> files = m_skeleton.writeAnimations();
         for (std::size_t clip = 0; clip < files.size(); ++clip)
             outline.sequences.push_back(

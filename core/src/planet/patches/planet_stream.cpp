@@ -53,7 +53,7 @@ const PlanetOptions& PlanetSurface::options() const
     return m_terrain->given;
 }
 
-const std::vector<std::string>& PlanetSurface::warnings() const
+const Diagnostics& PlanetSurface::warnings() const
 {
     return m_terrain->warnings();
 }

@@ -3,6 +3,8 @@
 #include "planet/options.h"
 #include "planet/terrain/noise.h"
 
+#include <tessera/diagnostic.h>
+
 #include <optional>
 #include <span>
 #include <vector>
@@ -66,7 +68,7 @@ public:
     }
     /// Of the colour map, which there must be.
     [[nodiscard]] glm::vec3 colorAt(const glm::dvec3& direction) const { return sampleColor(*m_colors, direction); }
-    [[nodiscard]] const std::vector<std::string>& warnings() const { return m_warnings; }
+    [[nodiscard]] const Diagnostics& warnings() const { return m_warnings; }
 
     const PlanetOptions given;
     /// As optionsInForce() makes them.
@@ -121,7 +123,7 @@ private:
     std::optional<GlobeMap<glm::u8vec4>> m_colors;
     /// The land around a regional map.
     std::unique_ptr<const Terrain> m_surroundings;
-    std::vector<std::string> m_warnings;
+    Diagnostics m_warnings;
     std::vector<Layer> m_warp;
     std::vector<Layer> m_continents;
     std::vector<Layer> m_ranges;

@@ -126,16 +126,15 @@ private:
         const RestSurface& surface = m_relief.surface;
         const glm::dvec3 weights = origin.onFace();
         const glm::dmat4 matrix = surface.matrixAt(origin.face, weights);
-        SurfacePoint surfacePoint = madeBy == MadeBy::Refiner ? m_relief.surfacePointAt(origin.face, weights)
-                                                              : surface.flatAt(origin.face, weights);
+        RestPoint restPoint = madeBy == MadeBy::Refiner ? m_relief.restPointAt(origin.face, weights)
+                                                        : surface.flatAt(origin.face, weights);
         if (madeBy == MadeBy::Level) {
             const std::size_t member = surface.faces[origin.face].inGroup.member;
-            surfacePoint.position = matrix * glm::dvec4(m_positions[vertex], 1);
-            surfacePoint.texCoord = surface.texCoordOf(origin.face, m_fine[member].mesh, vertex - m_firstVertex[member])
-                                        .value_or(surfacePoint.texCoord);
+            restPoint.position = matrix * glm::dvec4(m_positions[vertex], 1);
+            restPoint.texCoord = surface.texCoordOf(origin.face, m_fine[member].mesh, vertex - m_firstVertex[member])
+                                     .value_or(restPoint.texCoord);
         }
-        const glm::dvec3 offset =
-            glm::inverse(glm::dmat3(matrix)) * m_relief.offsetAt(origin.face, weights, surfacePoint);
+        const glm::dvec3 offset = glm::inverse(glm::dmat3(matrix)) * m_relief.offsetAt(origin.face, weights, restPoint);
         // A node may have squashed the mesh flat.
         return glm::length(offset) < 1e30 ? offset : glm::dvec3(0);
     }

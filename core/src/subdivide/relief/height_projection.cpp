@@ -103,11 +103,11 @@ void HeightProjection::layRound(std::optional<double> tile)
     double weighted = 0;
     double total = 0;
     for (std::size_t corner = 0; corner < 3 * m_surface.size(); ++corner) {
-        const SurfacePoint surfacePoint = m_surface.at(corner / 3, weightsAlong(corner, 0));
+        const RestPoint restPoint = m_surface.at(corner / 3, weightsAlong(corner, 0));
         const glm::dvec3 kept = isSphere ? glm::dvec3(1) : glm::dvec3(1, 0, 1);
-        const glm::dvec3 outward = m_axis.turn * (surfacePoint.position - m_axis.centre) * kept;
+        const glm::dvec3 outward = m_axis.turn * (restPoint.position - m_axis.centre) * kept;
         const double weight =
-            m_surface[corner / 3].area * std::max(glm::dot(outward, m_axis.turn * surfacePoint.normal), 1e-9);
+            m_surface[corner / 3].area * std::max(glm::dot(outward, m_axis.turn * restPoint.normal), 1e-9);
         weighted += weight * glm::length(outward);
         total += weight;
     }
@@ -149,11 +149,11 @@ void HeightProjection::layTexCoords(std::optional<double> tile)
     m_layouts[Uv] = {size * repeats, glm::dvec2(-0.5), glm::greaterThan(furthest, glm::dvec2(0.5001))};
 }
 
-glm::dvec2 HeightProjection::placeIn(int chart, const SurfacePoint& surfacePoint) const
+glm::dvec2 HeightProjection::placeIn(int chart, const RestPoint& restPoint) const
 {
-    glm::dvec2 own = surfacePoint.texCoord;
+    glm::dvec2 own = restPoint.texCoord;
     if (chart != Uv) {
-        const glm::dvec3 position = m_axis.turn * (surfacePoint.position - m_axis.centre);
+        const glm::dvec3 position = m_axis.turn * (restPoint.position - m_axis.centre);
         if (chart != Round) {
             own = inPlane(chart, position);
         } else if (m_mapping == HeightMapping::Cylindrical) {
@@ -214,15 +214,15 @@ double HeightProjection::sampleRound(const glm::dvec2& place, const glm::dvec3& 
     return texels >= 1 ? value : glm::mix(sample(Round, {m_layouts[Round].shift.x, place.y}), value, texels);
 }
 
-double HeightProjection::valueAt(std::size_t face, const SurfacePoint& surfacePoint, const Place& known) const
+double HeightProjection::valueAt(std::size_t face, const RestPoint& restPoint, const Place& known) const
 {
     const auto valueIn = [&](int chart) {
-        const glm::dvec2 place = chart == known.chart ? known.at : placeIn(chart, surfacePoint);
-        return chart == Round ? sampleRound(place, surfacePoint.position) : sample(chart, place);
+        const glm::dvec2 place = chart == known.chart ? known.at : placeIn(chart, restPoint);
+        return chart == Round ? sampleRound(place, restPoint.position) : sample(chart, place);
     };
     if (const int only = m_onlyCharts[face]; only != NoChart)
         return valueIn(only);
-    const Shares shares = sharesAt(surfacePoint.normal, blendThreshold);
+    const Shares shares = sharesAt(restPoint.normal, blendThreshold);
     double sum = 0;
     double total = 0;
     for (int chart = 0; chart < ChartCount; ++chart) {

@@ -24,8 +24,8 @@ public:
     /// The surface must outlive it.
     HeightProjection(const RestSurface& surface, const Displacement& displacement);
 
-    [[nodiscard]] double valueAt(std::size_t face, const SurfacePoint& surfacePoint, const Place& known) const;
-    [[nodiscard]] glm::dvec2 placeIn(int chart, const SurfacePoint& surfacePoint) const;
+    [[nodiscard]] double valueAt(std::size_t face, const RestPoint& restPoint, const Place& known) const;
+    [[nodiscard]] glm::dvec2 placeIn(int chart, const RestPoint& restPoint) const;
     /// NoChart unless one covers the whole face by itself.
     [[nodiscard]] int onlyChartOf(std::size_t face) const { return m_onlyCharts[face]; }
     /// For any other face: those that count where the normal is near that one.

@@ -160,8 +160,8 @@ void Relief::addTo(Mitre& mitre, std::size_t face, const glm::dvec3& weights, do
 {
     if (surface[face].area == 0)
         return;
-    const SurfacePoint surfacePoint = surfacePointAt(face, weights);
-    mitre.add(m_joins[face].isBase ? glm::dvec3(0, -1, 0) : surfacePoint.normal, ownOffset(face, surfacePoint), share);
+    const RestPoint restPoint = restPointAt(face, weights);
+    mitre.add(m_joins[face].isBase ? glm::dvec3(0, -1, 0) : restPoint.normal, ownOffset(face, restPoint), share);
     mitre.isOnBase |= m_joins[face].isBase;
 }
 
@@ -184,7 +184,7 @@ void Relief::agreeOnCorners(const JobControl& job)
         Joins& joins = m_joins[face];
         for (int k = 0; k < 3; ++k) {
             const glm::dvec3 agreed = mitres[places.groupOf[3 * face + k]].solve();
-            const glm::dvec3 correction = agreed - ownOffset(face, surfacePointAt(face, weightsAlong(k, 0)));
+            const glm::dvec3 correction = agreed - ownOffset(face, restPointAt(face, weightsAlong(k, 0)));
             joins.agreedAtCorners[k] = agreed;
             if (glm::length(correction) > 1e-5 * m_reach) {
                 joins.cornerCorrections[k] = correction;
@@ -228,16 +228,15 @@ void Relief::findSeams(const JobControl& job)
     }
 }
 
-SurfacePoint Relief::surfacePointAt(std::size_t face, const glm::dvec3& weights) const
+RestPoint Relief::restPointAt(std::size_t face, const glm::dvec3& weights) const
 {
     return projection.usesTexCoords(face) && !m_floor ? surface.flatAt(face, weights) : surface.at(face, weights);
 }
 
-glm::dvec3 Relief::ownOffset(std::size_t face, const SurfacePoint& surfacePoint,
-                             const HeightProjection::Place& known) const
+glm::dvec3 Relief::ownOffset(std::size_t face, const RestPoint& restPoint, const HeightProjection::Place& known) const
 {
     return m_joins[face].isBase ? glm::dvec3(0)
-                                : surfacePoint.normal * heightFor(projection.valueAt(face, surfacePoint, known));
+                                : restPoint.normal * heightFor(projection.valueAt(face, restPoint, known));
 }
 
 glm::dvec3 Relief::agreedOnSide(std::size_t side, double along) const
@@ -292,17 +291,17 @@ glm::dvec3 Relief::seamCorrection(std::size_t side, const glm::dvec3& weights) c
     if (!(along > 0 && along < 1))
         return glm::dvec3(0);
     const glm::dvec3 foot = weightsAlong(side, along);
-    const SurfacePoint surfacePoint = surfacePointAt(face, foot);
+    const RestPoint restPoint = restPointAt(face, foot);
     const glm::dvec3 fades = fadesFromCorners(face, foot, m_wide);
     const glm::dvec3 agreed =
         agreedOnSide(side, along) + glm::dmat2x3(m_seamEnds[joins.seams[start]]) * glm::dvec2(fades[start], fades[end]);
     // It must be gone by the face's other sides.
     const double room = std::max(0.0, std::min(weights[start] / (1 - along), weights[end] / along));
-    return faded(agreed - ownOffset(face, surfacePoint) - cornerCorrection(face, foot), surfacePoint.normal,
+    return faded(agreed - ownOffset(face, restPoint) - cornerCorrection(face, foot), restPoint.normal,
                  std::clamp(1 - distance / m_narrow, 0.0, room), std::min(1 - distance / m_wide, room));
 }
 
-glm::dvec3 Relief::offsetAt(std::size_t face, const glm::dvec3& weights, const SurfacePoint& surfacePoint,
+glm::dvec3 Relief::offsetAt(std::size_t face, const glm::dvec3& weights, const RestPoint& restPoint,
                             const HeightProjection::Place& known) const
 {
     const Joins& joins = m_joins[face];
@@ -310,7 +309,7 @@ glm::dvec3 Relief::offsetAt(std::size_t face, const glm::dvec3& weights, const S
     if (weights.x == 1 || weights.y == 1 || weights.z == 1) {
         offset = glm::dmat3(joins.agreedAtCorners) * weights;
     } else {
-        offset = ownOffset(face, surfacePoint, known);
+        offset = ownOffset(face, restPoint, known);
         if (joins.hasAny)
             offset += cornerCorrection(face, weights);
         for (int side = 0; side < 3; ++side) {
@@ -319,7 +318,7 @@ glm::dvec3 Relief::offsetAt(std::size_t face, const glm::dvec3& weights, const S
         }
     }
     if (m_floor) {
-        const double clearance = surfacePoint.position.y - *m_floor;
+        const double clearance = restPoint.position.y - *m_floor;
         const bool staysOnFloor = clearance < floorTolerance && offset.y < 1e-4 * m_reach;
         offset.y = joins.isBase || staysOnFloor ? 0 : std::max(offset.y, -clearance);
     }

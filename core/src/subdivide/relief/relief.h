@@ -14,8 +14,8 @@ public:
     Relief(const Relief&) = delete;
     Relief& operator=(const Relief&) = delete;
 
-    [[nodiscard]] SurfacePoint surfacePointAt(std::size_t face, const glm::dvec3& weights) const;
-    [[nodiscard]] glm::dvec3 offsetAt(std::size_t face, const glm::dvec3& weights, const SurfacePoint& surfacePoint,
+    [[nodiscard]] RestPoint restPointAt(std::size_t face, const glm::dvec3& weights) const;
+    [[nodiscard]] glm::dvec3 offsetAt(std::size_t face, const glm::dvec3& weights, const RestPoint& restPoint,
                                       const HeightProjection::Place& known = {}) const;
 
     /// Whether all over the sub-triangle the offset is one normal times heightFor() the value of one chart that is
@@ -63,7 +63,7 @@ private:
     [[nodiscard]] bool isPlain(std::size_t face) const;
     [[nodiscard]] bool isSeam(std::size_t side) const;
 
-    [[nodiscard]] glm::dvec3 ownOffset(std::size_t face, const SurfacePoint& surfacePoint,
+    [[nodiscard]] glm::dvec3 ownOffset(std::size_t face, const RestPoint& restPoint,
                                        const HeightProjection::Place& known = {}) const;
     void addTo(Mitre& mitre, std::size_t face, const glm::dvec3& weights, double share) const;
     [[nodiscard]] glm::dvec3 agreedOnSide(std::size_t side, double along) const;

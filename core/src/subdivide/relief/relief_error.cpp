@@ -69,7 +69,7 @@ TriangleError ReliefError::betweenTexels(const SubTriangle& subTriangle) const
         (!isNearJoin && m_relief.projection.onlyChartOf(subTriangle.face) != HeightProjection::NoChart))
         return {};
     const glm::dmat3 onFace = cornerWeightsOf(subTriangle);
-    const std::array<SurfacePoint, 3> corners = surface.atEach(subTriangle.face, onFace);
+    const std::array<RestPoint, 3> corners = surface.atEach(subTriangle.face, onFace);
     constexpr double slightTurn = 0.99;
     const auto turnAlong = [&](int side) { return glm::dot(corners[side].normal, corners[(side + 1) % 3].normal); };
     if (!isNearJoin && std::min({turnAlong(0), turnAlong(1), turnAlong(2)}) > slightTurn)
@@ -93,7 +93,7 @@ TriangleError ReliefError::betweenTexels(const SubTriangle& subTriangle) const
             const glm::dvec3 weights = glm::dvec3(steps - u - v, u, v) / double(steps);
             const glm::dvec3 point = onFace * weights;
             const glm::dvec3 offset =
-                m_relief.offsetAt(subTriangle.face, point, m_relief.surfacePointAt(subTriangle.face, point));
+                m_relief.offsetAt(subTriangle.face, point, m_relief.restPointAt(subTriangle.face, point));
             if (const auto error = float(distanceToTriangle(rest * weights + offset, displaced)); error > worst.error)
                 worst = {error, weights};
         }
@@ -105,20 +105,20 @@ TriangleError ReliefError::betweenTexels(const SubTriangle& subTriangle) const
 TriangleError ReliefError::ofDrift(const SubTriangle& subTriangle) const
 {
     const glm::dmat3 onFace = cornerWeightsOf(subTriangle);
-    const std::array<SurfacePoint, 3> corners = m_relief.surface.atEach(subTriangle.face, onFace);
-    const std::array<SurfacePoint, 3> middles = m_relief.surface.atEach(subTriangle.face, middlesOf(onFace));
+    const std::array<RestPoint, 3> corners = m_relief.surface.atEach(subTriangle.face, onFace);
+    const std::array<RestPoint, 3> middles = m_relief.surface.atEach(subTriangle.face, middlesOf(onFace));
     glm::dmat3 rest;
     glm::dmat3 displaced;
     for (int k = 0; k < 3; ++k) {
-        const SurfacePoint& surfacePoint = corners[k];
-        rest[k] = surfacePoint.position;
-        displaced[k] = surfacePoint.position + m_relief.offsetAt(subTriangle.face, onFace[k], surfacePoint);
+        const RestPoint& restPoint = corners[k];
+        rest[k] = restPoint.position;
+        displaced[k] = restPoint.position + m_relief.offsetAt(subTriangle.face, onFace[k], restPoint);
     }
     const glm::dvec3 normal = unitOrZero(glm::cross(displaced[1] - displaced[0], displaced[2] - displaced[0]));
     glm::vec3 errors;
     for (int side = 0; side < 3; ++side) {
         const glm::dvec3 weights = middleOfSide(side);
-        const SurfacePoint& middle = middles[side];
+        const RestPoint& middle = middles[side];
         const glm::dvec3 downhill = normal - middle.normal * glm::dot(normal, middle.normal);
         errors[side] = float(std::abs(glm::dot(middle.position - rest * weights, downhill)) * m_relief.surface.unit());
     }

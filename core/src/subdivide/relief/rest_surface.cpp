@@ -268,14 +268,13 @@ glm::dvec3 RestSurface::normalAt(std::size_t face, const glm::dvec3& weights) co
     return length > 0 ? normal * (1 / length) : normal;
 }
 
-SurfacePoint RestSurface::flatAt(std::size_t face, const glm::dvec3& weights) const
+RestPoint RestSurface::flatAt(std::size_t face, const glm::dvec3& weights) const
 {
     const Face& own = m_faces[face];
     return {glm::dmat3(own.corners) * weights, normalAt(face, weights), glm::dmat3x2(own.texCoords) * weights};
 }
 
-void RestSurface::bend(std::size_t face, std::span<const glm::dvec3> points,
-                       std::span<SurfacePoint> surfacePoints) const
+void RestSurface::bend(std::size_t face, std::span<const glm::dvec3> points, std::span<RestPoint> restPoints) const
 {
     FacePoints probes{0, 0, int(points.size())};
     for (int lane = 0; lane < probes.count; ++lane) {
@@ -289,24 +288,24 @@ void RestSurface::bend(std::size_t face, std::span<const glm::dvec3> points,
     const glm::dmat3 flat(glm::dvec3(0), glm::dvec3(positions[vertices.y]) - first,
                           glm::dvec3(positions[vertices.z]) - first);
     for (int lane = 0; lane < probes.count; ++lane)
-        surfacePoints[lane].position +=
+        restPoints[lane].position +=
             glm::dmat3(matrixAt(face, points[lane])) * (glm::dvec3(curved[lane]) - flat * points[lane]);
 }
 
-SurfacePoint RestSurface::at(std::size_t face, const glm::dvec3& weights) const
+RestPoint RestSurface::at(std::size_t face, const glm::dvec3& weights) const
 {
-    SurfacePoint surfacePoint = flatAt(face, weights);
+    RestPoint restPoint = flatAt(face, weights);
     if (m_isCurved)
-        bend(face, {&weights, 1}, {&surfacePoint, 1});
-    return surfacePoint;
+        bend(face, {&weights, 1}, {&restPoint, 1});
+    return restPoint;
 }
 
-std::array<SurfacePoint, 3> RestSurface::atEach(std::size_t face, const glm::dmat3& points) const
+std::array<RestPoint, 3> RestSurface::atEach(std::size_t face, const glm::dmat3& points) const
 {
-    std::array surfacePoints = {flatAt(face, points[0]), flatAt(face, points[1]), flatAt(face, points[2])};
+    std::array restPoints = {flatAt(face, points[0]), flatAt(face, points[1]), flatAt(face, points[2])};
     if (m_isCurved)
-        bend(face, {&points[0], 3}, surfacePoints);
-    return surfacePoints;
+        bend(face, {&points[0], 3}, restPoints);
+    return restPoints;
 }
 
 } // namespace tessera

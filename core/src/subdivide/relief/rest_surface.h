@@ -8,7 +8,7 @@
 namespace tessera {
 
 /// A point of the surface before it is displaced.
-struct SurfacePoint {
+struct RestPoint {
     glm::dvec3 position{0};
     glm::dvec3 normal{0};
     glm::dvec2 texCoord{0};
@@ -39,11 +39,11 @@ public:
     [[nodiscard]] const Face& operator[](std::size_t face) const { return m_faces[face]; }
     [[nodiscard]] std::size_t size() const { return m_faces.size(); }
 
-    [[nodiscard]] SurfacePoint at(std::size_t face, const glm::dvec3& weights) const;
+    [[nodiscard]] RestPoint at(std::size_t face, const glm::dvec3& weights) const;
     /// At three points, a column each, for little more than the cost of one.
-    [[nodiscard]] std::array<SurfacePoint, 3> atEach(std::size_t face, const glm::dmat3& points) const;
+    [[nodiscard]] std::array<RestPoint, 3> atEach(std::size_t face, const glm::dmat3& points) const;
     /// As at(), but for a position that is on the flat face.
-    [[nodiscard]] SurfacePoint flatAt(std::size_t face, const glm::dvec3& weights) const;
+    [[nodiscard]] RestPoint flatAt(std::size_t face, const glm::dvec3& weights) const;
     [[nodiscard]] glm::dvec3 normalAt(std::size_t face, const glm::dvec3& weights) const;
     /// From the coordinates of the face's mesh to these.
     [[nodiscard]] glm::dmat4 matrixAt(std::size_t face, const glm::dvec3& weights) const;
@@ -77,7 +77,7 @@ private:
     };
 
     /// Moves surface points from the flat face onto the curved one.
-    void bend(std::size_t face, std::span<const glm::dvec3> points, std::span<SurfacePoint> surfacePoints) const;
+    void bend(std::size_t face, std::span<const glm::dvec3> points, std::span<RestPoint> restPoints) const;
     void placeMeshes(UpAxis up);
     void fillFace(std::size_t face);
     void linkSides();

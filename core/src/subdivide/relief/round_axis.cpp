@@ -16,9 +16,9 @@ AxisFit fitAxis(const RestSurface& surface, const glm::dmat3& turn)
     glm::dmat3 moments(0);
     double area = DBL_MIN;
     for (std::size_t face = 0; face < surface.size(); ++face) {
-        const SurfacePoint surfacePoint = surface.flatAt(face, glm::dvec3(1.0 / 3));
-        const glm::dvec3 position = turn * (surfacePoint.position - middle);
-        const glm::dvec3 normal = turn * surfacePoint.normal;
+        const RestPoint restPoint = surface.flatAt(face, glm::dvec3(1.0 / 3));
+        const glm::dvec3 position = turn * (restPoint.position - middle);
+        const glm::dvec3 normal = turn * restPoint.normal;
         const glm::dvec3 row(normal.z, -normal.x, position.x * normal.z - position.z * normal.x);
         moments += glm::outerProduct(row, row) * double(surface[face].area);
         area += surface[face].area;

@@ -45,9 +45,9 @@ bool isEmptyCell(const glm::dmat3x2& corners)
 struct PiecePart {
     /// As weights of the sub-triangle's corners.
     glm::dmat3 corners{1};
-    std::array<SurfacePoint, 3> surfacePoints;
+    std::array<RestPoint, 3> restPoints;
     /// Of its sides, once they have been needed.
-    mutable std::optional<std::array<SurfacePoint, 3>> middles;
+    mutable std::optional<std::array<RestPoint, 3>> middles;
 };
 
 class TexelScan {
@@ -60,9 +60,9 @@ public:
 
     TriangleError run()
     {
-        const PiecePart whole{.surfacePoints = m_relief.surface.atEach(m_subTriangle.face, m_onFace)};
+        const PiecePart whole{.restPoints = m_relief.surface.atEach(m_subTriangle.face, m_onFace)};
         for (int k = 0; k < 3; ++k)
-            m_offsets[k] = m_relief.offsetAt(m_subTriangle.face, m_onFace[k], whole.surfacePoints[k]);
+            m_offsets[k] = m_relief.offsetAt(m_subTriangle.face, m_onFace[k], whole.restPoints[k]);
         scanPart(whole);
         return triangleError();
     }
@@ -117,9 +117,9 @@ private:
     }
 
     /// In the round chart, on the same turn as `near`.
-    [[nodiscard]] glm::dvec2 placeNear(int chart, const SurfacePoint& surfacePoint, const glm::dvec2& near) const
+    [[nodiscard]] glm::dvec2 placeNear(int chart, const RestPoint& restPoint, const glm::dvec2& near) const
     {
-        glm::dvec2 place = m_relief.projection.placeIn(chart, surfacePoint);
+        glm::dvec2 place = m_relief.projection.placeIn(chart, restPoint);
         if (chart == HeightProjection::Round)
             place.x = near.x + std::remainder(place.x - near.x, m_relief.projection.circumference());
         return place;
@@ -134,15 +134,15 @@ private:
             const glm::dvec3 across = glm::normalize(glm::cross(glm::cross(along, face[2] - face[0]), along));
             return glm::transpose(glm::dmat2x3(along, across)) * face * m_onFace * part.corners / lattice.step;
         }
-        corners[0] = m_relief.projection.placeIn(lattice.chart, part.surfacePoints[0]);
+        corners[0] = m_relief.projection.placeIn(lattice.chart, part.restPoints[0]);
         for (int k = 1; k < 3; ++k)
-            corners[k] = placeNear(lattice.chart, part.surfacePoints[k], corners[0]);
+            corners[k] = placeNear(lattice.chart, part.restPoints[k], corners[0]);
         for (int k = 0; k < 3; ++k)
             corners[k] *= lattice.perTexel;
         return corners;
     }
 
-    [[nodiscard]] const SurfacePoint& middleOf(const PiecePart& part, int side) const
+    [[nodiscard]] const RestPoint& middleOf(const PiecePart& part, int side) const
     {
         if (!part.middles)
             part.middles = m_relief.surface.atEach(m_subTriangle.face, m_onFace * middlesOf(part.corners));
@@ -154,7 +154,7 @@ private:
     {
         double bend = 0;
         for (int side = 0; side < 3; ++side) {
-            const SurfacePoint& middle = middleOf(part, side);
+            const RestPoint& middle = middleOf(part, side);
             const glm::dvec2 straight = (corners[side] + corners[(side + 1) % 3]) / (2.0 * lattice.perTexel);
             glm::dvec2 off = placeNear(lattice.chart, middle, straight) - straight;
             if (lattice.chart == HeightProjection::Round)
@@ -180,11 +180,11 @@ private:
         const int side = indexOfLargest(lengths);
         if (!(lengths[side] > shortest))
             return false;
-        const SurfacePoint& middle = middleOf(part, side);
+        const RestPoint& middle = middleOf(part, side);
         for (const int replaced : {side, (side + 1) % 3}) {
-            PiecePart half{part.corners, part.surfacePoints};
+            PiecePart half{part.corners, part.restPoints};
             half.corners[replaced] = (part.corners[side] + part.corners[(side + 1) % 3]) / 2.0;
-            half.surfacePoints[replaced] = middle;
+            half.restPoints[replaced] = middle;
             scanPart(half);
         }
         return true;
@@ -193,7 +193,7 @@ private:
     /// Whether the normals at its corners tell which charts count anywhere on it.
     [[nodiscard]] bool turnsLittle(const PiecePart& part) const
     {
-        const auto& [a, b, c] = part.surfacePoints;
+        const auto& [a, b, c] = part.restPoints;
         return std::min({glm::dot(a.normal, b.normal), glm::dot(b.normal, c.normal), glm::dot(c.normal, a.normal)}) >
                HeightProjection::nearCosine;
     }
@@ -207,7 +207,7 @@ private:
             return;
         HeightProjection::Charts charts = blends ? 0U : 1U << only;
         for (int k = 0; blends && k < 3; ++k)
-            charts |= projection.chartsNear(part.surfacePoints[k].normal);
+            charts |= projection.chartsNear(part.restPoints[k].normal);
         for (int chart = 0; chart < HeightProjection::ChartCount; ++chart) {
             if (!charts[chart])
                 continue;
@@ -309,11 +309,11 @@ private:
                             glm::dot(*m_heights, inPart));
         const glm::dvec3 inSubTriangle = part.corners * inPart;
         const glm::dvec3 onFace = m_onFace * inSubTriangle;
-        const auto& [a, b, c] = part.surfacePoints;
-        const SurfacePoint surfacePoint{glm::dmat3(a.position, b.position, c.position) * inPart,
-                                        m_relief.surface.normalAt(m_subTriangle.face, onFace),
-                                        glm::dmat3x2(a.texCoord, b.texCoord, c.texCoord) * inPart};
-        return glm::distance(m_relief.offsetAt(m_subTriangle.face, onFace, surfacePoint, texel),
+        const auto& [a, b, c] = part.restPoints;
+        const RestPoint restPoint{glm::dmat3(a.position, b.position, c.position) * inPart,
+                                  m_relief.surface.normalAt(m_subTriangle.face, onFace),
+                                  glm::dmat3x2(a.texCoord, b.texCoord, c.texCoord) * inPart};
+        return glm::distance(m_relief.offsetAt(m_subTriangle.face, onFace, restPoint, texel),
                              m_offsets * inSubTriangle);
     }
 
@@ -342,9 +342,9 @@ private:
     {
         if (worst.texel.chart == HeightProjection::NoChart)
             return worst.weights;
-        const SurfacePoint surfacePoint = m_relief.surfacePointAt(m_subTriangle.face, m_onFace * worst.weights);
+        const RestPoint restPoint = m_relief.restPointAt(m_subTriangle.face, m_onFace * worst.weights);
         const glm::dvec3 step =
-            worst.perTexel * (worst.texel.at - placeNear(worst.texel.chart, surfacePoint, worst.texel.at));
+            worst.perTexel * (worst.texel.at - placeNear(worst.texel.chart, restPoint, worst.texel.at));
         return glm::all(glm::lessThan(glm::abs(step), worst.weights / 2.0)) ? worst.weights + step : worst.weights;
     }
 

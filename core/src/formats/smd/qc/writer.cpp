@@ -192,11 +192,12 @@ private:
             m_output.warn("only changes to its meshes are written. Those to nodes, clips, images and the list of "
                           "shapes are left out.");
         if (m_engine == Engine::GoldSrc && !m_source.missingTextures.empty())
-            m_output.warn(fmt::format("it will not compile without {}. Name their folder with the option texturePaths.",
-                                      listNames(m_source.missingTextures)));
-        for (const std::string& warning :
+            m_output.report(Diagnostic(DiagnosticCode::MissingFile, fmt::format("it will not compile without {}.",
+                                                                                listNames(m_source.missingTextures)))
+                                .withAdvice("Name their folder with {}.", {OptionId::TexturePaths}));
+        for (const Diagnostic& warning :
              checkForEngine(m_engine, m_model, subModelsOf(m_model, *m_source.format)).warnings)
-            m_output.warn(warning);
+            m_output.report(warning);
     }
 
     const Model& m_model;

@@ -1,4 +1,4 @@
-#include "subdivide/adaptive/rigid_error.h"
+#include "pipeline/rigid_error.h"
 
 #include "mesh/vertices.h"
 

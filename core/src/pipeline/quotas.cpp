@@ -1,7 +1,7 @@
 // A copy of the refiner goes ahead to a trial budget, and is kept if every quota still holds. Shares grow about as the
 // triangles do, so a few trials find where the next quota fills.
 
-#include "subdivide/adaptive/quotas.h"
+#include "pipeline/quotas.h"
 
 #include "base/parallel.h"
 #include "subdivide/held_sides.h"

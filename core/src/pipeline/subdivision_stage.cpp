@@ -1,0 +1,100 @@
+#include "pipeline/subdivision_stage.h"
+
+#include "base/parallel.h"
+#include "formats/source.h"
+#include "model/counts.h"
+#include "pipeline/relief_warnings.h"
+
+#include <fmt/format.h>
+
+namespace tessera {
+namespace {
+
+/// Nothing if the shape has changed, or was not meant to.
+std::optional<Diagnostic> adviseOnShape(const Plan& plan, const Work& work, bool changesShape)
+{
+    const auto advise = [](const char* cause, const char* advice, OptionId option) {
+        return Diagnostic(DiagnosticCode::ShapeUnchanged, cause).withAdvice(advice, {option});
+    };
+    const SubdivideOptions& options = plan.subdivision;
+    const RefineReport& report = work.report;
+    const std::uint64_t before = countMeshes(plan.input).triangles;
+    const bool addedAny = countMeshes(work.model()).triangles > before;
+    const bool foundNoError =
+        report.error && report.error->stop == ErrorReport::Stop::NoErrorLeft && report.error->maxError == 0;
+    const bool isLinear = options.scheme == Scheme::Linear;
+    constexpr const char* roundIt = "Set {} to curved or loop to round it out.";
+    if (isLinear && !addedAny && !options.displacement && report.keptJointsWhole)
+        return advise("The linear scheme changes no shape, and edges between bones stay whole.", roundIt,
+                      OptionId::Scheme);
+    if (changesShape || report.occlusionError || before == 0 || !(addedAny || foundNoError) || (isLinear && addedAny))
+        return std::nullopt;
+    if (isLinear)
+        return advise("The linear scheme changes no shape, and no joint bends.", roundIt, OptionId::Scheme);
+    if (options.strength == 0)
+        return advise("A strength of 0 changes no shape.", "Raise {}.", OptionId::Strength);
+    if (options.creaseAngle)
+        return advise("The scheme changes no shape, as every edge is hard or flat.", "Raise {} to round more of them.",
+                      OptionId::CreaseAngle);
+    if (options.scheme == Scheme::Curved)
+        return advise("The curved scheme changes no shape, as the model is flat-shaded.",
+                      "Give {}, such as 60, to round the folds below it.", OptionId::CreaseAngle);
+    return Diagnostic(DiagnosticCode::ShapeUnchanged,
+                      "The scheme changes no shape, as the model is flat and its borders are held.");
+}
+
+} // namespace
+
+SubdivisionStage::SubdivisionStage(const Plan& plan, const Model& cleaned, const JobControl& job)
+    : m_plan(plan), m_steering(std::make_shared<TargetSteering>(plan)),
+      m_subdivider(cleaned, plan.subdivision, job,
+                   {m_steering, plan.input.source && plan.input.source->hasFlexes, plan.copies})
+{
+}
+
+void SubdivisionStage::run(std::optional<std::uint64_t> budget, Work& work, const JobControl& job)
+{
+    const auto measuring = m_plan.options.measuresError ? Subdivider::Measuring::On : Subdivider::Measuring::Off;
+    Subdivider::Result result = budget ? m_subdivider.refineTo(budget, job) : m_subdivider.subdivide(measuring, job);
+    work.replace(std::move(result.model));
+    RefineReport& report = work.report;
+    report.error = std::move(result.error);
+    report.occlusionError = m_steering->occlusionError();
+    report.pairedTriangles = result.pairedTriangles;
+    report.keptBase = result.keptBase;
+    report.keptJointsWhole = m_steering->keepsJointsWhole();
+    if (const std::optional<Diagnostic> advice = adviseOnShape(m_plan, work, result.changesShape))
+        report.warnings.push_back(*advice);
+    if (m_plan.subdivision.displacement)
+        warnOfRelief(m_plan.input, m_plan.subdivision, report, withoutProgress(job));
+}
+
+void warnOfErrors(const Plan& plan, Work& work, const JobControl& /*job*/)
+{
+    RefineReport& report = work.report;
+    if (!report.error)
+        return;
+    constexpr DiagnosticCode code = DiagnosticCode::ErrorNotReached;
+    const double reached = report.error->maxError;
+    const double wanted = plan.subdivision.maxError.value_or(HUGE_VAL);
+    const bool isBlocked = report.error->stop == ErrorReport::Stop::Blocked;
+    if (isBlocked && report.keptJointsWhole && reached > wanted)
+        report.warnings.emplace_back(
+            code, fmt::format("An error of {:.3g} is left, above the {:.3g} asked for, as each vertex may follow one "
+                              "bone only, so edges between two bones stay whole.",
+                              reached, wanted));
+    else if (isBlocked && !report.keptJointsWhole)
+        report.warnings.emplace_back(code, fmt::format("An error of {:.3g} is left where nothing can be refined "
+                                                       "further, such as beside a part that is left untouched.",
+                                                       reached));
+    if (report.influences.poseError > reached) {
+        const Diagnostic outweighed(
+            code,
+            fmt::format("The pose error of {:.3g} is larger than the {:.3g} reached, so more triangles will not help.",
+                        report.influences.poseError, reached));
+        report.warnings.push_back(
+            report.subModels.empty() ? outweighed.withAdvice("{} lowers it.", {OptionId::MaxInfluences}) : outweighed);
+    }
+}
+
+} // namespace tessera

@@ -1,0 +1,55 @@
+#include <tessera/pipeline.h>
+
+#include "base/file_set.h"
+#include "base/parallel.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace tessera {
+
+std::vector<WriteReport> writeChain(std::span<const RefineResult> levels, const std::filesystem::path& path,
+                                    const WriteOptions& options, const JobControl& job)
+{
+    if (levels.size() == 1)
+        return {writeModel(levels[0].model, path, options, job)};
+    FileSet files(options);
+    std::vector<WriteReport> reports;
+    const auto count = double(levels.size());
+    for (std::size_t level = 0; level < levels.size(); ++level) {
+        reports.push_back(addModel(files, levels[level].model, pathOfLevel(path, level), options,
+                                   subJob(job, double(level) / count, double(level + 1) / count)));
+    }
+    files.commit(job);
+    if (const std::filesystem::path next = pathOfLevel(path, levels.size()); os::fileId(next)) {
+        for (WriteReport& report : reports)
+            report.warnings.emplace_back(DiagnosticCode::OutputNotice,
+                                         next.string() + " is from an earlier, longer chain, and is left as it is.",
+                                         next);
+    }
+    return reports;
+}
+
+Diagnostics warningsOfChain(std::span<const RefineResult> levels, std::span<const WriteReport> written)
+{
+    std::vector<Diagnostics> ofLevels;
+    for (const RefineResult& level : levels) {
+        ofLevels.push_back(level.report.warnings);
+        if (!written.empty())
+            std::ranges::copy(written[ofLevels.size() - 1].warnings, std::back_inserter(ofLevels.back()));
+    }
+    Diagnostics warnings;
+    for (std::size_t level = 0; level < levels.size(); ++level) {
+        for (const Diagnostic& warning : ofLevels[level]) {
+            const auto hasIt = [&](const Diagnostics& list) { return std::ranges::count(list, warning) > 0; };
+            if (!std::ranges::all_of(ofLevels, hasIt))
+                warnings.push_back(warning.withPrefix(fmt::format("LOD{}: ", level)));
+            else if (level == 0)
+                warnings.push_back(warning);
+        }
+    }
+    return warnings;
+}
+
+} // namespace tessera
