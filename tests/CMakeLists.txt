@@ -124,6 +124,7 @@ tessera_add_tests(core_kit LINK tessera_formats PROGRAM FILES
     cli/awkward_inputs
     cli/batch
     cli/budget
+    cli/diagnostics
     cli/elevation
     cli/engines
     cli/file_safety

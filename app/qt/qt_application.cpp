@@ -12,17 +12,18 @@ std::unique_ptr<QApplication> startApplication(const Report& report, std::string
     static decltype(explain) explanation = nullptr;
     output = &report;
     explanation = explain;
-    const QtMessageHandler previous =
-        qInstallMessageHandler([](QtMsgType type, const QMessageLogContext& context, const QString& message) {
-            // Qt may first warn of other things, such as the locale.
-            if (type == QtWarningMsg && firstWarning.isEmpty() && QByteArrayView(context.category).startsWith("qt.qpa"))
-                firstWarning = message.simplified();
-            if (type != QtFatalMsg)
-                return;
-            output->printError(message.contains("GL") ? ui::noOpenGlMessage : explanation(firstWarning.toStdString()));
-            std::fflush(nullptr);
-            std::_Exit(1);
-        });
+    const QtMessageHandler previous = qInstallMessageHandler([](QtMsgType type, const QMessageLogContext& context,
+                                                                const QString& message) {
+        // Qt may first warn of other things, such as the locale.
+        if (type == QtWarningMsg && firstWarning.isEmpty() && QByteArrayView(context.category).startsWith("qt.qpa"))
+            firstWarning = message.simplified();
+        if (type != QtFatalMsg)
+            return;
+        output->printError({DiagnosticCode::Failed,
+                            message.contains("GL") ? ui::noOpenGlMessage : explanation(firstWarning.toStdString())});
+        std::fflush(nullptr);
+        std::_Exit(1);
+    });
     static int argc = 1;
     static const char* argv[] = {"tessera", nullptr};
     ui::Viewport::prepareApplication();

@@ -317,8 +317,8 @@ private slots:
     {
         const auto warningsOf = [](const PlanetOptions& options) {
             const PlanetSurface surface(options);
-            return QString::fromStdString(
-                std::accumulate(surface.warnings().begin(), surface.warnings().end(), std::string()));
+            return QString::fromStdString(std::accumulate(surface.warnings().begin(), surface.warnings().end(),
+                                                          std::string(), std::plus<std::string>()));
         };
         const auto high = [](int, int) { return 50'000; };
         QCOMPARE(warningsOf({.heightMap = imageOf({64, 32}, high)}), "");

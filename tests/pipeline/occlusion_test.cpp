@@ -250,7 +250,7 @@ private slots:
                 modelOf({subdivide(boxBetween(glm::vec3(0), glm::vec3(5, 2.5, 4) * scale, true), {.level = 3})});
             const Diagnostics warnings = traceOcclusion(room, {.rays = 8}).warnings;
             QCOMPARE(warnings.size(), 1U);
-            const double distance = std::stod(warnings[0].substr(warnings[0].rfind(' ')));
+            const double distance = std::stod(warnings[0].text().substr(warnings[0].text().rfind(' ')));
             QVERIFY(traceOcclusion(room, {.rays = 8, .distance = distance}).warnings.empty());
             VERIFY_NEAR(meanOfFirst(room, {.rays = 32, .distance = distance}), 0.75F, 0.15);
         }

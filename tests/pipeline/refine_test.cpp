@@ -108,7 +108,9 @@ private slots:
         for (std::size_t limit = 0; limit < 2; ++limit) {
             QString expected = coming.passedLimits[limit].c_str();
             QString passed = result.report.passedLimits.at(limit).c_str();
-            QCOMPARE(std::ranges::count(result.report.warnings, passed.toStdString() + "."), 1);
+            QCOMPARE(std::ranges::count(result.report.warnings,
+                                        Diagnostic(DiagnosticCode::EngineLimit, passed.toStdString() + ".")),
+                     1);
             VERIFY_NEAR(countIn(expected) / countIn(passed), 1.0, 0.05);
             QCOMPARE(expected.remove(number), passed.remove(number));
         }

@@ -11,6 +11,8 @@ configure_file(shader_sources.h.in shader_sources.h @ONLY)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(tessera_render STATIC ${sources})
+# In a batch, GCC takes it for a header, and warns of its private types.
+set_source_files_properties(render_thread.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_include_directories(tessera_render PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_compile_definitions(tessera_render PRIVATE EGL_NO_X11)
 target_link_libraries(tessera_render PUBLIC tessera_frame Threads::Threads PRIVATE PkgConfig::EPOXY)

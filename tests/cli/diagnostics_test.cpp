@@ -1,0 +1,56 @@
+#include "support/check.h"
+#include "support/command_line.h"
+
+#include <tessera/diagnostic.h>
+
+#include <QJsonArray>
+
+using namespace tessera;
+using namespace tessera::test;
+
+class DiagnosticsTest : public QObject {
+    Q_OBJECT
+
+    Sandbox m_sandbox;
+
+private slots:
+    void aClientNamesTheOptionsInItsOwnWay()
+    {
+        const Diagnostic diagnostic = Diagnostic(DiagnosticCode::Limit, "'{} the option fps' is too long.")
+                                          .withAdvice("{} or {} helps.", {OptionId::Fps, OptionId::Budget})
+                                          .withPrefix("a.smd: ", "a.smd");
+        QCOMPARE(diagnostic.text(),
+                 "a.smd: '{} the option fps' is too long. The option fps or the option budget helps.");
+        QCOMPARE(diagnostic.text([](OptionId option) { return option == OptionId::Fps ? "{}" : "--budget"; }),
+                 "a.smd: '{} the option fps' is too long. {} or --budget helps.");
+    }
+
+    void eachWarningHasACodeAndItsFile()
+    {
+        m_sandbox.write("bare.obj", "mtllib gone.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
+        const QJsonObject report = m_sandbox.run("subdivide bare.obj --scheme curved --strength 0 --json").json();
+        const QJsonArray diagnostics = report["diagnostics"].toArray();
+        QCOMPARE(diagnostics.size(), 2);
+        for (int index = 0; index < 2; ++index)
+            QCOMPARE(diagnostics[index]["text"], report["warnings"][index]);
+        QCOMPARE(diagnostics[0]["code"], "missing_file");
+        QCOMPARE(diagnostics[0]["path"], "bare.obj");
+        QCOMPARE(diagnostics[1]["code"], "shape_unchanged");
+        QCOMPARE(diagnostics[1]["option"], "--strength");
+    }
+
+    void aFailureHasACode()
+    {
+        m_sandbox.copyIn("fin.obj");
+        m_sandbox.write("mine.bin", "mine");
+        for (const auto& [arguments, code] : {std::pair("fin.obj --level 20", "limit"),
+                                              {"fin.obj --level -1", "invalid_option"},
+                                              {"gone.obj", "file"},
+                                              {"fin.obj -o mine.gltf", "file_in_the_way"}})
+            QCOMPARE(m_sandbox.run(QString("subdivide --json ") + arguments).json()["code"], code);
+        QCOMPARE(m_sandbox.run("subdivide fin.obj gone.obj --json").json()["results"][1]["code"], "file");
+    }
+};
+
+QTEST_GUILESS_MAIN(DiagnosticsTest)
+#include "diagnostics_test.moc"
