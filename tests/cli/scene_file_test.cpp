@@ -30,9 +30,11 @@ private slots:
         QTest::newRow("sphere") << "--base icosahedron --method great-circle --frequency 7 --texture " +
                                        quoted("version1/stripes.png") +
                                        " --decal-at 20,-15 --orbit 30,10 --color #c04080 --time 2";
-        QTest::newRow("field") << "--count 50 --variation 2 --color-by level --wire-overlay --time 1.5";
-        QTest::newRow("mesh") << quoted("awkward-names.smd") + " --animation " + quoted("awkward-names-wave.smd") +
-                                     " --scheme curved --max-edge 0.4 --bone prop --skeleton --time 0.04";
+        QTest::newRow("field")
+            << "--layout scatter --count 50 --variation 2 --color-by level --wire-overlay --time 1.5";
+        QTest::newRow("mesh")
+            << quoted("awkward-names.smd") + " --animation " + quoted("awkward-names-wave.smd") +
+                   " --lighting classic --scheme curved --max-edge 0.4 --bone prop --skeleton --time 0.04";
         QTest::newRow("planet")
             << "--preset toy --seed 5 --camera 10,20,300 --heading 40 --pitch -35 --samples 0 --pixel-error 2 --time 3";
     }
@@ -54,13 +56,41 @@ private slots:
         QVERIFY(picture("again.tessera") == picture('"' + path + '"'));
     }
 
+    /// Each picture is what release 0.2.0 drew of its scene. The tolerance is for other drivers.
+    void storedScenesLookAsTheyDid()
+    {
+        for (const QString version : {"version1/", "version2/"}) {
+            for (const QString scene : {"sphere", "field", "mesh", "planet"}) {
+                const QString stem = dataFile(version + scene);
+                QCOMPARE(m_sandbox.run(QString("render \"%1.tessera\" --size 96x72 -o now.png").arg(stem)).status, 0);
+                const int differing =
+                    differingPixels(QImage(m_sandbox.path("now.png")), QImage(stem + "-picture.png"), 12);
+                QVERIFY2(differing < 70, qPrintable(QString("%1: %2 pixels").arg(stem).arg(differing)));
+            }
+        }
+    }
+
+    void anOlderSceneKeepsTheDefaultsThatItReliedOn()
+    {
+        for (const auto& [scene, flag] : {std::pair("mesh", " --lighting classic"),
+                                          {"field", " --layout scatter"},
+                                          {"planet", " --preset earthlike"}}) {
+            const QString text = R"({"version": %1, "scene": "%2", "settings": {}})";
+            m_sandbox.write("old.tessera", text.arg(2).arg(scene).toUtf8());
+            m_sandbox.write("new.tessera", text.arg(3).arg(scene).toUtf8());
+            const QByteArray old = picture("old.tessera");
+            QVERIFY(old == picture(QString(scene) + flag));
+            QVERIFY(old != picture("new.tessera"));
+        }
+    }
+
     void flagsOverrideAndOrdinaryEditsAreHarmless()
     {
         const QByteArray plain = m_sandbox.read(dataFile("version1/field.tessera"));
         m_sandbox.write("é/My Field.TESSERA",
                         "\xef\xbb\xbf" + QByteArray(plain).replace("\n", " \r\n\r\n").replace("  ", "\t"));
         QVERIFY(picture("\"é/My Field.TESSERA\" --count 9") ==
-                picture("field --count 9 --variation 2 --color-by level --wire-overlay --time 1.5"));
+                picture("field --layout scatter --count 9 --variation 2 --color-by level --wire-overlay --time 1.5"));
     }
 
     void missingFilesAreNamedAndRemembered()

@@ -16,6 +16,11 @@ OffscreenScene::OffscreenScene(const std::string& sceneName, const QString& flag
     const auto type = std::ranges::find(ui::sceneTypes(), sceneName, &ui::SceneType::name);
     settings = type->makeSettings();
     scene = type->makeScene(ui::makeSceneContext({.executor = &executor}));
+    // These are the quickest to draw and the simplest to predict.
+    for (const QString flag : {"lighting=classic", "layout=scatter", "preset=earthlike"}) {
+        if (settings->table().find(flag.section('=', 0, 0).toStdString()))
+            set(flag);
+    }
     set(flags);
 }
 

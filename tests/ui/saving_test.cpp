@@ -176,6 +176,19 @@ private slots:
         QCOMPARE(qobject_cast<QFileDialog*>(QApplication::activeModalWidget())->directory().dirName(), "models");
     }
 
+    void theStoredPreferencesOfARelease()
+    {
+        const QByteArray stored = m_sandbox.read(dataFile("version2/preferences.ini"));
+        const QString preferences =
+            m_sandbox.write("stored.ini", QByteArray(stored).replace("closed=@Invalid()", "closed=Texture"));
+        WindowDriver driver({}, preferences);
+        QCOMPARE(driver.window.size(), QSize(1280, 720));
+        QVERIFY(driver.control("Texture")->isHidden() && driver.control("Resolution")->isVisible());
+        auto* recent = driver.control<QMenu>("recent");
+        emit recent->aboutToShow();
+        VERIFY_CONTAINS(recent->actions().at(0)->text(), "planet.tessera");
+    }
+
     void aSavedLayoutLeavesRoomForDocksThatItDidNotShow()
     {
         const QString preferences = m_sandbox.path("earlier.ini");

@@ -24,6 +24,7 @@ using Json = nlohmann::json;
 /// Raise it when a file would mean something else to an earlier release, and migrate older ones in readScene().
 /// In version 2, a PNG or an unsigned TIFF with a scale or a georeference is elevation, where in 1 it is an image.
 /// In version 3, "input-up" is "auto" unless it was chosen, and elevation that is mapped in feet needs a "height-unit".
+/// "lighting", "layout" and "preset" have other defaults in it.
 constexpr int formatVersion = 3;
 
 /// With links resolved, since that is how the system reads "..".
@@ -76,6 +77,16 @@ public:
     {
         if (version < 3)
             migrateUpAxis();
+    }
+
+    /// Writes out the defaults that an older scene relied on.
+    void keepEarlierDefaults(const SettingTable& table)
+    {
+        for (const auto& [name, value] :
+             {std::pair("lighting", "classic"), {"layout", "scatter"}, {"preset", "earthlike"}}) {
+            if (m_version < 3 && table.find(name))
+                m_values.emplace(name, value);
+        }
     }
 
     void readFiles(Settings& settings, const JobControl& job)
@@ -316,6 +327,7 @@ SavedScene readScene(const std::string& path, const ReadOptions& given, const Jo
     const std::shared_ptr<Settings> settings = sceneTypes()[scene].makeSettings();
     try {
         SceneReader reader(path, root["version"].get<int>(), root["settings"], given, warnings);
+        reader.keepEarlierDefaults(settings->table());
         reader.readFiles(*settings, job);
         reader.readValues(*settings);
         settings->fitToModel(warnings);

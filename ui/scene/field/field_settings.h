@@ -16,9 +16,8 @@ public:
     [[nodiscard]] const SettingTable& table() const override;
     std::string perform(Command command) override;
     void check(std::uint64_t maxTriangles) const override;
-    void prepareForWindow(bool) override { layout = LayoutChoice::Grid; }
 
-    LayoutChoice layout = LayoutChoice::Scatter;
+    LayoutChoice layout = LayoutChoice::Grid;
     int level = 7;
     int count = 20;
     double variation = 1;

@@ -41,7 +41,6 @@ MeshSettings::MeshSettings()
 void MeshSettings::prepareForWindow(bool)
 {
     m_showcase = compare = ground = followsRoot = true;
-    lighting = Lighting::Studio;
     scheme = Scheme::Curved;
     level = showcaseLevel;
 }

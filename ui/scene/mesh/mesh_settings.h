@@ -102,7 +102,7 @@ public:
     std::optional<int> aoTexture;
     bool aoAnimate = false;
     int aoTargets = 8;
-    Lighting lighting = Lighting::Classic;
+    Lighting lighting = Lighting::Studio;
     bool ground = false;
     bool followsRoot = false;
     /// In the unit sphere that the model is framed in.

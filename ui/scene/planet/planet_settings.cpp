@@ -21,16 +21,15 @@ void addTerrainSettings(SettingTable& table)
                                         .choices = {"earthlike", "moon", "toy", "terran", "desert"}});
     table.add(&PlanetSettings::seed,
               {.name = "seed", .label = "Seed", .help = "Each number gives another planet", .range = {0, INT32_MAX}});
-    table.add(&PlanetSettings::radius,
-              {.name = "radius",
-               .label = "Radius",
-               .help = "From the centre to height 0",
-               .unit = "m",
-               .placeholder = "METRES",
-               .defaultText = "the elevation file's, or else the preset's; 6371000 for earthlike",
-               .range = {0.001, 1e9},
-               .logarithmic = true,
-               .decimals = 3});
+    table.add(&PlanetSettings::radius, {.name = "radius",
+                                        .label = "Radius",
+                                        .help = "From the centre to height 0",
+                                        .unit = "m",
+                                        .placeholder = "METRES",
+                                        .defaultText = "the elevation file's, or else the preset's; 6371000 for terran",
+                                        .range = {0.001, 1e9},
+                                        .logarithmic = true,
+                                        .decimals = 3});
     table.add(&PlanetSettings::relief, {.name = "relief",
                                         .label = "Relief",
                                         .help = "The highest peak, as a fraction of the radius",
@@ -205,6 +204,7 @@ PlanetSettings::PlanetSettings()
     color = rgb(0xb4ab9c);
     camera.z = orbitAltitude * radius;
     sun = sunLighting(*this);
+    follow("preset");
 }
 
 const SettingTable& PlanetSettings::table() const
@@ -232,7 +232,6 @@ const SettingTable& PlanetSettings::table() const
 
 void PlanetSettings::prepareForWindow(bool softwareRenderer)
 {
-    set("preset", std::string("terran"));
     paused = true;
     if (softwareRenderer) {
         autoQuality = true;

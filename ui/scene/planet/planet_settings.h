@@ -26,7 +26,7 @@ public:
     [[nodiscard]] PlanetOptions options(std::uint64_t maxTriangles) const;
     [[nodiscard]] PlanetViewpoint viewpoint(int pictureHeight) const;
 
-    PlanetPreset preset = PlanetPreset::Earthlike;
+    PlanetPreset preset = PlanetPreset::Terran;
     int seed = int(PlanetOptions().seed);
     double radius = PlanetOptions().radius;
     double relief = PlanetOptions().relief;
