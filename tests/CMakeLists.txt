@@ -51,6 +51,10 @@ function(tessera_add_tests kit)
         else()
             add_test(NAME ${path} COMMAND ${name})
         endif()
+        # Mesa, Qt's plug-ins and GDAL keep memory to the end, so only the library's own tests look for leaks.
+        if(tests_PROGRAM OR NOT kit STREQUAL "core_kit" OR path MATCHES "^render/")
+            set_property(TEST ${path} APPEND PROPERTY ENVIRONMENT ASAN_OPTIONS=detect_leaks=0)
+        endif()
     endforeach()
 endfunction()
 
@@ -188,7 +192,7 @@ add_custom_target(ui_docks_in_noto DEPENDS ui_docks)
 add_test(NAME ui/docks_in_noto COMMAND ${XVFB_RUN} --auto-servernum "--server-args=-screen 0 1600x1000x24"
     $<TARGET_FILE:ui_docks>)
 set_tests_properties(ui/docks_in_noto PROPERTIES RESOURCE_LOCK display
-    ENVIRONMENT "QT_QPA_PLATFORM=xcb;TESSERA_TEST_FONT=Noto Sans")
+    ENVIRONMENT "ASAN_OPTIONS=detect_leaks=0;QT_QPA_PLATFORM=xcb;TESSERA_TEST_FONT=Noto Sans")
 set_tests_properties(ui/docks ui/docks_in_noto PROPERTIES SKIP_RETURN_CODE 77)
 
 # The window again, as it works on a graphics card. Mesa can pass for one.
@@ -196,14 +200,14 @@ add_custom_target(ui_viewport_on_card DEPENDS ui_viewport)
 add_test(NAME ui/viewport_on_card COMMAND ${XVFB_RUN} --auto-servernum "--server-args=-screen 0 1600x1000x24"
     $<TARGET_FILE:ui_viewport> thePictureIsTheOneThatRenderGives aSlowViewIsCoarseOnlyWhileItMoves)
 set_tests_properties(ui/viewport_on_card PROPERTIES RESOURCE_LOCK display
-    ENVIRONMENT "QT_QPA_PLATFORM=xcb;force_gl_renderer=A card")
+    ENVIRONMENT "ASAN_OPTIONS=detect_leaks=0;QT_QPA_PLATFORM=xcb;force_gl_renderer=A card")
 
 # The planet again, on the oldest OpenGL that Tessera supports.
 add_custom_target(render_planet_on_gl33 DEPENDS render_planet)
 add_test(NAME render/planet_on_gl33
     COMMAND render_planet millimetreStepsMatchADoubleProjection depthHoldsOutToTheHorizonInAnyOrder)
 set_tests_properties(render/planet_on_gl33 PROPERTIES ENVIRONMENT
-    "MESA_GL_VERSION_OVERRIDE=3.3;MESA_GLSL_VERSION_OVERRIDE=330;MESA_EXTENSION_OVERRIDE=-GL_ARB_clip_control")
+    "ASAN_OPTIONS=detect_leaks=0;MESA_GL_VERSION_OVERRIDE=3.3;MESA_GLSL_VERSION_OVERRIDE=330;MESA_EXTENSION_OVERRIDE=-GL_ARB_clip_control")
 
 # The README's example, against the public headers alone.
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/README.md)

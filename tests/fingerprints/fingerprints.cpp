@@ -1,8 +1,10 @@
 // Prints a hash of every byte of each kind of result that the core makes. Two systems agree if they print the same.
+// With an argument, it prints only those of the terrain, which no release may change.
 
 #include "support/block_figure.h"
 
 #include <tessera/planet.h>
+#include <tessera/planet_stream.h>
 #include <tessera/pose.h>
 #include <tessera/sphere.h>
 #include <tessera/subdivide.h>
@@ -36,6 +38,8 @@ public:
                 add(primitive.mesh);
         }
     }
+
+    void add(const Buffer<double>& values) { addBytes(values); }
 
     std::uint64_t hash = 0xcbf29ce484222325;
 
@@ -77,10 +81,30 @@ void printSubdivisions()
     print("displacement", subdivide(figure, {.level = 3, .displacement = studs}));
 }
 
+constexpr PlanetPreset presets[] = {PlanetPreset::Earthlike, PlanetPreset::Moon, PlanetPreset::Toy,
+                                    PlanetPreset::Terran, PlanetPreset::Desert};
+
+/// The heights themselves, so that the way of meshing them is free to change.
+void printTerrain()
+{
+    for (const PlanetPreset preset : presets) {
+        for (const std::uint32_t seed : {1U, 2'024'061U}) {
+            PlanetOptions options = planetOptions(preset);
+            options.seed = seed;
+            const PlanetSurface surface(options);
+            Buffer<double> millimetres;
+            for (int place = 0; place < 1000; ++place) {
+                const glm::dvec3 inCube = glm::dvec3(glm::ivec3(place % 10, place / 10 % 10, place / 100)) - 4.4;
+                millimetres.push_back(std::round(1000 * surface.radiusAt(glm::normalize(inCube))));
+            }
+            print("terrain " + std::to_string(int(preset)) + " of seed " + std::to_string(seed), millimetres);
+        }
+    }
+}
+
 void printPlanets()
 {
-    for (const PlanetPreset preset :
-         {PlanetPreset::Earthlike, PlanetPreset::Moon, PlanetPreset::Toy, PlanetPreset::Terran, PlanetPreset::Desert}) {
+    for (const PlanetPreset preset : presets) {
         const std::string name = "planet " + std::to_string(int(preset));
         print(name + " whole", makePlanet(planetOptions(preset), 32).mesh);
         print(name + " from the ground",
@@ -90,9 +114,12 @@ void printPlanets()
 
 } // namespace
 
-int main()
+int main(int argc, char** /*argv*/)
 {
     try {
+        printTerrain();
+        if (argc > 1)
+            return 0;
         printSpheres();
         printSubdivisions();
         printPlanets();

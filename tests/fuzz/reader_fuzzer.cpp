@@ -89,7 +89,7 @@ extern "C" int LLVMFuzzerTestOneInput(const char* bytes, std::size_t size)
     for (std::size_t clip = 0; clip < model.clips.size(); ++clip)
         static_cast<void>(poseAt(model, int(clip), 0.1));
     try {
-        model = subdivide(model, {.scheme = Scheme(size % 3)}, job);
+        model = subdivide(model, {.scheme = Scheme(size % (std::size_t(Scheme::CatmullClark) + 1))}, job);
         limitInfluences(model, 2, job);
         editAndWrite(std::move(model), extension, unsigned(std::hash<std::string_view>()({bytes, size})), job);
     } catch (const LimitError&) {
