@@ -59,7 +59,8 @@ bool runWindow(const Words& words, Report& report)
         paths << ui::toQt(file);
     }
     showWindow(*arguments, report, [&](ui::MainWindow& window) {
-        QObject::connect(&window.files().loading(), &ui::BackgroundTask::failed, &window, [](const QString& message) { Report(Report::Style::Text).printError({DiagnosticCode::Failed, message.toStdString()); }
+        QObject::connect(&window.files().loading(), &ui::BackgroundTask::failed, &window, [](const QString& message) {
+            Report(Report::Style::Text).printError({DiagnosticCode::Failed, message.toStdString()});
         });
         window.files().open(paths);
     });
