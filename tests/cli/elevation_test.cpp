@@ -124,7 +124,8 @@ private slots:
         const Outcome refused = m_sandbox.run("planet --heightmap feet-plain.tif -o x.png");
         QCOMPARE(refused.status, 1);
         VERIFY_CONTAINS(refused.err, "--height-unit");
-        const QString scene = R"({"version": %1, "scene": "planet", "settings": {"heightmap": "feet-plain.tif"%2}})";
+        const QString scene =
+            R"({"version": %1, "scene": "planet", "settings": {"preset": "moon", "heightmap": "feet-plain.tif"%2}})";
         m_sandbox.write("old.tessera", scene.arg("2", "").toUtf8());
         m_sandbox.write("new.tessera", scene.arg("3", R"(, "height-unit": "m")").toUtf8());
         for (const QString name : {"old", "new"})

@@ -29,7 +29,8 @@ private slots:
     {
         const Sandbox sandbox;
         const QJsonObject report =
-            sandbox.run("render field --no-adaptive --level 2 --count 6 --frames 3 --json -o a.png").json();
+            sandbox.run("render field --layout scatter --no-adaptive --level 2 --count 6 --frames 3 --json -o a.png")
+                .json();
         QCOMPARE(report["triangles"].toInt(), 6 * 128);
         QCOMPARE(report["vertices"].toInt(), 6 * 66);
         QCOMPARE(report["draw_calls"].toInt(), 1);
