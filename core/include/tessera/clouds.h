@@ -20,7 +20,10 @@ struct BillowMap {
     Buffer<glm::u8vec4> texels;
 };
 
+/// Returns the map of where clouds are on a planet with that seed.
 [[nodiscard]] WeatherMap makeWeather(std::uint32_t seed);
+
+/// Returns the repeating texture that gives every planet's clouds their fine shape.
 [[nodiscard]] BillowMap makeBillows();
 
 } // namespace tessera

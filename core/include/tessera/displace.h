@@ -16,7 +16,7 @@ struct HeightMap {
 
 enum class HeightPattern { Studs, Knurl, Bricks, Waves };
 
-/// It repeats without a seam.
+/// Returns a built-in height map, which repeats without a seam.
 [[nodiscard]] HeightMap makeHeightMap(HeightPattern pattern);
 
 enum class HeightMapping {
@@ -47,7 +47,8 @@ struct Displacement {
     bool operator==(const Displacement&) const = default;
 };
 
-/// A SubdivideOptions::maxError at which the relief looks as its image does: about 2% of its depth. Throws OptionError.
+/// Returns a SubdivideOptions::maxError at which the relief looks as its image does, which is about 2% of its depth.
+/// Throws OptionError if the model or the displacement is not valid.
 [[nodiscard]] double suitableError(const Model& model, const Displacement& displacement);
 
 } // namespace tessera

@@ -50,13 +50,15 @@ struct FileFormat {
 
 enum class FileAccess { Read, Write, ReadAsFlexes };
 
-/// Those that readModel(), writeModel() or ReadOptions::flexes takes. Later releases may add more.
+/// Returns the formats that readModel(), writeModel() or ReadOptions::flexes takes. Later releases may add more.
 [[nodiscard]] std::vector<const FileFormat*> fileFormats(FileAccess access);
 
-/// By the extension, in any letter case; null if it is no model's. Tessera knows some that it cannot read or write.
+/// Returns the format that the path's extension names, in any letter case, or null if that is no model's. Tessera knows
+/// some formats that it cannot read or write.
 [[nodiscard]] const FileFormat* findFormat(const std::filesystem::path& path);
 
-/// The same, but it throws as readModel() or writeModel() would if they do not take that extension.
+/// Returns the format that the path's extension names. Throws as readModel() or writeModel() would if they do not take
+/// it.
 const FileFormat& requireFormat(const std::filesystem::path& path, FileAccess access);
 
 /// Throws LimitError if the path's format cannot hold that many bytes, which is worth knowing before they are made.
@@ -133,21 +135,24 @@ struct BodyGroup {
     std::vector<Choice> choices;
 };
 
-/// Those of a model from a QC that have several choices. As it is read, the first of each is visible.
+/// Returns the body groups of a model from a QC that have several choices. As the model is read, the first choice of
+/// each is visible.
 [[nodiscard]] std::vector<BodyGroup> bodyGroups(const Model& model);
 
-/// For each group: the choice that the last of `wanted` to name it makes. Each is "GROUP=CHOICE", in any letter case,
-/// with the choice's name or its number from 0. Throws OptionError, with the names.
+/// Returns, for each group, the choice that the last of `wanted` to name it makes. Each is "GROUP=CHOICE", in any
+/// letter case, with the choice's name or its number from 0. Throws OptionError, which lists the names, if one matches
+/// nothing.
 [[nodiscard]] std::vector<std::optional<std::size_t>> chooseBodies(std::span<const BodyGroup> groups,
                                                                    std::span<const std::string> wanted);
 
 enum class Engine { Source, GoldSrc };
 
-/// The engine that a model's file was for, if that was a QC or an SMD.
+/// Returns the engine that a model's file was for, if that was a QC or an SMD.
 [[nodiscard]] std::optional<Engine> usualEngine(const Model& model);
 
-/// An image's numbers, with no colour management: whole ones scaled so that the largest possible is 1, and
-/// floating-point ones as they are. Colours give their brightness, and what is transparent is 0. Throws FileError.
+/// Reads an image's numbers, with no colour management. Whole numbers are scaled so that the largest possible is 1, and
+/// floating-point ones stay as they are. Colours give their brightness, and what is transparent is 0. Throws FileError
+/// if the file is no whole image.
 [[nodiscard]] HeightMap readHeightMap(const std::filesystem::path& path);
 
 struct WriteOptions {

@@ -18,12 +18,16 @@ struct ModelSummary {
     std::size_t maxInfluences = 0;
 };
 
+/// Returns the counts of what a model holds. It reads no vertex, so it is cheap enough for every frame. Throws
+/// OptionError if the model is not valid.
 [[nodiscard]] ModelSummary summarize(const Model& model);
 
-/// As the nodes scale it, which is how SubdivideOptions::maxEdge is measured.
+/// Returns the length of the model's longest edge as the nodes scale it, which is how SubdivideOptions::maxEdge is
+/// measured. Throws OptionError if the model is not valid.
 [[nodiscard]] double longestEdge(const Model& model);
 
-/// Of the box around the shapes' own boxes, as they are placed at rest. Default tolerances are fractions of this.
+/// Returns the longest side of the box around the shapes' own boxes, as they are placed at rest. Default tolerances are
+/// fractions of this. Throws OptionError if the model is not valid.
 [[nodiscard]] double longestSide(const Model& model);
 
 /// The model at rest, as a printer would take it.
@@ -36,6 +40,7 @@ struct Solid {
     double volume = 0;
 };
 
+/// Returns whether the model is closed, and its size and volume. Throws OptionError if the model is not valid.
 [[nodiscard]] Solid measureSolid(const Model& model, const JobControl& job = {});
 
 /// A primitive that has triangles.
@@ -50,11 +55,14 @@ struct Part {
     std::string pattern;
 };
 
+/// Returns a part for each primitive that has triangles, in the order that chooseParts() uses. Throws OptionError if
+/// the model is not valid.
 [[nodiscard]] std::vector<Part> listParts(const Model& model);
 
-/// For each of listParts(): whether it matches one of `only`, if there are any, and none of `except`.
-/// A pattern is held against the names of the part's nodes, shape and material, in any letter case; `*` stands for any
-/// text and `?` for one character. "#3" is the third part. Throws OptionError, with the names, if one matches nothing.
+/// Returns, for each of listParts(), whether it matches one of `only`, if there are any, and none of `except`. A
+/// pattern is compared with the names of the part's nodes, shape and material, in any letter case; `*` stands for any
+/// text and `?` for one character. "#3" is the third part. Throws OptionError, which lists the names, if a pattern
+/// matches nothing.
 [[nodiscard]] std::vector<bool> chooseParts(const Model& model, std::span<const std::string> only,
                                             std::span<const std::string> except);
 
@@ -66,8 +74,9 @@ struct EdgeFaults {
     Buffer<glm::uvec2> nonManifold;
 };
 
-/// An entry for each primitive that has any. Vertices of equal position and influences count as one, also in different
-/// meshes, so a seam is no fault. An edge is listed once, and triangles that this collapses are left out.
+/// Returns the open and non-manifold edges of each primitive that has any. Vertices of equal position and influences
+/// count as one, also in different meshes, so a seam is no fault. An edge is listed once, and triangles that this
+/// collapses are left out. Throws OptionError if the model is not valid.
 [[nodiscard]] std::vector<EdgeFaults> findEdgeFaults(const Model& model, const JobControl& job = {});
 
 } // namespace tessera

@@ -54,7 +54,8 @@ struct SphereLodChain {
     std::vector<double> errors;
 };
 
-/// Uses the base, method, fit and triangle limit of `options`. Throws OptionError, or LimitError before allocating.
+/// Returns the spheres from level 0 to `topLevel`, with their errors. It uses the base, method, fit and triangle limit
+/// of `options`. Throws OptionError, or LimitError before allocating.
 [[nodiscard]] SphereLodChain makeSphereLodChain(SphereOptions options, int topLevel, const JobControl& job = {});
 
 } // namespace tessera

@@ -82,7 +82,7 @@ struct Mesh {
 /// positions are finite. Every function that takes a Mesh checks it in this way.
 void validate(const Mesh& mesh);
 
-/// A mesh of these triangles, with only the vertices that they use, in the order that those had.
+/// Returns a mesh of these triangles, with only the vertices that they use, in the order that those had.
 [[nodiscard]] Mesh extractTriangles(const Mesh& mesh, std::span<const glm::uvec3> triangles);
 
 /// Faces of any number of corners.
@@ -99,7 +99,8 @@ struct Polygons {
     }
 };
 
-/// The outlines of a mesh's faces, in the order of its triangles. Triangles that do not join up are faces of their own.
+/// Returns the outlines of a mesh's faces, in the order of its triangles. Triangles that do not join up are faces of
+/// their own.
 [[nodiscard]] Polygons polygonsOf(const Mesh& mesh);
 
 /// Replaces a mesh's triangles by those of these faces, and removes its creases. Throws OptionError.

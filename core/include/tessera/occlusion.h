@@ -73,14 +73,17 @@ struct Occlusion {
     Diagnostics warnings;
 };
 
-/// The slow half of bakeOcclusion(). It takes no notice of the strength. Throws OptionError.
+/// Traces the rays and returns the bake, without changing the model. This is the slow half of bakeOcclusion(), and it
+/// ignores the strength. Throws OptionError if the model or the options are not valid.
 [[nodiscard]] Occlusion traceOcclusion(const Model& model, const OcclusionOptions& options = {},
                                        const JobControl& job = {});
 
-/// The quick half. Throws OptionError if the bake is another model's.
+/// Puts a bake from traceOcclusion() into the model's colours, images or morph targets, at a strength from 0 to 1.
+/// Throws OptionError if the bake is of another model.
 void applyOcclusion(Model& model, const Occlusion& occlusion, double strength = 1);
 
-/// Each primitive's `open`, with its targets added as at that moment of a clip, or with −1 at rest. Throws OptionError.
+/// Returns the open fraction of the sky for each vertex of each primitive, at that moment of a clip, or with clip −1 at
+/// rest. Throws OptionError if the bake is of another model, or there is no such clip.
 [[nodiscard]] std::vector<Buffer<float>> occlusionAt(const Model& model, const Occlusion& occlusion, int clip = -1,
                                                      double seconds = 0);
 

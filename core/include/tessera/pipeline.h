@@ -87,7 +87,8 @@ struct RefineResult {
 /// checks an engine's limits and bakes occlusion. Throws OptionError, or LimitError before allocating.
 [[nodiscard]] RefineResult refine(const Model& model, const RefineOptions& options = {}, const JobControl& job = {});
 
-/// Levels of detail in one run: for each budget, in the order given, what refine() makes with that as its budget.
+/// Returns levels of detail from one run: for each budget, in the order given, what refine() makes with that as its
+/// budget. Throws as refine() does.
 [[nodiscard]] std::vector<RefineResult> refineChain(const Model& model, const RefineOptions& options,
                                                     std::span<const std::uint64_t> budgets, const JobControl& job = {});
 
@@ -107,10 +108,11 @@ struct RefineForecast {
     std::vector<std::string> passedLimits;
 };
 
-/// Takes time in proportion to the input, whatever the output. Throws OptionError.
+/// Returns the size of what refine() would make, and the engine's limits that it would pass, in a time that depends
+/// only on the input. Throws OptionError as refine() does.
 [[nodiscard]] RefineForecast forecastRefinement(const Model& model, const RefineOptions& options);
 
-/// The format to offer first for a model: that of its file if that is a game engine's, and otherwise GLB.
+/// Returns the format to offer first for a model: that of its file if that is a game engine's, and otherwise GLB.
 [[nodiscard]] const FileFormat& usualFormat(const Model& model);
 
 } // namespace tessera

@@ -63,7 +63,7 @@ struct PlanetOptions {
     bool operator==(const PlanetOptions&) const = default;
 };
 
-/// The options that suit a preset.
+/// Returns the options that suit a preset.
 [[nodiscard]] PlanetOptions planetOptions(PlanetPreset preset);
 
 /// Where a planet is seen from, and how sharply. The north pole is +Y, and latitude 0, longitude 0 is +Z.
@@ -87,15 +87,17 @@ struct PlanetMesh {
     int depth = 0;
 };
 
-/// `resolution` × `resolution` squares on each face of a cube, centred on the origin.
+/// Returns a closed planet with `resolution` × `resolution` squares on each face of a cube, centred on the origin.
 /// Throws OptionError, or LimitError before allocating.
 [[nodiscard]] PlanetMesh makePlanet(const PlanetOptions& options, int resolution, const JobControl& job = {});
 
-/// Refined around a viewpoint, in all directions. The origin is on the ground beneath it, +Y is up and −Z is north.
+/// Returns a closed planet that is refined around a viewpoint, in all directions. The origin is on the ground beneath
+/// it, +Y is up and −Z is north. Throws OptionError or LimitError.
 [[nodiscard]] PlanetMesh makePlanet(const PlanetOptions& options, const PlanetViewpoint& viewpoint,
                                     const JobControl& job = {});
 
-/// How many triangles that has, without making them. It takes over half as long.
+/// Returns how many triangles makePlanet() would make for that viewpoint. Counting takes over half as long as making
+/// them.
 [[nodiscard]] std::uint64_t planetTriangleCount(const PlanetOptions& options, const PlanetViewpoint& viewpoint,
                                                 const JobControl& job = {});
 

@@ -22,7 +22,7 @@ public:
 
 inline constexpr std::size_t defaultMaxElevationPixels = std::size_t{1} << 27;
 
-/// Those of elevation files, in lower case: ".tif", ".hgt" and so on.
+/// Returns the extensions of elevation files, in lower case: ".tif", ".hgt" and so on.
 [[nodiscard]] std::span<const std::string_view> elevationExtensions();
 
 /// The first band of a file that is signed, floating-point, scaled or georeferenced; nothing for an ordinary image.
@@ -48,8 +48,8 @@ struct PlanetRegion {
     [[nodiscard]] glm::dvec2 sides() const { return {side, northSide.value_or(side)}; }
 };
 
-/// The largest region that lies within the planet's elevation. Nothing if that has none, or covers more than a region
-/// can.
+/// Returns the largest region that lies within the planet's elevation. Returns nothing if it has none, or if that
+/// covers more than a region can.
 [[nodiscard]] std::optional<PlanetRegion> regionOfElevation(const PlanetOptions& planet);
 
 /// A solid for a printer. Lengths are in millimetres.
@@ -117,22 +117,23 @@ struct PlanetMapReport {
 void validate(const PlanetMeshOptions& mesh, const PlanetOptions& planet);
 void validate(const PlanetMapOptions& map, const PlanetOptions& planet);
 
-/// Of the first level, in all tiles. For a print it is only near.
+/// Returns the triangles of the first level, in all tiles. For a print the count is only near.
 [[nodiscard]] double planetTriangleEstimate(const PlanetMeshOptions& mesh);
 
-/// A model of a mesh with vertex colours, for that file. In glTF it gets a matte material, as it would be metal
-/// without.
+/// Returns a model of a mesh with vertex colours, ready to be written to `destination`. For glTF it gets a matte
+/// material, as it would be metal without one.
 [[nodiscard]] Model planetModel(Mesh mesh, const std::filesystem::path& destination,
                                 const std::string& name = "planet");
 
-/// In any format of writeModel(); a print is Z-up. All its files are replaced together, or none is. With an empty path,
-/// it only reports. Throws as writeModel() does.
+/// Builds a planet's mesh and writes it in any format of writeModel(); a print is Z-up. All its files are replaced
+/// together, or none is. With an empty path, it only returns the report. Throws as writeModel() does.
 PlanetMeshReport exportPlanetMesh(const PlanetOptions& planet, const PlanetMeshOptions& mesh,
                                   const std::filesystem::path& path, const WriteOptions& options = {},
                                   const JobControl& job = {});
 
-/// As ".png", with 16 bits for heights, which may also be raw and little-endian as ".r16". The top row is the north.
-/// Of `options` only those on replacing files apply. With an empty path, it only reports.
+/// Writes a map of the planet as ".png", with 16 bits for heights, which may also be raw and little-endian as ".r16".
+/// The top row is the north. Of `options`, only those on replacing files apply. With an empty path, it only returns the
+/// report. Throws as writeModel() does.
 PlanetMapReport exportPlanetMap(const PlanetOptions& planet, const PlanetMapOptions& map,
                                 const std::filesystem::path& path, const WriteOptions& options = {},
                                 const JobControl& job = {});

@@ -10,15 +10,17 @@ struct Pose {
     std::vector<std::vector<float>> morphWeights;
 };
 
-/// The time of the clip's last key, in seconds.
+/// Returns the time of the clip's last key, in seconds.
 [[nodiscard]] double duration(const Clip& clip);
 
-/// A moment of one of the model's clips, or with −1 the rest pose. Before its first key and after its last, a channel
-/// holds still. Reads no vertex. Throws OptionError.
+/// Returns the pose at a moment of one of the model's clips, or with clip −1 the rest pose. A channel holds still
+/// before its first key and after its last. No vertex is read. Throws OptionError if there is no such clip, or the
+/// nodes are not valid.
 [[nodiscard]] Pose poseAt(const Model& model, int clip = -1, double seconds = 0);
 
-/// A statue of the model: a shape in world coordinates for each time that one shows, with its materials, and with
-/// no nodes, skins, clips or morph targets. Throws OptionError.
+/// Returns a static copy of the model in that pose. It has a shape in world coordinates for each time that one shows,
+/// with its materials, and no nodes, skins, clips or morph targets. Throws OptionError if the pose does not fit the
+/// model.
 [[nodiscard]] Model posed(const Model& model, const Pose& pose);
 
 // The same in two steps, for a program that skins on the GPU or wants only some meshes.
@@ -42,7 +44,8 @@ struct PosedShape {
     bool visible = true;
 };
 
-/// Reads no vertex. Throws OptionError.
+/// Returns what a renderer needs to draw each placed shape in that pose, such as its bone matrices and morph weights.
+/// No vertex is read. Throws OptionError if the pose does not fit the model.
 [[nodiscard]] std::vector<PosedShape> poseShapes(const Model& model, const Pose& pose);
 
 /// Morphs and skins positions, normals and tangents into the world. Everything else is copied, but for morph targets.

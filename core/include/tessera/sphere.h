@@ -38,10 +38,11 @@ struct Decal {
     bool operator==(const Decal&) const = default;
 };
 
-/// For mapping a decal in a shader. The columns are the unit vectors of the picture's right, its top and its centre.
+/// Returns the axes for mapping a decal in a shader. The columns are the unit vectors of the picture's right, its top
+/// and its centre.
 [[nodiscard]] glm::dmat3 decalFrame(const Decal& decal);
 
-/// The arcs that the picture's width and height span, in radians.
+/// Returns the arcs that the picture's width and height span, in radians.
 [[nodiscard]] glm::dvec2 decalSpan(const Decal& decal);
 
 struct SphereOptions {
@@ -76,10 +77,12 @@ struct SphereQuality {
 /// Throws what makeSphere() would throw for these options, and costs nothing.
 void validate(const SphereOptions& options);
 
-/// Before a mapping adds any. It is in doubles, so that an absurd request does not overflow.
+/// Returns the triangles of a sphere with that base and frequency, before a mapping adds any. The count is a double, so
+/// that an absurd request does not overflow.
 [[nodiscard]] double sphereTriangleCount(SphereBase base, double frequency);
 
-/// The same with the skew, for the whole sphere. A dual's polygons are counted as the triangles that fill them.
+/// Returns the triangles of the whole sphere that the options describe, with its skew. A dual's polygons are counted as
+/// the triangles that fill them.
 [[nodiscard]] double countTriangles(const SphereOptions& options);
 
 /// Builds a triangle mesh that approximates a sphere, with exact normals. It is closed, unless it is a dome.
@@ -92,7 +95,8 @@ void validate(const SphereOptions& options);
 /// part.
 [[nodiscard]] SphereQuality measureSphere(const SphereOptions& options, const JobControl& job = {});
 
-/// The lowest frequency that the method allows whose error is at most `maxError`. Ignores `options.frequency`.
+/// Returns the lowest frequency that the method allows whose error is at most `maxError`. It ignores
+/// `options.frequency`, and throws as makeSphere() does.
 [[nodiscard]] int sphereFrequencyFor(double maxError, const SphereOptions& options, const JobControl& job = {});
 
 } // namespace tessera

@@ -43,7 +43,7 @@ struct SphereParts {
     std::optional<DomeBase> base;
 };
 
-/// Throws as makeSphere() does.
+/// Returns the struts of the sphere or dome that the options describe, and a dual's cells. Throws as makeSphere() does.
 [[nodiscard]] SphereParts listSphereParts(const SphereOptions& options, const JobControl& job = {});
 
 } // namespace tessera

@@ -67,8 +67,8 @@ void validate(const SubdivideOptions& options);
 /// Throws OptionError for a mesh that is not valid, and LimitError before allocating.
 [[nodiscard]] Mesh subdivide(const Mesh& mesh, const SubdivideOptions& options, const JobControl& job = {});
 
-/// The same for every mesh of a model, keeping the borders between them closed too.
-/// `maxEdge` and `maxError` are measured as the nodes scale the meshes.
+/// Refines every mesh of a model, and keeps the borders between them closed too. `maxEdge` and `maxError` are measured
+/// as the nodes scale the meshes. Throws OptionError, or LimitError before allocating.
 [[nodiscard]] Model subdivide(const Model& model, const SubdivideOptions& options, const JobControl& job = {});
 
 /// How far a result is from the scheme's surface, in motion too, as the nodes scale it.
@@ -103,7 +103,8 @@ struct Subdivision {
     ErrorReport error;
 };
 
-/// subdivide(), with the error that it reaches. For a level or a longest edge, measuring takes most of the time.
+/// Returns what subdivide() does, with the error that it reaches, and throws as that does. For a level or a longest
+/// edge, measuring takes most of the time.
 [[nodiscard]] Subdivision subdivideAndMeasure(const Model& model, const SubdivideOptions& options,
                                               const JobControl& job = {});
 
@@ -116,8 +117,8 @@ struct Forecast {
     double bytes = 0;
 };
 
-/// Takes time in proportion to the input, whatever the output. For a longest edge, it stops counting soon after
-/// `options.maxTriangles`. Throws OptionError.
+/// Returns the size of what subdivide() would make, in a time that depends only on the input. For a longest edge, it
+/// stops counting soon after `options.maxTriangles`. Throws OptionError if the model or the options are not valid.
 [[nodiscard]] Forecast forecast(const Model& model, const SubdivideOptions& options);
 
 struct InfluenceReport {
