@@ -116,6 +116,7 @@ tessera_add_tests(core_kit LINK tessera_occlusion tessera_images plain_occlusion
 tessera_add_tests(core_kit LINK tessera_pipeline tessera_images plain_occlusion FILES pipeline/occlusion_export)
 tessera_add_tests(core_kit LINK tessera_pipeline peer_subdivider plain_occlusion FILES pipeline/quads)
 target_sources(pipeline_quads PRIVATE support/random_cage.cpp)
+tessera_add_tests(core_kit LINK tessera_occlusion FILES pipeline/closest_point)
 tessera_add_tests(core_kit LINK tessera_pipeline FILES pipeline/refine)
 tessera_add_tests(core_kit LINK tessera_scene FILES scene/jobs)
 tessera_add_tests(core_kit LINK tessera_scene tessera_render FILES render/thread)

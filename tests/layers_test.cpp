@@ -74,6 +74,7 @@ private slots:
                                            {"planet", "planet", "planet_stream", "clouds"},
                                            {"subdivide", "subdivide", "displace"},
                                            {"images", "images"},
+                                           {"bake", "bake"},
                                            {"occlusion", "occlusion"},
                                            {"formats", "formats"},
                                            {"planet_files", "planet_files"},

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "bake/ray_scene.h"
 #include "model/hierarchy.h"
 #include "occlusion/opacity.h"
-#include "occlusion/ray_scene.h"
 
 #include <tessera/occlusion.h>
 

@@ -1,8 +1,10 @@
 #include "occlusion/image_bake.h"
 
+#include "bake/gutters.h"
+#include "bake/texel_walk.h"
 #include "base/parallel.h"
 #include "base/text.h"
-#include "occlusion/texels.h"
+#include "occlusion/sample_points.h"
 
 #include <fmt/format.h>
 
@@ -19,7 +21,12 @@ const Material& materialOf(const Model& model, const BakeSet::Member& member)
     return member.primitive->material < 0 ? plain : model.materials[member.primitive->material];
 }
 
-/// Materials that share a base image share its mapping, and so they share an occlusion image.
+BakedSurface surfaceOf(const PosedScene& posedScene)
+{
+    return {posedScene.positions, posedScene.triangles, std::bind_front(&PosedScene::areaOf, &posedScene)};
+}
+
+/// Materials that share a base image share its layout, and so they share an occlusion image.
 std::vector<Members> groupByImage(const BakeSet& bakeSet)
 {
     std::map<std::pair<int, int>, std::size_t> numbers;
@@ -46,9 +53,10 @@ std::optional<ImageMapping> layOut(const Model& model, const Members& members, s
         const auto texCoords = texCoordsOf(member->primitive->mesh, set.value_or(material.texCoordSet));
         if (texCoords.empty())
             return std::nullopt;
-        imageMapping.sheets.push_back(
-            set ? ImageMapping::Sheet{member, texCoords}
-                : ImageMapping::Sheet{member, texCoords, material.uvTransform, material.wrapU, material.wrapV});
+        const std::span<const glm::uvec3> triangles = member->primitive->mesh.triangles;
+        imageMapping.sheets.push_back(set ? ImageMapping::Sheet{triangles, member->firstTriangle, texCoords}
+                                          : ImageMapping::Sheet{triangles, member->firstTriangle, texCoords,
+                                                                material.uvTransform, material.wrapU, material.wrapV});
     }
     return imageMapping;
 }
@@ -59,7 +67,7 @@ std::optional<int> chooseTexCoordSet(const PosedScene& posedScene, const Members
     const Model& model = posedScene.bakeSet.model;
     const auto overlapOf = [&](const ImageMapping& imageMapping) {
         constexpr int trialSize = 256;
-        return forEachTexel(posedScene, imageMapping, trialSize, job, [](const TexelSample&, double) {});
+        return forEachTexel(surfaceOf(posedScene), imageMapping, trialSize, job, [](const TexelSample&, double) {});
     };
     constexpr double clearly = 0.05;
     std::optional<int> best;
@@ -105,7 +113,7 @@ public:
                 baked.push_back(texel);
             }
         }
-        fillGutters(open, std::move(baked), job);
+        fillGutters(std::span(open), m_size, std::move(baked), job);
         return open;
     }
 
@@ -128,46 +136,14 @@ private:
         m_texels.clear();
     }
 
-    /// Calls visit(texel, weight) for a texel and the eight around it, with the weights of a tent.
-    template <class Visit>
-    void forEachNear(std::uint32_t texel, const Visit& visit) const
-    {
-        for (int step = 0; step < 9; ++step) {
-            const glm::ivec2 offset(step % 3 - 1, step / 3 - 1);
-            const glm::ivec2 at = glm::ivec2(texel % m_size, texel / m_size) + offset;
-            if (std::min(at.x, at.y) >= 0 && std::max(at.x, at.y) < m_size)
-                visit(std::uint32_t(at.y * m_size + at.x), float(4 >> (std::abs(offset.x) + std::abs(offset.y))));
-        }
-    }
-
     [[nodiscard]] float filtered(std::uint32_t texel) const
     {
         glm::vec2 sum(0);
-        forEachNear(texel, [&](std::uint32_t near, float weight) {
+        forEachNear(texel, m_size, [&](std::uint32_t near, float weight) {
             if (m_sums[near].y > 0)
                 sum += glm::vec2(m_sums[near].x / m_sums[near].y, 1) * weight;
         });
         return sum.x / sum.y;
-    }
-
-    /// Every texel that is unused or buried takes the nearest baked one's value, so no mipmap shows a seam.
-    void fillGutters(std::span<std::uint8_t> open, std::vector<std::uint32_t> queue, const JobControl& job) const
-    {
-        std::vector<bool> isFilled(open.size());
-        for (const std::uint32_t texel : queue)
-            isFilled[texel] = true;
-        for (std::size_t next = 0; next < queue.size(); ++next) {
-            if (next % 65536 == 0)
-                checkpoint(job, 0);
-            const std::uint32_t from = queue[next];
-            forEachNear(from, [&](std::uint32_t near, float) {
-                if (isFilled[near])
-                    return;
-                isFilled[near] = true;
-                open[near] = open[from];
-                queue.push_back(near);
-            });
-        }
     }
 
     const PosedScene& m_posedScene;
@@ -201,7 +177,7 @@ void bakeImages(const PosedScene& posedScene, Occlusion& occlusion, const JobCon
         const auto set = bakeSet.options.followsBaseImage ? std::nullopt : chooseTexCoordSet(posedScene, members, part);
         TexelAccumulator accumulator(posedScene, size);
         const double overlap =
-            forEachTexel(posedScene, *layOut(bakeSet.model, members, set), size, part,
+            forEachTexel(surfaceOf(posedScene), *layOut(bakeSet.model, members, set), size, part,
                          [&](const TexelSample& texel, double done) { accumulator.add(texel, done, part); });
         if (overlap > noticeableOverlap)
             occlusion.warnings.emplace_back(DiagnosticCode::Occlusion,

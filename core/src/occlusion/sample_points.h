@@ -1,15 +1,9 @@
 #pragma once
 
+#include "bake/sample_point.h"
 #include "occlusion/posed_scene.h"
 
 namespace tessera {
-
-/// A place on a posed scene's surface that rays start from. Its triangle has a plane.
-struct SamplePoint {
-    std::uint32_t triangle;
-    /// Of the triangle's corners.
-    glm::vec3 weights;
-};
 
 struct Exposure {
     /// The cosine-weighted share of the sky that is open; 0 if it is buried.

@@ -1,5 +1,6 @@
 #include "subdivide/relief/relief_error.h"
 
+#include "mesh/closest_point.h"
 #include "mesh/normals.h"
 
 #include <tessera/error.h>
@@ -11,21 +12,6 @@ constexpr double mostSamples = 1e9;
 
 /// About how many are looked at first in a sub-triangle that has far more.
 constexpr double samplesAtAGlance = 64;
-
-double distanceToTriangle(const glm::dvec3& point, const glm::dmat3& corners)
-{
-    const glm::dvec3 normal = unitOrZero(glm::cross(corners[1] - corners[0], corners[2] - corners[0]));
-    double toOutline = HUGE_VAL;
-    bool isOverIt = normal != glm::dvec3(0);
-    for (int k = 0; k < 3; ++k) {
-        const glm::dvec3 edge = corners[(k + 1) % 3] - corners[k];
-        const glm::dvec3 toPoint = point - corners[k];
-        const double along = std::clamp(glm::dot(toPoint, edge) / std::max(glm::dot(edge, edge), 1e-300), 0.0, 1.0);
-        toOutline = std::min(toOutline, glm::distance(toPoint, along * edge));
-        isOverIt = isOverIt && glm::dot(glm::cross(edge, toPoint), normal) >= 0;
-    }
-    return isOverIt ? std::abs(glm::dot(point - corners[0], normal)) : toOutline;
-}
 
 } // namespace
 
@@ -94,7 +80,8 @@ TriangleError ReliefError::betweenTexels(const SubTriangle& subTriangle) const
             const glm::dvec3 point = onFace * weights;
             const glm::dvec3 offset =
                 m_relief.offsetAt(subTriangle.face, point, m_relief.restPointAt(subTriangle.face, point));
-            if (const auto error = float(distanceToTriangle(rest * weights + offset, displaced)); error > worst.error)
+            if (const auto error = float(closestOnTriangle(rest * weights + offset, displaced).distance);
+                error > worst.error)
                 worst = {error, weights};
         }
     }

@@ -1,4 +1,4 @@
-#include "occlusion/texels.h"
+#include "bake/texel_walk.h"
 
 #include "base/bilinear.h"
 #include "base/parallel.h"
@@ -74,10 +74,7 @@ glm::vec3 weightsIn(const Outline& outline, const glm::dvec2& point)
 /// Tells overlaps from neighbours, by what came to each texel first.
 class Claims {
 public:
-    Claims(const PosedScene& posedScene, int size)
-        : m_posedScene(posedScene), m_first(std::size_t(size) * size, unclaimed)
-    {
-    }
+    Claims(const BakedSurface& surface, int size) : m_surface(surface), m_first(std::size_t(size) * size, unclaimed) {}
 
     /// `fillsTexel` is false for a triangle that lies between the texels' middles.
     void add(const TexelSample& texel, bool fillsTexel)
@@ -99,12 +96,12 @@ private:
     {
         float nearest = HUGE_VALF;
         for (int pair = 0; pair < 9; ++pair)
-            nearest = std::min(nearest, glm::distance(m_posedScene.positions[m_posedScene.triangles[a][pair / 3]],
-                                                      m_posedScene.positions[m_posedScene.triangles[b][pair % 3]]));
+            nearest = std::min(nearest, glm::distance(m_surface.positions[m_surface.triangles[a][pair / 3]],
+                                                      m_surface.positions[m_surface.triangles[b][pair % 3]]));
         return nearest > 0.05F;
     }
 
-    const PosedScene& m_posedScene;
+    const BakedSurface& m_surface;
     Buffer<std::uint32_t> m_first;
     double m_area = 0;
     double m_sharedArea = 0;
@@ -112,30 +109,30 @@ private:
 
 } // namespace
 
-double forEachTexel(const PosedScene& posedScene, const ImageMapping& imageMapping, int size, const JobControl& job,
+double forEachTexel(const BakedSurface& surface, const ImageMapping& imageMapping, int size, const JobControl& job,
                     const std::function<void(const TexelSample&, double)>& visit)
 {
     constexpr double mostRepeats = 4;
     double texels = 0;
     for (const ImageMapping::Sheet& sheet : imageMapping.sheets) {
-        for (const glm::uvec3& vertices : sheet.member->primitive->mesh.triangles)
+        for (const glm::uvec3& vertices : sheet.triangles)
             texels += std::abs(signedAreaOf(outlineOf(sheet, vertices, size))) + 1;
     }
     // An odd one reaches other texels in each repeat of an image whose side is a power of 2.
     const double usualStride = 2 * std::floor(std::sqrt(texels / (mostRepeats * size * size) + 1) / 2) + 1;
 
-    Claims claims(posedScene, size);
+    Claims claims(surface, size);
     double done = 0;
     for (const ImageMapping::Sheet& sheet : imageMapping.sheets) {
-        std::uint32_t next = sheet.member->firstTriangle;
-        for (const glm::uvec3& vertices : sheet.member->primitive->mesh.triangles) {
+        std::uint32_t next = sheet.firstTriangle;
+        for (const glm::uvec3& vertices : sheet.triangles) {
             checkpoint(withoutProgress(job), 0);
             const std::uint32_t triangle = next++;
             const Outline outline = outlineOf(sheet, vertices, size);
             const double covered = std::abs(signedAreaOf(outline));
             const double extent = glm::distance(outline[0], outline[1]) + glm::distance(outline[0], outline[2]);
             const double stride = std::max(usualStride, std::floor(extent / (mostRepeats * size)));
-            const float area = posedScene.areaOf(triangle);
+            const float area = surface.areaOf(triangle);
             double visited = 0;
             const auto visitAt = [&](const glm::dvec2& at, const glm::vec3& weights, bool fillsTexel) {
                 const auto texel = std::uint32_t(wrapTexel(std::llround(at.y), size, sheet.wrapV) * size +
