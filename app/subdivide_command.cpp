@@ -275,51 +275,15 @@ bool runSubdivide(const Words& words, Report& report, ImageLoader loadImage)
                      .help = "Report the error of a level or a longest edge too, which takes longer than making it",
                      .group = "Output"},
          .negatable = true});
-    addSettingOptions(usage, ui::MeshSettings(),
-                      {"animation",
-                       "flex",
-                       "body",
-                       "fit-limits",
-                       "scheme",
-                       "crease-angle",
-                       "crease-sharpness",
-                       "join-triangles",
-                       "smooth-uv",
-                       "limit",
-                       "strength",
-                       "level",
-                       "max-error",
-                       "budget",
-                       "max-edge",
-                       "displace",
-                       "displace-pattern",
-                       "displace-height",
-                       "displace-mid",
-                       "displace-mapping",
-                       "displace-tile",
-                       "displace-auto-error",
-                       "keep-base",
-                       "only",
-                       "except",
-                       "max-influences",
-                       "target",
-                       "ao",
-                       "ao-strength",
-                       "ao-rays",
-                       "ao-distance",
-                       "ao-ground",
-                       "ao-ignore",
-                       "ao-error",
-                       "ao-texture",
-                       "ao-animate",
-                       "ao-targets",
-                       "ao-time",
-                       "clip",
-                       "fps",
-                       "input-up",
-                       "weld",
-                       "texture-path",
-                       "confine"});
+    const ui::MeshSettings defaults;
+    std::vector<std::string> flags;
+    for (const ui::Setting& setting : defaults.table()) {
+        const auto isIt = [&](const Option& option) { return option.setting.name == setting.name; };
+        if (setting.affectsResult == true && &setting != defaults.table().model() &&
+            std::ranges::none_of(usage.options, isIt))
+            flags.push_back(setting.name);
+    }
+    addSettingOptions(usage, defaults, flags);
     const auto arguments = parseCommand(usage, words);
     if (!arguments)
         return false;

@@ -131,6 +131,8 @@ struct Setting {
     std::string pictureCaution;
     /// For a Toggle: `tessera render` warns that it ignores it.
     bool onlyInWindow = false;
+    /// Whether it changes what is written, and not only what is shown. By default those in the left docks do.
+    std::optional<bool> affectsResult;
 
     // Filled in by SettingTable.
     std::string group;

@@ -30,6 +30,7 @@ public:
         setting.group = m_group.title;
         setting.place = m_group.place;
         setting.isTucked = m_group.isTucked;
+        setting.affectsResult = setting.affectsResult.value_or(m_group.place == DockPlace::Left);
         assert(!find(setting.name) && !m_group.title.empty());
         setting.kind = kindOf<Member>();
         setting.clearable = isOptional<Member> || isList<Member>;

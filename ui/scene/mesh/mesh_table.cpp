@@ -178,7 +178,8 @@ void addTessellationSettings(SettingTable& table)
     table.add(&Settings::adaptive, {.name = "adaptive",
                                     .label = "Long edges only",
                                     .help = "Follow the longest edge, not the level",
-                                    .enabled = when<MeshSettings>([](const auto& s) { return !s.smooths(); })});
+                                    .enabled = when<MeshSettings>([](const auto& s) { return !s.smooths(); }),
+                                    .affectsResult = false});
 }
 
 void addSmoothingSettings(SettingTable& table)
@@ -211,8 +212,10 @@ void addSmoothingSettings(SettingTable& table)
                .label = "On the limit surface",
                .help = "Put a level's vertices on the surface that the smoothing converges to",
                .enabled = when<MeshSettings>([](const auto& s) { return s.smooths() && !s.followsError(); })});
-    table.add(&MeshSettings::cage,
-              {.name = "cage", .label = "Show the cage", .help = "Draw the input's edges over the surface"});
+    table.add(&MeshSettings::cage, {.name = "cage",
+                                    .label = "Show the cage",
+                                    .help = "Draw the input's edges over the surface",
+                                    .affectsResult = false});
 }
 
 void addReliefSettings(SettingTable& table)
@@ -460,7 +463,8 @@ void addOcclusionSettings(SettingTable& table)
                .label = "Preview every frame",
                .help = "Bake every frame of the clip, and blend them as it plays. An export still holds one pose",
                .enabled = when<MeshSettings>(
-                   [](const auto& s) { return s.ao && s.clipIndex() >= 0 && !s.aoAnimate && !s.aoTexture; })});
+                   [](const auto& s) { return s.ao && s.clipIndex() >= 0 && !s.aoAnimate && !s.aoTexture; }),
+               .affectsResult = false});
 }
 
 void addStageSettings(SettingTable& table)
@@ -572,14 +576,16 @@ const SettingTable& MeshSettings::table() const
                    .help = "The animation to play or bake in, or 'rest pose'",
                    .defaultText = "the first",
                    .offer = [](const Settings& s) { return static_cast<const MeshSettings&>(s).clipChoices(); },
-                   .besideScrubber = true});
+                   .besideScrubber = true,
+                   .affectsResult = true});
         table.add(&MeshSettings::fps, {.name = "fps",
                                        .label = "Frame rate",
                                        .help = "Frames a second of SMD animations, read or written",
                                        .unit = "fps",
                                        .placeholder = "N",
                                        .range = {0.001, 10000},
-                                       .decimals = 1});
+                                       .decimals = 1,
+                                       .affectsResult = true});
         addPictureSettings(table);
         addOrbitSettings(table);
         addFollowingSettings(table);
