@@ -3,6 +3,7 @@
 #include <tessera/job.h>
 #include <tessera/mesh.h>
 
+#include <cmath>
 #include <memory>
 #include <optional>
 
