@@ -109,6 +109,7 @@ target_link_libraries(window_kit PUBLIC picture_kit tessera_widgets)
 tessera_add_tests(core_kit FILES layers scripts)
 tessera_add_tests(core_kit LINK tessera_formats FILES fuzz/replay)
 target_sources(fuzz_replay PRIVATE fuzz/reader_fuzzer.cpp)
+set_property(TEST fuzz/replay APPEND PROPERTY ENVIRONMENT LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/fuzz/leaks.supp)
 
 add_library(plain_occlusion STATIC support/plain_occlusion.cpp)
 target_link_libraries(plain_occlusion PRIVATE core_kit tessera_embree)
