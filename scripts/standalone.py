@@ -22,9 +22,7 @@ FOLDERS = [Path("core/include"), Path("core/internal"), Path("core/src")]
 COMMON = [
     "core/src/formats/gltf/draft.h",
     "core/src/formats/io/input.h",
-    "core/src/formats/io/output.h",
     "core/include/tessera/formats.h",
-    "core/include/tessera/subdivide.h",
     "core/include/tessera/model.h",
     "core/include/tessera/planet.h",
     "core/include/tessera/mesh.h",
@@ -56,7 +54,10 @@ def main() -> int:
         unit = Path("build/lint").resolve() / header.name
         unit.parent.mkdir(parents=True, exist_ok=True)
         unit.write_text("".join(f"#include <{name}>\n" for name in sorted(names)))
-        subprocess.run(["c++", "-w", *flags_for(header, flags), "-xc++-header", str(unit)], check=True)
+        # GCC refuses a precompiled header that was made with a macro which the file lacks.
+        users = [flags_for(file, flags) for file in files if file in flags and names <= system_headers(file)]
+        shared = [flag for flag in users[0] if all(flag in own for own in users)]
+        subprocess.run(["c++", "-w", *shared, "-xc++-header", str(unit)], check=True)
         return names, unit
 
     def check(file: Path) -> bool:
@@ -71,7 +72,7 @@ def main() -> int:
     library = (file for file in named if file.is_relative_to(Path("core").resolve()))
     files = [file for file in library if file.suffix == ".cpp" or not is_compiled_first_by_its_source(file)]
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        sets = list(pool.map(precompile, (Path(name).resolve() for name in COMMON))) if len(files) > 30 else []
+        sets = list(pool.map(precompile, (Path(name).resolve() for name in COMMON))) if len(files) > 300 else []
         return 0 if all(list(pool.map(check, files))) else 1
 
 
