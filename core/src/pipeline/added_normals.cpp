@@ -28,10 +28,11 @@ bool isMeantFlat(const Model& model, const RefineOptions& options)
            !options.subdivision.displacement;
 }
 
-bool keepsAddedNormals(const Model& model, const RefineOptions& options)
+bool keepsAddedNormals(const Plan& plan)
 {
-    const bool wouldLookFlat = !options.destination.empty() && destinationRow(model, options).isFlatWithoutNormals;
-    return options.addsNormals || (wouldLookFlat && !isMeantFlat(model, options));
+    const RefineOptions& options = plan.options;
+    const bool wouldLookFlat = !options.destination.empty() && plan.format.isFlatWithoutNormals;
+    return options.addsNormals || (wouldLookFlat && !isMeantFlat(plan.input, options));
 }
 
 double creaseAngleOfAddedNormals(const Model& model, const RefineOptions& options)
@@ -46,20 +47,21 @@ double creaseAngleOfAddedNormals(const Model& model, const RefineOptions& option
     return isFacetted ? facetAngle : usualCreaseAngle;
 }
 
-bool needsNormals(const Model& model, const RefineOptions& options)
+bool needsNormals(const Plan& plan)
 {
+    const RefineOptions& options = plan.options;
     // The two sides of a hard edge see different skies, so they need vertices of their own.
-    const bool forBake = options.occlusion && destinationRow(model, options).format.holds.colors != Support::None &&
+    const bool forBake = options.occlusion && plan.format.format.holds.colors != Support::None &&
                          (!isSmoothing(options.subdivision.scheme) || options.subdivision.creaseAngle);
     const auto hasBarePart = [](const Shape& shape) { return std::ranges::any_of(shape.primitives, lacksNormals); };
-    return (keepsAddedNormals(model, options) || forBake) && std::ranges::any_of(model.shapes, hasBarePart);
+    return (keepsAddedNormals(plan) || forBake) && std::ranges::any_of(plan.input.shapes, hasBarePart);
 }
 
 } // namespace
 
 void addNeededNormals(const Plan& plan, Work& work, const JobControl& /*job*/)
 {
-    if (needsNormals(plan.input, plan.options))
+    if (needsNormals(plan))
         addMissingNormals(work.edit(), creaseAngleOfAddedNormals(plan.input, plan.options));
 }
 
@@ -74,7 +76,7 @@ void removeWorkingData(const Plan& plan, Work& work, const JobControl& /*job*/)
         for (std::size_t index = 0; index < input.shapes[shape].primitives.size(); ++index) {
             const Primitive& before = input.shapes[shape].primitives[index];
             Mesh& mesh = work.edit().shapes[shape].primitives[index].mesh;
-            if (lacksNormals(before) && !keepsAddedNormals(input, options))
+            if (lacksNormals(before) && !keepsAddedNormals(plan))
                 std::erase_if(mesh.attributes, [](const Attribute& added) { return added.name == attribute::normal; });
             if (subdivision.scheme == Scheme::CatmullClark)
                 continue;

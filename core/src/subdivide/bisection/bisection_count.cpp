@@ -9,9 +9,9 @@ namespace tessera {
 namespace {
 
 /// Counts the pieces of a triangle from the squares of its sides, in units of the limit.
-class ChunkCounter {
+class PieceCounter {
 public:
-    explicit ChunkCounter(double enough) : m_enough(enough) {}
+    explicit PieceCounter(double enough) : m_enough(enough) {}
 
     double count(double a, double b, double longest)
     {
@@ -75,7 +75,7 @@ double countAfterSplitting(const Mesh& mesh, const EdgeLimit& limit, double enou
     };
     double total = 0;
     for (const glm::uvec3& triangle : mesh.triangles) {
-        total += ChunkCounter(enough).count(side(triangle.x, triangle.y), side(triangle.y, triangle.z),
+        total += PieceCounter(enough).count(side(triangle.x, triangle.y), side(triangle.y, triangle.z),
                                             side(triangle.z, triangle.x));
         if (total > enough)
             break;
