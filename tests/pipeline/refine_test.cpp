@@ -1,6 +1,7 @@
 #include "support/broken_models.h"
 #include "support/check.h"
 #include "support/command_line.h"
+#include "support/relief_kit.h"
 
 #include <tessera/inspect.h>
 #include <tessera/pipeline.h>
@@ -127,6 +128,27 @@ private slots:
         VERIFY_BELOW(0, duration(model.clips[1]));
         VERIFY_NEAR(duration(retimed.clips[1]), 3 * duration(model.clips[1]), 1e-6);
         QCOMPARE(retimed.clips[1].channels[0].times, waving(10).clips[0].channels[0].times);
+    }
+
+    void choosesAReliefsErrorOnlyIfNothingElseIsGiven()
+    {
+        const Model square = modelOf(texturedSquare());
+        const Displacement relief{.map = makeHeightMap(HeightPattern::Waves), .height = 0.1};
+        const double suitable = suitableError(square, relief);
+        const RefineOptions choosing{.subdivision = {.displacement = relief}, .choosesError = true};
+        const RefineOptions told{.subdivision = {.maxError = suitable, .displacement = relief}};
+        const RefineResult chosen = refine(square, choosing);
+        QVERIFY(followsError(choosing));
+        QVERIFY(chosen.report.chosenError == suitable);
+        QVERIFY(chosen.model.shapes[0].primitives[0].mesh == refine(square, told).model.shapes[0].primitives[0].mesh);
+        QCOMPARE(forecastRefinement(square, choosing).size.triangles, forecastRefinement(square, told).size.triangles);
+
+        QVERIFY(!refine(square, {.subdivision = choosing.subdivision}).report.chosenError);
+        for (const SubdivideOptions& other :
+             {SubdivideOptions{.maxEdge = 0.5, .displacement = relief},
+              SubdivideOptions{.maxError = 0.05, .displacement = relief},
+              SubdivideOptions{.budget = 50, .displacement = relief}, SubdivideOptions{}})
+            QVERIFY(!refine(square, {.subdivision = other, .choosesError = true}).report.chosenError);
     }
 
     void progressRisesAndStopIsHeard()

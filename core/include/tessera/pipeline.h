@@ -43,9 +43,19 @@ struct RefineOptions {
     /// The WriteOptions::scale that the result will be written with, since GoldSrc's compiler joins vertices by
     /// distance.
     double writtenScale = 1;
+    /// In place of the level: refine a displacement to its suitableError(). It applies only if there is no longest
+    /// edge, error or budget, and `fitsLimits` is off.
+    bool choosesError = false;
 
     bool operator==(const RefineOptions&) const = default;
 };
+
+/// Returns whether an error, a budget or an engine's limits say how fine to go, and not the level or a longest edge.
+[[nodiscard]] bool followsError(const RefineOptions& options);
+
+/// Returns the error that refine() takes for `choosesError`, or nothing if that does not apply. It makes a pass over
+/// the height map. Throws OptionError if the model or the displacement is not valid.
+[[nodiscard]] std::optional<double> chosenError(const Model& model, const RefineOptions& options);
 
 /// How near one sub-model is to what an engine's compiler takes.
 struct SubModelUse {
@@ -76,6 +86,8 @@ struct RefineReport {
     std::vector<std::string> passedLimits;
     /// Whether edges between two bones were left whole, as a vertex may follow only one.
     bool keptJointsWhole = false;
+    /// The error that was aimed for, if RefineOptions::choosesError applied.
+    std::optional<double> chosenError;
 };
 
 struct RefineResult {

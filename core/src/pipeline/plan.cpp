@@ -28,6 +28,12 @@ bool hasShadowTolerance(const RefineOptions& options)
     return options.occlusion && options.occlusion->maxError;
 }
 
+bool choosesError(const RefineOptions& options)
+{
+    return options.choosesError && options.subdivision.displacement && !options.fitsLimits &&
+           detailOf(options.subdivision) == Detail::Level;
+}
+
 const Model& validated(const Model& model, const RefineOptions& options)
 {
     validate(options.subdivision);
@@ -80,6 +86,25 @@ std::optional<OcclusionOptions> occlusionFor(const RefineOptions& options, const
 
 } // namespace
 
+bool followsError(const RefineOptions& options)
+{
+    return isAdaptive(options.subdivision) || hasShadowTolerance(options) || options.fitsLimits ||
+           choosesError(options);
+}
+
+std::optional<double> chosenError(const Model& model, const RefineOptions& options)
+{
+    return choosesError(options) ? std::optional(suitableError(model, *options.subdivision.displacement))
+                                 : std::nullopt;
+}
+
+RefineOptions withChosenError(const Model& model, RefineOptions options)
+{
+    if (const std::optional<double> error = chosenError(model, options))
+        options.subdivision.maxError = error;
+    return options;
+}
+
 const FormatRow& destinationRow(const Model& model, const RefineOptions& options)
 {
     if (!options.destination.empty())
@@ -94,13 +119,10 @@ const FileFormat& usualFormat(const Model& model)
 
 Plan::Plan(const Model& model, const RefineOptions& given)
     : input(validated(model, given)), options(given), format(destinationRow(model, given)),
-      target(model, given, format), subdivision(given.subdivision), detail(detailOf(subdivision)),
-      copies(model.shapes.size(), 0)
+      target(model, given, format), subdivision(given.subdivision), copies(model.shapes.size(), 0)
 {
-    if (hasShadowTolerance(options) || options.fitsLimits) {
-        detail = Detail::Adaptive;
+    if (followsError(options))
         subdivision.level = 0;
-    }
     occlusion = occlusionFor(options, format, occlusionWarnings);
     if (!options.destination.empty() && writesEveryInstance(input, format)) {
         for (const Placement& placement : shownPlacements(input))
@@ -132,7 +154,7 @@ void Plan::requireRoomInDestination() const
         if (coming.size.triangles <= double(subdivision.maxTriangles))
             requireRoomFor(coming.leastFileBytes, options.destination);
     }
-    if (detail == Detail::Level && writesEveryInstance(input, format) && subdivision.only.empty() &&
+    if (detailOf(subdivision) == Detail::Level && writesEveryInstance(input, format) && subdivision.only.empty() &&
         subdivision.except.empty())
         requireTriangles(std::ldexp(double(countShownMeshes(input).triangles), 2 * std::min(subdivision.level, 100)),
                          subdivision.maxTriangles, "Writing every instance");

@@ -22,15 +22,17 @@ struct Plan {
     const RefineOptions& options;
     const FormatRow& format;
     const EngineTarget target;
-    /// That of the options, but with no level where shadows or an engine's limits say how fine to go.
+    /// That of the options, but with no level if they follow an error.
     SubdivideOptions subdivision;
-    Detail detail;
     /// The bake that the format can hold, if any, and why it differs from what was asked for.
     std::optional<OcclusionOptions> occlusion;
     Diagnostics occlusionWarnings;
     /// For each shape: how often its triangles count against a budget, which is for what the file will hold.
     std::vector<std::uint64_t> copies;
 };
+
+/// The options with any chosenError() as their `maxError`, which is how a Plan takes them.
+RefineOptions withChosenError(const Model& model, RefineOptions options);
 
 const FormatRow& destinationRow(const Model& model, const RefineOptions& options);
 

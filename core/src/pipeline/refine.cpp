@@ -65,7 +65,7 @@ std::vector<Stage> stagesOfLevel(const Plan& plan, SubdivisionStage& subdivision
     const auto subdivideTo = [&subdivision, budget](const Plan&, Work& work, const JobControl& job) {
         subdivision.run(budget, work, job);
     };
-    return {{subdivideTo, bakes && plan.detail == Detail::Adaptive ? 30.0 : 2.5},
+    return {{subdivideTo, bakes && followsError(plan.options) ? 30.0 : 2.5},
             {setFrameRate},
             {fitToTarget, 1},
             {warnOfErrors},
@@ -75,9 +75,11 @@ std::vector<Stage> stagesOfLevel(const Plan& plan, SubdivisionStage& subdivision
 }
 
 /// A result for each budget, in the order given. With no budgets there is one, as the options ask.
-std::vector<RefineResult> runJob(const Model& given, const RefineOptions& options,
-                                 std::span<const std::uint64_t> budgets, const JobControl& job)
+std::vector<RefineResult> runJob(const Model& given, const RefineOptions& asked, std::span<const std::uint64_t> budgets,
+                                 const JobControl& job)
 {
+    // From the whole model, so that the error is the same whichever bodies are shown.
+    const RefineOptions options = withChosenError(given, asked);
     const std::optional<Model> chosen = withChosenBodies(given, options, destinationRow(given, options));
     const Plan plan(chosen ? *chosen : given, options);
     plan.requireRoomInDestination();
@@ -88,6 +90,8 @@ std::vector<RefineResult> runJob(const Model& given, const RefineOptions& option
     }
 
     Work cleaned(plan.input);
+    if (!asked.subdivision.maxError)
+        cleaned.report.chosenError = options.subdivision.maxError;
     runStages(cleaningStages(), plan, cleaned, job);
     SubdivisionStage subdivision(plan, cleaned.model(), job);
     const auto makeLevel = [&](std::optional<std::uint64_t> budget, const JobControl& part) {
@@ -130,7 +134,8 @@ std::vector<RefineResult> refineChain(const Model& model, const RefineOptions& o
 
 RefineForecast forecastRefinement(const Model& model, const RefineOptions& options)
 {
-    const Plan plan(model, options);
+    const RefineOptions resolved = withChosenError(model, options);
+    const Plan plan(model, resolved);
     SubdivideOptions subdivision = plan.subdivision;
     if (options.fitsLimits && !subdivision.budget)
         subdivision.budget = plan.target.expectedFit();
