@@ -16,19 +16,11 @@ namespace {
 
 void warnOfIdleFlags(const Arguments& arguments, const ui::MeshSettings& settings, Report& report)
 {
-    if (!settings.ao && (arguments.has("ao-rays") || arguments.has("ao-distance") || arguments.has("ao-time")))
-        report.warnings.emplace_back(DiagnosticCode::NoEffect,
-                                     "--ao-rays, --ao-distance and --ao-time have no effect without --ao.");
-    for (const char* flag : {"ao-strength", "ao-ground", "ao-ignore"}) {
-        if (!settings.ao && arguments.has(flag))
-            report.warnings.emplace_back(DiagnosticCode::NoEffect,
-                                         fmt::format("--{} has no effect without --ao.", flag));
+    for (const ui::Setting& setting : settings.table()) {
+        if (arguments.has(setting.name))
+            setting.warnIfIdle(settings, report.warnings);
     }
-    if (arguments.has("ao-targets") && !settings.aoAnimate)
-        report.warnings.emplace_back(DiagnosticCode::NoEffect, "--ao-targets has no effect without --ao-animate.");
-    if (settings.aoAnimate && settings.aoTime)
-        report.warnings.emplace_back(DiagnosticCode::NoEffect,
-                                     "--ao-time has no effect on moving occlusion, which is baked for every clip.");
+    // These hold only for a command: the window plays the clip, and never has both an image and a pattern.
     if (arguments.has("clip") && !settings.aoTime)
         report.warnings.emplace_back(DiagnosticCode::NoEffect,
                                      "--clip has no effect without --ao and --ao-time. Every clip is written.");
@@ -36,31 +28,9 @@ void warnOfIdleFlags(const Arguments& arguments, const ui::MeshSettings& setting
         *settings.aoTime > duration(settings.model->model.clips[settings.clipIndex()]) + 1e-3)
         report.warnings.emplace_back(DiagnosticCode::NoEffect,
                                      "--ao-time is past the end of the clip, so its last pose is baked.");
-    for (const char* flag : {"crease-sharpness", "smooth-uv", "limit"}) {
-        if (arguments.has(flag) && !settings.smooths())
-            report.warnings.emplace_back(
-                DiagnosticCode::NoEffect,
-                fmt::format("--{} has no effect without --scheme loop or catmull-clark.", flag));
-    }
-    if (arguments.has("crease-sharpness") && !settings.creaseAngle)
-        report.warnings.emplace_back(DiagnosticCode::NoEffect,
-                                     "--crease-sharpness has no effect without --crease-angle. Tags keep their own.");
-    if (arguments.has("join-triangles") && settings.scheme != Scheme::CatmullClark)
-        report.warnings.emplace_back(DiagnosticCode::NoEffect,
-                                     "--join-triangles has no effect without --scheme catmull-clark.");
-    for (const char* flag :
-         {"displace-height", "displace-mid", "displace-mapping", "displace-tile", "displace-auto-error", "keep-base"}) {
-        if (arguments.has(flag) && !settings.displaces())
-            report.warnings.emplace_back(
-                DiagnosticCode::NoEffect,
-                fmt::format("--{} has no effect without --displace or --displace-pattern.", flag));
-    }
     if (arguments.has("displace") && !settings.displace)
         report.warnings.emplace_back(DiagnosticCode::NoEffect,
                                      "--displace has no effect with --displace-pattern, which takes its place.");
-    if (arguments.has("strength") && settings.scheme == Scheme::Linear)
-        report.warnings.emplace_back(DiagnosticCode::NoEffect,
-                                     "--strength has no effect with the linear scheme. Give --scheme curved or loop.");
 }
 
 /// What ended the refinement, as the field `stopped_by` has it and for people.
@@ -139,7 +109,7 @@ void reportSubModels(const RefineReport& refined, const ui::MeshSettings& settin
                                                {"tightest", use.tightest},
                                                {"count", use.count},
                                                {"limit", use.limit}});
-        if (settings.fitLimits)
+        if (settings.refining.fitsLimits)
             report.lines.push_back(fmt::format("{}: {} triangles, {} of {} {}", use.name.empty() ? "In all" : use.name,
                                                groupDigits(double(use.triangles)), groupDigits(double(use.count)),
                                                groupDigits(double(use.limit)), use.tightest));
@@ -153,7 +123,7 @@ void reportResult(const Arguments& arguments, const ui::MeshSettings& settings, 
     report.fields.update(fieldsOf(refined));
     if (refined.error && settings.budget.size() <= 1)
         report.lines.push_back("Error " + errorLine(refined));
-    if (settings.scheme == Scheme::CatmullClark)
+    if (settings.subdivision.scheme == Scheme::CatmullClark)
         report.fields["paired_triangles"] = refined.pairedTriangles;
     if (refined.pairedTriangles > 0)
         report.lines.push_back(
@@ -168,7 +138,7 @@ void reportResult(const Arguments& arguments, const ui::MeshSettings& settings, 
         report.lines.push_back(fmt::format("Most influences {}{}", refined.influences.maxInfluences, poseError));
     reportSubModels(refined, settings, report);
     if (!arguments.has("scheme") && !settings.ao && !settings.followsError() && !settings.displaces() &&
-        (settings.adaptive || settings.level > 0))
+        (settings.adaptive || settings.subdivision.level > 0))
         report.lines.emplace_back("The shape is as it was. --scheme curved or loop rounds it.");
 }
 
@@ -216,10 +186,9 @@ void subdivideFile(ImageLoader loadImage, const Arguments& arguments, Report& re
     const auto [triangles, vertices] = sizeOf(levels, written, 0);
     MeshOutput::reportSize(triangles, vertices, report);
     reportResult(arguments, settings, levels[0], report);
-    if (settings.picksError()) {
-        report.fields["chosen_error"] = *options.subdivision.maxError;
-        report.lines.push_back(
-            fmt::format("Chose --max-error {:.3g} to suit the height", *options.subdivision.maxError));
+    if (const std::optional<double> chosen = levels[0].report.chosenError) {
+        report.fields["chosen_error"] = *chosen;
+        report.lines.push_back(fmt::format("Chose --max-error {:.3g} to suit the height", *chosen));
     }
     if (levels.size() > 1)
         reportChain(levels, written, report);

@@ -127,7 +127,7 @@ ui::PlanetExportSettings exportSettingsFrom(const Arguments& arguments, const st
     for (const ui::Setting& setting : settings.table()) {
         if (!arguments.has(setting.name) || setting.name == "region" || setting.name == "tiles")
             continue;
-        if (!setting.enabled(settings))
+        if (!setting.isEnabled(settings))
             refuse(setting.name);
         settings.set(setting.name, setting.name == "size" ? pairFrom(arguments, setting.name,
                                                                      "two whole numbers, as " + setting.placeholder)

@@ -200,6 +200,7 @@ bool runRender(const Words& allWords, Report& report)
     const glm::ivec2 size = sizeFrom(*arguments);
     const ui::SavedScene saved = chosen->read(*arguments, report);
     const auto settings = saved.settings->clone();
+    settings->namesFlags = true;
     settings->paused = settings->paused && !chosen->path.empty();
     applyArguments(*arguments, *settings, report, withPictures);
     FileSet(replacingRules(*arguments, report)).requireNotInUse(output);

@@ -39,6 +39,20 @@ private slots:
         QCOMPARE(diagnostics[1]["option"], "--strength");
     }
 
+    void anIdleFlagNamesTheOptionThatItNeeds()
+    {
+        m_sandbox.write("one.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
+        for (const auto& [flags, needed] : {std::pair("--ao-rays 8", "--ao"),
+                                            {"--ao --ao-targets 2", "--ao-animate"},
+                                            {"--keep-base", "--displace"},
+                                            {"--smooth-uv", "--scheme"},
+                                            {"--scheme loop --crease-sharpness 2", "--crease-angle"}}) {
+            const QJsonObject report = m_sandbox.run(QString("subdivide one.obj --json ") + flags).json();
+            QCOMPARE(report["diagnostics"][0]["code"], "no_effect");
+            QCOMPARE(report["diagnostics"][0]["option"], needed);
+        }
+    }
+
     void aFailureHasACode()
     {
         m_sandbox.copyIn("fin.obj");

@@ -109,8 +109,7 @@ private slots:
                 start->set("crease-angle", 60.0);
             }
             for (const ui::Setting& toggle : start->table()) {
-                if (setting.enabled && !setting.enabled(*start) && toggle.kind == SettingKind::Toggle &&
-                    toggle.group == setting.group)
+                if (!setting.isEnabled(*start) && toggle.kind == SettingKind::Toggle && toggle.group == setting.group)
                     start->set(toggle.name, true);
             }
             if (setting.name == "strength")

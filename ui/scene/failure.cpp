@@ -33,6 +33,8 @@ std::string settingNameOf(OptionId option)
         return "budget";
     case OptionId::CreaseAngle:
         return "crease-angle";
+    case OptionId::Displacement:
+        return "displace";
     case OptionId::DisplacementHeight:
         return "displace-height";
     case OptionId::Engine:
@@ -55,8 +57,12 @@ std::string settingNameOf(OptionId option)
         return "max-triangles";
     case OptionId::MayReplace:
         return "force";
+    case OptionId::Occlusion:
+        return "ao";
     case OptionId::OcclusionDistance:
         return "ao-distance";
+    case OptionId::OcclusionMotionTargets:
+        return "ao-animate";
     case OptionId::OcclusionTextureSize:
         return "ao-texture";
     case OptionId::Scheme:

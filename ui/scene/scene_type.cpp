@@ -18,12 +18,21 @@ const std::vector<SceneType>& sceneTypes()
     return types;
 }
 
+/// Kept, since a table is reached through settings, and those of the Mesh scene build its sample.
+static const std::vector<const SettingTable*>& sceneTables()
+{
+    static const auto tables = [] {
+        std::vector<const SettingTable*> found;
+        for (const SceneType& type : sceneTypes())
+            found.push_back(&type.makeSettings()->table());
+        return found;
+    }();
+    return tables;
+}
+
 std::string describeInWindow(const Diagnostic& diagnostic)
 {
-    std::vector<const SettingTable*> tables;
-    for (const SceneType& type : sceneTypes())
-        tables.push_back(&type.makeSettings()->table());
-    return withLabels(diagnostic, tables);
+    return withLabels(diagnostic, sceneTables());
 }
 
 std::string describeInWindow(const std::exception& failure)
@@ -38,10 +47,9 @@ std::size_t sceneIndexOf(std::string_view name)
 
 std::size_t sceneForModels()
 {
-    const auto takesModels = [](const SceneType& type) { return type.makeSettings()->table().model() != nullptr; };
-    const auto found = std::ranges::find_if(sceneTypes(), takesModels);
-    assert(found != sceneTypes().end());
-    return std::size_t(found - sceneTypes().begin());
+    const auto found = std::ranges::find_if(sceneTables(), [](const SettingTable* table) { return table->model(); });
+    assert(found != sceneTables().end());
+    return std::size_t(found - sceneTables().begin());
 }
 
 } // namespace tessera::ui

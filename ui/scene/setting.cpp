@@ -116,6 +116,20 @@ std::string allowedModelFiles(const Setting& setting)
 
 } // namespace
 
+bool Setting::isEnabled(const Settings& settings) const
+{
+    return std::ranges::all_of(needs, [&](const Need& need) { return need.isMet(settings); });
+}
+
+void Setting::warnIfIdle(const Settings& settings, Diagnostics& warnings) const
+{
+    const Diagnostic idle(DiagnosticCode::NoEffect, fmt::format("--{} has no effect.", name));
+    for (const Need& need : needs) {
+        if (!need.advice.empty() && !need.isMet(settings))
+            warnings.push_back(idle.withAdvice(need.advice, {need.option}));
+    }
+}
+
 std::string allowedValues(const Setting& setting)
 {
     const auto span = [](const Range& range) { return fmt::format("from {:.10g} to {:.10g}", range.min, range.max); };

@@ -3,6 +3,8 @@
 #include "frame/color.h"
 #include "frame/image.h"
 
+#include <tessera/diagnostic.h>
+
 #include <array>
 #include <cstdint>
 #include <functional>
@@ -73,6 +75,17 @@ struct WeightRow {
     std::optional<double> weight;
 };
 
+/// A condition without which a setting has no effect.
+struct Need {
+    std::function<bool(const Settings&)> isMet;
+    /// What to tell someone who gave the flag all the same, with "{}" for `option`. If it is empty, nothing is said.
+    std::string advice;
+    OptionId option{};
+};
+
+/// What a change of one setting does to the others.
+using Rule = std::function<void(Settings&)>;
+
 /// Everything about one setting. Docks, keys and flags are all made from these.
 struct Setting {
     std::string name;
@@ -121,8 +134,9 @@ struct Setting {
     ImageUse imageUse = ImageUse::Picture;
     /// As a file does, it sets others, so its flag is taken before theirs.
     bool bringsDefaults = false;
-    /// Whether it has any effect just now; null if it always has.
-    std::function<bool(const Settings&)> enabled;
+    std::vector<Need> needs;
+    /// Settings::set() runs them in order, once the value is in place.
+    std::vector<Rule> onChange;
     /// In a dock at the bottom: it chooses what the scrubber plays, and shares its row.
     bool besideScrubber = false;
     /// For a Toggle: while it is on, the camera moves by itself. Esc turns it off, and a scene is saved with it off.
@@ -151,6 +165,10 @@ struct Setting {
     }
     /// Whether it is a Toggle, and on.
     [[nodiscard]] bool isOn(const Settings& settings) const { return get(settings) == Value(true); }
+    /// Whether it has any effect just now.
+    [[nodiscard]] bool isEnabled(const Settings& settings) const;
+    /// For a flag that was given: adds a warning for each need that is not met and has advice.
+    void warnIfIdle(const Settings& settings, Diagnostics& warnings) const;
 };
 
 /// Reads a value as a flag gives it. Not for files. Throws OptionError, saying what is allowed.

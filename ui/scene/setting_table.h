@@ -4,7 +4,7 @@
 
 #include <algorithm>
 #include <cassert>
-#include <optional>
+#include <span>
 #include <type_traits>
 
 namespace tessera::ui {
@@ -15,6 +15,8 @@ struct SettingGroup {
     DockPlace place = DockPlace::Left;
     /// Seldom needed, so it is a tab behind the dock before it.
     bool isTucked = false;
+    /// Follows a change of any setting in it.
+    Rule onChange;
 };
 
 /// A scene's settings in the order in which docks show them and flags are applied.
@@ -23,24 +25,29 @@ public:
     /// The settings added next go in this dock.
     void beginGroup(SettingGroup group) { m_group = std::move(group); }
 
-    /// Ties a setting to a member, whose type decides the kind. An enum's choices are in the order of its values.
+    /// Ties a setting to a member, whose type decides the kind. An enum's choices are in the order of its values; if it
+    /// is optional, they follow one that stands for none.
     template <class Owner, class Member>
     void add(Member Owner::*member, Setting setting)
     {
-        setting.group = m_group.title;
-        setting.place = m_group.place;
-        setting.isTucked = m_group.isTucked;
-        setting.affectsResult = setting.affectsResult.value_or(m_group.place == DockPlace::Left);
-        assert(!find(setting.name) && !m_group.title.empty());
-        setting.kind = kindOf<Member>();
-        setting.clearable = isOptional<Member> || isList<Member>;
-        setting.get = [member, choices = setting.choices](const Settings& settings) {
-            return toValue(static_cast<const Owner&>(settings).*member, choices);
-        };
-        setting.set = [member, choices = setting.choices](Settings& settings, const Value& value) {
-            static_cast<Owner&>(settings).*member = fromValue<Member>(value, choices);
-        };
-        m_settings.push_back(std::move(setting));
+        bind<Owner, Member>(
+            [member](auto& owner) -> auto& { return owner.*member; }, std::move(setting));
+    }
+
+    /// The same for a member of one of the library's structs of options, which the settings hold.
+    template <class Owner, class Options, class Member>
+    void add(Options Owner::*options, Member Options::*member, Setting setting)
+    {
+        bind<Owner, Member>(
+            [=](auto& owner) -> auto& { return owner.*options.*member; }, std::move(setting));
+    }
+
+    /// Gives a row that scenes share a further rule in this one.
+    void addRule(std::string_view name, Rule rule)
+    {
+        const auto found = std::ranges::find(m_settings, name, &Setting::name);
+        assert(found != m_settings.end());
+        found->onChange.push_back(std::move(rule));
     }
 
     [[nodiscard]] auto begin() const { return m_settings.begin(); }
@@ -58,7 +65,28 @@ public:
     [[nodiscard]] const Setting* list(ListOf kind) const { return findModelSetting(kind); }
 
 private:
-    using Choices = std::vector<std::string>;
+    using Choices = std::span<const std::string>;
+
+    template <class Owner, class Member, class Access>
+    void bind(Access memberOf, Setting setting)
+    {
+        assert(!find(setting.name) && !m_group.title.empty());
+        setting.group = m_group.title;
+        setting.place = m_group.place;
+        setting.isTucked = m_group.isTucked;
+        setting.affectsResult = setting.affectsResult.value_or(m_group.place == DockPlace::Left);
+        if (m_group.onChange)
+            setting.onChange.push_back(m_group.onChange);
+        setting.kind = kindOf<Member>();
+        setting.clearable = (isOptional<Member> && setting.kind != SettingKind::Choice) || isList<Member>;
+        setting.get = [memberOf, choices = setting.choices](const Settings& settings) {
+            return toValue(memberOf(static_cast<const Owner&>(settings)), choices);
+        };
+        setting.set = [memberOf, choices = setting.choices](Settings& settings, const Value& value) {
+            memberOf(static_cast<Owner&>(settings)) = fromValue<Member>(value, choices);
+        };
+        m_settings.push_back(std::move(setting));
+    }
 
     [[nodiscard]] const Setting* findModelSetting(std::optional<ListOf> kind) const
     {
@@ -69,8 +97,10 @@ private:
     }
 
     template <class T>
-    static constexpr bool isOptional =
-        std::is_same_v<T, std::optional<int>> || std::is_same_v<T, std::optional<double>>;
+    static constexpr bool isOptional = requires(T member)
+    {
+        member.has_value();
+    };
 
     template <class T>
     static constexpr bool isList = std::is_same_v<T, Counts> || std::is_same_v<T, Patterns>;
@@ -81,7 +111,7 @@ private:
         if constexpr (isOptional<T>)
             return kindOf<typename T::value_type>();
         return std::is_same_v<T, bool>          ? SettingKind::Toggle
-               : std::is_same_v<T, int>         ? SettingKind::Integer
+               : std::is_integral_v<T>          ? SettingKind::Integer
                : std::is_same_v<T, double>      ? SettingKind::Number
                : std::is_enum_v<T>              ? SettingKind::Choice
                : std::is_same_v<T, Color>       ? SettingKind::Color
@@ -95,31 +125,35 @@ private:
     }
 
     template <class T>
-    static Value toValue(const T& member, const Choices& choices)
+    static Value toValue(const T& member, Choices choices)
     {
-        if constexpr (isOptional<T>)
+        if constexpr (isOptional<T> && kindOf<T>() == SettingKind::Choice)
+            return choices[member ? std::size_t(*member) + 1 : 0];
+        else if constexpr (isOptional<T>)
             return member ? Value(double(*member)) : Value();
         else if constexpr (isList<T>)
             return member.empty() ? Value() : Value(member);
         else if constexpr (std::is_enum_v<T>)
-            return choices.at(std::size_t(member));
-        else if constexpr (std::is_same_v<T, int>)
+            return choices[std::size_t(member)];
+        else if constexpr (kindOf<T>() == SettingKind::Integer)
             return double(member);
         else
             return member;
     }
 
     template <class T>
-    static T fromValue(const Value& value, const Choices& choices)
+    static T fromValue(const Value& value, Choices choices)
     {
-        if constexpr (isOptional<T>)
+        if constexpr (isOptional<T> && kindOf<T>() == SettingKind::Choice)
+            return value == Value(choices[0]) ? T() : fromValue<typename T::value_type>(value, choices.subspan(1));
+        else if constexpr (isOptional<T>)
             return std::holds_alternative<double>(value) ? T(fromValue<typename T::value_type>(value, choices)) : T();
         else if constexpr (isList<T>)
             return std::holds_alternative<T>(value) ? std::get<T>(value) : T();
         else if constexpr (std::is_enum_v<T>)
             return T(std::ranges::find(choices, std::get<std::string>(value)) - choices.begin());
-        else if constexpr (std::is_same_v<T, int>)
-            return int(std::get<double>(value));
+        else if constexpr (kindOf<T>() == SettingKind::Integer)
+            return T(std::get<double>(value));
         else
             return std::get<T>(value);
     }
@@ -128,12 +162,20 @@ private:
     SettingGroup m_group;
 };
 
-/// Makes a Setting::enabled from a question about one scene's settings.
+/// Makes a Need from a question about one scene's settings.
 template <class Owner, class Predicate>
-std::function<bool(const Settings&)> when(Predicate predicate)
+Need when(Predicate predicate, std::string advice = {}, OptionId option = {})
 {
-    return
-        [predicate](const Settings& settings) { return std::invoke(predicate, static_cast<const Owner&>(settings)); };
+    return {
+        [predicate](const Settings& settings) { return std::invoke(predicate, static_cast<const Owner&>(settings)); },
+        std::move(advice), option};
+}
+
+/// Makes a Rule from a change to one scene's settings.
+template <class Owner, class Change>
+Rule then(Change change)
+{
+    return [change](Settings& settings) { std::invoke(change, static_cast<Owner&>(settings)); };
 }
 
 } // namespace tessera::ui

@@ -22,6 +22,18 @@ double nextSpeed(double speed, bool faster)
     return std::min(speed, *(std::lower_bound(steps.begin() + 1, steps.end(), speed) - 1));
 }
 
+void showWiresIf(Settings& settings, bool isWanted)
+{
+    settings.wireOverlay |= isWanted && settings.shading != Shading::Wireframe;
+}
+
+void showNewTexture(Settings& settings)
+{
+    settings.textured |= settings.texture != nullptr;
+    if (settings.texture && settings.shading == Shading::Wireframe)
+        settings.shading = Shading::Smooth;
+}
+
 } // namespace
 
 const Setting& Settings::setting(std::string_view name) const
@@ -48,26 +60,15 @@ void Settings::set(std::string_view name, const Value& value)
                 other.set(*this, {});
         }
     }
-    follow(name);
+    for (const Rule& rule : changed.onChange)
+        rule(*this);
+    settle();
 }
 
 void Settings::setClamped(std::string_view name, double number)
 {
     const Range range = setting(name).range;
     set(name, std::clamp(number, range.min, range.max));
-}
-
-void Settings::follow(std::string_view changed)
-{
-    if (changed == "texture" && texture) {
-        textured = true;
-        if (shading == Shading::Wireframe)
-            shading = Shading::Smooth;
-    }
-    if ((changed == "line-width" && lineWidth) || (changed == "hidden-edges" && hiddenEdges == HiddenEdges::Dashed))
-        wireOverlay |= shading != Shading::Wireframe;
-    if (changed == "speed")
-        paused = false;
 }
 
 std::string Settings::perform(Command command)
@@ -153,7 +154,7 @@ void addAdaptiveSettings(SettingTable& table, const std::string& adaptiveHelp)
                                       .range = {0.01, 1000},
                                       .slider = {0.1, 32},
                                       .logarithmic = true,
-                                      .enabled = when<Settings>(&Settings::adaptive)});
+                                      .needs = {when<Settings>(&Settings::adaptive)}});
 }
 
 void addShadingSettings(SettingTable& table)
@@ -166,7 +167,7 @@ void addShadingSettings(SettingTable& table)
     table.add(&Settings::wireOverlay, {.name = "wire-overlay",
                                        .label = "Wire overlay",
                                        .help = "Draw the edges over the shaded surface",
-                                       .enabled = [](const Settings& s) { return s.shading != Shading::Wireframe; }});
+                                       .needs = {{[](const Settings& s) { return s.shading != Shading::Wireframe; }}}});
     table.add(&Settings::color, {.name = "color", .label = "Colour", .help = "The colour where there is no texture"});
     table.add(&Settings::shininess, {.name = "shininess",
                                      .label = "Shininess",
@@ -176,7 +177,7 @@ void addShadingSettings(SettingTable& table)
                                      .slider = {2, 512},
                                      .logarithmic = true,
                                      .decimals = 0,
-                                     .enabled = [](const Settings& s) { return s.shading == Shading::Smooth; }});
+                                     .needs = {{[](const Settings& s) { return s.shading == Shading::Smooth; }}}});
 }
 
 void addFigureSettings(SettingTable& table, bool hasHiddenEdges)
@@ -187,19 +188,20 @@ void addFigureSettings(SettingTable& table, bool hasHiddenEdges)
         {.name = "line-width",
          .label = "Line width",
          .help = "Of the edges, in pixels of a picture 720 high; it grows with the picture, and turns the wires on",
-         .placeholder = "X",
          .defaultText = "thin wires that fade where they are dense",
          .range = {0.1, 40},
          .slider = {0.5, 8},
          .decimals = 1,
-         .bringsDefaults = true});
+         .bringsDefaults = true,
+         .onChange = {[](Settings& s) { showWiresIf(s, s.lineWidth.has_value()); }}});
     if (hasHiddenEdges)
         table.add(&Settings::hiddenEdges,
                   {.name = "hidden-edges",
                    .label = "Hidden edges",
                    .help = "Leave out the edges at the back, or dash them, which turns the wires on",
                    .choices = {"none", "dashed"},
-                   .bringsDefaults = true});
+                   .bringsDefaults = true,
+                   .onChange = {[](Settings& s) { showWiresIf(s, s.hiddenEdges == HiddenEdges::Dashed); }}});
     table.add(&Settings::captions,
               {.name = "captions", .label = "Captions", .help = "Show the captions, legend and plot over the picture"});
 }
@@ -210,7 +212,8 @@ void addTextureSettings(SettingTable& table, ImageUse use)
     table.add(&Settings::texture, {.name = "texture",
                                    .label = "Image",
                                    .help = "A picture in place of the scene's own; turns textured on",
-                                   .imageUse = use});
+                                   .imageUse = use,
+                                   .onChange = {showNewTexture}});
     table.add(&Settings::textured, {.name = "textured", .label = "Textured", .help = "Show the texture"});
 }
 
@@ -223,7 +226,8 @@ void addAnimationSettings(SettingTable& table, const std::string& speedHelp, con
                                  .unit = "×",
                                  .range = {0, 100},
                                  .slider = {0.05, 20},
-                                 .logarithmic = true});
+                                 .logarithmic = true,
+                                 .onChange = {[](Settings& s) { s.paused = false; }}});
     table.add(&Settings::paused, {.name = "paused", .label = "Paused", .help = "Hold the animation still"});
 }
 

@@ -42,7 +42,7 @@ public:
     virtual void prepareForWindow(bool /*softwareRenderer*/) {}
 
     /// How its model or its elevation is to be read, but for the files and folders that go with that.
-    [[nodiscard]] virtual ReadOptions readOptions() const { return {}; }
+    [[nodiscard]] ReadOptions readOptions() const { return reading; }
 
     /// Puts the camera where it is in other settings of the same scene.
     virtual void takeCamera(const Settings& from);
@@ -54,6 +54,10 @@ public:
 
     /// Every file that was read for it.
     [[nodiscard]] std::vector<std::string> inputs() const;
+
+    ReadOptions reading;
+    /// For a command, whose cautions name flags where the window's name controls.
+    bool namesFlags = false;
 
     Shading shading = Shading::Smooth;
     bool wireOverlay = false;
@@ -79,8 +83,8 @@ protected:
     Settings() = default;
     Settings(const Settings&) = default;
 
-    /// The rules between settings.
-    virtual void follow(std::string_view changed);
+    /// Restores what must hold whichever setting has changed. It runs after that setting's own rules.
+    virtual void settle() {}
 
     /// Sets a number to the nearest value in its range.
     void setClamped(std::string_view name, double number);

@@ -313,7 +313,7 @@ void Docks::refresh()
 {
     const Settings& settings = m_document.settings();
     for (const Row& row : m_rows) {
-        const bool enabled = !row.setting->enabled || row.setting->enabled(settings);
+        const bool enabled = row.setting->isEnabled(settings);
         // Qt would hand the focus on as if by Tab, and the next control would then take Space.
         if (const QWidget* focused = m_window.focusWidget(); !enabled && row.editor.widget->isAncestorOf(focused))
             m_window.centralWidget()->setFocus();

@@ -17,6 +17,8 @@ std::string memberNameOf(OptionId option)
         return "the option budget";
     case OptionId::CreaseAngle:
         return "the option creaseAngle";
+    case OptionId::Displacement:
+        return "the option displacement";
     case OptionId::DisplacementHeight:
         return "the displacement option height";
     case OptionId::Engine:
@@ -39,8 +41,12 @@ std::string memberNameOf(OptionId option)
         return "the option maxTriangles";
     case OptionId::MayReplace:
         return "the option mayReplace";
+    case OptionId::Occlusion:
+        return "the option occlusion";
     case OptionId::OcclusionDistance:
         return "the occlusion option distance";
+    case OptionId::OcclusionMotionTargets:
+        return "the occlusion option motionTargets";
     case OptionId::OcclusionTextureSize:
         return "the occlusion option textureSize";
     case OptionId::Scheme:

@@ -44,7 +44,7 @@ const SettingTable& FieldSettings::table() const
                            "more makes far spheres visibly coarse",
                    .range = {0, 4},
                    .slider = {0, 4},
-                   .enabled = when<Settings>(&Settings::adaptive)});
+                   .needs = {when<Settings>(&Settings::adaptive)}});
         addShadingSettings(table);
         table.add(&FieldSettings::colorBy, {.name = "color-by",
                                             .label = "Colour by",

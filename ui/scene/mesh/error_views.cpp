@@ -136,8 +136,9 @@ std::optional<Plot> plotErrors(const ErrorCurves& curves, const Preview& shown)
         return plot;
     if (options.maxEdge)
         plot.series.push_back({.label = "Longest edge", .color = rgb(0x5aa2f5)});
-    Plot::Series& own =
-        options.maxEdge || options.maxError || options.budget ? plot.series.back() : plot.series.front();
+    Plot::Series& own = options.maxEdge || options.maxError || options.budget || shown.refined.report.chosenError
+                            ? plot.series.back()
+                            : plot.series.front();
     own.marked = {triangles, error->maxError};
     own.figure = fmt::format("{:.2g}", error->maxError);
     if (own.points.empty() || triangles > own.points.back().x)

@@ -143,7 +143,7 @@ std::vector<Item> makeItems(const PosedPreview& shown, const MeshSettings& setti
             } else if (shown.bake) {
                 item.occlusion = occlusion[index];
                 item.occlusion.alone = settings.colorBy == MeshColoring::Occlusion;
-                item.occlusion.strength = float(settings.aoStrength);
+                item.occlusion.strength = float(settings.occlusion.strength);
             }
             ++index;
             applyMaterial(item, primitive, input, settings);
@@ -166,7 +166,7 @@ std::optional<SurfaceHit> hitSurface(const PosedPreview& shown, const MeshSettin
 {
     // Posing a fine result would hold the window up, and its input is in much the same place.
     constexpr std::uint64_t mostTrianglesPosed = 300'000;
-    const bool takesInput = shown.preview->summary.triangles > mostTrianglesPosed && settings.bodies.empty();
+    const bool takesInput = shown.preview->summary.triangles > mostTrianglesPosed && settings.refining.bodies.empty();
     const Model& model = takesInput ? shown.preview->request.input->model : shown.preview->refined.model;
     const Pose pose = poseAt(shown.preview->refined.model, shown.clip, shown.seconds);
     // The direction is not made a unit again, so distances stay those of the ray that was given.

@@ -36,7 +36,8 @@ std::vector<std::string> cautionsOf(const Preview& preview)
                                                                                                : "a Crease angle"));
     if (options.displacement && options.displacement->keepsBase && !report.keptBase)
         cautions.emplace_back("The model has no flat base to keep.");
-    if (report.keptJointsWhole && report.error->stop == ErrorReport::Stop::Blocked && options.maxError)
+    if (report.keptJointsWhole && report.error->stop == ErrorReport::Stop::Blocked &&
+        (options.maxError || report.chosenError))
         cautions.emplace_back("Edges between bones stay whole, which keeps the error higher.");
     if (report.error && report.influences.poseError > report.error->maxError && report.subModels.empty())
         cautions.emplace_back("The pose error is the larger one. Allow more Influences.");
@@ -55,7 +56,7 @@ void describeLimits(const RefineReport& report, Statistics& statistics)
             {"Engine limit", fmt::format("{:.0f}% of its {}", std::floor(100 * shareOf(*fullest)), fullest->tightest)});
 }
 
-void describeOcclusion(const PosedPreview& view, Statistics& statistics)
+void describeOcclusion(const PosedPreview& view, const Settings& settings, Statistics& statistics)
 {
     if (const std::optional<double> error = view.preview->refined.report.occlusionError)
         statistics.rows.push_back({"Occlusion error", fmt::format("{:.2g}", *error)});
@@ -64,16 +65,18 @@ void describeOcclusion(const PosedPreview& view, Statistics& statistics)
     if (view.bake->inMotion)
         statistics.rows.push_back({"Error in motion", fmt::format("{:.2g}", *view.bake->inMotion->motionError)});
     constexpr std::size_t mostShown = 2;
-    const std::array tables{&MeshSettings().table()};
+    const std::array tables{&settings.table()};
     for (std::size_t index = 0; index < std::min(view.bake->warnings.size(), mostShown); ++index) {
-        std::string& caution = statistics.cautions.emplace_back(withLabels(view.bake->warnings[index], tables));
+        const Diagnostic& warning = view.bake->warnings[index];
+        std::string& caution =
+            statistics.cautions.emplace_back(settings.namesFlags ? withFlags(warning) : withLabels(warning, tables));
         caution[0] = char(std::toupper(caution[0]));
     }
 }
 
 } // namespace
 
-std::string MeshScene::detailOf(const RefineOptions& refining)
+std::string MeshScene::detailOf(const RefineOptions& refining, std::optional<double> chosen)
 {
     const SubdivideOptions& options = refining.subdivision;
     const std::string& scheme = MeshSettings().table().find("scheme")->choices[std::size_t(options.scheme)];
@@ -84,8 +87,8 @@ std::string MeshScene::detailOf(const RefineOptions& refining)
                            scheme);
     if (options.budget)
         return fmt::format("Budget {}, {}", groupDigits(double(*options.budget)), scheme);
-    if (options.maxError)
-        return fmt::format("Error up to {:.3g}, {}", *options.maxError, scheme);
+    if (const std::optional<double> error = chosen ? chosen : options.maxError)
+        return fmt::format("Error up to {:.3g}, {}", *error, scheme);
     if (refining.occlusion && refining.occlusion->maxError)
         return fmt::format("Occlusion error up to {:.3g}, {}", *refining.occlusion->maxError, scheme);
     return options.maxEdge ? fmt::format("Adaptive: edges up to {:.3g}, {}", *options.maxEdge, scheme)
@@ -121,12 +124,13 @@ void MeshScene::describe(const MeshSettings& settings, std::span<const PosedPrev
     std::ranges::copy(cautionsOf(result), std::back_inserter(frame.statistics.cautions));
     if (const std::uint64_t paired = result.refined.report.pairedTriangles; paired > 0)
         rows.push_back({"Paired triangles", groupDigits(double(paired))});
-    describeOcclusion(shown.back(), frame.statistics);
+    describeOcclusion(shown.back(), settings, frame.statistics);
     for (const Part& part : settings.input()->parts)
         frame.statistics.perPart.push_back(
             result.refined.model.shapes[part.shape].primitives[part.primitive].mesh.triangles.size());
     frame.statistics.summary =
-        fmt::format("{}, {} triangles", detailOf(result.request.options), trianglesOf(shown.back()));
+        fmt::format("{}, {} triangles", detailOf(result.request.options, result.refined.report.chosenError),
+                    trianglesOf(shown.back()));
     annotate(settings, shown, frame);
 }
 

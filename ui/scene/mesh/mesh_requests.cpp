@@ -83,8 +83,8 @@ bool isDragged(RefineRequest from, const RefineRequest& to)
 std::optional<RefineRequest> draftBefore(const RefineRequest& wanted, const PreviewRef& shown)
 {
     const std::optional<Displacement>& relief = wanted.options.subdivision.displacement;
-    if (!shown || shown->request.input != wanted.input || !relief ||
-        !(wanted.options.subdivision.maxError || wanted.options.subdivision.budget))
+    if (!shown || shown->request.input != wanted.input || !relief || !followsError(wanted.options) ||
+        wanted.options.fitsLimits)
         return std::nullopt;
     const std::optional<Displacement>& before = shown->request.options.subdivision.displacement;
     if (!before || before == relief || withSlidersOf(*before, *relief) != relief)
@@ -92,6 +92,7 @@ std::optional<RefineRequest> draftBefore(const RefineRequest& wanted, const Prev
     RefineRequest draft = wanted;
     SubdivideOptions& options = draft.options.subdivision;
     draft.options.occlusion.reset();
+    draft.options.choosesError = false;
     options.maxError.reset();
     options.budget.reset();
     if (options.scheme == Scheme::Linear || options.scheme == Scheme::Curved)

@@ -69,11 +69,10 @@ bool MeshScene::requestForecast(RefineRequest wanted)
 {
     // What an error takes, or whether a budget is spent, is known only from a result.
     SubdivideOptions& options = wanted.options.subdivision;
-    const bool hasTolerance = options.maxError || (wanted.options.occlusion && wanted.options.occlusion->maxError);
-    if (const PreviewRef& made = m_after.preview.value();
-        made && made->request == wanted && (options.budget || hasTolerance || wanted.options.fitsLimits))
+    const bool isOpenEnded = followsError(wanted.options);
+    if (const PreviewRef& made = m_after.preview.value(); isOpenEnded && made && made->request == wanted)
         options.budget = made->summary.triangles;
-    else if ((hasTolerance || wanted.options.fitsLimits) && !options.budget)
+    else if (isOpenEnded && !options.budget)
         return false;
     options.maxError.reset();
     wanted.options.occlusion.reset();
@@ -297,7 +296,9 @@ Export MeshScene::prepareExport(const Settings& anySettings, const FrameInput&) 
         settings.budget.size() > 1 ? fmt::format(", as _LOD0 to _LOD{}", settings.budget.size() - 1) : "";
     const FileFormat& usual = usualFormat(input->model);
     return {fmt::format("{}{}{}", stem, usual.isScript ? "" : "_fine", usual.extension),
-            detailOf(options) + chain + (usual.isScript ? ". A QC needs a folder of its own" : ""), write};
+            detailOf(options, chosenError(input->model, options)) + chain +
+                (usual.isScript ? ". A QC needs a folder of its own" : ""),
+            write};
 }
 
 } // namespace tessera::ui

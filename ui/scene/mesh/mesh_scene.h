@@ -46,7 +46,7 @@ private:
                                                                   const FrameInput& input) const;
     std::string focus(const glm::dvec2& pixel, MeshSettings& settings, const FrameInput& input) const;
     /// As in "Level 2, curved".
-    static std::string detailOf(const RefineOptions& refining);
+    static std::string detailOf(const RefineOptions& refining, std::optional<double> chosen);
     void describe(const MeshSettings& settings, std::span<const PosedPreview> shown, Frame& frame) const;
     void annotate(const MeshSettings& settings, std::span<const PosedPreview> shown, Frame& frame) const;
 

@@ -22,11 +22,11 @@ int indexOf(const std::vector<std::string>& names, const std::string& name)
 }
 
 /// The same one each time, so that equal settings make equal requests.
-const HeightMap& mapOf(PatternChoice pattern)
+const HeightMap& mapOf(HeightPattern pattern)
 {
     static const std::array maps = {makeHeightMap(HeightPattern::Studs), makeHeightMap(HeightPattern::Knurl),
                                     makeHeightMap(HeightPattern::Bricks), makeHeightMap(HeightPattern::Waves)};
-    return maps[std::size_t(pattern) - 1];
+    return maps[std::size_t(pattern)];
 }
 
 } // namespace
@@ -41,101 +41,59 @@ MeshSettings::MeshSettings()
 void MeshSettings::prepareForWindow(bool)
 {
     m_showcase = compare = ground = followsRoot = true;
-    scheme = Scheme::Curved;
-    level = showcaseLevel;
+    subdivision.scheme = Scheme::Curved;
+    subdivision.level = showcaseLevel;
 }
 
-ReadOptions MeshSettings::readOptions() const
+void MeshSettings::adoptModel()
 {
-    return {.up = inputUp == UpChoice::Auto ? std::nullopt : std::optional(UpAxis(int(inputUp) - 1)),
-            .vertexColors = vertexColors,
-            .confine = confine};
-}
-
-void MeshSettings::follow(std::string_view changed)
-{
-    Settings::follow(changed);
-    if (changed == "model" || changed == "animation" || changed == "flex") {
-        const LoadedModel& opened = *input();
-        if (std::exchange(m_fittedPath, opened.path) != opened.path) {
-            maxEdge = opened.longestEdge > 1e-12 ? std::min(opened.longestEdge / 2, 1e30) : 1;
-            aoDistance = aoTime = aoError = maxError = displaceHeight = displaceTile = std::nullopt;
-            aoIgnore.clear();
-            budget.clear();
-            only.clear();
-            except.clear();
-            bodies.clear();
-            fitLimits = fitLimits && (engine() || usualEngine(opened.model));
-            texture = nullptr;
-            morphs.clear();
-            placeCamera(glm::dvec3(0), glm::dvec2(0), 1);
-        }
-        if (m_showcase && compare && scheme == Scheme::Curved && level == showcaseLevel) {
-            compare = false;
-            scheme = Scheme::Linear;
-            level = 1;
-        }
-        m_showcase = false;
-        clip = changed == "animation" && !opened.options.animations.empty() ? opened.clipNames.back() : "";
-        bone.clear();
-        Diagnostics unheard;
-        dropLostMorphs(unheard);
-        colorBy = colorBy == MeshColoring::Weights && opened.summary.joints.empty() ? MeshColoring::None : colorBy;
-    }
-    if (changed == "level" || changed == "max-edge" || (changed == "scheme" && smooths()))
-        adaptive = changed == "max-edge";
-    if ((changed == "ao-error" && aoError) || (changed == "ao-texture" && aoTexture) ||
-        (changed == "ao-animate" && aoAnimate))
-        ao = true;
-    if (changed == "level" || changed == "max-edge")
-        fitLimits = false;
-    if ((changed == "max-error" || changed == "budget" || changed == "fit-limits" || changed == "ao-error" ||
-         changed == "ao") &&
-        followsError())
-        adaptive = false;
-    if (changed == "adaptive" && adaptive) {
-        maxError = aoError = std::nullopt;
+    const LoadedModel& opened = *input();
+    if (std::exchange(m_fittedPath, opened.path) != opened.path) {
+        maxEdge = opened.longestEdge > 1e-12 ? std::min(opened.longestEdge / 2, 1e30) : 1;
+        occlusion.distance = aoTime = occlusion.maxError = subdivision.maxError = relief.height = relief.tile =
+            std::nullopt;
+        occlusion.ignore = subdivision.only = subdivision.except = refining.bodies = morphs = Patterns();
         budget.clear();
-        fitLimits = false;
+        refining.fitsLimits = refining.fitsLimits && hasEngine();
+        texture = nullptr;
+        placeCamera(glm::dvec3(0), glm::dvec2(0), 1);
     }
-    if (changed == "split" && split)
+    if (m_showcase && compare && subdivision.scheme == Scheme::Curved && subdivision.level == showcaseLevel) {
         compare = false;
-    if (changed == "bone" && !bone.empty())
-        colorBy = MeshColoring::Weights;
-    if ((changed == "color-by" && colorBy == MeshColoring::Occlusion) || (changed == "ao-clip" && aoClip))
-        ao = true;
+        subdivision.scheme = Scheme::Linear;
+        subdivision.level = 1;
+    }
+    m_showcase = false;
+    clip.clear();
+    bone.clear();
+    Diagnostics unheard;
+    dropLostMorphs(unheard);
+    colorBy = colorBy == MeshColoring::Weights && opened.summary.joints.empty() ? MeshColoring::None : colorBy;
+}
+
+void MeshSettings::dropErrorGoals()
+{
+    subdivision.maxError = occlusion.maxError = std::nullopt;
+    budget.clear();
+    refining.fitsLimits = refining.choosesError = false;
+}
+
+void MeshSettings::settle()
+{
+    adaptive = adaptive && !followsError();
     if (!ao && colorBy == MeshColoring::Occlusion)
         colorBy = MeshColoring::None;
-    followRelief(changed);
-}
-
-void MeshSettings::followRelief(std::string_view changed)
-{
-    const bool hasNewImage = changed == "displace" && displace;
-    const bool hasNewPattern = changed == "displace-pattern" && displacePattern != PatternChoice::None;
-    if (hasNewImage)
-        displacePattern = PatternChoice::None;
-    if (hasNewPattern)
-        displace = nullptr;
-    if (hasNewImage || hasNewPattern)
-        displaceAutoError = true;
-    if (changed == "level" || changed == "max-edge" || (changed == "adaptive" && adaptive))
-        displaceAutoError = false;
-    if (picksError())
-        adaptive = false;
-    if (displaces() && (changed.starts_with("displace") || changed == "model"))
-        m_suitableError = suitableError(input()->model, *displacement());
 }
 
 void MeshSettings::scaleDetail(double factor)
 {
-    if (picksError())
-        maxError = m_suitableError;
+    if (const std::optional<double> chosen = chosenError(input()->model, refineOptions(defaultMaxTriangles)))
+        subdivision.maxError = chosen;
     if (budget.empty()) {
-        if (maxError)
-            setClamped("max-error", *maxError / factor);
-        if (ao && aoError)
-            setClamped("ao-error", *aoError / factor);
+        if (subdivision.maxError)
+            setClamped("max-error", *subdivision.maxError / factor);
+        if (ao && occlusion.maxError)
+            setClamped("ao-error", *occlusion.maxError / factor);
         return;
     }
     const double fewest = std::max(1.0, double(input()->summary.triangles));
@@ -146,55 +104,45 @@ void MeshSettings::scaleDetail(double factor)
 
 std::string MeshSettings::perform(Command command)
 {
-    const bool changesDetail = command == Command::Finer || command == Command::Coarser || command == Command::More ||
-                               command == Command::Less;
-    if (changesDetail && fitLimits && !maxError && budget.empty())
-        return "The engine's limits set the detail";
-    if (followsError() && (command == Command::Finer || command == Command::Coarser))
-        scaleDetail(command == Command::Finer ? 2 : 0.5);
-    else if (followsError() && (command == Command::More || command == Command::Less))
-        scaleDetail(command == Command::More ? 1 / 0.7 : 0.7);
-    else if (command == Command::Finer || command == Command::Coarser)
-        setClamped("level", level + (command == Command::Finer ? 1 : -1));
-    else if (command == Command::More || command == Command::Less)
-        setClamped("max-edge", maxEdge * (command == Command::More ? 0.7 : 1 / 0.7));
-    else
+    const bool isStep = command == Command::Finer || command == Command::Coarser;
+    if (!isStep && command != Command::More && command != Command::Less)
         return Settings::perform(command);
+    if (refining.fitsLimits && !subdivision.maxError && budget.empty())
+        return "The engine's limits set the detail";
+    const bool isFiner = command == Command::Finer || command == Command::More;
+    if (followsError())
+        scaleDetail(isStep ? (isFiner ? 2 : 0.5) : (isFiner ? 1 / 0.7 : 0.7));
+    else if (isStep)
+        setClamped("level", subdivision.level + (isFiner ? 1 : -1));
+    else
+        setClamped("max-edge", maxEdge * (isFiner ? 0.7 : 1 / 0.7));
     return {};
 }
 
 void MeshSettings::fitToModel(Diagnostics& warnings)
 {
     const LoadedModel& opened = *input();
-    const auto matchesNothing = [&](const std::string& pattern) {
-        try {
-            static_cast<void>(chooseParts(opened.model, {&pattern, 1}, {}));
-            return false;
-        } catch (const OptionError&) {
-            warnings.emplace_back(DiagnosticCode::NoEffect,
-                                  fmt::format("The model has no part '{}', so that name is left out.", pattern));
-            return true;
-        }
+    const auto dropUnless = [&](Patterns& given, const char* kind, const char* noun, const auto& choose) {
+        std::erase_if(given, [&](const std::string& one) {
+            try {
+                static_cast<void>(choose(std::span(&one, 1)));
+                return false;
+            } catch (const OptionError&) {
+                warnings.emplace_back(
+                    DiagnosticCode::NoEffect,
+                    fmt::format("The model has no {} '{}', so that {} is left out.", kind, one, noun));
+                return true;
+            }
+        });
     };
-    const auto isNoChoice = [&](const std::string& choice) {
-        try {
-            static_cast<void>(chooseBodies(opened.bodyGroups, {&choice, 1}));
-            return false;
-        } catch (const OptionError&) {
-            warnings.emplace_back(DiagnosticCode::NoEffect,
-                                  fmt::format("The model has no body '{}', so that choice is left out.", choice));
-            return true;
-        }
-    };
-    std::erase_if(bodies, isNoChoice);
+    dropUnless(refining.bodies, "body", "choice", [&](auto one) { return chooseBodies(opened.bodyGroups, one); });
     dropLostMorphs(warnings);
-    if (fitLimits && !engine() && !usualEngine(opened.model)) {
+    if (refining.fitsLimits && !hasEngine()) {
         warnings.emplace_back(DiagnosticCode::NoEffect, "The model is for no engine, so it has no limits to fit.");
-        fitLimits = false;
+        refining.fitsLimits = false;
     }
-    std::erase_if(only, matchesNothing);
-    std::erase_if(except, matchesNothing);
-    std::erase_if(aoIgnore, matchesNothing);
+    for (Patterns* parts : {&subdivision.only, &subdivision.except, &occlusion.ignore})
+        dropUnless(*parts, "part", "name", [&](auto one) { return chooseParts(opened.model, one, {}); });
     if (!budget.empty() && std::uint64_t(budget.back()) < opened.summary.triangles) {
         warnings.emplace_back(
             DiagnosticCode::NoEffect,
@@ -231,7 +179,6 @@ void MeshSettings::reloadModel(const ModelRef& changed, Diagnostics& warnings)
     if (colorBy == MeshColoring::Weights && boneNode() < 0)
         colorBy = MeshColoring::None;
     fitToModel(warnings);
-    followRelief("model");
 
     // The camera is given in the model's own size and place, so it must make up for a change of those.
     const Framing after = findFraming(changed->model, clipIndex(), followsRoot);
@@ -255,19 +202,20 @@ void MeshSettings::check(std::uint64_t maxTriangles) const
 {
     const LoadedModel& opened = *input();
     validate(refineOptions(maxTriangles).subdivision);
-    static_cast<void>(chooseParts(opened.model, {}, aoIgnore));
-    static_cast<void>(chooseBodies(opened.bodyGroups, bodies));
+    static_cast<void>(chooseParts(opened.model, {}, occlusion.ignore));
+    static_cast<void>(chooseBodies(opened.bodyGroups, refining.bodies));
     static_cast<void>(morphWeights());
-    if (aoTexture && (aoAnimate || aoError))
+    if (occlusion.textureSize && (aoAnimate || occlusion.maxError))
         throw OptionError(fmt::format("--ao-texture cannot be combined with {}.",
                                       aoAnimate ? "--ao-animate, as an image cannot move"
                                                 : "--ao-error, as an image needs no triangles for its shadows"));
-    const std::vector<bool> chosen = chooseParts(opened.model, only, except);
+    const std::vector<bool> chosen = chooseParts(opened.model, subdivision.only, subdivision.except);
     if (!adaptive && !followsError()) {
         double triangles = 0;
         for (std::size_t part = 0; part < chosen.size(); ++part)
-            triangles += std::ldexp(double(opened.parts[part].triangles), chosen[part] ? 2 * std::min(level, 100) : 0);
-        requireTriangles(triangles, maxTriangles, fmt::format("Level {}", level));
+            triangles += std::ldexp(double(opened.parts[part].triangles),
+                                    chosen[part] ? 2 * std::min(subdivision.level, 100) : 0);
+        requireTriangles(triangles, maxTriangles, fmt::format("Level {}", subdivision.level));
     }
     for (const int count : budget)
         requireBudget(opened.summary.triangles, std::uint64_t(count), maxTriangles);
@@ -298,71 +246,37 @@ int MeshSettings::boneNode() const
     return index < 0 ? -1 : input()->summary.joints[index];
 }
 
-std::optional<Engine> MeshSettings::engine() const
-{
-    return target == TargetChoice::Auto ? std::nullopt : std::optional(Engine(int(target) - 1));
-}
-
-OcclusionOptions MeshSettings::occlusionOptions() const
-{
-    return {.rays = aoRays,
-            .distance = aoDistance,
-            .clip = aoTime ? clipIndex() : -1,
-            .seconds = aoTime.value_or(0),
-            .strength = aoStrength,
-            .ground = aoGround,
-            .ignore = aoIgnore,
-            .maxError = aoError,
-            .textureSize = aoTexture,
-            .motionTargets = aoAnimate ? std::optional(aoTargets) : std::nullopt};
-}
-
-std::optional<Displacement> MeshSettings::displacement() const
-{
-    if (!displaces())
-        return std::nullopt;
-    return Displacement{.map = displace ? displace->relief : mapOf(displacePattern),
-                        .height = displaceHeight,
-                        .mid = displaceMid,
-                        .mapping = displaceMapping,
-                        .tile = displaceTile,
-                        .keepsBase = keepBase};
-}
-
 RefineOptions MeshSettings::refineOptions(std::uint64_t maxTriangles) const
 {
-    RefineOptions options{
-        .subdivision = {.scheme = scheme,
-                        .level = adaptive || followsError() ? 0 : level,
-                        .maxEdge = adaptive && !followsError() ? std::optional(maxEdge) : std::nullopt,
-                        .maxTriangles = maxTriangles,
-                        .maxError = picksError() ? m_suitableError : maxError,
-                        .budget = budget.empty() ? std::nullopt : std::optional<std::uint64_t>(budget[0]),
-                        .creaseAngle = creaseAngle,
-                        .strength = strength,
-                        .only = only,
-                        .except = except,
-                        .creaseSharpness = creaseSharpness.value_or(infinitelySharp),
-                        .smoothsTexCoords = smoothUv,
-                        .atLimit = limit,
-                        .joinsTriangles = joinTriangles,
-                        .displacement = displacement()},
-        .maxInfluences = maxInfluences,
-        .engine = engine(),
-        .fps = fps,
-        .weld = weld,
-        .fitsLimits = fitLimits,
-        .bodies = bodies};
-    if (ao)
-        options.occlusion = occlusionOptions();
+    RefineOptions options = refining;
+    options.fps = fps;
+    SubdivideOptions& surface = options.subdivision = subdivision;
+    surface.maxTriangles = maxTriangles;
+    surface.creaseSharpness = creaseSharpness.value_or(surface.creaseSharpness);
+    if (!budget.empty())
+        surface.budget = budget[0];
+    if (displaces())
+        surface.displacement.emplace(relief).map = displace ? displace->relief : mapOf(*displacePattern);
+    if (ao) {
+        OcclusionOptions& bake = options.occlusion.emplace(occlusion);
+        bake.clip = aoTime ? clipIndex() : -1;
+        bake.seconds = aoTime.value_or(0);
+        bake.motionTargets = aoAnimate ? std::optional(aoTargets) : std::nullopt;
+    }
+    // An error or a budget goes before the longest edge, and that before the level.
+    const bool hasErrorGoal = tessera::followsError(options);
+    if (adaptive && !hasErrorGoal)
+        surface.maxEdge = maxEdge;
+    if (adaptive || hasErrorGoal)
+        surface.level = 0;
     return options;
 }
 
 WriteOptions MeshSettings::writeOptions(WriteOptions options) const
 {
     options.fps = fps;
-    options.engine = engine();
-    options.vertexColors = vertexColors;
+    options.engine = refining.engine;
+    options.vertexColors = reading.vertexColors;
     return options;
 }
 

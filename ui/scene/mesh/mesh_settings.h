@@ -10,11 +10,6 @@
 namespace tessera::ui {
 
 enum class MeshColoring { None, Occlusion, Weights, Error };
-/// After None, as HeightPattern.
-enum class PatternChoice { None, Studs, Knurl, Bricks, Waves };
-/// After Auto, as UpAxis.
-enum class UpChoice { Auto, Y, Z };
-enum class TargetChoice { Auto, Source, GoldSrc };
 
 class MeshSettings final : public Settings {
 public:
@@ -27,23 +22,18 @@ public:
     void fitToModel(Diagnostics& warnings) override;
     void reloadModel(const ModelRef& changed, Diagnostics& warnings) override;
     void prepareForWindow(bool softwareRenderer) override;
-    [[nodiscard]] ReadOptions readOptions() const override;
 
     /// The one that was opened, or else the sample.
     [[nodiscard]] const ModelRef& input() const { return model ? model : sampleModel(); }
     /// Whether an error, a budget or an engine's limits take the place of the level and the longest edge.
-    [[nodiscard]] bool followsError() const
-    {
-        return maxError || !budget.empty() || fitLimits || (ao && aoError) || picksError();
-    }
-    [[nodiscard]] bool displaces() const { return displace || displacePattern != PatternChoice::None; }
-    /// Whether the error is the one that suits the relief, as nothing else says how fine to go.
-    [[nodiscard]] bool picksError() const
-    {
-        return displaces() && displaceAutoError && !maxError && budget.empty() && !fitLimits;
-    }
+    [[nodiscard]] bool followsError() const { return tessera::followsError(refineOptions(defaultMaxTriangles)); }
+    [[nodiscard]] bool displaces() const { return displace || displacePattern; }
     /// Whether the scheme moves the old vertices too.
-    [[nodiscard]] bool smooths() const { return scheme == Scheme::Loop || scheme == Scheme::CatmullClark; }
+    [[nodiscard]] bool smooths() const
+    {
+        return subdivision.scheme == Scheme::Loop || subdivision.scheme == Scheme::CatmullClark;
+    }
+    [[nodiscard]] bool hasEngine() const { return refining.engine || usualEngine(input()->model); }
     [[nodiscard]] std::vector<std::string> clipChoices() const;
     [[nodiscard]] MorphWeights morphWeights() const { return parseMorphWeights(*input(), morphs); }
     [[nodiscard]] bool showsInput() const { return compare || split; }
@@ -58,48 +48,30 @@ public:
     /// With the frame rate, the engine and the encoding of colours filled in.
     [[nodiscard]] WriteOptions writeOptions(WriteOptions options) const;
 
+    // The rules of its rows.
+    /// Starts afresh for another file, and keeps what still applies for the same one.
+    void adoptModel();
+    /// Goes by the longest edge if `adaptive`, or else by the level, and drops all that would take their place.
+    void dropErrorGoals();
+
+    // Most rows are tied to members of these. refineOptions() puts them together.
+    RefineOptions refining{.choosesError = true};
+    SubdivideOptions subdivision;
+    Displacement relief;
+    OcclusionOptions occlusion;
+
+    // The rest have no such member, or are kept while they are switched off.
     ModelRef model;
-    UpChoice inputUp = UpChoice::Auto;
-    ColorEncoding vertexColors = ColorEncoding::Srgb;
-    bool confine = false;
-    std::optional<double> weld;
-    Scheme scheme = Scheme::Linear;
-    int level = 1;
     /// The scene starts with half its model's longest edge. A command uses it only if a flag has set it.
     double maxEdge = 1;
-    std::optional<double> maxError;
     /// The window shows the first. An export with several is a chain.
     Counts budget;
-    std::optional<double> creaseAngle;
     std::optional<double> creaseSharpness;
-    bool smoothUv = false;
-    bool limit = false;
-    bool joinTriangles = true;
-    double strength = 1;
     ImageRef displace;
-    PatternChoice displacePattern = PatternChoice::None;
-    std::optional<double> displaceHeight;
-    double displaceMid = 0;
-    HeightMapping displaceMapping = HeightMapping::Uv;
-    std::optional<double> displaceTile;
-    bool keepBase = false;
-    bool displaceAutoError = true;
-    Patterns only;
-    Patterns except;
-    std::optional<int> maxInfluences;
-    TargetChoice target = TargetChoice::Auto;
-    bool fitLimits = false;
-    Patterns bodies;
+    std::optional<HeightPattern> displacePattern;
     bool ao = false;
-    int aoRays = 256;
-    std::optional<double> aoDistance;
     std::optional<double> aoTime;
     bool aoClip = false;
-    std::optional<double> aoError;
-    double aoStrength = 1;
-    bool aoGround = false;
-    Patterns aoIgnore;
-    std::optional<int> aoTexture;
     bool aoAnimate = false;
     int aoTargets = 8;
     Lighting lighting = Lighting::Studio;
@@ -121,14 +93,10 @@ public:
     double fps = 30;
 
 protected:
-    void follow(std::string_view changed) override;
+    void settle() override;
 
 private:
-    [[nodiscard]] std::optional<Engine> engine() const;
-    [[nodiscard]] OcclusionOptions occlusionOptions() const;
-    [[nodiscard]] std::optional<Displacement> displacement() const;
     void dropLostMorphs(Diagnostics& warnings);
-    void followRelief(std::string_view changed);
     /// Multiplies the budget, or divides the error, by about that much.
     void scaleDetail(double factor);
 
@@ -136,8 +104,6 @@ private:
     bool m_showcase = false;
     /// Of the model that the settings were last fitted to.
     std::string m_fittedPath;
-    /// It takes a pass over the image, and is asked for at every frame.
-    double m_suitableError = 0;
 };
 
 /// From the front, a little to the side and above.

@@ -9,6 +9,12 @@
 namespace tessera::ui {
 namespace {
 
+constexpr auto reading = &Settings::reading;
+constexpr auto refining = &MeshSettings::refining;
+constexpr auto subdivision = &MeshSettings::subdivision;
+constexpr auto relief = &MeshSettings::relief;
+constexpr auto occlusion = &MeshSettings::occlusion;
+
 const LoadedModel& inputOf(const Settings& settings)
 {
     return *static_cast<const MeshSettings&>(settings).input();
@@ -21,25 +27,12 @@ Range budgetSlider(const Settings& settings)
 }
 
 /// From shares of the model's longest side.
-Range lengthsOf(const Settings& settings, double least, double most)
+auto lengthSlider(double least, double most)
 {
-    const double size = std::clamp(inputOf(settings).longestSide, 1e-9, 1e29);
-    return {size * least, size * most};
-}
-
-Range errorSlider(const Settings& settings)
-{
-    return lengthsOf(settings, 5e-5, 2e-2);
-}
-
-Range heightSlider(const Settings& settings)
-{
-    return lengthsOf(settings, -0.05, 0.1);
-}
-
-Range tileSlider(const Settings& settings)
-{
-    return lengthsOf(settings, 0.2, 5);
+    return [=](const Settings& settings) {
+        const double size = std::clamp(inputOf(settings).longestSide, 1e-9, 1e29);
+        return Range{size * least, size * most};
+    };
 }
 
 /// Patterns that match nothing choose every part here. MeshSettings::check() reports them.
@@ -58,8 +51,8 @@ std::vector<TickRow> partRows(const Settings& anySettings)
 {
     const auto& settings = static_cast<const MeshSettings&>(anySettings);
     const LoadedModel& input = *settings.input();
-    const std::vector<bool> isAmongOnly = chooseOrAll(input, settings.only, {});
-    const std::vector<bool> isSpared = chooseOrAll(input, {}, settings.except);
+    const std::vector<bool> isAmongOnly = chooseOrAll(input, settings.subdivision.only, {});
+    const std::vector<bool> isSpared = chooseOrAll(input, {}, settings.subdivision.except);
     std::vector<TickRow> rows;
     for (const Part& part : input.parts) {
         const bool sharesItsName = input.model.shapes[part.shape].primitives.size() > 1 && !part.material.empty();
@@ -77,7 +70,7 @@ std::vector<ChoiceRow> bodyRows(const Settings& anySettings)
     const auto& settings = static_cast<const MeshSettings&>(anySettings);
     const std::vector<BodyGroup>& groups = settings.input()->bodyGroups;
     std::vector<ChoiceRow> rows;
-    for (const std::optional<std::size_t> chosen : chooseBodies(groups, settings.bodies)) {
+    for (const std::optional<std::size_t> chosen : chooseBodies(groups, settings.refining.bodies)) {
         const BodyGroup& group = groups[rows.size()];
         ChoiceRow& row = rows.emplace_back(ChoiceRow{group.name, {}, int(chosen.value_or(0))});
         std::ranges::transform(group.choices, std::back_inserter(row.choices), &BodyGroup::Choice::name);
@@ -100,22 +93,73 @@ bool hasBones(const Settings& settings)
     return !inputOf(settings).summary.joints.empty();
 }
 
+bool takesAnimations(const Settings& settings)
+{
+    const ModelRef& model = static_cast<const MeshSettings&>(settings).model;
+    return model && model->takesAnimations();
+}
+
+void playNewAnimation(MeshSettings& settings)
+{
+    if (const LoadedModel& input = *settings.input(); !input.options.animations.empty())
+        settings.clip = input.clipNames.back();
+}
+
+/// For the level, or for the longest edge.
+Rule choosesEvenDetail(bool byEdge)
+{
+    return then<MeshSettings>([byEdge](auto& settings) {
+        settings.adaptive = byEdge;
+        settings.dropErrorGoals();
+    });
+}
+
+void takeHeightMap(MeshSettings& settings)
+{
+    if (settings.displace) {
+        settings.displacePattern.reset();
+        settings.refining.choosesError = true;
+    }
+}
+
+void takePattern(MeshSettings& settings)
+{
+    if (settings.displacePattern) {
+        settings.displace = nullptr;
+        settings.refining.choosesError = true;
+    }
+}
+
+/// Turns the bake on if a setting that needs it was given a value.
+template <class Predicate>
+Rule bakesIf(Predicate isGiven)
+{
+    return then<MeshSettings>([isGiven](auto& settings) { settings.ao |= bool(std::invoke(isGiven, settings)); });
+}
+
 void addTessellationSettings(SettingTable& table)
 {
     table.beginGroup({"Model"});
-    table.add(&MeshSettings::model, {.name = "model", .label = "File", .help = "The model to refine"});
+    const Need keepsVertices = when<MeshSettings>([](const auto& s) { return !s.smooths(); });
+    table.add(&MeshSettings::model, {.name = "model",
+                                     .label = "File",
+                                     .help = "The model to refine",
+                                     .onChange = {then<MeshSettings>(&MeshSettings::adoptModel)}});
     table.add(&MeshSettings::model,
               {.name = "animation",
                .label = "Animations",
                .help = "An SMD animation for an SMD reference, or a folder of them; may be given several times",
                .repeatable = true,
-               .enabled = when<MeshSettings>([](const auto& s) { return s.model && s.model->takesAnimations(); })});
-    table.add(&MeshSettings::scheme, {.name = "scheme",
-                                      .label = "Scheme",
-                                      .help = "Keep the shape, round it out along its normals, smooth every vertex of "
-                                              "triangles, or smooth polygons into quads",
-                                      .choices = {"linear", "curved", "loop", "catmull-clark"}});
-    table.add(&MeshSettings::creaseAngle,
+               .needs = {{takesAnimations}},
+               .onChange = {then<MeshSettings>(&MeshSettings::adoptModel), then<MeshSettings>(playNewAnimation)}});
+    table.add(subdivision, &SubdivideOptions::scheme,
+              {.name = "scheme",
+               .label = "Scheme",
+               .help = "Keep the shape, round it out along its normals, smooth every vertex of "
+                       "triangles, or smooth polygons into quads",
+               .choices = {"linear", "curved", "loop", "catmull-clark"},
+               .onChange = {then<MeshSettings>([](auto& s) { s.adaptive &= !s.smooths(); })}});
+    table.add(subdivision, &SubdivideOptions::creaseAngle,
               {.name = "crease-angle",
                .label = "Crease angle",
                .help = "Edges that fold by more are hard, and all others smooth, in place of the file's normals",
@@ -125,28 +169,31 @@ void addTessellationSettings(SettingTable& table)
                .range = {0, 180},
                .slider = {0, 180},
                .decimals = 0});
-    table.add(&MeshSettings::strength,
+    table.add(subdivision, &SubdivideOptions::strength,
               {.name = "strength",
                .label = "Strength",
                .help = "How far the surface rounds: 0 is flat, and 1 is the scheme's surface",
                .range = {0, 2},
                .slider = {0, 2},
-               .enabled = when<MeshSettings>([](const auto& s) { return s.scheme != Scheme::Linear; })});
-    table.add(&MeshSettings::level, {.name = "level",
-                                     .label = "Level",
-                                     .help = "Each level turns one face into four; 0 only converts",
-                                     .range = {0, 1000},
-                                     .slider = {0, 6},
-                                     .exclusiveGroup = "detail"});
+               .needs = {when<MeshSettings>([](const auto& s) { return s.subdivision.scheme != Scheme::Linear; },
+                                            "It needs a {} other than linear.", OptionId::Scheme)}});
+    table.add(subdivision, &SubdivideOptions::level,
+              {.name = "level",
+               .label = "Level",
+               .help = "Each level turns one face into four; 0 only converts",
+               .range = {0, 1000},
+               .slider = {0, 6},
+               .exclusiveGroup = "detail",
+               .onChange = {choosesEvenDetail(false)}});
     table.add(
-        &MeshSettings::maxError,
+        subdivision, &SubdivideOptions::maxError,
         {.name = "max-error",
          .label = "Error",
          .help = "In place of the level, add triangles until the mesh is this near the scheme's surface, in motion too",
          .placeholder = "E",
          .defaultText = "none",
          .range = {1e-15, 1e30},
-         .sliderFor = errorSlider,
+         .sliderFor = lengthSlider(5e-5, 2e-2),
          .logarithmic = true,
          .decimals = 3,
          .exclusiveGroup = "detail",
@@ -174,44 +221,52 @@ void addTessellationSettings(SettingTable& table)
                .logarithmic = true,
                .decimals = 3,
                .exclusiveGroup = "detail",
-               .enabled = when<MeshSettings>([](const auto& s) { return !s.smooths(); })});
+               .needs = {keepsVertices},
+               .onChange = {choosesEvenDetail(true)}});
     table.add(&Settings::adaptive, {.name = "adaptive",
                                     .label = "Long edges only",
                                     .help = "Follow the longest edge, not the level",
-                                    .enabled = when<MeshSettings>([](const auto& s) { return !s.smooths(); }),
+                                    .needs = {keepsVertices},
+                                    .onChange = {then<MeshSettings>([](auto& s) {
+                                        if (s.adaptive)
+                                            s.dropErrorGoals();
+                                    })},
                                     .affectsResult = false});
 }
 
 void addSmoothingSettings(SettingTable& table)
 {
     table.beginGroup({.title = "Cage", .isTucked = true});
-    const auto smoothing = when<MeshSettings>([](const auto& s) { return s.smooths(); });
-    table.add(&MeshSettings::creaseSharpness,
-              {.name = "crease-sharpness",
-               .label = "Sharpness",
-               .help = "For how many levels the edges above the crease angle stay sharp; 10 is for ever",
-               .placeholder = "X",
-               .defaultText = "infinite",
-               .range = {0, 1e9},
-               .slider = {0, 10},
-               .decimals = 1,
-               .enabled = when<MeshSettings>([](const auto& s) { return s.smooths() && s.creaseAngle; })});
+    const Need smoothing =
+        when<MeshSettings>(&MeshSettings::smooths, "It needs {} loop or catmull-clark.", OptionId::Scheme);
     table.add(
-        &MeshSettings::joinTriangles,
+        &MeshSettings::creaseSharpness,
+        {.name = "crease-sharpness",
+         .label = "Sharpness",
+         .help = "For how many levels the edges above the crease angle stay sharp; 10 is for ever",
+         .defaultText = "infinite",
+         .range = {0, 1e9},
+         .slider = {0, 10},
+         .decimals = 1,
+         .needs = {smoothing, when<MeshSettings>([](const auto& s) { return s.subdivision.creaseAngle.has_value(); },
+                                                 "It needs {}. Tags keep their own.", OptionId::CreaseAngle)}});
+    table.add(
+        subdivision, &SubdivideOptions::joinsTriangles,
         {.name = "join-triangles",
          .label = "Join triangles",
          .help = "For catmull-clark, first pair the triangles of a mesh without polygons into the quads that they were",
-         .enabled = when<MeshSettings>([](const auto& s) { return s.scheme == Scheme::CatmullClark; })});
-    table.add(&MeshSettings::smoothUv,
+         .needs = {when<MeshSettings>([](const auto& s) { return s.subdivision.scheme == Scheme::CatmullClark; },
+                                      "It needs {} catmull-clark.", OptionId::Scheme)}});
+    table.add(subdivision, &SubdivideOptions::smoothsTexCoords,
               {.name = "smooth-uv",
                .label = "Smooth UVs",
                .help = "Smooth texture coordinates with the surface, seams and borders included",
-               .enabled = smoothing});
-    table.add(&MeshSettings::limit,
+               .needs = {smoothing}});
+    table.add(subdivision, &SubdivideOptions::atLimit,
               {.name = "limit",
                .label = "On the limit surface",
                .help = "Put a level's vertices on the surface that the smoothing converges to",
-               .enabled = when<MeshSettings>([](const auto& s) { return s.smooths() && !s.followsError(); })});
+               .needs = {smoothing, when<MeshSettings>([](const auto& s) { return !s.followsError(); })}});
     table.add(&MeshSettings::cage, {.name = "cage",
                                     .label = "Show the cage",
                                     .help = "Draw the input's edges over the surface",
@@ -221,68 +276,73 @@ void addSmoothingSettings(SettingTable& table)
 void addReliefSettings(SettingTable& table)
 {
     table.beginGroup({.title = "Relief", .isTucked = true});
-    const auto displacing = when<MeshSettings>(&MeshSettings::displaces);
+    const Need displacing =
+        when<MeshSettings>(&MeshSettings::displaces, "It needs {} or --displace-pattern.", OptionId::Displacement);
     table.add(&MeshSettings::displace,
               {.name = "displace",
                .label = "Height map",
                .help = "An image to move the surface along its normal by, read as plain numbers",
-               .imageUse = ImageUse::Relief});
+               .imageUse = ImageUse::Relief,
+               .onChange = {then<MeshSettings>(takeHeightMap)}});
     table.add(&MeshSettings::displacePattern, {.name = "displace-pattern",
                                                .label = "Pattern",
                                                .help = "A built-in height map, in place of an image",
                                                .choices = {"none", "studs", "knurl", "bricks", "waves"},
-                                               .bringsDefaults = true});
-    table.add(&MeshSettings::displaceHeight,
+                                               .bringsDefaults = true,
+                                               .onChange = {then<MeshSettings>(takePattern)}});
+    table.add(relief, &Displacement::height,
               {.name = "displace-height",
                .label = "Height",
                .help = "How far white moves the surface; below 0 engraves",
                .placeholder = "LENGTH",
                .defaultText = "2% of the longest side",
                .range = {-1e30, 1e30},
-               .sliderFor = heightSlider,
+               .sliderFor = lengthSlider(-0.05, 0.1),
                .sliderDefault = [](const Settings& s) { return 0.02 * inputOf(s).longestSide; },
                .decimals = 3,
-               .enabled = displacing});
-    table.add(&MeshSettings::displaceTile, {.name = "displace-tile",
-                                            .label = "Tile size",
-                                            .help = "How wide the image is on the surface",
-                                            .placeholder = "LENGTH",
-                                            .defaultText = "as wide as the model, or once round it",
-                                            .range = {1e-15, 1e30},
-                                            .sliderFor = tileSlider,
-                                            .sliderDefault = [](const Settings& s) { return inputOf(s).longestSide; },
-                                            .logarithmic = true,
-                                            .decimals = 3,
-                                            .enabled = displacing});
-    table.add(&MeshSettings::displaceMid, {.name = "displace-mid",
-                                           .label = "Middle",
-                                           .help = "The value that leaves the surface where it is",
-                                           .placeholder = "X",
-                                           .range = {-1e30, 1e30},
-                                           .slider = {0, 1},
-                                           .enabled = displacing});
-    table.add(&MeshSettings::displaceMapping,
+               .needs = {displacing}});
+    table.add(relief, &Displacement::tile,
+              {.name = "displace-tile",
+               .label = "Tile size",
+               .help = "How wide the image is on the surface",
+               .placeholder = "LENGTH",
+               .defaultText = "as wide as the model, or once round it",
+               .range = {1e-15, 1e30},
+               .sliderFor = lengthSlider(0.2, 5),
+               .sliderDefault = [](const Settings& s) { return inputOf(s).longestSide; },
+               .logarithmic = true,
+               .decimals = 3,
+               .needs = {displacing}});
+    table.add(relief, &Displacement::mid,
+              {.name = "displace-mid",
+               .label = "Middle",
+               .help = "The value that leaves the surface where it is",
+               .range = {-1e30, 1e30},
+               .slider = {0, 1},
+               .needs = {displacing}});
+    table.add(relief, &Displacement::mapping,
               {.name = "displace-mapping",
                .label = "Mapping",
                .help = "How the image is laid on; uv is triplanar for a part without UVs",
                .choices = {"uv", "triplanar", "cylindrical", "spherical"},
-               .enabled = displacing});
-    table.add(&MeshSettings::keepBase, {.name = "keep-base",
-                                        .label = "Keep the base flat",
-                                        .help = "Leave the faces that a print stands on as they are",
-                                        .enabled = displacing});
-    table.add(&MeshSettings::displaceAutoError,
+               .needs = {displacing}});
+    table.add(relief, &Displacement::keepsBase,
+              {.name = "keep-base",
+               .label = "Keep the base flat",
+               .help = "Leave the faces that a print stands on as they are",
+               .needs = {displacing}});
+    table.add(refining, &RefineOptions::choosesError,
               {.name = "displace-auto-error",
                .label = "Error to suit",
                .help = "Without an error or a budget, pick an error that suits the height; a level turns this off",
-               .enabled =
-                   when<MeshSettings>([](const auto& s) { return s.displaces() && !s.maxError && s.budget.empty(); })});
+               .needs = {displacing, when<MeshSettings>(
+                                         [](const auto& s) { return !s.subdivision.maxError && s.budget.empty(); })}});
 }
 
 void addPartSettings(SettingTable& table)
 {
     table.beginGroup({.title = "Parts", .isTucked = true});
-    table.add(&MeshSettings::bodies,
+    table.add(refining, &RefineOptions::bodies,
               {.name = "body",
                .label = "Body groups",
                .help = "What one body group of a QC shows, by name or by number from 0; may be given several times. "
@@ -290,56 +350,57 @@ void addPartSettings(SettingTable& table)
                .placeholder = "GROUP=CHOICE",
                .defaultText = "the first of each",
                .choiceRows = bodyRows});
-    table.add(&MeshSettings::only,
+    table.add(subdivision, &SubdivideOptions::only,
               {.name = "only",
                .label = "Only",
                .help = "Refine only the parts with this node, mesh or material name, in which * and ? are "
                        "wildcards; may be given several times",
                .placeholder = "PATTERN"});
-    table.add(&MeshSettings::except, {.name = "except",
-                                      .label = "Parts to refine",
-                                      .help = "Leave the parts with this name as they are; may be given several times",
-                                      .placeholder = "PATTERN",
-                                      .rows = partRows});
-    table.add(&MeshSettings::maxInfluences, {.name = "max-influences",
-                                             .label = "Influences",
-                                             .help = "The most bones that a vertex may follow",
-                                             .defaultText = "the target's; for glTF 4, or as many as the input has",
-                                             .range = {1, 4096},
-                                             .enabled = hasBones});
-    table.add(&MeshSettings::target,
+    table.add(subdivision, &SubdivideOptions::except,
+              {.name = "except",
+               .label = "Parts to refine",
+               .help = "Leave the parts with this name as they are; may be given several times",
+               .placeholder = "PATTERN",
+               .rows = partRows});
+    table.add(refining, &RefineOptions::maxInfluences,
+              {.name = "max-influences",
+               .label = "Influences",
+               .help = "The most bones that a vertex may follow",
+               .defaultText = "the target's; for glTF 4, or as many as the input has",
+               .range = {1, 4096},
+               .needs = {{hasBones}}});
+    table.add(refining, &RefineOptions::engine,
               {.name = "target",
                .label = "Target",
                .help = "The engine whose limits apply; auto has one only for QC and SMD: the script's, or GoldSrc if "
                        "the input has no link lists, else Source",
                .choices = {"auto", "source", "goldsrc"}});
-    table.add(&MeshSettings::fitLimits,
+    table.add(refining, &RefineOptions::fitsLimits,
               {.name = "fit-limits",
                .label = "Fit its limits",
                .help = "In place of the level, refine each sub-model to the most that the target's compiler takes",
                .exclusiveGroup = "detail",
                .combines = true,
-               .enabled = when<MeshSettings>([](const auto& s) {
-                   return s.fitLimits || s.target != TargetChoice::Auto || usualEngine(s.input()->model);
-               })});
+               .needs = {when<MeshSettings>([](const auto& s) { return s.refining.fitsLimits || s.hasEngine(); })}});
 }
 
 void addInputSettings(SettingTable& table)
 {
     table.beginGroup({.title = "Input", .isTucked = true});
-    table.add(&MeshSettings::inputUp,
+    table.add(reading, &ReadOptions::up,
               {.name = "input-up",
                .label = "Up axis",
                .help = "Which way is up in the model, if its format does not say; CAD files mostly have z",
                .defaultText = "z for STL, and y for OBJ and PLY",
                .choices = {"auto", "y", "z"},
                .affectsReading = true});
-    table.add(&MeshSettings::vertexColors, {.name = "vertex-colors",
-                                            .label = "Colours",
-                                            .help = "How OBJ and PLY files hold vertex colours",
-                                            .choices = {"srgb", "linear"},
-                                            .affectsReading = true});
-    table.add(&MeshSettings::weld,
+    table.add(reading, &ReadOptions::vertexColors,
+              {.name = "vertex-colors",
+               .label = "Colours",
+               .help = "How OBJ and PLY files hold vertex colours",
+               .choices = {"srgb", "linear"},
+               .affectsReading = true});
+    table.add(refining, &RefineOptions::weld,
               {.name = "weld",
                .label = "Weld",
                .help = "Vertices on open edges that are this near, with equal weights, are one; 0 is exact",
@@ -353,7 +414,8 @@ void addInputSettings(SettingTable& table)
                .help = "A VTA file for an SMD reference, whose frames become morph targets; may be given several times",
                .repeatable = true,
                .listOf = ListOf::Flexes,
-               .enabled = when<MeshSettings>([](const auto& s) { return s.model && s.model->takesAnimations(); })});
+               .needs = {{takesAnimations}},
+               .onChange = {then<MeshSettings>(&MeshSettings::adoptModel)}});
     table.add(&MeshSettings::model,
               {.name = "texture-path",
                .label = "Folders",
@@ -361,8 +423,8 @@ void addInputSettings(SettingTable& table)
                .placeholder = "DIR",
                .repeatable = true,
                .listOf = ListOf::Folders,
-               .enabled = when<MeshSettings>([](const auto& s) { return s.model != nullptr; })});
-    table.add(&MeshSettings::confine,
+               .needs = {when<MeshSettings>([](const auto& s) { return s.model != nullptr; })}});
+    table.add(reading, &ReadOptions::confine,
               {.name = "confine",
                .label = "Only these folders",
                .help = "Do not read from the working folder, nor from textures or materials beside the model's folder",
@@ -372,84 +434,92 @@ void addInputSettings(SettingTable& table)
 void addOcclusionSettings(SettingTable& table)
 {
     table.beginGroup({.title = "Occlusion", .isTucked = true});
-    const auto baking = when<MeshSettings>(&MeshSettings::ao);
-    const auto bakingInMotion =
-        when<MeshSettings>([](const auto& s) { return s.ao && s.clipIndex() >= 0 && !s.aoAnimate; });
+    const Need baking = when<MeshSettings>(&MeshSettings::ao, "It needs {}.", OptionId::Occlusion);
+    const Need standsStill = when<MeshSettings>([](const auto& s) { return !s.aoAnimate; },
+                                                "With {}, every clip is baked.", OptionId::OcclusionMotionTargets);
+    const Need toVertices = when<MeshSettings>([](const auto& s) { return !s.occlusion.textureSize; });
+    const Need hasClip = when<MeshSettings>([](const auto& s) { return s.clipIndex() >= 0; });
     table.add(&MeshSettings::ao,
               {.name = "ao",
                .label = "Bake",
                .help = "Bake ambient occlusion into the vertex colours. A budget then follows the shadows too"});
-    table.add(&MeshSettings::aoStrength, {.name = "ao-strength",
-                                          .label = "Strength",
-                                          .help = "How much it darkens: 0 is not at all, and 1 is the true occlusion",
-                                          .range = {0, 1},
-                                          .slider = {0, 1},
-                                          .enabled = baking});
-    table.add(&MeshSettings::aoRays, {.name = "ao-rays",
-                                      .label = "Rays",
-                                      .help = "How many rays there are for each vertex or texel",
-                                      .range = {1, 1'000'000},
-                                      .slider = {16, 2048},
-                                      .logarithmic = true,
-                                      .enabled = baking});
-    table.add(&MeshSettings::aoDistance, {.name = "ao-distance",
-                                          .label = "Distance",
-                                          .help = "Anything further away casts no shadow",
-                                          .placeholder = "D",
-                                          .defaultText = "unlimited",
-                                          .range = {1e-15, 1e30},
-                                          .logarithmic = true,
-                                          .decimals = 3,
-                                          .enabled = baking});
-    table.add(&MeshSettings::aoGround, {.name = "ao-ground",
-                                        .label = "Ground",
-                                        .help = "A floor under the model casts a shadow on it too",
-                                        .enabled = baking});
-    table.add(&MeshSettings::aoIgnore,
+    table.add(occlusion, &OcclusionOptions::strength,
+              {.name = "ao-strength",
+               .label = "Strength",
+               .help = "How much it darkens: 0 is not at all, and 1 is the true occlusion",
+               .range = {0, 1},
+               .slider = {0, 1},
+               .needs = {baking}});
+    table.add(occlusion, &OcclusionOptions::rays,
+              {.name = "ao-rays",
+               .label = "Rays",
+               .help = "How many rays there are for each vertex or texel",
+               .range = {1, 1'000'000},
+               .slider = {16, 2048},
+               .logarithmic = true,
+               .needs = {baking}});
+    table.add(occlusion, &OcclusionOptions::distance,
+              {.name = "ao-distance",
+               .label = "Distance",
+               .help = "Anything further away casts no shadow",
+               .placeholder = "D",
+               .defaultText = "unlimited",
+               .range = {1e-15, 1e30},
+               .logarithmic = true,
+               .decimals = 3,
+               .needs = {baking}});
+    table.add(occlusion, &OcclusionOptions::ground,
+              {.name = "ao-ground",
+               .label = "Ground",
+               .help = "A floor under the model casts a shadow on it too",
+               .needs = {baking}});
+    table.add(occlusion, &OcclusionOptions::ignore,
               {.name = "ao-ignore",
                .label = "Ignore",
                .help = "The parts with this name neither cast nor receive; may be given several times",
                .placeholder = "PATTERN",
-               .enabled = baking});
-    table.add(&MeshSettings::aoError,
+               .needs = {baking}});
+    table.add(occlusion, &OcclusionOptions::maxError,
               {.name = "ao-error",
                .label = "Error",
                .help = "In place of the level, add triangles until interpolated occlusion is no more wrong than this; "
                        "turns ao on",
-               .placeholder = "X",
                .defaultText = "none",
                .range = {0.002, 1},
                .slider = {0.02, 0.5},
                .logarithmic = true,
-               .decimals = 2,
                .exclusiveGroup = "detail",
                .combines = true,
-               .enabled = when<MeshSettings>([](const auto& s) { return s.ao && !s.aoTexture; })});
-    table.add(&MeshSettings::aoTexture,
-              {.name = "ao-texture",
-               .label = "To texture",
-               .help = "Bake to an image with this side, in place of vertex colours; turns ao on",
-               .unit = "px",
-               .placeholder = "N",
-               .defaultText = "none",
-               .range = {1, 8192},
-               .slider = {128, 2048},
-               .logarithmic = true,
-               .enabled = when<MeshSettings>([](const auto& s) { return s.ao && !s.aoAnimate && !s.aoError; })});
+               .needs = {baking, toVertices},
+               .onChange = {bakesIf([](const auto& s) { return s.occlusion.maxError; })}});
+    table.add(
+        occlusion, &OcclusionOptions::textureSize,
+        {.name = "ao-texture",
+         .label = "To texture",
+         .help = "Bake to an image with this side, in place of vertex colours; turns ao on",
+         .unit = "px",
+         .defaultText = "none",
+         .range = {1, 8192},
+         .slider = {128, 2048},
+         .logarithmic = true,
+         .needs = {baking, when<MeshSettings>([](const auto& s) { return !s.aoAnimate && !s.occlusion.maxError; })},
+         .onChange = {bakesIf([](const auto& s) { return s.occlusion.textureSize; })}});
     table.add(&MeshSettings::aoAnimate,
               {.name = "ao-animate",
                .label = "Export it moving",
                .help = "Bake all the clips into morph targets of the colours, which a glTF holds; turns ao on",
-               .enabled = when<MeshSettings>([](const auto& s) {
-                   return s.ao && !s.aoTexture && (s.aoAnimate || !inputOf(s).clipNames.empty());
-               })});
+               .needs = {when<MeshSettings>(
+                             [](const auto& s) { return s.ao && (s.aoAnimate || !inputOf(s).clipNames.empty()); }),
+                         toVertices},
+               .onChange = {bakesIf(&MeshSettings::aoAnimate)}});
     table.add(&MeshSettings::aoTargets,
               {.name = "ao-targets",
                .label = "Targets",
                .help = "The most morph targets that moving occlusion may take",
                .range = {1, 64},
                .slider = {1, 16},
-               .enabled = when<MeshSettings>([](const auto& s) { return s.ao && s.aoAnimate; })});
+               .needs = {when<MeshSettings>([](const auto& s) { return s.ao && s.aoAnimate; }, "It needs {}.",
+                                            OptionId::OcclusionMotionTargets)}});
     table.add(&MeshSettings::aoTime, {.name = "ao-time",
                                       .label = "At time",
                                       .help = "The moment of the clip to bake in",
@@ -457,13 +527,13 @@ void addOcclusionSettings(SettingTable& table)
                                       .placeholder = "SECONDS",
                                       .defaultText = "the bind pose",
                                       .range = {0, 1e9},
-                                      .enabled = bakingInMotion});
+                                      .needs = {baking, standsStill, hasClip}});
     table.add(&MeshSettings::aoClip,
               {.name = "ao-clip",
                .label = "Preview every frame",
                .help = "Bake every frame of the clip, and blend them as it plays. An export still holds one pose",
-               .enabled = when<MeshSettings>(
-                   [](const auto& s) { return s.ao && s.clipIndex() >= 0 && !s.aoAnimate && !s.aoTexture; }),
+               .needs = {baking, standsStill, hasClip, toVertices},
+               .onChange = {bakesIf(&MeshSettings::aoClip)},
                .affectsResult = false});
 }
 
@@ -475,7 +545,7 @@ void addStageSettings(SettingTable& table)
          .label = "Lighting",
          .help = "One lamp that goes with the camera, or a photographer's studio with reflections and tone mapping",
          .choices = {"classic", "studio"},
-         .enabled = [](const Settings& s) { return s.shading != Shading::Wireframe; }});
+         .needs = {{[](const Settings& s) { return s.shading != Shading::Wireframe; }}}});
     table.add(
         &MeshSettings::ground,
         {.name = "ground", .label = "Ground and shadow", .help = "Draw a floor under the model, with its shadow"});
@@ -487,12 +557,12 @@ void addStageSettings(SettingTable& table)
                                      .label = "Split view",
                                      .help = "Show the input left of a line and the result right of it; the line is at "
                                              "this share of the width, and can be dragged",
-                                     .placeholder = "X",
                                      .defaultText = "none",
                                      .range = {0, 1},
                                      .slider = {0, 1},
                                      .exclusiveGroup = "comparison",
-                                     .combines = true});
+                                     .combines = true,
+                                     .onChange = {then<MeshSettings>([](auto& s) { s.compare &= !s.split; })}});
 }
 
 void addMorphSettings(SettingTable& table)
@@ -525,7 +595,7 @@ void addFollowingSettings(SettingTable& table)
               {.name = "follow",
                .label = "Follow the root",
                .help = "Go along with a model that its clip takes away, in place of framing its whole path",
-               .enabled = when<MeshSettings>([](const auto& s) { return s.clipIndex() >= 0; })});
+               .needs = {when<MeshSettings>([](const auto& s) { return s.clipIndex() >= 0; })}});
 }
 
 void addOverlaySettings(SettingTable& table)
@@ -535,15 +605,20 @@ void addOverlaySettings(SettingTable& table)
               {.name = "color-by",
                .label = "Colour by",
                .help = "Occlusion alone, or a heat map of one bone's weights or of each triangle's error",
-               .choices = {"none", "occlusion", "weights", "error"}});
+               .choices = {"none", "occlusion", "weights", "error"},
+               .onChange = {bakesIf([](const auto& s) { return s.colorBy == MeshColoring::Occlusion; })}});
     table.add(&MeshSettings::bone, {.name = "bone",
                                     .label = "Bone",
                                     .help = "The bone whose weights are shown; turns that on",
                                     .defaultText = "the first",
                                     .offer = [](const Settings& s) { return inputOf(s).jointNames; },
-                                    .enabled = hasBones});
-    table.add(&MeshSettings::skeleton,
-              {.name = "skeleton", .label = "Skeleton", .help = "Draw the bones over the model", .enabled = hasBones});
+                                    .needs = {{hasBones}},
+                                    .onChange = {then<MeshSettings>([](auto& s) {
+                                        s.colorBy = s.bone.empty() ? s.colorBy : MeshColoring::Weights;
+                                    })}});
+    table.add(
+        &MeshSettings::skeleton,
+        {.name = "skeleton", .label = "Skeleton", .help = "Draw the bones over the model", .needs = {{hasBones}}});
     table.add(&MeshSettings::edgeFaults,
               {.name = "open-edges", .label = "Open edges", .help = "Mark the open and the non-manifold edges"});
     table.add(&MeshSettings::errorPlot, {.name = "error-plot",

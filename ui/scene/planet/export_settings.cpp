@@ -15,6 +15,11 @@ bool makesTriangles(const Choices& choices)
     return choices.product == Product::Mesh || choices.product == Product::Print;
 }
 
+void resetMapSize(Choices& choices)
+{
+    choices.size = choices.onlyRegion ? glm::dvec2(PlanetMapOptions().size) : Choices().size;
+}
+
 void addAreaSettings(SettingTable& table)
 {
     const auto ofRegion = when<Choices>([](const auto& s) { return s.product != Product::AsShown && s.onlyRegion; });
@@ -28,7 +33,8 @@ void addAreaSettings(SettingTable& table)
               {.name = "only-region",
                .label = "Only a region",
                .help = "A rectangle of ground in place of the globe",
-               .enabled = when<Choices>([](const auto& s) { return s.product != Product::AsShown; })});
+               .needs = {when<Choices>([](const auto& s) { return s.product != Product::AsShown; })},
+               .onChange = {then<Choices>(resetMapSize)}});
     table.add(&Choices::region, {.name = "region",
                                  .label = "Centre and width",
                                  .help = "Only a rectangle of ground, by its centre and its sides in metres",
@@ -39,14 +45,14 @@ void addAreaSettings(SettingTable& table)
                                  .secondRange = {-360, 360},
                                  .thirdRange = {1e-9, 2e9},
                                  .decimals = 4,
-                                 .enabled = ofRegion});
+                                 .needs = {ofRegion}});
     table.add(&Choices::northSide, {.name = "north-side",
                                     .label = "South to north",
                                     .help = "The region's other side, if it is no square",
                                     .unit = "m",
                                     .range = {1e-9, 2e9},
                                     .decimals = 0,
-                                    .enabled = ofRegion});
+                                    .needs = {ofRegion}});
     table.add(&Choices::tiles, {.name = "tiles",
                                 .label = "Tiles",
                                 .help = "Cut the region into files, so many to the east and to the south",
@@ -55,7 +61,7 @@ void addAreaSettings(SettingTable& table)
                                 .range = {1, 64},
                                 .secondRange = {1, 64},
                                 .decimals = 0,
-                                .enabled = ofRegion});
+                                .needs = {ofRegion}});
 }
 
 void addEngineSettings(SettingTable& table)
@@ -70,28 +76,27 @@ void addEngineSettings(SettingTable& table)
                .defaultText = "none",
                .range = {2, 2e9},
                .logarithmic = true,
-               .enabled = when<Choices>(makesTriangles)});
+               .needs = {when<Choices>(makesTriangles)}});
     table.add(&Choices::resolution,
               {.name = "resolution",
                .label = "Resolution",
                .help = "Squares along a cube face or a tile",
                .range = {1, 2e9},
-               .enabled = when<Choices>([](const auto& s) { return makesTriangles(s) && s.budget.empty(); })});
+               .needs = {when<Choices>([](const auto& s) { return makesTriangles(s) && s.budget.empty(); })}});
     table.add(
         &Choices::bake,
         {.name = "bake",
          .label = "Baked maps",
          .help = "Texels of colour, normal and roughness maps along a cube face or a tile; 0 gives vertex colours",
          .unit = "px",
-         .placeholder = "N",
          .defaultText = "0; 1024 for a region",
          .range = {0, 16384},
-         .enabled = when<Choices>([](const auto& s) { return s.product == Product::Mesh; })});
+         .needs = {when<Choices>([](const auto& s) { return s.product == Product::Mesh; })}});
     table.add(&Choices::map, {.name = "map",
                               .label = "Map",
                               .help = "What the image shows; heights have 16 bits, and include the seabed",
                               .choices = {"height", "color", "normal"},
-                              .enabled = ofMap});
+                              .needs = {ofMap}});
     table.add(&Choices::size, {.name = "size",
                                .label = "Size",
                                .help = "Of the image, or of each tile's",
@@ -100,7 +105,7 @@ void addEngineSettings(SettingTable& table)
                                .range = {2, 32768},
                                .secondRange = {2, 32768},
                                .decimals = 0,
-                               .enabled = ofMap});
+                               .needs = {ofMap}});
 }
 
 void addPrintSettings(SettingTable& table)
@@ -115,7 +120,7 @@ void addPrintSettings(SettingTable& table)
                                    .placeholder = "MM",
                                    .range = {1, 1e5},
                                    .decimals = 1,
-                                   .enabled = ofPrint});
+                                   .needs = {ofPrint}});
     table.add(&Choices::wall, {.name = "wall",
                                .label = "Wall",
                                .help = "Make the globe hollow, with at least this wall; under a region, the base",
@@ -123,7 +128,7 @@ void addPrintSettings(SettingTable& table)
                                .placeholder = "MM",
                                .defaultText = "0, which is solid; 3 under a region",
                                .range = {0, 1e5},
-                               .enabled = ofPrint});
+                               .needs = {ofPrint}});
     table.add(&Choices::opening, {.name = "opening",
                                   .label = "Opening",
                                   .help = "The width of a hole at the south pole of a hollow globe",
@@ -131,7 +136,7 @@ void addPrintSettings(SettingTable& table)
                                   .placeholder = "MM",
                                   .range = {0, 1e5},
                                   .decimals = 1,
-                                  .enabled = ofGlobe});
+                                  .needs = {ofGlobe}});
     table.add(&Choices::lithophane,
               {.name = "lithophane",
                .label = "Lithophane",
@@ -141,13 +146,13 @@ void addPrintSettings(SettingTable& table)
                .defaultText = "none",
                .range = {0, 1e5},
                .secondRange = {0, 1e5},
-               .enabled = ofGlobe});
+               .needs = {ofGlobe}});
     table.add(&Choices::levelSea,
               {.name = "level-sea",
                .label = "Level the sea",
                .help = "In a printed region of real elevation, make all that is below sea level flat water",
                .defaultText = "off, unless --sea-level is given",
-               .enabled = when<Choices>([](const auto& s) { return s.product == Product::Print && s.onlyRegion; })});
+               .needs = {when<Choices>([](const auto& s) { return s.product == Product::Print && s.onlyRegion; })}});
 }
 
 std::string withFilesAndBytes(const std::string& what, double files, double bytes)
@@ -191,12 +196,6 @@ const SettingTable& PlanetExportSettings::table() const
         return table;
     }();
     return settings;
-}
-
-void PlanetExportSettings::follow(std::string_view changed)
-{
-    if (changed == "only-region")
-        size = onlyRegion ? glm::dvec2(PlanetMapOptions().size) : PlanetExportSettings().size;
 }
 
 void PlanetExportSettings::takeRegion(const PlanetRegion& wanted)

@@ -46,9 +46,6 @@ public:
     glm::dvec2 lithophane{0};
     bool levelSea = false;
 
-protected:
-    void follow(std::string_view changed) override;
-
 private:
     [[nodiscard]] std::optional<PlanetRegion> chosenRegion() const;
 };

@@ -10,15 +10,22 @@
 namespace tessera::ui {
 namespace {
 
+/// A frozen mesh would not show the change.
+void unfreeze(Settings& settings)
+{
+    static_cast<PlanetSettings&>(settings).freeze = false;
+}
+
 void addTerrainSettings(SettingTable& table)
 {
     const std::string ofPreset = "the preset's";
-    table.beginGroup({"Terrain"});
+    table.beginGroup({.title = "Terrain", .onChange = unfreeze});
     table.add(&PlanetSettings::preset, {.name = "preset",
                                         .label = "Preset",
                                         .help = "The kind of land; it also sets the radius, relief, sea level, "
                                                 "roughness, erosion, air, clouds and shadows",
-                                        .choices = {"earthlike", "moon", "toy", "terran", "desert"}});
+                                        .choices = {"earthlike", "moon", "toy", "terran", "desert"},
+                                        .onChange = {then<PlanetSettings>(&PlanetSettings::applyPreset)}});
     table.add(&PlanetSettings::seed,
               {.name = "seed", .label = "Seed", .help = "Each number gives another planet", .range = {0, INT32_MAX}});
     table.add(&PlanetSettings::radius, {.name = "radius",
@@ -29,7 +36,8 @@ void addTerrainSettings(SettingTable& table)
                                         .defaultText = "the elevation file's, or else the preset's; 6371000 for terran",
                                         .range = {0.001, 1e9},
                                         .logarithmic = true,
-                                        .decimals = 3});
+                                        .decimals = 3,
+                                        .onChange = {then<PlanetSettings>(&PlanetSettings::fitAltitude)}});
     table.add(&PlanetSettings::relief, {.name = "relief",
                                         .label = "Relief",
                                         .help = "The highest peak, as a fraction of the radius",
@@ -59,19 +67,21 @@ void addTerrainSettings(SettingTable& table)
 
 void addElevationSettings(SettingTable& table)
 {
-    table.beginGroup({"Elevation", DockPlace::Left, true});
+    table.beginGroup({.title = "Elevation", .isTucked = true, .onChange = unfreeze});
     table.add(
         &PlanetSettings::heightmap,
         {.name = "heightmap",
          .label = "Height map",
          .help = "Elevation in true metres, or an equirectangular image from -relief at black to +relief at white",
-         .imageUse = ImageUse::PlanetHeights});
-    table.add(&PlanetSettings::heightUnit, {.name = "height-unit",
-                                            .label = "Height unit",
-                                            .help = "What an elevation file's heights are in, if it does not say",
-                                            .defaultText = "m, but a file that is mapped in feet needs it",
-                                            .choices = {"auto", "m", "ft", "km"},
-                                            .affectsReading = true});
+         .imageUse = ImageUse::PlanetHeights,
+         .onChange = {then<PlanetSettings>(&PlanetSettings::fitToElevation)}});
+    table.add(&Settings::reading, &ReadOptions::heightUnit,
+              {.name = "height-unit",
+               .label = "Height unit",
+               .help = "What an elevation file's heights are in, if it does not say",
+               .defaultText = "m, but a file that is mapped in feet needs it",
+               .choices = {"auto", "m", "ft", "km"},
+               .affectsReading = true});
     table.add(&PlanetSettings::heightRange,
               {.name = "height-range",
                .label = "Heights",
@@ -82,7 +92,7 @@ void addElevationSettings(SettingTable& table)
                .range = {-1e9, 1e9},
                .secondRange = {-1e9, 1e9},
                .decimals = 1,
-               .enabled = when<PlanetSettings>([](const auto& s) { return s.heightmap != nullptr; })});
+               .needs = {when<PlanetSettings>([](const auto& s) { return s.heightmap != nullptr; })}});
     table.add(&PlanetSettings::exaggerate, {.name = "exaggerate",
                                             .label = "Exaggerate",
                                             .help = "Multiplies every height",
@@ -99,7 +109,7 @@ void addDetailSettings(SettingTable& table)
                                              .label = "Automatic quality",
                                              .help = "In the window, relax the error to hold the frame rate",
                                              .defaultText = "on for software renderers",
-                                             .enabled = adaptive,
+                                             .needs = {adaptive},
                                              .onlyInWindow = true});
     table.add(&PlanetSettings::targetFps,
               {.name = "target-fps",
@@ -110,12 +120,12 @@ void addDetailSettings(SettingTable& table)
                .defaultText = "30; 12 for software renderers",
                .range = {1, 500},
                .decimals = 0,
-               .enabled = when<PlanetSettings>([](const auto& s) { return s.adaptive && s.autoQuality; })});
+               .needs = {when<PlanetSettings>([](const auto& s) { return s.adaptive && s.autoQuality; })}});
     table.add(&PlanetSettings::freeze,
               {.name = "freeze",
                .label = "Freeze the mesh",
                .help = "Keep the mesh as it is while the camera flies off to inspect it",
-               .enabled = adaptive,
+               .needs = {adaptive},
                .pictureCaution = "This picture gets a mesh of its own. F12 keeps the frozen one."});
     table.add(&PlanetSettings::resolution,
               {.name = "resolution",
@@ -123,7 +133,8 @@ void addDetailSettings(SettingTable& table)
                .help = "Squares along a cube face of the uniform planet; turns adaptive off",
                .range = {1, 2'000'000'000},
                .slider = {8, 1024},
-               .logarithmic = true});
+               .logarithmic = true,
+               .onChange = {[](Settings& s) { s.adaptive = false; }}});
 }
 
 void addSkySettings(SettingTable& table)
@@ -136,7 +147,8 @@ void addSkySettings(SettingTable& table)
     table.add(&PlanetSettings::shadows, {.name = "shadows",
                                          .label = "Shadows",
                                          .help = "Mountains hide the sun, and valleys see less of the sky",
-                                         .defaultText = "on for terran and desert"});
+                                         .defaultText = "on for terran and desert",
+                                         .onChange = {unfreeze}});
     table.add(&PlanetSettings::clouds,
               {.name = "clouds",
                .label = "Clouds",
@@ -158,7 +170,8 @@ void addCameraSettings(SettingTable& table)
                                         .secondRange = {-360, 360},
                                         .thirdRange = {0, 1e12},
                                         .decimals = 3,
-                                        .camera = true});
+                                        .camera = true,
+                                        .onChange = {then<PlanetSettings>(&PlanetSettings::lightCamera)}});
     table.add(&PlanetSettings::heading, {.name = "heading",
                                          .label = "Heading",
                                          .help = "Which way the camera faces: 0 is north and 90 east",
@@ -167,7 +180,8 @@ void addCameraSettings(SettingTable& table)
                                          .range = {-360, 360},
                                          .slider = {-180, 180},
                                          .decimals = 1,
-                                         .camera = true});
+                                         .camera = true,
+                                         .onChange = {then<PlanetSettings>(&PlanetSettings::lightCamera)}});
     table.add(&PlanetSettings::pitch, {.name = "pitch",
                                        .label = "Pitch",
                                        .help = "-90 looks straight down, and 0 level",
@@ -186,7 +200,8 @@ void addCameraSettings(SettingTable& table)
                                      .range = {-90, 90},
                                      .secondRange = {-360, 360},
                                      .decimals = 1,
-                                     .camera = true});
+                                     .camera = true,
+                                     .onChange = {then<PlanetSettings>([](auto& s) { s.sunFollows = false; })}});
     table.add(&PlanetSettings::flyDown, {.name = "fly-down",
                                          .label = "Fly down",
                                          .help = "A tour of 30 s from orbit to 2 m above a scenic spot on land",
@@ -204,7 +219,7 @@ PlanetSettings::PlanetSettings()
     color = rgb(0xb4ab9c);
     camera.z = orbitAltitude * radius;
     sun = sunLighting(*this);
-    follow("preset");
+    applyPreset();
 }
 
 const SettingTable& PlanetSettings::table() const
@@ -222,6 +237,7 @@ const SettingTable& PlanetSettings::table() const
         addFigureSettings(table, false);
         addSkySettings(table);
         addTextureSettings(table, ImageUse::PlanetColors);
+        table.addRule("texture", unfreeze);
         addAnimationSettings(table, "How fast the sun moves; at 1 a day takes six minutes");
         addPictureSettings(table);
         addCameraSettings(table);
@@ -238,12 +254,6 @@ void PlanetSettings::prepareForWindow(bool softwareRenderer)
         targetFps = 12;
         samples = 0;
     }
-}
-
-ReadOptions PlanetSettings::readOptions() const
-{
-    return {.heightUnit =
-                heightUnit == UnitChoice::Auto ? std::nullopt : std::optional(HeightUnit(int(heightUnit) - 1))};
 }
 
 void PlanetSettings::fitAltitude()
@@ -263,8 +273,7 @@ void PlanetSettings::lookAtRegion(const ElevationMap& map)
     heading = 0;
     pitch = -90;
     clouds = 0; // they would hide it
-    flyDown = false;
-    sun = sunFollows ? sunLighting(*this) : sun;
+    lightCamera();
 }
 
 void PlanetSettings::circle(double degrees)
@@ -282,38 +291,36 @@ void PlanetSettings::takeCamera(const Settings& from)
     fitAltitude();
 }
 
-void PlanetSettings::follow(std::string_view changed)
+void PlanetSettings::applyPreset()
 {
-    Settings::follow(changed);
-    if (changed == "preset") {
-        const PlanetOptions usual = planetOptions(preset);
-        radius = usual.radius;
-        relief = usual.relief;
-        seaLevel = usual.seaLevel;
-        roughness = usual.roughness;
-        erosion = usual.erosion;
-        shadows = usual.shadows;
-        clouds = preset == PlanetPreset::Terran ? 0.45 : preset == PlanetPreset::Desert ? 0.2 : 0;
-        atmosphere = preset != PlanetPreset::Moon;
-    }
-    if ((changed == "preset" || changed == "heightmap") && hasElevation()) {
+    const PlanetOptions usual = planetOptions(preset);
+    radius = usual.radius;
+    relief = usual.relief;
+    seaLevel = usual.seaLevel;
+    roughness = usual.roughness;
+    erosion = usual.erosion;
+    shadows = usual.shadows;
+    clouds = preset == PlanetPreset::Terran ? 0.45 : preset == PlanetPreset::Desert ? 0.2 : 0;
+    atmosphere = preset != PlanetPreset::Moon;
+    fitToElevation();
+}
+
+void PlanetSettings::fitToElevation()
+{
+    if (hasElevation()) {
         erosion = 0; // real land has its own gullies
         if (table().find("radius")->range.contains(heightmap->elevation.radius))
             radius = heightmap->elevation.radius;
     }
     fitAltitude();
-    if ((changed == "preset" || changed == "heightmap") && heightmap && heightmap->elevation.isRegional())
+    if (heightmap && heightmap->elevation.isRegional())
         lookAtRegion(heightmap->elevation);
-    if (changed == "resolution")
-        adaptive = false;
-    if (const std::string& group = table().find(changed)->group;
-        group == "Terrain" || group == "Elevation" || changed == "texture" || changed == "shadows")
-        freeze = false;
-    sunFollows = sunFollows && changed != "sun";
-    if (changed == "camera" || changed == "heading") {
-        sun = sunFollows ? sunLighting(*this) : sun;
-        flyDown = false;
-    }
+}
+
+void PlanetSettings::lightCamera()
+{
+    flyDown = false;
+    sun = sunFollows ? sunLighting(*this) : sun;
 }
 
 std::string PlanetSettings::perform(Command command)

@@ -7,8 +7,6 @@
 namespace tessera::ui {
 
 enum class PlanetColoring { None, Depth };
-/// After Auto, as HeightUnit.
-enum class UnitChoice { Auto, Metres, Feet, Kilometres };
 
 class PlanetSettings final : public Settings {
 public:
@@ -19,12 +17,19 @@ public:
     std::string perform(Command command) override;
     void check(std::uint64_t maxTriangles) const override;
     void prepareForWindow(bool softwareRenderer) override;
-    [[nodiscard]] ReadOptions readOptions() const override;
     void circle(double degrees) override;
     void takeCamera(const Settings& from) override;
 
     [[nodiscard]] PlanetOptions options(std::uint64_t maxTriangles) const;
     [[nodiscard]] PlanetViewpoint viewpoint(int pictureHeight) const;
+
+    // The rules of its rows.
+    void applyPreset();
+    void fitToElevation();
+    /// Keeps the planet the same size in the picture when its radius has changed.
+    void fitAltitude();
+    /// For a camera that was put somewhere: ends the tour, and lets the sun follow.
+    void lightCamera();
 
     PlanetPreset preset = PlanetPreset::Terran;
     int seed = int(PlanetOptions().seed);
@@ -34,7 +39,6 @@ public:
     double roughness = PlanetOptions().roughness;
     double erosion = 0;
     ImageRef heightmap;
-    UnitChoice heightUnit = UnitChoice::Auto;
     glm::dvec2 heightRange{0};
     double exaggerate = 1;
 
@@ -57,12 +61,7 @@ public:
     /// Setting the camera moves the sun to light it, until the sun is set or the mouse has taken over.
     bool sunFollows = true;
 
-protected:
-    void follow(std::string_view changed) override;
-
 private:
-    /// Keeps the planet the same size in the picture when its radius has changed.
-    void fitAltitude();
     [[nodiscard]] bool hasElevation() const { return heightmap && heightmap->elevation.metres.pixels; }
     void lookAtRegion(const ElevationMap& map);
 

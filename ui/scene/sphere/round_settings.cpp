@@ -60,13 +60,6 @@ std::string RoundSettings::perform(Command command)
     return Settings::perform(command);
 }
 
-void RoundSettings::follow(std::string_view changed)
-{
-    Settings::follow(changed);
-    if (changed == "texture")
-        mapping = mappingFor(texture);
-}
-
 const std::vector<std::string> baseNames = {"octahedron", "icosahedron", "tetrahedron", "cube", "uv"};
 const std::vector<std::string> methodNames = {"recursive", "one-pass", "great-circle"};
 
@@ -82,7 +75,7 @@ void addConstructionSettings(SettingTable& table)
                .label = "Method",
                .help = "Halve and lift level by level, divide flat and lift once, or take equal arcs",
                .choices = methodNames,
-               .enabled = when<RoundSettings>([](const auto& s) { return s.base != SphereBase::Uv; })});
+               .needs = {when<RoundSettings>([](const auto& s) { return s.base != SphereBase::Uv; })}});
 }
 
 Setting fitSetting()
@@ -113,6 +106,7 @@ void requireLevel(SphereBase base, int level, int copies, std::uint64_t maxTrian
 void addMappingSettings(SettingTable& table)
 {
     const auto isDecal = when<RoundSettings>([](const auto& s) { return s.mapping == SphereMapping::Decal; });
+    table.addRule("texture", then<RoundSettings>([](auto& s) { s.mapping = mappingFor(s.texture); }));
     table.add(&RoundSettings::mapping,
               {.name = "mapping",
                .label = "Mapping",
@@ -126,7 +120,7 @@ void addMappingSettings(SettingTable& table)
                                         .range = {-90, 90},
                                         .secondRange = {-360, 360},
                                         .decimals = 1,
-                                        .enabled = isDecal});
+                                        .needs = {isDecal}});
     table.add(&RoundSettings::decalAngle, {.name = "decal-angle",
                                            .label = "Decal size",
                                            .help = "The angle that the picture's longer side spans",
@@ -135,7 +129,7 @@ void addMappingSettings(SettingTable& table)
                                            .range = {0.1, 360},
                                            .slider = {5, 180},
                                            .decimals = 1,
-                                           .enabled = isDecal});
+                                           .needs = {isDecal}});
 }
 
 } // namespace tessera::ui

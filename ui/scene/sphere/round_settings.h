@@ -24,9 +24,6 @@ public:
     SphereMapping mapping = SphereMapping::Decal;
     glm::dvec2 decalAt{0};
     double decalAngle = 60;
-
-protected:
-    void follow(std::string_view changed) override;
 };
 
 extern const std::vector<std::string> baseNames;
@@ -42,6 +39,7 @@ Setting levelSetting(const std::string& help);
 /// Throws LimitError if `copies` spheres of that level are too many triangles.
 void requireLevel(SphereBase base, int level, int copies, std::uint64_t maxTriangles);
 
+/// After addTextureSettings(), since a new image picks its mapping.
 void addMappingSettings(SettingTable& table);
 
 } // namespace tessera::ui

@@ -7,6 +7,29 @@
 namespace tessera::ui {
 namespace {
 
+void showFacets(Settings& settings)
+{
+    if (settings.shading != Shading::Wireframe) {
+        settings.shading = Shading::Flat;
+        settings.wireOverlay = true;
+    }
+}
+
+void suitMethodToSkew(SphereSettings& settings)
+{
+    if (settings.skew > 0 && settings.method == SphereMethod::Recursive)
+        settings.method = SphereMethod::OnePass;
+}
+
+void showDual(SphereSettings& settings)
+{
+    if (!settings.dual)
+        return;
+    showFacets(settings);
+    // The built-in chart would only cut the polygons of an export up.
+    settings.textured = settings.textured && settings.texture;
+}
+
 void addGeodesicSettings(SettingTable& table)
 {
     table.beginGroup({.title = "Geodesic", .isTucked = true});
@@ -23,7 +46,8 @@ void addGeodesicSettings(SettingTable& table)
                .exclusiveGroup = "story",
                .combines = true,
                .bringsDefaults = true,
-               .enabled = isEquilateral});
+               .needs = {isEquilateral},
+               .onChange = {then<SphereSettings>(suitMethodToSkew)}});
     table.add(&SphereSettings::dual,
               {.name = "dual",
                .label = "Dual (Goldberg)",
@@ -31,7 +55,8 @@ void addGeodesicSettings(SettingTable& table)
                .exclusiveGroup = "story",
                .combines = true,
                .bringsDefaults = true,
-               .enabled = isEquilateral});
+               .needs = {isEquilateral},
+               .onChange = {then<SphereSettings>(showDual)}});
     table.add(&SphereSettings::dome,
               {.name = "dome",
                .label = "Dome",
@@ -111,19 +136,19 @@ const SettingTable& SphereSettings::table() const
                                                  .label = "Base",
                                                  .help = "The second sphere's base",
                                                  .choices = baseNames,
-                                                 .enabled = comparing});
+                                                 .needs = {comparing}});
         table.add(&SphereSettings::compareMethod, {.name = "compare-method",
                                                    .label = "Method",
                                                    .help = "The second sphere's method",
                                                    .choices = methodNames,
-                                                   .enabled = when<SphereSettings>([](const auto& s) {
+                                                   .needs = {when<SphereSettings>([](const auto& s) {
                                                        return s.compare && s.compareBase != SphereBase::Uv;
-                                                   })});
+                                                   })}});
         table.add(&SphereSettings::compareCounts,
                   {.name = "compare-counts",
                    .label = "Match triangles",
                    .help = "Give the second sphere the nearest number of triangles, in place of the same frequency",
-                   .enabled = comparing});
+                   .needs = {comparing}});
         addShadingSettings(table);
         table.add(&SphereSettings::colorBy,
                   {.name = "color-by",
@@ -131,7 +156,7 @@ const SettingTable& SphereSettings::table() const
                    .help = "The level; a heat map of distance from the sphere, triangle area or texture stretch; or "
                            "each edge's type of strut",
                    .choices = {"none", "level", "error", "area", "stretch", "strut"},
-                   .enabled = when<SphereSettings>([](const auto& s) { return !s.evolution; })});
+                   .needs = {when<SphereSettings>([](const auto& s) { return !s.evolution; })}});
         addFigureSettings(table);
         table.add(&SphereSettings::errorPlot, {.name = "error-plot",
                                                .label = "Error plot alone",
@@ -140,12 +165,14 @@ const SettingTable& SphereSettings::table() const
                                                .combines = true});
         addTextureSettings(table);
         addMappingSettings(table);
+        table.addRule("mapping", then<SphereSettings>([](auto& s) {
+                          s.textured = s.dual ? s.mapping != SphereMapping::None : s.textured;
+                      }));
         addAnimationSettings(table, "How fast the sphere spins, or the evolution goes");
         table.add(&SphereSettings::evolution, {.name = "evolution",
                                                .label = "Evolution",
                                                .help = "The place in the story of the levels, which plays on up to the "
                                                        "level: 1.5 is half-way from level 1 to level 2",
-                                               .placeholder = "X",
                                                .defaultText = "no story",
                                                .range = {0, highestEvolution},
                                                .slider = {0, 5},
@@ -172,27 +199,11 @@ std::string SphereSettings::perform(Command command)
     return {};
 }
 
-void SphereSettings::showFacets()
+void SphereSettings::settle()
 {
-    if (shading != Shading::Wireframe) {
-        shading = Shading::Flat;
-        wireOverlay = true;
-    }
-}
-
-void SphereSettings::follow(std::string_view changed)
-{
-    RoundSettings::follow(changed);
-    if (changed == "skew" && skew > 0 && method == SphereMethod::Recursive)
-        method = SphereMethod::OnePass;
-    if (changed == "dual" && dual) {
-        showFacets();
-        textured = textured && texture; // the built-in chart would only cut the polygons of an export up
-    }
-    if (changed == "mapping" && dual)
-        textured = mapping != SphereMapping::None;
+    // Other settings clear the evolution too, so its own row would not see every change of it.
     if (!std::exchange(m_wasEvolving, evolution.has_value()) && evolution) {
-        showFacets();
+        showFacets(*this);
         skew = 0;
         dual = compare = errorPlot = false;
         colorBy = SphereColoring::None;

@@ -62,11 +62,9 @@ public:
     bool errorPlot = false;
 
 protected:
-    void follow(std::string_view changed) override;
+    void settle() override;
 
 private:
-    void showFacets();
-
     bool m_wasEvolving = false;
 };
 

@@ -49,7 +49,7 @@ ExportDialog::ExportDialog(QWidget* parent, Export offered, std::shared_ptr<Sett
 void ExportDialog::refresh()
 {
     for (const auto& [setting, editor] : m_editors) {
-        m_form->setRowVisible(editor.widget, !setting->enabled || setting->enabled(*m_answers));
+        m_form->setRowVisible(editor.widget, setting->isEnabled(*m_answers));
         editor.show(setting->get(*m_answers));
     }
     try {
