@@ -41,6 +41,19 @@ private slots:
         QVERIFY(!report["renderer"].toString().isEmpty());
     }
 
+    void adviceNamesFlags()
+    {
+        const Sandbox sandbox;
+        sandbox.write("room.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\nf 1 2 3\nf 1 4 2\nf 1 3 4\nf 2 4 3\n");
+        VERIFY_CONTAINS(sandbox.run("render mesh room.obj --ao --ao-rays 16 --size 32x32 -o a.png").err,
+                        "Set --ao-distance to");
+
+        sandbox.write("photos/a.png", sandbox.read(dataFile("page0.png")));
+        sandbox.write("model/m.mtl", "newmtl m\nmap_Kd ../photos/a.png\n");
+        sandbox.write("model/m.obj", "mtllib m.mtl\nusemtl m\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nf 1/1 2/1 3/1\n");
+        VERIFY_CONTAINS(sandbox.run("render mesh model/m.obj --confine -o b.png").err, "add --texture-path");
+    }
+
     void timeFramesAndSpeedAgree()
     {
         const Sandbox sandbox;
