@@ -9,7 +9,6 @@ option(TESSERA_BUILD_TESTS "Build the tests of what is built (needs Qt Test and 
 option(TESSERA_BUILD_BENCHMARKS "Build the benchmarks with the tests" OFF)
 option(TESSERA_BUILD_FINGERPRINTS "Build the program that hashes results, to compare systems" OFF)
 option(TESSERA_BUILD_FUZZERS "Build the libFuzzer targets (needs Clang and the formats)" OFF)
-option(TESSERA_BATCH_BUILD "Compile the libraries a folder at a time" OFF)
 option(TESSERA_WERROR "Treat compiler warnings as errors" OFF)
 
 include(GNUInstallDirs)
@@ -26,9 +25,9 @@ if(PROJECT_IS_TOP_LEVEL)
     set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
     find_program(CCACHE_PROGRAM ccache)
     if(CCACHE_PROGRAM AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
-        # ccache passes over files with a precompiled header unless it is told this.
+        # ccache passes over files with a precompiled header unless it is told this, and preprocesses each file twice.
         set(CMAKE_CXX_COMPILER_LAUNCHER
-            ${CMAKE_COMMAND} -E env CCACHE_SLOPPINESS=pch_defines,time_macros ${CCACHE_PROGRAM})
+            ${CMAKE_COMMAND} -E env CCACHE_SLOPPINESS=pch_defines,time_macros CCACHE_DEPEND=1 ${CCACHE_PROGRAM})
     endif()
 endif()
 
@@ -63,13 +62,14 @@ if(TESSERA_BUILD_FORMATS OR TESSERA_BUILD_OCCLUSION)
     find_package(fmt REQUIRED)
 endif()
 
-# Compiles a target's files a folder at a time, which takes less than half as long but makes each edit slower to try.
+# Compiles a target's files a folder at a time, which takes less than half as long. Every build does, so none can
+# fail for an include that only another kind of build needs.
 function(tessera_batch_by_folder target)
     get_target_property(sources ${target} SOURCES)
     get_target_property(home ${target} SOURCE_DIR)
-    # Highway's kernels include themselves, and windows.h defines macros with everyday names. The list of scenes would
-    # link them all into the launcher.
-    list(FILTER sources EXCLUDE REGEX "(noise|os_windows|scene_type)\\.cpp$")
+    # Highway's kernels include themselves, and windows.h defines macros with everyday names. 
+    list(FILTER sources INCLUDE REGEX "\\.cpp$")
+    list(FILTER sources EXCLUDE REGEX "(noise|os_windows)\\.cpp$")
     foreach(source IN LISTS sources)
         cmake_path(ABSOLUTE_PATH source BASE_DIRECTORY ${home} NORMALIZE)
         cmake_path(GET source PARENT_PATH folder)
@@ -93,8 +93,8 @@ if(TESSERA_BUILD_APP)
     set_target_properties(tessera_widgets tessera_document tessera_render PROPERTIES UNITY_BUILD ON)
     tessera_batch_by_folder(tessera_scene)
 endif()
-foreach(library core formats occlusion pipeline)
-    if(TESSERA_BATCH_BUILD AND TARGET tessera_${library})
+foreach(library core images formats occlusion pipeline)
+    if(TARGET tessera_${library})
         tessera_batch_by_folder(tessera_${library})
     endif()
 endforeach()

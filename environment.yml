@@ -31,7 +31,10 @@ dependencies:
   - expat
   - fast_float
   - libpng
+  - libjpeg-turbo
+  - libwebp-base
   - libtiff
+  - lcms2
   - libzip
   - zlib
   - assimp

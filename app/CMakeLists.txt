@@ -1,16 +1,9 @@
 find_package(CLI11 2 REQUIRED)
 
 # What needs no Qt.
-add_library(tessera_commands STATIC
-    arguments.cpp
-    batch.cpp
-    command.cpp
-    info_command.cpp
-    mesh_output.cpp
-    report.cpp
-    scene_flags.cpp
-    subdivide_command.cpp
-    terminal.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+list(FILTER sources EXCLUDE REGEX "/launcher\\.cpp$")
+add_library(tessera_commands STATIC ${sources})
 target_include_directories(tessera_commands PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_definitions(tessera_commands PUBLIC TESSERA_VERSION="${PROJECT_VERSION}")
 target_link_libraries(tessera_commands PUBLIC tessera_scene nlohmann_json::nlohmann_json PRIVATE CLI11::CLI11)
@@ -20,22 +13,13 @@ if(CMAKE_SYSTEM_NAME STREQUAL Linux)
     add_executable(tessera launcher.cpp)
     target_compile_definitions(tessera PRIVATE TESSERA_WHOLE_PROGRAM="${whole_program}")
     target_link_libraries(tessera PRIVATE tessera_commands)
-    # Or it would load Highway, which only planets use, and which spends 5 ms timing its clock.
-    target_link_options(tessera PRIVATE LINKER:--as-needed)
     add_dependencies(tessera ${whole_program})
 else()
     set(whole_program tessera)
 endif()
 
-add_executable(${whole_program}
-    qt/chosen_scene.cpp
-    qt/drawing_context.cpp
-    qt/main.cpp
-    qt/planet_command.cpp
-    qt/qt_application.cpp
-    qt/render_command.cpp
-    qt/sphere_command.cpp
-    qt/view_command.cpp)
+file(GLOB sources CONFIGURE_DEPENDS qt/*.cpp)
+add_executable(${whole_program} ${sources})
 if(WIN32)
     enable_language(RC)
     target_sources(${whole_program} PRIVATE ${PROJECT_SOURCE_DIR}/resources/install/tessera.rc)

@@ -14,14 +14,7 @@ using Words = std::vector<std::string>;
 /// Returns false if it has only printed its help, and throws OptionError for wrong usage.
 using Command = bool (*)(const Words& words, Report& report);
 
-using ImageLoader = ui::ImageRef (*)(const ui::Setting&, const std::string& path, const ReadOptions&,
-                                     Diagnostics& warnings, const JobControl&);
-
 bool printVersion(const Words& words, Report& report);
-bool runInfo(const Words& words, Report& report);
-/// `loadImage` may be null unless subdivideNeedsImage().
-bool runSubdivide(const Words& words, Report& report, ImageLoader loadImage);
-bool subdivideNeedsImage(const Words& words);
 
 /// Prints the result or the failure in the style that the words ask for, and returns the exit status.
 int runCommand(Command command, const Words& words);

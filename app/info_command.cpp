@@ -1,5 +1,5 @@
 #include "base/text.h"
-#include "command.h"
+#include "commands.h"
 #include "scene/mesh/mesh_settings.h"
 #include "scene_flags.h"
 #include "terminal.h"

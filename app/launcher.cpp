@@ -1,8 +1,8 @@
-// Loading Qt takes longer than subdividing most models. So on Linux this small program is `tessera`. It runs the
-// commands that need no Qt, and turns into the whole program for the rest.
+// Loading Qt takes longer than subdividing most models. So on Linux this small program is `tessera`. It turns into
+// the whole program for the window and for `render`, and runs all else itself.
 
 #include "base/os.h"
-#include "command.h"
+#include "commands.h"
 #include "terminal.h"
 
 #include <fmt/format.h>
@@ -10,27 +10,6 @@
 namespace {
 
 using namespace tessera::app;
-
-bool runSubdivideWithoutImages(const Words& words, Report& report)
-{
-    return runSubdivide(words, report, nullptr);
-}
-
-/// Removes the command's name from the words. Null if it is none that this program can run, and the words then stay.
-Command takeOwnCommand(Words& words)
-{
-    const auto name = firstOperand(words);
-    Command command = nullptr;
-    if (name == words.end())
-        return words == Words{"--version"} ? printVersion : nullptr;
-    if (*name == "info")
-        command = runInfo;
-    else if (*name == "subdivide" && !subdivideNeedsImage(words))
-        command = runSubdivideWithoutImages;
-    if (command)
-        words.erase(name);
-    return command;
-}
 
 [[noreturn]] bool becomeWholeProgram(const Words& words, Report&)
 {
@@ -45,11 +24,13 @@ Command takeOwnCommand(Words& words)
 int main(int argc, char** argv)
 {
     try {
-        Words words(argv + 1, argv + argc);
-        const Command command = takeOwnCommand(words);
-        if (command)
-            removeTemporariesOnSignals();
-        return runCommand(command ? command : becomeWholeProgram, words);
+        const Words given(argv + 1, argv + argc);
+        Words words = given;
+        const Command command = takeCommand(words, {});
+        if (!command)
+            return runCommand(becomeWholeProgram, given);
+        removeTemporariesOnSignals();
+        return runCommand(command, words);
     } catch (const std::exception&) {
         return 1; // even the error could not be printed
     }

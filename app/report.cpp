@@ -28,7 +28,7 @@ nlohmann::ordered_json fieldsOf(const Diagnostic& diagnostic, const char* textFi
 {
     nlohmann::ordered_json fields = {{textField, ui::withFlags(diagnostic)}, {"code", nameOf(diagnostic.code())}};
     if (!diagnostic.options().empty())
-        fields["option"] = "--" + ui::settingNameOf(diagnostic.options()[0]);
+        fields["option"] = "--" + nameOf(diagnostic.options()[0]);
     if (!diagnostic.path().empty())
         fields["path"] = diagnostic.path().string();
     return fields;

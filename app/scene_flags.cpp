@@ -1,10 +1,9 @@
 #include "scene_flags.h"
 
 #include "base/os.h"
+#include "scene/image_file.h"
 
 #include <fmt/format.h>
-
-#include <cassert>
 
 namespace tessera::app {
 
@@ -67,8 +66,8 @@ ReadOptions readOptionsFrom(const Arguments& arguments, ui::Settings& settings)
     return options;
 }
 
-static void applyModel(const Arguments& arguments, ui::Settings& settings, Report& report, const Loaders& loaders,
-                       const JobControl& job)
+static void applyModel(const Arguments& arguments, ui::Settings& settings, Report& report, const JobControl& job,
+                       const ModelLoader& loadModel)
 {
     const ui::Setting& ofModel = *settings.table().model();
     const ui::ModelRef model = std::get<ui::ModelRef>(ofModel.get(settings));
@@ -90,12 +89,12 @@ static void applyModel(const Arguments& arguments, ui::Settings& settings, Repor
         return;
     }
     settings.set(ofModel.name, report.timed("read", [&] {
-        return loaders.model(path.empty() ? model->path : path, options, job, report.warnings);
+        return loadModel(path.empty() ? model->path : path, options, job, report.warnings);
     }));
 }
 
-void applyArguments(const Arguments& arguments, ui::Settings& settings, Report& report, const Loaders& loaders,
-                    const JobControl& job)
+void applyArguments(const Arguments& arguments, ui::Settings& settings, Report& report, const JobControl& job,
+                    const ModelLoader& loadModel)
 {
     const ui::Setting* ofModel = settings.table().model();
     const std::string fileSetting = ofModel ? ofModel->name : "texture";
@@ -104,15 +103,14 @@ void applyArguments(const Arguments& arguments, ui::Settings& settings, Report& 
 
     // Files go first, because they bring defaults that other flags override.
     if (ofModel)
-        applyModel(arguments, settings, report, loaders, job);
+        applyModel(arguments, settings, report, job, loadModel);
     for (const ui::Setting& setting : settings.table()) {
         const bool isOperand = setting.name == fileSetting && !arguments.files().empty();
         if (setting.kind != ui::SettingKind::Image || !(isOperand || arguments.has(setting.name)))
             continue;
-        assert(loaders.image);
         const std::string path = isOperand ? arguments.files()[0] : arguments.get<std::string>(setting.name);
         settings.set(setting.name, report.timed("read", [&] {
-            return loaders.image(setting, path, readOptionsFrom(arguments, settings), report.warnings, job);
+            return ui::loadImage(path, setting.imageUse, report.warnings, readOptionsFrom(arguments, settings), job);
         }));
     }
     report.noteInputs(settings.inputs());

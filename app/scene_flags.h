@@ -1,7 +1,7 @@
 #pragma once
 
 #include "command.h"
-#include "scene/loaded_model.h"
+#include "scene/model_file.h"
 #include "scene/scene.h"
 
 namespace tessera::app {
@@ -13,15 +13,11 @@ void addSettingOptions(Usage& usage, const ui::Settings& defaults, const std::ve
 /// unless others are given.
 ReadOptions readOptionsFrom(const Arguments& arguments, ui::Settings& settings);
 
-/// How the files that flags name are read. It is handed in, because decoding a picture needs Qt.
-struct Loaders {
-    std::function<ui::ModelRef(const std::string& path, const ReadOptions&, const JobControl&, Diagnostics& warnings)>
-        model;
-    ImageLoader image;
-};
+using ModelLoader =
+    std::function<ui::ModelRef(const std::string& path, const ReadOptions&, const JobControl&, Diagnostics& warnings)>;
 
 /// Applies the flags in the table's order, loading the files that they name, and checks the result.
-void applyArguments(const Arguments& arguments, ui::Settings& settings, Report& report, const Loaders& loaders,
-                    const JobControl& job = {});
+void applyArguments(const Arguments& arguments, ui::Settings& settings, Report& report, const JobControl& job = {},
+                    const ModelLoader& loadModel = ui::loadModel);
 
 } // namespace tessera::app

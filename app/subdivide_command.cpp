@@ -1,5 +1,6 @@
 #include "base/text.h"
 #include "batch.h"
+#include "commands.h"
 #include "mesh_output.h"
 #include "scene/mesh/mesh_export.h"
 #include "scene/mesh/mesh_settings.h"
@@ -150,7 +151,7 @@ std::vector<std::filesystem::path> listInputs(const Arguments& arguments, const 
     return readModel(os::pathOf(arguments.files()[0]), options, MeshOutput(arguments).job.phase("Reading")).inputs;
 }
 
-void subdivideFile(ImageLoader loadImage, const Arguments& arguments, Report& report, const BatchContext& batch)
+void subdivideFile(const Arguments& arguments, Report& report, const BatchContext& batch)
 {
     ui::MeshSettings settings;
     MeshOutput output(arguments);
@@ -159,7 +160,7 @@ void subdivideFile(ImageLoader loadImage, const Arguments& arguments, Report& re
         options.trustedFolders = batch.folders;
         return ui::readLoadedModel(path, options, ui::LoadedModel::Use::Converting, job, warnings);
     };
-    applyArguments(arguments, settings, report, {readForConverting, loadImage}, output.job.phase("Reading"));
+    applyArguments(arguments, settings, report, output.job.phase("Reading"), readForConverting);
     if (settings.ao && settings.aoTime && settings.clipIndex() < 0)
         throw OptionError("--ao-time needs a clip, and the model has none. Add an --animation, or leave the time out.");
     warnOfIdleFlags(arguments, settings, report);
@@ -206,18 +207,7 @@ void subdivideFile(ImageLoader loadImage, const Arguments& arguments, Report& re
 
 } // namespace
 
-bool subdivideNeedsImage(const Words& words)
-{
-    const ui::MeshSettings settings;
-    const auto isFlagOfImage = [&](const std::string& word) {
-        const ui::Setting* setting =
-            word.starts_with("--") ? settings.table().find(word.substr(0, word.find('=')).substr(2)) : nullptr;
-        return setting && setting->kind == ui::SettingKind::Image;
-    };
-    return std::ranges::any_of(words, isFlagOfImage);
-}
-
-bool runSubdivide(const Words& words, Report& report, ImageLoader loadImage)
+bool runSubdivide(const Words& words, Report& report)
 {
     Usage usage{
         .name = "tessera subdivide",
@@ -259,9 +249,9 @@ bool runSubdivide(const Words& words, Report& report, ImageLoader loadImage)
     if (arguments->files().empty())
         throw OptionError("tessera subdivide needs a model. Usage: tessera subdivide FILE [options] [-o MESH]");
     if (isBatch(*arguments))
-        runBatch(*arguments, report, std::bind_front(subdivideFile, loadImage), listInputs);
+        runBatch(*arguments, report, subdivideFile, listInputs);
     else
-        subdivideFile(loadImage, *arguments, report, {});
+        subdivideFile(*arguments, report, {});
     return true;
 }
 

@@ -1,5 +1,6 @@
 #include "scene/scene_type.h"
 #include "support/command_line.h"
+#include "support/test_program.h"
 
 #include <QDirIterator>
 #include <QRegularExpression>
@@ -103,5 +104,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(DocsTest)
+TESSERA_TEST(DocsTest)
 #include "docs_test.moc"

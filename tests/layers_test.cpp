@@ -1,3 +1,4 @@
+#include "support/test_program.h"
 #include <QDirIterator>
 #include <QRegularExpression>
 #include <QTest>
@@ -66,14 +67,14 @@ private slots:
     void coreFoldersDependInOneDirection()
     {
         // Each folder, lowest first, with the public headers that it implements.
-        const QList<QStringList> layers = {{"base", "buffer", "error", "job"},
+        const QList<QStringList> layers = {{"base", "buffer", "error", "image", "job"},
                                            {"mesh", "mesh"},
                                            {"model", "model", "pose", "inspect"},
                                            {"sphere", "sphere"},
                                            {"lod", "lod"},
                                            {"planet", "planet", "planet_stream", "clouds"},
                                            {"subdivide", "subdivide", "displace"},
-                                           {"images", "images"},
+                                           {"images", "image_codec"},
                                            {"bake", "bake"},
                                            {"occlusion", "occlusion"},
                                            {"formats", "formats"},
@@ -116,7 +117,7 @@ private slots:
         for (const char* folder : {"ui/frame", "ui/render", "ui/document", "ui/widgets"})
             QCOMPARE(findLine(folder, pattern), "");
         QCOMPARE(findLine("app", pattern,
-                          {"main.cpp", "planet_command.cpp", "sphere_command.cpp", "subdivide_command.cpp",
+                          {"commands.cpp", "planet_command.cpp", "sphere_command.cpp", "subdivide_command.cpp",
                            "info_command.cpp", "mesh_output.cpp"}),
                  "");
     }
@@ -131,5 +132,5 @@ private slots:
     }
 };
 
-QTEST_APPLESS_MAIN(LayersTest)
+TESSERA_TEST(LayersTest)
 #include "layers_test.moc"

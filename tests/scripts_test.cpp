@@ -32,5 +32,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(ScriptsTest)
+TESSERA_TEST(ScriptsTest)
 #include "scripts_test.moc"

@@ -2,9 +2,9 @@
 #include "document/film.h"
 #include "document/scene_recorder.h"
 #include "qt/chosen_scene.h"
-#include "qt/commands.h"
 #include "qt/drawing_context.h"
 #include "qt/qt_application.h"
+#include "qt/qt_commands.h"
 #include "render/renderer.h"
 #include "scene/scene_type.h"
 #include "terminal.h"
@@ -90,7 +90,7 @@ public:
     }
 
     /// `picture` may be null. The time is counted from `began`.
-    void draw(const ui::Frame& frame, ui::Image* picture, std::chrono::steady_clock::time_point began)
+    void draw(const ui::Frame& frame, RgbaImage* picture, std::chrono::steady_clock::time_point began)
     {
         const ui::RenderReport drawn = m_renderer.capture(frame, picture);
         m_times.push_back(std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - began).count());
@@ -99,9 +99,9 @@ public:
         m_report.fields["draw_calls"] = drawn.drawCalls;
     }
 
-    ui::Image capture(const ui::Frame& frame)
+    RgbaImage capture(const ui::Frame& frame)
     {
-        ui::Image picture;
+        RgbaImage picture;
         draw(frame, &picture, std::chrono::steady_clock::now());
         return picture;
     }
@@ -141,7 +141,7 @@ WriteReport renderPicture(ui::SceneRecorder& recorder, const Arguments& argument
 {
     const auto frames = int(arguments.get("frames", 1.0));
     ui::Frame frame;
-    ui::Image picture;
+    RgbaImage picture;
     for (int index = 0; index < frames; ++index) {
         const auto began = std::chrono::steady_clock::now();
         recorder.play(index > 0 ? 1.0 / 60 : 0);
@@ -202,7 +202,7 @@ bool runRender(const Words& allWords, Report& report)
     const auto settings = saved.settings->clone();
     settings->namesFlags = true;
     settings->paused = settings->paused && !chosen->path.empty();
-    applyArguments(*arguments, *settings, report, withPictures);
+    applyArguments(*arguments, *settings, report);
     FileSet(replacingRules(*arguments, report)).requireNotInUse(output);
     for (const ui::Setting& setting : settings->table()) {
         if (setting.onlyInWindow && arguments->get<bool>(setting.name))

@@ -1,8 +1,8 @@
 #include "base/os.h"
 #include "document/qt_types.h"
 #include "qt/chosen_scene.h"
-#include "qt/commands.h"
 #include "qt/qt_application.h"
+#include "qt/qt_commands.h"
 #include "scene/scene_type.h"
 #include "widgets/main_window.h"
 
@@ -89,7 +89,7 @@ bool runView(const Words& allWords, Report& report)
     const ui::SavedScene saved = chosen->read(*arguments, report);
     const auto settings = saved.settings->clone();
     // Mistakes are reported before a display is needed, which the window's own defaults depend on.
-    applyArguments(*arguments, *settings, report, withPictures);
+    applyArguments(*arguments, *settings, report);
     showWindow(*arguments, report, [&](ui::MainWindow& window) {
         window.document().setSceneIndex(saved.scene);
         if (!chosen->path.empty())

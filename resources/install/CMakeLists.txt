@@ -50,7 +50,7 @@ set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # These are loaded at run time, where dpkg-shlibdeps cannot see them. The libraries' packages are looked up, as their
 # names change from release to release.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS
-    "qt6-qpa-plugins, qt6-image-formats-plugins, libegl1, libegl-mesa0, libgl1, libgl1-mesa-dri, fonts-dejavu-core")
+    "qt6-qpa-plugins, libegl1, libegl-mesa0, libgl1, libgl1-mesa-dri, fonts-dejavu-core")
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "qt6-wayland, ffmpeg")
 find_program(DPKG_QUERY dpkg-query)
 macro(tessera_add_package_of library list)
@@ -61,7 +61,7 @@ macro(tessera_add_package_of library list)
     endif()
 endmacro()
 if(DPKG_QUERY)
-    foreach(library ${LIBTIFF_LIBRARY} ${ASSIMP_LIBRARY} ${LIBZIP_LIBRARY})
+    foreach(library ${LIBTIFF_LIBRARY} ${LITTLE_CMS_LIBRARY} ${ASSIMP_LIBRARY} ${LIBZIP_LIBRARY})
         tessera_add_package_of(${library} DEPENDS)
     endforeach()
     tessera_add_package_of(${GDAL_LIBRARY} RECOMMENDS)

@@ -28,7 +28,7 @@ target_compile_definitions(bench_ratios PRIVATE
 add_dependencies(bench_ratios tessera)
 
 add_executable(bench_flight flight.cpp)
-target_link_libraries(bench_flight PRIVATE window_kit)
+target_link_libraries(bench_flight PRIVATE picture_kit)
 
 add_executable(bench_answering answering.cpp)
-target_link_libraries(bench_answering PRIVATE window_kit)
+target_link_libraries(bench_answering PRIVATE picture_kit)

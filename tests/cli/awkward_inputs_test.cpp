@@ -142,5 +142,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(AwkwardInputsTest)
+TESSERA_TEST(AwkwardInputsTest)
 #include "awkward_inputs_test.moc"

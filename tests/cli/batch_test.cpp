@@ -85,5 +85,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(BatchTest)
+TESSERA_TEST(BatchTest)
 #include "batch_test.moc"

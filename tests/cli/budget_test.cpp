@@ -96,5 +96,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(BudgetTest)
+TESSERA_TEST(BudgetTest)
 #include "budget_test.moc"

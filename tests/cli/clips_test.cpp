@@ -110,7 +110,7 @@ private slots:
             const auto capture = [&](const ui::Frame&) {
                 if (++frames == 3)
                     stop.request_stop();
-                return ui::Image{.size = {16, 16}, .pixels = Buffer<glm::u8vec4>(256, glm::u8vec4(255))};
+                return makeImage({16, 16}, Buffer<glm::u8vec4>(256, glm::u8vec4(255)));
             };
             QVERIFY_THROWS_EXCEPTION(Cancelled, recorder.record({}, sandbox.path(name).toStdString(), {}, capture,
                                                                 {.stop = stop.get_token()}));
@@ -152,10 +152,12 @@ private slots:
         QCOMPARE(sandbox.read("d.obj").count("\nf "), 92);
         QCOMPARE(sandbox.run("sphere --level 0 --dual --up z --parts z.csv").status, 0);
         VERIFY_CONTAINS(sandbox.read("z.csv"), "\n0,4,0,0,0.577");
+        QCOMPARE(sandbox.run("sphere --level 0 --dual --parts printed.csv -o printed.stl").status, 0);
+        QCOMPARE(sandbox.read("printed.csv"), sandbox.read("z.csv"));
         QCOMPARE(sandbox.run(icosahedron + "--dual -o d.ply").status, 0);
         QVERIFY(sandbox.read("d.ply").contains("element face 92"));
     }
 };
 
-QTEST_GUILESS_MAIN(ClipsTest)
+TESSERA_TEST(ClipsTest)
 #include "clips_test.moc"

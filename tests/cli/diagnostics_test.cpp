@@ -39,6 +39,28 @@ private slots:
         QCOMPARE(diagnostics[1]["option"], "--strength");
     }
 
+    void aSceneTellsAMissingFileFromADamagedOne()
+    {
+        m_sandbox.write("a.tessera", m_sandbox.read(dataFile("version1/sphere.tessera")));
+        const auto codeOfRendering = [&] {
+            return m_sandbox.run("render a.tessera --size 16x16 -o a.png --json")
+                .json()["diagnostics"]
+                .toArray()
+                .at(0)
+                .toObject()
+                .value("code");
+        };
+        QCOMPARE(codeOfRendering(), "missing_file");
+        m_sandbox.write("stripes.png", "no picture");
+        QCOMPARE(codeOfRendering(), "input_loss");
+    }
+
+    void aFlexFileAsAModelIsRefusedAtItsLine()
+    {
+        m_sandbox.write("face.smd", "version 1\nnodes\nend\nvertexanimation\n");
+        VERIFY_CONTAINS(m_sandbox.run("info face.smd").err, "face.smd:4: this is a VTA");
+    }
+
     void anIdleFlagNamesTheOptionThatItNeeds()
     {
         m_sandbox.write("one.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
@@ -66,5 +88,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(DiagnosticsTest)
+TESSERA_TEST(DiagnosticsTest)
 #include "diagnostics_test.moc"

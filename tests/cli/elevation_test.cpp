@@ -1,5 +1,5 @@
 #include "base/globe.h"
-#include "images/pixels.h"
+#include "images/images.h"
 #include "support/check.h"
 #include "support/command_line.h"
 
@@ -33,12 +33,9 @@ double worldHeight(double longitude, double latitude)
            3000 * std::sin(glm::radians(longitude)) * std::cos(glm::radians(latitude));
 }
 
-PlanetMap<std::uint16_t> imageOf(const glm::ivec2& size, const std::function<int(int, int)>& valueAt)
+Image<std::uint16_t> imageOf(const glm::ivec2& size, const std::function<int(int, int)>& valueAt)
 {
-    const auto pixels = std::make_shared<std::uint16_t[]>(std::size_t(size.x) * size.y);
-    for (int pixel = 0; pixel < size.x * size.y; ++pixel)
-        pixels[pixel] = std::uint16_t(valueAt(pixel % size.x, pixel / size.x));
-    return {size, pixels};
+    return generateImage<std::uint16_t>(size, [&](const glm::ivec2& at) { return valueAt(at.x, at.y); });
 }
 
 } // namespace
@@ -295,10 +292,11 @@ private slots:
             const QString path = m_sandbox.path("sea.png");
             exportPlanetMap(options, {PlanetRegion{0.2, 0.08, 5000}, PlanetMapOptions::Kind::Color, {16, 16}},
                             path.toStdString());
-            const Pixels picture = decodeImage(m_sandbox.read("sea.png").toStdString());
-            for (std::size_t byte = 0; byte < picture.bytes.size(); ++byte)
-                VERIFY_NEAR(float(picture.bytes[byte]) / 255, PlanetSurface(options).waterColor(1)[int(byte % 3)],
-                            0.03);
+            const RgbaImage picture = decodeTexture(m_sandbox.read("sea.png").toStdString());
+            QCOMPARE(picture.size, glm::ivec2(16));
+            for (int byte = 0; byte < 3 * 256; ++byte)
+                VERIFY_NEAR(float(picture.pixels[byte / 3][byte % 3]) / 255,
+                            PlanetSurface(options).waterColor(1)[byte % 3], 0.03);
         }
     }
 
@@ -383,5 +381,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(ElevationTest)
+TESSERA_TEST(ElevationTest)
 #include "elevation_test.moc"

@@ -191,5 +191,5 @@ private slots:
     }
 };
 
-QTEST_APPLESS_MAIN(EnginesTest)
+TESSERA_TEST(EnginesTest)
 #include "engines_test.moc"

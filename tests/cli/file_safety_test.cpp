@@ -332,5 +332,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(FileSafetyTest)
+TESSERA_TEST(FileSafetyTest)
 #include "file_safety_test.moc"

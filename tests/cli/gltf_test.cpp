@@ -1,6 +1,7 @@
-#include "images/pixels.h"
+#include "images/images.h"
 #include "support/check.h"
 #include "support/command_line.h"
+#include "support/mesh_checks.h"
 
 #include <tessera/formats.h>
 #include <tessera/inspect.h>
@@ -55,7 +56,7 @@ private slots:
         QCOMPARE(QDir(m_sandbox.path("out")).entryList({"*.png"}), QStringList({"baseColor_1.png", "baseColor_2.png"}));
         for (const QString name : {"a.gltf", "b.gltf", "c.gltf"}) {
             QCOMPARE(treeOf("out/" + name)["images"], treeOf("shared-atlas/" + name)["images"]);
-            QVERIFY(read("out/" + name).images[1].bytes == read("shared-atlas/" + name).images[1].bytes);
+            QVERIFY(baseImagesOf(read("out/" + name))[1].bytes == baseImagesOf(read("shared-atlas/" + name))[1].bytes);
         }
         QVERIFY(!m_sandbox.read("out/a.bin").contains("PNG"));
     }
@@ -66,13 +67,13 @@ private slots:
         m_sandbox.write("other/baseColor_1.png", m_sandbox.read("bumps.png"));
         for (int round = 0; round < 2; ++round) {
             run("subdivide shared-atlas/a.gltf other/b.gltf -o both/");
-            QVERIFY(read("both/a.gltf").images[0].bytes == read("shared-atlas/a.gltf").images[0].bytes);
-            QVERIFY(read("both/b.gltf").images[0].bytes == m_sandbox.read("bumps.png").toStdString());
+            QVERIFY(baseImagesOf(read("both/a.gltf"))[0].bytes == baseImagesOf(read("shared-atlas/a.gltf"))[0].bytes);
+            QVERIFY(baseImagesOf(read("both/b.gltf"))[0].bytes == m_sandbox.read("bumps.png").toStdString());
             QCOMPARE(QDir(m_sandbox.path("both")).entryList({"*.png"}).size(), 3);
         }
         // Nor does a rerun of one alone take the other's image.
         QCOMPARE(run("subdivide other/b.gltf --level 0 -o both/")["files"].toArray().first(), "both/b.gltf");
-        QVERIFY(read("both/a.gltf").images[0].bytes == read("shared-atlas/a.gltf").images[0].bytes);
+        QVERIFY(baseImagesOf(read("both/a.gltf"))[0].bytes == baseImagesOf(read("shared-atlas/a.gltf"))[0].bytes);
         QCOMPARE(QDir(m_sandbox.path("both")).entryList({"*.png"}).size(), 3);
     }
 
@@ -96,11 +97,11 @@ private slots:
         run("subdivide instanced.gltf -o flat.obj");
         run("render mesh instanced.gltf --shading flat --size 96x64 -o instanced.png");
         run("render mesh flat.obj --level 0 --shading flat --size 96x64 -o flat.png");
-        const Pixels instanced = decodeImage(m_sandbox.read("instanced.png").toStdString());
-        const Pixels flat = decodeImage(m_sandbox.read("flat.png").toStdString());
+        const RgbaImage instanced = decodeTexture(m_sandbox.read("instanced.png").toStdString());
+        const RgbaImage flat = decodeTexture(m_sandbox.read("flat.png").toStdString());
         int differing = 0;
-        for (std::size_t byte = 0; byte < flat.bytes.size(); ++byte)
-            differing += std::abs(flat.bytes[byte] - instanced.bytes[byte]) > 8 ? 1 : 0;
+        for (int byte = 0; byte < 3 * flat.size.x * flat.size.y; ++byte)
+            differing += std::abs(flat.pixels[byte / 3][byte % 3] - instanced.pixels[byte / 3][byte % 3]) > 8 ? 1 : 0;
         VERIFY_BELOW(differing, 100);
         // Alone, a convex mesh is in no shadow.
         run("subdivide instanced.gltf --ao -o baked.glb");
@@ -182,23 +183,23 @@ private slots:
         square.shapes[0].primitives[0].mesh = {.positions = {{0, 0, 0}, {1, 0, 0}, {1, 1, 0}, {0, 1, 0}},
                                                .triangles = {{0, 1, 2}, {0, 2, 3}},
                                                .attributes = {{"TEXCOORD_0", 2, {0, 0, 1, 0, 1, 1, 0, 1}}}};
-        const auto map = std::make_shared<const EncodedImage>(EncodedImage{"map", encodePng({2, 1, 1, {55, 255}})});
+        const auto map = shareImageFile("map", encodePng(makeImage<std::uint8_t>({2, 1}, {55, 255})));
         square.materials[0].occlusionMap = {map};
         square.materials[1].occlusionMap = {.image = map, .uvTransform = glm::mat3(-1, 0, 0, 0, 1, 0, 1, 0, 1)};
         square.materials[1].occlusionStrength = 0.5;
         writeModel(square, m_sandbox.path("mapped.glb").toStdString());
         square = read("mapped.glb");
-        square.images.push_back({"bake", encodePng({8, 8, 1, std::vector<std::uint8_t>(64, 128)})});
-        square.materials[0].occlusionImage = 0;
+        square.materials[0].bakedOcclusionMap = {
+            shareImageFile("bake", encodePng(makeImage({8, 8}, Buffer<std::uint8_t>(64, 128))))};
         writeModel(square, m_sandbox.path("square.gltf").toStdString());
         const std::vector<Material> materials = read("square.gltf").materials;
-        const Pixels own = decodeImage(materials[0].occlusionMap.image->bytes);
-        const Pixels variant = decodeImage(materials[1].occlusionMap.image->bytes);
+        const RgbaImage own = decodeTexture(materials[0].occlusionMap.image->bytes);
+        const RgbaImage variant = decodeTexture(materials[1].occlusionMap.image->bytes);
         // These texels are an eighth of the way from one of the map's to the other.
-        VERIFY_NEAR(double(own.bytes[2]), 80.0 * 128 / 255, 1.0);
-        VERIFY_NEAR(double(own.bytes[5]), 230.0 * 128 / 255, 1.0);
-        VERIFY_NEAR(double(variant.bytes[2]), (230.0 + 255) / 2 * 128 / 255, 1.0);
-        VERIFY_NEAR(double(variant.bytes[5]), (80.0 + 255) / 2 * 128 / 255, 1.0);
+        VERIFY_NEAR(double(own.pixels[2].r), 80.0 * 128 / 255, 1.0);
+        VERIFY_NEAR(double(own.pixels[5].r), 230.0 * 128 / 255, 1.0);
+        VERIFY_NEAR(double(variant.pixels[2].r), (230.0 + 255) / 2 * 128 / 255, 1.0);
+        VERIFY_NEAR(double(variant.pixels[5].r), (80.0 + 255) / 2 * 128 / 255, 1.0);
         QCOMPARE(treeOf("square.gltf")["images"].toArray().size(), 2);
     }
 
@@ -244,5 +245,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(GltfTest)
+TESSERA_TEST(GltfTest)
 #include "gltf_test.moc"

@@ -3,19 +3,19 @@
 
 using namespace tessera::test;
 
-/// On Linux, `tessera` runs some commands itself and turns into `tessera-qt` for the rest.
+/// On Linux, `tessera` turns into `tessera-qt` for the window and `render`, and runs the rest itself.
 class LauncherTest : public QObject {
     Q_OBJECT
 
 private slots:
-    void itLoadsNeitherQtNorHighway()
+    void itDoesNotLoadQt()
     {
         const Outcome libraries = Sandbox().runProgram("ldd", {TESSERA_PROGRAM});
         VERIFY_CONTAINS(libraries.out, "libtbb");
-        QVERIFY2(!libraries.out.contains("libQt") && !libraries.out.contains("libhwy"), qPrintable(libraries.out));
+        QVERIFY2(!libraries.out.contains("libQt"), qPrintable(libraries.out));
     }
 
-    void aloneItSubdividesAndSaysWhatTheRestNeeds()
+    void aloneItDoesAllThatDrawsNothing()
     {
         const Sandbox sandbox;
         const QString alone = sandbox.path("tessera");
@@ -27,7 +27,14 @@ private slots:
         QCOMPARE(sandbox.runProgram(TESSERA_PROGRAM "-qt", {"subdivide", cube, "-o", "b.glb"}).status, 0);
         QCOMPARE(sandbox.read("a.glb"), sandbox.read("b.glb"));
 
-        const Outcome refused = sandbox.runProgram(alone, {"sphere", "--json"});
+        QCOMPARE(sandbox.runProgram(alone, {"--help"}).status, 0);
+        QCOMPARE(sandbox.runProgram(alone, {"planet", "--map", "color", "--size", "32x16", "-o", "map.png"}).status, 0);
+        QCOMPARE(
+            sandbox.runProgram(alone, {"sphere", "--texture", "map.png", "--mapping", "decal", "-o", "c.glb"}).status,
+            0);
+        QCOMPARE(sandbox.runProgram(alone, {"subdivide", cube, "--displace", "map.png", "--level", "1"}).status, 0);
+
+        const Outcome refused = sandbox.runProgram(alone, {"render", "sphere", "-o", "a.png", "--json"});
         QCOMPARE(refused.status, 1);
         VERIFY_CONTAINS(refused.json()["error"].toString(), "needs the program tessera-qt");
     }
@@ -44,9 +51,9 @@ private slots:
             QCOMPARE(outcome.status, 0);
             VERIFY_CONTAINS(outcome.out, "a 'b' $c.png");
         }
-        QCOMPARE(sandbox.runProgram(link, {"sphere", "--no-such-flag"}).status, 2);
+        QCOMPARE(sandbox.runProgram(link, {"render", "sphere", "--no-such-flag"}).status, 2);
     }
 };
 
-QTEST_GUILESS_MAIN(LauncherTest)
+TESSERA_TEST(LauncherTest)
 #include "launcher_test.moc"

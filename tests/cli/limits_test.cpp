@@ -82,5 +82,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(LimitsTest)
+TESSERA_TEST(LimitsTest)
 #include "limits_test.moc"

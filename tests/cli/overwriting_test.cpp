@@ -261,5 +261,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(OverwritingTest)
+TESSERA_TEST(OverwritingTest)
 #include "overwriting_test.moc"

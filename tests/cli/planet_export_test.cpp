@@ -1,5 +1,5 @@
 #include "base/globe.h"
-#include "images/pixels.h"
+#include "images/images.h"
 #include "support/check.h"
 #include "support/command_line.h"
 #include "support/mesh_checks.h"
@@ -45,15 +45,13 @@ double worstHeightError(const Mesh& mesh, const PlanetSurface& surface)
     return worst;
 }
 
-glm::vec3 texelAt(const Pixels& picture, const glm::vec2& uv)
+glm::vec3 texelAt(const RgbaImage& picture, const glm::vec2& uv)
 {
-    const glm::ivec2 at = uv * glm::vec2(picture.width, picture.height);
-    const std::uint8_t* bytes = &picture.bytes.at(std::size_t(at.y * picture.width + at.x) * picture.channels);
-    return glm::vec3(bytes[0], bytes[1], bytes[2]) / 255.0F;
+    return glm::vec3(picture.at(uv * glm::vec2(picture.size))) / 255.0F;
 }
 
 /// The normal that a renderer finds at a vertex, by glTF's rules.
-glm::dvec3 mappedNormal(const Mesh& mesh, std::size_t vertex, const Pixels& map)
+glm::dvec3 mappedNormal(const Mesh& mesh, std::size_t vertex, const RgbaImage& map)
 {
     const glm::vec3 normal = viewAs<glm::vec3>(mesh.find(attribute::normal))[vertex];
     const glm::vec4 tangent = viewAs<glm::vec4>(mesh.find(attribute::tangent))[vertex];
@@ -146,7 +144,7 @@ private slots:
         const QJsonObject report = run("--bake 32 --budget 1200,10800 -o chain.glb");
         const Model fine = read("chain_LOD0.glb");
         const Model coarse = read("chain_LOD1.glb");
-        QCOMPARE(fine.images.at(0).bytes, coarse.images.at(0).bytes);
+        QCOMPARE(baseImagesOf(fine).at(0).bytes, baseImagesOf(coarse).at(0).bytes);
         QCOMPARE(fine.materials[0].normalMap.image->bytes, coarse.materials[0].normalMap.image->bytes);
         QCOMPARE(allOf(coarse).triangles.size(), 1200);
         QCOMPARE(allOf(fine).triangles.size(), 10800);
@@ -169,8 +167,8 @@ private slots:
         run("--bake 129 --resolution 16 -o ball.glb");
         const Model model = read("ball.glb");
         const Mesh& land = model.shapes[0].primitives[0].mesh;
-        const Pixels colors = decodeImage(model.images.at(0).bytes);
-        const Pixels normals = decodeImage(model.materials[0].normalMap.image->bytes);
+        const RgbaImage colors = decodeTexture(baseImagesOf(model).at(0).bytes);
+        const RgbaImage normals = decodeTexture(model.materials[0].normalMap.image->bytes);
         const auto uv = viewAs<glm::vec2>(land.find(attribute::texCoord));
         glm::dvec2 sums(0);
         int twins = 0;
@@ -195,7 +193,7 @@ private slots:
         QCOMPARE(model.shapes.size() + model.materials.size(), 2);
         const Mesh& mesh = model.shapes[0].primitives[0].mesh;
         VERIFY_NEAR(sizeOf(mesh).x, 300.0F, 1e-3);
-        const Pixels map = decodeImage(model.materials[0].normalMap.image->bytes);
+        const RgbaImage map = decodeTexture(model.materials[0].normalMap.image->bytes);
         glm::dvec3 agreed(0);
         glm::dvec3 sloped(0);
         for (const glm::uvec3& triangle : mesh.triangles) {
@@ -217,9 +215,10 @@ private slots:
             for (int at = 0; at < 33 * 33; ++at)
                 QCOMPARE(values.at(at), whole.at((tile / 2 * 32 + at / 33) * 65 + tile % 2 * 32 + at % 33));
         }
-        const Samples png = decodeSamples(m_sandbox.read("whole.png").toStdString());
+        const HeightMap png = readHeightMap(m_sandbox.path("whole.png").toStdString());
+        QCOMPARE(png.all().size(), whole.size());
         for (std::size_t at = 0; at < whole.size(); ++at)
-            QCOMPARE(std::lround(png.values.at(at) * 65535), whole[at]);
+            QCOMPARE(std::lround(png.all()[at] * 65535), whole[at]);
 
         QCOMPARE(report["spacing"].toDouble(), 6.25);
         const QJsonArray range = report["height_range"].toArray();
@@ -333,5 +332,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(PlanetExportTest)
+TESSERA_TEST(PlanetExportTest)
 #include "planet_export_test.moc"

@@ -83,8 +83,9 @@ private slots:
         std::ranges::copy(plainBox(glm::vec3(1)).positions,
                           addAttribute<glm::vec3>(model.shapes[0].primitives[0].mesh, attribute::color).begin());
         model.shapes.push_back({"plain", {{plainCylinder(5, 2), 0}, {texturedSquare(), 1}}});
-        model.materials = {{"<red> & \"ö\"", {1, 0, 0, 1}}, {.name = "picture", .image = 0}};
-        model.images = {{"white.png", m_sandbox.read("white.png").toStdString()}};
+        model.materials = {{"<red> & \"ö\"", {1, 0, 0, 1}},
+                           {.name = "picture",
+                            .baseColorMap = {shareImageFile("white.png", m_sandbox.read("white.png").toStdString())}}};
         write(model, "a.3mf");
         const Model back = read("a.3mf");
         QCOMPARE(back.shapes.size(), 1U);
@@ -95,14 +96,14 @@ private slots:
                 const glm::vec3 at = mesh.positions[vertex];
                 if (primitive.material < 0)
                     VERIFY_NEAR(viewAs<glm::vec4>(mesh.find(attribute::color))[vertex], glm::vec4(at, 1), 1e-6F);
-                else if (back.materials[primitive.material].image >= 0)
+                else if (back.materials[primitive.material].baseColorMap.image)
                     VERIFY_NEAR(viewAs<glm::vec2>(mesh.find(attribute::texCoord))[vertex], glm::vec2(at.x, 1 - at.y),
                                 1e-6F);
             }
         }
         QCOMPARE(back.materials[0].name, model.materials[0].name);
         VERIFY_NEAR(back.materials[0].color, model.materials[0].color, 1e-6F);
-        QCOMPARE(back.images.at(0).bytes, model.images[0].bytes);
+        QCOMPARE(baseImagesOf(back).at(0).bytes, baseImagesOf(model)[0].bytes);
     }
 
     void seamsAreJoinedIn3mf()
@@ -203,5 +204,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(PrintingTest)
+TESSERA_TEST(PrintingTest)
 #include "printing_test.moc"

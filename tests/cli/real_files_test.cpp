@@ -90,16 +90,16 @@ private slots:
 
     void materialsFindTheirImagesAndOpacity()
     {
-        QCOMPARE(converted("quoted.obj").images.size(), 1U);
-        QCOMPARE(converted("tiff-wall.obj").images.size(), 1U);
+        QCOMPARE(baseImagesOf(converted("quoted.obj")).size(), 1U);
+        QCOMPARE(baseImagesOf(converted("tiff-wall.obj")).size(), 1U);
         VERIFY_NEAR(converted("tr-pane.obj").materials[0].color.a, 0.3F, 1e-6);
         const Material leaf = converted("leaf.obj").materials[0];
-        QVERIFY(leaf.imageHasAlpha && leaf.image == 0);
+        QVERIFY(leaf.imageHasAlpha && leaf.baseColorMap.image);
         const Model pages = converted("two-pages.ply");
         for (int page = 0; page < 2; ++page) {
             const Primitive& primitive = pages.shapes[0].primitives.at(page);
             QCOMPARE(primitive.mesh.triangles.size(), 1U);
-            QCOMPARE(pages.images[pages.materials[primitive.material].image].bytes,
+            QCOMPARE(pages.materials[primitive.material].baseColorMap.image->bytes,
                      m_sandbox.read(dataFile(QString("page%1.png").arg(page))).toStdString());
         }
     }
@@ -332,5 +332,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(RealFilesTest)
+TESSERA_TEST(RealFilesTest)
 #include "real_files_test.moc"

@@ -154,5 +154,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(RenderCommandTest)
+TESSERA_TEST(RenderCommandTest)
 #include "render_test.moc"

@@ -139,5 +139,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(SceneFileTest)
+TESSERA_TEST(SceneFileTest)
 #include "scene_file_test.moc"

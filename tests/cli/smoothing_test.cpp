@@ -172,5 +172,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(SmoothingTest)
+TESSERA_TEST(SmoothingTest)
 #include "smoothing_test.moc"

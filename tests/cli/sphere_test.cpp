@@ -177,5 +177,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(SphereCommandTest)
+TESSERA_TEST(SphereCommandTest)
 #include "sphere_test.moc"

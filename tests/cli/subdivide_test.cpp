@@ -158,5 +158,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(SubdivideCommandTest)
+TESSERA_TEST(SubdivideCommandTest)
 #include "subdivide_test.moc"

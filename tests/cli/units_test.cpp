@@ -84,5 +84,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(UnitsTest)
+TESSERA_TEST(UnitsTest)
 #include "units_test.moc"

@@ -284,5 +284,5 @@ private slots:
     }
 };
 
-QTEST_APPLESS_MAIN(AdaptiveTest)
+TESSERA_TEST(AdaptiveTest)
 #include "adaptive_test.moc"

@@ -175,5 +175,5 @@ private slots:
     }
 };
 
-QTEST_APPLESS_MAIN(ArtistControlsTest)
+TESSERA_TEST(ArtistControlsTest)
 #include "artist_controls_test.moc"

@@ -55,7 +55,7 @@ double worstErrorAtTexels(const Mesh& mesh, const HeightMap& map, double height)
                     continue;
                 const std::size_t texel = std::size_t(y) * map.size.x + x;
                 const double z = a.z + along.x * (b.z - a.z) + along.y * (c.z - a.z);
-                errors[texel] = std::min(errors[texel], std::abs(z - height * map.values[std::ptrdiff_t(texel)]));
+                errors[texel] = std::min(errors[texel], std::abs(z - height * map.pixels[std::ptrdiff_t(texel)]));
             }
         }
     }
@@ -165,7 +165,7 @@ private slots:
             const double latitude = std::numbers::pi / 2 - (at.quot + 0.5) * std::numbers::pi / 64;
             const glm::dvec3 direction(std::cos(latitude) * std::sin(longitude), std::sin(latitude),
                                        std::cos(latitude) * std::cos(longitude));
-            worst = std::max(worst, std::abs(radiusTowards(fine, direction) - 1 - 0.1 * map.values[texel]));
+            worst = std::max(worst, std::abs(radiusTowards(fine, direction) - 1 - 0.1 * map.pixels[texel]));
         }
         VERIFY_BELOW(worst, 1.15 * 0.004);
         VERIFY_BELOW(0.6 * 0.004, worst);
@@ -460,8 +460,8 @@ private slots:
              {HeightPattern::Studs, HeightPattern::Knurl, HeightPattern::Bricks, HeightPattern::Waves}) {
             const HeightMap map = makeHeightMap(pattern);
             const int side = map.size.x;
-            const auto at = [&](int x, int y) { return map.values[y % side * side + x % side]; };
-            VERIFY_BELOW(0.9, std::ranges::max(std::span(map.values.get(), std::size_t(side) * side)));
+            const auto at = [&](int x, int y) { return map.pixels[y % side * side + x % side]; };
+            VERIFY_BELOW(0.9, std::ranges::max(map.all()));
             for (int y = 0; y < side; ++y) {
                 for (int x = 0; x < side; x += 7)
                     VERIFY_NEAR(at(x, y), at(x + side / 2, y + side / 4), 1e-5F);
@@ -504,5 +504,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(DisplaceTest)
+TESSERA_TEST(DisplaceTest)
 #include "displace_test.moc"

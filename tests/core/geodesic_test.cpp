@@ -109,6 +109,22 @@ private slots:
         }
     }
 
+    void oneConstructionGivesWhatThreeDo()
+    {
+        for (int kind = 0; kind < 4; ++kind) {
+            const SphereOptions options{.base = SphereBase::Icosahedron,
+                                        .frequency = 4,
+                                        .mapping = SphereMapping::Equirectangular,
+                                        .dual = kind % 2 == 1,
+                                        .dome = kind < 2 ? 1 : 0.5};
+            const SphereWithParts sphere = makeSphereWithParts(options);
+            QVERIFY(sphere.mesh == makeSphere(options));
+            QCOMPARE(sphere.quality.areaRatio, measureSphere(options).areaRatio);
+            QCOMPARE(sphere.quality.maxError, measureSphere(options).maxError);
+            QCOMPARE(sphere.parts.edges, listSphereParts(options).edges);
+        }
+    }
+
     void theDualOfTheIcosahedronIsTheDodecahedron()
     {
         const SphereParts parts = listSphereParts({.base = SphereBase::Icosahedron, .frequency = 1, .dual = true});
@@ -186,5 +202,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(GeodesicTest)
+TESSERA_TEST(GeodesicTest)
 #include "geodesic_test.moc"

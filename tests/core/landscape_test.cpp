@@ -177,5 +177,5 @@ private slots:
     }
 };
 
-QTEST_APPLESS_MAIN(LandscapeTest)
+TESSERA_TEST(LandscapeTest)
 #include "landscape_test.moc"

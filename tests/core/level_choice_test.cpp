@@ -123,5 +123,5 @@ private slots:
     }
 };
 
-QTEST_APPLESS_MAIN(LevelChoiceTest)
+TESSERA_TEST(LevelChoiceTest)
 #include "level_choice_test.moc"

@@ -167,5 +167,5 @@ private slots:
     }
 };
 
-QTEST_APPLESS_MAIN(ModelTest)
+TESSERA_TEST(ModelTest)
 #include "model_test.moc"

@@ -104,5 +104,5 @@ private slots:
     }
 };
 
-QTEST_APPLESS_MAIN(PlanetStreamTest)
+TESSERA_TEST(PlanetStreamTest)
 #include "planet_stream_test.moc"

@@ -136,5 +136,5 @@ private slots:
     }
 };
 
-QTEST_APPLESS_MAIN(PlanetTest)
+TESSERA_TEST(PlanetTest)
 #include "planet_test.moc"

@@ -264,5 +264,5 @@ private slots:
     }
 };
 
-QTEST_APPLESS_MAIN(QuadtreeTest)
+TESSERA_TEST(QuadtreeTest)
 #include "quadtree_test.moc"

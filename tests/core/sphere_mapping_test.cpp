@@ -140,5 +140,5 @@ private slots:
     }
 };
 
-QTEST_APPLESS_MAIN(SphereMappingTest)
+TESSERA_TEST(SphereMappingTest)
 #include "sphere_mapping_test.moc"

@@ -85,5 +85,5 @@ private slots:
     }
 };
 
-QTEST_APPLESS_MAIN(SphereQualityTest)
+TESSERA_TEST(SphereQualityTest)
 #include "sphere_quality_test.moc"

@@ -126,5 +126,5 @@ private slots:
     }
 };
 
-QTEST_APPLESS_MAIN(SphereTest)
+TESSERA_TEST(SphereTest)
 #include "sphere_test.moc"

@@ -311,5 +311,5 @@ private slots:
     }
 };
 
-QTEST_APPLESS_MAIN(SubdivideTest)
+TESSERA_TEST(SubdivideTest)
 #include "subdivide_test.moc"

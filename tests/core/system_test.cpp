@@ -117,5 +117,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(SystemTest)
+TESSERA_TEST(SystemTest)
 #include "system_test.moc"

@@ -170,5 +170,5 @@ private slots:
     }
 };
 
-QTEST_APPLESS_MAIN(ThinningTest)
+TESSERA_TEST(ThinningTest)
 #include "thinning_test.moc"

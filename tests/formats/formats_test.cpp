@@ -4,6 +4,7 @@
 #include "model/counts.h"
 #include "support/check.h"
 #include "support/command_line.h"
+#include "support/mesh_checks.h"
 #include "support/random_mesh.h"
 
 #include <tessera/error.h>
@@ -43,17 +44,17 @@ private slots:
         box.write("模型/Würfel.obj",
                   "mtllib Würfel.mtl\nusemtl 皮\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nf 1/1 2/1 3/1\n");
         box.write("模型/Würfel.mtl", "newmtl 皮\nmap_Kd кожа.png\n");
-        const std::string png = read("in.gltf", data("awkward.gltf")).images.at(0).bytes;
+        const std::string png = baseImagesOf(read("in.gltf", data("awkward.gltf"))).at(0).bytes;
         box.write("模型/кожа.png", QByteArray::fromStdString(png));
         const Model model = readModel(pathOf("模型/Würfel.obj")).model;
-        QVERIFY(model.images.at(0).bytes == png);
+        QVERIFY(baseImagesOf(model).at(0).bytes == png);
         for (const QString name : {"骰子.obj", "骰子.gltf", "骰子.smd"}) {
             for (const std::filesystem::path& file : writeModel(model, pathOf(name)).files)
                 QVERIFY(QFile::exists(QString::fromStdU16String(file.u16string())));
         }
         // An SMD's textures are found through its QC.
         for (const QString name : {"骰子.obj", "骰子.gltf", "骰子.qc"})
-            QCOMPARE(readModel(pathOf(name)).model.images.size(), 1U);
+            QCOMPARE(baseImagesOf(readModel(pathOf(name)).model).size(), 1U);
         QVERIFY(box.files().contains("骰子.mtl") && box.files().contains("骰子.bin"));
     }
 
@@ -69,7 +70,7 @@ private slots:
         QCOMPARE(out["meshes"][0]["extras"], in["meshes"][0]["extras"]);
         QCOMPARE(out["meshes"][0]["primitives"][1]["mode"].toInt(), 1);
         VERIFY_CONTAINS(m_sandbox.read("out.gltf"), "18446744073709551615");
-        QVERIFY(after.images.at(0).bytes == before.images.at(0).bytes);
+        QVERIFY(baseImagesOf(after).at(0).bytes == baseImagesOf(before).at(0).bytes);
         QVERIFY(after.clips.at(0).channels.at(0).values == before.clips[0].channels[0].values);
         QCOMPARE(after.clips[0].channels[0].interpolation, Channel::Interpolation::CubicSpline);
 
@@ -81,6 +82,14 @@ private slots:
             VERIFY_NEAR(viewAs<glm::vec2>(mesh.find(attribute::texCoord))[vertex], glm::vec2(at), 1e-6);
             QCOMPARE(mesh.morphTargets.at(0).deltas.at(0).values[3 * vertex + 2], 2 * std::max(0.0F, at.x + at.y - 1));
         }
+    }
+
+    void anSmdMayGiveItsFramesBeforeItsBones()
+    {
+        const QByteArray corners = QByteArray("0 0 0 0 0 0 1 0 0\n0 1 0 0 0 0 1 0 0\n0 0 1 0 0 0 1 0 0\n");
+        const Model model = read("a.smd", "version 1\nskeleton\ntime 0\nend\nnodes\n0 root -1\nend\ntriangles\na\n" +
+                                              corners + "end\n");
+        QCOMPARE(model.shapes.at(0).primitives.at(0).mesh.triangles.size(), 1U);
     }
 
     void smdPairPosesInGlbAsTheFormatDefines()
@@ -134,7 +143,7 @@ private slots:
     {
         const Model obj = rewritten(read("in.gltf", data("awkward.gltf")), "with image.obj");
         QCOMPARE(obj.materials.at(0).name, "orange");
-        QVERIFY(obj.images.at(0).bytes == rewritten(obj, "again.glb").images.at(0).bytes);
+        QVERIFY(baseImagesOf(obj).at(0).bytes == baseImagesOf(rewritten(obj, "again.glb")).at(0).bytes);
     }
 
     void filesThatTheInputNeedsAreNotOverwritten()
@@ -160,11 +169,11 @@ private slots:
     void objAsPeopleWriteIt()
     {
         m_sandbox.write("maps/wood.png",
-                        QByteArray::fromStdString(read("in.gltf", data("awkward.gltf")).images[0].bytes));
+                        QByteArray::fromStdString(baseImagesOf(read("in.gltf", data("awkward.gltf")))[0].bytes));
         m_sandbox.write("b.mtl", "newmtl a\nmap_Kd Maps\\Wood.PNG # oak\n");
         const Model model =
             read("b.obj", "mtllib b.mtl\nusemtl a # top\n" + data("fin.obj") + "vt 0 0\nf 1/1 3/1 5/1\n");
-        QCOMPARE(rewritten(model, "b.glb").materials.at(0).image, 0);
+        QVERIFY(rewritten(model, "b.glb").materials.at(0).baseColorMap.image);
         const QString far = m_sandbox.write("far.obj", "v 5000000.1 0 0\nv 5000000.3 0 0\nv 5000000.1 1 0\nf 1 2 3\n");
         VERIFY_CONTAINS(readModel(far.toStdString()).warnings.at(0).text().c_str(), "rounded");
     }
@@ -175,7 +184,7 @@ private slots:
         m_sandbox.write("a.mtl", "newmtl a\nmap_Kd secret.png\n");
         const ReadResult result =
             readModel(m_sandbox.write("a.obj", "mtllib a.mtl\nusemtl a\n" + data("fin.obj")).toStdString());
-        QVERIFY(result.model.images.empty());
+        QVERIFY(baseImagesOf(result.model).empty());
         VERIFY_CONTAINS(result.warnings.at(0).text().c_str(), "secret.png");
     }
 
@@ -254,5 +263,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(FormatsTest)
+TESSERA_TEST(FormatsTest)
 #include "formats_test.moc"

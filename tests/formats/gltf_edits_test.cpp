@@ -29,9 +29,8 @@ QStringList describe(const Model& model)
         add(node.name, {double(node.parent), node.translation.x, node.translation.y, node.matrix ? 1.0 : 0.0});
     for (const Material& m : model.materials) {
         add(m.name, {m.color.r, m.color.g, m.color.a, m.roughness, double(m.imageHasAlpha)});
-        if (m.image >= 0)
-            add(model.images[m.image].name,
-                {double(qHash(QByteArrayView(model.images[m.image].bytes)) % 9973), double(m.wrapU)});
+        if (const TextureMap& map = m.baseColorMap; map.image)
+            add(map.image->name, {double(qHash(QByteArrayView(map.image->bytes)) % 9973), double(map.wrapU)});
     }
     for (const Clip& clip : model.clips) {
         for (const Channel& channel : clip.channels) {
@@ -124,8 +123,8 @@ private slots:
     {
         Material& paint = m_model.materials[Paint];
         paint.color.r = 0.5;
-        paint.wrapU = Wrap::Mirror;
-        paint.uvTransform[2].x = 0.25;
+        paint.baseColorMap.wrapU = Wrap::Mirror;
+        paint.baseColorMap.uvTransform[2].x = 0.25;
         write();
         const QJsonValue entry = out("materials", Paint);
         const QJsonValue surface = entry["pbrMetallicRoughness"];
@@ -135,7 +134,7 @@ private slots:
         QCOMPARE(imageOf(entry["emissiveTexture"]), "letters");
         const QJsonValue texture = out("textures", surface["baseColorTexture"]["index"].toInt());
         QCOMPARE(out("samplers", texture["sampler"].toInt())["magFilter"], 9728);
-        QVERIFY(m_back.materials[Paint].uvTransform == paint.uvTransform);
+        QVERIFY(m_back.materials[Paint].baseColorMap.uvTransform == paint.baseColorMap.uvTransform);
         QVERIFY(m_out["extensionsUsed"].toArray().contains("KHR_texture_transform"));
 
         paint.color.a = 0.5;
@@ -166,13 +165,14 @@ private slots:
 
     void imagesAreReplacedAndRemovedWithTheirBytes()
     {
-        const std::string skinBytes = m_model.images[0].bytes;
-        m_model.images[0].bytes = m_model.images[1].bytes;
+        SharedImageFile& skin = m_model.materials[SkinColor].baseColorMap.image;
+        SharedImageFile& paint = m_model.materials[Paint].baseColorMap.image;
+        const std::string skinBytes = skin->bytes;
+        skin = shareImageFile(skin->name, paint->bytes);
         write();
         QVERIFY(!m_sandbox.read("out.bin").contains(QByteArrayView(skinBytes)));
 
-        m_model.images.clear();
-        m_model.materials[SkinColor].image = m_model.materials[Paint].image = -1;
+        skin = paint = nullptr;
         write();
         QCOMPARE(m_out["images"].toArray().size(), 1);
         QCOMPARE(m_sandbox.read("out.bin").count("\x89PNG"), 1);
@@ -314,7 +314,7 @@ private slots:
         std::vector<Material>& materials = m_model.materials;
         materials.push_back(materials[Glow]);
         materials[Glow].name = "copy";
-        materials[Glow].image = 0;
+        materials[Glow].baseColorMap.image = materials[SkinColor].baseColorMap.image;
         write();
         VERIFY_CONTAINS(m_sandbox.read("out.gltf"), "/materials/3/emissiveFactor");
         QCOMPARE(imageOf(out("materials", Glow)["pbrMetallicRoughness"]["baseColorTexture"]), "skin");
@@ -333,7 +333,7 @@ private slots:
     void editsThatGltfForbidsAreMendedOrNamed()
     {
         m_model.shapes[0].primitives[0].mesh.attributes = {{"heat", 1, {1, 2, 3}}};
-        m_model.materials[Paint].texCoordSet = 1;
+        m_model.materials[Paint].baseColorMap.texCoordSet = 1;
         m_model.materials[Glow].color.r = 3;
         m_model.nodes[Knee].parent = -1;
         m_model.nodes[Sign].rotation = {2, 0, 2, 0};
@@ -359,5 +359,5 @@ private slots:
     }
 };
 
-QTEST_APPLESS_MAIN(GltfEditsTest)
+TESSERA_TEST(GltfEditsTest)
 #include "gltf_edits_test.moc"

@@ -81,7 +81,7 @@ class HeightMapTest : public QObject {
         double worst = map.size == glm::ivec2(width, height) ? 0 : HUGE_VAL;
         for (int y = 0; y < map.size.y; ++y) {
             for (int x = 0; x < map.size.x; ++x)
-                worst = std::max(worst, std::abs(map.values[y * map.size.x + x] - expected(x, y)));
+                worst = std::max(worst, std::abs(map.at({x, y}) - expected(x, y)));
         }
         return worst;
     }
@@ -143,10 +143,10 @@ private slots:
         writePng(QImage::Format_RGB888, [](int x, int y) { return qRgba64(quint16(levelAt(x, y)), 0, 0, 65535); });
         for (const char* whole : {"a.png", "hole.tif"}) {
             m_sandbox.write("short", m_sandbox.read(whole).left(m_sandbox.read(whole).size() / 2));
-            VERIFY_CONTAINS(refusal("short"), "short: the height map is damaged");
+            VERIFY_CONTAINS(refusal("short"), "short: the image is truncated or damaged");
         }
     }
 };
 
-QTEST_GUILESS_MAIN(HeightMapTest)
+TESSERA_TEST(HeightMapTest)
 #include "height_map_test.moc"

@@ -261,5 +261,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(LargeFilesTest)
+TESSERA_TEST(LargeFilesTest)
 #include "large_files_test.moc"

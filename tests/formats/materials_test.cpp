@@ -1,4 +1,3 @@
-#include "base/material_maps.h"
 #include "support/check.h"
 #include "support/command_line.h"
 #include "support/material_fixtures.h"
@@ -14,8 +13,8 @@ Material everything()
 {
     Material material{.name = "all",
                       .imageHasAlpha = true,
-                      .roughness = 0.5F,
                       .blendsAlpha = true,
+                      .roughness = 0.5F,
                       .metalness = 0.75F,
                       .metalRoughnessMap = mapOf(halves(0xff0040c0, 0xff00c040), "finish"),
                       .normalMap = mapOf(halves(0xffc080e0, 0xff8080ff), "normal"),
@@ -61,8 +60,9 @@ private slots:
         given.normalMap.uvTransform = {2, 0, 0, 0, 3, 0, 0.25, 0.5, 1};
         given.emissionMap.wrapU = Wrap::Clamp;
         given.occlusionMap.isPixelated = true;
+        given.baseColorMap = mapOf(halves(0x80ff0000, 0xffff0000), "base");
         for (const char* name : {"all.glb", "all.gltf"}) {
-            QCOMPARE(joined(writeModel(squareOf(given, halves(0x80ff0000, 0xffff0000)), path(name)).warnings), "");
+            QCOMPARE(joined(writeModel(squareOf(given), path(name)).warnings), "");
             Material read = readModel(path(name)).model.materials.at(0);
             for (const auto map : materialMaps) {
                 QCOMPARE(pixelsOf(read.*map), pixelsOf(given.*map));
@@ -174,5 +174,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(MaterialFormatsTest)
+TESSERA_TEST(MaterialFormatsTest)
 #include "materials_test.moc"

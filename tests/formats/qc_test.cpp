@@ -1,6 +1,7 @@
 #include "support/check.h"
 #include "support/command_line.h"
 #include "support/guard_tree.h"
+#include "support/mesh_checks.h"
 
 #include <tessera/inspect.h>
 #include <tessera/pose.h>
@@ -270,7 +271,7 @@ private slots:
         const ReadResult read = readModel(box.path("a.qc").toStdString());
         QCOMPARE(usualEngine(read.model), engine);
         QCOMPARE(read.missingTextures.size(), 0U);
-        QCOMPARE(read.model.images.size(), 2U);
+        QCOMPARE(baseImagesOf(read.model).size(), 2U);
         QVERIFY(read.model.nodes[0].name != read.model.nodes[1].name);
         VERIFY_BELOW(read.model.nodes[0].name.size(), engine == Engine::GoldSrc ? 32 : 128);
         for (const Material& material : read.model.materials)
@@ -294,5 +295,5 @@ private slots:
     }
 };
 
-QTEST_APPLESS_MAIN(QcTest)
+TESSERA_TEST(QcTest)
 #include "qc_test.moc"

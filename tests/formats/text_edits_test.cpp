@@ -1,5 +1,6 @@
 #include "support/check.h"
 #include "support/command_line.h"
+#include "support/mesh_checks.h"
 #include "support/random_edit.h"
 #include "support/random_mesh.h"
 
@@ -20,8 +21,8 @@ class TextEditsTest : public QObject {
     Model readObj()
     {
         const Model images = readModel(dataFile("stage-set.gltf").toStdString()).model;
-        m_sandbox.write("oak.png", QByteArray::fromStdString(images.images[0].bytes));
-        m_sandbox.write("grain.png", QByteArray::fromStdString(images.images[1].bytes));
+        m_sandbox.write("oak.png", QByteArray::fromStdString(baseImagesOf(images)[0].bytes));
+        m_sandbox.write("grain.png", QByteArray::fromStdString(baseImagesOf(images)[1].bytes));
         m_sandbox.write("in.mtl",
                         "newmtl steel\nKd 0.5 0.5 0.5\nNi 2.5\n"
                         "newmtl wood\nKd 1 1 1\nTr 0\nKe 0 0 0.125\nmap_Kd -blendu off oak.png\nbump grain.png\n");
@@ -78,10 +79,10 @@ private slots:
     void objImagesAreReplacedAndRemoved()
     {
         Model model = readObj();
-        model.images[0].bytes = m_sandbox.read("grain.png").toStdString();
+        model.materials[1].baseColorMap.image = shareImageFile("oak.png", m_sandbox.read("grain.png").toStdString());
         write(model, "out.obj");
         QCOMPARE(m_sandbox.read("out_oak.png"), m_sandbox.read("grain.png"));
-        model.materials[1].image = -1;
+        model.materials[1].baseColorMap.image = nullptr;
         QCOMPARE(write(model, "bare.obj"), QStringList({"bare.obj", "bare_grain.png", "bare.mtl"}));
     }
 
@@ -180,5 +181,5 @@ private slots:
     }
 };
 
-QTEST_APPLESS_MAIN(TextEditsTest)
+TESSERA_TEST(TextEditsTest)
 #include "text_edits_test.moc"

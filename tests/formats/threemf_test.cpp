@@ -132,5 +132,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(ThreeMfTest)
+TESSERA_TEST(ThreeMfTest)
 #include "threemf_test.moc"

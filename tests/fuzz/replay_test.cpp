@@ -88,5 +88,5 @@ private slots:
     }
 };
 
-QTEST_APPLESS_MAIN(ReplayTest)
+TESSERA_TEST(ReplayTest)
 #include "replay_test.moc"

@@ -58,5 +58,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(ClientTest)
+TESSERA_TEST(ClientTest)
 #include "client_test.moc"

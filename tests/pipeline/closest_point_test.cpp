@@ -46,5 +46,5 @@ private slots:
     }
 };
 
-QTEST_APPLESS_MAIN(ClosestPointTest)
+TESSERA_TEST(ClosestPointTest)
 #include "closest_point_test.moc"

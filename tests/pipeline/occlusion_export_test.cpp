@@ -2,7 +2,7 @@
 
 #include "base/attribute_view.h"
 #include "base/srgb.h"
-#include "images/pixels.h"
+#include "images/images.h"
 #include "images/vtf.h"
 #include "mesh/weld.h"
 #include "model/animation.h"
@@ -38,8 +38,9 @@ Model ballOverTexturedFloor(const glm::vec3& centre)
     for (glm::vec3& position : ball.positions)
         position += centre;
     return {.shapes = {{"floor", {{squareAt(0, 4), 0}}}, {"ball", {{ball, 0}}}},
-            .materials = {{.name = "stone", .image = 0}},
-            .images = {{"grey.png", encodePng({1, 1, 3, {200, 200, 200}})}}};
+            .materials = {{.name = "stone",
+                           .baseColorMap = {shareImageFile(
+                               "grey.png", encodePng(makeImage<glm::u8vec3>({1, 1}, {glm::u8vec3(200)})))}}}};
 }
 
 float openUnderBall(const glm::vec3& centre, const glm::vec2& uv)
@@ -50,12 +51,12 @@ float openUnderBall(const glm::vec3& centre, const glm::vec2& uv)
 /// Between the red of an image and expected(uv).
 float worstTexel(const std::string& png, const std::function<float(glm::vec2)>& expected)
 {
-    const Pixels image = decodeImage(png);
-    float worst = image.bytes.empty() ? 1 : 0;
-    for (int texel = 0; texel < image.width * image.height; ++texel) {
-        const glm::vec2 uv =
-            (glm::vec2(glm::ivec2(texel % image.width, texel / image.width)) + 0.5F) / float(image.width);
-        worst = std::max(worst, std::abs(float(image.bytes[std::size_t(texel) * image.channels]) / 255 - expected(uv)));
+    const RgbaImage image = decodeTexture(png);
+    float worst = image.pixels ? 0 : 1;
+    for (int texel = 0; texel < image.size.x * image.size.y; ++texel) {
+        const glm::ivec2 at(texel % image.size.x, texel / image.size.x);
+        worst = std::max(
+            worst, std::abs(float(image.at(at).r) / 255 - expected((glm::vec2(at) + 0.5F) / float(image.size.x))));
     }
     return worst;
 }
@@ -180,11 +181,11 @@ private slots:
                    {.subdivision = {.level = 0}, .occlusion = OcclusionOptions{.rays = 1024, .textureSize = 64}});
         const Model& model = result.model;
         const Material& shaded = model.materials[model.shapes[0].primitives[0].material];
-        VERIFY_BELOW(worstTexel(model.images[shaded.occlusionImage].bytes,
-                                [&](glm::vec2 uv) { return openUnderBall(centre, uv); }),
-                     0.03);
+        VERIFY_BELOW(
+            worstTexel(shaded.bakedOcclusionMap.image->bytes, [&](glm::vec2 uv) { return openUnderBall(centre, uv); }),
+            0.03);
         QVERIFY(!meshOf(model).find(attribute::color) && meshOf(model, 1).find(attribute::color));
-        QCOMPARE(model.materials[model.shapes[1].primitives[0].material].occlusionImage, -1);
+        QVERIFY(!model.materials[model.shapes[1].primitives[0].material].bakedOcclusionMap.image);
         QVERIFY(warns(result.report.warnings, "vertex colours: ball") && !warns(result.report.warnings, "overlap"));
 
         writeModel(model, file("shaded.gltf"));
@@ -225,7 +226,7 @@ private slots:
         for (const int floor : {0, 1})
             parts[floor].mesh.find(attribute::texCoord)->values = {0.3F, 0.3F, 0.3F, 0.6F, 0.6F, 0.6F, 0.6F, 0.3F};
         const Occlusion shared = traceOcclusion(model, {.textureSize = 32});
-        QVERIFY(std::ranges::all_of(shared.images[0].open, [](int open) { return std::abs(open - 178) <= 3; }));
+        QVERIFY(std::ranges::all_of(shared.images[0].open.all(), [](int open) { return std::abs(open - 178) <= 3; }));
         QVERIFY(warns(shared.warnings, "overlap on about 100% of the surface of 'floors'"));
 
         parts[0].mesh.attributes.push_back({"TEXCOORD_1", 2, {0, 0, 0, 1, 0.4F, 1, 0.4F, 0}});
@@ -233,15 +234,15 @@ private slots:
         const Occlusion apart = traceOcclusion(model, {.textureSize = 32});
         QCOMPARE(apart.images[0].texCoordSet, 1);
         QVERIFY(!warns(apart.warnings, "overlap"));
-        VERIFY_NEAR(float(apart.images[0].open[0]), 102.0F, 3);
-        QCOMPARE(apart.images[0].open[31], 255);
+        VERIFY_NEAR(float(apart.images[0].open.pixels[0]), 102.0F, 3);
+        QCOMPARE(apart.images[0].open.pixels[31], 255);
         QVERIFY(!traceOcclusion(model, {.rays = 4, .textureSize = 32, .followsBaseImage = true}).images[0].texCoordSet);
     }
 
     void anImageThatRepeatsEndlesslyTakesNoLonger()
     {
         Model model = ballOverTexturedFloor({0, 2, 0});
-        model.materials[0].uvTransform = glm::mat3(1e7F, 0, 0, 0, 3e5F, 0, 0, 0, 1);
+        model.materials[0].baseColorMap.uvTransform = glm::mat3(1e7F, 0, 0, 0, 3e5F, 0, 0, 0, 1);
         QVERIFY(
             warns(traceOcclusion(model, {.rays = 4, .textureSize = 16, .followsBaseImage = true}).warnings, "overlap"));
     }
@@ -357,7 +358,10 @@ private slots:
         Model model = ballOverTexturedFloor({0, 2, 0});
         model.shapes.pop_back();
         model.nodes = {{.shape = 0, .visible = false}};
-        model.materials[0] = {.image = 0, .imageHasAlpha = true, .alphaCutoff = 0.25F, .transmission = 0.5F};
+        model.materials[0] = {.baseColorMap = model.materials[0].baseColorMap,
+                              .imageHasAlpha = true,
+                              .alphaCutoff = 0.25F,
+                              .transmission = 0.5F};
         writeModel(model, file("glass.glb"));
         const Model reread = readModel(file("glass.glb")).model;
         QVERIFY(!reread.nodes[0].visible);
@@ -383,5 +387,5 @@ private slots:
     }
 };
 
-QTEST_APPLESS_MAIN(OcclusionExportTest)
+TESSERA_TEST(OcclusionExportTest)
 #include "occlusion_export_test.moc"

@@ -1,5 +1,5 @@
 #include "base/attribute_view.h"
-#include "images/pixels.h"
+#include "images/images.h"
 #include "support/check.h"
 #include "support/plain_occlusion.h"
 #include "support/random_mesh.h"
@@ -209,8 +209,9 @@ private slots:
     void aCutOutShadesWhereItIsOpaque()
     {
         // The lid's left half has an alpha of 0.2.
-        Model model = underLid({.image = 0, .imageHasAlpha = true, .alphaCutoff = 0.5F});
-        model.images = {{"half", encodePng({2, 1, 2, {255, 51, 255, 255}})}};
+        Model model = underLid({.imageHasAlpha = true, .alphaCutoff = 0.5F});
+        model.materials[0].baseColorMap.image =
+            shareImageFile("half", encodePng(makeImage<glm::u8vec4>({2, 1}, {{255, 255, 255, 51}, glm::u8vec4(255)})));
         VERIFY_NEAR(meanOfFirst(model), 0.5F, 0.02);
         model.materials[0].alphaCutoff.reset();
         VERIFY_NEAR(meanOfFirst(model), 0.4F, 0.02);
@@ -278,5 +279,5 @@ private slots:
     }
 };
 
-QTEST_APPLESS_MAIN(OcclusionTest)
+TESSERA_TEST(OcclusionTest)
 #include "occlusion_test.moc"

@@ -400,5 +400,5 @@ private slots:
     }
 };
 
-QTEST_APPLESS_MAIN(QuadsTest)
+TESSERA_TEST(QuadsTest)
 #include "quads_test.moc"

@@ -170,5 +170,5 @@ private slots:
     }
 };
 
-QTEST_APPLESS_MAIN(RefineTest)
+TESSERA_TEST(RefineTest)
 #include "refine_test.moc"

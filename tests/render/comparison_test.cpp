@@ -89,5 +89,5 @@ private slots:
     }
 };
 
-QTEST_APPLESS_MAIN(ComparisonTest)
+TESSERA_TEST(ComparisonTest)
 #include "comparison_test.moc"

@@ -167,5 +167,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(EvolutionTest)
+TESSERA_TEST(EvolutionTest)
 #include "evolution_test.moc"

@@ -186,5 +186,5 @@ private slots:
     }
 };
 
-QTEST_APPLESS_MAIN(FieldTest)
+TESSERA_TEST(FieldTest)
 #include "field_test.moc"

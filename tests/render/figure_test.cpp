@@ -113,12 +113,11 @@ private slots:
     }
 };
 
-int main(int argc, char** argv)
+static int runWithFonts(int argc, char** argv)
 {
-    qputenv("QT_QPA_PLATFORM", "offscreen"); // for fonts
-    const QGuiApplication application(argc, argv);
-    FigureTest test;
-    return QTest::qExec(&test, argc, argv);
+    qputenv("QT_QPA_PLATFORM", "offscreen");
+    return runTest<FigureTest, QGuiApplication>(argc, argv);
 }
 
+TESSERA_TEST_WITH(FigureTest, runWithFonts)
 #include "figure_test.moc"

@@ -1,4 +1,4 @@
-#include "document/image_file.h"
+#include "document/qt_image.h"
 #include "support/check.h"
 #include "support/offscreen_scene.h"
 
@@ -30,9 +30,8 @@ QImage stripesThrough(const glm::mat2& texels)
     OffscreenScene offscreen("sphere", "samples=0 level=0", {64, 64});
     ui::Frame frame = offscreen.frame();
     frame.views[0].camera = {.fov = 90};
-    frame.views[0].items = {ui::SurfaceItem{
-        .mesh = std::make_shared<const Mesh>(square),
-        .style = {.shininess = 1e4F, .texture = std::make_shared<const ui::Image>(ui::toImage(stripes))}}};
+    frame.views[0].items = {ui::SurfaceItem{.mesh = std::make_shared<const Mesh>(square),
+                                            .style = {.shininess = 1e4F, .texture = ui::asTexture(stripes)}}};
     return offscreen.draw(frame);
 }
 
@@ -75,5 +74,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(FilteringTest)
+TESSERA_TEST(FilteringTest)
 #include "filtering_test.moc"

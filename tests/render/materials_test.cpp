@@ -1,4 +1,4 @@
-#include "document/model_file.h"
+#include "scene/model_file.h"
 #include "support/check.h"
 #include "support/command_line.h"
 #include "support/material_fixtures.h"
@@ -167,7 +167,7 @@ private slots:
 
     void eachMapHasItsOwnCoordinatesAndTransform()
     {
-        Material material{.uvTransform = {1, 0, 0, 0, 1, 0, 0.5, 0, 1},
+        Material material{.baseColorMap = {.uvTransform = {1, 0, 0, 0, 1, 0, 0.5, 0, 1}},
                           .emission = {0, 1, 0},
                           .emissionMap = mapOf(halves(black, white))};
         material.emissionMap.texCoordSet = 1;
@@ -187,7 +187,7 @@ private slots:
         offscreen.settings->set("model", std::make_shared<const ui::LoadedModel>(model));
         ui::Frame frame = offscreen.set("level=0 orbit=0,0").setTexture(halves(red, blue)).frame();
         QCOMPARE(leftOf(offscreen.draw(frame)), red);
-        std::get<ui::SkinnedItem>(frame.views[0].items[0]).material.texCoordSet = 1;
+        std::get<ui::SkinnedItem>(frame.views[0].items[0]).material.baseColorMap.texCoordSet = 1;
         QCOMPARE(leftOf(offscreen.draw(frame)), blue);
     }
 
@@ -199,5 +199,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(MaterialsTest)
+TESSERA_TEST(MaterialsTest)
 #include "materials_test.moc"

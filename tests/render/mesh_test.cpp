@@ -192,5 +192,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(MeshPictureTest)
+TESSERA_TEST(MeshPictureTest)
 #include "mesh_test.moc"

@@ -258,5 +258,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(PlanetPictureTest)
+TESSERA_TEST(PlanetPictureTest)
 #include "planet_test.moc"

@@ -130,5 +130,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(ShadersTest)
+TESSERA_TEST(ShadersTest)
 #include "shaders_test.moc"

@@ -196,5 +196,5 @@ private slots:
     }
 };
 
-QTEST_APPLESS_MAIN(SphereRenderTest)
+TESSERA_TEST(SphereRenderTest)
 #include "sphere_test.moc"

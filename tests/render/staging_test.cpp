@@ -161,5 +161,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(StagingTest)
+TESSERA_TEST(StagingTest)
 #include "staging_test.moc"

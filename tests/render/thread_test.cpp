@@ -20,8 +20,7 @@ std::shared_ptr<void> headless()
 
 ui::ImageRef plainChart(SphereMapping)
 {
-    return std::make_shared<const ui::Image>(
-        ui::Image{.size = {2, 2}, .pixels = Buffer<glm::u8vec4>(4, glm::u8vec4(255))});
+    return ui::asTexture(makeImage({2, 2}, Buffer<glm::u8vec4>(4, glm::u8vec4(255))));
 }
 
 std::future<RenderThread::Drawn> drawOn(RenderThread& thread, const ui::Frame& frame)
@@ -59,9 +58,9 @@ private slots:
                 frame = scene->update(*settings, input);
                 QVERIFY(!drawn.get().failure);
             }
-            const ui::Image shown = drawOn(thread, frame).get().pixels;
-            QVERIFY2(std::ranges::equal(shown.pixels, thread.capture(frame).pixels), type.name.c_str());
-            VERIFY_BELOW(std::ranges::count(shown.pixels, shown.pixels[0]), 0.98 * 96 * 64);
+            const RgbaImage shown = drawOn(thread, frame).get().pixels;
+            QVERIFY2(std::ranges::equal(shown.all(), thread.capture(frame).all()), type.name.c_str());
+            VERIFY_BELOW(std::ranges::count(shown.all(), shown.pixels[0]), 0.98 * 96 * 64);
         }
     }
 
@@ -76,5 +75,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(RenderThreadTest)
+TESSERA_TEST(RenderThreadTest)
 #include "thread_test.moc"

@@ -103,5 +103,5 @@ private slots:
     }
 };
 
-QTEST_APPLESS_MAIN(JobsTest)
+TESSERA_TEST(JobsTest)
 #include "jobs_test.moc"

@@ -36,7 +36,6 @@ inline void addBrokenModelRows()
     row("nodes[6].skin has no joint for bone 6", Readers, [](Model&, Mesh& mesh) { mesh.influences[0].bone = 6; });
     row("primitives[0].material is 2", MaterialWriters,
         [](Model& model, Mesh&) { model.shapes[0].primitives[0].material = 2; });
-    row("materials[1].image is 0", MaterialWriters, [](Model& model, Mesh&) { model.materials[1].image = 0; });
     row("nodes[2].parent is 7", All, [](Model& model, Mesh&) { model.nodes[2].parent = 7; });
     row("its own ancestor", All, [](Model& model, Mesh&) { model.nodes[0].parent = 4; });
     row("nodes[6].shape is 1", All, [](Model& model, Mesh&) { model.nodes[6].shape = 1; });

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <QTest>
+#include "support/test_program.h"
 
 // Comparisons that print both sides when they fail. NaN fails them all.
 #define VERIFY_ORDER(actual, relation, limit)                                                                          \

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "document/image_file.h"
+#include "document/qt_image.h"
 
 #include <tessera/model.h>
 
@@ -25,16 +25,14 @@ inline QImage halves(QRgb left, QRgb right)
 
 inline TextureMap mapOf(const QImage& image, const std::string& name = "map")
 {
-    return {std::make_shared<const EncodedImage>(EncodedImage{.name = name, .bytes = ui::encodePng(image)})};
+    return {shareImageFile(name, ui::encodePng(image))};
 }
 
 inline Model squareOf(Material material, const QImage& baseColor = {})
 {
     Model model{.shapes = {{"square", {{uprightSquare(), 0}}}}};
-    if (!baseColor.isNull()) {
-        material.image = 0;
-        model.images.push_back(*mapOf(baseColor, "base").image);
-    }
+    if (!baseColor.isNull())
+        material.baseColorMap.image = mapOf(baseColor, "base").image;
     model.materials.push_back(std::move(material));
     return model;
 }

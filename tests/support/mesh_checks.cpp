@@ -67,4 +67,15 @@ double distanceToOrigin(const Triangle& triangle)
     return footInside ? std::abs(glm::dot(triangle[0], glm::normalize(normal))) : toEdges;
 }
 
+std::vector<EncodedImage> baseImagesOf(const Model& model)
+{
+    std::set<SharedImageFile> seen = {nullptr};
+    std::vector<EncodedImage> images;
+    for (const Material& material : model.materials) {
+        if (seen.insert(material.baseColorMap.image).second)
+            images.push_back(*material.baseColorMap.image);
+    }
+    return images;
+}
+
 } // namespace tessera::test

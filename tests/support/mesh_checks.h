@@ -2,6 +2,8 @@
 
 #include "base/attribute_view.h"
 
+#include <tessera/model.h>
+
 #include <array>
 
 namespace tessera::test {
@@ -38,5 +40,8 @@ glm::dvec3 areaVector(const Triangle& triangle);
 
 /// The distance from the origin to a triangle's nearest point.
 double distanceToOrigin(const Triangle& triangle);
+
+/// The images of the materials' base colours, each once.
+std::vector<EncodedImage> baseImagesOf(const Model& model);
 
 } // namespace tessera::test

@@ -1,5 +1,6 @@
 #include "support/offscreen_scene.h"
 
+#include "document/qt_image.h"
 #include "document/scene_context.h"
 #include "render/headless_context.h"
 #include "render/renderer.h"
@@ -35,7 +36,7 @@ OffscreenScene& OffscreenScene::set(const QString& flags)
 
 OffscreenScene& OffscreenScene::setTexture(const QImage& image)
 {
-    settings->set("texture", std::make_shared<const ui::Image>(ui::toImage(image)));
+    settings->set("texture", ui::asTexture(image));
     return *this;
 }
 
@@ -48,11 +49,11 @@ QImage OffscreenScene::draw(const ui::Frame& frame)
 {
     // Never destroyed, because the driver may have shut down before statics do.
     static ui::Renderer* const renderer = (new ui::HeadlessContext, new ui::Renderer);
-    ui::Image image;
+    RgbaImage image;
     const ui::RenderReport report = renderer->capture(frame, &image);
     drawCalls = report.drawCalls;
     notices = report.notices;
-    return ui::wrapOpaque(image).convertToFormat(QImage::Format_RGB32);
+    return ui::toQImage(image).convertToFormat(QImage::Format_RGB32);
 }
 
 QImage quadrantImage(int width, int height)

@@ -84,9 +84,9 @@ private:
         else if (kind == 2)
             material.roughness = fraction();
         else if (kind == 3)
-            material.image = -1;
-        else if (kind == 4 && material.image >= 0)
-            material.wrapU = material.wrapV = Wrap::Clamp;
+            material.baseColorMap.image = nullptr;
+        else if (kind == 4 && material.baseColorMap.image)
+            material.baseColorMap.wrapU = material.baseColorMap.wrapV = Wrap::Clamp;
         else if (kind == 5)
             m_model.materials.push_back(Material(material));
         else if (kind == 6)
@@ -139,9 +139,8 @@ private:
             for (Node& node : m_model.nodes)
                 node.shape = node.shape < 0 ? -1 : int(m_model.shapes.size()) - 1 - node.shape;
         } else if (kind == 2) {
-            m_model.images.clear();
             for (Material& material : m_model.materials)
-                material.image = -1;
+                material.baseColorMap.image = nullptr;
         } else {
             m_model.skins.clear();
             for (Node& node : m_model.nodes)

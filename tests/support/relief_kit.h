@@ -14,12 +14,7 @@ namespace tessera::test {
 
 inline HeightMap heightMapOf(const glm::ivec2& size, const std::function<double(int x, int y)>& valueAt)
 {
-    const auto values = std::make_shared<float[]>(std::size_t(size.x) * size.y);
-    for (int y = 0; y < size.y; ++y) {
-        for (int x = 0; x < size.x; ++x)
-            values[y * size.x + x] = float(valueAt(x, y));
-    }
-    return {size, values};
+    return generateImage<float>(size, [&](const glm::ivec2& at) { return valueAt(at.x, at.y); });
 }
 
 /// From (0, 0) to (1, 1), facing +Z, with the image upright on it.

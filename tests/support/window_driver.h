@@ -78,8 +78,4 @@ int runWindowTest(int argc, char** argv)
 
 } // namespace tessera::test
 
-#define WINDOW_TEST_MAIN(Test)                                                                                         \
-    int main(int argc, char** argv)                                                                                    \
-    {                                                                                                                  \
-        return tessera::test::runWindowTest<Test>(argc, argv);                                                         \
-    }
+#define WINDOW_TEST(Test) TESSERA_TEST_WITH(Test, tessera::test::runWindowTest<Test>)

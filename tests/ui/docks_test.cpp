@@ -100,8 +100,8 @@ private slots:
                 start->set("level", 0.0); // settles quickly
             }
             if (setting.name == "height-range")
-                start->set("heightmap",
-                           std::make_shared<const ui::Image>(ui::Image{.size = {2, 1}, .heights = {0, 9}}));
+                start->set("heightmap", std::make_shared<const ui::LoadedImage>(ui::LoadedImage{
+                                            .size = {2, 1}, .heights = makeImage<std::uint16_t>({2, 1}, {0, 9})}));
             if (setting.name == "fit-limits")
                 start->set("target", std::string("goldsrc"));
             if (setting.group == "Cage") {
@@ -249,5 +249,5 @@ private slots:
     }
 };
 
-WINDOW_TEST_MAIN(DocksTest)
+WINDOW_TEST(DocksTest)
 #include "docks_test.moc"

@@ -151,5 +151,5 @@ private slots:
     }
 };
 
-WINDOW_TEST_MAIN(FilesTest)
+WINDOW_TEST(FilesTest)
 #include "files_test.moc"

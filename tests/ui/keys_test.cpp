@@ -167,5 +167,5 @@ private slots:
     }
 };
 
-WINDOW_TEST_MAIN(KeysTest)
+WINDOW_TEST(KeysTest)
 #include "keys_test.moc"

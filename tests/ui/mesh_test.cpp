@@ -165,5 +165,5 @@ private slots:
     }
 };
 
-WINDOW_TEST_MAIN(MeshWindowTest)
+WINDOW_TEST(MeshWindowTest)
 #include "mesh_test.moc"

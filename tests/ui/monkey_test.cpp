@@ -150,5 +150,5 @@ private slots:
     }
 };
 
-WINDOW_TEST_MAIN(MonkeyTest)
+WINDOW_TEST(MonkeyTest)
 #include "monkey_test.moc"

@@ -140,9 +140,10 @@ private slots:
         driver.click("heightmap");
         driver.answerFileDialog(m_sandbox.path("flat.png"));
         QVERIFY(driver.settle());
-        QCOMPARE(std::get<ui::ImageRef>(driver.window.document().settings().get("heightmap"))->heights[9], 40100);
+        QCOMPARE(std::get<ui::ImageRef>(driver.window.document().settings().get("heightmap"))->heights.pixels[9],
+                 40100);
     }
 };
 
-WINDOW_TEST_MAIN(PlanetWindowTest)
+WINDOW_TEST(PlanetWindowTest)
 #include "planet_test.moc"

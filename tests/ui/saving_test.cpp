@@ -260,5 +260,5 @@ private slots:
     }
 };
 
-WINDOW_TEST_MAIN(SavingTest)
+WINDOW_TEST(SavingTest)
 #include "saving_test.moc"

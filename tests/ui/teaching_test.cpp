@@ -100,5 +100,5 @@ private slots:
     }
 };
 
-WINDOW_TEST_MAIN(TeachingTest)
+WINDOW_TEST(TeachingTest)
 #include "teaching_test.moc"

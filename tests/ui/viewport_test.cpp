@@ -1,4 +1,4 @@
-#include "document/image_file.h"
+#include "document/qt_image.h"
 #include "scene/loaded_model.h"
 #include "support/command_line.h"
 #include "support/offscreen_scene.h"
@@ -68,9 +68,9 @@ private slots:
             driver.window.resize(size);
             QTest::qWait(50);
             QVERIFY(driver.settle());
-            ui::Image apart = viewport.renderThread()->capture(
+            const RgbaImage apart = viewport.renderThread()->capture(
                 driver.window.runner().prepareRecorder(viewport.deviceSize())({})->frame());
-            QCOMPARE(differingPixels(viewport.screenshot(), ui::wrapOpaque(apart), 1), 0);
+            QCOMPARE(differingPixels(viewport.screenshot(), ui::toQImage(apart), 1), 0);
         }
     }
 
@@ -204,9 +204,10 @@ private slots:
         m_sandbox.write("fan.obj", "mtllib fan.mtl\nusemtl m\n" + fanOf(7));
         VERIFY_EVENTUALLY(shows(7 * 16));
         QVERIFY(quadrantImage(8, 8).save(m_sandbox.path("late.png")));
-        VERIFY_EVENTUALLY(!std::get<ui::ModelRef>(document.settings().get("model"))->model.images.empty());
+        VERIFY_EVENTUALLY(
+            std::get<ui::ModelRef>(document.settings().get("model"))->model.materials.at(0).baseColorMap.image);
     }
 };
 
-WINDOW_TEST_MAIN(ViewportTest)
+WINDOW_TEST(ViewportTest)
 #include "viewport_test.moc"

@@ -1,5 +1,6 @@
 #include "document/document.h"
 
+#include "document/opening.h"
 #include "document/qt_types.h"
 #include "scene/scene_type.h"
 
@@ -18,12 +19,6 @@ const Setting* firstDifference(const Settings& a, const Settings& b)
             return &setting;
     }
     return nullptr;
-}
-
-ModelRef modelIn(const Settings& settings)
-{
-    const Setting* model = settings.table().model();
-    return model ? std::get<ModelRef>(model->get(settings)) : nullptr;
 }
 
 } // namespace

@@ -2,7 +2,7 @@
 
 #include "base/file_set.h"
 #include "base/parallel.h"
-#include "document/image_file.h"
+#include "document/qt_image.h"
 #include "document/qt_types.h"
 
 #include <tessera/error.h>
@@ -11,7 +11,6 @@
 #include <QRegularExpression>
 #include <QStandardPaths>
 #include <QTemporaryDir>
-#include <fmt/format.h>
 
 namespace tessera::ui {
 namespace {
@@ -80,7 +79,7 @@ public:
     {
         m_process.write(reinterpret_cast<const char*>(pixels.constBits()), pixels.sizeInBytes());
         while (m_process.bytesToWrite() > 0 && m_process.state() == QProcess::Running && !job.stop.stop_requested())
-            m_process.waitForBytesWritten(patienceMs);
+            m_process.waitForBytesWritten(pollIntervalMs);
         checkpoint(withoutProgress(job), 0);
         if (m_process.state() != QProcess::Running)
             fail();
@@ -91,7 +90,7 @@ public:
         m_process.closeWriteChannel();
         do
             checkpoint(withoutProgress(job), 0);
-        while (m_process.state() == QProcess::Running && !m_process.waitForFinished(patienceMs));
+        while (m_process.state() == QProcess::Running && !m_process.waitForFinished(pollIntervalMs));
         checkpoint(withoutProgress(job), 0);
         // When the end of a file cannot be written, it says so and still exits with 0.
         m_said += m_process.readAllStandardError();
@@ -100,7 +99,7 @@ public:
     }
 
 private:
-    static constexpr int patienceMs = 50;
+    static constexpr int pollIntervalMs = 50;
 
     [[noreturn]] void fail()
     {
@@ -109,7 +108,7 @@ private:
                                  .remove("[fatal] ")
                                  .trimmed()
                                  .section('\n', 0, 0);
-        throw Error(fmt::format("ffmpeg failed: {}", (said.isEmpty() ? m_process.errorString() : said).toStdString()));
+        throw Error("ffmpeg failed: " + (said.isEmpty() ? m_process.errorString() : said).toStdString());
     }
 
     QProcess m_process;

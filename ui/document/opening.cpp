@@ -1,10 +1,9 @@
 #include "document/opening.h"
 
-#include "base/height_image.h"
 #include "base/os.h"
 #include "base/text.h"
-#include "document/image_file.h"
-#include "document/model_file.h"
+#include "scene/image_file.h"
+#include "scene/model_file.h"
 #include "scene/scene_type.h"
 
 #include <fmt/format.h>
@@ -73,20 +72,16 @@ std::vector<std::filesystem::path> listFor(ListOf list, const OpenRequest& reque
 
 } // namespace
 
-ImageRef loadImageFor(const Setting& setting, const std::string& path, const ReadOptions& options,
-                      Diagnostics& warnings, const JobControl& job)
+ModelRef modelIn(const Settings& settings)
 {
-    if (setting.imageUse == ImageUse::PlanetColors)
-        requireWorldMap(os::pathOf(path), options, job);
-    return setting.imageUse == ImageUse::Relief          ? loadRelief(path, warnings)
-           : setting.imageUse == ImageUse::PlanetHeights ? loadElevationOrHeights(path, options, warnings, job)
-                                                         : loadImage(path, warnings);
+    const Setting* model = settings.table().model();
+    return model ? std::get<ModelRef>(model->get(settings)) : nullptr;
 }
 
 Opened openFiles(const OpenRequest& request, std::size_t scene, const Settings& ofScene, const Settings& ofModels,
                  std::uint64_t maxTriangles, const JobControl& job)
 {
-    const auto shown = std::get<ModelRef>(ofModels.table().model()->get(ofModels));
+    const ModelRef shown = modelIn(ofModels);
     const SortedFiles files = sortFiles(request, shown);
     const auto& [models, images, added] = files;
 
@@ -111,7 +106,7 @@ Opened openFiles(const OpenRequest& request, std::size_t scene, const Settings& 
     }
     if (!images.empty()) {
         const Setting& setting = *table.find(request.imageSetting);
-        const ImageRef image = loadImageFor(setting, images[0], options, opened.warnings, job);
+        const ImageRef image = loadImage(images[0], setting.imageUse, opened.warnings, options, job);
         opened.values.emplace_back(setting.name, image);
         if (models.empty())
             opened.summary = fmt::format("{}, {}×{}", nameOf(images[0]), image->size.x, image->size.y);

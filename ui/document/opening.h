@@ -30,13 +30,12 @@ struct Opened {
     Diagnostics warnings;
 };
 
+/// Null if the scene takes no model, or has none.
+ModelRef modelIn(const Settings& settings);
+
 /// A model goes to sceneForModels(), with any animations and flexes. Those alone join the model of `ofModels`, which
 /// are that scene's settings, and an image alone goes to `scene`, which has `ofScene`. Throws what the readers throw.
 Opened openFiles(const OpenRequest& request, std::size_t scene, const Settings& ofScene, const Settings& ofModels,
                  std::uint64_t maxTriangles, const JobControl& job);
-
-/// Reads an image as that setting wants it.
-ImageRef loadImageFor(const Setting& setting, const std::string& path, const ReadOptions& options,
-                      Diagnostics& warnings, const JobControl& job);
 
 } // namespace tessera::ui

@@ -1,15 +1,14 @@
 #pragma once
 
-#include "document/image_file.h"
 #include "document/painting/chart.h"
 #include "scene/scene.h"
 
 namespace tessera::ui {
 
-/// Hands scenes the few things that they need Qt for.
+/// Hands scenes the chart, which needs Qt for its lettering.
 inline SceneContext makeSceneContext(const JobContext& jobContext)
 {
-    return {jobContext, builtInChart, [](Image image) { return encodePng(wrapOpaque(image)); }};
+    return {jobContext, builtInChart};
 }
 
 } // namespace tessera::ui

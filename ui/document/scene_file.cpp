@@ -1,14 +1,13 @@
 #include "document/scene_file.h"
 
 #include "base/file_set.h"
-#include "base/height_image.h"
 #include "base/json.h"
 #include "base/os.h"
+#include "base/planet_images.h"
 #include "base/text.h"
-#include "document/image_file.h"
-#include "document/model_file.h"
-#include "document/opening.h"
+#include "scene/image_file.h"
 #include "scene/loaded_model.h"
+#include "scene/model_file.h"
 #include "scene/scene_type.h"
 
 #include <tessera/planet_files.h>
@@ -20,6 +19,7 @@ namespace {
 
 namespace fs = std::filesystem;
 using Json = nlohmann::json;
+using OrderedJson = nlohmann::ordered_json;
 
 /// Raise it when a file would mean something else to an earlier release, and migrate older ones in readScene().
 /// In version 2, a PNG or an unsigned TIFF with a scale or a georeference is elevation, where in 1 it is an image.
@@ -33,14 +33,13 @@ fs::path folderOf(const std::string& path)
     return fs::weakly_canonical(fs::absolute(path).parent_path());
 }
 
-nlohmann::ordered_json toJson(const Value& value)
+OrderedJson toJson(const Value& value)
 {
     if (const auto* on = std::get_if<bool>(&value))
         return *on;
     if (const auto* number = std::get_if<double>(&value))
-        return *number == std::trunc(*number) && std::abs(*number) < 1e15
-                   ? nlohmann::ordered_json(std::int64_t(*number))
-                   : nlohmann::ordered_json(*number);
+        return *number == std::trunc(*number) && std::abs(*number) < 1e15 ? OrderedJson(std::int64_t(*number))
+                                                                          : OrderedJson(*number);
     if (const auto* counts = std::get_if<Counts>(&value))
         return *counts;
     if (const auto* patterns = std::get_if<Patterns>(&value))
@@ -49,8 +48,7 @@ nlohmann::ordered_json toJson(const Value& value)
         return {pair->x, pair->y};
     if (const auto* triple = std::get_if<glm::dvec3>(&value))
         return {triple->x, triple->y, triple->z};
-    return std::holds_alternative<std::monostate>(value) ? nlohmann::ordered_json()
-                                                         : nlohmann::ordered_json(formatValue(value));
+    return std::holds_alternative<std::monostate>(value) ? OrderedJson() : OrderedJson(formatValue(value));
 }
 
 /// Throws OptionError.
@@ -75,16 +73,17 @@ public:
     SceneReader(const std::string& path, int version, Json values, const ReadOptions& given, Diagnostics& warnings)
         : m_path(path), m_version(version), m_values(std::move(values)), m_given(given), m_warnings(warnings)
     {
-        if (version < 3)
-            migrateUpAxis();
     }
 
-    /// Writes out the defaults that an older scene relied on.
-    void keepEarlierDefaults(const SettingTable& table)
+    /// Writes out the defaults that a scene before version 3 relied on.
+    void migrate(const SettingTable& table)
     {
+        if (m_version >= 3)
+            return;
+        migrateUpAxis();
         for (const auto& [name, value] :
              {std::pair("lighting", "classic"), {"layout", "scatter"}, {"preset", "earthlike"}}) {
-            if (m_version < 3 && table.find(name))
+            if (table.find(name))
                 m_values.emplace(name, value);
         }
     }
@@ -100,27 +99,20 @@ public:
                 setting.isFile() && !setting.repeatable ? pathsOf(setting.name) : std::vector<std::string>();
             if (paths.empty())
                 continue;
-            const auto tryToOpen = [&](const std::function<Value()>& open) {
-                try {
-                    settings.set(setting.name, open());
-                    return true;
-                } catch (const OutsideFolderError&) {
-                    throw;
-                } catch (const FileError& error) {
-                    m_warnings.push_back({DiagnosticCode::MissingFile,
-                                          error.diagnostic().cause() + " The scene opens without it.", paths[0]});
-                    return false;
-                }
-            };
-            if (setting.kind == SettingKind::Image) {
-                if (!tryToOpen([&] { return readImageOf(settings, setting, paths[0], job); }))
-                    missing[setting.name] = paths;
-                continue;
-            }
-            if (!tryToOpen([&] { return readModelOf(settings, paths[0], job); })) {
+            const bool isImage = setting.kind == SettingKind::Image;
+            try {
+                settings.set(setting.name, isImage ? Value(readImageOf(settings, setting, paths[0], job))
+                                                   : Value(readModelOf(settings, paths[0], job)));
+            } catch (const OutsideFolderError&) {
+                throw;
+            } catch (const FileError& error) {
+                std::error_code ignored;
+                m_warnings.emplace_back(fs::exists(paths[0], ignored) ? DiagnosticCode::InputLoss
+                                                                      : DiagnosticCode::MissingFile,
+                                        error.diagnostic().cause() + " The scene opens without it.", paths[0]);
                 missing[setting.name] = paths;
                 for (const ListOf kind : everyList) {
-                    if (const Setting* list = settings.table().list(kind))
+                    if (const Setting* list = settings.table().list(kind); list && !isImage)
                         missing[list->name] = pathsOf(list->name);
                 }
             }
@@ -205,16 +197,16 @@ private:
             return loadHeights(path, m_warnings);
         // A scene keeps its picture, wherever that says that it lies.
         if (setting.imageUse == ImageUse::PlanetColors)
-            return loadImage(path, m_warnings);
+            return loadImage(path, ImageUse::Picture, m_warnings);
         ReadOptions options = optionsFor(settings);
         try {
-            return loadImageFor(setting, path, options, m_warnings, job);
+            return loadImage(path, setting.imageUse, m_warnings, options, job);
         } catch (const UnknownUnitError&) {
             if (m_version >= 3)
                 throw;
             m_values["height-unit"] = "m";
             options.heightUnit = HeightUnit::Metres;
-            return loadImageFor(setting, path, options, m_warnings, job);
+            return loadImage(path, setting.imageUse, m_warnings, options, job);
         }
     }
 
@@ -327,7 +319,7 @@ SavedScene readScene(const std::string& path, const ReadOptions& given, const Jo
     const std::shared_ptr<Settings> settings = sceneTypes()[scene].makeSettings();
     try {
         SceneReader reader(path, root["version"].get<int>(), root["settings"], given, warnings);
-        reader.keepEarlierDefaults(settings->table());
+        reader.migrate(settings->table());
         reader.readFiles(*settings, job);
         reader.readValues(*settings);
         settings->fitToModel(warnings);
@@ -341,7 +333,7 @@ SavedScene readScene(const std::string& path, const ReadOptions& given, const Jo
 
 void writeScene(const SavedScene& saved, const std::string& path)
 {
-    nlohmann::ordered_json values;
+    OrderedJson values;
     for (const Setting& setting : saved.settings->table()) {
         const Value value = setting.get(*saved.settings);
         if (!setting.isFile()) {
@@ -356,14 +348,14 @@ void writeScene(const SavedScene& saved, const std::string& path)
                                  [&](const std::string& file) { return std::ranges::count(files, file) == 0; });
         for (std::string& file : files)
             file = (folderOf(file) / fs::path(file).filename()).lexically_proximate(folderOf(path)).generic_string();
-        values[setting.name] = setting.repeatable ? nlohmann::ordered_json(files)
-                               : files.empty()    ? nlohmann::ordered_json()
-                                                  : nlohmann::ordered_json(files[0]);
+        values[setting.name] = setting.repeatable ? OrderedJson(files)
+                               : files.empty()    ? OrderedJson()
+                                                  : OrderedJson(files[0]);
     }
-    const nlohmann::ordered_json root = {{"version", formatVersion},
-                                         {"scene", sceneTypes()[saved.scene].name},
-                                         {"time", saved.clock},
-                                         {"settings", values}};
+    const OrderedJson root = {{"version", formatVersion},
+                              {"scene", sceneTypes()[saved.scene].name},
+                              {"time", saved.clock},
+                              {"settings", values}};
     writeFile(path, root.dump(2, ' ', false, Json::error_handler_t::replace) + "\n",
               {.isInUse = KnownFiles(saved.settings->inputs())});
 }

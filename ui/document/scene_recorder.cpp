@@ -3,9 +3,9 @@
 #include "base/file_set.h"
 #include "base/parallel.h"
 #include "document/film.h"
-#include "document/image_file.h"
 #include "document/painting/annotation_painter.h"
 #include "document/painting/figure.h"
+#include "document/qt_image.h"
 #include "document/scene_context.h"
 
 #include <tessera/error.h>
@@ -13,11 +13,13 @@
 namespace tessera::ui {
 namespace {
 
-/// It must not outlive the pixels.
-QImage annotated(Image& pixels, const Frame& frame)
+QImage annotated(const Frame& frame, const Capture& capture)
 {
-    QImage picture = wrapPicture(pixels, frame.transparent);
-    paintAnnotations(picture, frame.annotations);
+    QImage picture = toQImage(capture(frame), frame.transparent);
+    if (!frame.annotations.isEmpty()) {
+        QPainter painter(&picture);
+        paintAnnotationsToScale(painter, picture.size(), frame.annotations);
+    }
     return picture;
 }
 
@@ -75,9 +77,7 @@ WriteReport SceneRecorder::record(const ClipOptions& options, const std::string&
             play(1 / options.frameRate);
         if (options.turntable)
             m_settings->circle(index > 0 ? 360 / frames : 0);
-        const Frame shown = frame();
-        Image pixels = capture(shown);
-        film->add(annotated(pixels, shown), job);
+        film->add(annotated(frame(), capture), job);
     }
     WriteReport report = film->finish(job);
     if (m_settings->paused && !options.turntable)
@@ -91,12 +91,10 @@ WriteReport savePicture(const Frame& frame, const std::string& path, const Write
     FileSet files(how);
     AtomicFile& file = files.addNamed(path);
     WriteReport report{.files = {path}};
-    if (lowerExtension(path) == ".svg") {
+    if (lowerExtension(path) == ".svg")
         file.write(encodeFigure(frame, capture, report.warnings));
-    } else {
-        Image pixels = capture(frame);
-        file.write(encodePng(annotated(pixels, frame)));
-    }
+    else
+        file.write(encodePng(annotated(frame, capture)));
     files.commit();
     return report;
 }

@@ -5,7 +5,7 @@
 namespace tessera::ui {
 
 /// Draws a frame, without its annotations.
-using Capture = std::function<Image(const Frame&)>;
+using Capture = std::function<RgbaImage(const Frame&)>;
 
 struct ClipOptions {
     /// By default, what is left of the scene's clip or story; or else 10 s.

@@ -1,8 +1,7 @@
 #pragma once
 
-#include "base/material_maps.h"
 #include "frame/color.h"
-#include "frame/image.h"
+#include "frame/loaded_image.h"
 
 #include <tessera/lod.h>
 #include <tessera/planet_stream.h>
@@ -97,6 +96,7 @@ inline void addLine(Mesh& mesh, const glm::vec3& from, const glm::vec3& to)
     mesh.triangles.push_back({first, first + 1, first + 1});
 }
 
+/// In the order of materialMaps.
 enum MapSlot : std::size_t {
     BaseColorMap,
     MetalRoughnessMap,
@@ -111,9 +111,9 @@ enum MapSlot : std::size_t {
 using MapImages = std::array<ImageRef, MapSlots>;
 
 /// How the map in a slot is laid on.
-inline TextureMap mappingOf(const Material& material, std::size_t slot)
+inline const TextureMap& mappingOf(const Material& material, std::size_t slot)
 {
-    return slot == BaseColorMap ? baseMappingOf(material) : material.*materialMaps[slot - 1];
+    return material.*materialMaps[slot];
 }
 
 /// A model's mesh, morphed and skinned as it is drawn.

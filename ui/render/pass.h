@@ -37,7 +37,8 @@ glm::vec2 viewportSize();
 struct PassContext {
     ProgramCache& programs;
     TextureCache& textures;
-    Studio& studio;
+    /// Made when it is first used.
+    std::optional<Studio>& studio;
     RenderReport& report;
     const Frame& frame;
     const View& view;

@@ -167,12 +167,12 @@ void RenderThread::draw(Frame frame, Fence released, std::function<void(Drawn)> 
     });
 }
 
-Image RenderThread::capture(const Frame& frame)
+RgbaImage RenderThread::capture(const Frame& frame)
 {
-    auto task = std::make_shared<std::packaged_task<Image(Worker&)>>([&frame](Worker& worker) {
+    auto task = std::make_shared<std::packaged_task<RgbaImage(Worker&)>>([&frame](Worker& worker) {
         constexpr double mostPixelsKept = 3840 * 2160;
         Renderer& usual = worker.renderer();
-        Image picture;
+        RgbaImage picture;
         // For a poster, a renderer of its own gives back the large buffers afterwards.
         if (double(frame.size.x) * frame.size.y > mostPixelsKept)
             Renderer().capture(frame, &picture);
@@ -180,7 +180,7 @@ Image RenderThread::capture(const Frame& frame)
             usual.capture(frame, &picture);
         return picture;
     });
-    std::future<Image> picture = task->get_future();
+    std::future<RgbaImage> picture = task->get_future();
     post([task = std::move(task)](Worker& worker) { (*task)(worker); });
     try {
         return picture.get();

@@ -37,7 +37,7 @@ public:
 
     struct Drawn {
         /// One of these two, by the delivery. A shared picture is overwritten by the next but one.
-        Image pixels;
+        RgbaImage pixels;
         SharedPicture shared;
         RenderReport report;
         double milliseconds = 0;
@@ -51,7 +51,7 @@ public:
     /// Calls `done` on the thread. `released` is from the last takeOver().
     void draw(Frame frame, Fence released, std::function<void(Drawn)> done);
     /// Waits for a picture of any size, from any other thread. Throws Error, or Cancelled if it is stopped first.
-    Image capture(const Frame& frame);
+    RgbaImage capture(const Frame& frame);
     /// Waits for the frame in hand, and drops the others.
     void stop();
 

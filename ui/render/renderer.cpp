@@ -14,12 +14,10 @@ namespace {
 constexpr int tileSide = 4096;
 
 /// From the bound framebuffer, in one transfer.
-void readTile(const Rect& tile, Image& picture)
+void readTile(const Rect& tile, int width, Buffer<glm::u8vec4>& pixels)
 {
-    const auto rowAt = [&](int row) {
-        return &picture.pixels[std::size_t(tile.origin.y + row) * picture.size.x + tile.origin.x];
-    };
-    glPixelStorei(GL_PACK_ROW_LENGTH, picture.size.x);
+    const auto rowAt = [&](int row) { return &pixels[std::size_t(tile.origin.y + row) * width + tile.origin.x]; };
+    glPixelStorei(GL_PACK_ROW_LENGTH, width);
     glReadPixels(0, 0, tile.size.x, tile.size.y, GL_RGBA, GL_UNSIGNED_BYTE, rowAt(0));
     // OpenGL counts rows from the bottom.
     for (int row = 0; row < tile.size.y / 2; ++row)
@@ -91,24 +89,24 @@ RenderReport Renderer::draw(const Frame& frame, unsigned framebuffer)
     return report;
 }
 
-RenderReport Renderer::capture(const Frame& frame, Image* picture)
+RenderReport Renderer::capture(const Frame& frame, RgbaImage* picture)
 {
     RenderReport report;
     m_private->views.dropOrphans();
     // Without a picture, one pixel is read, which waits for the frame as a clock around this expects.
-    Image onePixel;
-    Image& read = picture ? *picture : onePixel;
-    read = {.size = picture ? frame.size : glm::ivec2(1)};
-    read.pixels.resize(std::size_t(read.size.x) * read.size.y);
+    const glm::ivec2 size = picture ? frame.size : glm::ivec2(1);
+    Buffer<glm::u8vec4> pixels(std::size_t(size.x) * size.y);
     const GLuint framebuffer =
         RenderTarget::atLeast(m_private->captured, glm::min(frame.size, tileSide), 0).framebuffer();
     for (glm::ivec2 origin(0); origin.y < frame.size.y; origin.y += tileSide) {
         for (origin.x = 0; origin.x < frame.size.x; origin.x += tileSide) {
             const Rect tile{origin, glm::min(frame.size - origin, tileSide)};
             m_private->drawTile(frame, tile, framebuffer, report);
-            readTile(picture ? tile : Rect(), read);
+            readTile(picture ? tile : Rect(), size.x, pixels);
         }
     }
+    if (picture)
+        *picture = makeImage(size, std::move(pixels));
     return report;
 }
 

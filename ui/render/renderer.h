@@ -33,7 +33,7 @@ public:
     RenderReport draw(const Frame& frame, unsigned framebuffer);
 
     /// The same, into a buffer of the renderer's own, tile by tile if it is large, and waits. `picture` may be null.
-    RenderReport capture(const Frame& frame, Image* picture);
+    RenderReport capture(const Frame& frame, RgbaImage* picture);
 
 private:
     class Private;

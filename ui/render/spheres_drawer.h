@@ -1,7 +1,6 @@
 #pragma once
 
 #include "render/gpu_mesh.h"
-#include "render/pass.h"
 
 namespace tessera::ui {
 

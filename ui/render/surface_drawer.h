@@ -2,7 +2,6 @@
 
 #include "render/gl/data_texture.h"
 #include "render/gpu_mesh.h"
-#include "render/pass.h"
 
 namespace tessera::ui {
 

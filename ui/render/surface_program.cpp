@@ -89,7 +89,7 @@ const Program& useStyle(const PassContext& context, ProgramRecipe recipe, const 
     if (showsHeat(style))
         setHeat(program, style.heat);
     if (inStudio)
-        context.studio.light(program, context.toView);
+        (context.studio ? *context.studio : context.studio.emplace()).light(program, context.toView);
     if (style.texture) {
         context.textures.bind(FirstMapUnit, style.texture,
                               {.wrapU = style.decal ? Wrap::Clamp : Wrap::Repeat, .wrapV = Wrap::Clamp},

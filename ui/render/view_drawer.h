@@ -30,7 +30,7 @@ private:
 
     ProgramCache m_programs;
     TextureCache m_textures;
-    Studio m_studio;
+    std::optional<Studio> m_studio;
     std::optional<ShadowMap> m_shadows;
     SurfaceDrawer m_surfaces;
     SpheresDrawer m_spheres;

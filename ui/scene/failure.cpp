@@ -22,59 +22,6 @@ std::string quotedForShell(const std::string& word)
 
 } // namespace
 
-std::string settingNameOf(OptionId option)
-{
-    switch (option) {
-    case OptionId::Animations:
-        return "animation";
-    case OptionId::Bodies:
-        return "body";
-    case OptionId::Budget:
-        return "budget";
-    case OptionId::CreaseAngle:
-        return "crease-angle";
-    case OptionId::Displacement:
-        return "displace";
-    case OptionId::DisplacementHeight:
-        return "displace-height";
-    case OptionId::Engine:
-        return "target";
-    case OptionId::FitsLimits:
-        return "fit-limits";
-    case OptionId::Flexes:
-        return "flex";
-    case OptionId::FlipWinding:
-        return "flip-winding";
-    case OptionId::Fps:
-        return "fps";
-    case OptionId::HeightUnit:
-        return "height-unit";
-    case OptionId::MaxError:
-        return "max-error";
-    case OptionId::MaxInfluences:
-        return "max-influences";
-    case OptionId::MaxTriangles:
-        return "max-triangles";
-    case OptionId::MayReplace:
-        return "force";
-    case OptionId::Occlusion:
-        return "ao";
-    case OptionId::OcclusionDistance:
-        return "ao-distance";
-    case OptionId::OcclusionMotionTargets:
-        return "ao-animate";
-    case OptionId::OcclusionTextureSize:
-        return "ao-texture";
-    case OptionId::Scheme:
-        return "scheme";
-    case OptionId::Strength:
-        return "strength";
-    case OptionId::TexturePaths:
-        return "texture-path";
-    }
-    return {};
-}
-
 Diagnostic diagnosticOf(const std::exception& failure)
 {
     if (const auto* error = dynamic_cast<const Error*>(&failure))
@@ -97,10 +44,10 @@ std::string withLabels(const Diagnostic& diagnostic, std::span<const SettingTabl
 {
     return diagnostic.text([&](OptionId option) {
         for (const SettingTable* table : tables) {
-            if (const Setting* setting = table->find(settingNameOf(option)))
+            if (const Setting* setting = table->find(nameOf(option)))
                 return "“" + setting->label + "”";
         }
-        return "--" + settingNameOf(option);
+        return "--" + nameOf(option);
     });
 }
 

@@ -9,9 +9,6 @@ namespace tessera::ui {
 
 class SettingTable;
 
-/// The name of the flag, and of any setting, that stands for one of the library's options: "max-triangles".
-std::string settingNameOf(OptionId option);
-
 Diagnostic diagnosticOf(const std::exception& failure);
 
 /// The text for a terminal, in which options are flags.

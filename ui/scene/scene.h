@@ -12,8 +12,6 @@ struct SceneContext {
     JobContext jobContext;
     /// The built-in texture for a mapping.
     std::function<ImageRef(SphereMapping)> chart;
-    /// Turns an opaque image into a PNG file's bytes.
-    std::function<std::string(Image)> encodePng;
 };
 
 /// A mesh that is ready to be made and written, on any thread.

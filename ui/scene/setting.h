@@ -1,7 +1,7 @@
 #pragma once
 
 #include "frame/color.h"
-#include "frame/image.h"
+#include "frame/loaded_image.h"
 
 #include <tessera/diagnostic.h>
 

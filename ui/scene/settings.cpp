@@ -1,7 +1,5 @@
 #include "scene/settings.h"
 
-#include "scene/loaded_model.h"
-
 #include <tessera/error.h>
 
 #include <fmt/format.h>

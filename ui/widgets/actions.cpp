@@ -107,15 +107,11 @@ public:
         menu->addSeparator();
         add(menu, {"export", "&Export Mesh…", "Export the mesh, or a sphere's parts list", {Qt::CTRL | Qt::Key_E}},
             [&files] { files.exportMesh(); });
-        QAction* flip = add(menu,
-                            {"flip-winding", "Export with &Flipped Winding",
-                             "Reverse every exported triangle, for engines that want them clockwise"},
-                            [] {});
-        flip->setCheckable(true);
+        QAction* flip = addCheckable(menu, {"flip-winding", "Export with &Flipped Winding",
+                                            "Reverse every exported triangle, for engines that want them clockwise"});
         QObject::connect(flip, &QAction::toggled, &files, &FileCommands::setFlipWinding);
         QAction* zUp =
-            add(menu, {"z-up", "Export with &Z Up", "For CAD, in OBJ and PLY. An STL has it in any case"}, [] {});
-        zUp->setCheckable(true);
+            addCheckable(menu, {"z-up", "Export with &Z Up", "For CAD, in OBJ and PLY. An STL has it in any case"});
         QObject::connect(zUp, &QAction::toggled, &files, &FileCommands::setZUp);
         add(menu, {"export-scale", "Export Sca&le…", "Multiply every exported length"},
             [&files] { files.askForExportScale(); });
@@ -196,22 +192,22 @@ public:
     {
         QMenu* menu = m_window.menuBar()->addMenu("&View");
         MainWindow& window = m_window;
-        add(menu, {"frame", "Frame &Everything", "Frame everything", {Qt::Key_Home}},
-            [&window] { window.viewport().frameEverything(); });
+        add(menu, {"frame", "Frame &Everything", "Frame everything", {Qt::Key_Home}}, [&window] {
+            window.viewport().perform({Gesture::Kind::FrameAll});
+            window.viewport().announce("Framed everything");
+        });
         add(menu, {"full-screen", "&Full Screen", "Full screen on or off", {Qt::Key_F11}},
             [&window] { window.setWindowState(window.windowState() ^ Qt::WindowFullScreen); });
         add(menu, {"present", "&Presentation", "Only the picture, with large captions", {Qt::Key_F5}},
             [&window] { window.setPresenting(!window.isPresenting()); });
-        QAction* dark = add(menu, {"dark", "&Dark Palette", "Dark controls, whatever the desktop's are"}, [] {});
-        dark->setCheckable(true);
+        QAction* dark = addCheckable(menu, {"dark", "&Dark Palette", "Dark controls, whatever the desktop's are"});
         dark->setChecked(window.preferences().value("dark").toBool());
         QObject::connect(dark, &QAction::toggled, &window, &MainWindow::setDark);
         menu->addSeparator();
         menu->addActions(window.docks().toggleActions());
         menu->addSeparator();
-        QAction* all =
-            add(menu, {"all-settings", "&All Settings", "Show the settings that have no effect just now, too"}, [] {});
-        all->setCheckable(true);
+        QAction* all = addCheckable(
+            menu, {"all-settings", "&All Settings", "Show the settings that have no effect just now, too"});
         QObject::connect(all, &QAction::toggled, &window, [&window](bool shown) {
             window.preferences().setValue("window/all-settings", shown);
             window.docks().showIdleSettings(shown);
@@ -272,6 +268,13 @@ private:
         QObject::connect(action, &QAction::triggered, &m_window, triggered);
         m_window.addAction(action);
         return m_actions[text.name] = action;
+    }
+
+    QAction* addCheckable(QMenu* menu, const ActionText& text)
+    {
+        QAction* action = add(menu, text, [] {});
+        action->setCheckable(true);
+        return action;
     }
 
     QAction* addSceneKey(QMenu* menu, const ActionText& text, const std::function<std::string(Settings&)>& change)

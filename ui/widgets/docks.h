@@ -21,7 +21,6 @@ class Docks : public QObject {
 public:
     Docks(QMainWindow& window, Document& document, EditorSink sink);
 
-    [[nodiscard]] StatisticsPanel& statistics() { return *m_statistics; }
     [[nodiscard]] QList<QAction*> toggleActions() const;
 
     void record(const Statistics& statistics, double milliseconds);

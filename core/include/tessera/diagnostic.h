@@ -82,6 +82,9 @@ enum class OptionId {
 /// Returns the code's name in JSON reports, such as "missing_file".
 [[nodiscard]] std::string_view nameOf(DiagnosticCode code);
 
+/// Returns the name that the option has as a flag and in a scene file, such as "max-error".
+[[nodiscard]] std::string nameOf(OptionId option);
+
 /// A warning or an error: one line for the user in UTF-8, and what a program needs to know of it.
 class Diagnostic {
 public:

@@ -6,13 +6,8 @@
 
 namespace tessera {
 
-/// Plain numbers, top row first. They are usually from 0 to 1, and must be finite. See readHeightMap().
-struct HeightMap {
-    glm::ivec2 size{0};
-    std::shared_ptr<const float[]> values;
-
-    bool operator==(const HeightMap&) const = default;
-};
+/// Plain numbers, which are usually from 0 to 1, and must be finite. See readHeightMap().
+using HeightMap = Image<float>;
 
 enum class HeightPattern { Studs, Knurl, Bricks, Waves };
 

@@ -151,9 +151,9 @@ enum class Engine { Source, GoldSrc };
 [[nodiscard]] std::optional<Engine> usualEngine(const Model& model);
 
 /// Reads an image's numbers, with no colour management. Whole numbers are scaled so that the largest possible is 1, and
-/// floating-point ones stay as they are. Colours give their brightness, and what is transparent is 0. Throws FileError
-/// if the file is no whole image.
-[[nodiscard]] HeightMap readHeightMap(const std::filesystem::path& path);
+/// floating-point ones stay as they are. Colours give their brightness, and what is transparent is 0. Throws as
+/// decodeImage() does. Damage that still leaves a picture is added to `warnings`.
+[[nodiscard]] HeightMap readHeightMap(const std::filesystem::path& path, Diagnostics* warnings = nullptr);
 
 struct WriteOptions {
     /// Reverse every triangle, and leave normals alone.

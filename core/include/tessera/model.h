@@ -1,10 +1,12 @@
 #pragma once
 
+#include <tessera/image.h>
 #include <tessera/mesh.h>
 
 #include <glm/glm.hpp>
 #include <glm/gtc/quaternion.hpp>
 
+#include <array>
 #include <memory>
 #include <optional>
 
@@ -16,22 +18,14 @@ namespace tessera {
 /// keeps what only the file knows of it. A copy gets the same. It is 0 in an item that you make.
 using SourceId = std::uint64_t;
 
-/// An image file as it is stored.
-struct EncodedImage {
-    std::string name;
-    std::string bytes;
-    SourceId sourceId = 0;
-};
-
 enum class UpAxis { Y, Z };
 
 enum class Wrap { Repeat, Clamp, Mirror };
 
-/// A picture that a material has beside that of its base colour, and how it is laid on.
-/// It is not among Model::images. To change its bytes, give it another image.
+/// One of a material's images, and how it is laid on. To change the bytes, give it another image.
 struct TextureMap {
     /// Null for none.
-    std::shared_ptr<const EncodedImage> image;
+    SharedImageFile image;
     int texCoordSet = 0;
     glm::mat3 uvTransform{1};
     Wrap wrapU = Wrap::Repeat;
@@ -39,34 +33,29 @@ struct TextureMap {
     /// Enlarged, its texels are squares.
     bool isPixelated = false;
 
+    /// Returns whether each place of a mesh has the same coordinates in both images.
+    [[nodiscard]] bool liesAs(const TextureMap& other) const
+    {
+        return texCoordSet == other.texCoordSet && uvTransform == other.uvTransform;
+    }
+
     bool operator==(const TextureMap&) const = default;
 };
 
 /// glTF's metallic-roughness material, in which each map multiplies its factor. The rest is kept in Model::source.
 struct Material {
     std::string name;
-    glm::vec4 color{1}; ///< Linear, and multiplied by the image.
-    int image = -1;
-    /// Otherwise the image is opaque, whatever it stores.
+    glm::vec4 color{1}; ///< Linear.
+    TextureMap baseColorMap;
+    /// Otherwise that image is opaque, whatever it stores.
     bool imageHasAlpha = false;
-    int texCoordSet = 0;
-    glm::mat3 uvTransform{1};
-    Wrap wrapU = Wrap::Repeat;
-    Wrap wrapV = Wrap::Repeat;
-    float roughness = 0.8F;
-    SourceId sourceId = 0;
+    /// With `imageHasAlpha` and no cutoff: the image's alpha is blended. Otherwise it is cut at a half.
+    bool blendsAlpha = false;
     /// Makes the image a cut-out: opaque where its alpha is at least this, and absent elsewhere.
     std::optional<float> alphaCutoff;
     /// The share of the light that passes through, as through glass.
     float transmission = 0;
-    /// Baked occlusion, linear, in the red channel. It multiplies `occlusionMap`.
-    int occlusionImage = -1;
-    /// Without one, that image is laid on as `image` is.
-    std::optional<int> occlusionTexCoordSet;
-    /// With `imageHasAlpha` and no cutoff: the image's alpha is blended. Otherwise it is cut at a half.
-    bool blendsAlpha = false;
-    /// As in a TextureMap, for `image`.
-    bool isPixelated = false;
+    float roughness = 0.8F;
     float metalness = 0;
     /// Linear: roughness in green and metalness in blue.
     TextureMap metalRoughnessMap;
@@ -76,6 +65,8 @@ struct Material {
     /// Linear, in red.
     TextureMap occlusionMap;
     float occlusionStrength = 1;
+    /// What bakeOcclusion() traced, which multiplies `occlusionMap` when it is written.
+    TextureMap bakedOcclusionMap;
     /// Linear, and may pass 1.
     glm::vec3 emission{0};
     TextureMap emissionMap;
@@ -85,7 +76,13 @@ struct Material {
     /// Whether the backs of faces show. None if the file does not say.
     std::optional<bool> isDoubleSided;
     bool isUnlit = false;
+    SourceId sourceId = 0;
 };
+
+/// Every map of a Material.
+inline constexpr std::array materialMaps = {
+    &Material::baseColorMap, &Material::metalRoughnessMap, &Material::normalMap,        &Material::occlusionMap,
+    &Material::emissionMap,  &Material::specularMap,       &Material::bakedOcclusionMap};
 
 /// Points and lines that a glTF holds are primitives with empty meshes.
 struct Primitive {
@@ -161,7 +158,6 @@ struct Model {
     std::vector<Skin> skins;
     std::vector<Clip> clips;
     std::vector<Material> materials;
-    std::vector<EncodedImage> images;
     /// What the file that this was read from holds beyond a Model. A writer of the same format writes the model as it
     /// is now, with all your changes, and adds the rest from here. Reset it to leave the rest out.
     std::shared_ptr<const ModelSource> source;

@@ -50,12 +50,14 @@ struct Occlusion {
         std::vector<Buffer<float>> targets;
         int image = -1;
     };
-    struct Image {
-        int size = 0;
-        /// Top row first, and 255 is open.
-        Buffer<std::uint8_t> open;
-        /// As Material::occlusionTexCoordSet.
+    struct Map {
+        /// 255 is open.
+        Image<std::uint8_t> open;
+        /// Without one, it is laid on as the base colour's image is.
         std::optional<int> texCoordSet;
+
+        /// Returns how it is laid on a primitive with that material, as a map without an image.
+        [[nodiscard]] TextureMap mappingFor(const Material& material) const;
     };
     struct Motion {
         std::vector<float> restWeights;
@@ -65,7 +67,7 @@ struct Occlusion {
 
     /// For each primitive of each shape in turn.
     std::vector<OfPrimitive> primitives;
-    std::vector<Image> images;
+    std::vector<Map> images;
     /// For each shape, or empty if nothing moves. A shape without targets has no weights.
     std::vector<Motion> motions;
     /// In motion: the root-mean-square error at the vertices, in frames that were not baked.

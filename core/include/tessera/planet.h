@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tessera/image.h>
 #include <tessera/job.h>
 #include <tessera/mesh.h>
 
@@ -13,18 +14,9 @@ namespace tessera {
 /// Decides the kind of land and its colours.
 enum class PlanetPreset { Earthlike, Moon, Toy, Terran, Desert };
 
-/// An equirectangular image: north at the top, longitude 0 in the middle, row by row. No pixels means no map.
-template <class Pixel>
-struct PlanetMap {
-    glm::ivec2 size{0};
-    std::shared_ptr<const Pixel[]> pixels;
-
-    bool operator==(const PlanetMap&) const = default;
-};
-
 /// True heights, row by row from the north, on an even grid of latitudes and longitudes. All must be finite.
 struct ElevationMap {
-    PlanetMap<float> metres;
+    Image<float> metres;
     /// The outer edges of the pixels, in degrees. East is above west, by at most 360.
     double west = -180;
     double east = 180;
@@ -47,10 +39,11 @@ struct PlanetOptions {
     double relief = 0.0014;    ///< No peak is higher, and no trench deeper, than this fraction of the radius.
     double seaLevel = 0;       ///< A fraction of the relief. At −1 there is no sea.
     double roughness = 0.5;    ///< From 0 to 1.
-    /// The large shape, from −relief at 0 to +relief at 65,535. Noise adds only what is finer than its pixels.
-    PlanetMap<std::uint16_t> heightMap;
+    /// These two images are equirectangular, with north at the top and longitude 0 in the middle. This one gives
+    /// the large shape, from −relief at 0 to +relief at 65,535. Noise adds only what is finer than its pixels.
+    Image<std::uint16_t> heightMap;
     /// sRGB, in place of the preset's colours.
-    PlanetMap<glm::u8vec4> colorMap;
+    Image<glm::u8vec4> colorMap;
     std::uint64_t maxTriangles = defaultMaxTriangles;
     double erosion = 0;   ///< How deep the gullies are that run down every slope, from 0 to 2.
     bool shadows = false; ///< Whether patches come with TerrainPatch::horizons.

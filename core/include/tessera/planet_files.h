@@ -7,6 +7,9 @@
 
 namespace tessera {
 
+/// Reads an image as a PlanetOptions::heightMap, with no colour management. Throws as decodeImage() does.
+[[nodiscard]] Image<std::uint16_t> readPlanetHeights(const std::filesystem::path& path, Diagnostics& warnings);
+
 struct ElevationResult {
     ElevationMap map;
     Diagnostics warnings;

@@ -46,4 +46,14 @@ struct SphereParts {
 /// Returns the struts of the sphere or dome that the options describe, and a dual's cells. Throws as makeSphere() does.
 [[nodiscard]] SphereParts listSphereParts(const SphereOptions& options, const JobControl& job = {});
 
+struct SphereWithParts {
+    Mesh mesh;
+    SphereQuality quality;
+    SphereParts parts;
+};
+
+/// Returns what makeSphere(), measureSphere() and listSphereParts() give, from one construction of the faces, which is
+/// most of the work for a dual. Throws as makeSphere() does.
+[[nodiscard]] SphereWithParts makeSphereWithParts(const SphereOptions& options, const JobControl& job = {});
+
 } // namespace tessera

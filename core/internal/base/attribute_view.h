@@ -6,7 +6,7 @@
 
 #include <cassert>
 
-namespace tessera {
+namespace tessera::inline base {
 
 /// An attribute's floats as vectors; empty for null. Vector must have as many components as the attribute.
 template <class Vector>
@@ -37,4 +37,4 @@ std::span<Vector> addAttribute(Mesh& mesh, std::string_view name, std::size_t sp
     return editAs<Vector>(added);
 }
 
-} // namespace tessera
+} // namespace tessera::inline base

@@ -8,7 +8,7 @@
 #include <map>
 #include <set>
 
-namespace tessera {
+namespace tessera::inline base {
 
 /// "dir/land_LOD1.glb" for "dir/land.glb" and "_LOD1". An empty path stays empty.
 inline std::filesystem::path withSuffix(std::filesystem::path path, const std::string& suffix)
@@ -122,4 +122,4 @@ void writeFile(const std::filesystem::path& path, std::string_view bytes, const 
 WriteReport addModel(FileSet& files, const Model& model, const std::filesystem::path& path, const WriteOptions& options,
                      const JobControl& job);
 
-} // namespace tessera
+} // namespace tessera::inline base

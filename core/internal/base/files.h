@@ -9,7 +9,7 @@
 #include <string>
 #include <string_view>
 
-namespace tessera {
+namespace tessera::inline base {
 
 /// Throws FileError, also for a Git LFS pointer, or LimitError if the file is larger than 2 GiB.
 std::string readFile(const std::filesystem::path& path);
@@ -72,4 +72,4 @@ private:
     bool m_changesNothing = false;
 };
 
-} // namespace tessera
+} // namespace tessera::inline base

@@ -2,7 +2,7 @@
 
 #include <glm/glm.hpp>
 
-namespace tessera {
+namespace tessera::inline base {
 
 /// Where a unit vector points, as latitude and longitude in degrees.
 inline glm::dvec2 placeOf(const glm::dvec3& direction)
@@ -32,4 +32,4 @@ inline glm::dvec3 bearingAt(const glm::dvec2& place, double heading)
     return frameAt(place) * glm::dvec3(std::sin(glm::radians(heading)), 0, -std::cos(glm::radians(heading)));
 }
 
-} // namespace tessera
+} // namespace tessera::inline base

@@ -2,7 +2,7 @@
 
 #include <string_view>
 
-namespace tessera {
+namespace tessera::inline base {
 
 struct ImageType {
     const char* extension;
@@ -13,4 +13,4 @@ struct ImageType {
 /// Trusts that the bytes are an image. TGA has no signature, so it is the last guess.
 ImageType imageTypeBySignature(std::string_view bytes);
 
-} // namespace tessera
+} // namespace tessera::inline base

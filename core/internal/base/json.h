@@ -6,7 +6,7 @@
 
 #include <filesystem>
 
-namespace tessera {
+namespace tessera::inline base {
 
 /// In Tessera::formats. Throws FileError with the file and the line, or LimitError if it is nested more than 128 deep.
 nlohmann::json parseJson(std::string_view text, const std::filesystem::path& path);
@@ -36,4 +36,4 @@ bool escapeInvalidUtf8In(Json& value)
     return changed || !invalidKeys.empty();
 }
 
-} // namespace tessera
+} // namespace tessera::inline base

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <string>
 
-namespace tessera {
+namespace tessera::inline base {
 
 inline constexpr std::size_t maxBones = 4096;
 /// Of one animation.
@@ -22,4 +22,4 @@ void requireTrianglesSoFar(double triangles, std::uint64_t maxTriangles, const s
 /// The same for a budget. Throws OptionError if the input has more triangles already.
 void requireBudget(std::uint64_t input, std::uint64_t budget, std::uint64_t maxTriangles);
 
-} // namespace tessera
+} // namespace tessera::inline base

@@ -7,7 +7,7 @@
 #include <exception>
 #include <vector>
 
-namespace tessera {
+namespace tessera::inline base {
 
 /// Calls body(begin, end) on every `grain`-sized chunk of [0, count), reporting progress and honouring stop.
 /// The chunks are the same for any thread count, so begin / grain can index per-chunk results.
@@ -82,4 +82,4 @@ void parallelInOrder(std::size_t chunks, const JobControl& job, const Make& make
     }
 }
 
-} // namespace tessera
+} // namespace tessera::inline base

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-namespace tessera {
+namespace tessera::inline base {
 
 inline float toLinear(float srgb)
 {
@@ -14,4 +14,4 @@ inline float toSrgb(float linear)
     return linear <= 0.0031308F ? linear * 12.92F : 1.055F * std::pow(linear, 1 / 2.4F) - 0.055F;
 }
 
-} // namespace tessera
+} // namespace tessera::inline base

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-namespace tessera {
+namespace tessera::inline base {
 
 /// Changes ASCII letters only, whatever the locale.
 std::string lowerCase(std::string_view text);
@@ -34,4 +34,4 @@ std::string listAlternatives(const Items& items, const Name& name = {})
     return text;
 }
 
-} // namespace tessera
+} // namespace tessera::inline base

@@ -7,7 +7,7 @@
 #include <span>
 #include <vector>
 
-namespace tessera {
+namespace tessera::inline baking {
 
 /// Calls visit(texel, weight) for a texel of a square image and the eight around it, with the weights of a tent.
 template <class Visit>
@@ -43,4 +43,4 @@ void fillGutters(std::span<Texel> image, int size, std::vector<std::uint32_t> ba
     }
 }
 
-} // namespace tessera
+} // namespace tessera::inline baking

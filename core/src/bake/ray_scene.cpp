@@ -12,7 +12,7 @@
 
 #include <cstring>
 
-namespace tessera {
+namespace tessera::inline baking {
 
 RayDevice::RayDevice(int threads)
 {
@@ -138,4 +138,4 @@ std::optional<RayScene::Hit> RayScene::closestPoint(const glm::vec3& point, floa
     return search.best;
 }
 
-} // namespace tessera
+} // namespace tessera::inline baking

@@ -10,7 +10,7 @@
 struct RTCDeviceTy;
 struct RTCSceneTy;
 
-namespace tessera {
+namespace tessera::inline baking {
 
 /// Starting one takes longer than building a small scene, so all the scenes of a bake share it.
 class RayDevice {
@@ -65,4 +65,4 @@ private:
     const glm::uvec3* m_triangles = nullptr;
 };
 
-} // namespace tessera
+} // namespace tessera::inline baking

@@ -4,7 +4,7 @@
 
 #include <cstdint>
 
-namespace tessera {
+namespace tessera::inline baking {
 
 /// A place on a surface that rays start from. Its triangle has an area.
 struct SamplePoint {
@@ -13,4 +13,4 @@ struct SamplePoint {
     glm::vec3 weights;
 };
 
-} // namespace tessera
+} // namespace tessera::inline baking

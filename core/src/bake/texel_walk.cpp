@@ -1,12 +1,11 @@
 #include "bake/texel_walk.h"
 
-#include "base/bilinear.h"
 #include "base/parallel.h"
 #include "model/wrapping.h"
 
 #include <algorithm>
 
-namespace tessera {
+namespace tessera::inline baking {
 namespace {
 
 /// A triangle in texels, whose middles are at whole coordinates.
@@ -22,12 +21,12 @@ double signedAreaOf(const Outline& outline)
     return perpDot(outline[1] - outline[0], outline[2] - outline[0]) / 2;
 }
 
-Outline outlineOf(const ImageMapping::Sheet& sheet, const glm::uvec3& vertices, int size)
+Outline outlineOf(const MappedMesh& mesh, const glm::uvec3& vertices, int size)
 {
     constexpr double furthest = 1e12;
     Outline outline;
     for (int k = 0; k < 3; ++k) {
-        const glm::dvec2 uv = glm::dmat3(sheet.transform) * glm::dvec3(sheet.texCoords[vertices[k]], 1);
+        const glm::dvec2 uv = glm::dmat3(mesh.transform) * glm::dvec3(mesh.texCoords[vertices[k]], 1);
         outline[k] = glm::length(uv) < furthest ? uv * double(size) - 0.5 : glm::dvec2(0);
     }
     return outline;
@@ -109,34 +108,34 @@ private:
 
 } // namespace
 
-double forEachTexel(const BakedSurface& surface, const ImageMapping& imageMapping, int size, const JobControl& job,
+double forEachTexel(const BakedSurface& surface, std::span<const MappedMesh> meshes, int size, const JobControl& job,
                     const std::function<void(const TexelSample&, double)>& visit)
 {
     constexpr double mostRepeats = 4;
     double texels = 0;
-    for (const ImageMapping::Sheet& sheet : imageMapping.sheets) {
-        for (const glm::uvec3& vertices : sheet.triangles)
-            texels += std::abs(signedAreaOf(outlineOf(sheet, vertices, size))) + 1;
+    for (const MappedMesh& mesh : meshes) {
+        for (const glm::uvec3& vertices : mesh.triangles)
+            texels += std::abs(signedAreaOf(outlineOf(mesh, vertices, size))) + 1;
     }
     // An odd one reaches other texels in each repeat of an image whose side is a power of 2.
     const double usualStride = 2 * std::floor(std::sqrt(texels / (mostRepeats * size * size) + 1) / 2) + 1;
 
     Claims claims(surface, size);
     double done = 0;
-    for (const ImageMapping::Sheet& sheet : imageMapping.sheets) {
-        std::uint32_t next = sheet.firstTriangle;
-        for (const glm::uvec3& vertices : sheet.triangles) {
+    for (const MappedMesh& mesh : meshes) {
+        std::uint32_t next = mesh.firstTriangle;
+        for (const glm::uvec3& vertices : mesh.triangles) {
             checkpoint(withoutProgress(job), 0);
             const std::uint32_t triangle = next++;
-            const Outline outline = outlineOf(sheet, vertices, size);
+            const Outline outline = outlineOf(mesh, vertices, size);
             const double covered = std::abs(signedAreaOf(outline));
             const double extent = glm::distance(outline[0], outline[1]) + glm::distance(outline[0], outline[2]);
             const double stride = std::max(usualStride, std::floor(extent / (mostRepeats * size)));
             const float area = surface.areaOf(triangle);
             double visited = 0;
             const auto visitAt = [&](const glm::dvec2& at, const glm::vec3& weights, bool fillsTexel) {
-                const auto texel = std::uint32_t(wrapTexel(std::llround(at.y), size, sheet.wrapV) * size +
-                                                 wrapTexel(std::llround(at.x), size, sheet.wrapU));
+                const auto texel = std::uint32_t(wrapTexel(std::llround(at.y), size, mesh.wrapV) * size +
+                                                 wrapTexel(std::llround(at.x), size, mesh.wrapU));
                 const TexelSample found{
                     {triangle, weights}, texel, area / float(std::max(covered / stride / stride, 1.0))};
                 claims.add(found, fillsTexel);
@@ -153,4 +152,4 @@ double forEachTexel(const BakedSurface& surface, const ImageMapping& imageMappin
     return claims.sharedShare();
 }
 
-} // namespace tessera
+} // namespace tessera::inline baking

@@ -2,7 +2,7 @@
 
 #include <glm/glm.hpp>
 
-namespace tessera {
+namespace tessera::inline base {
 
 /// An image between its texels, whose centres are whole numbers, as OpenGL's linear filter has it.
 /// fetch(x, y) gives a texel, and decides what lies beyond the borders.
@@ -17,4 +17,4 @@ auto filterLinearly(const glm::dvec2& place, const Fetch& fetch)
     return glm::mix(row(first.y), row(first.y + 1), past.y);
 }
 
-} // namespace tessera
+} // namespace tessera::inline base

@@ -6,7 +6,7 @@
 
 #include <algorithm>
 
-namespace tessera {
+namespace tessera::inline base {
 
 template <class T>
 void append(Buffer<T>& buffer, std::type_identity_t<std::span<const T>> more)
@@ -27,4 +27,4 @@ Buffer<T> copyOf(const Buffer<T>& buffer, const JobControl& job)
     return copy;
 }
 
-} // namespace tessera
+} // namespace tessera::inline base

@@ -1,65 +1,56 @@
 #include <tessera/diagnostic.h>
 
+#include <algorithm>
 #include <cassert>
 #include <ostream>
 
 namespace tessera {
 namespace {
 
-std::string memberNameOf(OptionId option)
+struct OptionNames {
+    OptionId id;
+    const char* setting;
+    const char* member;
+};
+
+constexpr OptionNames optionNames[] = {
+    {OptionId::Animations, "animation", "the option animations"},
+    {OptionId::Bodies, "body", "the option bodies"},
+    {OptionId::Budget, "budget", "the option budget"},
+    {OptionId::CreaseAngle, "crease-angle", "the option creaseAngle"},
+    {OptionId::Displacement, "displace", "the option displacement"},
+    {OptionId::DisplacementHeight, "displace-height", "the displacement option height"},
+    {OptionId::Engine, "target", "the option engine"},
+    {OptionId::FitsLimits, "fit-limits", "the option fitsLimits"},
+    {OptionId::Flexes, "flex", "the option flexes"},
+    {OptionId::FlipWinding, "flip-winding", "the option flipWinding"},
+    {OptionId::Fps, "fps", "the option fps"},
+    {OptionId::HeightUnit, "height-unit", "the option heightUnit"},
+    {OptionId::MaxError, "max-error", "the option maxError"},
+    {OptionId::MaxInfluences, "max-influences", "the option maxInfluences"},
+    {OptionId::MaxTriangles, "max-triangles", "the option maxTriangles"},
+    {OptionId::MayReplace, "force", "the option mayReplace"},
+    {OptionId::Occlusion, "ao", "the option occlusion"},
+    {OptionId::OcclusionDistance, "ao-distance", "the occlusion option distance"},
+    {OptionId::OcclusionMotionTargets, "ao-animate", "the occlusion option motionTargets"},
+    {OptionId::OcclusionTextureSize, "ao-texture", "the occlusion option textureSize"},
+    {OptionId::Scheme, "scheme", "the option scheme"},
+    {OptionId::Strength, "strength", "the option strength"},
+    {OptionId::TexturePaths, "texture-path", "the option texturePaths"},
+};
+static_assert(std::size(optionNames) == std::size_t(OptionId::TexturePaths) + 1);
+
+const OptionNames& namesOf(OptionId option)
 {
-    switch (option) {
-    case OptionId::Animations:
-        return "the option animations";
-    case OptionId::Bodies:
-        return "the option bodies";
-    case OptionId::Budget:
-        return "the option budget";
-    case OptionId::CreaseAngle:
-        return "the option creaseAngle";
-    case OptionId::Displacement:
-        return "the option displacement";
-    case OptionId::DisplacementHeight:
-        return "the displacement option height";
-    case OptionId::Engine:
-        return "the option engine";
-    case OptionId::FitsLimits:
-        return "the option fitsLimits";
-    case OptionId::Flexes:
-        return "the option flexes";
-    case OptionId::FlipWinding:
-        return "the option flipWinding";
-    case OptionId::Fps:
-        return "the option fps";
-    case OptionId::HeightUnit:
-        return "the option heightUnit";
-    case OptionId::MaxError:
-        return "the option maxError";
-    case OptionId::MaxInfluences:
-        return "the option maxInfluences";
-    case OptionId::MaxTriangles:
-        return "the option maxTriangles";
-    case OptionId::MayReplace:
-        return "the option mayReplace";
-    case OptionId::Occlusion:
-        return "the option occlusion";
-    case OptionId::OcclusionDistance:
-        return "the occlusion option distance";
-    case OptionId::OcclusionMotionTargets:
-        return "the occlusion option motionTargets";
-    case OptionId::OcclusionTextureSize:
-        return "the occlusion option textureSize";
-    case OptionId::Scheme:
-        return "the option scheme";
-    case OptionId::Strength:
-        return "the option strength";
-    case OptionId::TexturePaths:
-        return "the option texturePaths";
-    }
-    return {};
+    return *std::ranges::find(optionNames, option, &OptionNames::id);
 }
 
 } // namespace
+
+std::string nameOf(OptionId option)
+{
+    return namesOf(option).setting;
+}
 
 std::string_view nameOf(DiagnosticCode code)
 {
@@ -85,7 +76,7 @@ Diagnostic Diagnostic::withAdvice(std::string sentence, std::vector<OptionId> op
     Diagnostic advised = *this;
     advised.m_advice = std::move(sentence);
     advised.m_options = std::move(options);
-    advised.m_text = advised.text(memberNameOf);
+    advised.m_text = advised.text([](OptionId option) { return namesOf(option).member; });
     return advised;
 }
 

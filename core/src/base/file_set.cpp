@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <cassert>
 
-namespace tessera {
+namespace tessera::inline base {
 
 namespace fs = std::filesystem;
 
@@ -143,4 +143,4 @@ void writeFile(const fs::path& path, std::string_view bytes, const WriteOptions&
     files.commit();
 }
 
-} // namespace tessera
+} // namespace tessera::inline base

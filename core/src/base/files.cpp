@@ -12,7 +12,7 @@
 #include <random>
 #include <set>
 
-namespace tessera {
+namespace tessera::inline base {
 
 namespace fs = std::filesystem;
 
@@ -227,4 +227,4 @@ void AtomicFile::fail(const std::error_code& error) const
                     ". Check the folder, or choose another.");
 }
 
-} // namespace tessera
+} // namespace tessera::inline base

@@ -2,7 +2,7 @@
 
 #include <utility>
 
-namespace tessera {
+namespace tessera::inline base {
 
 ImageType imageTypeBySignature(std::string_view bytes)
 {
@@ -29,4 +29,4 @@ ImageType imageTypeBySignature(std::string_view bytes)
     return {".tga"};
 }
 
-} // namespace tessera
+} // namespace tessera::inline base

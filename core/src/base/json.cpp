@@ -6,7 +6,7 @@
 
 #include <algorithm>
 
-namespace tessera {
+namespace tessera::inline base {
 namespace {
 
 /// Copying and writing a tree recurse. The parser's own callback would take quadratic time on long arrays.
@@ -54,4 +54,4 @@ nlohmann::json parseJson(std::string_view text, const std::filesystem::path& pat
     }
 }
 
-} // namespace tessera
+} // namespace tessera::inline base

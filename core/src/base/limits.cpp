@@ -6,7 +6,7 @@
 
 #include <algorithm>
 
-namespace tessera {
+namespace tessera::inline base {
 
 [[noreturn]] static void refuseTriangles(const std::string& cause)
 {
@@ -40,4 +40,4 @@ void requireBudget(std::uint64_t input, std::uint64_t budget, std::uint64_t maxT
     requireTriangles(double(budget), maxTriangles, "That budget");
 }
 
-} // namespace tessera
+} // namespace tessera::inline base

@@ -10,7 +10,7 @@
 #include <future>
 #include <mutex>
 
-namespace tessera {
+namespace tessera::inline base {
 
 namespace {
 
@@ -91,4 +91,4 @@ void checkpoint(const JobControl& job, double fraction)
         job.progress(fraction);
 }
 
-} // namespace tessera
+} // namespace tessera::inline base

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstdint>
 
-namespace tessera {
+namespace tessera::inline base {
 namespace {
 
 /// Of the UTF-8 character that the text starts with, by table 3-7 of the Unicode standard; 0 if it is ill-formed.
@@ -80,4 +80,4 @@ std::string listNames(const std::vector<std::string>& names)
     return names.size() > most ? text + " and " + std::to_string(names.size() - most) + " more" : text;
 }
 
-} // namespace tessera
+} // namespace tessera::inline base

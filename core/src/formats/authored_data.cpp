@@ -2,7 +2,7 @@
 
 #include "mesh/faces.h"
 
-namespace tessera {
+namespace tessera::inline formats {
 
 AuthoredData::AuthoredData(const Model& model)
 {
@@ -12,10 +12,12 @@ AuthoredData::AuthoredData(const Model& model)
             m_hasCreases |= hasCreases(mesh);
             m_hasPolygons |= !mesh.polygonSizes.empty();
             m_triangles += mesh.triangles.size();
-            for (std::size_t slot = 0; slot < mesh.influences.size(); ++slot) {
-                if (const float weight = mesh.influences[slot].weight; weight > 0) {
-                    m_mostInfluences = std::max(m_mostInfluences, int(slot % mesh.influencesPerVertex) + 1);
-                    m_leastWeight = std::min(m_leastWeight, weight);
+            for (std::size_t first = 0; first < mesh.influences.size(); first += mesh.influencesPerVertex) {
+                // A vertex's weights above 0 come first.
+                for (int slot = 0; slot < int(mesh.influencesPerVertex) && mesh.influences[first + slot].weight > 0;
+                     ++slot) {
+                    m_mostInfluences = std::max(m_mostInfluences, slot + 1);
+                    m_leastWeight = std::min(m_leastWeight, mesh.influences[first + slot].weight);
                 }
             }
         }
@@ -34,4 +36,4 @@ std::string AuthoredData::describeLoss(const Model& result) const
     return {};
 }
 
-} // namespace tessera
+} // namespace tessera::inline formats

@@ -4,7 +4,7 @@
 
 #include <string>
 
-namespace tessera {
+namespace tessera::inline formats {
 
 /// A summary of the parts of a model that refining can drop, and that cannot be had back from the result.
 class AuthoredData {
@@ -24,4 +24,4 @@ private:
     float m_leastWeight = 1;
 };
 
-} // namespace tessera
+} // namespace tessera::inline formats

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <unordered_map>
 
-namespace tessera {
+namespace tessera::inline formats {
 namespace {
 
 struct Identity {
@@ -89,7 +89,7 @@ Edits::Edits(const Model& edited, const ModelSource* source)
     : model(edited), original(originalOf(source)), shapes(match(model.shapes, original.shapes)),
       nodes(match(model.nodes, original.nodes)), skins(match(model.skins, original.skins)),
       clips(match(model.clips, original.clips)), materials(match(model.materials, original.materials)),
-      images(match(model.images, original.images)), m_source(source),
+
       m_primitives(match(identitiesOfPrimitives(model), identitiesOfPrimitives(original)))
 {
     std::size_t primitives = 0;
@@ -97,12 +97,6 @@ Edits::Edits(const Model& edited, const ModelSource* source)
         m_firstPrimitive.push_back(primitives);
         primitives += shape.primitives.size();
     }
-}
-
-bool Edits::keepsBytes(std::size_t image) const
-{
-    const int entry = images.entryOf[image];
-    return entry >= 0 && m_source->imageHashes[entry] == std::hash<std::string>()(model.images[image].bytes);
 }
 
 bool Edits::keepsJointsAndMatrices(std::size_t skin) const
@@ -122,13 +116,6 @@ bool Edits::keepsChannels(std::size_t clip) const
     return before && std::ranges::equal(model.clips[clip].channels, before->channels, isSameChannel);
 }
 
-const Material& Edits::finishAsRead(std::size_t material) const
-{
-    static const Material plain;
-    const Material* before = asRead(original.materials, materials, material);
-    return before && model.materials[material].sourceId != 0 ? *before : plain;
-}
-
 bool haveSameTransform(const Node& a, const Node& b)
 {
     return a.translation == b.translation && a.rotation == b.rotation && a.scale == b.scale && a.matrix == b.matrix;
@@ -139,9 +126,4 @@ bool haveSameKeys(const Channel& a, const Channel& b)
     return a.property == b.property && a.interpolation == b.interpolation && a.times == b.times && a.values == b.values;
 }
 
-bool haveSameMapping(const Material& a, const Material& b)
-{
-    return a.texCoordSet == b.texCoordSet && a.uvTransform == b.uvTransform && a.wrapU == b.wrapU && a.wrapV == b.wrapV;
-}
-
-} // namespace tessera
+} // namespace tessera::inline formats

@@ -2,7 +2,7 @@
 
 #include "formats/source.h"
 
-namespace tessera {
+namespace tessera::inline formats {
 
 /// Which item of one of a model's lists is which entry of the same list as it was read.
 struct Matching {
@@ -33,13 +33,8 @@ public:
     }
 
     // Each of these is false for an item that is new.
-    [[nodiscard]] bool keepsBytes(std::size_t image) const;
     [[nodiscard]] bool keepsJointsAndMatrices(std::size_t skin) const;
     [[nodiscard]] bool keepsChannels(std::size_t clip) const;
-
-    /// What to compare a material's members from `blendsAlpha` on with. A program that knows nothing of those may
-    /// make a material anew in an old one's place, and does not mean to clear them. For that one they are the defaults.
-    [[nodiscard]] const Material& finishAsRead(std::size_t material) const;
 
     const Model& model;
     const Model& original;
@@ -48,10 +43,8 @@ public:
     const Matching skins;
     const Matching clips;
     const Matching materials;
-    const Matching images;
 
 private:
-    const ModelSource* m_source;
     Matching m_primitives;
     std::vector<std::size_t> m_firstPrimitive;
 };
@@ -65,7 +58,5 @@ const Item* asRead(const std::vector<Item>& original, const Matching& matching, 
 
 bool haveSameTransform(const Node& a, const Node& b);
 bool haveSameKeys(const Channel& a, const Channel& b);
-/// How a material's image is laid on, whichever image that is.
-bool haveSameMapping(const Material& a, const Material& b);
 
-} // namespace tessera
+} // namespace tessera::inline formats

@@ -6,7 +6,7 @@
 
 #include <algorithm>
 
-namespace tessera {
+namespace tessera::inline formats {
 
 std::optional<Engine> engineFor(const Model& model, const FormatRow& row, std::optional<Engine> asked)
 {
@@ -61,4 +61,4 @@ std::string describePassed(Engine engine, const Tally& tally, const std::string&
                        subModel.empty() ? "" : " in " + subModel, nameOf(engine), groupDigits(tally.limit));
 }
 
-} // namespace tessera
+} // namespace tessera::inline formats

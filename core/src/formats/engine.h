@@ -4,7 +4,7 @@
 
 #include <array>
 
-namespace tessera {
+namespace tessera::inline formats {
 
 /// The engine that a model written in this format is for: the one asked for, or else, for an engine's format, the one
 /// that the model suits.
@@ -55,4 +55,4 @@ Tally tightestOf(const EngineLoad& load, const EngineLoad& limits);
 /// "80,000 triangles pass Source's limit of 65,536", with the sub-model's name if it is not empty.
 std::string describePassed(Engine engine, const Tally& tally, const std::string& subModel = {});
 
-} // namespace tessera
+} // namespace tessera::inline formats

@@ -17,7 +17,7 @@
 #include <set>
 #include <unordered_map>
 
-namespace tessera {
+namespace tessera::inline formats {
 namespace {
 
 /// Both compilers take a normal for the first earlier one that is within 2° of it.
@@ -257,4 +257,4 @@ EngineCheck checkForEngine(Engine engine, const Model& model, std::span<const Su
     return check;
 }
 
-} // namespace tessera
+} // namespace tessera::inline formats

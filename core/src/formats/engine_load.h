@@ -3,7 +3,7 @@
 #include "formats/engine.h"
 #include "model/hierarchy.h"
 
-namespace tessera {
+namespace tessera::inline formats {
 
 /// What a compiler takes as one reference mesh.
 struct SubModel {
@@ -38,4 +38,4 @@ EngineCheck checkForEngine(Engine engine, const Model& model, std::span<const Su
 /// Those that refining cannot change: the limits of bones and of materials.
 std::vector<std::string> passedByRig(Engine engine, const Model& model);
 
-} // namespace tessera
+} // namespace tessera::inline formats

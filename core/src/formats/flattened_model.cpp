@@ -16,7 +16,7 @@
 #include <algorithm>
 #include <cfloat>
 
-namespace tessera {
+namespace tessera::inline formats {
 
 namespace {
 
@@ -25,7 +25,8 @@ bool needsRemapping(const Model& model, const Primitive& primitive, const std::v
     if (primitive.material < 0 || primitive.material >= int(model.materials.size()) ||
         !primitive.mesh.find(attribute::texCoord) || (!keepsMapping.empty() && keepsMapping[primitive.material]))
         return false;
-    return model.materials[primitive.material].uvTransform != glm::mat3(1) || mappedTexCoordSet(model, primitive) != 0;
+    return model.materials[primitive.material].baseColorMap.uvTransform != glm::mat3(1) ||
+           mappedTexCoordSet(model, primitive) != 0;
 }
 
 void remap(Mesh& mesh, int set, const glm::mat3& transform)
@@ -63,7 +64,7 @@ int mappedTexCoordSet(const Model& model, const Primitive& primitive)
     // A format without materials is written without checking their indices.
     if (primitive.material < 0 || primitive.material >= int(model.materials.size()))
         return 0;
-    const int set = model.materials[primitive.material].texCoordSet;
+    const int set = model.materials[primitive.material].baseColorMap.texCoordSet;
     return primitive.mesh.find(fmt::format("TEXCOORD_{}", set)) ? set : 0;
 }
 
@@ -96,7 +97,7 @@ FlattenedModel::FlattenedModel(const Model& model, const Options& options, const
                 if (mesh == &primitive.mesh)
                     mesh = &m_moved.emplace_back(primitive.mesh);
                 remap(m_moved.back(), mappedTexCoordSet(model, primitive),
-                      model.materials[primitive.material].uvTransform);
+                      model.materials[primitive.material].baseColorMap.uvTransform);
             }
             pieces.push_back({mesh, primitive.material, index, placement.node, placement.instance, placement.shape,
                               number, nodeHasName ? model.nodes[placement.node].name : shape.name});
@@ -127,4 +128,4 @@ bool anyHas(const FlattenedModel& flattened, std::string_view name)
         flattened.pieces, [&](const FlattenedModel::PlacedMesh& piece) { return piece.mesh->find(name) != nullptr; });
 }
 
-} // namespace tessera
+} // namespace tessera::inline formats

@@ -9,7 +9,7 @@
 
 #include <list>
 
-namespace tessera {
+namespace tessera::inline formats {
 
 class Output;
 
@@ -90,4 +90,4 @@ inline glm::vec4 valueOr(const Attribute* attribute, std::size_t vertex, glm::ve
     return otherwise;
 }
 
-} // namespace tessera
+} // namespace tessera::inline formats

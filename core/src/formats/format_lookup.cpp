@@ -20,7 +20,7 @@ bool allows(const FormatRow& row, FileAccess access)
 
 } // namespace
 
-const FormatRow* findRow(const std::filesystem::path& path)
+const FormatRow* formats::findRow(const std::filesystem::path& path)
 {
     const std::string extension = lowerExtension(path);
     for (const FormatRow& row : formatTable()) {
@@ -30,7 +30,7 @@ const FormatRow* findRow(const std::filesystem::path& path)
     return nullptr;
 }
 
-const FormatRow& requireRow(const std::filesystem::path& path, FileAccess access)
+const FormatRow& formats::requireRow(const std::filesystem::path& path, FileAccess access)
 {
     const FormatRow* row = findRow(path);
     if (row && allows(*row, access))

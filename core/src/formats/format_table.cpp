@@ -11,7 +11,7 @@
 #include "formats/smd/format.h"
 #include "formats/stl/format.h"
 
-namespace tessera {
+namespace tessera::inline formats {
 namespace {
 
 using enum Support;
@@ -167,4 +167,4 @@ std::span<const FormatRow> formatTable()
     return rows;
 }
 
-} // namespace tessera
+} // namespace tessera::inline formats

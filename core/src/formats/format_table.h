@@ -2,12 +2,12 @@
 
 #include <tessera/formats.h>
 
-namespace tessera {
+namespace tessera::inline formats {
 
 class Input;
 class Output;
 
-/// Where a format puts Material::occlusionImage.
+/// Where a format puts Material::bakedOcclusionMap.
 enum class OcclusionMaps { None, InBaseImage, OfTheirOwn };
 
 /// What a material may have beside its base colour, as bits.
@@ -65,4 +65,4 @@ const FormatRow* findRow(const std::filesystem::path& path);
 /// Throws as requireFormat() does.
 const FormatRow& requireRow(const std::filesystem::path& path, FileAccess access);
 
-} // namespace tessera
+} // namespace tessera::inline formats

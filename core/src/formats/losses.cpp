@@ -10,7 +10,7 @@
 #include <algorithm>
 #include <set>
 
-namespace tessera {
+namespace tessera::inline formats {
 namespace {
 
 template <class Items>
@@ -52,19 +52,20 @@ bool holdsAttribute(const FormatCapabilities& holds, const Attribute& attribute,
 
 std::vector<std::string> lostImages(const Model& model, const FormatRow& row, const FormatCapabilities& holds)
 {
-    std::vector<bool> isLost(model.images.size(), holds.materials != Support::Full);
-    for (const Material& material : model.materials) {
-        if (row.occlusionMaps != OcclusionMaps::InBaseImage || material.occlusionImage < 0)
-            continue;
-        isLost[material.occlusionImage] = !isShadedInBaseImage(material);
-        if (material.image >= 0 && isShadedInBaseImage(material))
-            isLost[material.image] = false;
-    }
-    const std::vector<std::string> names = namesOf(model.images);
+    std::set<SharedImageFile> seen;
     std::vector<std::string> lost;
-    for (std::size_t image = 0; image < names.size(); ++image) {
-        if (isLost[image])
-            lost.push_back(names[image]);
+    for (const auto map : {&Material::baseColorMap, &Material::bakedOcclusionMap}) {
+        for (const Material& material : model.materials) {
+            const SharedImageFile& image = (material.*map).image;
+            if (!image || seen.contains(image))
+                continue;
+            const bool mayBeShaded = row.occlusionMaps == OcclusionMaps::InBaseImage;
+            const bool isHeld =
+                holds.materials == Support::Full && !(mayBeShaded && map == &Material::bakedOcclusionMap);
+            if (!isHeld && !(mayBeShaded && isShadedInBaseImage(material)))
+                lost.push_back(image->name.empty() ? fmt::format("number {}", seen.size()) : image->name);
+            seen.insert(image);
+        }
     }
     return lost;
 }
@@ -164,4 +165,4 @@ void warnOfLosses(const Model& model, const FormatRow& row, Output& output)
     }
 }
 
-} // namespace tessera
+} // namespace tessera::inline formats

@@ -3,7 +3,7 @@
 #include "formats/format_table.h"
 #include "formats/io/output.h"
 
-namespace tessera {
+namespace tessera::inline formats {
 
 /// Whether it is one of those that Support::Partial means for FormatCapabilities::otherAttributes.
 bool isCustomNumber(const Attribute& attribute);
@@ -17,4 +17,4 @@ void warnOfLosses(const Model& model, const FormatRow& row, Output& output);
 /// Whether the format gets a copy of a mesh for each time that it shows, and none of one that is hidden.
 bool writesEveryInstance(const Model& model, const FormatRow& row);
 
-} // namespace tessera
+} // namespace tessera::inline formats

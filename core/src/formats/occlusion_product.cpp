@@ -2,20 +2,18 @@
 
 #include "base/bilinear.h"
 #include "base/parallel.h"
-#include "images/pixels.h"
+#include "images/images.h"
 #include "mesh/vertices.h"
 #include "model/wrapping.h"
 
-namespace tessera {
+namespace tessera::inline formats {
 namespace {
 
-float redAt(const Pixels& image, const TextureMap& mapping, const glm::dvec2& uv)
+float redAt(const RgbaImage& image, const TextureMap& mapping, const glm::dvec2& uv)
 {
-    const glm::dvec2 place = glm::clamp(uv * glm::dvec2(image.width, image.height) - 0.5, -1e9, 1e9);
+    const glm::dvec2 place = glm::clamp(uv * glm::dvec2(image.size) - 0.5, -1e9, 1e9);
     return filterLinearly(place, [&](int x, int y) {
-        const std::size_t texel = std::size_t(wrapTexel(y, image.height, mapping.wrapV)) * image.width +
-                                  wrapTexel(x, image.width, mapping.wrapU);
-        return float(image.bytes[texel * image.channels]) / 255;
+        return float(image.at(wrapTexel({x, y}, image.size, mapping)).r) / 255;
     });
 }
 
@@ -52,7 +50,7 @@ void forEachTexelNear(const glm::dmat3x2& corners, const glm::ivec2& size, const
 }
 
 /// The values of a map that is laid on in another way, for each texel of an image that is laid on as `mapping` says.
-std::vector<float> transferMap(const Pixels& image, const TextureMap& own, const TextureMap& mapping,
+std::vector<float> transferMap(const RgbaImage& image, const TextureMap& own, const TextureMap& mapping,
                                const glm::ivec2& size, std::span<const Mesh* const> meshes, const JobControl& job)
 {
     std::vector<float> values(std::size_t(size.x) * size.y, 1);
@@ -80,27 +78,25 @@ std::vector<float> transferMap(const Pixels& image, const TextureMap& own, const
 
 } // namespace
 
-std::string multiplyOcclusion(std::string_view bake, const TextureMap& mapping, const Material& material,
-                              std::span<const Mesh* const> meshes, const JobControl& job)
+std::string multiplyOcclusion(const TextureMap& bake, const Material& material, std::span<const Mesh* const> meshes,
+                              const JobControl& job)
 {
     const TextureMap& own = material.occlusionMap;
-    const Pixels baked = decodeImage(bake);
-    const Pixels map = decodeImage(own.image->bytes);
-    Pixels product{std::max(baked.width, map.width), std::max(baked.height, map.height), 1};
-    if (baked.bytes.empty() || map.bytes.empty() || product.isTooLarge())
+    const RgbaImage baked = decodeTexture(bake.image->bytes);
+    const RgbaImage map = decodeTexture(own.image->bytes);
+    const auto size = sizeForBoth(baked, map);
+    if (!size)
         return {};
-    const glm::ivec2 size(product.width, product.height);
-    const bool lieAlike = own.texCoordSet == mapping.texCoordSet && own.uvTransform == mapping.uvTransform;
     const std::vector<float> transferred =
-        lieAlike ? std::vector<float>() : transferMap(map, own, mapping, size, meshes, job);
-    product.bytes.resize(std::size_t(size.x) * size.y);
-    parallelForEach(product.bytes.size(), job, [&](std::size_t texel) {
-        const glm::dvec2 uv = (glm::dvec2(texel % size.x, texel / size.x) + 0.5) / glm::dvec2(size);
-        const float before = std::lerp(1.0F, lieAlike ? redAt(map, own, uv) : transferred[texel],
+        own.liesAs(bake) ? std::vector<float>() : transferMap(map, own, bake, *size, meshes, job);
+    Buffer<std::uint8_t> product(std::size_t(size->x) * size->y);
+    parallelForEach(product.size(), job, [&](std::size_t texel) {
+        const glm::dvec2 uv = (glm::dvec2(texel % size->x, texel / size->x) + 0.5) / glm::dvec2(*size);
+        const float before = std::lerp(1.0F, transferred.empty() ? redAt(map, own, uv) : transferred[texel],
                                        std::clamp(material.occlusionStrength, 0.0F, 1.0F));
-        product.bytes[texel] = std::uint8_t(std::lround(255 * before * redAt(baked, mapping, uv)));
+        product[texel] = std::uint8_t(std::lround(255 * before * redAt(baked, bake, uv)));
     });
-    return encodePng(product);
+    return encodePng(makeImage(*size, std::move(product)));
 }
 
-} // namespace tessera
+} // namespace tessera::inline formats

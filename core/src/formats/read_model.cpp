@@ -94,8 +94,8 @@ void attachSource(Input& input, const FormatRow& row)
 
 } // namespace
 
-ReadResult readModelBytes(const std::filesystem::path& path, Buffer<char> bytes, const ReadOptions& options,
-                          const JobControl& job)
+ReadResult formats::readModelBytes(const std::filesystem::path& path, Buffer<char> bytes, const ReadOptions& options,
+                                   const JobControl& job)
 {
     const FormatRow& row = requireRow(path, FileAccess::Read);
     requireFrameRate(options.fps);

@@ -3,21 +3,18 @@
 #include "base/os.h"
 #include "images/images.h"
 
-#include <filesystem>
-
-namespace tessera {
+namespace tessera::inline formats {
 namespace {
 
-std::shared_ptr<const EncodedImage> madeFrom(const EncodedImage& original, const char* ending, std::string bytes)
+SharedImageFile madeFrom(const EncodedImage& original, const char* ending, std::string bytes)
 {
-    return std::make_shared<const EncodedImage>(
-        EncodedImage{os::pathOf(original.name).stem().string() + ending, std::move(bytes)});
+    return shareImageFile(os::pathOf(original.name).stem().string() + ending, std::move(bytes));
 }
 
 } // namespace
 
 /// Exporters name heights and normals alike.
-SeparateMaps::Image SeparateMaps::asNormalMap(const Image& bump)
+SharedImageFile SeparateMaps::asNormalMap(const SharedImageFile& bump)
 {
     const auto [entry, isNew] = m_normalMaps.try_emplace(bump, bump);
     if (std::string normals = isNew && bump ? normalsOfHeights(bump->bytes) : ""; !normals.empty())
@@ -62,4 +59,4 @@ void SeparateMaps::applyTo(std::vector<Material>& materials)
     }
 }
 
-} // namespace tessera
+} // namespace tessera::inline formats

@@ -4,7 +4,7 @@
 
 #include <map>
 
-namespace tessera {
+namespace tessera::inline formats {
 
 /// Gives materials their maps from a format that has a picture for each property, as OBJ and FBX have.
 /// What several materials have in common is converted once, and shared.
@@ -19,15 +19,13 @@ public:
     [[nodiscard]] bool hasIdleBumpMaps() const { return m_hasIdleBumpMaps; }
 
 private:
-    using Image = std::shared_ptr<const EncodedImage>;
-
-    Image asNormalMap(const Image& bump);
+    SharedImageFile asNormalMap(const SharedImageFile& bump);
     void applyMetalAndRoughness(const TextureMap& metalness, const TextureMap& roughness, Material& material);
 
     std::map<int, std::map<Kind, TextureMap>> m_maps;
-    std::map<Image, Image> m_normalMaps;
-    std::map<std::pair<Image, Image>, Image> m_packed;
+    std::map<SharedImageFile, SharedImageFile> m_normalMaps;
+    std::map<std::pair<SharedImageFile, SharedImageFile>, SharedImageFile> m_packed;
     bool m_hasIdleBumpMaps = false;
 };
 
-} // namespace tessera
+} // namespace tessera::inline formats

@@ -3,17 +3,14 @@
 #include "base/os.h"
 #include "base/text.h"
 #include "images/images.h"
-#include "images/pixels.h"
 
-namespace tessera {
+namespace tessera::inline formats {
 namespace {
 
 std::string swatchOf(const glm::vec3& color)
 {
-    Pixels swatch{1, 1, 3};
-    for (int channel = 0; channel < 3; ++channel)
-        swatch.bytes.push_back(std::uint8_t(std::lround(255 * toSrgb(glm::clamp(color[channel], 0.0F, 1.0F)))));
-    return encodePng(swatch);
+    const auto byteOf = [&](int channel) { return std::lround(255 * toSrgb(glm::clamp(color[channel], 0.0F, 1.0F))); };
+    return encodePng(makeImage<glm::u8vec3>({1, 1}, {{byteOf(0), byteOf(1), byteOf(2)}}));
 }
 
 } // namespace
@@ -23,8 +20,8 @@ const std::string* ShadedImages::fileOf(int material)
     if (material < 0 || !isShadedInBaseImage(m_model.materials[material]))
         return nullptr;
     const Material& shaded = m_model.materials[material];
-    const auto [found, isNew] =
-        m_files.try_emplace({shaded.image < 0 ? -1 - material : shaded.image, shaded.occlusionImage});
+    const SharedImageFile& base = shaded.baseColorMap.image;
+    const auto [found, isNew] = m_files.try_emplace({base, shaded.bakedOcclusionMap.image, base ? -1 : material});
     if (isNew)
         found->second = write(shaded);
     return found->second.empty() ? nullptr : &found->second;
@@ -32,10 +29,9 @@ const std::string* ShadedImages::fileOf(int material)
 
 std::string ShadedImages::write(const Material& material)
 {
-    const EncodedImage base =
-        material.image < 0 ? EncodedImage{material.name, swatchOf(material.color)} : m_model.images[material.image];
-    const std::string png =
-        withOcclusion(base.bytes, m_model.images[material.occlusionImage].bytes, m_output.sideJob());
+    const EncodedImage base = material.baseColorMap.image ? *material.baseColorMap.image
+                                                          : EncodedImage{material.name, swatchOf(material.color)};
+    const std::string png = withOcclusion(base.bytes, material.bakedOcclusionMap.image->bytes, m_output.sideJob());
     if (png.empty()) {
         m_output.warn(fmt::format("the texture {} cannot be decoded, so it gets no occlusion.", singleLine(base.name)));
         return {};
@@ -44,4 +40,4 @@ std::string ShadedImages::write(const Material& material)
     return m_output.copyBeside(stem.empty() ? "_ao" : "_" + stem + "_ao", ".png", png);
 }
 
-} // namespace tessera
+} // namespace tessera::inline formats

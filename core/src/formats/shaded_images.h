@@ -2,12 +2,12 @@
 
 #include "formats/io/output.h"
 
-namespace tessera {
+namespace tessera::inline formats {
 
 /// Whether a format without occlusion maps multiplies the material's into its base image.
 inline bool isShadedInBaseImage(const Material& material)
 {
-    return material.occlusionImage >= 0 && !material.occlusionTexCoordSet;
+    return material.bakedOcclusionMap.image && material.bakedOcclusionMap.liesAs(material.baseColorMap);
 }
 
 /// Copies of base images with the occlusion in them, written beside the model.
@@ -23,8 +23,8 @@ private:
 
     const Model& m_model;
     Output& m_output;
-    /// By base image, or −1 − material without one, and occlusion image. Empty for one that could not be made.
-    std::map<std::pair<int, int>, std::string> m_files;
+    /// By base image, occlusion, and the material if it has no base image. Empty for one that could not be made.
+    std::map<std::tuple<SharedImageFile, SharedImageFile, int>, std::string> m_files;
 };
 
-} // namespace tessera
+} // namespace tessera::inline formats

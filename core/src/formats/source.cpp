@@ -1,7 +1,5 @@
 #include "formats/source.h"
 
-#include "model/counts.h"
-
 #include <tessera/error.h>
 
 #include <atomic>
@@ -48,16 +46,11 @@ void ModelSource::remember(Model& model)
     giveIds(model.skins);
     giveIds(model.clips);
     giveIds(model.materials);
-    giveIds(model.images);
     authored = AuthoredData(model);
     original = {.nodes = model.nodes, .skins = model.skins, .clips = model.clips, .materials = model.materials};
     for (Shape& shape : model.shapes) {
         giveIds(shape.primitives);
         original.shapes.push_back(withoutVertices(shape));
-    }
-    for (const EncodedImage& image : model.images) {
-        original.images.push_back({.name = image.name, .sourceId = image.sourceId});
-        imageHashes.push_back(std::hash<std::string>()(image.bytes));
     }
 }
 
@@ -66,7 +59,7 @@ std::optional<Engine> usualEngine(const Model& model)
     return model.source ? model.source->engine : std::nullopt;
 }
 
-void requireFrameRate(double fps)
+void formats::requireFrameRate(double fps)
 {
     if (!(fps >= 0.001 && fps <= 10000))
         throw OptionError("The frame rate must be from 0.001 to 10,000.");

@@ -8,7 +8,12 @@
 
 namespace tessera {
 
+inline namespace formats {
 struct FormatRow;
+
+/// Throws OptionError unless it is in range.
+void requireFrameRate(double fps);
+} // namespace formats
 
 /// What a reader keeps of a file so that the writer of the same format loses nothing.
 class ModelSource {
@@ -22,11 +27,9 @@ public:
     virtual void setFrameRate(Model& /*model*/, double /*fps*/) const {}
 
     const FormatRow* format = nullptr;
-    /// The model as it was read, by which a writer tells what has been changed. Its images have no bytes. Its meshes
-    /// have no vertices, but do have their morph targets and influencesPerVertex.
+    /// The model as it was read, by which a writer tells what has been changed. Its meshes have no vertices,
+    /// but do have their morph targets and influencesPerVertex.
     Model original;
-    /// Of the bytes of each of its images.
-    std::vector<std::size_t> imageHashes;
     /// Whether some of what it holds beyond a Model may be lengths, which only scaling a node above them can reach.
     bool mayHoldLengths = false;
     /// Which axis was taken to be up, in a format that fixes none.
@@ -52,8 +55,5 @@ const Source* sourceAs(const Model& model)
 {
     return dynamic_cast<const Source*>(model.source.get());
 }
-
-/// Throws OptionError unless it is in range.
-void requireFrameRate(double fps);
 
 } // namespace tessera

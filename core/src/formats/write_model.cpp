@@ -104,8 +104,8 @@ WriteReport addFiles(FileSet& files, const Model& model, const std::filesystem::
 
 } // namespace
 
-WriteReport addModel(FileSet& files, const Model& model, const std::filesystem::path& path, const WriteOptions& options,
-                     const JobControl& job)
+WriteReport base::addModel(FileSet& files, const Model& model, const std::filesystem::path& path,
+                           const WriteOptions& options, const JobControl& job)
 {
     return addFiles(files, model, path, false, options, job);
 }

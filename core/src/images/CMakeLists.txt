@@ -1,7 +1,13 @@
-# Image files, for the formats and for occlusion. It has no public header.
+# Image files, for the formats and for occlusion. Its public header is image_codec.h.
 find_package(TIFF 4.5 REQUIRED)
 find_library(LIBTIFF_LIBRARY tiff REQUIRED)
 find_package(PNG REQUIRED)
+find_package(JPEG REQUIRED)
+find_path(WEBP_INCLUDE_DIR webp/demux.h REQUIRED)
+find_library(WEBP_LIBRARY webp REQUIRED)
+find_library(WEBP_DEMUX_LIBRARY webpdemux REQUIRED)
+find_path(LITTLE_CMS_INCLUDE_DIR lcms2.h REQUIRED)
+find_library(LITTLE_CMS_LIBRARY lcms2 REQUIRED)
 include(stb.cmake)
 
 # Gives a macro the name that the dynamic loader knows a library by, for shared_library.h.
@@ -21,8 +27,12 @@ function(tessera_load_when_needed target macro library)
     target_compile_definitions(${target} PRIVATE ${macro}="${name}")
 endfunction()
 
-add_library(tessera_images STATIC grey_png.cpp images.cpp paletted.cpp pixels.cpp shared_library.cpp tiff.cpp vtf.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_library(tessera_images STATIC ${sources})
 target_include_directories(tessera_images PRIVATE .. ../../internal)
-target_include_directories(tessera_images SYSTEM PRIVATE ${TIFF_INCLUDE_DIRS} ${PNG_INCLUDE_DIRS})
-target_link_libraries(tessera_images PRIVATE tessera_core fmt::fmt tessera_stb ${PNG_LIBRARIES})
+target_include_directories(tessera_images SYSTEM PRIVATE
+    ${TIFF_INCLUDE_DIRS} ${PNG_INCLUDE_DIRS} ${JPEG_INCLUDE_DIRS} ${WEBP_INCLUDE_DIR} ${LITTLE_CMS_INCLUDE_DIR})
+target_link_libraries(tessera_images PRIVATE
+    tessera_core fmt::fmt tessera_stb ${PNG_LIBRARIES} ${JPEG_LIBRARIES} ${WEBP_DEMUX_LIBRARY} ${WEBP_LIBRARY})
 tessera_load_when_needed(tessera_images TESSERA_LIBTIFF ${LIBTIFF_LIBRARY})
+tessera_load_when_needed(tessera_images TESSERA_LITTLE_CMS ${LITTLE_CMS_LIBRARY})

@@ -3,66 +3,47 @@
 #include "base/bilinear.h"
 #include "base/parallel.h"
 #include "base/srgb.h"
-#include "images/pixels.h"
+#include "images/raw_image.h"
+
+#include <stb_image_resize.h>
 
 #include <algorithm>
-#include <fmt/format.h>
-#include <glm/glm.hpp>
 
-namespace tessera {
+namespace tessera::inline images {
 namespace {
 
-/// stb gives no size for a PNG past its own limit, so that is taken from the header.
-Pixels sizeOf(std::string_view bytes)
+/// The texel of an image that lies nearest to a texel of one with a larger size.
+glm::u8vec4 texelUnder(const RgbaImage& image, const glm::ivec2& size, const glm::ivec2& texel)
 {
-    if (imageTypeBySignature(bytes).extension != std::string_view(".png") || bytes.size() < 24)
-        return decodeImage(bytes);
-    const auto bigEndian = [&](std::size_t at) {
-        std::uint32_t value = 0;
-        for (const char byte : bytes.substr(at, 4))
-            value = value << 8 | std::uint8_t(byte);
-        return int(value & INT32_MAX);
-    };
-    return {bigEndian(16), bigEndian(20)};
+    return image.at(texel * image.size / size);
 }
 
-/// The texel of an image that lies nearest to texel (x, y) of a larger one.
-const std::uint8_t* texelUnder(const Pixels& image, const Pixels& larger, std::size_t x, std::size_t y)
+/// The same, but filtered.
+glm::vec4 blendUnder(const RgbaImage& image, const glm::ivec2& size, const glm::ivec2& texel)
 {
-    const std::size_t row = y * image.height / larger.height;
-    return &image.bytes[(row * image.width + x * image.width / larger.width) * image.channels];
+    const glm::dvec2 place = (glm::dvec2(texel) + 0.5) * glm::dvec2(image.size) / glm::dvec2(size) - 0.5;
+    return filterLinearly(place, [&](int x, int y) {
+        return glm::vec4(image.at(glm::clamp(glm::ivec2(x, y), glm::ivec2(0), image.size - 1)));
+    });
 }
 
-/// Grey is given as RGB, and no alpha as 255.
-glm::vec4 rgbaAt(const Pixels& image, glm::ivec2 at)
+RgbaImage decodeOrWhite(std::string_view bytes)
 {
-    at = glm::clamp(at, glm::ivec2(0), {image.width - 1, image.height - 1});
-    const std::uint8_t* texel = &image.bytes[(std::size_t(at.y) * image.width + at.x) * image.channels];
-    return {image.channels < 3 ? glm::vec3(texel[0]) : glm::vec3(texel[0], texel[1], texel[2]),
-            image.channels % 2 == 0 ? texel[image.channels - 1] : 255};
-}
-
-/// The image, stretched to the size of a larger one, at that one's texel (x, y).
-glm::vec4 blendUnder(const Pixels& image, const Pixels& larger, int x, int y)
-{
-    const glm::dvec2 place =
-        (glm::dvec2(x, y) + 0.5) * glm::dvec2(image.width, image.height) / glm::dvec2(larger.width, larger.height) -
-        0.5;
-    return filterLinearly(place, [&](int column, int row) { return rgbaAt(image, {column, row}); });
-}
-
-Pixels decodeOrWhite(std::string_view bytes)
-{
-    return bytes.empty() ? Pixels{1, 1, 1, {255}} : decodeImage(bytes);
+    return bytes.empty() ? makeImage<glm::u8vec4>({1, 1}, {glm::u8vec4(255)}) : decodeTexture(bytes);
 }
 
 /// But for what lossy compression adds.
-bool isGrey(const Pixels& image)
+bool isGrey(const RgbaImage& image)
 {
     double tint = 0;
-    for (std::size_t at = 0; image.channels >= 3 && at < image.bytes.size(); at += image.channels)
-        tint += std::abs(image.bytes[at + 2] - image.bytes[at]) + std::abs(image.bytes[at + 2] - image.bytes[at + 1]);
-    return tint < 24.0 * image.width * image.height;
+    for (const glm::u8vec4& pixel : image.all())
+        tint += std::abs(pixel.b - pixel.r) + std::abs(pixel.b - pixel.g);
+    return tint < 24.0 * image.size.x * image.size.y;
+}
+
+std::string encodeWithAlphaIfAny(const RgbaImage& image)
+{
+    return hasTransparency(image) ? encodePng(image) : encodePng(transformImage<glm::u8vec3>(image, std::identity()));
 }
 
 } // namespace
@@ -71,121 +52,127 @@ std::optional<ImageType> identifyImage(std::string_view bytes)
 {
     const ImageType type = imageTypeBySignature(bytes);
     const std::string_view extension = type.extension;
-    const bool hasDecoder = extension != ".webp" && extension != ".avif" && extension != ".ktx2" && extension != ".dds";
-    return !hasDecoder || !decodeImage(bytes).bytes.empty() ? std::optional(type) : std::nullopt;
+    const bool hasDecoder = extension != ".avif" && extension != ".ktx2" && extension != ".dds";
+    return !hasDecoder || decodeRaw(bytes) ? std::optional(type) : std::nullopt;
 }
 
 std::string whyNoImage(std::string_view bytes)
 {
-    if (const Pixels size = sizeOf(bytes); size.isTooLarge())
-        return fmt::format("has {}×{} pixels, and the limit is 32,768 a side and 2 GiB decoded", size.width,
-                           size.height);
-    return "is damaged, or is no image";
+    return decodeRaw(bytes).fault();
+}
+
+RgbaImage decodeTexture(std::string_view bytes)
+{
+    return decodeRaw(bytes).toRgba();
+}
+
+std::string convertToPng(std::string_view bytes)
+{
+    const RgbaImage image = decodeTexture(bytes);
+    return image.pixels ? encodeWithAlphaIfAny(image) : "";
+}
+
+bool hasTransparency(const RgbaImage& image)
+{
+    return std::ranges::any_of(image.all(), [](const glm::u8vec4& pixel) { return pixel.a < 255; });
+}
+
+RgbaImage resized(const RgbaImage& image, const glm::ivec2& size, Content content)
+{
+    if (image.size == size)
+        return image;
+    Buffer<glm::u8vec4> pixels(std::size_t(size.x) * size.y);
+    if (!stbir_resize_uint8_generic(&image.pixels[0].r, image.size.x, image.size.y, 0, &pixels[0].r, size.x, size.y, 0,
+                                    4, 3, 0, STBIR_EDGE_WRAP, STBIR_FILTER_DEFAULT,
+                                    content == Content::Colors ? STBIR_COLORSPACE_SRGB : STBIR_COLORSPACE_LINEAR,
+                                    nullptr))
+        throw std::bad_alloc();
+    return makeImage(size, std::move(pixels));
+}
+
+std::optional<glm::ivec2> sizeForBoth(const RgbaImage& a, const RgbaImage& b)
+{
+    const glm::ivec2 size = glm::max(a.size, b.size);
+    return a.pixels && b.pixels && !RawImage{size}.isTooLarge() ? std::optional(size) : std::nullopt;
 }
 
 std::string withOpacityMap(std::string_view color, std::string_view opacity)
 {
-    const Pixels base = decodeOrWhite(color);
-    const Pixels mask = decodeImage(opacity);
-    Pixels both{std::max(base.width, mask.width), std::max(base.height, mask.height), 4};
-    if (base.bytes.empty() || mask.bytes.empty() || both.isTooLarge())
-        return {};
-    const int opacityChannel = hasTransparency(mask) ? mask.channels - 1 : 0;
-    for (std::size_t y = 0; y < std::size_t(both.height); ++y) {
-        for (std::size_t x = 0; x < std::size_t(both.width); ++x) {
-            const std::uint8_t* texel = texelUnder(base, both, x, y);
-            for (int channel = 0; channel < 3; ++channel)
-                both.bytes.push_back(texel[base.channels < 3 ? 0 : channel]);
-            both.bytes.push_back(texelUnder(mask, both, x, y)[opacityChannel]);
-        }
-    }
-    return encodePng(both);
+    const RgbaImage base = decodeOrWhite(color);
+    const RgbaImage mask = decodeTexture(opacity);
+    const auto size = sizeForBoth(base, mask);
+    const int channel = hasTransparency(mask) ? 3 : 0;
+    const auto pixelAt = [&](const glm::ivec2& texel) {
+        return glm::u8vec4(glm::u8vec3(texelUnder(base, *size, texel)), texelUnder(mask, *size, texel)[channel]);
+    };
+    return size ? encodePng(generateImage<glm::u8vec4>(*size, pixelAt)) : "";
 }
 
 std::string withOcclusion(std::string_view color, std::string_view occlusion, const JobControl& job)
 {
-    const Pixels base = decodeOrWhite(color);
-    const Pixels open = decodeImage(occlusion);
-    Pixels both{std::max(base.width, open.width), std::max(base.height, open.height), base.channels % 2 == 0 ? 4 : 3};
-    if (base.bytes.empty() || open.bytes.empty() || both.isTooLarge())
+    const RgbaImage base = decodeOrWhite(color);
+    const RgbaImage open = decodeTexture(occlusion);
+    const auto size = sizeForBoth(base, open);
+    if (!size)
         return {};
-    both.bytes.resize(std::size_t(both.width) * both.height * both.channels);
-    const auto shadeRow = [&](std::size_t y) {
-        std::uint8_t* byte = &both.bytes[y * both.width * both.channels];
-        for (int x = 0; x < both.width; ++x) {
-            const glm::vec4 texel = blendUnder(base, both, x, int(y));
-            const float light = blendUnder(open, both, x, int(y)).r / 255;
-            for (int k = 0; k < both.channels; ++k)
-                *byte++ = std::uint8_t(std::lround(k == 3 ? texel.a : 255 * toSrgb(toLinear(texel[k] / 255) * light)));
-        }
-    };
-    parallelForEach(std::size_t(both.height), job, shadeRow, 16);
-    return encodePng(both);
+    Buffer<glm::u8vec4> pixels(std::size_t(size->x) * size->y);
+    parallelForEach(pixels.size(), job, [&](std::size_t index) {
+        const glm::ivec2 texel(index % size->x, index / size->x);
+        const glm::vec4 own = blendUnder(base, *size, texel);
+        const float light = blendUnder(open, *size, texel).r / 255;
+        for (int k = 0; k < 4; ++k)
+            pixels[index][k] = std::uint8_t(std::lround(k == 3 ? own.a : 255 * toSrgb(toLinear(own[k] / 255) * light)));
+    });
+    return encodeWithAlphaIfAny(makeImage(*size, std::move(pixels)));
 }
 
 bool hasSoftAlpha(std::string_view bytes)
 {
-    const Pixels image = decodeImage(bytes);
-    if (image.bytes.empty() || image.channels % 2 != 0)
-        return false;
+    const RgbaImage image = decodeTexture(bytes);
     std::size_t shown = 0;
     std::size_t partial = 0;
-    for (std::size_t at = image.channels - 1; at < image.bytes.size(); at += image.channels) {
-        shown += image.bytes[at] > 16;
-        partial += image.bytes[at] > 16 && image.bytes[at] < 240;
+    for (const glm::u8vec4& pixel : image.all()) {
+        shown += pixel.a > 16;
+        partial += pixel.a > 16 && pixel.a < 240;
     }
     return 4 * partial > shown;
 }
 
 std::string normalsOfHeights(std::string_view bytes)
 {
-    const Pixels heights = decodeImage(bytes);
-    Pixels normals{heights.width, heights.height, 3};
-    if (heights.bytes.empty() || !isGrey(heights))
+    const RgbaImage heights = decodeTexture(bytes);
+    if (!isGrey(heights))
         return {};
     // No format says how high white is. A hundredth of the picture's width looks as most programs show it.
-    const float risePerStep = 0.01F * float(heights.width) / 255;
-    const auto heightAt = [&](int x, int y) {
-        return rgbaAt(heights, {(x + heights.width) % heights.width, (y + heights.height) % heights.height}).r *
-               risePerStep;
-    };
-    for (int y = 0; y < heights.height; ++y) {
-        for (int x = 0; x < heights.width; ++x) {
-            const glm::vec3 normal = glm::normalize(
-                glm::vec3(heightAt(x - 1, y) - heightAt(x + 1, y), heightAt(x, y + 1) - heightAt(x, y - 1), 2));
-            for (int k = 0; k < 3; ++k)
-                normals.bytes.push_back(std::uint8_t(std::lround(127.5F * (normal[k] + 1))));
-        }
-    }
-    return encodePng(normals);
+    const float risePerStep = 0.01F * float(heights.size.x) / 255;
+    return encodePng(generateImage<glm::u8vec3>(heights.size, [&](const glm::ivec2& texel) {
+        const auto beside = [&](int x, int y) {
+            return float(heights.at((texel + glm::ivec2(x, y) + heights.size) % heights.size).r) * risePerStep;
+        };
+        const glm::vec3 normal =
+            glm::normalize(glm::vec3(beside(-1, 0) - beside(1, 0), beside(0, 1) - beside(0, -1), 2));
+        return glm::round(127.5F * (normal + 1.0F));
+    }));
 }
 
 std::string packGreenAndBlue(std::string_view green, std::string_view blue)
 {
-    const Pixels first = decodeOrWhite(green);
-    const Pixels second = decodeOrWhite(blue);
-    Pixels both{std::max(first.width, second.width), std::max(first.height, second.height), 3};
-    if (first.bytes.empty() || second.bytes.empty() || both.isTooLarge())
-        return {};
-    for (std::size_t y = 0; y < std::size_t(both.height); ++y) {
-        for (std::size_t x = 0; x < std::size_t(both.width); ++x)
-            both.bytes.insert(both.bytes.end(), {255, *texelUnder(first, both, x, y), *texelUnder(second, both, x, y)});
-    }
-    return encodePng(both);
+    const RgbaImage first = decodeOrWhite(green);
+    const RgbaImage second = decodeOrWhite(blue);
+    const auto size = sizeForBoth(first, second);
+    const auto pixelAt = [&](const glm::ivec2& texel) {
+        return glm::u8vec3(255, texelUnder(first, *size, texel).r, texelUnder(second, *size, texel).r);
+    };
+    return size ? encodePng(generateImage<glm::u8vec3>(*size, pixelAt)) : "";
 }
 
 std::string channelOf(std::string_view bytes, int channel, float factor)
 {
-    const Pixels image = toRgba(decodeImage(bytes));
-    Pixels grey{image.width, image.height, 1};
-    for (auto at = std::size_t(channel); at < image.bytes.size(); at += 4)
-        grey.bytes.push_back(std::uint8_t(std::lround(float(image.bytes[at]) * std::clamp(factor, 0.0F, 1.0F))));
-    return encodePng(grey);
+    const RgbaImage image = decodeTexture(bytes);
+    const auto scaled = [&](const glm::u8vec4& pixel) {
+        return std::lround(float(pixel[channel]) * std::clamp(factor, 0.0F, 1.0F));
+    };
+    return encodePng(transformImage<std::uint8_t>(image, scaled));
 }
 
-std::string convertToPng(std::string_view bytes)
-{
-    return encodePng(decodeImage(bytes));
-}
-
-} // namespace tessera
+} // namespace tessera::inline images

@@ -3,13 +3,13 @@
 
 #include "images/paletted.h"
 
-#include <glm/glm.hpp>
+#include "images/images.h"
 
 #include <algorithm>
 #include <array>
 #include <span>
 
-namespace tessera {
+namespace tessera::inline images {
 namespace {
 
 constexpr std::size_t paletteSize = 256;
@@ -55,7 +55,7 @@ std::vector<ColorBox> cutIntoBoxes(std::span<Texel> texels, std::size_t most)
     return boxes;
 }
 
-std::string bmpHeaders(const Pixels& image, std::size_t pixelBytes)
+std::string bmpHeaders(const RgbaImage& image, std::size_t pixelBytes)
 {
     constexpr std::size_t infoSize = 40;
     constexpr std::size_t pixelsStart = 14 + infoSize + 4 * paletteSize;
@@ -64,8 +64,8 @@ std::string bmpHeaders(const Pixels& image, std::size_t pixelBytes)
                                                 0,
                                                 pixelsStart,
                                                 infoSize,
-                                                std::size_t(image.width),
-                                                std::size_t(image.height),
+                                                std::size_t(image.size.x),
+                                                std::size_t(image.size.y),
                                                 onePlaneOfEightBits,
                                                 0,
                                                 pixelBytes,
@@ -83,18 +83,17 @@ std::string bmpHeaders(const Pixels& image, std::size_t pixelBytes)
 
 } // namespace
 
-std::string encodePalettedBmp(const Pixels& image)
+std::string encodePalettedBmp(const RgbaImage& image)
 {
-    const auto width = std::size_t(image.width);
+    const auto width = std::size_t(image.size.x);
     const std::size_t stride = (width + 3) / 4 * 4;
     std::vector<Texel> opaque;
-    for (std::size_t pixel = 0; pixel < width * image.height; ++pixel) {
-        const std::uint8_t* rgba = &image.bytes[4 * pixel];
-        if (rgba[3] >= 128)
-            opaque.push_back(
-                {{rgba[0], rgba[1], rgba[2]}, (image.height - 1 - pixel / width) * stride + pixel % width});
+    for (std::size_t pixel = 0; pixel < width * image.size.y; ++pixel) {
+        const glm::u8vec4& rgba = image.all()[pixel];
+        if (rgba.a >= 128)
+            opaque.push_back({glm::dvec3(rgba), (image.size.y - 1 - pixel / width) * stride + pixel % width});
     }
-    std::string indices(stride * image.height, char(paletteSize - 1));
+    std::string indices(stride * image.size.y, char(paletteSize - 1));
     std::string palette(4 * paletteSize, 0);
     const std::vector<ColorBox> boxes = cutIntoBoxes(opaque, paletteSize - (hasTransparency(image) ? 1 : 0));
     for (std::size_t index = 0; index < boxes.size(); ++index) {
@@ -106,4 +105,4 @@ std::string encodePalettedBmp(const Pixels& image)
     return bmpHeaders(image, indices.size()) + palette + indices;
 }
 
-} // namespace tessera
+} // namespace tessera::inline images

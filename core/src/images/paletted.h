@@ -1,11 +1,11 @@
 #pragma once
 
-#include "images/pixels.h"
+#include <tessera/image.h>
 
-namespace tessera {
+namespace tessera::inline images {
 
-/// An 8-bit BMP of an RGBA picture. One with few enough colours keeps them exactly. If it has transparency, the last
+/// An 8-bit BMP of a picture. One with few enough colours keeps them exactly. If it has transparency, the last
 /// colour is kept for the pixels that are less than half opaque, which is how GoldSrc cuts a texture out.
-std::string encodePalettedBmp(const Pixels& image);
+std::string encodePalettedBmp(const RgbaImage& image);
 
-} // namespace tessera
+} // namespace tessera::inline images

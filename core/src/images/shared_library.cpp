@@ -6,7 +6,7 @@
 
 #include <fmt/format.h>
 
-namespace tessera {
+namespace tessera::inline images {
 
 SharedLibrary::SharedLibrary(const char* name, const char* purpose)
 {
@@ -25,4 +25,4 @@ void* SharedLibrary::address(const char* name) const
     return found;
 }
 
-} // namespace tessera
+} // namespace tessera::inline images

@@ -2,7 +2,7 @@
 
 #include <string>
 
-namespace tessera {
+namespace tessera::inline images {
 
 /// A library that few jobs need, so that the others do not wait for it at start-up. It is never unloaded.
 class SharedLibrary {
@@ -23,7 +23,7 @@ private:
     void* m_handle;
 };
 
-} // namespace tessera
+} // namespace tessera::inline images
 
 /// A function of the library, with the type that its header declares.
 #define TESSERA_FUNCTION_OF(library, name) (library).find<decltype(name)>(#name)

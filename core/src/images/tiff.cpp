@@ -1,8 +1,7 @@
-#include "base/height_image.h"
-#include "images/pixels.h"
-#include "images/shared_library.h"
+#include "images/tiff.h"
 
-#include <tessera/buffer.h>
+#include "images/raw_image.h"
+#include "images/shared_library.h"
 
 #include <glm/glm.hpp>
 #include <glm/gtc/packing.hpp>
@@ -13,7 +12,7 @@
 #include <memory>
 #include <tuple>
 
-namespace tessera {
+namespace tessera::inline images {
 namespace {
 
 const SharedLibrary& libtiff()
@@ -112,7 +111,7 @@ float numberAt(const char* bytes)
 {
     Number number;
     std::memcpy(&number, bytes, sizeof number);
-    return std::is_integral_v<Number> ? float(number) / float(std::numeric_limits<Number>::max()) : float(number);
+    return float(number) / sampleForOne<Number>;
 }
 
 float halfAt(const char* bytes)
@@ -144,56 +143,78 @@ NumberReader readerFor(int format, int bits)
 }
 
 /// Reads a file's tiles, or its strips, which are tiles as wide as the image.
+template <class Sample>
 class BlockReader {
 public:
-    BlockReader(const TiffFile& file, Samples& image, NumberReader readNumber)
+    BlockReader(const TiffFile& file, RawImage& image, NumberReader readNumber)
         : m_file(file), m_image(image), m_readNumber(readNumber), m_isTiled(file.length(TIFFTAG_TILEWIDTH) > 0),
           m_isPlanar(file.code(TIFFTAG_PLANARCONFIG, PLANARCONFIG_CONTIG) == PLANARCONFIG_SEPARATE),
           m_numberBytes(std::size_t(file.code(TIFFTAG_BITSPERSAMPLE, 0) / 8)),
           m_pixelBytes(m_numberBytes * std::size_t(m_isPlanar ? 1 : file.code(TIFFTAG_SAMPLESPERPIXEL, 1))),
-          m_size(m_isTiled ? file.length(TIFFTAG_TILEWIDTH) : image.width,
+          m_size(m_isTiled ? file.length(TIFFTAG_TILEWIDTH) : image.stored.x,
                  m_isTiled ? file.length(TIFFTAG_TILELENGTH)
-                           : std::min(file.field(TIFFTAG_ROWSPERSTRIP, UINT32_MAX), std::uint32_t(image.height)))
+                           : std::min(file.field(TIFFTAG_ROWSPERSTRIP, UINT32_MAX), std::uint32_t(image.stored.y)))
     {
     }
 
-    bool readAll()
+    bool readAll(bool isPremultiplied, bool isInverted)
     {
         if (m_size.y < 1 || double(m_size.x) * m_size.y * double(m_pixelBytes) > INT32_MAX)
             return false;
         m_block.resize(m_pixelBytes * m_size.x * m_size.y);
-        m_image.values.resize(std::size_t(m_image.width) * m_image.height * m_image.channels);
+        m_samples = m_image.allocate<Sample>();
         const auto decode = m_isTiled ? TESSERA_FUNCTION_OF(libtiff(), TIFFReadEncodedTile)
                                       : TESSERA_FUNCTION_OF(libtiff(), TIFFReadEncodedStrip);
         std::uint32_t number = 0;
         for (int plane = 0; plane < (m_isPlanar ? m_image.channels : 1); ++plane) {
-            for (std::int64_t y = 0; y < m_image.height; y += m_size.y) {
-                for (std::int64_t x = 0; x < m_image.width; x += m_size.x) {
+            for (std::int64_t y = 0; y < m_image.stored.y; y += m_size.y) {
+                for (std::int64_t x = 0; x < m_image.stored.x; x += m_size.x) {
                     if (decode(m_file.get(), number++, m_block.data(), tmsize_t(m_block.size())) < 0)
                         return false;
                     copyBlock({x, y}, plane);
                 }
             }
         }
+        if (isPremultiplied || isInverted)
+            straighten(isPremultiplied, isInverted);
         return true;
     }
 
 private:
+    static Sample toSample(float number)
+    {
+        return std::is_integral_v<Sample> ? Sample(std::lround(std::min(number, 1.0F) * sampleForOne<Sample>))
+                                          : Sample(number);
+    }
+
+    void straighten(bool isPremultiplied, bool isInverted)
+    {
+        const int channels = m_image.channels;
+        for (std::size_t pixel = 0; pixel < std::size_t(m_image.stored.x) * m_image.stored.y; ++pixel) {
+            Sample* own = &m_samples[pixel * channels];
+            const float whole =
+                isPremultiplied && own[channels - 1] > 0 ? float(own[channels - 1]) : sampleForOne<Sample>;
+            for (int k = 0; k < (channels < 3 ? 1 : 3); ++k)
+                own[k] = toSample(isInverted ? 1 - float(own[k]) / whole : float(own[k]) / whole);
+        }
+    }
+
     void copyBlock(const glm::ivec2& corner, int plane)
     {
-        const glm::ivec2 size = glm::min(m_size, glm::ivec2(m_image.width, m_image.height) - corner);
+        const glm::ivec2 size = glm::min(m_size, m_image.stored - corner);
         for (std::size_t y = 0; y < std::size_t(size.y); ++y) {
             for (std::size_t x = 0; x < std::size_t(size.x); ++x) {
                 const char* from = &m_block[(y * m_size.x + x) * m_pixelBytes];
-                float* to = &m_image.values[((corner.y + y) * m_image.width + corner.x + x) * m_image.channels + plane];
+                Sample* to = &m_samples[((corner.y + y) * m_image.stored.x + corner.x + x) * m_image.channels + plane];
                 for (int channel = 0; channel < (m_isPlanar ? 1 : m_image.channels); ++channel)
-                    to[channel] = m_readNumber(from + channel * m_numberBytes);
+                    to[channel] = toSample(m_readNumber(from + channel * m_numberBytes));
             }
         }
     }
 
     const TiffFile& m_file;
-    Samples& m_image;
+    RawImage& m_image;
+    Sample* m_samples = nullptr;
     NumberReader m_readNumber;
     bool m_isTiled;
     bool m_isPlanar;
@@ -203,34 +224,6 @@ private:
     Buffer<char> m_block;
 };
 
-/// TIFF numbers them from 1, for the top row first. From 5 on, rows and columns are swapped.
-Samples turnedUpright(Samples image, int orientation)
-{
-    if (orientation <= ORIENTATION_TOPLEFT || orientation > ORIENTATION_LEFTBOT)
-        return image;
-    const bool swaps = orientation >= ORIENTATION_LEFTTOP;
-    const int corner = (orientation - 1) % 4;
-    Samples upright{swaps ? image.height : image.width, swaps ? image.width : image.height, image.channels};
-    for (int y = 0; y < upright.height; ++y) {
-        for (int x = 0; x < upright.width; ++x) {
-            const glm::ivec2 mirrored(corner == 1 || corner == 2 ? upright.width - 1 - x : x,
-                                      corner >= 2 ? upright.height - 1 - y : y);
-            const std::size_t pixel = std::size_t(mirrored[swaps ? 0 : 1]) * image.width + mirrored[swaps ? 1 : 0];
-            std::copy_n(&image.values[pixel * image.channels], image.channels, std::back_inserter(upright.values));
-        }
-    }
-    return upright;
-}
-
-void divideByAlpha(Samples& image)
-{
-    for (std::size_t at = 0; at < image.values.size(); at += image.channels) {
-        const float alpha = image.values[at + image.channels - 1];
-        for (int channel = 0; alpha > 0 && channel + 1 < image.channels; ++channel)
-            image.values[at + channel] /= alpha;
-    }
-}
-
 /// What the channel after the colours is.
 int extraSampleOf(const TiffFile& file)
 {
@@ -238,6 +231,44 @@ int extraSampleOf(const TiffFile& file)
     const std::uint16_t* kinds = nullptr;
     TESSERA_FUNCTION_OF(libtiff(), TIFFGetField)(file.get(), TIFFTAG_EXTRASAMPLES, &count, &kinds);
     return count > 0 ? kinds[0] : EXTRASAMPLE_UNSPECIFIED;
+}
+
+/// Palettes, YCbCr, CMYK and odd depths are left to libtiff, which gives the rows as they are stored if so asked.
+bool readAsRgba(const TiffFile& file, RawImage& raw)
+{
+    Buffer<std::uint32_t> packed(std::size_t(raw.stored.x) * raw.stored.y);
+    if (TESSERA_FUNCTION_OF(libtiff(), TIFFReadRGBAImageOriented)(file.get(), raw.stored.x, raw.stored.y, packed.data(),
+                                                                  raw.orientation, 1) == 0)
+        return false;
+    raw.channels = 4;
+    std::uint8_t* sample = raw.allocate<std::uint8_t>();
+    for (const std::uint32_t pixel : packed) {
+        // libtiff multiplies the colour by alpha.
+        const std::uint32_t alpha = TIFFGetA(pixel);
+        for (const std::uint32_t channel : {TIFFGetR(pixel), TIFFGetG(pixel), TIFFGetB(pixel)})
+            *sample++ = std::uint8_t(alpha == 0 ? 0 : std::min(255U, (channel * 255 + alpha / 2) / alpha));
+        *sample++ = std::uint8_t(alpha);
+    }
+    return true;
+}
+
+bool readSamples(const TiffFile& file, RawImage& raw)
+{
+    const int photometric = file.code(TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_MINISBLACK);
+    const NumberReader readNumber =
+        readerFor(file.code(TIFFTAG_SAMPLEFORMAT, SAMPLEFORMAT_UINT), file.code(TIFFTAG_BITSPERSAMPLE, 1));
+    if (!readNumber || photometric > PHOTOMETRIC_RGB)
+        return readAsRgba(file, raw);
+    const int extra = extraSampleOf(file);
+    const int stored = file.code(TIFFTAG_SAMPLESPERPIXEL, 1);
+    // Photoshop does not say that a fourth channel is alpha.
+    raw.channels = photometric == PHOTOMETRIC_RGB ? std::clamp(stored, 3, 4) : extra == EXTRASAMPLE_UNSPECIFIED ? 1 : 2;
+    const auto readBy = [&](auto reader) {
+        return reader.readAll(raw.hasAlpha() && extra == EXTRASAMPLE_ASSOCALPHA, photometric == PHOTOMETRIC_MINISWHITE);
+    };
+    return raw.channels <= stored &&
+           (readNumber == numberAt<std::uint8_t> ? readBy(BlockReader<std::uint8_t>(file, raw, readNumber))
+                                                 : readBy(BlockReader<float>(file, raw, readNumber)));
 }
 
 } // namespace
@@ -260,57 +291,18 @@ TiffKind kindOfTiff(const std::filesystem::path& path)
     return isGrey ? TiffKind::Grey : TiffKind::Picture;
 }
 
-Samples decodeTiffSamples(std::string_view bytes)
+RawImage decodeTiff(std::string_view bytes)
 {
     const TiffFile file(bytes);
-    const Pixels size{file.length(TIFFTAG_IMAGEWIDTH), file.length(TIFFTAG_IMAGELENGTH)};
-    if (size.width == 0 || size.height == 0 || size.isTooLarge())
-        return {};
-    const int photometric = file.code(TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_MINISBLACK);
-    const NumberReader readNumber =
-        readerFor(file.code(TIFFTAG_SAMPLEFORMAT, SAMPLEFORMAT_UINT), file.code(TIFFTAG_BITSPERSAMPLE, 1));
-    if (!readNumber || photometric > PHOTOMETRIC_RGB)
-        return samplesOf(decodeTiff(bytes));
-    const int extra = extraSampleOf(file);
-    Samples image{size.width, size.height,
-                  (photometric == PHOTOMETRIC_RGB ? 3 : 1) + (extra == EXTRASAMPLE_UNSPECIFIED ? 0 : 1)};
-    if (image.channels > file.code(TIFFTAG_SAMPLESPERPIXEL, 1) || !BlockReader(file, image, readNumber).readAll())
-        return {};
-    if (extra == EXTRASAMPLE_ASSOCALPHA)
-        divideByAlpha(image);
-    for (std::size_t at = 0; photometric == PHOTOMETRIC_MINISWHITE && at < image.values.size(); at += image.channels)
-        image.values[at] = 1 - image.values[at];
-    return turnedUpright(std::move(image), file.code(TIFFTAG_ORIENTATION, ORIENTATION_TOPLEFT));
+    RawImage raw{.stored = {file.length(TIFFTAG_IMAGEWIDTH), file.length(TIFFTAG_IMAGELENGTH)},
+                 .orientation = std::clamp(file.code(TIFFTAG_ORIENTATION, ORIENTATION_TOPLEFT), 1, 8)};
+    if (raw.stored.x == 0 || raw.stored.y == 0 || raw.isTooLarge())
+        return raw;
+    const char* icc = nullptr;
+    if (std::uint32_t length = 0;
+        TESSERA_FUNCTION_OF(libtiff(), TIFFGetField)(file.get(), TIFFTAG_ICCPROFILE, &length, &icc) != 0)
+        raw.profile.icc.assign(icc, length);
+    return readSamples(file, raw) ? std::move(raw) : RawImage();
 }
 
-Pixels decodeTiff(std::string_view bytes)
-{
-    const SharedLibrary& library = libtiff();
-    const TiffFile tiff(bytes);
-    Pixels pixels{tiff.length(TIFFTAG_IMAGEWIDTH), tiff.length(TIFFTAG_IMAGELENGTH), 4};
-    if (pixels.width == 0 || pixels.height == 0 || pixels.isTooLarge())
-        return pixels;
-    const auto width = std::uint32_t(pixels.width);
-    const auto height = std::uint32_t(pixels.height);
-    std::vector<std::uint32_t> packed(std::size_t{width} * height);
-    if (TESSERA_FUNCTION_OF(library, TIFFReadRGBAImageOriented)(tiff.get(), width, height, packed.data(),
-                                                                ORIENTATION_TOPLEFT, 1) == 0)
-        return pixels;
-    pixels.bytes.reserve(4 * packed.size());
-    for (const std::uint32_t pixel : packed) {
-        // libtiff multiplies the colour by alpha, and PNG does not.
-        const std::uint32_t alpha = TIFFGetA(pixel);
-        for (const std::uint32_t channel : {TIFFGetR(pixel), TIFFGetG(pixel), TIFFGetB(pixel)})
-            pixels.bytes.push_back(std::uint8_t(alpha == 0 ? 0 : std::min(255U, (channel * 255 + alpha / 2) / alpha)));
-        pixels.bytes.push_back(std::uint8_t(alpha));
-    }
-    return pixels;
-}
-
-void silenceLibtiff()
-{
-    TESSERA_FUNCTION_OF(libtiff(), TIFFSetErrorHandler)(nullptr);
-    TESSERA_FUNCTION_OF(libtiff(), TIFFSetWarningHandler)(nullptr);
-}
-
-} // namespace tessera
+} // namespace tessera::inline images

@@ -1,5 +1,7 @@
 #include "images/vtf.h"
+
 #include "base/srgb.h"
+#include "images/raw_image.h"
 
 #include <stb_dxt.h>
 
@@ -8,7 +10,7 @@
 #include <bit>
 #include <cstring>
 
-namespace tessera {
+namespace tessera::inline images {
 namespace {
 
 /// Where the header's fields are.
@@ -21,7 +23,7 @@ constexpr std::size_t major = 4, minor = 8, headerSize = 12, width = 16, height 
 constexpr std::uint32_t dxt1 = 13, dxt3 = 14, dxt5 = 15, dxt1WithAlpha = 20;
 constexpr std::uint32_t normalMapFlag = 0x80, eightBitAlphaFlag = 0x2000, cubeMapFlag = 0x4000;
 
-using Rgba = std::array<std::uint8_t, 4>;
+using Rgba = glm::u8vec4;
 
 /// 0 past the end.
 template <class Number>
@@ -118,26 +120,23 @@ Rgba pixelOf(std::string_view picture, std::uint32_t format, int width, int x, i
     const std::string_view channels = channelsOf(format);
     const std::string_view values = picture.substr((std::size_t(y) * width + x) * channels.size());
     Rgba color;
-    for (std::size_t k = 0; k < 4; ++k) {
+    for (int k = 0; k < 4; ++k) {
         const std::size_t at = k < 3 && channels[0] == 'l' ? 0 : channels.find("rgba"[k]);
         color[k] = at == channels.npos ? 255 : std::uint8_t(values[at]);
     }
     return color;
 }
 
-std::string compressed(const Pixels& image, std::uint32_t format)
+std::string compressed(const RgbaImage& image, std::uint32_t format)
 {
     std::string blocks;
-    for (int top = 0; top < image.height; top += 4) {
-        for (int left = 0; left < image.width; left += 4) {
-            std::array<std::uint8_t, 64> pixels{};
-            for (int pixel = 0; pixel < 16; ++pixel) {
-                const std::size_t row = (top + pixel / 4) % image.height;
-                const std::size_t column = (left + pixel % 4) % image.width;
-                std::copy_n(&image.bytes[4 * (row * image.width + column)], 4, &pixels[4 * std::size_t(pixel)]);
-            }
+    for (int top = 0; top < image.size.y; top += 4) {
+        for (int left = 0; left < image.size.x; left += 4) {
+            std::array<Rgba, 16> pixels{};
+            for (int pixel = 0; pixel < 16; ++pixel)
+                pixels[pixel] = image.at(glm::ivec2(left + pixel % 4, top + pixel / 4) % image.size);
             std::array<std::uint8_t, 16> block{};
-            stb_compress_dxt_block(block.data(), pixels.data(), format == dxt5 ? 1 : 0, STB_DXT_HIGHQUAL);
+            stb_compress_dxt_block(block.data(), &pixels[0].r, format == dxt5 ? 1 : 0, STB_DXT_HIGHQUAL);
             blocks.append(reinterpret_cast<const char*>(block.data()), blockBytesOf(format));
         }
     }
@@ -146,42 +145,37 @@ std::string compressed(const Pixels& image, std::uint32_t format)
 
 } // namespace
 
-Pixels decodeVtf(std::string_view bytes)
+RgbaImage decodeVtf(std::string_view bytes)
 {
-    Pixels image{numberAt<std::uint16_t>(bytes, vtfField::width), numberAt<std::uint16_t>(bytes, vtfField::height), 4};
+    const glm::ivec2 size(numberAt<std::uint16_t>(bytes, vtfField::width),
+                          numberAt<std::uint16_t>(bytes, vtfField::height));
     const auto format = numberAt<std::uint32_t>(bytes, vtfField::format);
-    const std::size_t size = pictureBytes(format, image.width, image.height);
-    if (!bytes.starts_with(std::string_view("VTF\0", 4)) || size == 0 || image.isTooLarge() ||
+    const std::size_t length = pictureBytes(format, size.x, size.y);
+    if (!bytes.starts_with(std::string_view("VTF\0", 4)) || length == 0 || RawImage{size}.isTooLarge() ||
         (numberAt<std::uint32_t>(bytes, vtfField::flags) & cubeMapFlag) != 0)
-        return image;
+        return {};
     // The smaller mipmaps come first, each with all its frames.
     std::size_t start = findPictures(bytes);
     for (int level = 1; level < std::min<int>(numberAt<std::uint8_t>(bytes, vtfField::mipmaps), 17); ++level)
         start += numberAt<std::uint16_t>(bytes, vtfField::frames) *
-                 pictureBytes(format, std::max(image.width >> level, 1), std::max(image.height >> level, 1));
-    if (start + size > bytes.size())
-        return image;
-    image.bytes.reserve(std::size_t{4} * image.width * image.height);
-    for (int y = 0; y < image.height; ++y) {
-        for (int x = 0; x < image.width; ++x) {
-            const Rgba color = pixelOf(bytes.substr(start), format, image.width, x, y);
-            image.bytes.insert(image.bytes.end(), color.begin(), color.end());
-        }
-    }
-    return image;
+                 pictureBytes(format, std::max(size.x >> level, 1), std::max(size.y >> level, 1));
+    if (start + length > bytes.size())
+        return {};
+    return generateImage<Rgba>(
+        size, [&](const glm::ivec2& at) { return pixelOf(bytes.substr(start), format, size.x, at.x, at.y); });
 }
 
-std::string encodeVtf(const Pixels& image, Content content)
+std::string encodeVtf(const RgbaImage& image, Content content)
 {
     const std::uint32_t format = hasTransparency(image) ? dxt5 : dxt1;
-    const auto mipmaps = int(std::bit_width(unsigned(std::max(image.width, image.height))));
+    const auto mipmaps = int(std::bit_width(unsigned(std::max(image.size.x, image.size.y))));
     std::string header("VTF");
     header.resize(vtfField::end);
     setNumber<std::uint32_t>(header, vtfField::major, 7);
     setNumber<std::uint32_t>(header, vtfField::minor, 2);
     setNumber<std::uint32_t>(header, vtfField::headerSize, vtfField::end);
-    setNumber(header, vtfField::width, std::uint16_t(image.width));
-    setNumber(header, vtfField::height, std::uint16_t(image.height));
+    setNumber(header, vtfField::width, std::uint16_t(image.size.x));
+    setNumber(header, vtfField::height, std::uint16_t(image.size.y));
     setNumber(header, vtfField::flags,
               (format == dxt5 ? eightBitAlphaFlag : 0) | (content == Content::Normals ? normalMapFlag : 0));
     setNumber<std::uint16_t>(header, vtfField::frames, 1);
@@ -191,15 +185,16 @@ std::string encodeVtf(const Pixels& image, Content content)
     setNumber<std::int32_t>(header, vtfField::thumbnailFormat, -1);
     setNumber<std::uint16_t>(header, vtfField::depth, 1);
 
-    Pixels level = image;
+    RgbaImage level = image;
     std::string pictures = compressed(level, format);
     for (int count = 1; count < mipmaps; ++count) {
-        level = resized(level, std::max(level.width / 2, 1), std::max(level.height / 2, 1), content);
+        level = resized(level, glm::max(level.size / 2, 1), content);
         pictures.insert(0, compressed(level, format));
     }
-    for (std::size_t channel = 0; channel < 3; ++channel)
-        setNumber(header, vtfField::reflectivity + 4 * channel, toLinear(float(level.bytes[channel]) / 255));
+    for (int channel = 0; channel < 3; ++channel)
+        setNumber(header, vtfField::reflectivity + sizeof(float) * channel,
+                  toLinear(float(level.pixels[0][channel]) / 255));
     return header + pictures;
 }
 
-} // namespace tessera
+} // namespace tessera::inline images

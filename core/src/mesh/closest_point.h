@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-namespace tessera {
+namespace tessera::inline meshes {
 
 struct ClosestPoint {
     double distance = HUGE_VAL;
@@ -35,4 +35,4 @@ inline ClosestPoint closestOnTriangle(const glm::dvec3& point, const glm::dmat3&
     return {std::abs(glm::dot(point - corners[0], normal)), areas / whole};
 }
 
-} // namespace tessera
+} // namespace tessera::inline meshes

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <numeric>
 
-namespace tessera {
+namespace tessera::inline meshes {
 
 /// Sets of numbers, joined two at a time.
 class DisjointSets {
@@ -24,4 +24,4 @@ private:
     Buffer<std::uint32_t> m_parent;
 };
 
-} // namespace tessera
+} // namespace tessera::inline meshes

@@ -30,32 +30,31 @@ bool appendOutline(std::span<const glm::uvec3> triangles, Buffer<std::uint32_t>&
 {
     const glm::uvec3 last = triangles.back();
     std::list<std::uint32_t> ring = {last.x, last.y, last.z};
-    // Each side of the outline, and the corner that it starts at.
-    std::multimap<std::pair<std::uint32_t, std::uint32_t>, std::list<std::uint32_t>::iterator> sides;
+    // Each half-edge of the outline, and the corner that it starts at.
+    std::multimap<std::pair<std::uint32_t, std::uint32_t>, std::list<std::uint32_t>::iterator> halfEdges;
     int k = 0;
     for (auto corner = ring.begin(); corner != ring.end(); ++corner)
-        sides.emplace(std::pair(*corner, last[++k % 3]), corner);
+        halfEdges.emplace(std::pair(*corner, last[++k % 3]), corner);
     for (std::size_t index = triangles.size() - 1; index-- > 0;) {
         const glm::uvec3 ear = triangles[index];
         int tip = 0;
-        while (tip < 3 && !sides.contains({ear[(tip + 2) % 3], ear[(tip + 1) % 3]}))
+        while (tip < 3 && !halfEdges.contains({ear[(tip + 2) % 3], ear[(tip + 1) % 3]}))
             ++tip;
         if (tip == 3)
             return false;
-        const auto base = sides.extract({ear[(tip + 2) % 3], ear[(tip + 1) % 3]});
-        sides.emplace(std::pair(base.key().first, ear[tip]), base.mapped());
-        sides.emplace(std::pair(ear[tip], base.key().second), ring.insert(std::next(base.mapped()), ear[tip]));
+        const auto base = halfEdges.extract({ear[(tip + 2) % 3], ear[(tip + 1) % 3]});
+        halfEdges.emplace(std::pair(base.key().first, ear[tip]), base.mapped());
+        halfEdges.emplace(std::pair(ear[tip], base.key().second), ring.insert(std::next(base.mapped()), ear[tip]));
     }
     std::vector<std::uint32_t> outline(ring.begin(), ring.end());
     std::rotate(outline.begin(), std::ranges::find(outline, triangles[0].x), outline.end());
-    for (const std::uint32_t corner : outline)
-        corners.push_back(corner);
+    append(corners, outline);
     return true;
 }
 
 } // namespace
 
-bool hasPolygons(const Mesh& mesh)
+bool meshes::hasPolygons(const Mesh& mesh)
 {
     std::uint64_t corners = 0;
     std::uint32_t fewest = UINT32_MAX;
@@ -66,12 +65,12 @@ bool hasPolygons(const Mesh& mesh)
     return corners > 0 && fewest >= 3 && corners - 2 * mesh.polygonSizes.size() == mesh.triangles.size();
 }
 
-bool hasCreases(const Mesh& mesh)
+bool meshes::hasCreases(const Mesh& mesh)
 {
     return !mesh.sharpness.empty() && mesh.sharpness.size() == mesh.triangles.size();
 }
 
-Polygons outlinesOf(const Mesh& mesh)
+Polygons meshes::outlinesOf(const Mesh& mesh)
 {
     Polygons polygons;
     const bool isMarked = hasPolygons(mesh);
@@ -100,7 +99,7 @@ Polygons polygonsOf(const Mesh& mesh)
     return outlinesOf(mesh);
 }
 
-void addFace(Mesh& mesh, std::span<const std::uint32_t> corners, const JobControl& job)
+void meshes::addFace(Mesh& mesh, std::span<const std::uint32_t> corners, const JobControl& job)
 {
     if (corners.size() > 3 && mesh.polygonSizes.empty())
         mesh.polygonSizes = Buffer<std::uint32_t>(mesh.triangles.size(), 3);
@@ -109,8 +108,8 @@ void addFace(Mesh& mesh, std::span<const std::uint32_t> corners, const JobContro
     triangulate(corners, mesh.positions, mesh.triangles, job);
 }
 
-void addFaces(Mesh& mesh, std::span<const std::uint32_t> corners, std::span<const std::uint32_t> sizes,
-              const JobControl& job)
+void meshes::addFaces(Mesh& mesh, std::span<const std::uint32_t> corners, std::span<const std::uint32_t> sizes,
+                      const JobControl& job)
 {
     if (corners.size() == 3 * sizes.size() && mesh.polygonSizes.empty())
         return append(mesh.triangles, {reinterpret_cast<const glm::uvec3*>(corners.data()), sizes.size()});
@@ -137,38 +136,37 @@ void setPolygons(Mesh& mesh, const Polygons& polygons)
         addFace(mesh, polygons[face], {});
 }
 
-void copyFaceMarks(const Mesh& from, Mesh& to)
+void meshes::copyFaceMarks(const Mesh& from, Mesh& to)
 {
     to.polygonSizes = from.polygonSizes;
     to.sharpness = from.sharpness;
 }
 
-void flipTriangle(Mesh& mesh, std::size_t triangle)
+void meshes::flipTriangle(Mesh& mesh, std::size_t triangle)
 {
     std::swap(mesh.triangles[triangle].y, mesh.triangles[triangle].z);
     if (hasCreases(mesh))
         std::swap(mesh.sharpness[triangle].x, mesh.sharpness[triangle].z);
 }
 
-EdgeValues creasesOf(const Mesh& mesh)
+EdgeValues meshes::creasesOf(const Mesh& mesh)
 {
     EdgeValues creases;
-    for (std::size_t side = 0; hasCreases(mesh) && side < 3 * mesh.triangles.size(); ++side)
-        creases.raise(startOf(mesh.triangles, side), endOf(mesh.triangles, side),
-                      mesh.sharpness[side / 3][int(side % 3)]);
+    for (std::size_t halfEdge = 0; hasCreases(mesh) && halfEdge < 3 * mesh.triangles.size(); ++halfEdge)
+        creases.raise(endsOf(mesh.triangles, halfEdge), mesh.sharpness[halfEdge / 3][int(halfEdge % 3)]);
     return creases;
 }
 
-void addCreases(Mesh& mesh, const EdgeValues& creases, std::span<const std::uint32_t> placeOf)
+void meshes::addCreases(Mesh& mesh, const EdgeValues& creases, std::span<const std::uint32_t> placeOf)
 {
-    for (std::size_t side = 0; !creases.empty() && side < 3 * mesh.triangles.size(); ++side) {
+    for (std::size_t halfEdge = 0; !creases.empty() && halfEdge < 3 * mesh.triangles.size(); ++halfEdge) {
         const float sharpness =
-            creases.at(placeOf[startOf(mesh.triangles, side)], placeOf[endOf(mesh.triangles, side)]);
+            creases.at(placeOf[startOf(mesh.triangles, halfEdge)], placeOf[endOf(mesh.triangles, halfEdge)]);
         if (sharpness == 0)
             continue;
         if (!hasCreases(mesh))
             mesh.sharpness = Buffer<glm::vec3>(mesh.triangles.size(), glm::vec3(0));
-        float& own = mesh.sharpness[side / 3][int(side % 3)];
+        float& own = mesh.sharpness[halfEdge / 3][int(halfEdge % 3)];
         own = std::max(sharpness, own);
     }
 }

@@ -11,8 +11,9 @@
 #include <bit>
 #include <cassert>
 #include <cstdint>
+#include <numeric>
 
-namespace tessera {
+namespace tessera::inline meshes {
 
 /// Equal items, numbered in the order in which they first appear.
 struct Groups {
@@ -20,6 +21,14 @@ struct Groups {
     /// Each group's first item.
     Buffer<std::uint32_t> first;
 };
+
+/// The numbers below `count`, in order.
+inline Buffer<std::uint32_t> identityMap(std::size_t count)
+{
+    Buffer<std::uint32_t> numbers(count);
+    std::iota(numbers.begin(), numbers.end(), 0U);
+    return numbers;
+}
 
 inline std::uint64_t mixHash(std::uint64_t hash, std::uint64_t value)
 {
@@ -140,4 +149,4 @@ Groups groupEqualAtVertices(std::size_t count, std::size_t vertices, std::size_t
     return std::move(table.groups);
 }
 
-} // namespace tessera
+} // namespace tessera::inline meshes

@@ -8,7 +8,7 @@
 
 namespace tessera {
 
-double tidyInfluences(std::span<Influence> influences, std::uint32_t otherwise)
+double meshes::tidyInfluences(std::span<Influence> influences, std::uint32_t otherwise)
 {
     assert(!influences.empty());
     std::size_t count = 0;
@@ -44,7 +44,7 @@ double tidyInfluences(std::span<Influence> influences, std::uint32_t otherwise)
     return sum;
 }
 
-void setInfluencesPerVertex(Mesh& mesh, std::size_t places)
+void meshes::setInfluencesPerVertex(Mesh& mesh, std::size_t places)
 {
     const std::size_t before = std::exchange(mesh.influencesPerVertex, places);
     if (places == before)
@@ -58,7 +58,7 @@ void setInfluencesPerVertex(Mesh& mesh, std::size_t places)
     mesh.influences = std::move(moved);
 }
 
-std::size_t mostInfluences(const Mesh& mesh)
+std::size_t meshes::mostInfluences(const Mesh& mesh)
 {
     std::size_t most = 0;
     for (std::size_t vertex = 0; vertex < mesh.positions.size() && most < mesh.influencesPerVertex; ++vertex)
@@ -66,7 +66,7 @@ std::size_t mostInfluences(const Mesh& mesh)
     return most;
 }
 
-void trimInfluences(Mesh& mesh)
+void meshes::trimInfluences(Mesh& mesh)
 {
     setInfluencesPerVertex(mesh, mostInfluences(mesh));
 }

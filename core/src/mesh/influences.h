@@ -2,7 +2,7 @@
 
 #include <tessera/mesh.h>
 
-namespace tessera {
+namespace tessera::inline meshes {
 
 /// Puts one vertex's influences, as a file gives them, into the form that Mesh wants: in order, scaled to sum to 1, and
 /// then {0, 0}. Weights that are not above 0 are dropped, and a vertex with none follows `otherwise`. Returns what they
@@ -34,4 +34,4 @@ private:
     std::vector<std::size_t> m_starts{0};
 };
 
-} // namespace tessera
+} // namespace tessera::inline meshes

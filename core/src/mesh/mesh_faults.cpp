@@ -41,7 +41,7 @@ std::optional<std::string> findArrayFault(std::span<const Attribute> arrays, std
 
 } // namespace
 
-bool indicesAreBelow(std::span<const glm::uvec3> triangles, std::size_t vertices)
+bool meshes::indicesAreBelow(std::span<const glm::uvec3> triangles, std::size_t vertices)
 {
     const auto limit = std::uint32_t(std::min<std::size_t>(vertices, UINT32_MAX));
     unsigned others = 0;
@@ -51,7 +51,7 @@ bool indicesAreBelow(std::span<const glm::uvec3> triangles, std::size_t vertices
     return others == 0;
 }
 
-bool areFinite(std::span<const float> values)
+bool meshes::areFinite(std::span<const float> values)
 {
     unsigned others = 0;
     for (const float value : values)
@@ -59,7 +59,7 @@ bool areFinite(std::span<const float> values)
     return others == 0;
 }
 
-std::size_t bonesNeeded(const Mesh& mesh)
+std::size_t meshes::bonesNeeded(const Mesh& mesh)
 {
     // Several at once, or each would wait for the one before.
     std::array<std::uint32_t, 4> highest{};
@@ -71,7 +71,7 @@ std::size_t bonesNeeded(const Mesh& mesh)
     return count == 0 ? 0 : std::size_t{std::ranges::max(highest)} + 1;
 }
 
-std::optional<std::string> findSizeFault(const Mesh& mesh)
+std::optional<std::string> meshes::findSizeFault(const Mesh& mesh)
 {
     const std::size_t vertices = mesh.positions.size();
     if (const auto fault = findArrayFault(mesh.attributes, vertices, false))
@@ -85,7 +85,7 @@ std::optional<std::string> findSizeFault(const Mesh& mesh)
     return std::nullopt;
 }
 
-std::optional<std::string> findValueFault(const Mesh& mesh)
+std::optional<std::string> meshes::findValueFault(const Mesh& mesh)
 {
     if (!indicesAreBelow(mesh.triangles, mesh.positions.size()))
         return "triangles has an index that is out of range";
@@ -94,7 +94,7 @@ std::optional<std::string> findValueFault(const Mesh& mesh)
     return std::nullopt;
 }
 
-std::optional<std::string> findConventionFault(const Mesh& mesh)
+std::optional<std::string> meshes::findConventionFault(const Mesh& mesh)
 {
     for (const Attribute& array : mesh.attributes) {
         if (array.name.starts_with("TEXCOORD_") && array.components != 2)

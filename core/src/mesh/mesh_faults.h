@@ -4,7 +4,7 @@
 
 #include <optional>
 
-namespace tessera {
+namespace tessera::inline meshes {
 
 bool indicesAreBelow(std::span<const glm::uvec3> triangles, std::size_t vertices);
 
@@ -21,4 +21,4 @@ std::optional<std::string> findValueFault(const Mesh& mesh);
 /// Texture coordinates and colours may have any number of components until they are written.
 std::optional<std::string> findConventionFault(const Mesh& mesh);
 
-} // namespace tessera
+} // namespace tessera::inline meshes

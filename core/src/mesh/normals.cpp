@@ -7,10 +7,9 @@
 #include "mesh/twin_faces.h"
 #include "mesh/vertices.h"
 
-#include <algorithm>
 #include <cassert>
 
-namespace tessera {
+namespace tessera::inline meshes {
 namespace {
 
 constexpr glm::vec3 up(0, 1, 0);
@@ -34,27 +33,31 @@ Buffer<glm::vec3> averageOverSmoothFans(const WeldedSurface& surface, double cre
 {
     const std::span<const glm::uvec3> triangles = surface.triangles;
     const Buffer<glm::vec3> faceNormals = findFaceNormals(triangles, positions, job);
-    const std::vector<bool> isHard = findHardEdges(surface, creaseAngle);
+    const bool isMorphed = positions.data() != surface.positions.data();
+    const std::vector<bool> isFold =
+        isMorphed ? findFolds(surface, findFaceNormals(triangles, surface.positions, {.threads = 1}), creaseAngle)
+                  : findFolds(surface, faceNormals, creaseAngle);
     DisjointSets fans(3 * triangles.size());
     for (std::size_t edge = 0; edge < surface.uses.size(); ++edge) {
-        const auto [a, b] = surface.uses[edge].sides;
-        if (surface.uses[edge].isInner(triangles) && !isHard[edge]) {
-            fans.join(a, nextSide(b));
-            fans.join(b, nextSide(a));
+        const auto [a, b] = surface.uses[edge].halfEdges;
+        if (surface.uses[edge].isInner(triangles) && !isFold[edge] && surface.sharpnessOf(edge) < infinitelySharp) {
+            fans.join(a, nextHalfEdge(b));
+            fans.join(b, nextHalfEdge(a));
         }
     }
     Buffer<glm::vec3> normals(3 * triangles.size());
-    parallelForEach(normals.size(), job, [&](std::size_t side) {
-        const glm::dvec3 corner = positions[startOf(triangles, side)];
-        const glm::dvec3 along = glm::dvec3(positions[endOf(triangles, side)]) - corner;
-        const glm::dvec3 back = glm::dvec3(positions[endOf(triangles, nextSide(side))]) - corner;
-        normals[side] = faceNormals[side / 3] * float(angleBetween(along, back));
+    parallelForEach(normals.size(), job, [&](std::size_t corner) {
+        const glm::dvec3 apex = positions[startOf(triangles, corner)];
+        const glm::dvec3 along = glm::dvec3(positions[endOf(triangles, corner)]) - apex;
+        const glm::dvec3 back = glm::dvec3(positions[startOf(triangles, previousHalfEdge(corner))]) - apex;
+        normals[corner] = faceNormals[corner / 3] * float(angleBetween(along, back));
     });
     Buffer<std::uint32_t> leaders(normals.size());
     Buffer<glm::vec3> sums(normals.size(), glm::vec3(0));
-    for (std::size_t side = 0; side < sums.size(); ++side)
-        sums[leaders[side] = fans.leader(side)] += normals[side];
-    parallelForEach(normals.size(), job, [&](std::size_t side) { normals[side] = unitOr(sums[leaders[side]], up); });
+    for (std::size_t corner = 0; corner < sums.size(); ++corner)
+        sums[leaders[corner] = fans.leader(corner)] += normals[corner];
+    parallelForEach(normals.size(), job,
+                    [&](std::size_t corner) { normals[corner] = unitOr(sums[leaders[corner]], up); });
     return normals;
 }
 
@@ -68,18 +71,9 @@ std::vector<bool> findFolds(const WeldedSurface& surface, std::span<const glm::v
     for (std::size_t edge = 0; edge < isFold.size(); ++edge) {
         const EdgeUse& use = surface.uses[edge];
         isFold[edge] = use.isInner(surface.triangles) &&
-                       glm::dot(faceNormals[use.sides[0] / 3], faceNormals[use.sides[1] / 3]) < sharpest;
+                       glm::dot(faceNormals[use.halfEdges[0] / 3], faceNormals[use.halfEdges[1] / 3]) < sharpest;
     }
     return isFold;
-}
-
-std::vector<bool> findHardEdges(const WeldedSurface& surface, double creaseAngle)
-{
-    std::vector<bool> isHard =
-        findFolds(surface, findFaceNormals(surface.triangles, surface.positions, {.threads = 1}), creaseAngle);
-    for (std::size_t edge = 0; !surface.creases.empty() && edge < isHard.size(); ++edge)
-        isHard[edge] = isHard[edge] || surface.sharpnessOf(edge) >= infinitelySharp;
-    return isHard;
 }
 
 Buffer<glm::vec3> guessCornerNormals(const WeldedSurface& surface, double creaseAngle,
@@ -93,12 +87,10 @@ Buffer<glm::vec3> guessCornerNormals(const WeldedSurface& surface, double crease
     Buffer<glm::vec3> normals;
     for (std::size_t face = 0; face < surface.triangles.size(); ++face) {
         const std::size_t twin = single->faceOf[face];
-        glm::ivec3 corners(0);
-        for (int k = 0; k < 3; ++k)
-            corners[k] = cornerOf(single->surface.triangles[twin], surface.triangles[face][k]);
         const float sign = areWoundAlike(single->surface.triangles[twin], surface.triangles[face]) ? 1 : -1;
         for (int k = 0; k < 3; ++k)
-            normals.push_back(sign * front[3 * twin + corners[k]]);
+            normals.push_back(sign *
+                              front[3 * twin + cornerOf(single->surface.triangles[twin], surface.triangles[face][k])]);
     }
     return normals;
 }
@@ -106,19 +98,19 @@ Buffer<glm::vec3> guessCornerNormals(const WeldedSurface& surface, double crease
 Mesh withCornerNormals(const Mesh& mesh, std::span<const glm::vec3> normals)
 {
     assert(normals.size() == 3 * mesh.triangles.size());
-    const auto vertexOf = [&](std::size_t side) { return startOf(mesh.triangles, side); };
+    const auto vertexOf = [&](std::size_t corner) { return startOf(mesh.triangles, corner); };
     const Groups copies = groupEqual(
-        normals.size(), [&](std::size_t side) { return mixHash(hashOf(normals[side]), vertexOf(side)); },
+        normals.size(), [&](std::size_t corner) { return mixHash(hashOf(normals[corner]), vertexOf(corner)); },
         [&](std::size_t a, std::size_t b) { return vertexOf(a) == vertexOf(b) && normals[a] == normals[b]; });
     Buffer<std::uint32_t> vertices;
-    for (const std::uint32_t side : copies.first)
-        vertices.push_back(vertexOf(side));
+    for (const std::uint32_t corner : copies.first)
+        vertices.push_back(vertexOf(corner));
     Mesh result = gatherVertices(mesh, vertices);
     const std::span<glm::vec3> added = addAttribute<glm::vec3>(result, attribute::normal);
     for (std::size_t vertex = 0; vertex < added.size(); ++vertex)
         added[vertex] = normals[copies.first[vertex]];
-    for (std::size_t side = 0; side < normals.size(); side += 3)
-        result.triangles.push_back({copies.groupOf[side], copies.groupOf[side + 1], copies.groupOf[side + 2]});
+    for (std::size_t corner = 0; corner < normals.size(); corner += 3)
+        result.triangles.push_back({copies.groupOf[corner], copies.groupOf[corner + 1], copies.groupOf[corner + 2]});
     copyFaceMarks(mesh, result);
     return result;
 }
@@ -137,8 +129,8 @@ void repairDirections(Mesh& mesh)
         for (std::size_t vertex = 0; vertex < values.size(); ++vertex) {
             if (values[vertex] == glm::vec3(0) && sums.empty()) {
                 sums.resize(values.size(), glm::dvec3(0));
-                for (std::size_t side = 0; side < 3 * mesh.triangles.size(); ++side)
-                    sums[startOf(mesh.triangles, side)] += areaNormal(mesh.positions, mesh.triangles[side / 3]);
+                for (std::size_t corner = 0; corner < 3 * mesh.triangles.size(); ++corner)
+                    sums[startOf(mesh.triangles, corner)] += areaNormal(mesh.positions, mesh.triangles[corner / 3]);
             }
             if (!isUnit(values[vertex]))
                 values[vertex] =
@@ -164,4 +156,4 @@ glm::vec4 squaredTangent(const glm::vec4& tangent, const glm::vec3& normal)
     return {unitOr(glm::dot(flat, flat) > 1e-8F ? flat : any, up), tangent.w};
 }
 
-} // namespace tessera
+} // namespace tessera::inline meshes

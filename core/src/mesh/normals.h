@@ -4,7 +4,7 @@
 
 #include <glm/glm.hpp>
 
-namespace tessera {
+namespace tessera::inline meshes {
 
 /// Twice the triangle's area, along its normal.
 inline glm::dvec3 areaNormal(std::span<const glm::vec3> positions, const glm::uvec3& triangle)
@@ -25,21 +25,24 @@ inline double angleBetween(const glm::dvec3& a, const glm::dvec3& b)
     return std::atan2(glm::length(glm::cross(a, b)), glm::dot(a, b));
 }
 
+inline bool hasNormals(const Mesh* mesh)
+{
+    return mesh->find(attribute::normal) != nullptr;
+}
+
 /// In degrees. Below 90, so that boxes and the rims of cylinders stay sharp.
 inline constexpr double usualCreaseAngle = 80;
 
 /// For each edge: whether it is an inner one that folds by more than that.
 std::vector<bool> findFolds(const WeldedSurface& surface, std::span<const glm::vec3> faceNormals, double degrees);
 
-/// Those that fold by more than `creaseAngle` degrees, and infinitely sharp creases.
-std::vector<bool> findHardEdges(const WeldedSurface& surface, double creaseAngle);
-
-/// A normal for the start of each side, from the shape alone: smooth, but for hard edges.
+/// A normal for each corner, from the shape alone: smooth, but for infinitely sharp creases and folds of more than
+/// `creaseAngle` degrees.
 /// With `morphed`, the same edges are hard and the normals are those of these positions.
 Buffer<glm::vec3> guessCornerNormals(const WeldedSurface& surface, double creaseAngle = usualCreaseAngle,
                                      std::span<const glm::vec3> morphed = {}, const JobControl& job = {.threads = 1});
 
-/// The mesh with a normal for the start of each side, and with vertices copied where those differ.
+/// The mesh with a normal for each corner, and with vertices copied where those differ.
 Mesh withCornerNormals(const Mesh& mesh, std::span<const glm::vec3> normals);
 
 /// The same with guessed ones.
@@ -51,4 +54,4 @@ void repairDirections(Mesh& mesh);
 /// The nearest tangent that is perpendicular to a unit normal.
 glm::vec4 squaredTangent(const glm::vec4& tangent, const glm::vec3& normal);
 
-} // namespace tessera
+} // namespace tessera::inline meshes

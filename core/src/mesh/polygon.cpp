@@ -8,7 +8,7 @@
 #include <cfloat>
 #include <list>
 
-namespace tessera {
+namespace tessera::inline meshes {
 namespace {
 
 /// A polygon seen from the side that it is counter-clockwise from.
@@ -24,9 +24,9 @@ struct PolygonPlane {
 };
 
 /// The corners that do not turn outwards, which are the only ones that can lie in an ear, in a k-d tree.
-class Dents {
+class ReflexCorners {
 public:
-    Dents(const PolygonPlane& plane, std::vector<std::uint32_t> corners)
+    ReflexCorners(const PolygonPlane& plane, std::vector<std::uint32_t> corners)
         : m_plane(plane), m_corners(std::move(corners)), m_boxes(m_corners.size())
     {
         build(0, m_corners.size());
@@ -62,9 +62,9 @@ private:
 
     [[nodiscard]] bool isWhollyOutside(const Box& box, const glm::uvec3& ear) const
     {
-        for (int side = 0; side < 3; ++side) {
-            const glm::dvec3 start = m_plane.positions[ear[side]];
-            const glm::dvec3 end = m_plane.positions[ear[(side + 1) % 3]];
+        for (int edge = 0; edge < 3; ++edge) {
+            const glm::dvec3 start = m_plane.positions[ear[edge]];
+            const glm::dvec3 end = m_plane.positions[ear[(edge + 1) % 3]];
             const glm::dvec3 inwards = glm::cross(m_plane.normal, end - start);
             const glm::dvec3 deepest = glm::max(inwards * (box.low - start), inwards * (box.high - start));
             // The margin leaves to contains() whatever rounding could decide.
@@ -74,11 +74,11 @@ private:
         return false;
     }
 
-    [[nodiscard]] bool contains(const glm::uvec3& ear, std::uint32_t dent) const
+    [[nodiscard]] bool contains(const glm::uvec3& ear, std::uint32_t corner) const
     {
-        for (int side = 0; side < 3; ++side) {
-            if (m_plane.positions[dent] == m_plane.positions[ear[side]] ||
-                m_plane.turn({ear[side], ear[(side + 1) % 3], dent}) < 0)
+        for (int edge = 0; edge < 3; ++edge) {
+            if (m_plane.positions[corner] == m_plane.positions[ear[edge]] ||
+                m_plane.turn({ear[edge], ear[(edge + 1) % 3], corner}) < 0)
                 return false;
         }
         return true;
@@ -98,7 +98,8 @@ private:
 
 /// Returns the corners that are left: three, or more if the polygon crosses itself and has run out of ears.
 std::vector<std::uint32_t> clipEars(std::span<const std::uint32_t> corners, const PolygonPlane& plane,
-                                    const Dents& dents, Buffer<glm::uvec3>& triangles, const JobControl& job)
+                                    const ReflexCorners& reflexCorners, Buffer<glm::uvec3>& triangles,
+                                    const JobControl& job)
 {
     std::list<std::uint32_t> ring(corners.begin(), corners.end());
     auto tip = std::next(ring.begin());
@@ -106,7 +107,7 @@ std::vector<std::uint32_t> clipEars(std::span<const std::uint32_t> corners, cons
         checkpoint(job, 0);
         const auto next = std::next(tip) == ring.end() ? ring.begin() : std::next(tip);
         const glm::uvec3 ear(tip == ring.begin() ? ring.back() : *std::prev(tip), *tip, *next);
-        if (plane.turn(ear) > 0 && !dents.anyLiesIn(ear)) {
+        if (plane.turn(ear) > 0 && !reflexCorners.anyLiesIn(ear)) {
             triangles.push_back(ear);
             ring.erase(tip);
             misses = 0;
@@ -118,13 +119,13 @@ std::vector<std::uint32_t> clipEars(std::span<const std::uint32_t> corners, cons
     return {ring.begin(), ring.end()};
 }
 
+} // namespace
+
 void addFan(std::span<const std::uint32_t> corners, Buffer<glm::uvec3>& triangles)
 {
     for (std::size_t k = 2; k < corners.size(); ++k)
         triangles.push_back({corners[0], corners[k - 1], corners[k]});
 }
-
-} // namespace
 
 void triangulate(std::span<const std::uint32_t> corners, std::span<const glm::vec3> positions,
                  Buffer<glm::uvec3>& triangles, const JobControl& job)
@@ -136,14 +137,15 @@ void triangulate(std::span<const std::uint32_t> corners, std::span<const glm::ve
     PolygonPlane plane{positions};
     for (std::size_t k = 2; k < count; ++k)
         plane.normal += areaNormal(positions, {corners[0], corners[k - 1], corners[k]});
-    std::vector<std::uint32_t> dents;
+    std::vector<std::uint32_t> reflexCorners;
     for (std::size_t k = 0; k < count; ++k) {
         if (plane.turn({corners[(k + count - 1) % count], corners[k], corners[(k + 1) % count]}) <= 0)
-            dents.push_back(corners[k]);
+            reflexCorners.push_back(corners[k]);
     }
-    if (dents.empty())
+    if (reflexCorners.empty())
         return addFan(corners, triangles);
-    addFan(clipEars(corners, plane, Dents(plane, std::move(dents)), triangles, withoutProgress(job)), triangles);
+    addFan(clipEars(corners, plane, ReflexCorners(plane, std::move(reflexCorners)), triangles, withoutProgress(job)),
+           triangles);
 }
 
-} // namespace tessera
+} // namespace tessera::inline meshes

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace tessera {
+namespace tessera::inline meshes {
 
 std::optional<SingleSidedSurface> mergeTwinFaces(const WeldedSurface& whole)
 {
@@ -34,4 +34,4 @@ std::optional<SingleSidedSurface> mergeTwinFaces(const WeldedSurface& whole)
     return single;
 }
 
-} // namespace tessera
+} // namespace tessera::inline meshes

@@ -4,7 +4,7 @@
 
 #include <optional>
 
-namespace tessera {
+namespace tessera::inline meshes {
 
 /// A surface in which faces with the same corners, such as the two sides of a leaf, are one.
 struct SingleSidedSurface {
@@ -29,4 +29,4 @@ inline bool areWoundAlike(const glm::uvec3& a, const glm::uvec3& b)
     return cornerOf(a, b.y) == (cornerOf(a, b.x) + 1) % 3;
 }
 
-} // namespace tessera
+} // namespace tessera::inline meshes

@@ -38,13 +38,13 @@ std::vector<Attribute> gather(const std::vector<Attribute>& attributes, std::spa
 
 } // namespace
 
-std::span<const glm::vec2> texCoordsOf(const Mesh& mesh, int set)
+std::span<const glm::vec2> meshes::texCoordsOf(const Mesh& mesh, int set)
 {
     const Attribute* found = mesh.find("TEXCOORD_" + std::to_string(set));
     return viewAs<glm::vec2>(found && found->components == 2 ? found : nullptr);
 }
 
-std::span<glm::vec3> positionDeltasOf(Mesh& mesh, std::size_t target)
+std::span<glm::vec3> meshes::positionDeltasOf(Mesh& mesh, std::size_t target)
 {
     mesh.morphTargets.resize(std::max(mesh.morphTargets.size(), target + 1));
     MorphTarget& own = mesh.morphTargets[target];
@@ -53,7 +53,7 @@ std::span<glm::vec3> positionDeltasOf(Mesh& mesh, std::size_t target)
     return editAs<glm::vec3>(*own.find(attribute::position));
 }
 
-std::vector<Attribute> copyOf(const std::vector<Attribute>& attributes, const JobControl& job)
+std::vector<Attribute> meshes::copyOf(const std::vector<Attribute>& attributes, const JobControl& job)
 {
     std::vector<Attribute> copies;
     copies.reserve(attributes.size());
@@ -62,7 +62,7 @@ std::vector<Attribute> copyOf(const std::vector<Attribute>& attributes, const Jo
     return copies;
 }
 
-Mesh copyOf(const Mesh& mesh, const JobControl& job)
+Mesh meshes::copyOf(const Mesh& mesh, const JobControl& job)
 {
     // This stops compiling if a Mesh gains a member.
     const auto& [positions, triangles, attributes, morphTargets, influences, places, polygonSizes, sharpness] = mesh;
@@ -78,7 +78,7 @@ Mesh copyOf(const Mesh& mesh, const JobControl& job)
     return copy;
 }
 
-Mesh gatherVertices(const Mesh& mesh, std::span<const std::uint32_t> vertices)
+Mesh meshes::gatherVertices(const Mesh& mesh, std::span<const std::uint32_t> vertices)
 {
     assert(vertices.empty() || std::ranges::max(vertices) < mesh.positions.size());
     Mesh result{.positions = gather(mesh.positions, 1, vertices),
@@ -101,7 +101,7 @@ Mesh extractTriangles(const Mesh& mesh, std::span<const glm::uvec3> triangles)
     return extracted;
 }
 
-Mesh withTriangles(const Mesh& mesh, std::span<const glm::uvec3> triangles, std::size_t alwaysKept)
+Mesh meshes::withTriangles(const Mesh& mesh, std::span<const glm::uvec3> triangles, std::size_t alwaysKept)
 {
     Buffer<std::uint32_t> renumbered(mesh.positions.size(), 0);
     for (const glm::uvec3& triangle : triangles)

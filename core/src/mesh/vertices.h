@@ -7,7 +7,7 @@
 
 #include <cassert>
 
-namespace tessera {
+namespace tessera::inline meshes {
 
 inline std::span<const Influence> influencesOf(const Mesh& mesh, std::size_t vertex)
 {
@@ -67,6 +67,13 @@ inline glm::vec3 roughUnitOr(const glm::vec3& vector, const glm::vec3& fallback)
 /// Empty if the mesh has no such set.
 std::span<const glm::vec2> texCoordsOf(const Mesh& mesh, int set);
 
+/// An array of one of the mesh's morph targets. Null if it has no such target or array.
+template <class AnyMesh>
+auto* findDeltas(AnyMesh& mesh, std::size_t target, std::string_view name)
+{
+    return target < mesh.morphTargets.size() ? mesh.morphTargets[target].find(name) : nullptr;
+}
+
 /// A morph target's offsets. If the mesh lacks them, it is given some that are 0.
 std::span<glm::vec3> positionDeltasOf(Mesh& mesh, std::size_t target);
 
@@ -80,4 +87,4 @@ Mesh gatherVertices(const Mesh& mesh, std::span<const std::uint32_t> vertices);
 /// extractTriangles() without its checks. The first `alwaysKept` vertices stay, used or not.
 Mesh withTriangles(const Mesh& mesh, std::span<const glm::uvec3> triangles, std::size_t alwaysKept = 0);
 
-} // namespace tessera
+} // namespace tessera::inline meshes

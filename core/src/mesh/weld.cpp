@@ -8,7 +8,7 @@
 #include <algorithm>
 #include <set>
 
-namespace tessera {
+namespace tessera::inline meshes {
 namespace {
 
 std::pair<std::size_t, std::size_t> locate(const std::vector<std::size_t>& firstVertex, std::size_t vertex)
@@ -28,8 +28,7 @@ std::uint64_t mixInfluences(std::uint64_t hash, const Mesh& mesh, std::size_t ve
 
 glm::vec3 morphOffset(const Mesh& mesh, std::size_t target, std::size_t vertex)
 {
-    const Attribute* deltas =
-        target < mesh.morphTargets.size() ? mesh.morphTargets[target].find(attribute::position) : nullptr;
+    const Attribute* deltas = findDeltas(mesh, target, attribute::position);
     return deltas ? viewAs<glm::vec3>(deltas)[vertex] : glm::vec3(0);
 }
 
@@ -104,14 +103,14 @@ void WeldedSurface::takeCreases(MeshList meshes)
     for (std::size_t member = 0; member < meshes.size(); ++member) {
         const Mesh& mesh = *meshes[member];
         const auto own = std::span(triangles).subspan(firstFace[member]);
-        for (std::size_t side = 0; hasCreases(mesh) && side < 3 * mesh.triangles.size(); ++side)
-            creases.raise(startOf(own, side), endOf(own, side), mesh.sharpness[side / 3][int(side % 3)]);
+        for (std::size_t halfEdge = 0; hasCreases(mesh) && halfEdge < 3 * mesh.triangles.size(); ++halfEdge)
+            creases.raise(endsOf(own, halfEdge), mesh.sharpness[halfEdge / 3][int(halfEdge % 3)]);
     }
 }
 
 float WeldedSurface::sharpnessOf(std::size_t edge) const
 {
-    return creases.empty() ? 0 : creases.at(startOf(triangles, edges.first[edge]), endOf(triangles, edges.first[edge]));
+    return creases.empty() ? 0 : creases.at(endsOf(triangles, edges.first[edge]));
 }
 
 std::pair<std::size_t, std::size_t> WeldedSurface::origin(std::size_t vertex) const
@@ -180,4 +179,4 @@ Mesh mergeEqualVertices(const Mesh& mesh, const JobControl& job)
     return merged;
 }
 
-} // namespace tessera
+} // namespace tessera::inline meshes

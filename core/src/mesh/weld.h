@@ -4,7 +4,7 @@
 
 #include <tessera/mesh.h>
 
-namespace tessera {
+namespace tessera::inline meshes {
 
 using MeshList = std::span<const Mesh* const>;
 
@@ -30,6 +30,12 @@ struct WeldedSurface {
     /// Only the smoothing schemes have any, so it is empty until takeCreases() is called.
     EdgeValues creases;
 
+    /// Whether welding changed nothing, so that its edges are also those of the one mesh.
+    [[nodiscard]] bool isUnchanged() const
+    {
+        return firstVertex.size() == 1 && places.first.size() == places.groupOf.size();
+    }
+
     void takeCreases(MeshList meshes);
     [[nodiscard]] float sharpnessOf(std::size_t edge) const;
 
@@ -54,4 +60,4 @@ std::size_t mostMorphTargets(MeshList meshes);
 /// Joins the vertices that are alike in every respect.
 Mesh mergeEqualVertices(const Mesh& mesh, const JobControl& job);
 
-} // namespace tessera
+} // namespace tessera::inline meshes

@@ -35,7 +35,7 @@ void animate(Node& node, const Channel& channel, double seconds)
 } // namespace
 
 /// Follows the glTF specification's appendix on interpolation.
-std::vector<double> sampleChannel(const Channel& channel, double seconds)
+std::vector<double> models::sampleChannel(const Channel& channel, double seconds)
 {
     const bool cubic = channel.interpolation == Channel::Interpolation::CubicSpline;
     const std::size_t width = valuesPerKey(channel);
@@ -70,7 +70,7 @@ std::vector<double> sampleChannel(const Channel& channel, double seconds)
     return value;
 }
 
-Pose samplePose(const Model& model, const Clip* clip, double seconds)
+Pose models::samplePose(const Model& model, const Clip* clip, double seconds)
 {
     std::vector<Node> nodes = model.nodes;
     if (clip) {
@@ -86,7 +86,7 @@ Pose samplePose(const Model& model, const Clip* clip, double seconds)
     return pose;
 }
 
-Pose bindPose(const Model& model)
+Pose models::bindPose(const Model& model)
 {
     const std::vector<std::size_t> order = parentsFirst(model.nodes);
     Pose pose = samplePose(model);
@@ -119,7 +119,7 @@ double duration(const Clip& clip)
     return last;
 }
 
-std::vector<double> keyTimes(const Clip& clip)
+std::vector<double> models::keyTimes(const Clip& clip)
 {
     std::vector<double> times;
     const std::vector<float>* previous = nullptr;
@@ -133,7 +133,7 @@ std::vector<double> keyTimes(const Clip& clip)
     return times;
 }
 
-std::size_t valuesPerKey(const Channel& channel)
+std::size_t models::valuesPerKey(const Channel& channel)
 {
     assert(!channel.times.empty());
     return channel.values.size() / channel.times.size() /

@@ -2,7 +2,7 @@
 
 #include <tessera/pose.h>
 
-namespace tessera {
+namespace tessera::inline models {
 
 /// The channel's value at that moment.
 std::vector<double> sampleChannel(const Channel& channel, double seconds);
@@ -19,4 +19,4 @@ std::vector<double> keyTimes(const Clip& clip);
 /// How many values a channel has for each time, tangents not counted.
 std::size_t valuesPerKey(const Channel& channel);
 
-} // namespace tessera
+} // namespace tessera::inline models

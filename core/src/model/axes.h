@@ -2,9 +2,9 @@
 
 #include <glm/glm.hpp>
 
-namespace tessera {
+namespace tessera::inline models {
 
 /// (x, y, z) becomes (x, z, −y), exactly. Its transpose turns back.
 inline const glm::dmat4 zUpToYUp{1, 0, 0, 0, 0, 0, -1, 0, 0, 1, 0, 0, 0, 0, 0, 1};
 
-} // namespace tessera
+} // namespace tessera::inline models

@@ -8,7 +8,7 @@
 
 namespace tessera {
 
-Box roughBounds(const Model& model)
+Box models::roughBounds(const Model& model)
 {
     std::vector<Box> boxes(model.shapes.size());
     for (std::size_t shape = 0; shape < boxes.size(); ++shape) {

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cfloat>
 
-namespace tessera {
+namespace tessera::inline models {
 
 struct Box {
     void add(const glm::dvec3& point)
@@ -30,4 +30,4 @@ inline glm::bvec3 bitsOf(int corner)
 /// Round the shapes' own boxes, as they are placed at rest. It reads each vertex once, however often it is placed.
 Box roughBounds(const Model& model);
 
-} // namespace tessera
+} // namespace tessera::inline models

@@ -1,13 +1,12 @@
 #include "model/counts.h"
 
-#include "mesh/faces.h"
 #include "mesh/influences.h"
 #include "model/hierarchy.h"
 
 #include <algorithm>
 #include <set>
 
-namespace tessera {
+namespace tessera::inline models {
 
 std::size_t morphTargetCount(const Shape& shape)
 {
@@ -71,4 +70,4 @@ MeshCounts countShownMeshes(const Model& model)
     return counts;
 }
 
-} // namespace tessera
+} // namespace tessera::inline models

@@ -2,7 +2,7 @@
 
 #include <tessera/model.h>
 
-namespace tessera {
+namespace tessera::inline models {
 
 struct MeshCounts {
     std::uint64_t triangles = 0;
@@ -26,4 +26,4 @@ std::vector<int> jointNodes(const Model& model);
 /// The most influences that any vertex has.
 std::size_t mostInfluences(const Model& model);
 
-} // namespace tessera
+} // namespace tessera::inline models

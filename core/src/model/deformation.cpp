@@ -45,7 +45,7 @@ void turnDirections(const glm::dmat3& linear, double handedness, glm::vec3& norm
 
 } // namespace
 
-Deformation deformationOf(const Model& model, const Placement& placement, const Pose& pose)
+Deformation models::deformationOf(const Model& model, const Placement& placement, const Pose& pose)
 {
     assert(pose.world.size() == model.nodes.size() && pose.morphWeights.size() == model.nodes.size());
     if (placement.node < 0)
@@ -61,7 +61,7 @@ Deformation deformationOf(const Model& model, const Placement& placement, const 
     return deformation;
 }
 
-Deformation transformed(Deformation deformation, const glm::dmat4& matrix)
+Deformation models::transformed(Deformation deformation, const glm::dmat4& matrix)
 {
     deformation.world = matrix * deformation.world;
     for (glm::dmat4& bone : deformation.bones)
@@ -69,7 +69,7 @@ Deformation transformed(Deformation deformation, const glm::dmat4& matrix)
     return deformation;
 }
 
-glm::dmat4 matrixAt(const Deformation& deformation, const Mesh& mesh, std::size_t vertex)
+glm::dmat4 models::matrixAt(const Deformation& deformation, const Mesh& mesh, std::size_t vertex)
 {
     if (mesh.influencesPerVertex == 0 || deformation.bones.empty())
         return deformation.world;
@@ -79,7 +79,7 @@ glm::dmat4 matrixAt(const Deformation& deformation, const Mesh& mesh, std::size_
     return matrix;
 }
 
-bool leavesInPlace(const Deformation& deformation, const Mesh& mesh)
+bool models::leavesInPlace(const Deformation& deformation, const Mesh& mesh)
 {
     const auto isIdentity = [](const glm::dmat4& matrix) {
         const glm::dmat4 off = matrix - glm::dmat4(1);
@@ -101,7 +101,7 @@ Mesh deformed(const Mesh& mesh, const Deformation& deformation)
     return result;
 }
 
-Mesh placedMesh(const Mesh& mesh, const Deformation& deformation, Placing wanted, const JobControl& job)
+Mesh models::placedMesh(const Mesh& mesh, const Deformation& deformation, Placing wanted, const JobControl& job)
 {
     Mesh result{copyOf(mesh.positions, job), copyOf(mesh.triangles, job)};
     if (wanted == Placing::Attributes)

@@ -5,7 +5,7 @@
 #include <tessera/job.h>
 #include <tessera/pose.h>
 
-namespace tessera {
+namespace tessera::inline models {
 
 Deformation deformationOf(const Model& model, const Placement& placement, const Pose& pose);
 
@@ -23,4 +23,4 @@ enum class Placing { Positions, Attributes };
 /// deformed() without its checks, and without the influences.
 Mesh placedMesh(const Mesh& mesh, const Deformation& deformation, Placing wanted, const JobControl& job);
 
-} // namespace tessera
+} // namespace tessera::inline models

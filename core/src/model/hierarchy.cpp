@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace tessera {
+namespace tessera::inline models {
 
 std::vector<std::size_t> parentsFirst(std::span<const Node> nodes)
 {
@@ -97,4 +97,4 @@ glm::dmat4 instanceMatrix(const Model& model, const Placement& placement)
     return localMatrix({.translation = instance.translation, .rotation = instance.rotation, .scale = instance.scale});
 }
 
-} // namespace tessera
+} // namespace tessera::inline models

@@ -2,7 +2,7 @@
 
 #include <tessera/model.h>
 
-namespace tessera {
+namespace tessera::inline models {
 
 /// The nodes, each after its parent. Nodes in or below a cycle of parents are left out.
 std::vector<std::size_t> parentsFirst(std::span<const Node> nodes);
@@ -38,4 +38,4 @@ std::vector<Placement> shownPlacements(const Model& model);
 /// From the instance's coordinates to its node's. `placement.instance` is not −1.
 glm::dmat4 instanceMatrix(const Model& model, const Placement& placement);
 
-} // namespace tessera
+} // namespace tessera::inline models

@@ -18,7 +18,7 @@ EdgeFaults findFaultsOfMember(const MeshGroup& group, const WeldedSurface& surfa
     for (std::size_t side = 0; side < 3 * triangles.size(); ++side) {
         const std::size_t weldedSide = 3 * surface.firstFace[member] + side;
         const EdgeUse& use = surface.uses[surface.edges.groupOf[weldedSide]];
-        if (use.count != 0 && use.count != 2 && use.sides[0] == weldedSide)
+        if (use.count != 0 && use.count != 2 && use.halfEdges[0] == weldedSide)
             (use.count == 1 ? faults.open : faults.nonManifold)
                 .push_back({startOf(triangles, side), endOf(triangles, side)});
     }

@@ -10,7 +10,7 @@
 #include <cfloat>
 #include <map>
 
-namespace tessera {
+namespace tessera::inline models {
 namespace {
 
 glm::dvec3 stretchOf(const glm::dmat4& matrix)
@@ -69,4 +69,4 @@ std::vector<MeshGroup> findMeshGroups(const Model& model, bool morphsApart)
     return groups;
 }
 
-} // namespace tessera
+} // namespace tessera::inline models

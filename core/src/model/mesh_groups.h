@@ -2,7 +2,7 @@
 
 #include <tessera/model.h>
 
-namespace tessera {
+namespace tessera::inline models {
 
 /// Meshes whose coordinates always mean the same, so that equal vertices in two of them are a seam.
 /// Exporters often make each material a mesh or a node of its own.
@@ -17,17 +17,17 @@ struct MeshGroup {
     glm::dvec3 scale{0};
     /// Places on a border with another group that must stay straight, or it would open.
     std::vector<glm::vec3> pinned;
-    /// For each face of each mesh, a bit for each side that must stay whole, as an untouched part has it too.
+    /// For each face of each mesh, a bit for each edge that must stay whole, as an untouched part has it too.
     /// Empty if all parts are refined.
-    std::vector<Buffer<std::uint8_t>> heldSides;
+    std::vector<Buffer<std::uint8_t>> heldEdges;
 
-    [[nodiscard]] unsigned heldSidesOf(std::size_t member, std::size_t face) const
+    [[nodiscard]] unsigned heldEdgesOf(std::size_t member, std::size_t face) const
     {
-        return heldSides.empty() ? 0 : heldSides[member][face];
+        return heldEdges.empty() ? 0 : heldEdges[member][face];
     }
 };
 
 /// Every mesh with triangles is in one. With `morphsApart`, a shape with morph targets shares none with another.
 std::vector<MeshGroup> findMeshGroups(const Model& model, bool morphsApart = false);
 
-} // namespace tessera
+} // namespace tessera::inline models

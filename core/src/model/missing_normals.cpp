@@ -14,9 +14,8 @@ void addMissingNormals(Model& model)
     addMissingNormals(model, usualCreaseAngle);
 }
 
-void addMissingNormals(Model& model, double creaseAngle)
+void models::addMissingNormals(Model& model, double creaseAngle)
 {
-    const auto hasNormals = [](const Mesh* mesh) { return mesh->find(attribute::normal) != nullptr; };
     for (const MeshGroup& group : findMeshGroups(model)) {
         if (std::ranges::all_of(group.meshes, hasNormals))
             continue;

@@ -2,9 +2,9 @@
 
 #include <tessera/model.h>
 
-namespace tessera {
+namespace tessera::inline models {
 
 /// addMissingNormals() for a valid model, with another angle.
 void addMissingNormals(Model& model, double creaseAngle);
 
-} // namespace tessera
+} // namespace tessera::inline models

@@ -35,7 +35,7 @@ std::vector<PosedShape> poseShapes(const Model& model, const Pose& pose)
 Model posed(const Model& model, const Pose& pose)
 {
     validate(model, Validation::Geometry);
-    Model statue{.materials = model.materials, .images = model.images, .source = model.source};
+    Model statue{.materials = model.materials, .source = model.source};
     for (const PosedShape& placed : poseShapes(model, pose)) {
         if (!placed.visible)
             continue;

@@ -1,6 +1,6 @@
 #include "model/scaling.h"
 
-namespace tessera {
+namespace tessera::inline models {
 namespace {
 
 void multiply(std::span<float> values, double factor)
@@ -71,4 +71,4 @@ void scaleRoots(Model& model, double factor)
     }
 }
 
-} // namespace tessera
+} // namespace tessera::inline models

@@ -54,7 +54,7 @@ void SolidSum::add(const Mesh& mesh, const JobControl& job)
     }
 }
 
-SolidSum sumSolid(const Model& model, const glm::dmat4& turn, const JobControl& job)
+SolidSum models::sumSolid(const Model& model, const glm::dmat4& turn, const JobControl& job)
 {
     const Pose rest = samplePose(model);
     const std::vector<Placement> placed = placements(model);

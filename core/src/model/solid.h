@@ -4,7 +4,7 @@
 
 #include <tessera/inspect.h>
 
-namespace tessera {
+namespace tessera::inline models {
 
 /// Adds up meshes that are in the same coordinates. It keeps nothing of them, so any number may be added.
 class SolidSum {
@@ -30,4 +30,4 @@ private:
 /// Of every placement of a valid model, at rest.
 SolidSum sumSolid(const Model& model, const glm::dmat4& turn, const JobControl& job);
 
-} // namespace tessera
+} // namespace tessera::inline models

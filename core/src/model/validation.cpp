@@ -1,6 +1,5 @@
 #include "model/validation.h"
 
-#include "base/material_maps.h"
 #include "mesh/mesh_faults.h"
 #include "model/animation.h"
 #include "model/hierarchy.h"
@@ -66,15 +65,6 @@ void checkShapes(const Model& model, Validation depth)
                     depth >= Validation::Conventions ? findConventionFault(primitive.mesh) : std::nullopt)
                 refuse(place, "mesh." + *fault);
         }
-    }
-}
-
-void checkMaterials(const Model& model)
-{
-    for (std::size_t index = 0; index < model.materials.size(); ++index) {
-        const Material& material = model.materials[index];
-        requireIndexOrNone({"materials", index}, "image", material.image, model.images.size());
-        requireIndexOrNone({"materials", index}, "occlusionImage", material.occlusionImage, model.images.size());
     }
 }
 
@@ -158,9 +148,8 @@ void checkNumbers(const Model& model)
 {
     for (std::size_t index = 0; index < model.materials.size(); ++index) {
         const Material& material = model.materials[index];
-        if (!areFinite({&material.color.r, 4}) || !areFinite({&material.roughness, 1}) ||
-            !areFinite({glm::value_ptr(material.uvTransform), 9}))
-            refuse({"materials", index}, "color, roughness or uvTransform is not finite");
+        if (!areFinite({&material.color.r, 4}) || !std::isfinite(material.roughness))
+            refuse({"materials", index}, "color or roughness is not finite");
         if (!std::isfinite(material.transmission) || !std::isfinite(material.alphaCutoff.value_or(0)))
             refuse({"materials", index}, "transmission or alphaCutoff is not finite");
         if (!areFinite(std::array{material.metalness, material.normalScale, material.occlusionStrength}) ||
@@ -188,7 +177,7 @@ void checkNumbers(const Model& model)
 
 } // namespace
 
-void validate(const Model& model, Validation depth)
+void models::validate(const Model& model, Validation depth)
 {
     checkShapes(model, depth);
     checkNodes(model);
@@ -198,8 +187,6 @@ void validate(const Model& model, Validation depth)
         checkBones(model);
     if (depth >= Validation::Conventions)
         checkNumbers(model);
-    if (depth == Validation::Whole)
-        checkMaterials(model);
 }
 
 void validate(const Model& model)

@@ -2,7 +2,7 @@
 
 #include <tessera/model.h>
 
-namespace tessera {
+namespace tessera::inline models {
 
 /// Each includes those before it. A function checks as much as it reads, so that a shape that has been taken out of a
 /// model without its materials can still be refined.
@@ -12,11 +12,11 @@ enum class Validation {
     Geometry,
     /// Also the conventions that writers rely on.
     Conventions,
-    /// Also the indices of materials and images.
+    /// Also the indices of materials.
     Whole,
 };
 
 /// The one validator. Public functions call it, and private ones trust their models. Throws OptionError.
 void validate(const Model& model, Validation depth);
 
-} // namespace tessera
+} // namespace tessera::inline models

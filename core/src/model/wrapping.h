@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-namespace tessera {
+namespace tessera::inline models {
 
 /// Which of an image's texels lies at a place that may be beyond its borders.
 inline int wrapTexel(std::int64_t texel, int size, Wrap wrap)
@@ -16,4 +16,9 @@ inline int wrapTexel(std::int64_t texel, int size, Wrap wrap)
     return inPeriod < size ? inPeriod : period - 1 - inPeriod;
 }
 
-} // namespace tessera
+inline glm::ivec2 wrapTexel(const glm::i64vec2& texel, const glm::ivec2& size, const TextureMap& mapping)
+{
+    return {wrapTexel(texel.x, size.x, mapping.wrapU), wrapTexel(texel.y, size.y, mapping.wrapV)};
+}
+
+} // namespace tessera::inline models

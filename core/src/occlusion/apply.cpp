@@ -1,7 +1,7 @@
 // Puts a finished bake into its model, or plays it.
 
 #include "base/attribute_view.h"
-#include "images/pixels.h"
+#include "images/images.h"
 #include "model/animation.h"
 #include "model/counts.h"
 #include "model/validation.h"
@@ -45,9 +45,8 @@ const Occlusion::Motion& motionOf(const Occlusion& occlusion, std::size_t shape)
 
 void requireFit(const Model& model, const Occlusion& occlusion)
 {
-    bool fits = std::ranges::all_of(occlusion.images, [](const Occlusion::Image& image) {
-        return image.size > 0 && image.open.size() == std::size_t(image.size) * image.size;
-    });
+    bool fits =
+        std::ranges::none_of(occlusion.images, [](const Occlusion::Map& map) { return map.open.all().empty(); });
     std::size_t number = 0;
     for (std::size_t shape = 0; shape < model.shapes.size(); ++shape) {
         const Occlusion::Motion& motion = motionOf(occlusion, shape);
@@ -126,13 +125,11 @@ void applyToShape(Shape& shape, std::span<const Occlusion::OfPrimitive> baked, s
     }
 }
 
-EncodedImage encodeOcclusion(const Occlusion::Image& image, std::size_t number, float strength)
+SharedImageFile encodeOcclusion(const Occlusion::Map& map, std::size_t number, float strength)
 {
-    Pixels pixels{image.size, image.size, 1};
-    pixels.bytes.reserve(image.open.size());
-    for (const std::uint8_t open : image.open)
-        pixels.bytes.push_back(std::uint8_t(std::lround(std::lerp(255.0F, float(open), strength))));
-    return {number == 0 ? "occlusion" : "occlusion_" + std::to_string(number + 1), encodePng(pixels)};
+    const auto weakened = [&](float open) { return std::lround(std::lerp(255.0F, open, strength)); };
+    return shareImageFile(number == 0 ? "occlusion" : "occlusion_" + std::to_string(number + 1),
+                          encodePng(transformImage<std::uint8_t>(map.open, weakened)));
 }
 
 /// A material that is shared with a mesh that does not get the image is copied.
@@ -145,9 +142,9 @@ void applyImages(Model& model, const Occlusion& occlusion, float strength)
         for (Primitive& primitive : shape.primitives)
             users[primitive.material][(baked++)->image].push_back(&primitive);
     }
-    const auto firstImage = int(model.images.size());
-    for (std::size_t image = 0; image < occlusion.images.size(); ++image)
-        model.images.push_back(encodeOcclusion(occlusion.images[image], image, strength));
+    std::vector<SharedImageFile> files;
+    for (const Occlusion::Map& map : occlusion.images)
+        files.push_back(encodeOcclusion(map, files.size(), strength));
     for (const auto& [shared, byImage] : users) {
         for (const auto& [image, primitives] : byImage) {
             if (image < 0)
@@ -158,8 +155,9 @@ void applyImages(Model& model, const Occlusion& occlusion, float strength)
                 model.materials.push_back(shared < 0 ? Material{.name = "occlusion", .roughness = 1}
                                                      : Material(model.materials[shared]));
             }
-            model.materials[material].occlusionImage = firstImage + image;
-            model.materials[material].occlusionTexCoordSet = occlusion.images[image].texCoordSet;
+            Material& shaded = model.materials[material];
+            shaded.bakedOcclusionMap = occlusion.images[image].mappingFor(shaded);
+            shaded.bakedOcclusionMap.image = files[image];
             for (Primitive* primitive : primitives)
                 primitive->material = material;
         }
@@ -167,6 +165,13 @@ void applyImages(Model& model, const Occlusion& occlusion, float strength)
 }
 
 } // namespace
+
+TextureMap Occlusion::Map::mappingFor(const Material& material) const
+{
+    const TextureMap& base = material.baseColorMap;
+    return texCoordSet ? TextureMap{.texCoordSet = *texCoordSet}
+                       : TextureMap{nullptr, base.texCoordSet, base.uvTransform, base.wrapU, base.wrapV};
+}
 
 void applyOcclusion(Model& model, const Occlusion& occlusion, double strength)
 {

@@ -9,7 +9,7 @@
 
 #include <algorithm>
 
-namespace tessera {
+namespace tessera::inline occlusion {
 
 BakeSet::BakeSet(const Model& baked, const OcclusionOptions& chosen, const JobControl& job)
     : model(baked), options(chosen), opacities(baked, job), device(job.threads), firstOfShape{0}
@@ -77,4 +77,4 @@ std::optional<double> BakeSet::groundIn(int clip, const JobControl& job) const
     return std::ranges::min(lowest);
 }
 
-} // namespace tessera
+} // namespace tessera::inline occlusion

@@ -6,7 +6,7 @@
 
 #include <tessera/occlusion.h>
 
-namespace tessera {
+namespace tessera::inline occlusion {
 
 /// The meshes that take part in a bake, and all about them that is the same in every pose.
 /// Their vertices and triangles are numbered end to end.
@@ -45,4 +45,4 @@ public:
     std::uint32_t triangleCount = 0;
 };
 
-} // namespace tessera
+} // namespace tessera::inline occlusion

@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <numbers>
 
-namespace tessera {
+namespace tessera::inline occlusion {
 namespace {
 
 /// Evenly by area.
@@ -66,4 +66,4 @@ std::optional<double> distanceAgainstDarkness(const PosedScene& posedScene, cons
     return std::max(inTheDark[inTheDark.size() / 5], leastRoom / 4) / posedScene.scale;
 }
 
-} // namespace tessera
+} // namespace tessera::inline occlusion

@@ -2,9 +2,9 @@
 
 #include "occlusion/posed_scene.h"
 
-namespace tessera {
+namespace tessera::inline occlusion {
 
 /// If much of the surface is shut in, as in a room: a distance that lights it, in the model's units.
 std::optional<double> distanceAgainstDarkness(const PosedScene& posedScene, const JobControl& job);
 
-} // namespace tessera
+} // namespace tessera::inline occlusion

@@ -10,7 +10,7 @@
 
 #include <algorithm>
 
-namespace tessera {
+namespace tessera::inline occlusion {
 namespace {
 
 using Members = std::vector<const BakeSet::Member*>;
@@ -29,13 +29,14 @@ BakedSurface surfaceOf(const PosedScene& posedScene)
 /// Materials that share a base image share its layout, and so they share an occlusion image.
 std::vector<Members> groupByImage(const BakeSet& bakeSet)
 {
-    std::map<std::pair<int, int>, std::size_t> numbers;
+    std::map<std::pair<SharedImageFile, int>, std::size_t> numbers;
     std::vector<Members> groups;
     for (const BakeSet::Member& member : bakeSet.members) {
         const Material& material = materialOf(bakeSet.model, member);
-        if (texCoordsOf(member.primitive->mesh, material.texCoordSet).empty())
+        if (texCoordsOf(member.primitive->mesh, material.baseColorMap.texCoordSet).empty())
             continue;
-        const std::pair key(material.image, material.image < 0 ? member.primitive->material : -1);
+        const SharedImageFile& image = material.baseColorMap.image;
+        const std::pair key(image, image ? -1 : member.primitive->material);
         const auto [found, isNew] = numbers.try_emplace(key, groups.size());
         if (isNew)
             groups.emplace_back();
@@ -45,35 +46,33 @@ std::vector<Members> groupByImage(const BakeSet& bakeSet)
 }
 
 /// Without a set, as the base images are laid on. Nothing if a mesh lacks the set.
-std::optional<ImageMapping> layOut(const Model& model, const Members& members, std::optional<int> set)
+std::optional<std::vector<MappedMesh>> layOut(const Model& model, const Members& members, std::optional<int> set)
 {
-    ImageMapping imageMapping;
+    std::vector<MappedMesh> meshes;
     for (const BakeSet::Member* member : members) {
-        const Material& material = materialOf(model, *member);
-        const auto texCoords = texCoordsOf(member->primitive->mesh, set.value_or(material.texCoordSet));
+        const TextureMap map = Occlusion::Map{.texCoordSet = set}.mappingFor(materialOf(model, *member));
+        const auto texCoords = texCoordsOf(member->primitive->mesh, map.texCoordSet);
         if (texCoords.empty())
             return std::nullopt;
-        const std::span<const glm::uvec3> triangles = member->primitive->mesh.triangles;
-        imageMapping.sheets.push_back(set ? ImageMapping::Sheet{triangles, member->firstTriangle, texCoords}
-                                          : ImageMapping::Sheet{triangles, member->firstTriangle, texCoords,
-                                                                material.uvTransform, material.wrapU, material.wrapV});
+        meshes.push_back({member->primitive->mesh.triangles, member->firstTriangle, texCoords, map.uvTransform,
+                          map.wrapU, map.wrapV});
     }
-    return imageMapping;
+    return meshes;
 }
 
 /// A set that is made for light maps, if there is one that overlaps clearly less than the base image does.
 std::optional<int> chooseTexCoordSet(const PosedScene& posedScene, const Members& members, const JobControl& job)
 {
     const Model& model = posedScene.bakeSet.model;
-    const auto overlapOf = [&](const ImageMapping& imageMapping) {
+    const auto overlapOf = [&](std::span<const MappedMesh> meshes) {
         constexpr int trialSize = 256;
-        return forEachTexel(surfaceOf(posedScene), imageMapping, trialSize, job, [](const TexelSample&, double) {});
+        return forEachTexel(surfaceOf(posedScene), meshes, trialSize, job, [](const TexelSample&, double) {});
     };
     constexpr double clearly = 0.05;
     std::optional<int> best;
     double least = overlapOf(*layOut(model, members, std::nullopt));
-    for (int set = 0; const auto imageMapping = layOut(model, members, set); ++set) {
-        if (const double overlap = overlapOf(*imageMapping); overlap < least - clearly) {
+    for (int set = 0; const auto meshes = layOut(model, members, set); ++set) {
+        if (const double overlap = overlapOf(*meshes); overlap < least - clearly) {
             least = overlap;
             best = set;
         }
@@ -184,8 +183,8 @@ void bakeImages(const PosedScene& posedScene, Occlusion& occlusion, const JobCon
                                             describeOverlap(bakeSet.model, members, overlap));
         for (const BakeSet::Member* member : members)
             occlusion.primitives[member->number].image = int(occlusion.images.size());
-        occlusion.images.push_back({size, accumulator.develop(withoutProgress(part)), set});
+        occlusion.images.push_back({makeImage(glm::ivec2(size), accumulator.develop(withoutProgress(part))), set});
     }
 }
 
-} // namespace tessera
+} // namespace tessera::inline occlusion

@@ -13,7 +13,7 @@
 #include <cfloat>
 #include <numeric>
 
-namespace tessera {
+namespace tessera::inline occlusion {
 namespace {
 
 struct Moment {
@@ -79,7 +79,7 @@ std::vector<Moment> halfwayBetween(std::span<const Moment> keys)
 }
 
 /// Shapes that share their weights. three.js plays a node's weights on the meshes below it too, so those go together.
-std::vector<std::vector<std::size_t>> findTroupes(const Model& model)
+std::vector<std::vector<std::size_t>> findShapeGroups(const Model& model)
 {
     DisjointSets together(model.shapes.size());
     std::vector<int> shapeAbove(model.nodes.size(), -1);
@@ -90,14 +90,14 @@ std::vector<std::vector<std::size_t>> findTroupes(const Model& model)
         if (node.shape >= 0 && above >= 0)
             together.join(node.shape, above);
     }
-    std::vector<std::vector<std::size_t>> troupes(model.shapes.size());
+    std::vector<std::vector<std::size_t>> groups(model.shapes.size());
     for (std::size_t shape = 0; shape < model.shapes.size(); ++shape)
-        troupes[together.leader(shape)].push_back(shape);
-    std::erase(troupes, std::vector<std::size_t>());
-    return troupes;
+        groups[together.leader(shape)].push_back(shape);
+    std::erase(groups, std::vector<std::size_t>());
+    return groups;
 }
 
-struct Troupe {
+struct ShapeGroup {
     std::vector<std::size_t> shapes;
     std::vector<std::size_t> primitives;
     std::optional<PrincipalComponents> components;
@@ -119,12 +119,12 @@ public:
     {
         for (int clip = 0; clip < int(bakeSet.model.clips.size()); ++clip)
             m_grounds.push_back(bakeSet.groundIn(clip, job));
-        for (std::vector<std::size_t>& shapes : findTroupes(bakeSet.model)) {
-            Troupe& troupe = m_troupes.emplace_back(Troupe{std::move(shapes)});
-            for (const std::size_t shape : troupe.shapes) {
+        for (std::vector<std::size_t>& shapes : findShapeGroups(bakeSet.model)) {
+            ShapeGroup& group = m_groups.emplace_back(ShapeGroup{std::move(shapes)});
+            for (const std::size_t shape : group.shapes) {
                 for (std::size_t number = bakeSet.firstOfShape[shape]; number < bakeSet.firstOfShape[shape + 1];
                      ++number)
-                    troupe.primitives.push_back(number);
+                    group.primitives.push_back(number);
             }
         }
     }
@@ -142,8 +142,8 @@ public:
         findComponents(examples, subJob(job, 0, finding / total));
         projectKeys(subJob(job, finding / total, (finding + projecting) / total));
         occlusion.motions.resize(m_bakeSet.model.shapes.size());
-        for (Troupe& troupe : m_troupes)
-            store(troupe, occlusion);
+        for (ShapeGroup& group : m_groups)
+            store(group, occlusion);
         occlusion.motionError = errorIn(checks, occlusion, subJob(job, (finding + projecting) / total, 1));
     }
 
@@ -173,13 +173,13 @@ private:
                  [&](std::size_t index, Frame frame) { frames[index] = std::move(frame); });
         for (const Buffer<float>& values : frames[0])
             m_vertexCounts.push_back(values.size());
-        for (Troupe& troupe : m_troupes) {
+        for (ShapeGroup& group : m_groups) {
             std::vector<PrincipalComponents::Vector> samples;
             samples.reserve(frames.size());
             for (const Frame& frame : frames)
-                samples.push_back(troupe.valuesIn(frame));
-            troupe.components.emplace(std::move(samples), *m_bakeSet.options.motionTargets, unseen,
-                                      withoutProgress(job));
+                samples.push_back(group.valuesIn(frame));
+            group.components.emplace(std::move(samples), *m_bakeSet.options.motionTargets, unseen,
+                                     withoutProgress(job));
         }
     }
 
@@ -187,55 +187,53 @@ private:
     {
         std::vector<Moment> moments = m_keys;
         moments.push_back({-1, 0});
-        for (Troupe& troupe : m_troupes)
-            troupe.weights.resize(moments.size());
+        for (ShapeGroup& group : m_groups)
+            group.weights.resize(moments.size());
         bakeEach(moments, m_bakeSet.options.rays / 8, job, [&](std::size_t index, const Frame& frame) {
-            for (Troupe& troupe : m_troupes)
-                troupe.weights[index] = troupe.components->project(troupe.valuesIn(frame));
+            for (ShapeGroup& group : m_groups)
+                group.weights[index] = group.components->project(group.valuesIn(frame));
         });
     }
 
     /// Moves each direction's size from its weights into its target. Some engines take no weight beyond ±1.
-    static void keepWeightsSmall(Troupe& troupe)
+    static void keepWeightsSmall(ShapeGroup& group)
     {
-        std::vector<PrincipalComponents::Vector>& directions = troupe.components->directions;
+        std::vector<PrincipalComponents::Vector>& directions = group.components->directions;
         for (std::size_t target = 0; target < directions.size(); ++target) {
             float largest = FLT_MIN;
-            for (const std::vector<float>& weights : troupe.weights)
+            for (const std::vector<float>& weights : group.weights)
                 largest = std::max(largest, std::abs(weights[target]));
-            for (std::vector<float>& weights : troupe.weights)
+            for (std::vector<float>& weights : group.weights)
                 weights[target] /= largest;
             for (float& value : directions[target])
                 value *= largest;
         }
     }
 
-    void store(Troupe& troupe, Occlusion& occlusion) const
+    void store(ShapeGroup& group, Occlusion& occlusion) const
     {
-        keepWeightsSmall(troupe);
+        keepWeightsSmall(group);
         std::size_t first = 0;
-        for (const std::size_t number : troupe.primitives) {
+        for (const std::size_t number : group.primitives) {
             const auto ownPart = [&](std::span<const float> values) {
-                Buffer<float> part(m_vertexCounts[number]);
-                std::ranges::copy(values.subspan(first, part.size()), part.begin());
-                return part;
+                return Buffer<float>(values.subspan(first, m_vertexCounts[number]));
             };
             Occlusion::OfPrimitive& primitive = occlusion.primitives[number];
-            primitive.open = ownPart(troupe.components->mean);
+            primitive.open = ownPart(group.components->mean);
             if (!primitive.open.empty())
-                std::ranges::transform(troupe.components->directions, std::back_inserter(primitive.targets), ownPart);
+                std::ranges::transform(group.components->directions, std::back_inserter(primitive.targets), ownPart);
             first += m_vertexCounts[number];
         }
-        if (troupe.components->directions.empty())
+        if (group.components->directions.empty())
             return;
-        Occlusion::Motion motion{troupe.weights.back(),
+        Occlusion::Motion motion{group.weights.back(),
                                  {m_bakeSet.model.clips.size(), Channel{.property = Channel::Property::MorphWeights}}};
         for (std::size_t key = 0; key < m_keys.size(); ++key) {
             Channel& channel = motion.ofClips[m_keys[key].clip];
             channel.times.push_back(float(m_keys[key].seconds));
-            channel.values.insert(channel.values.end(), troupe.weights[key].begin(), troupe.weights[key].end());
+            channel.values.insert(channel.values.end(), group.weights[key].begin(), group.weights[key].end());
         }
-        for (const std::size_t shape : troupe.shapes)
+        for (const std::size_t shape : group.shapes)
             occlusion.motions[shape] = motion;
     }
 
@@ -262,7 +260,7 @@ private:
     std::vector<Moment> m_keys;
     /// For each clip.
     std::vector<std::optional<double>> m_grounds;
-    std::vector<Troupe> m_troupes;
+    std::vector<ShapeGroup> m_groups;
     /// For each primitive; 0 if it takes no part.
     std::vector<std::size_t> m_vertexCounts;
 };
@@ -274,4 +272,4 @@ void bakeMotion(const BakeSet& bakeSet, Occlusion& occlusion, const JobControl& 
     MotionBake(bakeSet, job).run(occlusion, job);
 }
 
-} // namespace tessera
+} // namespace tessera::inline occlusion

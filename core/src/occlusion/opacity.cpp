@@ -1,13 +1,12 @@
 #include "occlusion/opacity.h"
 
 #include "base/attribute_view.h"
-#include "base/bilinear.h"
 #include "base/parallel.h"
 #include "model/wrapping.h"
 
 #include <algorithm>
 
-namespace tessera {
+namespace tessera::inline occlusion {
 
 namespace {
 
@@ -23,19 +22,19 @@ const Attribute* fadingColorsOf(const Mesh& mesh, const Material& material)
 Opacities::Opacities(const Model& model, const JobControl& job) : m_model(model)
 {
     for (const Material& material : model.materials) {
-        if (!material.imageHasAlpha || std::size_t(material.image) >= model.images.size() ||
-            m_images.contains(material.image))
+        const SharedImageFile& file = material.baseColorMap.image;
+        if (!material.imageHasAlpha || !file || m_images.contains(file))
             continue;
         checkpoint(withoutProgress(job), 0);
-        Pixels pixels = decodeImage(model.images[material.image].bytes);
-        m_images[material.image] = !pixels.bytes.empty() && hasTransparency(pixels) ? std::move(pixels) : Pixels();
+        const RgbaImage image = decodeTexture(file->bytes);
+        m_images[file] = hasTransparency(image) ? image : RgbaImage();
     }
 }
 
-const Pixels* Opacities::alphaOf(const Material& material) const
+const RgbaImage* Opacities::alphaOf(const Material& material) const
 {
-    const auto found = m_images.find(material.imageHasAlpha ? material.image : -1);
-    return found == m_images.end() || found->second.bytes.empty() ? nullptr : &found->second;
+    const auto found = material.imageHasAlpha ? m_images.find(material.baseColorMap.image) : m_images.end();
+    return found == m_images.end() || !found->second.pixels ? nullptr : &found->second;
 }
 
 bool Opacities::isOpaque(const Primitive& primitive) const
@@ -52,15 +51,13 @@ float Opacities::at(const Primitive& primitive, const glm::uvec3& vertices, cons
 {
     const Material& material = m_model.materials[primitive.material];
     float alpha = 1;
-    const Pixels* image = alphaOf(material);
-    if (const auto uvs = image ? texCoordsOf(primitive.mesh, material.texCoordSet) : std::span<const glm::vec2>();
+    const RgbaImage* image = alphaOf(material);
+    const TextureMap& map = material.baseColorMap;
+    if (const auto uvs = image ? texCoordsOf(primitive.mesh, map.texCoordSet) : std::span<const glm::vec2>();
         !uvs.empty()) {
         const glm::vec2 uv = uvs[vertices.x] * weights.x + uvs[vertices.y] * weights.y + uvs[vertices.z] * weights.z;
-        const glm::vec2 texel =
-            glm::vec2(material.uvTransform * glm::vec3(uv, 1)) * glm::vec2(image->width, image->height);
-        const auto x = std::size_t(wrapTexel(std::llround(std::floor(texel.x)), image->width, material.wrapU));
-        const auto y = std::size_t(wrapTexel(std::llround(std::floor(texel.y)), image->height, material.wrapV));
-        alpha = float(image->bytes[(y * image->width + x + 1) * image->channels - 1]) / 255;
+        const glm::vec2 texel = glm::floor(glm::vec2(map.uvTransform * glm::vec3(uv, 1)) * glm::vec2(image->size));
+        alpha = float(image->at(wrapTexel({std::llround(texel.x), std::llround(texel.y)}, image->size, map)).a) / 255;
     }
     if (const Attribute* colors = fadingColorsOf(primitive.mesh, material)) {
         const auto own = viewAs<glm::vec4>(colors);
@@ -71,4 +68,4 @@ float Opacities::at(const Primitive& primitive, const glm::uvec3& vertices, cons
     return std::clamp(alpha * material.color.a * (1 - material.transmission), 0.0F, 1.0F);
 }
 
-} // namespace tessera
+} // namespace tessera::inline occlusion

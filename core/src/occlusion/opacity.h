@@ -1,6 +1,6 @@
 #pragma once
 
-#include "images/pixels.h"
+#include "images/images.h"
 #include "mesh/vertices.h"
 
 #include <tessera/model.h>
@@ -9,9 +9,7 @@
 
 #include <map>
 
-namespace tessera {
-
-/// A mesh's coordinates of that set; empty if it has none.
+namespace tessera::inline occlusion {
 
 /// How much light each of a model's surfaces stops.
 class Opacities {
@@ -23,11 +21,11 @@ public:
     [[nodiscard]] float at(const Primitive& primitive, const glm::uvec3& vertices, const glm::vec3& weights) const;
 
 private:
-    [[nodiscard]] const Pixels* alphaOf(const Material& material) const;
+    [[nodiscard]] const RgbaImage* alphaOf(const Material& material) const;
 
     const Model& m_model;
-    /// By image. Those without transparency are empty.
-    std::map<int, Pixels> m_images;
+    /// Those without transparency are empty.
+    std::map<SharedImageFile, RgbaImage> m_images;
 };
 
-} // namespace tessera
+} // namespace tessera::inline occlusion

@@ -3,7 +3,7 @@
 #include <tessera/error.h>
 #include <tessera/inspect.h>
 
-namespace tessera {
+namespace tessera::inline occlusion {
 
 void requireOcclusionStrength(double strength)
 {
@@ -42,4 +42,4 @@ void validate(const OcclusionOptions& options, const Model& model)
         static_cast<void>(chooseParts(model, {}, options.ignore));
 }
 
-} // namespace tessera
+} // namespace tessera::inline occlusion

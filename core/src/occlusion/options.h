@@ -2,7 +2,7 @@
 
 #include <tessera/occlusion.h>
 
-namespace tessera {
+namespace tessera::inline occlusion {
 
 // These throw OptionError.
 
@@ -12,4 +12,4 @@ void validate(const OcclusionOptions& options, const Model& model);
 void requireOcclusionStrength(double strength);
 void requireMoment(const Model& model, int clip, double seconds);
 
-} // namespace tessera
+} // namespace tessera::inline occlusion

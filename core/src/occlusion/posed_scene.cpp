@@ -12,7 +12,7 @@
 
 #include <algorithm>
 
-namespace tessera {
+namespace tessera::inline occlusion {
 namespace {
 
 /// A ray that has passed this many see-through surfaces is taken to pass the rest.
@@ -205,4 +205,4 @@ PosedScene poseAsAsked(const BakeSet& bakeSet, const JobControl& job)
             bakeSet.groundIn(clip, job), job};
 }
 
-} // namespace tessera
+} // namespace tessera::inline occlusion

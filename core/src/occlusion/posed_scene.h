@@ -4,7 +4,7 @@
 
 #include <tessera/pose.h>
 
-namespace tessera {
+namespace tessera::inline occlusion {
 
 /// A bake set in one pose, as one mesh that is 1 across and around the origin. It answers rays, from any thread.
 class PosedScene {
@@ -69,4 +69,4 @@ private:
 /// The bake set in the pose that its options name.
 PosedScene poseAsAsked(const BakeSet& bakeSet, const JobControl& job);
 
-} // namespace tessera
+} // namespace tessera::inline occlusion

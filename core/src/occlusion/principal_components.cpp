@@ -13,7 +13,7 @@
 #include <cmath>
 #include <numeric>
 
-namespace tessera {
+namespace tessera::inline occlusion {
 namespace {
 
 using Vector = PrincipalComponents::Vector;
@@ -80,4 +80,4 @@ std::vector<float> PrincipalComponents::project(Vector vector) const
     return weights;
 }
 
-} // namespace tessera
+} // namespace tessera::inline occlusion

@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-namespace tessera {
+namespace tessera::inline occlusion {
 
 /// The mean of some vectors, and the directions in which they differ most from it.
 struct PrincipalComponents {
@@ -24,4 +24,4 @@ struct PrincipalComponents {
     std::vector<Vector> directions;
 };
 
-} // namespace tessera
+} // namespace tessera::inline occlusion

@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <numbers>
 
-namespace tessera {
+namespace tessera::inline occlusion {
 namespace {
 
 constexpr std::uint32_t directionCount = 1 << 16;
@@ -209,4 +209,4 @@ std::vector<float> freePaths(const PosedScene& posedScene, const SamplePoint& sa
     return paths;
 }
 
-} // namespace tessera
+} // namespace tessera::inline occlusion

@@ -3,7 +3,7 @@
 #include "bake/sample_point.h"
 #include "occlusion/posed_scene.h"
 
-namespace tessera {
+namespace tessera::inline occlusion {
 
 struct Exposure {
     /// The cosine-weighted share of the sky that is open; 0 if it is buried.
@@ -21,4 +21,4 @@ void expose(const PosedScene& posedScene, std::span<const SamplePoint> samplePoi
 std::vector<float> freePaths(const PosedScene& posedScene, const SamplePoint& samplePoint, int rays,
                              std::uint32_t seed);
 
-} // namespace tessera
+} // namespace tessera::inline occlusion

@@ -6,7 +6,7 @@
 
 #include <algorithm>
 
-namespace tessera {
+namespace tessera::inline occlusion {
 namespace {
 
 /// The middles of the side × side equal triangles that one is made of.
@@ -66,14 +66,14 @@ private:
 std::vector<Buffer<float>> bakeVertices(const PosedScene& posedScene, int rays, const JobControl& job,
                                         const std::vector<bool>& wanted, std::uint32_t seed)
 {
-    const Knots knots(posedScene);
+    const Wedges wedges(posedScene);
     const std::size_t count = posedScene.triangles.size();
     double area = 0;
     for (std::uint32_t triangle = 0; triangle < count; ++triangle)
         area += posedScene.areaOf(triangle);
     // Half the rays are shared equally, which keeps small triangles from noise. The others go by area, which finds
     // small shadows on large triangles. A model of a few of those still needs many.
-    const double half = rays * std::max<double>(knots.size(), 2048) / 2;
+    const double half = rays * std::max<double>(wedges.size(), 2048) / 2;
 
     std::vector<TriangleSamples> samples(count);
     const auto sampleRange = [&](std::size_t begin, std::size_t end) {
@@ -86,7 +86,7 @@ std::vector<Buffer<float>> bakeVertices(const PosedScene& posedScene, int rays, 
     };
     constexpr double raysInAChunk = 16384;
     parallelFor(count, 1 + std::size_t(raysInAChunk * double(count) / (2 * half)), subJob(job, 0, 0.97), sampleRange);
-    return posedScene.bakeSet.meanOfMembers(fitVertices(posedScene, knots, samples, subJob(job, 0.97, 1)));
+    return posedScene.bakeSet.meanOfMembers(fitVertices(posedScene, wedges, samples, subJob(job, 0.97, 1)));
 }
 
-} // namespace tessera
+} // namespace tessera::inline occlusion

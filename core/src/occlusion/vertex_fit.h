@@ -2,7 +2,7 @@
 
 #include "occlusion/posed_scene.h"
 
-namespace tessera {
+namespace tessera::inline occlusion {
 
 /// The least-squares problem of one triangle: which values at its corners best match its visible samples?
 /// It is in shade, which is 1 − open, so that what nothing shades comes out as exactly open.
@@ -21,19 +21,19 @@ struct TriangleSamples {
 };
 
 /// The vertices that get one value: those at one place whose normals nearly agree. So seams do not show.
-class Knots {
+class Wedges {
 public:
-    explicit Knots(const PosedScene& posedScene);
+    explicit Wedges(const PosedScene& posedScene);
 
     [[nodiscard]] std::uint32_t size() const { return std::uint32_t(nextAtPlace.size()); }
     /// Corner 3t + k is corner k of triangle t.
-    [[nodiscard]] std::span<const std::uint32_t> cornersAt(std::uint32_t knot) const
+    [[nodiscard]] std::span<const std::uint32_t> cornersAt(std::uint32_t wedge) const
     {
-        return std::span(m_corners).subspan(m_firstCorner[knot], m_firstCorner[knot + 1] - m_firstCorner[knot]);
+        return std::span(m_corners).subspan(m_firstCorner[wedge], m_firstCorner[wedge + 1] - m_firstCorner[wedge]);
     }
 
     Buffer<std::uint32_t> ofVertices;
-    /// The knots at one place form a ring.
+    /// The wedges at one place form a ring.
     Buffer<std::uint32_t> nextAtPlace;
 
 private:
@@ -43,7 +43,7 @@ private:
 
 /// How open each vertex must be for the interpolated values to match the samples best (Kavan, Bargteil and Sloan,
 /// "Least Squares Vertex Baking", 2011). A buried vertex continues the visible surface beside it.
-Buffer<float> fitVertices(const PosedScene& posedScene, const Knots& knots, std::span<const TriangleSamples> samples,
+Buffer<float> fitVertices(const PosedScene& posedScene, const Wedges& wedges, std::span<const TriangleSamples> samples,
                           const JobControl& job);
 
-} // namespace tessera
+} // namespace tessera::inline occlusion

@@ -7,7 +7,7 @@
 
 #include <algorithm>
 
-namespace tessera {
+namespace tessera::inline pipeline {
 namespace {
 
 bool lacksNormals(const Primitive& primitive)
@@ -90,4 +90,4 @@ void removeWorkingData(const Plan& plan, Work& work, const JobControl& /*job*/)
                                            .withAdvice("Set {} to catmull-clark to keep them.", {OptionId::Scheme}));
 }
 
-} // namespace tessera
+} // namespace tessera::inline pipeline

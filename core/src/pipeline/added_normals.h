@@ -2,7 +2,7 @@
 
 #include "pipeline/stage.h"
 
-namespace tessera {
+namespace tessera::inline pipeline {
 
 /// A stage that gives normals to the meshes without any, if the destination or a bake needs them.
 void addNeededNormals(const Plan& plan, Work& work, const JobControl& job);
@@ -11,4 +11,4 @@ void addNeededNormals(const Plan& plan, Work& work, const JobControl& job);
 /// the scheme does not keep.
 void removeWorkingData(const Plan& plan, Work& work, const JobControl& job);
 
-} // namespace tessera
+} // namespace tessera::inline pipeline

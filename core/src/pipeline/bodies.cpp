@@ -1,6 +1,6 @@
 #include "pipeline/bodies.h"
 
-namespace tessera {
+namespace tessera::inline pipeline {
 namespace {
 
 void showOnly(Model& model, const BodyGroup& group, std::size_t chosen)
@@ -62,19 +62,20 @@ std::optional<Model> withChosenBodies(const Model& model, const RefineOptions& o
     return chosen;
 }
 
-void warnOfHiddenBodies(const Model& model, const RefineOptions& options, const FormatRow& row, Diagnostics& warnings)
+void warnOfHiddenBodies(const Plan& plan, Work& work, const JobControl& /*job*/)
 {
-    const std::vector<BodyGroup> groups = bodyGroups(model);
-    if (options.destination.empty() || row.format.isScript || !options.bodies.empty() || groups.empty())
+    const std::vector<BodyGroup> groups = bodyGroups(work.model());
+    if (plan.options.destination.empty() || plan.format.format.isScript || !plan.options.bodies.empty() ||
+        groups.empty())
         return;
-    const bool holdsOthers = !hiddenChoices(model).empty();
+    const bool holdsOthers = !hiddenChoices(work.model()).empty();
     const Diagnostic firstOnly(
         DiagnosticCode::OutputNotice,
         holdsOthers
             ? "The first choice of each body group is shown, and the others are in the file but outside its scene."
             : "Only the first choice of each body group is written.");
-    warnings.push_back(firstOnly.withAdvice(
+    work.report.warnings.push_back(firstOnly.withAdvice(
         holdsOthers ? "To write only one, choose with {}." : "Choose others with {}.", {OptionId::Bodies}));
 }
 
-} // namespace tessera
+} // namespace tessera::inline pipeline

@@ -1,16 +1,14 @@
 #pragma once
 
-#include "formats/format_table.h"
+#include "pipeline/stage.h"
 
-#include <tessera/pipeline.h>
-
-namespace tessera {
+namespace tessera::inline pipeline {
 
 /// The model with the choices of RefineOptions::bodies, or nothing if it is so already. `row` is the destination's.
 /// Throws OptionError.
 std::optional<Model> withChosenBodies(const Model& model, const RefineOptions& options, const FormatRow& row);
 
-/// Says so if the destination will hold choices that are only hidden.
-void warnOfHiddenBodies(const Model& model, const RefineOptions& options, const FormatRow& row, Diagnostics& warnings);
+/// A stage that says so if the destination will hold choices that are only hidden.
+void warnOfHiddenBodies(const Plan& plan, Work& work, const JobControl& job);
 
-} // namespace tessera
+} // namespace tessera::inline pipeline

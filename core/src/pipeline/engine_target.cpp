@@ -5,15 +5,15 @@
 #include "model/bounds.h"
 #include "model/counts.h"
 #include "model/scaling.h"
-#include "subdivide/limit_influences.h"
 #include "subdivide/options.h"
+#include "subdivide/skinning/limit_influences.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <numeric>
 
-namespace tessera {
+namespace tessera::inline pipeline {
 namespace {
 
 /// The compiler counts in floats and in its bones' axes, so it may find a few more.
@@ -208,4 +208,4 @@ std::vector<std::string> EngineTarget::expectPassed(const Forecast& size) const
     return passed;
 }
 
-} // namespace tessera
+} // namespace tessera::inline pipeline

@@ -5,7 +5,7 @@
 
 #include <tessera/pipeline.h>
 
-namespace tessera {
+namespace tessera::inline pipeline {
 
 /// What the engine that a result is for, if any, asks of it.
 class EngineTarget {
@@ -43,4 +43,4 @@ private:
     std::vector<SubModel> m_subModels;
 };
 
-} // namespace tessera
+} // namespace tessera::inline pipeline

@@ -2,7 +2,7 @@
 
 #include "subdivide/adaptive/measure.h"
 
-namespace tessera {
+namespace tessera::inline pipeline {
 
 /// Whichever of two errors is the larger, in the units of the first.
 class LargerError final : public Measure {
@@ -37,4 +37,4 @@ private:
     float m_weight;
 };
 
-} // namespace tessera
+} // namespace tessera::inline pipeline

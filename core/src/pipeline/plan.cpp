@@ -98,14 +98,14 @@ std::optional<double> chosenError(const Model& model, const RefineOptions& optio
                                  : std::nullopt;
 }
 
-RefineOptions withChosenError(const Model& model, RefineOptions options)
+RefineOptions pipeline::withChosenError(const Model& model, RefineOptions options)
 {
     if (const std::optional<double> error = chosenError(model, options))
         options.subdivision.maxError = error;
     return options;
 }
 
-const FormatRow& destinationRow(const Model& model, const RefineOptions& options)
+const FormatRow& pipeline::destinationRow(const Model& model, const RefineOptions& options)
 {
     if (!options.destination.empty())
         return requireRow(options.destination, FileAccess::Write);

@@ -4,7 +4,7 @@
 #include "pipeline/engine_target.h"
 #include "subdivide/options.h"
 
-namespace tessera {
+namespace tessera::inline pipeline {
 
 /// What a job's options come to for its input and its destination. Every stage reads it, and none changes it.
 struct Plan {
@@ -36,4 +36,4 @@ RefineOptions withChosenError(const Model& model, RefineOptions options);
 
 const FormatRow& destinationRow(const Model& model, const RefineOptions& options);
 
-} // namespace tessera
+} // namespace tessera::inline pipeline

@@ -4,11 +4,11 @@
 #include "pipeline/quotas.h"
 
 #include "base/parallel.h"
-#include "subdivide/held_sides.h"
+#include "subdivide/held_edges.h"
 
 #include <algorithm>
 
-namespace tessera {
+namespace tessera::inline pipeline {
 namespace {
 
 constexpr double fullShare = 0.995;
@@ -115,7 +115,7 @@ private:
         for (std::uint32_t face = 0; face < m_faces.size(); ++face) {
             const std::size_t shape = m_faces.groupOf(face).members[m_faces[face].inGroup.member].shape;
             if (std::ranges::binary_search(scope.shapes, shape) && (!scope.isOfMorphs || isMorphed(m_faces, face)))
-                m_refiner->hold(face, allSidesHeld);
+                m_refiner->hold(face, allEdgesHeld);
         }
     }
 
@@ -141,4 +141,4 @@ ErrorReport::Stop refineWithinQuotas(std::optional<Refiner>& refiner, const Base
     return QuotaSearch(refiner, faces, scopes, sharesUsedBy).run(goal, job);
 }
 
-} // namespace tessera
+} // namespace tessera::inline pipeline

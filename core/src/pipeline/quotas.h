@@ -5,7 +5,7 @@
 #include <functional>
 #include <optional>
 
-namespace tessera {
+namespace tessera::inline pipeline {
 
 /// Limits on parts of a model, of a kind that only the finished meshes tell, such as a compiler's count of normals.
 struct Quotas {
@@ -30,4 +30,4 @@ ErrorReport::Stop refineWithinQuotas(std::optional<Refiner>& refiner, const Base
                                      std::span<const Quotas::Scope> scopes, const SharesUsedBy& sharesUsedBy,
                                      const JobControl& job);
 
-} // namespace tessera
+} // namespace tessera::inline pipeline

@@ -4,7 +4,6 @@
 
 #include "base/limits.h"
 #include "base/parallel.h"
-#include "formats/source.h"
 #include "pipeline/added_normals.h"
 #include "pipeline/bodies.h"
 #include "pipeline/subdivision_stage.h"
@@ -36,11 +35,6 @@ void fitToTarget(const Plan& plan, Work& work, const JobControl& job)
     plan.target.checkLimits(work.model(), work.report);
 }
 
-void reportBodies(const Plan& plan, Work& work, const JobControl& /*job*/)
-{
-    warnOfHiddenBodies(work.model(), plan.options, plan.format, work.report.warnings);
-}
-
 void bakeShadows(const Plan& plan, Work& work, const JobControl& job)
 {
     std::ranges::copy(plan.occlusionWarnings, std::back_inserter(work.report.warnings));
@@ -69,9 +63,22 @@ std::vector<Stage> stagesOfLevel(const Plan& plan, SubdivisionStage& subdivision
             {setFrameRate},
             {fitToTarget, 1},
             {warnOfErrors},
-            {reportBodies},
+            {warnOfHiddenBodies},
             {bakeShadows, bakes ? 30.0 : 0},
             {removeWorkingData}};
+}
+
+void runStages(std::span<const Stage> stages, const Plan& plan, Work& work, const JobControl& job)
+{
+    double total = 0;
+    for (const Stage& stage : stages)
+        total += stage.weight;
+    double done = 0;
+    for (const Stage& stage : stages) {
+        stage.run(plan, work,
+                  stage.weight > 0 ? subJob(job, done / total, (done + stage.weight) / total) : withoutProgress(job));
+        done += stage.weight;
+    }
 }
 
 /// A result for each budget, in the order given. With no budgets there is one, as the options ask.

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-namespace tessera {
+namespace tessera::inline pipeline {
 
 RigidError::RigidError(const BaseFaces& faces, const Measure& onOneBone, float noise)
     : m_faces(faces), m_onOneBone(onOneBone), m_noise(noise), m_betweenBones(faces.size())
@@ -40,11 +40,11 @@ TriangleError RigidError::measureFreeSide(const SubTriangle& subTriangle) const
     for (int side = 0; side < 3; ++side) {
         const FacePoint& start = subTriangle.corners[side];
         const FacePoint& end = subTriangle.corners[(side + 1) % 3];
-        const int under = sideUnder((start + end) / 2.0F);
+        const int under = edgeUnder((start + end) / 2.0F);
         if (under < 0 || (m_betweenBones[subTriangle.face] >> under & 1) != 0)
             continue;
         const float bulge = bulgeBetween(subTriangle.face, start, end);
-        return {bulge > m_noise ? bulge : 0, middleOfSide(side)};
+        return {bulge > m_noise ? bulge : 0, edgeMidpoint(side)};
     }
     return {};
 }
@@ -68,4 +68,4 @@ float RigidError::bulgeBetween(std::uint32_t face, const FacePoint& start, const
     return bulge;
 }
 
-} // namespace tessera
+} // namespace tessera::inline pipeline

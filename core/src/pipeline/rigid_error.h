@@ -3,7 +3,7 @@
 #include "subdivide/adaptive/base_faces.h"
 #include "subdivide/adaptive/measure.h"
 
-namespace tessera {
+namespace tessera::inline pipeline {
 
 /// The measure for vertices that will follow one bone each. A face whose corners follow different bones stretches
 /// between them, and a new vertex in it would move with only one. So it may get points only on a side whose ends
@@ -36,4 +36,4 @@ private:
     std::vector<std::uint8_t> m_betweenBones;
 };
 
-} // namespace tessera
+} // namespace tessera::inline pipeline

@@ -4,7 +4,7 @@
 #include "model/bounds.h"
 #include "pipeline/shadow_field.h"
 
-namespace tessera {
+namespace tessera::inline pipeline {
 namespace {
 
 /// Unless tolerances are given, this much occlusion weighs as that share of the model's longest side.
@@ -44,14 +44,14 @@ private:
             atCorners[corner] = m_field.at(subTriangle.face, subTriangle.corners[corner]).open;
         glm::vec3 onSides;
         for (int side = 0; side < 3; ++side)
-            onSides[side] = errorAt(subTriangle, atCorners, middleOfSide(side));
+            onSides[side] = errorAt(subTriangle, atCorners, edgeMidpoint(side));
         const float onWorstSide = onSides[indexOfLargest(onSides)];
         const float error = std::max({onWorstSide, errorAt(subTriangle, atCorners, glm::vec3(1.0F / 3)),
                                       m_field.furthestFrom(subTriangle, atCorners)});
         // Halving the worst side leaves triangles long where the shadow is straight. Slivers would show as streaks.
         const int worst = indexOfLargest(onSides);
         const bool sideTells = onWorstSide > error / 2 && lengths[worst] > lengths[indexOfLargest(lengths)] / 2;
-        return {error > m_noise ? error * weight : 0, middleOfSide(sideTells ? worst : indexOfLargest(lengths))};
+        return {error > m_noise ? error * weight : 0, edgeMidpoint(sideTells ? worst : indexOfLargest(lengths))};
     }
 
     [[nodiscard]] float errorAt(const SubTriangle& subTriangle, const glm::vec3& atCorners,
@@ -65,6 +65,8 @@ private:
     ShadowField m_field;
     float m_noise;
 };
+
+} // namespace
 
 std::unique_ptr<const Measure> traceShadows(const BaseFaces& faces, const SubdivideOptions& subdivision,
                                             const OcclusionOptions& occlusion, const JobControl& job)
@@ -81,18 +83,14 @@ std::unique_ptr<const Measure> traceShadows(const BaseFaces& faces, const Subdiv
     return std::make_unique<ShadowError>(ShadowField(faces, probe, goal, job), float(noise));
 }
 
-} // namespace
-
 std::optional<ShadowGoal> shadowGoalFor(const Model& model, const SubdivideOptions& subdivision,
                                         const OcclusionOptions& occlusion)
 {
     if (occlusion.textureSize || !(subdivision.budget || occlusion.maxError))
         return std::nullopt;
     const double shapeTolerance = subdivision.maxError.value_or(usualShapeTolerance * roughBounds(model).longestSide());
-    return ShadowGoal{
-        [=](const BaseFaces& faces, const JobControl& job) { return traceShadows(faces, subdivision, occlusion, job); },
-        std::clamp(shapeTolerance / occlusion.maxError.value_or(usualShadowTolerance), 1e-30, 1e30),
-        occlusion.maxError};
+    return ShadowGoal{std::clamp(shapeTolerance / occlusion.maxError.value_or(usualShadowTolerance), 1e-30, 1e30),
+                      occlusion.maxError};
 }
 
-} // namespace tessera
+} // namespace tessera::inline pipeline

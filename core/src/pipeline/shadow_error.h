@@ -6,11 +6,13 @@
 
 #include <tessera/occlusion.h>
 
-namespace tessera {
+namespace tessera::inline pipeline {
 
 /// How wrong interpolated occlusion is, for the refiner.
+std::unique_ptr<const Measure> traceShadows(const BaseFaces& faces, const SubdivideOptions& subdivision,
+                                            const OcclusionOptions& occlusion, const JobControl& job);
+
 struct ShadowGoal {
-    std::function<std::unique_ptr<const Measure>(const BaseFaces&, const JobControl&)> prepare;
     /// The distance that a unit of occlusion counts as.
     double weight = 1;
     /// In units of occlusion.
@@ -21,4 +23,4 @@ struct ShadowGoal {
 std::optional<ShadowGoal> shadowGoalFor(const Model& model, const SubdivideOptions& subdivision,
                                         const OcclusionOptions& occlusion);
 
-} // namespace tessera
+} // namespace tessera::inline pipeline

@@ -4,7 +4,7 @@
 
 #include <queue>
 
-namespace tessera {
+namespace tessera::inline pipeline {
 namespace {
 
 /// As fractions of the model's diagonal. A cell above the first is halved whatever it shows, as a small shadow could
@@ -117,8 +117,7 @@ void ShadowField::split(std::uint32_t index, const ShadowProbe& probe)
 float ShadowField::urgencyOf(const Cell& cell, float tolerance) const
 {
     const glm::vec3 lengths = lengthsOf(cell.subTriangle);
-    const auto isVisible = [](const Sample& sample) { return sample.isVisible; };
-    if (std::ranges::none_of(cell.samples, isVisible))
+    if (std::ranges::none_of(cell.samples, &Sample::isVisible))
         return 0;
     float bend = 0;
     for (int side = 0; side < 3; ++side) {
@@ -199,4 +198,4 @@ float ShadowField::furthestIn(const Cell& cell, const SubTriangle& subTriangle, 
     return furthest;
 }
 
-} // namespace tessera
+} // namespace tessera::inline pipeline

@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-namespace tessera {
+namespace tessera::inline pipeline {
 
 /// The occlusion over the base faces, traced once, so that the refiner can try many triangles against it for nothing.
 /// Each face is halved again and again where the shadow bends, and each cell holds a quadratic patch.
@@ -69,4 +69,4 @@ private:
     std::vector<Cell> m_cells;
 };
 
-} // namespace tessera
+} // namespace tessera::inline pipeline

@@ -7,7 +7,7 @@
 
 #include <algorithm>
 
-namespace tessera {
+namespace tessera::inline pipeline {
 namespace {
 
 /// The triangle of a face that a point is in, and where.
@@ -29,15 +29,15 @@ SamplePoint sampleOn(const FineMesh& fine, std::uint32_t face, const FacePoint& 
 
 ShadowProbe::ShadowProbe(const BaseFaces& faces, const SubdivideOptions& subdivision, OcclusionOptions options,
                          int rays, const JobControl& job)
-    : m_faces(faces), m_options(std::move(options)), m_rays(rays), m_pilot(faces.model)
+    : m_faces(faces), m_options(std::move(options)), m_rays(rays), m_proxy(faces.model)
 {
-    makePilot(subdivision, job);
-    m_bakeSet.emplace(m_pilot, m_options, job);
+    makeProxy(subdivision, job);
+    m_bakeSet.emplace(m_proxy, m_options, job);
     findInstances();
     setPosedScenes(job);
 }
 
-void ShadowProbe::makePilot(const SubdivideOptions& subdivision, const JobControl& job)
+void ShadowProbe::makeProxy(const SubdivideOptions& subdivision, const JobControl& job)
 {
     const Scheme scheme = subdivision.scheme;
     const int level = scheme == Scheme::Linear || m_faces.size() > 100'000 ? 0 : m_faces.size() > 10'000 ? 1 : 2;
@@ -49,10 +49,10 @@ void ShadowProbe::makePilot(const SubdivideOptions& subdivision, const JobContro
             Corners::Keep, job);
         if (isSmoothing(scheme))
             m_faces.surfaces[index]->shape(split, {}, job);
-        std::vector<PilotMesh>& meshes = m_meshes.emplace_back();
+        std::vector<ProxyMesh>& meshes = m_meshes.emplace_back();
         for (FineMesh& fine : split) {
             const MeshGroup::Member place = group.members[meshes.size()];
-            std::swap(m_pilot.shapes[place.shape].primitives[place.primitive].mesh, fine.mesh);
+            std::swap(m_proxy.shapes[place.shape].primitives[place.primitive].mesh, fine.mesh);
             meshes.push_back({place, {{}, std::move(fine.faceStarts), std::move(fine.corners)}});
         }
     }
@@ -64,8 +64,8 @@ void ShadowProbe::findInstances()
     std::vector<std::vector<std::uint32_t>> ofPrimitives(m_bakeSet->firstOfShape.back());
     for (const BakeSet::Member& member : m_bakeSet->members)
         ofPrimitives[member.number].push_back(member.firstTriangle);
-    for (std::vector<PilotMesh>& meshes : m_meshes) {
-        for (PilotMesh& mesh : meshes) {
+    for (std::vector<ProxyMesh>& meshes : m_meshes) {
+        for (ProxyMesh& mesh : meshes) {
             const std::vector<std::uint32_t>& all =
                 ofPrimitives[m_bakeSet->firstOfShape[mesh.place.shape] + mesh.place.primitive];
             for (std::size_t index = 0; index < all.size(); index += chunkCount(all.size(), mostInstances))
@@ -77,15 +77,15 @@ void ShadowProbe::findInstances()
 /// A bake in motion wants its triangles where the shadows usually are.
 void ShadowProbe::setPosedScenes(const JobControl& job)
 {
-    if (!m_options.motionTargets || m_pilot.clips.empty()) {
+    if (!m_options.motionTargets || m_proxy.clips.empty()) {
         m_posedScenes.push_back(poseAsAsked(*m_bakeSet, job));
         return;
     }
     constexpr std::size_t poses = 4;
     for (std::size_t pose = 0; pose < poses; ++pose) {
-        const std::size_t number = pose * m_pilot.clips.size() / poses;
-        const Clip& clip = m_pilot.clips[number];
-        m_posedScenes.emplace_back(*m_bakeSet, samplePose(m_pilot, &clip, duration(clip) * double(pose) / poses),
+        const std::size_t number = pose * m_proxy.clips.size() / poses;
+        const Clip& clip = m_proxy.clips[number];
+        m_posedScenes.emplace_back(*m_bakeSet, samplePose(m_proxy, &clip, duration(clip) * double(pose) / poses),
                                    m_bakeSet->groundIn(int(number), job), job);
     }
 }
@@ -93,7 +93,7 @@ void ShadowProbe::setPosedScenes(const JobControl& job)
 std::optional<float> ShadowProbe::openAt(std::uint32_t face, const FacePoint& point) const
 {
     const auto& [group, inGroup] = m_faces[face];
-    const PilotMesh& mesh = m_meshes[group][inGroup.member];
+    const ProxyMesh& mesh = m_meshes[group][inGroup.member];
     const SamplePoint own = sampleOn(mesh.fine, inGroup.index, point);
     float sum = 0;
     int seen = 0;
@@ -112,4 +112,4 @@ std::optional<float> ShadowProbe::openAt(std::uint32_t face, const FacePoint& po
     return seen > 0 ? std::optional(sum / float(seen)) : std::nullopt;
 }
 
-} // namespace tessera
+} // namespace tessera::inline pipeline

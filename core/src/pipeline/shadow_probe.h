@@ -5,9 +5,9 @@
 
 #include <deque>
 
-namespace tessera {
+namespace tessera::inline pipeline {
 
-/// Traces the occlusion at any point of any base face, before the result exists. It does so on a pilot: the model
+/// Traces the occlusion at any point of any base face, before the result exists. It does so on a proxy: the model
 /// at a low level, which is near enough to the scheme's surface for a soft shadow. Any thread may call it.
 class ShadowProbe {
 public:
@@ -23,26 +23,26 @@ public:
     [[nodiscard]] double diagonal() const { return 1 / m_posedScenes.front().scale; }
 
 private:
-    struct PilotMesh {
+    struct ProxyMesh {
         MeshGroup::Member place;
-        /// Its mesh is in the pilot.
+        /// Its mesh is in the proxy.
         FineMesh fine;
         /// On a posed scene, for some of its instances.
         std::vector<std::uint32_t> firstTriangles;
     };
 
-    void makePilot(const SubdivideOptions& subdivision, const JobControl& job);
+    void makeProxy(const SubdivideOptions& subdivision, const JobControl& job);
     void findInstances();
     void setPosedScenes(const JobControl& job);
 
     const BaseFaces& m_faces;
     OcclusionOptions m_options;
     int m_rays;
-    Model m_pilot;
+    Model m_proxy;
     /// By group and member.
-    std::vector<std::vector<PilotMesh>> m_meshes;
+    std::vector<std::vector<ProxyMesh>> m_meshes;
     std::optional<BakeSet> m_bakeSet;
     std::deque<PosedScene> m_posedScenes;
 };
 
-} // namespace tessera
+} // namespace tessera::inline pipeline

@@ -2,7 +2,7 @@
 
 #include "pipeline/plan.h"
 
-namespace tessera {
+namespace tessera::inline pipeline {
 
 /// The model between two stages, and what has been reported so far. The input is copied only once a stage changes it.
 class Work {
@@ -28,7 +28,4 @@ struct Stage {
     double weight = 0;
 };
 
-/// Runs them in order. Throws what they throw.
-void runStages(std::span<const Stage> stages, const Plan& plan, Work& work, const JobControl& job);
-
-} // namespace tessera
+} // namespace tessera::inline pipeline

@@ -4,7 +4,7 @@
 #include "pipeline/target_steering.h"
 #include "subdivide/subdivider.h"
 
-namespace tessera {
+namespace tessera::inline pipeline {
 
 /// Subdivides and displaces. It keeps the refiner's state, so each level of a chain goes on from the one before.
 class SubdivisionStage {
@@ -24,4 +24,4 @@ private:
 /// A stage that warns if the error is above what was asked for, or is outweighed by that of the dropped influences.
 void warnOfErrors(const Plan& plan, Work& work, const JobControl& job);
 
-} // namespace tessera
+} // namespace tessera::inline pipeline

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace tessera {
+namespace tessera::inline pipeline {
 
 TargetSteering::TargetSteering(const Plan& plan) : m_plan(plan), m_quotas(plan.target.quotas())
 {
@@ -22,7 +22,7 @@ const Measure& TargetSteering::prepare(const BaseFaces& faces, const Measure& su
     const Measure* measure = &surface;
     if (m_shadows) {
         const bool shapeCounts = isAdaptive(m_plan.subdivision) || m_quotas || m_plan.subdivision.displacement;
-        m_shadowError = m_shadows->prepare(faces, job);
+        m_shadowError = traceShadows(faces, m_plan.options.subdivision, *m_plan.occlusion, job);
         measure = &m_largerError.emplace(shapeCounts ? measure : nullptr, *m_shadowError, float(m_shadows->weight));
     }
     if (m_plan.target.isRigid() && m_rigidError.emplace(faces, *measure, noise).anyJoinsBones())
@@ -72,4 +72,4 @@ double TargetSteering::conclude(ErrorReport& report, const Refiner& refiner, con
     return reached;
 }
 
-} // namespace tessera
+} // namespace tessera::inline pipeline

@@ -6,7 +6,7 @@
 #include "pipeline/shadow_error.h"
 #include "subdivide/steering.h"
 
-namespace tessera {
+namespace tessera::inline pipeline {
 
 /// Steers the refiner by what the result is for: it follows baked shadows, keeps within an engine's limits, and leaves
 /// joints whole where each vertex will follow one bone.
@@ -43,4 +43,4 @@ private:
     std::optional<double> m_occlusionError;
 };
 
-} // namespace tessera
+} // namespace tessera::inline pipeline

@@ -1,6 +1,5 @@
 #include "planet/ground_cover.h"
 
-#include "planet/camera.h"
 #include "planet/patches/horizons.h"
 #include "planet/terrain/biome.h"
 #include "planet/terrain/ease.h"

@@ -64,33 +64,27 @@ PlanetOptions optionsInForce(PlanetOptions options, const std::optional<HeightSa
 Diagnostics warningsAbout(const PlanetOptions& options, const std::optional<HeightSampler>& map)
 {
     Diagnostics warnings;
+    const auto warnOfMaps = [&](const std::string& text) { warnings.emplace_back(DiagnosticCode::PlanetMaps, text); };
     const auto checkShape = [&](const auto& image, const std::string& name) {
         if (image.pixels && std::abs(image.size.x - 2.0 * image.size.y) > 2 + 0.01 * image.size.x)
-            warnings.emplace_back(DiagnosticCode::PlanetMaps,
-                                  "the " + name + " is " + std::to_string(image.size.x) + "x" +
-                                      std::to_string(image.size.y) +
-                                      " and not 2:1, so it is stretched to cover the globe.");
+            warnOfMaps("the " + name + " is " + std::to_string(image.size.x) + "x" + std::to_string(image.size.y) +
+                       " and not 2:1, so it is stretched to cover the globe.");
     };
     checkShape(options.heightMap, "height map");
     checkShape(options.colorMap, "colour map");
     if (map && drownsTooMuch(*map, options))
-        warnings.emplace_back(DiagnosticCode::PlanetMaps,
-                              "the sea covers " + std::to_string(std::lround(100 * map->drowned())) +
-                                  "% of the height map. A sea level of -1 gives no sea" +
-                                  (map->isTrue() ? "." : ", and -0.99 suits a map whose sea is black."));
+        warnOfMaps("the sea covers " + std::to_string(std::lround(100 * map->drowned())) +
+                   "% of the height map. A sea level of -1 gives no sea" +
+                   (map->isTrue() ? "." : ", and -0.99 suits a map whose sea is black."));
     if (options.colorMap.pixels && !map && options.relief > 0)
-        warnings.emplace_back(DiagnosticCode::PlanetMaps,
-                              "the colour map lies over procedural land that has nothing to do with it. Give a "
-                              "height map too, or a relief of 0.");
+        warnOfMaps("the colour map lies over procedural land that has nothing to do with it. Give a "
+                   "height map too, or a relief of 0.");
     if (options.colorMap.pixels && options.elevation.isRegional())
-        warnings.emplace_back(DiagnosticCode::PlanetMaps,
-                              "the colour map covers the whole globe, and not only the region of the elevation.");
+        warnOfMaps("the colour map covers the whole globe, and not only the region of the elevation.");
     if (const double radius = options.elevation.radius; radius > 0 && std::abs(options.radius / radius - 1) > 0.02)
-        warnings.emplace_back(DiagnosticCode::PlanetMaps,
-                              "the elevation is of a body whose radius is " + groupDigits(std::round(radius)) +
-                                  " m. Give the planet that radius, or its land is " +
-                                  (options.radius < radius ? "narrower and steeper" : "wider and flatter") +
-                                  " than it should be.");
+        warnOfMaps("the elevation is of a body whose radius is " + groupDigits(std::round(radius)) +
+                   " m. Give the planet that radius, or its land is " +
+                   (options.radius < radius ? "narrower and steeper" : "wider and flatter") + " than it should be.");
     if (!map && options.heightRange.x != options.heightRange.y)
         warnings.emplace_back(DiagnosticCode::NoEffect, "a height range has no effect without a height map.");
     return warnings;

@@ -98,9 +98,8 @@ ScenicSpot findScenicSpot(const Terrain& terrain, const JobControl& job)
 {
     std::vector<glm::dvec2> places;
     std::vector<glm::dvec3> directions;
-    for (std::size_t index = 0; index < candidates; ++index) {
+    for (std::size_t index = 0; index < candidates; ++index)
         directions.push_back(directionOf(places.emplace_back(candidatePlace(terrain.options.elevation, index))));
-    }
     std::vector<Ground> ground(candidates);
     terrain.sample(directions, ground, 3000 * terrain.mountainFrequency);
 

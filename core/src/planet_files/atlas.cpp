@@ -3,44 +3,42 @@
 #include "base/parallel.h"
 #include "planet_files/pictures.h"
 
+#include <tessera/image_codec.h>
+
 namespace tessera::planet {
 
 Model bakeMaterials(const SheetLayout& layout, int piece, const Atlas& atlas, const JobControl& job)
 {
-    std::array<Pixels, 3> pictures;
-    pictures.fill(blankPicture(atlas.size()));
+    std::array<Buffer<glm::u8vec3>, 3> pictures;
+    pictures.fill(Buffer<glm::u8vec3>(std::size_t(atlas.size().x) * atlas.size().y));
     const int sheets = atlas.cells.x * atlas.cells.y;
     for (int index = 0; index < sheets; ++index) {
         const int sheet = piece + index;
         const auto put = [&, corner = atlas.cornerOf(sheet)](const glm::ivec2& pixel, const Look& look) {
-            putPixel(pictures[0], corner + pixel, look.color);
-            putPixel(pictures[1], corner + pixel, look.normal);
-            putPixel(pictures[2], corner + pixel, {255, look.roughness, 0});
+            const std::size_t texel = std::size_t(corner.y + pixel.y) * atlas.size().x + corner.x + pixel.x;
+            pictures[0][texel] = look.color;
+            pictures[1][texel] = look.normal;
+            pictures[2][texel] = {255, look.roughness, 0};
         };
         paintMap(layout.terrain, gridOfSheet(layout, sheet, glm::ivec2(atlas.side), atlas.gutter),
                  subJob(job, 0.7 * index / sheets, 0.7 * (index + 1) / sheets), put);
     }
-    std::array<EncodedImage, 3> images;
+    std::array<TextureMap, 3> maps;
     const auto encode = [&](std::size_t map) {
-        images[map] = {std::array{"color", "normal", "roughness"}[map] + layout.suffixOf(piece),
-                       encodePng(pictures[map])};
+        maps[map] = {.image = shareImageFile(std::array{"color", "normal", "roughness"}[map] + layout.suffixOf(piece),
+                                             encodePng(makeImage(atlas.size(), std::move(pictures[map])))),
+                     .wrapU = Wrap::Clamp,
+                     .wrapV = Wrap::Clamp};
     };
-    parallelForEach(images.size(), subJob(job, 0.7, 1), encode, 1);
+    parallelForEach(maps.size(), subJob(job, 0.7, 1), encode, 1);
 
-    const auto mapOf = [](EncodedImage& image) {
-        return TextureMap{.image = std::make_shared<const EncodedImage>(std::move(image)),
-                          .wrapU = Wrap::Clamp,
-                          .wrapV = Wrap::Clamp};
-    };
     const Material land{.name = "land" + layout.suffixOf(piece),
-                        .image = 0,
-                        .wrapU = Wrap::Clamp,
-                        .wrapV = Wrap::Clamp,
+                        .baseColorMap = maps[0],
                         .roughness = 1,
-                        .metalRoughnessMap = mapOf(images[2]),
-                        .normalMap = mapOf(images[1]),
+                        .metalRoughnessMap = maps[2],
+                        .normalMap = maps[1],
                         .isDoubleSided = false};
-    Model model{.materials = {land, land}, .images = {std::move(images[0])}};
+    Model model{.materials = {land, land}};
     model.materials[1].name = "sea" + layout.suffixOf(piece);
     return model;
 }

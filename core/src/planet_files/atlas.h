@@ -1,6 +1,5 @@
 #pragma once
 
-#include "images/pixels.h"
 #include "planet_files/sheet_layout.h"
 
 namespace tessera::planet {
@@ -30,16 +29,6 @@ struct Atlas {
     int gutter;
     glm::ivec2 cells;
 };
-
-inline Pixels blankPicture(const glm::ivec2& size)
-{
-    return {size.x, size.y, 3, std::vector<std::uint8_t>(std::size_t{3} * size.x * size.y)};
-}
-
-inline void putPixel(Pixels& picture, const glm::ivec2& pixel, const glm::u8vec3& value)
-{
-    std::copy_n(&value.x, 3, &picture.bytes[3 * (std::size_t(pixel.y) * picture.width + pixel.x)]);
-}
 
 /// A model with no shape yet, whose materials are the land and the sea of one piece, with the same maps.
 Model bakeMaterials(const SheetLayout& layout, int piece, const Atlas& atlas, const JobControl& job);

@@ -1,8 +1,8 @@
 #include "base/files.h"
-#include "base/height_image.h"
 #include "base/parallel.h"
+#include "base/planet_images.h"
 #include "base/text.h"
-#include "images/pixels.h"
+#include "images/tiff.h"
 #include "planet_files/holes.h"
 #include "planet_files/raster_file.h"
 
@@ -165,13 +165,13 @@ std::span<const std::string_view> elevationExtensions()
     return extensions;
 }
 
-bool isUnsignedImage(const std::filesystem::path& path)
+bool base::isUnsignedImage(const std::filesystem::path& path)
 {
     const Container container = containerOf(path);
     return container == Container::Png || (container == Container::Tiff && kindOfTiff(path) != TiffKind::Numbers);
 }
 
-void requireWorldMap(const std::filesystem::path& path, const ReadOptions& options, const JobControl& job)
+void base::requireWorldMap(const std::filesystem::path& path, const ReadOptions& options, const JobControl& job)
 {
     const Container container = containerOf(path);
     const TiffKind kind = container == Container::Tiff ? kindOfTiff(path) : TiffKind::Picture;

@@ -31,8 +31,8 @@ Shell outerShell(const Terrain& terrain, int resolution, const PlanetPrint& prin
     Shell shell{RingedBall(2 * resolution)};
     for (const Ground& ground : groundAlong(terrain, shell.ball.directions, job))
         shell.radii.push_back(terrain.radiusOf(ground.height));
-    const auto [low, high] = cornersAround(shell.positions());
-    const double largest = std::max({high.x - low.x, high.z - low.z, print.opening > 0 ? 0 : high.y - low.y});
+    const glm::dvec3 size = boundsOf(shell.positions()).size();
+    const double largest = std::max({size.x, size.z, print.opening > 0 ? 0 : size.y});
     for (double& radius : shell.radii)
         radius *= print.diameter / largest;
     return shell;
@@ -106,10 +106,8 @@ Ring addShell(Mesh& mesh, const Shell& shell, double fromAxis, bool facesOut)
 /// Closes the wall around the hole with a flat foot, on which the globe stands.
 void addCollar(Mesh& mesh, const Ring& outer, const Ring& inner, double holeRadius, double wall)
 {
-    const auto lowestOf = [&](const Ring& ring) {
-        return cornersAround(std::span(mesh.positions).subspan(ring.first, ring.count)).first.y;
-    };
-    const double floor = std::min({cornersAround(mesh.positions).first.y - 0.05, lowestOf(inner) - wall});
+    const double innerLowest = boundsOf(std::span(mesh.positions).subspan(inner.first, inner.count)).low.y;
+    const double floor = std::min(boundsOf(mesh.positions).low.y - 0.05, innerLowest - wall);
     const auto addBelow = [&](const Ring& ring, std::optional<double> fromAxis) {
         const Ring added{std::uint32_t(mesh.positions.size()), ring.count};
         for (std::uint32_t point = ring.first; point < ring.first + ring.count; ++point) {

@@ -1,6 +1,6 @@
 #include "base/file_set.h"
 #include "base/parallel.h"
-#include "planet_files/atlas.h"
+#include "images/images.h"
 #include "planet_files/pictures.h"
 
 #include <bit>
@@ -18,7 +18,7 @@ bool isRaw(const std::filesystem::path& path)
     return lowerExtension(path) == ".r16" || lowerExtension(path) == ".raw";
 }
 
-std::string encodeHeights(std::span<const float> metres, int width, const glm::dvec2& range, bool raw)
+std::string encodeHeights(std::span<const float> metres, const glm::ivec2& size, const glm::dvec2& range, bool raw)
 {
     const double scale = range.y > range.x ? UINT16_MAX / (range.y - range.x) : 0;
     Buffer<std::uint16_t> values(metres.size());
@@ -26,17 +26,18 @@ std::string encodeHeights(std::span<const float> metres, int width, const glm::d
                            [&](float height) { return std::uint16_t(std::lround((height - range.x) * scale)); });
     static_assert(std::endian::native == std::endian::little);
     return raw ? std::string(reinterpret_cast<const char*>(values.data()), std::span(values).size_bytes())
-               : encodeGreyPng(values, width);
+               : encodePng(makeImage(size, std::move(values)));
 }
 
 std::string encodeLook(const Terrain& terrain, const MapGrid& mapGrid, PlanetMapOptions::Kind kind,
                        const JobControl& job)
 {
-    Pixels picture = blankPicture(mapGrid.size);
+    Buffer<glm::u8vec3> pixels(std::size_t(mapGrid.size.x) * mapGrid.size.y);
     paintMap(terrain, mapGrid, job, [&](const glm::ivec2& pixel, const Look& look) {
-        putPixel(picture, pixel, kind == PlanetMapOptions::Kind::Color ? look.color : look.normal);
+        pixels[std::size_t(pixel.y) * mapGrid.size.x + pixel.x] =
+            kind == PlanetMapOptions::Kind::Color ? look.color : look.normal;
     });
-    return encodePng(picture);
+    return encodePng(makeImage(mapGrid.size, std::move(pixels)));
 }
 
 } // namespace
@@ -85,7 +86,7 @@ PlanetMapReport exportPlanetMap(const PlanetOptions& planet, const PlanetMapOpti
     for (std::size_t piece = 0; !path.empty() && piece < heights.size(); ++piece) {
         checkpoint(job, 0.9 + 0.1 * double(piece) / pieces);
         files.putNamed(report.written.files[piece],
-                       encodeHeights(heights[piece], map.size.x, report.heightRange, isRaw(path)));
+                       encodeHeights(heights[piece], map.size, report.heightRange, isRaw(path)));
     }
     files.commit(job);
     return report;

@@ -81,6 +81,7 @@ public:
     {
         makeAll(job);
         m_files.commit(job);
+        m_report.size = m_bounds.size() * m_how.scale.value_or(1);
         return m_report;
     }
 
@@ -139,8 +140,10 @@ private:
             const Mesh& mesh = shape.primitives[0].mesh;
             m_report.levels[level].triangles += mesh.triangles.size();
             m_report.levels[level].vertices += mesh.positions.size();
-            if (level == 0)
-                widenBox(mesh);
+            if (level == 0) {
+                for (const glm::vec3& position : mesh.positions)
+                    m_bounds.add(position);
+            }
         }
         if (m_path.empty())
             return;
@@ -155,14 +158,6 @@ private:
         }
     }
 
-    void widenBox(const Mesh& mesh)
-    {
-        const auto [low, high] = cornersAround(mesh.positions);
-        m_low = glm::min(m_low, low);
-        m_high = glm::max(m_high, high);
-        m_report.size = (m_high - m_low) * m_how.scale.value_or(1);
-    }
-
     const Terrain m_terrain;
     const SheetLayout m_layout;
     const PlanetMeshOptions& m_mesh;
@@ -171,8 +166,8 @@ private:
     WriteOptions m_how;
     FileSet m_files;
     PlanetMeshReport m_report;
-    glm::dvec3 m_low{HUGE_VAL};
-    glm::dvec3 m_high{-HUGE_VAL};
+    /// Of the first level.
+    Box m_bounds;
 };
 
 } // namespace

@@ -18,7 +18,7 @@ void closeBelow(Mesh& mesh, const SheetMesh& sheet)
     }
     std::ranges::sort(border, {},
                       [&](std::uint32_t vertex) { return std::atan2(sheet.points[vertex].y, sheet.points[vertex].x); });
-    const auto [low, high] = cornersAround(mesh.positions);
+    const auto [low, high] = boundsOf(mesh.positions);
     const auto centre = std::uint32_t(mesh.positions.size());
     const auto count = std::uint32_t(border.size());
     mesh.positions.push_back((low + high) * glm::dvec3(0.5, 0, 0.5));
@@ -33,11 +33,11 @@ void closeBelow(Mesh& mesh, const SheetMesh& sheet)
 
 } // namespace
 
-std::pair<glm::dvec3, glm::dvec3> cornersAround(std::span<const glm::vec3> positions)
+Box boundsOf(std::span<const glm::vec3> positions)
 {
-    std::pair box(glm::dvec3(HUGE_VAL), glm::dvec3(-HUGE_VAL));
-    for (const glm::dvec3 position : positions)
-        box = {glm::min(box.first, position), glm::max(box.second, position)};
+    Box box;
+    for (const glm::vec3& position : positions)
+        box.add(position);
     return box;
 }
 
@@ -50,11 +50,10 @@ std::vector<Mesh> solidGround(const SheetLayout& layout, const SheetMeshes& leve
     for (int piece = 0; piece < layout.pieces(); ++piece) {
         pieces.push_back(paintedGround(layout, piece, level, subJob(job, piece / count, (piece + 1) / count)));
         pieces.back().attributes.clear();
-        lowest = std::min(lowest, cornersAround(pieces.back().positions).first.y);
+        lowest = std::min(lowest, boundsOf(pieces.back().positions).low.y);
     }
-    const auto [low, high] = cornersAround(pieces[0].positions);
     const double scale = print.diameter / (layout.region ? std::max(layout.region->sides().x, layout.region->sides().y)
-                                                         : std::max({high.x - low.x, high.y - low.y, high.z - low.z}));
+                                                         : boundsOf(pieces[0].positions).longestSide());
     const glm::dvec3 lift(0, layout.region ? (print.wall > 0 ? print.wall : usualBase) - lowest * scale : 0, 0);
     for (std::size_t piece = 0; piece < pieces.size(); ++piece) {
         for (glm::vec3& position : pieces[piece].positions)

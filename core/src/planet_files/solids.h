@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/bounds.h"
 #include "planet_files/sheet_mesh.h"
 
 // Closed meshes for a printer, in millimetres.
@@ -22,7 +23,6 @@ inline bool isHollow(const PlanetPrint& print)
     return print.wall > 0 || print.lithophane.y > 0;
 }
 
-/// The least and the greatest of each coordinate.
-std::pair<glm::dvec3, glm::dvec3> cornersAround(std::span<const glm::vec3> positions);
+Box boundsOf(std::span<const glm::vec3> positions);
 
 } // namespace tessera::planet

@@ -4,7 +4,7 @@
 
 #include <memory>
 
-namespace tessera {
+namespace tessera::inline spheres {
 
 /// One way of dividing the unit sphere, at one frequency.
 class Construction {
@@ -36,4 +36,4 @@ std::unique_ptr<NestedConstruction> makeGeodesicSphere(const SphereOptions& opti
 std::unique_ptr<NestedConstruction> makeLatLongSphere(int frequency);
 std::unique_ptr<Construction> makeSkewedSphere(const SphereOptions& options, const JobControl& job);
 
-} // namespace tessera
+} // namespace tessera::inline spheres

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <tuple>
 
-namespace tessera {
+namespace tessera::inline spheres {
 
 std::uint32_t copyVertex(Mesh& mesh, std::uint32_t vertex)
 {
@@ -45,4 +45,4 @@ void applyCornerEdits(Mesh& mesh, std::vector<CornerEdit> edits)
     }
 }
 
-} // namespace tessera
+} // namespace tessera::inline spheres

@@ -8,7 +8,7 @@
 
 #include <vector>
 
-namespace tessera {
+namespace tessera::inline spheres {
 
 /// Says that one corner of one triangle needs other texture coordinates than its vertex has.
 struct CornerEdit {
@@ -37,4 +37,4 @@ void applyCornerEdits(Mesh& mesh, std::vector<CornerEdit> edits);
 /// Appends a copy of a vertex with all its attributes, and returns its index.
 std::uint32_t copyVertex(Mesh& mesh, std::uint32_t vertex);
 
-} // namespace tessera
+} // namespace tessera::inline spheres

@@ -125,7 +125,7 @@ glm::dvec2 decalSpan(const Decal& decal)
     return glm::dvec2(decal.aspect, 1) * (glm::radians(decal.angle) / std::max(decal.aspect, 1.0));
 }
 
-void mapDecal(Mesh& mesh, const SphereOptions& options, const JobControl& job)
+void spheres::mapDecal(Mesh& mesh, const SphereOptions& options, const JobControl& job)
 {
     const glm::dmat3 frame = decalFrame(options.decal);
     const glm::dvec2 span = decalSpan(options.decal) * glm::dvec2(1, -1);

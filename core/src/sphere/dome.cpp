@@ -2,18 +2,18 @@
 // that is nearest to the height and most level.
 
 #include "base/parallel.h"
-#include "sphere/network.h"
+#include "sphere/half_edge_mesh.h"
 
 #include <algorithm>
 
-namespace tessera {
+namespace tessera::inline spheres {
 namespace {
 
 /// Faces that mirror each other differ by no more, and go together.
 constexpr double sameHeight = 1e-6;
 
 /// For each face, its turn from the top down, counting from 0.
-std::vector<std::size_t> findTurns(const Network& whole)
+std::vector<std::size_t> findTurns(const HalfEdgeMesh& whole)
 {
     std::vector<std::pair<double, std::size_t>> byDepth;
     for (std::size_t face = 0; face < whole.faces.size(); ++face) {
@@ -36,14 +36,14 @@ std::vector<std::size_t> findTurns(const Network& whole)
     return turns;
 }
 
-std::size_t findLastTurn(const Network& whole, const std::vector<std::size_t>& turns, double height)
+std::size_t findLastTurn(const HalfEdgeMesh& whole, const std::vector<std::size_t>& turns, double height)
 {
     // How each turn changes the number of the rim's vertices, the sum of their heights and that of the squares.
     std::vector<glm::dvec3> changes(std::ranges::max(turns) + 1, glm::dvec3(0));
-    for (std::uint32_t side = 0; side < whole.twins.size(); ++side) {
-        const std::size_t opens = turns[whole.faceOf[side]];
-        const std::size_t closes = turns[whole.faceOf[whole.twins[side]]];
-        if (const double y = whole.startOf(side).y; opens < closes) {
+    for (std::uint32_t halfEdge = 0; halfEdge < whole.twins.size(); ++halfEdge) {
+        const std::size_t opens = turns[whole.faceOf[halfEdge]];
+        const std::size_t closes = turns[whole.faceOf[whole.twins[halfEdge]]];
+        if (const double y = whole.startOf(halfEdge).y; opens < closes) {
             changes[opens] += glm::dvec3(1, y, y * y);
             changes[closes] -= glm::dvec3(1, y, y * y);
         }
@@ -66,18 +66,18 @@ std::size_t findLastTurn(const Network& whole, const std::vector<std::size_t>& t
 
 } // namespace
 
-Network cutAt(const Network& whole, double height, const JobControl& job)
+SphereFaces cutAt(const HalfEdgeMesh& whole, double height, const JobControl& job)
 {
     const std::vector<std::size_t> turns = findTurns(whole);
     checkpoint(job, 0.4);
     const std::size_t lastTurn = findLastTurn(whole, turns, height);
-    Network dome;
-    Buffer<std::uint32_t> numbers(whole.points.size(), Network::none);
+    SphereFaces dome;
+    Buffer<std::uint32_t> numbers(whole.points.size(), HalfEdgeMesh::none);
     for (std::size_t face = 0; face < turns.size(); ++face) {
         if (turns[face] > lastTurn)
             continue;
         for (const std::uint32_t corner : whole.faces[face]) {
-            if (numbers[corner] == Network::none) {
+            if (numbers[corner] == HalfEdgeMesh::none) {
                 numbers[corner] = std::uint32_t(dome.points.size());
                 dome.points.push_back(whole.points[corner]);
             }
@@ -85,8 +85,7 @@ Network cutAt(const Network& whole, double height, const JobControl& job)
         }
         dome.faces.starts.push_back(std::uint32_t(dome.faces.corners.size()));
     }
-    dome.connect(subJob(job, 0.6, 1));
     return dome;
 }
 
-} // namespace tessera
+} // namespace tessera::inline spheres

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <numbers>
 
-namespace tessera {
+namespace tessera::inline spheres {
 namespace {
 
 using std::numbers::pi;
@@ -108,4 +108,4 @@ void mapEquirectangular(Mesh& mesh, const SphereOptions& options, const JobContr
     });
 }
 
-} // namespace tessera
+} // namespace tessera::inline spheres

@@ -5,7 +5,7 @@
 
 #include <numbers>
 
-namespace tessera {
+namespace tessera::inline spheres {
 namespace {
 
 constexpr std::size_t rowsPerChunk = 32;
@@ -85,4 +85,4 @@ void FacePattern::halveAndLift(std::size_t frequency, const JobControl& job)
     }
 }
 
-} // namespace tessera
+} // namespace tessera::inline spheres

@@ -6,13 +6,13 @@
 
 #include <cassert>
 
-namespace tessera {
+namespace tessera::inline spheres {
 
 /// Where a method other than the recursive one puts the point with these weights of the first face's corners.
 glm::dvec3 pointOfFirstFace(const SphereOptions& options, const glm::dvec3& w);
 
 /// The points of a polyhedron's first face ABC on the unit sphere. Every other face is a rotated copy, so the square
-/// roots and sines are paid for once. Row 0 is A; row r has r + 1 points, from side AB to side AC.
+/// roots and sines are paid for once. Row 0 is A; row r has r + 1 points, from edge AB to edge AC.
 class FacePattern {
 public:
     FacePattern(const SphereOptions& options, const JobControl& job);
@@ -42,4 +42,4 @@ constexpr GridParents gridParents(std::size_t row, std::size_t column, std::size
     return {row - down, column - across, row + down, column + across};
 }
 
-} // namespace tessera
+} // namespace tessera::inline spheres

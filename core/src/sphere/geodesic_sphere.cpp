@@ -8,7 +8,7 @@
 
 #include <numeric>
 
-namespace tessera {
+namespace tessera::inline spheres {
 namespace {
 
 class GeodesicSphere final : public NestedConstruction {
@@ -98,15 +98,6 @@ public:
 private:
     [[nodiscard]] std::size_t rowsPerChunk() const { return 32768 / m_n + 1; }
 
-    /// The vertex `step` steps along a face's side, both ends included.
-    [[nodiscard]] std::uint32_t onSide(const Polyhedron::Face& face, std::size_t side, std::size_t step) const
-    {
-        if (step == 0 || step == m_n)
-            return face.corners[(side + step / m_n) % 3];
-        const Polyhedron::Side& along = face.sides[side];
-        return std::uint32_t(m_solid.corners.size() + along.edge * (m_n - 1) + (along.forward ? step : m_n - step) - 1);
-    }
-
     /// The vertex in column 1 of a row between 1 and n − 1.
     [[nodiscard]] std::size_t firstInside(std::size_t face, std::size_t row) const
     {
@@ -120,12 +111,12 @@ private:
         vertices.resize(row + 1);
         if (row == m_n) {
             for (std::size_t column = 0; column <= row; ++column)
-                vertices[column] = onSide(face, 1, column);
+                vertices[column] = m_solid.vertexOnEdge(face, 1, column, m_n);
             return;
         }
         std::iota(vertices.begin() + 1, vertices.end(), std::uint32_t(firstInside(faceIndex, row)));
-        vertices.front() = onSide(face, 0, row);
-        vertices.back() = onSide(face, 2, m_n - row);
+        vertices.front() = m_solid.vertexOnEdge(face, 0, row, m_n);
+        vertices.back() = m_solid.vertexOnEdge(face, 2, m_n - row, m_n);
     }
 
     /// Calls visit(vertex, rotation, row, column) with a place in the pattern for every vertex.
@@ -136,9 +127,9 @@ private:
             for (std::size_t step = 0; step < m_n; ++step) {
                 const std::size_t rows[] = {step, m_n, m_n - step};
                 const std::size_t columns[] = {0, step, m_n - step};
-                for (std::size_t side = 0; side < 3; ++side) {
-                    if (step == 0 || face.sides[side].forward)
-                        visit(onSide(face, side, step), face.fromFirst, rows[side], columns[side]);
+                for (std::size_t edge = 0; edge < 3; ++edge) {
+                    if (step == 0 || face.halfEdges[edge].forward)
+                        visit(m_solid.vertexOnEdge(face, edge, step, m_n), face.fromFirst, rows[edge], columns[edge]);
                 }
             }
         }
@@ -164,4 +155,4 @@ std::unique_ptr<NestedConstruction> makeGeodesicSphere(const SphereOptions& opti
     return std::make_unique<GeodesicSphere>(options, job);
 }
 
-} // namespace tessera
+} // namespace tessera::inline spheres

@@ -6,7 +6,7 @@
 
 #include <numbers>
 
-namespace tessera {
+namespace tessera::inline spheres {
 namespace {
 
 class LatLongSphere final : public NestedConstruction {
@@ -104,4 +104,4 @@ std::unique_ptr<NestedConstruction> makeLatLongSphere(int frequency)
     return std::make_unique<LatLongSphere>(std::size_t(frequency));
 }
 
-} // namespace tessera
+} // namespace tessera::inline spheres

@@ -4,7 +4,7 @@
 
 #include <glm/glm.hpp>
 
-namespace tessera {
+namespace tessera::inline spheres {
 
 /// Both add texture coordinates, and tangents if asked, to a sphere that has normals.
 void mapDecal(Mesh& mesh, const SphereOptions& options, const JobControl& job);
@@ -19,4 +19,4 @@ constexpr std::size_t spareVertices(const SphereOptions& options)
     return options.mapping == SphereMapping::None ? 0 : 64 * std::size_t(options.frequency) + 256;
 }
 
-} // namespace tessera
+} // namespace tessera::inline spheres

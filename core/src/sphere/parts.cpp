@@ -1,7 +1,7 @@
 #include <tessera/sphere_parts.h>
 
 #include "base/parallel.h"
-#include "sphere/network.h"
+#include "sphere/half_edge_mesh.h"
 
 #include <algorithm>
 
@@ -11,12 +11,12 @@ namespace {
 /// Of the radius. It is well above the rounding of a vertex.
 constexpr double sameLength = 1e-6;
 
-std::vector<StrutType> sortStruts(const Network& network)
+std::vector<StrutType> sortStruts(const HalfEdgeMesh& sphere)
 {
     std::vector<double> lengths;
-    for (std::uint32_t side = 0; side < network.twins.size(); ++side) {
-        if (side < network.twins[side])
-            lengths.push_back(glm::distance(network.startOf(side), network.endOf(side)));
+    for (std::uint32_t halfEdge = 0; halfEdge < sphere.twins.size(); ++halfEdge) {
+        if (halfEdge < sphere.twins[halfEdge])
+            lengths.push_back(glm::distance(sphere.startOf(halfEdge), sphere.endOf(halfEdge)));
     }
     std::ranges::sort(lengths);
     std::vector<StrutType> types;
@@ -32,29 +32,29 @@ std::vector<StrutType> sortStruts(const Network& network)
     return types;
 }
 
-Cell cellOf(const Network& network, std::size_t face, double radius)
+Cell cellOf(const HalfEdgeMesh& sphere, std::size_t face, double radius)
 {
-    const std::uint32_t first = network.faces.starts[face];
-    Cell cell{.sides = int(network.faces[face].size())};
+    const std::uint32_t first = sphere.faces.starts[face];
+    Cell cell{.sides = int(sphere.faces[face].size())};
     glm::dvec3 twiceArea(0);
-    for (std::uint32_t side = first; side < network.faces.starts[face + 1]; ++side) {
-        twiceArea += glm::cross(network.startOf(side), network.endOf(side));
-        if (network.twins[side] != Network::none)
-            cell.neighbours.push_back(network.faceOf[network.twins[side]]);
+    for (std::uint32_t halfEdge = first; halfEdge < sphere.faces.starts[face + 1]; ++halfEdge) {
+        twiceArea += glm::cross(sphere.startOf(halfEdge), sphere.endOf(halfEdge));
+        if (sphere.twins[halfEdge] != HalfEdgeMesh::none)
+            cell.neighbours.push_back(sphere.faceOf[sphere.twins[halfEdge]]);
     }
     const glm::dvec3 normal = glm::normalize(twiceArea);
-    cell.centre = normal * glm::dot(normal, network.startOf(first)) * radius;
+    cell.centre = normal * glm::dot(normal, sphere.startOf(first)) * radius;
     cell.area = glm::length(twiceArea) / 2 * radius * radius;
     return cell;
 }
 
-DomeBase baseOf(const Network& dome)
+DomeBase baseOf(const HalfEdgeMesh& dome)
 {
     std::vector<double> heights;
     double sum = 0;
-    for (std::uint32_t side = 0; side < dome.twins.size(); ++side) {
-        if (dome.twins[side] == Network::none)
-            sum += heights.emplace_back(dome.startOf(side).y);
+    for (std::uint32_t halfEdge = 0; halfEdge < dome.twins.size(); ++halfEdge) {
+        if (dome.twins[halfEdge] == HalfEdgeMesh::none)
+            sum += heights.emplace_back(dome.startOf(halfEdge).y);
     }
     const auto [lowest, highest] = std::ranges::minmax(heights);
     return {(1 - sum / double(heights.size())) / 2, highest - lowest > sameLength ? (highest - lowest) / 2 : 0};
@@ -62,18 +62,23 @@ DomeBase baseOf(const Network& dome)
 
 } // namespace
 
-SphereParts listSphereParts(const SphereOptions& options, const JobControl& job)
+SphereParts spheres::partsOf(const HalfEdgeMesh& sphere, const SphereOptions& options, const JobControl& job)
 {
-    const Network network = makeNetwork(options, subJob(job, 0, 0.6));
-    SphereParts parts{.vertices = network.points.size(), .faces = network.faces.size(), .struts = sortStruts(network)};
+    SphereParts parts{.vertices = sphere.points.size(), .faces = sphere.faces.size(), .struts = sortStruts(sphere)};
     for (const StrutType& type : parts.struts)
         parts.edges += type.count;
     parts.cells.resize(options.dual ? parts.faces : 0);
-    parallelForEach(parts.cells.size(), subJob(job, 0.9, 1),
-                    [&](std::size_t face) { parts.cells[face] = cellOf(network, face, options.radius); });
+    parallelForEach(parts.cells.size(), job,
+                    [&](std::size_t face) { parts.cells[face] = cellOf(sphere, face, options.radius); });
     if (options.dome < 1)
-        parts.base = baseOf(network);
+        parts.base = baseOf(sphere);
     return parts;
+}
+
+SphereParts listSphereParts(const SphereOptions& options, const JobControl& job)
+{
+    return partsOf({makeSphereFaces(options, subJob(job, 0, 0.4)), subJob(job, 0.4, 0.6)}, options,
+                   subJob(job, 0.9, 1));
 }
 
 } // namespace tessera

@@ -1,25 +1,12 @@
 #include "sphere/polyhedron.h"
 
-#include <algorithm>
+#include <map>
 #include <numbers>
 
-namespace tessera {
+namespace tessera::inline spheres {
 namespace {
 
 using Corners = std::array<std::uint32_t, 3>;
-
-void joinSides(Polyhedron& solid)
-{
-    const auto sideAt = [&](std::size_t index) -> Polyhedron::Side& { return solid.faces[index / 3].sides[index % 3]; };
-    for (std::size_t here = 0; here < 3 * solid.faces.size(); ++here) {
-        for (std::size_t there = 0; there < 3 * solid.faces.size(); ++there) {
-            if (there != here && sideAt(there).edge == sideAt(here).edge) {
-                sideAt(here).faceThere = there / 3;
-                sideAt(here).sideThere = there % 3;
-            }
-        }
-    }
-}
 
 Polyhedron assemble(std::vector<glm::dvec3> corners, const std::vector<Corners>& faces)
 {
@@ -30,19 +17,23 @@ Polyhedron assemble(std::vector<glm::dvec3> corners, const std::vector<Corners>&
     };
 
     Polyhedron solid{.corners = corners};
-    std::vector<std::pair<std::uint32_t, std::uint32_t>> edges;
-    for (const Corners& face : faces) {
-        Polyhedron::Face added{.corners = face, .fromFirst = basis(face) * glm::inverse(basis(faces[0]))};
+    // By its start and end: the face and the corner of each half-edge that has been met.
+    std::map<std::pair<std::uint32_t, std::uint32_t>, std::pair<std::size_t, std::size_t>> met;
+    for (std::size_t index = 0; index < faces.size(); ++index) {
+        const Corners& face = faces[index];
+        solid.faces.push_back({.corners = face, .fromFirst = basis(face) * glm::inverse(basis(faces[0]))});
         for (std::size_t k = 0; k < 3; ++k) {
-            const auto opposite = std::ranges::find(edges, std::pair(face[(k + 1) % 3], face[k]));
-            added.sides[k] = {std::uint32_t(opposite - edges.begin()), opposite == edges.end()};
-            if (added.sides[k].forward)
-                edges.emplace_back(face[k], face[(k + 1) % 3]);
+            met[{face[k], face[(k + 1) % 3]}] = {index, k};
+            if (const auto found = met.find({face[(k + 1) % 3], face[k]}); found != met.end()) {
+                const auto [twinFace, twinCorner] = found->second;
+                Polyhedron::HalfEdge& twin = solid.faces[twinFace].halfEdges[twinCorner];
+                solid.faces[index].halfEdges[k] = {twin.edge, false, twinFace, twinCorner};
+                twin = {twin.edge, true, index, k};
+            } else {
+                solid.faces[index].halfEdges[k].edge = solid.edgeCount++;
+            }
         }
-        solid.faces.push_back(added);
     }
-    solid.edgeCount = std::uint32_t(edges.size());
-    joinSides(solid);
     return solid;
 }
 
@@ -101,4 +92,4 @@ const Polyhedron& polyhedron(SphereBase base)
     return solids.at(std::size_t(base));
 }
 
-} // namespace tessera
+} // namespace tessera::inline spheres

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace tessera {
+namespace tessera::inline spheres {
 namespace {
 
 double squaredLength(const glm::dvec3& vector)
@@ -48,4 +48,4 @@ SphereQuality TriangleExtremes::quality(const SphereOptions& options) const
             .smallestArea = std::sqrt(m_smallestArea) * std::pow(scale(options), 2)};
 }
 
-} // namespace tessera
+} // namespace tessera::inline spheres

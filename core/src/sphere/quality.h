@@ -6,7 +6,7 @@
 
 #include <limits>
 
-namespace tessera {
+namespace tessera::inline spheres {
 
 /// The extremes among triangles whose corners lie on the unit sphere.
 class TriangleExtremes {
@@ -37,4 +37,4 @@ private:
     double m_longestEdge = 0;
 };
 
-} // namespace tessera
+} // namespace tessera::inline spheres

@@ -11,20 +11,20 @@
 #include <algorithm>
 #include <numeric>
 
-namespace tessera {
+namespace tessera::inline spheres {
 namespace {
 
 /// Of a face's corners. They are whole, and sum to h² + hk + k².
 using Weights = glm::i64vec3;
-using Knot = glm::i64vec2;
+using LatticePoint = glm::i64vec2;
 
 std::int64_t leastOf(const Weights& weights)
 {
     return std::min({weights.x, weights.y, weights.z});
 }
 
-/// The side that is opposite the least weight.
-int nearestSide(const Weights& weights)
+/// The edge that is opposite the least weight.
+int nearestEdge(const Weights& weights)
 {
     return weights.z == leastOf(weights) ? 0 : weights.x == leastOf(weights) ? 1 : 2;
 }
@@ -36,12 +36,12 @@ public:
           m_area(m_h * m_h + m_h * m_k + m_k * m_k), m_edgeParts(std::gcd(m_h, m_k)),
           m_insideNumbers(std::size_t((m_h + m_k + 1) * (m_h + m_k + 1)), 0)
     {
-        for (Knot knot(0); knot.y <= m_h + m_k; ++knot.y) {
-            checkpoint(job, double(knot.y) / double(m_h + m_k + 1));
-            for (knot.x = -m_k; knot.x <= m_h; ++knot.x) {
-                if (leastOf(weightsOf(knot)) > 0) {
-                    m_insideNumbers[cellOf(weightsOf(knot))] = std::uint32_t(m_inside.size());
-                    m_inside.push_back(onFirstFace(weightsOf(knot)));
+        for (LatticePoint point(0); point.y <= m_h + m_k; ++point.y) {
+            checkpoint(job, double(point.y) / double(m_h + m_k + 1));
+            for (point.x = -m_k; point.x <= m_h; ++point.x) {
+                if (leastOf(weightsOf(point)) > 0) {
+                    m_insideNumbers[cellOf(weightsOf(point))] = std::uint32_t(m_inside.size());
+                    m_inside.push_back(onFirstFace(weightsOf(point)));
                 }
             }
         }
@@ -69,9 +69,9 @@ public:
         for (std::size_t face = 0; face < m_solid.faces.size(); ++face) {
             for (std::int64_t step = 0; step < 3 * m_edgeParts; ++step) {
                 Place place{face, Weights(0)};
-                const auto side = int(step / m_edgeParts);
-                place.weights[(side + 1) % 3] = step % m_edgeParts * (m_area / m_edgeParts);
-                place.weights[side] = m_area - place.weights[(side + 1) % 3];
+                const auto edge = int(step / m_edgeParts);
+                place.weights[(edge + 1) % 3] = step % m_edgeParts * (m_area / m_edgeParts);
+                place.weights[edge] = m_area - place.weights[(edge + 1) % 3];
                 write(vertexAt(place), pointAt(place));
             }
             parallelForEach(m_inside.size(), shareOf(job, face), [&](std::size_t point) {
@@ -102,16 +102,17 @@ private:
         return subJob(job, double(face) / faces, double(face + 1) / faces);
     }
 
-    [[nodiscard]] Weights weightsOf(const Knot& knot) const
+    [[nodiscard]] Weights weightsOf(const LatticePoint& point) const
     {
-        const Knot ofOthers((m_h + m_k) * knot.x + m_k * knot.y, m_h * knot.y - m_k * knot.x);
+        const LatticePoint ofOthers((m_h + m_k) * point.x + m_k * point.y, m_h * point.y - m_k * point.x);
         return {m_area - ofOthers.x - ofOthers.y, ofOthers};
     }
 
     [[nodiscard]] std::size_t cellOf(const Weights& weights) const
     {
-        const Knot knot = (Knot(m_h, m_k) * weights.y + Knot(-m_k, m_h + m_k) * weights.z) / m_area;
-        return std::size_t(knot.y * (m_h + m_k + 1) + knot.x + m_k);
+        const LatticePoint point =
+            (LatticePoint(m_h, m_k) * weights.y + LatticePoint(-m_k, m_h + m_k) * weights.z) / m_area;
+        return std::size_t(point.y * (m_h + m_k + 1) + point.x + m_k);
     }
 
     [[nodiscard]] std::size_t firstInside(std::size_t face) const
@@ -135,29 +136,24 @@ private:
     {
         if (leastOf(place.weights) > 0)
             return firstInside(place.face) + m_insideNumbers[cellOf(place.weights)];
-        const Polyhedron::Face& face = m_solid.faces[place.face];
-        const int side = nearestSide(place.weights);
-        const std::int64_t step = place.weights[(side + 1) % 3] / (m_area / m_edgeParts);
-        if (step == 0 || step == m_edgeParts)
-            return face.corners[(side + step / m_edgeParts) % 3];
-        const Polyhedron::Side& along = face.sides[side];
-        return m_solid.corners.size() + along.edge * (m_edgeParts - 1) + (along.forward ? step : m_edgeParts - step) -
-               1;
+        const int edge = nearestEdge(place.weights);
+        const std::int64_t step = place.weights[(edge + 1) % 3] / (m_area / m_edgeParts);
+        return m_solid.vertexOnEdge(m_solid.faces[place.face], edge, step, m_edgeParts);
     }
 
-    /// A point beyond a side is one of the face that is there, as if that were unfolded.
+    /// A point beyond an edge is one of the face that is there, as if that were unfolded.
     [[nodiscard]] Place placeOf(std::size_t face, const Weights& weights) const
     {
         const std::int64_t beyond = -leastOf(weights);
         if (beyond <= 0)
             return {face, weights};
-        const int side = nearestSide(weights);
-        const Polyhedron::Side& crossed = m_solid.faces[face].sides[side];
+        const int edge = nearestEdge(weights);
+        const Polyhedron::HalfEdge& crossed = m_solid.faces[face].halfEdges[edge];
         Weights there(beyond);
-        there[int(crossed.sideThere)] = weights[(side + 1) % 3] - beyond;
-        there[int(crossed.sideThere + 1) % 3] = weights[side] - beyond;
+        there[int(crossed.twinCorner)] = weights[(edge + 1) % 3] - beyond;
+        there[int(crossed.twinCorner + 1) % 3] = weights[edge] - beyond;
         assert(leastOf(there) >= 0);
-        return {crossed.faceThere, there};
+        return {crossed.twinFace, there};
     }
 
     template <class Visit>
@@ -165,16 +161,17 @@ private:
     {
         const auto visitIfOwned = [&](const Weights& a, const Weights& b, const Weights& c) {
             const Weights centre = a + b + c;
-            if (leastOf(centre) > 0 || (leastOf(centre) == 0 && m_solid.faces[face].sides[nearestSide(centre)].forward))
+            if (leastOf(centre) > 0 ||
+                (leastOf(centre) == 0 && m_solid.faces[face].halfEdges[nearestEdge(centre)].forward))
                 visit(placeOf(face, a), placeOf(face, b), placeOf(face, c));
         };
-        for (Knot knot(0); knot.y < m_h + m_k; ++knot.y) {
-            checkpoint(job, double(knot.y) / double(m_h + m_k));
-            for (knot.x = -m_k; knot.x < m_h; ++knot.x) {
-                const Weights right = weightsOf(knot + Knot(1, 0));
-                const Weights above = weightsOf(knot + Knot(0, 1));
-                visitIfOwned(weightsOf(knot), right, above);
-                visitIfOwned(right, weightsOf(knot + Knot(1, 1)), above);
+        for (LatticePoint point(0); point.y < m_h + m_k; ++point.y) {
+            checkpoint(job, double(point.y) / double(m_h + m_k));
+            for (point.x = -m_k; point.x < m_h; ++point.x) {
+                const Weights right = weightsOf(point + LatticePoint(1, 0));
+                const Weights above = weightsOf(point + LatticePoint(0, 1));
+                visitIfOwned(weightsOf(point), right, above);
+                visitIfOwned(right, weightsOf(point + LatticePoint(1, 1)), above);
             }
         }
     }
@@ -199,4 +196,4 @@ std::unique_ptr<Construction> makeSkewedSphere(const SphereOptions& options, con
     return std::make_unique<SkewedSphere>(options, job);
 }
 
-} // namespace tessera
+} // namespace tessera::inline spheres

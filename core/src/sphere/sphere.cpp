@@ -4,8 +4,8 @@
 #include "base/limits.h"
 #include "base/parallel.h"
 #include "sphere/construction.h"
+#include "sphere/half_edge_mesh.h"
 #include "sphere/mapping.h"
-#include "sphere/network.h"
 #include "sphere/polyhedron.h"
 
 #include <tessera/error.h>
@@ -42,17 +42,6 @@ double countAt(const SphereOptions& options, double frequency)
     return options.dual ? 3 * count - 2 * (count / 2 + 2) : count;
 }
 
-void validateGeodesic(const SphereOptions& options)
-{
-    const bool isEquilateral = options.base != SphereBase::Cube && options.base != SphereBase::Uv;
-    require(options.skew >= 0, "The skew must be 0 or more.");
-    require(isEquilateral || (options.skew == 0 && !options.dual),
-            "A skew or a dual needs the base icosahedron, octahedron or tetrahedron.");
-    require(options.skew == 0 || options.method != SphereMethod::Recursive,
-            "The recursive method has no skew. Use the method one-pass or great-circle.");
-    require(options.dome > 0 && options.dome <= 1, "A dome's share of the height must be above 0 and at most 1.");
-}
-
 Mesh makeWholeSphere(const SphereOptions& options, const JobControl& job)
 {
     const auto construction = makeConstruction(options, subJob(job, 0, 0.2));
@@ -69,13 +58,27 @@ Mesh makeWholeSphere(const SphereOptions& options, const JobControl& job)
     return mesh;
 }
 
-void measureCells(SphereOptions options, SphereQuality& quality, const JobControl& job)
+SphereQuality measureTriangles(const SphereOptions& options, const JobControl& job)
 {
-    options.dome = 1;
-    const SphereParts parts = listSphereParts(options, job);
+    return makeConstruction(options, subJob(job, 0, 0.5))->measure(subJob(job, 0.5, 1)).quality(options);
+}
+
+/// `parts` are those of the whole dual.
+SphereQuality withCells(SphereQuality quality, const SphereParts& parts)
+{
     quality.smallestArea = std::ranges::min_element(parts.cells, {}, &Cell::area)->area;
     quality.areaRatio = std::ranges::max_element(parts.cells, {}, &Cell::area)->area / quality.smallestArea;
     quality.edgeRatio = parts.struts.back().chordFactor / parts.struts.front().chordFactor;
+    return quality;
+}
+
+Mesh mapped(Mesh mesh, const SphereOptions& options, const JobControl& job)
+{
+    if (options.mapping == SphereMapping::Decal)
+        mapDecal(mesh, options, job);
+    else if (options.mapping == SphereMapping::Equirectangular)
+        mapEquirectangular(mesh, options, job);
+    return mesh;
 }
 
 } // namespace
@@ -96,7 +99,13 @@ void validate(const SphereOptions& options)
 {
     const std::string frequency = "Frequency " + std::to_string(options.frequency);
     require(options.frequency >= 1, frequency + " is below 1.");
-    validateGeodesic(options);
+    const bool isEquilateral = options.base != SphereBase::Cube && options.base != SphereBase::Uv;
+    require(options.skew >= 0, "The skew must be 0 or more.");
+    require(isEquilateral || (options.skew == 0 && !options.dual),
+            "A skew or a dual needs the base icosahedron, octahedron or tetrahedron.");
+    require(options.skew == 0 || options.method != SphereMethod::Recursive,
+            "The recursive method has no skew. Use the method one-pass or great-circle.");
+    require(options.dome > 0 && options.dome <= 1, "A dome's share of the height must be above 0 and at most 1.");
     require(!needsPowerOfTwo(options) || std::has_single_bit(unsigned(options.frequency)),
             frequency + " is not a power of two, which the recursive method needs. Use the method one-pass or "
                         "great-circle.");
@@ -111,13 +120,13 @@ void validate(const SphereOptions& options)
     requireTriangles(triangleCount(options), options.maxTriangles, frequency);
 }
 
-std::unique_ptr<Construction> makeConstruction(const SphereOptions& options, const JobControl& job)
+std::unique_ptr<Construction> spheres::makeConstruction(const SphereOptions& options, const JobControl& job)
 {
     validate(options);
     return options.skew > 0 ? makeSkewedSphere(options, job) : makeNestedConstruction(options, job);
 }
 
-std::unique_ptr<NestedConstruction> makeNestedConstruction(const SphereOptions& options, const JobControl& job)
+std::unique_ptr<NestedConstruction> spheres::makeNestedConstruction(const SphereOptions& options, const JobControl& job)
 {
     return options.base == SphereBase::Uv ? makeLatLongSphere(options.frequency) : makeGeodesicSphere(options, job);
 }
@@ -126,23 +135,30 @@ Mesh makeSphere(const SphereOptions& options, const JobControl& job)
 {
     const double shapeShare = options.mapping == SphereMapping::None ? 1 : 0.3;
     const JobControl shape = subJob(job, 0, shapeShare);
-    Mesh mesh = options.dual || options.dome < 1 ? meshOf(makeNetwork(options, shape), options.radius, options.dual)
+    Mesh mesh = options.dual || options.dome < 1 ? meshOf(makeSphereFaces(options, shape), options.radius, options.dual)
                                                  : makeWholeSphere(options, shape);
-    if (options.mapping == SphereMapping::Decal)
-        mapDecal(mesh, options, subJob(job, shapeShare, 1));
-    else if (options.mapping == SphereMapping::Equirectangular)
-        mapEquirectangular(mesh, options, subJob(job, shapeShare, 1));
-    return mesh;
+    return mapped(std::move(mesh), options, subJob(job, shapeShare, 1));
 }
 
 SphereQuality measureSphere(const SphereOptions& options, const JobControl& job)
 {
-    const JobControl ofTriangles = subJob(job, 0, options.dual ? 0.1 : 1);
-    SphereQuality quality =
-        makeConstruction(options, subJob(ofTriangles, 0, 0.5))->measure(subJob(ofTriangles, 0.5, 1)).quality(options);
-    if (options.dual)
-        measureCells(options, quality, subJob(job, 0.1, 1));
-    return quality;
+    const SphereQuality quality = measureTriangles(options, subJob(job, 0, options.dual ? 0.1 : 1));
+    SphereOptions whole = options;
+    whole.dome = 1;
+    return options.dual ? withCells(quality, listSphereParts(whole, subJob(job, 0.1, 1))) : quality;
+}
+
+SphereWithParts makeSphereWithParts(const SphereOptions& options, const JobControl& job)
+{
+    const HalfEdgeMesh faces(makeSphereFaces(options, subJob(job, 0, 0.4)), subJob(job, 0.4, 0.5));
+    SphereWithParts sphere{.parts = partsOf(faces, options, subJob(job, 0.5, 0.6))};
+    sphere.quality = options.dual && options.dome == 1
+                         ? withCells(measureTriangles(options, subJob(job, 0.6, 0.7)), sphere.parts)
+                         : measureSphere(options, subJob(job, 0.6, 0.7));
+    sphere.mesh = options.dual || options.dome < 1
+                      ? mapped(meshOf(faces, options.radius, options.dual), options, subJob(job, 0.7, 1))
+                      : makeSphere(options, subJob(job, 0.7, 1));
+    return sphere;
 }
 
 int sphereFrequencyFor(double maxError, const SphereOptions& options, const JobControl& job)

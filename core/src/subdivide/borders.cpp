@@ -1,8 +1,8 @@
 #include "subdivide/borders.h"
 
 #include "base/attribute_view.h"
+#include "base/parallel.h"
 #include "mesh/vertices.h"
-#include "mesh/weld.h"
 #include "model/animation.h"
 #include "model/deformation.h"
 #include "model/hierarchy.h"
@@ -13,10 +13,9 @@
 #include <algorithm>
 #include <cfloat>
 #include <map>
-#include <numeric>
 #include <utility>
 
-namespace tessera {
+namespace tessera::inline subdivision {
 namespace {
 
 /// One end of an open edge, in the world.
@@ -29,15 +28,6 @@ struct BorderEnd {
     /// 0 if the mesh has none.
     glm::vec3 normal;
 };
-
-std::vector<WeldedSurface> weldEach(std::span<const MeshGroup> groups)
-{
-    std::vector<WeldedSurface> surfaces;
-    surfaces.reserve(groups.size());
-    for (const MeshGroup& group : groups)
-        surfaces.emplace_back(group.meshes);
-    return surfaces;
-}
 
 /// The two ends of each open edge follow each other.
 std::vector<BorderEnd> findEnds(const Model& model, std::span<const MeshGroup> groups,
@@ -57,11 +47,11 @@ std::vector<BorderEnd> findEnds(const Model& model, std::span<const MeshGroup> g
             const Mesh& mesh = *groups[group].meshes[member];
             Buffer<std::uint32_t> vertices;
             Buffer<std::uint32_t> edges;
-            for (std::size_t side = 0; side < 3 * mesh.triangles.size(); ++side) {
-                const std::uint32_t edge = surface.edges.groupOf[3 * surface.firstFace[member] + side];
-                if (surface.uses[edge].count == 1 && !isCollapsed(mesh.triangles[side / 3])) {
-                    vertices.push_back(startOf(mesh.triangles, side));
-                    vertices.push_back(endOf(mesh.triangles, side));
+            for (std::size_t halfEdge = 0; halfEdge < 3 * mesh.triangles.size(); ++halfEdge) {
+                const std::uint32_t edge = surface.edges.groupOf[3 * surface.firstFace[member] + halfEdge];
+                if (surface.uses[edge].count == 1 && !isCollapsed(mesh.triangles[halfEdge / 3])) {
+                    vertices.push_back(startOf(mesh.triangles, halfEdge));
+                    vertices.push_back(endOf(mesh.triangles, halfEdge));
                     edges.push_back(edge);
                 }
             }
@@ -109,14 +99,25 @@ std::vector<bool> findFixedVertices(const MeshGroup& group, WeldedSurface& surfa
     if (!isSmoothing(options.scheme))
         return isFixed;
     surface.takeCreases(group.meshes);
-    for (std::size_t side = 0; side < surface.edges.groupOf.size(); ++side) {
-        if (surface.sharpnessOf(surface.edges.groupOf[side]) > 0)
-            isFixed[startOf(surface.triangles, side)] = true;
+    for (std::size_t halfEdge = 0; halfEdge < surface.edges.groupOf.size(); ++halfEdge) {
+        if (surface.sharpnessOf(surface.edges.groupOf[halfEdge]) > 0)
+            isFixed[startOf(surface.triangles, halfEdge)] = true;
     }
     return isFixed;
 }
 
 } // namespace
+
+std::vector<WeldedSurface> weldEach(std::span<const MeshGroup> groups, const JobControl& job)
+{
+    std::vector<WeldedSurface> surfaces;
+    surfaces.reserve(groups.size());
+    for (const MeshGroup& group : groups) {
+        checkpoint(job, 0);
+        surfaces.emplace_back(group.meshes);
+    }
+    return surfaces;
+}
 
 void pinSharedBorders(const Model& model, const SubdivideOptions& options, std::span<MeshGroup> groups)
 {
@@ -161,8 +162,7 @@ SharedEdges::SharedEdges(const Model& model, std::span<const MeshGroup> groups)
         firstEdge.push_back(std::exchange(count, count + surface.uses.size()));
 
     // A welded edge runs from its lower vertex, but an open one from its lower spot.
-    Buffer<std::uint32_t> standIn(count);
-    std::iota(standIn.begin(), standIn.end(), 0U);
+    Buffer<std::uint32_t> standIn = identityMap(count);
     std::vector<bool> isTurned(count);
     const std::vector<BorderEnd> ends = findEnds(model, groups, surfaces);
     const std::vector<std::size_t> spots = findSpots(ends);
@@ -176,14 +176,13 @@ SharedEdges::SharedEdges(const Model& model, std::span<const MeshGroup> groups)
     }
     for (std::size_t group = 0; group < groups.size(); ++group) {
         const WeldedSurface& surface = surfaces[group];
-        for (std::size_t side = 0; side < surface.edges.groupOf.size(); ++side) {
-            const std::size_t edge = firstEdge[group] + surface.edges.groupOf[side];
-            const std::uint32_t start = startOf(surface.triangles, side);
-            const std::uint32_t end = endOf(surface.triangles, side);
+        for (std::size_t halfEdge = 0; halfEdge < surface.edges.groupOf.size(); ++halfEdge) {
+            const std::size_t edge = firstEdge[group] + surface.edges.groupOf[halfEdge];
+            const auto [start, end] = endsOf(surface.triangles, halfEdge);
             edgeOf.push_back(start == end ? none : standIn[edge]);
             isReversed.push_back((start > end) != isTurned[edge]);
         }
     }
 }
 
-} // namespace tessera
+} // namespace tessera::inline subdivision

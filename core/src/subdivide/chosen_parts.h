@@ -4,7 +4,7 @@
 
 #include <tessera/subdivide.h>
 
-namespace tessera {
+namespace tessera::inline subdivision {
 
 /// A model's meshes, divided as `only` and `except` say.
 struct ChosenParts {
@@ -13,9 +13,9 @@ struct ChosenParts {
 
     [[nodiscard]] std::uint64_t untouchedTriangles() const;
 
-    /// Those to refine. Where they meet the others, vertices are pinned and sides held.
+    /// Those to refine. Where they meet the others, vertices are pinned and edges held.
     std::vector<MeshGroup> groups;
     std::vector<const Mesh*> untouched;
 };
 
-} // namespace tessera
+} // namespace tessera::inline subdivision

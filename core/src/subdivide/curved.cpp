@@ -9,20 +9,21 @@
 #include <cassert>
 #include <utility>
 
-namespace tessera {
+namespace tessera::inline subdivision {
 namespace {
 
 Buffer<glm::vec3> cornerNormals(MeshList meshes, const WeldedSurface& surface, double creaseAngle,
                                 const JobControl& job)
 {
-    const bool allGiven = std::ranges::all_of(meshes, [](const Mesh* mesh) { return mesh->find(attribute::normal); });
+    const bool allGiven = std::ranges::all_of(meshes, hasNormals);
     Buffer<glm::vec3> normals =
         allGiven ? Buffer<glm::vec3>(3 * surface.triangles.size()) : guessCornerNormals(surface, creaseAngle, {}, job);
     for (std::size_t index = 0; index < meshes.size(); ++index) {
         const Mesh& mesh = *meshes[index];
         const auto given = viewAs<glm::vec3>(mesh.find(attribute::normal));
-        parallelForEach(given.empty() ? 0 : 3 * mesh.triangles.size(), job, [&](std::size_t side) {
-            normals[3 * surface.firstFace[index] + side] = unitOr(given[startOf(mesh.triangles, side)], glm::vec3(0));
+        parallelForEach(given.empty() ? 0 : 3 * mesh.triangles.size(), job, [&](std::size_t corner) {
+            normals[3 * surface.firstFace[index] + corner] =
+                unitOr(given[startOf(mesh.triangles, corner)], glm::vec3(0));
         });
     }
     return normals;
@@ -75,29 +76,28 @@ CurvedSurface::CurvedSurface(const MeshGroup& group, const SubdivideOptions& opt
     const Buffer<glm::vec3> normals =
         cornerNormals(m_meshes, m_surface, options.creaseAngle.value_or(usualCreaseAngle), job);
     const std::vector<bool> pinned = m_surface.marked(group.pinned);
-    // The sides on each edge, as a list that starts at the edge's first. The others are linked in from the last.
+    // The half-edges on each edge, as a list that starts at the edge's first. The others are linked in from the last.
     const Groups& edges = m_surface.edges;
     constexpr std::uint32_t last = UINT32_MAX;
     Buffer<std::uint32_t> nextOnEdge(normals.size(), last);
-    for (std::size_t side = normals.size(); side-- > 0;) {
-        if (const std::uint32_t first = edges.first[edges.groupOf[side]]; first != side)
-            nextOnEdge[side] = std::exchange(nextOnEdge[first], std::uint32_t(side));
+    for (std::size_t corner = normals.size(); corner-- > 0;) {
+        if (const std::uint32_t first = edges.first[edges.groupOf[corner]]; first != corner)
+            nextOnEdge[corner] = std::exchange(nextOnEdge[first], std::uint32_t(corner));
     }
     m_offsets.resize(2 * edges.first.size());
     const auto curveEdge = [&](std::size_t edge) {
         std::array<EdgeEnd, 2> ends;
         const bool open = m_surface.uses[edge].count == 1;
-        for (std::uint32_t side = edges.first[edge]; side != last; side = nextOnEdge[side]) {
+        for (std::uint32_t corner = edges.first[edge]; corner != last; corner = nextOnEdge[corner]) {
             // A triangle without area has no say, as its normals are arbitrary.
-            if (areaNormal(m_surface.positions, triangles[side / 3]) == glm::dvec3(0))
+            if (areaNormal(m_surface.positions, triangles[corner / 3]) == glm::dvec3(0))
                 continue;
-            const std::uint32_t start = startOf(triangles, side);
-            const std::uint32_t end = endOf(triangles, side);
+            const auto [start, end] = endsOf(triangles, corner);
             const glm::dvec3 along = glm::dvec3(m_surface.positions[end]) - glm::dvec3(m_surface.positions[start]);
             if (!open || !pinned[start])
-                ends[start <= end ? 0 : 1].add(normals[side], along);
+                ends[start <= end ? 0 : 1].add(normals[corner], along);
             if (!open || !pinned[end])
-                ends[start <= end ? 1 : 0].add(normals[nextSide(side)], -along);
+                ends[start <= end ? 1 : 0].add(normals[nextHalfEdge(corner)], -along);
         }
         for (std::size_t end = 0; end < 2; ++end)
             m_offsets[2 * edge + end] = ends[end].offset() * m_strength;
@@ -111,19 +111,19 @@ PnTriangle CurvedSurface::pnTriangle(std::size_t mesh, std::size_t face) const
     const glm::uvec3 own = m_meshes[mesh]->triangles[face];
     face += m_surface.firstFace[mesh];
     const glm::uvec3 welded = m_surface.triangles[face];
-    const auto sideOf = [&](std::size_t k, bool isForward) {
+    const auto edgeOf = [&](std::size_t k, bool isForward) {
         const glm::vec3* offsets = &m_offsets[2 * std::size_t(m_surface.edges.groupOf[3 * face + k])];
         return std::array<glm::dvec3, 2>{offsets[isForward ? 0 : 1], offsets[isForward ? 1 : 0]};
     };
     PnTriangle triangle{
         {positions[own.x], positions[own.y], positions[own.z]},
-        {sideOf(0, welded.x <= welded.y), sideOf(1, welded.y <= welded.z), sideOf(2, welded.z <= welded.x)}};
-    for (const auto& [nearStart, nearEnd] : triangle.sides)
+        {edgeOf(0, welded.x <= welded.y), edgeOf(1, welded.y <= welded.z), edgeOf(2, welded.z <= welded.x)}};
+    for (const auto& [nearStart, nearEnd] : triangle.edges)
         triangle.middle += (nearStart + nearEnd) / 4.0;
     // With this middle, a triangle that has two corners in one place lies on the curve of its one edge.
     for (int k = 0; k < 3; ++k) {
         if (welded[k] == welded[(k + 1) % 3])
-            triangle.middle = triangle.sides[(k + 1) % 3][0];
+            triangle.middle = triangle.edges[(k + 1) % 3][0];
     }
     return triangle;
 }
@@ -143,7 +143,7 @@ void CurvedSurface::bendDirections(std::size_t mesh, const VertexRun& run, Mesh&
     const auto given = viewAs<glm::vec3>(coarse.find(attribute::normal));
     if (given.empty())
         return;
-    // The normal in the middle of a side is the mean of its ends', mirrored across the side, which shows inflections.
+    // The normal in the middle of an edge is the mean of its ends', mirrored across the edge, which shows inflections.
     const glm::uvec3 corners = coarse.triangles[run.face];
     const auto atMiddle = [&](std::uint32_t start, std::uint32_t end) {
         const glm::vec3 along = roughUnitOr(coarse.positions[end] - coarse.positions[start], glm::vec3(0));
@@ -167,4 +167,4 @@ void CurvedSurface::bendDirections(std::size_t mesh, const VertexRun& run, Mesh&
     }
 }
 
-} // namespace tessera
+} // namespace tessera::inline subdivision

@@ -8,13 +8,13 @@
 
 #include <glm/glm.hpp>
 
-namespace tessera {
+namespace tessera::inline subdivision {
 
 /// A cubic Bézier triangle, as the flat one plus how far each control point lies off it.
 struct PnTriangle {
     std::array<glm::dvec3, 3> corners{};
-    /// For each side: the control points near its start and near its end.
-    std::array<std::array<glm::dvec3, 2>, 3> sides{};
+    /// For each edge: the control points near its start and near its end.
+    std::array<std::array<glm::dvec3, 2>, 3> edges{};
     glm::dvec3 middle{0};
 
     [[nodiscard]] glm::dvec3 flatAt(const glm::dvec3& w) const
@@ -22,11 +22,11 @@ struct PnTriangle {
         return corners[0] * w.x + corners[1] * w.y + corners[2] * w.z;
     }
 
-    /// On a side, the other terms are exactly 0 and this one is symmetric, so neighbours get the same bits.
+    /// On an edge, the other terms are exactly 0 and this one is symmetric, so neighbours get the same bits.
     [[nodiscard]] glm::vec3 at(const glm::dvec3& w) const
     {
-        const auto bulge = [&](int side, double start, double end) {
-            return (sides[side][0] * start + sides[side][1] * end) * (3 * (start * end));
+        const auto bulge = [&](int edge, double start, double end) {
+            return (edges[edge][0] * start + edges[edge][1] * end) * (3 * (start * end));
         };
         return flatAt(w) +
                (bulge(0, w.x, w.y) + bulge(1, w.y, w.z) + bulge(2, w.z, w.x) + middle * (6 * w.x * w.y * w.z));
@@ -59,4 +59,4 @@ private:
     Buffer<glm::vec3> m_offsets;
 };
 
-} // namespace tessera
+} // namespace tessera::inline subdivision

@@ -5,7 +5,7 @@
 #include "mesh/vertices.h"
 #include "subdivide/curved.h"
 
-namespace tessera {
+namespace tessera::inline subdivision {
 namespace {
 
 /// Only what the curved surface depends on.
@@ -21,8 +21,7 @@ Mesh shapeAtFullWeight(const Mesh& mesh, std::size_t target)
     if (!normals)
         return morphed;
     const std::span<glm::vec3> turned = editAs<glm::vec3>(morphed.attributes.emplace_back(*normals));
-    const auto turns = viewAs<glm::vec3>(
-        target < mesh.morphTargets.size() ? mesh.morphTargets[target].find(attribute::normal) : nullptr);
+    const auto turns = viewAs<glm::vec3>(findDeltas(mesh, target, attribute::normal));
     for (std::size_t vertex = 0; vertex < turns.size(); ++vertex) {
         if (turns[vertex] != glm::vec3(0))
             turned[vertex] = unitOr(turned[vertex] + turns[vertex], turned[vertex]);
@@ -38,43 +37,39 @@ struct SurfacePoint {
 /// Reads single points of a group's curved surface.
 class SurfaceSampler {
 public:
-    SurfaceSampler(const MeshGroup& group, const SubdivideOptions& options) : m_surface(group, options) {}
+    SurfaceSampler(const MeshGroup& group, const SubdivideOptions& options) : surface(group, options) {}
 
     SurfacePoint at(std::size_t member, std::size_t face, const glm::vec3& weights)
     {
         const std::span<glm::vec3> normals = editAs<glm::vec3>(m_vertex.attributes[0]);
         normals[0] = glm::vec3(0);
-        m_surface.bend(member, {face, {&weights, 1}, 0}, m_vertex);
+        surface.bend(member, {face, {&weights, 1}, 0}, m_vertex);
         return {m_vertex.positions[0], normals[0]};
     }
 
-    [[nodiscard]] PnTriangle patchOf(std::size_t member, std::size_t face) const
-    {
-        return m_surface.pnTriangle(member, face);
-    }
+    const CurvedSurface surface;
 
 private:
-    CurvedSurface m_surface;
     Mesh m_vertex{.positions = {glm::vec3(0)}, .attributes = {{std::string(attribute::normal), 3, {0, 0, 0}}}};
 };
 
 void curveTarget(SurfaceSampler& rest, SurfaceSampler& morphed, std::size_t member, std::size_t target, FineMesh& fine)
 {
     for (std::size_t face = 0; face + 1 < fine.faceStarts.size(); ++face) {
-        const PnTriangle before = rest.patchOf(member, face);
-        const PnTriangle after = morphed.patchOf(member, face);
-        if (before.corners == after.corners && before.sides == after.sides)
+        const PnTriangle before = rest.surface.pnTriangle(member, face);
+        const PnTriangle after = morphed.surface.pnTriangle(member, face);
+        if (before.corners == after.corners && before.edges == after.edges)
             continue;
         const std::span<glm::vec3> offsets = positionDeltasOf(fine.mesh, target);
         Attribute* turns = fine.mesh.morphTargets[target].find(attribute::normal);
-        for (std::size_t side = 3 * std::size_t(fine.faceStarts[face]);
-             side < 3 * std::size_t(fine.faceStarts[face + 1]); ++side) {
-            const FacePoint& point = fine.corners[side / 3][side % 3];
+        for (std::size_t corner = 3 * std::size_t(fine.faceStarts[face]);
+             corner < 3 * std::size_t(fine.faceStarts[face + 1]); ++corner) {
+            const FacePoint& point = fine.corners[corner / 3][corner % 3];
             if (cornerUnder(point) >= 0)
                 continue;
             const SurfacePoint from = rest.at(member, face, weightsOf(point));
             const SurfacePoint to = morphed.at(member, face, weightsOf(point));
-            const std::uint32_t vertex = startOf(fine.mesh.triangles, side);
+            const std::uint32_t vertex = startOf(fine.mesh.triangles, corner);
             offsets[vertex] = to.position - from.position;
             if (turns)
                 editAs<glm::vec3>(*turns)[vertex] = to.normal - from.normal;
@@ -106,4 +101,4 @@ void curveMorphs(const MeshGroup& group, const SubdivideOptions& options, std::s
     }
 }
 
-} // namespace tessera
+} // namespace tessera::inline subdivision

@@ -6,7 +6,7 @@
 
 #include <array>
 
-namespace tessera {
+namespace tessera::inline subdivision {
 
 /// A point of a coarse face: the weights of its second and third corners. They are whole multiples of 2^-24, so the
 /// first corner's is exact too.
@@ -20,15 +20,21 @@ inline glm::vec3 weightsOf(const FacePoint& point)
 }
 
 /// The first, if some are equal.
-inline int indexOfLargest(const glm::vec3& values)
+int indexOfLargest(const auto& values)
 {
     return values.x >= values.y && values.x >= values.z ? 0 : values.y >= values.z ? 1 : 2;
 }
 
-/// The weights of the middle of the side from that corner to the next.
-inline glm::vec3 middleOfSide(int side)
+/// The edge of a triangle on which the point with these weights lies, or −1. At a corner it is the first of the two.
+int edgeWithZeroWeight(const auto& weights)
 {
-    return weightsOf((faceCorners[side] + faceCorners[(side + 1) % 3]) / 2.0F);
+    return weights.z == 0 ? 0 : weights.x == 0 ? 1 : weights.y == 0 ? 2 : -1;
+}
+
+/// The weights of the middle of the edge from that corner to the next.
+inline glm::vec3 edgeMidpoint(int edge)
+{
+    return weightsOf((faceCorners[edge] + faceCorners[(edge + 1) % 3]) / 2.0F);
 }
 
 /// Where a point is in a small triangle on the same face. A weight is below 0 if it is outside.
@@ -39,13 +45,13 @@ inline glm::vec3 weightsWithin(const std::array<FacePoint, 3>& corners, const Fa
     return weightsOf(along);
 }
 
-/// The side of the face that a point lies on, or −1 for an inner point or a corner.
-inline int sideUnder(const FacePoint& point)
+/// The edge of the face that a point lies on, or −1 for an inner point or a corner.
+inline int edgeUnder(const FacePoint& point)
 {
     const glm::vec3 weights = weightsOf(point);
-    for (int side = 0; side < 3; ++side) {
-        if (weights[(side + 2) % 3] == 0 && weights[side] > 0 && weights[side] < 1)
-            return side;
+    for (int edge = 0; edge < 3; ++edge) {
+        if (weights[(edge + 2) % 3] == 0 && weights[edge] > 0 && weights[edge] < 1)
+            return edge;
     }
     return -1;
 }
@@ -70,4 +76,4 @@ struct FineMesh {
 
 enum class Corners { Drop, Keep };
 
-} // namespace tessera
+} // namespace tessera::inline subdivision

@@ -5,13 +5,11 @@
 #include "model/mesh_groups.h"
 #include "model/validation.h"
 #include "subdivide/bisection/bisection_count.h"
-#include "subdivide/held_sides.h"
+#include "subdivide/held_edges.h"
 #include "subdivide/quads/catmull_clark.h"
 #include "subdivide/quads/polygons_ready.h"
 #include "subdivide/subdivider.h"
 #include "subdivide/vertex_interpolator.h"
-
-#include <tessera/error.h>
 
 namespace tessera {
 namespace {
@@ -57,7 +55,7 @@ double forecastGrowth(const Model& model, const ChosenParts& parts, const Subdiv
 
 } // namespace
 
-double forecastTriangles(const MeshGroup& group, std::size_t member, const SubdivideOptions& options)
+double subdivision::forecastTriangles(const MeshGroup& group, std::size_t member, const SubdivideOptions& options)
 {
     const Mesh& mesh = *group.meshes[member];
     if (options.maxEdge)
@@ -65,15 +63,15 @@ double forecastTriangles(const MeshGroup& group, std::size_t member, const Subdi
     if (options.scheme == Scheme::CatmullClark)
         return countQuadTriangles(group, member, options.level);
     const double frequency = std::ldexp(1, std::min(options.level, 100));
-    if (group.heldSides.empty())
+    if (group.heldEdges.empty())
         return double(mesh.triangles.size()) * frequency * frequency;
     double triangles = 0;
-    for (const std::uint8_t held : group.heldSides[member])
+    for (const std::uint8_t held : group.heldEdges[member])
         triangles += trianglesAfterHolding(held, frequency);
     return triangles;
 }
 
-DetailedForecast forecastInDetail(const Model& input, const SubdivideOptions& options)
+DetailedForecast subdivision::forecastInDetail(const Model& input, const SubdivideOptions& options)
 {
     ChosenParts parts(input, options);
     const ReadyPolygons ready = readyPolygons(input, parts.groups, options, {});

@@ -4,7 +4,7 @@
 
 #include <tessera/subdivide.h>
 
-namespace tessera {
+namespace tessera::inline subdivision {
 
 /// Of one mesh of a group, for a level or a longest edge.
 double forecastTriangles(const MeshGroup& group, std::size_t member, const SubdivideOptions& options);
@@ -18,4 +18,4 @@ struct DetailedForecast {
 /// For a model and options that are known to be valid.
 DetailedForecast forecastInDetail(const Model& model, const SubdivideOptions& options);
 
-} // namespace tessera
+} // namespace tessera::inline subdivision

@@ -2,7 +2,7 @@
 
 #include <tessera/subdivide.h>
 
-namespace tessera {
+namespace tessera::inline subdivision {
 
 /// The ways of saying how fine to go.
 enum class Detail {
@@ -28,4 +28,4 @@ inline bool isSmoothing(Scheme scheme)
     return scheme == Scheme::Loop || scheme == Scheme::CatmullClark;
 }
 
-} // namespace tessera
+} // namespace tessera::inline subdivision

@@ -3,10 +3,7 @@
 #include "base/parallel.h"
 #include "mesh/vertices.h"
 #include "mesh/weld.h"
-#include "model/animation.h"
 #include "model/bounds.h"
-#include "model/deformation.h"
-#include "model/hierarchy.h"
 #include "model/mesh_groups.h"
 #include "model/validation.h"
 
@@ -15,8 +12,6 @@
 #include <algorithm>
 #include <cfloat>
 #include <numbers>
-#include <numeric>
-#include <unordered_map>
 
 namespace tessera {
 namespace {
@@ -74,9 +69,8 @@ bool mayHaveGaps(const MeshGroup& group, double distance)
 class SeamFinder {
 public:
     SeamFinder(const MeshGroup& group, const WeldedSurface& surface, double distance)
-        : m_group(group), m_surface(surface), m_distance(distance), m_anchorOf(surface.positions.size())
+        : m_group(group), m_surface(surface), m_distance(distance), m_anchorOf(identityMap(surface.positions.size()))
     {
-        std::iota(m_anchorOf.begin(), m_anchorOf.end(), 0U);
     }
 
     /// For each place, the one whose position it gets. Empty if that is always itself.
@@ -178,7 +172,8 @@ std::optional<Model> weldSeams(const Model& model, std::optional<double> distanc
     return weldSeamsOfValid(model, distance, job);
 }
 
-std::optional<Model> weldSeamsOfValid(const Model& model, std::optional<double> distance, const JobControl& job)
+std::optional<Model> subdivision::weldSeamsOfValid(const Model& model, std::optional<double> distance,
+                                                   const JobControl& job)
 {
     if (distance && !(*distance >= 0 && *distance <= 1e30))
         throw OptionError("The distance to weld within must be from 0 to 1e30.");

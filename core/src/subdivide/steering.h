@@ -5,7 +5,7 @@
 #include <functional>
 #include <optional>
 
-namespace tessera {
+namespace tessera::inline subdivision {
 
 /// Decides what the refiner spends triangles on, and where it ends. This class follows the surface's error alone, and a
 /// subclass adds what the use of the result asks for.
@@ -54,4 +54,4 @@ public:
 /// The error of each of the refiner's triangles, by any measure.
 Buffer<float> errorsBy(const Measure& measure, const Refiner& refiner, const JobControl& job);
 
-} // namespace tessera
+} // namespace tessera::inline subdivision

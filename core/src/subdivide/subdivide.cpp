@@ -2,6 +2,7 @@
 
 #include "model/validation.h"
 #include "subdivide/relief/displacement.h"
+#include "subdivide/smoothing/touching_shells.h"
 #include "subdivide/subdivider.h"
 
 #include <tessera/error.h>
@@ -36,7 +37,13 @@ Mesh subdivide(const Mesh& mesh, const SubdivideOptions& options, const JobContr
 {
     validate(options);
     validate(mesh);
-    if (!isPlain(mesh, options)) {
+    const MeshGroup group{.meshes = {&mesh}, .scale = glm::dvec3(1)};
+    std::optional<WeldedSurface> welded;
+    bool needsModel = !isPlain(mesh, options);
+    if (!needsModel && isSmoothing(options.scheme))
+        needsModel = !findTouchingShells(group.meshes, welded.emplace(group.meshes), withoutProgress(job)).empty();
+    if (needsModel) {
+        welded.reset();
         Model model{.shapes = {{.primitives = {{mesh}}}}};
         return std::move(Subdivider(model, options, job)
                              .subdivide(Subdivider::Measuring::Off, job)
@@ -44,11 +51,10 @@ Mesh subdivide(const Mesh& mesh, const SubdivideOptions& options, const JobContr
                              .primitives[0]
                              .mesh);
     }
-    const MeshGroup group{.meshes = {&mesh}, .scale = glm::dvec3(1)};
     requireRoom({&group, 1}, 0, options);
     if (mesh.triangles.empty())
         return mesh;
-    return std::move(splitGroup(group, options, Corners::Drop, job)[0].mesh);
+    return std::move(splitGroup(group, options, Corners::Drop, job, welded ? &*welded : nullptr)[0].mesh);
 }
 
 Model subdivide(const Model& model, const SubdivideOptions& options, const JobControl& job)

@@ -22,7 +22,7 @@
 #include <numeric>
 #include <set>
 
-namespace tessera {
+namespace tessera::inline subdivision {
 namespace {
 
 /// Beyond this, adding coordinates up could overflow a float.
@@ -84,13 +84,9 @@ Buffer<float> measureMesh(const BaseFaces& faces, const ShapeError& shapeError, 
         const glm::vec3 origin = faces.meshOf(face).positions[faces.verticesOf(face).x];
         const glm::uvec3 triangle = fine.mesh.triangles[index];
         const std::span<const glm::vec3> positions = fine.mesh.positions;
-        errors[index] = faces.isCollapsed(face)
-                            ? 0
-                            : shapeError
-                                  .measure({face, fine.corners[index]},
-                                           {positions[triangle.x] - origin, positions[triangle.y] - origin,
-                                            positions[triangle.z] - origin})
-                                  .error;
+        const ShapeError::Positions corners = {positions[triangle.x] - origin, positions[triangle.y] - origin,
+                                               positions[triangle.z] - origin};
+        errors[index] = faces.isCollapsed(face) ? 0 : shapeError.measure({face, fine.corners[index]}, &corners).error;
         if (reliefError)
             errors[index] += reliefError->ofRelief({face, withinFace(fine.corners[index])}).error;
     };
@@ -104,7 +100,7 @@ Model copyWithout(const Model& model, std::span<const MeshGroup> groups)
     std::set<const Mesh*> leftOut;
     for (const MeshGroup& group : groups)
         leftOut.insert(group.meshes.begin(), group.meshes.end());
-    Model copy{{}, model.nodes, model.skins, model.clips, model.materials, model.images, model.source};
+    Model copy{{}, model.nodes, model.skins, model.clips, model.materials, model.source};
     for (const Shape& shape : model.shapes) {
         Shape& added = copy.shapes.emplace_back(Shape{shape.name, {}, shape.sourceId});
         for (const auto& [mesh, material, sourceId] : shape.primitives)
@@ -117,8 +113,9 @@ Model copyWithout(const Model& model, std::span<const MeshGroup> groups)
 
 bool isPlain(const Mesh& mesh, const SubdivideOptions& options)
 {
-    return !isSmoothing(options.scheme) && !hasCreases(mesh) && !isAdaptive(options) && !options.creaseAngle &&
-           !options.displacement && options.only.empty() && options.except.empty();
+    const bool isPlainLoop = options.scheme == Scheme::Loop && !mesh.triangles.empty() && !mesh.find(shellAttribute);
+    return (isPlainLoop || !isSmoothing(options.scheme)) && !hasCreases(mesh) && !isAdaptive(options) &&
+           !options.creaseAngle && !options.displacement && options.only.empty() && options.except.empty();
 }
 
 std::vector<double> requireRoom(std::span<const MeshGroup> groups, std::uint64_t untouched,
@@ -141,11 +138,11 @@ std::vector<double> requireRoom(std::span<const MeshGroup> groups, std::uint64_t
 }
 
 std::vector<FineMesh> splitGroup(const MeshGroup& group, const SubdivideOptions& options, Corners corners,
-                                 const JobControl& job)
+                                 const JobControl& job, const WeldedSurface* welded)
 {
     if (options.maxEdge)
         return splitLongEdges(group, options, corners, job);
-    std::vector<FineMesh> fine = splitUniformly(group, options, corners, job);
+    std::vector<FineMesh> fine = splitUniformly(group, options, corners, job, welded);
     smoothTexCoords(group, options, TexCoordsOf::Level, fine, withoutProgress(job));
     return fine;
 }
@@ -161,8 +158,11 @@ Subdivider::Subdivider(const Model& model, SubdivideOptions options, const JobCo
     if (m_options.budget)
         requireBudget(countMeshes(model).triangles, *m_options.budget, m_options.maxTriangles);
     if (isSmoothing(m_options.scheme)) {
-        if (std::optional<Model> apart = withShellsApart(model, m_parts.groups, withoutProgress(job)))
+        m_welded = weldEach(m_parts.groups, withoutProgress(job));
+        if (std::optional<Model> apart = withShellsApart(model, m_parts.groups, m_welded, withoutProgress(job)))
             replaceModel(std::move(*apart));
+        if (m_detail == Detail::Adaptive)
+            m_welded.clear();
     }
     ReadyPolygons ready = readyPolygons(*m_model, m_parts.groups, m_options, withoutProgress(job));
     m_pairedTriangles = ready.pairedTriangles;
@@ -183,6 +183,7 @@ void Subdivider::replaceModel(Model model)
 {
     m_model = &m_prepared.emplace(std::move(model));
     m_parts = ChosenParts(*m_model, m_options);
+    m_welded.clear();
 }
 
 void Subdivider::prepareSurfaces(const JobControl& job)
@@ -243,7 +244,8 @@ std::vector<FineMesh> Subdivider::splitEvenly(Corners corners, const JobControl&
     double done = 0;
     for (std::size_t group = 0; group < m_counts.size(); ++group) {
         std::ranges::move(splitGroup(m_parts.groups[group], m_options, corners,
-                                     subJob(job, done / total, (done + m_counts[group]) / total)),
+                                     subJob(job, done / total, (done + m_counts[group]) / total),
+                                     m_welded.empty() ? nullptr : &m_welded[group]),
                           std::back_inserter(meshes));
         done += m_counts[group];
     }
@@ -417,4 +419,4 @@ Subdivider::Result Subdivider::gather(std::vector<FineMesh> meshes, std::vector<
     return result;
 }
 
-} // namespace tessera
+} // namespace tessera::inline subdivision

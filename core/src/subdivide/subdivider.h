@@ -8,7 +8,7 @@
 #include "subdivide/relief/relief_error.h"
 #include "subdivide/steering.h"
 
-namespace tessera {
+namespace tessera::inline subdivision {
 
 /// What the use of a result asks of it, beyond the options.
 struct Constraints {
@@ -74,6 +74,8 @@ private:
     std::optional<Model> m_prepared;
     std::uint64_t m_pairedTriangles = 0;
     ChosenParts m_parts;
+    /// Each group as it was welded to find its shells, if a level can use that again.
+    std::vector<WeldedSurface> m_welded;
     /// The triangles that each group will have.
     std::vector<double> m_counts;
     std::optional<BaseFaces> m_faces;
@@ -88,15 +90,15 @@ private:
     std::optional<Refiner> m_refiner;
 };
 
-/// Whether refining one mesh with these options takes nothing but splitGroup().
+/// Whether refining one mesh with these options takes nothing but splitGroup(), unless it has shells that touch.
 bool isPlain(const Mesh& mesh, const SubdivideOptions& options);
 
 /// The result's size for each group, once it is known to be allowed. Not for an error or a budget.
 std::vector<double> requireRoom(std::span<const MeshGroup> groups, std::uint64_t untouched,
                                 const SubdivideOptions& options);
 
-/// By the level or the longest edge.
+/// By the level or the longest edge. `welded` is as for splitUniformly().
 std::vector<FineMesh> splitGroup(const MeshGroup& group, const SubdivideOptions& options, Corners corners,
-                                 const JobControl& job);
+                                 const JobControl& job, const WeldedSurface* welded = nullptr);
 
-} // namespace tessera
+} // namespace tessera::inline subdivision

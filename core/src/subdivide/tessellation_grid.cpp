@@ -6,7 +6,7 @@
 
 #include <cassert>
 
-namespace tessera {
+namespace tessera::inline subdivision {
 namespace {
 
 /// A face finer than this is made in blocks of this frequency, so that the tables stay in the cache.
@@ -99,15 +99,24 @@ Buffer<glm::uvec3> gridTriangles(const TessellationGrid& grid, const JobControl&
     return triangles;
 }
 
-Buffer<std::array<FacePoint, 3>> gridCorners(std::size_t frequency)
+FineMesh withOrigins(Mesh mesh, std::size_t faces, int level, Corners corners)
 {
-    Buffer<std::array<FacePoint, 3>> corners(frequency * frequency);
-    for (std::size_t index = 0; index < corners.size(); ++index) {
-        const LatticeTriangle triangle = descendant(frequency, index, corners.size());
+    FineMesh fine{std::move(mesh), Buffer<std::uint32_t>(faces + 1)};
+    for (std::size_t face = 0; face <= faces; ++face)
+        fine.faceStarts[face] = std::uint32_t(face << 2 * level);
+    if (corners == Corners::Drop)
+        return fine;
+    const std::size_t frequency = std::size_t{1} << level;
+    const std::size_t perFace = frequency * frequency;
+    fine.corners.resize(faces * perFace);
+    for (std::size_t index = 0; faces > 0 && index < perFace; ++index) {
+        const LatticeTriangle triangle = descendant(frequency, index, perFace);
         for (int k = 0; k < 3; ++k)
-            corners[index][k] = FacePoint(triangle[k]) / float(frequency);
+            fine.corners[index][k] = FacePoint(triangle[k]) / float(frequency);
     }
-    return corners;
+    for (std::size_t face = 1; face < faces; ++face)
+        std::copy_n(fine.corners.data(), perFace, &fine.corners[face * perFace]);
+    return fine;
 }
 
-} // namespace tessera
+} // namespace tessera::inline subdivision

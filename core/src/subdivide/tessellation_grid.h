@@ -7,7 +7,7 @@
 
 #include <cassert>
 
-namespace tessera {
+namespace tessera::inline subdivision {
 
 /// Numbers the points that cut every edge of a mesh into `frequency` parts, by arithmetic:
 ///
@@ -21,7 +21,7 @@ namespace tessera {
 ///     3  o  o                12 13              from firstInside(face).
 ///     2  o  2  o              9 10 11           Right: the face's own numbers, rowStart(j) + i.
 ///     1  o  0  1  o           5  6  7  8
-///     0  A  o  o  o  B        0  1  2  3  4     Sides 0, 1 and 2 are AB, BC and CA.
+///     0  A  o  o  o  B        0  1  2  3  4     Edges 0, 1 and 2 are AB, BC and CA.
 ///        0  1  2  3  4  i
 struct TessellationGrid {
     std::span<const glm::uvec3> triangles;
@@ -36,16 +36,19 @@ struct TessellationGrid {
         return firstOnEdge(edges.first.size()) + face * innerPerFace();
     }
     [[nodiscard]] std::size_t vertexCount() const { return firstInside(triangles.size()); }
-    /// Whether the side runs the way its edge's points are numbered.
-    [[nodiscard]] bool isForward(std::size_t side) const { return startOf(triangles, side) <= endOf(triangles, side); }
-
-    /// The point `steps` along a side, from 0 to the frequency.
-    [[nodiscard]] std::size_t along(std::size_t side, std::size_t steps) const
+    /// Whether the half-edge runs the way its edge's points are numbered.
+    [[nodiscard]] bool isForward(std::size_t halfEdge) const
     {
-        assert(side < 3 * triangles.size() && steps <= frequency);
+        return startOf(triangles, halfEdge) <= endOf(triangles, halfEdge);
+    }
+
+    /// The point `steps` along a half-edge, from 0 to the frequency.
+    [[nodiscard]] std::size_t along(std::size_t halfEdge, std::size_t steps) const
+    {
+        assert(halfEdge < 3 * triangles.size() && steps <= frequency);
         if (steps == 0 || steps == frequency)
-            return steps == 0 ? startOf(triangles, side) : endOf(triangles, side);
-        return firstOnEdge(edges.groupOf[side]) + (isForward(side) ? steps - 1 : frequency - 1 - steps);
+            return steps == 0 ? startOf(triangles, halfEdge) : endOf(triangles, halfEdge);
+        return firstOnEdge(edges.groupOf[halfEdge]) + (isForward(halfEdge) ? steps - 1 : frequency - 1 - steps);
     }
 
     [[nodiscard]] std::size_t at(std::size_t face, std::size_t i, std::size_t j) const
@@ -79,7 +82,7 @@ struct TessellationGrid {
         std::size_t step[3];
         for (int k = 0; k < 3; ++k) {
             const bool forward = corners[k] <= corners[(k + 1) % 3];
-            const bool rising = forward == (k < 2); // the third side runs against the rows
+            const bool rising = forward == (k < 2); // the third edge runs against the rows
             next[k] = firstOnEdge(edges.groupOf[3 * face + k]) + (rising ? 0 : n - 2);
             step[k] = rising ? 1 : SIZE_MAX;
         }
@@ -99,7 +102,7 @@ struct TessellationGrid {
 /// midpoints 4 (1-2), 5 (2-3) and 6 (1-3), those four are 1-4-6, 4-2-5, 4-5-6 and 5-3-6. The frequency is a power of 2.
 Buffer<glm::uvec3> gridTriangles(const TessellationGrid& grid, const JobControl& job);
 
-/// Where the triangles of one face lie on it, in that order.
-Buffer<std::array<FacePoint, 3>> gridCorners(std::size_t frequency);
+/// For a mesh that has those triangles of so many `faces`: where each lies on its face.
+FineMesh withOrigins(Mesh mesh, std::size_t faces, int level, Corners corners);
 
-} // namespace tessera
+} // namespace tessera::inline subdivision

@@ -9,7 +9,7 @@
 #include <cassert>
 #include <map>
 
-namespace tessera {
+namespace tessera::inline subdivision {
 namespace {
 
 /// Writes finish(blend, weights) for `N` adjacent floats of each vertex, which are `stride` floats apart.
@@ -250,4 +250,4 @@ void VertexInterpolator::fillInfluences(const VertexRun& run) const
     }
 }
 
-} // namespace tessera
+} // namespace tessera::inline subdivision

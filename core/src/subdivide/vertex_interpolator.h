@@ -2,7 +2,7 @@
 
 #include <tessera/mesh.h>
 
-namespace tessera {
+namespace tessera::inline subdivision {
 
 class PolygonDomains;
 
@@ -62,4 +62,4 @@ std::vector<Influence> meanInfluencesOf(const Mesh& mesh, std::span<const std::u
 /// The most bones that the corners of any one triangle follow.
 std::size_t mostBonesOnATriangle(const Mesh& mesh);
 
-} // namespace tessera
+} // namespace tessera::inline subdivision

@@ -2,7 +2,7 @@
 
 #include <glm/vec3.hpp>
 
-namespace tessera {
+namespace tessera::inline subdivision {
 
 /// A point in one vector register, with a lane to spare. It gives the same bits as a glm::vec3, which GCC passes
 /// through the stack in pieces that the processor is slow to put together again.
@@ -20,4 +20,4 @@ inline void store(WidePoint point, glm::vec3& place)
     place.z = point[2];
 }
 
-} // namespace tessera
+} // namespace tessera::inline subdivision

@@ -118,12 +118,4 @@ void paintAnnotationsToScale(QPainter& painter, const QSize& pixels, const Annot
     paintAnnotations(painter, QSizeF(pixels) / scale, annotations);
 }
 
-void paintAnnotations(QImage& picture, const Annotations& annotations)
-{
-    if (annotations.isEmpty())
-        return;
-    QPainter painter(&picture);
-    paintAnnotationsToScale(painter, picture.size(), annotations);
-}
-
 } // namespace tessera::ui

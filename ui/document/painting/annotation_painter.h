@@ -25,6 +25,5 @@ void paintPlate(QPainter& painter, const QRectF& rect, const AnnotationColors& c
 
 /// The same over a whole picture, scaled if that is large or very small.
 void paintAnnotationsToScale(QPainter& painter, const QSize& pixels, const Annotations& annotations);
-void paintAnnotations(QImage& picture, const Annotations& annotations);
 
 } // namespace tessera::ui

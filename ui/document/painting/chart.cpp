@@ -2,7 +2,7 @@
 
 #include "document/painting/chart.h"
 
-#include "document/image_file.h"
+#include "document/qt_image.h"
 
 #include <QPainter>
 #include <QPainterPath>
@@ -140,7 +140,7 @@ ImageRef paint(const QSize& size, double unitsWide, void (*paintChart)(QPainter&
     painter.scale(size.width() / unitsWide, size.width() / unitsWide);
     paintChart(painter);
     painter.end();
-    return std::make_shared<const Image>(toImage(std::move(image)));
+    return asTexture(image);
 }
 
 } // namespace

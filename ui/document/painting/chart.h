@@ -1,6 +1,6 @@
 #pragma once
 
-#include "frame/image.h"
+#include "frame/loaded_image.h"
 
 #include <tessera/sphere.h>
 

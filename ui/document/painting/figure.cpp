@@ -1,8 +1,8 @@
 #include "document/painting/figure.h"
 
-#include "document/image_file.h"
 #include "document/painting/annotation_painter.h"
 #include "document/painting/sphere_painter.h"
+#include "document/qt_image.h"
 #include "document/qt_types.h"
 
 #include <QBuffer>
@@ -44,8 +44,7 @@ std::string encodeFigure(const Frame& frame, const Capture& capture, Diagnostics
 
     QPainter painter(&generator);
     if (const Frame raster = rasterPartOf(frame); !raster.views.empty()) {
-        Image pixels = capture(raster);
-        painter.drawImage(whole, wrapPicture(pixels, frame.transparent));
+        painter.drawImage(whole, toQImage(capture(raster), frame.transparent));
         warnings.emplace_back(DiagnosticCode::Rendering,
                               sphereStyleIn(raster.views[0])
                                   ? "The SVG holds the surface as a picture, under its edges. It is all shapes in "

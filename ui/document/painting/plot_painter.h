@@ -2,8 +2,6 @@
 
 #include "document/painting/annotation_painter.h"
 
-#include <QPainter>
-
 namespace tessera::ui {
 
 void paintPlot(QPainter& painter, const QRectF& area, const Plot& plot, const AnnotationColors& colors);

@@ -7,12 +7,13 @@
 
 namespace tessera::ui {
 
-/// Owns one OpenGL object of the context that is current.
-template <class Kind>
+/// Owns one OpenGL object of the context that is current. The functions are taken by reference, because
+/// libepoxy's are pointers that change when they are first called.
+template <auto& create, auto& destroy>
 class GlObject {
 public:
-    GlObject() { Kind::create(&m_name); }
-    ~GlObject() { Kind::destroy(&m_name); }
+    GlObject() { create(1, &m_name); }
+    ~GlObject() { destroy(1, &m_name); }
     GlObject(GlObject&& other) noexcept : m_name(std::exchange(other.m_name, 0)) {}
     GlObject& operator=(GlObject&& other) noexcept
     {
@@ -26,47 +27,24 @@ private:
     GLuint m_name = 0;
 };
 
-struct BufferKind {
-    static void create(GLuint* name) { glGenBuffers(1, name); }
-    static void destroy(const GLuint* name) { glDeleteBuffers(1, name); }
-};
-struct VertexArrayKind {
-    static void create(GLuint* name) { glGenVertexArrays(1, name); }
-    static void destroy(const GLuint* name) { glDeleteVertexArrays(1, name); }
-};
-struct TextureKind {
-    static void create(GLuint* name) { glGenTextures(1, name); }
-    static void destroy(const GLuint* name) { glDeleteTextures(1, name); }
-};
-struct FramebufferKind {
-    static void create(GLuint* name) { glGenFramebuffers(1, name); }
-    static void destroy(const GLuint* name) { glDeleteFramebuffers(1, name); }
-};
-struct RenderbufferKind {
-    static void create(GLuint* name) { glGenRenderbuffers(1, name); }
-    static void destroy(const GLuint* name) { glDeleteRenderbuffers(1, name); }
-};
-struct SamplerKind {
-    static void create(GLuint* name) { glGenSamplers(1, name); }
-    static void destroy(const GLuint* name) { glDeleteSamplers(1, name); }
-};
-struct QueryKind {
-    static void create(GLuint* name) { glGenQueries(1, name); }
-    static void destroy(const GLuint* name) { glDeleteQueries(1, name); }
-};
-struct ProgramKind {
-    static void create(GLuint* name) { *name = glCreateProgram(); }
-    static void destroy(const GLuint* name) { glDeleteProgram(*name); }
-};
+inline void createProgram(GLsizei /*count*/, GLuint* name)
+{
+    *name = glCreateProgram();
+}
 
-using GlBuffer = GlObject<BufferKind>;
-using GlVertexArray = GlObject<VertexArrayKind>;
-using GlTexture = GlObject<TextureKind>;
-using GlFramebuffer = GlObject<FramebufferKind>;
-using GlRenderbuffer = GlObject<RenderbufferKind>;
-using GlSampler = GlObject<SamplerKind>;
-using GlQuery = GlObject<QueryKind>;
-using GlProgram = GlObject<ProgramKind>;
+inline void deleteProgram(GLsizei /*count*/, const GLuint* name)
+{
+    glDeleteProgram(*name);
+}
+
+using GlBuffer = GlObject<glGenBuffers, glDeleteBuffers>;
+using GlVertexArray = GlObject<glGenVertexArrays, glDeleteVertexArrays>;
+using GlTexture = GlObject<glGenTextures, glDeleteTextures>;
+using GlFramebuffer = GlObject<glGenFramebuffers, glDeleteFramebuffers>;
+using GlRenderbuffer = GlObject<glGenRenderbuffers, glDeleteRenderbuffers>;
+using GlSampler = GlObject<glGenSamplers, glDeleteSamplers>;
+using GlQuery = GlObject<glGenQueries, glDeleteQueries>;
+using GlProgram = GlObject<createProgram, deleteProgram>;
 
 /// Throws Error if OpenGL has reported one. `what` names the thing being made: "the mesh".
 void requireNoGlError(const char* what);

@@ -5,7 +5,6 @@
 #include <tessera/error.h>
 
 #include <fmt/format.h>
-#include <glm/gtc/type_ptr.hpp>
 
 #include <algorithm>
 
@@ -52,61 +51,6 @@ Program::Program(const ProgramRecipe& recipe)
     glGetProgramiv(m_program.name(), GL_LINK_STATUS, &linked);
     if (!linked)
         fail(recipe.vertex, m_program.name(), glGetProgramInfoLog);
-}
-
-void Program::set(const char* name, int value) const
-{
-    glUniform1i(location(name), value);
-}
-
-void Program::set(const char* name, float value) const
-{
-    glUniform1f(location(name), value);
-}
-
-void Program::set(const char* name, std::span<const float> values) const
-{
-    glUniform1fv(location(name), GLsizei(values.size()), values.data());
-}
-
-void Program::set(const char* name, const glm::vec2& value) const
-{
-    glUniform2fv(location(name), 1, glm::value_ptr(value));
-}
-
-void Program::set(const char* name, const glm::vec3& value) const
-{
-    glUniform3fv(location(name), 1, glm::value_ptr(value));
-}
-
-void Program::set(const char* name, const glm::ivec3& value) const
-{
-    glUniform3iv(location(name), 1, glm::value_ptr(value));
-}
-
-void Program::set(const char* name, const glm::vec4& value) const
-{
-    glUniform4fv(location(name), 1, glm::value_ptr(value));
-}
-
-void Program::set(const char* name, std::span<const glm::vec3> values) const
-{
-    glUniform3fv(location(name), GLsizei(values.size()), glm::value_ptr(values[0]));
-}
-
-void Program::set(const char* name, const glm::mat3& value) const
-{
-    glUniformMatrix3fv(location(name), 1, GL_FALSE, glm::value_ptr(value));
-}
-
-void Program::set(const char* name, std::span<const glm::mat3> values) const
-{
-    glUniformMatrix3fv(location(name), GLsizei(values.size()), GL_FALSE, glm::value_ptr(values[0]));
-}
-
-void Program::set(const char* name, const glm::mat4& value) const
-{
-    glUniformMatrix4fv(location(name), 1, GL_FALSE, glm::value_ptr(value));
 }
 
 const Program& ProgramCache::use(const ProgramRecipe& recipe)

@@ -7,30 +7,24 @@
 namespace tessera::ui {
 namespace {
 
-Image halved(const Image& image)
+RgbaImage halved(const RgbaImage& image, bool isLinear)
 {
     std::array<float, 256> linear{};
     for (std::size_t value = 0; value < linear.size(); ++value)
-        linear[value] = image.isLinear ? float(value) / 255 : toLinear(float(value) / 255);
-
-    Image half{.size = (image.size + 1) / 2, .isLinear = image.isLinear};
-    half.pixels.resize(std::size_t(half.size.x) * half.size.y);
-    for (int y = 0; y < half.size.y; ++y) {
-        for (int x = 0; x < half.size.x; ++x) {
-            glm::vec4 mean(0);
-            for (int corner = 0; corner < 4; ++corner) {
-                const glm::ivec2 from = glm::min(glm::ivec2(2 * x + corner % 2, 2 * y + corner / 2), image.size - 1);
-                const glm::u8vec4 pixel = image.pixels[std::size_t(from.y) * image.size.x + from.x];
-                mean += glm::vec4(linear[pixel.r], linear[pixel.g], linear[pixel.b], float(pixel.a) / 255) / 4.0F;
-            }
-            half.pixels[std::size_t(y) * half.size.x + x] = glm::round(
-                (image.isLinear ? mean : glm::vec4(toSrgb(mean.r), toSrgb(mean.g), toSrgb(mean.b), mean.a)) * 255.0F);
+        linear[value] = isLinear ? float(value) / 255 : toLinear(float(value) / 255);
+    return generateImage<glm::u8vec4>((image.size + 1) / 2, [&](const glm::ivec2& texel) {
+        glm::vec4 mean(0);
+        for (int corner = 0; corner < 4; ++corner) {
+            const glm::u8vec4 pixel =
+                image.at(glm::min(2 * texel + glm::ivec2(corner % 2, corner / 2), image.size - 1));
+            mean += glm::vec4(linear[pixel.r], linear[pixel.g], linear[pixel.b], float(pixel.a) / 255) / 4.0F;
         }
-    }
-    return half;
+        return glm::round((isLinear ? mean : glm::vec4(toSrgb(mean.r), toSrgb(mean.g), toSrgb(mean.b), mean.a)) *
+                          255.0F);
+    });
 }
 
-bool fits(const Image& image)
+bool fits(const RgbaImage& image)
 {
     // The proxy also knows limits on the total size.
     glTexImage2D(GL_PROXY_TEXTURE_2D, 0, GL_SRGB8_ALPHA8, image.size.x, image.size.y, 0, GL_RGBA, GL_UNSIGNED_BYTE,
@@ -40,23 +34,20 @@ bool fits(const Image& image)
     return width > 0;
 }
 
-GlTexture makeTexture(const Image& original, std::vector<std::string>& notices)
+GlTexture makeTexture(const LoadedImage& original, std::vector<std::string>& notices)
 {
-    Image smaller;
-    const Image* image = &original;
-    while (!fits(*image) && image->pixels.size() > 1) {
-        smaller = halved(*image);
-        image = &smaller;
-    }
-    if (image != &original) {
+    RgbaImage image = original.colors;
+    while (!fits(image) && image.all().size() > 1)
+        image = halved(image, original.isLinear);
+    if (image != original.colors) {
         notices.push_back(fmt::format("{}: {}×{} is more than the graphics card takes, so it is shown at {}×{}.",
-                                      original.path, original.size.x, original.size.y, image->size.x, image->size.y));
+                                      original.path, original.size.x, original.size.y, image.size.x, image.size.y));
     }
 
     GlTexture texture;
     glBindTexture(GL_TEXTURE_2D, texture.name());
-    glTexImage2D(GL_TEXTURE_2D, 0, original.isLinear ? GL_RGBA8 : GL_SRGB8_ALPHA8, image->size.x, image->size.y, 0,
-                 GL_RGBA, GL_UNSIGNED_BYTE, image->pixels.data());
+    glTexImage2D(GL_TEXTURE_2D, 0, original.isLinear ? GL_RGBA8 : GL_SRGB8_ALPHA8, image.size.x, image.size.y, 0,
+                 GL_RGBA, GL_UNSIGNED_BYTE, image.pixels.get());
     glGenerateMipmap(GL_TEXTURE_2D);
     requireNoGlError("the texture");
     return texture;

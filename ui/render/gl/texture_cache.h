@@ -1,6 +1,6 @@
 #pragma once
 
-#include "frame/image.h"
+#include "frame/loaded_image.h"
 #include "render/gl/gl_objects.h"
 #include "render/gl/resource_cache.h"
 

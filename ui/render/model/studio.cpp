@@ -68,7 +68,7 @@ glm::vec3 blurWidely(const glm::vec3& direction, float roughness, std::span<cons
     return glm::vec3(sum) / sum.w;
 }
 
-std::vector<glm::vec3> blurredRoom(int level, std::span<const CubeTexel> coarse)
+std::vector<glm::vec3> prefilteredRoom(int level, std::span<const CubeTexel> coarse)
 {
     const float roughness = std::pow(float(level) / lastBlur, 2.0F);
     std::vector<glm::vec3> lobe(level == 2 ? 32 : 0);
@@ -101,7 +101,7 @@ std::array<glm::vec3, 9> harmonicsOf(std::span<const CubeTexel> room)
 }
 
 /// With Smith's height-correlated masking, and Schlick's Fresnel term split into its two parts.
-glm::vec2 reflectedShares(float viewCosine, float roughness)
+glm::vec2 integrateBrdf(float viewCosine, float roughness)
 {
     constexpr int samples = 256;
     const glm::vec3 toEye(std::sqrt(1 - viewCosine * viewCosine), 0, viewCosine);
@@ -123,13 +123,13 @@ glm::vec2 reflectedShares(float viewCosine, float roughness)
 
 } // namespace
 
-Studio::Made::Made()
+Studio::Studio()
 {
     const std::vector<CubeTexel> coarse = cubeOfRoom(20);
-    harmonics = harmonicsOf(coarse);
-    bindTexture(SurroundingsUnit, surroundings, GL_TEXTURE_CUBE_MAP);
+    m_harmonics = harmonicsOf(coarse);
+    bindTexture(SurroundingsUnit, m_surroundings, GL_TEXTURE_CUBE_MAP);
     for (int level = 0; level <= lastBlur; ++level) {
-        const std::vector<glm::vec3> texels = blurredRoom(level, coarse);
+        const std::vector<glm::vec3> texels = prefilteredRoom(level, coarse);
         for (std::size_t face = 0; face < 6; ++face)
             glTexImage2D(GLenum(GL_TEXTURE_CUBE_MAP_POSITIVE_X + face), level, GL_RGBA16F, cubeSide >> level,
                          cubeSide >> level, 0, GL_RGB, GL_FLOAT, &texels[face * texels.size() / 6]);
@@ -141,24 +141,21 @@ Studio::Made::Made()
     std::vector<glm::vec2> table;
     for (int row = 0; row < tableSide; ++row) {
         for (int column = 0; column < tableSide; ++column)
-            table.push_back(reflectedShares((float(column) + 0.5F) / tableSide, (float(row) + 0.5F) / tableSide));
+            table.push_back(integrateBrdf((float(column) + 0.5F) / tableSide, (float(row) + 0.5F) / tableSide));
     }
-    bindTexture(ReflectanceUnit, reflectance);
+    bindTexture(ReflectanceUnit, m_reflectance);
     glTexImage2D(GL_TEXTURE_2D, 0, GL_RG16, tableSide, tableSide, 0, GL_RG, GL_FLOAT, table.data());
     filterAndClamp(GL_TEXTURE_2D);
     requireNoGlError("the studio's light");
 }
 
-void Studio::light(const Program& program, const glm::dmat4& toView)
+void Studio::light(const Program& program, const glm::dmat4& toView) const
 {
-    if (!m_made)
-        m_made = std::make_unique<Made>();
-    const Made& made = *m_made;
-    bindTexture(SurroundingsUnit, made.surroundings, GL_TEXTURE_CUBE_MAP);
-    bindTexture(ReflectanceUnit, made.reflectance);
+    bindTexture(SurroundingsUnit, m_surroundings, GL_TEXTURE_CUBE_MAP);
+    bindTexture(ReflectanceUnit, m_reflectance);
     program.set("surroundings", SurroundingsUnit);
     program.set("reflectance", ReflectanceUnit);
-    program.set("harmonics", made.harmonics);
+    program.set("harmonics", m_harmonics);
     program.set("viewToWorld", glm::transpose(glm::mat3(toView)));
     program.set("lastBlur", float(lastBlur));
 }

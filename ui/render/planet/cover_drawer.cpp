@@ -45,9 +45,9 @@ void CoverDrawer::draw(const PassContext& context, const TerrainItem& item, Clou
         corners[corner] = cover[corner / 4];
     glBindVertexArray(m_vertexArray.name());
     upload(m_corners, GL_ARRAY_BUFFER, corners, GL_STREAM_DRAW);
-    if (cover.size() > m_room) {
-        m_room = 2 * cover.size();
-        upload(m_indices, GL_ELEMENT_ARRAY_BUFFER, quadTriangles(m_room));
+    if (cover.size() > m_capacity) {
+        m_capacity = 2 * cover.size();
+        upload(m_indices, GL_ELEMENT_ARRAY_BUFFER, quadTriangles(m_capacity));
     }
 
     const Program& program =

@@ -18,7 +18,7 @@ private:
     GlBuffer m_corners;
     GlBuffer m_indices;
     /// How many pictures the indices are for.
-    std::size_t m_room = 0;
+    std::size_t m_capacity = 0;
 };
 
 } // namespace tessera::ui

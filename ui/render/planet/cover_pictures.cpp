@@ -22,13 +22,13 @@ public:
     {
         limb({0, 0}, {0, 0.9F}, 0.013F);
         for (int branch = 0; branch < 260; ++branch) {
-            const float height = 0.16F + 0.82F * std::pow(luck(0, 1), 1.15F);
-            const float turn = luck(-1, 1) * glm::half_pi<float>();
-            const float length = 0.26F * (1.02F - height) * luck(0.7F, 1.05F);
+            const float height = 0.16F + 0.82F * std::pow(uniform(0, 1), 1.15F);
+            const float turn = uniform(-1, 1) * glm::half_pi<float>();
+            const float length = 0.26F * (1.02F - height) * uniform(0.7F, 1.05F);
             // The first are at the back, in the shade.
             const float light = 0.5F + 0.3F * float(branch) / 260;
             for (int needle = 0; needle < 90; ++needle) {
-                const float out = luck(0, 1);
+                const float out = uniform(0, 1);
                 const glm::vec2 place(std::sin(turn) * length * out, height - length * out * (0.6F - 0.25F * out));
                 const glm::vec2 spray = inDisc() * (0.004F + 0.07F * length);
                 dab(place + spray, 0.0022F, light * (0.65F + 0.5F * out) + 9 * spray.y, std::sin(turn) * out);
@@ -38,7 +38,7 @@ public:
 
     void broadleaf()
     {
-        limb({0, 0}, {luck(-0.02F, 0.02F), 0.45F}, 0.022F);
+        limb({0, 0}, {uniform(-0.02F, 0.02F), 0.45F}, 0.022F);
         crown({0, 0.6F}, {0.33F, 0.29F}, 0.095F, 0.0042F, {0, 0.26F});
     }
 
@@ -47,10 +47,10 @@ public:
     void grass()
     {
         for (int blade = 0; blade < 60; ++blade) {
-            const float foot = luck(-0.32F, 0.32F);
-            const float lean = 0.4F * foot + luck(-0.19F, 0.19F);
-            const float length = luck(0.35F, 0.98F) * (1 - std::abs(foot));
-            const float light = luck(0.68F, 0.98F);
+            const float foot = uniform(-0.32F, 0.32F);
+            const float lean = 0.4F * foot + uniform(-0.19F, 0.19F);
+            const float length = uniform(0.35F, 0.98F) * (1 - std::abs(foot));
+            const float light = uniform(0.68F, 0.98F);
             for (int step = 0; step < 250; ++step) {
                 const float along = float(step) / 250;
                 dab({foot + lean * along * along, length * along}, 0.013F * (1.12F - along * along),
@@ -65,7 +65,7 @@ public:
         std::array<glm::vec4, 22> facets{};
         for (glm::vec4& facet : facets) {
             const glm::vec2 lean = inDisc();
-            facet = {lean, std::sqrt(1.02F - glm::dot(lean, lean)), luck(0.68F, 0.86F)};
+            facet = {lean, std::sqrt(1.02F - glm::dot(lean, lean)), uniform(0.68F, 0.86F)};
         }
         for (int texel = 0; texel < coverPictureSide * coverPictureSide; ++texel) {
             const glm::vec2 inSquare =
@@ -77,18 +77,18 @@ public:
             const glm::vec4 facet = std::ranges::min(facets, {}, depthOn);
             if (depthOn(facet) > 0 && glm::length(place) < 1)
                 m_texels[texel] =
-                    pack((0.72F + 0.2F * facet.y + luck(-0.09F, 0.09F)) * std::min(0.55F + 2 * inSquare.y, 1.0F),
+                    pack((0.72F + 0.2F * facet.y + uniform(-0.09F, 0.09F)) * std::min(0.55F + 2 * inSquare.y, 1.0F),
                          facet.x, 0);
         }
     }
 
 private:
-    float luck(float low, float high) { return low + (high - low) * float(m_engine() >> 8) * 0x1p-24F; }
+    float uniform(float low, float high) { return low + (high - low) * float(m_engine() >> 8) * 0x1p-24F; }
 
     glm::vec2 inDisc()
     {
-        const float angle = luck(0, glm::two_pi<float>());
-        return glm::vec2(std::cos(angle), std::sin(angle)) * std::sqrt(luck(0, 1));
+        const float angle = uniform(0, glm::two_pi<float>());
+        return glm::vec2(std::cos(angle), std::sin(angle)) * std::sqrt(uniform(0, 1));
     }
 
     static glm::u8vec4 pack(float light, float facing, float bark)
@@ -112,10 +112,10 @@ private:
     void limb(const glm::vec2& from, const glm::vec2& to, float radius)
     {
         for (int step = 0; step < 2500; ++step) {
-            const float along = luck(0, 1);
-            const float side = luck(-1, 1);
+            const float along = uniform(0, 1);
+            const float side = uniform(-1, 1);
             dab(glm::mix(from, to, along) + glm::vec2(side * radius * (1 - 0.6F * along), 0), radius / 4,
-                luck(0.5F, 0.8F), side, 1);
+                uniform(0.5F, 0.8F), side, 1);
         }
     }
 
@@ -129,11 +129,12 @@ private:
             const glm::vec2 inCrown = inDisc() * (1.05F - 0.3F * front);
             if (clump < 8)
                 limb(fork, centre + inCrown * radii, 0.01F);
-            const float size = clumpRadius * luck(0.55F, 1.05F);
+            const float size = clumpRadius * uniform(0.55F, 1.05F);
             for (int leaf = 0; leaf < 260; ++leaf) {
-                const glm::vec2 inClump = inDisc() * luck(0.6F, 1.15F);
+                const float reach = uniform(0.6F, 1.15F);
+                const glm::vec2 inClump = inDisc() * reach;
                 dab(centre + inCrown * radii + inClump * size * glm::vec2(1, 0.75F), leafRadius,
-                    0.58F + 0.16F * front + 0.13F * inCrown.y + 0.2F * inClump.y + luck(-0.1F, 0.1F),
+                    0.58F + 0.16F * front + 0.13F * inCrown.y + 0.2F * inClump.y + uniform(-0.1F, 0.1F),
                     0.6F * inCrown.x + 0.5F * inClump.x);
             }
         }

@@ -64,7 +64,7 @@ const Program& useTerrain(const PassContext& context, const TerrainItem& item, P
     recipe.defineIf(item.coloring == TerrainItem::Coloring::Map, "MAPPED");
     recipe.defineIf(style.shading == Shading::Flat, "FLAT");
     recipe.defineIf(style.shading == Shading::Wireframe, "WIREFRAME");
-    recipe.defineIf(style.shading == Shading::Wireframe || style.wireOverlay, "WIRES");
+    recipe.defineIf(style.hasWires(), "WIRES");
     recipe.defineIf(item.patches[0].patch->hasRoughness, "ROUGHNESS");
     recipe.defineIf(!item.patches[0].patch->horizons.empty(), "SHADOWS");
     const Program& program = useAirAndClouds(context, recipe, item.light, clouds);

@@ -162,9 +162,9 @@ void FieldScene::batch(const FieldSettings& settings, Frame& frame) const
         statistics.perLevel[level] = instances[level].size();
         statistics.triangles += instances[level].size() * levels[level]->mesh.triangles.size();
         statistics.vertices += instances[level].size() * levels[level]->mesh.positions.size();
-        SurfaceStyle style =
-            settings.colorBy == FieldColoring::Level ? settings.style() : settings.texturedStyle(m_context);
-        if (settings.colorBy == FieldColoring::Level)
+        const bool byLevel = settings.colorBy == FieldColoring::Level;
+        SurfaceStyle style = byLevel ? settings.style() : settings.texturedStyle(m_context);
+        if (byLevel)
             style.color = levelColor(int(level));
         frame.views[0].items.emplace_back(SpheresItem{levels[level], std::move(instances[level]),
                                                       float(settings.radius), style, decalFrame(decal),

@@ -22,21 +22,10 @@ std::shared_ptr<const OpenBytes> sharedUnlessEmpty(OpenBytes bytes)
     return bytes.empty() ? nullptr : std::make_shared<const OpenBytes>(std::move(bytes));
 }
 
-ImageRef asPicture(const Occlusion::Image& baked)
+ImageRef asPicture(const Occlusion::Map& baked)
 {
-    Image image{.size = glm::ivec2(baked.size), .isLinear = true};
-    image.pixels.reserve(baked.open.size());
-    for (const std::uint8_t open : baked.open)
-        image.pixels.push_back({glm::u8vec3(open), 255});
-    return std::make_shared<const Image>(std::move(image));
-}
-
-SkinnedItem::Occlusion layOn(const Model& model, const Primitive& primitive, ImageRef image, std::optional<int> set)
-{
-    TextureMap mapping = set || primitive.material < 0 ? TextureMap{.texCoordSet = set.value_or(0)}
-                                                       : baseMappingOf(model.materials[primitive.material]);
-    mapping.isPixelated = false;
-    return {.image = std::move(image), .mapping = mapping};
+    const auto grey = [](std::uint8_t open) { return glm::u8vec4(glm::u8vec3(open), 255); };
+    return asTexture(transformImage<glm::u8vec4>(baked.open, grey), {}, true);
 }
 
 std::vector<SkinnedItem::Occlusion> showStill(const Model& model, const Occlusion& occlusion)
@@ -49,9 +38,12 @@ std::vector<SkinnedItem::Occlusion> showStill(const Model& model, const Occlusio
             const Occlusion::OfPrimitive& baked = occlusion.primitives[shown.size()];
             OpenBytes bytes;
             appendAsBytes(baked.open, bytes);
-            shown.push_back(baked.image < 0 ? SkinnedItem::Occlusion{sharedUnlessEmpty(std::move(bytes))}
-                                            : layOn(model, primitive, images[baked.image],
-                                                    occlusion.images[baked.image].texCoordSet));
+            shown.push_back({sharedUnlessEmpty(std::move(bytes))});
+            if (baked.image < 0)
+                continue;
+            shown.back().image = images[baked.image];
+            shown.back().mapping = occlusion.images[baked.image].mappingFor(
+                primitive.material < 0 ? Material() : model.materials[primitive.material]);
         }
     }
     return shown;

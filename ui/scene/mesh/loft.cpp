@@ -125,12 +125,4 @@ Loft ellipsoid(const glm::vec3& centre, const glm::vec3& radii, int sides, int b
     return loft;
 }
 
-Loft mirroredInX(Loft loft)
-{
-    loft.front.x = -loft.front.x;
-    for (Loft::Ring& ring : loft.rings)
-        ring.centre.x = -ring.centre.x;
-    return loft;
-}
-
 } // namespace tessera::ui

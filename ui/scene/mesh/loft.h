@@ -28,6 +28,4 @@ Mesh makeMesh(const Loft& loft);
 /// Along Y.
 Loft ellipsoid(const glm::vec3& centre, const glm::vec3& radii, int sides, int bands);
 
-Loft mirroredInX(Loft loft);
-
 } // namespace tessera::ui

@@ -126,18 +126,15 @@ std::vector<Item> makeItems(const PosedPreview& shown, const MeshSettings& setti
         std::size_t index = shown.preview->firstOfShape[placed.shape];
         for (const Primitive& primitive : model.shapes[placed.shape].primitives) {
             SkinnedItem item{{shown.preview, &primitive.mesh}, deformation, framing};
-            for (std::size_t kind = 0; shown.faults && kind < faultColors.size(); ++kind) {
-                if (const auto& faulty = shown.faults->lines[index][kind])
-                    lines.emplace_back(SkinnedItem{.mesh = faulty,
-                                                   .deformation = deformation,
-                                                   .model = framing,
-                                                   .lines = Lines{faultColors[kind], 3}});
-            }
-            if (shown.cage && (*shown.cage)[index])
-                lines.emplace_back(SkinnedItem{.mesh = (*shown.cage)[index],
-                                               .deformation = deformation,
-                                               .model = framing,
-                                               .lines = Lines{rgb(0xffa23c), 1.6F}});
+            const auto addLines = [&](const std::shared_ptr<const Mesh>& mesh, const Lines& style) {
+                if (mesh)
+                    lines.emplace_back(
+                        SkinnedItem{.mesh = mesh, .deformation = deformation, .model = framing, .lines = style});
+            };
+            for (std::size_t kind = 0; shown.faults && kind < faultColors.size(); ++kind)
+                addLines(shown.faults->lines[index][kind], {faultColors[kind], 3});
+            if (shown.cage)
+                addLines((*shown.cage)[index], {rgb(0xffa23c), 1.6F});
             if (shown.errors) {
                 item.mesh = shown.errors->meshes[index];
             } else if (shown.bake) {

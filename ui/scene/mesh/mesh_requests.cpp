@@ -1,7 +1,5 @@
 #include "scene/mesh/mesh_requests.h"
 
-#include "base/limits.h"
-
 #include <utility>
 
 namespace tessera::ui {

@@ -2,10 +2,11 @@
 
 #include "base/limits.h"
 #include "base/parallel.h"
-#include "base/text.h"
 #include "scene/mesh/mesh_export.h"
 #include "scene/mesh/mesh_requests.h"
 #include "scene/mesh/mesh_views.h"
+
+#include <tessera/image_codec.h>
 
 #include <fmt/format.h>
 
@@ -22,9 +23,10 @@ double timeInClip(double clock, double length)
                                                       : 0;
 }
 
-ModelRef withEncodedTexture(LoadedModel sample, const SceneContext& context)
+ModelRef withEncodedTexture(LoadedModel sample)
 {
-    sample.model.images[0].bytes = context.encodePng(*sample.maps[0][BaseColorMap]);
+    const auto colors = transformImage<Color>(sample.maps[0][BaseColorMap]->colors, std::identity());
+    sample.model.materials[0].baseColorMap.image = shareImageFile("figure", encodePng(colors));
     return std::make_shared<const LoadedModel>(std::move(sample));
 }
 
@@ -278,7 +280,7 @@ Export MeshScene::prepareExport(const Settings& anySettings, const FrameInput&) 
 {
     const auto& settings = static_cast<const MeshSettings&>(anySettings);
     const RefineOptions options = settings.refineOptions(m_context.jobContext.maxTriangles);
-    const ModelRef input = settings.model ? settings.model : withEncodedTexture(*sampleModel(), m_context);
+    const ModelRef input = settings.model ? settings.model : withEncodedTexture(*sampleModel());
     const std::string stem = input->path.empty() ? "figure" : std::filesystem::path(input->path).stem().string();
     const auto write = [=](const std::filesystem::path& file, const WriteOptions& how, const JobControl& job) {
         RefineOptions forFile = options;

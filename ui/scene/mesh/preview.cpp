@@ -2,9 +2,7 @@
 
 #include <tessera/inspect.h>
 
-#include <algorithm>
 #include <cassert>
-#include <utility>
 
 namespace tessera::ui {
 namespace {
@@ -34,10 +32,9 @@ PreviewRef makePreview(const RefineRequest& request, const JobControl& job)
     options.addsNormals = true;
     Preview preview{request, refine(request.input->model, options, job)};
     preview.summary = summarize(preview.refined.model);
-    std::size_t primitives = 0;
+    preview.firstOfShape = {0};
     for (const Shape& shape : preview.refined.model.shapes)
-        preview.firstOfShape.push_back(std::exchange(primitives, primitives + shape.primitives.size()));
-    preview.firstOfShape.push_back(primitives);
+        preview.firstOfShape.push_back(preview.firstOfShape.back() + shape.primitives.size());
     return std::make_shared<const Preview>(std::move(preview));
 }
 

@@ -93,18 +93,14 @@ glm::ivec2 squareOf(Paint paint)
     return {int(paint) % squaresPerRow, int(paint) / squaresPerRow};
 }
 
-Image makeTexture()
+RgbaImage makeTexture()
 {
-    Image image{.size = glm::ivec2(squaresPerRow * squareSide)};
-    for (int y = 0; y < image.size.y; ++y) {
-        for (int x = 0; x < image.size.x; ++x) {
-            const glm::ivec2 square = glm::ivec2(x, y) / squareSide;
-            const glm::vec2 within = glm::fract((glm::vec2(x, y) + 0.5F) / float(squareSide));
-            const auto paint = Paint(std::min(square.y * squaresPerRow + square.x, int(Paint::Count)));
-            image.pixels.push_back({paintAt(paint, (within - gutter) / (1 - 2 * gutter)), 255});
-        }
-    }
-    return image;
+    return generateImage<glm::u8vec4>(glm::ivec2(squaresPerRow * squareSide), [](const glm::ivec2& texel) {
+        const glm::ivec2 square = texel / squareSide;
+        const glm::vec2 within = glm::fract((glm::vec2(texel) + 0.5F) / float(squareSide));
+        const auto paint = Paint(std::min(square.y * squaresPerRow + square.x, int(Paint::Count)));
+        return glm::u8vec4(paintAt(paint, (within - gutter) / (1 - 2 * gutter)), 255);
+    });
 }
 
 /// Those that the right side has too.
@@ -162,7 +158,9 @@ BodyPart mirrored(BodyPart piece)
 {
     const glm::vec3 flip(-1, 1, 1);
     const Binding& left = piece.binding;
-    piece.loft = mirroredInX(piece.loft);
+    piece.loft.front *= flip;
+    for (Loft::Ring& ring : piece.loft.rings)
+        ring.centre *= flip;
     piece.binding = {onTheRight(left.from), onTheRight(left.to), left.start * flip, left.end * flip};
     return piece;
 }
@@ -315,10 +313,9 @@ Model makeFigure()
     model.shapes = makeShapes();
     for (int shape = 0; shape < int(model.shapes.size()); ++shape)
         model.nodes.push_back({.name = model.shapes[shape].name, .shape = shape, .skin = 0});
-    model.materials = {{.name = "paint", .image = 0, .roughness = 0.65F},
+    model.materials = {{.name = "paint", .baseColorMap = {shareImageFile("figure", "")}, .roughness = 0.65F},
                        {.name = "steel", .color = {0.62, 0.66, 0.72, 1}, .roughness = 0.3F, .metalness = 1},
                        {.name = "brass", .color = {0.95, 0.66, 0.22, 1}, .roughness = 0.32F, .metalness = 1}};
-    model.images.push_back({"figure"});
     return model;
 }
 
@@ -330,7 +327,7 @@ const ModelRef& sampleModel()
     static const ModelRef figure = [] {
         auto loaded = std::make_shared<LoadedModel>(sample::makeFigure());
         loaded->maps.resize(loaded->model.materials.size());
-        loaded->maps[sample::Painted][BaseColorMap] = std::make_shared<const Image>(sample::makeTexture());
+        loaded->maps[sample::Painted][BaseColorMap] = asTexture(sample::makeTexture());
         return loaded;
     }();
     return figure;

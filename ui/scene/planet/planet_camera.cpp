@@ -50,6 +50,13 @@ void glide(PlanetSettings& settings, const glm::dvec3& target)
     settings.camera = {place, settings.camera.z};
 }
 
+/// By angles to the right and ahead. The altitude stays, so the camera follows the ground.
+void travel(PlanetSettings& settings, const glm::dvec2& angles)
+{
+    glide(settings, directionOf(settings.camera) + bearingAt(settings.camera, settings.heading) * angles.y +
+                        bearingAt(settings.camera, settings.heading + 90) * angles.x);
+}
+
 void zoom(const Gesture& gesture, PlanetSettings& settings, const PlanetSurface& surface, const glm::ivec2& size)
 {
     const double before = std::max(settings.camera.z, surface.lowestAltitude());
@@ -71,14 +78,6 @@ void zoom(const Gesture& gesture, PlanetSettings& settings, const PlanetSurface&
 double speedAt(const PlanetSettings& settings, const PlanetSurface& surface)
 {
     return 1.1 * std::clamp(settings.camera.z, 2 * surface.lowestAltitude(), 0.6 * settings.radius);
-}
-
-/// The altitude stays, so the camera follows the ground.
-void travel(const glm::dvec2& seconds, PlanetSettings& settings, const PlanetSurface& surface)
-{
-    const glm::dvec2 angles = seconds * speedAt(settings, surface) / settings.radius;
-    glide(settings, directionOf(settings.camera) + bearingAt(settings.camera, settings.heading) * angles.y +
-                        bearingAt(settings.camera, settings.heading + 90) * angles.x);
 }
 
 void climb(double seconds, PlanetSettings& settings, const PlanetSurface& surface)
@@ -134,15 +133,14 @@ void movePlanetCamera(const Gesture& gesture, PlanetSettings& settings, const Pl
                              std::max(-std::sin(glm::radians(settings.pitch)), 0.15);
         const glm::dvec2 angles =
             heights * std::min(2 * std::tan(glm::radians(settings.fov) / 2) * reach / settings.radius, 3.0);
-        glide(settings, directionOf(settings.camera) + bearingAt(settings.camera, settings.heading) * angles.y -
-                            bearingAt(settings.camera, settings.heading + 90) * angles.x);
+        travel(settings, {-angles.x, angles.y});
     } else if (gesture.kind == Gesture::Kind::Tilt) {
         settings.heading = std::remainder(settings.heading - heights.x * 100, 360);
         settings.pitch = std::clamp(settings.pitch - heights.y * 120, -90.0, 90.0);
     } else if (gesture.kind == Gesture::Kind::Zoom) {
         zoom(gesture, settings, surface, input.size);
     } else if (gesture.kind == Gesture::Kind::Travel) {
-        travel(gesture.movement, settings, surface);
+        travel(settings, gesture.movement * speedAt(settings, surface) / settings.radius);
     } else if (gesture.kind == Gesture::Kind::Climb) {
         climb(gesture.movement.y, settings, surface);
     } else if (gesture.kind == Gesture::Kind::FrameAll) {

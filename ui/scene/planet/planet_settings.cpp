@@ -357,9 +357,9 @@ PlanetOptions PlanetSettings::options(std::uint64_t maxTriangles) const
     if (hasElevation())
         result.elevation = heightmap->elevation;
     else if (heightmap)
-        result.heightMap = {heightmap->size, {heightmap, heightmap->heights.data()}};
+        result.heightMap = heightmap->heights;
     if (texture)
-        result.colorMap = {texture->size, {texture, texture->pixels.data()}};
+        result.colorMap = texture->colors;
     return result;
 }
 

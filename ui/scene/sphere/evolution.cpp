@@ -19,11 +19,6 @@ constexpr double secondsAtTheEnd = 1;
 /// Beyond it, there are too many to see.
 constexpr int lastLevelWithPoints = 5;
 
-double rise(double along, double start, double end)
-{
-    return glm::smoothstep(start, end, along);
-}
-
 SkinnedItem ghostSphere(double opacity)
 {
     static const auto sphere =
@@ -124,15 +119,16 @@ std::vector<Item> Evolution::tell(double position, const SphereSettings& setting
 {
     const auto level = int(position);
     const double along = position - level;
-    const double lift = rise(along, pointsRise + 0.04, arrival - 0.04);
-    const double emphasis = rise(along, pointsAppear, pointsAppear + 0.1) * (1 - rise(along, arrival - 0.02, 0.99));
+    const double lift = glm::smoothstep(pointsRise + 0.04, arrival - 0.04, along);
+    const double emphasis =
+        glm::smoothstep(pointsAppear, pointsAppear + 0.1, along) * (1 - glm::smoothstep(arrival - 0.02, 0.99, along));
     SpheresItem shape = morphed(std::ceil(position), settings, style);
     // Wires that are shaded into the faces would have a gap at each new point.
     shape.style.lineWidth = style.lineWidth.value_or(float(2.4 * std::pow(0.78, position)));
     std::vector<Item> items;
     if (along > 0) {
         shape.instances[0].morph = float(lift);
-        shape.newEdges = float(rise(along, facesSplit, facesSplit + 0.12));
+        shape.newEdges = float(glm::smoothstep(facesSplit, facesSplit + 0.12, along));
     }
     const Mesh& coarse = m_levels.value().levels[level]->mesh;
     const Mesh& fine = shape.lod->mesh;

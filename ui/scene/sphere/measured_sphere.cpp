@@ -49,10 +49,13 @@ MeasuredSphere buildSphere(const SphereBuild& build, const JobControl& job)
 {
     const SphereOptions& options = build.options;
     const bool listsParts = build.showsStruts || options.dual || options.dome < 1;
-    const double built = listsParts ? 0.5 : 1;
-    MeasuredSphere sphere{.options = options, .quality = measureSphere(options, subJob(job, 0, 0.1))};
-    sphere.mesh = std::make_shared<const Mesh>(makeSphere(options, subJob(job, 0.1, built)));
-    sphere.parts = listsParts ? listSphereParts(options, subJob(job, built, 0.9)) : countClosed(options);
+    SphereWithParts made = listsParts
+                               ? makeSphereWithParts(options, subJob(job, 0, 0.9))
+                               : SphereWithParts{makeSphere(options, subJob(job, 0, 0.9)),
+                                                 measureSphere(options, subJob(job, 0.9, 1)), countClosed(options)};
+    MeasuredSphere sphere{.options = options, .quality = made.quality};
+    sphere.mesh = std::make_shared<const Mesh>(std::move(made.mesh));
+    sphere.parts = std::move(made.parts);
     sphere.parts.cells = {};
     if (build.showsStruts || options.dual)
         sphere.sideKinds = std::make_shared<const Buffer<glm::vec3>>(findSideKinds(

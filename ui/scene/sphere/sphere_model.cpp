@@ -6,6 +6,8 @@
 #include "base/attribute_view.h"
 #include "scene/shininess.h"
 
+#include <tessera/image_codec.h>
+
 namespace tessera::ui {
 namespace {
 
@@ -26,23 +28,20 @@ bool touchesPicture(const std::array<glm::vec2, 3>& uvs)
     return true;
 }
 
-/// The image over the colour, with a margin of the colour on each side.
-Image onBackdrop(const Image& image, const Color& color, const glm::ivec2& margin)
+/// A PNG of the image over the colour, with a margin of the colour on each side.
+std::string onBackdrop(const RgbaImage& image, const Color& color, const glm::ivec2& margin)
 {
     const glm::vec3 backdrop = toLinear(color);
-    Image result{.size = image.size + 2 * margin};
-    result.pixels = Buffer<glm::u8vec4>(std::size_t(result.size.x) * result.size.y, {color, 255});
-    for (int y = 0; y < image.size.y; ++y) {
-        for (int x = 0; x < image.size.x; ++x) {
-            glm::u8vec4 pixel = image.pixels[std::size_t(y) * image.size.x + x];
-            if (pixel.a < 255) {
-                const glm::vec3 mixed = glm::min(toLinear(Color(pixel)) + backdrop * (1 - float(pixel.a) / 255), 1.0F);
-                pixel = {glm::round(glm::vec3(toSrgb(mixed.r), toSrgb(mixed.g), toSrgb(mixed.b)) * 255.0F), 255};
-            }
-            result.pixels[std::size_t(y + margin.y) * result.size.x + x + margin.x] = pixel;
-        }
-    }
-    return result;
+    return encodePng(generateImage<Color>(image.size + 2 * margin, [&](const glm::ivec2& texel) -> Color {
+        const glm::ivec2 within = texel - margin;
+        if (glm::any(glm::lessThan(within, glm::ivec2(0))) || glm::any(glm::greaterThanEqual(within, image.size)))
+            return color;
+        const glm::u8vec4 pixel = image.at(within);
+        if (pixel.a == 255)
+            return pixel;
+        const glm::vec3 mixed = glm::min(toLinear(Color(pixel)) + backdrop * (1 - float(pixel.a) / 255), 1.0F);
+        return glm::round(glm::vec3(toSrgb(mixed.r), toSrgb(mixed.g), toSrgb(mixed.b)) * 255.0F);
+    }));
 }
 
 /// Wide enough for the coarser mipmaps and, where the size allows, for viewers that repeat every texture.
@@ -98,8 +97,7 @@ Diagnostics warnOfCutPolygons(const SphereOptions& options)
              "A texture cuts polygons of the dual into triangles. Without one, OBJ and PLY keep them all whole."}};
 }
 
-Model makeSphereModel(const SphereOptions& options, const SphereFinish& finish, const SceneContext& context,
-                      const JobControl& job)
+Model makeSphereModel(const SphereOptions& options, const SphereFinish& finish, const JobControl& job)
 {
     Model model;
     Shape& shape = model.shapes.emplace_back(Shape{.name = "sphere"});
@@ -113,23 +111,21 @@ Model makeSphereModel(const SphereOptions& options, const SphereFinish& finish, 
         return model;
     }
 
-    const Image& image = *finish.texture;
+    const LoadedImage& image = *finish.texture;
     const bool decal = options.mapping == SphereMapping::Decal;
-    model.materials = {{.name = decal ? "decal" : "map",
-                        .image = 0,
-                        .wrapU = decal ? Wrap::Clamp : Wrap::Repeat,
-                        .wrapV = Wrap::Clamp,
-                        .roughness = roughness}};
     const glm::ivec2 margin = decal ? splitAtDecal(shape, image.size) : glm::ivec2(0);
     const std::string name = image.path.empty() ? "chart" : std::filesystem::path(image.path).stem().string();
     const bool asItIs = !decal && !image.portableBytes.empty();
-    model.images.push_back(
-        {name, asItIs ? image.portableBytes : context.encodePng(onBackdrop(image, *finish.color, margin))});
-    if (decal) {
-        // Viewers disagree on the colour space of OBJ's colours, but treat two images alike.
-        model.materials.push_back({.name = plain.name, .image = 1, .roughness = roughness});
-        model.images.push_back({plain.name, context.encodePng(onBackdrop({}, *finish.color, {2, 2}))});
-    }
+    const TextureMap map{
+        .image = shareImageFile(name, asItIs ? image.portableBytes : onBackdrop(image.colors, *finish.color, margin)),
+        .wrapU = decal ? Wrap::Clamp : Wrap::Repeat,
+        .wrapV = Wrap::Clamp};
+    model.materials = {{.name = decal ? "decal" : "map", .baseColorMap = map, .roughness = roughness}};
+    // Viewers disagree on the colour space of OBJ's colours, but treat two images alike.
+    if (decal)
+        model.materials.push_back({.name = plain.name,
+                                   .baseColorMap = {shareImageFile(plain.name, onBackdrop({}, *finish.color, {2, 2}))},
+                                   .roughness = roughness});
     return model;
 }
 

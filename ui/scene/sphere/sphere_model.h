@@ -20,7 +20,6 @@ SphereOptions optionsForFile(SphereOptions options, const std::filesystem::path&
 Diagnostics warnOfCutPolygons(const SphereOptions& options);
 
 /// A sphere that other viewers show as the viewport does.
-Model makeSphereModel(const SphereOptions& options, const SphereFinish& finish, const SceneContext& context,
-                      const JobControl& job);
+Model makeSphereModel(const SphereOptions& options, const SphereFinish& finish, const JobControl& job);
 
 } // namespace tessera::ui

@@ -76,9 +76,12 @@ Legend strutLegend(const std::vector<StrutType>& struts)
     return legend;
 }
 
+/// Starts the story of the levels, or leaves it. Returns what to tell the user.
 std::string toggleEvolution(Settings& settings)
 {
-    return static_cast<SphereSettings&>(settings).toggleEvolution();
+    settings.paused = static_cast<SphereSettings&>(settings).evolution.has_value();
+    settings.set("evolution", settings.paused ? Value() : Value(0.0));
+    return settings.paused ? "Left the evolution" : "The evolution: P pauses it, and M leaves it";
 }
 
 /// The heat map for one of the spheres. All share one legend.
@@ -348,17 +351,16 @@ Export SphereScene::prepareExport(const Settings& anySettings, const FrameInput&
     const SphereFinish finish{settings.color, settings.shininess, settings.texturedStyle(m_context).texture};
     if (!finish.texture)
         options.mapping = SphereMapping::None;
-    const auto write = [options, finish, context = m_context](const std::filesystem::path& path,
-                                                              const WriteOptions& how, const JobControl& job) {
+    const auto write = [options, finish](const std::filesystem::path& path, const WriteOptions& how,
+                                         const JobControl& job) {
         if (lowerExtension(path) == ".csv") {
             SphereOptions scaled = options;
             scaled.radius *= how.scale.value_or(1);
             writePartsList(listSphereParts(scaled, subJob(job, 0, 0.5)), scaled.radius, path, how, subJob(job, 0.5, 1));
             return WriteReport{.files = {path}};
         }
-        WriteReport report =
-            writeModel(makeSphereModel(optionsForFile(options, path), finish, context, subJob(job, 0, 0.3)), path, how,
-                       subJob(job, 0.3, 1));
+        WriteReport report = writeModel(makeSphereModel(optionsForFile(options, path), finish, subJob(job, 0, 0.3)),
+                                        path, how, subJob(job, 0.3, 1));
         std::ranges::copy(warnOfCutPolygons(options), std::back_inserter(report.warnings));
         return report;
     };

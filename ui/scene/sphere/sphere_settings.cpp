@@ -217,13 +217,6 @@ int SphereSettings::lastLevel() const
                       highestEvolution);
 }
 
-std::string SphereSettings::toggleEvolution()
-{
-    paused = evolution.has_value();
-    set("evolution", paused ? Value() : Value(0.0));
-    return paused ? "Left the evolution" : "The evolution: P pauses it, and M leaves it";
-}
-
 void SphereSettings::takeCamera(const Settings& from)
 {
     Settings::takeCamera(from);

@@ -33,9 +33,7 @@ public:
     void takeCamera(const Settings& from) override;
     void circle(double degrees) override;
 
-    /// Starts the story of the levels, or leaves it. Returns what to tell the user.
-    std::string toggleEvolution();
-    /// The level at which that story ends.
+    /// The level at which the evolution ends.
     [[nodiscard]] int lastLevel() const;
 
     [[nodiscard]] SphereRequest request(std::uint64_t maxTriangles) const;

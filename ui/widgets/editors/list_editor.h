@@ -15,4 +15,7 @@ SettingEditor makeTickListEditor(const Setting& setting, const EditorSink& sink)
 /// A labelled box for each of Setting::choiceRows, named "NAME-0" and so on. Without any, it takes no room.
 SettingEditor makeChoiceListEditor(const Setting& setting, const EditorSink& sink);
 
+/// A labelled number editor for each of Setting::weightRows, named "NAME-0" and so on.
+SettingEditor makeWeightListEditor(const Setting& setting, const EditorSink& sink);
+
 } // namespace tessera::ui

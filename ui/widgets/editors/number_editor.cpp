@@ -152,12 +152,11 @@ public:
     {
         if (shown && *shown == number())
             return;
-        const Range& range = m_range;
-        const double along =
-            scaled(std::clamp(shown ? *shown : m_whileCleared.value_or(range.min), range.min, range.max)) -
-            scaled(range.min);
+        const double clamped =
+            std::clamp(shown ? *shown : m_whileCleared.value_or(m_range.min), m_range.min, m_range.max);
+        const double along = scaled(clamped) - scaled(m_range.min);
         const QSignalBlocker blocker(this);
-        setValue(int(std::lround(along / (scaled(range.max) - scaled(range.min)) * maximum())));
+        setValue(int(std::lround(along / (scaled(m_range.max) - scaled(m_range.min)) * maximum())));
     }
 
 protected:

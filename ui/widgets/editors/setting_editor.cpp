@@ -3,7 +3,6 @@
 #include "document/qt_types.h"
 #include "widgets/editors/list_editor.h"
 #include "widgets/editors/number_editor.h"
-#include "widgets/editors/weight_editor.h"
 #include "widgets/files/file_dialogs.h"
 #include "widgets/icons.h"
 
@@ -11,9 +10,7 @@
 #include <QColorDialog>
 #include <QComboBox>
 #include <QDropEvent>
-#include <QFileInfo>
 #include <QPushButton>
-#include <QToolButton>
 
 namespace tessera::ui {
 namespace {
@@ -133,11 +130,11 @@ SettingEditor makeFileEditor(const Setting& setting, const EditorSink& sink)
     return {inRow({choose, clear}), [&setting, choose, clear](const Value& value) {
                 const std::vector<std::string> paths = pathsIn(setting, value);
                 const auto* missing = std::get_if<std::string>(&value);
-                const QString name = missing ? QObject::tr("Missing: %1").arg(QFileInfo(toQt(*missing)).fileName())
+                const QString name = missing            ? QObject::tr("Missing: %1").arg(fileName(toQt(*missing)))
                                      : paths.size() > 1 ? (setting.listOf == ListOf::Folders ? QObject::tr("%1 folders")
                                                                                              : QObject::tr("%1 files"))
                                                               .arg(paths.size())
-                                     : !paths.empty()                       ? QFileInfo(toQt(paths[0])).fileName()
+                                     : !paths.empty()                       ? fileName(toQt(paths[0]))
                                      : setting.repeatable                   ? QObject::tr("Add…")
                                      : setting.imageUse == ImageUse::Relief ? QObject::tr("Drop or choose…")
                                                                             : QObject::tr("Choose…");

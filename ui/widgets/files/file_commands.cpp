@@ -1,8 +1,6 @@
 #include "widgets/files/file_commands.h"
 
-#include "base/text.h"
 #include "document/qt_types.h"
-#include "scene/loaded_model.h"
 #include "scene/scene_type.h"
 #include "widgets/files/file_filters.h"
 

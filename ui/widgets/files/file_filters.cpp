@@ -9,23 +9,23 @@
 namespace tessera::ui {
 namespace {
 
-QString patternOf(const FileFormat& format)
+QString patternOf(std::string_view extension)
 {
-    return "*" + toQt(std::string(format.extension));
+    return "*" + toQt(std::string(extension));
 }
 
 } // namespace
 
 QString filterOf(const FileFormat& format)
 {
-    return QString("%1 (%2)").arg(toQt(std::string(format.title)), patternOf(format));
+    return QString("%1 (%2)").arg(toQt(std::string(format.title)), patternOf(format.extension));
 }
 
 QString modelPatterns()
 {
     QStringList patterns;
     for (const FileFormat* format : fileFormats(FileAccess::Read))
-        patterns << patternOf(*format);
+        patterns << patternOf(format->extension);
     return patterns.join(' ');
 }
 
@@ -46,7 +46,7 @@ QString heightsFilter()
 {
     QStringList patterns = QString(imagePatterns).split(' ');
     for (const std::string_view extension : elevationExtensions())
-        patterns << "*" + toQt(std::string(extension));
+        patterns << patternOf(extension);
     patterns.removeDuplicates();
     return QObject::tr("Elevation and images (%1)").arg(patterns.join(' '));
 }

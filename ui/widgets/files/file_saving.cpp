@@ -3,7 +3,7 @@
 #include "base/file_set.h"
 #include "base/text.h"
 #include "document/film.h"
-#include "document/image_file.h"
+#include "document/qt_image.h"
 #include "document/qt_types.h"
 #include "scene/scene_type.h"
 #include "widgets/files/file_commands.h"

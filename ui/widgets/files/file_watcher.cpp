@@ -9,14 +9,14 @@ namespace tessera::ui {
 
 FileWatcher::FileWatcher()
 {
-    m_quiet.setSingleShot(true);
-    m_quiet.setInterval(300);
-    connect(&m_quiet, &QTimer::timeout, this, &FileWatcher::compareStamps);
-    connect(&m_watcher, &QFileSystemWatcher::fileChanged, &m_quiet, qOverload<>(&QTimer::start));
+    m_debounce.setSingleShot(true);
+    m_debounce.setInterval(300);
+    connect(&m_debounce, &QTimer::timeout, this, &FileWatcher::compareStamps);
+    connect(&m_watcher, &QFileSystemWatcher::fileChanged, &m_debounce, qOverload<>(&QTimer::start));
     // Other files in a busy folder must not put it off for ever.
     connect(&m_watcher, &QFileSystemWatcher::directoryChanged, this, [this] {
-        if (!m_quiet.isActive())
-            m_quiet.start();
+        if (!m_debounce.isActive())
+            m_debounce.start();
     });
 }
 

@@ -30,7 +30,7 @@ private:
     void compareStamps();
 
     QFileSystemWatcher m_watcher;
-    QTimer m_quiet;
+    QTimer m_debounce;
     std::map<QString, Stamp> m_stamps;
 };
 

@@ -1,7 +1,8 @@
 #include "widgets/files/model_reloader.h"
 
-#include "document/model_file.h"
+#include "document/opening.h"
 #include "document/qt_types.h"
+#include "scene/model_file.h"
 #include "scene/scene_type.h"
 
 namespace tessera::ui {
@@ -22,8 +23,7 @@ ModelReloader::ModelReloader(Document& document, SceneRunner& runner) : m_docume
 
 ModelRef ModelReloader::shownModel() const
 {
-    const Settings& ofModels = m_document.settingsOf(sceneForModels());
-    return std::get<ModelRef>(ofModels.table().model()->get(ofModels));
+    return modelIn(m_document.settingsOf(sceneForModels()));
 }
 
 void ModelReloader::watchShownModel()

@@ -34,11 +34,11 @@ void MouseGestures::press(const QMouseEvent& event)
 
 void MouseGestures::move(const QMouseEvent& event)
 {
-    constexpr double tremble = 3;
+    constexpr double clickTolerance = 3;
     const glm::dvec2 moved = m_viewport.toPixels(event.position() - std::exchange(m_position, event.position()));
     const glm::dvec2 pixel = m_viewport.toPixels(m_position);
     const bool left = event.buttons().testFlag(Qt::LeftButton);
-    m_isClick &= (m_position - m_pressedAt).manhattanLength() <= tremble;
+    m_isClick &= (m_position - m_pressedAt).manhattanLength() <= clickTolerance;
     if (event.buttons() == Qt::NoButton)
         m_viewport.setCursor(isOnDivider(m_position) ? Qt::SplitHCursor : Qt::ArrowCursor);
     else if (left && m_dividerDrag != 0)

@@ -1,6 +1,6 @@
 #include "widgets/viewport/screen.h"
 
-#include "document/image_file.h"
+#include "document/qt_image.h"
 
 #include <QOpenGLWidget>
 #include <QPainter>
@@ -15,13 +15,17 @@ QSize pixelsOf(const QWidget& widget)
 
 class PixelScreen final : public QWidget, public Screen {
 public:
-    explicit PixelScreen(QWidget* parent) : QWidget(parent) { setAttribute(Qt::WA_OpaquePaintEvent); }
+    explicit PixelScreen(QWidget* parent) : QWidget(parent)
+    {
+        setAttribute(Qt::WA_OpaquePaintEvent);
+        m_picture.fill(Qt::black);
+    }
 
     QWidget& widget() override { return *this; }
 
     Fence present(RenderThread::Drawn drawn) override
     {
-        m_picture = wrapOpaque(drawn.pixels).convertToFormat(QImage::Format_RGB32);
+        m_picture = toQImage(drawn.pixels).convertToFormat(QImage::Format_RGB32);
         update();
         return nullptr;
     }
@@ -40,17 +44,10 @@ protected:
     }
 
 private:
-    static QImage blackDot()
-    {
-        QImage dot(1, 1, QImage::Format_RGB32);
-        dot.fill(Qt::black);
-        return dot;
-    }
-
-    QImage m_picture = blackDot();
+    QImage m_picture{1, 1, QImage::Format_RGB32};
 };
 
-class CardScreen final : public QOpenGLWidget, public Screen {
+class GpuScreen final : public QOpenGLWidget, public Screen {
 public:
     using QOpenGLWidget::QOpenGLWidget;
 
@@ -87,7 +84,7 @@ Screen* makeScreen(RenderThread::Delivery delivery, QWidget* parent)
 {
     if (delivery == RenderThread::Delivery::Pixels)
         return new PixelScreen(parent);
-    return new CardScreen(parent);
+    return new GpuScreen(parent);
 }
 
 } // namespace tessera::ui

@@ -1,7 +1,7 @@
 #include "widgets/viewport/viewport.h"
 
-#include "document/image_file.h"
 #include "document/painting/annotation_painter.h"
+#include "document/qt_image.h"
 #include "document/qt_types.h"
 #include "scene/scene_type.h"
 #include "widgets/viewport/key_gestures.h"
@@ -255,16 +255,10 @@ void Viewport::click(const glm::dvec2& pixel)
     emit partClicked(m_runner.partAt(pixel, deviceSize()));
 }
 
-void Viewport::frameEverything()
-{
-    perform({Gesture::Kind::FrameAll});
-    announce("Framed everything");
-}
-
 QImage Viewport::screenshot()
 {
-    Image sharp = m_shownWhole ? m_thread->capture(*m_shownWhole) : Image();
-    QImage image = m_shownWhole ? wrapOpaque(sharp).convertToFormat(QImage::Format_RGB32) : m_screen->picture();
+    QImage image = m_shownWhole ? toQImage(m_thread->capture(*m_shownWhole)).convertToFormat(QImage::Format_RGB32)
+                                : m_screen->picture();
     image.setDevicePixelRatio(devicePixelRatioF());
     QPainter painter(&image);
     painter.scale(m_overlay->scale(), m_overlay->scale());

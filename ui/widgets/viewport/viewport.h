@@ -42,7 +42,6 @@ public:
     void announce(const std::string& text);
     void perform(const Gesture& gesture);
     void click(const glm::dvec2& pixel);
-    void frameEverything();
     /// The picture, sharp and with its legend, but without passing messages.
     QImage screenshot();
 

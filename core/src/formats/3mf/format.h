@@ -3,10 +3,10 @@
 #include "formats/io/input.h"
 #include "formats/io/output.h"
 
-namespace tessera {
+namespace tessera::inline formats {
 
 /// The model is in millimetres, with a shape for each item of the build plate.
 void read3mf(Input& input);
 void write3mf(const Model& model, Output& output);
 
-} // namespace tessera
+} // namespace tessera::inline formats

@@ -20,31 +20,31 @@ namespace {
 using GroupKind = PropertyGroup::Kind;
 
 /// What triangles share if they are in one primitive.
-struct Coat {
+struct MaterialKey {
     std::optional<GroupKind> kind;
     /// Of a group of materials, or of a texture.
     ResourceId resource = 0;
     std::uint32_t index = 0;
 
-    auto operator<=>(const Coat&) const = default;
+    auto operator<=>(const MaterialKey&) const = default;
 };
 
-struct CoatedTriangles {
+struct TriangleBatch {
     Buffer<glm::uvec3> triangles;
     /// If they have colours or texture coordinates: those of each corner.
     Buffer<float> values;
 };
 
-Mesh meshOf(const Mesh& whole, const Coat& coat, CoatedTriangles coated, const JobControl& job)
+Mesh meshOf(const Mesh& whole, const MaterialKey& key, TriangleBatch batch, const JobControl& job)
 {
-    if (coated.values.empty())
-        return withTriangles(whole, coated.triangles);
-    Mesh soup = gatherVertices(whole, {glm::value_ptr(coated.triangles[0]), 3 * coated.triangles.size()});
+    if (batch.values.empty())
+        return withTriangles(whole, batch.triangles);
+    Mesh soup = gatherVertices(whole, {glm::value_ptr(batch.triangles[0]), 3 * batch.triangles.size()});
     for (std::uint32_t first = 0; first < soup.positions.size(); first += 3)
         soup.triangles.push_back({first, first + 1, first + 2});
-    const bool areColors = coat.kind == GroupKind::Colors;
+    const bool areColors = key.kind == GroupKind::Colors;
     soup.attributes.push_back({std::string(areColors ? attribute::color : attribute::texCoord), areColors ? 4U : 2U,
-                               std::move(coated.values)});
+                               std::move(batch.values)});
     return mergeEqualVertices(soup, job);
 }
 
@@ -133,11 +133,11 @@ private:
     {
         m_input.countTriangles(object.triangles.size());
         const Mesh whole{object.positions};
-        for (auto& [coat, coated] : sortByCoat(object, part)) {
-            Mesh mesh = deformed(meshOf(whole, coat, std::move(coated), m_input.job), {.world = matrix});
+        for (auto& [key, batch] : groupByMaterial(object, part)) {
+            Mesh mesh = deformed(meshOf(whole, key, std::move(batch), m_input.job), {.world = matrix});
             if (findValueFault(mesh))
                 m_input.fail("", "a coordinate or a transform is not a finite number. Export the file again.");
-            shape.primitives.push_back({std::move(mesh), materialFor(part, coat)});
+            shape.primitives.push_back({std::move(mesh), materialFor(part, key)});
         }
     }
 
@@ -147,53 +147,52 @@ private:
         if (paint.group == noResource)
             return nullptr;
         const auto found = part.groups.find(paint.group);
-        if (found == part.groups.end())
-            m_input.warn("some triangles have a material that the file lacks, and are left plain.");
-        else if (found->second.kind == GroupKind::Layered)
+        const PropertyGroup* group = found == part.groups.end() ? nullptr : &found->second;
+        if (group && group->kind == GroupKind::Layered)
             m_input.warn("its layered and mixed materials are left out.");
-        else if (std::max({paint.entries.x, paint.entries.y, paint.entries.z}) >= found->second.values.size())
+        else if (!group || std::max({paint.entries.x, paint.entries.y, paint.entries.z}) >= group->values.size())
             m_input.warn("some triangles have a material that the file lacks, and are left plain.");
         else
-            return &found->second;
+            return group;
         return nullptr;
     }
 
-    std::map<Coat, CoatedTriangles> sortByCoat(const Object& object, const ModelPart& part)
+    std::map<MaterialKey, TriangleBatch> groupByMaterial(const Object& object, const ModelPart& part)
     {
-        std::map<Coat, CoatedTriangles> sorted;
+        std::map<MaterialKey, TriangleBatch> sorted;
         for (std::size_t triangle = 0; triangle < object.triangles.size(); ++triangle) {
             if (triangle % 65536 == 0)
                 checkpoint(m_input.job, 0);
             const Paint paint = triangle < object.paints.size() ? object.paints[triangle] : Paint();
             const PropertyGroup* group = groupOf(paint, part);
-            Coat coat;
+            MaterialKey key;
             int components = 0;
             if (group && group->kind == GroupKind::BaseMaterials) {
-                coat = {group->kind, paint.group, paint.entries.x};
+                key = {group->kind, paint.group, paint.entries.x};
             } else if (group) {
-                coat = {group->kind, group->texture};
+                key = {group->kind, group->texture};
                 components = group->kind == GroupKind::Colors ? 4 : 2;
             }
-            CoatedTriangles& coated = sorted[coat];
-            coated.triangles.push_back(object.triangles[triangle]);
+            TriangleBatch& batch = sorted[key];
+            batch.triangles.push_back(object.triangles[triangle]);
             for (int corner = 0; corner < 3; ++corner) {
                 for (int k = 0; k < components; ++k)
-                    coated.values.push_back(group->values[paint.entries[corner]][k]);
+                    batch.values.push_back(group->values[paint.entries[corner]][k]);
             }
         }
         return sorted;
     }
 
-    int materialFor(const ModelPart& part, const Coat& coat)
+    int materialFor(const ModelPart& part, const MaterialKey& key)
     {
-        if (coat.kind != GroupKind::BaseMaterials && coat.kind != GroupKind::TexCoords)
+        if (key.kind != GroupKind::BaseMaterials && key.kind != GroupKind::TexCoords)
             return -1;
-        const auto [entry, isNew] = m_materials[&part].try_emplace(coat, int(m_model.materials.size()));
-        if (isNew && coat.kind == GroupKind::TexCoords) {
-            m_model.materials.push_back(readTexture(require(part.textures, coat.resource, "texture")));
+        const auto [entry, isNew] = m_materials[&part].try_emplace(key, int(m_model.materials.size()));
+        if (isNew && key.kind == GroupKind::TexCoords) {
+            m_model.materials.push_back(readTexture(require(part.textures, key.resource, "texture")));
         } else if (isNew) {
-            const PropertyGroup& group = part.groups.at(coat.resource);
-            m_model.materials.push_back({group.names[coat.index], group.values[coat.index]});
+            const PropertyGroup& group = part.groups.at(key.resource);
+            m_model.materials.push_back({group.names[key.index], group.values[key.index]});
         }
         return entry->second;
     }
@@ -203,14 +202,14 @@ private:
         const std::string name = texture.part.substr(texture.part.rfind('/') + 1);
         std::string bytes;
         const bool isThere = m_package.stream(texture.part, [&](std::string_view block) { bytes += block; });
-        Material material{.name = name.substr(0, name.rfind('.')), .wrapU = texture.wrapU, .wrapV = texture.wrapV};
-        if (!identifyImage(bytes)) {
+        Material material{.name = name.substr(0, name.rfind('.')),
+                          .baseColorMap = {.wrapU = texture.wrapU, .wrapV = texture.wrapV}};
+        if (identifyImage(bytes))
+            material.baseColorMap.image = shareImageFile(name, std::move(bytes));
+        else
             m_input.warn(fmt::format("the texture {} {}; it is left out.", excerpt(texture.part),
-                                     isThere ? whyNoImage(bytes) : "is missing"));
-            return material;
-        }
-        material.image = int(m_model.images.size());
-        m_model.images.push_back({name, std::move(bytes)});
+                                     isThere ? whyNoImage(bytes) : "is missing"),
+                         isThere ? DiagnosticCode::InputLoss : DiagnosticCode::MissingFile);
         return material;
     }
 
@@ -218,7 +217,7 @@ private:
     Model& m_model;
     const Package m_package;
     std::map<std::string, ModelPart> m_parts;
-    std::map<const ModelPart*, std::map<Coat, int>> m_materials;
+    std::map<const ModelPart*, std::map<MaterialKey, int>> m_materials;
     std::size_t m_placed = 0;
 };
 

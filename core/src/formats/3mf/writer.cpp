@@ -7,7 +7,6 @@
 #include "formats/3mf/xml.h"
 #include "formats/flattened_model.h"
 #include "formats/losses.h"
-#include "formats/source.h"
 #include "images/images.h"
 #include "mesh/edges.h"
 #include "model/solid.h"
@@ -77,12 +76,12 @@ Groups joinVertices(Pieces pieces, Buffer<glm::vec3>& positions)
 }
 
 /// How the triangles of one piece are painted.
-struct Coating {
+struct Property {
     ResourceId group = noResource;
     /// None if each vertex has an entry of its own.
     std::optional<std::uint32_t> entry;
 
-    bool operator==(const Coating&) const = default;
+    bool operator==(const Property&) const = default;
 };
 
 /// A resource must come before any that uses it, so each is written when it is first needed.
@@ -96,9 +95,9 @@ public:
 
     void addObject(Pieces pieces, const std::string& name)
     {
-        const std::vector<Coating> coatings = coatingsOf(pieces);
+        const std::vector<Property> properties = propertiesOf(pieces);
         // A mesh with any properties needs a default.
-        const Coating usual{coatings[0].group, coatings[0].entry.value_or(0)};
+        const Property usual{properties[0].group, properties[0].entry.value_or(0)};
         m_xml.print(R"(<object id="{}" name="{}" type="model")", m_objects.emplace_back(++m_lastId),
                     escapeForXml(name));
         if (usual.group != noResource)
@@ -117,7 +116,7 @@ public:
         const std::size_t withoutTriangles = m_xml.size();
         std::span<const std::uint32_t> placeOf = joined.groupOf;
         for (std::size_t index = 0; index < pieces.size(); ++index) {
-            putTriangles(*pieces[index].mesh, placeOf, coatings[index] == usual ? Coating() : coatings[index]);
+            putTriangles(*pieces[index].mesh, placeOf, properties[index] == usual ? Property() : properties[index]);
             placeOf = placeOf.subspan(pieces[index].mesh->positions.size());
         }
         if (m_xml.size() == withoutTriangles)
@@ -152,7 +151,7 @@ private:
             m_output.step(0);
     }
 
-    void putTriangles(const Mesh& mesh, std::span<const std::uint32_t> placeOf, const Coating& coating)
+    void putTriangles(const Mesh& mesh, std::span<const std::uint32_t> placeOf, const Property& property)
     {
         bool anyIsCollapsed = false;
         for (const glm::uvec3& triangle : mesh.triangles) {
@@ -167,10 +166,10 @@ private:
             m_xml.put("<triangle");
             for (int k = 0; k < 3; ++k)
                 putAttribute(m_xml, std::array{"v1", "v2", "v3"}[k], places[k]);
-            if (coating.group != noResource) {
-                putAttribute(m_xml, "pid", coating.group);
-                for (int k = 0; k < (coating.entry ? 1 : 3); ++k)
-                    putAttribute(m_xml, std::array{"p1", "p2", "p3"}[k], coating.entry.value_or(wound[k]));
+            if (property.group != noResource) {
+                putAttribute(m_xml, "pid", property.group);
+                for (int k = 0; k < (property.entry ? 1 : 3); ++k)
+                    putAttribute(m_xml, std::array{"p1", "p2", "p3"}[k], property.entry.value_or(wound[k]));
             }
             m_xml.put("/>\n");
         }
@@ -179,24 +178,24 @@ private:
     }
 
     /// If any is painted, the others are white.
-    std::vector<Coating> coatingsOf(Pieces pieces)
+    std::vector<Property> propertiesOf(Pieces pieces)
     {
-        std::vector<Coating> coatings;
+        std::vector<Property> properties;
         for (const FlattenedModel::PlacedMesh& piece : pieces)
-            coatings.push_back(coatingOf(piece));
-        if (const auto plain = std::ranges::count(coatings, Coating()); plain > 0 && plain < std::ssize(coatings))
-            std::ranges::replace(coatings, Coating(), Coating{addColors(nullptr, 1, glm::vec4(1)), 0});
-        return coatings;
+            properties.push_back(propertyOf(piece));
+        if (const auto plain = std::ranges::count(properties, Property()); plain > 0 && plain < std::ssize(properties))
+            std::ranges::replace(properties, Property(), Property{addColors(nullptr, 1, glm::vec4(1)), 0});
+        return properties;
     }
 
     /// A triangle has a texture, colours at its corners or a material, and never two of them.
-    Coating coatingOf(const FlattenedModel::PlacedMesh& piece)
+    Property propertyOf(const FlattenedModel::PlacedMesh& piece)
     {
         const Material* material = piece.material >= 0 ? &m_model.materials[piece.material] : nullptr;
         const glm::vec4 tint = material ? material->color : glm::vec4(1);
         const Attribute* colors = piece.mesh->find(attribute::color);
         const Attribute* texCoords = piece.mesh->find(attribute::texCoord);
-        const ResourceId texture = material && texCoords ? textureFor(*material) : noResource;
+        const ResourceId texture = material && texCoords ? textureFor(material->baseColorMap) : noResource;
         if (texture != noResource) {
             if (colors || tint != glm::vec4(1))
                 m_output.warn(fmt::format("3MF cannot hold colours on top of a texture ({}).", material->name));
@@ -206,7 +205,7 @@ private:
             m_output.warn("3MF cannot hold texture coordinates (TEXCOORD_0) without a texture.");
         if (colors)
             return {addColors(colors, piece.mesh->positions.size(), tint)};
-        return material ? Coating{baseMaterials(), piece.material} : Coating();
+        return material ? Property{baseMaterials(), piece.material} : Property();
     }
 
     ResourceId addTexCoords(ResourceId texture, std::span<const glm::vec2> texCoords)
@@ -250,19 +249,19 @@ private:
     }
 
     /// There may be none that can be written.
-    ResourceId textureFor(const Material& material)
+    ResourceId textureFor(const TextureMap& map)
     {
-        if (material.image < 0)
+        if (!map.image)
             return noResource;
-        const auto [entry, isNew] = m_textures.try_emplace({material.image, material.wrapU, material.wrapV});
+        const auto [entry, isNew] = m_textures.try_emplace({map.image, map.wrapU, map.wrapV});
         if (isNew)
-            entry->second = addTexture(material);
+            entry->second = addTexture(map);
         return entry->second;
     }
 
-    ResourceId addTexture(const Material& material)
+    ResourceId addTexture(const TextureMap& map)
     {
-        const EncodedImage& image = m_model.images[material.image];
+        const EncodedImage& image = *map.image;
         const std::string_view extension = imageTypeBySignature(image.bytes).extension;
         const bool isJpeg = extension == ".jpg";
         std::string bytes = isJpeg || extension == ".png" ? image.bytes : convertToPng(image.bytes);
@@ -278,8 +277,7 @@ private:
         };
         m_xml.print(
             "<m:texture2d id=\"{}\" path=\"/{}\" contenttype=\"image/{}\" tilestyleu=\"{}\" tilestylev=\"{}\"/>\n",
-            ++m_lastId, m_textureNames.back(), isJpeg ? "jpeg" : "png", styleOf(material.wrapU),
-            styleOf(material.wrapV));
+            ++m_lastId, m_textureNames.back(), isJpeg ? "jpeg" : "png", styleOf(map.wrapU), styleOf(map.wrapV));
         return m_lastId;
     }
 
@@ -290,7 +288,7 @@ private:
     ResourceId m_lastId = 0;
     ResourceId m_baseMaterials = noResource;
     std::vector<ResourceId> m_objects;
-    std::map<std::tuple<int, Wrap, Wrap>, ResourceId> m_textures;
+    std::map<std::tuple<SharedImageFile, Wrap, Wrap>, ResourceId> m_textures;
     std::vector<std::string> m_textureNames;
     std::vector<std::string> m_textureBytes;
 };

@@ -5,6 +5,7 @@
 
 #include <expat.h>
 
+#include <algorithm>
 #include <cfloat>
 #include <cmath>
 
@@ -121,10 +122,7 @@ std::string_view Element::text(std::string_view attribute) const
 void Element::numbers(std::string_view attribute, std::span<double> values) const
 {
     std::string_view rest = text(attribute);
-    bool areGood = true;
-    for (double& value : values)
-        areGood = areGood && takeNumber(rest, value);
-    if (!areGood || !rest.empty())
+    if (!std::ranges::all_of(values, [&](double& value) { return takeNumber(rest, value); }) || !rest.empty())
         refuse(attribute, values.size() == 1 ? "a finite number with a decimal point"
                                              : fmt::format("{} finite numbers", values.size()));
 }

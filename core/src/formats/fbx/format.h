@@ -2,9 +2,9 @@
 
 #include "formats/io/input.h"
 
-namespace tessera {
+namespace tessera::inline formats {
 
 /// Through Assimp, which is loaded by the first call.
 void readFbx(Input& input);
 
-} // namespace tessera
+} // namespace tessera::inline formats

@@ -43,7 +43,7 @@ Input::FoundImage findTexture(Input& input, const aiScene& scene, const std::str
         std::string bytes(reinterpret_cast<const char*>(texture.pcData), texture.mWidth);
         if (!identifyImage(bytes))
             return {.fault = whyNoImage(bytes)};
-        return {EncodedImage{file, std::move(bytes)}};
+        return {shareImageFile(file, std::move(bytes))};
     }
     return input.findImage(name);
 }
@@ -125,28 +125,22 @@ private:
         }
         const auto [entry, isNew] = m_images.try_emplace(name);
         if (Input::FoundImage found = isNew ? findTexture(m_input, m_scene, name) : Input::FoundImage(); found.image)
-            entry->second = std::make_shared<const EncodedImage>(std::move(*found.image));
+            entry->second = found.image;
         else if (isNew)
             m_input.warn(fmt::format("the texture {} {}.", excerpt(lastPartOf(name)), found.cause()), found.code());
         maps[property.mSemantic].image = entry->second;
     }
 
-    void setBaseColor(Material& material, const TextureMap& map)
+    static void setBaseColor(Material& material, const TextureMap& map)
     {
-        std::vector<EncodedImage>& images = m_input.result.model.images;
-        const auto [entry, isNew] = m_baseColors.try_emplace(map.image.get(), int(images.size()));
-        if (isNew)
-            images.push_back(*map.image);
-        material.image = entry->second;
-        material.uvTransform = map.uvTransform;
+        material.baseColorMap = map;
         // In FBX a texture stands in for the colour, and is not multiplied by it.
         material.color = {1, 1, 1, material.color.a};
     }
 
     Input& m_input;
     const aiScene& m_scene;
-    std::map<std::string, std::shared_ptr<const EncodedImage>> m_images;
-    std::map<const EncodedImage*, int> m_baseColors;
+    std::map<std::string, SharedImageFile> m_images;
     SeparateMaps m_otherMaps;
 };
 

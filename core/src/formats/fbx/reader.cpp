@@ -6,7 +6,7 @@
 
 #include <glm/gtc/quaternion.hpp>
 
-namespace tessera {
+namespace tessera::inline formats {
 namespace {
 
 using namespace fbx;
@@ -111,4 +111,4 @@ void readFbx(Input& input)
     }
 }
 
-} // namespace tessera
+} // namespace tessera::inline formats

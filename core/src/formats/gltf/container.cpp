@@ -147,7 +147,7 @@ Input::FoundImage findImage(Input& input, const JsonCursor& entry)
         std::string bytes = decodeDataUri(entry, uri);
         if (!identifyImage(bytes))
             return {.fault = whyNoImage(bytes)};
-        return {EncodedImage{.bytes = std::move(bytes)}};
+        return {shareImageFile("", std::move(bytes))};
     }
     const std::optional<std::string> path = localPath(uri);
     return path ? input.findImage(*path) : Input::FoundImage{.fault = "is on a network"};
@@ -183,9 +183,10 @@ void loadImages(Input& input, const JsonCursor& root, const Container& container
                          found.code());
             continue;
         }
-        std::string& loaded = found.image->bytes;
-        bytes = source.storage.emplace_back(imageTypeBySignature(loaded).mimeType ? std::move(loaded)
-                                                                                  : convertToPng(loaded));
+        const std::string& loaded = found.image->bytes;
+        const bool isForGltf = imageTypeBySignature(loaded).mimeType != nullptr;
+        bytes =
+            source.loadedImages.emplace_back(isForGltf ? found.image : shareImageFile("", convertToPng(loaded)))->bytes;
         if (!found.file.empty())
             source.imageFiles[bytes.data()] = placesOfImage(found.file, input.path, bytes);
     }

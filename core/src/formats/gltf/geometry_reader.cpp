@@ -100,8 +100,7 @@ public:
         for (const std::uint32_t corner : corners.all())
             marks[corner - lowest] = 1;
         if (lowest == 0 && !std::memchr(marks, 0, isUsed.size())) {
-            m_used.resize(isUsed.size());
-            std::iota(m_used.begin(), m_used.end(), 0U);
+            m_used = identityMap(isUsed.size());
             return;
         }
         Buffer<std::uint32_t> numbers(isUsed.size());

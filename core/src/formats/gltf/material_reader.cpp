@@ -1,4 +1,3 @@
-#include "base/material_maps.h"
 #include "formats/gltf/material_names.h"
 #include "formats/gltf/read_context.h"
 
@@ -45,134 +44,103 @@ glm::vec3 readColor(const JsonCursor& entry, double usual)
     return glm::clamp(glm::dvec3(color[0], color[1], color[2]), 0.0, 1e9);
 }
 
-class MaterialReader {
-public:
-    explicit MaterialReader(ReadContext& context) : m_context(context), m_root(context.root) {}
-
-    Material read(const JsonCursor& entry)
-    {
-        Material material{entry["name"].text()};
-        readBaseColor(entry, material);
-        readFactors(entry, material);
-        for (const MapPlace& place : mapPlaces) {
-            const JsonCursor owner = place.extension ? entry["extensions"][place.extension]
-                                     : place.owner   ? entry[place.owner]
-                                                     : entry;
-            if (owner[place.key])
-                material.*place.map = readMap(owner[place.key]);
-        }
-        if (material.image < 0)
-            takeMappingOfOtherMaps(material);
-        return material;
+/// It has no image if that is missing.
+TextureMap readMap(ReadContext& context, const JsonCursor& use)
+{
+    const JsonCursor& root = context.root;
+    TextureMap mapping = readCoordinates(use);
+    const JsonCursor texture = root["textures"].at(use["index"].index(root["textures"]));
+    if (texture["sampler"]) {
+        const JsonCursor sampler = root["samplers"].at(texture["sampler"].index(root["samplers"]));
+        mapping.wrapU = readWrap(sampler["wrapS"]);
+        mapping.wrapV = readWrap(sampler["wrapT"]);
+        mapping.isPixelated = sampler["magFilter"].countOr(0) == nearestFilter;
     }
+    int image = texture["source"].indexOrNone(root["images"]);
+    for (const ImageExtension& other : imageExtensions)
+        image = image >= 0 ? image : texture["extensions"][other.name]["source"].indexOrNone(root["images"]);
+    if (image < 0 || context.source.images[image].empty())
+        return mapping;
+    SharedImageFile& shared = context.source.mapImages[image];
+    if (!shared)
+        shared = shareImageFile(root["images"].at(image)["name"].text(), std::string(context.source.images[image]));
+    mapping.image = shared;
+    return mapping;
+}
 
-private:
-    void readBaseColor(const JsonCursor& entry, Material& material)
-    {
-        const JsonCursor surface = entry["pbrMetallicRoughness"];
-        const JsonCursor older = entry["extensions"][specularGlossinessExtension];
-        std::array<double, 4> color = {1, 1, 1, 1};
-        (older ? older["diffuseFactor"] : surface["baseColorFactor"]).readNumbers(color);
-        const std::string alphaMode = entry["alphaMode"].text();
-        material.blendsAlpha = alphaMode == "BLEND";
-        material.color = glm::dvec4(color[0], color[1], color[2], material.blendsAlpha ? color[3] : 1);
-        material.imageHasAlpha = material.blendsAlpha || alphaMode == "MASK";
-        if (alphaMode == "MASK")
-            material.alphaCutoff =
-                float(std::clamp(entry["alphaCutoff"].numberOr(0.5) / std::max(color[3], 1e-6), 0.0, 2.0));
+void readBaseColor(ReadContext& context, const JsonCursor& entry, Material& material)
+{
+    const JsonCursor surface = entry["pbrMetallicRoughness"];
+    const JsonCursor older = entry["extensions"][specularGlossinessExtension];
+    std::array<double, 4> color = {1, 1, 1, 1};
+    (older ? older["diffuseFactor"] : surface["baseColorFactor"]).readNumbers(color);
+    const std::string alphaMode = entry["alphaMode"].text();
+    material.blendsAlpha = alphaMode == "BLEND";
+    material.color = glm::dvec4(color[0], color[1], color[2], material.blendsAlpha ? color[3] : 1);
+    material.imageHasAlpha = material.blendsAlpha || alphaMode == "MASK";
+    if (alphaMode == "MASK")
+        material.alphaCutoff =
+            float(std::clamp(entry["alphaCutoff"].numberOr(0.5) / std::max(color[3], 1e-6), 0.0, 2.0));
 
-        const JsonCursor use = older ? older["diffuseTexture"] : surface["baseColorTexture"];
-        if (!use)
-            return;
-        const auto [mapping, image] = readTexture(use);
-        setBaseMapping(material, mapping);
-        if (image < 0)
-            return;
-        std::vector<EncodedImage>& images = m_context.model.images;
-        const auto [place, isNew] = m_baseColors.try_emplace(image, int(images.size()));
-        material.image = place->second;
-        if (isNew) {
-            images.push_back(copyOfImage(image));
-            m_context.source.baseColorImages.push_back(image);
-        }
-    }
+    if (const JsonCursor use = older ? older["diffuseTexture"] : surface["baseColorTexture"])
+        material.baseColorMap = readMap(context, use);
+}
 
-    static void readFactors(const JsonCursor& entry, Material& material)
-    {
-        const JsonCursor surface = entry["pbrMetallicRoughness"];
-        const JsonCursor extensions = entry["extensions"];
-        const JsonCursor older = extensions[specularGlossinessExtension];
-        material.roughness =
-            older ? 1 - readFactor(older["glossinessFactor"], 1, 0, 1) : float(surface["roughnessFactor"].numberOr(1));
-        material.metalness = older ? 0 : readFactor(surface["metallicFactor"], 1, 0, 1);
-        material.transmission = readFactor(extensions[transmissionExtension]["transmissionFactor"], 0, 0, 1);
-        material.normalScale = readFactor(entry["normalTexture"]["scale"], 1, -1e9, 1e9);
-        material.occlusionStrength = readFactor(entry["occlusionTexture"]["strength"], 1, 0, 1);
-        material.emission = readColor(entry["emissiveFactor"], 0) *
-                            readFactor(extensions[emissiveStrengthExtension]["emissiveStrength"], 1, 0, 1e9);
-        material.specular = readColor(extensions[specularExtension]["specularColorFactor"], 1) *
-                            readFactor(extensions[specularExtension]["specularFactor"], 1, 0, 1);
-        material.isDoubleSided = entry["doubleSided"].isTrue();
-        material.isUnlit = bool(extensions[unlitExtension]);
-    }
+void readFactors(const JsonCursor& entry, Material& material)
+{
+    const JsonCursor surface = entry["pbrMetallicRoughness"];
+    const JsonCursor extensions = entry["extensions"];
+    const JsonCursor older = extensions[specularGlossinessExtension];
+    material.roughness =
+        older ? 1 - readFactor(older["glossinessFactor"], 1, 0, 1) : float(surface["roughnessFactor"].numberOr(1));
+    material.metalness = older ? 0 : readFactor(surface["metallicFactor"], 1, 0, 1);
+    material.transmission = readFactor(extensions[transmissionExtension]["transmissionFactor"], 0, 0, 1);
+    material.normalScale = readFactor(entry["normalTexture"]["scale"], 1, -1e9, 1e9);
+    material.occlusionStrength = readFactor(entry["occlusionTexture"]["strength"], 1, 0, 1);
+    material.emission = readColor(entry["emissiveFactor"], 0) *
+                        readFactor(extensions[emissiveStrengthExtension]["emissiveStrength"], 1, 0, 1e9);
+    material.specular = readColor(extensions[specularExtension]["specularColorFactor"], 1) *
+                        readFactor(extensions[specularExtension]["specularFactor"], 1, 0, 1);
+    material.isDoubleSided = entry["doubleSided"].isTrue();
+    material.isUnlit = bool(extensions[unlitExtension]);
+}
 
-    /// Quantised coordinates mean nothing without their transform, which every texture of a material then has.
-    static void takeMappingOfOtherMaps(Material& material)
-    {
-        for (const auto member : materialMaps) {
-            const TextureMap& map = material.*member;
-            if (material.uvTransform == glm::mat3(1) && map.uvTransform != glm::mat3(1)) {
-                material.texCoordSet = map.texCoordSet;
-                material.uvTransform = map.uvTransform;
-            }
+/// Quantised coordinates mean nothing without their transform, which every texture of a material then has.
+void takeMappingOfOtherMaps(Material& material)
+{
+    for (const auto member : materialMaps) {
+        const TextureMap& map = material.*member;
+        if (TextureMap& base = material.baseColorMap;
+            base.uvTransform == glm::mat3(1) && map.uvTransform != glm::mat3(1)) {
+            base.texCoordSet = map.texCoordSet;
+            base.uvTransform = map.uvTransform;
         }
     }
+}
 
-    TextureMap readMap(const JsonCursor& use)
-    {
-        auto [map, image] = readTexture(use);
-        if (image >= 0) {
-            std::shared_ptr<const EncodedImage>& shared = m_context.source.mapImages[image];
-            map.image = shared ? shared : shared = std::make_shared<const EncodedImage>(copyOfImage(image));
-        }
-        return map;
+Material readMaterial(ReadContext& context, const JsonCursor& entry)
+{
+    Material material{entry["name"].text()};
+    readBaseColor(context, entry, material);
+    readFactors(entry, material);
+    for (const MapPlace& place : mapPlaces) {
+        const JsonCursor owner = place.extension ? entry["extensions"][place.extension]
+                                 : place.owner   ? entry[place.owner]
+                                                 : entry;
+        if (owner[place.key])
+            material.*place.map = readMap(context, owner[place.key]);
     }
-
-    /// How it is laid on, and its image's index in the tree, or −1 if that is missing.
-    [[nodiscard]] std::pair<TextureMap, int> readTexture(const JsonCursor& use) const
-    {
-        TextureMap mapping = readCoordinates(use);
-        const JsonCursor texture = m_root["textures"].at(use["index"].index(m_root["textures"]));
-        if (texture["sampler"]) {
-            const JsonCursor sampler = m_root["samplers"].at(texture["sampler"].index(m_root["samplers"]));
-            mapping.wrapU = readWrap(sampler["wrapS"]);
-            mapping.wrapV = readWrap(sampler["wrapT"]);
-            mapping.isPixelated = sampler["magFilter"].countOr(0) == nearestFilter;
-        }
-        int image = texture["source"].indexOrNone(m_root["images"]);
-        for (const ImageExtension& other : imageExtensions)
-            image = image >= 0 ? image : texture["extensions"][other.name]["source"].indexOrNone(m_root["images"]);
-        return {mapping, image < 0 || m_context.source.images[image].empty() ? -1 : image};
-    }
-
-    [[nodiscard]] EncodedImage copyOfImage(int image) const
-    {
-        return {m_root["images"].at(image)["name"].text(), std::string(m_context.source.images[image])};
-    }
-
-    ReadContext& m_context;
-    const JsonCursor& m_root;
-    /// From an image of the tree to the model's.
-    std::map<int, int> m_baseColors;
-};
+    if (!material.baseColorMap.image)
+        takeMappingOfOtherMaps(material);
+    return material;
+}
 
 } // namespace
 
 void readMaterials(ReadContext& context)
 {
-    MaterialReader reader(context);
     for (const JsonCursor& entry : context.root["materials"].items())
-        context.model.materials.push_back(reader.read(entry));
+        context.model.materials.push_back(readMaterial(context, entry));
 }
 
 } // namespace tessera::gltf

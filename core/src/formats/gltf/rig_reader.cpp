@@ -95,8 +95,8 @@ void readSkins(ReadContext& context)
             if (matrices.count < skin.joints.size())
                 reference.fail("there are fewer matrices than joints");
             const std::vector<float> values = matrices.values();
-            for (std::size_t number = 0; number < 16 * skin.joints.size(); ++number)
-                skin.inverseBindMatrices[number / 16][int(number % 16 / 4)][int(number % 4)] = values[number];
+            for (std::size_t joint = 0; joint < skin.joints.size(); ++joint)
+                skin.inverseBindMatrices[joint] = glm::make_mat4(&values[16 * joint]);
         }
     }
     const auto isTooLarge = [](const Skin& skin) { return skin.joints.size() > maxBones; };

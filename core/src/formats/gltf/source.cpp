@@ -185,10 +185,8 @@ void noteBeyondModel(ReadContext& context)
         note(!std::ranges::all_of(mesh["primitives"].items(), isSurface), pointsAndLines);
     std::set<std::string> properties;
     for (const JsonCursor& material : root["materials"].items()) {
-        for (const JsonCursor& owner : {material, material["pbrMetallicRoughness"]}) {
-            for (const std::string& key : owner.keys())
-                properties.insert(key);
-        }
+        for (const JsonCursor& owner : {material, material["pbrMetallicRoughness"]})
+            std::ranges::copy(owner.keys(), std::inserter(properties, properties.end()));
     }
     for (const char* kept :
          {"name", "pbrMetallicRoughness", "baseColorFactor", "baseColorTexture", "metallicFactor", "roughnessFactor",

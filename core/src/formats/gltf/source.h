@@ -20,14 +20,13 @@ public:
     /// What the draft's views borrow from.
     std::list<Buffer<char>> loadedFiles;
     std::list<std::string> storage;
+    std::vector<SharedImageFile> loadedImages;
     /// For each image of the tree; empty if it could not be found.
     std::vector<std::string_view> images;
     /// For those that were files of their own, by where their bytes start.
     std::map<const char*, ImageFile> imageFiles;
-    /// For each image of the model as it was read, its index in the tree.
-    std::vector<int> baseColorImages;
-    /// What the materials' other maps were given, by index in the tree.
-    std::map<int, std::shared_ptr<const EncodedImage>> mapImages;
+    /// What the materials' maps were given, by index in the tree.
+    std::map<int, SharedImageFile> mapImages;
     /// For each node, whether the default scene has it. Empty if there are no scenes.
     std::vector<bool> isShown;
     bool hasSparseTargets = false;

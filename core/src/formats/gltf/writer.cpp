@@ -2,7 +2,7 @@
 #include "formats/gltf/format.h"
 #include "formats/gltf/writing/write_context.h"
 
-namespace tessera {
+namespace tessera::inline formats {
 namespace {
 
 using gltf::Draft;
@@ -104,4 +104,4 @@ void writeGltf(const Model& model, Output& output)
     output.main().put(toText(draft.tree, 2, output) + "\n");
 }
 
-} // namespace tessera
+} // namespace tessera::inline formats

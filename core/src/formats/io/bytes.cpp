@@ -4,7 +4,7 @@
 #include <cassert>
 #include <cmath>
 
-namespace tessera {
+namespace tessera::inline formats {
 
 void Bytes::grow(std::size_t count)
 {
@@ -59,4 +59,4 @@ void Bytes::putRounded(double number, int decimals)
     }
 }
 
-} // namespace tessera
+} // namespace tessera::inline formats

@@ -9,7 +9,7 @@
 #include <charconv>
 #include <cstring>
 
-namespace tessera {
+namespace tessera::inline formats {
 
 static_assert(std::endian::native == std::endian::little, "binary formats are read and written as they lie in memory");
 
@@ -95,4 +95,4 @@ private:
     std::size_t m_size = 0;
 };
 
-} // namespace tessera
+} // namespace tessera::inline formats

@@ -7,7 +7,7 @@
 
 #include <algorithm>
 
-namespace tessera {
+namespace tessera::inline formats {
 
 namespace fs = std::filesystem;
 
@@ -136,4 +136,4 @@ fs::path FileFinder::inAnyCase(const fs::path& folder, const fs::path& name)
     return found == listing->second.end() ? folder / name : found->second;
 }
 
-} // namespace tessera
+} // namespace tessera::inline formats

@@ -5,7 +5,7 @@
 #include <map>
 #include <set>
 
-namespace tessera {
+namespace tessera::inline formats {
 
 /// A name that may have been made on Windows, as a path that starts neither at the root nor on another machine.
 std::filesystem::path relativePathOf(std::string_view name);
@@ -56,4 +56,4 @@ private:
     std::map<std::filesystem::path, std::map<std::string, std::filesystem::path>> m_folders;
 };
 
-} // namespace tessera
+} // namespace tessera::inline formats

@@ -3,7 +3,6 @@
 #include "base/files.h"
 #include "base/limits.h"
 #include "base/parallel.h"
-#include "base/text.h"
 #include "images/images.h"
 #include "images/vtf.h"
 
@@ -11,7 +10,7 @@
 
 #include <algorithm>
 
-namespace tessera {
+namespace tessera::inline formats {
 
 namespace fs = std::filesystem;
 
@@ -77,7 +76,7 @@ Input::FoundImage Input::readImage(const fs::path& file)
         }
         if (!identifyImage(image.bytes))
             return {.fault = whyNoImage(image.bytes)};
-        return {.image = std::move(image), .file = file};
+        return {.image = std::make_shared<const EncodedImage>(std::move(image)), .file = file};
     } catch (const Error& error) {
         // The message starts with the path.
         const std::string cause = std::string(error.what()).substr(file.string().size() + 2);
@@ -94,4 +93,4 @@ std::string excerpt(std::string_view text)
     return fmt::format("'{}{}'", shown, text.size() > longest ? "..." : "");
 }
 
-} // namespace tessera
+} // namespace tessera::inline formats

@@ -9,7 +9,7 @@
 #include <map>
 #include <set>
 
-namespace tessera {
+namespace tessera::inline formats {
 
 /// One call of readModel(): the file, those that it refers to, and the warnings.
 class Input {
@@ -37,7 +37,7 @@ public:
     [[nodiscard]] std::optional<std::filesystem::path> findFile(std::string_view name, FileFinder::Trust trust);
 
     struct FoundImage {
-        std::optional<EncodedImage> image;
+        SharedImageFile image;
         /// Why there is none, as in "is a Git LFS pointer"; empty if there is no such file.
         std::string fault;
         std::filesystem::path file;
@@ -74,4 +74,4 @@ private:
 /// Part of a file, made safe and short enough to quote in a message.
 std::string excerpt(std::string_view text);
 
-} // namespace tessera
+} // namespace tessera::inline formats

@@ -7,7 +7,7 @@
 #include <algorithm>
 #include <cassert>
 
-namespace tessera {
+namespace tessera::inline formats {
 
 namespace fs = std::filesystem;
 
@@ -202,4 +202,4 @@ WriteReport Output::finish()
     return m_report;
 }
 
-} // namespace tessera
+} // namespace tessera::inline formats

@@ -13,7 +13,7 @@
 #include <map>
 #include <set>
 
-namespace tessera {
+namespace tessera::inline formats {
 
 /// A file that is being written.
 class Stream : public Bytes {
@@ -162,4 +162,4 @@ private:
     std::uint64_t m_expected = 0;
 };
 
-} // namespace tessera
+} // namespace tessera::inline formats

@@ -4,7 +4,7 @@
 
 #include <charconv>
 
-namespace tessera {
+namespace tessera::inline formats {
 
 /// std::from_chars, but compiled in place, which is twice as fast.
 template <class Number>
@@ -16,4 +16,4 @@ auto parseNumber(const char* first, const char* last, Number& value)
         return std::from_chars(first, last, value);
 }
 
-} // namespace tessera
+} // namespace tessera::inline formats

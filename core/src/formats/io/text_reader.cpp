@@ -11,7 +11,7 @@
 #include <cfloat>
 #include <utility>
 
-namespace tessera {
+namespace tessera::inline formats {
 namespace {
 
 bool hasDecimalComma(std::string_view field)
@@ -229,4 +229,4 @@ void TextReader::refuse(std::string_view field, std::string_view what) const
                      isNonFinite(field) ? ", which is not a finite number" : ""));
 }
 
-} // namespace tessera
+} // namespace tessera::inline formats

@@ -6,7 +6,7 @@
 
 #include <algorithm>
 
-namespace tessera {
+namespace tessera::inline formats {
 
 /// The lines and fields of a text format. Copy it to look ahead. Whatever is not as expected throws FileError, with the
 /// file and the line; `what` says what was expected: "a position".
@@ -135,4 +135,4 @@ inline std::string_view unquoted(std::string_view name)
     return isQuoted ? name.substr(1, name.size() - 2) : name;
 }
 
-} // namespace tessera
+} // namespace tessera::inline formats

@@ -4,7 +4,7 @@
 
 #include <array>
 
-namespace tessera {
+namespace tessera::inline formats {
 
 /// Text formats repeat a vertex for each of its faces. This remembers where in one Bytes recent ones were printed.
 class VertexTexts {
@@ -30,4 +30,4 @@ private:
     std::array<Entry, 4096> m_entries;
 };
 
-} // namespace tessera
+} // namespace tessera::inline formats

@@ -1,6 +1,5 @@
 #include "formats/obj/material_library.h"
 
-#include "base/material_maps.h"
 #include "base/srgb.h"
 #include "base/text.h"
 #include "formats/io/output.h"
@@ -8,7 +7,7 @@
 
 #include <algorithm>
 
-namespace tessera {
+namespace tessera::inline formats {
 namespace {
 
 bool isMap(const std::string& keyword)
@@ -145,26 +144,26 @@ void MaterialLibrary::read(const std::filesystem::path& path)
     while (text.nextLine()) {
         const std::string_view line = TextReader(text).rest();
         const std::string_view keyword = text.word();
-        if (lowerCase(keyword) == "newmtl") {
+        const std::string lower = lowerCase(keyword);
+        if (lower == "newmtl") {
             material = find(unquoted(text.rest()));
         } else if (material < 0) {
             text.fail("this is no material library, as it does not start with 'newmtl'. Correct the 'mtllib' line that "
                       "names it.");
-        } else if (isMap(lowerCase(keyword))) {
+        } else if (isMap(lower)) {
             readMap(library, text, keyword, material);
         } else {
             m_source.materials[material].push_back({singleLine(line)});
-            if (lowerCase(keyword) == "d")
+            if (lower == "d")
                 m_hasOpacity.insert(material);
-            if (lowerCase(keyword) == "pr")
+            if (lower == "pr")
                 m_hasRoughness.insert(material);
-            if (lowerCase(keyword) == "ns" && m_hasRoughness.contains(material))
+            if (lower == "ns" && m_hasRoughness.contains(material))
                 continue;
-            if (lowerCase(keyword) == "tr")
+            if (lower == "tr")
                 readTransparency(text, material);
             else if (Material& read = m_input.result.model.materials[material];
-                     !readOptionalProperty(text, lowerCase(keyword), read) &&
-                     !readProperty(text, lowerCase(keyword), read))
+                     !readOptionalProperty(text, lower, read) && !readProperty(text, lower, read))
                 m_beyondModel.emplace(keyword);
         }
     }
@@ -175,37 +174,36 @@ void MaterialLibrary::readMap(Input& library, TextReader& text, std::string_view
     Model& model = m_input.result.model;
     const bool isBaseColor = lowerCase(keyword) == "map_kd";
     MapOptions options = readMapOptions(text);
-    if (isBaseColor)
-        setBaseMapping(model.materials[index], options.mapping);
+
     std::string_view name = text.rest();
     const std::string start = singleLine({keyword.data(), name.data()});
     if (!library.findFile(unquoted(name), FileFinder::Trust::Checked))
         name = name.substr(0, name.find(" #"));
     name = unquoted(name);
-    const auto [entry, isNew] = m_images.try_emplace(std::string(name), -1);
-    if (Input::FoundImage found = isNew ? library.findImage(name) : Input::FoundImage(); found.image) {
-        entry->second = int(m_source.images.size());
-        m_source.images.push_back(std::make_shared<const EncodedImage>(std::move(*found.image)));
-    } else if (isNew) {
-        m_input.warn(fmt::format("the texture {} {}.", excerpt(name), found.cause()), found.code());
+    const auto [entry, isNew] = m_images.try_emplace(std::string(name));
+    if (isNew) {
+        const Input::FoundImage found = library.findImage(name);
+        entry->second = found.image;
+        if (!found.image)
+            m_input.warn(fmt::format("the texture {} {}.", excerpt(name), found.cause()), found.code());
     }
-    if (entry->second < 0) {
+    options.mapping.image = entry->second;
+    if (isBaseColor)
+        model.materials[index].baseColorMap = options.mapping;
+    if (!entry->second) {
         m_source.materials[index].push_back({fmt::format("{} {}", start, singleLine(name))});
         return;
     }
     m_source.materials[index].push_back({start, entry->second});
     if (isBaseColor || lowerCase(keyword) == "map_d")
         m_mapOptions[index].insert(singleLine(start.substr(std::min(keyword.size(), start.size()))));
-    if (isBaseColor) {
-        model.materials[index].image = entry->second;
-    } else if (lowerCase(keyword) == "map_d") {
+    if (lowerCase(keyword) == "map_d") {
         m_opacityMaps[index] = entry->second;
     } else if (const auto kind = kindOfMap(lowerCase(keyword))) {
-        options.mapping.image = m_source.images[entry->second];
         m_otherMaps.add(index, *kind, options.mapping);
         if (kind == SeparateMaps::Kind::Bump && options.bumpScale)
             model.materials[index].normalScale = *options.bumpScale;
-    } else {
+    } else if (!isBaseColor) {
         m_beyondModel.emplace(keyword);
     }
 }
@@ -235,21 +233,15 @@ void MaterialLibrary::applyTransparencies()
     }
 }
 
-int MaterialLibrary::addImage(int color, int opacity)
+SharedImageFile MaterialLibrary::withOpacity(const SharedImageFile& color, const SharedImageFile& opacity)
 {
-    std::vector<EncodedImage>& images = m_input.result.model.images;
-    EncodedImage image = *m_source.images[color >= 0 ? color : opacity];
-    if (opacity >= 0 && opacity != color) {
-        std::string both =
-            withOpacityMap(color >= 0 ? std::string_view(image.bytes) : "", m_source.images[opacity]->bytes);
-        if (both.empty())
-            m_beyondModel.emplace("map_d");
-        else
-            image.bytes = std::move(both);
-    }
-    images.push_back(std::move(image));
-    m_source.baseColorImages.push_back(color >= 0 ? color : opacity);
-    return int(images.size()) - 1;
+    const SharedImageFile& named = color ? color : opacity;
+    if (color == opacity)
+        return named;
+    std::string both = withOpacityMap(color ? std::string_view(color->bytes) : "", opacity->bytes);
+    if (both.empty())
+        m_beyondModel.emplace("map_d");
+    return both.empty() ? named : shareImageFile(named->name, std::move(both));
 }
 
 void MaterialLibrary::finish()
@@ -259,32 +251,31 @@ void MaterialLibrary::finish()
     m_otherMaps.applyTo(model.materials);
     if (m_otherMaps.hasIdleBumpMaps())
         m_input.warn("a material has both a normal map and a bump map, and only the normal map is used.");
-    std::map<std::pair<int, int>, int> added;
-    std::set<int> softImages;
-    for (std::size_t index = 0; index < model.materials.size(); ++index) {
-        Material& material = model.materials[index];
-        const int color = material.image;
-        const int opacity = m_opacityMaps.contains(int(index)) ? m_opacityMaps[int(index)] : -1;
-        if (color < 0 && opacity < 0)
-            continue;
-        const auto [entry, isNew] = added.try_emplace({color, opacity});
-        if (isNew)
-            entry->second = addImage(color, opacity);
-        if (isNew && opacity >= 0 && hasSoftAlpha(model.images[entry->second].bytes))
-            softImages.insert(entry->second);
-        material.image = entry->second;
-        material.imageHasAlpha = opacity >= 0;
-        material.blendsAlpha = softImages.contains(material.image);
-        if (const std::set<std::string>& options = m_mapOptions[int(index)];
-            options.size() > 1 || (color < 0 && !options.contains("")))
-            m_beyondModel.emplace("the options of map_d");
-        // Some exporters mean "the map alone" by black.
-        if (color >= 0 && glm::vec3(material.color) == glm::vec3(0))
+    // Some exporters mean "the map alone" by black.
+    for (Material& material : model.materials) {
+        if (material.baseColorMap.image && glm::vec3(material.color) == glm::vec3(0))
             material.color = {1, 1, 1, material.color.a};
+    }
+    // For each colour and opacity: both in one image, and whether its alpha is soft.
+    std::map<std::pair<SharedImageFile, SharedImageFile>, std::pair<SharedImageFile, bool>> combined;
+    for (const auto& [index, opacity] : m_opacityMaps) {
+        Material& material = model.materials[index];
+        const SharedImageFile color = material.baseColorMap.image;
+        auto& [both, isSoft] = combined[{color, opacity}];
+        if (!both) {
+            both = withOpacity(color, opacity);
+            isSoft = hasSoftAlpha(both->bytes);
+        }
+        material.baseColorMap.image = both;
+        material.imageHasAlpha = true;
+        material.blendsAlpha = isSoft;
+        if (const std::set<std::string>& options = m_mapOptions[index];
+            options.size() > 1 || (!color && !options.contains("")))
+            m_beyondModel.emplace("the options of map_d");
     }
     if (!m_beyondModel.empty())
         m_source.beyondModel.push_back(
             fmt::format("the materials' {}", listNames({m_beyondModel.begin(), m_beyondModel.end()})));
 }
 
-} // namespace tessera
+} // namespace tessera::inline formats

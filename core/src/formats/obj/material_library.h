@@ -6,7 +6,7 @@
 
 #include <set>
 
-namespace tessera {
+namespace tessera::inline formats {
 
 /// Gives a model and its source the materials of an OBJ file.
 class MaterialLibrary {
@@ -27,13 +27,13 @@ private:
     void readTransparency(TextReader& text, int material);
     /// `Tr` counts only where there is no `d`.
     void applyTransparencies();
-    /// One image for the model, from the source's maps of colour and opacity. Either may be −1.
-    int addImage(int color, int opacity);
+    /// The map of colour, which may be null, with the other as its alpha.
+    SharedImageFile withOpacity(const SharedImageFile& color, const SharedImageFile& opacity);
 
     Input& m_input;
     ObjSource& m_source;
     std::map<std::string, int, std::less<>> m_materials;
-    std::map<std::string, int> m_images;
+    std::map<std::string, SharedImageFile> m_images;
     std::set<std::filesystem::path> m_files;
     std::set<std::string> m_beyondModel;
     SeparateMaps m_otherMaps;
@@ -41,9 +41,9 @@ private:
     std::set<int> m_hasOpacity;
     std::set<int> m_hasRoughness;
     std::map<int, float> m_transparencies;
-    std::map<int, int> m_opacityMaps;
+    std::map<int, SharedImageFile> m_opacityMaps;
     /// Of map_Kd and map_d, which become one image, laid on as map_Kd is.
     std::map<int, std::set<std::string>> m_mapOptions;
 };
 
-} // namespace tessera
+} // namespace tessera::inline formats

@@ -11,7 +11,7 @@
 #include <map>
 #include <set>
 
-namespace tessera {
+namespace tessera::inline formats {
 namespace {
 
 /// For each material. Some readers fail on a map's options, so clamping is asked for only where it would show.
@@ -23,19 +23,14 @@ std::vector<bool> findClamped(const Model& model)
             const Attribute* uvs = primitive.mesh.find(attribute::texCoord);
             if (primitive.material < 0 || !uvs)
                 continue;
-            const Material& material = model.materials[primitive.material];
+            const TextureMap& map = model.materials[primitive.material].baseColorMap;
             const auto isOutside = [](float value) { return value < 0 || value > 1; };
-            if (material.wrapU == Wrap::Clamp && material.wrapV == Wrap::Clamp &&
-                (material.uvTransform != glm::mat3(1) || std::ranges::any_of(uvs->values, isOutside)))
+            if (map.wrapU == Wrap::Clamp && map.wrapV == Wrap::Clamp &&
+                (map.uvTransform != glm::mat3(1) || std::ranges::any_of(uvs->values, isOutside)))
                 clamped[primitive.material] = true;
         }
     }
     return clamped;
-}
-
-std::string keywordOf(const ObjSource::Statement& statement)
-{
-    return lowerCase(statement.text.substr(0, statement.text.find(' ')));
 }
 
 /// The statements of the properties beside the base colour that differ between two materials.
@@ -79,7 +74,7 @@ private:
     void writeNew(std::size_t index, const std::string& name)
     {
         const Material& material = m_edits.model.materials[index];
-        putColor(colorOf(index));
+        putColor("Kd", colorOf(index));
         m_out.put("Ks 0.2 0.2 0.2\n");
         putShininess(material);
         putOpacity(material);
@@ -96,24 +91,24 @@ private:
         const bool faded = material.color.a != before.color.a;
         const bool remapped = !keepsMaps(m_edits, index);
         // The mesh's coordinates are then written through the transform, which the other maps must not repeat.
-        const bool losesTransform = remapped && material.uvTransform != glm::mat3(1);
-        std::set<std::string> changed = changedFinish(material, m_edits.finishAsRead(index));
+        const bool losesTransform = remapped && material.baseColorMap.uvTransform != glm::mat3(1);
+        std::set<std::string> changed = changedFinish(material, before);
         if (losesTransform)
             changed.merge(changedFinish(material, {}));
         for (const ObjSource::Statement& statement : m_source->materials[m_edits.materials.entryOf[index]]) {
-            const std::string keyword = keywordOf(statement);
+            const std::string keyword = lowerCase(statement.text.substr(0, statement.text.find(' ')));
             const bool isOutdated =
                 (recolored && keyword == "kd") || (remapped && (keyword == "map_kd" || keyword == "map_d")) ||
                 (roughened && (keyword == "ns" || keyword == "pr")) || (faded && (keyword == "d" || keyword == "tr"));
             if (isOutdated || changed.contains(keyword))
                 continue;
-            if (statement.image < 0)
+            if (!statement.image)
                 m_out.print("{}\n", statement.text);
             else
-                m_out.print("{} {}\n", statement.text, fileOf(imageOf(statement, material)));
+                m_out.print("{} {}\n", statement.text, fileOf(*statement.image));
         }
         if (recolored)
-            putColor(colorOf(index));
+            putColor("Kd", colorOf(index));
         if (roughened)
             putShininess(material);
         if (faded)
@@ -123,32 +118,16 @@ private:
         putFinish(index, changed);
     }
 
-    [[nodiscard]] const EncodedImage& imageOf(const ObjSource::Statement& statement, const Material& material) const
-    {
-        const bool isBaseColor = material.image >= 0 && keywordOf(statement) == "map_kd";
-        return isBaseColor ? currentImage(material.image) : *m_source->images[statement.image];
-    }
-
-    /// The source's own copy while the image is unchanged, so that other maps of the same file share what is written.
-    [[nodiscard]] const EncodedImage& currentImage(std::size_t index) const
-    {
-        const EncodedImage& image = m_edits.model.images[index];
-        const EncodedImage* before = asRead(m_edits.original.images, m_edits.images, index);
-        if (!before || before->name != image.name || !m_edits.keepsBytes(index))
-            return image;
-        return *m_source->images[m_source->baseColorImages[m_edits.images.entryOf[index]]];
-    }
-
     /// Some readers let a map take the colour's place, so a map that is made for the occlusion has the colour in it.
     [[nodiscard]] glm::vec3 colorOf(std::size_t index)
     {
         const Material& material = m_edits.model.materials[index];
-        return material.image < 0 && m_shaded.fileOf(int(index)) ? glm::vec3(1) : glm::vec3(material.color);
+        return !material.baseColorMap.image && m_shaded.fileOf(int(index)) ? glm::vec3(1) : glm::vec3(material.color);
     }
 
-    void putColor(const glm::vec3& color)
+    void putColor(std::string_view keyword, const glm::vec3& color)
     {
-        m_out.print("Kd {:.6g} {:.6g} {:.6g}\n", toSrgb(color.r), toSrgb(color.g), toSrgb(color.b));
+        m_out.print("{} {:.6g} {:.6g} {:.6g}\n", keyword, toSrgb(color.r), toSrgb(color.g), toSrgb(color.b));
     }
 
     void putShininess(const Material& material)
@@ -162,22 +141,22 @@ private:
     {
         const Material& material = m_edits.model.materials[index];
         const std::string* shaded = m_shaded.fileOf(int(index));
-        if (material.image < 0 && !shaded)
+        if (!material.baseColorMap.image && !shaded)
             return;
         const char* options = m_clamped[index] ? "-clamp on " : "";
-        const std::string& file = shaded ? *shaded : fileOf(m_edits.model.images[material.image]);
+        const std::string& file = shaded ? *shaded : fileOf(*material.baseColorMap.image);
         m_out.print("map_Kd {}{}\n", options, file);
         if (material.imageHasAlpha)
             m_out.print("map_d {}{}\n", options, file);
-        if (material.wrapU == Wrap::Mirror || material.wrapV == Wrap::Mirror)
+        if (material.baseColorMap.wrapU == Wrap::Mirror || material.baseColorMap.wrapV == Wrap::Mirror)
             m_output.warn(fmt::format("OBJ cannot hold the mirroring of the texture in {}.", name));
     }
 
     void putFinish(std::size_t index, const std::set<std::string>& keywords)
     {
         const Material& material = m_edits.model.materials[index];
-        if (const glm::vec3& glow = material.emission; keywords.contains("ke"))
-            m_out.print("Ke {:.6g} {:.6g} {:.6g}\n", toSrgb(glow.r), toSrgb(glow.g), toSrgb(glow.b));
+        if (keywords.contains("ke"))
+            putColor("Ke", material.emission);
         // Readers take a map without a factor to glow at full strength.
         if (keywords.contains("map_ke") && material.emission != glm::vec3(0))
             putOtherMap("map_Ke", material.emissionMap, index);
@@ -206,10 +185,10 @@ private:
     {
         if (!packed.image)
             return packed;
-        std::shared_ptr<const EncodedImage>& grey = m_channels[{packed.image.get(), channel, factor}];
+        SharedImageFile& grey = m_channels[{packed.image.get(), channel, factor}];
         if (!grey)
-            grey = std::make_shared<const EncodedImage>(EncodedImage{channel == 1 ? "roughness" : "metalness",
-                                                                     channelOf(packed.image->bytes, channel, factor)});
+            grey = shareImageFile(channel == 1 ? "roughness" : "metalness",
+                                  channelOf(packed.image->bytes, channel, factor));
         if (grey->bytes.empty())
             m_output.warn(
                 fmt::format("the {} map {} is left out, as it cannot be decoded.", grey->name, packed.image->name));
@@ -223,9 +202,10 @@ private:
             return;
         const Material& material = m_edits.model.materials[index];
         // The coordinates that are written have been through the base colour's transform, unless that is kept too.
-        const glm::mat3 applied = keepsMaps(m_edits, index) ? glm::mat3(1) : material.uvTransform;
+        const glm::mat3 applied = keepsMaps(m_edits, index) ? glm::mat3(1) : material.baseColorMap.uvTransform;
         const glm::mat3 rest = map.uvTransform == applied ? glm::mat3(1) : map.uvTransform * glm::inverse(applied);
-        if (map.texCoordSet != material.texCoordSet || !(std::abs(rest[0].y) + std::abs(rest[1].x) < 1e-6F)) {
+        if (map.texCoordSet != material.baseColorMap.texCoordSet ||
+            !(std::abs(rest[0].y) + std::abs(rest[1].x) < 1e-6F)) {
             m_output.warn(fmt::format("OBJ cannot hold the map {} of {}, which does not lie as its colour does.",
                                       map.image->name, material.name));
             return;
@@ -260,7 +240,7 @@ private:
     std::vector<bool> m_clamped;
     ShadedImages m_shaded;
     std::map<const EncodedImage*, std::string> m_files;
-    std::map<std::tuple<const EncodedImage*, int, float>, std::shared_ptr<const EncodedImage>> m_channels;
+    std::map<std::tuple<const EncodedImage*, int, float>, SharedImageFile> m_channels;
 };
 
 } // namespace
@@ -269,10 +249,8 @@ bool keepsMaps(const Edits& edits, std::size_t index)
 {
     const Material& material = edits.model.materials[index];
     const Material* before = asRead(edits.original.materials, edits.materials, index);
-    // An image with an opacity map in it was made of two files, which new bytes cannot be put back into.
-    return before && !isShadedInBaseImage(material) && edits.images.refersAlike(material.image, before->image) &&
-           haveSameMapping(material, *before) && material.imageHasAlpha == before->imageHasAlpha &&
-           (!material.imageHasAlpha || material.image < 0 || edits.keepsBytes(material.image));
+    return before && !isShadedInBaseImage(material) && material.baseColorMap == before->baseColorMap &&
+           material.imageHasAlpha == before->imageHasAlpha;
 }
 
 std::vector<std::string> materialNames(const Model& model)
@@ -297,4 +275,4 @@ void writeMaterialLibrary(const Edits& edits, const std::vector<std::string>& na
         writer.write(index, names[index]);
 }
 
-} // namespace tessera
+} // namespace tessera::inline formats

@@ -3,7 +3,7 @@
 #include "formats/edits.h"
 #include "formats/io/output.h"
 
-namespace tessera {
+namespace tessera::inline formats {
 
 /// Materials are found by name, so each needs one of its own.
 std::vector<std::string> materialNames(const Model& model);
@@ -15,4 +15,4 @@ bool keepsMaps(const Edits& edits, std::size_t index);
 /// has outdated.
 void writeMaterialLibrary(const Edits& edits, const std::vector<std::string>& names, Bytes& out, Output& output);
 
-} // namespace tessera
+} // namespace tessera::inline formats

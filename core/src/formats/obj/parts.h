@@ -27,6 +27,16 @@ struct Part {
     Buffer<std::uint32_t> faceSizes;
 };
 
+template <class Visit>
+void forEachFace(Part& part, const Visit& visit)
+{
+    std::span<Corner> rest = part.corners;
+    for (const std::uint32_t size : part.faceSizes) {
+        visit(rest.first(size));
+        rest = rest.subspan(size);
+    }
+}
+
 /// Gives normals to the faces that have a smoothing group and no normals. They are smooth where faces of one group
 /// meet, and those of their own faces in group `off` or 0.
 void applySmoothingGroups(std::span<Part> parts, std::span<const glm::vec3> positions, Buffer<glm::vec3>& normals);

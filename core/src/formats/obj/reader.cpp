@@ -1,4 +1,3 @@
-#include "base/attribute_view.h"
 #include "base/buffers.h"
 #include "base/parallel.h"
 #include "base/text.h"
@@ -14,7 +13,7 @@
 #include <numeric>
 #include <utility>
 
-namespace tessera {
+namespace tessera::inline formats {
 namespace {
 
 using namespace obj;
@@ -32,8 +31,7 @@ Buffer<std::uint32_t> stableRanks(std::span<const std::uint32_t> keys, std::size
         std::ranges::transform(keys, ranks.begin(), [&](std::uint32_t key) { return next[key]++; });
         return ranks;
     }
-    Buffer<std::uint32_t> order(keys.size());
-    std::iota(order.begin(), order.end(), 0U);
+    Buffer<std::uint32_t> order = identityMap(keys.size());
     std::ranges::stable_sort(order, {}, [&](std::uint32_t index) { return keys[index]; });
     for (std::uint32_t rank = 0; rank < order.size(); ++rank)
         ranks[order[rank]] = rank;
@@ -216,13 +214,11 @@ private:
         if (m_tags.empty())
             return;
         EdgeValues isEdge;
-        for (const Part& part : m_parts) {
-            std::span<const Corner> rest = part.corners;
-            for (const std::uint32_t size : part.faceSizes) {
-                for (std::uint32_t k = 0; k < size; ++k)
-                    isEdge.raise(rest[k].x, rest[(k + 1) % size].x, 1);
-                rest = rest.subspan(size);
-            }
+        for (Part& part : m_parts) {
+            forEachFace(part, [&](std::span<const Corner> face) {
+                for (std::size_t k = 0; k < face.size(); ++k)
+                    isEdge.raise(face[k].x, face[(k + 1) % face.size()].x, 1);
+            });
         }
         std::vector<std::string> strays;
         for (const auto& [ends, sharpness] : m_tags) {
@@ -282,7 +278,7 @@ private:
             add(attribute::normal, m_normals, 2, 3);
         if (part.key.hasUvs)
             add(attribute::texCoord, m_uvs, 1, 2);
-        else if (part.key.material >= 0 && m_input.result.model.materials[part.key.material].image >= 0 &&
+        else if (part.key.material >= 0 && m_input.result.model.materials[part.key.material].baseColorMap.image &&
                  m_mappedMaterials.contains(part.key.material))
             mesh.attributes.push_back({std::string(attribute::texCoord), 2,
                                        Buffer<float>(2 * sorted.size(), 0)}); // or the others would lose their texture
@@ -339,11 +335,8 @@ private:
     std::vector<Part> m_parts;
     std::set<int> m_mappedMaterials;
     std::set<std::string> m_skipped;
-    struct CreaseTag {
-        glm::uvec2 ends;
-        float sharpness;
-    };
-    std::vector<CreaseTag> m_tags;
+    /// Each crease's ends and its sharpness.
+    std::vector<std::pair<glm::uvec2, float>> m_tags;
     /// By positions.
     EdgeValues m_creases;
 };
@@ -355,4 +348,4 @@ void readObj(Input& input)
     ObjReader(input).read();
 }
 
-} // namespace tessera
+} // namespace tessera::inline formats

@@ -22,7 +22,7 @@ float angleAt(std::span<const Corner> face, std::size_t k, std::span<const glm::
     const glm::dvec3 corner = positions[face[k].x];
     const glm::dvec3 along = glm::dvec3(positions[face[(k + 1) % face.size()].x]) - corner;
     const glm::dvec3 back = glm::dvec3(positions[face[(k + face.size() - 1) % face.size()].x]) - corner;
-    return float(std::atan2(glm::length(glm::cross(along, back)), glm::dot(along, back)));
+    return float(angleBetween(along, back));
 }
 
 std::uint64_t hashInAnyOrder(std::span<const Corner> face, std::span<const glm::vec3> positions)
@@ -31,16 +31,6 @@ std::uint64_t hashInAnyOrder(std::span<const Corner> face, std::span<const glm::
     for (const Corner& corner : face)
         sum += mixHash(hashOf(positions[corner.x]), 1);
     return sum;
-}
-
-template <class Visit>
-void forEachFace(Part& part, const Visit& visit)
-{
-    std::span<Corner> rest = part.corners;
-    for (const std::uint32_t size : part.faceSizes) {
-        visit(rest.first(size));
-        rest = rest.subspan(size);
-    }
 }
 
 void shadeFlat(Part& part, std::span<const glm::vec3> positions, Buffer<glm::vec3>& normals)

@@ -11,7 +11,7 @@
 #include <algorithm>
 #include <utility>
 
-namespace tessera {
+namespace tessera::inline formats {
 namespace {
 
 std::vector<bool> findKeptMaps(const Edits& edits)
@@ -192,4 +192,4 @@ void writeObj(const Model& model, Output& output)
     ObjWriter(model, output).write();
 }
 
-} // namespace tessera
+} // namespace tessera::inline formats

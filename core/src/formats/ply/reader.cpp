@@ -172,8 +172,7 @@ void addPrimitives(Input& input, const Header& header, Table& faces, Mesh mesh)
             continue;
         }
         material.name = os::pathOf(found.image->name).stem().string();
-        material.image = int(model.images.size());
-        model.images.push_back(std::move(*found.image));
+        material.baseColorMap.image = found.image;
     }
     Shape& shape = model.shapes.emplace_back(Shape{input.path.stem().string()});
     const Column* numbers = faces.take({"texnumber"});
@@ -213,15 +212,6 @@ void copyCorners(const Input& input, const Column& lists, std::size_t begin, std
 
 constexpr std::size_t facesInATask = 65536;
 
-void takeTriangles(Input& input, const Column& lists, std::size_t faces, Mesh& mesh)
-{
-    input.countTriangles(faces);
-    mesh.triangles.resize(faces);
-    parallelFor(faces, facesInATask, withoutProgress(input.job), [&](std::size_t begin, std::size_t end) {
-        copyCorners(input, lists, begin, end, mesh.positions.size(), &mesh.triangles[begin].x);
-    });
-}
-
 /// Returns false if faces with data of their own have had the vertices renumbered.
 bool takeFaces(Input& input, Table& table, Mesh& mesh)
 {
@@ -230,8 +220,13 @@ bool takeFaces(Input& input, Table& table, Mesh& mesh)
         return true;
     const Column* uvs = table.take({"texcoord"}, true);
     const std::optional<Attribute> colors = takeColors(input, table);
+    const JobControl job = withoutProgress(input.job);
     if (lists->commonLength() == 3U && !uvs && !colors) {
-        takeTriangles(input, *lists, table.rows, mesh);
+        input.countTriangles(table.rows);
+        mesh.triangles.resize(table.rows);
+        parallelFor(table.rows, facesInATask, job, [&](std::size_t begin, std::size_t end) {
+            copyCorners(input, *lists, begin, end, mesh.positions.size(), &mesh.triangles[begin].x);
+        });
         return true;
     }
     Buffer<std::uint32_t> sizes(table.rows);
@@ -247,7 +242,6 @@ bool takeFaces(Input& input, Table& table, Mesh& mesh)
     }
     input.countTriangles(cornerCount - 2 * table.rows);
     Buffer<std::uint32_t> corners(cornerCount);
-    const JobControl job = withoutProgress(input.job);
     parallelFor(table.rows, facesInATask, job, [&](std::size_t begin, std::size_t end) {
         copyCorners(input, *lists, begin, end, mesh.positions.size(), &corners[firstCorners[begin / facesInATask]]);
     });

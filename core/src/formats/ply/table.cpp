@@ -147,11 +147,11 @@ private:
         if (m_encoding == Header::Encoding::BigEndian)
             std::ranges::reverse(raw);
         const auto value = double(std::bit_cast<T>(raw));
-        if (m_mayBeNan && !(std::abs(value) <= FLT_MAX))
-            return NAN;
-        if (!(std::abs(value) <= FLT_MAX))
+        if (std::abs(value) <= FLT_MAX)
+            return value;
+        if (!m_mayBeNan)
             fail("a value is not a finite number. Export the file again.");
-        return value;
+        return NAN;
     }
 
     double next(Type type)

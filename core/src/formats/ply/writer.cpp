@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-namespace tessera {
+namespace tessera::inline formats {
 namespace {
 
 struct Columns {
@@ -52,20 +52,18 @@ struct FaceCounts {
 
 void writeHeader(const Columns& columns, const MeshCounts& counts, const FaceCounts& faces, Stream& out)
 {
-    const auto declare = [&](bool wanted, const char* type, std::initializer_list<std::string_view> names) {
-        for (const std::string_view name : names) {
-            if (wanted)
-                out.print("property {} {}\n", type, name);
-        }
-    };
     out.print("ply\nformat binary_little_endian 1.0\ncomment Written by Tessera\nelement vertex {}\n", counts.vertices);
-    declare(true, "float", {"x", "y", "z"});
-    declare(columns.normals, "float", {"nx", "ny", "nz"});
-    declare(columns.uvs, "float", {"s", "t"});
-    declare(columns.colors > 0, "uchar", {"red", "green", "blue"});
-    declare(columns.colors > 3, "uchar", {"alpha"});
+    out.put("property float x\nproperty float y\nproperty float z\n");
+    if (columns.normals)
+        out.put("property float nx\nproperty float ny\nproperty float nz\n");
+    if (columns.uvs)
+        out.put("property float s\nproperty float t\n");
+    if (columns.colors > 0)
+        out.put("property uchar red\nproperty uchar green\nproperty uchar blue\n");
+    if (columns.colors > 3)
+        out.put("property uchar alpha\n");
     for (const std::string& name : columns.custom)
-        declare(true, "float", {std::string_view(name).substr(1)});
+        out.print("property float {}\n", name.substr(1));
     out.print("element face {}\nproperty list {} {} vertex_indices\nend_header\n", faces.faces,
               faces.fitsAByte ? "uchar" : "int", counts.vertices > INT32_MAX ? "uint" : "int");
 }
@@ -127,4 +125,4 @@ void writePly(const Model& model, Output& output)
     }
 }
 
-} // namespace tessera
+} // namespace tessera::inline formats

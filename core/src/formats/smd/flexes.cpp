@@ -3,10 +3,8 @@
 
 #include "base/attribute_view.h"
 #include "base/parallel.h"
-#include "base/text.h"
 #include "formats/smd/vta.h"
 #include "mesh/mesh_faults.h"
-#include "mesh/vertices.h"
 #include "model/counts.h"
 
 #include <algorithm>

@@ -3,7 +3,7 @@
 #include "formats/io/input.h"
 #include "formats/io/output.h"
 
-namespace tessera {
+namespace tessera::inline formats {
 
 void readSmd(Input& input);
 /// Also takes the name of a script, and then writes the reference beside that.
@@ -15,4 +15,4 @@ void writeQc(const Model& model, Output& output);
 /// That of the file that the model was read from, and otherwise Source.
 Engine usualSmdEngine(const Model& model);
 
-} // namespace tessera
+} // namespace tessera::inline formats

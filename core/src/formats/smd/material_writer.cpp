@@ -1,6 +1,5 @@
 #include "formats/smd/material_writer.h"
 
-#include "base/material_maps.h"
 #include "base/os.h"
 #include "base/text.h"
 #include "formats/engine.h"
@@ -16,7 +15,7 @@
 namespace tessera::smd {
 namespace {
 
-void multiply(Pixels& picture, const Material& material)
+RgbaImage tinted(const RgbaImage& picture, const Material& material)
 {
     std::array<std::array<std::uint8_t, 256>, 4> tables{};
     for (int value = 0; value < 256; ++value) {
@@ -27,28 +26,31 @@ void multiply(Pixels& picture, const Material& material)
         const float shown = !material.alphaCutoff ? alpha : alpha >= *material.alphaCutoff ? 1 : 0;
         tables[3][value] = std::uint8_t(std::lround(255 * shown));
     }
-    for (std::size_t at = 0; at < picture.bytes.size(); ++at)
-        picture.bytes[at] = tables[at % 4][picture.bytes[at]];
+    return transformImage<glm::u8vec4>(picture, [&](const glm::u8vec4& pixel) {
+        return glm::u8vec4(tables[0][pixel.r], tables[1][pixel.g], tables[2][pixel.b], tables[3][pixel.a]);
+    });
 }
 
 /// The compiler lays a repeating texture out in full, and refuses one of more than 640 × 480 bytes with its palette.
-glm::ivec2 sizeForGoldSrc(const Pixels& picture, const glm::dvec2& repeats)
+glm::ivec2 sizeForGoldSrc(const RgbaImage& picture, const glm::dvec2& repeats)
 {
-    const glm::dvec2 size = glm::min(glm::dvec2(picture.width, picture.height), 512.0);
+    const glm::dvec2 size = glm::min(glm::dvec2(picture.size), 512.0);
     const glm::dvec2 laidOut = size * repeats + 4.0;
     const double room = std::sqrt((640 * 480 - 768) / (laidOut.x * laidOut.y));
     return room >= 1 ? glm::ivec2(size) : glm::max(glm::ivec2(size * room / 16.0) * 16, 16);
 }
 
-int sideForSource(int side)
+RgbaImage fitForSource(const RgbaImage& image, Content content)
 {
-    return int(std::clamp(std::bit_ceil(unsigned(side)), 4U, 4096U));
+    const auto fit = [](int side) { return std::clamp(std::bit_ceil(unsigned(side)), 4U, 4096U); };
+    return resized(image, {fit(image.size.x), fit(image.size.y)}, content);
 }
 
 } // namespace
 
 MaterialWriter::MaterialWriter(const Model& model, const FlattenedModel& flattened, Engine engine, Output& output)
-    : m_model(model), m_flattened(flattened), m_engine(engine), m_output(output), m_book(limitsOf(engine).materialName)
+    : m_model(model), m_flattened(flattened), m_engine(engine), m_output(output),
+      m_uniqueNames(limitsOf(engine).materialName)
 {
 }
 
@@ -73,19 +75,19 @@ const std::string& MaterialWriter::nameOf(int material)
     return entry->second;
 }
 
-Pixels MaterialWriter::pictureOf(const Material& material) const
+RgbaImage MaterialWriter::pictureOf(const Material& material) const
 {
-    std::string bytes = material.image < 0 ? "" : m_model.images[material.image].bytes;
-    if (isShadedInBaseImage(material))
-        bytes = withOcclusion(bytes, m_model.images[material.occlusionImage].bytes, m_output.sideJob());
-    Pixels picture = toRgba(decodeImage(bytes));
-    if (picture.bytes.empty() && material.image >= 0)
+    const SharedImageFile& base = material.baseColorMap.image;
+    const std::string_view bytes = base ? std::string_view(base->bytes) : "";
+    RgbaImage picture =
+        isShadedInBaseImage(material)
+            ? decodeTexture(withOcclusion(bytes, material.bakedOcclusionMap.image->bytes, m_output.sideJob()))
+            : decodeTexture(bytes);
+    if (!picture.pixels && base)
         m_output.warn(fmt::format("the texture of {} cannot be decoded, so it gets a plain one.", material.name));
-    constexpr int plainSide = 16;
-    if (picture.bytes.empty())
-        picture = {plainSide, plainSide, 4, std::vector<std::uint8_t>(4 * plainSide * plainSide, 255)};
-    multiply(picture, material);
-    return picture;
+    if (!picture.pixels)
+        picture = generateImage<glm::u8vec4>({16, 16}, [](const glm::ivec2&) { return glm::u8vec4(255); });
+    return tinted(picture, material);
 }
 
 /// How often the compiler may lay the texture out along each axis.
@@ -108,11 +110,11 @@ glm::dvec2 MaterialWriter::repeatsOf(int material, const std::string& name) cons
 
 std::string MaterialWriter::writeForGoldSrc(int index, const Material& material)
 {
-    const Pixels picture = pictureOf(material);
+    const RgbaImage picture = pictureOf(material);
     const glm::ivec2 size = sizeForGoldSrc(picture, repeatsOf(index, material.name));
-    if (size != glm::ivec2(picture.width, picture.height))
+    if (size != picture.size)
         m_output.warn(fmt::format("the texture of {} is resized from {}×{} to {}×{}, which GoldSrc's compiler takes.",
-                                  material.name, picture.width, picture.height, size.x, size.y));
+                                  material.name, picture.size.x, picture.size.y, size.x, size.y));
     if (material.normalMap.image || material.isDoubleSided.value_or(false))
         m_output.warn(fmt::format("GoldSrc cannot hold the {} of {}.",
                                   material.normalMap.image ? "normal map" : "double-sidedness", material.name));
@@ -123,8 +125,8 @@ std::string MaterialWriter::writeForGoldSrc(int index, const Material& material)
     for (std::size_t at = 0; !isEnginesName && (at = lowerCase(name).find("chrome")) != std::string::npos;)
         name = fmt::format("{}_{}", name.substr(0, at + 5), name.substr(at + 5));
     const std::size_t room = 52 - std::min<std::size_t>(m_output.path().stem().string().size(), 48);
-    auto [stream, file] = m_output.addBeside(fmt::format("_{}", NameBook(room).take(name)), ".bmp");
-    const Pixels fitted = resized(picture, size.x, size.y);
+    auto [stream, file] = m_output.addBeside(fmt::format("_{}", UniqueNames(room).take(name)), ".bmp");
+    const RgbaImage fitted = resized(picture, size);
     stream.put(encodePalettedBmp(fitted));
     if (hasTransparency(fitted))
         m_masked.push_back(file);
@@ -135,9 +137,8 @@ std::string MaterialWriter::writeForSource(const Material& material)
 {
     // The compiler would take "end" for the end of the block.
     const std::string plain = plainName(material.name, "-");
-    std::string name = m_book.take(lowerCase(plain) == "end" ? plain + "_" : plain);
-    const Pixels picture = pictureOf(material);
-    const Pixels fitted = resized(picture, sideForSource(picture.width), sideForSource(picture.height));
+    std::string name = m_uniqueNames.take(lowerCase(plain) == "end" ? plain + "_" : plain);
+    const RgbaImage fitted = fitForSource(pictureOf(material), Content::Colors);
     // On Linux, the engine looks for files in lower case.
     const std::string place = folder() + "/" + lowerCase(name);
     m_output.copyBelow(os::pathOf("materials/" + place + ".vtf"), encodeVtf(fitted));
@@ -156,26 +157,21 @@ std::string MaterialWriter::writeBumpMap(const Material& material, const std::st
 {
     if (!material.normalMap.image)
         return {};
-    Pixels normals = toRgba(decodeImage(material.normalMap.image->bytes));
-    if (normals.bytes.empty() || !liesAsBaseColor(material.normalMap, material)) {
+    const RgbaImage given = decodeTexture(material.normalMap.image->bytes);
+    if (!given.pixels || !material.normalMap.liesAs(material.baseColorMap)) {
         m_output.warn(fmt::format("the normal map of {} is left out, as it {}.", material.name,
-                                  normals.bytes.empty() ? "cannot be decoded" : "does not lie as the colour does"));
+                                  !given.pixels ? "cannot be decoded" : "does not lie as the colour does"));
         return {};
     }
-    for (std::size_t at = 0; at < normals.bytes.size(); at += 4) {
+    const auto normals = transformImage<glm::u8vec4>(given, [&](const glm::u8vec4& pixel) {
         // Source's green points down the image.
-        const glm::vec3 stored =
-            glm::vec3(normals.bytes[at], normals.bytes[at + 1], normals.bytes[at + 2]) / 127.5F - 1.0F;
-        const glm::vec3 normal = unitOr(stored * glm::vec3(material.normalScale, -material.normalScale, 1), {0, 0, 1});
-        for (int k = 0; k < 3; ++k)
-            normals.bytes[at + k] = std::uint8_t(std::lround(127.5F * (normal[k] + 1)));
-        normals.bytes[at + 3] = 255;
-    }
+        const glm::vec3 normal = unitOr(
+            (glm::vec3(pixel) / 127.5F - 1.0F) * glm::vec3(material.normalScale, -material.normalScale, 1), {0, 0, 1});
+        return glm::vec4(glm::round(127.5F * (normal + 1.0F)), 255);
+    });
     // No material's name has a plus sign.
-    m_output.copyBelow(
-        os::pathOf("materials/" + place + "+normal.vtf"),
-        encodeVtf(resized(normals, sideForSource(normals.width), sideForSource(normals.height), Content::Normals),
-                  Content::Normals));
+    m_output.copyBelow(os::pathOf("materials/" + place + "+normal.vtf"),
+                       encodeVtf(fitForSource(normals, Content::Normals), Content::Normals));
     return fmt::format("\t$bumpmap \"{}+normal\"\r\n", place);
 }
 

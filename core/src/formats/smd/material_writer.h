@@ -3,7 +3,7 @@
 #include "formats/flattened_model.h"
 #include "formats/io/output.h"
 #include "formats/smd/names.h"
-#include "images/pixels.h"
+#include "images/images.h"
 
 namespace tessera::smd {
 
@@ -22,7 +22,7 @@ public:
     [[nodiscard]] const std::vector<std::string>& masked() const { return m_masked; }
 
 private:
-    [[nodiscard]] Pixels pictureOf(const Material& material) const;
+    [[nodiscard]] RgbaImage pictureOf(const Material& material) const;
     [[nodiscard]] glm::dvec2 repeatsOf(int material, const std::string& name) const;
     std::string writeForGoldSrc(int index, const Material& material);
     std::string writeForSource(const Material& material);
@@ -32,7 +32,7 @@ private:
     const FlattenedModel& m_flattened;
     Engine m_engine;
     Output& m_output;
-    NameBook m_book;
+    UniqueNames m_uniqueNames;
     std::map<int, std::string> m_names;
     std::vector<std::string> m_masked;
 };

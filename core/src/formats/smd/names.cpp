@@ -6,7 +6,7 @@
 
 namespace tessera::smd {
 
-std::string NameBook::take(const std::string& wanted)
+std::string UniqueNames::take(const std::string& wanted)
 {
     for (int& attempts = m_attempts[lowerCase(wanted)];;) {
         std::string name = ++attempts > 1 ? wanted + "_" + std::to_string(attempts) : wanted;

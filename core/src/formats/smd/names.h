@@ -8,10 +8,10 @@
 namespace tessera::smd {
 
 /// Gives out names that a compiler keeps whole and apart. It ignores letter case.
-class NameBook {
+class UniqueNames {
 public:
     /// In bytes.
-    explicit NameBook(std::size_t longest = SIZE_MAX) : m_longest(longest) {}
+    explicit UniqueNames(std::size_t longest = SIZE_MAX) : m_longest(longest) {}
 
     /// The name, or else its end, with a number if that is taken. Long names mostly differ at the end.
     std::string take(const std::string& wanted);

@@ -1,6 +1,5 @@
 #include "formats/smd/parser.h"
 
-#include "base/files.h"
 #include "base/limits.h"
 #include "base/text.h"
 #include "formats/smd/triangle_parser.h"
@@ -9,7 +8,6 @@
 
 #include <tessera/error.h>
 
-#include <algorithm>
 #include <utility>
 
 namespace tessera::smd {
@@ -27,23 +25,23 @@ public:
         const std::int64_t version = m_text.integer("a version");
         if (version < 1 || version > 3)
             m_text.fail(fmt::format("version {} is unknown. Export version 1.", version));
-        source().version = int(version);
         while (m_text.nextLine()) {
-            if (source().bones.empty() && m_text.accept("nodes"))
+            if (m_parsed.source.bones.empty() && m_text.accept("nodes"))
                 readNodes();
-            else if (source().motion.frames == 0 && m_text.accept("skeleton"))
+            else if (m_parsed.source.motion.frames == 0 && m_text.accept("skeleton"))
                 readFrames();
             else if (m_text.accept("triangles"))
                 readTriangles(m_input, m_text, m_boneOf, m_triangles);
             else if (m_text.accept("vertexanimation"))
                 throw FileError(Diagnostic(DiagnosticCode::File,
-                                           m_input.path.string() + ": this is a VTA, which holds only flexes.",
+                                           fmt::format("{}:{}: this is a VTA, which holds only flexes.",
+                                                       m_input.path.string(), m_text.lineAt(m_text.place())),
                                            m_input.path)
                                     .withAdvice("Give it with {}.", {OptionId::Flexes}));
             else
                 m_text.refuse(m_text.word(), "one each of nodes, skeleton and triangles");
         }
-        if (source().bones.empty() || source().motion.frames == 0)
+        if (m_parsed.source.bones.empty() || m_parsed.source.motion.frames == 0)
             m_text.fail(
                 "the file ends without its bones and their first frame. It was cut short; export or copy it again.");
         if (m_triangles.firstOddSum) {
@@ -51,7 +49,7 @@ public:
                                      "to, as Source's compiler does.",
                                      m_text.lineAt(m_triangles.firstOddSum)));
         }
-        source().hasLinkLists = m_triangles.hasLinkLists;
+        m_parsed.source.hasLinkLists = m_triangles.hasLinkLists;
         m_parsed.materials.assign(m_triangles.materials.begin(), m_triangles.materials.end());
         for (Mesh& mesh : m_triangles.meshes)
             m_parsed.meshes.push_back(mergeEqualVertices(std::exchange(mesh, {}), m_input.job));
@@ -59,8 +57,6 @@ public:
     }
 
 private:
-    SmdSource& source() { return m_parsed.source; }
-
     bool nextInBlock(std::string_view block)
     {
         m_text.requireLine(block);
@@ -76,7 +72,7 @@ private:
     void readNodes()
     {
         std::vector<std::pair<std::int64_t, const char*>> parentsAndLines;
-        std::vector<Bone>& bones = source().bones;
+        std::vector<Bone>& bones = m_parsed.source.bones;
         while (nextInBlock("its nodes")) {
             if (bones.size() == maxBones)
                 passLimit("4,096 bones");
@@ -95,6 +91,7 @@ private:
                     fmt::format("parent {} is out of range: no bone has that number. Use -1 for a root.", parent));
             bones[bone].parent = parent == -1 ? -1 : int(m_boneOf[parent]);
         }
+        m_parsed.source.motion.keys.resize(bones.size());
         if (const auto bone = findCycle(nodesOf(bones)))
             m_text.failAt(
                 parentsAndLines[*bone].second,
@@ -103,7 +100,7 @@ private:
 
     void readTime()
     {
-        Motion& motion = source().motion;
+        Motion& motion = m_parsed.source.motion;
         const std::int64_t time = m_text.integer("a frame number");
         if (motion.frames == 0)
             motion.firstTime = time;
@@ -119,9 +116,8 @@ private:
 
     void readFrames()
     {
-        Motion& motion = source().motion;
+        Motion& motion = m_parsed.source.motion;
         motion.name = m_input.path.stem().string();
-        motion.keys.resize(source().bones.size());
         while (nextInBlock("its skeleton")) {
             if (m_text.accept("time")) {
                 readTime();

@@ -1,7 +1,6 @@
 #include "base/files.h"
 #include "base/parallel.h"
 #include "base/text.h"
-#include "formats/io/output.h"
 #include "formats/smd/format.h"
 #include "formats/smd/parser.h"
 #include "formats/smd/textures.h"
@@ -72,7 +71,7 @@ std::optional<Motion> readAnimation(const std::filesystem::path& path, Naming na
 }
 
 /// In order of name.
-std::vector<std::filesystem::path> smdFilesIn(const std::filesystem::path& folder, Input& main)
+std::vector<std::filesystem::path> smdFilesIn(const std::filesystem::path& folder, const Input& main)
 {
     std::vector<std::filesystem::path> files;
     std::error_code ignored;

@@ -56,7 +56,7 @@ Rig::Rig(const Model& model, const SmdSource& source)
     : bones(source.bones), bind(samplePose(model)), m_model(model), m_boneOf(model.nodes.size(), -1)
 {
     assert(model.nodes.size() >= bones.size());
-    NameBook names;
+    UniqueNames names;
     for (std::size_t bone = 0; bone < bones.size(); ++bone) {
         m_nodeOf.push_back(m_boneOf[bone] = int(bone));
         if (model.nodes[bone].name == bones[bone].name)
@@ -86,7 +86,7 @@ Rig::Rig(const Model& model, std::size_t longestName) : m_model(model), m_boneOf
             isBone[ancestors[node]] = true;
     }
 
-    NameBook names(longestName);
+    UniqueNames names(longestName);
     for (const std::size_t node : order) {
         const int parent = model.nodes[node].parent < 0 ? -1 : m_boneOf[model.nodes[node].parent];
         m_boneOf[node] = isBone[node] ? int(bones.size()) : parent;

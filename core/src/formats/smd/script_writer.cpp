@@ -18,14 +18,14 @@ std::string flexLines(const ScriptOutline& outline, Output& output)
 {
     // The oldest compiler's limit.
     constexpr std::size_t mostControllers = 64;
-    NameBook book(limitsOf(Engine::Source).sequenceName);
-    book.take("default");
+    UniqueNames names(limitsOf(Engine::Source).sequenceName);
+    names.take("default");
     std::string frames;
     std::string rules;
     for (std::size_t flex = 0; flex < outline.flexes.size(); ++flex) {
         // In a rule, a digit would start a number.
         const std::string plain = plainName(outline.flexes[flex]);
-        const std::string name = book.take(plain[0] >= '0' && plain[0] <= '9' ? "flex" + plain : plain);
+        const std::string name = names.take(plain[0] >= '0' && plain[0] <= '9' ? "flex" + plain : plain);
         frames += fmt::format("\t\tflex \"{}\" frame {}\r\n", name, flex + 1);
         if (flex < mostControllers)
             rules += fmt::format("\tflexcontroller phoneme range 0 1 \"{0}\"\r\n\t%{0} = {0}\r\n", name);
@@ -41,10 +41,10 @@ std::string sequenceLines(const ScriptOutline& outline, Output& output)
     // Both compilers need one.
     if (outline.sequences.empty())
         return fmt::format("$sequence \"idle\" \"{}\"\r\n", fileInScript(outline.reference, outline.engine));
-    NameBook book(limitsOf(outline.engine).sequenceName);
+    UniqueNames names(limitsOf(outline.engine).sequenceName);
     std::string lines;
     for (const auto& [wanted, file] : outline.sequences) {
-        const std::string name = book.take(wanted.empty() ? "animation" : plainName(wanted, "-"));
+        const std::string name = names.take(wanted.empty() ? "animation" : plainName(wanted, "-"));
         if (!wanted.empty() && name != wanted)
             output.warn(fmt::format("the animation {} is the sequence {}.", singleLine(wanted), name));
         lines += fmt::format("$sequence \"{}\" \"{}\" fps {:g}\r\n", name, fileInScript(file, outline.engine),

@@ -1,6 +1,5 @@
 #include "formats/smd/skeleton.h"
 
-#include "base/files.h"
 #include "base/text.h"
 #include "formats/edits.h"
 #include "model/animation.h"
@@ -21,16 +20,6 @@ void place(Node& node, const BonePose& pose, bool isRoot)
     const glm::dmat4 matrix = isRoot ? zUpToYUp * pose.matrix() : pose.matrix();
     node.translation = matrix[3];
     node.rotation = glm::normalize(glm::quat_cast(matrix));
-}
-
-std::vector<Clip> makeClips(const SmdSource& source, bool isReference)
-{
-    std::vector<Clip> clips;
-    if (!isReference || source.motion.frames > 1)
-        clips.push_back(makeClip(source.bones, source.motion, source.fps));
-    for (const Motion& motion : source.animations)
-        clips.push_back(makeClip(source.bones, motion, source.fps));
-    return clips;
 }
 
 /// Bones that have another parent in the animation keep their place in the world.
@@ -194,7 +183,10 @@ void addRig(Model& model, const SmdSource& source)
     addSkeleton(model, source.bones, source.motion.at(0));
     if (!model.shapes.empty())
         model.nodes.push_back({.name = model.shapes[0].name, .shape = 0, .skin = 0});
-    model.clips = makeClips(source, !model.shapes.empty());
+    if (model.shapes.empty() || source.motion.frames > 1)
+        model.clips.push_back(makeClip(source.bones, source.motion, source.fps));
+    for (const Motion& motion : source.animations)
+        model.clips.push_back(makeClip(source.bones, motion, source.fps));
 }
 
 const Motion& SmdSource::motionOf(std::size_t clip) const

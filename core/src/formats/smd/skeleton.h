@@ -55,7 +55,6 @@ public:
     /// That the clips play at.
     double fps = 30;
     bool hasLinkLists = false;
-    int version = 1;
 };
 
 /// From SMD's space to a Model's, and back. Both are exact.

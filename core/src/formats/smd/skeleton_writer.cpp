@@ -109,7 +109,7 @@ std::vector<std::string> SkeletonWriter::writeAnimations()
         // GoldSrc's compiler cuts a file's name after 63 bytes, which must also hold a "./" and a number.
         const std::size_t room = 56 - std::min<std::size_t>(m_output.path().stem().string().size(), 48);
         auto [stream, file] =
-            m_output.addBeside(m_engine == Engine::GoldSrc ? NameBook(room).take(suffix) : suffix, ".smd");
+            m_output.addBeside(m_engine == Engine::GoldSrc ? UniqueNames(room).take(suffix) : suffix, ".smd");
         writeClip(stream, 1, clip);
         files[clip] = file;
     }

@@ -43,7 +43,6 @@ private:
     Rig m_rig;
     /// The clip that is the main file's frames, or −1.
     int m_mainClip = -1;
-    /// What progress is measured against.
 };
 
 } // namespace tessera::smd

@@ -3,7 +3,7 @@
 #include "base/files.h"
 #include "base/text.h"
 #include "formats/io/text_reader.h"
-#include "images/pixels.h"
+#include "images/images.h"
 
 namespace tessera::smd {
 namespace {
@@ -40,7 +40,7 @@ std::optional<Texture> findImageNamed(Input& input, const TextureFolders& place,
     return tryFiles(input, place, names, [&](const fs::path& file) -> std::optional<Texture> {
         Input::FoundImage read = input.readImage(file);
         if (read.image)
-            return Texture{file, std::move(*read.image)};
+            return Texture{file, read.image};
         input.warn(fmt::format("the texture {} {}.", excerpt(file.filename().string()), read.fault));
         return std::nullopt;
     });
@@ -62,18 +62,18 @@ std::map<std::string, std::string> readVmtValues(Input& input, const fs::path& f
     return values;
 }
 
-std::shared_ptr<const EncodedImage> findNormals(Input& input, const TextureFolders& roots, const std::string& name)
+SharedImageFile findNormals(Input& input, const TextureFolders& roots, const std::string& name)
 {
     const std::optional<Texture> found = findImageNamed(input, roots, relativePathOf(name));
-    Pixels normals = found ? toRgba(decodeImage(found->image.bytes)) : Pixels();
-    if (normals.bytes.empty()) {
+    const RgbaImage normals = found ? decodeTexture(found->image->bytes) : RgbaImage();
+    if (!normals.pixels) {
         input.warn(fmt::format("the normal map {} is missing.", excerpt(name)), DiagnosticCode::MissingFile);
         return nullptr;
     }
     // Source's green points down the image.
-    for (std::size_t green = 1; green < normals.bytes.size(); green += 4)
-        normals.bytes[green] = std::uint8_t(255 - normals.bytes[green]);
-    return std::make_shared<const EncodedImage>(EncodedImage{found->file.stem().string() + ".png", encodePng(normals)});
+    const auto flipped = [](const glm::u8vec4& pixel) { return glm::u8vec4(pixel.r, 255 - pixel.g, pixel.b, pixel.a); };
+    return shareImageFile(found->file.stem().string() + ".png",
+                          encodePng(transformImage<glm::u8vec4>(normals, flipped)));
 }
 
 std::optional<Texture> followVmt(Input& input, const TextureFolders& place, const fs::path& file)
@@ -116,13 +116,12 @@ void addMaterial(Input& input, const std::string& name, std::optional<Texture> t
         input.result.missingTextures.push_back(name);
         return;
     }
-    material.image = int(model.images.size());
+    material.baseColorMap.image = texture->image;
     material.imageHasAlpha = texture->hasAlpha;
     material.alphaCutoff = texture->alphaCutoff;
     material.blendsAlpha = texture->hasAlpha && !texture->alphaCutoff;
     material.normalMap.image = texture->normals;
     material.isDoubleSided = texture->isDoubleSided ? std::optional(true) : std::nullopt;
-    model.images.push_back(std::move(texture->image));
 }
 
 } // namespace tessera::smd

@@ -13,13 +13,13 @@ struct TextureFolders {
 
 struct Texture {
     std::filesystem::path file;
-    EncodedImage image;
+    SharedImageFile image;
     /// What a VMT says of the image's alpha.
     bool hasAlpha = false;
     std::optional<float> alphaCutoff;
     bool isDoubleSided = false;
     /// With green pointing up, as a Material has it.
-    std::shared_ptr<const EncodedImage> normals;
+    SharedImageFile normals;
 };
 
 /// The image that a VMT of the material's name gives, or else one of that name, as it is or with any usual extension.

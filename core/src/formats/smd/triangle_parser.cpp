@@ -73,7 +73,7 @@ std::uint64_t hashOfStart(std::string_view line)
 }
 
 /// Some of a block's triangles.
-struct Stretch {
+struct Chunk {
     enum class Ending { AtLimit, AtEndLine, AtEndOfFile };
 
     /// Both are places that TextReader::remainder() starts at.
@@ -83,23 +83,25 @@ struct Stretch {
     Triangles triangles;
 };
 
-class StretchParser {
+class ChunkParser {
 public:
-    StretchParser(const TextReader& text, const BoneNumbers& bones, Triangles& triangles)
+    ChunkParser(const TextReader& text, const BoneNumbers& bones, Triangles& triangles)
         : m_text(text), m_bones(bones), m_triangles(triangles)
     {
     }
 
     /// Reads the triangles that start before `limit`.
-    Stretch::Ending run(const char* limit)
+    Chunk::Ending run(const char* limit)
     {
         std::size_t mesh = SIZE_MAX;
         while (m_text.remainder().data() < limit || m_text.remainder().empty()) {
             const std::optional<std::string_view> material = readMaterial();
             if (!material)
                 break;
-            if (mesh == SIZE_MAX || *material != m_triangles.materials[mesh])
-                mesh = meshFor(*material);
+            if (mesh == SIZE_MAX || *material != m_triangles.materials[mesh]) {
+                mesh = m_triangles.meshFor(*material);
+                m_influences.resize(m_triangles.meshes.size());
+            }
             glm::uvec3 triangle;
             for (int corner = 0; corner < 3; ++corner)
                 triangle[corner] = readCorner(mesh);
@@ -119,13 +121,6 @@ private:
         std::uint32_t vertex = 0;
     };
 
-    std::size_t meshFor(std::string_view material)
-    {
-        const std::size_t mesh = m_triangles.meshFor(material);
-        m_influences.resize(m_triangles.meshes.size());
-        return mesh;
-    }
-
     /// A material's name may look like a comment or like the block's end. It is a name if a vertex follows.
     std::optional<std::string_view> readMaterial()
     {
@@ -139,7 +134,7 @@ private:
                     return m_text.rest();
                 if (isComment)
                     continue;
-                m_ending = Stretch::Ending::AtEndLine;
+                m_ending = Chunk::Ending::AtEndLine;
                 return std::nullopt;
             }
             if (isVertexLine(m_text))
@@ -147,7 +142,7 @@ private:
                     "expected a material's name, but found a vertex. Each triangle is a name and three vertices.");
             return m_text.rest();
         }
-        m_ending = Stretch::Ending::AtEndOfFile;
+        m_ending = Chunk::Ending::AtEndOfFile;
         return std::nullopt;
     }
 
@@ -227,7 +222,7 @@ private:
     Triangles& m_triangles;
     /// For each mesh.
     std::vector<InfluenceCollector> m_influences;
-    Stretch::Ending m_ending = Stretch::Ending::AtLimit;
+    Chunk::Ending m_ending = Chunk::Ending::AtLimit;
     /// A vertex is written out again for each of its triangles, so most lines need not be parsed. One that has dropped
     /// out of this table is welded later.
     std::array<SeenLine, 2048> m_seen;
@@ -245,37 +240,37 @@ TextReader guessTriangleStart(const TextReader& text, const char* place)
     return reader;
 }
 
-/// Parses stretches from guessed starts, and keeps them for as long as each starts where the last one ended.
+/// Parses chunks from guessed starts, and keeps them for as long as each starts where the last one ended.
 /// It keeps at least one.
-Stretch::Ending readStretches(Input& input, TextReader& text, const BoneNumbers& bones, Triangles& triangles)
+Chunk::Ending readChunks(Input& input, TextReader& text, const BoneNumbers& bones, Triangles& triangles)
 {
     const TextReader first = text.from(text.place());
     const std::string_view all = first.remainder();
     const auto startOf = [&](std::size_t index) {
         return index == 0 ? first : guessTriangleStart(first, all.data() + std::min(index * bytesInAChunk, all.size()));
     };
-    const auto parseStretch = [&](std::size_t index, Stretch& stretch) {
+    const auto parseChunk = [&](std::size_t index, Chunk& chunk) {
         const TextReader start = startOf(index);
-        stretch = {start.remainder().data()};
-        StretchParser parser(start, bones, stretch.triangles);
-        stretch.ending = parser.run(startOf(index + 1).remainder().data());
-        stretch.after = parser.text();
+        chunk = {start.remainder().data()};
+        ChunkParser parser(start, bones, chunk.triangles);
+        chunk.ending = parser.run(startOf(index + 1).remainder().data());
+        chunk.after = parser.text();
     };
-    Stretch::Ending ending = Stretch::Ending::AtLimit;
-    const auto takeStretch = [&](std::size_t, Stretch& stretch) {
-        if (stretch.start != text.remainder().data())
+    Chunk::Ending ending = Chunk::Ending::AtLimit;
+    const auto takeChunk = [&](std::size_t, Chunk& chunk) {
+        if (chunk.start != text.remainder().data())
             return false;
-        if (!stretch.after)
+        if (!chunk.after)
             return true; // its fault is thrown next
-        for (const Mesh& mesh : stretch.triangles.meshes)
+        for (const Mesh& mesh : chunk.triangles.meshes)
             input.countTriangles(mesh.triangles.size());
-        triangles.add(std::move(stretch.triangles));
-        text = *stretch.after;
+        triangles.add(std::move(chunk.triangles));
+        text = *chunk.after;
         checkpoint(input.job, 1 - double(text.remainder().size()) / double(input.bytes.size()));
-        ending = stretch.ending;
-        return ending == Stretch::Ending::AtLimit;
+        ending = chunk.ending;
+        return ending == Chunk::Ending::AtLimit;
     };
-    parallelInOrder<Stretch>(1 + all.size() / bytesInAChunk, input.job, parseStretch, takeStretch);
+    parallelInOrder<Chunk>(1 + all.size() / bytesInAChunk, input.job, parseChunk, takeChunk);
     return ending;
 }
 
@@ -312,10 +307,10 @@ void Triangles::add(Triangles&& later)
 
 void readTriangles(Input& input, TextReader& text, const BoneNumbers& bones, Triangles& triangles)
 {
-    Stretch::Ending ending = Stretch::Ending::AtLimit;
-    while (ending == Stretch::Ending::AtLimit)
-        ending = readStretches(input, text, bones, triangles);
-    if (ending == Stretch::Ending::AtEndLine)
+    Chunk::Ending ending = Chunk::Ending::AtLimit;
+    while (ending == Chunk::Ending::AtLimit)
+        ending = readChunks(input, text, bones, triangles);
+    if (ending == Chunk::Ending::AtEndLine)
         return;
     if (triangles.meshes.empty())
         text.requireLine("its triangles");

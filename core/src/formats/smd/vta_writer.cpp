@@ -9,21 +9,15 @@
 namespace tessera::smd {
 namespace {
 
-std::span<const glm::vec3> deltasOf(const Mesh& mesh, int target, std::string_view name)
-{
-    const bool hasIt = target >= 0 && std::size_t(target) < mesh.morphTargets.size();
-    return viewAs<glm::vec3>(hasIt ? mesh.morphTargets[target].find(name) : nullptr);
-}
-
 /// Frame 0 is the reference.
 void putFlexFrame(Stream& out, const Flexes& flexes, std::size_t frame)
 {
     std::size_t number = 0;
     for (const auto& [mesh, targets] : flexes.meshes) {
-        const int target = frame == 0 ? -1 : targets[frame - 1];
+        const auto target = std::size_t(frame == 0 ? -1 : targets[frame - 1]); // no mesh has target −1
         const auto normals = viewAs<glm::vec3>(mesh->find(attribute::normal));
-        const std::span<const glm::vec3> moves = deltasOf(*mesh, target, attribute::position);
-        const std::span<const glm::vec3> turns = deltasOf(*mesh, target, attribute::normal);
+        const auto moves = viewAs<glm::vec3>(findDeltas(*mesh, target, attribute::position));
+        const auto turns = viewAs<glm::vec3>(findDeltas(*mesh, target, attribute::normal));
         for (std::size_t vertex = 0; vertex < mesh->positions.size(); ++vertex, ++number) {
             const glm::vec3 move = moves.empty() ? glm::vec3(0) : moves[vertex];
             const glm::vec3 turn = turns.empty() ? glm::vec3(0) : turns[vertex];

@@ -128,7 +128,7 @@ private:
             const std::size_t shape = m_flattened.pieces[index].shape;
             const std::vector<std::string> names = morphTargetNames(m_model.shapes[shape]);
             std::vector<int>& targets = flexes.meshes.emplace_back(FlexedMesh{m_meshes[index]}).targets;
-            NameBook inShape;
+            UniqueNames inShape;
             for (std::size_t target = 0; target < names.size(); ++target) {
                 const std::string name = inShape.take(
                     singleLine(names[target]).empty() ? fmt::format("flex{}_{}", shape, target) : names[target]);
@@ -178,8 +178,9 @@ private:
     std::string nameOf(int material)
     {
         // A texture that was not found may still be known to the engine by its name.
-        const bool isOnlyAName = usualEngine(m_model) && material >= 0 && m_model.materials[material].image < 0 &&
-                                 m_model.materials[material].occlusionImage < 0;
+        const bool isOnlyAName = usualEngine(m_model) && material >= 0 &&
+                                 !m_model.materials[material].baseColorMap.image &&
+                                 !m_model.materials[material].bakedOcclusionMap.image;
         return m_materials && !isOnlyAName ? m_materials->nameOf(material) : nameWithOcclusion(material);
     }
 
@@ -189,10 +190,10 @@ private:
         const std::string* file = m_shaded.fileOf(material);
         if (!file)
             return materialName(material);
-        m_output.warn(
-            fmt::format("the material {} is now {}, {}. Convert it for the engine.", materialName(material), *file,
-                        m_model.materials[material].image < 0 ? "which is the occlusion alone, as it had no texture"
-                                                              : "a copy of its texture with the occlusion"));
+        m_output.warn(fmt::format(
+            "the material {} is now {}, {}. Convert it for the engine.", materialName(material), *file,
+            !m_model.materials[material].baseColorMap.image ? "which is the occlusion alone, as it had no texture"
+                                                            : "a copy of its texture with the occlusion"));
         return safeName(*file);
     }
 
@@ -203,9 +204,7 @@ private:
         if (before && before->name == m_model.materials[material].name)
             return before->name;
         const std::string name = material < 0 ? "default" : singleLine(m_model.materials[material].name);
-        if (name.empty())
-            return fmt::format("material{}", material);
-        return safeName(name);
+        return name.empty() ? fmt::format("material{}", material) : safeName(name);
     }
 
     static std::string safeName(const std::string& name)
@@ -223,9 +222,7 @@ private:
             const Material& material = m_model.materials[index];
             const Material* read = asRead(m_edits.original.materials, m_edits.materials, index);
             const Material before = read ? *read : Material();
-            const bool keepsImage = m_edits.images.refersAlike(material.image, before.image) &&
-                                    (material.image < 0 || m_edits.keepsBytes(material.image));
-            if (!keepsImage || !haveSameMapping(material, before) || material.color != before.color ||
+            if (material.baseColorMap != before.baseColorMap || material.color != before.color ||
                 material.roughness != before.roughness || material.normalMap != before.normalMap ||
                 material.isDoubleSided != before.isDoubleSided)
                 m_output.warn(fmt::format("SMD cannot hold the changed look of the material {}; it has only its name.",

@@ -3,9 +3,9 @@
 #include "formats/io/input.h"
 #include "formats/io/output.h"
 
-namespace tessera {
+namespace tessera::inline formats {
 
 void readStl(Input& input);
 void writeStl(const Model& model, Output& output);
 
-} // namespace tessera
+} // namespace tessera::inline formats

@@ -5,7 +5,7 @@
 
 #include <cstring>
 
-namespace tessera {
+namespace tessera::inline formats {
 namespace {
 
 constexpr std::size_t headerSize = 84;
@@ -71,8 +71,10 @@ void dropZerosAfterText(Input& input)
     input.warn("the NUL bytes after its text are left out.");
 }
 
-void readText(Input& input, TextReader& text)
+void readText(Input& input)
 {
+    TextReader text(input, {});
+    text.requireLine("its header");
     const auto expect = [&](std::string_view keyword) {
         if (!text.accept(keyword))
             text.refuse(text.word(), fmt::format("'{}'", keyword));
@@ -117,9 +119,7 @@ void readStl(Input& input)
     if (bytes.size() >= headerSize && !wide &&
         (bytes.size() == headerSize + facets * facetSize || bytes.substr(0, 1024).find('\0') != bytes.npos))
         return readBinary(input, facets);
-    TextReader text(input, {});
-    text.requireLine("its header");
-    readText(input, text);
+    readText(input);
 }
 
-} // namespace tessera
+} // namespace tessera::inline formats

@@ -4,7 +4,7 @@
 
 #include <cassert>
 
-namespace tessera {
+namespace tessera::inline formats {
 
 void writeStl(const Model& model, Output& output)
 {
@@ -30,4 +30,4 @@ void writeStl(const Model& model, Output& output)
     }
 }
 
-} // namespace tessera
+} // namespace tessera::inline formats

@@ -1,12 +1,12 @@
 #include "planet/patches/patch.h"
 
+#include "model/bounds.h"
 #include "planet/patches/horizons.h"
 #include "planet/terrain/ease.h"
 #include "planet/terrain/texel.h"
 
 #include <algorithm>
 #include <cassert>
-#include <cfloat>
 
 namespace tessera::planet {
 namespace {
@@ -32,13 +32,10 @@ OrientedBox boxAround(std::span<const glm::dvec3> positions)
         glm::normalize(positions.front() + positions[patchCells] + positions.end()[-patchSide] + positions.back());
     const glm::dvec3 north = glm::normalize(glm::cross(up, positions[patchCells] - positions[0]));
     const glm::dmat3 axes(glm::cross(north, up), north, up);
-    glm::dvec3 low(DBL_MAX);
-    glm::dvec3 high(-DBL_MAX);
-    for (const glm::dvec3& position : positions) {
-        low = glm::min(low, position * axes);
-        high = glm::max(high, position * axes);
-    }
-    return {axes * (low + high) / 2.0, axes, (high - low) / 2.0};
+    Box box;
+    for (const glm::dvec3& position : positions)
+        box.add(position * axes);
+    return {axes * (box.low + box.high) / 2.0, axes, box.size() / 2.0};
 }
 
 /// The middles of the squares miss the worst places, by up to about this factor.

@@ -32,11 +32,6 @@ void validate(const PlanetCamera& camera)
                           "cellPixels above 0.");
 }
 
-void runNow(const std::function<void()>& task)
-{
-    task();
-}
-
 } // namespace
 
 const std::shared_ptr<const planet::Terrain>& terrainOf(const PlanetSurface& surface)
@@ -110,7 +105,7 @@ bool PlanetStream::update(const PlanetCamera& camera, float morphStep, const Pos
     validate(camera);
     if (!(morphStep > 0))
         throw OptionError("The morph step must be above 0.");
-    return m_tree->update(camera, morphStep, post ? post : runNow);
+    return m_tree->update(camera, morphStep, post ? post : Post([](const std::function<void()>& task) { task(); }));
 }
 
 void PlanetStream::settle(const PlanetCamera& camera, const JobControl& job)

@@ -204,36 +204,34 @@ void Quadtree::settle(const PlanetCamera& camera, const JobControl& job)
     }
 }
 
+void Quadtree::forEachNode(std::span<const Node> nodes, const auto& visit)
+{
+    for (const Node& node : nodes) {
+        visit(node);
+        if (node.children)
+            forEachNode(*node.children, visit);
+    }
+}
+
 void Quadtree::forEachPatch(const std::function<void(const TerrainPatch&, float)>& visit) const
 {
-    const auto descend = [&](const auto& self, const Node& node) -> void {
-        visit(*node.patch, node.ownMorph());
-        for (int quadrant = 0; node.children && quadrant < 4; ++quadrant)
-            self(self, (*node.children)[quadrant]);
-    };
-    for (const Node& root : m_roots)
-        descend(descend, root);
+    forEachNode(m_roots, [&](const Node& node) { visit(*node.patch, node.ownMorph()); });
 }
 
 std::vector<PlacedPatch> Quadtree::leaves() const
 {
     std::vector<PlacedPatch> placed;
     placed.reserve(m_leafCount);
-    const auto visit = [&](const auto& self, const Node& node) -> void {
-        if (node.children) {
-            for (const Node& child : *node.children)
-                self(self, child);
+    forEachNode(m_roots, [&](const Node& node) {
+        if (node.children)
             return;
-        }
         PlacedPatch& leaf = placed.emplace_back(
             PlacedPatch{node.patch, node.ownMorph() < 1 ? node.parent->patch : nullptr, 0, node.ownMorph()});
         for (int edge = 0; edge < 4; ++edge) {
             leaf.stitch |= node.neighbours[edge] ? 0 : 1 << edge;
             leaf.edgeMorph[edge] = node.neighbours[edge] ? std::min(leaf.morph, node.neighbours[edge]->ownMorph()) : 0;
         }
-    };
-    for (const Node& root : m_roots)
-        visit(visit, root);
+    });
     return placed;
 }
 

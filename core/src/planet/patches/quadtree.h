@@ -61,6 +61,8 @@ private:
     void easeHiddenLeaves(std::span<Node* const> nodes, const PlanetCamera& camera) const;
     /// The neediest first. Returns whether the cache is too full to take them all.
     bool splitOrRequest(std::vector<Node*>& waiting, std::size_t budget, const Post& post);
+    /// Depth first.
+    static void forEachNode(std::span<const Node> nodes, const auto& visit);
     static void want(Node& node, double need);
     static bool canSplit(const Node& node);
     static bool canUnmorph(const Node& node);

@@ -1,5 +1,7 @@
 #include "planet/patches/skyline.h"
 
+#include "planet/patches/bintree.h"
+
 #include <algorithm>
 #include <numbers>
 
@@ -24,14 +26,13 @@ struct Footprint {
 
 Footprint footprintOf(const TerrainPatch& patch, const glm::dvec3& eye, const glm::dmat3& frame, bool margin)
 {
-    // Its sides are great circles, so its corners bound its bearings.
-    constexpr int corners[] = {0, patchCells, patchSide * patchCells, patchSide * patchSide - 1};
     const glm::dvec3 middle = glm::normalize(patch.bounds.centre) * frame;
     const double bearing = std::atan2(middle.y, middle.x);
     const double angle = std::atan2(glm::length(glm::dvec2(middle)), middle.z);
     double reach = 0;
     glm::dvec2 turns(0);
-    for (const int corner : corners) {
+    // Its sides are great circles, so its corners bound its bearings.
+    for (const int corner : patchCorners) {
         const PatchVertex& vertex = patch.vertices[corner];
         const glm::dvec3 direction = glm::normalize(glm::dvec3(vertex.whole) + glm::dvec3(vertex.remainder)) * frame;
         const double turn = std::remainder(std::atan2(direction.y, direction.x) - bearing, 2 * std::numbers::pi);

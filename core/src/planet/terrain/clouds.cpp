@@ -60,22 +60,15 @@ private:
         const std::array moved = {pressureAt(points, {step, 0, 0}), pressureAt(points, {0, step, 0}),
                                   pressureAt(points, {0, 0, step})};
         for (std::size_t at = 0; at < blockSize; ++at) {
-            const glm::dvec3 point(points.x[at], points.y[at], points.z[at]);
+            const glm::dvec3 point = pointAt(points, at);
             const glm::dvec3 gradient = (glm::dvec3(moved[0][at], moved[1][at], moved[2][at]) - here[at]) / step;
-            const glm::dvec3 blown = point + 0.011 * glm::cross(point, gradient);
-            points.x[at] = blown.x;
-            points.y[at] = blown.y;
-            points.z[at] = blown.z;
+            setVector(points, at, point + 0.011 * glm::cross(point, gradient));
         }
     }
 
-    [[nodiscard]] NoiseBlock pressureAt(PointBlock points, const glm::dvec3& shift) const
+    [[nodiscard]] NoiseBlock pressureAt(const PointBlock& base, const glm::dvec3& shift) const
     {
-        for (std::size_t at = 0; at < blockSize; ++at) {
-            points.x[at] += shift.x;
-            points.y[at] += shift.y;
-            points.z[at] += shift.z;
-        }
+        const PointBlock points = shifted(base, shift);
         NoiseBlock sum{};
         NoiseBlock noise;
         for (const Octave& octave : m_eddies) {
@@ -134,11 +127,9 @@ WeatherMap makeWeather(std::uint32_t seed)
         PointBlock points;
         for (std::size_t at = 0; at < blockSize; ++at) {
             const std::size_t texel = block * blockSize + at;
-            const glm::dvec3 point = throughCubeMap(int(texel / weatherSide / weatherSide), coordinate(texel),
-                                                    coordinate(texel / weatherSide));
-            points.x[at] = point.x;
-            points.y[at] = point.y;
-            points.z[at] = point.z;
+            setVector(points, at,
+                      throughCubeMap(int(texel / weatherSide / weatherSide), coordinate(texel),
+                                     coordinate(texel / weatherSide)));
         }
         const NoiseBlock cloudy = weather.at(points);
         for (std::size_t at = 0; at < blockSize; ++at) {

@@ -80,11 +80,7 @@ Terrain::Block::Values Terrain::guideHeights(const Block& base, const glm::dvec3
 {
     Block probe = base;
     probe.finest = m_gullies[0].octave.frequency;
-    for (std::size_t at = 0; at < blockSize; ++at) {
-        probe.points.x[at] += shift.x;
-        probe.points.y[at] += shift.y;
-        probe.points.z[at] += shift.z;
-    }
+    probe.points = shifted(base.points, shift);
     if (m_map)
         readMap(probe);
     raiseMountains(probe);
@@ -107,19 +103,15 @@ void Terrain::erode(const Block& base, Block& block) const
 
     Gullies gullies;
     for (std::size_t at = 0; at < blockSize; ++at) {
-        const glm::vec3 up(base.points.x[at], base.points.y[at], base.points.z[at]);
+        const glm::vec3 up = pointAt(base.points, at);
         const glm::vec3 rise = (glm::dvec3(moved[0][at], moved[1][at], moved[2][at]) - here[at]) / step;
         const glm::vec3 slope = rise - up * glm::dot(rise, up);
         const float steepness = glm::length(slope);
         const auto usual = float(hasRanges ? base.rugged[at] * mountainFrequency : 0);
         const auto standing = float((here[at] - base.height[at]) / (base.rugged[at] + 1e-9));
         const float onHeights = 0.25F + 0.75F * ease(-0.2F, 0.1F, standing);
-        gullies.up.x[at] = up.x;
-        gullies.up.y[at] = up.y;
-        gullies.up.z[at] = up.z;
-        gullies.slope.x[at] = slope.x;
-        gullies.slope.y[at] = slope.y;
-        gullies.slope.z[at] = slope.z;
+        setVector(gullies.up, at, up);
+        setVector(gullies.slope, at, slope);
         gullies.scale[at] = hasRanges ? std::sqrt(0.3F * steepness * steepness + onHeights * onHeights * usual * usual)
                                       : std::min(steepness, steepest);
         gullies.mask[at] = Gullies::onset(0.9F * steepness / (gullies.scale[at] + 1e-9F));

@@ -1,6 +1,7 @@
 #include "planet/terrain/globe_map.h"
 
 #include "base/parallel.h"
+#include "model/wrapping.h"
 
 #include <algorithm>
 
@@ -9,17 +10,6 @@ namespace {
 
 /// Nearer a pole than this, pixels are so narrow that their detail would show as streaks.
 constexpr double polarLatitude = 70;
-
-int wrapped(int index, int count)
-{
-    return (index % count + count) % count;
-}
-
-int mirrored(int index, int count)
-{
-    const int folded = wrapped(index, 2 * count);
-    return std::min(folded, 2 * count - 1 - folded);
-}
 
 /// Gives each value of a row that goes round the globe the mean over a width, which need not be whole.
 template <class Value>
@@ -42,7 +32,7 @@ void blurRing(std::vector<Value>& row, double width)
 } // namespace
 
 template <class Pixel>
-GlobeMap<Pixel>::GlobeMap(PlanetMap<Pixel> map, const ElevationMap& bounds)
+GlobeMap<Pixel>::GlobeMap(Image<Pixel> map, const ElevationMap& bounds)
     : m_map(std::move(map)), m_centre((bounds.south + bounds.north) / 2, (bounds.west + bounds.east) / 2),
       m_span(bounds.north - bounds.south, bounds.east - bounds.west), m_goesRound(bounds.goesRound())
 {
@@ -84,8 +74,8 @@ void GlobeMap<Pixel>::bringInside(int& x, int& y) const
     const double edge = m_centre.x + (y < 0 ? m_span.x : -m_span.x) / 2;
     if (m_goesRound && (y < 0 || y >= m_map.size.y) && std::abs(edge) >= 90)
         x += m_map.size.x / 2;
-    x = m_goesRound ? wrapped(x, m_map.size.x) : mirrored(x, m_map.size.x);
-    y = mirrored(y, m_map.size.y);
+    x = wrapTexel(x, m_map.size.x, m_goesRound ? Wrap::Repeat : Wrap::Mirror);
+    y = wrapTexel(y, m_map.size.y, Wrap::Mirror);
 }
 
 template class GlobeMap<std::uint16_t>;

@@ -9,7 +9,7 @@ template <class Pixel>
 class GlobeMap {
 public:
     /// Only the edges of `bounds` are used.
-    explicit GlobeMap(PlanetMap<Pixel> map, const ElevationMap& bounds = {});
+    explicit GlobeMap(Image<Pixel> map, const ElevationMap& bounds = {});
 
     [[nodiscard]] const glm::ivec2& size() const { return m_map.size; }
     /// In pixels, whose centres are whole numbers.
@@ -38,7 +38,7 @@ private:
     void bringInside(int& x, int& y) const;
     void smoothPolarRows();
 
-    PlanetMap<Pixel> m_map;
+    Image<Pixel> m_map;
     /// Latitude and longitude.
     glm::dvec2 m_centre;
     glm::dvec2 m_span;

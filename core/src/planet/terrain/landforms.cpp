@@ -105,13 +105,11 @@ void Terrain::heapDunes(Block& block) const
                                 ease(0.002, 0.015, block.height[at] - std::max(options.seaLevel, 0.0)));
         // It blows round the poles, and turns by region.
         const auto turn = float(0.5 * block.region[at]);
-        const glm::vec3 up(block.points.x[at], block.points.y[at], block.points.z[at]);
+        const glm::vec3 up = pointAt(block.points, at);
         const glm::vec3 east(up.z, 0, -up.x);
         const glm::vec3 blowing = east + turn * glm::cross(up, east);
         const float shorten = 1.3F / std::sqrt(glm::dot(blowing, blowing) + 0.01F);
-        wind.x[at] = blowing.x * shorten;
-        wind.y[at] = blowing.y * shorten;
-        wind.z[at] = blowing.z * shorten;
+        setVector(wind, at, blowing * shorten);
     }
     if (std::ranges::max(block.dunes) == 0)
         return;

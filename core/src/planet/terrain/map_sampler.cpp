@@ -36,15 +36,13 @@ HeightSampler::HeightSampler(const PlanetOptions& options)
         fitHeights(m_bounds.metres, options);
     else if (m_isTrue)
         fitHeights(options.heightMap, options);
-    std::visit([&](const auto& map) { measure(map); }, m_map);
-    if (options.seaLevel > -1)
-        std::visit([&](const auto& map) { surveySea(map, options); }, m_map);
+    std::visit([&](const auto& map) { survey(map, options); }, m_map);
 }
 
 template <class Pixel>
-void HeightSampler::fitHeights(const PlanetMap<Pixel>& map, const PlanetOptions& options)
+void HeightSampler::fitHeights(const Image<Pixel>& map, const PlanetOptions& options)
 {
-    const std::span pixels(map.pixels.get(), std::size_t(map.size.x) * map.size.y);
+    const std::span pixels = map.all();
     if (!std::ranges::all_of(pixels, [](Pixel value) { return std::isfinite(value); }))
         throw OptionError("Every height of an elevation map must be a finite number.");
     const auto [least, greatest] = std::ranges::minmax(pixels);
@@ -59,18 +57,15 @@ void HeightSampler::fitHeights(const PlanetMap<Pixel>& map, const PlanetOptions&
 }
 
 template <class Pixel>
-void HeightSampler::measure(const GlobeMap<Pixel>& map)
+void HeightSampler::survey(const GlobeMap<Pixel>& map, const PlanetOptions& options)
 {
     const glm::ivec2 size = map.size();
     m_pixelsAround = size.x * (360 / (m_bounds.east - m_bounds.west));
     for (int x = 0; x < size.x; ++x)
         m_poles += glm::dvec2(map.at(x, 0), map.at(x, size.y - 1)) / double(size.x);
-}
+    if (options.seaLevel <= -1)
+        return;
 
-template <class Pixel>
-void HeightSampler::surveySea(const GlobeMap<Pixel>& map, const PlanetOptions& options)
-{
-    const glm::ivec2 size = map.size();
     const double sea = m_isTrue ? options.seaLevel * options.relief / m_relief : options.seaLevel;
     // A JPEG's black is not quite 0.
     const double flatUpTo =

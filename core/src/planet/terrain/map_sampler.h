@@ -35,11 +35,10 @@ public:
 
 private:
     template <class Pixel>
-    void fitHeights(const PlanetMap<Pixel>& map, const PlanetOptions& options);
+    void fitHeights(const Image<Pixel>& map, const PlanetOptions& options);
+    /// Finds the map's resolution, its poles and its sea.
     template <class Pixel>
-    void measure(const GlobeMap<Pixel>& map);
-    template <class Pixel>
-    void surveySea(const GlobeMap<Pixel>& map, const PlanetOptions& options);
+    void survey(const GlobeMap<Pixel>& map, const PlanetOptions& options);
     template <class Pixel>
     [[nodiscard]] Sample sample(const GlobeMap<Pixel>& map, const glm::dvec3& direction) const;
     [[nodiscard]] double heightOf(double value) const { return value / m_valuesPerRelief + m_heightAtZero; }

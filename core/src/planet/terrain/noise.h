@@ -47,6 +47,27 @@ struct alignas(64) VectorBlock {
     std::array<float, blockSize> z;
 };
 
+inline glm::dvec3 pointAt(const PointBlock& points, std::size_t at)
+{
+    return {points.x[at], points.y[at], points.z[at]};
+}
+
+/// For a PointBlock or a VectorBlock.
+template <class Block, class Vector>
+void setVector(Block& block, std::size_t at, const Vector& vector)
+{
+    block.x[at] = vector.x;
+    block.y[at] = vector.y;
+    block.z[at] = vector.z;
+}
+
+inline PointBlock shifted(PointBlock points, const glm::dvec3& shift)
+{
+    for (std::size_t at = 0; at < blockSize; ++at)
+        setVector(points, at, pointAt(points, at) + shift);
+    return points;
+}
+
 /// A wave's phase at each point. Both fade to 0 where a stripe forks.
 struct alignas(64) PhaseBlock {
     std::array<float, blockSize> cosine;

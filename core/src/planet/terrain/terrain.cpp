@@ -114,8 +114,7 @@ void Terrain::raiseContinents(Block& block) const
     PointBlock warped = block.points;
     std::size_t axis = 0;
     for (Block::Values* values : {&warped.x, &warped.y, &warped.z})
-        forEachOctave({&m_warp[axis++], 1}, block.points, std::max(block.finest, 2.0), m_noise,
-                      [&](std::size_t at, double noise, double amplitude) { (*values)[at] += noise * amplitude; });
+        forEachOctave({&m_warp[axis++], 1}, block.points, std::max(block.finest, 2.0), m_noise, sumInto(*values));
     Block::Values inland{};
     Block::Values fault{};
     forEachOctave(m_continents, warped, block.finest, m_noise, sumInto(inland));
@@ -145,7 +144,7 @@ void Terrain::raiseContinents(Block& block) const
 void Terrain::readMap(Block& block) const
 {
     for (std::size_t at = 0; at < block.count; ++at) {
-        const auto [height, openSea] = m_map->at({block.points.x[at], block.points.y[at], block.points.z[at]});
+        const auto [height, openSea] = m_map->at(pointAt(block.points, at));
         block.height[at] = height;
         block.openSea[at] = float(openSea);
         block.rugged[at] =
@@ -218,12 +217,8 @@ void Terrain::sampleBlock(Block& block) const
 void Terrain::sampleOwn(std::span<const glm::dvec3> directions, std::span<Ground> ground, double finest) const
 {
     Block block{.count = directions.size(), .finest = finest};
-    for (std::size_t at = 0; at < blockSize; ++at) {
-        const glm::dvec3& point = directions[std::min(at, block.count - 1)];
-        block.points.x[at] = point.x;
-        block.points.y[at] = point.y;
-        block.points.z[at] = point.z;
-    }
+    for (std::size_t at = 0; at < blockSize; ++at)
+        setVector(block.points, at, directions[std::min(at, block.count - 1)]);
     sampleBlock(block);
     for (std::size_t at = 0; at < block.count; ++at)
         ground[at] = {m_map ? std::clamp(block.height[at], -1.0, 1.0) : softLimit(block.height[at]),

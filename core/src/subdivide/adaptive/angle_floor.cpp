@@ -3,16 +3,16 @@
 #include <algorithm>
 #include <cfloat>
 
-namespace tessera {
+namespace tessera::inline subdivision {
 namespace {
 
 double firstPercentileAngle(const BaseFaces& faces)
 {
     Buffer<float> angles;
-    for (std::size_t side = 0; side < 3 * faces.size(); ++side) {
-        const std::array<glm::vec3, 3> corners = faces.flatCorners(side / 3);
-        const glm::dvec3 along = corners[(side + 1) % 3] - corners[side % 3];
-        const glm::dvec3 back = corners[(side + 2) % 3] - corners[side % 3];
+    for (std::size_t corner = 0; corner < 3 * faces.size(); ++corner) {
+        const std::array<glm::vec3, 3> corners = faces.flatCorners(corner / 3);
+        const glm::dvec3 along = corners[(corner + 1) % 3] - corners[corner % 3];
+        const glm::dvec3 back = corners[(corner + 2) % 3] - corners[corner % 3];
         if (const double area = glm::length(glm::cross(along, back)); area > 0)
             angles.push_back(float(std::atan2(area, glm::dot(along, back))));
     }
@@ -41,7 +41,7 @@ AngleFloor::AngleFloor(const BaseFaces& faces, double share)
     }
 }
 
-std::array<glm::vec2, 3> AngleFloor::sidesOf(const SubTriangle& subTriangle) const
+std::array<glm::vec2, 3> AngleFloor::edgesOf(const SubTriangle& subTriangle) const
 {
     const auto& [a, b, c] = subTriangle.corners;
     const glm::mat2& toPlane = m_toPlane[subTriangle.face];
@@ -50,7 +50,7 @@ std::array<glm::vec2, 3> AngleFloor::sidesOf(const SubTriangle& subTriangle) con
 
 glm::vec3 AngleFloor::squaredLengthsOf(const SubTriangle& subTriangle) const
 {
-    const auto [a, b, c] = sidesOf(subTriangle);
+    const auto [a, b, c] = edgesOf(subTriangle);
     return {glm::dot(a, a), glm::dot(b, b), glm::dot(c, c)};
 }
 
@@ -58,16 +58,16 @@ bool AngleFloor::isDelaunay(std::uint32_t face, const std::array<FacePoint, 4>& 
 {
     // The two angles that face the diagonal sum to more than half a turn if their cotangents sum to below 0.
     const auto cotangentAt = [&](int apex) {
-        const glm::dmat2 sides(m_toPlane[face] * (quad[0] - quad[apex]), m_toPlane[face] * (quad[2] - quad[apex]));
-        return glm::dot(sides[0], sides[1]) / std::abs(glm::determinant(sides));
+        const glm::dmat2 edges(m_toPlane[face] * (quad[0] - quad[apex]), m_toPlane[face] * (quad[2] - quad[apex]));
+        return glm::dot(edges[0], edges[1]) / std::abs(glm::determinant(edges));
     };
     return !(cotangentAt(1) + cotangentAt(3) < -1e-3);
 }
 
 float AngleFloor::widthOf(const SubTriangle& subTriangle) const
 {
-    // The smallest angle is between the two longest sides.
-    const auto [a, b, c] = sidesOf(subTriangle);
+    // The smallest angle is between the two longest edges.
+    const auto [a, b, c] = edgesOf(subTriangle);
     const glm::dvec3 lengths(glm::dot(a, a), glm::dot(b, b), glm::dot(c, c));
     const double area = double(a.x) * b.y - double(a.y) * b.x;
     const double least =
@@ -75,4 +75,4 @@ float AngleFloor::widthOf(const SubTriangle& subTriangle) const
     return area * area >= least ? 1 : float(area * area / least);
 }
 
-} // namespace tessera
+} // namespace tessera::inline subdivision

@@ -3,7 +3,7 @@
 #include "subdivide/adaptive/base_faces.h"
 #include "subdivide/adaptive/measure.h"
 
-namespace tessera {
+namespace tessera::inline subdivision {
 
 /// How thin a sub-triangle may be. Long thin ones fit a cylinder with the fewest, so the floor is no higher than the
 /// input calls for: a share of its first-percentile angle. Lengths and angles are those on the flat faces, since a
@@ -17,18 +17,18 @@ public:
     /// 1 if the sub-triangle is wide enough, and towards 0 the thinner it is.
     [[nodiscard]] float widthOf(const SubTriangle& subTriangle) const;
 
-    /// Of the sub-triangle's three sides, in a unit that all faces share.
+    /// Of the sub-triangle's three edges, in a unit that all faces share.
     [[nodiscard]] glm::vec3 squaredLengthsOf(const SubTriangle& subTriangle) const;
 
     /// Of the diagonal from a quad's first corner to its third.
     [[nodiscard]] bool isDelaunay(std::uint32_t face, const std::array<FacePoint, 4>& quad) const;
 
 private:
-    [[nodiscard]] std::array<glm::vec2, 3> sidesOf(const SubTriangle& subTriangle) const;
+    [[nodiscard]] std::array<glm::vec2, 3> edgesOf(const SubTriangle& subTriangle) const;
 
     /// For each face, from its coordinates to a plane.
     Buffer<glm::mat2> m_toPlane;
     float m_squaredSine = 0;
 };
 
-} // namespace tessera
+} // namespace tessera::inline subdivision

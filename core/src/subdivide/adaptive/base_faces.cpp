@@ -6,7 +6,7 @@
 
 #include <algorithm>
 
-namespace tessera {
+namespace tessera::inline subdivision {
 
 BaseFaces::BaseFaces(const Model& coarse, std::span<const MeshGroup> chosen, const SubdivideOptions& options,
                      const JobControl& job)
@@ -34,10 +34,10 @@ bool BaseFaces::isCollapsed(std::size_t face) const
     return std::ranges::count(std::span(edges.edgeOf).subspan(3 * face, 3), SharedEdges::none) > 0;
 }
 
-bool BaseFaces::isHeld(std::size_t side) const
+bool BaseFaces::isHeld(std::size_t halfEdge) const
 {
-    const MemberFace& face = m_faces[side / 3].inGroup;
-    return (groupOf(side / 3).heldSidesOf(face.member, face.index) >> side % 3 & 1) != 0;
+    const MemberFace& face = m_faces[halfEdge / 3].inGroup;
+    return (groupOf(halfEdge / 3).heldEdgesOf(face.member, face.index) >> halfEdge % 3 & 1) != 0;
 }
 
 std::array<glm::vec3, 3> BaseFaces::flatCorners(std::size_t face) const
@@ -49,4 +49,4 @@ std::array<glm::vec3, 3> BaseFaces::flatCorners(std::size_t face) const
             (positions[vertices.z] - positions[vertices.x]) * scale};
 }
 
-} // namespace tessera
+} // namespace tessera::inline subdivision

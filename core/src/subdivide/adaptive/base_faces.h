@@ -4,9 +4,10 @@
 #include "subdivide/quads/polygon_domain.h"
 #include "subdivide/surfaces/surface.h"
 
-namespace tessera {
+namespace tessera::inline subdivision {
 
-/// The coarse faces of all groups in one numbering, with their surfaces. Side 3f + k is side k of face f.
+/// The coarse faces of all groups in one numbering, with their surfaces.
+/// Half-edge 3f + k starts at corner k of face f.
 class BaseFaces {
 public:
     /// The model and the groups must outlive it.
@@ -43,7 +44,7 @@ public:
 
     /// Whether two of its corners are one.
     [[nodiscard]] bool isCollapsed(std::size_t face) const;
-    [[nodiscard]] bool isHeld(std::size_t side) const;
+    [[nodiscard]] bool isHeld(std::size_t halfEdge) const;
 
     /// Of the flat face, from its first corner and as the nodes scale it.
     [[nodiscard]] std::array<glm::vec3, 3> flatCorners(std::size_t face) const;
@@ -59,4 +60,4 @@ private:
     std::vector<std::vector<std::unique_ptr<const PolygonDomains>>> m_domains;
 };
 
-} // namespace tessera
+} // namespace tessera::inline subdivision

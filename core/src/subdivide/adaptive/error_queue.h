@@ -4,7 +4,7 @@
 
 #include <cstdint>
 
-namespace tessera {
+namespace tessera::inline subdivision {
 
 /// Triangles by error, in a heap that knows where each one is, so that an error can change in place.
 class ErrorQueue {
@@ -58,4 +58,4 @@ private:
     Buffer<std::uint32_t> m_slots;
 };
 
-} // namespace tessera
+} // namespace tessera::inline subdivision

@@ -18,7 +18,7 @@
 #include <map>
 #include <numeric>
 
-namespace tessera {
+namespace tessera::inline subdivision {
 
 /// Two bones of a shape. The same one twice stands for how that bone stretches.
 struct BonePair {
@@ -168,7 +168,7 @@ private:
             }
         }
         const double unnoticed = (pair.first == pair.second ? 0.02 : 1e-5) * largest;
-        joint.shapePoses = largestChange > unnoticed ? findOutermost(features, 12) : std::vector<std::uint32_t>{0};
+        joint.shapePoses = largestChange > unnoticed ? findExtremePoints(features, 12) : std::vector<std::uint32_t>{0};
     }
 
     [[nodiscard]] std::vector<std::uint32_t> siftMorphs(std::size_t shape) const
@@ -181,7 +181,7 @@ private:
             for (std::size_t target = 0; target < targets; ++target)
                 features.push_back(target < shapePose.morphWeights.size() ? shapePose.morphWeights[target] : 0);
         }
-        return findOutermost(features, targets);
+        return findExtremePoints(features, targets);
     }
 
     [[nodiscard]] FacePose poseOf(std::size_t face, const ShapePose& shapePose, std::span<const BoneWeights> bones,
@@ -244,13 +244,13 @@ FacePoints probePoints()
     return points;
 }
 
-/// For each quarter of a face: how far the surface leaves its plane along its sides and along its medians, and how far
-/// each side bends in any direction, which counts at borders and folds.
+/// For each quarter of a face: how far the surface leaves its plane along its edges and along its medians, and how far
+/// each edge bends in any direction, which counts at borders and folds.
 using Curvatures = std::array<float, 4 * 9>;
 
 Curvatures curvaturesOf(const Vectors& lattice)
 {
-    // Three corners, and then the middles of the sides that start at them.
+    // Three corners, and then the middles of the edges that start at them.
     constexpr int quarters[4][6] = {
         {0, 2, 9, 1, 6, 5}, {2, 4, 11, 3, 8, 7}, {9, 11, 14, 10, 13, 12}, {2, 11, 9, 7, 10, 6}};
     Curvatures curvatures{};
@@ -259,16 +259,16 @@ Curvatures curvaturesOf(const Vectors& lattice)
         const glm::vec3 area = glm::cross(lattice[at[1]] - lattice[at[0]], lattice[at[2]] - lattice[at[0]]);
         const glm::vec3 normal = unitOr(area, glm::vec3(0));
         glm::vec3 heights;
-        for (int side = 0; side < 3; ++side) {
-            const glm::vec3 start = lattice[at[side]];
-            const glm::vec3 end = lattice[at[(side + 1) % 3]];
-            const glm::vec3 bulge = lattice[at[3 + side]] - (start + end) / 2.0F;
-            heights[side] = glm::dot(bulge, normal);
-            *out++ = std::abs(heights[side]);
+        for (int edge = 0; edge < 3; ++edge) {
+            const glm::vec3 start = lattice[at[edge]];
+            const glm::vec3 end = lattice[at[(edge + 1) % 3]];
+            const glm::vec3 bulge = lattice[at[3 + edge]] - (start + end) / 2.0F;
+            heights[edge] = glm::dot(bulge, normal);
+            *out++ = std::abs(heights[edge]);
             *out++ = glm::length(glm::cross(bulge, end - start)) / std::max(glm::distance(start, end), FLT_MIN);
         }
-        for (int side = 0; side < 3; ++side)
-            *out++ = std::abs(2 * (heights.x + heights.y + heights.z) - 3 * heights[side]) / 3;
+        for (int edge = 0; edge < 3; ++edge)
+            *out++ = std::abs(2 * (heights.x + heights.y + heights.z) - 3 * heights[edge]) / 3;
     }
     return curvatures;
 }
@@ -365,4 +365,4 @@ std::span<const FacePose> FacePoses::of(std::size_t face) const
     return std::span(m_ofBatches[face / facesPerBatch]).subspan(m_ranges[face].x, m_ranges[face].y);
 }
 
-} // namespace tessera
+} // namespace tessera::inline subdivision

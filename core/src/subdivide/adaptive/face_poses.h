@@ -5,7 +5,7 @@
 
 #include <atomic>
 
-namespace tessera {
+namespace tessera::inline subdivision {
 
 /// How one face is morphed and skinned in one pose. Weights are linear over a face, so however many bones it follows,
 /// its matrix at any point is a blend of those at its three corners. Where the face is moved to is left out.
@@ -51,4 +51,4 @@ private:
     Buffer<glm::uvec2> m_ranges;
 };
 
-} // namespace tessera
+} // namespace tessera::inline subdivision

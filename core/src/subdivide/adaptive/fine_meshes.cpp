@@ -11,7 +11,7 @@
 #include <map>
 #include <unordered_map>
 
-namespace tessera {
+namespace tessera::inline subdivision {
 namespace {
 
 using Index = Triangulation::Index;
@@ -22,17 +22,17 @@ using EdgeCuts = std::map<std::uint32_t, std::vector<float>>;
 EdgeCuts findCutsForCollapsedFaces(const BaseFaces& faces, const Triangulation& triangulation)
 {
     EdgeCuts cuts;
-    for (std::size_t side = 0; side < 3 * faces.size(); ++side) {
-        if (faces.isCollapsed(side / 3))
-            cuts.try_emplace(faces.edges.edgeOf[side]);
+    for (std::size_t halfEdge = 0; halfEdge < 3 * faces.size(); ++halfEdge) {
+        if (faces.isCollapsed(halfEdge / 3))
+            cuts.try_emplace(faces.edges.edgeOf[halfEdge]);
     }
     for (Index triangle = 0; !cuts.empty() && triangle < triangulation.size(); ++triangle) {
         const SubTriangle subTriangle = triangulation.subTriangleOf(triangle);
         for (const FacePoint& point : subTriangle.corners) {
-            const int under = sideUnder(point);
-            const std::size_t side = 3 * std::size_t(subTriangle.face) + std::size_t(std::max(under, 0));
-            if (const auto found = cuts.find(faces.edges.edgeOf[side]); under >= 0 && found != cuts.end())
-                found->second.push_back(weightsOf(point)[faces.edges.isReversed[side] ? under : (under + 1) % 3]);
+            const int under = edgeUnder(point);
+            const std::size_t halfEdge = 3 * std::size_t(subTriangle.face) + std::size_t(std::max(under, 0));
+            if (const auto found = cuts.find(faces.edges.edgeOf[halfEdge]); under >= 0 && found != cuts.end())
+                found->second.push_back(weightsOf(point)[faces.edges.isReversed[halfEdge] ? under : (under + 1) % 3]);
         }
     }
     for (auto& [edge, fractions] : cuts) {
@@ -60,12 +60,12 @@ public:
         if (const int corner = cornerUnder(point); corner >= 0)
             return m_coarse.triangles[face][corner];
         const auto vertex = std::uint32_t(m_coarse.positions.size() + m_weights.size());
-        if (const int under = sideUnder(point); under >= 0) {
-            const std::size_t side = 3 * face + std::size_t(under);
-            const bool isForward = startOf(m_coarse.triangles, side) < endOf(m_coarse.triangles, side);
+        if (const int under = edgeUnder(point); under >= 0) {
+            const std::size_t halfEdge = 3 * face + std::size_t(under);
+            const bool isForward = startOf(m_coarse.triangles, halfEdge) < endOf(m_coarse.triangles, halfEdge);
             const float along = weightsOf(point)[isForward ? (under + 1) % 3 : under];
             const auto [entry, isNew] = m_onEdges.try_emplace(
-                std::uint64_t(m_edges.groupOf[side]) << 32 | std::bit_cast<std::uint32_t>(along), vertex);
+                std::uint64_t(m_edges.groupOf[halfEdge]) << 32 | std::bit_cast<std::uint32_t>(along), vertex);
             if (!isNew)
                 return entry->second;
         }
@@ -109,8 +109,8 @@ private:
     std::unordered_map<std::uint64_t, std::uint32_t> m_onEdges;
 };
 
-/// Two sides of a collapsed face lie on one edge. Joining their points by rungs keeps every triangle collapsed, and the
-/// face closed if a morph target opens it.
+/// Two half-edges of a collapsed face lie on one edge. Joining their points by rungs keeps every triangle collapsed,
+/// and the face closed if a morph target opens it.
 void addLadder(const BaseFaces& faces, std::size_t face, const EdgeCuts& cuts, MeshAssembler& assembler)
 {
     const std::span<const std::uint32_t> edges = std::span(faces.edges.edgeOf).subspan(3 * face, 3);
@@ -139,78 +139,56 @@ void addLadder(const BaseFaces& faces, std::size_t face, const EdgeCuts& cuts, M
     add(fractions.empty() ? faceCorners : std::array{left, right, apex});
 }
 
-class ModelAssembler {
-public:
-    ModelAssembler(const BaseFaces& faces, const Triangulation& triangulation, std::span<const float> errors)
-        : m_faces(faces), m_triangulation(triangulation), m_errors(errors), m_byFace(triangulation, faces.size()),
-          m_cuts(findCutsForCollapsedFaces(faces, triangulation)), m_vertexOf(triangulation.pointCount(), unnumbered)
-    {
-    }
-
-    /// Groups must come in order.
-    void addGroup(std::size_t group, AssembledMeshes& result, const JobControl& job)
-    {
-        const std::span<const Mesh* const> meshes = m_faces.groups[group].meshes;
-        std::vector<MeshAssembler> assemblers;
-        assemblers.reserve(meshes.size());
-        std::vector<std::vector<VertexRun>> runs(meshes.size());
-        for (std::size_t member = 0; member < meshes.size(); ++member) {
-            MeshAssembler& assembler = assemblers.emplace_back(*meshes[member]);
-            Buffer<float>& errors = result.errors.emplace_back();
-            for (std::size_t face = 0; face < meshes[member]->triangles.size(); ++face) {
-                if (face % 1024 == 0)
-                    checkpoint(job, 0);
-                addFace(m_nextFace++, assembler, errors);
-            }
-            result.meshes.push_back(
-                assembler.finish(runs[member], m_faces.domainsOf(m_nextFace - 1), withoutProgress(job)));
-        }
-        m_faces.surfaces[group]->shape(std::span(result.meshes).last(meshes.size()), runs, job);
-    }
-
-private:
-    static constexpr std::uint32_t unnumbered = UINT32_MAX;
-
-    void addFace(std::size_t face, MeshAssembler& assembler, Buffer<float>& errors)
-    {
-        assembler.beginFace();
-        if (m_faces.isCollapsed(face)) {
-            addLadder(m_faces, face, m_cuts, assembler);
-            errors.resize(assembler.triangleCount(), 0);
-        }
-        for (const Index triangle : m_byFace[face]) {
-            const SubTriangle subTriangle = m_triangulation.subTriangleOf(triangle);
-            glm::uvec3 vertices;
-            for (int k = 0; k < 3; ++k) {
-                std::uint32_t& vertex = m_vertexOf[m_triangulation.startOf(m_triangulation[triangle].sides[k])];
-                vertices[k] = vertex = vertex == unnumbered ? assembler.vertexAt(subTriangle.corners[k]) : vertex;
-            }
-            assembler.addTriangle(vertices, subTriangle.corners);
-            errors.push_back(m_errors[triangle]);
-        }
-    }
-
-    const BaseFaces& m_faces;
-    const Triangulation& m_triangulation;
-    std::span<const float> m_errors;
-    TrianglesByFace m_byFace;
-    EdgeCuts m_cuts;
-    /// For each point, in the mesh of its face.
-    Buffer<std::uint32_t> m_vertexOf;
-    std::size_t m_nextFace = 0;
-};
-
 } // namespace
 
 AssembledMeshes assembleMeshes(const BaseFaces& faces, const Triangulation& triangulation,
                                std::span<const float> errors, const JobControl& job)
 {
-    ModelAssembler assembler(faces, triangulation, errors);
+    constexpr std::uint32_t unnumbered = UINT32_MAX;
+    const TrianglesByFace byFace(triangulation, faces.size());
+    const EdgeCuts cuts = findCutsForCollapsedFaces(faces, triangulation);
+    // For each point, in the mesh of its face.
+    Buffer<std::uint32_t> vertexOf(triangulation.pointCount(), unnumbered);
+    const auto addFace = [&](std::size_t face, MeshAssembler& assembler, Buffer<float>& ownErrors) {
+        assembler.beginFace();
+        if (faces.isCollapsed(face)) {
+            addLadder(faces, face, cuts, assembler);
+            ownErrors.resize(assembler.triangleCount(), 0);
+        }
+        for (const Index triangle : byFace[face]) {
+            const SubTriangle subTriangle = triangulation.subTriangleOf(triangle);
+            glm::uvec3 vertices;
+            for (int k = 0; k < 3; ++k) {
+                std::uint32_t& vertex = vertexOf[triangulation.startOf(triangulation[triangle].halfEdges[k])];
+                vertices[k] = vertex = vertex == unnumbered ? assembler.vertexAt(subTriangle.corners[k]) : vertex;
+            }
+            assembler.addTriangle(vertices, subTriangle.corners);
+            ownErrors.push_back(errors[triangle]);
+        }
+    };
+
     AssembledMeshes result;
     const auto groups = double(faces.groups.size());
-    for (std::size_t group = 0; group < faces.groups.size(); ++group)
-        assembler.addGroup(group, result, subJob(job, double(group) / groups, double(group + 1) / groups));
+    for (std::size_t group = 0, nextFace = 0; group < faces.groups.size(); ++group) {
+        const JobControl part = subJob(job, double(group) / groups, double(group + 1) / groups);
+        const std::span<const Mesh* const> meshes = faces.groups[group].meshes;
+        std::vector<MeshAssembler> assemblers;
+        assemblers.reserve(meshes.size());
+        std::vector<std::vector<VertexRun>> runs(meshes.size());
+        for (std::size_t member = 0; member < meshes.size(); ++member) {
+            MeshAssembler& assembler = assemblers.emplace_back(*meshes[member]);
+            Buffer<float>& ownErrors = result.errors.emplace_back();
+            for (std::size_t face = 0; face < meshes[member]->triangles.size(); ++face) {
+                if (face % 1024 == 0)
+                    checkpoint(part, 0);
+                addFace(nextFace++, assembler, ownErrors);
+            }
+            result.meshes.push_back(
+                assembler.finish(runs[member], faces.domainsOf(nextFace - 1), withoutProgress(part)));
+        }
+        faces.surfaces[group]->shape(std::span(result.meshes).last(meshes.size()), runs, part);
+    }
     return result;
 }
 
-} // namespace tessera
+} // namespace tessera::inline subdivision

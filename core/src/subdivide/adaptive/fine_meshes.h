@@ -2,7 +2,7 @@
 
 #include "subdivide/adaptive/triangulation.h"
 
-namespace tessera {
+namespace tessera::inline subdivision {
 
 struct AssembledMeshes {
     /// For each mesh of each group in turn, with their corners.
@@ -16,4 +16,4 @@ struct AssembledMeshes {
 AssembledMeshes assembleMeshes(const BaseFaces& faces, const Triangulation& triangulation,
                                std::span<const float> errors, const JobControl& job);
 
-} // namespace tessera
+} // namespace tessera::inline subdivision

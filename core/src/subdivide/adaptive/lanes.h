@@ -9,7 +9,7 @@
 #include <array>
 #include <functional>
 
-namespace tessera {
+namespace tessera::inline subdivision {
 
 struct Lanes {
     static constexpr int count = 16;
@@ -94,4 +94,4 @@ inline Vectors transformed(const glm::mat3& matrix, const Vectors& vectors)
     return scaled(matrix[0], vectors.x) + scaled(matrix[1], vectors.y) + scaled(matrix[2], vectors.z);
 }
 
-} // namespace tessera
+} // namespace tessera::inline subdivision

@@ -2,7 +2,7 @@
 
 #include "subdivide/fine_mesh.h"
 
-namespace tessera {
+namespace tessera::inline subdivision {
 
 /// A small triangle, on one of the base faces.
 struct SubTriangle {
@@ -18,7 +18,7 @@ inline glm::mat3 cornerWeightsOf(const SubTriangle& subTriangle)
 
 struct TriangleError {
     float error = 0;
-    /// Where the error is largest, as weights of the sub-triangle's corners. It is on a side if one of them is 0.
+    /// Where the error is largest, as weights of the sub-triangle's corners. It is on an edge if one of them is 0.
     glm::vec3 worst{0.5F, 0.5F, 0};
 };
 
@@ -45,4 +45,4 @@ public:
     [[nodiscard]] virtual double mostPartsOf(const SubTriangle& /*subTriangle*/) const { return HUGE_VAL; }
 };
 
-} // namespace tessera
+} // namespace tessera::inline subdivision

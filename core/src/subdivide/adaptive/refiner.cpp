@@ -12,10 +12,10 @@
 
 #include <algorithm>
 
-namespace tessera {
+namespace tessera::inline subdivision {
 namespace {
 
-/// Of the input's first-percentile angle. Halving a longest side may go lower, but seldom does.
+/// Of the input's first-percentile angle. Halving a longest edge may go lower, but seldom does.
 constexpr double angleShare = 0.65;
 
 /// An estimate is never thought to be below this share of the true error.
@@ -61,7 +61,7 @@ ErrorReport::Stop Refiner::refine(const Goal& goal, const JobControl& job)
             Outcome outcome = split(triangle, m_triangleErrors[triangle].worst, goal.budget);
             // A sample may be too near a sliver for a vertex to fit. The halves get other neighbours.
             if (outcome == Outcome::Impossible && m_measure.isSampled())
-                outcome = split(triangle, middleOfSide(m_mesh.slotOf(longestSideOf(triangle))), goal.budget);
+                outcome = split(triangle, edgeMidpoint(m_mesh.slotOf(longestEdgeOf(triangle))), goal.budget);
             if (outcome == Outcome::OverBudget)
                 return Stop::Budget;
             if (outcome == Outcome::Impossible)
@@ -149,9 +149,9 @@ Buffer<float> Refiner::errors(const JobControl& job) const
     return errors;
 }
 
-Refiner::Index Refiner::longestSideOf(Index triangle) const
+Refiner::Index Refiner::longestEdgeOf(Index triangle) const
 {
-    return m_mesh[triangle].sides[indexOfLargest(m_floor.squaredLengthsOf(m_mesh.subTriangleOf(triangle)))];
+    return m_mesh[triangle].halfEdges[indexOfLargest(m_floor.squaredLengthsOf(m_mesh.subTriangleOf(triangle)))];
 }
 
 bool Refiner::leavesWidePieces(Index triangle, const glm::vec3& weights) const
@@ -166,53 +166,53 @@ bool Refiner::leavesWidePieces(Index triangle, const glm::vec3& weights) const
     return true;
 }
 
-/// A cut that would leave a sliver waits until that triangle's longest side has been halved, which never does much
+/// A cut that would leave a sliver waits until that triangle's longest edge has been halved, which never does much
 /// harm (Rivara, "New longest-edge algorithms for the refinement and/or improvement of unstructured triangulations",
 /// 1997).
-std::optional<Refiner::Index> Refiner::sideToHalveFirst(const Cut& cut) const
+std::optional<Refiner::Index> Refiner::edgeToHalveFirst(const Cut& cut) const
 {
-    Index side = cut.side;
+    Index halfEdge = cut.halfEdge;
     do {
-        const Index triangle = m_mesh.triangleOf(side);
-        const int slot = m_mesh.slotOf(side);
+        const Index triangle = m_mesh.triangleOf(halfEdge);
+        const int slot = m_mesh.slotOf(halfEdge);
         glm::vec3 weights(0);
-        weights[(slot + 1) % 3] = m_mesh.runAlike(side, cut.side) ? cut.along : 1 - cut.along;
+        weights[(slot + 1) % 3] = m_mesh.runAlike(halfEdge, cut.halfEdge) ? cut.along : 1 - cut.along;
         weights[slot] = 1 - weights[(slot + 1) % 3];
         if (leavesWidePieces(triangle, weights))
             continue;
-        const Index longest = longestSideOf(triangle);
+        const Index longest = longestEdgeOf(triangle);
         const glm::vec3 lengths = m_floor.squaredLengthsOf(m_mesh.subTriangleOf(triangle));
         // By a margin, so that rounding cannot lead round in a circle.
         constexpr float margin = 1.001F;
         if (lengths[m_mesh.slotOf(longest)] > margin * lengths[slot] && !m_mesh.isHeld(longest))
             return longest;
-    } while ((side = m_mesh.around(side)) != cut.side);
+    } while ((halfEdge = m_mesh.around(halfEdge)) != cut.halfEdge);
     return std::nullopt;
 }
 
 /// It may split another triangle first, and leave this one for a later turn.
 Refiner::Outcome Refiner::split(Index triangle, glm::vec3 weights, std::uint64_t budget)
 {
-    const int slot = weights.z == 0 ? 0 : weights.x == 0 ? 1 : weights.y == 0 ? 2 : -1;
+    const int slot = edgeWithZeroWeight(weights);
     std::optional<Cut> cut;
     if (slot >= 0)
-        cut = {m_mesh[triangle].sides[slot], weights[(slot + 1) % 3]};
-    else if (m_floor.holdsAnyBack() && !leavesWidePieces(triangle, weights) && !m_mesh.isHeld(longestSideOf(triangle)))
-        cut = {longestSideOf(triangle)};
-    if (cut && m_mesh.isHeld(cut->side))
+        cut = {m_mesh[triangle].halfEdges[slot], weights[(slot + 1) % 3]};
+    else if (m_floor.holdsAnyBack() && !leavesWidePieces(triangle, weights) && !m_mesh.isHeld(longestEdgeOf(triangle)))
+        cut = {longestEdgeOf(triangle)};
+    if (cut && m_mesh.isHeld(cut->halfEdge))
         return Outcome::Impossible;
     constexpr int longestPath = 64;
     for (int steps = 0; cut && m_floor.holdsAnyBack() && steps < longestPath; ++steps) {
-        const std::optional<Index> first = sideToHalveFirst(*cut);
+        const std::optional<Index> first = edgeToHalveFirst(*cut);
         if (!first)
             break;
         cut = {*first};
     }
-    if (count() + (cut ? m_mesh.costOfSplitting(cut->side) : 2 * m_mesh.copiesOf(m_mesh[triangle].face)) > budget)
+    if (count() + (cut ? m_mesh.costOfSplitting(cut->halfEdge) : 2 * m_mesh.copiesOf(m_mesh[triangle].face)) > budget)
         return Outcome::OverBudget;
     m_changed.clear();
     const auto firstNewPoint = Index(m_mesh.pointCount());
-    if (!(cut ? m_mesh.splitSide(cut->side, cut->along, m_changed)
+    if (!(cut ? m_mesh.splitEdge(cut->halfEdge, cut->along, m_changed)
               : m_mesh.splitTriangle(triangle, weights, m_changed)))
         return Outcome::Impossible;
     if (m_measure.isSampled()) {
@@ -235,43 +235,43 @@ void Refiner::estimateAll(const Triangulation::Indices& triangles)
 }
 
 /// Starts from the changed triangles, and spreads outwards.
-void Refiner::flipAround(Index firstNewPoint, bool (Refiner::*flipIfWanted)(Index side))
+void Refiner::flipAround(Index firstNewPoint, bool (Refiner::*flipIfWanted)(Index halfEdge))
 {
-    // Only the side opposite the new point is tried, as flipping the others gains next to nothing. Each flip adds an
+    // Only the edge opposite the new point is tried, as flipping the others gains next to nothing. Each flip adds an
     // edge at that point, so the flipping ends.
     while (!m_changed.empty()) {
         const Index triangle = m_changed.back();
         m_changed.pop_back();
-        const std::array<Index, 3> sides = m_mesh[triangle].sides;
-        const int corner = m_mesh.startOf(sides[0]) >= firstNewPoint   ? 0
-                           : m_mesh.startOf(sides[1]) >= firstNewPoint ? 1
-                                                                       : 2;
-        if (const Index side = sides[(corner + 1) % 3]; (this->*flipIfWanted)(side)) {
-            m_changed.push_back(m_mesh.triangleOf(side));
-            m_changed.push_back(m_mesh.triangleOf(*m_mesh.twinOf(side)));
+        const std::array<Index, 3> halfEdges = m_mesh[triangle].halfEdges;
+        const int corner = m_mesh.startOf(halfEdges[0]) >= firstNewPoint   ? 0
+                           : m_mesh.startOf(halfEdges[1]) >= firstNewPoint ? 1
+                                                                           : 2;
+        if (const Index halfEdge = halfEdges[(corner + 1) % 3]; (this->*flipIfWanted)(halfEdge)) {
+            m_changed.push_back(m_mesh.triangleOf(halfEdge));
+            m_changed.push_back(m_mesh.triangleOf(*m_mesh.twinOf(halfEdge)));
         }
     }
 }
 
-bool Refiner::flipIfNotDelaunay(Index side)
+bool Refiner::flipIfNotDelaunay(Index halfEdge)
 {
-    const std::optional<Index> twin = m_mesh.twinOf(side);
-    if (!twin || m_floor.isDelaunay(m_mesh[m_mesh.triangleOf(side)].face, m_mesh.quadAround(side)) ||
-        !m_mesh.planFlip(side))
+    const std::optional<Index> twin = m_mesh.twinOf(halfEdge);
+    if (!twin || m_floor.isDelaunay(m_mesh[m_mesh.triangleOf(halfEdge)].face, m_mesh.quadAround(halfEdge)) ||
+        !m_mesh.planFlip(halfEdge))
         return false;
-    m_mesh.flip(side);
-    m_unmeasured.push_back(m_mesh.triangleOf(side));
+    m_mesh.flip(halfEdge);
+    m_unmeasured.push_back(m_mesh.triangleOf(halfEdge));
     m_unmeasured.push_back(m_mesh.triangleOf(*twin));
     return true;
 }
 
 /// A flip must lower the error or widen a sliver, and may harm neither.
-bool Refiner::flipIfBetter(Index side)
+bool Refiner::flipIfBetter(Index halfEdge)
 {
-    const auto flipped = m_mesh.planFlip(side);
+    const auto flipped = m_mesh.planFlip(halfEdge);
     if (!flipped)
         return false;
-    const std::array triangles = {m_mesh.triangleOf(side), m_mesh.triangleOf(*m_mesh.twinOf(side))};
+    const std::array triangles = {m_mesh.triangleOf(halfEdge), m_mesh.triangleOf(*m_mesh.twinOf(halfEdge))};
     const float widthNow = std::min({1.0F, m_floor.widthOf(m_mesh.subTriangleOf(triangles[0])),
                                      m_floor.widthOf(m_mesh.subTriangleOf(triangles[1]))});
     const float widthThen = std::min({1.0F, m_floor.widthOf((*flipped)[0]), m_floor.widthOf((*flipped)[1])});
@@ -287,10 +287,10 @@ bool Refiner::flipIfBetter(Index side)
         if ((triangleErrors[k] = m_measure.estimate((*flipped)[k], allowed)).error > allowed)
             return false;
     }
-    m_mesh.flip(side);
+    m_mesh.flip(halfEdge);
     record(triangles[0], triangleErrors[0]);
     record(triangles[1], triangleErrors[1]);
     return true;
 }
 
-} // namespace tessera
+} // namespace tessera::inline subdivision

@@ -4,7 +4,7 @@
 #include "subdivide/adaptive/error_queue.h"
 #include "subdivide/adaptive/triangulation.h"
 
-namespace tessera {
+namespace tessera::inline subdivision {
 
 /// Adds triangles where a measure says that the error is largest. It knows neither the scheme nor what is measured.
 class Refiner {
@@ -27,7 +27,7 @@ public:
     bool requeue(std::span<const TriangleError> triangleErrors, double maxError);
 
     /// As Triangulation::hold().
-    void hold(std::uint32_t face, unsigned sides) { m_mesh.hold(face, sides); }
+    void hold(std::uint32_t face, unsigned edges) { m_mesh.hold(face, edges); }
 
     /// About how many triangles that error takes. The finer the mesh already is, the better the guess.
     [[nodiscard]] double expectedCount(double maxError) const;
@@ -42,9 +42,9 @@ private:
     using Index = Triangulation::Index;
     enum class Outcome { Done, Impossible, OverBudget };
 
-    /// A place on a side.
+    /// A place on an edge.
     struct Cut {
-        Index side;
+        Index halfEdge;
         float along = 0.5F;
     };
 
@@ -53,12 +53,12 @@ private:
     void keepWatch(const Goal& goal, const JobControl& job);
 
     Outcome split(Index triangle, glm::vec3 weights, std::uint64_t budget);
-    [[nodiscard]] std::optional<Index> sideToHalveFirst(const Cut& cut) const;
+    [[nodiscard]] std::optional<Index> edgeToHalveFirst(const Cut& cut) const;
     [[nodiscard]] bool leavesWidePieces(Index triangle, const glm::vec3& weights) const;
-    [[nodiscard]] Index longestSideOf(Index triangle) const;
-    void flipAround(Index firstNewPoint, bool (Refiner::*flipIfWanted)(Index side));
-    bool flipIfBetter(Index side);
-    bool flipIfNotDelaunay(Index side);
+    [[nodiscard]] Index longestEdgeOf(Index triangle) const;
+    void flipAround(Index firstNewPoint, bool (Refiner::*flipIfWanted)(Index halfEdge));
+    bool flipIfBetter(Index halfEdge);
+    bool flipIfNotDelaunay(Index halfEdge);
     void estimateAll(const Triangulation::Indices& triangles);
 
     const Measure& m_measure;
@@ -78,4 +78,4 @@ private:
     Triangulation::Indices m_unmeasured;
 };
 
-} // namespace tessera
+} // namespace tessera::inline subdivision

@@ -13,26 +13,25 @@
 #include <cfloat>
 #include <utility>
 
-namespace tessera {
+namespace tessera::inline subdivision {
 
 /// Sixteen samples, as weights of a sub-triangle's corners. The first three are the corners, and the next three the
-/// middles of the sides.
+/// middles of the edges.
 struct SamplePattern {
     explicit SamplePattern(std::span<const glm::vec3> samples)
     {
         for (int lane = 0; lane < Lanes::count; ++lane) {
-            const glm::vec3 sample = lane < 3 ? weightsOf(faceCorners[lane])
-                                     : lane < 6
-                                         ? weightsOf((faceCorners[lane - 3] + faceCorners[(lane - 2) % 3]) / 2.0F)
-                                         : samples[std::size_t(lane - 6)];
+            const glm::vec3 sample = lane < 3   ? weightsOf(faceCorners[lane])
+                                     : lane < 6 ? edgeMidpoint(lane - 3)
+                                                : samples[std::size_t(lane - 6)];
             weights.set(lane, sample);
-            for (int side = 0; side < 3; ++side)
-                isOnSide[side][lane] = sample[(side + 2) % 3] == 0 ? 1 : 0;
+            for (int edge = 0; edge < 3; ++edge)
+                isOnEdge[edge][lane] = sample[(edge + 2) % 3] == 0 ? 1 : 0;
         }
     }
 
     Vectors weights;
-    std::array<Lanes, 3> isOnSide;
+    std::array<Lanes, 3> isOnEdge;
 };
 
 namespace {
@@ -46,7 +45,7 @@ void addSamples(std::vector<glm::vec3>& samples, std::array<float, 3> weights)
     while (std::ranges::next_permutation(weights).found);
 }
 
-/// With the middles, three on each side and four inside. They miss at most 6% of a quadratic's peak.
+/// With the middles, three on each edge and four inside. They miss at most 6% of a quadratic's peak.
 std::vector<glm::vec3> sparseSamples()
 {
     std::vector<glm::vec3> samples = {glm::vec3(1.0F / 3)};
@@ -74,19 +73,19 @@ const std::array<SamplePattern, 4>& patterns()
     return all;
 }
 
-glm::vec3 worstOnSides(const Lanes& squared, const SamplePattern& pattern)
+glm::vec3 worstOnEdges(const Lanes& squared, const SamplePattern& pattern)
 {
-    return {largest(squared * pattern.isOnSide[0]), largest(squared * pattern.isOnSide[1]),
-            largest(squared * pattern.isOnSide[2])};
+    return {largest(squared * pattern.isOnEdge[0]), largest(squared * pattern.isOnEdge[1]),
+            largest(squared * pattern.isOnEdge[2])};
 }
 
 /// Halving that, and not splitting at the worst sample, leaves triangles long where the surface is straight.
-glm::vec3 middleOfWorstSide(const glm::vec3& errors)
+glm::vec3 middleOfWorstEdge(const glm::vec3& errors)
 {
-    return middleOfSide(indexOfLargest(errors));
+    return edgeMidpoint(indexOfLargest(errors));
 }
 
-/// The sine of the angle by which each side's edge folds, or 1 beyond a right angle and where it joins no two faces.
+/// For each half-edge, the sine of the fold there, or 1 beyond a right angle and where it joins no two faces.
 Buffer<float> findFoldSines(const BaseFaces& faces)
 {
     struct Fold {
@@ -96,28 +95,28 @@ Buffer<float> findFoldSines(const BaseFaces& faces)
     };
     std::vector<Fold> ofEdges(faces.edges.count);
     std::vector<std::uint32_t> groupOfEdge(faces.edges.count);
-    for (std::size_t side = 0; side < 3 * faces.size(); ++side) {
-        if (faces.isCollapsed(side / 3))
+    for (std::size_t halfEdge = 0; halfEdge < 3 * faces.size(); ++halfEdge) {
+        if (faces.isCollapsed(halfEdge / 3))
             continue;
-        const std::array<glm::vec3, 3> corners = faces.flatCorners(side / 3);
-        const glm::vec3 along = unitOr(corners[(side + 1) % 3] - corners[side % 3], glm::vec3(0));
-        const glm::vec3 toApex = corners[(side + 2) % 3] - corners[side % 3];
-        const std::uint32_t edge = faces.edges.edgeOf[side];
+        const std::array<glm::vec3, 3> corners = faces.flatCorners(halfEdge / 3);
+        const glm::vec3 along = unitOr(corners[(halfEdge + 1) % 3] - corners[halfEdge % 3], glm::vec3(0));
+        const glm::vec3 toApex = corners[(halfEdge + 2) % 3] - corners[halfEdge % 3];
+        const std::uint32_t edge = faces.edges.edgeOf[halfEdge];
         Fold& fold = ofEdges[edge];
         // Two groups have different coordinates, and may part.
-        if (std::exchange(groupOfEdge[edge], faces[side / 3].group) != faces[side / 3].group && fold.faces > 0)
+        if (std::exchange(groupOfEdge[edge], faces[halfEdge / 3].group) != faces[halfEdge / 3].group && fold.faces > 0)
             ++fold.faces;
         if (fold.faces < 2)
             fold.inward[fold.faces] = unitOr(toApex - along * glm::dot(toApex, along), glm::vec3(0));
         ++fold.faces;
     }
     Buffer<float> folds(3 * faces.size(), 1);
-    for (std::size_t side = 0; side < folds.size(); ++side) {
-        if (faces.isCollapsed(side / 3))
+    for (std::size_t halfEdge = 0; halfEdge < folds.size(); ++halfEdge) {
+        if (faces.isCollapsed(halfEdge / 3))
             continue;
-        const auto& [count, inward] = ofEdges[faces.edges.edgeOf[side]];
+        const auto& [count, inward] = ofEdges[faces.edges.edgeOf[halfEdge]];
         if (count == 2 && glm::dot(inward[0], inward[1]) < 0)
-            folds[side] = glm::length(glm::cross(inward[0], inward[1]));
+            folds[halfEdge] = glm::length(glm::cross(inward[0], inward[1]));
     }
     return folds;
 }
@@ -132,13 +131,6 @@ float findNoise(const MeshGroup& group)
     }
     const double furthest = glm::length(glm::max(-box.low, box.high));
     return std::max(FLT_MIN, float(FLT_EPSILON * (2 * furthest + 8 * glm::length(box.size()))));
-}
-
-/// The side of its face that a sub-triangle's side lies on, or −1.
-int faceSideUnder(const FacePoint& start, const FacePoint& end)
-{
-    const glm::vec3 sums = weightsOf(start) + weightsOf(end);
-    return sums.z == 0 ? 0 : sums.x == 0 ? 1 : sums.y == 0 ? 2 : -1;
 }
 
 /// A unit normal. For a triangle without area it is any that is square to it.
@@ -156,7 +148,7 @@ glm::vec3 planeThrough(const std::array<glm::vec3, 3>& corners)
 }
 
 /// The surface's normal in the middle of a sub-triangle, from the parabolas through its corners and the middles of its
-/// sides. The sub-triangle's own plane will not do: a thin one can stand on edge, and hide its error.
+/// edges. The sub-triangle's own plane will not do: a thin one can stand on edge, and hide its error.
 glm::vec3 normalOver(const Vectors& samples)
 {
     const auto slopeTowards = [&](int corner) { return samples[corner] - 4.0F * samples[3 + (corner + 1) % 3]; };
@@ -176,15 +168,15 @@ Lanes squaredDistances(const Vectors& samples, const SamplePattern& pattern, con
     const bool isFlat = largest(squaredHeights) <= 1;
     const std::array apexWeights = {&pattern.weights.z, &pattern.weights.x, &pattern.weights.y};
     Lanes sideways = 0;
-    for (int side = 0; side < 3; ++side) {
-        const glm::vec3 across = glm::cross(corners[(side + 1) % 3] - corners[side], normal);
+    for (int edge = 0; edge < 3; ++edge) {
+        const glm::vec3 across = glm::cross(corners[(edge + 1) % 3] - corners[edge], normal);
         const glm::vec3 outward = across * (1 / std::max(glm::length(across), 1.0F));
-        const float width = std::max(std::abs(glm::dot(corners[side] - corners[(side + 2) % 3], outward)), 1.0F);
-        const Lanes drift = dot(samples, outward) - glm::dot(corners[side], outward);
+        const float width = std::max(std::abs(glm::dot(corners[edge] - corners[(edge + 2) % 3], outward)), 1.0F);
+        const Lanes drift = dot(samples, outward) - glm::dot(corners[edge], outward);
         // A parabola doubles back once it slips by a quarter of the width.
-        const Lanes slip = drift + *apexWeights[side] * width;
+        const Lanes slip = drift + *apexWeights[edge] * width;
         const float doublingBack = isFlat ? 0 : std::min(1.0F, 4 * std::sqrt(largest(slip * slip)) / width);
-        const Lanes atFold = max(drift, 0 - drift) * pattern.isOnSide[side] * folds[side];
+        const Lanes atFold = max(drift, 0 - drift) * pattern.isOnEdge[edge] * folds[edge];
         const Lanes counted = max(atFold, max(drift * doublingBack, drift - width / 2));
         sideways = max(sideways, counted * counted);
     }
@@ -214,9 +206,10 @@ Lanes ShapeError::sample(const SubTriangle& subTriangle, std::span<const FacePos
                             weights.x * a.y + weights.y * b.y + weights.z * c.y};
     const Vectors rest = m_faces.surfaceOf(subTriangle.face).locate(m_faces[subTriangle.face].inGroup, points);
     glm::vec3 folds;
-    for (int side = 0; side < 3; ++side) {
-        const int under = faceSideUnder(subTriangle.corners[side], subTriangle.corners[(side + 1) % 3]);
-        folds[side] = under < 0 ? 0 : m_folds[3 * subTriangle.face + std::size_t(under)];
+    for (int edge = 0; edge < 3; ++edge) {
+        const int under =
+            edgeWithZeroWeight(weightsOf(subTriangle.corners[edge]) + weightsOf(subTriangle.corners[(edge + 1) % 3]));
+        folds[edge] = under < 0 ? 0 : m_folds[3 * subTriangle.face + std::size_t(under)];
     }
     const float perNoise = 1 / noiseOf(subTriangle);
     const float limit = std::max(1.0F, enough * perNoise);
@@ -243,19 +236,19 @@ TriangleError ShapeError::estimate(const SubTriangle& subTriangle, float enough)
     const Lanes squared = sample(subTriangle, m_poses.of(subTriangle.face), patterns()[0], nullptr, enough);
     const float error = errorOf(subTriangle, largest(squared));
     return error > enough ? TriangleError{error}
-                          : TriangleError{error, middleOfWorstSide(worstOnSides(squared, patterns()[0]))};
+                          : TriangleError{error, middleOfWorstEdge(worstOnEdges(squared, patterns()[0]))};
 }
 
-TriangleError ShapeError::sampleDensely(const SubTriangle& subTriangle, const Positions* positions) const
+TriangleError ShapeError::measure(const SubTriangle& subTriangle, const Positions* positions) const
 {
     float worst = 0;
-    glm::vec3 onSides(0);
+    glm::vec3 onEdges(0);
     for (const SamplePattern& pattern : patterns()) {
         const Lanes squared = sample(subTriangle, m_poses.of(subTriangle.face), pattern, positions, HUGE_VALF);
         worst = std::max(worst, largest(squared));
-        onSides = glm::max(onSides, worstOnSides(squared, pattern));
+        onEdges = glm::max(onEdges, worstOnEdges(squared, pattern));
     }
-    return {errorOf(subTriangle, worst), middleOfWorstSide(onSides)};
+    return {errorOf(subTriangle, worst), middleOfWorstEdge(onEdges)};
 }
 
 void ShapeError::measureOtherPoses(const Triangulation& mesh, OtherPoses& found, const JobControl& job) const
@@ -275,20 +268,10 @@ void ShapeError::measureOtherPoses(const Triangulation& mesh, OtherPoses& found,
             const SubTriangle subTriangle = mesh.subTriangleOf(triangle);
             const Lanes squared = poses.empty() ? 0 : sample(subTriangle, poses, patterns()[0], nullptr, HUGE_VALF);
             found.triangleErrors[triangle] = {errorOf(subTriangle, largest(squared)),
-                                              middleOfWorstSide(worstOnSides(squared, patterns()[0]))};
+                                              middleOfWorstEdge(worstOnEdges(squared, patterns()[0]))};
         }
     };
     parallelForEach(m_faces.size(), job, measureFace, 16);
 }
 
-TriangleError ShapeError::measure(const SubTriangle& subTriangle) const
-{
-    return sampleDensely(subTriangle, nullptr);
-}
-
-TriangleError ShapeError::measure(const SubTriangle& subTriangle, const Positions& positions) const
-{
-    return sampleDensely(subTriangle, &positions);
-}
-
-} // namespace tessera
+} // namespace tessera::inline subdivision

@@ -4,7 +4,7 @@
 #include "subdivide/adaptive/measure.h"
 #include "subdivide/adaptive/triangulation.h"
 
-namespace tessera {
+namespace tessera::inline subdivision {
 
 struct SamplePattern;
 
@@ -16,10 +16,14 @@ public:
     ShapeError(const BaseFaces& faces, const JobControl& job);
 
     [[nodiscard]] TriangleError estimate(const SubTriangle& subTriangle, float enough) const override;
-    [[nodiscard]] TriangleError measure(const SubTriangle& subTriangle) const override;
+    [[nodiscard]] TriangleError measure(const SubTriangle& subTriangle) const override
+    {
+        return measure(subTriangle, nullptr);
+    }
 
-    /// For a triangle whose corners need not be on the surface. They are given as Surface::locate() would.
-    [[nodiscard]] TriangleError measure(const SubTriangle& subTriangle, const Positions& positions) const;
+    /// For a triangle whose corners need not be on the surface. They are given as Surface::locate() would, or as null
+    /// if they are on it.
+    [[nodiscard]] TriangleError measure(const SubTriangle& subTriangle, const Positions* positions) const;
 
     /// Up to this, an error could be only rounding, somewhere in the model.
     [[nodiscard]] float noise() const;
@@ -37,7 +41,6 @@ private:
     /// Squared distances in units of the noise, in which they fit a float for a model of any size.
     [[nodiscard]] Lanes sample(const SubTriangle& subTriangle, std::span<const FacePose> poses,
                                const SamplePattern& pattern, const Positions* positions, float enough) const;
-    [[nodiscard]] TriangleError sampleDensely(const SubTriangle& subTriangle, const Positions* positions) const;
     [[nodiscard]] float errorOf(const SubTriangle& subTriangle, float squared) const;
     [[nodiscard]] float noiseOf(const SubTriangle& subTriangle) const
     {
@@ -46,10 +49,10 @@ private:
 
     const BaseFaces& m_faces;
     FacePoses m_poses;
-    /// For each side of each face: how much a drift across it counts. See findFoldSines().
+    /// For each half-edge of each face: how much a drift across it counts. See findFoldSines().
     Buffer<float> m_folds;
     /// For each group.
     std::vector<float> m_noise;
 };
 
-} // namespace tessera
+} // namespace tessera::inline subdivision

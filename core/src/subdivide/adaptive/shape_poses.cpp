@@ -10,7 +10,7 @@
 #include <cfloat>
 #include <random>
 
-namespace tessera {
+namespace tessera::inline subdivision {
 namespace {
 
 struct ClipMoment {
@@ -102,7 +102,7 @@ glm::dmat4 ShapePoses::matrixOf(const ShapePose& shapePose, int bone) const
                : world * instanceMatrix(m_model, {.node = shapePose.node, .instance = shapePose.instance});
 }
 
-std::vector<std::uint32_t> findOutermost(std::span<const float> points, std::size_t dimensions)
+std::vector<std::uint32_t> findExtremePoints(std::span<const float> points, std::size_t dimensions)
 {
     // The engine's numbers are the same everywhere, unlike those of the standard distributions.
     std::mt19937 random(1);
@@ -129,4 +129,4 @@ std::vector<std::uint32_t> findOutermost(std::span<const float> points, std::siz
     return outermost;
 }
 
-} // namespace tessera
+} // namespace tessera::inline subdivision

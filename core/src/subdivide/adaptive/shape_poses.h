@@ -3,7 +3,7 @@
 #include <tessera/job.h>
 #include <tessera/pose.h>
 
-namespace tessera {
+namespace tessera::inline subdivision {
 
 /// One way in which a shape appears: at one of its nodes, at one moment.
 struct ShapePose {
@@ -39,6 +39,6 @@ private:
 
 /// Of points with `dimensions` coordinates each: a few that lie furthest out, each in some direction. A linear function
 /// is largest, or nearly, at one of these. The first point is always among them.
-std::vector<std::uint32_t> findOutermost(std::span<const float> points, std::size_t dimensions);
+std::vector<std::uint32_t> findExtremePoints(std::span<const float> points, std::size_t dimensions);
 
-} // namespace tessera
+} // namespace tessera::inline subdivision

@@ -4,7 +4,7 @@
 #include <numeric>
 #include <utility>
 
-namespace tessera {
+namespace tessera::inline subdivision {
 namespace {
 
 bool turnsLeft(const glm::ivec2& a, const glm::ivec2& b, const glm::ivec2& c)
@@ -21,7 +21,7 @@ glm::ivec2 roundedStep(const glm::dvec2& step)
 } // namespace
 
 Triangulation::Triangulation(const BaseFaces& faces, std::vector<std::uint64_t> copies)
-    : m_faces(faces), m_collapsedSides(faces.edges.count, 0), m_copies(std::move(copies))
+    : m_faces(faces), m_collapsedHalfEdges(faces.edges.count, 0), m_copies(std::move(copies))
 {
     Buffer<Index> firstOnEdge(faces.edges.count, inside);
     for (Index face = 0; face < faces.size(); ++face) {
@@ -30,28 +30,28 @@ Triangulation::Triangulation(const BaseFaces& faces, std::vector<std::uint64_t> 
         if (faces.isCollapsed(face)) {
             for (const std::uint32_t edge : edges) {
                 if (edge != SharedEdges::none)
-                    m_collapsedSides[edge] += copiesOf(face);
+                    m_collapsedHalfEdges[edge] += copiesOf(face);
             }
             continue;
         }
-        const auto firstSide = Index(m_sides.size());
+        const auto firstHalfEdge = Index(m_halfEdges.size());
         for (Index k = 0; k < 3; ++k) {
-            const Index side = firstSide + k;
-            m_sides.push_back(
-                {addPoint(faceCorners[k] * float(unit)), 0, side, 3 * face + k, faces.edges.isReversed[3 * face + k]});
+            const Index halfEdge = firstHalfEdge + k;
+            m_halfEdges.push_back({addPoint(faceCorners[k] * float(unit)), 0, halfEdge, 3 * face + k,
+                                   faces.edges.isReversed[3 * face + k]});
             if (Index& first = firstOnEdge[edges[k]]; first == inside)
-                first = side;
+                first = halfEdge;
             else
-                m_sides[side].around = std::exchange(m_sides[first].around, side);
+                m_halfEdges[halfEdge].around = std::exchange(m_halfEdges[first].around, halfEdge);
         }
-        setTriangle(Index(size()), face, {firstSide, firstSide + 1, firstSide + 2});
+        setTriangle(Index(size()), face, {firstHalfEdge, firstHalfEdge + 1, firstHalfEdge + 2});
     }
 }
 
-glm::ivec2 Triangulation::pointAlong(Index side, float along) const
+glm::ivec2 Triangulation::pointAlong(Index halfEdge, float along) const
 {
-    const glm::ivec2 from = at(m_sides[side].isReversed ? next(side) : side);
-    const glm::ivec2 to = at(m_sides[side].isReversed ? side : next(side));
+    const glm::ivec2 from = at(m_halfEdges[halfEdge].isReversed ? next(halfEdge) : halfEdge);
+    const glm::ivec2 to = at(m_halfEdges[halfEdge].isReversed ? halfEdge : next(halfEdge));
     return from + roundedStep(glm::dvec2(to - from) * double(along));
 }
 
@@ -63,43 +63,44 @@ Triangulation::Index Triangulation::addPoint(const glm::ivec2& at)
 
 Triangulation::Index Triangulation::addInnerEdge(Index start, Index end)
 {
-    const auto side = Index(m_sides.size());
-    m_sides.push_back({start, 0, side + 1, inside, false});
-    m_sides.push_back({end, 0, side, inside, true});
-    return side;
+    const auto halfEdge = Index(m_halfEdges.size());
+    m_halfEdges.push_back({start, 0, halfEdge + 1, inside, false});
+    m_halfEdges.push_back({end, 0, halfEdge, inside, true});
+    return halfEdge;
 }
 
-void Triangulation::setTriangle(Index triangle, Index face, const std::array<Index, 3>& sides)
+void Triangulation::setTriangle(Index triangle, Index face, const std::array<Index, 3>& halfEdges)
 {
     if (triangle == m_triangles.size())
         m_triangles.push_back({});
-    m_triangles[triangle] = {face, sides};
-    for (const Index side : sides)
-        m_sides[side].triangle = triangle;
+    m_triangles[triangle] = {face, halfEdges};
+    for (const Index halfEdge : halfEdges)
+        m_halfEdges[halfEdge].triangle = triangle;
 }
 
-std::uint64_t Triangulation::costOfSplitting(Index side) const
+std::uint64_t Triangulation::costOfSplitting(Index halfEdge) const
 {
-    const Index base = m_sides[side].base;
-    std::uint64_t cost = base == inside ? 0 : m_collapsedSides[m_faces.edges.edgeOf[base]];
-    Index other = side;
+    const Index base = m_halfEdges[halfEdge].base;
+    std::uint64_t cost = base == inside ? 0 : m_collapsedHalfEdges[m_faces.edges.edgeOf[base]];
+    Index other = halfEdge;
     do
         cost += copiesOf(m_triangles[triangleOf(other)].face);
-    while ((other = m_sides[other].around) != side);
+    while ((other = m_halfEdges[other].around) != halfEdge);
     return cost;
 }
 
-/// The side keeps the half that comes first in its ring's direction. Returns the other half.
-Triangulation::Index Triangulation::splitOneSide(Index side, Index middle, Indices& changed)
+/// The half-edge keeps the part that comes first in its ring's direction. Returns the other part.
+Triangulation::Index Triangulation::splitHalfEdge(Index halfEdge, Index middle, Indices& changed)
 {
-    const Index triangle = triangleOf(side);
+    const Index triangle = triangleOf(halfEdge);
     const Index face = m_triangles[triangle].face;
-    const Index after = next(side);
+    const Index after = next(halfEdge);
     const Index before = next(after);
-    const auto half = Index(m_sides.size());
-    m_sides.push_back(Side(m_sides[side]));
-    const auto [first, second] = m_sides[side].isReversed ? std::pair(half, side) : std::pair(side, half);
-    m_sides[second].start = middle;
+    const auto half = Index(m_halfEdges.size());
+    m_halfEdges.push_back(HalfEdge(m_halfEdges[halfEdge]));
+    const auto [first, second] =
+        m_halfEdges[halfEdge].isReversed ? std::pair(half, halfEdge) : std::pair(halfEdge, half);
+    m_halfEdges[second].start = middle;
     const Index toApex = addInnerEdge(middle, startOf(before));
     changed.push_back(triangle);
     changed.push_back(Index(size()));
@@ -108,106 +109,106 @@ Triangulation::Index Triangulation::splitOneSide(Index side, Index middle, Indic
     return half;
 }
 
-void Triangulation::hold(Index face, unsigned sides)
+void Triangulation::hold(Index face, unsigned edges)
 {
     m_holds.resize(m_faces.size());
-    m_holds[face] |= std::uint8_t(sides | insideHeld);
+    m_holds[face] |= std::uint8_t(edges | insideHeld);
 }
 
-bool Triangulation::isHeldByAFace(Index side) const
+bool Triangulation::isHeldByAFace(Index halfEdge) const
 {
-    Index other = side;
+    Index other = halfEdge;
     do {
-        const Index base = m_sides[other].base;
+        const Index base = m_halfEdges[other].base;
         if ((m_holds[m_triangles[triangleOf(other)].face] & (base == inside ? insideHeld : 1U << base % 3)) != 0)
             return true;
-    } while ((other = around(other)) != side);
+    } while ((other = around(other)) != halfEdge);
     return false;
 }
 
-bool Triangulation::splitSide(Index side, float along, Indices& changed)
+bool Triangulation::splitEdge(Index halfEdge, float along, Indices& changed)
 {
-    const Index base = m_sides[side].base;
-    if (isHeld(side))
+    const Index base = m_halfEdges[halfEdge].base;
+    if (isHeld(halfEdge))
         return false;
-    along = m_sides[side].isReversed ? 1 - along : along;
-    Index other = side;
+    along = m_halfEdges[halfEdge].isReversed ? 1 - along : along;
+    Index other = halfEdge;
     do {
         const glm::ivec2 middle = pointAlong(other, along);
         const glm::ivec2 apex = at(previous(other));
         if (!turnsLeft(at(other), middle, apex) || !turnsLeft(middle, at(next(other)), apex))
             return false;
-    } while ((other = m_sides[other].around) != side);
+    } while ((other = m_halfEdges[other].around) != halfEdge);
 
-    m_resultSize += costOfSplitting(side);
+    m_resultSize += costOfSplitting(halfEdge);
     Index middle = inside;
     Index firstHalf = inside;
     do {
-        if (base != inside || other == side)
+        if (base != inside || other == halfEdge)
             middle = addPoint(pointAlong(other, along));
-        const Index half = splitOneSide(other, middle, changed);
+        const Index half = splitHalfEdge(other, middle, changed);
         if (firstHalf == inside)
-            m_sides[half].around = firstHalf = half;
+            m_halfEdges[half].around = firstHalf = half;
         else
-            m_sides[half].around = std::exchange(m_sides[firstHalf].around, half);
-    } while ((other = m_sides[other].around) != side);
+            m_halfEdges[half].around = std::exchange(m_halfEdges[firstHalf].around, half);
+    } while ((other = m_halfEdges[other].around) != halfEdge);
     return true;
 }
 
 bool Triangulation::splitTriangle(Index triangle, const glm::vec3& weights, Indices& changed)
 {
-    const auto [face, sides] = m_triangles[triangle];
+    const auto [face, halfEdges] = m_triangles[triangle];
     if (!m_holds.empty() && m_holds[face] != 0)
         return false;
-    const glm::ivec2 origin = at(sides[0]);
-    const glm::ivec2 place = origin + roundedStep(glm::dvec2(at(sides[1]) - origin) * double(weights.y) +
-                                                  glm::dvec2(at(sides[2]) - origin) * double(weights.z));
+    const glm::ivec2 origin = at(halfEdges[0]);
+    const glm::ivec2 place = origin + roundedStep(glm::dvec2(at(halfEdges[1]) - origin) * double(weights.y) +
+                                                  glm::dvec2(at(halfEdges[2]) - origin) * double(weights.z));
     for (int k = 0; k < 3; ++k) {
-        if (!turnsLeft(at(sides[k]), at(sides[(k + 1) % 3]), place))
+        if (!turnsLeft(at(halfEdges[k]), at(halfEdges[(k + 1) % 3]), place))
             return false;
     }
     m_resultSize += 2 * copiesOf(face);
     const Index middle = addPoint(place);
     std::array<Index, 3> spokes{};
     for (int k = 0; k < 3; ++k)
-        spokes[k] = addInnerEdge(middle, startOf(sides[k]));
+        spokes[k] = addInnerEdge(middle, startOf(halfEdges[k]));
     for (int k = 0; k < 3; ++k) {
         changed.push_back(k == 0 ? triangle : Index(size()));
-        setTriangle(changed.back(), face, {sides[k], spokes[(k + 1) % 3] + 1, spokes[k]});
+        setTriangle(changed.back(), face, {halfEdges[k], spokes[(k + 1) % 3] + 1, spokes[k]});
     }
     return true;
 }
 
-// With the side from A to B, its triangle A B C and its twin's B A D become D C A and C D B.
+// With the half-edge from A to B, its triangle A B C and its twin's B A D become D C A and C D B.
 
-std::optional<std::array<SubTriangle, 2>> Triangulation::planFlip(Index side) const
+std::optional<std::array<SubTriangle, 2>> Triangulation::planFlip(Index halfEdge) const
 {
-    const std::optional<Index> twin = twinOf(side);
+    const std::optional<Index> twin = twinOf(halfEdge);
     if (!twin)
         return std::nullopt;
-    const Index a = side;
+    const Index a = halfEdge;
     const Index b = *twin;
-    const Index c = previous(side);
+    const Index c = previous(halfEdge);
     const Index d = previous(*twin);
     if (!turnsLeft(at(d), at(c), at(a)) || !turnsLeft(at(c), at(d), at(b)))
         return std::nullopt;
-    const Index face = m_triangles[triangleOf(side)].face;
+    const Index face = m_triangles[triangleOf(halfEdge)].face;
     return std::array{SubTriangle{face, {startOnFace(d), startOnFace(c), startOnFace(a)}},
                       SubTriangle{face, {startOnFace(c), startOnFace(d), startOnFace(b)}}};
 }
 
-void Triangulation::flip(Index side)
+void Triangulation::flip(Index halfEdge)
 {
-    assert(planFlip(side));
-    const Index twin = m_sides[side].around;
-    const Index face = m_triangles[triangleOf(side)].face;
-    const Index fromB = next(side);
+    assert(planFlip(halfEdge));
+    const Index twin = m_halfEdges[halfEdge].around;
+    const Index face = m_triangles[triangleOf(halfEdge)].face;
+    const Index fromB = next(halfEdge);
     const Index fromC = next(fromB);
     const Index fromA = next(twin);
     const Index fromD = next(fromA);
-    m_sides[side].start = startOf(fromD);
-    m_sides[twin].start = startOf(fromC);
-    setTriangle(triangleOf(side), face, {side, fromC, fromA});
+    m_halfEdges[halfEdge].start = startOf(fromD);
+    m_halfEdges[twin].start = startOf(fromC);
+    setTriangle(triangleOf(halfEdge), face, {halfEdge, fromC, fromA});
     setTriangle(triangleOf(twin), face, {twin, fromD, fromB});
 }
 
@@ -221,4 +222,4 @@ TrianglesByFace::TrianglesByFace(const Triangulation& triangulation, std::size_t
         m_triangles[m_starts[triangulation[triangle].face + 1]++] = triangle;
 }
 
-} // namespace tessera
+} // namespace tessera::inline subdivision

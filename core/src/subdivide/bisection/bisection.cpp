@@ -20,7 +20,7 @@
 #include <mutex>
 #include <unordered_map>
 
-namespace tessera {
+namespace tessera::inline subdivision {
 namespace {
 
 /// Without this, a midpoint could round to one of its ends for ever.
@@ -71,13 +71,13 @@ struct Bisection {
 HeldLengths findHeldLengths(const MeshGroup& group, const EdgeLimit& limit)
 {
     HeldLengths lengths;
-    for (std::size_t member = 0; member < group.heldSides.size(); ++member) {
+    for (std::size_t member = 0; member < group.heldEdges.size(); ++member) {
         const Mesh& mesh = *group.meshes[member];
-        for (std::size_t side = 0; side < 3 * mesh.triangles.size(); ++side) {
-            if ((group.heldSidesOf(member, side / 3) >> side % 3 & 1) == 0)
+        for (std::size_t halfEdge = 0; halfEdge < 3 * mesh.triangles.size(); ++halfEdge) {
+            if ((group.heldEdgesOf(member, halfEdge / 3) >> halfEdge % 3 & 1) == 0)
                 continue;
-            const glm::vec3 start = mesh.positions[startOf(mesh.triangles, side)];
-            const glm::vec3 end = mesh.positions[endOf(mesh.triangles, side)];
+            const glm::vec3 start = mesh.positions[startOf(mesh.triangles, halfEdge)];
+            const glm::vec3 end = mesh.positions[endOf(mesh.triangles, halfEdge)];
             for (const glm::vec3& place : {start, end}) {
                 double& length = lengths[{place.x, place.y, place.z}];
                 length = std::max(length, limit.squaredLengthOf(start, end));
@@ -140,8 +140,7 @@ private:
     {
         const auto count = std::uint32_t(m_onEdges.size());
         if (a.onEdges == Midpoints::none && b.onEdges == Midpoints::none) {
-            const auto [low, high] = std::minmax(a.inMesh, b.inMesh);
-            const auto [entry, isNew] = m_middleOfOldEdge.try_emplace(std::uint64_t{low} << 32 | high, count);
+            const auto [entry, isNew] = m_middleOfOldEdge.try_emplace(edgeKey(a.inMesh, b.inMesh), count);
             if (isNew)
                 m_midpoints.addVertex();
             return entry->second;
@@ -205,7 +204,7 @@ Bisection bisect(const MeshGroup& group, std::size_t member, const BisectionRule
         split.clear();
         for (std::size_t face = piece * grain; face < std::min(faces, (piece + 1) * grain); ++face)
             bisectFace(rules, rules.curved ? rules.curved->pnTriangle(member, face) : flatTriangle(coarse, face),
-                       group.heldSidesOf(member, face), isCollapsed(coarse.triangles[face]), split, check);
+                       group.heldEdgesOf(member, face), isCollapsed(coarse.triangles[face]), split, check);
     };
     const auto joinFaces = [&](std::size_t, const SplitFaces& split) {
         joiner.add(split);
@@ -263,4 +262,4 @@ std::vector<FineMesh> splitLongEdges(const MeshGroup& group, const SubdivideOpti
     return fine;
 }
 
-} // namespace tessera
+} // namespace tessera::inline subdivision

@@ -5,10 +5,10 @@
 #include <cassert>
 #include <map>
 
-namespace tessera {
+namespace tessera::inline subdivision {
 namespace {
 
-/// Counts the pieces of a triangle from the squares of its sides, in units of the limit.
+/// Counts the pieces of a triangle from the squares of its edges, in units of the limit.
 class PieceCounter {
 public:
     explicit PieceCounter(double enough) : m_enough(enough) {}
@@ -21,7 +21,7 @@ public:
             std::swap(b, longest);
         if (!(longest > 1))
             return 1;
-        // The longest side alone needs more pieces than that.
+        // The longest edge alone needs more pieces than that.
         if (longest > m_enough * m_enough)
             return std::sqrt(longest);
         // Bisection makes few different shapes, so the large ones are worth remembering.
@@ -41,8 +41,8 @@ private:
     double estimateSliver(double a, double b, double longest, double height)
     {
         const double step = std::max(height, 1.0);
-        const auto segments = [&](double side) {
-            return side > step ? std::exp2(std::ceil(std::log2(side / step) / 2)) : 1;
+        const auto segments = [&](double edge) {
+            return edge > step ? std::exp2(std::ceil(std::log2(edge / step) / 2)) : 1;
         };
         const double base = longest / (segments(longest) * segments(longest));
         constexpr int samples = 4;
@@ -70,17 +70,17 @@ private:
 double countAfterSplitting(const Mesh& mesh, const EdgeLimit& limit, double enough)
 {
     assert(limit.length > 0);
-    const auto side = [&](std::uint32_t start, std::uint32_t end) {
+    const auto edge = [&](std::uint32_t start, std::uint32_t end) {
         return limit.squaredLengthOf(mesh.positions[start], mesh.positions[end]) / (limit.length * limit.length);
     };
     double total = 0;
     for (const glm::uvec3& triangle : mesh.triangles) {
-        total += PieceCounter(enough).count(side(triangle.x, triangle.y), side(triangle.y, triangle.z),
-                                            side(triangle.z, triangle.x));
+        total += PieceCounter(enough).count(edge(triangle.x, triangle.y), edge(triangle.y, triangle.z),
+                                            edge(triangle.z, triangle.x));
         if (total > enough)
             break;
     }
     return total;
 }
 
-} // namespace tessera
+} // namespace tessera::inline subdivision

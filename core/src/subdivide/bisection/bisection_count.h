@@ -6,7 +6,7 @@
 
 #include <algorithm>
 
-namespace tessera {
+namespace tessera::inline subdivision {
 
 struct EdgeLimit {
     double length;
@@ -21,7 +21,7 @@ struct EdgeLimit {
 };
 
 /// Halving a sliver only makes more slivers, as many as the square of its length, so it is cut across instead.
-/// All three are squared: the longest side, the height over it, and the limit.
+/// All three are squared: the longest edge, the height over it, and the limit.
 inline bool isSliver(double longest, double height, double limit)
 {
     return longest > 64 * std::max(height, limit);
@@ -31,4 +31,4 @@ inline bool isSliver(double longest, double height, double limit)
 /// quick, and gives up soon after passing `enough`.
 double countAfterSplitting(const Mesh& mesh, const EdgeLimit& limit, double enough);
 
-} // namespace tessera
+} // namespace tessera::inline subdivision

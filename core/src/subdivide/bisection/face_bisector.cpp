@@ -1,11 +1,11 @@
-// Longest-edge bisection, one old face at a time and depth first. A piece whose side k is split becomes two, each with
+// Longest-edge bisection, one old face at a time and depth first. A piece whose edge k is split becomes two, each with
 // the midpoint M in the place of one end, so that both are wound as it was:
 //
 //          C
 //        / | \          A B C  ->  A M C, and then M B C
 //      A---M---B
 //
-// A sliver has its sides halved until they are about as short as it is high, and the two rows of points are then
+// A sliver has its edges halved until they are about as short as it is high, and the two rows of points are then
 // joined in the order in which they come:
 //
 //              _.o-.C_
@@ -17,15 +17,15 @@
 #include <algorithm>
 #include <cassert>
 
-namespace tessera {
+namespace tessera::inline subdivision {
 namespace {
 
 class FaceBisector {
 public:
-    FaceBisector(const BisectionRules& rules, const PnTriangle& surface, unsigned heldSides, bool isCollapsed,
+    FaceBisector(const BisectionRules& rules, const PnTriangle& surface, unsigned heldEdges, bool isCollapsed,
                  SplitFaces& split, const std::function<void(std::size_t)>& check)
         : m_rules(rules), m_squaredLimit(rules.limit.length * rules.limit.length), m_surface(surface),
-          m_heldSides(heldSides), m_isCollapsed(isCollapsed), m_split(split), m_check(check),
+          m_heldEdges(heldEdges), m_isCollapsed(isCollapsed), m_split(split), m_check(check),
           m_firstCorner(std::uint32_t(split.vertices.size()))
     {
     }
@@ -53,7 +53,7 @@ private:
         return (glm::dvec3(positionOf(end)) - glm::dvec3(positionOf(start))) * m_rules.limit.scale;
     }
 
-    /// 0 unless the vertex is an end of a held side.
+    /// 0 unless the vertex is an end of a held edge.
     [[nodiscard]] double heldLength(Index vertex) const
     {
         if (m_rules.heldLengths.empty() || vertex >= m_firstCorner + 3)
@@ -63,13 +63,13 @@ private:
         return found == m_rules.heldLengths.end() ? 0 : found->second;
     }
 
-    /// Squared, for the sake of a held side. An old edge that is free gets no allowance, as another part may have it
+    /// Squared, for the sake of a held edge. An old edge that is free gets no allowance, as another part may have it
     /// too.
     [[nodiscard, gnu::noinline]] double lengthAllowed(Index start, Index end) const
     {
         const glm::vec3 halfway = (m_split.vertices[start].weights + m_split.vertices[end].weights) / 2.0F;
-        const int under = sideUnder({halfway.y, halfway.z});
-        const bool isFree = m_isCollapsed ? m_heldSides == 0 : under >= 0 && (m_heldSides >> under & 1) == 0;
+        const int under = edgeUnder({halfway.y, halfway.z});
+        const bool isFree = m_isCollapsed ? m_heldEdges == 0 : under >= 0 && (m_heldEdges >> under & 1) == 0;
         return isFree ? 0 : std::max(heldLength(start), heldLength(end));
     }
 
@@ -84,7 +84,7 @@ private:
 
     void split(Index a, Index b, Index c) { split(a, b, c, needOf(a, b), needOf(b, c), needOf(c, a)); }
 
-    /// With the need of each side. Of equal ones, the first is split.
+    /// With the need of each edge. Of equal ones, the first is split.
     void split(Index a, Index b, Index c, double ab, double bc, double ca)
     {
         const double longest = std::max({ab, bc, ca});
@@ -191,7 +191,7 @@ private:
     const BisectionRules& m_rules;
     double m_squaredLimit;
     const PnTriangle& m_surface;
-    unsigned m_heldSides;
+    unsigned m_heldEdges;
     bool m_isCollapsed;
     SplitFaces& m_split;
     const std::function<void(std::size_t)>& m_check;
@@ -200,10 +200,10 @@ private:
 
 } // namespace
 
-void bisectFace(const BisectionRules& rules, const PnTriangle& surface, unsigned heldSides, bool isCollapsed,
+void bisectFace(const BisectionRules& rules, const PnTriangle& surface, unsigned heldEdges, bool isCollapsed,
                 SplitFaces& split, const std::function<void(std::size_t)>& check)
 {
-    FaceBisector(rules, surface, heldSides, isCollapsed, split, check).run();
+    FaceBisector(rules, surface, heldEdges, isCollapsed, split, check).run();
 }
 
-} // namespace tessera
+} // namespace tessera::inline subdivision

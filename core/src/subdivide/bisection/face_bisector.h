@@ -7,9 +7,9 @@
 
 #include <map>
 
-namespace tessera {
+namespace tessera::inline subdivision {
 
-/// The squared length that the edges at each old vertex may have, if it is the end of a held side.
+/// The squared length that the edges at each old vertex may have, if it is the end of a held edge.
 using HeldLengths = std::map<std::array<float, 3>, double>;
 
 /// What all the meshes of a group are split by.
@@ -48,7 +48,7 @@ struct SplitFaces {
 };
 
 /// Adds a face to `split`. `check` is told now and then how many triangles that has.
-void bisectFace(const BisectionRules& rules, const PnTriangle& surface, unsigned heldSides, bool isCollapsed,
+void bisectFace(const BisectionRules& rules, const PnTriangle& surface, unsigned heldEdges, bool isCollapsed,
                 SplitFaces& split, const std::function<void(std::size_t)>& check);
 
-} // namespace tessera
+} // namespace tessera::inline subdivision

@@ -4,7 +4,7 @@
 
 #include <cstdint>
 
-namespace tessera {
+namespace tessera::inline subdivision {
 
 /// Which vertex halves the edge between two others. Each is listed at the later made of its ends, which has few edges
 /// to earlier vertices and was used a moment ago, so this is much quicker than hashing.
@@ -40,4 +40,4 @@ private:
     Buffer<Link> m_links;
 };
 
-} // namespace tessera
+} // namespace tessera::inline subdivision

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-namespace tessera {
+namespace tessera::inline subdivision {
 namespace {
 
 using Parents = std::span<const Net::Index>;
@@ -18,8 +18,7 @@ void forEachChild(const Net& net, const JobControl& job, const Visit& visit)
             return visit(vertex, std::array{Net::Index(vertex)});
         if (vertex < net.facePoint(0))
             return visit(vertex, net.endsOf(vertex - net.vertices));
-        const std::size_t face = vertex - net.facePoint(0);
-        visit(vertex, Parents(net.corners).subspan(net.startOf(face), net.startOf(face + 1) - net.startOf(face)));
+        visit(vertex, net.cornersOf(vertex - net.facePoint(0)));
     });
 }
 
@@ -71,11 +70,8 @@ std::span<const Influence> meanInfluences(const Mesh& mesh, Parents parents)
 void averageInfluences(const Mesh& coarse, const Net& net, Mesh& fine, const JobControl& job)
 {
     std::size_t width = coarse.influencesPerVertex;
-    for (std::size_t face = 0; face < net.faceCount(); ++face) {
-        const Parents corners =
-            Parents(net.corners).subspan(net.startOf(face), net.startOf(face + 1) - net.startOf(face));
-        width = std::max(width, meanInfluences(coarse, corners).size());
-    }
+    for (std::size_t face = 0; face < net.faceCount(); ++face)
+        width = std::max(width, meanInfluences(coarse, net.cornersOf(face)).size());
     fine.influencesPerVertex = width;
     fine.influences.resize(net.pointCount() * width);
     forEachChild(net, job, [&](std::size_t vertex, Parents parents) {
@@ -100,4 +96,4 @@ Mesh averageVertices(const Mesh& coarse, const Net& net, const JobControl& job)
     return fine;
 }
 
-} // namespace tessera
+} // namespace tessera::inline subdivision

@@ -10,10 +10,9 @@
 #include "subdivide/quads/fine_quads.h"
 #include "subdivide/quads/quad_cage.h"
 #include "subdivide/quads/rules.h"
-#include "subdivide/smoothing/loop.h"
 #include "subdivide/smoothing/smoothing.h"
 
-namespace tessera {
+namespace tessera::inline subdivision {
 namespace {
 
 class QuadSmoothing final : public Smoothing {
@@ -97,11 +96,6 @@ private:
     std::vector<Buffer<Net::Index>> m_cornerOf;
 };
 
-bool hasNormals(const Mesh* mesh)
-{
-    return mesh->find(attribute::normal) != nullptr;
-}
-
 /// From level 0 to the one before the last.
 std::vector<Net> netsOf(const Polygons& outlines, std::size_t vertices, int level, const JobControl& job)
 {
@@ -124,14 +118,13 @@ Mesh quadsWithAttributes(const Mesh& coarse, std::span<const Net> nets, const Jo
 
 } // namespace
 
-std::vector<FineMesh> splitIntoQuads(const MeshGroup& group, const SubdivideOptions& options, Corners corners,
-                                     const JobControl& job)
+std::vector<FineMesh> splitIntoQuads(const MeshGroup& group, const WeldedSurface& welded,
+                                     const SubdivideOptions& options, Corners corners, const JobControl& job)
 {
-    WeldedSurface welded = weldWithCreases(group.meshes, WeldedSurface::Edges::Skip);
     const int level = options.level;
     const bool needsLastNet = options.atLimit || std::ranges::any_of(group.meshes, hasNormals);
     const QuadCage cage(group, welded, std::max(level, 1) + (needsLastNet ? 1 : 0), job);
-    const bool isOwnCage = isUnchanged(welded) && cage.placeOf.size() == welded.positions.size() && level > 0;
+    const bool isOwnCage = welded.isUnchanged() && cage.placeOf.size() == welded.positions.size() && level > 0;
     const bool needsOnlyPoints = isOwnCage && group.meshes[0]->morphTargets.empty() && !hasNormals(group.meshes[0]);
 
     QuadSmoothing smoothing(cage, options);
@@ -194,9 +187,9 @@ double countQuadTriangles(const MeshGroup& group, std::size_t member, int level)
     const std::size_t corners =
         mesh.triangles.size() + 2 * (hasPolygons(mesh) ? mesh.polygonSizes.size() : mesh.triangles.size());
     double triangles = double(corners) * frequency * frequency / 2;
-    for (std::size_t face = 0; !group.heldSides.empty() && face < mesh.triangles.size(); ++face)
-        triangles -= std::popcount(group.heldSidesOf(member, face)) * (frequency - 1);
+    for (std::size_t face = 0; !group.heldEdges.empty() && face < mesh.triangles.size(); ++face)
+        triangles -= std::popcount(group.heldEdgesOf(member, face)) * (frequency - 1);
     return triangles;
 }
 
-} // namespace tessera
+} // namespace tessera::inline subdivision

@@ -4,10 +4,9 @@
 #include "mesh/edges.h"
 #include "mesh/vertices.h"
 #include "subdivide/quads/polygon_domain.h"
+#include "subdivide/tessellation_grid.h"
 
-#include <numeric>
-
-namespace tessera {
+namespace tessera::inline subdivision {
 namespace {
 
 using DomainQuad = std::array<glm::dvec2, 4>;
@@ -22,14 +21,14 @@ FacePoint onTriangle(const TriangleInDomain& triangle, const glm::dvec2& place)
 void moveOrigins(FineMesh& fine, std::span<const std::uint32_t> joined, const Mesh& coarse, const Polygons& outlines)
 {
     const std::vector<TriangleInDomain> laid = layOnDomains(coarse, outlines);
-    for (std::size_t side = 0; side < 3 * fine.corners.size(); ++side) {
-        const std::uint32_t vertex = startOf(fine.mesh.triangles, side);
+    for (std::size_t corner = 0; corner < 3 * fine.corners.size(); ++corner) {
+        const std::uint32_t vertex = startOf(fine.mesh.triangles, corner);
         if (joined[vertex] == vertex)
             continue;
-        const TriangleInDomain& face = laid[fine.faces[side / 3]];
+        const TriangleInDomain& face = laid[fine.faces[corner / 3]];
         const std::span<const std::uint32_t> outline = outlines[face.polygon];
-        const auto corner = std::size_t(std::ranges::find(outline, joined[vertex]) - outline.begin());
-        fine.corners[side / 3][side % 3] = onTriangle(face, cornerOfDomain(corner, outline.size()));
+        const auto onOutline = std::size_t(std::ranges::find(outline, joined[vertex]) - outline.begin());
+        fine.corners[corner / 3][corner % 3] = onTriangle(face, cornerOfDomain(onOutline, outline.size()));
     }
 }
 
@@ -83,13 +82,9 @@ void setQuads(Mesh& mesh, const Net& net, const JobControl& job)
 
 FineMesh withPolygonOrigins(Mesh mesh, const Mesh& coarse, const Polygons& outlines, int level, Corners corners)
 {
+    if (level == 0)
+        return withOrigins(std::move(mesh), coarse.triangles.size(), 0, corners);
     FineMesh fine{std::move(mesh), Buffer<std::uint32_t>(coarse.triangles.size() + 1)};
-    if (level == 0) {
-        std::iota(fine.faceStarts.begin(), fine.faceStarts.end(), 0U);
-        fine.corners =
-            Buffer<std::array<FacePoint, 3>>(corners == Corners::Keep ? coarse.triangles.size() : 0, faceCorners);
-        return fine;
-    }
     // All of a polygon's triangles are put down to its first.
     std::uint32_t* start = fine.faceStarts.data();
     *start++ = 0;
@@ -104,11 +99,11 @@ HeldPoints findHeldPoints(const MeshGroup& group, std::size_t member, std::span<
 {
     const Mesh& coarse = *group.meshes[member];
     EdgeValues isHeld;
-    for (std::size_t side = 0; !group.heldSides.empty() && side < 3 * coarse.triangles.size(); ++side)
-        isHeld.raise(startOf(coarse.triangles, side), endOf(coarse.triangles, side),
-                     float(group.heldSidesOf(member, side / 3) >> side % 3 & 1));
+    for (std::size_t halfEdge = 0; !group.heldEdges.empty() && halfEdge < 3 * coarse.triangles.size(); ++halfEdge)
+        isHeld.raise(endsOf(coarse.triangles, halfEdge),
+                     float(group.heldEdgesOf(member, halfEdge / 3) >> halfEdge % 3 & 1));
     HeldPoints held;
-    for (std::size_t edge = 0; !isHeld.empty() && edge < nets[0].sides.size(); ++edge) {
+    for (std::size_t edge = 0; !isHeld.empty() && edge < nets[0].halfEdges.size(); ++edge) {
         const auto [start, end] = nets[0].endsOf(edge);
         for (std::size_t level = 0; level < nets.size() && isHeld.at(start, end) > 0; ++level) {
             const std::size_t pieces = std::size_t{1} << level;
@@ -121,8 +116,7 @@ HeldPoints findHeldPoints(const MeshGroup& group, std::size_t member, std::span<
 
 void joinHeldPoints(const HeldPoints& held, const Mesh& coarse, const Polygons& outlines, FineMesh& fine)
 {
-    Buffer<std::uint32_t> joined(fine.mesh.positions.size());
-    std::iota(joined.begin(), joined.end(), 0U);
+    Buffer<std::uint32_t> joined = identityMap(fine.mesh.positions.size());
     for (const auto& [point, end] : held)
         joined[point] = end;
     if (!fine.corners.empty())
@@ -151,4 +145,4 @@ void joinHeldPoints(const HeldPoints& held, const Mesh& coarse, const Polygons& 
     fine = std::move(kept);
 }
 
-} // namespace tessera
+} // namespace tessera::inline subdivision

@@ -10,14 +10,14 @@
 #include <numbers>
 #include <queue>
 
-namespace tessera {
+namespace tessera::inline subdivision {
 namespace {
 
 constexpr std::uint32_t unpaired = UINT32_MAX;
 
 /// Two triangles on one edge.
 struct Pair {
-    std::array<std::uint32_t, 2> sides;
+    std::array<std::uint32_t, 2> halfEdges;
     /// 1 for a flat rectangle, and 0 or less for what would hardly pass for a quad.
     float quality;
 };
@@ -25,24 +25,18 @@ struct Pair {
 /// For each triangle, the pair that it is in.
 using Pairing = std::vector<std::uint32_t>;
 
-double angleBetween(const glm::dvec3& a, const glm::dvec3& b)
-{
-    return std::atan2(glm::length(glm::cross(a, b)), glm::dot(a, b));
-}
-
 class Joiner {
 public:
     Joiner(const Mesh& mesh, std::optional<double> creaseAngle)
-        : m_mesh(mesh), m_pairOfSide(3 * mesh.triangles.size(), unpaired)
+        : m_mesh(mesh), m_pairOfHalfEdge(3 * mesh.triangles.size(), unpaired)
     {
         // Normals that are shared say that the edge is smooth. Without any, hard edges are guessed as elsewhere.
         const double steepest =
             glm::radians(creaseAngle.value_or(mesh.find(attribute::normal) ? 150 : usualCreaseAngle)) + 1e-5;
         const EdgeValues creases = creasesOf(mesh);
         for (const EdgeUse& use : findEdgeUses(mesh.triangles, findEdges(mesh.triangles))) {
-            if (use.isInner(mesh.triangles) &&
-                creases.at(startOf(mesh.triangles, use.sides[0]), endOf(mesh.triangles, use.sides[0])) == 0)
-                consider(use.sides, steepest);
+            if (use.isInner(mesh.triangles) && creases.at(endsOf(mesh.triangles, use.halfEdges[0])) == 0)
+                consider(use.halfEdges, steepest);
         }
     }
 
@@ -61,13 +55,14 @@ public:
     [[nodiscard]] const Pair& operator[](std::uint32_t pair) const { return m_pairs[pair]; }
 
 private:
-    void consider(const std::array<std::uint32_t, 2>& sides, double steepest)
+    void consider(const std::array<std::uint32_t, 2>& halfEdges, double steepest)
     {
         const auto& triangles = m_mesh.triangles;
-        const std::array corners = {startOf(triangles, sides[0]), endOf(triangles, nextSide(sides[1])),
-                                    startOf(triangles, sides[1]), endOf(triangles, nextSide(sides[0]))};
-        const glm::dvec3 first = areaNormal(m_mesh.positions, triangles[sides[0] / 3]);
-        const glm::dvec3 second = areaNormal(m_mesh.positions, triangles[sides[1] / 3]);
+        const std::array corners = {
+            startOf(triangles, halfEdges[0]), startOf(triangles, previousHalfEdge(halfEdges[1])),
+            startOf(triangles, halfEdges[1]), startOf(triangles, previousHalfEdge(halfEdges[0]))};
+        const glm::dvec3 first = areaNormal(m_mesh.positions, triangles[halfEdges[0] / 3]);
+        const glm::dvec3 second = areaNormal(m_mesh.positions, triangles[halfEdges[1] / 3]);
         const double fold = angleBetween(first, second);
         if (corners[1] == corners[3] || fold > steepest)
             return;
@@ -77,11 +72,11 @@ private:
             const glm::dvec3 corner = m_mesh.positions[corners[k]];
             const glm::dvec3 ahead = glm::dvec3(m_mesh.positions[corners[(k + 1) % 4]]) - corner;
             const glm::dvec3 behind = glm::dvec3(m_mesh.positions[corners[(k + 3) % 4]]) - corner;
-            const bool isDent = glm::dot(glm::cross(ahead, behind), first + second) < 0;
-            skew += isDent ? 2 * rightAngle : std::abs(angleBetween(ahead, behind) - rightAngle);
+            const bool isReflex = glm::dot(glm::cross(ahead, behind), first + second) < 0;
+            skew += isReflex ? 2 * rightAngle : std::abs(angleBetween(ahead, behind) - rightAngle);
         }
-        m_pairOfSide[sides[0]] = m_pairOfSide[sides[1]] = std::uint32_t(m_pairs.size());
-        m_pairs.push_back({sides, float(1 - (skew / 3 + fold / 2) / rightAngle)});
+        m_pairOfHalfEdge[halfEdges[0]] = m_pairOfHalfEdge[halfEdges[1]] = std::uint32_t(m_pairs.size());
+        m_pairs.push_back({halfEdges, float(1 - (skew / 3 + fold / 2) / rightAngle)});
     }
 
     /// Every pair counts for more than its shape does, as leaving triangles over is the surest sign of a wrong pairing.
@@ -100,8 +95,8 @@ private:
 
     [[nodiscard]] std::uint32_t pairWithPrevious(std::size_t triangle) const
     {
-        for (const std::uint32_t pair : std::span(m_pairOfSide).subspan(3 * triangle, 3)) {
-            if (pair != unpaired && m_pairs[pair].sides[0] / 3 + 1 == triangle)
+        for (const std::uint32_t pair : std::span(m_pairOfHalfEdge).subspan(3 * triangle, 3)) {
+            if (pair != unpaired && m_pairs[pair].halfEdges[0] / 3 + 1 == triangle)
                 return pair;
         }
         return unpaired;
@@ -128,8 +123,9 @@ private:
     [[nodiscard]] bool isFree(std::uint32_t pair, const Pairing& pairing) const
     {
         constexpr float poorest = 0.2F;
-        return pair != unpaired && m_pairs[pair].quality > poorest && pairing[m_pairs[pair].sides[0] / 3] == unpaired &&
-               pairing[m_pairs[pair].sides[1] / 3] == unpaired;
+        return pair != unpaired && m_pairs[pair].quality > poorest &&
+               pairing[m_pairs[pair].halfEdges[0] / 3] == unpaired &&
+               pairing[m_pairs[pair].halfEdges[1] / 3] == unpaired;
     }
 
     /// A triangle that has lost a possible partner to a new quad is the likelier to belong with another.
@@ -142,10 +138,12 @@ private:
             if (isFree(pair, pairing))
                 queue.emplace(priorities[pair] = m_pairs[pair].quality, pair);
         }
-        const auto pairsOf = [&](std::uint32_t side) { return std::span(m_pairOfSide).subspan(side - side % 3, 3); };
+        const auto pairsOf = [&](std::uint32_t halfEdge) {
+            return std::span(m_pairOfHalfEdge).subspan(halfEdge - halfEdge % 3, 3);
+        };
         const auto favourOthersOf = [&](const Pair& lost) {
-            for (const std::uint32_t side : lost.sides) {
-                for (const std::uint32_t other : pairsOf(side)) {
+            for (const std::uint32_t halfEdge : lost.halfEdges) {
+                for (const std::uint32_t other : pairsOf(halfEdge)) {
                     if (isFree(other, pairing))
                         queue.emplace(priorities[other] += forEachLost, other);
                 }
@@ -157,10 +155,10 @@ private:
             queue.pop();
             if (!isFree(pair, pairing))
                 continue;
-            const std::array<std::uint32_t, 2> sides = m_pairs[pair].sides;
-            pairing[sides[0] / 3] = pairing[sides[1] / 3] = pair;
-            for (const std::uint32_t side : sides) {
-                for (const std::uint32_t lost : pairsOf(side)) {
+            const std::array<std::uint32_t, 2> halfEdges = m_pairs[pair].halfEdges;
+            pairing[halfEdges[0] / 3] = pairing[halfEdges[1] / 3] = pair;
+            for (const std::uint32_t halfEdge : halfEdges) {
+                for (const std::uint32_t lost : pairsOf(halfEdge)) {
                     if (lost != unpaired)
                         favourOthersOf(m_pairs[lost]);
                 }
@@ -170,7 +168,7 @@ private:
 
     const Mesh& m_mesh;
     std::vector<Pair> m_pairs;
-    std::vector<std::uint32_t> m_pairOfSide;
+    std::vector<std::uint32_t> m_pairOfHalfEdge;
 };
 
 } // namespace
@@ -187,11 +185,11 @@ std::size_t joinTriangles(Mesh& mesh, std::optional<double> creaseAngle, const J
     };
     for (std::size_t triangle = 0; triangle < pairing.size(); ++triangle) {
         const bool isAlone = pairing[triangle] == unpaired;
-        if (!isAlone && joiner[pairing[triangle]].sides[0] / 3 != triangle)
+        if (!isAlone && joiner[pairing[triangle]].halfEdges[0] / 3 != triangle)
             continue;
         append(triangle);
         if (!isAlone)
-            append(joiner[pairing[triangle]].sides[1] / 3);
+            append(joiner[pairing[triangle]].halfEdges[1] / 3);
         joined.polygonSizes.push_back(isAlone ? 3 : 4);
     }
     const std::size_t paired = 2 * (joined.triangles.size() - joined.polygonSizes.size());
@@ -202,4 +200,4 @@ std::size_t joinTriangles(Mesh& mesh, std::optional<double> creaseAngle, const J
     return paired;
 }
 
-} // namespace tessera
+} // namespace tessera::inline subdivision

@@ -5,19 +5,19 @@
 
 #include <array>
 
-namespace tessera {
+namespace tessera::inline subdivision {
 
-/// How polygons join. Side c runs from corner c to the next of its face. The net of the next level comes from this by
-/// arithmetic: it has a quad for each corner, and its vertices are
+/// How polygons join. Half-edge c runs from corner c to the next of its face. The net of the next level comes from this
+/// by arithmetic: it has a quad for each corner, and its vertices are
 ///
 ///     | old vertices | one on each edge | one in each face |
 ///
 ///        o-------o-------o
 ///        |       |       |      Quad c starts at the vertex of corner c. Edges 2e and 2e + 1 are the halves of e,
-///        3-------2-------o      and run as it does. After all of those comes one from each side to its face's middle.
-///        |   c   |       |
+///        3-------2-------o      and run as it does. After all of those comes one from the middle of each half-edge
+///        |   c   |       |      to that of its face.
 ///        0-------1-------o
-///          side c
+///       half-edge c
 struct Net {
     using Index = std::uint32_t;
     using Quad = std::array<Index, 4>;
@@ -28,13 +28,17 @@ struct Net {
     };
 
     Net() = default;
-    /// No side may join a vertex to itself. It has no creases yet.
+    /// No half-edge may join a vertex to itself. It has no creases yet.
     Net(const Polygons& polygons, std::size_t vertexCount);
 
     [[nodiscard]] Net split(const JobControl& job) const;
 
     [[nodiscard]] std::size_t faceCount() const { return starts.empty() ? corners.size() / 4 : starts.size() - 1; }
     [[nodiscard]] Index startOf(std::size_t face) const { return starts.empty() ? Index(4 * face) : starts[face]; }
+    [[nodiscard]] std::span<const Index> cornersOf(std::size_t face) const
+    {
+        return std::span(corners).subspan(startOf(face), startOf(face + 1) - startOf(face));
+    }
     [[nodiscard]] Index faceOf(Index corner) const { return starts.empty() ? corner / 4 : faces[corner]; }
     [[nodiscard]] Index next(Index corner) const
     {
@@ -50,15 +54,18 @@ struct Net {
     }
     [[nodiscard]] std::array<Index, 2> endsOf(std::size_t edge) const
     {
-        return {corners[sides[edge][0]], corners[next(sides[edge][0])]};
+        return {corners[halfEdges[edge][0]], corners[next(halfEdges[edge][0])]};
     }
-    /// On a border, the side itself.
-    [[nodiscard]] Index twinOf(Index side) const { return sides[edgeOf[side]][0] ^ sides[edgeOf[side]][1] ^ side; }
+    /// On a border, the half-edge itself.
+    [[nodiscard]] Index twinOf(Index halfEdge) const
+    {
+        return halfEdges[edgeOf[halfEdge]][0] ^ halfEdges[edgeOf[halfEdge]][1] ^ halfEdge;
+    }
 
     // Of the next level.
 
     [[nodiscard]] Index edgePoint(std::size_t edge) const { return Index(vertices + edge); }
-    [[nodiscard]] Index facePoint(std::size_t face) const { return Index(vertices + sides.size() + face); }
+    [[nodiscard]] Index facePoint(std::size_t face) const { return Index(vertices + halfEdges.size() + face); }
     [[nodiscard]] std::size_t pointCount() const { return facePoint(faceCount()); }
     [[nodiscard]] Quad quadAt(Index corner) const
     {
@@ -72,10 +79,10 @@ struct Net {
     /// As in Polygons, and the face of each corner. Both are empty if all faces are quads.
     Buffer<Index> starts;
     Buffer<Index> faces;
-    /// For each side.
+    /// For each half-edge.
     Buffer<Index> edgeOf;
-    /// For each edge, its first side and its last. It runs as the first does.
-    Buffer<std::array<Index, 2>> sides;
+    /// For each edge, its first half-edge and its last. It runs as the first does.
+    Buffer<std::array<Index, 2>> halfEdges;
     std::vector<Crease> creases;
     /// Vertices that never move.
     std::vector<Index> fixed;
@@ -96,4 +103,4 @@ void forEachQuadBelow(std::size_t quad, const std::array<Point, 4>& corners, int
     }
 }
 
-} // namespace tessera
+} // namespace tessera::inline subdivision

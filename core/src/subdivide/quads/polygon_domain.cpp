@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <numbers>
 
-namespace tessera {
+namespace tessera::inline subdivision {
 
 glm::dvec2 cornerOfDomain(std::size_t corner, std::size_t count)
 {
@@ -59,13 +59,13 @@ std::vector<TriangleInDomain> layOnDomains(const Mesh& mesh, const Polygons& out
 
 QuadPoint findInPolygon(const TriangleInDomain& laid, std::size_t count, const glm::dvec3& weights)
 {
-    for (int side = 0; side < 3; ++side) {
-        const int next = (side + 1) % 3;
-        if (weights[side] == 1 && weights[next] == 0)
-            return {laid.corners[side], {0, 0}};
-        if (weights[(side + 2) % 3] == 0 && (laid.corners[side] + 1) % count == laid.corners[next])
-            return weights[next] <= 0.5 ? QuadPoint{laid.corners[side], {2 * weights[next], 0}}
-                                        : QuadPoint{laid.corners[next], {0, 2 * weights[side]}};
+    for (int edge = 0; edge < 3; ++edge) {
+        const int next = (edge + 1) % 3;
+        if (weights[edge] == 1 && weights[next] == 0)
+            return {laid.corners[edge], {0, 0}};
+        if (weights[(edge + 2) % 3] == 0 && (laid.corners[edge] + 1) % count == laid.corners[next])
+            return weights[next] <= 0.5 ? QuadPoint{laid.corners[edge], {2 * weights[next], 0}}
+                                        : QuadPoint{laid.corners[next], {0, 2 * weights[edge]}};
     }
     return findInDomain(laid.places * weights, count);
 }
@@ -83,4 +83,4 @@ PolygonWeights PolygonDomains::weightsAt(std::size_t triangle, const glm::dvec3&
             at.x * at.y};
 }
 
-} // namespace tessera
+} // namespace tessera::inline subdivision

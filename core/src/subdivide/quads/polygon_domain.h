@@ -5,7 +5,7 @@
 // The refiner knows triangles, and the scheme knows a quad at each corner of a polygon. Both are laid on the regular
 // polygon of as many corners, in the unit circle, in which any way of cutting it into triangles is valid.
 
-namespace tessera {
+namespace tessera::inline subdivision {
 
 glm::dvec2 cornerOfDomain(std::size_t corner, std::size_t count);
 
@@ -57,4 +57,4 @@ private:
     std::vector<TriangleInDomain> m_laid;
 };
 
-} // namespace tessera
+} // namespace tessera::inline subdivision

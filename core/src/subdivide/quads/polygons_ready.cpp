@@ -5,9 +5,7 @@
 #include "mesh/weld.h"
 #include "subdivide/quads/join_triangles.h"
 
-#include <numeric>
-
-namespace tessera {
+namespace tessera::inline subdivision {
 namespace {
 
 bool areOnePlace(const Mesh& mesh, std::uint32_t a, std::uint32_t b)
@@ -21,7 +19,7 @@ bool areOnePlace(const Mesh& mesh, std::uint32_t a, std::uint32_t b)
     return true;
 }
 
-bool hasCollapsedSides(const Mesh& mesh)
+bool hasCollapsedEdges(const Mesh& mesh)
 {
     return std::ranges::any_of(mesh.triangles, [&](const glm::uvec3& corners) {
         return areOnePlace(mesh, corners.x, corners.y) || areOnePlace(mesh, corners.y, corners.z) ||
@@ -30,7 +28,7 @@ bool hasCollapsedSides(const Mesh& mesh)
 }
 
 /// A quad at a sphere's pole becomes a triangle, and a face that is only a line goes.
-void removeCollapsedSides(Mesh& mesh, const JobControl& job)
+void removeCollapsedEdges(Mesh& mesh, const JobControl& job)
 {
     const Polygons outlines = outlinesOf(mesh);
     const EdgeValues creases = creasesOf(mesh);
@@ -47,9 +45,7 @@ void removeCollapsedSides(Mesh& mesh, const JobControl& job)
         if (kept.size() >= 3)
             addFace(mesh, kept, job);
     }
-    std::vector<std::uint32_t> themselves(mesh.positions.size());
-    std::iota(themselves.begin(), themselves.end(), 0U);
-    addCreases(mesh, creases, themselves);
+    addCreases(mesh, creases, identityMap(mesh.positions.size()));
 }
 
 } // namespace
@@ -66,13 +62,13 @@ ReadyPolygons readyPolygons(const Model& model, std::span<const MeshGroup> group
                         std::ranges::none_of(shape.primitives, hasPolygons, &Primitive::mesh));
     for (const MeshGroup& group : groups) {
         for (const auto& [shape, primitive] : group.members) {
-            const bool isCollapsedAnywhere = hasCollapsedSides(model.shapes[shape].primitives[primitive].mesh);
+            const bool isCollapsedAnywhere = hasCollapsedEdges(model.shapes[shape].primitives[primitive].mesh);
             if (!isCollapsedAnywhere && !joins[shape])
                 continue;
             Mesh& mesh =
                 (ready.model ? *ready.model : ready.model.emplace(model)).shapes[shape].primitives[primitive].mesh;
             if (isCollapsedAnywhere)
-                removeCollapsedSides(mesh, job);
+                removeCollapsedEdges(mesh, job);
             if (joins[shape])
                 ready.pairedTriangles += joinTriangles(mesh, options.creaseAngle, job);
         }
@@ -80,4 +76,4 @@ ReadyPolygons readyPolygons(const Model& model, std::span<const MeshGroup> group
     return ready;
 }
 
-} // namespace tessera
+} // namespace tessera::inline subdivision

@@ -4,7 +4,7 @@
 
 #include <tessera/subdivide.h>
 
-namespace tessera {
+namespace tessera::inline subdivision {
 
 struct ReadyPolygons {
     /// Nothing if the input will do.
@@ -17,4 +17,4 @@ struct ReadyPolygons {
 ReadyPolygons readyPolygons(const Model& model, std::span<const MeshGroup> groups, const SubdivideOptions& options,
                             const JobControl& job);
 
-} // namespace tessera
+} // namespace tessera::inline subdivision

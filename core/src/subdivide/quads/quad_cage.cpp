@@ -7,7 +7,7 @@
 
 #include <map>
 
-namespace tessera {
+namespace tessera::inline subdivision {
 namespace {
 
 /// Groups the faces that have the same vertices.
@@ -68,7 +68,7 @@ public:
     /// `pinned` is for each welded vertex.
     void run(const std::vector<bool>& pinned)
     {
-        Buffer<std::uint32_t> uses(m_net.sides.size(), 0);
+        Buffer<std::uint32_t> uses(m_net.halfEdges.size(), 0);
         for (const Net::Index edge : m_net.edgeOf)
             ++uses[edge];
         for (Net::Index edge = 0; edge < uses.size(); ++edge)
@@ -101,7 +101,7 @@ private:
 
     void classify(Net::Index edge, std::uint32_t uses)
     {
-        const auto [first, last] = m_net.sides[edge];
+        const auto [first, last] = m_net.halfEdges[edge];
         const std::array<Net::Index, 2> ends = m_net.endsOf(edge);
         const bool isInner =
             uses == 2 && m_net.corners[first] != m_net.corners[last] && m_net.faceOf(first) != m_net.faceOf(last);
@@ -152,9 +152,8 @@ private:
 } // namespace
 
 QuadCage::QuadCage(const MeshGroup& group, const WeldedSurface& welded, int netCount, const JobControl& job)
-    : placeOf(welded.positions.size())
+    : placeOf(identityMap(welded.positions.size()))
 {
-    std::iota(placeOf.begin(), placeOf.end(), 0U);
     Polygons all;
     for (std::size_t member = 0; member < group.meshes.size(); ++member) {
         const Polygons& own = outlines.emplace_back(outlinesOf(*group.meshes[member]));
@@ -197,4 +196,4 @@ Buffer<glm::vec3> QuadCage::refine(std::span<const glm::vec3> values, int level,
     return points;
 }
 
-} // namespace tessera
+} // namespace tessera::inline subdivision

@@ -4,7 +4,7 @@
 #include "model/mesh_groups.h"
 #include "subdivide/quads/net.h"
 
-namespace tessera {
+namespace tessera::inline subdivision {
 
 /// A group's polygons as one welded net, with its creases, at each level.
 class QuadCage {
@@ -37,4 +37,4 @@ public:
     std::vector<StandIn> standIns;
 };
 
-} // namespace tessera
+} // namespace tessera::inline subdivision

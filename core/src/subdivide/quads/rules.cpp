@@ -7,7 +7,7 @@
 #include <algorithm>
 #include <numbers>
 
-namespace tessera {
+namespace tessera::inline subdivision {
 namespace {
 
 /// Calls visit(corners), whose length the compiler knows if all faces are quads.
@@ -17,7 +17,7 @@ void withCornersOf(const Net& net, std::size_t face, const Visit& visit)
     if (net.starts.empty())
         visit(std::span<const Net::Index, 4>(net.corners.data() + 4 * face, 4));
     else
-        visit(std::span(net.corners).subspan(net.starts[face], net.starts[face + 1] - net.starts[face]));
+        visit(net.cornersOf(face));
 }
 
 void findFacePoints(const Net& net, std::span<const glm::vec3> in, std::span<glm::vec3> out, const JobControl& job)
@@ -130,14 +130,14 @@ Buffer<glm::vec3> splitSmoothly(const Net& net, std::span<const glm::vec3> value
     const auto runTask = [&](std::size_t task) {
         if (task == 0)
             return findVertexPoints(net, values, out);
-        for (std::size_t edge = (task - 1) * edgesInATask; edge < std::min(task * edgesInATask, net.sides.size());
+        for (std::size_t edge = (task - 1) * edgesInATask; edge < std::min(task * edgesInATask, net.halfEdges.size());
              ++edge) {
-            const auto [first, last] = net.sides[edge];
+            const auto [first, last] = net.halfEdges[edge];
             const glm::vec3 twoFaces = out[net.facePoint(net.faceOf(first))] + out[net.facePoint(net.faceOf(last))];
             out[net.edgePoint(edge)] = middleOfEdge(net, values, edge) * 0.5F + twoFaces * 0.25F;
         }
     };
-    parallelForEach(1 + chunkCount(net.sides.size(), edgesInATask), subJob(job, 0.3, 1), runTask, 1);
+    parallelForEach(1 + chunkCount(net.halfEdges.size(), edgesInATask), subJob(job, 0.3, 1), runTask, 1);
     for (const auto& [edge, sharpness] : net.creases) {
         glm::vec3& point = out[net.edgePoint(edge)];
         point = sharpness >= 1 ? middleOfEdge(net, values, edge)
@@ -152,7 +152,7 @@ Buffer<glm::vec3> splitFlatly(const Net& net, std::span<const glm::vec3> values,
     Buffer<glm::vec3> out(net.pointCount());
     std::ranges::copy(values, out.begin());
     findFacePoints(net, values, out, job);
-    parallelForEach(net.sides.size(), job,
+    parallelForEach(net.halfEdges.size(), job,
                     [&](std::size_t edge) { out[net.edgePoint(edge)] = middleOfEdge(net, values, edge); });
     return out;
 }
@@ -175,7 +175,7 @@ Buffer<glm::vec3> limitPoints(const Net& net, std::span<const glm::vec3> values)
 }
 
 LimitNormals::LimitNormals(const Net& net, std::span<const glm::vec3> points)
-    : m_net(net), m_points(points), m_isHard(net.sides.size())
+    : m_net(net), m_points(points), m_isHard(net.halfEdges.size())
 {
     for (const auto& [edge, sharpness] : net.creases)
         m_isHard[edge] = sharpness >= infinitelySharp;
@@ -183,7 +183,7 @@ LimitNormals::LimitNormals(const Net& net, std::span<const glm::vec3> points)
 
 glm::vec3 LimitNormals::at(Net::Index corner) const
 {
-    const auto isHard = [&](Net::Index side) { return m_isHard[m_net.edgeOf[side]]; };
+    const auto isHard = [&](Net::Index halfEdge) { return m_isHard[m_net.edgeOf[halfEdge]]; };
     Net::Index first = corner;
     while (!isHard(first) && (first = m_net.next(m_net.twinOf(first))) != corner) {
     }
@@ -207,4 +207,4 @@ glm::vec3 LimitNormals::at(Net::Index corner) const
     return glm::length(normal) > 0 ? glm::normalize(normal) : glm::dvec3(0);
 }
 
-} // namespace tessera
+} // namespace tessera::inline subdivision

@@ -10,7 +10,7 @@
 
 #include <glm/glm.hpp>
 
-namespace tessera {
+namespace tessera::inline subdivision {
 
 // These two give a value for each vertex of the next level.
 
@@ -36,4 +36,4 @@ private:
     std::vector<bool> m_isHard;
 };
 
-} // namespace tessera
+} // namespace tessera::inline subdivision

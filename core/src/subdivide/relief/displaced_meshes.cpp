@@ -1,6 +1,5 @@
 #include "subdivide/relief/displaced_meshes.h"
 
-#include "base/attribute_view.h"
 #include "base/parallel.h"
 #include "mesh/normals.h"
 #include "mesh/vertices.h"
@@ -8,7 +7,7 @@
 
 #include <algorithm>
 
-namespace tessera {
+namespace tessera::inline subdivision {
 namespace {
 
 /// Where a fine vertex came from.
@@ -98,12 +97,12 @@ private:
         for (std::size_t member = 0; member < m_fine.size(); ++member) {
             const FineMesh& fine = m_fine[member];
             std::size_t own = 0;
-            for (std::size_t side = 0; side < 3 * fine.corners.size(); ++side) {
-                while (fine.faceStarts[own + 1] <= side / 3)
+            for (std::size_t corner = 0; corner < 3 * fine.corners.size(); ++corner) {
+                while (fine.faceStarts[own + 1] <= corner / 3)
                     ++own;
-                const VertexOrigin found{std::uint32_t(firstFace + (fine.faces.empty() ? own : fine.faces[side / 3])),
-                                         weightsOf(fine.corners[side / 3][side % 3])};
-                VertexOrigin& origin = m_origins[m_firstVertex[member] + startOf(fine.mesh.triangles, side)];
+                const VertexOrigin found{std::uint32_t(firstFace + (fine.faces.empty() ? own : fine.faces[corner / 3])),
+                                         weightsOf(fine.corners[corner / 3][corner % 3])};
+                VertexOrigin& origin = m_origins[m_firstVertex[member] + startOf(fine.mesh.triangles, corner)];
                 if (m_relief.surface[found.face].area > 0 && found.depth() > origin.depth())
                     origin = found;
             }
@@ -211,4 +210,4 @@ void displace(const Relief& relief, MadeBy madeBy, std::span<FineMesh> meshes, c
     }
 }
 
-} // namespace tessera
+} // namespace tessera::inline subdivision

@@ -2,7 +2,7 @@
 
 #include "subdivide/relief/relief.h"
 
-namespace tessera {
+namespace tessera::inline subdivision {
 
 /// How fine meshes were made. The refiner's vertices are exactly where it measured them. Those of a level have their
 /// own positions and texture coordinates, and triangles so even that no edge is made hard.
@@ -12,4 +12,4 @@ enum class MadeBy { Level, Refiner };
 /// targets follow. Copies of vertices may be added at the end.
 void displace(const Relief& relief, MadeBy madeBy, std::span<FineMesh> meshes, const JobControl& job);
 
-} // namespace tessera
+} // namespace tessera::inline subdivision

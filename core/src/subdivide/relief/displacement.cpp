@@ -10,9 +10,9 @@
 
 namespace tessera {
 
-void validate(const Displacement& displacement)
+void subdivision::validate(const Displacement& displacement)
 {
-    if (displacement.map.size.x < 1 || displacement.map.size.y < 1 || !displacement.map.values)
+    if (displacement.map.size.x < 1 || displacement.map.size.y < 1 || !displacement.map.pixels)
         throw OptionError("The height map has no values.");
     if (!std::isfinite(displacement.height.value_or(0)) || !std::isfinite(displacement.mid))
         throw OptionError("The height and the middle of a displacement must be finite.");
@@ -20,14 +20,14 @@ void validate(const Displacement& displacement)
         throw OptionError("The tile of a displacement must be more than 0.");
 }
 
-double heightOf(const Displacement& displacement, const Model& model)
+double subdivision::heightOf(const Displacement& displacement, const Model& model)
 {
     return displacement.height ? *displacement.height : 0.02 * roughBounds(model).longestSide();
 }
 
-glm::dvec2 rangeOf(const HeightMap& map)
+glm::dvec2 subdivision::rangeOf(const HeightMap& map)
 {
-    const std::span values(map.values.get(), std::size_t(map.size.x) * std::size_t(map.size.y));
+    const std::span values = map.all();
     if (!areFinite(values))
         throw OptionError("The height map has values that are not finite.");
     const auto [least, greatest] = std::ranges::minmax(values);

@@ -2,7 +2,7 @@
 
 #include <tessera/displace.h>
 
-namespace tessera {
+namespace tessera::inline subdivision {
 
 /// In degrees. Where no normals say, a fold up to this is a facet of something round, as on a cylinder of twelve sides.
 /// A chamfer is more.
@@ -17,4 +17,4 @@ double heightOf(const Displacement& displacement, const Model& model);
 /// The least value and the greatest. Throws OptionError if any is not finite.
 glm::dvec2 rangeOf(const HeightMap& map);
 
-} // namespace tessera
+} // namespace tessera::inline subdivision

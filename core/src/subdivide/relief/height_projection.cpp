@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <bit>
 
-namespace tessera {
+namespace tessera::inline subdivision {
 namespace {
 
 /// A planar chart counts where it faces the surface this much as squarely as the best one: from 39° to 51°.
@@ -238,7 +238,7 @@ double HeightProjection::sample(int chart, glm::dvec2 place) const
 {
     const glm::ivec2 size = m_map.size;
     if (place.x >= 0 && place.y >= 0 && place.x < size.x - 1 && place.y < size.y - 1)
-        return filterLinearly(place, [&](int x, int y) { return m_map.values[std::ptrdiff_t(y) * size.x + x]; });
+        return filterLinearly(place, [&](int x, int y) { return m_map.at({x, y}); });
     // Far enough out, a place would not fit an int.
     constexpr double far = 1 << 30;
     for (int axis = 0; axis < 2; ++axis) {
@@ -248,4 +248,4 @@ double HeightProjection::sample(int chart, glm::dvec2 place) const
     return filterLinearly(place, [&](int x, int y) { return runAt(chart, x, y)[0]; });
 }
 
-} // namespace tessera
+} // namespace tessera::inline subdivision

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <bitset>
 
-namespace tessera {
+namespace tessera::inline subdivision {
 
 /// Lays a height map on a surface, by one chart or a blend of a few. Places in the map are in texels, whose centres are
 /// whole numbers.
@@ -40,7 +40,7 @@ public:
     {
         const glm::bvec2 repeats = m_layouts[chart].repeats;
         const std::int64_t column = indexWithin(x, m_map.size.x, repeats.x);
-        const float* first = &m_map.values[indexWithin(y, m_map.size.y, repeats.y) * m_map.size.x + column];
+        const float* first = &m_map.pixels[indexWithin(y, m_map.size.y, repeats.y) * m_map.size.x + column];
         return {first, std::size_t(column == x || repeats.x ? m_map.size.x - column : 1)};
     }
 
@@ -97,4 +97,4 @@ private:
     Buffer<std::uint8_t> m_onlyCharts;
 };
 
-} // namespace tessera
+} // namespace tessera::inline subdivision

@@ -52,12 +52,8 @@ HeightMap makeHeightMap(HeightPattern pattern)
                          : pattern == HeightPattern::Knurl  ? knurlAt
                          : pattern == HeightPattern::Bricks ? bricksAt
                                                             : wavesAt;
-    const auto values = std::make_shared<float[]>(std::size_t{patternSide} * patternSide);
-    for (int y = 0; y < patternSide; ++y) {
-        for (int x = 0; x < patternSide; ++x)
-            values[y * patternSide + x] = float(valueAt((glm::dvec2(x, y) + 0.5) / double(patternSide)));
-    }
-    return {glm::ivec2(patternSide), values};
+    return generateImage<float>(glm::ivec2(patternSide),
+                                [&](const glm::dvec2& texel) { return valueAt((texel + 0.5) / double(patternSide)); });
 }
 
 } // namespace tessera

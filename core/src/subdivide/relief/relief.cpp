@@ -7,7 +7,6 @@
 
 #include "base/parallel.h"
 #include "mesh/disjoint_sets.h"
-#include "mesh/normals.h"
 #include "model/solid.h"
 #include "subdivide/relief/displacement.h"
 
@@ -15,16 +14,16 @@
 
 #include <algorithm>
 
-namespace tessera {
+namespace tessera::inline subdivision {
 namespace {
 
 /// How far above the lowest point a face may be, and still be stood on.
 constexpr double floorTolerance = 1e-4;
 
-/// The corner that is opposite a side.
-int apexOf(std::size_t side)
+/// The corner that is opposite an edge.
+int apexOf(std::size_t halfEdge)
 {
-    return int((side + 2) % 3);
+    return int((halfEdge + 2) % 3);
 }
 
 glm::dvec3 faded(const glm::dvec3& correction, const glm::dvec3& normal, double alongNormal, double across)
@@ -46,9 +45,9 @@ DisjointSets joinCorners(const RestSurface& surface)
             return positionOf(a) == positionOf(b) && faces[a / 3].group == faces[b / 3].group;
         });
     DisjointSets joined(3 * faces.size());
-    for (std::size_t side = 0; side < 3 * faces.size(); ++side) {
-        joined.join(side, places.first[places.groupOf[side]]);
-        joined.join(side, surface.cornerAcross(side, 0, surface.around(side)));
+    for (std::size_t halfEdge = 0; halfEdge < 3 * faces.size(); ++halfEdge) {
+        joined.join(halfEdge, places.first[places.groupOf[halfEdge]]);
+        joined.join(halfEdge, surface.cornerAcross(halfEdge, 0, surface.around(halfEdge)));
     }
     return joined;
 }
@@ -117,10 +116,10 @@ Relief::Relief(const BaseFaces& faces, const SubdivideOptions& options, const Jo
     const double step = std::min(projection.usualTexelSize(), longestStep);
     m_narrow = step / 2;
     m_wide = std::max(2 * m_reach, 3 * step);
-    for (std::size_t side = 0; side < 3 * faces.size(); ++side) {
-        const RestSurface::Face& face = surface[side / 3];
-        const float length = glm::distance(face.corners[int(side % 3)], face.corners[int((side + 1) % 3)]);
-        m_joins[side / 3].altitudes[int(side % 3)] = length > 0 ? 2 * face.area / length : 0;
+    for (std::size_t halfEdge = 0; halfEdge < 3 * faces.size(); ++halfEdge) {
+        const RestSurface::Face& face = surface[halfEdge / 3];
+        const float length = glm::distance(face.corners[int(halfEdge % 3)], face.corners[int((halfEdge + 1) % 3)]);
+        m_joins[halfEdge / 3].altitudes[int(halfEdge % 3)] = length > 0 ? 2 * face.area / length : 0;
     }
     if (options.displacement->keepsBase)
         findBase(withoutProgress(job));
@@ -141,9 +140,9 @@ void Relief::findBase(const JobControl& job)
     m_floor = std::min(surface.bounds().low.y, sumSolid(untouched, surface.frame(), job).box().low.y);
     const auto markFace = [&](std::size_t face) {
         double highest = -HUGE_VAL;
-        for (std::size_t side = 0; side < 3; ++side) {
+        for (std::size_t halfEdge = 0; halfEdge < 3; ++halfEdge) {
             for (const double along : {0.0, 0.5})
-                highest = std::max(highest, surface.at(face, weightsAlong(side, along)).position.y);
+                highest = std::max(highest, surface.at(face, weightsAlong(halfEdge, along)).position.y);
         }
         m_joins[face].isBase =
             highest < *m_floor + floorTolerance && surface.flatAt(face, glm::dvec3(1.0 / 3)).normal.y < -0.5;
@@ -178,7 +177,7 @@ void Relief::agreeOnCorners(const JobControl& job)
             checkpoint(job, 0);
         addTo(mitres[places.groupOf[corner]], corner / 3, weightsAlong(corner, 0), surface.angleAt(corner));
         if (surface.faces.isHeld(corner))
-            mitres[places.groupOf[corner]].isHeld = mitres[places.groupOf[nextSide(corner)]].isHeld = true;
+            mitres[places.groupOf[corner]].isHeld = mitres[places.groupOf[nextHalfEdge(corner)]].isHeld = true;
     }
     const auto correctFace = [&](std::size_t face) {
         Joins& joins = m_joins[face];
@@ -195,17 +194,17 @@ void Relief::agreeOnCorners(const JobControl& job)
     parallelForEach(surface.size(), job, correctFace, 1024);
 }
 
-bool Relief::isSeam(std::size_t side) const
+bool Relief::isSeam(std::size_t halfEdge) const
 {
-    const std::size_t face = side / 3;
-    if (surface.faces.isHeld(side))
+    const std::size_t face = halfEdge / 3;
+    if (surface.faces.isHeld(halfEdge))
         return true;
-    for (std::size_t other = surface.around(side); other != side; other = surface.around(other)) {
+    for (std::size_t other = surface.around(halfEdge); other != halfEdge; other = surface.around(other)) {
         const auto texCoordsDifferAt = [&](int end) {
-            return surface[face].texCoords[int((side + end) % 3)] !=
-                   surface[other / 3].texCoords[int(surface.cornerAcross(side, end, other) % 3)];
+            return surface[face].texCoords[int((halfEdge + end) % 3)] !=
+                   surface[other / 3].texCoords[int(surface.cornerAcross(halfEdge, end, other) % 3)];
         };
-        if (!surface[face].isSmooth[side % 3] || m_joins[face].isBase != m_joins[other / 3].isBase ||
+        if (!surface[face].isSmooth[halfEdge % 3] || m_joins[face].isBase != m_joins[other / 3].isBase ||
             projection.usesTexCoords(face) != projection.usesTexCoords(other / 3) ||
             (projection.usesTexCoords(face) && (texCoordsDifferAt(0) || texCoordsDifferAt(1))))
             return true;
@@ -215,16 +214,16 @@ bool Relief::isSeam(std::size_t side) const
 
 void Relief::findSeams(const JobControl& job)
 {
-    for (std::size_t side = 0; side < 3 * surface.size(); ++side) {
-        if (side % 1024 == 0)
+    for (std::size_t halfEdge = 0; halfEdge < 3 * surface.size(); ++halfEdge) {
+        if (halfEdge % 1024 == 0)
             checkpoint(job, 0);
-        if (surface[side / 3].area == 0 || !isSeam(side))
+        if (surface[halfEdge / 3].area == 0 || !isSeam(halfEdge))
             continue;
-        Joins& joins = m_joins[side / 3];
-        joins.seams[side % 3] = std::uint32_t(m_seamEnds.size());
+        Joins& joins = m_joins[halfEdge / 3];
+        joins.seams[halfEdge % 3] = std::uint32_t(m_seamEnds.size());
         joins.hasAny = true;
-        m_seamEnds.push_back({joins.agreedAtCorners[int(side % 3)] - glm::vec3(agreedOnSide(side, 0)),
-                              joins.agreedAtCorners[int((side + 1) % 3)] - glm::vec3(agreedOnSide(side, 1))});
+        m_seamEnds.push_back({joins.agreedAtCorners[int(halfEdge % 3)] - glm::vec3(agreedOnEdge(halfEdge, 0)),
+                              joins.agreedAtCorners[int((halfEdge + 1) % 3)] - glm::vec3(agreedOnEdge(halfEdge, 1))});
     }
 }
 
@@ -239,19 +238,19 @@ glm::dvec3 Relief::ownOffset(std::size_t face, const RestPoint& restPoint, const
                                 : restPoint.normal * heightFor(projection.valueAt(face, restPoint, known));
 }
 
-glm::dvec3 Relief::agreedOnSide(std::size_t side, double along) const
+glm::dvec3 Relief::agreedOnEdge(std::size_t halfEdge, double along) const
 {
     Mitre mitre;
-    mitre.isHeld = surface.faces.isHeld(side);
-    std::size_t other = side;
+    mitre.isHeld = surface.faces.isHeld(halfEdge);
+    std::size_t other = halfEdge;
     do {
-        const bool runsAlike = surface.cornerAcross(side, 0, other) == other;
+        const bool runsAlike = surface.cornerAcross(halfEdge, 0, other) == other;
         addTo(mitre, other / 3, weightsAlong(other, runsAlike ? along : 1 - along), 1);
-    } while ((other = surface.around(other)) != side);
+    } while ((other = surface.around(other)) != halfEdge);
     return mitre.solve();
 }
 
-/// Each is 1 at its corner, and 0 beyond `width` and on the opposite side. Along a side it depends on that alone.
+/// Each is 1 at its corner, and 0 beyond `width` and on the opposite edge. Along an edge it depends on that alone.
 glm::dvec3 Relief::fadesFromCorners(std::size_t face, const glm::dvec3& weights, double width) const
 {
     const glm::dmat3 corners = surface[face].corners;
@@ -277,25 +276,25 @@ glm::dvec3 Relief::cornerCorrection(std::size_t face, const glm::dvec3& weights)
     return sum;
 }
 
-/// What is still missing on the side is drawn straight into the face. Drawn at a slant, a step in it would fold over.
-glm::dvec3 Relief::seamCorrection(std::size_t side, const glm::dvec3& weights) const
+/// What is still missing on the edge is drawn straight into the face. Drawn at a slant, a step in it would fold over.
+glm::dvec3 Relief::seamCorrection(std::size_t halfEdge, const glm::dvec3& weights) const
 {
-    const std::size_t face = side / 3;
+    const std::size_t face = halfEdge / 3;
     const Joins& joins = m_joins[face];
-    const int start = int(side % 3);
+    const int start = int(halfEdge % 3);
     const int end = (start + 1) % 3;
-    const double distance = weights[apexOf(side)] * joins.altitudes[start];
+    const double distance = weights[apexOf(halfEdge)] * joins.altitudes[start];
     const glm::dmat3 corners = surface[face].corners;
     const glm::dvec3 edge = corners[end] - corners[start];
     const double along = glm::dot(corners * weights - corners[start], edge) / glm::dot(edge, edge);
     if (!(along > 0 && along < 1))
         return glm::dvec3(0);
-    const glm::dvec3 foot = weightsAlong(side, along);
+    const glm::dvec3 foot = weightsAlong(halfEdge, along);
     const RestPoint restPoint = restPointAt(face, foot);
     const glm::dvec3 fades = fadesFromCorners(face, foot, m_wide);
-    const glm::dvec3 agreed =
-        agreedOnSide(side, along) + glm::dmat2x3(m_seamEnds[joins.seams[start]]) * glm::dvec2(fades[start], fades[end]);
-    // It must be gone by the face's other sides.
+    const glm::dvec3 agreed = agreedOnEdge(halfEdge, along) +
+                              glm::dmat2x3(m_seamEnds[joins.seams[start]]) * glm::dvec2(fades[start], fades[end]);
+    // It must be gone by the face's other edges.
     const double room = std::max(0.0, std::min(weights[start] / (1 - along), weights[end] / along));
     return faded(agreed - ownOffset(face, restPoint) - cornerCorrection(face, foot), restPoint.normal,
                  std::clamp(1 - distance / m_narrow, 0.0, room), std::min(1 - distance / m_wide, room));
@@ -312,9 +311,9 @@ glm::dvec3 Relief::offsetAt(std::size_t face, const glm::dvec3& weights, const R
         offset = ownOffset(face, restPoint, known);
         if (joins.hasAny)
             offset += cornerCorrection(face, weights);
-        for (int side = 0; side < 3; ++side) {
-            if (joins.seams[side] != noSeam && weights[apexOf(side)] * joins.altitudes[side] < m_wide)
-                offset += seamCorrection(3 * face + side, weights);
+        for (int edge = 0; edge < 3; ++edge) {
+            if (joins.seams[edge] != noSeam && weights[apexOf(edge)] * joins.altitudes[edge] < m_wide)
+                offset += seamCorrection(3 * face + edge, weights);
         }
     }
     if (m_floor) {
@@ -348,13 +347,13 @@ bool Relief::isNearJoin(const SubTriangle& subTriangle) const
     const glm::mat3 weights = cornerWeightsOf(subTriangle);
     const glm::vec3 least = glm::min(glm::min(weights[0], weights[1]), weights[2]);
     const glm::vec3 most = glm::max(glm::max(weights[0], weights[1]), weights[2]);
-    for (int side = 0; side < 3; ++side) {
-        const int apex = apexOf(side);
-        if ((joins.seams[side] != noSeam && least[apex] * joins.altitudes[side] < m_wide) ||
-            (joins.cornerCorrections[apex] != glm::vec3(0) && (1 - most[apex]) * joins.altitudes[side] < m_wide))
+    for (int edge = 0; edge < 3; ++edge) {
+        const int apex = apexOf(edge);
+        if ((joins.seams[edge] != noSeam && least[apex] * joins.altitudes[edge] < m_wide) ||
+            (joins.cornerCorrections[apex] != glm::vec3(0) && (1 - most[apex]) * joins.altitudes[edge] < m_wide))
             return true;
     }
     return false;
 }
 
-} // namespace tessera
+} // namespace tessera::inline subdivision

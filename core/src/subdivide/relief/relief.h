@@ -3,7 +3,7 @@
 #include "subdivide/adaptive/measure.h"
 #include "subdivide/relief/height_projection.h"
 
-namespace tessera {
+namespace tessera::inline subdivision {
 
 /// How far, and which way, each point of a surface is displaced. It is continuous, so nothing cracks.
 /// All is in the coordinates of the RestSurface. Any thread may call it.
@@ -45,9 +45,9 @@ private:
         glm::mat3 agreedAtCorners{0};
         /// From its own offsets to those.
         glm::mat3 cornerCorrections{0};
-        /// For each side, into m_seamEnds.
+        /// For each half-edge, into m_seamEnds.
         std::array<std::uint32_t, 3> seams{noSeam, noSeam, noSeam};
-        /// From each side to the opposite corner.
+        /// From each edge to the opposite corner.
         glm::vec3 altitudes{0};
         bool isBase = false;
         bool hasAny = false;
@@ -61,15 +61,15 @@ private:
     void agreeOnCorners(const JobControl& job);
     void findSeams(const JobControl& job);
     [[nodiscard]] bool isPlain(std::size_t face) const;
-    [[nodiscard]] bool isSeam(std::size_t side) const;
+    [[nodiscard]] bool isSeam(std::size_t halfEdge) const;
 
     [[nodiscard]] glm::dvec3 ownOffset(std::size_t face, const RestPoint& restPoint,
                                        const HeightProjection::Place& known = {}) const;
     void addTo(Mitre& mitre, std::size_t face, const glm::dvec3& weights, double share) const;
-    [[nodiscard]] glm::dvec3 agreedOnSide(std::size_t side, double along) const;
+    [[nodiscard]] glm::dvec3 agreedOnEdge(std::size_t halfEdge, double along) const;
     [[nodiscard]] glm::dvec3 fadesFromCorners(std::size_t face, const glm::dvec3& weights, double width) const;
     [[nodiscard]] glm::dvec3 cornerCorrection(std::size_t face, const glm::dvec3& weights) const;
-    [[nodiscard]] glm::dvec3 seamCorrection(std::size_t side, const glm::dvec3& weights) const;
+    [[nodiscard]] glm::dvec3 seamCorrection(std::size_t halfEdge, const glm::dvec3& weights) const;
 
     double m_height;
     double m_mid;
@@ -81,8 +81,8 @@ private:
     /// With a base: its height.
     std::optional<double> m_floor;
     Buffer<Joins> m_joins;
-    /// At the start and the end of a side: from what its edge agrees on to what the corner does.
+    /// At the start and the end of a half-edge: from what its edge agrees on to what the corner does.
     Buffer<glm::mat2x3> m_seamEnds;
 };
 
-} // namespace tessera
+} // namespace tessera::inline subdivision

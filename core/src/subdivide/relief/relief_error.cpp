@@ -5,13 +5,30 @@
 
 #include <tessera/error.h>
 
-namespace tessera {
+namespace tessera::inline subdivision {
 namespace {
 
 constexpr double mostSamples = 1e9;
 
 /// About how many are looked at first in a sub-triangle that has far more.
 constexpr double samplesAtAGlance = 64;
+
+/// A sub-triangle's corners, a column each.
+struct ReliefCorners {
+    glm::dmat3 rest;
+    glm::dmat3 displaced;
+};
+
+ReliefCorners displaceCorners(const Relief& relief, std::size_t face, const glm::dmat3& onFace,
+                              const std::array<RestPoint, 3>& restPoints)
+{
+    ReliefCorners corners;
+    for (int k = 0; k < 3; ++k) {
+        corners.rest[k] = restPoints[k].position;
+        corners.displaced[k] = corners.rest[k] + relief.offsetAt(face, onFace[k], restPoints[k]);
+    }
+    return corners;
+}
 
 } // namespace
 
@@ -57,18 +74,13 @@ TriangleError ReliefError::betweenTexels(const SubTriangle& subTriangle) const
     const glm::dmat3 onFace = cornerWeightsOf(subTriangle);
     const std::array<RestPoint, 3> corners = surface.atEach(subTriangle.face, onFace);
     constexpr double slightTurn = 0.99;
-    const auto turnAlong = [&](int side) { return glm::dot(corners[side].normal, corners[(side + 1) % 3].normal); };
+    const auto turnAlong = [&](int edge) { return glm::dot(corners[edge].normal, corners[(edge + 1) % 3].normal); };
     if (!isNearJoin && std::min({turnAlong(0), turnAlong(1), turnAlong(2)}) > slightTurn)
         return {};
-    glm::dmat3 rest;
-    glm::dmat3 displaced;
-    for (int k = 0; k < 3; ++k) {
-        rest[k] = corners[k].position;
-        displaced[k] = rest[k] + m_relief.offsetAt(subTriangle.face, onFace[k], corners[k]);
-    }
+    const auto [rest, displaced] = displaceCorners(m_relief, subTriangle.face, onFace, corners);
     // The normal of a sliver can turn right round at one point, which no triangle is small enough to follow.
-    const auto lengthOf = [&](int side) { return glm::distance(rest[side], rest[(side + 1) % 3]); };
-    const double longest = std::max({lengthOf(0), lengthOf(1), lengthOf(2)});
+    const double longest =
+        std::max({glm::distance(rest[0], rest[1]), glm::distance(rest[1], rest[2]), glm::distance(rest[2], rest[0])});
     const double width = glm::length(glm::cross(rest[1] - rest[0], rest[2] - rest[0])) / longest;
     if (!(width > m_relief.reach() / 50))
         return {};
@@ -94,23 +106,17 @@ TriangleError ReliefError::ofDrift(const SubTriangle& subTriangle) const
     const glm::dmat3 onFace = cornerWeightsOf(subTriangle);
     const std::array<RestPoint, 3> corners = m_relief.surface.atEach(subTriangle.face, onFace);
     const std::array<RestPoint, 3> middles = m_relief.surface.atEach(subTriangle.face, middlesOf(onFace));
-    glm::dmat3 rest;
-    glm::dmat3 displaced;
-    for (int k = 0; k < 3; ++k) {
-        const RestPoint& restPoint = corners[k];
-        rest[k] = restPoint.position;
-        displaced[k] = restPoint.position + m_relief.offsetAt(subTriangle.face, onFace[k], restPoint);
-    }
+    const auto [rest, displaced] = displaceCorners(m_relief, subTriangle.face, onFace, corners);
     const glm::dvec3 normal = unitOrZero(glm::cross(displaced[1] - displaced[0], displaced[2] - displaced[0]));
     glm::vec3 errors;
-    for (int side = 0; side < 3; ++side) {
-        const glm::dvec3 weights = middleOfSide(side);
-        const RestPoint& middle = middles[side];
+    for (int edge = 0; edge < 3; ++edge) {
+        const glm::dvec3 weights = edgeMidpoint(edge);
+        const RestPoint& middle = middles[edge];
         const glm::dvec3 downhill = normal - middle.normal * glm::dot(normal, middle.normal);
-        errors[side] = float(std::abs(glm::dot(middle.position - rest * weights, downhill)) * m_relief.surface.unit());
+        errors[edge] = float(std::abs(glm::dot(middle.position - rest * weights, downhill)) * m_relief.surface.unit());
     }
     const int worst = indexOfLargest(errors);
-    return {errors[worst] > m_noise ? errors[worst] : 0, middleOfSide(worst)};
+    return {errors[worst] > m_noise ? errors[worst] : 0, edgeMidpoint(worst)};
 }
 
 TriangleError ReliefError::sum(const SubTriangle& subTriangle, const TriangleError& relief,
@@ -149,4 +155,4 @@ double ReliefError::mostPartsOf(const SubTriangle& subTriangle) const
                : ofTexels;
 }
 
-} // namespace tessera
+} // namespace tessera::inline subdivision

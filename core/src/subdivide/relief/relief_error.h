@@ -3,7 +3,7 @@
 #include "subdivide/adaptive/shape_error.h"
 #include "subdivide/relief/texel_scan.h"
 
-namespace tessera {
+namespace tessera::inline subdivision {
 
 /// The distance between a flat triangle and the displaced surface: that of the relief, plus that of what it stands on.
 class ReliefError final : public Measure {
@@ -34,4 +34,4 @@ private:
     double m_noise;
 };
 
-} // namespace tessera
+} // namespace tessera::inline subdivision

@@ -9,7 +9,7 @@
 
 #include <algorithm>
 
-namespace tessera {
+namespace tessera::inline subdivision {
 namespace {
 
 /// A vector, turned as one unit vector is turned onto another by the shortest way.
@@ -63,64 +63,33 @@ struct ShadedSurface {
 
     Buffer<glm::uvec3> triangles;
     Buffer<double> areas;
-    /// For the start of each side: the normal that its triangle alone would give it.
+    /// For each corner: the normal that its triangle alone would give it.
     Buffer<glm::vec3> turned;
 };
 
-/// For the start of each side; 0 where nothing has any area. Large triangles weigh most, or the slope at the foot of a
+/// For each corner; 0 where nothing has any area. Large triangles weigh most, or the slope at the foot of a
 /// stud would shade the whole flat beside it.
 Buffer<glm::vec3> averageOverFans(const ShadedSurface& surface, double creaseAngle)
 {
     const double leastCosine = std::cos(glm::radians(creaseAngle)) - 1e-6;
     const Groups edges = findEdges(surface.triangles);
     DisjointSets fans(surface.turned.size());
-    for (std::size_t side = 0; side < surface.turned.size(); ++side) {
-        const std::size_t other = edges.first[edges.groupOf[side]];
-        const bool runsAlike = startOf(surface.triangles, side) == startOf(surface.triangles, other);
-        const std::size_t atStart = runsAlike ? other : nextSide(other);
-        if (glm::dot(surface.turned[side], surface.turned[atStart]) >= leastCosine) {
-            fans.join(side, atStart);
-            fans.join(nextSide(side), runsAlike ? nextSide(other) : other);
+    for (std::size_t halfEdge = 0; halfEdge < surface.turned.size(); ++halfEdge) {
+        const std::size_t other = edges.first[edges.groupOf[halfEdge]];
+        const bool runsAlike = startOf(surface.triangles, halfEdge) == startOf(surface.triangles, other);
+        const std::size_t atStart = runsAlike ? other : nextHalfEdge(other);
+        if (glm::dot(surface.turned[halfEdge], surface.turned[atStart]) >= leastCosine) {
+            fans.join(halfEdge, atStart);
+            fans.join(nextHalfEdge(halfEdge), runsAlike ? nextHalfEdge(other) : other);
         }
     }
     const double largest = std::max(std::ranges::max(surface.areas), DBL_MIN);
     Buffer<glm::vec3> sums(surface.turned.size(), glm::vec3(0));
-    for (std::size_t side = 0; side < sums.size(); ++side)
-        sums[fans.leader(side)] += surface.turned[side] * float(surface.areas[side / 3] / largest);
+    for (std::size_t halfEdge = 0; halfEdge < sums.size(); ++halfEdge)
+        sums[fans.leader(halfEdge)] += surface.turned[halfEdge] * float(surface.areas[halfEdge / 3] / largest);
     Buffer<glm::vec3> normals(sums.size());
-    for (std::size_t side = 0; side < sums.size(); ++side)
-        normals[side] = unitOr(sums[fans.leader(side)], glm::vec3(0));
-    return normals;
-}
-
-/// Gives a vertex a copy for each further normal that its corners have. Returns each vertex's.
-Buffer<glm::vec3> splitVertices(Mesh& mesh, std::span<const glm::vec3> ofCorners)
-{
-    Buffer<std::uint32_t> sources(mesh.positions.size());
-    std::iota(sources.begin(), sources.end(), 0U);
-    Buffer<glm::vec3> normals(sources.size(), glm::vec3(0));
-    Buffer<std::uint32_t> nextCopy(sources.size(), 0);
-    for (std::size_t side = 0; side < ofCorners.size(); ++side) {
-        std::uint32_t& vertex = mesh.triangles[side / 3][int(side % 3)];
-        if (ofCorners[side] == glm::vec3(0))
-            continue;
-        while (normals[vertex] != glm::vec3(0) && normals[vertex] != ofCorners[side]) {
-            if (nextCopy[vertex] == 0) {
-                nextCopy[vertex] = std::uint32_t(sources.size());
-                sources.push_back(std::uint32_t(sources[vertex]));
-                normals.push_back(glm::vec3(0));
-                nextCopy.push_back(0);
-            }
-            vertex = nextCopy[vertex];
-        }
-        normals[vertex] = ofCorners[side];
-    }
-    if (sources.size() > mesh.positions.size()) {
-        Mesh split = gatherVertices(mesh, sources);
-        split.triangles = mesh.triangles;
-        copyFaceMarks(mesh, split);
-        mesh = std::move(split);
-    }
+    for (std::size_t halfEdge = 0; halfEdge < sums.size(); ++halfEdge)
+        normals[halfEdge] = unitOr(sums[fans.leader(halfEdge)], glm::vec3(0));
     return normals;
 }
 
@@ -153,7 +122,6 @@ void turnDirections(Mesh& mesh, std::span<const glm::vec3> wanted)
 void followRelief(std::span<Mesh* const> meshes, std::span<const glm::vec3> before, double creaseAngle,
                   const JobControl& job)
 {
-    const auto hasNormals = [](const Mesh* mesh) { return mesh->find(attribute::normal) != nullptr; };
     if (std::ranges::none_of(meshes, hasNormals))
         return;
     const Buffer<glm::vec3> ofCorners = averageOverFans(ShadedSurface(meshes, before), creaseAngle);
@@ -162,11 +130,11 @@ void followRelief(std::span<Mesh* const> meshes, std::span<const glm::vec3> befo
         checkpoint(job, 0);
         if (!hasNormals(mesh))
             continue;
-        const std::size_t corners = 3 * mesh->triangles.size();
-        const Buffer<glm::vec3> normals = splitVertices(*mesh, rest.first(corners));
+        const Buffer<glm::vec3> normals =
+            splitVertices(*mesh, glm::vec3(0), [&](std::size_t corner) { return rest[corner]; });
         turnDirections(*mesh, normals);
-        rest = rest.subspan(corners);
+        rest = rest.subspan(3 * mesh->triangles.size());
     }
 }
 
-} // namespace tessera
+} // namespace tessera::inline subdivision

@@ -3,7 +3,7 @@
 #include <tessera/job.h>
 #include <tessera/mesh.h>
 
-namespace tessera {
+namespace tessera::inline subdivision {
 
 /// Turns the normals, tangents and morphed normals of meshes that have any, as far as displacing has turned their
 /// triangles. So where the relief is level, the shading is as it was. `before` has their earlier positions, end to end.
@@ -11,4 +11,4 @@ namespace tessera {
 void followRelief(std::span<Mesh* const> meshes, std::span<const glm::vec3> before, double creaseAngle,
                   const JobControl& job);
 
-} // namespace tessera
+} // namespace tessera::inline subdivision

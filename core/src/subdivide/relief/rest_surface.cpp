@@ -17,7 +17,7 @@
 
 #include <utility>
 
-namespace tessera {
+namespace tessera::inline subdivision {
 namespace {
 
 constexpr std::array<FacePoint, 3> sideMiddles = {{{0.5F, 0}, {0.5F, 0.5F}, {0, 0.5F}}};
@@ -95,10 +95,11 @@ const Material* RestSurface::materialOf(std::size_t face) const
 std::optional<glm::dvec2> RestSurface::texCoordOf(std::size_t face, const Mesh& mesh, std::size_t vertex) const
 {
     const Material* material = materialOf(face);
-    const std::span<const glm::vec2> texCoords = texCoordsOf(mesh, material ? material->texCoordSet : 0);
+    const std::span<const glm::vec2> texCoords = texCoordsOf(mesh, material ? material->baseColorMap.texCoordSet : 0);
     if (texCoords.empty())
         return std::nullopt;
-    const glm::vec2 laid = material ? material->uvTransform * glm::vec3(texCoords[vertex], 1) : texCoords[vertex];
+    const glm::vec2 laid =
+        material ? material->baseColorMap.uvTransform * glm::vec3(texCoords[vertex], 1) : texCoords[vertex];
     return areFinite({&laid.x, 2}) ? std::optional<glm::dvec2>(laid) : std::nullopt;
 }
 
@@ -133,7 +134,7 @@ void RestSurface::linkSides()
 
 std::size_t RestSurface::cornerAcross(std::size_t side, int end, std::size_t other) const
 {
-    return (faces.edges.isReversed[side] == faces.edges.isReversed[other]) == (end == 0) ? other : nextSide(other);
+    return (faces.edges.isReversed[side] == faces.edges.isReversed[other]) == (end == 0) ? other : nextHalfEdge(other);
 }
 
 double RestSurface::angleAt(std::size_t corner) const
@@ -308,4 +309,4 @@ std::array<RestPoint, 3> RestSurface::atEach(std::size_t face, const glm::dmat3&
     return restPoints;
 }
 
-} // namespace tessera
+} // namespace tessera::inline subdivision

@@ -5,7 +5,7 @@
 
 #include <tessera/pose.h>
 
-namespace tessera {
+namespace tessera::inline subdivision {
 
 /// A point of the surface before it is displaced.
 struct RestPoint {
@@ -114,4 +114,4 @@ inline glm::dvec3 weightsAlong(std::size_t side, double along)
     return weights;
 }
 
-} // namespace tessera
+} // namespace tessera::inline subdivision

@@ -1,6 +1,6 @@
 #include "subdivide/relief/round_axis.h"
 
-namespace tessera {
+namespace tessera::inline subdivision {
 namespace {
 
 struct AxisFit {
@@ -42,4 +42,4 @@ RoundAxis findRoundAxis(const RestSurface& surface)
     return best.axis;
 }
 
-} // namespace tessera
+} // namespace tessera::inline subdivision

@@ -2,7 +2,7 @@
 
 #include "subdivide/relief/rest_surface.h"
 
-namespace tessera {
+namespace tessera::inline subdivision {
 
 struct RoundAxis {
     /// Turns the axis to +Y.
@@ -14,4 +14,4 @@ struct RoundAxis {
 /// It is upright unless another is clearly better.
 RoundAxis findRoundAxis(const RestSurface& surface);
 
-} // namespace tessera
+} // namespace tessera::inline subdivision

@@ -7,7 +7,7 @@
 #include "base/parallel.h"
 #include "subdivide/relief/texel_triangle.h"
 
-namespace tessera {
+namespace tessera::inline subdivision {
 namespace {
 
 /// In texels: how far a chart may be from affine over a part.
@@ -23,11 +23,10 @@ Lattice latticeFor(const Relief& relief, std::size_t face, int chart)
     return {chart, perTexel, std::min(size.x / perTexel.x, size.y / perTexel.y)};
 }
 
-/// Whether a triangle's side lies on one of its face's.
-bool isOnBorder(const glm::dmat3& onFace, int side)
+/// Whether a triangle's edge lies on one of its face's.
+bool isOnBorder(const glm::dmat3& onFace, int edge)
 {
-    const glm::dvec3 sums = onFace[side] + onFace[(side + 1) % 3];
-    return sums.x == 0 || sums.y == 0 || sums.z == 0;
+    return edgeWithZeroWeight(onFace[edge] + onFace[(edge + 1) % 3]) >= 0;
 }
 
 /// By Pick's theorem, a triangle of samples that has half a cell's area holds no other. Steep relief ends as these.
@@ -46,7 +45,7 @@ struct PiecePart {
     /// As weights of the sub-triangle's corners.
     glm::dmat3 corners{1};
     std::array<RestPoint, 3> restPoints;
-    /// Of its sides, once they have been needed.
+    /// Of its edges, once they have been needed.
     mutable std::optional<std::array<RestPoint, 3>> middles;
 };
 
@@ -97,7 +96,7 @@ private:
 
     [[nodiscard]] TriangleError triangleError() const
     {
-        // No flip can take a side of the face away, so a point beside one would only leave a sliver along it.
+        // No flip can take an edge of the face away, so a point beside one would only leave a sliver along it.
         const Worst& chosen = m_worstOnBorder.error >= 0.75 * m_worst.error ? m_worstOnBorder : m_worst;
         return {float(std::max(m_worst.error, m_worstOnBorder.error)), placeOf(chosen)};
     }
@@ -142,20 +141,20 @@ private:
         return corners;
     }
 
-    [[nodiscard]] const RestPoint& middleOf(const PiecePart& part, int side) const
+    [[nodiscard]] const RestPoint& middleOf(const PiecePart& part, int edge) const
     {
         if (!part.middles)
             part.middles = m_relief.surface.atEach(m_subTriangle.face, m_onFace * middlesOf(part.corners));
-        return (*part.middles)[side];
+        return (*part.middles)[edge];
     }
 
     /// In texels, as wide as they are on the surface.
     [[nodiscard]] double bendOf(const Lattice& lattice, const PiecePart& part, const glm::dmat3x2& corners) const
     {
         double bend = 0;
-        for (int side = 0; side < 3; ++side) {
-            const RestPoint& middle = middleOf(part, side);
-            const glm::dvec2 straight = (corners[side] + corners[(side + 1) % 3]) / (2.0 * lattice.perTexel);
+        for (int edge = 0; edge < 3; ++edge) {
+            const RestPoint& middle = middleOf(part, edge);
+            const glm::dvec2 straight = (corners[edge] + corners[(edge + 1) % 3]) / (2.0 * lattice.perTexel);
             glm::dvec2 off = placeNear(lattice.chart, middle, straight) - straight;
             if (lattice.chart == HeightProjection::Round)
                 off.x *= std::min(1.0, m_relief.projection.narrowingAt(middle.position));
@@ -171,19 +170,19 @@ private:
                most - least > m_relief.projection.circumference() * lattice.perTexel.x / 4;
     }
 
-    /// Returns false if its longest side is shorter than that.
+    /// Returns false if its longest edge is shorter than that.
     bool scanHalves(const PiecePart& part, double shortest)
     {
         const glm::dmat3 flat = glm::dmat3(m_relief.surface[m_subTriangle.face].corners) * m_onFace * part.corners;
         const glm::vec3 lengths(glm::distance(flat[0], flat[1]), glm::distance(flat[1], flat[2]),
                                 glm::distance(flat[2], flat[0]));
-        const int side = indexOfLargest(lengths);
-        if (!(lengths[side] > shortest))
+        const int edge = indexOfLargest(lengths);
+        if (!(lengths[edge] > shortest))
             return false;
-        const RestPoint& middle = middleOf(part, side);
-        for (const int replaced : {side, (side + 1) % 3}) {
+        const RestPoint& middle = middleOf(part, edge);
+        for (const int replaced : {edge, (edge + 1) % 3}) {
             PiecePart half{part.corners, part.restPoints};
-            half.corners[replaced] = (part.corners[side] + part.corners[(side + 1) % 3]) / 2.0;
+            half.corners[replaced] = (part.corners[edge] + part.corners[(edge + 1) % 3]) / 2.0;
             half.restPoints[replaced] = middle;
             scanPart(half);
         }
@@ -246,9 +245,9 @@ private:
             scanSingly(drawn, y, {inner.last + 1, all.last});
         }
         const glm::dmat3 onFace = m_heights ? m_onFace : m_onFace * drawn.part.corners;
-        for (int side = 0; side < 3; ++side) {
-            if (isOnBorder(onFace, side))
-                scanBorder(drawn, side);
+        for (int edge = 0; edge < 3; ++edge) {
+            if (isOnBorder(onFace, edge))
+                scanBorder(drawn, edge);
         }
     }
 
@@ -286,17 +285,17 @@ private:
         }
     }
 
-    /// No texel's centre need lie on a side of the face, and it would then never be cut.
-    void scanBorder(const Drawn& drawn, int side)
+    /// No texel's centre need lie on an edge of the face, and it would then never be cut.
+    void scanBorder(const Drawn& drawn, int edge)
     {
-        const glm::dvec2 start = drawn.triangle.corner(side);
-        const glm::dvec2 along = drawn.triangle.corner((side + 1) % 3) - start;
+        const glm::dvec2 start = drawn.triangle.corner(edge);
+        const glm::dvec2 along = drawn.triangle.corner((edge + 1) % 3) - start;
         const int axis = std::abs(along.x) >= std::abs(along.y) ? 0 : 1;
         const auto [low, high] = std::minmax({start[axis], start[axis] + along[axis]});
         const TexelTriangle::Range lines = TexelTriangle::wholeNumbersBetween(low, high);
         for (std::int64_t line = lines.first; line <= lines.last && low < high; ++line) {
             const glm::dvec2 crossing = start + along * ((double(line) - start[axis]) / along[axis]);
-            if (const auto weights = drawn.triangle.weightsOnSide(side, crossing))
+            if (const auto weights = drawn.triangle.weightsOnEdge(edge, crossing))
                 look(drawn, crossing, *weights, m_worstOnBorder);
         }
     }
@@ -373,9 +372,9 @@ double countOnFace(const Relief& relief, std::size_t face, const Lattice& lattic
         const double step = std::min(hasChart ? relief.projection.usualTexelSize() : 1, Relief::longestStep);
         return relief.surface[face].area / (step * step);
     }
-    const glm::dmat2 sides((places[1] - places[0]) * lattice.perTexel, (places[2] - places[0]) * lattice.perTexel);
+    const glm::dmat2 edges((places[1] - places[0]) * lattice.perTexel, (places[2] - places[0]) * lattice.perTexel);
     // A long thin triangle costs its rows. One that is very far out could not be told from its neighbours.
-    return std::abs(glm::determinant(sides)) / 2 + glm::length(sides[0]) + glm::length(sides[1]) +
+    return std::abs(glm::determinant(edges)) / 2 + glm::length(edges[0]) + glm::length(edges[1]) +
            glm::length(places[0]) * 1e-6;
 }
 
@@ -421,4 +420,4 @@ double TexelScanner::countSamples(const SubTriangle& subTriangle) const
     return std::abs(glm::determinant(glm::dmat2(b - a, c - a))) * m_faces[subTriangle.face].samples;
 }
 
-} // namespace tessera
+} // namespace tessera::inline subdivision

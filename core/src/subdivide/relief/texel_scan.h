@@ -2,7 +2,7 @@
 
 #include "subdivide/relief/relief.h"
 
-namespace tessera {
+namespace tessera::inline subdivision {
 
 /// Points that are looked at, each way along a chart's rows and columns.
 struct Lattice {
@@ -15,7 +15,7 @@ struct Lattice {
 };
 
 /// Finds where sub-triangles are furthest from a relief, out of every texel under them and every row or column of
-/// texels that they meet on a side of their face. Any thread may call it.
+/// texels that they meet on an edge of their face. Any thread may call it.
 class TexelScanner {
 public:
     /// The relief must outlive it. It can be cancelled by that job.
@@ -45,4 +45,4 @@ private:
     Buffer<Face> m_faces;
 };
 
-} // namespace tessera
+} // namespace tessera::inline subdivision

@@ -5,12 +5,12 @@
 #include <algorithm>
 #include <optional>
 
-namespace tessera {
+namespace tessera::inline subdivision {
 
 /// A triangle over a lattice of samples, which are at whole numbers.
 class TexelTriangle {
 public:
-    /// A sample this near a side is on it, and twice as near a corner is that corner. It is above all rounding.
+    /// A sample this near an edge is on it, and twice as near a corner is that corner. It is above all rounding.
     static constexpr double snap = 0.004;
 
     explicit TexelTriangle(const glm::dmat3x2& corners) : m_corners(corners)
@@ -22,7 +22,7 @@ public:
             const glm::dvec2 start = corners[(apex + 1) % 3];
             const glm::dvec2 along = corners[(apex + 2) % 3] - start;
             const double length = std::copysign(glm::length(along), twiceArea);
-            // A level side is tilted by next to nothing, so that it bounds rows like any other.
+            // A level edge is tilted by next to nothing, so that it bounds rows like any other.
             m_inwardX[apex] = std::abs(along.y) > 1e-12 ? -along.y / length : 1e-12;
             m_inwardY[apex] = along.x / length;
             m_atFirstCorner[apex] = apex == 0 ? twiceArea / length : 0;
@@ -46,7 +46,6 @@ public:
         return {first + (double(first) < low ? 1 : 0), last - (double(last) > high ? 1 : 0)};
     }
 
-    [[nodiscard]] double area() const { return m_area; }
     [[nodiscard]] const glm::dvec2& corner(int k) const { return m_corners[k]; }
 
     [[nodiscard]] Range rows(double margin) const
@@ -73,27 +72,25 @@ public:
         return (m_inwardX * step.x + m_inwardY * step.y) * m_perAltitude;
     }
 
-    /// For a point that is inside or near. One on a side has a weight of exactly 0, and one at a corner has none.
+    /// For a point that is inside or near. One on an edge has a weight of exactly 0, and one at a corner has none.
     [[nodiscard]] std::optional<glm::dvec3> snappedWeightsAt(const glm::dvec2& point) const
     {
         const auto isAt = [&](int k) { return glm::dot(point - m_corners[k], point - m_corners[k]) < 4 * snap * snap; };
         if (isAt(0) || isAt(1) || isAt(2))
             return std::nullopt;
         const glm::dvec3 distances = distancesAt(point);
-        const int apex = distances.x <= distances.y && distances.x <= distances.z ? 0
-                         : distances.y <= distances.z                             ? 1
-                                                                                  : 2;
+        const int apex = indexOfLargest(-distances);
         if (distances[apex] < snap)
-            return weightsOnSide((apex + 1) % 3, point);
+            return weightsOnEdge((apex + 1) % 3, point);
         return distances * m_perAltitude;
     }
 
-    /// Of the nearest point of the side from corner k to the next, unless that is one of its ends.
-    [[nodiscard]] std::optional<glm::dvec3> weightsOnSide(int k, const glm::dvec2& point) const
+    /// Of the nearest point of the edge from corner k to the next, unless that is one of its ends.
+    [[nodiscard]] std::optional<glm::dvec3> weightsOnEdge(int k, const glm::dvec2& point) const
     {
-        const glm::dvec2 side = m_corners[(k + 1) % 3] - m_corners[k];
-        const double squared = glm::dot(side, side);
-        const double along = glm::dot(point - m_corners[k], side) / squared;
+        const glm::dvec2 edge = m_corners[(k + 1) % 3] - m_corners[k];
+        const double squared = glm::dot(edge, edge);
+        const double along = glm::dot(point - m_corners[k], edge) / squared;
         const double toEnd = std::min(along, 1 - along);
         if (!(toEnd > 0 && toEnd * toEnd * squared > 4 * snap * snap))
             return std::nullopt;
@@ -104,20 +101,20 @@ public:
     }
 
 private:
-    /// Inwards from the side opposite each corner.
+    /// Inwards from the edge opposite each corner.
     [[nodiscard]] glm::dvec3 distancesAt(const glm::dvec2& point) const
     {
         return m_atFirstCorner + m_inwardX * (point.x - m_corners[0].x) + m_inwardY * (point.y - m_corners[0].y);
     }
 
-    /// Where a side crosses the rows, and how far that moves for an inset of 1.
+    /// Where an edge crosses the rows, and how far that moves for an inset of 1.
     struct Bound {
         double atFirstRow = 0;
         double perRow = 0;
         double perInset = 0;
     };
 
-    /// A triangle has one or two sides on each hand. One alone is put in twice, so that a row needs no branch.
+    /// Its left and its right each have one or two edges. One alone is put in twice, so that a row needs no branch.
     void addBound(int apex, int hand, std::array<int, 2>& found)
     {
         const double perInset = 1 / m_inwardX[apex];
@@ -137,4 +134,4 @@ private:
     glm::dvec3 m_perAltitude{0};
 };
 
-} // namespace tessera
+} // namespace tessera::inline subdivision

@@ -5,20 +5,13 @@
 #include "mesh/faces.h"
 #include "mesh/normals.h"
 #include "mesh/twin_faces.h"
+#include "mesh/vertices.h"
 #include "subdivide/options.h"
 
 #include <algorithm>
 
-namespace tessera {
+namespace tessera::inline subdivision {
 namespace {
-
-/// Stores a value for the start of each side, from `first` on, at that side's vertex.
-void scatterCorners(const Mesh& mesh, const glm::vec3* first, Attribute& attribute)
-{
-    const std::span<glm::vec3> values = editAs<glm::vec3>(attribute);
-    for (std::size_t side = 0; side < 3 * mesh.triangles.size(); ++side)
-        values[startOf(mesh.triangles, side)] = first[side];
-}
 
 void replaceNormals(Mesh& mesh, const glm::vec3* corners)
 {
@@ -29,11 +22,6 @@ void replaceNormals(Mesh& mesh, const glm::vec3* corners)
         const std::span<glm::vec4> values = editAs<glm::vec4>(*tangents);
         std::ranges::transform(values, normals, values.begin(), squaredTangent);
     }
-}
-
-Attribute* morphedNormals(Mesh& mesh, std::size_t target)
-{
-    return target < mesh.morphTargets.size() ? mesh.morphTargets[target].find(attribute::normal) : nullptr;
 }
 
 /// For each triangle of the group: its own, or that of its polygon.
@@ -67,8 +55,8 @@ void markFolds(const MeshGroup& group, const SubdivideOptions& options, WeldedSu
     const WeldedSurface& surface = single ? single->surface : whole;
     const std::vector<bool> isFold = findFolds(surface, normals, *options.creaseAngle);
     for (std::size_t edge = 0; edge < isFold.size(); ++edge) {
-        if (const std::size_t side = surface.edges.first[edge]; isFold[edge])
-            whole.creases.raise(startOf(surface.triangles, side), endOf(surface.triangles, side),
+        if (const std::size_t halfEdge = surface.edges.first[edge]; isFold[edge])
+            whole.creases.raise(endsOf(surface.triangles, halfEdge),
                                 float(std::min<double>(options.creaseSharpness, infinitelySharp)));
     }
 }
@@ -94,15 +82,18 @@ void creaseGroup(const MeshGroup& group, std::span<Mesh* const> meshes, const Su
     }
     for (std::size_t target = 0; target < mostMorphTargets(group.meshes); ++target) {
         checkpoint(job, 0);
-        if (std::ranges::none_of(meshes, [&](Mesh* mesh) { return morphedNormals(*mesh, target); }))
+        if (std::ranges::none_of(meshes, [&](Mesh* mesh) { return findDeltas(*mesh, target, attribute::normal); }))
             continue;
         Buffer<glm::vec3> morphed = surface.morphOffsets(group.meshes, target);
         std::ranges::transform(morphed, surface.positions, morphed.begin(), std::plus());
         Buffer<glm::vec3> turns = guessCornerNormals(surface, creaseAngle, morphed);
         std::ranges::transform(turns, normals, turns.begin(), std::minus());
         for (std::size_t member = 0; member < meshes.size(); ++member) {
-            if (Attribute* deltas = morphedNormals(*meshes[member], target))
-                scatterCorners(*meshes[member], &turns[3 * surface.firstFace[member]], *deltas);
+            Mesh& mesh = *meshes[member];
+            Attribute* deltas = findDeltas(mesh, target, attribute::normal);
+            for (std::size_t corner = 0; deltas && corner < 3 * mesh.triangles.size(); ++corner)
+                editAs<glm::vec3>(*deltas)[startOf(mesh.triangles, corner)] =
+                    turns[3 * surface.firstFace[member] + corner];
         }
     }
     // A flat-shaded mesh has a vertex for each corner, and most of them are now alike.
@@ -136,4 +127,4 @@ Model withCreases(const Model& model, std::span<const MeshGroup> groups, const S
     return creased;
 }
 
-} // namespace tessera
+} // namespace tessera::inline subdivision

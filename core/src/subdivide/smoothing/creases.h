@@ -4,7 +4,7 @@
 
 #include <tessera/subdivide.h>
 
-namespace tessera {
+namespace tessera::inline subdivision {
 
 bool anyHasCreases(std::span<const MeshGroup> groups);
 
@@ -14,4 +14,4 @@ bool anyHasCreases(std::span<const MeshGroup> groups);
 Model withCreases(const Model& model, std::span<const MeshGroup> groups, const SubdivideOptions& options,
                   const JobControl& job);
 
-} // namespace tessera
+} // namespace tessera::inline subdivision

@@ -8,7 +8,7 @@
 #include <algorithm>
 #include <cassert>
 
-namespace tessera {
+namespace tessera::inline subdivision {
 namespace {
 
 /// The points are those of the welded grid.
@@ -95,16 +95,11 @@ private:
 bool needsOnlyPoints(const LoopCage& cage)
 {
     const Mesh& mesh = *cage.meshes[0];
-    return isUnchanged(cage.whole) && !cage.single && mesh.morphTargets.empty() && !mesh.find(attribute::normal) &&
+    return cage.whole.isUnchanged() && !cage.single && mesh.morphTargets.empty() && !mesh.find(attribute::normal) &&
            std::ranges::none_of(cage.surface.triangles, isCollapsed);
 }
 
 } // namespace
-
-bool isUnchanged(const WeldedSurface& surface)
-{
-    return surface.firstVertex.size() == 1 && surface.places.first.size() == surface.places.groupOf.size();
-}
 
 void smoothByLoop(const LoopCage& cage, std::span<const TessellationGrid> grids, std::span<Mesh> fine,
                   const JobControl& job)
@@ -120,4 +115,4 @@ void smoothByLoop(const LoopCage& cage, std::span<const TessellationGrid> grids,
     applySmoothing(cage.smoothed, smoothing, fine, job);
 }
 
-} // namespace tessera
+} // namespace tessera::inline subdivision

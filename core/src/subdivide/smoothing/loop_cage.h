@@ -7,7 +7,7 @@
 
 #include <tessera/subdivide.h>
 
-namespace tessera {
+namespace tessera::inline subdivision {
 
 /// A group's meshes as Loop's scheme sees them: welded, with one face for the two sides of a leaf.
 class LoopCage {
@@ -54,4 +54,4 @@ public:
     const SmoothedCage smoothed;
 };
 
-} // namespace tessera
+} // namespace tessera::inline subdivision

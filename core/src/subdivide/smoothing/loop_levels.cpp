@@ -13,10 +13,10 @@
 
 #include <cassert>
 
-namespace tessera {
+namespace tessera::inline subdivision {
 namespace {
 
-/// For each of a face's three sides in turn, `frequency` entries: where the points of the row beside that side are
+/// For each of a face's three edges in turn, `frequency` entries: where the points of the row beside that edge are
 /// among the face's inner points. The row's first and last points are not inner ones, and their entries are unused.
 std::vector<std::uint32_t> findInnerRows(const TessellationGrid& grid)
 {
@@ -59,25 +59,25 @@ template <std::size_t Frequency = 1, class Work>
     work(level);
 }
 
-/// The row of a face's coarse points that lies next to a side. Point k is opposite the side's segment k:
+/// The row of a face's coarse points that lies next to a half-edge. Point k is opposite its segment k:
 ///
-///        0   1   2   3          The first and the last lie on the face's other two sides.
-///      o---o---o---o---o        The side runs from left to right.
+///        0   1   2   3          The first and the last lie on the face's other two edges.
+///      o---o---o---o---o        The half-edge runs from left to right.
 class RowBeside {
 public:
-    RowBeside(const Level& level, std::size_t side)
+    RowBeside(const Level& level, std::size_t halfEdge)
     {
         const TessellationGrid& grid = level.coarse;
-        const std::size_t face = side / 3;
-        const std::size_t k = side - 3 * face;
-        const std::size_t next = nextSide(side);
-        const std::size_t previous = nextSide(next);
+        const std::size_t face = halfEdge / 3;
+        const std::size_t k = halfEdge - 3 * face;
+        const std::size_t next = nextHalfEdge(halfEdge);
+        const std::size_t previous = previousHalfEdge(halfEdge);
         const std::uint32_t apex = startOf(grid.triangles, previous);
         // The point of an edge that is nearest to the end that is not the apex.
         const auto besideEnd = [&](std::size_t towardsApex, std::uint32_t end) {
             return grid.firstOnEdge(grid.edges.groupOf[towardsApex]) + std::size_t(end > apex) * (grid.frequency - 2);
         };
-        m_first = grid.frequency == 1 ? apex : besideEnd(previous, startOf(grid.triangles, side));
+        m_first = grid.frequency == 1 ? apex : besideEnd(previous, startOf(grid.triangles, halfEdge));
         m_last = grid.frequency == 1 ? apex : besideEnd(next, startOf(grid.triangles, next));
         m_inside = grid.firstInside(face);
         m_offsets = level.innerRows.subspan(k * grid.frequency, grid.frequency);
@@ -99,11 +99,10 @@ private:
 /// The coarse points along an edge, from 0 at its lower end to the frequency at its higher.
 class PointsAlong {
 public:
-    PointsAlong(const Level& level, std::size_t edge, std::size_t side)
+    PointsAlong(const Level& level, std::size_t edge, std::size_t halfEdge)
         : m_between(level.in + level.coarse.firstOnEdge(edge)), m_frequency(level.coarse.frequency)
     {
-        const std::uint32_t start = startOf(level.surface.triangles, side);
-        const std::uint32_t end = endOf(level.surface.triangles, side);
+        const auto [start, end] = endsOf(level.surface.triangles, halfEdge);
         m_lower = level.in + std::min(start, end);
         m_higher = level.in + std::max(start, end);
     }
@@ -140,7 +139,7 @@ void moveVertices(const Level& level)
                 level.rules.isCrease[edge] || !masks[index].isOnCrease)
                 level.out[index] += neighbour - vertex;
         };
-        const PointsAlong along(level, edge, surface.uses[edge].sides[0]);
+        const PointsAlong along(level, edge, surface.uses[edge].halfEdges[0]);
         addNeighbour(along.first(), along.after(0));
         addNeighbour(along.last(), along.beforeLast());
     }
@@ -152,15 +151,15 @@ void moveVertices(const Level& level)
 ///
 ///             left[k-1]      left[k]
 ///     previous ------- point ---*--- next
-///            right[n-k]    right[n-1-k]           The other face's side runs the other way.
+///            right[n-k]    right[n-1-k]           The twin runs the other way.
 void splitSmoothEdge(const Level& level, std::size_t edge)
 {
-    auto [side, twin] = level.surface.uses[edge].sides;
-    if (!level.coarse.isForward(side))
-        std::swap(side, twin);
+    auto [halfEdge, twin] = level.surface.uses[edge].halfEdges;
+    if (!level.coarse.isForward(halfEdge))
+        std::swap(halfEdge, twin);
     const std::size_t n = level.coarse.frequency;
-    const PointsAlong along(level, edge, side);
-    const RowBeside left(level, side);
+    const PointsAlong along(level, edge, halfEdge);
+    const RowBeside left(level, halfEdge);
     const RowBeside right(level, twin);
     glm::vec3* out = level.out + level.fine.firstOnEdge(edge);
 
@@ -234,8 +233,8 @@ void followGridCreases(const WeldedSurface& surface, const LoopRules& rules, con
     for (std::size_t edge = 0; edge < surface.uses.size(); ++edge) {
         const float sharpness = sharpnessIn(surface, rules, edge, grid.frequency);
         for (std::size_t step = 0; sharpness > 0 && surface.uses[edge].count > 0 && step < grid.frequency; ++step) {
-            const auto start = std::uint32_t(grid.along(surface.uses[edge].sides[0], step));
-            const auto end = std::uint32_t(grid.along(surface.uses[edge].sides[0], step + 1));
+            const auto start = std::uint32_t(grid.along(surface.uses[edge].halfEdges[0], step));
+            const auto end = std::uint32_t(grid.along(surface.uses[edge].halfEdges[0], step + 1));
             if (destination == Destination::Limit || step == 0)
                 spokes.push_back({start, end, sharpness});
             if (destination == Destination::Limit || step + 1 == grid.frequency)
@@ -299,15 +298,6 @@ void splitFace(const Level& level, std::size_t face, WidePoint* points)
     assert(out == level.out + level.fine.firstInside(face + 1));
 }
 
-void splitFaces(const Level& level, std::size_t begin, std::size_t end)
-{
-    Buffer<WidePoint> points(TessellationGrid::rowStart(level.coarse.frequency, level.coarse.frequency + 1));
-    for (std::size_t face = begin; face < end; ++face) {
-        if (!isCollapsed(level.surface.triangles[face]))
-            splitFace(level, face, points.data());
-    }
-}
-
 void refineLevel(const Level& level, const JobControl& job)
 {
     const std::size_t n = level.coarse.frequency;
@@ -324,7 +314,13 @@ void refineLevel(const Level& level, const JobControl& job)
     };
     parallelForEach(1 + chunkCount(edges, edgesInATask), subJob(job, 0, 0.3), moveVerticesOrSplitEdges, 1);
     const auto splitSomeFaces = [&](std::size_t begin, std::size_t end) {
-        withKnownFrequency(level, [=](const Level& known) { splitFaces(known, begin, end); });
+        withKnownFrequency(level, [=](const Level& known) {
+            Buffer<WidePoint> points(TessellationGrid::rowStart(n, n + 1));
+            for (std::size_t face = begin; face < end; ++face) {
+                if (!isCollapsed(known.surface.triangles[face]))
+                    splitFace(known, face, points.data());
+            }
+        });
     };
     if (level.fine.innerPerFace() > 0)
         parallelFor(level.surface.triangles.size(), 1 + 32768 / (n * n), subJob(job, 0.3, 1), splitSomeFaces);
@@ -357,11 +353,12 @@ Buffer<glm::vec3> loopLimitPoints(const WeldedSurface& surface, const LoopRules&
     const Buffer<glm::uvec3> triangles = gridTriangles(grid, job);
     Buffer<glm::vec3> limits(points.size(), glm::vec3(0));
     Buffer<std::uint32_t> valences(points.size(), 0);
-    for (std::size_t side = 0; side < 3 * triangles.size(); ++side) {
-        if (isCollapsed(surface.triangles[side / 3 / (frequency * frequency)]))
+    for (std::size_t halfEdge = 0; halfEdge < 3 * triangles.size(); ++halfEdge) {
+        if (isCollapsed(surface.triangles[halfEdge / 3 / (frequency * frequency)]))
             continue;
-        limits[startOf(triangles, side)] += points[endOf(triangles, side)] - points[startOf(triangles, side)];
-        ++valences[startOf(triangles, side)];
+        limits[startOf(triangles, halfEdge)] +=
+            points[endOf(triangles, halfEdge)] - points[startOf(triangles, halfEdge)];
+        ++valences[startOf(triangles, halfEdge)];
     }
     for (std::size_t point = 0; point < points.size(); ++point) {
         const std::uint32_t valence = std::max(valences[point], 1U);
@@ -371,4 +368,4 @@ Buffer<glm::vec3> loopLimitPoints(const WeldedSurface& surface, const LoopRules&
     return limits;
 }
 
-} // namespace tessera
+} // namespace tessera::inline subdivision

@@ -3,7 +3,7 @@
 #include "subdivide/smoothing/loop_rules.h"
 #include "subdivide/tessellation_grid.h"
 
-namespace tessera {
+namespace tessera::inline subdivision {
 
 inline TessellationGrid gridOf(const WeldedSurface& surface, std::size_t frequency)
 {
@@ -30,4 +30,4 @@ Buffer<glm::vec3> applyLoopRules(const WeldedSurface& surface, const LoopRules& 
 Buffer<glm::vec3> loopLimitPoints(const WeldedSurface& surface, const LoopRules& rules,
                                   std::span<const glm::vec3> points, std::size_t frequency, const JobControl& job);
 
-} // namespace tessera
+} // namespace tessera::inline subdivision

@@ -4,7 +4,7 @@
 #include <cassert>
 #include <numbers>
 
-namespace tessera {
+namespace tessera::inline subdivision {
 namespace {
 
 /// The edges that meet at a vertex, by kind.
@@ -22,8 +22,7 @@ Buffer<Valence> countValences(const WeldedSurface& surface, std::span<const std:
         const EdgeUse& use = surface.uses[edge];
         if (use.count == 0)
             continue;
-        for (const std::uint32_t vertex :
-             {startOf(surface.triangles, use.sides[0]), endOf(surface.triangles, use.sides[0])}) {
+        for (const std::uint32_t vertex : endsOf(surface.triangles, use.halfEdges[0])) {
             if (!isCrease[edge])
                 ++valences[vertex].smooth;
             else if (use.isInner(surface.triangles))
@@ -56,22 +55,11 @@ Buffer<std::uint64_t> hashCreaseNeighbours(const WeldedSurface& surface, const L
         const EdgeUse& use = surface.uses[edge];
         if (use.count == 0 || !rules.isCrease[edge])
             continue;
-        const std::uint32_t start = startOf(surface.triangles, use.sides[0]);
-        const std::uint32_t end = endOf(surface.triangles, use.sides[0]);
+        const auto [start, end] = endsOf(surface.triangles, use.halfEdges[0]);
         hashes[start] += hashOf(surface.positions[end]);
         hashes[end] += hashOf(surface.positions[start]);
     }
     return hashes;
-}
-
-/// Groups the vertices on creases that are at one position. Every other vertex is alone.
-Groups findCoincidentCreaseVertices(std::span<const glm::vec3> positions, std::span<const VertexMask> masks)
-{
-    const auto hash = [&](std::size_t vertex) { return hashOf(positions[vertex]); };
-    const auto coincide = [&](std::size_t a, std::size_t b) {
-        return positions[a] == positions[b] && masks[a].isOnCrease && masks[b].isOnCrease;
-    };
-    return groupEqual(positions.size(), hash, coincide);
 }
 
 /// Parts that follow different bones or morphs are not welded, yet may share a border at rest. It stays shared if
@@ -80,7 +68,12 @@ void pinWherePartsDisagree(const WeldedSurface& surface, LoopRules& rules)
 {
     const std::span<VertexMask> masks = rules.vertexMasks;
     const Buffer<std::uint64_t> neighbours = hashCreaseNeighbours(surface, rules);
-    const Groups coincident = findCoincidentCreaseVertices(surface.positions, masks);
+    // Every vertex that is on no crease is alone.
+    const Groups coincident = groupEqual(
+        masks.size(), [&](std::size_t vertex) { return hashOf(surface.positions[vertex]); },
+        [&](std::size_t a, std::size_t b) {
+            return surface.positions[a] == surface.positions[b] && masks[a].isOnCrease && masks[b].isOnCrease;
+        });
     std::vector<bool> disagrees(coincident.first.size());
     for (std::size_t vertex = 0; vertex < masks.size(); ++vertex) {
         const std::uint32_t first = coincident.first[coincident.groupOf[vertex]];
@@ -122,4 +115,4 @@ LoopRules::LoopRules(const WeldedSurface& surface, const std::vector<bool>& pinn
     }
 }
 
-} // namespace tessera
+} // namespace tessera::inline subdivision

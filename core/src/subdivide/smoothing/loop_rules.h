@@ -15,7 +15,7 @@
 
 #include <glm/glm.hpp>
 
-namespace tessera {
+namespace tessera::inline subdivision {
 
 // Each mask takes sums of the points that have equal weights.
 
@@ -64,4 +64,4 @@ struct LoopRules {
     bool hasFadingCreases = false;
 };
 
-} // namespace tessera
+} // namespace tessera::inline subdivision

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace tessera {
+namespace tessera::inline subdivision {
 namespace {
 
 struct SharpVertex {
@@ -55,4 +55,4 @@ void applySharpRules(std::vector<SharpSpoke> spokes, std::span<const glm::vec3> 
     }
 }
 
-} // namespace tessera
+} // namespace tessera::inline subdivision

@@ -8,7 +8,7 @@
 
 #include <glm/glm.hpp>
 
-namespace tessera {
+namespace tessera::inline subdivision {
 
 /// One end of an edge that is sharp at this level.
 struct SharpSpoke {
@@ -28,4 +28,4 @@ inline float sharpnessAfter(float sharpness, int levels)
 void applySharpRules(std::vector<SharpSpoke> spokes, std::span<const glm::vec3> in, std::span<glm::vec3> out,
                      Destination destination);
 
-} // namespace tessera
+} // namespace tessera::inline subdivision

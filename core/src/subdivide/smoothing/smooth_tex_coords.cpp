@@ -14,7 +14,7 @@
 #include <deque>
 #include <set>
 
-namespace tessera {
+namespace tessera::inline subdivision {
 namespace {
 
 /// With its non-manifold edges as creases, which they may not be in the layout.
@@ -25,8 +25,7 @@ WeldedSurface weldWithAllCreases(const MeshGroup& group)
     const WeldedSurface& surface = single ? single->surface : whole;
     for (const EdgeUse& use : surface.uses) {
         if (use.count > 1 && !use.isInner(surface.triangles))
-            whole.creases.raise(startOf(surface.triangles, use.sides[0]), endOf(surface.triangles, use.sides[0]),
-                                infinitelySharp);
+            whole.creases.raise(endsOf(surface.triangles, use.halfEdges[0]), infinitelySharp);
     }
     return whole;
 }
@@ -37,8 +36,7 @@ std::vector<bool> findFixedPlaces(const MeshGroup& group, const WeldedSurface& w
     std::vector<bool> isFixed = welded.marked(group.pinned);
     std::vector<int> borders(isFixed.size());
     for (const EdgeUse& use : welded.uses) {
-        for (const std::uint32_t end :
-             {startOf(welded.triangles, use.sides[0]), endOf(welded.triangles, use.sides[0])}) {
+        for (const std::uint32_t end : endsOf(welded.triangles, use.halfEdges[0])) {
             if (use.count == 1 && ++borders[end] > 2)
                 isFixed[end] = true;
         }
@@ -50,35 +48,37 @@ std::vector<bool> findFixedPlaces(const MeshGroup& group, const WeldedSurface& w
 /// alone may be chance, as where every face has the whole image.
 DisjointSets joinAcrossEdges(const MeshGroup& group, const WeldedSurface& welded, const std::string& name)
 {
-    struct Side {
+    struct HalfEdge {
         std::uint32_t edge;
         /// From the edge's lower end.
         std::array<std::size_t, 2> vertices;
         glm::vec4 texCoords;
     };
-    std::vector<Side> sides;
+    std::vector<HalfEdge> halfEdges;
     for (std::size_t member = 0; member < group.meshes.size(); ++member) {
         const Mesh& mesh = *group.meshes[member];
         const Attribute* set = mesh.find(name);
         const auto texCoords = viewAs<glm::vec2>(set && set->components == 2 ? set : nullptr);
         const std::size_t first = welded.firstVertex[member];
-        for (std::size_t side = 0; !texCoords.empty() && side < 3 * mesh.triangles.size(); ++side) {
-            std::array ends = {startOf(mesh.triangles, side), endOf(mesh.triangles, side)};
+        for (std::size_t halfEdge = 0; !texCoords.empty() && halfEdge < 3 * mesh.triangles.size(); ++halfEdge) {
+            std::array ends = endsOf(mesh.triangles, halfEdge);
             std::ranges::sort(ends, {}, [&](std::uint32_t end) { return welded.places.groupOf[first + end]; });
-            sides.push_back({welded.edges.groupOf[3 * welded.firstFace[member] + side],
-                             {first + ends[0], first + ends[1]},
-                             {texCoords[ends[0]], texCoords[ends[1]]}});
+            halfEdges.push_back({welded.edges.groupOf[3 * welded.firstFace[member] + halfEdge],
+                                 {first + ends[0], first + ends[1]},
+                                 {texCoords[ends[0]], texCoords[ends[1]]}});
         }
     }
     const Groups alike = groupEqual(
-        sides.size(), [&](std::size_t side) { return mixHash(hashOf(sides[side].texCoords), sides[side].edge); },
+        halfEdges.size(),
+        [&](std::size_t halfEdge) { return mixHash(hashOf(halfEdges[halfEdge].texCoords), halfEdges[halfEdge].edge); },
         [&](std::size_t a, std::size_t b) {
-            return sides[a].edge == sides[b].edge && sides[a].texCoords == sides[b].texCoords;
+            return halfEdges[a].edge == halfEdges[b].edge && halfEdges[a].texCoords == halfEdges[b].texCoords;
         });
     DisjointSets joined(welded.places.groupOf.size());
-    for (std::size_t side = 0; side < sides.size(); ++side) {
+    for (std::size_t halfEdge = 0; halfEdge < halfEdges.size(); ++halfEdge) {
         for (std::size_t end = 0; end < 2; ++end)
-            joined.join(sides[side].vertices[end], sides[alike.first[alike.groupOf[side]]].vertices[end]);
+            joined.join(halfEdges[halfEdge].vertices[end],
+                        halfEdges[alike.first[alike.groupOf[halfEdge]]].vertices[end]);
     }
     return joined;
 }
@@ -105,8 +105,8 @@ struct LayoutCage {
             addCreases(flat, welded.creases, places);
             members.push_back(member);
             group.meshes.push_back(&flat);
-            if (!real.heldSides.empty())
-                group.heldSides.push_back(real.heldSides[member]);
+            if (!real.heldEdges.empty())
+                group.heldEdges.push_back(real.heldEdges[member]);
         }
     }
 
@@ -157,4 +157,4 @@ void smoothTexCoords(const MeshGroup& group, const SubdivideOptions& options, Te
     }
 }
 
-} // namespace tessera
+} // namespace tessera::inline subdivision

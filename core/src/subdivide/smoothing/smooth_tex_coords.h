@@ -5,7 +5,7 @@
 
 #include <tessera/subdivide.h>
 
-namespace tessera {
+namespace tessera::inline subdivision {
 
 /// What made the fine meshes. The refiner's come with their corners.
 enum class TexCoordsOf { Level, Refiner };
@@ -15,4 +15,4 @@ enum class TexCoordsOf { Level, Refiner };
 void smoothTexCoords(const MeshGroup& group, const SubdivideOptions& options, TexCoordsOf maker,
                      std::span<FineMesh> fine, const JobControl& job);
 
-} // namespace tessera
+} // namespace tessera::inline subdivision

@@ -7,7 +7,7 @@
 
 #include <algorithm>
 
-namespace tessera {
+namespace tessera::inline subdivision {
 namespace {
 
 /// −1 if the mesh's normals are on the clockwise side of its triangles.
@@ -19,11 +19,6 @@ float facingOf(const Mesh& mesh)
         agreement +=
             glm::dot(areaNormal(mesh.positions, mesh.triangles[face]), glm::dvec3(normals[mesh.triangles[face].x]));
     return agreement < 0 ? -1 : 1;
-}
-
-Attribute* deltasOf(Mesh& mesh, std::size_t target, std::string_view name)
-{
-    return target < mesh.morphTargets.size() ? mesh.morphTargets[target].find(name) : nullptr;
 }
 
 Buffer<glm::vec3> sumOf(const Buffer<glm::vec3>& positions, Buffer<glm::vec3> offsets)
@@ -139,7 +134,7 @@ private:
             Mesh& fine = m_fine[mesh];
             // A neighbour's morph spreads over the border, even into a mesh that had no offsets of its own.
             spread(offsets, mesh, positionDeltasOf(fine, target));
-            morphsNormals |= deltasOf(fine, target, attribute::normal) != nullptr;
+            morphsNormals |= findDeltas(fine, target, attribute::normal) != nullptr;
         }
         if (morphsNormals)
             setMorphedNormals(target, normalsOf(sumOf(m_cage.surface.positions, cageOffsets),
@@ -150,7 +145,7 @@ private:
     {
         for (std::size_t mesh = 0; mesh < m_fine.size(); ++mesh) {
             const auto rest = viewAs<glm::vec3>(m_fine[mesh].find(attribute::normal));
-            Attribute* deltas = deltasOf(m_fine[mesh], target, attribute::normal);
+            Attribute* deltas = findDeltas(m_fine[mesh], target, attribute::normal);
             for (std::size_t vertex = 0; deltas && vertex < rest.size(); ++vertex) {
                 const glm::vec3 normal = normals[mesh][vertex];
                 editAs<glm::vec3>(*deltas)[vertex] = normal == glm::vec3(0) ? normal : normal - rest[vertex];
@@ -173,4 +168,4 @@ void applySmoothing(const SmoothedCage& cage, const Smoothing& smoothing, std::s
     SmoothWriter(cage, smoothing, fine).run(job);
 }
 
-} // namespace tessera
+} // namespace tessera::inline subdivision

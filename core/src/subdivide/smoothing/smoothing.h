@@ -4,7 +4,7 @@
 
 #include <tessera/job.h>
 
-namespace tessera {
+namespace tessera::inline subdivision {
 
 /// How a scheme that is linear in the cage's positions makes the points of fine meshes.
 class Smoothing {
@@ -34,4 +34,4 @@ struct SmoothedCage {
 /// Gives fine meshes their positions, normals and morph offsets. They have all else already.
 void applySmoothing(const SmoothedCage& cage, const Smoothing& smoothing, std::span<Mesh> fine, const JobControl& job);
 
-} // namespace tessera
+} // namespace tessera::inline subdivision

@@ -8,46 +8,48 @@
 #include "mesh/disjoint_sets.h"
 #include "mesh/faces.h"
 #include "mesh/normals.h"
-#include "mesh/vertices.h"
-#include "mesh/weld.h"
 
 #include <map>
 #include <numbers>
 #include <set>
 
-namespace tessera {
+namespace tessera::inline subdivision {
 namespace {
 
 class ShellFinder {
 public:
-    explicit ShellFinder(MeshList meshes)
-        : m_meshes(meshes), m_surface(meshes), m_pieces(m_surface.triangles.size()),
+    ShellFinder(MeshList meshes, const WeldedSurface& surface)
+        : m_meshes(meshes), m_surface(surface), m_pieces(m_surface.triangles.size()),
           m_isJoined(3 * m_surface.triangles.size())
     {
     }
 
-    /// For each face, a number that differs between shells that touch. Empty if none do.
     std::vector<std::uint32_t> run(const JobControl& job)
     {
         std::map<std::uint32_t, std::vector<std::size_t>> crowded;
-        for (std::size_t side = 0; side < m_isJoined.size(); ++side) {
-            const EdgeUse& use = m_surface.uses[m_surface.edges.groupOf[side]];
-            if (isCollapsed(m_surface.triangles[side / 3]))
-                m_isJoined[side] = true;
+        for (std::size_t halfEdge = 0; halfEdge < m_isJoined.size(); ++halfEdge) {
+            const EdgeUse& use = m_surface.uses[m_surface.edges.groupOf[halfEdge]];
+            if (isCollapsed(m_surface.triangles[halfEdge / 3]))
+                m_isJoined[halfEdge] = true;
             else if (use.count > 2)
-                crowded[m_surface.edges.groupOf[side]].push_back(side);
+                crowded[m_surface.edges.groupOf[halfEdge]].push_back(halfEdge);
             else if (use.isInner(m_surface.triangles))
-                join(use.sides[0], use.sides[1]);
+                join(use.halfEdges[0], use.halfEdges[1]);
         }
-        for (const auto& [edge, sides] : crowded) {
+        for (const auto& [edge, halfEdges] : crowded) {
             checkpoint(job, 0);
             // Flat faces of two solids can share their vertices too, so those decide only if they pair every face.
-            const Pairs own = pairByOwnVertices(sides);
-            const Pairs wedges = 2 * own.size() == sides.size() ? Pairs() : pairAroundEdge(sides);
+            const Pairs own = pairByOwnVertices(halfEdges);
+            const Pairs wedges = 2 * own.size() == halfEdges.size() ? Pairs() : pairAroundEdge(halfEdges);
             for (const auto& [a, b] : wedges.empty() ? own : wedges)
                 join(a, b);
         }
-        return numberShells();
+        // Most inputs are one piece, which spares measuring volumes.
+        for (std::size_t face = 1; face < m_surface.triangles.size(); ++face) {
+            if (m_pieces.leader(face) != m_pieces.leader(0))
+                return numberShells();
+        }
+        return {};
     }
 
 private:
@@ -59,21 +61,20 @@ private:
         m_isJoined[a] = m_isJoined[b] = true;
     }
 
-    [[nodiscard]] bool runsForward(std::size_t side) const
+    [[nodiscard]] bool runsForward(std::size_t halfEdge) const
     {
-        return startOf(m_surface.triangles, side) < endOf(m_surface.triangles, side);
+        return startOf(m_surface.triangles, halfEdge) < endOf(m_surface.triangles, halfEdge);
     }
 
-    /// The sides that alone share both vertices in their mesh.
-    [[nodiscard]] Pairs pairByOwnVertices(const std::vector<std::size_t>& sides) const
+    /// The half-edges that alone share both vertices in their mesh.
+    [[nodiscard]] Pairs pairByOwnVertices(const std::vector<std::size_t>& halfEdges) const
     {
         std::map<std::array<std::size_t, 3>, std::vector<std::size_t>> byVertices;
-        for (const std::size_t side : sides) {
-            const auto mesh =
-                std::size_t(std::ranges::upper_bound(m_surface.firstFace, side / 3) - m_surface.firstFace.begin() - 1);
-            const std::uint32_t start = startOf(m_meshes[mesh]->triangles, side - 3 * m_surface.firstFace[mesh]);
-            const std::uint32_t end = endOf(m_meshes[mesh]->triangles, side - 3 * m_surface.firstFace[mesh]);
-            byVertices[{mesh, std::min(start, end), std::max(start, end)}].push_back(side);
+        for (const std::size_t halfEdge : halfEdges) {
+            const auto mesh = std::size_t(std::ranges::upper_bound(m_surface.firstFace, halfEdge / 3) -
+                                          m_surface.firstFace.begin() - 1);
+            const auto [start, end] = endsOf(m_meshes[mesh]->triangles, halfEdge - 3 * m_surface.firstFace[mesh]);
+            byVertices[{mesh, std::min(start, end), std::max(start, end)}].push_back(halfEdge);
         }
         Pairs pairs;
         for (const auto& [vertices, own] : byVertices) {
@@ -83,39 +84,40 @@ private:
         return pairs;
     }
 
-    /// Going round the edge, each wedge starts at a face whose side runs backward, and ends at one that runs forward.
-    [[nodiscard]] Pairs pairAroundEdge(const std::vector<std::size_t>& sides) const
+    /// Going round the edge, each wedge starts at a half-edge that runs backward, and ends at one that runs forward.
+    [[nodiscard]] Pairs pairAroundEdge(const std::vector<std::size_t>& halfEdges) const
     {
-        if (sides.size() % 2 != 0)
+        if (halfEdges.size() % 2 != 0)
             return {};
-        const auto positionAt = [&](std::size_t side) {
-            return glm::dvec3(m_surface.positions[startOf(m_surface.triangles, side)]);
+        const auto positionAt = [&](std::size_t halfEdge) {
+            return glm::dvec3(m_surface.positions[startOf(m_surface.triangles, halfEdge)]);
         };
-        const glm::dvec3 origin = positionAt(sides[0]);
+        const glm::dvec3 origin = positionAt(halfEdges[0]);
         const glm::dvec3 axis =
-            unitOrZero(positionAt(nextSide(sides[0])) - origin) * (runsForward(sides[0]) ? 1.0 : -1.0);
-        const auto inwardOf = [&](std::size_t side) {
-            return unitOrZero(glm::cross(axis, glm::cross(positionAt(nextSide(nextSide(side))) - origin, axis)));
+            unitOrZero(positionAt(nextHalfEdge(halfEdges[0])) - origin) * (runsForward(halfEdges[0]) ? 1.0 : -1.0);
+        const auto inwardOf = [&](std::size_t halfEdge) {
+            return unitOrZero(glm::cross(axis, glm::cross(positionAt(previousHalfEdge(halfEdge)) - origin, axis)));
         };
         // Of two faces that lie on each other, the one that ends a wedge comes first.
         constexpr double tieBreak = 1e-4;
         constexpr double turn = 2 * std::numbers::pi;
-        const glm::dvec3 first = inwardOf(sides[0]);
+        const glm::dvec3 first = inwardOf(halfEdges[0]);
         std::vector<std::pair<double, std::size_t>> around;
-        for (const std::size_t side : sides) {
-            const glm::dvec3 inward = inwardOf(side);
+        for (const std::size_t halfEdge : halfEdges) {
+            const glm::dvec3 inward = inwardOf(halfEdge);
             const double angle = std::atan2(glm::dot(glm::cross(first, inward), axis), glm::dot(first, inward));
-            around.emplace_back(std::fmod(angle + turn + (runsForward(side) ? -tieBreak : tieBreak), turn), side);
+            around.emplace_back(std::fmod(angle + turn + (runsForward(halfEdge) ? -tieBreak : tieBreak), turn),
+                                halfEdge);
         }
         std::ranges::sort(around);
-        const auto sideAt = [&](std::size_t place) { return around[place % around.size()].second; };
+        const auto halfEdgeAt = [&](std::size_t place) { return around[place % around.size()].second; };
         for (std::size_t place = 0; place < around.size(); ++place) {
-            if (runsForward(sideAt(place)) == runsForward(sideAt(place + 1)))
+            if (runsForward(halfEdgeAt(place)) == runsForward(halfEdgeAt(place + 1)))
                 return {};
         }
         Pairs pairs;
-        for (std::size_t place = runsForward(sideAt(0)) ? 1 : 0; place < around.size(); place += 2)
-            pairs.emplace_back(sideAt(place), sideAt(place + 1));
+        for (std::size_t place = runsForward(halfEdgeAt(0)) ? 1 : 0; place < around.size(); place += 2)
+            pairs.emplace_back(halfEdgeAt(place), halfEdgeAt(place + 1));
         return pairs;
     }
 
@@ -177,59 +179,37 @@ private:
     }
 
     MeshList m_meshes;
-    const WeldedSurface m_surface;
+    const WeldedSurface& m_surface;
     DisjointSets m_pieces;
     std::vector<bool> m_isJoined;
 };
 
-/// A vertex that faces of several numbers have is copied for each further one.
-Mesh withShellNumbers(const Mesh& mesh, std::span<const std::uint32_t> ofFaces)
-{
-    constexpr float unused = -1;
-    Buffer<std::uint32_t> sources(mesh.positions.size());
-    std::iota(sources.begin(), sources.end(), 0U);
-    Buffer<float> numbers(mesh.positions.size(), unused);
-    std::map<std::pair<std::uint32_t, float>, std::uint32_t> copies;
-    Buffer<glm::uvec3> triangles = mesh.triangles;
-    for (std::size_t corner = 0; corner < 3 * triangles.size(); ++corner) {
-        std::uint32_t& vertex = triangles[corner / 3][int(corner % 3)];
-        const auto number = float(ofFaces[corner / 3]);
-        if (numbers[vertex] == unused)
-            numbers[vertex] = number;
-        if (numbers[vertex] == number)
-            continue;
-        const auto [copy, isNew] = copies.try_emplace({vertex, number}, std::uint32_t(sources.size()));
-        if (isNew) {
-            sources.push_back(vertex);
-            numbers.push_back(number);
-        }
-        vertex = copy->second;
-    }
-    Mesh result = gatherVertices(mesh, sources);
-    result.triangles = std::move(triangles);
-    copyFaceMarks(mesh, result);
-    result.attributes.push_back({std::string(shellAttribute), 1, std::move(numbers), true});
-    return result;
-}
-
 } // namespace
 
-std::optional<Model> withShellsApart(const Model& model, std::span<const MeshGroup> groups, const JobControl& job)
+std::vector<std::uint32_t> findTouchingShells(MeshList meshes, const WeldedSurface& welded, const JobControl& job)
+{
+    return ShellFinder(meshes, welded).run(job);
+}
+
+std::optional<Model> withShellsApart(const Model& model, std::span<const MeshGroup> groups,
+                                     std::span<const WeldedSurface> welded, const JobControl& job)
 {
     std::optional<Model> apart;
-    for (const MeshGroup& group : groups) {
+    for (std::size_t index = 0; index < groups.size(); ++index) {
         checkpoint(job, 0);
-        const std::vector<std::uint32_t> numbers = ShellFinder(group.meshes).run(job);
+        const MeshGroup& group = groups[index];
+        const std::vector<std::uint32_t> numbers = findTouchingShells(group.meshes, welded[index], job);
         std::span<const std::uint32_t> rest = numbers;
         for (std::size_t member = 0; !rest.empty(); ++member) {
             const auto [shape, primitive] = group.members[member];
-            const Mesh& mesh = *group.meshes[member];
-            (apart ? *apart : apart.emplace(model)).shapes[shape].primitives[primitive].mesh =
-                withShellNumbers(mesh, rest);
+            Mesh& mesh = (apart ? *apart : apart.emplace(model)).shapes[shape].primitives[primitive].mesh;
+            Buffer<float> shells =
+                splitVertices(mesh, -1.0F, [&](std::size_t corner) { return float(rest[corner / 3]); });
+            mesh.attributes.push_back({std::string(shellAttribute), 1, std::move(shells), true});
             rest = rest.subspan(mesh.triangles.size());
         }
     }
     return apart;
 }
 
-} // namespace tessera
+} // namespace tessera::inline subdivision

@@ -6,7 +6,7 @@
 
 #include <memory>
 
-namespace tessera {
+namespace tessera::inline subdivision {
 
 /// The limit surface of a smoothing scheme, for one value at each vertex of a cage: its position, or a morph's offset.
 /// Faces are the triangles of LoopCage::surface. Any thread may call it.
@@ -29,4 +29,4 @@ public:
 /// Makes one for each set of values. It must outlive them.
 using LimitMaker = std::function<std::unique_ptr<const Limit>(Buffer<glm::vec3>, const JobControl&)>;
 
-} // namespace tessera
+} // namespace tessera::inline subdivision

@@ -1,6 +1,6 @@
 // Away from the cage's vertices, Loop's surface is a quartic box spline of twelve points. So a face is subdivided just
 // around the wanted point, until the small triangle that holds it touches none of the face's corners (Stam, "Evaluation
-// of Loop Subdivision Surfaces", 1998). The lattice reaches one row beyond each side:
+// of Loop Subdivision Surfaces", 1998). The lattice reaches one row beyond each edge:
 //
 //              r   C   r              A, B, C and r are on the rings of the three corners, which LoopRings has.
 //            o   r   r   o            Every other point takes the regular rules, from the level before.
@@ -14,19 +14,10 @@
 #include <algorithm>
 #include <atomic>
 
-namespace tessera {
+namespace tessera::inline subdivision {
 namespace {
 
-std::uint64_t nextSerial()
-{
-    static std::atomic<std::uint64_t> serial = 0;
-    return ++serial;
-}
-
-int largestComponent(const auto& vector)
-{
-    return vector.x >= vector.y && vector.x >= vector.z ? 0 : vector.y >= vector.z ? 1 : 2;
-}
+std::atomic<std::uint64_t> lastSerial = 0;
 
 /// A point of the next level. `at` counts half steps from the window's second row and column.
 glm::vec3 regularPoint(const std::array<std::array<glm::vec3, 4>, 4>& window, const glm::ivec2& at)
@@ -53,7 +44,7 @@ float cornerWeight(float u, float v, float w)
            sum * sum * (sum * sum + 2 * product) + 2 * product * product;
 }
 
-/// Of the point across the side between the first two corners.
+/// Of the point across the edge between the first two corners.
 float oppositeWeight(float u, float v, float w)
 {
     const float sum = u + v;
@@ -86,7 +77,7 @@ glm::vec3 boxSpline(const Lattice& point, const glm::vec2& at)
 LoopLimit::LoopLimit(const WeldedSurface& surface, const LoopRules& rules, Buffer<glm::vec3> cage,
                      const JobControl& job)
     : m_surface(surface), m_rules(rules), m_cage(std::move(cage)), m_rings(surface, rules, m_cage, job),
-      m_serial(nextSerial())
+      m_serial(++lastSerial)
 {
 }
 
@@ -101,11 +92,12 @@ glm::vec3 LoopLimit::ringPoint(const Cell& cell, const glm::ivec3& weights, int 
     const glm::vec3 origin = fromFirstCorner(cell.face, corner);
     if (weights[(corner + 1) % 3] == 0 && weights[(corner + 2) % 3] == 0)
         return origin + m_rings.centre(vertex, cell.level);
-    const std::size_t side = 3 * cell.face + std::size_t(weights[(corner + 1) % 3] == 1 ? corner : (corner + 2) % 3);
-    std::size_t edge = m_surface.edges.groupOf[side];
+    const std::size_t halfEdge =
+        3 * cell.face + std::size_t(weights[(corner + 1) % 3] == 1 ? corner : (corner + 2) % 3);
+    std::size_t edge = m_surface.edges.groupOf[halfEdge];
     if (weights[corner] == 1 << cell.level) {
-        const auto [first, second] = m_surface.uses[edge].sides;
-        edge = edgeBeside(m_surface, first == side ? second : first, vertex);
+        const auto [first, second] = m_surface.uses[edge].halfEdges;
+        edge = edgeBeside(m_surface, first == halfEdge ? second : first, vertex);
     }
     return origin + m_rings.spoke(vertex, edge, cell.level);
 }
@@ -122,8 +114,8 @@ LoopLimit::Window LoopLimit::makeWindow(const Cell& cell) const
         const glm::ivec2 local(index % 4, index / 4);
         const glm::ivec2 at = cell.at + local - 1;
         const glm::ivec3 weights(frequency - at.x - at.y, at.x, at.y);
-        const int nearest = largestComponent(weights);
-        const int farthest = largestComponent(-weights);
+        const int nearest = indexOfLargest(weights);
+        const int farthest = indexOfLargest(-weights);
         if (weights[nearest] > frequency || weights[farthest] < -1)
             continue;
         const bool isOutside = weights[farthest] < 0;
@@ -134,11 +126,11 @@ LoopLimit::Window LoopLimit::makeWindow(const Cell& cell) const
         else
             window[local.y][local.x] = regularPoint(*parent, at - cell.at / 2 * 2);
     }
-    // The steps from a point beyond the side opposite each corner to its two neighbours on that side.
-    constexpr glm::ivec2 toSide[3][2] = {{{-1, 0}, {0, -1}}, {{1, 0}, {1, -1}}, {{0, 1}, {-1, 1}}};
+    // The steps from a point beyond the edge opposite each corner to its two neighbours on that edge.
+    constexpr glm::ivec2 toEdge[3][2] = {{{-1, 0}, {0, -1}}, {{1, 0}, {1, -1}}, {{0, 1}, {-1, 1}}};
     for (const auto& [local, corner] : std::span(mirrored).first(mirroredCount)) {
-        const glm::ivec2 first = local + toSide[corner][0];
-        const glm::ivec2 second = local + toSide[corner][1];
+        const glm::ivec2 first = local + toEdge[corner][0];
+        const glm::ivec2 second = local + toEdge[corner][1];
         const glm::ivec2 inner = first + second - local;
         window[local.y][local.x] = window[first.y][first.x] + window[second.y][second.x] - window[inner.y][inner.x];
     }
@@ -165,7 +157,7 @@ const LoopLimit::Window& LoopLimit::windowOf(const Cell& cell) const
 glm::vec3 LoopLimit::offsetAt(std::size_t face, const FacePoint& point) const
 {
     const glm::vec3 weights = weightsOf(point);
-    const int corner = largestComponent(weights);
+    const int corner = indexOfLargest(weights);
     const float distance = 1 - weights[corner];
     // Nearer a corner than the rings go, the surface is taken to be a cone.
     constexpr float nearest = 1.0F / (1 << LoopRings::levels);
@@ -198,14 +190,13 @@ glm::dvec3 LoopLimit::limitOf(std::size_t vertex) const
     return glm::dvec3(m_cage[vertex]) + glm::dvec3(m_rings.limit(vertex));
 }
 
-/// `side` is of any face, and `along` its fraction from the start.
-glm::dvec3 LoopLimit::valueOnEdge(std::size_t side, float along) const
+/// `halfEdge` is of any face, and `along` its fraction from the start.
+glm::dvec3 LoopLimit::valueOnEdge(std::size_t halfEdge, float along) const
 {
-    const std::uint32_t start = startOf(m_surface.triangles, side);
-    const std::uint32_t end = endOf(m_surface.triangles, side);
-    const EdgeUse& use = m_surface.uses[m_surface.edges.groupOf[side]];
+    const auto [start, end] = endsOf(m_surface.triangles, halfEdge);
+    const EdgeUse& use = m_surface.uses[m_surface.edges.groupOf[halfEdge]];
     if (use.isInner(m_surface.triangles)) {
-        const std::size_t own = use.sides[0];
+        const std::size_t own = use.halfEdges[0];
         const float ownAlong = startOf(m_surface.triangles, own) == start ? along : 1 - along;
         return glm::dvec3(m_cage[m_surface.triangles[own / 3].x]) +
                glm::dvec3(offsetAt(own / 3, glm::mix(faceCorners[own % 3], faceCorners[(own + 1) % 3], ownAlong)));
@@ -221,17 +212,17 @@ glm::dvec3 LoopLimit::valueAt(std::size_t face, const FacePoint& point) const
 {
     const glm::uvec3 corners = m_surface.triangles[face];
     const glm::vec3 weights = weightsOf(point);
-    for (int side = 0; side < 3; ++side) {
+    for (int edge = 0; edge < 3; ++edge) {
         // In a collapsed face, equal corners pool their weights.
         const auto weightOf = [&](std::uint32_t vertex) {
             return glm::dot(weights, glm::vec3(glm::equal(corners, glm::uvec3(vertex))));
         };
-        const std::uint32_t start = corners[side];
-        const std::uint32_t end = corners[(side + 1) % 3];
+        const std::uint32_t start = corners[edge];
+        const std::uint32_t end = corners[(edge + 1) % 3];
         if (weightOf(start) == 1)
             return limitOf(start);
         if (start != end && weightOf(start) > 0 && weightOf(end) > 0 && 1 - weightOf(start) == weightOf(end))
-            return valueOnEdge(3 * face + std::size_t(side), weightOf(end));
+            return valueOnEdge(3 * face + std::size_t(edge), weightOf(end));
     }
     return glm::dvec3(m_cage[corners.x]) + glm::dvec3(offsetAt(face, point));
 }
@@ -243,4 +234,4 @@ bool LoopLimit::isZeroOn(std::size_t face) const
            m_rings.isStill(corners.z);
 }
 
-} // namespace tessera
+} // namespace tessera::inline subdivision

@@ -4,7 +4,7 @@
 #include "subdivide/surfaces/limit.h"
 #include "subdivide/surfaces/loop_rings.h"
 
-namespace tessera {
+namespace tessera::inline subdivision {
 
 /// The exact limit surface of Loop's scheme, where no crease fades.
 class LoopLimit final : public Limit {
@@ -34,7 +34,7 @@ private:
     [[nodiscard]] Window makeWindow(const Cell& cell) const;
     [[nodiscard]] glm::vec3 ringPoint(const Cell& cell, const glm::ivec3& weights, int corner) const;
     [[nodiscard]] glm::vec3 fromFirstCorner(std::size_t face, int corner) const;
-    [[nodiscard]] glm::dvec3 valueOnEdge(std::size_t side, float along) const;
+    [[nodiscard]] glm::dvec3 valueOnEdge(std::size_t halfEdge, float along) const;
     [[nodiscard]] glm::dvec3 limitOf(std::size_t vertex) const;
 
     const WeldedSurface& m_surface;
@@ -45,4 +45,4 @@ private:
     std::uint64_t m_serial;
 };
 
-} // namespace tessera
+} // namespace tessera::inline subdivision

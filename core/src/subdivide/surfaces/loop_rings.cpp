@@ -4,14 +4,13 @@
 
 #include <algorithm>
 
-namespace tessera {
+namespace tessera::inline subdivision {
 namespace {
 
 /// The two ends of an edge.
 glm::uvec2 lowerAndHigher(const WeldedSurface& surface, std::size_t edge)
 {
-    const std::uint32_t start = startOf(surface.triangles, surface.edges.first[edge]);
-    const std::uint32_t end = endOf(surface.triangles, surface.edges.first[edge]);
+    const auto [start, end] = endsOf(surface.triangles, surface.edges.first[edge]);
     return {std::min(start, end), std::max(start, end)};
 }
 
@@ -81,7 +80,7 @@ LoopRings::LoopRings(const WeldedSurface& surface, const LoopRules& rules, std::
                 next = oddCreasePoint(middle + neighbour);
                 continue;
             }
-            const auto [left, right] = surface.uses[own.edge].sides;
+            const auto [left, right] = surface.uses[own.edge].halfEdges;
             next = oddPoint(middle + neighbour, spokeAt(own.vertex, edgeBeside(surface, left, own.vertex), level) +
                                                     spokeAt(own.vertex, edgeBeside(surface, right, own.vertex), level));
         }
@@ -95,4 +94,4 @@ LoopRings::LoopRings(const WeldedSurface& surface, const LoopRules& rules, std::
     }
 }
 
-} // namespace tessera
+} // namespace tessera::inline subdivision

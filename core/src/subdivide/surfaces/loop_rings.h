@@ -4,13 +4,13 @@
 
 #include <tessera/job.h>
 
-namespace tessera {
+namespace tessera::inline subdivision {
 
-/// The other edge that a side's face has at one of that side's ends.
-inline std::size_t edgeBeside(const WeldedSurface& surface, std::size_t side, std::size_t vertex)
+/// The other edge of a half-edge's face that meets it at `vertex`.
+inline std::size_t edgeBeside(const WeldedSurface& surface, std::size_t halfEdge, std::size_t vertex)
 {
     return surface.edges
-        .groupOf[startOf(surface.triangles, side) == vertex ? nextSide(nextSide(side)) : nextSide(side)];
+        .groupOf[startOf(surface.triangles, halfEdge) == vertex ? previousHalfEdge(halfEdge) : nextHalfEdge(halfEdge)];
 }
 
 /// The ring of points around each vertex of a cage, level after level of Loop's scheme. A ring's next level depends on
@@ -47,4 +47,4 @@ private:
     Buffer<glm::vec3> m_points;
 };
 
-} // namespace tessera
+} // namespace tessera::inline subdivision

@@ -2,7 +2,7 @@
 #include "subdivide/curved.h"
 #include "subdivide/surfaces/surface.h"
 
-namespace tessera {
+namespace tessera::inline subdivision {
 namespace {
 
 /// A PN triangle for each face, which in the linear scheme is flat. Morph offsets are linear.
@@ -23,10 +23,10 @@ public:
         if (!m_curved)
             return sum;
         const Lanes weights[] = {1 - points.u - points.v, points.u, points.v};
-        for (int side = 0; side < 3; ++side) {
-            const Lanes& start = weights[side];
-            const Lanes& end = weights[(side + 1) % 3];
-            sum = sum + (scaled(patch.sides[side][0], start) + scaled(patch.sides[side][1], end)) * (3 * start * end);
+        for (int edge = 0; edge < 3; ++edge) {
+            const Lanes& start = weights[edge];
+            const Lanes& end = weights[(edge + 1) % 3];
+            sum = sum + (scaled(patch.edges[edge][0], start) + scaled(patch.edges[edge][1], end)) * (3 * start * end);
         }
         return sum + scaled(patch.middle * 6.0, weights[0] * weights[1] * weights[2]);
     }
@@ -77,4 +77,4 @@ std::unique_ptr<const Surface> makePatchSurface(const MeshGroup& group, const Su
     return std::make_unique<const PatchSurface>(group, options);
 }
 
-} // namespace tessera
+} // namespace tessera::inline subdivision

@@ -1,5 +1,4 @@
 #include "base/parallel.h"
-#include "mesh/vertices.h"
 #include "subdivide/smoothing/smoothing.h"
 #include "subdivide/surfaces/loop_limit.h"
 #include "subdivide/surfaces/surface.h"
@@ -8,7 +7,7 @@
 #include <algorithm>
 #include <utility>
 
-namespace tessera {
+namespace tessera::inline subdivision {
 namespace {
 
 /// A point of one of the cage's faces.
@@ -148,11 +147,11 @@ private:
         for (std::uint32_t face = 0; face + 1 < fine.faceStarts.size(); ++face) {
             const LoopCage::Face twin = m_cage.faceFor(member, face);
             const float facing = twin.corners.y == (twin.corners.x + 1) % 3 ? 1 : -1;
-            for (std::size_t side = 3 * std::size_t(fine.faceStarts[face]);
-                 side < 3 * std::size_t(fine.faceStarts[face + 1]); ++side) {
-                const std::uint32_t vertex = startOf(fine.mesh.triangles, side);
+            for (std::size_t corner = 3 * std::size_t(fine.faceStarts[face]);
+                 corner < 3 * std::size_t(fine.faceStarts[face + 1]); ++corner) {
+                const std::uint32_t vertex = startOf(fine.mesh.triangles, corner);
                 if (std::exchange(lastFace[vertex], face) != face)
-                    m_uses[member].push_back({vertex, onCage(twin, fine.corners[side / 3][side % 3]), facing});
+                    m_uses[member].push_back({vertex, onCage(twin, fine.corners[corner / 3][corner % 3]), facing});
             }
         }
     }
@@ -306,4 +305,4 @@ std::unique_ptr<const Surface> makeSmoothSurface(const MeshGroup& group, const S
     return std::make_unique<const SmoothSurface>(group, options, tableLevel, job);
 }
 
-} // namespace tessera
+} // namespace tessera::inline subdivision

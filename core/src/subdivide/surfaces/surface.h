@@ -8,7 +8,7 @@
 
 #include <memory>
 
-namespace tessera {
+namespace tessera::inline subdivision {
 
 /// A face of one of a group's meshes.
 struct MemberFace {
@@ -49,4 +49,4 @@ int tableLevelFor(std::span<const MeshGroup> groups);
 std::unique_ptr<const Surface> makeSmoothSurface(const MeshGroup& group, const SubdivideOptions& options,
                                                  int tableLevel, const JobControl& job);
 
-} // namespace tessera
+} // namespace tessera::inline subdivision

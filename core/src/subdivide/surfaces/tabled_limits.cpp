@@ -6,7 +6,7 @@
 #include "subdivide/quads/rules.h"
 #include "subdivide/smoothing/loop_levels.h"
 
-namespace tessera {
+namespace tessera::inline subdivision {
 namespace {
 
 class TabledLimit : public Limit {
@@ -155,7 +155,7 @@ public:
     {
     }
 
-    /// Each cell is four of the grid's triangles, with a point at each corner and in the middle of each side.
+    /// Each cell is four of the grid's triangles, with a point at each corner and in the middle of each edge.
     [[nodiscard]] glm::dvec3 valueAt(std::size_t face, const FacePoint& point) const override
     {
         const int cells = int(m_grid.frequency / 2);
@@ -202,4 +202,4 @@ LimitMaker tableLoop(const LoopCage& cage, int level)
     };
 }
 
-} // namespace tessera
+} // namespace tessera::inline subdivision

@@ -140,12 +140,11 @@ public:
         Draft& draft = m_context.draft;
         removeUnused("textures", m_textures);
         removeUnused("samplers", m_samplers);
-        Entries images = without(m_images, m_context.imagesOfModel);
         for (const std::size_t image : m_context.bakedImages) {
-            images.insert(image);
+            m_images.insert(image);
             m_views.insert(draft.tree["images"][image]["bufferView"].get<std::size_t>());
         }
-        removeUnused("images", images);
+        removeUnused("images", m_images);
         if (files == ImageFiles::KeepApart)
             writeImageFiles(m_context);
         discard(draft.discardedAccessors, without(m_accessors, referencedEntries(draft.tree, "accessors")),

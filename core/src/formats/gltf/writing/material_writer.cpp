@@ -1,6 +1,4 @@
-#include "base/material_maps.h"
 #include "formats/gltf/material_names.h"
-#include "formats/gltf/writing/occlusion_writer.h"
 #include "formats/gltf/writing/texture_writer.h"
 
 #include <algorithm>
@@ -15,7 +13,7 @@ public:
         : m_context(context), m_textures(textures), m_tree(context.draft.tree),
           m_material(context.model.materials[index]),
           m_before(asRead(context.edits.original.materials, context.edits.materials, index)),
-          m_finishBefore(context.edits.finishAsRead(index)), m_entry(m_tree["materials"][index]),
+          m_asRead(m_before ? *m_before : plain), m_entry(m_tree["materials"][index]),
           m_isGlossy(m_entry.contains("extensions") && m_entry["extensions"].contains(specularGlossinessExtension)),
           m_canBeTextured(canBeTextured)
     {
@@ -24,22 +22,22 @@ public:
     void write()
     {
         updateName(m_entry, m_material, m_before);
-        if (!m_before || m_material.metalness != m_finishBefore.metalness)
+        if (!m_before || m_material.metalness != m_asRead.metalness)
             m_entry["pbrMetallicRoughness"]["metallicFactor"] =
                 m_material.metalness > 0 ? Json(std::min(m_material.metalness, 1.0F)) : Json(0);
-        if (!m_before || m_material.roughness != m_before->roughness)
+        if (!m_before || m_material.roughness != m_asRead.roughness)
             writeRoughness();
-        const bool changesAlpha = !m_before || m_material.color.a != m_before->color.a ||
-                                  m_material.imageHasAlpha != m_before->imageHasAlpha ||
-                                  m_material.alphaCutoff != m_before->alphaCutoff ||
-                                  m_material.blendsAlpha != m_finishBefore.blendsAlpha;
-        if (changesAlpha || m_material.color != m_before->color)
+        const bool changesAlpha =
+            !m_before || m_material.color.a != m_asRead.color.a || m_material.imageHasAlpha != m_asRead.imageHasAlpha ||
+            m_material.alphaCutoff != m_asRead.alphaCutoff || m_material.blendsAlpha != m_asRead.blendsAlpha;
+        if (changesAlpha || m_material.color != m_asRead.color)
             writeColor(changesAlpha);
         if (changesAlpha)
             writeAlphaMode();
-        if (m_material.transmission != (m_before ? m_before->transmission : 0))
+        if (m_material.transmission != m_asRead.transmission)
             extension(transmissionExtension)["transmissionFactor"] = std::clamp(m_material.transmission, 0.0F, 1.0F);
-        updateBaseTexture();
+        updateMap(m_isGlossy ? MapPlace{&Material::baseColorMap, "diffuseTexture", nullptr, specularGlossinessExtension}
+                             : MapPlace{&Material::baseColorMap, "baseColorTexture", "pbrMetallicRoughness"});
         for (const MapPlace& place : mapPlaces)
             updateMap(place);
         updateFinish();
@@ -87,7 +85,7 @@ private:
             m_entry["alphaMode"] = "BLEND";
         else if (!m_material.imageHasAlpha)
             m_entry.erase("alphaMode");
-        else if (m_material.alphaCutoff || m_finishBefore.blendsAlpha || m_entry.value("alphaMode", "") != "BLEND")
+        else if (m_material.alphaCutoff || m_asRead.blendsAlpha || m_entry.value("alphaMode", "") != "BLEND")
             m_entry["alphaMode"] = "MASK";
         if (m_entry.value("alphaMode", "") != "MASK")
             m_entry.erase("alphaCutoff");
@@ -115,23 +113,10 @@ private:
         owner[key] = std::move(use);
     }
 
-    void updateBaseTexture()
-    {
-        const TextureWriter::Written image = m_textures.imageOfModel(m_material.image);
-        const int oldImage = m_before && m_before->image >= 0 ? m_context.source.baseColorImages[m_before->image] : -1;
-        TextureMap mapping = baseMappingOf(m_material);
-        const TextureMap before = m_before ? baseMappingOf(*m_before) : TextureMap();
-        if (m_material.isPixelated == m_finishBefore.isPixelated)
-            mapping.isPixelated = before.isPixelated;
-        if (image.index != oldImage || (image.index >= 0 && mapping != before))
-            writeTexture(surface(), m_isGlossy ? "diffuseTexture" : "baseColorTexture", image, mapping,
-                         image.index == oldImage ? &before : nullptr);
-    }
-
     void updateMap(const MapPlace& place)
     {
         const TextureMap& map = m_material.*place.map;
-        const TextureMap& before = m_finishBefore.*place.map;
+        const TextureMap& before = m_asRead.*place.map;
         if (map == before || (!map.image && !before.image))
             return;
         Json& owner = place.extension ? extension(place.extension)
@@ -142,7 +127,7 @@ private:
 
     void updateFinish()
     {
-        const Material& before = m_finishBefore;
+        const Material& before = m_asRead;
         if (m_entry.contains("normalTexture") && m_material.normalScale != before.normalScale)
             m_entry["normalTexture"]["scale"] = m_material.normalScale;
         if (m_entry.contains("occlusionTexture") && m_material.occlusionStrength != before.occlusionStrength)
@@ -179,8 +164,10 @@ private:
     TextureWriter& m_textures;
     Json& m_tree;
     const Material& m_material;
+    static inline const Material plain;
+    /// Null for a new material, which is compared with a plain one.
     const Material* m_before;
-    const Material& m_finishBefore;
+    const Material& m_asRead;
     Json& m_entry;
     bool m_isGlossy;
     bool m_canBeTextured;

@@ -8,15 +8,6 @@
 namespace tessera::gltf {
 namespace {
 
-/// Writes one of translation, rotation and scale, or leaves it out if it is the default.
-void setPart(Json& entry, const char* key, bool isDefault, Json values)
-{
-    if (isDefault)
-        entry.erase(key);
-    else
-        entry[key] = std::move(values);
-}
-
 void updateTransform(Json& entry, const Node& node, const Node& before)
 {
     if (haveSameTransform(node, before))
@@ -32,11 +23,11 @@ void updateTransform(Json& entry, const Node& node, const Node& before)
     const glm::dquat unit = unitRotation(node);
     const glm::dvec4 turn = glm::clamp(glm::dvec4(unit.x, unit.y, unit.z, unit.w), -1.0, 1.0);
     if (node.translation != before.translation)
-        setPart(entry, "translation", node.translation == usual.translation, numbers(&node.translation.x, 3));
+        setUnlessDefault(entry, "translation", node.translation == usual.translation, numbers(&node.translation.x, 3));
     if (node.rotation != before.rotation)
-        setPart(entry, "rotation", node.rotation == usual.rotation, numbers(&turn.x, 4));
+        setUnlessDefault(entry, "rotation", node.rotation == usual.rotation, numbers(&turn.x, 4));
     if (node.scale != before.scale)
-        setPart(entry, "scale", node.scale == usual.scale, numbers(&node.scale.x, 3));
+        setUnlessDefault(entry, "scale", node.scale == usual.scale, numbers(&node.scale.x, 3));
 }
 
 void writeInstances(Draft& draft, Json& entry, std::span<const Instance> instances)

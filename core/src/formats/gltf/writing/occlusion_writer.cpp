@@ -1,6 +1,4 @@
-#include "formats/gltf/writing/occlusion_writer.h"
-
-#include "base/material_maps.h"
+#include "formats/gltf/writing/texture_writer.h"
 #include "formats/occlusion_product.h"
 
 namespace tessera::gltf {
@@ -8,29 +6,16 @@ namespace {
 
 /// Where one material is used with one bake.
 struct BakeUse {
-    /// The material whose Material::occlusionImage it is; null where there is no bake.
-    const Material* baked = nullptr;
+    /// It has no image where there is no bake.
+    TextureMap bake;
     std::vector<const Mesh*> meshes;
     /// The material's number, in primitives and in their variants.
     std::vector<Json*> references;
 };
 
-TextureMap mappingOfBake(const Material& material)
+bool isBaked(const Material& material)
 {
-    const std::optional<int> set = material.occlusionTexCoordSet;
-    TextureMap mapping = set ? TextureMap{.texCoordSet = *set} : baseMappingOf(material);
-    mapping.isPixelated = false;
-    return mapping;
-}
-
-const Material* bakedOrNull(const Material& material)
-{
-    return material.occlusionImage >= 0 ? &material : nullptr;
-}
-
-bool areSameBake(const Material* a, const Material* b)
-{
-    return a && b ? a->occlusionImage == b->occlusionImage && mappingOfBake(*a) == mappingOfBake(*b) : a == b;
+    return material.bakedOcclusionMap.image != nullptr;
 }
 
 std::vector<Json*> materialReferencesOf(Json& primitive)
@@ -54,19 +39,19 @@ std::vector<std::vector<BakeUse>> findBakeUses(WriteContext& context)
     const std::vector<Material>& materials = context.model.materials;
     std::vector<std::vector<BakeUse>> uses(materials.size());
     for (std::size_t material = 0; material < materials.size(); ++material) {
-        if (bakedOrNull(materials[material]))
-            uses[material].push_back({&materials[material]});
+        if (isBaked(materials[material]))
+            uses[material].push_back({materials[material].bakedOcclusionMap});
     }
     for (std::size_t shape = 0; shape < context.model.shapes.size(); ++shape) {
         for (const auto& [primitive, entry] : surfacesOf(context, shape)) {
-            const Material* baked = primitive->material < 0 ? nullptr : bakedOrNull(materials[primitive->material]);
+            const TextureMap bake =
+                primitive->material < 0 ? TextureMap() : materials[primitive->material].bakedOcclusionMap;
             for (Json* reference : materialReferencesOf(*entry)) {
                 if (*reference >= materials.size())
                     continue;
                 std::vector<BakeUse>& own = uses[reference->get<std::size_t>()];
-                auto use =
-                    std::ranges::find_if(own, [&](const BakeUse& other) { return areSameBake(other.baked, baked); });
-                use = use == own.end() ? own.insert(use, {baked}) : use;
+                auto use = std::ranges::find(own, bake, &BakeUse::bake);
+                use = use == own.end() ? own.insert(use, {bake}) : use;
                 use->meshes.push_back(&primitive->mesh);
                 use->references.push_back(reference);
             }
@@ -77,27 +62,25 @@ std::vector<std::vector<BakeUse>> findBakeUses(WriteContext& context)
 
 void giveBake(WriteContext& context, TextureWriter& textures, const Material& material, const BakeUse& use, Json& entry)
 {
-    const TextureMap mapping = mappingOfBake(*use.baked);
-    TextureWriter::Written image = textures.imageOfModel(use.baked->occlusionImage);
+    TextureWriter::Written image = textures.imageOf(use.bake);
     if (image.index < 0)
         return;
     if (material.occlusionMap.image) {
         context.bakedImages.insert(image.index);
-        const EncodedImage& bake = context.model.images[use.baked->occlusionImage];
-        std::string product = multiplyOcclusion(bake.bytes, mapping, material, use.meshes, context.output.sideJob());
+        std::string product = multiplyOcclusion(use.bake, material, use.meshes, context.output.sideJob());
         if (product.empty()) {
             context.output.warn(fmt::format(
                 "the occlusion map of '{}' cannot be decoded, so it stays, and gets no bake.", material.name));
             return;
         }
-        image = textures.addPng(bake.name, std::move(product));
+        image = textures.addPng(use.bake.image->name, std::move(product));
     }
     if (material.isUnlit)
         context.output.advise(
             fmt::format("the material '{}' is unlit, so players ignore its occlusion map.", material.name));
     Json texture = Json::object();
-    textures.setTexture(texture, mapping, image);
-    textures.setCoordinates(texture, mapping, material.name);
+    textures.setTexture(texture, use.bake, image);
+    textures.setCoordinates(texture, use.bake, material.name);
     entry["occlusionTexture"] = std::move(texture);
 }
 
@@ -105,7 +88,7 @@ void giveBake(WriteContext& context, TextureWriter& textures, const Material& ma
 
 void writeBakedOcclusion(WriteContext& context, TextureWriter& textures)
 {
-    if (std::ranges::none_of(context.model.materials, bakedOrNull))
+    if (std::ranges::none_of(context.model.materials, isBaked))
         return;
     Json& entries = context.draft.tree["materials"];
     const std::vector<std::vector<BakeUse>> uses = findBakeUses(context);
@@ -116,7 +99,7 @@ void writeBakedOcclusion(WriteContext& context, TextureWriter& textures)
             entries[place] = unbaked;
             for (Json* reference : use.references)
                 *reference = place;
-            if (use.baked)
+            if (use.bake.image)
                 giveBake(context, textures, context.model.materials[material], use, entries[place]);
         }
     }

@@ -9,16 +9,11 @@ namespace tessera::gltf {
 namespace {
 
 /// Null for PNG and JPEG, which need none.
-const char* extensionFor(std::string_view mimeType)
-{
-    const auto* found = std::ranges::find(imageExtensions, mimeType, &ImageExtension::mimeType);
-    return found == std::end(imageExtensions) ? nullptr : found->name;
-}
-
-const char* extensionForBytes(std::string_view bytes)
+const char* extensionFor(std::string_view bytes)
 {
     const char* mimeType = imageTypeBySignature(bytes).mimeType;
-    return mimeType ? extensionFor(mimeType) : nullptr;
+    const auto* found = std::ranges::find(imageExtensions, mimeType ? mimeType : "", &ImageExtension::mimeType);
+    return found == std::end(imageExtensions) ? nullptr : found->name;
 }
 
 /// False if glTF cannot take it.
@@ -48,55 +43,28 @@ Json transformEntry(const glm::mat3& uv)
 TextureWriter::TextureWriter(WriteContext& context) : m_context(context), m_tree(context.draft.tree)
 {
     for (const auto& [index, image] : context.source.mapImages)
-        m_imagesOfMaps[image.get()] = {index, extensionForBytes(image->bytes)};
-    for (std::size_t index = 0; index < context.model.images.size(); ++index)
-        m_imagesOfModel.push_back(writeImageOfModel(index));
-}
-
-TextureWriter::Written TextureWriter::put(Json entry, int place, const EncodedImage& image, bool needsBytes)
-{
-    if (needsBytes && !setBytes(m_context.draft, entry, image)) {
-        m_context.output.warn(
-            fmt::format("the texture {} is left out, because it cannot be converted to PNG.", image.name));
-        return {};
+        m_written[image.get()] = {index, extensionFor(image->bytes)};
+    for (const auto map : {&Material::baseColorMap, &Material::bakedOcclusionMap}) {
+        for (const Material& material : context.model.materials)
+            imageOf(material.*map);
     }
-    place = place < 0 ? int(m_tree["images"].size()) : place;
-    m_tree["images"][place] = std::move(entry);
-    return {place, extensionForBytes(image.bytes)};
-}
-
-TextureWriter::Written TextureWriter::writeImageOfModel(std::size_t index)
-{
-    const Edits& edits = m_context.edits;
-    const GltfSource& source = m_context.source;
-    const EncodedImage& image = m_context.model.images[index];
-    const int asReadIndex = edits.images.entryOf[index];
-    const bool keepsBytes = edits.keepsBytes(index);
-    // New bytes go into the old entry, so that the image's other uses get them too.
-    int place =
-        asReadIndex >= 0 && edits.images.itemOf[asReadIndex] == int(index) ? source.baseColorImages[asReadIndex] : -1;
-    if (place >= 0 && !keepsBytes && extensionForBytes(source.images[place]) != extensionForBytes(image.bytes))
-        place = -1;
-
-    Json entry = place < 0 ? Json::object() : m_tree["images"][place];
-    updateName(entry, image, place < 0 ? nullptr : &edits.original.images[asReadIndex]);
-    const Written written = put(std::move(entry), place, image, place < 0 || !keepsBytes);
-    if (written.index >= 0)
-        m_context.imagesOfModel.insert(written.index);
-    return written;
 }
 
 TextureWriter::Written TextureWriter::imageOf(const TextureMap& map)
 {
     if (!map.image)
         return {};
-    const auto [known, isNew] = m_imagesOfMaps.try_emplace(map.image.get());
-    if (isNew) {
-        Json entry = Json::object();
-        updateName<EncodedImage>(entry, *map.image, nullptr);
-        known->second = put(std::move(entry), -1, *map.image, true);
+    const auto [known, isNew] = m_written.try_emplace(map.image.get());
+    if (!isNew)
+        return known->second;
+    Json entry = map.image->name.empty() ? Json::object() : Json{{"name", map.image->name}};
+    if (!setBytes(m_context.draft, entry, *map.image)) {
+        m_context.output.warn(
+            fmt::format("the texture {} is left out, because it cannot be converted to PNG.", map.image->name));
+        return {};
     }
-    return known->second;
+    m_tree["images"].push_back(std::move(entry));
+    return known->second = {int(m_tree["images"].size()) - 1, extensionFor(map.image->bytes)};
 }
 
 TextureWriter::Written TextureWriter::addPng(const std::string& name, std::string bytes)

@@ -17,10 +17,9 @@ public:
         const char* extension = nullptr;
     };
 
-    /// Writes the model's images.
+    /// Writes the images of base colour and the bakes, so that they come first.
     explicit TextureWriter(WriteContext& context);
 
-    [[nodiscard]] Written imageOfModel(int index) const { return index < 0 ? Written() : m_imagesOfModel[index]; }
     /// Writes it the first time, unless the file has it.
     Written imageOf(const TextureMap& map);
     Written addPng(const std::string& name, std::string bytes);
@@ -30,14 +29,13 @@ public:
     void setCoordinates(Json& use, const TextureMap& mapping, const std::string& material);
 
 private:
-    Written writeImageOfModel(std::size_t index);
-    /// At the end, if `place` is −1.
-    Written put(Json entry, int place, const EncodedImage& image, bool needsBytes);
-
     WriteContext& m_context;
     Json& m_tree;
-    std::vector<Written> m_imagesOfModel;
-    std::map<const EncodedImage*, Written> m_imagesOfMaps;
+    std::map<const EncodedImage*, Written> m_written;
 };
+
+/// Gives each material that has a bake an occlusion texture, and so too the materials that take its place in other
+/// variants. One that would need two different bakes is copied.
+void writeBakedOcclusion(WriteContext& context, TextureWriter& textures);
 
 } // namespace tessera::gltf

@@ -21,9 +21,7 @@ struct WriteContext {
     std::vector<int> meshOf;
     /// For each mesh of the tree.
     std::vector<std::size_t> morphTargetCounts;
-    /// The images of the tree that the model has, whether or not a material uses them.
-    std::set<std::size_t> imagesOfModel;
-    /// Those of them that serve only to make others from, and are left out unless a texture uses them.
+    /// The images of the tree that serve only to make others from, and are left out unless a texture uses them.
     std::set<std::size_t> bakedImages;
     /// Nodes or meshes have changed in a way that the other may have to be fitted to.
     bool isReshaped = false;
@@ -53,24 +51,26 @@ void writeGeometry(WriteContext& context);
 /// Takes from each node what its mesh no longer allows it.
 void fitNodesToMeshes(WriteContext& context);
 
+/// Sets a member, or leaves it out if it is the default.
+inline void setUnlessDefault(Json& entry, const char* key, bool isDefault, Json value)
+{
+    if (isDefault)
+        entry.erase(key);
+    else
+        entry[key] = std::move(value);
+}
+
 /// `before` is null for an item that is new.
 template <class Item>
 void updateName(Json& entry, const Item& item, const Item* before)
 {
-    if (before && before->name == item.name)
-        return;
-    if (item.name.empty())
-        entry.erase("name");
-    else
-        entry["name"] = item.name;
+    if (!before || before->name != item.name)
+        setUnlessDefault(entry, "name", item.name.empty(), item.name);
 }
 
 inline void setIndexOrNone(Json& entry, const char* key, int index)
 {
-    if (index < 0)
-        entry.erase(key);
-    else
-        entry[key] = index;
+    setUnlessDefault(entry, key, index < 0, index);
 }
 
 template <class T>

@@ -42,6 +42,10 @@ std::optional<smd::Texture> Materials::find(const std::string& name, std::size_t
     Input& input = m_tree.script();
     checkpoint(withoutProgress(input.job), 0);
     const std::filesystem::path home = input.path.parent_path();
+    const auto addToTree = [&](const smd::Texture& texture, const std::filesystem::path& place) {
+        // Finding it has shown that it is an image.
+        m_tree.read(m_tree.add(texture.file, place), [](const Input&) { return true; });
+    };
     if (auto texture = smd::findTexture(input, {home, m_folders}, name)) {
         addToTree(*texture, texture->file.lexically_relative(home));
         return texture;
@@ -60,12 +64,6 @@ std::optional<smd::Texture> Materials::find(const std::string& name, std::size_t
     else if (isOfTheTree)
         addToTree(*texture, texture->file.lexically_relative(home));
     return texture;
-}
-
-void Materials::addToTree(const smd::Texture& texture, const std::filesystem::path& place)
-{
-    // Finding it has shown that it is an image.
-    m_tree.read(m_tree.add(texture.file, place), [](const Input&) { return true; });
 }
 
 } // namespace tessera::qc

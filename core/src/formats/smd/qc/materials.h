@@ -18,7 +18,6 @@ public:
 
 private:
     std::optional<smd::Texture> find(const std::string& name, std::size_t reference);
-    void addToTree(const smd::Texture& texture, const std::filesystem::path& place);
 
     SourceTree& m_tree;
     const Script& m_script;

@@ -44,7 +44,7 @@ public:
         smd::addSkeleton(m_model, m_skeleton.bones, m_skeleton.motion.at(0));
         addPlacing();
         Materials materials(m_tree, m_script, *m_source->engine);
-        smd::NameBook groupNames;
+        smd::UniqueNames groupNames;
         for (const Group& group : m_script.groups)
             addGroup(group, groupNames, materials);
         m_source->missingTextures = materials.finish();
@@ -179,13 +179,13 @@ private:
         return int(m_model.skins.size()) - 1;
     }
 
-    void addGroup(const Group& group, smd::NameBook& groupNames, Materials& materials)
+    void addGroup(const Group& group, smd::UniqueNames& groupNames, Materials& materials)
     {
         const bool isChoice = group.bodies.size() > 1;
         std::string name = group.name.empty() ? "group" : group.name;
         std::ranges::replace(name, '=', '_');
         BodyGroup listed{isChoice ? groupNames.take(name) : name};
-        smd::NameBook choiceNames;
+        smd::UniqueNames choiceNames;
         for (const Body& body : group.bodies) {
             checkpoint(withoutProgress(m_input.job), 0);
             BodyGroup::Choice& choice = listed.choices.emplace_back(BodyGroup::Choice{
@@ -207,7 +207,7 @@ private:
         const auto [entry, isNew] = m_shapeOf.try_emplace(body.reference->file, m_model.shapes.size());
         if (isNew)
             addShape(body, materials);
-        if (m_isReversed.try_emplace(body.reference->file, body.isReversed).first->second != body.isReversed)
+        if (m_source->references[entry->second].isReversed != body.isReversed)
             m_tree.warn(body.reference->name.spot,
                         "this mesh is used both reversed and not. It is shown and converted as it is first used.");
         for (const FlexFile& flexFile : body.flexFiles)
@@ -297,7 +297,6 @@ private:
     /// For each of the file's bones, the model's.
     std::map<std::size_t, std::vector<int>> m_mergedBones;
     std::map<std::size_t, std::size_t> m_shapeOf;
-    std::map<std::size_t, bool> m_isReversed;
     std::map<std::size_t, std::size_t> m_flexedShapeOf;
 };
 

@@ -53,11 +53,6 @@ double Statement::number(std::string_view what)
     return *number;
 }
 
-int Statement::integer(std::string_view what)
-{
-    return int(number(what));
-}
-
 void Statement::skipArguments(std::size_t count)
 {
     for (; count > 0 && hasArgument(); --count)

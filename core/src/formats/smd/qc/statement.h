@@ -23,7 +23,7 @@ public:
     const Token* next();
     const Token& argument(std::string_view what);
     double number(std::string_view what);
-    int integer(std::string_view what);
+    int integer(std::string_view what) { return int(number(what)); }
     /// As many as there are, up to that number.
     void skipArguments(std::size_t count = SIZE_MAX);
     void skipBlock();

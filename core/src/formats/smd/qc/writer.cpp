@@ -1,4 +1,3 @@
-#include "base/os.h"
 #include "base/text.h"
 #include "formats/edits.h"
 #include "formats/engine_load.h"
@@ -175,11 +174,12 @@ private:
     [[nodiscard]] bool hasOtherEdits() const
     {
         bool isAsRead = m_edits.shapes.isIdentity() && m_edits.nodes.isIdentity() && m_edits.clips.isIdentity() &&
-                        m_edits.images.isIdentity() && m_edits.skins.isIdentity();
+                        m_edits.skins.isIdentity();
         for (std::size_t clip = 0; isAsRead && clip < m_model.clips.size(); ++clip)
             isAsRead = m_edits.keepsChannels(clip) && m_model.clips[clip].name == m_edits.original.clips[clip].name;
-        for (std::size_t image = 0; isAsRead && image < m_model.images.size(); ++image)
-            isAsRead = m_edits.keepsBytes(image);
+        const auto baseColor = &Material::baseColorMap;
+        isAsRead =
+            isAsRead && std::ranges::equal(m_model.materials, m_edits.original.materials, {}, baseColor, baseColor);
         const auto isAlike = [](const Node& now, const Node& then) {
             return now.name == then.name && haveSameTransform(now, then);
         };

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "scene/setting.h"
+
+#include <tessera/formats.h>
+
+namespace tessera::ui {
+
+/// Reads a file as a setting with that use needs it. Throws as decodeImage() and readElevation() do.
+ImageRef loadImage(const std::string& path, ImageUse use, Diagnostics& warnings, const ReadOptions& options = {},
+                   const JobControl& job = {});
+
+/// A planet's height map as the numbers that it stores, whatever the file says of their scale or place.
+ImageRef loadHeights(const std::string& path, Diagnostics& warnings);
+
+/// As LoadedImage::colors has them.
+RgbaImage premultiplied(const RgbaImage& image);
+
+} // namespace tessera::ui
