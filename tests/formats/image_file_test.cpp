@@ -9,6 +9,7 @@
 #include <QBuffer>
 #include <QColorSpace>
 #include <QImageReader>
+#include <QImageWriter>
 
 using namespace tessera;
 using namespace tessera::test;
@@ -179,6 +180,39 @@ private slots:
                 QCOMPARE(loaded->portableBytes.empty(), space != QColorSpace::SRgb || format[0] == 't');
             }
         }
+    }
+
+    void readsRunLengthBitmapsAsQtDoes()
+    {
+        // Six by two pixels in three colours, with runs, literals and a jump.
+        for (const auto& [bits, runs] : {std::pair("0800 01", "0301 0003 020102 00 0000 0202 0002 0200 0201 0001"),
+                                         {"0400 02", "0312 0003 2120 0000 0222 0002 0200 0211 0001"}}) {
+            const QByteArray bytes = QByteArray::fromHex(
+                QByteArray("424d 00000000 00000000 42000000 28000000 06000000 02000000 0100 ") + bits +
+                "000000 00000000 00000000 00000000 03000000 00000000 00000000 ff000000 0000ff00" + runs);
+            QCOMPARE(distanceBetween(load("runs.bmp", bytes)->colors, QImage::fromData(bytes)), 0);
+            VERIFY_CONTAINS(thrown<FileError>([&] { return load("runs.bmp", bytes.chopped(6)); }), "truncated");
+        }
+    }
+
+    void refusesAProgressiveJpegThatEndsBetweenScans()
+    {
+        QBuffer buffer;
+        QImageWriter writer(&buffer, "jpg");
+        writer.setProgressiveScanWrite(true);
+        QVERIFY(writer.write(quadrantImage(64, 32)));
+        const QByteArray whole = buffer.data();
+        QCOMPARE(huesOf(load("a.jpg", whole.chopped(2))), "rgby");
+        VERIFY_CONTAINS(thrown<FileError>([&] { return load("a.jpg", whole.left(whole.lastIndexOf("\xff\xda"))); }),
+                        "truncated");
+    }
+
+    void aPngNeedsNoRightCrc()
+    {
+        QByteArray bytes = encoded(quadrantImage(64, 32), "png");
+        bytes[bytes.size() - 13] = char(~bytes[bytes.size() - 13]);
+        bytes[32] = char(~bytes[32]);
+        QCOMPARE(huesOf(load("a.png", bytes)), "rgby");
     }
 
     void aJpegNeedsNoLastMarker()

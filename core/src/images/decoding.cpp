@@ -46,6 +46,8 @@ RgbaImage RawImage::toRgba() const
 RawImage images::decodeRaw(std::string_view bytes, Decoding decoding)
 {
     const std::string_view type = imageTypeBySignature(bytes).extension;
+    if (const std::string plain = type == ".bmp" ? withoutBmpRuns(bytes) : ""; !plain.empty())
+        return decodeWithStb(plain);
     RawImage raw = (type == ".png"    ? decodePng
                     : type == ".jpg"  ? decodeJpeg
                     : type == ".tif"  ? decodeTiff
@@ -62,8 +64,8 @@ RawImage images::requireRaw(const EncodedImage& file, Decoding decoding, Diagnos
     if (raw.isTooLarge())
         throw LimitError(fmt::format("{}: the image {}. Scale it down.", file.name, raw.fault()));
     if (!raw)
-        throw FileError(file.name + ": the image is truncated or damaged, or is no PNG, JPEG, TIFF, WebP, BMP or TGA. "
-                                    "Save it again as one of those.");
+        throw FileError(file.name + ": the image is truncated or damaged, or is of a kind that Tessera does not read. "
+                                    "Save it again as a PNG, JPEG, TIFF, WebP, BMP or TGA.");
     if (!raw.damage.empty())
         warnings.emplace_back(DiagnosticCode::InputLoss,
                               fmt::format("{}: part of the image may be wrong ({}).", file.name, raw.damage));

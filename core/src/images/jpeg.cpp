@@ -1,5 +1,6 @@
 #include "images/raw_image.h"
 
+#include <algorithm>
 #include <cstdio>
 #include <cstdlib>
 // After <cstdio>, which it needs.
@@ -38,6 +39,13 @@ struct JpegReader : jpeg_decompress_struct {
             damage = text;
     }
 
+    /// A progressive file may end between two scans. It has been read to its end once decompression has started.
+    [[nodiscard]] bool lacksScans() const
+    {
+        const auto isCoarse = [](const auto& missingBits) { return std::ranges::count(missingBits, 0) < DCTSIZE2; };
+        return hasEnded && coef_bits && std::any_of(coef_bits, coef_bits + num_components, isCoarse);
+    }
+
     void readDescription(RawImage& raw)
     {
         for (jpeg_saved_marker_ptr marker = marker_list; marker; marker = marker->next) {
@@ -70,6 +78,8 @@ try {
         return raw;
     reader.readDescription(raw);
     jpeg_start_decompress(&reader);
+    if (reader.lacksScans())
+        return {};
     raw.channels = reader.output_components < 3 ? 1 : 3;
     std::uint8_t* sample = raw.allocate<std::uint8_t>();
     Buffer<JSAMPLE> row(std::size_t(raw.stored.x) * reader.output_components);

@@ -93,6 +93,8 @@ RawImage images::decodePng(std::string_view bytes)
         return raw;
     try {
         png_set_read_fn(reader.png, &bytes, PngReader::take);
+        // Viewers let a wrong CRC pass, and zlib has a checksum of its own.
+        png_set_crc_action(reader.png, PNG_CRC_QUIET_USE, PNG_CRC_QUIET_USE);
         png_read_info(reader.png, reader.info);
         raw.stored = {png_get_image_width(reader.png, reader.info), png_get_image_height(reader.png, reader.info)};
         if (raw.isTooLarge())

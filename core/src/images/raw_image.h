@@ -69,6 +69,9 @@ RawImage decodeTiff(std::string_view bytes);
 RawImage decodeWebP(std::string_view bytes);
 RawImage decodeWithStb(std::string_view bytes);
 
+/// A run-length encoded BMP as a plain one, which stb reads. Empty for any other, or one that is cut short.
+std::string withoutBmpRuns(std::string_view bytes);
+
 /// Returns the image itself if it is as good as sRGB already, or its profile cannot be read.
 RgbaImage convertToSrgb(const RgbaImage& image, const ColorProfile& profile);
 

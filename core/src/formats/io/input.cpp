@@ -66,22 +66,23 @@ Input::FoundImage Input::findImage(std::string_view name)
 
 Input::FoundImage Input::readImage(const fs::path& file)
 {
+    EncodedImage image{file.filename().string()};
     try {
-        EncodedImage image{file.filename().string(), finder->read(file)};
-        // Few programs read Valve's textures, so a Model has them as PNG.
-        if (lowerExtension(file) == ".vtf") {
-            image = {file.stem().string() + ".png", encodePng(decodeVtf(image.bytes))};
-            if (image.bytes.empty())
-                return {.fault = "is damaged, or is a kind of VTF that Tessera does not read"};
-        }
-        if (!identifyImage(image.bytes))
-            return {.fault = whyNoImage(image.bytes)};
-        return {.image = std::make_shared<const EncodedImage>(std::move(image)), .file = file};
+        image.bytes = finder->read(file);
     } catch (const Error& error) {
         // The message starts with the path.
         const std::string cause = std::string(error.what()).substr(file.string().size() + 2);
         return {.fault = fmt::format("cannot be used ({})", cause.substr(0, cause.find(". ")))};
     }
+    // Few programs read Valve's textures, so a Model has them as PNG.
+    if (lowerExtension(file) == ".vtf") {
+        image = {file.stem().string() + ".png", encodePng(decodeVtf(image.bytes))};
+        if (image.bytes.empty())
+            return {.fault = "is damaged, or is a kind of VTF that Tessera does not read"};
+    }
+    if (!identifyImage(image.bytes))
+        return {.fault = whyNoImage(image.bytes)};
+    return {.image = std::make_shared<const EncodedImage>(std::move(image)), .file = file};
 }
 
 std::string excerpt(std::string_view text)
