@@ -10,6 +10,7 @@
 #include <QColorSpace>
 #include <QImageReader>
 #include <QImageWriter>
+#include <QtEndian>
 
 using namespace tessera;
 using namespace tessera::test;
