@@ -37,7 +37,6 @@ dependencies:
   - lcms2
   - libzip
   - zlib
-  - assimp
   - draco
   - meshoptimizer
   - libgdal-core
@@ -50,6 +49,7 @@ dependencies:
   - sel(linux): libgl-devel
   - sel(linux): libegl-devel
   # The tests
+  - assimp
   - libopensubdiv
   - glslang
   - ffmpeg

@@ -81,7 +81,7 @@ static void applyModel(const Arguments& arguments, ui::Settings& settings, Repor
     const ReadOptions options = readOptionsFrom(arguments, settings);
     if (path.empty() && !model) {
         if (!options.animations.empty())
-            throw OptionError("--animation needs an SMD reference to move. Name that as FILE.");
+            throw OptionError("--animation needs a model to move. Name that as FILE.");
         if (!options.flexes.empty())
             throw OptionError("--flex needs an SMD reference to move. Name that as FILE.");
         if (!options.texturePaths.empty())

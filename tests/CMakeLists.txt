@@ -95,6 +95,7 @@ tessera_add_tests(core_tests core_kit LINK peer_subdivider hwy::hwy FILES
     core/sphere_quality
     core/thinning)
 tessera_add_tests(format_tests core_kit LINK tessera_formats FILES
+    formats/fbx
     formats/formats
     formats/gltf_edits
     formats/large_files
@@ -126,7 +127,6 @@ tessera_add_tests(pipeline_tests core_kit LINK tessera_pipeline tessera_images p
     pipeline/quads
     pipeline/refine)
 target_sources(pipeline_tests PRIVATE fuzz/reader_fuzzer.cpp support/random_cage.cpp)
-set_property(TEST fuzz/replay APPEND PROPERTY ENVIRONMENT LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/fuzz/leaks.supp)
 
 if(TARGET tessera-qt)
     set(launcher cli/launcher)

@@ -60,6 +60,12 @@ void enterReading()
            })});
 
     const std::shared_ptr<Assimp::Importer> imported = readWithAssimp(path("figure.glb"));
+    for (const auto& [format, name, contest] :
+         {std::tuple("fbx", "binary.fbx", "reading fbx"), std::tuple("fbxa", "text.fbx", "reading fbx, text")}) {
+        Assimp::Exporter().Export(imported->GetScene(), format, path(name));
+        enter({contest, "Assimp, not welding", 2, reading(name), [file = path(name)] { return readWithAssimp(file); },
+               haveAsManyFaces});
+    }
     const auto writeWithTessera = [=] {
         writeModel(figure, path("ours.obj"), {}, job());
         return removing(path("ours.obj"));

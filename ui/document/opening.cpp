@@ -25,7 +25,7 @@ struct SortedFiles {
 
 SortedFiles sortFiles(const OpenRequest& request, const ModelRef& shown)
 {
-    const bool canJoin = shown && shown->takesAnimations();
+    const bool canJoin = shown && shown->takes(ListOf::Animations);
     const bool mayBeAnimations = request.paths.size() > 1 || (canJoin && request.paths[0] != shown->path);
     SortedFiles files;
     for (const std::string& path : request.paths) {

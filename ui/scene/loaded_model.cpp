@@ -71,10 +71,10 @@ LoadedModel::LoadedModel(Model opened, Use use)
     jointNames = distinct(std::move(jointNames), "bone");
 }
 
-bool LoadedModel::takesAnimations() const
+bool LoadedModel::takes(ListOf list) const
 {
     const FileFormat* format = findFormat(path);
-    return format && format->hasAnimationFiles;
+    return format && (list == ListOf::Flexes ? format->takesFlexes : format->hasAnimationFiles);
 }
 
 std::shared_ptr<LoadedModel> readLoadedModel(const std::string& path, const ReadOptions& options, LoadedModel::Use use,

@@ -24,8 +24,8 @@ struct LoadedModel {
     /// Works out everything below `maps`.
     explicit LoadedModel(Model opened, Use use = Use::Viewing);
 
-    /// Whether animation and flex files can be added to it.
-    [[nodiscard]] bool takesAnimations() const;
+    /// Whether its format lets such files be added to it.
+    [[nodiscard]] bool takes(ListOf list) const;
 
     Model model;
     /// Empty for the built-in sample.

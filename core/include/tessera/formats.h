@@ -36,7 +36,7 @@ struct FileFormat {
     /// For a file dialog: "Binary glTF".
     std::string_view title;
     FormatCapabilities holds;
-    /// Whether animations are files of their own in this format, for ReadOptions::animations.
+    /// Whether a model in this format takes ReadOptions::animations, and a file in it can be one of those.
     bool hasAnimationFiles = false;
     /// Whether the format says which way is up. If not, the options do.
     bool fixesUpAxis = false;
@@ -46,6 +46,8 @@ struct FileFormat {
     bool isScript = false;
     /// Whether it holds only the flexes of a model in another file, for ReadOptions::flexes.
     bool isFlexFile = false;
+    /// Whether a model in this format takes those.
+    bool takesFlexes = false;
 };
 
 enum class FileAccess { Read, Write, ReadAsFlexes };
@@ -69,8 +71,8 @@ enum class ColorEncoding { Srgb, Linear };
 enum class HeightUnit { Metres, Feet, Kilometres };
 
 struct ReadOptions {
-    /// SMD animations for an SMD reference, whose bones they match by name. Each becomes a clip named as its file.
-    /// A folder stands for those in it.
+    /// FBX, glTF or SMD files whose clips are added to a model in one of those formats. Bones are matched by name, and
+    /// a file's only clip is named as the file. A folder stands for those in it.
     std::vector<std::filesystem::path> animations;
     /// How fast SMD's frames play.
     double fps = 30;

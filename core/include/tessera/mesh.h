@@ -19,6 +19,8 @@ inline constexpr std::string_view tangent = "TANGENT";
 inline constexpr std::string_view texCoord = "TEXCOORD_0";
 inline constexpr std::string_view color = "COLOR_0";     ///< Linear RGB or RGBA.
 inline constexpr std::string_view position = "POSITION"; ///< In morph targets only.
+/// One number: for how many levels the smoothing schemes hold a vertex as a corner. Refining uses it up.
+inline constexpr std::string_view vertexSharpness = "_SHARPNESS";
 } // namespace attribute
 
 /// `components` floats for each vertex.

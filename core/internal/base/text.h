@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -18,6 +19,9 @@ std::string singleLine(std::string_view name);
 
 /// Valid UTF-8, in which each byte that was no part of a character is written as in "%FC". So names stay distinct.
 std::string escapeInvalidUtf8(std::string_view text);
+
+/// Nothing if the text is not base64.
+std::optional<std::string> decodeBase64(std::string_view text);
 
 /// "a, b and 3 more".
 std::string listNames(const std::vector<std::string>& names);

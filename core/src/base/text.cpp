@@ -1,6 +1,7 @@
 #include "base/text.h"
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
 
 namespace tessera::inline base {
@@ -69,6 +70,26 @@ std::string singleLine(std::string_view name)
         line, [](unsigned char c) { return c < ' ' || c == 127; }, ' ');
     line.erase(line.find_last_not_of(' ') + 1);
     return line.erase(0, line.find_first_not_of(' '));
+}
+
+std::optional<std::string> decodeBase64(std::string_view text)
+{
+    constexpr std::string_view alphabet = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+    std::array<int, 256> valueOf{};
+    valueOf.fill(-1);
+    for (std::size_t value = 0; value < alphabet.size(); ++value)
+        valueOf[std::uint8_t(alphabet[value])] = int(value);
+    std::string bytes;
+    unsigned bits = 0;
+    int held = 0;
+    for (const char letter : text.substr(0, text.find_last_not_of('=') + 1)) {
+        if (valueOf[std::uint8_t(letter)] < 0)
+            return std::nullopt;
+        bits = bits << 6 | unsigned(valueOf[std::uint8_t(letter)]);
+        if ((held += 6) >= 8)
+            bytes += char(bits >> (held -= 8));
+    }
+    return bytes;
 }
 
 std::string listNames(const std::vector<std::string>& names)

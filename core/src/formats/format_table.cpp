@@ -30,7 +30,12 @@ constexpr FormatCapabilities gltfHolds{.normals = Full,
 
 constexpr FileFormat gltfFormat(std::string_view extension, std::string_view title)
 {
-    return {.extension = extension, .name = "glTF", .title = title, .holds = gltfHolds, .fixesUpAxis = true};
+    return {.extension = extension,
+            .name = "glTF",
+            .title = title,
+            .holds = gltfHolds,
+            .hasAnimationFiles = true,
+            .fixesUpAxis = true};
 }
 
 constexpr FormatCapabilities smdHolds{.normals = Full,
@@ -131,7 +136,8 @@ constexpr FormatRow rows[] = {
                 .title = "Studiomdl Data",
                 .holds = smdHolds,
                 .hasAnimationFiles = true,
-                .fixesUpAxis = true},
+                .fixesUpAxis = true,
+                .takesFlexes = true},
      .read = readSmd,
      .write = writeSmd,
      .holdsOfItsOwn = smdHoldsOfItsOwn(None),
@@ -151,7 +157,7 @@ constexpr FormatRow rows[] = {
      .finishes = NormalMaps | BackFaces | Translucency,
      .usualEngine = usualSmdEngine},
 
-    {.format = {.extension = ".fbx", .name = "FBX", .title = "FBX", .fixesUpAxis = true},
+    {.format = {.extension = ".fbx", .name = "FBX", .title = "FBX", .hasAnimationFiles = true, .fixesUpAxis = true},
      .read = readFbx,
      .metresPerUnit = 1},
 

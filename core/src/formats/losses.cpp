@@ -25,11 +25,12 @@ std::vector<std::string> namesOf(const Items& items)
 
 std::string describeAttribute(const std::string& name)
 {
-    const char* meaning = name == attribute::normal       ? "normals"
-                          : name == attribute::tangent    ? "tangents"
-                          : name.starts_with("TEXCOORD_") ? "texture coordinates"
-                          : name.starts_with("COLOR_")    ? "vertex colours"
-                                                          : "the attribute";
+    const char* meaning = name == attribute::normal            ? "normals"
+                          : name == attribute::tangent         ? "tangents"
+                          : name == attribute::vertexSharpness ? "vertex creases"
+                          : name.starts_with("TEXCOORD_")      ? "texture coordinates"
+                          : name.starts_with("COLOR_")         ? "vertex colours"
+                                                               : "the attribute";
     return fmt::format("{} ({})", meaning, name);
 }
 

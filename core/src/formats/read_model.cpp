@@ -2,6 +2,7 @@
 
 #include "base/files.h"
 #include "base/srgb.h"
+#include "formats/animation_files.h"
 #include "formats/format_table.h"
 #include "formats/io/input.h"
 #include "formats/source.h"
@@ -87,7 +88,6 @@ void attachSource(Input& input, const FormatRow& row)
     ModelSource& source = *input.source;
     source.format = &row;
     source.firstLoss = input.firstLoss;
-    source.files = input.finder->files();
     source.remember(input.result.model);
     input.result.model.source = input.source;
 }
@@ -100,8 +100,9 @@ ReadResult formats::readModelBytes(const std::filesystem::path& path, Buffer<cha
     const FormatRow& row = requireRow(path, FileAccess::Read);
     requireFrameRate(options.fps);
     if (!row.format.hasAnimationFiles && !options.animations.empty())
-        throw OptionError(path.string() + ": animation files can be added only to an SMD reference. Leave them out.");
-    if (!row.format.hasAnimationFiles && !options.flexes.empty())
+        throw OptionError(path.string() +
+                          ": animation files can be added only to an FBX, a glTF or an SMD. Leave them out.");
+    if (!row.format.takesFlexes && !options.flexes.empty())
         throw OptionError(path.string() + ": flex files can be added only to an SMD reference. Leave them out.");
     Input input(path, std::move(bytes), options, job);
     if (input.bytes.empty())
@@ -113,8 +114,10 @@ ReadResult formats::readModelBytes(const std::filesystem::path& path, Buffer<cha
     if (!input.source)
         input.source = std::make_shared<ModelSource>();
     normalize(input, row);
-    input.result.inputs = input.finder->files();
     attachSource(input, row);
+    for (const std::filesystem::path& file : options.animations)
+        addAnimationFile(input, file);
+    input.result.inputs = input.source->files = input.finder->files();
     return std::move(input.result);
 }
 

@@ -20,8 +20,7 @@ void requireFit(const Model& model, const FormatRow& row, const std::filesystem:
         throw FileError(
             fmt::format("{}: all of the model is hidden, and this format holds only what shows.", path.string()));
     if (countMeshes(model).triangles == 0 && row.format.holds.clips == Support::None) {
-        const bool isAnimationFile =
-            model.shapes.empty() && model.source && model.source->format->format.hasAnimationFiles;
+        const bool isAnimationFile = model.shapes.empty() && model.source && model.source->format->format.takesFlexes;
         const Diagnostic empty(DiagnosticCode::File,
                                path.string() + ": the model has no triangles, and this format holds nothing else.",
                                path);

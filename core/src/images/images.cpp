@@ -155,13 +155,14 @@ std::string normalsOfHeights(std::string_view bytes)
     }));
 }
 
-std::string packGreenAndBlue(std::string_view green, std::string_view blue)
+std::string packGreenAndBlue(std::string_view green, std::string_view blue, bool invertsGreen)
 {
     const RgbaImage first = decodeOrWhite(green);
     const RgbaImage second = decodeOrWhite(blue);
     const auto size = sizeForBoth(first, second);
     const auto pixelAt = [&](const glm::ivec2& texel) {
-        return glm::u8vec3(255, texelUnder(first, *size, texel).r, texelUnder(second, *size, texel).r);
+        const int value = texelUnder(first, *size, texel).r;
+        return glm::u8vec3(255, invertsGreen ? 255 - value : value, texelUnder(second, *size, texel).r);
     };
     return size ? encodePng(generateImage<glm::u8vec3>(*size, pixelAt)) : "";
 }

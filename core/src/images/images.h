@@ -49,7 +49,7 @@ std::string normalsOfHeights(std::string_view bytes);
 
 /// A PNG with the first channel of one picture in green and of another in blue. Either may be empty, for white.
 /// Empty if one cannot be decoded.
-std::string packGreenAndBlue(std::string_view green, std::string_view blue);
+std::string packGreenAndBlue(std::string_view green, std::string_view blue, bool invertsGreen);
 
 /// A grey PNG of one channel of a picture, times a factor; empty if it cannot be decoded.
 std::string channelOf(std::string_view bytes, int channel, float factor);

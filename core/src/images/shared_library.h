@@ -7,7 +7,7 @@ namespace tessera::inline images {
 /// A library that few jobs need, so that the others do not wait for it at start-up. It is never unloaded.
 class SharedLibrary {
 public:
-    /// `purpose` is as in "to read FBX". Throws Error if the library is not installed.
+    /// `purpose` is as in "for TIFF images". Throws Error if the library is not installed.
     SharedLibrary(const char* name, const char* purpose);
 
     /// Throws Error if it has no such function.

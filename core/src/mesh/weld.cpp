@@ -105,6 +105,11 @@ void WeldedSurface::takeCreases(MeshList meshes)
         const auto own = std::span(triangles).subspan(firstFace[member]);
         for (std::size_t halfEdge = 0; hasCreases(mesh) && halfEdge < 3 * mesh.triangles.size(); ++halfEdge)
             creases.raise(endsOf(own, halfEdge), mesh.sharpness[halfEdge / 3][int(halfEdge % 3)]);
+        const Attribute* corners = mesh.find(attribute::vertexSharpness);
+        for (std::size_t vertex = 0; corners && vertex < mesh.positions.size(); ++vertex) {
+            const std::uint32_t place = places.groupOf[firstVertex[member] + vertex];
+            creases.raise(place, place, corners->values[vertex * corners->components]);
+        }
     }
 }
 

@@ -27,7 +27,8 @@ struct WeldedSurface {
     Buffer<glm::uvec3> triangles;
     Groups edges;
     Buffer<EdgeUse> uses;
-    /// Only the smoothing schemes have any, so it is empty until takeCreases() is called.
+    /// Only the smoothing schemes have any, so it is empty until takeCreases() is called. A sharp vertex is an edge
+    /// from itself to itself.
     EdgeValues creases;
 
     /// Whether welding changed nothing, so that its edges are also those of the one mesh.

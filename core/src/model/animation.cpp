@@ -111,6 +111,20 @@ Pose models::bindPose(const Model& model)
     return pose;
 }
 
+void models::appendKey(std::span<Channel, 3> channels, float time, const glm::vec3& translation, glm::quat rotation,
+                       const glm::vec3& scale)
+{
+    std::vector<float>& turns = channels[1].values;
+    if (!turns.empty() &&
+        glm::dot(glm::quat(turns.end()[-1], turns.end()[-4], turns.end()[-3], turns.end()[-2]), rotation) < 0)
+        rotation = -rotation;
+    channels[0].values.insert(channels[0].values.end(), {translation.x, translation.y, translation.z});
+    turns.insert(turns.end(), {rotation.x, rotation.y, rotation.z, rotation.w});
+    channels[2].values.insert(channels[2].values.end(), {scale.x, scale.y, scale.z});
+    for (Channel& channel : channels)
+        channel.times.push_back(time);
+}
+
 double duration(const Clip& clip)
 {
     float last = 0;

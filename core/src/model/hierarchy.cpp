@@ -67,6 +67,19 @@ std::optional<std::size_t> findCycle(std::span<const Node> nodes)
     return node;
 }
 
+void setLocalMatrix(Node& node, const glm::dmat4& matrix)
+{
+    glm::dmat3 turn(matrix);
+    node.translation = matrix[3];
+    node.scale = {glm::length(turn[0]), glm::length(turn[1]), glm::length(turn[2])};
+    if (glm::determinant(turn) < 0)
+        node.scale.x = -node.scale.x;
+    for (int axis = 0; axis < 3; ++axis)
+        turn[axis] = node.scale[axis] != 0 ? turn[axis] / node.scale[axis] : glm::dmat3(1)[axis];
+    node.rotation = glm::normalize(glm::quat_cast(turn));
+    node.matrix.reset();
+}
+
 std::vector<Placement> placements(const Model& model)
 {
     std::vector<Placement> found;

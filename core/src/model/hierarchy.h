@@ -21,6 +21,9 @@ glm::dquat unitRotation(const Node& node);
 
 glm::dmat4 localMatrix(const Node& node);
 
+/// As a translation, a rotation and a scale, which a node that is animated must have. Any shear is lost.
+void setLocalMatrix(Node& node, const glm::dmat4& matrix);
+
 /// One appearance of a shape.
 struct Placement {
     std::size_t shape = 0;

@@ -100,8 +100,9 @@ std::vector<bool> findFixedVertices(const MeshGroup& group, WeldedSurface& surfa
         return isFixed;
     surface.takeCreases(group.meshes);
     for (std::size_t halfEdge = 0; halfEdge < surface.edges.groupOf.size(); ++halfEdge) {
-        if (surface.sharpnessOf(surface.edges.groupOf[halfEdge]) > 0)
-            isFixed[startOf(surface.triangles, halfEdge)] = true;
+        const std::uint32_t start = startOf(surface.triangles, halfEdge);
+        if (surface.sharpnessOf(surface.edges.groupOf[halfEdge]) > 0 || surface.creases.at(start, start) > 0)
+            isFixed[start] = true;
     }
     return isFixed;
 }

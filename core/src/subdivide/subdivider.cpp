@@ -114,8 +114,9 @@ Model copyWithout(const Model& model, std::span<const MeshGroup> groups)
 bool isPlain(const Mesh& mesh, const SubdivideOptions& options)
 {
     const bool isPlainLoop = options.scheme == Scheme::Loop && !mesh.triangles.empty() && !mesh.find(shellAttribute);
-    return (isPlainLoop || !isSmoothing(options.scheme)) && !hasCreases(mesh) && !isAdaptive(options) &&
-           !options.creaseAngle && !options.displacement && options.only.empty() && options.except.empty();
+    return (isPlainLoop || !isSmoothing(options.scheme)) && !hasCreases(mesh) &&
+           !mesh.find(attribute::vertexSharpness) && !isAdaptive(options) && !options.creaseAngle &&
+           !options.displacement && options.only.empty() && options.except.empty();
 }
 
 std::vector<double> requireRoom(std::span<const MeshGroup> groups, std::uint64_t untouched,
@@ -403,8 +404,11 @@ Subdivider::Result Subdivider::gather(std::vector<FineMesh> meshes, std::vector<
             const Mesh& coarse = m_model->shapes[shape].primitives[primitive].mesh;
             result.changesShape =
                 result.changesShape || (m_options.scheme != Scheme::Linear && changesShape(coarse, meshes[index]));
-            std::erase_if(meshes[index].mesh.attributes,
-                          [](const Attribute& own) { return own.name == shellAttribute; });
+            std::erase_if(
+                meshes[index].mesh.attributes,
+                [&, isRefined = meshes[index].mesh.triangles.size() > coarse.triangles.size()](const Attribute& own) {
+                    return own.name == shellAttribute || (isRefined && own.name == attribute::vertexSharpness);
+                });
             result.model.shapes[shape].primitives[primitive].mesh = std::move(meshes[index].mesh);
             if (result.error) {
                 result.error->maxError = std::max<double>(result.error->maxError, std::ranges::max(errors[index]));

@@ -156,7 +156,9 @@ std::vector<FineMesh> splitUniformly(const MeshGroup& group, const SubdivideOpti
     const bool changes = options.level > 0 || (isSmoothing(options.scheme) && options.atLimit);
     const bool makesQuads = options.scheme == Scheme::CatmullClark;
     // Without morphs or creases, weldWithCreases() would give the same surface again.
-    const auto weldsOtherwise = [](const Mesh* mesh) { return !mesh->morphTargets.empty() || hasCreases(*mesh); };
+    const auto weldsOtherwise = [](const Mesh* mesh) {
+        return !mesh->morphTargets.empty() || hasCreases(*mesh) || mesh->find(attribute::vertexSharpness);
+    };
     std::optional<WeldedSurface> own;
     if (!changes || !isSmoothing(options.scheme))
         welded = nullptr;

@@ -93,10 +93,11 @@ bool hasBones(const Settings& settings)
     return !inputOf(settings).summary.joints.empty();
 }
 
-bool takesAnimations(const Settings& settings)
+template <ListOf List>
+bool takesFiles(const Settings& settings)
 {
     const ModelRef& model = static_cast<const MeshSettings&>(settings).model;
-    return model && model->takesAnimations();
+    return model && model->takes(List);
 }
 
 void playNewAnimation(MeshSettings& settings)
@@ -145,13 +146,15 @@ void addTessellationSettings(SettingTable& table)
                                      .label = "File",
                                      .help = "The model to refine",
                                      .onChange = {then<MeshSettings>(&MeshSettings::adoptModel)}});
-    table.add(&MeshSettings::model,
-              {.name = "animation",
-               .label = "Animations",
-               .help = "An SMD animation for an SMD reference, or a folder of them; may be given several times",
-               .repeatable = true,
-               .needs = {{takesAnimations}},
-               .onChange = {then<MeshSettings>(&MeshSettings::adoptModel), then<MeshSettings>(playNewAnimation)}});
+    table.add(
+        &MeshSettings::model,
+        {.name = "animation",
+         .label = "Animations",
+         .help =
+             "An FBX, glTF or SMD file of clips for the same bones, or a folder of them; may be given several times",
+         .repeatable = true,
+         .needs = {{takesFiles<ListOf::Animations>}},
+         .onChange = {then<MeshSettings>(&MeshSettings::adoptModel), then<MeshSettings>(playNewAnimation)}});
     table.add(subdivision, &SubdivideOptions::scheme,
               {.name = "scheme",
                .label = "Scheme",
@@ -414,7 +417,7 @@ void addInputSettings(SettingTable& table)
                .help = "A VTA file for an SMD reference, whose frames become morph targets; may be given several times",
                .repeatable = true,
                .listOf = ListOf::Flexes,
-               .needs = {{takesAnimations}},
+               .needs = {{takesFiles<ListOf::Flexes>}},
                .onChange = {then<MeshSettings>(&MeshSettings::adoptModel)}});
     table.add(&MeshSettings::model,
               {.name = "texture-path",

@@ -4,7 +4,6 @@
 
 namespace tessera::inline formats {
 
-/// Through Assimp, which is loaded by the first call.
 void readFbx(Input& input);
 
 } // namespace tessera::inline formats

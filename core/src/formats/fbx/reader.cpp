@@ -1,114 +1,93 @@
 #include "base/parallel.h"
 #include "base/text.h"
+#include "formats/fbx/clips.h"
 #include "formats/fbx/format.h"
-#include "formats/fbx/imported_scene.h"
 #include "model/validation.h"
 
-#include <glm/gtc/quaternion.hpp>
-
-namespace tessera::inline formats {
+namespace tessera::fbx {
 namespace {
 
-using namespace fbx;
-
-double settingOf(const aiScene& scene, const char* name, double otherwise)
+void warnOfLostObjects(Document& document)
 {
-    std::int32_t whole = 0;
-    float single = 0;
-    double precise = 0;
-    if (!scene.mMetaData)
-        return otherwise;
-    return scene.mMetaData->Get(name, whole)     ? whole
-           : scene.mMetaData->Get(name, single)  ? single
-           : scene.mMetaData->Get(name, precise) ? precise
-                                                 : otherwise;
-}
-
-/// From the file's axes and its units, which are in centimetres, to Y up and metres.
-glm::dmat4 rootTransform(const aiScene& scene)
-{
-    const std::string axes[] = {"CoordAxis", "UpAxis", "FrontAxis"};
-    glm::dmat3 turn(0);
-    for (int row = 0; row < 3; ++row) {
-        const int column = int(std::clamp(settingOf(scene, axes[row].c_str(), row), 0.0, 2.0));
-        turn[column][row] = settingOf(scene, (axes[row] + "Sign").c_str(), 1) < 0 ? -1 : 1;
-    }
-    const double unit = settingOf(scene, "UnitScaleFactor", 1);
-    return {(glm::determinant(turn) != 0 ? turn : glm::dmat3(1)) * (unit > 0 ? unit : 1) / 100.0};
-}
-
-/// In parts, as a node that is animated must have it.
-void setTransform(Node& node, const glm::dmat4& matrix)
-{
-    glm::dmat3 turn(matrix);
-    node.translation = matrix[3];
-    node.scale = {glm::length(turn[0]), glm::length(turn[1]), glm::length(turn[2])};
-    if (glm::determinant(turn) < 0)
-        node.scale.x = -node.scale.x;
-    for (int axis = 0; axis < 3; ++axis)
-        turn[axis] = node.scale[axis] != 0 ? turn[axis] / node.scale[axis] : glm::dmat3(1)[axis];
-    node.rotation = glm::normalize(glm::quat_cast(turn));
-}
-
-/// Returns Assimp's node for each of the model's.
-std::vector<const aiNode*> readNodes(Input& input, const aiScene& scene)
-{
-    std::vector<Node>& nodes = input.result.model.nodes;
-    std::vector<const aiNode*> imported = {scene.mRootNode};
-    setTransform(nodes.emplace_back(Node{input.path.stem().string()}), rootTransform(scene));
-    for (std::size_t parent = 0; parent < imported.size(); ++parent) {
-        for (const aiNode* child : std::span(imported[parent]->mChildren, imported[parent]->mNumChildren)) {
-            imported.push_back(child);
-            setTransform(nodes.emplace_back(Node{std::string(textOf(child->mName)), int(parent)}),
-                         toGlm(child->mTransformation));
+    struct Loss {
+        std::string_view kind;
+        std::string_view subclass;
+        const char* what;
+    };
+    constexpr Loss losses[] = {{"Geometry", "NurbsSurface", "NURBS surfaces"},
+                               {"Geometry", "Nurbs", "NURBS surfaces"},
+                               {"Geometry", "Patch", "patches"},
+                               {"Geometry", "NurbsCurve", "curves"},
+                               {"Geometry", "Line", "curves"},
+                               {"Constraint", "", "constraints"},
+                               {"Deformer", "VertexCacheDeformer", "vertex caches"},
+                               {"NodeAttribute", "Camera", "cameras"},
+                               {"NodeAttribute", "Light", "lights"}};
+    std::set<std::string> lost;
+    for (const Object& object : document.objects) {
+        for (const Loss& loss : losses) {
+            if (object.is(loss.kind, loss.subclass))
+                lost.insert(loss.what);
         }
     }
-    return imported;
+    if (!lost.empty())
+        document.input.warn(fmt::format("these are not read from FBX: {}.", listNames({lost.begin(), lost.end()})));
 }
 
-/// Assimp leaves these out without a word. Their names stand as they are in text and binary files alike.
-void warnOfLosses(Input& input, const aiScene& scene)
+void warnOfLostCurves(Document& document, const std::deque<Take>& takes)
 {
-    constexpr std::pair<std::string_view, const char*> marks[] = {
-        {"NurbsSurface", "NURBS surfaces"},       {"NurbsCurve", "curves"},
-        {"Constraint::", "constraints"},          {{"\0\1Constraint", 12}, "constraints"},
-        {"VertexCacheDeformer", "vertex caches"}, {"DualQuaternion", "dual-quaternion skinning"},
-        {"LayerElementEdgeCrease", "creases"},    {"LodGroup", "levels of detail, so all are shown"}};
     std::set<std::string> lost;
-    for (const auto& [mark, what] : marks) {
-        if (input.bytes.find(mark) != std::string::npos)
-            lost.insert(what);
+    for (const Take& take : takes) {
+        for (const auto& [place, track] : take.tracks()) {
+            std::vector<const Curve*> moving;
+            track.addMovingCurves(moving);
+            if (!moving.empty() && (place.first->is("Material") || place.first->is("Texture")))
+                lost.insert("materials");
+            if (!moving.empty() && track.property == "Visibility")
+                lost.insert("visibility");
+        }
     }
-    if (scene.mNumCameras > 0)
-        lost.insert("cameras");
-    if (scene.mNumLights > 0)
-        lost.insert("lights");
     if (!lost.empty())
-        input.warn(fmt::format("these are not read from FBX: {}.", listNames({lost.begin(), lost.end()})));
+        document.input.warn(
+            fmt::format("the animation of these is left out: {}.", listNames({lost.begin(), lost.end()})));
+}
+
+void warnOfDualQuaternions(Input& input, std::span<const MeshNode> meshes)
+{
+    for (const MeshNode& mesh : meshes) {
+        if (!mesh.skinning || mesh.skinning->dualQuaternionShares.empty())
+            continue;
+        const double distance = dualQuaternionDistance(input.result.model, mesh.node, *mesh.skinning, input.job);
+        if (distance > 0)
+            input.warn(
+                fmt::format("{} is skinned with dual quaternions. With linear skinning, which takes their place, it "
+                            "is up to {:.2g} m off.",
+                            excerpt(mesh.source->object->name), distance));
+    }
 }
 
 } // namespace
+} // namespace tessera::fbx
 
-void readFbx(Input& input)
+void tessera::formats::readFbx(Input& input)
 {
-    const ImportedScene scene = importScene(input);
-    readMaterials(input, *scene);
-    const std::vector<const aiNode*> imported = readNodes(input, *scene);
-    NodesByName nodes;
-    for (std::size_t node = 1; node < imported.size(); ++node)
-        nodes.emplace(textOf(imported[node]->mName), int(node));
-    for (std::size_t node = 0; node < imported.size(); ++node) {
-        checkpoint(input.job, double(node) / double(imported.size()));
-        if (imported[node]->mNumMeshes > 0)
-            readShape(input, *scene, *imported[node], int(node), nodes);
+    using namespace fbx;
+    Document document(input);
+    std::deque<Take> takes;
+    for (const Object& object : document.objects) {
+        if (object.is("AnimationStack"))
+            takes.emplace_back(document, object);
     }
-    readClips(input, *scene, nodes);
-    warnOfLosses(input, *scene);
+    const Hierarchy hierarchy(document, takes);
+    const std::vector<MeshNode> meshes = readShapes(document, hierarchy);
+    bakeClips(document, hierarchy, meshes, takes);
+    // Numbers that are each finite may still overflow together.
     try {
         validate(input.result.model, Validation::Conventions);
     } catch (const OptionError& error) {
-        input.fail("", fmt::format("what Assimp makes of it cannot be used. {}", error.what()));
+        input.fail("", fmt::format("its numbers are too large to use. {}", error.what()));
     }
+    warnOfLostObjects(document);
+    warnOfLostCurves(document, takes);
+    warnOfDualQuaternions(input, meshes);
 }
-
-} // namespace tessera::inline formats

@@ -79,24 +79,11 @@ std::string percentDecoded(std::string_view uri)
 std::string decodeDataUri(const JsonCursor& entry, std::string_view uri)
 {
     constexpr std::string_view marker = ";base64,";
-    constexpr std::string_view alphabet = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    if (uri.find(marker) == uri.npos)
+    std::optional<std::string> bytes =
+        uri.find(marker) == uri.npos ? std::nullopt : decodeBase64(uri.substr(uri.find(marker) + marker.size()));
+    if (!bytes)
         entry.fail("this data is not in base64");
-    std::array<int, 256> valueOf{};
-    valueOf.fill(-1);
-    for (std::size_t value = 0; value < alphabet.size(); ++value)
-        valueOf[std::uint8_t(alphabet[value])] = int(value);
-    std::string bytes;
-    unsigned bits = 0;
-    int held = 0;
-    for (const char letter : uri.substr(0, uri.find_last_not_of('=') + 1).substr(uri.find(marker) + marker.size())) {
-        if (valueOf[std::uint8_t(letter)] < 0)
-            entry.fail("this data is not in base64");
-        bits = bits << 6 | unsigned(valueOf[std::uint8_t(letter)]);
-        if ((held += 6) >= 8)
-            bytes += char(bits >> (held -= 8));
-    }
-    return bytes;
+    return std::move(*bytes);
 }
 
 /// The path that a URI names; nothing if it is on another machine.

@@ -39,12 +39,14 @@ public:
     std::string read(const std::filesystem::path& path);
     Buffer<char> readLarge(const std::filesystem::path& path, const JobControl& job);
 
+    /// Adds one that was read in another way to files().
+    void remember(const std::filesystem::path& path);
+
     /// The model's own first.
     [[nodiscard]] const std::vector<std::filesystem::path>& files() const { return m_files; }
 
 private:
     [[nodiscard]] bool isAllowed(const std::filesystem::path& file, Trust trust) const;
-    void remember(const std::filesystem::path& path);
     std::filesystem::path inAnyCase(const std::filesystem::path& folder, const std::filesystem::path& name);
 
     const ReadOptions& m_options;

@@ -61,6 +61,8 @@ public:
     ReadResult result;
     /// The first line that warn() gave, here or for a file that was read with this.
     std::string firstLoss;
+    /// Those of ReadOptions::animations whose SMD files the reader has added itself.
+    std::set<std::filesystem::path> addedAnimations;
     /// Set by a reader that keeps more of the file than a Model holds.
     std::shared_ptr<ModelSource> source;
     const std::shared_ptr<FileFinder> finder;

@@ -3,7 +3,6 @@
 #include "base/srgb.h"
 #include "base/text.h"
 #include "formats/io/output.h"
-#include "images/images.h"
 
 #include <algorithm>
 
@@ -26,8 +25,8 @@ std::optional<SeparateMaps::Kind> kindOfMap(const std::string& keyword)
 {
     using enum SeparateMaps::Kind;
     static const std::map<std::string, SeparateMaps::Kind> kinds = {
-        {"bump", Bump},        {"map_bump", Bump},    {"norm", Normal},    {"map_ke", Emission},
-        {"map_pm", Metalness}, {"map_pr", Roughness}, {"map_ks", Specular}};
+        {"bump", Bump},        {"map_bump", Bump},    {"norm", Normal},     {"map_ke", Emission},
+        {"map_pm", Metalness}, {"map_pr", Roughness}, {"map_ks", Specular}, {"map_d", Opacity}};
     const auto found = kinds.find(keyword);
     return found == kinds.end() ? std::nullopt : std::optional(found->second);
 }
@@ -76,7 +75,7 @@ bool readProperty(TextReader& text, const std::string& keyword, Material& materi
         text.accept("-halo");
         material.color.a = std::clamp(text.number("an opacity"), 0.0F, 1.0F);
     } else if (keyword == "ns") {
-        material.roughness = std::pow(2 / (std::max(text.number("a shininess"), 0.0F) + 2), 0.25F);
+        material.roughness = roughnessOfShininess(text.number("a shininess"));
     } else {
         return keyword == "illum";
     }
@@ -195,11 +194,7 @@ void MaterialLibrary::readMap(Input& library, TextReader& text, std::string_view
         return;
     }
     m_source.materials[index].push_back({start, entry->second});
-    if (isBaseColor || lowerCase(keyword) == "map_d")
-        m_mapOptions[index].insert(singleLine(start.substr(std::min(keyword.size(), start.size()))));
-    if (lowerCase(keyword) == "map_d") {
-        m_opacityMaps[index] = entry->second;
-    } else if (const auto kind = kindOfMap(lowerCase(keyword))) {
+    if (const auto kind = kindOfMap(lowerCase(keyword))) {
         m_otherMaps.add(index, *kind, options.mapping);
         if (kind == SeparateMaps::Kind::Bump && options.bumpScale)
             model.materials[index].normalScale = *options.bumpScale;
@@ -233,46 +228,20 @@ void MaterialLibrary::applyTransparencies()
     }
 }
 
-SharedImageFile MaterialLibrary::withOpacity(const SharedImageFile& color, const SharedImageFile& opacity)
-{
-    const SharedImageFile& named = color ? color : opacity;
-    if (color == opacity)
-        return named;
-    std::string both = withOpacityMap(color ? std::string_view(color->bytes) : "", opacity->bytes);
-    if (both.empty())
-        m_beyondModel.emplace("map_d");
-    return both.empty() ? named : shareImageFile(named->name, std::move(both));
-}
-
 void MaterialLibrary::finish()
 {
     applyTransparencies();
     Model& model = m_input.result.model;
-    m_otherMaps.applyTo(model.materials);
-    if (m_otherMaps.hasIdleBumpMaps())
-        m_input.warn("a material has both a normal map and a bump map, and only the normal map is used.");
     // Some exporters mean "the map alone" by black.
     for (Material& material : model.materials) {
         if (material.baseColorMap.image && glm::vec3(material.color) == glm::vec3(0))
             material.color = {1, 1, 1, material.color.a};
     }
-    // For each colour and opacity: both in one image, and whether its alpha is soft.
-    std::map<std::pair<SharedImageFile, SharedImageFile>, std::pair<SharedImageFile, bool>> combined;
-    for (const auto& [index, opacity] : m_opacityMaps) {
-        Material& material = model.materials[index];
-        const SharedImageFile color = material.baseColorMap.image;
-        auto& [both, isSoft] = combined[{color, opacity}];
-        if (!both) {
-            both = withOpacity(color, opacity);
-            isSoft = hasSoftAlpha(both->bytes);
-        }
-        material.baseColorMap.image = both;
-        material.imageHasAlpha = true;
-        material.blendsAlpha = isSoft;
-        if (const std::set<std::string>& options = m_mapOptions[index];
-            options.size() > 1 || (!color && !options.contains("")))
-            m_beyondModel.emplace("the options of map_d");
-    }
+    m_otherMaps.applyTo(m_input);
+    if (m_otherMaps.dropsOpacity)
+        m_beyondModel.emplace("map_d");
+    if (m_otherMaps.movesOpacity)
+        m_beyondModel.emplace("the options of map_d");
     if (!m_beyondModel.empty())
         m_source.beyondModel.push_back(
             fmt::format("the materials' {}", listNames({m_beyondModel.begin(), m_beyondModel.end()})));

@@ -27,8 +27,6 @@ private:
     void readTransparency(TextReader& text, int material);
     /// `Tr` counts only where there is no `d`.
     void applyTransparencies();
-    /// The map of colour, which may be null, with the other as its alpha.
-    SharedImageFile withOpacity(const SharedImageFile& color, const SharedImageFile& opacity);
 
     Input& m_input;
     ObjSource& m_source;
@@ -37,13 +35,10 @@ private:
     std::set<std::filesystem::path> m_files;
     std::set<std::string> m_beyondModel;
     SeparateMaps m_otherMaps;
-    // These five are by material.
+    // These three are by material.
     std::set<int> m_hasOpacity;
     std::set<int> m_hasRoughness;
     std::map<int, float> m_transparencies;
-    std::map<int, SharedImageFile> m_opacityMaps;
-    /// Of map_Kd and map_d, which become one image, laid on as map_Kd is.
-    std::map<int, std::set<std::string>> m_mapOptions;
 };
 
 } // namespace tessera::inline formats

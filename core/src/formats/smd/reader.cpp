@@ -45,10 +45,9 @@ enum class Naming { ByItself, ByItsFolder };
 std::optional<Motion> readAnimation(const std::filesystem::path& path, Naming naming, const SmdSource& reference,
                                     Input& main)
 {
-    const FileFormat& format = requireFormat(path, FileAccess::Read);
+
     Input input(path, main);
-    if (!format.hasAnimationFiles)
-        input.fail("", "only an SMD file can be added as an animation. Export it as one.");
+
     Parsed parsed = parse(input);
     if (!parsed.meshes.empty() && naming == Naming::ByItsFolder)
         return std::nullopt;
@@ -110,8 +109,13 @@ void tessera::readSmd(Input& input)
     smd::completeFirstFrame(input, *source);
     if (!parsed.meshes.empty())
         smd::addMeshes(input, parsed);
-    for (const std::filesystem::path& path : input.options.animations)
+    // Its own format's frames keep their exact numbers.
+    for (const std::filesystem::path& path : input.options.animations) {
+        if (lowerExtension(path) != ".smd" && smd::smdFilesIn(path, input).empty())
+            continue;
         smd::addAnimations(path, *source, input);
+        input.addedAnimations.insert(path);
+    }
     for (const std::filesystem::path& path : input.options.flexes)
         smd::readFlexes(path, input);
     source->hasFlexes = !input.options.flexes.empty();

@@ -58,7 +58,10 @@ Net Net::split(const JobControl& job) const
         if (const float left = sharpnessAfter(sharpness, 1); left > 0)
             fine.creases.insert(fine.creases.end(), {{2 * edge, left}, {2 * edge + 1, left}});
     }
-    fine.fixed = fixed;
+    for (const auto& [vertex, sharpness] : sharpVertices) {
+        if (const float left = sharpnessAfter(sharpness, 1); left > 0)
+            fine.sharpVertices.emplace_back(vertex, left);
+    }
     return fine;
 }
 

@@ -84,8 +84,8 @@ struct Net {
     /// For each edge, its first half-edge and its last. It runs as the first does.
     Buffer<std::array<Index, 2>> halfEdges;
     std::vector<Crease> creases;
-    /// Vertices that never move.
-    std::vector<Index> fixed;
+    /// Vertices that stay where they are while their sharpness lasts.
+    std::vector<std::pair<Index, float>> sharpVertices;
 };
 
 /// Calls visit(number, corners) for each quad that is `levels` below one, with the places of its corners.

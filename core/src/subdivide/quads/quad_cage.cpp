@@ -77,8 +77,10 @@ public:
             m_vertices[m_net.corners[corner]].fans += m_fans.leader(corner) == corner ? 1 : 0;
         const std::vector<bool> isDisputed = findDisputed();
         for (Net::Index vertex = 0; vertex < m_net.vertices; ++vertex) {
-            if (pinned[m_placeOf[vertex]] || isDisputed[vertex] || m_vertices[vertex].isNonManifoldCorner())
-                m_net.fixed.push_back(vertex);
+            const std::uint32_t place = m_placeOf[vertex];
+            const bool isFixed = pinned[place] || isDisputed[vertex] || m_vertices[vertex].isNonManifoldCorner();
+            if (const float sharpness = isFixed ? infinitelySharp : m_welded.creases.at(place, place); sharpness > 0)
+                m_net.sharpVertices.emplace_back(vertex, sharpness);
         }
     }
 

@@ -71,9 +71,9 @@ void followCreases(const Net& net, std::span<const glm::vec3> in, std::span<glm:
         const auto [start, end] = net.endsOf(edge);
         spokes.insert(spokes.end(), {{start, end, sharpness}, {end, start, sharpness}});
     }
+    for (const auto& [vertex, sharpness] : net.sharpVertices)
+        spokes.push_back({vertex, vertex, sharpness});
     applySharpRules(std::move(spokes), in, out, destination);
-    for (const Net::Index vertex : net.fixed)
-        out[vertex] = in[vertex];
 }
 
 /// Offsets from a vertex, anticlockwise. Diagonal i is between spokes i and i + 1.

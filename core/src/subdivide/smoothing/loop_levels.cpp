@@ -241,6 +241,11 @@ void followGridCreases(const WeldedSurface& surface, const LoopRules& rules, con
                 spokes.push_back({end, start, sharpness});
         }
     }
+    for (std::uint32_t vertex = 0; vertex < grid.oldVertices; ++vertex) {
+        if (const float left = sharpnessAfter(surface.creases.at(vertex, vertex), std::countr_zero(grid.frequency));
+            left > 0)
+            spokes.push_back({vertex, vertex, left});
+    }
     applySharpRules(std::move(spokes), in, out, destination);
     for (std::size_t vertex = 0; vertex < grid.oldVertices; ++vertex) {
         if (rules.vertexMasks[vertex].weight == 0)

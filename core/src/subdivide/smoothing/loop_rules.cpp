@@ -109,8 +109,10 @@ LoopRules::LoopRules(const WeldedSurface& surface, const std::vector<bool>& pinn
     std::ranges::transform(countValences(surface, isCrease), vertexMasks.begin(), maskFor);
     if (std::ranges::any_of(vertexMasks, &VertexMask::isOnCrease))
         pinWherePartsDisagree(surface, *this);
-    for (std::size_t vertex = 0; vertex < vertexMasks.size(); ++vertex) {
-        if (pinned[vertex])
+    for (std::uint32_t vertex = 0; vertex < vertexMasks.size(); ++vertex) {
+        const float sharpness = surface.creases.at(vertex, vertex);
+        hasFadingCreases |= sharpness > 0 && sharpness < infinitelySharp;
+        if (pinned[vertex] || sharpness >= infinitelySharp)
             vertexMasks[vertex].weight = 0;
     }
 }

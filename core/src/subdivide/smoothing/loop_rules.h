@@ -60,7 +60,7 @@ struct LoopRules {
     Buffer<VertexMask> vertexMasks;
     /// For each edge.
     Buffer<std::uint8_t> isCrease;
-    /// Whether any other edge is sharp for some levels. The masks take no notice of those.
+    /// Whether any other edge, or a vertex, is sharp for some levels. The masks take no notice of those.
     bool hasFadingCreases = false;
 };
 

@@ -17,7 +17,7 @@ struct SharpVertex {
         glm::vec3 neighbours(0);
         for (const SharpSpoke& spoke : spokes) {
             if (spoke.sharpness > least) {
-                ++count;
+                count += spoke.neighbour == spoke.vertex ? 3 : 1;
                 neighbours += in[spoke.neighbour];
             }
         }
@@ -35,7 +35,12 @@ struct SharpVertex {
             count += spoke.sharpness <= 1 ? 1 : 0;
         }
         const glm::vec3 now = follow(0, ofNeighbour);
-        return count == 0 ? now : glm::mix(follow(1, ofNeighbour), now, fading / float(count));
+        const auto holdsIt = [](const SharpSpoke& spoke) {
+            return spoke.neighbour == spoke.vertex && spoke.sharpness > 1;
+        };
+        return count == 0 || std::ranges::any_of(spokes, holdsIt)
+                   ? now
+                   : glm::mix(follow(1, ofNeighbour), now, fading / float(count));
     }
 };
 

@@ -10,7 +10,7 @@
 
 namespace tessera::inline subdivision {
 
-/// One end of an edge that is sharp at this level.
+/// One end of an edge that is sharp at this level. A sharp vertex is its own neighbour.
 struct SharpSpoke {
     std::uint32_t vertex;
     std::uint32_t neighbour;
