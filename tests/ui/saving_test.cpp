@@ -176,17 +176,27 @@ private slots:
         QCOMPARE(qobject_cast<QFileDialog*>(QApplication::activeModalWidget())->directory().dirName(), "models");
     }
 
+    void theStoredPreferencesOfARelease_data()
+    {
+        QTest::addColumn<QSize>("size");
+        QTest::addColumn<QString>("latest");
+        QTest::newRow("version1") << QSize(1300, 760) << "sphere.tessera";
+        QTest::newRow("version2") << QSize(1280, 720) << "planet.tessera";
+    }
+
     void theStoredPreferencesOfARelease()
     {
-        const QByteArray stored = m_sandbox.read(dataFile("version2/preferences.ini"));
+        QFETCH(QSize, size);
+        QFETCH(QString, latest);
+        const QByteArray stored = m_sandbox.read(dataFile(QString(QTest::currentDataTag()) + "/preferences.ini"));
         const QString preferences =
             m_sandbox.write("stored.ini", QByteArray(stored).replace("closed=@Invalid()", "closed=Texture"));
         WindowDriver driver({}, preferences);
-        QCOMPARE(driver.window.size(), QSize(1280, 720));
+        QCOMPARE(driver.window.size(), size);
         QVERIFY(driver.control("Texture")->isHidden() && driver.control("Resolution")->isVisible());
         auto* recent = driver.control<QMenu>("recent");
         emit recent->aboutToShow();
-        VERIFY_CONTAINS(recent->actions().at(0)->text(), "planet.tessera");
+        VERIFY_CONTAINS(recent->actions().at(0)->text(), latest);
     }
 
     void aSavedLayoutLeavesRoomForDocksThatItDidNotShow()
