@@ -32,6 +32,7 @@ dependencies:
   - fast_float
   - libpng
   - libjpeg-turbo
+  - libdeflate
   - libwebp-base
   - libtiff
   - lcms2

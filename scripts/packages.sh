@@ -7,7 +7,7 @@ build_packages=(
     qt6-base-dev "qt6-svg-dev|libqt6svg6-dev" "libqt6opengl6-dev|qt6-base-dev" qt6-qpa-plugins
     libglm-dev libtbb-dev libhwy-dev libembree-dev libeigen3-dev libepoxy-dev libfmt-dev libstb-dev libcli11-dev nlohmann-json3-dev
     libpng-dev libjpeg-dev libwebp-dev libtiff-dev liblcms2-dev
-    zlib1g-dev libgdal-dev libexpat1-dev libfast-float-dev libzip-dev libdraco-dev libmeshoptimizer-dev
+    libdeflate-dev libgdal-dev libexpat1-dev libfast-float-dev libzip-dev libdraco-dev libmeshoptimizer-dev
     libgl-dev libegl1 libegl-mesa0 libgl1-mesa-dri fonts-dejavu-core
 )
 test_packages=(qt6-image-formats-plugins xvfb xauth libosd-dev libassimp-dev glslang-tools ffmpeg gdal-bin fonts-noto-core)

@@ -5,6 +5,7 @@
 #include <tessera/formats.h>
 #include <tessera/subdivide.h>
 
+#include <QProcess>
 #include <QTemporaryDir>
 #include <assimp/Exporter.hpp>
 #include <assimp/Importer.hpp>
@@ -60,12 +61,23 @@ void enterReading()
            })});
 
     const std::shared_ptr<Assimp::Importer> imported = readWithAssimp(path("figure.glb"));
-    for (const auto& [format, name, contest] :
-         {std::tuple("fbx", "binary.fbx", "reading fbx"), std::tuple("fbxa", "text.fbx", "reading fbx, text")}) {
-        Assimp::Exporter().Export(imported->GetScene(), format, path(name));
-        enter({contest, "Assimp, not welding", 2, reading(name), [file = path(name)] { return readWithAssimp(file); },
+    const auto enterFbx = [&](const char* contest, const char* name) {
+        enter({contest, "Assimp, not welding", 2, reading(name), [=] { return readWithAssimp(path(name)); },
                haveAsManyFaces});
-    }
+    };
+    Assimp::Exporter().Export(imported->GetScene(), "fbxa", path("text.fbx"));
+    enterFbx("reading text fbx", "text.fbx");
+    // Assimp cannot read the binary FBX that it writes.
+    QProcess blender;
+    blender.setWorkingDirectory(folder->path());
+    blender.start(
+        "blender",
+        {"--background", "--factory-startup", "--python-expr",
+         "import bpy, numpy; numpy.bool = bool; bpy.ops.wm.read_factory_settings(use_empty=True); "
+         "bpy.ops.import_scene.gltf(filepath='figure.glb'); bpy.ops.export_scene.fbx(filepath='binary.fbx')"});
+    if (blender.waitForFinished(-1))
+        enterFbx("reading binary fbx", "binary.fbx");
+
     const auto writeWithTessera = [=] {
         writeModel(figure, path("ours.obj"), {}, job());
         return removing(path("ours.obj"));

@@ -1,5 +1,6 @@
 find_package(EXPAT REQUIRED)
-find_package(ZLIB REQUIRED)
+find_path(DEFLATE_INCLUDE_DIR libdeflate.h REQUIRED)
+find_library(DEFLATE_LIBRARY deflate REQUIRED)
 find_path(FAST_FLOAT_INCLUDE_DIR fast_float/fast_float.h REQUIRED)
 find_library(LIBZIP_LIBRARY zip REQUIRED)
 find_path(LIBZIP_INCLUDE_DIR zip.h REQUIRED)
@@ -17,10 +18,10 @@ add_library(Tessera::formats ALIAS tessera_formats)
 target_include_directories(tessera_formats PRIVATE .. ../../internal)
 target_link_libraries(tessera_formats PUBLIC tessera_core PRIVATE tessera_images fmt::fmt
     $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
-target_link_libraries(tessera_formats PRIVATE ${DRACO_LIBRARY} ${MESHOPTIMIZER_LIBRARY} ${EXPAT_LIBRARIES} ${ZLIB_LIBRARIES})
+target_link_libraries(tessera_formats PRIVATE ${DRACO_LIBRARY} ${MESHOPTIMIZER_LIBRARY} ${EXPAT_LIBRARIES} ${DEFLATE_LIBRARY})
 tessera_load_when_needed(tessera_formats TESSERA_LIBZIP ${LIBZIP_LIBRARY})
 tessera_load_when_needed(tessera_formats TESSERA_LIBGDAL ${GDAL_LIBRARY})
 target_include_directories(tessera_formats SYSTEM PRIVATE ${EXPAT_INCLUDE_DIRS} ${FAST_FLOAT_INCLUDE_DIR} ${GDAL_INCLUDE_DIR}
-    ${ZLIB_INCLUDE_DIRS} ${LIBZIP_INCLUDE_DIR} ${DRACO_INCLUDE_DIR} ${MESHOPTIMIZER_INCLUDE_DIR})
+    ${DEFLATE_INCLUDE_DIR} ${LIBZIP_INCLUDE_DIR} ${DRACO_INCLUDE_DIR} ${MESHOPTIMIZER_INCLUDE_DIR})
 target_precompile_headers(tessera_formats PRIVATE
     <filesystem> <stop_token> <fmt/format.h> <glm/gtc/quaternion.hpp> <nlohmann/json.hpp>)

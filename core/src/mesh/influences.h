@@ -21,6 +21,12 @@ void trimInfluences(Mesh& mesh);
 /// Gathers influences as files give them, vertex by vertex, into the form that Mesh wants.
 class InfluenceCollector {
 public:
+    void reserve(std::size_t vertices, std::size_t influences)
+    {
+        m_starts.reserve(vertices + 1);
+        m_influences.reserve(influences + vertices + 1);
+    }
+
     /// To the current vertex. The weight is not negative.
     void add(std::uint32_t bone, float weight) { m_influences.push_back({bone, weight}); }
 

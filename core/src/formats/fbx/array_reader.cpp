@@ -1,31 +1,22 @@
 #include "base/parallel.h"
 #include "formats/fbx/record.h"
 
-#define ZLIB_CONST
-#include <zlib.h>
+#include <libdeflate.h>
 
 #include <cstring>
 
 namespace tessera::fbx {
 namespace {
 
-/// Returns whether the stream is whole, and fills the room exactly.
-bool unpack(std::string_view packed, std::span<char> room, const JobControl& job)
+/// Returns whether the stream is whole, and fills the room exactly. With zlib itself this takes most of a file's time.
+bool unpack(std::string_view packed, std::span<char> room)
 {
-    z_stream stream{.next_in = reinterpret_cast<const Bytef*>(packed.data()), .avail_in = uInt(packed.size())};
-    if (inflateInit(&stream) != Z_OK)
+    const std::unique_ptr<libdeflate_decompressor, decltype(&libdeflate_free_decompressor)> decompressor(
+        libdeflate_alloc_decompressor(), libdeflate_free_decompressor);
+    if (!decompressor)
         throw std::bad_alloc();
-    const std::unique_ptr<z_stream, decltype(&inflateEnd)> ending(&stream, inflateEnd);
-    constexpr std::size_t betweenCheckpoints = 1 << 22;
-    stream.next_out = reinterpret_cast<Bytef*>(room.data());
-    int state = Z_OK;
-    while (state == Z_OK) {
-        checkpoint(job, 0);
-        const std::size_t left = room.size() - std::size_t(reinterpret_cast<char*>(stream.next_out) - room.data());
-        stream.avail_out = uInt(std::min(left, betweenCheckpoints));
-        state = inflate(&stream, Z_NO_FLUSH);
-    }
-    return state == Z_STREAM_END && reinterpret_cast<char*>(stream.next_out) == room.data() + room.size();
+    return libdeflate_zlib_decompress(decompressor.get(), packed.data(), packed.size(), room.data(), room.size(),
+                                      nullptr) == LIBDEFLATE_SUCCESS;
 }
 
 template <class Number, class Stored>
@@ -101,15 +92,17 @@ Buffer<Number> ArrayReader::read(const Record& record, std::string_view owner)
     if ((m_unpackedBytes += size) > std::uint64_t{4} << 30)
         throw LimitError(m_input.path.string() +
                          ": its arrays pass the limit of 4 GiB unpacked. Export less at a time.");
-    Buffer<char> unpacked(array.isCompressed ? size : 0);
-    require(!array.isCompressed || unpack(array.bytes, unpacked, job));
+    checkpoint(job, 0);
+    if (array.isCompressed && m_unpacked.size() < size)
+        m_unpacked = Buffer<char>(size);
+    require(!array.isCompressed || unpack(array.bytes, std::span(m_unpacked).first(size)));
     Buffer<Number> numbers(array.count);
     (array.element == 'd'   ? convertAll<double, Number>
      : array.element == 'l' ? convertAll<std::int64_t, Number>
      : array.element == 'f' ? convertAll<float, Number>
      : array.element == 'i'
          ? convertAll<std::int32_t, Number>
-         : convertAll<std::uint8_t, Number>)(array.isCompressed ? unpacked.data() : array.bytes.data(),
+         : convertAll<std::uint8_t, Number>)(array.isCompressed ? m_unpacked.data() : array.bytes.data(),
                                              m_tree.isBigEndian, numbers);
     return numbers;
 }

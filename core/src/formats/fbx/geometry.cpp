@@ -139,6 +139,8 @@ private:
         Buffer<std::uint32_t> earlierOfSamePoint;
         Buffer<std::uint32_t> corners;
         Buffer<std::uint32_t> sizes;
+        sizes.reserve(faces.size());
+        corners.reserve(3 * faces.size());
         for (const std::uint32_t face : faces) {
             if (sizes.size() % 16384 == 0)
                 checkpoint(job, 0);
@@ -166,8 +168,12 @@ private:
         for (const CornerValues& layer : m_layers) {
             Attribute& made = part.mesh.attributes.emplace_back(
                 Attribute{layer.attribute, layer.components, Buffer<float>(layer.components * cornerOf.size())});
-            for (std::size_t vertex = 0; vertex < cornerOf.size(); ++vertex)
-                std::copy_n(layer.at(cornerOf[vertex]), layer.components, &made.values[vertex * layer.components]);
+            for (std::size_t vertex = 0; vertex < cornerOf.size(); ++vertex) {
+                const float* value = layer.at(cornerOf[vertex]);
+                // A fixed bound keeps this from becoming a call of memmove.
+                for (std::size_t k = 0; k < 4 && k < std::size_t(layer.components); ++k)
+                    made.values[vertex * layer.components + k] = value[k];
+            }
         }
         addFaces(part.mesh, corners, sizes, job);
         return part;

@@ -70,6 +70,8 @@ private:
     const Input& m_input;
     const RecordTree& m_tree;
     std::uint64_t m_unpackedBytes = 0;
+    /// Kept from one array to the next, since fresh pages are slow to fill.
+    Buffer<char> m_unpacked;
 };
 
 /// A double that is out of range becomes 0, and is not left to the processor.

@@ -57,6 +57,7 @@ public:
         for (Geometry::Part& part : m_geometry.parts) {
             m_document.countBytes(double(most) * sizeof(Influence) * double(part.controlPoints.size()));
             InfluenceCollector collector;
+            collector.reserve(part.controlPoints.size(), most * part.controlPoints.size());
             for (const std::uint32_t point : part.controlPoints) {
                 for (std::size_t entry = starts[point]; entry < starts[point + 1]; ++entry)
                     collector.add(m_weights[entry].influence.bone, m_weights[entry].influence.weight);

@@ -61,7 +61,8 @@ std::optional<CornerValues> readLayerElement(Document& document, const Object& o
     }
     // An index of −1 is for a corner that has no value.
     layer.values.resize(count * components);
-    for (std::size_t k = 0; k < components; ++k)
+    const bool lacksSome = std::ranges::count(indices, -1) > 0;
+    for (std::size_t k = 0; lacksSome && k < components; ++k)
         layer.values.push_back(array == "Colors" ? 1 : 0);
     layer.indices.resize(corners);
     for (std::uint32_t corner = 0; corner < corners; ++corner) {
