@@ -603,6 +603,13 @@ private slots:
         }
     }
 
+    void aCommentEndsAtAnyLineEnd()
+    {
+        const QByteArray text = "; FBX 7.4.0 project file\n" + boxWith().text().replace("a: ", "a: ; a } here\n");
+        for (const char* end : {"\n", "\r\n", "\r"})
+            VERIFY_NEAR(extentOf(opened(QByteArray(text).replace("\n", end))).high, glm::vec3(1, 2, 3), 1e-6);
+    }
+
     void theLastOfTwoPropertiesCounts()
     {
         FbxText file;

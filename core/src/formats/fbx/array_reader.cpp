@@ -47,7 +47,7 @@ bool parseAll(std::string_view text, Buffer<Number>& numbers, const JobControl& 
 {
     const auto skipSeparators = [&] {
         while (!text.empty() && (text[0] == ',' || std::uint8_t(text[0]) <= ' ' || text[0] == ';'))
-            text.remove_prefix(text[0] == ';' ? std::min(text.find('\n'), text.size()) : 1);
+            text.remove_prefix(text[0] == ';' ? std::min(text.find_first_of("\r\n"), text.size()) : 1);
     };
     for (std::size_t index = 0; index < numbers.size(); ++index) {
         if (index % 65536 == 0)

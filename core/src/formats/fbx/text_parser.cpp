@@ -40,7 +40,7 @@ private:
     void skipSpace()
     {
         while (!m_rest.empty() && (std::uint8_t(m_rest[0]) <= ' ' || m_rest[0] == ';'))
-            m_rest.remove_prefix(m_rest[0] == ';' ? std::min(m_rest.find('\n'), m_rest.size()) : 1);
+            m_rest.remove_prefix(m_rest[0] == ';' ? std::min(m_rest.find_first_of("\r\n"), m_rest.size()) : 1);
     }
 
     bool accept(char mark)
@@ -83,8 +83,8 @@ private:
         // A brace in a comment does not end it.
         const char* const start = m_rest.data();
         std::string_view part = takeUpTo('}');
-        while (part.substr(part.rfind('\n') + 1).find(';') != part.npos) {
-            take(m_rest.find('\n'));
+        while (part.substr(part.find_last_of("\r\n") + 1).find(';') != part.npos) {
+            take(m_rest.find_first_of("\r\n"));
             part = takeUpTo('}');
         }
         return {.type = Value::Type::TextArray,
