@@ -5,6 +5,8 @@
 
 #include "base/text.h"
 
+#include <utility>
+
 namespace tessera::fbx {
 namespace {
 
@@ -168,8 +170,8 @@ Material readMaterial(const Object& object, Inputs& inputs, bool isFromBlender, 
 {
     using enum SeparateMaps::Kind;
     Material material{.name = object.name, .baseColorMap = inputs.map({"|basecolor", "|color", "DiffuseColor"})};
-    // A texture stands in for the colour, and is not multiplied by it.
     const bool isPhysical = inputs.own({"|basecolor"}).has_value();
+    // A texture stands in for the colour, and is not multiplied by it.
     const glm::vec3 color =
         (material.baseColorMap.image ? glm::vec3(1) : inputs.color({"|basecolor", "|color", "DiffuseColor"}, 0.8)) *
         (isPhysical ? inputs.number({"|base", "|baseweight"}, 1) : inputs.number({"DiffuseFactor"}, 1));
@@ -179,7 +181,6 @@ Material readMaterial(const Object& object, Inputs& inputs, bool isFromBlender, 
         std::min(inputs.number({"|transmissionweight", "|transmission", "|transparency"}, 0), 1.0F) *
         inputs.number({"|enabletransmission"}, 1);
     // A physical shader's glass is repeated in the standard properties, as transparency.
-
     const float opacity = maps[Opacity].image ? 1
                           : isPhysical        ? inputs.number({"|opacity", "|geometryopacity"}, 1)
                                               : opacityOf(inputs);
