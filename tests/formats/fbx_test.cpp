@@ -202,6 +202,16 @@ private slots:
         VERIFY_NEAR(extentOf(model).high - extentOf(model).low, glm::vec3(1), 1e-5);
     }
 
+    void aHiddenNodeAddsNothingToTheSize()
+    {
+        FbxText file;
+        file.addBox(file.addNode("shown"));
+        Model model = opened(file.text());
+        const glm::dvec3 size = measureSolid(model).size;
+        model.nodes.push_back({.translation = {9, 9, 9}, .shape = 0, .visible = false});
+        QCOMPARE(measureSolid(model).size, size);
+    }
+
     void aCreasedRimStaysSharp()
     {
         const Model fine = subdivide(stored("creased-cube.fbx"), {.scheme = Scheme::CatmullClark, .level = 1});
@@ -500,9 +510,35 @@ private slots:
         m_sandbox.write("clips/made.fbx", arm("", 1, true).text());
         m_sandbox.write("clips/empty.fbx", FbxText().text());
         const Model model = opened(arm("", 1, false).text(), {.animations = {folder, folder / "swing.fbx"}});
-        QCOMPARE(model.clips.size(), 2U);
-        QCOMPARE(model.clips[0].name, "swing");
-        QCOMPARE(model.clips[1].name, "swing 2");
+        QCOMPARE(model.clips.size(), 3U);
+        QCOMPARE(model.clips[0].name, "made");
+        QCOMPARE(model.clips[1].name, "swing");
+        QCOMPARE(model.clips[2].name, "swing 2");
+
+        writeModel(model, folder / "empty.glb");
+        m_sandbox.write("clips/empty.fbx", arm("", 1, false).text());
+        const ReadResult beside = readModel(folder / "empty.fbx", {.animations = {folder}});
+        QCOMPARE(beside.model.clips.size(), 2U);
+        QVERIFY(beside.warnings.at(0).text().find("empty.glb") != std::string::npos);
+    }
+
+    void maxsAlphaModeCounts()
+    {
+        m_sandbox.write("leaf.png", m_sandbox.read(dataFile("fbx/leaf.png")));
+        const auto inMode = [&](const char* mode) {
+            FbxText file;
+            const int node = file.addNode("box");
+            file.addBox(node);
+            const int material = file.add("Material", "paint", "",
+                                          FbxText::properties(FbxText::property("3dsMax|main|alphaMode", mode) +
+                                                              FbxText::property("3dsMax|main|alphaCutoff", "0.25")),
+                                          node);
+            file.add("Texture", "", "", "RelativeFilename: \"leaf.png\"\n", material, "3dsMax|main|AlphaMap");
+            return opened(file.text()).materials.at(0);
+        };
+        QVERIFY(!inMode("1").imageHasAlpha);
+        QCOMPARE(inMode("2").alphaCutoff, 0.25F);
+        QVERIFY(inMode("3").blendsAlpha);
     }
 
     void aColourCountsByItsWeight()

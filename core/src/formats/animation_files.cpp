@@ -61,10 +61,15 @@ void addAnimationFile(Input& input, const fs::path& path)
     std::set<fs::path> files;
     for (const auto& entry : fs::directory_iterator(path, ignored)) {
         const FileFormat* format = findFormat(entry.path());
-        // One with the name of the model is the model, or was made from it.
-        if (format && format->hasAnimationFiles && !entry.path().filename().string().starts_with('.') &&
-            entry.is_regular_file(ignored) && entry.path().stem() != input.path.stem() &&
-            !(hasSmdsAlready && lowerExtension(entry.path()) == ".smd"))
+        if (!format || !format->hasAnimationFiles || entry.path().filename().string().starts_with('.') ||
+            !entry.is_regular_file(ignored) || (hasSmdsAlready && lowerExtension(entry.path()) == ".smd") ||
+            fs::equivalent(entry.path(), input.path, ignored))
+            continue;
+        if (fs::equivalent(path / input.path.filename(), input.path, ignored) &&
+            entry.path().stem() == input.path.stem())
+            input.warn(fmt::format("{} is taken to be made from it, and gives no clips. Name that file to add them.",
+                                   entry.path().filename().string()));
+        else
             files.insert(entry.path());
     }
     std::size_t added = 0;

@@ -57,7 +57,7 @@ void SolidSum::add(const Mesh& mesh, const JobControl& job)
 SolidSum models::sumSolid(const Model& model, const glm::dmat4& turn, const JobControl& job)
 {
     const Pose rest = samplePose(model);
-    const std::vector<Placement> placed = placements(model);
+    const std::vector<Placement> placed = shownPlacements(model);
     SolidSum sum;
     for (std::size_t index = 0; index < placed.size(); ++index) {
         checkpoint(job, double(index) / double(placed.size()));

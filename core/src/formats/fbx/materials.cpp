@@ -190,7 +190,9 @@ Material readMaterial(const Object& object, Inputs& inputs, bool isFromBlender, 
     maps[Normal] = inputs.map({"|normalcamera", "|geometrynormal", "|normal", "|norm", "NormalMap"});
     maps[Bump] = inputs.map({"|bump", "Bump"});
     if (maps[Normal].image)
-        material.normalScale = inputs.number({isFromBlender ? "BumpFactor" : "3dsMax|main|normal"}, 1);
+        material.normalScale =
+            isFromBlender ? inputs.number({"BumpFactor"}, 1)
+                          : float(object.number("3dsMax|main|normal", object.number("3dsMax|main|bump_map_amt", 1)));
     maps[Specular] = inputs.map({"|specularcolor", "|reflcolor", "|specular", "SpecularColor", "SpecularFactor"});
     material.occlusionMap = inputs.map({"|ambientocclusion", "|ao"});
     // Only 3ds Max's glTF material has these.
@@ -200,6 +202,20 @@ Material readMaterial(const Object& object, Inputs& inputs, bool isFromBlender, 
         material.isDoubleSided = inputs.number({"|doublesided"}, 0) != 0;
     material.isUnlit = inputs.number({"|unlit"}, 0) != 0;
     return material;
+}
+
+/// 3ds Max's glTF material says what is otherwise guessed from the image.
+void applyAlphaMode(const Object& object, Material& material)
+{
+    constexpr double opaque = 1;
+    constexpr double mask = 2;
+    const double mode = object.number("3dsMax|main|alphaMode", 0);
+    if (mode == 0 || !material.imageHasAlpha)
+        return;
+    material.imageHasAlpha = mode != opaque;
+    material.blendsAlpha = mode > mask;
+    if (mode == mask)
+        material.alphaCutoff = std::clamp(float(object.number("3dsMax|main|alphaCutoff", 0.5)), 0.0F, 1.0F);
 }
 
 } // namespace
@@ -219,6 +235,10 @@ int MaterialReader::read(const Object& object, std::span<const std::string> uvSe
     if (const std::vector<std::string> unused = inputs.unusedMaps(); !unused.empty())
         m_document.input.warn(
             fmt::format("these maps of {} are not read from FBX: {}.", excerpt(object.name), listNames(unused)));
+    if (maps[SeparateMaps::Kind::Normal].image &&
+        inputs.number({"|normalflipgreen"}, 0) + inputs.number({"|normalflipred"}, 0) > 0)
+        m_document.input.warn(
+            fmt::format("{} flips a channel of its normal map, which is read unflipped.", excerpt(object.name)));
     materials.push_back(std::move(material));
     for (const auto& [kind, map] : maps)
         m_maps.add(entry->second, kind, map);
@@ -228,6 +248,8 @@ int MaterialReader::read(const Object& object, std::span<const std::string> uvSe
 void MaterialReader::finish()
 {
     m_maps.applyTo(m_document.input);
+    for (const auto& [key, index] : m_indices)
+        applyAlphaMode(*key.first, m_document.input.result.model.materials[index]);
     if (m_maps.dropsOpacity)
         m_document.input.warn("an opacity map cannot be put into one image with its colour, and is left out.");
     if (m_maps.movesOpacity)
