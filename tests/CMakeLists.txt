@@ -40,13 +40,14 @@ function(tessera_add_test name program)
     if(name MATCHES "^ui/")
         add_test(NAME ${name} COMMAND
             ${XVFB_RUN} --auto-servernum "--server-args=-screen 0 1600x1000x24" $<TARGET_FILE:${program}> ${ARGN})
-        set_tests_properties(${name} PROPERTIES RESOURCE_LOCK display ENVIRONMENT QT_QPA_PLATFORM=xcb)
+        # They take turns, so they start first and the others run beside them.
+        set_tests_properties(${name} PROPERTIES RESOURCE_LOCK display COST 1000 ENVIRONMENT QT_QPA_PLATFORM=xcb)
     else()
         add_test(NAME ${name} COMMAND ${program} ${ARGN})
     endif()
     # Mesa, Qt's plug-ins and GDAL keep memory to the end, so only the library's own tests look for leaks.
     if(program MATCHES "^(command|picture|project|window)_")
-        set_property(TEST ${name} APPEND PROPERTY ENVIRONMENT ASAN_OPTIONS=detect_leaks=0)
+        set_property(TEST ${name} APPEND PROPERTY ENVIRONMENT LSAN_OPTIONS=detect_leaks=0)
     endif()
 endfunction()
 
