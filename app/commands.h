@@ -5,6 +5,7 @@
 namespace tessera::app {
 
 // Each is a Command.
+bool runCompare(const Words& words, Report& report);
 bool runInfo(const Words& words, Report& report);
 bool runPlanet(const Words& words, Report& report);
 bool runSphere(const Words& words, Report& report);

@@ -80,7 +80,10 @@ bool runInfo(const Words& words, Report& report)
     });
     report.warnings = read.warnings;
     report.inputs.assign(read.inputs.begin(), read.inputs.end());
-    const auto weld = arguments->has("weld") ? std::optional(arguments->get<double>("weld")) : std::nullopt;
+    std::optional<double> weld;
+    if (arguments->has("weld"))
+        weld = std::get<double>(ui::resolvePercentages(*settings.table().find("weld"), arguments->all("weld").back(),
+                                                       longestSide(read.model)));
     const std::optional<Model> welded =
         report.timed("compute", [&] { return weldSeams(read.model, weld, job.phase("Welding")); });
     const Model& model = welded ? *welded : read.model;
@@ -113,6 +116,13 @@ bool runInfo(const Words& words, Report& report)
     add("morph_targets", "Morph targets", summary.morphTargets);
     add("open_edges", "Open edges", openEdges);
     add("nonmanifold_edges", "Non-manifold edges", nonManifoldEdges);
+    if (const auto crossings = report.timed("compute", [&] { return countCrossings(model, job.phase("Checking")); })) {
+        add("crossings", "Crossings", *crossings);
+    } else {
+        report.fields["crossings"] = nullptr;
+        report.lines.push_back(
+            fmt::format("{:20}{}", "Crossings", "not counted, as too many triangles lie close together"));
+    }
     const double longest = longestEdge(model);
     report.fields["longest_edge"] = longest;
     report.lines.push_back(fmt::format("{:20}{:.4g}", "Longest edge", longest));

@@ -113,4 +113,10 @@ void Report::printError(const Diagnostic& error) const
         printJson(fieldsOf(error, "error"));
 }
 
+std::string lengthWithShare(double length, double size)
+{
+    return length > 0 && size > 0 ? fmt::format("{:.3g} ({:.3g}% of the size)", length, 100 * length / size)
+                                  : fmt::format("{:.3g}", length);
+}
+
 } // namespace tessera::app

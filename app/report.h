@@ -64,4 +64,7 @@ private:
     std::map<std::string, double> m_milliseconds;
 };
 
+/// "0.012 (0.4% of the size)".
+std::string lengthWithShare(double length, double size);
+
 } // namespace tessera::app

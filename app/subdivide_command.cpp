@@ -88,12 +88,14 @@ std::pair<std::uint64_t, std::uint64_t> sizeOf(std::span<const RefineResult> lev
     return {counts.triangles, counts.vertices};
 }
 
-void reportChain(std::span<const RefineResult> levels, std::span<const WriteReport> written, Report& report)
+void reportChain(std::span<const RefineResult> levels, std::span<const WriteReport> written,
+                 std::span<const double> deviations, Report& report)
 {
     for (std::size_t level = 0; level < levels.size(); ++level) {
         const auto [triangles, vertices] = sizeOf(levels, written, level);
         nlohmann::ordered_json fields = {{"triangles", triangles}, {"vertices", vertices}};
         fields.update(fieldsOf(levels[level].report));
+        fields["deviation"] = deviations[level];
         if (!written.empty())
             fields["file"] = written[level].files[0].string();
         report.fields["lods"].push_back(fields);
@@ -172,6 +174,11 @@ void subdivideFile(const Arguments& arguments, Report& report, const BatchContex
     const std::vector<RefineResult> levels = report.timed("compute", [&] {
         return refineLevels(settings.model->model, settings, options, output.job.phase("Building"));
     });
+    std::vector<double> deviations;
+    for (const RefineResult& level : levels)
+        deviations.push_back(report.timed("measure", [&] {
+            return measureDeviation(settings.model->model, level.model, options, output.job.phase("Measuring"));
+        }));
     std::vector<WriteReport> written;
     if (!output.path().empty()) {
         WriteOptions how = settings.writeOptions(output.writeOptions(report));
@@ -187,12 +194,16 @@ void subdivideFile(const Arguments& arguments, Report& report, const BatchContex
     const auto [triangles, vertices] = sizeOf(levels, written, 0);
     MeshOutput::reportSize(triangles, vertices, report);
     reportResult(arguments, settings, levels[0], report);
+    report.fields["deviation"] = deviations[0];
+    if (deviations[0] > 0)
+        report.lines.push_back("Deviation from the input " +
+                               lengthWithShare(deviations[0], settings.model->longestSide));
     if (const std::optional<double> chosen = levels[0].report.chosenError) {
         report.fields["chosen_error"] = *chosen;
         report.lines.push_back(fmt::format("Chose --max-error {:.3g} to suit the height", *chosen));
     }
     if (levels.size() > 1)
-        reportChain(levels, written, report);
+        reportChain(levels, written, deviations, report);
     std::ranges::copy(warningsOfChain(levels, written), std::back_inserter(report.warnings));
     for (const WriteReport& ofLevel : written)
         report.files.insert(report.files.end(), ofLevel.files.begin(), ofLevel.files.end());

@@ -68,8 +68,9 @@ private slots:
     {
         // Each folder, lowest first, with the public headers that it implements.
         const QList<QStringList> layers = {{"base", "buffer", "error", "image", "job"},
-                                           {"mesh", "mesh"},
+                                           {"mesh", "mesh", "tangents"},
                                            {"model", "model", "pose", "inspect"},
+                                           {"measure", "compare"},
                                            {"sphere", "sphere"},
                                            {"lod", "lod"},
                                            {"planet", "planet", "planet_stream", "clouds"},

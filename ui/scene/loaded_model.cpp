@@ -51,10 +51,9 @@ LoadedModel::LoadedModel(Model opened, Use use)
     : model(std::move(opened)), summary(summarize(model)), parts(listParts(model)),
       bodyGroups(tessera::bodyGroups(model))
 {
-    if (use == Use::Viewing) {
+    longestSide = tessera::longestSide(model);
+    if (use == Use::Viewing)
         longestEdge = tessera::longestEdge(model);
-        longestSide = tessera::longestSide(model);
-    }
     for (const Clip& clip : model.clips)
         clipNames.push_back(clip.name);
     for (const int joint : summary.joints)

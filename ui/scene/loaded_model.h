@@ -41,7 +41,7 @@ struct LoadedModel {
     std::vector<MapImages> maps;
 
     ModelSummary summary;
-    /// These two are for the camera and the controls, and stay 0 for converting.
+    /// It is for the controls, and stays 0 for converting.
     double longestEdge = 0;
     double longestSide = 0;
     std::vector<Part> parts;

@@ -31,22 +31,36 @@ std::optional<double> parseNumber(std::string_view text)
     return parseWhole<double>(text.substr(0, text.find_last_not_of(' ') + 1));
 }
 
+std::vector<std::string_view> splitAtCommas(std::string_view text)
+{
+    std::vector<std::string_view> items;
+    for (std::size_t start = 0, end = 0; start <= text.size(); start = end + 1) {
+        end = std::min(text.find(',', start), text.size());
+        items.push_back(text.substr(start, end - start));
+    }
+    return items;
+}
+
 /// NaN for each that is no number.
 std::vector<double> parseNumbers(const std::string& text)
 {
     std::vector<double> numbers;
-    for (std::size_t start = 0, end = 0; start <= text.size(); start = end + 1) {
-        end = std::min(text.find(',', start), text.size());
-        numbers.push_back(parseNumber(text.substr(start, end - start)).value_or(NAN));
-    }
+    for (const std::string_view item : splitAtCommas(text))
+        numbers.push_back(parseNumber(item).value_or(NAN));
     return numbers;
 }
 
-/// Text if they are not all whole and in range.
-Value parseCounts(const Setting& setting, const std::string& text)
+bool hasPercentage(const Setting& setting, const Value& value)
+{
+    const auto* text = std::get_if<std::string>(&value);
+    return setting.hundredPercent && text && text->find('%') != std::string::npos;
+}
+
+/// The text that they came from if they are not all whole and in range.
+Value countsOf(const Setting& setting, const std::vector<double>& numbers, const std::string& text)
 {
     Counts counts;
-    for (const double number : parseNumbers(text)) {
+    for (const double number : numbers) {
         if (!setting.range.contains(number) || number != std::floor(number))
             return text;
         counts.push_back(int(number));
@@ -133,13 +147,14 @@ void Setting::warnIfIdle(const Settings& settings, Diagnostics& warnings) const
 std::string allowedValues(const Setting& setting)
 {
     const auto span = [](const Range& range) { return fmt::format("from {:.10g} to {:.10g}", range.min, range.max); };
+    const char* orPercentage = setting.hundredPercent ? " or a percentage" : "";
     switch (setting.kind) {
     case SettingKind::Toggle:
         return "true or false";
     case SettingKind::Integer:
         return "a whole number " + span(setting.range);
     case SettingKind::Number:
-        return "a number " + span(setting.range);
+        return "a number " + span(setting.range) + orPercentage;
     case SettingKind::Choice:
         return listAlternatives(setting.choices);
     case SettingKind::Color:
@@ -158,8 +173,8 @@ std::string allowedValues(const Setting& setting)
         return setting.imageUse == ImageUse::PlanetHeights ? "an image, or elevation such as a GeoTIFF"
                                                            : "a PNG, JPEG, TIFF, WebP, BMP or TGA file";
     case SettingKind::Counts:
-        return fmt::format("a whole number {}, or up to {} different ones with commas between", span(setting.range),
-                           mostCounts);
+        return fmt::format("a whole number {}{}, or up to {} different ones with commas between", span(setting.range),
+                           orPercentage, mostCounts);
     case SettingKind::Patterns:
         if (setting.weightRows)
             return fmt::format("{}, with a weight {}", setting.placeholder, span(setting.range));
@@ -168,16 +183,41 @@ std::string allowedValues(const Setting& setting)
     return {};
 }
 
+Value resolvePercentages(const Setting& setting, const Value& value, double whole)
+{
+    if (!hasPercentage(setting, value))
+        return value;
+    const auto& text = std::get<std::string>(value);
+    std::vector<double> numbers;
+    for (const std::string_view item : splitAtCommas(text)) {
+        const bool isPercentage = item.ends_with('%');
+        const double number = parseNumber(item.substr(0, item.size() - (isPercentage ? 1 : 0))).value_or(NAN);
+        const bool isAllowed = std::isfinite(number) && (number > 0 || number >= setting.range.min);
+        const double share = std::clamp(number * whole / 100, setting.range.min, setting.range.max);
+        numbers.push_back(!isPercentage                         ? number
+                          : !isAllowed                          ? NAN
+                          : setting.kind == SettingKind::Counts ? std::round(share)
+                                                                : share);
+    }
+    if (setting.kind == SettingKind::Counts)
+        return countsOf(setting, numbers, text);
+    return numbers.size() == 1 && setting.range.contains(numbers[0]) ? Value(numbers[0]) : value;
+}
+
 Value parseValue(const Setting& setting, const std::string& text)
 {
     Value value = text;
+    // Any whole will do, to see whether it is well formed.
+    if (hasPercentage(setting, value) && accepts(setting, resolvePercentages(setting, value, 1e6)))
+        return value;
+
     if (setting.kind == SettingKind::Toggle && (text == "true" || text == "false")) {
         value = text == "true";
     } else if (setting.kind == SettingKind::Integer || setting.kind == SettingKind::Number) {
         if (const auto number = parseNumber(text))
             value = *number;
     } else if (setting.kind == SettingKind::Counts) {
-        value = parseCounts(setting, text);
+        value = countsOf(setting, parseNumbers(text), text);
     } else if (setting.kind == SettingKind::Patterns) {
         value = Patterns{text};
     } else if (setting.kind == SettingKind::Color && text.size() == 7 && text[0] == '#') {

@@ -107,6 +107,8 @@ struct Setting {
     std::function<Range(const Settings&)> sliderFor;
     /// With that: where the slider stands while the setting is cleared. By default it is at its start.
     std::function<double(const Settings&)> sliderDefault;
+    /// If a flag may give it as a percentage: what that is of.
+    std::function<double(const Settings&)> hundredPercent;
     bool logarithmic = false;
     int decimals = 2;
     std::vector<std::string> choices;
@@ -171,8 +173,12 @@ struct Setting {
     void warnIfIdle(const Settings& settings, Diagnostics& warnings) const;
 };
 
-/// Reads a value as a flag gives it. Not for files. Throws OptionError, saying what is allowed.
+/// Reads a value as a flag gives it. Not for files. A percentage stays text. Throws OptionError, saying what is
+/// allowed.
 Value parseValue(const Setting& setting, const std::string& text);
+
+/// The value with each percentage taken of `whole`, and kept within the setting's range.
+Value resolvePercentages(const Setting& setting, const Value& value, double whole);
 
 /// The files that a value came from.
 std::vector<std::string> pathsIn(const Setting& setting, const Value& value);

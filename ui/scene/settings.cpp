@@ -47,9 +47,11 @@ Value Settings::get(std::string_view name) const
     return setting(name).get(*this);
 }
 
-void Settings::set(std::string_view name, const Value& value)
+void Settings::set(std::string_view name, const Value& given)
 {
     const Setting& changed = setting(name);
+    const bool mayBeShare = changed.hundredPercent && std::holds_alternative<std::string>(given);
+    const Value value = mayBeShare ? resolvePercentages(changed, given, changed.hundredPercent(*this)) : given;
     checkValue(changed, value);
     changed.set(*this, value);
     if (!std::holds_alternative<std::monostate>(value)) {

@@ -24,7 +24,7 @@ public:
 
     [[nodiscard]] Value get(std::string_view name) const;
     /// Sets one value, and others that follow from it. Throws OptionError.
-    void set(std::string_view name, const Value& value);
+    void set(std::string_view name, const Value& given);
 
     /// Carries out a key, and returns what to tell the user; empty if the frame's summary says it best.
     virtual std::string perform(Command command);

@@ -43,6 +43,11 @@ struct Solid {
 /// Returns whether the model is closed, and its size and volume. Throws OptionError if the model is not valid.
 [[nodiscard]] Solid measureSolid(const Model& model, const JobControl& job = {});
 
+/// Returns how many pairs of triangles pass through each other at rest, without the hidden nodes. Those that only touch
+/// or lie in one plane do not. Returns nothing if the model shows more than defaultMaxTriangles, or if a triangle lies
+/// near hundreds of others on average. Throws OptionError if the model is not valid.
+[[nodiscard]] std::optional<std::uint64_t> countCrossings(const Model& model, const JobControl& job = {});
+
 /// A primitive that has triangles.
 struct Part {
     std::size_t shape = 0;

@@ -8,6 +8,13 @@
 
 namespace tessera {
 
+/// What casts a shadow on a part.
+enum class OcclusionScope {
+    Model,
+    /// Only the part itself, with those of the same node that it shares a vertex with.
+    Part,
+};
+
 struct OcclusionOptions {
     /// For each vertex or texel. They start from all over the surface around it.
     int rays = 256;
@@ -32,6 +39,8 @@ struct OcclusionOptions {
     bool followsBaseImage = false;
     /// Bake all the clips, as a mean and at most this many morph targets of the colours.
     std::optional<int> motionTargets;
+
+    OcclusionScope scope = OcclusionScope::Model;
 
     bool operator==(const OcclusionOptions&) const = default;
 };

@@ -104,6 +104,12 @@ struct RefineResult {
 [[nodiscard]] std::vector<RefineResult> refineChain(const Model& model, const RefineOptions& options,
                                                     std::span<const std::uint64_t> budgets, const JobControl& job = {});
 
+/// Returns how far what refine() made with these options is from its input, at rest: the two-sided distance of
+/// compare(), with each shape where it is first shown. For a level or a longest edge of more than 10,000 triangles it
+/// is found from a sample, and may be a little low. Throws OptionError if a model is not valid.
+[[nodiscard]] double measureDeviation(const Model& input, const Model& result, const RefineOptions& options,
+                                      const JobControl& job = {});
+
 /// Writes a single result to `path`, or several beside it as STEM_LOD0, STEM_LOD1 and so on. All the files are replaced
 /// together, or none is. Returns a report for each level, and throws as writeModel() does.
 std::vector<WriteReport> writeChain(std::span<const RefineResult> levels, const std::filesystem::path& path,

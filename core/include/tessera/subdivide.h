@@ -9,7 +9,8 @@ namespace tessera {
 enum class Scheme {
     /// New vertices lie on the flat triangles.
     Linear,
-    /// Old vertices stay and new ones follow the normals (Vlachos et al., "Curved PN Triangles", 2001).
+    /// Old vertices stay and new ones follow the normals (Vlachos et al., "Curved PN Triangles", 2001). Planes stay
+    /// flat, and no face bulges through another.
     Curved,
     /// Every vertex is smoothed (Loop, "Smooth Subdivision Surfaces Based on Triangles", 1987).
     Loop,
@@ -46,7 +47,8 @@ struct SubdivideOptions {
 
     /// Of the edges that `creaseAngle` makes hard.
     double creaseSharpness = infinitelySharp;
-    /// Smooth texture coordinates as the positions are, seams and borders included.
+    /// Smooth texture coordinates as the positions are, seams and borders included, as suits a modelling cage.
+    /// Otherwise textures and normal maps stay where they were on the input.
     bool smoothsTexCoords = false;
     /// Put a level's vertices on the limit surface, where those of an error or a budget always are.
     bool atLimit = false;
@@ -56,6 +58,10 @@ struct SubdivideOptions {
     /// Relief on top of any scheme's surface. Errors are then measured at each of its texels.
     std::optional<Displacement> displacement;
 
+    /// The furthest that the scheme may move the surface from the input, at rest. The curved scheme rounds less where
+    /// it has to, and the smoothing schemes lower their strength all over. A displacement comes on top.
+    std::optional<double> maxDeviation;
+
     bool operator==(const SubdivideOptions&) const = default;
 };
 
@@ -63,6 +69,7 @@ struct SubdivideOptions {
 void validate(const SubdivideOptions& options);
 
 /// Refines a mesh with all its attributes, morph targets and influences. Old vertices keep their numbers.
+/// Every scheme but the linear one first makes anew the normals that contradict the surface.
 /// Vertices of equal position and influences count as one, so seams stay closed. Any topology is allowed.
 /// Throws OptionError for a mesh that is not valid, and LimitError before allocating.
 [[nodiscard]] Mesh subdivide(const Mesh& mesh, const SubdivideOptions& options, const JobControl& job = {});

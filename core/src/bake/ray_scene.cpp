@@ -1,7 +1,5 @@
 #include "bake/ray_scene.h"
 
-#include "mesh/closest_point.h"
-
 #include <tessera/error.h>
 
 #if TESSERA_EMBREE >= 4
@@ -47,11 +45,10 @@ RayScene::RayScene(const RayDevice& device, std::span<const glm::vec3> positions
         void* buffer = rtcSetNewGeometryBuffer(geometry.get(), type, 0, format, sizeof values[0], values.size());
         device.requireNoError();
         std::memcpy(buffer, values.data(), values.size_bytes());
-        return static_cast<decltype(values.data())>(buffer);
     };
     if (!triangles.empty()) {
-        m_positions = copy(RTC_BUFFER_TYPE_VERTEX, RTC_FORMAT_FLOAT3, positions);
-        m_triangles = copy(RTC_BUFFER_TYPE_INDEX, RTC_FORMAT_UINT3, triangles);
+        copy(RTC_BUFFER_TYPE_VERTEX, RTC_FORMAT_FLOAT3, positions);
+        copy(RTC_BUFFER_TYPE_INDEX, RTC_FORMAT_UINT3, triangles);
         rtcCommitGeometry(geometry.get());
         rtcAttachGeometry(scene, geometry.get());
     }
@@ -105,37 +102,6 @@ std::optional<RayScene::Hit> RayScene::firstHit(const glm::vec3& origin, const g
     if (query.hit.geomID == RTC_INVALID_GEOMETRY_ID)
         return std::nullopt;
     return Hit{query.hit.primID, query.ray.tfar, {1 - query.hit.u - query.hit.v, query.hit.u, query.hit.v}};
-}
-
-std::optional<RayScene::Hit> RayScene::closestPoint(const glm::vec3& point, float within) const
-{
-    struct Search {
-        const RayScene& scene;
-        std::optional<Hit> best;
-        float within;
-    };
-    // Embree visits the triangles within the query's radius in any order, and prunes by the radius that it is left.
-    const auto visit = [](RTCPointQueryFunctionArguments* visited) {
-        Search& search = *static_cast<Search*>(visited->userPtr);
-        RTCPointQuery& query = *visited->query;
-        const glm::vec3* positions = search.scene.m_positions;
-        const glm::uvec3 corners = search.scene.m_triangles[visited->primID];
-        const ClosestPoint closest = closestOnTriangle(
-            {query.x, query.y, query.z}, glm::mat3(positions[corners.x], positions[corners.y], positions[corners.z]));
-        const auto distance = float(closest.distance);
-        if (search.best ? std::pair(distance, visited->primID) > std::pair(search.best->distance, search.best->triangle)
-                        : distance > search.within)
-            return false;
-        search.best = Hit{visited->primID, distance, closest.weights};
-        query.radius = 1.0001F * distance; // so that rounding prunes none that is as near
-        return true;
-    };
-    Search search{*this, std::nullopt, within};
-    RTCPointQuery query{point.x, point.y, point.z, 0, within};
-    RTCPointQueryContext context;
-    rtcInitPointQueryContext(&context);
-    rtcPointQuery(m_handle.get(), &query, &context, visit, &search);
-    return search.best;
 }
 
 } // namespace tessera::inline baking

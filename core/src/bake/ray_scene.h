@@ -24,7 +24,7 @@ private:
     std::shared_ptr<RTCDeviceTy> m_handle;
 };
 
-/// Triangles that answer rays, which hit them from either side, and closest-point queries, from any thread.
+/// Triangles that answer rays, which hit them from either side, from any thread.
 /// Every call of Embree is behind this.
 class RayScene {
 public:
@@ -54,15 +54,8 @@ public:
     [[nodiscard]] std::optional<Hit> firstHit(const glm::vec3& origin, const glm::vec3& direction, float from,
                                               float to) const;
 
-    /// The nearest point of any triangle, if that is no further than `within`. Of equally near triangles it is the
-    /// first.
-    [[nodiscard]] std::optional<Hit> closestPoint(const glm::vec3& point, float within = HUGE_VALF) const;
-
 private:
     std::shared_ptr<RTCSceneTy> m_handle;
-    /// These are Embree's copies.
-    const glm::vec3* m_positions = nullptr;
-    const glm::uvec3* m_triangles = nullptr;
 };
 
 } // namespace tessera::inline baking

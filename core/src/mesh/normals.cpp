@@ -19,15 +19,6 @@ bool isUnit(const glm::vec3& vector)
     return std::abs(glm::dot(vector, vector) - 1) < 1e-4F;
 }
 
-Buffer<glm::vec3> findFaceNormals(std::span<const glm::uvec3> triangles, std::span<const glm::vec3> positions,
-                                  const JobControl& job)
-{
-    Buffer<glm::vec3> normals(triangles.size());
-    parallelForEach(triangles.size(), job,
-                    [&](std::size_t face) { normals[face] = unitOrZero(areaNormal(positions, triangles[face])); });
-    return normals;
-}
-
 Buffer<glm::vec3> averageOverSmoothFans(const WeldedSurface& surface, double creaseAngle,
                                         std::span<const glm::vec3> positions, const JobControl& job)
 {
@@ -47,10 +38,7 @@ Buffer<glm::vec3> averageOverSmoothFans(const WeldedSurface& surface, double cre
     }
     Buffer<glm::vec3> normals(3 * triangles.size());
     parallelForEach(normals.size(), job, [&](std::size_t corner) {
-        const glm::dvec3 apex = positions[startOf(triangles, corner)];
-        const glm::dvec3 along = glm::dvec3(positions[endOf(triangles, corner)]) - apex;
-        const glm::dvec3 back = glm::dvec3(positions[startOf(triangles, previousHalfEdge(corner))]) - apex;
-        normals[corner] = faceNormals[corner / 3] * float(angleBetween(along, back));
+        normals[corner] = faceNormals[corner / 3] * float(cornerAngle(positions, triangles, corner));
     });
     Buffer<std::uint32_t> leaders(normals.size());
     Buffer<glm::vec3> sums(normals.size(), glm::vec3(0));
@@ -62,6 +50,15 @@ Buffer<glm::vec3> averageOverSmoothFans(const WeldedSurface& surface, double cre
 }
 
 } // namespace
+
+Buffer<glm::vec3> findFaceNormals(std::span<const glm::uvec3> triangles, std::span<const glm::vec3> positions,
+                                  const JobControl& job)
+{
+    Buffer<glm::vec3> normals(triangles.size());
+    parallelForEach(triangles.size(), job,
+                    [&](std::size_t face) { normals[face] = unitOrZero(areaNormal(positions, triangles[face])); });
+    return normals;
+}
 
 std::vector<bool> findFolds(const WeldedSurface& surface, std::span<const glm::vec3> faceNormals, double degrees)
 {
@@ -91,6 +88,22 @@ Buffer<glm::vec3> guessCornerNormals(const WeldedSurface& surface, double crease
         for (int k = 0; k < 3; ++k)
             normals.push_back(sign *
                               front[3 * twin + cornerOf(single->surface.triangles[twin], surface.triangles[face][k])]);
+    }
+    return normals;
+}
+
+Buffer<glm::vec3> cornerNormalsOf(MeshList meshes, const WeldedSurface& surface, const JobControl& job)
+{
+    const bool allGiven = std::ranges::all_of(meshes, hasNormals);
+    Buffer<glm::vec3> normals = allGiven ? Buffer<glm::vec3>(3 * surface.triangles.size())
+                                         : guessCornerNormals(surface, usualCreaseAngle, {}, job);
+    for (std::size_t index = 0; index < meshes.size(); ++index) {
+        const Mesh& mesh = *meshes[index];
+        const auto given = viewAs<glm::vec3>(mesh.find(attribute::normal));
+        parallelForEach(given.empty() ? 0 : 3 * mesh.triangles.size(), job, [&](std::size_t corner) {
+            normals[3 * surface.firstFace[index] + corner] =
+                unitOr(given[startOf(mesh.triangles, corner)], glm::vec3(0));
+        });
     }
     return normals;
 }
@@ -154,6 +167,14 @@ glm::vec4 squaredTangent(const glm::vec4& tangent, const glm::vec3& normal)
     const glm::vec3 flat = along - normal * glm::dot(normal, along);
     const glm::vec3 any = glm::cross(normal, std::abs(normal.y) < 0.9F ? up : glm::vec3(1, 0, 0));
     return {unitOr(glm::dot(flat, flat) > 1e-8F ? flat : any, up), tangent.w};
+}
+
+void squareTangents(Mesh& mesh)
+{
+    if (Attribute* tangents = mesh.find(attribute::tangent)) {
+        const std::span<glm::vec4> values = editAs<glm::vec4>(*tangents);
+        std::ranges::transform(values, viewAs<glm::vec3>(mesh.find(attribute::normal)), values.begin(), squaredTangent);
+    }
 }
 
 } // namespace tessera::inline meshes

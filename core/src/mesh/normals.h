@@ -25,6 +25,19 @@ inline double angleBetween(const glm::dvec3& a, const glm::dvec3& b)
     return std::atan2(glm::length(glm::cross(a, b)), glm::dot(a, b));
 }
 
+/// In radians, at the start of a half-edge.
+inline double cornerAngle(std::span<const glm::vec3> positions, std::span<const glm::uvec3> triangles,
+                          std::size_t corner)
+{
+    const glm::dvec3 apex = positions[startOf(triangles, corner)];
+    return angleBetween(glm::dvec3(positions[endOf(triangles, corner)]) - apex,
+                        glm::dvec3(positions[startOf(triangles, previousHalfEdge(corner))]) - apex);
+}
+
+/// 0 for a triangle without area.
+Buffer<glm::vec3> findFaceNormals(std::span<const glm::uvec3> triangles, std::span<const glm::vec3> positions,
+                                  const JobControl& job);
+
 inline bool hasNormals(const Mesh* mesh)
 {
     return mesh->find(attribute::normal) != nullptr;
@@ -42,6 +55,9 @@ std::vector<bool> findFolds(const WeldedSurface& surface, std::span<const glm::v
 Buffer<glm::vec3> guessCornerNormals(const WeldedSurface& surface, double creaseAngle = usualCreaseAngle,
                                      std::span<const glm::vec3> morphed = {}, const JobControl& job = {.threads = 1});
 
+/// The meshes' own for each corner of their surface, with guessed ones for a mesh that has none.
+Buffer<glm::vec3> cornerNormalsOf(MeshList meshes, const WeldedSurface& surface, const JobControl& job);
+
 /// The mesh with a normal for each corner, and with vertices copied where those differ.
 Mesh withCornerNormals(const Mesh& mesh, std::span<const glm::vec3> normals);
 
@@ -53,5 +69,8 @@ void repairDirections(Mesh& mesh);
 
 /// The nearest tangent that is perpendicular to a unit normal.
 glm::vec4 squaredTangent(const glm::vec4& tangent, const glm::vec3& normal);
+
+/// Does that for any tangents of a mesh whose normals have changed.
+void squareTangents(Mesh& mesh);
 
 } // namespace tessera::inline meshes

@@ -2,6 +2,7 @@
 
 #include "base/attribute_view.h"
 #include "base/buffers.h"
+#include "mesh/edges.h"
 #include "mesh/faces.h"
 #include "mesh/mesh_faults.h"
 
@@ -88,6 +89,40 @@ Mesh meshes::gatherVertices(const Mesh& mesh, std::span<const std::uint32_t> ver
     for (const MorphTarget& target : mesh.morphTargets)
         result.morphTargets.push_back({gather(target.deltas, vertices), target.name});
     return result;
+}
+
+void meshes::setAtCorners(Mesh& mesh, std::string_view name, std::span<const float> values)
+{
+    const std::size_t width = mesh.find(name)->components;
+    const auto valueAt = [&](std::size_t corner) { return values.subspan(corner * width, width); };
+    const auto vertexAt = [&](std::size_t corner) { return startOf(mesh.triangles, corner); };
+    const Groups copies = groupEqual(
+        3 * mesh.triangles.size(),
+        [&](std::size_t corner) {
+            return std::accumulate(valueAt(corner).begin(), valueAt(corner).end(), mixHash(0, vertexAt(corner)),
+                                   mixFloat);
+        },
+        [&](std::size_t a, std::size_t b) {
+            return vertexAt(a) == vertexAt(b) && std::ranges::equal(valueAt(a), valueAt(b));
+        });
+    Buffer<std::uint32_t> originals = identityMap(mesh.positions.size());
+    Buffer<std::uint32_t> numbers;
+    std::vector<bool> isTaken(originals.size());
+    for (const std::uint32_t corner : copies.first) {
+        numbers.push_back(isTaken[vertexAt(corner)] ? std::uint32_t(originals.size()) : vertexAt(corner));
+        if (isTaken[vertexAt(corner)])
+            originals.push_back(vertexAt(corner));
+        isTaken[vertexAt(corner)] = true;
+    }
+    Mesh result = gatherVertices(mesh, originals);
+    float* written = result.find(name)->values.data();
+    for (std::size_t copy = 0; copy < numbers.size(); ++copy)
+        std::ranges::copy(valueAt(copies.first[copy]), written + numbers[copy] * width);
+    for (std::size_t corner = 0; corner < copies.groupOf.size(); corner += 3)
+        result.triangles.push_back({numbers[copies.groupOf[corner]], numbers[copies.groupOf[corner + 1]],
+                                    numbers[copies.groupOf[corner + 2]]});
+    copyFaceMarks(mesh, result);
+    mesh = std::move(result);
 }
 
 Mesh extractTriangles(const Mesh& mesh, std::span<const glm::uvec3> triangles)

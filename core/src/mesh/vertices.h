@@ -84,6 +84,9 @@ Mesh copyOf(const Mesh& mesh, const JobControl& job);
 /// A mesh without triangles that has these vertices of another, in this order.
 Mesh gatherVertices(const Mesh& mesh, std::span<const std::uint32_t> vertices);
 
+/// Gives one of the mesh's attributes a value for each corner. A vertex whose corners differ is copied to the end.
+void setAtCorners(Mesh& mesh, std::string_view name, std::span<const float> values);
+
 /// extractTriangles() without its checks. The first `alwaysKept` vertices stay, used or not.
 Mesh withTriangles(const Mesh& mesh, std::span<const glm::uvec3> triangles, std::size_t alwaysKept = 0);
 

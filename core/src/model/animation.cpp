@@ -133,6 +133,20 @@ double duration(const Clip& clip)
     return last;
 }
 
+std::vector<double> models::momentsOf(const Clip& clip)
+{
+    constexpr int fewest = 12;
+    const std::vector<double> keys = keyTimes(clip);
+    std::vector<double> moments;
+    for (std::size_t key = 0; key < keys.size(); ++key) {
+        const double gap = key + 1 < keys.size() ? keys[key + 1] - keys[key] : 0;
+        const int steps = gap > 0 ? std::max(1, int(fewest * gap / (keys.back() - keys[0]))) : 1;
+        for (int step = 0; step < steps; ++step)
+            moments.push_back(keys[key] + gap * step / steps);
+    }
+    return moments;
+}
+
 std::vector<double> models::keyTimes(const Clip& clip)
 {
     std::vector<double> times;

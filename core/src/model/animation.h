@@ -16,6 +16,9 @@ Pose bindPose(const Model& model);
 /// Every moment at which the clip has a key, rising.
 std::vector<double> keyTimes(const Clip& clip);
 
+/// Those, and moments between the keys that are far apart.
+std::vector<double> momentsOf(const Clip& clip);
+
 /// To a node's linear channels of translation, rotation and scale. The rotation gets the sign that is nearer the last.
 void appendKey(std::span<Channel, 3> channels, float time, const glm::vec3& translation, glm::quat rotation,
                const glm::vec3& scale);

@@ -20,6 +20,10 @@ struct MeshGroup {
     /// For each face of each mesh, a bit for each edge that must stay whole, as an untouched part has it too.
     /// Empty if all parts are refined.
     std::vector<Buffer<std::uint8_t>> heldEdges;
+    /// For the curved scheme, with the meshes laid end to end: the normal that shapes each corner, and the share of its
+    /// curve that each half-edge keeps. If they are empty, it follows the meshes' normals fully.
+    Buffer<glm::vec3> shapeNormals;
+    Buffer<float> edgeStrengths;
 
     [[nodiscard]] unsigned heldEdgesOf(std::size_t member, std::size_t face) const
     {

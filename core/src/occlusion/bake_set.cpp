@@ -1,6 +1,8 @@
 #include "occlusion/bake_set.h"
 
 #include "base/parallel.h"
+#include "mesh/disjoint_sets.h"
+#include "mesh/grouping.h"
 #include "model/animation.h"
 #include "model/deformation.h"
 
@@ -8,6 +10,7 @@
 #include <tessera/inspect.h>
 
 #include <algorithm>
+#include <map>
 
 namespace tessera::inline occlusion {
 
@@ -36,6 +39,35 @@ BakeSet::BakeSet(const Model& baked, const OcclusionOptions& chosen, const JobCo
             triangleCount += std::uint32_t(mesh.triangles.size());
         }
     }
+    if (options.scope == OcclusionScope::Part)
+        giveEachPartAScope();
+}
+
+/// A body that has several materials is several parts, which share the vertices along their borders.
+void BakeSet::giveEachPartAScope()
+{
+    Buffer<glm::vec3> positions;
+    Buffer<std::uint32_t> owners;
+    for (std::uint32_t member = 0; member < members.size(); ++member) {
+        for (const glm::vec3& position : members[member].primitive->mesh.positions) {
+            positions.push_back(position);
+            owners.push_back(member);
+        }
+    }
+    const auto placeOf = [&](std::size_t vertex) {
+        const Placement& placement = members[owners[vertex]].placement;
+        return mixHash(mixHash(placement.shape, std::uint32_t(placement.node)), std::uint32_t(placement.instance));
+    };
+    const Groups alike = groupEqual(
+        positions.size(), [&](std::size_t vertex) { return mixHash(hashOf(positions[vertex]), placeOf(vertex)); },
+        [&](std::size_t a, std::size_t b) { return positions[a] == positions[b] && placeOf(a) == placeOf(b); });
+    DisjointSets joined(members.size());
+    for (std::size_t vertex = 0; vertex < owners.size(); ++vertex)
+        joined.join(owners[vertex], owners[alike.first[alike.groupOf[vertex]]]);
+    std::map<std::uint32_t, std::uint32_t> scopes;
+    for (std::size_t member = 0; member < members.size(); ++member)
+        members[member].scope = scopes.emplace(joined.leader(member), scopes.size()).first->second;
+    scopeCount = std::uint32_t(scopes.size());
 }
 
 const BakeSet::Member& BakeSet::memberOf(std::uint32_t triangle) const

@@ -20,6 +20,8 @@ public:
         std::size_t number;
         std::uint32_t firstVertex;
         std::uint32_t firstTriangle;
+        /// Members shade each other if they have the same. They are numbered from 0.
+        std::uint32_t scope = 0;
     };
 
     /// The model and the options are valid, and outlive it. Hidden nodes and ignored parts are left out.
@@ -43,6 +45,10 @@ public:
     std::vector<std::size_t> firstOfShape;
     std::uint32_t vertexCount = 0;
     std::uint32_t triangleCount = 0;
+    std::uint32_t scopeCount = 1;
+
+private:
+    void giveEachPartAScope();
 };
 
 } // namespace tessera::inline occlusion

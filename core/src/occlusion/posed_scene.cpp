@@ -45,9 +45,14 @@ PosedScene::PosedScene(const BakeSet& meshes, const Pose& pose, std::optional<do
         planes[triangle] = planeOf(*this, triangles[triangle], isMirrored[triangle], noise);
     });
     findTwoSided();
-    m_opaque = makeLayer(true, job);
-    if (m_opaque->triangles.size() < triangles.size())
-        m_seeThrough = makeLayer(false, job);
+    std::vector<std::array<std::vector<const BakeSet::Member*>, 2>> ofScopes(bakeSet.scopeCount);
+    for (const BakeSet::Member& member : bakeSet.members) {
+        if (!member.primitive->mesh.triangles.empty())
+            ofScopes[member.scope][bakeSet.opacities.isOpaque(*member.primitive) ? 0 : 1].push_back(&member);
+    }
+    for (const auto& [opaque, seeThrough] : ofScopes)
+        m_casters.push_back(
+            {makeLayer(opaque, job), seeThrough.empty() ? std::nullopt : std::optional(makeLayer(seeThrough, job))});
 }
 
 /// Returns whether the pose mirrors each triangle.
@@ -108,19 +113,20 @@ void PosedScene::findTwoSided()
     }
 }
 
-PosedScene::Layer PosedScene::makeLayer(bool ofOpaque, const JobControl& job) const
+PosedScene::Layer PosedScene::makeLayer(std::span<const BakeSet::Member* const> members, const JobControl& job) const
 {
     Buffer<std::uint32_t> numbers;
     Buffer<glm::uvec3> chosen;
-    for (const BakeSet::Member& member : bakeSet.members) {
-        if (bakeSet.opacities.isOpaque(*member.primitive) != ofOpaque)
-            continue;
-        for (std::uint32_t index = 0; index < member.primitive->mesh.triangles.size(); ++index) {
-            numbers.push_back(member.firstTriangle + index);
-            chosen.push_back(triangles[member.firstTriangle + index]);
+    Buffer<glm::vec3> vertices;
+    for (const BakeSet::Member* member : members) {
+        const Mesh& mesh = member->primitive->mesh;
+        for (std::uint32_t index = 0; index < mesh.triangles.size(); ++index) {
+            numbers.push_back(member->firstTriangle + index);
+            chosen.push_back(mesh.triangles[index] + std::uint32_t(vertices.size()));
         }
+        std::copy_n(&positions[member->firstVertex], mesh.positions.size(), std::back_inserter(vertices));
     }
-    return {RayScene(bakeSet.device, positions, chosen, job), std::move(numbers)};
+    return {RayScene(bakeSet.device, vertices, chosen, job), std::move(numbers)};
 }
 
 float PosedScene::areaOf(std::uint32_t triangle) const
@@ -139,22 +145,24 @@ float PosedScene::opacityAt(std::uint32_t triangle, const glm::vec3& weights) co
     return bakeSet.opacities.at(*member.primitive, triangles[triangle] - member.firstVertex, weights);
 }
 
-float PosedScene::passThrough(const glm::vec3& origin, const glm::vec3& direction) const
+float PosedScene::passThrough(const Layer& layer, const glm::vec3& origin, const glm::vec3& direction) const
 {
     float light = 1;
     float from = 0;
-    for (int layer = 0; layer < mostLayers && light > 0; ++layer) {
-        const auto hit = m_seeThrough->scene.firstHit(origin, direction, from, reach);
+    for (int passed = 0; passed < mostLayers && light > 0; ++passed) {
+        const auto hit = layer.scene.firstHit(origin, direction, from, reach);
         if (!hit)
             break;
-        light *= 1 - opacityAt(m_seeThrough->triangles[hit->triangle], hit->weights);
+        light *= 1 - opacityAt(layer.triangles[hit->triangle], hit->weights);
         from = hit->distance + lift;
     }
     return light;
 }
 
-void PosedScene::transmit(RayScene::Packet& packet, std::span<float, RayScene::packetSize> light) const
+void PosedScene::transmit(std::uint32_t scope, RayScene::Packet& packet,
+                          std::span<float, RayScene::packetSize> light) const
 {
+    const auto& [opaque, seeThrough] = m_casters[scope];
     const auto inLane = [](const auto& axes, int lane) {
         return glm::vec3(axes[0][lane], axes[1][lane], axes[2][lane]);
     };
@@ -162,11 +170,11 @@ void PosedScene::transmit(RayScene::Packet& packet, std::span<float, RayScene::p
         if (distanceToGround(inLane(packet.origins, lane), inLane(packet.directions, lane)) < reach)
             packet.active &= ~(1U << lane);
     }
-    const unsigned escaping = m_opaque->scene.escaping(packet, reach);
+    const unsigned escaping = opaque.scene.escaping(packet, reach);
     for (int lane = 0; lane < RayScene::packetSize; ++lane) {
         light[lane] = float(escaping >> lane & 1);
-        if (m_seeThrough && light[lane] > 0)
-            light[lane] = passThrough(inLane(packet.origins, lane), inLane(packet.directions, lane));
+        if (seeThrough && light[lane] > 0)
+            light[lane] = passThrough(*seeThrough, inLane(packet.origins, lane), inLane(packet.directions, lane));
     }
 }
 
@@ -175,20 +183,21 @@ PosedScene::Obstacle PosedScene::obstacleAt(std::uint32_t triangle, float distan
     return {distance, !m_isTwoSided[triangle] && glm::dot(planes[triangle], direction) > 0};
 }
 
-std::optional<PosedScene::Obstacle> PosedScene::firstObstacle(const glm::vec3& origin, const glm::vec3& direction,
-                                                              float within) const
+std::optional<PosedScene::Obstacle> PosedScene::firstObstacle(std::uint32_t scope, const glm::vec3& origin,
+                                                              const glm::vec3& direction, float within) const
 {
+    const auto& [opaque, seeThrough] = m_casters[scope];
     std::optional<Obstacle> first;
     if (const float distance = distanceToGround(origin, direction); distance < within)
         first = {within = distance, false};
-    if (const auto hit = m_opaque->scene.firstHit(origin, direction, 0, within))
-        first = obstacleAt(m_opaque->triangles[hit->triangle], within = hit->distance, direction);
+    if (const auto hit = opaque.scene.firstHit(origin, direction, 0, within))
+        first = obstacleAt(opaque.triangles[hit->triangle], within = hit->distance, direction);
     float from = 0;
-    for (int layer = 0; m_seeThrough && layer < mostLayers && from < within; ++layer) {
-        const auto hit = m_seeThrough->scene.firstHit(origin, direction, from, within);
+    for (int layer = 0; seeThrough && layer < mostLayers && from < within; ++layer) {
+        const auto hit = seeThrough->scene.firstHit(origin, direction, from, within);
         if (!hit)
             break;
-        const std::uint32_t triangle = m_seeThrough->triangles[hit->triangle];
+        const std::uint32_t triangle = seeThrough->triangles[hit->triangle];
         if (opacityAt(triangle, hit->weights) >= 0.95F)
             return obstacleAt(triangle, hit->distance, direction);
         from = hit->distance + lift;

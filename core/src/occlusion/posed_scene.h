@@ -19,12 +19,18 @@ public:
     /// The bake set must outlive it. `ground` is from BakeSet::groundIn().
     PosedScene(const BakeSet& meshes, const Pose& pose, std::optional<double> ground, const JobControl& job);
 
+    /// The BakeSet::Member::scope of a triangle, whose rays meet only that.
+    [[nodiscard]] std::uint32_t scopeOf(std::uint32_t triangle) const
+    {
+        return bakeSet.scopeCount == 1 ? 0 : bakeSet.memberOf(triangle).scope;
+    }
+
     /// The share of the light that arrives along each active ray, from as far as `reach`.
-    void transmit(RayScene::Packet& packet, std::span<float, RayScene::packetSize> light) const;
+    void transmit(std::uint32_t scope, RayScene::Packet& packet, std::span<float, RayScene::packetSize> light) const;
 
     /// The first that stops nearly all the light.
-    [[nodiscard]] std::optional<Obstacle> firstObstacle(const glm::vec3& origin, const glm::vec3& direction,
-                                                        float within) const;
+    [[nodiscard]] std::optional<Obstacle> firstObstacle(std::uint32_t scope, const glm::vec3& origin,
+                                                        const glm::vec3& direction, float within) const;
 
     [[nodiscard]] float areaOf(std::uint32_t triangle) const;
 
@@ -50,20 +56,25 @@ private:
         Buffer<std::uint32_t> triangles;
     };
 
+    struct Casters {
+        Layer opaque;
+        /// Glass and cut-outs, if there are any.
+        std::optional<Layer> seeThrough;
+    };
+
     std::vector<bool> gatherMeshes(const Pose& pose, const JobControl& job);
     float normalise(std::optional<double> ground);
     void findTwoSided();
-    [[nodiscard]] Layer makeLayer(bool ofOpaque, const JobControl& job) const;
+    [[nodiscard]] Layer makeLayer(std::span<const BakeSet::Member* const> members, const JobControl& job) const;
     [[nodiscard]] float distanceToGround(const glm::vec3& origin, const glm::vec3& direction) const;
     [[nodiscard]] float opacityAt(std::uint32_t triangle, const glm::vec3& weights) const;
-    [[nodiscard]] float passThrough(const glm::vec3& origin, const glm::vec3& direction) const;
+    [[nodiscard]] float passThrough(const Layer& layer, const glm::vec3& origin, const glm::vec3& direction) const;
     [[nodiscard]] Obstacle obstacleAt(std::uint32_t triangle, float distance, const glm::vec3& direction) const;
 
     std::optional<float> m_ground;
     std::vector<bool> m_isTwoSided;
-    std::optional<Layer> m_opaque;
-    /// Glass and cut-outs, if there are any.
-    std::optional<Layer> m_seeThrough;
+    /// For each scope.
+    std::vector<Casters> m_casters;
 };
 
 /// The bake set in the pose that its options name.

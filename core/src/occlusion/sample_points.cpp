@@ -49,7 +49,8 @@ glm::mat3 basisAround(const glm::vec3& z)
 /// The rays of a sample point.
 class Fan {
 public:
-    Fan(const PosedScene& posedScene, const SamplePoint& samplePoint) : m_plane(posedScene.planes[samplePoint.triangle])
+    Fan(const PosedScene& posedScene, const SamplePoint& samplePoint)
+        : scope(posedScene.scopeOf(samplePoint.triangle)), m_plane(posedScene.planes[samplePoint.triangle])
     {
         const glm::uvec3 corners = posedScene.triangles[samplePoint.triangle];
         const auto interpolate = [&](const Buffer<glm::vec3>& values) {
@@ -70,6 +71,7 @@ public:
     }
 
     glm::vec3 origin;
+    std::uint32_t scope;
 
 private:
     static const std::vector<glm::vec3>& sharedDirections()
@@ -124,8 +126,9 @@ private:
     void traceNext()
     {
         const float narrowGap = std::min(0.015F, 0.05F * m_posedScene.reach);
-        const auto obstacle = m_posedScene.firstObstacle(m_fan.origin, m_fan.direction(m_first + m_traced++),
-                                                         std::max(m_posedScene.reach, leastHorizon));
+        const auto obstacle =
+            m_posedScene.firstObstacle(m_fan.scope, m_fan.origin, m_fan.direction(m_first + m_traced++),
+                                       std::max(m_posedScene.reach, leastHorizon));
         if (!obstacle)
             ++m_escapes;
         else if (obstacle->isBack)
@@ -148,10 +151,14 @@ class RayBatch {
 public:
     explicit RayBatch(const PosedScene& posedScene) : m_posedScene(posedScene) {}
 
-    void add(const glm::vec3& origin, const glm::vec3& direction, float& sum)
+    void add(const Fan& fan, const glm::vec3& direction, float& sum)
     {
+        if (fan.scope != m_scope)
+            flush();
+        m_scope = fan.scope;
+
         for (int axis = 0; axis < 3; ++axis) {
-            m_packet.origins[axis][m_count] = origin[axis];
+            m_packet.origins[axis][m_count] = fan.origin[axis];
             m_packet.directions[axis][m_count] = direction[axis];
         }
         m_sums[m_count] = &sum;
@@ -165,7 +172,7 @@ public:
             return;
         std::array<float, RayScene::packetSize> light;
         m_packet.active = (1U << m_count) - 1;
-        m_posedScene.transmit(m_packet, light);
+        m_posedScene.transmit(m_scope, m_packet, light);
         for (int lane = 0; lane < m_count; ++lane)
             *m_sums[lane] += light[lane];
         m_count = 0;
@@ -176,6 +183,7 @@ private:
     RayScene::Packet m_packet{};
     std::array<float*, RayScene::packetSize> m_sums{};
     int m_count = 0;
+    std::uint32_t m_scope = 0;
 };
 
 } // namespace
@@ -190,7 +198,7 @@ void expose(const PosedScene& posedScene, std::span<const SamplePoint> samplePoi
         buriedBefore = Endings(posedScene, fan, ~seed + 7919 * samplePoint).findBurial(buriedBefore);
         exposures[samplePoint] = {0, *buriedBefore};
         for (int ray = 0; ray < raysEach && !*buriedBefore; ++ray)
-            batch.add(fan.origin, fan.direction(direction + ray), exposures[samplePoint].open);
+            batch.add(fan, fan.direction(direction + ray), exposures[samplePoint].open);
     }
     batch.flush();
     for (Exposure& exposure : exposures.first(samplePoints.size()))
@@ -203,7 +211,8 @@ std::vector<float> freePaths(const PosedScene& posedScene, const SamplePoint& sa
     const std::uint32_t first = firstDirection(seed, std::size_t(rays));
     std::vector<float> paths;
     for (int ray = 0; ray < rays; ++ray) {
-        const auto obstacle = posedScene.firstObstacle(fan.origin, fan.direction(first + ray), posedScene.reach);
+        const auto obstacle =
+            posedScene.firstObstacle(fan.scope, fan.origin, fan.direction(first + ray), posedScene.reach);
         paths.push_back(obstacle ? obstacle->distance : HUGE_VALF);
     }
     return paths;

@@ -78,6 +78,8 @@ void removeWorkingData(const Plan& plan, Work& work, const JobControl& /*job*/)
             Mesh& mesh = work.edit().shapes[shape].primitives[index].mesh;
             if (lacksNormals(before) && !keepsAddedNormals(plan))
                 std::erase_if(mesh.attributes, [](const Attribute& added) { return added.name == attribute::normal; });
+            if (!before.mesh.find(attribute::tangent) && plan.format.format.holds.tangents == Support::None)
+                std::erase_if(mesh.attributes, [](const Attribute& added) { return added.name == attribute::tangent; });
             if (subdivision.scheme == Scheme::CatmullClark)
                 continue;
             losesCreases |= !usesCreases && !before.mesh.sharpness.empty();

@@ -4,6 +4,8 @@
 
 #include "base/limits.h"
 #include "base/parallel.h"
+#include "measure/deviation.h"
+#include "model/validation.h"
 #include "pipeline/added_normals.h"
 #include "pipeline/bodies.h"
 #include "pipeline/subdivision_stage.h"
@@ -137,6 +139,14 @@ std::vector<RefineResult> refineChain(const Model& model, const RefineOptions& o
     RefineOptions finest = options;
     finest.subdivision.budget = std::ranges::max(budgets);
     return runJob(model, finest, budgets, job);
+}
+
+double measureDeviation(const Model& input, const Model& result, const RefineOptions& options, const JobControl& job)
+{
+    validate(input, Validation::Geometry);
+    validate(result, Validation::Geometry);
+    const std::optional<Model> chosen = withChosenBodies(input, options, destinationRow(input, options));
+    return deviationOf(chosen ? *chosen : input, result, followsError(options) ? Search::Whole : Search::Sampled, job);
 }
 
 RefineForecast forecastRefinement(const Model& model, const RefineOptions& options)

@@ -1,6 +1,8 @@
 #include "pipeline/subdivision_stage.h"
 
 #include "base/parallel.h"
+#include "base/text.h"
+#include "mesh/normals.h"
 #include "model/counts.h"
 #include "model/solid.h"
 #include "subdivide/relief/displacement.h"
@@ -37,7 +39,7 @@ std::optional<Diagnostic> adviseOnShape(const Plan& plan, const Work& work, bool
         return advise("The scheme changes no shape, as every edge is hard or flat.", "Raise {} to round more of them.",
                       OptionId::CreaseAngle);
     if (options.scheme == Scheme::Curved)
-        return advise("The curved scheme changes no shape, as the model is flat-shaded.",
+        return advise("The curved scheme changes no shape, as the model is flat-shaded or made of planes.",
                       "Give {}, such as 60, to round the folds below it.", OptionId::CreaseAngle);
     return Diagnostic(DiagnosticCode::ShapeUnchanged,
                       "The scheme changes no shape, as the model is flat and its borders are held.");
@@ -83,7 +85,10 @@ void warnOfRelief(const Model& input, const SubdivideOptions& options, RefineRep
 SubdivisionStage::SubdivisionStage(const Plan& plan, const Model& cleaned, const JobControl& job)
     : m_plan(plan), m_steering(std::make_shared<TargetSteering>(plan)),
       m_subdivider(cleaned, plan.subdivision, job,
-                   {m_steering, plan.input.source && plan.input.source->hasFlexes, plan.copies})
+                   {m_steering, plan.input.source && plan.input.source->hasFlexes, plan.copies,
+                    plan.occlusion.has_value(), [&plan](const MeshGroup::Member& place) {
+                        return !hasNormals(&plan.input.shapes[place.shape].primitives[place.primitive].mesh);
+                    }})
 {
 }
 
@@ -98,6 +103,15 @@ void SubdivisionStage::run(std::optional<std::uint64_t> budget, Work& work, cons
     report.pairedTriangles = result.pairedTriangles;
     report.keptBase = result.keptBase;
     report.keptJointsWhole = m_steering->keepsJointsWhole();
+    if (result.repairedNormals > 0)
+        report.warnings.emplace_back(
+            DiagnosticCode::InputNotice,
+            fmt::format("{} of the model's normals pointed into the surface or far away from it, and {} made anew.",
+                        groupDigits(double(result.repairedNormals)), result.repairedNormals == 1 ? "was" : "were"));
+    if (result.strength < m_plan.subdivision.strength)
+        report.warnings.emplace_back(
+            DiagnosticCode::OutputNotice,
+            fmt::format("The strength is lowered to {:.2g}, to keep within the largest deviation.", result.strength));
     if (const std::optional<Diagnostic> advice = adviseOnShape(m_plan, work, result.changesShape))
         report.warnings.push_back(*advice);
     if (m_plan.subdivision.displacement)

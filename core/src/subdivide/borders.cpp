@@ -25,7 +25,7 @@ struct BorderEnd {
     std::uint32_t edge;
     std::uint32_t vertex;
     glm::dvec3 position;
-    /// 0 if the mesh has none.
+    /// Its shape normal, or 0 if the group has none.
     glm::vec3 normal;
 };
 
@@ -47,17 +47,28 @@ std::vector<BorderEnd> findEnds(const Model& model, std::span<const MeshGroup> g
             const Mesh& mesh = *groups[group].meshes[member];
             Buffer<std::uint32_t> vertices;
             Buffer<std::uint32_t> edges;
+            const Buffer<glm::vec3>& shapeNormals = groups[group].shapeNormals;
+            Buffer<float> shaping;
             for (std::size_t halfEdge = 0; halfEdge < 3 * mesh.triangles.size(); ++halfEdge) {
                 const std::uint32_t edge = surface.edges.groupOf[3 * surface.firstFace[member] + halfEdge];
                 if (surface.uses[edge].count == 1 && !isCollapsed(mesh.triangles[halfEdge / 3])) {
                     vertices.push_back(startOf(mesh.triangles, halfEdge));
                     vertices.push_back(endOf(mesh.triangles, halfEdge));
                     edges.push_back(edge);
+                    for (const std::size_t corner : {halfEdge, nextHalfEdge(halfEdge)}) {
+                        for (int axis = 0; axis < 3 && !shapeNormals.empty(); ++axis)
+                            shaping.push_back(shapeNormals[3 * surface.firstFace[member] + corner][axis]);
+                    }
                 }
             }
             Deformation deformation = deformationOf(model, placement->second, rest);
             deformation.morphWeights.clear();
-            const Mesh placed = deformed(gatherVertices(mesh, vertices), deformation);
+            Mesh border = gatherVertices(mesh, vertices);
+            border.morphTargets.clear();
+            border.attributes.clear();
+            if (!shaping.empty())
+                border.attributes.push_back({std::string(attribute::normal), 3, std::move(shaping)});
+            const Mesh placed = deformed(border, deformation);
             const auto normals = viewAs<glm::vec3>(placed.find(attribute::normal));
             for (std::size_t k = 0; k < vertices.size(); ++k)
                 ends.push_back({group, edges[k / 2], surface.places.groupOf[surface.firstVertex[member] + vertices[k]],

@@ -28,4 +28,10 @@ inline bool isSmoothing(Scheme scheme)
     return scheme == Scheme::Loop || scheme == Scheme::CatmullClark;
 }
 
+/// Whether a smoothing scheme keeps the textures where they are on the input. A relief goes by the linear coordinates.
+inline bool holdsTextures(const SubdivideOptions& options)
+{
+    return isSmoothing(options.scheme) && !options.smoothsTexCoords && !options.displacement && options.strength > 0;
+}
+
 } // namespace tessera::inline subdivision

@@ -29,6 +29,8 @@ void validate(const SubdivideOptions& options)
         throw OptionError("The crease angle must be from 0 to 180 degrees.");
     if (!(options.strength >= 0 && options.strength <= 2))
         throw OptionError("The strength must be from 0 to 2.");
+    if (options.maxDeviation && !(*options.maxDeviation > 0))
+        throw OptionError("The largest deviation must be more than 0.");
     if (options.displacement)
         validate(*options.displacement);
 }

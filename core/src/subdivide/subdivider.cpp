@@ -6,11 +6,16 @@
 #include "mesh/normals.h"
 #include "model/counts.h"
 #include "subdivide/bisection/bisection.h"
-#include "subdivide/curved_morphs.h"
+#include "subdivide/curved/curved_morphs.h"
+#include "subdivide/curved/edge_strengths.h"
+#include "subdivide/curved/prepare_curves.h"
 #include "subdivide/forecast.h"
+#include "subdivide/kept_shading.h"
+#include "subdivide/prepare_normals.h"
 #include "subdivide/quads/polygons_ready.h"
 #include "subdivide/relief/displaced_meshes.h"
 #include "subdivide/smoothing/creases.h"
+#include "subdivide/smoothing/seam_creases.h"
 #include "subdivide/smoothing/smooth_tex_coords.h"
 #include "subdivide/smoothing/touching_shells.h"
 #include "subdivide/uniform.h"
@@ -94,6 +99,32 @@ Buffer<float> measureMesh(const BaseFaces& faces, const ShapeError& shapeError, 
     return errors;
 }
 
+/// How far the scheme's surface is from the same point of the flat faces, at most. No point of any tessellation is
+/// further from the input.
+double furthestMotion(const BaseFaces& faces, const JobControl& job)
+{
+    // A grid of four steps misses no more of the peak.
+    constexpr double missed = 1.06;
+    FacePoints grid{0, 0};
+    for (int j = 0, lane = 0; j <= 4; ++j) {
+        for (int i = 0; i + j <= 4; ++i, ++lane) {
+            grid.u[lane] = float(i) / 4;
+            grid.v[lane] = float(j) / 4;
+        }
+    }
+    Buffer<double> ofFaces(faces.size() + 1, 0);
+    const auto measureFace = [&](std::size_t face) {
+        const Vectors points = faces.surfaceOf(face).locate(faces[face].inGroup, grid);
+        const std::array<glm::vec3, 3> flat = faces.flatCorners(face);
+        for (int lane = 0; lane < Lanes::count; ++lane)
+            ofFaces[face] =
+                std::max(ofFaces[face], glm::distance(glm::dvec3(points[lane]) * faces.groupOf(face).scale,
+                                                      glm::dvec3(flat[1] * grid.u[lane] + flat[2] * grid.v[lane])));
+    };
+    parallelForEach(faces.size(), job, measureFace, 1024);
+    return missed * std::ranges::max(ofFaces);
+}
+
 /// The meshes of those groups are left empty.
 Model copyWithout(const Model& model, std::span<const MeshGroup> groups)
 {
@@ -113,8 +144,9 @@ Model copyWithout(const Model& model, std::span<const MeshGroup> groups)
 
 bool isPlain(const Mesh& mesh, const SubdivideOptions& options)
 {
-    const bool isPlainLoop = options.scheme == Scheme::Loop && !mesh.triangles.empty() && !mesh.find(shellAttribute);
-    return (isPlainLoop || !isSmoothing(options.scheme)) && !hasCreases(mesh) &&
+    const bool isPlainLoop = options.scheme == Scheme::Loop && !mesh.triangles.empty() && !mesh.find(shellAttribute) &&
+                             !hasNormals(&mesh) && !options.maxDeviation;
+    return (isPlainLoop || options.scheme == Scheme::Linear) && !hasCreases(mesh) &&
            !mesh.find(attribute::vertexSharpness) && !isAdaptive(options) && !options.creaseAngle &&
            !options.displacement && options.only.empty() && options.except.empty();
 }
@@ -144,54 +176,68 @@ std::vector<FineMesh> splitGroup(const MeshGroup& group, const SubdivideOptions&
     if (options.maxEdge)
         return splitLongEdges(group, options, corners, job);
     std::vector<FineMesh> fine = splitUniformly(group, options, corners, job, welded);
-    smoothTexCoords(group, options, TexCoordsOf::Level, fine, withoutProgress(job));
+    placeTexCoords(group, options, TexCoordsOf::Level, fine, withoutProgress(job));
     return fine;
 }
 
 Subdivider::Subdivider(const Model& model, SubdivideOptions options, const JobControl& job, Constraints constraints)
-    : m_model(&model), m_options(std::move(options)), m_parts(model, m_options),
-      m_steering(std::move(constraints.steering)),
+    : m_options(std::move(options)), m_input(model, m_options), m_steering(std::move(constraints.steering)),
       m_detail(m_steering->hasGoal() ? Detail::Adaptive : detailOf(m_options)),
-      m_curvesMorphs(constraints.curvesMorphs && m_options.scheme == Scheme::Curved),
-      m_copies(std::move(constraints.copies))
+      m_curvesMorphs(constraints.curvesMorphs && m_options.scheme == Scheme::Curved), m_copies(constraints.copies)
 {
     m_copies.resize(model.shapes.size(), 1);
     if (m_options.budget)
         requireBudget(countMeshes(model).triangles, *m_options.budget, m_options.maxTriangles);
     if (isSmoothing(m_options.scheme)) {
-        m_welded = weldEach(m_parts.groups, withoutProgress(job));
-        if (std::optional<Model> apart = withShellsApart(model, m_parts.groups, m_welded, withoutProgress(job)))
-            replaceModel(std::move(*apart));
+        m_input.welded = weldEach(m_input.parts.groups, withoutProgress(job));
+        if (std::optional<Model> apart =
+                withShellsApart(model, m_input.parts.groups, m_input.welded, withoutProgress(job)))
+            m_input.replace(std::move(*apart));
         if (m_detail == Detail::Adaptive)
-            m_welded.clear();
+            m_input.welded.clear();
     }
-    ReadyPolygons ready = readyPolygons(*m_model, m_parts.groups, m_options, withoutProgress(job));
+    ReadyPolygons ready = readyPolygons(m_input.model(), m_input.parts.groups, m_options, withoutProgress(job));
     m_pairedTriangles = ready.pairedTriangles;
     if (ready.model)
-        replaceModel(std::move(*ready.model));
+        m_input.replace(std::move(*ready.model));
     m_counts =
-        requireRoom(m_parts.groups, m_parts.untouchedTriangles(),
+        requireRoom(m_input.parts.groups, m_input.parts.untouchedTriangles(),
                     m_detail == Detail::Adaptive ? SubdivideOptions{.level = 0, .maxTriangles = m_options.maxTriangles}
                                                  : m_options);
-    const bool movesVertices =
-        m_options.level > 0 || m_options.atLimit || m_options.displacement || m_detail == Detail::Adaptive;
-    if (m_options.creaseAngle || (isSmoothing(m_options.scheme) && movesVertices && anyHasCreases(m_parts.groups)))
-        replaceModel(withCreases(*m_model, m_parts.groups, m_options, withoutProgress(job)));
-    pinSharedBorders(*m_model, m_options, m_parts.groups);
+    prepareModel(constraints, withoutProgress(job));
 }
 
-void Subdivider::replaceModel(Model model)
+void Subdivider::prepareModel(const Constraints& constraints, const JobControl& job)
 {
-    m_model = &m_prepared.emplace(std::move(model));
-    m_parts = ChosenParts(*m_model, m_options);
-    m_welded.clear();
+    const bool smooths = isSmoothing(m_options.scheme);
+    const bool movesVertices =
+        m_options.level > 0 || (smooths && m_options.atLimit) || m_options.displacement || m_detail != Detail::Level;
+    const bool rounds = movesVertices && m_options.scheme != Scheme::Linear && m_options.strength > 0;
+    if (rounds || m_options.displacement || constraints.repairsNormals)
+        m_repairedNormals = repairNormals(m_input, job);
+    // A relief is meant to change the shading, and a cage's maps are made for its smooth surface.
+    if ((rounds || m_options.creaseAngle) && !m_options.displacement && !(smooths && m_options.smoothsTexCoords))
+        keepShadingUnderMaps(m_input, constraints.hasGuessedNormals);
+    if (rounds && holdsTextures(m_options))
+        creaseSlidingSeams(m_input, m_options, job);
+    std::vector<MeshGroup>& groups = m_input.parts.groups;
+    if (m_options.creaseAngle || (smooths && movesVertices && anyHasCreases(groups)))
+        m_input.replace(withCreases(m_input.model(), groups, m_options, job));
+    if (rounds && !smooths)
+        prepareCurves(m_input, m_options, constraints.hasGuessedNormals, job);
+    pinSharedBorders(m_input.model(), m_options, groups);
+    if (rounds && !smooths)
+        limitEdgeStrengths(m_input.model(), groups, m_options, job);
+    if (rounds && smooths && m_options.maxDeviation)
+        m_options.strength *= std::min(
+            1.0, *m_options.maxDeviation / furthestMotion(BaseFaces(m_input.model(), groups, m_options, job), job));
 }
 
 void Subdivider::prepareSurfaces(const JobControl& job)
 {
     if (m_faces)
         return;
-    m_faces.emplace(*m_model, m_parts.groups, m_options, job);
+    m_faces.emplace(m_input.model(), m_input.parts.groups, m_options, job);
     if (m_options.displacement)
         m_relief.emplace(*m_faces, m_options, withoutProgress(job));
 }
@@ -213,10 +259,10 @@ const Measure& Subdivider::surfaceError() const
 
 std::uint64_t Subdivider::untouchedTrianglesCounted() const
 {
-    const std::set<const Mesh*> untouched(m_parts.untouched.begin(), m_parts.untouched.end());
+    const std::set<const Mesh*> untouched(m_input.parts.untouched.begin(), m_input.parts.untouched.end());
     std::uint64_t triangles = 0;
     for (std::size_t shape = 0; shape < m_copies.size(); ++shape) {
-        for (const Primitive& primitive : m_model->shapes[shape].primitives)
+        for (const Primitive& primitive : m_input.model().shapes[shape].primitives)
             triangles += untouched.contains(&primitive.mesh) ? m_copies[shape] * primitive.mesh.triangles.size() : 0;
     }
     return triangles;
@@ -224,11 +270,10 @@ std::uint64_t Subdivider::untouchedTrianglesCounted() const
 
 void Subdivider::prepareRefiner(const JobControl& job)
 {
-    if (m_refiner)
-        return;
-    const bool isSlow = m_steering->isSlowToPrepare();
+    const bool isSlow = m_steering->isSlowToPrepare() && !m_measure;
     prepareMeasure(subJob(job, 0, isSlow ? 0.05 : 0.8));
-    m_measure = &m_steering->prepare(*m_faces, surfaceError(), m_shapeError->noise(), subJob(job, 0.05, 0.98));
+    if (!m_measure)
+        m_measure = &m_steering->prepare(*m_faces, surfaceError(), m_shapeError->noise(), subJob(job, 0.05, 0.98));
     m_refiner.emplace(*m_faces, *m_measure, m_copies, untouchedTrianglesCounted(), subJob(job, isSlow ? 0.98 : 0.8, 1));
     m_steering->restrict(*m_refiner);
     if (!m_options.budget && !m_steering->isBounded() && m_options.maxError &&
@@ -244,9 +289,9 @@ std::vector<FineMesh> Subdivider::splitEvenly(Corners corners, const JobControl&
     std::vector<FineMesh> meshes;
     double done = 0;
     for (std::size_t group = 0; group < m_counts.size(); ++group) {
-        std::ranges::move(splitGroup(m_parts.groups[group], m_options, corners,
+        std::ranges::move(splitGroup(m_input.parts.groups[group], m_options, corners,
                                      subJob(job, done / total, (done + m_counts[group]) / total),
-                                     m_welded.empty() ? nullptr : &m_welded[group]),
+                                     m_input.welded.empty() ? nullptr : &m_input.welded[group]),
                           std::back_inserter(meshes));
         done += m_counts[group];
     }
@@ -301,8 +346,8 @@ Buffer<float> errorsBy(const Measure& measure, const Refiner& refiner, const Job
 
 void Subdivider::curveMorphsOf(std::span<FineMesh> meshes, const JobControl& job) const
 {
-    for (std::size_t index = 0; m_curvesMorphs && index < m_parts.groups.size(); ++index) {
-        const MeshGroup& group = m_parts.groups[index];
+    for (std::size_t index = 0; m_curvesMorphs && index < m_input.parts.groups.size(); ++index) {
+        const MeshGroup& group = m_input.parts.groups[index];
         curveMorphs(group, m_options, meshes.first(group.meshes.size()), job);
         meshes = meshes.subspan(group.meshes.size());
     }
@@ -312,8 +357,8 @@ AssembledMeshes Subdivider::assemble(const Refiner& refiner, std::span<const flo
 {
     AssembledMeshes assembled = assembleMeshes(*m_faces, refiner.triangulation(), errors, job);
     std::span<FineMesh> rest = assembled.meshes;
-    for (const MeshGroup& group : m_parts.groups) {
-        smoothTexCoords(group, m_options, TexCoordsOf::Refiner, rest.first(group.meshes.size()), withoutProgress(job));
+    for (const MeshGroup& group : m_input.parts.groups) {
+        placeTexCoords(group, m_options, TexCoordsOf::Refiner, rest.first(group.meshes.size()), withoutProgress(job));
         rest = rest.subspan(group.meshes.size());
     }
     if (m_relief)
@@ -324,11 +369,11 @@ AssembledMeshes Subdivider::assemble(const Refiner& refiner, std::span<const flo
 Model Subdivider::makeTrial(const Refiner& refiner, const JobControl& job) const
 {
     AssembledMeshes assembled = assemble(refiner, Buffer<float>(refiner.triangulation().size(), 0.0F), job);
-    Model trial{.shapes = m_model->shapes, .nodes = m_model->nodes, .skins = m_model->skins};
+    Model trial{.shapes = m_input.model().shapes, .nodes = m_input.model().nodes, .skins = m_input.model().skins};
     auto fine = assembled.meshes.begin();
-    for (const MeshGroup& group : m_parts.groups) {
+    for (const MeshGroup& group : m_input.parts.groups) {
         for (const auto& [shape, primitive] : group.members)
-            trial.shapes[shape].primitives[primitive].mesh = std::move(fine++->mesh);
+            restoreShading(trial.shapes[shape].primitives[primitive].mesh = std::move(fine++->mesh));
     }
     return trial;
 }
@@ -385,23 +430,25 @@ double Subdivider::expectedTriangles(const JobControl& job)
 /// Both lists follow the groups' meshes. Without a measure, there are no errors.
 Subdivider::Result Subdivider::gather(std::vector<FineMesh> meshes, std::vector<Buffer<float>> errors) const
 {
-    Result result{.model = copyWithout(*m_model, m_parts.groups),
+    Result result{.model = copyWithout(m_input.model(), m_input.parts.groups),
                   .changesShape = m_relief.has_value(),
                   .pairedTriangles = m_pairedTriangles,
-                  .keptBase = m_relief && m_relief->hasBase()};
+                  .keptBase = m_relief && m_relief->hasBase(),
+                  .repairedNormals = m_repairedNormals,
+                  .strength = m_options.strength};
     std::vector<std::size_t> firstOfShape;
     if (m_shapeError) {
         std::vector<Buffer<float>>& ofTriangles = result.error.emplace().ofTriangles;
-        for (const Shape& shape : m_model->shapes) {
+        for (const Shape& shape : m_input.model().shapes) {
             firstOfShape.push_back(ofTriangles.size());
             for (const Primitive& primitive : shape.primitives)
                 ofTriangles.emplace_back(primitive.mesh.triangles.size(), 0.0F);
         }
     }
     std::size_t index = 0;
-    for (const MeshGroup& group : m_parts.groups) {
+    for (const MeshGroup& group : m_input.parts.groups) {
         for (const auto& [shape, primitive] : group.members) {
-            const Mesh& coarse = m_model->shapes[shape].primitives[primitive].mesh;
+            const Mesh& coarse = m_input.model().shapes[shape].primitives[primitive].mesh;
             result.changesShape =
                 result.changesShape || (m_options.scheme != Scheme::Linear && changesShape(coarse, meshes[index]));
             std::erase_if(
@@ -409,6 +456,7 @@ Subdivider::Result Subdivider::gather(std::vector<FineMesh> meshes, std::vector<
                 [&, isRefined = meshes[index].mesh.triangles.size() > coarse.triangles.size()](const Attribute& own) {
                     return own.name == shellAttribute || (isRefined && own.name == attribute::vertexSharpness);
                 });
+            restoreShading(meshes[index].mesh);
             result.model.shapes[shape].primitives[primitive].mesh = std::move(meshes[index].mesh);
             if (result.error) {
                 result.error->maxError = std::max<double>(result.error->maxError, std::ranges::max(errors[index]));

@@ -3,8 +3,8 @@
 #include "subdivide/adaptive/fine_meshes.h"
 #include "subdivide/adaptive/refiner.h"
 #include "subdivide/adaptive/shape_error.h"
-#include "subdivide/chosen_parts.h"
 #include "subdivide/options.h"
+#include "subdivide/prepared_model.h"
 #include "subdivide/relief/relief_error.h"
 #include "subdivide/steering.h"
 
@@ -17,6 +17,9 @@ struct Constraints {
     bool curvesMorphs = false;
     /// For each shape: how often its triangles count against a budget. If it is empty, each counts once.
     std::vector<std::uint64_t> copies;
+    /// The normals will shade something, so repair them even where they shape nothing.
+    bool repairsNormals = false;
+    HasGuessedNormals hasGuessedNormals = [](const MeshGroup::Member&) { return false; };
 };
 
 /// Subdivides a model in whichever way the options say.
@@ -32,6 +35,9 @@ public:
         std::uint64_t pairedTriangles = 0;
         /// Whether a displacement has kept any face flat to stand on.
         bool keptBase = false;
+        std::uint64_t repairedNormals = 0;
+        /// The options', unless their largest deviation has lowered it.
+        double strength = 1;
     };
 
     /// The model and the options are valid, and the model outlives this. Throws LimitError before allocating.
@@ -42,16 +48,17 @@ public:
     /// To the level, edge length, error or budget of the options.
     Result subdivide(Measuring measuring, const JobControl& job);
 
-    /// With another budget. It goes on from the last call, so budgets must rise.
+    /// With another budget. The surfaces and the measure of the last call are used again.
     Result refineTo(std::optional<std::uint64_t> budget, const JobControl& job);
 
     /// For `maxError`. It refines a little, to see how fast the error falls.
     double expectedTriangles(const JobControl& job);
 
 private:
-    void replaceModel(Model model);
+    void prepareModel(const Constraints& constraints, const JobControl& job);
     void prepareSurfaces(const JobControl& job);
     void prepareMeasure(const JobControl& job);
+    /// Makes a new one each time.
     void prepareRefiner(const JobControl& job);
     /// Of the displaced surface, if it is.
     [[nodiscard]] const Measure& surfaceError() const;
@@ -68,14 +75,10 @@ private:
     void curveMorphsOf(std::span<FineMesh> meshes, const JobControl& job) const;
     [[nodiscard]] Result gather(std::vector<FineMesh> meshes, std::vector<Buffer<float>> errors) const;
 
-    const Model* m_model;
     SubdivideOptions m_options;
-    /// The input with its shells apart, its polygons ready and its creases marked, if that has changed it.
-    std::optional<Model> m_prepared;
+    PreparedModel m_input;
     std::uint64_t m_pairedTriangles = 0;
-    ChosenParts m_parts;
-    /// Each group as it was welded to find its shells, if a level can use that again.
-    std::vector<WeldedSurface> m_welded;
+    std::uint64_t m_repairedNormals = 0;
     /// The triangles that each group will have.
     std::vector<double> m_counts;
     std::optional<BaseFaces> m_faces;

@@ -12,7 +12,7 @@
 #include "base/parallel.h"
 #include "mesh/faces.h"
 #include "mesh/vertices.h"
-#include "subdivide/curved.h"
+#include "subdivide/curved/curved.h"
 #include "subdivide/held_edges.h"
 #include "subdivide/options.h"
 #include "subdivide/quads/catmull_clark.h"

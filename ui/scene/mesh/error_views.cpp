@@ -3,6 +3,8 @@
 #include "base/attribute_view.h"
 #include "base/parallel.h"
 
+#include <tessera/compare.h>
+
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -71,12 +73,20 @@ double errorAt(std::span<const glm::dvec2> curve, double triangles)
 ErrorPaint paintErrors(const ErrorPaintRequest& request, const JobControl& job)
 {
     const RefineResult& refined = request.preview->refined;
-    ErrorPaint paint{request.preview};
+    ErrorPaint paint{request.preview, !request.largestError, request.largestError.value_or(0)};
+    std::vector<Buffer<float>> deviations;
+    if (paint.isOfDeviation) {
+        const RefineRequest& made = request.preview->request;
+        paint.largest = measureDeviation(made.input->model, refined.model, made.options, subJob(job, 0, 0.3));
+        deviations = distancesOfTriangles(refined.model, made.input->model, subJob(job, 0.3, 0.9));
+    }
+    const std::vector<Buffer<float>>& values = paint.isOfDeviation ? deviations : refined.report.error->ofTriangles;
+    const JobControl painting = subJob(job, paint.isOfDeviation ? 0.9 : 0, 1);
     for (const Shape& shape : refined.model.shapes) {
         for (const Primitive& primitive : shape.primitives) {
-            checkpoint(job, double(paint.meshes.size()) / double(request.preview->firstOfShape.back()));
-            paint.meshes.push_back(std::make_shared<const Mesh>(
-                paintedMesh(primitive.mesh, refined.report.error->ofTriangles[paint.meshes.size()], request.largest)));
+            checkpoint(painting, double(paint.meshes.size()) / double(request.preview->firstOfShape.back()));
+            paint.meshes.push_back(
+                std::make_shared<const Mesh>(paintedMesh(primitive.mesh, values[paint.meshes.size()], paint.largest)));
         }
     }
     return paint;

@@ -6,16 +6,18 @@
 namespace tessera::ui {
 
 struct ErrorPaintRequest {
-    /// With its error measured.
     PreviewRef preview;
-    /// At the top of the heat map.
-    double largest = 0;
+    /// To paint its measured error: the one at the top of the heat map. Without it, its deviation is painted.
+    std::optional<double> largestError;
 
     bool operator==(const ErrorPaintRequest&) const = default;
 };
 
 struct ErrorPaint {
     PreviewRef preview;
+    bool isOfDeviation = false;
+    /// At the top of the heat map.
+    double largest = 0;
     /// For each primitive, a copy whose triangles have vertices of their own, coloured by their errors.
     std::vector<std::shared_ptr<const Mesh>> meshes;
 };

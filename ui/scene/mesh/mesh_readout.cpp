@@ -119,6 +119,8 @@ void MeshScene::describe(const MeshSettings& settings, std::span<const PosedPrev
     const Preview& result = *shown.back().preview;
     if (result.refined.report.error)
         rows.insert(rows.begin() + 1, {"Error", fmt::format("{:.3g}", result.refined.report.error->maxError)});
+    if (const ErrorPaint* paint = shown.back().errors; paint && paint->isOfDeviation)
+        rows.insert(rows.begin() + 1, {"Deviation", fmt::format("{:.3g}", paint->largest)});
     if (!coming)
         describeLimits(result.refined.report, frame.statistics);
     std::ranges::copy(cautionsOf(result), std::back_inserter(frame.statistics.cautions));
@@ -155,8 +157,8 @@ void MeshScene::annotate(const MeshSettings& settings, std::span<const PosedPrev
         const int node = settings.boneNode();
         frame.annotations.legend =
             heatLegend(fmt::format("Weight of {}", settings.input()->model.nodes[node].name), 0, 1);
-    } else if (shown.back().errors) {
-        frame.annotations.legend = heatLegend("Error", 0, shown.back().preview->refined.report.error->maxError);
+    } else if (const ErrorPaint* paint = shown.back().errors) {
+        frame.annotations.legend = heatLegend(paint->isOfDeviation ? "Deviation" : "Error", 0, paint->largest);
     } else if (const EdgeOverlay* faults = shown.back().faults) {
         frame.annotations.legend = {"Edges",
                                     {{faultColors[0], groupDigits(double(faults->counts[0])) + " open"},

@@ -84,14 +84,16 @@ bool MeshScene::requestForecast(RefineRequest wanted)
 void MeshScene::paint(Side& side, PosedPreview& view, const MeshSettings& settings, bool& settled) const
 {
     const PreviewRef& result = m_after.preview.value();
-    if (settings.colorBy != MeshColoring::Error) {
+    const bool isOfDeviation = settings.colorBy == MeshColoring::Deviation;
+    if (settings.colorBy != MeshColoring::Error && !isOfDeviation) {
         side.errors = {};
-    } else if (view.preview && view.preview->refined.report.error && result && result->refined.report.error) {
-        settled &= side.errors.follow(m_context.jobContext, {view.preview, result->refined.report.error->maxError},
-                                      paintErrors);
+    } else if (view.preview &&
+               (isOfDeviation || (view.preview->refined.report.error && result && result->refined.report.error))) {
+        const auto largest = isOfDeviation ? std::nullopt : std::optional(result->refined.report.error->maxError);
+        settled &= side.errors.follow(m_context.jobContext, {view.preview, largest}, paintErrors);
         // The last colours stay, with their own mesh, until the next are ready.
-        if (const ErrorPaint& ready = side.errors.value();
-            ready.preview && ready.preview->request.input == view.preview->request.input)
+        if (const ErrorPaint& ready = side.errors.value(); ready.preview && ready.isOfDeviation == isOfDeviation &&
+                                                           ready.preview->request.input == view.preview->request.input)
             view = {.preview = ready.preview,
                     .faults = ready.preview == view.preview ? view.faults : nullptr,
                     .errors = &ready};

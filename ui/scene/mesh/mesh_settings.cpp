@@ -50,8 +50,8 @@ void MeshSettings::adoptModel()
     const LoadedModel& opened = *input();
     if (std::exchange(m_fittedPath, opened.path) != opened.path) {
         maxEdge = opened.longestEdge > 1e-12 ? std::min(opened.longestEdge / 2, 1e30) : 1;
-        occlusion.distance = aoTime = occlusion.maxError = subdivision.maxError = relief.height = relief.tile =
-            std::nullopt;
+        occlusion.distance = aoTime = occlusion.maxError = subdivision.maxError = subdivision.maxDeviation =
+            relief.height = relief.tile = std::nullopt;
         occlusion.ignore = subdivision.only = subdivision.except = refining.bodies = morphs = Patterns();
         budget.clear();
         refining.fitsLimits = refining.fitsLimits && hasEngine();

@@ -9,7 +9,7 @@
 
 namespace tessera::ui {
 
-enum class MeshColoring { None, Occlusion, Weights, Error };
+enum class MeshColoring { None, Occlusion, Weights, Error, Deviation };
 
 class MeshSettings final : public Settings {
 public:

@@ -20,6 +20,16 @@ const LoadedModel& inputOf(const Settings& settings)
     return *static_cast<const MeshSettings&>(settings).input();
 }
 
+double sizeOfInput(const Settings& settings)
+{
+    return inputOf(settings).longestSide;
+}
+
+double trianglesOfInput(const Settings& settings)
+{
+    return double(inputOf(settings).summary.triangles);
+}
+
 Range budgetSlider(const Settings& settings)
 {
     const double triangles = std::max(1.0, double(inputOf(settings).summary.triangles));
@@ -141,6 +151,8 @@ Rule bakesIf(Predicate isGiven)
 void addTessellationSettings(SettingTable& table)
 {
     table.beginGroup({"Model"});
+    const Need rounds = when<MeshSettings>([](const auto& s) { return s.subdivision.scheme != Scheme::Linear; },
+                                           "It needs a {} other than linear.", OptionId::Scheme);
     const Need keepsVertices = when<MeshSettings>([](const auto& s) { return !s.smooths(); });
     table.add(&MeshSettings::model, {.name = "model",
                                      .label = "File",
@@ -178,8 +190,20 @@ void addTessellationSettings(SettingTable& table)
                .help = "How far the surface rounds: 0 is flat, and 1 is the scheme's surface",
                .range = {0, 2},
                .slider = {0, 2},
-               .needs = {when<MeshSettings>([](const auto& s) { return s.subdivision.scheme != Scheme::Linear; },
-                                            "It needs a {} other than linear.", OptionId::Scheme)}});
+               .needs = {rounds}});
+    table.add(subdivision, &SubdivideOptions::maxDeviation,
+              {.name = "max-deviation",
+               .label = "Deviation",
+               .help = "The furthest that smoothing may move the surface from the input",
+               .placeholder = "LENGTH",
+               .defaultText = "none",
+               .range = {1e-15, 1e30},
+               .sliderFor = lengthSlider(5e-4, 5e-2),
+               .sliderDefault = [](const Settings& s) { return 5e-2 * sizeOfInput(s); },
+               .hundredPercent = sizeOfInput,
+               .logarithmic = true,
+               .decimals = 3,
+               .needs = {rounds}});
     table.add(subdivision, &SubdivideOptions::level,
               {.name = "level",
                .label = "Level",
@@ -197,6 +221,7 @@ void addTessellationSettings(SettingTable& table)
          .defaultText = "none",
          .range = {1e-15, 1e30},
          .sliderFor = lengthSlider(5e-5, 2e-2),
+         .hundredPercent = sizeOfInput,
          .logarithmic = true,
          .decimals = 3,
          .exclusiveGroup = "detail",
@@ -210,6 +235,7 @@ void addTessellationSettings(SettingTable& table)
                .defaultText = "none",
                .range = {1, addressableTriangles},
                .sliderFor = budgetSlider,
+               .hundredPercent = trianglesOfInput,
                .logarithmic = true,
                .decimals = 0,
                .exclusiveGroup = "detail",
@@ -221,6 +247,7 @@ void addTessellationSettings(SettingTable& table)
                .placeholder = "LENGTH",
                .defaultText = "none; in the window, half the longest edge",
                .range = {1e-15, 1e30},
+               .hundredPercent = sizeOfInput,
                .logarithmic = true,
                .decimals = 3,
                .exclusiveGroup = "detail",
@@ -263,7 +290,9 @@ void addSmoothingSettings(SettingTable& table)
     table.add(subdivision, &SubdivideOptions::smoothsTexCoords,
               {.name = "smooth-uv",
                .label = "Smooth UVs",
-               .help = "Smooth texture coordinates with the surface, seams and borders included",
+               .help =
+                   "Smooth texture coordinates with the surface, as for a modelling cage. Otherwise a texture stays "
+                   "where it was",
                .needs = {smoothing}});
     table.add(subdivision, &SubdivideOptions::atLimit,
               {.name = "limit",
@@ -302,6 +331,7 @@ void addReliefSettings(SettingTable& table)
                .range = {-1e30, 1e30},
                .sliderFor = lengthSlider(-0.05, 0.1),
                .sliderDefault = [](const Settings& s) { return 0.02 * inputOf(s).longestSide; },
+               .hundredPercent = sizeOfInput,
                .decimals = 3,
                .needs = {displacing}});
     table.add(relief, &Displacement::tile,
@@ -313,6 +343,7 @@ void addReliefSettings(SettingTable& table)
                .range = {1e-15, 1e30},
                .sliderFor = lengthSlider(0.2, 5),
                .sliderDefault = [](const Settings& s) { return inputOf(s).longestSide; },
+               .hundredPercent = sizeOfInput,
                .logarithmic = true,
                .decimals = 3,
                .needs = {displacing}});
@@ -410,6 +441,7 @@ void addInputSettings(SettingTable& table)
                .placeholder = "DISTANCE",
                .defaultText = "a millionth of the model's longest side",
                .range = {0, 1e30},
+               .hundredPercent = sizeOfInput,
                .decimals = 6});
     table.add(&MeshSettings::model,
               {.name = "flex",
@@ -468,6 +500,7 @@ void addOcclusionSettings(SettingTable& table)
                .placeholder = "D",
                .defaultText = "unlimited",
                .range = {1e-15, 1e30},
+               .hundredPercent = sizeOfInput,
                .logarithmic = true,
                .decimals = 3,
                .needs = {baking}});
@@ -475,6 +508,12 @@ void addOcclusionSettings(SettingTable& table)
               {.name = "ao-ground",
                .label = "Ground",
                .help = "A floor under the model casts a shadow on it too",
+               .needs = {baking}});
+    table.add(occlusion, &OcclusionOptions::scope,
+              {.name = "ao-scope",
+               .label = "Shaded by",
+               .help = "Let the whole model shade each part, or only the part itself, so that others can be taken off",
+               .choices = {"model", "part"},
                .needs = {baking}});
     table.add(occlusion, &OcclusionOptions::ignore,
               {.name = "ao-ignore",
@@ -607,8 +646,10 @@ void addOverlaySettings(SettingTable& table)
     table.add(&MeshSettings::colorBy,
               {.name = "color-by",
                .label = "Colour by",
-               .help = "Occlusion alone, or a heat map of one bone's weights or of each triangle's error",
-               .choices = {"none", "occlusion", "weights", "error"},
+               .help =
+                   "Occlusion alone, or a heat map of one bone's weights, of each triangle's error or of how far it "
+                   "has moved from the input",
+               .choices = {"none", "occlusion", "weights", "error", "deviation"},
                .onChange = {bakesIf([](const auto& s) { return s.colorBy == MeshColoring::Occlusion; })}});
     table.add(&MeshSettings::bone, {.name = "bone",
                                     .label = "Bone",

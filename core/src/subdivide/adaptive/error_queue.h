@@ -1,61 +1,42 @@
 #pragma once
 
-#include <tessera/buffer.h>
-
+#include <bit>
 #include <cstdint>
+#include <utility>
+#include <vector>
 
 namespace tessera::inline subdivision {
 
-/// Triangles by error, in a heap that knows where each one is, so that an error can change in place.
+/// Triangles in buckets of nearly equal error. An entry stays when its triangle changes, so the caller checks each one.
 class ErrorQueue {
 public:
-    struct Entry {
-        float error;
-        std::uint32_t triangle;
-    };
+    /// Sixteen for each doubling.
+    static std::uint32_t bucketOf(float error) { return std::bit_cast<std::uint32_t>(error) >> 19; }
 
-    /// Its error is 0 if there is none.
-    [[nodiscard]] Entry worst() const { return m_heap.empty() ? Entry{0, 0} : m_heap[0]; }
-
-    /// A new triangle must have the next number.
-    void set(std::uint32_t triangle, float error)
+    /// Leaves out an error that is not above 0.
+    void push(std::uint32_t triangle, float error)
     {
-        if (triangle == m_slots.size()) {
-            m_slots.push_back(triangle);
-            m_heap.push_back({});
-        }
-        std::size_t slot = m_slots[triangle];
-        for (; slot > 0 && m_heap[(slot - 1) / branches].error < error; slot = (slot - 1) / branches)
-            put(slot, m_heap[(slot - 1) / branches]);
-        for (std::size_t child = 0; (child = worstChild(slot)) != slot && m_heap[child].error > error; slot = child)
-            put(slot, m_heap[child]);
-        put(slot, {error, triangle});
+        if (!(error > 0))
+            return;
+        const std::uint32_t bucket = bucketOf(error);
+        if (bucket >= m_buckets.size())
+            m_buckets.resize(bucket + 1);
+        m_buckets[bucket].push_back(triangle);
+    }
+
+    [[nodiscard]] bool empty() const { return m_buckets.empty(); }
+    /// The number of the bucket that pop() gives, which may be an empty one.
+    [[nodiscard]] std::uint32_t top() const { return std::uint32_t(m_buckets.size() - 1); }
+
+    std::vector<std::uint32_t> pop()
+    {
+        std::vector<std::uint32_t> triangles = std::move(m_buckets.back());
+        m_buckets.pop_back();
+        return triangles;
     }
 
 private:
-    /// A slot's children then share a line of the cache.
-    static constexpr std::size_t branches = 4;
-
-    /// The slot itself if it has none.
-    [[nodiscard]] std::size_t worstChild(std::size_t slot) const
-    {
-        std::size_t worst = slot;
-        for (std::size_t child = branches * slot + 1; child <= branches * (slot + 1) && child < m_heap.size();
-             ++child) {
-            if (worst == slot || m_heap[child].error > m_heap[worst].error)
-                worst = child;
-        }
-        return worst;
-    }
-
-    void put(std::size_t slot, Entry entry)
-    {
-        m_heap[slot] = entry;
-        m_slots[entry.triangle] = std::uint32_t(slot);
-    }
-
-    Buffer<Entry> m_heap;
-    Buffer<std::uint32_t> m_slots;
+    std::vector<std::vector<std::uint32_t>> m_buckets;
 };
 
 } // namespace tessera::inline subdivision

@@ -3,7 +3,9 @@
 // For an image, edges are flipped to a Delaunay triangulation instead, which needs no measuring (Garland and Heckbert,
 // "Fast Polygonal Approximation of Terrains and Height Fields", 1995).
 //
-// It runs on one thread, as each step depends on the last. So the result is the same on any number.
+// It goes in rounds, each of which splits the triangles whose errors are within a few percent of the worst. Splitting
+// is quick, and done on one thread. Measuring and flipping never reach beyond a base face, so faces go to different
+// threads, and the result is the same on any number.
 
 #include "subdivide/adaptive/refiner.h"
 
@@ -31,23 +33,107 @@ FacePoint pointOf(const SubTriangle& subTriangle, const glm::vec3& weights)
 Refiner::Refiner(const BaseFaces& faces, const Measure& measure, std::vector<std::uint64_t> copies,
                  std::uint64_t others, const JobControl& job)
     : m_measure(measure), m_others(others), m_mesh(faces, std::move(copies)),
-      m_floor(faces, measure.isSampled() ? 0 : angleShare), m_triangleErrors(m_mesh.size())
+      m_floor(faces, measure.isSampled() ? 0 : angleShare), m_triangleErrors(m_mesh.size()),
+      m_hasChanged(m_mesh.size(), 0)
 {
     const auto measureFace = [&](std::size_t triangle) {
         m_triangleErrors[triangle] = measure.measure(m_mesh.subTriangleOf(Index(triangle)));
     };
     parallelForEach(m_mesh.size(), job, measureFace, 1024);
-    for (Index triangle = 0; triangle < m_mesh.size(); ++triangle)
-        m_queue.set(triangle, m_triangleErrors[triangle].error);
-    m_history.push_back({count(), m_queue.worst().error});
+    float worst = 0;
+    for (Index triangle = 0; triangle < m_mesh.size(); ++triangle) {
+        m_queue.push(triangle, m_triangleErrors[triangle].error);
+        worst = std::max(worst, m_triangleErrors[triangle].error);
+    }
+    m_history.push_back({count(), worst});
 }
 
-void Refiner::record(Index triangle, const TriangleError& triangleError)
+/// The triangles of the top bucket whose errors pass the goal's. It is empty if there are none.
+Triangulation::Indices Refiner::takeWorst(const Goal& goal)
 {
-    if (triangle == m_triangleErrors.size())
-        m_triangleErrors.push_back({});
-    m_triangleErrors[triangle] = triangleError;
-    m_queue.set(triangle, triangleError.error);
+    const auto errorOf = [&](Index triangle) { return m_triangleErrors[triangle].error; };
+    const std::uint32_t lowest = ErrorQueue::bucketOf(float(goal.maxError));
+    Triangulation::Indices worst;
+    while (worst.empty() && !m_queue.empty() && m_queue.top() >= lowest) {
+        const std::uint32_t bucket = m_queue.top();
+        worst = m_queue.pop();
+        std::erase_if(worst, [&](Index triangle) { return ErrorQueue::bucketOf(errorOf(triangle)) != bucket; });
+        std::ranges::sort(worst);
+        worst.erase(std::unique(worst.begin(), worst.end()), worst.end());
+        if (bucket > lowest)
+            continue;
+        std::erase_if(worst, [&](Index triangle) {
+            if (errorOf(triangle) <= goal.maxError)
+                m_queue.push(triangle, errorOf(triangle));
+            return errorOf(triangle) <= goal.maxError;
+        });
+        break;
+    }
+    // In their own order they are near each other in memory, but the last of a budget should go to the very worst.
+    if (count() + 4 * worst.size() > goal.budget)
+        std::ranges::stable_sort(worst, std::greater(), errorOf);
+    return worst;
+}
+
+bool Refiner::splitEach(const Triangulation::Indices& triangles, const Goal& goal, const JobControl& job)
+{
+    float worst = 0;
+    for (const Index triangle : triangles)
+        worst = std::max(worst, m_triangleErrors[triangle].error);
+    keepWatch(worst, goal, job);
+    bool isOverBudget = false;
+    for (const Index triangle : triangles) {
+        if (m_hasChanged[triangle] != 0)
+            continue;
+        Outcome outcome = isOverBudget || isBesideAChange(triangle)
+                              ? Outcome::Postponed
+                              : split(triangle, m_triangleErrors[triangle].worst, goal.budget);
+        // A sample may be too near a sliver for a vertex to fit. The halves get other neighbours.
+        if (outcome == Outcome::Impossible && m_measure.isSampled())
+            outcome = split(triangle, edgeMidpoint(m_mesh.slotOf(longestEdgeOf(triangle))), goal.budget);
+        isOverBudget |= outcome == Outcome::OverBudget;
+        if (outcome != Outcome::Impossible && m_hasChanged[triangle] == 0)
+            m_queue.push(triangle, m_triangleErrors[triangle].error);
+    }
+    finishChanges(withoutProgress(job));
+    return !isOverBudget;
+}
+
+void Refiner::finishChanges(const JobControl& job)
+{
+    constexpr std::size_t grain = 32;
+    m_triangleErrors.resize(m_mesh.size());
+    if (m_measure.isSampled()) {
+        parallelForEach(
+            m_changed.size(), job, [&](std::size_t index) { estimate(m_changed[index]); }, grain / 4);
+    } else {
+        std::ranges::stable_sort(m_changes, {}, &Change::face);
+        std::vector<Triangulation::Indices> flipped(chunkCount(m_changes.size(), grain));
+        // A task takes every face that starts in its chunk.
+        const auto startOfFace = [&](std::size_t index) {
+            while (index > 0 && index < m_changes.size() && m_changes[index].face == m_changes[index - 1].face)
+                ++index;
+            return index;
+        };
+        parallelFor(m_changes.size(), grain, job, [&](std::size_t begin, std::size_t end) {
+            if (begin > 0 && m_changes[begin - 1].face == m_changes[end - 1].face)
+                return;
+            const std::size_t first = startOfFace(begin);
+            const auto changes = std::span(m_changes).subspan(first, startOfFace(end) - first);
+            for (const Change& change : changes)
+                estimate(change.triangle);
+            for (const Change& change : changes)
+                flipAround(change, &Refiner::flipIfBetter, flipped[begin / grain]);
+        });
+        for (const Triangulation::Indices& more : flipped)
+            m_changed.insert(m_changed.end(), more.begin(), more.end());
+    }
+    for (const Index triangle : m_changed) {
+        m_queue.push(triangle, m_triangleErrors[triangle].error);
+        m_hasChanged[triangle] = 0;
+    }
+    m_changed.clear();
+    m_changes.clear();
 }
 
 ErrorReport::Stop Refiner::refine(const Goal& goal, const JobControl& job)
@@ -55,17 +141,9 @@ ErrorReport::Stop Refiner::refine(const Goal& goal, const JobControl& job)
     using Stop = ErrorReport::Stop;
     m_nextForecast = 0;
     do {
-        while (m_queue.worst().error > goal.maxError) {
-            keepWatch(goal, job);
-            const Index triangle = m_queue.worst().triangle;
-            Outcome outcome = split(triangle, m_triangleErrors[triangle].worst, goal.budget);
-            // A sample may be too near a sliver for a vertex to fit. The halves get other neighbours.
-            if (outcome == Outcome::Impossible && m_measure.isSampled())
-                outcome = split(triangle, edgeMidpoint(m_mesh.slotOf(longestEdgeOf(triangle))), goal.budget);
-            if (outcome == Outcome::OverBudget)
+        for (Triangulation::Indices worst; !(worst = takeWorst(goal)).empty();) {
+            if (!splitEach(worst, goal, job))
                 return Stop::Budget;
-            if (outcome == Outcome::Impossible)
-                m_queue.set(triangle, 0);
         }
     } while (goal.maxError > 0 && !confirm(goal.maxError, withoutProgress(job)));
     const auto passes = [&](double limit) {
@@ -92,7 +170,8 @@ bool Refiner::requeue(std::span<const TriangleError> triangleErrors, double maxE
     bool anyPasses = false;
     for (Index triangle = 0; triangle < triangleErrors.size(); ++triangle) {
         if (triangleErrors[triangle].error > maxError && m_triangleErrors[triangle].error <= maxError) {
-            record(triangle, triangleErrors[triangle]);
+            m_triangleErrors[triangle] = triangleErrors[triangle];
+            m_queue.push(triangle, triangleErrors[triangle].error);
             anyPasses = true;
         }
     }
@@ -100,11 +179,11 @@ bool Refiner::requeue(std::span<const TriangleError> triangleErrors, double maxE
 }
 
 /// Keeps the history, reports progress, and gives up early on what would pass the limit.
-void Refiner::keepWatch(const Goal& goal, const JobControl& job)
+void Refiner::keepWatch(float worst, const Goal& goal, const JobControl& job)
 {
     const std::uint64_t made = count();
     if (made > m_history.back().triangles + m_history.back().triangles / 16)
-        m_history.push_back({made, std::min<double>(m_queue.worst().error, m_history.back().maxError)});
+        m_history.push_back({made, std::min<double>(worst, m_history.back().maxError)});
     if (made >= m_nextForecast) {
         const bool isFirst = m_nextForecast == 0;
         m_expected =
@@ -113,10 +192,8 @@ void Refiner::keepWatch(const Goal& goal, const JobControl& job)
         // Whole faces say little about how well long triangles will fit them.
         requireTrianglesSoFar(m_expected / (isFirst ? 100 : 2), goal.maxTriangles, "That error");
     }
-    if (m_steps++ % 256 == 0) {
-        requireTrianglesSoFar(double(made), goal.maxTriangles, "That error");
-        checkpoint(job, std::min(1.0, double(made) / m_expected));
-    }
+    requireTrianglesSoFar(double(made), goal.maxTriangles, "That error");
+    checkpoint(job, std::min(1.0, double(made) / m_expected));
 }
 
 double Refiner::expectedCount(double maxError) const
@@ -138,7 +215,9 @@ double Refiner::expectedCount(double maxError) const
 Buffer<float> Refiner::errors(const JobControl& job) const
 {
     Buffer<float> errors(m_triangleErrors.size());
-    const float near = leastShare * m_queue.worst().error;
+    float near = 0;
+    for (const TriangleError& known : m_triangleErrors)
+        near = std::max(near, leastShare * known.error);
     const auto findError = [&](std::size_t triangle) {
         const float estimate = m_triangleErrors[triangle].error;
         errors[triangle] = estimate > near
@@ -190,6 +269,25 @@ std::optional<Refiner::Index> Refiner::edgeToHalveFirst(const Cut& cut) const
     return std::nullopt;
 }
 
+bool Refiner::isOnAChange(Index halfEdge) const
+{
+    Index other = halfEdge;
+    do {
+        if (m_hasChanged[m_mesh.triangleOf(other)] != 0)
+            return true;
+    } while ((other = m_mesh.around(other)) != halfEdge);
+    return false;
+}
+
+/// The flips that are still to come there may make a split needless.
+bool Refiner::isBesideAChange(Index triangle) const
+{
+    return !m_measure.isSampled() && std::ranges::any_of(m_mesh[triangle].halfEdges, [&](Index halfEdge) {
+        const std::optional<Index> twin = m_mesh.twinOf(halfEdge);
+        return twin && m_hasChanged[m_mesh.triangleOf(*twin)] != 0;
+    });
+}
+
 /// It may split another triangle first, and leave this one for a later turn.
 Refiner::Outcome Refiner::split(Index triangle, glm::vec3 weights, std::uint64_t budget)
 {
@@ -208,47 +306,64 @@ Refiner::Outcome Refiner::split(Index triangle, glm::vec3 weights, std::uint64_t
             break;
         cut = {*first};
     }
+    if (cut && isOnAChange(cut->halfEdge))
+        return Outcome::Postponed;
     if (count() + (cut ? m_mesh.costOfSplitting(cut->halfEdge) : 2 * m_mesh.copiesOf(m_mesh[triangle].face)) > budget)
         return Outcome::OverBudget;
-    m_changed.clear();
+    const std::size_t first = m_changed.size();
     const auto firstNewPoint = Index(m_mesh.pointCount());
     if (!(cut ? m_mesh.splitEdge(cut->halfEdge, cut->along, m_changed)
               : m_mesh.splitTriangle(triangle, weights, m_changed)))
         return Outcome::Impossible;
-    if (m_measure.isSampled()) {
-        m_unmeasured = m_changed;
-        flipAround(firstNewPoint, &Refiner::flipIfNotDelaunay);
-        std::ranges::sort(m_unmeasured);
-        m_unmeasured.erase(std::unique(m_unmeasured.begin(), m_unmeasured.end()), m_unmeasured.end());
-        estimateAll(m_unmeasured);
-    } else {
-        estimateAll(m_changed);
-        flipAround(firstNewPoint, &Refiner::flipIfBetter);
-    }
+    noteChanges(first, firstNewPoint);
     return Outcome::Done;
 }
 
-void Refiner::estimateAll(const Triangulation::Indices& triangles)
+/// For the triangles of one split, which are those from `first` in m_changed.
+void Refiner::noteChanges(std::size_t first, Index firstNewPoint)
 {
-    for (const Index triangle : triangles)
-        record(triangle, m_measure.estimate(m_mesh.subTriangleOf(triangle), HUGE_VALF));
+    m_hasChanged.resize(m_mesh.size());
+    for (const Index triangle : std::span(m_changed).subspan(first)) {
+        m_hasChanged[triangle] = 1;
+        for (const Index halfEdge : m_mesh[triangle].halfEdges) {
+            if (m_mesh.startOf(halfEdge) >= firstNewPoint)
+                m_changes.push_back({m_mesh[triangle].face, triangle, m_mesh.startOf(halfEdge)});
+        }
+    }
+    if (!m_measure.isSampled())
+        return;
+    for (const Change& change : m_changes)
+        flipAround(change, &Refiner::flipIfNotDelaunay, m_changed);
+    m_changes.clear();
 }
 
-/// Starts from the changed triangles, and spreads outwards.
-void Refiner::flipAround(Index firstNewPoint, bool (Refiner::*flipIfWanted)(Index halfEdge))
+void Refiner::estimate(Index triangle)
 {
-    // Only the edge opposite the new point is tried, as flipping the others gains next to nothing. Each flip adds an
-    // edge at that point, so the flipping ends.
-    while (!m_changed.empty()) {
-        const Index triangle = m_changed.back();
-        m_changed.pop_back();
-        const std::array<Index, 3> halfEdges = m_mesh[triangle].halfEdges;
-        const int corner = m_mesh.startOf(halfEdges[0]) >= firstNewPoint   ? 0
-                           : m_mesh.startOf(halfEdges[1]) >= firstNewPoint ? 1
-                                                                           : 2;
-        if (const Index halfEdge = halfEdges[(corner + 1) % 3]; (this->*flipIfWanted)(halfEdge)) {
-            m_changed.push_back(m_mesh.triangleOf(halfEdge));
-            m_changed.push_back(m_mesh.triangleOf(*m_mesh.twinOf(halfEdge)));
+    m_triangleErrors[triangle] = m_measure.estimate(m_mesh.subTriangleOf(triangle), HUGE_VALF);
+}
+
+/// Only the edge opposite the new point is tried, as flipping the others gains next to nothing. Each flip adds an edge
+/// at that point, so the flipping ends.
+void Refiner::flipAround(const Change& change, bool (Refiner::*flipIfWanted)(Index halfEdge),
+                         Triangulation::Indices& flipped)
+{
+    thread_local Triangulation::Indices storage;
+    Triangulation::Indices& pending = storage;
+    pending.assign(1, change.triangle);
+    while (!pending.empty()) {
+        const std::array<Index, 3> halfEdges = m_mesh[pending.back()].halfEdges;
+        pending.pop_back();
+        const auto corner = std::size_t(
+            std::ranges::find(halfEdges, change.point, [&](Index halfEdge) { return m_mesh.startOf(halfEdge); }) -
+            halfEdges.begin());
+        // A flip around another point may have taken the triangle away from this one.
+        const Index halfEdge = halfEdges[(corner + 1) % 3];
+        if (corner == 3 || !(this->*flipIfWanted)(halfEdge))
+            continue;
+        for (const Index triangle : {m_mesh.triangleOf(halfEdge), m_mesh.triangleOf(*m_mesh.twinOf(halfEdge))}) {
+            pending.push_back(triangle);
+            if (std::exchange(m_hasChanged[triangle], 1) == 0)
+                flipped.push_back(triangle);
         }
     }
 }
@@ -260,8 +375,6 @@ bool Refiner::flipIfNotDelaunay(Index halfEdge)
         !m_mesh.planFlip(halfEdge))
         return false;
     m_mesh.flip(halfEdge);
-    m_unmeasured.push_back(m_mesh.triangleOf(halfEdge));
-    m_unmeasured.push_back(m_mesh.triangleOf(*twin));
     return true;
 }
 
@@ -288,8 +401,8 @@ bool Refiner::flipIfBetter(Index halfEdge)
             return false;
     }
     m_mesh.flip(halfEdge);
-    record(triangles[0], triangleErrors[0]);
-    record(triangles[1], triangleErrors[1]);
+    m_triangleErrors[triangles[0]] = triangleErrors[0];
+    m_triangleErrors[triangles[1]] = triangleErrors[1];
     return true;
 }
 

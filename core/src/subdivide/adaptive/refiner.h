@@ -40,7 +40,7 @@ public:
 
 private:
     using Index = Triangulation::Index;
-    enum class Outcome { Done, Impossible, OverBudget };
+    enum class Outcome { Done, Postponed, Impossible, OverBudget };
 
     /// A place on an edge.
     struct Cut {
@@ -48,18 +48,33 @@ private:
         float along = 0.5F;
     };
 
-    void record(Index triangle, const TriangleError& triangleError);
+    /// A triangle that a split has changed or made, and the new point at one of its corners.
+    struct Change {
+        Index face;
+        Index triangle;
+        Index point;
+    };
+
+    [[nodiscard]] Triangulation::Indices takeWorst(const Goal& goal);
+    /// Returns false if the budget is spent.
+    bool splitEach(const Triangulation::Indices& triangles, const Goal& goal, const JobControl& job);
+    void finishChanges(const JobControl& job);
     bool confirm(double maxError, const JobControl& job);
-    void keepWatch(const Goal& goal, const JobControl& job);
+    void keepWatch(float worst, const Goal& goal, const JobControl& job);
 
     Outcome split(Index triangle, glm::vec3 weights, std::uint64_t budget);
+    void noteChanges(std::size_t first, Index firstNewPoint);
+    [[nodiscard]] bool isOnAChange(Index halfEdge) const;
+    [[nodiscard]] bool isBesideAChange(Index triangle) const;
     [[nodiscard]] std::optional<Index> edgeToHalveFirst(const Cut& cut) const;
     [[nodiscard]] bool leavesWidePieces(Index triangle, const glm::vec3& weights) const;
     [[nodiscard]] Index longestEdgeOf(Index triangle) const;
-    void flipAround(Index firstNewPoint, bool (Refiner::*flipIfWanted)(Index halfEdge));
+    /// Adds the triangles that it changes to `flipped`, unless they have changed before.
+    void flipAround(const Change& change, bool (Refiner::*flipIfWanted)(Index halfEdge),
+                    Triangulation::Indices& flipped);
     bool flipIfBetter(Index halfEdge);
     bool flipIfNotDelaunay(Index halfEdge);
-    void estimateAll(const Triangulation::Indices& triangles);
+    void estimate(Index triangle);
 
     const Measure& m_measure;
     std::uint64_t m_others;
@@ -69,13 +84,13 @@ private:
     ErrorQueue m_queue;
     std::vector<ErrorReport::Step> m_history;
     std::uint64_t m_nextForecast = 0;
-    std::uint64_t m_steps = 0;
     double m_expected = 0;
 
-    /// The triangles around the newest point that are yet to be checked.
+    // Of the present round.
+    std::vector<Change> m_changes;
+    /// Each triangle that has changed, once, and a flag for every triangle.
     Triangulation::Indices m_changed;
-    /// For a sampled measure: those that have no measured error yet.
-    Triangulation::Indices m_unmeasured;
+    Buffer<std::uint8_t> m_hasChanged;
 };
 
 } // namespace tessera::inline subdivision

@@ -18,19 +18,13 @@ struct ClipMoment {
     double seconds;
 };
 
-/// The keys of every clip, and moments between those that are far apart. Thinned evenly if they are too many.
+/// Those of every clip, thinned evenly if they are too many.
 std::vector<ClipMoment> chooseMoments(const Model& model)
 {
-    constexpr int fewestPerClip = 12;
     std::vector<ClipMoment> moments;
     for (const Clip& clip : model.clips) {
-        const std::vector<double> keys = keyTimes(clip);
-        for (std::size_t key = 0; key < keys.size(); ++key) {
-            const double gap = key + 1 < keys.size() ? keys[key + 1] - keys[key] : 0;
-            const int steps = gap > 0 ? std::max(1, int(fewestPerClip * gap / (keys.back() - keys[0]))) : 1;
-            for (int step = 0; step < steps; ++step)
-                moments.push_back({&clip, keys[key] + gap * step / steps});
-        }
+        for (const double seconds : momentsOf(clip))
+            moments.push_back({&clip, seconds});
     }
     // A pose takes about 150 bytes for each node.
     const std::size_t most = std::clamp<std::size_t>((1 << 20) / (model.nodes.size() + 1), 32, 8192);

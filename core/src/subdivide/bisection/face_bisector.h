@@ -2,7 +2,7 @@
 
 #include "subdivide/bisection/bisection_count.h"
 #include "subdivide/bisection/midpoints.h"
-#include "subdivide/curved.h"
+#include "subdivide/curved/curved.h"
 #include "subdivide/fine_mesh.h"
 
 #include <map>

@@ -17,11 +17,7 @@ void replaceNormals(Mesh& mesh, const glm::vec3* corners)
 {
     std::erase_if(mesh.attributes, [](const Attribute& old) { return old.name == attribute::normal; });
     mesh = withCornerNormals(mesh, {corners, 3 * mesh.triangles.size()});
-    if (Attribute* tangents = mesh.find(attribute::tangent)) {
-        const auto normals = viewAs<glm::vec3>(mesh.find(attribute::normal));
-        const std::span<glm::vec4> values = editAs<glm::vec4>(*tangents);
-        std::ranges::transform(values, normals, values.begin(), squaredTangent);
-    }
+    squareTangents(mesh);
 }
 
 /// For each triangle of the group: its own, or that of its polygon.

@@ -8,6 +8,7 @@
 #include "mesh/faces.h"
 #include "mesh/twin_faces.h"
 #include "subdivide/options.h"
+#include "subdivide/smoothing/project_tex_coords.h"
 #include "subdivide/surfaces/surface.h"
 #include "subdivide/uniform.h"
 
@@ -130,11 +131,16 @@ std::vector<FineMesh> placeOnLimit(const LayoutCage& layout, const SubdivideOpti
 
 } // namespace
 
-void smoothTexCoords(const MeshGroup& group, const SubdivideOptions& options, TexCoordsOf maker,
-                     std::span<FineMesh> fine, const JobControl& job)
+void placeTexCoords(const MeshGroup& group, const SubdivideOptions& options, TexCoordsOf maker,
+                    std::span<FineMesh> fine, const JobControl& job)
 {
-    if (!options.smoothsTexCoords || !isSmoothing(options.scheme))
+    if (!isSmoothing(options.scheme))
         return;
+    if (!options.smoothsTexCoords) {
+        if (holdsTextures(options) && (maker == TexCoordsOf::Refiner || options.level > 0 || options.atLimit))
+            projectTexCoords(group, fine, job);
+        return;
+    }
     std::set<std::string> names;
     for (const Mesh* mesh : group.meshes) {
         for (const Attribute& attribute : mesh->attributes) {

@@ -1,5 +1,5 @@
 #include "base/parallel.h"
-#include "subdivide/curved.h"
+#include "subdivide/curved/curved.h"
 #include "subdivide/surfaces/surface.h"
 
 namespace tessera::inline subdivision {

@@ -1,4 +1,4 @@
-#include "subdivide/curved.h"
+#include "subdivide/curved/curved.h"
 
 #include "base/attribute_view.h"
 #include "base/parallel.h"
@@ -11,23 +11,6 @@
 
 namespace tessera::inline subdivision {
 namespace {
-
-Buffer<glm::vec3> cornerNormals(MeshList meshes, const WeldedSurface& surface, double creaseAngle,
-                                const JobControl& job)
-{
-    const bool allGiven = std::ranges::all_of(meshes, hasNormals);
-    Buffer<glm::vec3> normals =
-        allGiven ? Buffer<glm::vec3>(3 * surface.triangles.size()) : guessCornerNormals(surface, creaseAngle, {}, job);
-    for (std::size_t index = 0; index < meshes.size(); ++index) {
-        const Mesh& mesh = *meshes[index];
-        const auto given = viewAs<glm::vec3>(mesh.find(attribute::normal));
-        parallelForEach(given.empty() ? 0 : 3 * mesh.triangles.size(), job, [&](std::size_t corner) {
-            normals[3 * surface.firstFace[index] + corner] =
-                unitOr(given[startOf(mesh.triangles, corner)], glm::vec3(0));
-        });
-    }
-    return normals;
-}
 
 /// What the triangles on an edge say about the tangent planes at one of its ends.
 struct EdgeEnd {
@@ -61,7 +44,59 @@ struct EdgeEnd {
     glm::dvec3 toOtherEnd{0};
 };
 
+/// The planes that an edge must stay in, as its flat triangles have them.
+struct EdgePlanes {
+    void add(const glm::dvec3& other)
+    {
+        isStraight |= glm::length(glm::cross(normal, other)) > 0 || normal == other;
+        normal = other;
+    }
+
+    [[nodiscard]] glm::dvec3 confine(const glm::dvec3& offset) const
+    {
+        return isStraight ? glm::dvec3(0) : offset - normal * glm::dot(normal, offset);
+    }
+
+    glm::dvec3 normal{0};
+    bool isStraight = false;
+};
+
 } // namespace
+
+glm::dmat2x3 PnTriangle::slopesOfOffsetAt(const glm::dvec3& w) const
+{
+    glm::dmat3 byWeight = glm::outerProduct(6.0 * middle, glm::dvec3(w.y * w.z, w.z * w.x, w.x * w.y));
+    for (int start = 0; start < 3; ++start) {
+        const int end = (start + 1) % 3;
+        byWeight[start] += (edges[start][0] * (2 * w[start]) + edges[start][1] * w[end]) * (3 * w[end]);
+        byWeight[end] += (edges[start][0] * w[start] + edges[start][1] * (2 * w[end])) * (3 * w[start]);
+    }
+    return {byWeight[1] - byWeight[0], byWeight[2] - byWeight[0]};
+}
+
+PnTriangle PnTriangle::scaled(const glm::dvec3& factors) const
+{
+    PnTriangle result{corners};
+    for (int k = 0; k < 3; ++k)
+        result.edges[k] = {edges[k][0] * factors[k], edges[k][1] * factors[k]};
+    result.setMiddle();
+    return result;
+}
+
+PnTriangle PnTriangle::transformed(const glm::dmat3& matrix) const
+{
+    PnTriangle result{.corners = corners, .middle = matrix * middle};
+    for (int k = 0; k < 3; ++k)
+        result.edges[k] = {matrix * edges[k][0], matrix * edges[k][1]};
+    return result;
+}
+
+void PnTriangle::setMiddle()
+{
+    middle = glm::dvec3(0);
+    for (const auto& [nearStart, nearEnd] : edges)
+        middle += (nearStart + nearEnd) / 4.0;
+}
 
 PnTriangle flatTriangle(const Mesh& mesh, std::size_t face)
 {
@@ -73,8 +108,9 @@ CurvedSurface::CurvedSurface(const MeshGroup& group, const SubdivideOptions& opt
     : m_meshes(group.meshes), m_surface(group.meshes), m_strength(options.strength)
 {
     const std::span<const glm::uvec3> triangles = m_surface.triangles;
-    const Buffer<glm::vec3> normals =
-        cornerNormals(m_meshes, m_surface, options.creaseAngle.value_or(usualCreaseAngle), job);
+    const Buffer<glm::vec3> own =
+        group.shapeNormals.empty() ? cornerNormalsOf(m_meshes, m_surface, job) : Buffer<glm::vec3>();
+    const std::span<const glm::vec3> normals = group.shapeNormals.empty() ? own : group.shapeNormals;
     const std::vector<bool> pinned = m_surface.marked(group.pinned);
     // The half-edges on each edge, as a list that starts at the edge's first. The others are linked in from the last.
     const Groups& edges = m_surface.edges;
@@ -87,11 +123,15 @@ CurvedSurface::CurvedSurface(const MeshGroup& group, const SubdivideOptions& opt
     m_offsets.resize(2 * edges.first.size());
     const auto curveEdge = [&](std::size_t edge) {
         std::array<EdgeEnd, 2> ends;
+        EdgePlanes planes;
         const bool open = m_surface.uses[edge].count == 1;
         for (std::uint32_t corner = edges.first[edge]; corner != last; corner = nextOnEdge[corner]) {
             // A triangle without area has no say, as its normals are arbitrary.
             if (areaNormal(m_surface.positions, triangles[corner / 3]) == glm::dvec3(0))
                 continue;
+            if (normals[corner] == normals[nextHalfEdge(corner)] &&
+                normals[corner] == normals[previousHalfEdge(corner)])
+                planes.add(normals[corner]);
             const auto [start, end] = endsOf(triangles, corner);
             const glm::dvec3 along = glm::dvec3(m_surface.positions[end]) - glm::dvec3(m_surface.positions[start]);
             if (!open || !pinned[start])
@@ -99,8 +139,9 @@ CurvedSurface::CurvedSurface(const MeshGroup& group, const SubdivideOptions& opt
             if (!open || !pinned[end])
                 ends[start <= end ? 1 : 0].add(normals[nextHalfEdge(corner)], -along);
         }
+        const double strength = m_strength * (group.edgeStrengths.empty() ? 1 : group.edgeStrengths[edges.first[edge]]);
         for (std::size_t end = 0; end < 2; ++end)
-            m_offsets[2 * edge + end] = ends[end].offset() * m_strength;
+            m_offsets[2 * edge + end] = planes.confine(ends[end].offset()) * strength;
     };
     parallelForEach(edges.first.size(), job, curveEdge, 4096);
 }
@@ -118,8 +159,7 @@ PnTriangle CurvedSurface::pnTriangle(std::size_t mesh, std::size_t face) const
     PnTriangle triangle{
         {positions[own.x], positions[own.y], positions[own.z]},
         {edgeOf(0, welded.x <= welded.y), edgeOf(1, welded.y <= welded.z), edgeOf(2, welded.z <= welded.x)}};
-    for (const auto& [nearStart, nearEnd] : triangle.edges)
-        triangle.middle += (nearStart + nearEnd) / 4.0;
+    triangle.setMiddle();
     // With this middle, a triangle that has two corners in one place lies on the curve of its one edge.
     for (int k = 0; k < 3; ++k) {
         if (welded[k] == welded[(k + 1) % 3])

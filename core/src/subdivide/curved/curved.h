@@ -22,15 +22,27 @@ struct PnTriangle {
         return corners[0] * w.x + corners[1] * w.y + corners[2] * w.z;
     }
 
-    /// On an edge, the other terms are exactly 0 and this one is symmetric, so neighbours get the same bits.
-    [[nodiscard]] glm::vec3 at(const glm::dvec3& w) const
+    /// From the flat triangle. On an edge, the other terms are exactly 0 and this one is symmetric, so neighbours get
+    /// the same bits.
+    [[nodiscard]] glm::dvec3 offsetAt(const glm::dvec3& w) const
     {
         const auto bulge = [&](int edge, double start, double end) {
             return (edges[edge][0] * start + edges[edge][1] * end) * (3 * (start * end));
         };
-        return flatAt(w) +
-               (bulge(0, w.x, w.y) + bulge(1, w.y, w.z) + bulge(2, w.z, w.x) + middle * (6 * w.x * w.y * w.z));
+        return bulge(0, w.x, w.y) + bulge(1, w.y, w.z) + bulge(2, w.z, w.x) + middle * (6 * w.x * w.y * w.z);
     }
+    [[nodiscard]] glm::vec3 at(const glm::dvec3& w) const { return flatAt(w) + offsetAt(w); }
+
+    /// The derivatives of the offset, towards the second and the third corner.
+    [[nodiscard]] glm::dmat2x3 slopesOfOffsetAt(const glm::dvec3& w) const;
+
+    [[nodiscard]] bool isFlat() const { return edges == decltype(edges){}; }
+    /// With the offsets of each edge multiplied by its factor.
+    [[nodiscard]] PnTriangle scaled(const glm::dvec3& factors) const;
+    /// With the offsets transformed. The corners stay.
+    [[nodiscard]] PnTriangle transformed(const glm::dmat3& matrix) const;
+    /// Places the middle control point to suit those of the edges.
+    void setMiddle();
 };
 
 PnTriangle flatTriangle(const Mesh& mesh, std::size_t face);

@@ -1,9 +1,9 @@
-#include "subdivide/curved_morphs.h"
+#include "subdivide/curved/curved_morphs.h"
 
 #include "base/attribute_view.h"
 #include "base/parallel.h"
 #include "mesh/vertices.h"
-#include "subdivide/curved.h"
+#include "subdivide/curved/curved.h"
 
 namespace tessera::inline subdivision {
 namespace {
@@ -85,12 +85,15 @@ void curveMorphs(const MeshGroup& group, const SubdivideOptions& options, std::s
     const std::size_t targets = mostMorphTargets(group.meshes);
     if (targets == 0)
         return;
-    SurfaceSampler rest(group, options);
+    // Both go by the meshes' own normals, since only those have offsets.
+    MeshGroup unmoved = group;
+    unmoved.shapeNormals = {};
+    SurfaceSampler rest(unmoved, options);
     for (std::size_t target = 0; target < targets; ++target) {
         checkpoint(job, double(target) / double(targets));
         std::vector<Mesh> meshes;
         meshes.reserve(group.meshes.size());
-        MeshGroup moved{.scale = group.scale, .pinned = group.pinned};
+        MeshGroup moved{.scale = group.scale, .pinned = group.pinned, .edgeStrengths = group.edgeStrengths};
         for (const Mesh* mesh : group.meshes)
             moved.meshes.push_back(&meshes.emplace_back(shapeAtFullWeight(*mesh, target)));
         SurfaceSampler morphed(moved, options);

@@ -1,0 +1,81 @@
+#include "measure/crossings.h"
+
+#include "base/parallel.h"
+#include "measure/placed_surface.h"
+#include "mesh/normals.h"
+#include "mesh/triangle_tree.h"
+#include "model/counts.h"
+#include "model/validation.h"
+
+#include <tessera/inspect.h>
+
+#include <atomic>
+
+namespace tessera {
+namespace {
+
+/// Where along a direction a triangle enters and leaves the plane of another. Nothing unless it is on both sides.
+std::optional<std::pair<double, double>> stretchInPlane(const glm::dmat3& triangle, const glm::dvec3& origin,
+                                                        const glm::dvec3& normal, const glm::dvec3& along,
+                                                        double tolerance)
+{
+    const glm::dvec3 heights = normal * triangle - glm::dot(normal, origin);
+    if (std::max({heights.x, heights.y, heights.z}) <= tolerance ||
+        std::min({heights.x, heights.y, heights.z}) >= -tolerance)
+        return std::nullopt;
+    const glm::dvec3 places = along * triangle;
+    std::pair stretch(HUGE_VAL, -HUGE_VAL);
+    for (int k = 0; k < 3; ++k) {
+        if (const int next = (k + 1) % 3; (heights[k] < 0) != (heights[next] < 0)) {
+            const double place = glm::mix(places[k], places[next], heights[k] / (heights[k] - heights[next]));
+            stretch = {std::min(stretch.first, place), std::max(stretch.second, place)};
+        }
+    }
+    return stretch;
+}
+
+} // namespace
+
+// Möller, "A Fast Triangle-Triangle Intersection Test", 1997.
+bool measuring::trianglesCross(const glm::dmat3& a, const glm::dmat3& b, double tolerance)
+{
+    const glm::dvec3 ofA = unitOrZero(glm::cross(a[1] - a[0], a[2] - a[0]));
+    const glm::dvec3 ofB = unitOrZero(glm::cross(b[1] - b[0], b[2] - b[0]));
+    const glm::dvec3 along = glm::cross(ofA, ofB);
+    const auto first = stretchInPlane(a, b[0], ofB, along, tolerance);
+    const auto second = first ? stretchInPlane(b, a[0], ofA, along, tolerance) : std::nullopt;
+    // The flatter they meet, the less sure it is where.
+    return second && std::min(first->second, second->second) - std::max(first->first, second->first) > tolerance;
+}
+
+std::optional<std::uint64_t> countCrossings(const Model& model, const JobControl& job)
+{
+    validate(model, Validation::Geometry);
+    if (countShownMeshes(model).triangles > defaultMaxTriangles)
+        return std::nullopt;
+    const PlacedSurface surface(model, shownPlacements(model), originNear(model), job);
+    const TriangleTree tree(surface.positions, surface.triangles, job);
+    const double tolerance = 2 * roundingOf(surface.positions);
+    // A heap of triangles in one place would take a time that grows with the square of their number.
+    const std::uint64_t mostPairs = 100'000'000 + 200 * std::uint64_t(surface.triangles.size());
+    std::atomic<std::uint64_t> pairs = 0;
+    std::atomic<std::uint64_t> crossings = 0;
+    parallelFor(surface.triangles.size(), 64, job, [&](std::size_t begin, std::size_t end) {
+        std::uint64_t tried = 0;
+        for (auto triangle = std::uint32_t(begin); triangle < end && pairs + tried <= mostPairs; ++triangle) {
+            const glm::dmat3 own = tree.cornersOf(triangle);
+            tree.forEachInBox(glm::min(own[0], glm::min(own[1], own[2])), glm::max(own[0], glm::max(own[1], own[2])),
+                              [&](std::uint32_t other) {
+                                  if (other <= triangle)
+                                      return;
+                                  ++tried;
+                                  if (trianglesCross(own, tree.cornersOf(other), tolerance))
+                                      ++crossings;
+                              });
+        }
+        pairs += tried;
+    });
+    return pairs > mostPairs ? std::nullopt : std::optional(crossings.load());
+}
+
+} // namespace tessera

@@ -1,0 +1,231 @@
+// A facet stands for a curve if the surface goes on turning the same way beyond two of its borders, at facets of about
+// its own width or more. So does one at the end of such a run. Every other facet is a plane:
+//
+//        ___________________                     .--.
+//       /       plane       \   bevels         /      \   a curve
+//      |                     |                |        |
+
+#include "subdivide/curved/planes.h"
+
+#include "base/parallel.h"
+#include "mesh/normals.h"
+
+namespace tessera::inline subdivision {
+namespace {
+
+using Border = Facets::Border;
+using Joint = Planes::Joint;
+
+/// A facet with more borders is not searched for one that is parallel to another, as that takes quadratic time.
+constexpr std::size_t mostBordersSearched = 64;
+
+class PlaneFinder {
+public:
+    PlaneFinder(const Facets& facets, const SmoothEdges& smooth, Planes& planes)
+        : m_facets(facets), m_smooth(smooth), m_planes(planes)
+    {
+    }
+
+    [[nodiscard]] bool isMeantSmooth(const Border& border) const
+    {
+        if (border.other == Facets::none)
+            return false;
+        // A fold of just that angle, such as a box's 90°, is smooth however it is rounded.
+        if (!hasNormals())
+            return std::abs(border.fold) <= glm::radians(m_smooth.creaseAngle) + 1e-4;
+        const std::uint32_t twin = m_facets.twinOf(border.halfEdge);
+        const auto agree = [&](std::size_t a, std::size_t b) {
+            return glm::distance(m_smooth.normals[a], m_smooth.normals[b]) < 0.01F;
+        };
+        return agree(border.halfEdge, nextHalfEdge(twin)) && agree(nextHalfEdge(border.halfEdge), twin);
+    }
+
+    [[nodiscard]] bool isInsideACurve(std::size_t facet) const
+    {
+        struct Turn {
+            int count = 0;
+            /// The two largest.
+            std::array<float, 2> folds{};
+        };
+        std::array<Turn, 2> turns;
+        bool anyIsGentle = false;
+        for (const Border& border : m_facets.bordersOf(facet)) {
+            if (curvesOnPastOpenEdge(border))
+                return true;
+            if (!curvesOnAcross(border))
+                continue;
+            anyIsGentle |= std::abs(border.fold) <= glm::radians(m_smooth.creaseAngle) + 1e-4;
+            Turn& turn = turns[border.fold > 0 ? 0 : 1];
+            ++turn.count;
+            turn.folds[1] = std::max(turn.folds[1], std::abs(border.fold));
+            std::ranges::sort(turn.folds, std::greater());
+        }
+        // Without normals to go by, two unlike folds are more likely a shape of three planes than an arc.
+        const bool mustBeEven = !hasNormals() && m_facets.isPolygon(facet) && turns[0].count + turns[1].count == 2;
+        const auto isArc = [&](const Turn& turn) {
+            return turn.count >= 2 && !(mustBeEven && turn.folds[0] > 2.2F * turn.folds[1]);
+        };
+        return (anyIsGentle || !m_facets.isPolygon(facet)) && std::ranges::any_of(turns, isArc);
+    }
+
+    [[nodiscard]] bool endsACurve(std::size_t facet, std::span<const std::uint8_t> isPlane) const
+    {
+        return std::ranges::any_of(m_facets.bordersOf(facet), [&](const Border& border) {
+            return curvesOnAcross(border) && isPlane[border.other] == 0 &&
+                   (!m_facets.isPolygon(facet) || hasNormals() ||
+                    border.width <= 1.25F * m_facets.opposite(border).width);
+        });
+    }
+
+    /// A single facet between planes is a flat chamfer, unless it is narrow and turns alike on both sides.
+    [[nodiscard]] bool isLoneChamfer(std::size_t facet, std::span<const std::uint8_t> isPlane) const
+    {
+        if (hasNormals())
+            return false;
+        bool isFillet = true;
+        float fold = 0;
+        for (const Border& border : m_facets.bordersOf(facet)) {
+            if (curvesOnPastOpenEdge(border) || (isSmooth(border) && isPlane[border.other] == 0))
+                return false;
+            if (!isSmooth(border))
+                continue;
+            fold = fold == 0 ? border.fold : fold;
+            isFillet &= std::abs(border.fold - fold) < 0.1F * std::abs(fold) &&
+                        4 * border.width < m_facets.opposite(border).width;
+        }
+        return !isFillet;
+    }
+
+    [[nodiscard]] Joint jointOf(const Border& border) const
+    {
+        constexpr double steepestTangentJoint = glm::radians(50.0);
+        constexpr double leastBevel = glm::radians(3.0);
+        if (!isSmooth(border))
+            return Joint::Hard;
+        const Border& opposite = m_facets.opposite(border);
+        const bool touchesPlane = m_planes.isPlane[border.other] != 0 || m_planes.isPlane[opposite.other] != 0;
+        if ((touchesPlane && std::abs(border.fold) > steepestTangentJoint) ||
+            (isStraightAcross(border) && isStraightAcross(opposite)))
+            return Joint::Hardened;
+        const bool isBevel = std::abs(border.fold) > leastBevel && !normalsSayRound(opposite) &&
+                             opposite.width > (isEvenRun(border) ? 2.5F : 4) * border.width;
+        return isBevel ? Joint::Bevel : Joint::Smooth;
+    }
+
+private:
+    [[nodiscard]] bool hasNormals() const { return !m_smooth.normals.empty(); }
+    [[nodiscard]] bool isSmooth(const Border& border) const
+    {
+        return m_planes.joints[m_facets.indexOf(border)] != Joint::Hard;
+    }
+
+    /// In radians: how far the normal at each end leans out across the border.
+    [[nodiscard]] glm::dvec2 tiltsAt(const Border& border) const
+    {
+        const glm::dvec3 outward = m_facets.outwardOf(border);
+        return glm::asin(glm::clamp(
+            outward * glm::dmat2x3(m_smooth.normals[border.halfEdge], m_smooth.normals[nextHalfEdge(border.halfEdge)]),
+            -1.0, 1.0));
+    }
+
+    /// The share of the fold that the normals put on this side of it.
+    [[nodiscard]] double shareOfFold(const Border& border) const
+    {
+        const glm::dvec2 tilts = tiltsAt(border);
+        return border.fold == 0 ? 0.5 : (tilts.x + tilts.y) / 2 / border.fold;
+    }
+
+    /// On a true curve, the wider facet has the larger share of the fold.
+    [[nodiscard]] bool normalsSayRound(const Border& border) const
+    {
+        const double share = hasNormals() ? shareOfFold(border) : 0;
+        return share > 0.55 && 2 * share * m_facets.opposite(border).width > (1 - share) * border.width;
+    }
+
+    /// Nothing but its normals can speak for a part that ends here, or goes on in another.
+    [[nodiscard]] bool curvesOnPastOpenEdge(const Border& border) const
+    {
+        constexpr double leastTilt = glm::radians(5.0);
+        if (border.other != Facets::none || !hasNormals())
+            return false;
+        const glm::dvec2 tilts = tiltsAt(border);
+        return std::min(tilts.x, tilts.y) > leastTilt || std::max(tilts.x, tilts.y) < -leastTilt;
+    }
+
+    [[nodiscard]] bool curvesOnAcross(const Border& border) const
+    {
+        if (!isSmooth(border))
+            return false;
+        const Border& opposite = m_facets.opposite(border);
+        if (hasNormals() && std::abs(shareOfFold(border)) < 0.02)
+            return false;
+        return border.width <= 1.25F * opposite.width || normalsSayRound(border) ||
+               (border.width <= 2.5F * opposite.width && !isEvenRun(opposite));
+    }
+
+    /// Whether any other border of the facet that runs about as this one does passes the test.
+    template <class Test>
+    [[nodiscard]] bool anyParallel(const Border& border, const Test& test) const
+    {
+        const std::span<const Border> borders = m_facets.bordersOf(m_facets.facetOf(border));
+        return borders.size() <= mostBordersSearched && std::ranges::any_of(borders, [&](const Border& far) {
+                   return &far != &border && test(far) &&
+                          glm::dot(m_facets.directionOf(border), m_facets.directionOf(far)) < -0.9;
+               });
+    }
+
+    /// Whether the next facet away from the border is just as wide as this one, as on an arc from a CAD program.
+    [[nodiscard]] bool isEvenRun(const Border& border) const
+    {
+        return m_facets.isPolygon(m_facets.facetOf(border)) && anyParallel(border, [&](const Border& far) {
+                   return isSmooth(far) && far.fold * border.fold > 0 &&
+                          std::abs(m_facets.opposite(far).width - border.width) < 0.03F * border.width;
+               });
+    }
+
+    /// As a plane is, and the side of a cone or a cylinder that ends at a hard edge.
+    [[nodiscard]] bool isStraightAcross(const Border& border) const
+    {
+        const std::uint32_t facet = m_facets.facetOf(border);
+        return m_planes.isPlane[facet] != 0 ||
+               (!hasNormals() && m_facets.isPolygon(facet) &&
+                anyParallel(border, [&](const Border& far) { return far.other != Facets::none && !isSmooth(far); }) &&
+                !anyParallel(border, [&](const Border& far) { return isSmooth(far); }));
+    }
+
+    const Facets& m_facets;
+    const SmoothEdges& m_smooth;
+    const Planes& m_planes;
+};
+
+} // namespace
+
+Planes::Planes(const Facets& facets, const SmoothEdges& smooth, const JobControl& job)
+    : isPlane(facets.size()), joints(facets.borders.size())
+{
+    const PlaneFinder finder(facets, smooth, *this);
+    parallelForEach(joints.size(), job, [&](std::size_t index) {
+        const Border& border = facets.borders[index];
+        const bool isSmooth = finder.isMeantSmooth(border) && finder.isMeantSmooth(facets.opposite(border));
+        joints[index] = isSmooth ? Joint::Smooth : Joint::Hard;
+    });
+    parallelForEach(isPlane.size(), job,
+                    [&](std::size_t facet) { isPlane[facet] = finder.isInsideACurve(facet) ? 0 : 1; });
+    // Twice, since a cut may have left a part of a facet beyond the last whole one.
+    for (int round = 0; round < 2; ++round) {
+        const Buffer<std::uint8_t> before = isPlane;
+        parallelForEach(isPlane.size(), job, [&](std::size_t facet) {
+            isPlane[facet] = before[facet] != 0 && !finder.endsACurve(facet, before) ? 1 : 0;
+        });
+    }
+    const Buffer<std::uint8_t> before = isPlane;
+    parallelForEach(isPlane.size(), job, [&](std::size_t facet) {
+        isPlane[facet] = before[facet] != 0 || finder.isLoneChamfer(facet, before) ? 1 : 0;
+    });
+    Buffer<Joint> found(joints.size());
+    parallelForEach(found.size(), job,
+                    [&](std::size_t index) { found[index] = finder.jointOf(facets.borders[index]); });
+    joints = std::move(found);
+}
+
+} // namespace tessera::inline subdivision

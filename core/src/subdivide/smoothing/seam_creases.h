@@ -1,0 +1,11 @@
+#pragma once
+
+#include "subdivide/prepared_model.h"
+
+namespace tessera::inline subdivision {
+
+/// Smoothing pulls a seam towards its side with the larger faces, and the texture there with it. This gives each seam
+/// of a textured mesh just the sharpness that holds it in place.
+void creaseSlidingSeams(PreparedModel& prepared, const SubdivideOptions& options, const JobControl& job);
+
+} // namespace tessera::inline subdivision
