@@ -83,6 +83,7 @@ target_link_libraries(peer_subdivider PRIVATE core_kit ${OPENSUBDIV_LIBRARY})
 tessera_add_tests(parallel_tests core_kit LINK peer_subdivider FILES core/adaptive core/subdivide core/system)
 tessera_add_tests(core_tests core_kit LINK peer_subdivider hwy::hwy FILES
     core/artist_controls
+    core/closest_point
     core/displace
     core/geodesic
     core/landscape
@@ -122,7 +123,6 @@ add_library(plain_occlusion STATIC support/plain_occlusion.cpp)
 target_link_libraries(plain_occlusion PRIVATE core_kit tessera_embree)
 tessera_add_tests(pipeline_tests core_kit LINK tessera_pipeline tessera_images peer_subdivider plain_occlusion FILES
     fuzz/replay
-    pipeline/closest_point
     pipeline/occlusion
     pipeline/occlusion_export
     pipeline/quads

@@ -17,9 +17,9 @@ namespace {
 
 /// One of two surfaces that are compared, at rest.
 struct Side {
-    Side(const Model& model, std::span<const Placement> appearances, const glm::dvec3& origin, std::uint32_t run,
+    Side(const Model& model, std::span<const Placement> appearances, const glm::dvec3& origin, TriangleTree::Use use,
          const JobControl& job)
-        : surface(model, appearances, origin, job), tree(surface.positions, surface.triangles, job, run)
+        : surface(model, appearances, origin, job), tree(surface.positions, surface.triangles, job, use)
     {
     }
 
@@ -193,7 +193,7 @@ Side shownSide(const Model& model, const glm::dvec3& origin, const char* which, 
     if (triangles == 0)
         throw OptionError(std::string("The ") + which + " model shows no triangle, so there is nothing to compare.");
     requireTriangles(double(triangles), maxTriangles, std::string("The ") + which + " model");
-    return {model, shownPlacements(model), origin, 1, job};
+    return {model, shownPlacements(model), origin, TriangleTree::Use::ManyQueries, job};
 }
 
 } // namespace
@@ -218,15 +218,11 @@ Comparison compare(const Model& a, const Model& b, const JobControl& job, std::u
 
 double measuring::deviationOf(const Model& input, const Model& result, Search search, const JobControl& job)
 {
-    const std::uint64_t before = countMeshes(input).triangles;
-    const std::uint64_t after = countMeshes(result).triangles;
-    const bool isSampled = search == Search::Sampled && after > 10'000;
-    // The triangles that a level makes of one face follow each other.
-    const std::uint64_t run =
-        isSampled ? std::clamp<std::uint64_t>(after / std::max<std::uint64_t>(before, 1), 1, 64) : 1;
+    const bool isSampled = search == Search::Sampled && countMeshes(result).triangles > 10'000;
+    const auto use = isSampled ? TriangleTree::Use::FewQueries : TriangleTree::Use::ManyQueries;
     const glm::dvec3 origin = originNear(input);
-    const Sides sides = {Side(input, firstOfEachShape(shownPlacements(input)), origin, 1, job),
-                         Side(result, firstOfEachShape(shownPlacements(result)), origin, std::uint32_t(run), job)};
+    const Sides sides = {Side(input, firstOfEachShape(shownPlacements(input)), origin, use, job),
+                         Side(result, firstOfEachShape(shownPlacements(result)), origin, use, job)};
     if (sides[0].surface.triangles.empty() || sides[1].surface.triangles.empty())
         return 0;
     const double tolerance = toleranceFor(sides[0].surface.positions, {});
@@ -242,7 +238,7 @@ std::vector<Buffer<float>> distancesOfTriangles(const Model& model, const Model&
     validate(from, Validation::Geometry);
     const glm::dvec3 origin = originNear(from);
     const PlacedSurface surface(model, firstOfEachShape(shownPlacements(model)), origin, job);
-    const Side other(from, firstOfEachShape(shownPlacements(from)), origin, 1, job);
+    const Side other(from, firstOfEachShape(shownPlacements(from)), origin, TriangleTree::Use::ManyQueries, job);
     std::vector<Buffer<float>> distances;
     std::vector<std::size_t> firstOfShape;
     for (const Shape& shape : model.shapes) {

@@ -58,7 +58,8 @@ private:
             spoke = glm::dot(corner - middle, corner - middle) > glm::dot(spoke, spoke) ? corner - middle : spoke;
         // No point is further than the middle is, and its way to the middle.
         const double enough = limit() - glm::length(spoke);
-        const TriangleTree::Nearest nearest = m_to.nearest(middle, m_nearest, std::min(enough, furthest));
+        const TriangleTree::Nearest nearest =
+            m_to.nearest(middle, m_nearest, std::min(std::max(enough, furthest / 2), furthest));
         m_nearest = nearest.triangle;
         furthest = std::max(furthest, nearest.distance);
         if (nearest.distance <= enough)

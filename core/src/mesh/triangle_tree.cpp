@@ -25,15 +25,41 @@ std::uint32_t spreadBits(std::uint32_t bits)
 } // namespace
 
 TriangleTree::TriangleTree(std::span<const glm::vec3> positions, std::span<const glm::uvec3> triangles,
-                           const JobControl& job, std::uint32_t run)
-    : m_positions(positions), m_triangles(triangles), m_run(run), m_runs(chunkCount(triangles.size(), run))
+                           const JobControl& job, Use use)
+    : m_positions(positions), m_triangles(triangles), m_run(use == Use::FewQueries ? longestCompactRun() : 1),
+      m_runs(chunkCount(triangles.size(), m_run))
 {
     if (m_runs.empty())
         return;
     for (std::uint32_t index = 0; index < m_runs.size(); ++index)
-        m_runs[index] = {0, index * run};
+        m_runs[index] = {0, index * m_run};
     addNodes(m_runs, true, withoutProgress(job));
     refit(positions, job);
+}
+
+/// Judged by a sample. A run is compact if it is at most three times as long as a square of its triangles.
+std::uint32_t TriangleTree::longestCompactRun() const
+{
+    constexpr std::size_t samples = 256;
+    const auto lengthOf = [](const Bounds& bounds) {
+        return glm::distance(glm::dvec3(bounds.low), glm::dvec3(bounds.high));
+    };
+    for (const std::uint32_t run : {64, 16, 4}) {
+        const std::size_t runs = m_triangles.size() / run;
+        double slack = 0;
+        for (std::size_t sample = 0; runs > 16 * samples && sample < samples; ++sample) {
+            Bounds whole;
+            for (std::uint32_t k = 0; k < run; ++k) {
+                const Bounds own = boundsOf(std::uint32_t(sample * runs / samples * run + k));
+                whole.add(own);
+                slack += lengthOf(own) / std::sqrt(run);
+            }
+            slack -= lengthOf(whole) / 3;
+        }
+        if (slack > 0)
+            return run;
+    }
+    return 1;
 }
 
 void TriangleTree::sortAlongMortonCurve(std::span<Run> runs, const JobControl& job) const

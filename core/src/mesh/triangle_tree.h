@@ -12,10 +12,16 @@ namespace tessera::inline meshes {
 /// A bounding volume hierarchy, which finds the triangle nearest to a point and those near a box. Any thread may ask.
 class TriangleTree {
 public:
-    /// Both lists must outlive it. With a `run` above 1, that many triangles in a row stay together, which is quicker
-    /// to build and suits a mesh whose neighbours are numbered alike.
+    /// What it is to be quick at.
+    enum class Use {
+        ManyQueries,
+        /// Triangles in a row stay together if they lie near each other, as a level's do. That is quicker to build.
+        FewQueries,
+    };
+
+    /// Both lists must outlive it.
     TriangleTree(std::span<const glm::vec3> positions, std::span<const glm::uvec3> triangles, const JobControl& job,
-                 std::uint32_t run = 1);
+                 Use use = Use::ManyQueries);
 
     /// Takes other positions for the same vertices, which is several times quicker than building anew.
     void refit(std::span<const glm::vec3> positions, const JobControl& job);
@@ -107,12 +113,14 @@ private:
         }
     }
 
+    [[nodiscard]] std::uint32_t longestCompactRun() const;
     void sortAlongMortonCurve(std::span<Run> runs, const JobControl& job) const;
     void addNodes(std::span<Run> runs, bool maySortAgain, const JobControl& job);
     void search(std::uint32_t node, const glm::dvec3& point, double enough, Nearest& best) const;
 
     std::span<const glm::vec3> m_positions;
     std::span<const glm::uvec3> m_triangles;
+    /// How many triangles in a row stay together.
     std::uint32_t m_run;
     Buffer<Run> m_runs;
     Buffer<Node> m_nodes;

@@ -145,6 +145,10 @@ double measureDeviation(const Model& input, const Model& result, const RefineOpt
 {
     validate(input, Validation::Geometry);
     validate(result, Validation::Geometry);
+    // Every new vertex is then on an old face, and the usual welding is below what can be measured.
+    if (options.subdivision.scheme == Scheme::Linear && !options.subdivision.displacement && !options.weld &&
+        input.skins.empty())
+        return 0;
     const std::optional<Model> chosen = withChosenBodies(input, options, destinationRow(input, options));
     return deviationOf(chosen ? *chosen : input, result, followsError(options) ? Search::Whole : Search::Sampled, job);
 }

@@ -21,15 +21,16 @@ struct NormalFan {
     /// 0 if they go all the way round.
     std::uint32_t imbalance = 0;
 
+    /// Not where the two sides of a leaf cancel.
+    [[nodiscard]] bool isSure() const { return glm::length(sum) > 0.2F * angles; }
+
     [[nodiscard]] bool contradicts(const glm::vec3& normal) const
     {
-        // The two sides of a leaf cancel.
-        if (!(glm::length(sum) > 0.2F * angles))
-            return false;
+
         // A fan that is open may go on in another part, so its own faces say less.
         const double allowed = std::clamp(std::acos(std::clamp<double>(spreadCosine, -1, 1)) + glm::radians(35.0),
                                           glm::radians(imbalance == 0 ? 0.0 : 60.0), glm::radians(90.1));
-        return angleBetween(sum, normal) > allowed;
+        return isSure() && angleBetween(sum, normal) > allowed;
     }
 };
 
@@ -76,6 +77,23 @@ BadNormals findBadNormals(const MeshGroup& group, const JobControl& job)
         isBad[fan] = fans[fan].contradicts(given[alike.first[fan]]);
     if (std::ranges::count(isBad, true) == 0)
         return {};
+
+    // Where that many are plainly wrong, the others are too, only by less.
+    const auto trustOthers = [&](std::size_t first, std::size_t count) {
+        const auto fansOfMesh = std::span(alike.groupOf).subspan(first, count);
+        return 20 * std::size_t(std::ranges::count_if(fansOfMesh, [&](std::uint32_t fan) { return isBad[fan]; })) <
+               count;
+    };
+    for (std::size_t member = 0; member < group.meshes.size(); ++member) {
+        const std::size_t first = surface.firstVertex[member];
+        const std::size_t count = group.meshes[member]->positions.size();
+        const bool areTrusted = trustOthers(first, count);
+        for (std::size_t vertex = first; !areTrusted && vertex < first + count; ++vertex) {
+            if (const std::uint32_t fan = alike.groupOf[vertex];
+                fans[fan].isSure() && angleBetween(fans[fan].sum, given[vertex]) > glm::radians(5.0))
+                isBad[fan] = true;
+        }
+    }
 
     BadNormals bad{Buffer<glm::vec3>(given.size(), glm::vec3(0)), surface.firstVertex};
     const Buffer<glm::vec3> guessed = guessCornerNormals(WeldedSurface(group.meshes), usualCreaseAngle, {}, job);

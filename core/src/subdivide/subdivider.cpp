@@ -379,9 +379,8 @@ Model Subdivider::makeTrial(const Refiner& refiner, const JobControl& job) const
 }
 
 Buffer<TriangleError> Subdivider::checkEveryPose(const Refiner::Goal& goal, ErrorReport::Stop& stop,
-                                                 const JobControl& job)
+                                                 ShapeError::OtherPoses found, const JobControl& job)
 {
-    ShapeError::OtherPoses found;
     for (;;) {
         m_shapeError->measureOtherPoses(m_refiner->triangulation(), found, job);
         const std::uint64_t before = m_refiner->count();
@@ -402,8 +401,16 @@ Subdivider::Result Subdivider::refineTo(std::optional<std::uint64_t> budget, con
     const Refiner::Goal goal{m_options.maxError.value_or(m_steering->tolerance()), budget.value_or(UINT64_MAX),
                              m_options.maxTriangles};
     const auto trialOf = [&](const Refiner& refiner) { return makeTrial(refiner, withoutProgress(job)); };
-    ErrorReport::Stop stop = m_steering->run(m_refiner, goal, trialOf, subJob(job, 0, 0.8));
-    const Buffer<TriangleError> inOtherPoses = checkEveryPose(goal, stop, withoutProgress(job));
+    // The last of a budget goes to the places that are worst in the poses that the measure passes over.
+    ShapeError::OtherPoses found;
+    const bool looksAhead = budget && m_shapeError->hasOtherPoses() && m_steering->boundsSurfaceError();
+    if (looksAhead && m_refiner->refine({goal.maxError, *budget - *budget / 32, goal.maxTriangles},
+                                        subJob(job, 0, 0.75)) == ErrorReport::Stop::Budget) {
+        m_shapeError->measureOtherPoses(m_refiner->triangulation(), found, withoutProgress(job));
+        m_refiner->requeue(found.triangleErrors, m_refiner->history().back().maxError);
+    }
+    ErrorReport::Stop stop = m_steering->run(m_refiner, goal, trialOf, subJob(job, looksAhead ? 0.75 : 0, 0.8));
+    const Buffer<TriangleError> inOtherPoses = checkEveryPose(goal, stop, std::move(found), withoutProgress(job));
     const JobControl measuring = subJob(job, 0.8, 0.9);
     Buffer<float> ofTriangles =
         m_measure == &surfaceError() ? m_refiner->errors(measuring) : errorsBy(surfaceError(), *m_refiner, measuring);

@@ -70,7 +70,8 @@ private:
     [[nodiscard]] Model makeTrial(const Refiner& refiner, const JobControl& job) const;
     /// Goes on until the error holds in every pose, and gives each triangle's in the poses that the measure passes
     /// over.
-    Buffer<TriangleError> checkEveryPose(const Refiner::Goal& goal, ErrorReport::Stop& stop, const JobControl& job);
+    Buffer<TriangleError> checkEveryPose(const Refiner::Goal& goal, ErrorReport::Stop& stop,
+                                         ShapeError::OtherPoses found, const JobControl& job);
     [[nodiscard]] std::uint64_t untouchedTrianglesCounted() const;
     void curveMorphsOf(std::span<FineMesh> meshes, const JobControl& job) const;
     [[nodiscard]] Result gather(std::vector<FineMesh> meshes, std::vector<Buffer<float>> errors) const;

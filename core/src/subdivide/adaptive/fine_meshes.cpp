@@ -85,6 +85,8 @@ public:
     FineMesh finish(std::vector<VertexRun>& runs, const PolygonDomains* polygons, const JobControl& job)
     {
         beginFace();
+        m_edges = {};
+        m_onEdges = decltype(m_onEdges)();
         for (std::size_t face = 0; face < m_coarse.triangles.size(); ++face) {
             if (const std::size_t count = m_runStarts[face + 1] - m_runStarts[face]; count > 0)
                 runs.push_back({face, std::span(m_weights).subspan(m_runStarts[face], count),

@@ -36,14 +36,14 @@ Refiner::Refiner(const BaseFaces& faces, const Measure& measure, std::vector<std
       m_floor(faces, measure.isSampled() ? 0 : angleShare), m_triangleErrors(m_mesh.size()),
       m_hasChanged(m_mesh.size(), 0)
 {
-    const auto measureFace = [&](std::size_t triangle) {
-        m_triangleErrors[triangle] = measure.measure(m_mesh.subTriangleOf(Index(triangle)));
-    };
-    parallelForEach(m_mesh.size(), job, measureFace, 1024);
+    parallelForEach(
+        m_mesh.size(), job, [&](std::size_t triangle) { estimate(Index(triangle)); }, 1024);
+    const Buffer<float> closer = errors(withoutProgress(job));
     float worst = 0;
     for (Index triangle = 0; triangle < m_mesh.size(); ++triangle) {
-        m_queue.push(triangle, m_triangleErrors[triangle].error);
-        worst = std::max(worst, m_triangleErrors[triangle].error);
+        m_triangleErrors[triangle].error = closer[triangle];
+        m_queue.push(triangle, closer[triangle]);
+        worst = std::max(worst, closer[triangle]);
     }
     m_history.push_back({count(), worst});
 }
@@ -69,9 +69,14 @@ Triangulation::Indices Refiner::takeWorst(const Goal& goal)
         });
         break;
     }
-    // In their own order they are near each other in memory, but the last of a budget should go to the very worst.
-    if (count() + 4 * worst.size() > goal.budget)
+    // A split may leave a triangle that is worse than before, so the rounds shrink as a budget runs out.
+    const std::uint64_t most = 1 + (goal.budget - std::min(count(), goal.budget)) / 16;
+    if (worst.size() > most) {
         std::ranges::stable_sort(worst, std::greater(), errorOf);
+        for (const Index triangle : std::span(worst).subspan(most))
+            m_queue.push(triangle, errorOf(triangle));
+        worst.resize(most);
+    }
     return worst;
 }
 

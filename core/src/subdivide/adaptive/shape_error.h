@@ -34,6 +34,7 @@ public:
         /// As they were when each was measured.
         std::vector<std::size_t> trianglesOfFaces;
     };
+    [[nodiscard]] bool hasOtherPoses() const { return m_poses.hasOthers(); }
     /// Brings `found` up to date with the errors in the poses that measure() passes over. `job` shows no progress.
     void measureOtherPoses(const Triangulation& mesh, OtherPoses& found, const JobControl& job) const;
 

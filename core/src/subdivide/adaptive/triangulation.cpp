@@ -37,8 +37,8 @@ Triangulation::Triangulation(const BaseFaces& faces, std::vector<std::uint64_t> 
         const auto firstHalfEdge = Index(m_halfEdges.size());
         for (Index k = 0; k < 3; ++k) {
             const Index halfEdge = firstHalfEdge + k;
-            m_halfEdges.push_back({addPoint(faceCorners[k] * float(unit)), 0, halfEdge, 3 * face + k,
-                                   faces.edges.isReversed[3 * face + k]});
+            m_halfEdges.push_back({addPoint(faceCorners[k] * float(unit)), 0, faces.edges.isReversed[3 * face + k],
+                                   halfEdge, 3 * face + k});
             if (Index& first = firstOnEdge[edges[k]]; first == inside)
                 first = halfEdge;
             else
@@ -64,8 +64,8 @@ Triangulation::Index Triangulation::addPoint(const glm::ivec2& at)
 Triangulation::Index Triangulation::addInnerEdge(Index start, Index end)
 {
     const auto halfEdge = Index(m_halfEdges.size());
-    m_halfEdges.push_back({start, 0, halfEdge + 1, inside, false});
-    m_halfEdges.push_back({end, 0, halfEdge, inside, true});
+    m_halfEdges.push_back({start, 0, false, halfEdge + 1, inside});
+    m_halfEdges.push_back({end, 0, true, halfEdge, inside});
     return halfEdge;
 }
 
@@ -75,7 +75,7 @@ void Triangulation::setTriangle(Index triangle, Index face, const std::array<Ind
         m_triangles.push_back({});
     m_triangles[triangle] = {face, halfEdges};
     for (const Index halfEdge : halfEdges)
-        m_halfEdges[halfEdge].triangle = triangle;
+        m_halfEdges[halfEdge].triangle = triangle & INT32_MAX;
 }
 
 std::uint64_t Triangulation::costOfSplitting(Index halfEdge) const

@@ -90,12 +90,12 @@ private:
 
     struct HalfEdge {
         Index start;
-        Index triangle;
+        Index triangle : 31;
+        /// Against the direction that its ring has.
+        Index isReversed : 1;
         Index around;
         /// The half-edge of a base face that it lies on, or `inside`.
         Index base;
-        /// Against the direction that its ring has.
-        bool isReversed;
     };
 
     [[nodiscard]] Index next(Index halfEdge) const

@@ -20,18 +20,25 @@ public:
           m_toOwn(glm::inverse(
               glm::dmat3(patch.corners[1] - patch.corners[0], patch.corners[2] - patch.corners[0], normal)))
     {
-        for (const auto& [nearStart, nearEnd] : patch.edges)
-            reach = std::max({reach, std::abs(glm::dot(nearStart, normal)), std::abs(glm::dot(nearEnd, normal))});
-        // An edge's curve goes three quarters of the way to its control points, and the inside as far as they do.
-        reach /= halfway;
+        for (const glm::dvec3& offset : {patch.edges[0][0], patch.edges[0][1], patch.edges[1][0], patch.edges[1][1],
+                                         patch.edges[2][0], patch.edges[2][1], patch.middle}) {
+            below = std::min(below, glm::dot(offset, normal) / halfway);
+            above = std::max(above, glm::dot(offset, normal) / halfway);
+        }
     }
 
     void add(std::uint32_t obstacle)
     {
         const glm::dmat3 corners = m_clearance.m_tree.cornersOf(obstacle);
+        const glm::dvec3 heights = m_normal * corners - glm::dot(m_normal, m_patch.corners[0]);
         const bool isNeighbour = std::ranges::any_of(m_patch.corners, [&](const glm::dvec3& own) {
             return own == corners[0] || own == corners[1] || own == corners[2];
         });
+        // A neighbour touches the face at least.
+        const double slack = isNeighbour ? -m_clearance.m_rounding : m_clearance.m_rounding;
+        if (std::max({heights.x, heights.y, heights.z}) < below - slack ||
+            std::min({heights.x, heights.y, heights.z}) > above + slack)
+            return;
         const ConvexPolygon over = partOver(corners, isNeighbour ? 0.03 : 0);
         if (over.corners().size() < 3)
             return;
@@ -60,7 +67,8 @@ public:
     [[nodiscard]] double room() const { return std::min(m_underParallel, m_meetsAnother ? 1 : m_underOthers); }
 
     /// Nothing that is higher or lower matters.
-    double reach = 0;
+    double below = 0;
+    double above = 0;
 
 private:
     static constexpr double halfway = 0.45;
@@ -69,8 +77,11 @@ private:
     {
         const glm::dvec3& origin = m_patch.corners[0];
         const glm::dmat3 own = m_toOwn * (corners - glm::dmat3(origin, origin, origin));
-        const std::array<glm::dvec4, 5> sides = {
-            {{1, 0, 0, -margin}, {0, 1, 0, -margin}, {-1, -1, 0, 1 - margin}, {0, 0, 1, reach}, {0, 0, -1, reach}}};
+        const std::array<glm::dvec4, 5> sides = {{{1, 0, 0, -margin},
+                                                  {0, 1, 0, -margin},
+                                                  {-1, -1, 0, 1 - margin},
+                                                  {0, 0, 1, above - below},
+                                                  {0, 0, -1, above - below}}};
         const auto shutsOut = [&](const glm::dvec4& side) {
             return std::max({heightAbove(side, own[0]), heightAbove(side, own[1]), heightAbove(side, own[2])}) <= 0;
         };
@@ -175,12 +186,13 @@ double Clearance::roomFor(std::size_t face) const
     if (normal == glm::dvec3(0))
         return 1;
     Probe probe(*this, patch, normal);
-    if (probe.reach < m_rounding)
+    if (probe.above - probe.below < m_rounding)
         return 1;
-    const glm::dvec3 margin = glm::abs(normal) * probe.reach;
+    const glm::dvec3 down = normal * (probe.below - m_rounding);
+    const glm::dvec3 up = normal * (probe.above + m_rounding);
     const std::size_t member = memberOf(triangle);
-    m_tree.forEachInBox(glm::min(a, glm::min(b, c)) - margin, glm::max(a, glm::max(b, c)) + margin,
-                        [&](std::uint32_t other) {
+    m_tree.forEachInBox(glm::min(a, glm::min(b, c)) + glm::min(down, up),
+                        glm::max(a, glm::max(b, c)) + glm::max(down, up), [&](std::uint32_t other) {
                             if (other != triangle && showTogether(member, memberOf(other)))
                                 probe.add(other);
                         });

@@ -143,8 +143,13 @@ void Facets::addBorders(std::span<const std::uint32_t> members)
     }
     for (Border& border : std::span(borders).subspan(first)) {
         const glm::dvec3 outward = outwardOf(border);
-        for (const glm::dvec3& corner : std::span(extremes).first(corners))
-            border.width = std::max(border.width, float(glm::dot(startOf(border.halfEdge) - corner, outward)));
+        double beyond = 0;
+        for (const glm::dvec3& corner : std::span(extremes).first(corners)) {
+            const double inward = glm::dot(startOf(border.halfEdge) - corner, outward);
+            border.width = std::max(border.width, float(inward));
+            beyond = std::max(beyond, -inward);
+        }
+        hasConcaveOutlines |= outline.size() > 4 && beyond > border.width;
         if (border.other != none)
             border.fold = float(std::atan2(glm::dot(glm::dvec3(normals[border.other]), outward),
                                            glm::dot(glm::dvec3(normals[border.other]), normal)));

@@ -55,6 +55,8 @@ public:
     /// For each facet. A normal is 0 where there is no area.
     Buffer<glm::vec3> normals;
     Buffer<std::uint32_t> triangleCounts;
+    /// Whether any facet has a hole or a notch.
+    bool hasConcaveOutlines = false;
     /// The facet of each triangle.
     Buffer<std::uint32_t> ofTriangles;
     Buffer<Border> borders;

@@ -30,9 +30,9 @@ public:
     {
         if (border.other == Facets::none)
             return false;
-        // A fold of just that angle, such as a box's 90°, is smooth however it is rounded.
+
         if (!hasNormals())
-            return std::abs(border.fold) <= glm::radians(m_smooth.creaseAngle) + 1e-4;
+            return isGentle(border);
         const std::uint32_t twin = m_facets.twinOf(border.halfEdge);
         const auto agree = [&](std::size_t a, std::size_t b) {
             return glm::distance(m_smooth.normals[a], m_smooth.normals[b]) < 0.01F;
@@ -52,9 +52,9 @@ public:
         for (const Border& border : m_facets.bordersOf(facet)) {
             if (curvesOnPastOpenEdge(border))
                 return true;
-            if (!curvesOnAcross(border))
+            if (!curvesOnAcross(border) || !mayTurnAlike(border))
                 continue;
-            anyIsGentle |= std::abs(border.fold) <= glm::radians(m_smooth.creaseAngle) + 1e-4;
+            anyIsGentle |= isGentle(border);
             Turn& turn = turns[border.fold > 0 ? 0 : 1];
             ++turn.count;
             turn.folds[1] = std::max(turn.folds[1], std::abs(border.fold));
@@ -71,7 +71,7 @@ public:
     [[nodiscard]] bool endsACurve(std::size_t facet, std::span<const std::uint8_t> isPlane) const
     {
         return std::ranges::any_of(m_facets.bordersOf(facet), [&](const Border& border) {
-            return curvesOnAcross(border) && isPlane[border.other] == 0 &&
+            return curvesOnAcross(border) && isPlane[border.other] == 0 && mayTurnAlike(m_facets.opposite(border)) &&
                    (!m_facets.isPolygon(facet) || hasNormals() ||
                     border.width <= 1.25F * m_facets.opposite(border).width);
         });
@@ -104,7 +104,7 @@ public:
             return Joint::Hard;
         const Border& opposite = m_facets.opposite(border);
         const bool touchesPlane = m_planes.isPlane[border.other] != 0 || m_planes.isPlane[opposite.other] != 0;
-        if ((touchesPlane && std::abs(border.fold) > steepestTangentJoint) ||
+        if (isMitre(border) || (touchesPlane && std::abs(border.fold) > steepestTangentJoint) ||
             (isStraightAcross(border) && isStraightAcross(opposite)))
             return Joint::Hardened;
         const bool isBevel = std::abs(border.fold) > leastBevel && !normalsSayRound(opposite) &&
@@ -117,6 +117,24 @@ private:
     [[nodiscard]] bool isSmooth(const Border& border) const
     {
         return m_planes.joints[m_facets.indexOf(border)] != Joint::Hard;
+    }
+
+    [[nodiscard]] bool isGentle(const Border& border) const
+    {
+        constexpr double ofHeptagon = glm::radians(52.0);
+        // A fold of just that angle, such as a box's 90°, is smooth however it is rounded.
+        if (std::abs(border.fold) <= glm::radians(m_smooth.creaseAngle) + 1e-4)
+            return true;
+        return m_smooth.roundsPrisms && std::abs(border.fold) < ofHeptagon &&
+               anyParallel(border, [&](const Border& far) {
+                   return std::abs(far.fold - border.fold) < 0.01F && isAsWide(far, border) && isAsWide(border, border);
+               });
+    }
+
+    /// Whether the facet beyond a border is just as wide as that of another.
+    [[nodiscard]] bool isAsWide(const Border& beyond, const Border& other) const
+    {
+        return std::abs(m_facets.opposite(beyond).width - other.width) < 0.03F * other.width;
     }
 
     /// In radians: how far the normal at each end leans out across the border.
@@ -154,13 +172,34 @@ private:
 
     [[nodiscard]] bool curvesOnAcross(const Border& border) const
     {
-        if (!isSmooth(border))
+        if (!isSmooth(border) || isMitre(border))
             return false;
         const Border& opposite = m_facets.opposite(border);
         if (hasNormals() && std::abs(shareOfFold(border)) < 0.02)
             return false;
         return border.width <= 1.25F * opposite.width || normalsSayRound(border) ||
                (border.width <= 2.5F * opposite.width && !isEvenRun(opposite));
+    }
+
+    /// Whether two polygons meet as the sides of a picture frame do: their hard rims turn a square corner at both ends.
+    [[nodiscard]] bool isMitre(const Border& border) const
+    {
+        const auto turnsAtEndOf = [&](std::uint32_t halfEdge) {
+            auto leaving = std::uint32_t(nextHalfEdge(halfEdge));
+            while (m_facets.ofHalfEdges[leaving] == Facets::none)
+                leaving = std::uint32_t(nextHalfEdge(m_facets.twinOf(leaving)));
+            auto arriving = std::uint32_t(previousHalfEdge(m_facets.twinOf(halfEdge)));
+            while (m_facets.ofHalfEdges[arriving] == Facets::none)
+                arriving = std::uint32_t(previousHalfEdge(m_facets.twinOf(arriving)));
+            const Border& before = m_facets.borders[m_facets.ofHalfEdges[arriving]];
+            const Border& after = m_facets.borders[m_facets.ofHalfEdges[leaving]];
+            return !isSmooth(before) && !isSmooth(after) &&
+                   angleBetween(m_facets.directionOf(before), m_facets.directionOf(after)) >
+                       glm::radians(usualCreaseAngle);
+        };
+        return std::abs(border.fold) < glm::radians(usualCreaseAngle) && m_facets.isPolygon(border.other) &&
+               m_facets.isPolygon(m_facets.facetOf(border)) && turnsAtEndOf(border.halfEdge) &&
+               turnsAtEndOf(m_facets.twinOf(border.halfEdge));
     }
 
     /// Whether any other border of the facet that runs about as this one does passes the test.
@@ -178,8 +217,17 @@ private:
     [[nodiscard]] bool isEvenRun(const Border& border) const
     {
         return m_facets.isPolygon(m_facets.facetOf(border)) && anyParallel(border, [&](const Border& far) {
+                   return isSmooth(far) && far.fold * border.fold > 0 && isAsWide(far, border);
+               });
+    }
+
+    /// False if only arcs are rounded, and the far side of the facet does not fold as this one does.
+    [[nodiscard]] bool mayTurnAlike(const Border& border) const
+    {
+        return !m_smooth.roundsOnlyArcs || !m_facets.isPolygon(m_facets.facetOf(border)) ||
+               anyParallel(border, [&](const Border& far) {
                    return isSmooth(far) && far.fold * border.fold > 0 &&
-                          std::abs(m_facets.opposite(far).width - border.width) < 0.03F * border.width;
+                          2.2F * std::abs(far.fold) > std::abs(border.fold);
                });
     }
 
@@ -187,7 +235,7 @@ private:
     [[nodiscard]] bool isStraightAcross(const Border& border) const
     {
         const std::uint32_t facet = m_facets.facetOf(border);
-        return m_planes.isPlane[facet] != 0 ||
+        return m_planes.isPlane[facet] != 0 || !mayTurnAlike(border) ||
                (!hasNormals() && m_facets.isPolygon(facet) &&
                 anyParallel(border, [&](const Border& far) { return far.other != Facets::none && !isSmooth(far); }) &&
                 !anyParallel(border, [&](const Border& far) { return isSmooth(far); }));
@@ -211,17 +259,19 @@ Planes::Planes(const Facets& facets, const SmoothEdges& smooth, const JobControl
     });
     parallelForEach(isPlane.size(), job,
                     [&](std::size_t facet) { isPlane[facet] = finder.isInsideACurve(facet) ? 0 : 1; });
-    // Twice, since a cut may have left a part of a facet beyond the last whole one.
-    for (int round = 0; round < 2; ++round) {
+    const auto revise = [&](const auto& isPlaneNow) {
         const Buffer<std::uint8_t> before = isPlane;
-        parallelForEach(isPlane.size(), job, [&](std::size_t facet) {
-            isPlane[facet] = before[facet] != 0 && !finder.endsACurve(facet, before) ? 1 : 0;
-        });
-    }
-    const Buffer<std::uint8_t> before = isPlane;
-    parallelForEach(isPlane.size(), job, [&](std::size_t facet) {
-        isPlane[facet] = before[facet] != 0 || finder.isLoneChamfer(facet, before) ? 1 : 0;
+        parallelForEach(isPlane.size(), job,
+                        [&](std::size_t facet) { isPlane[facet] = isPlaneNow(facet, before) ? 1 : 0; });
+    };
+    revise([&](std::size_t facet, const auto& before) {
+        return before[facet] != 0 || finder.isLoneChamfer(facet, before);
     });
+    // Twice, since a cut may have left a part of a facet beyond the last whole one.
+    for (int round = 0; round < 2; ++round)
+        revise([&](std::size_t facet, const auto& before) {
+            return before[facet] != 0 && !finder.endsACurve(facet, before);
+        });
     Buffer<Joint> found(joints.size());
     parallelForEach(found.size(), job,
                     [&](std::size_t index) { found[index] = finder.jointOf(facets.borders[index]); });

@@ -11,6 +11,11 @@ struct SmoothEdges {
     /// In degrees. Without normals it is the sharpest fold that is smooth, and with them the sharpest that two polygons
     /// may have and still be part of a curve.
     double creaseAngle = 0;
+    /// For a model from a CAD program, without normals: a fold between polygons is rounded only as one of an arc of
+    /// like folds.
+    bool roundsOnlyArcs = false;
+    /// Without normals: the sides of a regular prism of seven or more are smooth too.
+    bool roundsPrisms = false;
 };
 
 /// Tells the planes of a model from the facets that stand for a curve.

@@ -12,7 +12,7 @@ namespace {
 
 using Joint = Planes::Joint;
 
-/// In degrees, for a model without normals that is mostly planes. It keeps chamfers and hexagonal pockets.
+/// In degrees, for a model without normals that looks machined. It keeps chamfers and hexagonal pockets.
 constexpr double machinedCreaseAngle = 35;
 
 /// For each corner, one of those around its vertex that it is joined to by edges that pass the test.
@@ -180,13 +180,19 @@ private:
     std::vector<Fan> m_fans;
 };
 
-bool isMostlyPlanes(const Facets& facets, const Planes& planes)
+/// Whether it looks made in a CAD program: it is mostly planes, or nearly all polygons, some with holes.
+bool looksMachined(const Facets& facets, const Planes& planes)
 {
-    double balance = 0;
-    for (std::size_t triangle = 0; triangle < facets.ofTriangles.size(); ++triangle)
-        balance += glm::length(areaNormal(facets.surface.positions, facets.surface.triangles[triangle])) *
-                   (planes.isPlane[facets.ofTriangles[triangle]] != 0 ? 1 : -1);
-    return balance > 0;
+    double whole = 0;
+    double ofPlanes = 0;
+    double ofPolygons = 0;
+    for (std::size_t triangle = 0; triangle < facets.ofTriangles.size(); ++triangle) {
+        const double area = glm::length(areaNormal(facets.surface.positions, facets.surface.triangles[triangle]));
+        whole += area;
+        ofPlanes += planes.isPlane[facets.ofTriangles[triangle]] != 0 ? area : 0;
+        ofPolygons += facets.isPolygon(facets.ofTriangles[triangle]) ? area : 0;
+    }
+    return ofPlanes > 0.5 * whole || (ofPolygons > 0.7 * whole && facets.hasConcaveOutlines);
 }
 
 bool mayCurve(const Facets& facets, const Planes& planes, std::size_t facet)
@@ -214,8 +220,12 @@ ShapeNormals::ShapeNormals(MeshList meshes, bool makesAnew, std::optional<double
 
     const Facets facets(surface, job);
     Planes planes(facets, {given, creaseAngle.value_or(usualCreaseAngle)}, job);
-    if (makesAnew && !creaseAngle && isMostlyPlanes(facets, planes))
-        planes = Planes(facets, {given, machinedCreaseAngle}, job);
+    if (makesAnew && looksMachined(facets, planes))
+        planes = Planes(facets,
+                        {.creaseAngle = creaseAngle.value_or(machinedCreaseAngle),
+                         .roundsOnlyArcs = true,
+                         .roundsPrisms = !creaseAngle},
+                        job);
     const NormalChooser chooser(facets, planes, given);
     Buffer<glm::vec3> chosen(3 * surface.triangles.size());
     parallelForEach(chosen.size(), job, [&](std::size_t corner) { chosen[corner] = chooser.normalAt(corner); });

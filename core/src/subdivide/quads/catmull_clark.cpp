@@ -26,7 +26,7 @@ public:
     {
         Buffer<glm::vec3> points = m_cage.refine(values, m_level, QuadCage::Rules::Smooth, job);
         if (m_options.atLimit)
-            points = limitPoints(m_cage.nets[m_level], points);
+            points = limitPoints(m_cage.nets[m_level - 1], points);
         return weakened(std::move(points), values, withoutProgress(job));
     }
 
@@ -122,7 +122,7 @@ std::vector<FineMesh> splitIntoQuads(const MeshGroup& group, const WeldedSurface
                                      const SubdivideOptions& options, Corners corners, const JobControl& job)
 {
     const int level = options.level;
-    const bool needsLastNet = options.atLimit || std::ranges::any_of(group.meshes, hasNormals);
+    const bool needsLastNet = std::ranges::any_of(group.meshes, hasNormals);
     const QuadCage cage(group, welded, std::max(level, 1) + (needsLastNet ? 1 : 0), job);
     const bool isOwnCage = welded.isUnchanged() && cage.placeOf.size() == welded.positions.size() && level > 0;
     const bool needsOnlyPoints = isOwnCage && group.meshes[0]->morphTargets.empty() && !hasNormals(group.meshes[0]);

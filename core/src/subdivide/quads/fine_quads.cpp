@@ -13,7 +13,7 @@ using DomainQuad = std::array<glm::dvec2, 4>;
 
 FacePoint onTriangle(const TriangleInDomain& triangle, const glm::dvec2& place)
 {
-    const glm::dmat3x2& at = triangle.places;
+    const glm::dmat3x2 at = triangle.places();
     return glm::inverse(glm::dmat2(at[1] - at[0], at[2] - at[0])) * (place - at[0]);
 }
 

@@ -9,6 +9,12 @@ namespace tessera::inline subdivision {
 
 glm::dvec2 cornerOfDomain(std::size_t corner, std::size_t count)
 {
+    static const std::array<glm::dvec2, 4> ofQuad = {{{1, 0}, {0, 1}, {-1, 0}, {0, -1}}};
+    static const std::array<glm::dvec2, 3> ofTriangle = {
+        {{1, 0}, {-0.5, std::numbers::sqrt3 / 2}, {-0.5, -std::numbers::sqrt3 / 2}}};
+    if (count <= 4)
+        return count == 4 ? ofQuad[corner % 4] : ofTriangle[corner % 3];
+
     const double angle = 2 * std::numbers::pi * double(corner) / double(count);
     return {std::cos(angle), std::sin(angle)};
 }
@@ -38,6 +44,7 @@ static QuadPoint findInDomain(const glm::dvec2& point, std::size_t count)
 std::vector<TriangleInDomain> layOnDomains(const Mesh& mesh, const Polygons& outlines)
 {
     std::vector<TriangleInDomain> laid;
+    laid.reserve(mesh.triangles.size());
     std::vector<std::pair<std::uint32_t, std::uint32_t>> cornerOfVertex;
     for (std::uint32_t polygon = 0; polygon < outlines.size(); ++polygon) {
         cornerOfVertex.clear();
@@ -45,11 +52,10 @@ std::vector<TriangleInDomain> layOnDomains(const Mesh& mesh, const Polygons& out
             cornerOfVertex.emplace_back(vertex, std::uint32_t(cornerOfVertex.size()));
         std::ranges::sort(cornerOfVertex);
         for (std::size_t count = cornerOfVertex.size() - 2; count > 0; --count) {
-            TriangleInDomain triangle{polygon};
+            TriangleInDomain triangle{.polygon = polygon, .count = std::uint32_t(cornerOfVertex.size())};
             for (int k = 0; k < 3; ++k) {
                 triangle.corners[k] =
                     std::ranges::lower_bound(cornerOfVertex, std::pair(mesh.triangles[laid.size()][k], 0U))->second;
-                triangle.places[k] = cornerOfDomain(triangle.corners[k], cornerOfVertex.size());
             }
             laid.push_back(triangle);
         }
@@ -57,17 +63,17 @@ std::vector<TriangleInDomain> layOnDomains(const Mesh& mesh, const Polygons& out
     return laid;
 }
 
-QuadPoint findInPolygon(const TriangleInDomain& laid, std::size_t count, const glm::dvec3& weights)
+QuadPoint findInPolygon(const TriangleInDomain& laid, const glm::dvec3& weights)
 {
     for (int edge = 0; edge < 3; ++edge) {
         const int next = (edge + 1) % 3;
         if (weights[edge] == 1 && weights[next] == 0)
             return {laid.corners[edge], {0, 0}};
-        if (weights[(edge + 2) % 3] == 0 && (laid.corners[edge] + 1) % count == laid.corners[next])
+        if (weights[(edge + 2) % 3] == 0 && (laid.corners[edge] + 1) % laid.count == laid.corners[next])
             return weights[next] <= 0.5 ? QuadPoint{laid.corners[edge], {2 * weights[next], 0}}
                                         : QuadPoint{laid.corners[next], {0, 2 * weights[edge]}};
     }
-    return findInDomain(laid.places * weights, count);
+    return findInDomain(laid.places() * weights, laid.count);
 }
 
 PolygonDomains::PolygonDomains(const Mesh& mesh) : outlines(outlinesOf(mesh)), m_laid(layOnDomains(mesh, outlines)) {}
@@ -75,7 +81,7 @@ PolygonDomains::PolygonDomains(const Mesh& mesh) : outlines(outlinesOf(mesh)), m
 PolygonWeights PolygonDomains::weightsAt(std::size_t triangle, const glm::dvec3& weights) const
 {
     const std::size_t count = outlineOf(triangle).size();
-    const auto [corner, at] = findInPolygon(m_laid[triangle], count, weights);
+    const auto [corner, at] = findInPolygon(m_laid[triangle], weights);
     const double ofNext = at.x * (1 - at.y) / 2;
     const double ofPrevious = at.y * (1 - at.x) / 2;
     return {{corner, (corner + 1) % count, (corner + count - 1) % count},

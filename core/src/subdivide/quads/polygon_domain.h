@@ -20,15 +20,21 @@ struct TriangleInDomain {
     std::uint32_t polygon;
     /// Which of the polygon's corners its own are.
     glm::uvec3 corners;
-    glm::dmat3x2 places;
+    /// How many corners the polygon has.
+    std::uint32_t count;
+
+    [[nodiscard]] glm::dmat3x2 places() const
+    {
+        return {cornerOfDomain(corners.x, count), cornerOfDomain(corners.y, count), cornerOfDomain(corners.z, count)};
+    }
 };
 
 /// For each triangle of the mesh. `outlines` are its own.
 std::vector<TriangleInDomain> layOnDomains(const Mesh& mesh, const Polygons& outlines);
 
-/// The point with these weights in a triangle of a polygon with `count` corners. One on the outline is found without
+/// The point with these weights in a triangle of a polygon. One on the outline is found without
 /// rounding, so that it depends on that edge alone.
-QuadPoint findInPolygon(const TriangleInDomain& laid, std::size_t count, const glm::dvec3& weights);
+QuadPoint findInPolygon(const TriangleInDomain& laid, const glm::dvec3& weights);
 
 /// How the scheme's levels interpolate a value over a polygon: bilinearly in each quad, between a corner, the middles
 /// of its two edges, and the mean of all corners.

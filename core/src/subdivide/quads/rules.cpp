@@ -41,6 +41,24 @@ inline glm::vec3 middleOfEdge(const Net& net, std::span<const glm::vec3> in, std
     return (in[start] + in[end]) * 0.5F;
 }
 
+/// `out` has the face points. Knowing that all faces are quads spares a branch for each step through the net.
+template <bool AreQuads>
+void findEdgePoints(const Net& net, std::span<const glm::vec3> in, std::span<glm::vec3> out, std::size_t begin,
+                    std::size_t end)
+{
+    const glm::vec3* const facePoints = out.data() + net.facePoint(0);
+    glm::vec3* const edgePoints = out.data() + net.edgePoint(0);
+    const Net::Index* const corners = net.corners.data();
+    const auto faceOf = [&](Net::Index corner) { return AreQuads ? corner / 4 : net.faceOf(corner); };
+    for (std::size_t edge = begin; edge < end; ++edge) {
+        const auto [first, last] = net.halfEdges[edge];
+        const Net::Index second = AreQuads ? (first & ~3U) | ((first + 1) & 3) : net.next(first);
+        const WidePoint middle = (widen(in[corners[first]]) + widen(in[corners[second]])) * 0.5F;
+        store(middle * 0.5F + (widen(facePoints[faceOf(first)]) + widen(facePoints[faceOf(last)])) * 0.25F,
+              edgePoints[edge]);
+    }
+}
+
 /// The sums are in a fixed order, so this is one task.
 void findVertexPoints(const Net& net, std::span<const glm::vec3> in, std::span<glm::vec3> out)
 {
@@ -64,7 +82,7 @@ void findVertexPoints(const Net& net, std::span<const glm::vec3> in, std::span<g
         out[vertex] = in[vertex] + out[vertex] * (1 / std::max(valences[vertex] * valences[vertex], 1.0F));
 }
 
-void followCreases(const Net& net, std::span<const glm::vec3> in, std::span<glm::vec3> out, Destination destination)
+void followCreases(const Net& net, std::span<const glm::vec3> in, std::span<glm::vec3> out)
 {
     std::vector<SharpSpoke> spokes;
     for (const auto& [edge, sharpness] : net.creases) {
@@ -73,7 +91,7 @@ void followCreases(const Net& net, std::span<const glm::vec3> in, std::span<glm:
     }
     for (const auto& [vertex, sharpness] : net.sharpVertices)
         spokes.push_back({vertex, vertex, sharpness});
-    applySharpRules(std::move(spokes), in, out, destination);
+    applySharpRules(std::move(spokes), in, out, Destination::NextLevel);
 }
 
 /// Offsets from a vertex, anticlockwise. Diagonal i is between spokes i and i + 1.
@@ -130,12 +148,11 @@ Buffer<glm::vec3> splitSmoothly(const Net& net, std::span<const glm::vec3> value
     const auto runTask = [&](std::size_t task) {
         if (task == 0)
             return findVertexPoints(net, values, out);
-        for (std::size_t edge = (task - 1) * edgesInATask; edge < std::min(task * edgesInATask, net.halfEdges.size());
-             ++edge) {
-            const auto [first, last] = net.halfEdges[edge];
-            const glm::vec3 twoFaces = out[net.facePoint(net.faceOf(first))] + out[net.facePoint(net.faceOf(last))];
-            out[net.edgePoint(edge)] = middleOfEdge(net, values, edge) * 0.5F + twoFaces * 0.25F;
-        }
+        const std::size_t end = std::min(task * edgesInATask, net.halfEdges.size());
+        if (net.starts.empty())
+            findEdgePoints<true>(net, values, out, (task - 1) * edgesInATask, end);
+        else
+            findEdgePoints<false>(net, values, out, (task - 1) * edgesInATask, end);
     };
     parallelForEach(1 + chunkCount(net.halfEdges.size(), edgesInATask), subJob(job, 0.3, 1), runTask, 1);
     for (const auto& [edge, sharpness] : net.creases) {
@@ -143,7 +160,7 @@ Buffer<glm::vec3> splitSmoothly(const Net& net, std::span<const glm::vec3> value
         point = sharpness >= 1 ? middleOfEdge(net, values, edge)
                                : glm::mix(point, middleOfEdge(net, values, edge), sharpness);
     }
-    followCreases(net, values, out, Destination::NextLevel);
+    followCreases(net, values, out);
     return out;
 }
 
@@ -160,17 +177,31 @@ Buffer<glm::vec3> splitFlatly(const Net& net, std::span<const glm::vec3> values,
 /// (n² vertex + 4 neighbours + diagonals) / n (n + 5).
 Buffer<glm::vec3> limitPoints(const Net& net, std::span<const glm::vec3> values)
 {
-    Buffer<float> valences(net.vertices, 0);
-    Buffer<glm::vec3> out(net.vertices, glm::vec3(0));
+    Buffer<float> valences(values.size(), 0);
+    Buffer<glm::vec3> out(values.size(), glm::vec3(0));
     for (Net::Index corner = 0; corner < net.corners.size(); ++corner) {
-        const Net::Index vertex = net.corners[corner];
-        out[vertex] += 4.0F * (values[net.corners[net.next(corner)]] - values[vertex]) +
-                       (values[net.corners[corner ^ 2]] - values[vertex]);
-        valences[vertex] += 1;
+        const Net::Quad quad = net.quadAt(corner);
+        for (std::size_t k = 0; k < 4; ++k) {
+            const Net::Index vertex = quad[k];
+            out[vertex] += 4.0F * (values[quad[(k + 1) % 4]] - values[vertex]) + (values[quad[k ^ 2]] - values[vertex]);
+            valences[vertex] += 1;
+        }
     }
-    for (std::size_t vertex = 0; vertex < net.vertices; ++vertex)
+    for (std::size_t vertex = 0; vertex < out.size(); ++vertex)
         out[vertex] = values[vertex] + out[vertex] / std::max(valences[vertex] * (valences[vertex] + 5), 1.0F);
-    followCreases(net, values, out, Destination::Limit);
+
+    std::vector<SharpSpoke> spokes;
+    for (const auto& [edge, sharpness] : net.creases) {
+        for (const Net::Index end : net.endsOf(edge)) {
+            if (const float left = sharpnessAfter(sharpness, 1); left > 0)
+                spokes.insert(spokes.end(), {{end, net.edgePoint(edge), left}, {net.edgePoint(edge), end, left}});
+        }
+    }
+    for (const auto& [vertex, sharpness] : net.sharpVertices) {
+        if (const float left = sharpnessAfter(sharpness, 1); left > 0)
+            spokes.push_back({vertex, vertex, left});
+    }
+    applySharpRules(std::move(spokes), values, out, Destination::Limit);
     return out;
 }
 

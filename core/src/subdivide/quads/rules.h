@@ -17,7 +17,8 @@ namespace tessera::inline subdivision {
 Buffer<glm::vec3> splitSmoothly(const Net& net, std::span<const glm::vec3> values, const JobControl& job);
 Buffer<glm::vec3> splitFlatly(const Net& net, std::span<const glm::vec3> values, const JobControl& job);
 
-/// Where each vertex of a net of quads ends up. A crease that is left counts as infinitely sharp.
+/// Where each vertex of the next level ends up, from the values there. A crease that is left counts as infinitely
+/// sharp.
 Buffer<glm::vec3> limitPoints(const Net& net, std::span<const glm::vec3> values);
 
 /// The normals of the limit surface of a net of quads. Any thread may ask.

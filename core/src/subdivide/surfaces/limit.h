@@ -26,7 +26,7 @@ public:
     [[nodiscard]] virtual const glm::vec3& cageAt(std::size_t vertex) const = 0;
 };
 
-/// Makes one for each set of values. It must outlive them.
+/// Makes one for each set of values.
 using LimitMaker = std::function<std::unique_ptr<const Limit>(Buffer<glm::vec3>, const JobControl&)>;
 
 } // namespace tessera::inline subdivision

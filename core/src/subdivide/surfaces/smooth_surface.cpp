@@ -85,8 +85,9 @@ private:
 /// Puts each point of adaptively refined meshes on the limit surface.
 class LimitSmoothing final : public Smoothing {
 public:
-    LimitSmoothing(const LoopCage& cage, const LimitMaker& makeLimit, std::span<const FineMesh> fine)
-        : m_cage(cage), m_makeLimit(makeLimit), m_uses(fine.size())
+    LimitSmoothing(const LoopCage& cage, const BlendedLimit& rest, const LimitMaker& makeLimit,
+                   std::span<const FineMesh> fine)
+        : m_cage(cage), m_rest(rest), m_makeLimit(makeLimit), m_uses(fine.size())
     {
         for (std::size_t member = 0; member < fine.size(); ++member)
             findUses(member, fine[member]);
@@ -95,7 +96,8 @@ public:
 
     [[nodiscard]] Buffer<glm::vec3> smooth(const Buffer<glm::vec3>& cage, const JobControl& job) const override
     {
-        const BlendedLimit limit(m_cage, m_makeLimit(cage, withoutProgress(job)));
+        std::optional<BlendedLimit> own;
+        const BlendedLimit& limit = limitOf(cage, own, withoutProgress(job));
         Buffer<glm::vec3> points(m_points.size());
         parallelForEach(
             points.size(), job,
@@ -111,7 +113,8 @@ public:
     [[nodiscard]] std::vector<Buffer<glm::vec3>> sumNormals(const Buffer<glm::vec3>& cage, const Buffer<glm::vec3>&,
                                                             const JobControl& job) const override
     {
-        const BlendedLimit limit(m_cage, m_makeLimit(cage, job));
+        std::optional<BlendedLimit> own;
+        const BlendedLimit& limit = limitOf(cage, own, job);
         std::vector<Buffer<glm::vec3>> sums;
         for (std::size_t member = 0; member < m_uses.size(); ++member) {
             const Buffer<Use>& uses = m_uses[member];
@@ -140,6 +143,13 @@ private:
         /// In the cage, for a vertex that no triangle has.
         std::uint32_t looseVertex;
     };
+
+    /// It is put in `storage` if it is not the one at rest.
+    const BlendedLimit& limitOf(const Buffer<glm::vec3>& cage, std::optional<BlendedLimit>& storage,
+                                const JobControl& job) const
+    {
+        return cage == m_cage.whole.positions ? m_rest : storage.emplace(m_cage, m_makeLimit(cage, job));
+    }
 
     void findUses(std::size_t member, const FineMesh& fine)
     {
@@ -212,6 +222,7 @@ private:
     }
 
     const LoopCage& m_cage;
+    const BlendedLimit& m_rest;
     const LimitMaker& m_makeLimit;
     std::vector<Buffer<Use>> m_uses;
     Buffer<Point> m_points;
@@ -238,6 +249,9 @@ public:
     {
         for (std::size_t target = 0; target < mostMorphTargets(group.meshes); ++target)
             m_morphs.emplace_back(m_cage, m_makeLimit(m_welded.morphOffsets(group.meshes, target), job));
+        // It may hold much memory, and only morph targets need it again.
+        if (m_morphs.empty())
+            m_makeLimit = nullptr;
     }
 
     [[nodiscard]] Vectors locate(const MemberFace& face, const FacePoints& points) const override
@@ -267,7 +281,7 @@ public:
 
     void shape(std::span<FineMesh> fine, std::span<const std::vector<VertexRun>>, const JobControl& job) const override
     {
-        const LimitSmoothing smoothing(m_cage, m_makeLimit, fine);
+        const LimitSmoothing smoothing(m_cage, m_rest, m_makeLimit, fine);
         std::vector<Mesh> meshes;
         for (FineMesh& own : fine)
             meshes.push_back(std::move(own.mesh));

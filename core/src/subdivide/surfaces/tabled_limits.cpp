@@ -44,25 +44,25 @@ struct QuadGrids {
     struct Face {
         TriangleInDomain laid;
         /// Of its polygon, among those of all the meshes.
-        std::size_t firstCorner;
-        std::size_t corners;
+        Net::Index firstCorner;
     };
 
-    QuadGrids(const MeshGroup& group, const LoopCage& cage, int tableLevel, const JobControl& job)
-        : quads(group, cage.whole, tableLevel + 1, job), level(tableLevel), cells(std::size_t{1} << (tableLevel - 1))
+    QuadGrids(const MeshGroup& group, const LoopCage& cage, const QuadCage& quads, int tableLevel,
+              const JobControl& job)
+        : level(tableLevel), cells(std::size_t{1} << (tableLevel - 1))
     {
+        faces.reserve(cage.surface.triangles.size());
         for (std::size_t member = 0; member < group.meshes.size(); ++member) {
             const Polygons& outlines = quads.outlines[member];
             std::size_t triangle = 0;
             for (const TriangleInDomain& laid : layOnDomains(*group.meshes[member], outlines)) {
                 if (cage.faceFor(member, triangle++).index == faces.size())
-                    faces.push_back({laid, quads.firstCorner[member] + outlines.starts[laid.polygon],
-                                     outlines[laid.polygon].size()});
+                    faces.push_back({laid, Net::Index(quads.firstCorner[member] + outlines.starts[laid.polygon])});
             }
         }
         points.resize(quads.nets[0].corners.size() * (cells + 1) * (cells + 1));
         parallelForEach(
-            quads.nets[0].corners.size(), job, [&](std::size_t corner) { numberPoints(corner); }, 64);
+            quads.nets[0].corners.size(), job, [&](std::size_t corner) { numberPoints(quads, corner); }, 64);
     }
 
     [[nodiscard]] std::size_t slotOf(std::size_t corner, std::size_t column, std::size_t row) const
@@ -70,7 +70,7 @@ struct QuadGrids {
         return (corner * (cells + 1) + row) * (cells + 1) + column;
     }
 
-    void numberPoints(std::size_t corner)
+    void numberPoints(const QuadCage& quads, std::size_t corner)
     {
         using Square = std::array<glm::dvec2, 4>;
         const auto side = double(cells);
@@ -80,16 +80,15 @@ struct QuadGrids {
                          [&](std::size_t quad, const Square& at) {
                              for (std::size_t k = 0; k < 4; ++k)
                                  points[slotOf(corner, std::size_t(at[k].x), std::size_t(at[k].y))] =
-                                     quads.nets.back().corners[4 * quad + k];
+                                     quads.nets.back().quadAt(Net::Index(quad))[k];
                          });
     }
 
-    QuadCage quads;
     int level;
     /// Along a side of the quad at each corner of the cage.
     std::size_t cells;
     std::vector<Face> faces;
-    /// For each of those quads, a square grid of the last net's vertices.
+    /// For each of those quads, a square grid of the level's points.
     Buffer<Net::Index> points;
 };
 
@@ -115,25 +114,24 @@ struct GridWeights {
 
 class CatmullClarkTable final : public TabledLimit {
 public:
-    CatmullClarkTable(const WeldedSurface& surface, const QuadGrids& grids, const Buffer<glm::vec3>& cage,
-                      const JobControl& job)
+    CatmullClarkTable(const WeldedSurface& surface, const QuadCage& quads, std::shared_ptr<const QuadGrids> grids,
+                      const Buffer<glm::vec3>& cage, const JobControl& job)
         : TabledLimit(surface, cage,
-                      limitPoints(grids.quads.nets.back(),
-                                  grids.quads.refine(cage, grids.level, QuadCage::Rules::Smooth, job))),
-          m_grids(grids)
+                      limitPoints(quads.nets.back(), quads.refine(cage, grids->level, QuadCage::Rules::Smooth, job))),
+          m_grids(std::move(grids))
     {
     }
 
     [[nodiscard]] glm::dvec3 valueAt(std::size_t face, const FacePoint& point) const override
     {
-        const auto& [laid, firstCorner, corners] = m_grids.faces[face];
-        const QuadPoint found = findInPolygon(laid, corners, weightsOf(point));
-        const GridWeights across(found.at.x, m_grids.cells);
-        const GridWeights up(found.at.y, m_grids.cells);
+        const auto& [laid, firstCorner] = m_grids->faces[face];
+        const QuadPoint found = findInPolygon(laid, weightsOf(point));
+        const GridWeights across(found.at.x, m_grids->cells);
+        const GridWeights up(found.at.y, m_grids->cells);
         glm::dvec3 sum(0);
         for (std::size_t row = 0; row < up.count; ++row) {
             const Net::Index* points =
-                &m_grids.points[m_grids.slotOf(firstCorner + found.corner, across.first, up.first + row)];
+                &m_grids->points[m_grids->slotOf(firstCorner + found.corner, across.first, up.first + row)];
             for (std::size_t column = 0; column < across.count; ++column)
                 sum += pointAt(points[column]) * (across.weights[int(column)] * up.weights[int(row)]);
         }
@@ -141,7 +139,7 @@ public:
     }
 
 private:
-    const QuadGrids& m_grids;
+    std::shared_ptr<const QuadGrids> m_grids;
 };
 
 class LoopTable final : public TabledLimit {
@@ -189,9 +187,10 @@ private:
 
 LimitMaker tableCatmullClark(const MeshGroup& group, const LoopCage& cage, int level, const JobControl& job)
 {
-    return [&cage, grids = std::make_shared<const QuadGrids>(group, cage, level, job)](const Buffer<glm::vec3>& values,
-                                                                                       const JobControl& control) {
-        return std::make_unique<const CatmullClarkTable>(cage.surface, *grids, values, control);
+    const auto quads = std::make_shared<const QuadCage>(group, cage.whole, level, job);
+    const auto grids = std::make_shared<const QuadGrids>(group, cage, *quads, level, job);
+    return [&cage, quads, grids](const Buffer<glm::vec3>& values, const JobControl& control) {
+        return std::make_unique<const CatmullClarkTable>(cage.surface, *quads, grids, values, control);
     };
 }
 
