@@ -119,7 +119,7 @@ private slots:
             QCOMPARE(findLine(folder, pattern), "");
         QCOMPARE(findLine("app", pattern,
                           {"commands.cpp", "planet_command.cpp", "sphere_command.cpp", "subdivide_command.cpp",
-                           "info_command.cpp", "mesh_output.cpp"}),
+                           "info_command.cpp", "compare_command.cpp", "mesh_output.cpp"}),
                  "");
     }
 

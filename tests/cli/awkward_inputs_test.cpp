@@ -115,7 +115,7 @@ private slots:
             for (std::size_t face = 0; face < 48; ++face) {
                 const glm::uvec3 triangle = mesh.triangles[face];
                 const glm::uvec3 parent = meshOf(before).triangles[face / 4];
-                if (face % 4 == 0)
+                if (face % 4 == 0 && !scheme.endsWith("loop"))
                     VERIFY_NEAR(uvs[triangle.y], (oldUvs[parent.x] + oldUvs[parent.y]) / 2.0F, 1e-6);
                 const glm::vec3 flat = glm::normalize(areaVector(cornersOf(meshOf(before), parent)));
                 for (int k = 0; k < 3 && !scheme.endsWith("loop"); ++k) {

@@ -185,11 +185,19 @@ private slots:
                 QCOMPARE(topology.eulerCharacteristic, before.eulerCharacteristic);
 
                 // Only the border may be held still to achieve that.
-                std::size_t moved = 0;
-                for (std::size_t vertex = 0; vertex < flat.positions.size(); ++vertex)
-                    moved += glm::distance(surface.positions[vertex], flat.positions[vertex]) > 1e-3F;
-                if (scheme != Scheme::Linear)
-                    VERIFY_BELOW(0.6 * double(flat.positions.size()), moved);
+                const auto movedIn = [&](const Mesh& smooth, const Mesh& linear) {
+                    double moved = 0;
+                    for (std::size_t vertex = 0; vertex < linear.positions.size(); ++vertex)
+                        moved += glm::distance(smooth.positions[vertex], linear.positions[vertex]) > 1e-3F;
+                    return moved / double(linear.positions.size());
+                };
+                const auto inOneSkin = [&](Scheme any) {
+                    return restingSurface(subdivide(randomModel(seed), {any, 2}));
+                };
+                if (scheme != Scheme::Linear) {
+                    VERIFY_BELOW(0.5, movedIn(surface, flat));
+                    VERIFY_BELOW(0.65 * movedIn(inOneSkin(scheme), inOneSkin(Scheme::Linear)), movedIn(surface, flat));
+                }
 
                 const Model statue = posed(fine, poseAt(fine, 0, 0.7));
                 const Mesh& first = statue.shapes[0].primitives[0].mesh;

@@ -58,7 +58,7 @@ private slots:
             QVERIFY(result.model.shapes[0].primitives[primitive].mesh == expected.shapes[0].primitives[primitive].mesh);
         VERIFY_BELOW(0, influences.poseError);
         QCOMPARE(result.report.influences.poseError, influences.poseError);
-        VERIFY_CONTAINS(result.report.warnings.at(0).text().c_str(), "The option maxInfluences");
+        VERIFY_CONTAINS(result.report.warnings.at(1).text().c_str(), "The option maxInfluences");
     }
 
     void theDestinationDecidesWhatIsMade()

@@ -47,6 +47,8 @@ public:
             /// The two largest.
             std::array<float, 2> folds{};
         };
+        if (isHalfOfASheet(facet))
+            return true;
         std::array<Turn, 2> turns;
         bool anyIsGentle = false;
         for (const Border& border : m_facets.bordersOf(facet)) {
@@ -54,7 +56,8 @@ public:
                 return true;
             if (!curvesOnAcross(border) || !mayTurnAlike(border))
                 continue;
-            anyIsGentle |= isGentle(border);
+            // A limb may have as few as four equal sides, and a ball be a cube.
+            anyIsGentle |= isGentle(border) || isAsWide(border, border);
             Turn& turn = turns[border.fold > 0 ? 0 : 1];
             ++turn.count;
             turn.folds[1] = std::max(turn.folds[1], std::abs(border.fold));
@@ -72,8 +75,8 @@ public:
     {
         return std::ranges::any_of(m_facets.bordersOf(facet), [&](const Border& border) {
             return curvesOnAcross(border) && isPlane[border.other] == 0 && mayTurnAlike(m_facets.opposite(border)) &&
-                   (!m_facets.isPolygon(facet) || hasNormals() ||
-                    border.width <= 1.25F * m_facets.opposite(border).width);
+                   (!m_facets.isPolygon(facet) ||
+                    (isGentle(border) && (hasNormals() || border.width <= 1.25F * m_facets.opposite(border).width)));
         });
     }
 
@@ -158,6 +161,19 @@ private:
     {
         const double share = hasNormals() ? shareOfFold(border) : 0;
         return share > 0.55 && 2 * share * m_facets.opposite(border).width > (1 - share) * border.width;
+    }
+
+    /// A loose sheet of two facets has no surroundings to tell by, so a smooth fold in it is taken as meant.
+    [[nodiscard]] bool isHalfOfASheet(std::size_t facet) const
+    {
+        const auto onlyJoint = [&](std::size_t own) -> const Border* {
+            // Open edges are sorted last.
+            const std::span<const Border> borders = m_facets.bordersOf(own);
+            return borders.size() > 1 && borders[1].other == Facets::none && isSmooth(borders[0]) ? borders.data()
+                                                                                                  : nullptr;
+        };
+        const Border* joint = hasNormals() ? onlyJoint(facet) : nullptr;
+        return joint && onlyJoint(joint->other);
     }
 
     /// Nothing but its normals can speak for a part that ends here, or goes on in another.
