@@ -84,6 +84,8 @@ tessera_add_tests(parallel_tests core_kit LINK peer_subdivider FILES core/adapti
 tessera_add_tests(core_tests core_kit LINK peer_subdivider hwy::hwy FILES
     core/artist_controls
     core/closest_point
+    core/compare
+    core/curved
     core/displace
     core/geodesic
     core/landscape
@@ -95,6 +97,7 @@ tessera_add_tests(core_tests core_kit LINK peer_subdivider hwy::hwy FILES
     core/sphere
     core/sphere_mapping
     core/sphere_quality
+    core/textures
     core/thinning)
 tessera_add_tests(format_tests core_kit LINK tessera_formats FILES
     formats/fbx
@@ -137,11 +140,13 @@ tessera_add_tests(command_tests picture_kit LINK tessera_images assimp::assimp T
     cli/batch
     cli/budget
     cli/clips
+    cli/compare
     cli/diagnostics
     cli/elevation
     cli/engines
     cli/file_safety
     cli/gltf
+    cli/kept_design
     ${launcher}
     cli/limits
     cli/overwriting

@@ -144,6 +144,21 @@ private slots:
         }
     }
 
+    void anyNumberOfThreadsGivesTheSameBytes()
+    {
+        // Large enough for a round of splits to be shared out.
+        const Mesh ball = lumpyBall(5, 4);
+        for (const Scheme scheme : {Scheme::Curved, Scheme::Loop, Scheme::CatmullClark}) {
+            for (const SubdivideOptions& options :
+                 {SubdivideOptions{.scheme = scheme, .budget = 4000}, {.scheme = scheme, .maxError = 0.01}}) {
+                const Mesh alone = subdivide(ball, options, {.threads = 1});
+                VERIFY_BELOW(2 * ball.triangles.size(), alone.triangles.size());
+                for (const int threads : {2, 3})
+                    QVERIFY(subdivide(ball, options, {.threads = threads}) == alone);
+            }
+        }
+    }
+
     void newVerticesInheritFromTheirPlace()
     {
         Mesh ball = lumpyBall(1);

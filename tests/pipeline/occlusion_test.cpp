@@ -258,6 +258,25 @@ private slots:
         QVERIFY(traceOcclusion(furnishedFloor(), {.rays = 8}).warnings.empty());
     }
 
+    void withThePartAsScopeOnlyItsOwnFacesShadeIt()
+    {
+        const OcclusionOptions alone{.rays = 64, .scope = OcclusionScope::Part};
+        VERIFY_BELOW(meanOfFirst(underLid({}), {.rays = 64}), 0.01);
+        QCOMPARE(meanOfFirst(underLid({}), alone), 1.0F);
+
+        const Mesh floor = squareAt(0, 1);
+        Mesh corner{.positions = {{-1, 0, -1}, {-1, 0, 1}, {1, 0, 1}, {1, 0, -1}, {1, 2, -1}, {-1, 2, -1}},
+                    .triangles = {{0, 1, 2}, {0, 2, 3}, {0, 3, 4}, {0, 4, 5}}};
+        const float byItself = meanOfFirst(modelOf({corner}), {.rays = 64});
+        VERIFY_BELOW(byItself, 0.9);
+        VERIFY_NEAR(meanOfFirst(modelOf({corner, squareAt(3, 100)}), alone), byItself, 0.02);
+
+        // Two materials of one surface are one part, and loose ones of the same shape are not.
+        corner = extractTriangles(corner, std::span(corner.triangles).subspan(2));
+        VERIFY_BELOW(meanOfFirst({.shapes = {{"", {{floor}, {corner}}}}}, alone), 0.9);
+        QCOMPARE(meanOfFirst({.shapes = {{"", {{floor}, {squareAt(1, 100)}}}}}, alone), 1.0F);
+    }
+
     void aBakeFitsOnlyItsOwnModel()
     {
         Model other = furnishedFloor();

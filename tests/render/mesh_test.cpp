@@ -4,6 +4,7 @@
 #include "support/check.h"
 #include "support/offscreen_scene.h"
 #include "support/random_mesh.h"
+#include "support/surface_distance.h"
 
 #include <tessera/pose.h>
 
@@ -82,6 +83,21 @@ private slots:
         VERIFY_BELOW(100, pixelsOf(OffscreenScene("mesh", "skeleton=true").picture(), 0x35d6c0));
         const QImage head = showing(blockFigure(), "bone=head orbit=0,0").picture();
         VERIFY_BELOW(qRed(head.pixel(160, 170)) + 100, qRed(head.pixel(160, 70)));
+    }
+
+    void theDeviationIsPaintedUpToItsLargest()
+    {
+        OffscreenScene offscreen = showing(blockFigure(), "level=2 scheme=curved color-by=deviation");
+        const ui::Legend legend = offscreen.frame().annotations.legend.value_or(ui::Legend());
+        QCOMPARE(legend.title, "Deviation");
+        const double largest = furthestVertex(subdivide(blockFigure(), {Scheme::Curved, 2}), blockFigure());
+        VERIFY_NEAR(std::stod(legend.entries.back().label), largest, 0.05 * largest);
+        const QImage deviation = offscreen.picture();
+        VERIFY_BELOW(500, differingPixels(deviation, offscreen.set("color-by=none").picture(), 30));
+        VERIFY_BELOW(500, differingPixels(deviation, offscreen.set("color-by=error").picture(), 30));
+        QCOMPARE(offscreen.frame().annotations.legend.value_or(ui::Legend()).title, "Error");
+        offscreen.set("color-by=deviation scheme=linear");
+        VERIFY_BELOW(std::stod(offscreen.frame().annotations.legend.value_or(legend).entries.back().label), 1e-5);
     }
 
     void armpitDarkensAsTheArmComesDown()
