@@ -30,7 +30,8 @@ bool runCompare(const Words& words, Report& report)
     Usage usage{.name = "tessera compare",
                 .synopsis = "A B [options]",
                 .summary = "Measures how far the surfaces of two models are apart: at rest, through the clips that "
-                           "both have, and at each morph target. A percentage is of the longest side of A.",
+                           "both have, and at each morph target. Lengths are in the units of A, and a percentage is of "
+                           "its longest side.",
                 .options = {{failAboveSetting(), "none"}},
                 .mostFiles = 2,
                 .examples = {"tessera compare hero.glb hero_fine.glb",
@@ -52,7 +53,8 @@ bool runCompare(const Words& words, Report& report)
         return std::move(result.model);
     };
     const Model first = read(arguments->files()[0]);
-    const Model second = read(arguments->files()[1]);
+    Model second = read(arguments->files()[1]);
+    matchUnitsAndAxes(second, first);
     const Comparison found =
         report.timed("compute", [&] { return compare(first, second, job.phase("Measuring"), limits.maxTriangles); });
     std::ranges::copy(found.warnings, std::back_inserter(report.warnings));

@@ -114,9 +114,15 @@ void applyArguments(const Arguments& arguments, ui::Settings& settings, Report& 
         }));
     }
     report.noteInputs(settings.inputs());
-    for (const bool bringsDefaults : {true, false}) {
+    // Percentages go last, as other flags may set what they are of.
+    const auto turnOf = [&](const ui::Setting& setting) {
+        const bool isPercentage =
+            setting.hundredPercent && std::holds_alternative<std::string>(arguments.all(setting.name).back());
+        return setting.bringsDefaults ? 0 : isPercentage ? 2 : 1;
+    };
+    for (int turn = 0; turn < 3; ++turn) {
         for (const ui::Setting& setting : settings.table()) {
-            if (arguments.has(setting.name) && !setting.isFile() && setting.bringsDefaults == bringsDefaults)
+            if (arguments.has(setting.name) && !setting.isFile() && turnOf(setting) == turn)
                 settings.set(setting.name, arguments.all(setting.name).back());
         }
     }

@@ -110,14 +110,13 @@ private slots:
 
     void maxDeviationHoldsEachModelOfABatch()
     {
-        for (const QString scheme : {"curved", "loop", "catmull-clark --no-join-triangles"}) {
+        for (const QString scheme : {"curved", "loop", "catmull-clark"}) {
             const QJsonArray results = batch("--level 3 --max-deviation 1% --scheme " + scheme);
             for (const double share :
                  {results[0]["deviation"].toDouble() / 2, results[1]["deviation"].toDouble() / 256}) {
                 VERIFY_AT_MOST(share, 0.01);
                 VERIFY_BELOW(0.005, share);
             }
-            QCOMPARE(QJsonDocument(results).toJson().contains("strength is lowered"), scheme != "curved");
         }
     }
 

@@ -47,7 +47,7 @@ private slots:
         }
     }
 
-    void aPlateKeepsItsSizeAndGetsARoundHole()
+    void aPlateKeepsItsSizeAndGetsRoundCornersAndARoundHole()
     {
         const Mesh fine = refined("rounded-plate.stl --scheme curved --crease-angle 35 --max-error 0.01", "x.stl");
         VERIFY_NEAR(extentOf(fine), glm::dvec3(60, 10, 40), 0.02);
@@ -57,8 +57,8 @@ private slots:
             for (int k = 0; k < 3 && std::abs(glm::normalize(areaVector(corners)).y) < 0.5; ++k) {
                 const glm::dvec3 middle = (corners[k] + corners[(k + 1) % 3]) / 2.0;
                 const glm::dvec2 at(middle.x, middle.z);
-                if (glm::length(at) < 10)
-                    largest = std::max(largest, std::abs(glm::length(at) - 4));
+                largest = std::max(largest, std::min(std::abs(outsideRoundedRectangle(at, {30, 20}, 5)),
+                                                     std::abs(glm::length(at) - 4)));
             }
         }
         VERIFY_BELOW(0, largest);

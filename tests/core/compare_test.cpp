@@ -202,7 +202,6 @@ private slots:
             for (SubdivideOptions options : {SubdivideOptions{scheme, 2}, {.scheme = scheme, .budget = 400}}) {
                 VERIFY_BELOW(2 * limit, furthestVertex(subdivide(ball, options), ball));
                 options.maxDeviation = limit;
-                options.joinsTriangles = false;
                 const Mesh fine = subdivide(ball, options);
                 const double found =
                     std::max(furthestVertex(fine, ball), furthestVertex(subdivide(ball, {.level = 3}), fine));

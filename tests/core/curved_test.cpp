@@ -210,11 +210,16 @@ private slots:
         QVERIFY(topologyByPosition(fine).isSphere());
     }
 
-    void wallsBetweenFilletsStayFlat()
+    void filletsBecomeArcsBetweenFlatWalls()
     {
         const Mesh plate = prism(roundedRectangle({30, 20}, 5, 3), 10);
         for (const Mesh& fine : {rounded(smoothShaded(plate), 35), rounded(smoothShaded(plate))}) {
             VERIFY_NEAR(extentOf(fine), glm::dvec3(60, 40, 10), 1e-4);
+            const auto offTheWall = [](const glm::dvec3& at) {
+                return at.z > 0.01 && at.z < 9.99 ? std::abs(outsideRoundedRectangle(at, {30, 20}, 5)) : 0;
+            };
+            // The facets are 0.17 inside the arc.
+            VERIFY_BELOW(largestOver(fine, offTheWall), 0.02);
             const auto isFlat = [](const glm::dvec3& at) { return std::abs(at.x) < 25 || std::abs(at.y) < 15; };
             VERIFY_BELOW(largestTiltFromFlat(fine, isFlat), 0.1);
         }
@@ -225,6 +230,7 @@ private slots:
         QTest::addColumn<double>("top");
         QTest::newRow("cylinder") << 1.0;
         QTest::newRow("frustum") << 0.5;
+        QTest::newRow("cone") << 0.0;
     }
 
     void cylindersAndFrustumsAreRoundWithStraightRulings()
@@ -244,7 +250,7 @@ private slots:
         const Mesh cone = lathe(12, {{0, 0}, {1, 0}, {0, 3}});
         for (const Mesh& fine : {rounded(cone), rounded(cone, 35)}) {
             const auto outside = [](const glm::dvec3& at) { return glm::length(glm::dvec2(at)) - (1 - at.z / 3); };
-            VERIFY_BELOW(largestOver(fine, outside), 1e-4);
+            VERIFY_BELOW(largestOver(fine, outside), 1e-3);
             VERIFY_NEAR(extentOf(fine).z, 3.0, 1e-6);
             std::set<std::pair<float, float>> rim;
             for (const glm::vec3& at : fine.positions) {

@@ -36,7 +36,7 @@ struct Comparison {
                                  std::uint64_t maxTriangles = defaultMaxTriangles);
 
 /// Returns how far each triangle of a model is from another model at rest, judged by its corners and its middle. There
-/// is a list for each primitive of each shape in turn. A shape counts where it is first shown, and is all 0 if it is
+/// is a list for each primitive of each shape in turn. A shape counts where it shows largest, and is all 0 if it is
 /// hidden. Throws OptionError if a model is not valid.
 [[nodiscard]] std::vector<Buffer<float>> distancesOfTriangles(const Model& model, const Model& from,
                                                               const JobControl& job = {});

@@ -201,4 +201,8 @@ struct WriteReport {
 WriteReport writeModel(const Model& model, const std::filesystem::path& path, const WriteOptions& options = {},
                        const JobControl& job = {});
 
+/// Puts a model under a root node that scales and turns it as converting it to the other's format would, so that the
+/// two can be compared. It does nothing if they agree, or either was not read from a file. Throws OptionError.
+void matchUnitsAndAxes(Model& model, const Model& reference);
+
 } // namespace tessera

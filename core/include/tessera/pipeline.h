@@ -105,7 +105,7 @@ struct RefineResult {
                                                     std::span<const std::uint64_t> budgets, const JobControl& job = {});
 
 /// Returns how far what refine() made with these options is from its input, at rest: the two-sided distance of
-/// compare(), with each shape where it is first shown. For a level or a longest edge of more than 10,000 triangles it
+/// compare(), with each shape where it shows largest. For a level or a longest edge of more than 10,000 triangles it
 /// is found from a sample, and may be a little low. Throws OptionError if a model is not valid.
 [[nodiscard]] double measureDeviation(const Model& input, const Model& result, const RefineOptions& options,
                                       const JobControl& job = {});

@@ -58,8 +58,8 @@ struct SubdivideOptions {
     /// Relief on top of any scheme's surface. Errors are then measured at each of its texels.
     std::optional<Displacement> displacement;
 
-    /// The furthest that the scheme may move the surface from the input, at rest. The curved scheme rounds less where
-    /// it has to, and the smoothing schemes lower their strength all over. A displacement comes on top.
+    /// The furthest that the scheme may move the surface from the input, at rest. It rounds less where it has to.
+    /// A displacement comes on top.
     std::optional<double> maxDeviation;
 
     bool operator==(const SubdivideOptions&) const = default;

@@ -65,7 +65,8 @@ Distance distanceAtRest(const Sides& sides, std::size_t points, const JobControl
     for (std::size_t side = 0; side < 2; ++side)
         search.known = furthestFrom(sides[side].triangles(), sides[1 - side].tree, search,
                                     subJob(job, 0.5 * double(side), 0.5 * double(side + 1)));
-    return {search.known, std::sqrt(sum.meanSquare())};
+    // Less than the tolerance is only rounding.
+    return search.known > search.tolerance ? Distance{search.known, std::sqrt(sum.meanSquare())} : Distance();
 }
 
 /// Both surfaces in one pose.
@@ -154,8 +155,9 @@ void comparePoses(const Sides& sides, const MatchedPoses& poses, Comparison& res
             search.known = furthestFrom(posed.triangles[side], posed.trees[1 - side], search, withoutProgress(job));
         if (search.known > 1.005 * result.posed.max + search.tolerance)
             result.worstPose = poses.nameOf(worst[rank]);
-        result.posed.max = search.known;
+        result.posed.max = search.known > search.tolerance ? search.known : result.posed.max;
     }
+    result.posed.rms = std::min(result.posed.rms, result.posed.max);
 }
 
 double sampleFurthest(const Side& from, const Side& to, HausdorffSearch search, const JobControl& job)
@@ -221,8 +223,8 @@ double measuring::deviationOf(const Model& input, const Model& result, Search se
     const bool isSampled = search == Search::Sampled && countMeshes(result).triangles > 10'000;
     const auto use = isSampled ? TriangleTree::Use::FewQueries : TriangleTree::Use::ManyQueries;
     const glm::dvec3 origin = originNear(input);
-    const Sides sides = {Side(input, firstOfEachShape(shownPlacements(input)), origin, use, job),
-                         Side(result, firstOfEachShape(shownPlacements(result)), origin, use, job)};
+    const Sides sides = {Side(input, largestOfEachShape(input, shownPlacements(input)), origin, use, job),
+                         Side(result, largestOfEachShape(result, shownPlacements(result)), origin, use, job)};
     if (sides[0].surface.triangles.empty() || sides[1].surface.triangles.empty())
         return 0;
     const double tolerance = toleranceFor(sides[0].surface.positions, {});
@@ -237,8 +239,9 @@ std::vector<Buffer<float>> distancesOfTriangles(const Model& model, const Model&
     validate(model, Validation::Geometry);
     validate(from, Validation::Geometry);
     const glm::dvec3 origin = originNear(from);
-    const PlacedSurface surface(model, firstOfEachShape(shownPlacements(model)), origin, job);
-    const Side other(from, firstOfEachShape(shownPlacements(from)), origin, TriangleTree::Use::ManyQueries, job);
+    const PlacedSurface surface(model, largestOfEachShape(model, shownPlacements(model)), origin, job);
+    const Side other(from, largestOfEachShape(from, shownPlacements(from)), origin, TriangleTree::Use::ManyQueries,
+                     job);
     std::vector<Buffer<float>> distances;
     std::vector<std::size_t> firstOfShape;
     for (const Shape& shape : model.shapes) {

@@ -1,4 +1,3 @@
-#include "measure/crossings.h"
 
 #include "base/parallel.h"
 #include "measure/placed_surface.h"
@@ -34,10 +33,8 @@ std::optional<std::pair<double, double>> stretchInPlane(const glm::dmat3& triang
     return stretch;
 }
 
-} // namespace
-
-// Möller, "A Fast Triangle-Triangle Intersection Test", 1997.
-bool measuring::trianglesCross(const glm::dmat3& a, const glm::dmat3& b, double tolerance)
+/// By more than `tolerance` (Möller, "A Fast Triangle-Triangle Intersection Test", 1997).
+bool trianglesCross(const glm::dmat3& a, const glm::dmat3& b, double tolerance)
 {
     const glm::dvec3 ofA = unitOrZero(glm::cross(a[1] - a[0], a[2] - a[0]));
     const glm::dvec3 ofB = unitOrZero(glm::cross(b[1] - b[0], b[2] - b[0]));
@@ -47,6 +44,8 @@ bool measuring::trianglesCross(const glm::dmat3& a, const glm::dmat3& b, double 
     // The flatter they meet, the less sure it is where.
     return second && std::min(first->second, second->second) - std::max(first->first, second->first) > tolerance;
 }
+
+} // namespace
 
 std::optional<std::uint64_t> countCrossings(const Model& model, const JobControl& job)
 {
@@ -66,11 +65,12 @@ std::optional<std::uint64_t> countCrossings(const Model& model, const JobControl
             const glm::dmat3 own = tree.cornersOf(triangle);
             tree.forEachInBox(glm::min(own[0], glm::min(own[1], own[2])), glm::max(own[0], glm::max(own[1], own[2])),
                               [&](std::uint32_t other) {
-                                  if (other <= triangle)
-                                      return;
-                                  ++tried;
-                                  if (trianglesCross(own, tree.cornersOf(other), tolerance))
-                                      ++crossings;
+                                  if (other > triangle) {
+                                      ++tried;
+                                      if (trianglesCross(own, tree.cornersOf(other), tolerance))
+                                          ++crossings;
+                                  }
+                                  return true;
                               });
         }
         pairs += tried;

@@ -11,7 +11,7 @@ enum class Search {
     Sampled,
 };
 
-/// The Hausdorff distance at rest between two valid models that have the same shapes, each where it is first shown.
+/// The Hausdorff distance at rest between two valid models that have the same shapes, each where it shows largest.
 /// It is 0 if either shows nothing.
 double deviationOf(const Model& input, const Model& result, Search search, const JobControl& job);
 

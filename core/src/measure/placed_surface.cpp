@@ -11,6 +11,7 @@
 
 #include <algorithm>
 #include <cfloat>
+#include <map>
 
 namespace tessera::inline measuring {
 namespace {
@@ -74,11 +75,23 @@ Buffer<glm::vec3> PlacedSurface::positionsIn(const Pose& pose, const JobControl&
     return placed;
 }
 
-std::vector<Placement> firstOfEachShape(std::vector<Placement> appearances)
+std::vector<Placement> largestOfEachShape(const Model& model, std::span<const Placement> appearances)
 {
-    std::ranges::stable_sort(appearances, {}, &Placement::shape);
-    appearances.erase(std::ranges::unique(appearances, {}, &Placement::shape).begin(), appearances.end());
-    return appearances;
+    const Pose rest = samplePose(model);
+    std::map<std::size_t, std::pair<double, Placement>> largest;
+    for (const Placement& placement : appearances) {
+        const Deformation deformation = deformationOf(model, placement, rest);
+        const glm::dmat3 matrix(deformation.bones.empty() ? deformation.world : deformation.bones[0]);
+        const double scale = glm::length(matrix[0]) + glm::length(matrix[1]) + glm::length(matrix[2]);
+        if (auto& best = largest.try_emplace(placement.shape, scale, placement).first->second;
+            scale > 1.001 * best.first)
+            best = {scale, placement};
+    }
+    std::vector<Placement> chosen;
+    chosen.reserve(largest.size());
+    for (const auto& [shape, best] : largest)
+        chosen.push_back(best.second);
+    return chosen;
 }
 
 glm::dvec3 originNear(const Model& model)

@@ -38,8 +38,8 @@ private:
     std::size_t m_vertices = 0;
 };
 
-/// For each shape that has one, the first of those.
-std::vector<Placement> firstOfEachShape(std::vector<Placement> appearances);
+/// For each shape that has one, the first of those that scale it most.
+std::vector<Placement> largestOfEachShape(const Model& model, std::span<const Placement> appearances);
 
 /// Where the first shape that shows has its own origin.
 glm::dvec3 originNear(const Model& model);

@@ -38,12 +38,13 @@ public:
     /// There must be a triangle. The nearer `guess` is, the quicker. The search ends at one that is within `enough`.
     [[nodiscard]] Nearest nearest(const glm::dvec3& point, std::uint32_t guess = 0, double enough = 0) const;
 
-    /// Calls visit(triangle) for each triangle whose box meets that one.
+    /// Calls visit(triangle) for each triangle whose box meets that one, until it returns false.
     template <class Visit>
     void forEachInBox(const glm::vec3& low, const glm::vec3& high, const Visit& visit) const
     {
         const Bounds wanted{low, high};
-        for (std::uint32_t index = 0; index < m_nodes.size();) {
+        bool goesOn = true;
+        for (std::uint32_t index = 0; goesOn && index < m_nodes.size();) {
             const Node& node = m_nodes[index];
             if (!node.bounds.meets(wanted)) {
                 index = node.end;
@@ -51,8 +52,7 @@ public:
             }
             if (node.end == ++index) {
                 forEachInLeaf(index - 1, [&](std::uint32_t triangle) {
-                    if (boundsOf(triangle).meets(wanted))
-                        visit(triangle);
+                    goesOn = goesOn && (!boundsOf(triangle).meets(wanted) || visit(triangle));
                 });
             }
         }

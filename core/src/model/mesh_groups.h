@@ -24,6 +24,8 @@ struct MeshGroup {
     /// curve that each half-edge keeps. If they are empty, it follows the meshes' normals fully.
     Buffer<glm::vec3> shapeNormals;
     Buffer<float> edgeStrengths;
+    /// For the smoothing schemes: the share of the strength at each vertex of weldWithCreases(). Empty if it is all.
+    Buffer<float> vertexStrengths;
 
     [[nodiscard]] unsigned heldEdgesOf(std::size_t member, std::size_t face) const
     {

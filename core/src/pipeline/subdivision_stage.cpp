@@ -108,10 +108,6 @@ void SubdivisionStage::run(std::optional<std::uint64_t> budget, Work& work, cons
             DiagnosticCode::InputNotice,
             fmt::format("{} of the model's normals pointed into the surface or far away from it, and {} made anew.",
                         groupDigits(double(result.repairedNormals)), result.repairedNormals == 1 ? "was" : "were"));
-    if (result.strength < m_plan.subdivision.strength)
-        report.warnings.emplace_back(
-            DiagnosticCode::OutputNotice,
-            fmt::format("The strength is lowered to {:.2g}, to keep within the largest deviation.", result.strength));
     if (const std::optional<Diagnostic> advice = adviseOnShape(m_plan, work, result.changesShape))
         report.warnings.push_back(*advice);
     if (m_plan.subdivision.displacement)

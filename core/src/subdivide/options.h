@@ -28,6 +28,9 @@ inline bool isSmoothing(Scheme scheme)
     return scheme == Scheme::Loop || scheme == Scheme::CatmullClark;
 }
 
+/// Of the largest deviation: what may go on the warp of a polygon, whose levels do not follow its triangles.
+inline constexpr double warpShare = 0.2;
+
 /// Whether a smoothing scheme keeps the textures where they are on the input. A relief goes by the linear coordinates.
 inline bool holdsTextures(const SubdivideOptions& options)
 {

@@ -109,7 +109,7 @@ BadNormals findBadNormals(const MeshGroup& group, const JobControl& job)
 
 } // namespace
 
-std::uint64_t repairNormals(PreparedModel& prepared, const JobControl& job)
+std::uint64_t repairNormals(PreparedModel& prepared, bool sparesFoliage, const JobControl& job)
 {
     std::uint64_t repaired = 0;
     BadNormals bad;
@@ -133,7 +133,7 @@ std::uint64_t repairNormals(PreparedModel& prepared, const JobControl& job)
         const bool pointOneWay =
             glm::length(std::accumulate(given.begin(), given.end(), glm::vec3(0))) > 0.9F * float(given.size());
         const bool isFoliage = pointOneWay || prepared.materialOf(group.members[member]).imageHasAlpha;
-        if (isFoliage && 2 * count > given.size() && 2 * inward < count)
+        if (sparesFoliage && isFoliage && 2 * count > given.size() && 2 * inward < count)
             keepShading(mesh);
         else
             repaired += count;

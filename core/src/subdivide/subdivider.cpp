@@ -18,6 +18,7 @@
 #include "subdivide/smoothing/seam_creases.h"
 #include "subdivide/smoothing/smooth_tex_coords.h"
 #include "subdivide/smoothing/touching_shells.h"
+#include "subdivide/smoothing/vertex_strengths.h"
 #include "subdivide/uniform.h"
 
 #include <tessera/error.h>
@@ -99,32 +100,6 @@ Buffer<float> measureMesh(const BaseFaces& faces, const ShapeError& shapeError, 
     return errors;
 }
 
-/// How far the scheme's surface is from the same point of the flat faces, at most. No point of any tessellation is
-/// further from the input.
-double furthestMotion(const BaseFaces& faces, const JobControl& job)
-{
-    // A grid of four steps misses no more of the peak.
-    constexpr double missed = 1.06;
-    FacePoints grid{0, 0};
-    for (int j = 0, lane = 0; j <= 4; ++j) {
-        for (int i = 0; i + j <= 4; ++i, ++lane) {
-            grid.u[lane] = float(i) / 4;
-            grid.v[lane] = float(j) / 4;
-        }
-    }
-    Buffer<double> ofFaces(faces.size() + 1, 0);
-    const auto measureFace = [&](std::size_t face) {
-        const Vectors points = faces.surfaceOf(face).locate(faces[face].inGroup, grid);
-        const std::array<glm::vec3, 3> flat = faces.flatCorners(face);
-        for (int lane = 0; lane < Lanes::count; ++lane)
-            ofFaces[face] =
-                std::max(ofFaces[face], glm::distance(glm::dvec3(points[lane]) * faces.groupOf(face).scale,
-                                                      glm::dvec3(flat[1] * grid.u[lane] + flat[2] * grid.v[lane])));
-    };
-    parallelForEach(faces.size(), job, measureFace, 1024);
-    return missed * std::ranges::max(ofFaces);
-}
-
 /// The meshes of those groups are left empty.
 Model copyWithout(const Model& model, std::span<const MeshGroup> groups)
 {
@@ -200,11 +175,16 @@ Subdivider::Subdivider(const Model& model, SubdivideOptions options, const JobCo
     m_pairedTriangles = ready.pairedTriangles;
     if (ready.model)
         m_input.replace(std::move(*ready.model));
-    m_counts =
-        requireRoom(m_input.parts.groups, m_input.parts.untouchedTriangles(),
-                    m_detail == Detail::Adaptive ? SubdivideOptions{.level = 0, .maxTriangles = m_options.maxTriangles}
-                                                 : m_options);
+    const auto countFor = [&](Detail counted) {
+        const SubdivideOptions unrefined{.level = 0, .maxTriangles = m_options.maxTriangles};
+        m_counts = requireRoom(m_input.parts.groups, m_input.parts.untouchedTriangles(),
+                               m_detail == counted ? m_options : unrefined);
+    };
+    countFor(Detail::Level);
     prepareModel(constraints, withoutProgress(job));
+    // Only now, as preparing may flip long edges away.
+    if (m_detail == Detail::EdgeLength)
+        countFor(Detail::EdgeLength);
 }
 
 void Subdivider::prepareModel(const Constraints& constraints, const JobControl& job)
@@ -214,7 +194,7 @@ void Subdivider::prepareModel(const Constraints& constraints, const JobControl& 
         m_options.level > 0 || (smooths && m_options.atLimit) || m_options.displacement || m_detail != Detail::Level;
     const bool rounds = movesVertices && m_options.scheme != Scheme::Linear && m_options.strength > 0;
     if (rounds || m_options.displacement || constraints.repairsNormals)
-        m_repairedNormals = repairNormals(m_input, job);
+        m_repairedNormals = repairNormals(m_input, !m_options.displacement, job);
     // A relief is meant to change the shading, and a cage's maps are made for its smooth surface.
     if ((rounds || m_options.creaseAngle) && !m_options.displacement && !(smooths && m_options.smoothsTexCoords))
         keepShadingUnderMaps(m_input, constraints.hasGuessedNormals);
@@ -229,8 +209,7 @@ void Subdivider::prepareModel(const Constraints& constraints, const JobControl& 
     if (rounds && !smooths)
         limitEdgeStrengths(m_input.model(), groups, m_options, job);
     if (rounds && smooths && m_options.maxDeviation)
-        m_options.strength *= std::min(
-            1.0, *m_options.maxDeviation / furthestMotion(BaseFaces(m_input.model(), groups, m_options, job), job));
+        limitVertexStrengths(m_input.model(), groups, m_options, job);
 }
 
 void Subdivider::prepareSurfaces(const JobControl& job)
@@ -441,8 +420,7 @@ Subdivider::Result Subdivider::gather(std::vector<FineMesh> meshes, std::vector<
                   .changesShape = m_relief.has_value(),
                   .pairedTriangles = m_pairedTriangles,
                   .keptBase = m_relief && m_relief->hasBase(),
-                  .repairedNormals = m_repairedNormals,
-                  .strength = m_options.strength};
+                  .repairedNormals = m_repairedNormals};
     std::vector<std::size_t> firstOfShape;
     if (m_shapeError) {
         std::vector<Buffer<float>>& ofTriangles = result.error.emplace().ofTriangles;

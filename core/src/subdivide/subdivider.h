@@ -36,8 +36,6 @@ public:
         /// Whether a displacement has kept any face flat to stand on.
         bool keptBase = false;
         std::uint64_t repairedNormals = 0;
-        /// The options', unless their largest deviation has lowered it.
-        double strength = 1;
     };
 
     /// The model and the options are valid, and the model outlives this. Throws LimitError before allocating.

@@ -1,48 +1,18 @@
-// The rows of the Mesh scene's settings.
+// The Mesh scene's table of settings, with the rows for its input and its shape.
 
 #include "base/limits.h"
 #include "base/text.h"
-#include "scene/mesh/mesh_settings.h"
+#include "scene/mesh/mesh_rows.h"
 
 #include <tessera/error.h>
 
-namespace tessera::ui {
+namespace tessera::ui::mesh_rows {
 namespace {
-
-constexpr auto reading = &Settings::reading;
-constexpr auto refining = &MeshSettings::refining;
-constexpr auto subdivision = &MeshSettings::subdivision;
-constexpr auto relief = &MeshSettings::relief;
-constexpr auto occlusion = &MeshSettings::occlusion;
-
-const LoadedModel& inputOf(const Settings& settings)
-{
-    return *static_cast<const MeshSettings&>(settings).input();
-}
-
-double sizeOfInput(const Settings& settings)
-{
-    return inputOf(settings).longestSide;
-}
-
-double trianglesOfInput(const Settings& settings)
-{
-    return double(inputOf(settings).summary.triangles);
-}
 
 Range budgetSlider(const Settings& settings)
 {
     const double triangles = std::max(1.0, double(inputOf(settings).summary.triangles));
     return {triangles, std::max(4 * triangles, std::clamp(64 * triangles, 20'000.0, 250'000.0))};
-}
-
-/// From shares of the model's longest side.
-auto lengthSlider(double least, double most)
-{
-    return [=](const Settings& settings) {
-        const double size = std::clamp(inputOf(settings).longestSide, 1e-9, 1e29);
-        return Range{size * least, size * most};
-    };
 }
 
 /// Patterns that match nothing choose every part here. MeshSettings::check() reports them.
@@ -88,21 +58,6 @@ std::vector<ChoiceRow> bodyRows(const Settings& anySettings)
     return rows;
 }
 
-std::vector<WeightRow> morphRows(const Settings& anySettings)
-{
-    const auto& settings = static_cast<const MeshSettings&>(anySettings);
-    const MorphWeights chosen = settings.morphWeights();
-    std::vector<WeightRow> rows;
-    for (const std::string& name : settings.input()->morphNames)
-        rows.push_back({name, chosen.contains(name) ? std::optional(chosen.at(name)) : std::nullopt});
-    return rows;
-}
-
-bool hasBones(const Settings& settings)
-{
-    return !inputOf(settings).summary.joints.empty();
-}
-
 template <ListOf List>
 bool takesFiles(const Settings& settings)
 {
@@ -139,13 +94,6 @@ void takePattern(MeshSettings& settings)
         settings.displace = nullptr;
         settings.refining.choosesError = true;
     }
-}
-
-/// Turns the bake on if a setting that needs it was given a value.
-template <class Predicate>
-Rule bakesIf(Predicate isGiven)
-{
-    return then<MeshSettings>([isGiven](auto& settings) { settings.ao |= bool(std::invoke(isGiven, settings)); });
 }
 
 void addTessellationSettings(SettingTable& table)
@@ -194,7 +142,7 @@ void addTessellationSettings(SettingTable& table)
     table.add(subdivision, &SubdivideOptions::maxDeviation,
               {.name = "max-deviation",
                .label = "Deviation",
-               .help = "The furthest that smoothing may move the surface from the input",
+               .help = "The furthest that smoothing may move the surface from the input, at rest",
                .placeholder = "LENGTH",
                .defaultText = "none",
                .range = {1e-15, 1e30},
@@ -466,214 +414,14 @@ void addInputSettings(SettingTable& table)
                .affectsReading = true});
 }
 
-void addOcclusionSettings(SettingTable& table)
-{
-    table.beginGroup({.title = "Occlusion", .isTucked = true});
-    const Need baking = when<MeshSettings>(&MeshSettings::ao, "It needs {}.", OptionId::Occlusion);
-    const Need standsStill = when<MeshSettings>([](const auto& s) { return !s.aoAnimate; },
-                                                "With {}, every clip is baked.", OptionId::OcclusionMotionTargets);
-    const Need toVertices = when<MeshSettings>([](const auto& s) { return !s.occlusion.textureSize; });
-    const Need hasClip = when<MeshSettings>([](const auto& s) { return s.clipIndex() >= 0; });
-    table.add(&MeshSettings::ao,
-              {.name = "ao",
-               .label = "Bake",
-               .help = "Bake ambient occlusion into the vertex colours. A budget then follows the shadows too"});
-    table.add(occlusion, &OcclusionOptions::strength,
-              {.name = "ao-strength",
-               .label = "Strength",
-               .help = "How much it darkens: 0 is not at all, and 1 is the true occlusion",
-               .range = {0, 1},
-               .slider = {0, 1},
-               .needs = {baking}});
-    table.add(occlusion, &OcclusionOptions::rays,
-              {.name = "ao-rays",
-               .label = "Rays",
-               .help = "How many rays there are for each vertex or texel",
-               .range = {1, 1'000'000},
-               .slider = {16, 2048},
-               .logarithmic = true,
-               .needs = {baking}});
-    table.add(occlusion, &OcclusionOptions::distance,
-              {.name = "ao-distance",
-               .label = "Distance",
-               .help = "Anything further away casts no shadow",
-               .placeholder = "D",
-               .defaultText = "unlimited",
-               .range = {1e-15, 1e30},
-               .hundredPercent = sizeOfInput,
-               .logarithmic = true,
-               .decimals = 3,
-               .needs = {baking}});
-    table.add(occlusion, &OcclusionOptions::ground,
-              {.name = "ao-ground",
-               .label = "Ground",
-               .help = "A floor under the model casts a shadow on it too",
-               .needs = {baking}});
-    table.add(occlusion, &OcclusionOptions::scope,
-              {.name = "ao-scope",
-               .label = "Shaded by",
-               .help = "Let the whole model shade each part, or only the part itself, so that others can be taken off",
-               .choices = {"model", "part"},
-               .needs = {baking}});
-    table.add(occlusion, &OcclusionOptions::ignore,
-              {.name = "ao-ignore",
-               .label = "Ignore",
-               .help = "The parts with this name neither cast nor receive; may be given several times",
-               .placeholder = "PATTERN",
-               .needs = {baking}});
-    table.add(occlusion, &OcclusionOptions::maxError,
-              {.name = "ao-error",
-               .label = "Error",
-               .help = "In place of the level, add triangles until interpolated occlusion is no more wrong than this; "
-                       "turns ao on",
-               .defaultText = "none",
-               .range = {0.002, 1},
-               .slider = {0.02, 0.5},
-               .logarithmic = true,
-               .exclusiveGroup = "detail",
-               .combines = true,
-               .needs = {baking, toVertices},
-               .onChange = {bakesIf([](const auto& s) { return s.occlusion.maxError; })}});
-    table.add(
-        occlusion, &OcclusionOptions::textureSize,
-        {.name = "ao-texture",
-         .label = "To texture",
-         .help = "Bake to an image with this side, in place of vertex colours; turns ao on",
-         .unit = "px",
-         .defaultText = "none",
-         .range = {1, 8192},
-         .slider = {128, 2048},
-         .logarithmic = true,
-         .needs = {baking, when<MeshSettings>([](const auto& s) { return !s.aoAnimate && !s.occlusion.maxError; })},
-         .onChange = {bakesIf([](const auto& s) { return s.occlusion.textureSize; })}});
-    table.add(&MeshSettings::aoAnimate,
-              {.name = "ao-animate",
-               .label = "Export it moving",
-               .help = "Bake all the clips into morph targets of the colours, which a glTF holds; turns ao on",
-               .needs = {when<MeshSettings>(
-                             [](const auto& s) { return s.ao && (s.aoAnimate || !inputOf(s).clipNames.empty()); }),
-                         toVertices},
-               .onChange = {bakesIf(&MeshSettings::aoAnimate)}});
-    table.add(&MeshSettings::aoTargets,
-              {.name = "ao-targets",
-               .label = "Targets",
-               .help = "The most morph targets that moving occlusion may take",
-               .range = {1, 64},
-               .slider = {1, 16},
-               .needs = {when<MeshSettings>([](const auto& s) { return s.ao && s.aoAnimate; }, "It needs {}.",
-                                            OptionId::OcclusionMotionTargets)}});
-    table.add(&MeshSettings::aoTime, {.name = "ao-time",
-                                      .label = "At time",
-                                      .help = "The moment of the clip to bake in",
-                                      .unit = "s",
-                                      .placeholder = "SECONDS",
-                                      .defaultText = "the bind pose",
-                                      .range = {0, 1e9},
-                                      .needs = {baking, standsStill, hasClip}});
-    table.add(&MeshSettings::aoClip,
-              {.name = "ao-clip",
-               .label = "Preview every frame",
-               .help = "Bake every frame of the clip, and blend them as it plays. An export still holds one pose",
-               .needs = {baking, standsStill, hasClip, toVertices},
-               .onChange = {bakesIf(&MeshSettings::aoClip)},
-               .affectsResult = false});
-}
-
-void addStageSettings(SettingTable& table)
-{
-    table.add(
-        &MeshSettings::lighting,
-        {.name = "lighting",
-         .label = "Lighting",
-         .help = "One lamp that goes with the camera, or a photographer's studio with reflections and tone mapping",
-         .choices = {"classic", "studio"},
-         .needs = {{[](const Settings& s) { return s.shading != Shading::Wireframe; }}}});
-    table.add(
-        &MeshSettings::ground,
-        {.name = "ground", .label = "Ground and shadow", .help = "Draw a floor under the model, with its shadow"});
-    table.add(&MeshSettings::compare, {.name = "compare",
-                                       .label = "Before and after",
-                                       .help = "Show the input beside the result, on one camera",
-                                       .exclusiveGroup = "comparison"});
-    table.add(&MeshSettings::split, {.name = "split",
-                                     .label = "Split view",
-                                     .help = "Show the input left of a line and the result right of it; the line is at "
-                                             "this share of the width, and can be dragged",
-                                     .defaultText = "none",
-                                     .range = {0, 1},
-                                     .slider = {0, 1},
-                                     .exclusiveGroup = "comparison",
-                                     .combines = true,
-                                     .onChange = {then<MeshSettings>([](auto& s) { s.compare &= !s.split; })}});
-}
-
-void addMorphSettings(SettingTable& table)
-{
-    table.beginGroup({"Morphs", DockPlace::Right, true});
-    table.add(&MeshSettings::morphs,
-              {.name = "morph",
-               .label = "Morph targets",
-               .help = "The weight at which a morph target or flex is shown, in place of the clip's; one without a "
-                       "name goes by its number from 0; may be given several times",
-               .placeholder = "NAME=WEIGHT",
-               .range = morphWeightRange,
-               .slider = {0, 1},
-               .weightRows = morphRows});
-}
-
-void addFollowingSettings(SettingTable& table)
-{
-    constexpr Range anywhere{-1000, 1000};
-    table.add(&MeshSettings::pivot,
-              {.name = "pivot",
-               .label = "Pivot",
-               .help = "The point to orbit about, in radii of the framed model from its middle; a double-click sets it",
-               .placeholder = "X,Y,Z",
-               .range = anywhere,
-               .secondRange = anywhere,
-               .thirdRange = anywhere,
-               .camera = true});
-    table.add(&MeshSettings::followsRoot,
-              {.name = "follow",
-               .label = "Follow the root",
-               .help = "Go along with a model that its clip takes away, in place of framing its whole path",
-               .needs = {when<MeshSettings>([](const auto& s) { return s.clipIndex() >= 0; })}});
-}
-
-void addOverlaySettings(SettingTable& table)
-{
-    table.beginGroup({"Overlays", DockPlace::Right, true});
-    table.add(&MeshSettings::colorBy,
-              {.name = "color-by",
-               .label = "Colour by",
-               .help =
-                   "Occlusion alone, or a heat map of one bone's weights, of each triangle's error or of how far it "
-                   "has moved from the input",
-               .choices = {"none", "occlusion", "weights", "error", "deviation"},
-               .onChange = {bakesIf([](const auto& s) { return s.colorBy == MeshColoring::Occlusion; })}});
-    table.add(&MeshSettings::bone, {.name = "bone",
-                                    .label = "Bone",
-                                    .help = "The bone whose weights are shown; turns that on",
-                                    .defaultText = "the first",
-                                    .offer = [](const Settings& s) { return inputOf(s).jointNames; },
-                                    .needs = {{hasBones}},
-                                    .onChange = {then<MeshSettings>([](auto& s) {
-                                        s.colorBy = s.bone.empty() ? s.colorBy : MeshColoring::Weights;
-                                    })}});
-    table.add(
-        &MeshSettings::skeleton,
-        {.name = "skeleton", .label = "Skeleton", .help = "Draw the bones over the model", .needs = {{hasBones}}});
-    table.add(&MeshSettings::edgeFaults,
-              {.name = "open-edges", .label = "Open edges", .help = "Mark the open and the non-manifold edges"});
-    table.add(&MeshSettings::errorPlot, {.name = "error-plot",
-                                         .label = "Error plot",
-                                         .help = "Plot the error against the triangles, for levels and for budgets"});
-}
-
 } // namespace
+} // namespace tessera::ui::mesh_rows
+
+namespace tessera::ui {
 
 const SettingTable& MeshSettings::table() const
 {
+    using namespace mesh_rows;
     static const SettingTable settings = [] {
         SettingTable table;
         addTessellationSettings(table);

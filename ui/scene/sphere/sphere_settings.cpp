@@ -111,6 +111,7 @@ const SettingTable& SphereSettings::table() const
                    .placeholder = "E",
                    .range = {1e-15, 1e15},
                    .slider = {1e-6, 0.5},
+                   .hundredPercent = [](const Settings& s) { return 2 * static_cast<const SphereSettings&>(s).radius; },
                    .logarithmic = true,
                    .decimals = 6,
                    .exclusiveGroup = "resolution"});

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "formats/fbx/record.h"
+#include "formats/fbx/parsing/record.h"
 
 #include <deque>
 

@@ -231,19 +231,6 @@ private:
 
 namespace {
 
-/// The face's lattice of frequency 4, row by row.
-FacePoints probePoints()
-{
-    FacePoints points{0, 0, 15};
-    for (int j = 0, lane = 0; j <= 4; ++j) {
-        for (int i = 0; i + j <= 4; ++i, ++lane) {
-            points.u[lane] = float(i) / 4;
-            points.v[lane] = float(j) / 4;
-        }
-    }
-    return points;
-}
-
 /// For each quarter of a face: how far the surface leaves its plane along its edges and along its medians, and how far
 /// each edge bends in any direction, which counts at borders and folds.
 using Curvatures = std::array<float, 4 * 9>;
@@ -280,7 +267,7 @@ std::vector<FacePose> keepMostCurved(const BaseFaces& faces, std::size_t face, c
     constexpr float closeEnough = 0.05F;
     if (candidates.size() == 1)
         return candidates;
-    static const FacePoints points = probePoints();
+    static const FacePoints points = latticePoints();
     const Vectors rest = faces.surfaceOf(face).locate(faces[face].inGroup, points);
     std::vector<Curvatures> ofCandidates;
     std::array<std::size_t, Curvatures().size()> bestAt{};

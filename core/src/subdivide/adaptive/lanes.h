@@ -61,6 +61,19 @@ struct FacePoints {
     FacePoint operator[](int lane) const { return {u[lane], v[lane]}; }
 };
 
+/// The face's lattice of frequency 4, row by row.
+inline FacePoints latticePoints()
+{
+    FacePoints points{0, 0, 15};
+    for (int j = 0, lane = 0; j <= 4; ++j) {
+        for (int i = 0; i + j <= 4; ++i, ++lane) {
+            points.u[lane] = float(i) / 4;
+            points.v[lane] = float(j) / 4;
+        }
+    }
+    return points;
+}
+
 struct Vectors {
     Lanes x;
     Lanes y;

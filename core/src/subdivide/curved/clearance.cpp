@@ -128,7 +128,7 @@ private:
 
 Clearance::Clearance(const Model& model, const Patches& patches, double strength, const JobControl& job)
     : m_patches(patches), m_strength(strength),
-      m_surface(model, firstOfEachShape(placements(model)), originNear(model), job),
+      m_surface(model, largestOfEachShape(model, placements(model)), originNear(model), job),
       m_tree(m_surface.positions, m_surface.triangles, job), m_rounding(2 * roundingOf(m_surface.positions)),
       m_firstTriangles(patches.meshes.size(), none)
 {
@@ -191,12 +191,15 @@ double Clearance::roomFor(std::size_t face) const
     const glm::dvec3 down = normal * (probe.below - m_rounding);
     const glm::dvec3 up = normal * (probe.above + m_rounding);
     const std::size_t member = memberOf(triangle);
+    // In a fan of thousands, looking at them all would take quadratic time. Such a face stays flat.
+    int left = 4096;
     m_tree.forEachInBox(glm::min(a, glm::min(b, c)) + glm::min(down, up),
                         glm::max(a, glm::max(b, c)) + glm::max(down, up), [&](std::uint32_t other) {
                             if (other != triangle && showTogether(member, memberOf(other)))
                                 probe.add(other);
+                            return --left > 0;
                         });
-    return probe.room();
+    return left > 0 ? probe.room() : 0;
 }
 
 } // namespace tessera::inline subdivision

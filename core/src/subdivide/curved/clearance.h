@@ -6,7 +6,7 @@
 
 namespace tessera::inline subdivision {
 
-/// Knows what lies close over or under each patch, at rest and where its shape is first placed. Any thread may ask.
+/// Knows what lies close over or under each patch, at rest and where its shape is largest. Any thread may ask.
 class Clearance {
 public:
     /// The model and the patches must outlive it. `strength` multiplies every patch.

@@ -96,6 +96,15 @@ void PnTriangle::setMiddle()
     middle = glm::dvec3(0);
     for (const auto& [nearStart, nearEnd] : edges)
         middle += (nearStart + nearEnd) / 4.0;
+    // On a facet of a cone only the base is curved, and the bulge falls off linearly towards the tip, not as a square.
+    constexpr double ofCone = 2.8;
+    glm::dvec3 sizes;
+    for (int k = 0; k < 3; ++k)
+        sizes[k] = glm::dot(edges[k][0], edges[k][0]) + glm::dot(edges[k][1], edges[k][1]);
+    if (std::max({sizes.x, sizes.y, sizes.z}) <= 0.9999 * (sizes.x + sizes.y + sizes.z))
+        return;
+    const glm::dvec3 normal = unitOrZero(glm::cross(corners[1] - corners[0], corners[2] - corners[0]));
+    middle += normal * (glm::dot(normal, middle) * (ofCone - 1));
 }
 
 PnTriangle flatTriangle(const Mesh& mesh, std::size_t face)

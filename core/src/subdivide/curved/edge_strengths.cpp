@@ -3,6 +3,7 @@
 #include "base/parallel.h"
 #include "mesh/normals.h"
 #include "subdivide/curved/clearance.h"
+#include "subdivide/fine_mesh.h"
 
 namespace tessera::inline subdivision {
 namespace {
@@ -26,11 +27,19 @@ double shareWithoutFolds(const PnTriangle& patch, const glm::dmat3& normals)
     const glm::dvec3 area = glm::cross(first, second);
     if (area == glm::dvec3(0))
         return 0;
+    const bool isInPlane = normals[0] == normals[1] && normals[1] == normals[2];
     double share = 1;
     forEachGridPoint(4, [&](const glm::dvec3& weights) {
         const glm::dmat2x3 slopes = patch.slopesOfOffsetAt(weights);
         const glm::dvec3 wanted = unitOrZero(normals * weights);
         const double leastCosine = std::min(0.7, glm::dot(glm::normalize(area), wanted) - 0.1);
+        // Two sides that lie on one arc may open to a straight angle.
+        const int corner = indexOfLargest(weights);
+        if (isInPlane && weights[corner] == 1 &&
+            glm::dot(patch.corners[(corner + 1) % 3] - patch.corners[corner],
+                     patch.corners[(corner + 2) % 3] - patch.corners[corner]) < 0 &&
+            glm::dot(glm::cross(first + slopes[0], second + slopes[1]), area) > -0.05 * glm::dot(area, area))
+            return;
         for (; share > 0; share -= 0.25) {
             const glm::dvec3 curved = glm::cross(first + slopes[0] * share, second + slopes[1] * share);
             if (glm::dot(curved, area) > 0.05 * glm::dot(area, area) &&

@@ -37,7 +37,8 @@ public:
         const auto agree = [&](std::size_t a, std::size_t b) {
             return glm::distance(m_smooth.normals[a], m_smooth.normals[b]) < 0.01F;
         };
-        return agree(border.halfEdge, nextHalfEdge(twin)) && agree(nextHalfEdge(border.halfEdge), twin);
+        // One end is enough, as the tip of a cone has a normal for each facet.
+        return agree(border.halfEdge, nextHalfEdge(twin)) || agree(nextHalfEdge(border.halfEdge), twin);
     }
 
     [[nodiscard]] bool isInsideACurve(std::size_t facet) const
@@ -240,11 +241,14 @@ private:
     /// False if only arcs are rounded, and the far side of the facet does not fold as this one does.
     [[nodiscard]] bool mayTurnAlike(const Border& border) const
     {
-        return !m_smooth.roundsOnlyArcs || !m_facets.isPolygon(m_facets.facetOf(border)) ||
-               anyParallel(border, [&](const Border& far) {
-                   return isSmooth(far) && far.fold * border.fold > 0 &&
-                          2.2F * std::abs(far.fold) > std::abs(border.fold);
-               });
+        const auto foldsAlike = [&](const Border& far) {
+            return &far != &border && isSmooth(far) && far.fold * border.fold > 0 &&
+                   2.2F * std::abs(far.fold) > std::abs(border.fold);
+        };
+        const std::uint32_t facet = m_facets.facetOf(border);
+        return !m_smooth.roundsOnlyArcs ||
+               (m_facets.isPolygon(facet) ? anyParallel(border, foldsAlike)
+                                          : std::ranges::any_of(m_facets.bordersOf(facet), foldsAlike));
     }
 
     /// As a plane is, and the side of a cone or a cylinder that ends at a hard edge.

@@ -6,12 +6,12 @@ namespace tessera::inline subdivision {
 
 /// Where a surface is meant to be smooth.
 struct SmoothEdges {
-    /// The model's own, for each corner: an edge is smooth where they agree. Empty if the angle decides.
+    /// The model's own, for each corner: an edge is smooth if they agree at either end. Empty if the angle decides.
     std::span<const glm::vec3> normals;
     /// In degrees. Without normals it is the sharpest fold that is smooth, and with them the sharpest that two polygons
     /// may have and still be part of a curve.
     double creaseAngle = 0;
-    /// For a model from a CAD program, without normals: a fold between polygons is rounded only as one of an arc of
+    /// For a model from a CAD program, without normals: a fold is rounded only as one of an arc of
     /// like folds.
     bool roundsOnlyArcs = false;
     /// Without normals: the sides of a regular prism of seven or more are smooth too.

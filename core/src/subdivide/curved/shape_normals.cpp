@@ -180,7 +180,8 @@ private:
     std::vector<Fan> m_fans;
 };
 
-/// Whether it looks made in a CAD program: it is mostly planes, or nearly all polygons, some with holes.
+/// Whether it looks made in a CAD program: it is mostly planes, or it has some and many polygons, with holes or
+/// with finely divided curves.
 bool looksMachined(const Facets& facets, const Planes& planes)
 {
     double whole = 0;
@@ -192,7 +193,13 @@ bool looksMachined(const Facets& facets, const Planes& planes)
         ofPlanes += planes.isPlane[facets.ofTriangles[triangle]] != 0 ? area : 0;
         ofPolygons += facets.isPolygon(facets.ofTriangles[triangle]) ? area : 0;
     }
-    return ofPlanes > 0.5 * whole || (ofPolygons > 0.7 * whole && facets.hasConcaveOutlines);
+    double fineLessCoarse = 0;
+    for (const Facets::Border& border : facets.borders) {
+        if (planes.joints[facets.indexOf(border)] != Joint::Hard)
+            fineLessCoarse += std::abs(border.fold) < glm::radians(25.0) ? border.length : -border.length;
+    }
+    return ofPlanes > 0.5 * whole || (ofPolygons > 0.7 * whole && facets.hasConcaveOutlines) ||
+           (ofPolygons > 0.5 * whole && ofPlanes > 0.05 * whole && fineLessCoarse > 0);
 }
 
 bool mayCurve(const Facets& facets, const Planes& planes, std::size_t facet)

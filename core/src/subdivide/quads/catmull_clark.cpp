@@ -17,9 +17,13 @@ namespace {
 
 class QuadSmoothing final : public Smoothing {
 public:
-    QuadSmoothing(const QuadCage& cage, const SubdivideOptions& options)
+    QuadSmoothing(const QuadCage& cage, const SubdivideOptions& options, std::span<const float> shares,
+                  const JobControl& job)
         : m_cage(cage), m_options(options), m_level(std::max(options.level, 1))
     {
+        if (!shares.empty())
+            m_shares =
+                cage.refine(std::vector<glm::vec3>(shares.begin(), shares.end()), m_level, QuadCage::Rules::Flat, job);
     }
 
     [[nodiscard]] Buffer<glm::vec3> smooth(const Buffer<glm::vec3>& values, const JobControl& job) const override
@@ -80,11 +84,12 @@ private:
     [[nodiscard]] Buffer<glm::vec3> weakened(Buffer<glm::vec3> points, const Buffer<glm::vec3>& values,
                                              const JobControl& job) const
     {
-        if (m_options.strength == 1)
+        if (m_options.strength == 1 && m_shares.empty())
             return points;
         const Buffer<glm::vec3> flat = m_cage.refine(values, m_level, QuadCage::Rules::Flat, job);
         for (std::size_t point = 0; point < points.size(); ++point)
-            points[point] = glm::mix(glm::dvec3(flat[point]), glm::dvec3(points[point]), m_options.strength);
+            points[point] = glm::mix(glm::dvec3(flat[point]), glm::dvec3(points[point]),
+                                     m_options.strength * (m_shares.empty() ? 1 : m_shares[point].x));
         return points;
     }
 
@@ -92,6 +97,8 @@ private:
     const SubdivideOptions& m_options;
     /// Limits are found among quads, so there is at least one.
     int m_level;
+    /// MeshGroup::vertexStrengths at each point, three times over.
+    Buffer<glm::vec3> m_shares;
     /// For each vertex of each fine mesh, a corner of the last net that has it.
     std::vector<Buffer<Net::Index>> m_cornerOf;
 };
@@ -127,7 +134,7 @@ std::vector<FineMesh> splitIntoQuads(const MeshGroup& group, const WeldedSurface
     const bool isOwnCage = welded.isUnchanged() && cage.placeOf.size() == welded.positions.size() && level > 0;
     const bool needsOnlyPoints = isOwnCage && group.meshes[0]->morphTargets.empty() && !hasNormals(group.meshes[0]);
 
-    QuadSmoothing smoothing(cage, options);
+    QuadSmoothing smoothing(cage, options, group.vertexStrengths, withoutProgress(job));
     std::vector<Mesh> meshes;
     std::vector<HeldPoints> held;
     const auto makeFaces = [&](const JobControl& part) {

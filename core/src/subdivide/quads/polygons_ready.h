@@ -13,7 +13,8 @@ struct ReadyPolygons {
 };
 
 /// For Catmull and Clark's scheme, the groups' meshes have their triangles joined if the options say so, and lose each
-/// corner that is where the one before it is.
+/// corner that is where the one before it is. With a largest deviation, polygons that are far from flat become
+/// triangles.
 ReadyPolygons readyPolygons(const Model& model, std::span<const MeshGroup> groups, const SubdivideOptions& options,
                             const JobControl& job);
 

@@ -24,7 +24,7 @@ public:
         Buffer<glm::vec3> points = applyLoopRules(m_cage.surface, m_cage.rules, cage, m_welded.frequency, job);
         if (m_cage.atLimit)
             points = loopLimitPoints(m_cage.surface, m_cage.rules, points, m_welded.frequency, withoutProgress(job));
-        if (m_cage.strength != 1)
+        if (!m_cage.hasFullStrength())
             blendWithFlat(cage, points);
         return points;
     }
@@ -78,8 +78,9 @@ private:
                 for (std::size_t i = 0; i + j <= n; ++i) {
                     const std::size_t point = pointOfFace(m_welded, face, i, j);
                     if (!isDone[point])
-                        points[point] = glm::mix(flat * glm::dvec3(n - i - j, i, j) / double(n),
-                                                 glm::dvec3(points[point]), m_cage.strength);
+                        points[point] =
+                            glm::mix(flat * glm::dvec3(n - i - j, i, j) / double(n), glm::dvec3(points[point]),
+                                     m_cage.strengthAt(face, glm::dvec3(n - i - j, i, j) / double(n)));
                     isDone[point] = true;
                 }
             }

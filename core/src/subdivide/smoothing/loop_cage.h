@@ -16,8 +16,9 @@ public:
     LoopCage(const MeshGroup& group, const WeldedSurface& welded, const SubdivideOptions& options)
         : meshes(group.meshes), whole(welded), single(mergeTwinFaces(welded)),
           surface(single ? single->surface : welded), rules(surface, welded.marked(group.pinned)),
-          strength(options.strength),
-          atLimit(options.atLimit), smoothed{meshes, surface, options.creaseAngle || !welded.creases.empty()}
+
+          atLimit(options.atLimit), smoothed{meshes, surface, options.creaseAngle || !welded.creases.empty()},
+          m_strength(options.strength), m_shares(group.vertexStrengths)
     {
     }
     LoopCage(const LoopCage&) = delete;
@@ -43,15 +44,29 @@ public:
         return {twin, {cornerOf(own, other.x), cornerOf(own, other.y), cornerOf(own, other.z)}};
     }
 
+    [[nodiscard]] bool hasFullStrength() const { return m_strength == 1 && m_shares.empty(); }
+    /// At a point of a face of `surface`.
+    [[nodiscard]] double strengthAt(std::size_t face, const glm::dvec3& weights) const
+    {
+        const glm::uvec3 corners = surface.triangles[face];
+        return m_shares.empty()
+                   ? m_strength
+                   : m_strength *
+                         glm::dot(weights, glm::dvec3(m_shares[corners.x], m_shares[corners.y], m_shares[corners.z]));
+    }
+
     const MeshList meshes;
     const WeldedSurface& whole;
     const std::optional<SingleSidedSurface> single;
     /// What is smoothed: one of those two.
     const WeldedSurface& surface;
     const LoopRules rules;
-    const double strength;
     const bool atLimit;
     const SmoothedCage smoothed;
+
+private:
+    double m_strength;
+    std::span<const float> m_shares;
 };
 
 } // namespace tessera::inline subdivision

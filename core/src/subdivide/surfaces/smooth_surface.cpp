@@ -30,9 +30,9 @@ public:
     [[nodiscard]] glm::dvec3 valueAt(const CagePoint& point) const
     {
         const glm::dvec3 smooth = m_limit->valueAt(point.face, point.at);
-        return m_cage.strength == 1
-                   ? smooth
-                   : glm::mix(cornersOf(point.face) * glm::dvec3(weightsOf(point.at)), smooth, m_cage.strength);
+        return m_cage.hasFullStrength() ? smooth
+                                        : glm::mix(cornersOf(point.face) * glm::dvec3(weightsOf(point.at)), smooth,
+                                                   m_cage.strengthAt(point.face, weightsOf(point.at)));
     }
 
     /// From the value at the first corner of the cage's face.
@@ -41,11 +41,11 @@ public:
         if (isCollapsed(m_cage.surface.triangles[point.face]))
             return valueAt(point) - cornersOf(point.face)[0];
         const glm::vec3 smooth = m_limit->offsetAt(point.face, point.at);
-        if (m_cage.strength == 1)
+        if (m_cage.hasFullStrength())
             return smooth;
         const glm::dmat3 corners = cornersOf(point.face);
         return glm::mix(glm::vec3(corners * glm::dvec3(weightsOf(point.at)) - corners[0]), smooth,
-                        float(m_cage.strength));
+                        float(m_cage.strengthAt(point.face, weightsOf(point.at))));
     }
 
     /// Plus `shift`, and from the value at the first corner of the cage's face.

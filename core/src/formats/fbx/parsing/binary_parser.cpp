@@ -1,5 +1,5 @@
 #include "base/parallel.h"
-#include "formats/fbx/record.h"
+#include "formats/fbx/parsing/record.h"
 
 #include <bit>
 
