@@ -80,6 +80,21 @@ private slots:
         QCOMPARE(outcome.out.contains("allowed."), status == 1);
     }
 
+    void aModelIsNoDistanceFromItselfOrItsConversions()
+    {
+        m_sandbox.copyIn("smoothing/rounded-plate.stl");
+        QStringList pairs = {"rounded-plate.stl rounded-plate.stl"};
+        for (const QString copy : {"plate.glb", "plate.obj", "plate.3mf"}) {
+            QCOMPARE(m_sandbox.run("subdivide rounded-plate.stl --level 0 -o " + copy).status, 0);
+            pairs << "rounded-plate.stl " + copy << copy + " rounded-plate.stl";
+        }
+        for (const QString& pair : pairs) {
+            const Outcome outcome = m_sandbox.run("compare --json --fail-above 0 " + pair);
+            QVERIFY2(outcome.status == 0, qPrintable(pair + outcome.out));
+            QCOMPARE(outcome.json().value("rest")["max"], 0);
+        }
+    }
+
     void theDeviationIsWhatCompareFinds()
     {
         for (const char* flags : {"curved --budget 300", "loop --level 2", "curved --level 6"}) {
@@ -106,6 +121,14 @@ private slots:
                                        .toArray();
         VERIFY_NEAR(results[0]["triangles"].toDouble(), 79.0, 1);
         VERIFY_NEAR(results[1]["triangles"].toDouble(), 19.0, 1);
+    }
+
+    void aPercentageOfASphereIsOfTheRadiusThatIsGiven()
+    {
+        const QJsonObject share = m_sandbox.run("sphere --max-error 1% --radius 5 --json").json();
+        const QJsonObject length = m_sandbox.run("sphere --max-error 0.1 --radius 5 --json").json();
+        VERIFY_BELOW(50, length["triangles"].toInt());
+        QCOMPARE(share["triangles"], length["triangles"]);
     }
 
     void maxDeviationHoldsEachModelOfABatch()

@@ -1,11 +1,13 @@
 #include "measure/deviation.h"
 #include "support/check.h"
+#include "support/mesh_checks.h"
 #include "support/random_mesh.h"
 #include "support/relief_kit.h"
 #include "support/surface_distance.h"
 
 #include <tessera/compare.h>
 #include <tessera/inspect.h>
+#include <tessera/sphere.h>
 #include <tessera/subdivide.h>
 
 #include <QTest>
@@ -194,6 +196,17 @@ private slots:
         }
     }
 
+    void theDeviationOfAShapeIsWhereItIsLargest()
+    {
+        Model low = sheet();
+        Model high = sheet(1, 0.25F);
+        for (const glm::dvec2 scales : {glm::dvec2(1, 10), {10, 1}}) {
+            low.nodes =
+                high.nodes = {{.scale = glm::dvec3(scales.x), .shape = 0}, {.scale = glm::dvec3(scales.y), .shape = 0}};
+            VERIFY_NEAR(deviationOf(low, high, Search::Whole, {}), 2.5, 1e-5);
+        }
+    }
+
     void everyRoundingSchemeKeepsWithinTheLargestDeviation()
     {
         const Mesh ball = lumpyBall(2);
@@ -209,6 +222,42 @@ private slots:
                 VERIFY_BELOW(limit / 2, found);
             }
         }
+    }
+
+    void aSpikeIsHeldWhileTheRestIsSmoothedInFull()
+    {
+        Mesh ball = makeSphere({.base = SphereBase::Icosahedron, .frequency = 8});
+        *std::ranges::max_element(ball.positions, {}, [](const glm::vec3& at) { return at.z; }) *= 2.0F;
+        constexpr double limit = 0.05;
+        const Mesh full = subdivide(ball, {Scheme::Loop, 1});
+        const Mesh held = subdivide(ball, {.scheme = Scheme::Loop, .level = 1, .maxDeviation = limit});
+        VERIFY_BELOW(2 * limit, furthestVertex(ball, full));
+        VERIFY_AT_MOST(std::max(furthestVertex(ball, held), furthestVertex(held, ball)), limit);
+        QCOMPARE(held.positions.size(), full.positions.size());
+        for (std::size_t vertex = 0; vertex < full.positions.size(); ++vertex) {
+            if (full.positions[vertex].z < 0)
+                VERIFY_NEAR(held.positions[vertex], full.positions[vertex], 1e-6);
+        }
+    }
+
+    void partsThatShareAnOpenBorderStayClosedWhenOneIsHeldMore()
+    {
+        const std::vector<glm::vec3> rim = {{1, 0, 0}, {0, 1, 0}, {-1, 0, 0}, {0, -1, 0}};
+        std::vector<glm::vec3> tall;
+        std::vector<glm::vec3> shallow;
+        for (std::size_t k = 0; k < 4; ++k) {
+            tall.insert(tall.end(), {rim[k], rim[(k + 1) % 4], {0, 0, 5}});
+            shallow.insert(shallow.end(), {rim[(k + 1) % 4], rim[k], {0, 0, -0.2F}});
+        }
+        const Model halves{.shapes = {loose(tall).shapes[0], loose(shallow).shapes[0]}};
+        std::vector<glm::vec3> corners;
+        for (const Shape& shape : subdivide(halves, {.scheme = Scheme::Loop, .level = 2, .maxDeviation = 0.1}).shapes) {
+            const Mesh& mesh = shape.primitives[0].mesh;
+            for (const glm::uvec3& triangle : mesh.triangles)
+                corners.insert(corners.end(),
+                               {mesh.positions[triangle.x], mesh.positions[triangle.y], mesh.positions[triangle.z]});
+        }
+        QVERIFY(topologyByPosition(loose(corners).shapes[0].primitives[0].mesh).isSphere());
     }
 
     void onlyTrianglesThatPassThroughEachOtherCross()

@@ -261,6 +261,82 @@ private slots:
         }
     }
 
+    void aConeWithATipNormalForEachFacetIsRounded()
+    {
+        Mesh cone{.attributes = {{"NORMAL", 3}}};
+        const Outline around = polygon(24, 1);
+        for (std::uint32_t side = 0; side < 12; ++side) {
+            for (const std::uint32_t step : {0U, 2U, 1U}) {
+                const glm::dvec2 outward = around[(2 * side + step) % 24];
+                const glm::vec3 normal = glm::normalize(glm::dvec3(3.0 * outward, 1));
+                cone.positions.push_back(step == 1 ? glm::vec3(0, 0, 3) : glm::vec3(outward, 0));
+                for (int axis = 0; axis < 3; ++axis)
+                    cone.attributes[0].values.push_back(normal[axis]);
+            }
+            cone.triangles.push_back({3 * side, 3 * side + 1, 3 * side + 2});
+        }
+        // The facets are up to 0.034 inside the cone.
+        VERIFY_NEAR(radialError(rounded(cone), 3, 1, 0), 0.0, 0.01);
+    }
+
+    void aCylinderKeepsItsEdgeWithACone_data()
+    {
+        QTest::addColumn<glm::dvec2>("shoulder");
+        QTest::addColumn<glm::dvec2>("top");
+        QTest::newRow("tapered end") << glm::dvec2(10, 20) << glm::dvec2(7, 30);
+        QTest::newRow("conical roof") << glm::dvec2(10, 5) << glm::dvec2(0, 9);
+    }
+
+    void aCylinderKeepsItsEdgeWithACone()
+    {
+        QFETCH(glm::dvec2, shoulder);
+        QFETCH(glm::dvec2, top);
+        const Mesh fine = rounded(lathe(32, {{0, 0}, {10, 0}, shoulder, top, {0, top.y}}));
+        const auto offTheProfile = [&](const glm::dvec3& at) {
+            const double radius = glm::mix(shoulder.x, top.x, std::max(0.0, at.z - shoulder.y) / (top.y - shoulder.y));
+            return at.z > 1e-4 && at.z < top.y - 1e-4 ? std::abs(glm::length(glm::dvec2(at)) - radius) : -1;
+        };
+        // The facets are 0.048 inside the circle.
+        VERIFY_NEAR(largestOver(fine, offTheProfile), 0.0, 0.01);
+        VERIFY_NEAR(extentOf(fine).z, top.y, 1e-5);
+    }
+
+    void aBossOfSixSidesStaysAndOneOfEightIsRounded()
+    {
+        const auto bossWithin = [](const Outline& rim) {
+            const Outline centre(rim.size(), glm::dvec2(0));
+            const Outline boss = polygon(int(rim.size()), 8);
+            return loft({{centre, -5}, {rim, -5}, {rim, 0}, {boss, 0}, {boss, 6}, {centre, 6}});
+        };
+        const Mesh six = bossWithin({{30, 0}, {30, 20}, {-30, 20}, {-30, 0}, {-30, -20}, {30, -20}});
+        VERIFY_BELOW(furthestVertex(rounded(six), six), 1e-4);
+        const Mesh eight =
+            bossWithin({{30, 0}, {30, 20}, {0, 20}, {-30, 20}, {-30, 0}, {-30, -20}, {0, -20}, {30, -20}});
+        // The facets are 0.61 inside the circle.
+        VERIFY_NEAR(radialError(rounded(eight), 6, 8, 8), 0.0, 0.1);
+    }
+
+    void sliversThatAreCutAnewDoNotCountAgainstTheLimit()
+    {
+        // Each wall of a cylinder is two fans, from opposite corners.
+        Mesh part = lathe(16, {{0, 0}, {1, 0}, {1, 1}, {1, 2}, {1, 3}, {1, 4}, {0, 4}});
+        const auto vertexAt = [&, circle = polygon(16, 1)](int k, int z) {
+            return std::uint32_t(std::ranges::find(part.positions, glm::vec3(circle[k % 16], z)) -
+                                 part.positions.begin());
+        };
+        for (int k = 0; k < 16; ++k) {
+            for (int z = 0; z < 4; ++z) {
+                const std::size_t first = 16 + 2 * (4 * k + z);
+                part.triangles[first] = {vertexAt(k, 0), vertexAt(k + 1, z), vertexAt(k + 1, z + 1)};
+                part.triangles[first + 1] = {vertexAt(k + 1, 4), vertexAt(k, z + 1), vertexAt(k, z)};
+            }
+        }
+        SubdivideOptions options{.scheme = Scheme::Curved, .maxEdge = 0.5};
+        options.maxTriangles = subdivide(part, options).triangles.size();
+        VERIFY_BELOW(options.maxTriangles, subdivide(part, {.maxEdge = 0.5}).triangles.size());
+        QCOMPARE(subdivide(part, options).triangles.size(), options.maxTriangles);
+    }
+
     void aHoleKeepsItsDiameter()
     {
         for (const int sides : {12, 16, 32}) {
@@ -342,6 +418,20 @@ private slots:
         VERIFY_BELOW(furthestVertex(fine, card), 1e-6);
         for (const glm::vec3& normal : shadingNormals(fine))
             VERIFY_NEAR(normal, glm::vec3(0, 1, 0), 1e-6);
+    }
+
+    void grassUnderAReliefGetsTheNormalsOfTheRelief()
+    {
+        Mesh card = subdivide(texturedSquare(), {});
+        const HeightMap ramp = heightMapOf({16, 16}, [](int x, int) { return x / 15.0; });
+        const SubdivideOptions options{.scheme = Scheme::Curved, .level = 2, .displacement = {{ramp, 0.2}}};
+        const Mesh expected = subdivide(card, options);
+        std::ranges::fill(editAs<glm::vec3>(*card.find(attribute::normal)), glm::vec3(0, 1, 0));
+        const Mesh fine = subdivide(card, options);
+        QCOMPARE(fine.positions.size(), expected.positions.size());
+        VERIFY_BELOW(0.1, extentOf(fine).z);
+        for (std::size_t vertex = 0; vertex < fine.positions.size(); ++vertex)
+            VERIFY_NEAR(shadingNormals(fine)[vertex], shadingNormals(expected)[vertex], 1e-4);
     }
 };
 

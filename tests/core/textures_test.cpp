@@ -164,6 +164,36 @@ private slots:
         VERIFY_BELOW(largestSlide(fine.shapes[0].primitives[1].mesh, 2), 0.01);
     }
 
+    void seamsThatBranchGetNoCreases_data()
+    {
+        QTest::addColumn<Mesh>("prism");
+        QTest::newRow("cube") << plainBox({1, 1, 1});
+        QTest::newRow("box") << plainBox({1, 2, 4});
+    }
+
+    void seamsThatBranchGetNoCreases()
+    {
+        QFETCH(Mesh, prism);
+        // Each face is an island, which its normal puts somewhere else.
+        Mesh islands{.attributes = {{"TEXCOORD_0", 2}}};
+        for (const glm::uvec3& triangle : prism.triangles) {
+            const auto first = std::uint32_t(islands.positions.size());
+            const glm::vec3 offset = glm::round(8.0 * glm::normalize(areaVector(cornersOf(prism, triangle))));
+            for (int k = 0; k < 3; ++k) {
+                islands.positions.push_back(prism.positions[triangle[k]]);
+                const glm::vec3 at = prism.positions[triangle[k]] + offset;
+                islands.attributes[0].values.push_back(at.x + 0.3F * at.z);
+                islands.attributes[0].values.push_back(at.y + 0.6F * at.z);
+            }
+            islands.triangles.push_back({first, first + 1, first + 2});
+        }
+        Model model = modelOf(islands);
+        const Model bare = subdivide(model, {Scheme::Loop, 2});
+        model.shapes[0].primitives[0].material = 0;
+        model.materials.emplace_back().baseColorMap.image = shareImageFile("skin.png", "");
+        QVERIFY(firstMesh(subdivide(model, {Scheme::Loop, 2})).positions == firstMesh(bare).positions);
+    }
+
     void aCageMayHaveItsCoordinatesSmoothedAsOpenSubdivDoes()
     {
         Mesh mesh = unevenGrid();
