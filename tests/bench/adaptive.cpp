@@ -49,6 +49,17 @@ void enterAdaptive()
                comparing<Model>(hasLessError), 3});
     }
 
+    for (const auto& [name, ofRow] :
+         {std::pair("curved", Scheme::Curved), std::pair("catmull-clark", Scheme::CatmullClark)}) {
+        const SubdivideOptions budget{.scheme = ofRow, .budget = 300'000};
+        const auto areEqual = [](const Model& a, const Model& b) {
+            return a.shapes[0].primitives[0].mesh == b.shapes[0].primitives[0].mesh;
+        };
+        enter({std::string("large budget, ") + name, "itself on one thread", 0,
+               keeping([=] { return subdivide(*figure, budget, job()); }),
+               keeping([=] { return subdivide(*figure, budget, {.threads = 1}); }), comparing<Model>(areEqual), 5});
+    }
+
     const auto ball = std::make_shared<const Model>(Model{.shapes = {{.primitives = {{plainBall(16)}}}}});
     const Displacement studs{.map = makeHeightMap(HeightPattern::Studs), .mapping = HeightMapping::Spherical};
     const auto hasLessError = [=](const Model& ours, const Model& peers) {

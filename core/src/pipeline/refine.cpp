@@ -5,6 +5,7 @@
 #include "base/limits.h"
 #include "base/parallel.h"
 #include "measure/deviation.h"
+#include "model/counts.h"
 #include "model/validation.h"
 #include "pipeline/added_normals.h"
 #include "pipeline/bodies.h"
@@ -145,9 +146,11 @@ double measureDeviation(const Model& input, const Model& result, const RefineOpt
 {
     validate(input, Validation::Geometry);
     validate(result, Validation::Geometry);
-    // Every new vertex is then on an old face, and the usual welding is below what can be measured.
+    // Every vertex is then on an old face, and the usual welding is below what can be measured.
+    const bool isSkinnedAlike = input.skins.empty() || (countMeshes(input).triangles == countMeshes(result).triangles &&
+                                                        mostInfluences(input) == mostInfluences(result));
     if (options.subdivision.scheme == Scheme::Linear && !options.subdivision.displacement && !options.weld &&
-        input.skins.empty())
+        isSkinnedAlike)
         return 0;
     const std::optional<Model> chosen = withChosenBodies(input, options, destinationRow(input, options));
     return deviationOf(chosen ? *chosen : input, result, followsError(options) ? Search::Whole : Search::Sampled, job);

@@ -141,7 +141,7 @@ void addTessellationSettings(SettingTable& table)
                .needs = {rounds}});
     table.add(subdivision, &SubdivideOptions::maxDeviation,
               {.name = "max-deviation",
-               .label = "Deviation",
+               .label = "Max deviation",
                .help = "The furthest that smoothing may move the surface from the input, at rest",
                .placeholder = "LENGTH",
                .defaultText = "none",
