@@ -112,7 +112,7 @@ private slots:
                 if (!setting.isEnabled(*start) && toggle.kind == SettingKind::Toggle && toggle.group == setting.group)
                     start->set(toggle.name, true);
             }
-            if (setting.name == "strength")
+            if (setting.name == "strength" || setting.name == "max-deviation")
                 start->set("scheme", std::string("curved"));
             document.reset(std::move(start));
             QVERIFY(driver.settle());

@@ -162,9 +162,9 @@ void comparePoses(const Sides& sides, const MatchedPoses& poses, Comparison& res
 
 double sampleFurthest(const Side& from, const Side& to, HausdorffSearch search, const JobControl& job)
 {
-    constexpr std::size_t pointsByArea = 4096;
-    constexpr std::size_t pointsByCount = 4096;
-    constexpr std::size_t placesSearched = 8;
+    constexpr std::size_t pointsByArea = 2048;
+    constexpr std::size_t pointsByCount = 2048;
+    constexpr std::size_t placesSearched = 4;
     constexpr std::uint32_t trianglesAround = 32;
     const Triangles triangles = from.triangles();
     std::vector<SurfacePoint> points = spreadPoints(triangles, pointsByArea, job);
@@ -174,7 +174,7 @@ double sampleFurthest(const Side& from, const Side& to, HausdorffSearch search, 
         points.push_back({std::uint32_t(corner / 3), glm::mat3(1)[int(corner % 3)]});
     std::vector<double> distances = distancesOf(points, triangles, to.tree, job);
     search.known = std::max(search.known, std::ranges::max(distances));
-    search.mostPieces = 512;
+    search.mostPieces = 256;
     for (std::size_t place = 0; place < placesSearched; ++place) {
         const auto furthest = std::ranges::max_element(distances);
         *furthest = 0;
