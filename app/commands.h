@@ -8,6 +8,7 @@ namespace tessera::app {
 bool runCompare(const Words& words, Report& report);
 bool runInfo(const Words& words, Report& report);
 bool runPlanet(const Words& words, Report& report);
+bool runSimplify(const Words& words, Report& report);
 bool runSphere(const Words& words, Report& report);
 bool runSubdivide(const Words& words, Report& report);
 

@@ -4,7 +4,7 @@ find_package(hwy REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS
     src/base/*.cpp src/mesh/*.cpp src/model/*.cpp src/measure/*.cpp src/sphere/*.cpp
-    src/lod/*.cpp src/planet/*.cpp src/subdivide/*.cpp)
+    src/lod/*.cpp src/planet/*.cpp src/subdivide/*.cpp src/simplify/*.cpp)
 list(FILTER sources EXCLUDE REGEX "/json\\.cpp$") # only the formats have the library that it needs
 add_library(tessera_core STATIC ${sources})
 add_library(Tessera::core ALIAS tessera_core)

@@ -94,6 +94,7 @@ tessera_add_tests(core_tests core_kit LINK peer_subdivider hwy::hwy FILES
     core/planet
     core/planet_stream
     core/quadtree
+    core/simplify
     core/sphere
     core/sphere_mapping
     core/sphere_quality
@@ -155,6 +156,7 @@ tessera_add_tests(command_tests picture_kit LINK tessera_images assimp::assimp T
     cli/real_files
     cli/render
     cli/scene_file
+    cli/simplify
     cli/smoothing
     cli/sphere
     cli/subdivide

@@ -75,6 +75,7 @@ private slots:
                                            {"lod", "lod"},
                                            {"planet", "planet", "planet_stream", "clouds"},
                                            {"subdivide", "subdivide", "displace"},
+                                           {"simplify", "simplify"},
                                            {"images", "image_codec"},
                                            {"bake", "bake"},
                                            {"occlusion", "occlusion"},
@@ -119,7 +120,8 @@ private slots:
             QCOMPARE(findLine(folder, pattern), "");
         QCOMPARE(findLine("app", pattern,
                           {"commands.cpp", "planet_command.cpp", "sphere_command.cpp", "subdivide_command.cpp",
-                           "info_command.cpp", "compare_command.cpp", "mesh_output.cpp"}),
+                           "info_command.cpp", "compare_command.cpp", "model_job.cpp", "simplify_command.cpp",
+                           "mesh_output.cpp"}),
                  "");
     }
 

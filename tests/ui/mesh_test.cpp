@@ -83,6 +83,27 @@ private slots:
                 saved->get("except") == ui::Value(ui::Patterns{"red"}));
     }
 
+    void aBudgetBelowTheModelSimplifiesAsTheCommandDoes()
+    {
+        QCOMPARE(m_sandbox.run("subdivide ring.glb --scheme curved -o dense.glb").status, 0);
+        WindowDriver driver;
+        driver.drop({m_sandbox.path("dense.glb")});
+        QVERIFY(driver.settle());
+        driver.choose("color-by", "error");
+        driver.type("budget", "120");
+        driver.press(Qt::Key_A);
+        QVERIFY(driver.settle());
+        VERIFY_NEAR(double(driver.window.viewport().statistics().triangles), 59.0, 1);
+        QVERIFY(!driver.control<QComboBox>("scheme")->isEnabled());
+
+        driver.press(Qt::Key_E, Qt::ControlModifier);
+        driver.answerFileDialog(m_sandbox.path("light.glb"));
+        QVERIFY(driver.settle());
+        const Outcome outcome = m_sandbox.run("simplify dense.glb --budget 60 -o simplified.glb");
+        QVERIFY2(outcome.status == 0, qPrintable(outcome.err));
+        QVERIFY(m_sandbox.read("light.glb") == m_sandbox.read("simplified.glb"));
+    }
+
     void droppedAnimationJoinsTheReferenceOnShow()
     {
         WindowDriver driver;

@@ -2,6 +2,7 @@
 
 #include <tessera/formats.h>
 #include <tessera/occlusion.h>
+#include <tessera/simplify.h>
 #include <tessera/subdivide.h>
 
 // Link with Tessera::pipeline.
@@ -46,6 +47,8 @@ struct RefineOptions {
     /// In place of the level: refine a displacement to its suitableError(). It applies only if there is no longest
     /// edge, error or budget, and `fitsLimits` is off.
     bool choosesError = false;
+    /// Removes triangles after any subdividing, and before any bake. To only simplify, set `subdivision.level` to 0.
+    std::optional<SimplifyOptions> simplification;
 
     bool operator==(const RefineOptions&) const = default;
 };
@@ -88,6 +91,8 @@ struct RefineReport {
     bool keptJointsWhole = false;
     /// The error that was aimed for, if RefineOptions::choosesError applied.
     std::optional<double> chosenError;
+    /// Before the influences were limited.
+    std::optional<SimplifyReport> simplification;
 };
 
 struct RefineResult {

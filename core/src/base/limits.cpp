@@ -35,8 +35,9 @@ void requireTrianglesSoFar(double triangles, std::uint64_t maxTriangles, const s
 void requireBudget(std::uint64_t input, std::uint64_t budget, std::uint64_t maxTriangles)
 {
     if (budget < input)
-        throw OptionError("A budget of " + groupDigits(double(budget)) + " is less than the " +
-                          groupDigits(double(input)) + " triangles that the model has. Tessera only adds triangles.");
+        throw OptionError(
+            "A budget of " + groupDigits(double(budget)) + " is less than the " + groupDigits(double(input)) +
+            " triangles that the model has. Subdividing only adds triangles, and simplifying removes them.");
     requireTriangles(double(budget), maxTriangles, "That budget");
 }
 

@@ -1,3 +1,4 @@
+#include "measure/crossings.h"
 
 #include "base/parallel.h"
 #include "measure/placed_surface.h"
@@ -33,8 +34,10 @@ std::optional<std::pair<double, double>> stretchInPlane(const glm::dmat3& triang
     return stretch;
 }
 
-/// By more than `tolerance` (Möller, "A Fast Triangle-Triangle Intersection Test", 1997).
-bool trianglesCross(const glm::dmat3& a, const glm::dmat3& b, double tolerance)
+} // namespace
+
+// Möller, "A Fast Triangle-Triangle Intersection Test", 1997.
+bool measuring::trianglesCross(const glm::dmat3& a, const glm::dmat3& b, double tolerance)
 {
     const glm::dvec3 ofA = unitOrZero(glm::cross(a[1] - a[0], a[2] - a[0]));
     const glm::dvec3 ofB = unitOrZero(glm::cross(b[1] - b[0], b[2] - b[0]));
@@ -44,8 +47,6 @@ bool trianglesCross(const glm::dmat3& a, const glm::dmat3& b, double tolerance)
     // The flatter they meet, the less sure it is where.
     return second && std::min(first->second, second->second) - std::max(first->first, second->first) > tolerance;
 }
-
-} // namespace
 
 std::optional<std::uint64_t> countCrossings(const Model& model, const JobControl& job)
 {

@@ -68,6 +68,44 @@ double errorAt(std::span<const glm::dvec2> curve, double triangles)
     return before.y * std::pow(after->y / before.y, std::log(triangles / before.x) / std::log(after->x / before.x));
 }
 
+ErrorCurves measureSimplified(const RefineRequest& request, const JobControl& job)
+{
+    constexpr std::array divisors = {100U, 25U, 6U, 2U};
+    RefineOptions options = request.options;
+    ErrorCurves curves;
+    for (std::size_t step = 0; step < divisors.size(); ++step) {
+        options.simplification->budget = request.input->summary.triangles / divisors[step];
+        const RefineResult refined =
+            refine(request.input->model, options,
+                   subJob(job, double(step) / divisors.size(), double(step + 1) / divisors.size()));
+        const std::uint64_t triangles = summarize(refined.model).triangles;
+        if (curves.simplified.empty() || double(triangles) > curves.simplified.back().x)
+            addPoint(curves.simplified, triangles, refined.report.simplification->error.value_or(Distance()).max);
+    }
+    return curves;
+}
+
+/// A curve of the thorough method would take minutes, so its one result is set against the fast one's curve.
+std::optional<Plot> plotSimplified(std::span<const glm::dvec2> fast, const Preview& shown)
+{
+    if (fast.empty())
+        return std::nullopt;
+    const auto triangles = double(shown.summary.triangles);
+    Plot plot{.xLabel = "triangles",
+              .yLabel = "Error",
+              .keyTitle = "Error at this count",
+              .series = {{.label = "Fast", .color = rgb(0xf2705c), .points = {fast.begin(), fast.end()}}}};
+    plot.series[0].figure = fmt::format("{:.2g}", errorAt(fast, triangles));
+    const double error = shown.refined.report.simplification->error.value_or(Distance()).max;
+    if (error == 0)
+        return plot;
+    if (!shown.request.options.simplification->isFast)
+        plot.series.push_back({.label = "Budget", .color = rgb(0x5fd08a), .points = {{triangles, error}}});
+    plot.series.back().marked = {triangles, error};
+    plot.series.back().figure = fmt::format("{:.2g}", error);
+    return plot;
+}
+
 } // namespace
 
 ErrorPaint paintErrors(const ErrorPaintRequest& request, const JobControl& job)
@@ -99,16 +137,22 @@ RefineRequest forErrorCurves(const RefineRequest& request)
     surface.atLimit = false;
     surface.maxEdge = surface.maxError = std::nullopt;
     surface.budget = std::nullopt;
+    std::optional<SimplifyOptions> fast = request.options.simplification;
+    if (fast)
+        fast = {.isFast = true, .locksBorders = fast->locksBorders, .only = fast->only, .except = fast->except};
     return {request.input,
             {.subdivision = surface,
              .maxInfluences = SIZE_MAX,
              .weld = request.options.weld,
              .measuresError = true,
-             .bodies = request.options.bodies}};
+             .bodies = request.options.bodies,
+             .simplification = fast}};
 }
 
 ErrorCurves measureErrorCurves(const RefineRequest& request, const JobControl& job)
 {
+    if (request.options.simplification)
+        return measureSimplified(request, job);
     // Level 1 at least, and then as far as is quick.
     constexpr std::uint64_t mostTriangles = 200'000;
     constexpr int highestLevel = 4;
@@ -130,6 +174,8 @@ ErrorCurves measureErrorCurves(const RefineRequest& request, const JobControl& j
 
 std::optional<Plot> plotErrors(const ErrorCurves& curves, const Preview& shown)
 {
+    if (shown.refined.report.simplification)
+        return plotSimplified(curves.simplified, shown);
     if (curves.uniform.empty() || curves.adaptive.empty())
         return std::nullopt;
     const auto triangles = double(shown.summary.triangles);

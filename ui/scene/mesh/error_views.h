@@ -28,6 +28,8 @@ ErrorPaint paintErrors(const ErrorPaintRequest& request, const JobControl& job);
 struct ErrorCurves {
     std::vector<glm::dvec2> uniform;
     std::vector<glm::dvec2> adaptive;
+    /// In place of those two, for a request that simplifies.
+    std::vector<glm::dvec2> simplified;
 };
 
 /// The request without what the curves do not depend on, so that a slider can move along them.

@@ -34,6 +34,8 @@ std::vector<std::string> cautionsOf(const Preview& preview)
                                                                          : options.strength == 0 ? "more Strength"
                                                                          : options.creaseAngle ? "a larger Crease angle"
                                                                                                : "a Crease angle"));
+    if (report.simplification && report.simplification->stop == ErrorReport::Stop::Blocked)
+        cautions.emplace_back("No more triangles can go.");
     if (options.displacement && options.displacement->keepsBase && !report.keptBase)
         cautions.emplace_back("The model has no flat base to keep.");
     if (report.keptJointsWhole && report.error->stop == ErrorReport::Stop::Blocked &&
@@ -80,6 +82,10 @@ std::string MeshScene::detailOf(const RefineOptions& refining, std::optional<dou
 {
     const SubdivideOptions& options = refining.subdivision;
     const std::string& scheme = MeshSettings().table().find("scheme")->choices[std::size_t(options.scheme)];
+    if (const std::optional<SimplifyOptions>& fewer = refining.simplification)
+        return fmt::format("Simplified to {}budget {}",
+                           fewer->maxError ? fmt::format("error {:.3g} or ", *fewer->maxError) : "",
+                           groupDigits(double(*fewer->budget)));
     if (refining.fitsLimits)
         return fmt::format("Fitted to the engine, {}", scheme);
     if (options.budget && options.maxError)
@@ -119,6 +125,9 @@ void MeshScene::describe(const MeshSettings& settings, std::span<const PosedPrev
     const Preview& result = *shown.back().preview;
     if (result.refined.report.error)
         rows.insert(rows.begin() + 1, {"Error", fmt::format("{:.3g}", result.refined.report.error->maxError)});
+    if (const std::optional<SimplifyReport>& simplified = result.refined.report.simplification;
+        simplified && simplified->error)
+        rows.insert(rows.begin() + 1, {"Error", fmt::format("{:.3g}", simplified->error->max)});
     if (const ErrorPaint* paint = shown.back().errors; paint && paint->isOfDeviation)
         rows.insert(rows.begin() + 1, {"Deviation", fmt::format("{:.3g}", paint->largest)});
     if (!coming)

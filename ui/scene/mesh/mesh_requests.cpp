@@ -13,6 +13,17 @@ Displacement withSlidersOf(Displacement relief, const Displacement& other)
     return relief;
 }
 
+std::optional<RefineRequest> simplifiedDraft(const RefineRequest& wanted, const PreviewRef& shown)
+{
+    RefineRequest draft = wanted;
+    draft.options.simplification->isFast = true;
+    draft.options.simplification->measuresError = false;
+    // An error has to be measured, so it has no quick draft.
+    const bool isNeeded =
+        shown && shown->request != wanted && shown->request != draft && !draft.options.simplification->maxError;
+    return isNeeded ? std::optional(draft) : std::nullopt;
+}
+
 } // namespace
 
 RefineOptions withoutBake(RefineOptions options)
@@ -59,13 +70,16 @@ RefineRequest cageOf(const RefineRequest& wanted)
 RefineRequest unrefined(const RefineRequest& wanted, const MeshSettings& settings)
 {
     // Its error is that to the same surface.
-    RefineRequest before = settings.colorBy == MeshColoring::Error ? forErrorCurves(wanted) : cageOf(wanted);
+    RefineRequest before =
+        settings.colorBy == MeshColoring::Error && !settings.simplifies() ? forErrorCurves(wanted) : cageOf(wanted);
     before.options.fps = wanted.options.fps;
     return before;
 }
 
 bool isDragged(RefineRequest from, const RefineRequest& to)
 {
+    if (from.options.simplification && to.options.simplification)
+        return from.input == to.input && !from.options.simplification->measuresError;
     SubdivideOptions& options = from.options.subdivision;
     std::optional<OcclusionOptions>& occlusion = from.options.occlusion;
     const bool isSlow = options.budget || options.maxError || occlusion || options.displacement;
@@ -80,6 +94,8 @@ bool isDragged(RefineRequest from, const RefineRequest& to)
 
 std::optional<RefineRequest> draftBefore(const RefineRequest& wanted, const PreviewRef& shown)
 {
+    if (wanted.options.simplification)
+        return simplifiedDraft(wanted, shown);
     const std::optional<Displacement>& relief = wanted.options.subdivision.displacement;
     if (!shown || shown->request.input != wanted.input || !relief || !followsError(wanted.options) ||
         wanted.options.fitsLimits)

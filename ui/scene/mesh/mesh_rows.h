@@ -9,6 +9,7 @@ namespace tessera::ui::mesh_rows {
 inline constexpr auto reading = &Settings::reading;
 inline constexpr auto refining = &MeshSettings::refining;
 inline constexpr auto subdivision = &MeshSettings::subdivision;
+inline constexpr auto simplification = &MeshSettings::simplification;
 inline constexpr auto relief = &MeshSettings::relief;
 inline constexpr auto occlusion = &MeshSettings::occlusion;
 
@@ -39,6 +40,12 @@ inline auto lengthSlider(double least, double most)
 inline bool hasBones(const Settings& settings)
 {
     return !inputOf(settings).summary.joints.empty();
+}
+
+inline Need addsTriangles()
+{
+    return when<MeshSettings>([](const auto& s) { return !s.simplifies(); },
+                              "It needs a {} that is not below the model's triangles.", OptionId::Budget);
 }
 
 /// Turns the bake on if a setting that needs it was given a value.

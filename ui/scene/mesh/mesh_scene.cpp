@@ -58,6 +58,12 @@ SceneType MeshScene::type()
 
 MeshScene::SizeForecast MeshScene::forecastSize(const RefineRequest& request, const JobControl&)
 {
+    if (request.options.simplification) {
+        RefineOptions finer = request.options;
+        *finer.simplification->budget *= 2;
+        return {forecastRefinement(request.input->model, request.options),
+                forecastRefinement(request.input->model, finer).size};
+    }
     SubdivideOptions finer = request.options.subdivision;
     ++finer.level;
     if (finer.maxEdge)
@@ -84,7 +90,9 @@ bool MeshScene::requestForecast(RefineRequest wanted)
 void MeshScene::paint(Side& side, PosedPreview& view, const MeshSettings& settings, bool& settled) const
 {
     const PreviewRef& result = m_after.preview.value();
-    const bool isOfDeviation = settings.colorBy == MeshColoring::Deviation;
+    // The error of a simplified model is its distance from the input.
+    const bool isOfDeviation = settings.colorBy == MeshColoring::Deviation ||
+                               (settings.colorBy == MeshColoring::Error && settings.simplifies());
     if (settings.colorBy != MeshColoring::Error && !isOfDeviation) {
         side.errors = {};
     } else if (view.preview &&
@@ -299,7 +307,11 @@ Export MeshScene::prepareExport(const Settings& anySettings, const FrameInput&) 
     const std::string chain =
         settings.budget.size() > 1 ? fmt::format(", as _LOD0 to _LOD{}", settings.budget.size() - 1) : "";
     const FileFormat& usual = usualFormat(input->model);
-    return {fmt::format("{}{}{}", stem, usual.isScript ? "" : "_fine", usual.extension),
+    return {fmt::format("{}{}{}", stem,
+                        usual.isScript           ? ""
+                        : options.simplification ? "_light"
+                                                 : "_fine",
+                        usual.extension),
             detailOf(options, chosenError(input->model, options)) + chain +
                 (usual.isScript ? ". A QC needs a folder of its own" : ""),
             write};

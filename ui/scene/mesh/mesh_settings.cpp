@@ -96,7 +96,8 @@ void MeshSettings::scaleDetail(double factor)
             setClamped("ao-error", *occlusion.maxError / factor);
         return;
     }
-    const double fewest = std::max(1.0, double(input()->summary.triangles));
+    // A chain is only ever refined.
+    const double fewest = std::max(1.0, budget.size() > 1 ? double(input()->summary.triangles) : 0);
     for (int& count : budget)
         count = int(std::min(std::max(std::round(count * factor), fewest), double(addressableTriangles)));
     budget.erase(std::unique(budget.begin(), budget.end()), budget.end());
@@ -143,7 +144,7 @@ void MeshSettings::fitToModel(Diagnostics& warnings)
     }
     for (Patterns* parts : {&subdivision.only, &subdivision.except, &occlusion.ignore})
         dropUnless(*parts, "part", "name", [&](auto one) { return chooseParts(opened.model, one, {}); });
-    if (!budget.empty() && std::uint64_t(budget.back()) < opened.summary.triangles) {
+    if (budget.size() > 1 && std::uint64_t(budget.back()) < opened.summary.triangles) {
         warnings.emplace_back(
             DiagnosticCode::NoEffect,
             fmt::format("The model has more triangles than the budget of {}, which is raised.", budget.back()));
@@ -217,7 +218,9 @@ void MeshSettings::check(std::uint64_t maxTriangles) const
                                     chosen[part] ? 2 * std::min(subdivision.level, 100) : 0);
         requireTriangles(triangles, maxTriangles, fmt::format("Level {}", subdivision.level));
     }
-    for (const int count : budget)
+    if (onlySimplifies && budget.size() > 1)
+        throw OptionError("Simplifying takes one budget. Run it once for each.");
+    for (const int count : simplifies() ? Counts() : budget)
         requireBudget(opened.summary.triangles, std::uint64_t(count), maxTriangles);
     if (!clip.empty() && indexOf(clipChoices(), clip) < 0)
         throw OptionError(fmt::format("The model has no clip '{}'. It has: {}.", clip, listNames(clipChoices())));
@@ -262,6 +265,18 @@ RefineOptions MeshSettings::refineOptions(std::uint64_t maxTriangles) const
         bake.clip = aoTime ? clipIndex() : -1;
         bake.seconds = aoTime.value_or(0);
         bake.motionTargets = aoAnimate ? std::optional(aoTargets) : std::nullopt;
+    }
+    if (simplifies()) {
+        SimplifyOptions& fewer = options.simplification.emplace(simplification);
+        fewer.budget = surface.budget;
+        fewer.maxError = surface.maxError;
+        fewer.only = surface.only;
+        fewer.except = surface.except;
+        surface = {.level = 0, .maxTriangles = maxTriangles};
+        options.fitsLimits = false;
+        if (options.occlusion)
+            options.occlusion->maxError.reset();
+        return options;
     }
     // An error or a budget goes before the longest edge, and that before the level.
     const bool hasErrorGoal = tessera::followsError(options);

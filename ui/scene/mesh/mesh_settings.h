@@ -26,7 +26,15 @@ public:
     /// The one that was opened, or else the sample.
     [[nodiscard]] const ModelRef& input() const { return model ? model : sampleModel(); }
     /// Whether an error, a budget or an engine's limits take the place of the level and the longest edge.
-    [[nodiscard]] bool followsError() const { return tessera::followsError(refineOptions(defaultMaxTriangles)); }
+    [[nodiscard]] bool followsError() const
+    {
+        return simplifies() || tessera::followsError(refineOptions(defaultMaxTriangles));
+    }
+    /// Whether triangles are removed and not added, as for one budget that is below the input's count.
+    [[nodiscard]] bool simplifies() const
+    {
+        return onlySimplifies || (budget.size() == 1 && std::uint64_t(budget[0]) < input()->summary.triangles);
+    }
     [[nodiscard]] bool displaces() const { return displace || displacePattern; }
     /// Whether the scheme moves the old vertices too.
     [[nodiscard]] bool smooths() const
@@ -57,6 +65,7 @@ public:
     // Most rows are tied to members of these. refineOptions() puts them together.
     RefineOptions refining{.choosesError = true};
     SubdivideOptions subdivision;
+    SimplifyOptions simplification;
     Displacement relief;
     OcclusionOptions occlusion;
 
@@ -66,6 +75,8 @@ public:
     double maxEdge = 1;
     /// The window shows the first. An export with several is a chain.
     Counts budget;
+    /// For `tessera simplify`, whatever the budget.
+    bool onlySimplifies = false;
     std::optional<double> creaseSharpness;
     ImageRef displace;
     std::optional<HeightPattern> displacePattern;

@@ -12,7 +12,7 @@ namespace {
 Range budgetSlider(const Settings& settings)
 {
     const double triangles = std::max(1.0, double(inputOf(settings).summary.triangles));
-    return {triangles, std::max(4 * triangles, std::clamp(64 * triangles, 20'000.0, 250'000.0))};
+    return {std::ceil(triangles / 100), std::max(4 * triangles, std::clamp(64 * triangles, 20'000.0, 250'000.0))};
 }
 
 /// Patterns that match nothing choose every part here. MeshSettings::check() reports them.
@@ -121,6 +121,7 @@ void addTessellationSettings(SettingTable& table)
                .help = "Keep the shape, round it out along its normals, smooth every vertex of "
                        "triangles, or smooth polygons into quads",
                .choices = {"linear", "curved", "loop", "catmull-clark"},
+               .needs = {addsTriangles()},
                .onChange = {then<MeshSettings>([](auto& s) { s.adaptive &= !s.smooths(); })}});
     table.add(subdivision, &SubdivideOptions::creaseAngle,
               {.name = "crease-angle",
@@ -131,14 +132,15 @@ void addTessellationSettings(SettingTable& table)
                .defaultText = "curved follows the normals, and the smoothing schemes have only tagged creases",
                .range = {0, 180},
                .slider = {0, 180},
-               .decimals = 0});
+               .decimals = 0,
+               .needs = {addsTriangles()}});
     table.add(subdivision, &SubdivideOptions::strength,
               {.name = "strength",
                .label = "Strength",
                .help = "How far the surface rounds: 0 is flat, and 1 is the scheme's surface",
                .range = {0, 2},
                .slider = {0, 2},
-               .needs = {rounds}});
+               .needs = {addsTriangles(), rounds}});
     table.add(subdivision, &SubdivideOptions::maxDeviation,
               {.name = "max-deviation",
                .label = "Max deviation",
@@ -151,7 +153,7 @@ void addTessellationSettings(SettingTable& table)
                .hundredPercent = sizeOfInput,
                .logarithmic = true,
                .decimals = 3,
-               .needs = {rounds}});
+               .needs = {addsTriangles(), rounds}});
     table.add(subdivision, &SubdivideOptions::level,
               {.name = "level",
                .label = "Level",
@@ -212,22 +214,39 @@ void addTessellationSettings(SettingTable& table)
                                     .affectsResult = false});
 }
 
+void addSimplifyingSettings(SettingTable& table)
+{
+    table.beginGroup({.title = "Simplify", .isTucked = true});
+    const Need simplifying =
+        when<MeshSettings>(&MeshSettings::simplifies, "It needs a {} below the model's triangles.", OptionId::Budget);
+    table.add(simplification, &SimplifyOptions::isFast,
+              {.name = "fast",
+               .label = "Fast",
+               .help = "Simplify several times quicker, and leave a larger error",
+               .needs = {simplifying}});
+    table.add(simplification, &SimplifyOptions::locksBorders,
+              {.name = "lock-borders",
+               .label = "Lock borders",
+               .help = "Leave open borders where they are",
+               .needs = {simplifying}});
+}
+
 void addSmoothingSettings(SettingTable& table)
 {
     table.beginGroup({.title = "Cage", .isTucked = true});
     const Need smoothing =
         when<MeshSettings>(&MeshSettings::smooths, "It needs {} loop or catmull-clark.", OptionId::Scheme);
-    table.add(
-        &MeshSettings::creaseSharpness,
-        {.name = "crease-sharpness",
-         .label = "Sharpness",
-         .help = "For how many levels the edges above the crease angle stay sharp; 10 is for ever",
-         .defaultText = "infinite",
-         .range = {0, 1e9},
-         .slider = {0, 10},
-         .decimals = 1,
-         .needs = {smoothing, when<MeshSettings>([](const auto& s) { return s.subdivision.creaseAngle.has_value(); },
-                                                 "It needs {}. Tags keep their own.", OptionId::CreaseAngle)}});
+    table.add(&MeshSettings::creaseSharpness,
+              {.name = "crease-sharpness",
+               .label = "Sharpness",
+               .help = "For how many levels the edges above the crease angle stay sharp; 10 is for ever",
+               .defaultText = "infinite",
+               .range = {0, 1e9},
+               .slider = {0, 10},
+               .decimals = 1,
+               .needs = {addsTriangles(), smoothing,
+                         when<MeshSettings>([](const auto& s) { return s.subdivision.creaseAngle.has_value(); },
+                                            "It needs {}. Tags keep their own.", OptionId::CreaseAngle)}});
     table.add(
         subdivision, &SubdivideOptions::joinsTriangles,
         {.name = "join-triangles",
@@ -241,12 +260,13 @@ void addSmoothingSettings(SettingTable& table)
                .help =
                    "Smooth texture coordinates with the surface, as for a modelling cage. Otherwise a texture stays "
                    "where it was",
-               .needs = {smoothing}});
-    table.add(subdivision, &SubdivideOptions::atLimit,
-              {.name = "limit",
-               .label = "On the limit surface",
-               .help = "Put a level's vertices on the surface that the smoothing converges to",
-               .needs = {smoothing, when<MeshSettings>([](const auto& s) { return !s.followsError(); })}});
+               .needs = {addsTriangles(), smoothing}});
+    table.add(
+        subdivision, &SubdivideOptions::atLimit,
+        {.name = "limit",
+         .label = "On the limit surface",
+         .help = "Put a level's vertices on the surface that the smoothing converges to",
+         .needs = {addsTriangles(), smoothing, when<MeshSettings>([](const auto& s) { return !s.followsError(); })}});
     table.add(&MeshSettings::cage, {.name = "cage",
                                     .label = "Show the cage",
                                     .help = "Draw the input's edges over the surface",
@@ -263,12 +283,14 @@ void addReliefSettings(SettingTable& table)
                .label = "Height map",
                .help = "An image to move the surface along its normal by, read as plain numbers",
                .imageUse = ImageUse::Relief,
+               .needs = {addsTriangles()},
                .onChange = {then<MeshSettings>(takeHeightMap)}});
     table.add(&MeshSettings::displacePattern, {.name = "displace-pattern",
                                                .label = "Pattern",
                                                .help = "A built-in height map, in place of an image",
                                                .choices = {"none", "studs", "knurl", "bricks", "waves"},
                                                .bringsDefaults = true,
+                                               .needs = {addsTriangles()},
                                                .onChange = {then<MeshSettings>(takePattern)}});
     table.add(relief, &Displacement::height,
               {.name = "displace-height",
@@ -281,7 +303,7 @@ void addReliefSettings(SettingTable& table)
                .sliderDefault = [](const Settings& s) { return 0.02 * inputOf(s).longestSide; },
                .hundredPercent = sizeOfInput,
                .decimals = 3,
-               .needs = {displacing}});
+               .needs = {addsTriangles(), displacing}});
     table.add(relief, &Displacement::tile,
               {.name = "displace-tile",
                .label = "Tile size",
@@ -294,31 +316,32 @@ void addReliefSettings(SettingTable& table)
                .hundredPercent = sizeOfInput,
                .logarithmic = true,
                .decimals = 3,
-               .needs = {displacing}});
+               .needs = {addsTriangles(), displacing}});
     table.add(relief, &Displacement::mid,
               {.name = "displace-mid",
                .label = "Middle",
                .help = "The value that leaves the surface where it is",
                .range = {-1e30, 1e30},
                .slider = {0, 1},
-               .needs = {displacing}});
+               .needs = {addsTriangles(), displacing}});
     table.add(relief, &Displacement::mapping,
               {.name = "displace-mapping",
                .label = "Mapping",
                .help = "How the image is laid on; uv is triplanar for a part without UVs",
                .choices = {"uv", "triplanar", "cylindrical", "spherical"},
-               .needs = {displacing}});
+               .needs = {addsTriangles(), displacing}});
     table.add(relief, &Displacement::keepsBase,
               {.name = "keep-base",
                .label = "Keep the base flat",
                .help = "Leave the faces that a print stands on as they are",
-               .needs = {displacing}});
+               .needs = {addsTriangles(), displacing}});
     table.add(refining, &RefineOptions::choosesError,
               {.name = "displace-auto-error",
                .label = "Error to suit",
                .help = "Without an error or a budget, pick an error that suits the height; a level turns this off",
-               .needs = {displacing, when<MeshSettings>(
-                                         [](const auto& s) { return !s.subdivision.maxError && s.budget.empty(); })}});
+               .needs = {addsTriangles(), displacing, when<MeshSettings>([](const auto& s) {
+                             return !s.subdivision.maxError && s.budget.empty();
+                         })}});
 }
 
 void addPartSettings(SettingTable& table)
@@ -335,7 +358,7 @@ void addPartSettings(SettingTable& table)
     table.add(subdivision, &SubdivideOptions::only,
               {.name = "only",
                .label = "Only",
-               .help = "Refine only the parts with this node, mesh or material name, in which * and ? are "
+               .help = "Work only on the parts with this node, mesh or material name, in which * and ? are "
                        "wildcards; may be given several times",
                .placeholder = "PATTERN"});
     table.add(subdivision, &SubdivideOptions::except,
@@ -363,7 +386,8 @@ void addPartSettings(SettingTable& table)
                .help = "In place of the level, refine each sub-model to the most that the target's compiler takes",
                .exclusiveGroup = "detail",
                .combines = true,
-               .needs = {when<MeshSettings>([](const auto& s) { return s.refining.fitsLimits || s.hasEngine(); })}});
+               .needs = {addsTriangles(),
+                         when<MeshSettings>([](const auto& s) { return s.refining.fitsLimits || s.hasEngine(); })}});
 }
 
 void addInputSettings(SettingTable& table)
@@ -425,6 +449,7 @@ const SettingTable& MeshSettings::table() const
     static const SettingTable settings = [] {
         SettingTable table;
         addTessellationSettings(table);
+        addSimplifyingSettings(table);
         addSmoothingSettings(table);
         addReliefSettings(table);
         addPartSettings(table);

@@ -10,10 +10,10 @@ void addOcclusionSettings(SettingTable& table)
                                                 "With {}, every clip is baked.", OptionId::OcclusionMotionTargets);
     const Need toVertices = when<MeshSettings>([](const auto& s) { return !s.occlusion.textureSize; });
     const Need hasClip = when<MeshSettings>([](const auto& s) { return s.clipIndex() >= 0; });
-    table.add(&MeshSettings::ao,
-              {.name = "ao",
-               .label = "Bake",
-               .help = "Bake ambient occlusion into the vertex colours. A budget then follows the shadows too"});
+    table.add(&MeshSettings::ao, {.name = "ao",
+                                  .label = "Bake",
+                                  .help = "Bake ambient occlusion into the vertex colours. A budget that adds "
+                                          "triangles then follows the shadows too"});
     table.add(occlusion, &OcclusionOptions::strength,
               {.name = "ao-strength",
                .label = "Strength",
@@ -68,7 +68,7 @@ void addOcclusionSettings(SettingTable& table)
                .logarithmic = true,
                .exclusiveGroup = "detail",
                .combines = true,
-               .needs = {baking, toVertices},
+               .needs = {addsTriangles(), baking, toVertices},
                .onChange = {bakesIf([](const auto& s) { return s.occlusion.maxError; })}});
     table.add(
         occlusion, &OcclusionOptions::textureSize,

@@ -1,0 +1,291 @@
+#include "simplify/input_surface.h"
+
+#include "base/attribute_view.h"
+#include "base/parallel.h"
+#include "measure/placed_surface.h"
+#include "mesh/influences.h"
+#include "mesh/normals.h"
+#include "mesh/triangle_tree.h"
+#include "mesh/vertices.h"
+#include "model/animation.h"
+#include "model/bounds.h"
+#include "model/deformation.h"
+#include "subdivide/chosen_parts.h"
+#include "subdivide/curved/facets.h"
+
+#include <map>
+
+namespace tessera::inline simplifying {
+namespace {
+
+/// Calls visit(array, isDelta) for each array of a mesh that its wedges hold, in their order.
+template <class AnyMesh, class Visit>
+void forEachWedgeArray(AnyMesh& mesh, Shading shading, const Visit& visit)
+{
+    const auto isHeld = [&](const Attribute& array) {
+        return array.name != attribute::position && !(shading == Shading::Flat && array.name == attribute::normal);
+    };
+    for (auto& array : mesh.attributes) {
+        if (isHeld(array))
+            visit(array, false);
+    }
+    for (auto& target : mesh.morphTargets) {
+        for (auto& array : target.deltas) {
+            if (isHeld(array))
+                visit(array, true);
+        }
+    }
+}
+
+glm::dvec3 morphOffsetIn(const Deformation& deformation, const Mesh& mesh, Index vertex)
+{
+    glm::dvec3 offset(0);
+    for (std::size_t target = 0; target < deformation.morphWeights.size(); ++target) {
+        if (deformation.morphWeights[target] != 0)
+            offset += morphOffset(mesh, target, vertex) * deformation.morphWeights[target];
+    }
+    return offset;
+}
+
+} // namespace
+
+InputSurface::InputSurface(const Model& input, const SimplifyOptions& options, const JobControl& job) : model(input)
+{
+    // Under Loop's scheme too, a shape with morph targets is welded to no other.
+    const ChosenParts parts(model, {.scheme = Scheme::Loop, .only = options.only, .except = options.except});
+    std::map<std::size_t, Placement> placed;
+    for (const Placement& placement : largestOfEachShape(model, placements(model)))
+        placed.emplace(placement.shape, placement);
+    const Pose rest = samplePose(model);
+    for (const MeshGroup& group : parts.groups) {
+        for (std::size_t index = 0; index < group.meshes.size(); ++index) {
+            const Mesh& own = *group.meshes[index];
+            const std::size_t shape = group.members[index].shape;
+            const Placement placement = placed.try_emplace(shape, Placement{shape}).first->second;
+            const Shading shading = shadingOf(own);
+            members.push_back({group.members[index], &own, placement, deformationOf(model, placement, rest), shading});
+            std::size_t width = 0;
+            forEachWedgeArray(own, shading, [&](const Attribute& array, bool) { width += array.components; });
+            mesh.stride = std::max(mesh.stride, width);
+        }
+    }
+    if (const Box bounds = roughBounds(model); bounds.longestSide() > 0) {
+        size = bounds.longestSide();
+        m_middle = (bounds.low + bounds.high) / 2.0;
+    }
+    std::vector<Index> onBorders;
+    Index firstMember = 0;
+    for (const MeshGroup& group : parts.groups) {
+        std::ranges::copy(addGroup(group, firstMember, job), std::back_inserter(onBorders));
+        firstMember += Index(group.meshes.size());
+    }
+    lockSharedBorders(onBorders);
+    for (const Index vertex : onBorders)
+        isLocked[vertex] = isLocked[vertex] || options.locksBorders;
+    mesh.linkCorners();
+}
+
+glm::dmat4 InputSurface::matrixOf(const Origin& origin, const Deformation& deformation) const
+{
+    const Mesh& own = *members[origin.member].mesh;
+    glm::dmat4 matrix = matrixAt(deformation, own, origin.vertex);
+    matrix[3] =
+        glm::dvec4(glm::dvec3(matrix * glm::dvec4(morphOffsetIn(deformation, own, origin.vertex), 1)) - m_middle, 0);
+    matrix /= size;
+    matrix[3].w = 1;
+    return matrix;
+}
+
+std::vector<Index> InputSurface::addGroup(const MeshGroup& group, Index firstMember, const JobControl& job)
+{
+    checkpoint(job, 0);
+    const WeldedSurface surface(group.meshes, WeldedSurface::Key::AlsoMorphs);
+
+    const auto firstVertex = Index(origins.size());
+    const std::vector<bool> isPinned = surface.marked(group.pinned);
+    for (std::size_t place = 0; place < surface.positions.size(); ++place) {
+        const auto [member, vertex] = surface.origin(place);
+        const Origin origin{firstMember + Index(member), Index(vertex)};
+        const glm::dmat4 matrix = matrixOf(origin, members[origin.member].atRest);
+        const glm::vec3 position = matrix * glm::dvec4(surface.positions[place], 1);
+        if (!(glm::length(position) < 1e9F))
+            throw LimitError("A vertex lies too far from the rest of the posed model. Check its skin and its nodes.");
+        mesh.vertices.push_back({position, Index(origins.size())});
+        origins.push_back(origin);
+        // There is no way back from a node that is scaled to nothing.
+        isLocked.push_back(isPinned[place] || !std::isnormal(glm::determinant(matrix)));
+    }
+    for (Index member = 0; member < group.meshes.size(); ++member)
+        addWedges(firstMember + member, std::span(surface.places.groupOf).subspan(surface.firstVertex[member]),
+                  firstVertex, job);
+    markLargePlanes(surface, job);
+    std::vector<Index> onBorders;
+    for (const EdgeUse& use : surface.uses) {
+        isClosed &= use.count != 1;
+        for (const Index end : endsOf(surface.triangles, use.halfEdges[0])) {
+            if (use.count == 1)
+                onBorders.push_back(firstVertex + end);
+        }
+    }
+    return onBorders;
+}
+
+void InputSurface::addWedges(Index member, std::span<const Index> places, Index firstVertex, const JobControl& job)
+{
+    const Mesh& own = *members[member].mesh;
+    const std::size_t stride = mesh.stride;
+    Buffer<float> values(own.positions.size() * stride, 0);
+    std::size_t slot = 0;
+    forEachWedgeArray(own, members[member].shading, [&](const Attribute& array, bool) {
+        for (std::size_t vertex = 0; vertex < own.positions.size(); ++vertex)
+            std::copy_n(&array.values[vertex * array.components], array.components, &values[vertex * stride + slot]);
+        slot += array.components;
+    });
+    const auto valuesOf = [&](std::size_t vertex) { return std::span(values).subspan(vertex * stride, stride); };
+    const Groups wedges = groupEqual(
+        own.positions.size(),
+        [&](std::size_t vertex) {
+            return std::accumulate(valuesOf(vertex).begin(), valuesOf(vertex).end(), mixHash(1, places[vertex]),
+                                   mixFloat);
+        },
+        [&](std::size_t a, std::size_t b) {
+            return places[a] == places[b] && std::ranges::equal(valuesOf(a), valuesOf(b));
+        },
+        job);
+    const auto firstWedge = Index(stride == 0 ? 0 : mesh.wedgeValues.size() / stride);
+    for (const Index vertex : wedges.first)
+        std::ranges::copy(valuesOf(vertex), std::back_inserter(mesh.wedgeValues));
+    for (const glm::uvec3& corners : own.triangles) {
+        const glm::uvec3 vertices(places[corners.x], places[corners.y], places[corners.z]);
+        const glm::uvec3 ofCorners(wedges.groupOf[corners.x], wedges.groupOf[corners.y], wedges.groupOf[corners.z]);
+        if (!isCollapsed(vertices))
+            mesh.faces.push_back(
+                {vertices + firstVertex, stride == 0 ? glm::uvec3(0) : ofCorners + firstWedge, member});
+    }
+}
+
+/// For the group that was added last.
+void InputSurface::markLargePlanes(const WeldedSurface& surface, const JobControl& job)
+{
+    constexpr double leastShare = 0.005;
+    const Facets facets(surface, job);
+    std::vector<double> areas(facets.size());
+    for (std::size_t face = 0; face < surface.triangles.size(); ++face)
+        areas[facets.ofTriangles[face]] += glm::length(areaNormal(surface.positions, surface.triangles[face]));
+    const double least = leastShare * std::accumulate(areas.begin(), areas.end(), 0.0);
+    const std::size_t first = isOnLargePlane.size();
+    isOnLargePlane.resize(origins.size());
+    for (std::size_t corner = 0; corner < 3 * surface.triangles.size(); ++corner) {
+        // A quad may be a facet of a coarse curve.
+        if (const std::uint32_t facet = facets.ofTriangles[corner / 3];
+            facets.triangleCounts[facet] > 2 && areas[facet] > least)
+            isOnLargePlane[first + startOf(surface.triangles, corner)] = true;
+    }
+}
+
+/// Parts with different skins, origins or morph targets are not welded, yet may meet at rest.
+void InputSurface::lockSharedBorders(std::span<const Index> onBorders)
+{
+    constexpr float rounding = 2e-6F;
+    Buffer<glm::vec3> positions;
+    Buffer<glm::uvec3> points;
+    for (const Index vertex : onBorders) {
+        points.push_back(glm::uvec3(Index(positions.size())));
+        positions.push_back(mesh.vertices[vertex].position);
+    }
+    const TriangleTree tree(positions, points, {});
+    for (std::size_t index = 0; index < onBorders.size(); ++index) {
+        const Index vertex = onBorders[index];
+        tree.forEachInBox(positions[index] - rounding, positions[index] + rounding, [&](std::uint32_t other) {
+            isLocked[vertex] = isLocked[vertex] || onBorders[other] != vertex;
+            return !isLocked[vertex];
+        });
+    }
+}
+
+std::optional<std::size_t> InputSurface::slotOf(Index member, std::string_view attribute) const
+{
+    std::optional<std::size_t> found;
+    std::size_t slot = 0;
+    forEachWedgeArray(*members[member].mesh, members[member].shading, [&](const Attribute& array, bool isDelta) {
+        found = !isDelta && array.name == attribute ? slot : found;
+        slot += array.components;
+    });
+    return found;
+}
+
+Mesh InputSurface::meshWith(const EditableMesh& edited, Index member, std::span<const Index> faces) const
+{
+    const Member& own = members[member];
+    const auto keyOf = [&](std::size_t corner) {
+        const EditFace& face = edited.faces[faces[corner / 3]];
+        return std::uint64_t{face.vertices[int(corner % 3)]} << 32 | face.wedges[int(corner % 3)];
+    };
+    const Groups kept = groupEqual(
+        3 * faces.size(), [&](std::size_t corner) { return mixHash(mixHash(0, keyOf(corner)), 0); },
+        [&](std::size_t a, std::size_t b) { return keyOf(a) == keyOf(b); });
+    // Any vertex will do to give the arrays their sizes.
+    Mesh result = gatherVertices(*own.mesh, Buffer<Index>(kept.first.size(), 0));
+    for (std::size_t corner = 0; corner < kept.groupOf.size(); corner += 3)
+        result.triangles.push_back({kept.groupOf[corner], kept.groupOf[corner + 1], kept.groupOf[corner + 2]});
+
+    InfluenceCollector influences;
+    for (std::size_t vertex = 0; vertex < kept.first.size(); ++vertex) {
+        const EditVertex& placed = edited.vertices[keyOf(kept.first[vertex]) >> 32];
+        const Origin& origin = origins[placed.source];
+        const Mesh& from = *members[origin.member].mesh;
+        const glm::dvec3 shift = glm::dvec3(placed.position) - glm::dvec3(mesh.vertices[placed.source].position);
+        result.positions[vertex] = from.positions[origin.vertex];
+        if (shift != glm::dvec3(0))
+            result.positions[vertex] +=
+                glm::inverse(glm::dmat3(matrixOf(origin, members[origin.member].atRest))) * shift;
+        for (const Influence& influence : influencesOf(from, origin.vertex))
+            influences.add(influence.bone, influence.weight);
+        influences.endVertex(0);
+        for (std::size_t target = 0; target < std::max(from.morphTargets.size(), result.morphTargets.size());
+             ++target) {
+            if (const glm::vec3 offset = morphOffset(from, target, origin.vertex);
+                offset != glm::vec3(0) || findDeltas(result, target, attribute::position))
+                positionDeltasOf(result, target)[vertex] = offset;
+        }
+    }
+    if (own.mesh->influencesPerVertex > 0)
+        influences.moveInto(result);
+
+    std::size_t slot = 0;
+    forEachWedgeArray(result, own.shading, [&](Attribute& array, bool) {
+        for (std::size_t vertex = 0; vertex < kept.first.size(); ++vertex) {
+            const std::uint64_t key = keyOf(kept.first[vertex]);
+            // Ids are never blended.
+            const Origin& origin = origins[edited.vertices[key >> 32].source];
+            const Attribute* ids = array.isDiscrete ? members[origin.member].mesh->find(array.name) : nullptr;
+            std::copy_n(ids && ids->components == array.components
+                            ? &ids->values[origin.vertex * array.components]
+                            : &edited.wedgeValues[Index(key) * edited.stride + slot],
+                        array.components, &array.values[vertex * array.components]);
+        }
+        slot += array.components;
+    });
+    std::erase_if(result.attributes, [](const Attribute& array) { return array.name == attribute::vertexSharpness; });
+    restoreShading(result, own.shading);
+    return result;
+}
+
+Model InputSurface::modelWith(const EditableMesh& edited, const JobControl& job) const
+{
+    std::vector<std::vector<Index>> facesOf(members.size());
+    for (Index face = 0; face < edited.faces.size(); ++face) {
+        if (edited.faces[face].member != noIndex)
+            facesOf[edited.faces[face].member].push_back(face);
+    }
+    Model result = model;
+    const auto replaceMesh = [&](std::size_t member) {
+        const auto [shape, primitive] = members[member].place;
+        if (!facesOf[member].empty())
+            result.shapes[shape].primitives[primitive].mesh = meshWith(edited, Index(member), facesOf[member]);
+    };
+    parallelForEach(members.size(), job, replaceMesh, 1);
+    return result;
+}
+
+} // namespace tessera::inline simplifying

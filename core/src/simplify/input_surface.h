@@ -1,0 +1,66 @@
+#pragma once
+
+#include "mesh/weld.h"
+#include "model/hierarchy.h"
+#include "model/mesh_groups.h"
+#include "simplify/editable_mesh.h"
+#include "simplify/shading.h"
+
+#include <tessera/pose.h>
+#include <tessera/simplify.h>
+
+namespace tessera::inline simplifying {
+
+/// The chosen parts of a model as one welded surface, with each shape where it is largest, and the way back to a model.
+class InputSurface {
+public:
+    /// One of the chosen meshes.
+    struct Member {
+        MeshGroup::Member place;
+        const Mesh* mesh;
+        Placement placement;
+        Deformation atRest;
+        /// Flat normals are left out of its wedges.
+        Shading shading;
+    };
+    /// A vertex of one of those.
+    struct Origin {
+        Index member;
+        Index vertex;
+    };
+
+    /// The model is valid and outlives it. Throws OptionError.
+    InputSurface(const Model& input, const SimplifyOptions& options, const JobControl& job);
+
+    /// From a vertex's own coordinates, without its morph offsets, to the surface's.
+    [[nodiscard]] glm::dmat4 matrixOf(const Origin& origin, const Deformation& deformation) const;
+    /// Where an attribute starts in the wedges of a member. Nothing if it has none there.
+    [[nodiscard]] std::optional<std::size_t> slotOf(Index member, std::string_view attribute) const;
+
+    /// The model with the faces of an edited copy of `mesh`.
+    [[nodiscard]] Model modelWith(const EditableMesh& edited, const JobControl& job) const;
+
+    const Model& model;
+    std::vector<Member> members;
+    EditableMesh mesh;
+    /// For each vertex of that.
+    Buffer<Origin> origins;
+    std::vector<bool> isLocked;
+    std::vector<bool> isOnLargePlane;
+    /// The model's units in one of the surface's.
+    double size = 1;
+    /// Whether no edge is open. Solids that touch along an edge are closed too.
+    bool isClosed = true;
+
+private:
+    /// Returns the vertices on its open edges.
+    std::vector<Index> addGroup(const MeshGroup& group, Index firstMember, const JobControl& job);
+    void addWedges(Index member, std::span<const Index> places, Index firstVertex, const JobControl& job);
+    void markLargePlanes(const WeldedSurface& surface, const JobControl& job);
+    void lockSharedBorders(std::span<const Index> onBorders);
+    [[nodiscard]] Mesh meshWith(const EditableMesh& edited, Index member, std::span<const Index> faces) const;
+
+    glm::dvec3 m_middle{0};
+};
+
+} // namespace tessera::inline simplifying

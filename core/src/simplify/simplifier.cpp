@@ -1,0 +1,134 @@
+// Quadrics take a dense mesh down to a few times the budget. From there on, a collapse costs the distance that it
+// leaves between the new faces and samples of the input, in the poses that bend it most. At the budget, the worst
+// places are polished, and take triangles from the best. The error that is reported is measured apart from all that.
+
+#include "simplify/simplifier.h"
+
+#include "base/limits.h"
+#include "base/parallel.h"
+#include "model/counts.h"
+#include "model/validation.h"
+#include "simplify/collapser.h"
+#include "simplify/polish.h"
+
+#include <tessera/inspect.h>
+
+namespace tessera {
+namespace {
+
+/// In the units of the surface, and of its triangles alone.
+struct Goal {
+    std::uint64_t budget;
+    float maxError;
+};
+
+/// About how long the result's edges will be.
+float spacingFor(const EditedSurface& surface, const Goal& goal)
+{
+    double area = 0;
+    for (const EditFace& face : surface.input.mesh.faces) {
+        const glm::dmat3 corners = surface.input.mesh.cornersOf(face);
+        area += glm::length(glm::cross(corners[1] - corners[0], corners[2] - corners[0]));
+    }
+    return std::min(float(std::sqrt(area / double(goal.budget + 1))), 4 * goal.maxError);
+}
+
+void polish(EditedSurface& surface, Collapser& collapser, const Goal& goal, const JobControl& whole)
+{
+    constexpr int rounds = 10;
+    const JobControl job = withoutProgress(whole);
+    for (int round = 0; round < rounds; ++round) {
+        checkpoint(whole, double(round) / rounds);
+        const double share = round == 0 ? 0.5 : round < 3 ? 0.15 : 0.05;
+        surface.negligible = 0.8F * errorAtShare(surface, 0.02);
+        flipEdges(surface, share, job);
+        moveVertices(surface, share, job);
+        if (surface.count <= goal.budget && round + 2 < rounds)
+            collapser.collapseTo(goal.budget - goal.budget / 40, std::min(goal.maxError, errorAtShare(surface, 0.02)),
+                                 job);
+        splitEdges(surface, goal.budget, job);
+        collapser.collapseTo(goal.budget, goal.maxError, job);
+    }
+}
+
+void reduce(EditedSurface& surface, const Goal& goal, bool isFast, const JobControl& job)
+{
+    // Quadrics are blind to looks and poses, so a model that has those is measured from this many triangles down.
+    constexpr std::uint64_t affordable = 20'000;
+    const bool isPlain = surface.poses.size() == 1 && surface.mesh.stride <= 3 && surface.input.members.size() == 1 &&
+                         !surface.input.members[0].mesh->find(attribute::color) &&
+                         !surface.input.members[0].mesh->find(attribute::texCoord);
+    Collapser collapser(surface);
+    collapser.removesPiecesEarly = isFast;
+    // A quadric gives a mean distance, which is well below the largest.
+    if (isFast) {
+        collapser.collapseTo(goal.budget, goal.maxError / 3, job);
+    } else {
+        collapser.collapseTo(std::max(4 * goal.budget, isPlain ? 0 : affordable), goal.maxError / 12,
+                             subJob(job, 0, 0.2));
+        surface.startMeasuring(spacingFor(surface, goal), withoutProgress(job));
+        collapser.collapseTo(goal.budget, goal.maxError, subJob(job, 0.2, 0.7));
+    }
+    if (surface.count > goal.budget && goal.maxError == HUGE_VALF && !surface.input.isClosed) {
+        collapser.allowTopologyToChange();
+        collapser.collapseTo(goal.budget, goal.maxError, withoutProgress(job));
+    }
+    if (!isFast)
+        polish(surface, collapser, goal, subJob(job, 0.7, 1));
+}
+
+} // namespace
+
+Simplification simplifying::simplifyValid(const Model& model, const SimplifyOptions& options,
+                                          std::span<const std::uint64_t> copies, const JobControl& job)
+{
+    using Stop = ErrorReport::Stop;
+    if (options.maxError && !(*options.maxError > 0))
+        throw OptionError("The largest error must be more than 0.");
+    const auto countOf = [&](const Model& counted) {
+        std::uint64_t triangles = 0;
+        for (std::size_t shape = 0; shape < copies.size(); ++shape) {
+            for (const Primitive& primitive : counted.shapes[shape].primitives)
+                triangles += copies[shape] * primitive.mesh.triangles.size();
+        }
+        return triangles;
+    };
+    const std::uint64_t budget = options.budget.value_or(options.maxError ? 0 : countOf(model) / 2);
+    const InputSurface input(model, options, withoutProgress(job));
+    if (countOf(model) <= budget || input.mesh.faces.empty())
+        return {model, {Distance(), countOf(model) <= budget ? Stop::Budget : Stop::Blocked}};
+    const FittingPoses poses(input, withoutProgress(job));
+    const bool isSolid = input.isClosed && countCrossings(model, withoutProgress(job)) == 0U;
+    std::uint64_t untouched = countOf(model);
+    for (const InputSurface::Member& member : input.members)
+        untouched -= copies[member.place.shape] * member.mesh->triangles.size();
+
+    // The samples miss a little of the true error, so a tolerance is tightened until that holds.
+    constexpr int mostAttempts = 8;
+    Goal goal{budget - std::min(budget, untouched),
+              options.maxError ? float(0.95 * *options.maxError / input.size) : HUGE_VALF};
+    for (int attempt = 0; attempt < mostAttempts; ++attempt) {
+        const JobControl part = attempt == 0 ? job : withoutProgress(job);
+        EditedSurface surface(input, poses, copies, isSolid);
+        reduce(surface, goal, options.isFast, subJob(part, 0, 0.8));
+        Simplification result{input.modelWith(surface.mesh, withoutProgress(job))};
+        if (countShownMeshes(model).triangles > 0 && (options.measuresError || options.maxError))
+            result.report.error = compare(model, result.model, subJob(part, 0.8, 1), addressableTriangles).posed;
+        result.report.stop = countOf(result.model) <= budget ? Stop::Budget
+                             : options.maxError              ? Stop::MaxError
+                                                             : Stop::Blocked;
+
+        if (!options.maxError || !result.report.error || result.report.error->max <= 1.01 * *options.maxError)
+            return result;
+        goal.maxError *= float(std::clamp(0.97 * *options.maxError / result.report.error->max, 0.4, 0.95));
+    }
+    return {model, {Distance(), Stop::MaxError}};
+}
+
+Simplification simplify(const Model& model, const SimplifyOptions& options, const JobControl& job)
+{
+    validate(model);
+    return simplifyValid(model, options, std::vector<std::uint64_t>(model.shapes.size(), 1), job);
+}
+
+} // namespace tessera

@@ -1,0 +1,11 @@
+#pragma once
+
+#include <tessera/simplify.h>
+
+namespace tessera::inline simplifying {
+
+/// simplify() for a model that is valid. `copies` says for each shape how often its triangles count against a budget.
+Simplification simplifyValid(const Model& model, const SimplifyOptions& options, std::span<const std::uint64_t> copies,
+                             const JobControl& job);
+
+} // namespace tessera::inline simplifying
