@@ -194,6 +194,12 @@ void runOnModel(const Arguments& arguments, Report& report, const BatchContext& 
     options.destination = output.path();
     options.writtenScale = arguments.get("scale", 1.0);
     options.measuresError = arguments.get<bool>("measure-error");
+    // The output's format may count a mesh once for each copy, which the model's own count does not.
+    if (options.simplification && arguments.has("budget") &&
+        std::holds_alternative<std::string>(arguments.all("budget").back())) {
+        options.simplification->share = settings.budget[0] / std::max(1.0, double(settings.model->summary.triangles));
+        options.simplification->budget.reset();
+    }
 
     const std::vector<RefineResult> levels = report.timed("compute", [&] {
         return refineLevels(settings.model->model, settings, options, output.job.phase("Building"));
@@ -221,7 +227,7 @@ void runOnModel(const Arguments& arguments, Report& report, const BatchContext& 
     reportResult(arguments, settings, levels[0], report);
     if (const std::optional<SimplifyReport>& simplified = levels[0].report.simplification)
         reportSimplification(*simplified, settings.model->longestSide, report);
-    else
+    if (!options.simplification)
         reportDeviation(deviations[0], settings.model->longestSide, report);
     if (const std::optional<double> chosen = levels[0].report.chosenError) {
         report.fields["chosen_error"] = *chosen;

@@ -1,6 +1,8 @@
 #include "support/check.h"
 #include "support/command_line.h"
 
+#include <tessera/formats.h>
+
 #include <QJsonArray>
 #include <QTest>
 #include <glm/glm.hpp>
@@ -47,6 +49,16 @@ private slots:
         VERIFY_NEAR(measured[1]["max_error"].toDouble() / 2, 0.0175, 0.003);
     }
 
+    void aPercentageCountsCopiesAsTheOutputDoes()
+    {
+        tessera::Model model = tessera::readModel(m_sandbox.path("balls/small.ply").toStdString()).model;
+        model.source = nullptr;
+        model.nodes = {{.shape = 0}, {.translation = {3, 0, 0}, .shape = 0}};
+        tessera::writeModel(model, m_sandbox.path("twins.glb").toStdString());
+        QCOMPARE(reportOf("simplify twins.glb --budget 25% --fast -o once.glb").value("triangles"), 128);
+        QCOMPARE(reportOf("simplify twins.glb --budget 25% --fast -o twice.stl").value("triangles"), 256);
+    }
+
     void aBudgetAboveTheModelChangesNothing()
     {
         const QJsonObject report = reportOf("simplify balls/small.ply --budget 5000");
@@ -58,7 +70,7 @@ private slots:
     {
         const Outcome outcome = m_sandbox.run("simplify balls/small.ply --budget 1 --json");
         QCOMPARE(outcome.json().value("stopped_by"), "blocked");
-        VERIFY_CONTAINS(outcome.out, "The budget is not reached");
+        VERIFY_CONTAINS(outcome.out, "The goal is not reached");
     }
 
     void aScriptKeepsItsTree()
@@ -73,6 +85,19 @@ private slots:
             QVERIFY2(before.contains(field), field);
             QCOMPARE(after[field], before[field]);
         }
+    }
+
+    void aModelIsBroughtDownToAnEnginesLimits()
+    {
+        QCOMPARE(m_sandbox.run("sphere --level 5 --radius 50 -o dense.obj").status, 0);
+        for (const QString command : {"simplify --fast", "subdivide"}) {
+            const QJsonObject report = reportOf(command + " dense.obj --target goldsrc --fit-limits");
+            const QJsonValue use = report["sub_models"][0];
+            VERIFY_NEAR(use["count"].toDouble() / use["limit"].toDouble(), 0.97, 0.03);
+            QCOMPARE(report["stopped_by"], "engine_limits");
+            VERIFY_BELOW(0, report["max_error"].toDouble());
+        }
+        QCOMPARE(reportOf("simplify balls/small.ply --target goldsrc --fit-limits").value("triangles"), 512);
     }
 
     void badGoalsAreRefused()

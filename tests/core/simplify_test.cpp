@@ -73,6 +73,10 @@ private slots:
             for (const glm::vec3& position : box.positions)
                 shell.positions.push_back(position + glm::vec3(start, start, 0));
         }
+        // An open piece elsewhere is no reason to let go.
+        shell.triangles.push_back(glm::uvec3(0, 1, 2) + std::uint32_t(shell.positions.size()));
+        for (const glm::vec3 position : {glm::vec3(-9, 0, 0), {-8, 0, 0}, {-9, 1, 0}})
+            shell.positions.push_back(position);
         QCOMPARE(countCrossings(modelOf(shell)), 0U);
         for (const bool isFast : {false, true}) {
             const Model result = simplify(modelOf(shell), {.budget = 200, .isFast = isFast}).model;
@@ -211,6 +215,58 @@ private slots:
         const Model spared = simplify(model, {.budget = 252, .except = {"box"}}).model;
         QVERIFY(meshOf(spared, 1).positions == meshOf(model, 1).positions);
         QCOMPARE(meshOf(spared).triangles.size(), 60U);
+    }
+
+    void partsThatStayDoNotStarveTheOthers()
+    {
+        Model model = finer(modelOf(lumpyBall(2)), 1, Scheme::Loop);
+        model.shapes.push_back(finer(modelOf(plainBox({1, 1, 1})), 2).shapes[0]);
+        model.shapes[1].name = "box";
+        model.nodes = {{.shape = 0}, {.translation = {5, 0, 0}, .shape = 1}};
+        QCOMPARE(meshOf(simplify(model, {.except = {"box"}}).model).triangles.size(), 40U);
+        VERIFY_CONTAINS(thrown<OptionError>([&] { return simplify(model, {.share = 0.5, .except = {"box"}}); }),
+                        "192 triangles must stay");
+        model.nodes[1].scale *= 0;
+        QCOMPARE(meshOf(simplify(model).model).triangles.size(), 40U);
+    }
+
+    void mirroredHalvesStillMeet()
+    {
+        Model model = hill();
+        model.nodes = {{.shape = 0}, {.scale = {-1, 1, 1}, .shape = 0}};
+        const Model result = simplify(model, {.budget = 60}).model;
+        QCOMPARE(std::ranges::count(meshOf(result).positions, 0.0F, [](const glm::vec3& at) { return at.x; }), 17);
+    }
+
+    void aToleranceKeepsAPaintedSpot()
+    {
+        for (const int channel : {0, 3}) {
+            Model sheet = finer(modelOf(texturedSquare()), 3);
+            Mesh& mesh = sheet.shapes[0].primitives[0].mesh;
+            const auto colors = addAttribute<glm::vec4>(mesh, attribute::color);
+            for (std::size_t vertex = 0; vertex < colors.size(); ++vertex) {
+                colors[vertex] = glm::vec4(0);
+                colors[vertex][channel] = mesh.positions[vertex] == glm::vec3(0.25F, 0.5F, 0) ? 0.7F : 0;
+            }
+            const Model result = simplify(sheet, {.maxError = 0.001}).model;
+            VERIFY_BELOW(countOf(result), 40);
+            VERIFY_BELOW(0.5, std::ranges::max(meshOf(result).find(attribute::color)->values));
+        }
+    }
+
+    void cardsGoWholeOrNotAtAll()
+    {
+        Mesh leaves;
+        for (std::uint32_t card = 0; card < 20; ++card) {
+            const Mesh square = texturedSquare();
+            for (const glm::vec3& position : square.positions)
+                leaves.positions.push_back(position + glm::vec3(0, 0, 0.3F * float(card)));
+            for (const glm::uvec3& corners : square.triangles)
+                leaves.triangles.push_back(corners + 4 * card);
+        }
+        const Model result = simplify(modelOf(leaves)).model;
+        QCOMPARE(countOf(result), 20);
+        QCOMPARE(meshOf(result).positions.size(), 40U);
     }
 
     void threadsChangeNothing()

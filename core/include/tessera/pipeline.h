@@ -36,7 +36,9 @@ struct RefineOptions {
     /// While the scheme is linear and nothing displaces it, that gets flat ones from this, and otherwise none.
     bool addsNormals = false;
     /// In place of the level: refine each sub-model until the engine's compiler takes no more. An error or a budget may
-    /// end it sooner. Without `engine`, the destination or the model must be in an engine's format.
+    /// end it sooner. Without `engine`, the destination or the model must be in an engine's format. A sub-model that is
+    /// over
+    /// the limits is simplified until it fits. With `simplification`, only that is done.
     bool fitsLimits = false;
     /// What to show, as chooseBodies() takes it. With any, or for a destination that can hide nothing, the other
     /// choices are left out. A QC keeps them all.

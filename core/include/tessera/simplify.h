@@ -6,8 +6,10 @@
 namespace tessera {
 
 struct SimplifyOptions {
-    /// The most triangles in all. Without it or `maxError`, it is half of the input's.
+    /// The most triangles in all. Without it, `share` or `maxError`, half of those that can go do so.
     std::optional<std::uint64_t> budget;
+    /// In place of a budget: this share of the input's triangles.
+    std::optional<double> share;
     /// Remove as many triangles as keep the result this near the input, at rest, through the clips and at each morph
     /// target. With a budget too, whichever comes first ends it.
     std::optional<double> maxError;
@@ -27,7 +29,7 @@ struct SimplifyOptions {
 struct SimplifyReport {
     /// From the input, as Comparison::posed.
     std::optional<Distance> error;
-    /// Budget, MaxError, or Blocked if no more triangles can go.
+    /// Budget, MaxError, or Blocked if no more triangles can go. From refine() it may be EngineLimits too.
     ErrorReport::Stop stop = ErrorReport::Stop::Budget;
 };
 
@@ -38,7 +40,7 @@ struct Simplification {
 
 /// Removes triangles, and keeps skins, morph targets, clips, materials and every attribute. Seams and the borders
 /// between parts stay closed. Every part keeps a triangle, and polygons and creases are lost. Throws OptionError if the
-/// model or the options are not valid.
+/// model or the options are not valid, or if the triangles that must stay use up the budget.
 [[nodiscard]] Simplification simplify(const Model& model, const SimplifyOptions& options = {},
                                       const JobControl& job = {});
 

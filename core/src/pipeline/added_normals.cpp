@@ -87,9 +87,11 @@ void removeWorkingData(const Plan& plan, Work& work, const JobControl& /*job*/)
             mesh.sharpness = {};
         }
     }
+    const Diagnostic loss(DiagnosticCode::OutputLoss, "The model's crease tags are left out.");
     if (losesCreases)
-        work.report.warnings.push_back(Diagnostic(DiagnosticCode::OutputLoss, "The model's crease tags are left out.")
-                                           .withAdvice("Set {} to catmull-clark to keep them.", {OptionId::Scheme}));
+        work.report.warnings.push_back(
+            plan.options.simplification ? loss
+                                        : loss.withAdvice("Set {} to catmull-clark to keep them.", {OptionId::Scheme}));
 }
 
 } // namespace tessera::inline pipeline

@@ -9,8 +9,8 @@
 #include "model/validation.h"
 #include "pipeline/added_normals.h"
 #include "pipeline/bodies.h"
+#include "pipeline/simplification_stage.h"
 #include "pipeline/subdivision_stage.h"
-#include "simplify/simplifier.h"
 #include "subdivide/forecast.h"
 #include "subdivide/seams.h"
 
@@ -25,19 +25,6 @@ void weldInput(const Plan& plan, Work& work, const JobControl& job)
 {
     if (std::optional<Model> welded = weldSeamsOfValid(work.model(), plan.options.weld, job))
         work.replace(std::move(*welded));
-}
-
-void simplifyModel(const Plan& plan, Work& work, const JobControl& job)
-{
-    if (!plan.options.simplification)
-        return;
-    Simplification result = simplifyValid(work.model(), *plan.options.simplification, plan.copies, job);
-    work.replace(std::move(result.model));
-    work.report.simplification = result.report;
-    if (result.report.stop == ErrorReport::Stop::Blocked)
-        work.report.warnings.emplace_back(DiagnosticCode::ErrorNotReached,
-                                          "The budget is not reached, as no more triangles can go without opening a "
-                                          "border, changing a closed solid's topology or leaving a part empty.");
 }
 
 void setFrameRate(const Plan& plan, Work& work, const JobControl& /*job*/)
@@ -77,7 +64,9 @@ std::vector<Stage> stagesOfLevel(const Plan& plan, SubdivisionStage& subdivision
         subdivision.run(budget, work, job);
     };
     return {{subdivideTo, bakes && followsError(plan.options) ? 30.0 : 2.5},
-            {simplifyModel, plan.options.simplification ? 30.0 : 0},
+            {simplifyModel, plan.options.simplification ? 30.0
+                            : plan.options.fitsLimits   ? 1
+                                                        : 0},
             {setFrameRate},
             {fitToTarget, 1},
             {warnOfErrors},
@@ -165,7 +154,7 @@ double measureDeviation(const Model& input, const Model& result, const RefineOpt
     const bool isSkinnedAlike = input.skins.empty() || (countMeshes(input).triangles == countMeshes(result).triangles &&
                                                         mostInfluences(input) == mostInfluences(result));
     if (options.subdivision.scheme == Scheme::Linear && !options.subdivision.displacement && !options.weld &&
-        !options.simplification && isSkinnedAlike)
+        !options.simplification && !options.fitsLimits && isSkinnedAlike)
         return 0;
     const std::optional<Model> chosen = withChosenBodies(input, options, destinationRow(input, options));
     return deviationOf(chosen ? *chosen : input, result, followsError(options) ? Search::Whole : Search::Sampled, job);
@@ -176,14 +165,14 @@ RefineForecast forecastRefinement(const Model& model, const RefineOptions& optio
     const RefineOptions resolved = withChosenError(model, options);
     const Plan plan(model, resolved);
     SubdivideOptions subdivision = plan.subdivision;
-    if (options.fitsLimits && !subdivision.budget)
+    if (options.fitsLimits && !subdivision.budget && !options.simplification)
         subdivision.budget = plan.target.expectedFit();
     Forecast size = forecastInDetail(model, subdivision).size;
     if (const std::optional<SimplifyOptions>& simplification = options.simplification;
         simplification && size.triangles > 0) {
-        const double share = simplification->budget ? std::min(1.0, double(*simplification->budget) / size.triangles)
-                             : simplification->maxError ? 1
-                                                        : 0.5;
+        const double share = simplification->budget
+                                 ? std::min(1.0, double(*simplification->budget) / size.triangles)
+                                 : std::min(1.0, simplification->share.value_or(simplification->maxError ? 1 : 0.5));
         size = {size.triangles * share, size.vertices * share, size.bytes * share};
     }
     return {size, plan.target.expectPassed(size)};

@@ -4,7 +4,8 @@
 
 namespace tessera::inline pipeline {
 
-TargetSteering::TargetSteering(const Plan& plan) : m_plan(plan), m_quotas(plan.target.quotas())
+TargetSteering::TargetSteering(const Plan& plan)
+    : m_plan(plan), m_quotas(plan.options.simplification ? std::nullopt : plan.target.quotas())
 {
     if (plan.occlusion && plan.occlusion->strength > 0)
         m_shadows = shadowGoalFor(plan.input, plan.options.subdivision, *plan.occlusion);

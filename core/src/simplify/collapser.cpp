@@ -96,7 +96,8 @@ float Collapser::plan(Index a, Index b, Edit& edit, PatchError* error, Effort ef
 {
     const auto [gone, kept] = isLocked(a) ? std::pair(b, a) : std::pair(a, b);
     const EditableMesh& mesh = m_surface.mesh;
-    if (isLocked(gone) || !planCollapse(mesh, gone, kept, m_topology, edit))
+    if (isLocked(gone) ||
+        !planCollapse(mesh, gone, kept, m_surface.isSolid[gone] != 0 ? Topology::Keep : m_topology, edit))
         return HUGE_VALF;
     if (edit.added.empty())
         return error || removesPiecesEarly ? costOfVanishing(edit) : HUGE_VALF;

@@ -14,7 +14,7 @@ public:
     /// Goes on until the count is down to `budget`, or no collapse costs `mostCost` or less.
     void collapseTo(std::uint64_t budget, float mostCost, const JobControl& job);
 
-    /// For a surface that has stalled: lets collapses join sheets and close tunnels.
+    /// For a surface that has stalled: lets collapses join sheets and close tunnels, except in solids.
     void allowTopologyToChange();
 
     /// Whether the last of a small piece may go even before measuring has started.

@@ -30,9 +30,10 @@ bool boxesOverlap(const glm::mat3& a, const glm::mat3& b)
 } // namespace
 
 EditedSurface::EditedSurface(const InputSurface& surface, const FittingPoses& fitting,
-                             std::span<const std::uint64_t> copies, bool avoidsCrossings)
-    : input(surface), poses(fitting), mesh(surface.mesh), quadrics(findQuadrics(mesh)),
-      hasChanged(mesh.vertices.size(), 1), m_avoidsCrossings(avoidsCrossings), m_facesLeft(input.members.size())
+                             std::span<const std::uint64_t> copies, Buffer<std::uint8_t> solids)
+    : input(surface), poses(fitting), mesh(surface.mesh), quadrics(findQuadrics(mesh)), isSolid(std::move(solids)),
+      hasChanged(mesh.vertices.size(), 1), m_hasSolids(std::ranges::count(isSolid, 1) > 0),
+      m_facesLeft(input.members.size())
 {
     for (const InputSurface::Member& member : input.members)
         m_copies.push_back(copies[member.place.shape]);
@@ -42,9 +43,9 @@ EditedSurface::EditedSurface(const InputSurface& surface, const FittingPoses& fi
     }
 }
 
-void EditedSurface::startMeasuring(float spacing, const JobControl& job)
+void EditedSurface::startMeasuring(const Samples::Scale& scale, const JobControl& job)
 {
-    samples.emplace(input, poses, mesh, spacing, job);
+    samples.emplace(input, poses, mesh, scale, job);
     errors = Buffer<float>(mesh.faces.size(), 0);
     std::ranges::fill(hasChanged, 1);
     parallelFor(errors.size(), 1024, job, [&](std::size_t begin, std::size_t end) {
@@ -90,7 +91,7 @@ std::vector<EditedSurface::Site> EditedSurface::chooseApart(std::span<const Site
 
 bool EditedSurface::crossesOldFaces(const Edit& edit) const
 {
-    if (!m_avoidsCrossings)
+    if (!isOfSolid(edit.removed[0]))
         return false;
     std::vector<glm::mat3> added;
     glm::vec3 low(HUGE_VALF);
@@ -111,7 +112,8 @@ bool EditedSurface::crossesOldFaces(const Edit& edit) const
     const FaceTree& tree = *m_tree;
     bool crosses = false;
     tree->forEachInBox(low, high, [&](std::uint32_t other) {
-        crosses = std::ranges::count(edit.removed, tree.faceOf(other)) == 0 && crossesAdded(tree->cornersOf(other));
+        crosses = isOfSolid(tree.faceOf(other)) && std::ranges::count(edit.removed, tree.faceOf(other)) == 0 &&
+                  crossesAdded(tree->cornersOf(other));
         return !crosses;
     });
     return crosses;
@@ -126,8 +128,9 @@ void EditedSurface::findCrossingsBetween(std::span<Planned> planned, const JobCo
     std::vector<Index> firstTriangles;
     for (const Planned& one : planned) {
         firstTriangles.push_back(Index(triangles.size()));
-        for (const EditFace& face :
-             one.isWanted && !one.crosses ? std::span(one.edit.added) : std::span<const EditFace>()) {
+        for (const EditFace& face : one.isWanted && !one.crosses && isOfSolid(one.edit.removed[0])
+                                        ? std::span(one.edit.added)
+                                        : std::span<const EditFace>()) {
             triangles.push_back(glm::uvec3(0, 1, 2) + Index(positions.size()));
             owners.push_back(Index(firstTriangles.size() - 1));
             for (int k = 0; k < 3; ++k)
@@ -171,10 +174,12 @@ bool EditedSurface::apply(const Planned& planned)
         count += m_copies[face.member];
     if (edit.gone != noIndex)
         quadrics[edit.vertex] += quadrics[edit.gone];
+    const bool isOnSolid = isOfSolid(edit.removed[0]);
     const std::vector<Index> faces = mesh.apply(edit);
     if (edit.vertex == Edit::newVertex) {
         hasChanged.push_back(1);
         quadrics.emplace_back();
+        isSolid.push_back(isOnSolid ? 1 : 0);
     }
     if (!samples)
         return true;
@@ -193,7 +198,7 @@ std::vector<EditedSurface::Site> EditedSurface::editRound(std::span<const Site> 
                                                           const JobControl& job)
 {
     const std::vector<Site> chosen = chooseApart(sites, most);
-    if (m_avoidsCrossings && !m_tree)
+    if (m_hasSolids && !m_tree)
         m_tree.emplace(mesh, poses, 0, job);
     std::vector<Planned> planned(chosen.size());
     parallelFor(chosen.size(), samples ? 4 : 256, job, [&](std::size_t begin, std::size_t end) {
@@ -208,7 +213,7 @@ std::vector<EditedSurface::Site> EditedSurface::editRound(std::span<const Site> 
                 assignment = error->assignment(edit);
         }
     });
-    if (m_avoidsCrossings)
+    if (m_hasSolids)
         findCrossingsBetween(planned, job);
     std::vector<Site> refused;
     for (std::size_t index = 0; index < planned.size() && count > floor; ++index) {

@@ -12,13 +12,13 @@ namespace tessera::inline simplifying {
 /// no face, so those are planned on every thread, and the result is the same on any number.
 class EditedSurface {
 public:
-    /// Both must outlive it. `copies` says for each shape how often its triangles count. With `avoidsCrossings`, no
-    /// edit is made whose faces would pass through others.
+    /// Both must outlive it. `copies` says for each shape how often its triangles count. No
+    /// edit makes the faces of `solids`, as findSolids() gives them, pass through each other.
     EditedSurface(const InputSurface& surface, const FittingPoses& fitting, std::span<const std::uint64_t> copies,
-                  bool avoidsCrossings);
+                  Buffer<std::uint8_t> solids);
 
     /// From now on, errors are measured at samples of the input.
-    void startMeasuring(float spacing, const JobControl& job);
+    void startMeasuring(const Samples::Scale& scale, const JobControl& job);
 
     /// What an edit is about: one or two vertices, whose faces it may change and measure.
     using Site = glm::uvec2;
@@ -38,7 +38,7 @@ public:
                edit.placed.position == input.mesh.vertices[edit.placed.source].position;
     }
 
-    /// Whether crossings are avoided, and the edit would make one with the faces as they are. Only for a planner.
+    /// Whether the edit would make faces of solids cross, as they are before the round. Only for a planner.
     [[nodiscard]] bool crossesOldFaces(const Edit& edit) const;
 
     /// Of the faces as they are now. Any thread may call it.
@@ -52,6 +52,7 @@ public:
     std::uint64_t count = 0;
     /// For each vertex.
     std::vector<Quadric> quadrics;
+    Buffer<std::uint8_t> isSolid;
     /// Whether its faces have changed since someone last cleared this.
     Buffer<std::uint8_t> hasChanged;
     /// For each face, once measuring has started.
@@ -73,7 +74,9 @@ private:
     /// Returns false, and does nothing, if a member would be left without a face.
     bool apply(const Planned& planned);
 
-    bool m_avoidsCrossings;
+    [[nodiscard]] bool isOfSolid(Index face) const { return isSolid[mesh.faces[face].vertices.x] != 0; }
+
+    bool m_hasSolids;
     /// For each member.
     std::vector<std::uint64_t> m_copies;
     std::vector<std::int64_t> m_facesLeft;

@@ -61,6 +61,17 @@ void mergeWedges(const EditableMesh& mesh, std::span<const Index> onEdge, Edit& 
     }
 }
 
+bool isWholePiece(const EditableMesh& mesh, std::span<const Index> faces)
+{
+    std::vector<Index> around;
+    for (std::size_t corner = 0; corner < 3 * faces.size(); ++corner) {
+        if (!mesh.gatherFaces(mesh.faces[faces[corner / 3]].vertices[int(corner % 3)], around,
+                              3 * faces.size() * faces.size()))
+            return false;
+    }
+    return std::ranges::all_of(around, [&](Index face) { return std::ranges::count(faces, face) > 0; });
+}
+
 bool gatherEdge(const EditableMesh& mesh, Index start, Index end, Edit& edit)
 {
     reset(edit);
@@ -117,6 +128,9 @@ bool planCollapse(const EditableMesh& mesh, Index gone, Index kept, Topology top
     if (edit.added.size() == 2 && onEdge.size() == 2 && std::ranges::all_of(std::array{0, 1, 2}, [&](int k) {
             return edit.added[0].cornerOf(edit.added[1].vertices[k]) >= 0;
         }))
+        edit.added.clear();
+    // Half of a card would show half of its picture.
+    if (edit.added.size() == 1 && edit.removed.size() == 2 && isWholePiece(mesh, edit.removed))
         edit.added.clear();
     return true;
 }

@@ -73,13 +73,15 @@ InputSurface::InputSurface(const Model& input, const SimplifyOptions& options, c
         size = bounds.longestSide();
         m_middle = (bounds.low + bounds.high) / 2.0;
     }
-    std::vector<Index> onBorders;
+
     Index firstMember = 0;
     for (const MeshGroup& group : parts.groups) {
-        std::ranges::copy(addGroup(group, firstMember, job), std::back_inserter(onBorders));
+        addGroup(group, firstMember, job);
         firstMember += Index(group.meshes.size());
     }
-    lockSharedBorders(onBorders);
+    std::ranges::sort(onBorders);
+    onBorders.erase(std::unique(onBorders.begin(), onBorders.end()), onBorders.end());
+    lockSharedBorders();
     for (const Index vertex : onBorders)
         isLocked[vertex] = isLocked[vertex] || options.locksBorders;
     mesh.linkCorners();
@@ -96,7 +98,7 @@ glm::dmat4 InputSurface::matrixOf(const Origin& origin, const Deformation& defor
     return matrix;
 }
 
-std::vector<Index> InputSurface::addGroup(const MeshGroup& group, Index firstMember, const JobControl& job)
+void InputSurface::addGroup(const MeshGroup& group, Index firstMember, const JobControl& job)
 {
     checkpoint(job, 0);
     const WeldedSurface surface(group.meshes, WeldedSurface::Key::AlsoMorphs);
@@ -119,15 +121,14 @@ std::vector<Index> InputSurface::addGroup(const MeshGroup& group, Index firstMem
         addWedges(firstMember + member, std::span(surface.places.groupOf).subspan(surface.firstVertex[member]),
                   firstVertex, job);
     markLargePlanes(surface, job);
-    std::vector<Index> onBorders;
+
     for (const EdgeUse& use : surface.uses) {
-        isClosed &= use.count != 1;
+
         for (const Index end : endsOf(surface.triangles, use.halfEdges[0])) {
             if (use.count == 1)
                 onBorders.push_back(firstVertex + end);
         }
     }
-    return onBorders;
 }
 
 void InputSurface::addWedges(Index member, std::span<const Index> places, Index firstVertex, const JobControl& job)
@@ -183,21 +184,47 @@ void InputSurface::markLargePlanes(const WeldedSurface& surface, const JobContro
     }
 }
 
-/// Parts with different skins, origins or morph targets are not welded, yet may meet at rest.
-void InputSurface::lockSharedBorders(std::span<const Index> onBorders)
+/// Parts with different skins, origins or morph targets are not welded, yet may meet at rest. So may the copies
+/// of one, such as mirrored halves or tiles.
+void InputSurface::lockSharedBorders()
 {
     constexpr float rounding = 2e-6F;
     Buffer<glm::vec3> positions;
     Buffer<glm::uvec3> points;
-    for (const Index vertex : onBorders) {
+    Buffer<Index> owners;
+    const auto addPoint = [&](const glm::vec3& position, Index vertex) {
         points.push_back(glm::uvec3(Index(positions.size())));
-        positions.push_back(mesh.vertices[vertex].position);
+        positions.push_back(position);
+        owners.push_back(vertex);
+    };
+    std::vector<std::vector<Index>> ofShapes(model.shapes.size());
+    for (const Index vertex : onBorders)
+        ofShapes[members[origins[vertex].member].place.shape].push_back(vertex);
+    const std::vector<Placement> shown = shownPlacements(model);
+    const Pose rest = samplePose(model);
+    for (const Index vertex : onBorders)
+        addPoint(mesh.vertices[vertex].position, vertex);
+    // Copies that meet do so in the same way again and again, so the first million points are enough.
+    for (auto copy = shown.begin(); copy != shown.end() && positions.size() < onBorders.size() + 1'000'000; ++copy) {
+        const std::vector<Index>& own = ofShapes[copy->shape];
+        if (own.empty())
+            continue;
+        const Placement& first = members[origins[own[0]].member].placement;
+        if (copy->node == first.node && copy->instance == first.instance)
+            continue;
+        const Deformation deformation = deformationOf(model, *copy, rest);
+        for (const Index vertex : own) {
+            const Origin& origin = origins[vertex];
+            addPoint(matrixOf(origin, deformation) *
+                         glm::dvec4(members[origin.member].mesh->positions[origin.vertex], 1),
+                     vertex);
+        }
     }
     const TriangleTree tree(positions, points, {});
-    for (std::size_t index = 0; index < onBorders.size(); ++index) {
-        const Index vertex = onBorders[index];
+    for (std::size_t index = 0; index < owners.size(); ++index) {
+        const Index vertex = owners[index];
         tree.forEachInBox(positions[index] - rounding, positions[index] + rounding, [&](std::uint32_t other) {
-            isLocked[vertex] = isLocked[vertex] || onBorders[other] != vertex;
+            isLocked[vertex] = isLocked[vertex] || other != index;
             return !isLocked[vertex];
         });
     }

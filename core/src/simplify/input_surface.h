@@ -49,15 +49,14 @@ public:
     std::vector<bool> isOnLargePlane;
     /// The model's units in one of the surface's.
     double size = 1;
-    /// Whether no edge is open. Solids that touch along an edge are closed too.
-    bool isClosed = true;
+    /// The ends of its open edges, each once.
+    std::vector<Index> onBorders;
 
 private:
-    /// Returns the vertices on its open edges.
-    std::vector<Index> addGroup(const MeshGroup& group, Index firstMember, const JobControl& job);
+    void addGroup(const MeshGroup& group, Index firstMember, const JobControl& job);
     void addWedges(Index member, std::span<const Index> places, Index firstVertex, const JobControl& job);
     void markLargePlanes(const WeldedSurface& surface, const JobControl& job);
-    void lockSharedBorders(std::span<const Index> onBorders);
+    void lockSharedBorders();
     [[nodiscard]] Mesh meshWith(const EditableMesh& edited, Index member, std::span<const Index> faces) const;
 
     glm::dvec3 m_middle{0};

@@ -35,14 +35,14 @@ std::vector<float> texCoordScales(const InputSurface& input, std::string_view na
 
 } // namespace
 
-Samples::Samples(const InputSurface& surface, const FittingPoses& fitting, const EditableMesh& edited, float spacing,
-                 const JobControl& job)
-    : input(surface), poses(fitting), mesh(edited), worstLook(spacing / 2)
+Samples::Samples(const InputSurface& surface, const FittingPoses& fitting, const EditableMesh& edited,
+                 const Scale& scale, const JobControl& job)
+    : input(surface), poses(fitting), mesh(edited), worstLook(scale.spacing / 2)
 {
     for (std::size_t pose = 0; pose < poses.size(); ++pose)
         ofInput.emplace_back(input.mesh, poses, pose, job);
     chooseSamples();
-    findChannels(spacing);
+    findChannels(scale);
     assign(job);
 }
 
@@ -76,7 +76,7 @@ void Samples::chooseSamples()
     }
 }
 
-void Samples::findChannels(float spacing)
+void Samples::findChannels(const Scale& scale)
 {
     // A texture that slides shows less than a surface that moves as far.
     constexpr float ofSlide = 0.5F;
@@ -84,7 +84,8 @@ void Samples::findChannels(float spacing)
         for (std::size_t component = 0; component < components; ++component) {
             Channel channel;
             for (Index member = 0; member < scales.size(); ++member) {
-                const std::optional<std::size_t> slot = input.slotOf(member, name);
+                const Attribute* array = input.members[member].mesh->find(name);
+                const auto slot = array && component < array->components ? input.slotOf(member, name) : std::nullopt;
                 channel.slots.push_back(slot ? *slot + component : 0);
                 channel.scales.push_back(slot ? scales[member] : 0);
             }
@@ -94,12 +95,13 @@ void Samples::findChannels(float spacing)
     };
     for (const std::string_view name : {attribute::texCoord, std::string_view("TEXCOORD_1")}) {
         std::vector<float> scales = texCoordScales(input, name);
-        for (float& scale : scales)
-            scale *= ofSlide;
+        for (float& length : scales)
+            length *= ofSlide;
         add(name, 2, scales);
     }
-    add(attribute::color, 3, std::vector(input.members.size(), 0.3F * spacing));
-    add(attribute::normal, 3, std::vector(input.members.size(), 0.05F * spacing));
+    for (const std::string_view name : {attribute::color, std::string_view("COLOR_1")})
+        add(name, 4, std::vector(input.members.size(), scale.ofColor));
+    add(attribute::normal, 3, std::vector(input.members.size(), 0.05F * scale.spacing));
 }
 
 void Samples::assign(const JobControl& job)

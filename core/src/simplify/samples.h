@@ -24,8 +24,16 @@ public:
         std::vector<float> scales;
     };
 
-    /// The first three must outlive it. `spacing` is about how long the result's edges will be.
-    Samples(const InputSurface& surface, const FittingPoses& fitting, const EditableMesh& edited, float spacing,
+    /// What differences in looks are weighed by.
+    struct Scale {
+        /// About how long the result's edges will be.
+        float spacing;
+        /// The length that a difference of 1 in a colour counts as.
+        float ofColor;
+    };
+
+    /// The first three must outlive it.
+    Samples(const InputSurface& surface, const FittingPoses& fitting, const EditableMesh& edited, const Scale& scale,
             const JobControl& job);
 
     [[nodiscard]] glm::vec3 positionOf(Index sample, std::size_t pose) const;
@@ -50,7 +58,7 @@ public:
 
 private:
     void chooseSamples();
-    void findChannels(float spacing);
+    void findChannels(const Scale& scale);
     void assign(const JobControl& job);
 
     Buffer<Sample> m_samples;

@@ -6,12 +6,12 @@
 
 #include "base/limits.h"
 #include "base/parallel.h"
+#include "base/text.h"
 #include "model/counts.h"
 #include "model/validation.h"
 #include "simplify/collapser.h"
 #include "simplify/polish.h"
-
-#include <tessera/inspect.h>
+#include "simplify/solids.h"
 
 namespace tessera {
 namespace {
@@ -22,15 +22,17 @@ struct Goal {
     float maxError;
 };
 
-/// About how long the result's edges will be.
-float spacingFor(const EditedSurface& surface, const Goal& goal)
+Samples::Scale scaleFor(const EditedSurface& surface, const Goal& goal)
 {
     double area = 0;
     for (const EditFace& face : surface.input.mesh.faces) {
         const glm::dmat3 corners = surface.input.mesh.cornersOf(face);
         area += glm::length(glm::cross(corners[1] - corners[0], corners[2] - corners[0]));
     }
-    return std::min(float(std::sqrt(area / double(goal.budget + 1))), 4 * goal.maxError);
+    // A budget leaves an error of about a tenth of the spacing. A step of 0.2 or 0.3 in a colour counts as that error.
+    const auto spacing = float(std::sqrt(area / double(goal.budget + 1)));
+    return spacing < 4 * goal.maxError ? Samples::Scale{spacing, 0.3F * spacing}
+                                       : Samples::Scale{4 * goal.maxError, 5 * goal.maxError};
 }
 
 void polish(EditedSurface& surface, Collapser& collapser, const Goal& goal, const JobControl& whole)
@@ -66,15 +68,32 @@ void reduce(EditedSurface& surface, const Goal& goal, bool isFast, const JobCont
     } else {
         collapser.collapseTo(std::max(4 * goal.budget, isPlain ? 0 : affordable), goal.maxError / 12,
                              subJob(job, 0, 0.2));
-        surface.startMeasuring(spacingFor(surface, goal), withoutProgress(job));
+        surface.startMeasuring(scaleFor(surface, goal), withoutProgress(job));
         collapser.collapseTo(goal.budget, goal.maxError, subJob(job, 0.2, 0.7));
     }
-    if (surface.count > goal.budget && goal.maxError == HUGE_VALF && !surface.input.isClosed) {
+    if (surface.count > goal.budget && goal.maxError == HUGE_VALF && !surface.input.onBorders.empty()) {
         collapser.allowTopologyToChange();
         collapser.collapseTo(goal.budget, goal.maxError, withoutProgress(job));
     }
     if (!isFast)
         polish(surface, collapser, goal, subJob(job, 0.7, 1));
+}
+
+/// The triangles that are not in the surface, and those of it whose vertices are all locked.
+std::pair<std::uint64_t, std::uint64_t> countStaying(const InputSurface& input, std::span<const std::uint64_t> copies,
+                                                     std::uint64_t all)
+{
+    std::pair<std::uint64_t, std::uint64_t> staying(all, 0);
+    std::vector<bool> isMet(input.members.size());
+    for (const EditFace& face : input.mesh.faces) {
+        const InputSurface::Member& member = input.members[face.member];
+        const std::uint64_t times = copies[member.place.shape];
+        staying.first -= isMet[face.member] ? 0 : times * member.mesh->triangles.size();
+        isMet[face.member] = true;
+        if (input.isLocked[face.vertices.x] && input.isLocked[face.vertices.y] && input.isLocked[face.vertices.z])
+            staying.second += times;
+    }
+    return staying;
 }
 
 } // namespace
@@ -85,6 +104,8 @@ Simplification simplifying::simplifyValid(const Model& model, const SimplifyOpti
     using Stop = ErrorReport::Stop;
     if (options.maxError && !(*options.maxError > 0))
         throw OptionError("The largest error must be more than 0.");
+    if (options.share && !(*options.share > 0))
+        throw OptionError("The share must be more than 0.");
     const auto countOf = [&](const Model& counted) {
         std::uint64_t triangles = 0;
         for (std::size_t shape = 0; shape < copies.size(); ++shape) {
@@ -93,15 +114,23 @@ Simplification simplifying::simplifyValid(const Model& model, const SimplifyOpti
         }
         return triangles;
     };
-    const std::uint64_t budget = options.budget.value_or(options.maxError ? 0 : countOf(model) / 2);
     const InputSurface input(model, options, withoutProgress(job));
-    if (countOf(model) <= budget || input.mesh.faces.empty())
-        return {model, {Distance(), countOf(model) <= budget ? Stop::Budget : Stop::Blocked}};
+    const std::uint64_t all = countOf(model);
+    const auto [untouched, locked] = countStaying(input, copies, all);
+    const std::uint64_t staying = untouched + locked;
+    const std::uint64_t budget = options.budget ? *options.budget
+                                 : options.share
+                                     ? std::uint64_t(std::round(std::min(*options.share, 1.0) * double(all)))
+                                 : options.maxError ? 0
+                                                    : staying + (all - staying) / 2;
+    if (all <= budget || input.mesh.faces.empty())
+        return {model, {Distance(), all <= budget ? Stop::Budget : Stop::Blocked}};
+    if (staying > 0 && budget <= staying && !options.maxError)
+        throw OptionError("A budget of " + groupDigits(double(budget)) + " leaves nothing to simplify with, as " +
+                          groupDigits(double(staying)) +
+                          " triangles must stay. They are in parts that are left out, or between locked vertices.");
     const FittingPoses poses(input, withoutProgress(job));
-    const bool isSolid = input.isClosed && countCrossings(model, withoutProgress(job)) == 0U;
-    std::uint64_t untouched = countOf(model);
-    for (const InputSurface::Member& member : input.members)
-        untouched -= copies[member.place.shape] * member.mesh->triangles.size();
+    const Buffer<std::uint8_t> solids = findSolids(input, withoutProgress(job));
 
     // The samples miss a little of the true error, so a tolerance is tightened until that holds.
     constexpr int mostAttempts = 8;
@@ -109,7 +138,7 @@ Simplification simplifying::simplifyValid(const Model& model, const SimplifyOpti
               options.maxError ? float(0.95 * *options.maxError / input.size) : HUGE_VALF};
     for (int attempt = 0; attempt < mostAttempts; ++attempt) {
         const JobControl part = attempt == 0 ? job : withoutProgress(job);
-        EditedSurface surface(input, poses, copies, isSolid);
+        EditedSurface surface(input, poses, copies, solids);
         reduce(surface, goal, options.isFast, subJob(part, 0, 0.8));
         Simplification result{input.modelWith(surface.mesh, withoutProgress(job))};
         if (countShownMeshes(model).triangles > 0 && (options.measuresError || options.maxError))
@@ -122,7 +151,7 @@ Simplification simplifying::simplifyValid(const Model& model, const SimplifyOpti
             return result;
         goal.maxError *= float(std::clamp(0.97 * *options.maxError / result.report.error->max, 0.4, 0.95));
     }
-    return {model, {Distance(), Stop::MaxError}};
+    return {model, {Distance(), Stop::Blocked}};
 }
 
 Simplification simplify(const Model& model, const SimplifyOptions& options, const JobControl& job)

@@ -91,8 +91,9 @@ void MeshScene::paint(Side& side, PosedPreview& view, const MeshSettings& settin
 {
     const PreviewRef& result = m_after.preview.value();
     // The error of a simplified model is its distance from the input.
-    const bool isOfDeviation = settings.colorBy == MeshColoring::Deviation ||
-                               (settings.colorBy == MeshColoring::Error && settings.simplifies());
+    const bool isOfDeviation =
+        settings.colorBy == MeshColoring::Deviation ||
+        (settings.colorBy == MeshColoring::Error && result && result->refined.report.simplification);
     if (settings.colorBy != MeshColoring::Error && !isOfDeviation) {
         side.errors = {};
     } else if (view.preview &&

@@ -273,7 +273,9 @@ RefineOptions MeshSettings::refineOptions(std::uint64_t maxTriangles) const
         fewer.only = surface.only;
         fewer.except = surface.except;
         surface = {.level = 0, .maxTriangles = maxTriangles};
-        options.fitsLimits = false;
+        // The limits then take the place of the usual half.
+        if (options.fitsLimits && !fewer.budget && !fewer.maxError)
+            fewer.budget = addressableTriangles;
         if (options.occlusion)
             options.occlusion->maxError.reset();
         return options;

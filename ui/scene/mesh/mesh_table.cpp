@@ -380,14 +380,15 @@ void addPartSettings(SettingTable& table)
                .help = "The engine whose limits apply; auto has one only for QC and SMD: the script's, or GoldSrc if "
                        "the input has no link lists, else Source",
                .choices = {"auto", "source", "goldsrc"}});
-    table.add(refining, &RefineOptions::fitsLimits,
-              {.name = "fit-limits",
-               .label = "Fit its limits",
-               .help = "In place of the level, refine each sub-model to the most that the target's compiler takes",
-               .exclusiveGroup = "detail",
-               .combines = true,
-               .needs = {addsTriangles(),
-                         when<MeshSettings>([](const auto& s) { return s.refining.fitsLimits || s.hasEngine(); })}});
+    table.add(
+        refining, &RefineOptions::fitsLimits,
+        {.name = "fit-limits",
+         .label = "Fit its limits",
+         .help =
+             "In place of the level, refine or simplify each sub-model to the most that the target's compiler takes",
+         .exclusiveGroup = "detail",
+         .combines = true,
+         .needs = {when<MeshSettings>([](const auto& s) { return s.refining.fitsLimits || s.hasEngine(); })}});
 }
 
 void addInputSettings(SettingTable& table)
