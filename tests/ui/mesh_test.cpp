@@ -89,12 +89,13 @@ private slots:
         WindowDriver driver;
         driver.drop({m_sandbox.path("dense.glb")});
         QVERIFY(driver.settle());
+        driver.choose("scheme", "curved");
         driver.choose("color-by", "error");
         driver.type("budget", "120");
         driver.press(Qt::Key_A);
         QVERIFY(driver.settle());
         VERIFY_NEAR(double(driver.window.viewport().statistics().triangles), 59.0, 1);
-        QVERIFY(!driver.control<QComboBox>("scheme")->isEnabled());
+        VERIFY_CONTAINS(driver.window.viewport().statistics().cautions.at(0).c_str(), "nothing is rounded");
 
         driver.press(Qt::Key_E, Qt::ControlModifier);
         driver.answerFileDialog(m_sandbox.path("light.glb"));

@@ -83,8 +83,8 @@ std::string MeshScene::detailOf(const RefineOptions& refining, std::optional<dou
     const SubdivideOptions& options = refining.subdivision;
     const std::string& scheme = MeshSettings().table().find("scheme")->choices[std::size_t(options.scheme)];
     if (const std::optional<SimplifyOptions>& fewer = refining.simplification)
-        return fmt::format("Simplified to {}budget {}",
-                           fewer->maxError ? fmt::format("error {:.3g} or ", *fewer->maxError) : "",
+        return fmt::format("{} {}, simplified",
+                           fewer->maxError ? fmt::format("Error {:.3g} or budget", *fewer->maxError) : "Budget",
                            groupDigits(double(*fewer->budget)));
     if (refining.fitsLimits)
         return fmt::format("Fitted to the engine, {}", scheme);
@@ -133,6 +133,8 @@ void MeshScene::describe(const MeshSettings& settings, std::span<const PosedPrev
     if (!coming)
         describeLimits(result.refined.report, frame.statistics);
     std::ranges::copy(cautionsOf(result), std::back_inserter(frame.statistics.cautions));
+    if (settings.simplifies() && (settings.subdivision.scheme != Scheme::Linear || settings.displaces()))
+        frame.statistics.cautions.emplace_back("This budget removes triangles, so nothing is rounded or displaced.");
     if (const std::uint64_t paired = result.refined.report.pairedTriangles; paired > 0)
         rows.push_back({"Paired triangles", groupDigits(double(paired))});
     describeOcclusion(shown.back(), settings, frame.statistics);

@@ -42,6 +42,7 @@ inline bool hasBones(const Settings& settings)
     return !inputOf(settings).summary.joints.empty();
 }
 
+/// Not for the rows above the Budget slider, which would move under the pointer as they came and went.
 inline Need addsTriangles()
 {
     return when<MeshSettings>([](const auto& s) { return !s.simplifies(); },

@@ -121,7 +121,6 @@ void addTessellationSettings(SettingTable& table)
                .help = "Keep the shape, round it out along its normals, smooth every vertex of "
                        "triangles, or smooth polygons into quads",
                .choices = {"linear", "curved", "loop", "catmull-clark"},
-               .needs = {addsTriangles()},
                .onChange = {then<MeshSettings>([](auto& s) { s.adaptive &= !s.smooths(); })}});
     table.add(subdivision, &SubdivideOptions::creaseAngle,
               {.name = "crease-angle",
@@ -132,15 +131,14 @@ void addTessellationSettings(SettingTable& table)
                .defaultText = "curved follows the normals, and the smoothing schemes have only tagged creases",
                .range = {0, 180},
                .slider = {0, 180},
-               .decimals = 0,
-               .needs = {addsTriangles()}});
+               .decimals = 0});
     table.add(subdivision, &SubdivideOptions::strength,
               {.name = "strength",
                .label = "Strength",
                .help = "How far the surface rounds: 0 is flat, and 1 is the scheme's surface",
                .range = {0, 2},
                .slider = {0, 2},
-               .needs = {addsTriangles(), rounds}});
+               .needs = {rounds}});
     table.add(subdivision, &SubdivideOptions::maxDeviation,
               {.name = "max-deviation",
                .label = "Max deviation",
@@ -153,7 +151,7 @@ void addTessellationSettings(SettingTable& table)
                .hundredPercent = sizeOfInput,
                .logarithmic = true,
                .decimals = 3,
-               .needs = {addsTriangles(), rounds}});
+               .needs = {rounds}});
     table.add(subdivision, &SubdivideOptions::level,
               {.name = "level",
                .label = "Level",

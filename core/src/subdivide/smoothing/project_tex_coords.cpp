@@ -149,6 +149,7 @@ void projectMesh(const Mesh& coarse, std::span<const glm::vec3> normals, FineMes
             faces[startOf(fine.mesh.triangles, corner)] = face;
     }
     std::vector<float*> outputs;
+    outputs.reserve(attributes.size());
     for (const Attribute* attribute : attributes)
         outputs.push_back(fine.mesh.find(attribute->name)->values.data());
     const auto projectVertex = [&](std::size_t vertex) {
