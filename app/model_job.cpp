@@ -206,6 +206,7 @@ void runOnModel(const Arguments& arguments, Report& report, const BatchContext& 
     });
     // A simplification's error is from the input already.
     std::vector<double> deviations;
+    deviations.reserve(levels.size());
     for (const RefineResult& level : std::span(levels).first(options.simplification ? 0 : levels.size()))
         deviations.push_back(report.timed("measure", [&] {
             return measureDeviation(settings.model->model, level.model, options, output.job.phase("Measuring"));

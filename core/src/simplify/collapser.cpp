@@ -69,7 +69,6 @@ float Collapser::costOfVanishing(const Edit& edit) const
     float radius = 1e-6F;
     for (const glm::vec3& point : points)
         radius = std::max(radius, glm::distance(point, middle));
-    const FaceTree& tree = m_surface.faceTree();
     double nearest = HUGE_VAL;
     const auto furthestFrom = [&](const EditFace& other) {
         const FittingPoses& poses = m_surface.poses;
@@ -83,9 +82,9 @@ float Collapser::costOfVanishing(const Edit& edit) const
     constexpr int mostDoublings = 22;
     for (int doublings = 0; doublings < mostDoublings && nearest == HUGE_VAL; ++doublings) {
         const float reach = std::ldexp(radius, doublings);
-        tree->forEachInBox(middle - reach, middle + reach, [&](std::uint32_t other) {
-            if (std::ranges::count(edit.removed, tree.faceOf(other)) == 0)
-                nearest = std::min(nearest, furthestFrom(mesh.faces[tree.faceOf(other)]));
+        m_surface.search.forEachInBox(middle - reach, middle + reach, [&](Index other, const glm::dmat3&) {
+            if (std::ranges::count(edit.removed, other) == 0)
+                nearest = std::min(nearest, furthestFrom(mesh.faces[other]));
             return true;
         });
     }

@@ -62,13 +62,6 @@ void EditedSurface::startMeasuring(const Samples::Scale& scale, const JobControl
     });
 }
 
-const FaceTree& EditedSurface::faceTree() const
-{
-    const std::lock_guard lock(m_treeMutex);
-    // On one thread, which could otherwise take up a task that waits for the lock.
-    return m_tree ? *m_tree : m_tree.emplace(mesh, poses, 0, JobControl{.threads = 1});
-}
-
 std::vector<EditedSurface::Site> EditedSurface::chooseApart(std::span<const Site> sites, std::size_t most) const
 {
     std::vector<bool> isTaken(mesh.vertices.size());
@@ -109,11 +102,9 @@ bool EditedSurface::crossesOldFaces(const Edit& edit) const
         low = glm::min(low, lowOf(corners));
         high = glm::max(high, highOf(corners));
     }
-    const FaceTree& tree = *m_tree;
     bool crosses = false;
-    tree->forEachInBox(low, high, [&](std::uint32_t other) {
-        crosses = isOfSolid(tree.faceOf(other)) && std::ranges::count(edit.removed, tree.faceOf(other)) == 0 &&
-                  crossesAdded(tree->cornersOf(other));
+    search.forEachInBox(low, high, [&](Index other, const glm::dmat3& corners) {
+        crosses = std::ranges::count(edit.removed, other) == 0 && isOfSolid(other) && crossesAdded(corners);
         return !crosses;
     });
     return crosses;
@@ -176,6 +167,10 @@ bool EditedSurface::apply(const Planned& planned)
         quadrics[edit.vertex] += quadrics[edit.gone];
     const bool isOnSolid = isOfSolid(edit.removed[0]);
     const std::vector<Index> faces = mesh.apply(edit);
+    for (const std::vector<Index>* changed : {&edit.removed, &faces}) {
+        for (const Index face : *changed)
+            search.markChanged(face);
+    }
     if (edit.vertex == Edit::newVertex) {
         hasChanged.push_back(1);
         quadrics.emplace_back();
@@ -198,8 +193,8 @@ std::vector<EditedSurface::Site> EditedSurface::editRound(std::span<const Site> 
                                                           const JobControl& job)
 {
     const std::vector<Site> chosen = chooseApart(sites, most);
-    if (m_hasSolids && !m_tree)
-        m_tree.emplace(mesh, poses, 0, job);
+    if (m_hasSolids)
+        search.update(job);
     std::vector<Planned> planned(chosen.size());
     parallelFor(chosen.size(), samples ? 4 : 256, job, [&](std::size_t begin, std::size_t end) {
         std::optional<PatchError> error;
@@ -220,7 +215,6 @@ std::vector<EditedSurface::Site> EditedSurface::editRound(std::span<const Site> 
         if (planned[index].isWanted && (planned[index].crosses || !apply(planned[index])))
             refused.push_back(chosen[index]);
     }
-    m_tree.reset();
     return refused;
 }
 

@@ -1,10 +1,10 @@
 #pragma once
 
+#include "simplify/face_search.h"
 #include "simplify/patch_error.h"
 #include "simplify/quadrics.h"
 
 #include <functional>
-#include <mutex>
 
 namespace tessera::inline simplifying {
 
@@ -41,12 +41,10 @@ public:
     /// Whether the edit would make faces of solids cross, as they are before the round. Only for a planner.
     [[nodiscard]] bool crossesOldFaces(const Edit& edit) const;
 
-    /// Of the faces as they are now. Any thread may call it.
-    [[nodiscard]] const FaceTree& faceTree() const;
-
     const InputSurface& input;
     const FittingPoses& poses;
     EditableMesh mesh;
+    FaceSearch search{mesh, poses};
     std::optional<Samples> samples;
     /// With every copy.
     std::uint64_t count = 0;
@@ -80,8 +78,6 @@ private:
     /// For each member.
     std::vector<std::uint64_t> m_copies;
     std::vector<std::int64_t> m_facesLeft;
-    mutable std::mutex m_treeMutex;
-    mutable std::optional<FaceTree> m_tree;
 };
 
 } // namespace tessera::inline simplifying

@@ -23,10 +23,24 @@ public:
         }
         m_tree.emplace(m_positions, m_triangles, job);
     }
+    /// Of those among some faces that it still has, at rest.
+    FaceTree(const EditableMesh& mesh, std::span<const Index> faces, const JobControl& job)
+    {
+        for (const Index face : faces) {
+            if (mesh.faces[face].member == noIndex)
+                continue;
+            m_faces.push_back(face);
+            m_triangles.push_back(glm::uvec3(0, 1, 2) + Index(m_positions.size()));
+            for (int k = 0; k < 3; ++k)
+                m_positions.push_back(mesh.vertices[mesh.faces[face].vertices[k]].position);
+        }
+        m_tree.emplace(m_positions, m_triangles, job);
+    }
     FaceTree(const FaceTree&) = delete;
     FaceTree& operator=(const FaceTree&) = delete;
 
     const TriangleTree* operator->() const { return &*m_tree; }
+    [[nodiscard]] std::size_t size() const { return m_faces.size(); }
     /// For one of the tree's triangles.
     [[nodiscard]] Index faceOf(std::uint32_t triangle) const { return m_faces[triangle]; }
 

@@ -296,7 +296,8 @@ TriangleTree::Nearest PatchError::nearestOnInput(const glm::dvec3& point, std::s
 /// then around the best so far.
 void PatchError::findFurthestPoint(std::size_t face, std::size_t pose, const Edit& edit, double enough)
 {
-    constexpr int order = 4;
+    // A face that stands for only a few of a dense mesh has little room for a peak.
+    const int order = m_all.isDense() && m_samples.size() < 5 * edit.added.size() ? 2 : 4;
     const glm::mat3 corners = cornersIn(pose, edit.added[face], edit);
     std::optional<glm::vec3> furthest;
     const auto visit = [&](const glm::vec3& weights) {
@@ -314,7 +315,7 @@ void PatchError::findFurthestPoint(std::size_t face, std::size_t pose, const Edi
                 visit(weights);
         }
     }
-    for (int parts = 2 * order; furthest && parts <= 4 * order; parts *= 2) {
+    for (int parts = 2 * order; furthest && parts <= order * order; parts *= 2) {
         const glm::vec3 around = *furthest;
         for (int way = 0; way < 6; ++way) {
             glm::vec3 weights = around;

@@ -21,8 +21,10 @@ std::vector<Index> worstFaces(const EditedSurface& surface, double share)
         if (surface.mesh.faces[face].member != noIndex && surface.errors[face] > rounding)
             faces.push_back(face);
     }
-    std::ranges::stable_sort(faces, std::greater(), [&](Index face) { return surface.errors[face]; });
-    faces.resize(std::size_t(std::ceil(share * double(faces.size()))));
+    const auto count = std::ptrdiff_t(std::ceil(share * double(std::min(faces.size(), mostPolished))));
+    std::ranges::partial_sort(faces, faces.begin() + count, std::greater(),
+                              [&](Index face) { return std::pair(surface.errors[face], face); });
+    faces.resize(std::size_t(count));
     return faces;
 }
 

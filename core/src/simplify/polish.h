@@ -6,6 +6,9 @@
 
 namespace tessera::inline simplifying {
 
+/// Shares are of at most this many faces, which bounds the time.
+inline constexpr std::size_t mostPolished = 10'000;
+
 /// Moves the vertices of that share of the faces, and gives them the weights that fit best.
 void moveVertices(EditedSurface& surface, double share, const JobControl& job);
 

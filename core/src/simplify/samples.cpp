@@ -49,7 +49,6 @@ Samples::Samples(const InputSurface& surface, const FittingPoses& fitting, const
 void Samples::chooseSamples()
 {
     // The vertices of a dense mesh say all. A coarse one may differ most where its edges cross those of the result.
-    constexpr std::size_t dense = 40'000;
     const Buffer<EditFace>& faces = input.mesh.faces;
     const auto keyOf = [&](std::size_t corner) {
         const EditFace& face = faces[corner / 3];
@@ -63,7 +62,7 @@ void Samples::chooseSamples()
         [&](std::size_t a, std::size_t b) { return keyOf(a) == keyOf(b); });
     for (const Index corner : wedges.first)
         m_samples.push_back({corner / 3, std::uint8_t(corner % 3), std::uint8_t(corner % 3)});
-    if (faces.size() < dense) {
+    if (!isDense()) {
         Buffer<glm::uvec3> triangles(faces.size());
         for (std::size_t corner = 0; corner < 3 * faces.size(); ++corner)
             triangles[corner / 3][int(corner % 3)] = wedges.groupOf[corner];

@@ -36,6 +36,7 @@ public:
     Samples(const InputSurface& surface, const FittingPoses& fitting, const EditableMesh& edited, const Scale& scale,
             const JobControl& job);
 
+    [[nodiscard]] bool isDense() const { return input.mesh.faces.size() >= 40'000; }
     [[nodiscard]] glm::vec3 positionOf(Index sample, std::size_t pose) const;
     [[nodiscard]] float valueOf(Index sample, const Channel& channel) const;
     [[nodiscard]] const EditFace& inputFaceOf(Index sample) const { return input.mesh.faces[m_samples[sample].face]; }

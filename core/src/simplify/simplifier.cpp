@@ -46,8 +46,8 @@ void polish(EditedSurface& surface, Collapser& collapser, const Goal& goal, cons
         flipEdges(surface, share, job);
         moveVertices(surface, share, job);
         if (surface.count <= goal.budget && round + 2 < rounds)
-            collapser.collapseTo(goal.budget - goal.budget / 40, std::min(goal.maxError, errorAtShare(surface, 0.02)),
-                                 job);
+            collapser.collapseTo(goal.budget - std::min<std::uint64_t>(goal.budget, mostPolished) / 40,
+                                 std::min(goal.maxError, errorAtShare(surface, 0.02)), job);
         splitEdges(surface, goal.budget, job);
         collapser.collapseTo(goal.budget, goal.maxError, job);
     }
@@ -55,7 +55,7 @@ void polish(EditedSurface& surface, Collapser& collapser, const Goal& goal, cons
 
 void reduce(EditedSurface& surface, const Goal& goal, bool isFast, const JobControl& job)
 {
-    // Quadrics are blind to looks and poses, so a model that has those is measured from this many triangles down.
+    // Quadrics are blind to looks and poses, so in a model that has those, this many triangles always go by measuring.
     constexpr std::uint64_t affordable = 20'000;
     const bool isPlain = surface.poses.size() == 1 && surface.mesh.stride <= 3 && surface.input.members.size() == 1 &&
                          !surface.input.members[0].mesh->find(attribute::color) &&
@@ -66,8 +66,8 @@ void reduce(EditedSurface& surface, const Goal& goal, bool isFast, const JobCont
     if (isFast) {
         collapser.collapseTo(goal.budget, goal.maxError / 3, job);
     } else {
-        collapser.collapseTo(std::max(4 * goal.budget, isPlain ? 0 : affordable), goal.maxError / 12,
-                             subJob(job, 0, 0.2));
+        collapser.collapseTo(goal.budget + (isPlain ? std::min(3 * goal.budget, affordable) : affordable),
+                             goal.maxError / 8, subJob(job, 0, 0.2));
         surface.startMeasuring(scaleFor(surface, goal), withoutProgress(job));
         collapser.collapseTo(goal.budget, goal.maxError, subJob(job, 0.2, 0.7));
     }
@@ -135,7 +135,7 @@ Simplification simplifying::simplifyValid(const Model& model, const SimplifyOpti
     // The samples miss a little of the true error, so a tolerance is tightened until that holds.
     constexpr int mostAttempts = 8;
     Goal goal{budget - std::min(budget, untouched),
-              options.maxError ? float(0.95 * *options.maxError / input.size) : HUGE_VALF};
+              options.maxError ? float(0.92 * *options.maxError / input.size) : HUGE_VALF};
     for (int attempt = 0; attempt < mostAttempts; ++attempt) {
         const JobControl part = attempt == 0 ? job : withoutProgress(job);
         EditedSurface surface(input, poses, copies, solids);
