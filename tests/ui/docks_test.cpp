@@ -104,6 +104,10 @@ private slots:
                                             .size = {2, 1}, .heights = makeImage<std::uint16_t>({2, 1}, {0, 9})}));
             if (setting.name == "fit-limits")
                 start->set("target", std::string("goldsrc"));
+            if (setting.group == "Simplify") {
+                start->set("budget", ui::Counts{300});
+                start->set("fast", true); // settles quickly
+            }
             if (setting.group == "Cage") {
                 start->set("scheme", std::string("catmull-clark"));
                 start->set("crease-angle", 60.0);

@@ -13,7 +13,7 @@ void reset(Edit& edit)
     edit.vertex = edit.gone = noIndex;
 }
 
-/// The other two vertices of each face that has this one, sorted. One that comes once is beyond an open edge.
+/// The other two vertices of each face that has this one. One that comes once is beyond an open edge.
 void listNeighbours(const EditableMesh& mesh, std::span<const Index> faces, Index vertex, std::vector<Index>& found)
 {
     found.clear();
@@ -22,7 +22,6 @@ void listNeighbours(const EditableMesh& mesh, std::span<const Index> faces, Inde
             found.insert(found.end(),
                          {mesh.faces[face].vertices[(corner + 1) % 3], mesh.faces[face].vertices[(corner + 2) % 3]});
     }
-    std::ranges::sort(found);
 }
 
 /// The link condition (Dey et al., "Topology Preserving Edge Contraction", 1999). A hole of three edges may close too.
@@ -34,15 +33,15 @@ bool keepsTopology(const EditableMesh& mesh, const Edit& edit, std::span<const I
     listNeighbours(mesh, edit.removed, edit.vertex, ofKept);
     bool isGoneOnBorder = false;
     for (const Index neighbour : ofGone) {
-        const auto fromGone = std::ranges::equal_range(ofGone, neighbour).size();
-        const auto fromKept = std::ranges::equal_range(ofKept, neighbour).size();
+        const auto fromGone = std::ranges::count(ofGone, neighbour);
+        const auto fromKept = std::ranges::count(ofKept, neighbour);
         const bool isApex =
             std::ranges::any_of(onEdge, [&](Index face) { return mesh.faces[face].cornerOf(neighbour) >= 0; });
         if (fromKept > 0 && !isApex && !(onEdge.size() == 1 && fromGone == 1 && fromKept == 1))
             return false;
         isGoneOnBorder |= fromGone == 1;
     }
-    const auto isOpen = [&](Index neighbour) { return std::ranges::equal_range(ofKept, neighbour).size() == 1; };
+    const auto isOpen = [&](Index neighbour) { return std::ranges::count(ofKept, neighbour) == 1; };
     return onEdge.size() == 1 || !isGoneOnBorder || std::ranges::none_of(ofKept, isOpen);
 }
 
@@ -111,7 +110,8 @@ bool planCollapse(const EditableMesh& mesh, Index gone, Index kept, Topology top
     const auto survives = [&](Index face) {
         return mesh.faces[face].cornerOf(gone) < 0 || mesh.faces[face].cornerOf(kept) < 0;
     };
-    const std::span<const Index> onEdge = std::ranges::partition(edit.removed, survives);
+    const std::span<const Index> onEdge(std::stable_partition(edit.removed.begin(), edit.removed.end(), survives),
+                                        edit.removed.end());
     if (onEdge.empty() || (topology == Topology::Keep && !keepsTopology(mesh, edit, onEdge)))
         return false;
     mergeWedges(mesh, onEdge, edit);

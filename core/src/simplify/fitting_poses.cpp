@@ -119,6 +119,7 @@ FittingPoses::FittingPoses(const InputSurface& input, const JobControl& job)
     const std::vector<std::size_t> chosen =
         chooseUnlike(stretches, std::clamp<std::size_t>(1'500'000 / vertices, 4, 64));
     std::vector<std::vector<Deformation>> deformations;
+    deformations.reserve(chosen.size());
     for (const std::size_t pose : chosen)
         deformations.push_back(deformationsIn(input, poses.pose(pose, 0)));
     m_count += chosen.size();

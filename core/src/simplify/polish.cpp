@@ -137,7 +137,7 @@ void splitEdges(EditedSurface& surface, std::uint64_t budget, const JobControl& 
         const EditFace& worst = surface.mesh.faces[face];
         const glm::mat3 corners = surface.mesh.cornersOf(worst);
         const auto lengthOf = [&](int k) { return glm::distance(corners[k], corners[(k + 1) % 3]); };
-        const int longest = std::ranges::max({0, 1, 2}, {}, lengthOf);
+        const int longest = std::ranges::max(std::array{0, 1, 2}, {}, lengthOf);
         sites.emplace_back(worst.vertices[longest], worst.vertices[(longest + 1) % 3]);
     }
     const auto planSite = [&](const Site& site, Edit& edit, PatchError* error) {

@@ -28,6 +28,7 @@ std::vector<float> texCoordScales(const InputSurface& input, std::string_view na
             std::abs(glm::determinant(glm::dmat2(texCoordAt(1) - texCoordAt(0), texCoordAt(2) - texCoordAt(0)))));
     }
     std::vector<float> scales;
+    scales.reserve(areas.size());
     for (const glm::dvec2& area : areas)
         scales.push_back(float(area.x < largest * largest * area.y ? std::sqrt(area.x / area.y) : largest));
     return scales;
