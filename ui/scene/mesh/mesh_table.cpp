@@ -220,7 +220,7 @@ void addSimplifyingSettings(SettingTable& table)
     table.add(simplification, &SimplifyOptions::isFast,
               {.name = "fast",
                .label = "Fast",
-               .help = "Simplify several times quicker, and leave a larger error",
+               .help = "Simplify more quickly, and leave a larger error",
                .needs = {simplifying}});
     table.add(simplification, &SimplifyOptions::locksBorders,
               {.name = "lock-borders",
