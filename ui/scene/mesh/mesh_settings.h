@@ -2,7 +2,7 @@
 
 #include "frame/frame.h"
 #include "scene/mesh/morph_weights.h"
-#include "scene/mesh/sample_model.h"
+#include "scene/mesh/sample/sample_model.h"
 #include "scene/settings.h"
 
 #include <tessera/pipeline.h>

@@ -1,10 +1,10 @@
 // The figure is a small viking of lofted pieces, who stands in a T, facing +Z.
 
-#include "scene/mesh/sample_model.h"
+#include "scene/mesh/sample/sample_model.h"
 
 #include "base/attribute_view.h"
-#include "scene/mesh/loft.h"
-#include "scene/mesh/sample_clips.h"
+#include "scene/mesh/sample/loft.h"
+#include "scene/mesh/sample/sample_clips.h"
 
 #include <tessera/pose.h>
 

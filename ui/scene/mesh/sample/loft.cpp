@@ -1,4 +1,4 @@
-#include "scene/mesh/loft.h"
+#include "scene/mesh/sample/loft.h"
 
 #include "base/attribute_view.h"
 

@@ -1,4 +1,4 @@
-#include "scene/mesh/sample_clips.h"
+#include "scene/mesh/sample/sample_clips.h"
 
 #include <map>
 #include <numbers>
