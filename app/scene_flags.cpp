@@ -24,7 +24,9 @@ static void addFolderOptions(Usage& usage, const std::string& group)
 void addSettingOptions(Usage& usage, const ui::Settings& defaults, const std::vector<std::string>& only)
 {
     for (const ui::Setting& setting : defaults.table()) {
-        if (!only.empty() && std::ranges::count(only, setting.name) == 0)
+        // One that the command has put in its own words stays as it is.
+        const auto isIt = [&](const Option& option) { return option.setting.name == setting.name; };
+        if ((!only.empty() && std::ranges::count(only, setting.name) == 0) || std::ranges::any_of(usage.options, isIt))
             continue;
         const ui::Value value = setting.get(defaults);
         const bool unset = std::holds_alternative<std::monostate>(value) || setting.isFile();

@@ -39,8 +39,8 @@ bool runSimplify(const Words& words, Report& report)
     for (const ui::Setting& setting : defaults.table()) {
         const bool isShared = setting.group == "Simplify" || setting.group == "Parts" || setting.group == "Input" ||
                               setting.group == "Occlusion";
-        // The first adds triangles, and the output has the second already.
-        if (isShared && setting.affectsResult == true && setting.name != "ao-error" && setting.name != "vertex-colors")
+        // An error of the occlusion would add triangles.
+        if (isShared && setting.affectsResult == true && setting.name != "ao-error")
             flags.push_back(setting.name);
     }
     addSettingOptions(usage, defaults, flags);

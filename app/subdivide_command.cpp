@@ -38,9 +38,7 @@ bool runSubdivide(const Words& words, Report& report)
     const ui::MeshSettings defaults;
     std::vector<std::string> flags;
     for (const ui::Setting& setting : defaults.table()) {
-        const auto isIt = [&](const Option& option) { return option.setting.name == setting.name; };
-        if (setting.affectsResult == true && setting.group != "Simplify" && &setting != defaults.table().model() &&
-            std::ranges::none_of(usage.options, isIt))
+        if (setting.affectsResult == true && setting.group != "Simplify" && &setting != defaults.table().model())
             flags.push_back(setting.name);
     }
     addSettingOptions(usage, defaults, flags);

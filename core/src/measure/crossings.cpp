@@ -64,15 +64,14 @@ std::optional<std::uint64_t> countCrossings(const Model& model, const JobControl
         std::uint64_t tried = 0;
         for (auto triangle = std::uint32_t(begin); triangle < end && pairs + tried <= mostPairs; ++triangle) {
             const glm::dmat3 own = tree.cornersOf(triangle);
-            tree.forEachInBox(glm::min(own[0], glm::min(own[1], own[2])), glm::max(own[0], glm::max(own[1], own[2])),
-                              [&](std::uint32_t other) {
-                                  if (other > triangle) {
-                                      ++tried;
-                                      if (trianglesCross(own, tree.cornersOf(other), tolerance))
-                                          ++crossings;
-                                  }
-                                  return true;
-                              });
+            tree.forEachNear(triangle, [&](std::uint32_t other) {
+                if (other > triangle) {
+                    ++tried;
+                    if (trianglesCross(own, tree.cornersOf(other), tolerance))
+                        ++crossings;
+                }
+                return true;
+            });
         }
         pairs += tried;
     });

@@ -58,6 +58,14 @@ public:
         }
     }
 
+    /// The same for the box of one of its own triangles, which is visited too.
+    template <class Visit>
+    void forEachNear(std::uint32_t triangle, const Visit& visit) const
+    {
+        const Bounds bounds = boundsOf(triangle);
+        forEachInBox(bounds.low, bounds.high, visit);
+    }
+
 private:
     struct Bounds {
         glm::vec3 low{HUGE_VALF};

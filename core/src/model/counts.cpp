@@ -70,4 +70,14 @@ MeshCounts countShownMeshes(const Model& model)
     return counts;
 }
 
+std::uint64_t countTriangles(const Model& model, std::span<const std::uint64_t> copies)
+{
+    std::uint64_t triangles = 0;
+    for (std::size_t shape = 0; shape < copies.size(); ++shape) {
+        for (const Primitive& primitive : model.shapes[shape].primitives)
+            triangles += copies[shape] * primitive.mesh.triangles.size();
+    }
+    return triangles;
+}
+
 } // namespace tessera::inline models

@@ -26,4 +26,7 @@ std::vector<int> jointNodes(const Model& model);
 /// The most influences that any vertex has.
 std::size_t mostInfluences(const Model& model);
 
+/// `copies` says for each shape how often its triangles count.
+std::uint64_t countTriangles(const Model& model, std::span<const std::uint64_t> copies);
+
 } // namespace tessera::inline models

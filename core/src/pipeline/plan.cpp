@@ -135,12 +135,7 @@ Plan::Plan(const Model& model, const RefineOptions& given)
 
 std::uint64_t Plan::trianglesCounted() const
 {
-    std::uint64_t triangles = 0;
-    for (std::size_t shape = 0; shape < copies.size(); ++shape) {
-        for (const Primitive& primitive : input.shapes[shape].primitives)
-            triangles += copies[shape] * primitive.mesh.triangles.size();
-    }
-    return triangles;
+    return countTriangles(input, copies);
 }
 
 void Plan::requireRoomInDestination() const

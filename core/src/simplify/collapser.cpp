@@ -16,11 +16,6 @@ std::uint64_t bitOf(Index vertex)
 
 } // namespace
 
-bool Collapser::isLocked(Index vertex) const
-{
-    return vertex < m_surface.input.isLocked.size() && m_surface.input.isLocked[vertex];
-}
-
 std::pair<float, EditVertex> Collapser::placeByQuadrics(Index gone, Index kept) const
 {
     // Unless the best place gains this much, an end stays exactly where it is, and its planes with it.
@@ -30,7 +25,7 @@ std::pair<float, EditVertex> Collapser::placeByQuadrics(Index gone, Index kept) 
     const EditVertex& from = m_surface.mesh.vertices[gone];
     const EditVertex& to = m_surface.mesh.vertices[kept];
     std::pair best(both.distanceOf(to.position), to);
-    if (!isLocked(kept)) {
+    if (!m_surface.isLocked(kept)) {
         if (const float distance = both.distanceOf(from.position); distance < best.first)
             best = {distance, from};
         const glm::vec3 free = both.minimum((from.position + to.position) / 2.0F);
@@ -56,7 +51,7 @@ float Collapser::costOfVanishing(const Edit& edit) const
     std::vector<glm::vec3> points;
     for (const Index face : edit.removed) {
         for (int k = 0; k < 3; ++k) {
-            if (isLocked(mesh.faces[face].vertices[k]))
+            if (m_surface.isLocked(mesh.faces[face].vertices[k]))
                 return HUGE_VALF;
             points.push_back(mesh.cornersOf(mesh.faces[face])[k]);
         }
@@ -93,9 +88,9 @@ float Collapser::costOfVanishing(const Edit& edit) const
 
 float Collapser::plan(Index a, Index b, Edit& edit, PatchError* error, Effort effort, float enough) const
 {
-    const auto [gone, kept] = isLocked(a) ? std::pair(b, a) : std::pair(a, b);
+    const auto [gone, kept] = m_surface.isLocked(a) ? std::pair(b, a) : std::pair(a, b);
     const EditableMesh& mesh = m_surface.mesh;
-    if (isLocked(gone) ||
+    if (m_surface.isLocked(gone) ||
         !planCollapse(mesh, gone, kept, m_surface.isSolid[gone] != 0 ? Topology::Keep : m_topology, edit))
         return HUGE_VALF;
     if (edit.added.empty())
@@ -106,7 +101,8 @@ float Collapser::plan(Index a, Index b, Edit& edit, PatchError* error, Effort ef
     const bool triesAll = error && (effort == Effort::Final || error->bends());
     std::pair best(HUGE_VALF, first);
     const std::array places = {first, mesh.vertices[kept], mesh.vertices[gone]};
-    for (std::size_t index = 0; index < (isLocked(kept) ? 1 : 3) && (triesAll || best.first == HUGE_VALF); ++index) {
+    for (std::size_t index = 0; index < (m_surface.isLocked(kept) ? 1 : 3) && (triesAll || best.first == HUGE_VALF);
+         ++index) {
         edit.placed = places[index];
         if ((index > 0 && edit.placed.position == first.position) || !keepsFacesSound(mesh, edit))
             continue;
@@ -122,7 +118,7 @@ float Collapser::plan(Index a, Index b, Edit& edit, PatchError* error, Effort ef
     edit.placed = best.second;
     if (!error || effort == Effort::Estimate || best.first == HUGE_VALF)
         return best.first;
-    return isLocked(kept) || m_surface.isOnAPlane(edit) ? error->verify(edit) : improvePlace(edit, *error);
+    return m_surface.isLocked(kept) || m_surface.isOnAPlane(edit) ? error->verify(edit) : improvePlace(edit, *error);
 }
 
 float Collapser::improvePlace(Edit& edit, PatchError& error) const
@@ -159,7 +155,7 @@ void Collapser::findCandidate(Index vertex, Edit& edit, PatchError* error)
     thread_local std::vector<std::pair<float, Index>> neighbours;
     faces.clear();
     neighbours.clear();
-    if (isLocked(vertex) || !m_surface.mesh.gatherFaces(vertex, faces, largestFan))
+    if (m_surface.isLocked(vertex) || !m_surface.mesh.gatherFaces(vertex, faces, largestFan))
         return;
     for (const Index face : faces) {
         for (int k = 0; k < 3; ++k) {

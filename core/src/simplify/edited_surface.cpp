@@ -133,7 +133,7 @@ void EditedSurface::findCrossingsBetween(std::span<Planned> planned, const JobCo
     const auto checkEdit = [&](std::size_t index) {
         for (Index triangle = firstTriangles[index]; triangle < firstTriangles[index + 1]; ++triangle) {
             const glm::dmat3 own = tree.cornersOf(triangle);
-            tree.forEachInBox(lowOf(own), highOf(own), [&](std::uint32_t other) {
+            tree.forEachNear(triangle, [&](std::uint32_t other) {
                 planned[index].crosses |= owners[other] < index && trianglesCross(own, tree.cornersOf(other), touching);
                 return !planned[index].crosses;
             });

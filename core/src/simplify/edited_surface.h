@@ -31,6 +31,9 @@ public:
     std::vector<Site> editRound(std::span<const Site> sites, std::size_t most, std::uint64_t floor, const Planner& plan,
                                 const JobControl& job);
 
+    /// A vertex that a split has made never is.
+    [[nodiscard]] bool isLocked(Index vertex) const { return vertex < input.isLocked.size() && input.isLocked[vertex]; }
+
     /// Whether the edit's vertex lies just where one of the input does that is on a large plane, and so should stay.
     [[nodiscard]] bool isOnAPlane(const Edit& edit) const
     {

@@ -141,9 +141,7 @@ void splitEdges(EditedSurface& surface, std::uint64_t budget, const JobControl& 
         sites.emplace_back(worst.vertices[longest], worst.vertices[(longest + 1) % 3]);
     }
     const auto planSite = [&](const Site& site, Edit& edit, PatchError* error) {
-        const std::vector<bool>& isLocked = surface.input.isLocked;
-        const auto stays = [&](Index vertex) { return vertex < isLocked.size() && isLocked[vertex]; };
-        if ((stays(site.x) && stays(site.y)) || !planSplit(surface.mesh, site.x, site.y, edit))
+        if ((surface.isLocked(site.x) && surface.isLocked(site.y)) || !planSplit(surface.mesh, site.x, site.y, edit))
             return false;
         float before = 0;
         for (const Index face : edit.removed)

@@ -106,16 +106,8 @@ Simplification simplifying::simplifyValid(const Model& model, const SimplifyOpti
         throw OptionError("The largest error must be more than 0.");
     if (options.share && !(*options.share > 0))
         throw OptionError("The share must be more than 0.");
-    const auto countOf = [&](const Model& counted) {
-        std::uint64_t triangles = 0;
-        for (std::size_t shape = 0; shape < copies.size(); ++shape) {
-            for (const Primitive& primitive : counted.shapes[shape].primitives)
-                triangles += copies[shape] * primitive.mesh.triangles.size();
-        }
-        return triangles;
-    };
     const InputSurface input(model, options, withoutProgress(job));
-    const std::uint64_t all = countOf(model);
+    const std::uint64_t all = countTriangles(model, copies);
     const auto [untouched, locked] = countStaying(input, copies, all);
     const std::uint64_t staying = untouched + locked;
     const std::uint64_t budget = options.budget ? *options.budget
@@ -143,9 +135,9 @@ Simplification simplifying::simplifyValid(const Model& model, const SimplifyOpti
         Simplification result{input.modelWith(surface.mesh, withoutProgress(job))};
         if (countShownMeshes(model).triangles > 0 && (options.measuresError || options.maxError))
             result.report.error = compare(model, result.model, subJob(part, 0.8, 1), addressableTriangles).posed;
-        result.report.stop = countOf(result.model) <= budget ? Stop::Budget
-                             : options.maxError              ? Stop::MaxError
-                                                             : Stop::Blocked;
+        result.report.stop = countTriangles(result.model, copies) <= budget ? Stop::Budget
+                             : options.maxError                             ? Stop::MaxError
+                                                                            : Stop::Blocked;
 
         if (!options.maxError || !result.report.error || result.report.error->max <= 1.01 * *options.maxError)
             return result;

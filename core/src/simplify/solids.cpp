@@ -40,13 +40,11 @@ Buffer<std::uint8_t> findSolids(const InputSurface& input, const JobControl& job
         std::atomic<bool>& crosses = isNoSolid[pieces[triangles[triangle].x]];
         const glm::dmat3 own = tree.cornersOf(Index(triangle));
         std::size_t tried = 0;
-        tree.forEachInBox(glm::min(own[0], glm::min(own[1], own[2])), glm::max(own[0], glm::max(own[1], own[2])),
-                          [&](std::uint32_t other) {
-                              if (++tried > mostTried ||
-                                  (other != triangle && trianglesCross(own, tree.cornersOf(other), rounding)))
-                                  crosses = true;
-                              return !crosses;
-                          });
+        tree.forEachNear(Index(triangle), [&](std::uint32_t other) {
+            if (++tried > mostTried || (other != triangle && trianglesCross(own, tree.cornersOf(other), rounding)))
+                crosses = true;
+            return !crosses;
+        });
     };
     parallelForEach(triangles.size(), job, checkTriangle, 256);
     Buffer<std::uint8_t> isSolid;
