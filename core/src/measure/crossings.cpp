@@ -14,15 +14,20 @@
 namespace tessera {
 namespace {
 
-/// Where along a direction a triangle enters and leaves the plane of another. Nothing unless it is on both sides.
-std::optional<std::pair<double, double>> stretchInPlane(const glm::dmat3& triangle, const glm::dvec3& origin,
-                                                        const glm::dvec3& normal, const glm::dvec3& along,
-                                                        double tolerance)
+/// The normal may have any length.
+bool isOnBothSides(const glm::dmat3& triangle, const glm::dvec3& origin, const glm::dvec3& normal, double tolerance)
 {
     const glm::dvec3 heights = normal * triangle - glm::dot(normal, origin);
-    if (std::max({heights.x, heights.y, heights.z}) <= tolerance ||
-        std::min({heights.x, heights.y, heights.z}) >= -tolerance)
-        return std::nullopt;
+    const double reach = std::min(std::max(heights.x, std::max(heights.y, heights.z)),
+                                  -std::min(heights.x, std::min(heights.y, heights.z)));
+    return reach * std::abs(reach) > tolerance * tolerance * glm::dot(normal, normal);
+}
+
+/// Where along a direction a triangle enters and leaves a plane that it is on both sides of.
+std::pair<double, double> stretchInPlane(const glm::dmat3& triangle, const glm::dvec3& origin, const glm::dvec3& normal,
+                                         const glm::dvec3& along)
+{
+    const glm::dvec3 heights = normal * triangle - glm::dot(normal, origin);
     const glm::dvec3 places = along * triangle;
     std::pair stretch(HUGE_VAL, -HUGE_VAL);
     for (int k = 0; k < 3; ++k) {
@@ -39,13 +44,17 @@ std::optional<std::pair<double, double>> stretchInPlane(const glm::dmat3& triang
 // Möller, "A Fast Triangle-Triangle Intersection Test", 1997.
 bool measuring::trianglesCross(const glm::dmat3& a, const glm::dmat3& b, double tolerance)
 {
-    const glm::dvec3 ofA = unitOrZero(glm::cross(a[1] - a[0], a[2] - a[0]));
-    const glm::dvec3 ofB = unitOrZero(glm::cross(b[1] - b[0], b[2] - b[0]));
-    const glm::dvec3 along = glm::cross(ofA, ofB);
-    const auto first = stretchInPlane(a, b[0], ofB, along, tolerance);
-    const auto second = first ? stretchInPlane(b, a[0], ofA, along, tolerance) : std::nullopt;
+    const glm::dvec3 areaOfB = glm::cross(b[1] - b[0], b[2] - b[0]);
+    if (!isOnBothSides(a, b[0], areaOfB, tolerance))
+        return false;
+    const glm::dvec3 areaOfA = glm::cross(a[1] - a[0], a[2] - a[0]);
+    if (!isOnBothSides(b, a[0], areaOfA, tolerance))
+        return false;
+    const glm::dvec3 along = glm::cross(unitOrZero(areaOfA), unitOrZero(areaOfB));
+    const auto first = stretchInPlane(a, b[0], areaOfB, along);
+    const auto second = stretchInPlane(b, a[0], areaOfA, along);
     // The flatter they meet, the less sure it is where.
-    return second && std::min(first->second, second->second) - std::max(first->first, second->first) > tolerance;
+    return std::min(first.second, second.second) - std::max(first.first, second.first) > tolerance;
 }
 
 std::optional<std::uint64_t> countCrossings(const Model& model, const JobControl& job)

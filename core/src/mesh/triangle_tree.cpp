@@ -1,11 +1,12 @@
 // A linear BVH: triangles are sorted along a Morton curve, and each node is split at the highest bit in which its codes
-// differ (Lauterbach et al., "Fast BVH Construction on GPUs", 2009).
+// differ (Lauterbach et al., "Fast BVH Construction on GPUs", 2009). Nodes have four children, whose boxes are tested
+// at once.
 
 #include "mesh/triangle_tree.h"
 
 #include "base/parallel.h"
 
-#include <bit>
+#include <cfloat>
 #include <numeric>
 
 namespace tessera::inline meshes {
@@ -26,14 +27,15 @@ std::uint32_t spreadBits(std::uint32_t bits)
 
 TriangleTree::TriangleTree(std::span<const glm::vec3> positions, std::span<const glm::uvec3> triangles,
                            const JobControl& job, Use use)
-    : m_positions(positions), m_triangles(triangles), m_run(use == Use::FewQueries ? longestCompactRun() : 1),
-      m_runs(chunkCount(triangles.size(), m_run))
+    : m_positions(positions), m_triangles(triangles), m_run(use == Use::FewQueries ? longestCompactRun() : 1)
 {
-    if (m_runs.empty())
+    Buffer<Run> runs(chunkCount(triangles.size(), m_run));
+    if (runs.empty())
         return;
-    for (std::uint32_t index = 0; index < m_runs.size(); ++index)
-        m_runs[index] = {0, index * m_run};
-    addNodes(m_runs, true, withoutProgress(job));
+    for (std::uint32_t index = 0; index < runs.size(); ++index)
+        runs[index] = {0, index * m_run};
+    m_nodes.reserve(runs.size() / 2 + 1);
+    addNode(runs, true, withoutProgress(job));
     refit(positions, job);
 }
 
@@ -94,70 +96,153 @@ void TriangleTree::sortAlongMortonCurve(std::span<Run> runs, const JobControl& j
     }
 }
 
-void TriangleTree::addNodes(std::span<Run> runs, bool maySortAgain, const JobControl& job)
+/// Returns how many of the runs, which are at least two, are in the first half.
+std::size_t TriangleTree::halve(std::span<Run> runs, bool& maySortAgain, const JobControl& job) const
 {
-    constexpr std::size_t trianglesInALeaf = 4;
-    const std::size_t node = m_nodes.size();
-    m_nodes.push_back({{}, 0, std::uint32_t(runs.data() - m_runs.data())});
-    if (runs.size() > 1 && runs.size() * m_run > trianglesInALeaf) {
-        // Many triangles in one cell, as of a small thing in a large scene, get a finer grid of their own.
-        if (maySortAgain && runs.front().mortonCode == runs.back().mortonCode)
-            sortAlongMortonCurve(runs, job);
-        const std::uint32_t bit = std::bit_floor(runs.front().mortonCode ^ runs.back().mortonCode);
-        const auto isBefore = [&](const Run& run) { return (run.mortonCode & bit) == 0; };
-        const std::size_t half =
-            bit == 0 ? runs.size() / 2 : std::size_t(std::ranges::partition_point(runs, isBefore) - runs.begin());
-        addNodes(runs.first(half), bit != 0, job);
-        addNodes(runs.subspan(half), bit != 0, job);
+    // Many triangles in one cell, as of a small thing in a large scene, get a finer grid of their own.
+    if (maySortAgain && runs.front().mortonCode == runs.back().mortonCode)
+        sortAlongMortonCurve(runs, job);
+    const std::uint32_t bit = std::bit_floor(runs.front().mortonCode ^ runs.back().mortonCode);
+    maySortAgain = bit != 0;
+    const auto isBefore = [&](const Run& run) { return (run.mortonCode & bit) == 0; };
+    return bit == 0 ? runs.size() / 2 : std::size_t(std::ranges::partition_point(runs, isBefore) - runs.begin());
+}
+
+std::uint32_t TriangleTree::addNode(std::span<Run> runs, bool maySortAgain, const JobControl& job)
+{
+    struct Part {
+        std::span<Run> runs;
+        bool maySortAgain;
+    };
+    std::array<Part, 4> parts{{{runs, maySortAgain}}};
+    std::size_t count = 1;
+    for (; count < std::min(parts.size(), runs.size()); ++count) {
+        Part& largest = *std::ranges::max_element(parts, {}, [](const Part& part) { return part.runs.size(); });
+        // Whole fours leave few nodes half empty.
+        const std::size_t half = runs.size() <= 4 ? 1
+                                 : largest.runs.size() > 4 && largest.runs.size() < 8
+                                     ? 4
+                                     : halve(largest.runs, largest.maySortAgain, job);
+        parts[count] = {largest.runs.subspan(half), largest.maySortAgain};
+        largest.runs = largest.runs.first(half);
     }
-    m_nodes[node].end = std::uint32_t(m_nodes.size());
+    const auto index = std::uint32_t(m_nodes.size());
+    m_nodes.push_back({.count = std::uint8_t(count)});
+    for (std::size_t slot = 0; slot < count; ++slot) {
+        const auto& [own, maySort] = parts[slot];
+        const std::uint32_t child = own.size() == 1 ? own[0].firstTriangle : addNode(own, maySort, job);
+        m_nodes[index].children[slot] = child;
+        m_nodes[index].isRun[slot] = own.size() == 1;
+    }
+    return index;
+}
+
+void TriangleTree::Node::setBounds(int child, const Bounds& bounds)
+{
+    for (int axis = 0; axis < 3; ++axis) {
+        low[axis][child] = bounds.low[axis];
+        high[axis][child] = bounds.high[axis];
+    }
+}
+
+TriangleTree::Bounds TriangleTree::Node::wholeBounds() const
+{
+    Bounds whole;
+    for (int axis = 0; axis < 3; ++axis) {
+        whole.low[axis] = std::min(std::min(low[axis][0], low[axis][1]), std::min(low[axis][2], low[axis][3]));
+        whole.high[axis] = std::max(std::max(high[axis][0], high[axis][1]), std::max(high[axis][2], high[axis][3]));
+    }
+    return whole;
 }
 
 void TriangleTree::refit(std::span<const glm::vec3> positions, const JobControl& job)
 {
     m_positions = positions;
-    parallelForEach(m_nodes.size(), withoutProgress(job), [&](std::size_t node) {
-        Bounds bounds;
-        if (m_nodes[node].end == node + 1)
-            forEachInLeaf(std::uint32_t(node), [&](std::uint32_t triangle) { bounds.add(boundsOf(triangle)); });
-        m_nodes[node].bounds = bounds;
-    });
-    for (std::size_t node = m_nodes.size(); node-- > 0;) {
-        if (m_nodes[node].end == node + 1)
+    parallelForEach(
+        m_nodes.size(), withoutProgress(job),
+        [&](std::size_t index) {
+            Node& node = m_nodes[index];
+            for (int slot = 0; slot < 4; ++slot) {
+                const std::uint32_t first = node.children[slot];
+                Bounds bounds;
+                for (std::uint32_t triangle = first; node.isRun[slot] && triangle < endOfRun(first); ++triangle)
+                    bounds.add(boundsOf(triangle));
+                node.setBounds(slot, bounds);
+            }
+        },
+        4096);
+    for (std::size_t index = m_nodes.size(); index-- > 0;) {
+        Node& node = m_nodes[index];
+        for (int slot = 0; slot < node.count; ++slot) {
+            if (!node.isRun[slot])
+                node.setBounds(slot, m_nodes[node.children[slot]].wholeBounds());
+        }
+    }
+}
+
+struct TriangleTree::Search {
+    glm::dvec3 point;
+    /// In floats, rounded both ways.
+    Bounds around;
+    double enough;
+    const Filter& admits;
+    Nearest best;
+};
+
+void TriangleTree::searchBelow(std::uint32_t index, Search& search) const
+{
+    const Node& node = m_nodes[index];
+    Four squares{};
+    for (int axis = 0; axis < 3; ++axis) {
+        const Four outside = greater(
+            greater(node.low[axis] - search.around.high[axis], search.around.low[axis] - node.high[axis]), Four{});
+        squares += outside * outside;
+    }
+    // Neither rounding nor overflow may put a box too far away. Such floats are in the order of their bits, and the
+    // last two of those make room for the slot.
+    using Keys = std::int32_t __attribute__((vector_size(16)));
+    const Keys keys = (std::bit_cast<Keys>(lesser(squares, Four{} + FLT_MAX) * 0.999999F) & ~3) | Keys{0, 1, 2, 3};
+    std::array order = {keys[0], keys[1], keys[2], keys[3]};
+    const auto sortPair = [&](int a, int b) {
+        const std::int32_t least = std::min(order[a], order[b]);
+        order[b] ^= order[a] ^ least;
+        order[a] = least;
+    };
+    sortPair(0, 1);
+    sortPair(2, 3);
+    sortPair(0, 2);
+    sortPair(1, 3);
+    sortPair(1, 2);
+    for (const std::int32_t key : order) {
+        Nearest& best = search.best;
+        if ((key & 3) >= node.count || best.distance <= search.enough ||
+            std::bit_cast<float>(key & ~3) >= best.distance * best.distance)
+            return;
+        const std::uint32_t child = node.children[key & 3];
+        if (!node.isRun[key & 3]) {
+            searchBelow(child, search);
             continue;
-        m_nodes[node].bounds = m_nodes[node + 1].bounds;
-        m_nodes[node].bounds.add(m_nodes[m_nodes[node + 1].end].bounds);
-    }
-}
-
-void TriangleTree::search(std::uint32_t node, const glm::dvec3& point, double enough, Nearest& best) const
-{
-    if (m_nodes[node].end == node + 1) {
-        forEachInLeaf(node, [&](std::uint32_t triangle) {
-            if (boundsOf(triangle).squaredDistanceTo(point) >= best.distance * best.distance)
-                return;
-            if (const ClosestPoint closest = closestOnTriangle(point, cornersOf(triangle));
-                closest.distance < best.distance)
+        }
+        for (std::uint32_t triangle = child; triangle < endOfRun(child); ++triangle) {
+            if (m_run > 1 && boundsOf(triangle).squaredDistanceTo(search.point) >= best.distance * best.distance)
+                continue;
+            if (const ClosestPoint closest = closestOnTriangle(search.point, cornersOf(triangle));
+                closest.distance < best.distance && (!search.admits || search.admits(triangle)))
                 best = {closest, triangle};
-        });
-        return;
-    }
-    const std::array children = {node + 1, m_nodes[node + 1].end};
-    const std::array squares = {m_nodes[children[0]].bounds.squaredDistanceTo(point),
-                                m_nodes[children[1]].bounds.squaredDistanceTo(point)};
-    const std::size_t nearer = squares[1] < squares[0] ? 1 : 0;
-    for (const std::size_t child : {nearer, 1 - nearer}) {
-        if (best.distance > enough && squares[child] < best.distance * best.distance)
-            search(children[child], point, enough, best);
+        }
     }
 }
 
-TriangleTree::Nearest TriangleTree::nearest(const glm::dvec3& point, std::uint32_t guess, double enough) const
+TriangleTree::Nearest TriangleTree::nearest(const glm::dvec3& point, std::uint32_t guess, double enough,
+                                            const Filter& admits) const
 {
-    Nearest best{closestOnTriangle(point, cornersOf(guess)), guess};
-    if (best.distance > enough)
-        search(0, point, enough, best);
-    return best;
+    const glm::dvec3 rounding = glm::abs(point) * double(FLT_EPSILON);
+    Search search{point, {point - rounding, point + rounding}, enough, admits, {{}, guess}};
+    if (!admits || admits(guess))
+        search.best = {closestOnTriangle(point, cornersOf(guess)), guess};
+    if (search.best.distance > enough)
+        searchBelow(0, search);
+    return search.best;
 }
 
 } // namespace tessera::inline meshes

@@ -1,11 +1,13 @@
 #pragma once
 
 #include "mesh/closest_point.h"
+#include "mesh/four_floats.h"
 
 #include <tessera/job.h>
 #include <tessera/mesh.h>
 
 #include <array>
+#include <bit>
 
 namespace tessera::inline meshes {
 
@@ -35,27 +37,18 @@ public:
     struct Nearest : ClosestPoint {
         std::uint32_t triangle = 0;
     };
+    using Filter = std::function<bool(std::uint32_t triangle)>;
     /// There must be a triangle. The nearer `guess` is, the quicker. The search ends at one that is within `enough`.
-    [[nodiscard]] Nearest nearest(const glm::dvec3& point, std::uint32_t guess = 0, double enough = 0) const;
+    /// With a filter, only the triangles that it admits count, and if it admits none the distance is infinite.
+    [[nodiscard]] Nearest nearest(const glm::dvec3& point, std::uint32_t guess = 0, double enough = 0,
+                                  const Filter& admits = {}) const;
 
     /// Calls visit(triangle) for each triangle whose box meets that one, until it returns false.
     template <class Visit>
     void forEachInBox(const glm::vec3& low, const glm::vec3& high, const Visit& visit) const
     {
-        const Bounds wanted{low, high};
-        bool goesOn = true;
-        for (std::uint32_t index = 0; goesOn && index < m_nodes.size();) {
-            const Node& node = m_nodes[index];
-            if (!node.bounds.meets(wanted)) {
-                index = node.end;
-                continue;
-            }
-            if (node.end == ++index) {
-                forEachInLeaf(index - 1, [&](std::uint32_t triangle) {
-                    goesOn = goesOn && (!boundsOf(triangle).meets(wanted) || visit(triangle));
-                });
-            }
-        }
+        if (!m_nodes.empty())
+            visitBelow(0, {low, high}, visit);
     }
 
     /// The same for the box of one of its own triangles, which is visited too.
@@ -87,14 +80,18 @@ private:
             return glm::dot(outside, outside);
         }
     };
-    /// Nodes are in depth-first order, so the first child is the next node, and the second is where that one ends.
+    /// The boxes of up to four children, axis by axis. A child is a later node, or a run that starts at a triangle.
     struct Node {
-        Bounds bounds;
-        /// The node after all that are below this one.
-        std::uint32_t end;
-        /// Into m_runs.
-        std::uint32_t firstRun;
+        std::array<Four, 3> low;
+        std::array<Four, 3> high;
+        std::array<std::uint32_t, 4> children;
+        std::uint8_t count;
+        std::array<bool, 4> isRun;
+
+        void setBounds(int child, const Bounds& bounds);
+        [[nodiscard]] Bounds wholeBounds() const;
     };
+    struct Search;
     struct Run {
         std::uint32_t mortonCode;
         std::uint32_t firstTriangle;
@@ -109,28 +106,43 @@ private:
         return {glm::min(a, glm::min(b, c)), glm::max(a, glm::max(b, c))};
     }
 
-    template <class Visit>
-    void forEachInLeaf(std::uint32_t leaf, const Visit& visit) const
+    [[nodiscard]] std::uint32_t endOfRun(std::uint32_t first) const
     {
-        const std::size_t end = leaf + 1 < m_nodes.size() ? m_nodes[leaf + 1].firstRun : m_runs.size();
-        for (std::size_t run = m_nodes[leaf].firstRun; run < end; ++run) {
-            const std::uint32_t first = m_runs[run].firstTriangle;
-            for (std::uint32_t triangle = first; triangle < std::min<std::size_t>(first + m_run, m_triangles.size());
-                 ++triangle)
-                visit(triangle);
+        return std::uint32_t(std::min<std::size_t>(first + m_run, m_triangles.size()));
+    }
+
+    template <class Visit>
+    bool visitBelow(std::uint32_t index, const Bounds& wanted, const Visit& visit) const
+    {
+        const Node& node = m_nodes[index];
+        const auto meets = (node.low[0] <= wanted.high.x) & (node.high[0] >= wanted.low.x) &
+                           (node.low[1] <= wanted.high.y) & (node.high[1] >= wanted.low.y) &
+                           (node.low[2] <= wanted.high.z) & (node.high[2] >= wanted.low.z);
+        for (unsigned left =
+                 ((meets[0] & 1) | (meets[1] & 2) | (meets[2] & 4) | (meets[3] & 8)) & ((1U << node.count) - 1);
+             left != 0; left &= left - 1) {
+            const int slot = std::countr_zero(left);
+            const std::uint32_t child = node.children[slot];
+            if (!node.isRun[slot] && !visitBelow(child, wanted, visit))
+                return false;
+            for (std::uint32_t triangle = child; node.isRun[slot] && triangle < endOfRun(child); ++triangle) {
+                if ((m_run == 1 || boundsOf(triangle).meets(wanted)) && !visit(triangle))
+                    return false;
+            }
         }
+        return true;
     }
 
     [[nodiscard]] std::uint32_t longestCompactRun() const;
     void sortAlongMortonCurve(std::span<Run> runs, const JobControl& job) const;
-    void addNodes(std::span<Run> runs, bool maySortAgain, const JobControl& job);
-    void search(std::uint32_t node, const glm::dvec3& point, double enough, Nearest& best) const;
+    [[nodiscard]] std::size_t halve(std::span<Run> runs, bool& maySortAgain, const JobControl& job) const;
+    std::uint32_t addNode(std::span<Run> runs, bool maySortAgain, const JobControl& job);
+    void searchBelow(std::uint32_t index, Search& search) const;
 
     std::span<const glm::vec3> m_positions;
     std::span<const glm::uvec3> m_triangles;
     /// How many triangles in a row stay together.
     std::uint32_t m_run;
-    Buffer<Run> m_runs;
     Buffer<Node> m_nodes;
 };
 

@@ -16,33 +16,6 @@ std::uint64_t bitOf(Index vertex)
 
 } // namespace
 
-std::pair<float, EditVertex> Collapser::placeByQuadrics(Index gone, Index kept) const
-{
-    // Unless the best place gains this much, an end stays exactly where it is, and its planes with it.
-    constexpr float worthMoving = 0.9F;
-    constexpr float rounding = 2e-7F;
-    const Quadric both = m_surface.quadrics[gone] + m_surface.quadrics[kept];
-    const EditVertex& from = m_surface.mesh.vertices[gone];
-    const EditVertex& to = m_surface.mesh.vertices[kept];
-    std::pair best(both.distanceOf(to.position), to);
-    if (!m_surface.isLocked(kept)) {
-        if (const float distance = both.distanceOf(from.position); distance < best.first)
-            best = {distance, from};
-        const glm::vec3 free = both.minimum((from.position + to.position) / 2.0F);
-        if (const float distance = both.distanceOf(free); distance + rounding < worthMoving * best.first)
-            best = {distance,
-                    {free, (glm::distance(free, from.position) < glm::distance(free, to.position) ? from : to).source}};
-    }
-    // Of the collapses in a plane, the shortest go first, which keeps the fans small.
-    best.first += 1e-5F * glm::distance(from.position, to.position);
-    const FittingPoses& poses = m_surface.poses;
-    for (std::size_t pose = 1;
-         poses.kindOf(from.source) != poses.kindOf(to.source) && pose < std::min<std::size_t>(poses.size(), 8); ++pose)
-        best.first = std::max(best.first, 0.1F * glm::distance(poses.positionOf(from, pose),
-                                                               poses.positionOf({from.position, to.source}, pose)));
-    return best;
-}
-
 /// How far the piece is from another face that stays near it in every pose.
 float Collapser::costOfVanishing(const Edit& edit) const
 {
@@ -88,14 +61,15 @@ float Collapser::costOfVanishing(const Edit& edit) const
 
 float Collapser::plan(Index a, Index b, Edit& edit, PatchError* error, Effort effort, float enough) const
 {
-    const auto [gone, kept] = m_surface.isLocked(a) ? std::pair(b, a) : std::pair(a, b);
+    const Index gone = m_surface.wayOf({a, b}).x;
+    const Index kept = m_surface.wayOf({a, b}).y;
     const EditableMesh& mesh = m_surface.mesh;
     if (m_surface.isLocked(gone) ||
-        !planCollapse(mesh, gone, kept, m_surface.isSolid[gone] != 0 ? Topology::Keep : m_topology, edit))
+        !planCollapse(mesh, gone, kept, m_surface.isSolid(gone) ? Topology::Keep : m_topology, edit))
         return HUGE_VALF;
     if (edit.added.empty())
         return error || removesPiecesEarly ? costOfVanishing(edit) : HUGE_VALF;
-    const auto [estimate, first] = placeByQuadrics(gone, kept);
+    const auto [estimate, first] = m_surface.placeByQuadrics(gone, kept);
     if (error)
         error->prepare(edit);
     const bool triesAll = error && (effort == Effort::Final || error->bends());
@@ -162,7 +136,7 @@ void Collapser::findCandidate(Index vertex, Edit& edit, PatchError* error)
             const Index other = m_surface.mesh.faces[face].vertices[k];
             if (other != vertex && (candidate.refused & bitOf(other)) == 0 &&
                 std::ranges::count(neighbours, other, &std::pair<float, Index>::second) == 0)
-                neighbours.emplace_back(placeByQuadrics(vertex, other).first, other);
+                neighbours.emplace_back(m_surface.placeByQuadrics(vertex, other).first, other);
         }
     }
     std::ranges::sort(neighbours);
@@ -245,7 +219,7 @@ void Collapser::collapseTo(std::uint64_t budget, float mostCost, const JobContro
         std::ranges::sort(cheapest);
         const float allowed = std::min(mostCost, 1.05F * cheapest.back().first + 1e-7F);
         // The error of a smooth surface is inversely proportional to its triangles.
-        m_surface.negligible = 0.6F * std::min(mostCost, allowed * float(m_surface.count) / float(budget + 1));
+        m_surface.negligible = 0.7F * std::min(mostCost, allowed * float(m_surface.count) / float(budget + 1));
         std::vector<Site> sites;
         sites.reserve(offered);
         for (const auto& [cost, vertex] : cheapest)

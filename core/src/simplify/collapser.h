@@ -30,8 +30,6 @@ private:
     };
 
     void updateCandidates(const JobControl& job);
-    /// The place that the quadrics give the collapse, with its cost.
-    [[nodiscard]] std::pair<float, EditVertex> placeByQuadrics(Index gone, Index kept) const;
     /// An estimate is quick. A final plan looks for a better place, verifies it, and heeds crossings.
     enum class Effort { Estimate, Final };
     /// Returns its cost, or something above `enough`.

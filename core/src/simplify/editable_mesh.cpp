@@ -6,34 +6,67 @@
 
 namespace tessera::inline simplifying {
 
+namespace {
+
+/// Drops the items, of `stride` values each, that no face names, and gives the faces the new numbers. Returns the old.
+template <class Value>
+Buffer<Index> keepUsed(Buffer<Value>& values, std::size_t stride, Buffer<EditFace>& faces, glm::uvec3 EditFace::*names)
+{
+    Buffer<Index> numbers(values.size() / stride, noIndex);
+    for (const EditFace& face : faces)
+        numbers[(face.*names).x] = numbers[(face.*names).y] = numbers[(face.*names).z] = 0;
+    Buffer<Index> kept;
+    for (Index item = 0; item < numbers.size(); ++item) {
+        if (numbers[item] == noIndex)
+            continue;
+        numbers[item] = Index(kept.size());
+        for (std::size_t slot = 0; slot < stride; ++slot)
+            values[kept.size() * stride + slot] = values[item * stride + slot];
+        kept.push_back(item);
+    }
+    values.resize(kept.size() * stride);
+    for (EditFace& face : faces)
+        face.*names = {numbers[(face.*names).x], numbers[(face.*names).y], numbers[(face.*names).z]};
+    return kept;
+}
+
+} // namespace
+
 void EditableMesh::linkCorners()
 {
     m_firstCorner = Buffer<Index>(vertices.size(), noIndex);
     m_links.resize(3 * faces.size());
-    for (Index face = 0; face < faces.size(); ++face)
-        link(face);
+    for (Index corner = 0; corner < m_links.size(); ++corner)
+        link(corner);
 }
 
-void EditableMesh::link(Index face)
+Buffer<Index> EditableMesh::compact()
 {
-    for (int k = 0; k < 3; ++k) {
-        const Index corner = 3 * face + Index(k);
-        Index& first = m_firstCorner[faces[face].vertices[k]];
-        m_links[corner] = {noIndex, first};
-        if (first != noIndex)
-            m_links[first].x = corner;
-        first = corner;
-    }
+    faces.resize(std::size_t(
+        std::remove_if(faces.begin(), faces.end(), [](const EditFace& face) { return face.member == noIndex; }) -
+        faces.begin()));
+    if (stride > 0)
+        keepUsed(wedgeValues, stride, faces, &EditFace::wedges);
+    Buffer<Index> kept = keepUsed(vertices, 1, faces, &EditFace::vertices);
+    linkCorners();
+    return kept;
 }
 
-void EditableMesh::unlink(Index face)
+void EditableMesh::link(Index corner)
 {
-    for (int k = 0; k < 3; ++k) {
-        const glm::uvec2 links = m_links[3 * face + Index(k)];
-        (links.x == noIndex ? m_firstCorner[faces[face].vertices[k]] : m_links[links.x].y) = links.y;
-        if (links.y != noIndex)
-            m_links[links.y].x = links.x;
-    }
+    Index& first = m_firstCorner[faces[corner / 3].vertices[int(corner % 3)]];
+    m_links[corner] = {noIndex, first};
+    if (first != noIndex)
+        m_links[first].x = corner;
+    first = corner;
+}
+
+void EditableMesh::unlink(Index corner)
+{
+    const glm::uvec2 links = m_links[corner];
+    (links.x == noIndex ? m_firstCorner[faces[corner / 3].vertices[int(corner % 3)]] : m_links[links.x].y) = links.y;
+    if (links.y != noIndex)
+        m_links[links.y].x = links.x;
 }
 
 bool EditableMesh::gatherFaces(Index vertex, std::vector<Index>& found, std::size_t most) const
@@ -46,9 +79,11 @@ bool EditableMesh::gatherFaces(Index vertex, std::vector<Index>& found, std::siz
 void EditableMesh::locateWedges(const Edit& edit, std::vector<WedgeOrigin>& origins) const
 {
     origins.clear();
+    if (stride == 0)
+        return;
     for (const EditFace& face : edit.added) {
         const int corner = face.cornerOf(edit.vertex);
-        if (corner < 0 || stride == 0 || std::ranges::count(origins, face.wedges[corner], &WedgeOrigin::wedge) > 0)
+        if (corner < 0 || std::ranges::count(origins, face.wedges[corner], &WedgeOrigin::wedge) > 0)
             continue;
         WedgeOrigin& origin =
             origins.emplace_back(WedgeOrigin{face.wedges[corner], glm::uvec3(face.wedges[corner]), {1, 0, 0}});
@@ -69,18 +104,16 @@ void EditableMesh::locateWedges(const Edit& edit, std::vector<WedgeOrigin>& orig
     }
 }
 
-std::vector<Index> EditableMesh::apply(const Edit& edit)
+void EditableMesh::placeVertex(const Edit& edit, std::vector<WedgeOrigin>& origins)
 {
-    std::vector<WedgeOrigin> origins;
     locateWedges(edit, origins);
-    std::vector<float> values;
+    thread_local std::vector<float> values;
+    values.clear();
     for (const WedgeOrigin& origin : origins) {
         for (std::size_t slot = 0; slot < stride; ++slot)
             values.push_back(valueAt(origin.wedges, origin.weights, slot));
     }
-    const bool isSplit = edit.vertex == Edit::newVertex;
-    const auto firstNewWedge = Index(stride == 0 ? 0 : wedgeValues.size() / stride);
-    if (isSplit) {
+    if (edit.vertex == Edit::newVertex) {
         vertices.push_back(edit.placed);
         m_firstCorner.push_back(noIndex);
         std::ranges::copy(values, std::back_inserter(wedgeValues));
@@ -89,28 +122,42 @@ std::vector<Index> EditableMesh::apply(const Edit& edit)
         for (std::size_t index = 0; index < origins.size(); ++index)
             std::copy_n(&values[index * stride], stride, &wedgeValues[origins[index].wedge * stride]);
     }
+}
 
-    for (const Index face : edit.removed) {
-        unlink(face);
-        faces[face].member = noIndex;
+void EditableMesh::apply(const Edit& edit)
+{
+    const auto firstNewWedge = Index(stride == 0 ? 0 : wedgeValues.size() / stride);
+    thread_local std::vector<WedgeOrigin> origins;
+    placeVertex(edit, origins);
+    for (std::size_t index = edit.added.size(); index < edit.removed.size(); ++index) {
+        for (Index k = 0; k < 3; ++k)
+            unlink(3 * edit.removed[index] + k);
+        faces[edit.removed[index]].member = noIndex;
     }
-    std::vector<Index> numbers;
-    for (EditFace face : edit.added) {
+    for (std::size_t index = 0; index < edit.added.size(); ++index) {
+        EditFace face = edit.added[index];
         if (const int corner = face.cornerOf(Edit::newVertex); corner >= 0) {
             face.vertices[corner] = Index(vertices.size() - 1);
             face.wedges[corner] =
                 firstNewWedge +
                 Index(std::ranges::find(origins, face.wedges[corner], &WedgeOrigin::wedge) - origins.begin());
         }
-        numbers.push_back(numbers.size() < edit.removed.size() ? edit.removed[numbers.size()] : Index(faces.size()));
-        if (numbers.back() == faces.size()) {
-            faces.resize(faces.size() + 1);
+        const bool isNew = index >= edit.removed.size();
+        const Index number = isNew ? Index(faces.size()) : edit.removed[index];
+        if (isNew) {
+            faces.push_back(face);
             m_links.resize(3 * faces.size());
         }
-        faces[numbers.back()] = face;
-        link(numbers.back());
+        for (int k = 0; k < 3; ++k) {
+            if (!isNew && faces[number].vertices[k] == face.vertices[k])
+                continue;
+            if (!isNew)
+                unlink(3 * number + Index(k));
+            faces[number].vertices[k] = face.vertices[k];
+            link(3 * number + Index(k));
+        }
+        faces[number] = face;
     }
-    return numbers;
 }
 
 } // namespace tessera::inline simplifying

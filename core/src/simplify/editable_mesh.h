@@ -29,7 +29,8 @@ struct EditFace {
     /// −1 if it lacks that vertex.
     [[nodiscard]] int cornerOf(Index vertex) const
     {
-        return vertices.x == vertex ? 0 : vertices.y == vertex ? 1 : vertices.z == vertex ? 2 : -1;
+        // A branch would often be mispredicted.
+        return int(vertices.x == vertex) + 2 * int(vertices.y == vertex) + 3 * int(vertices.z == vertex) - 1;
     }
 };
 
@@ -55,18 +56,19 @@ public:
     /// Call once `vertices` and `faces` are filled.
     void linkCorners();
 
+    /// Drops what has been removed, and keeps the order of the rest. Returns each vertex's old number.
+    Buffer<Index> compact();
+
     /// Adds the faces around a vertex. Returns false, and ends early, once the list has more than `most`.
     bool gatherFaces(Index vertex, std::vector<Index>& found, std::size_t most) const;
-    [[nodiscard]] bool isUsed(Index vertex) const { return m_firstCorner[vertex] != noIndex; }
 
     /// As it is before the edit, or with one as it will be.
     [[nodiscard]] glm::mat3 cornersOf(const EditFace& face, const Edit* edit = nullptr) const
     {
-        glm::mat3 corners;
-        for (int k = 0; k < 3; ++k)
-            corners[k] =
-                (edit && face.vertices[k] == edit->vertex ? edit->placed : vertices[face.vertices[k]]).position;
-        return corners;
+        const auto at = [&](Index vertex) -> const glm::vec3& {
+            return (edit && vertex == edit->vertex ? edit->placed : vertices[vertex]).position;
+        };
+        return {at(face.vertices.x), at(face.vertices.y), at(face.vertices.z)};
     }
 
     /// Where a wedge of the placed vertex takes its values from: the nearest point of the old faces that had it.
@@ -87,8 +89,8 @@ public:
                                       weights.z * (valueOf(wedges.z, slot) - first);
     }
 
-    /// Returns the numbers that the added faces have got.
-    std::vector<Index> apply(const Edit& edit);
+    /// Added faces that get no removed face's number go at the end.
+    void apply(const Edit& edit);
 
     Buffer<EditVertex> vertices;
     Buffer<EditFace> faces;
@@ -97,8 +99,9 @@ public:
     std::size_t stride = 0;
 
 private:
-    void link(Index face);
-    void unlink(Index face);
+    void link(Index corner);
+    void unlink(Index corner);
+    void placeVertex(const Edit& edit, std::vector<WedgeOrigin>& origins);
 
     Buffer<Index> m_firstCorner;
     /// For corner k of face f, at 3f + k: the one before and the one after it at its vertex.

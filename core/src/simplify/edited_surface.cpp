@@ -29,25 +29,19 @@ bool boxesOverlap(const glm::mat3& a, const glm::mat3& b)
 
 } // namespace
 
-EditedSurface::EditedSurface(const InputSurface& surface, const FittingPoses& fitting,
-                             std::span<const std::uint64_t> copies, Buffer<std::uint8_t> solids)
-    : input(surface), poses(fitting), mesh(surface.mesh), quadrics(findQuadrics(mesh)), isSolid(std::move(solids)),
-      hasChanged(mesh.vertices.size(), 1), m_hasSolids(std::ranges::count(isSolid, 1) > 0),
-      m_facesLeft(input.members.size())
+EditedSurface::EditedSurface(QuadricMesh start, const Solids& solids)
+    : QuadricMesh(std::move(start)), hasChanged(mesh.vertices.size(), 1), m_solids(solids),
+      m_hasSolids(std::ranges::any_of(mesh.vertices, [&](const EditVertex& vertex) { return solids.has(vertex); }))
 {
-    for (const InputSurface::Member& member : input.members)
-        m_copies.push_back(copies[member.place.shape]);
-    for (const EditFace& face : mesh.faces) {
-        count += m_copies[face.member];
-        ++m_facesLeft[face.member];
-    }
 }
 
-void EditedSurface::startMeasuring(const Samples::Scale& scale, const JobControl& job)
+void EditedSurface::startMeasuring(const EditableMesh& fine, const Samples::Scale& scale, const JobControl& job)
 {
-    samples.emplace(input, poses, mesh, scale, job);
+    samples.emplace(input, poses, fine, mesh, scale, job);
     errors = Buffer<float>(mesh.faces.size(), 0);
     std::ranges::fill(hasChanged, 1);
+    // A budget leaves at least this error on all but planes.
+    negligible = scale.spacing / 100;
     parallelFor(errors.size(), 1024, job, [&](std::size_t begin, std::size_t end) {
         PatchError error(*samples, negligible);
         Edit unchanged;
@@ -57,7 +51,7 @@ void EditedSurface::startMeasuring(const Samples::Scale& scale, const JobControl
             unchanged.removed = {face};
             unchanged.added = {mesh.faces[face]};
             error.prepare(unchanged);
-            errors[face] = error.measure(unchanged).largest;
+            errors[face] = error.verify(unchanged);
         }
     });
 }
@@ -142,44 +136,28 @@ void EditedSurface::findCrossingsBetween(std::span<Planned> planned, const JobCo
     parallelForEach(planned.size(), job, checkEdit, 64);
 }
 
-bool EditedSurface::apply(const Planned& planned)
+bool EditedSurface::carryOut(const Planned& planned)
 {
     const Edit& edit = planned.edit;
-    const auto countFaces = [&](std::int64_t sign) {
-        for (const Index face : edit.removed)
-            m_facesLeft[mesh.faces[face].member] -= sign;
-        for (const EditFace& face : edit.added)
-            m_facesLeft[face.member] += sign;
-    };
-    countFaces(1);
-    if (std::ranges::any_of(edit.removed, [&](Index face) { return m_facesLeft[mesh.faces[face].member] == 0; })) {
-        countFaces(-1);
+    std::vector<Index> faces = edit.removed;
+    std::vector<glm::uvec3> touched;
+    touched.reserve(faces.size());
+    for (const Index face : faces)
+        touched.push_back(mesh.faces[face].vertices);
+    while (faces.size() < edit.added.size())
+        faces.push_back(Index(mesh.faces.size() + faces.size() - edit.removed.size()));
+    if (!apply(edit))
         return false;
-    }
-    for (const Index face : edit.removed) {
-        count -= m_copies[mesh.faces[face].member];
-        for (int k = 0; k < 3; ++k)
-            hasChanged[mesh.faces[face].vertices[k]] = 1;
-    }
-    for (const EditFace& face : edit.added)
-        count += m_copies[face.member];
-    if (edit.gone != noIndex)
-        quadrics[edit.vertex] += quadrics[edit.gone];
-    const bool isOnSolid = isOfSolid(edit.removed[0]);
-    const std::vector<Index> faces = mesh.apply(edit);
-    for (const std::vector<Index>* changed : {&edit.removed, &faces}) {
-        for (const Index face : *changed)
-            search.markChanged(face);
-    }
-    if (edit.vertex == Edit::newVertex) {
+    for (const glm::uvec3& corners : touched)
+        hasChanged[corners.x] = hasChanged[corners.y] = hasChanged[corners.z] = 1;
+    if (edit.vertex == Edit::newVertex)
         hasChanged.push_back(1);
-        quadrics.emplace_back();
-        isSolid.push_back(isOnSolid ? 1 : 0);
-    }
+    for (const Index face : faces)
+        search.markChanged(face);
     if (!samples)
         return true;
     errors.resize(mesh.faces.size());
-    for (std::size_t index = 0; index < faces.size(); ++index) {
+    for (std::size_t index = 0; index < edit.added.size(); ++index) {
         samples->clear(faces[index]);
         errors[faces[index]] = planned.assignment.errors[index];
     }
@@ -212,7 +190,7 @@ std::vector<EditedSurface::Site> EditedSurface::editRound(std::span<const Site> 
         findCrossingsBetween(planned, job);
     std::vector<Site> refused;
     for (std::size_t index = 0; index < planned.size() && count > floor; ++index) {
-        if (planned[index].isWanted && (planned[index].crosses || !apply(planned[index])))
+        if (planned[index].isWanted && (planned[index].crosses || !carryOut(planned[index])))
             refused.push_back(chosen[index]);
     }
     return refused;

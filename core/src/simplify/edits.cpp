@@ -13,36 +13,49 @@ void reset(Edit& edit)
     edit.vertex = edit.gone = noIndex;
 }
 
-/// The other two vertices of each face that has this one. One that comes once is beyond an open edge.
-void listNeighbours(const EditableMesh& mesh, std::span<const Index> faces, Index vertex, std::vector<Index>& found)
-{
-    found.clear();
-    for (const Index face : faces) {
-        if (const int corner = mesh.faces[face].cornerOf(vertex); corner >= 0)
-            found.insert(found.end(),
-                         {mesh.faces[face].vertices[(corner + 1) % 3], mesh.faces[face].vertices[(corner + 2) % 3]});
-    }
-}
-
 /// The link condition (Dey et al., "Topology Preserving Edge Contraction", 1999). A hole of three edges may close too.
-bool keepsTopology(const EditableMesh& mesh, const Edit& edit, std::span<const Index> onEdge)
+bool keepsTopology(const EditableMesh& mesh, const Edit& edit, std::size_t facesOnEdge)
 {
-    thread_local std::vector<Index> ofGone;
-    thread_local std::vector<Index> ofKept;
-    listNeighbours(mesh, edit.removed, edit.gone, ofGone);
-    listNeighbours(mesh, edit.removed, edit.vertex, ofKept);
-    bool isGoneOnBorder = false;
-    for (const Index neighbour : ofGone) {
-        const auto fromGone = std::ranges::count(ofGone, neighbour);
-        const auto fromKept = std::ranges::count(ofKept, neighbour);
-        const bool isApex =
-            std::ranges::any_of(onEdge, [&](Index face) { return mesh.faces[face].cornerOf(neighbour) >= 0; });
-        if (fromKept > 0 && !isApex && !(onEdge.size() == 1 && fromGone == 1 && fromKept == 1))
-            return false;
-        isGoneOnBorder |= fromGone == 1;
+    // For each neighbour: how many faces it shares with each end, and whether it shares one with both. One alone is
+    // beside an open edge.
+    struct Neighbour {
+        Index vertex;
+        std::uint8_t withGone;
+        std::uint8_t withKept;
+        bool isApex;
+    };
+    std::array<Neighbour, 4 * largestFan + 3> neighbours; // NOLINT(*-member-init): filled before use
+    std::array<std::uint8_t, 256> slots{};
+    static_assert(neighbours.size() < slots.size());
+    std::uint8_t count = 0;
+    for (const Index face : edit.removed) {
+        const EditFace& own = mesh.faces[face];
+        const bool hasGone = own.cornerOf(edit.gone) >= 0;
+        const bool hasKept = own.cornerOf(edit.vertex) >= 0;
+        for (int k = 0; k < 3; ++k) {
+            const Index vertex = own.vertices[k];
+            auto slot = std::uint8_t(vertex * 0x9e3779b9U >> 24);
+            while (slots[slot] != 0 && neighbours[slots[slot] - 1].vertex != vertex)
+                ++slot;
+            if (slots[slot] == 0) {
+                neighbours[count] = {vertex, 0, 0, false};
+                slots[slot] = ++count;
+            }
+            Neighbour& neighbour = neighbours[slots[slot] - 1];
+            neighbour.withGone += int(hasGone);
+            neighbour.withKept += int(hasKept);
+            neighbour.isApex |= hasGone && hasKept;
+        }
     }
-    const auto isOpen = [&](Index neighbour) { return std::ranges::count(ofKept, neighbour) == 1; };
-    return onEdge.size() == 1 || !isGoneOnBorder || std::ranges::none_of(ofKept, isOpen);
+    bool isGoneOnBorder = false;
+    bool isKeptOnBorder = false;
+    for (const auto& [vertex, withGone, withKept, isApex] : std::span(neighbours).first(count)) {
+        if (!isApex && withGone * withKept > (facesOnEdge == 1 ? 1 : 0))
+            return false;
+        isGoneOnBorder |= withGone == 1;
+        isKeptOnBorder |= withKept == 1;
+    }
+    return facesOnEdge == 1 || !isGoneOnBorder || !isKeptOnBorder;
 }
 
 /// The two wedges of a face on the edge become one, unless that would close a seam.
@@ -80,18 +93,14 @@ bool gatherEdge(const EditableMesh& mesh, Index start, Index end, Edit& edit)
     return !edit.removed.empty();
 }
 
-glm::vec3 areaOf(const glm::mat3& corners)
+/// The square of its height over its longest side.
+double squaredAspectOf(const glm::mat3& corners, const glm::dvec3& area)
 {
-    return glm::cross(corners[1] - corners[0], corners[2] - corners[0]);
-}
-
-/// Its height over its longest side.
-float aspectOf(const glm::mat3& corners)
-{
-    const auto squared = [&](int k) {
-        return glm::dot(corners[(k + 1) % 3] - corners[k], corners[(k + 1) % 3] - corners[k]);
+    const auto squared = [&](int from, int to) {
+        return glm::dot(corners[to] - corners[from], corners[to] - corners[from]);
     };
-    return glm::length(areaOf(corners)) / std::max({squared(0), squared(1), squared(2), 1e-30F});
+    const double longest = std::max(std::max(squared(0, 1), squared(1, 2)), std::max(squared(2, 0), 1e-30F));
+    return glm::dot(area, area) / (longest * longest);
 }
 
 } // namespace
@@ -99,23 +108,32 @@ float aspectOf(const glm::mat3& corners)
 bool planCollapse(const EditableMesh& mesh, Index gone, Index kept, Topology topology, Edit& edit)
 {
     reset(edit);
+    thread_local std::vector<Index> onEdge;
+    onEdge.clear();
     if (!mesh.gatherFaces(gone, edit.removed, largestFan))
         return false;
-    std::erase_if(edit.removed, [&](Index face) { return mesh.faces[face].cornerOf(kept) >= 0; });
+    const std::size_t ofGone = edit.removed.size();
     if (!mesh.gatherFaces(kept, edit.removed, 2 * largestFan))
         return false;
     edit.vertex = kept;
     edit.gone = gone;
     edit.placed = mesh.vertices[kept];
-    const auto survives = [&](Index face) {
-        return mesh.faces[face].cornerOf(gone) < 0 || mesh.faces[face].cornerOf(kept) < 0;
-    };
-    const std::span<const Index> onEdge(std::stable_partition(edit.removed.begin(), edit.removed.end(), survives),
-                                        edit.removed.end());
-    if (onEdge.empty() || (topology == Topology::Keep && !keepsTopology(mesh, edit, onEdge)))
+    // The faces on the edge have come twice, and go last.
+    std::size_t survivors = 0;
+    for (std::size_t index = 0; index < edit.removed.size(); ++index) {
+        const Index face = edit.removed[survivors] = edit.removed[index];
+        const bool isOnEdge = mesh.faces[face].cornerOf(index < ofGone ? kept : gone) >= 0;
+        survivors += isOnEdge ? 0 : 1;
+        if (isOnEdge && index < ofGone)
+            onEdge.push_back(face);
+    }
+    edit.removed.resize(survivors);
+    edit.removed.insert(edit.removed.end(), onEdge.begin(), onEdge.end());
+    if (onEdge.empty() || (topology == Topology::Keep && !keepsTopology(mesh, edit, onEdge.size())))
         return false;
-    mergeWedges(mesh, onEdge, edit);
-    for (const Index index : std::span(edit.removed).first(edit.removed.size() - onEdge.size())) {
+    if (mesh.stride > 0)
+        mergeWedges(mesh, onEdge, edit);
+    for (const Index index : std::span(edit.removed).first(survivors)) {
         EditFace& face = edit.added.emplace_back(mesh.faces[index]);
         const int corner = face.cornerOf(gone);
         if (corner < 0)
@@ -199,22 +217,22 @@ bool planSplit(const EditableMesh& mesh, Index start, Index end, Edit& edit)
 
 bool keepsFacesSound(const EditableMesh& mesh, const Edit& edit)
 {
-    constexpr float leastCosine = 0.2F;
-    constexpr float sliver = 0.01F;
+    constexpr double leastCosine = 0.2;
+    constexpr double sliver = 0.01;
     // Below this, a face's normal is only rounding.
-    constexpr float line = 1e-4F;
+    constexpr double line = 1e-4;
     for (std::size_t index = 0; index < edit.added.size(); ++index) {
-        const glm::mat3 before = mesh.cornersOf(mesh.faces[edit.removed[index % edit.removed.size()]]);
+        const Index old = edit.removed[index < edit.removed.size() ? index : index - edit.removed.size()];
+        const glm::mat3 before = mesh.cornersOf(mesh.faces[old]);
         const glm::mat3 after = mesh.cornersOf(edit.added[index], &edit);
-        if (before == after)
-            continue;
-        const float was = aspectOf(before);
-        const float is = aspectOf(after);
-        if (is < std::min(sliver, was / 2))
+        const glm::dvec3 from = glm::cross(before[1] - before[0], before[2] - before[0]);
+        const glm::dvec3 to = glm::cross(after[1] - after[0], after[2] - after[0]);
+        if (const double aspect = squaredAspectOf(after, to);
+            aspect < sliver * sliver && aspect < squaredAspectOf(before, from) / 4)
             return false;
-        const glm::dvec3 from = areaOf(before);
-        const glm::dvec3 to = areaOf(after);
-        if (was > line && !(glm::dot(from, to) > leastCosine * glm::length(from) * glm::length(to)))
+        const double facing = glm::dot(from, to);
+        if (!(facing * std::abs(facing) > leastCosine * leastCosine * glm::dot(from, from) * glm::dot(to, to)) &&
+            squaredAspectOf(before, from) > line * line)
             return false;
     }
     return true;

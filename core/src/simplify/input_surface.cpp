@@ -3,6 +3,7 @@
 #include "base/attribute_view.h"
 #include "base/parallel.h"
 #include "measure/placed_surface.h"
+#include "mesh/disjoint_sets.h"
 #include "mesh/influences.h"
 #include "mesh/normals.h"
 #include "mesh/triangle_tree.h"
@@ -74,17 +75,21 @@ InputSurface::InputSurface(const Model& input, const SimplifyOptions& options, c
         m_middle = (bounds.low + bounds.high) / 2.0;
     }
 
+    std::size_t triangles = 0;
+    for (const Member& member : members)
+        triangles += member.mesh->triangles.size();
+    mesh.faces.reserve(triangles);
     Index firstMember = 0;
     for (const MeshGroup& group : parts.groups) {
-        addGroup(group, firstMember, job);
+        addGroup(group, firstMember, !options.isFast, job);
         firstMember += Index(group.meshes.size());
     }
     std::ranges::sort(onBorders);
     onBorders.erase(std::unique(onBorders.begin(), onBorders.end()), onBorders.end());
+    findPieces();
     lockSharedBorders();
     for (const Index vertex : onBorders)
         isLocked[vertex] = isLocked[vertex] || options.locksBorders;
-    mesh.linkCorners();
 }
 
 glm::dmat4 InputSurface::matrixOf(const Origin& origin, const Deformation& deformation) const
@@ -98,36 +103,57 @@ glm::dmat4 InputSurface::matrixOf(const Origin& origin, const Deformation& defor
     return matrix;
 }
 
-void InputSurface::addGroup(const MeshGroup& group, Index firstMember, const JobControl& job)
+void InputSurface::addGroup(const MeshGroup& group, Index firstMember, bool marksPlanes, const JobControl& job)
 {
     checkpoint(job, 0);
     const WeldedSurface surface(group.meshes, WeldedSurface::Key::AlsoMorphs);
 
     const auto firstVertex = Index(origins.size());
+    const auto firstFace = Index(mesh.faces.size());
     const std::vector<bool> isPinned = surface.marked(group.pinned);
+    glm::dmat4 matrix(0);
+    bool canUndo = false;
     for (std::size_t place = 0; place < surface.positions.size(); ++place) {
         const auto [member, vertex] = surface.origin(place);
         const Origin origin{firstMember + Index(member), Index(vertex)};
-        const glm::dmat4 matrix = matrixOf(origin, members[origin.member].atRest);
+        if (const Mesh& own = *group.meshes[member]; place == 0 || origin.member != origins.end()[-1].member ||
+                                                     own.influencesPerVertex > 0 || !own.morphTargets.empty()) {
+            matrix = matrixOf(origin, members[origin.member].atRest);
+            canUndo = std::isnormal(glm::determinant(matrix));
+        }
         const glm::vec3 position = matrix * glm::dvec4(surface.positions[place], 1);
         if (!(glm::length(position) < 1e9F))
             throw LimitError("A vertex lies too far from the rest of the posed model. Check its skin and its nodes.");
         mesh.vertices.push_back({position, Index(origins.size())});
         origins.push_back(origin);
         // There is no way back from a node that is scaled to nothing.
-        isLocked.push_back(isPinned[place] || !std::isnormal(glm::determinant(matrix)));
+        isLocked.push_back(isPinned[place] || !canUndo);
     }
     for (Index member = 0; member < group.meshes.size(); ++member)
         addWedges(firstMember + member, std::span(surface.places.groupOf).subspan(surface.firstVertex[member]),
                   firstVertex, job);
-    markLargePlanes(surface, job);
+    addOutlines(surface, firstFace);
+    if (marksPlanes)
+        markLargePlanes(surface, job);
+}
 
+void InputSurface::addOutlines(const WeldedSurface& surface, Index firstFace)
+{
+    Buffer<Index> faces(surface.triangles.size());
+    for (std::size_t triangle = 0; triangle < faces.size(); ++triangle)
+        faces[triangle] = std::exchange(firstFace, firstFace + (isCollapsed(surface.triangles[triangle]) ? 0 : 1));
+    const auto faceAt = [&](std::size_t halfEdge) -> const EditFace& { return mesh.faces[faces[halfEdge / 3]]; };
+    const auto wedgeAt = [&](std::size_t halfEdge) { return faceAt(halfEdge).wedges[int(halfEdge % 3)]; };
     for (const EdgeUse& use : surface.uses) {
-
-        for (const Index end : endsOf(surface.triangles, use.halfEdges[0])) {
-            if (use.count == 1)
-                onBorders.push_back(firstVertex + end);
-        }
+        const auto [one, other] = use.halfEdges;
+        if (use.count == 0 ||
+            (use.isInner(surface.triangles) && faceAt(one).member == faceAt(other).member &&
+             wedgeAt(one) == wedgeAt(nextHalfEdge(other)) && wedgeAt(other) == wedgeAt(nextHalfEdge(one))))
+            continue;
+        outlines.push_back(3 * faces[one / 3] + one % 3);
+        if (use.count == 1)
+            onBorders.insert(onBorders.end(),
+                             {faceAt(one).vertices[int(one % 3)], faceAt(one).vertices[int((one + 1) % 3)]});
     }
 }
 
@@ -144,7 +170,7 @@ void InputSurface::addWedges(Index member, std::span<const Index> places, Index 
     });
     const auto valuesOf = [&](std::size_t vertex) { return std::span(values).subspan(vertex * stride, stride); };
     const Groups wedges = groupEqual(
-        own.positions.size(),
+        stride == 0 ? 0 : own.positions.size(),
         [&](std::size_t vertex) {
             return std::accumulate(valuesOf(vertex).begin(), valuesOf(vertex).end(), mixHash(1, places[vertex]),
                                    mixFloat);
@@ -158,10 +184,11 @@ void InputSurface::addWedges(Index member, std::span<const Index> places, Index 
         std::ranges::copy(valuesOf(vertex), std::back_inserter(mesh.wedgeValues));
     for (const glm::uvec3& corners : own.triangles) {
         const glm::uvec3 vertices(places[corners.x], places[corners.y], places[corners.z]);
-        const glm::uvec3 ofCorners(wedges.groupOf[corners.x], wedges.groupOf[corners.y], wedges.groupOf[corners.z]);
+        const glm::uvec3 ofCorners =
+            stride == 0 ? glm::uvec3(0)
+                        : glm::uvec3(wedges.groupOf[corners.x], wedges.groupOf[corners.y], wedges.groupOf[corners.z]);
         if (!isCollapsed(vertices))
-            mesh.faces.push_back(
-                {vertices + firstVertex, stride == 0 ? glm::uvec3(0) : ofCorners + firstWedge, member});
+            mesh.faces.push_back({vertices + firstVertex, ofCorners + firstWedge, member});
     }
 }
 
@@ -169,7 +196,7 @@ void InputSurface::addWedges(Index member, std::span<const Index> places, Index 
 void InputSurface::markLargePlanes(const WeldedSurface& surface, const JobControl& job)
 {
     constexpr double leastShare = 0.005;
-    const Facets facets(surface, job);
+    const Facets facets(surface, job, Facets::Borders::Skip);
     std::vector<double> areas(facets.size());
     for (std::size_t face = 0; face < surface.triangles.size(); ++face)
         areas[facets.ofTriangles[face]] += glm::length(areaNormal(surface.positions, surface.triangles[face]));
@@ -182,6 +209,18 @@ void InputSurface::markLargePlanes(const WeldedSurface& surface, const JobContro
             facets.triangleCounts[facet] > 2 && areas[facet] > least)
             isOnLargePlane[first + startOf(surface.triangles, corner)] = true;
     }
+}
+
+void InputSurface::findPieces()
+{
+    DisjointSets sets(origins.size());
+    for (const EditFace& face : mesh.faces) {
+        sets.join(face.vertices.x, face.vertices.y);
+        sets.join(face.vertices.x, face.vertices.z);
+    }
+    pieces.resize(origins.size());
+    for (Index vertex = 0; vertex < pieces.size(); ++vertex)
+        pieces[vertex] = sets.leader(vertex);
 }
 
 /// Parts with different skins, origins or morph targets are not welded, yet may meet at rest. So may the copies

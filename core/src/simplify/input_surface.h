@@ -42,20 +42,28 @@ public:
 
     const Model& model;
     std::vector<Member> members;
+    /// Its corners are not linked.
     EditableMesh mesh;
     /// For each vertex of that.
     Buffer<Origin> origins;
+    /// The vertex that stands for its connected piece.
+    Buffer<Index> pieces;
     std::vector<bool> isLocked;
+    /// Empty for a fast job.
     std::vector<bool> isOnLargePlane;
     /// The model's units in one of the surface's.
     double size = 1;
     /// The ends of its open edges, each once.
     std::vector<Index> onBorders;
+    /// A half-edge of each border and seam.
+    Buffer<Index> outlines;
 
 private:
-    void addGroup(const MeshGroup& group, Index firstMember, const JobControl& job);
+    void addGroup(const MeshGroup& group, Index firstMember, bool marksPlanes, const JobControl& job);
     void addWedges(Index member, std::span<const Index> places, Index firstVertex, const JobControl& job);
+    void addOutlines(const WeldedSurface& surface, Index firstFace);
     void markLargePlanes(const WeldedSurface& surface, const JobControl& job);
+    void findPieces();
     void lockSharedBorders();
     [[nodiscard]] Mesh meshWith(const EditableMesh& edited, Index member, std::span<const Index> faces) const;
 

@@ -8,18 +8,6 @@
 namespace tessera::inline simplifying {
 namespace {
 
-using Four = float __attribute__((vector_size(16)));
-
-Four lesser(Four a, Four b)
-{
-    return a < b ? a : b;
-}
-
-Four greater(Four a, Four b)
-{
-    return a > b ? a : b;
-}
-
 /// The gradients of a triangle's second and third weights, which are 0 if it has no area.
 glm::mat2x3 weightGradients(const glm::mat3& corners)
 {
@@ -103,13 +91,11 @@ void PatchError::prepare(const Edit& edit)
     choosePoses(edit);
     m_values.resize((m_all.channels.size() + 1) * m_blocks);
     for (std::size_t lane = 0; lane < 4 * m_blocks; ++lane) {
-        const Index sample = m_samples[std::min(lane, m_samples.size() - 1)];
         Four* values = &m_values[lane / 4];
-        for (const Samples::Channel& channel : m_all.channels) {
-            (*values)[lane % 4] = m_all.valueOf(sample, channel);
+        for (const float value : m_all.looksOf(m_samples[std::min(lane, m_samples.size() - 1)])) {
+            (*values)[lane % 4] = value;
             values += m_blocks;
         }
-        (*values)[lane % 4] = m_all.input.members.size() > 1 ? float(m_all.inputFaceOf(sample).member) : 0;
     }
 }
 
@@ -149,7 +135,7 @@ void PatchError::choosePoses(const Edit& edit)
             addProbe(m_all.mesh.vertices[m_all.mesh.faces[face].vertices[k]]);
     }
     for (std::size_t index = 0; index < m_samples.size(); index += chunkCount(m_samples.size(), mostProbes))
-        addProbe(m_all.input.mesh.vertices[m_all.inputFaceOf(m_samples[index]).vertices[m_all[m_samples[index]].from]]);
+        addProbe(m_all.vertexOf(m_samples[index]));
     // Each probe names the poses in which it is furthest from the middle, and nearest to it.
     std::vector<std::pair<float, std::size_t>> named(2 * probes.size(), {0.0F, 0});
     for (std::size_t pose = 1; pose < poses.size() && !probes.empty(); ++pose) {
@@ -183,9 +169,11 @@ void PatchError::addWorstPoses(const Edit& edit)
     worst.resize(std::min(most, worst.size()));
     worst.emplace_back(0, 0);
     for (std::size_t pose = 1; pose < m_all.poses.size() && worst[0].first > m_negligible * m_negligible / 4; ++pose) {
-        for (const EditFace& face : edit.added) {
+        for (std::size_t face = 0; face < edit.added.size(); ++face) {
+            const Point middle{face, glm::vec3(1.0F / 3), pose};
             if (const double distance =
-                    nearestOnInput(cornersIn(pose, face, edit) * glm::vec3(1.0F / 3), pose, furthest).distance;
+                    nearestOnInput(cornersIn(pose, edit.added[face], edit) * middle.weights, middle, edit, furthest)
+                        .distance;
                 distance > furthest) {
                 furthest = distance;
                 worst.back().second = pose;
@@ -285,9 +273,23 @@ void PatchError::addSamples(std::size_t index, const Edit& edit, Score& score)
     }
 }
 
-TriangleTree::Nearest PatchError::nearestOnInput(const glm::dvec3& point, std::size_t pose, double enough)
+/// Another piece that is near now may be far in a pose that is not measured, so it counts only if it moves alike.
+TriangleTree::Nearest PatchError::nearestOnInput(const glm::dvec3& position, const Point& point, const Edit& edit,
+                                                 double enough)
 {
-    const TriangleTree::Nearest nearest = m_all.ofInput[pose]->nearest(point, m_nearInput, enough);
+    const glm::vec3& weights = point.weights;
+    const Index vertex = edit.added[point.face].vertices[weights.x > std::max(weights.y, weights.z) ? 0
+                                                         : weights.y > weights.z                    ? 1
+                                                                                                    : 2];
+    const Index source = (vertex == edit.vertex ? edit.placed : m_all.mesh.vertices[vertex]).source;
+    const auto staysNear = [this, source](std::uint32_t triangle) {
+        const auto sourceAt = [&](int k) { return m_all.fine.vertices[m_all.fine.faces[triangle].vertices[k]].source; };
+        const auto isAlike = [&](int k) { return m_all.poses.kindOf(sourceAt(k)) == m_all.poses.kindOf(source); };
+        return m_all.input.pieces[sourceAt(0)] == m_all.input.pieces[source] ||
+               (isAlike(0) && isAlike(1) && isAlike(2));
+    };
+    const TriangleTree::Nearest nearest = m_all.ofInput[point.pose]->nearest(
+        position, m_nearInput, enough, m_all.poses.size() > 1 ? staysNear : TriangleTree::Filter());
     m_nearInput = nearest.triangle;
     return nearest;
 }
@@ -296,44 +298,59 @@ TriangleTree::Nearest PatchError::nearestOnInput(const glm::dvec3& point, std::s
 /// then around the best so far.
 void PatchError::findFurthestPoint(std::size_t face, std::size_t pose, const Edit& edit, double enough)
 {
-    // A face that stands for only a few of a dense mesh has little room for a peak.
-    const int order = m_all.isDense() && m_samples.size() < 5 * edit.added.size() ? 2 : 4;
+    constexpr double mostSteps = 16;
     const glm::mat3 corners = cornersIn(pose, edit.added[face], edit);
-    std::optional<glm::vec3> furthest;
+    const auto sideOpposite = [&](int k) { return corners[(k + 2) % 3] - corners[(k + 1) % 3]; };
+    const int apex = std::ranges::max(std::array{0, 1, 2}, {}, [&](int k) { return glm::length(sideOpposite(k)); });
+    const float base = std::max(glm::length(sideOpposite(apex)), 1e-20F);
+    const float height = glm::length(glm::cross(sideOpposite(0), sideOpposite(1))) / base;
+    // A peak is at least twice as wide as it is high, so the grid finds its slopes.
+    const auto spacing = float(std::clamp(3 * enough, base / mostSteps, base / (bends() ? 4.0 : 2.0)));
+
+    Point furthest{face, {}, pose};
+    double largest = 0.8 * enough;
     const auto visit = [&](const glm::vec3& weights) {
-        if (const double distance = nearestOnInput(corners * weights, pose, enough).distance; distance > enough) {
-            enough = distance;
-            furthest = weights;
+        if (const double distance = nearestOnInput(corners * weights, {face, weights, pose}, edit, largest).distance;
+            distance > largest) {
+            largest = distance;
+            furthest.weights = weights;
         }
     };
-    for (int row = 0; row <= order; ++row) {
-        for (int column = 0; row + column <= order; ++column) {
-            // One face is enough for the vertex that they share. The other corners stay where they are.
-            const glm::vec3 weights = glm::vec3(row, column, order - row - column) / float(order);
-            const int placed = edit.added[face].cornerOf(edit.vertex);
-            if (std::max({weights.x, weights.y, weights.z}) < 1 || (face == 0 && placed >= 0 && weights[placed] == 1))
-                visit(weights);
+    const glm::mat3 unit(1);
+    const int rows = int(1.7F + height / spacing);
+    for (int row = 0; row < rows; ++row) {
+        const float rise = float(row) / float(rows);
+        const int columns = 1 + int(0.999F * (1 - rise) * base / spacing);
+        for (int column = row == 0 ? 1 : 0; column < columns + (row == 0 ? 0 : 1); ++column)
+            visit(glm::mix(glm::mix(unit[(apex + 1) % 3], unit[(apex + 2) % 3], float(column) / float(columns)),
+                           unit[apex], rise));
+    }
+    // Around a vertex, one face is enough for each corner.
+    const int placed = edit.added[face].cornerOf(edit.vertex);
+    for (int k = 0; k < 3; ++k) {
+        if (placed < 0 || k == (placed + 1) % 3 || (k == placed && face == 0))
+            visit(unit[k]);
+    }
+    for (const float share : {0.5F, 0.25F}) {
+        const glm::vec3 around = furthest.weights;
+        for (int way = 0; way < 6 && around != glm::vec3(0); ++way) {
+            const int from = way % 3;
+            const int to = (way + 1 + way / 3) % 3;
+            const float step =
+                std::min(around[from], share * spacing / std::max(glm::distance(corners[from], corners[to]), spacing));
+            if (step > 0)
+                visit(around + step * (unit[to] - unit[from]));
         }
     }
-    for (int parts = 2 * order; furthest && parts <= order * order; parts *= 2) {
-        const glm::vec3 around = *furthest;
-        for (int way = 0; way < 6; ++way) {
-            glm::vec3 weights = around;
-            weights[way % 3] -= 1 / float(parts);
-            weights[(way + 1 + way / 3) % 3] += 1 / float(parts);
-            if (weights[way % 3] >= 0)
-                visit(weights);
-        }
-    }
-    if (furthest)
-        m_points.push_back({face, *furthest, pose});
+    if (largest > enough)
+        m_points.push_back(furthest);
 }
 
 void PatchError::addPoint(const Point& point, const Edit& edit, Score& score)
 {
     const EditFace& face = edit.added[point.face];
     const glm::dvec3 position = cornersIn(point.pose, face, edit) * point.weights;
-    const TriangleTree::Nearest nearest = nearestOnInput(position, point.pose, 0);
+    const TriangleTree::Nearest nearest = nearestOnInput(position, point, edit, 0);
     const auto distance = float(nearest.distance);
     score.largest = std::max(score.largest, distance);
     score.sum += fourthPowerOf(distance * distance * m_unit);

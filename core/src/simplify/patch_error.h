@@ -42,7 +42,6 @@ public:
 
 private:
     /// Four samples side by side.
-    using Four = float __attribute__((vector_size(16)));
     struct Block {
         Four x;
         Four y;
@@ -68,7 +67,8 @@ private:
     float findNearestFaces(std::size_t index, const Edit& edit);
     void compareLooks(const EditFace& face, const glm::mat3& corners, const Edit& edit);
     void addSamples(std::size_t index, const Edit& edit, Score& score);
-    TriangleTree::Nearest nearestOnInput(const glm::dvec3& point, std::size_t pose, double enough);
+    TriangleTree::Nearest nearestOnInput(const glm::dvec3& position, const Point& point, const Edit& edit,
+                                         double enough);
     void findFurthestPoint(std::size_t face, std::size_t pose, const Edit& edit, double enough);
     void addPoint(const Point& point, const Edit& edit, Score& score);
     [[nodiscard]] glm::vec3 stepFor(const Score& score) const;

@@ -54,7 +54,7 @@ void fitSource(const EditedSurface& surface, Edit& edit, PatchError& error)
         surface.samples->gather(face, samples);
     std::vector<std::pair<float, Index>> near;
     for (const Index sample : samples) {
-        const Index vertex = surface.samples->inputFaceOf(sample).vertices[(*surface.samples)[sample].from];
+        const Index vertex = surface.samples->vertexOf(sample).source;
         // One of another part may have another skin.
         if (surface.input.origins[vertex].member == surface.input.origins[edit.placed.source].member &&
             !surface.input.isLocked[vertex])
@@ -82,21 +82,26 @@ void fitSource(const EditedSurface& surface, Edit& edit, PatchError& error)
 void moveVertices(EditedSurface& surface, double share, const JobControl& job)
 {
     std::vector<Site> sites;
-    std::vector<bool> isListed = surface.input.isLocked;
-    isListed.resize(surface.mesh.vertices.size());
+    std::vector<bool> isListed(surface.mesh.vertices.size());
     for (const Index face : worstFaces(surface, share)) {
         for (int k = 0; k < 3; ++k) {
-            if (const Index vertex = surface.mesh.faces[face].vertices[k]; !isListed[vertex]) {
+            if (const Index vertex = surface.mesh.faces[face].vertices[k];
+                !isListed[vertex] && !surface.isLocked(vertex)) {
                 isListed[vertex] = true;
                 sites.emplace_back(vertex);
             }
         }
     }
+    const float limit = errorAtShare(surface, 0.02);
     const auto planSite = [&](const Site& site, Edit& edit, PatchError* error) {
         if (!planMove(surface.mesh, site.x, edit) || surface.isOnAPlane(edit))
             return false;
         error->prepare(edit);
-        const float largest = error->verify(edit);
+        // A sample may be nearer to a face outside in some pose, and so seem further now than it is.
+        float known = limit;
+        for (const Index face : edit.removed)
+            known = std::max(known, surface.errors[face]);
+        const float largest = std::min(error->verify(edit), known);
         const float sum = error->measure(edit).sum;
         if (error->bends())
             fitSource(surface, edit, *error);
@@ -141,7 +146,9 @@ void splitEdges(EditedSurface& surface, std::uint64_t budget, const JobControl& 
         sites.emplace_back(worst.vertices[longest], worst.vertices[(longest + 1) % 3]);
     }
     const auto planSite = [&](const Site& site, Edit& edit, PatchError* error) {
-        if ((surface.isLocked(site.x) && surface.isLocked(site.y)) || !planSplit(surface.mesh, site.x, site.y, edit))
+        // The new vertex takes after the start, and so that must not be locked.
+        const Site ends = surface.wayOf(site);
+        if (surface.isLocked(ends.x) || !planSplit(surface.mesh, ends.x, ends.y, edit))
             return false;
         float before = 0;
         for (const Index face : edit.removed)

@@ -2,6 +2,7 @@
 
 #include "base/parallel.h"
 #include "mesh/edges.h"
+#include "simplify/edits.h"
 
 namespace tessera::inline simplifying {
 namespace {
@@ -36,42 +37,56 @@ std::vector<float> texCoordScales(const InputSurface& input, std::string_view na
 
 } // namespace
 
-Samples::Samples(const InputSurface& surface, const FittingPoses& fitting, const EditableMesh& edited,
-                 const Scale& scale, const JobControl& job)
-    : input(surface), poses(fitting), mesh(edited), worstLook(scale.spacing / 2)
+Samples::Samples(const InputSurface& surface, const FittingPoses& fitting, const EditableMesh& sampled,
+                 const EditableMesh& edited, const Scale& scale, const JobControl& job)
+    : input(surface), poses(fitting), fine(sampled), mesh(edited), worstLook(scale.spacing / 2)
 {
     for (std::size_t pose = 0; pose < poses.size(); ++pose)
-        ofInput.emplace_back(input.mesh, poses, pose, job);
-    chooseSamples();
+        ofInput.emplace_back(fine, poses, pose, job);
+    // The edges of a dense mesh are mostly too short to matter, and would take time.
+    chooseSamples(fine.faces.size() < 40'000 ? 0 : scale.spacing / 2);
     findChannels(scale);
+    findLooks();
     assign(job);
 }
 
-void Samples::chooseSamples()
+void Samples::chooseSamples(float shortestEdge)
 {
-    // The vertices of a dense mesh say all. A coarse one may differ most where its edges cross those of the result.
-    const Buffer<EditFace>& faces = input.mesh.faces;
+    const Buffer<EditFace>& faces = fine.faces;
     const auto keyOf = [&](std::size_t corner) {
         const EditFace& face = faces[corner / 3];
         return glm::uvec3(face.vertices[int(corner % 3)], face.wedges[int(corner % 3)], face.member);
     };
     const Groups wedges = groupEqualAtVertices(
-        3 * faces.size(), input.origins.size(), 1, [&](std::size_t corner) { return keyOf(corner).x; },
+        3 * faces.size(), fine.vertices.size(), 1, [&](std::size_t corner) { return keyOf(corner).x; },
         [&](std::size_t corner) {
             return mixHash(mixHash(mixHash(0, keyOf(corner).x), keyOf(corner).y), keyOf(corner).z);
         },
         [&](std::size_t a, std::size_t b) { return keyOf(a) == keyOf(b); });
     for (const Index corner : wedges.first)
         m_samples.push_back({corner / 3, std::uint8_t(corner % 3), std::uint8_t(corner % 3)});
-    if (!isDense()) {
-        Buffer<glm::uvec3> triangles(faces.size());
-        for (std::size_t corner = 0; corner < 3 * faces.size(); ++corner)
-            triangles[corner / 3][int(corner % 3)] = wedges.groupOf[corner];
-        for (const Index halfEdge : findEdges(triangles).first)
-            m_samples.push_back({halfEdge / 3, std::uint8_t(halfEdge % 3), std::uint8_t((halfEdge + 1) % 3)});
+    // A long edge may differ most where it crosses those of the result.
+    Buffer<Index> longEdges;
+    for (Index face = 0; face < faces.size(); ++face) {
+        const glm::mat3 corners = fine.cornersOf(faces[face]);
+        for (int k = 0; k < 3; ++k) {
+            if (glm::distance(corners[k], corners[(k + 1) % 3]) > shortestEdge)
+                longEdges.push_back(3 * face + Index(k));
+        }
     }
+    const auto edgeOf = [&](std::size_t index) {
+        return edgeKey(wedges.groupOf[longEdges[index]], wedges.groupOf[nextHalfEdge(longEdges[index])]);
+    };
+    const Groups edges = groupEqual(
+        longEdges.size(), [&](std::size_t index) { return mixHash(mixHash(0, edgeOf(index)), 0); },
+        [&](std::size_t a, std::size_t b) { return edgeOf(a) == edgeOf(b); });
+    for (const Index index : edges.first) {
+        const Index halfEdge = longEdges[index];
+        m_samples.push_back({halfEdge / 3, std::uint8_t(halfEdge % 3), std::uint8_t((halfEdge + 1) % 3)});
+    }
+    m_atRest.reserve(m_samples.size());
     for (const auto& [face, from, to] : m_samples) {
-        const glm::mat3 corners = input.mesh.cornersOf(faces[face]);
+        const glm::mat3 corners = fine.cornersOf(faces[face]);
         m_atRest.push_back((corners[from] + corners[to]) / 2.0F);
     }
 }
@@ -104,23 +119,53 @@ void Samples::findChannels(const Scale& scale)
     add(attribute::normal, 3, std::vector(input.members.size(), 0.05F * scale.spacing));
 }
 
+void Samples::findLooks()
+{
+    m_looks.reserve(m_samples.size() * (channels.size() + 1));
+    for (const auto& [index, from, to] : m_samples) {
+        const EditFace& face = fine.faces[index];
+        for (const Channel& channel : channels) {
+            const std::size_t slot = channel.slots[face.member];
+            m_looks.push_back((fine.valueOf(face.wedges[from], slot) + fine.valueOf(face.wedges[to], slot)) *
+                              (channel.scales[face.member] / 2));
+        }
+        m_looks.push_back(float(face.member));
+    }
+}
+
 void Samples::assign(const JobControl& job)
 {
     m_first = Buffer<Index>(mesh.faces.size(), noIndex);
     m_next.resize(m_samples.size());
     const FaceTree now(mesh, poses, 0, job);
     Buffer<Index> faces(m_samples.size());
+    Buffer<Index> ofSources(input.origins.size(), noIndex);
+    for (Index face = 0; face < mesh.faces.size(); ++face) {
+        for (int k = 0; k < 3 && mesh.faces[face].member != noIndex; ++k)
+            ofSources[mesh.vertices[mesh.faces[face].vertices[k]].source] = mesh.faces[face].vertices[k];
+    }
     parallelFor(faces.size(), 4096, job, [&](std::size_t begin, std::size_t end) {
         std::uint32_t nearest = 0;
+        std::vector<Index> around;
         for (auto sample = Index(begin); sample < end; ++sample) {
             // Its own face, if that has not changed, is better than another that lies in the same place.
-            const Index own = m_samples[sample].face;
-            if (mesh.faces[own].member != noIndex &&
-                mesh.cornersOf(mesh.faces[own]) == input.mesh.cornersOf(input.mesh.faces[own])) {
-                faces[sample] = own;
+            const EditFace& own = inputFaceOf(sample);
+            const Index source = fine.vertices[own.vertices.x].source;
+            around.clear();
+            if (ofSources[source] != noIndex)
+                mesh.gatherFaces(ofSources[source], around, largestFan);
+            const auto same = std::ranges::find_if(around, [&](Index face) {
+                return mesh.faces[face].member == own.member && mesh.cornersOf(mesh.faces[face]) == fine.cornersOf(own);
+            });
+            if (same != around.end()) {
+                faces[sample] = *same;
                 continue;
             }
-            nearest = now->nearest(m_atRest[sample], nearest).triangle;
+            const auto isOfItsPiece = [&](std::uint32_t triangle) {
+                return input.pieces[mesh.vertices[mesh.faces[now.faceOf(triangle)].vertices.x].source] ==
+                       input.pieces[source];
+            };
+            nearest = now->nearest(m_atRest[sample], nearest, 0, std::cref(isOfItsPiece)).triangle;
             faces[sample] = now.faceOf(nearest);
         }
     });
@@ -133,19 +178,10 @@ glm::vec3 Samples::positionOf(Index sample, std::size_t pose) const
     if (pose == 0)
         return m_atRest[sample];
     const auto& [face, from, to] = m_samples[sample];
-    const auto at = [&, corners = input.mesh.faces[face].vertices](int k) {
-        return poses.positionOf(input.mesh.vertices[corners[k]], pose);
+    const auto at = [&, corners = fine.faces[face].vertices](int k) {
+        return poses.positionOf(fine.vertices[corners[k]], pose);
     };
     return from == to ? at(from) : (at(from) + at(to)) / 2.0F;
-}
-
-float Samples::valueOf(Index sample, const Channel& channel) const
-{
-    const EditFace& face = inputFaceOf(sample);
-    const std::size_t slot = channel.slots[face.member];
-    return (input.mesh.valueOf(face.wedges[m_samples[sample].from], slot) +
-            input.mesh.valueOf(face.wedges[m_samples[sample].to], slot)) *
-           (channel.scales[face.member] / 2);
 }
 
 void Samples::gather(Index face, std::vector<Index>& found) const

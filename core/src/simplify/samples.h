@@ -8,7 +8,8 @@
 
 namespace tessera::inline simplifying {
 
-/// Points of the input, each kept on the face of the edited mesh that stands for it.
+/// Points of the input, or of a copy that is nearly as fine, each kept on the face of the edited mesh that stands for
+/// it.
 class Samples {
 public:
     /// Halfway between two vertices of a face of the input, which may be the same.
@@ -32,14 +33,22 @@ public:
         float ofColor;
     };
 
-    /// The first three must outlive it.
-    Samples(const InputSurface& surface, const FittingPoses& fitting, const EditableMesh& edited, const Scale& scale,
-            const JobControl& job);
+    /// The first four must outlive it.
+    Samples(const InputSurface& surface, const FittingPoses& fitting, const EditableMesh& sampled,
+            const EditableMesh& edited, const Scale& scale, const JobControl& job);
 
-    [[nodiscard]] bool isDense() const { return input.mesh.faces.size() >= 40'000; }
     [[nodiscard]] glm::vec3 positionOf(Index sample, std::size_t pose) const;
-    [[nodiscard]] float valueOf(Index sample, const Channel& channel) const;
-    [[nodiscard]] const EditFace& inputFaceOf(Index sample) const { return input.mesh.faces[m_samples[sample].face]; }
+    /// Its value in each channel, and then its member.
+    [[nodiscard]] std::span<const float> looksOf(Index sample) const
+    {
+        return std::span(m_looks).subspan(sample * (channels.size() + 1), channels.size() + 1);
+    }
+    [[nodiscard]] const EditFace& inputFaceOf(Index sample) const { return fine.faces[m_samples[sample].face]; }
+    /// One that it is at, or next to.
+    [[nodiscard]] const EditVertex& vertexOf(Index sample) const
+    {
+        return fine.vertices[inputFaceOf(sample).vertices[m_samples[sample].from]];
+    }
     [[nodiscard]] const Sample& operator[](Index sample) const { return m_samples[sample]; }
 
     /// Adds those of a face of the edited mesh.
@@ -50,6 +59,8 @@ public:
 
     const InputSurface& input;
     const FittingPoses& poses;
+    /// What is sampled, and what is edited.
+    const EditableMesh& fine;
     const EditableMesh& mesh;
     std::vector<Channel> channels;
     /// The most that a wrong texture, colour or material counts as, so that it never stops the work.
@@ -58,12 +69,14 @@ public:
     std::deque<FaceTree> ofInput;
 
 private:
-    void chooseSamples();
+    void chooseSamples(float shortestEdge);
     void findChannels(const Scale& scale);
+    void findLooks();
     void assign(const JobControl& job);
 
     Buffer<Sample> m_samples;
     Buffer<glm::vec3> m_atRest;
+    Buffer<float> m_looks;
     Buffer<Index> m_first;
     Buffer<Index> m_next;
 };

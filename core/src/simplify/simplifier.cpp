@@ -11,7 +11,7 @@
 #include "model/validation.h"
 #include "simplify/collapser.h"
 #include "simplify/polish.h"
-#include "simplify/solids.h"
+#include "simplify/sweep.h"
 
 namespace tessera {
 namespace {
@@ -53,30 +53,47 @@ void polish(EditedSurface& surface, Collapser& collapser, const Goal& goal, cons
     }
 }
 
-void reduce(EditedSurface& surface, const Goal& goal, bool isFast, const JobControl& job)
+/// How many triangles above the budget go by measuring.
+std::uint64_t measuredCount(const InputSurface& input, const FittingPoses& poses, std::uint64_t budget)
 {
-    // Quadrics are blind to looks and poses, so in a model that has those, this many triangles always go by measuring.
+    // Quadrics are blind to looks and poses, so in a model that has those, this many always do.
     constexpr std::uint64_t affordable = 20'000;
-    const bool isPlain = surface.poses.size() == 1 && surface.mesh.stride <= 3 && surface.input.members.size() == 1 &&
-                         !surface.input.members[0].mesh->find(attribute::color) &&
-                         !surface.input.members[0].mesh->find(attribute::texCoord);
+    const bool isPlain = poses.size() == 1 && input.mesh.stride <= 3 && input.members.size() == 1 &&
+                         !input.members[0].mesh->find(attribute::color) &&
+                         !input.members[0].mesh->find(attribute::texCoord);
+    return isPlain ? std::min(5 * budget / 2, affordable) : affordable;
+}
+
+EditableMesh reduce(const InputSurface& input, const FittingPoses& poses, std::span<const std::uint64_t> copies,
+                    Solids& solids, const Goal& goal, bool isFast, const JobControl& job)
+{
+    // A quadric gives a mean distance, which is well below the largest.
+    const Goal ofQuadrics = isFast ? Goal{goal.budget, goal.maxError / 3}
+                                   : Goal{goal.budget + measuredCount(input, poses, goal.budget), goal.maxError / 8};
+    const double swept = isFast ? 0.8 : 0.15;
+    // Against a copy with this many triangles, errors are nearly the same as against the input, and quicker to find.
+    const std::uint64_t fineEnough = 400'000 + 40 * goal.budget;
+    std::optional<QuadricMesh> fine;
+    const auto makeStart = [&] { return fine ? *fine : QuadricMesh(input, poses, copies); };
+    if (!isFast && input.mesh.faces.size() > 2 * fineEnough)
+        fine.emplace(sweepDown(makeStart, fineEnough, goal.maxError / 40, solids, subJob(job, 0, 0.1)));
+    EditedSurface surface(
+        sweepDown(makeStart, ofQuadrics.budget, ofQuadrics.maxError, solids, subJob(job, fine ? 0.1 : 0, swept)),
+        solids);
     Collapser collapser(surface);
     collapser.removesPiecesEarly = isFast;
-    // A quadric gives a mean distance, which is well below the largest.
-    if (isFast) {
-        collapser.collapseTo(goal.budget, goal.maxError / 3, job);
-    } else {
-        collapser.collapseTo(goal.budget + (isPlain ? std::min(3 * goal.budget, affordable) : affordable),
-                             goal.maxError / 8, subJob(job, 0, 0.2));
-        surface.startMeasuring(scaleFor(surface, goal), withoutProgress(job));
+    collapser.collapseTo(ofQuadrics.budget, ofQuadrics.maxError, subJob(job, swept, isFast ? 1 : 0.2));
+    if (!isFast) {
+        surface.startMeasuring(fine ? fine->mesh : input.mesh, scaleFor(surface, goal), withoutProgress(job));
         collapser.collapseTo(goal.budget, goal.maxError, subJob(job, 0.2, 0.7));
     }
-    if (surface.count > goal.budget && goal.maxError == HUGE_VALF && !surface.input.onBorders.empty()) {
+    if (surface.count > goal.budget && goal.maxError == HUGE_VALF && !input.onBorders.empty()) {
         collapser.allowTopologyToChange();
         collapser.collapseTo(goal.budget, goal.maxError, withoutProgress(job));
     }
     if (!isFast)
         polish(surface, collapser, goal, subJob(job, 0.7, 1));
+    return std::move(surface.mesh);
 }
 
 /// The triangles that are not in the surface, and those of it whose vertices are all locked.
@@ -122,7 +139,7 @@ Simplification simplifying::simplifyValid(const Model& model, const SimplifyOpti
                           groupDigits(double(staying)) +
                           " triangles must stay. They are in parts that are left out, or between locked vertices.");
     const FittingPoses poses(input, withoutProgress(job));
-    const Buffer<std::uint8_t> solids = findSolids(input, withoutProgress(job));
+    Solids solids(input);
 
     // The samples miss a little of the true error, so a tolerance is tightened until that holds.
     constexpr int mostAttempts = 8;
@@ -130,9 +147,8 @@ Simplification simplifying::simplifyValid(const Model& model, const SimplifyOpti
               options.maxError ? float(0.92 * *options.maxError / input.size) : HUGE_VALF};
     for (int attempt = 0; attempt < mostAttempts; ++attempt) {
         const JobControl part = attempt == 0 ? job : withoutProgress(job);
-        EditedSurface surface(input, poses, copies, solids);
-        reduce(surface, goal, options.isFast, subJob(part, 0, 0.8));
-        Simplification result{input.modelWith(surface.mesh, withoutProgress(job))};
+        Simplification result{input.modelWith(
+            reduce(input, poses, copies, solids, goal, options.isFast, subJob(part, 0, 0.8)), withoutProgress(job))};
         if (countShownMeshes(model).triangles > 0 && (options.measuresError || options.maxError))
             result.report.error = compare(model, result.model, subJob(part, 0.8, 1), addressableTriangles).posed;
         result.report.stop = countTriangles(result.model, copies) <= budget ? Stop::Budget

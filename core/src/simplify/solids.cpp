@@ -2,42 +2,48 @@
 
 #include "base/parallel.h"
 #include "measure/crossings.h"
-#include "mesh/disjoint_sets.h"
 #include "mesh/triangle_tree.h"
 
 #include <atomic>
+#include <utility>
 
 namespace tessera::inline simplifying {
 
-Buffer<std::uint8_t> findSolids(const InputSurface& input, const JobControl& job)
+Solids::Solids(const InputSurface& input) : m_input(input), m_isSolid(input.pieces.size(), true)
 {
-    const EditableMesh& mesh = input.mesh;
-    DisjointSets sets(mesh.vertices.size());
-    for (const EditFace& face : mesh.faces) {
-        sets.join(face.vertices.x, face.vertices.y);
-        sets.join(face.vertices.x, face.vertices.z);
-    }
-    Buffer<Index> pieces;
-    Buffer<glm::vec3> positions;
-    for (const EditVertex& vertex : mesh.vertices) {
-        pieces.push_back(sets.leader(vertex.source));
-        positions.push_back(vertex.position);
-    }
-    std::vector<std::atomic<bool>> isNoSolid(pieces.size());
     for (const Index vertex : input.onBorders)
-        isNoSolid[pieces[vertex]] = true;
+        m_isSolid[m_input.pieces[vertex]] = false;
+}
+
+bool Solids::areApartIn(const EditableMesh& edited, const JobControl& job)
+{
+    if (findApart(edited, job) == m_isSolid)
+        return true;
+    if (std::exchange(m_hasSearchedInput, true))
+        return false;
+    m_isSolid = findApart(m_input.mesh, job);
+    return findApart(edited, job) == m_isSolid;
+}
+
+std::vector<bool> Solids::findApart(const EditableMesh& mesh, const JobControl& job) const
+{
+    Buffer<glm::vec3> positions(mesh.vertices.size());
+    std::ranges::transform(mesh.vertices, positions.begin(), &EditVertex::position);
     Buffer<glm::uvec3> triangles;
     for (const EditFace& face : mesh.faces) {
-        if (!isNoSolid[pieces[face.vertices.x]])
+        if (has(mesh.vertices[face.vertices.x]))
             triangles.push_back(face.vertices);
     }
+    std::vector<std::atomic<bool>> hasCrossings(m_input.pieces.size());
 
     // A heap of triangles in one place would take a time that grows with the square of their number.
     const std::size_t mostTried = 1000 + 1'000'000'000 / (triangles.size() + 1);
     constexpr double rounding = 3e-7;
     const TriangleTree tree(positions, triangles, job);
     const auto checkTriangle = [&](std::size_t triangle) {
-        std::atomic<bool>& crosses = isNoSolid[pieces[triangles[triangle].x]];
+        std::atomic<bool>& crosses = hasCrossings[m_input.pieces[mesh.vertices[triangles[triangle].x].source]];
+        if (crosses)
+            return;
         const glm::dmat3 own = tree.cornersOf(Index(triangle));
         std::size_t tried = 0;
         tree.forEachNear(Index(triangle), [&](std::uint32_t other) {
@@ -47,10 +53,12 @@ Buffer<std::uint8_t> findSolids(const InputSurface& input, const JobControl& job
         });
     };
     parallelForEach(triangles.size(), job, checkTriangle, 256);
-    Buffer<std::uint8_t> isSolid;
-    for (const Index piece : pieces)
-        isSolid.push_back(isNoSolid[piece] ? 0 : 1);
-    return isSolid;
+    std::vector<bool> isApart = m_isSolid;
+    for (std::size_t piece = 0; piece < isApart.size(); ++piece) {
+        if (hasCrossings[piece])
+            isApart[piece] = false;
+    }
+    return isApart;
 }
 
 } // namespace tessera::inline simplifying

@@ -18,8 +18,8 @@ double noiseOf(std::span<const glm::vec3> positions)
 
 } // namespace
 
-Facets::Facets(const WeldedSurface& welded, const JobControl& job)
-    : surface(welded), ofTriangles(welded.triangles.size(), none), ofHalfEdges(3 * welded.triangles.size(), none)
+Facets::Facets(const WeldedSurface& welded, const JobControl& job, Borders wanted)
+    : surface(welded), ofTriangles(welded.triangles.size(), none)
 {
     // The largest triangle has the surest plane, so it goes first.
     Buffer<std::uint64_t> seeds(ofTriangles.size());
@@ -34,6 +34,9 @@ Facets::Facets(const WeldedSurface& welded, const JobControl& job)
         if (ofTriangles[std::uint32_t(seed)] == none)
             grow(std::uint32_t(seed), noise, members);
     }
+    if (wanted == Borders::Skip)
+        return;
+    ofHalfEdges = Buffer<std::uint32_t>(3 * ofTriangles.size(), none);
     borders.reserve(std::min(3 * members.size(), 8 * size()));
     std::span<const std::uint32_t> rest = members;
     for (std::size_t facet = 0; facet < size(); ++facet) {

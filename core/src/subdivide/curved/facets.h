@@ -23,8 +23,10 @@ public:
         float width;
     };
 
+    /// With Skip, nothing about borders may be asked.
+    enum class Borders { Find, Skip };
     /// The surface must outlive it.
-    Facets(const WeldedSurface& welded, const JobControl& job);
+    Facets(const WeldedSurface& welded, const JobControl& job, Borders wanted = Borders::Find);
 
     [[nodiscard]] std::size_t size() const { return normals.size(); }
     /// Whether it has several triangles, and so is flat by design.
