@@ -32,3 +32,15 @@ target_link_libraries(bench_flight PRIVATE picture_kit)
 
 add_executable(bench_answering answering.cpp)
 target_link_libraries(bench_answering PRIVATE picture_kit)
+
+add_executable(bench_simplifiers EXCLUDE_FROM_ALL cgal_simplifier.cpp simplifiers.cpp)
+target_include_directories(bench_simplifiers PRIVATE ..)
+target_link_libraries(bench_simplifiers PRIVATE tessera_private_headers tessera_formats Qt6::Core)
+find_package(CGAL QUIET)
+if(CGAL_FOUND)
+    find_package(Eigen3 REQUIRED NO_MODULE)
+    target_compile_definitions(bench_simplifiers PRIVATE TESSERA_WITH_CGAL CGAL_EIGEN3_ENABLED)
+    target_link_libraries(bench_simplifiers PRIVATE CGAL::CGAL Eigen3::Eigen)
+    # GCC finds fault with the way that CGAL uses Eigen.
+    target_compile_options(bench_simplifiers PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
+endif()

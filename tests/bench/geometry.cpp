@@ -6,6 +6,7 @@
 #include "support/random_cage.h"
 
 #include <tessera/planet.h>
+#include <tessera/simplify.h>
 #include <tessera/sphere.h>
 
 #include <cstring>
@@ -129,6 +130,11 @@ void enterScaling()
     scaled("linear, skinned", subdividing(figure(82'000), {.level = 3}), subdividing(figure(820'000), {.level = 3}));
     scaled("max-edge", subdividing(figure(2000), {.maxEdge = 0.006}),
            subdividing(figure(2000), {.maxEdge = 0.006 / std::sqrt(10)}));
+    const auto simplifying = [](int frequency) {
+        const auto ball = std::make_shared<const Model>(Model{.shapes = {{.primitives = {{hillyBall(frequency)}}}}});
+        return keeping([=] { return simplify(*ball, {.budget = 2000}, job()); });
+    };
+    enter({"scaling of simplify", "itself at ten times the size", 0, simplifying(158), simplifying(500), nullptr, 3});
     scaled("budget", subdividing(figure(2000), {.scheme = Scheme::Curved, .budget = 30'000}),
            subdividing(figure(2000), {.scheme = Scheme::Curved, .budget = 300'000}));
     scaled("uniform planet", keeping([] { return makePlanet({}, 512, job()); }),

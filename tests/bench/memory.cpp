@@ -2,6 +2,7 @@
 #include "bench/subjects.h"
 
 #include <tessera/planet.h>
+#include <tessera/simplify.h>
 #include <tessera/sphere.h>
 #include <tessera/subdivide.h>
 
@@ -55,6 +56,9 @@ struct MemoryCase {
     /// Makes the input, for the usual job or for one of ten times the size.
     std::function<Make(bool tenfold)> prepare;
 };
+
+/// Its peak is set against the triangles of its input, and not against its result.
+const MemoryCase simplifying{"simplify", 250, nullptr};
 
 Make makingFiner(const Mesh& mesh, SubdivideOptions options)
 {
@@ -127,6 +131,12 @@ bool reportPeak(const MemoryCase& subject)
 
 void printFootprint(std::string_view name, bool tenfold)
 {
+    if (name == simplifying.name) {
+        const Model ball{.shapes = {{.primitives = {{hillyBall(500)}}}}};
+        const Footprint footprint =
+            measureFootprint([&] { return simplify(ball, {.budget = 2000}).model.shapes[0].primitives[0].mesh; });
+        fmt::print("{} {}\n", footprint.peak, ball.shapes[0].primitives[0].mesh.triangles.size());
+    }
     for (const MemoryCase& subject : memoryCases()) {
         if (subject.name != name)
             continue;
@@ -142,7 +152,10 @@ bool reportMemory()
     bool allFit = true;
     for (const MemoryCase& subject : memoryCases())
         allFit = reportPeak(subject) && allFit;
-    return allFit;
+    const auto [peak, triangles] = measureApart(simplifying, false);
+    fmt::print("\nSimplifying takes {:.0f} bytes for each of {} triangles, and may take {}.\n", peak / triangles,
+               triangles, simplifying.limit);
+    return allFit && peak / triangles <= simplifying.limit;
 }
 
 } // namespace tessera::bench

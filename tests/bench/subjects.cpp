@@ -17,6 +17,19 @@ Mesh plainBall(int frequency)
     return mesh;
 }
 
+Mesh hillyBall(int frequency)
+{
+    Mesh mesh = plainBall(frequency);
+    for (glm::vec3& position : mesh.positions) {
+        float height = 1;
+        for (const float waves : {3.0F, 11.0F, 41.0F})
+            height += 0.5F / waves * std::sin(waves * position.x + 1) * std::sin(waves * position.y) *
+                      std::cos(waves * position.z);
+        position *= height;
+    }
+    return mesh;
+}
+
 test::PeerCage plainTorus(std::uint32_t around)
 {
     test::PeerCage cage = test::quadTorus(0, around, around / 2);

@@ -9,6 +9,9 @@ namespace tessera::bench {
 /// An icosphere of 20 × frequency² triangles, with positions alone.
 Mesh plainBall(int frequency);
 
+/// The same with hills, large and small, as a scan has.
+Mesh hillyBall(int frequency);
+
 /// A torus of around² / 2 quads, with positions alone.
 test::PeerCage plainTorus(std::uint32_t around);
 

@@ -1,0 +1,126 @@
+// Sets the simplifier against other tools, on the models that are named. scripts/bench-simplify prepares its folder.
+
+#include "bench/cgal_simplifier.h"
+#include "mesh/weld.h"
+#include "model/bounds.h"
+
+#include <tessera/formats.h>
+#include <tessera/inspect.h>
+#include <tessera/simplify.h>
+
+#include <QProcess>
+#include <fmt/format.h>
+
+#include <chrono>
+
+namespace tessera::bench {
+namespace {
+
+/// Returns what it printed.
+QString run(const QString& program, const QString& arguments)
+{
+    QProcess process;
+    process.start(program, QProcess::splitCommand(arguments));
+    if (!process.waitForFinished(-1) || process.exitCode() != 0)
+        throw Error((program + " " + arguments + " failed: " + process.readAllStandardError()).toStdString());
+    return process.readAllStandardOutput();
+}
+
+/// Of the quickest of three.
+double secondsOf(const std::function<void()>& work)
+{
+    double least = HUGE_VAL;
+    for (int round = 0; round < 3; ++round) {
+        const auto start = std::chrono::steady_clock::now();
+        work();
+        least = std::min(least, std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
+    }
+    return least;
+}
+
+double reportedSeconds(const QString& output)
+{
+    return output.section("seconds ", 1).section('\n', 0, 0).toDouble();
+}
+
+std::string errorOf(const Model& input, const Model& result)
+{
+    const Distance error = compare(input, result).posed;
+    const double percent = roughBounds(input).longestSide() / 100;
+    return fmt::format("{:.3f} / {:.3f}", error.max / percent, error.rms / percent);
+}
+
+void compareOnScan(const Model& given)
+{
+    constexpr std::uint64_t budget = 2000;
+    // The peers do not weld, and some would count attributes.
+    std::vector<const Mesh*> meshes;
+    for (const Primitive& primitive : given.shapes.at(0).primitives)
+        meshes.push_back(&primitive.mesh);
+    const WeldedSurface welded(meshes);
+    const Mesh mesh{.positions = welded.positions, .triangles = welded.triangles};
+    const Model scan{.shapes = {{.primitives = {{mesh}}}}};
+    std::filesystem::remove("scan.obj");
+    writeModel(scan, "scan.obj");
+
+    Model result;
+    const auto printOwn = [&](const std::function<Model()>& work) {
+        const double seconds = secondsOf([&] { result = work(); });
+        fmt::print(" {}, {:.3f} s |", errorOf(scan, result), seconds);
+    };
+    const auto printPeer = [&](const QString& program, const QString& arguments) {
+        const double seconds = reportedSeconds(run(program, arguments + QString(" %1").arg(budget)));
+        fmt::print(" {}, {:.3f} s |", errorOf(scan, readModel("made.obj").model), seconds);
+    };
+    printOwn([&] { return simplify(scan, {.budget = budget}).model; });
+    printPeer("node", "meshoptimizer.mjs simplifyWithUpdate");
+    printPeer("blender", "--background --factory-startup --python-exit-code 1 --python blender_decimate.py --");
+    printOwn([&] { return Model{.shapes = {{.primitives = {{simplifyByCgal(mesh, budget)}}}}}; });
+    printOwn([&] {
+        return simplify(scan, {.budget = budget, .isFast = true, .measuresError = false}, {.threads = 1}).model;
+    });
+    printPeer("node", "meshoptimizer.mjs simplify");
+}
+
+void compareInMotion(const Model& character, const QString& path)
+{
+    const Model ours = simplify(character, {.share = 0.1, .measuresError = false}).model;
+    const std::uint64_t budget = summarize(ours).triangles;
+    std::pair<double, Model> best(HUGE_VAL, {});
+    for (const char* flags :
+         {"-sa", "-sp -se 0.05", "-sp -sv -se 0.02", "-sp -sv -se 0.05", "-sp -sv -se 0.1", "-sp -sv -se 1"}) {
+        run("node", "node_modules/gltfpack/cli.js -noq -af 0 -ac -kn -si 0.1 -o made.glb -i \"" + path + "\" " + flags);
+        Model packed = readModel("made.glb").model;
+        if (const std::uint64_t triangles = summarize(packed).triangles;
+            triangles == 0 || triangles > budget + budget / 20)
+            continue;
+        if (const double error = compare(character, packed).posed.max; error < best.first)
+            best = {error, std::move(packed)};
+    }
+    fmt::print(" {} at {} | gltfpack {} at {} |", errorOf(character, ours), budget,
+               best.first < HUGE_VAL ? errorOf(character, best.second) : "none", summarize(best.second).triangles);
+}
+
+} // namespace
+} // namespace tessera::bench
+
+int main(int argc, char** argv)
+try {
+    using namespace tessera;
+    fmt::print("Errors are the worst and the root mean square, in percent of the longest side.\n\n"
+               "| Model | Triangles | Tessera | simplifyWithUpdate | Blender | CGAL | --fast | simplify |\n");
+    for (const char* name : std::span(argv, std::size_t(argc)).subspan(1)) {
+        const std::filesystem::path path = name;
+        const Model model = readModel(path).model;
+        fmt::print("| {} | {} |", path.stem().string(), summarize(model).triangles);
+        if (model.clips.empty())
+            bench::compareOnScan(model);
+        else
+            bench::compareInMotion(model, QString::fromStdString(path.string()));
+        fmt::print("\n");
+        static_cast<void>(std::fflush(stdout));
+    }
+} catch (const std::exception& error) {
+    fmt::print(stderr, "{}\n", error.what());
+    return 1;
+}
