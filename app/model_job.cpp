@@ -10,7 +10,7 @@
 #include <tessera/inspect.h>
 #include <tessera/pose.h>
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace tessera::app {
 
@@ -141,8 +141,8 @@ void reportResult(const Arguments& arguments, const ui::MeshSettings& settings, 
     if (refined.influences.maxInfluences > 0)
         report.lines.push_back(fmt::format("Most influences {}{}", refined.influences.maxInfluences, poseError));
     reportSubModels(refined, settings, report);
-    if (!refined.simplification && !arguments.has("scheme") && !settings.ao && !settings.followsError() &&
-        !settings.displaces() && (settings.adaptive || settings.subdivision.level > 0))
+    if (!refined.simplification && !refined.bake && !refined.atlas && !arguments.has("scheme") && !settings.ao &&
+        !settings.followsError() && !settings.displaces() && (settings.adaptive || settings.subdivision.level > 0))
         report.lines.emplace_back("The shape is as it was. --scheme curved or loop rounds it.");
 }
 
@@ -164,6 +164,28 @@ void reportSimplification(const SimplifyReport& simplified, double size, Report&
                     simplified.stop == ErrorReport::Stop::Blocked ? "" : describeStop(simplified.stop).second));
 }
 
+void reportMaps(const RefineReport& refined, Report& report)
+{
+    if (const std::optional<AtlasReport>& atlas = refined.atlas) {
+        report.fields["charts"] = atlas->charts;
+        report.fields["atlas_used"] = atlas->usedShare;
+        report.lines.push_back(fmt::format(
+            "Unwrapped into {} chart{}, which use{} {:.0f}% of the atlas{}", groupDigits(double(atlas->charts)),
+            atlas->charts == 1 ? "" : "s", atlas->charts == 1 ? "s" : "", 100 * atlas->usedShare,
+            refined.atlasSet > 0 ? fmt::format(", as TEXCOORD_{}", refined.atlasSet) : ""));
+    }
+    if (const std::optional<BakeReport>& bake = refined.bake) {
+        report.fields["unwrapped"] = bake->atlas.has_value();
+        report.fields["maps"] = bake->maps;
+        report.fields["texels_missed"] = bake->missedShare;
+        report.lines.push_back(
+            bake->maps.empty()
+                ? "No map is written, as none would carry anything"
+                : fmt::format("Baked {}{}; {:.2f}% of the texels found no place", fmt::join(bake->maps, ", "),
+                              bake->atlas ? "" : " by the model's own UVs", 100 * bake->missedShare));
+    }
+}
+
 std::vector<std::filesystem::path> listInputs(const Arguments& arguments, const BatchContext& batch)
 {
     ui::MeshSettings settings;
@@ -183,6 +205,11 @@ void runOnModel(const Arguments& arguments, Report& report, const BatchContext& 
         return ui::readLoadedModel(path, options, ui::LoadedModel::Use::Converting, job, warnings);
     };
     applyArguments(arguments, settings, report, output.job.phase("Reading"), readForConverting);
+    if (kind == ModelJob::Bake && !settings.fineModel)
+        throw OptionError("tessera bake needs a fine model to bake from. Usage: tessera bake FILE --from FINE -o MESH");
+    if (arguments.has("unwrap") && arguments.get<bool>("unwrap") && arguments.get<bool>("keep-uv"))
+        throw OptionError("--unwrap cannot be combined with --keep-uv.");
+    settings.keepsTexCoords |= arguments.has("unwrap") && !settings.unwraps;
     if (kind == ModelJob::Subdivide && settings.simplifies())
         requireBudget(settings.model->summary.triangles, std::uint64_t(settings.budget[0]),
                       limitsFrom(arguments).maxTriangles);
@@ -230,6 +257,7 @@ void runOnModel(const Arguments& arguments, Report& report, const BatchContext& 
         reportSimplification(*simplified, settings.model->longestSide, report);
     if (!options.simplification)
         reportDeviation(deviations[0], settings.model->longestSide, report);
+    reportMaps(levels[0].report, report);
     if (const std::optional<double> chosen = levels[0].report.chosenError) {
         report.fields["chosen_error"] = *chosen;
         report.lines.push_back(fmt::format("Chose --max-error {:.3g} to suit the height", *chosen));

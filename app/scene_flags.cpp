@@ -108,6 +108,14 @@ void applyArguments(const Arguments& arguments, ui::Settings& settings, Report& 
         applyModel(arguments, settings, report, job, loadModel);
     for (const ui::Setting& setting : settings.table()) {
         const bool isOperand = setting.name == fileSetting && !arguments.files().empty();
+        if (setting.kind == ui::SettingKind::Model && !setting.repeatable && &setting != ofModel &&
+            arguments.has(setting.name)) {
+            ReadOptions options = readOptionsFrom(arguments, settings);
+            options.animations = options.flexes = {};
+            settings.set(setting.name, report.timed("read", [&] {
+                return loadModel(arguments.get<std::string>(setting.name), options, job, report.warnings);
+            }));
+        }
         if (setting.kind != ui::SettingKind::Image || !(isOperand || arguments.has(setting.name)))
             continue;
         const std::string path = isOperand ? arguments.files()[0] : arguments.get<std::string>(setting.name);

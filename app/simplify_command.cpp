@@ -29,18 +29,19 @@ bool runSimplify(const Words& words, Report& report)
         .options = MeshOutput::options(),
         .mostFiles = SIZE_MAX,
         .examples = {"tessera simplify scan.obj --budget 5000 -o light.glb",
+                     "tessera simplify scan.glb --budget 5000 --bake 2048 -o asset.glb",
                      "tessera simplify hero.glb --budget 20% --except '*face*' -o hero_far.glb",
                      "tessera simplify parts/ --max-error 0.1% -o light/"},
-        .common = {"output", "budget", "max-error"}};
+        .common = {"output", "budget", "max-error", "bake"}};
     const ui::MeshSettings defaults;
     usage.options.push_back(batchFormatOption());
     std::ranges::copy(goalOptions(defaults), std::back_inserter(usage.options));
     std::vector<std::string> flags = {"animation", "clip", "fps"};
     for (const ui::Setting& setting : defaults.table()) {
-        const bool isShared = setting.group == "Simplify" || setting.group == "Parts" || setting.group == "Input" ||
-                              setting.group == "Occlusion";
+        const bool isShared = setting.group == "Simplify" || setting.group == "Maps" || setting.group == "Parts" ||
+                              setting.group == "Input" || setting.group == "Occlusion";
         // An error of the occlusion would add triangles.
-        if (isShared && setting.affectsResult == true && setting.name != "ao-error")
+        if (isShared && setting.affectsResult == true && setting.name != "ao-error" && setting.name != "from")
             flags.push_back(setting.name);
     }
     addSettingOptions(usage, defaults, flags);

@@ -25,6 +25,7 @@ bool runSubdivide(const Words& words, Report& report)
             "tessera subdivide hero.glb --level 0 --ao-animate -o hero_shaded.glb",
             "tessera subdivide cage.obj --scheme catmull-clark --level 2 --smooth-uv -o smooth.obj",
             "tessera subdivide grip.stl --displace knurl.png --displace-mapping cylindrical --keep-base -o grip.3mf",
+            "tessera subdivide wall.glb --displace bricks.png --bake 2048 -o wall_baked.glb",
             "tessera subdivide guard.qc --scheme curved --fit-limits -o hd/",
             "tessera subdivide gun.smd --animation fire.smd --level 0 -o gun.glb",
             "tessera subdivide props/ --scheme curved --format glb -o fine/"}};
@@ -38,7 +39,8 @@ bool runSubdivide(const Words& words, Report& report)
     const ui::MeshSettings defaults;
     std::vector<std::string> flags;
     for (const ui::Setting& setting : defaults.table()) {
-        if (setting.affectsResult == true && setting.group != "Simplify" && &setting != defaults.table().model())
+        if (setting.affectsResult == true && setting.group != "Simplify" && setting.name != "from" &&
+            &setting != defaults.table().model())
             flags.push_back(setting.name);
     }
     addSettingOptions(usage, defaults, flags);

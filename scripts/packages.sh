@@ -12,7 +12,7 @@ build_packages=(
 )
 test_packages=(qt6-image-formats-plugins xvfb xauth libosd-dev libassimp-dev glslang-tools ffmpeg gdal-bin fonts-noto-core)
 bench_packages=(libbenchmark-dev libtinyobjloader-dev git)
-lint_packages=("${bench_packages[@]}" clang-format clang-tidy python3 python3-venv)
+lint_packages=("${bench_packages[@]}" clang-format clang-tidy python3 )
 
 is_debian() {
     command -v apt-get >/dev/null && command -v dpkg-query >/dev/null

@@ -77,8 +77,10 @@ private slots:
                                            {"subdivide", "subdivide", "displace"},
                                            {"simplify", "simplify"},
                                            {"images", "image_codec"},
-                                           {"bake", "bake"},
+                                           {"bake"},
+                                           {"unwrap", "unwrap"},
                                            {"occlusion", "occlusion"},
+                                           {"maps", "bake"},
                                            {"formats", "formats"},
                                            {"planet_files", "planet_files"},
                                            {"pipeline", "pipeline"}};

@@ -81,6 +81,16 @@ ModelRef modelIn(const Settings& settings)
 Opened openFiles(const OpenRequest& request, std::size_t scene, const Settings& ofScene, const Settings& ofModels,
                  std::uint64_t maxTriangles, const JobControl& job)
 {
+    if (const Setting* further = ofScene.table().find(request.setting);
+        further && further->kind == SettingKind::Model && further != ofScene.table().model()) {
+        ReadOptions options = ofScene.readOptions();
+        options.maxTriangles = maxTriangles;
+        options.texturePaths = request.trusted;
+        Opened opened{.scene = scene, .summary = nameOf(request.paths[0])};
+        opened.values.emplace_back(further->name, readLoadedModel(request.paths[0], options,
+                                                                  LoadedModel::Use::Converting, job, opened.warnings));
+        return opened;
+    }
     const ModelRef shown = modelIn(ofModels);
     const SortedFiles files = sortFiles(request, shown);
     const auto& [models, images, added] = files;
@@ -105,7 +115,7 @@ Opened openFiles(const OpenRequest& request, std::size_t scene, const Settings& 
             fmt::format("{}, {} triangles", nameOf(models[0]), groupDigits(double(model->summary.triangles)));
     }
     if (!images.empty()) {
-        const Setting& setting = *table.find(request.imageSetting);
+        const Setting& setting = *table.find(request.setting);
         const ImageRef image = loadImage(images[0], setting.imageUse, opened.warnings, options, job);
         opened.values.emplace_back(setting.name, image);
         if (models.empty())

@@ -10,8 +10,8 @@ namespace tessera::ui {
 /// Files that the user chose or dropped.
 struct OpenRequest {
     std::vector<std::string> paths;
-    /// Where an image goes.
-    std::string imageSetting = "texture";
+    /// Where an image goes, or a model that is not the scene's own.
+    std::string setting = "texture";
     /// They are for the model on show, even if they have triangles of their own.
     bool asAnimations = false;
     /// What a model is to be read with. For a list that is not here, the model on show keeps its own.

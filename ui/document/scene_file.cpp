@@ -102,7 +102,7 @@ public:
             const bool isImage = setting.kind == SettingKind::Image;
             try {
                 settings.set(setting.name, isImage ? Value(readImageOf(settings, setting, paths[0], job))
-                                                   : Value(readModelOf(settings, paths[0], job)));
+                                                   : Value(readModelOf(settings, setting, paths[0], job)));
             } catch (const OutsideFolderError&) {
                 throw;
             } catch (const FileError& error) {
@@ -112,7 +112,7 @@ public:
                                         error.diagnostic().cause() + " The scene opens without it.", paths[0]);
                 missing[setting.name] = paths;
                 for (const ListOf kind : everyList) {
-                    if (const Setting* list = settings.table().list(kind); list && !isImage)
+                    if (const Setting* list = settings.table().list(kind); list && &setting == settings.table().model())
                         missing[list->name] = pathsOf(list->name);
                 }
             }
@@ -229,11 +229,14 @@ private:
         }
     }
 
-    ModelRef readModelOf(const Settings& settings, const std::string& path, const JobControl& job)
+    ModelRef readModelOf(const Settings& settings, const Setting& setting, const std::string& path,
+                         const JobControl& job)
     {
         ReadOptions options = optionsFor(settings);
-        for (const ListOf list : {ListOf::Animations, ListOf::Flexes})
-            options.*memberFor(list) = existingPaths(settings.table().list(list));
+        for (const ListOf list : {ListOf::Animations, ListOf::Flexes}) {
+            if (&setting == settings.table().model())
+                options.*memberFor(list) = existingPaths(settings.table().list(list));
+        }
         const Setting* ofFolders = settings.table().list(ListOf::Folders);
         std::vector<fs::path> withheld;
         for (const fs::path& folder : existingPaths(ofFolders)) {

@@ -20,8 +20,8 @@ enum class MapContent { Color, ColorAndAlpha, Numbers };
 /// Decodes each image once for each way in which it is used.
 class MapDecoder {
 public:
-    MapDecoder(const LoadedModel& loaded, const JobControl& job, Diagnostics& warnings)
-        : m_loaded(loaded), m_job(job), m_warnings(warnings)
+    MapDecoder(const std::string& path, const JobControl& job, Diagnostics& warnings)
+        : m_path(path), m_job(job), m_warnings(warnings)
     {
     }
 
@@ -59,9 +59,8 @@ private:
 
     ImageRef decode(const EncodedImage& encoded, MapContent content)
     {
-        const std::string name =
-            fmt::format("{}: texture {}", m_loaded.path,
-                        encoded.name.empty() ? std::to_string(m_decoded.size() - 1) : encoded.name);
+        const std::string name = fmt::format(
+            "{}: texture {}", m_path, encoded.name.empty() ? std::to_string(m_decoded.size() - 1) : encoded.name);
         const DecodedImage file = decodeImage({name, encoded.bytes}, Decoding::Texture);
         std::ranges::copy(file.warnings, std::back_inserter(m_warnings));
         const auto opaque = [](const glm::u8vec4& pixel) { return glm::u8vec4(glm::u8vec3(pixel), 255); };
@@ -70,13 +69,24 @@ private:
                          name, content == MapContent::Numbers);
     }
 
-    const LoadedModel& m_loaded;
+    const std::string& m_path;
     const JobControl& m_job;
     Diagnostics& m_warnings;
     std::map<std::pair<const EncodedImage*, MapContent>, ImageRef> m_decoded;
 };
 
 } // namespace
+
+std::vector<MapImages> decodeMaps(const Model& model, const std::string& path, const JobControl& job,
+                                  Diagnostics& warnings)
+{
+    MapDecoder decoder(path, job, warnings);
+    std::vector<MapImages> maps;
+    maps.reserve(model.materials.size());
+    for (const Material& material : model.materials)
+        maps.push_back(decoder.mapsOf(material));
+    return maps;
+}
 
 ModelRef loadModel(const std::string& path, const ReadOptions& options, const JobControl& job, Diagnostics& warnings)
 {
@@ -86,9 +96,7 @@ ModelRef loadModel(const std::string& path, const ReadOptions& options, const Jo
                                                                        std::filesystem::path(path).filename().string(),
                                                                        listNames(loaded->missingTextures)));
     }
-    MapDecoder decoder(*loaded, job, warnings);
-    for (const Material& material : loaded->model.materials)
-        loaded->maps.push_back(decoder.mapsOf(material));
+    loaded->maps = decodeMaps(loaded->model, path, job, warnings);
     return loaded;
 }
 

@@ -28,7 +28,8 @@ enum class DiagnosticCode {
     ShapeUnchanged,
     /// The result is further from the surface than was asked for.
     ErrorNotReached,
-    /// The baked occlusion, the relief or the planet's maps are unlikely to be what was meant.
+    /// The baked maps or occlusion, the relief or the planet's maps are unlikely to be what was meant.
+    Bake,
     Occlusion,
     Relief,
     PlanetMaps,
@@ -55,6 +56,7 @@ enum class DiagnosticCode {
 /// The options that advice can name. Each is the member of that name in one of the library's structs of options.
 enum class OptionId {
     Animations,
+    Bake,
     Bodies,
     Budget,
     CreaseAngle,
@@ -77,6 +79,7 @@ enum class OptionId {
     Scheme,
     Strength,
     TexturePaths,
+    Unwrap,
 };
 
 /// Returns the code's name in JSON reports, such as "missing_file".

@@ -41,6 +41,8 @@ struct OcclusionOptions {
     std::optional<int> motionTargets;
 
     OcclusionScope scope = OcclusionScope::Model;
+    /// A set of texture coordinates from unwrap(). All the meshes that have it then share one image.
+    std::optional<int> texCoordSet;
 
     bool operator==(const OcclusionOptions&) const = default;
 };

@@ -1,7 +1,7 @@
 #pragma once
 
+#include <tessera/bake.h>
 #include <tessera/formats.h>
-#include <tessera/occlusion.h>
 #include <tessera/simplify.h>
 #include <tessera/subdivide.h>
 
@@ -51,6 +51,14 @@ struct RefineOptions {
     bool choosesError = false;
     /// Removes triangles after any subdividing, and before any bake. To only simplify, set `subdivision.level` to 0.
     std::optional<SimplifyOptions> simplification;
+    /// Bakes maps with this side, as bakeMaps() does. A simplified model gets the look of what it was. Otherwise the
+    /// result has the input's triangles, and the shape of what subdividing made, or the look of `fineModel`.
+    std::optional<int> mapSize;
+    /// As BakeOptions::unwraps. Without `mapSize`, true adds a set of texture coordinates, which an image of the
+    /// occlusion then uses.
+    std::optional<bool> unwraps;
+    /// What to bake maps from, in place of the input. It is brought to the input's units and axes.
+    std::shared_ptr<const Model> fineModel;
 
     bool operator==(const RefineOptions&) const = default;
 };
@@ -95,6 +103,11 @@ struct RefineReport {
     std::optional<double> chosenError;
     /// Before the influences were limited.
     std::optional<SimplifyReport> simplification;
+    /// Its warnings are among the others.
+    std::optional<BakeReport> bake;
+    /// If texture coordinates were made, and which set they are.
+    std::optional<AtlasReport> atlas;
+    int atlasSet = 0;
 };
 
 struct RefineResult {

@@ -15,6 +15,7 @@ struct OptionNames {
 
 constexpr OptionNames optionNames[] = {
     {OptionId::Animations, "animation", "the option animations"},
+    {OptionId::Bake, "bake", "the option mapSize"},
     {OptionId::Bodies, "body", "the option bodies"},
     {OptionId::Budget, "budget", "the option budget"},
     {OptionId::CreaseAngle, "crease-angle", "the option creaseAngle"},
@@ -37,8 +38,9 @@ constexpr OptionNames optionNames[] = {
     {OptionId::Scheme, "scheme", "the option scheme"},
     {OptionId::Strength, "strength", "the option strength"},
     {OptionId::TexturePaths, "texture-path", "the option texturePaths"},
+    {OptionId::Unwrap, "unwrap", "the option unwraps"},
 };
-static_assert(std::size(optionNames) == std::size_t(OptionId::TexturePaths) + 1);
+static_assert(std::size(optionNames) == std::size_t(OptionId::Unwrap) + 1);
 
 const OptionNames& namesOf(OptionId option)
 {
@@ -54,14 +56,30 @@ std::string nameOf(OptionId option)
 
 std::string_view nameOf(DiagnosticCode code)
 {
-    constexpr std::string_view names[] = {"input_loss",         "input_notice",    "missing_file",
-                                          "output_loss",        "output_notice",   "engine_limit",
-                                          "influences_dropped", "shape_unchanged", "error_not_reached",
-                                          "occlusion",          "relief",          "planet_maps",
-                                          "no_effect",          "rendering",       "failed",
-                                          "invalid_option",     "limit",           "file",
-                                          "outside_folder",     "unknown_unit",    "file_in_the_way",
-                                          "out_of_memory",      "cancelled"};
+    constexpr std::string_view names[] = {"input_loss",
+                                          "input_notice",
+                                          "missing_file",
+                                          "output_loss",
+                                          "output_notice",
+                                          "engine_limit",
+                                          "influences_dropped",
+                                          "shape_unchanged",
+                                          "error_not_reached",
+                                          "bake",
+                                          "occlusion",
+                                          "relief",
+                                          "planet_maps",
+                                          "no_effect",
+                                          "rendering",
+                                          "failed",
+                                          "invalid_option",
+                                          "limit",
+                                          "file",
+                                          "outside_folder",
+                                          "unknown_unit",
+                                          "file_in_the_way",
+                                          "out_of_memory",
+                                          "cancelled"};
     static_assert(std::size(names) == std::size_t(DiagnosticCode::Cancelled) + 1);
     return names[std::size_t(code)];
 }

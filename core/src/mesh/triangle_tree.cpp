@@ -234,15 +234,85 @@ void TriangleTree::searchBelow(std::uint32_t index, Search& search) const
 }
 
 TriangleTree::Nearest TriangleTree::nearest(const glm::dvec3& point, std::uint32_t guess, double enough,
-                                            const Filter& admits) const
+                                            const Filter& admits, double within) const
 {
     const glm::dvec3 rounding = glm::abs(point) * double(FLT_EPSILON);
-    Search search{point, {point - rounding, point + rounding}, enough, admits, {{}, guess}};
-    if (!admits || admits(guess))
-        search.best = {closestOnTriangle(point, cornersOf(guess)), guess};
+    Search search{point, {point - rounding, point + rounding}, enough, admits, {{within}, guess}};
+    if (const ClosestPoint closest = closestOnTriangle(point, cornersOf(guess));
+        closest.distance <= within && (!admits || admits(guess)))
+        search.best = {closest, guess};
     if (search.best.distance > enough)
         searchBelow(0, search);
     return search.best;
+}
+
+// Möller and Trumbore, "Fast, Minimum Storage Ray-Triangle Intersection", 1997.
+std::optional<TriangleTree::Hit> TriangleTree::hitOn(std::uint32_t triangle, const Segment& segment, Sides sides) const
+{
+    // Or a segment could slip between two triangles.
+    constexpr double overlap = 1e-5;
+    const glm::dmat3 corners = cornersOf(triangle);
+    const glm::dvec3 first = corners[1] - corners[0];
+    const glm::dvec3 second = corners[2] - corners[0];
+    const glm::dvec3 across = glm::cross(glm::dvec3(segment.direction), second);
+    const double facing = glm::dot(first, across);
+    if (sides == Sides::Front ? facing <= 0 : facing == 0)
+        return std::nullopt;
+    const glm::dvec3 offset = glm::dvec3(segment.origin) - corners[0];
+    const glm::dvec3 up = glm::cross(offset, first);
+    const glm::dvec3 found =
+        glm::dvec3(glm::dot(offset, across), glm::dot(glm::dvec3(segment.direction), up), glm::dot(second, up)) *
+        (1 / facing);
+    const glm::dvec3 weights(1 - found.x - found.y, found.x, found.y);
+    if (std::min(weights.x, std::min(weights.y, weights.z)) >= -overlap && found.z >= segment.from &&
+        found.z <= segment.to)
+        return Hit{triangle, float(found.z), weights};
+    return std::nullopt;
+}
+
+struct TriangleTree::Trace {
+    Segment segment;
+    Sides sides;
+    glm::vec3 inverse;
+    /// More than rounding could take from a box.
+    float margin;
+    std::optional<Hit> hit;
+};
+
+void TriangleTree::traceBelow(std::uint32_t index, Trace& trace) const
+{
+    const Node& node = m_nodes[index];
+    Four enters = Four{} + trace.segment.from;
+    Four leaves = Four{} + trace.segment.to;
+    for (int axis = 0; axis < 3; ++axis) {
+        const Four atLow = (node.low[axis] - (trace.segment.origin[axis] + trace.margin)) * trace.inverse[axis];
+        const Four atHigh = (node.high[axis] - (trace.segment.origin[axis] - trace.margin)) * trace.inverse[axis];
+        enters = greater(enters, lesser(atLow, atHigh));
+        leaves = lesser(leaves, greater(atLow, atHigh));
+    }
+    for (unsigned left = node.slotsWhere(enters <= leaves); left != 0; left &= left - 1) {
+        const int slot = std::countr_zero(left);
+        const std::uint32_t child = node.children[slot];
+        if (!node.isRun[slot] && enters[slot] <= trace.segment.to)
+            traceBelow(child, trace);
+        for (std::uint32_t triangle = child; node.isRun[slot] && triangle < endOfRun(child); ++triangle) {
+            if (const std::optional<Hit> hit = hitOn(triangle, trace.segment, trace.sides)) {
+                trace.hit = hit;
+                trace.segment.to = hit->along;
+            }
+        }
+    }
+}
+
+std::optional<TriangleTree::Hit> TriangleTree::firstHit(Segment segment, Sides sides) const
+{
+    const glm::vec3 furthest =
+        glm::abs(segment.origin) + glm::abs(segment.direction) * std::max(-segment.from, segment.to);
+    Trace trace{segment, sides, glm::clamp(1.0F / segment.direction, -1e20F, 1e20F),
+                4 * FLT_EPSILON * (furthest.x + furthest.y + furthest.z)};
+    if (!m_nodes.empty())
+        traceBelow(0, trace);
+    return trace.hit;
 }
 
 } // namespace tessera::inline meshes

@@ -8,10 +8,12 @@
 
 #include <array>
 #include <bit>
+#include <optional>
 
 namespace tessera::inline meshes {
 
-/// A bounding volume hierarchy, which finds the triangle nearest to a point and those near a box. Any thread may ask.
+/// A bounding volume hierarchy, which finds the triangle nearest to a point, those near a box and the first on a
+/// segment. Any thread may ask.
 class TriangleTree {
 public:
     /// What it is to be quick at.
@@ -39,9 +41,27 @@ public:
     };
     using Filter = std::function<bool(std::uint32_t triangle)>;
     /// There must be a triangle. The nearer `guess` is, the quicker. The search ends at one that is within `enough`.
-    /// With a filter, only the triangles that it admits count, and if it admits none the distance is infinite.
+    /// Only those count that a filter admits and that are nearer than `within`, which is the distance if none does.
     [[nodiscard]] Nearest nearest(const glm::dvec3& point, std::uint32_t guess = 0, double enough = 0,
-                                  const Filter& admits = {}) const;
+                                  const Filter& admits = {}, double within = HUGE_VAL) const;
+
+    /// The points origin + t × direction, for t between two numbers.
+    struct Segment {
+        glm::vec3 origin;
+        glm::vec3 direction;
+        float from;
+        float to;
+    };
+    struct Hit {
+        std::uint32_t triangle;
+        /// Its t.
+        float along;
+        glm::vec3 weights;
+    };
+    /// With Front, a segment passes through the triangles that it meets from behind.
+    enum class Sides { Both, Front };
+    [[nodiscard]] std::optional<Hit> firstHit(Segment segment, Sides sides) const;
+    [[nodiscard]] std::optional<Hit> hitOn(std::uint32_t triangle, const Segment& segment, Sides sides) const;
 
     /// Calls visit(triangle) for each triangle whose box meets that one, until it returns false.
     template <class Visit>
@@ -88,10 +108,16 @@ private:
         std::uint8_t count;
         std::array<bool, 4> isRun;
 
+        /// A bit for each child for which a comparison holds.
+        [[nodiscard]] unsigned slotsWhere(const decltype(Four() < 0)& holds) const
+        {
+            return ((holds[0] & 1) | (holds[1] & 2) | (holds[2] & 4) | (holds[3] & 8)) & ((1U << count) - 1);
+        }
         void setBounds(int child, const Bounds& bounds);
         [[nodiscard]] Bounds wholeBounds() const;
     };
     struct Search;
+    struct Trace;
     struct Run {
         std::uint32_t mortonCode;
         std::uint32_t firstTriangle;
@@ -118,9 +144,7 @@ private:
         const auto meets = (node.low[0] <= wanted.high.x) & (node.high[0] >= wanted.low.x) &
                            (node.low[1] <= wanted.high.y) & (node.high[1] >= wanted.low.y) &
                            (node.low[2] <= wanted.high.z) & (node.high[2] >= wanted.low.z);
-        for (unsigned left =
-                 ((meets[0] & 1) | (meets[1] & 2) | (meets[2] & 4) | (meets[3] & 8)) & ((1U << node.count) - 1);
-             left != 0; left &= left - 1) {
+        for (unsigned left = node.slotsWhere(meets); left != 0; left &= left - 1) {
             const int slot = std::countr_zero(left);
             const std::uint32_t child = node.children[slot];
             if (!node.isRun[slot] && !visitBelow(child, wanted, visit))
@@ -138,6 +162,7 @@ private:
     [[nodiscard]] std::size_t halve(std::span<Run> runs, bool& maySortAgain, const JobControl& job) const;
     std::uint32_t addNode(std::span<Run> runs, bool maySortAgain, const JobControl& job);
     void searchBelow(std::uint32_t index, Search& search) const;
+    void traceBelow(std::uint32_t index, Trace& trace) const;
 
     std::span<const glm::vec3> m_positions;
     std::span<const glm::uvec3> m_triangles;

@@ -9,7 +9,7 @@ add_library(tessera_embree INTERFACE)
 target_compile_definitions(tessera_embree INTERFACE TESSERA_EMBREE=${embree_VERSION_MAJOR})
 target_link_libraries(tessera_embree INTERFACE embree)
 
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp ../bake/*.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp ../bake/*.cpp ../unwrap/*.cpp ../maps/*.cpp)
 add_library(tessera_occlusion STATIC ${sources})
 add_library(Tessera::occlusion ALIAS tessera_occlusion)
 target_include_directories(tessera_occlusion PRIVATE .. ../../internal)

@@ -1,11 +1,11 @@
 // Puts a finished bake into its model, or plays it.
 
 #include "base/attribute_view.h"
-#include "images/images.h"
 #include "model/animation.h"
 #include "model/counts.h"
 #include "model/validation.h"
 #include "occlusion/options.h"
+#include "occlusion/texel_accumulator.h"
 #include "occlusion/weight_channels.h"
 
 #include <tessera/error.h>
@@ -125,13 +125,6 @@ void applyToShape(Shape& shape, std::span<const Occlusion::OfPrimitive> baked, s
     }
 }
 
-SharedImageFile encodeOcclusion(const Occlusion::Map& map, std::size_t number, float strength)
-{
-    const auto weakened = [&](float open) { return std::lround(std::lerp(255.0F, open, strength)); };
-    return shareImageFile(number == 0 ? "occlusion" : "occlusion_" + std::to_string(number + 1),
-                          encodePng(transformImage<std::uint8_t>(map.open, weakened)));
-}
-
 /// A material that is shared with a mesh that does not get the image is copied.
 void applyImages(Model& model, const Occlusion& occlusion, float strength)
 {
@@ -144,7 +137,8 @@ void applyImages(Model& model, const Occlusion& occlusion, float strength)
     }
     std::vector<SharedImageFile> files;
     for (const Occlusion::Map& map : occlusion.images)
-        files.push_back(encodeOcclusion(map, files.size(), strength));
+        files.push_back(encodeOcclusion(
+            map.open, files.empty() ? "occlusion" : "occlusion_" + std::to_string(files.size() + 1), strength));
     for (const auto& [shared, byImage] : users) {
         for (const auto& [image, primitives] : byImage) {
             if (image < 0)

@@ -32,12 +32,12 @@ bool keepsAddedNormals(const Plan& plan)
 {
     const RefineOptions& options = plan.options;
     const bool wouldLookFlat = !options.destination.empty() && plan.format.isFlatWithoutNormals;
-    return options.addsNormals || (wouldLookFlat && !isMeantFlat(plan.input, options));
+    return options.addsNormals || options.mapSize || (wouldLookFlat && !isMeantFlat(plan.input, options));
 }
 
 double creaseAngleOfAddedNormals(const Model& model, const RefineOptions& options)
 {
-    if (options.addsNormals && isMeantFlat(model, options))
+    if ((options.addsNormals || options.mapSize) && isMeantFlat(model, options))
         return 0;
     // Smoothing rounds every edge that is no crease, so copies of the vertices on a fold would be of no use.
     if (movesOldVertices(options) && !options.subdivision.creaseAngle && options.subdivision.strength > 0)

@@ -8,6 +8,7 @@
 #include "model/validation.h"
 #include "occlusion/options.h"
 #include "subdivide/forecast.h"
+#include "unwrap/unwrapper.h"
 
 #include <tessera/error.h>
 
@@ -34,6 +35,26 @@ bool choosesError(const RefineOptions& options)
            detailOf(options.subdivision) == Detail::Level;
 }
 
+void validateMaps(const Model& model, const RefineOptions& options)
+{
+    if (options.fineModel && !options.mapSize)
+        throw OptionError("The option fineModel needs the option mapSize.");
+    if (!options.mapSize)
+        return;
+    requireMapSize(*options.mapSize);
+    if (options.fitsLimits)
+        throw OptionError("Baking maps cannot be combined with fitting an engine's limits, as new seams add vertices. "
+                          "Give a budget.");
+    if (hasShadowTolerance(options))
+        throw OptionError("Baked maps need no triangles for their shadows. Leave out the tolerance for the occlusion.");
+    if (const FormatRow& row = destinationRow(model, options); row.occlusionMaps == OcclusionMaps::None)
+        throw OptionError(
+            fmt::format("{} cannot hold textures, so no maps can be baked. Write glTF or OBJ.", row.format.name));
+    validate(model);
+    if (options.fineModel)
+        validate(*options.fineModel);
+}
+
 const Model& validated(const Model& model, const RefineOptions& options)
 {
     validate(options.subdivision);
@@ -48,6 +69,7 @@ const Model& validated(const Model& model, const RefineOptions& options)
     if (options.fps)
         requireFrameRate(*options.fps);
     validate(model, Validation::Geometry);
+    validateMaps(model, options);
     return model;
 }
 
@@ -123,7 +145,10 @@ Plan::Plan(const Model& model, const RefineOptions& given)
 {
     if (followsError(options))
         subdivision.level = 0;
-    occlusion = occlusionFor(options, format, occlusionWarnings);
+    if (options.mapSize && options.occlusion && !options.occlusion->motionTargets)
+        occlusionOfMaps = options.bakes ? options.occlusion : std::nullopt;
+    else
+        occlusion = occlusionFor(options, format, occlusionWarnings);
     if (!options.destination.empty() && writesEveryInstance(input, format)) {
         for (const Placement& placement : shownPlacements(input))
             ++copies[placement.shape];
@@ -141,7 +166,8 @@ std::uint64_t Plan::trianglesCounted() const
 void Plan::requireRoomInDestination() const
 {
     // How many triangles an error takes is found only by refining, and the writer will refuse in time.
-    if (options.destination.empty() || subdivision.maxError || hasShadowTolerance(options) || options.fitsLimits)
+    if (options.destination.empty() || subdivision.maxError || hasShadowTolerance(options) || options.fitsLimits ||
+        options.mapSize)
         return;
     if (std::isfinite(format.maxBytes)) {
         // If there would be too many triangles too, subdivide() says so.

@@ -27,6 +27,8 @@ struct Plan {
     /// The bake that the format can hold, if any, and why it differs from what was asked for.
     std::optional<OcclusionOptions> occlusion;
     Diagnostics occlusionWarnings;
+    /// In place of that, if it goes into baked maps.
+    std::optional<OcclusionOptions> occlusionOfMaps;
     /// For each shape: how often its triangles count against a budget, which is for what the file will hold.
     std::vector<std::uint64_t> copies;
 };

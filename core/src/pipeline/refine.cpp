@@ -9,6 +9,7 @@
 #include "model/validation.h"
 #include "pipeline/added_normals.h"
 #include "pipeline/bodies.h"
+#include "pipeline/map_stages.h"
 #include "pipeline/simplification_stage.h"
 #include "pipeline/subdivision_stage.h"
 #include "subdivide/forecast.h"
@@ -44,7 +45,10 @@ void bakeShadows(const Plan& plan, Work& work, const JobControl& job)
     std::ranges::copy(plan.occlusionWarnings, std::back_inserter(work.report.warnings));
     if (!plan.occlusion || !plan.options.bakes)
         return;
-    const Occlusion occlusion = traceOcclusion(work.model(), *plan.occlusion, job);
+    OcclusionOptions options = *plan.occlusion;
+    if (work.report.atlas)
+        options.texCoordSet = work.report.atlasSet;
+    const Occlusion occlusion = traceOcclusion(work.model(), options, job);
     applyOcclusion(work.edit(), occlusion, plan.occlusion->strength);
     work.report.occlusionMotionError = occlusion.motionError;
     std::ranges::copy(occlusion.warnings, std::back_inserter(work.report.warnings));
@@ -57,16 +61,22 @@ std::vector<Stage> cleaningStages()
 }
 
 /// These make one level from the cleaned input.
-std::vector<Stage> stagesOfLevel(const Plan& plan, SubdivisionStage& subdivision, std::optional<std::uint64_t> budget)
+std::vector<Stage> stagesOfLevel(const Plan& plan, SubdivisionStage& subdivision, MapStages& maps,
+                                 std::optional<std::uint64_t> budget)
 {
     const bool bakes = plan.occlusion && plan.options.bakes;
     const auto subdivideTo = [&subdivision, budget](const Plan&, Work& work, const JobControl& job) {
         subdivision.run(budget, work, job);
     };
     return {{subdivideTo, bakes && followsError(plan.options) ? 30.0 : 2.5},
+            {std::bind_front(&MapStages::prepare, &maps)},
             {simplifyModel, plan.options.simplification ? 30.0
                             : plan.options.fitsLimits   ? 1
                                                         : 0},
+            {std::bind_front(&MapStages::bake, &maps), plan.occlusionOfMaps   ? 150.0
+                                                       : plan.options.mapSize ? 30.0
+                                                                              : 0},
+            {addTexCoordSet, plan.options.unwraps == true && !plan.options.mapSize ? 5.0 : 0},
             {setFrameRate},
             {fitToTarget, 1},
             {warnOfErrors},
@@ -98,6 +108,8 @@ std::vector<RefineResult> runJob(const Model& given, const RefineOptions& asked,
     const Plan plan(chosen ? *chosen : given, options);
     plan.requireRoomInDestination();
     const double total = std::accumulate(budgets.begin(), budgets.end(), 0.0);
+    if (budgets.size() > 1 && options.mapSize)
+        throw OptionError("Baking keeps the input's triangles, so several budgets would give the same mesh. Give one.");
     if (!budgets.empty()) {
         requireBudget(plan.trianglesCounted(), std::ranges::min(budgets), plan.subdivision.maxTriangles);
         requireTriangles(total, plan.subdivision.maxTriangles, "That chain");
@@ -111,7 +123,8 @@ std::vector<RefineResult> runJob(const Model& given, const RefineOptions& asked,
     const auto makeLevel = [&](std::optional<std::uint64_t> budget, const JobControl& part) {
         Work work(cleaned.model());
         work.report = cleaned.report;
-        runStages(stagesOfLevel(plan, subdivision, budget), plan, work, part);
+        MapStages maps(cleaned.model());
+        runStages(stagesOfLevel(plan, subdivision, maps, budget), plan, work, part);
         return RefineResult{std::move(work.edit()), std::move(work.report)};
     };
     std::vector<RefineResult> results(std::max<std::size_t>(budgets.size(), 1));
@@ -156,6 +169,8 @@ double measureDeviation(const Model& input, const Model& result, const RefineOpt
     if (options.subdivision.scheme == Scheme::Linear && !options.subdivision.displacement && !options.weld &&
         !options.simplification && !options.fitsLimits && isSkinnedAlike)
         return 0;
+    if (options.mapSize && !options.simplification && !options.weld && isSkinnedAlike)
+        return 0;
     const std::optional<Model> chosen = withChosenBodies(input, options, destinationRow(input, options));
     return deviationOf(chosen ? *chosen : input, result, followsError(options) ? Search::Whole : Search::Sampled, job);
 }
@@ -167,6 +182,8 @@ RefineForecast forecastRefinement(const Model& model, const RefineOptions& optio
     SubdivideOptions subdivision = plan.subdivision;
     if (options.fitsLimits && !subdivision.budget && !options.simplification)
         subdivision.budget = plan.target.expectedFit();
+    if (options.mapSize && !options.simplification)
+        subdivision = {.level = 0};
     Forecast size = forecastInDetail(model, subdivision).size;
     if (const std::optional<SimplifyOptions>& simplification = options.simplification;
         simplification && size.triangles > 0) {

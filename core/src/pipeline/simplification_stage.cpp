@@ -77,8 +77,13 @@ void simplifyModel(const Plan& plan, Work& work, const JobControl& job)
 {
     const double half = !plan.options.simplification ? 0 : plan.options.fitsLimits ? 0.5 : 1;
     std::optional<Simplification> result;
-    if (plan.options.simplification)
-        result = simplifyValid(work.model(), *plan.options.simplification, plan.copies, subJob(job, 0, half));
+    if (std::optional<SimplifyOptions> options = plan.options.simplification) {
+        if (work.chosenParts) {
+            options->only = *work.chosenParts;
+            options->except.clear();
+        }
+        result = simplifyValid(work.model(), *options, plan.copies, subJob(job, 0, half));
+    }
     if (std::optional<Model> fitting =
             simplifyToLimits(plan, result ? result->model : work.model(), subJob(job, half, 1))) {
         if (!result) {

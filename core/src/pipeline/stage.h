@@ -15,6 +15,8 @@ public:
     void replace(Model model) { m_own = std::move(model); }
 
     RefineReport report;
+    /// Once parts have been merged: patterns for the chosen ones, in place of those of the options.
+    std::optional<std::vector<std::string>> chosenParts;
 
 private:
     const Model* m_input;

@@ -21,8 +21,7 @@ bool saysNothing(const Material& material, const MapImages& maps)
            !material.isUnlit && !maps[BaseColorMap] && !maps[MetalRoughnessMap];
 }
 
-void applyMaterial(SkinnedItem& item, const Primitive& primitive, const LoadedModel& input,
-                   const MeshSettings& settings)
+void applyMaterial(SkinnedItem& item, const Primitive& primitive, const Preview& preview, const MeshSettings& settings)
 {
     const glm::vec4 plainColor(toLinear(settings.color), 1);
     item.style = settings.style();
@@ -30,8 +29,8 @@ void applyMaterial(SkinnedItem& item, const Primitive& primitive, const LoadedMo
     if (!showsMaterials(settings))
         return;
     if (primitive.material >= 0) {
-        item.material = input.model.materials[primitive.material];
-        item.maps = input.maps.empty() ? MapImages() : input.maps[primitive.material];
+        item.material = preview.refined.model.materials[primitive.material];
+        item.maps = preview.maps[primitive.material];
     } else {
         item.material.color = glm::vec4(1);
     }
@@ -49,13 +48,19 @@ void applyMaterial(SkinnedItem& item, const Primitive& primitive, const LoadedMo
     }
 }
 
-void colorByFigures(SkinnedItem& item, const Model& model, int node, const MeshSettings& settings)
+void colorByFigures(SkinnedItem& item, const Preview& preview, int node, const MeshSettings& settings)
 {
     if (settings.colorBy == MeshColoring::None)
         return;
     item.maps = {};
     item.vertexColors = false;
     item.material = {};
+    const Model& model = preview.refined.model;
+    if (const int set = preview.refined.report.atlasSet;
+        settings.colorBy == MeshColoring::Checker && item.mesh->find("TEXCOORD_" + std::to_string(set))) {
+        item.maps[BaseColorMap] = checkerImage();
+        item.material.baseColorMap.texCoordSet = set;
+    }
     if (settings.colorBy != MeshColoring::Weights)
         return;
     item.style.heat = {HeatMap::Kind::Weight};
@@ -141,10 +146,13 @@ std::vector<Item> makeItems(const PosedPreview& shown, const MeshSettings& setti
                 item.occlusion = occlusion[index];
                 item.occlusion.alone = settings.colorBy == MeshColoring::Occlusion;
                 item.occlusion.strength = float(settings.occlusion.strength);
+            } else if (primitive.material >= 0 && shown.preview->tracedOcclusion[primitive.material]) {
+                item.occlusion = {.alone = settings.colorBy == MeshColoring::Occlusion,
+                                  .image = shown.preview->tracedOcclusion[primitive.material]};
             }
             ++index;
-            applyMaterial(item, primitive, input, settings);
-            colorByFigures(item, model, placed.node, settings);
+            applyMaterial(item, primitive, *shown.preview, settings);
+            colorByFigures(item, *shown.preview, placed.node, settings);
             item.vertexColors |= shown.errors != nullptr;
             if (!primitive.mesh.triangles.empty())
                 items.emplace_back(std::move(item));

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "frame/frame.h"
+#include "scene/mesh/atlas_view.h"
 #include "scene/mesh/baked_occlusion.h"
 #include "scene/mesh/error_views.h"
 #include "scene/mesh/framing.h"

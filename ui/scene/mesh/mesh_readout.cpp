@@ -7,6 +7,8 @@
 
 #include <fmt/format.h>
 
+#include <utility>
+
 namespace tessera::ui {
 namespace {
 
@@ -58,6 +60,18 @@ void describeLimits(const RefineReport& report, Statistics& statistics)
             {"Engine limit", fmt::format("{:.0f}% of its {}", std::floor(100 * shareOf(*fullest)), fullest->tightest)});
 }
 
+void describeMaps(const RefineReport& report, Statistics& statistics)
+{
+    if (report.atlas)
+        statistics.rows.push_back({"Charts", fmt::format("{}, using {:.0f}%", groupDigits(double(report.atlas->charts)),
+                                                         100 * report.atlas->usedShare)});
+    if (!report.bake)
+        return;
+    statistics.rows.push_back({"Texels missed", fmt::format("{:.2f}%", 100 * report.bake->missedShare)});
+    for (const Diagnostic& warning : report.bake->warnings)
+        statistics.cautions.push_back(warning.cause());
+}
+
 void describeOcclusion(const PosedPreview& view, const Settings& settings, Statistics& statistics)
 {
     if (const std::optional<double> error = view.preview->refined.report.occlusionError)
@@ -82,6 +96,9 @@ std::string MeshScene::detailOf(const RefineOptions& refining, std::optional<dou
 {
     const SubdivideOptions& options = refining.subdivision;
     const std::string& scheme = MeshSettings().table().find("scheme")->choices[std::size_t(options.scheme)];
+    if (RefineOptions unbaked = refining; std::exchange(unbaked.mapSize, std::nullopt))
+        return fmt::format("{}, baked at {} px", refining.fineModel ? "From the fine model" : detailOf(unbaked, chosen),
+                           *refining.mapSize);
     if (const std::optional<SimplifyOptions>& fewer = refining.simplification)
         return fmt::format("{} {}, simplified",
                            fewer->maxError ? fmt::format("Error {:.3g} or budget", *fewer->maxError) : "Budget",
@@ -137,6 +154,7 @@ void MeshScene::describe(const MeshSettings& settings, std::span<const PosedPrev
         frame.statistics.cautions.emplace_back("This budget removes triangles, so nothing is rounded or displaced.");
     if (const std::uint64_t paired = result.refined.report.pairedTriangles; paired > 0)
         rows.push_back({"Paired triangles", groupDigits(double(paired))});
+    describeMaps(result.refined.report, frame.statistics);
     describeOcclusion(shown.back(), settings, frame.statistics);
     for (const Part& part : settings.input()->parts)
         frame.statistics.perPart.push_back(
@@ -155,14 +173,15 @@ void MeshScene::annotate(const MeshSettings& settings, std::span<const PosedPrev
     if (settings.showsInput()) {
         // A side that is too narrow for its caption has none.
         constexpr double narrowest = 0.15;
+        const double right = rightOfViews(settings);
         const double line = settings.compare ? 0.5 : *settings.split;
         std::vector<Caption>& captions = frame.annotations.captions;
         if (line > narrowest)
-            captions.push_back({{line / 2, bottom}, "Before", trianglesOf(shown[0]) + " triangles"});
+            captions.push_back({{right * line / 2, bottom}, "Before", trianglesOf(shown[0]) + " triangles"});
         if (1 - line > narrowest)
-            captions.push_back({{(1 + line) / 2, bottom}, "After", trianglesOf(shown[1]) + " triangles"});
+            captions.push_back({{right * (1 + line) / 2, bottom}, "After", trianglesOf(shown[1]) + " triangles"});
         if (!settings.compare)
-            frame.annotations.divider = {line, bottom};
+            frame.annotations.divider = {right * line, bottom};
     }
     if (settings.colorBy == MeshColoring::Weights) {
         const int node = settings.boneNode();

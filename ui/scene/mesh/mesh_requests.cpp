@@ -18,6 +18,14 @@ std::optional<RefineRequest> simplifiedDraft(const RefineRequest& wanted, const 
     RefineRequest draft = wanted;
     draft.options.simplification->isFast = true;
     draft.options.simplification->measuresError = false;
+    // A change of the bake alone leaves the last maps on show.
+    if (shown && wanted.options.mapSize && shown->request.options.simplification == wanted.options.simplification)
+        return std::nullopt;
+    if (tracesWithMaps(draft.options))
+        draft.options.occlusion.reset();
+    draft.options.mapSize.reset();
+    draft.options.unwraps.reset();
+    draft.options.fineModel = nullptr;
     // An error has to be measured, so it has no quick draft.
     const bool isNeeded =
         shown && shown->request != wanted && shown->request != draft && !draft.options.simplification->maxError;
@@ -26,8 +34,15 @@ std::optional<RefineRequest> simplifiedDraft(const RefineRequest& wanted, const 
 
 } // namespace
 
+bool tracesWithMaps(const RefineOptions& options)
+{
+    return options.mapSize && options.occlusion && !options.occlusion->motionTargets;
+}
+
 RefineOptions withoutBake(RefineOptions options)
 {
+    if (tracesWithMaps(options))
+        return options;
     const std::optional<OcclusionOptions> occlusion = std::exchange(options.occlusion, std::nullopt);
     if (!occlusion || occlusion->textureSize || !(options.subdivision.budget || occlusion->maxError))
         return options;
@@ -46,6 +61,8 @@ BakeRequest bakeFor(const PreviewRef& preview, OcclusionOptions options, const M
         settings.aoClip && settings.clipIndex() >= 0 && !options.motionTargets && !options.textureSize;
     options.strength = 1;
     options.maxError.reset();
+    if (preview->refined.report.atlas)
+        options.texCoordSet = preview->refined.report.atlasSet;
     if (everyFrame) {
         options.clip = settings.clipIndex();
         options.seconds = 0;
@@ -98,7 +115,7 @@ std::optional<RefineRequest> draftBefore(const RefineRequest& wanted, const Prev
         return simplifiedDraft(wanted, shown);
     const std::optional<Displacement>& relief = wanted.options.subdivision.displacement;
     if (!shown || shown->request.input != wanted.input || !relief || !followsError(wanted.options) ||
-        wanted.options.fitsLimits)
+        wanted.options.fitsLimits || wanted.options.mapSize)
         return std::nullopt;
     const std::optional<Displacement>& before = shown->request.options.subdivision.displacement;
     if (!before || before == relief || withSlidersOf(*before, *relief) != relief)

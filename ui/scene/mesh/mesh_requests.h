@@ -8,6 +8,9 @@
 
 namespace tessera::ui {
 
+/// Whether the occlusion is part of the baked maps, and so of the preview itself.
+bool tracesWithMaps(const RefineOptions& options);
+
 /// The bake is made apart. Of its options, those stay that say where triangles go.
 RefineOptions withoutBake(RefineOptions options);
 

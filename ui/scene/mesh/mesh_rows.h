@@ -56,6 +56,7 @@ Rule bakesIf(Predicate isGiven)
     return then<MeshSettings>([isGiven](auto& settings) { settings.ao |= bool(std::invoke(isGiven, settings)); });
 }
 
+void addBakeSettings(SettingTable& table);
 void addOcclusionSettings(SettingTable& table);
 
 // These change only what is shown.

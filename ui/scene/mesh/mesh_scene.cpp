@@ -80,7 +80,7 @@ bool MeshScene::requestForecast(RefineRequest wanted)
     const bool isOpenEnded = followsError(wanted.options);
     if (const PreviewRef& made = m_after.preview.value(); isOpenEnded && made && made->request == wanted)
         options.budget = made->summary.triangles;
-    else if (isOpenEnded && !options.budget)
+    else if (isOpenEnded && !options.budget && !wanted.options.mapSize)
         return false;
     options.maxError.reset();
     wanted.options.occlusion.reset();
@@ -139,7 +139,8 @@ PosedPreview MeshScene::request(Side& side, const RefineRequest& wanted, const M
         side.bake.cancel();
         side.faults.cancel();
     }
-    if (auto options = settings.refineOptions(jobContext.maxTriangles).occlusion; !options) {
+    if (auto options = settings.refineOptions(jobContext.maxTriangles).occlusion;
+        !options || tracesWithMaps(wanted.options)) {
         side.bake = {};
     } else if (built) {
         settled &= sharpenBake(side, bakeFor(view.preview, *options, settings));
@@ -176,6 +177,10 @@ Frame MeshScene::update(const Settings& anySettings, const FrameInput& input)
         shown[0].cage = &m_cage.value();
     else
         frame.settled = false;
+    if (settings.atlas == AtlasView::None)
+        m_atlas = {};
+    else
+        frame.settled &= shown[0].preview && m_atlas.request(m_context.jobContext, shown[0].preview, makeAtlasOverlay);
     if (settings.showsInput())
         shown.insert(shown.begin(), request(m_before, unrefined(wanted, settings), settings, frame.settled));
     else
@@ -214,6 +219,9 @@ Frame MeshScene::update(const Settings& anySettings, const FrameInput& input)
     }
     requireTriangles(double(frame.statistics.triangles), m_context.jobContext.maxTriangles, "This frame");
     describe(settings, shown, frame);
+    if (const AtlasOverlay& atlas = m_atlas.value(); atlas.preview)
+        addAtlasView(atlas, atlas.preview == shown.back().preview ? shown.back().bake : nullptr, settings.atlas,
+                     atlasRect(settings, input.size), frame);
     return frame;
 }
 
@@ -236,7 +244,7 @@ std::optional<std::pair<SurfaceHit, Ray>> MeshScene::hitAt(const glm::dvec2& pix
     const bool isOnInput = pixel.x < views.back().crop.value_or(views.back().rect).origin.x && views.size() > 1;
     const PreviewRef& preview = (isOnInput ? m_before : m_after).preview.value();
     const int clip = settings.clipIndex();
-    if (!preview || preview->request.input != settings.input() ||
+    if (!preview || pixel.x > input.size.x * rightOfViews(settings) || preview->request.input != settings.input() ||
         m_framed != std::tuple(settings.input(), clip, settings.followsRoot))
         return std::nullopt;
     const double seconds = timeInClip(input.clock, clip < 0 ? 0 : duration(preview->refined.model.clips[clip]));
@@ -278,7 +286,8 @@ std::string MeshScene::handle(const Gesture& gesture, Settings& anySettings, con
     if (gesture.kind == Gesture::Kind::Focus)
         return focus(gesture.position, settings, input);
     if (gesture.kind == Gesture::Kind::Divide && settings.split)
-        settings.split = std::clamp(std::round(1000 * gesture.position.x / input.size.x) / 1000, 0.0, 1.0);
+        settings.split =
+            std::clamp(std::round(1000 * gesture.position.x / input.size.x / rightOfViews(settings)) / 1000, 0.0, 1.0);
     moveOrbitCamera(gesture, settings, meshTarget(settings, input.size), input.size);
     if (gesture.kind == Gesture::Kind::FrameAll) {
         settings.orbit = meshOrbit;
@@ -310,6 +319,7 @@ Export MeshScene::prepareExport(const Settings& anySettings, const FrameInput&) 
     const FileFormat& usual = usualFormat(input->model);
     return {fmt::format("{}{}{}", stem,
                         usual.isScript           ? ""
+                        : options.mapSize        ? "_baked"
                         : options.simplification ? "_light"
                                                  : "_fine",
                         usual.extension),

@@ -54,6 +54,7 @@ private:
     AsyncValue<RefineRequest, SizeForecast> m_forecast;
     AsyncValue<RefineRequest, ErrorCurves> m_curves;
     AsyncValue<RefineRequest, CageOverlay> m_cage;
+    AsyncValue<PreviewRef, AtlasOverlay> m_atlas;
     Side m_after;
     Side m_before;
     /// The model, the clip and whether it is followed.

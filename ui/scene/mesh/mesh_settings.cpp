@@ -56,6 +56,7 @@ void MeshSettings::adoptModel()
         budget.clear();
         refining.fitsLimits = refining.fitsLimits && hasEngine();
         texture = nullptr;
+        fineModel = nullptr;
         placeCamera(glm::dvec3(0), glm::dvec2(0), 1);
     }
     if (m_showcase && compare && subdivision.scheme == Scheme::Curved && subdivision.level == showcaseLevel) {
@@ -253,6 +254,10 @@ RefineOptions MeshSettings::refineOptions(std::uint64_t maxTriangles) const
 {
     RefineOptions options = refining;
     options.fps = fps;
+    if (unwraps || (keepsTexCoords && options.mapSize))
+        options.unwraps = unwraps;
+    if (fineModel && options.mapSize)
+        options.fineModel = {fineModel, &fineModel->model};
     SubdivideOptions& surface = options.subdivision = subdivision;
     surface.maxTriangles = maxTriangles;
     surface.creaseSharpness = creaseSharpness.value_or(surface.creaseSharpness);

@@ -9,7 +9,10 @@
 
 namespace tessera::ui {
 
-enum class MeshColoring { None, Occlusion, Weights, Error, Deviation };
+enum class MeshColoring { None, Occlusion, Weights, Error, Deviation, Checker };
+
+/// The texture coordinates alone, or over a map.
+enum class AtlasView { None, Charts, Color, Normal, MetalRoughness, Occlusion, Emission };
 
 class MeshSettings final : public Settings {
 public:
@@ -80,6 +83,9 @@ public:
     std::optional<double> creaseSharpness;
     ImageRef displace;
     std::optional<HeightPattern> displacePattern;
+    ModelRef fineModel;
+    bool unwraps = false;
+    bool keepsTexCoords = false;
     bool ao = false;
     std::optional<double> aoTime;
     bool aoClip = false;
@@ -97,6 +103,7 @@ public:
     bool cage = false;
     bool edgeFaults = false;
     MeshColoring colorBy = MeshColoring::None;
+    AtlasView atlas = AtlasView::None;
     Patterns morphs;
     /// For these two, empty is the first.
     std::string bone;

@@ -449,6 +449,7 @@ const SettingTable& MeshSettings::table() const
         SettingTable table;
         addTessellationSettings(table);
         addSimplifyingSettings(table);
+        addBakeSettings(table);
         addSmoothingSettings(table);
         addReliefSettings(table);
         addPartSettings(table);

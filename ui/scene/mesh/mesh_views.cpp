@@ -7,7 +7,9 @@ namespace {
 
 Rect firstRect(const MeshSettings& settings, const glm::ivec2& size)
 {
-    return {.size = glm::max(glm::ivec2(settings.compare ? size.x / 2 : size.x, size.y * bottomOfViews(settings)), 1)};
+    return {.size = glm::max(glm::ivec2(int(size.x * rightOfViews(settings)) / (settings.compare ? 2 : 1),
+                                        size.y * bottomOfViews(settings)),
+                             1)};
 }
 
 } // namespace
@@ -15,6 +17,17 @@ Rect firstRect(const MeshSettings& settings, const glm::ivec2& size)
 double bottomOfViews(const MeshSettings& settings)
 {
     return settings.errorPlot && settings.captions ? 0.68 : 1;
+}
+
+double rightOfViews(const MeshSettings& settings)
+{
+    return settings.atlas == AtlasView::None ? 1 : settings.compare ? 0.6 : 0.5;
+}
+
+Rect atlasRect(const MeshSettings& settings, const glm::ivec2& size)
+{
+    const int left = std::min(int(size.x * rightOfViews(settings)), size.x - 1);
+    return {{left, 0}, {size.x - left, firstRect(settings, size).size.y}};
 }
 
 OrbitTarget meshTarget(const MeshSettings& settings, const glm::ivec2& size)

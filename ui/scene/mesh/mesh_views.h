@@ -13,4 +13,9 @@ OrbitTarget meshTarget(const MeshSettings& settings, const glm::ivec2& size);
 /// The input's view, if that is shown, and then the result's, still without items.
 std::vector<View> layOutViews(const MeshSettings& settings, const glm::ivec2& size);
 
+/// The share of the width that the model's views have. The atlas has the rest.
+double rightOfViews(const MeshSettings& settings);
+
+Rect atlasRect(const MeshSettings& settings, const glm::ivec2& size);
+
 } // namespace tessera::ui

@@ -1,5 +1,9 @@
 #include "scene/mesh/preview.h"
 
+#include "base/parallel.h"
+#include "scene/model_file.h"
+
+#include <tessera/image_codec.h>
 #include <tessera/inspect.h>
 
 #include <cassert>
@@ -27,7 +31,7 @@ Mesh movingPartOf(const Mesh& mesh, std::span<const glm::uvec3> triangles)
 
 PreviewRef makePreview(const RefineRequest& request, const JobControl& job)
 {
-    assert(!request.options.occlusion || !request.options.bakes);
+    assert(request.options.mapSize || !request.options.occlusion || !request.options.bakes);
     RefineOptions options = request.options;
     options.addsNormals = true;
     Preview preview{request, refine(request.input->model, options, job)};
@@ -35,6 +39,16 @@ PreviewRef makePreview(const RefineRequest& request, const JobControl& job)
     preview.firstOfShape = {0};
     for (const Shape& shape : preview.refined.model.shapes)
         preview.firstOfShape.push_back(preview.firstOfShape.back() + shape.primitives.size());
+    const Model& model = preview.refined.model;
+    Diagnostics saidOnOpening;
+    preview.maps = options.mapSize ? decodeMaps(model, request.input->path, withoutProgress(job), saidOnOpening)
+                                   : request.input->maps;
+    preview.maps.resize(model.materials.size());
+    for (const Material& material : model.materials) {
+        const SharedImageFile& file = material.bakedOcclusionMap.image;
+        preview.tracedOcclusion.push_back(file ? asTexture(decodeImage(*file, Decoding::Texture).image, {}, true)
+                                               : nullptr);
+    }
     return std::make_shared<const Preview>(std::move(preview));
 }
 

@@ -7,7 +7,8 @@
 
 namespace tessera::ui {
 
-/// What a preview is made from. Its occlusion is baked apart, so that a change of that needs no new mesh.
+/// What a preview is made from. Unless it has baked maps, its occlusion is baked apart, so that a change of that needs
+/// no new mesh.
 struct RefineRequest {
     ModelRef input;
     RefineOptions options;
@@ -22,6 +23,9 @@ struct Preview {
     ModelSummary summary;
     /// Shape k's primitives start here in lists that have an entry for every primitive.
     std::vector<std::size_t> firstOfShape;
+    /// For each material: its pictures, and any occlusion that was traced along with its maps.
+    std::vector<MapImages> maps;
+    std::vector<ImageRef> tracedOcclusion;
 };
 using PreviewRef = std::shared_ptr<const Preview>;
 

@@ -81,8 +81,8 @@ void addOverlaySettings(SettingTable& table)
                .label = "Colour by",
                .help =
                    "Occlusion alone, or a heat map of one bone's weights, of each triangle's error or of how far it "
-                   "has moved from the input",
-               .choices = {"none", "occlusion", "weights", "error", "deviation"},
+                   "has moved from the input; or a checker that shows how a texture would stretch",
+               .choices = {"none", "occlusion", "weights", "error", "deviation", "checker"},
                .onChange = {bakesIf([](const auto& s) { return s.colorBy == MeshColoring::Occlusion; })}});
     table.add(&MeshSettings::bone, {.name = "bone",
                                     .label = "Bone",

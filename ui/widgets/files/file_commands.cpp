@@ -58,8 +58,10 @@ void FileCommands::chooseTexture()
 void FileCommands::openFor(const Setting& setting, const QStringList& paths)
 {
     const auto isImage = [](const std::string& path) { return !findFormat(path) && !isSceneFile(path); };
-    if (std::ranges::all_of(toStd(paths), isImage))
-        load({.paths = toStd(paths), .imageSetting = setting.name});
+    const bool isFurtherModel =
+        setting.kind == SettingKind::Model && !setting.repeatable && &setting != m_document.settings().table().model();
+    if (isFurtherModel || std::ranges::all_of(toStd(paths), isImage))
+        load({.paths = toStd(paths), .setting = setting.name});
     else
         open(paths);
 }
@@ -84,7 +86,7 @@ void FileCommands::choose(const Setting& setting)
                             [this](const QStringList& paths) { load({.paths = toStd(paths), .asAnimations = true}); });
     } else {
         m_dialogs.askToOpen("models", tr("Open a model"), {modelFilter()},
-                            [this](const QStringList& paths) { open(paths); });
+                            [this, &setting](const QStringList& paths) { openFor(setting, paths); });
     }
 }
 
@@ -157,7 +159,7 @@ bool FileCommands::reread(const Setting& setting, const Value& value)
     const std::vector<std::string> paths = pathsIn(file, file.get(settings));
     if (paths.empty())
         return false;
-    load({.paths = paths, .imageSetting = file.name, .change = std::pair(setting.name, value)});
+    load({.paths = paths, .setting = file.name, .change = std::pair(setting.name, value)});
     return true;
 }
 
@@ -193,7 +195,7 @@ void FileCommands::adopt(const OpenRequest& request, const Opened& opened)
     });
     for (const auto& [name, value] : opened.values)
         m_document.forgetMissing(name);
-    if (request.imageSetting == "texture" && !request.asAnimations && !request.change && request.lists.empty())
+    if (request.setting == "texture" && !request.asAnimations && !request.change && request.lists.empty())
         m_preferences.addRecentFile(toQt(formatValue(opened.values[0].second)));
     m_viewport.announce(opened.summary);
     warn(opened.warnings);

@@ -1,0 +1,39 @@
+#include "commands.h"
+#include "mesh_output.h"
+#include "model_job.h"
+#include "scene/mesh/mesh_settings.h"
+#include "scene_flags.h"
+
+namespace tessera::app {
+
+bool runBake(const Words& words, Report& report)
+{
+    Usage usage{.name = "tessera bake",
+                .synopsis = "FILE --from FINE [options] [-o MESH]",
+                .summary = "Bakes the shape and the look of a fine model into maps on a coarse one in the same place. "
+                           "It needs no cage.",
+                .options = MeshOutput::options(),
+                .mostFiles = 1,
+                .examples = {"tessera bake low.glb --from high.obj -o asset.glb",
+                             "tessera bake low.fbx --from high.fbx --bake 4096 --keep-uv --ao -o asset.glb"},
+                .common = {"output", "from", "bake", "unwrap", "ao"}};
+    const ui::MeshSettings defaults;
+    ui::Setting size = *defaults.table().find("bake");
+    size.help = "The side of the maps";
+    usage.options.push_back({size, std::to_string(BakeOptions().size)});
+    std::vector<std::string> flags = {"animation", "clip", "fps"};
+    for (const ui::Setting& setting : defaults.table()) {
+        const bool isShared = setting.group == "Maps" || setting.group == "Parts" || setting.group == "Input" ||
+                              setting.group == "Occlusion";
+        if (isShared && setting.affectsResult == true && setting.name != "ao-error")
+            flags.push_back(setting.name);
+    }
+    addSettingOptions(usage, defaults, flags);
+    const auto arguments = parseCommand(usage, words);
+    if (!arguments)
+        return false;
+    runOnModels(usage, *arguments, report, ModelJob::Bake);
+    return true;
+}
+
+} // namespace tessera::app

@@ -1,0 +1,70 @@
+#include "scene/mesh/mesh_rows.h"
+
+namespace tessera::ui::mesh_rows {
+namespace {
+
+/// The refined mesh only gives the normals, so it may be finer than one that is written.
+void raiseLevelForBake(MeshSettings& settings)
+{
+    constexpr std::uint64_t mostTriangles = 400'000;
+    int& level = settings.subdivision.level;
+    if (!settings.refining.mapSize || settings.fineModel || level != SubdivideOptions().level)
+        return;
+    while (level < 3 && settings.input()->summary.triangles << 2 * (level + 1) <= mostTriangles)
+        ++level;
+}
+
+void takeFineModel(MeshSettings& settings)
+{
+    if (!settings.fineModel)
+        return;
+    settings.refining.mapSize = settings.refining.mapSize.value_or(BakeOptions().size);
+    settings.subdivision.level = 0;
+}
+
+} // namespace
+
+void addBakeSettings(SettingTable& table)
+{
+    table.beginGroup({.title = "Maps", .isTucked = true});
+    const Need baking = when<MeshSettings>([](const auto& s) { return s.refining.mapSize.has_value(); }, "It needs {}.",
+                                           OptionId::Bake);
+    table.add(refining, &RefineOptions::mapSize,
+              {.name = "bake",
+               .label = "Bake maps",
+               .help = "Keep the mesh coarse, and put the fine one's look into maps with this side",
+               .unit = "px",
+               .placeholder = "N",
+               .defaultText = "none",
+               .range = {smallestMap, largestMap},
+               .slider = {256, 4096},
+               .logarithmic = true,
+               .bringsDefaults = true,
+               .onChange = {then<MeshSettings>(raiseLevelForBake)}});
+    table.add(&MeshSettings::fineModel, {.name = "from",
+                                         .label = "From",
+                                         .help = "A fine model in the same place, to bake the maps from",
+                                         .placeholder = "FINE",
+                                         .onChange = {then<MeshSettings>(takeFineModel)}});
+    table.add(&MeshSettings::unwraps,
+              {.name = "unwrap",
+               .label = "New UVs",
+               .help = "Always make new texture coordinates. Without baked maps they are a further set, as for an "
+                       "image of the occlusion",
+               .defaultText = "if the model's own cannot hold the maps",
+               .onChange = {then<MeshSettings>([](auto& s) { s.keepsTexCoords &= !s.unwraps; })}});
+    table.add(&MeshSettings::keepsTexCoords,
+              {.name = "keep-uv",
+               .label = "Keep UVs",
+               .help = "Bake by the model's own texture coordinates even if they overlap, as mirrored halves do",
+               .needs = {baking},
+               .onChange = {then<MeshSettings>([](auto& s) { s.unwraps &= !s.keepsTexCoords; })}});
+    table.add(&MeshSettings::atlas,
+              {.name = "atlas",
+               .label = "Show",
+               .help = "Show the texture coordinates beside the model, alone or over one of its maps",
+               .choices = {"none", "charts", "color", "normal", "metal-roughness", "occlusion", "emission"},
+               .affectsResult = false});
+}
+
+} // namespace tessera::ui::mesh_rows
