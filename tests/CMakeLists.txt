@@ -127,10 +127,12 @@ add_library(plain_occlusion STATIC support/plain_occlusion.cpp)
 target_link_libraries(plain_occlusion PRIVATE core_kit tessera_embree)
 tessera_add_tests(pipeline_tests core_kit LINK tessera_pipeline tessera_images peer_subdivider plain_occlusion FILES
     fuzz/replay
+    pipeline/bake
     pipeline/occlusion
     pipeline/occlusion_export
     pipeline/quads
-    pipeline/refine)
+    pipeline/refine
+    pipeline/unwrap)
 target_sources(pipeline_tests PRIVATE fuzz/reader_fuzzer.cpp support/random_cage.cpp)
 
 if(TARGET tessera-qt)
@@ -138,6 +140,7 @@ if(TARGET tessera-qt)
 endif()
 tessera_add_tests(command_tests picture_kit LINK tessera_images assimp::assimp TIFF::TIFF PROGRAM FILES
     cli/awkward_inputs
+    cli/bake
     cli/batch
     cli/budget
     cli/clips

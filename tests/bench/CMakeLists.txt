@@ -33,6 +33,12 @@ target_link_libraries(bench_flight PRIVATE picture_kit)
 add_executable(bench_answering answering.cpp)
 target_link_libraries(bench_answering PRIVATE picture_kit)
 
+add_executable(bench_bakers EXCLUDE_FROM_ALL bakers.cpp)
+target_include_directories(bench_bakers PRIVATE ..)
+target_link_libraries(bench_bakers PRIVATE tessera_private_headers tessera_pipeline Qt6::Core)
+target_compile_definitions(bench_bakers PRIVATE TESSERA_PROGRAM="$<TARGET_FILE:tessera>")
+add_dependencies(bench_bakers tessera)
+
 add_executable(bench_simplifiers EXCLUDE_FROM_ALL cgal_simplifier.cpp simplifiers.cpp)
 target_include_directories(bench_simplifiers PRIVATE ..)
 target_link_libraries(bench_simplifiers PRIVATE tessera_private_headers tessera_formats Qt6::Core)

@@ -1,47 +1,16 @@
 // Sets the simplifier against other tools, on the models that are named. scripts/bench-simplify prepares its folder.
 
 #include "bench/cgal_simplifier.h"
-#include "mesh/weld.h"
+#include "bench/peer_programs.h"
 #include "model/bounds.h"
 
-#include <tessera/formats.h>
 #include <tessera/inspect.h>
 #include <tessera/simplify.h>
 
-#include <QProcess>
 #include <fmt/format.h>
-
-#include <chrono>
 
 namespace tessera::bench {
 namespace {
-
-/// Returns what it printed.
-QString run(const QString& program, const QString& arguments)
-{
-    QProcess process;
-    process.start(program, QProcess::splitCommand(arguments));
-    if (!process.waitForFinished(-1) || process.exitCode() != 0)
-        throw Error((program + " " + arguments + " failed: " + process.readAllStandardError()).toStdString());
-    return process.readAllStandardOutput();
-}
-
-/// Of the quickest of three.
-double secondsOf(const std::function<void()>& work)
-{
-    double least = HUGE_VAL;
-    for (int round = 0; round < 3; ++round) {
-        const auto start = std::chrono::steady_clock::now();
-        work();
-        least = std::min(least, std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
-    }
-    return least;
-}
-
-double reportedSeconds(const QString& output)
-{
-    return output.section("seconds ", 1).section('\n', 0, 0).toDouble();
-}
 
 std::string errorOf(const Model& input, const Model& result)
 {
@@ -53,16 +22,8 @@ std::string errorOf(const Model& input, const Model& result)
 void compareOnScan(const Model& given)
 {
     constexpr std::uint64_t budget = 2000;
-    // The peers do not weld, and some would count attributes.
-    std::vector<const Mesh*> meshes;
-    for (const Primitive& primitive : given.shapes.at(0).primitives)
-        meshes.push_back(&primitive.mesh);
-    const WeldedSurface welded(meshes);
-    const Mesh mesh{.positions = welded.positions, .triangles = welded.triangles};
-    const Model scan{.shapes = {{.primitives = {{mesh}}}}};
-    std::filesystem::remove("scan.obj");
-    writeModel(scan, "scan.obj");
-
+    const Model scan = writeScan(given);
+    const Mesh& mesh = scan.shapes[0].primitives[0].mesh;
     Model result;
     const auto printOwn = [&](const std::function<Model()>& work) {
         const double seconds = secondsOf([&] { result = work(); });
@@ -74,7 +35,7 @@ void compareOnScan(const Model& given)
     };
     printOwn([&] { return simplify(scan, {.budget = budget}).model; });
     printPeer("node", "meshoptimizer.mjs simplifyWithUpdate");
-    printPeer("blender", "--background --factory-startup --python-exit-code 1 --python blender_decimate.py --");
+    printPeer("blender", blenderFlags + "blender_decimate.py --");
     printOwn([&] { return Model{.shapes = {{.primitives = {{simplifyByCgal(mesh, budget)}}}}}; });
     printOwn([&] {
         return simplify(scan, {.budget = budget, .isFast = true, .measuresError = false}, {.threads = 1}).model;

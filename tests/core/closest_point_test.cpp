@@ -32,6 +32,26 @@ private slots:
         }
     }
 
+    void aSegmentHitsTheFirstTriangleOnIt()
+    {
+        std::mt19937 random(3);
+        std::uniform_real_distribution<float> coordinate(-1, 1);
+        const Mesh mesh = lumpyBall(2, 4);
+        const TriangleTree tree(mesh.positions, mesh.triangles, {});
+        for (int trial = 0; trial < 60; ++trial) {
+            const glm::vec3 way =
+                trial < 3 ? glm::mat3(1)[trial] : glm::vec3{coordinate(random), coordinate(random), coordinate(random)};
+            // It passes through the ball, in at the front and out at the back.
+            const auto in = tree.firstHit({{0.01, 0.02, 0}, way, -100, 100}, TriangleTree::Sides::Front);
+            const auto out = tree.firstHit({{0.01, 0.02, 0}, way, 0, 100}, TriangleTree::Sides::Both);
+            QVERIFY(in && out && in->along < 0 && out->along > 0);
+            VERIFY_NEAR(glm::vec3(tree.cornersOf(in->triangle) * glm::dvec3(in->weights)),
+                        glm::vec3(0.01, 0.02, 0) + way * in->along, 1e-5);
+            QVERIFY(!tree.firstHit({{0.01, 0.02, 0}, way, 0, 100}, TriangleTree::Sides::Front));
+            QVERIFY(!tree.firstHit({{0.01, 0.02, 0}, way, 0, 0.99F * out->along}, TriangleTree::Sides::Both));
+        }
+    }
+
     void aTriangleWithoutAreaCounts()
     {
         const Mesh line{.positions = {{0, 0, 0}, {2, 0, 0}, {1, 0, 0}}, .triangles = {{0, 1, 2}}};

@@ -126,6 +126,29 @@ private slots:
         QCOMPARE(std::ranges::max(meshOf(result.model).morphTargets[0].deltas[0].values), 0.3F);
     }
 
+    void aPartDoesNotLeanOnOneThatMovesAway()
+    {
+        // At rest, a sheet fills the gap of a frame. Filling that is free only until the sheet is lifted.
+        Mesh sheet = meshOf(finer(modelOf(texturedSquare()), 3));
+        sheet.attributes.clear();
+        Buffer<glm::uvec3> around;
+        std::ranges::copy_if(sheet.triangles, std::back_inserter(around), [&](const glm::uvec3& corners) {
+            const glm::vec3 middle =
+                (sheet.positions[corners.x] + sheet.positions[corners.y] + sheet.positions[corners.z]) / 3.0F;
+            return std::abs(middle.x - 0.5F) > 0.25F || middle.y < 0.25F;
+        });
+        Model model = modelOf(extractTriangles(sheet, around));
+        for (glm::vec3& position : sheet.positions)
+            position = position * 1.01F - glm::vec3(0.004F, 0.003F, 0.001F);
+        Attribute lift{"POSITION", 3, Buffer<float>(3 * sheet.positions.size(), 0)};
+        for (std::size_t vertex = 0; vertex < sheet.positions.size(); ++vertex)
+            lift.values[3 * vertex + 2] = 2 + sheet.positions[vertex].x;
+        sheet.morphTargets.push_back({{lift}, "lift"});
+        model.shapes.push_back(modelOf(sheet).shapes[0]);
+        model.nodes = {{.shape = 0}, {.shape = 1}};
+        VERIFY_BELOW(simplify(model, {.budget = 10}).report.error->max, 0.02);
+    }
+
     void seamsStayClosedInEveryPose()
     {
         const Model figure = finer(blockFigure(), 1, Scheme::Curved);

@@ -105,6 +105,27 @@ private slots:
         QVERIFY(m_sandbox.read("light.glb") == m_sandbox.read("simplified.glb"));
     }
 
+    void mapsAreShownAndExportedAsTheCommandBakesThem()
+    {
+        QCOMPARE(m_sandbox.run("subdivide ring.glb --scheme curved --level 2 -o high.glb").status, 0);
+        WindowDriver driver;
+        driver.drop({m_sandbox.path("high.glb")});
+        QVERIFY(driver.settle());
+        driver.type("budget", "120");
+        driver.type("bake", "128");
+        driver.choose("atlas", "normal");
+        QVERIFY(driver.settle());
+        QCOMPARE(std::ranges::count(driver.window.viewport().statistics().rows, "Texels missed",
+                                    &ui::Statistics::Row::label),
+                 1);
+
+        driver.press(Qt::Key_E, Qt::ControlModifier);
+        driver.answerFileDialog(m_sandbox.path("shown.glb"));
+        QVERIFY(driver.settle());
+        QCOMPARE(m_sandbox.run("simplify high.glb --budget 120 --bake 128 -o baked.glb").status, 0);
+        QVERIFY(m_sandbox.read("shown.glb") == m_sandbox.read("baked.glb"));
+    }
+
     void droppedAnimationJoinsTheReferenceOnShow()
     {
         WindowDriver driver;

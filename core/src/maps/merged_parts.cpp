@@ -98,7 +98,7 @@ std::vector<PartPlace> mergeParts(Model& model, std::span<const PartPlace> parts
         if (isNew)
             remaining.push_back(part);
         else
-            appendMesh(first->second.in(model).mesh, std::exchange(own, {}).mesh);
+            appendMesh(first->second.in(model).mesh, std::exchange(own, {.material = own.material}).mesh);
     }
     return remaining;
 }
@@ -106,6 +106,13 @@ std::vector<PartPlace> mergeParts(Model& model, std::span<const PartPlace> parts
 void removeUnusedMaterials(Model& model, std::vector<bool> mayGo)
 {
     mayGo.resize(model.materials.size());
+    for (Shape& shape : model.shapes) {
+        for (Primitive& primitive : shape.primitives) {
+            // Points and lines are empty too, but are known to their source.
+            if (primitive.mesh.triangles.empty() && primitive.sourceId == 0 && primitive.material >= 0)
+                mayGo[std::exchange(primitive.material, -1)] = true;
+        }
+    }
     const auto forEachUse = [&](const auto& visit) {
         for (Shape& shape : model.shapes) {
             for (Primitive& primitive : shape.primitives) {

@@ -22,7 +22,7 @@ void stripParts(Model& model, std::span<const PartPlace> parts, bool unwraps);
 /// Moves parts of one kind into the first, and leaves the others' primitives empty. Returns those that remain.
 std::vector<PartPlace> mergeParts(Model& model, std::span<const PartPlace> parts);
 
-/// Of these, those that no primitive uses any more.
+/// Of these, and of those of the primitives that were merged away: the ones that no primitive uses any more.
 void removeUnusedMaterials(Model& model, std::vector<bool> mayGo);
 
 } // namespace tessera::inline maps

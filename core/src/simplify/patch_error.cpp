@@ -298,14 +298,15 @@ TriangleTree::Nearest PatchError::nearestOnInput(const glm::dvec3& position, con
 /// then around the best so far.
 void PatchError::findFurthestPoint(std::size_t face, std::size_t pose, const Edit& edit, double enough)
 {
-    constexpr double mostSteps = 16;
+    constexpr double mostSteps = 10;
     const glm::mat3 corners = cornersIn(pose, edit.added[face], edit);
     const auto sideOpposite = [&](int k) { return corners[(k + 2) % 3] - corners[(k + 1) % 3]; };
     const int apex = std::ranges::max(std::array{0, 1, 2}, {}, [&](int k) { return glm::length(sideOpposite(k)); });
     const float base = std::max(glm::length(sideOpposite(apex)), 1e-20F);
     const float height = glm::length(glm::cross(sideOpposite(0), sideOpposite(1))) / base;
     // A peak is at least twice as wide as it is high, so the grid finds its slopes.
-    const auto spacing = float(std::clamp(3 * enough, base / mostSteps, base / (bends() ? 4.0 : 2.0)));
+    const auto spacing = float(std::clamp(std::max(3 * enough, std::min<double>(m_all.grain, 6 * enough)),
+                                          base / mostSteps, base / (bends() ? 4.0 : 2.0)));
 
     Point furthest{face, {}, pose};
     double largest = 0.8 * enough;

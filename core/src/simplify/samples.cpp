@@ -39,12 +39,13 @@ std::vector<float> texCoordScales(const InputSurface& input, std::string_view na
 
 Samples::Samples(const InputSurface& surface, const FittingPoses& fitting, const EditableMesh& sampled,
                  const EditableMesh& edited, const Scale& scale, const JobControl& job)
-    : input(surface), poses(fitting), fine(sampled), mesh(edited), worstLook(scale.spacing / 2)
+    : input(surface), poses(fitting), fine(sampled), mesh(edited), worstLook(scale.spacing / 2),
+      grain(fine.faces.size() < 40'000 ? 0 : std::sqrt(scale.area / float(fine.faces.size())))
 {
     for (std::size_t pose = 0; pose < poses.size(); ++pose)
         ofInput.emplace_back(fine, poses, pose, job);
     // The edges of a dense mesh are mostly too short to matter, and would take time.
-    chooseSamples(fine.faces.size() < 40'000 ? 0 : scale.spacing / 2);
+    chooseSamples(grain > 0 ? scale.spacing / 2 : 0);
     findChannels(scale);
     findLooks();
     assign(job);

@@ -31,6 +31,8 @@ public:
         float spacing;
         /// The length that a difference of 1 in a colour counts as.
         float ofColor;
+        /// Of the whole surface.
+        float area;
     };
 
     /// The first four must outlive it.
@@ -65,6 +67,8 @@ public:
     std::vector<Channel> channels;
     /// The most that a wrong texture, colour or material counts as, so that it never stops the work.
     const float worstLook;
+    /// About how long the edges of a dense mesh are, which has little detail below that. It is 0 for any other.
+    const float grain;
     /// For each pose.
     std::deque<FaceTree> ofInput;
 

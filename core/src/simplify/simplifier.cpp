@@ -31,8 +31,8 @@ Samples::Scale scaleFor(const EditedSurface& surface, const Goal& goal)
     }
     // A budget leaves an error of about a tenth of the spacing. A step of 0.2 or 0.3 in a colour counts as that error.
     const auto spacing = float(std::sqrt(area / double(goal.budget + 1)));
-    return spacing < 4 * goal.maxError ? Samples::Scale{spacing, 0.3F * spacing}
-                                       : Samples::Scale{4 * goal.maxError, 5 * goal.maxError};
+    return spacing < 4 * goal.maxError ? Samples::Scale{spacing, 0.3F * spacing, float(area / 2)}
+                                       : Samples::Scale{4 * goal.maxError, 5 * goal.maxError, float(area / 2)};
 }
 
 void polish(EditedSurface& surface, Collapser& collapser, const Goal& goal, const JobControl& whole)

@@ -20,9 +20,11 @@ constexpr double mostStretch = 2;
 
 class ChartMerger {
 public:
-    ChartMerger(const CutSurface& surface, const JobControl& job);
+    explicit ChartMerger(const CutSurface& surface);
 
-    Charts finish();
+    void mergeAll(const JobControl& job);
+    void mergeBeyondOddShapes(const JobControl& job);
+    Charts finish(const JobControl& job);
 
 private:
     /// All the edges between two charts.
@@ -77,10 +79,11 @@ private:
     std::vector<bool> m_isJoined;
     /// For each face, its number in the last flattening that had it.
     Buffer<Index> m_numbers;
+    bool m_allowsOddShapes = false;
     std::priority_queue<Offer, std::vector<Offer>, std::greater<>> m_offers;
 };
 
-ChartMerger::ChartMerger(const CutSurface& surface, const JobControl& job)
+ChartMerger::ChartMerger(const CutSurface& surface)
     : m_surface(surface), m_charts(surface.triangles.size()), m_result{.ofFaces = identityMap(m_charts.size())},
       m_isJoined(surface.halfEdges.size()), m_numbers(m_charts.size())
 {
@@ -95,9 +98,16 @@ ChartMerger::ChartMerger(const CutSurface& surface, const JobControl& job)
                                                             edge.fold > glm::radians(60.0F) ? edge.length : 0,
                                                             edge.length * edge.visibility, edge.isHard});
         }
-        for (const auto& [other, contact] : m_charts[face].contacts) {
-            if (other < face)
-                offer(other, face);
+    }
+}
+
+void ChartMerger::mergeAll(const JobControl& job)
+{
+    for (Index chart = 0; chart < m_charts.size(); ++chart) {
+        for (auto& [other, contact] : m_charts[chart].contacts) {
+            contact.failures = 0;
+            if (other < chart)
+                offer(other, chart);
         }
     }
     for (std::size_t merges = 0; !m_offers.empty();) {
@@ -122,6 +132,27 @@ ChartMerger::ChartMerger(const CutSurface& surface, const JobControl& job)
     }
 }
 
+/// The way to a rectangle, such as a whole wall, may lead through shapes that pack badly. Merges that end in one of
+/// those are undone.
+void ChartMerger::mergeBeyondOddShapes(const JobControl& job)
+{
+    const Charts before = m_result;
+    const std::vector<bool> wasJoined = m_isJoined;
+    m_allowsOddShapes = true;
+    mergeAll(job);
+    for (const Chart& chart : m_charts) {
+        if (chart.faces.empty() || packsWell(flatten(chart.faces, chart.faces.size(), {}).outline()))
+            continue;
+        for (const Index face : chart.faces) {
+            m_result.ofFaces[face] = before.ofFaces[face];
+            for (Index corner = 3 * face; corner < 3 * face + 3; ++corner) {
+                m_result.places[corner] = before.places[corner];
+                m_isJoined[corner] = wasJoined[corner];
+            }
+        }
+    }
+}
+
 void ChartMerger::offer(Index a, Index b)
 {
     // Beyond this, a merge takes longer than it is worth.
@@ -132,7 +163,10 @@ void ChartMerger::offer(Index a, Index b)
     const Contact& contact = first.contacts.at(b);
     const bool isCrease =
         contact.sharpLength > 0.8 * contact.length && std::min(first.area, second.area) > 5e-4 * m_area;
-    if (contact.isHard || isCrease || contact.failures >= mostFailures ||
+    // Only a surface that hardly curves can make a large rectangle.
+    const bool curves =
+        m_allowsOddShapes && glm::length(first.normal + second.normal) < 0.8 * (first.area + second.area);
+    if (contact.isHard || isCrease || curves || contact.failures >= mostFailures ||
         first.faces.size() + second.faces.size() > mostFaces)
         return;
     const glm::dvec3 apart = first.normal / first.area - second.normal / second.area;
@@ -270,7 +304,7 @@ bool ChartMerger::settle(Flattening& flat) const
     if (!isWithin(1))
         return false;
     const Outline outline = flat.outline();
-    return packsWell(outline) && !crossesItself(outline);
+    return (m_allowsOddShapes || packsWell(outline)) && !crossesItself(outline);
 }
 
 bool ChartMerger::tryJoining(Index kept, Index gone, std::span<const Index> seam)
@@ -320,11 +354,17 @@ void ChartMerger::merge(Index kept, Index gone)
         offer(kept, other);
 }
 
-Charts ChartMerger::finish()
+Charts ChartMerger::finish(const JobControl& job)
 {
+    m_charts.assign(m_charts.size(), {});
+    for (Index face = 0; face < m_charts.size(); ++face) {
+        m_charts[m_result.ofFaces[face]].faces.push_back(face);
+        m_charts[m_result.ofFaces[face]].area += m_shapes[face].area;
+    }
     for (const Chart& chart : m_charts) {
         if (chart.faces.empty())
             continue;
+        checkpoint(job, 0);
         Flattening flat = flatten(chart.faces, chart.faces.size(), {});
         if (const Flattening::Stretch before = flat.stretch(); before.mean > 1.0001) {
             Flattening relaxed = flat;
@@ -348,7 +388,10 @@ Charts ChartMerger::finish()
 
 Charts findCharts(const CutSurface& surface, const JobControl& job)
 {
-    return ChartMerger(surface, job).finish();
+    ChartMerger merger(surface);
+    merger.mergeAll(job);
+    merger.mergeBeyondOddShapes(withoutProgress(job));
+    return merger.finish(withoutProgress(job));
 }
 
 } // namespace tessera::inline unwrapping

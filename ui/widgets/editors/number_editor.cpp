@@ -137,6 +137,9 @@ public:
     {
         const double along = std::lerp(scaled(m_range.min), scaled(m_range.max), double(value()) / maximum());
         const double exact = m_setting.logarithmic ? std::exp(along) : along;
+        // Engines want the side of an image to be a power of 2.
+        if (m_setting.kind == SettingKind::Integer && m_setting.logarithmic && m_setting.unit == "px")
+            return std::exp2(std::round(std::log2(exact)));
         // A range that follows the model may be of any size.
         int decimals = m_setting.logarithmic ? 1 - int(std::floor(std::log10(exact)))
                        : m_setting.sliderFor ? 2 - int(std::floor(std::log10(m_range.max - m_range.min)))
