@@ -241,6 +241,17 @@ private slots:
         VERIFY_NEAR(coarse.materials.at(0).color, glm::vec4(0.5, 0.25, 0, 1), 0.005);
     }
 
+    void aSecondSetOfColorsKeepsItsNumber()
+    {
+        Model fine = modelOf(texturedSquare());
+        for (const char* name : {"COLOR_0", "COLOR_1"})
+            std::ranges::fill(addAttribute<glm::vec3>(meshOf(fine), name), red);
+        Model coarse = fine;
+        bakeMaps(coarse, fine, {.size = 16});
+        QCOMPARE(viewAs<glm::vec3>(meshOf(coarse).find("COLOR_0"))[0], glm::vec3(1));
+        QCOMPARE(viewAs<glm::vec3>(meshOf(coarse).find("COLOR_1"))[0], red);
+    }
+
     void aCoarseModelKeepsItsColorsIfTheFineOneHasNone()
     {
         Model coarse = layers({{0, red}, {-0.01F, green, false}});

@@ -97,6 +97,12 @@ private slots:
         VERIFY_BELOW(0.95, unwrap(sheet).usedShare);
     }
 
+    void aPoleDoesNotLeaveTheAtlasEmpty()
+    {
+        Model pole = modelOf(plainCylinder(12, 30));
+        VERIFY_BELOW(0.5, unwrap(pole, {.size = 512}).usedShare);
+    }
+
     void theDensityFollowsTheNodes()
     {
         Model model = modelOf(texturedSquare());

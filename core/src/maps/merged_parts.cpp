@@ -1,5 +1,7 @@
 #include "maps/merged_parts.h"
 
+#include "base/attribute_view.h"
+
 #include <set>
 #include <utility>
 
@@ -82,6 +84,9 @@ void stripParts(Model& model, std::span<const PartPlace> parts, bool unwraps)
             names.emplace(attribute::texCoord);
         const auto isBaked = [&](const Attribute& array) { return names.contains(array.name); };
         std::erase_if(mesh.attributes, isBaked);
+        // glTF lets no number be left out.
+        if (mesh.find("COLOR_1"))
+            std::ranges::fill(addAttribute<glm::vec3>(mesh, attribute::color), glm::vec3(1));
         for (MorphTarget& target : mesh.morphTargets)
             std::erase_if(target.deltas, isBaked);
     }

@@ -44,7 +44,10 @@ double creaseAngleOfAddedNormals(const Model& model, const RefineOptions& option
         return 180;
     // A relief follows the normals, so they are those that it would go by without any.
     const bool isFacetted = options.subdivision.displacement && options.subdivision.scheme == Scheme::Linear;
-    return isFacetted ? facetAngle : usualCreaseAngle;
+    // A printed part's planes would bulge in a normal map, with every chamfer smoothed over.
+    const bool bakesPlanes = options.mapSize && options.subdivision.scheme == Scheme::Linear && model.source &&
+                             model.source->format->format.isForPrinting;
+    return isFacetted || bakesPlanes ? facetAngle : usualCreaseAngle;
 }
 
 bool needsNormals(const Plan& plan)

@@ -58,8 +58,9 @@ void warnOfLosses(const Model& model, std::span<const PartPlace> parts, Diagnost
     }
     for (const std::string& what : model.source ? model.source->beyondModel : std::vector<std::string>()) {
         const auto names = [&](const char* word) { return what.find(word) != std::string::npos; };
-        if ((names("_materials_") && !names("unlit") && !names("emissive_strength")) || what == "the extension VRM")
-            lost.insert("the materials' use of " + what);
+        if ((names("_materials_") && !names("unlit") && !names("emissive_strength") && !names("_specular")) ||
+            what == "the extension VRM")
+            lost.insert(what == "the extension VRM" ? "VRM's toon shading" : what);
     }
     if (!lost.empty())
         warnings.emplace_back(DiagnosticCode::OutputLoss,

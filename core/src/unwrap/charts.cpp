@@ -69,6 +69,7 @@ private:
     bool tryJoining(Index kept, Index gone, std::span<const Index> seam);
     void store(std::span<const Index> faces, const Flattening& flat);
     void merge(Index kept, Index gone);
+    void shortenToFit(Flattening& flat) const;
 
     const CutSurface& m_surface;
     std::vector<FlatTriangle> m_shapes;
@@ -354,6 +355,15 @@ void ChartMerger::merge(Index kept, Index gone)
         offer(kept, other);
 }
 
+/// Faces that are longer than a full atlas is wide, as on a pole, would make all the others smaller too.
+void ChartMerger::shortenToFit(Flattening& flat) const
+{
+    const TurnedBox box = tightestBoxAround(flat.outline());
+    const glm::dvec2 factors = glm::clamp(1.15 * std::sqrt(m_area) / box.size(), 1 / mostStretch, 1.0);
+    for (glm::dvec2& place : flat.places)
+        place = inFrameOf(box.axis, place) * factors;
+}
+
 Charts ChartMerger::finish(const JobControl& job)
 {
     m_charts.assign(m_charts.size(), {});
@@ -376,6 +386,7 @@ Charts ChartMerger::finish(const JobControl& job)
         const double scale = std::sqrt(chart.area / areaOf(flat.outline()));
         for (glm::dvec2& place : flat.places)
             place *= scale;
+        shortenToFit(flat);
         store(chart.faces, flat);
         for (const Index face : chart.faces)
             m_result.ofFaces[face] = Index(m_result.outlines.size());

@@ -5,7 +5,8 @@
 
 namespace tessera::inline unwrapping {
 
-/// A surface, cut into pieces that lie flat at their true area without overlapping themselves.
+/// A surface, cut into pieces that lie flat without overlapping themselves. All but very long ones have their true
+/// area.
 struct Charts {
     Buffer<Index> ofFaces;
     /// For each corner, in the plane of its chart.

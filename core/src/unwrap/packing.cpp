@@ -158,7 +158,7 @@ std::vector<Piece> orderCharts(std::span<const Outline> outlines)
 {
     constexpr std::size_t mostTurnedFreely = 100;
     std::vector<Piece> pieces;
-    std::vector<bool> isRectangular;
+    std::vector<bool> isStraight;
     for (const Outline& outline : outlines) {
         const TurnedBox box = tightestBoxAround(outline);
         const glm::dvec2 size = box.size();
@@ -166,12 +166,12 @@ std::vector<Piece> orderCharts(std::span<const Outline> outlines)
         pieces.push_back({pieces.size(),
                           areaOf(outline) + size.x * size.y + 0.2 * glm::dot(size, size),
                           {box.axis, across, -box.axis, -across}});
-        isRectangular.push_back(areaOf(outline) > 0.85 * size.x * size.y);
+        isStraight.push_back(areaOf(outline) > 0.85 * size.x * size.y || size.x > 8 * size.y || size.y > 8 * size.x);
     }
     std::ranges::stable_sort(pieces, std::greater(), &Piece::weight);
     for (Piece& piece : std::span(pieces).first(std::min(pieces.size(), mostTurnedFreely))) {
         // Straight edges are sharpest along the texels.
-        for (int turn = 0; turn < 20 && !isRectangular[piece.chart]; ++turn) {
+        for (int turn = 0; turn < 20 && !isStraight[piece.chart]; ++turn) {
             constexpr std::array<glm::dvec2, 5> between = {{{15, 4}, {7, 4}, {1, 1}, {4, 7}, {4, 15}}};
             piece.axes.push_back(inFrameOf(piece.axes[turn % 4], glm::normalize(between[turn / 4])));
         }
@@ -226,8 +226,11 @@ std::vector<glm::dmat3x2> packCharts(std::span<const Outline> outlines, int size
 {
     double area = 1e-300;
     double perimeter = 0;
+    double longest = 1e-150;
     for (const Outline& outline : outlines) {
         area += areaOf(outline);
+        const glm::dvec2 extent = tightestBoxAround(outline).size();
+        longest = std::max({longest, extent.x, extent.y});
         for (const auto& [start, end] : outline)
             perimeter += glm::distance(start, end);
     }
@@ -245,9 +248,13 @@ std::vector<glm::dmat3x2> packCharts(std::span<const Outline> outlines, int size
     constexpr double goodShare = 0.655;
     const int rounds = searchingRounds + (outlines.size() <= 200 ? 5 : 1);
     std::optional<Layout> best;
-    double fits = 0.4;
-    double fails = 1;
-    for (int round = 0; best ? round < (fits < goodShare ? 3 : 1) * rounds : fails > 1e-3; ++round) {
+    const double most = std::min(1.0, area / longest / longest);
+    double fits = 0.4 * most;
+    double fails = most;
+    for (int round = 0;
+         best ? round < (fits < goodShare && fits > 0.9 * goodShare ? 3 : 1) * rounds && fits < 0.96 * most
+              : fails > 1e-3 * most;
+         ++round) {
         checkpoint(job, std::min(1.0, double(round) / rounds));
         fits = best || round == 0 ? fits : fails / 4;
         const bool shuffles = best && round >= searchingRounds;
