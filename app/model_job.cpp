@@ -10,7 +10,7 @@
 #include <tessera/inspect.h>
 #include <tessera/pose.h>
 
-#include <fmt/ranges.h>
+#include <fmt/format.h>
 
 namespace tessera::app {
 
@@ -179,10 +179,9 @@ void reportMaps(const RefineReport& refined, Report& report)
         report.fields["maps"] = bake->maps;
         report.fields["texels_missed"] = bake->missedShare;
         report.lines.push_back(
-            bake->maps.empty()
-                ? "No map is written, as none would carry anything"
-                : fmt::format("Baked {}{}; {:.2f}% of the texels found no place", fmt::join(bake->maps, ", "),
-                              bake->atlas ? "" : " by the model's own UVs", 100 * bake->missedShare));
+            bake->maps.empty() ? "No map is written, as none would carry anything"
+                               : fmt::format("Baked {}{}; {:.2f}% of the texels found no place", listNames(bake->maps),
+                                             bake->atlas ? "" : " by the model's own UVs", 100 * bake->missedShare));
     }
 }
 

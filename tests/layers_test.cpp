@@ -123,7 +123,7 @@ private slots:
         QCOMPARE(findLine("app", pattern,
                           {"commands.cpp", "planet_command.cpp", "sphere_command.cpp", "subdivide_command.cpp",
                            "info_command.cpp", "compare_command.cpp", "model_job.cpp", "simplify_command.cpp",
-                           "mesh_output.cpp"}),
+                           "bake_command.cpp", "mesh_output.cpp"}),
                  "");
     }
 

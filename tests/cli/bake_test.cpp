@@ -5,6 +5,7 @@
 
 #include <QImage>
 #include <QJsonArray>
+#include <QJsonDocument>
 #include <QTest>
 
 using namespace tessera::test;
@@ -75,11 +76,32 @@ private slots:
         VERIFY_BELOW(std::max(inAtlas.red(), inAtlas.green()) + 20, inAtlas.blue());
     }
 
+    void anAvatarsOwnListsFollowItsMaterials()
+    {
+        m_sandbox.copyIn("defaults/sparse-face.vrm");
+        const QJsonObject report = reportOf("simplify sparse-face.vrm --fast --bake 64 --unwrap -o avatar.gltf");
+        VERIFY_CONTAINS(report["warnings"].toVariant().toStringList().join(' '), "toon shading");
+        const QJsonDocument written = QJsonDocument::fromJson(m_sandbox.read("avatar.gltf"));
+        const QJsonValue vrm = written["extensions"]["VRM"];
+        QCOMPARE(vrm["materialProperties"].toArray().size(), written["materials"].toArray().size());
+        QCOMPARE(vrm["materialProperties"][0]["shader"], "VRM_USE_GLTFSHADER");
+        const QJsonValue thumbnail =
+            written["images"][written["textures"][vrm["meta"]["texture"].toInt(-1)]["source"].toInt(-1)];
+        QVERIFY(thumbnail.isObject() && !thumbnail["name"].toString().startsWith("baked"));
+    }
+
+    void theOriginalIsNotReplacedUnasked()
+    {
+        QCOMPARE(m_sandbox.run("sphere --level 2 -o only.glb").status, 0);
+        for (const char* command : {"simplify only.glb --fast -o only.glb", "subdivide only.glb --bake 16 -o only.glb"})
+            VERIFY_CONTAINS(m_sandbox.run(command).err, "--force");
+    }
+
     void whatCannotWorkIsRefused()
     {
         for (const auto& [command, cause] :
              {std::pair("bake low.glb", "needs a fine model"),
-              {"simplify high.obj --bake 64 -o light.stl", "cannot hold textures"},
+              {"simplify high.obj --bake 64 -o light.stl", "cannot take baked maps"},
               {"simplify high.obj --bake 64 --no-unwrap", "has to be unwrapped"},
               {"simplify high.obj --bake 9000", "8192"},
               {"subdivide low.glb --bake 64 --budget 200,400", "several budgets"},

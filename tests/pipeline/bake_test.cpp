@@ -1,4 +1,5 @@
 #include "base/srgb.h"
+#include "base/text.h"
 #include "support/block_figure.h"
 #include "support/check.h"
 #include "support/mesh_checks.h"
@@ -204,6 +205,51 @@ private slots:
         }
     }
 
+    void glassIsLaidOverWhatIsBehindIt()
+    {
+        Model fine = layers({{0, red}, {0.01F, green}});
+        fine.materials[1].color.a = 0.25F;
+        Model coarse = layers({{0, {}}});
+        bakeMaps(coarse, fine, {.size = 32});
+        VERIFY_NEAR(coarse.materials.at(0).color, glm::vec4(0.75, 0.25, 0, 1), 1e-3);
+        QVERIFY(!coarse.materials[0].imageHasAlpha);
+    }
+
+    void aGreyMetalAndAnUnlitLookAreTaken()
+    {
+        for (const bool isUnlit : {false, true}) {
+            Model fine = layers({{0, glm::vec3(0.8F)}});
+            fine.materials[0] = {
+                .roughness = 0.1F, .metalness = isUnlit ? 0.0F : 1.0F, .isDoubleSided = true, .isUnlit = isUnlit};
+            Model coarse = layers({{0, red}});
+            bakeMaps(coarse, fine, {.size = 16});
+            VERIFY_NEAR(coarse.materials.at(0).metalness, fine.materials[0].metalness, 1e-5);
+            QCOMPARE(coarse.materials[0].isUnlit, isUnlit);
+            QCOMPARE(coarse.materials[0].isDoubleSided, true);
+        }
+    }
+
+    void aCutOutThatIsAllClearStaysSo()
+    {
+        Model fine = layers({{0, red}});
+        fine.materials[0].imageHasAlpha = true;
+        fine.materials[0].alphaCutoff = 0.5F;
+        std::ranges::fill(addAttribute<glm::vec4>(meshOf(fine), attribute::color), glm::vec4(0.3F));
+        meshOf(fine).morphTargets = {{{{"COLOR_0", 4, Buffer<float>(16, 0.1F)}}}};
+        RefineResult result =
+            refine(fine, {.subdivision = {.level = 0}, .simplification = SimplifyOptions{.budget = 2}, .mapSize = 16});
+        VERIFY_BELOW(1, result.model.materials.at(0).alphaCutoff.value_or(0));
+        QVERIFY(meshOf(result.model).morphTargets.at(0).find(attribute::position));
+        VERIFY_CONTAINS(result.report.warnings.at(0).text().c_str(), "morph targets");
+    }
+
+    void aSmoothSurfaceIsFoundHoweverFarItHasShrunk()
+    {
+        const RefineResult result =
+            refine(modelOf(plainBox({1, 1, 1})), {.subdivision = {.scheme = Scheme::Loop, .level = 3}, .mapSize = 64});
+        QCOMPARE(result.report.bake->missedShare, 0);
+    }
+
     void namesSayWhichPartsBelongTogether()
     {
         const auto split = [](Model model, const char* first, const char* second) {
@@ -211,7 +257,7 @@ private slots:
             return model;
         };
         Model coarse = split(layers({{0, {}}, {0.01F, {}}}), "Box_low", "lid_low");
-        bakeMaps(coarse, split(layers({{0, green}, {0.01F, red}}), "lid_high", "box_high"), {.size = 64});
+        bakeMaps(coarse, split(layers({{0, green}, {0.01F, red}}), "lid_high.001", "box_hi_bolts"), {.size = 64});
         for (const Seen& seen : lookAt(coarse))
             VERIFY_NEAR(glm::vec3(seen.color), seen.position.z < 0.005F ? red : green, 1e-3);
     }
@@ -271,7 +317,7 @@ private slots:
         const SimplifyOptions fewer{.budget = 10, .except = {"spared"}};
         const RefineResult result = refine(subdivide(model, {.level = 1, .except = {"spared"}}),
                                            {.subdivision = {.level = 0}, .simplification = fewer, .mapSize = 64});
-        QCOMPARE(result.report.bake->maps, (std::vector<std::string>{"color", "metal-roughness", "emission"}));
+        QCOMPARE(listNames(result.report.bake->maps).c_str(), "color, metal-roughness, emission");
         QCOMPARE(listParts(result.model).size(), 4U);
         const std::vector<Material>& materials = result.model.materials;
         QCOMPARE(materials.size(), 4U);

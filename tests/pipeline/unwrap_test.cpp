@@ -100,7 +100,7 @@ private slots:
     void aPoleDoesNotLeaveTheAtlasEmpty()
     {
         Model pole = modelOf(plainCylinder(12, 30));
-        VERIFY_BELOW(0.5, unwrap(pole, {.size = 512}).usedShare);
+        VERIFY_BELOW(0.38, unwrap(pole, {.size = 512}).usedShare);
     }
 
     void theDensityFollowsTheNodes()

@@ -122,4 +122,8 @@ void writeFile(const std::filesystem::path& path, std::string_view bytes, const 
 WriteReport addModel(FileSet& files, const Model& model, const std::filesystem::path& path, const WriteOptions& options,
                      const JobControl& job);
 
+/// The same for a set of one model, which may be written over the file that it was read from.
+WriteReport addOnlyModel(FileSet& files, const Model& model, const std::filesystem::path& path,
+                         const WriteOptions& options, const JobControl& job);
+
 } // namespace tessera::inline base

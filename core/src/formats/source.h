@@ -46,6 +46,8 @@ public:
     std::optional<Engine> engine;
     /// What the file holds beyond a Model, which any other format therefore loses.
     std::vector<std::string> beyondModel;
+    /// For each material of `original`: what the file says of its look beyond a Material. It may be empty.
+    std::vector<std::vector<std::string>> beyondMaterials;
     /// The file itself, and then those that were read with it.
     std::vector<std::filesystem::path> files;
 };

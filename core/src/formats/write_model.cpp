@@ -109,11 +109,17 @@ WriteReport base::addModel(FileSet& files, const Model& model, const std::filesy
     return addFiles(files, model, path, false, options, job);
 }
 
+WriteReport base::addOnlyModel(FileSet& files, const Model& model, const std::filesystem::path& path,
+                               const WriteOptions& options, const JobControl& job)
+{
+    return addFiles(files, model, path, isWrittenOverItself(model, path), options, job);
+}
+
 WriteReport writeModel(const Model& model, const std::filesystem::path& path, const WriteOptions& options,
                        const JobControl& job)
 {
     FileSet files(options);
-    WriteReport report = addFiles(files, model, path, isWrittenOverItself(model, path), options, job);
+    WriteReport report = addOnlyModel(files, model, path, options, job);
     files.commit(job);
     return report;
 }

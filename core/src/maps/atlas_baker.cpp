@@ -42,6 +42,18 @@ Owners findOwners(const AtlasLayout& layout, int size, const JobControl& job)
     return {std::move(all), overlap};
 }
 
+/// Returns the share that the one behind has in the result.
+float putOver(Look& front, const Look& behind)
+{
+    const float showing = behind.color.a * (1 - front.color.a);
+    const float alpha = front.color.a + showing;
+    const float share = alpha > 0 ? showing / alpha : 0;
+    front = {{glm::mix(glm::vec3(front.color), glm::vec3(behind.color), share), alpha},
+             glm::mix(front.finish, behind.finish, share),
+             glm::mix(front.emission, behind.emission, share)};
+    return share;
+}
+
 /// One triangle of the atlas, ready to bake its texels.
 class TriangleBaker {
 public:
@@ -88,26 +100,13 @@ public:
         Result result;
         glm::vec3 unweighted(0);
         for (int sample = 0; sample < samples; ++sample) {
-            const glm::vec3 weights = weightsAt(corner + offsets[sample]);
-            const auto follow = [&](const PartLink& link, const Projection::Place& last) {
-                const SamplePoint point{link.firstTriangle + m_triangle, weights};
-                return sample % 2 == 0 ? link.projection->find(point, last) : link.projection->findBeside(point, last);
-            };
-            const auto& [ofShape, ofLook] = m_source;
-            m_onShape = follow(ofShape, m_onShape);
-            result.isFound |= m_onShape.isFound;
-            result.normal +=
-                m_onShape.isFound
-                    ? inTangentSpace(ofShape.projection->fine.normalAt(m_onShape.point, m_sampleArea), weights)
-                    : glm::vec3(0, 0, 1);
-            if (!ofLook.projection)
-                continue;
-            m_onLook = ofLook.projection == ofShape.projection ? m_onShape : follow(ofLook, m_onLook);
-            const Look look = ofLook.projection->fine.lookAt(m_onLook.point, m_sampleArea);
-            unweighted += glm::vec3(look.color) / float(samples);
-            result.look.color += glm::vec4(glm::vec3(look.color), 1) * (look.color.a / samples);
-            result.look.finish += look.finish / float(samples);
-            result.look.emission += look.emission / float(samples);
+            const Result seen = sampleAt(weightsAt(corner + offsets[sample]), sample % 2 == 1);
+            result.isFound |= seen.isFound;
+            result.normal += seen.normal;
+            unweighted += glm::vec3(seen.look.color) / float(samples);
+            result.look.color += glm::vec4(glm::vec3(seen.look.color), 1) * (seen.look.color.a / samples);
+            result.look.finish += seen.look.finish / float(samples);
+            result.look.emission += seen.look.emission / float(samples);
         }
         glm::vec4& color = result.look.color;
         color = {color.a > 0 ? glm::vec3(color) / color.a : unweighted, color.a};
@@ -118,6 +117,36 @@ public:
 
 private:
     static constexpr int samples = 4;
+    static constexpr int mostLayers = 8;
+
+    Result sampleAt(const glm::vec3& weights, bool isBesideLast)
+    {
+        const auto pointIn = [&](const PartLink& link) {
+            return SamplePoint{link.firstTriangle + m_triangle, weights};
+        };
+        const auto follow = [&](const PartLink& link, const Projection::Place& last) {
+            return isBesideLast ? link.projection->findBeside(pointIn(link), last)
+                                : link.projection->find(pointIn(link), last);
+        };
+        const auto& [ofShape, ofLook] = m_source;
+        m_onShape = follow(ofShape, m_onShape);
+        glm::vec3 normal = ofShape.projection->fine.normalAt(m_onShape.point, m_sampleArea);
+        Result seen{.isFound = m_onShape.isFound};
+        if (const Projection* projection = ofLook.projection) {
+            m_onLook = projection == ofShape.projection ? m_onShape : follow(ofLook, m_onLook);
+            seen.look = projection->fine.lookAt(m_onLook.point, m_sampleArea);
+            std::optional<Projection::Place> layer = m_onLook;
+            for (int count = 0; count < mostLayers && seen.look.color.a < 0.999F &&
+                                (layer = projection->findBehind(pointIn(ofLook), *layer));
+                 ++count) {
+                const float share = putOver(seen.look, projection->fine.lookAt(layer->point, m_sampleArea));
+                if (projection == ofShape.projection)
+                    normal = glm::mix(normal, projection->fine.normalAt(layer->point, m_sampleArea), share);
+            }
+        }
+        seen.normal = seen.isFound ? inTangentSpace(normal, weights) : glm::vec3(0, 0, 1);
+        return seen;
+    }
 
     /// How far to move a point by whole images to bring it nearest to the triangle, given a guess.
     [[nodiscard]] glm::dvec2 nearestRepeat(const glm::dvec2& point, const glm::dvec2& guess) const

@@ -72,16 +72,17 @@ Material materialFrom(const BakedAtlas& atlas, bool hasLook, const std::string& 
             files[3] = shareImageFile(name + "_emission", encodeMap<glm::u8vec3>(texels, &Texel::emission));
     };
     parallelForEach(files.size(), job, encodeFile, 1);
-    return {.color = {hasColor ? glm::vec3(1) : glm::vec3(any.color), hasAlpha ? 1 : any.color.a},
-            .baseColorMap = {files[1]},
-            .imageHasAlpha = hasAlpha,
-            .roughness = hasMetal ? 1 : any.finish.g,
-            .metalness = hasMetal ? 1 : any.finish.b,
-            .metalRoughnessMap = {hasMetal ? files[2] : nullptr},
-            .normalMap = {files[0]},
-            .occlusionMap = {hasOcclusion ? files[2] : nullptr},
-            .emission = hasEmission ? glm::vec3(atlas.brightest) : any.emission,
-            .emissionMap = {files[3]}};
+    return {
+        .color = {hasColor ? glm::vec3(1) : glm::vec3(any.color), hasAlpha || any.color.a > 0.995F ? 1 : any.color.a},
+        .baseColorMap = {files[1]},
+        .imageHasAlpha = hasAlpha,
+        .roughness = hasMetal ? 1 : any.finish.g,
+        .metalness = hasMetal ? 1 : any.finish.b,
+        .metalRoughnessMap = {hasMetal ? files[2] : nullptr},
+        .normalMap = {files[0]},
+        .occlusionMap = {hasOcclusion ? files[2] : nullptr},
+        .emission = hasEmission ? glm::vec3(atlas.brightest) : any.emission,
+        .emissionMap = {files[3]}};
 }
 
 void takeLook(Material& material, const Material& baked)
@@ -92,6 +93,11 @@ void takeLook(Material& material, const Material& baked)
     material.imageHasAlpha = baked.imageHasAlpha && (blends || cuts);
     material.blendsAlpha = material.imageHasAlpha && blends;
     material.alphaCutoff = material.imageHasAlpha && cuts ? std::optional(0.5F) : std::nullopt;
+    if (cuts && !baked.imageHasAlpha && baked.color.a < 0.5F) {
+        // All of it is cut away.
+        material.imageHasAlpha = true;
+        material.alphaCutoff = 2;
+    }
     material.roughness = baked.roughness;
     material.metalness = baked.metalness;
     material.emission = baked.emission;

@@ -26,15 +26,17 @@ namespace {
 
 using Parts = std::vector<PartPlace>;
 
-/// Exporters give a mesh without any a plain grey material.
+/// Exporters give a mesh without any a light grey material that is no polished metal.
 bool hasOwnLook(const Model& model)
 {
     std::set<std::array<float, 3>> colors;
     for (const PartPlace& part : findParts(model)) {
         const Material& material = materialOf(model, part.in(model));
         if (part.in(model).mesh.find(attribute::color) || material.baseColorMap.image ||
-            material.metalRoughnessMap.image || material.emission != glm::vec3(0) ||
-            material.color.r != material.color.g || material.color.g != material.color.b)
+            material.metalRoughnessMap.image || material.emission != glm::vec3(0) || material.isUnlit ||
+            material.color.a < 1 || material.color.r < 0.35F ||
+            (material.metalness > 0.5F && material.roughness < 0.9F) || material.color.r != material.color.g ||
+            material.color.g != material.color.b)
             return true;
         colors.insert({material.color.r, material.roughness, material.metalness});
     }
@@ -98,7 +100,7 @@ class MapBaker {
 public:
     MapBaker(Model& coarse, const Model& fine, FineModel relation, const BakeOptions& options)
         : m_coarse(coarse), m_fine(fine), m_relation(relation), m_options(options),
-          m_isReplaced(coarse.materials.size())
+          m_firstNewMaterial(coarse.materials.size()), m_isReplaced(m_firstNewMaterial)
     {
     }
 
@@ -110,6 +112,7 @@ private:
     void giveMaterials(const Parts& parts, const Material& baked, const std::string& name);
     void giveNormalMaps(const Parts& parts, const Material& baked);
     void noteMaps(const Material& baked);
+    void addWarnings(double overlap);
 
     Model& m_coarse;
     const Model& m_fine;
@@ -118,8 +121,12 @@ private:
     /// What colours and the rest are baked from. Null if the coarse model's materials stay.
     const Model* m_looks = nullptr;
     std::optional<Model> m_coarseAsGiven;
-    /// For each material that the coarse model came with.
+    std::size_t m_firstNewMaterial;
+    /// For each material before that.
     std::vector<bool> m_isReplaced;
+    /// Whether several materials have become one.
+    bool m_mixesMaterials = false;
+    bool m_hadNormalMap = false;
     BakeReport m_report;
 };
 
@@ -133,9 +140,15 @@ std::vector<Parts> MapBaker::prepareMeshes(Parts& parts, const JobControl& job)
         m_looks = &m_fine;
     else if (!atlases)
         m_looks = &m_coarseAsGiven.emplace(m_coarse);
+    std::map<MaterialKind, int> materialsOfKinds;
     for (const PartPlace& part : parts) {
-        if (part.in(m_coarse).material >= 0)
-            m_isReplaced[part.in(m_coarse).material] = true;
+        const Primitive& primitive = part.in(m_coarse);
+        const Material& material = materialOf(m_coarse, primitive);
+        if (primitive.material >= 0)
+            m_isReplaced[primitive.material] = true;
+        m_mixesMaterials |= atlases && atlases->size() == 1 &&
+                            materialsOfKinds.emplace(material, primitive.material).first->second != primitive.material;
+        m_hadNormalMap |= material.normalMap.image != nullptr;
     }
     if (m_looks)
         stripParts(m_coarse, parts, !atlases);
@@ -161,24 +174,33 @@ Material MapBaker::templateFor(const Parts& parts, const std::string& name) cons
     const auto hasFirst = [&](const PartPlace& part) {
         return part.in(m_coarse).material == parts[0].in(m_coarse).material;
     };
-    Material material = !m_report.atlas && parts[0].in(m_coarse).material >= 0 && std::ranges::all_of(parts, hasFirst)
+    Material material = !m_report.atlas && !m_mixesMaterials && parts[0].in(m_coarse).material >= 0 &&
+                                std::ranges::all_of(parts, hasFirst)
                             ? first
                             : Material{.name = name,
                                        .color = first.color,
-                                       .blendsAlpha = MaterialKind(first).blends,
+
                                        .transmission = first.transmission,
                                        .specular = first.specularMap.image ? glm::vec3(1) : first.specular,
                                        .isDoubleSided = first.isDoubleSided,
                                        .isUnlit = first.isUnlit};
+    material.blendsAlpha = false;
     const auto takeAlpha = [&](const Material& other) {
         material.imageHasAlpha |= other.imageHasAlpha || MaterialKind(other).blends;
         material.blendsAlpha |= MaterialKind(other).blends;
     };
     for (const PartPlace& part : parts)
         takeAlpha(materialOf(m_coarse, part.in(m_coarse)));
-    for (const PartPlace& part : m_relation == FineModel::Separate && m_looks == &m_fine ? findParts(m_fine) : Parts())
-        takeAlpha(materialOf(m_fine, part.in(m_fine)));
-    if (material.blendsAlpha && material.imageHasAlpha && !first.alphaCutoff)
+    if (m_relation == FineModel::Separate && m_looks == &m_fine) {
+        material.isUnlit = true;
+        for (const PartPlace& part : findParts(m_fine)) {
+            const Material& other = materialOf(m_fine, part.in(m_fine));
+            takeAlpha(other);
+            material.isUnlit &= other.isUnlit;
+            material.isDoubleSided = other.isDoubleSided == true ? true : material.isDoubleSided;
+        }
+    }
+    if (material.blendsAlpha)
         material.alphaCutoff.reset();
     return material;
 }
@@ -189,7 +211,7 @@ void MapBaker::giveMaterials(const Parts& parts, const Material& baked, const st
     for (const PartPlace& part : parts)
         kinds[MaterialKind(materialOf(m_coarse, part.in(m_coarse)))].push_back(part);
     for (const auto& [kind, own] : kinds) {
-        const std::size_t number = m_coarse.materials.size() - m_isReplaced.size();
+        const std::size_t number = m_coarse.materials.size() - m_firstNewMaterial;
         Material material = templateFor(own, kinds.size() == 1 ? name : fmt::format("{}_{}", name, number + 1));
         takeLook(material, baked);
         for (const PartPlace& part : own) {
@@ -210,7 +232,7 @@ void MapBaker::giveNormalMaps(const Parts& parts, const Material& baked)
         if (isNew) {
             Material material =
                 primitive.material < 0 ? Material{.name = "baked"} : m_coarse.materials[primitive.material];
-            // A separate model's normal map is not part of the bake, so a flat bake leaves it.
+            // A flat bake leaves any normal map that was there.
             if (baked.normalMap.image) {
                 material.normalMap = baked.normalMap;
                 material.normalScale = 1;
@@ -259,7 +281,8 @@ BakeReport MapBaker::run(Parts parts, const JobControl& job)
     if (m_options.occlusion)
         tracer.emplace(m_fine, *m_options.occlusion, silent);
 
-    glm::dvec2 missedOfAll(0, 1e-9);
+    std::size_t missed = 0;
+    std::size_t covered = 0;
     double overlap = 0;
     for (std::size_t number = 0; number < atlases.size(); ++number) {
         const JobControl part = subJob(job, 0.2 + 0.8 * double(number) / double(atlases.size()),
@@ -284,12 +307,23 @@ BakeReport MapBaker::run(Parts parts, const JobControl& job)
                               subJob(part, share, 1));
         m_looks ? giveMaterials(atlases[number], baked, name) : giveNormalMaps(atlases[number], baked);
         noteMaps(baked);
-        missedOfAll += glm::dvec2(atlas.missed, atlas.covered);
+        missed += atlas.missed;
+        covered += atlas.covered;
         overlap = std::max(overlap, atlas.overlap);
     }
     removeUnusedMaterials(m_coarse, m_isReplaced);
 
-    m_report.missedShare = missedOfAll.x / missedOfAll.y;
+    m_report.missedShare = covered > 0 ? double(missed) / double(covered) : 0;
+    addWarnings(overlap);
+    return std::move(m_report);
+}
+
+void MapBaker::addWarnings(double overlap)
+{
+    if (m_relation == FineModel::Separate && m_hadNormalMap &&
+        (m_looks || std::ranges::count(m_report.maps, "normal") > 0))
+        m_report.warnings.emplace_back(DiagnosticCode::OutputLoss,
+                                       "The coarse model's own normal map gives way to the fine model's shape.");
     if (m_report.missedShare > 0.05)
         m_report.warnings.emplace_back(DiagnosticCode::Bake,
                                        fmt::format("{:.0f}% of the texels found no place on the fine model, which is "
@@ -300,7 +334,6 @@ BakeReport MapBaker::run(Parts parts, const JobControl& job)
                                        fmt::format("The texture coordinates overlap on about {:.0f}% of the surface, "
                                                    "where one place gets the maps of another.",
                                                    100 * overlap));
-    return std::move(m_report);
 }
 
 } // namespace

@@ -1,6 +1,7 @@
 #include "maps/merged_parts.h"
 
 #include "base/attribute_view.h"
+#include "mesh/vertices.h"
 
 #include <set>
 #include <utility>
@@ -87,8 +88,11 @@ void stripParts(Model& model, std::span<const PartPlace> parts, bool unwraps)
         // glTF lets no number be left out.
         if (mesh.find("COLOR_1"))
             std::ranges::fill(addAttribute<glm::vec3>(mesh, attribute::color), glm::vec3(1));
-        for (MorphTarget& target : mesh.morphTargets)
-            std::erase_if(target.deltas, isBaked);
+        for (std::size_t target = 0; target < mesh.morphTargets.size(); ++target) {
+            // Nor may a target be empty.
+            if (std::erase_if(mesh.morphTargets[target].deltas, isBaked) > 0)
+                positionDeltasOf(mesh, target);
+        }
     }
 }
 

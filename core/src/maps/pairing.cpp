@@ -9,16 +9,29 @@
 namespace tessera::inline maps {
 namespace {
 
-/// In lower case, and without an ending that tells its detail.
+/// What comes before a word that tells its detail, in lower case: "lid" for "Lid_high.001". Empty without one.
 std::string stemOf(const Model& model, const Placement& placement)
 {
     const bool hasNamedNode = placement.node >= 0 && !model.nodes[placement.node].name.empty();
-    std::string name = lowerCase(hasNamedNode ? model.nodes[placement.node].name : model.shapes[placement.shape].name);
-    for (const std::string_view ending : {"_low", "_high", "_lo", "_hi", "_lp", "_hp"}) {
-        if (name.ends_with(ending))
-            return name.erase(name.size() - ending.size());
+    std::string name =
+        lowerCase(hasNamedNode ? model.nodes[placement.node].name : model.shapes[placement.shape].name) + '_';
+    std::ranges::replace(name, '.', '_');
+    for (const std::string_view word : {"_low_", "_high_", "_lo_", "_hi_", "_lp_", "_hp_"}) {
+        if (const std::size_t found = name.rfind(word); found != std::string::npos)
+            return name.erase(found);
     }
     return {};
+}
+
+/// In a fine model with the same primitives: those of the parts, and those that were merged into them.
+std::vector<PartPlace> originalsOf(std::span<const PlacedPart> parts, const Model& coarse, const Model& fine)
+{
+    std::vector<PartPlace> places = findParts(fine);
+    std::erase_if(places, [&](const PartPlace& place) {
+        return !place.in(coarse).mesh.triangles.empty() &&
+               !std::ranges::binary_search(parts, place, {}, &PlacedPart::place);
+    });
+    return places;
 }
 
 /// Parts with the same belong together.
@@ -32,7 +45,7 @@ Pairing::Pairing(const Model& coarse, std::span<const PlacedPart> parts, const M
 {
     const bool isSeparate = relation == FineModel::Separate;
     std::vector<PlacedPart> fineParts =
-        isSeparate ? placeShown(fine, frame, job) : placeOnce(fine, findParts(fine), frame, job);
+        isSeparate ? placeShown(fine, frame, job) : placeOnce(fine, originalsOf(parts, coarse, fine), frame, job);
     std::set<std::string> stems;
     for (const PlacedPart& part : fineParts)
         stems.insert(stemOf(fine, part.placement));
@@ -48,8 +61,12 @@ Pairing::Pairing(const Model& coarse, std::span<const PlacedPart> parts, const M
     for (std::size_t part = 0; part < parts.size(); ++part)
         groups[keyOf(coarse, parts[part])].first.push_back(part);
     for (PlacedPart& part : fineParts) {
-        if (const auto group = groups.find(keyOf(fine, part)); group != groups.end())
+        if (const auto group = groups.find(keyOf(fine, part)); group != groups.end()) {
             group->second.second.push_back(std::move(part));
+        } else if (isSeparate && stemOf(fine, part.placement).empty()) {
+            for (auto& [key, any] : groups)
+                any.second.push_back(part);
+        }
     }
     for (auto& [key, group] : groups) {
         checkpoint(job, 0);
@@ -57,7 +74,9 @@ Pairing::Pairing(const Model& coarse, std::span<const PlacedPart> parts, const M
         std::vector<const Mesh*> meshes;
         for (const std::size_t part : group.first)
             meshes.push_back(&parts[part].mesh);
-        const Projection& projection = m_projections.emplace_back(meshes, surface, job);
+        // Smoothing may shrink a cage by any amount.
+        const Projection& projection =
+            m_projections.emplace_back(meshes, surface, relation == FineModel::Refinement ? 1 : 0.1F, job);
         for (std::size_t index = 0; index < meshes.size(); ++index)
             links[group.first[index]] = {&projection, projection.coarse.firstTriangles[index]};
     }

@@ -12,14 +12,13 @@
 namespace tessera::inline maps {
 namespace {
 
-/// Of the model's size. Nothing further away counts as found.
-constexpr float furthest = 0.1F;
 constexpr float rounding = 2e-6F;
 
 } // namespace
 
-Projection::Projection(std::span<const Mesh* const> coarseMeshes, const FineSurface& surface, const JobControl& job)
-    : fine(surface), coarse(coarseMeshes), m_coarseTree(coarse.positions, coarse.triangles, job)
+Projection::Projection(std::span<const Mesh* const> coarseMeshes, const FineSurface& surface, float furthest,
+                       const JobControl& job)
+    : fine(surface), coarse(coarseMeshes), m_coarseTree(coarse.positions, coarse.triangles, job), m_furthest(furthest)
 {
     findDirections();
     findReach(job);
@@ -58,7 +57,7 @@ void Projection::findReach(const JobControl& job)
         return float(std::min(1.5 * distances.back(), 4 * distances[count * 19 / 20] + 0.01));
     };
     m_reach = std::clamp(std::max(reachFrom(coarse, fine.tree), reachFrom(fine.joined, m_coarseTree)), 10 * rounding,
-                         furthest);
+                         m_furthest);
 }
 
 TriangleTree::Segment Projection::segmentAt(const SamplePoint& onCoarse) const
@@ -82,15 +81,15 @@ Projection::Place Projection::find(const SamplePoint& onCoarse, const Place& las
         }
     }
     if (hit)
-        return {{hit->triangle, hit->weights}, true};
+        return {{hit->triangle, hit->weights}, true, hit->along};
 
     const TriangleTree::Nearest nearest = fine.tree.nearest(segment.origin, last.point.triangle, 0);
     const auto facesIt = [&](std::uint32_t triangle) {
         return glm::dot(areaNormal(fine.joined.positions, fine.joined.triangles[triangle]),
                         glm::dvec3(segment.direction)) < 0;
     };
-    if (nearest.distance > furthest || facesIt(nearest.triangle))
-        return {{nearest.triangle, nearest.weights}, nearest.distance <= furthest};
+    if (nearest.distance > m_furthest || facesIt(nearest.triangle))
+        return {{nearest.triangle, nearest.weights}, nearest.distance <= m_furthest};
     const double within = nearest.distance + std::min(m_reach, 0.01F);
     const TriangleTree::Nearest facing =
         fine.tree.nearest(segment.origin, nearest.triangle, 0, std::cref(facesIt), within);
@@ -101,7 +100,18 @@ Projection::Place Projection::find(const SamplePoint& onCoarse, const Place& las
 Projection::Place Projection::findBeside(const SamplePoint& onCoarse, const Place& last) const
 {
     const auto hit = fine.tree.hitOn(last.point.triangle, segmentAt(onCoarse), TriangleTree::Sides::Front);
-    return hit ? Place{{hit->triangle, hit->weights}, true} : find(onCoarse, last);
+    return hit ? Place{{hit->triangle, hit->weights}, true, hit->along} : find(onCoarse, last);
+}
+
+std::optional<Projection::Place> Projection::findBehind(const SamplePoint& onCoarse, const Place& front) const
+{
+    TriangleTree::Segment segment = segmentAt(onCoarse);
+    if (const auto below = m_coarseTree.firstHit({segment.origin, segment.direction, rounding, 2 * m_reach},
+                                                 TriangleTree::Sides::Front))
+        segment.to = below->along / 2;
+    segment.from = front.depth + rounding;
+    const auto hit = segment.from < segment.to ? fine.tree.firstHit(segment, TriangleTree::Sides::Front) : std::nullopt;
+    return hit ? std::optional(Place{{hit->triangle, hit->weights}, true, hit->along}) : std::nullopt;
 }
 
 } // namespace tessera::inline maps

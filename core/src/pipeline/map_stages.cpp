@@ -1,7 +1,7 @@
 #include "pipeline/map_stages.h"
 
 #include "base/text.h"
-#include "formats/source.h"
+#include "formats/edits.h"
 #include "maps/atlas_layout.h"
 #include "maps/map_baker.h"
 #include "maps/merged_parts.h"
@@ -44,23 +44,34 @@ void dropPlainNormals(Mesh& mesh)
         std::erase_if(mesh.attributes, [](const Attribute& array) { return array.name == attribute::normal; });
 }
 
-/// Of what the old materials and colours had, and the maps do not.
-void warnOfLosses(const Model& model, std::span<const PartPlace> parts, Diagnostics& warnings)
+/// Of what the old parts' materials and colours had, and the baked ones do not.
+void warnOfLosses(const Model& model, std::span<const PartPlace> parts, const Model& baked,
+                  std::span<const PartPlace> bakedParts, Diagnostics& warnings)
 {
+    std::set<SourceId> kept;
+    for (const PartPlace& part : bakedParts)
+        kept.insert(materialOf(baked, part.in(baked)).sourceId);
+    const Edits edits(model, model.source.get());
     std::set<std::string> lost;
     for (const PartPlace& part : parts) {
-        if (materialOf(model, part.in(model)).specularMap.image)
+        const Primitive& primitive = part.in(model);
+        const auto changesColors = [](const Mesh& mesh) {
+            return std::ranges::any_of(mesh.morphTargets, [](const MorphTarget& target) {
+                return target.find(attribute::color) || target.find(attribute::texCoord);
+            });
+        };
+        if (changesColors(primitive.mesh) && !changesColors(part.in(baked).mesh))
+            lost.emplace("what morph targets do to colours and texture coordinates");
+        const Material& material = materialOf(model, primitive);
+        if (material.specularMap.image && std::ranges::none_of(baked.materials, [&](const Material& other) {
+                return other.specularMap == material.specularMap;
+            }))
             lost.emplace("specular maps");
-        for (const MorphTarget& target : part.in(model).mesh.morphTargets) {
-            if (target.find(attribute::color) || target.find(attribute::texCoord))
-                lost.emplace("what morph targets do to colours and texture coordinates");
-        }
-    }
-    for (const std::string& what : model.source ? model.source->beyondModel : std::vector<std::string>()) {
-        const auto names = [&](const char* word) { return what.find(word) != std::string::npos; };
-        if ((names("_materials_") && !names("unlit") && !names("emissive_strength") && !names("_specular")) ||
-            what == "the extension VRM")
-            lost.insert(what == "the extension VRM" ? "VRM's toon shading" : what);
+        if (material.sourceId == 0 || kept.contains(material.sourceId) || !model.source)
+            continue;
+        if (const auto entry = std::size_t(edits.materials.entryOf[primitive.material]);
+            entry < model.source->beyondMaterials.size())
+            lost.insert(model.source->beyondMaterials[entry].begin(), model.source->beyondMaterials[entry].end());
     }
     if (!lost.empty())
         warnings.emplace_back(DiagnosticCode::OutputLoss,
@@ -121,8 +132,13 @@ void MapStages::bake(const Plan& plan, Work& work, const JobControl& job)
                       {.size = *options.mapSize, .unwraps = m_unwraps, .occlusion = plan.occlusionOfMaps}, job);
     report.atlas = report.bake->atlas;
     std::ranges::copy(report.bake->warnings, std::back_inserter(report.warnings));
-    if (report.atlas)
-        warnOfLosses(m_cleaned, chosenPartsOf(plan, m_cleaned), report.warnings);
+    warnOfLosses(m_cleaned, chosenPartsOf(plan, m_cleaned), work.model(), m_parts, report.warnings);
+    if (relation == FineModel::Refinement && plan.subdivision.scheme == Scheme::Linear &&
+        !plan.subdivision.displacement && !report.atlas && !plan.occlusionOfMaps)
+        report.warnings.push_back(
+            Diagnostic(DiagnosticCode::ShapeUnchanged,
+                       "The linear scheme changes no shape, so there is nothing new to bake.")
+                .withAdvice("Set {} to curved or loop, or give {}.", {OptionId::Scheme, OptionId::Displacement}));
     m_fine.reset();
 }
 
@@ -131,9 +147,9 @@ void addTexCoordSet(const Plan& plan, Work& work, const JobControl& job)
     if (plan.options.unwraps != true || plan.options.mapSize)
         return;
     Model& model = work.edit();
-    const std::vector<PartPlace> parts = findParts(model);
+    const std::vector<PartPlace> parts = chosenPartsOf(plan, model);
     int& set = work.report.atlasSet;
-    for (const PartPlace& part : parts) {
+    for (const PartPlace& part : findParts(model)) {
         while (!texCoordsOf(part.in(model).mesh, set).empty())
             ++set;
     }

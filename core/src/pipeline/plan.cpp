@@ -48,8 +48,7 @@ void validateMaps(const Model& model, const RefineOptions& options)
     if (hasShadowTolerance(options))
         throw OptionError("Baked maps need no triangles for their shadows. Leave out the tolerance for the occlusion.");
     if (const FormatRow& row = destinationRow(model, options); row.occlusionMaps == OcclusionMaps::None)
-        throw OptionError(
-            fmt::format("{} cannot hold textures, so no maps can be baked. Write glTF or OBJ.", row.format.name));
+        throw OptionError(fmt::format("{} cannot take baked maps. Write glTF, OBJ or SMD.", row.format.name));
     validate(model);
     if (options.fineModel)
         validate(*options.fineModel);

@@ -12,9 +12,16 @@ namespace tessera {
 std::vector<WriteReport> writeChain(std::span<const RefineResult> levels, const std::filesystem::path& path,
                                     const WriteOptions& options, const JobControl& job)
 {
-    if (levels.size() == 1)
-        return {writeModel(levels[0].model, path, options, job)};
     FileSet files(options);
+    if (levels.size() == 1) {
+        if (levels[0].report.simplification)
+            files.noteLoss("the triangles that simplifying removes are gone for good.");
+        else if (levels[0].report.bake)
+            files.noteLoss("the baked maps take the place of the model's own.");
+        WriteReport report = addOnlyModel(files, levels[0].model, path, options, job);
+        files.commit(job);
+        return {std::move(report)};
+    }
     std::vector<WriteReport> reports;
     const auto count = double(levels.size());
     for (std::size_t level = 0; level < levels.size(); ++level) {

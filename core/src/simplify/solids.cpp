@@ -15,13 +15,19 @@ Solids::Solids(const InputSurface& input) : m_input(input), m_isSolid(input.piec
         m_isSolid[m_input.pieces[vertex]] = false;
 }
 
+void Solids::searchInput(const JobControl& job)
+{
+    if (!std::exchange(m_hasSearchedInput, true))
+        m_isSolid = findApart(m_input.mesh, job);
+}
+
 bool Solids::areApartIn(const EditableMesh& edited, const JobControl& job)
 {
     if (findApart(edited, job) == m_isSolid)
         return true;
-    if (std::exchange(m_hasSearchedInput, true))
+    if (m_hasSearchedInput)
         return false;
-    m_isSolid = findApart(m_input.mesh, job);
+    searchInput(job);
     return findApart(edited, job) == m_isSolid;
 }
 

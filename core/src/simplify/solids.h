@@ -14,6 +14,9 @@ public:
     /// once such a copy has some, which is rare. Until then, every closed piece counts as a solid.
     [[nodiscard]] bool areApartIn(const EditableMesh& edited, const JobControl& job);
 
+    /// Tells the solids from the other closed pieces now.
+    void searchInput(const JobControl& job);
+
     [[nodiscard]] bool has(const EditVertex& vertex) const { return m_isSolid[m_input.pieces[vertex.source]]; }
 
 private:

@@ -26,7 +26,9 @@ Rank rankOf(float cost)
 Buffer<glm::uvec2> rankEdges(const QuadricMesh& surface, float mostCost, std::size_t most, bool isRough,
                              const JobControl& job)
 {
-    // Around an inner vertex this adds up to 0, and each edge comes once from its lower end.
+    // An inner edge is taken from the face that has its lower end first. One on a border has no other face, and its
+    // ends
+    // are known by these sums, which are 0 around an inner vertex.
     const Buffer<EditFace>& faces = surface.mesh.faces;
     Buffer<Index> gaps(surface.mesh.vertices.size(), 0);
     for (const EditFace& face : faces) {
@@ -121,10 +123,8 @@ QuadricMesh sweepDown(const std::function<QuadricMesh()>& makeInput, std::uint64
         if (solids.areApartIn(copies.back().mesh, job))
             return std::move(copies.back());
     }
-    // This tells the solids from the closed pieces that are none.
-    QuadricMesh surface = makeInput();
-    static_cast<void>(solids.areApartIn(surface.mesh, job));
-    return surface;
+    solids.searchInput(job);
+    return makeInput();
 }
 
 } // namespace tessera::inline simplifying

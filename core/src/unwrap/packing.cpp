@@ -220,6 +220,40 @@ std::optional<Layout> packAt(std::span<const Outline> outlines, std::span<const 
     return layout;
 }
 
+/// pack(share, seed) tries to fill that share of the atlas, in the usual order if the seed is 0. None above `most`
+/// fits.
+std::optional<Layout> findFullest(const std::function<std::optional<Layout>(double, std::uint64_t)>& pack, double most,
+                                  int shuffles, const JobControl& job)
+{
+    std::optional<Layout> best;
+    double bestShare = 0;
+    // Tries two at once, and returns the least that is above any that fitted.
+    const auto tryBetween = [&](double low, double high, std::uint64_t seed) {
+        const std::array shares = {glm::mix(low, high, 1.0 / 3), glm::mix(low, high, 2.0 / 3)};
+        std::array<std::optional<Layout>, 2> layouts;
+        parallelForEach(
+            2, withoutProgress(job), [&](std::size_t k) { layouts[k] = pack(shares[k], seed * (k + 1)); }, 1);
+        if (const std::size_t k = layouts[1] ? 1 : 0; layouts[k]) {
+            bestShare = shares[k];
+            best = std::move(layouts[k]);
+        }
+        return layouts[1] ? high : shares[layouts[0] ? 1 : 0];
+    };
+    double tooMuch = most;
+    while (!best && tooMuch > 1e-3 * most)
+        tooMuch = tryBetween(0.4 * tooMuch, tooMuch, 0);
+    for (int round = 0; best && round < 2; ++round)
+        tooMuch = tryBetween(bestShare, tooMuch, 0);
+    // With few charts, much depends on their order. A little short of a good share, more are tried.
+    for (int round = 0;
+         best && bestShare < 0.96 * most && round < (bestShare > 0.59 && bestShare < 0.655 ? 4 : 1) * shuffles;
+         ++round) {
+        checkpoint(job, std::min(1.0, (3.0 + round) / (3 + shuffles)));
+        tryBetween(bestShare, 1.04 * bestShare, 2 * std::uint64_t(round) + 1);
+    }
+    return best;
+}
+
 } // namespace
 
 std::vector<glm::dmat3x2> packCharts(std::span<const Outline> outlines, int size, const JobControl& job)
@@ -242,41 +276,17 @@ std::vector<glm::dmat3x2> packCharts(std::span<const Outline> outlines, int size
                               std::max(size, 512));
     const std::vector<Piece> pieces = orderCharts(outlines);
 
-    // Two shares of the atlas are tried at a time, between the largest that fits and the least above it that does not.
-    // With few charts much depends on their order, so others are then tried.
-    constexpr int searchingRounds = 3;
-    constexpr double goodShare = 0.655;
-    const int rounds = searchingRounds + (outlines.size() <= 200 ? 5 : 1);
-    std::optional<Layout> best;
-    const double most = std::min(1.0, area / longest / longest);
-    double fits = 0.4 * most;
-    double fails = most;
-    for (int round = 0;
-         best ? round < (fits < goodShare && fits > 0.9 * goodShare ? 3 : 1) * rounds && fits < 0.96 * most
-              : fails > 1e-3 * most;
-         ++round) {
-        checkpoint(job, std::min(1.0, double(round) / rounds));
-        fits = best || round == 0 ? fits : fails / 4;
-        const bool shuffles = best && round >= searchingRounds;
-        fails = shuffles ? fits * 1.04 : fails;
-        const std::array shares = {glm::mix(fits, fails, 1.0 / 3), glm::mix(fits, fails, 2.0 / 3)};
-        std::array<std::optional<Layout>, 2> layouts;
-        const auto tryShare = [&](std::size_t k) {
-            layouts[k] = packAt(outlines, shuffles ? shuffledALittle(pieces, 2 * std::size_t(round) + k) : pieces, side,
-                                margin, std::sqrt(shares[k] / area), withoutProgress(job));
-        };
-        parallelForEach(2, withoutProgress(job), tryShare, 1);
-        fails = layouts[1] ? fails : shares[layouts[0] ? 1 : 0];
-        if (const std::size_t k = layouts[1] ? 1 : 0; layouts[k]) {
-            fits = shares[k];
-            best = std::move(layouts[k]);
-        }
-    }
-    if (!best)
+    const auto pack = [&](double share, std::uint64_t seed) {
+        return packAt(outlines, seed == 0 ? pieces : shuffledALittle(pieces, seed), side, margin,
+                      std::sqrt(share / area), withoutProgress(job));
+    };
+    const std::optional<Layout> layout =
+        findFullest(pack, std::min(1.0, area / longest / longest), outlines.size() <= 200 ? 5 : 1, job);
+    if (!layout)
         throw OptionError(
             fmt::format("The model's {} charts do not fit an image of {} pixels a side. Choose a larger one.",
                         groupDigits(double(outlines.size())), size));
-    return *best;
+    return *layout;
 }
 
 } // namespace tessera::inline unwrapping

@@ -18,7 +18,7 @@ std::shared_ptr<const Mesh> flatMesh(Mesh mesh)
     return std::make_shared<const Mesh>(std::move(mesh));
 }
 
-/// None is taken for numbers, so that all are shown as their files would be.
+/// Maps of numbers are treated as sRGB too, so that they look as their files do.
 MapImages picturesOf(const Preview& preview, int material)
 {
     MapImages pictures;

@@ -4,22 +4,30 @@ namespace tessera::ui::mesh_rows {
 namespace {
 
 /// The refined mesh only gives the normals, so it may be finer than one that is written.
-void raiseLevelForBake(MeshSettings& settings)
+int levelForBake(const MeshSettings& settings)
 {
     constexpr std::uint64_t mostTriangles = 400'000;
-    int& level = settings.subdivision.level;
-    if (!settings.refining.mapSize || settings.fineModel || level != SubdivideOptions().level)
-        return;
+    int level = SubdivideOptions().level;
     while (level < 3 && settings.input()->summary.triangles << 2 * (level + 1) <= mostTriangles)
         ++level;
+    return level;
+}
+
+/// A level that the user has chosen stays.
+void followBakeWithLevel(MeshSettings& settings)
+{
+    const int usual = SubdivideOptions().level;
+    const bool bakes = settings.refining.mapSize.has_value();
+    if (int& level = settings.subdivision.level;
+        !settings.fineModel && level == (bakes ? usual : levelForBake(settings)))
+        level = bakes ? levelForBake(settings) : usual;
 }
 
 void takeFineModel(MeshSettings& settings)
 {
-    if (!settings.fineModel)
-        return;
-    settings.refining.mapSize = settings.refining.mapSize.value_or(BakeOptions().size);
-    settings.subdivision.level = 0;
+    std::optional<int>& size = settings.refining.mapSize;
+    size = settings.fineModel ? size.value_or(BakeOptions().size) : std::optional<int>();
+    settings.subdivision.level = settings.fineModel ? 0 : SubdivideOptions().level;
 }
 
 } // namespace
@@ -40,7 +48,7 @@ void addBakeSettings(SettingTable& table)
                .slider = {256, 4096},
                .logarithmic = true,
                .bringsDefaults = true,
-               .onChange = {then<MeshSettings>(raiseLevelForBake)}});
+               .onChange = {then<MeshSettings>(followBakeWithLevel)}});
     table.add(&MeshSettings::fineModel, {.name = "from",
                                          .label = "From",
                                          .help = "A fine model in the same place, to bake the maps from",

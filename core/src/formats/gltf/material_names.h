@@ -11,6 +11,9 @@ inline constexpr const char* textureTransformExtension = "KHR_texture_transform"
 inline constexpr const char* transmissionExtension = "KHR_materials_transmission";
 inline constexpr const char* unlitExtension = "KHR_materials_unlit";
 
+/// Those that a Material holds.
+inline constexpr std::array extensionsInMaterial = {emissiveStrengthExtension, specularExtension, transmissionExtension,
+                                                    unlitExtension};
 inline constexpr unsigned nearestFilter = 9728;
 inline constexpr unsigned linearFilter = 9729;
 inline constexpr unsigned trilinearFilter = 9987;

@@ -30,10 +30,14 @@ constexpr Reference references[] = {
     {"materials", "meshes/*/primitives/*/extensions/KHR_materials_variants/mappings/!*/material"},
     {"materials", "materials/*/extensions/!MSFT_lod/ids/*"},
     {"materials", pointerPath},
+    {"materials", "extensions/VRMC_vrm/expressions/*/*/*Binds/!*/material"},
+    {"textures", "extensions/VRM/meta/!texture"},
+    {"textures", "extensions/VRM/materialProperties/*/textureProperties/!*"},
     {"textures", "materials/*/!*Texture/index"},
     {"textures", "materials/*/pbrMetallicRoughness/!*Texture/index"},
     {"textures", "materials/*/extensions/*/!*Texture/index"},
     {"samplers", "textures/*/!sampler"},
+    {"images", "extensions/VRMC_vrm/meta/!thumbnailImage"},
     {"images", "textures/*/!source"},
     {"images", "textures/*/extensions/!*/source"},
     {"images", "extensions/EXT_lights_image_based/lights/*/specularImages/*/!*"},
@@ -157,9 +161,11 @@ void renumberReferences(Json& tree, std::string_view array, std::span<const int>
     ReferenceWalk(array, renumber).run(tree);
 }
 
-bool hasKnownReferences(std::string_view extension)
+bool hasKnownReferences(std::string_view extension, std::string_view array)
 {
-    return passesThrough(extension) || extension == "MSFT_lod";
+    const bool isOfLooks = array == "materials" || array == "textures" || array == "samplers" || array == "images";
+    return (isOfLooks && (extension == "VRM" || extension.starts_with("VRMC_"))) || passesThrough(extension) ||
+           extension == "MSFT_lod";
 }
 
 } // namespace tessera::gltf

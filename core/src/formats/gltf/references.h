@@ -16,6 +16,7 @@ std::set<std::size_t> referencedEntries(Json& tree, std::string_view array);
 void renumberReferences(Json& tree, std::string_view array, std::span<const int> numbers);
 
 /// Whether the references that an extension holds are among those known.
-bool hasKnownReferences(std::string_view extension);
+/// With an array, only those to that count.
+bool hasKnownReferences(std::string_view extension, std::string_view array = {});
 
 } // namespace tessera::gltf

@@ -187,6 +187,13 @@ void noteBeyondModel(ReadContext& context)
     for (const JsonCursor& material : root["materials"].items()) {
         for (const JsonCursor& owner : {material, material["pbrMetallicRoughness"]})
             std::ranges::copy(owner.keys(), std::inserter(properties, properties.end()));
+        std::vector<std::string>& beyond = context.source.beyondMaterials.emplace_back();
+        for (const std::string& extension : material["extensions"].keys()) {
+            if (std::ranges::count(extensionsInMaterial, extension) == 0)
+                beyond.push_back(extension);
+        }
+        if (root["extensions"]["VRM"])
+            beyond.emplace_back("VRM's toon shading");
     }
     for (const char* kept :
          {"name", "pbrMetallicRoughness", "baseColorFactor", "baseColorTexture", "metallicFactor", "roughnessFactor",

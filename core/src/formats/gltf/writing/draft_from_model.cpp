@@ -46,10 +46,29 @@ void renumber(WriteContext& context, const char* array, std::span<const int> num
     Json& tree = context.draft.tree;
     renumberReferences(tree, array, numbers);
     for (const Json& extension : tree.value("extensionsUsed", Json::array())) {
-        if (const std::string name = extension; !hasKnownReferences(name))
+        if (const std::string name = extension; !hasKnownReferences(name, array))
             context.output.warn(fmt::format(
                 "the {} have new numbers, and the extension {} may still refer to them by the old ones.", array, name));
     }
+}
+
+/// VRM 0 has a list of its own, with an entry for each material in turn.
+void arrangeVrmMaterials(WriteContext& context)
+{
+    const Json::json_pointer place("/extensions/VRM/materialProperties");
+    Json& tree = context.draft.tree;
+    if (context.edits.materials.isIdentity() || !tree.contains(place) || !tree[place].is_array())
+        return;
+    Json arranged = Json::array();
+    for (const int entry : context.edits.materials.entryOf) {
+        Json plain = {{"name", context.model.materials[arranged.size()].name},
+                      {"shader", "VRM_USE_GLTFSHADER"},
+                      {"renderQueue", -1}};
+        for (const char* list : {"floatProperties", "vectorProperties", "textureProperties", "keywordMap", "tagMap"})
+            plain[list] = Json::object();
+        arranged.push_back(std::size_t(entry) < tree[place].size() ? tree[place][entry] : plain);
+    }
+    tree[place] = std::move(arranged);
 }
 
 void arrangeAsModel(WriteContext& context)
@@ -59,6 +78,7 @@ void arrangeAsModel(WriteContext& context)
     arrange(tree, "nodes", edits.nodes);
     arrange(tree, "skins", edits.skins);
     arrange(tree, "materials", edits.materials);
+    arrangeVrmMaterials(context);
     arrange(tree, "animations", edits.clips);
     renumber(context, "nodes", edits.nodes.itemOf);
     renumber(context, "skins", edits.skins.itemOf);
