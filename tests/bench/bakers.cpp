@@ -4,8 +4,10 @@
 #include "bench/peer_programs.h"
 #include "mesh/normals.h"
 #include "mesh/vertices.h"
+#include "model/bounds.h"
 
 #include <tessera/image_codec.h>
+#include <tessera/pose.h>
 #include <tessera/simplify.h>
 #include <tessera/unwrap.h>
 
@@ -16,19 +18,28 @@ namespace tessera::bench {
 namespace {
 
 /// From four sides, in one grey material.
-std::vector<RgbaImage> picturesOf(const char* path)
+std::vector<RgbaImage> picturesOf(const char* path, const Box& bounds)
 {
     Model model = readModel(path).model;
     model.source = nullptr;
     model.materials.resize(1);
     model.materials[0] = {.color = {0.5, 0.5, 0.5, 1}, .roughness = 0.5, .normalMap = model.materials[0].normalMap};
     model.shapes[0].primitives[0].material = 0;
+    // Points without area, so that every model is framed alike.
+    Mesh anchors;
+    for (std::uint32_t corner = 0; corner < 8; ++corner) {
+        anchors.positions.push_back(
+            glm::mix(bounds.low, bounds.high, glm::dvec3(corner & 1, corner >> 1 & 1, corner >> 2) * 1.1 - 0.05));
+        anchors.triangles.push_back(glm::uvec3(corner));
+    }
+    model = posed(model, poseAt(model));
+    model.shapes.push_back({.primitives = {{anchors}}});
     writeModel(model, "shown.glb");
     std::vector<RgbaImage> pictures;
     for (const int degrees : {20, 110, 200, 290}) {
-        run(TESSERA_PROGRAM,
-            QString("render mesh shown.glb --level 0 --size 900x900 --transparent --force -o shown.png --orbit %1,15")
-                .arg(degrees));
+        run(TESSERA_PROGRAM, QString("render mesh shown.glb --level 0 --size 1200x1200 --zoom 1.3 --transparent "
+                                     "--force -o shown.png --orbit %1,15")
+                                 .arg(degrees));
         QFile file("shown.png");
         file.open(QFile::ReadOnly);
         pictures.push_back(decodeImage({"shown.png", file.readAll().toStdString()}, Decoding::Texture).image);
@@ -37,9 +48,9 @@ std::vector<RgbaImage> picturesOf(const char* path)
 }
 
 /// The mean over the pixels that the original covers, in levels of 255.
-double differenceOf(std::span<const RgbaImage> originals, const char* path)
+double differenceOf(std::span<const RgbaImage> originals, const char* path, const Box& bounds)
 {
-    const std::vector<RgbaImage> pictures = picturesOf(path);
+    const std::vector<RgbaImage> pictures = picturesOf(path, bounds);
     glm::dvec2 sums(0);
     for (std::size_t view = 0; view < pictures.size(); ++view) {
         for (std::size_t pixel = 0; pixel < pictures[view].all().size(); ++pixel) {
@@ -76,9 +87,10 @@ void compareBakes(const Model& scan)
     const double ours =
         secondsOf([] { run(TESSERA_PROGRAM, "simplify scan.obj --budget 5000 --bake 2048 --force -o ours.glb"); });
     const double blenders = reportedSeconds(run("blender", blenderFlags + "blender_bake.py"));
-    const std::vector<RgbaImage> originals = picturesOf("scan.obj");
-    fmt::print(" {:.1f} s, {:.2f} | {:.1f} s, {:.2f} |", ours, differenceOf(originals, "ours.glb"), blenders,
-               differenceOf(originals, "made.glb"));
+    const Box bounds = roughBounds(scan);
+    const std::vector<RgbaImage> originals = picturesOf("scan.obj", bounds);
+    fmt::print(" {:.1f} s, {:.2f} | {:.1f} s, {:.2f} |", ours, differenceOf(originals, "ours.glb", bounds), blenders,
+               differenceOf(originals, "made.glb", bounds));
 
     const Model coarse = writeScan(simplify(scan, {.budget = 5000, .measuresError = false}).model);
     Model unwrapped;

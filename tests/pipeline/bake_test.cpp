@@ -205,6 +205,15 @@ private slots:
         }
     }
 
+    void anEdgeBetweenColorsIsAntialiased()
+    {
+        Model coarse = modelOf(texturedSquare());
+        bakeMaps(coarse, layers({{0, red}, {0.01F, green, true, 8.5F / 16}}), {.size = 16});
+        const RgbaImage image = decodeImage(*coarse.materials.at(0).baseColorMap.image, Decoding::Texture).image;
+        QCOMPARE(image.at({7, 12}), glm::u8vec4(0, 255, 0, 255));
+        QCOMPARE(image.at({8, 12}), glm::u8vec4(188, 188, 0, 255));
+    }
+
     void glassIsLaidOverWhatIsBehindIt()
     {
         Model fine = layers({{0, red}, {0.01F, green}});

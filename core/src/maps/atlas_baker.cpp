@@ -12,6 +12,10 @@ namespace {
 
 constexpr std::uint32_t noOwner = UINT32_MAX;
 
+// Where a texel is sampled. Each second place is beside the one before.
+constexpr std::array<glm::dvec2, 1> texelMiddle = {{{0.5, 0.5}}};
+constexpr std::array<glm::dvec2, 4> rotatedGrid = {{{0.375, 0.125}, {0.125, 0.625}, {0.625, 0.875}, {0.875, 0.375}}};
+
 /// For each texel, the triangle that it belongs to.
 struct Owners {
     Buffer<std::uint32_t> triangles;
@@ -57,8 +61,9 @@ float putOver(Look& front, const Look& behind)
 /// One triangle of the atlas, ready to bake its texels.
 class TriangleBaker {
 public:
-    TriangleBaker(const AtlasLayout& layout, std::span<const TexelSource> sources, std::uint32_t triangle, int size)
-        : m_size(size)
+    TriangleBaker(const AtlasLayout& layout, std::span<const TexelSource> sources, std::uint32_t triangle, int size,
+                  std::span<const glm::dvec2> offsets)
+        : m_size(size), m_offsets(offsets)
     {
         const auto [number, own] = layout.joined.origin(triangle);
         const Mesh& mesh = *layout.meshes[number];
@@ -75,7 +80,8 @@ public:
         const glm::dmat2 sides(glm::dvec2(m_inImage[1] - m_inImage[0]), glm::dvec2(m_inImage[2] - m_inImage[0]));
         const double texels = std::abs(glm::determinant(sides));
         m_toWeights = texels > 0 ? glm::inverse(sides) : glm::dmat2(NAN);
-        m_sampleArea = float(glm::length(areaNormal(mesh.positions, corners)) / std::max(texels, 2.0) / samples);
+        m_sampleArea =
+            float(glm::length(areaNormal(mesh.positions, corners)) / std::max(texels, 2.0) / double(offsets.size()));
         m_source = sources[number];
         m_triangle = own;
     }
@@ -89,9 +95,6 @@ public:
 
     Result bake(const glm::ivec2& texel)
     {
-        // On a rotated grid. Each second one is beside the one before.
-        constexpr std::array<glm::dvec2, samples> offsets = {
-            {{0.375, 0.125}, {0.125, 0.625}, {0.625, 0.875}, {0.875, 0.375}}};
         // The image may repeat.
         glm::dvec2 corner = texel;
         if (const glm::dvec2 away = (glm::dvec2(m_inImage * glm::dvec3(1.0 / 3)) - corner) / m_size;
@@ -99,14 +102,15 @@ public:
             corner += nearestRepeat(corner, glm::round(away));
         Result result;
         glm::vec3 unweighted(0);
-        for (int sample = 0; sample < samples; ++sample) {
-            const Result seen = sampleAt(weightsAt(corner + offsets[sample]), sample % 2 == 1);
+        const auto samples = float(m_offsets.size());
+        for (std::size_t sample = 0; sample < m_offsets.size(); ++sample) {
+            const Result seen = sampleAt(weightsAt(corner + m_offsets[sample]), sample % 2 == 1);
             result.isFound |= seen.isFound;
             result.normal += seen.normal;
-            unweighted += glm::vec3(seen.look.color) / float(samples);
+            unweighted += glm::vec3(seen.look.color) / samples;
             result.look.color += glm::vec4(glm::vec3(seen.look.color), 1) * (seen.look.color.a / samples);
-            result.look.finish += seen.look.finish / float(samples);
-            result.look.emission += seen.look.emission / float(samples);
+            result.look.finish += seen.look.finish / samples;
+            result.look.emission += seen.look.emission / samples;
         }
         glm::vec4& color = result.look.color;
         color = {color.a > 0 ? glm::vec3(color) / color.a : unweighted, color.a};
@@ -116,7 +120,6 @@ public:
     }
 
 private:
-    static constexpr int samples = 4;
     static constexpr int mostLayers = 8;
 
     Result sampleAt(const glm::vec3& weights, bool isBesideLast)
@@ -184,6 +187,7 @@ private:
     }
 
     double m_size;
+    std::span<const glm::dvec2> m_offsets;
     glm::dmat3 m_inImage{0};
     glm::dmat2 m_toWeights{0};
     glm::mat3 m_normals{0};
@@ -209,6 +213,28 @@ Texel encode(const TriangleBaker::Result& result, float brightest)
             srgbOf(result.look.emission / brightest)};
 }
 
+/// Those that stand out from the mean of their neighbours, across or down. Elsewhere more samples would change nothing.
+std::vector<std::uint32_t> findContrast(std::span<const Texel> texels, std::span<const std::uint32_t> covered,
+                                        std::span<const std::uint32_t> owners, int size)
+{
+    constexpr int noticeable = 6;
+    const auto standsOut = [&](std::size_t texel, std::size_t step) {
+        if (texel < step || texel + step >= texels.size() || owners[texel - step] == noOwner ||
+            owners[texel + step] == noOwner)
+            return false;
+        const auto bytesAt = [&](std::size_t at) { return reinterpret_cast<const std::uint8_t*>(&texels[at]); };
+        int most = 0;
+        for (std::size_t k = 0; k < sizeof(Texel); ++k)
+            most =
+                std::max(most, std::abs(bytesAt(texel - step)[k] + bytesAt(texel + step)[k] - 2 * bytesAt(texel)[k]));
+        return most > 2 * noticeable;
+    };
+    std::vector<std::uint32_t> found;
+    std::ranges::copy_if(covered, std::back_inserter(found),
+                         [&](std::uint32_t texel) { return standsOut(texel, 1) || standsOut(texel, size); });
+    return found;
+}
+
 } // namespace
 
 BakedAtlas bakeAtlas(const AtlasLayout& layout, std::span<const TexelSource> sources, int size, float brightest,
@@ -223,20 +249,25 @@ BakedAtlas bakeAtlas(const AtlasLayout& layout, std::span<const TexelSource> sou
     BakedAtlas atlas{.brightest = brightest, .covered = covered.size(), .overlap = owners.overlap};
     Buffer<Texel> texels(owners.triangles.size(), encode({.normal = {0, 0, 1}}, brightest));
     std::atomic<std::size_t> missed = 0;
-    parallelFor(covered.size(), 8192, job, [&](std::size_t begin, std::size_t end) {
-        std::optional<TriangleBaker> baker;
-        for (std::size_t index = begin; index < end; ++index) {
-            const std::uint32_t texel = covered[index];
-            if (index == begin || owners.triangles[texel] != owners.triangles[covered[index - 1]])
-                baker.emplace(layout, sources, owners.triangles[texel], size);
-            const TriangleBaker::Result result = baker->bake(glm::ivec2(texel % size, texel / size));
-            texels[texel] = encode(result, brightest);
-            if (!result.isFound)
-                ++missed;
-            if (index == 0)
-                atlas.anyLook = result.look;
-        }
-    });
+    const auto bakeTexels = [&](std::span<const std::uint32_t> some, std::span<const glm::dvec2> offsets,
+                                const JobControl& part) {
+        parallelFor(some.size(), 8192, part, [&](std::size_t begin, std::size_t end) {
+            std::optional<TriangleBaker> baker;
+            for (std::size_t index = begin; index < end; ++index) {
+                const std::uint32_t texel = some[index];
+                if (index == begin || owners.triangles[texel] != owners.triangles[some[index - 1]])
+                    baker.emplace(layout, sources, owners.triangles[texel], size, offsets);
+                const TriangleBaker::Result result = baker->bake(glm::ivec2(texel % size, texel / size));
+                texels[texel] = encode(result, brightest);
+                if (!result.isFound && offsets.size() == 1)
+                    ++missed;
+                if (index == 0)
+                    atlas.anyLook = result.look;
+            }
+        });
+    };
+    bakeTexels(covered, texelMiddle, subJob(job, 0, 0.6));
+    bakeTexels(findContrast(texels, covered, owners.triangles, size), rotatedGrid, subJob(job, 0.6, 1));
     atlas.missed = missed;
     fillGutters(std::span(texels), size, std::move(covered), withoutProgress(job));
     atlas.texels = makeImage(glm::ivec2(size), std::move(texels));

@@ -37,7 +37,8 @@ Samples::Scale scaleFor(const EditedSurface& surface, const Goal& goal)
 
 void polish(EditedSurface& surface, Collapser& collapser, const Goal& goal, const JobControl& whole)
 {
-    constexpr int rounds = 10;
+    // The later rounds gain little, which is worth having only where they are quick.
+    const int rounds = surface.count < 1500 ? 10 : 6;
     const JobControl job = withoutProgress(whole);
     for (int round = 0; round < rounds; ++round) {
         checkpoint(whole, double(round) / rounds);
