@@ -145,8 +145,10 @@ private slots:
             lift.values[3 * vertex + 2] = 2 + sheet.positions[vertex].x;
         sheet.morphTargets.push_back({{lift}, "lift"});
         model.shapes.push_back(modelOf(sheet).shapes[0]);
-        model.nodes = {{.shape = 0}, {.shape = 1}};
-        VERIFY_BELOW(simplify(model, {.budget = 10}).report.error->max, 0.02);
+        // A ball could use the triangles that would save.
+        model.shapes.push_back(modelOf(lumpyBall(1, 4)).shapes[0]);
+        model.nodes = {{.shape = 0}, {.shape = 1}, {.translation = {3, 0, 0}, .scale = glm::dvec3(0.2), .shape = 2}};
+        VERIFY_BELOW(simplify(model, {.budget = 60}).report.error->max, 0.1);
     }
 
     void seamsStayClosedInEveryPose()

@@ -88,6 +88,24 @@ private slots:
         }
     }
 
+    void aSpiralRampIsCutBeforeItCoversItself()
+    {
+        Mesh ramp;
+        for (std::uint32_t step = 0; step <= 48; ++step) {
+            const float angle = 0.26F * float(step);
+            for (const float radius : {0.05F, 0.15F})
+                ramp.positions.push_back({radius * std::cos(angle), radius * std::sin(angle), 1 + 0.001F * angle});
+            if (step > 0) {
+                ramp.triangles.push_back(glm::uvec3(0, 1, 3) + 2 * (step - 1));
+                ramp.triangles.push_back(glm::uvec3(0, 3, 2) + 2 * (step - 1));
+            }
+        }
+        Model model = modelOf(ramp);
+        model.shapes.push_back(modelOf(plainBox({1, 1, 1})).shapes[0]);
+        unwrap(model, {.size = 256});
+        QCOMPARE(std::ranges::max(coverageOf(model)), 1);
+    }
+
     void seamsAreInCreases()
     {
         Model box = subdivide(modelOf(plainBox({1, 1.2, 1.4})), {.level = 2});
