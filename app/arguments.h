@@ -58,6 +58,13 @@ public:
         return rest;
     }
 
+    [[nodiscard]] Arguments withoutFiles() const
+    {
+        Arguments rest = *this;
+        rest.m_files.clear();
+        return rest;
+    }
+
 private:
     std::map<std::string, std::vector<ui::Value>> m_values;
     std::vector<std::string> m_files;

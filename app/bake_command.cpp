@@ -21,14 +21,7 @@ bool runBake(const Words& words, Report& report)
     ui::Setting size = *defaults.table().find("bake");
     size.help = "The side of the maps";
     usage.options.push_back({size, std::to_string(BakeOptions().size)});
-    std::vector<std::string> flags = {"animation", "clip", "fps"};
-    for (const ui::Setting& setting : defaults.table()) {
-        const bool isShared = setting.group == "Maps" || setting.group == "Parts" || setting.group == "Input" ||
-                              setting.group == "Occlusion";
-        if (isShared && setting.affectsResult == true && setting.name != "ao-error")
-            flags.push_back(setting.name);
-    }
-    addSettingOptions(usage, defaults, flags);
+    addSettingOptions(usage, defaults, flagsOfGroups({"Maps", "Parts", "Input", "Occlusion"}, {"fit-limits"}));
     const auto arguments = parseCommand(usage, words);
     if (!arguments)
         return false;

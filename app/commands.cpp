@@ -12,13 +12,14 @@ struct CommandEntry {
     Command run;
 };
 
-std::array<CommandEntry, 9> commandTable(const QtCommands& ofQt)
+std::array<CommandEntry, 10> commandTable(const QtCommands& ofQt)
 {
     return {{{"view", "SCENE [FILE] [options]", "the window, starting on these settings", ofQt.view},
              {"render", "SCENE [FILE] [options] -o OUT", "a picture, figure or clip; needs no display", ofQt.render},
              {"sphere", "[options] [-o MESH]", "build, measure and write a sphere", runSphere},
              {"subdivide", "FILE... [options] [-o MESH]", "tessellate a model and lose nothing", runSubdivide},
              {"simplify", "FILE... [options] [-o MESH]", "remove triangles, to a budget or a true error", runSimplify},
+             {"lod", "FILE... [options] [-o MESH]", "make a chain of levels of detail", runLod},
              {"bake", "FILE --from FINE [-o MESH]", "put a fine model's look into maps", runBake},
              {"planet", "[options] [-o MESH or MAP]", "write a planet, a region or a print", runPlanet},
              {"compare", "A B [options]", "measure how far two models are apart", runCompare},

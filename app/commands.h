@@ -9,6 +9,7 @@ bool runCompare(const Words& words, Report& report);
 bool runInfo(const Words& words, Report& report);
 bool runPlanet(const Words& words, Report& report);
 bool runSimplify(const Words& words, Report& report);
+bool runLod(const Words& words, Report& report);
 bool runBake(const Words& words, Report& report);
 bool runSphere(const Words& words, Report& report);
 bool runSubdivide(const Words& words, Report& report);

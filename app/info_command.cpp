@@ -86,7 +86,9 @@ bool runInfo(const Words& words, Report& report)
                                                        longestSide(read.model)));
     const std::optional<Model> welded =
         report.timed("compute", [&] { return weldSeams(read.model, weld, job.phase("Welding")); });
-    const Model& model = welded ? *welded : read.model;
+    const Model& whole = welded ? *welded : read.model;
+    const std::optional<Model> finest = countLevels(whole) > 1 ? std::optional(atLevel(whole, 0)) : std::nullopt;
+    const Model& model = finest ? *finest : whole;
     const ModelSummary summary = summarize(model);
     std::uint64_t openEdges = 0;
     std::uint64_t nonManifoldEdges = 0;
@@ -108,6 +110,14 @@ bool runInfo(const Words& words, Report& report)
             fmt::format("{:20}{}{}{}", label, groupDigits(double(count)), names.empty() ? "" : ": ", listNames(names)));
     };
     add("triangles", "Triangles", summary.triangles);
+    std::string levels;
+    for (int level = 0; finest && level < countLevels(whole); ++level) {
+        const std::uint64_t triangles = summarize(atLevel(whole, level)).triangles;
+        report.fields["lods"].push_back({{"triangles", triangles}});
+        levels += (level == 0 ? "" : " / ") + groupDigits(double(triangles));
+    }
+    if (finest)
+        report.lines.push_back(fmt::format("{:20}{}", "Levels of detail", levels));
     add("vertices", "Vertices", summary.vertices);
     add("materials", "Materials", materials.size(), materials);
     add("bones", "Bones", summary.joints.size());

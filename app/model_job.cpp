@@ -3,7 +3,9 @@
 #include "base/limits.h"
 #include "base/text.h"
 #include "batch.h"
+#include "chain_job.h"
 #include "mesh_output.h"
+#include "model_settings.h"
 #include "scene/mesh/mesh_export.h"
 #include "scene_flags.h"
 
@@ -141,8 +143,9 @@ void reportResult(const Arguments& arguments, const ui::MeshSettings& settings, 
     if (refined.influences.maxInfluences > 0)
         report.lines.push_back(fmt::format("Most influences {}{}", refined.influences.maxInfluences, poseError));
     reportSubModels(refined, settings, report);
-    if (!refined.simplification && !refined.bake && !refined.atlas && !arguments.has("scheme") && !settings.ao &&
-        !settings.followsError() && !settings.displaces() && (settings.adaptive || settings.subdivision.level > 0))
+    if (!refined.simplification && !refined.bake && !refined.atlas && !arguments.has("scheme") &&
+        settings.subdivision.scheme == Scheme::Linear && !settings.ao && !settings.followsError() &&
+        !settings.displaces() && (settings.adaptive || settings.subdivision.level > 0))
         report.lines.emplace_back("The shape is as it was. --scheme curved or loop rounds it.");
 }
 
@@ -195,30 +198,59 @@ std::vector<std::filesystem::path> listInputs(const Arguments& arguments, const 
 
 void runOnModel(const Arguments& arguments, Report& report, const BatchContext& batch, ModelJob kind)
 {
-    ui::MeshSettings settings;
-    settings.onlySimplifies = kind == ModelJob::Simplify;
     MeshOutput output(arguments);
-    const auto readForConverting = [&](const std::string& path, ReadOptions options, const JobControl& job,
-                                       Diagnostics& warnings) {
-        options.trustedFolders = batch.folders;
-        return ui::readLoadedModel(path, options, ui::LoadedModel::Use::Converting, job, warnings);
-    };
-    applyArguments(arguments, settings, report, output.job.phase("Reading"), readForConverting);
+    ModelSettings read = readModelSettings(arguments, batch, kind, output.job.phase("Reading"), report);
+    ui::MeshSettings& settings = read.settings;
     if (kind == ModelJob::Bake && !settings.fineModel)
         throw OptionError("tessera bake needs a fine model to bake from. Usage: tessera bake FILE --from FINE -o MESH");
     if (arguments.has("unwrap") && arguments.get<bool>("unwrap") && arguments.get<bool>("keep-uv"))
         throw OptionError("--unwrap cannot be combined with --keep-uv.");
     settings.keepsTexCoords |= arguments.has("unwrap") && !settings.unwraps;
-    if (kind == ModelJob::Subdivide && settings.simplifies())
+    // A saved budget does what it did in the window.
+    if (kind == ModelJob::Subdivide && settings.simplifies() && (!read.isSaved || arguments.has("budget")))
         requireBudget(settings.model->summary.triangles, std::uint64_t(settings.budget[0]),
                       limitsFrom(arguments).maxTriangles);
     if (settings.ao && settings.aoTime && settings.clipIndex() < 0)
         throw OptionError("--ao-time needs a clip, and the model has none. Add an --animation, or leave the time out.");
-    warnOfIdleFlags(arguments, settings, report);
+    warnOfIdleFlags(kind == ModelJob::Lod ? arguments.without("fast").without("lock-borders").without("crease-angle")
+                                          : arguments,
+                    settings, report);
 
     RefineOptions options = settings.refineOptions(limitsFrom(arguments).maxTriangles);
     options.destination = output.path();
     options.writtenScale = arguments.get("scale", 1.0);
+    const auto write = [&](std::span<const RefineResult> results) {
+        if (output.path().empty())
+            return std::vector<WriteReport>();
+        WriteOptions how = settings.writeOptions(output.writeOptions(report));
+        how.keepsExisting = batch.keepsExisting;
+        if (batch.isInUse)
+            how.isInUse = [&, ofModel = how.isInUse](const std::filesystem::path& file) {
+                return ofModel(file) || batch.isInUse(file);
+            };
+        const std::vector<WriteReport> written =
+            report.timed("write", [&] { return writeChain(results, output.path(), how, output.job.phase("Writing")); });
+        for (const WriteReport& ofLevel : written)
+            report.files.insert(report.files.end(), ofLevel.files.begin(), ofLevel.files.end());
+        return written;
+    };
+    if (kind == ModelJob::Lod) {
+        const std::optional<LodLayout> layout = layoutFrom(arguments, output.path());
+        const LodChain chain = report.timed("compute", [&] {
+            return makeLodChain(settings.model->model, chainOptionsFrom(arguments, read, options),
+                                output.job.phase("Building"));
+        });
+        const std::vector<WriteReport> written =
+            layout ? write(std::array{RefineResult{combineLevels(chain, *layout), chain.levels[0].report}})
+                   : write(chain.levels);
+        reportLodChain(chain, written, settings.model->longestSide, report);
+        reportMaps(chain.levels[0].report, report);
+        std::ranges::copy(warningsOfChain(chain.levels, layout ? std::span<const WriteReport>() : written),
+                          std::back_inserter(report.warnings));
+        if (layout && !written.empty())
+            std::ranges::copy(written[0].warnings, std::back_inserter(report.warnings));
+        return;
+    }
     options.measuresError = arguments.get<bool>("measure-error");
     // The output's format may count a mesh once for each copy, which the model's own count does not.
     if (options.simplification && arguments.has("budget") &&
@@ -237,17 +269,7 @@ void runOnModel(const Arguments& arguments, Report& report, const BatchContext& 
         deviations.push_back(report.timed("measure", [&] {
             return measureDeviation(settings.model->model, level.model, options, output.job.phase("Measuring"));
         }));
-    std::vector<WriteReport> written;
-    if (!output.path().empty()) {
-        WriteOptions how = settings.writeOptions(output.writeOptions(report));
-        how.keepsExisting = batch.keepsExisting;
-        if (batch.isInUse)
-            how.isInUse = [&, ofModel = how.isInUse](const std::filesystem::path& file) {
-                return ofModel(file) || batch.isInUse(file);
-            };
-        written =
-            report.timed("write", [&] { return writeChain(levels, output.path(), how, output.job.phase("Writing")); });
-    }
+    const std::vector<WriteReport> written = write(levels);
 
     const auto [triangles, vertices] = sizeOf(levels, written, 0);
     MeshOutput::reportSize(triangles, vertices, report);
@@ -264,8 +286,6 @@ void runOnModel(const Arguments& arguments, Report& report, const BatchContext& 
     if (levels.size() > 1)
         reportChain(levels, written, deviations, report);
     std::ranges::copy(warningsOfChain(levels, written), std::back_inserter(report.warnings));
-    for (const WriteReport& ofLevel : written)
-        report.files.insert(report.files.end(), ofLevel.files.begin(), ofLevel.files.end());
     report.countsFiles = !written.empty() && findFormat(output.path())->isScript && levels.size() == 1;
     report.fields["missing_textures"] = settings.model->missingTextures;
     // In the format that it came from, the model finds its textures by name as it did before.
@@ -276,6 +296,17 @@ void runOnModel(const Arguments& arguments, Report& report, const BatchContext& 
 }
 
 } // namespace
+
+std::vector<std::string> flagsOfGroups(const std::vector<std::string>& groups, const std::vector<std::string>& leftOut)
+{
+    std::vector<std::string> flags = {"animation", "clip", "fps"};
+    for (const ui::Setting& setting : ui::MeshSettings().table()) {
+        if (std::ranges::count(groups, setting.group) > 0 && setting.affectsResult == true &&
+            setting.name != "ao-error" && std::ranges::count(leftOut, setting.name) == 0)
+            flags.push_back(setting.name);
+    }
+    return flags;
+}
 
 void runOnModels(const Usage& usage, const Arguments& arguments, Report& report, ModelJob job)
 {

@@ -96,7 +96,7 @@ static void applyModel(const Arguments& arguments, ui::Settings& settings, Repor
 }
 
 void applyArguments(const Arguments& arguments, ui::Settings& settings, Report& report, const JobControl& job,
-                    const ModelLoader& loadModel)
+                    const ModelLoader& loadModel, const std::function<void()>& onceRead)
 {
     const ui::Setting* ofModel = settings.table().model();
     const std::string fileSetting = ofModel ? ofModel->name : "texture";
@@ -106,6 +106,8 @@ void applyArguments(const Arguments& arguments, ui::Settings& settings, Report& 
     // Files go first, because they bring defaults that other flags override.
     if (ofModel)
         applyModel(arguments, settings, report, job, loadModel);
+    if (onceRead)
+        onceRead();
     for (const ui::Setting& setting : settings.table()) {
         const bool isOperand = setting.name == fileSetting && !arguments.files().empty();
         if (setting.kind == ui::SettingKind::Model && !setting.repeatable && &setting != ofModel &&

@@ -16,8 +16,9 @@ ReadOptions readOptionsFrom(const Arguments& arguments, ui::Settings& settings);
 using ModelLoader =
     std::function<ui::ModelRef(const std::string& path, const ReadOptions&, const JobControl&, Diagnostics& warnings)>;
 
-/// Applies the flags in the table's order, loading the files that they name, and checks the result.
+/// Applies the flags in the table's order, loading the files that they name, and checks the result. `onceRead` may
+/// change the settings between the model and the other flags.
 void applyArguments(const Arguments& arguments, ui::Settings& settings, Report& report, const JobControl& job = {},
-                    const ModelLoader& loadModel = ui::loadModel);
+                    const ModelLoader& loadModel = ui::loadModel, const std::function<void()>& onceRead = {});
 
 } // namespace tessera::app

@@ -1,7 +1,7 @@
 #include "batch.h"
 #include "commands.h"
 #include "mesh_output.h"
-#include "model_job.h"
+#include "model_settings.h"
 #include "scene/mesh/mesh_settings.h"
 #include "scene_flags.h"
 
@@ -35,16 +35,9 @@ bool runSimplify(const Words& words, Report& report)
         .common = {"output", "budget", "max-error", "bake"}};
     const ui::MeshSettings defaults;
     usage.options.push_back(batchFormatOption());
+    usage.options.push_back(recipeOption());
     std::ranges::copy(goalOptions(defaults), std::back_inserter(usage.options));
-    std::vector<std::string> flags = {"animation", "clip", "fps"};
-    for (const ui::Setting& setting : defaults.table()) {
-        const bool isShared = setting.group == "Simplify" || setting.group == "Maps" || setting.group == "Parts" ||
-                              setting.group == "Input" || setting.group == "Occlusion";
-        // An error of the occlusion would add triangles.
-        if (isShared && setting.affectsResult == true && setting.name != "ao-error" && setting.name != "from")
-            flags.push_back(setting.name);
-    }
-    addSettingOptions(usage, defaults, flags);
+    addSettingOptions(usage, defaults, flagsOfGroups({"Simplify", "Maps", "Parts", "Input", "Occlusion"}, {"from"}));
     const auto arguments = parseCommand(usage, words);
     if (!arguments)
         return false;

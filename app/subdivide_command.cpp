@@ -2,7 +2,7 @@
 #include "batch.h"
 #include "commands.h"
 #include "mesh_output.h"
-#include "model_job.h"
+#include "model_settings.h"
 #include "scene/mesh/mesh_settings.h"
 #include "scene_flags.h"
 
@@ -31,6 +31,7 @@ bool runSubdivide(const Words& words, Report& report)
             "tessera subdivide props/ --scheme curved --format glb -o fine/"}};
     usage.common = {"output", "scheme", "level", "budget", "max-error", "crease-angle", "displace", "ao"};
     usage.options.push_back(batchFormatOption());
+    usage.options.push_back(recipeOption());
     usage.options.push_back(
         {.setting = {.name = "measure-error",
                      .help = "Report the error of a level or a longest edge too, which takes longer than making it",

@@ -153,6 +153,7 @@ tessera_add_tests(command_tests picture_kit LINK tessera_images assimp::assimp T
     cli/kept_design
     ${launcher}
     cli/limits
+    cli/lod
     cli/overwriting
     cli/planet_export
     cli/printing

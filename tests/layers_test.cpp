@@ -83,7 +83,7 @@ private slots:
                                            {"maps", "bake"},
                                            {"formats", "formats"},
                                            {"planet_files", "planet_files"},
-                                           {"pipeline", "pipeline"}};
+                                           {"pipeline", "pipeline", "lod_chain"}};
         QCOMPARE(foldersIn("core/src").size(), layers.size());
         for (qsizetype lower = 0; lower < layers.size(); ++lower) {
             for (const QStringList& higher : layers.mid(lower + 1)) {
@@ -123,7 +123,8 @@ private slots:
         QCOMPARE(findLine("app", pattern,
                           {"commands.cpp", "planet_command.cpp", "sphere_command.cpp", "subdivide_command.cpp",
                            "info_command.cpp", "compare_command.cpp", "model_job.cpp", "simplify_command.cpp",
-                           "bake_command.cpp", "mesh_output.cpp"}),
+                           "bake_command.cpp", "lod_command.cpp", "chain_job.cpp", "model_settings.h",
+                           "model_settings.cpp", "mesh_output.cpp"}),
                  "");
     }
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "command.h"
-#include "document/scene_file.h"
+#include "scene/scene_file.h"
 
 namespace tessera::app {
 

@@ -1,4 +1,4 @@
-#include "document/scene_file.h"
+#include "scene/scene_file.h"
 #include "support/check.h"
 #include "support/command_line.h"
 #include "support/offscreen_scene.h"

@@ -108,6 +108,8 @@ private slots:
                 start->set("budget", ui::Counts{300});
                 start->set("fast", true); // settles quickly
             }
+            if (setting.name == "keep-uv")
+                start->set("bake", 16.0);
             if (setting.group == "Cage") {
                 start->set("scheme", std::string("catmull-clark"));
                 start->set("crease-angle", 60.0);

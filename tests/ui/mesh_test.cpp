@@ -7,7 +7,7 @@
 #include <QComboBox>
 #include <QTreeWidget>
 
-#include "document/scene_file.h"
+#include "scene/scene_file.h"
 
 using namespace tessera;
 using namespace tessera::test;
@@ -124,6 +124,14 @@ private slots:
         QVERIFY(driver.settle());
         QCOMPARE(m_sandbox.run("simplify high.glb --budget 120 --bake 128 -o baked.glb").status, 0);
         QVERIFY(m_sandbox.read("shown.glb") == m_sandbox.read("baked.glb"));
+
+        driver.press(Qt::Key_S, Qt::ControlModifier);
+        driver.answerFileDialog(m_sandbox.path("baked.tessera"));
+        QVERIFY(driver.settle());
+        for (const char* command : {"subdivide baked.tessera", "simplify high.glb --recipe baked.tessera"}) {
+            QCOMPARE(m_sandbox.run(QString(command) + " -o again.glb").status, 0);
+            QVERIFY(m_sandbox.read("shown.glb") == m_sandbox.read("again.glb"));
+        }
     }
 
     void droppedAnimationJoinsTheReferenceOnShow()

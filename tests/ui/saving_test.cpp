@@ -252,7 +252,7 @@ private slots:
             driver.window.document().edit([](ui::Settings& settings) { settings.paused = true; });
             QVERIFY(driver.settle());
             QSet<QWidget*> reached;
-            for (int press = 0; press < 90; ++press) {
+            for (int press = 0; press < 120; ++press) {
                 driver.press(Qt::Key_Tab);
                 reached << QApplication::focusWidget();
             }

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "document/scene_file.h"
 #include "scene/scene.h"
+#include "scene/scene_file.h"
 
 #include <QUndoGroup>
 #include <QUndoStack>

@@ -129,12 +129,12 @@ Docks::Docks(QMainWindow& window, Document& document, EditorSink sink)
     window.setCorner(Qt::BottomLeftCorner, Qt::LeftDockWidgetArea);
     window.setCorner(Qt::BottomRightCorner, Qt::RightDockWidgetArea);
     for (const QString& group : groups)
-        m_settingDocks.push_back(addDock(group, m_homes[group]));
-    m_statisticsDock = addDock(tr("Statistics"), Qt::LeftDockWidgetArea);
+        m_settingDocks.push_back(makeDock(group, m_homes[group]));
+    m_statisticsDock = makeDock(tr("Statistics"), Qt::LeftDockWidgetArea);
     areaOf(m_statisticsDock)->setWidget(m_statistics);
     new NarrowTabs(window);
     window.setTabPosition(Qt::AllDockWidgetAreas, QTabWidget::North);
-    tuck();
+    placeAtHome();
 
     fill();
     connect(&document, &Document::sceneChanged, this, &Docks::fill);
@@ -143,9 +143,9 @@ Docks::Docks(QMainWindow& window, Document& document, EditorSink sink)
     window.installEventFilter(this);
 }
 
-QDockWidget* Docks::addDock(const QString& title, Qt::DockWidgetArea area)
+QDockWidget* Docks::makeDock(const QString& title, Qt::DockWidgetArea area)
 {
-    auto* dock = new QDockWidget(title);
+    auto* dock = new QDockWidget(title, &m_window);
     dock->setObjectName(title);
     // Not by a style sheet, which would keep the controls from following a change of palette.
     QFont bold;
@@ -155,8 +155,19 @@ QDockWidget* Docks::addDock(const QString& title, Qt::DockWidgetArea area)
     bold.setBold(false);
     dock->widget()->setFont(bold);
     dock->installEventFilter(this);
-    m_window.addDockWidget(area, dock);
     return dock;
+}
+
+/// Each tab is tucked away at once, since the window would grow to hold them all in a column.
+void Docks::placeAtHome()
+{
+    for (std::size_t index = 0; index < m_settingDocks.size(); ++index) {
+        QDockWidget* dock = m_settingDocks[index];
+        m_window.addDockWidget(m_homes[dock->objectName()], dock);
+        if (m_tucked.contains(dock->objectName()))
+            m_window.tabifyDockWidget(m_settingDocks[index - 1], dock);
+    }
+    m_window.addDockWidget(Qt::LeftDockWidgetArea, m_statisticsDock);
 }
 
 void Docks::tuck(const QStringList& placed)
@@ -258,10 +269,7 @@ void Docks::resetLayout()
         dock->setFloating(false);
         m_window.removeDockWidget(dock);
     }
-    for (QDockWidget* dock : m_settingDocks)
-        m_window.addDockWidget(m_homes[dock->objectName()], dock);
-    m_window.addDockWidget(Qt::LeftDockWidgetArea, m_statisticsDock);
-    tuck();
+    placeAtHome();
     showDocks();
     m_window.resizeDocks(docks, QList<int>(docks.size(), 1), Qt::Horizontal);
 }

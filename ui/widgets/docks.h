@@ -56,9 +56,10 @@ private:
         bool isFolded = false;
     };
 
-    QDockWidget* addDock(const QString& title, Qt::DockWidgetArea area);
+    QDockWidget* makeDock(const QString& title, Qt::DockWidgetArea area);
     /// But for those that a saved layout has `placed`.
-    void tuck(const QStringList& placed = {});
+    void tuck(const QStringList& placed);
+    void placeAtHome();
     /// With the docks that are tabs beside it.
     [[nodiscard]] int heightNeededBy(QDockWidget* dock) const;
     void fitColumn(Qt::DockWidgetArea side);

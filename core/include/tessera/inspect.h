@@ -84,4 +84,11 @@ struct EdgeFaults {
 /// collapses are left out. Throws OptionError if the model is not valid.
 [[nodiscard]] std::vector<EdgeFaults> findEdgeFaults(const Model& model, const JobControl& job = {});
 
+/// Returns how many levels of detail the model's nodes have, which is 1 if none has a Node::lod.
+[[nodiscard]] int countLevels(const Model& model);
+
+/// Returns the model with one level of detail alone, from 0 for the finest. A part with fewer levels gives its
+/// coarsest. The nodes and shapes of the others stay, empty. Throws OptionError if the model is not valid.
+[[nodiscard]] Model atLevel(Model model, int level);
+
 } // namespace tessera

@@ -107,6 +107,26 @@ struct Instance {
     bool operator==(const Instance&) const = default;
 };
 
+/// How one glTF holds several levels of detail.
+enum class LodLayout {
+    /// By the extension MSFT_lod, so that a viewer without it shows the finest alone.
+    Msft,
+    /// All in the scene, where their names end in _LOD0, _LOD1 and so on, as Unity takes them.
+    Nodes,
+};
+
+/// Makes a node a coarser level of detail of another, with the same parent. It is not visible.
+struct NodeLod {
+    int finest = 0;
+    /// From 1.
+    int level = 1;
+    /// It may take that one's place where its longest side has no more pixels than this. 0 if that is not known.
+    double pixels = 0;
+    LodLayout layout = LodLayout::Msft;
+
+    bool operator==(const NodeLod&) const = default;
+};
+
 struct Node {
     std::string name;
     int parent = -1;
@@ -123,6 +143,7 @@ struct Node {
     bool visible = true;
     /// With any, the shape appears once for each, as in EXT_mesh_gpu_instancing. The nodes below are not repeated.
     std::vector<Instance> instances;
+    std::optional<NodeLod> lod;
 };
 
 struct Skin {

@@ -74,6 +74,11 @@ void checkNodes(const Model& model)
         const Node& node = model.nodes[index];
         const Place place{"nodes", index};
         requireIndexOrNone(place, "parent", node.parent, model.nodes.size());
+        if (node.lod) {
+            requireIndex(place, "lod's finest", node.lod->finest, model.nodes.size());
+            if (model.nodes[node.lod->finest].lod || node.lod->level < 1 || !std::isfinite(node.lod->pixels))
+                refuse(place, "lod must have a level from 1, a finite size, and a finest node that has no lod");
+        }
         requireIndexOrNone(place, "shape", node.shape, model.shapes.size());
         requireIndexOrNone(place, "skin", node.skin, model.skins.size());
         if (!isFinite(localMatrix(node)))

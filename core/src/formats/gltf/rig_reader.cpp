@@ -1,6 +1,6 @@
 #include "base/limits.h"
 #include "formats/gltf/channel_target.h"
-#include "formats/gltf/read_context.h"
+#include "formats/gltf/levels.h"
 #include "mesh/mesh_faults.h"
 #include "model/counts.h"
 #include "model/hierarchy.h"
@@ -177,7 +177,8 @@ void hideOtherScenes(ReadContext& context)
          scenes.at(std::size_t(std::max(context.root["scene"].indexOrNone(scenes), 0)))["nodes"].items())
         shown[top.index(context.root["nodes"])] = true;
     for (const std::size_t node : parentsFirst(nodes)) {
-        shown[node] = shown[node] || (nodes[node].parent >= 0 && shown[nodes[node].parent]);
+        shown[node] = shown[node] || (nodes[node].parent >= 0 ? shown[nodes[node].parent]
+                                                              : nodes[node].lod && shown[nodes[node].lod->finest]);
         hidden |= !shown[node] && std::exchange(nodes[node].shape, -1) >= 0;
     }
     if (hidden || scenes.size() > 1)
@@ -192,6 +193,7 @@ void readRig(ReadContext& context)
     readSkins(context);
     requireBonesInRange(context);
     readClips(context);
+    readLevels(context);
     hideOtherScenes(context);
 }
 

@@ -1,4 +1,4 @@
-#include "formats/gltf/writing/write_context.h"
+#include "formats/gltf/levels.h"
 #include "model/hierarchy.h"
 
 #include <glm/gtc/type_ptr.hpp>
@@ -60,7 +60,7 @@ void updateNode(WriteContext& context, std::size_t index)
     Json& entry = context.draft.tree["nodes"][index];
     updateName(entry, node, read);
     updateTransform(entry, node, before);
-    if (node.visible != before.visible) {
+    if (node.visible != before.visible && !node.lod && !before.lod) {
         entry["extensions"]["KHR_node_visibility"]["visible"] = node.visible;
         declare(context.draft.tree["extensionsUsed"], "KHR_node_visibility");
     }
@@ -160,7 +160,7 @@ void reconcileHiddenNodes(WriteContext& context)
     for (const Json& root : defaultScene(context)->value("nodes", Json::array()))
         isShown[root.get<std::size_t>()] = true;
     for (const std::size_t node : parentsFirst(nodes)) {
-        isShown[node] = isShown[node] || (nodes[node].parent >= 0 && isShown[nodes[node].parent]);
+        isShown[node] = isShown[node] || nodes[node].lod || (nodes[node].parent >= 0 && isShown[nodes[node].parent]);
         if (!isShown[node] && nodes[node].shape >= 0)
             context.output.warn(fmt::format("the node '{}' is outside the default scene, so its mesh will not show.",
                                             nodes[node].name));
@@ -259,6 +259,7 @@ void writeNodes(WriteContext& context)
     updateScenes(context);
     reconcileHiddenNodes(context);
     setAsideHiddenBodies(context);
+    writeLevels(context);
     // A file may be a library of meshes, with no nodes, and stays one.
     const bool wasLibrary = context.source.format && context.edits.original.nodes.empty();
     if (context.model.nodes.empty() && !wasLibrary)

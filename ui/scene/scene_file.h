@@ -27,6 +27,14 @@ std::size_t sceneOfFile(const std::string& path);
 /// Throws OutsideFolderError if it needs another folder, FileError or LimitError.
 SavedScene readScene(const std::string& path, const ReadOptions& given, const JobControl& job, Diagnostics& warnings);
 
+/// The two halves of taking a saved scene's settings for another model. Only those that change what is written are
+/// taken, and no model or list of files is.
+enum class RecipeStep { BeforeReading, AfterReading };
+
+/// Throws FileError, also if the scene is of another kind than the settings.
+void applyRecipe(const std::string& path, RecipeStep step, Settings& settings, const JobControl& job,
+                 Diagnostics& warnings);
+
 /// Replaces the file in one step. Throws FileError.
 void writeScene(const SavedScene& saved, const std::string& path);
 

@@ -1,4 +1,4 @@
-#include "document/scene_file.h"
+#include "scene/scene_file.h"
 
 #include "base/file_set.h"
 #include "base/json.h"
@@ -88,12 +88,27 @@ public:
         }
     }
 
-    void readFiles(Settings& settings, const JobControl& job)
+    void keepOnlyRecipe(const SettingTable& table)
+    {
+        for (const Setting& setting : table) {
+            if (setting.affectsResult != true || setting.kind == SettingKind::Model)
+                m_values.erase(setting.name);
+        }
+        // It names one of that model's clips, and matters only for a bake at a moment of it.
+        if (m_values.value("ao-time", Json()).is_null())
+            m_values.erase("clip");
+    }
+
+    void readHowToRead(Settings& settings)
     {
         for (const Setting& setting : settings.table()) {
             if (setting.affectsReading && m_values.contains(setting.name))
                 settings.set(setting.name, fromJson(setting, m_values[setting.name]));
         }
+    }
+
+    void readFiles(Settings& settings, const JobControl& job)
+    {
         for (const Setting& setting : settings.table()) {
             const std::vector<std::string> paths =
                 setting.isFile() && !setting.repeatable ? pathsOf(setting.name) : std::vector<std::string>();
@@ -323,12 +338,40 @@ SavedScene readScene(const std::string& path, const ReadOptions& given, const Jo
     try {
         SceneReader reader(path, root["version"].get<int>(), root["settings"], given, warnings);
         reader.migrate(settings->table());
+        reader.readHowToRead(*settings);
         reader.readFiles(*settings, job);
         reader.readValues(*settings);
         settings->fitToModel(warnings);
         settings->check(given.maxTriangles);
         return {scene, settings, root["time"].is_null() ? 0 : std::clamp(root["time"].get<double>(), -1e12, 1e12),
                 reader.missing};
+    } catch (const OptionError& error) {
+        throw FileError(error.diagnostic().withPrefix(path + ": ", path));
+    }
+}
+
+void applyRecipe(const std::string& path, RecipeStep step, Settings& settings, const JobControl& job,
+                 Diagnostics& warnings)
+{
+    Json root = parseScene(path);
+    const std::string name = root["scene"];
+    if (&sceneTypes()[sceneIndexOf(name)].makeSettings()->table() != &settings.table())
+        throw FileError(fmt::format("{}: this is a {} scene, and a recipe must be a saved Mesh scene.", path, name));
+    try {
+        const ReadOptions given;
+        SceneReader reader(path, root["version"].get<int>(), root["settings"], given, warnings);
+        reader.migrate(settings.table());
+        reader.keepOnlyRecipe(settings.table());
+        if (step == RecipeStep::BeforeReading) {
+            reader.readHowToRead(settings);
+            return;
+        }
+        reader.readFiles(settings, job);
+        // A scene may open without an image, but a batch would go on to write the wrong thing.
+        if (!reader.missing.empty())
+            throw FileError(
+                fmt::format("{}: the recipe needs {}, which cannot be read.", path, reader.missing.begin()->second[0]));
+        reader.readValues(settings);
     } catch (const OptionError& error) {
         throw FileError(error.diagnostic().withPrefix(path + ": ", path));
     }

@@ -1,0 +1,209 @@
+#include <tessera/lod_chain.h>
+
+#include "base/limits.h"
+#include "base/parallel.h"
+#include "model/bounds.h"
+#include "model/counts.h"
+#include "pipeline/plan.h"
+
+#include <tessera/inspect.h>
+#include <tessera/pose.h>
+
+#include <fmt/format.h>
+
+#include <utility>
+
+namespace tessera {
+namespace {
+
+void requireValid(const LodChainOptions& options)
+{
+    const std::size_t count = options.budgets.empty() ? std::size_t(options.levels) : options.budgets.size();
+    if (count < 2 || count > mostLevels)
+        throw OptionError(fmt::format("A chain has from 2 to {} levels.", mostLevels));
+    if (!(options.pixelError > 0 && std::isfinite(options.pixelError)))
+        throw OptionError("The option pixelError must be above 0.");
+    if (options.refining.fitsLimits)
+        throw OptionError("A chain goes by its budgets, and cannot be fitted to an engine's limits.");
+}
+
+RefineOptions unchanged(RefineOptions options)
+{
+    const SubdivideOptions& given = options.subdivision;
+    options.subdivision = {.level = 0, .maxTriangles = given.maxTriangles, .only = given.only, .except = given.except};
+    options.simplification.reset();
+    return options;
+}
+
+class ChainMaker {
+public:
+    ChainMaker(const Model& input, const LodChainOptions& options)
+        : m_input(input), m_options(options.refining), m_triangles(trianglesToChain(input, m_options)),
+          m_sharesBake(m_options.mapSize || m_options.occlusion || m_options.unwraps == true)
+    {
+    }
+
+    [[nodiscard]] std::uint64_t triangles() const { return m_triangles; }
+
+    /// The first call makes the finest level.
+    void add(std::uint64_t budget, const JobControl& job)
+    {
+        chain.levels.emplace_back();
+        chain.measures.emplace_back();
+        remake(chain.levels.size() - 1, budget, job);
+    }
+
+    void remake(std::size_t level, std::uint64_t budget, const JobControl& job)
+    {
+        if (level == 0) {
+            chain.levels[0] = fromInput(budget, job);
+            return;
+        }
+        const Model& finest = chain.levels[0].model;
+        chain.levels[level] =
+            m_sharesBake ? fromFinest(budget, subJob(job, 0, 0.7)) : fromInput(budget, subJob(job, 0, 0.7));
+        chain.measures[level].error =
+            compare(finest, chain.levels[level].model, subJob(job, 0.7, 1), addressableTriangles).posed;
+    }
+
+    LodChain chain;
+
+private:
+    [[nodiscard]] RefineOptions simplifyingTo(std::uint64_t budget) const
+    {
+        RefineOptions options = unchanged(m_options);
+        const SimplifyOptions asked = m_options.simplification.value_or(SimplifyOptions());
+        options.simplification = {.budget = budget,
+                                  .isFast = asked.isFast,
+                                  .locksBorders = asked.locksBorders,
+                                  .only = std::exchange(options.subdivision.only, {}),
+                                  .except = std::exchange(options.subdivision.except, {}),
+                                  .measuresError = false};
+        return options;
+    }
+
+    [[nodiscard]] RefineResult fromInput(std::uint64_t budget, const JobControl& job) const
+    {
+        if (budget <= m_triangles)
+            return refine(m_input, simplifyingTo(budget), job);
+        if (m_options.mapSize)
+            throw OptionError("Baked maps stand in for added triangles, so no budget may be above the model's own.");
+        RefineOptions options = m_options;
+        options.simplification.reset();
+        options.subdivision.maxEdge.reset();
+        options.subdivision.maxError.reset();
+        options.subdivision.budget = budget;
+        return refine(m_input, options, job);
+    }
+
+    [[nodiscard]] RefineResult fromFinest(std::uint64_t budget, const JobControl& job) const
+    {
+        const Model& finest = chain.levels[0].model;
+        RefineOptions options = simplifyingTo(budget);
+        options.mapSize = std::nullopt;
+        options.unwraps = std::nullopt;
+        options.occlusion = std::nullopt;
+        options.fineModel = nullptr;
+        // A bake merges and renames the chosen parts, so the others are named anew.
+        SimplifyOptions& fewer = *options.simplification;
+        const std::vector<bool> isChosen =
+            chooseParts(m_input, std::exchange(fewer.only, {}), std::exchange(fewer.except, {}));
+        const std::vector<Part> before = listParts(m_input);
+        const auto placeOf = [](const Part& part) { return std::pair(part.shape, part.primitive); };
+        for (const Part& part : listParts(finest)) {
+            if (!isChosen[std::size_t(std::ranges::lower_bound(before, placeOf(part), {}, placeOf) - before.begin())])
+                fewer.except.push_back(part.pattern);
+        }
+        return refine(finest, options, job);
+    }
+
+    const Model& m_input;
+    const RefineOptions& m_options;
+    std::uint64_t m_triangles;
+    bool m_sharesBake;
+};
+
+/// The input, and then about a third each time, but no fewer than make a shape.
+std::vector<std::uint64_t> usualBudgets(std::uint64_t triangles, int levels)
+{
+    const auto all = double(triangles);
+    const double fewest = std::max(all / std::pow(3, levels - 1), std::min(all / 4, 100.0));
+    std::vector<std::uint64_t> budgets;
+    budgets.reserve(std::size_t(levels));
+    for (int level = 0; level < levels; ++level)
+        budgets.push_back(
+            std::uint64_t(std::max(1.0, std::round(all * std::pow(fewest / all, double(level) / (levels - 1))))));
+    return budgets;
+}
+
+/// Makes a level between the first coarse one and the last again, if its error is far from the even one.
+void evenOutErrors(ChainMaker& maker, std::vector<std::uint64_t> budgets, const JobControl& job)
+{
+    const std::size_t last = budgets.size() - 1;
+    const auto errorOf = [&](std::size_t level) {
+        // Planes may lose many triangles for no error at all.
+        return std::log(std::max(maker.chain.measures[level].error.max,
+                                 maker.chain.measures[last].error.max / std::pow(5, last - 1)));
+    };
+    for (std::size_t level = 2; level < last && maker.chain.measures[last].error.max > 0; ++level) {
+        const double wanted = std::lerp(errorOf(1), errorOf(last), double(level - 1) / double(last - 1));
+        const std::size_t other = errorOf(level) < wanted ? level + 1 : level - 1;
+        const double share = (wanted - errorOf(level)) / (errorOf(other) - errorOf(level));
+        if (std::abs(wanted - errorOf(level)) < std::log(1.25) || !(share > 0))
+            continue;
+        budgets[level] = std::uint64_t(double(budgets[level]) *
+                                       std::pow(double(budgets[other]) / double(budgets[level]), std::min(share, 0.7)));
+        maker.remake(level, budgets[level], job);
+    }
+}
+
+double heightOf(const Model& model)
+{
+    Box box;
+    const Model atRest = posed(model, poseAt(model));
+    for (const Shape& shape : atRest.shapes) {
+        for (const Primitive& primitive : shape.primitives) {
+            for (const glm::vec3& position : primitive.mesh.positions)
+                box.add(position);
+        }
+    }
+    return box.size().y > 1e-3 * box.longestSide() ? box.size().y : box.longestSide();
+}
+
+} // namespace
+
+std::uint64_t trianglesToChain(const Model& model, const RefineOptions& options)
+{
+    if (countLevels(model) > 1)
+        return trianglesToChain(atLevel(model, 0), options);
+    return Plan(model, unchanged(options)).trianglesCounted();
+}
+
+LodChain makeLodChain(const Model& model, const LodChainOptions& options, const JobControl& job)
+{
+    requireValid(options);
+    const std::optional<Model> finest = countLevels(model) > 1 ? std::optional(atLevel(model, 0)) : std::nullopt;
+    ChainMaker maker(finest ? *finest : model, options);
+    if (countShownMeshes(model).triangles == 0)
+        throw OptionError("The model shows no triangle, so it has no levels of detail.");
+    std::vector<std::uint64_t> budgets =
+        options.budgets.empty() ? usualBudgets(maker.triangles(), options.levels) : options.budgets;
+    std::ranges::sort(budgets, std::greater());
+    for (std::size_t level = 0; level < budgets.size(); ++level)
+        maker.add(budgets[level],
+                  subJob(job, double(level) / double(budgets.size()), double(level + 1) / double(budgets.size())));
+    if (options.budgets.empty())
+        evenOutErrors(maker, budgets, withoutProgress(job));
+
+    LodChain chain = std::move(maker.chain);
+    chain.height = heightOf(chain.levels[0].model);
+    double most = HUGE_VAL;
+    for (LodChain::Measure& measure : chain.measures) {
+        // A coarser level never comes in before a finer one.
+        most = measure.error.max > 0 ? std::min(most, options.pixelError * chain.height / measure.error.max) : most;
+        measure.screenHeight = most;
+    }
+    return chain;
+}
+
+} // namespace tessera

@@ -1,0 +1,120 @@
+#include "support/check.h"
+#include "support/command_line.h"
+#include "support/random_mesh.h"
+
+#include <tessera/compare.h>
+#include <tessera/formats.h>
+#include <tessera/inspect.h>
+
+#include <QJsonArray>
+#include <QJsonDocument>
+#include <QTest>
+
+using namespace tessera;
+using namespace tessera::test;
+
+class LodCommandTest : public QObject {
+    Q_OBJECT
+
+    [[nodiscard]] QJsonObject reportOf(const QString& command) const
+    {
+        return m_sandbox.run(command + " --json").json();
+    }
+    [[nodiscard]] Model read(const QString& name) const { return readModel(m_sandbox.path(name).toStdString()).model; }
+
+    Sandbox m_sandbox;
+
+private slots:
+    void initTestCase()
+    {
+        QCOMPARE(m_sandbox.run("sphere --level 4 -o ball.glb").status, 0);
+        // Its mesh is skinned and morphed, and a second one rides on a bone that moves.
+        Model figure = randomModel(1);
+        figure.shapes.push_back({"stone", {{lumpyBall(3, 2)}}});
+        figure.nodes[figure.skins[0].joints.back()].shape = 1;
+        writeModel(figure, m_sandbox.path("figure.glb").toStdString());
+    }
+
+    void errorsGrowEvenlyAndGiveTheSizesToSwitchAt()
+    {
+        const QJsonArray levels = reportOf("lod ball.glb --fast --pixel-error 2").value("lods").toArray();
+        QCOMPARE(levels.size(), 4);
+        QCOMPARE(levels[0]["triangles"], 2048);
+        QVERIFY(levels[0]["screen_height"].isNull());
+        const auto errorOf = [&](int level) { return levels[level]["max_error"].toDouble(); };
+        VERIFY_NEAR(errorOf(2) / errorOf(1) / (errorOf(3) / errorOf(2)), 1.1, 0.5);
+        for (int level = 1; level < 4; ++level)
+            VERIFY_NEAR(levels[level]["screen_height"].toDouble() * errorOf(level), 2.0 * 2, 1e-3);
+    }
+
+    void bothLayoutsAreReadBackWithTheirErrors()
+    {
+        for (const char* layout : {"msft", "nodes"}) {
+            const QJsonArray levels =
+                reportOf(QString("lod figure.glb --fast --budget 200%,100%,50% --force -o chain.glb --lod-layout ") +
+                         layout)
+                    .value("lods")
+                    .toArray();
+            QCOMPARE(m_sandbox.run("subdivide chain.glb --level 0 --scale 1 --force -o copy.glb").status, 0);
+            const Model chain = read("copy.glb");
+            QCOMPARE(countLevels(chain), 3);
+            QCOMPARE(chain.skins.size(), 1U);
+            QCOMPARE(compare(chain, atLevel(chain, 0)).posed.max, 0);
+            for (int level = 1; level < 3; ++level) {
+                const double reported = levels[level]["max_error"].toDouble();
+                QCOMPARE(summarize(atLevel(chain, level)).triangles, std::uint64_t(levels[level]["triangles"].toInt()));
+                VERIFY_NEAR(compare(atLevel(chain, 0), atLevel(chain, level)).posed.max, reported, 0.02 * reported);
+            }
+            QCOMPARE(reportOf("info chain.glb").value("lods")[2]["triangles"], levels[2]["triangles"]);
+        }
+    }
+
+    void aViewerWithoutTheExtensionSeesTheFinestAlone()
+    {
+        const QJsonArray levels =
+            reportOf("lod ball.glb --fast --budget 500,100 --bake 32 -o chain.gltf").value("lods").toArray();
+        const QJsonDocument file = QJsonDocument::fromJson(m_sandbox.read("chain.gltf"));
+        QCOMPARE(file["scenes"][0]["nodes"], QJsonArray{0});
+        QCOMPARE(file["nodes"][0]["extensions"]["MSFT_lod"]["ids"], QJsonArray{1});
+        QCOMPARE(file["extensionsUsed"], QJsonArray{"MSFT_lod"});
+        QCOMPARE(file["images"].toArray().size(), 1);
+        VERIFY_NEAR(std::sqrt(file["nodes"][0]["extras"]["MSFT_screencoverage"][0].toDouble() * 1920 * 1080),
+                    levels[1]["screen_height"].toDouble(), 2);
+    }
+
+    void aChainOfAChainStartsFromItsFinest()
+    {
+        QCOMPARE(m_sandbox.run("lod ball.glb --fast --lod-layout nodes -o first.glb").status, 0);
+        QCOMPARE(reportOf("lod first.glb --fast --budget 100%,25% -o second.glb").value("lods")[1]["triangles"], 512);
+        QCOMPARE(summarize(read("second.glb")).triangles, 2560U);
+    }
+
+    void aRecipeServesABatchUnlessAModelHasItsOwn()
+    {
+        const auto scene = [](const QByteArray& settings) {
+            return R"({"version": 3, "scene": "mesh", "settings": {)" + settings + "}}";
+        };
+        m_sandbox.write("game.tessera",
+                        scene(R"("model": "gone.glb", "budget": [100, 40], "fast": true, "clip": "walk")"));
+        m_sandbox.write("props/b.tessera", scene(R"("budget": [60, 20])"));
+        for (const char* name : {"a", "b"})
+            QCOMPARE(m_sandbox.run(QString("sphere --level 2 -o props/%1.glb").arg(name)).status, 0);
+        const QJsonObject report = reportOf("lod props --recipe game.tessera");
+        QCOMPARE(report["warnings"], QJsonArray());
+        QCOMPARE(report["results"][0]["lods"][1]["triangles"], 40);
+        QCOMPARE(report["results"][1]["lods"][1]["triangles"], 20);
+        QCOMPARE(reportOf("lod props/b.glb --recipe game.tessera --budget 80,30").value("triangles"), 80);
+        m_sandbox.write("round.tessera", R"({"version": 3, "scene": "sphere", "settings": {}})");
+        VERIFY_CONTAINS(m_sandbox.run("simplify ball.glb --recipe round.tessera").err, "must be a saved Mesh scene");
+    }
+
+    void otherFormatsGetAFileForEachLevel()
+    {
+        QCOMPARE(reportOf("lod ball.glb --fast --levels 2 -o ball.obj").value("lods")[1]["file"], "ball_LOD1.obj");
+        VERIFY_CONTAINS(m_sandbox.run("lod ball.glb --lod-layout msft -o ball.stl").err, "cannot hold several levels");
+        VERIFY_CONTAINS(m_sandbox.run("lod ball.glb --budget 50%").err, "from 2 to 8 levels");
+    }
+};
+
+TESSERA_TEST(LodCommandTest)
+#include "lod_test.moc"
