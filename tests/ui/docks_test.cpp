@@ -109,7 +109,7 @@ private slots:
                 start->set("fast", true); // settles quickly
             }
             if (setting.name == "keep-uv")
-                start->set("bake", 16.0);
+                start->set("bake", 128.0);
             if (setting.group == "Cage") {
                 start->set("scheme", std::string("catmull-clark"));
                 start->set("crease-angle", 60.0);
