@@ -76,6 +76,11 @@ private slots:
         VERIFY_BELOW(std::max(inAtlas.red(), inAtlas.green()) + 20, inAtlas.blue());
     }
 
+    void theBuiltInFigureCanBeBaked()
+    {
+        QCOMPARE(m_sandbox.run("render mesh --level 0 --bake 256 --size 64x64 -o figure.png").err, "");
+    }
+
     void anAvatarsOwnListsFollowItsMaterials()
     {
         m_sandbox.copyIn("defaults/sparse-face.vrm");

@@ -6,8 +6,6 @@
 #include "scene/mesh/mesh_requests.h"
 #include "scene/mesh/mesh_views.h"
 
-#include <tessera/image_codec.h>
-
 #include <fmt/format.h>
 
 #include <utility>
@@ -21,13 +19,6 @@ double timeInClip(double clock, double length)
     return clock >= 0 && clock <= length * (1 + 1e-6) ? clock
            : length > 0                               ? clock - length * std::floor(clock / length)
                                                       : 0;
-}
-
-ModelRef withEncodedTexture(LoadedModel sample)
-{
-    const auto colors = transformImage<Color>(sample.maps[0][BaseColorMap]->colors, std::identity());
-    sample.model.materials[0].baseColorMap.image = shareImageFile("figure", encodePng(colors));
-    return std::make_shared<const LoadedModel>(std::move(sample));
 }
 
 /// The constructor leaves this out, or every command on a model would wait for the sample to be built.
@@ -300,7 +291,7 @@ Export MeshScene::prepareExport(const Settings& anySettings, const FrameInput&) 
 {
     const auto& settings = static_cast<const MeshSettings&>(anySettings);
     const RefineOptions options = settings.refineOptions(m_context.jobContext.maxTriangles);
-    const ModelRef input = settings.model ? settings.model : withEncodedTexture(*sampleModel());
+    const ModelRef input = settings.model ? settings.model : encodedSampleModel();
     const std::string stem = input->path.empty() ? "figure" : std::filesystem::path(input->path).stem().string();
     const auto write = [=](const std::filesystem::path& file, const WriteOptions& how, const JobControl& job) {
         RefineOptions forFile = options;

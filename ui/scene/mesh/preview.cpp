@@ -1,6 +1,7 @@
 #include "scene/mesh/preview.h"
 
 #include "base/parallel.h"
+#include "scene/mesh/sample/sample_model.h"
 #include "scene/model_file.h"
 
 #include <tessera/image_codec.h>
@@ -34,7 +35,8 @@ PreviewRef makePreview(const RefineRequest& request, const JobControl& job)
     assert(request.options.mapSize || !request.options.occlusion || !request.options.bakes);
     RefineOptions options = request.options;
     options.addsNormals = true;
-    Preview preview{request, refine(request.input->model, options, job)};
+    const ModelRef& input = options.mapSize && request.input == sampleModel() ? encodedSampleModel() : request.input;
+    Preview preview{request, refine(input->model, options, job)};
     preview.summary = summarize(preview.refined.model);
     preview.firstOfShape = {0};
     for (const Shape& shape : preview.refined.model.shapes)

@@ -6,6 +6,7 @@
 #include "scene/mesh/sample/loft.h"
 #include "scene/mesh/sample/sample_clips.h"
 
+#include <tessera/image_codec.h>
 #include <tessera/pose.h>
 
 #include <algorithm>
@@ -328,6 +329,17 @@ const ModelRef& sampleModel()
         auto loaded = std::make_shared<LoadedModel>(sample::makeFigure());
         loaded->maps.resize(loaded->model.materials.size());
         loaded->maps[sample::Painted][BaseColorMap] = asTexture(sample::makeTexture());
+        return loaded;
+    }();
+    return figure;
+}
+
+const ModelRef& encodedSampleModel()
+{
+    static const ModelRef figure = [] {
+        auto loaded = std::make_shared<LoadedModel>(*sampleModel());
+        const auto colors = transformImage<Color>(loaded->maps[sample::Painted][BaseColorMap]->colors, std::identity());
+        loaded->model.materials[sample::Painted].baseColorMap.image = shareImageFile("figure", encodePng(colors));
         return loaded;
     }();
     return figure;

@@ -8,4 +8,7 @@ namespace tessera::ui {
 /// Its image has no bytes: the picture is in `maps`, and is encoded only for an export.
 const ModelRef& sampleModel();
 
+/// The same with its texture as a file in its material, which takes a while, for writing and baking.
+const ModelRef& encodedSampleModel();
+
 } // namespace tessera::ui
