@@ -228,7 +228,7 @@ void runOnModel(const Arguments& arguments, Report& report, const BatchContext& 
             how.isInUse = [&, ofModel = how.isInUse](const std::filesystem::path& file) {
                 return ofModel(file) || batch.isInUse(file);
             };
-        const std::vector<WriteReport> written =
+        std::vector<WriteReport> written =
             report.timed("write", [&] { return writeChain(results, output.path(), how, output.job.phase("Writing")); });
         for (const WriteReport& ofLevel : written)
             report.files.insert(report.files.end(), ofLevel.files.begin(), ofLevel.files.end());

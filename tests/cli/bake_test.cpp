@@ -76,6 +76,17 @@ private slots:
         VERIFY_BELOW(std::max(inAtlas.red(), inAtlas.green()) + 20, inAtlas.blue());
     }
 
+    void withNoPartChosenTheModelStaysAsItIs()
+    {
+        for (const char* command : {"simplify low.glb --fast", "subdivide low.glb", "bake low.glb --from high.obj"}) {
+            const Outcome outcome = m_sandbox.run(QString(command) + " --except #1 --bake 16 --force -o same.glb");
+            QCOMPARE(outcome.status, 0);
+            VERIFY_CONTAINS(outcome.err, "nothing is baked");
+            QCOMPARE(read("same.glb").shapes[0].primitives[0].mesh.positions,
+                     read("low.glb").shapes[0].primitives[0].mesh.positions);
+        }
+    }
+
     void theBuiltInFigureCanBeBaked()
     {
         QCOMPARE(m_sandbox.run("render mesh --level 0 --bake 256 --size 64x64 -o figure.png").err, "");

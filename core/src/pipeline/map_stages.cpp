@@ -87,6 +87,11 @@ void MapStages::prepare(const Plan& plan, Work& work, const JobControl& job)
         return;
     m_unwraps = options.unwraps;
     m_parts = chosenPartsOf(plan, work.model());
+    if (m_parts.empty()) {
+        work.report.warnings.emplace_back(DiagnosticCode::Bake,
+                                          "No part with triangles is chosen, so nothing is baked.");
+        return;
+    }
     if (options.fineModel) {
         matchUnitsAndAxes(m_fine.emplace(*options.fineModel), plan.input);
     } else if (options.simplification) {
@@ -97,7 +102,7 @@ void MapStages::prepare(const Plan& plan, Work& work, const JobControl& job)
         // That was of the fine model.
         work.report.error.reset();
     }
-    if (!options.simplification || m_parts.empty())
+    if (!options.simplification)
         return;
     if (!m_unwraps && !canKeepTexCoords(work.model(), m_parts, *options.simplification, job))
         m_unwraps = true;
