@@ -188,6 +188,15 @@ void reportMaps(const RefineReport& refined, Report& report)
     }
 }
 
+void reportMissingTextures(const ui::LoadedModel& input, const std::filesystem::path& output, Report& report)
+{
+    report.fields["missing_textures"] = input.missingTextures;
+    // In the format that it came from, the model finds its textures by name as it did before.
+    if (!output.empty() && findFormat(output) != findFormat(input.path) && !input.missingTextures.empty())
+        report.lines.push_back(
+            fmt::format("No texture was found beside the model for {}", listNames(input.missingTextures)));
+}
+
 std::vector<std::filesystem::path> listInputs(const Arguments& arguments, const BatchContext& batch)
 {
     ui::MeshSettings settings;
@@ -245,6 +254,7 @@ void runOnModel(const Arguments& arguments, Report& report, const BatchContext& 
                    : write(chain.levels);
         reportLodChain(chain, written, settings.model->longestSide, report);
         reportMaps(chain.levels[0].report, report);
+        reportMissingTextures(*settings.model, output.path(), report);
         std::ranges::copy(warningsOfChain(chain.levels, layout ? std::span<const WriteReport>() : written),
                           std::back_inserter(report.warnings));
         if (layout && !written.empty())
@@ -287,12 +297,7 @@ void runOnModel(const Arguments& arguments, Report& report, const BatchContext& 
         reportChain(levels, written, deviations, report);
     std::ranges::copy(warningsOfChain(levels, written), std::back_inserter(report.warnings));
     report.countsFiles = !written.empty() && findFormat(output.path())->isScript && levels.size() == 1;
-    report.fields["missing_textures"] = settings.model->missingTextures;
-    // In the format that it came from, the model finds its textures by name as it did before.
-    if (!output.path().empty() && findFormat(output.path()) != findFormat(settings.model->path) &&
-        !settings.model->missingTextures.empty())
-        report.lines.push_back(
-            fmt::format("No texture was found beside the model for {}", listNames(settings.model->missingTextures)));
+    reportMissingTextures(*settings.model, output.path(), report);
 }
 
 } // namespace

@@ -108,6 +108,15 @@ private slots:
         VERIFY_CONTAINS(m_sandbox.run("simplify ball.glb --recipe round.tessera").err, "must be a saved Mesh scene");
     }
 
+    void missingTexturesAreNamed()
+    {
+        QCOMPARE(m_sandbox.run("subdivide ball.glb --level 0 -o bare.smd").status, 0);
+        const QJsonArray missing = reportOf("simplify bare.smd --fast").value("missing_textures").toArray();
+        QVERIFY(!missing.isEmpty());
+        QCOMPARE(reportOf("lod bare.smd --fast --levels 2").value("missing_textures").toArray(), missing);
+        VERIFY_CONTAINS(m_sandbox.run("lod bare.smd --fast --levels 2 -o bare.glb").out, "No texture was found");
+    }
+
     void otherFormatsGetAFileForEachLevel()
     {
         QCOMPARE(reportOf("lod ball.glb --fast --levels 2 -o ball.obj").value("lods")[1]["file"], "ball_LOD1.obj");
