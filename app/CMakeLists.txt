@@ -1,7 +1,7 @@
 find_package(CLI11 2 REQUIRED)
 
 # What needs no Qt.
-file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp models/*.cpp)
 list(FILTER sources EXCLUDE REGEX "/launcher\\.cpp$")
 add_library(tessera_commands STATIC ${sources})
 target_include_directories(tessera_commands PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})

@@ -1,8 +1,9 @@
 // Loading Qt takes longer than subdividing most models. So on Linux this small program is `tessera`. It turns into
-// the whole program for the window and for `render`, and runs all else itself.
+// the whole program for the window, `render` and contact sheets, and runs all else itself.
 
 #include "base/os.h"
 #include "commands.h"
+#include "models/contact_sheet.h"
 #include "terminal.h"
 
 #include <fmt/format.h>
@@ -10,6 +11,12 @@
 namespace {
 
 using namespace tessera::app;
+
+Words& givenWords()
+{
+    static Words words;
+    return words;
+}
 
 [[noreturn]] bool becomeWholeProgram(const Words& words, Report&)
 {
@@ -21,14 +28,18 @@ using namespace tessera::app;
 
 } // namespace
 
+SheetWriter tessera::app::startContactSheet(const Arguments&, Report& report)
+{
+    becomeWholeProgram(givenWords(), report);
+}
+
 int main(int argc, char** argv)
 {
     try {
-        const Words given(argv + 1, argv + argc);
-        Words words = given;
+        Words words = givenWords() = Words(argv + 1, argv + argc);
         const Command command = takeCommand(words, {});
         if (!command)
-            return runCommand(becomeWholeProgram, given);
+            return runCommand(becomeWholeProgram, givenWords());
         removeTemporariesOnSignals();
         return runCommand(command, words);
     } catch (const std::exception&) {

@@ -78,14 +78,19 @@ void Report::addPart(const std::string& input, const Report& part, const std::op
         result.update(part.toJson());
         for (const char* total : {"triangles", "vertices"})
             fields[total] = fields[total].get<std::uint64_t>() + part.fields[total].get<std::uint64_t>();
-        inputs.insert(inputs.end(), part.inputs.begin(), part.inputs.end());
-        files.insert(files.end(), part.files.begin(), part.files.end());
+
         for (const auto& [phase, milliseconds] : part.m_milliseconds)
             m_milliseconds[phase] += milliseconds;
     } else {
         if (m_style == Style::Text)
             fmt::print("{}\n", oneLine(input));
         part.printResult();
+        std::fflush(stdout);
+    }
+    if (!error) {
+        inputs.insert(inputs.end(), part.inputs.begin(), part.inputs.end());
+        files.insert(files.end(), part.files.begin(), part.files.end());
+        m_filesPrinted = files.size();
     }
     fields["results"].push_back(std::move(result));
 }
@@ -101,7 +106,7 @@ void Report::printResult() const
         if (countsFiles && files.size() > 1)
             fmt::print("Wrote {} and its {} file{}\n", oneLine(files[0]), files.size() - 1,
                        files.size() > 2 ? "s" : "");
-        for (std::size_t index = 0; index < files.size() && !(countsFiles && files.size() > 1); ++index)
+        for (std::size_t index = m_filesPrinted; index < files.size() && !(countsFiles && files.size() > 1); ++index)
             fmt::print("Wrote {}\n", oneLine(files[index]));
     }
 }

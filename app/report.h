@@ -61,6 +61,8 @@ private:
     [[nodiscard]] nlohmann::ordered_json toJson() const;
 
     Style m_style;
+    /// By the parts of a batch.
+    std::size_t m_filesPrinted = 0;
     std::map<std::string, double> m_milliseconds;
 };
 

@@ -39,6 +39,24 @@ void addSettingOptions(Usage& usage, const ui::Settings& defaults, const std::ve
     }
 }
 
+/// The name of the setting that FILE is for.
+static std::string settingOfOperand(const Arguments& arguments, const ui::Settings& settings)
+{
+    const ui::Setting* ofModel = settings.table().model();
+    const bool isModel = ofModel && (!ofModel->sharesOperand ||
+                                     (!arguments.files().empty() && findFormat(os::pathOf(arguments.files()[0]))));
+    return isModel ? ofModel->name : "texture";
+}
+
+/// Empty if the arguments name none.
+static std::string modelNamedBy(const Arguments& arguments, const ui::Settings& settings)
+{
+    const std::string& name = settings.table().model()->name;
+    return !arguments.files().empty() && settingOfOperand(arguments, settings) == name
+               ? arguments.files()[0]
+               : arguments.get<std::string>(name);
+}
+
 ReadOptions readOptionsFrom(const Arguments& arguments, ui::Settings& settings)
 {
     for (const ui::Setting& setting : settings.table()) {
@@ -46,8 +64,7 @@ ReadOptions readOptionsFrom(const Arguments& arguments, ui::Settings& settings)
             settings.set(setting.name, arguments.all(setting.name).back());
     }
     ReadOptions options = settings.readOptions();
-    const ui::Setting* ofModel = settings.table().model();
-    const bool keepsModel = ofModel && arguments.files().empty() && !arguments.has(ofModel->name);
+    const bool keepsModel = settings.model && modelNamedBy(arguments, settings).empty();
     for (const auto& [kind, flag] :
          {std::pair(ui::ListOf::Animations, "animation"), std::pair(ui::ListOf::Flexes, "flex"),
           std::pair(ui::ListOf::Folders, "texture-path")}) {
@@ -72,9 +89,8 @@ static void applyModel(const Arguments& arguments, ui::Settings& settings, Repor
                        const ModelLoader& loadModel)
 {
     const ui::Setting& ofModel = *settings.table().model();
-    const ui::ModelRef model = std::get<ui::ModelRef>(ofModel.get(settings));
-    const std::string path =
-        arguments.files().empty() ? arguments.get<std::string>(ofModel.name) : arguments.files()[0];
+    const ui::ModelRef model = settings.model;
+    const std::string path = modelNamedBy(arguments, settings);
     const auto changesReading = [&](const ui::Setting& setting) {
         return (setting.repeatable || setting.affectsReading) && arguments.has(setting.name);
     };
@@ -99,7 +115,7 @@ void applyArguments(const Arguments& arguments, ui::Settings& settings, Report& 
                     const ModelLoader& loadModel, const std::function<void()>& onceRead)
 {
     const ui::Setting* ofModel = settings.table().model();
-    const std::string fileSetting = ofModel ? ofModel->name : "texture";
+    const std::string fileSetting = settingOfOperand(arguments, settings);
     if (!arguments.files().empty() && arguments.has(fileSetting))
         throw OptionError(fmt::format("Both FILE and --{0} name a {0}. Give one of them.", fileSetting));
 

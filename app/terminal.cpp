@@ -12,7 +12,7 @@ namespace {
 
 using namespace std::chrono_literals;
 
-std::atomic<bool> cancelsFirst = false;
+std::atomic<int> runningJobs = 0;
 
 /// Never destroyed, as a signal may come while the program ends.
 std::stop_source& interruption()
@@ -23,7 +23,7 @@ std::stop_source& interruption()
 
 bool takeInterruption()
 {
-    return cancelsFirst && interruption().request_stop();
+    return runningJobs > 0 && interruption().request_stop();
 }
 
 } // namespace
@@ -37,12 +37,12 @@ TerminalJob::TerminalJob(int threads, bool quiet)
     : m_threads(threads), m_showsProgress(!quiet && os::isTerminal(stderr)),
       m_nextBar(std::chrono::steady_clock::now() + 300ms)
 {
-    cancelsFirst = true; // a second signal ends the program at once
+    ++runningJobs; // a second signal ends the program at once
 }
 
 TerminalJob::~TerminalJob()
 {
-    cancelsFirst = false;
+    --runningJobs;
     if (m_barVisible)
         std::fputs("\r\033[K", stderr);
 }

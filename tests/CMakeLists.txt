@@ -171,6 +171,7 @@ tessera_add_tests(command_tests picture_kit LINK tessera_images assimp::assimp T
 
 tessera_add_tests(picture_tests picture_kit LINK Qt6::Svg PROGRAM FILES
     render/comparison
+    render/crowd
     render/evolution
     render/field
     render/figure
@@ -196,6 +197,7 @@ tessera_add_tests(window_tests picture_kit PROGRAM FILES
     ui/mesh
     ui/monkey
     ui/planet
+    ui/recipes
     ui/saving
     ui/teaching
     ui/viewport)

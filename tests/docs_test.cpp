@@ -85,7 +85,8 @@ private slots:
     void commandLinePageIsCurrent()
     {
         QString text;
-        for (const QString command : {"", " sphere", " subdivide", " simplify", " planet", " compare", " info"})
+        for (const QString command :
+             {"", " sphere", " subdivide", " simplify", " lod", " bake", " planet", " compare", " info"})
             text += QString("\n### tessera%1\n\n```text\n%2```\n").arg(command, m_sandbox.run(command + " --help").out);
         requireCurrent("command-line.md", text);
     }

@@ -58,6 +58,9 @@ void main()
         vertex.corner = vec3(equal(ivec3(k), ivec3(0, 1, 2)));
         vertex.edgeStrength = strength;
         vertex.heat = heat + corners[k].heat;
+#ifdef INSTANCED
+        vertex.fade = corners[k].fade;
+#endif
 #ifdef MODEL
         vertex.tint = corners[k].tint;
         vertex.tangent = corners[k].tangent;

@@ -8,15 +8,26 @@ layout(location = 3) in vec4 vertexColor;
 layout(location = 4) in float openBefore;
 layout(location = 5) in float openAfter;
 layout(location = 6) in vec2 mapUvs[6]; // in the order of MapSlot
+#ifdef INSTANCED
+layout(location = 12) in vec4 placing; // centre and pose
+layout(location = 13) in vec4 state;   // heading and fade
+
+uniform mat4 view;
+uniform float instanceRadius;
+uniform int lastPose;
+uniform int bonesOfPose;
+#endif
 
 uniform mat4 projection;
 uniform mat3 uvTransforms[6];
 uniform sampler2D influences;   // bone and weight
 uniform sampler2D morphs;
-uniform sampler2D bones;        // three rows each, into view space
+uniform sampler2D bones;        // three rows each, into view space, or for instances into the unit sphere
 uniform sampler2D morphWeights; // target and weight
 uniform int influenceCount;
+uniform int firstBone;
 uniform int morphCount;
+uniform int targetCount;
 uniform int morphLayers;
 uniform int vertexCount;
 uniform int weightedBone;
@@ -43,12 +54,21 @@ mat3x4 rowsOf(int bone)
 
 void main()
 {
+    int boneOffset = firstBone;
+    int morphOffset = 0;
+#ifdef INSTANCED
+    int pose = min(int(placing.w), lastPose);
+    boneOffset += pose * bonesOfPose;
+    morphOffset = pose * morphCount;
+#endif
     vec3 place = position;
     vec3 facing = normal;
     vec4 paint = vertexColor;
 #ifdef MORPHED
     for (int k = 0; k < morphCount; ++k) {
-        vec2 target = fetch(morphWeights, k).xy;
+        vec2 target = fetch(morphWeights, morphOffset + k).xy;
+        if (int(target.x) >= targetCount)
+            continue;
         int first = morphLayers * int(target.x) * vertexCount + gl_VertexID;
         place += target.y * fetch(morphs, first).xyz;
         facing += target.y * fetch(morphs, first + vertexCount).xyz;
@@ -61,11 +81,18 @@ void main()
     mat3x4 rows = mat3x4(0.0);
     for (int k = 0; k < influenceCount; ++k) {
         vec2 influence = fetch(influences, gl_VertexID * influenceCount + k).xy;
-        rows += influence.y * rowsOf(int(influence.x));
+        rows += influence.y * rowsOf(boneOffset + int(influence.x));
         vertex.heat += int(influence.x) == weightedBone ? influence.y : 0.0;
     }
 #else
-    mat3x4 rows = rowsOf(0);
+    mat3x4 rows = rowsOf(boneOffset);
+#endif
+#ifdef INSTANCED
+    vec2 heading = state.xy * instanceRadius;
+    mat4 toWorld = mat4(heading.x, 0.0, -heading.y, 0.0, 0.0, instanceRadius, 0.0, 0.0,
+                        heading.y, 0.0, heading.x, 0.0, placing.xyz, 1.0);
+    rows = mat4(rows[0], rows[1], rows[2], vec4(0.0, 0.0, 0.0, 1.0)) * mat3x4(transpose(view * toWorld));
+    vertex.fade = state.zw;
 #endif
     vertex.viewPosition = vec4(place, 1.0) * rows;
     // Cofactors carry normals through uneven scale.

@@ -1,3 +1,4 @@
+#include "cross_fade.glsl"
 #include "wires.glsl"
 
 layout(location = 0, index = 0) out vec4 pixel;
@@ -28,9 +29,13 @@ void main()
 #else
     pixel = vec4(mix(shown, wire, wires), 1.0);
 #endif
+    bool isLeftOut = isFadedOut();
 #ifdef MASKED
+    isLeftOut = isLeftOut || surface.baseColor.a < alphaCutoff;
+#endif
+#if defined(MASKED) || defined(INSTANCED)
     // Last, since derivatives are undefined once a neighbouring pixel is gone.
-    if (surface.baseColor.a < alphaCutoff)
+    if (isLeftOut)
         discard;
 #endif
 }

@@ -4,6 +4,9 @@ vec3 normal;
 vec3 corner;
 vec3 edgeStrength;
 float heat;
+#ifdef INSTANCED
+flat DIRECTION vec2 fade;
+#endif
 #ifdef MODEL
 vec4 tint;
 vec4 tangent;

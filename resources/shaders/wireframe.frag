@@ -1,3 +1,4 @@
+#include "cross_fade.glsl"
 #include "wires.glsl"
 
 out vec4 pixel;
@@ -13,4 +14,6 @@ void main()
 #else
     pixel = background; // it only hides the strokes behind it
 #endif
+    if (isFadedOut())
+        discard;
 }

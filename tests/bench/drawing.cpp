@@ -1,6 +1,7 @@
 #include "bench/contest.h"
 #include "bench/subjects.h"
 #include "planet/patches/tile.h"
+#include "scene/model_file.h"
 #include "support/offscreen_scene.h"
 
 #include <tessera/sphere.h>
@@ -28,6 +29,31 @@ Work drawing(const char* scene, const QString& flags)
 bool lookAlike(const QImage& a, const QImage& b)
 {
     return test::differingPixels(a, b, 48) < a.width() * a.height() / 20;
+}
+
+/// Of the model that TESSERA_BENCH_CHARACTER names, or of the built-in figure. Both sides share its levels.
+void enterCrowd()
+{
+    const auto offscreen = std::make_shared<OffscreenScene>("field", "samples=0 figure=true layout=crowd count=1000",
+                                                            glm::ivec2(1280, 720));
+    if (const QString path = qEnvironmentVariable("TESSERA_BENCH_CHARACTER"); !path.isEmpty()) {
+        Diagnostics warnings;
+        offscreen->settings->set("model", ui::loadModel(path.toStdString(), {}, {}, warnings));
+    }
+    using Drawn = std::pair<std::uint64_t, QImage>;
+    const auto drawingWith = [offscreen](const char* flag) {
+        return keeping([=] {
+            const ui::Frame frame = offscreen->set(flag).frame();
+            return Drawn(frame.statistics.triangles, offscreen->draw(frame));
+        });
+    };
+    const auto agree = [](const Drawn& adaptive, const Drawn& finest) {
+        fmt::print("The crowd has {:.1f} times fewer triangles than at the finest level.\n",
+                   double(finest.first) / double(adaptive.first));
+        return lookAlike(adaptive.second, finest.second);
+    };
+    enter({"crowd of 1,000", "all at the finest level", 5, drawingWith("adaptive=true"), drawingWith("adaptive=false"),
+           comparing<Drawn>(agree), 5});
 }
 
 /// Vertices shaded for each triangle, with a first-in, first-out cache of 32.
@@ -79,6 +105,7 @@ void enterDrawing()
            drawing("field", "count=10000 variation=0"), comparing<QImage>(lookAlike)});
     enter({"Field of 20", "all at level 7", 8, drawing("field", ""), drawing("field", "adaptive=false"),
            comparing<QImage>(lookAlike)});
+    enterCrowd();
     enter({"drawing a level 8 sphere", "its triangles row by row", 0, drawingSphere(false), drawingSphere(true),
            comparing<QImage>(lookAlike)});
 }

@@ -1,6 +1,7 @@
 #include "support/check.h"
 #include "support/command_line.h"
 
+#include <QImage>
 #include <QJsonArray>
 #include <QTest>
 
@@ -34,6 +35,43 @@ private slots:
         QCOMPARE(sandbox.run("subdivide props/a.obj --scheme curved -o alone.glb").status, 0);
         QCOMPARE(sandbox.read("fine/new/a.glb"), sandbox.read("alone.glb"));
         VERIFY_CONTAINS(sandbox.run("subdivide props").out, "2 of 3 done, 1 failed");
+    }
+
+    void anyNumberOfThreadsWritesAndSaysTheSame()
+    {
+        const Sandbox sandbox;
+        for (int model = 0; model < 12; ++model)
+            QCOMPARE(sandbox
+                         .run(QString("sphere --method one-pass --frequency %1 -o ball%2.obj")
+                                  .arg(1 + model * 7 % 12)
+                                  .arg(model))
+                         .status,
+                     0);
+        sandbox.write("ball5.obj", "f 1 2 3\n");
+        const Outcome alone = sandbox.run("subdivide . --scheme curved --threads 1 -o .one/");
+        const Outcome together = sandbox.run("subdivide . --scheme curved --threads 5 -o .five/");
+        QCOMPARE(QString(together.out).replace(".five", ".one") + together.err, alone.out + alone.err);
+        VERIFY_CONTAINS(together.out, "11 of 12 done");
+        for (const QString& name : QDir(sandbox.path(".one")).entryList(QDir::Files))
+            QVERIFY(sandbox.read(".one/" + name) == sandbox.read(".five/" + name));
+    }
+
+    void aContactSheetHasEachModelAndReplacesNoInput()
+    {
+        const Sandbox sandbox;
+        addModel(sandbox, "props/a.obj");
+        addModel(sandbox, "props/b.obj");
+        QCOMPARE(sandbox.run("subdivide props --scheme loop -o fine/ --contact-sheet fine/sheet.png").status, 0);
+        const QImage sheet(sandbox.path("fine/sheet.png"));
+        // Two models of two pictures each, in which the cube becomes a ball.
+        QCOMPARE(sheet.width(), 4 * 220 + 3 * 14);
+        QVERIFY(sheet.copy(14, 37, 220, 220) != sheet.copy(234, 37, 220, 220));
+        QCOMPARE(sheet.copy(14, 37, 440, 220), sheet.copy(468, 37, 440, 220));
+        const Outcome refused = sandbox.run(
+            "subdivide props/a.obj --displace fine/sheet.png --level 1 -o a.obj --contact-sheet fine/sheet.png");
+        QCOMPARE(refused.status, 1);
+        QCOMPARE(QImage(sandbox.path("fine/sheet.png")), sheet);
+        VERIFY_CONTAINS(sandbox.run("subdivide props --contact-sheet sheet.png").err, "Give both");
     }
 
     void resultsInsideTheFolderAreNotReadAgain()

@@ -8,6 +8,7 @@
 
 #include <QJsonArray>
 #include <QJsonDocument>
+#include <QRegularExpression>
 #include <QTest>
 
 using namespace tessera;
@@ -121,7 +122,54 @@ private slots:
     {
         QCOMPARE(reportOf("lod ball.glb --fast --levels 2 -o ball.obj").value("lods")[1]["file"], "ball_LOD1.obj");
         VERIFY_CONTAINS(m_sandbox.run("lod ball.glb --lod-layout msft -o ball.stl").err, "cannot hold several levels");
-        VERIFY_CONTAINS(m_sandbox.run("lod ball.glb --budget 50%").err, "from 2 to 8 levels");
+        VERIFY_CONTAINS(m_sandbox.run("lod ball.glb --budget 9,8,7,6,5,4,3,2,1").err, "from 2 to 8 levels");
+    }
+
+    void oneBudgetIsTheFinestLevel()
+    {
+        const QJsonArray levels = reportOf("lod ball.glb --fast --budget 50% --levels 3").value("lods").toArray();
+        QCOMPARE(levels.size(), 3);
+        QCOMPARE(levels[0]["triangles"], 1024);
+    }
+
+    void aSourceScriptGetsLodBlocksInPlaceOfItsOwn()
+    {
+        const QJsonArray levels =
+            reportOf("lod ball.glb --fast --levels 3 --scale 40 --pixel-error 2 -o ball.qc").value("lods").toArray();
+        const auto switchesIn = [&](const QString& script) {
+            QList<double> found;
+            for (const QRegularExpressionMatch& match :
+                 QRegularExpression("\n\\$lod (\\S+)").globalMatch(QString(m_sandbox.read(script))))
+                found << match.captured(1).toDouble();
+            return found;
+        };
+        const QList<double> switches = switchesIn("ball.qc");
+        QCOMPARE(switches.size(), 2);
+        for (int level = 1; level < 3; ++level) {
+            // At that number, one unit covers 50 / number pixels.
+            VERIFY_NEAR(40 * levels[level]["max_error"].toDouble() * 50 / switches[level - 1], 2.0, 1e-3);
+            VERIFY_NEAR(compare(read("ball.smd"), read(QString("ball_LOD%1.smd").arg(level))).rest.max,
+                        40 * levels[level]["max_error"].toDouble(), 1e-2);
+        }
+        m_sandbox.write("ball.qc", m_sandbox.read("ball.qc") + "$shadowlod { replacemodel ball.smd ball_LOD2.smd }");
+        QCOMPARE(m_sandbox.run("lod ball.qc --fast --levels 2 -o again/").status, 0);
+        QCOMPARE(switchesIn("again/ball.qc").size(), 1);
+        VERIFY_CONTAINS(QString(m_sandbox.read("again/ball.qc")).section("$shadowlod", 0, 0), "// $lod");
+        QCOMPARE(m_sandbox.run("info again/ball.qc").status, 0);
+        VERIFY_CONTAINS(m_sandbox.run("lod ball.glb --fast --levels 2 --target goldsrc -o old.qc").err,
+                        "GoldSrc has no levels");
+    }
+
+    void everyChoiceOfABodyGroupGetsLevelsAndCountsInTheError()
+    {
+        QCOMPARE(m_sandbox.run("sphere --level 3 -o small.smd").status, 0);
+        QCOMPARE(m_sandbox.run("sphere --level 3 --radius 10 -o large.smd").status, 0);
+        m_sandbox.write("two.qc", "$modelname two.mdl\n$cdmaterials m\n$bodygroup b {\nstudio large.smd\nstudio "
+                                  "large.smd\n}\n$sequence idle small.smd");
+        const QJsonValue coarse = reportOf("lod two.qc --fast --levels 2 -o two/").value("results")[0]["lods"][1];
+        VERIFY_NEAR(coarse["max_error"].toDouble(), compare(read("small.smd"), read("two/small_LOD1.smd")).rest.max,
+                    2e-3);
+        QCOMPARE(m_sandbox.read("two/two.qc").count("replacemodel"), 2);
     }
 };
 

@@ -31,7 +31,7 @@ private slots:
                                        quoted("version1/stripes.png") +
                                        " --decal-at 20,-15 --orbit 30,10 --color #c04080 --time 2";
         QTest::newRow("field")
-            << "--layout scatter --count 50 --variation 2 --color-by level --wire-overlay --time 1.5";
+            << "--layout scatter --no-saving --count 50 --variation 2 --color-by level --wire-overlay --time 1.5";
         QTest::newRow("mesh")
             << quoted("awkward-names.smd") + " --animation " + quoted("awkward-names-wave.smd") +
                    " --lighting classic --scheme curved --max-edge 0.4 --bone prop --skeleton --time 0.04";
@@ -73,7 +73,7 @@ private slots:
     void anOlderSceneKeepsTheDefaultsThatItReliedOn()
     {
         for (const auto& [scene, flag] : {std::pair("mesh", " --lighting classic"),
-                                          {"field", " --layout scatter"},
+                                          {"field", " --layout scatter --no-saving"},
                                           {"planet", " --preset earthlike"}}) {
             const QString text = R"({"version": %1, "scene": "%2", "settings": {}})";
             m_sandbox.write("old.tessera", text.arg(2).arg(scene).toUtf8());
@@ -90,7 +90,8 @@ private slots:
         m_sandbox.write("é/My Field.TESSERA",
                         "\xef\xbb\xbf" + QByteArray(plain).replace("\n", " \r\n\r\n").replace("  ", "\t"));
         QVERIFY(picture("\"é/My Field.TESSERA\" --count 9") ==
-                picture("field --layout scatter --count 9 --variation 2 --color-by level --wire-overlay --time 1.5"));
+                picture("field --layout scatter --no-saving --count 9 --variation 2 --color-by level --wire-overlay "
+                        "--time 1.5"));
     }
 
     void missingFilesAreNamedAndRemembered()

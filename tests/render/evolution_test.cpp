@@ -133,7 +133,7 @@ private slots:
         QCOMPARE(trianglesOf("compare-counts=true compare-method=recursive"), 2048U + 1280);
     }
 
-    void theGridHasHalfNearAndTheNearestFillsAThird()
+    void theGridHasHalfNearAndTheNearestFillsAlmostHalf()
     {
         for (const glm::ivec2 size : {glm::ivec2(1280, 720), glm::ivec2(660, 640)}) {
             for (const int count : {6, 12, 20, 30, 100}) {
@@ -150,7 +150,7 @@ private slots:
                         for (const ui::SphereInstance& sphere :
                              spheres ? spheres->instances : std::vector<ui::SphereInstance>()) {
                             const double depth = eye - sphere.centre.z;
-                            near += depth < 3 * eye ? 1 : 0;
+                            near += depth < 4 * eye ? 1 : 0;
                             largest = std::max(largest, 2 * focal / std::sqrt(depth * depth - 1));
                             for (const int axis : {0, 1}) {
                                 const double edge = std::atan2(std::abs(sphere.centre[axis]), depth) +
@@ -160,7 +160,7 @@ private slots:
                         }
                     }
                     VERIFY_AT_MOST(std::abs(2 * near - count), 1);
-                    VERIFY_NEAR(largest / size.y, 1.0 / 3, 0.005);
+                    VERIFY_NEAR(largest / size.y, 1 / 2.2, 0.005);
                 }
             }
         }

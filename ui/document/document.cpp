@@ -1,6 +1,5 @@
 #include "document/document.h"
 
-#include "document/opening.h"
 #include "document/qt_types.h"
 #include "scene/scene_type.h"
 
@@ -117,7 +116,7 @@ void Document::editScene(std::size_t index, const std::function<void(Settings&)>
 
 void Document::reloadModel(const ModelRef& changed, Diagnostics& warnings)
 {
-    const ModelRef old = modelIn(settings());
+    const ModelRef old = settings().model;
     const std::shared_ptr<Settings> after = settings().clone();
     after->reloadModel(changed, warnings);
     after->check(m_maxTriangles);
@@ -250,7 +249,7 @@ void Document::adopt(Snapshot settings)
 void Document::adoptKeepingCamera(const Settings& settings)
 {
     std::unique_ptr<Settings> merged = settings.clone();
-    if (const auto newest = m_reloaded.find(modelIn(settings)); newest != m_reloaded.end()) {
+    if (const auto newest = m_reloaded.find(settings.model); newest != m_reloaded.end()) {
         Diagnostics unheard;
         merged->reloadModel(newest->second, unheard);
     }

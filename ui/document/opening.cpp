@@ -72,10 +72,9 @@ std::vector<std::filesystem::path> listFor(ListOf list, const OpenRequest& reque
 
 } // namespace
 
-ModelRef modelIn(const Settings& settings)
+std::size_t sceneOfModel(const OpenRequest& request, std::size_t scene, const Settings& ofScene)
 {
-    const Setting* model = settings.table().model();
-    return model ? std::get<ModelRef>(model->get(settings)) : nullptr;
+    return request.staysInScene && ofScene.table().model() ? scene : sceneForModels();
 }
 
 Opened openFiles(const OpenRequest& request, std::size_t scene, const Settings& ofScene, const Settings& ofModels,
@@ -91,11 +90,11 @@ Opened openFiles(const OpenRequest& request, std::size_t scene, const Settings& 
                                                                   LoadedModel::Use::Converting, job, opened.warnings));
         return opened;
     }
-    const ModelRef shown = modelIn(ofModels);
+    const ModelRef shown = ofModels.model;
     const SortedFiles files = sortFiles(request, shown);
     const auto& [models, images, added] = files;
 
-    Opened opened{models.empty() ? scene : sceneForModels()};
+    Opened opened{models.empty() ? scene : sceneOfModel(request, scene, ofScene)};
     const std::unique_ptr<Settings> wanted = (models.empty() ? ofScene : ofModels).clone();
     const SettingTable& table = wanted->table();
     if (request.change) {

@@ -20,6 +20,8 @@ struct OpenRequest {
     std::vector<std::filesystem::path> trusted;
     /// A setting that affects reading, and the value that it is to get along with the file.
     std::optional<std::pair<std::string, Value>> change;
+    /// A model is for the scene on show, if that takes one.
+    bool staysInScene = true;
 };
 
 /// What those files come to: values for one scene's settings, in the order to set them.
@@ -30,10 +32,10 @@ struct Opened {
     Diagnostics warnings;
 };
 
-/// Null if the scene takes no model, or has none.
-ModelRef modelIn(const Settings& settings);
+/// Where a model goes while `scene`, which has `ofScene`, is shown.
+std::size_t sceneOfModel(const OpenRequest& request, std::size_t scene, const Settings& ofScene);
 
-/// A model goes to sceneForModels(), with any animations and flexes. Those alone join the model of `ofModels`, which
+/// A model goes to sceneOfModel(), with any animations and flexes. Those alone join the model of `ofModels`, which
 /// are that scene's settings, and an image alone goes to `scene`, which has `ofScene`. Throws what the readers throw.
 Opened openFiles(const OpenRequest& request, std::size_t scene, const Settings& ofScene, const Settings& ofModels,
                  std::uint64_t maxTriangles, const JobControl& job);

@@ -116,6 +116,17 @@ inline const TextureMap& mappingOf(const Material& material, std::size_t slot)
     return material.*materialMaps[slot];
 }
 
+/// One of many copies of a model.
+struct ModelInstance {
+    glm::vec3 centre;
+    /// The number of its pose.
+    float pose;
+    /// The cosine and the sine of its turn about Y.
+    glm::vec2 heading;
+    /// It has the pixels whose dither lies in this range, and another level has the rest.
+    glm::vec2 fade{0, 1};
+};
+
 /// A model's mesh, morphed and skinned as it is drawn.
 struct SkinnedItem {
     struct Occlusion {
@@ -129,6 +140,15 @@ struct SkinnedItem {
         /// In place of the frames and of the material's own map: a grey picture, and how it is laid on.
         ImageRef image;
         TextureMap mapping;
+    };
+
+    /// Many copies in one draw.
+    struct Instancing {
+        /// From near to far.
+        std::shared_ptr<const std::vector<ModelInstance>> instances;
+        /// Into the unit sphere. With fewer than an instance asks for, it takes the last.
+        std::shared_ptr<const std::vector<Deformation>> poses;
+        float radius = 1;
     };
 
     std::shared_ptr<const Mesh> mesh;
@@ -145,6 +165,8 @@ struct SkinnedItem {
     int weightedBone = -1;
     /// Draws the first side of each triangle, and no surface.
     std::optional<Lines> lines;
+    /// In place of `deformation`.
+    std::optional<Instancing> instancing;
 };
 
 /// A round floor that fades out, with the shadow of the view's models on it.

@@ -1,5 +1,6 @@
 #include "scene/failure.h"
 
+#include "scene/command_line.h"
 #include "scene/setting_table.h"
 
 #include <tessera/error.h>
@@ -7,20 +8,6 @@
 #include <new>
 
 namespace tessera::ui {
-namespace {
-
-/// The name comes from someone else's file, and the user is about to paste it into a command.
-std::string quotedForShell(const std::string& word)
-{
-    if (word.find_first_not_of("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789/._-+:") == word.npos)
-        return word;
-    std::string quoted = "'";
-    for (const char c : word)
-        quoted += c == '\'' ? std::string("'\\''") : std::string(1, c);
-    return quoted + "'";
-}
-
-} // namespace
 
 Diagnostic diagnosticOf(const std::exception& failure)
 {

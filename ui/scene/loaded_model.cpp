@@ -48,7 +48,7 @@ std::string morphNameOf(const Mesh& mesh, std::size_t target)
 }
 
 LoadedModel::LoadedModel(Model opened, Use use)
-    : model(std::move(opened)), summary(summarize(model)), parts(listParts(model)),
+    : model(std::move(opened)), summary(summarize(model)), levels(countLevels(model)), parts(listParts(model)),
       bodyGroups(tessera::bodyGroups(model))
 {
     longestSide = tessera::longestSide(model);

@@ -41,6 +41,8 @@ struct LoadedModel {
     std::vector<MapImages> maps;
 
     ModelSummary summary;
+    /// Its own levels of detail.
+    int levels = 1;
     /// It is for the controls, and stays 0 for converting.
     double longestEdge = 0;
     double longestSide = 0;

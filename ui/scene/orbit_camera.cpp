@@ -16,7 +16,7 @@ Camera orbitCamera(const Settings& settings, const OrbitTarget& target)
 {
     const glm::dvec3 eye(settings.pan * target.radius, target.distance);
     glm::dmat4 view = glm::translate(glm::dmat4(1), -eye);
-    view = glm::rotate(view, glm::radians(settings.orbit.y), {1, 0, 0});
+    view = glm::rotate(view, glm::radians(settings.orbit.y + target.tilt), {1, 0, 0});
     view = glm::rotate(view, glm::radians(-settings.orbit.x), {0, 1, 0});
     const double farPlane = (target.distance + target.reach) * 1.01;
     const double clearance = target.distance - target.reach;

@@ -13,6 +13,8 @@ struct OrbitTarget {
     double distance = 3;
     /// Everything drawn lies within this of the centre.
     double reach = 1;
+    /// In degrees: how far the camera looks down before it is orbited.
+    double tilt = 0;
 };
 
 Camera orbitCamera(const Settings& settings, const OrbitTarget& target);

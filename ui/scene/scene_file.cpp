@@ -24,7 +24,7 @@ using OrderedJson = nlohmann::ordered_json;
 /// Raise it when a file would mean something else to an earlier release, and migrate older ones in readScene().
 /// In version 2, a PNG or an unsigned TIFF with a scale or a georeference is elevation, where in 1 it is an image.
 /// In version 3, "input-up" is "auto" unless it was chosen, and elevation that is mapped in feet needs a "height-unit".
-/// "lighting", "layout" and "preset" have other defaults in it.
+/// "lighting", "layout", "preset" and "saving" have other defaults in it.
 constexpr int formatVersion = 3;
 
 /// With links resolved, since that is how the system reads "..".
@@ -82,7 +82,7 @@ public:
             return;
         migrateUpAxis();
         for (const auto& [name, value] :
-             {std::pair("lighting", "classic"), {"layout", "scatter"}, {"preset", "earthlike"}}) {
+             {std::pair("lighting", "classic"), {"layout", "scatter"}, {"preset", "earthlike"}, {"saving", "false"}}) {
             if (table.find(name))
                 m_values.emplace(name, value);
         }
@@ -91,7 +91,8 @@ public:
     void keepOnlyRecipe(const SettingTable& table)
     {
         for (const Setting& setting : table) {
-            if (setting.affectsResult != true || setting.kind == SettingKind::Model)
+            // "adaptive" has no flag, but says whether the level or the longest edge counts.
+            if ((setting.affectsResult != true && setting.name != "adaptive") || setting.kind == SettingKind::Model)
                 m_values.erase(setting.name);
         }
         // It names one of that model's clips, and matters only for a bake at a moment of it.
@@ -148,7 +149,10 @@ public:
                     fmt::format("{}: the model has no {} '{}', so the first is used.", m_path, setting.name, name));
                 continue;
             }
-            settings.set(setting.name, read.emplace_back(&setting, value).second);
+            settings.set(setting.name, value);
+            read.emplace_back(&setting, setting.hundredPercent
+                                            ? resolvePercentages(setting, value, setting.hundredPercent(settings))
+                                            : value);
         }
         // One setting can change others, as a key would. What the file says comes last.
         for (const auto& [setting, value] : read)
@@ -381,7 +385,7 @@ void writeScene(const SavedScene& saved, const std::string& path)
 {
     OrderedJson values;
     for (const Setting& setting : saved.settings->table()) {
-        const Value value = setting.get(*saved.settings);
+        const Value value = saved.settings->asGiven(setting);
         if (!setting.isFile()) {
             // The scene opens where the tour had got to, and stays there.
             values[setting.name] = toJson(setting.isTour ? Value(false) : value);

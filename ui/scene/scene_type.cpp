@@ -7,7 +7,6 @@
 #include "scene/sphere/sphere_scene.h"
 
 #include <algorithm>
-#include <cassert>
 
 namespace tessera::ui {
 
@@ -47,9 +46,7 @@ std::size_t sceneIndexOf(std::string_view name)
 
 std::size_t sceneForModels()
 {
-    const auto found = std::ranges::find_if(sceneTables(), [](const SettingTable* table) { return table->model(); });
-    assert(found != sceneTables().end());
-    return std::size_t(found - sceneTables().begin());
+    return sceneIndexOf(MeshScene::type().name);
 }
 
 } // namespace tessera::ui

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "frame/glyph.h"
+#include "scene/command_line.h"
 #include "scene/scene.h"
 
 namespace tessera::ui {
@@ -38,6 +39,8 @@ struct SceneType {
     /// What the arrow keys do. With none, the scene gets no gestures from the keyboard.
     std::string travelHelp;
     std::vector<SceneAction> actions;
+    /// The command that writes its export, if there is one. Throws Error.
+    SceneCommand (*exportCommand)(const Settings&) = nullptr;
     std::unique_ptr<Settings> (*makeSettings)() = nullptr;
     std::unique_ptr<Scene> (*makeScene)(const SceneContext&) = nullptr;
 };
@@ -66,7 +69,7 @@ std::string describeInWindow(const std::exception& failure);
 /// The number of scenes if none has that name.
 std::size_t sceneIndexOf(std::string_view name);
 
-/// The scene that a model opens in: the first with a setting for one.
+/// The scene that a model opens in, unless it is dropped on another that takes one.
 std::size_t sceneForModels();
 
 } // namespace tessera::ui

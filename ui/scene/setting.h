@@ -126,6 +126,8 @@ struct Setting {
     std::function<std::vector<ChoiceRow>(const Settings&)> choiceRows;
     /// Or the sliders, which have its `range` and `slider`.
     std::function<std::vector<WeightRow>(const Settings&)> weightRows;
+    /// For a Model: a FILE that is in no format of models is the texture.
+    bool sharesOperand = false;
     /// For a Model: the setting is a list that it was read with, and not the model's own file.
     bool repeatable = false;
     /// For such a list.

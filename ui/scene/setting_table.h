@@ -42,13 +42,9 @@ public:
             [=](auto& owner) -> auto& { return owner.*options.*member; }, std::move(setting));
     }
 
-    /// Gives a row that scenes share a further rule in this one.
-    void addRule(std::string_view name, Rule rule)
-    {
-        const auto found = std::ranges::find(m_settings, name, &Setting::name);
-        assert(found != m_settings.end());
-        found->onChange.push_back(std::move(rule));
-    }
+    /// Give a row that scenes share a further rule or need in this one.
+    void addRule(std::string_view name, Rule rule) { rowOf(name).onChange.push_back(std::move(rule)); }
+    void addNeed(std::string_view name, Need need) { rowOf(name).needs.push_back(std::move(need)); }
 
     [[nodiscard]] auto begin() const { return m_settings.begin(); }
     [[nodiscard]] auto end() const { return m_settings.end(); }
@@ -66,6 +62,12 @@ public:
 
 private:
     using Choices = std::span<const std::string>;
+
+    Setting& rowOf(std::string_view name)
+    {
+        assert(find(name));
+        return *std::ranges::find(m_settings, name, &Setting::name);
+    }
 
     template <class Owner, class Member, class Access>
     void bind(Access memberOf, Setting setting)

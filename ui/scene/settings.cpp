@@ -54,6 +54,10 @@ void Settings::set(std::string_view name, const Value& given)
     const Value value = mayBeShare ? resolvePercentages(changed, given, changed.hundredPercent(*this)) : given;
     checkValue(changed, value);
     changed.set(*this, value);
+    if (mayBeShare)
+        m_percentages[changed.name] = std::get<std::string>(given);
+    else
+        m_percentages.erase(changed.name);
     if (!std::holds_alternative<std::monostate>(value)) {
         for (const Setting& other : table()) {
             if (other.clearable && changed.excludes(other))
@@ -63,6 +67,23 @@ void Settings::set(std::string_view name, const Value& given)
     for (const Rule& rule : changed.onChange)
         rule(*this);
     settle();
+}
+
+Value Settings::asGiven(const Setting& setting) const
+{
+    Value value = setting.get(*this);
+    const auto share = m_percentages.find(setting.name);
+    if (share != m_percentages.end() &&
+        resolvePercentages(setting, share->second, setting.hundredPercent(*this)) == value)
+        value = share->second;
+    return value;
+}
+
+bool Settings::isInForce(const Setting& setting) const
+{
+    return setting.isEnabled(*this) && std::ranges::none_of(table(), [&](const Setting& other) {
+               return other.clearable && setting.excludes(other) && other.get(*this) != Value();
+           });
 }
 
 void Settings::setClamped(std::string_view name, double number)

@@ -6,6 +6,7 @@
 #include <tessera/formats.h>
 
 #include <cstdint>
+#include <map>
 
 namespace tessera::ui {
 
@@ -26,6 +27,11 @@ public:
     /// Sets one value, and others that follow from it. Throws OptionError.
     void set(std::string_view name, const Value& given);
 
+    /// The value, or the percentage that it was set by, for as long as that still gives it.
+    [[nodiscard]] Value asGiven(const Setting& setting) const;
+    /// Whether a command needs its flag, if it is not at its default.
+    [[nodiscard]] virtual bool isInForce(const Setting& setting) const;
+
     /// Carries out a key, and returns what to tell the user; empty if the frame's summary says it best.
     virtual std::string perform(Command command);
 
@@ -36,7 +42,7 @@ public:
     virtual void fitToModel(Diagnostics& /*warnings*/) {}
 
     /// For its model's file as it is now. All else stays, as far as it still applies.
-    virtual void reloadModel(const ModelRef& /*changed*/, Diagnostics& /*warnings*/) {}
+    virtual void reloadModel(const ModelRef& changed, Diagnostics& /*warnings*/) { model = changed; }
 
     /// Turns the commands' defaults into those that the window opens with.
     virtual void prepareForWindow(bool /*softwareRenderer*/) {}
@@ -55,6 +61,8 @@ public:
     /// Every file that was read for it.
     [[nodiscard]] std::vector<std::string> inputs() const;
 
+    /// Null for the scene's own subject.
+    ModelRef model;
     ReadOptions reading;
     /// For a command, whose cautions name flags where the window's name controls.
     bool namesFlags = false;
@@ -91,6 +99,9 @@ protected:
 
 private:
     [[nodiscard]] const Setting& setting(std::string_view name) const;
+
+    /// By the names of their settings.
+    std::map<std::string, std::string> m_percentages;
 };
 
 // Rows for the members of Settings, which each scene places among its own.

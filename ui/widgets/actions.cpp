@@ -107,6 +107,8 @@ public:
         menu->addSeparator();
         add(menu, {"export", "&Export Mesh…", "Export the mesh, or a sphere's parts list", {Qt::CTRL | Qt::Key_E}},
             [&files] { files.exportMesh(); });
+        add(menu, {"batch", "Run over a Fol&der…", "Export every model in a folder with these settings"},
+            [&files] { files.runOverFolder(); });
         QAction* flip = addCheckable(menu, {"flip-winding", "Export with &Flipped Winding",
                                             "Reverse every exported triangle, for engines that want them clockwise"});
         QObject::connect(flip, &QAction::toggled, &files, &FileCommands::setFlipWinding);
@@ -146,6 +148,8 @@ public:
             QApplication::clipboard()->setImage(viewport.screenshot());
             viewport.announce("Copied the picture");
         });
+        add(menu, {"copy-command", "Copy as Co&mmand", "Copy the command that writes this export, or this picture"},
+            [&files = m_window.files()] { files.copyAsCommand(); });
         add(menu, {"reset-settings", "Reset &Settings", "Put this scene's settings back to their defaults"},
             [&window = m_window] {
                 window.document().resetSettings();

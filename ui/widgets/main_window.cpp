@@ -249,7 +249,7 @@ void MainWindow::dragEnterEvent(QDragEnterEvent* event)
 
 void MainWindow::dropEvent(QDropEvent* event)
 {
-    m_files.open(localFiles(event->mimeData()));
+    m_files.open(localFiles(event->mimeData()), true);
     event->acceptProposedAction();
 }
 

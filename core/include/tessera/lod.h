@@ -32,6 +32,9 @@ public:
     /// How many pixels the outline of a sphere moves when its radius changes by one unit, where perspective stretches
     /// it most. An error in pixels, divided by this, is what chooseLevel() may allow.
     [[nodiscard]] double pixelsPerUnit(const glm::dvec3& centre, double radius) const;
+    /// The most pixels that any point within a sphere moves by when it moves by one unit. It is for a model in its
+    /// bounding sphere.
+    [[nodiscard]] double mostPixelsPerUnit(const glm::dvec3& centre, double radius) const;
     /// False only if none of the sphere is in view.
     [[nodiscard]] bool sees(const glm::dvec3& centre, double radius) const;
 

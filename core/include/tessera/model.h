@@ -107,12 +107,14 @@ struct Instance {
     bool operator==(const Instance&) const = default;
 };
 
-/// How one glTF holds several levels of detail.
+/// How levels of detail are written. The first two are for one glTF.
 enum class LodLayout {
     /// By the extension MSFT_lod, so that a viewer without it shows the finest alone.
     Msft,
     /// All in the scene, where their names end in _LOD0, _LOD1 and so on, as Unity takes them.
     Nodes,
+    /// A file for each. A Source QC names them in `$lod` blocks.
+    Files,
 };
 
 /// Makes a node a coarser level of detail of another, with the same parent. It is not visible.

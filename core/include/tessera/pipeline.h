@@ -136,7 +136,7 @@ std::vector<WriteReport> writeChain(std::span<const RefineResult> levels, const 
                                     const WriteOptions& options = {}, const JobControl& job = {});
 
 /// Returns the warnings of refining and of writing a chain, each once. One that is not true of every level starts with
-/// the name of its level. `written` is what writeChain() returned, or is empty.
+/// the name of its level. `written` is what writeChain() or writeLodChain() returned, or is empty.
 [[nodiscard]] Diagnostics warningsOfChain(std::span<const RefineResult> levels, std::span<const WriteReport> written);
 
 struct RefineForecast {

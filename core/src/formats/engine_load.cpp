@@ -8,6 +8,7 @@
 #include "mesh/vertices.h"
 #include "model/animation.h"
 #include "model/counts.h"
+#include "model/levels.h"
 
 #include <fmt/format.h>
 
@@ -178,12 +179,15 @@ std::vector<SubModel> subModelsOf(const Model& model, const FormatRow& row)
     std::vector<SubModel> subModels;
     std::vector<bool> isListed(model.shapes.size());
     for (const Placement& placement : placements(model)) {
-        if (isListed[placement.shape])
+        if (isListed[placement.shape] || (placement.node >= 0 && model.nodes[placement.node].lod))
             continue;
         isListed[placement.shape] = true;
         const int entry = edits.shapes.entryOf[placement.shape];
-        subModels.push_back(
-            {model.shapes[placement.shape].name, {placement}, entry < 0 ? 0 : model.source->lodVertices[entry]});
+        // The model's own levels take the place of the script's.
+        const double ofLevels = verticesOfLevels(model, placement.node);
+        subModels.push_back({model.shapes[placement.shape].name,
+                             {placement},
+                             entry < 0 || ofLevels > 0 ? ofLevels : model.source->lodVertices[entry]});
     }
     return subModels;
 }

@@ -145,10 +145,23 @@ void warnOfLosses(const Model& model, const FormatRow& row, Output& output)
         lose(fmt::format("animations ({})", listNames(namesOf(model.clips))));
     if (model.skins.empty() && model.nodes.size() > 1 && holds.hierarchy != Support::Full)
         lose("the node hierarchy; each mesh is written where its nodes place it");
-    if (writesEveryInstance(model, row) && shownPlacements(model).size() < placements(model).size())
+    const std::vector<Placement> placed = placements(model);
+    const auto isLevel = [&](const Placement& placement) {
+        return placement.node >= 0 && model.nodes[placement.node].lod;
+    };
+    const auto levels = std::size_t(std::ranges::count_if(placed, isLevel));
+    if (writesEveryInstance(model, row) && shownPlacements(model).size() + levels < placed.size())
         lose("meshes that are hidden");
-    if (model.shapes.size() > 1 && holds.separateShapes == Support::None)
-        lose(fmt::format("separate meshes ({}); they are written as one", listNames(namesOf(model.shapes))));
+    if (writesEveryInstance(model, row) && levels > 0 && !row.format.isScript)
+        lose("levels of detail; the finest is written");
+    std::vector<std::string> meshes = namesOf(model.shapes);
+    for (const Placement& placement : placed) {
+        if (isLevel(placement))
+            meshes[placement.shape].clear();
+    }
+    std::erase(meshes, "");
+    if (meshes.size() > 1 && holds.separateShapes == Support::None)
+        lose(fmt::format("separate meshes ({}); they are written as one", listNames(meshes)));
 
     const auto hasColor = [](const Material& material) { return material.color != glm::vec4(1); };
     if (!model.materials.empty() && holds.materials == Support::None)

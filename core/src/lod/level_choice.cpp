@@ -43,6 +43,13 @@ double Projection::pixelsPerUnit(const glm::dvec3& centre, double radius) const
     return m_focalLength * stretch / toOutline;
 }
 
+double Projection::mostPixelsPerUnit(const glm::dvec3& centre, double radius) const
+{
+    // As for the outline, but from the nearest point.
+    const double distance = std::max(glm::length(centre), radius * (1 + 1e-6));
+    return pixelsPerUnit(centre, radius) * std::sqrt((distance + radius) / (distance - radius));
+}
+
 bool Projection::sees(const glm::dvec3& centre, double radius) const
 {
     const glm::dvec2 beyondSides = glm::abs(glm::dvec2(centre)) + centre.z * m_halfExtent - radius * m_sideScale;

@@ -202,6 +202,12 @@ Side shownSide(const Model& model, const glm::dvec3& origin, const char* which, 
 
 Comparison compare(const Model& a, const Model& b, const JobControl& job, std::uint64_t maxTriangles)
 {
+    return compareInPoses(a, b, usualMoments, maxTriangles, job);
+}
+
+Comparison measuring::compareInPoses(const Model& a, const Model& b, std::size_t mostMoments,
+                                     std::uint64_t maxTriangles, const JobControl& job)
+{
     validate(a);
     validate(b);
     const glm::dvec3 origin = originNear(a);
@@ -209,7 +215,7 @@ Comparison compare(const Model& a, const Model& b, const JobControl& job, std::u
                          shownSide(b, origin, "second", maxTriangles, job)};
     // A pose takes a time that goes with the triangles.
     const std::size_t triangles = sides[0].surface.triangles.size() + sides[1].surface.triangles.size();
-    const MatchedPoses poses(a, b, std::clamp<std::size_t>(200'000'000 / triangles, 32, 8192));
+    const MatchedPoses poses(a, b, std::clamp<std::size_t>(200'000'000 / triangles, 32, mostMoments));
     const double atRest = poses.size() == 0 ? 1 : 0.2;
     const Distance rest = distanceAtRest(sides, 65536, subJob(job, 0, atRest));
     Comparison result{.rest = rest, .posed = rest, .warnings = poses.warnings};

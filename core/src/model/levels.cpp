@@ -1,5 +1,7 @@
 #include "model/levels.h"
 
+#include "model/bounds.h"
+#include "model/deformation.h"
 #include "model/hierarchy.h"
 #include "model/validation.h"
 
@@ -20,6 +22,32 @@ std::pair<std::string, int> models::splitLevelName(const std::string& name)
     const auto [end, error] = std::from_chars(name.data() + at + mark.size(), name.data() + name.size(), level);
     return error == std::errc() && end == name.data() + name.size() ? std::pair(name.substr(0, at), int(level))
                                                                     : std::pair(name, -1);
+}
+
+double models::longestSideOf(const Model& model, int node, const Pose& rest)
+{
+    const auto shape = std::size_t(model.nodes[node].shape);
+    const Deformation deformation =
+        deformationOf(model, {shape, node, model.nodes[node].instances.empty() ? -1 : 0}, rest);
+    Box box;
+    for (const Primitive& primitive : model.shapes[shape].primitives) {
+        const Mesh placed = placedMesh(primitive.mesh, deformation, Placing::Positions, {});
+        for (const glm::vec3& position : placed.positions)
+            box.add(position);
+    }
+    return box.longestSide();
+}
+
+double models::verticesOfLevels(const Model& model, int finest)
+{
+    double vertices = 0;
+    for (const Node& node : model.nodes) {
+        if (!node.lod || node.shape < 0 || (finest >= 0 && node.lod->finest != finest))
+            continue;
+        for (const Primitive& primitive : model.shapes[node.shape].primitives)
+            vertices += double(primitive.mesh.positions.size());
+    }
+    return vertices;
 }
 
 int countLevels(const Model& model)

@@ -1,8 +1,8 @@
 #include <tessera/lod_chain.h>
 
 #include "model/animation.h"
-#include "model/bounds.h"
-#include "model/deformation.h"
+#include "model/hierarchy.h"
+#include "model/levels.h"
 
 #include <fmt/format.h>
 
@@ -54,21 +54,6 @@ void giveShapesLeafNodes(Model& model)
     }
 }
 
-/// At rest, and of one instance.
-double longestSideOf(const Model& model, int node, const Pose& rest)
-{
-    const auto shape = std::size_t(model.nodes[node].shape);
-    const Deformation deformation =
-        deformationOf(model, {shape, node, model.nodes[node].instances.empty() ? -1 : 0}, rest);
-    Box box;
-    for (const Primitive& primitive : model.shapes[shape].primitives) {
-        const Mesh placed = placedMesh(primitive.mesh, deformation, Placing::Positions, {});
-        for (const glm::vec3& position : placed.positions)
-            box.add(position);
-    }
-    return box.longestSide();
-}
-
 } // namespace
 
 Model combineLevels(const LodChain& chain, LodLayout layout)
@@ -81,7 +66,8 @@ Model combineLevels(const LodChain& chain, LodLayout layout)
     const Pose rest = samplePose(model);
     std::map<int, double> sizes;
     for (int node = 0; node < int(model.nodes.size()); ++node) {
-        if (model.nodes[node].shape >= 0 && model.nodes[node].visible)
+        // Siblings would show in other programs, though the mesh that they stand for is hidden.
+        if (model.nodes[node].shape >= 0 && (model.nodes[node].visible || layout != LodLayout::Nodes))
             sizes[node] = longestSideOf(model, node, rest);
     }
     const auto nameAt = [](const std::string& name, std::size_t level) { return fmt::format("{}_LOD{}", name, level); };

@@ -1,4 +1,4 @@
-#include <tessera/pipeline.h>
+#include <tessera/lod_chain.h>
 
 #include "base/file_set.h"
 #include "base/parallel.h"
@@ -38,13 +38,35 @@ std::vector<WriteReport> writeChain(std::span<const RefineResult> levels, const 
     return reports;
 }
 
+LodLayout chooseLayout(const std::filesystem::path& path, std::optional<LodLayout> wanted)
+{
+    const FileFormat* format = findFormat(path);
+    const bool isGltf = !format || format->name == "glTF";
+    if (!isGltf && wanted && wanted != LodLayout::Files)
+        throw OptionError(fmt::format(
+            "{} cannot hold several levels in one file. Write glTF, or choose a file for each level.", format->name));
+    return wanted.value_or(isGltf ? LodLayout::Msft : LodLayout::Files);
+}
+
+std::vector<WriteReport> writeLodChain(const LodChain& chain, const std::filesystem::path& path,
+                                       std::optional<LodLayout> layout, const WriteOptions& options,
+                                       const JobControl& job)
+{
+    const LodLayout chosen = chooseLayout(path, layout);
+    if (const FileFormat* format = findFormat(path); chosen == LodLayout::Files && !(format && format->isScript))
+        return writeChain(chain.levels, path, options, job);
+    const std::array whole = {RefineResult{combineLevels(chain, chosen), chain.levels[0].report}};
+    return writeChain(whole, path, options, job);
+}
+
 Diagnostics warningsOfChain(std::span<const RefineResult> levels, std::span<const WriteReport> written)
 {
     std::vector<Diagnostics> ofLevels;
     for (const RefineResult& level : levels) {
         ofLevels.push_back(level.report.warnings);
         if (!written.empty())
-            std::ranges::copy(written[ofLevels.size() - 1].warnings, std::back_inserter(ofLevels.back()));
+            std::ranges::copy(written[std::min(ofLevels.size(), written.size()) - 1].warnings,
+                              std::back_inserter(ofLevels.back()));
     }
     Diagnostics warnings;
     for (std::size_t level = 0; level < levels.size(); ++level) {

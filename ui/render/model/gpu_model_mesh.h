@@ -7,7 +7,8 @@ namespace tessera::ui {
 
 /// The inputs of skinned.vert.
 namespace location {
-inline constexpr GLuint normal = 1, tangent = 2, color = 3, openBefore = 4, openAfter = 5, firstMap = 6;
+inline constexpr GLuint normal = 1, tangent = 2, color = 3, openBefore = 4, openAfter = 5, firstMap = 6, placing = 12,
+                        state = 13;
 } // namespace location
 
 /// A model's mesh as skinned.vert reads it, with any number of influences, morph targets and sets of coordinates.
@@ -19,7 +20,7 @@ public:
     void bind(const Program& program) const;
     /// After bind(). Without a set, the slot's input is unused.
     void feedMap(std::size_t slot, const Mesh& source, std::optional<int> texCoordSet);
-    void draw(const PassContext& context) const { m_mesh.draw(context); }
+    void draw(const PassContext& context, std::size_t instances) const { m_mesh.draw(context, instances); }
 
     /// Of its bounds at rest, and the bone that moves its first vertex most.
     glm::vec3 centre{0};

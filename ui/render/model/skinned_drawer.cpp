@@ -10,7 +10,7 @@ namespace {
 const Deformation& deformationOf(const SkinnedItem& item)
 {
     static const Deformation still;
-    return item.deformation ? *item.deformation : still;
+    return item.instancing ? item.instancing->poses->front() : item.deformation ? *item.deformation : still;
 }
 
 bool isSkinned(const SkinnedItem& item)
@@ -51,16 +51,17 @@ void drawSides(const PassContext& context, const SkinnedItem& item, const GpuMod
 {
     // A model whose file does not say may be open, or wound either way.
     const bool showsBacks = item.material.isDoubleSided.value_or(true) || context.pass == Pass::Shadow;
+    const std::size_t instances = item.instancing ? item.instancing->instances->size() : 1;
     glFrontFace(glm::determinant(mainBoneOf(item, mesh)) < 0 ? GL_CW : GL_CCW);
     if (showsBacks && context.pass == Pass::Transparent) {
         // The far side first.
         glCullFace(GL_FRONT);
-        mesh.draw(context);
+        mesh.draw(context, instances);
         glCullFace(GL_BACK);
     } else if (showsBacks) {
         glDisable(GL_CULL_FACE);
     }
-    mesh.draw(context);
+    mesh.draw(context, instances);
 }
 
 } // namespace
@@ -69,6 +70,7 @@ void SkinnedDrawer::dropOrphans()
 {
     m_meshes.dropOrphans();
     m_occlusion.dropOrphans();
+    m_instancePoses.dropOrphans();
 }
 
 GpuModelMesh& SkinnedDrawer::uploaded(const SkinnedItem& item)
@@ -78,33 +80,83 @@ GpuModelMesh& SkinnedDrawer::uploaded(const SkinnedItem& item)
 
 double SkinnedDrawer::distanceOf(const PassContext& context, const SkinnedItem& item)
 {
+    if (item.instancing)
+        return glm::length(glm::dvec3(context.toView * glm::dvec4(item.instancing->instances->front().centre, 1)));
     const GpuModelMesh& mesh = uploaded(item);
     return glm::length(glm::dvec3(context.toView * item.model * mainBoneOf(item, mesh) * glm::dvec4(mesh.centre, 1)));
 }
 
-void SkinnedDrawer::setPose(const PassContext& context, const Program& program, const SkinnedItem& item)
+void SkinnedDrawer::PoseTables::store(std::span<const Deformation> poses, const glm::dmat4& after)
 {
     // Multiplied out in doubles, so that a model far from the origin does not shake.
     std::vector<float> values;
-    for (const glm::dmat4& bone : bonesOf(item)) {
-        const glm::mat4 rows = glm::transpose(context.toView * item.model * bone);
+    const auto add = [&](const glm::dmat4& matrix) {
+        const glm::mat4 rows = glm::transpose(after * matrix);
         for (int k = 0; k < 12; ++k)
             values.push_back(rows[k / 4][k % 4]);
+    };
+    for (const Deformation& pose : poses) {
+        std::ranges::for_each(pose.bones, add);
+        add(pose.world);
     }
-    m_bones.store(values);
+    bones.store(values);
+
+    const auto isUsed = [](float weight) { return weight != 0; };
+    morphs = 0;
+    for (const Deformation& pose : poses)
+        morphs = std::max(morphs, std::size_t(std::ranges::count_if(pose.morphWeights, isUsed)));
     values.clear();
-    const std::vector<float>& weights = deformationOf(item).morphWeights;
-    for (std::size_t target = 0; target < std::min(weights.size(), item.mesh->morphTargets.size()); ++target) {
-        if (weights[target] != 0)
-            values.insert(values.end(), {float(target), weights[target]});
+    for (const Deformation& pose : poses) {
+        const std::size_t end = values.size() + 2 * morphs;
+        for (std::size_t target = 0; target < pose.morphWeights.size(); ++target) {
+            if (isUsed(pose.morphWeights[target]))
+                values.insert(values.end(), {float(target), pose.morphWeights[target]});
+        }
+        values.resize(end);
     }
-    m_morphWeights.store(values);
-    m_bones.bind(BonesUnit);
-    m_morphWeights.bind(MorphWeightsUnit);
+    morphWeights.store(values);
+}
+
+void SkinnedDrawer::setInstances(const PassContext& context, const Program& program, const SkinnedItem& item)
+{
+    const auto& [instances, poses, radius] = *item.instancing;
+    if (context.pass == Pass::Transparent)
+        upload(m_instances, GL_ARRAY_BUFFER, std::vector(instances->rbegin(), instances->rend()), GL_STREAM_DRAW);
+    else
+        upload(m_instances, GL_ARRAY_BUFFER, *instances, GL_STREAM_DRAW);
+    for (const GLuint input : {location::placing, location::state}) {
+        glEnableVertexAttribArray(input);
+        glVertexAttribPointer(input, 4, GL_FLOAT, GL_FALSE, sizeof(ModelInstance),
+                              bufferOffset((input - location::placing) * sizeof(glm::vec4)));
+        glVertexAttribDivisor(input, 1);
+    }
+    program.set("view", glm::mat4(context.toView));
+    program.set("instanceRadius", radius);
+    program.set("lastPose", int(poses->size()) - 1);
+    program.set("bonesOfPose", int(poses->front().bones.size()) + 1);
+}
+
+void SkinnedDrawer::setPose(const PassContext& context, const Program& program, const SkinnedItem& item)
+{
+    const auto tablesOfInstances = [&] {
+        PoseTables made;
+        made.store(*item.instancing->poses, glm::dmat4(1));
+        return made;
+    };
+    if (item.instancing)
+        setInstances(context, program, item);
+    else
+        m_pose.store({&deformationOf(item), 1}, context.toView * item.model);
+    const PoseTables& tables =
+        item.instancing ? m_instancePoses.get(item.instancing->poses, tablesOfInstances) : m_pose;
+    tables.bones.bind(BonesUnit);
+    tables.morphWeights.bind(MorphWeightsUnit);
+    program.set("firstBone", isSkinned(item) ? 0 : int(deformationOf(item).bones.size()));
+    program.set("targetCount", int(item.mesh->morphTargets.size()));
     program.set("bones", BonesUnit);
     program.set("morphWeights", MorphWeightsUnit);
     program.set("influenceCount", int(item.mesh->influencesPerVertex));
-    program.set("morphCount", int(values.size() / 2));
+    program.set("morphCount", int(tables.morphs));
     program.set("vertexCount", int(item.mesh->positions.size()));
     program.set("weightedBone", item.weightedBone);
 }
@@ -140,6 +192,7 @@ void SkinnedDrawer::draw(const PassContext& context, const SkinnedItem& item)
     recipe.defineIf(isSkinned(item), "SKINNED");
     recipe.defineIf(!item.mesh->morphTargets.empty(), "MORPHED");
     recipe.defineIf(!item.mesh->polygonSizes.empty(), "POLYGONS");
+    recipe.defineIf(item.instancing.has_value(), "INSTANCED");
     recipe.defineIf(item.vertexColors, "VERTEX_COLORS");
     recipe.defineIf(item.occlusion.frames != nullptr, "OCCLUDED");
     const Program& program =

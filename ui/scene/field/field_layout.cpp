@@ -48,6 +48,11 @@ double awayAt(double phase)
     return glm::smoothstep(0.0, 1.0, 0.5 - 0.5 * std::cos(2 * std::numbers::pi * phase));
 }
 
+Color inkOfScenery(bool isOnLight)
+{
+    return isOnLight ? rgb(0x3c4454) : rgb(0xb4bfd4);
+}
+
 double halfViewOf(const FieldSettings& settings)
 {
     return std::tan(glm::radians(settings.fov) / 2);
@@ -107,7 +112,7 @@ class GridLayout final : public FieldLayout {
 public:
     GridLayout(const FieldSettings& settings, const glm::ivec2& size)
         : m_lattice(settings.count), m_radius(settings.radius), m_isOnLight(isLight(settings.background)),
-          m_closest(std::hypot(1, 3 / halfViewOf(settings))),
+          m_closest(std::hypot(1, 2.2 / halfViewOf(settings))),
           m_eye(std::max(distanceToFit(m_lattice.halfExtent() + 0.15, settings, size), m_closest)),
           m_floor(0.3 - m_lattice.halfExtent().y - m_radius)
     {
@@ -158,7 +163,7 @@ public:
             addLine(rails, start, {centre.x, centre.y, m_eye - farthest()});
             addLine(feet, start, start);
         }
-        const Color ink = m_isOnLight ? rgb(0x3c4454) : rgb(0xb4bfd4);
+        const Color ink = inkOfScenery(m_isOnLight);
         std::vector<Item> items;
         for (const auto& [mesh, lines] : {std::pair(&floor, Lines{ink, 1, false, 0.3F}),
                                           {&rails, {ink, 1, false, 0.3F}},
@@ -171,7 +176,7 @@ public:
     }
 
 private:
-    static constexpr double distanceRatio = 9;
+    static constexpr double distanceRatio = 16;
 
     /// An irrational step spreads the pairs evenly over the cycle, so they never all meet halfway.
     [[nodiscard]] double phaseOf(int sphere) const
@@ -196,17 +201,86 @@ private:
     Lattice m_lattice;
     double m_radius;
     bool m_isOnLight;
-    /// From there, a sphere of radius 1 is a third of the view's height.
+    /// From there, a sphere of radius 1 is nearly half the view's height.
     double m_closest;
     /// The default camera's distance from the plane z = 0.
     double m_eye;
     double m_floor;
 };
 
+/// Rows on a floor, which get longer as the view gets wider. The camera seems to glide back from them and in again.
+class CrowdLayout final : public FieldLayout {
+public:
+    explicit CrowdLayout(const FieldSettings& settings)
+        : m_radius(settings.radius), m_isOnLight(isLight(settings.background))
+    {
+        constexpr double widening = 0.55;
+        for (int first = 0; first < settings.count; first = m_rowStarts.back()) {
+            const double halfWidth = 2 + widening * spacing.y * double(m_rowStarts.size() - 1);
+            m_rowStarts.push_back(std::min(settings.count, first + 1 + int(2 * halfWidth / spacing.x)));
+            m_halfWidth = std::max(m_halfWidth, (m_rowStarts.back() - first) * spacing.x / 2);
+        }
+    }
+
+    [[nodiscard]] glm::dvec3 position(int member, double clock) const override
+    {
+        const auto next = std::ranges::upper_bound(m_rowStarts, member);
+        const glm::dvec2 place(member - (next[-1] + *next - 1) / 2.0, double(next - m_rowStarts.begin() - 1));
+        // Out of line, so that the rows behind show between those in front.
+        const glm::dvec2 off = (glm::fract(double(member) * glm::dvec2(0.7548776662, 0.5698402910)) - 0.5) * 0.25;
+        return glm::dvec3((place.x + off.x) * spacing.x, 0, -(place.y + off.y) * spacing.y - shiftAt(clock));
+    }
+
+    [[nodiscard]] glm::dvec3 nearestPosition(int member, const glm::dvec3& eye) const override
+    {
+        const glm::dvec3 front = position(member, 0);
+        return {front.x, 0, std::clamp(eye.z, front.z - travel, front.z)};
+    }
+
+    [[nodiscard]] OrbitTarget target() const override
+    {
+        return {.centre = {0, 0, -6},
+                .radius = 6,
+                .distance = 15,
+                .reach = std::hypot(m_halfWidth, depth() + travel) + 4 * m_radius + 10,
+                .tilt = 19};
+    }
+
+    [[nodiscard]] std::vector<Item> scenery(double clock) const override
+    {
+        const double step = std::max(spacing.y, depth() / 60);
+        const double side = std::ceil(m_halfWidth / step) * step;
+        const double front = step - shiftAt(clock);
+        const int crossLines = int(std::ceil(depth() / step)) + 1;
+        Mesh floor;
+        for (int line = 0; line <= crossLines; ++line)
+            addLine(floor, {-side, -m_radius, front - line * step}, {side, -m_radius, front - line * step});
+        for (int line = 0; line <= int(std::lround(2 * side / step)); ++line)
+            addLine(floor, {line * step - side, -m_radius, front},
+                    {line * step - side, -m_radius, front - crossLines * step});
+        return {SkinnedItem{.mesh = std::make_shared<const Mesh>(std::move(floor)),
+                            .lines = Lines{inkOfScenery(m_isOnLight), 1, false, 0.16F}}};
+    }
+
+private:
+    static constexpr glm::dvec2 spacing{2.6, 3.4};
+    static constexpr double travel = 20;
+
+    [[nodiscard]] static double shiftAt(double clock) { return travel * awayAt(clock / period); }
+    [[nodiscard]] double depth() const { return spacing.y * double(m_rowStarts.size() - 1); }
+
+    double m_radius;
+    bool m_isOnLight;
+    std::vector<int> m_rowStarts = {0};
+    double m_halfWidth = 0;
+};
+
 } // namespace
 
 std::unique_ptr<FieldLayout> makeFieldLayout(const FieldSettings& settings, const glm::ivec2& size)
 {
+    if (settings.layout == LayoutChoice::Crowd)
+        return std::make_unique<CrowdLayout>(settings);
     if (settings.layout == LayoutChoice::Grid)
         return std::make_unique<GridLayout>(settings, size);
     return std::make_unique<ScatterLayout>(settings, size);

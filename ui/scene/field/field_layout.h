@@ -5,7 +5,7 @@
 
 namespace tessera::ui {
 
-/// Where the Field's spheres are. They stand on a grid in the plane z = 0, and each travels away along −Z and back.
+/// Where the Field's spheres or models are. Each travels away along −Z and back.
 class FieldLayout {
 public:
     /// The clock's time for one round trip.

@@ -24,26 +24,55 @@ OrbitTarget fieldTarget(const FieldSettings& settings, const glm::ivec2& size)
     return target;
 }
 
-void describe(const FieldSettings& settings, Statistics& statistics)
+/// "41,000" or "2.6 million". Further digits would change with every frame, too quickly to be read.
+std::string roughly(double count)
 {
+    const double unit = std::pow(10, std::max(0.0, std::floor(std::log10(std::max(count, 1.0))) - 1));
+    const double rounded = count < 1000 ? count : std::round(count / unit) * unit;
+    return rounded >= 1e9   ? fmt::format("{:g} billion", rounded / 1e9)
+           : rounded >= 1e6 ? fmt::format("{:g} million", rounded / 1e6)
+                            : groupDigits(rounded);
+}
+
+/// The levels of a model have no vertices in common to morph by. So the next finer one fades in before it is needed.
+LevelChoice chooseFadingLevel(std::span<const double> errors, double allowed, bool fades)
+{
+    const int level = chooseLevel(errors, allowed).level;
+    const double spare = allowed / errors[std::size_t(level)] - 1;
+    const double band = levelHysteresis - 1;
+    if (!fades || level + 1 == int(errors.size()) || !(spare < band))
+        return {level, 1, errors[std::size_t(level)]};
+    return {level + 1, 1 - spare / band, errors[std::size_t(level)]};
+}
+
+void describe(const FieldSettings& settings, double mostTriangles, Frame& frame)
+{
+    Statistics& statistics = frame.statistics;
+    const char* things = settings.subject() ? "Models" : "Spheres";
     const auto& perLevel = statistics.perLevel;
     const auto used = [](std::uint64_t count) { return count > 0; };
     const auto lowest = std::ranges::find_if(perLevel, used) - perLevel.begin();
     const auto highest = perLevel.rend() - std::find_if(perLevel.rbegin(), perLevel.rend(), used) - 1;
     const auto inView = double(std::accumulate(perLevel.begin(), perLevel.end(), std::uint64_t{0}));
     const auto drawn = double(statistics.triangles);
-    const double atHighest = inView * sphereTriangleCount(settings.base, std::exp2(settings.level));
+    const double atHighest = inView * mostTriangles;
 
     const std::string levels =
         lowest < highest ? fmt::format("levels {}–{}", lowest, highest) : fmt::format("level {}", highest);
-    statistics.summary = inView == 0         ? "No sphere is in view"
-                         : settings.adaptive ? fmt::format("Adaptive: {} of {}, {} triangles", levels, settings.level,
-                                                           groupDigits(drawn))
+    statistics.summary = inView == 0         ? (settings.subject() ? "No model is in view" : "No sphere is in view")
+                         : settings.adaptive ? fmt::format("Adaptive: {} of {}, {} triangles", levels,
+                                                           perLevel.size() - 1, groupDigits(drawn))
                                              : fmt::format("All at {}, {} triangles", levels, groupDigits(drawn));
     const double savedShare = atHighest > 0 ? std::floor(1000 * (1 - drawn / atHighest)) / 10 : 0;
-    statistics.rows = {{"Triangles drawn", groupDigits(drawn)},
-                       {"Triangles saved", fmt::format("{} ({:g}%)", groupDigits(atHighest - drawn), savedShare)},
-                       {"Spheres in view", fmt::format("{} of {}", groupDigits(inView), groupDigits(settings.count))}};
+    statistics.rows = {
+        {"Triangles drawn", groupDigits(drawn)},
+        {"Triangles saved", fmt::format("{} ({:g}%)", groupDigits(atHighest - drawn), savedShare)},
+        {fmt::format("{} in view", things), fmt::format("{} of {}", groupDigits(inView), groupDigits(settings.count))}};
+    if (inView > 0 && settings.showsSaving)
+        frame.annotations.captions.push_back(
+            {.title = drawn < atHighest ? fmt::format("{} triangles in place of {}", roughly(drawn), roughly(atHighest))
+                                        : fmt::format("{} triangles, all at the highest level", roughly(drawn)),
+             .isHeadline = true});
 }
 
 } // namespace
@@ -52,8 +81,8 @@ SceneType FieldScene::type()
 {
     return {.name = "field",
             .title = "Field",
-            .help = "Moving spheres with automatic level of detail",
-            .commonSettings = {"count", "pixel-error", "color-by", "shading"},
+            .help = "Moving spheres, or a crowd of your own model, with automatic level of detail",
+            .commonSettings = {"model", "count", "pixel-error", "color-by", "shading"},
             .icon = {.ellipses = {{{-4, 3.5}, {6, 6}},
                                   {{6, -4.5}, {3.6, 3.6}},
                                   {{-3.5, -7.5}, {1.8, 1.8}},
@@ -71,21 +100,43 @@ Frame FieldScene::update(const Settings& anySettings, const FrameInput& input)
     frame.views.push_back(
         {.rect = {.size = input.size}, .camera = orbitCamera(settings, fieldTarget(settings, input.size))});
 
-    frame.settled = requestLodChain(settings);
-    if (m_lodChain.value().levels.empty())
-        return frame;
-    while (place(settings, input, frame) && frame.settled) {
-        ++m_topLevelNeeded;
+    if (settings.subject()) {
+        m_lodChain.cancel();
+        frame.settled = m_crowd.request(
+            m_context.jobContext, Crowd::chainFor(settings.subject()),
+            [](const ChainRequest& chain, const JobControl& job) { return std::make_shared<const Crowd>(chain, job); });
+        frame.keepsOldPicture = !m_crowd.isCurrent();
+        frame.streams = m_crowd.isCurrent();
+        if (frame.keepsOldPicture)
+            return frame;
+        place(settings, input, frame);
+        addModels(settings, input.clock, frame);
+    } else {
+        m_crowd.cancel();
         frame.settled = requestLodChain(settings);
+        if (m_lodChain.value().levels.empty())
+            return frame;
+        while (place(settings, input, frame) && frame.settled) {
+            ++m_topLevelNeeded;
+            frame.settled = requestLodChain(settings);
+        }
+        addSpheres(settings, frame);
     }
-    batch(settings, frame);
     std::ranges::move(makeFieldLayout(settings, input.size)->scenery(input.clock),
                       std::back_inserter(frame.views[0].items));
     requireTriangles(double(frame.statistics.triangles), m_context.jobContext.maxTriangles, "This frame");
-    describe(settings, frame.statistics);
+    describe(settings, mostTriangles(settings), frame);
     if (settings.colorBy == FieldColoring::Level)
-        frame.annotations.legend = levelLegend(0, settings.level);
+        frame.annotations.legend = levelLegend(0, int(frame.statistics.perLevel.size()) - 1);
     return frame;
+}
+
+double FieldScene::mostTriangles(const FieldSettings& settings) const
+{
+    if (!settings.subject())
+        return sphereTriangleCount(settings.base, std::exp2(settings.level));
+    const Crowd& crowd = *m_crowd.value();
+    return double(crowd.countsAt(std::min(std::size_t(settings.level), crowd.errors().size() - 1)).triangles);
 }
 
 bool FieldScene::requestLodChain(const FieldSettings& settings)
@@ -106,11 +157,14 @@ bool FieldScene::place(const FieldSettings& settings, const FrameInput& input, F
     const Projection projection(settings.fov, input.size);
     const glm::dmat4 view = frame.views[0].camera.view;
     const glm::dvec3 eye = glm::inverse(view)[3];
-    const std::span<const double> built = m_lodChain.value().errors;
+    const Crowd* crowd = settings.subject() ? m_crowd.value().get() : nullptr;
+    const Crowd::ClipChoice clip = settings.clipIndex();
+    const bool fades = !settings.style().hasStrokes();
+    const std::span<const double> built = crowd ? crowd->errors() : m_lodChain.value().errors;
     const auto errors = built.first(std::min(built.size(), std::size_t(settings.level) + 1));
     const int top = int(errors.size()) - 1;
     const double radius = settings.radius;
-    const double outerRadius = radius * (settings.fit == SphereFit::Balanced ? 1 + errors[0] : 1);
+    const double outerRadiusOfSphere = radius * (settings.fit == SphereFit::Balanced ? 1 + errors[0] : 1);
 
     m_placements.resize(std::size_t(settings.count));
     auto& reports = frame.statistics.spheres;
@@ -120,18 +174,23 @@ bool FieldScene::place(const FieldSettings& settings, const FrameInput& input, F
         Placement& placement = m_placements[index];
         const glm::dvec3 centre = layout->position(int(index), input.clock);
         const glm::dvec3 inView = view * glm::dvec4(centre, 1);
-        const double radiusPixels = radius * projection.pixelsPerUnit(inView, radius);
+        const double outerRadius = crowd ? radius * crowd->boundingRadius(index, clip) : outerRadiusOfSphere;
+        const auto radiusPixelsAt = [&](const glm::dvec3& place) {
+            return radius *
+                   (crowd ? projection.mostPixelsPerUnit(place, outerRadius) : projection.pixelsPerUnit(place, radius));
+        };
+        const double radiusPixels = radiusPixelsAt(inView);
         const bool visible = projection.sees(inView, outerRadius);
         LevelChoice choice{top, 1, errors[top]};
         if (settings.adaptive) {
             double assumedPixels = radiusPixels;
             if (settings.variation != 1) {
                 const glm::dvec3 nearest = view * glm::dvec4(layout->nearestPosition(int(index), eye), 1);
-                const double largest = std::max(radiusPixels, radius * projection.pixelsPerUnit(nearest, radius));
+                const double largest = std::max(radiusPixels, radiusPixelsAt(nearest));
                 assumedPixels = largest * std::pow(radiusPixels / largest, settings.variation);
             }
             const double allowed = settings.pixelError / assumedPixels;
-            choice = chooseLevel(errors, allowed, placement.level);
+            choice = crowd ? chooseFadingLevel(errors, allowed, fades) : chooseLevel(errors, allowed, placement.level);
             if (visible && errors[top] > allowed && top < settings.level)
                 wantsMore = true;
         }
@@ -143,7 +202,37 @@ bool FieldScene::place(const FieldSettings& settings, const FrameInput& input, F
     return wantsMore;
 }
 
-void FieldScene::batch(const FieldSettings& settings, Frame& frame) const
+void FieldScene::addModels(const FieldSettings& settings, double clock, Frame& frame) const
+{
+    const Crowd& crowd = *m_crowd.value();
+    std::vector<std::vector<ModelInstance>> instances(std::min(crowd.errors().size(), std::size_t(settings.level) + 1));
+    Statistics& statistics = frame.statistics;
+    statistics.perLevel.resize(instances.size());
+    for (std::size_t index = 0; index < m_placements.size(); ++index) {
+        const auto& [centre, share, level, visible] = m_placements[index];
+        if (!visible)
+            continue;
+        ModelInstance instance = Crowd::instanceAt(index, centre);
+        instance.fade = {0, share};
+        instances[level].push_back(instance);
+        instance.fade = {share, 1};
+        if (share < 1)
+            instances[level - 1].push_back(instance);
+        ++statistics.perLevel[level - (share < 1 ? 1 : 0)];
+    }
+    const glm::vec3 eye = glm::inverse(frame.views[0].camera.view)[3];
+    for (std::size_t level = 0; level < instances.size(); ++level) {
+        std::ranges::sort(instances[level], {},
+                          [&](const ModelInstance& one) { return glm::dot(one.centre - eye, one.centre - eye); });
+        statistics.triangles += instances[level].size() * crowd.countsAt(level).triangles;
+        statistics.vertices += instances[level].size() * crowd.countsAt(level).vertices;
+    }
+    frame.views[0].lighting = Lighting::Studio;
+    frame.views[0].items = crowd.itemsFor(std::move(instances), settings, settings.radius, settings.clipIndex(), clock,
+                                          settings.colorBy == FieldColoring::Level);
+}
+
+void FieldScene::addSpheres(const FieldSettings& settings, Frame& frame) const
 {
     const auto& levels = m_lodChain.value().levels;
     std::vector<std::vector<SphereInstance>> instances(levels.size());
@@ -186,6 +275,9 @@ std::string FieldScene::handle(const Gesture& gesture, Settings& anySettings, co
         settings.zoom = makeFieldLayout(settings, input.size)->wholeZoom();
     if (gesture.kind != Gesture::Kind::Pick)
         return {};
+
+    if (settings.subject())
+        return "Only spheres have a decal";
 
     const Ray ray = rayThrough(orbitCamera(settings, target), {.size = input.size}, gesture.position);
     std::optional<double> nearest;

@@ -1,8 +1,14 @@
 #include "scene/field/field_settings.h"
 
 #include "base/text.h"
+#include "scene/field/crowd.h"
+#include "scene/mesh/sample/sample_model.h"
+#include "scene/model_rows.h"
 
 #include <fmt/format.h>
+
+#include <climits>
+#include <utility>
 
 namespace tessera::ui {
 
@@ -11,32 +17,132 @@ FieldSettings::FieldSettings()
     adaptive = true;
 }
 
+ModelRef FieldSettings::subject() const
+{
+    return figure ? sampleModel() : model;
+}
+
+int FieldSettings::topLevel() const
+{
+    return !subject() ? INT_MAX : (subject()->levels > 1 ? subject()->levels : Crowd::madeLevels) - 1;
+}
+
+std::vector<std::string> FieldSettings::clipChoices() const
+{
+    std::vector<std::string> names = {"every clip"};
+    if (subject())
+        std::ranges::copy(subject()->clipNames, std::back_inserter(names));
+    names.emplace_back("rest pose");
+    return names;
+}
+
+std::optional<int> FieldSettings::clipIndex() const
+{
+    const std::vector<std::string> names = clipChoices();
+    const auto found = std::find(names.begin() + 1, names.end(), clip);
+    return found == names.end() ? std::nullopt
+                                : std::optional(found + 1 == names.end() ? -1 : int(found - names.begin()) - 1);
+}
+
+void FieldSettings::adoptSubject()
+{
+    const FieldSettings spheres;
+    const bool hasModel = subject() != nullptr;
+    const auto follow = [&](auto member, const auto& forModels) {
+        if (this->*member == (hasModel ? spheres.*member : forModels))
+            this->*member = hasModel ? forModels : spheres.*member;
+    };
+    if (std::exchange(m_hadModel, hasModel) != hasModel) {
+        follow(&FieldSettings::layout, LayoutChoice::Crowd);
+        follow(&FieldSettings::count, 200);
+        follow(&FieldSettings::pixelError, LodChainOptions().pixelError);
+        follow(&FieldSettings::textured, true);
+        follow(&FieldSettings::color, rgb(0xc9cdd6));
+        texture = nullptr;
+    }
+    level = hasModel ? topLevel() : spheres.level;
+    clip.clear();
+}
+
+void FieldSettings::reloadModel(const ModelRef& changed, Diagnostics& warnings)
+{
+    const bool wasAtTop = level >= topLevel();
+    model = changed;
+    level = wasAtTop ? topLevel() : level;
+    if (!clip.empty() && std::ranges::count(clipChoices(), clip) == 0)
+        warnings.emplace_back(
+            DiagnosticCode::NoEffect,
+            fmt::format("The model has no clip '{}' any more, so every clip plays.", std::exchange(clip, "")));
+}
+
+static void addSubjectSettings(SettingTable& table)
+{
+    const auto takeModel = [](FieldSettings& settings) {
+        settings.figure &= !settings.model;
+        settings.adoptSubject();
+    };
+    const auto takeFigure = [](FieldSettings& settings) {
+        // A saved scene says that the figure is off after it has given its model.
+        if (settings.figure)
+            settings.model = nullptr;
+        if (!settings.model)
+            settings.adoptSubject();
+    };
+    table.beginGroup({"Crowd"});
+    addModelSettings(
+        table,
+        {.label = "Model",
+         .help = "A model to draw in place of spheres, with its own levels of detail or with some that are made for it",
+         .defaultText = "none",
+         .exclusiveGroup = "subject",
+         .sharesOperand = true,
+         .onChange = {then<FieldSettings>(takeModel)}});
+    table.add(&FieldSettings::figure, {.name = "figure",
+                                       .label = "Built-in figure",
+                                       .help = "Draw the built-in figure in place of spheres",
+                                       .exclusiveGroup = "subject",
+                                       .bringsDefaults = true,
+                                       .onChange = {then<FieldSettings>(takeFigure)}});
+    table.add(
+        &FieldSettings::clip,
+        {.name = "clip",
+         .label = "Clip",
+         .help = "The animation that the models play, each out of step with its neighbours",
+         .defaultText = "every clip",
+         .offer = [](const Settings& s) { return static_cast<const FieldSettings&>(s).clipChoices(); },
+         .needs = {when<FieldSettings>([](const auto& s) { return s.subject() && !s.subject()->clipNames.empty(); })}});
+}
+
 const SettingTable& FieldSettings::table() const
 {
     static const SettingTable settings = [] {
         SettingTable table;
-        addConstructionSettings(table);
-        table.add(&FieldSettings::level, levelSetting("The highest level that a sphere may take"));
+        addSubjectSettings(table);
         table.add(&FieldSettings::count, {.name = "count",
-                                          .label = "Spheres",
-                                          .help = "How many spheres there are, up to 1,000,000",
+                                          .label = "Count",
+                                          .help = "How many spheres or models there are, up to 1,000,000",
                                           .range = {1, 2'000'000'000},
                                           .slider = {1, 100'000},
                                           .logarithmic = true});
-        table.add(
-            &FieldSettings::layout,
-            {.name = "layout",
-             .label = "Layout",
-             .help = "Each sphere out of step with the others, or a grid over a floor with every other one far away",
-             .choices = {"scatter", "grid"}});
-        table.add(&FieldSettings::radius, {.name = "radius",
-                                           .label = "Radius",
-                                           .help = "Of each sphere; rows are 2.15 apart",
-                                           .placeholder = "R",
-                                           .range = {0.001, 3},
-                                           .slider = {0.1, 1.5}});
+        table.add(&FieldSettings::layout, {.name = "layout",
+                                           .label = "Layout",
+                                           .help = "Each out of step with the others, a grid with every other one far "
+                                                   "away, or rows that stand on a floor",
+                                           .choices = {"scatter", "grid", "crowd"}});
+        table.add(&FieldSettings::radius,
+                  {.name = "radius",
+                   .label = "Radius",
+                   .help = "Of each sphere, or of the sphere around each model; a grid's rows are 2.15 apart",
+                   .placeholder = "R",
+                   .range = {0.001, 3},
+                   .slider = {0.1, 1.5}});
+        table.beginGroup({.title = "Reading", .isTucked = true});
+        addReadingSettings(table);
+        addConstructionSettings(table);
+        table.add(&FieldSettings::level,
+                  levelSetting("The highest level that a sphere or a model may take; 0 is the coarsest"));
         table.add(&FieldSettings::fit, fitSetting());
-        addAdaptiveSettings(table, "Give each sphere the level that it needs; otherwise all take the highest");
+        addAdaptiveSettings(table, "Give each the level that it needs; otherwise all take the highest");
         table.add(&FieldSettings::variation,
                   {.name = "variation",
                    .label = "Variation",
@@ -48,14 +154,20 @@ const SettingTable& FieldSettings::table() const
         addShadingSettings(table);
         table.add(&FieldSettings::colorBy, {.name = "color-by",
                                             .label = "Colour by",
-                                            .help = "Colour each sphere by its level, with a legend",
+                                            .help = "Colour each by its level, with a legend",
                                             .choices = {"none", "level"}});
+        table.add(&FieldSettings::showsSaving,
+                  {.name = "saving",
+                   .label = "Show the saving",
+                   .help = "Say in the picture how many triangles are drawn, and how many would be"});
         addFigureSettings(table);
         addTextureSettings(table);
         addMappingSettings(table);
-        addAnimationSettings(table, "How fast the spheres move");
+        addAnimationSettings(table, "How fast the spheres or models move");
         addPictureSettings(table);
         addOrbitSettings(table);
+        for (const char* name : {"base", "method", "fit", "mapping", "decal-at", "decal-angle"})
+            table.addNeed(name, when<FieldSettings>([](const auto& s) { return !s.subject(); }));
         return table;
     }();
     return settings;
@@ -66,7 +178,7 @@ std::string FieldSettings::perform(Command command)
     switch (command) {
     case Command::Finer:
     case Command::Coarser:
-        setClamped("level", level + (command == Command::Finer ? 1 : -1));
+        setClamped("level", std::min(std::min(level, topLevel()) + (command == Command::Finer ? 1 : -1), topLevel()));
         return {};
     case Command::More:
     case Command::Less:
@@ -81,10 +193,15 @@ void FieldSettings::check(std::uint64_t maxTriangles) const
 {
     constexpr int maxCount = 1'000'000;
     if (count > maxCount) {
-        throw LimitError(fmt::format("A Field of {} spheres passes the limit of {}. Ask for fewer.", groupDigits(count),
-                                     groupDigits(maxCount)));
+        throw LimitError(fmt::format("A Field of {} {} passes the limit of {}. Ask for fewer.", groupDigits(count),
+                                     subject() ? "models" : "spheres", groupDigits(maxCount)));
     }
-    requireLevel(base, level, adaptive ? 1 : count, maxTriangles);
+    if (!subject())
+        requireLevel(base, level, adaptive ? 1 : count, maxTriangles);
+    else if (subject()->summary.triangles == 0)
+        throw OptionError("The model has no triangles, so it cannot fill the Field.");
+    if (!clip.empty() && std::ranges::count(clipChoices(), clip) == 0)
+        throw OptionError(fmt::format("There is no clip '{}'. The choices are: {}.", clip, listNames(clipChoices())));
 }
 
 } // namespace tessera::ui

@@ -6,7 +6,7 @@ namespace tessera::ui {
 
 enum class FieldColoring { None, Level };
 
-enum class LayoutChoice { Scatter, Grid };
+enum class LayoutChoice { Scatter, Grid, Crowd };
 
 class FieldSettings final : public RoundSettings {
 public:
@@ -16,12 +16,30 @@ public:
     [[nodiscard]] const SettingTable& table() const override;
     std::string perform(Command command) override;
     void check(std::uint64_t maxTriangles) const override;
+    void reloadModel(const ModelRef& changed, Diagnostics& warnings) override;
+
+    /// Null for spheres.
+    [[nodiscard]] ModelRef subject() const;
+    /// The highest that the subject has.
+    [[nodiscard]] int topLevel() const;
+    [[nodiscard]] std::vector<std::string> clipChoices() const;
+    /// −1 for the rest pose, and nothing for every clip in turn.
+    [[nodiscard]] std::optional<int> clipIndex() const;
+    /// Moves what is still at the defaults for spheres to those for models, or back.
+    void adoptSubject();
 
     LayoutChoice layout = LayoutChoice::Grid;
     int level = 7;
     int count = 20;
     double variation = 1;
     FieldColoring colorBy = FieldColoring::None;
+    bool showsSaving = true;
+    bool figure = false;
+    /// Empty for every one.
+    std::string clip;
+
+private:
+    bool m_hadModel = false;
 };
 
 } // namespace tessera::ui

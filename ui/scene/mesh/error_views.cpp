@@ -115,7 +115,9 @@ ErrorPaint paintErrors(const ErrorPaintRequest& request, const JobControl& job)
     std::vector<Buffer<float>> deviations;
     if (paint.isOfDeviation) {
         const RefineRequest& made = request.preview->request;
-        paint.largest = measureDeviation(made.input->model, refined.model, made.options, subJob(job, 0, 0.3));
+        paint.largest = request.largestDeviation
+                            ? *request.largestDeviation
+                            : measureDeviation(made.input->model, refined.model, made.options, subJob(job, 0, 0.3));
         deviations = distancesOfTriangles(refined.model, made.input->model, subJob(job, 0.3, 0.9));
     }
     const std::vector<Buffer<float>>& values = paint.isOfDeviation ? deviations : refined.report.error->ofTriangles;

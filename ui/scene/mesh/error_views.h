@@ -9,6 +9,8 @@ struct ErrorPaintRequest {
     PreviewRef preview;
     /// To paint its measured error: the one at the top of the heat map. Without it, its deviation is painted.
     std::optional<double> largestError;
+    /// For a deviation: the top of the heat map, in place of its own largest.
+    std::optional<double> largestDeviation;
 
     bool operator==(const ErrorPaintRequest&) const = default;
 };

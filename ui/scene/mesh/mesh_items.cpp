@@ -9,7 +9,7 @@
 namespace tessera::ui {
 namespace {
 
-bool showsMaterials(const MeshSettings& settings)
+bool showsMaterials(const Settings& settings)
 {
     return settings.textured && settings.shading != Shading::Wireframe;
 }
@@ -19,33 +19,6 @@ bool saysNothing(const Material& material, const MapImages& maps)
 {
     return material.color == glm::vec4(1) && material.emission == glm::vec3(0) && material.transmission == 0 &&
            !material.isUnlit && !maps[BaseColorMap] && !maps[MetalRoughnessMap];
-}
-
-void applyMaterial(SkinnedItem& item, const Primitive& primitive, const Preview& preview, const MeshSettings& settings)
-{
-    const glm::vec4 plainColor(toLinear(settings.color), 1);
-    item.style = settings.style();
-    item.material = {.color = plainColor, .roughness = roughnessFor(settings.shininess)};
-    if (!showsMaterials(settings))
-        return;
-    if (primitive.material >= 0) {
-        item.material = preview.refined.model.materials[primitive.material];
-        item.maps = preview.maps[primitive.material];
-    } else {
-        item.material.color = glm::vec4(1);
-    }
-    if (settings.texture)
-        item.maps[BaseColorMap] = settings.texture;
-    item.vertexColors = primitive.mesh.find(attribute::color) != nullptr;
-    // Under the classic lamp, white would hide the shape.
-    if (!item.vertexColors && saysNothing(item.material, item.maps) &&
-        (primitive.material < 0 || settings.lighting == Lighting::Classic))
-        item.material.color = plainColor;
-    for (std::size_t slot = 0; slot < MapSlots; ++slot) {
-        if (item.maps[slot] &&
-            !primitive.mesh.find("TEXCOORD_" + std::to_string(mappingOf(item.material, slot).texCoordSet)))
-            item.maps[slot] = nullptr;
-    }
 }
 
 void colorByFigures(SkinnedItem& item, const Preview& preview, int node, const MeshSettings& settings)
@@ -116,6 +89,34 @@ void addSkeleton(const LoadedModel& input, const Pose& pose, const glm::dmat4& f
 
 } // namespace
 
+void applyMaterial(SkinnedItem& item, const Primitive& primitive, const Preview& preview, const Settings& settings,
+                   Lighting lighting)
+{
+    const glm::vec4 plainColor(toLinear(settings.color), 1);
+    item.style = settings.style();
+    item.material = {.color = plainColor, .roughness = roughnessFor(settings.shininess)};
+    if (!showsMaterials(settings))
+        return;
+    if (primitive.material >= 0) {
+        item.material = preview.refined.model.materials[primitive.material];
+        item.maps = preview.maps[primitive.material];
+    } else {
+        item.material.color = glm::vec4(1);
+    }
+    if (settings.texture)
+        item.maps[BaseColorMap] = settings.texture;
+    item.vertexColors = primitive.mesh.find(attribute::color) != nullptr;
+    // Under the classic lamp, white would hide the shape.
+    if (!item.vertexColors && saysNothing(item.material, item.maps) &&
+        (primitive.material < 0 || lighting == Lighting::Classic))
+        item.material.color = plainColor;
+    for (std::size_t slot = 0; slot < MapSlots; ++slot) {
+        if (item.maps[slot] &&
+            !primitive.mesh.find("TEXCOORD_" + std::to_string(mappingOf(item.material, slot).texCoordSet)))
+            item.maps[slot] = nullptr;
+    }
+}
+
 std::vector<Item> makeItems(const PosedPreview& shown, const MeshSettings& settings)
 {
     const Model& model = shown.preview->refined.model;
@@ -151,7 +152,7 @@ std::vector<Item> makeItems(const PosedPreview& shown, const MeshSettings& setti
                                   .image = shown.preview->tracedOcclusion[primitive.material]};
             }
             ++index;
-            applyMaterial(item, primitive, *shown.preview, settings);
+            applyMaterial(item, primitive, *shown.preview, settings, settings.lighting);
             colorByFigures(item, *shown.preview, placed.node, settings);
             item.vertexColors |= shown.errors != nullptr;
             if (!primitive.mesh.triangles.empty())

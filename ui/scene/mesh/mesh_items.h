@@ -30,6 +30,10 @@ struct PosedPreview {
 /// How far the ground goes from under the middle of the unit sphere.
 inline constexpr double groundRadius = 2.4;
 
+/// Gives an item the look of its primitive, as far as the settings show that.
+void applyMaterial(SkinnedItem& item, const Primitive& primitive, const Preview& preview, const Settings& settings,
+                   Lighting lighting);
+
 /// The surfaces, the lines that go over them, and then the ground.
 std::vector<Item> makeItems(const PosedPreview& shown, const MeshSettings& settings);
 

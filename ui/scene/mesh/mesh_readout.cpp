@@ -183,13 +183,18 @@ void MeshScene::annotate(const MeshSettings& settings, std::span<const PosedPrev
         if (!settings.compare)
             frame.annotations.divider = {right * line, bottom};
     }
+    addLegend(settings, shown.back(), frame);
+}
+
+void MeshScene::addLegend(const MeshSettings& settings, const PosedPreview& shown, Frame& frame)
+{
     if (settings.colorBy == MeshColoring::Weights) {
         const int node = settings.boneNode();
         frame.annotations.legend =
             heatLegend(fmt::format("Weight of {}", settings.input()->model.nodes[node].name), 0, 1);
-    } else if (const ErrorPaint* paint = shown.back().errors) {
+    } else if (const ErrorPaint* paint = shown.errors) {
         frame.annotations.legend = heatLegend(paint->isOfDeviation ? "Deviation" : "Error", 0, paint->largest);
-    } else if (const EdgeOverlay* faults = shown.back().faults) {
+    } else if (const EdgeOverlay* faults = shown.faults) {
         frame.annotations.legend = {"Edges",
                                     {{faultColors[0], groupDigits(double(faults->counts[0])) + " open"},
                                      {faultColors[1], groupDigits(double(faults->counts[1])) + " non-manifold"}}};

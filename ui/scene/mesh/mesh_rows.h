@@ -6,7 +6,6 @@
 
 namespace tessera::ui::mesh_rows {
 
-inline constexpr auto reading = &Settings::reading;
 inline constexpr auto refining = &MeshSettings::refining;
 inline constexpr auto subdivision = &MeshSettings::subdivision;
 inline constexpr auto simplification = &MeshSettings::simplification;
@@ -45,8 +44,8 @@ inline bool hasBones(const Settings& settings)
 /// Not for the rows above the Budget slider, which would move under the pointer as they came and went.
 inline Need addsTriangles()
 {
-    return when<MeshSettings>([](const auto& s) { return !s.simplifies(); },
-                              "It needs a {} that is not below the model's triangles.", OptionId::Budget);
+    return when<MeshSettings>(&MeshSettings::addsTriangles, "It needs a {} that is not below the model's triangles.",
+                              OptionId::Budget);
 }
 
 /// Turns the bake on if a setting that needs it was given a value.
@@ -56,6 +55,7 @@ Rule bakesIf(Predicate isGiven)
     return then<MeshSettings>([isGiven](auto& settings) { settings.ao |= bool(std::invoke(isGiven, settings)); });
 }
 
+void addChainSettings(SettingTable& table);
 void addBakeSettings(SettingTable& table);
 void addOcclusionSettings(SettingTable& table);
 

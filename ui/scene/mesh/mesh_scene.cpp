@@ -2,6 +2,7 @@
 
 #include "base/limits.h"
 #include "base/parallel.h"
+#include "scene/mesh/mesh_commands.h"
 #include "scene/mesh/mesh_export.h"
 #include "scene/mesh/mesh_requests.h"
 #include "scene/mesh/mesh_views.h"
@@ -43,6 +44,7 @@ SceneType MeshScene::type()
         .moreOf = "detail",
         .clickHelp = "Select a part",
         .focusHelp = "Orbit about that point",
+        .exportCommand = exportCommand,
         .makeSettings = settingsForSample,
         .makeScene = newScene<MeshScene>};
 }
@@ -78,19 +80,27 @@ bool MeshScene::requestForecast(RefineRequest wanted)
     return m_forecast.request(m_context.jobContext, wanted, forecastSize);
 }
 
-void MeshScene::paint(Side& side, PosedPreview& view, const MeshSettings& settings, bool& settled) const
+void MeshScene::addOverlays(Side& side, PosedPreview& view, bool isBuilt, const MeshSettings& settings, bool& settled,
+                            std::optional<double> chainError) const
 {
+    if (!settings.edgeFaults)
+        side.faults = {};
+    else if (isBuilt && side.faults.request(m_context.jobContext, view.preview, makeEdgeOverlay))
+        view.faults = &side.faults.value();
+    else
+        settled = false;
+
     const PreviewRef& result = m_after.preview.value();
     // The error of a simplified model is its distance from the input.
     const bool isOfDeviation =
         settings.colorBy == MeshColoring::Deviation ||
-        (settings.colorBy == MeshColoring::Error && result && result->refined.report.simplification);
+        (settings.colorBy == MeshColoring::Error && (chainError || (result && result->refined.report.simplification)));
     if (settings.colorBy != MeshColoring::Error && !isOfDeviation) {
         side.errors = {};
     } else if (view.preview &&
                (isOfDeviation || (view.preview->refined.report.error && result && result->refined.report.error))) {
         const auto largest = isOfDeviation ? std::nullopt : std::optional(result->refined.report.error->maxError);
-        settled &= side.errors.follow(m_context.jobContext, {view.preview, largest}, paintErrors);
+        settled &= side.errors.follow(m_context.jobContext, {view.preview, largest, chainError}, paintErrors);
         // The last colours stay, with their own mesh, until the next are ready.
         if (const ErrorPaint& ready = side.errors.value(); ready.preview && ready.isOfDeviation == isOfDeviation &&
                                                            ready.preview->request.input == view.preview->request.input)
@@ -139,19 +149,48 @@ PosedPreview MeshScene::request(Side& side, const RefineRequest& wanted, const M
     if (view.preview && side.bake.value().request.preview == view.preview)
         view.bake = &side.bake.value();
 
-    if (!settings.edgeFaults)
-        side.faults = {};
-    else if (built && side.faults.request(jobContext, view.preview, makeEdgeOverlay))
-        view.faults = &side.faults.value();
-    else
-        settled = false;
-    paint(side, view, settings, settled);
+    addOverlays(side, view, built, settings, settled);
     return view;
+}
+
+void MeshScene::frameModel(const MeshSettings& settings)
+{
+    if (std::exchange(m_framed, {settings.input(), settings.clipIndex(), settings.followsRoot}) != m_framed)
+        m_framing = findFraming(settings.input()->model, settings.clipIndex(), settings.followsRoot);
+}
+
+void MeshScene::pose(const MeshSettings& settings, const FrameInput& input, std::span<PosedPreview> shown,
+                     Frame& frame) const
+{
+    const Model& model = shown.back().preview->refined.model;
+    const int clip = settings.clipIndex();
+    frame.timeline.length = clip < 0 ? 0 : duration(model.clips[clip]);
+    frame.timeline.seconds = timeInClip(input.clock, frame.timeline.length);
+    frame.animating &= frame.timeline.length > 0;
+
+    for (std::size_t index = 0; index < shown.size(); ++index) {
+        PosedPreview& view = shown[index];
+        view.clip = clip;
+        view.seconds = frame.timeline.seconds;
+        view.framing = m_framing;
+        frame.views[index].items = makeItems(view, settings);
+        for (const Item& item : frame.views[index].items) {
+            if (const auto* drawn = std::get_if<SkinnedItem>(&item); drawn && !drawn->lines) {
+                frame.statistics.triangles += drawn->mesh->triangles.size();
+                frame.statistics.vertices += drawn->mesh->positions.size();
+            }
+        }
+    }
+    requireTriangles(double(frame.statistics.triangles), m_context.jobContext.maxTriangles, "This frame");
 }
 
 Frame MeshScene::update(const Settings& anySettings, const FrameInput& input)
 {
     const auto& settings = static_cast<const MeshSettings&>(anySettings);
+    if (settings.showsChain())
+        return updateChain(settings, input);
+    m_chain.cancel();
+    m_levels.clear();
     RefineRequest wanted{settings.input(), withoutBake(settings.refineOptions(m_context.jobContext.maxTriangles))};
     wanted.options.measuresError =
         !settings.followsError() && (settings.colorBy == MeshColoring::Error || settings.errorPlot);
@@ -186,29 +225,9 @@ Frame MeshScene::update(const Settings& anySettings, const FrameInput& input)
         frame.keepsOldPicture = true;
         return frame;
     }
-    const Model& model = shown.back().preview->refined.model;
-    const int clip = settings.clipIndex();
-    if (std::exchange(m_framed, {wanted.input, clip, settings.followsRoot}) != m_framed)
-        m_framing = findFraming(wanted.input->model, clip, settings.followsRoot);
-    frame.timeline.length = clip < 0 ? 0 : duration(model.clips[clip]);
-    frame.timeline.seconds = timeInClip(input.clock, frame.timeline.length);
-    frame.animating &= frame.timeline.length > 0;
-
+    frameModel(settings);
     frame.views = layOutViews(settings, input.size);
-    for (std::size_t index = 0; index < shown.size(); ++index) {
-        PosedPreview& view = shown[index];
-        view.clip = clip;
-        view.seconds = frame.timeline.seconds;
-        view.framing = m_framing;
-        frame.views[index].items = makeItems(view, settings);
-        for (const Item& item : frame.views[index].items) {
-            if (const auto* drawn = std::get_if<SkinnedItem>(&item); drawn && !drawn->lines) {
-                frame.statistics.triangles += drawn->mesh->triangles.size();
-                frame.statistics.vertices += drawn->mesh->positions.size();
-            }
-        }
-    }
-    requireTriangles(double(frame.statistics.triangles), m_context.jobContext.maxTriangles, "This frame");
+    pose(settings, input, shown, frame);
     describe(settings, shown, frame);
     if (const AtlasOverlay& atlas = m_atlas.value(); atlas.preview)
         addAtlasView(atlas, atlas.preview == shown.back().preview ? shown.back().bake : nullptr, settings.atlas,
@@ -218,29 +237,48 @@ Frame MeshScene::update(const Settings& anySettings, const FrameInput& input)
 
 std::optional<double> MeshScene::progress() const
 {
-    for (const Side* side : {&m_after, &m_before}) {
+    std::vector sides = {&m_after, &m_before};
+    for (const Side& level : m_levels)
+        sides.push_back(&level);
+    for (const Side* side : sides) {
         for (const std::optional<double>& running :
              {side->preview.progress(), side->bake.progress(), side->faults.progress(), side->errors.progress()}) {
             if (running)
                 return running;
         }
     }
-    return m_cage.progress() ? m_cage.progress() : m_curves.progress();
+    return m_chain.progress() ? m_chain.progress() : m_cage.progress() ? m_cage.progress() : m_curves.progress();
 }
 
 std::optional<std::pair<SurfaceHit, Ray>> MeshScene::hitAt(const glm::dvec2& pixel, const MeshSettings& settings,
                                                            const FrameInput& input) const
 {
-    const std::vector<View> views = layOutViews(settings, input.size);
-    const bool isOnInput = pixel.x < views.back().crop.value_or(views.back().rect).origin.x && views.size() > 1;
-    const PreviewRef& preview = (isOnInput ? m_before : m_after).preview.value();
     const int clip = settings.clipIndex();
-    if (!preview || pixel.x > input.size.x * rightOfViews(settings) || preview->request.input != settings.input() ||
-        m_framed != std::tuple(settings.input(), clip, settings.followsRoot))
+    if (m_framed != std::tuple(settings.input(), clip, settings.followsRoot))
+        return std::nullopt;
+    std::vector<PreviewRef> previews;
+    if (settings.showsChain()) {
+        for (const std::size_t level : levelsOnShow(settings, input.size))
+            previews.push_back(m_chain.value().levels[level]);
+    } else if (settings.showsInput()) {
+        previews = {m_before.preview.value(), m_after.preview.value()};
+    } else {
+        previews = {m_after.preview.value()};
+    }
+    if (previews.empty())
+        return std::nullopt;
+    const std::vector<View> views =
+        settings.showsChain() ? layOutLevels(settings, input.size, previews.size()) : layOutViews(settings, input.size);
+    const auto view = std::ranges::find_if(views, [&](const View& one) {
+        const Rect rect = one.crop.value_or(one.rect);
+        return glm::all(glm::lessThan(pixel, glm::dvec2(rect.origin + rect.size)));
+    });
+    const PreviewRef preview = view == views.end() ? nullptr : previews[std::size_t(view - views.begin())];
+    if (!preview || preview->request.input != settings.input())
         return std::nullopt;
     const double seconds = timeInClip(input.clock, clip < 0 ? 0 : duration(preview->refined.model.clips[clip]));
-    const View& view = isOnInput ? views.front() : views.back();
-    const Ray ray = rayThrough(view.camera, view.rect, pixel);
+
+    const Ray ray = rayThrough(view->camera, view->rect, pixel);
     const auto hit =
         hitSurface({.preview = preview, .clip = clip, .seconds = seconds, .framing = m_framing}, settings, ray);
     return hit ? std::optional(std::pair(*hit, ray)) : std::nullopt;
@@ -297,10 +335,9 @@ Export MeshScene::prepareExport(const Settings& anySettings, const FrameInput&) 
         RefineOptions forFile = options;
         forFile.destination = file;
         forFile.writtenScale = how.scale.value_or(1);
-        const std::vector<RefineResult> levels = refineLevels(input->model, settings, forFile, subJob(job, 0, 0.6));
-        const std::vector<WriteReport> written =
-            writeChain(levels, file, settings.writeOptions(how), subJob(job, 0.6, 1));
-        WriteReport report{.warnings = warningsOfChain(levels, written)};
+        const LodChain made = makeLevels(input->model, settings, forFile, subJob(job, 0, 0.6));
+        const std::vector<WriteReport> written = writeLevels(made, settings, file, how, subJob(job, 0.6, 1));
+        WriteReport report{.warnings = warningsOfChain(made.levels, written)};
         for (const WriteReport& ofLevel : written)
             std::ranges::copy(ofLevel.files, std::back_inserter(report.files));
         return report;
@@ -310,11 +347,12 @@ Export MeshScene::prepareExport(const Settings& anySettings, const FrameInput&) 
     const FileFormat& usual = usualFormat(input->model);
     return {fmt::format("{}{}{}", stem,
                         usual.isScript           ? ""
+                        : settings.makesChain    ? "_lods"
                         : options.mapSize        ? "_baked"
                         : options.simplification ? "_light"
                                                  : "_fine",
                         usual.extension),
-            detailOf(options, chosenError(input->model, options)) + chain +
+            (settings.makesChain ? "Levels of detail" : detailOf(options, chosenError(input->model, options)) + chain) +
                 (usual.isScript ? ". A QC needs a folder of its own" : ""),
             write};
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "scene/mesh/chain_previews.h"
 #include "scene/mesh/mesh_items.h"
 #include "scene/scene_type.h"
 
@@ -21,7 +22,7 @@ public:
     [[nodiscard]] std::optional<double> progress() const override;
 
 private:
-    /// The result, or the input that it is compared with.
+    /// The result, the input that it is compared with, or a level of a chain.
     struct Side {
         AsyncValue<RefineRequest, PreviewRef> preview;
         AsyncValue<BakeRequest, BakedOcclusion> bake;
@@ -39,7 +40,16 @@ private:
     PosedPreview request(Side& side, const RefineRequest& wanted, const MeshSettings& settings, bool& settled) const;
     /// Bakes with more and more rays. Returns whether the one that is wanted is ready.
     bool sharpenBake(Side& side, const BakeRequest& wanted) const;
-    void paint(Side& side, PosedPreview& view, const MeshSettings& settings, bool& settled) const;
+    /// Marked edges and heat maps. A level of a chain has the `chainError` of the coarsest.
+    void addOverlays(Side& side, PosedPreview& view, bool isBuilt, const MeshSettings& settings, bool& settled,
+                     std::optional<double> chainError = {}) const;
+    void frameModel(const MeshSettings& settings);
+    /// Fills the frame's views, one for each that is shown.
+    void pose(const MeshSettings& settings, const FrameInput& input, std::span<PosedPreview> shown, Frame& frame) const;
+    Frame updateChain(const MeshSettings& settings, const FrameInput& input);
+    /// The chain's height, where the middle of the model is.
+    [[nodiscard]] double pixelsHigh(const MeshSettings& settings, const glm::ivec2& size) const;
+    [[nodiscard]] std::vector<std::size_t> levelsOnShow(const MeshSettings& settings, const glm::ivec2& size) const;
     bool requestForecast(RefineRequest wanted);
     /// What is seen at a pixel, and along which ray.
     [[nodiscard]] std::optional<std::pair<SurfaceHit, Ray>> hitAt(const glm::dvec2& pixel, const MeshSettings& settings,
@@ -50,6 +60,8 @@ private:
     void describe(const MeshSettings& settings, std::span<const PosedPreview> shown, Frame& frame) const;
     void annotate(const MeshSettings& settings, std::span<const PosedPreview> shown, Frame& frame) const;
 
+    static void addLegend(const MeshSettings& settings, const PosedPreview& shown, Frame& frame);
+
     SceneContext m_context;
     AsyncValue<RefineRequest, SizeForecast> m_forecast;
     AsyncValue<RefineRequest, ErrorCurves> m_curves;
@@ -57,6 +69,8 @@ private:
     AsyncValue<PreviewRef, AtlasOverlay> m_atlas;
     Side m_after;
     Side m_before;
+    AsyncChain<ChainPreviews> m_chain;
+    std::vector<Side> m_levels;
     /// The model, the clip and whether it is followed.
     std::tuple<ModelRef, int, bool> m_framed;
     Framing m_framing;

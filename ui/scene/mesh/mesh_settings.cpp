@@ -34,6 +34,7 @@ const HeightMap& mapOf(HeightPattern pattern)
 MeshSettings::MeshSettings()
 {
     textured = true;
+    pixelError = LodChainOptions().pixelError;
     orbit = meshOrbit;
     color = rgb(0xc9cdd6);
 }
@@ -97,8 +98,8 @@ void MeshSettings::scaleDetail(double factor)
             setClamped("ao-error", *occlusion.maxError / factor);
         return;
     }
-    // A chain is only ever refined.
-    const double fewest = std::max(1.0, budget.size() > 1 ? double(input()->summary.triangles) : 0);
+    // Without a chain, several budgets only refine.
+    const double fewest = std::max(1.0, budget.size() > 1 && !makesChain ? double(input()->summary.triangles) : 0);
     for (int& count : budget)
         count = int(std::min(std::max(std::round(count * factor), fewest), double(addressableTriangles)));
     budget.erase(std::unique(budget.begin(), budget.end()), budget.end());
@@ -112,6 +113,8 @@ std::string MeshSettings::perform(Command command)
     if (refining.fitsLimits && !subdivision.maxError && budget.empty())
         return "The engine's limits set the detail";
     const bool isFiner = command == Command::Finer || command == Command::More;
+    if (makesChain && budget.empty())
+        budget = {int(std::max<std::uint64_t>(input()->summary.triangles, 1))};
     if (followsError())
         scaleDetail(isStep ? (isFiner ? 2 : 0.5) : (isFiner ? 1 / 0.7 : 0.7));
     else if (isStep)
@@ -145,7 +148,7 @@ void MeshSettings::fitToModel(Diagnostics& warnings)
     }
     for (Patterns* parts : {&subdivision.only, &subdivision.except, &occlusion.ignore})
         dropUnless(*parts, "part", "name", [&](auto one) { return chooseParts(opened.model, one, {}); });
-    if (budget.size() > 1 && std::uint64_t(budget.back()) < opened.summary.triangles) {
+    if (budget.size() > 1 && !makesChain && std::uint64_t(budget.back()) < opened.summary.triangles) {
         warnings.emplace_back(
             DiagnosticCode::NoEffect,
             fmt::format("The model has more triangles than the budget of {}, which is raised.", budget.back()));
@@ -200,6 +203,13 @@ void MeshSettings::placeCamera(const glm::dvec3& newPivot, const glm::dvec2& new
     zoom = clamped("zoom", newZoom);
 }
 
+bool MeshSettings::isInForce(const Setting& setting) const
+{
+    if (setting.name == "level" || setting.name == "max-edge")
+        return adaptive == (setting.name == "max-edge") && !followsError() && !makesChain;
+    return Settings::isInForce(setting) && (setting.name != "clip" || (ao && aoTime));
+}
+
 void MeshSettings::check(std::uint64_t maxTriangles) const
 {
     const LoadedModel& opened = *input();
@@ -212,7 +222,7 @@ void MeshSettings::check(std::uint64_t maxTriangles) const
                                       aoAnimate ? "--ao-animate, as an image cannot move"
                                                 : "--ao-error, as an image needs no triangles for its shadows"));
     const std::vector<bool> chosen = chooseParts(opened.model, subdivision.only, subdivision.except);
-    if (!adaptive && !followsError()) {
+    if (!adaptive && !followsError() && !makesChain) {
         double triangles = 0;
         for (std::size_t part = 0; part < chosen.size(); ++part)
             triangles += std::ldexp(double(opened.parts[part].triangles),
@@ -221,8 +231,10 @@ void MeshSettings::check(std::uint64_t maxTriangles) const
     }
     if (onlySimplifies && budget.size() > 1)
         throw OptionError("Simplifying takes one budget. Run it once for each.");
+    if (makesChain && budget.size() > mostLevels)
+        throw OptionError(fmt::format("A chain has from 2 to {} levels.", mostLevels));
     for (const int count : simplifies() ? Counts() : budget)
-        requireBudget(opened.summary.triangles, std::uint64_t(count), maxTriangles);
+        requireBudget(makesChain ? 0 : opened.summary.triangles, std::uint64_t(count), maxTriangles);
     if (!clip.empty() && indexOf(clipChoices(), clip) < 0)
         throw OptionError(fmt::format("The model has no clip '{}'. It has: {}.", clip, listNames(clipChoices())));
     if ((!bone.empty() || colorBy == MeshColoring::Weights) && boneNode() < 0) {
@@ -292,6 +304,12 @@ RefineOptions MeshSettings::refineOptions(std::uint64_t maxTriangles) const
     if (adaptive || hasErrorGoal)
         surface.level = 0;
     return options;
+}
+
+LodChainOptions MeshSettings::chainOptions(RefineOptions forLevels, const Counts& budgets) const
+{
+    forLevels.simplification = simplification;
+    return {{budgets.begin(), budgets.end()}, levels, pixelError, std::move(forLevels)};
 }
 
 WriteOptions MeshSettings::writeOptions(WriteOptions options) const

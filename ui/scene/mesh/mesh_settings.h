@@ -5,7 +5,7 @@
 #include "scene/mesh/sample/sample_model.h"
 #include "scene/settings.h"
 
-#include <tessera/pipeline.h>
+#include <tessera/lod_chain.h>
 
 namespace tessera::ui {
 
@@ -14,6 +14,8 @@ enum class MeshColoring { None, Occlusion, Weights, Error, Deviation, Checker };
 /// The texture coordinates alone, or over a map.
 enum class AtlasView { None, Charts, Color, Normal, MetalRoughness, Occlusion, Emission };
 
+enum class LodView { Finest, Row, ByDistance };
+
 class MeshSettings final : public Settings {
 public:
     MeshSettings();
@@ -21,6 +23,7 @@ public:
     [[nodiscard]] std::unique_ptr<Settings> clone() const override { return std::make_unique<MeshSettings>(*this); }
     [[nodiscard]] const SettingTable& table() const override;
     std::string perform(Command command) override;
+    [[nodiscard]] bool isInForce(const Setting& setting) const override;
     void check(std::uint64_t maxTriangles) const override;
     void fitToModel(Diagnostics& warnings) override;
     void reloadModel(const ModelRef& changed, Diagnostics& warnings) override;
@@ -36,8 +39,15 @@ public:
     /// Whether triangles are removed and not added, as for one budget that is below the input's count.
     [[nodiscard]] bool simplifies() const
     {
-        return onlySimplifies || (budget.size() == 1 && std::uint64_t(budget[0]) < input()->summary.triangles);
+        return onlySimplifies ||
+               (!makesChain && budget.size() == 1 && std::uint64_t(budget[0]) < input()->summary.triangles);
     }
+    /// Whether any result has more triangles than the input, or may have.
+    [[nodiscard]] bool addsTriangles() const
+    {
+        return makesChain ? !budget.empty() && std::uint64_t(budget[0]) > input()->summary.triangles : !simplifies();
+    }
+    [[nodiscard]] bool showsChain() const { return makesChain || (lodView != LodView::Finest && input()->levels > 1); }
     [[nodiscard]] bool displaces() const { return displace || displacePattern; }
     /// Whether the scheme moves the old vertices too.
     [[nodiscard]] bool smooths() const
@@ -56,6 +66,8 @@ public:
     [[nodiscard]] int boneNode() const;
     /// The window and `tessera subdivide` both pass these to refine(), and so write the same bytes.
     [[nodiscard]] RefineOptions refineOptions(std::uint64_t maxTriangles) const;
+    /// `forLevels` is what refineOptions() gave.
+    [[nodiscard]] LodChainOptions chainOptions(RefineOptions forLevels, const Counts& budgets) const;
     /// With the frame rate, the engine and the encoding of colours filled in.
     [[nodiscard]] WriteOptions writeOptions(WriteOptions options) const;
 
@@ -73,13 +85,16 @@ public:
     OcclusionOptions occlusion;
 
     // The rest have no such member, or are kept while they are switched off.
-    ModelRef model;
     /// The scene starts with half its model's longest edge. A command uses it only if a flag has set it.
     double maxEdge = 1;
-    /// The window shows the first. An export with several is a chain.
+    /// Without `makesChain`, the window shows the first, and an export has a file for each.
     Counts budget;
     /// For `tessera simplify`, whatever the budget.
     bool onlySimplifies = false;
+    bool makesChain = false;
+    int levels = LodChainOptions().levels;
+    std::optional<LodLayout> lodLayout;
+    LodView lodView = LodView::Finest;
     std::optional<double> creaseSharpness;
     ImageRef displace;
     std::optional<HeightPattern> displacePattern;

@@ -3,6 +3,7 @@
 #include "base/limits.h"
 #include "base/text.h"
 #include "scene/mesh/mesh_rows.h"
+#include "scene/model_rows.h"
 
 #include <tessera/error.h>
 
@@ -58,13 +59,6 @@ std::vector<ChoiceRow> bodyRows(const Settings& anySettings)
     return rows;
 }
 
-template <ListOf List>
-bool takesFiles(const Settings& settings)
-{
-    const ModelRef& model = static_cast<const MeshSettings&>(settings).model;
-    return model && model->takes(List);
-}
-
 void playNewAnimation(MeshSettings& settings)
 {
     if (const LoadedModel& input = *settings.input(); !input.options.animations.empty())
@@ -102,19 +96,10 @@ void addTessellationSettings(SettingTable& table)
     const Need rounds = when<MeshSettings>([](const auto& s) { return s.subdivision.scheme != Scheme::Linear; },
                                            "It needs a {} other than linear.", OptionId::Scheme);
     const Need keepsVertices = when<MeshSettings>([](const auto& s) { return !s.smooths(); });
-    table.add(&MeshSettings::model, {.name = "model",
-                                     .label = "File",
-                                     .help = "The model to refine",
-                                     .onChange = {then<MeshSettings>(&MeshSettings::adoptModel)}});
-    table.add(
-        &MeshSettings::model,
-        {.name = "animation",
-         .label = "Animations",
-         .help =
-             "An FBX, glTF or SMD file of clips for the same bones, or a folder of them; may be given several times",
-         .repeatable = true,
-         .needs = {{takesFiles<ListOf::Animations>}},
-         .onChange = {then<MeshSettings>(&MeshSettings::adoptModel), then<MeshSettings>(playNewAnimation)}});
+    addModelSettings(
+        table,
+        {.label = "File", .help = "The model to refine", .onChange = {then<MeshSettings>(&MeshSettings::adoptModel)}},
+        then<MeshSettings>(playNewAnimation));
     table.add(subdivision, &SubdivideOptions::scheme,
               {.name = "scheme",
                .label = "Scheme",
@@ -215,8 +200,8 @@ void addTessellationSettings(SettingTable& table)
 void addSimplifyingSettings(SettingTable& table)
 {
     table.beginGroup({.title = "Simplify", .isTucked = true});
-    const Need simplifying =
-        when<MeshSettings>(&MeshSettings::simplifies, "It needs a {} below the model's triangles.", OptionId::Budget);
+    const Need simplifying = when<MeshSettings>([](const auto& s) { return s.simplifies() || s.makesChain; },
+                                                "It needs a {} below the model's triangles.", OptionId::Budget);
     table.add(simplification, &SimplifyOptions::isFast,
               {.name = "fast",
                .label = "Fast",
@@ -392,19 +377,7 @@ void addPartSettings(SettingTable& table)
 void addInputSettings(SettingTable& table)
 {
     table.beginGroup({.title = "Input", .isTucked = true});
-    table.add(reading, &ReadOptions::up,
-              {.name = "input-up",
-               .label = "Up axis",
-               .help = "Which way is up in the model, if its format does not say; CAD files mostly have z",
-               .defaultText = "z for STL, and y for OBJ and PLY",
-               .choices = {"auto", "y", "z"},
-               .affectsReading = true});
-    table.add(reading, &ReadOptions::vertexColors,
-              {.name = "vertex-colors",
-               .label = "Colours",
-               .help = "How OBJ and PLY files hold vertex colours",
-               .choices = {"srgb", "linear"},
-               .affectsReading = true});
+    addReadingSettings(table);
     table.add(refining, &RefineOptions::weld,
               {.name = "weld",
                .label = "Weld",
@@ -414,27 +387,6 @@ void addInputSettings(SettingTable& table)
                .range = {0, 1e30},
                .hundredPercent = sizeOfInput,
                .decimals = 6});
-    table.add(&MeshSettings::model,
-              {.name = "flex",
-               .label = "Flexes",
-               .help = "A VTA file for an SMD reference, whose frames become morph targets; may be given several times",
-               .repeatable = true,
-               .listOf = ListOf::Flexes,
-               .needs = {{takesFiles<ListOf::Flexes>}},
-               .onChange = {then<MeshSettings>(&MeshSettings::adoptModel)}});
-    table.add(&MeshSettings::model,
-              {.name = "texture-path",
-               .label = "Folders",
-               .help = "A further folder to read textures and buffers from; may be given several times",
-               .placeholder = "DIR",
-               .repeatable = true,
-               .listOf = ListOf::Folders,
-               .needs = {when<MeshSettings>([](const auto& s) { return s.model != nullptr; })}});
-    table.add(reading, &ReadOptions::confine,
-              {.name = "confine",
-               .label = "Only these folders",
-               .help = "Do not read from the working folder, nor from textures or materials beside the model's folder",
-               .affectsReading = true});
 }
 
 } // namespace
@@ -449,6 +401,7 @@ const SettingTable& MeshSettings::table() const
         SettingTable table;
         addTessellationSettings(table);
         addSimplifyingSettings(table);
+        addChainSettings(table);
         addBakeSettings(table);
         addSmoothingSettings(table);
         addReliefSettings(table);
@@ -481,6 +434,11 @@ const SettingTable& MeshSettings::table() const
         addPictureSettings(table);
         addOrbitSettings(table);
         addFollowingSettings(table);
+        for (const char* name : {"level", "max-error", "max-edge", "adaptive", "fit-limits", "ao-error"})
+            table.addNeed(name, when<MeshSettings>([](const auto& s) { return !s.makesChain; },
+                                                   "Levels of detail go by {}.", OptionId::Budget));
+        for (const char* name : {"compare", "split", "error-plot", "cage", "atlas"})
+            table.addNeed(name, when<MeshSettings>([](const auto& s) { return !s.showsChain(); }));
         return table;
     }();
     return settings;

@@ -7,9 +7,21 @@ namespace {
 
 Rect firstRect(const MeshSettings& settings, const glm::ivec2& size)
 {
+    if (settings.showsChain())
+        return {.size = size};
     return {.size = glm::max(glm::ivec2(int(size.x * rightOfViews(settings)) / (settings.compare ? 2 : 1),
                                         size.y * bottomOfViews(settings)),
                              1)};
+}
+
+View viewOf(const MeshSettings& settings, const glm::ivec2& size)
+{
+    View view{.rect = firstRect(settings, size),
+              .camera = orbitCamera(settings, meshTarget(settings, size)),
+              .lighting = settings.lighting};
+    if (settings.ground)
+        view.shadows = ShadowVolume{.radius = 1.2}; // the framing has only some vertices, of some poses
+    return view;
 }
 
 } // namespace
@@ -42,11 +54,7 @@ OrbitTarget meshTarget(const MeshSettings& settings, const glm::ivec2& size)
 
 std::vector<View> layOutViews(const MeshSettings& settings, const glm::ivec2& size)
 {
-    View first{.rect = firstRect(settings, size),
-               .camera = orbitCamera(settings, meshTarget(settings, size)),
-               .lighting = settings.lighting};
-    if (settings.ground)
-        first.shadows = ShadowVolume{.radius = 1.2}; // the framing has only some vertices, of some poses
+    View first = viewOf(settings, size);
     if (!settings.showsInput())
         return {first};
     View second = first;
@@ -59,6 +67,27 @@ std::vector<View> layOutViews(const MeshSettings& settings, const glm::ivec2& si
         second.crop = Rect{{line, 0}, {whole.x - line, whole.y}};
     }
     return {first, second};
+}
+
+int roomForCaption(const MeshSettings& settings, const glm::ivec2& size)
+{
+    return settings.captions && settings.lodView == LodView::Row ? size.y / 12 : 0;
+}
+
+std::vector<View> layOutLevels(const MeshSettings& settings, const glm::ivec2& size, std::size_t count)
+{
+    // As many rows as leave the model largest. Most models are taller than wide, so a tie goes to fewer.
+    const auto cellFor = [&](int rows) { return glm::max(size / glm::ivec2((int(count) + rows - 1) / rows, rows), 1); };
+    const auto sideFor = [&](int rows) { return std::min(1.3 * cellFor(rows).x, 1.0 * cellFor(rows).y); };
+    int rows = 1;
+    while (sideFor(rows + 1) > sideFor(rows))
+        ++rows;
+    const int columns = (int(count) + rows - 1) / rows;
+    const glm::ivec2 cell = cellFor(rows);
+    std::vector<View> views(count, viewOf(settings, {cell.x, std::max(1, cell.y - roomForCaption(settings, size))}));
+    for (int index = 0; index < int(count); ++index)
+        views[std::size_t(index)].rect.origin = glm::ivec2(index % columns, index / columns) * cell;
+    return views;
 }
 
 } // namespace tessera::ui

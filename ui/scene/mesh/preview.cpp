@@ -35,16 +35,31 @@ PreviewRef makePreview(const RefineRequest& request, const JobControl& job)
     assert(request.options.mapSize || !request.options.occlusion || !request.options.bakes);
     RefineOptions options = request.options;
     options.addsNormals = true;
-    const ModelRef& input = options.mapSize && request.input == sampleModel() ? encodedSampleModel() : request.input;
-    Preview preview{request, refine(input->model, options, job)};
+    return previewOf(request, refine(modelToRefine(request), options, job), nullptr, job);
+}
+
+const Model& modelToRefine(const RefineRequest& request)
+{
+    const bool needsFiles = request.options.mapSize && request.input == sampleModel();
+    return (needsFiles ? encodedSampleModel() : request.input)->model;
+}
+
+PreviewRef previewOf(const RefineRequest& request, RefineResult refined, const PreviewRef& alike, const JobControl& job)
+{
+    Preview preview{request, std::move(refined)};
     preview.summary = summarize(preview.refined.model);
     preview.firstOfShape = {0};
     for (const Shape& shape : preview.refined.model.shapes)
         preview.firstOfShape.push_back(preview.firstOfShape.back() + shape.primitives.size());
     const Model& model = preview.refined.model;
+    if (alike && alike->maps.size() == model.materials.size()) {
+        preview.maps = alike->maps;
+        preview.tracedOcclusion = alike->tracedOcclusion;
+        return std::make_shared<const Preview>(std::move(preview));
+    }
     Diagnostics saidOnOpening;
-    preview.maps = options.mapSize ? decodeMaps(model, request.input->path, withoutProgress(job), saidOnOpening)
-                                   : request.input->maps;
+    preview.maps = request.options.mapSize ? decodeMaps(model, request.input->path, withoutProgress(job), saidOnOpening)
+                                           : request.input->maps;
     preview.maps.resize(model.materials.size());
     for (const Material& material : model.materials) {
         const SharedImageFile& file = material.bakedOcclusionMap.image;

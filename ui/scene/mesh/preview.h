@@ -31,6 +31,12 @@ using PreviewRef = std::shared_ptr<const Preview>;
 
 PreviewRef makePreview(const RefineRequest& request, const JobControl& job);
 
+// The two halves of that.
+const Model& modelToRefine(const RefineRequest& request);
+/// It shares the pictures of `alike`, if that is not null.
+PreviewRef previewOf(const RefineRequest& request, RefineResult refined, const PreviewRef& alike,
+                     const JobControl& job);
+
 /// For each primitive, its open and its non-manifold edges as lines; null where there are none.
 struct EdgeOverlay {
     std::vector<std::array<std::shared_ptr<const Mesh>, 2>> lines;

@@ -265,37 +265,48 @@ private:
 
 SettingEditor makeCountsEditor(const Setting& setting, const EditorSink& sink)
 {
-    const auto shown = std::make_shared<Counts>();
-    const auto setLargest = [sink, shown](const Setting& own, const Value& value, int gesture) {
+    // As they were given, which may be as percentages.
+    const auto items = std::make_shared<QStringList>();
+    const auto setItems = [&setting, sink](const QStringList& given, int gesture) {
+        const QString text = given.join(',');
         Counts counts;
-        if (const double* largest = std::get_if<double>(&value)) {
-            counts.push_back(int(*largest));
-            std::ranges::copy_if(*shown, std::back_inserter(counts),
-                                 [&](int count) { return count < std::min<double>(*largest, shown->front()); });
-        }
-        sink.set(own, valueOf(counts), gesture);
-    };
-    const auto setOthers = [&setting, sink, shown](const QString& text) {
-        Counts counts(shown->begin(), shown->begin() + (shown->empty() ? 0 : 1));
-        for (const QString& number : text.split(QRegularExpression("[, ]"), Qt::SkipEmptyParts))
+        for (const QString& number : given)
             counts.push_back(number.toInt());
-        sink.set(setting, valueOf(counts), 0);
+        sink.set(setting, text.contains('%') ? Value(text.toStdString()) : valueOf(counts), gesture);
+    };
+    const auto setLargest = [=](const Setting&, const Value& value, int gesture) {
+        const double* number = std::get_if<double>(&value);
+        QStringList given;
+        if (value != Value())
+            given << (number ? QString::number(int(*number)) : toQt(formatValue(value)));
+        for (qsizetype index = 1; !given.isEmpty() && index < items->size(); ++index) {
+            if (!number || (*items)[index].contains('%') || (*items)[index].toInt() < *number)
+                given << (*items)[index];
+        }
+        setItems(given, gesture);
+    };
+    const auto setOthers = [=](const QString& text) {
+        setItems(items->mid(0, 1) + text.split(QRegularExpression("[, ]"), Qt::SkipEmptyParts), 0);
     };
     const SettingEditor number = makeNumberEditor(setting, {.set = setLargest});
     QLineEdit* others = makeLine(setOthers);
     describeControl(others, setting, "-others");
     others->setPlaceholderText(QObject::tr("Coarser LODs: N,N"));
-    others->setValidator(
-        new QRegularExpressionValidator(QRegularExpression("([1-9][0-9]{0,8}([, ]+|$)){0,31}"), others));
+    others->setValidator(new QRegularExpressionValidator(
+        QRegularExpression("(([1-9][0-9]{0,8}|[0-9]{1,6}(\\.[0-9]{1,6})?%)([, ]+|$)){0,31}"), others));
 
-    const auto show = [shown, others, showLargest = number.show](const Value& value) {
-        *shown = std::holds_alternative<Counts>(value) ? std::get<Counts>(value) : Counts();
-        showLargest(shown->empty() ? Value() : Value(double(shown->front())));
-        showUnlessTyping(others,
-                         shown->size() > 1 ? toQt(formatValue(Counts(shown->begin() + 1, shown->end()))) : QString());
-        others->setEnabled(!shown->empty());
+    const auto offer = [&setting, items, others, offerLargest = number.offer](const Settings& settings) {
+        const Value given = settings.asGiven(setting);
+        *items = given == Value() ? QStringList() : toQt(formatValue(given)).split(',');
+        showUnlessTyping(others, items->mid(1).join(','));
+        others->setEnabled(!items->isEmpty());
+        offerLargest(settings);
     };
-    return {inColumn(number.widget, others), show, number.offer};
+    const auto show = [showLargest = number.show](const Value& value) {
+        const auto* counts = std::get_if<Counts>(&value);
+        showLargest(counts ? Value(double(counts->front())) : Value());
+    };
+    return {inColumn(number.widget, others), show, offer};
 }
 
 SettingEditor makePatternEditor(const Setting& setting, const EditorSink& sink)

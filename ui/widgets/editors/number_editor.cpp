@@ -23,7 +23,8 @@ bool isWhole(const Setting& setting)
 class NumberBox final : public QDoubleSpinBox {
 public:
     NumberBox(const Setting& setting, const Range& range)
-        : m_range(range), m_decimals(isWhole(setting) ? 0 : setting.decimals)
+        : m_range(range), m_decimals(isWhole(setting) ? 0 : setting.decimals),
+          m_takesPercentages(bool(setting.hundredPercent))
     {
         setLocale(QLocale::c());
         setDecimals(isWhole(setting) ? 0 : 15);
@@ -54,6 +55,9 @@ public:
         setValue(number ? *number : minimum());
     }
 
+    /// What was typed last, if that was a percentage.
+    [[nodiscard]] QString takePercentage() { return std::exchange(m_percentage, {}); }
+
 protected:
     [[nodiscard]] QString textFromValue(double number) const override
     {
@@ -67,6 +71,10 @@ protected:
 
     [[nodiscard]] double valueFromText(const QString& text) const override
     {
+        if (isPercentage(text)) {
+            m_percentage = withoutSuffix(text).remove(' ');
+            return value();
+        }
         if (hasExponent(text))
             return withoutSuffix(text).toDouble();
         return text == textFromValue(value()) + suffix() ? value() : QDoubleSpinBox::valueFromText(text);
@@ -74,6 +82,8 @@ protected:
 
     QValidator::State validate(QString& text, int& position) const override
     {
+        if (isPercentage(text))
+            return QValidator::Acceptable;
         if (!hasExponent(text))
             return QDoubleSpinBox::validate(text, position);
         bool whole = false;
@@ -98,8 +108,15 @@ private:
         return withoutSuffix(text).contains(QRegularExpression("^-?[0-9.]+[eE][-+]?[0-9]*$"));
     }
 
+    [[nodiscard]] bool isPercentage(const QString& text) const
+    {
+        return m_takesPercentages && withoutSuffix(text).contains(QRegularExpression("^-?[0-9]*\\.?[0-9]+ ?%$"));
+    }
+
     Range m_range;
     int m_decimals;
+    bool m_takesPercentages;
+    mutable QString m_percentage;
 };
 
 class JumpingStyle final : public QProxyStyle {
@@ -192,6 +209,10 @@ SettingEditor makeNumberEditor(const Setting& setting, const EditorSink& sink)
     describeControl(box, setting);
     QObject::connect(box, &QDoubleSpinBox::valueChanged, box,
                      [&setting, sink](double number) { sink.set(setting, number, 0); });
+    QObject::connect(box, &QAbstractSpinBox::editingFinished, box, [&setting, sink, box] {
+        if (const QString percentage = box->takePercentage(); !percentage.isEmpty())
+            sink.set(setting, percentage.toStdString(), 0);
+    });
     std::vector<QWidget*> controls = {box};
     NumberSlider* slider = nullptr;
     if (setting.slider.min != setting.slider.max || setting.sliderFor) {

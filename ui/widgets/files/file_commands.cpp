@@ -3,6 +3,7 @@
 #include "document/qt_types.h"
 #include "scene/scene_type.h"
 #include "widgets/files/file_filters.h"
+#include "widgets/files/model_reloader.h"
 
 #include <tessera/planet_files.h>
 
@@ -23,13 +24,18 @@ FileCommands::FileCommands(Document& document, SceneRunner& runner, Viewport& vi
                            Preferences& preferences)
     : m_document(document), m_runner(runner), m_viewport(viewport), m_messages(messages), m_preferences(preferences),
       m_dialogs(&viewport, preferences), m_scenes(document, runner, viewport, messages, preferences), m_loading(runner),
-      m_saving(runner), m_reloader(document, runner)
+      m_saving(runner)
 {
-    connect(&m_reloader, &ModelReloader::failed, &messages, &MessageBar::showError);
-    connect(&m_reloader, &ModelReloader::reloaded, this, [this](const QString& path, const Diagnostics& warnings) {
-        m_viewport.announce(tr("Reloaded %1").arg(fileName(path)).toStdString());
-        warn(warnings);
-    });
+    for (std::size_t scene = 0; scene < sceneTypes().size(); ++scene) {
+        if (!document.settingsOf(scene).table().model())
+            continue;
+        const auto* reloader = new ModelReloader(document, runner, scene, this);
+        connect(reloader, &ModelReloader::failed, &messages, &MessageBar::showError);
+        connect(reloader, &ModelReloader::reloaded, this, [this](const QString& path, const Diagnostics& warnings) {
+            m_viewport.announce(tr("Reloaded %1").arg(fileName(path)).toStdString());
+            warn(warnings);
+        });
+    }
     // A control that asked for the model to be read again goes back to the value that still holds.
     connect(&m_loading, &BackgroundTask::failed, &document, &Document::fileChanged);
     for (BackgroundTask* task : {&m_loading, &m_saving})
@@ -63,7 +69,7 @@ void FileCommands::openFor(const Setting& setting, const QStringList& paths)
     if (isFurtherModel || std::ranges::all_of(toStd(paths), isImage))
         load({.paths = toStd(paths), .setting = setting.name});
     else
-        open(paths);
+        open(paths, true);
 }
 
 void FileCommands::choose(const Setting& setting)
@@ -108,7 +114,7 @@ void FileCommands::clear(const Setting& setting)
     }
 }
 
-void FileCommands::open(const QStringList& paths)
+void FileCommands::open(const QStringList& paths, bool staysInScene)
 {
     const auto scene = std::ranges::find_if(paths, [](const QString& path) { return isSceneFile(path.toStdString()); });
     if (scene != paths.end() && paths.size() > 1)
@@ -116,7 +122,7 @@ void FileCommands::open(const QStringList& paths)
     if (scene != paths.end())
         openScene(*scene);
     else if (!paths.isEmpty())
-        load({.paths = toStd(paths)});
+        load({.paths = toStd(paths), .staysInScene = staysInScene});
 }
 
 void FileCommands::openScene(const QString& path, const std::vector<std::filesystem::path>& trusted)
@@ -167,7 +173,8 @@ void FileCommands::load(const OpenRequest& request)
 {
     const std::size_t scene = m_document.sceneIndex();
     const Document::Snapshot ofScene = m_document.snapshot();
-    const std::shared_ptr<const Settings> ofModels = m_document.settingsOf(sceneForModels()).clone();
+    const std::shared_ptr<const Settings> ofModels =
+        m_document.settingsOf(sceneOfModel(request, scene, *ofScene)).clone();
     const std::uint64_t limit = m_runner.jobContext().maxTriangles;
     m_loading.start(tr("Loading %1").arg(fileName(toQt(request.paths[0]))),
                     [=, this](const JobControl& job) -> BackgroundTask::Finish {

@@ -3,10 +3,11 @@
 #include "document/opening.h"
 #include "widgets/files/background_task.h"
 #include "widgets/files/export_dialog.h"
-#include "widgets/files/model_reloader.h"
 #include "widgets/files/scene_saver.h"
 #include "widgets/message_bar.h"
 #include "widgets/viewport/viewport.h"
+
+#include <QCoreApplication>
 
 namespace tessera::ui {
 
@@ -26,13 +27,19 @@ public:
     /// Reads the model or the elevation again with a new value of a setting that affects that. Returns false if there
     /// is none.
     bool reread(const Setting& setting, const Value& value);
-    /// A scene, or any mix of a model, its animations and an image.
-    void open(const QStringList& paths);
+    /// A scene, or any mix of a model, its animations and an image. A model goes to the scene for models, unless it
+    /// `staysInScene`.
+    void open(const QStringList& paths, bool staysInScene = false);
     void saveScreenshot();
     /// At any size.
     void savePicture();
     void recordClip();
     void exportMesh();
+    /// The command that writes the scene's export, or else its picture, goes to the clipboard.
+    void copyAsCommand();
+    void runOverFolder();
+    /// What runs a batch, if that is not this program.
+    void setProgram(const QString& path) { m_program = path; }
     void setFlipWinding(bool flip) { m_writeOptions.flipWinding = flip; }
     void setZUp(bool zUp) { m_writeOptions.up = zUp ? std::optional(UpAxis::Z) : std::nullopt; }
     void askForExportScale();
@@ -45,11 +52,12 @@ public:
     [[nodiscard]] BackgroundTask& saving() { return m_saving; }
 
 private:
+    [[nodiscard]] std::vector<std::string> commandWords() const;
     void load(const OpenRequest& request);
     void adopt(const OpenRequest& request, const Opened& opened);
     void askToTrust(const QString& file, const std::filesystem::path& folder, const std::function<void()>& agreed);
     void askForHeightUnit(const OpenRequest& request);
-    [[nodiscard]] ModelRef shownModel() const { return m_reloader.shownModel(); }
+    [[nodiscard]] ModelRef shownModel() const { return m_document.settings().model; }
     void askToExport(const Export& prepared);
     using Writer = std::function<WriteReport(const WriteOptions&, const JobControl&)>;
     /// In the background. It asks first if a file would be replaced that the user has neither named nor `agreed` to.
@@ -78,9 +86,9 @@ private:
     SceneSaver m_scenes;
     BackgroundTask m_loading;
     BackgroundTask m_saving;
-    ModelReloader m_reloader;
     WriteOptions m_writeOptions;
     ExportMemory m_exportMemory;
+    QString m_program = QCoreApplication::applicationFilePath();
 };
 
 } // namespace tessera::ui

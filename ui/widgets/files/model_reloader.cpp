@@ -1,13 +1,12 @@
 #include "widgets/files/model_reloader.h"
 
-#include "document/opening.h"
 #include "document/qt_types.h"
 #include "scene/model_file.h"
-#include "scene/scene_type.h"
 
 namespace tessera::ui {
 
-ModelReloader::ModelReloader(Document& document, SceneRunner& runner) : m_document(document), m_reading(runner)
+ModelReloader::ModelReloader(Document& document, SceneRunner& runner, std::size_t scene, QObject* parent)
+    : QObject(parent), m_document(document), m_scene(scene), m_reading(runner)
 {
     connect(&document, &Document::settingsChanged, this, &ModelReloader::watchShownModel);
     connect(&document, &Document::sceneChanged, this, &ModelReloader::reloadIfDue);
@@ -21,14 +20,9 @@ ModelReloader::ModelReloader(Document& document, SceneRunner& runner) : m_docume
     });
 }
 
-ModelRef ModelReloader::shownModel() const
-{
-    return modelIn(m_document.settingsOf(sceneForModels()));
-}
-
 void ModelReloader::watchShownModel()
 {
-    if (std::exchange(m_watched, shownModel()) == m_watched)
+    if (std::exchange(m_watched, m_document.settingsOf(m_scene).model) == m_watched)
         return;
     m_isDue = false;
     m_reading.cancel();
@@ -46,7 +40,7 @@ void ModelReloader::watchFiles(bool isIncomplete)
 
 void ModelReloader::reloadIfDue()
 {
-    if (m_document.sceneIndex() != sceneForModels() || !std::exchange(m_isDue, false) || !m_watched)
+    if (m_document.sceneIndex() != m_scene || !std::exchange(m_isDue, false) || !m_watched)
         return;
     m_reading.start({}, [this, path = m_watched->path, options = m_watched->options](const JobControl& job) {
         Diagnostics warnings;
@@ -57,7 +51,7 @@ void ModelReloader::reloadIfDue()
 
 void ModelReloader::adopt(const ModelRef& changed, Diagnostics warnings)
 {
-    m_isDue = m_document.sceneIndex() != sceneForModels();
+    m_isDue = m_document.sceneIndex() != m_scene;
     if (m_isDue)
         return;
     m_document.reloadModel(changed, warnings);

@@ -5,14 +5,12 @@
 
 namespace tessera::ui {
 
-/// Reads the model again when any of its files changes. While another scene is shown, that waits.
+/// Reads one scene's model again when any of its files changes. While another scene is shown, that waits.
 class ModelReloader : public QObject {
     Q_OBJECT
 
 public:
-    ModelReloader(Document& document, SceneRunner& runner);
-
-    [[nodiscard]] ModelRef shownModel() const;
+    ModelReloader(Document& document, SceneRunner& runner, std::size_t scene, QObject* parent);
 
 signals:
     void reloaded(const QString& path, const Diagnostics& warnings);
@@ -26,6 +24,7 @@ private:
     void adopt(const ModelRef& changed, Diagnostics warnings);
 
     Document& m_document;
+    std::size_t m_scene;
     FileWatcher m_watcher;
     /// Apart from the user's own loading, so that neither cancels the other.
     BackgroundTask m_reading;

@@ -148,7 +148,7 @@ void writeLevels(WriteContext& context)
             changed.insert(lod->finest);
             setExtra(tree["nodes"][node], pixelsKey, lod->pixels);
         }
-        if (lod->layout == LodLayout::Msft) {
+        if (lod->layout != LodLayout::Nodes) {
             byExtension[lod->finest][lod->level] = node;
             outside.insert(node);
         }

@@ -73,7 +73,7 @@ std::string makeScript(const ScriptOutline& outline, Output& output)
         script += fmt::format("$model \"body\" \"{}\" {{\r\n{}}}\r\n", reference, flexLines(outline, output));
     for (const std::string& texture : outline.maskedTextures)
         script += fmt::format("$texrendermode \"{}\" masked\r\n", texture);
-    return script + sequenceLines(outline, output);
+    return script + outline.lodBlocks + sequenceLines(outline, output);
 }
 
 } // namespace tessera::smd

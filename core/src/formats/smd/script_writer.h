@@ -18,6 +18,7 @@ struct ScriptOutline {
     std::string materialFolder;
     std::string flexFile;
     std::vector<std::string> flexes;
+    std::string lodBlocks;
     /// For GoldSrc.
     std::vector<std::string> maskedTextures;
 };

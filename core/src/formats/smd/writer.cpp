@@ -3,6 +3,7 @@
 #include "formats/engine_load.h"
 #include "formats/shaded_images.h"
 #include "formats/smd/format.h"
+#include "formats/smd/lod_blocks.h"
 #include "formats/smd/material_writer.h"
 #include "formats/smd/script_writer.h"
 #include "formats/smd/skeleton_writer.h"
@@ -10,6 +11,9 @@
 #include "formats/smd/vta_writer.h"
 #include "model/counts.h"
 #include "model/deformation.h"
+#include "model/levels.h"
+
+#include <tessera/inspect.h>
 
 #include <algorithm>
 #include <cfloat>
@@ -66,9 +70,12 @@ public:
         }
         for (const FlattenedModel::PlacedMesh& piece : m_flattened.pieces)
             m_meshes.push_back(readyMesh(piece));
-        writeReference(*reference);
+        writeReference(*reference, m_flattened, m_meshes);
+        if (m_row.format.isScript)
+            writeLevels(outline);
         writeFlexes(outline);
-        const SubModel whole{.placements = shownPlacements(m_model)};
+        const SubModel whole{.placements = shownPlacements(m_model),
+                             .lodVertices = outline.lodBlocks.empty() ? 0 : verticesOfLevels(m_model, -1)};
         for (const Diagnostic& warning : checkForEngine(m_engine, m_model, {&whole, 1}).warnings)
             m_output.report(warning);
         const std::vector<std::string> files = m_skeleton.writeAnimations();
@@ -96,27 +103,52 @@ private:
         return &m_completed.emplace_back(withNormals(std::move(mesh)));
     }
 
-    void writeReference(Stream& out)
+    void writeReference(Stream& out, const FlattenedModel& flattened, std::span<const Mesh* const> meshes)
     {
-        const bool hasExtraUvs = m_source && anyHas(m_flattened, "TEXCOORD_1");
+        const bool hasExtraUvs = m_source && anyHas(flattened, "TEXCOORD_1");
         m_skeleton.writeMain(out, hasExtraUvs ? 3 : 1);
-        if (m_flattened.pieces.empty())
+        if (flattened.pieces.empty())
             return;
         TriangleWriter triangles(out, m_output,
                                  {m_engine == Engine::Source || mostInfluences(m_model) > 1, hasExtraUvs},
-                                 m_flattened.counts.triangles);
+                                 flattened.counts.triangles);
         out.put("triangles\r\n");
-        for (std::size_t index = 0; index < m_meshes.size(); ++index) {
-            const FlattenedModel::PlacedMesh& piece = m_flattened.pieces[index];
+        for (std::size_t index = 0; index < meshes.size(); ++index) {
+            const FlattenedModel::PlacedMesh& piece = flattened.pieces[index];
             const std::string name = nameOf(piece.material);
             if (name.size() >= 64)
                 m_output.warn(
                     fmt::format("the name of the material {} passes the compilers' limit of 63 bytes.", name));
-            triangles.write(*m_meshes[index], name, m_skeleton.rig().bonesOf(piece.node),
+            triangles.write(*meshes[index], name, m_skeleton.rig().bonesOf(piece.node),
                             piece.node >= 0 && m_model.nodes[piece.node].skin >= 0);
         }
         out.put("end\r\n");
         triangles.warnOfTinyWeights(m_engine);
+    }
+
+    /// The compiler gives a level the flexes of the nearest vertices of the finest.
+    void writeLevels(ScriptOutline& outline)
+    {
+        std::vector<LodBlock> blocks = lodBlocksOf(m_model, m_engine);
+        if (blocks.empty() && countLevels(m_model) > 1)
+            m_output.warn(m_engine == Engine::GoldSrc
+                              ? "GoldSrc has no levels of detail, so the finest is written."
+                              : "the levels of detail do not say when to switch, so only the finest is written.");
+        for (LodBlock& block : blocks) {
+            Model level = m_model;
+            for (Node& node : level.nodes)
+                node.shape = block.shapes.contains(node.shape) ? block.shapes[node.shape] : node.shape;
+            const FlattenedModel flattened(level, {.pose = &m_skeleton.rig().bind, .keepsInfluences = true},
+                                           m_output.sideJob());
+            std::vector<const Mesh*> meshes;
+            meshes.reserve(flattened.pieces.size());
+            for (const FlattenedModel::PlacedMesh& piece : flattened.pieces)
+                meshes.push_back(readyMesh(piece));
+            auto [stream, file] = m_output.addBeside(fmt::format("_LOD{}", block.level), ".smd");
+            writeReference(stream, flattened, meshes);
+            block.replace(outline.reference, file);
+        }
+        outline.lodBlocks = textOf(blocks);
     }
 
     /// Targets of different shapes are one flex if they have one name, such as the lips' and the teeth's.

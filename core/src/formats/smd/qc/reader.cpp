@@ -55,6 +55,7 @@ public:
                                             listNames({m_script.otherCommands.begin(), m_script.otherCommands.end()}));
         if (!m_script.sequences.empty())
             m_source->beyondModel.emplace_back("the sequences' events, activities and rules of blending");
+        m_source->lodPlace = m_script.lodPlace;
         m_source->tree = m_tree.finish();
         return m_source;
     }
@@ -236,6 +237,7 @@ private:
             boneInFile[merged[bone]] = int(bone);
         m_source->references.push_back({file, m_bonesAsWritten[file], parsed.source.motion, std::move(boneInFile),
                                         parsed.source.hasLinkLists, body.scale, body.isReversed});
+        m_source->references.back().name = body.reference->name;
     }
 
     void addFlexFile(const FlexFile& flexFile, std::size_t index)

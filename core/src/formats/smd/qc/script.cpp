@@ -40,6 +40,8 @@ public:
                 noteFilesOf(command, statement);
                 m_script.otherCommands.insert(command);
             }
+            if (m_script.lodPlace.blocks.empty() && !m_script.lodPlace.shadow)
+                m_script.lodPlace.folder = m_folder;
         }
         return std::move(m_script);
     }
@@ -241,6 +243,14 @@ private:
 
     void readLod(Statement& statement)
     {
+        Spot whole = statement.command().spot;
+        const Spot& last = statement.lastWord().spot;
+        whole.end = last.end;
+        whole.isInMacro |= last.isInMacro || last.file != whole.file;
+        if (lowerCase(statement.command().text) == "$lod")
+            m_script.lodPlace.blocks.push_back(whole);
+        else
+            m_script.lodPlace.shadow = whole;
         while (const Token* word = statement.next()) {
             if (lowerCase(word->text) != "replacemodel") {
                 statement.skipArguments();

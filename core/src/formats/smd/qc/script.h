@@ -67,6 +67,16 @@ struct Sequence {
     Playback playback;
 };
 
+/// Where a script's levels of detail stand, or would.
+struct LodPlace {
+    /// Each `$lod`, from its command to its last brace.
+    std::vector<Spot> blocks;
+    /// It has to be the last level.
+    std::optional<Spot> shadow;
+    /// What names are relative to at the first of those, or else at the end.
+    std::filesystem::path folder;
+};
+
 /// What Tessera needs of a QC.
 struct Script {
     struct Replacement {
@@ -79,6 +89,7 @@ struct Script {
     /// Those of `$animation`, which no sequence need use.
     std::vector<std::size_t> animationFiles;
     std::vector<Replacement> lods;
+    LodPlace lodPlace;
     std::vector<Mention> collisionMeshes;
     std::map<std::string, std::string> renamedBones;
 

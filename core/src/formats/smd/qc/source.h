@@ -26,6 +26,8 @@ struct Reference {
     std::vector<Flexes> flexes;
     /// Where the script also names the file as a collision mesh or a level of detail, which must stay coarse.
     std::vector<Token> coarseUses;
+    /// As the script first names it.
+    Token name;
 };
 
 class QcSource final : public ModelSource {
@@ -37,6 +39,7 @@ public:
     }
 
     Tree tree;
+    LodPlace lodPlace;
     /// These two are for each shape of `original`.
     std::vector<Reference> references;
     std::vector<Shape> shapesAsRead;

@@ -10,6 +10,7 @@ public:
     Statement(std::span<const Token> words, const SourceTree& tree) : m_words(words), m_tree(&tree) {}
 
     [[nodiscard]] const Token& command() const { return m_words[0]; }
+    [[nodiscard]] const Token& lastWord() const { return m_words.back(); }
 
     [[nodiscard]] bool atEnd() const { return m_next == m_words.size(); }
     /// Whether a word that is no brace follows in the same line.

@@ -2,6 +2,8 @@
 #include "formats/edits.h"
 #include "formats/engine_load.h"
 #include "formats/smd/format.h"
+#include "formats/smd/lod_blocks.h"
+#include "formats/smd/qc/lod_edits.h"
 #include "formats/smd/qc/source.h"
 #include "formats/smd/skeleton_writer.h"
 #include "formats/smd/triangle_writer.h"
@@ -36,10 +38,12 @@ public:
         if (!m_takenPlaces.insert(lowerCase(script.string())).second)
             throw OptionError(m_output.path().string() + ": the script includes a file of that name. Choose another.");
 
+        writeLevels();
         for (std::size_t entry = 0; entry < m_source.references.size(); ++entry) {
             if (const int shape = m_edits.shapes.itemOf[entry]; shape >= 0 && hasChanged(m_model.shapes[shape], entry))
                 writeReference(m_model.shapes[shape], m_source.references[entry]);
         }
+
         m_output.main().put(rewritten(0));
         for (std::size_t file = 1; file < m_tree.files.size(); ++file) {
             if (m_tree.files[file].bytes && !m_isWritten[file])
@@ -76,7 +80,54 @@ private:
         return m_output.addBelow(placeOf(file));
     }
 
-    void writeReference(const Shape& shape, const Reference& reference)
+    /// A place beside a file of the tree that no other has.
+    std::filesystem::path takePlaceBeside(std::size_t file, const std::string& suffix)
+    {
+        std::filesystem::path place = placeOf(file);
+        while (
+            !m_takenPlaces.insert(lowerCase(place.replace_filename(place.stem() += suffix + ".smd").string())).second) {
+        }
+        return place;
+    }
+
+    [[nodiscard]] std::string nameInCopy(const Token& name) const
+    {
+        const auto rewrite = std::ranges::find_if(m_rewrites, [&](const Tree::Rewrite& other) {
+            return other.spot.file == name.spot.file && other.spot.begin == name.spot.begin;
+        });
+        return rewrite == m_rewrites.end() ? name.text : rewrite->text;
+    }
+
+    void writeLevels()
+    {
+        std::vector<smd::LodBlock> blocks = smd::lodBlocksOf(m_model, m_engine);
+        const std::filesystem::path folder =
+            (m_tree.files[0].place.parent_path() / m_source.lodPlace.folder).lexically_normal();
+        for (smd::LodBlock& block : blocks) {
+            for (const auto& [finest, coarser] : block.shapes) {
+                if (m_edits.shapes.entryOf[finest] < 0)
+                    continue;
+                const Reference& reference = m_source.references[m_edits.shapes.entryOf[finest]];
+                const std::filesystem::path place = takePlaceBeside(reference.file, fmt::format("_LOD{}", block.level));
+                writeMesh(m_output.addBelow(place), m_model.shapes[coarser], reference);
+                block.replace(nameInCopy(reference.name),
+                              (m_tree.root / place).lexically_relative(folder).generic_string(), reference.isReversed);
+            }
+        }
+        m_lodEdits = lodEdits(m_tree, m_source.lodPlace, blocks);
+        if (!blocks.empty() && !m_source.lodPlace.blocks.empty())
+            m_output.advise("the script's own $lod blocks are now comments. Copy their other rules into the new ones.");
+    }
+
+    [[nodiscard]] bool isCommentedOut(const Spot& spot) const
+    {
+        return std::ranges::any_of(m_lodEdits, [&](const TextEdit& edit) {
+            return edit.spot.file == spot.file && edit.spot.begin <= spot.begin && spot.begin < edit.spot.end;
+        });
+    }
+
+    /// Returns the meshes as they are written.
+    std::vector<Mesh> writeMesh(Stream& out, const Shape& shape, const Reference& reference)
     {
         std::vector<Mesh> meshes;
         smd::TriangleWriter::Columns layout{reference.hasLinkLists || m_engine == Engine::Source, false,
@@ -87,7 +138,7 @@ private:
             layout.hasLinkLists |= mesh.influencesPerVertex > 1;
             layout.hasExtraUvs |= mesh.find("TEXCOORD_1") != nullptr;
         }
-        Stream& out = replace(reference.file);
+
         smd::writeSkeleton(out, layout.hasExtraUvs ? 3 : 1, reference.bones, reference.motion.firstTime,
                            reference.motion.frames, [&](std::size_t frame) { return reference.motion.at(frame); });
         out.put("triangles\r\n");
@@ -96,6 +147,12 @@ private:
             triangles.write(meshes[index], nameOfMaterial(shape.primitives[index]), reference.boneInFile, true);
         out.put("end\r\n");
         triangles.warnOfTinyWeights(m_engine);
+        return meshes;
+    }
+
+    void writeReference(const Shape& shape, const Reference& reference)
+    {
+        const std::vector<Mesh> meshes = writeMesh(replace(reference.file), shape, reference);
         for (const Reference::Flexes& flexes : reference.flexes)
             writeFlexes(shape, meshes, reference, flexes);
         keepCoarseCopy(reference);
@@ -130,29 +187,30 @@ private:
     /// For the lines that also use a reference as a collision mesh or a level of detail.
     void keepCoarseCopy(const Reference& reference)
     {
-        if (reference.coarseUses.empty())
+        std::vector<Token> uses = reference.coarseUses;
+        std::erase_if(uses, [&](const Token& use) { return isCommentedOut(use.spot); });
+        if (uses.empty())
             return;
-        std::filesystem::path place = placeOf(reference.file);
-        while (
-            !m_takenPlaces.insert(lowerCase(place.replace_filename(place.stem() += "_coarse.smd").string())).second) {
-        }
+        const std::filesystem::path place = takePlaceBeside(reference.file, "_coarse");
         m_output.copyBelow(place, *m_tree.files[reference.file].bytes);
-        for (const Token& use : reference.coarseUses) {
-            const auto isAtUse = [&](const Tree::Rewrite& other) {
+        for (const Token& use : uses) {
+            const std::string name = nameInCopy(use);
+            std::erase_if(m_rewrites, [&](const Tree::Rewrite& other) {
                 return other.spot.file == use.spot.file && other.spot.begin == use.spot.begin;
-            };
-            const auto earlier = std::ranges::find_if(m_rewrites, isAtUse);
-            const std::string name = earlier == m_rewrites.end() ? use.text : earlier->text;
-            std::erase_if(m_rewrites, isAtUse);
+            });
             m_rewrites.push_back({use.spot, name.substr(0, name.find_last_of("/\\") + 1) + place.filename().string()});
         }
     }
 
     std::string rewritten(std::size_t file)
     {
-        std::map<std::size_t, const Tree::Rewrite*, std::greater<>> lastFirst;
+        std::map<std::size_t, TextEdit, std::greater<>> lastFirst;
+        for (const TextEdit& edit : m_lodEdits) {
+            if (edit.spot.file == file)
+                lastFirst[edit.spot.begin] = edit;
+        }
         for (const Tree::Rewrite& rewrite : m_rewrites) {
-            if (rewrite.spot.file != file)
+            if (rewrite.spot.file != file || isCommentedOut(rewrite.spot))
                 continue;
             const std::string included = file == 0 ? "" : " of " + m_tree.files[file].path.filename().string();
             const std::string place = fmt::format("line {}{}", rewrite.spot.line, included);
@@ -162,19 +220,28 @@ private:
                                 place, rewrite.text));
             } else {
                 m_output.warn(fmt::format("{} now names {}.", place, rewrite.text));
-                lastFirst[rewrite.spot.begin] = &rewrite;
+                lastFirst[rewrite.spot.begin] = {rewrite.spot, '"' + rewrite.text + '"'};
             }
         }
         std::string text = *m_tree.files[file].bytes;
-        for (const auto& [begin, rewrite] : lastFirst)
-            text.replace(begin, rewrite->spot.end - begin, '"' + rewrite->text + '"');
+        for (const auto& [begin, edit] : lastFirst)
+            text.replace(begin, edit.spot.end - begin, edit.text);
         return text;
     }
 
     [[nodiscard]] bool hasOtherEdits() const
     {
-        bool isAsRead = m_edits.shapes.isIdentity() && m_edits.nodes.isIdentity() && m_edits.clips.isIdentity() &&
-                        m_edits.skins.isIdentity();
+        // Levels of detail come after the nodes and shapes that were read.
+        const std::span nodes(m_model.nodes.begin(), std::ranges::find_if(m_model.nodes, [](const Node& node) {
+                                  return node.lod.has_value();
+                              }));
+        const auto isKept = [&](const Matching& list) {
+            return nodes.size() == m_model.nodes.size()
+                       ? list.isIdentity()
+                       : std::ranges::is_sorted(list.itemOf) && std::ranges::count(list.itemOf, -1) == 0;
+        };
+        bool isAsRead =
+            isKept(m_edits.shapes) && isKept(m_edits.nodes) && m_edits.clips.isIdentity() && m_edits.skins.isIdentity();
         for (std::size_t clip = 0; isAsRead && clip < m_model.clips.size(); ++clip)
             isAsRead = m_edits.keepsChannels(clip) && m_model.clips[clip].name == m_edits.original.clips[clip].name;
         const auto baseColor = &Material::baseColorMap;
@@ -183,7 +250,7 @@ private:
         const auto isAlike = [](const Node& now, const Node& then) {
             return now.name == then.name && haveSameTransform(now, then);
         };
-        return !isAsRead || !std::ranges::equal(m_model.nodes, m_edits.original.nodes, isAlike);
+        return !isAsRead || !std::ranges::equal(nodes, m_edits.original.nodes, isAlike);
     }
 
     void warnOfTheResult()
@@ -207,6 +274,7 @@ private:
     const Edits m_edits;
     const Engine m_engine;
     std::vector<Tree::Rewrite> m_rewrites;
+    std::vector<TextEdit> m_lodEdits;
     /// For each file of the tree.
     std::vector<bool> m_isWritten;
     /// In lower case.

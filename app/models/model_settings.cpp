@@ -1,10 +1,8 @@
-#include "model_settings.h"
+#include "models/model_settings.h"
 
 #include "base/os.h"
 #include "scene/scene_file.h"
 #include "scene_flags.h"
-
-#include <utility>
 
 namespace tessera::app {
 namespace {
@@ -64,17 +62,21 @@ ModelSettings readModelSettings(const Arguments& arguments, const BatchContext& 
         return ui::readLoadedModel(path, options, ui::LoadedModel::Use::Converting, reading, warnings);
     };
     const auto takeSaved = [&] {
+        if (result.isSaved && !isScene)
+            ui::applyRecipe(saved, ui::RecipeStep::AfterReading, settings, job, report.warnings);
+        // Only subdivide leaves it to the scene whether there is a chain.
+        if (kind != ModelJob::Subdivide)
+            settings.set("lod", kind == ModelJob::Lod);
+        if (kind == ModelJob::Lod && !result.isSaved)
+            settings.subdivision.scheme = Scheme::Curved;
+        if (arguments.has("levels") && settings.budget.size() > 1)
+            settings.budget.clear();
         if (!result.isSaved)
             return;
-        if (!isScene)
-            ui::applyRecipe(saved, ui::RecipeStep::AfterReading, settings, job, report.warnings);
-        if (kind == ModelJob::Lod)
-            result.savedBudgets = std::exchange(settings.budget, {});
         settings.fitToModel(report.warnings);
         report.noteInputs({saved});
     };
-    const Arguments flags = kind == ModelJob::Lod ? arguments.without("budget") : arguments;
-    applyArguments(isScene ? flags.withoutFiles() : flags, settings, report, job, readForConverting, takeSaved);
+    applyArguments(isScene ? arguments.withoutFiles() : arguments, settings, report, job, readForConverting, takeSaved);
     return result;
 }
 

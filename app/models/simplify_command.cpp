@@ -1,9 +1,7 @@
-#include "batch.h"
 #include "commands.h"
 #include "mesh_output.h"
-#include "model_settings.h"
+#include "models/model_job.h"
 #include "scene/mesh/mesh_settings.h"
-#include "scene_flags.h"
 
 namespace tessera::app {
 
@@ -34,10 +32,8 @@ bool runSimplify(const Words& words, Report& report)
                      "tessera simplify parts/ --max-error 0.1% -o light/"},
         .common = {"output", "budget", "max-error", "bake"}};
     const ui::MeshSettings defaults;
-    usage.options.push_back(batchFormatOption());
-    usage.options.push_back(recipeOption());
     std::ranges::copy(goalOptions(defaults), std::back_inserter(usage.options));
-    addSettingOptions(usage, defaults, flagsOfGroups({"Simplify", "Maps", "Parts", "Input", "Occlusion"}, {"from"}));
+    addModelOptions(usage, ModelJob::Simplify);
     const auto arguments = parseCommand(usage, words);
     if (!arguments)
         return false;

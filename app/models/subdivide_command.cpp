@@ -1,10 +1,7 @@
 #include "base/text.h"
-#include "batch.h"
 #include "commands.h"
 #include "mesh_output.h"
-#include "model_settings.h"
-#include "scene/mesh/mesh_settings.h"
-#include "scene_flags.h"
+#include "models/model_job.h"
 
 namespace tessera::app {
 
@@ -30,21 +27,12 @@ bool runSubdivide(const Words& words, Report& report)
             "tessera subdivide gun.smd --animation fire.smd --level 0 -o gun.glb",
             "tessera subdivide props/ --scheme curved --format glb -o fine/"}};
     usage.common = {"output", "scheme", "level", "budget", "max-error", "crease-angle", "displace", "ao"};
-    usage.options.push_back(batchFormatOption());
-    usage.options.push_back(recipeOption());
     usage.options.push_back(
         {.setting = {.name = "measure-error",
                      .help = "Report the error of a level or a longest edge too, which takes longer than making it",
                      .group = "Output"},
          .negatable = true});
-    const ui::MeshSettings defaults;
-    std::vector<std::string> flags;
-    for (const ui::Setting& setting : defaults.table()) {
-        if (setting.affectsResult == true && setting.group != "Simplify" && setting.name != "from" &&
-            &setting != defaults.table().model())
-            flags.push_back(setting.name);
-    }
-    addSettingOptions(usage, defaults, flags);
+    addModelOptions(usage, ModelJob::Subdivide);
     const auto arguments = parseCommand(usage, words);
     if (!arguments)
         return false;

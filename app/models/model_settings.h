@@ -1,7 +1,7 @@
 #pragma once
 
-#include "batch.h"
-#include "model_job.h"
+#include "models/batch.h"
+#include "models/model_job.h"
 #include "scene/mesh/mesh_settings.h"
 
 namespace tessera::app {
@@ -10,11 +10,10 @@ namespace tessera::app {
 Option recipeOption();
 
 struct ModelSettings {
-    /// With the model. For a chain they have no budget, since its own may lie on both sides of the input.
+    /// With the model.
     ui::MeshSettings settings;
-    /// Whether a saved scene gave some of them, and the budgets that it has.
+    /// Whether a saved scene gave some of them.
     bool isSaved = false;
-    ui::Counts savedBudgets;
 };
 
 /// From a scene that is the input, or else from any recipe, and then from the flags.

@@ -1,8 +1,7 @@
 #include "commands.h"
 #include "mesh_output.h"
-#include "model_job.h"
+#include "models/model_job.h"
 #include "scene/mesh/mesh_settings.h"
-#include "scene_flags.h"
 
 namespace tessera::app {
 
@@ -21,7 +20,7 @@ bool runBake(const Words& words, Report& report)
     ui::Setting size = *defaults.table().find("bake");
     size.help = "The side of the maps";
     usage.options.push_back({size, std::to_string(BakeOptions().size)});
-    addSettingOptions(usage, defaults, flagsOfGroups({"Maps", "Parts", "Input", "Occlusion"}, {"fit-limits"}));
+    addModelOptions(usage, ModelJob::Bake);
     const auto arguments = parseCommand(usage, words);
     if (!arguments)
         return false;

@@ -1,6 +1,7 @@
-#include "batch.h"
+#include "models/batch.h"
 
 #include "base/text.h"
+#include "models/turns.h"
 #include "scene/failure.h"
 #include "terminal.h"
 
@@ -8,6 +9,7 @@
 
 #include <fmt/format.h>
 
+#include <future>
 #include <set>
 
 namespace tessera::app {
@@ -107,6 +109,133 @@ void makeFolder(const fs::path& folder)
         throw FileError(fmt::format("{}: this folder cannot be made: {}.", folder.string(), error.message()));
 }
 
+class BatchRunner {
+public:
+    BatchRunner(const Arguments& arguments, std::vector<BatchItem> items, Report& report, const BatchStep& step,
+                const InputLister& listInputs)
+        : m_arguments(arguments), m_items(std::move(items)), m_report(report), m_step(step), m_listInputs(listInputs)
+    {
+        std::ranges::copy_if(arguments.files(), std::back_inserter(m_common.folders), isFolder);
+        m_common.isInUse = [this](const fs::path& file) { return isInUse(file); };
+        for (const BatchItem& item : m_items)
+            m_inUse.add(std::array{item.input});
+    }
+
+    void run()
+    {
+        // Ctrl+C between two models must cancel too.
+        const TerminalJob whole(0, true);
+        const int asked = limitsFrom(m_arguments).threads;
+        const std::size_t threads = asked > 0 ? std::size_t(asked) : std::thread::hardware_concurrency();
+        std::atomic<std::size_t> next = 0;
+        const auto work = [&] {
+            for (std::size_t item = next++; item < m_items.size(); item = next++)
+                runItem(item);
+        };
+        // They wait for each other, which the library's own threads must never do.
+        std::vector<std::future<void>> others;
+        for (std::size_t worker = 1; worker < std::min(threads, m_items.size()); ++worker)
+            others.push_back(std::async(std::launch::async, work));
+        work();
+        others.clear();
+        if (m_fatal)
+            std::rethrow_exception(m_fatal);
+        m_report.lines.push_back(
+            fmt::format("{} of {} done, {} failed", m_items.size() - m_failures, m_items.size(), m_failures));
+    }
+
+private:
+    /// Only reading a model tells which files it needs, so the later ones are read ahead once a file is in the way.
+    bool isInUse(const fs::path& file)
+    {
+        for (; m_firstUnread < m_items.size() && os::fileId(file) && !m_inUse(file); ++m_firstUnread) {
+            try {
+                m_inUse.add(m_listInputs(m_arguments.forFile(m_items[m_firstUnread].input.string(), ""), m_common));
+            } catch (const Cancelled&) {
+                throw;
+            } catch (const Error&) {
+                continue; // it is reported in its turn
+            }
+        }
+        return m_inUse(file);
+    }
+
+    BatchContext contextFor(std::size_t item, const fs::path& output)
+    {
+        BatchContext context = m_common;
+        context.keepsExisting = isWithin(m_items[item].input.parent_path() / ".", folder());
+        context.awaitTurn = [=, this] {
+            m_turns.waitFor(item);
+            m_firstUnread = std::max(m_firstUnread, item + 1);
+            // Files beside an output, such as its animations, are known only once it is made.
+            if (m_written(output))
+                throw FileError(output.string() +
+                                " has just been written for another model. Rename one, or run them apart.");
+        };
+        context.share = [=, this](JobControl job) {
+            job.threads = job.threads > 0 && !m_turns.isTurnOf(item) ? 1 : job.threads;
+            job.progress = [=, this, show = job.progress](double done) {
+                if (m_turns.isTurnOf(item))
+                    show(done);
+            };
+            return job;
+        };
+        return context;
+    }
+
+    void runItem(std::size_t item)
+    {
+        constexpr std::uintmax_t largeFile = 8 << 20;
+        const fs::path& input = m_items[item].input;
+        const fs::path output = m_arguments.has("output") ? folder() / m_items[item].output : fs::path();
+        Report part = m_report.forPart();
+        std::optional<Diagnostic> error;
+        try {
+            const BatchContext context = contextFor(item, output);
+            if (std::error_code ignored; fs::file_size(input, ignored) > largeFile)
+                context.awaitTurn();
+            if (wasInterrupted() || m_hasFatal)
+                throw Cancelled();
+            if (!output.empty())
+                makeFolder(output.parent_path());
+            m_step(m_arguments.forFile(input.string(), output.string()), part, context);
+        } catch (const std::exception& failure) {
+            error = ui::diagnosticOf(failure);
+        }
+        m_turns.waitFor(item);
+        try {
+            if (wasInterrupted())
+                throw Cancelled();
+            m_failures += error ? 1 : 0;
+            m_written.add(part.files);
+            m_inUse.add(part.files);
+            m_inUse.add(part.inputs);
+            m_report.addPart(input.string(), part, error);
+        } catch (const std::exception&) {
+            // The later items must still get their turns, to end.
+            m_fatal = m_hasFatal.exchange(true) ? m_fatal : std::current_exception();
+        }
+        m_turns.pass();
+    }
+
+    [[nodiscard]] fs::path folder() const { return m_arguments.get<std::string>("output"); }
+
+    const Arguments& m_arguments;
+    const std::vector<BatchItem> m_items;
+    Report& m_report;
+    const BatchStep& m_step;
+    const InputLister& m_listInputs;
+    BatchContext m_common;
+    Turns m_turns;
+    std::atomic<bool> m_hasFatal = false;
+    // The rest belong to the item whose turn it is.
+    KnownFiles m_inUse;
+    KnownFiles m_written;
+    std::size_t m_firstUnread = 0;
+    std::size_t m_failures = 0;
+    std::exception_ptr m_fatal;
+};
+
 } // namespace
 
 Option batchFormatOption()
@@ -136,53 +265,7 @@ void runBatch(const Arguments& arguments, Report& report, const BatchStep& run, 
     if (writes)
         requireSeparateOutputs(items, folder);
 
-    std::size_t failures = 0;
-    KnownFiles inUse;
-    KnownFiles written;
-    BatchContext context;
-    std::ranges::copy_if(arguments.files(), std::back_inserter(context.folders), isFolder);
-    for (const BatchItem& item : items)
-        inUse.add(std::array{item.input});
-    // Only reading a model tells which files it needs, so the later ones are read ahead once a file is in the way.
-    std::size_t firstUnread = 0;
-    context.isInUse = [&](const fs::path& file) {
-        for (; firstUnread < items.size() && os::fileId(file) && !inUse(file); ++firstUnread) {
-            try {
-                inUse.add(listInputs(arguments.forFile(items[firstUnread].input.string(), ""), context));
-            } catch (const Cancelled&) {
-                throw;
-            } catch (const Error&) {
-                continue; // it is reported in its turn
-            }
-        }
-        return inUse(file);
-    };
-    for (const BatchItem& item : items) {
-        firstUnread = std::max(firstUnread, std::size_t(&item - items.data()) + 1);
-        const fs::path output = writes ? folder / item.output : fs::path();
-        Report part = report.forPart();
-        std::optional<Diagnostic> error;
-        try {
-            // Files beside an output, such as its animations, are known only once it is made.
-            if (written(output))
-                throw FileError(output.string() +
-                                " has just been written for another model. Rename one, or run them apart.");
-            context.keepsExisting = isWithin(item.input.parent_path() / ".", folder);
-            if (writes)
-                makeFolder(output.parent_path());
-            run(arguments.forFile(item.input.string(), output.string()), part, context);
-        } catch (const std::exception& failure) {
-            error = ui::diagnosticOf(failure);
-            ++failures;
-        }
-        written.add(part.files);
-        inUse.add(part.files);
-        inUse.add(part.inputs);
-        if (wasInterrupted())
-            throw Cancelled();
-        report.addPart(item.input.string(), part, error);
-    }
-    report.lines.push_back(fmt::format("{} of {} done, {} failed", items.size() - failures, items.size(), failures));
+    BatchRunner(arguments, items, report, run, listInputs).run();
 }
 
 } // namespace tessera::app
