@@ -165,7 +165,7 @@ private slots:
         QCOMPARE(m_sandbox.run("sphere --level 3 -o small.smd").status, 0);
         QCOMPARE(m_sandbox.run("sphere --level 3 --radius 10 -o large.smd").status, 0);
         m_sandbox.write("two.qc", "$modelname two.mdl\n$cdmaterials m\n$bodygroup b {\nstudio large.smd\nstudio "
-                                  "large.smd\n}\n$sequence idle small.smd");
+                                  "small.smd\n}\n$sequence idle small.smd");
         const QJsonValue coarse = reportOf("lod two.qc --fast --levels 2 -o two/").value("results")[0]["lods"][1];
         VERIFY_NEAR(coarse["max_error"].toDouble(), compare(read("small.smd"), read("two/small_LOD1.smd")).rest.max,
                     2e-3);
