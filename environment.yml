@@ -37,6 +37,7 @@ dependencies:
   - libtiff
   - lcms2
   - libzip
+  - font-ttf-dejavu-sans-mono
   - zlib
   - draco
   - meshoptimizer

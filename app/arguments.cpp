@@ -26,6 +26,7 @@ std::string placeholder(const ui::Setting& setting)
     case SettingKind::Color:
         return "'#rrggbb'";
     case SettingKind::Image:
+    case SettingKind::Images:
         return "IMAGE";
     case SettingKind::Model:
         return "FILE";
@@ -113,8 +114,7 @@ std::size_t editDistance(std::string_view a, std::string_view b)
 /// From each time that a flag was given.
 std::vector<ui::Value> parseValues(const ui::Setting& setting, const std::vector<std::string>& texts)
 {
-    if (setting.kind == SettingKind::Patterns)
-        return {texts};
+
     std::vector<ui::Value> values;
     for (const std::string& text : texts) {
         if (!setting.repeatable)
@@ -125,7 +125,7 @@ std::vector<ui::Value> parseValues(const ui::Setting& setting, const std::vector
             throw OptionError(std::string("--") + error.what());
         }
     }
-    return values;
+    return setting.kind == SettingKind::Patterns ? std::vector<ui::Value>{texts} : values;
 }
 
 } // namespace

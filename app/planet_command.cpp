@@ -160,6 +160,9 @@ ui::PlanetSettings settingsFrom(const Arguments& arguments, Report& report)
     TerminalJob job(limitsFrom(arguments).threads, arguments.has("quiet"));
     ui::PlanetSettings settings;
     applyArguments(arguments.without("resolution"), settings, report, job.phase("Reading"));
+    // A lamp shows its picture, which made-up land has nothing to do with.
+    if (arguments.has("lithophane") && settings.texture && !settings.heightmap && !arguments.has("relief"))
+        settings.set("relief", 0.0);
     return settings;
 }
 

@@ -1,6 +1,7 @@
 #include "scene_flags.h"
 
 #include "base/os.h"
+#include "scene/command_line.h"
 #include "scene/image_file.h"
 
 #include <fmt/format.h>
@@ -92,7 +93,8 @@ static void applyModel(const Arguments& arguments, ui::Settings& settings, Repor
     const ui::ModelRef model = settings.model;
     const std::string path = modelNamedBy(arguments, settings);
     const auto changesReading = [&](const ui::Setting& setting) {
-        return (setting.repeatable || setting.affectsReading) && arguments.has(setting.name);
+        return ((setting.repeatable && setting.kind == ui::SettingKind::Model) || setting.affectsReading) &&
+               arguments.has(setting.name);
     };
     if (path.empty() && std::ranges::none_of(settings.table(), changesReading))
         return;
@@ -134,6 +136,12 @@ void applyArguments(const Arguments& arguments, ui::Settings& settings, Report& 
                 return loadModel(arguments.get<std::string>(setting.name), options, job, report.warnings);
             }));
         }
+        if (setting.kind == ui::SettingKind::Images && arguments.has(setting.name)) {
+            ui::Images images;
+            for (const ui::Value& path : arguments.all(setting.name))
+                images.push_back(ui::loadListed(std::get<std::string>(path), setting.imageUse, report.warnings));
+            settings.set(setting.name, images);
+        }
         if (setting.kind != ui::SettingKind::Image || !(isOperand || arguments.has(setting.name)))
             continue;
         const std::string path = isOperand ? arguments.files()[0] : arguments.get<std::string>(setting.name);
@@ -142,15 +150,9 @@ void applyArguments(const Arguments& arguments, ui::Settings& settings, Report& 
         }));
     }
     report.noteInputs(settings.inputs());
-    // Percentages go last, as other flags may set what they are of.
-    const auto turnOf = [&](const ui::Setting& setting) {
-        const bool isPercentage =
-            setting.hundredPercent && std::holds_alternative<std::string>(arguments.all(setting.name).back());
-        return setting.bringsDefaults ? 0 : isPercentage ? 2 : 1;
-    };
-    for (int turn = 0; turn < 3; ++turn) {
+    for (int turn = 1; turn < ui::flagTurns; ++turn) {
         for (const ui::Setting& setting : settings.table()) {
-            if (arguments.has(setting.name) && !setting.isFile() && turnOf(setting) == turn)
+            if (arguments.has(setting.name) && ui::turnOf(setting, arguments.all(setting.name).back()) == turn)
                 settings.set(setting.name, arguments.all(setting.name).back());
         }
     }

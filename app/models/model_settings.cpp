@@ -65,10 +65,9 @@ ModelSettings readModelSettings(const Arguments& arguments, const BatchContext& 
         if (result.isSaved && !isScene)
             ui::applyRecipe(saved, ui::RecipeStep::AfterReading, settings, job, report.warnings);
         // Only subdivide leaves it to the scene whether there is a chain.
-        if (kind != ModelJob::Subdivide)
+        if (kind != ModelJob::Subdivide && settings.makesChain != (kind == ModelJob::Lod))
             settings.set("lod", kind == ModelJob::Lod);
-        if (kind == ModelJob::Lod && !result.isSaved)
-            settings.subdivision.scheme = Scheme::Curved;
+
         if (arguments.has("levels") && settings.budget.size() > 1)
             settings.budget.clear();
         if (!result.isSaved)

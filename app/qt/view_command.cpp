@@ -97,7 +97,7 @@ bool runView(const Words& allWords, Report& report)
         auto opening = window.document().settings().clone();
         for (const bool files : {true, false}) {
             for (const ui::Setting& setting : settings->table()) {
-                const ui::Value value = setting.get(*settings);
+                const ui::Value value = settings->asGiven(setting);
                 if (setting.isFile() == files &&
                     (files ? value != setting.get(*opening) : arguments->has(setting.name)))
                     opening->set(setting.name, value);

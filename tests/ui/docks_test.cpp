@@ -1,3 +1,4 @@
+#include "scene/image_file.h"
 #include "scene/scene_type.h"
 #include "support/window_driver.h"
 
@@ -24,7 +25,10 @@ QString operate(WindowDriver& driver, const ui::Setting& setting)
         driver.click(name, 0.05);
     } else if (setting.kind == SettingKind::Choice) {
         wanted = QString::fromStdString(setting.choices[setting.choices[1] == old.toStdString() ? 0 : 1]);
-        driver.choose(name, wanted);
+        if (setting.hasButtons)
+            driver.click(name + "-" + wanted);
+        else
+            driver.choose(name, wanted);
     } else if (setting.kind == SettingKind::Text) {
         wanted = QString::fromStdString(setting.offer(driver.window.document().settings()).at(1));
         driver.choose(name, wanted);
@@ -47,7 +51,7 @@ QString operate(WindowDriver& driver, const ui::Setting& setting)
         wanted = "blink=0.25";
         driver.type(name + "-1", "0.25");
     } else if (setting.kind == SettingKind::Patterns) {
-        wanted = "*";
+        wanted = std::array{"*", "2", "", "0,1,0", "0,1,0,45"}[setting.itemRanges.size()];
         driver.type(name, wanted);
     } else if (setting.kind == SettingKind::Triple) {
         const QString third = setting.thirdRange.contains(9876543) ? "9876543" : "0.5";
@@ -97,8 +101,17 @@ private slots:
                 start->set("ao-rays", 4.0); // settles quickly
             if (setting.group == "Relief" && setting.name != "displace-pattern") {
                 start->set("displace-pattern", std::string("waves"));
-                start->set("level", 0.0); // settles quickly
+                if (setting.itemToEdit || setting.name == "place-stamp")
+                    start->set("stamp", ui::Images{ui::textImage("A")});
+                if (setting.name == "nozzle")
+                    start->set("displace-height", 0.0); // settles quickly
+                else
+                    start->set("level", 0.0); // settles quickly
             }
+            if (setting.name == "brush-radius")
+                start->set("tool", std::string("paint"));
+            if (setting.name == "invert-selection")
+                start->set("pick", ui::Patterns{"0,1,0"});
             if (setting.name == "height-range")
                 start->set("heightmap", std::make_shared<const ui::LoadedImage>(ui::LoadedImage{
                                             .size = {2, 1}, .heights = makeImage<std::uint16_t>({2, 1}, {0, 9})}));

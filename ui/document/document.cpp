@@ -14,7 +14,7 @@ Q_LOGGING_CATEGORY(settingsLog, "tessera.settings", QtInfoMsg)
 const Setting* firstDifference(const Settings& a, const Settings& b)
 {
     for (const Setting& setting : a.table()) {
-        if (!setting.camera && setting.get(a) != setting.get(b))
+        if (!setting.camera && a.asGiven(setting) != b.asGiven(setting))
             return &setting;
     }
     return nullptr;
@@ -235,7 +235,7 @@ void Document::adopt(Snapshot settings)
     bool changed = false;
     for (const Setting& setting : settings->table()) {
         const Value value = setting.get(*settings);
-        if (value == setting.get(this->settings()))
+        if (settings->asGiven(setting) == this->settings().asGiven(setting))
             continue;
         changed = true;
         qCDebug(settingsLog).noquote() << toQt(setting.name + "=" + formatValue(value));

@@ -116,7 +116,12 @@ Opened openFiles(const OpenRequest& request, std::size_t scene, const Settings& 
     if (!images.empty()) {
         const Setting& setting = *table.find(request.setting);
         const ImageRef image = loadImage(images[0], setting.imageUse, opened.warnings, options, job);
-        opened.values.emplace_back(setting.name, image);
+        Value value = image;
+        if (setting.kind == SettingKind::Images) {
+            value = setting.get(*wanted) == Value() ? Images() : setting.get(*wanted);
+            std::get<Images>(value).push_back(image);
+        }
+        opened.values.emplace_back(setting.name, value);
         if (models.empty())
             opened.summary = fmt::format("{}, {}×{}", nameOf(images[0]), image->size.x, image->size.y);
     }

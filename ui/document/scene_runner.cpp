@@ -3,6 +3,8 @@
 #include "document/scene_context.h"
 #include "scene/scene_type.h"
 
+#include <tessera/error.h>
+
 namespace tessera::ui {
 
 SceneRunner::SceneRunner(Document& document, const JobContext& limits)
@@ -58,11 +60,15 @@ Frame SceneRunner::nextFrame(const glm::ivec2& size, double lastMilliseconds)
 std::string SceneRunner::handle(const Gesture& gesture, const glm::ivec2& size)
 {
     std::string message;
-    m_document.edit(
-        [&](Settings& settings) {
-            message = current().scene->handle(gesture, settings, {size, clock()});
-        },
-        gesture.drag);
+    try {
+        m_document.edit(
+            [&](Settings& settings) {
+                message = current().scene->handle(gesture, settings, {size, clock()});
+            },
+            gesture.drag);
+    } catch (const Error& error) {
+        return error.what(); // a selection has its limits
+    }
     return message;
 }
 

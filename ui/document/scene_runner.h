@@ -34,6 +34,10 @@ public:
     /// Returns what to tell the user, if anything.
     std::string handle(const Gesture& gesture, const glm::ivec2& size);
 
+    [[nodiscard]] bool takesStroke(const glm::dvec2& pixel, const glm::ivec2& size) const
+    {
+        return current().scene->takesStroke(pixel, m_document.settings(), {size, clock()});
+    }
     [[nodiscard]] std::optional<std::size_t> partAt(const glm::dvec2& pixel, const glm::ivec2& size) const
     {
         return current().scene->partAt(pixel, m_document.settings(), {size, clock()});

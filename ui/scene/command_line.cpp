@@ -21,21 +21,20 @@ void addFlag(const Setting& setting, const Value& value, std::vector<std::string
     }
 }
 
-/// A command takes files first, then what brings defaults, and percentages last.
+} // namespace
+
 int turnOf(const Setting& setting, const Value& given)
 {
     const bool isPercentage = setting.hundredPercent && std::holds_alternative<std::string>(given);
     return setting.isFile() ? 0 : setting.bringsDefaults ? 1 : isPercentage ? 3 : 2;
 }
 
-} // namespace
-
 std::vector<std::string> flagsFor(const SceneCommand& command, const Settings& settings)
 {
     // One flag may change what another has to say, so they are tried out in the command's order.
     const std::unique_ptr<Settings> soFar = command.defaults->clone();
     std::vector<std::string> words;
-    for (int turn = 0; turn < 4; ++turn) {
+    for (int turn = 0; turn < flagTurns; ++turn) {
         for (const Setting& setting : settings.table()) {
             const Value given = settings.asGiven(setting);
             if (turnOf(setting, given) != turn || std::ranges::count(command.flags, setting.name) == 0 ||

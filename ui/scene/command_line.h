@@ -23,4 +23,9 @@ std::vector<std::string> flagsFor(const SceneCommand& command, const Settings& s
 /// A name may come from someone else's file, and the user is about to paste it into a command.
 std::string quotedForShell(const std::string& word);
 
+/// When a command takes a flag: files first, then what brings defaults, then the rest, and percentages last, as other
+/// flags may set what they are of.
+int turnOf(const Setting& setting, const Value& given);
+inline constexpr int flagTurns = 4;
+
 } // namespace tessera::ui

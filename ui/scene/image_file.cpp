@@ -10,6 +10,8 @@
 namespace tessera::ui {
 namespace {
 
+constexpr std::string_view textPrefix = "text:";
+
 ImageRef loadColors(const std::string& path, Diagnostics& warnings)
 {
     EncodedImage file{path, readFile(os::pathOf(path))};
@@ -32,6 +34,23 @@ RgbaImage premultiplied(const RgbaImage& image)
         const std::uint8_t* scaled = &table.at({0, pixel.a});
         return glm::u8vec4(scaled[pixel.r], scaled[pixel.g], scaled[pixel.b], pixel.a);
     });
+}
+
+bool isText(const std::string& path)
+{
+    return path.starts_with(textPrefix);
+}
+
+ImageRef textImage(const std::string& words)
+{
+    const HeightMap relief = drawText(words);
+    return std::make_shared<const LoadedImage>(
+        LoadedImage{.size = relief.size, .path = std::string(textPrefix) + words, .relief = relief});
+}
+
+ImageRef loadListed(const std::string& path, ImageUse use, Diagnostics& warnings)
+{
+    return isText(path) ? textImage(path.substr(textPrefix.size())) : loadImage(path, use, warnings);
 }
 
 ImageRef loadHeights(const std::string& path, Diagnostics& warnings)

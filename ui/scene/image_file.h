@@ -10,6 +10,13 @@ namespace tessera::ui {
 ImageRef loadImage(const std::string& path, ImageUse use, Diagnostics& warnings, const ReadOptions& options = {},
                    const JobControl& job = {});
 
+/// Whether it is no file, but "text:" and words to draw as a relief.
+bool isText(const std::string& path);
+/// Throws as drawText() does.
+ImageRef textImage(const std::string& words);
+/// An item of a setting of Images, which may be such text.
+ImageRef loadListed(const std::string& path, ImageUse use, Diagnostics& warnings);
+
 /// A planet's height map as the numbers that it stores, whatever the file says of their scale or place.
 ImageRef loadHeights(const std::string& path, Diagnostics& warnings);
 

@@ -56,6 +56,7 @@ void moveOrbitCamera(const Gesture& gesture, Settings& settings, const OrbitTarg
     case Gesture::Kind::Pick:
     case Gesture::Kind::Focus:
     case Gesture::Kind::Divide:
+    case Gesture::Kind::Stroke:
     case Gesture::Kind::Travel:
     case Gesture::Kind::Climb:
         break;
@@ -79,9 +80,9 @@ std::optional<double> hitSphere(const Ray& ray, const glm::dvec3& centre, double
     return along - std::sqrt(radius * radius - miss * miss);
 }
 
-std::optional<double> hitMesh(const Ray& ray, const Mesh& mesh, bool hasBacks)
+std::optional<MeshHit> hitMesh(const Ray& ray, const Mesh& mesh, bool hasBacks)
 {
-    std::optional<double> nearest;
+    std::optional<MeshHit> nearest;
     for (const glm::uvec3& triangle : mesh.triangles) {
         const glm::dvec3 a = glm::dvec3(mesh.positions[triangle.x]) - ray.origin;
         const glm::dvec3 b = glm::dvec3(mesh.positions[triangle.y]) - ray.origin;
@@ -92,8 +93,8 @@ std::optional<double> hitMesh(const Ray& ray, const Mesh& mesh, bool hasBacks)
         if (whole == 0 || (whole > 0 && !hasBacks) || glm::any(glm::lessThan(hands * whole, glm::dvec3(0))))
             continue;
         const double distance = glm::dot(a, glm::cross(b, c)) / whole;
-        if (distance > 0 && (!nearest || distance < *nearest))
-            nearest = distance;
+        if (distance > 0 && (!nearest || distance < nearest->distance))
+            nearest = {distance, glm::normalize(glm::cross(b - a, c - a))};
     }
     return nearest;
 }

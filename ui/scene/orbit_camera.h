@@ -36,7 +36,12 @@ Ray rayThrough(const Camera& camera, const Rect& rect, const glm::dvec2& pixel);
 /// How far along the ray it enters the sphere, if it does.
 std::optional<double> hitSphere(const Ray& ray, const glm::dvec3& centre, double radius);
 
+struct MeshHit {
+    double distance = 0;
+    glm::dvec3 normal{0};
+};
+
 /// The same for the nearest triangle.
-std::optional<double> hitMesh(const Ray& ray, const Mesh& mesh, bool hasBacks);
+std::optional<MeshHit> hitMesh(const Ray& ray, const Mesh& mesh, bool hasBacks);
 
 } // namespace tessera::ui

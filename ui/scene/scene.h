@@ -49,7 +49,7 @@ struct FrameInput {
 
 /// Something the user did with the mouse, in device pixels from the top left.
 struct Gesture {
-    enum class Kind { Turn, Pan, Tilt, Zoom, Pick, Focus, Divide, FrameAll, Travel, Climb };
+    enum class Kind { Turn, Pan, Tilt, Zoom, Pick, Focus, Divide, Stroke, FrameAll, Travel, Climb };
     Kind kind = Kind::Turn;
     glm::dvec2 position{0};
     /// Since the last one of the drag; for Zoom, y is wheel notches towards the scene. For Travel it is
@@ -57,6 +57,8 @@ struct Gesture {
     glm::dvec2 movement{0};
     /// Those of one drag share a number above 0, and are one step of undo.
     int drag = 0;
+    /// Where a Stroke began. Its first gesture has no movement.
+    glm::dvec2 start{0};
 };
 
 /// Turns settings into frames, and keeps what is slow to make between them.
@@ -69,6 +71,13 @@ public:
 
     /// Changes the settings as a gesture asks. Returns what to tell the user, if anything.
     virtual std::string handle(const Gesture& gesture, Settings& settings, const FrameInput& input) = 0;
+
+    /// Whether a drag from this pixel is a Stroke of some tool, and does not turn the camera.
+    [[nodiscard]] virtual bool takesStroke(const glm::dvec2& /*pixel*/, const Settings& /*settings*/,
+                                           const FrameInput& /*input*/) const
+    {
+        return false;
+    }
 
     /// Which of Statistics::perPart is seen at a pixel.
     [[nodiscard]] virtual std::optional<std::size_t> partAt(const glm::dvec2& /*pixel*/, const Settings& /*settings*/,

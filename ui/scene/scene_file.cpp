@@ -24,7 +24,8 @@ using OrderedJson = nlohmann::ordered_json;
 /// Raise it when a file would mean something else to an earlier release, and migrate older ones in readScene().
 /// In version 2, a PNG or an unsigned TIFF with a scale or a georeference is elevation, where in 1 it is an image.
 /// In version 3, "input-up" is "auto" unless it was chosen, and elevation that is mapped in feet needs a "height-unit".
-/// "lighting", "layout", "preset" and "saving" have other defaults in it.
+/// "lighting", "layout", "preset" and "saving" have other defaults in it, as have "faces", "displace-margin" and
+/// "displace-height".
 constexpr int formatVersion = 3;
 
 /// With links resolved, since that is how the system reads "..".
@@ -86,6 +87,12 @@ public:
             if (table.find(name))
                 m_values.emplace(name, value);
         }
+        if (!hasRelief())
+            return;
+        m_values.emplace("faces", "all");
+        m_values.emplace("displace-margin", 0);
+        if (m_values["displace-height"].is_null())
+            m_values["displace-height"] = "2%";
     }
 
     void keepOnlyRecipe(const SettingTable& table)
@@ -111,6 +118,8 @@ public:
     void readFiles(Settings& settings, const JobControl& job)
     {
         for (const Setting& setting : settings.table()) {
+            if (setting.kind == SettingKind::Images)
+                readImageList(settings, setting);
             const std::vector<std::string> paths =
                 setting.isFile() && !setting.repeatable ? pathsOf(setting.name) : std::vector<std::string>();
             if (paths.empty())
@@ -185,6 +194,29 @@ private:
         return found;
     }
 
+    [[nodiscard]] bool hasRelief() const
+    {
+        return !pathsOf("displace").empty() || m_values.value("displace-pattern", Json("none")) != "none";
+    }
+
+    /// One that cannot be read stays in the list without pixels, so that it and the others keep their places.
+    void readImageList(Settings& settings, const Setting& setting)
+    {
+        Images images;
+        for (const std::string& path : pathsOf(setting.name, true)) {
+            try {
+                images.push_back(loadListed(path, setting.imageUse, m_warnings));
+            } catch (const FileError& error) {
+                m_warnings.emplace_back(DiagnosticCode::MissingFile,
+                                        error.diagnostic().cause() + " The scene opens without it.", path);
+                missing[setting.name].push_back(path);
+                images.push_back(std::make_shared<const LoadedImage>(LoadedImage{.path = path}));
+            }
+        }
+        if (!images.empty())
+            settings.set(setting.name, images);
+    }
+
     /// "y" was the default, and showed an STL's numbers as they are, while its relief went by +Z. Such a scene keeps
     /// its relief if it has one, and otherwise its picture.
     void migrateUpAxis()
@@ -192,11 +224,9 @@ private:
         const std::vector<std::string> model = pathsOf("model");
         if (model.empty() || m_values.value("input-up", Json("y")) != "y")
             return;
-        const bool hasRelief =
-            !pathsOf("displace").empty() || m_values.value("displace-pattern", Json("none")) != "none";
         const FileFormat* format = findFormat(os::pathOf(model[0]));
         const bool isTurnedNow = format && format->isForPrinting && !format->fixesUpAxis;
-        m_values["input-up"] = isTurnedNow && !hasRelief ? "y" : "auto";
+        m_values["input-up"] = isTurnedNow && !hasRelief() ? "y" : "auto";
     }
 
     [[nodiscard]] ReadOptions optionsFor(const Settings& settings) const
@@ -281,13 +311,14 @@ private:
                                  withheld[0]);
     }
 
-    [[nodiscard]] std::vector<std::string> pathsOf(const std::string& name) const
+    [[nodiscard]] std::vector<std::string> pathsOf(const std::string& name, bool mayBeText = false) const
     {
         std::vector<std::string> paths;
         for (const Json& entry : m_values.value(name, Json())) {
             if (!entry.is_string())
                 throw OptionError(name + " must be the path of a file, or null.");
-            paths.push_back((folderOf(m_path) / entry.get<std::string>()).lexically_normal().string());
+            const auto path = entry.get<std::string>();
+            paths.push_back(mayBeText && isText(path) ? path : (folderOf(m_path) / path).lexically_normal().string());
         }
         return paths;
     }
@@ -392,12 +423,16 @@ void writeScene(const SavedScene& saved, const std::string& path)
             continue;
         }
         std::vector<std::string> files = pathsIn(setting, value);
-        if (const auto missing = saved.missing.find(setting.name);
-            missing != saved.missing.end() && (files.empty() || setting.repeatable))
+        if (const auto missing = saved.missing.find(setting.name); missing != saved.missing.end() &&
+                                                                   setting.kind != SettingKind::Images &&
+                                                                   (files.empty() || setting.repeatable))
             std::ranges::copy_if(missing->second, std::back_inserter(files),
                                  [&](const std::string& file) { return std::ranges::count(files, file) == 0; });
-        for (std::string& file : files)
-            file = (folderOf(file) / fs::path(file).filename()).lexically_proximate(folderOf(path)).generic_string();
+        for (std::string& file : files) {
+            if (setting.kind != SettingKind::Images || !isText(file))
+                file =
+                    (folderOf(file) / fs::path(file).filename()).lexically_proximate(folderOf(path)).generic_string();
+        }
         values[setting.name] = setting.repeatable ? OrderedJson(files)
                                : files.empty()    ? OrderedJson()
                                                   : OrderedJson(files[0]);

@@ -81,6 +81,13 @@ bool acceptsCounts(const Setting& setting, const Counts& counts)
     throw OptionError(fmt::format("{} must be {}, not '{}'.", setting.name, allowedValues(setting), given));
 }
 
+bool acceptsItem(const Setting& setting, const std::string& item)
+{
+    if (setting.itemRanges.empty() || (setting.itemToEdit && item == defaultItem))
+        return true;
+    return std::ranges::equal(setting.itemRanges, numbersIn(item, setting.hundredPercent ? 1 : 0), &Range::contains);
+}
+
 bool accepts(const Setting& setting, const Value& value)
 {
     const double* number = std::get_if<double>(&value);
@@ -116,7 +123,11 @@ bool accepts(const Setting& setting, const Value& value)
         return std::holds_alternative<Counts>(value) ? acceptsCounts(setting, std::get<Counts>(value))
                                                      : std::holds_alternative<std::monostate>(value);
     case SettingKind::Patterns:
-        return std::holds_alternative<Patterns>(value) || std::holds_alternative<std::monostate>(value);
+        if (const auto* items = std::get_if<Patterns>(&value))
+            return std::ranges::all_of(*items, [&](const std::string& item) { return acceptsItem(setting, item); });
+        return std::holds_alternative<std::monostate>(value);
+    case SettingKind::Images:
+        return std::holds_alternative<Images>(value) || std::holds_alternative<std::monostate>(value);
     }
     return false;
 }
@@ -169,6 +180,8 @@ std::string allowedValues(const Setting& setting)
         return setting.listOf == ListOf::Folders ? "folders" : allowedModelFiles(setting);
     case SettingKind::Text:
         return "text";
+    case SettingKind::Images:
+        return "an image, or 'text:' and some words";
     case SettingKind::Image:
         return setting.imageUse == ImageUse::PlanetHeights ? "an image, or elevation such as a GeoTIFF"
                                                            : "a PNG, JPEG, TIFF, WebP, BMP or TGA file";
@@ -176,6 +189,12 @@ std::string allowedValues(const Setting& setting)
         return fmt::format("a whole number {}{}, or up to {} different ones with commas between", span(setting.range),
                            orPercentage, mostCounts);
     case SettingKind::Patterns:
+        if (setting.itemRanges.size() == 1)
+            return "a number " + span(setting.itemRanges[0]) + orPercentage;
+        if (!setting.itemRanges.empty())
+            return setting.placeholder + (setting.itemRanges.back().max < 1e29
+                                              ? ", the last " + span(setting.itemRanges.back())
+                                              : ", which are numbers");
         if (setting.weightRows)
             return fmt::format("{}, with a weight {}", setting.placeholder, span(setting.range));
         return setting.choiceRows ? setting.placeholder : "names, in which * and ? are wildcards";
@@ -241,8 +260,29 @@ void checkValue(const Setting& setting, const Value& value)
         refuse(setting, formatValue(value));
 }
 
+std::vector<double> numbersIn(const std::string& item, double hundredPercent)
+{
+    if (hundredPercent > 0 && item.ends_with('%'))
+        return {parseNumber(std::string_view(item).substr(0, item.size() - 1)).value_or(NAN) * hundredPercent / 100};
+    return item == defaultItem ? std::vector<double>() : parseNumbers(item);
+}
+
+Patterns withItem(Patterns items, std::size_t index, const std::string& item)
+{
+    items.resize(std::max(items.size(), index + 1), defaultItem);
+    items[index] = item;
+    while (!items.empty() && items.back() == defaultItem)
+        items.pop_back();
+    return items;
+}
+
 std::vector<std::string> pathsIn(const Setting& setting, const Value& value)
 {
+    if (const auto* images = std::get_if<Images>(&value)) {
+        std::vector<std::string> paths(images->size());
+        std::ranges::transform(*images, paths.begin(), &LoadedImage::path);
+        return paths;
+    }
     if (const auto* image = std::get_if<ImageRef>(&value); image && *image)
         return {(*image)->path};
     const auto* model = std::get_if<ModelRef>(&value);
@@ -265,6 +305,7 @@ std::string formatValue(const Value& value)
         std::string operator()(const ModelRef& model) const { return model ? model->path : "none"; }
         std::string operator()(const ImageRef& image) const { return image ? image->path : "none"; }
         std::string operator()(const Patterns& patterns) const { return listNames(patterns); }
+        std::string operator()(const Images& images) const { return listNames(pathsIn({}, images)); }
         std::string operator()(const Counts& counts) const
         {
             std::string text;

@@ -24,12 +24,27 @@ using ModelRef = std::shared_ptr<const LoadedModel>;
 using Counts = std::vector<int>;
 /// A flag gives one each time.
 using Patterns = std::vector<std::string>;
+using Images = std::vector<ImageRef>;
 
 /// A setting's value. A choice is its name; std::monostate is a number that was cleared, or an empty list.
 using Value = std::variant<std::monostate, bool, double, std::string, Color, glm::dvec2, glm::dvec3, ImageRef, ModelRef,
-                           Counts, Patterns>;
+                           Counts, Patterns, Images>;
 
-enum class SettingKind { Toggle, Integer, Number, Choice, Color, Pair, Triple, Text, Image, Model, Counts, Patterns };
+enum class SettingKind {
+    Toggle,
+    Integer,
+    Number,
+    Choice,
+    Color,
+    Pair,
+    Triple,
+    Text,
+    Image,
+    Model,
+    Counts,
+    Patterns,
+    Images
+};
 
 enum class ImageUse { Picture, PlanetColors, PlanetHeights, Relief };
 
@@ -105,18 +120,29 @@ struct Setting {
     Range slider;
     /// Stands in for that where it depends on the model.
     std::function<Range(const Settings&)> sliderFor;
-    /// With that: where the slider stands while the setting is cleared. By default it is at its start.
+    /// With that: where the slider stands while the setting is cleared and none is in use. By default it is at its
+    /// start.
     std::function<double(const Settings&)> sliderDefault;
+    /// The number that counts while the setting is cleared, if any does.
+    std::function<std::optional<double>(const Settings&)> inUse;
     /// If a flag may give it as a percentage: what that is of.
     std::function<double(const Settings&)> hundredPercent;
     bool logarithmic = false;
     int decimals = 2;
     std::vector<std::string> choices;
+    /// For a Choice that is often changed: each has a button.
+    bool hasButtons = false;
+    /// Or each has this relief beside its name in the list.
+    std::function<HeightMap(std::size_t choice)> thumbnail;
+    /// For Patterns that are numbers with commas between: the range of each.
+    std::vector<Range> itemRanges;
+    /// With that: they go with the items of another list, any may be `defaultItem`, and a dock shows only this one.
+    std::function<std::size_t(const Settings&)> itemToEdit;
     /// Settings that share this name clear each other, so only one of them can be given.
     std::string exclusiveGroup;
     /// But those in the group that have this may be given together.
     bool combines = false;
-    /// Part of the camera, which undo leaves alone.
+    /// Part of the camera, or a tool for the mouse, which undo leaves alone.
     bool camera = false;
     /// What a Text can be just now. Empty text stands for the first.
     std::function<std::vector<std::string>(const Settings&)> offer;
@@ -128,7 +154,7 @@ struct Setting {
     std::function<std::vector<WeightRow>(const Settings&)> weightRows;
     /// For a Model: a FILE that is in no format of models is the texture.
     bool sharesOperand = false;
-    /// For a Model: the setting is a list that it was read with, and not the model's own file.
+    /// For a Model: the setting is a list that it was read with, and not the model's own file. Images always have it.
     bool repeatable = false;
     /// For such a list.
     ListOf listOf = ListOf::Animations;
@@ -161,7 +187,10 @@ struct Setting {
     std::function<Value(const Settings&)> get;
     std::function<void(Settings&, const Value&)> set;
 
-    [[nodiscard]] bool isFile() const { return kind == SettingKind::Image || kind == SettingKind::Model; }
+    [[nodiscard]] bool isFile() const
+    {
+        return kind == SettingKind::Image || kind == SettingKind::Images || kind == SettingKind::Model;
+    }
     [[nodiscard]] bool excludes(const Setting& other) const
     {
         return name != other.name && !exclusiveGroup.empty() && exclusiveGroup == other.exclusiveGroup &&
@@ -181,6 +210,14 @@ Value parseValue(const Setting& setting, const std::string& text);
 
 /// The value with each percentage taken of `whole`, and kept within the setting's range.
 Value resolvePercentages(const Setting& setting, const Value& value, double whole);
+
+inline constexpr const char* defaultItem = "auto";
+
+/// The numbers of an item of a setting with `itemRanges`; none for `defaultItem`, and NaN for what is no number.
+std::vector<double> numbersIn(const std::string& item, double hundredPercent = 0);
+
+/// The list with one item set. It has `defaultItem` in any gap, and never at its end.
+Patterns withItem(Patterns items, std::size_t index, const std::string& item);
 
 /// The files that a value came from.
 std::vector<std::string> pathsIn(const Setting& setting, const Value& value);

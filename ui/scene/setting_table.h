@@ -105,7 +105,8 @@ private:
     };
 
     template <class T>
-    static constexpr bool isList = std::is_same_v<T, Counts> || std::is_same_v<T, Patterns>;
+    static constexpr bool isList =
+        std::is_same_v<T, Counts> || std::is_same_v<T, Patterns> || std::is_same_v<T, Images>;
 
     template <class T>
     static constexpr SettingKind kindOf()
@@ -122,6 +123,7 @@ private:
                : std::is_same_v<T, std::string> ? SettingKind::Text
                : std::is_same_v<T, Counts>      ? SettingKind::Counts
                : std::is_same_v<T, Patterns>    ? SettingKind::Patterns
+               : std::is_same_v<T, Images>      ? SettingKind::Images
                : std::is_same_v<T, ModelRef>    ? SettingKind::Model
                                                 : SettingKind::Image;
     }

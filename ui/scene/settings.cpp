@@ -1,5 +1,8 @@
 #include "scene/settings.h"
 
+#include "scene/image_file.h"
+#include "scene/loaded_model.h"
+
 #include <tessera/error.h>
 
 #include <fmt/format.h>
@@ -143,6 +146,12 @@ SurfaceStyle Settings::style() const
             .dashesHidden = dashesHidden};
 }
 
+std::string Settings::lengthSuffix() const
+{
+    const FileFormat* format = model ? findFormat(model->path) : nullptr;
+    return format && format->isForPrinting ? " mm" : "";
+}
+
 std::vector<std::string> Settings::inputs() const
 {
     std::vector<std::string> paths;
@@ -150,6 +159,8 @@ std::vector<std::string> Settings::inputs() const
         const Value value = setting.get(*this);
         if (const auto* model = std::get_if<ModelRef>(&value); model && *model && !setting.repeatable)
             paths.insert(paths.end(), (*model)->inputs.begin(), (*model)->inputs.end());
+        if (setting.kind == SettingKind::Images)
+            std::ranges::remove_copy_if(pathsIn(setting, value), std::back_inserter(paths), isText);
         if (const auto* image = std::get_if<ImageRef>(&value); image && *image && !(*image)->path.empty()) {
             paths.push_back((*image)->path);
             paths.insert(paths.end(), (*image)->furtherFiles.begin(), (*image)->furtherFiles.end());

@@ -58,6 +58,9 @@ public:
 
     [[nodiscard]] SurfaceStyle style() const;
 
+    /// What follows a length: " mm", or nothing if its unit is not known.
+    [[nodiscard]] std::string lengthSuffix() const;
+
     /// Every file that was read for it.
     [[nodiscard]] std::vector<std::string> inputs() const;
 

@@ -293,8 +293,9 @@ QWidget* Docks::makePanel(const QString& group)
         // The timeline has two rows: the scrubber and what chooses its clip, and below them how that plays.
         const int column = !wide || setting.besideScrubber ? 0 : 2 * std::min(row, 2);
         const int line = !wide ? row : setting.besideScrubber ? 0 : 1;
-        grid->addWidget(label, line, column, setting.sliderFor ? Qt::AlignTop : Qt::Alignment());
-        if (setting.sliderFor)
+        const bool isTall = setting.sliderFor || setting.hasButtons || setting.kind == SettingKind::Images;
+        grid->addWidget(label, line, column, isTall ? Qt::AlignTop : Qt::Alignment());
+        if (isTall)
             label->setContentsMargins(0, 4, 0, 0); // beside the first of its rows
         if (spansItsRow(setting)) {
             label->hide();

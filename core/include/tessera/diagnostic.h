@@ -63,6 +63,7 @@ enum class OptionId {
     Displacement,
     DisplacementHeight,
     Engine,
+    Faces,
     FitsLimits,
     Flexes,
     FlipWinding,

@@ -9,7 +9,22 @@ namespace tessera {
 /// Plain numbers, which are usually from 0 to 1, and must be finite. See readHeightMap().
 using HeightMap = Image<float>;
 
-enum class HeightPattern { Studs, Knurl, Bricks, Waves };
+enum class HeightPattern {
+    Studs,
+    Knurl,
+    Bricks,
+    Waves,
+    Ribs,
+    Wood,
+    Hexagons,
+    Scales,
+    Weave,
+    Cobbles,
+    Leather,
+    Dimples,
+    Tread,
+    Sand
+};
 
 /// Returns a built-in height map, which repeats without a seam.
 [[nodiscard]] HeightMap makeHeightMap(HeightPattern pattern);
@@ -25,8 +40,36 @@ enum class HeightMapping {
     Spherical,
 };
 
+/// Which faces take a relief.
+enum class FaceSet {
+    /// Not the bores, slots and sockets of a solid, nor where it touches another, nor faces that are too narrow for the
+    /// pattern, such as chamfers and threads.
+    Outside,
+    All,
+};
+
+/// One image that is laid on once, follows a curved surface, and ends at hard edges. One that is bright at its border
+/// is inverted, so that the picture is raised and not what surrounds it. A pattern gives way to the whole image.
+struct Stamp {
+    HeightMap map;
+    /// Its middle is at the nearest point of the surface to this, in the model's world. By default it is on top.
+    std::optional<glm::dvec3> at;
+    /// Its width. By default that is 40% of the model's longest side.
+    std::optional<double> size;
+    /// Anticlockwise from upright, as seen from outside.
+    double degrees = 0;
+
+    bool operator==(const Stamp&) const = default;
+};
+
+inline constexpr double usualStampSize = 0.4;
+inline constexpr std::size_t mostStamps = 100;
+/// The default margin, for each unit of the relief's height.
+inline constexpr double marginPerHeight = 1.5;
+
 /// Moves a surface along its normal by `height` × (value − `mid`). Lengths are as the nodes scale the model at rest.
 struct Displacement {
+    /// It may have no pixels if there are stamps.
     HeightMap map;
     /// By default 2% of the model's longest side.
     std::optional<double> height;
@@ -38,6 +81,14 @@ struct Displacement {
     bool keepsBase = false;
     /// By default Y.
     std::optional<UpAxis> up;
+    /// By default the outside of a closed solid, and all of anything else. The selection limits that further.
+    std::optional<FaceSet> faces;
+    /// The relief fades out over this length, at hard edges and wherever it ends, but not at open borders. With 0, it
+    /// goes on over hard edges, where the faces meet in a mitre.
+    std::optional<double> margin;
+    std::vector<Stamp> stamps;
+    /// The images are blurred until they have no detail much finer than this.
+    std::optional<double> finestDetail;
 
     bool operator==(const Displacement&) const = default;
 };

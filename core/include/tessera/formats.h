@@ -147,6 +147,10 @@ struct BodyGroup {
 [[nodiscard]] std::vector<std::optional<std::size_t>> chooseBodies(std::span<const BodyGroup> groups,
                                                                    std::span<const std::string> wanted);
 
+/// Returns which way is up in the numbers of the file that a model was read from. In the model itself, that is always
+/// Y.
+[[nodiscard]] UpAxis upInFile(const Model& model);
+
 enum class Engine { Source, GoldSrc };
 
 /// Returns the engine that a model's file was for, if that was a QC or an SMD.

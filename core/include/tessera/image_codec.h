@@ -27,6 +27,10 @@ struct DecodedImage {
 /// has over 32,768 pixels a side or 2 GiB of them.
 [[nodiscard]] DecodedImage decodeImage(const EncodedImage& file, Decoding decoding);
 
+/// Returns lines of UTF-8 as a height map for a stamp: 1 on the letters and 0 around them, in a bold font without
+/// serifs. Throws OptionError if the font lacks a letter or none shows, and LimitError for more than 200.
+[[nodiscard]] Image<float> drawText(const std::string& text);
+
 /// Each returns a PNG with the image's own channels and depth, or an empty string for no image. It has no word on
 /// gamma, by which an importer would bend the values.
 [[nodiscard]] std::string encodePng(const RgbaImage& image);

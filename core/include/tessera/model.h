@@ -89,6 +89,8 @@ struct Primitive {
     Mesh mesh;
     int material = -1;
     SourceId sourceId = 0;
+    /// Of a group of faces in an OBJ. It is only for choosing parts, and is not written.
+    std::string name;
 };
 
 /// What glTF calls a mesh: surfaces that are placed, skinned and morphed together.

@@ -46,8 +46,8 @@ struct RefineOptions {
     /// The WriteOptions::scale that the result will be written with, since GoldSrc's compiler joins vertices by
     /// distance.
     double writtenScale = 1;
-    /// In place of the level: refine a displacement to its suitableError(). It applies only if there is no longest
-    /// edge, error or budget, and `fitsLimits` is off.
+    /// In place of the level: refine a displacement to its suitableError(), or for a print to suit `nozzle`. It applies
+    /// only if there is no longest edge, error or budget, and `fitsLimits` is off.
     bool choosesError = false;
     /// Removes triangles after any subdividing, and before any bake. To only simplify, set `subdivision.level` to 0.
     std::optional<SimplifyOptions> simplification;
@@ -59,6 +59,10 @@ struct RefineOptions {
     std::optional<bool> unwraps;
     /// What to bake maps from, in place of the input. It is brought to the input's units and axes.
     std::shared_ptr<const Model> fineModel;
+    /// In millimetres. It counts where `choosesError` applies to a destination that is for printing, or without one to
+    /// a model from such a file. The error is then an eighth of it, or of a shallower relief's depth, the images lose
+    /// their finer detail, and the result is simplified within that error.
+    double nozzle = 0.4;
 
     bool operator==(const RefineOptions&) const = default;
 };
@@ -69,6 +73,10 @@ struct RefineOptions {
 /// Returns the error that refine() takes for `choosesError`, or nothing if that does not apply. It makes a pass over
 /// the height map. Throws OptionError if the model or the displacement is not valid.
 [[nodiscard]] std::optional<double> chosenError(const Model& model, const RefineOptions& options);
+
+/// Returns the height that refine() gives a displacement. For a model from a file for printing, the default is at most
+/// 1 mm.
+[[nodiscard]] double reliefHeight(const Model& model, const RefineOptions& options);
 
 /// How near one sub-model is to what an engine's compiler takes.
 struct SubModelUse {

@@ -3,6 +3,7 @@
 #include <tessera/displace.h>
 #include <tessera/job.h>
 #include <tessera/model.h>
+#include <tessera/selection.h>
 
 namespace tessera {
 
@@ -62,6 +63,10 @@ struct SubdivideOptions {
     /// A displacement comes on top.
     std::optional<double> maxDeviation;
 
+    /// The faces to work on. A relief follows it exactly. A scheme leaves the faces alone that are less than half
+    /// selected, as it does those of a part in `except`.
+    Selection selection;
+
     bool operator==(const SubdivideOptions&) const = default;
 };
 
@@ -114,6 +119,18 @@ struct Subdivision {
 /// edge, measuring takes most of the time.
 [[nodiscard]] Subdivision subdivideAndMeasure(const Model& model, const SubdivideOptions& options,
                                               const JobControl& job = {});
+
+/// Pieces of a model's flat faces, in its world and at rest.
+struct SelectionPicture {
+    /// With a displacement, this is where its map has half its height or more.
+    Mesh selected;
+    /// Where stamps have.
+    Mesh stamped;
+};
+
+/// Returns where the options would work, in much less time than the work takes. Throws OptionError or LimitError.
+[[nodiscard]] SelectionPicture drawSelection(const Model& model, const SubdivideOptions& options,
+                                             const JobControl& job = {});
 
 /// The size of what subdivide() would make. Exact for a level, the most for a budget, and otherwise an estimate.
 /// The counts are doubles, so that an absurd request does not overflow them.

@@ -22,6 +22,7 @@ constexpr OptionNames optionNames[] = {
     {OptionId::Displacement, "displace", "the option displacement"},
     {OptionId::DisplacementHeight, "displace-height", "the displacement option height"},
     {OptionId::Engine, "target", "the option engine"},
+    {OptionId::Faces, "faces", "the displacement option faces"},
     {OptionId::FitsLimits, "fit-limits", "the option fitsLimits"},
     {OptionId::Flexes, "flex", "the option flexes"},
     {OptionId::FlipWinding, "flip-winding", "the option flipWinding"},

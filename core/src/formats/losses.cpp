@@ -143,7 +143,9 @@ void warnOfLosses(const Model& model, const FormatRow& row, Output& output)
         lose("bones or skin weights; the mesh is written in its rest pose");
     if (!model.clips.empty() && holds.clips == Support::None)
         lose(fmt::format("animations ({})", listNames(namesOf(model.clips))));
-    if (model.skins.empty() && model.nodes.size() > 1 && holds.hierarchy != Support::Full)
+    // A build plate's nodes only say where its parts lie.
+    const bool isPlate = model.source && model.source->format->format.isForPrinting;
+    if (model.skins.empty() && model.nodes.size() > 1 && !isPlate && holds.hierarchy != Support::Full)
         lose("the node hierarchy; each mesh is written where its nodes place it");
     const std::vector<Placement> placed = placements(model);
     const auto isLevel = [&](const Placement& placement) {

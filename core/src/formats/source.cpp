@@ -1,5 +1,7 @@
 #include "formats/source.h"
 
+#include "formats/format_table.h"
+
 #include <tessera/error.h>
 
 #include <atomic>
@@ -52,6 +54,14 @@ void ModelSource::remember(Model& model)
         giveIds(shape.primitives);
         original.shapes.push_back(withoutVertices(shape));
     }
+}
+
+UpAxis upInFile(const Model& model)
+{
+    if (!model.source)
+        return UpAxis::Y;
+    const FormatRow& row = *model.source->format;
+    return model.source->upInFile.value_or(row.format.isForPrinting || row.usualEngine ? UpAxis::Z : UpAxis::Y);
 }
 
 std::optional<Engine> usualEngine(const Model& model)

@@ -47,21 +47,11 @@ Model scaled(Model model, const FormatRow& row, double factor)
     return model;
 }
 
-/// A format that fixes no axis states no unit either, so a scale that is given corrects what is taken to be its unit.
-double factorFor(const Model& model, const FormatRow& to, std::optional<double> scale)
-{
-    const FormatRow* from = model.source ? model.source->format : nullptr;
-    if (!from || from->metresPerUnit == 0 || to.metresPerUnit == 0)
-        return scale.value_or(1);
-    const bool bothSay = from->format.fixesUpAxis && to.format.fixesUpAxis;
-    return scale && !bothSay ? *scale : scale.value_or(1) * (from->metresPerUnit / to.metresPerUnit);
-}
-
 WriteOptions fittedTo(const Model& model, const FormatRow& row, WriteOptions options)
 {
     if (!options.up)
         options.up = model.source && model.source->upInFile ? *model.source->upInFile : row.usualUp;
-    options.scale = factorFor(model, row, options.scale);
+    options.scale = lengthFactorFor(model, row, options.scale);
     return options;
 }
 
@@ -102,6 +92,16 @@ WriteReport addFiles(FileSet& files, const Model& model, const std::filesystem::
 }
 
 } // namespace
+
+/// A format that fixes no axis states no unit either, so a scale that is given corrects what is taken to be its unit.
+double formats::lengthFactorFor(const Model& model, const FormatRow& to, std::optional<double> scale)
+{
+    const FormatRow* from = model.source ? model.source->format : nullptr;
+    if (!from || from->metresPerUnit == 0 || to.metresPerUnit == 0)
+        return scale.value_or(1);
+    const bool bothSay = from->format.fixesUpAxis && to.format.fixesUpAxis;
+    return scale && !bothSay ? *scale : scale.value_or(1) * (from->metresPerUnit / to.metresPerUnit);
+}
 
 WriteReport base::addModel(FileSet& files, const Model& model, const std::filesystem::path& path,
                            const WriteOptions& options, const JobControl& job)

@@ -34,5 +34,14 @@ target_include_directories(tessera_images SYSTEM PRIVATE
     ${TIFF_INCLUDE_DIRS} ${PNG_INCLUDE_DIRS} ${JPEG_INCLUDE_DIRS} ${WEBP_INCLUDE_DIR} ${LITTLE_CMS_INCLUDE_DIR})
 target_link_libraries(tessera_images PRIVATE
     tessera_core fmt::fmt tessera_stb ${PNG_LIBRARIES} ${JPEG_LIBRARIES} ${WEBP_DEMUX_LIBRARY} ${WEBP_LIBRARY})
+
+# The font of text stamps is compiled in, so that a scene gives the same solid on every machine.
+find_file(TESSERA_STAMP_FONT NAMES DejaVuSans-Bold.ttf DejaVuSansMono.ttf REQUIRED NO_CMAKE_FIND_ROOT_PATH
+    PATHS /usr/share/fonts/truetype/dejavu /usr/share/fonts/TTF $ENV{CONDA_PREFIX}/fonts)
+file(READ ${TESSERA_STAMP_FONT} font HEX)
+string(REGEX REPLACE "(..)" "0x\\1," font ${font})
+file(CONFIGURE OUTPUT stamp_font.inc CONTENT "@font@" @ONLY)
+target_include_directories(tessera_images SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+
 tessera_load_when_needed(tessera_images TESSERA_LIBTIFF ${LIBTIFF_LIBRARY})
 tessera_load_when_needed(tessera_images TESSERA_LITTLE_CMS ${LITTLE_CMS_LIBRARY})

@@ -14,7 +14,7 @@ namespace {
 
 struct NamedPart {
     Part part;
-    /// Of its nodes, its shape and its material. None is empty.
+    /// Of its group, its nodes, its shape and its material. None is empty.
     std::vector<std::string> names;
 };
 
@@ -39,6 +39,10 @@ std::vector<NamedPart> nameParts(const Model& model)
             parts.push_back(
                 {{shape, index, ofShape.empty() ? "" : ofShape[0], material, primitive.mesh.triangles.size()},
                  ofShape});
+            if (!primitive.name.empty()) {
+                parts.back().part.name = primitive.name;
+                parts.back().names.insert(parts.back().names.begin(), primitive.name);
+            }
             if (!material.empty())
                 parts.back().names.push_back(material);
         }

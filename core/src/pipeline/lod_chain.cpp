@@ -34,7 +34,11 @@ void requireValid(const LodChainOptions& options)
 RefineOptions unchanged(RefineOptions options)
 {
     const SubdivideOptions& given = options.subdivision;
-    options.subdivision = {.level = 0, .maxTriangles = given.maxTriangles, .only = given.only, .except = given.except};
+    options.subdivision = {.level = 0,
+                           .maxTriangles = given.maxTriangles,
+                           .only = given.only,
+                           .except = given.except,
+                           .selection = given.selection};
     options.simplification.reset();
     return options;
 }

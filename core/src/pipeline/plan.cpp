@@ -29,12 +29,6 @@ bool hasShadowTolerance(const RefineOptions& options)
     return options.occlusion && options.occlusion->maxError;
 }
 
-bool choosesError(const RefineOptions& options)
-{
-    return options.choosesError && options.subdivision.displacement && !options.fitsLimits &&
-           detailOf(options.subdivision) == Detail::Level;
-}
-
 void validateMaps(const Model& model, const RefineOptions& options)
 {
     if (options.fineModel && !options.mapSize)
@@ -113,17 +107,10 @@ bool followsError(const RefineOptions& options)
            choosesError(options);
 }
 
-std::optional<double> chosenError(const Model& model, const RefineOptions& options)
+bool pipeline::choosesError(const RefineOptions& options)
 {
-    return choosesError(options) ? std::optional(suitableError(model, *options.subdivision.displacement))
-                                 : std::nullopt;
-}
-
-RefineOptions pipeline::withChosenError(const Model& model, RefineOptions options)
-{
-    if (const std::optional<double> error = chosenError(model, options))
-        options.subdivision.maxError = error;
-    return options;
+    return options.choosesError && options.subdivision.displacement && !options.fitsLimits &&
+           detailOf(options.subdivision) == Detail::Level;
 }
 
 const FormatRow& pipeline::destinationRow(const Model& model, const RefineOptions& options)

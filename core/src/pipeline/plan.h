@@ -33,8 +33,8 @@ struct Plan {
     std::vector<std::uint64_t> copies;
 };
 
-/// The options with any chosenError() as their `maxError`, which is how a Plan takes them.
-RefineOptions withChosenError(const Model& model, RefineOptions options);
+/// Whether RefineOptions::choosesError applies.
+bool choosesError(const RefineOptions& options);
 
 const FormatRow& destinationRow(const Model& model, const RefineOptions& options);
 

@@ -10,10 +10,12 @@
 #include "pipeline/added_normals.h"
 #include "pipeline/bodies.h"
 #include "pipeline/map_stages.h"
+#include "pipeline/relief_choices.h"
 #include "pipeline/simplification_stage.h"
 #include "pipeline/subdivision_stage.h"
 #include "subdivide/forecast.h"
 #include "subdivide/seams.h"
+#include "subdivide/selection/selected_parts.h"
 
 #include <algorithm>
 #include <numeric>
@@ -62,13 +64,18 @@ std::vector<Stage> cleaningStages()
 
 /// These make one level from the cleaned input.
 std::vector<Stage> stagesOfLevel(const Plan& plan, SubdivisionStage& subdivision, MapStages& maps,
-                                 std::optional<std::uint64_t> budget)
+                                 std::optional<std::uint64_t> budget, std::optional<double> simplifyingError)
 {
     const bool bakes = plan.occlusion && plan.options.bakes;
     const auto subdivideTo = [&subdivision, budget](const Plan&, Work& work, const JobControl& job) {
         subdivision.run(budget, work, job);
     };
+    const auto thinRelief = [simplifyingError](const Plan& own, Work& work, const JobControl& job) {
+        if (simplifyingError)
+            simplifyRelief(*simplifyingError, own, work, job);
+    };
     return {{subdivideTo, bakes && followsError(plan.options) ? 30.0 : 2.5},
+            {thinRelief, simplifyingError ? 2.0 : 0},
             {std::bind_front(&MapStages::prepare, &maps)},
             {simplifyModel, plan.options.simplification ? 30.0
                             : plan.options.fitsLimits   ? 1
@@ -80,6 +87,7 @@ std::vector<Stage> stagesOfLevel(const Plan& plan, SubdivisionStage& subdivision
             {setFrameRate},
             {fitToTarget, 1},
             {warnOfErrors},
+
             {warnOfHiddenBodies},
             {bakeShadows, bakes ? 30.0 : 0},
             {removeWorkingData}};
@@ -98,14 +106,37 @@ void runStages(std::span<const Stage> stages, const Plan& plan, Work& work, cons
     }
 }
 
+/// The options then leave alone the parts that are outside it.
+std::optional<SelectedParts> applySelection(const Model& model, RefineOptions& options, const JobControl& job)
+{
+    SubdivideOptions& surface = options.subdivision;
+    if (!SelectedParts::areNeeded(surface))
+        return std::nullopt;
+    validate(surface);
+    validate(model, Validation::Geometry);
+    SubdivideOptions ofParts = surface;
+    if (options.simplification) {
+        ofParts.only = std::exchange(options.simplification->only, {});
+        ofParts.except = options.simplification->except;
+    }
+    SelectedParts parts(model, ofParts, withoutProgress(job));
+    surface.only.clear();
+    surface.except = parts.except;
+    if (options.simplification)
+        options.simplification->except = parts.except;
+    return parts;
+}
+
 /// A result for each budget, in the order given. With no budgets there is one, as the options ask.
 std::vector<RefineResult> runJob(const Model& given, const RefineOptions& asked, std::span<const std::uint64_t> budgets,
                                  const JobControl& job)
 {
     // From the whole model, so that the error is the same whichever bodies are shown.
-    const RefineOptions options = withChosenError(given, asked);
+    const ReliefChoices choices(given, asked);
+    RefineOptions options = choices.options;
     const std::optional<Model> chosen = withChosenBodies(given, options, destinationRow(given, options));
-    const Plan plan(chosen ? *chosen : given, options);
+    const std::optional<SelectedParts> selected = applySelection(chosen ? *chosen : given, options, job);
+    const Plan plan(selected ? selected->model : chosen ? *chosen : given, options);
     plan.requireRoomInDestination();
     const double total = std::accumulate(budgets.begin(), budgets.end(), 0.0);
     if (budgets.size() > 1 && options.mapSize)
@@ -116,15 +147,16 @@ std::vector<RefineResult> runJob(const Model& given, const RefineOptions& asked,
     }
 
     Work cleaned(plan.input);
-    if (!asked.subdivision.maxError)
-        cleaned.report.chosenError = options.subdivision.maxError;
+    cleaned.report.chosenError = choices.error;
     runStages(cleaningStages(), plan, cleaned, job);
     SubdivisionStage subdivision(plan, cleaned.model(), job);
     const auto makeLevel = [&](std::optional<std::uint64_t> budget, const JobControl& part) {
         Work work(cleaned.model());
         work.report = cleaned.report;
         MapStages maps(cleaned.model());
-        runStages(stagesOfLevel(plan, subdivision, maps, budget), plan, work, part);
+        runStages(stagesOfLevel(plan, subdivision, maps, budget, choices.simplifyingError), plan, work, part);
+        if (selected)
+            selected->rejoin(work.edit(), work.report.error ? &*work.report.error : nullptr, withoutProgress(part));
         return RefineResult{std::move(work.edit()), std::move(work.report)};
     };
     std::vector<RefineResult> results(std::max<std::size_t>(budgets.size(), 1));
@@ -177,7 +209,7 @@ double measureDeviation(const Model& input, const Model& result, const RefineOpt
 
 RefineForecast forecastRefinement(const Model& model, const RefineOptions& options)
 {
-    const RefineOptions resolved = withChosenError(model, options);
+    const RefineOptions resolved = ReliefChoices(model, options).options;
     const Plan plan(model, resolved);
     SubdivideOptions subdivision = plan.subdivision;
     if (options.fitsLimits && !subdivision.budget && !options.simplification)

@@ -17,6 +17,8 @@ public:
     RefineReport report;
     /// Once parts have been merged: patterns for the chosen ones, in place of those of the options.
     std::optional<std::vector<std::string>> chosenParts;
+    /// As ReliefReport::unmoved.
+    std::vector<glm::vec3> unmoved;
 
 private:
     const Model* m_input;

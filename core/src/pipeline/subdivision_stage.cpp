@@ -64,6 +64,8 @@ void warnOfRelief(const Model& input, const SubdivideOptions& options, RefineRep
                                                                 {OptionId::CreaseAngle})
                                             : noBase);
     }
+    if (!displacement.map.pixels)
+        return;
     const glm::dvec2 range = rangeOf(displacement.map);
     const double furthest = std::max(std::abs(range.x - displacement.mid), std::abs(range.y - displacement.mid));
     if (furthest == 0)
@@ -78,6 +80,30 @@ void warnOfRelief(const Model& input, const SubdivideOptions& options, RefineRep
                 fmt::format("The height map goes from {:.4g} to {:.4g}, and each 1 of it moves the surface by {:.3g}.",
                             range.x, range.y, height))
                 .withAdvice("Give {} to suit.", {OptionId::DisplacementHeight}));
+}
+
+void warnOfLayout(const ReliefReport& relief, Diagnostics& warnings)
+{
+    const auto warnOfNoFace = [&](const std::string& what) {
+        warnings.push_back(
+            Diagnostic(DiagnosticCode::Relief,
+                       what + " has found no face, as all are inside, too narrow for its height or not selected.")
+                .withAdvice("Give a lower {}, or set {} to all.", {OptionId::DisplacementHeight, OptionId::Faces}));
+    };
+    if (relief.lacksFaces)
+        warnOfNoFace("The pattern");
+    if (relief.lostStamp > 0)
+        warnOfNoFace(fmt::format("Stamp {}", relief.lostStamp));
+    if (relief.loweredShare > 0)
+        warnings.emplace_back(DiagnosticCode::Relief,
+                              fmt::format("The relief is lowered on {:.2g}% of the surface, where it would have passed "
+                                          "through itself or left a wall too thin.",
+                                          std::clamp(100 * relief.loweredShare, 0.01, 99.0)));
+    if (relief.crossedTriangles > 0)
+        warnings.push_back(
+            Diagnostic(DiagnosticCode::Relief, fmt::format("{} triangles of the relief still pass through others.",
+                                                           groupDigits(double(relief.crossedTriangles))))
+                .withAdvice("Give a lower {}.", {OptionId::DisplacementHeight}));
 }
 
 } // namespace
@@ -110,6 +136,8 @@ void SubdivisionStage::run(std::optional<std::uint64_t> budget, Work& work, cons
                         groupDigits(double(result.repairedNormals)), result.repairedNormals == 1 ? "was" : "were"));
     if (const std::optional<Diagnostic> advice = adviseOnShape(m_plan, work, result.changesShape))
         report.warnings.push_back(*advice);
+    warnOfLayout(result.relief, report.warnings);
+    work.unmoved = std::move(result.relief.unmoved);
     if (m_plan.subdivision.displacement)
         warnOfRelief(m_plan.input, m_plan.subdivision, report, withoutProgress(job));
 }

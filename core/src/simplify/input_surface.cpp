@@ -50,10 +50,14 @@ glm::dvec3 morphOffsetIn(const Deformation& deformation, const Mesh& mesh, Index
 
 } // namespace
 
-InputSurface::InputSurface(const Model& input, const SimplifyOptions& options, const JobControl& job) : model(input)
+InputSurface::InputSurface(const Model& input, const SimplifyOptions& options, std::span<const glm::vec3> pinned,
+                           const JobControl& job)
+    : model(input)
 {
     // Under Loop's scheme too, a shape with morph targets is welded to no other.
-    const ChosenParts parts(model, {.scheme = Scheme::Loop, .only = options.only, .except = options.except});
+    ChosenParts parts(model, {.scheme = Scheme::Loop, .only = options.only, .except = options.except});
+    for (MeshGroup& group : parts.groups)
+        group.pinned.insert(group.pinned.end(), pinned.begin(), pinned.end());
     std::map<std::size_t, Placement> placed;
     for (const Placement& placement : largestOfEachShape(model, placements(model)))
         placed.emplace(placement.shape, placement);

@@ -30,7 +30,8 @@ public:
     };
 
     /// The model is valid and outlives it. Throws OptionError.
-    InputSurface(const Model& input, const SimplifyOptions& options, const JobControl& job);
+    InputSurface(const Model& input, const SimplifyOptions& options, std::span<const glm::vec3> pinned,
+                 const JobControl& job);
 
     /// From a vertex's own coordinates, without its morph offsets, to the surface's.
     [[nodiscard]] glm::dmat4 matrixOf(const Origin& origin, const Deformation& deformation) const;

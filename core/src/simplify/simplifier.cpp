@@ -117,14 +117,15 @@ std::pair<std::uint64_t, std::uint64_t> countStaying(const InputSurface& input, 
 } // namespace
 
 Simplification simplifying::simplifyValid(const Model& model, const SimplifyOptions& options,
-                                          std::span<const std::uint64_t> copies, const JobControl& job)
+                                          std::span<const std::uint64_t> copies, const JobControl& job,
+                                          std::span<const glm::vec3> pinned)
 {
     using Stop = ErrorReport::Stop;
     if (options.maxError && !(*options.maxError > 0))
         throw OptionError("The largest error must be more than 0.");
     if (options.share && !(*options.share > 0))
         throw OptionError("The share must be more than 0.");
-    const InputSurface input(model, options, withoutProgress(job));
+    const InputSurface input(model, options, pinned, withoutProgress(job));
     const std::uint64_t all = countTriangles(model, copies);
     const auto [untouched, locked] = countStaying(input, copies, all);
     const std::uint64_t staying = untouched + locked;

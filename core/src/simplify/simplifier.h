@@ -5,7 +5,8 @@
 namespace tessera::inline simplifying {
 
 /// simplify() for a model that is valid. `copies` says for each shape how often its triangles count against a budget.
+/// Vertices at the `pinned` positions stay.
 Simplification simplifyValid(const Model& model, const SimplifyOptions& options, std::span<const std::uint64_t> copies,
-                             const JobControl& job);
+                             const JobControl& job, std::span<const glm::vec3> pinned = {});
 
 } // namespace tessera::inline simplifying

@@ -72,6 +72,10 @@ struct FineMesh {
     /// If the coarse faces are polygons, `faceStarts` puts each one's triangles down to its first. This then has the
     /// face that each triangle's corners are on.
     Buffer<std::uint32_t> faces;
+    /// Once it is displaced: its vertices on hard edges and on faces without relief, and how many of its group's
+    /// triangles still cross another. Only the group's first mesh has that count.
+    Buffer<glm::vec3> unmoved;
+    std::size_t crossed = 0;
 };
 
 enum class Corners { Drop, Keep };

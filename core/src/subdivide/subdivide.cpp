@@ -2,6 +2,8 @@
 
 #include "model/validation.h"
 #include "subdivide/relief/displacement.h"
+#include "subdivide/selection/chosen_faces.h"
+#include "subdivide/selection/selected_parts.h"
 #include "subdivide/smoothing/touching_shells.h"
 #include "subdivide/subdivider.h"
 
@@ -33,6 +35,20 @@ void validate(const SubdivideOptions& options)
         throw OptionError("The largest deviation must be more than 0.");
     if (options.displacement)
         validate(*options.displacement);
+    validate(options.selection);
+}
+
+static Subdivider::Result subdivideValid(const Model& model, SubdivideOptions options, Subdivider::Measuring measuring,
+                                         const JobControl& job)
+{
+    if (!SelectedParts::areNeeded(options))
+        return Subdivider(model, options, job).subdivide(measuring, job);
+    const SelectedParts parts(model, options, withoutProgress(job));
+    options.only.clear();
+    options.except = parts.except;
+    Subdivider::Result result = Subdivider(parts.model, options, job).subdivide(measuring, job);
+    parts.rejoin(result.model, result.error ? &*result.error : nullptr, withoutProgress(job));
+    return result;
 }
 
 Mesh subdivide(const Mesh& mesh, const SubdivideOptions& options, const JobControl& job)
@@ -47,11 +63,8 @@ Mesh subdivide(const Mesh& mesh, const SubdivideOptions& options, const JobContr
     if (needsModel) {
         welded.reset();
         Model model{.shapes = {{.primitives = {{mesh}}}}};
-        return std::move(Subdivider(model, options, job)
-                             .subdivide(Subdivider::Measuring::Off, job)
-                             .model.shapes[0]
-                             .primitives[0]
-                             .mesh);
+        return std::move(
+            subdivideValid(model, options, Subdivider::Measuring::Off, job).model.shapes[0].primitives[0].mesh);
     }
     requireRoom({&group, 1}, 0, options);
     if (mesh.triangles.empty())
@@ -63,14 +76,14 @@ Model subdivide(const Model& model, const SubdivideOptions& options, const JobCo
 {
     validate(options);
     validate(model, Validation::Geometry);
-    return Subdivider(model, options, job).subdivide(Subdivider::Measuring::Off, job).model;
+    return subdivideValid(model, options, Subdivider::Measuring::Off, job).model;
 }
 
 Subdivision subdivideAndMeasure(const Model& model, const SubdivideOptions& options, const JobControl& job)
 {
     validate(options);
     validate(model, Validation::Geometry);
-    Subdivider::Result result = Subdivider(model, options, job).subdivide(Subdivider::Measuring::On, job);
+    Subdivider::Result result = subdivideValid(model, options, Subdivider::Measuring::On, job);
     return {std::move(result.model), std::move(*result.error)};
 }
 

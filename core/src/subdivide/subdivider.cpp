@@ -109,8 +109,8 @@ Model copyWithout(const Model& model, std::span<const MeshGroup> groups)
     Model copy{{}, model.nodes, model.skins, model.clips, model.materials, model.source};
     for (const Shape& shape : model.shapes) {
         Shape& added = copy.shapes.emplace_back(Shape{shape.name, {}, shape.sourceId});
-        for (const auto& [mesh, material, sourceId] : shape.primitives)
-            added.primitives.push_back({leftOut.contains(&mesh) ? Mesh() : mesh, material, sourceId});
+        for (const auto& [mesh, material, sourceId, name] : shape.primitives)
+            added.primitives.push_back({leftOut.contains(&mesh) ? Mesh() : mesh, material, sourceId, name});
     }
     return copy;
 }
@@ -123,7 +123,7 @@ bool isPlain(const Mesh& mesh, const SubdivideOptions& options)
                              !hasNormals(&mesh) && !options.maxDeviation;
     return (isPlainLoop || options.scheme == Scheme::Linear) && !hasCreases(mesh) &&
            !mesh.find(attribute::vertexSharpness) && !isAdaptive(options) && !options.creaseAngle &&
-           !options.displacement && options.only.empty() && options.except.empty();
+           !options.displacement && options.only.empty() && options.except.empty() && options.selection == Selection();
 }
 
 std::vector<double> requireRoom(std::span<const MeshGroup> groups, std::uint64_t untouched,
@@ -421,6 +421,8 @@ Subdivider::Result Subdivider::gather(std::vector<FineMesh> meshes, std::vector<
                   .pairedTriangles = m_pairedTriangles,
                   .keptBase = m_relief && m_relief->hasBase(),
                   .repairedNormals = m_repairedNormals};
+    if (m_relief)
+        result.relief = reportOn(*m_relief, meshes);
     std::vector<std::size_t> firstOfShape;
     if (m_shapeError) {
         std::vector<Buffer<float>>& ofTriangles = result.error.emplace().ofTriangles;

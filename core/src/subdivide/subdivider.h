@@ -5,6 +5,7 @@
 #include "subdivide/adaptive/shape_error.h"
 #include "subdivide/options.h"
 #include "subdivide/prepared_model.h"
+#include "subdivide/relief/displaced_meshes.h"
 #include "subdivide/relief/relief_error.h"
 #include "subdivide/steering.h"
 
@@ -36,6 +37,7 @@ public:
         /// Whether a displacement has kept any face flat to stand on.
         bool keptBase = false;
         std::uint64_t repairedNormals = 0;
+        ReliefReport relief;
     };
 
     /// The model and the options are valid, and the model outlives this. Throws LimitError before allocating.

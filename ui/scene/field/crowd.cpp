@@ -83,7 +83,8 @@ Crowd::Crowd(const ChainRequest& request, const JobControl& job) : m_input(reque
     // A rest pose may lie anywhere, at any size, so a typical clip says how the model stands.
     std::vector<Framing> typical(m_framings.begin() + (clips > 0 ? 1 : 0), m_framings.end());
     std::ranges::sort(typical, {}, &Framing::radius);
-    m_unit = typical[typical.size() / 2].radius;
+    // Of two, the smaller: one that flies apart would leave the model too small to see.
+    m_unit = typical[(typical.size() - 1) / 2].radius;
     std::ranges::sort(typical, {}, &Framing::floor);
     m_middle = typical[typical.size() / 2].floor + m_unit;
     for (std::size_t level = chain.levels.size(); level-- > 0;)

@@ -63,15 +63,18 @@ void describe(const FieldSettings& settings, double mostTriangles, Frame& frame)
                          : settings.adaptive ? fmt::format("Adaptive: {} of {}, {} triangles", levels,
                                                            perLevel.size() - 1, groupDigits(drawn))
                                              : fmt::format("All at {}, {} triangles", levels, groupDigits(drawn));
-    const double savedShare = atHighest > 0 ? std::floor(1000 * (1 - drawn / atHighest)) / 10 : 0;
+    // Two levels are drawn while one fades into the other, which may cost more than it saves.
+    const double saved = std::max(0.0, atHighest - drawn);
+    const double savedShare = atHighest > 0 ? std::floor(1000 * saved / atHighest) / 10 : 0;
     statistics.rows = {
         {"Triangles drawn", groupDigits(drawn)},
-        {"Triangles saved", fmt::format("{} ({:g}%)", groupDigits(atHighest - drawn), savedShare)},
+        {"Triangles saved", fmt::format("{} ({:g}%)", groupDigits(saved), savedShare)},
         {fmt::format("{} in view", things), fmt::format("{} of {}", groupDigits(inView), groupDigits(settings.count))}};
     if (inView > 0 && settings.showsSaving)
         frame.annotations.captions.push_back(
             {.title = drawn < atHighest ? fmt::format("{} triangles in place of {}", roughly(drawn), roughly(atHighest))
-                                        : fmt::format("{} triangles, all at the highest level", roughly(drawn)),
+                                        : fmt::format("{} triangles{}", roughly(drawn),
+                                                      drawn == atHighest ? ", all at the highest level" : ""),
              .isHeadline = true});
 }
 

@@ -6,6 +6,9 @@ static void startChain(MeshSettings& settings)
 {
     settings.lodView = settings.makesChain ? LodView::Row : LodView::Finest;
     settings.refining.fitsLimits &= !settings.makesChain;
+    // A level above the input's count gains nothing from flat triangles.
+    if (settings.makesChain && settings.subdivision.scheme == Scheme::Linear && !settings.displaces())
+        settings.subdivision.scheme = Scheme::Curved;
     // Without a chain, several budgets only refine.
     if (!settings.makesChain && settings.budget.size() > 1 &&
         std::uint64_t(settings.budget.back()) < settings.input()->summary.triangles)

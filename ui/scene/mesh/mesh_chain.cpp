@@ -18,7 +18,8 @@ std::string trianglesOf(const PreviewRef& level)
 std::string sizesFor(const ChainPreviews& chain, std::size_t level, double pixelError)
 {
     const double height = chain.measures[level].screenHeight * pixelError;
-    return std::isfinite(height) ? fmt::format("below {} px", groupDigits(std::floor(height))) : "at any size";
+    return std::isfinite(height) ? fmt::format("below {} px", groupDigits(std::max(1.0, std::floor(height))))
+                                 : "at any size";
 }
 
 } // namespace

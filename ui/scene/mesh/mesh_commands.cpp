@@ -21,10 +21,11 @@ bool takes(ModelJob job, const Setting& setting)
     if (job == ModelJob::Subdivide)
         return !isAmong(setting.group, {"Simplify", "LODs"});
     if (job == ModelJob::Lod)
-        return !isAmong(setting.name,
-                        {"level", "max-error", "max-edge", "fit-limits", "ao-error", "limit", "displace-auto-error"});
+        return !isAmong(setting.name, {"level", "max-error", "max-edge", "fit-limits", "ao-error", "limit",
+                                       "displace-auto-error", "nozzle"});
     if (job == ModelJob::Simplify &&
-        isAmong(setting.name, {"budget", "max-error", "fast", "lock-borders", "fit-limits"}))
+        (setting.group == "Select" ||
+         isAmong(setting.name, {"budget", "max-error", "fast", "lock-borders", "fit-limits"})))
         return true;
     return isAmong(setting.name, {"animation", "clip", "fps"}) ||
            (isAmong(setting.group, {"Maps", "Parts", "Input", "Occlusion"}) &&

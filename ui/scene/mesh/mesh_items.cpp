@@ -184,10 +184,10 @@ std::optional<SurfaceHit> hitSurface(const PosedPreview& shown, const MeshSettin
         for (std::size_t primitive = 0; primitive < primitives.size(); ++primitive) {
             const int material = showsMaterials(settings) ? primitives[primitive].material : -1;
             const bool hasBacks = material < 0 || model.materials[material].isDoubleSided.value_or(true);
-            const std::optional<double> distance =
+            const std::optional<MeshHit> hit =
                 hitMesh(inWorld, deformed(primitives[primitive].mesh, placed.deformation), hasBacks);
-            if (distance && (!nearest || *distance < nearest->distance))
-                nearest = {*distance, placed.shape, primitive};
+            if (hit && (!nearest || hit->distance < nearest->distance))
+                nearest = {hit->distance, placed.shape, primitive, hit->normal};
         }
     }
     return nearest;

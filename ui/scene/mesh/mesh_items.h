@@ -42,6 +42,7 @@ struct SurfaceHit {
     double distance = 0;
     std::size_t shape = 0;
     std::size_t primitive = 0;
+    glm::dvec3 normal{0};
 };
 
 /// Where a ray first meets those surfaces.

@@ -38,8 +38,11 @@ std::vector<std::string> cautionsOf(const Preview& preview)
                                                                                                : "a Crease angle"));
     if (report.simplification && report.simplification->stop == ErrorReport::Stop::Blocked)
         cautions.emplace_back("No more triangles can go.");
-    if (options.displacement && options.displacement->keepsBase && !report.keptBase)
-        cautions.emplace_back("The model has no flat base to keep.");
+
+    for (const Diagnostic& warning : report.warnings) {
+        if (warning.code() == DiagnosticCode::Relief)
+            cautions.push_back(char(std::toupper(warning.cause()[0])) + warning.cause().substr(1));
+    }
     if (report.keptJointsWhole && report.error->stop == ErrorReport::Stop::Blocked &&
         (options.maxError || report.chosenError))
         cautions.emplace_back("Edges between bones stay whole, which keeps the error higher.");

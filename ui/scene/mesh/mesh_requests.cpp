@@ -10,6 +10,7 @@ Displacement withSlidersOf(Displacement relief, const Displacement& other)
     relief.height = other.height;
     relief.mid = other.mid;
     relief.tile = other.tile;
+    relief.margin = other.margin;
     return relief;
 }
 

@@ -10,7 +10,10 @@ inline constexpr auto refining = &MeshSettings::refining;
 inline constexpr auto subdivision = &MeshSettings::subdivision;
 inline constexpr auto simplification = &MeshSettings::simplification;
 inline constexpr auto relief = &MeshSettings::relief;
+inline constexpr auto places = &MeshSettings::places;
 inline constexpr auto occlusion = &MeshSettings::occlusion;
+
+inline constexpr Range anyNumber{-1e29, 1e29};
 
 inline const LoadedModel& inputOf(const Settings& settings)
 {
@@ -57,6 +60,8 @@ Rule bakesIf(Predicate isGiven)
 
 void addChainSettings(SettingTable& table);
 void addBakeSettings(SettingTable& table);
+void addReliefSettings(SettingTable& table);
+void addSelectionSettings(SettingTable& table);
 void addOcclusionSettings(SettingTable& table);
 
 // These change only what is shown.

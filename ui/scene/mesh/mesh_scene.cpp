@@ -187,6 +187,9 @@ void MeshScene::pose(const MeshSettings& settings, const FrameInput& input, std:
 Frame MeshScene::update(const Settings& anySettings, const FrameInput& input)
 {
     const auto& settings = static_cast<const MeshSettings&>(anySettings);
+    if (settings.showsSelection())
+        return updateSelection(settings, input);
+    m_selection = {};
     if (settings.showsChain())
         return updateChain(settings, input);
     m_chain.cancel();
@@ -247,7 +250,11 @@ std::optional<double> MeshScene::progress() const
                 return running;
         }
     }
-    return m_chain.progress() ? m_chain.progress() : m_cage.progress() ? m_cage.progress() : m_curves.progress();
+    for (const std::optional<double>& running : {m_chain.progress(), m_selection.progress(), m_cage.progress()}) {
+        if (running)
+            return running;
+    }
+    return m_curves.progress();
 }
 
 std::optional<std::pair<SurfaceHit, Ray>> MeshScene::hitAt(const glm::dvec2& pixel, const MeshSettings& settings,
@@ -263,7 +270,7 @@ std::optional<std::pair<SurfaceHit, Ray>> MeshScene::hitAt(const glm::dvec2& pix
     } else if (settings.showsInput()) {
         previews = {m_before.preview.value(), m_after.preview.value()};
     } else {
-        previews = {m_after.preview.value()};
+        previews = {(settings.showsSelection() ? m_before : m_after).preview.value()};
     }
     if (previews.empty())
         return std::nullopt;
@@ -314,6 +321,8 @@ std::string MeshScene::handle(const Gesture& gesture, Settings& anySettings, con
     auto& settings = static_cast<MeshSettings&>(anySettings);
     if (gesture.kind == Gesture::Kind::Focus)
         return focus(gesture.position, settings, input);
+    if (gesture.kind == Gesture::Kind::Stroke)
+        return stroke(gesture, settings, input);
     if (gesture.kind == Gesture::Kind::Divide && settings.split)
         settings.split =
             std::clamp(std::round(1000 * gesture.position.x / input.size.x / rightOfViews(settings)) / 1000, 0.0, 1.0);

@@ -2,6 +2,7 @@
 
 #include "scene/mesh/chain_previews.h"
 #include "scene/mesh/mesh_items.h"
+#include "scene/mesh/surface_tools.h"
 #include "scene/scene_type.h"
 
 #include <tuple>
@@ -18,6 +19,8 @@ public:
     std::string handle(const Gesture& gesture, Settings& settings, const FrameInput& input) override;
     [[nodiscard]] std::optional<std::size_t> partAt(const glm::dvec2& pixel, const Settings& settings,
                                                     const FrameInput& input) const override;
+    [[nodiscard]] bool takesStroke(const glm::dvec2& pixel, const Settings& settings,
+                                   const FrameInput& input) const override;
     [[nodiscard]] Export prepareExport(const Settings& settings, const FrameInput& input) const override;
     [[nodiscard]] std::optional<double> progress() const override;
 
@@ -50,6 +53,10 @@ private:
     /// The chain's height, where the middle of the model is.
     [[nodiscard]] double pixelsHigh(const MeshSettings& settings, const glm::ivec2& size) const;
     [[nodiscard]] std::vector<std::size_t> levelsOnShow(const MeshSettings& settings, const glm::ivec2& size) const;
+    Frame updateSelection(const MeshSettings& settings, const FrameInput& input);
+    [[nodiscard]] std::optional<SurfacePoint> pointAt(const glm::dvec2& pixel, const MeshSettings& settings,
+                                                      const FrameInput& input) const;
+    std::string stroke(const Gesture& gesture, MeshSettings& settings, const FrameInput& input) const;
     bool requestForecast(RefineRequest wanted);
     /// What is seen at a pixel, and along which ray.
     [[nodiscard]] std::optional<std::pair<SurfaceHit, Ray>> hitAt(const glm::dvec2& pixel, const MeshSettings& settings,
@@ -67,6 +74,7 @@ private:
     AsyncValue<RefineRequest, ErrorCurves> m_curves;
     AsyncValue<RefineRequest, CageOverlay> m_cage;
     AsyncValue<PreviewRef, AtlasOverlay> m_atlas;
+    AsyncValue<RefineRequest, SelectionOverlay> m_selection;
     Side m_after;
     Side m_before;
     AsyncChain<ChainPreviews> m_chain;

@@ -8,6 +8,7 @@
 
 #include <fmt/format.h>
 
+#include <mutex>
 #include <utility>
 
 namespace tessera::ui {
@@ -21,15 +22,18 @@ int indexOf(const std::vector<std::string>& names, const std::string& name)
     return found == names.end() ? -1 : int(found - names.begin());
 }
 
-/// The same one each time, so that equal settings make equal requests.
+} // namespace
+
 const HeightMap& mapOf(HeightPattern pattern)
 {
-    static const std::array maps = {makeHeightMap(HeightPattern::Studs), makeHeightMap(HeightPattern::Knurl),
-                                    makeHeightMap(HeightPattern::Bricks), makeHeightMap(HeightPattern::Waves)};
-    return maps[std::size_t(pattern)];
+    static std::mutex mutex;
+    static std::map<HeightPattern, HeightMap> maps;
+    const std::scoped_lock lock(mutex);
+    HeightMap& map = maps[pattern];
+    if (!map.pixels)
+        map = makeHeightMap(pattern);
+    return map;
 }
-
-} // namespace
 
 MeshSettings::MeshSettings()
 {
@@ -52,7 +56,8 @@ void MeshSettings::adoptModel()
     if (std::exchange(m_fittedPath, opened.path) != opened.path) {
         maxEdge = opened.longestEdge > 1e-12 ? std::min(opened.longestEdge / 2, 1e30) : 1;
         occlusion.distance = aoTime = occlusion.maxError = subdivision.maxError = subdivision.maxDeviation =
-            relief.height = relief.tile = std::nullopt;
+            relief.height = relief.tile = relief.margin = brushRadius = std::nullopt;
+        places.forgetModel();
         occlusion.ignore = subdivision.only = subdivision.except = refining.bodies = morphs = Patterns();
         budget.clear();
         refining.fitsLimits = refining.fitsLimits && hasEngine();
@@ -87,9 +92,14 @@ void MeshSettings::settle()
         colorBy = MeshColoring::None;
 }
 
+std::optional<double> MeshSettings::errorToSuit() const
+{
+    return displaces() ? chosenError(input()->model, refineOptions(defaultMaxTriangles)) : std::nullopt;
+}
+
 void MeshSettings::scaleDetail(double factor)
 {
-    if (const std::optional<double> chosen = chosenError(input()->model, refineOptions(defaultMaxTriangles)))
+    if (const std::optional<double> chosen = errorToSuit())
         subdivision.maxError = chosen;
     if (budget.empty()) {
         if (subdivision.maxError)
@@ -217,6 +227,10 @@ void MeshSettings::check(std::uint64_t maxTriangles) const
     static_cast<void>(chooseParts(opened.model, {}, occlusion.ignore));
     static_cast<void>(chooseBodies(opened.bodyGroups, refining.bodies));
     static_cast<void>(morphWeights());
+    if (const std::size_t stamps = places.stamps.size();
+        stamps > 0 &&
+        std::max({places.stampPlaces.size(), places.stampSizes.size(), places.stampAngles.size()}) > stamps)
+        throw OptionError("There are more places, sizes or angles than stamps. Give --stamp once for each.");
     if (occlusion.textureSize && (aoAnimate || occlusion.maxError))
         throw OptionError(fmt::format("--ao-texture cannot be combined with {}.",
                                       aoAnimate ? "--ao-animate, as an image cannot move"
@@ -253,7 +267,7 @@ std::vector<std::string> MeshSettings::clipChoices() const
 
 int MeshSettings::clipIndex() const
 {
-    return indexOf(input()->clipNames, clip);
+    return showsSelection() ? -1 : indexOf(input()->clipNames, clip);
 }
 
 int MeshSettings::boneNode() const
@@ -275,11 +289,14 @@ RefineOptions MeshSettings::refineOptions(std::uint64_t maxTriangles) const
     surface.creaseSharpness = creaseSharpness.value_or(surface.creaseSharpness);
     if (!budget.empty())
         surface.budget = budget[0];
+    surface.selection = places.selectionOn(*input());
     if (displaces())
-        surface.displacement.emplace(relief).map = displace ? displace->relief : mapOf(*displacePattern);
+        surface.displacement.emplace(relief).stamps = places.stampsOn(*input());
+    if (hasPattern())
+        surface.displacement->map = displace ? displace->relief : mapOf(*displacePattern);
     if (ao) {
         OcclusionOptions& bake = options.occlusion.emplace(occlusion);
-        bake.clip = aoTime ? clipIndex() : -1;
+        bake.clip = aoTime ? indexOf(input()->clipNames, clip) : -1;
         bake.seconds = aoTime.value_or(0);
         bake.motionTargets = aoAnimate ? std::optional(aoTargets) : std::nullopt;
     }
@@ -289,7 +306,7 @@ RefineOptions MeshSettings::refineOptions(std::uint64_t maxTriangles) const
         fewer.maxError = surface.maxError;
         fewer.only = surface.only;
         fewer.except = surface.except;
-        surface = {.level = 0, .maxTriangles = maxTriangles};
+        surface = {.level = 0, .maxTriangles = maxTriangles, .selection = surface.selection};
         // The limits then take the place of the usual half.
         if (options.fitsLimits && !fewer.budget && !fewer.maxError)
             fewer.budget = addressableTriangles;

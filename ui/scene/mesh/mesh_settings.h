@@ -3,6 +3,7 @@
 #include "frame/frame.h"
 #include "scene/mesh/morph_weights.h"
 #include "scene/mesh/sample/sample_model.h"
+#include "scene/mesh/surface_places.h"
 #include "scene/settings.h"
 
 #include <tessera/lod_chain.h>
@@ -15,6 +16,14 @@ enum class MeshColoring { None, Occlusion, Weights, Error, Deviation, Checker };
 enum class AtlasView { None, Charts, Color, Normal, MetalRoughness, Occlusion, Emission };
 
 enum class LodView { Finest, Row, ByDistance };
+
+enum class SelectTool { None, Pick, Skip, Facing, Paint, Erase };
+
+/// As a share of the longest side.
+inline constexpr double usualBrushRadius = 0.05;
+
+/// The same one each time, so that equal settings make equal requests.
+const HeightMap& mapOf(HeightPattern pattern);
 
 class MeshSettings final : public Settings {
 public:
@@ -47,8 +56,23 @@ public:
     {
         return makesChain ? !budget.empty() && std::uint64_t(budget[0]) > input()->summary.triangles : !simplifies();
     }
-    [[nodiscard]] bool showsChain() const { return makesChain || (lodView != LodView::Finest && input()->levels > 1); }
-    [[nodiscard]] bool displaces() const { return displace || displacePattern; }
+    [[nodiscard]] bool showsChain() const
+    {
+        return !showsSelection() && (makesChain || (lodView != LodView::Finest && input()->levels > 1));
+    }
+    /// Whether the input is shown at rest, with where the work would go, in place of the result.
+    [[nodiscard]] bool showsSelection() const
+    {
+        return tool != SelectTool::None || (placesStamp && !places.stamps.empty());
+    }
+    [[nodiscard]] bool hasPattern() const { return displace || displacePattern; }
+    [[nodiscard]] bool displaces() const
+    {
+        return hasPattern() ||
+               std::ranges::any_of(places.stamps, [](const ImageRef& image) { return image->size.x > 0; });
+    }
+    /// The one that is picked for a relief, if any is.
+    [[nodiscard]] std::optional<double> errorToSuit() const;
     /// Whether the scheme moves the old vertices too.
     [[nodiscard]] bool smooths() const
     {
@@ -57,7 +81,7 @@ public:
     [[nodiscard]] bool hasEngine() const { return refining.engine || usualEngine(input()->model); }
     [[nodiscard]] std::vector<std::string> clipChoices() const;
     [[nodiscard]] MorphWeights morphWeights() const { return parseMorphWeights(*input(), morphs); }
-    [[nodiscard]] bool showsInput() const { return compare || split; }
+    [[nodiscard]] bool showsInput() const { return (compare || split) && !showsSelection(); }
     /// As near to that as the ranges allow.
     void placeCamera(const glm::dvec3& newPivot, const glm::dvec2& newPan, double newZoom);
     /// −1 for the rest pose.
@@ -98,6 +122,10 @@ public:
     std::optional<double> creaseSharpness;
     ImageRef displace;
     std::optional<HeightPattern> displacePattern;
+    SurfacePlaces places;
+    SelectTool tool = SelectTool::None;
+    bool placesStamp = false;
+    std::optional<double> brushRadius;
     ModelRef fineModel;
     bool unwraps = false;
     bool keepsTexCoords = false;

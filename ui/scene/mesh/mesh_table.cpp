@@ -74,22 +74,6 @@ Rule choosesEvenDetail(bool byEdge)
     });
 }
 
-void takeHeightMap(MeshSettings& settings)
-{
-    if (settings.displace) {
-        settings.displacePattern.reset();
-        settings.refining.choosesError = true;
-    }
-}
-
-void takePattern(MeshSettings& settings)
-{
-    if (settings.displacePattern) {
-        settings.displace = nullptr;
-        settings.refining.choosesError = true;
-    }
-}
-
 void addTessellationSettings(SettingTable& table)
 {
     table.beginGroup({"Model"});
@@ -154,6 +138,7 @@ void addTessellationSettings(SettingTable& table)
          .defaultText = "none",
          .range = {1e-15, 1e30},
          .sliderFor = lengthSlider(5e-5, 2e-2),
+         .inUse = [](const Settings& s) { return static_cast<const MeshSettings&>(s).errorToSuit(); },
          .hundredPercent = sizeOfInput,
          .logarithmic = true,
          .decimals = 3,
@@ -256,77 +241,6 @@ void addSmoothingSettings(SettingTable& table)
                                     .affectsResult = false});
 }
 
-void addReliefSettings(SettingTable& table)
-{
-    table.beginGroup({.title = "Relief", .isTucked = true});
-    const Need displacing =
-        when<MeshSettings>(&MeshSettings::displaces, "It needs {} or --displace-pattern.", OptionId::Displacement);
-    table.add(&MeshSettings::displace,
-              {.name = "displace",
-               .label = "Height map",
-               .help = "An image to move the surface along its normal by, read as plain numbers",
-               .imageUse = ImageUse::Relief,
-               .needs = {addsTriangles()},
-               .onChange = {then<MeshSettings>(takeHeightMap)}});
-    table.add(&MeshSettings::displacePattern, {.name = "displace-pattern",
-                                               .label = "Pattern",
-                                               .help = "A built-in height map, in place of an image",
-                                               .choices = {"none", "studs", "knurl", "bricks", "waves"},
-                                               .bringsDefaults = true,
-                                               .needs = {addsTriangles()},
-                                               .onChange = {then<MeshSettings>(takePattern)}});
-    table.add(relief, &Displacement::height,
-              {.name = "displace-height",
-               .label = "Height",
-               .help = "How far white moves the surface; below 0 engraves",
-               .placeholder = "LENGTH",
-               .defaultText = "2% of the longest side",
-               .range = {-1e30, 1e30},
-               .sliderFor = lengthSlider(-0.05, 0.1),
-               .sliderDefault = [](const Settings& s) { return 0.02 * inputOf(s).longestSide; },
-               .hundredPercent = sizeOfInput,
-               .decimals = 3,
-               .needs = {addsTriangles(), displacing}});
-    table.add(relief, &Displacement::tile,
-              {.name = "displace-tile",
-               .label = "Tile size",
-               .help = "How wide the image is on the surface",
-               .placeholder = "LENGTH",
-               .defaultText = "as wide as the model, or once round it",
-               .range = {1e-15, 1e30},
-               .sliderFor = lengthSlider(0.2, 5),
-               .sliderDefault = [](const Settings& s) { return inputOf(s).longestSide; },
-               .hundredPercent = sizeOfInput,
-               .logarithmic = true,
-               .decimals = 3,
-               .needs = {addsTriangles(), displacing}});
-    table.add(relief, &Displacement::mid,
-              {.name = "displace-mid",
-               .label = "Middle",
-               .help = "The value that leaves the surface where it is",
-               .range = {-1e30, 1e30},
-               .slider = {0, 1},
-               .needs = {addsTriangles(), displacing}});
-    table.add(relief, &Displacement::mapping,
-              {.name = "displace-mapping",
-               .label = "Mapping",
-               .help = "How the image is laid on; uv is triplanar for a part without UVs",
-               .choices = {"uv", "triplanar", "cylindrical", "spherical"},
-               .needs = {addsTriangles(), displacing}});
-    table.add(relief, &Displacement::keepsBase,
-              {.name = "keep-base",
-               .label = "Keep the base flat",
-               .help = "Leave the faces that a print stands on as they are",
-               .needs = {addsTriangles(), displacing}});
-    table.add(refining, &RefineOptions::choosesError,
-              {.name = "displace-auto-error",
-               .label = "Error to suit",
-               .help = "Without an error or a budget, pick an error that suits the height; a level turns this off",
-               .needs = {addsTriangles(), displacing, when<MeshSettings>([](const auto& s) {
-                             return !s.subdivision.maxError && s.budget.empty();
-                         })}});
-}
-
 void addPartSettings(SettingTable& table)
 {
     table.beginGroup({.title = "Parts", .isTucked = true});
@@ -385,6 +299,7 @@ void addInputSettings(SettingTable& table)
                .placeholder = "DISTANCE",
                .defaultText = "a millionth of the model's longest side",
                .range = {0, 1e30},
+               .inUse = [](const Settings& s) { return 1e-6 * sizeOfInput(s); },
                .hundredPercent = sizeOfInput,
                .decimals = 6});
 }
@@ -405,6 +320,7 @@ const SettingTable& MeshSettings::table() const
         addBakeSettings(table);
         addSmoothingSettings(table);
         addReliefSettings(table);
+        addSelectionSettings(table);
         addPartSettings(table);
         addOcclusionSettings(table);
         addInputSettings(table);

@@ -9,9 +9,10 @@ Rect firstRect(const MeshSettings& settings, const glm::ivec2& size)
 {
     if (settings.showsChain())
         return {.size = size};
-    return {.size = glm::max(glm::ivec2(int(size.x * rightOfViews(settings)) / (settings.compare ? 2 : 1),
-                                        size.y * bottomOfViews(settings)),
-                             1)};
+    return {.size = glm::max(
+                glm::ivec2(int(size.x * rightOfViews(settings)) / (settings.compare && settings.showsInput() ? 2 : 1),
+                           size.y * bottomOfViews(settings)),
+                1)};
 }
 
 View viewOf(const MeshSettings& settings, const glm::ivec2& size)
@@ -28,12 +29,12 @@ View viewOf(const MeshSettings& settings, const glm::ivec2& size)
 
 double bottomOfViews(const MeshSettings& settings)
 {
-    return settings.errorPlot && settings.captions ? 0.68 : 1;
+    return settings.errorPlot && settings.captions && !settings.showsSelection() ? 0.68 : 1;
 }
 
 double rightOfViews(const MeshSettings& settings)
 {
-    return settings.atlas == AtlasView::None ? 1 : settings.compare ? 0.6 : 0.5;
+    return settings.atlas == AtlasView::None || settings.showsSelection() ? 1 : settings.compare ? 0.6 : 0.5;
 }
 
 Rect atlasRect(const MeshSettings& settings, const glm::ivec2& size)

@@ -4,6 +4,8 @@
 #include "widgets/icons.h"
 
 #include <QBoxLayout>
+#include <QLineEdit>
+#include <QMainWindow>
 #include <QToolButton>
 
 namespace tessera::ui {
@@ -28,6 +30,28 @@ QAbstractButton* makeClearButton(const Setting& setting, const QString& help)
     describeControl(clear, setting, "-clear");
     clear->setToolTip(plainToolTip(help));
     return clear;
+}
+
+QLineEdit* makeLine(const std::function<void(const QString&)>& entered)
+{
+    auto* line = new QLineEdit;
+    QObject::connect(line, &QLineEdit::editingFinished, line, [line, entered] {
+        if (!line->isModified())
+            return;
+        line->setModified(false);
+        entered(line->text());
+    });
+    QObject::connect(line, &QLineEdit::returnPressed, line, [line] {
+        if (const auto* window = qobject_cast<QMainWindow*>(line->window()))
+            window->centralWidget()->setFocus();
+    });
+    return line;
+}
+
+void showUnlessTyping(QLineEdit* line, const QString& text)
+{
+    if (!line->isModified() && line->text() != text)
+        line->setText(text);
 }
 
 QWidget* inRow(const std::vector<QWidget*>& controls)

@@ -6,6 +6,7 @@
 #include <QWidget>
 
 class QAbstractButton;
+class QLineEdit;
 
 namespace tessera::ui {
 
@@ -38,6 +39,10 @@ QString helpFor(const Setting& setting);
 void describeControl(QWidget* control, const Setting& setting, const QString& nameSuffix = {});
 
 QAbstractButton* makeClearButton(const Setting& setting, const QString& help);
+
+/// Letters belong to it while it has the focus, so Enter hands that back to the scene.
+QLineEdit* makeLine(const std::function<void(const QString&)>& entered);
+void showUnlessTyping(QLineEdit* line, const QString& text);
 
 /// Puts controls side by side.
 QWidget* inRow(const std::vector<QWidget*>& controls);

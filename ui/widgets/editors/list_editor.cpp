@@ -9,7 +9,6 @@
 #include <QHeaderView>
 #include <QLabel>
 #include <QLineEdit>
-#include <QMainWindow>
 #include <QRegularExpressionValidator>
 #include <QTreeWidget>
 
@@ -18,29 +17,6 @@
 
 namespace tessera::ui {
 namespace {
-
-/// Letters belong to it while it has the focus, so Enter hands that back to the scene.
-QLineEdit* makeLine(const std::function<void(const QString&)>& entered)
-{
-    auto* line = new QLineEdit;
-    QObject::connect(line, &QLineEdit::editingFinished, line, [line, entered] {
-        if (!line->isModified())
-            return;
-        line->setModified(false);
-        entered(line->text());
-    });
-    QObject::connect(line, &QLineEdit::returnPressed, line, [line] {
-        if (const auto* window = qobject_cast<QMainWindow*>(line->window()))
-            window->centralWidget()->setFocus();
-    });
-    return line;
-}
-
-void showUnlessTyping(QLineEdit* line, const QString& text)
-{
-    if (!line->isModified() && line->text() != text)
-        line->setText(text);
-}
 
 Value valueOf(Counts counts)
 {

@@ -44,13 +44,25 @@ public:
     }
     [[nodiscard]] QSize minimumSizeHint() const override { return sizeHint(); }
 
-    /// A cleared setting shows as a dash, which stands for one below the range.
+    /// What counts while the setting is cleared.
+    void offer(std::optional<double> inUse) { m_inUse = inUse; }
+
+    void stepBy(int steps) override
+    {
+        if (m_inUse && !specialValueText().isEmpty())
+            present(&*m_inUse);
+        QDoubleSpinBox::stepBy(steps);
+    }
+
+    /// A cleared setting shows the number in use or a dash, which stand for one below the range.
     void present(const double* number)
     {
         const QSignalBlocker blocker(this);
         if (number && *number == value() && specialValueText().isEmpty())
             return; // leaves any typing alone
-        setSpecialValueText(number ? QString() : QString("–"));
+        setSpecialValueText(number    ? QString()
+                            : m_inUse ? tr("%1 (auto)").arg(textFromValue(*m_inUse) + suffix())
+                                      : QString("–"));
         setMinimum(number ? m_range.min : std::ceil(m_range.min) - 1);
         setValue(number ? *number : minimum());
     }
@@ -114,6 +126,7 @@ private:
     }
 
     Range m_range;
+    std::optional<double> m_inUse;
     int m_decimals;
     bool m_takesPercentages;
     mutable QString m_percentage;
@@ -238,13 +251,17 @@ SettingEditor makeNumberEditor(const Setting& setting, const EditorSink& sink)
                              if (slider)
                                  slider->present(std::get_if<double>(&value));
                          }};
-    if (setting.sliderFor) {
+    if (setting.sliderFor)
         editor.widget = inColumn(editor.widget, slider);
-        editor.offer = [slider, &setting](const Settings& settings) {
-            slider->cover(setting.sliderFor(settings),
-                          setting.sliderDefault ? std::optional(setting.sliderDefault(settings)) : std::nullopt);
-        };
-    }
+    editor.offer = [box, slider, &setting](const Settings& settings) {
+        const std::optional<double> inUse = setting.inUse ? setting.inUse(settings) : std::nullopt;
+        box->offer(inUse);
+        if (const QString unit = toQt(settings.lengthSuffix());
+            setting.hundredPercent && !isWhole(setting) && box->suffix() != unit)
+            box->setSuffix(unit);
+        if (setting.sliderFor)
+            slider->cover(setting.sliderFor(settings), setting.sliderDefault ? setting.sliderDefault(settings) : inUse);
+    };
     return editor;
 }
 

@@ -1,6 +1,8 @@
 #include "widgets/editors/setting_editor.h"
 
 #include "document/qt_types.h"
+#include "widgets/editors/choice_editor.h"
+#include "widgets/editors/item_editor.h"
 #include "widgets/editors/list_editor.h"
 #include "widgets/editors/number_editor.h"
 #include "widgets/files/file_dialogs.h"
@@ -21,25 +23,6 @@ SettingEditor makeToggleEditor(const Setting& setting, const EditorSink& sink)
     describeControl(box, setting);
     QObject::connect(box, &QCheckBox::clicked, box, [&setting, sink](bool on) { sink.set(setting, on, 0); });
     return {box, [box](const Value& value) { box->setChecked(std::get<bool>(value)); }};
-}
-
-QString titleOfChoice(const QString& name)
-{
-    static const QHash<QString, QString> properNames{{"srgb", "sRGB"}, {"catmull-clark", "Catmull-Clark"}};
-    return properNames.value(name, name.size() <= 2 ? name.toUpper() : name.left(1).toUpper() + name.mid(1));
-}
-
-SettingEditor makeChoiceEditor(const Setting& setting, const EditorSink& sink)
-{
-    auto* box = new QComboBox;
-    describeControl(box, setting);
-    box->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
-    for (const std::string& choice : setting.choices)
-        box->addItem(titleOfChoice(toQt(choice)), toQt(choice));
-    QObject::connect(box, &QComboBox::activated, box,
-                     [&setting, sink](int index) { sink.set(setting, setting.choices[index], 0); });
-    return {box,
-            [box](const Value& value) { box->setCurrentIndex(box->findData(toQt(std::get<std::string>(value)))); }};
 }
 
 SettingEditor makeColorEditor(const Setting& setting, const EditorSink& sink)
@@ -172,7 +155,11 @@ SettingEditor makeEditor(const Setting& setting, const EditorSink& sink)
         return makeFileEditor(setting, sink);
     case SettingKind::Counts:
         return makeCountsEditor(setting, sink);
+    case SettingKind::Images:
+        return makeImageListEditor(setting, sink);
     case SettingKind::Patterns:
+        if (!setting.itemRanges.empty())
+            return makeItemEditor(setting, sink);
         if (setting.weightRows)
             return makeWeightListEditor(setting, sink);
         if (setting.choiceRows)

@@ -74,7 +74,7 @@ void FileCommands::openFor(const Setting& setting, const QStringList& paths)
 
 void FileCommands::choose(const Setting& setting)
 {
-    if (setting.kind == SettingKind::Image) {
+    if (setting.kind == SettingKind::Image || setting.kind == SettingKind::Images) {
         m_dialogs.askToOpen("images", tr("Load an image"),
                             {setting.imageUse == ImageUse::PlanetHeights ? heightsFilter() : imageFilter()},
                             [this, &setting](const QStringList& paths) { openFor(setting, {paths[0]}); });

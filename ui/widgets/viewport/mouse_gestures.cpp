@@ -25,11 +25,15 @@ void MouseGestures::press(const QMouseEvent& event)
     m_position = m_pressedAt = event.position();
     const bool isPlain = event.buttons() == Qt::LeftButton && event.modifiers() == Qt::NoModifier;
     m_dividerDrag = isPlain && isOnDivider(m_position) ? newGesture() : 0;
-    m_isClick = isPlain && m_dividerDrag == 0;
-    if (event.button() == Qt::LeftButton && event.modifiers().testFlag(Qt::ControlModifier))
-        m_viewport.perform({Gesture::Kind::Pick, m_viewport.toPixels(m_position)});
+    const glm::dvec2 pixel = m_viewport.toPixels(m_position);
+    m_stroke = isPlain && m_viewport.takesStroke(pixel) ? newGesture() : 0;
+    m_isClick = isPlain && m_dividerDrag == 0 && m_stroke == 0;
+    if (m_stroke != 0)
+        m_viewport.perform({Gesture::Kind::Stroke, pixel, {}, m_stroke, pixel});
+    else if (event.button() == Qt::LeftButton && event.modifiers().testFlag(Qt::ControlModifier))
+        m_viewport.perform({Gesture::Kind::Pick, pixel});
     else if (event.type() == QEvent::MouseButtonDblClick && std::exchange(m_isClick, false))
-        m_viewport.perform({Gesture::Kind::Focus, m_viewport.toPixels(m_position)});
+        m_viewport.perform({Gesture::Kind::Focus, pixel});
 }
 
 void MouseGestures::move(const QMouseEvent& event)
@@ -39,8 +43,12 @@ void MouseGestures::move(const QMouseEvent& event)
     const glm::dvec2 pixel = m_viewport.toPixels(m_position);
     const bool left = event.buttons().testFlag(Qt::LeftButton);
     m_isClick &= (m_position - m_pressedAt).manhattanLength() <= clickTolerance;
+    if (event.buttons() != Qt::NoButton && moved == glm::dvec2(0))
+        return;
     if (event.buttons() == Qt::NoButton)
         m_viewport.setCursor(isOnDivider(m_position) ? Qt::SplitHCursor : Qt::ArrowCursor);
+    else if (left && m_stroke != 0)
+        m_viewport.perform({Gesture::Kind::Stroke, pixel, moved, m_stroke, m_viewport.toPixels(m_pressedAt)});
     else if (left && m_dividerDrag != 0)
         m_viewport.perform({Gesture::Kind::Divide, pixel, moved, m_dividerDrag});
     else if (event.buttons().testFlag(Qt::MiddleButton) || (left && event.modifiers().testFlag(Qt::ShiftModifier)))

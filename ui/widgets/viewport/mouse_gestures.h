@@ -29,6 +29,8 @@ private:
     bool m_isClick = false;
     /// The number of a drag of the divider, or 0.
     int m_dividerDrag = 0;
+    /// The same for a stroke of a tool.
+    int m_stroke = 0;
 };
 
 } // namespace tessera::ui

@@ -250,6 +250,11 @@ void Viewport::perform(const Gesture& gesture)
         announce(message);
 }
 
+bool Viewport::takesStroke(const glm::dvec2& pixel) const
+{
+    return m_runner.takesStroke(pixel, deviceSize());
+}
+
 void Viewport::click(const glm::dvec2& pixel)
 {
     emit partClicked(m_runner.partAt(pixel, deviceSize()));

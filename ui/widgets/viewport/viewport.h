@@ -41,6 +41,7 @@ public:
     /// Flashes `text`, or if that is empty, the scene's summary once it has settled.
     void announce(const std::string& text);
     void perform(const Gesture& gesture);
+    [[nodiscard]] bool takesStroke(const glm::dvec2& pixel) const;
     void click(const glm::dvec2& pixel);
     /// The picture, sharp and with its legend, but without passing messages.
     QImage screenshot();

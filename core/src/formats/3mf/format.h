@@ -5,7 +5,8 @@
 
 namespace tessera::inline formats {
 
-/// The model is in millimetres, with a shape for each item of the build plate.
+/// The model is in millimetres, with a shape for each part that is printed. Nodes place them, unless each lies once
+/// where it was modelled.
 void read3mf(Input& input);
 void write3mf(const Model& model, Output& output);
 

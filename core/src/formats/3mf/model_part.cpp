@@ -68,6 +68,18 @@ public:
             readMaterial(element);
         else if (element.space == latticeSpace && element.name == "beam")
             part.hasLattices = true;
+        part.highestId =
+            element.find("id") ? std::max(part.highestId, element.indexOr("id", 0) % INT32_MAX) : part.highestId;
+        part.numbersMeshes |= m_isInMesh && element.space != coreSpace && element.space != draftSpace;
+        if (element.name == "triangle")
+            readPainting(element, prefixes);
+    }
+
+    void leave(std::string_view name, std::size_t end)
+    {
+        m_isInMesh &= name != "mesh";
+        if (m_object && m_isInMesh && name == "triangles")
+            m_object->geometry.end = end;
     }
 
     ModelPart part;
@@ -90,12 +102,36 @@ private:
         }
     }
 
+    void readPainting(const Element& triangle, const Prefixes& prefixes)
+    {
+        if (!m_object || m_object->triangles.empty())
+            return;
+        triangle.forEachAttribute([&](std::string_view space, std::string_view name, std::string_view value) {
+            if (value.empty() || (space != prusaSpace && !(space.empty() && name.starts_with("paint_"))))
+                return;
+            const auto prefix = std::ranges::find(prefixes, space, &Prefixes::value_type::second);
+            const std::string written = space.empty() || prefix == prefixes.end()
+                                            ? std::string(name)
+                                            : fmt::format("{}:{}", prefix->first, name);
+            m_object->painting[written][m_object->triangles.size() - 1] = value;
+        });
+    }
+
+    void startVertices(const Element& element)
+    {
+        m_isInMesh = true;
+        objectFor(element).geometry.begin = element.tag.begin;
+        part.hasPlainTags &= element.tag.end - element.tag.begin == std::string_view("<vertices>").size();
+    }
+
     void readCore(const Element& element)
     {
         if (element.name == "triangle")
             readTriangle(element);
         else if (element.name == "vertex")
             readVertex(element);
+        else if (element.name == "vertices")
+            startVertices(element);
         else if (element.name == "object")
             startObject(element);
         else if (element.name == "component")
@@ -167,7 +203,9 @@ private:
     void startObject(const Element& element)
     {
         m_object = &(part.objects[newId(element)] = {std::string(element.find("name").value_or(""))});
-        m_usualPaint = {element.indexOr("pid", noResource), glm::uvec3(element.indexOr("pindex", 0))};
+        m_object->type = element.find("type").value_or("model");
+        m_object->start = element.tag.begin;
+        m_object->usualPaint = {element.indexOr("pid", noResource), glm::uvec3(element.indexOr("pindex", 0))};
     }
 
     Object& objectFor(const Element& element)
@@ -200,7 +238,7 @@ private:
             element.fail(fmt::format("vertex {} is out of range, as there are {}.", highest, object.positions.size()));
         object.triangles.push_back(corners);
 
-        Paint paint = m_usualPaint;
+        Paint paint = object.usualPaint;
         if (element.find("p1")) {
             const std::uint32_t first = element.indexOr("p1", 0);
             paint = {element.indexOr("pid", paint.group),
@@ -215,7 +253,7 @@ private:
     const Input& m_input;
     bool m_hasStarted = false;
     Object* m_object = nullptr;
-    Paint m_usualPaint;
+    bool m_isInMesh = false;
     PropertyGroup* m_group = nullptr;
     std::size_t m_vertices = 0;
     std::size_t m_triangles = 0;
@@ -226,7 +264,8 @@ private:
 ModelPart parseModelPart(const Input& input, const Package& package, const std::string& name)
 {
     ModelPartParser parser(input);
-    parseXml(input, package, name, std::bind_front(&ModelPartParser::visit, &parser));
+    parseXml(input, package, name, std::bind_front(&ModelPartParser::visit, &parser),
+             std::bind_front(&ModelPartParser::leave, &parser));
     return std::move(parser.part);
 }
 

@@ -19,7 +19,12 @@ struct Reference {
 struct Paint {
     ResourceId group = noResource;
     glm::uvec3 entries{0};
+
+    bool operator==(const Paint&) const = default;
 };
+
+/// The text of one kind of a slicer's painting, by the number of each triangle that has any.
+using PaintedTriangles = std::map<std::size_t, std::string>;
 
 struct Object {
     std::string name;
@@ -28,6 +33,14 @@ struct Object {
     /// Up to the last triangle that has any.
     std::vector<Paint> paints;
     std::vector<Reference> components;
+    /// Such as "model" or "other".
+    std::string type;
+    Paint usualPaint;
+    /// By the attribute's name, with its prefix.
+    std::map<std::string, PaintedTriangles> painting;
+    /// In its part: where its tag starts, and its vertices and triangles.
+    std::size_t start = 0;
+    ByteRange geometry;
 };
 
 struct PropertyGroup {
@@ -54,6 +67,11 @@ struct ModelPart {
     std::map<ResourceId, PropertyGroup> groups;
     std::map<ResourceId, TextureFile> textures;
     std::vector<Reference> items;
+    ResourceId highestId = 0;
+    /// Whether anything but triangles refers to the vertices or the triangles of a mesh by their numbers.
+    bool numbersMeshes = false;
+    /// Whether its meshes are in UTF-8 and in the default namespace, as new ones would be.
+    bool hasPlainTags = true;
     bool hasMetadata = false;
     bool hasUnreadColors = false;
     bool hasLattices = false;

@@ -14,6 +14,8 @@ inline constexpr std::string_view productionSpace = "http://schemas.microsoft.co
 inline constexpr std::string_view latticeSpace = "http://schemas.microsoft.com/3dmanufacturing/beamlattice/2017/02";
 inline constexpr std::string_view sliceSpace = "http://schemas.microsoft.com/3dmanufacturing/slice/2015/07";
 
+inline constexpr std::string_view prusaSpace = "http://schemas.slic3r.org/3mf/2017/06";
+
 inline constexpr std::string_view modelRelation = "http://schemas.microsoft.com/3dmanufacturing/2013/01/3dmodel";
 inline constexpr std::string_view textureRelation = "http://schemas.microsoft.com/3dmanufacturing/2013/01/3dtexture";
 

@@ -1,6 +1,7 @@
 #include "formats/3mf/package.h"
 
 #include "base/parallel.h"
+#include "base/text.h"
 #include "images/shared_library.h"
 
 #include <zip.h>
@@ -37,11 +38,6 @@ Archive openArchive(const Source& source, int flags)
     return archive;
 }
 
-[[noreturn]] void refuseDamaged(const Input& input)
-{
-    input.fail("", "its ZIP archive is damaged or was cut short. Export or copy it again.");
-}
-
 void addPart(zip_t* archive, const PackedPart& part)
 {
     Source source = sourceOf(part.bytes);
@@ -75,32 +71,61 @@ struct Watcher {
 
 } // namespace
 
-Package::Package(const Input& input) : m_input(input), m_archive(openArchive(sourceOf(input.bytes), ZIP_RDONLY))
+std::string entryOf(std::string_view name)
+{
+    return lowerCase(name.substr(name.starts_with("./") ? 2 : name.starts_with('/') ? 1 : 0));
+}
+
+void Package::refuseDamaged() const
+{
+    throw FileError(Diagnostic(
+        DiagnosticCode::File,
+        m_path.string() + ": its ZIP archive is damaged or was cut short. Export or copy it again.", m_path));
+}
+
+std::vector<std::string> Package::names() const
+{
+    std::vector<std::string> names;
+    for (zip_int64_t index = 0; index < TESSERA_ZIP(get_num_entries)(m_archive.get(), 0); ++index) {
+        const char* name = TESSERA_ZIP(get_name)(m_archive.get(), zip_uint64_t(index), 0);
+        if (name && *name != 0 && !std::string_view(name).ends_with('/') &&
+            TESSERA_ZIP(name_locate)(m_archive.get(), name, ZIP_FL_NOCASE) == index)
+            names.emplace_back(name);
+    }
+    return names;
+}
+
+bool Package::has(std::string_view name) const
+{
+    return TESSERA_ZIP(name_locate)(m_archive.get(), entryOf(name).c_str(), ZIP_FL_NOCASE) >= 0;
+}
+
+Package::Package(std::string_view bytes, std::filesystem::path path, JobControl job)
+    : m_path(std::move(path)), m_job(std::move(job)), m_archive(openArchive(sourceOf(bytes), ZIP_RDONLY))
 {
     if (!m_archive)
-        refuseDamaged(input);
+        refuseDamaged();
 }
 
 bool Package::stream(std::string_view name, const std::function<void(std::string_view)>& take) const
 {
-    const std::string entry(name.substr(name.starts_with("./") ? 2 : name.starts_with('/') ? 1 : 0));
-    const zip_int64_t index = TESSERA_ZIP(name_locate)(m_archive.get(), entry.c_str(), ZIP_FL_NOCASE);
+    const zip_int64_t index = TESSERA_ZIP(name_locate)(m_archive.get(), entryOf(name).c_str(), ZIP_FL_NOCASE);
     if (index < 0)
         return false;
     zip_stat_t stated{};
     if (TESSERA_ZIP(stat_index)(m_archive.get(), index, 0, &stated) < 0)
-        refuseDamaged(m_input);
+        refuseDamaged();
     if (stated.size > mostUnpacked - m_unpacked)
-        throw LimitError(m_input.path.string() + ": unpacked, it passes the limit of 2 GiB. Split it up.");
+        throw LimitError(m_path.string() + ": unpacked, it passes the limit of 2 GiB. Split it up.");
     m_unpacked += stated.size;
     const std::unique_ptr<zip_file_t, decltype(&zip_fclose)> file(TESSERA_ZIP(fopen_index)(m_archive.get(), index, 0),
                                                                   TESSERA_ZIP(fclose));
     Buffer<char> block(1 << 18);
     for (std::uint64_t unpacked = 0;;) {
-        checkpoint(m_input.job, 0);
+        checkpoint(m_job, 0);
         const zip_int64_t got = file ? TESSERA_ZIP(fread)(file.get(), block.data(), block.size()) : -1;
         if (got < 0 || (unpacked += std::uint64_t(got)) > stated.size)
-            refuseDamaged(m_input);
+            refuseDamaged();
         if (got == 0)
             return true;
         take({block.data(), std::size_t(got)});

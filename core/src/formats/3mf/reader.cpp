@@ -1,33 +1,27 @@
 #include "base/parallel.h"
 #include "base/text.h"
 #include "formats/3mf/format.h"
-#include "formats/3mf/model_part.h"
 #include "formats/3mf/names.h"
+#include "formats/3mf/source.h"
 #include "formats/3mf/xml.h"
 #include "images/images.h"
-#include "mesh/mesh_faults.h"
+
 #include "mesh/vertices.h"
 #include "mesh/weld.h"
 #include "model/axes.h"
+#include "model/bounds.h"
 
 #include <tessera/pose.h>
 
 #include <glm/gtc/type_ptr.hpp>
 
+#include <cfloat>
+#include <set>
+
 namespace tessera::threemf {
 namespace {
 
 using GroupKind = PropertyGroup::Kind;
-
-/// What triangles share if they are in one primitive.
-struct MaterialKey {
-    std::optional<GroupKind> kind;
-    /// Of a group of materials, or of a texture.
-    ResourceId resource = 0;
-    std::uint32_t index = 0;
-
-    auto operator<=>(const MaterialKey&) const = default;
-};
 
 struct TriangleBatch {
     Buffer<glm::uvec3> triangles;
@@ -50,22 +44,39 @@ Mesh meshOf(const Mesh& whole, const MaterialKey& key, TriangleBatch batch, cons
 
 class PackageReader {
 public:
-    explicit PackageReader(Input& input) : m_input(input), m_model(input.result.model), m_package(input) {}
+    explicit PackageReader(Input& input)
+        : m_input(input), m_model(input.result.model), m_package(input.bytes, input.path, withoutProgress(input.job))
+    {
+    }
 
     void read()
     {
-        const ModelPart& root = partNamed(findRootPart());
-        const glm::dmat4 toModel = zUpToYUp * glm::dmat4(glm::dmat3(root.millimetresPerUnit));
+        m_root = entryOf(findRootPart());
+        const ModelPart& root = partNamed(m_root);
+        m_slicerObjects = readSlicerSettings(m_input, m_package);
+        const glm::dmat4 toMillimetres(glm::dmat3(root.millimetresPerUnit));
         for (const Reference& item : root.items) {
-            Shape shape;
-            place(item, root, toModel, shape, 0);
-            if (!shape.primitives.empty())
-                m_model.shapes.push_back(std::move(shape));
+            Item placed{std::size_t(&item - root.items.data())};
+            place(item, m_root, toMillimetres, placed, 0);
         }
+        const auto isWhereModelled = [&](const Node& node) {
+            return node.matrix == glm::dmat4(1) && node.shape == &node - m_model.nodes.data();
+        };
+        if (std::ranges::all_of(m_model.nodes, isWhereModelled))
+            m_model.nodes.clear();
         warnOfTheRest();
+        m_source->archive = m_input.bytes;
+        m_input.source = m_source;
     }
 
 private:
+    /// What is known of an item of the plate so far, on the way down through its components.
+    struct Item {
+        std::size_t number = 0;
+        std::string name;
+        const SlicerObject* inSlicer = nullptr;
+    };
+
     [[nodiscard]] std::string findRootPart() const
     {
         std::string name;
@@ -81,10 +92,9 @@ private:
     /// Slicers put each object of a project in a part of its own.
     const ModelPart& partNamed(const std::string& name)
     {
-        const std::string key = lowerCase(name);
-        if (!m_parts.contains(key))
-            m_parts[key] = parseModelPart(m_input, m_package, name);
-        return m_parts[key];
+        if (!m_parts.contains(name))
+            m_parts[name] = parseModelPart(m_input, m_package, name);
+        return m_parts[name];
     }
 
     template <class Resource>
@@ -106,39 +116,113 @@ private:
                 m_input.warn("its beam lattices are left out.");
             if (part.hasUnreadColors)
                 m_input.warn("colours that are not as in 3MF 1, such as #FF8000, are left out.");
-            if (part.hasMetadata)
-                m_input.warn("its metadata, and any settings or painting from a slicer, are left out. A slicer's "
-                             "modifiers come as solid parts.");
+            if (part.numbersMeshes || !part.hasPlainTags)
+                m_source->obstacle = "its meshes are written with an extension or an encoding that cannot be kept";
         }
+        if (!m_slicerObjects.empty() ||
+            std::ranges::any_of(m_parts, [](const auto& part) { return part.second.hasMetadata; }))
+            m_source->beyondModel.emplace_back("its metadata, and any settings, print flags or painting from a slicer");
     }
 
-    void place(const Reference& reference, const ModelPart& referrer, const glm::dmat4& above, Shape& shape, int depth)
+    void place(const Reference& reference, const std::string& referrer, const glm::dmat4& above, Item& item, int depth)
     {
         // Components can double at each depth, even if they come to no triangles.
         if (depth > 64 || ++m_placed > 1'000'000)
             m_input.fail("", "its components pass the limit of a million, or of 64 deep. Export it as plain meshes.");
         checkpoint(m_input.job, 0);
-        const ModelPart& part = reference.part.empty() ? referrer : partNamed(reference.part);
-        const Object& object = require(part.objects, reference.object, "object");
+        const std::string partName = reference.part.empty() ? referrer : entryOf(reference.part);
+        const Object& object = require(partNamed(partName).objects, reference.object, "object");
         const glm::dmat4 matrix = above * reference.transform;
-        if (shape.name.empty())
-            shape.name = object.name;
+        const auto inSlicer = partName == m_root ? m_slicerObjects.find(reference.object) : m_slicerObjects.end();
+        const SlicerObject* own = inSlicer == m_slicerObjects.end() ? nullptr : &inSlicer->second;
+        item.inSlicer = item.inSlicer ? item.inSlicer : own;
+        if (item.name.empty())
+            item.name = own && !own->name.empty() ? own->name : object.name;
         for (const Reference& component : object.components)
-            place(component, part, matrix, shape, depth + 1);
-        if (!object.triangles.empty())
-            placeMesh(object, part, matrix, shape);
+            place(component, partName, matrix, item, depth + 1);
+        if (object.triangles.empty())
+            return;
+        const std::vector<Volume> wanted = volumesOf(object, reference.object, own, item);
+        std::vector<Volume>& volumes =
+            m_source->volumes.try_emplace({partName, reference.object}, wanted).first->second;
+        for (std::size_t index = 0; index < volumes.size(); ++index) {
+            if (volumes[index].role != wanted[index].role)
+                m_source->obstacle = "one mesh serves as a part and as a modifier";
+            if (wanted[index].role.empty())
+                placeVolume(object, m_parts[partName], volumes[index], matrix, item);
+            else
+                noteUnprinted(wanted[index]);
+        }
     }
 
-    void placeMesh(const Object& object, const ModelPart& part, const glm::dmat4& matrix, Shape& shape)
+    [[nodiscard]] std::vector<Volume> volumesOf(const Object& object, ResourceId id, const SlicerObject* own,
+                                                const Item& item) const
     {
-        m_input.countTriangles(object.triangles.size());
-        const Mesh whole{object.positions};
-        for (auto& [key, batch] : groupByMaterial(object, part)) {
-            Mesh mesh = deformed(meshOf(whole, key, std::move(batch), m_input.job), {.world = matrix});
-            if (findValueFault(mesh))
-                m_input.fail("", "a coordinate or a transform is not a finite number. Export the file again.");
-            shape.primitives.push_back({std::move(mesh), materialFor(part, key)});
+        std::vector<Volume> volumes;
+        for (const SlicerPart& run : own ? own->runs : std::vector<SlicerPart>()) {
+            if (run.first >= run.end || run.end > object.triangles.size())
+                m_input.fail(
+                    "",
+                    "the slicer's list of parts does not fit the meshes. Open it in the slicer, and save it again.");
+            volumes.push_back({run});
         }
+        if (volumes.empty()) {
+            const bool isListed = item.inSlicer && item.inSlicer->components.contains(id);
+            volumes.push_back({isListed ? item.inSlicer->components.at(id) : SlicerPart{object.name}});
+            volumes[0].end = object.triangles.size();
+        }
+        for (Volume& volume : volumes) {
+            volume.name = volume.name.empty() ? item.name : volume.name;
+            // Bambu Studio gives its modifiers the type "other" too.
+            if (volume.role.empty() &&
+                (object.type == "other" || object.type == "support" || object.type == "solidsupport"))
+                volume.role = object.type == "other" ? "unprinted object" : "support";
+        }
+        return volumes;
+    }
+
+    void noteUnprinted(const Volume& volume)
+    {
+        const std::string what = volume.name.empty() ? fmt::format("a nameless {}", volume.role)
+                                                     : fmt::format("the {} {}", volume.role, excerpt(volume.name));
+        if (m_unprinted.insert(what).second)
+            m_source->beyondModel.push_back(what);
+    }
+
+    void placeVolume(const Object& object, const ModelPart& part, Volume& volume, const glm::dmat4& matrix,
+                     const Item& item)
+    {
+        m_input.countTriangles(volume.end - volume.first);
+        if (volume.shape < 0) {
+            volume.shape = int(m_model.shapes.size());
+            Shape& shape = m_model.shapes.emplace_back(Shape{volume.name});
+            const Mesh whole{object.positions};
+            for (auto& [key, batch] : groupByMaterial(object, part, volume)) {
+                shape.primitives.push_back(
+                    {deformed(meshOf(whole, key, std::move(batch), m_input.job), {.world = zUpToYUp}),
+                     materialFor(part, key)});
+                volume.keys.push_back(key);
+            }
+        }
+        const Box box = boxOf(m_model.shapes[volume.shape]);
+        const double furthest = glm::length(glm::max(-box.low, box.high)) + 1;
+        if (!((glm::length(matrix[0]) + glm::length(matrix[1]) + glm::length(matrix[2])) * furthest +
+                  glm::length(matrix[3]) <
+              FLT_MAX))
+            m_input.fail("", "a coordinate or a transform is not a finite number. Export the file again.");
+        m_model.nodes.push_back(
+            {.name = item.name, .matrix = zUpToYUp * matrix * glm::transpose(zUpToYUp), .shape = volume.shape});
+        m_source->items.push_back(item.number);
+    }
+
+    static Box boxOf(const Shape& shape)
+    {
+        Box box;
+        for (const Primitive& primitive : shape.primitives) {
+            for (const glm::vec3& position : primitive.mesh.positions)
+                box.add(position);
+        }
+        return box;
     }
 
     /// Null if the triangle has none that is read.
@@ -157,10 +241,11 @@ private:
         return nullptr;
     }
 
-    std::map<MaterialKey, TriangleBatch> groupByMaterial(const Object& object, const ModelPart& part)
+    std::map<MaterialKey, TriangleBatch> groupByMaterial(const Object& object, const ModelPart& part,
+                                                         const Volume& volume)
     {
         std::map<MaterialKey, TriangleBatch> sorted;
-        for (std::size_t triangle = 0; triangle < object.triangles.size(); ++triangle) {
+        for (std::size_t triangle = volume.first; triangle < volume.end; ++triangle) {
             if (triangle % 65536 == 0)
                 checkpoint(m_input.job, 0);
             const Paint paint = triangle < object.paints.size() ? object.paints[triangle] : Paint();
@@ -216,7 +301,11 @@ private:
     Input& m_input;
     Model& m_model;
     const Package m_package;
-    std::map<std::string, ModelPart> m_parts;
+    std::shared_ptr<PackageSource> m_source = std::make_shared<PackageSource>();
+    std::map<std::string, ModelPart>& m_parts = m_source->parts;
+    std::string m_root;
+    std::map<ResourceId, SlicerObject> m_slicerObjects;
+    std::set<std::string> m_unprinted;
     std::map<const ModelPart*, std::map<MaterialKey, int>> m_materials;
     std::size_t m_placed = 0;
 };

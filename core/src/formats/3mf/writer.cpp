@@ -2,14 +2,14 @@
 #include "base/image_type.h"
 #include "base/parallel.h"
 #include "formats/3mf/format.h"
-#include "formats/3mf/model_part.h"
+#include "formats/3mf/mesh_text.h"
 #include "formats/3mf/names.h"
+#include "formats/3mf/project_writer.h"
 #include "formats/3mf/xml.h"
 #include "formats/flattened_model.h"
-#include "formats/losses.h"
+
 #include "images/images.h"
 #include "mesh/edges.h"
-#include "model/solid.h"
 
 #include <algorithm>
 
@@ -36,43 +36,6 @@ std::string relationshipsTo(std::span<const std::string> parts, std::string_view
     for (std::size_t index = 0; index < parts.size(); ++index)
         text += fmt::format("<Relationship Target=\"/{}\" Id=\"rel{}\" Type=\"{}\"/>\n", parts[index], index, relation);
     return text + "</Relationships>\n";
-}
-
-std::string colorText(const glm::vec4& linear)
-{
-    const glm::vec4 inRange = glm::clamp(linear, 0.0F, 1.0F);
-    const glm::ivec4 stored =
-        glm::round(glm::vec4(toSrgb(inRange.r), toSrgb(inRange.g), toSrgb(inRange.b), inRange.a) * 255.0F);
-    return fmt::format("#{:02X}{:02X}{:02X}{:02X}", stored.r, stored.g, stored.b, stored.a);
-}
-
-template <class Number>
-void putAttribute(Bytes& out, std::string_view name, Number value)
-{
-    out.put(" ");
-    out.put(name);
-    out.put("=\"");
-    if constexpr (std::is_floating_point_v<Number>)
-        out.putDecimal(value);
-    else
-        out.putInteger(value);
-    out.put("\"");
-}
-
-/// A slicer tells what is closed by the numbers of the vertices, so those in one place must have one. A piece that is
-/// closed by itself stays apart from any that it touches.
-Groups joinVertices(Pieces pieces, Buffer<glm::vec3>& positions)
-{
-    Buffer<std::uint32_t> solidOf;
-    for (std::uint32_t index = 0; index < pieces.size(); ++index) {
-        SolidSum alone;
-        alone.add(*pieces[index].mesh);
-        std::ranges::copy(pieces[index].mesh->positions, std::back_inserter(positions));
-        solidOf.resize(positions.size(), alone.solid().isClosed ? index + 1 : 0);
-    }
-    return groupEqual(
-        positions.size(), [&](std::size_t vertex) { return mixHash(hashOf(positions[vertex]), solidOf[vertex]); },
-        [&](std::size_t a, std::size_t b) { return positions[a] == positions[b] && solidOf[a] == solidOf[b]; });
 }
 
 /// How the triangles of one piece are painted.
@@ -104,13 +67,12 @@ public:
             m_xml.print(R"( pid="{}" pindex="{}")", usual.group, *usual.entry);
         m_xml.put(">\n<mesh>\n<vertices>\n");
         Buffer<glm::vec3> positions;
-        const Groups joined = joinVertices(pieces, positions);
+        std::vector<const Mesh*> meshes(pieces.size());
+        std::ranges::transform(pieces, meshes.begin(), &FlattenedModel::PlacedMesh::mesh);
+        const Groups joined = joinVertices(meshes, positions);
         for (const std::uint32_t vertex : joined.first) {
             keepAnswering();
-            m_xml.put("<vertex");
-            for (int axis = 0; axis < 3; ++axis)
-                putAttribute(m_xml, std::array{"x", "y", "z"}[axis], positions[vertex][axis]);
-            m_xml.put("/>\n");
+            putVertex(m_xml, positions[vertex]);
         }
         m_xml.put("</vertices>\n<triangles>\n");
         const std::size_t withoutTriangles = m_xml.size();
@@ -163,9 +125,7 @@ private:
                 --m_output.counts.triangles;
                 continue;
             }
-            m_xml.put("<triangle");
-            for (int k = 0; k < 3; ++k)
-                putAttribute(m_xml, std::array{"v1", "v2", "v3"}[k], places[k]);
+            startTriangle(m_xml, places);
             if (property.group != noResource) {
                 putAttribute(m_xml, "pid", property.group);
                 for (int k = 0; k < (property.entry ? 1 : 3); ++k)
@@ -300,11 +260,25 @@ void tessera::write3mf(const Model& model, Output& output)
 {
     const FlattenedModel flattened(model, {.up = UpAxis::Z}, output.sideJob());
     warnIfUnprintable(flattened, output);
-    const bool isPlate = keepsSource(model, requireRow(output.path(), FileAccess::Write));
+    const auto* source = sourceAs<threemf::PackageSource>(model);
+    if (source) {
+        const std::string obstacle = whyNoProject(model, *source, output);
+        if (obstacle.empty()) {
+            writeProject(model, *source, output);
+            return;
+        }
+        for (const std::string& what : source->beyondModel)
+            output.warn(fmt::format("as {}, {} is left out.", obstacle, what));
+    }
+    const bool isPlate = source != nullptr;
+    const auto itemOf = [&](const FlattenedModel::PlacedMesh& piece) {
+        return isPlate && source->items.size() == flattened.pieces.back().placement + 1 ? source->items[piece.placement]
+                                                                                        : piece.placement;
+    };
     threemf::PackageWriter writer(model, output);
     for (threemf::Pieces rest = flattened.pieces; !rest.empty();) {
         const auto isAnother = [&](const FlattenedModel::PlacedMesh& piece) {
-            return piece.placement != rest[0].placement;
+            return itemOf(piece) != itemOf(rest[0]);
         };
         const threemf::Pieces own(rest.begin(), isPlate ? std::ranges::find_if(rest, isAnother) : rest.end());
         const bool isOneShape = own.back().placement == own[0].placement;

@@ -48,7 +48,27 @@ struct XmlParser {
     static void onElement(void* state, const char* name, const char** attributes)
     {
         XmlParser& parser = *static_cast<XmlParser*>(state);
-        parser.guarded([&] { parser.visit({name, attributes, parser.input, parser.place}, parser.prefixes); });
+        parser.guarded([&] {
+            Element element(name, attributes, parser.input, parser.place);
+            element.tag = parser.currentBytes();
+            int offset = 0;
+            const char* text = XML_GetInputContext(parser.expat, &offset, nullptr);
+            element.tag.isEmptyElement =
+                text && text[std::size_t(offset) + (element.tag.end - element.tag.begin) - 2] == '/';
+            parser.visit(element, parser.prefixes);
+        });
+    }
+
+    static void onEnd(void* state, const char* name)
+    {
+        XmlParser& parser = *static_cast<XmlParser*>(state);
+        parser.guarded([&] { parser.leave(splitName(name).second, parser.currentBytes().end); });
+    }
+
+    [[nodiscard]] ByteRange currentBytes() const
+    {
+        const auto begin = std::size_t(XML_GetCurrentByteIndex(expat));
+        return {begin, begin + std::size_t(XML_GetCurrentByteCount(expat))};
     }
 
     static void onNamespace(void* state, const char* prefix, const char* space)
@@ -88,6 +108,7 @@ struct XmlParser {
     XML_Parser expat;
     const Input& input;
     const std::function<void(const Element&, const Prefixes&)>& visit;
+    const std::function<void(std::string_view, std::size_t)>& leave;
     std::function<std::string()> place;
     Prefixes prefixes;
     std::exception_ptr failure;
@@ -109,6 +130,15 @@ std::optional<std::string_view> Element::find(std::string_view attribute, std::s
             return pair[1];
     }
     return std::nullopt;
+}
+
+void Element::forEachAttribute(
+    const std::function<void(std::string_view, std::string_view, std::string_view)>& visit) const
+{
+    for (const char** pair = m_attributes; *pair; pair += 2) {
+        const auto [itsSpace, itsName] = splitName(pair[0]);
+        visit(itsSpace, itsName, pair[1]);
+    }
 }
 
 std::string_view Element::text(std::string_view attribute) const
@@ -165,16 +195,19 @@ void Element::refuse(std::string_view attribute, std::string_view what) const
 }
 
 void parseXml(const Input& input, const Package& package, const std::string& part,
-              const std::function<void(const Element&, const Prefixes&)>& visit)
+              const std::function<void(const Element&, const Prefixes&)>& visit,
+              const std::function<void(std::string_view, std::size_t)>& leave)
 {
     const std::unique_ptr<XML_ParserStruct, decltype(&XML_ParserFree)> expat(XML_ParserCreateNS(nullptr, afterSpace),
                                                                              XML_ParserFree);
     if (!expat)
         throw std::bad_alloc();
     const auto place = [&] { return fmt::format("line {} of {}", currentLine(expat.get()), excerpt(part)); };
-    XmlParser parser{expat.get(), input, visit, place};
+    XmlParser parser{expat.get(), input, visit, leave, place};
     XML_SetUserData(expat.get(), &parser);
     XML_SetStartElementHandler(expat.get(), XmlParser::onElement);
+    if (leave)
+        XML_SetEndElementHandler(expat.get(), XmlParser::onEnd);
     XML_SetStartNamespaceDeclHandler(expat.get(), XmlParser::onNamespace);
     XML_SetStartDoctypeDeclHandler(expat.get(), XmlParser::onDocumentType);
     if (!package.stream(part, [&](std::string_view bytes) { parser.feed(bytes, false); }))

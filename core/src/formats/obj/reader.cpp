@@ -69,6 +69,12 @@ Vertices findVertices(std::span<const Corner> corners)
     return vertices;
 }
 
+/// From the line that starts it, as a part keeps that.
+std::string nameOfGroup(std::string_view line)
+{
+    return line.size() > 3 ? std::string(unquoted(line.substr(2, line.size() - 3))) : "";
+}
+
 class ObjReader {
 public:
     explicit ObjReader(Input& input) : m_input(input), m_text(input, {"#", true}), m_library(input, *m_source) {}
@@ -310,7 +316,8 @@ private:
         for (const Part& part : m_parts) {
             if (std::exchange(object, part.key.object) != part.key.object)
                 model.shapes.push_back({m_objects[object]});
-            model.shapes.back().primitives.push_back({makeMesh(part), part.key.material});
+            model.shapes.back().primitives.push_back(
+                {makeMesh(part), part.key.material, 0, nameOfGroup(part.key.group)});
             m_source->groupings.push_back(part.key.group + part.key.smoothing);
             grouped |= part.key.group != m_parts[0].key.group;
         }

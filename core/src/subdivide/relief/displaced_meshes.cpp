@@ -1,9 +1,11 @@
 #include "subdivide/relief/displaced_meshes.h"
 
 #include "base/parallel.h"
+#include "measure/crossings.h"
 #include "mesh/normals.h"
 #include "mesh/vertices.h"
 #include "subdivide/relief/relief_normals.h"
+#include "subdivide/relief/untangling.h"
 
 #include <algorithm>
 
@@ -78,6 +80,8 @@ public:
         Buffer<glm::vec3> offsets(m_places.first.size());
         parallelForEach(
             offsets.size(), job, [&](std::size_t place) { offsets[place] = offsetOf(m_chosen[place], madeBy); }, 4096);
+        listUnmoved(offsets);
+        keepFromCrossing(offsets, withoutProgress(job));
         turnWithMorphs(offsets, withoutProgress(job));
         std::vector<Mesh*> meshes;
         for (std::size_t member = 0; member < m_fine.size(); ++member) {
@@ -93,6 +97,7 @@ private:
     void findOrigins()
     {
         m_origins.resize(m_positions.size(), VertexOrigin());
+        m_staysPut.resize(m_places.first.size());
         std::size_t firstFace = m_firstFace;
         for (std::size_t member = 0; member < m_fine.size(); ++member) {
             const FineMesh& fine = m_fine[member];
@@ -102,7 +107,12 @@ private:
                     ++own;
                 const VertexOrigin found{std::uint32_t(firstFace + (fine.faces.empty() ? own : fine.faces[corner / 3])),
                                          weightsOf(fine.corners[corner / 3][corner % 3])};
-                VertexOrigin& origin = m_origins[m_firstVertex[member] + startOf(fine.mesh.triangles, corner)];
+                const std::size_t vertex = m_firstVertex[member] + startOf(fine.mesh.triangles, corner);
+                if (corner % 3 == 0)
+                    m_faceOfTriangle.push_back(found.face);
+                m_staysPut[m_places.groupOf[vertex]] =
+                    m_staysPut[m_places.groupOf[vertex]] || m_relief.isStillAt(found.face, found.weights);
+                VertexOrigin& origin = m_origins[vertex];
                 if (m_relief.surface[found.face].area > 0 && found.depth() > origin.depth())
                     origin = found;
             }
@@ -114,6 +124,51 @@ private:
                 m_origins[vertex].depth() > m_origins[chosen].depth())
                 chosen = vertex;
         }
+    }
+
+    void listUnmoved(Buffer<glm::vec3>& offsets)
+    {
+        for (std::size_t place = 0; place < offsets.size(); ++place) {
+            if (m_staysPut[place]) {
+                offsets[place] = glm::vec3(0);
+                m_fine[0].unmoved.push_back(m_positions[m_places.first[place]]);
+            }
+        }
+    }
+
+    /// What crosses in the input, as the parts of a sculpture or a character often do, may go on crossing.
+    [[nodiscard]] std::uint32_t pieceOf(std::uint32_t face) const
+    {
+        const TriangleTree& tree = m_relief.regions.tree();
+        const glm::dmat3 corners = tree.cornersOf(face);
+        bool crosses = false;
+        tree.forEachNear(face, [&](std::uint32_t other) {
+            crosses = m_relief.regions.pieceOf(other) == m_relief.regions.pieceOf(face) &&
+                      trianglesCross(corners, tree.cornersOf(other), 1e-6);
+            return !crosses;
+        });
+        return crosses ? DisplacedMesh::mayCross : m_relief.regions.pieceOf(face);
+    }
+
+    void keepFromCrossing(Buffer<glm::vec3>& offsets, const JobControl& job)
+    {
+        Buffer<glm::vec3> rest;
+        for (const std::uint32_t vertex : m_places.first)
+            rest.push_back(m_positions[vertex]);
+        Buffer<glm::uvec3> triangles;
+        for (std::size_t member = 0; member < m_fine.size(); ++member) {
+            const std::span placeOf = std::span(m_places.groupOf).subspan(m_firstVertex[member]);
+            for (const glm::uvec3& triangle : m_fine[member].mesh.triangles)
+                triangles.push_back({placeOf[triangle.x], placeOf[triangle.y], placeOf[triangle.z]});
+        }
+        Buffer<std::uint32_t> ofFaces(std::ranges::max(m_faceOfTriangle) + 1 - m_firstFace);
+        parallelForEach(
+            ofFaces.size(), job, [&](std::size_t face) { ofFaces[face] = pieceOf(std::uint32_t(m_firstFace + face)); },
+            256);
+        Buffer<std::uint32_t> pieces;
+        for (const std::uint32_t face : m_faceOfTriangle)
+            pieces.push_back(ofFaces[face - m_firstFace]);
+        m_fine[0].crossed = untangle({rest, offsets, triangles, pieces}, job);
     }
 
     /// In its mesh's coordinates.
@@ -191,9 +246,27 @@ private:
     Buffer<VertexOrigin> m_origins;
     /// For each place, the vertex that decides its offset.
     Buffer<std::uint32_t> m_chosen;
+    std::vector<bool> m_staysPut;
+    Buffer<std::uint32_t> m_faceOfTriangle;
 };
 
 } // namespace
+
+ReliefReport reportOn(const Relief& relief, std::span<const FineMesh> meshes)
+{
+    const ReliefLayout& layout = relief.layout;
+    const auto isNowhere = [](const FaceMask& mask) { return std::ranges::count(mask.activeFaces(), true) == 0; };
+    const auto lost =
+        std::ranges::find_if(layout.stamps, [&](const PlacedStamp& stamp) { return isNowhere(*stamp.mask); });
+    ReliefReport report{.loweredShare = layout.loweredShare,
+                        .lacksFaces = layout.pattern && isNowhere(*layout.pattern),
+                        .lostStamp = lost == layout.stamps.end() ? 0 : std::size_t(lost - layout.stamps.begin()) + 1};
+    for (const FineMesh& fine : meshes) {
+        report.crossedTriangles += fine.crossed;
+        report.unmoved.insert(report.unmoved.end(), fine.unmoved.begin(), fine.unmoved.end());
+    }
+    return report;
+}
 
 void displace(const Relief& relief, MadeBy madeBy, std::span<FineMesh> meshes, const JobControl& job)
 {

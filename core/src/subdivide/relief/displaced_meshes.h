@@ -12,4 +12,17 @@ enum class MadeBy { Level, Refiner };
 /// targets follow. Copies of vertices may be added at the end.
 void displace(const Relief& relief, MadeBy madeBy, std::span<FineMesh> meshes, const JobControl& job);
 
+struct ReliefReport {
+    double loweredShare = 0;
+    std::size_t crossedTriangles = 0;
+    /// Whether the pattern has found no face, and the number from 1 of the first stamp that has found none.
+    bool lacksFaces = false;
+    std::size_t lostStamp = 0;
+    /// The vertices that must stay where they are for the edges and the bores to keep their size.
+    std::vector<glm::vec3> unmoved;
+};
+
+/// Of meshes that have been displaced.
+ReliefReport reportOn(const Relief& relief, std::span<const FineMesh> meshes);
+
 } // namespace tessera::inline subdivision

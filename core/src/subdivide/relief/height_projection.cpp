@@ -2,6 +2,7 @@
 
 #include "base/bilinear.h"
 #include "base/globe.h"
+#include "subdivide/relief/displacement.h"
 
 #include <algorithm>
 #include <bit>
@@ -39,7 +40,8 @@ glm::dmat2 texCoordSidesOf(const RestSurface::Face& face)
 } // namespace
 
 HeightProjection::HeightProjection(const RestSurface& surface, const Displacement& displacement)
-    : m_surface(surface), m_map(displacement.map), m_mapping(displacement.mapping)
+    : m_surface(surface), m_map(displacement.map.pixels ? displacement.map : makeImage<float>({1, 1}, {0})),
+      m_mapping(displacement.mapping)
 {
     std::optional<double> tile;
     if (displacement.tile)
@@ -47,14 +49,25 @@ HeightProjection::HeightProjection(const RestSurface& surface, const Displacemen
     m_axis = m_mapping == HeightMapping::Cylindrical
                  ? findRoundAxis(surface)
                  : RoundAxis{.centre = (surface.bounds().low + surface.bounds().high) / 2.0};
+    lay(tile);
+    // By a power of 2, so that the repeats of a pattern stay alike.
+    if (const double halvings = std::floor(std::log2(finestTexelOf(displacement) / surface.unit() / m_usualTexelSize));
+        halvings >= 1) {
+        m_map = shrunk(m_map, glm::max(glm::round(glm::dvec2(m_map.size) / std::exp2(halvings)), 1.0));
+        lay(tile);
+    }
+    for (std::size_t face = 0; face < surface.size(); ++face)
+        m_onlyCharts.push_back(std::uint8_t(findOnlyChart(face)));
+}
+
+void HeightProjection::lay(std::optional<double> tile)
+{
     if (m_mapping == HeightMapping::Cylindrical || m_mapping == HeightMapping::Spherical)
         layRound(tile);
     else
-        layPlanar(tile.value_or(std::max(surface.bounds().longestSide(), 1e-6)));
+        layPlanar(tile.value_or(std::max(m_surface.bounds().longestSide(), 1e-6)));
     if (m_mapping == HeightMapping::Uv)
         layTexCoords(tile);
-    for (std::size_t face = 0; face < surface.size(); ++face)
-        m_onlyCharts.push_back(std::uint8_t(findOnlyChart(face)));
 }
 
 int HeightProjection::findOnlyChart(std::size_t face) const

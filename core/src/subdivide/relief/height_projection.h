@@ -75,6 +75,7 @@ private:
         return repeats ? (index % count + count) % count : std::clamp<std::int64_t>(index, 0, count - 1);
     }
 
+    void lay(std::optional<double> tile);
     void layTexCoords(std::optional<double> tile);
     void layRound(std::optional<double> tile);
     void layPlanar(double tile);

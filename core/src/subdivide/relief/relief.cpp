@@ -1,4 +1,5 @@
-// Each face has its own offsets: its normal times the map's height. Across a hard edge or a seam of the map, two faces
+// Each face has its own offsets: its normal times the height of the map and the stamps. Across a seam of the map, or a
+// hard edge that has no margin, two faces
 // differ. There they agree on the one point that is at each one's own height along its own normal, which is a mitre,
 // and each fades the difference out. What is along its normal fades within half a texel, so the relief keeps its
 // heights. What is across it fades more widely, and only stretches the face in its plane.
@@ -104,21 +105,19 @@ private:
 };
 
 Relief::Relief(const BaseFaces& faces, const SubdivideOptions& options, const JobControl& job)
-    : surface(faces, options, job), projection(surface, *options.displacement),
-      m_height(heightOf(*options.displacement, faces.model) / surface.unit()), m_mid(options.displacement->mid),
-      m_joins(faces.size(), Joins())
+    : surface(faces, options, job), regions(surface, withoutProgress(job)),
+      layout(regions, options, withoutProgress(job)), projection(surface, *options.displacement),
+      m_height(layout.height), m_mid(options.displacement->mid), m_joins(faces.size(), Joins())
 {
-    const glm::dvec2 range = rangeOf(options.displacement->map);
-    m_depth = std::abs(m_height) * (range.y - range.x);
-    m_reach = std::max(std::abs(heightFor(range.x)), std::abs(heightFor(range.y)));
-    if (!(m_reach <= 1e6 && m_reach * surface.unit() < 1e30))
-        throw LimitError("The relief would be over a million times the model's size. Give a lower height.");
+    m_depth = std::abs(m_height) * spanOfValues(*options.displacement);
+    m_reach = std::abs(m_height) * furthestValueOf(*options.displacement);
     const double step = std::min(projection.usualTexelSize(), longestStep);
     m_narrow = step / 2;
     m_wide = std::max(2 * m_reach, 3 * step);
     for (std::size_t halfEdge = 0; halfEdge < 3 * faces.size(); ++halfEdge) {
         const RestSurface::Face& face = surface[halfEdge / 3];
         const float length = glm::distance(face.corners[int(halfEdge % 3)], face.corners[int((halfEdge + 1) % 3)]);
+        m_joins[halfEdge / 3].hasRelief = layout.movesFace(halfEdge / 3);
         m_joins[halfEdge / 3].altitudes[int(halfEdge % 3)] = length > 0 ? 2 * face.area / length : 0;
     }
     if (options.displacement->keepsBase)
@@ -132,12 +131,7 @@ Relief::Relief(const BaseFaces& faces, const SubdivideOptions& options, const Jo
 void Relief::findBase(const JobControl& job)
 {
     // The parts that are left untouched may reach lower.
-    Model untouched = surface.faces.model;
-    for (const MeshGroup& group : surface.faces.groups) {
-        for (const auto& [shape, primitive] : group.members)
-            untouched.shapes[shape].primitives[primitive].mesh = {};
-    }
-    m_floor = std::min(surface.bounds().low.y, sumSolid(untouched, surface.frame(), job).box().low.y);
+    m_floor = std::min(surface.bounds().low.y, sumSolid(surface.untouchedParts(), surface.frame(), job).box().low.y);
     const auto markFace = [&](std::size_t face) {
         double highest = -HUGE_VAL;
         for (std::size_t halfEdge = 0; halfEdge < 3; ++halfEdge) {
@@ -160,7 +154,8 @@ void Relief::addTo(Mitre& mitre, std::size_t face, const glm::dvec3& weights, do
     if (surface[face].area == 0)
         return;
     const RestPoint restPoint = restPointAt(face, weights);
-    mitre.add(m_joins[face].isBase ? glm::dvec3(0, -1, 0) : restPoint.normal, ownOffset(face, restPoint), share);
+    mitre.add(m_joins[face].isBase ? glm::dvec3(0, -1, 0) : restPoint.normal, ownOffset(face, weights, restPoint),
+              share);
     mitre.isOnBase |= m_joins[face].isBase;
 }
 
@@ -183,7 +178,8 @@ void Relief::agreeOnCorners(const JobControl& job)
         Joins& joins = m_joins[face];
         for (int k = 0; k < 3; ++k) {
             const glm::dvec3 agreed = mitres[places.groupOf[3 * face + k]].solve();
-            const glm::dvec3 correction = agreed - ownOffset(face, restPointAt(face, weightsAlong(k, 0)));
+            const glm::dvec3 correction =
+                agreed - ownOffset(face, weightsAlong(k, 0), restPointAt(face, weightsAlong(k, 0)));
             joins.agreedAtCorners[k] = agreed;
             if (glm::length(correction) > 1e-5 * m_reach) {
                 joins.cornerCorrections[k] = correction;
@@ -197,6 +193,8 @@ void Relief::agreeOnCorners(const JobControl& job)
 bool Relief::isSeam(std::size_t halfEdge) const
 {
     const std::size_t face = halfEdge / 3;
+    if (layout.stopsAt(halfEdge))
+        return false;
     if (surface.faces.isHeld(halfEdge))
         return true;
     for (std::size_t other = surface.around(halfEdge); other != halfEdge; other = surface.around(other)) {
@@ -232,10 +230,29 @@ RestPoint Relief::restPointAt(std::size_t face, const glm::dvec3& weights) const
     return projection.usesTexCoords(face) && !m_floor ? surface.flatAt(face, weights) : surface.at(face, weights);
 }
 
-glm::dvec3 Relief::ownOffset(std::size_t face, const RestPoint& restPoint, const HeightProjection::Place& known) const
+glm::dvec3 Relief::ownOffset(std::size_t face, const glm::dvec3& weights, const RestPoint& restPoint,
+                             const HeightProjection::Place& known) const
 {
-    return m_joins[face].isBase ? glm::dvec3(0)
-                                : restPoint.normal * heightFor(projection.valueAt(face, restPoint, known));
+    if (m_joins[face].isBase || !m_joins[face].hasRelief)
+        return glm::dvec3(0);
+    PlacedStamp::Value stamped;
+    for (const PlacedStamp& stamp : layout.stamps) {
+        const PlacedStamp::Value own = stamp.at(face, weights);
+        stamped = {std::abs(own.value) > std::abs(stamped.value) ? own.value : stamped.value,
+                   std::max(stamped.clearing, own.clearing)};
+    }
+    const double share =
+        layout.pattern && stamped.clearing < 1 ? layout.pattern->at(face, weights).share() * (1 - stamped.clearing) : 0;
+    const double ofPattern = share > 0 ? share * heightFor(projection.valueAt(face, restPoint, known)) : 0;
+    return restPoint.normal * (ofPattern + m_height * stamped.value);
+}
+
+bool Relief::isStillAt(std::size_t face, const glm::vec3& weights) const
+{
+    bool isStill = !m_joins[face].hasRelief;
+    for (std::size_t halfEdge = 3 * face; halfEdge < 3 * face + 3; ++halfEdge)
+        isStill |= weights[apexOf(halfEdge)] == 0 && layout.stopsAt(halfEdge);
+    return isStill;
 }
 
 glm::dvec3 Relief::agreedOnEdge(std::size_t halfEdge, double along) const
@@ -296,7 +313,7 @@ glm::dvec3 Relief::seamCorrection(std::size_t halfEdge, const glm::dvec3& weight
                               glm::dmat2x3(m_seamEnds[joins.seams[start]]) * glm::dvec2(fades[start], fades[end]);
     // It must be gone by the face's other edges.
     const double room = std::max(0.0, std::min(weights[start] / (1 - along), weights[end] / along));
-    return faded(agreed - ownOffset(face, restPoint) - cornerCorrection(face, foot), restPoint.normal,
+    return faded(agreed - ownOffset(face, foot, restPoint) - cornerCorrection(face, foot), restPoint.normal,
                  std::clamp(1 - distance / m_narrow, 0.0, room), std::min(1 - distance / m_wide, room));
 }
 
@@ -308,7 +325,7 @@ glm::dvec3 Relief::offsetAt(std::size_t face, const glm::dvec3& weights, const R
     if (weights.x == 1 || weights.y == 1 || weights.z == 1) {
         offset = glm::dmat3(joins.agreedAtCorners) * weights;
     } else {
-        offset = ownOffset(face, restPoint, known);
+        offset = ownOffset(face, weights, restPoint, known);
         if (joins.hasAny)
             offset += cornerCorrection(face, weights);
         for (int edge = 0; edge < 3; ++edge) {
@@ -336,7 +353,9 @@ bool Relief::isPlain(std::size_t face) const
 
 bool Relief::isPlainOver(const SubTriangle& subTriangle) const
 {
-    return m_joins[subTriangle.face].isPlain && !isNearJoin(subTriangle);
+    return m_joins[subTriangle.face].isPlain && !isNearJoin(subTriangle) && layout.pattern &&
+           layout.pattern->over(subTriangle) == FaceMask::Cover::Full &&
+           std::ranges::none_of(layout.stamps, [&](const PlacedStamp& stamp) { return stamp.reaches(subTriangle); });
 }
 
 bool Relief::isNearJoin(const SubTriangle& subTriangle) const

@@ -2,6 +2,7 @@
 
 #include "subdivide/adaptive/measure.h"
 #include "subdivide/relief/height_projection.h"
+#include "subdivide/relief/relief_layout.h"
 
 namespace tessera::inline subdivision {
 
@@ -21,6 +22,8 @@ public:
     /// Whether all over the sub-triangle the offset is one normal times heightFor() the value of one chart that is
     /// affine.
     [[nodiscard]] bool isPlainOver(const SubTriangle& subTriangle) const;
+    /// Whether the point is on a face that has no relief, or on an edge at which it stops.
+    [[nodiscard]] bool isStillAt(std::size_t face, const glm::vec3& weights) const;
     /// Whether any of it may be corrected to meet the offsets of another face.
     [[nodiscard]] bool isNearJoin(const SubTriangle& subTriangle) const;
     [[nodiscard]] double heightFor(double value) const { return m_height * (value - m_mid); }
@@ -35,6 +38,8 @@ public:
     static constexpr double longestStep = 1.0 / 128;
 
     const RestSurface surface;
+    const SmoothRegions regions;
+    const ReliefLayout layout;
     const HeightProjection projection;
 
 private:
@@ -51,6 +56,7 @@ private:
         glm::vec3 altitudes{0};
         bool isBase = false;
         bool hasAny = false;
+        bool hasRelief = false;
         /// But for those.
         bool isPlain = false;
     };
@@ -63,7 +69,7 @@ private:
     [[nodiscard]] bool isPlain(std::size_t face) const;
     [[nodiscard]] bool isSeam(std::size_t halfEdge) const;
 
-    [[nodiscard]] glm::dvec3 ownOffset(std::size_t face, const RestPoint& restPoint,
+    [[nodiscard]] glm::dvec3 ownOffset(std::size_t face, const glm::dvec3& weights, const RestPoint& restPoint,
                                        const HeightProjection::Place& known = {}) const;
     void addTo(Mitre& mitre, std::size_t face, const glm::dvec3& weights, double share) const;
     [[nodiscard]] glm::dvec3 agreedOnEdge(std::size_t halfEdge, double along) const;

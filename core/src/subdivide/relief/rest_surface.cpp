@@ -33,7 +33,7 @@ glm::dvec3 normalUnder(const glm::dmat3& matrix, const glm::dvec3& normal)
 RestSurface::RestSurface(const BaseFaces& base, const SubdivideOptions& options, const JobControl& job)
     : faces(base), m_isCurved(options.scheme != Scheme::Linear), m_faces(base.size())
 {
-    placeMeshes(options.displacement->up.value_or(UpAxis::Y));
+    placeMeshes(options.displacement ? options.displacement->up.value_or(UpAxis::Y) : UpAxis::Y);
     linkSides();
     Buffer<OwnNormals> own(size());
     const auto prepareFace = [&](std::size_t face) {
@@ -78,6 +78,16 @@ void RestSurface::placeMeshes(UpAxis up)
                              -(box.low + box.high) / 2.0);
     for (Deformation& placement : m_placements)
         placement = transformed(std::move(placement), m_frame);
+}
+
+Model RestSurface::untouchedParts() const
+{
+    Model untouched = faces.model;
+    for (const MeshGroup& group : faces.groups) {
+        for (const auto& [shape, primitive] : group.members)
+            untouched.shapes[shape].primitives[primitive].mesh = {};
+    }
+    return untouched;
 }
 
 const Deformation& RestSurface::placementOf(std::size_t face) const

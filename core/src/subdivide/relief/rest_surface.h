@@ -19,7 +19,7 @@ struct RestPoint {
 /// Points of a face are given as the weights of its corners.
 class RestSurface {
 public:
-    /// `options` have a displacement. The faces must outlive it.
+    /// The faces must outlive it.
     RestSurface(const BaseFaces& base, const SubdivideOptions& options, const JobControl& job);
 
     struct Face {
@@ -63,6 +63,9 @@ public:
     [[nodiscard]] const Box& bounds() const { return m_bounds; }
     /// From the model's world to these coordinates.
     [[nodiscard]] const glm::dmat4& frame() const { return m_frame; }
+
+    /// The model without the meshes of the faces.
+    [[nodiscard]] Model untouchedParts() const;
 
     const BaseFaces& faces;
 

@@ -62,7 +62,14 @@ public:
         const PiecePart whole{.restPoints = m_relief.surface.atEach(m_subTriangle.face, m_onFace)};
         for (int k = 0; k < 3; ++k)
             m_offsets[k] = m_relief.offsetAt(m_subTriangle.face, m_onFace[k], whole.restPoints[k]);
-        scanPart(whole);
+        const ReliefLayout& layout = m_relief.layout;
+        if (layout.pattern &&
+            (layout.pattern->over(m_subTriangle) != FaceMask::Cover::None || m_relief.isNearJoin(m_subTriangle)))
+            scanPart(whole);
+        for (const PlacedStamp& stamp : layout.stamps) {
+            if (stamp.reaches(m_subTriangle))
+                scanStamp(stamp, whole);
+        }
         return triangleError();
     }
 
@@ -108,7 +115,22 @@ private:
         TexelTriangle triangle;
         /// How far outside the triangle a sample may be, and belong to it.
         double margin;
+        /// Nothing outside these rows and columns is looked at.
+        glm::i64vec2 first{INT64_MIN};
+        glm::i64vec2 last{INT64_MAX};
     };
+
+    void scanStamp(const PlacedStamp& stamp, const PiecePart& whole)
+    {
+        const double perTexel = (std::floor(stamp.texel() / Relief::longestStep) + 1) / m_stride;
+        const glm::dmat3x2 corners = *stamp.placesOn(m_subTriangle.face) * m_onFace * perTexel;
+        scanDrawn({whole,
+                   {},
+                   TexelTriangle(corners),
+                   TexelTriangle::snap,
+                   glm::i64vec2(std::int64_t(-perTexel) - 1),
+                   glm::dvec2(stamp.map().size) * perTexel + 1.0});
+    }
 
     [[nodiscard]] bool bends(int chart) const
     {
@@ -228,7 +250,7 @@ private:
     {
         const bool takesRuns = m_heights && m_stride == 1 && drawn.lattice.perTexel == glm::dvec2(1);
         const TexelTriangle::Range rows = drawn.triangle.rows(drawn.margin);
-        for (std::int64_t y = rows.first; y <= rows.last; ++y) {
+        for (std::int64_t y = std::max(rows.first, drawn.first.y); y <= std::min(rows.last, drawn.last.y); ++y) {
             if (++m_rows % 64 == 0 && m_job.stop.stop_requested())
                 checkpoint(m_job, 0);
             const TexelTriangle::Range all = drawn.triangle.columns(y, -drawn.margin);
@@ -253,7 +275,7 @@ private:
 
     void scanSingly(const Drawn& drawn, std::int64_t y, const TexelTriangle::Range& columns)
     {
-        for (std::int64_t x = columns.first; x <= columns.last; ++x) {
+        for (std::int64_t x = std::max(columns.first, drawn.first.x); x <= std::min(columns.last, drawn.last.x); ++x) {
             if (const auto weights = drawn.triangle.snappedWeightsAt({x, y}))
                 look(drawn, {x, y}, *weights, m_worst);
         }
@@ -293,7 +315,8 @@ private:
         const int axis = std::abs(along.x) >= std::abs(along.y) ? 0 : 1;
         const auto [low, high] = std::minmax({start[axis], start[axis] + along[axis]});
         const TexelTriangle::Range lines = TexelTriangle::wholeNumbersBetween(low, high);
-        for (std::int64_t line = lines.first; line <= lines.last && low < high; ++line) {
+        for (std::int64_t line = std::max(lines.first, drawn.first[axis]);
+             line <= std::min(lines.last, drawn.last[axis]) && low < high; ++line) {
             const glm::dvec2 crossing = start + along * ((double(line) - start[axis]) / along[axis]);
             if (const auto weights = drawn.triangle.weightsOnEdge(edge, crossing))
                 look(drawn, crossing, *weights, m_worstOnBorder);
@@ -392,7 +415,15 @@ TexelScanner::TexelScanner(const Relief& relief, const JobControl& job)
             for (int k = 0; k < 3; ++k)
                 face.places[k] = relief.projection.placeIn(chart, relief.surface.flatAt(index, weightsAlong(k, 0)));
         }
-        face.samples = countOnFace(relief, index, face.lattice, face.places);
+        const ReliefLayout& layout = relief.layout;
+        if (layout.pattern && layout.pattern->activeFaces()[index])
+            face.samples = countOnFace(relief, index, face.lattice, face.places);
+        for (const PlacedStamp& stamp : layout.stamps) {
+            const double step = std::min(stamp.texel(), Relief::longestStep);
+            const double area = stamp.width() * stamp.texel() * stamp.map().size.y;
+            if (stamp.reaches({std::uint32_t(index), faceCorners}))
+                face.samples += std::min<double>(relief.surface[index].area, area) / (step * step);
+        }
     };
     parallelForEach(m_faces.size(), m_job, prepareFace, 4096);
 }

@@ -1,0 +1,84 @@
+#include "pipeline/relief_choices.h"
+
+#include "formats/source.h"
+#include "model/validation.h"
+#include "simplify/simplifier.h"
+#include "subdivide/relief/displacement.h"
+
+namespace tessera {
+namespace {
+
+bool isFromPrinting(const Model& model)
+{
+    return model.source && model.source->format->format.isForPrinting;
+}
+
+/// In the model's units. Nothing unless the result is to be printed.
+std::optional<double> nozzleFor(const Model& model, const RefineOptions& options)
+{
+    if (!(options.nozzle > 0 && std::isfinite(options.nozzle)))
+        throw OptionError("The nozzle must be more than 0 wide.");
+    if (options.destination.empty())
+        return isFromPrinting(model) && !options.mapSize ? std::optional(options.nozzle) : std::nullopt;
+    const FormatRow& row = destinationRow(model, options);
+    const std::optional<double> scale = options.writtenScale == 1 ? std::nullopt : std::optional(options.writtenScale);
+    return row.format.isForPrinting ? std::optional(options.nozzle / lengthFactorFor(model, row, scale)) : std::nullopt;
+}
+
+} // namespace
+
+double reliefHeight(const Model& model, const RefineOptions& options)
+{
+    // Any higher, and a large part would get spikes and not a texture.
+    constexpr double mostMillimetres = 1;
+    const Displacement given = options.subdivision.displacement.value_or(Displacement());
+    const double height = heightOf(given, model);
+    return !given.height && isFromPrinting(model) ? std::min(height, mostMillimetres / options.writtenScale) : height;
+}
+
+pipeline::ReliefChoices::ReliefChoices(const Model& model, const RefineOptions& asked) : options(asked)
+{
+    std::optional<Displacement>& relief = options.subdivision.displacement;
+    if (!relief)
+        return;
+    validate(model, Validation::Structure);
+    if (const double height = reliefHeight(model, asked); height != heightOf(*relief, model))
+        relief->height = height;
+    if (!choosesError(asked))
+        return;
+    error = options.subdivision.maxError = suitableError(model, *relief);
+    const std::optional<double> nozzle = nozzleFor(model, asked);
+    if (!nozzle)
+        return;
+    // A slicer's own paths stray by a few hundredths of a millimetre. A shallow relief would be lost in as much.
+    const double depth = std::abs(heightOf(*relief, model)) * spanOfValues(*relief);
+    error = std::max(*error, std::min(*nozzle, depth) / 8);
+    options.subdivision.maxError = 0.55 * *error;
+    simplifyingError = *error - *options.subdivision.maxError;
+    relief->finestDetail = relief->finestDetail.value_or(*nozzle);
+}
+
+std::optional<double> chosenError(const Model& model, const RefineOptions& options)
+{
+    return ReliefChoices(model, options).error;
+}
+
+void pipeline::simplifyRelief(double maxError, const Plan& plan, Work& work, const JobControl& job)
+{
+    const SimplifyOptions options{.maxError = maxError,
+                                  .isFast = true,
+                                  .locksBorders = true,
+                                  .only = plan.subdivision.only,
+                                  .except = plan.subdivision.except};
+    Simplification result = simplifyValid(work.model(), options, plan.copies, job, work.unmoved);
+    work.replace(std::move(result.model));
+    ErrorReport& error = *work.report.error;
+    error.maxError += result.report.error.value_or(Distance()).max;
+    error.ofTriangles.clear();
+    for (const Shape& shape : work.model().shapes) {
+        for (const Primitive& primitive : shape.primitives)
+            error.ofTriangles.emplace_back(primitive.mesh.triangles.size(), float(error.maxError));
+    }
+}
+
+} // namespace tessera

@@ -1,0 +1,85 @@
+#include "subdivide/relief/relief_layout.h"
+
+#include "base/parallel.h"
+#include "subdivide/relief/displacement.h"
+#include "subdivide/relief/headroom.h"
+
+#include <tessera/error.h>
+
+namespace tessera::inline subdivision {
+namespace {
+
+/// Of heights from the first to the second.
+ReliefExtent extentOf(const glm::dvec2& heights)
+{
+    return {std::max({heights.x, heights.y, 0.0}), std::max({-heights.x, -heights.y, 0.0})};
+}
+
+/// A selection is for the pattern. Without one, it limits the stamps.
+void limitTo(const ChosenFaces& selected, ChosenFaces& ofStamp)
+{
+    for (std::size_t face = 0; face < ofStamp.isChosen.size(); ++face)
+        ofStamp.isChosen[face] = ofStamp.isChosen[face] && selected.isChosen[face];
+    std::ranges::copy_if(selected.dabs, std::back_inserter(ofStamp.dabs), &ChosenFaces::Dab::erases);
+}
+
+} // namespace
+
+ReliefLayout::ReliefLayout(const SmoothRegions& regions, const SubdivideOptions& options, const JobControl& job)
+{
+    const Displacement& displacement = *options.displacement;
+    const double unit = regions.surface.unit();
+    height = heightOf(displacement, regions.surface.faces.model) / unit;
+    const double reach = std::abs(height) * furthestValueOf(displacement);
+    if (!(reach <= 1e6 && reach * unit < 1e30))
+        throw LimitError("The relief would be over a million times the model's size. Give a lower height.");
+
+    constexpr double mostSamples = 2e5;
+    const double usualWidth = std::max(marginPerHeight * reach, 1e-4);
+    const double width = displacement.margin > 0 ? std::max(*displacement.margin / unit, 1e-5) : usualWidth;
+    const FaceMask::Margins margins{width,
+                                    std::max(0.5 * std::min(usualWidth, 0.05), std::sqrt(regions.area() / mostSamples)),
+                                    displacement.margin != 0.0};
+    const bool staysOutside = displacement.faces ? displacement.faces == FaceSet::Outside : regions.isSolid();
+    // Half of one of a built-in pattern's repeats, or else what it takes to rise to the full height and fall again.
+    const double tile = displacement.tile ? std::min(*displacement.tile / unit, 1.0) : 1.0;
+    const OutsideRule rule{margins.spacing, 3 * reach, std::max(2 * std::min(width, 0.05), tile / 32)};
+
+    const ChosenFaces selected = chooseFaces(regions, options.selection, job);
+    double lowered = 0;
+    if (displacement.map.pixels) {
+        ChosenFaces chosen = selected;
+        if (staysOutside)
+            keepOutside(regions, rule, chosen, job);
+        lowered += lowerToFit(
+            regions, extentOf(height * (rangeOf(displacement.map) - displacement.mid)), margins,
+            [](const FaceSample&) { return true; }, pattern.emplace(regions, chosen, margins, job), job);
+    }
+    for (const Stamp& stamp : displacement.stamps) {
+        PlacedStamp& placed = stamps.emplace_back(regions, stamp, width, finestTexelOf(displacement) / unit, job);
+        ChosenFaces chosen = placed.faces();
+        if (!pattern && (selected.dabs.empty() || selected.dabs[0].erases))
+            limitTo(selected, chosen);
+        if (staysOutside)
+            keepOutside(regions, rule, chosen, job);
+        lowered += lowerToFit(regions, extentOf(height * rangeOf(placed.map())), margins,
+                              std::bind_front(&PlacedStamp::isRaisedAt, &placed),
+                              placed.mask.emplace(regions, chosen, margins, job), job);
+    }
+    loweredShare = lowered > 0 ? std::min(1.0, lowered / regions.area()) : 0;
+}
+
+bool ReliefLayout::movesFace(std::size_t face) const
+{
+    return (pattern && pattern->activeFaces()[face]) || std::ranges::any_of(stamps, [&](const PlacedStamp& stamp) {
+               return stamp.reaches({std::uint32_t(face), faceCorners});
+           });
+}
+
+bool ReliefLayout::stopsAt(std::size_t halfEdge) const
+{
+    return (!pattern || pattern->stopsAt(halfEdge)) &&
+           std::ranges::all_of(stamps, [&](const PlacedStamp& stamp) { return stamp.mask->stopsAt(halfEdge); });
+}
+
+} // namespace tessera::inline subdivision

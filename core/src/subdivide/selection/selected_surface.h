@@ -1,0 +1,23 @@
+#pragma once
+
+#include "subdivide/chosen_parts.h"
+#include "subdivide/selection/face_mask.h"
+
+namespace tessera::inline subdivision {
+
+/// All that a selection is made on, for a model that is not being subdivided.
+struct SelectedSurface {
+    /// The model must outlive it.
+    SelectedSurface(const Model& model, const SubdivideOptions& options, const JobControl& job)
+        : parts(model, options), faces(model, parts.groups, options, job), surface(faces, options, job),
+          regions(surface, job)
+    {
+    }
+
+    const ChosenParts parts;
+    const BaseFaces faces;
+    const RestSurface surface;
+    const SmoothRegions regions;
+};
+
+} // namespace tessera::inline subdivision
