@@ -138,7 +138,7 @@ target_sources(pipeline_tests PRIVATE fuzz/reader_fuzzer.cpp support/random_cage
 if(TARGET tessera-qt)
     set(launcher cli/launcher)
 endif()
-tessera_add_tests(command_tests picture_kit LINK tessera_images assimp::assimp TIFF::TIFF PROGRAM FILES
+tessera_add_tests(command_tests picture_kit LINK tessera_images assimp::assimp TIFF::TIFF ${LIBZIP_LIBRARY} PROGRAM FILES
     cli/awkward_inputs
     cli/bake
     cli/batch
@@ -147,6 +147,7 @@ tessera_add_tests(command_tests picture_kit LINK tessera_images assimp::assimp T
     cli/compare
     cli/diagnostics
     cli/elevation
+    cli/embossing
     cli/engines
     cli/file_safety
     cli/gltf
@@ -161,6 +162,7 @@ tessera_add_tests(command_tests picture_kit LINK tessera_images assimp::assimp T
     cli/render
     cli/scene_file
     cli/simplify
+    cli/slicer_project
     cli/smoothing
     cli/sphere
     cli/subdivide
@@ -168,6 +170,7 @@ tessera_add_tests(command_tests picture_kit LINK tessera_images assimp::assimp T
     formats/height_map
     formats/image_file
     formats/materials)
+target_include_directories(command_tests SYSTEM PRIVATE ${LIBZIP_INCLUDE_DIR})
 
 tessera_add_tests(picture_tests picture_kit LINK Qt6::Svg PROGRAM FILES
     render/comparison
@@ -199,6 +202,7 @@ tessera_add_tests(window_tests picture_kit PROGRAM FILES
     ui/planet
     ui/recipes
     ui/saving
+    ui/selecting
     ui/teaching
     ui/viewport)
 

@@ -12,6 +12,7 @@ add_executable(bench_ratios
     adaptive.cpp
     commands.cpp
     drawing.cpp
+    embossing.cpp
     geometry.cpp
     main.cpp
     memory.cpp

@@ -47,6 +47,7 @@ const JobControl& job();
 // Each enters its contests.
 void enterGeometry();
 void enterAdaptive();
+void enterEmbossing();
 void enterScaling();
 void enterReading();
 void enterTerrain();

@@ -127,6 +127,7 @@ int main(int argc, char** argv)
         enterOcclusion();
         enterDrawing();
         enterAdaptive();
+        enterEmbossing();
         enterScaling();
     }
     if (argc > 2 && argv[1] == std::string_view("--first-release"))

@@ -45,7 +45,7 @@ public:
     [[nodiscard]] Nearest nearest(const glm::dvec3& point, std::uint32_t guess = 0, double enough = 0,
                                   const Filter& admits = {}, double within = HUGE_VAL) const;
 
-    /// The points origin + t × direction, for t between two numbers.
+    /// The points origin + t × direction, for t between two finite numbers.
     struct Segment {
         glm::vec3 origin;
         glm::vec3 direction;

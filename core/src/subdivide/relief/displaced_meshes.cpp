@@ -9,6 +9,8 @@
 
 #include <algorithm>
 
+#include <set>
+
 namespace tessera::inline subdivision {
 namespace {
 
@@ -136,18 +138,36 @@ private:
         }
     }
 
-    /// What crosses in the input, as the parts of a sculpture or a character often do, may go on crossing.
-    [[nodiscard]] std::uint32_t pieceOf(std::uint32_t face) const
+    /// DisplacedMesh::pieces for each face. What crosses in the input, as the parts of a sculpture or a character often
+    /// do, may go on crossing. The other pieces of a solid count as one, so that they stay apart.
+    [[nodiscard]] Buffer<std::uint32_t> findPieces(const JobControl& job) const
     {
-        const TriangleTree& tree = m_relief.regions.tree();
-        const glm::dmat3 corners = tree.cornersOf(face);
-        bool crosses = false;
-        tree.forEachNear(face, [&](std::uint32_t other) {
-            crosses = m_relief.regions.pieceOf(other) == m_relief.regions.pieceOf(face) &&
-                      trianglesCross(corners, tree.cornersOf(other), 1e-6);
-            return !crosses;
-        });
-        return crosses ? DisplacedMesh::mayCross : m_relief.regions.pieceOf(face);
+        const SmoothRegions& regions = m_relief.regions;
+        const std::size_t count = std::ranges::max(m_faceOfTriangle) + 1 - m_firstFace;
+        Buffer<std::uint32_t> pieces(count);
+        Buffer<std::uint8_t> meetsAnother(count, 0);
+        const auto look = [&](std::size_t index) {
+            const auto face = std::uint32_t(m_firstFace + index);
+            const glm::dmat3 corners = regions.tree().cornersOf(face);
+            pieces[index] = regions.pieceOf(face);
+            regions.tree().forEachNear(face, [&](std::uint32_t other) {
+                const bool isOwn = regions.pieceOf(other) == regions.pieceOf(face);
+                if (trianglesCross(corners, regions.tree().cornersOf(other), 1e-6)) {
+                    pieces[index] = isOwn ? DisplacedMesh::mayCross : pieces[index];
+                    meetsAnother[index] |= isOwn ? 0 : 1;
+                }
+                return true;
+            });
+        };
+        parallelForEach(count, job, look, 256);
+        std::set<std::uint32_t> overlapping = {DisplacedMesh::mayCross};
+        for (std::size_t index = 0; index < count; ++index) {
+            if (meetsAnother[index] != 0)
+                overlapping.insert(regions.pieceOf(m_firstFace + index));
+        }
+        for (std::uint32_t& piece : pieces)
+            piece = regions.isSolid() && !overlapping.contains(piece) ? DisplacedMesh::mayCross - 1 : piece;
+        return pieces;
     }
 
     void keepFromCrossing(Buffer<glm::vec3>& offsets, const JobControl& job)
@@ -161,10 +181,7 @@ private:
             for (const glm::uvec3& triangle : m_fine[member].mesh.triangles)
                 triangles.push_back({placeOf[triangle.x], placeOf[triangle.y], placeOf[triangle.z]});
         }
-        Buffer<std::uint32_t> ofFaces(std::ranges::max(m_faceOfTriangle) + 1 - m_firstFace);
-        parallelForEach(
-            ofFaces.size(), job, [&](std::size_t face) { ofFaces[face] = pieceOf(std::uint32_t(m_firstFace + face)); },
-            256);
+        const Buffer<std::uint32_t> ofFaces = findPieces(job);
         Buffer<std::uint32_t> pieces;
         for (const std::uint32_t face : m_faceOfTriangle)
             pieces.push_back(ofFaces[face - m_firstFace]);

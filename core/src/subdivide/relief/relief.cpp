@@ -244,7 +244,11 @@ glm::dvec3 Relief::ownOffset(std::size_t face, const glm::dvec3& weights, const 
     const double share =
         layout.pattern && stamped.clearing < 1 ? layout.pattern->at(face, weights).share() * (1 - stamped.clearing) : 0;
     const double ofPattern = share > 0 ? share * heightFor(projection.valueAt(face, restPoint, known)) : 0;
-    return restPoint.normal * (ofPattern + m_height * stamped.value);
+    // A base may have a round rim, where a relief that only slid along the floor would fold over the base.
+    const double fade = m_floor && layout.margin > 0
+                            ? std::clamp((restPoint.position.y - *m_floor - floorTolerance) / layout.margin, 0.0, 1.0)
+                            : 1;
+    return restPoint.normal * (fade * (ofPattern + m_height * stamped.value));
 }
 
 bool Relief::isStillAt(std::size_t face, const glm::vec3& weights) const
@@ -345,7 +349,8 @@ bool Relief::isPlain(std::size_t face) const
 {
     const RestSurface::Face& own = surface[face];
     const double lowest = std::min({own.corners[0].y, own.corners[1].y, own.corners[2].y});
-    const bool mayReachFloor = m_floor && lowest - m_reach * std::abs(own.normals[0].y) < *m_floor - 1e-6 * m_reach;
+    const bool mayReachFloor =
+        m_floor && lowest - std::max(layout.margin, m_reach * std::abs(own.normals[0].y)) < *m_floor - 1e-6 * m_reach;
     const int chart = projection.onlyChartOf(face);
     return own.hasOneNormal && !m_joins[face].isBase && !mayReachFloor &&
            (chart == HeightProjection::Uv || (chart < HeightProjection::Round && !surface.isCurved()));

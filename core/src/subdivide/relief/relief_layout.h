@@ -18,6 +18,8 @@ struct ReliefLayout {
 
     /// What a value of 1 raises the surface by, in its coordinates.
     double height = 0;
+    /// Over which the relief fades out at hard edges; 0 if it goes on over them.
+    double margin = 0;
     /// None without a map.
     std::optional<FaceMask> pattern;
     std::deque<PlacedStamp> stamps;

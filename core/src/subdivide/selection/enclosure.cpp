@@ -17,6 +17,7 @@ enum class Sight : std::uint8_t { Open, BetweenWalls, Opposed };
 
 /// How far from its face a ray starts. The model's longest side is 1.
 constexpr double rayOffset = 2e-5;
+constexpr float rayLength = 2;
 
 class Looker {
 public:
@@ -55,7 +56,7 @@ private:
             return true;
         // One that leaves a solid has started inside it.
         const auto any =
-            m_regions.tree().firstHit({position + normal * rayOffset, normal, 0, HUGE_VALF}, TriangleTree::Sides::Both);
+            m_regions.tree().firstHit({position + normal * rayOffset, normal, 0, rayLength}, TriangleTree::Sides::Both);
         return any && glm::dot(m_regions.flatNormalOf(any->triangle), normal) > 0.01;
     }
 
@@ -64,7 +65,7 @@ private:
     firstHit(std::uint32_t face, const glm::dvec3& origin, const glm::dvec3& direction, TriangleTree::Sides sides) const
     {
         constexpr int mostPassed = 3;
-        TriangleTree::Segment segment{origin, direction, 0, HUGE_VALF};
+        TriangleTree::Segment segment{origin, direction, 0, rayLength};
         for (int passed = 0; passed < mostPassed; ++passed) {
             const auto hit = m_regions.tree().firstHit(segment, sides);
             if (!hit || hit->along <= m_gap || m_regions.pieceOf(hit->triangle) == m_regions.pieceOf(face))
