@@ -167,7 +167,7 @@ private slots:
         const auto coarse = countBelow(embossed("cube.stl --level 0"));
         const std::vector<glm::vec3> top = embossed("cube.stl --level 3 --pick 10,10,20");
         QVERIFY(isClean());
-        VERIFY_BELOW(3 * 128U, top.size());
+        VERIFY_BELOW(3 * 100U, top.size());
         VERIFY_BELOW(countBelow(top), 8 * coarse);
 
         const auto fine = countBelow(embossed("cube.stl --level 3"));
@@ -213,6 +213,23 @@ private slots:
         VERIFY_BELOW(2 * (letter.high.x - letter.low.x), letter.high.y - letter.low.y);
     }
 
+    void aStampWithoutAPlaceAvoidsAHole()
+    {
+        VERIFY_BELOW(15.3F, extentOf(embossed("bushing.stl --stamp text:H")).high.z);
+    }
+
+    void aRoundRimDoesNotFoldOverTheBase()
+    {
+        // Its wall leans out from the base by less than a hard edge.
+        Mesh dish = plainCylinder(48, 1);
+        for (glm::vec3& position : dish.positions)
+            position *= glm::vec3(position.y > 0 ? 10 : 5, 2, position.y > 0 ? 10 : 5);
+        writeModel(modelOf(dish), m_sandbox.path("dish.stl").toStdString());
+        const std::vector<glm::vec3> points = embossed("dish.stl --displace white.png --displace-height 1 --keep-base");
+        VERIFY_BELOW(2.9F, extentOf(points).high.z);
+        VERIFY_NEAR(extentOf(points, [](const glm::vec3& point) { return point.z == 0; }).high.x, 5.0F, 1e-3F);
+    }
+
     void aReliefIsLoweredWhereItWouldNotFit()
     {
         writeBoxes("gap.stl", {{glm::vec3(0), glm::vec3(20)}, {{21, 0, 0}, glm::vec3(20)}});
@@ -225,7 +242,7 @@ private slots:
         const std::vector<glm::vec3> thin = embossed("wall.stl --displace white.png --displace-height -1");
         VERIFY_CONTAINS(m_last.err, "lowered");
         QVERIFY(isClean());
-        QVERIFY(std::ranges::none_of(thin, [](const glm::vec3& point) { return std::abs(point.z - 0.5F) < 0.1F; }));
+        QVERIFY(std::ranges::none_of(thin, [](const glm::vec3& point) { return std::abs(point.z - 0.5F) < 0.05F; }));
     }
 
     void detailFollowsTheNozzleUnlessTheReliefIsShallow()

@@ -124,8 +124,8 @@ private slots:
         QCOMPARE(std::setlocale(LC_ALL, nullptr), locale);
         write(plate, "a.3mf");
         for (const Model& model : {plate, read("a.3mf")}) {
-            QCOMPARE(model.shapes.size(), 2U);
-            QCOMPARE(model.shapes[1].name, "pair");
+            QCOMPARE(model.nodes.size(), 3U);
+            QCOMPARE(model.nodes[2].name, "pair");
             VERIFY_NEAR(measureSolid(model).volume, 3 * 1000.0, 1e-3);
         }
         VERIFY_NEAR(cornerOf("a.3mf"), glm::vec3(70, 20, 30), 1e-5F);

@@ -217,7 +217,7 @@ private slots:
         for (const double height : {0.5, -0.5}) {
             for (const SubdivideOptions& options : {SubdivideOptions{.level = 3}, SubdivideOptions{.maxError = 0.05}}) {
                 SubdivideOptions displacing = options;
-                displacing.displacement = {white(), height};
+                displacing.displacement = {.map = white(), .height = height, .margin = 0};
                 const Mesh fine = subdivide(plainBox(glm::vec3(10)), displacing);
                 QVERIFY(isClosed(fine));
                 VERIFY_NEAR(measureSolid(modelOf(fine)).volume, std::pow(10 + 2 * height, 3), 0.02);
@@ -417,9 +417,9 @@ private slots:
             Mesh tub = plainBox(glm::vec3(2));
             for (glm::vec3& position : tub.positions)
                 position.x += (position.x - 1) * position[axis];
-            const Mesh fine =
-                subdivide(tub, {.maxError = 0.01,
-                                .displacement = {{.map = hills(64), .height = 0.2, .keepsBase = true, .up = up}}});
+            const Mesh fine = subdivide(
+                tub, {.maxError = 0.01,
+                      .displacement = {{.map = hills(64), .height = 0.2, .keepsBase = true, .up = up, .margin = 0}}});
             QVERIFY(isClosed(fine));
             double onBed = 0;
             for (const glm::uvec3& triangle : fine.triangles) {
@@ -444,7 +444,7 @@ private slots:
     void theHeightAndTheErrorSuitTheModel()
     {
         const Model box = modelOf(plainBox({50, 10, 10}));
-        VERIFY_NEAR(measureSolid(subdivide(box, {.level = 0, .displacement = {{white()}}})).size,
+        VERIFY_NEAR(measureSolid(subdivide(box, {.level = 0, .displacement = {{.map = white(), .margin = 0}}})).size,
                     glm::dvec3(52, 12, 12), 1e-4);
         VERIFY_NEAR(suitableError(box, {makeHeightMap(HeightPattern::Bricks), -3}), 0.06, 1e-6);
         const Model far = modelOf(moved(plainBox(glm::vec3(10)), glm::translate(glm::dmat4(1), glm::dvec3(1e5))));

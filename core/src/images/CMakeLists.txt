@@ -35,7 +35,8 @@ target_include_directories(tessera_images SYSTEM PRIVATE
 target_link_libraries(tessera_images PRIVATE
     tessera_core fmt::fmt tessera_stb ${PNG_LIBRARIES} ${JPEG_LIBRARIES} ${WEBP_DEMUX_LIBRARY} ${WEBP_LIBRARY})
 
-# The font of text stamps is compiled in, so that a scene gives the same solid on every machine.
+# The font of text stamps is compiled in, so that the program needs no font where it runs. conda-forge has only
+# the second of these.
 find_file(TESSERA_STAMP_FONT NAMES DejaVuSans-Bold.ttf DejaVuSansMono.ttf REQUIRED NO_CMAKE_FIND_ROOT_PATH
     PATHS /usr/share/fonts/truetype/dejavu /usr/share/fonts/TTF $ENV{CONDA_PREFIX}/fonts)
 file(READ ${TESSERA_STAMP_FONT} font HEX)

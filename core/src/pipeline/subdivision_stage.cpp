@@ -87,8 +87,9 @@ void warnOfLayout(const ReliefReport& relief, Diagnostics& warnings)
     const auto warnOfNoFace = [&](const std::string& what) {
         warnings.push_back(
             Diagnostic(DiagnosticCode::Relief,
-                       what + " has found no face, as all are inside, too narrow for its height or not selected.")
-                .withAdvice("Give a lower {}, or set {} to all.", {OptionId::DisplacementHeight, OptionId::Faces}));
+                       what + " has found no face, as all are inside, too narrow for its size or not selected.")
+                .withAdvice("Give a lower {} or a smaller tile, or set {} to all.",
+                            {OptionId::DisplacementHeight, OptionId::Faces}));
     };
     if (relief.lacksFaces)
         warnOfNoFace("The pattern");

@@ -25,7 +25,7 @@ QIcon thumbnailOf(const HeightMap& map)
     constexpr int side = 64;
     QImage picture(side, side, QImage::Format_ARGB32);
     picture.fill(Qt::transparent);
-    const auto heightAt = [&](int x, int y) { return map.at(glm::ivec2(x, y) * map.size / (2 * side)); };
+    const auto heightAt = [&](int x, int y) { return map.at(glm::ivec2(x, y) * map.size / (3 * side)); };
     for (int y = 0; map.pixels && y < side; ++y) {
         for (int x = 0; x < side; ++x) {
             const float slope = heightAt(x + 1, y + 1) - heightAt(x, y);

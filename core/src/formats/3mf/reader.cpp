@@ -51,8 +51,9 @@ public:
 
     void read()
     {
-        m_root = entryOf(findRootPart());
-        const ModelPart& root = partNamed(m_root);
+        const std::string rootName = findRootPart();
+        m_root = entryOf(rootName);
+        const ModelPart& root = partNamed(rootName);
         m_slicerObjects = readSlicerSettings(m_input, m_package);
         const glm::dmat4 toMillimetres(glm::dmat3(root.millimetresPerUnit));
         for (const Reference& item : root.items) {
@@ -92,9 +93,10 @@ private:
     /// Slicers put each object of a project in a part of its own.
     const ModelPart& partNamed(const std::string& name)
     {
-        if (!m_parts.contains(name))
-            m_parts[name] = parseModelPart(m_input, m_package, name);
-        return m_parts[name];
+        const std::string entry = entryOf(name);
+        if (!m_parts.contains(entry))
+            m_parts[entry] = parseModelPart(m_input, m_package, name);
+        return m_parts[entry];
     }
 
     template <class Resource>
@@ -131,7 +133,8 @@ private:
             m_input.fail("", "its components pass the limit of a million, or of 64 deep. Export it as plain meshes.");
         checkpoint(m_input.job, 0);
         const std::string partName = reference.part.empty() ? referrer : entryOf(reference.part);
-        const Object& object = require(partNamed(partName).objects, reference.object, "object");
+        const Object& object =
+            require(partNamed(reference.part.empty() ? referrer : reference.part).objects, reference.object, "object");
         const glm::dmat4 matrix = above * reference.transform;
         const auto inSlicer = partName == m_root ? m_slicerObjects.find(reference.object) : m_slicerObjects.end();
         const SlicerObject* own = inSlicer == m_slicerObjects.end() ? nullptr : &inSlicer->second;

@@ -38,6 +38,43 @@ struct Anchor {
     }
 };
 
+/// On the region that shows most from above: over the model's middle, or if that is a hole, where it has most room.
+std::optional<FaceSample> placeOnTop(const SmoothRegions& regions, const JobControl& job)
+{
+    const RestSurface& surface = regions.surface;
+    const auto seenAt = [&](const glm::dvec2& share) -> std::optional<FaceSample> {
+        const glm::vec3 from = glm::mix(surface.bounds().low, surface.bounds().high, glm::dvec3(share.x, 1.5, share.y));
+        const auto hit =
+            regions.tree().firstHit({from + glm::vec3(0, 0.1, 0), {0, -1, 0}, 0, 2}, TriangleTree::Sides::Both);
+        if (!hit || hit->triangle >= surface.size())
+            return std::nullopt;
+        const glm::dvec3 position = regions.tree().cornersOf(hit->triangle) * glm::dvec3(hit->weights);
+        return FaceSample{hit->triangle, closestOnTriangle(position, surface[hit->triangle].corners).weights, 0};
+    };
+    constexpr int side = 33;
+    std::map<std::uint32_t, std::vector<FaceSample>> seen;
+    for (int cell = 0; cell < side * side; ++cell) {
+        if (const auto sample = seenAt((glm::dvec2(glm::ivec2(cell % side, cell / side)) + 0.5) / double(side)))
+            seen[regions.regionOf(sample->face)].push_back(*sample);
+    }
+    // A wall without thickness shows nothing from above.
+    if (seen.empty())
+        return regions.nearestTo(glm::inverse(surface.frame()) * glm::dvec4(0, 0, 0, 1));
+    const auto widest = std::ranges::max_element(seen, {}, [](const auto& entry) { return entry.second.size(); });
+    if (const auto middle = seenAt(glm::dvec2(0.5)); middle && regions.regionOf(middle->face) == widest->first)
+        return middle;
+    const auto roomAt = [&](const FaceSample& sample) {
+        checkpoint(job, 0);
+        const auto isOther = [&](std::uint32_t face) {
+            return face >= surface.size() || regions.regionOf(face) != widest->first;
+        };
+        return regions.tree()
+            .nearest(regions.positionOf(sample.face, sample.weights), 0, 0, isOther, usualStampSize)
+            .distance;
+    };
+    return std::ranges::max(widest->second, {}, roomAt);
+}
+
 /// So that what surrounds the picture is level, and 0: a dark logo on white is raised as a white one on black is.
 HeightMap withLevelGround(const HeightMap& map)
 {
@@ -78,15 +115,13 @@ PlacedStamp::PlacedStamp(const SmoothRegions& regions, const Stamp& stamp, doubl
 {
     constexpr double mostTexels = 1024;
     const RestSurface& surface = regions.surface;
-    const Box& bounds = surface.bounds();
     const glm::dvec2 size = stamp.map.size;
     const double width = stamp.size ? *stamp.size / surface.unit() : usualStampSize;
     const double shrinkage = std::max({1.0, finestTexel * size.x / width, std::max(size.x, size.y) / mostTexels});
     m_map = withLevelGround(shrunk(stamp.map, glm::max(glm::round(size / shrinkage), glm::min(size, 2.0))));
     m_texel = width / m_map.size.x;
     m_margin = margin / m_texel;
-    const glm::dvec3 top((bounds.low.x + bounds.high.x) / 2, bounds.high.y, (bounds.low.z + bounds.high.z) / 2);
-    m_centre = regions.nearestTo(stamp.at.value_or(glm::inverse(surface.frame()) * glm::dvec4(top, 1)));
+    m_centre = stamp.at ? regions.nearestTo(*stamp.at) : placeOnTop(regions, job);
     if (m_centre)
         unfold(*m_centre, stamp.degrees, job);
 }
