@@ -34,6 +34,13 @@ nlohmann::ordered_json fieldsOf(const Diagnostic& diagnostic, const char* textFi
     return fields;
 }
 
+/// Not every message starts with the file that it is about.
+std::string about(const std::string& input, const Diagnostic& diagnostic)
+{
+    const std::string text = ui::withFlags(diagnostic);
+    return oneLine(text.starts_with(input) ? text : input + ": " + text);
+}
+
 } // namespace
 
 void Report::noteInputs(const std::vector<std::string>& paths)
@@ -43,10 +50,10 @@ void Report::noteInputs(const std::vector<std::string>& paths)
                          [&](const std::string& path) { return known.insert(path).second; });
 }
 
-void Report::printWarnings() const
+void Report::printWarnings(const std::string& input) const
 {
     for (const Diagnostic& warning : warnings)
-        fmt::print(stderr, "tessera: warning: {}\n", oneLine(ui::withFlags(warning)));
+        fmt::print(stderr, "tessera: warning: {}\n", about(input, warning));
 }
 
 nlohmann::ordered_json Report::toJson() const
@@ -70,11 +77,9 @@ void Report::addPart(const std::string& input, const Report& part, const std::op
     if (error) {
         failed = true;
         result.update(fieldsOf(*error, "error"));
-        const std::string text = ui::withFlags(*error);
-        // Not every message starts with the file that it is about.
-        fmt::print(stderr, "tessera: {}\n", oneLine(text.starts_with(input) ? text : input + ": " + text));
+        fmt::print(stderr, "tessera: {}\n", about(input, *error));
     } else if (m_style == Style::Json) {
-        part.printWarnings();
+        part.printWarnings(input);
         result.update(part.toJson());
         for (const char* total : {"triangles", "vertices"})
             fields[total] = fields[total].get<std::uint64_t>() + part.fields[total].get<std::uint64_t>();
@@ -84,7 +89,8 @@ void Report::addPart(const std::string& input, const Report& part, const std::op
     } else {
         if (m_style == Style::Text)
             fmt::print("{}\n", oneLine(input));
-        part.printResult();
+        std::fflush(stdout);
+        part.printResult(input);
         std::fflush(stdout);
     }
     if (!error) {
@@ -95,9 +101,9 @@ void Report::addPart(const std::string& input, const Report& part, const std::op
     fields["results"].push_back(std::move(result));
 }
 
-void Report::printResult() const
+void Report::printResult(const std::string& input) const
 {
-    printWarnings();
+    printWarnings(input);
     if (m_style == Style::Json) {
         printJson(toJson());
     } else if (m_style == Style::Text) {

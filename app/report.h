@@ -44,8 +44,9 @@ public:
     }
     void setMilliseconds(const char* phase, double milliseconds) { m_milliseconds[phase] = milliseconds; }
 
-    void printWarnings() const;
-    void printResult() const;
+    /// Each names the model of a batch that it is about.
+    void printWarnings(const std::string& input = {}) const;
+    void printResult(const std::string& input = {}) const;
     void printError(const Diagnostic& error) const;
 
 private:

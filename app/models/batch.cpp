@@ -140,8 +140,9 @@ public:
         others.clear();
         if (m_fatal)
             std::rethrow_exception(m_fatal);
-        m_report.lines.push_back(
-            fmt::format("{} of {} done, {} failed", m_items.size() - m_failures, m_items.size(), m_failures));
+        m_report.lines.push_back(fmt::format("{} of {} done, {} failed{}", m_items.size() - m_failed.size(),
+                                             m_items.size(), m_failed.size(),
+                                             m_failed.empty() ? "" : ": " + listNames(m_failed)));
     }
 
 private:
@@ -206,7 +207,8 @@ private:
         try {
             if (wasInterrupted())
                 throw Cancelled();
-            m_failures += error ? 1 : 0;
+            if (error)
+                m_failed.push_back(input.string());
             m_written.add(part.files);
             m_inUse.add(part.files);
             m_inUse.add(part.inputs);
@@ -232,7 +234,7 @@ private:
     KnownFiles m_inUse;
     KnownFiles m_written;
     std::size_t m_firstUnread = 0;
-    std::size_t m_failures = 0;
+    std::vector<std::string> m_failed;
     std::exception_ptr m_fatal;
 };
 

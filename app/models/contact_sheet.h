@@ -11,6 +11,8 @@ struct SheetEntry {
         std::filesystem::path file;
         std::uint64_t triangles = 0;
         double distance = 0;
+        /// In place of a file from which the level cannot be read back.
+        std::shared_ptr<const Model> model;
     };
 
     std::string input;
@@ -20,6 +22,8 @@ struct SheetEntry {
     std::vector<Level> levels;
     /// How the files were written, where they do not say.
     std::optional<UpAxis> up;
+    /// In place of an input that has been written over.
+    std::shared_ptr<const Model> model;
 };
 
 using SheetWriter = std::function<void(std::span<const SheetEntry>)>;

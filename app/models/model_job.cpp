@@ -8,6 +8,7 @@
 #include "models/model_report.h"
 #include "models/model_settings.h"
 #include "scene/mesh/mesh_export.h"
+#include "scene/scene_file.h"
 #include "scene_flags.h"
 
 #include <tessera/pose.h>
@@ -85,6 +86,11 @@ SheetEntry sheetEntryOf(const ModelOutcome& outcome, const ui::LoadedModel& inpu
     for (std::size_t level = 0; level < outcome.made.levels.size(); ++level)
         entry.levels.push_back({outcome.written[std::min(level, outcome.written.size() - 1)].files[0],
                                 outcome.trianglesAndVertices(level).first, outcome.distanceOf(level)});
+    if (os::fileId(input.path) == os::fileId(entry.levels[0].file))
+        entry.model = std::make_shared<const Model>(input.model);
+    // A script's $lod blocks are not read.
+    for (std::size_t level = 1; findFormat(entry.levels[0].file)->isScript && level < entry.levels.size(); ++level)
+        entry.levels[level].model = std::make_shared<const Model>(outcome.made.levels[level].model);
     return entry;
 }
 
@@ -165,6 +171,9 @@ void runOnModels(const Usage& usage, const Arguments& arguments, Report& report,
     };
     if (!sheet.empty() && asFolder(sheet.parent_path()) != asFolder(os::pathOf(arguments.get<std::string>("output"))))
         requireWritable(sheet);
+    // Or each model would fail for it in turn.
+    if (arguments.has("recipe"))
+        static_cast<void>(ui::sceneOfFile(arguments.get<std::string>("recipe")));
     if (isBatch(arguments))
         runBatch(arguments, report, runOne, listInputs);
     else

@@ -72,16 +72,24 @@ private:
         painter.fillRect(whole, ui::toQt(m_settings->background));
         paintLine(painter, {0, 3, whole.width(), lineHeight}, entry.input, Qt::white, true);
         Diagnostics saidAlready;
-        ui::ModelRef model = ui::loadModel(entry.input, entry.options, job, saidAlready);
+        const auto withMaps = [&](const Model& kept) {
+            auto loaded = std::make_shared<ui::LoadedModel>(kept);
+            loaded->maps = ui::decodeMaps(kept, entry.input, job, saidAlready);
+            return loaded;
+        };
+        ui::ModelRef model =
+            entry.model ? withMaps(*entry.model) : ui::loadModel(entry.input, entry.options, job, saidAlready);
         paintTile(painter, 0, model, fmt::format("Before: {} triangles", groupDigits(double(entry.triangles))), "");
         const ReadOptions options{
             .maxTriangles = addressableTriangles, .up = entry.up, .vertexColors = entry.options.vertexColors};
         for (std::size_t level = 0; level < entry.levels.size(); ++level) {
-            const auto& [file, triangles, distance] = entry.levels[level];
+            const auto& [file, triangles, distance, kept] = entry.levels[level];
             const bool isAlone = entry.levels.size() == 1 || entry.levels[0].file != entry.levels[1].file;
-            if (isAlone || level == 0)
+            if (kept)
+                model = withMaps(*kept);
+            else if (isAlone || level == 0)
                 model = ui::loadModel(file.string(), options, job, saidAlready);
-            paintTile(painter, int(level) + 1, isAlone ? model : levelOf(*model, int(level)),
+            paintTile(painter, int(level) + 1, isAlone || kept ? model : levelOf(*model, int(level)),
                       fmt::format("{}: {} triangles", entry.levels.size() > 1 ? fmt::format("LOD{}", level) : "After",
                                   groupDigits(double(triangles))),
                       lengthWithShare(distance, entry.size));

@@ -34,7 +34,8 @@ private slots:
         QCOMPARE(outcome.json()["triangles"], 2 * results[0]["triangles"].toInt());
         QCOMPARE(sandbox.run("subdivide props/a.obj --scheme curved -o alone.glb").status, 0);
         QCOMPARE(sandbox.read("fine/new/a.glb"), sandbox.read("alone.glb"));
-        VERIFY_CONTAINS(sandbox.run("subdivide props").out, "2 of 3 done, 1 failed");
+        VERIFY_CONTAINS(sandbox.run("subdivide props").out, "2 of 3 done, 1 failed: props");
+        QCOMPARE(sandbox.run("subdivide props --recipe none.tessera").err.count("none.tessera"), 1);
     }
 
     void anyNumberOfThreadsWritesAndSaysTheSame()

@@ -218,6 +218,21 @@ private slots:
         VERIFY_BELOW(15.3F, extentOf(embossed("bushing.stl --stamp text:H")).high.z);
     }
 
+    void aCountersinkKeepsItsShape()
+    {
+        Mesh block = plainCylinder(48, 10);
+        for (glm::vec3& position : block.positions)
+            position *= glm::vec3(8, 1, 8);
+        block.positions[1].y = 4;
+        writeModel(modelOf(block), m_sandbox.path("sunk.stl").toStdString());
+        const std::vector<glm::vec3> points = embossed("sunk.stl --displace white.png --displace-height 0.5");
+        VERIFY_BELOW(8.4F, extentOf(points).high.x);
+        for (const glm::vec3& point : points) {
+            if (const float radius = glm::length(glm::vec2(point)); radius < 7.9F && point.z > 2)
+                VERIFY_NEAR(point.z - extentOf(points).low.z - 0.5F, 4 + 0.75F * radius, 0.06F);
+        }
+    }
+
     void aRoundRimDoesNotFoldOverTheBase()
     {
         // Its wall leans out from the base by less than a hard edge.
@@ -269,6 +284,18 @@ private slots:
                                              {"--stamp mark.png --stamp-angle 1 --stamp-angle 2", "once for each"},
                                              {"--stamp none.png", "none.png"}}) {
             QVERIFY(embossed(QString("cube.stl ") + flags).empty());
+            VERIFY_CONTAINS(m_last.err, message);
+        }
+    }
+
+    void whatHasNoEffectIsSaid()
+    {
+        for (const auto& [flags, message] :
+             {std::pair("--stamp-size 3", "needs --stamp"),
+              {"--stamp mark.png --pick 0,0,0", "--pick has no effect"},
+              {"--stamp mark.png --level 0 --nozzle 1", "--nozzle has no effect"},
+              {"--stamp mark.png --stamp-at 10,10,0 --keep-base", "Stamp 1 has found no face"}}) {
+            QVERIFY(!embossed(QString("cube.stl ") + flags).empty());
             VERIFY_CONTAINS(m_last.err, message);
         }
     }

@@ -6,6 +6,7 @@
 #include <tessera/formats.h>
 #include <tessera/inspect.h>
 
+#include <QImage>
 #include <QJsonArray>
 #include <QJsonDocument>
 #include <QRegularExpression>
@@ -125,6 +126,32 @@ private slots:
         VERIFY_CONTAINS(m_sandbox.run("lod ball.glb --budget 9,8,7,6,5,4,3,2,1").err, "from 2 to 8 levels");
     }
 
+    void aContactSheetShowsWhatCannotBeReadBack()
+    {
+        // The middle of each picture, of which the first is the input.
+        const auto tilesOf = [&](const QString& command) {
+            const Outcome outcome = m_sandbox.run(command + " --fast --force --contact-sheet sheet.png");
+            const QImage sheet(m_sandbox.path("sheet.png"));
+            QList<QImage> tiles;
+            for (int left = 14; outcome.status == 0 && left + 220 < sheet.width(); left += 220)
+                tiles << sheet.copy(left, 40, 220, 210);
+            return tiles;
+        };
+        const QList<QImage> script = tilesOf("lod ball.glb --budget 100%,20 -o sheet.qc");
+        QCOMPARE(script.size(), 3);
+        QVERIFY(script[1] != script[2]);
+        m_sandbox.write("same.glb", m_sandbox.read("ball.glb"));
+        QCOMPARE(tilesOf("simplify same.glb --budget 20 -o same.glb").value(0), script[0]);
+    }
+
+    void theUsualBudgetsAllowForWhatMustStay()
+    {
+        const QJsonArray levels = reportOf("lod ball.glb --fast --facing 0,1,0,60").value("lods").toArray();
+        QCOMPARE(levels.size(), 4);
+        VERIFY_BELOW(1400, levels[3]["triangles"].toInt());
+        VERIFY_BELOW(levels[3]["triangles"].toInt(), levels[1]["triangles"].toInt());
+    }
+
     void oneBudgetIsTheFinestLevel()
     {
         const QJsonArray levels = reportOf("lod ball.glb --fast --budget 50% --levels 3").value("lods").toArray();
@@ -156,6 +183,7 @@ private slots:
         QCOMPARE(switchesIn("again/ball.qc").size(), 1);
         VERIFY_CONTAINS(QString(m_sandbox.read("again/ball.qc")).section("$shadowlod", 0, 0), "// $lod");
         QCOMPARE(m_sandbox.run("info again/ball.qc").status, 0);
+        VERIFY_CONTAINS(m_sandbox.read("again/ball.qc"), "ball_LOD1_2.smd");
         VERIFY_CONTAINS(m_sandbox.run("lod ball.glb --fast --levels 2 --target goldsrc -o old.qc").err,
                         "GoldSrc has no levels");
     }

@@ -128,7 +128,8 @@ private slots:
             QCOMPARE(model.nodes[2].name, "pair");
             VERIFY_NEAR(measureSolid(model).volume, 3 * 1000.0, 1e-3);
         }
-        VERIFY_NEAR(cornerOf("a.3mf"), glm::vec3(70, 20, 30), 1e-5F);
+        write(read("a.3mf"), "a.stl");
+        VERIFY_NEAR(cornerOf("a.stl"), glm::vec3(70, 20, 30), 1e-5F);
     }
 
     void namesAreMadeFitForXml()

@@ -168,6 +168,39 @@ private slots:
         QCOMPARE(m_sandbox.run("info plate.stl --json").json()["size"].toArray()[2], 6);
     }
 
+    void aReliefLeavesTheMouthOfANegativeVolumeOpen()
+    {
+        const QList<QList<WrittenTriangle>> volumes =
+            volumesOf(refined("screw-hole", "--displace-pattern waves --displace-height 1 --nozzle 1"));
+        glm::dvec3 low(HUGE_VAL);
+        glm::dvec3 high(-HUGE_VAL);
+        for (const WrittenTriangle& triangle : volumes.value(1)) {
+            low = glm::min(low, triangle.corners[0]);
+            high = glm::max(high, triangle.corners[0]);
+        }
+        double highest = 0;
+        for (const WrittenTriangle& triangle : volumes.value(0)) {
+            const glm::dvec3 at = triangle.corners[0];
+            highest = std::max(highest, at.z);
+            if (glm::distance(glm::dvec2(at), glm::dvec2(low + high) / 2.0) < 0.45 * (high.x - low.x))
+                VERIFY_BELOW(at.z, 6.15);
+        }
+        VERIFY_BELOW(6.8, highest);
+    }
+
+    void defaultSizesSuitAPartAndNotThePlate()
+    {
+        const auto reportFor = [&](const char* apart) {
+            const QString input = m_sandbox.write("variant.3mf", m_sandbox.read("unprintable.3mf"));
+            putPart(input, modelPart, partOf(input, modelPart).replace(" 30 0 0", apart));
+            return m_sandbox.run("subdivide variant.3mf --displace-pattern waves --nozzle 2 --json").json();
+        };
+        const QJsonObject close = reportFor(" 40 0 0");
+        const QJsonObject distant = reportFor(" 400 0 0");
+        VERIFY_NEAR(distant["triangles"].toDouble() / close["triangles"].toDouble(), 1.0, 0.3);
+        VERIFY_NEAR(distant["max_error"].toDouble() / close["max_error"].toDouble(), 1.0, 0.3);
+    }
+
     void objectsKeepTheirTypesAndPrintFlags()
     {
         QCOMPARE(valuesIn(partOf(refined("type-other"), modelPart), "object", "type"),

@@ -168,6 +168,15 @@ private slots:
                  20);
     }
 
+    void aClipThatFliesApartDoesNotHideTheCrowd()
+    {
+        OffscreenScene offscreen("field", {}, {320, 180});
+        Diagnostics warnings;
+        offscreen.settings->set("model", ui::loadModel(dataFile("stage-set.gltf").toStdString(), {}, {}, warnings));
+        const QImage picture = offscreen.draw(withoutFloor(offscreen.set("count=20 background=#ff00ff").frame()));
+        VERIFY_BELOW(50, countPixels(picture, [&](int x, int y) { return picture.pixel(x, y) != qRgb(255, 0, 255); }));
+    }
+
     void theSavingIsSaidInThePicture()
     {
         OffscreenScene spheres("field", "layout=grid", {1280, 720});

@@ -116,7 +116,7 @@ private slots:
         VERIFY_BELOW(300, frames.size());
         // Limits may be passed, and nothing else may go wrong. The renderer checks for OpenGL errors in every frame.
         for (const QString& failure : failures)
-            VERIFY_CONTAINS(failure, QRegularExpression("limit|precision"));
+            VERIFY_CONTAINS(failure, QRegularExpression("limit|precision|selection holds no face"));
 
         driver.window.files().loading().cancel();
         driver.press(Qt::Key_3, Qt::ControlModifier);

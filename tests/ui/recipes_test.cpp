@@ -1,3 +1,4 @@
+#include "scene/loaded_model.h"
 #include "scene/scene_type.h"
 #include "support/command_line.h"
 #include "support/random_mesh.h"
@@ -27,6 +28,19 @@ class RecipesWindowTest : public QObject {
 private slots:
     void initTestCase() { writeModel(randomModel(6), m_model.toStdString()); }
 
+    void aPercentageForTheSameNumberIsKept()
+    {
+        WindowDriver driver;
+        driver.drop({m_model});
+        QVERIFY(driver.settle());
+        ui::Document& document = driver.window.document();
+        const int all = int(document.settings().model->summary.triangles);
+        for (const ui::Value& budget : {ui::Value(ui::Counts{all}), ui::Value(std::string("100%"))}) {
+            document.edit([&](ui::Settings& settings) { settings.set("budget", budget); });
+            QVERIFY(document.settings().asGiven(*document.settings().table().find("budget")) == budget);
+        }
+    }
+
     void theCopiedCommandAndTheRecipeWriteWhatTheWindowDoes_data()
     {
         QTest::addColumn<QString>("changes");
@@ -37,6 +51,8 @@ private slots:
                                << "subdivide";
         QTest::newRow("relief") << "displace-pattern=studs displace-height=-0.01 level=1"
                                 << "subdivide";
+        QTest::newRow("selection") << "facing=0,1,0,60 invert-selection=true level=2"
+                                   << "subdivide";
         QTest::newRow("maps") << "scheme=curved bake=32 level=1 ao=true"
                               << "subdivide";
         QTest::newRow("fewer") << "scheme=loop budget=60% fast=true"

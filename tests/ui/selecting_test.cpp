@@ -93,6 +93,18 @@ private slots:
         driver.click("tool-facing");
         clickMiddle(driver);
         QCOMPARE(driver.value("facing"), "0,-1,0,30");
+        QCOMPARE(driver.window.runner().prepareExport({64, 64}).suggestedName, "cube_fine.stl");
+    }
+
+    void skippingAfterPaintingAddsNothing()
+    {
+        WindowDriver driver;
+        openCube(driver, "Select");
+        driver.type("brush", "10,0,10,3 10,10,20,3");
+        driver.click("tool-skip");
+        QVERIFY(driver.settle());
+        clickMiddle(driver);
+        QCOMPARE(driver.value("brush") + driver.value("skip"), "10,10,20,3none");
     }
 
     void stampsArePlacedWithTheMouseAndSaved()

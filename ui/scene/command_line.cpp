@@ -1,5 +1,7 @@
 #include "scene/command_line.h"
 
+#include "scene/image_file.h"
+
 namespace tessera::ui {
 namespace {
 
@@ -10,9 +12,12 @@ void addFlag(const Setting& setting, const Value& value, std::vector<std::string
         return;
     }
     const auto* patterns = std::get_if<Patterns>(&value);
-    for (const std::string& text : patterns           ? *patterns
-                                   : setting.isFile() ? pathsIn(setting, value)
-                                                      : std::vector{formatValue(value)}) {
+    for (std::string text : patterns           ? *patterns
+                            : setting.isFile() ? pathsIn(setting, value)
+                                               : std::vector{formatValue(value)}) {
+        // The command may be run in any folder.
+        if (setting.isFile() && !text.empty() && !isText(text))
+            text = std::filesystem::absolute(text).string();
         // On its own, a value that starts with a dash could be taken for a flag.
         if (text.starts_with('-'))
             words.push_back("--" + setting.name + "=" + text);

@@ -10,6 +10,7 @@
 #include "scene/model_file.h"
 #include "scene/scene_type.h"
 
+#include <tessera/pipeline.h>
 #include <tessera/planet_files.h>
 
 #include <fmt/format.h>
@@ -93,6 +94,16 @@ public:
         m_values.emplace("displace-margin", 0);
         if (m_values["displace-height"].is_null())
             m_values["displace-height"] = "2%";
+    }
+
+    /// Before version 3, the default tile was as wide as a whole plate. The model must have been read.
+    void migrateTile(Settings& settings) const
+    {
+        if (m_version >= 3 || !hasRelief() || !settings.model || settings.get("displace-tile") != Value())
+            return;
+        const std::string mapping = formatValue(settings.get("displace-mapping"));
+        if ((mapping == "uv" || mapping == "triplanar") && fittedRelief(settings.model->model, {}).tile)
+            settings.set("displace-tile", std::string("100%"));
     }
 
     void keepOnlyRecipe(const SettingTable& table)
@@ -376,6 +387,7 @@ SavedScene readScene(const std::string& path, const ReadOptions& given, const Jo
         reader.readHowToRead(*settings);
         reader.readFiles(*settings, job);
         reader.readValues(*settings);
+        reader.migrateTile(*settings);
         settings->fitToModel(warnings);
         settings->check(given.maxTriangles);
         return {scene, settings, root["time"].is_null() ? 0 : std::clamp(root["time"].get<double>(), -1e12, 1e12),

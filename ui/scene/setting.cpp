@@ -151,7 +151,9 @@ void Setting::warnIfIdle(const Settings& settings, Diagnostics& warnings) const
     const Diagnostic idle(DiagnosticCode::NoEffect, fmt::format("--{} has no effect.", name));
     for (const Need& need : needs) {
         if (!need.advice.empty() && !need.isMet(settings))
-            warnings.push_back(idle.withAdvice(need.advice, {need.option}));
+            warnings.push_back(need.advice.find("{}") == std::string::npos
+                                   ? idle.withAdvice(need.advice, {})
+                                   : idle.withAdvice(need.advice, {need.option}));
     }
 }
 

@@ -93,7 +93,8 @@ struct WeightRow {
 /// A condition without which a setting has no effect.
 struct Need {
     std::function<bool(const Settings&)> isMet;
-    /// What to tell someone who gave the flag all the same, with "{}" for `option`. If it is empty, nothing is said.
+    /// What to tell someone who gave the flag all the same, with any "{}" for `option`. If it is empty, nothing is
+    /// said.
     std::string advice;
     OptionId option{};
 };

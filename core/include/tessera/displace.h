@@ -62,6 +62,8 @@ struct Stamp {
     bool operator==(const Stamp&) const = default;
 };
 
+/// As shares of the model's longest side.
+inline constexpr double usualReliefHeight = 0.02;
 inline constexpr double usualStampSize = 0.4;
 inline constexpr std::size_t mostStamps = 100;
 /// The default margin, for each unit of the relief's height.
@@ -89,6 +91,9 @@ struct Displacement {
     std::vector<Stamp> stamps;
     /// The images are blurred until they have no detail much finer than this.
     std::optional<double> finestDetail;
+    /// Closed shapes in the model's world that will be cut out of it later. No relief goes on the surface within them,
+    /// where it would roof the hole over. refine() takes those of a slicer's project.
+    std::shared_ptr<const Mesh> negativeVolumes;
 
     bool operator==(const Displacement&) const = default;
 };

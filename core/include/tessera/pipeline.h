@@ -74,9 +74,9 @@ struct RefineOptions {
 /// the height map. Throws OptionError if the model or the displacement is not valid.
 [[nodiscard]] std::optional<double> chosenError(const Model& model, const RefineOptions& options);
 
-/// Returns the height that refine() gives a displacement. For a model from a file for printing, the default is at most
-/// 1 mm.
-[[nodiscard]] double reliefHeight(const Model& model, const RefineOptions& options);
+/// Returns the displacement as refine() applies it, with its height filled in. For a model from a file for printing,
+/// that is at most 1 mm by default, and on a plate the default sizes suit the largest part and not the whole plate.
+[[nodiscard]] Displacement fittedRelief(const Model& model, const RefineOptions& options);
 
 /// How near one sub-model is to what an engine's compiler takes.
 struct SubModelUse {

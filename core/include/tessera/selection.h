@@ -9,7 +9,7 @@
 namespace tessera {
 
 /// Where on a model the work is done. Places are in the model's world, at rest. It starts as the whole surface, or as
-/// nothing if there are picks or the first dab paints. The members then apply in their order.
+/// nothing if there are picks, or if it has only dabs and the first paints. The members then apply in their order.
 struct Selection {
     struct Direction {
         glm::dvec3 towards{0, 1, 0};

@@ -63,8 +63,8 @@ struct SubdivideOptions {
     /// A displacement comes on top.
     std::optional<double> maxDeviation;
 
-    /// The faces to work on. A relief follows it exactly. A scheme leaves the faces alone that are less than half
-    /// selected, as it does those of a part in `except`.
+    /// The faces to work on. A relief's map follows it exactly, and stamps do not. A scheme leaves the faces alone that
+    /// are less than half selected, as it does those of a part in `except`.
     Selection selection;
 
     bool operator==(const SubdivideOptions&) const = default;

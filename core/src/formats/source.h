@@ -48,6 +48,8 @@ public:
     std::vector<std::string> beyondModel;
     /// For each material of `original`: what the file says of its look beyond a Material. It may be empty.
     std::vector<std::vector<std::string>> beyondMaterials;
+    /// For Displacement::negativeVolumes. Null for none.
+    std::shared_ptr<const Mesh> negativeVolumes;
     /// The file itself, and then those that were read with it.
     std::vector<std::filesystem::path> files;
 };

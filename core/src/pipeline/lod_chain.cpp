@@ -43,6 +43,15 @@ RefineOptions unchanged(RefineOptions options)
     return options;
 }
 
+RefineOptions unbaked(RefineOptions options)
+{
+    options.mapSize = std::nullopt;
+    options.unwraps = std::nullopt;
+    options.occlusion = std::nullopt;
+    options.fineModel = nullptr;
+    return options;
+}
+
 Distance errorOfLevel(const Model& finest, const Model& level, std::size_t moments, const JobControl& job)
 {
     Distance error = compareInPoses(finest, level, moments, addressableTriangles, job).posed;
@@ -79,6 +88,20 @@ public:
     }
 
     [[nodiscard]] std::uint64_t triangles() const { return m_triangles; }
+
+    /// How many no level can be without, as they are left out or locked.
+    [[nodiscard]] std::uint64_t trianglesThatStay(const JobControl& job) const
+    {
+        RefineOptions options = unbaked(simplifyingTo(1));
+        SimplifyOptions& fewer = *options.simplification;
+        if (fewer.only.empty() && fewer.except.empty() && !fewer.locksBorders &&
+            options.subdivision.selection == Selection())
+            return 0;
+        fewer.maxError = 10 * longestSide(m_input);
+        fewer.isFast = true;
+        return std::min(m_triangles,
+                        trianglesToChain(refine(m_input, options, job).model, {.destination = options.destination}));
+    }
 
     /// The budgets fall.
     void make(std::span<const std::uint64_t> budgets, const JobControl& job)
@@ -156,11 +179,7 @@ private:
     [[nodiscard]] RefineResult fromLevel(std::size_t level, std::uint64_t budget, const JobControl& job) const
     {
         const Model& finer = chain.levels[level].model;
-        RefineOptions options = simplifyingTo(budget);
-        options.mapSize = std::nullopt;
-        options.unwraps = std::nullopt;
-        options.occlusion = std::nullopt;
-        options.fineModel = nullptr;
+        RefineOptions options = unbaked(simplifyingTo(budget));
         // A bake merges and renames the chosen parts, so the others are named anew.
         SimplifyOptions& fewer = *options.simplification;
         const std::vector<bool> isChosen =
@@ -182,15 +201,16 @@ private:
 };
 
 /// The finest, and then about a third each time, but no fewer than make a shape.
-std::vector<std::uint64_t> usualBudgets(std::uint64_t triangles, int levels)
+std::vector<std::uint64_t> usualBudgets(std::uint64_t triangles, std::uint64_t staying, int levels)
 {
-    const auto all = double(triangles);
+    staying = staying < triangles ? staying : 0;
+    const auto all = double(triangles - staying);
     const double fewest = std::max(all / std::pow(3, levels - 1), std::min(all / 4, 100.0));
     std::vector<std::uint64_t> budgets;
     budgets.reserve(std::size_t(levels));
     for (int level = 0; level < levels; ++level)
-        budgets.push_back(
-            std::uint64_t(std::max(1.0, std::round(all * std::pow(fewest / all, double(level) / (levels - 1))))));
+        budgets.push_back(staying + std::uint64_t(std::max(
+                                        1.0, std::round(all * std::pow(fewest / all, double(level) / (levels - 1))))));
     return budgets;
 }
 
@@ -257,7 +277,8 @@ LodChain makeLodChain(const Model& model, const LodChainOptions& options, const 
         throw OptionError("The model shows no triangle, so it has no levels of detail.");
     const bool choosesBudgets = options.budgets.size() < 2;
     std::vector<std::uint64_t> budgets =
-        choosesBudgets ? usualBudgets(options.budgets.empty() ? maker.triangles() : options.budgets[0], options.levels)
+        choosesBudgets ? usualBudgets(options.budgets.empty() ? maker.triangles() : options.budgets[0],
+                                      maker.trianglesThatStay(withoutProgress(job)), options.levels)
                        : options.budgets;
     std::ranges::sort(budgets, std::greater());
     maker.make(budgets, job);

@@ -1,6 +1,7 @@
 #include "pipeline/relief_choices.h"
 
 #include "formats/source.h"
+#include "model/bounds.h"
 #include "model/validation.h"
 #include "simplify/simplifier.h"
 #include "subdivide/relief/displacement.h"
@@ -25,15 +26,52 @@ std::optional<double> nozzleFor(const Model& model, const RefineOptions& options
     return row.format.isForPrinting ? std::optional(options.nozzle / lengthFactorFor(model, row, scale)) : std::nullopt;
 }
 
+/// Its longest side, if the model is a plate of several and none has a texture of its own.
+std::optional<double> sizeOfLargestPart(const Model& model)
+{
+    if (model.nodes.size() < 2 || std::ranges::any_of(model.materials, [](const Material& material) {
+            return material.baseColorMap.image != nullptr;
+        }))
+        return std::nullopt;
+    std::vector<double> sides;
+    for (const Shape& shape : model.shapes) {
+        Box box;
+        for (const Primitive& primitive : shape.primitives) {
+            for (const glm::vec3& position : primitive.mesh.positions)
+                box.add(position);
+        }
+        sides.push_back(box.longestSide());
+    }
+    double largest = 0;
+    for (const Node& node : model.nodes) {
+        if (node.shape >= 0 && node.matrix)
+            largest = std::max(largest, sides[node.shape] * std::cbrt(std::abs(glm::determinant(*node.matrix))));
+    }
+    return largest > 0 ? std::optional(largest) : std::nullopt;
+}
+
 } // namespace
 
-double reliefHeight(const Model& model, const RefineOptions& options)
+Displacement fittedRelief(const Model& model, const RefineOptions& options)
 {
     // Any higher, and a large part would get spikes and not a texture.
     constexpr double mostMillimetres = 1;
-    const Displacement given = options.subdivision.displacement.value_or(Displacement());
-    const double height = heightOf(given, model);
-    return !given.height && isFromPrinting(model) ? std::min(height, mostMillimetres / options.writtenScale) : height;
+    validate(model, Validation::Structure);
+    Displacement relief = options.subdivision.displacement.value_or(Displacement());
+    double height = heightOf(relief, model);
+    if (isFromPrinting(model)) {
+        const std::optional<double> size = sizeOfLargestPart(model);
+        if (!relief.height)
+            height = std::min(size ? usualReliefHeight * *size : height, mostMillimetres / options.writtenScale);
+        if (!relief.tile && (relief.mapping == HeightMapping::Uv || relief.mapping == HeightMapping::Triplanar))
+            relief.tile = size;
+        for (Stamp& stamp : relief.stamps)
+            stamp.size = stamp.size || !size ? stamp.size : usualStampSize * *size;
+        if (!relief.negativeVolumes)
+            relief.negativeVolumes = model.source->negativeVolumes;
+    }
+    relief.height = height;
+    return relief;
 }
 
 pipeline::ReliefChoices::ReliefChoices(const Model& model, const RefineOptions& asked) : options(asked)
@@ -41,9 +79,10 @@ pipeline::ReliefChoices::ReliefChoices(const Model& model, const RefineOptions& 
     std::optional<Displacement>& relief = options.subdivision.displacement;
     if (!relief)
         return;
-    validate(model, Validation::Structure);
-    if (const double height = reliefHeight(model, asked); height != heightOf(*relief, model))
-        relief->height = height;
+    const Displacement fitted = fittedRelief(model, asked);
+    // A height that nobody gave has a warning of its own, for a map with large numbers.
+    const bool isUsual = !relief->height && fitted.height == heightOf(*relief, model);
+    relief.emplace(fitted).height = isUsual ? std::nullopt : fitted.height;
     if (!choosesError(asked))
         return;
     error = options.subdivision.maxError = suitableError(model, *relief);

@@ -86,9 +86,9 @@ void warnOfLayout(const ReliefReport& relief, Diagnostics& warnings)
 {
     const auto warnOfNoFace = [&](const std::string& what) {
         warnings.push_back(
-            Diagnostic(DiagnosticCode::Relief,
-                       what + " has found no face, as all are inside, too narrow for its size or not selected.")
-                .withAdvice("Give a lower {} or a smaller tile, or set {} to all.",
+            Diagnostic(DiagnosticCode::Relief, what + " has found no face, as all are inside, too narrow for its size, "
+                                                      "kept flat as the base or not selected.")
+                .withAdvice("For narrow ones, give a lower {} or a smaller tile. For those inside, set {} to all.",
                             {OptionId::DisplacementHeight, OptionId::Faces}));
     };
     if (relief.lacksFaces)

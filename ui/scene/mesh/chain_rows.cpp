@@ -25,6 +25,7 @@ void addChainSettings(SettingTable& table)
                .label = "Make levels of detail",
                .help = "Make a chain of levels of detail, from the budgets or else from the model as it is",
                .bringsDefaults = true,
+               .needs = {{[](const Settings& s) { return trianglesOfInput(s) > 0; }}},
                .onChange = {then<MeshSettings>(startChain)}});
     table.add(&MeshSettings::levels,
               {.name = "levels",

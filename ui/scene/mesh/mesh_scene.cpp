@@ -353,7 +353,12 @@ Export MeshScene::prepareExport(const Settings& anySettings, const FrameInput&) 
     };
     const std::string chain =
         settings.budget.size() > 1 ? fmt::format(", as _LOD0 to _LOD{}", settings.budget.size() - 1) : "";
-    const FileFormat& usual = usualFormat(input->model);
+    // A part for a printer stays one, as does a slicer's project.
+    const FileFormat* own = findFormat(input->path);
+    const FileFormat& usual =
+        own && own->isForPrinting && !options.mapSize && !options.occlusion && !settings.makesChain
+            ? *own
+            : usualFormat(input->model);
     return {fmt::format("{}{}{}", stem,
                         usual.isScript           ? ""
                         : settings.makesChain    ? "_lods"

@@ -50,7 +50,7 @@ Frame MeshScene::updateSelection(const MeshSettings& settings, const FrameInput&
     pose(settings, input, shown, frame);
     const glm::dmat4 framing = m_framing.toUnitSphere(poseAt(wanted.input->model, -1, 0));
     const std::array<Legend::Entry, 2> kinds{
-        {{selectedColor, settings.displaces() ? "Pattern" : "Selected"}, {stampedColor, "Stamps"}}};
+        {{selectedColor, settings.hasPattern() ? "Pattern" : "Selected"}, {stampedColor, "Stamps"}}};
     Legend legend{"Where it goes"};
     for (std::size_t kind = 0; kind < kinds.size(); ++kind) {
         if (const std::shared_ptr<const Mesh>& mesh = m_selection.value()[kind]) {

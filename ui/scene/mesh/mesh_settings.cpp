@@ -71,6 +71,7 @@ void MeshSettings::adoptModel()
         subdivision.level = 1;
     }
     m_showcase = false;
+    makesChain &= opened.summary.triangles > 0;
     clip.clear();
     bone.clear();
     Diagnostics unheard;

@@ -27,10 +27,13 @@ void takeStamps(MeshSettings& settings)
     settings.refining.choosesError |= !settings.places.stamps.empty();
 }
 
-double heightInUse(const Settings& anySettings)
+/// It has one stamp, whose size is the default.
+Displacement reliefInUse(const Settings& anySettings)
 {
     const auto& settings = static_cast<const MeshSettings&>(anySettings);
-    return reliefHeight(settings.input()->model, {.subdivision = {.displacement = settings.relief}});
+    RefineOptions options;
+    options.subdivision.displacement.emplace(settings.relief).stamps.resize(1);
+    return fittedRelief(settings.input()->model, options);
 }
 
 std::size_t lastStamp(const Settings& settings)
@@ -68,19 +71,21 @@ void addStampSettings(SettingTable& table)
                .itemRanges = {anyNumber, anyNumber, anyNumber},
                .itemToEdit = lastStamp,
                .needs = {addsTriangles(), stamping}});
-    table.add(places, &SurfacePlaces::stampSizes,
-              {.name = "stamp-size",
-               .label = "Stamp width",
-               .help = "The width of each stamp in turn, or 'auto'",
-               .placeholder = "LENGTH",
-               .defaultText = "40% of the longest side",
-               .inUse = [](const Settings& s) { return usualStampSize * sizeOfInput(s); },
-               .hundredPercent = sizeOfInput,
-               .logarithmic = true,
-               .decimals = 3,
-               .itemRanges = {{1e-15, 1e30}},
-               .itemToEdit = lastStamp,
-               .needs = {addsTriangles(), stamping}});
+    table.add(
+        places, &SurfacePlaces::stampSizes,
+        {.name = "stamp-size",
+         .label = "Stamp width",
+         .help = "The width of each stamp in turn, or 'auto'",
+         .placeholder = "LENGTH",
+         .defaultText = "40% of the longest side",
+         .inUse =
+             [](const Settings& s) { return reliefInUse(s).stamps[0].size.value_or(usualStampSize * sizeOfInput(s)); },
+         .hundredPercent = sizeOfInput,
+         .logarithmic = true,
+         .decimals = 3,
+         .itemRanges = {{1e-15, 1e30}},
+         .itemToEdit = lastStamp,
+         .needs = {addsTriangles(), stamping}});
     table.add(places, &SurfacePlaces::stampAngles,
               {.name = "stamp-angle",
                .label = "Stamp angle",
@@ -130,7 +135,7 @@ void addReliefSettings(SettingTable& table)
                .defaultText = "2% of the longest side, and at most 1 mm for a print",
                .range = {-1e30, 1e30},
                .sliderFor = lengthSlider(-0.05, 0.1),
-               .inUse = heightInUse,
+               .inUse = [](const Settings& s) { return reliefInUse(s).height; },
                .hundredPercent = sizeOfInput,
                .decimals = 3,
                .needs = {addsTriangles(), displacing}});
@@ -142,7 +147,7 @@ void addReliefSettings(SettingTable& table)
                .defaultText = "as wide as the model, or once round it",
                .range = {1e-15, 1e30},
                .sliderFor = lengthSlider(0.2, 5),
-               .inUse = sizeOfInput,
+               .inUse = [](const Settings& s) { return reliefInUse(s).tile.value_or(sizeOfInput(s)); },
                .hundredPercent = sizeOfInput,
                .logarithmic = true,
                .decimals = 3,
@@ -174,7 +179,7 @@ void addReliefSettings(SettingTable& table)
                .placeholder = "LENGTH",
                .defaultText = "1.5 times the height",
                .range = {0, 1e30},
-               .inUse = [](const Settings& s) { return marginPerHeight * std::abs(heightInUse(s)); },
+               .inUse = [](const Settings& s) { return marginPerHeight * std::abs(*reliefInUse(s).height); },
                .hundredPercent = sizeOfInput,
                .decimals = 3,
                .needs = {addsTriangles(), displacing}});

@@ -35,13 +35,13 @@ void addSelectionSettings(SettingTable& table)
                                            .affectsResult = false});
     table.add(places, &SurfacePlaces::picks,
               {.name = "pick",
-               .label = "Picked",
+               .label = "Picks",
                .help = "Work only on the smooth region nearest to this point; may be given several times",
                .placeholder = "X,Y,Z",
                .itemRanges = {anyNumber, anyNumber, anyNumber}});
     table.add(places, &SurfacePlaces::skips,
               {.name = "skip",
-               .label = "Skipped",
+               .label = "Skips",
                .help = "Leave the smooth region nearest to this point alone; may be given several times",
                .placeholder = "X,Y,Z",
                .itemRanges = {anyNumber, anyNumber, anyNumber}});
@@ -53,12 +53,19 @@ void addSelectionSettings(SettingTable& table)
                .itemRanges = {anyNumber, anyNumber, anyNumber, {0, 180}}});
     table.add(places, &SurfacePlaces::dabs,
               {.name = "brush",
-               .label = "Brushed",
+               .label = "Brush",
                .help = "Select a round patch, or with a radius below 0 erase one; may be given several times",
                .placeholder = "X,Y,Z,RADIUS",
                .itemRanges = {anyNumber, anyNumber, anyNumber, anyNumber}});
     table.add(places, &SurfacePlaces::isInverted,
               {.name = "invert-selection", .label = "Invert", .help = "Work on the faces that are not selected"});
+    for (const char* name : {"pick", "skip", "facing", "brush", "invert-selection"})
+        table.addNeed(name, when<MeshSettings>(
+                                [](const auto& s) {
+                                    return !s.displaces() || s.hasPattern() || s.simplifies() ||
+                                           s.subdivision.scheme != Scheme::Linear;
+                                },
+                                "A stamp goes by --stamp-at, and only a pattern by a selection."));
 }
 
 } // namespace tessera::ui::mesh_rows

@@ -27,6 +27,14 @@ void fill(MeshSettings& settings, const glm::dvec3& point, bool adds)
     SurfacePlaces& places = settings.places;
     const Selection before = places.selectionOn(*settings.input());
     const std::string item = formatPlace(*settings.input(), point, stepOn(*settings.input()));
+    const bool isOnlyPainted = !before.dabs.empty() && !before.dabs[0].erases && before.picks.empty() &&
+                               before.skips.empty() && before.facing.empty();
+    // The brush comes last in a selection, and would win.
+    std::vector<glm::dvec3> centres(before.dabs.size());
+    std::ranges::transform(before.dabs, centres.begin(), &Selection::Dab::centre);
+    dropRegion(settings, point, centres, places.dabs);
+    if (!adds && isOnlyPainted)
+        return;
     if (adds) {
         const bool wasSkipped = dropRegion(settings, point, before.skips, places.skips);
         if (!wasSkipped || !places.picks.empty())
@@ -129,7 +137,7 @@ SelectionOverlay makeSelectionOverlay(const RefineRequest& request, const JobCon
 {
     SubdivideOptions options = request.options.subdivision;
     if (options.displacement)
-        options.displacement->height = reliefHeight(request.input->model, request.options);
+        options.displacement = fittedRelief(request.input->model, request.options);
     const SelectionPicture picture = drawSelection(request.input->model, options, job);
     const double gap = request.input->longestSide / 1000;
     return {lifted(picture.selected, gap), lifted(picture.stamped, 2 * gap)};

@@ -147,6 +147,7 @@ SettingEditor makeImageListEditor(const Setting& setting, const EditorSink& sink
     return {inColumn(inRow({list, remove}), inRow({add, words})), [shown, list, remove](const Value& value) {
                 const auto* images = std::get_if<Images>(&value);
                 remove->setEnabled(images != nullptr);
+                list->setEnabled(images != nullptr);
                 if (std::exchange(*shown, images ? *images : Images()) == *shown)
                     return;
                 list->clear();

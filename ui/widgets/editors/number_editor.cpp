@@ -254,7 +254,8 @@ SettingEditor makeNumberEditor(const Setting& setting, const EditorSink& sink)
     if (setting.sliderFor)
         editor.widget = inColumn(editor.widget, slider);
     editor.offer = [box, slider, &setting](const Settings& settings) {
-        const std::optional<double> inUse = setting.inUse ? setting.inUse(settings) : std::nullopt;
+        const std::optional<double> inUse =
+            setting.inUse && setting.isEnabled(settings) ? setting.inUse(settings) : std::nullopt;
         box->offer(inUse);
         if (const QString unit = toQt(settings.lengthSuffix());
             setting.hundredPercent && !isWhole(setting) && box->suffix() != unit)

@@ -2,6 +2,7 @@
 
 #include <QDesktopServices>
 #include <QDialogButtonBox>
+#include <QFileInfo>
 #include <QLabel>
 #include <QPlainTextEdit>
 #include <QProgressBar>
@@ -56,6 +57,7 @@ BatchDialog::~BatchDialog()
 void BatchDialog::start(const QString& program, const QStringList& arguments, const QString& outputFolder)
 {
     m_sheet = QDir(outputFolder).filePath("contact_sheet.png");
+    m_oldSheet = QFileInfo(m_sheet).lastModified();
     m_status->setText(tr("Writing to %1…").arg(QDir::toNativeSeparators(outputFolder)));
     open();
     m_process.start(program, arguments + QStringList{"--recipe", recipePath(), "--contact-sheet", m_sheet, "-o",
@@ -90,7 +92,7 @@ void BatchDialog::finish()
                       : hasSucceeded ? tr("Every model is done.")
                                      : tr("Not every model is done. The reasons are below."));
     m_bar->hide();
-    m_showSheet->setEnabled(!m_isCancelled && QFile::exists(m_sheet));
+    m_showSheet->setEnabled(QFileInfo(m_sheet).lastModified() != m_oldSheet);
     m_close->setText(tr("Close"));
 }
 

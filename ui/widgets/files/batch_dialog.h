@@ -1,5 +1,6 @@
 #pragma once
 
+#include <QDateTime>
 #include <QDialog>
 #include <QProcess>
 #include <QTemporaryDir>
@@ -33,6 +34,8 @@ private:
     QTemporaryDir m_scratch;
     QProcess m_process;
     QString m_sheet;
+    /// When one from an earlier run was written.
+    QDateTime m_oldSheet;
     bool m_isCancelled = false;
     QLabel* m_status;
     QProgressBar* m_bar;

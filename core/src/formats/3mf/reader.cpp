@@ -66,6 +66,8 @@ public:
         if (std::ranges::all_of(m_model.nodes, isWhereModelled))
             m_model.nodes.clear();
         warnOfTheRest();
+        if (!m_negatives.triangles.empty())
+            m_source->negativeVolumes = std::make_shared<const Mesh>(std::move(m_negatives));
         m_source->archive = m_input.bytes;
         m_input.source = m_source;
     }
@@ -123,7 +125,8 @@ private:
         }
         if (!m_slicerObjects.empty() ||
             std::ranges::any_of(m_parts, [](const auto& part) { return part.second.hasMetadata; }))
-            m_source->beyondModel.emplace_back("its metadata, and any settings, print flags or painting from a slicer");
+            m_source->beyondModel.emplace_back(
+                "its metadata (with any settings, print flags and painting from a slicer)");
     }
 
     void place(const Reference& reference, const std::string& referrer, const glm::dmat4& above, Item& item, int depth)
@@ -155,6 +158,8 @@ private:
                 placeVolume(object, m_parts[partName], volumes[index], matrix, item);
             else
                 noteUnprinted(wanted[index]);
+            if (wanted[index].role == "negative volume")
+                addNegative(object, wanted[index], zUpToYUp * matrix);
         }
     }
 
@@ -190,6 +195,18 @@ private:
                                                      : fmt::format("the {} {}", volume.role, excerpt(volume.name));
         if (m_unprinted.insert(what).second)
             m_source->beyondModel.push_back(what);
+    }
+
+    void addNegative(const Object& object, const Volume& volume, const glm::dmat4& toWorld)
+    {
+        m_input.countTriangles(volume.end - volume.first);
+        const glm::uvec3 order = glm::determinant(toWorld) < 0 ? glm::uvec3(0, 2, 1) : glm::uvec3(0, 1, 2);
+        for (std::size_t triangle = volume.first; triangle < volume.end; ++triangle) {
+            m_negatives.triangles.push_back(std::uint32_t(m_negatives.positions.size()) + order);
+            for (int k = 0; k < 3; ++k)
+                m_negatives.positions.push_back(toWorld *
+                                                glm::dvec4(object.positions[object.triangles[triangle][k]], 1));
+        }
     }
 
     void placeVolume(const Object& object, const ModelPart& part, Volume& volume, const glm::dmat4& matrix,
@@ -309,6 +326,7 @@ private:
     std::string m_root;
     std::map<ResourceId, SlicerObject> m_slicerObjects;
     std::set<std::string> m_unprinted;
+    Mesh m_negatives;
     std::map<const ModelPart*, std::map<MaterialKey, int>> m_materials;
     std::size_t m_placed = 0;
 };

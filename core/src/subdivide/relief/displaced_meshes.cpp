@@ -272,7 +272,13 @@ private:
 ReliefReport reportOn(const Relief& relief, std::span<const FineMesh> meshes)
 {
     const ReliefLayout& layout = relief.layout;
-    const auto isNowhere = [](const FaceMask& mask) { return std::ranges::count(mask.activeFaces(), true) == 0; };
+    const auto isNowhere = [&](const FaceMask& mask) {
+        for (std::size_t face = 0; face < relief.surface.size(); ++face) {
+            if (mask.activeFaces()[face] && !relief.isBase(face))
+                return false;
+        }
+        return true;
+    };
     const auto lost =
         std::ranges::find_if(layout.stamps, [&](const PlacedStamp& stamp) { return isNowhere(*stamp.mask); });
     ReliefReport report{.loweredShare = layout.loweredShare,

@@ -15,6 +15,8 @@ void subdivision::validate(const Displacement& displacement)
     const auto isEmpty = [](const HeightMap& map) { return map.size.x < 1 || map.size.y < 1 || !map.pixels; };
     if (isEmpty(displacement.map) && (displacement.map.pixels || displacement.stamps.empty()))
         throw OptionError("The height map has no values.");
+    if (displacement.negativeVolumes)
+        tessera::validate(*displacement.negativeVolumes);
     if (displacement.stamps.size() > mostStamps)
         throw LimitError("A relief has at most " + std::to_string(mostStamps) + " stamps. Put several in one image.");
     for (const Stamp& stamp : displacement.stamps) {
@@ -36,7 +38,7 @@ void subdivision::validate(const Displacement& displacement)
 
 double subdivision::heightOf(const Displacement& displacement, const Model& model)
 {
-    return displacement.height ? *displacement.height : 0.02 * roughBounds(model).longestSide();
+    return displacement.height ? *displacement.height : usualReliefHeight * roughBounds(model).longestSide();
 }
 
 glm::dvec2 subdivision::rangeOf(const HeightMap& map)

@@ -41,7 +41,9 @@ double roomAt(const SmoothRegions& regions, const FaceSample& sample, double way
         const double cosine = 1 - glm::dot(chord, direction) / radius;
         if (cosine > facetCosine)
             break;
-        const bool isWall = cosine < wallCosine;
+        // Before the ball has shrunk, a face at a right angle may seem to be opposite.
+        const bool isWall = cosine < wallCosine && glm::dot(regions.flatNormalOf(nearest.triangle),
+                                                            regions.flatNormalOf(sample.face)) < wallCosine;
         const bool isPastAnEdge = nearest.triangle >= regions.surface.size() ||
                                   regions.regionOf(nearest.triangle) != regions.regionOf(sample.face);
         if (isWall || !mitres || !isPastAnEdge)

@@ -253,7 +253,8 @@ glm::dvec3 Relief::ownOffset(std::size_t face, const glm::dvec3& weights, const 
 
 bool Relief::isStillAt(std::size_t face, const glm::vec3& weights) const
 {
-    bool isStill = !m_joins[face].hasRelief;
+    bool isStill = !m_joins[face].hasRelief ||
+                   (m_floor && layout.margin > 0 && surface.at(face, weights).position.y < *m_floor + floorTolerance);
     for (std::size_t halfEdge = 3 * face; halfEdge < 3 * face + 3; ++halfEdge)
         isStill |= weights[apexOf(halfEdge)] == 0 && layout.stopsAt(halfEdge);
     return isStill;

@@ -22,7 +22,7 @@ public:
     /// Whether all over the sub-triangle the offset is one normal times heightFor() the value of one chart that is
     /// affine.
     [[nodiscard]] bool isPlainOver(const SubTriangle& subTriangle) const;
-    /// Whether the point is on a face that has no relief, or on an edge at which it stops.
+    /// Whether the point is on a face that has no relief, or on an edge or a floor at which it stops.
     [[nodiscard]] bool isStillAt(std::size_t face, const glm::vec3& weights) const;
     /// Whether any of it may be corrected to meet the offsets of another face.
     [[nodiscard]] bool isNearJoin(const SubTriangle& subTriangle) const;
@@ -33,6 +33,7 @@ public:
     [[nodiscard]] double reach() const { return m_reach; }
     /// Whether any face is kept flat for the model to stand on.
     [[nodiscard]] bool hasBase() const;
+    [[nodiscard]] bool isBase(std::size_t face) const { return m_joins[face].isBase; }
 
     /// The surface is looked at in steps no longer than this, however coarse the map is.
     static constexpr double longestStep = 1.0 / 128;

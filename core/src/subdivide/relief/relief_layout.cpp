@@ -1,6 +1,7 @@
 #include "subdivide/relief/relief_layout.h"
 
 #include "base/parallel.h"
+#include "mesh/normals.h"
 #include "subdivide/relief/displacement.h"
 #include "subdivide/relief/headroom.h"
 
@@ -15,12 +16,30 @@ ReliefExtent extentOf(const glm::dvec2& heights)
     return {std::max({heights.x, heights.y, 0.0}), std::max({-heights.x, -heights.y, 0.0})};
 }
 
-/// A selection is for the pattern. Without one, it limits the stamps.
-void limitTo(const ChosenFaces& selected, ChosenFaces& ofStamp)
+/// Adds the places that a negative volume cuts away to the holes.
+void keepHolesOpen(const SmoothRegions& regions, const Mesh* negatives, double spacing, ChosenFaces& chosen,
+                   const JobControl& job)
 {
-    for (std::size_t face = 0; face < ofStamp.isChosen.size(); ++face)
-        ofStamp.isChosen[face] = ofStamp.isChosen[face] && selected.isChosen[face];
-    std::ranges::copy_if(selected.dabs, std::back_inserter(ofStamp.dabs), &ChosenFaces::Dab::erases);
+    if (!negatives || negatives->triangles.empty())
+        return;
+    Buffer<glm::vec3> positions;
+    for (const glm::vec3& position : negatives->positions)
+        positions.push_back(regions.surface.frame() * glm::dvec4(position, 1));
+    const TriangleTree tree(positions, negatives->triangles, job);
+    const std::vector<FaceSample> samples = regions.samplesOn(chosen.isChosen, spacing);
+    Buffer<std::uint8_t> isCut(samples.size());
+    const auto look = [&](std::size_t index) {
+        // From a little below, as one may end flush with the surface. A ray from within first meets a back.
+        const glm::dvec3 normal = regions.flatNormalOf(samples[index].face);
+        const glm::dvec3 from = regions.positionOf(samples[index].face, samples[index].weights) - 1e-4 * normal;
+        const auto hit = tree.firstHit({from, normal, 0, 100}, TriangleTree::Sides::Both);
+        isCut[index] = hit && glm::dot(areaNormal(positions, negatives->triangles[hit->triangle]), normal) > 0 ? 1 : 0;
+    };
+    parallelForEach(samples.size(), withoutProgress(job), look, 256);
+    for (std::size_t index = 0; index < samples.size(); ++index) {
+        if (isCut[index] != 0)
+            chosen.holes.push_back(samples[index]);
+    }
 }
 
 } // namespace
@@ -46,23 +65,22 @@ ReliefLayout::ReliefLayout(const SmoothRegions& regions, const SubdivideOptions&
     const double tile = displacement.tile ? std::min(*displacement.tile / unit, 1.0) : 1.0;
     const OutsideRule rule{margins.spacing, 3 * reach, std::max(2 * std::min(width, 0.05), tile / 32)};
 
-    const ChosenFaces selected = chooseFaces(regions, options.selection, job);
-    double lowered = 0;
-    if (displacement.map.pixels) {
-        ChosenFaces chosen = selected;
+    const auto narrow = [&](ChosenFaces chosen) {
         if (staysOutside)
             keepOutside(regions, rule, chosen, job);
+        keepHolesOpen(regions, displacement.negativeVolumes.get(), margins.spacing, chosen, job);
+        return chosen;
+    };
+    double lowered = 0;
+    if (displacement.map.pixels) {
+        const ChosenFaces chosen = narrow(chooseFaces(regions, options.selection, job));
         lowered += lowerToFit(
             regions, extentOf(height * (rangeOf(displacement.map) - displacement.mid)), margins,
             [](const FaceSample&) { return true; }, pattern.emplace(regions, chosen, margins, job), job);
     }
     for (const Stamp& stamp : displacement.stamps) {
         PlacedStamp& placed = stamps.emplace_back(regions, stamp, width, finestTexelOf(displacement) / unit, job);
-        ChosenFaces chosen = placed.faces();
-        if (!pattern && (selected.dabs.empty() || selected.dabs[0].erases))
-            limitTo(selected, chosen);
-        if (staysOutside)
-            keepOutside(regions, rule, chosen, job);
+        const ChosenFaces chosen = narrow(placed.faces());
         lowered += lowerToFit(regions, extentOf(height * rangeOf(placed.map())), margins,
                               std::bind_front(&PlacedStamp::isRaisedAt, &placed),
                               placed.mask.emplace(regions, chosen, margins, job), job);

@@ -50,7 +50,9 @@ public:
                 if (m_mesh.offsets[vertex] == glm::vec3(0))
                     continue;
                 if (pass % 3 == 2)
-                    moveTo(vertex, m_mesh.rest[vertex] + m_mesh.offsets[vertex] * (pass < 9 ? 0.8F : 0.5F));
+                    moveTo(vertex, m_mesh.rest[vertex] + m_mesh.offsets[vertex] * (pass < 9    ? 0.8F
+                                                                                   : pass < 20 ? 0.5F
+                                                                                               : 0));
                 else
                     nudge(vertex);
                 std::ranges::copy(trianglesAt(vertex), std::back_inserter(suspects));

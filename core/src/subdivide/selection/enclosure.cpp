@@ -79,6 +79,13 @@ private:
     double m_gap;
 };
 
+bool isHollowAt(const SmoothRegions& regions, std::size_t side)
+{
+    const glm::dvec3 across = regions.positionOf(regions.surface.around(side) / 3, glm::dvec3(1.0 / 3)) -
+                              glm::dvec3(regions.surface[side / 3].corners[int(side % 3)]);
+    return glm::dot(across, regions.flatNormalOf(side / 3)) > 0;
+}
+
 struct FacetTally {
     double area = 0;
     double opposed = 0;
@@ -86,6 +93,33 @@ struct FacetTally {
     int faces = 0;
     bool isEnclosed = false;
 };
+
+/// A countersink is too open for rays. It is a region that is hollow all over, and turns by half a circle or more.
+void encloseCones(const SmoothRegions& regions, std::vector<FacetTally>& facets)
+{
+    struct Bends {
+        double hollow = 0;
+        double bulging = 0;
+        double area = 0;
+        double largestFacet = 0;
+    };
+    const RestSurface& surface = regions.surface;
+    std::vector<Bends> ofRegions(surface.size());
+    for (std::size_t side = 0; side < 3 * surface.size(); ++side) {
+        const std::size_t face = side / 3;
+        Bends& bends = ofRegions[regions.regionOf(face)];
+        bends.area += surface[face].area / 3;
+        bends.largestFacet = std::max(bends.largestFacet, facets[regions.facetOf(face)].area);
+        if (const std::size_t other = surface.around(side) / 3; surface[face].isSmooth[side % 3] && other > face)
+            (isHollowAt(regions, side) ? bends.hollow : bends.bulging) +=
+                angleBetween(regions.flatNormalOf(face), regions.flatNormalOf(other));
+    }
+    for (std::size_t face = 0; face < surface.size(); ++face) {
+        const Bends& bends = ofRegions[regions.regionOf(face)];
+        facets[regions.facetOf(face)].isEnclosed |=
+            bends.hollow > 3 && bends.bulging < 0.2 * bends.hollow && bends.largestFacet < 0.25 * bends.area;
+    }
+}
 
 /// A seat that is only half a bore is open at its lips, but is one hollow with the facets that are enclosed. Only CAD
 /// has facets of several faces, so this does not run on over a scan.
@@ -100,9 +134,7 @@ void spreadOverHollows(const SmoothRegions& regions, std::vector<FacetTally>& fa
         if (from == to || !surface[side / 3].isSmooth[side % 3] || facets[from].faces < 2 || facets[to].faces < 2 ||
             facets[to].area > 2 * facets[from].area)
             continue;
-        const glm::dvec3 across =
-            regions.positionOf(other, glm::dvec3(1.0 / 3)) - glm::dvec3(surface[side / 3].corners[int(side % 3)]);
-        if (glm::dot(across, regions.flatNormalOf(side / 3)) > 0)
+        if (isHollowAt(regions, side))
             hollowNeighbours.emplace(from, to);
     }
     std::vector<std::uint32_t> pending;
@@ -148,6 +180,7 @@ Enclosure findEnclosure(const SmoothRegions& regions, const std::vector<bool>& f
     }
     for (FacetTally& facet : facets)
         facet.isEnclosed = facet.opposed > 0.3 * facet.area || facet.opposed + facet.betweenWalls > 0.5 * facet.area;
+    encloseCones(regions, facets);
     spreadOverHollows(regions, facets);
 
     Enclosure enclosure{std::vector<bool>(count)};

@@ -94,11 +94,11 @@ SelectionPicture drawSelection(const Model& model, const SubdivideOptions& optio
                 step, [&](const SubTriangle& piece) { return mask.over(piece); },
                 [&](std::size_t face, const glm::dvec3& weights) { return mask.at(face, weights).share(); });
     };
-    if (!options.displacement) {
+    if (!options.displacement || (!options.displacement->map.pixels && options.selection != Selection()))
         traceMask(
             FaceMask(selected.regions, chooseFaces(selected.regions, options.selection, job), {step, 0, false}, job));
+    if (!options.displacement)
         return picture;
-    }
     const ReliefLayout layout(selected.regions, flat, job);
     if (layout.pattern)
         traceMask(*layout.pattern);

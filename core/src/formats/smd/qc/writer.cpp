@@ -83,11 +83,12 @@ private:
     /// A place beside a file of the tree that no other has.
     std::filesystem::path takePlaceBeside(std::size_t file, const std::string& suffix)
     {
-        std::filesystem::path place = placeOf(file);
-        while (
-            !m_takenPlaces.insert(lowerCase(place.replace_filename(place.stem() += suffix + ".smd").string())).second) {
+        for (int tries = 1;; ++tries) {
+            std::filesystem::path place = placeOf(file);
+            place.replace_filename(place.stem() += suffix + (tries > 1 ? fmt::format("_{}.smd", tries) : ".smd"));
+            if (m_takenPlaces.insert(lowerCase(place.string())).second)
+                return place;
         }
-        return place;
     }
 
     [[nodiscard]] std::string nameInCopy(const Token& name) const
