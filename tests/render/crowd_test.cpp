@@ -155,7 +155,8 @@ private slots:
         const int whole = differingPixels(pictureAt(1.12), pictureAt(0.98), 40);
         VERIFY_BELOW(500, whole);
         for (int step = 0; step < 14; ++step)
-            VERIFY_BELOW(differingPixels(pictureAt(1.12 - 0.01 * step), pictureAt(1.11 - 0.01 * step), 40), whole / 6);
+            VERIFY_BELOW(differingPixels(pictureAt(1.12 - 0.01 * step), pictureAt(1.11 - 0.01 * step), 40),
+                         whole / 6.0);
     }
 
     void aModelWithoutLevelsGetsSomeAndAnImageStaysTheTexture()
@@ -163,7 +164,7 @@ private slots:
         writeModel({.shapes = {{"stone", {{lumpyBall(3, 2)}}}}}, m_sandbox.path("stone.obj").toStdString());
         const QJsonObject report = m_sandbox.run("render field stone.obj --size 160x90 -o a.png --json").json();
         QCOMPARE(report["spheres"].toArray().size(), 200);
-        VERIFY_BELOW(report["triangles"].toInt(), 200 * int(lumpyBall(3, 2).triangles.size()) / 2);
+        VERIFY_BELOW(report["triangles"].toInt(), 200 * int(lumpyBall(3, 2).triangles.size()) / 2.0);
         QCOMPARE(m_sandbox.run("render field a.png --size 160x90 -o b.png --json").json()["spheres"].toArray().size(),
                  20);
     }

@@ -80,7 +80,7 @@ private slots:
         QVERIFY(driver.settle());
         QCOMPARE(driver.value("orbit"), "0,0");
         VERIFY_BELOW(1000, selectedPixels(driver));
-        VERIFY_BELOW(selectedPixels(driver), whole / 10);
+        VERIFY_BELOW(selectedPixels(driver), whole / 10.0);
         driver.press(Qt::Key_Z, Qt::ControlModifier);
         QCOMPARE(driver.value("brush"), "none");
         QCOMPARE(driver.value("tool"), "paint");

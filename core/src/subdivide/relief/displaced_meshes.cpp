@@ -185,7 +185,7 @@ private:
         Buffer<std::uint32_t> pieces;
         for (const std::uint32_t face : m_faceOfTriangle)
             pieces.push_back(ofFaces[face - m_firstFace]);
-        m_fine[0].crossed = untangle({rest, offsets, triangles, pieces}, job);
+        m_fine[0].crossed = untangle({rest, offsets, triangles, pieces, m_relief.layout.untangles}, job);
     }
 
     /// In its mesh's coordinates.

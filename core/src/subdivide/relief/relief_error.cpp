@@ -67,9 +67,12 @@ TriangleError ReliefError::ofRelief(const SubTriangle& subTriangle, int glance) 
 TriangleError ReliefError::betweenTexels(const SubTriangle& subTriangle) const
 {
     const RestSurface& surface = m_relief.surface;
-    const bool isNearJoin = m_relief.isNearJoin(subTriangle);
-    if (!surface.isCurved() ||
-        (!isNearJoin && m_relief.projection.onlyChartOf(subTriangle.face) != HeightProjection::NoChart))
+    if (!surface.isCurved())
+        return {};
+    const std::optional<FaceMask>& mask = m_relief.layout.pattern;
+    const bool isNearJoin =
+        m_relief.isNearJoin(subTriangle) || (mask && mask->over(subTriangle) == FaceMask::Cover::Part);
+    if (!isNearJoin && m_relief.projection.onlyChartOf(subTriangle.face) != HeightProjection::NoChart)
         return {};
     const glm::dmat3 onFace = cornerWeightsOf(subTriangle);
     const std::array<RestPoint, 3> corners = surface.atEach(subTriangle.face, onFace);

@@ -2,6 +2,7 @@
 
 #include "base/parallel.h"
 #include "mesh/normals.h"
+#include "subdivide/options.h"
 #include "subdivide/relief/displacement.h"
 #include "subdivide/relief/headroom.h"
 
@@ -60,6 +61,7 @@ ReliefLayout::ReliefLayout(const SmoothRegions& regions, const SubdivideOptions&
                                     std::max(0.5 * std::min(usualWidth, 0.05), std::sqrt(regions.area() / mostSamples)),
                                     displacement.margin != 0.0};
     margin = margins.stopsAtEdges ? width : 0;
+    untangles = !isSmoothing(options.scheme) || displacement.finestDetail;
     const bool staysOutside = displacement.faces ? displacement.faces == FaceSet::Outside : regions.isSolid();
     // Half of one of a built-in pattern's repeats, or else what it takes to rise to the full height and fall again.
     const double tile = displacement.tile ? std::min(*displacement.tile / unit, 1.0) : 1.0;

@@ -20,6 +20,10 @@ struct ReliefLayout {
     double height = 0;
     /// Over which the relief fades out at hard edges; 0 if it goes on over them.
     double margin = 0;
+    /// Whether triangles that cross all the same are parted. Where a scheme's crease fades, that costs more than the
+    /// error
+    /// allows, which only a print is worth.
+    bool untangles = true;
     /// None without a map.
     std::optional<FaceMask> pattern;
     std::deque<PlacedStamp> stamps;

@@ -39,7 +39,7 @@ public:
             listTrianglesOfVertices();
         // A pass that lowers takes the mesh towards the input, which does not cross itself.
         constexpr int mostPasses = 30;
-        for (int pass = 0; pass < mostPasses && !crossed.empty(); ++pass) {
+        for (int pass = 0; m_mesh.mayChange && pass < mostPasses && !crossed.empty(); ++pass) {
             Indices vertices;
             for (const std::uint32_t triangle : crossed)
                 vertices.insert(vertices.end(), &m_mesh.triangles[triangle].x, &m_mesh.triangles[triangle].x + 3);

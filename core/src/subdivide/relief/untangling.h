@@ -13,6 +13,9 @@ struct DisplacedMesh {
     /// For each triangle. Two may not cross if they have the same, and it is not `mayCross`.
     std::span<const std::uint32_t> pieces;
 
+    /// With false, the crossings are only counted.
+    bool mayChange = true;
+
     static constexpr std::uint32_t mayCross = UINT32_MAX;
 };
 

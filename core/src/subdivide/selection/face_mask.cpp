@@ -131,7 +131,8 @@ FaceMask::Value FaceMask::at(std::size_t face, const glm::dvec3& weights) const
     const std::uint32_t region = m_regions.regionOf(face);
     // In widths from its rim. The back of a thin wall may be in the same region, and counts as further away.
     const auto distanceFrom = [&](const Feature& feature) {
-        const float behind = std::max(0.0F, -0.2F - glm::dot(normal, feature.normal));
+        const float behind =
+            feature.kind == Feature::Kind::Limit ? 0 : std::max(0.0F, -0.2F - glm::dot(normal, feature.normal));
         return (distanceToSegment(point, feature.from, feature.to) - feature.radius + 2 * behind * reachOf(feature)) /
                m_margins.width;
     };
