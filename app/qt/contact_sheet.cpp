@@ -47,7 +47,8 @@ public:
         for (int index = 0; index < count; ++index) {
             checkpoint(job, double(index) / count);
             painter.resetTransform();
-            painter.translate(sheetGap + index % columns * pitch.width(), sheetGap + index / columns * pitch.height());
+            painter.translate(
+                QPoint(sheetGap + index % columns * pitch.width(), sheetGap + index / columns * pitch.height()));
             paintStrip(painter, entries[std::size_t(index)], withoutProgress(job));
         }
         return sheet;

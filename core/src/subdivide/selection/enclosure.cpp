@@ -4,6 +4,7 @@
 #include "subdivide/selection/enclosure.h"
 
 #include "base/parallel.h"
+#include "mesh/disjoint_sets.h"
 #include "mesh/normals.h"
 
 #include <map>
@@ -94,7 +95,22 @@ struct FacetTally {
     bool isEnclosed = false;
 };
 
-/// A countersink is too open for rays. It is a region that is hollow all over, and turns by half a circle or more.
+/// For each face: the band of facets that hollow edges join it to.
+Buffer<std::uint32_t> findBands(const SmoothRegions& regions)
+{
+    const RestSurface& surface = regions.surface;
+    DisjointSets joined(surface.size());
+    for (std::size_t side = 0; side < 3 * surface.size(); ++side) {
+        if (surface[side / 3].isSmooth[side % 3] && isHollowAt(regions, side))
+            joined.join(regions.facetOf(side / 3), regions.facetOf(surface.around(side) / 3));
+    }
+    Buffer<std::uint32_t> bands;
+    for (std::size_t face = 0; face < surface.size(); ++face)
+        bands.push_back(joined.leader(regions.facetOf(face)));
+    return bands;
+}
+
+/// A countersink is too open for rays. It is a band that is hollow all over, and turns by half a circle or more.
 void encloseCones(const SmoothRegions& regions, std::vector<FacetTally>& facets)
 {
     struct Bends {
@@ -104,18 +120,26 @@ void encloseCones(const SmoothRegions& regions, std::vector<FacetTally>& facets)
         double largestFacet = 0;
     };
     const RestSurface& surface = regions.surface;
-    std::vector<Bends> ofRegions(surface.size());
+    double machined = 0;
+    for (const FacetTally& facet : facets)
+        machined += facet.faces > 1 ? facet.area : 0;
+    // A scan is full of dents that are hollow all over.
+    if (machined < 0.3 * regions.area())
+        return;
+    const Buffer<std::uint32_t> bands = findBands(regions);
+    std::vector<Bends> ofBands(surface.size());
     for (std::size_t side = 0; side < 3 * surface.size(); ++side) {
         const std::size_t face = side / 3;
-        Bends& bends = ofRegions[regions.regionOf(face)];
+        Bends& bends = ofBands[bands[face]];
         bends.area += surface[face].area / 3;
         bends.largestFacet = std::max(bends.largestFacet, facets[regions.facetOf(face)].area);
-        if (const std::size_t other = surface.around(side) / 3; surface[face].isSmooth[side % 3] && other > face)
+        if (const std::size_t other = surface.around(side) / 3;
+            surface[face].isSmooth[side % 3] && other > face && bands[other] == bands[face])
             (isHollowAt(regions, side) ? bends.hollow : bends.bulging) +=
                 angleBetween(regions.flatNormalOf(face), regions.flatNormalOf(other));
     }
     for (std::size_t face = 0; face < surface.size(); ++face) {
-        const Bends& bends = ofRegions[regions.regionOf(face)];
+        const Bends& bends = ofBands[bands[face]];
         facets[regions.facetOf(face)].isEnclosed |=
             bends.hollow > 3 && bends.bulging < 0.2 * bends.hollow && bends.largestFacet < 0.25 * bends.area;
     }
