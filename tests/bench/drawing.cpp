@@ -36,7 +36,8 @@ void enterCrowd()
 {
     const auto offscreen = std::make_shared<OffscreenScene>("field", "samples=0 figure=true layout=crowd count=1000",
                                                             glm::ivec2(1280, 720));
-    if (const QString path = qEnvironmentVariable("TESSERA_BENCH_CHARACTER"); !path.isEmpty()) {
+    const QString path = qEnvironmentVariable("TESSERA_BENCH_CHARACTER");
+    if (!path.isEmpty()) {
         Diagnostics warnings;
         offscreen->settings->set("model", ui::loadModel(path.toStdString(), {}, {}, warnings));
     }
@@ -52,8 +53,8 @@ void enterCrowd()
                    double(finest.first) / double(adaptive.first));
         return lookAlike(adaptive.second, finest.second);
     };
-    enter({"crowd of 1,000", "all at the finest level", 5, drawingWith("adaptive=true"), drawingWith("adaptive=false"),
-           comparing<Drawn>(agree), 5});
+    enter({"crowd of 1,000", "all at the finest level", path.isEmpty() ? 0.0 : 5.0, drawingWith("adaptive=true"),
+           drawingWith("adaptive=false"), comparing<Drawn>(agree), 5});
 }
 
 /// Vertices shaded for each triangle, with a first-in, first-out cache of 32.

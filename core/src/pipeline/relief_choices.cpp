@@ -109,7 +109,8 @@ void pipeline::simplifyRelief(double maxError, const Plan& plan, Work& work, con
                                   .locksBorders = true,
                                   .only = plan.subdivision.only,
                                   .except = plan.subdivision.except};
-    Simplification result = simplifyValid(work.model(), options, plan.copies, job, work.unmoved);
+    // On a relief, the fast estimate is about half of the true error.
+    Simplification result = simplifyValid(work.model(), options, plan.copies, job, work.unmoved, 0.42);
     work.replace(std::move(result.model));
     ErrorReport& error = *work.report.error;
     error.maxError += result.report.error.value_or(Distance()).max;

@@ -118,7 +118,7 @@ std::pair<std::uint64_t, std::uint64_t> countStaying(const InputSurface& input, 
 
 Simplification simplifying::simplifyValid(const Model& model, const SimplifyOptions& options,
                                           std::span<const std::uint64_t> copies, const JobControl& job,
-                                          std::span<const glm::vec3> pinned)
+                                          std::span<const glm::vec3> pinned, double firstShare)
 {
     using Stop = ErrorReport::Stop;
     if (options.maxError && !(*options.maxError > 0))
@@ -146,7 +146,7 @@ Simplification simplifying::simplifyValid(const Model& model, const SimplifyOpti
     // The samples miss a little of the true error, so a tolerance is tightened until that holds.
     constexpr int mostAttempts = 8;
     Goal goal{budget - std::min(budget, untouched),
-              options.maxError ? float(0.92 * *options.maxError / input.size) : HUGE_VALF};
+              options.maxError ? float(firstShare * *options.maxError / input.size) : HUGE_VALF};
     for (int attempt = 0; attempt < mostAttempts; ++attempt) {
         const JobControl part = attempt == 0 ? job : withoutProgress(job);
         Simplification result{input.modelWith(
