@@ -12,7 +12,7 @@ std::vector<bool> shareRegion(const Model& model, const SubdivideOptions& option
     if (others.empty())
         return {};
     validate(model, Validation::Geometry);
-    const SubdivideOptions flat{.creaseAngle = options.creaseAngle, .only = options.only, .except = options.except};
+    const SubdivideOptions flat = flatOptions(options);
     const SelectedSurface selected(model, flat, {});
     const auto regionAt = [&](const glm::dvec3& point) {
         const std::optional<FaceSample> nearest = selected.regions.nearestTo(point);

@@ -19,7 +19,7 @@ using Place = std::pair<std::size_t, std::size_t>;
 std::map<Place, std::vector<bool>> findSelected(const Model& model, const SubdivideOptions& options,
                                                 const JobControl& job)
 {
-    const SubdivideOptions flat{.creaseAngle = options.creaseAngle, .only = options.only, .except = options.except};
+    const SubdivideOptions flat = flatOptions(options);
     const SelectedSurface selected(model, flat, job);
     constexpr double hardRim = 1e-6;
     const FaceMask mask(selected.regions, chooseFaces(selected.regions, options.selection, job), {hardRim, 0, false},

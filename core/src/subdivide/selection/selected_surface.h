@@ -5,6 +5,12 @@
 
 namespace tessera::inline subdivision {
 
+/// Only what says which faces there are, and where their hard edges lie. A selection is made on flat faces.
+inline SubdivideOptions flatOptions(const SubdivideOptions& options)
+{
+    return {.creaseAngle = options.creaseAngle, .only = options.only, .except = options.except};
+}
+
 /// All that a selection is made on, for a model that is not being subdivided.
 struct SelectedSurface {
     /// The model must outlive it.

@@ -80,11 +80,9 @@ SelectionPicture drawSelection(const Model& model, const SubdivideOptions& optio
     validate(options);
     validate(model, Validation::Geometry);
     const JobControl job = withoutProgress(whole);
-    const SubdivideOptions flat{.creaseAngle = options.creaseAngle,
-                                .only = options.only,
-                                .except = options.except,
-                                .displacement = options.displacement,
-                                .selection = options.selection};
+    SubdivideOptions flat = flatOptions(options);
+    flat.displacement = options.displacement;
+    flat.selection = options.selection;
     const SelectedSurface selected(model, flat, job);
     const double step = std::max(1.0 / 100, std::sqrt(selected.regions.area() / 5e4));
     SelectionPicture picture;
