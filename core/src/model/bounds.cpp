@@ -8,15 +8,20 @@
 
 namespace tessera {
 
+Box models::boxOf(const Shape& shape)
+{
+    Box box;
+    for (const Primitive& primitive : shape.primitives) {
+        for (const glm::vec3& position : primitive.mesh.positions)
+            box.add(position);
+    }
+    return box;
+}
+
 Box models::roughBounds(const Model& model)
 {
     std::vector<Box> boxes(model.shapes.size());
-    for (std::size_t shape = 0; shape < boxes.size(); ++shape) {
-        for (const Primitive& primitive : model.shapes[shape].primitives) {
-            for (const glm::vec3& position : primitive.mesh.positions)
-                boxes[shape].add(position);
-        }
-    }
+    std::ranges::transform(model.shapes, boxes.begin(), boxOf);
     const Pose rest = samplePose(model);
     Box whole;
     for (const Placement& placement : placements(model)) {

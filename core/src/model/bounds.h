@@ -27,6 +27,9 @@ inline glm::bvec3 bitsOf(int corner)
     return {(corner & 1) != 0, (corner & 2) != 0, (corner & 4) != 0};
 }
 
+/// In its own coordinates.
+Box boxOf(const Shape& shape);
+
 /// Round the shapes' own boxes, as they are placed at rest. It reads each vertex once, however often it is placed.
 Box roughBounds(const Model& model);
 

@@ -33,19 +33,13 @@ std::optional<double> sizeOfLargestPart(const Model& model)
             return material.baseColorMap.image != nullptr;
         }))
         return std::nullopt;
-    std::vector<double> sides;
-    for (const Shape& shape : model.shapes) {
-        Box box;
-        for (const Primitive& primitive : shape.primitives) {
-            for (const glm::vec3& position : primitive.mesh.positions)
-                box.add(position);
-        }
-        sides.push_back(box.longestSide());
-    }
+    std::vector<Box> boxes(model.shapes.size());
+    std::ranges::transform(model.shapes, boxes.begin(), boxOf);
     double largest = 0;
     for (const Node& node : model.nodes) {
         if (node.shape >= 0 && node.matrix)
-            largest = std::max(largest, sides[node.shape] * std::cbrt(std::abs(glm::determinant(*node.matrix))));
+            largest = std::max(largest,
+                               boxes[node.shape].longestSide() * std::cbrt(std::abs(glm::determinant(*node.matrix))));
     }
     return largest > 0 ? std::optional(largest) : std::nullopt;
 }

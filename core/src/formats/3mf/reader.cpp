@@ -235,16 +235,6 @@ private:
         m_source->items.push_back(item.number);
     }
 
-    static Box boxOf(const Shape& shape)
-    {
-        Box box;
-        for (const Primitive& primitive : shape.primitives) {
-            for (const glm::vec3& position : primitive.mesh.positions)
-                box.add(position);
-        }
-        return box;
-    }
-
     /// Null if the triangle has none that is read.
     const PropertyGroup* groupOf(const Paint& paint, const ModelPart& part)
     {
