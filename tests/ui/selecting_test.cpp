@@ -100,8 +100,9 @@ private slots:
     {
         WindowDriver driver;
         openCube(driver, "Select");
-        driver.type("brush", "10,0,10,3 10,10,20,3");
+        // The tool comes first, since the result refuses dabs that hold no whole face.
         driver.click("tool-skip");
+        driver.type("brush", "10,0,10,3 10,10,20,3");
         QVERIFY(driver.settle());
         clickMiddle(driver);
         QCOMPARE(driver.value("brush") + driver.value("skip"), "10,10,20,3none");
