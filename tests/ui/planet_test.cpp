@@ -24,7 +24,7 @@ private slots:
         driver.press(Qt::Key_4, Qt::ControlModifier);
         QVERIFY(driver.settle());
         VERIFY_CONTAINS(driver.control<QLabel>("location")->text(), "15.0000° N   0.0000° E   altitude 12,105 km");
-        QCOMPARE(driver.value("preset"), "terran");
+        QCOMPARE(driver.value("preset"), "tectonic");
         driver.press(Qt::Key_Up);
         VERIFY_BELOW(15.1, driver.value("camera").section(',', 0, 0).toDouble());
         driver.press(Qt::Key_A);
@@ -83,7 +83,7 @@ private slots:
             QString("--camera 24,-12,5e4 --pixel-error 8 --size 1x%1").arg(driver.window.viewport().deviceSize().y);
         for (const QString& flags : {adaptive, QString("--resolution 20")}) {
             QVERIFY(driver.settle());
-            const QJsonObject report = m_sandbox.run("planet --preset terran --json -o command.glb " + flags).json();
+            const QJsonObject report = m_sandbox.run("planet --json -o command.glb " + flags).json();
             driver.press(Qt::Key_E, Qt::ControlModifier);
             VERIFY_EVENTUALLY(QApplication::activeModalWidget());
             VERIFY_CONTAINS(driver.control<QLabel>("export-size")->text(),
