@@ -30,7 +30,7 @@ private slots:
         driver.press(Qt::Key_A);
         QCOMPARE(driver.value("pixel-error") + driver.value("auto-quality"), "2false");
         driver.press(Qt::Key_E);
-        QCOMPARE(driver.value("relief").toDouble(), 0.00125);
+        QCOMPARE(driver.value("relief").toDouble(), 0.00175);
         driver.drag(Qt::LeftButton, {}, {-100, 0});
         VERIFY_BELOW(10, driver.value("camera").section(',', 1, 1).toDouble());
         driver.drag(Qt::RightButton, {}, {0, -100});
@@ -68,7 +68,7 @@ private slots:
         for (const Qt::Key key : {Qt::Key_2, Qt::Key_E, Qt::Key_6, Qt::Key_Return, Qt::Key_E})
             driver.press(key);
         QCOMPARE(driver.value("radius").toDouble(), 2e6);
-        QCOMPARE(driver.value("relief").toDouble(), 0.00125);
+        QCOMPARE(driver.value("relief").toDouble(), 0.00175);
     }
 
     void exportStatesTheSizeAndWritesWhatTheCommandWrites()

@@ -88,6 +88,13 @@ private:
                    Mul(all(hillslope), Add(Mul(hillside, beyond), Mul(Mul(excess, excess), all(5 / m_cell)))));
     }
 
+    /// A slope is raised by this where it nears another river, which would otherwise sag into it and climb out again.
+    template <class Reaches>
+    static HWY_INLINE Floats liftAt(const Reaches& reach, Floats distance, Floats toRiver)
+    {
+        return Mul(all(0.3F), positive(Sub(Sub(distance, reach(Column::Floor)), Mul(all(2), positive(toRiver)))));
+    }
+
     /// Slopes that come within this many metres of the lowest round off the ridge. On plains, ridges are rounder.
     static HWY_INLINE Floats roundingFor(Floats steepness, Floats toChannel)
     {
@@ -112,9 +119,11 @@ private:
         }
         const Floats radius = all(glm::length(glm::vec2(most - least)) / 2 + 1e-4F * m_cell);
         thread_local std::vector<float> storage;
-        storage.resize(2 * m_around.rows);
+        storage.resize(4 * m_around.rows);
         float* lowest = storage.data();
         float* nearest = lowest + m_around.rows;
+        float* highest = nearest + m_around.rows;
+        float* furthest = highest + m_around.rows;
 
         Floats height = all(1e9F);
         Floats toChannel = all(furthestBank * m_cell);
@@ -130,7 +139,9 @@ private:
             StoreU(Add(Sub(bed, fall), Mul(all(least.z), riseAt(reach, Sub(distance, radius), hillside))), floats,
                    lowest + row);
             StoreU(Sub(Sub(distance, radius), reach(Column::Water)), floats, nearest + row);
-            height = Min(height, Add(Add(bed, fall), Mul(all(most.z), riseAt(reach, Add(distance, radius), hillside))));
+            StoreU(Add(Add(bed, fall), Mul(all(most.z), riseAt(reach, Add(distance, radius), hillside))), floats,
+                   highest + row);
+            StoreU(Add(distance, radius), floats, furthest + row);
             const Floats toBank = Sub(Add(distance, radius), reach(Column::Water));
             toChannel = Min(toChannel, toBank);
             toRiver = IfThenElse(And(Gt(reach(Column::Water), all(0)), Eq(reach(Column::IsLake), all(0))),
@@ -138,6 +149,10 @@ private:
         }
         toChannel = MinOfLanes(floats, toChannel);
         toRiver = MinOfLanes(floats, toRiver);
+        const Floats leastToRiver = Sub(toRiver, Add(radius, radius));
+        for (std::size_t row = 0; row < m_around.rows; row += Lanes(floats))
+            height = Min(height, Add(LoadU(floats, highest + row),
+                                     liftAt(ManyReaches{m_around, row}, LoadU(floats, furthest + row), leastToRiver)));
         height = Add(MinOfLanes(floats, height), Add(smoothingFor(all(most.z), toChannel), all(0.01F)));
         rows.clear();
         for (std::size_t row = 0; row < m_around.rows; row += Lanes(floats)) {
@@ -159,12 +174,22 @@ private:
         Floats toWater = toChannel;
         Floats bed;
         Floats hillside;
+        Floats toRiver = toChannel;
+        for (const std::size_t row : rows) {
+            if (m_around.column(Column::Water)[row] == 0 || m_around.column(Column::IsLake)[row] != 0)
+                continue;
+            const OneReach reach{m_around, row};
+            Floats x = LoadU(floats, m_x + at);
+            Floats y = LoadU(floats, m_y + at);
+            toRiver = Min(toRiver, Sub(locate(reach, x, y, bed), reach(Column::Water)));
+        }
         for (const std::size_t row : rows) {
             const OneReach reach{m_around, row};
             Floats x = LoadU(floats, m_x + at);
             Floats y = LoadU(floats, m_y + at);
             const Floats distance = locate(reach, x, y, bed);
-            lowest = Min(lowest, Add(bed, Mul(steepness, riseAt(reach, distance, hillside))));
+            lowest = Min(lowest, Add(Add(bed, Mul(steepness, riseAt(reach, distance, hillside))),
+                                     liftAt(reach, distance, toRiver)));
             toChannel = Min(toChannel, Sub(distance, reach(Column::Water)));
         }
         const Floats sharpness = Div(all(1), roundingFor(steepness, toChannel));
@@ -182,7 +207,7 @@ private:
             Floats y = LoadU(floats, m_y + at);
             const Floats distance = locate(reach, x, y, bed);
             const Floats rise = Mul(steepness, riseAt(reach, distance, hillside));
-            const Floats higher = Sub(Add(bed, rise), lowest);
+            const Floats higher = Sub(Add(Add(bed, rise), liftAt(reach, distance, toRiver)), lowest);
             if (m_around.column(Column::Water)[row] > 0) {
                 // A lake ends where a lower valley has cut into its bed.
                 const Floats toBank =
