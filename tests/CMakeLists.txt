@@ -89,7 +89,6 @@ tessera_add_tests(core_tests core_kit LINK peer_subdivider hwy::hwy FILES
     core/displace
     core/geodesic
     core/landscape
-    core/tectonic
     core/level_choice
     core/model
     core/planet

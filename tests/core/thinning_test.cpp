@@ -75,7 +75,6 @@ private slots:
         QTest::newRow("earthlike") << PlanetPreset::Earthlike;
         QTest::newRow("terran") << PlanetPreset::Terran;
         QTest::newRow("desert") << PlanetPreset::Desert;
-        QTest::newRow("tectonic") << PlanetPreset::Tectonic;
     }
 
     void drawnTrianglesAreFewAndWithinThePixelError()

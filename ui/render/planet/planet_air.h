@@ -17,29 +17,25 @@ enum PlanetTextureUnit : int {
     ParentHorizonsUnit,
     WeatherUnit,
     BillowsUnit,
-    AirTableUnit,
-    CoverShadowUnit,
 };
 
-/// The textures of air.glsl and clouds.glsl, which are made when they are first needed.
-class AirMaps {
+/// The textures of clouds.glsl.
+class CloudMaps {
 public:
-    void bindAir(const glm::vec3& rayleigh);
-    void bindClouds(std::uint32_t seed);
+    /// Makes them when they are first needed.
+    void bind(std::uint32_t seed);
 
 private:
-    GlTexture m_table;
-    std::optional<glm::vec3> m_rayleigh;
     GlTexture m_weather;
     GlTexture m_billows;
     std::optional<std::uint32_t> m_seed;
 };
 
 /// Puts a program that includes air.glsl in use, and sets what that needs.
-const Program& useAir(const PassContext& context, ProgramRecipe recipe, const PlanetLight& light, AirMaps& maps);
+const Program& useAir(const PassContext& context, ProgramRecipe recipe, const PlanetLight& light);
 /// The same for one that includes clouds.glsl too.
 const Program& useAirAndClouds(const PassContext& context, ProgramRecipe recipe, const PlanetLight& light,
-                               AirMaps& maps);
+                               CloudMaps& clouds);
 
 /// From the binary logarithm of a depth in near planes to the depth buffer's range.
 inline float logDepthScale(const Camera& camera)

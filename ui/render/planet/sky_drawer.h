@@ -8,10 +8,10 @@ namespace tessera::ui {
 /// The air's light is worked out at the vertices of a dome, since a software renderer cannot afford it at each pixel.
 class SkyDrawer {
 public:
-    void draw(const PassContext& context, const SkyItem& item, AirMaps& maps);
+    void draw(const PassContext& context, const SkyItem& item, CloudMaps& clouds);
 
 private:
-    void drawClouds(const PassContext& context, const PlanetLight& light, AirMaps& maps);
+    void drawClouds(const PassContext& context, const PlanetLight& light, CloudMaps& clouds);
 
     std::optional<GpuMesh> m_dome;
     std::optional<GpuMesh> m_cloudRings;

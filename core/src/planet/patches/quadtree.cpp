@@ -21,18 +21,15 @@ Quadtree::Quadtree(std::shared_ptr<const Terrain> terrain, const PlanetStreamOpt
       m_cache(m_terrain, options.textureDensity, options.maxBytes - 6 * largestPatchBytes(m_terrain->options))
 {
     assert(options.maxBytes > 6 * largestPatchBytes(m_terrain->options));
-    const auto makeRoot = [&](std::size_t face) {
-        m_roots[face].patch =
-            std::make_shared<const TerrainPatch>(draftPatch(*m_terrain, {int(face)}, options.textureDensity));
-    };
-    parallelForEach(m_roots.size(), {}, makeRoot, 1);
     for (int face = 0; face < 6; ++face) {
+        m_roots[face].patch =
+            std::make_shared<const TerrainPatch>(makePatch(*m_terrain, {face}, options.textureDensity));
         for (int edge = 0; edge < 4; ++edge)
             m_roots[face].neighbours[edge] = &m_roots[neighbourOf(TerrainTile{face}, edge).face];
     }
 }
 
-std::vector<Quadtree::Node*> Quadtree::allNodes()
+std::vector<Quadtree::Node*> Quadtree::plan(const PlanetCamera& camera)
 {
     std::vector<Node*> nodes;
     nodes.reserve(2 * m_leafCount);
@@ -40,26 +37,15 @@ std::vector<Quadtree::Node*> Quadtree::allNodes()
         nodes.push_back(&root);
     for (std::size_t next = 0; next < nodes.size(); ++next) {
         Node& node = *nodes[next];
+        const bool finest = m_terrain->options.radius / double(node.patch->tile.resolution) < m_terrain->finestDetail;
+        node.need = finest ? 0 : errorRatio(camera, *node.patch, *m_terrain) / m_relaxation;
+        node.wanted = false;
         for (int quadrant = 0; node.children && quadrant < 4; ++quadrant)
             nodes.push_back(&(*node.children)[quadrant]);
     }
-    return nodes;
-}
-
-std::vector<Quadtree::Node*> Quadtree::plan(const PlanetCamera& camera)
-{
-    std::vector<Node*> nodes = allNodes();
-    for (Node* node : nodes) {
-        const bool finest = m_terrain->options.radius / double(node->patch->tile.resolution) < m_terrain->finestDetail;
-        node->need = finest ? 0 : errorRatio(camera, *node->patch, *m_terrain) / m_relaxation;
-        node->wanted = false;
-    }
-    // Behind a mountain is out of sight too. That only holds splits back: a merge could uncover what had called for it.
     if (camera.frustum &&
-        std::ranges::any_of(nodes, [](const Node* node) { return !node->children && node->need > 1; })) {
-        for (const auto& [leaf, isHidden] : leavesInView(nodes, camera))
-            leaf->need *= isHidden ? unseenShare : 1;
-    }
+        std::ranges::any_of(nodes, [](const Node* node) { return !node->children && node->need > 1; }))
+        easeHiddenLeaves(nodes, camera);
     for (Node* node : nodes) {
         if (node->need > (node->children ? hysteresis : 1))
             want(*node, node->need);
@@ -67,75 +53,20 @@ std::vector<Quadtree::Node*> Quadtree::plan(const PlanetCamera& camera)
     return nodes;
 }
 
-std::vector<std::pair<Quadtree::Node*, bool>> Quadtree::leavesInView(std::span<Node* const> nodes,
-                                                                     const PlanetCamera& camera) const
+/// Behind a mountain is out of sight too. That only holds splits back: a merge could uncover what had called for it.
+void Quadtree::easeHiddenLeaves(std::span<Node* const> nodes, const PlanetCamera& camera) const
 {
-    std::vector<std::pair<Node*, bool>> inView;
+    std::vector<Node*> inView;
     std::vector<const TerrainPatch*> patches;
     for (Node* node : nodes) {
         if (!node->children && sees(camera, *node->patch, *m_terrain, true)) {
-            inView.emplace_back(node, false);
+            inView.push_back(node);
             patches.push_back(node->patch.get());
         }
     }
-    const std::vector<bool> hidden = camera.frustum ? findHidden(patches, camera.eye, true) : std::vector<bool>();
+    const std::vector<bool> hidden = findHidden(patches, camera.eye, true);
     for (std::size_t index = 0; index < hidden.size(); ++index)
-        inView[index].second = hidden[index];
-    return inView;
-}
-
-bool Quadtree::finishWhatShows(const PlanetCamera& camera, std::size_t budget, const Post& post)
-{
-    if (!m_roots[0].patch->notes)
-        return true;
-    const std::vector<Node*> nodes = allNodes();
-    std::size_t running = 0;
-    for (Node* node : nodes) {
-        if (node->task && node->finished.wait_for(std::chrono::seconds(0)) == std::future_status::ready) {
-            node->task = nullptr;
-            const std::size_t reserved = bytesToFinish(*m_terrain, *node->patch);
-            node->patch = std::make_shared<const TerrainPatch>(node->finished.get());
-            if (node->parent)
-                m_cache.replace(node->parent->patch->tile, node->patch, reserved);
-        }
-        running += node->task ? 1 : 0;
-    }
-    bool isDone = true;
-    const auto finishOf = [](const Node* node) { return node ? node->patch->notes->finish : Finish::Full; };
-    const auto require = [&](Node* node, Finish finish) {
-        if (finishOf(node) >= finish)
-            return;
-        isDone = false;
-        for (; finishOf(node->parent) == Finish::Draft; node = node->parent)
-            finish = Finish::Shaded;
-        if (node->task || running >= budget ||
-            (node->parent && !m_cache.reserve(node->parent->patch->tile, bytesToFinish(*m_terrain, *node->patch))))
-            return;
-        ++running;
-        node->task = std::make_shared<std::packaged_task<TerrainPatch()>>(
-            [terrain = m_terrain, patch = node->patch, finish, parent = node->parent ? node->parent->patch : nullptr] {
-                return finishPatch(*terrain, *patch, finish, parent.get());
-            });
-        node->finished = node->task->get_future();
-        post([wanted = std::weak_ptr(node->task)] {
-            if (const auto task = wanted.lock())
-                (*task)();
-        });
-    };
-    for (const auto& [leaf, isHidden] : leavesInView(nodes, camera)) {
-        if (!isHidden) {
-            require(leaf, Finish::Full);
-            // Its texture is blended with its parent's.
-            require(leaf->parent, leaf->ownMorph() < 1 ? Finish::Full : Finish::Draft);
-        }
-    }
-    // Nothing could be started, so the cache is full.
-    if (!isDone && running == 0 && m_cache.building() == 0 &&
-        std::ranges::all_of(nodes, [](const Node* node) { return !node->children || node->wanted; })) {
-        m_relaxation *= 1.15;
-        m_tightAt = camera.eye;
-    }
-    return isDone;
+        inView[index]->need *= hidden[index] ? unseenShare : 1;
 }
 
 /// Also wants what the split rests on: the parents of the node and of its neighbours.
@@ -200,9 +131,9 @@ void Quadtree::merge(Node& node)
     ++m_changes;
 }
 
-bool Quadtree::splitOrRequest(std::span<Node* const> waiting, std::size_t budget, bool asDrafts, const Post& post)
+bool Quadtree::splitOrRequest(std::vector<Node*>& waiting, std::size_t budget, const Post& post)
 {
-
+    std::ranges::stable_sort(waiting, std::greater(), &Node::need);
     bool full = false;
     std::size_t splits = 0;
     for (Node* node : waiting) {
@@ -211,13 +142,13 @@ bool Quadtree::splitOrRequest(std::span<Node* const> waiting, std::size_t budget
             split(*node, *quad);
             ++splits;
         } else if (!m_cache.has(tile) && !full && m_cache.building() < budget) {
-            full = !m_cache.request(node->patch, asDrafts, post);
+            full = !m_cache.request(node->patch, post);
         }
     }
     return full;
 }
 
-bool Quadtree::advance(const PlanetCamera& camera, float morphStep, std::size_t budget, bool asDrafts, const Post& post)
+bool Quadtree::advance(const PlanetCamera& camera, float morphStep, std::size_t budget, const Post& post)
 {
     m_cache.beginRound();
     std::vector<Node*> waiting;
@@ -228,14 +159,8 @@ bool Quadtree::advance(const PlanetCamera& camera, float morphStep, std::size_t 
             (node->children ? parents : waiting).push_back(node);
         }
     }
-    // From nothing, near ground comes first, since it may turn out to hide what lies behind it.
-    if (asDrafts && camera.frustum)
-        std::ranges::stable_sort(waiting, {},
-                                 [&](const Node* node) { return distanceTo(node->patch->bounds, camera.eye); });
-    else
-        std::ranges::stable_sort(waiting, std::greater(), &Node::need);
     // Before the morphs move on, so that a split starts from exactly what was last drawn.
-    const bool full = splitOrRequest(waiting, budget, asDrafts, post);
+    const bool full = splitOrRequest(waiting, budget, post);
 
     bool growing = false;
     bool shrinking = false;
@@ -267,10 +192,7 @@ void Quadtree::settle(const PlanetCamera& camera, const JobControl& job)
 {
     m_cache.dropPending();
     std::vector<std::function<void()>> tasks;
-    const Post post = [&](std::function<void()> task) { tasks.push_back(std::move(task)); };
-    for (Node* node : allNodes())
-        node->task = nullptr;
-    while (!advance(camera, 1, camera.frustum ? 24 : 256, true, post) || !finishWhatShows(camera, 256, post)) {
+    while (!advance(camera, 1, 256, [&](std::function<void()> task) { tasks.push_back(std::move(task)); })) {
         // The end is not known, so this only ever nears it.
         checkpoint(job, double(m_leafCount) / double(m_leafCount + 600));
         if (!camera.frustum)
