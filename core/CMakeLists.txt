@@ -12,6 +12,8 @@ target_compile_features(tessera_core PUBLIC cxx_std_20)
 target_include_directories(tessera_core
     PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>
     PRIVATE internal src)
+# It changes no result, and lets GCC vectorise loops that clamp.
+target_compile_options(tessera_core PRIVATE -fno-trapping-math)
 target_link_libraries(tessera_core PUBLIC glm::glm PRIVATE TBB::tbb hwy::hwy ${CMAKE_DL_LIBS})
 
 # General helpers that the application shares with the library. They are not installed, and are no promise to anyone.

@@ -89,6 +89,7 @@ tessera_add_tests(core_tests core_kit LINK peer_subdivider hwy::hwy FILES
     core/displace
     core/geodesic
     core/landscape
+    core/tectonic
     core/level_choice
     core/model
     core/planet

@@ -1,4 +1,4 @@
-// Sunlight scattered once by air that thins with height. Lengths are in the planet's radius.
+// Sunlight scattered by air that thins with height. Lengths are in the planet's radius.
 
 uniform mat4 projection; // with the camera's rotation
 uniform vec3 eyeUp;
@@ -6,15 +6,18 @@ uniform float eyeHeight;
 uniform vec3 sun;
 uniform float airHeight;
 
-// What one upright column of the Earth's air takes out of red, green and blue.
-const vec3 rayleigh = vec3(0.046, 0.108, 0.265);
+// What one upright column of air takes out of red, green and blue.
+uniform vec3 rayleigh;
 const float mie = 0.02;
 
-// How many such columns lie towards a sun at that sine of its elevation. An approximation of Chapman's function.
-float airMass(float sine)
+uniform sampler2D airTable; // see makeAirTable()
+uniform float adaptation;   // how much the eye has opened to a low sun
+
+// Where the first table has that height, and that sine of the sun's elevation.
+vec2 inAirTable(float height, float sine)
 {
-    float level = sqrt(1.57 / airHeight);
-    return level / (1.0 + max(sine, 0.0) * (level - 1.0)) * exp(clamp(-sine * level * 0.9, 0.0, 8.0));
+    vec2 share = vec2(0.5 + 0.5 * sign(sine) * sqrt(abs(sine)), sqrt(clamp(height / (7.0 * airHeight), 0.0, 1.0)));
+    return (share * vec2(63.0, 11.0) + 0.5) / vec2(64.0, 25.0);
 }
 
 float densityAt(float height)
@@ -53,16 +56,16 @@ void throughAir(vec3 ray, float reach, int steps, out vec3 glow, out vec3 clear)
         float middling = (fromDensity + toDensity) / 2.0;
         float mean = abs(climb) > 0.05 ? (fromDensity - toDensity) / climb : middling;
         vec3 kept = exp(-(rayleigh + mie) * mean * stride / airHeight);
-        // Half the true depth stands in for light that is scattered again.
-        float sine = dot(normalize(from * fromDensity + to * toDensity + eyeUp * 1e-9), sun);
-        vec3 sunlight = exp(-(rayleigh + mie) * 0.5 * middling * airMass(sine)) * smoothstep(-3.0, -0.5, sine * inversesqrt(airHeight));
-        glow += clear * (1.0 - kept) * sunlight;
+        vec3 middle = normalize(from * fromDensity + to * toDensity + eyeUp * 1e-9);
+        vec2 entry = inAirTable(-airHeight * log(max(mean, 1e-4)), dot(middle, sun));
+        vec3 again = textureLod(airTable, entry + vec2(0.0, 12.0 / 25.0), 0.0).rgb;
+        glow += clear * (1.0 - kept) * (textureLod(airTable, entry, 0.0).rgb * scattered + again);
         clear *= kept;
         from = to;
         fromHeight = toHeight;
         fromDensity = toDensity;
     }
-    glow *= scattered;
+    glow *= 0.9 * adaptation;
 #endif
 }
 
@@ -72,18 +75,29 @@ void hazeBefore(vec3 place, int steps, out vec3 glow, out vec3 clear)
     throughAir(normalize(place), length(place), steps, glow, clear);
 #ifdef AIR
     // From inside the air the haze must match the sky. From space, as much would hide the land.
-    glow *= mix(0.85, 0.22 + 0.63 * (1.0 - clear.b) * (1.0 - clear.b), smoothstep(0.0, 3.0 * airHeight, eyeHeight));
+    glow *= mix(0.7, 0.17 + 0.55 * (1.0 - clear.b) * (1.0 - clear.b), smoothstep(0.0, 3.0 * airHeight, eyeHeight));
 #endif
 }
 
 // `sine` is that of the sun's elevation there.
 vec3 sunlightAt(float height, float sine)
 {
-    vec3 light = vec3(smoothstep(-0.08, 0.0, sine));
 #ifdef AIR
-    light *= exp(-(rayleigh + mie) * 0.5 * densityAt(height) * airMass(sine));
+    return textureLod(airTable, inAirTable(height, sine), 0.0).rgb * vec3(1.24, 1.32, 1.38) * adaptation;
+#else
+    return vec3(smoothstep(-0.08, 0.0, sine));
 #endif
-    return light;
+}
+
+// What the whole sky and the stars shed on level ground. Light from the land around makes it paler.
+vec3 skylightAt(float sine)
+{
+#ifdef AIR
+    vec3 sky = textureLod(airTable, vec2(inAirTable(0.0, sine).x, 1.0), 0.0).rgb * adaptation;
+    return vec3(0.004, 0.0055, 0.01) + 0.5 * sky + 0.55 * sky.g;
+#else
+    return vec3(0.03, 0.034, 0.045);
+#endif
 }
 
 // A level unit vector at the eye, for the cosine and the sine of a bearing.

@@ -7,18 +7,29 @@ in vec3 sunlit;
 in vec3 skylit;
 in vec3 glow;
 in float underside;
+in vec3 parallax;
+in vec3 sunward;
 out vec4 pixel;
 
 uniform vec3 sun;
 
 void main()
 {
-    vec4 heaps = shown.x * billowAt(point, 0) + shown.y * billowAt(point, 1) + shown.z * billowAt(point, 2);
-    float density = weatherAt(point) + heaps.w;
+    float weatherHere = weatherAt(point);
+    vec4 heaps = shown.y * billowAt(point, 1);
+    float own = heaps.w;
+    heaps += shown.x * billowAt(point, 0);
+    // The denser it is the higher it stands, so the ray meets the side of a heap that a flat layer would let it pass.
+    vec3 raised = point + parallax * clamp(0.5 + 2.0 * (weatherHere + heaps.w), 0.0, 1.5);
+    float flank = shown.y * billowAt(raised, 1).w - own;
+    heaps += shown.z * billowAt(raised, 2);
+    float density = weatherHere + heaps.w + max(flank, 0.0);
     // Where the billows are left out, the edge is as soft as they would make it from afar.
     float cover = smoothstep(-0.03, 0.27 - 0.2 * shown.y - 0.2 * shown.z, density) * shown.w;
     // The side of a heap that faces the sun is bright, and thick cloud is dark from below.
-    float lit = 0.85 - 1.5 * dot(heaps.xyz, billowTurn * sun);
-    lit *= 1.0 - 0.68 * underside * smoothstep(0.05, 0.33, density);
+    float lit = 0.85 - 1.5 * dot(heaps.xyz, billowTurn * (cloudDrift * sun));
+    // Cloud that lies towards the sun shades it, which tells it from snow.
+    lit *= clamp(1.0 - 3.0 * (weatherAt(point + sunward) - weatherHere) + 1.5 * max(flank, 0.0), 0.45, 1.35);
+    lit *= 1.0 - 0.75 * underside * smoothstep(0.05, 0.3, density - max(flank, 0.0));
     pixel = vec4(exposed(max(sunlit * lit + skylit + glow, 0.0)), 1.0) * cover;
 }

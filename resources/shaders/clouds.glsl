@@ -5,6 +5,7 @@ uniform sampler3D billows;
 uniform float cloudCover;
 uniform float cloudHeight;
 uniform float pixelAngle;
+uniform mat3 cloudDrift; // from the planet to the clouds, which the wind has turned
 
 // How far each size of billow goes before it repeats, in cloud heights. The layer cuts each at its own slant, so none does.
 const vec3 billowPeriods = vec3(33.0, 4.3, 0.61);
@@ -29,16 +30,16 @@ vec4 billowAt(vec3 point, int size)
     return textureLod(billows, billowTurn * point / (cloudHeight * billowPeriods[size]), 0.0) - 0.502;
 }
 
-// Where the sun's ray to a point on the ground crosses the layer.
+// Where the sun's ray to a point on the ground crosses the layer, among the clouds.
 vec3 sunwardOf(vec3 up, float height, vec3 sun)
 {
     float sine = dot(up, sun);
-    return normalize(up + sun * (cloudHeight - height) / sqrt(sine * sine + 2.0 * cloudHeight));
+    return cloudDrift * normalize(up + sun * (cloudHeight - height) / sqrt(sine * sine + 2.0 * cloudHeight));
 }
 
 // The share of the sunlight that gets through.
 float cloudShadow(vec3 point, vec2 shown)
 {
     float density = weatherAt(point) + shown.x * billowAt(point, 0).w + shown.y * billowAt(point, 1).w;
-    return 1.0 - 0.6 * smoothstep(0.0, 0.16, density);
+    return 1.0 - 0.7 * smoothstep(0.0, 0.16, density);
 }

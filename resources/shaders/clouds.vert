@@ -1,6 +1,5 @@
 #include "air.glsl"
 #include "clouds.glsl"
-#include "skylight.glsl"
 
 layout(location = 0) in vec3 place;
 
@@ -13,6 +12,8 @@ out vec3 sunlit;
 out vec3 skylit;
 out vec3 glow;
 out float underside;
+out vec3 parallax; // how far the ray moves across the layer while it passes through it
+out vec3 sunward;  // a step towards the sun, as wide as a few pixels or as the shadow of a cloud
 
 void main()
 {
@@ -41,7 +42,15 @@ void main()
     hazeBefore(fromEye, 3, glow, clear);
     float sine = dot(point, sun);
     // Clouds are heaped, so a low sun still lights their sides.
-    sunlit = clear * sunlightAt(cloudHeight, sine + 0.02) * mix(0.75, 1.5, smoothstep(0.0, 0.6, sine));
-    skylit = clear * (starlight + skylightAt(sine));
+    sunlit = clear * sunlightAt(cloudHeight, sine + 0.005) * mix(0.7, 1.45, smoothstep(0.0, 0.6, sine));
+    skylit = clear * skylightAt(sine);
     underside = smoothstep(-0.5, 0.5, toLayer / thickness);
+    vec3 ray = normalize(fromEye);
+    float rising = dot(ray, point);
+    parallax = cloudDrift * (ray - point * rising) * (2.0 * thickness * sign(rising) / (abs(rising) + 0.15));
+    sunward = cloudDrift * (sun - point * sine) * max(2.0 * thickness, 2.5 * length(fromEye) * pixelAngle);
+    point = cloudDrift * point;
+#ifdef VEIL
+    parallax = vec3(0.0);
+#endif
 }

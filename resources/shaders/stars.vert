@@ -21,7 +21,7 @@ void main()
     vec3 clear;
     throughAir(ray, 1e9, 4, glow, clear);
     vec3 tint = mix(vec3(1.0, 0.85, 0.7), vec3(0.75, 0.85, 1.0), random(2u));
-    starlight = tint * (0.16 + pow(random(3u), 10.0)) * clear * exp(-80.0 * glow.b);
+    starlight = tint * (0.16 + pow(random(3u), 10.0)) * clear * exp(-80.0 * max(glow.r, glow.b));
     gl_PointSize = pointSize;
     gl_Position = atInfinity(ray);
 }

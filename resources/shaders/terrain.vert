@@ -19,6 +19,7 @@ out vec4 fromEye; // w is the depth, in near planes
 out vec3 glow;
 out vec3 clear;
 out vec3 sunlight;
+out vec3 skylight;
 #ifdef SHADOWS
 uniform vec4 sunBearings;
 out float sunBearing;
@@ -44,6 +45,7 @@ void main()
     up = normalize(fromCentre);
     float height = length(fromCentre) - 1.0;
     sunlight = sunlightAt(height, dot(up, sun));
+    skylight = skylightAt(dot(up, sun));
     hazeBefore(place * radiiPerUnit, 2, glow, clear);
 #ifdef SHADOWS
     vec2 rows = mix(sunBearings.xz, sunBearings.yw, grid.x / 32.0);

@@ -1,9 +1,10 @@
 // The sun and the sky.
 
 #include "clouds.glsl"
-#include "skylight.glsl"
+#include "cover_shadows.glsl"
 
 in vec3 sunlight;
+in vec3 skylight;
 
 uniform vec3 sun;
 
@@ -36,14 +37,12 @@ Light shade(Material surface)
 {
     vec3 toEye = -normalize(fromEye.xyz);
     float sine = dot(up, sun);
-    vec3 sunshine = sunlight;
-    vec3 skylight = skylightAt(sine);
-    vec3 ambient = starlight + skylight;
+    vec3 sunshine = sunlight * pastCover(fromEye.xyz);
+    vec3 ambient = skylight;
 #ifdef SHADOWS
     vec2 skyline = horizon();
     sunshine *= smoothstep(-0.02, 0.02, sine - skyline.x);
-    // The eye adapts to a low sun, and to a high one.
-    ambient += skylight * vec3(1.9, 1.3, 0.8) * (1.0 - smoothstep(0.05, 0.4, sine));
+    // The eye adapts to a high sun.
     sunshine *= 1.25 - 0.45 * max(sine, 0.0);
     ambient *= skyline.y * (0.35 + 0.65 * dot(surface.normal, up)) * 1.15;
 #endif
@@ -58,7 +57,7 @@ Light shade(Material surface)
 #ifdef AIR
     float glancing = 1.0 - clamp(dot(surface.normal, toEye), 0.0, 1.0);
     float mirrored = surface.glaze * glancing * glancing * glancing * glancing * glancing;
-    light = Light(light.diffuse * (1.0 - mirrored), mix(light.added, skylight * 2.2, mirrored));
+    light = Light(light.diffuse * (1.0 - 0.8 * mirrored), mix(light.added, ambient * 1.5, 0.8 * mirrored));
 #endif
     return light;
 }

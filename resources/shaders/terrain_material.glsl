@@ -16,6 +16,7 @@ uniform mat3 patchAxes;
 uniform float nearness;
 uniform vec3 shallowWater;
 uniform vec3 deepWater;
+uniform float clock;
 
 #ifdef ROUGHNESS
 // Seen at a slant, the usual level of a mipmap smears the ground from side to side.
@@ -59,7 +60,15 @@ Material material()
     vec2 grainShown = 1.0 - vec2(0.85 * snow, 0.6 * max(water, snow));
 #endif
     albedo = paint.rgb * (1.0 + grain.z * mix(0.08, 0.4, nearness) * grainShown.x * vec3(1.25, 1.0, 0.8));
-#ifndef MAPPED
+#if defined(ROUGHNESS) && !defined(DRY)
+    // Sand shows through the shallows, where waves run in along the lines of depth and break.
+    vec3 sea = mix(paint.rgb * 0.8, mix(shallowWater, deepWater, shape.a), min(0.3 + 4.5 * shape.a, 1.0));
+    float wave = fract(shape.a * 22.0 + clock * 0.12 + 0.6 * grain.z);
+    float surf = (1.0 - smoothstep(0.03, 0.15, shape.a)) * smoothstep(0.1, 0.4, nearness);
+    surf *= smoothstep(0.35, 0.9, (1.0 - wave) * min(12.0 * wave, 1.0) + 0.9 * grain.x + 0.25 * surf);
+    albedo = mix(albedo, mix(sea, vec3(0.95), surf), water);
+    water *= 1.0 - surf;
+#elif !defined(MAPPED)
     albedo = mix(albedo, mix(shallowWater, deepWater, shape.a), water);
 #endif
     normal = mix(normal, up, water) - patchAxes * vec3(grain.xy * mix(0.06 * (1.0 - water), 0.6, nearness) * grainShown.y, 0.0);

@@ -72,7 +72,7 @@ int main(int argc, char** argv)
     const double firstRelease = QApplication::arguments().value(1).toDouble();
 
     bool passes = true;
-    for (const auto& [preset, speedUp] : {std::pair("earthlike", 3.0), {"terran", 1.0}}) {
+    for (const auto& [preset, speedUp] : {std::pair("earthlike", 3.0), {"terran", 1.0}, {"tectonic", 1.0}}) {
         const std::vector<double> times = frameTimesOn(preset);
         fmt::print("\nFly down to {}: median frame {:.0f} ms\n", preset, median(times));
         passes &= judgeEvenness(times);

@@ -75,6 +75,7 @@ private slots:
         QTest::newRow("earthlike") << PlanetPreset::Earthlike;
         QTest::newRow("terran") << PlanetPreset::Terran;
         QTest::newRow("desert") << PlanetPreset::Desert;
+        QTest::newRow("tectonic") << PlanetPreset::Tectonic;
     }
 
     void drawnTrianglesAreFewAndWithinThePixelError()

@@ -81,8 +81,8 @@ void printSubdivisions()
     print("displacement", subdivide(figure, {.level = 3, .displacement = studs}));
 }
 
-constexpr PlanetPreset presets[] = {PlanetPreset::Earthlike, PlanetPreset::Moon, PlanetPreset::Toy,
-                                    PlanetPreset::Terran, PlanetPreset::Desert};
+constexpr PlanetPreset presets[] = {PlanetPreset::Earthlike, PlanetPreset::Moon,   PlanetPreset::Toy,
+                                    PlanetPreset::Terran,    PlanetPreset::Desert, PlanetPreset::Tectonic};
 
 /// The heights themselves, so that the way of meshing them is free to change.
 void printTerrain()

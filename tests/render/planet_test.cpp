@@ -228,6 +228,24 @@ private slots:
         VERIFY_BELOW(change("camera=15,0,500"), -5);
     }
 
+    void sunsetsAreRedTwilightIsBlueAndNightIsDark()
+    {
+        OffscreenScene offscreen("planet", "relief=0 samples=0 pixel-error=8 camera=0,0,100 heading=90 pitch=30 fov=70",
+                                 {48, 96});
+        const auto skyAt = [&](double sunLongitude, int row) {
+            return offscreen.set(QString("sun=0,%1").arg(sunLongitude)).picture().pixelColor(6, row);
+        };
+        const QColor sunset = skyAt(90.5, 85);
+        VERIFY_BELOW(1.25 * sunset.green(), sunset.red());
+        VERIFY_BELOW(sunset.blue(), sunset.green());
+        const QColor twilight = skyAt(94, 4);
+        VERIFY_BELOW(1.25 * twilight.red(), twilight.blue());
+        VERIFY_BELOW(skyAt(130, 40).value(), 16);
+        offscreen.set("sky-color=#e09070");
+        const QColor noon = skyAt(0, 20);
+        VERIFY_BELOW(noon.blue(), noon.red());
+    }
+
     void mapsLieNorthUpAndEastRight()
     {
         const QImage picture = OffscreenScene("planet", "camera=0,0,12000000 atmosphere=false sea-level=-1 sun=0,0")

@@ -24,13 +24,13 @@ private slots:
         driver.press(Qt::Key_4, Qt::ControlModifier);
         QVERIFY(driver.settle());
         VERIFY_CONTAINS(driver.control<QLabel>("location")->text(), "15.0000° N   0.0000° E   altitude 12,105 km");
-        QCOMPARE(driver.value("preset"), "terran");
+        QCOMPARE(driver.value("preset"), "tectonic");
         driver.press(Qt::Key_Up);
         VERIFY_BELOW(15.1, driver.value("camera").section(',', 0, 0).toDouble());
         driver.press(Qt::Key_A);
         QCOMPARE(driver.value("pixel-error") + driver.value("auto-quality"), "2false");
         driver.press(Qt::Key_E);
-        QCOMPARE(driver.value("relief").toDouble(), 0.00125);
+        QCOMPARE(driver.value("relief").toDouble(), 0.00175);
         driver.drag(Qt::LeftButton, {}, {-100, 0});
         VERIFY_BELOW(10, driver.value("camera").section(',', 1, 1).toDouble());
         driver.drag(Qt::RightButton, {}, {0, -100});
@@ -68,7 +68,7 @@ private slots:
         for (const Qt::Key key : {Qt::Key_2, Qt::Key_E, Qt::Key_6, Qt::Key_Return, Qt::Key_E})
             driver.press(key);
         QCOMPARE(driver.value("radius").toDouble(), 2e6);
-        QCOMPARE(driver.value("relief").toDouble(), 0.00125);
+        QCOMPARE(driver.value("relief").toDouble(), 0.00175);
     }
 
     void exportStatesTheSizeAndWritesWhatTheCommandWrites()
@@ -83,7 +83,7 @@ private slots:
             QString("--camera 24,-12,5e4 --pixel-error 8 --size 1x%1").arg(driver.window.viewport().deviceSize().y);
         for (const QString& flags : {adaptive, QString("--resolution 20")}) {
             QVERIFY(driver.settle());
-            const QJsonObject report = m_sandbox.run("planet --preset terran --json -o command.glb " + flags).json();
+            const QJsonObject report = m_sandbox.run("planet --json -o command.glb " + flags).json();
             driver.press(Qt::Key_E, Qt::ControlModifier);
             VERIFY_EVENTUALLY(QApplication::activeModalWidget());
             VERIFY_CONTAINS(driver.control<QLabel>("export-size")->text(),

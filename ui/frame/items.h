@@ -183,6 +183,8 @@ struct CloudLayer {
     /// Above PlanetLight::radius, as a fraction of it. No peak reaches so high.
     float height = 0;
     std::uint32_t seed = 0;
+    /// How far the wind has carried it round the poles, in radians.
+    float drift = 0;
 };
 
 /// Where a planet is seen and lit from. The view's camera then only turns, since floats could not hold its place.
@@ -195,7 +197,11 @@ struct PlanetLight {
     glm::vec3 sun{0, 0, 1};
     /// The fraction of the radius over which the air thins by a factor of e; 0 for no air.
     float airHeight = 0;
+    /// Of the sky overhead at noon, in sRGB.
+    glm::vec3 skyColor{0};
     CloudLayer clouds;
+    /// Seconds, for the waves.
+    float clock = 0;
 };
 
 struct TerrainItem {
@@ -213,6 +219,11 @@ struct TerrainItem {
     /// In sRGB.
     glm::vec3 shallowWater{0};
     glm::vec3 deepWater{0};
+    /// What stands for a metre in the size of plants, which on a small planet is less.
+    double metre = 1;
+    /// Of the eye above the ground.
+    double altitude = 0;
+    bool hasShadows = false;
 };
 
 /// The air, the sun and the stars, behind the terrain.

@@ -25,8 +25,8 @@ private:
     void draw(const PassContext& context, const SpheresItem& item) { m_spheres.draw(context, item); }
     void draw(const PassContext& context, const SkinnedItem& item) { m_skinned.draw(context, item); }
     void draw(const PassContext& context, const GroundItem& item) { m_ground.draw(context, item); }
-    void draw(const PassContext& context, const TerrainItem& item) { m_terrain.draw(context, item, m_clouds); }
-    void draw(const PassContext& context, const SkyItem& item) { m_sky.draw(context, item, m_clouds); }
+    void draw(const PassContext& context, const TerrainItem& item) { m_terrain.draw(context, item, m_airMaps); }
+    void draw(const PassContext& context, const SkyItem& item) { m_sky.draw(context, item, m_airMaps); }
 
     ProgramCache m_programs;
     TextureCache m_textures;
@@ -36,7 +36,7 @@ private:
     SpheresDrawer m_spheres;
     SkinnedDrawer m_skinned;
     GroundDrawer m_ground;
-    CloudMaps m_clouds;
+    AirMaps m_airMaps;
     TerrainDrawer m_terrain;
     SkyDrawer m_sky;
 };

@@ -16,7 +16,7 @@ void addFlag(const Setting& setting, const Value& value, std::vector<std::string
                             : setting.isFile() ? pathsIn(setting, value)
                                                : std::vector{formatValue(value)}) {
         // The command may be run in any folder.
-        if (setting.isFile() && !text.empty() && !isText(text))
+        if (setting.isFile() && !text.empty() && !isBuiltIn(setting, text))
             text = std::filesystem::absolute(text).string();
         // On its own, a value that starts with a dash could be taken for a flag.
         if (text.starts_with('-'))

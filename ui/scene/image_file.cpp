@@ -3,6 +3,9 @@
 #include "base/files.h"
 #include "base/os.h"
 #include "base/planet_images.h"
+#include "base/text.h"
+
+#include <tessera/error.h>
 
 #include <tessera/image_codec.h>
 #include <tessera/planet_files.h>
@@ -41,6 +44,17 @@ bool isText(const std::string& path)
     return path.starts_with(textPrefix);
 }
 
+bool isBuiltIn(const Setting& setting, const std::string& path)
+{
+    return setting.kind == SettingKind::Images ? isText(path) : std::ranges::count(setting.choices, path) > 0;
+}
+
+const std::vector<std::string>& paletteNames()
+{
+    static const std::vector<std::string> names = {"earth", "autumn", "rust", "violet", "ash"};
+    return names;
+}
+
 ImageRef textImage(const std::string& words)
 {
     const HeightMap relief = drawText(words);
@@ -65,6 +79,15 @@ ImageRef loadImage(const std::string& path, ImageUse use, Diagnostics& warnings,
     if (use == ImageUse::Relief) {
         const HeightMap relief = readHeightMap(os::pathOf(path), &warnings);
         return std::make_shared<const LoadedImage>(LoadedImage{.size = relief.size, .path = path, .relief = relief});
+    }
+    if (use == ImageUse::PlanetPalette) {
+        const std::vector<std::string>& names = paletteNames();
+        if (const auto name = std::ranges::find(names, path); name != names.end()) {
+            const RgbaImage colors = planetPalette(PaletteName(name - names.begin()));
+            return std::make_shared<const LoadedImage>(LoadedImage{colors.size, colors, path});
+        }
+        if (!os::pathOf(path).has_extension())
+            throw OptionError(path + ": a palette is an image, or " + listAlternatives(names) + ".");
     }
     if (use == ImageUse::PlanetColors)
         requireWorldMap(os::pathOf(path), options, job);

@@ -12,6 +12,10 @@ ImageRef loadImage(const std::string& path, ImageUse use, Diagnostics& warnings,
 
 /// Whether it is no file, but "text:" and words to draw as a relief.
 bool isText(const std::string& path);
+/// Whether a setting takes it as such text or as the name of a built-in image, and not as a file.
+bool isBuiltIn(const Setting& setting, const std::string& path);
+/// Those that loadImage() takes for a PlanetPalette.
+const std::vector<std::string>& paletteNames();
 /// Throws as drawText() does.
 ImageRef textImage(const std::string& words);
 /// An item of a setting of Images, which may be such text.

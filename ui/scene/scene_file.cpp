@@ -132,7 +132,7 @@ public:
             if (setting.kind == SettingKind::Images)
                 readImageList(settings, setting);
             const std::vector<std::string> paths =
-                setting.isFile() && !setting.repeatable ? pathsOf(setting.name) : std::vector<std::string>();
+                setting.isFile() && !setting.repeatable ? pathsOf(setting.name, &setting) : std::vector<std::string>();
             if (paths.empty())
                 continue;
             const bool isImage = setting.kind == SettingKind::Image;
@@ -214,7 +214,7 @@ private:
     void readImageList(Settings& settings, const Setting& setting)
     {
         Images images;
-        for (const std::string& path : pathsOf(setting.name, true)) {
+        for (const std::string& path : pathsOf(setting.name, &setting)) {
             try {
                 images.push_back(loadListed(path, setting.imageUse, m_warnings));
             } catch (const FileError& error) {
@@ -322,14 +322,15 @@ private:
                                  withheld[0]);
     }
 
-    [[nodiscard]] std::vector<std::string> pathsOf(const std::string& name, bool mayBeText = false) const
+    [[nodiscard]] std::vector<std::string> pathsOf(const std::string& name, const Setting* setting = nullptr) const
     {
         std::vector<std::string> paths;
         for (const Json& entry : m_values.value(name, Json())) {
             if (!entry.is_string())
                 throw OptionError(name + " must be the path of a file, or null.");
             const auto path = entry.get<std::string>();
-            paths.push_back(mayBeText && isText(path) ? path : (folderOf(m_path) / path).lexically_normal().string());
+            paths.push_back(
+                setting && isBuiltIn(*setting, path) ? path : (folderOf(m_path) / path).lexically_normal().string());
         }
         return paths;
     }
@@ -441,7 +442,7 @@ void writeScene(const SavedScene& saved, const std::string& path)
             std::ranges::copy_if(missing->second, std::back_inserter(files),
                                  [&](const std::string& file) { return std::ranges::count(files, file) == 0; });
         for (std::string& file : files) {
-            if (setting.kind != SettingKind::Images || !isText(file))
+            if (!isBuiltIn(setting, file))
                 file =
                     (folderOf(file) / fs::path(file).filename()).lexically_proximate(folderOf(path)).generic_string();
         }

@@ -46,7 +46,7 @@ enum class SettingKind {
     Images
 };
 
-enum class ImageUse { Picture, PlanetColors, PlanetHeights, Relief };
+enum class ImageUse { Picture, PlanetColors, PlanetHeights, PlanetPalette, Relief };
 
 /// The lists of paths that a model is read with.
 enum class ListOf { Animations, Flexes, Folders };
@@ -130,6 +130,7 @@ struct Setting {
     std::function<double(const Settings&)> hundredPercent;
     bool logarithmic = false;
     int decimals = 2;
+    /// For an Image, these are the names of those that are built in.
     std::vector<std::string> choices;
     /// For a Choice that is often changed: each has a button.
     bool hasButtons = false;

@@ -161,7 +161,8 @@ std::vector<std::string> Settings::inputs() const
             paths.insert(paths.end(), (*model)->inputs.begin(), (*model)->inputs.end());
         if (setting.kind == SettingKind::Images)
             std::ranges::remove_copy_if(pathsIn(setting, value), std::back_inserter(paths), isText);
-        if (const auto* image = std::get_if<ImageRef>(&value); image && *image && !(*image)->path.empty()) {
+        if (const auto* image = std::get_if<ImageRef>(&value);
+            image && *image && !(*image)->path.empty() && !isBuiltIn(setting, (*image)->path)) {
             paths.push_back((*image)->path);
             paths.insert(paths.end(), (*image)->furtherFiles.begin(), (*image)->furtherFiles.end());
         }

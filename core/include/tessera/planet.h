@@ -12,7 +12,10 @@
 namespace tessera {
 
 /// Decides the kind of land and its colours.
-enum class PlanetPreset { Earthlike, Moon, Toy, Terran, Desert };
+enum class PlanetPreset { Earthlike, Moon, Toy, Terran, Desert, Tectonic };
+
+/// The sets of colours that planetPalette() has.
+enum class PaletteName { Earth, Autumn, Rust, Violet, Ash };
 
 /// True heights, row by row from the north, on an even grid of latitudes and longitudes. All must be finite.
 struct ElevationMap {
@@ -53,11 +56,26 @@ struct PlanetOptions {
     glm::dvec2 heightRange{0};
     double exaggeration = 1; ///< Multiplies every height.
 
+    /// For Tectonic: the share of the surface that is below height 0.
+    double ocean = 0.65;
+    /// For Tectonic, in place of `ocean`: a rough equirectangular map. Blue, black and transparent are sea, brown, red
+    /// and white are mountains, and the rest is lowland.
+    RgbaImage sketch;
+    // These three are for Tectonic, Terran and Desert.
+    double temperature = 15; ///< The mean at sea level, in degrees Celsius.
+    double rainfall = 1;     ///< From 0 to 3 times the usual.
+    /// Ten equal columns, in sRGB: deep water, shallow water, sand, soil, steppe, meadow, forest, tundra, rock and
+    /// snow. With none, the colours are the preset's.
+    RgbaImage palette;
+
     bool operator==(const PlanetOptions&) const = default;
 };
 
 /// Returns the options that suit a preset.
 [[nodiscard]] PlanetOptions planetOptions(PlanetPreset preset);
+
+/// Returns an image for PlanetOptions::palette.
+[[nodiscard]] RgbaImage planetPalette(PaletteName name);
 
 /// Where a planet is seen from, and how sharply. The north pole is +Y, and latitude 0, longitude 0 is +Z.
 struct PlanetViewpoint {

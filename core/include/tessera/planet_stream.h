@@ -63,8 +63,8 @@ public:
 
     /// A camera at a viewpoint, which sees in all directions. Throws OptionError.
     [[nodiscard]] PlanetCamera cameraAt(const PlanetViewpoint& viewpoint) const;
-    /// An open meadow away from the poles, facing high peaks, and on a regional map if there is one. If all is sea, any
-    /// place.
+    /// An open meadow away from the poles, facing high peaks, and beside a river or on a regional map if there is one.
+    /// If all is sea, any place.
     [[nodiscard]] ScenicSpot findScenicSpot(const JobControl& job = {}) const;
 
 private:
@@ -145,7 +145,8 @@ struct TerrainPatch {
 
     /// With PlanetOptions::shadows, `horizonBearings` layers of one pair for each vertex: the sine of the skyline's
     /// elevation, 255 to a unit from `lowestHorizon`, and the share of the sky that is open, of 255. Layer 0 looks
-    /// along (2, −2) in the grid, and the others go on round that square: (2, −1), (2, 0) and so on.
+    /// along (2, −2) in the grid, and the others go on round that square: (2, −1), (2, 0) and so on. A stream leaves
+    /// them out, and the texture coarse, until a patch comes into view.
     Buffer<glm::u8vec2> horizons;
 
     bool hasRoughness = false;
@@ -238,7 +239,7 @@ public:
     /// Some or all of patches(), in that order, without the vertices that the camera's error does not call for. They
     /// meet as closely as before, and change smoothly as the camera moves.
     [[nodiscard]] ThinnedPatches thin(std::span<const PlacedPatch> wanted, const PlanetCamera& camera) const;
-    /// What a camera sees on the ground of Terran and Desert, nearest first. `sun` is a unit vector.
+    /// What a camera sees on the ground of Tectonic, Terran and Desert, nearest first. `sun` is a unit vector.
     [[nodiscard]] std::vector<GroundCover> cover(const PlanetCamera& camera, const glm::dvec3& sun) const;
     /// How many times the camera's error is in force: above 1 while `maxBytes` binds.
     [[nodiscard]] double relaxation() const;

@@ -9,11 +9,6 @@
 namespace tessera::planet {
 namespace {
 
-double distanceTo(const OrientedBox& box, const glm::dvec3& point)
-{
-    return glm::length(glm::max(glm::abs((point - box.centre) * box.axes) - box.halfSize, 0.0));
-}
-
 /// How far a patch lies beyond the horizon or a side of the frustum, in metres or a little more. Below 0 it may show.
 double distanceFromSight(const PlanetCamera& camera, const TerrainPatch& patch, const Terrain& terrain, bool margin)
 {

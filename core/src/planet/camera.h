@@ -7,6 +7,11 @@ namespace tessera::planet {
 /// What is out of sight keeps this much of its detail, for when the camera turns.
 inline constexpr double unseenShare = 0.15;
 
+inline double distanceTo(const OrientedBox& box, const glm::dvec3& point)
+{
+    return glm::length(glm::max(glm::abs((point - box.centre) * box.axes) - box.halfSize, 0.0));
+}
+
 /// Whether any of a patch could show. With a `margin`, whether it or its finer levels are about to.
 bool sees(const PlanetCamera& camera, const TerrainPatch& patch, const Terrain& terrain, bool margin = false);
 

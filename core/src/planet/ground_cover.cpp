@@ -38,7 +38,7 @@ struct Candidate {
     float metres;
 };
 
-std::array<Candidate, 2> candidatesOf(Storey storey, const Biome& biome, const Ground& ground)
+std::array<Candidate, 3> candidatesOf(Storey storey, const Biome& biome, const Ground& ground)
 {
     const float soil = (1 - biome.sand) * (1 - biome.scree) * (1 - biome.rock) * (1 - biome.snow);
     const float stony =
@@ -47,28 +47,38 @@ std::array<Candidate, 2> candidatesOf(Storey storey, const Biome& biome, const G
     if (storey == Storey::Trees) {
         const float lone = 0.02F * ease(0.0F, 1.0F, ground.woods) * biome.green * (1 - biome.cold);
         const float trees = soil * std::max(biome.forest, lone);
-        return {{{Kind::Conifer, trees * biome.conifers, 19}, {Kind::Broadleaf, trees * (1 - biome.conifers), 15}}};
+        return {{{Kind::Conifer, trees * biome.conifers, 19},
+                 {Kind::Broadleaf, trees * (1 - biome.conifers), 15},
+                 // Outcrops, where the rock is at the surface.
+                 {Kind::Stone,
+                  (1 - biome.snow) * (1 - biome.sand) *
+                      (0.003F + (0.1F * biome.rock + 0.02F * biome.scree) * (0.2F + 2 * clumped)),
+                  3.2F}}};
     }
     if (storey == Storey::Shrubs)
         return {{{Kind::Shrub, soil * (0.004F + 0.03F * biome.forest + 0.02F * clumped) * (1 - biome.cold), 1.1F},
-                 {Kind::Stone, 0.03F * stony * (0.3F + clumped), 0.75F}}};
+                 {Kind::Stone, 0.05F * stony * (0.3F + clumped), 0.75F}}};
     const float grass = soil * (0.008F + ease(0.1F, 0.7F, biome.green)) * (0.6F + 0.25F * ground.speckle);
     return {{{Kind::Grass, grass, 0.27F + 0.1F * clumped - 0.1F * biome.cold}, {Kind::Stone, 0.16F * stony, 0.07F}}};
 }
 
-glm::vec3 colorOf(Kind kind, const glm::vec3& land, const Biome& biome)
+glm::vec3 colorOf(Kind kind, const glm::vec3& land, const Biome& biome, const Palette& palette)
 {
+    const auto ofPalette = [&](glm::vec3 Palette::*swatch, const glm::vec3& usual) {
+        return usual * palette.*swatch / Palette().*swatch;
+    };
     switch (kind) {
     case Kind::Conifer:
-        return {0.2F, 0.32F, 0.18F};
+        return ofPalette(&Palette::needles, {0.2F, 0.32F, 0.18F});
     case Kind::Broadleaf:
-        return {0.3F, 0.42F, 0.17F};
+        return ofPalette(&Palette::leaves, {0.3F, 0.42F, 0.17F});
     case Kind::Shrub:
-        return glm::mix(glm::vec3(0.44F, 0.44F, 0.28F), glm::vec3(0.28F, 0.39F, 0.18F), biome.green);
+        return glm::mix(ofPalette(&Palette::steppe, {0.44F, 0.44F, 0.28F}),
+                        ofPalette(&Palette::meadow, {0.28F, 0.39F, 0.18F}), biome.green);
     case Kind::Grass:
-        return glm::mix(glm::vec3(0.68F, 0.6F, 0.36F), land * 0.93F, ease(0.1F, 0.5F, biome.green));
+        return glm::mix(ofPalette(&Palette::steppe, {0.68F, 0.6F, 0.36F}), land * 0.93F, ease(0.1F, 0.5F, biome.green));
     default:
-        return glm::mix(land, glm::vec3(0.52F, 0.5F, 0.46F), biome.green * (1 - biome.scree)) * 0.97F;
+        return glm::mix(land, palette.paleRock * 0.93F, biome.green * (1 - biome.scree)) * 0.97F;
     }
 }
 
@@ -82,13 +92,16 @@ glm::dvec3 positionBetween(const TileSamples& samples, const glm::vec2& place)
 
 } // namespace
 
+bool bearsCover(const Terrain& terrain, const TerrainTile& tile)
+{
+    return storeyOf(terrain, tile) && isWeathered(terrain.options.preset) && !terrain.options.colorMap.pixels &&
+           tile.cells() == glm::ivec2(patchCells);
+}
+
 std::vector<Planted> plant(const Terrain& terrain, const TerrainPatch& patch, const TileSamples& samples, int density)
 {
     const TerrainTile& tile = patch.tile;
-    const std::optional<Storey> storey = storeyOf(terrain, tile);
-    if (!storey || !isWeathered(terrain.options.preset) || terrain.options.colorMap.pixels ||
-        tile.cells() != glm::ivec2(patchCells))
-        return {};
+    const Storey storey = storeyOf(terrain, tile).value_or(Storey::Trees);
     std::seed_seq seed{std::int64_t{terrain.options.seed}, std::int64_t{tile.face}, tile.resolution, tile.x, tile.y};
     std::mt19937 engine(seed);
     const auto luck = [&] { return float(engine() >> 8) * 0x1p-24F; };
@@ -100,23 +113,28 @@ std::vector<Planted> plant(const Terrain& terrain, const TerrainPatch& patch, co
             (glm::vec2(glm::ivec2(slot % across, slot / across)) + glm::vec2{luck(), luck()}) / 2.0F;
         const glm::ivec2 near = inGrid * float(density) + 0.5F;
         const Ground& ground = samples.ground(near.x, near.y);
-        if (ground.height <= terrain.options.seaLevel)
+        if (ground.height <= terrain.options.seaLevel || ground.toWater < 0)
             continue;
         const Biome biome =
             biomeAt(terrain, samples.direction(near.x, near.y), ground, glm::length(samples.slope(near.x, near.y)));
-        const std::array candidates = candidatesOf(*storey, biome, ground);
+        const std::array candidates = candidatesOf(storey, biome, ground);
         const float draw = luck();
-        if (draw >= candidates[0].chance + candidates[1].chance)
+        const auto found = std::ranges::find_if(candidates, [left = draw](const Candidate& candidate) mutable {
+            left -= candidate.chance;
+            return left < 0;
+        });
+        if (found == candidates.end())
             continue;
-        const Candidate& chosen = candidates[draw < candidates[0].chance ? 0 : 1];
+        const Candidate& chosen = *found;
         const float large = luck();
         const float size =
             chosen.kind == Kind::Stone ? 0.35F + 1.8F * large * large * large * large : 0.65F + 0.6F * large;
         const glm::vec3 tint =
             glm::vec3{0.86F + 0.28F * luck()} + glm::vec3{chosen.kind == Kind::Stone ? 0 : 0.2F * luck() - 0.08F, 0, 0};
-        const glm::vec3 color = colorOf(chosen.kind, colorOf(biome, terrain, ground, samples.spacing), biome) * tint;
+        const glm::vec3 color =
+            colorOf(chosen.kind, colorOf(biome, terrain, ground, samples.spacing), biome, terrain.palette) * tint;
         // Far off, the few that are left stand for all, or they would be drawn many deep.
-        const float allWithin = *storey == Storey::Herbs ? 0.17F : 0.45F;
+        const float allWithin = storey == Storey::Herbs ? 0.17F : 0.45F;
         const glm::ivec2 vertex = inGrid + 0.5F;
         planted.push_back({{positionBetween(samples, inGrid * float(density)) - patch.bounds.centre,
                             chosen.metres * size * float(terrain.metre),
@@ -139,6 +157,8 @@ void gatherCover(const Terrain& terrain, const TerrainPatch& patch, float morph,
     const glm::mat3 toView = camera.frustum ? camera.frustum->rotation : glm::dmat3(1);
     const glm::vec4 bearings = patch.tile.bearingsOf(sun);
     const auto sunHeight = float(glm::dot(sun, patch.bounds.axes[2]));
+    // What stands just out of view may cast its shadow into it.
+    const float margin = sunHeight > 0 && !patch.horizons.empty() ? std::clamp(1 / sunHeight, 2.0F, 6.0F) : 2;
     for (const Planted& planted : patch.notes->planted) {
         GroundCover cover = planted.cover;
         cover.fromEye += centre;
@@ -147,7 +167,7 @@ void gatherCover(const Terrain& terrain, const TerrainPatch& patch, float morph,
         if (distance >= reach)
             continue;
         const glm::vec3 inView = toView * cover.fromEye;
-        if (camera.frustum && glm::any(glm::greaterThan(glm::abs(glm::vec2(inView)) - 2 * cover.height,
+        if (camera.frustum && glm::any(glm::greaterThan(glm::abs(glm::vec2(inView)) - margin * cover.height,
                                                         -inView.z * glm::vec2(camera.frustum->halfExtent))))
             continue;
         cover.height *= morph * ease(reach, (cover.kind == Kind::Grass ? 0.25F : 0.6F) * reach, distance);

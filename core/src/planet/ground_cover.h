@@ -16,8 +16,10 @@ struct Planted {
 
 inline constexpr std::size_t mostPlanted = std::size_t{4} * patchCells * patchCells;
 
+bool bearsCover(const Terrain& terrain, const TerrainTile& tile);
+
 /// Trees belong to one level of the quadtree, shrubs to a finer one and grass to a finer still, so each is there just
-/// as far off as it shows. `samples` are those of the patch's texture.
+/// as far off as it shows. `samples` are those of the patch's texture, and its tile must bear cover.
 std::vector<Planted> plant(const Terrain& terrain, const TerrainPatch& patch, const TileSamples& samples, int density);
 
 /// Adds what a camera sees of one patch's cover. `morph` is how far the patch has come in.

@@ -27,10 +27,14 @@ void checkPlanetOptions(const PlanetOptions& options)
         throw OptionError("A planet's sea level must be from -1 to 1, and its roughness from 0 to 1.");
     if (!within(options.erosion, 0, 2))
         throw OptionError("A planet's erosion must be from 0 to 2.");
-    if (options.preset < PlanetPreset::Earthlike || options.preset > PlanetPreset::Desert)
+    if (!within(options.ocean, 0, 1) || !within(options.rainfall, 0, 3) || !within(options.temperature, -50, 50))
+        throw OptionError("A planet's ocean must be from 0 to 1, its rainfall from 0 to 3, and its temperature from "
+                          "-50 to 50 degrees.");
+    if (options.preset < PlanetPreset::Earthlike || options.preset > PlanetPreset::Tectonic)
         throw OptionError("That is not one of the planet's presets.");
     const auto isEmpty = [](const auto& map) { return map.pixels && std::min(map.size.x, map.size.y) < 1; };
-    if (isEmpty(options.heightMap) || isEmpty(options.colorMap) || isEmpty(options.elevation.metres))
+    if (isEmpty(options.heightMap) || isEmpty(options.colorMap) || isEmpty(options.elevation.metres) ||
+        isEmpty(options.sketch) || isEmpty(options.palette))
         throw OptionError("A planet's map must be at least one pixel wide and high.");
     const ElevationMap& map = options.elevation;
     if (map.metres.pixels && options.heightMap.pixels)
@@ -48,6 +52,9 @@ void checkPlanetOptions(const PlanetOptions& options)
 
 PlanetOptions optionsInForce(PlanetOptions options, const std::optional<HeightSampler>& map)
 {
+    // A map has mountains and valleys of its own, which plates and rivers would contradict.
+    if (map && options.preset == PlanetPreset::Tectonic)
+        options.preset = PlanetPreset::Terran;
     if (map && map->isTrue()) {
         if (options.seaLevel > -1)
             options.seaLevel *= options.relief / map->relief();

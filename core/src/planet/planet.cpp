@@ -16,6 +16,8 @@ PlanetOptions planetOptions(PlanetPreset preset)
         return {.preset = preset, .relief = 0.001, .erosion = 1, .shadows = true};
     if (preset == PlanetPreset::Desert)
         return {.preset = preset, .radius = 3'390'000, .relief = 0.0016, .erosion = 1, .shadows = true};
+    if (preset == PlanetPreset::Tectonic)
+        return {.preset = preset, .erosion = 1, .shadows = true};
     return {};
 }
 

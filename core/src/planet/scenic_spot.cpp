@@ -2,8 +2,9 @@
 
 #include "base/globe.h"
 #include "base/parallel.h"
+#include "planet/tectonic/riverside.h"
 #include "planet/terrain/biome.h"
-#include "planet/terrain/palette.h"
+#include "planet/terrain/paint.h"
 
 #include <algorithm>
 #include <numbers>
@@ -83,6 +84,8 @@ bool isInviting(const Terrain& terrain, const glm::dvec3& direction, Ground grou
         return inSample;
     if (options.preset == PlanetPreset::Desert)
         return ground.rugged > 0.15F;
+    if (options.preset == PlanetPreset::Tectonic)
+        return inSample && ground.rugged > 0.3F;
     if (options.preset == PlanetPreset::Terran) {
         ground.woods += 0.25F; // to keep clear of a forest's edge
         const Biome biome = biomeAt(terrain, direction, ground, 0.1F);
@@ -96,12 +99,16 @@ bool isInviting(const Terrain& terrain, const glm::dvec3& direction, Ground grou
 
 ScenicSpot findScenicSpot(const Terrain& terrain, const JobControl& job)
 {
+    const auto* tectonic = dynamic_cast<const TectonicLand*>(&terrain.land());
+    if (const auto riverside = tectonic ? findRiverside(terrain, *tectonic, job) : std::nullopt)
+        return *riverside;
     std::vector<glm::dvec2> places;
     std::vector<glm::dvec3> directions;
     for (std::size_t index = 0; index < candidates; ++index)
         directions.push_back(directionOf(places.emplace_back(candidatePlace(terrain.options.elevation, index))));
     std::vector<Ground> ground(candidates);
-    terrain.sample(directions, ground, 3000 * terrain.mountainFrequency);
+    // So many points that are far apart would each need a network of their own.
+    terrain.sample(directions, ground, (tectonic ? 1 : 3000) * terrain.mountainFrequency);
 
     const double sea = terrain.options.seaLevel;
     std::vector<std::pair<double, double>> views(candidates);

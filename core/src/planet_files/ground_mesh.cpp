@@ -3,7 +3,8 @@
 #include "base/attribute_view.h"
 #include "base/parallel.h"
 #include "mesh/normals.h"
-#include "planet/terrain/palette.h"
+#include "planet/terrain/paint.h"
+#include "planet_files/pictures.h"
 
 #include <map>
 
@@ -38,7 +39,8 @@ struct PieceMesh {
                 mesh.triangles.push_back({numbers[triangle.x], numbers[triangle.y], numbers[triangle.z]});
             checkpoint(job, 0);
         }
-        ground = groundAlong(layout.terrain, directions, job);
+        ground = groundAlong(layout.terrain, directions, job,
+                             layout.terrain.finestFor(gridOfSheet(layout, piece, glm::ivec2(level.steps + 1)).spacing));
         mesh.positions.resize(places.size());
         parallelForEach(places.size(), withoutProgress(job), [&](std::size_t vertex) {
             mesh.positions[vertex] = layout.position(places[vertex].sheet, places[vertex].point,

@@ -24,6 +24,8 @@ public:
     [[nodiscard]] TriangleError measure(const SubTriangle& subTriangle) const override;
     [[nodiscard]] bool isSampled() const override { return true; }
 
+    [[nodiscard]] int steps() const { return m_steps; }
+
 private:
     [[nodiscard]] double radiusAt(int sheet, int x, int y) const;
 

@@ -1,5 +1,5 @@
 #include "base/parallel.h"
-#include "planet/terrain/palette.h"
+#include "planet/terrain/paint.h"
 #include "planet_files/ground_mesh.h"
 #include "planet_files/rings.h"
 #include "planet_files/solids.h"
@@ -29,7 +29,7 @@ struct Shell {
 Shell outerShell(const Terrain& terrain, int resolution, const PlanetPrint& print, const JobControl& job)
 {
     Shell shell{RingedBall(2 * resolution)};
-    for (const Ground& ground : groundAlong(terrain, shell.ball.directions, job))
+    for (const Ground& ground : groundAlong(terrain, shell.ball.directions, job, terrain.finestFor(shell.ball.step)))
         shell.radii.push_back(terrain.radiusOf(ground.height));
     const glm::dvec3 size = boundsOf(shell.positions()).size();
     const double largest = std::max({size.x, size.z, print.opening > 0 ? 0 : size.y});

@@ -34,8 +34,8 @@ Look lookOf(const Terrain& terrain, const Texel& texel, const glm::mat3& frame)
     constexpr float ofLand = 0.95F;
     constexpr float ofWater = 0.42F;
     const float water = std::clamp(0.5F - texel.toCoast, 0.0F, 1.0F);
-    const glm::vec3 color =
-        glm::mix(texel.paint.land, waterColor(texel.paint.depth), terrain.options.colorMap.pixels ? 0 : water);
+    const glm::vec3 color = glm::mix(texel.paint.land, terrain.palette.water(texel.paint.depth),
+                                     terrain.options.colorMap.pixels ? 0 : water);
     const glm::vec3 normal = glm::normalize(glm::mix(texel.normal * frame, glm::vec3(0, 0, 1), water));
     return {color * 255.0F + 0.5F, glm::min(normal * 127.5F + 128.001F, 255.0F),
             std::uint8_t(255 * glm::mix(ofLand, ofWater, water))};

@@ -82,7 +82,8 @@ SheetMeshes uniformSheets(const SheetLayout& layout, int resolution)
             mesh.triangles.push_back({ring[turn], ring[turn + 2], ring[(turn + 3) % 4]});
         }
     }
-    return {std::vector(std::size_t(layout.sheets()), std::make_shared<const SheetMesh>(std::move(mesh)))};
+    return {std::vector(std::size_t(layout.sheets()), std::make_shared<const SheetMesh>(std::move(mesh))), std::nullopt,
+            resolution};
 }
 
 std::vector<SheetMeshes> adaptiveSheets(const SheetLayout& layout, std::span<const std::uint64_t> budgets,
@@ -107,6 +108,7 @@ std::vector<SheetMeshes> adaptiveSheets(const SheetLayout& layout, std::span<con
                                       : withoutProgress(job));
         }
         levels[level] = sheetsOf(refiner.triangulation(), layout.sheets(), job);
+        levels[level].steps = measure.steps();
         levels[level].maxError = std::ranges::max(refiner.errors(withoutProgress(job)));
     }
     return levels;

@@ -15,6 +15,8 @@ struct SheetMeshes {
     /// For each sheet.
     std::vector<std::shared_ptr<const SheetMesh>> sheets;
     std::optional<double> maxError;
+    /// Of the grid that it was made on, across a sheet.
+    int steps = 1;
 };
 
 SheetMeshes uniformSheets(const SheetLayout& layout, int resolution);

@@ -1,24 +1,29 @@
 #pragma once
 
-#include "render/planet/planet_air.h"
+#include "render/planet/cover_shadows.h"
 
 namespace tessera::ui {
 
-/// Draws the plants and stones on a planet.
+/// Draws the plants on a planet as pictures that face the eye, and its stones as meshes.
 class CoverDrawer {
 public:
     /// Throws Error if there is no room for its pictures.
     CoverDrawer();
 
-    void draw(const PassContext& context, const TerrainItem& item, CloudMaps& clouds);
+    /// Comes before the ground is drawn. Returns null if there are none.
+    const CoverShadows* castShadows(const PassContext& context, const TerrainItem& item, AirMaps& maps);
+    void draw(const PassContext& context, const TerrainItem& item, const CoverShadows* shadows, AirMaps& maps);
 
 private:
+    /// With a program in use. `wanted` says which of the plants, or else of the stones, to draw.
+    void drawSome(const PassContext& context, const TerrainItem& item, bool stones,
+                  const std::function<bool(const GroundCover&)>& wanted);
+
     GlTexture m_pictures;
     GlVertexArray m_vertexArray;
-    GlBuffer m_corners;
+    GlBuffer m_vertices;
     GlBuffer m_indices;
-    /// How many pictures the indices are for.
-    std::size_t m_capacity = 0;
+    std::optional<CoverShadows> m_shadows;
 };
 
 } // namespace tessera::ui

@@ -59,29 +59,6 @@ public:
         }
     }
 
-    /// A lump that is cut by a few planes.
-    void stone()
-    {
-        std::array<glm::vec4, 22> facets{};
-        for (glm::vec4& facet : facets) {
-            const glm::vec2 lean = inDisc();
-            facet = {lean, std::sqrt(1.02F - glm::dot(lean, lean)), uniform(0.68F, 0.86F)};
-        }
-        for (int texel = 0; texel < coverPictureSide * coverPictureSide; ++texel) {
-            const glm::vec2 inSquare =
-                glm::vec2(texel % coverPictureSide, texel / coverPictureSide) / float(coverPictureSide);
-            const glm::vec2 place(2.1F * inSquare.x - 1.05F, 1.45F * inSquare.y - 0.42F);
-            const auto depthOn = [&](const glm::vec4& facet) {
-                return (facet.w - glm::dot(glm::vec2(facet), place)) / facet.z;
-            };
-            const glm::vec4 facet = std::ranges::min(facets, {}, depthOn);
-            if (depthOn(facet) > 0 && glm::length(place) < 1)
-                m_texels[texel] =
-                    pack((0.72F + 0.2F * facet.y + uniform(-0.09F, 0.09F)) * std::min(0.55F + 2 * inSquare.y, 1.0F),
-                         facet.x, 0);
-        }
-    }
-
 private:
     float uniform(float low, float high) { return low + (high - low) * float(m_engine() >> 8) * 0x1p-24F; }
 
@@ -150,7 +127,7 @@ private:
 std::vector<glm::u8vec4> paintCoverPictures()
 {
     constexpr std::array kinds = {&CoverPainter::conifer, &CoverPainter::broadleaf, &CoverPainter::shrub,
-                                  &CoverPainter::grass, &CoverPainter::stone};
+                                  &CoverPainter::grass};
     constexpr std::size_t area = std::size_t{coverPictureSide} * coverPictureSide;
     // What is empty has a middling colour, since filtering mixes that in.
     std::vector<glm::u8vec4> texels(2 * kinds.size() * area, {175, 128, 0, 0});

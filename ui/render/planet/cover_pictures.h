@@ -9,8 +9,8 @@ namespace tessera::ui {
 
 inline constexpr int coverPictureSide = 512;
 
-/// Of each GroundCover::Kind, over its height.
-inline constexpr std::array coverWidths = {0.48F, 0.9F, 1.5F, 1.3F, 1.7F};
+/// Of each GroundCover::Kind that is a plant, over its height.
+inline constexpr std::array coverWidths = {0.48F, 0.9F, 1.5F, 1.3F};
 
 /// Two square pictures of each kind, one after another and each from the bottom up. Red is the brightness, green how
 /// far the surface faces right, from 128, blue is full on bark, and alpha is the cover.

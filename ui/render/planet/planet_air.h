@@ -17,25 +17,29 @@ enum PlanetTextureUnit : int {
     ParentHorizonsUnit,
     WeatherUnit,
     BillowsUnit,
+    AirTableUnit,
+    CoverShadowUnit,
 };
 
-/// The textures of clouds.glsl.
-class CloudMaps {
+/// The textures of air.glsl and clouds.glsl, which are made when they are first needed.
+class AirMaps {
 public:
-    /// Makes them when they are first needed.
-    void bind(std::uint32_t seed);
+    void bindAir(const glm::vec3& rayleigh);
+    void bindClouds(std::uint32_t seed);
 
 private:
+    GlTexture m_table;
+    std::optional<glm::vec3> m_rayleigh;
     GlTexture m_weather;
     GlTexture m_billows;
     std::optional<std::uint32_t> m_seed;
 };
 
 /// Puts a program that includes air.glsl in use, and sets what that needs.
-const Program& useAir(const PassContext& context, ProgramRecipe recipe, const PlanetLight& light);
+const Program& useAir(const PassContext& context, ProgramRecipe recipe, const PlanetLight& light, AirMaps& maps);
 /// The same for one that includes clouds.glsl too.
 const Program& useAirAndClouds(const PassContext& context, ProgramRecipe recipe, const PlanetLight& light,
-                               CloudMaps& clouds);
+                               AirMaps& maps);
 
 /// From the binary logarithm of a depth in near planes to the depth buffer's range.
 inline float logDepthScale(const Camera& camera)

@@ -44,7 +44,7 @@ bool isBroadDay(const PlanetLight& light)
 
 } // namespace
 
-void SkyDrawer::drawClouds(const PassContext& context, const PlanetLight& light, CloudMaps& clouds)
+void SkyDrawer::drawClouds(const PassContext& context, const PlanetLight& light, AirMaps& maps)
 {
     if (!m_cloudRings)
         m_cloudRings.emplace(makeDome(96, 0, 48));
@@ -59,23 +59,25 @@ void SkyDrawer::drawClouds(const PassContext& context, const PlanetLight& light,
         (veil || toLayer < 0 ? glDisable : glEnable)(GL_DEPTH_TEST);
         ProgramRecipe recipe{.vertex = "clouds.vert", .fragment = {"clouds.frag"}};
         recipe.defineIf(veil, "VEIL");
-        const Program& program = useAirAndClouds(context, recipe, light, clouds);
+        const Program& program = useAirAndClouds(context, recipe, light, maps);
         program.set("toLayer", float(toLayer));
         program.set("thickness", thickness);
         m_cloudRings->draw(context);
     }
 }
 
-void SkyDrawer::draw(const PassContext& context, const SkyItem& item, CloudMaps& clouds)
+void SkyDrawer::draw(const PassContext& context, const SkyItem& item, AirMaps& maps)
 {
     if (!m_dome)
         m_dome.emplace(makeDome(192, 12, 56));
     glDisable(GL_CULL_FACE);
     glDisable(GL_BLEND); // the dome knows the background, and covers most of the picture
-    useAir(context, {.vertex = "sky.vert", .fragment = {"sky.frag"}}, item.light).set("inView", coneAround(context));
+    useAir(context, {.vertex = "sky.vert", .fragment = {"sky.frag"}}, item.light, maps)
+        .set("inView", coneAround(context));
     m_dome->draw(context);
     if (!context.frame.transparent && !isBroadDay(item.light)) {
-        const Program& program = useAir(context, {.vertex = "stars.vert", .fragment = {"stars.frag"}}, item.light);
+        const Program& program =
+            useAir(context, {.vertex = "stars.vert", .fragment = {"stars.frag"}}, item.light, maps);
         program.set("pointSize", 3 * std::max(1.0F, float(context.frame.size.y) / 900));
         glEnable(GL_PROGRAM_POINT_SIZE);
         glEnable(GL_BLEND);
@@ -85,7 +87,7 @@ void SkyDrawer::draw(const PassContext& context, const SkyItem& item, CloudMaps&
         ++context.report.drawCalls;
     }
     if (item.light.clouds.cover > 0)
-        drawClouds(context, item.light, clouds);
+        drawClouds(context, item.light, maps);
 }
 
 } // namespace tessera::ui

@@ -8,10 +8,10 @@ namespace tessera::ui {
 /// The air's light is worked out at the vertices of a dome, since a software renderer cannot afford it at each pixel.
 class SkyDrawer {
 public:
-    void draw(const PassContext& context, const SkyItem& item, CloudMaps& clouds);
+    void draw(const PassContext& context, const SkyItem& item, AirMaps& maps);
 
 private:
-    void drawClouds(const PassContext& context, const PlanetLight& light, CloudMaps& clouds);
+    void drawClouds(const PassContext& context, const PlanetLight& light, AirMaps& maps);
 
     std::optional<GpuMesh> m_dome;
     std::optional<GpuMesh> m_cloudRings;

@@ -43,22 +43,27 @@ std::vector<glm::u8vec4> makeGrain()
 struct PatchKind {
     bool isBlended;
     bool isDry;
+    bool isNearCover;
 
     bool operator==(const PatchKind&) const = default;
 };
 
-PatchKind kindOf(const PlacedPatch& placed)
+PatchKind kindOf(const PlacedPatch& placed, const TerrainItem& item, const CoverShadows* shadows)
 {
-    return {placed.parent != nullptr, placed.patch->isDry && (!placed.parent || placed.parent->isDry)};
+    const OrientedBox& box = placed.patch->bounds;
+    const double away = glm::distance(box.centre, item.light.eye) - glm::length(box.halfSize) - item.altitude;
+    return {placed.parent != nullptr, placed.patch->isDry && (!placed.parent || placed.parent->isDry),
+            shadows && away < 2.5 * shadows->reachOf(CoverShadows::cascades - 1)};
 }
 
-const Program& useTerrain(const PassContext& context, const TerrainItem& item, PatchKind kind, CloudMaps& clouds)
+const Program& useTerrain(const PassContext& context, const TerrainItem& item, PatchKind kind, AirMaps& maps)
 {
     const SurfaceStyle& style = item.style;
     ProgramRecipe recipe{.vertex = "terrain.vert",
                          .fragment = {"terrain_material.glsl", "terrain_lighting.glsl", "terrain.frag"}};
     recipe.defineIf(kind.isBlended, "BLENDED");
     recipe.defineIf(kind.isDry, "DRY");
+    recipe.defineIf(kind.isNearCover, "COVER_SHADOWS");
     recipe.defineIf(item.coloring == TerrainItem::Coloring::Natural || item.coloring == TerrainItem::Coloring::Map,
                     "PAINTED");
     recipe.defineIf(item.coloring == TerrainItem::Coloring::Map, "MAPPED");
@@ -66,8 +71,8 @@ const Program& useTerrain(const PassContext& context, const TerrainItem& item, P
     recipe.defineIf(style.shading == Shading::Wireframe, "WIREFRAME");
     recipe.defineIf(style.hasWires(), "WIRES");
     recipe.defineIf(item.patches[0].patch->hasRoughness, "ROUGHNESS");
-    recipe.defineIf(!item.patches[0].patch->horizons.empty(), "SHADOWS");
-    const Program& program = useAirAndClouds(context, recipe, item.light, clouds);
+    recipe.defineIf(item.hasShadows, "SHADOWS");
+    const Program& program = useAirAndClouds(context, recipe, item.light, maps);
 
     const glm::dvec3 eye = item.light.eye / item.light.unit;
     // An eye too far for whole numbers is also too far for the remainder to matter.
@@ -82,6 +87,7 @@ const Program& useTerrain(const PassContext& context, const TerrainItem& item, P
     program.set("wireReach", style.lineWidth ? (strokeWidth(context.frame, style) + 1) / 2 : 1.0F);
     program.set("shallowWater", item.shallowWater);
     program.set("deepWater", item.deepWater);
+    program.set("clock", item.light.clock);
     program.set("parentTexture", ParentTextureUnit);
     program.set("grainTexture", GrainUnit);
     program.set("ownHorizons", OwnHorizonsUnit);
@@ -109,6 +115,10 @@ TerrainDrawer::Shared::Shared()
     glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, grainSide, grainSide, 0, GL_RGBA, GL_UNSIGNED_BYTE, makeGrain().data());
     glGenerateMipmap(GL_TEXTURE_2D);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_NEAREST);
+    constexpr std::array<std::uint8_t, 2> open = {0, 255};
+    bindTexture(OwnHorizonsUnit, openHorizons, GL_TEXTURE_3D);
+    glTexImage3D(GL_TEXTURE_3D, 0, GL_RG8, 1, 1, 1, 0, GL_RG, GL_UNSIGNED_BYTE, open.data());
+    filterAndClamp(GL_TEXTURE_3D);
 }
 
 TerrainDrawer::Vertices::Vertices(const GlBuffer& indices)
@@ -145,8 +155,7 @@ void TerrainDrawer::bindTextures(const std::shared_ptr<const TerrainPatch>& patc
         return made;
     });
     bindTexture(paintUnit, textures.paint);
-    if (!patch->horizons.empty())
-        bindTexture(horizonsUnit, textures.horizons, GL_TEXTURE_3D);
+    bindTexture(horizonsUnit, patch->horizons.empty() ? m_shared->openHorizons : textures.horizons, GL_TEXTURE_3D);
 }
 
 void TerrainDrawer::setPatch(const Program& program, const TerrainItem& item, const PlacedPatch& placed)
@@ -157,7 +166,7 @@ void TerrainDrawer::setPatch(const Program& program, const TerrainItem& item, co
         program.set("inParent", glm::vec3(patch.tile.x % 2, patch.tile.y % 2, placed.parent->textureSide));
     }
     bindTextures(placed.patch, OwnTextureUnit, OwnHorizonsUnit);
-    if (!patch.horizons.empty())
+    if (item.hasShadows)
         program.set("sunBearings", patch.tile.bearingsOf(item.light.sun));
     program.set("textureSide", float(patch.textureSide));
     program.set("morph", placed.morph);
@@ -183,24 +192,32 @@ void TerrainDrawer::drawWhole(const PlacedPatch& placed)
                    bufferOffset(m_shared->firstByte[placed.stitch]));
 }
 
-void TerrainDrawer::draw(const PassContext& context, const TerrainItem& item, CloudMaps& clouds)
+void TerrainDrawer::draw(const PassContext& context, const TerrainItem& item, AirMaps& maps)
 {
     if (!m_shared)
         m_shared.emplace();
     bindTexture(GrainUnit, m_shared->grain);
+    const bool hasCover = item.cover && !item.cover->empty();
+    if (hasCover && !m_cover)
+        m_cover.emplace();
+    const CoverShadows* shadows = hasCover ? m_cover->castShadows(context, item, maps) : nullptr;
     if (item.thinned) {
         glBindVertexArray(m_shared->thinned.vertexArray.name());
         upload(m_shared->thinned.buffer, GL_ARRAY_BUFFER, item.thinned->vertices, GL_STREAM_DRAW);
         upload(m_shared->thinnedIndices, GL_ELEMENT_ARRAY_BUFFER, item.thinned->triangles, GL_STREAM_DRAW);
     }
-    for (const PatchKind kind : {PatchKind{false, true}, {false, false}, {true, true}, {true, false}}) {
+    for (int bits = 0; bits < 8; ++bits) {
+        const PatchKind kind{(bits & 1) != 0, (bits & 2) == 0, (bits & 4) == 0};
         const Program* program = nullptr;
         for (std::size_t index = 0; index < item.patches.size(); ++index) {
             const PlacedPatch& placed = item.patches[index];
-            if (kindOf(placed) != kind)
+            if (kindOf(placed, item, shadows) != kind)
                 continue;
-            if (!program)
-                program = &useTerrain(context, item, kind, clouds);
+            if (!program) {
+                program = &useTerrain(context, item, kind, maps);
+                if (kind.isNearCover)
+                    shadows->setUniforms(*program, item.light.unit);
+            }
             setPatch(*program, item, placed);
             if (item.thinned)
                 drawPart(item.thinned->parts[index]);
@@ -209,8 +226,8 @@ void TerrainDrawer::draw(const PassContext& context, const TerrainItem& item, Cl
             ++context.report.drawCalls;
         }
     }
-    if (item.cover && !item.cover->empty())
-        (m_cover ? *m_cover : m_cover.emplace()).draw(context, item, clouds);
+    if (hasCover)
+        m_cover->draw(context, item, shadows, maps);
     glActiveTexture(GL_TEXTURE0);
 }
 

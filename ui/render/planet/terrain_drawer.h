@@ -7,7 +7,7 @@ namespace tessera::ui {
 
 class TerrainDrawer {
 public:
-    void draw(const PassContext& context, const TerrainItem& item, CloudMaps& clouds);
+    void draw(const PassContext& context, const TerrainItem& item, AirMaps& maps);
     void dropOrphans()
     {
         m_vertices.dropOrphans();
@@ -30,6 +30,8 @@ private:
         GlBuffer indices;
         std::array<std::size_t, 16> firstByte{};
         GlTexture grain;
+        /// For a patch whose own are yet to be made.
+        GlTexture openHorizons;
         /// Filled anew for each frame.
         GlBuffer thinnedIndices;
         Vertices thinned{thinnedIndices};

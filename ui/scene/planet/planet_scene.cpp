@@ -8,6 +8,7 @@
 
 #include <fmt/format.h>
 
+#include <numbers>
 #include <utility>
 
 namespace tessera::ui {
@@ -37,9 +38,13 @@ PlanetLight lightOf(const PlanetSettings& settings, const PlanetSurface& surface
     PlanetLight light{.eye = eye, .radius = surface.radiusOf(0), .sun = sunDirection(settings, clock)};
     if (settings.shading == Shading::Wireframe)
         return light;
-    light.airHeight = settings.atmosphere ? float(std::max(0.004, options.relief * options.exaggeration / 2)) : 0;
-    light.clouds = {float(settings.clouds), float(std::max(surface.radiusOf(1) / light.radius - 1, 0.001)),
-                    options.seed};
+    light.airHeight = settings.atmosphere ? float(std::max(0.0028, options.relief * options.exaggeration / 2)) : 0;
+    light.skyColor = glm::vec3(settings.skyColor) / 255.0F;
+    // A cloud moves by its own height in a minute.
+    const double cloudHeight = std::max(surface.radiusOf(1) / light.radius - 1, 0.001);
+    light.clouds = {float(settings.clouds), float(cloudHeight), options.seed,
+                    float(std::fmod(cloudHeight * clock / 60, 2 * std::numbers::pi))};
+    light.clock = float(std::fmod(clock, 3600));
     return light;
 }
 
@@ -53,6 +58,9 @@ void chooseColors(const PlanetSettings& settings, const PlanetSurface& surface, 
     ground.mountainSize = surface.mountainSize();
     ground.shallowWater = surface.waterColor(0);
     ground.deepWater = surface.waterColor(1);
+    ground.hasShadows = surface.options().shadows;
+    ground.altitude = settings.camera.z;
+    ground.metre = std::min(surface.mountainSize() / 15'000, 1.0);
 }
 
 } // namespace

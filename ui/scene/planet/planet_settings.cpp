@@ -1,6 +1,7 @@
 #include "scene/planet/planet_settings.h"
 
 #include "base/limits.h"
+#include "scene/image_file.h"
 #include "scene/planet/planet_camera.h"
 
 #include <fmt/format.h>
@@ -24,20 +25,21 @@ void addTerrainSettings(SettingTable& table)
                                         .label = "Preset",
                                         .help = "The kind of land; it also sets the radius, relief, sea level, "
                                                 "roughness, erosion, air, clouds and shadows",
-                                        .choices = {"earthlike", "moon", "toy", "terran", "desert"},
+                                        .choices = {"earthlike", "moon", "toy", "terran", "desert", "tectonic"},
                                         .onChange = {then<PlanetSettings>(&PlanetSettings::applyPreset)}});
     table.add(&PlanetSettings::seed,
               {.name = "seed", .label = "Seed", .help = "Each number gives another planet", .range = {0, INT32_MAX}});
-    table.add(&PlanetSettings::radius, {.name = "radius",
-                                        .label = "Radius",
-                                        .help = "From the centre to height 0",
-                                        .unit = "m",
-                                        .placeholder = "METRES",
-                                        .defaultText = "the elevation file's, or else the preset's; 6371000 for terran",
-                                        .range = {0.001, 1e9},
-                                        .logarithmic = true,
-                                        .decimals = 3,
-                                        .onChange = {then<PlanetSettings>(&PlanetSettings::fitAltitude)}});
+    table.add(&PlanetSettings::radius,
+              {.name = "radius",
+               .label = "Radius",
+               .help = "From the centre to height 0",
+               .unit = "m",
+               .placeholder = "METRES",
+               .defaultText = "the elevation file's, or else the preset's; 6371000 for tectonic",
+               .range = {0.001, 1e9},
+               .logarithmic = true,
+               .decimals = 3,
+               .onChange = {then<PlanetSettings>(&PlanetSettings::fitAltitude)}});
     table.add(&PlanetSettings::relief, {.name = "relief",
                                         .label = "Relief",
                                         .help = "The highest peak, as a fraction of the radius",
@@ -57,12 +59,61 @@ void addTerrainSettings(SettingTable& table)
                                            .help = "How strong the fine detail is",
                                            .range = {0, 1},
                                            .slider = {0, 1}});
-    table.add(&PlanetSettings::erosion, {.name = "erosion",
-                                         .label = "Erosion",
-                                         .help = "How deep the gullies are that run down every slope",
-                                         .defaultText = "1 for terran and desert without elevation, or else 0",
-                                         .range = {0, 2},
-                                         .slider = {0, 2}});
+    table.add(&PlanetSettings::erosion,
+              {.name = "erosion",
+               .label = "Erosion",
+               .help = "How deep the gullies are that run down every slope",
+               .defaultText = "1 for tectonic, terran and desert without elevation, or else 0",
+               .range = {0, 2},
+               .slider = {0, 2}});
+}
+
+void addClimateSettings(SettingTable& table)
+{
+    const auto hasPlates =
+        when<PlanetSettings>([](const auto& s) { return s.preset == PlanetPreset::Tectonic && !s.heightmap; },
+                             "Only the tectonic preset has it, and not with a height map.");
+    const auto hasClimate = when<PlanetSettings>([](const auto& s) { return s.preset >= PlanetPreset::Terran; },
+                                                 "Only the tectonic, terran and desert presets have it.");
+    table.beginGroup({.title = "Climate", .onChange = unfreeze});
+    table.add(&PlanetSettings::ocean,
+              {.name = "ocean",
+               .label = "Ocean",
+               .help = "The share of the surface that is sea, at a sea level of 0",
+               .range = {0, 1},
+               .slider = {0, 1},
+               .needs = {hasPlates, when<PlanetSettings>([](const auto& s) { return !s.sketch; },
+                                                         "The sketch says where the sea is.")}});
+    table.add(&PlanetSettings::sketch, {.name = "sketch",
+                                        .label = "Sketch",
+                                        .help = "A rough map of the whole globe to follow: blue for sea, green for "
+                                                "lowland, and brown or white for mountains",
+                                        .needs = {hasPlates}});
+    table.add(&PlanetSettings::temperature, {.name = "temperature",
+                                             .label = "Temperature",
+                                             .help = "The planet's mean at sea level, in degrees Celsius",
+                                             .unit = "°C",
+                                             .placeholder = "DEG",
+                                             .range = {-50, 50},
+                                             .slider = {-20, 40},
+                                             .decimals = 1,
+                                             .needs = {hasClimate}});
+    table.add(&PlanetSettings::rainfall, {.name = "rainfall",
+                                          .label = "Rainfall",
+                                          .help = "How many times the usual rain falls; little gives canyons and dunes",
+                                          .unit = "×",
+                                          .range = {0, 3},
+                                          .slider = {0, 3},
+                                          .needs = {hasClimate}});
+    table.add(&PlanetSettings::palette,
+              {.name = "palette",
+               .label = "Palette",
+               .help = "The colours of water and ground: earth, autumn, rust, violet, ash, or an image of ten columns",
+               .placeholder = "NAME|FILE",
+               .defaultText = "the preset's",
+               .choices = paletteNames(),
+               .imageUse = ImageUse::PlanetPalette,
+               .needs = {hasClimate}});
 }
 
 void addElevationSettings(SettingTable& table)
@@ -144,16 +195,20 @@ void addSkySettings(SettingTable& table)
                                             .label = "Atmosphere",
                                             .help = "The glowing limb, the sky and the haze",
                                             .defaultText = "on, but for the moon"});
+    table.add(&PlanetSettings::skyColor, {.name = "sky-color",
+                                          .label = "Sky colour",
+                                          .help = "The sky overhead by day; sunsets take the opposite colour",
+                                          .needs = {when<PlanetSettings>(&PlanetSettings::atmosphere)}});
     table.add(&PlanetSettings::shadows, {.name = "shadows",
                                          .label = "Shadows",
                                          .help = "Mountains hide the sun, and valleys see less of the sky",
-                                         .defaultText = "on for terran and desert",
+                                         .defaultText = "on for tectonic, terran and desert",
                                          .onChange = {unfreeze}});
     table.add(&PlanetSettings::clouds,
               {.name = "clouds",
                .label = "Clouds",
                .help = "From a clear sky at 0 to an overcast one at 1",
-               .defaultText = "0.45 for terran, 0.2 for desert, or else 0; 0 over a region's elevation",
+               .defaultText = "0.45 for tectonic and terran, 0.2 for desert, or else 0; 0 over a region's elevation",
                .range = {0, 1},
                .slider = {0, 1}});
 }
@@ -227,6 +282,7 @@ const SettingTable& PlanetSettings::table() const
     static const SettingTable settings = [] {
         SettingTable table;
         addTerrainSettings(table);
+        addClimateSettings(table);
         addElevationSettings(table);
         addDetailSettings(table);
         addShadingSettings(table);
@@ -300,7 +356,9 @@ void PlanetSettings::applyPreset()
     roughness = usual.roughness;
     erosion = usual.erosion;
     shadows = usual.shadows;
-    clouds = preset == PlanetPreset::Terran ? 0.45 : preset == PlanetPreset::Desert ? 0.2 : 0;
+    clouds = preset == PlanetPreset::Tectonic || preset == PlanetPreset::Terran ? 0.45
+             : preset == PlanetPreset::Desert                                   ? 0.2
+                                                                                : 0;
     atmosphere = preset != PlanetPreset::Moon;
     fitToElevation();
 }
@@ -352,6 +410,11 @@ PlanetOptions PlanetSettings::options(std::uint64_t maxTriangles) const
     PlanetOptions result{preset, std::uint32_t(seed), radius,  relief, seaLevel, roughness, {},
                          {},     maxTriangles,        erosion, shadows};
     result.exaggeration = exaggerate;
+    result.ocean = ocean;
+    result.temperature = temperature;
+    result.rainfall = rainfall;
+    result.sketch = sketch ? sketch->colors : RgbaImage();
+    result.palette = palette ? palette->colors : RgbaImage();
     // Typing one end before the other must not be an error.
     result.heightRange = {std::min(heightRange.x, heightRange.y), std::max(heightRange.x, heightRange.y)};
     if (hasElevation())

@@ -31,13 +31,18 @@ public:
     /// For a camera that was put somewhere: ends the tour, and lets the sun follow.
     void lightCamera();
 
-    PlanetPreset preset = PlanetPreset::Terran;
+    PlanetPreset preset = PlanetPreset::Tectonic;
     int seed = int(PlanetOptions().seed);
     double radius = PlanetOptions().radius;
     double relief = PlanetOptions().relief;
     double seaLevel = PlanetOptions().seaLevel;
     double roughness = PlanetOptions().roughness;
     double erosion = 0;
+    double ocean = PlanetOptions().ocean;
+    ImageRef sketch;
+    double temperature = PlanetOptions().temperature;
+    double rainfall = PlanetOptions().rainfall;
+    ImageRef palette;
     ImageRef heightmap;
     glm::dvec2 heightRange{0};
     double exaggerate = 1;
@@ -48,6 +53,7 @@ public:
     bool freeze = false;
     PlanetColoring colorBy = PlanetColoring::None;
     bool atmosphere = true;
+    Color skyColor = rgb(0x68a2f0);
     double clouds = 0;
     bool shadows = false;
 

@@ -1,6 +1,7 @@
 #include "widgets/editors/choice_editor.h"
 
 #include "document/qt_types.h"
+#include "scene/image_file.h"
 
 #include <QButtonGroup>
 #include <QComboBox>
@@ -15,7 +16,13 @@ QString titleOfChoice(const QString& name)
     static const QHash<QString, QString> properNames{{"srgb", "sRGB"},
                                                      {"catmull-clark", "Catmull-Clark"},
                                                      {"side-by-side", "Side by side"},
-                                                     {"by-distance", "By distance"}};
+                                                     {"by-distance", "By distance"},
+                                                     {"tectonic", "Tectonic: plates and rivers"},
+                                                     {"terran", "Terran: eroded, no rivers"},
+                                                     {"earthlike", "Earthlike: smooth and quick"},
+                                                     {"desert", "Desert: mesas and dunes"},
+                                                     {"moon", "Moon: craters"},
+                                                     {"toy", "Toy: 2 km across"}};
     return properNames.value(name, name.size() <= 2 ? name.toUpper() : name.left(1).toUpper() + name.mid(1));
 }
 
@@ -110,6 +117,24 @@ SettingEditor makeChoiceEditor(const Setting& setting, const EditorSink& sink)
                 box->setCurrentIndex(box->findData(toQt(std::get<std::string>(value))));
                 if (box->currentIndex() > 0)
                     box->addThumbnail(box->currentIndex());
+            }};
+}
+
+SettingEditor withBuiltInImages(const SettingEditor& file, const Setting& setting, const EditorSink& sink)
+{
+    auto* box = new QComboBox;
+    describeControl(box, setting, "-name");
+    box->setPlaceholderText(QObject::tr("Built-in…"));
+    for (const std::string& choice : setting.choices)
+        box->addItem(titleOfChoice(toQt(choice)), toQt(choice));
+    QObject::connect(box, &QComboBox::activated, box, [&setting, sink](int index) {
+        Diagnostics none;
+        sink.set(setting, loadImage(setting.choices[index], setting.imageUse, none), 0);
+    });
+    return {inRow({box, file.widget}), [&setting, box, show = file.show](const Value& value) {
+                const std::vector<std::string> paths = pathsIn(setting, value);
+                box->setCurrentIndex(paths.empty() ? -1 : box->findData(toQt(paths[0])));
+                show(value);
             }};
 }
 

@@ -1,6 +1,7 @@
 #include "widgets/editors/setting_editor.h"
 
 #include "document/qt_types.h"
+#include "scene/image_file.h"
 #include "widgets/editors/choice_editor.h"
 #include "widgets/editors/item_editor.h"
 #include "widgets/editors/list_editor.h"
@@ -117,8 +118,8 @@ SettingEditor makeFileEditor(const Setting& setting, const EditorSink& sink)
                                      : paths.size() > 1 ? (setting.listOf == ListOf::Folders ? QObject::tr("%1 folders")
                                                                                              : QObject::tr("%1 files"))
                                                               .arg(paths.size())
-                                     : !paths.empty()                       ? fileName(toQt(paths[0]))
-                                     : setting.repeatable                   ? QObject::tr("Add…")
+                                     : !paths.empty() && !isBuiltIn(setting, paths[0]) ? fileName(toQt(paths[0]))
+                                     : setting.repeatable                              ? QObject::tr("Add…")
                                      : setting.imageUse == ImageUse::Relief ? QObject::tr("Drop or choose…")
                                                                             : QObject::tr("Choose…");
                 const Qt::TextElideMode cut = missing ? Qt::ElideRight : Qt::ElideMiddle;
@@ -152,7 +153,8 @@ SettingEditor makeEditor(const Setting& setting, const EditorSink& sink)
         return makeColorEditor(setting, sink);
     case SettingKind::Image:
     case SettingKind::Model:
-        return makeFileEditor(setting, sink);
+        return setting.choices.empty() ? makeFileEditor(setting, sink)
+                                       : withBuiltInImages(makeFileEditor(setting, sink), setting, sink);
     case SettingKind::Counts:
         return makeCountsEditor(setting, sink);
     case SettingKind::Images:

@@ -6,7 +6,7 @@
 #include "mesh/grouping.h"
 #include "planet/patches/quadtree.h"
 #include "planet/patches/tile_samples.h"
-#include "planet/terrain/palette.h"
+#include "planet/terrain/paint.h"
 
 #include <tessera/error.h>
 

@@ -41,7 +41,7 @@ OrientedBox boxAround(std::span<const glm::dvec3> positions)
 /// The middles of the squares miss the worst places, by up to about this factor.
 constexpr double errorMargin = 1.25;
 
-void measure(const Terrain& terrain, std::span<const glm::dvec3> positions, const TileSamples& middles,
+void measure(const Terrain& terrain, std::span<const glm::dvec3> positions, std::span<const glm::dvec3> middles,
              TerrainPatch& patch)
 {
     const glm::ivec2 cells = patch.tile.cells();
@@ -52,7 +52,7 @@ void measure(const Terrain& terrain, std::span<const glm::dvec3> positions, cons
         for (int x = 0; x < cells.x; ++x) {
             const glm::dvec3* corner = &positions[x + patchSide * y];
             const glm::dvec3 normal = glm::cross(corner[patchSide + 1] - corner[0], corner[patchSide] - corner[1]);
-            const double off = glm::dot(middles.position(x, y) - middleOfDiagonal(positions, x, y, 1), normal);
+            const double off = glm::dot(middles[x + cells.x * y] - middleOfDiagonal(positions, x, y, 1), normal);
             furthest = std::max(furthest, off * off / squared(normal));
             longest = std::max({longest, squared(corner[1] - corner[0]), squared(corner[patchSide] - corner[0]),
                                 squared(corner[patchSide + 1] - corner[1]),
@@ -67,18 +67,19 @@ void measure(const Terrain& terrain, std::span<const glm::dvec3> positions, cons
     patch.bounds = boxAround(positions);
 }
 
-void paintTexture(const Terrain& terrain, const TileSamples& samples, int density, TerrainPatch& patch)
+/// Of every `stride`th sample.
+void paintTexture(const Terrain& terrain, const TileSamples& samples, int density, int stride, TerrainPatch& patch)
 {
     const glm::ivec2 last = patch.tile.cells() * density;
-    const int side = patch.textureSide = patchCells * density + 1;
+    const int side = patch.textureSide = patchCells * density / stride + 1;
     patch.hasRoughness = isWeathered(terrain.options.preset) && !terrain.options.colorMap.pixels;
-    patch.texels.resize(std::size_t{2} * side * side);
+    patch.texels = Buffer<glm::u8vec4>(std::size_t{2} * side * side);
     const float steepening = steepeningFor(terrain, samples.spacing);
     const auto pack = [](const glm::vec3& value, float alpha) { return glm::u8vec4(glm::vec4(value, alpha) + 0.5F); };
     for (int row = 0; row < side; ++row) {
         for (int column = 0; column < side; ++column) {
-            const int x = std::min(column, last.x);
-            const int y = std::min(row, last.y);
+            const int x = std::min(stride * column, last.x);
+            const int y = std::min(stride * row, last.y);
             const auto [point, toCoast, normal] = texelAt(terrain, samples, x, y, steepening);
             // It shares a channel with the water's depth, so it must be gone by the coast.
             const float roughness = point.depth > 0 ? 0 : point.roughness * ease(1, 3, toCoast);
@@ -109,14 +110,68 @@ double vertexUnit(const PlanetOptions& options)
     return std::exp2(std::ceil(std::log2(options.radius * (1 + options.relief) / 32000)));
 }
 
+/// Where the inside lacks some detail, the border still has it all, since patches of every level meet there.
+void makeBorderExact(const Terrain& terrain, const TileSamples& corners, const glm::ivec2& cells,
+                     std::span<glm::dvec3> positions)
+{
+    for (int edge = 0; edge < 4; ++edge) {
+        const auto vertexAt = [&](int step) {
+            return edge < 2 ? edge * patchCells + patchSide * step : step + (edge - 2) * patchCells * patchSide;
+        };
+        std::array<glm::dvec3, patchSide> directions{};
+        std::array<double, patchSide> heights{};
+        for (int step = 0; step < patchSide; ++step) {
+            const glm::ivec2 at = glm::min(gridOf(vertexAt(step)), cells);
+            directions[step] = corners.direction(at.x, at.y);
+        }
+        terrain.sampleShared(directions, heights);
+        for (int step = 0; step < patchSide; ++step)
+            positions[vertexAt(step)] = directions[step] * terrain.radiusOf(heights[step]);
+    }
+}
+
+/// Of the squares, row by row. They are moved up and down by what is left out, so that it counts as error.
+Buffer<glm::dvec3> findMiddles(const Terrain& terrain, const TerrainTile& tile, bool isExact)
+{
+    const TileSamples samples(terrain, tile, {.centred = true});
+    Buffer<glm::dvec3> middles = samples.positions();
+    for (int square = 0; !isExact && square < std::ssize(middles); ++square) {
+        const glm::ivec2 at(square % tile.cells().x, square / tile.cells().x);
+        const Ground& ground = samples.ground(at.x, at.y);
+        middles[square] = samples.direction(at.x, at.y) *
+                          terrain.radiusOf(ground.height + ((at.x + at.y) % 2 == 0 ? 1.0F : -1.0F) * ground.leftOut);
+    }
+    return middles;
+}
+
+/// The positions that a tile's even vertices have in its parent. Those on the parent's border are the tile's own.
+Buffer<glm::dvec3> asInParent(Buffer<glm::dvec3> positions, const TerrainTile& tile, const TerrainPatch& parent)
+{
+    for (int vertex = 0; vertex < patchVertices; ++vertex) {
+        const glm::ivec2 own = gridOf(vertex);
+        const glm::ivec2 at = (own + glm::ivec2(tile.x % 2, tile.y % 2) * patchCells) / 2;
+        if (own.x % 2 == 0 && own.y % 2 == 0 && at.x % patchCells != 0 && at.y % patchCells != 0) {
+            const PatchVertex& above = parent.vertices[at.x + patchSide * at.y];
+            positions[vertex] = (glm::dvec3(above.whole) + glm::dvec3(above.remainder)) * parent.unit;
+        }
+    }
+    return positions;
+}
+
+std::size_t textureBytes(int density)
+{
+    const std::size_t side = std::size_t(density) * patchCells + 1;
+    return 2 * sizeof(glm::u8vec4) * side * side;
+}
+
+constexpr std::size_t horizonBytes = (sizeof(glm::u8vec2) + sizeof(std::int16_t)) * horizonBearings * patchVertices;
+
 } // namespace
 
 std::size_t largestPatchBytes(const PlanetOptions& options)
 {
-    constexpr std::size_t textureSide = densestTexture * patchCells + 1;
     return sizeof(TerrainPatch) + (sizeof(PatchVertex) + sizeof(VertexError)) * patchVertices +
-           2 * sizeof(glm::u8vec4) * textureSide * textureSide +
-           (options.shadows ? (sizeof(glm::u8vec2) + sizeof(std::int16_t)) * horizonBearings * patchVertices : 0) +
+           textureBytes(densestTexture) + (options.shadows ? horizonBytes : 0) +
            (isWeathered(options.preset) ? sizeof(Planted) * mostPlanted : 0);
 }
 
@@ -127,18 +182,22 @@ std::size_t bytesOf(const TerrainPatch& patch)
            (patch.notes ? bytesIn(patch.notes->errors, patch.notes->farHorizons, patch.notes->planted) : 0);
 }
 
-TerrainPatch makePatch(const Terrain& terrain, const TerrainTile& tile, int density, const TerrainPatch* parent)
+TerrainPatch draftPatch(const Terrain& terrain, const TerrainTile& tile, int density, const TerrainPatch* parent)
 {
     assert(density >= 0 && density <= densestTexture);
-    const TileSamples corners(terrain, tile, {});
+    const TileSamples corners(terrain, tile, {.border = density > 0});
     const glm::ivec2 cells = tile.cells();
     Buffer<glm::dvec3> positions(patchSide * patchSide);
     for (int vertex = 0; vertex < patchSide * patchSide; ++vertex)
         positions[vertex] =
             corners.position(std::min(vertex % patchSide, cells.x), std::min(vertex / patchSide, cells.y));
 
+    const double widest = terrain.land().widestSpacing();
+    if (corners.spacing > widest)
+        makeBorderExact(terrain, corners, cells, positions);
+
     TerrainPatch patch{tile};
-    const TileSamples middles(terrain, tile, {.centred = true});
+    const Buffer<glm::dvec3> middles = findMiddles(terrain, tile, corners.spacing <= widest);
     measure(terrain, positions, middles, patch);
     if (density == 0)
         return patch;
@@ -146,29 +205,52 @@ TerrainPatch makePatch(const Terrain& terrain, const TerrainTile& tile, int dens
     patch.vertices.resize(positions.size());
     patch.unit = vertexUnit(terrain.options);
     const double toUnits = 1 / patch.unit;
+    const Buffer<glm::dvec3> coarse =
+        parent && 2 * corners.spacing > widest ? asInParent(positions, tile, *parent) : positions;
     for (int vertex = 0; vertex < patchSide * patchSide; ++vertex) {
         const glm::dvec3 place = positions[vertex] * toUnits;
         const glm::i16vec3 whole = place;
         patch.vertices[vertex] = {{whole, vertex},
                                   place - glm::dvec3(whole),
-                                  coarsePosition(positions, vertex % patchSide, vertex / patchSide) * toUnits - place};
+                                  coarsePosition(coarse, vertex % patchSide, vertex / patchSide) * toUnits - place};
     }
     PatchNotes notes;
     if (cells == glm::ivec2(patchCells))
-        notes.errors = measureVertices(tile, positions, middles.positions());
-    if (terrain.options.shadows) {
-        Horizons horizons = findHorizons(
-            terrain, tile, parent ? std::span(parent->notes->farHorizons) : std::span<const std::int16_t>());
-        patch.horizons = std::move(horizons.whole);
-        notes.farHorizons = std::move(horizons.far);
-    }
+        notes.errors = measureVertices(tile, positions, middles);
     // Rough ground is split until its squares are small on the screen, where it needs fewer texels to each.
     // Dunes keep all, or they would come in at once from one level to the next.
     while (density > 1 && !hasDunes(corners, cells) && patch.error * density > 0.45 * patch.cellSize)
         density /= 2;
-    const TileSamples texels(terrain, tile, {.density = density, .border = 1, .smoothed = true});
-    paintTexture(terrain, texels, density, patch);
-    notes.planted = plant(terrain, patch, texels, density);
+    notes.density = density;
+    paintTexture(terrain, corners, 1, 2, patch);
+    patch.notes = std::make_shared<const PatchNotes>(std::move(notes));
+    return patch;
+}
+
+std::size_t bytesToFinish(const Terrain& terrain, const TerrainPatch& patch)
+{
+    return textureBytes(patch.notes->density) + (terrain.options.shadows && patch.horizons.empty() ? horizonBytes : 0) +
+           (bearsCover(terrain, patch.tile) ? sizeof(Planted) * mostPlanted : 0);
+}
+
+TerrainPatch finishPatch(const Terrain& terrain, TerrainPatch patch, Finish finish, const TerrainPatch* parent)
+{
+    PatchNotes notes = *patch.notes;
+    assert(notes.finish < finish && (!parent || parent->notes->finish > Finish::Draft));
+    if (notes.finish == Finish::Draft && terrain.options.shadows) {
+        Horizons horizons = findHorizons(
+            terrain, patch.tile, parent ? std::span(parent->notes->farHorizons) : std::span<const std::int16_t>());
+        patch.horizons = std::move(horizons.whole);
+        notes.farHorizons = std::move(horizons.far);
+    }
+    const bool hasCover = bearsCover(terrain, patch.tile);
+    notes.finish = hasCover ? Finish::Full : finish;
+    if (notes.finish == Finish::Full) {
+        const TileSamples texels(terrain, patch.tile, {.density = notes.density, .border = 1, .smoothed = true});
+        paintTexture(terrain, texels, notes.density, 1, patch);
+        if (hasCover)
+            notes.planted = plant(terrain, patch, texels, notes.density);
+    }
     patch.notes = std::make_shared<const PatchNotes>(std::move(notes));
     return patch;
 }

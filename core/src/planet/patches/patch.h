@@ -5,7 +5,19 @@
 
 namespace tessera::planet {
 
+/// How much of what only a picture needs has been made.
+enum class Finish : std::uint8_t {
+    /// A blurred texture, and no shadows or plants.
+    Draft,
+    /// It has the horizons that its children need.
+    Shaded,
+    Full,
+};
+
 struct PatchNotes {
+    Finish finish = Finish::Draft;
+    /// The texels to a square that it has when it is finished.
+    int density = 0;
     /// Of each vertex, unless the face ends early.
     Buffer<VertexError> errors;
     /// As Horizons::far.
@@ -16,6 +28,7 @@ struct PatchNotes {
 inline constexpr int densestTexture = 4;
 
 std::size_t largestPatchBytes(const PlanetOptions& options);
+
 std::size_t bytesOf(const TerrainPatch& patch);
 
 /// How far one vertex has morphed, which on an edge the neighbour has a say in. terrain.vert does the same.
@@ -29,9 +42,16 @@ inline float morphOf(const PlacedPatch& placed, int vertex)
                                 : placed.morph;
 }
 
-/// The texture gets as many texels to a square as will show, but at most `density`; with 0 it is only measured.
-/// Without its parent, only near land casts shadows on it.
-TerrainPatch makePatch(const Terrain& terrain, const TerrainTile& tile, int density,
-                       const TerrainPatch* parent = nullptr);
+/// A draft, whose texture is to get as many texels to a square as will show, but at most `density`. With 0 it is only
+/// measured. It morphs from its parent's triangles.
+TerrainPatch draftPatch(const Terrain& terrain, const TerrainTile& tile, int density,
+                        const TerrainPatch* parent = nullptr);
+
+/// The most that finishPatch() adds.
+std::size_t bytesToFinish(const Terrain& terrain, const TerrainPatch& patch);
+
+/// It may go further than was asked. The parent must be no draft, and without one only near land casts shadows.
+TerrainPatch finishPatch(const Terrain& terrain, TerrainPatch patch, Finish finish,
+                         const TerrainPatch* parent = nullptr);
 
 } // namespace tessera::planet

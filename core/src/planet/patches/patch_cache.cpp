@@ -46,12 +46,9 @@ const PatchCache::Quad* PatchCache::find(const TerrainTile& tile) const
     return found != m_entries.end() && found->second.ready ? &found->second.build->quad : nullptr;
 }
 
-bool PatchCache::request(const std::shared_ptr<const TerrainPatch>& parent, const Post& post)
+bool PatchCache::makeRoom(std::size_t bytes)
 {
-    const TerrainTile& tile = parent->tile;
-    assert(!has(tile));
-    Entry entry{std::make_shared<Build>(), m_round, 4 * largestPatchBytes(m_terrain->options)};
-    while (m_bytes + entry.bytes > m_cap) {
+    while (m_bytes + bytes > m_cap) {
         const auto oldest =
             std::ranges::min_element(m_entries, {}, [](const auto& pair) { return pair.second.lastRound; });
         if (oldest == m_entries.end() || oldest->second.lastRound == m_round)
@@ -59,18 +56,51 @@ bool PatchCache::request(const std::shared_ptr<const TerrainPatch>& parent, cons
         m_bytes -= oldest->second.bytes;
         m_entries.erase(oldest);
     }
-    m_bytes += entry.bytes;
-    m_bytesInUse += entry.bytes;
+    m_bytes += bytes;
+    m_bytesInUse += bytes;
+    return true;
+}
+
+bool PatchCache::reserve(const TerrainTile& parent, std::size_t bytes)
+{
+    if (!makeRoom(bytes))
+        return false;
+    m_entries.at(parent).bytes += bytes;
+    return true;
+}
+
+void PatchCache::replace(const TerrainTile& parent, const std::shared_ptr<const TerrainPatch>& patch,
+                         std::size_t reserved)
+{
+    Entry& entry = m_entries.at(parent);
+    std::shared_ptr<const TerrainPatch>& held =
+        entry.build->quad[std::size_t(patch->tile.x % 2 + 2 * (patch->tile.y % 2))];
+    const std::size_t unused = bytesOf(*held) + reserved - bytesOf(*patch);
+    entry.bytes -= unused;
+    m_bytes -= unused;
+    held = patch;
+}
+
+bool PatchCache::request(const std::shared_ptr<const TerrainPatch>& parent, bool asDrafts, const Post& post)
+{
+    const TerrainTile& tile = parent->tile;
+    assert(!has(tile));
+    Entry entry{std::make_shared<Build>(), m_round, 4 * largestPatchBytes(m_terrain->options)};
+    if (!makeRoom(entry.bytes))
+        return false;
     ++m_building;
     m_entries.emplace(tile, entry);
-    post([wanted = std::weak_ptr(entry.build), terrain = m_terrain, parent, density = m_density] {
+    asDrafts = asDrafts || !parent->notes || parent->notes->finish == Finish::Draft;
+    post([asDrafts, wanted = std::weak_ptr(entry.build), terrain = m_terrain, parent, density = m_density] {
         const std::shared_ptr<Build> build = wanted.lock();
         if (!build)
             return;
         try {
-            for (int quadrant = 0; quadrant < 4; ++quadrant)
+            for (int quadrant = 0; quadrant < 4; ++quadrant) {
+                TerrainPatch draft = draftPatch(*terrain, childOf(parent->tile, quadrant), density, parent.get());
                 build->quad[quadrant] = std::make_shared<const TerrainPatch>(
-                    makePatch(*terrain, childOf(parent->tile, quadrant), density, parent.get()));
+                    asDrafts ? std::move(draft) : finishPatch(*terrain, std::move(draft), Finish::Full, parent.get()));
+            }
         } catch (...) {
             build->failure = std::current_exception();
         }

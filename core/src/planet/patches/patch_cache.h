@@ -34,7 +34,12 @@ public:
     /// Null until they are built.
     [[nodiscard]] const Quad* find(const TerrainTile& tile) const;
     /// Starts a build, after dropping what is oldest to make room. Returns false if all that is held is in use.
-    bool request(const std::shared_ptr<const TerrainPatch>& parent, const Post& post);
+    /// A draft's children are drafts anyway.
+    bool request(const std::shared_ptr<const TerrainPatch>& parent, bool asDrafts, const Post& post);
+    /// Counts so many more bytes for the children of a tile. Returns false if all that is held is in use.
+    bool reserve(const TerrainTile& parent, std::size_t bytes);
+    /// Puts a more finished patch in the place of one that is built, for which so many bytes were reserved.
+    void replace(const TerrainTile& parent, const std::shared_ptr<const TerrainPatch>& patch, std::size_t reserved);
 
     [[nodiscard]] std::size_t building() const { return m_building; }
     /// A build counts as the most that it could come to.
@@ -42,6 +47,8 @@ public:
     [[nodiscard]] double shareInUse() const { return double(m_bytesInUse) / double(m_cap); }
 
 private:
+    bool makeRoom(std::size_t bytes);
+
     struct Build {
         Quad quad;
         std::exception_ptr failure;

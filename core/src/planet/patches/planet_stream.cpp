@@ -6,7 +6,6 @@
 #include "planet/patches/skyline.h"
 #include "planet/patches/thinning.h"
 #include "planet/scenic_spot.h"
-#include "planet/terrain/palette.h"
 
 #include <tessera/error.h>
 
@@ -77,7 +76,7 @@ double PlanetSurface::mountainSize() const
 
 glm::vec3 PlanetSurface::waterColor(float depth) const
 {
-    return planet::waterColor(depth);
+    return m_terrain->palette.water(depth);
 }
 
 PlanetCamera PlanetSurface::cameraAt(const PlanetViewpoint& viewpoint) const
@@ -158,8 +157,9 @@ std::vector<PlacedPatch> uniformPatches(const PlanetSurface& surface, int resolu
     const int density = resolution <= 128 ? planet::densestTexture : resolution <= 512 ? 2 : 1;
     std::vector<PlacedPatch> patches(tiles.size());
     const auto buildPatch = [&](std::size_t index) {
-        patches[index].patch =
-            std::make_shared<const TerrainPatch>(planet::makePatch(*terrainOf(surface), tiles[index].tile, density));
+        const planet::Terrain& terrain = *terrainOf(surface);
+        patches[index].patch = std::make_shared<const TerrainPatch>(planet::finishPatch(
+            terrain, planet::draftPatch(terrain, tiles[index].tile, density), planet::Finish::Full));
     };
     parallelForEach(tiles.size(), job, buildPatch, 4);
     return patches;

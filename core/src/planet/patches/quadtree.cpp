@@ -21,15 +21,18 @@ Quadtree::Quadtree(std::shared_ptr<const Terrain> terrain, const PlanetStreamOpt
       m_cache(m_terrain, options.textureDensity, options.maxBytes - 6 * largestPatchBytes(m_terrain->options))
 {
     assert(options.maxBytes > 6 * largestPatchBytes(m_terrain->options));
-    for (int face = 0; face < 6; ++face) {
+    const auto makeRoot = [&](std::size_t face) {
         m_roots[face].patch =
-            std::make_shared<const TerrainPatch>(makePatch(*m_terrain, {face}, options.textureDensity));
+            std::make_shared<const TerrainPatch>(draftPatch(*m_terrain, {int(face)}, options.textureDensity));
+    };
+    parallelForEach(m_roots.size(), {}, makeRoot, 1);
+    for (int face = 0; face < 6; ++face) {
         for (int edge = 0; edge < 4; ++edge)
             m_roots[face].neighbours[edge] = &m_roots[neighbourOf(TerrainTile{face}, edge).face];
     }
 }
 
-std::vector<Quadtree::Node*> Quadtree::plan(const PlanetCamera& camera)
+std::vector<Quadtree::Node*> Quadtree::allNodes()
 {
     std::vector<Node*> nodes;
     nodes.reserve(2 * m_leafCount);
@@ -37,15 +40,26 @@ std::vector<Quadtree::Node*> Quadtree::plan(const PlanetCamera& camera)
         nodes.push_back(&root);
     for (std::size_t next = 0; next < nodes.size(); ++next) {
         Node& node = *nodes[next];
-        const bool finest = m_terrain->options.radius / double(node.patch->tile.resolution) < m_terrain->finestDetail;
-        node.need = finest ? 0 : errorRatio(camera, *node.patch, *m_terrain) / m_relaxation;
-        node.wanted = false;
         for (int quadrant = 0; node.children && quadrant < 4; ++quadrant)
             nodes.push_back(&(*node.children)[quadrant]);
     }
+    return nodes;
+}
+
+std::vector<Quadtree::Node*> Quadtree::plan(const PlanetCamera& camera)
+{
+    std::vector<Node*> nodes = allNodes();
+    for (Node* node : nodes) {
+        const bool finest = m_terrain->options.radius / double(node->patch->tile.resolution) < m_terrain->finestDetail;
+        node->need = finest ? 0 : errorRatio(camera, *node->patch, *m_terrain) / m_relaxation;
+        node->wanted = false;
+    }
+    // Behind a mountain is out of sight too. That only holds splits back: a merge could uncover what had called for it.
     if (camera.frustum &&
-        std::ranges::any_of(nodes, [](const Node* node) { return !node->children && node->need > 1; }))
-        easeHiddenLeaves(nodes, camera);
+        std::ranges::any_of(nodes, [](const Node* node) { return !node->children && node->need > 1; })) {
+        for (const auto& [leaf, isHidden] : leavesInView(nodes, camera))
+            leaf->need *= isHidden ? unseenShare : 1;
+    }
     for (Node* node : nodes) {
         if (node->need > (node->children ? hysteresis : 1))
             want(*node, node->need);
@@ -53,20 +67,75 @@ std::vector<Quadtree::Node*> Quadtree::plan(const PlanetCamera& camera)
     return nodes;
 }
 
-/// Behind a mountain is out of sight too. That only holds splits back: a merge could uncover what had called for it.
-void Quadtree::easeHiddenLeaves(std::span<Node* const> nodes, const PlanetCamera& camera) const
+std::vector<std::pair<Quadtree::Node*, bool>> Quadtree::leavesInView(std::span<Node* const> nodes,
+                                                                     const PlanetCamera& camera) const
 {
-    std::vector<Node*> inView;
+    std::vector<std::pair<Node*, bool>> inView;
     std::vector<const TerrainPatch*> patches;
     for (Node* node : nodes) {
         if (!node->children && sees(camera, *node->patch, *m_terrain, true)) {
-            inView.push_back(node);
+            inView.emplace_back(node, false);
             patches.push_back(node->patch.get());
         }
     }
-    const std::vector<bool> hidden = findHidden(patches, camera.eye, true);
+    const std::vector<bool> hidden = camera.frustum ? findHidden(patches, camera.eye, true) : std::vector<bool>();
     for (std::size_t index = 0; index < hidden.size(); ++index)
-        inView[index]->need *= hidden[index] ? unseenShare : 1;
+        inView[index].second = hidden[index];
+    return inView;
+}
+
+bool Quadtree::finishWhatShows(const PlanetCamera& camera, std::size_t budget, const Post& post)
+{
+    if (!m_roots[0].patch->notes)
+        return true;
+    const std::vector<Node*> nodes = allNodes();
+    std::size_t running = 0;
+    for (Node* node : nodes) {
+        if (node->task && node->finished.wait_for(std::chrono::seconds(0)) == std::future_status::ready) {
+            node->task = nullptr;
+            const std::size_t reserved = bytesToFinish(*m_terrain, *node->patch);
+            node->patch = std::make_shared<const TerrainPatch>(node->finished.get());
+            if (node->parent)
+                m_cache.replace(node->parent->patch->tile, node->patch, reserved);
+        }
+        running += node->task ? 1 : 0;
+    }
+    bool isDone = true;
+    const auto finishOf = [](const Node* node) { return node ? node->patch->notes->finish : Finish::Full; };
+    const auto require = [&](Node* node, Finish finish) {
+        if (finishOf(node) >= finish)
+            return;
+        isDone = false;
+        for (; finishOf(node->parent) == Finish::Draft; node = node->parent)
+            finish = Finish::Shaded;
+        if (node->task || running >= budget ||
+            (node->parent && !m_cache.reserve(node->parent->patch->tile, bytesToFinish(*m_terrain, *node->patch))))
+            return;
+        ++running;
+        node->task = std::make_shared<std::packaged_task<TerrainPatch()>>(
+            [terrain = m_terrain, patch = node->patch, finish, parent = node->parent ? node->parent->patch : nullptr] {
+                return finishPatch(*terrain, *patch, finish, parent.get());
+            });
+        node->finished = node->task->get_future();
+        post([wanted = std::weak_ptr(node->task)] {
+            if (const auto task = wanted.lock())
+                (*task)();
+        });
+    };
+    for (const auto& [leaf, isHidden] : leavesInView(nodes, camera)) {
+        if (!isHidden) {
+            require(leaf, Finish::Full);
+            // Its texture is blended with its parent's.
+            require(leaf->parent, leaf->ownMorph() < 1 ? Finish::Full : Finish::Draft);
+        }
+    }
+    // Nothing could be started, so the cache is full.
+    if (!isDone && running == 0 && m_cache.building() == 0 &&
+        std::ranges::all_of(nodes, [](const Node* node) { return !node->children || node->wanted; })) {
+        m_relaxation *= 1.15;
+        m_tightAt = camera.eye;
+    }
+    return isDone;
 }
 
 /// Also wants what the split rests on: the parents of the node and of its neighbours.
@@ -131,9 +200,9 @@ void Quadtree::merge(Node& node)
     ++m_changes;
 }
 
-bool Quadtree::splitOrRequest(std::vector<Node*>& waiting, std::size_t budget, const Post& post)
+bool Quadtree::splitOrRequest(std::span<Node* const> waiting, std::size_t budget, bool asDrafts, const Post& post)
 {
-    std::ranges::stable_sort(waiting, std::greater(), &Node::need);
+
     bool full = false;
     std::size_t splits = 0;
     for (Node* node : waiting) {
@@ -142,13 +211,13 @@ bool Quadtree::splitOrRequest(std::vector<Node*>& waiting, std::size_t budget, c
             split(*node, *quad);
             ++splits;
         } else if (!m_cache.has(tile) && !full && m_cache.building() < budget) {
-            full = !m_cache.request(node->patch, post);
+            full = !m_cache.request(node->patch, asDrafts, post);
         }
     }
     return full;
 }
 
-bool Quadtree::advance(const PlanetCamera& camera, float morphStep, std::size_t budget, const Post& post)
+bool Quadtree::advance(const PlanetCamera& camera, float morphStep, std::size_t budget, bool asDrafts, const Post& post)
 {
     m_cache.beginRound();
     std::vector<Node*> waiting;
@@ -159,8 +228,14 @@ bool Quadtree::advance(const PlanetCamera& camera, float morphStep, std::size_t 
             (node->children ? parents : waiting).push_back(node);
         }
     }
+    // From nothing, near ground comes first, since it may turn out to hide what lies behind it.
+    if (asDrafts && camera.frustum)
+        std::ranges::stable_sort(waiting, {},
+                                 [&](const Node* node) { return distanceTo(node->patch->bounds, camera.eye); });
+    else
+        std::ranges::stable_sort(waiting, std::greater(), &Node::need);
     // Before the morphs move on, so that a split starts from exactly what was last drawn.
-    const bool full = splitOrRequest(waiting, budget, post);
+    const bool full = splitOrRequest(waiting, budget, asDrafts, post);
 
     bool growing = false;
     bool shrinking = false;
@@ -192,7 +267,10 @@ void Quadtree::settle(const PlanetCamera& camera, const JobControl& job)
 {
     m_cache.dropPending();
     std::vector<std::function<void()>> tasks;
-    while (!advance(camera, 1, 256, [&](std::function<void()> task) { tasks.push_back(std::move(task)); })) {
+    const Post post = [&](std::function<void()> task) { tasks.push_back(std::move(task)); };
+    for (Node* node : allNodes())
+        node->task = nullptr;
+    while (!advance(camera, 1, camera.frustum ? 24 : 256, true, post) || !finishWhatShows(camera, 256, post)) {
         // The end is not known, so this only ever nears it.
         checkpoint(job, double(m_leafCount) / double(m_leafCount + 600));
         if (!camera.frustum)

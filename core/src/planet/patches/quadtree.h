@@ -3,6 +3,8 @@
 #include "planet/camera.h"
 #include "planet/patches/patch_cache.h"
 
+#include <future>
+
 namespace tessera::planet {
 
 /// Six quadtrees whose leaves are one closed mesh after every call.
@@ -10,6 +12,8 @@ namespace tessera::planet {
 /// A split starts at the parent's exact shape and morphs from there, and a merge first morphs back. A node is split
 /// only while its four neighbours exist and all five have finished morphing. That keeps neighbours within one level,
 /// and the vertices that a morph starts from still.
+///
+/// Most of a tree that is built from nothing is never drawn, so it is built as drafts, and only what shows is finished.
 class Quadtree {
 public:
     /// With a texture density of 0, patches are only measured.
@@ -21,7 +25,8 @@ public:
     /// Returns whether the mesh has settled for this camera.
     bool update(const PlanetCamera& camera, float morphStep, const Post& post)
     {
-        return advance(camera, morphStep, 24, post);
+        const bool settled = advance(camera, morphStep, 24, false, post);
+        return finishWhatShows(camera, 24, post) && settled;
     }
 
     /// Does it all now.
@@ -50,17 +55,26 @@ private:
         float morph = 0;
         double need = 0;
         bool wanted = false;
+        /// While a task finishes its patch. The task holds it weakly, so dropping it cancels that.
+        std::shared_ptr<std::packaged_task<TerrainPatch()>> task;
+        std::future<TerrainPatch> finished;
 
         /// How far its own vertices have morphed.
         [[nodiscard]] float ownMorph() const { return parent ? parent->morph : 1; }
     };
 
-    bool advance(const PlanetCamera& camera, float morphStep, std::size_t budget, const Post& post);
+    bool advance(const PlanetCamera& camera, float morphStep, std::size_t budget, bool asDrafts, const Post& post);
     /// Every node, parents first, with its need and whether it should be split.
     std::vector<Node*> plan(const PlanetCamera& camera);
-    void easeHiddenLeaves(std::span<Node* const> nodes, const PlanetCamera& camera) const;
-    /// The neediest first. Returns whether the cache is too full to take them all.
-    bool splitOrRequest(std::vector<Node*>& waiting, std::size_t budget, const Post& post);
+    /// Those that are in view or nearly so, each with whether nearer ground hides it.
+    [[nodiscard]] std::vector<std::pair<Node*, bool>> leavesInView(std::span<Node* const> nodes,
+                                                                   const PlanetCamera& camera) const;
+    /// Takes in the patches that have been finished, and starts on more. Returns whether all that shows is finished.
+    bool finishWhatShows(const PlanetCamera& camera, std::size_t budget, const Post& post);
+    /// Parents first.
+    std::vector<Node*> allNodes();
+    /// In their order. Returns whether the cache is too full to take them all.
+    bool splitOrRequest(std::span<Node* const> waiting, std::size_t budget, bool asDrafts, const Post& post);
     /// Depth first.
     static void forEachNode(std::span<const Node> nodes, const auto& visit);
     static void want(Node& node, double need);

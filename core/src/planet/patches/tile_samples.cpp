@@ -46,7 +46,7 @@ TileSamples::TileSamples(const Terrain& terrain, const glm::ivec2& points, doubl
 
 void TileSamples::sample(const Plan& plan)
 {
-    m_terrain.sample(m_directions, m_ground, plan.smoothed ? 0.4 / spacing : HUGE_VAL);
+    m_terrain.sample(m_directions, m_ground, plan.smoothed ? 0.4 / spacing : m_terrain.finestFor(spacing));
 }
 
 Buffer<glm::dvec3> TileSamples::positions() const

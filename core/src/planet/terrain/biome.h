@@ -17,6 +17,8 @@ struct Biome {
     float snow;
     /// The share of the trees that are conifers.
     float conifers;
+    /// Where the rock is the colour of a desert's.
+    float redRock;
 };
 
 Biome biomeAt(const Terrain& terrain, const glm::dvec3& direction, const Ground& ground, float steepness);

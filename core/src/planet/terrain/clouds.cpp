@@ -2,7 +2,7 @@
 
 #include "base/parallel.h"
 #include "planet/terrain/ease.h"
-#include "planet/terrain/noise.h"
+#include "planet/terrain/weather.h"
 
 #include <random>
 
@@ -114,6 +114,11 @@ void addHeaps(std::vector<float>& values, int radius, float height, std::mt19937
 }
 
 } // namespace
+
+NoiseBlock planet::cloudinessAt(std::uint32_t seed, const PointBlock& points)
+{
+    return Weather(seed).at(points);
+}
 
 WeatherMap makeWeather(std::uint32_t seed)
 {

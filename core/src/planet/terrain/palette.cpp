@@ -1,90 +1,59 @@
 #include "planet/terrain/palette.h"
 
-#include "base/srgb.h"
-#include "planet/terrain/biome.h"
-#include "planet/terrain/ease.h"
-
-#include <algorithm>
+#include <tessera/error.h>
 
 namespace tessera::planet {
 namespace {
 
-glm::vec3 livingLand(const Ground& ground, float altitude, float polar, float steepness, bool toy)
-{
-    constexpr glm::vec3 desert(0.74F, 0.62F, 0.42F);
-    constexpr glm::vec3 steppe(0.52F, 0.51F, 0.28F);
-    constexpr glm::vec3 meadow(0.36F, 0.45F, 0.21F);
-    constexpr glm::vec3 forest(0.19F, 0.31F, 0.16F);
-    constexpr glm::vec3 tundra(0.43F, 0.42F, 0.3F);
-    constexpr glm::vec3 sand(0.8F, 0.74F, 0.56F);
-    constexpr glm::vec3 rock(0.47F, 0.43F, 0.39F);
-    constexpr glm::vec3 snow(0.95F, 0.96F, 0.98F);
+constexpr std::array swatches = {&Palette::deepWater, &Palette::shallowWater, &Palette::sand,   &Palette::paleSoil,
+                                 &Palette::steppe,    &Palette::meadow,       &Palette::leaves, &Palette::tundra,
+                                 &Palette::paleRock,  &Palette::snow};
 
-    // The subtropics are dry, and the equator and the coasts are wet.
-    const float subtropical = ease(0.1F, 0.35F, polar) * ease(0.65F, 0.42F, polar);
-    const float wet = ground.moisture + 0.3F * ground.grain + 0.25F * ease(0.03F, 0, altitude) +
-                      (toy ? 0.2F : 0.3F - 0.55F * subtropical);
-    glm::vec3 color = glm::mix(desert, steppe, ease(-0.6F, -0.2F, wet));
-    color = glm::mix(color, meadow, ease(-0.25F, 0.1F, wet));
-    color = glm::mix(color, forest, ease(0.25F, 0.75F, wet));
-    const float cold = altitude + 0.6F * ease(0.6F, 1.03F, polar) + 0.035F * ground.grain + 0.05F * ground.moisture;
-    color = glm::mix(color, tundra, ease(0.2F, 0.34F, cold));
-    const float beach = toy ? 0.014F : 0.0006F;
-    color = glm::mix(color, sand, ease(beach, beach / 2, altitude));
-    color = glm::mix(color, rock * (1 + 0.14F * ground.grain),
-                     std::max(ease(0.24F, 0.42F, steepness + 0.05F * ground.grain), ease(0.32F, 0.42F, cold)));
-    color *= (toy ? 1.2F : 1) + 0.05F * ground.grain;
-    return glm::mix(color, snow, ease(0.42F, 0.48F, cold - 0.3F * ease(0.25F, 0.8F, steepness)));
-}
+/// In the order of PaletteName.
+constexpr std::array<std::array<std::uint32_t, swatches.size()>, 5> namedPalettes = {{
+    {0x082454, 0x21808f, 0xd1bf94, 0xb89e70, 0x8f874d, 0x577030, 0x334f24, 0x706e45, 0x8f877d, 0xf0f2fa},
+    {0x0a2447, 0x2a7480, 0xd6c096, 0xb39468, 0xa88c48, 0x8c7a30, 0x94461c, 0x805a38, 0x8f857a, 0xf0f2fa},
+    {0x10302e, 0x3f7d6a, 0xd9a066, 0xbd7d50, 0xa86840, 0x8f5436, 0x5e3628, 0x875c48, 0xad7050, 0xf5e8dc},
+    {0x1a1050, 0x2890a8, 0xd8c0c0, 0xa88898, 0x92648c, 0x70468c, 0x482870, 0x566080, 0x827c92, 0xeaf2ff},
+    {0x081420, 0x28505c, 0x5c5854, 0x555049, 0x66644c, 0x506040, 0x2c4030, 0x54564c, 0x605e60, 0xe4e6ea},
+}};
 
 } // namespace
 
-Paint paint(const Terrain& terrain, const glm::dvec3& direction, const Ground& ground, float steepness, double spacing)
+Palette paletteOf(const PlanetOptions& options)
 {
-    const PlanetOptions& options = terrain.options;
-    const auto altitude = float(ground.height - options.seaLevel);
-    const auto polar = float(std::abs(direction.y));
-    Paint result{
-        .dryness = options.seaLevel > -1 ? altitude : 1,
-        .depth = altitude < 0 ? std::max(altitude / (altitude - 0.02F), 0.95F * ease(0.1F, 0.8F, ground.openSea)) : 0};
-    // A flat sea is hardly deep, and must not be taken for a coast.
-    if (altitude < 0)
-        result.dryness -= 0.05F * ease(0.9F, 1, ground.openSea);
-    steepness /= float(options.exaggeration);
-    const float seaIce = polar - 0.965F + 0.02F * ground.moisture + 0.002F * ground.grain;
-    if (options.colorMap.pixels) {
-        result.land = terrain.colorAt(direction);
-    } else if (options.preset == PlanetPreset::Moon) {
-        result.land =
-            glm::vec3(1, 0.98F, 0.95F) * (0.46F - 0.028F * ground.moisture + 0.025F * ground.grain + 0.1F * steepness);
-    } else if (isWeathered(options.preset)) {
-        const Biome biome = biomeAt(terrain, direction, ground, steepness);
-        result.land = colorOf(biome, terrain, ground, spacing);
-        result.roughness = roughnessOf(biome);
-        if (options.preset == PlanetPreset::Terran)
-            result.dryness = std::max(result.dryness, seaIce);
-    } else {
-        // With no sea, the land is coloured as if that stood at 0.
-        const float above = options.seaLevel > -1 ? std::abs(altitude) : std::max(float(ground.height), 0.02F);
-        result.land = livingLand(ground, altitude < 0 ? 0.01F * std::min(above, 0.1F) : above, polar, steepness,
-                                 options.preset == PlanetPreset::Toy);
-        result.dryness = std::max(result.dryness, seaIce);
+    const Palette usual;
+    Palette palette;
+    if (const RgbaImage& strip = options.palette; strip.pixels) {
+        for (std::size_t index = 0; index < swatches.size(); ++index) {
+            const auto column = int((double(index) + 0.5) * strip.size.x / swatches.size());
+            palette.*swatches[index] = glm::vec3(strip.at({column, strip.size.y / 2})) / 255.0F;
+        }
+        palette.darkSoil *= palette.paleSoil / usual.paleSoil;
+        palette.needles *= palette.leaves / usual.leaves;
+        palette.darkRock *= palette.paleRock / usual.paleRock;
+    } else if (options.preset == PlanetPreset::Desert) {
+        palette.paleSoil = {0.74F, 0.56F, 0.38F};
+        palette.darkSoil = {0.52F, 0.34F, 0.24F};
+        palette.sand = {0.86F, 0.64F, 0.4F};
+        palette.paleRock = {0.76F, 0.56F, 0.41F};
+        palette.darkRock = {0.48F, 0.26F, 0.19F};
     }
-    result.land = glm::clamp(result.land, 0.0F, 1.0F);
-    return result;
-}
-
-glm::vec3 linearColor(const Terrain& terrain, const Paint& point)
-{
-    static const auto linear = [] {
-        std::array<float, 256> table{};
-        for (std::size_t value = 0; value < table.size(); ++value)
-            table[value] = toLinear(float(value) / 255);
-        return table;
-    }();
-    const bool water = point.dryness < 0 && !terrain.options.colorMap.pixels;
-    const glm::ivec3 bytes = (water ? waterColor(point.depth) : point.land) * 255.0F + 0.5F;
-    return {linear[bytes.r], linear[bytes.g], linear[bytes.b]};
+    return palette;
 }
 
 } // namespace tessera::planet
+
+namespace tessera {
+
+RgbaImage planetPalette(PaletteName name)
+{
+    if (std::size_t(name) >= planet::namedPalettes.size())
+        throw OptionError("That is not one of the planet's palettes.");
+    return generateImage<glm::u8vec4>({planet::swatches.size(), 1}, [&](const glm::ivec2& place) {
+        const std::uint32_t color = planet::namedPalettes[std::size_t(name)][std::size_t(place.x)];
+        return glm::u8vec4(color >> 16, color >> 8 & 255, color & 255, 255);
+    });
+}
+
+} // namespace tessera

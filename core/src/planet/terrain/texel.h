@@ -1,7 +1,7 @@
 #pragma once
 
 #include "planet/patches/tile_samples.h"
-#include "planet/terrain/palette.h"
+#include "planet/terrain/paint.h"
 
 namespace tessera::planet {
 
@@ -28,7 +28,7 @@ inline Texel texelAt(const Terrain& terrain, const TileSamples& samples, int x, 
         paint(terrain, samples.direction(x, y), samples.ground(x, y), glm::length(slope), samples.spacing);
     const glm::vec2 rise(samples.ground(x + 1, y).height - samples.ground(x - 1, y).height,
                          samples.ground(x, y + 1).height - samples.ground(x, y - 1).height);
-    return {point, point.dryness / (glm::length(rise) / 2 + 1e-12F),
+    return {point, std::min(point.dryness / (glm::length(rise) / 2 + 1e-12F), point.toRiver),
             glm::normalize(glm::vec3(samples.direction(x, y)) - slope * steepening)};
 }
 

@@ -1,4 +1,5 @@
-#include "planet/terrain/terrain_block.h"
+#include "planet/noise_land/block.h"
+#include "planet/terrain/shapes.h"
 
 #include <utility>
 
@@ -12,41 +13,30 @@ constexpr double cliffDetail = 70;
 constexpr double crownDetail = 700;
 constexpr double speckleDetail = 6000;
 
-/// A staircase with a riser in the middle of each step. `steep` is set to 1 on a riser.
-double terraced(double height, double step, double& steep)
-{
-    const double steps = height / step;
-    const double whole = std::floor(steps);
-    const double part = steps - whole;
-    steep = ease(0.13, 0.05, std::abs(part - 0.62));
-    // A slope of rubble lies below each wall.
-    return step * (whole + 0.12 * part + 0.4 * ease(0.15, 0.75, part) + 0.48 * ease(0.55, 0.69, part));
-}
-
 } // namespace
 
-void Terrain::layOutWeatheredLand(Series& series)
+void NoiseLand::layOutWeatheredLand(Series& series, const Band& band)
 {
-    const double rough = 2 * options.roughness;
-    const double size = mountainFrequency;
+    const double rough = 2 * m_options.roughness;
+    const double size = m_mountainFrequency;
     m_regions = series(5, size / 3 + 6, 0.8, 0.7);
-    m_valleys = series(size * 0.7, size, 1, 1, series.coarsest);
-    m_ridges = series(size * 0.9, size, 1, 1, series.coarsest);
-    m_massifs = series(size / 9, size * 1.2, 0.14, 0.9, series.coarsest);
-    m_detail = series(size * 1.4, series.finest, 0.012 * rough, 0.465 + 0.02 * rough, series.coarsestBumps);
-    if (options.preset == PlanetPreset::Desert) {
+    m_valleys = series(size * 0.7, size, 1, 1, band.coarsest);
+    m_ridges = series(size * 0.9, size, 1, 1, band.coarsest);
+    m_massifs = series(size / 9, size * 1.2, 0.14, 0.9, band.coarsest);
+    m_detail = series(size * 1.4, band.finest, 0.012 * rough, 0.465 + 0.02 * rough, band.coarsestBumps);
+    if (m_options.preset == PlanetPreset::Desert) {
         // Dunes, smaller ones on their backs, and ripples.
         for (const auto& [frequency, steepness] : {std::pair(28.0, 0.11), {210.0, 0.035}, {60'000.0, 0.06}}) {
-            if (size * frequency < series.finest)
+            if (size * frequency < band.finest)
                 m_dunes.push_back(series(size * frequency, 2 * size * frequency, 3 * steepness / frequency, 1)[0]);
         }
     }
 }
 
-void Terrain::raiseRanges(Block& block, const Block::Values& inland, const Block::Values& fault) const
+void NoiseLand::raiseRanges(Block& block, const Block::Values& inland, const Block::Values& fault) const
 {
-    const bool desert = options.preset == PlanetPreset::Desert;
-    const double width = std::clamp(2.5 / mountainFrequency, 0.17, 0.55);
+    const bool desert = m_options.preset == PlanetPreset::Desert;
+    const double width = std::clamp(2.5 / m_mountainFrequency, 0.17, 0.55);
     for (std::size_t at = 0; at < blockSize; ++at) {
         const double land = inland[at] + (desert ? 0.6 : -0.04);
         const double range = ease(width, 0.1 * width, std::abs(fault[at])) * ease(-0.04, 0.18, land) *
@@ -59,7 +49,7 @@ void Terrain::raiseRanges(Block& block, const Block::Values& inland, const Block
 }
 
 /// A net of wide valleys along the lines where one octave is 0, with massifs of many heights between them.
-void Terrain::raiseMassifs(Block& block) const
+void NoiseLand::raiseMassifs(Block& block) const
 {
     Block::Values massifs{};
     Block::Values valleys{};
@@ -71,7 +61,7 @@ void Terrain::raiseMassifs(Block& block) const
         crests[at] += amplitude * (0.4 - std::sqrt(noise * noise + 0.05));
     });
     // From afar, where the valleys are left out, the land keeps its mean height.
-    const double shown = m_valleys.empty() ? 0 : block.shareOf(m_valleys[0]);
+    const double shown = m_valleys.empty() ? 0 : m_valleys[0].shareAt(block.finest);
     for (std::size_t at = 0; at < blockSize; ++at) {
         const double across = valleys[at] + massifs[at];
         const double above =
@@ -80,9 +70,9 @@ void Terrain::raiseMassifs(Block& block) const
     }
 }
 
-void Terrain::cutCliffs(Block& block) const
+void NoiseLand::cutCliffs(Block& block) const
 {
-    const bool desert = options.preset == PlanetPreset::Desert;
+    const bool desert = m_options.preset == PlanetPreset::Desert;
     for (std::size_t at = 0; at < blockSize; ++at) {
         const double height = block.height[at];
         double onRiser = 0;
@@ -97,43 +87,32 @@ void Terrain::cutCliffs(Block& block) const
     }
 }
 
-void Terrain::heapDunes(Block& block) const
+void NoiseLand::heapDunes(Block& block) const
 {
     VectorBlock wind;
     for (std::size_t at = 0; at < blockSize; ++at) {
         block.dunes[at] = float(ease(0.1, 0.035, block.rugged[at]) * ease(0.5, 0.0, block.moisture[at]) *
-                                ease(0.002, 0.015, block.height[at] - std::max(options.seaLevel, 0.0)));
-        // It blows round the poles, and turns by region.
-        const auto turn = float(0.5 * block.region[at]);
-        const glm::vec3 up = pointAt(block.points, at);
-        const glm::vec3 east(up.z, 0, -up.x);
-        const glm::vec3 blowing = east + turn * glm::cross(up, east);
-        const float shorten = 1.3F / std::sqrt(glm::dot(blowing, blowing) + 0.01F);
-        setVector(wind, at, blowing * shorten);
+                                ease(0.002, 0.015, block.height[at] - std::max(m_options.seaLevel, 0.0)));
+        setVector(wind, at, duneWind(pointAt(block.points, at), float(0.5 * block.region[at])));
     }
     if (std::ranges::max(block.dunes) == 0)
         return;
     PhaseBlock phases;
     for (const Layer& layer : m_dunes) {
-        const double amplitude = layer.amplitude * block.shareOf(layer);
+        const double amplitude = layer.amplitude * layer.shareAt(block.finest);
         if (amplitude == 0)
             return;
         stripeNoise(layer.octave, block.points, wind, phases);
-        for (std::size_t at = 0; at < blockSize; ++at) {
-            // A sharp crest, with one side steeper than the other.
-            const float sine = phases.sine[at];
-            const float cosine = phases.cosine[at];
-            const float fromCrest = std::sqrt(sine * sine + (1 - cosine) * (1 - cosine) + 1e-4F);
-            block.height[at] += amplitude * block.dunes[at] * (0.65F - 0.5F * fromCrest + 0.22F * sine);
-        }
+        for (std::size_t at = 0; at < blockSize; ++at)
+            block.height[at] += amplitude * block.dunes[at] * duneProfile(phases, at);
     }
 }
 
-void Terrain::weather(Block& block) const
+void NoiseLand::weather(Block& block) const
 {
     const auto band = [&](double from, double to) {
         const auto firstFrom = [&](double frequency) {
-            return std::ranges::lower_bound(m_detail, frequency * mountainFrequency, {},
+            return std::ranges::lower_bound(m_detail, frequency * m_mountainFrequency, {},
                                             [](const Layer& layer) { return layer.octave.frequency; });
         };
         return std::span(firstFrom(from), firstFrom(to));
@@ -160,7 +139,7 @@ void Terrain::weather(Block& block) const
     addBand(speckleDetail, HUGE_VAL, block.speckle, 0.7F);
     for (std::size_t at = 0; at < blockSize; ++at) {
         // Crags on steep ground, and next to nothing on sand.
-        const double inland = ease(0.0002, 0.002, std::abs(block.height[at] - options.seaLevel));
+        const double inland = ease(0.0002, 0.002, std::abs(block.height[at] - m_options.seaLevel));
         const double crags = ease(0.2F, 0.55F, block.steepness[at]);
         block.height[at] += bumps[at] * (0.3 + inland * (1 - block.dunes[at]) * (1.4 + 5 * crags));
     }

@@ -1,0 +1,295 @@
+#include "planet/tectonic/valleys.h"
+
+#include "planet/tectonic/neighbourhood.h"
+
+#include <bit>
+
+// As in noise.cpp, nothing here may give other bits on another instruction set.
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "planet/tectonic/valleys.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace tessera::planet::HWY_NAMESPACE {
+
+using namespace hwy::HWY_NAMESPACE;
+
+/// Points that lie close together, in one neighbourhood. Where a function takes `reach`, that gives a column's values.
+class ValleyRun {
+public:
+    HWY_INLINE ValleyRun(const Neighbourhood& around, const PointBlock& points, const Valleys::Floats& steepness,
+                         std::size_t first, std::size_t end)
+        : m_around(around), m_cell(cellMetres(around.level)), m_first(first), m_count(end - first)
+    {
+        for (std::size_t at = 0; at < m_count + (0 - m_count) % Lanes(floats); ++at) {
+            const std::size_t point = std::min(first + at, end - 1);
+            const glm::vec2 flat = around.flatten(pointAt(points, point));
+            m_x[at] = flat.x;
+            m_y[at] = flat.y;
+            m_steepness[at] = steepness[point];
+        }
+    }
+
+    HWY_INLINE void cut(Valleys& valleys) const
+    {
+        thread_local std::vector<std::size_t> storage;
+        std::vector<std::size_t>& rows = storage;
+        findThoseThatMatter(rows);
+        for (std::size_t at = 0; at < m_count; at += Lanes(floats))
+            blend(rows, at, valleys);
+    }
+
+private:
+    using Tag = CappedTag<float, Neighbourhood::padding>;
+    using Floats = Vec<Tag>;
+    using Column = Neighbourhood::Column;
+    static constexpr Tag floats{};
+
+    static HWY_INLINE Floats all(float value) { return Set(floats, value); }
+    static HWY_INLINE Floats positive(Floats value) { return Max(value, Zero(floats)); }
+
+    struct OneReach {
+        const Neighbourhood& around;
+        std::size_t row;
+        HWY_INLINE Floats operator()(Column which) const { return all(around.column(which)[row]); }
+    };
+    struct ManyReaches {
+        const Neighbourhood& around;
+        std::size_t row;
+        HWY_INLINE Floats operator()(Column which) const { return LoadU(floats, around.column(which) + row); }
+    };
+
+    /// Turns a point into its offset from the reach, and returns its distance. `bed` is set to the channel's height,
+    /// which goes on rising past the top, or a wide floor would have steps.
+    template <class Reaches>
+    static HWY_INLINE Floats locate(const Reaches& reach, Floats& x, Floats& y, Floats& bed)
+    {
+        x = Sub(x, reach(Column::X));
+        y = Sub(y, reach(Column::Y));
+        const Floats upstream = positive(Add(Mul(x, reach(Column::AlongX)), Mul(y, reach(Column::AlongY))));
+        const Floats along = Min(upstream, reach(Column::Length));
+        x = Sub(x, Mul(along, reach(Column::AlongX)));
+        y = Sub(y, Mul(along, reach(Column::AlongY)));
+        bed = Add(reach(Column::Bottom),
+                  Mul(reach(Column::Slope), Min(upstream, Add(reach(Column::Length), reach(Column::Floor)))));
+        return Sqrt(Add(Mul(x, x), Mul(y, y)));
+    }
+
+    /// Above the channel, in land of steepness 1. Far off it rises faster, so that no distant reach has a say.
+    /// `hillside` is set to 0 on the floor, and nears 1 above a foot that is as wide as the valley is.
+    template <class Reaches>
+    HWY_INLINE Floats riseAt(const Reaches& reach, Floats distance, Floats& hillside) const
+    {
+        const Floats beyond = positive(Sub(distance, reach(Column::Floor)));
+        const Floats excess = positive(Sub(distance, all(1.2F * m_cell)));
+        hillside = Div(beyond, Add(Add(beyond, all(6)), Mul(reach(Column::Floor), all(0.35F))));
+        return Add(Mul(all(floorSlope), positive(Sub(distance, reach(Column::Water)))),
+                   Mul(all(hillslope), Add(Mul(hillside, beyond), Mul(Mul(excess, excess), all(5 / m_cell)))));
+    }
+
+    /// A slope is raised by this where it nears another river, which would otherwise sag into it and climb out again.
+    template <class Reaches>
+    static HWY_INLINE Floats liftAt(const Reaches& reach, Floats distance, Floats toRiver)
+    {
+        return Mul(all(0.3F), positive(Sub(Sub(distance, reach(Column::Floor)), Mul(all(2), positive(toRiver)))));
+    }
+
+    /// Slopes that come within this many metres of the lowest round off the ridge. On plains, ridges are rounder.
+    static HWY_INLINE Floats roundingFor(Floats steepness, Floats toChannel)
+    {
+        return Add(all(1e-3F), Mul(Div(steepness, Add(all(1), Mul(steepness, all(4)))), positive(toChannel)));
+    }
+
+    /// The same for the slope and the height above the channel. Gullies follow those, and would stand on a ridge as
+    /// fins if they changed as fast.
+    static HWY_INLINE Floats smoothingFor(Floats steepness, Floats toChannel)
+    {
+        return Add(all(1e-3F), Mul(steepness, positive(toChannel)));
+    }
+
+    /// Those that it leaves out would change no bit, so a point comes out the same in any company.
+    HWY_INLINE void findThoseThatMatter(std::vector<std::size_t>& rows) const
+    {
+        glm::vec3 least(HUGE_VALF);
+        glm::vec3 most(-HUGE_VALF);
+        for (std::size_t at = 0; at < m_count; ++at) {
+            least = glm::min(least, {m_x[at], m_y[at], m_steepness[at]});
+            most = glm::max(most, {m_x[at], m_y[at], m_steepness[at]});
+        }
+        const Floats radius = all(glm::length(glm::vec2(most - least)) / 2 + 1e-4F * m_cell);
+        thread_local std::vector<float> storage;
+        storage.resize(4 * m_around.rows);
+        float* lowest = storage.data();
+        float* nearest = lowest + m_around.rows;
+        float* highest = nearest + m_around.rows;
+        float* furthest = highest + m_around.rows;
+
+        Floats height = all(1e9F);
+        Floats toChannel = all(furthestBank * m_cell);
+        Floats toRiver = toChannel;
+        for (std::size_t row = 0; row < m_around.rows; row += Lanes(floats)) {
+            const ManyReaches reach{m_around, row};
+            Floats x = all((least.x + most.x) / 2);
+            Floats y = all((least.y + most.y) / 2);
+            Floats bed;
+            Floats hillside;
+            const Floats distance = locate(reach, x, y, bed);
+            const Floats fall = Mul(reach(Column::Slope), radius);
+            StoreU(Add(Sub(bed, fall), Mul(all(least.z), riseAt(reach, Sub(distance, radius), hillside))), floats,
+                   lowest + row);
+            StoreU(Sub(Sub(distance, radius), reach(Column::Water)), floats, nearest + row);
+            StoreU(Add(Add(bed, fall), Mul(all(most.z), riseAt(reach, Add(distance, radius), hillside))), floats,
+                   highest + row);
+            StoreU(Add(distance, radius), floats, furthest + row);
+            const Floats toBank = Sub(Add(distance, radius), reach(Column::Water));
+            toChannel = Min(toChannel, toBank);
+            toRiver = IfThenElse(And(Gt(reach(Column::Water), all(0)), Eq(reach(Column::IsLake), all(0))),
+                                 Min(toRiver, toBank), toRiver);
+        }
+        toChannel = MinOfLanes(floats, toChannel);
+        toRiver = MinOfLanes(floats, toRiver);
+        const Floats leastToRiver = Sub(toRiver, Add(radius, radius));
+        for (std::size_t row = 0; row < m_around.rows; row += Lanes(floats))
+            height = Min(height, Add(LoadU(floats, highest + row),
+                                     liftAt(ManyReaches{m_around, row}, LoadU(floats, furthest + row), leastToRiver)));
+        height = Add(MinOfLanes(floats, height), Add(smoothingFor(all(most.z), toChannel), all(0.01F)));
+        rows.clear();
+        for (std::size_t row = 0; row < m_around.rows; row += Lanes(floats)) {
+            const Floats bank = IfThenElse(Gt(ManyReaches{m_around, row}(Column::Water), all(0)), toRiver, toChannel);
+            std::array<std::uint8_t, 8> bytes{};
+            StoreMaskBits(floats, Or(Le(LoadU(floats, lowest + row), height), Le(LoadU(floats, nearest + row), bank)),
+                          bytes.data());
+            for (unsigned bits = bytes[0] | unsigned{bytes[1]} << 8; bits != 0; bits &= bits - 1)
+                rows.push_back(row + std::size_t(std::countr_zero(bits)));
+        }
+    }
+
+    /// For the vector of points that starts at `at`.
+    HWY_INLINE void blend(std::span<const std::size_t> rows, std::size_t at, Valleys& valleys) const
+    {
+        const Floats steepness = LoadU(floats, m_steepness + at);
+        Floats lowest = all(1e9F);
+        Floats toChannel = all(furthestBank * m_cell);
+        Floats toWater = toChannel;
+        Floats bed;
+        Floats hillside;
+        Floats toRiver = toChannel;
+        for (const std::size_t row : rows) {
+            if (m_around.column(Column::Water)[row] == 0 || m_around.column(Column::IsLake)[row] != 0)
+                continue;
+            const OneReach reach{m_around, row};
+            Floats x = LoadU(floats, m_x + at);
+            Floats y = LoadU(floats, m_y + at);
+            toRiver = Min(toRiver, Sub(locate(reach, x, y, bed), reach(Column::Water)));
+        }
+        for (const std::size_t row : rows) {
+            const OneReach reach{m_around, row};
+            Floats x = LoadU(floats, m_x + at);
+            Floats y = LoadU(floats, m_y + at);
+            const Floats distance = locate(reach, x, y, bed);
+            lowest = Min(lowest, Add(Add(bed, Mul(steepness, riseAt(reach, distance, hillside))),
+                                     liftAt(reach, distance, toRiver)));
+            toChannel = Min(toChannel, Sub(distance, reach(Column::Water)));
+        }
+        const Floats sharpness = Div(all(1), roundingFor(steepness, toChannel));
+        const Floats width = Div(all(1), smoothingFor(steepness, toChannel));
+        Floats weights = all(0);
+        Floats nearWeights = weights;
+        Floats over = weights;
+        Floats above = weights;
+        Floats slopeX = weights;
+        Floats slopeY = weights;
+        Floats waterWidth = weights;
+        for (const std::size_t row : rows) {
+            const OneReach reach{m_around, row};
+            Floats x = LoadU(floats, m_x + at);
+            Floats y = LoadU(floats, m_y + at);
+            const Floats distance = locate(reach, x, y, bed);
+            const Floats rise = Mul(steepness, riseAt(reach, distance, hillside));
+            const Floats higher = Sub(Add(Add(bed, rise), liftAt(reach, distance, toRiver)), lowest);
+            if (m_around.column(Column::Water)[row] > 0) {
+                // A lake ends where a lower valley has cut into its bed.
+                const Floats toBank =
+                    Add(Sub(distance, reach(Column::Water)), Mul(reach(Column::IsLake), Mul(higher, all(1e4F))));
+                waterWidth = IfThenElse(Lt(toBank, toWater), reach(Column::Water), waterWidth);
+                toWater = Min(toWater, toBank);
+            }
+            const Floats close = positive(Sub(all(1), Mul(higher, sharpness)));
+            const Floats nearWeight = Mul(close, close);
+            const Floats within = positive(Sub(all(1), Mul(higher, width)));
+            const Floats weight = Mul(within, within);
+            nearWeights = Add(nearWeights, nearWeight);
+            const Floats outward = Div(Mul(Mul(weight, hillside), Sub(all(2), hillside)), Add(distance, all(1e-3F)));
+            weights = Add(weights, weight);
+            over = Add(over, Mul(nearWeight, higher));
+            above = Add(above, Mul(weight, rise));
+            slopeX = Add(slopeX, Mul(x, outward));
+            slopeY = Add(slopeY, Mul(y, outward));
+        }
+        const Floats share = Div(all(1), Max(weights, all(1)));
+        const Floats toSlope = Mul(Mul(steepness, share), all(hillslope));
+        float lanes[7][Neighbourhood::padding];
+        StoreU(Add(lowest, Div(over, Max(nearWeights, all(1)))), floats, lanes[0]);
+        StoreU(Mul(slopeX, toSlope), floats, lanes[1]);
+        StoreU(Mul(slopeY, toSlope), floats, lanes[2]);
+        StoreU(Mul(above, share), floats, lanes[3]);
+        StoreU(toChannel, floats, lanes[4]);
+        StoreU(toWater, floats, lanes[5]);
+        StoreU(waterWidth, floats, lanes[6]);
+        const glm::vec3 east = glm::normalize(m_around.east);
+        const glm::vec3 north = glm::normalize(m_around.north);
+        for (std::size_t lane = 0; lane < std::min(Lanes(floats), m_count - at); ++lane) {
+            const std::size_t point = m_first + at + lane;
+            valleys.height[point] = double(m_around.datum) + lanes[0][lane];
+            setVector(valleys.slope, point, east * lanes[1][lane] + north * lanes[2][lane]);
+            valleys.above[point] = lanes[3][lane];
+            valleys.toChannel[point] = lanes[4][lane];
+            valleys.toWater[point] = lanes[5][lane];
+            valleys.waterWidth[point] = lanes[6][lane];
+        }
+    }
+
+    const Neighbourhood& m_around;
+    float m_cell;
+    std::size_t m_first;
+    std::size_t m_count;
+    float m_x[blockSize];
+    float m_y[blockSize];
+    float m_steepness[blockSize];
+};
+
+void cutRun(const Neighbourhood& around, const PointBlock& points, const Valleys::Floats& steepness, std::size_t first,
+            std::size_t end, Valleys& valleys)
+{
+    ValleyRun(around, points, steepness, first, end).cut(valleys);
+}
+
+} // namespace tessera::planet::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace tessera::planet {
+
+HWY_EXPORT(cutRun);
+
+void cutValleys(const RiverNetwork& network, int level, const PointBlock& points, std::span<const FacePoint> places,
+                const Valleys::Floats& steepness, std::size_t first, std::size_t end, Valleys& valleys)
+{
+    const int blocks = network.blocksAcross(level);
+    const auto cornerOf = [&](std::size_t at) {
+        const glm::ivec2 corner = places[at].at * double(blocks) + 0.5;
+        return GridCell{places[at].face, corner.x, corner.y};
+    };
+    while (first < end) {
+        const GridCell corner = cornerOf(first);
+        std::size_t next = first + 1;
+        while (next < end && cornerOf(next) == corner)
+            ++next;
+        HWY_DYNAMIC_DISPATCH(cutRun)(neighbourhoodOf(network, level, corner), points, steepness, first, next, valleys);
+        first = next;
+    }
+}
+
+} // namespace tessera::planet
+#endif
