@@ -40,9 +40,10 @@ Usage planetUsage()
     usage.options.back().defaultText =
         "1025 along a region's longer side, 4096x2048 for the globe, 1280x720 with --camera";
     addSettingOptions(usage, ui::PlanetSettings(),
-                      {"preset", "seed", "radius", "relief", "sea-level", "roughness", "erosion", "heightmap",
-                       "height-unit", "height-range", "exaggerate", "pixel-error", "resolution", "texture", "fov",
-                       "camera", "heading", "pitch"});
+                      {"preset",    "seed",        "radius",       "relief",      "sea-level",   "roughness",
+                       "erosion",   "ocean",       "sketch",       "temperature", "rainfall",    "palette",
+                       "heightmap", "height-unit", "height-range", "exaggerate",  "pixel-error", "resolution",
+                       "texture",   "fov",         "camera",       "heading",     "pitch"});
     addSettingOptions(usage, ui::PlanetExportSettings(), {"region", "tiles"});
     usage.options.push_back(
         {{.name = "globe", .help = "Export the whole planet, though its elevation is of a region", .group = "Area"}});

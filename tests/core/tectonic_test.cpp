@@ -189,6 +189,10 @@ private slots:
         Terrain(tectonicWith([](auto& options) { options.ocean = 0.85, options.seed = 5; })).sample(directions, ground);
         const auto sea = std::ranges::count_if(ground, [](const Ground& there) { return there.height < 0; });
         VERIFY_NEAR(double(sea) / double(ground.size()), 0.85, 0.01);
+        Terrain(tectonicWith([](auto& options) {
+            options.ocean = 1, options.relief = 0.01;
+        })).sample(directions, ground);
+        VERIFY_BELOW(std::ranges::max(ground, {}, &Ground::height).height, 0);
     }
 
     void aSketchPlacesLandAndMountainsWhoseLeeIsDry()
@@ -278,6 +282,20 @@ private slots:
         while (!stream.update(camera, 1)) {
         }
         QCOMPARE(drafts(true), 0);
+    }
+
+    void aStreamGoesOnAfterACancelledSettle()
+    {
+        const PlanetSurface surface(planetOptions(PlanetPreset::Toy));
+        const PlanetCamera camera = surface.cameraAt({0, 0, 100, 45, 100});
+        PlanetStream stream(surface, {.textureDensity = 1});
+        std::stop_source source;
+        source.request_stop();
+        QVERIFY_THROWS_EXCEPTION(Cancelled, stream.settle(camera, {.stop = source.get_token()}));
+        int frames = 0;
+        while (frames < 500 && !stream.update(camera, 1))
+            ++frames;
+        VERIFY_BELOW(frames, 500);
     }
 
     void theTourEndsBesideARiverUnderMountains()

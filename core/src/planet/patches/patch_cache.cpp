@@ -46,7 +46,7 @@ const PatchCache::Quad* PatchCache::find(const TerrainTile& tile) const
     return found != m_entries.end() && found->second.ready ? &found->second.build->quad : nullptr;
 }
 
-bool PatchCache::makeRoom(std::size_t bytes)
+bool PatchCache::reserve(std::size_t bytes)
 {
     while (m_bytes + bytes > m_cap) {
         const auto oldest =
@@ -56,17 +56,14 @@ bool PatchCache::makeRoom(std::size_t bytes)
         m_bytes -= oldest->second.bytes;
         m_entries.erase(oldest);
     }
-    m_bytes += bytes;
-    m_bytesInUse += bytes;
+    hold(bytes);
     return true;
 }
 
-bool PatchCache::reserve(const TerrainTile& parent, std::size_t bytes)
+void PatchCache::hold(std::size_t bytes)
 {
-    if (!makeRoom(bytes))
-        return false;
-    m_entries.at(parent).bytes += bytes;
-    return true;
+    m_bytes += bytes;
+    m_bytesInUse += bytes;
 }
 
 void PatchCache::replace(const TerrainTile& parent, const std::shared_ptr<const TerrainPatch>& patch,
@@ -75,9 +72,9 @@ void PatchCache::replace(const TerrainTile& parent, const std::shared_ptr<const 
     Entry& entry = m_entries.at(parent);
     std::shared_ptr<const TerrainPatch>& held =
         entry.build->quad[std::size_t(patch->tile.x % 2 + 2 * (patch->tile.y % 2))];
-    const std::size_t unused = bytesOf(*held) + reserved - bytesOf(*patch);
-    entry.bytes -= unused;
-    m_bytes -= unused;
+    const std::size_t growth = bytesOf(*patch) - bytesOf(*held);
+    entry.bytes += growth;
+    m_bytes -= reserved - growth;
     held = patch;
 }
 
@@ -86,7 +83,7 @@ bool PatchCache::request(const std::shared_ptr<const TerrainPatch>& parent, bool
     const TerrainTile& tile = parent->tile;
     assert(!has(tile));
     Entry entry{std::make_shared<Build>(), m_round, 4 * largestPatchBytes(m_terrain->options)};
-    if (!makeRoom(entry.bytes))
+    if (!reserve(entry.bytes))
         return false;
     ++m_building;
     m_entries.emplace(tile, entry);

@@ -36,9 +36,12 @@ public:
     /// Starts a build, after dropping what is oldest to make room. Returns false if all that is held is in use.
     /// A draft's children are drafts anyway.
     bool request(const std::shared_ptr<const TerrainPatch>& parent, bool asDrafts, const Post& post);
-    /// Counts so many more bytes for the children of a tile. Returns false if all that is held is in use.
-    bool reserve(const TerrainTile& parent, std::size_t bytes);
-    /// Puts a more finished patch in the place of one that is built, for which so many bytes were reserved.
+    /// Counts so many more bytes until the next round, after dropping what is oldest to make room. Returns false if all
+    /// that is held is in use.
+    bool reserve(std::size_t bytes);
+    /// Counts them whether there is room or not, for work that an earlier round made room for.
+    void hold(std::size_t bytes);
+    /// Puts a more finished patch in the place of one that is built, for which so many bytes are held.
     void replace(const TerrainTile& parent, const std::shared_ptr<const TerrainPatch>& patch, std::size_t reserved);
 
     [[nodiscard]] std::size_t building() const { return m_building; }
@@ -47,8 +50,6 @@ public:
     [[nodiscard]] double shareInUse() const { return double(m_bytesInUse) / double(m_cap); }
 
 private:
-    bool makeRoom(std::size_t bytes);
-
     struct Build {
         Quad quad;
         std::exception_ptr failure;

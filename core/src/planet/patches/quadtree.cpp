@@ -109,7 +109,7 @@ bool Quadtree::finishWhatShows(const PlanetCamera& camera, std::size_t budget, c
         for (; finishOf(node->parent) == Finish::Draft; node = node->parent)
             finish = Finish::Shaded;
         if (node->task || running >= budget ||
-            (node->parent && !m_cache.reserve(node->parent->patch->tile, bytesToFinish(*m_terrain, *node->patch))))
+            (node->parent && !m_cache.reserve(bytesToFinish(*m_terrain, *node->patch))))
             return;
         ++running;
         node->task = std::make_shared<std::packaged_task<TerrainPatch()>>(
@@ -202,7 +202,6 @@ void Quadtree::merge(Node& node)
 
 bool Quadtree::splitOrRequest(std::span<Node* const> waiting, std::size_t budget, bool asDrafts, const Post& post)
 {
-
     bool full = false;
     std::size_t splits = 0;
     for (Node* node : waiting) {
@@ -223,6 +222,8 @@ bool Quadtree::advance(const PlanetCamera& camera, float morphStep, std::size_t 
     std::vector<Node*> waiting;
     std::vector<Node*> parents;
     for (Node* node : plan(camera)) {
+        if (node->task && node->parent)
+            m_cache.hold(bytesToFinish(*m_terrain, *node->patch));
         if (node->children || node->wanted) {
             m_cache.keep(node->patch->tile);
             (node->children ? parents : waiting).push_back(node);
@@ -263,13 +264,18 @@ bool Quadtree::advance(const PlanetCamera& camera, float morphStep, std::size_t 
     return quiet;
 }
 
-void Quadtree::settle(const PlanetCamera& camera, const JobControl& job)
+void Quadtree::dropPending()
 {
     m_cache.dropPending();
-    std::vector<std::function<void()>> tasks;
-    const Post post = [&](std::function<void()> task) { tasks.push_back(std::move(task)); };
     for (Node* node : allNodes())
         node->task = nullptr;
+}
+
+void Quadtree::settle(const PlanetCamera& camera, const JobControl& job)
+try {
+    dropPending();
+    std::vector<std::function<void()>> tasks;
+    const Post post = [&](std::function<void()> task) { tasks.push_back(std::move(task)); };
     while (!advance(camera, 1, camera.frustum ? 24 : 256, true, post) || !finishWhatShows(camera, 256, post)) {
         // The end is not known, so this only ever nears it.
         checkpoint(job, double(m_leafCount) / double(m_leafCount + 600));
@@ -280,6 +286,9 @@ void Quadtree::settle(const PlanetCamera& camera, const JobControl& job)
             tasks.size(), withoutProgress(job), [&](std::size_t task) { tasks[task](); }, 1);
         tasks.clear();
     }
+} catch (...) {
+    dropPending();
+    throw;
 }
 
 void Quadtree::forEachNode(std::span<const Node> nodes, const auto& visit)

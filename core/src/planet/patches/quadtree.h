@@ -71,6 +71,8 @@ private:
                                                                    const PlanetCamera& camera) const;
     /// Takes in the patches that have been finished, and starts on more. Returns whether all that shows is finished.
     bool finishWhatShows(const PlanetCamera& camera, std::size_t budget, const Post& post);
+    /// Gives up the tasks that have been posted, which may never be run.
+    void dropPending();
     /// Parents first.
     std::vector<Node*> allNodes();
     /// In their order. Returns whether the cache is too full to take them all.

@@ -147,7 +147,7 @@ void shapeCell(const Survey& survey, float inland, std::size_t cell, Crust& crus
     const float shoulders = 0.4F * plates.swell * plates.swell * (1 + 0.4F * survey.massifs);
     const float behind = plates.plateau * (0.12F + 0.22F * ease(-0.1F, 0.8F, survey.massifs));
     const float steepness = std::min(std::max({range, worn, shoulders, behind}) + hills * (1 - range), 1.1F) *
-                            (1 - 0.93F * ease(0.0F, 0.7F, plates.rift)) * ease(-0.16F, 0.04F, inland);
+                            (1 - 0.93F * ease(0.0F, 0.7F, plates.rift)) * ease(-0.09F, 0.03F, inland);
 
     const float ashore = ease(0.0F, 0.22F, inland);
     const float plains = std::max(inland, 0.0F) / (std::max(inland, 0.0F) + 0.7F) * (520 + 330 * survey.basins);
@@ -159,7 +159,7 @@ void shapeCell(const Survey& survey, float inland, std::size_t cell, Crust& crus
         130 * std::min(offshore / 0.07F, 1.0F) +
         ease(0.06F, 0.3F, offshore) * (4300 + 300 * survey.basins - 2100 * plates.swell + 3500 * plates.trench);
     // On the coast the land's mean height is 0, so that the sea enters its valleys.
-    const float sunk = meanRise * steepness * std::clamp(1 - inland / 0.05F, 0.0F, 2.0F);
+    const float sunk = meanRise * steepness * std::clamp(1 - inland / 0.05F, 0.0F, 1.0F);
 
     crust.floor[cell] = plains + ashore * uplift - depth - sunk;
     crust.steepness[cell] = steepness;
@@ -186,8 +186,10 @@ Crust makeCrust(const CubeGrid& grid, const PlanetOptions& options)
         survey.continent += std::max(summit - survey.continent, 0.0F) * ease(0.0F, 0.75F, survey.young.arc);
     }
     // The sea goes on into the valleys of the coast, by about this much.
-    constexpr float drowned = 0.017F;
-    const float level = std::max(levelFor(surveys, areas, ocean) - drowned, levelFor(surveys, areas, 0));
+    constexpr float drowned = 0.008F;
+    // With no land wanted, it also covers the peaks that stand off a coast.
+    const float lastPeaks = ease(0.995F, 1.0F, float(ocean));
+    const float level = std::max(levelFor(surveys, areas, ocean) - drowned, levelFor(surveys, areas, 0)) + lastPeaks;
 
     const std::vector<float> zeros(grid.size());
     Crust crust{zeros, zeros, zeros, zeros, zeros, std::vector<std::uint8_t>(grid.size())};

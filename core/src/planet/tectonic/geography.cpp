@@ -57,11 +57,28 @@ std::vector<std::uint32_t> route(const CubeGrid& grid, const Crust& crust, std::
     return order;
 }
 
+/// A random place in a cell, but away from a corner that another river passes through, or the two would cross.
+glm::dvec3 placeIn(const Geography& geography, std::size_t index)
+{
+    const CubeGrid& grid = geography.grid;
+    const auto directionBy = [&](const glm::dvec2& offset) {
+        return directionAt(pointIn(grid.cellOf(index), grid.side, 0.5 + offset));
+    };
+    Dice dice{geography.seed, index, 2};
+    const glm::dvec2 offset{0.3 * dice.either(), 0.3 * dice.either()};
+    const std::size_t one = grid.indexAt(directionBy({std::copysign(1, offset.x), 0}));
+    const std::size_t other = grid.indexAt(directionBy({0, std::copysign(1, offset.y)}));
+    const bool isTaken = geography.nodes[one].receiver == other || geography.nodes[other].receiver == one;
+    return directionBy(isTaken ? -0.3 * offset : offset);
+}
+
 /// By the stream power law, a larger river has a gentler slope, so it cuts a gorge through land that is higher than
 /// that allows. Where the land is lower than its outlet, it is a lake or is filled with sediment.
 void grade(std::span<const std::uint32_t> order, const Crust& crust, std::span<const float> rain,
            std::span<const float> cellsDrained, Geography& geography)
 {
+    // With little sea, most land is lower than its outlet, and lakes would take the ocean's place.
+    const float sediment = 1 + 5 * ease(0.6F, 1.0F, float(order.size()) / float(geography.nodes.size()));
     for (const std::uint32_t cell : order) {
         RiverNode& node = geography.nodes[cell];
         const RiverNode& below = geography.nodes[node.receiver];
@@ -69,7 +86,8 @@ void grade(std::span<const std::uint32_t> order, const Crust& crust, std::span<c
         const float gentleness = 1 / std::sqrt(cellsDrained[cell]);
         const float lowest = below.height + length * (1e-5F + gentleness * (2e-4F + 4e-3F * crust.steepness[cell]));
         const float highest = std::max(below.height, 0.0F) + length * (1e-4F + 0.045F * gentleness);
-        node.isLake = below.height > 20 && crust.floor[cell] < below.height - (below.isLake ? 95.0F : 125.0F) &&
+        node.isLake = below.height > 20 &&
+                      crust.floor[cell] < below.height - sediment * (below.isLake ? 95.0F : 125.0F) &&
                       rain[cell] > 0.45F && crust.steepness[cell] < 0.2F;
         node.height = node.isLake ? below.height : std::max(lowest, std::min(crust.floor[cell], highest));
     }
@@ -116,12 +134,14 @@ Geography::Geography(const PlanetOptions& options)
     std::vector<float> ground(grid.size());
     parallelForEach(grid.size(), {}, [&](std::size_t cell) {
         Dice dice{seed, cell};
-        const glm::dvec2 within{0.5 + 0.38 * dice.either(), 0.5 + 0.38 * dice.either()};
-        nodes[cell] = {directionAt(pointIn(grid.cellOf(cell), grid.side, within)), std::min(crust.floor[cell], -2.0F)};
         // Without the chance in it, rivers on an even slope would run side by side along the grid.
         ground[cell] = crust.meanHeight(cell) + dice.either() * (22 + 450 * crust.steepness[cell]);
     });
     const std::vector<std::uint32_t> order = route(grid, crust, ground, nodes);
+    parallelForEach(grid.size(), {}, [&](std::size_t cell) {
+        nodes[cell].place = placeIn(*this, cell);
+        nodes[cell].height = std::min(crust.floor[cell], -2.0F);
+    });
 
     constexpr float cellArea = 0.85e-6F * baseCellMetres * baseCellMetres;
     std::vector<float> cellsDrained(grid.size(), 1);

@@ -32,6 +32,16 @@ float floorFor(float flow)
     return std::min(17 * std::sqrt(flow), 5000.0F);
 }
 
+/// Whether the way between two points crosses a reach that does not end at the second.
+bool crosses(const glm::vec3& start, const glm::vec3& end, const Reach& reach)
+{
+    const glm::vec3 left = glm::cross(end, start - end);
+    if (glm::dot(left, reach.from - end) * glm::dot(left, reach.to - end) >= 0)
+        return false;
+    const glm::vec3 beside = glm::cross(end, reach.to - reach.from);
+    return glm::dot(beside, start - reach.from) * glm::dot(beside, end - reach.from) < 0;
+}
+
 /// Makes the reaches of one block.
 class BlockMaker {
 public:
@@ -71,6 +81,8 @@ private:
         std::vector<std::pair<const Reach*, float>> near;
     };
 
+    using Near = std::span<const std::pair<const Reach*, float>>;
+
     void forEachCell(const auto& visit) const
     {
         forEachCellFrom({m_block.face, 2 * m_block.x, 2 * m_block.y}, 2, 2 * m_blocks, visit);
@@ -82,15 +94,45 @@ private:
         const RiverNode& node = m_geography.nodes[index];
         const RiverNode& below = m_geography.nodes[node.receiver];
         Dice dice{m_geography.seed, index, 1};
-        Reach reach{node.place,           below.place, node.height, below.height,       0.6F * dice.either(),
-                    0.6F * dice.either(), node.flow,   node.flow,   floorFor(node.flow)};
+        Reach reach{node.place, below.place, node.height, below.height,       0.4F * dice.either(),
+                    0,          node.flow,   node.flow,   floorFor(node.flow)};
         if (node.isLake && below.isLake)
             reach.lake = m_cell * (0.6F + 0.3F * dice.roll());
         add(reach);
     }
 
-    /// It starts at a random point of the cell, and takes the way that leaves that point lowest. So it meets a steep
-    /// river at a sharp angle, as real ones do, and hardly ever crosses another.
+    /// The reach whose top leaves a spring lowest, or else the first that lies on the way there. The ways that cost
+    /// least at one slope do not cross each other.
+    [[nodiscard]] const Reach* receiverFor(const glm::vec3& spring, Near near, float slope) const
+    {
+        // With a gentler slope than a river has, a tributary would run along it, and be crossed by its bends.
+        float steepest = 0;
+        for (const auto& [reach, squared] : near) {
+            const glm::vec3 chord = reach->to - reach->from;
+            const float fall = reach->top - reach->bottom;
+            steepest = std::max(steepest, squared < 2 ? fall * fall / (glm::dot(chord, chord) + 1e-14F) : 0);
+        }
+        slope = std::max(slope + 1e-4F, 2.5F * std::sqrt(steepest) / m_metres);
+        const Reach* receiver = nullptr;
+        float least = HUGE_VALF;
+        for (const auto& [reach, squared] : near) {
+            const float distance = std::sqrt(squared);
+            const float excess = positivePart(distance - 1.3F);
+            const float cost = reach->top + slope * m_cell * (distance + 4 * excess * excess);
+            receiver = cost < least ? reach : receiver;
+            least = std::min(least, cost);
+        }
+        for (int attempt = 0; receiver && attempt < 3; ++attempt) {
+            const auto inTheWay = std::ranges::find_if(
+                near, [&](const auto& other) { return crosses(spring, receiver->from, *other.first); });
+            if (inTheWay == near.end())
+                break;
+            receiver = inTheWay->first;
+        }
+        return receiver;
+    }
+
+    /// It starts at a random point of the cell.
     void addTributary(const GridCell& cell, Older& older)
     {
         Dice dice{m_geography.seed, std::uint64_t(8 * m_level + cell.face), std::uint64_t(cell.x),
@@ -113,16 +155,10 @@ private:
         const Region region = m_geography.regionAt(point);
         const float slope = region.steepness * tributarySlopes[std::size_t(m_level)];
 
-        const Reach* receiver = nullptr;
-        float least = HUGE_VALF;
+        const Reach* receiver = receiverFor(spring, near, slope);
         float heights = 0;
         float weights = 0;
         for (const auto& [reach, squared] : near) {
-            const float distance = std::sqrt(squared);
-            const float excess = positivePart(distance - 1.3F);
-            const float cost = reach->top + (slope + 1e-4F) * m_cell * (distance + 4 * excess * excess);
-            receiver = cost < least ? reach : receiver;
-            least = std::min(least, cost);
             const float closeness = 1 - squared * (1 / 5.5F);
             const float weight = closeness * closeness * closeness / (squared + 0.2F);
             heights += weight * reach->top;
@@ -138,14 +174,7 @@ private:
 
         const float gathered = 1e-6F * m_cell * m_cell * runoffOf(region.rain);
         const float flow = std::min(3 * gathered, 0.7F * receiver->flowAtTop);
-        Reach reach{spring,
-                    receiver->from,
-                    receiver->top,
-                    receiver->top,
-                    0.7F * dice.either(),
-                    0.6F * dice.either(),
-                    0.4F * flow,
-                    flow};
+        Reach reach{spring, receiver->from, receiver->top, receiver->top, 0.7F * dice.either(), 0, 0.4F * flow, flow};
         // What is left of a lake or a wide floor is handed on, since a point looks only at the reaches near it.
         reach.floor = std::max(floorFor(0.7F * flow), receiver->floor - length);
         reach.lake = std::max((receiver->lake - length) * (0.7F + 0.6F * dice.roll()), 0.0F);
@@ -180,7 +209,7 @@ private:
         }
         Dice dice{mixFloat(mixFloat(mixFloat(mixFloat(0, reach.from.x), reach.from.y), reach.from.z), length)};
         // A river meanders where its valley has room, but cannot turn within a few of its own widths.
-        const float freedom = ease(4.0F, 14.0F, length / std::max(reach.channel(), 1.0F));
+        const float freedom = (reach.isLast ? 0.5F : 1) * ease(4.0F, 14.0F, length / std::max(reach.channel(), 1.0F));
         const float wander = freedom * (0.13F + 0.17F * ease(4.0F, 1.5F, length / (reach.floor + 1)));
         const float aside =
             std::clamp((reach.turnAtTop - reach.turnAtBottom) / 8 + wander * dice.either(), -0.33F, 0.33F);
@@ -194,6 +223,7 @@ private:
         const float sag = 0.22F * (1 - reach.flowAtTop / (reach.flowAtBottom + 1e-9F));
         upper.bottom = lower.top = glm::mix(reach.bottom, reach.top, 0.5F - sag);
         upper.flowAtBottom = lower.flowAtTop = (reach.flowAtTop + reach.flowAtBottom) / 2;
+        upper.isLast = false;
         upper.turnAtTop -= bend;
         upper.turnAtBottom = turn - bend;
         lower.turnAtTop = turn + bend;

@@ -30,6 +30,8 @@ struct Reach {
     /// Half the width of its valley's floor, and of its lake if it lies in one.
     float floor = 0;
     float lake = 0;
+    /// It ends where others may join, so it keeps straighter, or it would cross them first.
+    bool isLast = true;
     /// The block of the next level that carries it on.
     GridCell heir;
 

@@ -16,14 +16,15 @@ struct RatedSpot {
 };
 
 /// The cells whose large river runs through the steepest land that is mild, green and sunny.
-std::vector<std::size_t> bestValleys(const Geography& geography, const PlanetOptions& options)
+std::vector<std::size_t> bestValleys(const Geography& geography, const PlanetOptions& options, float leastFlow)
 {
     constexpr std::size_t most = 12;
     std::vector<std::pair<float, std::size_t>> rated;
     for (std::size_t cell = 0; cell < geography.nodes.size(); ++cell) {
         const RiverNode& node = geography.nodes[cell];
         const Region& region = geography.regions[cell];
-        if (node.flow < 400 || node.isLake || node.height < 10 || node.height < options.seaLevel * reliefMetres + 10)
+        if (node.flow < leastFlow || node.isLake || node.height < 10 ||
+            node.height < options.seaLevel * reliefMetres + 10)
             continue;
         const float degrees = temperatureAt(options.temperature, node.place.y, node.height);
         rated.emplace_back(0.045F * std::abs(degrees - 5) + 0.5F * ease(0.8F, 0.3F, region.rain) +
@@ -99,7 +100,7 @@ RatedSpot bestBankOf(const Terrain& terrain, const TectonicLand& land, const Rea
         // Rounded, so that the spot can be typed.
         const glm::dvec2 place = glm::round(placeOf(bank) * 1e5) / 1e5;
         const glm::dvec3 toRiver = (onRiver - bank) * frameAt(place);
-        for (const double turn : {-65.0, -35.0, 35.0, 65.0}) {
+        for (const double turn : {-80.0, -60.0, -35.0, 35.0, 60.0, 80.0}) {
             const ScenicSpot spot{
                 place, std::round(std::remainder(glm::degrees(std::atan2(toRiver.x, -toRiver.z)) + turn, 360))};
             if (const double score = rateView(terrain, spot, metres); score > best.score)
@@ -115,11 +116,14 @@ std::optional<ScenicSpot> findRiverside(const Terrain& terrain, const TectonicLa
 {
     const RiverNetwork& rivers = land.rivers();
     std::vector<Reach> reaches;
-    for (const std::size_t cell : bestValleys(rivers.geography, terrain.options)) {
+    // On a dry planet, a stream or an empty bed has to do.
+    const float leastFlow =
+        std::min(400.0F, 0.01F * std::ranges::max(rivers.geography.nodes, {}, &RiverNode::flow).flow);
+    for (const std::size_t cell : bestValleys(rivers.geography, terrain.options, leastFlow)) {
         const auto reachesAt = [&](int level, const glm::vec3& place) {
             return rivers.reachesOf(level, facePointOf(place).cellOf(rivers.blocksAcross(level)));
         };
-        const auto isWide = [](const Reach& reach) { return reach.channel() > 7 && reach.lake == 0; };
+        const auto isWide = [&](const Reach& reach) { return reach.flowAtTop >= 0.42F * leastFlow && reach.lake == 0; };
         // The ends of a coarse reach stay on the river at every level.
         std::vector<Reach> coarse;
         std::ranges::copy_if(reachesAt(1, rivers.geography.nodes[cell].place), std::back_inserter(coarse), isWide);

@@ -243,8 +243,12 @@ void TectonicLand::sample(std::span<const glm::dvec3> directions, std::span<Grou
     const auto toRadians = float(1 / m_metresPerRadian);
     for (std::size_t at = 0; at < block.count; ++at) {
         const Region& region = block.regions[at];
+        // A river waters a strip of dry land. Where that is narrower than the samples are apart, it would be dots.
+        const float strip = 12 * block.valleys.waterWidth[at];
+        const float watered = ease(strip + 6, 0, block.valleys.toWater[at]) * ease(0, 70, strip) *
+                              ease(0.2F, 0.7F, float(std::min(finest, 1e9) * strip * toRadians));
         ground[at] = {.height = softLimit(block.valleys.height[at] / reliefMetres),
-                      .moisture = region.rain,
+                      .moisture = glm::mix(region.rain, std::max(region.rain, 0.7F), watered),
                       .grain = block.grain[at],
                       .woods = block.patterns[0][at] + block.patterns[1][at],
                       .crowns = block.patterns[2][at],

@@ -88,12 +88,15 @@ private:
                    Mul(all(hillslope), Add(Mul(hillside, beyond), Mul(Mul(excess, excess), all(5 / m_cell)))));
     }
 
-    /// A slope is raised by this where it nears another river, which would otherwise sag into it and climb out again.
-    template <class Reaches>
-    static HWY_INLINE Floats liftAt(const Reaches& reach, Floats distance, Floats toRiver)
+    /// The land is no lower than this beside a river, which would otherwise sag where a lower valley passes close by.
+    static HWY_INLINE Floats embankmentAt(Floats bed, Floats toBank, Floats steepness)
     {
-        return Mul(all(0.3F), positive(Sub(Sub(distance, reach(Column::Floor)), Mul(all(2), positive(toRiver)))));
+        return Sub(bed, Mul(Add(all(0.02F), Mul(steepness, all(hillslope))), positive(toBank)));
     }
+
+    /// No embankment is higher than this beside water, so where two rivers all but touch, the upper falls into the
+    /// lower.
+    static HWY_INLINE Floats gorgeAt(Floats bed, Floats toBank) { return Add(bed, Mul(all(1.5F), positive(toBank))); }
 
     /// Slopes that come within this many metres of the lowest round off the ridge. On plains, ridges are rounder.
     static HWY_INLINE Floats roundingFor(Floats steepness, Floats toChannel)
@@ -122,10 +125,12 @@ private:
         storage.resize(4 * m_around.rows);
         float* lowest = storage.data();
         float* nearest = lowest + m_around.rows;
-        float* highest = nearest + m_around.rows;
-        float* furthest = highest + m_around.rows;
+        float* embanked = nearest + m_around.rows;
+        float* gorges = embanked + m_around.rows;
 
         Floats height = all(1e9F);
+        Floats bottom = height;
+        Floats top = Neg(height);
         Floats toChannel = all(furthestBank * m_cell);
         Floats toRiver = toChannel;
         for (std::size_t row = 0; row < m_around.rows; row += Lanes(floats)) {
@@ -136,30 +141,36 @@ private:
             Floats hillside;
             const Floats distance = locate(reach, x, y, bed);
             const Floats fall = Mul(reach(Column::Slope), radius);
-            StoreU(Add(Sub(bed, fall), Mul(all(least.z), riseAt(reach, Sub(distance, radius), hillside))), floats,
-                   lowest + row);
-            StoreU(Sub(Sub(distance, radius), reach(Column::Water)), floats, nearest + row);
-            StoreU(Add(Add(bed, fall), Mul(all(most.z), riseAt(reach, Add(distance, radius), hillside))), floats,
-                   highest + row);
-            StoreU(Add(distance, radius), floats, furthest + row);
+            const Floats low = Add(Sub(bed, fall), Mul(all(least.z), riseAt(reach, Sub(distance, radius), hillside)));
+            const Floats near = Sub(Sub(distance, radius), reach(Column::Water));
+            StoreU(low, floats, lowest + row);
+            StoreU(near, floats, nearest + row);
+            const auto isRiver = And(Gt(reach(Column::Water), all(0)), Eq(reach(Column::IsLake), all(0)));
+            const Floats high =
+                IfThenElse(isRiver, Sub(embankmentAt(Add(bed, fall), near, all(least.z)), near), all(-1e9F));
+            StoreU(high, floats, embanked + row);
+            StoreU(gorgeAt(Sub(bed, fall), near), floats, gorges + row);
+            top = Max(top, high);
+            bottom = Min(bottom, low);
+            height = Min(height, Add(Add(bed, fall), Mul(all(most.z), riseAt(reach, Add(distance, radius), hillside))));
             const Floats toBank = Sub(Add(distance, radius), reach(Column::Water));
             toChannel = Min(toChannel, toBank);
-            toRiver = IfThenElse(And(Gt(reach(Column::Water), all(0)), Eq(reach(Column::IsLake), all(0))),
-                                 Min(toRiver, toBank), toRiver);
+            toRiver = IfThenElse(isRiver, Min(toRiver, toBank), toRiver);
         }
         toChannel = MinOfLanes(floats, toChannel);
         toRiver = MinOfLanes(floats, toRiver);
-        const Floats leastToRiver = Sub(toRiver, Add(radius, radius));
-        for (std::size_t row = 0; row < m_around.rows; row += Lanes(floats))
-            height = Min(height, Add(LoadU(floats, highest + row),
-                                     liftAt(ManyReaches{m_around, row}, LoadU(floats, furthest + row), leastToRiver)));
+        bottom = Sub(MinOfLanes(floats, bottom), Add(toRiver, all(0.01F)));
+        top = Add(MaxOfLanes(floats, top), Add(toRiver, all(0.01F)));
         height = Add(MinOfLanes(floats, height), Add(smoothingFor(all(most.z), toChannel), all(0.01F)));
         rows.clear();
         for (std::size_t row = 0; row < m_around.rows; row += Lanes(floats)) {
-            const Floats bank = IfThenElse(Gt(ManyReaches{m_around, row}(Column::Water), all(0)), toRiver, toChannel);
+            const auto isWet = Gt(ManyReaches{m_around, row}(Column::Water), all(0));
+            const auto isNear = Le(LoadU(floats, nearest + row), IfThenElse(isWet, toRiver, toChannel));
+            const auto shapes =
+                Or(Or(Le(LoadU(floats, lowest + row), height), Ge(LoadU(floats, embanked + row), bottom)),
+                   And(isWet, Le(LoadU(floats, gorges + row), top)));
             std::array<std::uint8_t, 8> bytes{};
-            StoreMaskBits(floats, Or(Le(LoadU(floats, lowest + row), height), Le(LoadU(floats, nearest + row), bank)),
-                          bytes.data());
+            StoreMaskBits(floats, Or(isNear, shapes), bytes.data());
             for (unsigned bits = bytes[0] | unsigned{bytes[1]} << 8; bits != 0; bits &= bits - 1)
                 rows.push_back(row + std::size_t(std::countr_zero(bits)));
         }
@@ -175,23 +186,26 @@ private:
         Floats bed;
         Floats hillside;
         Floats toRiver = toChannel;
-        for (const std::size_t row : rows) {
-            if (m_around.column(Column::Water)[row] == 0 || m_around.column(Column::IsLake)[row] != 0)
-                continue;
-            const OneReach reach{m_around, row};
-            Floats x = LoadU(floats, m_x + at);
-            Floats y = LoadU(floats, m_y + at);
-            toRiver = Min(toRiver, Sub(locate(reach, x, y, bed), reach(Column::Water)));
-        }
+        Floats embanked = all(-1e9F);
+        Floats gorge = lowest;
         for (const std::size_t row : rows) {
             const OneReach reach{m_around, row};
             Floats x = LoadU(floats, m_x + at);
             Floats y = LoadU(floats, m_y + at);
             const Floats distance = locate(reach, x, y, bed);
-            lowest = Min(lowest, Add(Add(bed, Mul(steepness, riseAt(reach, distance, hillside))),
-                                     liftAt(reach, distance, toRiver)));
-            toChannel = Min(toChannel, Sub(distance, reach(Column::Water)));
+            const Floats toBank = Sub(distance, reach(Column::Water));
+            lowest = Min(lowest, Add(bed, Mul(steepness, riseAt(reach, distance, hillside))));
+            toChannel = Min(toChannel, toBank);
+            if (m_around.column(Column::Water)[row] == 0)
+                continue;
+            gorge = Min(gorge, gorgeAt(bed, toBank));
+            if (m_around.column(Column::IsLake)[row] == 0) {
+                toRiver = Min(toRiver, toBank);
+                embanked = Max(embanked, Sub(embankmentAt(bed, toBank, steepness), toBank));
+            }
         }
+        // An embankment falls away as much as its river is further than the nearest, so it stays beside it.
+        embanked = Min(Add(embanked, toRiver), gorge);
         const Floats sharpness = Div(all(1), roundingFor(steepness, toChannel));
         const Floats width = Div(all(1), smoothingFor(steepness, toChannel));
         Floats weights = all(0);
@@ -207,7 +221,7 @@ private:
             Floats y = LoadU(floats, m_y + at);
             const Floats distance = locate(reach, x, y, bed);
             const Floats rise = Mul(steepness, riseAt(reach, distance, hillside));
-            const Floats higher = Sub(Add(Add(bed, rise), liftAt(reach, distance, toRiver)), lowest);
+            const Floats higher = Sub(Add(bed, rise), lowest);
             if (m_around.column(Column::Water)[row] > 0) {
                 // A lake ends where a lower valley has cut into its bed.
                 const Floats toBank =
@@ -230,10 +244,10 @@ private:
         const Floats share = Div(all(1), Max(weights, all(1)));
         const Floats toSlope = Mul(Mul(steepness, share), all(hillslope));
         float lanes[7][Neighbourhood::padding];
-        StoreU(Add(lowest, Div(over, Max(nearWeights, all(1)))), floats, lanes[0]);
+        StoreU(Max(Add(lowest, Div(over, Max(nearWeights, all(1)))), embanked), floats, lanes[0]);
         StoreU(Mul(slopeX, toSlope), floats, lanes[1]);
         StoreU(Mul(slopeY, toSlope), floats, lanes[2]);
-        StoreU(Mul(above, share), floats, lanes[3]);
+        StoreU(Min(Mul(above, share), Mul(steepness, positive(toRiver))), floats, lanes[3]);
         StoreU(toChannel, floats, lanes[4]);
         StoreU(toWater, floats, lanes[5]);
         StoreU(waterWidth, floats, lanes[6]);

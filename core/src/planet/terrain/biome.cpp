@@ -47,9 +47,7 @@ Climate climateOfWinds(const PlanetOptions& options, const glm::dvec3& direction
     const float degrees = temperatureAt(options.temperature, direction.y, altitude * float(reliefMetres));
     // Less rain is lost to the air in the cold. The scale is nearly that of its logarithm.
     const float rain = ground.moisture * (1.35F - 0.022F * std::clamp(degrees, -5.0F, 35.0F));
-    const float banks = ease(12 * ground.waterWidth + 1e-6F, 0, ground.toWater) * ease(0, 1e-6F, ground.waterWidth);
-    return {2.6F * rain / (rain + 0.5F) - 1.15F + 0.07F * ground.grain - 0.1F * ground.ridge +
-                banks * ease(0.9F, 0.3F, rain),
+    return {2.6F * rain / (rain + 0.5F) - 1.15F + 0.07F * ground.grain - 0.1F * ground.ridge,
             (9 - degrees) / 46 + 0.012F * ground.woods -
                 0.08F * ease(0.7F, 0.1F, ground.moisture) * ease(-15, 0, degrees + 5)};
 }
