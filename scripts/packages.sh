@@ -11,7 +11,7 @@ build_packages=(
     libgl-dev libegl1 libegl-mesa0 libgl1-mesa-dri fonts-dejavu-core
 )
 test_packages=(qt6-image-formats-plugins xvfb xauth libosd-dev libassimp-dev glslang-tools ffmpeg gdal-bin fonts-noto-core)
-bench_packages=(libbenchmark-dev libtinyobjloader-dev git)
+bench_packages=(time libbenchmark-dev libtinyobjloader-dev git)
 lint_packages=("${bench_packages[@]}" clang-format clang-tidy python3 )
 
 is_debian() {

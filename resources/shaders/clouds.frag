@@ -31,5 +31,7 @@ void main()
     // Cloud that lies towards the sun shades it, which tells it from snow.
     lit *= clamp(1.0 - 3.0 * (weatherAt(point + sunward) - weatherHere) + 1.5 * max(flank, 0.0), 0.45, 1.35);
     lit *= 1.0 - 0.75 * underside * smoothstep(0.05, 0.3, density - max(flank, 0.0));
-    pixel = vec4(exposed(max(sunlit * lit + skylit + glow, 0.0)), 1.0) * cover;
+    // Under a high sun it would be all white, and lose its shape.
+    vec3 sunshine = sunlit / (1.0 + 0.9 * max(sunlit.g - 0.6, 0.0));
+    pixel = vec4(exposed(max(sunshine * lit + skylit + glow, 0.0)), 1.0) * cover;
 }

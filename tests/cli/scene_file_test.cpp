@@ -62,7 +62,11 @@ private slots:
         for (const QString version : {"version1/", "version2/"}) {
             for (const QString scene : {"sphere", "field", "mesh", "planet"}) {
                 const QString stem = dataFile(version + scene);
-                QCOMPARE(m_sandbox.run(QString("render \"%1.tessera\" --size 96x72 -o now.png").arg(stem)).status, 0);
+                // The light of the air is no part of what a scene stores.
+                const QString flags = scene == "planet" ? "--no-atmosphere" : "";
+                QCOMPARE(
+                    m_sandbox.run(QString("render \"%1.tessera\" %2 --size 96x72 -o now.png").arg(stem, flags)).status,
+                    0);
                 const int differing =
                     differingPixels(QImage(m_sandbox.path("now.png")), QImage(stem + "-picture.png"), 12);
                 QVERIFY2(differing < 70, qPrintable(QString("%1: %2 pixels").arg(stem).arg(differing)));
@@ -81,6 +85,34 @@ private slots:
             const QByteArray old = picture("old.tessera");
             QVERIFY(old == picture(QString(scene) + flag));
             QVERIFY(old != picture("new.tessera"));
+        }
+    }
+
+    void aDesignedPlanetIsSavedAndExported()
+    {
+        QImage sketch(64, 32, QImage::Format_RGB32);
+        sketch.fill(Qt::green);
+        QVERIFY(sketch.save(m_sandbox.path("all land.png")));
+        const QString plain = "planet --relief 0.02";
+        const auto colorMap = [&](const QString& flags) {
+            m_sandbox.run(plain + " --map color --size 64x32 --force -o map.png " + flags);
+            return m_sandbox.read("map.png");
+        };
+        const QByteArray usualMap = colorMap("");
+        const QByteArray usualPicture = picture(plain);
+        for (const auto& [name, value] : {std::pair("ocean", "0.2"),
+                                          {"temperature", "-10"},
+                                          {"rainfall", "0.2"},
+                                          {"palette", "\"rust\""},
+                                          {"sketch", "\"all land.png\""}}) {
+            const QString flag = QString(" --%1 %2").arg(name, value);
+            QVERIFY2(colorMap(flag) != usualMap, name);
+            const QString text = R"({"version": 3, "scene": "planet", "settings": {"relief": 0.02, "%1": %2}})";
+            const std::string path = m_sandbox.write("own.tessera", text.arg(name, value).toUtf8()).toStdString();
+            Diagnostics warnings;
+            ui::writeScene(ui::readScene(path, {}, {}, warnings), path);
+            const QByteArray saved = picture("own.tessera");
+            QVERIFY2(saved != usualPicture && saved == picture(plain + flag), name);
         }
     }
 

@@ -215,6 +215,30 @@ private slots:
         VERIFY_BELOW(shadowed(40), 0.1 * atDawn);
     }
 
+    void whatStandsOnTheGroundShadesItAwayFromTheSun()
+    {
+        OffscreenScene offscreen(
+            "planet", "preset=terran relief=0 clouds=0 samples=0 pixel-error=4 camera=0,0,40 heading=0 sun=0,55",
+            {120, 120});
+        ui::Frame frame = offscreen.frame();
+        const auto pictureWith = [&](std::vector<GroundCover> cover) {
+            terrainOf(frame).cover = std::make_shared<const std::vector<GroundCover>>(std::move(cover));
+            return offscreen.draw(frame);
+        };
+        const QImage bare = pictureWith({});
+        for (const GroundCover::Kind kind : {GroundCover::Kind::Broadleaf, GroundCover::Kind::Stone}) {
+            const QImage picture = pictureWith({{{0, 0, -40}, 6, {120, 120, 120, 255}, kind}});
+            // The sun is in the east, on the right.
+            const auto darkened = [&](int from, int to) {
+                return countPixels(picture, [&](int x, int y) {
+                    return x >= from && x < to && qGreen(picture.pixel(x, y)) < 0.85 * qGreen(bare.pixel(x, y));
+                });
+            };
+            VERIFY_BELOW(20, darkened(0, 42));
+            QCOMPARE(darkened(85, 120), 0);
+        }
+    }
+
     void cloudsShowFromAboveWithinAndBelowAndShadeTheGround()
     {
         const auto change = [](const QString& view) {

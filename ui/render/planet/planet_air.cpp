@@ -17,7 +17,7 @@ float adaptationOf(const PlanetLight& light)
     const float sine = glm::dot(glm::vec3(light.eye / distance), light.sun);
     const float inAir = 1 - glm::smoothstep(0.5F, 5.0F, float(distance / light.radius - 1) / light.airHeight);
     return std::exp2(
-        inAir * (1.1F * (1 - glm::smoothstep(0.0F, 0.35F, sine)) + 3 * (1 - glm::smoothstep(-0.13F, 0.03F, sine))));
+        inAir * (1.6F * (1 - glm::smoothstep(0.0F, 0.35F, sine)) + 2.5F * (1 - glm::smoothstep(-0.13F, 0.03F, sine))));
 }
 
 } // namespace

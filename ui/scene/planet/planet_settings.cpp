@@ -75,7 +75,7 @@ void addClimateSettings(SettingTable& table)
                              "Only the tectonic preset has it, and not with a height map.");
     const auto hasClimate = when<PlanetSettings>([](const auto& s) { return s.preset >= PlanetPreset::Terran; },
                                                  "Only the tectonic, terran and desert presets have it.");
-    table.beginGroup({.title = "Climate", .onChange = unfreeze});
+    table.beginGroup({.title = "Climate", .isTucked = true, .onChange = unfreeze});
     table.add(&PlanetSettings::ocean,
               {.name = "ocean",
                .label = "Ocean",

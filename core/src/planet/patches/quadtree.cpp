@@ -276,7 +276,7 @@ try {
     dropPending();
     std::vector<std::function<void()>> tasks;
     const Post post = [&](std::function<void()> task) { tasks.push_back(std::move(task)); };
-    while (!advance(camera, 1, camera.frustum ? 24 : 256, true, post) || !finishWhatShows(camera, 256, post)) {
+    while (!advance(camera, 1, camera.frustum ? 12 : 256, true, post) || !finishWhatShows(camera, 256, post)) {
         // The end is not known, so this only ever nears it.
         checkpoint(job, double(m_leafCount) / double(m_leafCount + 600));
         if (!camera.frustum)

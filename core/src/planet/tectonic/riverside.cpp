@@ -37,12 +37,19 @@ std::vector<std::size_t> bestValleys(const Geography& geography, const PlanetOpt
         rated.resize(count);
     };
     keepBest(blockSize);
-    PointBlock points{};
-    for (std::size_t at = 0; at < rated.size(); ++at)
-        setVector(points, at, geography.nodes[rated[at].second].place);
-    const NoiseBlock cloudy = cloudinessAt(options.seed, points);
-    for (std::size_t at = 0; at < rated.size(); ++at)
-        rated[at].first += float(std::abs(cloudy[at] + 0.45));
+    // A few clouds should be above, and none of the land around lost under them on the way down.
+    for (const double south : {0.0, 0.04, -0.04}) {
+        for (const double east : {0.0, 0.04, -0.04}) {
+            PointBlock points{};
+            for (std::size_t at = 0; at < rated.size(); ++at) {
+                const glm::dmat3 frame = frameAt(placeOf(geography.nodes[rated[at].second].place));
+                setVector(points, at, glm::normalize(frame * glm::dvec3(east, 1, south)));
+            }
+            const NoiseBlock cloudy = cloudinessAt(options.seed, points);
+            for (std::size_t at = 0; at < rated.size(); ++at)
+                rated[at].first += float(std::abs(cloudy[at] + 0.45)) / 6;
+        }
+    }
     keepBest(most);
     std::vector<std::size_t> cells;
     std::transform(rated.begin(), rated.end(), std::back_inserter(cells), [](const auto& pair) { return pair.second; });
@@ -100,7 +107,7 @@ RatedSpot bestBankOf(const Terrain& terrain, const TectonicLand& land, const Rea
         // Rounded, so that the spot can be typed.
         const glm::dvec2 place = glm::round(placeOf(bank) * 1e5) / 1e5;
         const glm::dvec3 toRiver = (onRiver - bank) * frameAt(place);
-        for (const double turn : {-80.0, -60.0, -35.0, 35.0, 60.0, 80.0}) {
+        for (const double turn : {-85.0, -65.0, 65.0, 85.0}) {
             const ScenicSpot spot{
                 place, std::round(std::remainder(glm::degrees(std::atan2(toRiver.x, -toRiver.z)) + turn, 360))};
             if (const double score = rateView(terrain, spot, metres); score > best.score)

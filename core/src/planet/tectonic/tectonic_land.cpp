@@ -198,8 +198,10 @@ void TectonicLand::cutCliffs(Block& block)
         const float headland = ease(0.025F, 0.12F, region.steepness) *
                                ease(0.15F, 0.7F, block.steepness[at] / (hillslope * region.steepness + 1e-4F)) *
                                ease(0, 200, fromWater);
-        const double bluff = ease(1.5, 1.5 + 14 * region.steepness + 1, height);
-        height += 42 * headland * bluff * ease(300.0, 0.0, height);
+        const double foot = 1.5 + 12 * region.steepness * ease(-1.0F, 1.0F, block.patterns[1][at]);
+        const double bluff = ease(foot, foot + 20 * region.steepness + 1, height);
+        const float tallest = 14 + 46 * ease(-0.9F, 0.9F, block.patterns[0][at]);
+        height += tallest * headland * bluff * ease(300.0, 0.0, height);
         block.steepness[at] += float(4 * headland * bluff * (1 - bluff));
         // A river's banks are the higher the wider it is.
         const float bank = 0.25F + std::min(0.035F * block.valleys.waterWidth[at], 1.3F);
