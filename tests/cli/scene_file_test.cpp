@@ -95,8 +95,8 @@ private slots:
         QVERIFY(sketch.save(m_sandbox.path("all land.png")));
         const QString plain = "planet --relief 0.02";
         const auto colorMap = [&](const QString& flags) {
-            m_sandbox.run(plain + " --map color --size 64x32 --force -o map.png " + flags);
-            return m_sandbox.read("map.png");
+            const Outcome outcome = m_sandbox.run(plain + " --map color --size 64x32 --force -o map.png " + flags);
+            return outcome.status == 0 ? m_sandbox.read("map.png") : QByteArray();
         };
         const QByteArray usualMap = colorMap("");
         const QByteArray usualPicture = picture(plain);
@@ -106,7 +106,8 @@ private slots:
                                           {"palette", "\"rust\""},
                                           {"sketch", "\"all land.png\""}}) {
             const QString flag = QString(" --%1 %2").arg(name, value);
-            QVERIFY2(colorMap(flag) != usualMap, name);
+            const QByteArray map = colorMap(flag);
+            QVERIFY2(!map.isEmpty() && map != usualMap, name);
             const QString text = R"({"version": 3, "scene": "planet", "settings": {"relief": 0.02, "%1": %2}})";
             const std::string path = m_sandbox.write("own.tessera", text.arg(name, value).toUtf8()).toStdString();
             Diagnostics warnings;
