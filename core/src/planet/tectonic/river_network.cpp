@@ -275,7 +275,8 @@ std::span<const Reach> RiverNetwork::reachesOf(int level, const GridCell& block)
     // Each level and each axis has places of its own, so making a block drops none that it is made from.
     constexpr int places = 680;
     thread_local std::vector<Entry> cache(std::size_t{3} * places * (finestRiverLevel + 1));
-    Entry& entry = cache[std::size_t((3 * level + block.face / 2) * places + (block.x + 141 * block.y) % places)];
+    const int place = (3 * level + block.face / 2) * places + (block.x + 141 * block.y) % places;
+    Entry& entry = cache[std::size_t(place)];
     if (entry.network != identity || entry.block != block) {
         entry.network = 0;
         BlockMaker(*this, level, block, entry.reaches).make();
