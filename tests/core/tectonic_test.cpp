@@ -1,5 +1,6 @@
 #include "base/globe.h"
 #include "planet/patches/tile_samples.h"
+#include "planet/tectonic/sketch.h"
 #include "planet/tectonic/tectonic_land.h"
 #include "planet/terrain/paint.h"
 #include "support/check.h"
@@ -217,6 +218,51 @@ private slots:
         VERIFY_BELOW(1.5 * mean(35, &Ground::height), mean(0, &Ground::height));
         // The wind there is from the west.
         VERIFY_BELOW(1.5 * mean(9, &Ground::moisture), mean(-9, &Ground::moisture));
+    }
+
+    void sketchesAreReadAsTheyWereMeant()
+    {
+        const std::pair<glm::u8vec4, glm::u8vec4> seasAndLands[] = {{{212, 230, 234, 255}, {60, 170, 60, 255}},
+                                                                    {{255, 255, 255, 255}, {60, 170, 60, 255}},
+                                                                    {{64, 64, 64, 255}, {150, 150, 150, 255}},
+                                                                    {{0, 0, 0, 0}, {0, 0, 0, 255}},
+                                                                    {{0, 0, 0, 255}, {255, 255, 255, 255}}};
+        for (const auto& colors : seasAndLands) {
+            const RgbaImage image = generateImage<glm::u8vec4>(
+                {16, 8}, [&](const glm::ivec2& pixel) { return pixel.x / 4 == 2 ? colors.second : colors.first; });
+            VERIFY_NEAR(Sketch(image, CubeGrid{16}).ocean, 0.75, 0.02);
+        }
+    }
+
+    void theShelfHasNoCliffsAndKeepsItsDepthFromAfar()
+    {
+        std::vector<glm::dvec3> line(20'000);
+        for (std::size_t at = 0; at < line.size(); ++at)
+            line[at] = directionOf({-51.4, -103.4 + 5e-5 * double(at)});
+        std::vector<Ground> ground(line.size());
+        m_terrain.sample(line, ground);
+        for (std::size_t at = 1; at < line.size(); ++at) {
+            VERIFY_BELOW(std::abs(ground[at].height - ground[at - 1].height) * reliefMetres, 5);
+            if (at % 500 == 0)
+                VERIFY_NEAR(groundAt(m_terrain, line[at], 300).height, ground[at].height, 1000 / reliefMetres);
+        }
+    }
+
+    void rainDoesNotFreezeTheTropicalSea()
+    {
+        const Terrain terrain(tectonicWith([](auto& options) { options.relief = 0.03, options.rainfall = 3; }));
+        QVERIFY(paint(terrain, directionOf({0, 0}), {.height = -0.3, .moisture = 9}, 0, 1e-6).isWater());
+    }
+
+    void aDesignThatCannotApplyIsReported()
+    {
+        for (const PlanetPreset preset : {PlanetPreset::Terran, PlanetPreset::Moon}) {
+            PlanetOptions options = planetOptions(preset);
+            QVERIFY(PlanetSurface(options).warnings().empty());
+            options.ocean = 0.2;
+            options.rainfall = 2;
+            QCOMPARE(PlanetSurface(options).warnings().size(), preset == PlanetPreset::Moon ? 2U : 1U);
+        }
     }
 
     void climateAndPaletteColourTheGround()

@@ -1,5 +1,7 @@
 #include "planet/options.h"
 
+#include "planet/terrain/land.h"
+
 #include "base/text.h"
 
 #include <tessera/error.h>
@@ -79,6 +81,7 @@ Diagnostics warningsAbout(const PlanetOptions& options, const std::optional<Heig
     };
     checkShape(options.heightMap, "height map");
     checkShape(options.colorMap, "colour map");
+    checkShape(options.sketch, "sketch");
     if (map && drownsTooMuch(*map, options))
         warnOfMaps("the sea covers " + std::to_string(std::lround(100 * map->drowned())) +
                    "% of the height map. A sea level of -1 gives no sea" +
@@ -94,6 +97,17 @@ Diagnostics warningsAbout(const PlanetOptions& options, const std::optional<Heig
                    (options.radius < radius ? "narrower and steeper" : "wider and flatter") + " than it should be.");
     if (!map && options.heightRange.x != options.heightRange.y)
         warnings.emplace_back(DiagnosticCode::NoEffect, "a height range has no effect without a height map.");
+    const PlanetOptions usual;
+    const bool hasOcean = options.ocean != usual.ocean;
+    if ((hasOcean || options.sketch.pixels) && (map || options.preset != PlanetPreset::Tectonic))
+        warnings.emplace_back(DiagnosticCode::NoEffect, "the ocean's share and a sketch have no effect, since they "
+                                                        "need the tectonic preset without a height map.");
+    else if (hasOcean && options.sketch.pixels)
+        warnings.emplace_back(DiagnosticCode::NoEffect, "the ocean's share has no effect, since the sketch sets it.");
+    if ((options.temperature != usual.temperature || options.rainfall != usual.rainfall || options.palette.pixels) &&
+        !isWeathered(options.preset))
+        warnings.emplace_back(DiagnosticCode::NoEffect, "the temperature, rainfall and palette have no effect, since "
+                                                        "they need the tectonic, terran or desert preset.");
     return warnings;
 }
 

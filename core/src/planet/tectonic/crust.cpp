@@ -185,8 +185,8 @@ Crust makeCrust(const CubeGrid& grid, const PlanetOptions& options)
         const float summit = beforeIslands + 0.05F + 0.13F * survey.massifs + 0.05F * survey.variety;
         survey.continent += std::max(summit - survey.continent, 0.0F) * ease(0.0F, 0.75F, survey.young.arc);
     }
-    // The sea goes on into the valleys of the coast, by about this much.
-    constexpr float drowned = 0.008F;
+    // The sea goes on into the valleys of the coast, and across part of its cells, by about this much.
+    const float drowned = 0.0065F + 0.38F / float(grid.side);
     // With no land wanted, it also covers the peaks that stand off a coast.
     const float lastPeaks = ease(0.995F, 1.0F, float(ocean));
     const float level = std::max(levelFor(surveys, areas, ocean) - drowned, levelFor(surveys, areas, 0)) + lastPeaks;

@@ -114,7 +114,8 @@ void describeRegions(const Crust& crust, std::span<const float> rain, Geography&
         const float steepness = std::max(crust.steepness[cell], crust.isSea[cell] ? 0 : escarpments[cell]);
         const float dry = ease(0.36F, 0.2F, rain[cell]);
         const float mesas = dry * ease(0.15F, 0.6F, crust.tableland[cell]);
-        geography.regions[cell] = {.height = geography.nodes[cell].height + meanRise * steepness,
+        const float bed = crust.isSea[cell] ? crust.floor[cell] : geography.nodes[cell].height;
+        geography.regions[cell] = {.height = bed + meanRise * steepness,
                                    .steepness = glm::mix(steepness, std::max(steepness, 0.6F), ease(0.3F, 0.9F, mesas)),
                                    .rain = rain[cell],
                                    .mesas = mesas,
@@ -140,7 +141,8 @@ Geography::Geography(const PlanetOptions& options)
     const std::vector<std::uint32_t> order = route(grid, crust, ground, nodes);
     parallelForEach(grid.size(), {}, [&](std::size_t cell) {
         nodes[cell].place = placeIn(*this, cell);
-        nodes[cell].height = std::min(crust.floor[cell], -2.0F);
+        // Channels end with the shelf, or their slopes would reach from the abyss into the coast.
+        nodes[cell].height = std::clamp(crust.floor[cell], -250 - meanRise * crust.steepness[cell], -2.0F);
     });
 
     constexpr float cellArea = 0.85e-6F * baseCellMetres * baseCellMetres;

@@ -76,16 +76,19 @@ private:
         return Sqrt(Add(Mul(x, x), Mul(y, y)));
     }
 
-    /// Above the channel, in land of steepness 1. Far off it rises faster, so that no distant reach has a say.
+    /// Above the channel. Far off it rises faster, even on a plain, so that no distant reach has a say.
     /// `hillside` is set to 0 on the floor, and nears 1 above a foot that is as wide as the valley is.
     template <class Reaches>
-    HWY_INLINE Floats riseAt(const Reaches& reach, Floats distance, Floats& hillside) const
+    HWY_INLINE Floats riseAt(const Reaches& reach, Floats distance, Floats steepness, Floats& hillside) const
     {
         const Floats beyond = positive(Sub(distance, reach(Column::Floor)));
         const Floats excess = positive(Sub(distance, all(1.2F * m_cell)));
         hillside = Div(beyond, Add(Add(beyond, all(6)), Mul(reach(Column::Floor), all(0.35F))));
-        return Add(Mul(all(floorSlope), positive(Sub(distance, reach(Column::Water)))),
-                   Mul(all(hillslope), Add(Mul(hillside, beyond), Mul(Mul(excess, excess), all(5 / m_cell)))));
+        const Floats beyondAll = positive(Sub(distance, all(1.55F * m_cell)));
+        const Floats rise =
+            Add(Mul(all(floorSlope), positive(Sub(distance, reach(Column::Water)))),
+                Mul(all(hillslope), Add(Mul(hillside, beyond), Mul(Mul(excess, excess), all(5 / m_cell)))));
+        return Add(Mul(steepness, rise), Mul(Mul(beyondAll, beyondAll), all(5 / m_cell)));
     }
 
     /// The land is no lower than this beside a river, which would otherwise sag where a lower valley passes close by.
@@ -141,7 +144,7 @@ private:
             Floats hillside;
             const Floats distance = locate(reach, x, y, bed);
             const Floats fall = Mul(reach(Column::Slope), radius);
-            const Floats low = Add(Sub(bed, fall), Mul(all(least.z), riseAt(reach, Sub(distance, radius), hillside)));
+            const Floats low = Add(Sub(bed, fall), riseAt(reach, Sub(distance, radius), all(least.z), hillside));
             const Floats near = Sub(Sub(distance, radius), reach(Column::Water));
             StoreU(low, floats, lowest + row);
             StoreU(near, floats, nearest + row);
@@ -152,7 +155,7 @@ private:
             StoreU(gorgeAt(Sub(bed, fall), near), floats, gorges + row);
             top = Max(top, high);
             bottom = Min(bottom, low);
-            height = Min(height, Add(Add(bed, fall), Mul(all(most.z), riseAt(reach, Add(distance, radius), hillside))));
+            height = Min(height, Add(Add(bed, fall), riseAt(reach, Add(distance, radius), all(most.z), hillside)));
             const Floats toBank = Sub(Add(distance, radius), reach(Column::Water));
             toChannel = Min(toChannel, toBank);
             toRiver = IfThenElse(isRiver, Min(toRiver, toBank), toRiver);
@@ -194,7 +197,7 @@ private:
             Floats y = LoadU(floats, m_y + at);
             const Floats distance = locate(reach, x, y, bed);
             const Floats toBank = Sub(distance, reach(Column::Water));
-            lowest = Min(lowest, Add(bed, Mul(steepness, riseAt(reach, distance, hillside))));
+            lowest = Min(lowest, Add(bed, riseAt(reach, distance, steepness, hillside)));
             toChannel = Min(toChannel, toBank);
             if (m_around.column(Column::Water)[row] == 0)
                 continue;
@@ -220,7 +223,7 @@ private:
             Floats x = LoadU(floats, m_x + at);
             Floats y = LoadU(floats, m_y + at);
             const Floats distance = locate(reach, x, y, bed);
-            const Floats rise = Mul(steepness, riseAt(reach, distance, hillside));
+            const Floats rise = riseAt(reach, distance, steepness, hillside);
             const Floats higher = Sub(Add(bed, rise), lowest);
             if (m_around.column(Column::Water)[row] > 0) {
                 // A lake ends where a lower valley has cut into its bed.

@@ -85,7 +85,8 @@ Paint paint(const Terrain& terrain, const glm::dvec3& direction, const Ground& g
         if (options.preset == PlanetPreset::Tectonic) {
             paintRivers(terrain, ground, biome, spacing, result);
             const float frost =
-                -15 - temperatureAt(options.temperature, direction.y, 0) + 1.5F * ground.woods + 6 * ground.moisture;
+                -15 - temperatureAt(options.temperature, direction.y, 0) + 1.5F * ground.woods +
+                6 * std::min(ground.moisture / float(options.rainfall + 1e-3), 1.5F) * ease(0.45F, 0.75F, polar);
             result.dryness = std::max(result.dryness, frost > -2 ? frost / 150 : -1);
             result.land = altitude < 0 && frost > -2 ? terrain.palette.snow : result.land;
         } else if (options.preset == PlanetPreset::Terran) {

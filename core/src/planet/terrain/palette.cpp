@@ -26,8 +26,9 @@ Palette paletteOf(const PlanetOptions& options)
     Palette palette;
     if (const RgbaImage& strip = options.palette; strip.pixels) {
         for (std::size_t index = 0; index < swatches.size(); ++index) {
-            const auto column = int((double(index) + 0.5) * strip.size.x / swatches.size());
-            palette.*swatches[index] = glm::vec3(strip.at({column, strip.size.y / 2})) / 255.0F;
+            glm::dvec2 place(0.5);
+            place[strip.size.y > strip.size.x ? 1 : 0] = (double(index) + 0.5) / swatches.size();
+            palette.*swatches[index] = glm::vec3(strip.at(place * glm::dvec2(strip.size))) / 255.0F;
         }
         palette.darkSoil *= palette.paleSoil / usual.paleSoil;
         palette.needles *= palette.leaves / usual.leaves;
