@@ -65,9 +65,21 @@ void enterBlender()
            nullptr, 3});
 }
 
+/// Each draws its default planet, which in the second release is terran.
+void enterPlanetPictures(const QString& secondRelease)
+{
+    const auto enterView = [&](const std::string& name, double target, const QString& view) {
+        const QString arguments = "render planet --size 1280x720 -o made.png " + view;
+        enter({"command: " + name, "terran in the second release", target, tessera(arguments),
+               command(secondRelease, arguments), nullptr, 3});
+    };
+    enterView("the first picture of a planet", 1 / 2.0, "");
+    enterView("the landing view", 3, "--fly-down --time 30");
+}
+
 } // namespace
 
-void enterCommands(const std::string& firstRelease)
+void enterCommands(const std::string& firstRelease, const std::string& secondRelease)
 {
     const auto againstFirst = [&](const QString& name, double target, const QString& arguments) {
         enter({"command: " + name.toStdString(), "0.1.0", target, tessera(arguments),
@@ -91,6 +103,7 @@ void enterCommands(const std::string& firstRelease)
     enter({"command: max-edge", "linear, for as many triangles", 1 / 4.0,
            tessera("subdivide small.glb -o made.glb --max-edge " + maxEdge), linear});
     enterBlender();
+    enterPlanetPictures(QString::fromStdString(secondRelease));
 }
 
 } // namespace tessera::bench

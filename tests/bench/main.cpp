@@ -130,7 +130,7 @@ int main(int argc, char** argv)
         enterEmbossing();
         enterScaling();
     }
-    if (argc > 2 && argv[1] == std::string_view("--first-release"))
-        enterCommands(argv[2]);
+    if (argc > 3 && argv[1] == std::string_view("--releases"))
+        enterCommands(argv[2], argv[3]);
     return runContests() && memoryFits ? 0 : 1;
 }
