@@ -153,6 +153,21 @@ private slots:
         VERIFY_BELOW(climbed, 0.05);
     }
 
+    void aRiverKeepsItsBedWhereItPassesALake()
+    {
+        const RiverNetwork& rivers = m_land.rivers();
+        const auto found = rivers.reachesOf(
+            finestRiverLevel,
+            facePointOf(directionOf({5.21778, 49.32893})).cellOf(rivers.blocksAcross(finestRiverLevel)));
+        std::vector<Reach> reaches;
+        std::ranges::copy_if(found, std::back_inserter(reaches),
+                             [](const Reach& reach) { return reach.channel() > 0 && reach.lake == 0; });
+        VERIFY_BELOW(2, reaches.size());
+        for (const Reach& reach : reaches)
+            VERIFY_NEAR(groundAt(m_terrain, m_land.placeOnLand(reach.from)).height * reliefMetres, double(reach.top),
+                        0.5);
+    }
+
     void mountainsHaveNoHollows()
     {
         constexpr int side = 200;
@@ -187,9 +202,13 @@ private slots:
     {
         const std::vector<glm::dvec3> directions = evenDirections(12'000);
         std::vector<Ground> ground(directions.size());
-        Terrain(tectonicWith([](auto& options) { options.ocean = 0.85, options.seed = 5; })).sample(directions, ground);
-        const auto sea = std::ranges::count_if(ground, [](const Ground& there) { return there.height < 0; });
-        VERIFY_NEAR(double(sea) / double(ground.size()), 0.85, 0.01);
+        for (const glm::dvec2 wanted : {glm::dvec2(0.85, 0.0014), {0.3, 0.02}, {0.9, 0.08}}) {
+            Terrain(tectonicWith([&](auto& options) {
+                options.ocean = wanted.x, options.relief = wanted.y, options.seed = 5;
+            })).sample(directions, ground);
+            const auto sea = std::ranges::count_if(ground, [](const Ground& there) { return there.height < 0; });
+            VERIFY_NEAR(double(sea) / double(ground.size()), wanted.x, 0.01);
+        }
         Terrain(tectonicWith([](auto& options) {
             options.ocean = 1, options.relief = 0.01;
         })).sample(directions, ground);
@@ -232,6 +251,18 @@ private slots:
                 {16, 8}, [&](const glm::ivec2& pixel) { return pixel.x / 4 == 2 ? colors.second : colors.first; });
             VERIFY_NEAR(Sketch(image, CubeGrid{16}).ocean, 0.75, 0.02);
         }
+    }
+
+    void anUprightPaletteIsReadByRows()
+    {
+        const RgbaImage strip = planetPalette(PaletteName::Rust);
+        const Palette upright = paletteOf(tectonicWith([&](auto& options) {
+            options.palette = generateImage<glm::u8vec4>({3, 30}, [&](const glm::ivec2& pixel) {
+                return strip.at({pixel.y / 3, 0});
+            });
+        }));
+        QVERIFY(upright.meadow == glm::vec3(strip.at({5, 0})) / 255.0F);
+        QVERIFY(upright.snow == glm::vec3(strip.at({9, 0})) / 255.0F);
     }
 
     void theShelfHasNoCliffsAndKeepsItsDepthFromAfar()

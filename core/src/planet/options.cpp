@@ -1,8 +1,7 @@
 #include "planet/options.h"
 
-#include "planet/terrain/land.h"
-
 #include "base/text.h"
+#include "planet/terrain/land.h"
 
 #include <tessera/error.h>
 

@@ -1,7 +1,9 @@
 #include "planet/tectonic/sketch.h"
 
+#include "base/bilinear.h"
 #include "base/globe.h"
 #include "base/parallel.h"
+#include "planet/terrain/globe_map.h"
 
 namespace tessera::planet {
 namespace {
@@ -23,16 +25,15 @@ class Legend {
 public:
     explicit Legend(const RgbaImage& image)
     {
-        const glm::ivec4 corner = image.at({0, 0});
         constexpr int steps = 64;
-        int sea = 0;
-        for (int step = 0; step < steps * steps; ++step) {
-            const glm::ivec4 color =
+        std::vector<glm::ivec4> colors(std::size_t{steps} * steps);
+        for (int step = 0; step < steps * steps; ++step)
+            colors[step] =
                 image.at((glm::dvec2(step % steps, step / steps) + 0.5) / double(steps) * glm::dvec2(image.size));
-            m_isCutOut = m_isCutOut || color.a < 128;
-            sea += meaningOf(color) == Painted::Sea ? 1 : 0;
-        }
-        if (sea < steps * steps / 100 && isGrey(corner))
+        m_isCutOut = std::ranges::any_of(colors, [](const glm::ivec4& color) { return color.a < 128; });
+        const auto sea =
+            std::ranges::count(colors, Painted::Sea, [&](const glm::ivec4& color) { return meaningOf(color); });
+        if (const glm::ivec4 corner = image.at({0, 0}); sea < std::ssize(colors) / 100 && isGrey(corner))
             m_canvas = corner;
     }
 
@@ -61,17 +62,16 @@ private:
 Sketch::Sketch(const RgbaImage& image, const CubeGrid& grid) : land(grid.size()), mountains(grid.size())
 {
     const Legend legend(image);
+    const GlobeMap<glm::u8vec4> map(generateImage<glm::u8vec4>(image.size, [&](const glm::ivec2& pixel) {
+        const Painted painted = legend.meaningOf(image.at(pixel));
+        return glm::u8vec4(painted != Painted::Sea ? 255 : 0, painted == Painted::Mountains ? 255 : 0, 0, 0);
+    }));
     parallelForEach(grid.size(), {}, [&](std::size_t cell) {
-        const glm::dvec2 place = placeOf(grid.centreOf(cell));
         // Bilinear, or a small sketch would give square continents.
-        const glm::vec2 at = glm::dvec2(place.y / 360 + 0.5, 0.5 - place.x / 180) * glm::dvec2(image.size) - 0.5;
-        for (int corner = 0; corner < 4; ++corner) {
-            const glm::ivec2 pixel = glm::ivec2(glm::floor(at)) + glm::ivec2(corner % 2, corner / 2);
-            const glm::vec2 weights = 1.0F - glm::abs(at - glm::vec2(pixel));
-            const Painted painted = legend.meaningOf(image.at(glm::clamp(pixel, glm::ivec2(0), image.size - 1)));
-            land[cell] += painted != Painted::Sea ? weights.x * weights.y : 0;
-            mountains[cell] += painted == Painted::Mountains ? weights.x * weights.y : 0;
-        }
+        const glm::vec2 shares = filterLinearly(map.pixelOf(placeOf(grid.centreOf(cell))),
+                                                [&](int x, int y) { return glm::vec2(map.at(x, y)) / 255.0F; });
+        land[cell] = shares.x;
+        mountains[cell] = shares.y;
     });
     const std::vector<float> areas = grid.areas();
     double high = 0;

@@ -1,8 +1,12 @@
 #include "planet/tectonic/tectonic_land.h"
 
+#include "base/parallel.h"
+#include "planet/tectonic/dice.h"
 #include "planet/tectonic/valleys.h"
 #include "planet/terrain/gullies.h"
 #include "planet/terrain/shapes.h"
+
+#include <numeric>
 
 namespace tessera::planet {
 namespace {
@@ -38,7 +42,8 @@ struct TectonicLand::Block {
 };
 
 TectonicLand::TectonicLand(const Terrain& terrain)
-    : m_options(terrain.options), m_rivers(m_options), m_metresPerRadian(m_rivers.geography.metresPerRadian())
+    : m_options(terrain.options), m_rivers(std::in_place, m_options),
+      m_metresPerRadian(m_rivers->geography.metresPerRadian())
 {
     Series series(std::uint64_t(PlanetPreset::Tectonic) << 48 | std::uint64_t{m_options.seed} << 16 | 1 << 15);
     // Of cells from the first size down to the second, in metres.
@@ -59,6 +64,45 @@ TectonicLand::TectonicLand(const Terrain& terrain)
     const double rough = 2 * m_options.roughness;
     m_bumps = {layers(240'000, 2500, 1, 0.9), layers(1750, 25, 9 * rough, 0.55), layers(25, 3, 0.22 * rough, 0.5),
                layers(3, 1e-4, 0.03 * rough, 0.48)};
+    // On a finer grid, the coasts are already within a third of a point of the share.
+    if (m_rivers->geography.grid.side < 96 && !m_options.sketch.pixels)
+        meetOceanShare();
+}
+
+/// The sea enters the valleys of the coast, which are cut only afterwards. So its share is measured, and the coast
+/// moved.
+void TectonicLand::meetOceanShare()
+{
+    const CubeGrid probes{44};
+    const std::vector<float> areas = probes.areas();
+    std::vector<float> flooded(probes.size());
+    const auto flood = [&](std::size_t first, std::size_t end) {
+        std::array<glm::dvec3, blockSize> directions{};
+        std::array<Ground, blockSize> ground{};
+        for (std::size_t cell = first; cell < end; ++cell) {
+            // At the middles, they could all fall on the same place in the cells of the land.
+            Dice dice{cell};
+            directions[cell - first] =
+                directionAt(pointIn(probes.cellOf(cell), probes.side, {dice.roll(), dice.roll()}));
+        }
+        sample(std::span(directions).first(end - first), ground, m_metresPerRadian / 1000);
+        for (std::size_t cell = first; cell < end; ++cell)
+            flooded[cell] = ground[cell - first].height < 0 ? areas[cell] : 0;
+    };
+    PlanetOptions corrected = m_options;
+    double least = 0;
+    double most = 1;
+    for (int round = 0; round < 14; ++round) {
+        parallelFor(probes.size(), blockSize, {}, flood);
+        const double excess = std::accumulate(flooded.begin(), flooded.end(), -m_options.ocean);
+        if (std::abs(excess) < 0.003)
+            return;
+        (excess > 0 ? most : least) = corrected.ocean;
+        // One cell of a very coarse grid can be a continent, so steps may overshoot, and then it bisects.
+        const double stepped = corrected.ocean - excess;
+        corrected.ocean = round < 3 && stepped > least && stepped < most ? stepped : (least + most) / 2;
+        m_rivers.emplace(corrected);
+    }
 }
 
 glm::dvec3 TectonicLand::placeOnLand(const glm::dvec3& onNetwork) const
@@ -79,7 +123,7 @@ void TectonicLand::shapeValleys(Block& block) const
     Valleys::Floats steepness{};
     for (std::size_t at = 0; at < block.count; ++at) {
         places[at] = facePointOf(pointAt(bent, at));
-        block.regions[at] = m_rivers.geography.regionAt(places[at]);
+        block.regions[at] = m_rivers->geography.regionAt(places[at]);
         steepness[at] = block.regions[at].steepness + 0.004F;
     }
     // Coarse levels stand for the finer ones too, and get the slopes that the next would have.
@@ -95,7 +139,7 @@ void TectonicLand::shapeValleys(Block& block) const
         std::size_t end = first;
         while (end < block.count && openWater(block.regions[end]) < 1)
             ++end;
-        cutValleys(m_rivers, level, bent, places, steepness, first, end, valleys);
+        cutValleys(*m_rivers, level, bent, places, steepness, first, end, valleys);
         first = end + 1;
     }
     for (std::size_t at = 0; at < block.count; ++at) {

@@ -18,13 +18,14 @@ public:
         return 1.5 * cellMetres(finestRiverLevel) / m_metresPerRadian;
     }
 
-    [[nodiscard]] const RiverNetwork& rivers() const { return m_rivers; }
+    [[nodiscard]] const RiverNetwork& rivers() const { return *m_rivers; }
     /// Small bends are added to the channels by moving the land. Returns where a point of the network has gone.
     [[nodiscard]] glm::dvec3 placeOnLand(const glm::dvec3& onNetwork) const;
 
 private:
     struct Block;
 
+    void meetOceanShare();
     void shapeValleys(Block& block) const;
     void cutGullies(Block& block) const;
     void addBumps(Block& block, std::size_t band) const;
@@ -32,7 +33,7 @@ private:
     void heapDunes(Block& block) const;
 
     const PlanetOptions& m_options;
-    RiverNetwork m_rivers;
+    std::optional<RiverNetwork> m_rivers;
     double m_metresPerRadian;
     std::array<std::vector<Layer>, 3> m_bends;
     std::vector<Layer> m_gullies;

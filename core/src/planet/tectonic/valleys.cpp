@@ -97,7 +97,7 @@ private:
         return Sub(bed, Mul(Add(all(0.02F), Mul(steepness, all(hillslope))), positive(toBank)));
     }
 
-    /// No embankment is higher than this beside water, so where two rivers all but touch, the upper falls into the
+    /// No embankment is higher than this beside a river, so where two rivers all but touch, the upper falls into the
     /// lower.
     static HWY_INLINE Floats gorgeAt(Floats bed, Floats toBank) { return Add(bed, Mul(all(1.5F), positive(toBank))); }
 
@@ -114,8 +114,22 @@ private:
         return Add(all(1e-3F), Mul(steepness, positive(toChannel)));
     }
 
-    /// Those that it leaves out would change no bit, so a point comes out the same in any company.
-    HWY_INLINE void findThoseThatMatter(std::vector<std::size_t>& rows) const
+    /// What each reach could do to any of the points, and what it has to pass to matter.
+    struct Bounds {
+        /// For each reach: its lowest slope, nearest bank, highest embankment and lowest gorge.
+        float* lowest;
+        float* nearest;
+        float* embanked;
+        float* gorges;
+        float height = 0;
+        float toChannel = 0;
+        float toRiver = 0;
+        float bottom = 0;
+        float top = 0;
+    };
+
+    /// They stay valid until the thread next asks for some.
+    [[nodiscard]] HWY_INLINE Bounds findBounds() const
     {
         glm::vec3 least(HUGE_VALF);
         glm::vec3 most(-HUGE_VALF);
@@ -126,10 +140,8 @@ private:
         const Floats radius = all(glm::length(glm::vec2(most - least)) / 2 + 1e-4F * m_cell);
         thread_local std::vector<float> storage;
         storage.resize(4 * m_around.rows);
-        float* lowest = storage.data();
-        float* nearest = lowest + m_around.rows;
-        float* embanked = nearest + m_around.rows;
-        float* gorges = embanked + m_around.rows;
+        const auto array = [&](std::size_t index) { return storage.data() + index * m_around.rows; };
+        Bounds bounds{array(0), array(1), array(2), array(3)};
 
         Floats height = all(1e9F);
         Floats bottom = height;
@@ -146,13 +158,13 @@ private:
             const Floats fall = Mul(reach(Column::Slope), radius);
             const Floats low = Add(Sub(bed, fall), riseAt(reach, Sub(distance, radius), all(least.z), hillside));
             const Floats near = Sub(Sub(distance, radius), reach(Column::Water));
-            StoreU(low, floats, lowest + row);
-            StoreU(near, floats, nearest + row);
+            StoreU(low, floats, bounds.lowest + row);
+            StoreU(near, floats, bounds.nearest + row);
             const auto isRiver = And(Gt(reach(Column::Water), all(0)), Eq(reach(Column::IsLake), all(0)));
             const Floats high =
                 IfThenElse(isRiver, Sub(embankmentAt(Add(bed, fall), near, all(least.z)), near), all(-1e9F));
-            StoreU(high, floats, embanked + row);
-            StoreU(gorgeAt(Sub(bed, fall), near), floats, gorges + row);
+            StoreU(high, floats, bounds.embanked + row);
+            StoreU(gorgeAt(Sub(bed, fall), near), floats, bounds.gorges + row);
             top = Max(top, high);
             bottom = Min(bottom, low);
             height = Min(height, Add(Add(bed, fall), riseAt(reach, Add(distance, radius), all(most.z), hillside)));
@@ -161,17 +173,26 @@ private:
             toRiver = IfThenElse(isRiver, Min(toRiver, toBank), toRiver);
         }
         toChannel = MinOfLanes(floats, toChannel);
-        toRiver = MinOfLanes(floats, toRiver);
-        bottom = Sub(MinOfLanes(floats, bottom), Add(toRiver, all(0.01F)));
-        top = Add(MaxOfLanes(floats, top), Add(toRiver, all(0.01F)));
-        height = Add(MinOfLanes(floats, height), Add(smoothingFor(all(most.z), toChannel), all(0.01F)));
+        bounds.toChannel = GetLane(toChannel);
+        bounds.toRiver = GetLane(MinOfLanes(floats, toRiver));
+        bounds.bottom = GetLane(MinOfLanes(floats, bottom)) - (bounds.toRiver + 0.01F);
+        bounds.top = GetLane(MaxOfLanes(floats, top)) + (bounds.toRiver + 0.01F);
+        bounds.height = GetLane(Add(MinOfLanes(floats, height), smoothingFor(all(most.z), toChannel))) + 0.01F;
+        return bounds;
+    }
+
+    /// Those that it leaves out would change no bit, so a point comes out the same in any company.
+    HWY_INLINE void findThoseThatMatter(std::vector<std::size_t>& rows) const
+    {
+        const Bounds bounds = findBounds();
         rows.clear();
         for (std::size_t row = 0; row < m_around.rows; row += Lanes(floats)) {
             const auto isWet = Gt(ManyReaches{m_around, row}(Column::Water), all(0));
-            const auto isNear = Le(LoadU(floats, nearest + row), IfThenElse(isWet, toRiver, toChannel));
-            const auto shapes =
-                Or(Or(Le(LoadU(floats, lowest + row), height), Ge(LoadU(floats, embanked + row), bottom)),
-                   And(isWet, Le(LoadU(floats, gorges + row), top)));
+            const auto isNear =
+                Le(LoadU(floats, bounds.nearest + row), IfThenElse(isWet, all(bounds.toRiver), all(bounds.toChannel)));
+            const auto shapes = Or(Or(Le(LoadU(floats, bounds.lowest + row), all(bounds.height)),
+                                      Ge(LoadU(floats, bounds.embanked + row), all(bounds.bottom))),
+                                   And(isWet, Le(LoadU(floats, bounds.gorges + row), all(bounds.top))));
             std::array<std::uint8_t, 8> bytes{};
             StoreMaskBits(floats, Or(isNear, shapes), bytes.data());
             for (unsigned bits = bytes[0] | unsigned{bytes[1]} << 8; bits != 0; bits &= bits - 1)
@@ -199,10 +220,8 @@ private:
             const Floats toBank = Sub(distance, reach(Column::Water));
             lowest = Min(lowest, Add(bed, riseAt(reach, distance, steepness, hillside)));
             toChannel = Min(toChannel, toBank);
-            if (m_around.column(Column::Water)[row] == 0)
-                continue;
-            gorge = Min(gorge, gorgeAt(bed, toBank));
-            if (m_around.column(Column::IsLake)[row] == 0) {
+            if (m_around.column(Column::Water)[row] > 0 && m_around.column(Column::IsLake)[row] == 0) {
+                gorge = Min(gorge, gorgeAt(bed, toBank));
                 toRiver = Min(toRiver, toBank);
                 embanked = Max(embanked, Sub(embankmentAt(bed, toBank, steepness), toBank));
             }
@@ -226,9 +245,10 @@ private:
             const Floats rise = riseAt(reach, distance, steepness, hillside);
             const Floats higher = Sub(Add(bed, rise), lowest);
             if (m_around.column(Column::Water)[row] > 0) {
-                // A lake ends where a lower valley has cut into its bed.
+                // A lake ends where a lower valley has cut into its bed, or a higher river's bank stands in it.
+                const Floats offLevel = Max(higher, Sub(embanked, Add(bed, rise)));
                 const Floats toBank =
-                    Add(Sub(distance, reach(Column::Water)), Mul(reach(Column::IsLake), Mul(higher, all(1e4F))));
+                    Add(Sub(distance, reach(Column::Water)), Mul(reach(Column::IsLake), Mul(offLevel, all(1e4F))));
                 waterWidth = IfThenElse(Lt(toBank, toWater), reach(Column::Water), waterWidth);
                 toWater = Min(toWater, toBank);
             }
