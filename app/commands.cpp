@@ -21,7 +21,7 @@ std::array<CommandEntry, 10> commandTable(const QtCommands& ofQt)
              {"simplify", "FILE... [options] [-o MESH]", "remove triangles, to a budget or a true error", runSimplify},
              {"lod", "FILE... [options] [-o MESH]", "make a chain of levels of detail", runLod},
              {"bake", "FILE --from FINE [-o MESH]", "put a fine model's look into maps", runBake},
-             {"planet", "[options] [-o MESH or MAP]", "write a planet, a region or a print", runPlanet},
+             {"planet", "[options] [-o OUTPUT]", "write a planet, a region or a print", runPlanet},
              {"compare", "A B [options]", "measure how far two models are apart", runCompare},
              {"info", "FILE", "count what a model holds", runInfo}}};
 }

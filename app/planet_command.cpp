@@ -22,19 +22,23 @@ Usage planetUsage()
 {
     Usage usage{
         .name = "tessera planet",
-        .synopsis = "[options] [-o MESH or MAP]",
-        .summary = "Builds a planet or a region of it, as a mesh for an engine, a map, or a solid for a printer. "
-                   "By default it is one closed mesh with vertex colours, in metres: uniform and centred on "
-                   "the origin, or with --camera refined around that place, with the origin on the ground "
-                   "beneath it, +Y up and -Z north.",
+        .synopsis = "[options] [-o OUTPUT]",
+        .summary =
+            "Builds a planet or a region of it, as a mesh for an engine, a map, 3D Tiles, or a solid for a printer. "
+            "By default it is one closed mesh with vertex colours, in metres: uniform and centred on "
+            "the origin, or with --camera refined around that place, with the origin on the ground "
+            "beneath it, +Y up and -Z north.",
         .options = MeshOutput::options(),
         .examples = {"tessera planet --preset toy --resolution 128 -o toy.glb",
                      "tessera planet --camera 46.5,8,2 --pixel-error 4 -o ground.glb",
                      "tessera planet --preset terran --bake 1024 --budget 50000,10000 -o planet.glb",
                      "tessera planet --heightmap N46E007.hgt --region 46.5,7.5,40000 --tiles 2x2 -o alps.r16",
+                     "tessera planet --region 46.5,7.5,5000 --ground-error 1 -o world/tileset.json",
                      "tessera planet --preset moon --diameter 150 --lithophane 0.8,3 --opening 60 -o lamp.stl"}};
     usage.common = {"output", "preset", "seed", "heightmap", "budget", "bake", "region", "diameter"};
-    usage.options[0].setting.help.insert(usage.options[0].setting.help.find(". Without"), "; for a map, .png or .r16");
+    usage.options[0].setting.help.insert(
+        usage.options[0].setting.help.find(". Without"),
+        "; for a map, .png or .r16; for 3D Tiles, .json; for a region's trees and rocks, .csv");
     usage.options.push_back(
         sizeOption("Of a map or each of its tiles; with --camera, of the picture that the error is measured in"));
     usage.options.back().defaultText =
@@ -48,7 +52,8 @@ Usage planetUsage()
     usage.options.push_back(
         {{.name = "globe", .help = "Export the whole planet, though its elevation is of a region", .group = "Area"}});
     addSettingOptions(usage, ui::PlanetExportSettings(),
-                      {"budget", "bake", "map", "diameter", "wall", "opening", "lithophane", "level-sea"});
+                      {"budget", "bake", "map", "ground-error", "globe-depth", "tile-size", "diameter", "wall",
+                       "opening", "lithophane", "level-sea"});
     for (Option& option : usage.options) {
         const std::string& name = option.setting.name;
         if (name == "resolution" || name == "camera" || name == "budget")
@@ -61,6 +66,7 @@ Usage planetUsage()
             option.setting.exclusiveGroup = "area";
         if (name == "tiles" || name == "region")
             option.setting.kind = ui::SettingKind::Text;
+        option.setting.repeatable |= name == "region";
     }
     return usage;
 }
@@ -73,6 +79,13 @@ Product productOf(const Arguments& arguments, bool isRegion)
     };
     const std::filesystem::path output = arguments.get<std::string>("output");
     const FileFormat* format = findFormat(output);
+    if (lowerExtension(output) == ".json" || (output.empty() && hasAny({"ground-error", "globe-depth", "tile-size"})))
+        return Product::Tileset;
+    if (lowerExtension(output) == ".csv")
+        return Product::Cover;
+    if (hasAny({"ground-error", "globe-depth", "tile-size"}))
+        throw OptionError(
+            "--ground-error, --globe-depth and --tile-size are for 3D Tiles, as with -o world/tileset.json.");
     if (std::set<std::string>{".png", ".r16", ".raw"}.contains(lowerExtension(output)) || arguments.has("map"))
         return Product::Map;
     if (!output.empty() && !format && arguments.has("size") && !arguments.has("camera"))
@@ -82,23 +95,12 @@ Product productOf(const Arguments& arguments, bool isRegion)
     return isRegion || hasAny({"bake", "budget", "tiles"}) ? Product::Mesh : Product::AsShown;
 }
 
-/// From --region, or else a regional elevation's own.
+/// From the first --region, or else a regional elevation's own.
 std::optional<PlanetRegion> regionFrom(const Arguments& arguments, const PlanetOptions& planet)
 {
     if (!arguments.has("region"))
         return arguments.has("globe") || arguments.has("camera") ? std::nullopt : regionOfElevation(planet);
-    const ui::SettingTable& table = ui::PlanetExportSettings().table();
-    const auto text = arguments.get<std::string>("region");
-    const std::size_t cross = text.find_first_of("xX");
-    const auto numbers = std::get<glm::dvec3>(ui::parseValue(*table.find("region"), text.substr(0, cross)));
-    PlanetRegion region{numbers.x, numbers.y, numbers.z};
-    if (cross != std::string::npos) {
-        ui::Setting height = *table.find("north-side");
-        height.name = "region's H";
-        height.clearable = false;
-        region.northSide = std::get<double>(ui::parseValue(height, text.substr(cross + 1)));
-    }
-    return region;
+    return ui::parseRegion(std::get<std::string>(arguments.all("region").front()));
 }
 
 ui::PlanetExportSettings exportSettingsFrom(const Arguments& arguments, const std::optional<PlanetRegion>& region)
@@ -109,6 +111,15 @@ ui::PlanetExportSettings exportSettingsFrom(const Arguments& arguments, const st
         throw OptionError("--level-sea is for a printed region.");
     if (settings.product == Product::AsShown)
         return settings;
+    if (settings.product == Product::Cover && !region)
+        throw OptionError("A table of trees and rocks needs a --region.");
+    if (arguments.has("ground-error") && !region)
+        throw OptionError("--ground-error needs a --region to refine.");
+    for (std::size_t index = 1; arguments.has("region") && index < arguments.all("region").size(); ++index) {
+        if (settings.product != Product::Tileset)
+            throw OptionError("Only 3D Tiles can have more than one --region.");
+        settings.moreRegions.push_back(std::get<std::string>(arguments.all("region")[index]));
+    }
     if (arguments.has("tiles") && !region)
         throw OptionError("--tiles needs a --region to cut.");
     if (arguments.has("tiles"))
@@ -119,18 +130,24 @@ ui::PlanetExportSettings exportSettingsFrom(const Arguments& arguments, const st
     const FileFormat* format = findFormat(arguments.get<std::string>("output"));
     if (!settings.onlyRegion || (format && format->holds.materials == Support::None))
         settings.bake = 0;
+    const std::string product = ui::formatValue(settings.get("product"));
     const auto refuse = [&](const std::string& flag) {
-        throw OptionError(fmt::format(
-            "--{} does not apply to a {} of {}.{}", flag, ui::formatValue(settings.get("product")),
-            settings.onlyRegion ? "a region" : "the globe",
-            region && !arguments.has("region") ? " The elevation is of a region; --globe gives the whole planet."
-                                               : ""));
+        throw OptionError(
+            fmt::format("--{} does not apply to {}.{}", flag,
+                        settings.product < Product::Tileset
+                            ? fmt::format("a {} of {}", product, settings.onlyRegion ? "a region" : "the globe")
+                            : product,
+                        settings.product < Product::Tileset && region && !arguments.has("region")
+                            ? " The elevation is of a region; --globe gives the whole planet."
+                            : ""));
     };
     for (const ui::Setting& setting : settings.table()) {
-        if (!arguments.has(setting.name) || setting.name == "region" || setting.name == "tiles")
+        if (!arguments.has(setting.name))
             continue;
         if (!setting.isEnabled(settings))
             refuse(setting.name);
+        if (setting.name == "region" || setting.name == "tiles")
+            continue;
         settings.set(setting.name, setting.name == "size" ? pairFrom(arguments, setting.name,
                                                                      "two whole numbers, as " + setting.placeholder)
                                                           : arguments.all(setting.name).back());
@@ -140,7 +157,7 @@ ui::PlanetExportSettings exportSettingsFrom(const Arguments& arguments, const st
             refuse(flag);
     }
     for (const char* flag : {"flip-winding", "up", "scale", "vertex-colors"}) {
-        if (arguments.has(flag) && settings.product == Product::Map)
+        if (arguments.has(flag) && settings.product != Product::Mesh && settings.product != Product::Print)
             refuse(flag);
     }
     if (settings.product == Product::Print && arguments.get<std::string>("up") == "y")
@@ -230,9 +247,54 @@ void writeMaps(const Arguments& arguments, const PlanetOptions& planet, const Pl
     });
     if (map.kind == PlanetMapOptions::Kind::Height)
         report.fields["height_range"] = {made.heightRange.x, made.heightRange.y};
+    if (map.kind == PlanetMapOptions::Kind::Splat)
+        report.fields["materials"] = splatMaterials;
     report.fields["spacing"] = made.spacing.x;
     report.fields["spacing_south"] = made.spacing.y;
     report.lines.push_back(ui::describeMap(map, made));
+    reportFiles(made.written, report);
+}
+
+void writeTileset(const Arguments& arguments, const PlanetOptions& planet, const PlanetTilesetOptions& tileset,
+                  TerminalJob& job, Report& report)
+{
+    const PlanetTilesetForecast forecast = forecastPlanetTileset(planet, tileset);
+    report.fields["tiles"] = forecast.tiles;
+    report.fields["depth"] = forecast.depth;
+    report.fields["forecast_bytes"] = std::llround(forecast.bytes);
+    if (!arguments.has("output")) {
+        report.lines.push_back(ui::describeTileset(forecast));
+        return;
+    }
+    report.announce("To write: " + ui::describeTileset(forecast));
+    const PlanetTilesetReport made = report.timed("compute", [&] {
+        return exportPlanetTileset(planet, tileset, arguments.get<std::string>("output"),
+                                   replacingRules(arguments, report), job.phase("Making tiles"));
+    });
+    report.fields.update({{"triangles", made.triangles},
+                          {"vertices", made.vertices},
+                          {"instances", made.instances},
+                          {"reused_tiles", made.reusedTiles},
+                          {"bytes", made.bytes},
+                          {"max_error", made.maxError}});
+    if (made.reusedTiles > 0)
+        report.lines.push_back(groupDigits(double(made.reusedTiles)) + " tiles were there from an earlier run");
+    report.lines.push_back(
+        fmt::format("{} triangles and {} trees and rocks in {} MB; the finest tiles are within {:.3g} m",
+                    groupDigits(double(made.triangles)), groupDigits(double(made.instances)),
+                    groupDigits(std::ceil(double(made.bytes) / 1e6)), made.maxError));
+    reportFiles(made.written, report);
+}
+
+void writeCover(const Arguments& arguments, const PlanetOptions& planet, const PlanetRegion& region, TerminalJob& job,
+                Report& report)
+{
+    const PlanetCoverReport made = report.timed("compute", [&] {
+        return exportPlanetCover(planet, region, arguments.get<std::string>("output"),
+                                 replacingRules(arguments, report), job.phase("Planting"));
+    });
+    report.fields["instances"] = made.rows;
+    report.lines.push_back(groupDigits(double(made.rows)) + " trees and rocks");
     reportFiles(made.written, report);
 }
 
@@ -243,14 +305,20 @@ bool runPlanet(const Words& words, Report& report)
     const auto arguments = parseCommand(planetUsage(), words);
     if (!arguments)
         return false;
-    if (arguments->has("output"))
+    // A tileset makes its own folder.
+    if (arguments->has("output") && productOf(*arguments, false) != Product::Tileset)
         requireWritable(arguments->get<std::string>("output"));
     ui::PlanetSettings settings = settingsFrom(*arguments, report);
     const PlanetOptions planet = settings.options(limitsFrom(*arguments).maxTriangles);
     const ui::PlanetExportSettings wanted = exportSettingsFrom(*arguments, regionFrom(*arguments, planet));
-    if (wanted.product == Product::Map) {
+    if (wanted.product == Product::Map || wanted.product >= Product::Tileset) {
         TerminalJob job(limitsFrom(*arguments).threads, arguments->has("quiet"));
-        writeMaps(*arguments, planet, wanted.mapOptions(), job, report);
+        if (wanted.product == Product::Map)
+            writeMaps(*arguments, planet, wanted.mapOptions(), job, report);
+        else if (wanted.product == Product::Tileset)
+            writeTileset(*arguments, planet, wanted.tilesetOptions(), job, report);
+        else
+            writeCover(*arguments, planet, wanted.chosenRegion().value_or(PlanetRegion()), job, report);
         return true;
     }
     MeshOutput output(*arguments);

@@ -43,6 +43,12 @@ std::string about(const std::string& input, const Diagnostic& diagnostic)
 
 } // namespace
 
+void Report::announce(const std::string& line) const
+{
+    if (m_style == Style::Text)
+        fmt::print(stderr, "{}\n", line);
+}
+
 void Report::noteInputs(const std::vector<std::string>& paths)
 {
     std::set<std::string> known(inputs.begin(), inputs.end());

@@ -27,6 +27,9 @@ public:
     /// Some of the work failed, which has been said already.
     bool failed = false;
 
+    /// Tells people something at once, before slow work.
+    void announce(const std::string& line) const;
+
     /// Adds those that it lacks to `inputs`.
     void noteInputs(const std::vector<std::string>& paths);
 

@@ -152,6 +152,7 @@ tessera_add_tests(command_tests picture_kit LINK tessera_images assimp::assimp T
     cli/engines
     cli/file_safety
     cli/gltf
+    cli/ground_maps
     cli/kept_design
     ${launcher}
     cli/limits
@@ -167,6 +168,7 @@ tessera_add_tests(command_tests picture_kit LINK tessera_images assimp::assimp T
     cli/smoothing
     cli/sphere
     cli/subdivide
+    cli/tileset
     cli/units
     formats/height_map
     formats/image_file

@@ -82,7 +82,7 @@ private slots:
                                            {"occlusion", "occlusion"},
                                            {"maps", "bake"},
                                            {"formats", "formats"},
-                                           {"planet_files", "planet_files"},
+                                           {"planet_files", "planet_files", "planet_tileset"},
                                            {"pipeline", "pipeline", "lod_chain"}};
         QCOMPARE(foldersIn("core/src").size(), layers.size());
         for (qsizetype lower = 0; lower < layers.size(); ++lower) {

@@ -65,13 +65,12 @@ void enterBlender()
            nullptr, 3});
 }
 
-/// Each draws its default planet, which in the second release is terran.
 void enterPlanetPictures(const QString& secondRelease)
 {
     const auto enterView = [&](const std::string& name, double target, const QString& view) {
         const QString arguments = "render planet --size 1280x720 -o made.png " + view;
         enter({"command: " + name, "terran in the second release", target, tessera(arguments),
-               command(secondRelease, arguments), nullptr, 3});
+               command(secondRelease, arguments + " --preset terran"), nullptr, 3});
     };
     enterView("the first picture of a planet", 1 / 2.0, "");
     enterView("the landing view", 3, "--fly-down --time 30");

@@ -139,6 +139,8 @@ void enterScaling()
            subdividing(figure(2000), {.scheme = Scheme::Curved, .budget = 300'000}));
     scaled("uniform planet", keeping([] { return makePlanet({}, 512, job()); }),
            keeping([] { return makePlanet({}, 1619, job()); }));
+    enter({"scaling of a tileset", "itself at ten times the size", 0, keeping([] { return writeToyTileset(false); }),
+           keeping([] { return writeToyTileset(true); }), nullptr, 3});
 }
 
 } // namespace tessera::bench

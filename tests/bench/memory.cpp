@@ -60,6 +60,9 @@ struct MemoryCase {
 /// Its peak is set against the triangles of its input, and not against its result.
 const MemoryCase simplifying{"simplify", 250, nullptr};
 
+/// It has no result in memory, so its peak is set against that of a tenth of the tiles.
+const MemoryCase tiling{"tileset", 1.2, nullptr};
+
 Make makingFiner(const Mesh& mesh, SubdivideOptions options)
 {
     options.maxTriangles = 200'000'000;
@@ -137,6 +140,14 @@ void printFootprint(std::string_view name, bool tenfold)
             measureFootprint([&] { return simplify(ball, {.budget = 2000}).model.shapes[0].primitives[0].mesh; });
         fmt::print("{} {}\n", footprint.peak, ball.shapes[0].primitives[0].mesh.triangles.size());
     }
+    if (name == tiling.name) {
+        std::uint64_t tiles = 0;
+        const Footprint footprint = measureFootprint([&] {
+            tiles = writeToyTileset(tenfold);
+            return Mesh();
+        });
+        fmt::print("{} {}\n", footprint.peak, tiles);
+    }
     for (const MemoryCase& subject : memoryCases()) {
         if (subject.name != name)
             continue;
@@ -155,7 +166,11 @@ bool reportMemory()
     const auto [peak, triangles] = measureApart(simplifying, false);
     fmt::print("\nSimplifying takes {:.0f} bytes for each of {} triangles, and may take {}.\n", peak / triangles,
                triangles, simplifying.limit);
-    return allFit && peak / triangles <= simplifying.limit;
+    const Footprint few = measureApart(tiling, false);
+    const Footprint many = measureApart(tiling, true);
+    fmt::print("A tileset takes {:.1f} MB for {} tiles and {:.1f} MB for {}, which may be {} times as much.\n",
+               few.peak / 1e6, few.result, many.peak / 1e6, many.result, tiling.limit);
+    return allFit && peak / triangles <= simplifying.limit && many.peak <= tiling.limit * few.peak;
 }
 
 } // namespace tessera::bench

@@ -5,8 +5,11 @@
 #include "support/block_figure.h"
 
 #include <tessera/inspect.h>
+#include <tessera/planet_tileset.h>
 #include <tessera/sphere.h>
 #include <tessera/subdivide.h>
+
+#include <QTemporaryDir>
 
 namespace tessera::bench {
 
@@ -71,6 +74,15 @@ bool sameSurface(const Mesh& a, const Mesh& b)
         return sum;
     };
     return a.triangles.size() == b.triangles.size() && glm::distance(sums(a) / sums(b), glm::dvec2(1)) < 1e-5;
+}
+
+std::uint64_t writeToyTileset(bool tenfold)
+{
+    const PlanetOptions toy = planetOptions(PlanetPreset::Toy);
+    const PlanetTilesetOptions tileset{{{20, 10, tenfold ? 1200.0 : 200.0}}, 0.2, 0, 64};
+    const QTemporaryDir folder;
+    exportPlanetTileset(toy, tileset, folder.filePath("tileset.json").toStdString());
+    return forecastPlanetTileset(toy, tileset).tiles;
 }
 
 } // namespace tessera::bench

@@ -24,4 +24,7 @@ bool sameSurface(const Mesh& a, const Mesh& b);
 /// The longest edge that gives about so many.
 double maxEdgeFor(const Model& model, double triangles);
 
+/// Of a region with about 500 tiles, or ten times as many, in a folder that is removed again. Returns how many.
+std::uint64_t writeToyTileset(bool tenfold);
+
 } // namespace tessera::bench

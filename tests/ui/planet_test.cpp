@@ -128,6 +128,24 @@ private slots:
         QVERIFY(m_sandbox.read("dialog.r16") == m_sandbox.read("flags.r16"));
         openDialog();
         VERIFY_CONTAINS(driver.control<QLabel>("export-size")->text(), "33×1025 samples");
+
+        driver.choose("product", "3D Tiles");
+        QTest::keyClicks(driver.control("more-regions"), "-30,60,20 0,0,10");
+        // Without a window manager the dialog has no focus to lose.
+        emit driver.control<QLineEdit>("more-regions")->editingFinished();
+        driver.control<QDoubleSpinBox>("tile-size")->setValue(16);
+        driver.control<QDoubleSpinBox>("globe-depth")->setValue(0);
+        driver.control<QDoubleSpinBox>("ground-error")->setValue(15);
+        const QJsonObject report = m_sandbox
+                                       .run("planet --preset toy --region 15,0,250 --region -30,60,20 --region 0,0,10 "
+                                            "--tile-size 16 --globe-depth 0 --ground-error 15 --json -o flags/t.json")
+                                       .json();
+        VERIFY_CONTAINS(driver.control<QLabel>("export-size")->text(),
+                        QString("%1 tiles").arg(report["tiles"].toInt()));
+        driver.control<QAbstractButton>("export-accept")->click();
+        driver.answerFileDialog(m_sandbox.path("t.json"));
+        QVERIFY(driver.settle());
+        QVERIFY(m_sandbox.read("t.json") == m_sandbox.read("flags/t.json"));
     }
 
     void heightMapsKeepTheirBits()

@@ -83,8 +83,21 @@ struct PlanetMeshOptions {
     std::optional<PlanetPrint> print;
 };
 
+inline constexpr std::array<std::string_view, 8> splatMaterials = {"soil",   "grass", "forest", "sand",
+                                                                   "tundra", "scree", "rock",   "snow"};
+
 struct PlanetMapOptions {
-    enum class Kind { Height, Color, Normal };
+    enum class Kind {
+        Height,
+        Color,
+        Normal,
+        /// The weights of splatMaterials, four to an RGBA image. At each pixel the eight sum to 255.
+        Splat,
+        /// 255 on the sea, lakes and rivers, and 0 on land.
+        Water,
+        /// 16 bits of the area that drains through a pixel, which is 10 to the power of value / 4096 square metres.
+        Flow,
+    };
 
     /// With none, the whole globe as an equirectangular image.
     std::optional<PlanetRegion> region;
@@ -135,10 +148,25 @@ PlanetMeshReport exportPlanetMesh(const PlanetOptions& planet, const PlanetMeshO
                                   const JobControl& job = {});
 
 /// Writes a map of the planet as ".png", with 16 bits for heights, which may also be raw and little-endian as ".r16".
-/// The top row is the north. Of `options`, only those on replacing files apply. With an empty path, it only returns the
-/// report. Throws as writeModel() does.
+/// A splat map is STEM_0.png and STEM_1.png, with the names in STEM.json. The top row is the north. Of `options`, only
+/// those on replacing files apply. With an empty path, it only returns the report. Throws as writeModel() does.
 PlanetMapReport exportPlanetMap(const PlanetOptions& planet, const PlanetMapOptions& map,
                                 const std::filesystem::path& path, const WriteOptions& options = {},
                                 const JobControl& job = {});
+
+struct PlanetCoverReport {
+    std::uint64_t rows = 0;
+    WriteReport written;
+};
+
+/// Throws the OptionError or LimitError that exportPlanetCover() would, at once.
+void validateCover(const PlanetRegion& region, const PlanetOptions& planet);
+
+/// Writes a CSV table of the trees and rocks in a region, which are those that the window shows. Its columns are the
+/// kind, the metres east, north and up in the region's mesh, the latitude, the longitude, and the size in metres.
+/// The region's tiles are ignored. Otherwise it is as exportPlanetMap().
+PlanetCoverReport exportPlanetCover(const PlanetOptions& planet, const PlanetRegion& region,
+                                    const std::filesystem::path& path, const WriteOptions& options = {},
+                                    const JobControl& job = {});
 
 } // namespace tessera

@@ -26,6 +26,9 @@ bool hasBytes(const std::filesystem::path& path, std::string_view bytes);
 /// ".glb" for "Fox.GLB".
 std::string lowerExtension(const std::filesystem::path& path);
 
+/// A relative path as a URI.
+std::string uriOf(const std::filesystem::path& path);
+
 /// Whether the path, with every link followed, is in that folder or below it.
 bool isWithin(const std::filesystem::path& path, const std::filesystem::path& folder);
 

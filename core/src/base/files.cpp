@@ -119,6 +119,18 @@ bool hasBytes(const fs::path& path, std::string_view bytes)
     return fs::file_size(path, absent) == bytes.size() && readFile(path) == bytes;
 }
 
+std::string uriOf(const std::filesystem::path& path)
+{
+    std::string uri;
+    for (const char c : path.generic_string()) {
+        const bool plain = (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') ||
+                           std::string_view("._-/").find(c) != std::string_view::npos;
+        constexpr const char* digits = "0123456789ABCDEF";
+        uri += plain ? std::string{c} : std::string{'%', digits[std::uint8_t(c) / 16], digits[std::uint8_t(c) % 16]};
+    }
+    return uri;
+}
+
 bool isWithin(const fs::path& path, const fs::path& folder)
 {
     std::error_code error;

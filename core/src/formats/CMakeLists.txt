@@ -15,7 +15,15 @@ find_path(MESHOPTIMIZER_INCLUDE_DIR meshoptimizer.h REQUIRED)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp ../planet_files/*.cpp)
 add_library(tessera_formats STATIC ${sources} ../base/json.cpp)
 add_library(Tessera::formats ALIAS tessera_formats)
-target_include_directories(tessera_formats PRIVATE .. ../../internal)
+
+# The page that goes with a tileset is compiled in as text.
+set(viewer ${PROJECT_SOURCE_DIR}/resources/tileset_viewer)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${viewer}/index.html ${viewer}/package.json)
+file(READ ${viewer}/index.html VIEWER_PAGE)
+file(READ ${viewer}/package.json VIEWER_PACKAGE)
+configure_file(../planet_files/tileset/viewer_files.h.in viewer_files.h @ONLY)
+
+target_include_directories(tessera_formats PRIVATE .. ../../internal ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(tessera_formats PUBLIC tessera_core PRIVATE tessera_images fmt::fmt
     $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 target_link_libraries(tessera_formats PRIVATE ${DRACO_LIBRARY} ${MESHOPTIMIZER_LIBRARY} ${EXPAT_LIBRARIES} ${DEFLATE_LIBRARY})

@@ -22,6 +22,9 @@ RgbaImage decodeTexture(std::string_view bytes);
 /// The same picture as a PNG; empty if it cannot be decoded.
 std::string convertToPng(std::string_view bytes);
 
+/// With its colours at full resolution, so that it also suits a normal map.
+std::string encodeJpeg(const Image<glm::u8vec3>& image);
+
 bool hasTransparency(const RgbaImage& image);
 
 enum class Content { Colors, Normals };

@@ -1,3 +1,4 @@
+#include "images/images.h"
 #include "images/raw_image.h"
 
 #include <algorithm>
@@ -7,6 +8,7 @@
 #include <jpeglib.h>
 
 #include <jerror.h>
+#include <stb_image_write.h>
 
 namespace tessera::inline images {
 namespace {
@@ -95,6 +97,15 @@ try {
     return raw;
 } catch (const JpegError&) {
     return {};
+}
+
+std::string encodeJpeg(const Image<glm::u8vec3>& image)
+{
+    // At 90 and below, stb halves the resolution of the colours.
+    constexpr int quality = 93;
+    std::string jpeg;
+    stbi_write_jpg_to_func(appendToString, &jpeg, image.size.x, image.size.y, 3, image.pixels.get(), quality);
+    return jpeg;
 }
 
 } // namespace tessera::inline images

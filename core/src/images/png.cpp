@@ -69,11 +69,8 @@ template <class Pixel>
 std::string encodeBytes(const Image<Pixel>& image)
 {
     std::string png;
-    const auto append = [](void* text, void* data, int size) {
-        static_cast<std::string*>(text)->append(static_cast<const char*>(data), std::size_t(size));
-    };
     if (image.pixels)
-        stbi_write_png_to_func(append, &png, image.size.x, image.size.y, sizeof(Pixel), image.pixels.get(), 0);
+        stbi_write_png_to_func(appendToString, &png, image.size.x, image.size.y, sizeof(Pixel), image.pixels.get(), 0);
     return png;
 }
 

@@ -100,4 +100,10 @@ Image<Pixel> RawImage::toImage(const Function& convert) const
                                   : Image<Pixel>();
 }
 
+/// For stb's writers.
+inline void appendToString(void* text, void* data, int size)
+{
+    static_cast<std::string*>(text)->append(static_cast<const char*>(data), std::size_t(size));
+}
+
 } // namespace tessera::inline images

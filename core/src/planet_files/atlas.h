@@ -31,6 +31,8 @@ struct Atlas {
 };
 
 /// A model with no shape yet, whose materials are the land and the sea of one piece, with the same maps.
-Model bakeMaterials(const SheetLayout& layout, int piece, const Atlas& atlas, const JobControl& job);
+/// `toCoast` is either empty, or is filled with Look::toCoast for each texel.
+Model bakeMaterials(const SheetLayout& layout, int piece, const Atlas& atlas, const JobControl& job,
+                    std::span<float> toCoast = {});
 
 } // namespace tessera::planet

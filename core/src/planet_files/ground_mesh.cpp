@@ -55,6 +55,20 @@ struct PieceMesh {
     Buffer<Ground> ground;
 };
 
+void addTextureFrames(PieceMesh& made, const SheetLayout& layout, const Atlas& atlas, const JobControl& job)
+{
+    const std::span<glm::vec3> normals = addAttribute<glm::vec3>(made.mesh, attribute::normal);
+    const std::span<glm::vec4> tangents = addAttribute<glm::vec4>(made.mesh, attribute::tangent);
+    const std::span<glm::vec2> texCoords = addAttribute<glm::vec2>(made.mesh, attribute::texCoord);
+    parallelForEach(made.places.size(), withoutProgress(job), [&](std::size_t vertex) {
+        const auto& [sheet, point] = made.places[vertex];
+        const glm::dmat3 frame = layout.frameInMesh(sheet, point);
+        normals[vertex] = frame[2];
+        tangents[vertex] = {frame[0], 1};
+        texCoords[vertex] = atlas.texCoordOf(sheet, point);
+    });
+}
+
 } // namespace
 
 Buffer<Ground> groundAlong(const Terrain& terrain, std::span<const glm::dvec3> directions, const JobControl& job,
@@ -91,20 +105,19 @@ Mesh paintedGround(const SheetLayout& layout, int piece, const SheetMeshes& leve
     return std::move(mesh);
 }
 
+Mesh texturedGround(const SheetLayout& layout, int piece, const SheetMeshes& level, const Atlas& atlas,
+                    const JobControl& job)
+{
+    PieceMesh made(layout, piece, level, false, job);
+    addTextureFrames(made, layout, atlas, job);
+    return std::move(made.mesh);
+}
+
 void addTexturedGround(Model& model, const SheetLayout& layout, int piece, const SheetMeshes& level, const Atlas& atlas,
                        const JobControl& job)
 {
     PieceMesh made(layout, piece, level, false, job);
-    const std::span<glm::vec3> normals = addAttribute<glm::vec3>(made.mesh, attribute::normal);
-    const std::span<glm::vec4> tangents = addAttribute<glm::vec4>(made.mesh, attribute::tangent);
-    const std::span<glm::vec2> texCoords = addAttribute<glm::vec2>(made.mesh, attribute::texCoord);
-    parallelForEach(made.places.size(), withoutProgress(job), [&](std::size_t vertex) {
-        const auto& [sheet, point] = made.places[vertex];
-        const glm::dmat3 frame = layout.frameInMesh(sheet, point);
-        normals[vertex] = frame[2];
-        tangents[vertex] = {frame[0], 1};
-        texCoords[vertex] = atlas.texCoordOf(sheet, point);
-    });
+    addTextureFrames(made, layout, atlas, job);
 
     const double sea = layout.terrain.options.seaLevel;
     const auto isWet = [&](std::uint32_t vertex) { return sea > -1 && made.ground[vertex].height < sea; };

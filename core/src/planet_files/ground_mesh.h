@@ -8,8 +8,12 @@ namespace tessera::planet {
 /// One piece with normals and vertex colours, and with its sheets joined.
 Mesh paintedGround(const SheetLayout& layout, int piece, const SheetMeshes& level, const JobControl& job);
 
-/// Adds one piece to a model from bakeMaterials(): its land, and apart from that the triangles that are all sea.
-/// Normals and tangents are those of the smooth ball, and all relief is in the map, so one map suits every level.
+/// One piece with a vertex for each point of its sheets, in their order. Normals and tangents are those of the smooth
+/// ball, and all relief is in the map, so one map suits every level.
+Mesh texturedGround(const SheetLayout& layout, int piece, const SheetMeshes& level, const Atlas& atlas,
+                    const JobControl& job);
+
+/// Adds the same to a model from bakeMaterials(): its land, and apart from that the triangles that are all sea.
 void addTexturedGround(Model& model, const SheetLayout& layout, int piece, const SheetMeshes& level, const Atlas& atlas,
                        const JobControl& job);
 

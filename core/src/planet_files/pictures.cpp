@@ -1,33 +1,12 @@
 #include "planet_files/pictures.h"
 
 #include "base/globe.h"
-#include "base/parallel.h"
 #include "planet/terrain/texel.h"
 
 #include <numbers>
 
 namespace tessera::planet {
 namespace {
-
-/// Calls visit(samples, x, y, pixel) for each pixel, in square blocks that fit a processor's cache.
-template <class Visit>
-void forEachPixel(const Terrain& terrain, const MapGrid& mapGrid, const TileSamples::Plan& plan, const JobControl& job,
-                  const Visit& visit)
-{
-    constexpr int side = 126;
-    const glm::ivec2 blocks = (mapGrid.size + side - 1) / side;
-    const auto visitBlock = [&](std::size_t block) {
-        const glm::ivec2 first = side * glm::ivec2(block % blocks.x, block / blocks.x);
-        const glm::ivec2 size = glm::min(mapGrid.size - first, side);
-        const TileSamples samples(terrain, size, mapGrid.spacing, plan,
-                                  [&](int x, int y) { return mapGrid.direction(first.x + x, first.y + y); });
-        for (int y = 0; y < size.y; ++y) {
-            for (int x = 0; x < size.x; ++x)
-                visit(samples, x, y, first + glm::ivec2(x, y));
-        }
-    };
-    parallelForEach(std::size_t(blocks.x) * blocks.y, job, visitBlock, 1);
-}
 
 Look lookOf(const Terrain& terrain, const Texel& texel, const glm::mat3& frame)
 {
@@ -38,7 +17,7 @@ Look lookOf(const Terrain& terrain, const Texel& texel, const glm::mat3& frame)
                                      terrain.options.colorMap.pixels ? 0 : water);
     const glm::vec3 normal = glm::normalize(glm::mix(texel.normal * frame, glm::vec3(0, 0, 1), water));
     return {color * 255.0F + 0.5F, glm::min(normal * 127.5F + 128.001F, 255.0F),
-            std::uint8_t(255 * glm::mix(ofLand, ofWater, water))};
+            std::uint8_t(255 * glm::mix(ofLand, ofWater, water)), texel.toCoast};
 }
 
 } // namespace
@@ -52,7 +31,7 @@ MapGrid gridOfSheet(const SheetLayout& layout, int sheet, const glm::ivec2& size
     const double spacing = std::max(steps.x, steps.y);
     return {size + 2 * gutter, spacing, [=, &layout](int x, int y) { return layout.direction(sheet, pointOf(x, y)); },
             [=, &layout](int x, int y) { return layout.frameOnPlanet(sheet, pointOf(x, y)); },
-            layout.region ? 1 : steepeningFor(layout.terrain, spacing)};
+            layout.isWholeGlobe() ? steepeningFor(layout.terrain, spacing) : 1};
 }
 
 MapGrid gridOfGlobe(const Terrain& terrain, const glm::ivec2& size)
@@ -63,6 +42,12 @@ MapGrid gridOfGlobe(const Terrain& terrain, const glm::ivec2& size)
     };
     const double spacing = 2 * std::numbers::pi / size.x;
     return {size, spacing, [=](int x, int y) { return frameOf(x, y)[2]; }, frameOf, steepeningFor(terrain, spacing)};
+}
+
+glm::dvec2 stepsOfMap(const SheetLayout& layout, const glm::ivec2& size)
+{
+    return layout.terrain.options.radius * (layout.region ? layout.span() / glm::dvec2(size - 1)
+                                                          : std::numbers::pi * glm::dvec2(2, 1) / glm::dvec2(size));
 }
 
 void paintMap(const Terrain& terrain, const MapGrid& mapGrid, const JobControl& job,
@@ -77,9 +62,9 @@ void paintMap(const Terrain& terrain, const MapGrid& mapGrid, const JobControl& 
 
 Buffer<float> metresOf(const Terrain& terrain, const MapGrid& mapGrid, const JobControl& job)
 {
-    Buffer<float> metres(std::size_t(mapGrid.size.x) * mapGrid.size.y);
+    Buffer<float> metres(mapGrid.pixels());
     forEachPixel(terrain, mapGrid, {}, job, [&](const TileSamples& samples, int x, int y, const glm::ivec2& pixel) {
-        metres[std::size_t(pixel.y) * mapGrid.size.x + pixel.x] =
+        metres[mapGrid.indexOf(pixel)] =
             float(samples.ground(x, y).height * terrain.options.relief * terrain.options.radius);
     });
     return metres;

@@ -1,12 +1,11 @@
 #include "planet_files/sheet_layout.h"
 
 #include "base/globe.h"
+#include "mesh/normals.h"
 #include "planet/options.h"
 #include "planet/patches/tile.h"
 
 #include <fmt/format.h>
-
-#include <numbers>
 
 namespace tessera {
 namespace {
@@ -76,8 +75,36 @@ void checkRegion(const PlanetRegion& region, const PlanetOptions& planet)
         throw OptionError("A region can be cut into 1 to 64 tiles each way.");
 }
 
+glm::dvec3 directionOn(const TerrainTile& tile, const glm::dvec2& point)
+{
+    const glm::dvec2 onFace =
+        (2.0 * glm::dvec2(tile.x, tile.y) + 1.0 + point) * (patchCells / double(tile.resolution)) - 1.0;
+    return glm::normalize(onCube(tile.face, equalAngle(onFace.x), equalAngle(onFace.y), 1.0));
+}
+
+glm::dvec2 projectOnto(const PlanetRegion& region, double radius, const glm::dvec3& direction)
+{
+    const glm::dvec3 local = direction * frameAt({region.latitude, region.longitude});
+    const glm::dvec2 level(local.x, -local.z);
+    const double sine = glm::length(level);
+    return (sine > 0 ? level / sine : glm::dvec2(1, 0)) * (radius * std::atan2(sine, local.y));
+}
+
+double angleTo(const PlanetRegion& region, double radius, const glm::dvec3& direction)
+{
+    const glm::dvec2 nearest =
+        glm::clamp(projectOnto(region, radius, direction), -region.sides() / 2.0, region.sides() / 2.0);
+    return angleBetween(direction,
+                        frameAt({region.latitude, region.longitude}) * directionFromCentre(nearest / radius));
+}
+
 SheetLayout::SheetLayout(const Terrain& land, const std::optional<PlanetRegion>& part)
     : terrain(land), region(part), m_frame(part ? frameAt({part->latitude, part->longitude}) : glm::dmat3(1))
+{
+}
+
+SheetLayout::SheetLayout(const Terrain& land, const TerrainTile& ofQuadtree, const MeshFrame& frame)
+    : terrain(land), tile(ofQuadtree), m_frame(frame.axes), m_centre(-frame.origin * frame.axes)
 {
 }
 
@@ -105,7 +132,7 @@ Diagnostics SheetLayout::warnings() const
 glm::dvec2 SheetLayout::span() const
 {
     return region ? region->sides() / terrain.options.radius / glm::dvec2(region->tiles)
-                  : glm::dvec2(std::numbers::pi / 2);
+                  : glm::dvec2(widthOf(tile.value_or(TerrainTile())));
 }
 
 glm::dvec2 SheetLayout::onPlane(int sheet, const glm::dvec2& point) const
@@ -117,6 +144,8 @@ glm::dvec2 SheetLayout::onPlane(int sheet, const glm::dvec2& point) const
 
 glm::dvec3 SheetLayout::direction(int sheet, const glm::dvec2& point) const
 {
+    if (tile)
+        return directionOn(*tile, point);
     if (!region)
         return glm::normalize(onCube(sheet, equalAngle(point.x), equalAngle(point.y), 1.0));
     return m_frame * directionFromCentre(onPlane(sheet, point) / terrain.options.radius);
@@ -124,6 +153,8 @@ glm::dvec3 SheetLayout::direction(int sheet, const glm::dvec2& point) const
 
 glm::dvec3 SheetLayout::position(int sheet, const glm::dvec2& point, double radius) const
 {
+    if (tile)
+        return direction(sheet, point) * radius * m_frame + m_centre;
     if (!region)
         return direction(sheet, point) * radius;
     const glm::dvec2 place = onPlane(sheet, point);
@@ -132,7 +163,7 @@ glm::dvec3 SheetLayout::position(int sheet, const glm::dvec2& point, double radi
 
 glm::dmat3 SheetLayout::frameOnPlanet(int sheet, const glm::dvec2& point) const
 {
-    const glm::dvec2 step(region ? 0.01 : 1e-5, 0);
+    const glm::dvec2 step(isWholeGlobe() ? 1e-5 : 0.01, 0);
     const glm::dvec3 up = direction(sheet, point);
     const glm::dvec3 bitangent =
         glm::normalize(glm::cross(up, direction(sheet, point + step) - direction(sheet, point - step)));
@@ -141,6 +172,8 @@ glm::dmat3 SheetLayout::frameOnPlanet(int sheet, const glm::dvec2& point) const
 
 glm::dmat3 SheetLayout::frameInMesh(int sheet, const glm::dvec2& point) const
 {
+    if (tile)
+        return glm::transpose(m_frame) * frameOnPlanet(sheet, point);
     return region ? glm::dmat3(1, 0, 0, 0, 0, -1, 0, 1, 0) : frameOnPlanet(sheet, point);
 }
 

@@ -4,10 +4,18 @@
 #include "planet_files/height_error.h"
 #include "subdivide/adaptive/refiner.h"
 
+#include <bit>
 #include <map>
 
 namespace tessera::planet {
 namespace {
+
+/// Where the terrain is rough a triangle is far smaller than the mean, and must still cover several points.
+int stepsFor(std::uint64_t triangles, int sheets)
+{
+    const double points = std::clamp(40.0 * double(triangles), 1e6, std::max(2.5e7, double(triangles)));
+    return int(std::bit_ceil(unsigned(std::sqrt(points / sheets))));
+}
 
 /// Two flat triangles for each sheet, as HeightError numbers them.
 Model coarseModelOf(const SheetLayout& layout)
@@ -63,6 +71,28 @@ std::uint64_t countBorderEdges(const Triangulation& triangulation)
     return count;
 }
 
+/// A refiner that starts from the coarse model of a layout.
+struct SheetRefiner {
+    SheetRefiner(const SheetLayout& layout, const Measure& measure, const JobControl& job)
+        : coarse(coarseModelOf(layout)), groups(findMeshGroups(coarse)),
+          faces(coarse, groups, {.scheme = Scheme::Linear}, job), refiner(faces, measure, {1}, 0, job)
+    {
+    }
+
+    [[nodiscard]] SheetMeshes result(int sheets, int steps, const JobControl& job) const
+    {
+        SheetMeshes level = sheetsOf(refiner.triangulation(), sheets, job);
+        level.steps = steps;
+        level.maxError = std::ranges::max(refiner.errors(withoutProgress(job)));
+        return level;
+    }
+
+    const Model coarse;
+    const std::vector<MeshGroup> groups;
+    const BaseFaces faces;
+    Refiner refiner;
+};
+
 } // namespace
 
 SheetMeshes uniformSheets(const SheetLayout& layout, int resolution)
@@ -89,11 +119,10 @@ SheetMeshes uniformSheets(const SheetLayout& layout, int resolution)
 std::vector<SheetMeshes> adaptiveSheets(const SheetLayout& layout, std::span<const std::uint64_t> budgets,
                                         std::uint64_t perBorderEdge, const JobControl& job)
 {
-    const HeightError measure(layout, budgets[0], subJob(job, 0, 0.6));
-    const Model coarse = coarseModelOf(layout);
-    const std::vector<MeshGroup> groups = findMeshGroups(coarse);
-    const BaseFaces faces(coarse, groups, {.scheme = Scheme::Linear}, withoutProgress(job));
-    Refiner refiner(faces, measure, {1}, 0, withoutProgress(job));
+    const int steps = stepsFor(budgets[0], layout.sheets());
+    const HeightError measure(layout, steps, subJob(job, 0, 0.6));
+    SheetRefiner made(layout, measure, withoutProgress(job));
+    Refiner& refiner = made.refiner;
     std::vector<SheetMeshes> levels(budgets.size());
     for (std::size_t level = budgets.size(); level-- > 0;) {
         // Border edges are known only afterwards, so the budget is neared in steps that are safe if all are such.
@@ -107,11 +136,17 @@ std::vector<SheetMeshes> adaptiveSheets(const SheetLayout& layout, std::span<con
                                                0.6 + 0.4 * double(next) / double(budgets[0]))
                                       : withoutProgress(job));
         }
-        levels[level] = sheetsOf(refiner.triangulation(), layout.sheets(), job);
-        levels[level].steps = measure.steps();
-        levels[level].maxError = std::ranges::max(refiner.errors(withoutProgress(job)));
+        levels[level] = made.result(layout.sheets(), steps, job);
     }
     return levels;
+}
+
+SheetMeshes sheetsWithin(double maxError, const SheetLayout& layout, const Measure& measure, int steps,
+                         const JobControl& job)
+{
+    SheetRefiner made(layout, measure, job);
+    made.refiner.refine({.maxError = maxError}, job);
+    return made.result(layout.sheets(), steps, job);
 }
 
 } // namespace tessera::planet

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "planet_files/sheet_layout.h"
+#include "subdivide/adaptive/measure.h"
 
 namespace tessera::planet {
 
@@ -25,5 +26,9 @@ SheetMeshes uniformSheets(const SheetLayout& layout, int resolution);
 /// Each edge on the border of a sheet counts as `perBorderEdge` more.
 std::vector<SheetMeshes> adaptiveSheets(const SheetLayout& layout, std::span<const std::uint64_t> budgets,
                                         std::uint64_t perBorderEdge, const JobControl& job);
+
+/// As few triangles as keep a measure within an error. Its grid has so many steps across a sheet.
+SheetMeshes sheetsWithin(double maxError, const SheetLayout& layout, const Measure& measure, int steps,
+                         const JobControl& job);
 
 } // namespace tessera::planet

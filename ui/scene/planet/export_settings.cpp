@@ -9,6 +9,7 @@ namespace {
 
 using Choices = PlanetExportSettings;
 using Product = Choices::Product;
+using Path = std::filesystem::path;
 
 bool makesTriangles(const Choices& choices)
 {
@@ -22,30 +23,34 @@ void resetMapSize(Choices& choices)
 
 void addAreaSettings(SettingTable& table)
 {
-    const auto ofRegion = when<Choices>([](const auto& s) { return s.product != Product::AsShown && s.onlyRegion; });
+    const auto ofRegion =
+        when<Choices>([](const auto& s) { return s.product != Product::AsShown && s.chosenRegion(); });
     table.beginGroup({"Area"});
     table.add(&Choices::product,
               {.name = "product",
                .label = "Export",
-               .help = "The mesh on show with vertex colours, a mesh for an engine, an image, or a solid for a printer",
-               .choices = {"as shown", "mesh", "map", "print"}});
+               .help = "The mesh on show with vertex colours, a mesh for an engine, an image, a solid for a printer, "
+                       "the whole planet for streaming, or a table of a region's trees and rocks",
+               .choices = {"as shown", "mesh", "map", "print", "3D Tiles", "trees and rocks"}});
     table.add(&Choices::onlyRegion,
               {.name = "only-region",
-               .label = "Only a region",
-               .help = "A rectangle of ground in place of the globe",
-               .needs = {when<Choices>([](const auto& s) { return s.product != Product::AsShown; })},
+               .label = "Choose a region",
+               .help = "A rectangle of ground in place of the globe, or for 3D Tiles the ground to refine",
+               .needs = {when<Choices>(
+                   [](const auto& s) { return s.product != Product::AsShown && s.product != Product::Cover; })},
                .onChange = {then<Choices>(resetMapSize)}});
-    table.add(&Choices::region, {.name = "region",
-                                 .label = "Centre and width",
-                                 .help = "Only a rectangle of ground, by its centre and its sides in metres",
-                                 .unit = "°",
-                                 .placeholder = "LAT,LON,W[xH]",
-                                 .defaultText = "a regional elevation file's extent, or else the whole globe",
-                                 .range = {-90, 90},
-                                 .secondRange = {-360, 360},
-                                 .thirdRange = {1e-9, 2e9},
-                                 .decimals = 4,
-                                 .needs = {ofRegion}});
+    table.add(&Choices::region,
+              {.name = "region",
+               .label = "Centre and width",
+               .help = "A rectangle of ground, by its centre and its sides in metres; 3D Tiles can have several",
+               .unit = "°",
+               .placeholder = "LAT,LON,W[xH]",
+               .defaultText = "a regional elevation file's extent, or else the whole globe",
+               .range = {-90, 90},
+               .secondRange = {-360, 360},
+               .thirdRange = {1e-9, 2e9},
+               .decimals = 4,
+               .needs = {ofRegion}});
     table.add(&Choices::northSide, {.name = "north-side",
                                     .label = "South to north",
                                     .help = "The region's other side, if it is no square",
@@ -53,15 +58,50 @@ void addAreaSettings(SettingTable& table)
                                     .range = {1e-9, 2e9},
                                     .decimals = 0,
                                     .needs = {ofRegion}});
-    table.add(&Choices::tiles, {.name = "tiles",
-                                .label = "Tiles",
-                                .help = "Cut the region into files, so many to the east and to the south",
-                                .placeholder = "NxM",
-                                .defaultText = "1x1",
-                                .range = {1, 64},
-                                .secondRange = {1, 64},
-                                .decimals = 0,
-                                .needs = {ofRegion}});
+    table.add(&Choices::tiles,
+              {.name = "tiles",
+               .label = "Tiles",
+               .help = "Cut the region into files, so many to the east and to the south",
+               .placeholder = "NxM",
+               .defaultText = "1x1",
+               .range = {1, 64},
+               .secondRange = {1, 64},
+               .decimals = 0,
+               .needs = {ofRegion, when<Choices>([](const auto& s) { return s.product < Product::Tileset; })}});
+}
+
+void addTilesetSettings(SettingTable& table)
+{
+    const auto ofTileset = when<Choices>([](const auto& s) { return s.product == Product::Tileset; });
+    const auto ofRegions = when<Choices>([](const auto& s) { return s.product == Product::Tileset && s.onlyRegion; });
+    table.beginGroup({"For 3D Tiles"});
+    table.add(&Choices::moreRegions,
+              {.name = "more-regions",
+               .label = "More regions",
+               .help = "The latitude, longitude and width in metres of each, with spaces between",
+               .placeholder = "LAT,LON,W",
+               .itemRanges = {{-90, 90}, {-360, 360}, {1e-9, 2e9}},
+               .needs = {ofRegions}});
+    table.add(&Choices::groundError, {.name = "ground-error",
+                                      .label = "Ground error",
+                                      .help = "How far the finest tiles may lie from the true ground, in metres",
+                                      .unit = "m",
+                                      .placeholder = "METRES",
+                                      .defaultText = "1/5,000 of the longest side of a region",
+                                      .range = {1e-9, 1e9},
+                                      .decimals = 2,
+                                      .needs = {ofRegions}});
+    table.add(&Choices::globeDepth, {.name = "globe-depth",
+                                     .label = "Globe depth",
+                                     .help = "How many times every part of the globe is split into four tiles",
+                                     .range = {0, 7},
+                                     .needs = {ofTileset}});
+    table.add(&Choices::tileSize, {.name = "tile-size",
+                                   .label = "Tile size",
+                                   .help = "Texels along a tile, as a power of 2",
+                                   .unit = "px",
+                                   .range = {16, 1024},
+                                   .needs = {ofTileset}});
 }
 
 void addEngineSettings(SettingTable& table)
@@ -94,8 +134,9 @@ void addEngineSettings(SettingTable& table)
          .needs = {when<Choices>([](const auto& s) { return s.product == Product::Mesh; })}});
     table.add(&Choices::map, {.name = "map",
                               .label = "Map",
-                              .help = "What the image shows; heights have 16 bits, and include the seabed",
-                              .choices = {"height", "color", "normal"},
+                              .help = "What the image shows: heights with the seabed, a texture, the weights of the "
+                                      "ground's materials, water, or the drained area",
+                              .choices = {"height", "color", "normal", "splat", "water", "flow"},
                               .needs = {ofMap}});
     table.add(&Choices::size, {.name = "size",
                                .label = "Size",
@@ -163,9 +204,11 @@ std::string withFilesAndBytes(const std::string& what, double files, double byte
 
 std::string forecastOf(const PlanetMapOptions& map)
 {
-    const double files = map.region ? map.region->tiles.x * map.region->tiles.y : 1;
-    return withFilesAndBytes(fmt::format("{}×{} samples", map.size.x, map.size.y), files,
-                             1.5 * files * map.size.x * map.size.y);
+    const bool isSplat = map.kind == PlanetMapOptions::Kind::Splat;
+    const double images = (map.region ? map.region->tiles.x * map.region->tiles.y : 1) * (isSplat ? 2 : 1);
+    return withFilesAndBytes(fmt::format("{}×{} samples", map.size.x, map.size.y), images + (isSplat ? 1 : 0),
+                             (map.kind == PlanetMapOptions::Kind::Water ? 0.05 : 1.5) * images * map.size.x *
+                                 map.size.y);
 }
 
 std::string forecastOf(const PlanetMeshOptions& mesh)
@@ -184,6 +227,26 @@ std::string forecastOf(const PlanetMeshOptions& mesh)
     return withFilesAndBytes(what, levels * (mesh.region ? sheets : 1), bytes);
 }
 
+Export prepareTileset(const PlanetOptions& planet, const PlanetTilesetOptions& tileset)
+{
+    return {
+        .suggestedName = "tileset.json",
+        .description = describeTileset(forecastPlanetTileset(planet, tileset)),
+        .write = [=](const Path& path, const WriteOptions& how,
+                     const JobControl& job) { return exportPlanetTileset(planet, tileset, path, how, job).written; },
+        .filters = {"3D Tiles (*.json)"}};
+}
+
+Export prepareCover(const PlanetOptions& planet, const PlanetRegion& region)
+{
+    validateCover(region, planet);
+    return {.suggestedName = "trees.csv",
+            .description = fmt::format("The trees and rocks of {:.3g} km²", region.sides().x * region.sides().y / 1e6),
+            .write = [=](const Path& path, const WriteOptions& how,
+                         const JobControl& job) { return exportPlanetCover(planet, region, path, how, job).written; },
+            .filters = {"Table (*.csv)"}};
+}
+
 } // namespace
 
 const SettingTable& PlanetExportSettings::table() const
@@ -192,6 +255,7 @@ const SettingTable& PlanetExportSettings::table() const
         SettingTable table;
         addAreaSettings(table);
         addEngineSettings(table);
+        addTilesetSettings(table);
         addPrintSettings(table);
         return table;
     }();
@@ -210,7 +274,9 @@ void PlanetExportSettings::takeRegion(const PlanetRegion& wanted)
 
 std::optional<PlanetRegion> PlanetExportSettings::chosenRegion() const
 {
-    return onlyRegion ? std::optional(PlanetRegion{region.x, region.y, region.z, tiles, northSide}) : std::nullopt;
+    return onlyRegion || product == Product::Cover
+               ? std::optional(PlanetRegion{region.x, region.y, region.z, tiles, northSide})
+               : std::nullopt;
 }
 
 PlanetMeshOptions PlanetExportSettings::meshOptions() const
@@ -229,9 +295,23 @@ PlanetMapOptions PlanetExportSettings::mapOptions() const
     return {chosenRegion(), map, size};
 }
 
+PlanetTilesetOptions PlanetExportSettings::tilesetOptions() const
+{
+    PlanetTilesetOptions tileset{.globeDepth = globeDepth, .tileSize = tileSize};
+    if (const std::optional<PlanetRegion> first = chosenRegion()) {
+        tileset.groundError = groundError;
+        tileset.regions.push_back(*first);
+        std::ranges::transform(moreRegions, std::back_inserter(tileset.regions), parseRegion);
+    }
+    return tileset;
+}
+
 Export PlanetExportSettings::prepare(const PlanetOptions& planet) const
 {
-    using Path = std::filesystem::path;
+    if (product == Product::Tileset)
+        return prepareTileset(planet, tilesetOptions());
+    if (product == Product::Cover)
+        return prepareCover(planet, chosenRegion().value_or(PlanetRegion()));
     if (product == Product::Map) {
         const PlanetMapOptions options = mapOptions();
         validate(options, planet);
@@ -258,6 +338,28 @@ Export PlanetExportSettings::prepare(const PlanetOptions& planet) const
         return exportPlanetMesh(planet, options, path, how, job).written;
     };
     return {options.print ? "planet.stl" : "planet.glb", forecastOf(options), write};
+}
+
+PlanetRegion parseRegion(const std::string& text)
+{
+    const SettingTable& table = PlanetExportSettings().table();
+    const std::size_t cross = text.find_first_of("xX");
+    const auto numbers = std::get<glm::dvec3>(parseValue(*table.find("region"), text.substr(0, cross)));
+    PlanetRegion region{numbers.x, numbers.y, numbers.z};
+    if (cross != std::string::npos) {
+        Setting height = *table.find("north-side");
+        height.name = "region's H";
+        height.clearable = false;
+        region.northSide = std::get<double>(parseValue(height, text.substr(cross + 1)));
+    }
+    return region;
+}
+
+std::string describeTileset(const PlanetTilesetForecast& forecast)
+{
+    const auto tiles = double(forecast.tiles);
+    return withFilesAndBytes(groupDigits(tiles) + " tiles", tiles + 4, forecast.bytes) +
+           (forecast.groundError ? fmt::format(", with the ground within {:.3g} m", *forecast.groundError) : "");
 }
 
 std::string describeMap(const PlanetMapOptions& map, const PlanetMapReport& report)

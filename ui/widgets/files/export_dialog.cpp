@@ -50,6 +50,8 @@ void ExportDialog::refresh()
 {
     for (const auto& [setting, editor] : m_editors) {
         m_form->setRowVisible(editor.widget, setting->isEnabled(*m_answers));
+        if (editor.offer)
+            editor.offer(*m_answers);
         editor.show(setting->get(*m_answers));
     }
     try {

@@ -98,7 +98,7 @@ void writeGltf(const Model& model, Output& output)
     Draft draft = draftFromModel(model, ImageFiles::KeepApart, output);
     if (const std::size_t binarySize = layOutViews(draft); binarySize > 0) {
         auto [stream, name] = output.addBeside("", ".bin");
-        draft.tree["buffers"][0]["uri"] = gltf::uriOf(os::pathOf(name));
+        draft.tree["buffers"][0]["uri"] = uriOf(os::pathOf(name));
         writeViews(draft, binarySize, stream, output);
     }
     output.main().put(toText(draft.tree, 2, output) + "\n");

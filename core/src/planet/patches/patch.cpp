@@ -158,6 +158,11 @@ Buffer<glm::dvec3> asInParent(Buffer<glm::dvec3> positions, const TerrainTile& t
     return positions;
 }
 
+TileSamples texelsOf(const Terrain& terrain, const TerrainPatch& patch)
+{
+    return {terrain, patch.tile, {.density = patch.notes->density, .border = 1, .smoothed = true}};
+}
+
 std::size_t textureBytes(int density)
 {
     const std::size_t side = std::size_t(density) * patchCells + 1;
@@ -246,13 +251,22 @@ TerrainPatch finishPatch(const Terrain& terrain, TerrainPatch patch, Finish fini
     const bool hasCover = bearsCover(terrain, patch.tile);
     notes.finish = hasCover ? Finish::Full : finish;
     if (notes.finish == Finish::Full) {
-        const TileSamples texels(terrain, patch.tile, {.density = notes.density, .border = 1, .smoothed = true});
+        const TileSamples texels = texelsOf(terrain, patch);
         paintTexture(terrain, texels, notes.density, 1, patch);
         if (hasCover)
             notes.planted = plant(terrain, patch, texels, notes.density);
     }
     patch.notes = std::make_shared<const PatchNotes>(std::move(notes));
     return patch;
+}
+
+std::vector<std::pair<glm::dvec3, GroundCover>> coverOn(const Terrain& terrain, const TerrainTile& tile)
+{
+    const TerrainPatch patch = draftPatch(terrain, tile, densestTexture);
+    std::vector<std::pair<glm::dvec3, GroundCover>> placed;
+    for (const Planted& planted : plant(terrain, patch, texelsOf(terrain, patch), patch.notes->density))
+        placed.emplace_back(patch.bounds.centre + glm::dvec3(planted.cover.fromEye), planted.cover);
+    return placed;
 }
 
 } // namespace tessera::planet

@@ -54,4 +54,7 @@ std::size_t bytesToFinish(const Terrain& terrain, const TerrainPatch& patch);
 TerrainPatch finishPatch(const Terrain& terrain, TerrainPatch patch, Finish finish,
                          const TerrainPatch* parent = nullptr);
 
+/// What finishPatch() plants on a tile that bears cover, with places from the planet's centre.
+std::vector<std::pair<glm::dvec3, GroundCover>> coverOn(const Terrain& terrain, const TerrainTile& tile);
+
 } // namespace tessera::planet

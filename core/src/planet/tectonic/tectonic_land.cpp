@@ -113,6 +113,27 @@ glm::dvec3 TectonicLand::placeOnLand(const glm::dvec3& onNetwork) const
     return place;
 }
 
+double TectonicLand::catchmentAt(const glm::dvec3& direction) const
+{
+    const glm::dvec3 point = pointAt(warped(blockOf({&direction, 1}), m_bends), 0);
+    const int blocks = m_rivers->blocksAcross(finestRiverLevel);
+    const GridCell own = facePointOf(point).cellOf(blocks);
+    double least = HUGE_VAL;
+    double flow = 0;
+    forEachCellFrom({own.face, own.x - 1, own.y - 1}, 3, blocks, [&](const GridCell& block) {
+        for (const Reach& reach : m_rivers->reachesOf(finestRiverLevel, block)) {
+            const glm::dvec3 chord = reach.to - reach.from;
+            const glm::dvec3 offset = point - glm::dvec3(reach.from);
+            const double along = std::clamp(glm::dot(offset, chord) / (glm::dot(chord, chord) + 1e-30), 0.0, 1.0);
+            const double toBank = glm::distance(offset, along * chord) * m_metresPerRadian - reach.channel();
+            flow = toBank < least ? reach.flowAtTop : flow;
+            least = std::min(least, toBank);
+        }
+    });
+    // A flow counts the rain that runs off. That of the usual climate stands in for all the land upstream.
+    return 1e6 * flow / runoffOf(std::max(float(m_options.rainfall), 1.0F)) / (m_metresPerRadian * m_metresPerRadian);
+}
+
 void TectonicLand::shapeValleys(Block& block) const
 {
     int& level = block.level;

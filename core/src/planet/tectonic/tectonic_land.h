@@ -17,6 +17,7 @@ public:
     {
         return 1.5 * cellMetres(finestRiverLevel) / m_metresPerRadian;
     }
+    [[nodiscard]] double catchmentAt(const glm::dvec3& direction) const override;
 
     [[nodiscard]] const RiverNetwork& rivers() const { return *m_rivers; }
     /// Small bends are added to the channels by moving the land. Returns where a point of the network has gone.

@@ -54,6 +54,8 @@ public:
     virtual void sample(std::span<const glm::dvec3> directions, std::span<Ground> ground, double finest) const = 0;
     /// Points further apart than this, in radians, share too little work to be worth all their detail.
     [[nodiscard]] virtual double widestSpacing() const { return HUGE_VAL; }
+    /// About the solid angle of the land that drains into the nearest river, or 0 if it has no rivers.
+    [[nodiscard]] virtual double catchmentAt(const glm::dvec3& /*direction*/) const { return 0; }
 };
 
 /// Whether a preset has eroded land, the ground of biome.cpp, and plants.

@@ -10,7 +10,40 @@
 namespace tessera::planet {
 namespace {
 
-glm::vec3 livingLand(const Ground& ground, float altitude, float polar, float steepness, bool toy)
+/// What lies on the desert of a preset that is not weathered. Each is from 0 to 1, and covers those before it.
+struct PlainBiome {
+    float steppe;
+    float meadow;
+    float forest;
+    float tundra;
+    float sand;
+    float rock;
+    float snow;
+};
+
+PlainBiome plainBiomeAt(const PlanetOptions& options, const Ground& ground, float polar, float steepness)
+{
+    const bool toy = options.preset == PlanetPreset::Toy;
+    // With no sea, the land is covered as if that stood at 0.
+    const auto aboveSea = float(ground.height - options.seaLevel);
+    const float above = options.seaLevel > -1 ? std::abs(aboveSea) : std::max(float(ground.height), 0.02F);
+    const float altitude = aboveSea < 0 ? 0.01F * std::min(above, 0.1F) : above;
+    // The subtropics are dry, and the equator and the coasts are wet.
+    const float subtropical = ease(0.1F, 0.35F, polar) * ease(0.65F, 0.42F, polar);
+    const float wet = ground.moisture + 0.3F * ground.grain + 0.25F * ease(0.03F, 0, altitude) +
+                      (toy ? 0.2F : 0.3F - 0.55F * subtropical);
+    const float cold = altitude + 0.6F * ease(0.6F, 1.03F, polar) + 0.035F * ground.grain + 0.05F * ground.moisture;
+    const float beach = toy ? 0.014F : 0.0006F;
+    return {ease(-0.6F, -0.2F, wet),
+            ease(-0.25F, 0.1F, wet),
+            ease(0.25F, 0.75F, wet),
+            ease(0.2F, 0.34F, cold),
+            ease(beach, beach / 2, altitude),
+            std::max(ease(0.24F, 0.42F, steepness + 0.05F * ground.grain), ease(0.32F, 0.42F, cold)),
+            ease(0.42F, 0.48F, cold - 0.3F * ease(0.25F, 0.8F, steepness))};
+}
+
+glm::vec3 colorOf(const PlainBiome& biome, const Ground& ground, bool toy)
 {
     constexpr glm::vec3 desert(0.74F, 0.62F, 0.42F);
     constexpr glm::vec3 steppe(0.52F, 0.51F, 0.28F);
@@ -21,21 +54,14 @@ glm::vec3 livingLand(const Ground& ground, float altitude, float polar, float st
     constexpr glm::vec3 rock(0.47F, 0.43F, 0.39F);
     constexpr glm::vec3 snow(0.95F, 0.96F, 0.98F);
 
-    // The subtropics are dry, and the equator and the coasts are wet.
-    const float subtropical = ease(0.1F, 0.35F, polar) * ease(0.65F, 0.42F, polar);
-    const float wet = ground.moisture + 0.3F * ground.grain + 0.25F * ease(0.03F, 0, altitude) +
-                      (toy ? 0.2F : 0.3F - 0.55F * subtropical);
-    glm::vec3 color = glm::mix(desert, steppe, ease(-0.6F, -0.2F, wet));
-    color = glm::mix(color, meadow, ease(-0.25F, 0.1F, wet));
-    color = glm::mix(color, forest, ease(0.25F, 0.75F, wet));
-    const float cold = altitude + 0.6F * ease(0.6F, 1.03F, polar) + 0.035F * ground.grain + 0.05F * ground.moisture;
-    color = glm::mix(color, tundra, ease(0.2F, 0.34F, cold));
-    const float beach = toy ? 0.014F : 0.0006F;
-    color = glm::mix(color, sand, ease(beach, beach / 2, altitude));
-    color = glm::mix(color, rock * (1 + 0.14F * ground.grain),
-                     std::max(ease(0.24F, 0.42F, steepness + 0.05F * ground.grain), ease(0.32F, 0.42F, cold)));
+    glm::vec3 color = glm::mix(desert, steppe, biome.steppe);
+    color = glm::mix(color, meadow, biome.meadow);
+    color = glm::mix(color, forest, biome.forest);
+    color = glm::mix(color, tundra, biome.tundra);
+    color = glm::mix(color, sand, biome.sand);
+    color = glm::mix(color, rock * (1 + 0.14F * ground.grain), biome.rock);
     color *= (toy ? 1.2F : 1) + 0.05F * ground.grain;
-    return glm::mix(color, snow, ease(0.42F, 0.48F, cold - 0.3F * ease(0.25F, 0.8F, steepness)));
+    return glm::mix(color, snow, biome.snow);
 }
 
 void paintRivers(const Terrain& terrain, const Ground& ground, const Biome& biome, double spacing, Paint& result)
@@ -93,14 +119,48 @@ Paint paint(const Terrain& terrain, const glm::dvec3& direction, const Ground& g
             result.dryness = std::max(result.dryness, seaIce + float(15 - options.temperature) / 150);
         }
     } else {
-        // With no sea, the land is coloured as if that stood at 0.
-        const float above = options.seaLevel > -1 ? std::abs(altitude) : std::max(float(ground.height), 0.02F);
-        result.land = livingLand(ground, altitude < 0 ? 0.01F * std::min(above, 0.1F) : above, polar, steepness,
-                                 options.preset == PlanetPreset::Toy);
+        result.land =
+            colorOf(plainBiomeAt(options, ground, polar, steepness), ground, options.preset == PlanetPreset::Toy);
         result.dryness = std::max(result.dryness, seaIce);
     }
     result.land = glm::clamp(result.land, 0.0F, 1.0F);
     return result;
+}
+
+MaterialWeights materialsAt(const Terrain& terrain, const glm::dvec3& direction, const Ground& ground, float steepness)
+{
+    using enum GroundMaterial;
+    const PlanetOptions& options = terrain.options;
+    steepness /= float(options.exaggeration);
+    MaterialWeights weights{1};
+    const auto cover = [&](std::initializer_list<std::pair<GroundMaterial, float>> layers) {
+        for (const auto& [material, share] : layers) {
+            for (float& weight : weights)
+                weight *= 1 - share;
+            weights[std::size_t(material)] += share;
+        }
+    };
+    if (options.preset == PlanetPreset::Moon) {
+        cover({{Rock, ease(0.3F, 0.6F, steepness)}});
+    } else if (isWeathered(options.preset)) {
+        const Biome biome = biomeAt(terrain, direction, ground, steepness);
+        cover({{Grass, ease(0.05F, 0.45F, biome.green)},
+               {Tundra, biome.cold * biome.green},
+               {Forest, biome.forest},
+               {Sand, biome.sand},
+               {Scree, biome.scree * (1 - biome.sand)},
+               {Rock, biome.rock},
+               {Snow, biome.snow}});
+    } else {
+        const PlainBiome biome = plainBiomeAt(options, ground, float(std::abs(direction.y)), steepness);
+        cover({{Grass, biome.steppe},
+               {Forest, biome.forest},
+               {Tundra, biome.tundra},
+               {Sand, biome.sand},
+               {Rock, biome.rock},
+               {Snow, biome.snow}});
+    }
+    return weights;
 }
 
 glm::vec3 linearColor(const Terrain& terrain, const Paint& point)

@@ -25,6 +25,13 @@ struct Paint {
 /// `steepness` is the rise over the run. Patterns that points `spacing` radians apart would miss are left out.
 Paint paint(const Terrain& terrain, const glm::dvec3& direction, const Ground& ground, float steepness, double spacing);
 
+enum class GroundMaterial : std::uint8_t { Soil, Grass, Forest, Sand, Tundra, Scree, Rock, Snow };
+/// One for each GroundMaterial. They sum to 1.
+using MaterialWeights = std::array<float, 8>;
+
+/// What paint() makes the colour of the land from.
+MaterialWeights materialsAt(const Terrain& terrain, const glm::dvec3& direction, const Ground& ground, float steepness);
+
 /// Of its land or its water, as a vertex has it.
 glm::vec3 linearColor(const Terrain& terrain, const Paint& point);
 

@@ -50,8 +50,7 @@ Ground blend(Ground from, const Ground& to, double share)
 
 Terrain::Terrain(const PlanetOptions& planet, NoiseKernel noise)
     : m_map(heightSamplerFor(planet)), given(planet), options(optionsInForce(planet, m_map)),
-      mountainFrequency(mountainFrequencyOf(planet)),
-      finestDetail(std::max(std::min(0.01, planet.radius * 1e-5), planet.radius * 1e-9)),
+      mountainFrequency(mountainFrequencyOf(planet)), finestDetail(finestDetailOf(planet)),
       metre(std::min(planet.radius / mountainFrequency / 15'000, 1.0)), palette(paletteOf(options)),
       m_warnings(warningsAbout(planet, m_map))
 {

@@ -11,6 +11,12 @@
 
 namespace tessera::planet {
 
+/// The size of a planet's finest detail, in metres.
+inline double finestDetailOf(const PlanetOptions& options)
+{
+    return std::max(std::min(0.01, options.radius * 1e-5), options.radius * 1e-9);
+}
+
 /// A planet's true surface.
 class Terrain {
     // First, as `options` depends on it.
@@ -57,7 +63,6 @@ public:
     const PlanetOptions options;
     /// Of the largest mountains, in cells to a radian.
     const double mountainFrequency;
-    /// The size of the finest detail, in metres.
     const double finestDetail;
     /// What stands for a metre in the size of plants and strata, which on a small planet is less.
     const double metre;

@@ -219,17 +219,6 @@ void eraseEmptyArrays(Draft& draft, const Json& source)
 
 } // namespace
 
-std::string uriOf(const std::filesystem::path& path)
-{
-    std::string uri;
-    for (const char c : path.generic_string()) {
-        const bool plain = (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') ||
-                           std::string_view("._-/").find(c) != std::string_view::npos;
-        uri += plain ? std::string(1, c) : fmt::format("%{:02X}", std::uint8_t(c));
-    }
-    return uri;
-}
-
 Draft draftFromModel(const Model& model, ImageFiles files, Output& output)
 {
     const auto* read = sourceAs<GltfSource>(model);

@@ -32,9 +32,6 @@ enum class ImageFiles { Embed, KeepApart };
 /// The model must outlive the result. `files` is about the images that were files of their own.
 Draft draftFromModel(const Model& model, ImageFiles files, Output& output);
 
-/// A relative path as glTF names it.
-std::string uriOf(const std::filesystem::path& path);
-
 /// Each primitive of a shape that has triangles, with its entry. Only from arrangeMeshes() until it has its geometry.
 std::vector<std::pair<const Primitive*, Json*>> surfacesOf(WriteContext& context, std::size_t shape);
 
