@@ -81,6 +81,8 @@ Product productOf(const Arguments& arguments, bool isRegion)
     const FileFormat* format = findFormat(output);
     if (lowerExtension(output) == ".json" || (output.empty() && hasAny({"ground-error", "globe-depth", "tile-size"})))
         return Product::Tileset;
+    if (!output.empty() && !output.has_filename())
+        throw OptionError(fmt::format("{0}: name a file. For 3D Tiles, write {0}tileset.json.", output.string()));
     if (lowerExtension(output) == ".csv")
         return Product::Cover;
     if (hasAny({"ground-error", "globe-depth", "tile-size"}))
@@ -279,10 +281,11 @@ void writeTileset(const Arguments& arguments, const PlanetOptions& planet, const
                           {"max_error", made.maxError}});
     if (made.reusedTiles > 0)
         report.lines.push_back(groupDigits(double(made.reusedTiles)) + " tiles were there from an earlier run");
-    report.lines.push_back(
-        fmt::format("{} triangles and {} trees and rocks in {} MB; the finest tiles are within {:.3g} m",
-                    groupDigits(double(made.triangles)), groupDigits(double(made.instances)),
-                    groupDigits(std::ceil(double(made.bytes) / 1e6)), made.maxError));
+    report.lines.push_back(fmt::format("{} triangles and {} trees and rocks in {} MB; the finest tiles are within {} m",
+                                       groupDigits(double(made.triangles)), groupDigits(double(made.instances)),
+                                       groupDigits(std::ceil(double(made.bytes) / 1e6)),
+                                       made.maxError < 100 ? fmt::format("{:.3g}", made.maxError)
+                                                           : groupDigits(std::ceil(made.maxError))));
     reportFiles(made.written, report);
 }
 

@@ -105,6 +105,20 @@ class TilesetTest : public QObject {
         return worst;
     }
 
+    /// From a point to the plane of the triangle that it is over.
+    static double gapUnder(const glm::dvec3& point, const LoadedTile& tile)
+    {
+        double gap = HUGE_VAL;
+        tile.forEachTriangle([&](const glm::dmat3& corners, double area, const std::string&) {
+            const glm::dvec3 along =
+                glm::inverse(glm::dmat3(corners[1] - corners[0], corners[2] - corners[0], glm::normalize(point))) *
+                (point - corners[0]);
+            if (area > 0 && std::min({along.x, along.y, 1 - along.x - along.y}) > -1e-6)
+                gap = std::abs(along.z);
+        });
+        return gap;
+    }
+
 private slots:
     void initTestCase()
     {
@@ -145,7 +159,7 @@ private slots:
             for (const LoadedTile* above = &tile; above;
                  above = above->parent < 0 ? nullptr : &m_toyTiles[above->parent]) {
                 const glm::dmat4 toBox = glm::inverse(above->ofBox) * tile.ofModel;
-                for (const glm::vec3& position : tile.model.shapes[0].primitives[0].mesh.positions) {
+                for (const glm::vec3& position : tile.model.shapes.back().primitives[0].mesh.positions) {
                     const glm::dvec3 inBox = glm::abs(toBox * glm::dvec4(position, 1));
                     VERIFY_BELOW(std::max({inBox.x, inBox.y, inBox.z}), 1 + 1e-9);
                 }
@@ -240,6 +254,8 @@ private slots:
             for (const Node& node : tile.model.nodes) {
                 for (const Instance& instance : node.instances)
                     instances.push_back(tile.place(instance.translation));
+                if (!node.instances.empty() && tile.depth < depth - 2)
+                    VERIFY_BELOW(gapUnder(instances.back(), tile), 0.005);
             }
         }
 
@@ -299,7 +315,19 @@ private slots:
 
         PlanetOptions other = m_toy;
         other.seaLevel = 0.1;
+        std::filesystem::copy_file(path, path.parent_path() / "kept.json");
         QCOMPARE(exportPlanetTileset(other, large, path).reusedTiles, 0);
+        QCOMPARE(load("again/kept.json").size(), 31);
+    }
+
+    void eachRegionHasADefaultErrorOfItsOwn()
+    {
+        const PlanetOptions earth = planetOptions(PlanetPreset::Terran);
+        const PlanetTilesetForecast small = forecastPlanetTileset(earth, {{{10, 10, 300}}});
+        const PlanetTilesetForecast large = forecastPlanetTileset(earth, {{{20, 20, 1e5}}});
+        const PlanetTilesetForecast both = forecastPlanetTileset(earth, {{{10, 10, 300}, {20, 20, 1e5}}});
+        QCOMPARE(both.depth, small.depth);
+        VERIFY_BELOW(both.tiles, small.tiles + large.tiles);
     }
 
     void whatCannotBeDoneIsRefusedBeforeAnyFileIsMade()

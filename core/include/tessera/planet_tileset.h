@@ -9,7 +9,7 @@ namespace tessera {
 struct PlanetTilesetOptions {
     /// Where the ground is refined. Their `tiles` are ignored.
     std::vector<PlanetRegion> regions;
-    /// The most metres that the finest tiles may be wrong by. By default it is 1/5,000 of the longest side of a region.
+    /// The most metres that the finest tiles may be wrong by. By default each region has 1/5,000 of its longer side.
     std::optional<double> groundError;
     /// How often the cube's faces are split everywhere.
     int globeDepth = 3;
@@ -24,18 +24,19 @@ struct PlanetTilesetForecast {
     double bytes = 0;
     /// Of the finest tiles, where the cube's faces are 0.
     int depth = 0;
-    /// The one in force, if there is a region.
+    /// That of the finest region, if there is any.
     std::optional<double> groundError;
 };
 
 struct PlanetTilesetReport {
     /// Those that an earlier run had finished.
     std::uint64_t reusedTiles = 0;
-    // These four are of all tiles.
+    // These three are of all tiles.
     std::uint64_t triangles = 0;
     std::uint64_t vertices = 0;
-    std::uint64_t instances = 0;
     std::uint64_t bytes = 0;
+    /// In the tiles that have no children.
+    std::uint64_t instances = 0;
     /// The largest geometric error of the finest tiles, in metres.
     double maxError = 0;
     /// It lists the tileset, the folder of its tiles and the page's files.

@@ -21,9 +21,9 @@ void gatherPatches(const PlanetRegion& region, double radius, const TerrainTile&
     if (tile.level() == level)
         patches.push_back(tile);
     if (patches.size() > mostCoverPatches)
-        throw LimitError(fmt::format(
-            "A table of trees and rocks can be of at most about {:.3g} km² on this planet. Give a smaller region.",
-            0.7e-6 * mostCoverPatches * std::pow(widthOf(patches[0]) * radius, 2)));
+        throw LimitError(fmt::format("A table of trees and rocks can be of a square of at most about {:.0f} km on this "
+                                     "planet. Give a smaller region.",
+                                     0.8e-3 * std::sqrt(mostCoverPatches) * widthOf(patches[0]) * radius));
     for (int quadrant = 0; tile.level() < level && quadrant < 4; ++quadrant)
         gatherPatches(region, radius, childOf(tile, quadrant), level, patches);
 }

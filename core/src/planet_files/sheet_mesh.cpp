@@ -145,7 +145,7 @@ SheetMeshes sheetsWithin(double maxError, const SheetLayout& layout, const Measu
                          const JobControl& job)
 {
     SheetRefiner made(layout, measure, job);
-    made.refiner.refine({.maxError = maxError}, job);
+    made.refiner.refine({.maxError = maxError, .maxTriangles = layout.terrain.options.maxTriangles}, job);
     return made.result(layout.sheets(), steps, job);
 }
 

@@ -17,7 +17,7 @@ struct OutlinePoint {
     float shade;
 };
 
-/// Of height 1. Each starts below its foot, since the triangles that it stands on may lie lower than the true ground.
+/// Of height 1. Each starts below its foot, so that it stays in the ground on a slope.
 std::vector<OutlinePoint> outlineOf(CoverKind kind)
 {
     switch (kind) {

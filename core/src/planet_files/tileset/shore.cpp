@@ -22,8 +22,8 @@ std::uint32_t addBetween(Mesh& mesh, std::uint32_t from, std::uint32_t to, float
 
 } // namespace
 
-Shore::Shore(std::span<const float> toCoast, int side, double texel, const HeightError& heights)
-    : m_heights(heights), m_steps(side), m_texel(texel), m_distances(std::size_t(side + 1) * (side + 1))
+Shore::Shore(std::span<const float> toCoast, int side, double texel)
+    : m_steps(side), m_texel(texel), m_distances(std::size_t(side + 1) * (side + 1))
 {
     // Further off it says little, since it comes from the slope.
     constexpr float furthest = 3;
@@ -58,7 +58,7 @@ TriangleError Shore::measure(const SubTriangle& subTriangle) const
 
 TriangleError Shore::measureEvery(int stride, const SubTriangle& subTriangle) const
 {
-    const TriangleError ofHeights = m_heights.measureEvery(stride, subTriangle);
+    const TriangleError ofHeights = m_heights->measureEvery(stride, subTriangle);
     if (!m_isOnTile)
         return ofHeights;
     const std::array<glm::dvec2, 3> corners = cornersInGrid(subTriangle, m_steps);

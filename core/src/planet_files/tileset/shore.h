@@ -9,11 +9,14 @@ namespace tessera::planet {
 class Shore final : public Measure {
 public:
     /// `toCoast` is as bakeMaterials() fills it, for a square of `side` texels that are each so many metres wide.
-    /// `heights` must outlive it.
-    Shore(std::span<const float> toCoast, int side, double texel, const HeightError& heights);
+    Shore(std::span<const float> toCoast, int side, double texel);
 
-    /// An error above this may be less than the largest.
-    void setMaxError(double maxError) { m_maxError = maxError; }
+    /// Before it measures. `heights` must outlive that. An error above `maxError` may be less than the largest.
+    void include(const HeightError& heights, double maxError)
+    {
+        m_heights = &heights;
+        m_maxError = maxError;
+    }
 
     [[nodiscard]] TriangleError estimate(const SubTriangle& subTriangle, float /*enough*/) const override
     {
@@ -34,7 +37,7 @@ private:
     }
     [[nodiscard]] float distanceAt(const glm::dvec2& inGrid) const;
 
-    const HeightError& m_heights;
+    const HeightError* m_heights = nullptr;
     double m_maxError = HUGE_VAL;
     int m_steps;
     double m_texel;

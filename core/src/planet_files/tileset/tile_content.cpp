@@ -1,5 +1,6 @@
 #include "planet_files/tileset/tile_content.h"
 
+#include "mesh/triangle_tree.h"
 #include "planet/patches/tile_samples.h"
 #include "planet_files/ground_mesh.h"
 #include "planet_files/tileset/cover_models.h"
@@ -35,22 +36,23 @@ double skirtDepth(const Terrain& terrain, const TileTree& tree, const TerrainTil
     return std::min(drop + 2 * errorInTexels * texel, terrain.options.radius / 3);
 }
 
-/// Hangs a wall from each edge on the border. It has the texels and the light of its top, so it does not stand out.
-void addSkirts(Mesh& land, const Mesh& whole, const SheetMesh& sheet, const SheetLayout& layout,
-               const glm::dvec4& depths)
+/// A wall that hangs from each edge on the border. It has the texels and the light of its top, so it does not stand
+/// out.
+Mesh skirtOf(const Mesh& whole, const SheetMesh& sheet, const SheetLayout& layout, const glm::dvec4& depths)
 {
+    Mesh skirt = extractTriangles(whole, {});
     std::map<std::pair<std::uint32_t, double>, std::uint32_t> copies;
     const auto lowered = [&](std::uint32_t vertex, double depth) {
-        const auto [entry, isNew] = copies.try_emplace({vertex, depth}, std::uint32_t(land.positions.size()));
+        const auto [entry, isNew] = copies.try_emplace({vertex, depth}, std::uint32_t(skirt.positions.size()));
         if (!isNew)
             return entry->second;
         const glm::vec3 top = whole.positions[vertex];
-        land.positions.push_back(
+        skirt.positions.push_back(
             depth == 0 ? top : glm::vec3(layout.position(0, sheet.points[vertex], layout.heightOf(top) - depth)));
         for (std::size_t index = 0; index < whole.attributes.size(); ++index) {
             const Attribute& attribute = whole.attributes[index];
             std::ranges::copy(std::span(attribute.values).subspan(vertex * attribute.components, attribute.components),
-                              std::back_inserter(land.attributes[index].values));
+                              std::back_inserter(skirt.attributes[index].values));
         }
         return entry->second;
     };
@@ -63,11 +65,12 @@ void addSkirts(Mesh& land, const Mesh& whole, const SheetMesh& sheet, const Shee
                     continue;
                 const std::array corners = {lowered(ends.y, 0), lowered(ends.x, 0), lowered(ends.x, depths[edge]),
                                             lowered(ends.y, depths[edge])};
-                land.triangles.push_back({corners[0], corners[1], corners[2]});
-                land.triangles.push_back({corners[0], corners[2], corners[3]});
+                skirt.triangles.push_back({corners[0], corners[1], corners[2]});
+                skirt.triangles.push_back({corners[0], corners[2], corners[3]});
             }
         }
     }
+    return skirt;
 }
 
 /// How far the valleys that a coarse grid leaves out may move the height, in metres.
@@ -117,15 +120,22 @@ double errorAtEdges(const SheetLayout& layout, const SheetMeshes& level, const J
 }
 
 /// Its error includes all that the grid may have missed.
-SheetMeshes triangulate(const SheetLayout& layout, Shore& shore, int steps, double maxError, const JobControl& job)
+SheetMeshes triangulate(const SheetLayout& layout, Shore& shore, int side, double maxError, const JobControl& job)
 {
+    // Where the maps leave out valleys, those count as error anyway, and finding them would be slow.
+    const bool leavesOutDetail = layout.terrain.finestFor(layout.span().x / side) < HUGE_VAL;
+    int steps = std::max(leavesOutDetail ? side : 2 * side, 64);
     const double leftOut = leftOutOf(layout, steps);
     const double goal = std::max(maxError - leftOut, maxError / 4);
+    std::optional<HeightError> heights(std::in_place, layout, steps, job);
     SheetMeshes level;
     double error = HUGE_VAL;
-    // Only at a cliff is the first try not enough.
-    for (double onGrid = goal / gridMargin; error > goal && onGrid > goal / 4; onGrid *= 0.7) {
-        shore.setMaxError(onGrid);
+    // Only a cliff needs another try, and only a sheer one a finer grid.
+    for (int attempt = 0; attempt < 5 && error > goal; ++attempt) {
+        if (attempt >= 2 && leftOut == 0 && steps < 2048)
+            heights.emplace(layout, steps *= 2, job);
+        const double onGrid = goal / gridMargin * (attempt == 0 ? 1 : 0.7);
+        shore.include(*heights, onGrid);
         level = sheetsWithin(onGrid, layout, shore, steps, job);
         error = std::max(gridMargin * level.maxError.value_or(0), edgeMargin * errorAtEdges(layout, level, job));
     }
@@ -133,37 +143,49 @@ SheetMeshes triangulate(const SheetLayout& layout, Shore& shore, int steps, doub
     return level;
 }
 
-/// Adds the land and the water of a square, with maps of `side` texels, and returns their error.
-double addGround(Model& model, const SheetLayout& layout, const TileTree& tree, int side, double maxError,
-                 const JobControl& job)
+/// Adds the land, the water and the skirt of a square, with maps of `side` texels. Returns the first two as one mesh.
+Mesh addGround(TileContent& content, const SheetLayout& layout, const TileTree& tree, int side, double maxError,
+               const JobControl& job)
 {
     const Terrain& terrain = layout.terrain;
     const Atlas atlas(false, side);
     Buffer<float> toCoast(std::size_t(side) * side);
     const Model baked = bakeMaterials(layout, 0, atlas, job, toCoast);
+    Shore shore(toCoast, side, layout.span().x * terrain.options.radius / (side - 1));
+    const SheetMeshes level = triangulate(layout, shore, side, maxError, job);
+    content.error = std::max(content.error, level.maxError.value_or(0));
 
-    // Where the maps leave out valleys, those count as error anyway, and finding them would be slow.
-    const bool leavesOutDetail = terrain.finestFor(layout.span().x / side) < HUGE_VAL;
-    const int steps = std::max(leavesOutDetail ? side : 2 * side, 64);
-    const HeightError heights(layout, steps, job);
-    Shore shore(toCoast, side, layout.span().x * terrain.options.radius / (side - 1), heights);
-    const SheetMeshes level = triangulate(layout, shore, steps, maxError, job);
-
-    const Mesh whole = texturedGround(layout, 0, level, atlas, job);
-    std::array<Mesh, 2> parts = shore.split(whole, level.sheets[0]->points);
+    Mesh whole = texturedGround(layout, 0, level, atlas, job);
     glm::dvec4 depths;
     for (int edge = 0; edge < 4; ++edge)
         depths[edge] = skirtDepth(terrain, tree, *layout.tile, edge);
-    addSkirts(parts[0], whole, *level.sheets[0], layout, depths);
-    for (std::size_t part = 0; part < parts.size(); ++part) {
-        if (parts[part].triangles.empty())
-            continue;
-        Material& material = model.materials.emplace_back(baked.materials[part]);
-        material.name = part == 0 ? "land" : "water";
-        model.nodes.push_back({.name = material.name, .shape = int(model.shapes.size())});
-        model.shapes.push_back({material.name, {{std::move(parts[part]), int(model.materials.size()) - 1}}});
+    Model& model = content.model;
+    const auto add = [&](const char* name, Mesh mesh) {
+        if (mesh.triangles.empty())
+            return;
+        model.materials.emplace_back(baked.materials[0]).name = name;
+        model.nodes.push_back({.name = name, .shape = int(model.shapes.size())});
+        model.shapes.push_back({name, {{std::move(mesh), int(model.materials.size()) - 1}}});
+    };
+    auto [land, water] = shore.split(whole, level.sheets[0]->points);
+    add("land", std::move(land));
+    add("water", std::move(water));
+    add("skirt", skirtOf(whole, *level.sheets[0], layout, depths));
+    return whole;
+}
+
+/// Moves each foot up or down onto the triangles, or a rock would float where those lie below the true ground.
+void standOn(const Mesh& ground, double error, const MeshFrame& frame, std::span<StandingCover> standing,
+             const JobControl& job)
+{
+    const TriangleTree triangles(ground.positions, ground.triangles, job);
+    const auto reach = float(4 * error + 1e-3);
+    for (auto& [direction, radius, cover] : standing) {
+        const TriangleTree::Segment plumb{(direction * radius - frame.origin) * frame.axes, -direction * frame.axes,
+                                          -reach, reach};
+        if (const auto hit = triangles.firstHit(plumb, TriangleTree::Sides::Both))
+            radius -= hit->along;
     }
-    return level.maxError.value_or(0);
 }
 
 } // namespace
@@ -184,18 +206,19 @@ TileContent makeContent(const Terrain& terrain, const TileTree& tree, const Tile
     TileContent content;
     if (!place) {
         for (const TerrainTile& face : tree.childrenOf(place))
-            content.error = std::max(content.error, addGround(content.model, {terrain, face, frame}, tree, side / 2,
-                                                              errorInTexels * tree.texelAt(-1), job));
+            addGround(content, {terrain, face, frame}, tree, side / 2, errorInTexels * tree.texelAt(-1), job);
         return content;
     }
     const double maxError = errorInTexels * tree.texelAt(place->level());
-    content.error = addGround(content.model, {terrain, *place, frame}, tree, side, maxError, job);
+    const Mesh ground = addGround(content, {terrain, *place, frame}, tree, side, maxError, job);
 
     std::vector<StandingCover> standing;
     for (const int level : coverLevelsOf(terrain)) {
         if (carriesCover(tree, level) && place->level() >= std::min(level, tree.depth()))
             std::ranges::copy(coverWithin(terrain, *place, level), std::back_inserter(standing));
     }
+    if (!standing.empty())
+        standOn(ground, content.error, frame, standing, job);
     addCover(content.model, standing, frame);
     return content;
 }

@@ -9,7 +9,7 @@ namespace tessera::planet {
 MeshFrame frameOf(const Terrain& terrain, const TileTree::Place& place);
 
 struct TileContent {
-    /// Its nodes are "land", "water" and one for each kind of cover, as far as it has those.
+    /// Its nodes are "land", "water", "skirt" and one for each kind of cover, as far as it has those.
     Model model;
     /// How far its ground and its shore lie from the true ones, in metres.
     double error = 0;

@@ -12,8 +12,10 @@ namespace fs = std::filesystem;
 
 constexpr const char* indexName = "index.bin";
 
-/// Raise it when tiles or their records change, so that an export does not go on from those of an older release.
-constexpr int tileVersion = 1;
+std::string uriOfTiles(const fs::path& folder)
+{
+    return uriOf(folder.parent_path().filename() / folder.filename());
+}
 
 class Checksum {
 public:
@@ -49,8 +51,10 @@ std::uint32_t checksumOf(const PlanetOptions& planet, const PlanetTilesetOptions
                  elevation, heightRange, exaggeration, ocean, sketch, temperature, rainfall, palette] = planet;
     const auto& [regions, groundError, globeDepth, tileSize] = options;
     Checksum checksum;
-    checksum.add(tileVersion, preset, seed, radius, relief, seaLevel, roughness, heightMap, colorMap, erosion,
-                 heightRange, exaggeration, ocean, sketch, temperature, rainfall, palette);
+    // Another release may make other tiles of the same land.
+    checksum.add(TESSERA_VERSION);
+    checksum.add(preset, seed, radius, relief, seaLevel, roughness, heightMap, colorMap, erosion, heightRange,
+                 exaggeration, ocean, sketch, temperature, rainfall, palette);
     checksum.add(elevation.metres, elevation.west, elevation.east, elevation.south, elevation.north);
     checksum.add(groundError.value_or(0), globeDepth, tileSize);
     for (const PlanetRegion& region : regions)
@@ -128,19 +132,43 @@ void TileStore::put(std::uint64_t number, const TileTree::Place& place, const Ti
         throw FileError((m_folder / indexName).string() + ": cannot write this file.");
 }
 
-void TileStore::removeOthers() const
+std::string TileStore::uri() const
+{
+    return uriOfTiles(m_folder);
+}
+
+std::vector<fs::path> TileStore::foldersNamedBy(const fs::path& tileset) const
+{
+    std::vector<fs::path> named;
+    std::error_code ignored;
+    // The root's content comes right after the regions.
+    std::string start(1 << 16, '\0');
+    if (fs::is_regular_file(tileset, ignored))
+        std::ifstream(tileset, std::ios::binary).read(start.data(), std::ssize(start));
+    for (const fs::directory_entry& other : fs::directory_iterator(m_folder.parent_path(), ignored)) {
+        if (other.path() != m_folder && !other.is_symlink(ignored) && fs::exists(other.path() / indexName, ignored) &&
+            start.find('"' + uriOfTiles(other.path()) + '/') != std::string::npos)
+            named.push_back(other.path());
+    }
+    return named;
+}
+
+void TileStore::removeUnlessNamed(std::vector<fs::path> others, const fs::path& folder) const
 {
     // The export is whole by now, so what cannot be removed is left.
     std::error_code ignored;
-    for (const fs::directory_entry& other : fs::directory_iterator(m_folder.parent_path(), ignored)) {
-        if (other.path() == m_folder || other.is_symlink(ignored) || !fs::exists(other.path() / indexName, ignored))
-            continue;
-        for (const fs::directory_entry& file : fs::directory_iterator(other.path(), ignored)) {
+    for (const fs::directory_entry& file : fs::directory_iterator(folder / ".", ignored)) {
+        for (const fs::path& named :
+             lowerExtension(file.path()) == ".json" ? foldersNamedBy(file.path()) : std::vector<fs::path>())
+            std::erase(others, named);
+    }
+    for (const fs::path& other : others) {
+        for (const fs::directory_entry& file : fs::directory_iterator(other, ignored)) {
             if (file.path().extension() == ".glb")
                 fs::remove(file.path(), ignored);
         }
-        fs::remove(other.path() / indexName, ignored);
-        fs::remove(other.path(), ignored);
+        fs::remove(other / indexName, ignored);
+        fs::remove(other, ignored);
     }
 }
 

@@ -31,10 +31,14 @@ public:
     [[nodiscard]] std::optional<TileRecord> find(std::uint64_t number, const TileTree::Place& place);
     void put(std::uint64_t number, const TileTree::Place& place, const TileContent& content, const JobControl& job);
 
-    /// Removes the tiles of every other export that had this tileset's name.
-    void removeOthers() const;
+    /// The folders beside its own that a tileset's file takes its tiles from.
+    [[nodiscard]] std::vector<std::filesystem::path> foldersNamedBy(const std::filesystem::path& tileset) const;
+    /// Removes those, but for one that some tileset in `folder` still names.
+    void removeUnlessNamed(std::vector<std::filesystem::path> others, const std::filesystem::path& folder) const;
 
     [[nodiscard]] const std::filesystem::path& folder() const { return m_folder; }
+    /// That folder, as the tileset names it.
+    [[nodiscard]] std::string uri() const;
     [[nodiscard]] std::filesystem::path pathOf(const TileTree::Place& place) const;
 
 private:

@@ -18,23 +18,23 @@ TileTree::TileTree(const PlanetOptions& planet, PlanetTilesetOptions tileset)
         throw OptionError("The globe's depth must be from 0 to 7.");
     if (m_options.regions.size() > 100)
         throw LimitError("A tileset can have at most 100 regions.");
-    double longest = 0;
-    for (const PlanetRegion& region : m_options.regions) {
-        checkRegion(region, planet);
-        longest = std::max({longest, region.sides().x, region.sides().y});
-    }
     if (m_options.regions.empty() && m_options.groundError)
         throw OptionError("A ground error needs a region in which to hold.");
-    if (!m_options.regions.empty()) {
-        const double least = 2 * finestDetailOf(planet);
-        const double error = *(m_options.groundError = m_options.groundError.value_or(std::max(longest / 5000, least)));
+    m_depth = m_options.globeDepth;
+    const double least = 2 * finestDetailOf(planet);
+    for (const PlanetRegion& region : m_options.regions) {
+        checkRegion(region, planet);
+        const double error =
+            m_options.groundError.value_or(std::max({region.sides().x / 5000, region.sides().y / 5000, least}));
         if (!(error >= least && std::isfinite(error)))
             throw OptionError(
                 fmt::format("The ground error must be at least {:g} m, as this planet has no finer detail.", least));
-        while (errorInTexels * texelAt(m_groundDepth) > error)
-            ++m_groundDepth;
+        int& depth = m_depths.emplace_back(0);
+        while (errorInTexels * texelAt(depth) > error)
+            ++depth;
+        m_depth = std::max(m_depth, depth);
+        m_groundError = std::min(m_groundError.value_or(error), error);
     }
-    m_depth = std::max(m_groundDepth, m_options.globeDepth);
 }
 
 double TileTree::texelAt(int level) const
@@ -46,11 +46,12 @@ bool TileTree::isSplit(const TerrainTile& tile) const
 {
     // In widths, from the middle. With this much, tiles that touch differ by at most one level.
     constexpr double reach = 1.6;
-    const auto isNear = [&](const PlanetRegion& region) {
-        return angleTo(region, m_radius, directionOn(tile, {0, 0})) < reach * widthOf(tile);
-    };
-    return tile.level() < m_options.globeDepth ||
-           (tile.level() < m_groundDepth && std::ranges::any_of(m_options.regions, isNear));
+    for (std::size_t region = 0; region < m_depths.size(); ++region) {
+        if (tile.level() < m_depths[region] &&
+            angleTo(m_options.regions[region], m_radius, directionOn(tile, {0, 0})) < reach * widthOf(tile))
+            return true;
+    }
+    return tile.level() < m_options.globeDepth;
 }
 
 std::vector<TerrainTile> TileTree::childrenOf(const Place& place) const

@@ -24,7 +24,8 @@ public:
     [[nodiscard]] double texelAt(int level) const;
     /// Of the finest tiles.
     [[nodiscard]] int depth() const { return m_depth; }
-    /// With the ground error that is in force.
+    /// That of the finest region, if there is any.
+    [[nodiscard]] std::optional<double> groundError() const { return m_groundError; }
     [[nodiscard]] const PlanetTilesetOptions& options() const { return m_options; }
 
 private:
@@ -32,7 +33,9 @@ private:
 
     PlanetTilesetOptions m_options;
     double m_radius;
-    int m_groundDepth = 0;
+    std::optional<double> m_groundError;
+    /// Of each region.
+    std::vector<int> m_depths;
     int m_depth = 0;
 };
 

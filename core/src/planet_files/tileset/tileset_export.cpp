@@ -88,7 +88,7 @@ void addViewer(FileSet& files, const std::filesystem::path& tileset, WriteReport
 PlanetTilesetForecast forecastPlanetTileset(const PlanetOptions& planet, const PlanetTilesetOptions& tileset)
 {
     const TileTree tree(planet, tileset);
-    PlanetTilesetForecast forecast{.depth = tree.depth(), .groundError = tree.options().groundError};
+    PlanetTilesetForecast forecast{.depth = tree.depth(), .groundError = tree.groundError()};
     const double texels = double(tileset.tileSize) * tileset.tileSize;
     tree.forEach([&](const TileTree::Place& place) {
         if (++forecast.tiles > mostTiles)
@@ -117,9 +117,16 @@ PlanetTilesetReport exportPlanetTileset(const PlanetOptions& planet, const Plane
     PlanetTilesetReport report{.written = {{path, store.folder()}, warningsOf(terrain, tree)}};
     report.reusedTiles = makeMissingTiles(terrain, tree, count, store, job);
     writeTileset(files.addNamed(path), terrain, tree, store, report, job);
+    if (report.maxError > tree.groundError().value_or(HUGE_VAL))
+        report.written.warnings.emplace_back(
+            DiagnosticCode::ErrorNotReached,
+            fmt::format("the finest tiles are up to {:.3g} m from the ground, and not {:.3g} m, where it is too steep "
+                        "for them. Ask for a smaller error.",
+                        report.maxError, *tree.groundError()));
     addViewer(files, path, report.written);
+    const std::vector<std::filesystem::path> replaced = store.foldersNamedBy(path);
     files.commit(job);
-    store.removeOthers();
+    store.removeUnlessNamed(replaced, path.parent_path());
     return report;
 }
 

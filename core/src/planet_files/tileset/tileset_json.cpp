@@ -39,7 +39,6 @@ struct TilesetWriter {
             throw FileError(store.pathOf(place).string() + ": this tile was changed while the others were being made.");
         report.triangles += record->triangles;
         report.vertices += record->vertices;
-        report.instances += record->instances;
         report.bytes += record->bytes;
         if (place && place->level() == tree.depth())
             report.maxError = std::max(report.maxError, record->error);
@@ -47,6 +46,7 @@ struct TilesetWriter {
 
         Summary summary{record->error, record->bounds};
         const std::vector<TerrainTile> children = tree.childrenOf(place);
+        report.instances += children.empty() ? record->instances : 0;
         for (const TerrainTile& child : children) {
             const MeshFrame own = frameOf(terrain, child);
             const glm::dmat4 transform = transformWithin(frame, own);
@@ -96,8 +96,8 @@ void writeTileset(AtomicFile& file, const Terrain& terrain, const TileTree& tree
     file.write(
         fmt::format(R"({{"asset":{{"version":"1.1"}},"geometricError":{},"extras":{},"root":{{"refine":"REPLACE",)",
                     2 * radius, extras.dump()));
-    const std::string folder = uriOf(store.folder().parent_path().filename() / store.folder().filename());
-    TilesetWriter{file, terrain, tree, store, report, withoutProgress(job), folder}.write({}, frameOf(terrain, {}));
+    TilesetWriter{file, terrain, tree, store, report, withoutProgress(job), store.uri()}.write({},
+                                                                                               frameOf(terrain, {}));
     file.write("}}\n");
 }
 
