@@ -59,6 +59,8 @@ void printOption(const Option& option)
     std::string text = option.setting.help;
     if (option.setting.kind == SettingKind::Choice)
         text += ". One of " + ui::allowedValues(option.setting);
+    if (option.setting.repeatable || option.setting.kind == SettingKind::Patterns)
+        text += ". It may be given several times";
     if (!option.defaultText.empty())
         text += " (default: " + option.defaultText + ")";
     fmt::print("  {:{}} ", spelling(option), column - 3);

@@ -200,6 +200,7 @@ tessera_add_tests(window_tests picture_kit PROGRAM FILES
     ui/docks
     ui/files
     ui/keys
+    ui/main_jobs
     ui/mesh
     ui/monkey
     ui/planet

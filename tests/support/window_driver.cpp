@@ -3,12 +3,10 @@
 #include <QAbstractButton>
 #include <QAbstractItemView>
 #include <QComboBox>
-#include <QDockWidget>
 #include <QFileDialog>
 #include <QLineEdit>
 #include <QMessageBox>
 #include <QMimeData>
-#include <QScrollArea>
 
 namespace tessera::test {
 
@@ -60,14 +58,7 @@ void WindowDriver::press(Qt::Key key, Qt::KeyboardModifiers modifiers)
 void WindowDriver::click(const QString& name, double along)
 {
     QWidget* widget = control(name);
-    for (QDockWidget* dock : window.findChildren<QDockWidget*>()) {
-        if (dock->isAncestorOf(widget))
-            dock->raise(); // it may be a tab behind another
-    }
-    for (QScrollArea* area : window.findChildren<QScrollArea*>()) {
-        if (area->isAncestorOf(widget))
-            area->ensureWidgetVisible(widget);
-    }
+    window.docks().reveal(*widget);
     QCoreApplication::processEvents();
     const QPoint point(int((widget->width() - 1) * along), widget->height() / 2);
     QTest::mouseClick(window.windowHandle(), Qt::LeftButton, {}, widget->mapTo(&window, point));
@@ -108,7 +99,8 @@ void WindowDriver::drop(const QStringList& paths, const QString& name)
         urls << QUrl::fromLocalFile(path);
     QMimeData dragged;
     dragged.setUrls(urls);
-    const QWidget* target = name.isEmpty() ? &window : control(name);
+    QWidget* target = name.isEmpty() ? &window : control(name);
+    window.docks().reveal(*target);
     const QPoint place = target->mapTo(&window, target->rect().center());
     // Qt 6.4 has only this constructor, and the newest Qt deprecates it.
     QT_IGNORE_DEPRECATIONS(QDragEnterEvent enter(place, Qt::CopyAction, &dragged, Qt::LeftButton, {});)
@@ -128,6 +120,13 @@ void WindowDriver::answerFileDialog(const QString& path)
     QTest::qWait(50);
     if (!qobject_cast<QMessageBox*>(QApplication::activeModalWidget()))
         activate();
+}
+
+void WindowDriver::exportTo(const QString& path)
+{
+    press(Qt::Key_E, Qt::ControlModifier);
+    control<QAbstractButton>("export-accept")->click();
+    answerFileDialog(path);
 }
 
 bool WindowDriver::settle()

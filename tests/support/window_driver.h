@@ -33,6 +33,8 @@ public:
     void drop(const QStringList& paths, const QString& name = {});
     /// Types a path into the file dialog that is open, and accepts it.
     void answerFileDialog(const QString& path);
+    /// Through both dialogs, with the answers that the first starts on.
+    void exportTo(const QString& path);
     /// Says yes to the question that is open, or takes its first choice.
     void agree();
     /// Closes the window, and presses that button whenever it asks. Returns whether it closed.

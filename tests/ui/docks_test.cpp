@@ -1,10 +1,11 @@
 #include "scene/image_file.h"
+#include "scene/planet/export_settings.h"
 #include "scene/scene_type.h"
 #include "support/window_driver.h"
 
 #include <QColorDialog>
+#include <QDoubleSpinBox>
 #include <QScrollArea>
-#include <QScrollBar>
 #include <QSlider>
 #include <QTreeWidget>
 
@@ -97,7 +98,7 @@ private slots:
             start->samples = 0;
             if (ui::sceneTypes()[scene].name == "planet")
                 start->pixelError = 16; // settles quickly
-            if (setting.group == "Occlusion")
+            if (setting.group == "Ambient occlusion")
                 start->set("ao-rays", 4.0); // settles quickly
             if (setting.group == "Relief" && setting.name != "displace-pattern") {
                 start->set("displace-pattern", std::string("waves"));
@@ -117,13 +118,13 @@ private slots:
                                             .size = {2, 1}, .heights = makeImage<std::uint16_t>({2, 1}, {0, 9})}));
             if (setting.name == "fit-limits")
                 start->set("target", std::string("goldsrc"));
-            if (setting.group == "Simplify") {
+            if (setting.group == "Simplifying") {
                 start->set("budget", ui::Counts{300});
                 start->set("fast", true); // settles quickly
             }
             if (setting.name == "keep-uv")
                 start->set("bake", 128.0);
-            if (setting.group == "Cage") {
+            if (setting.group == "Subdivision surface") {
                 start->set("scheme", std::string("catmull-clark"));
                 start->set("crease-angle", 60.0);
             }
@@ -141,7 +142,7 @@ private slots:
 
             const QString wanted = operate(driver, setting);
             QCOMPARE(setting.name.c_str() + driver.value(setting.name), setting.name.c_str() + wanted);
-            if (setting.group == "Cage")
+            if (setting.group == "Subdivision surface")
                 driver.choose("scheme", "curved"); // Space needs a scheme that can split long edges
             const QString adaptive = driver.value("adaptive");
             driver.press(Qt::Key_Space);
@@ -153,21 +154,73 @@ private slots:
         }
     }
 
-    void whatHasNoEffectIsFoldedAway()
+    void whatHasNoEffectIsGreyInItsPlaceAndSaysWhy()
     {
         WindowDriver driver;
+        driver.click("section-Compare");
         QVERIFY(driver.settle());
-        QVERIFY(!driver.control("compare-base")->isVisible());
-        const QPoint underPointer = driver.control("compare")->mapToGlobal(QPoint());
+        const QWidget* counts = driver.control("compare-counts");
+        const QPoint place = counts->mapToGlobal(QPoint());
+        QVERIFY(counts->isVisible() && !counts->isEnabled());
+        VERIFY_CONTAINS(counts->accessibleDescription(), "Compare two spheres");
         driver.click("compare", 0.05);
         QVERIFY(driver.settle());
-        QVERIFY(driver.control("compare-base")->isVisible());
-        QCOMPARE(driver.control("compare")->mapToGlobal(QPoint()), underPointer);
-        driver.press(Qt::Key_Z, Qt::ControlModifier);
-        QVERIFY(!driver.control("compare-base")->isVisible());
+        QVERIFY(counts->isEnabled() && counts->accessibleDescription().isEmpty());
+        QCOMPARE(counts->mapToGlobal(QPoint()), place);
+    }
 
-        driver.control<QAction>("action-all-settings")->trigger();
-        QVERIFY(driver.control("compare-base")->isVisible() && !driver.control("compare-base")->isEnabled());
+    void everyNeedHasAReasonAndNoWordsNameAFlag()
+    {
+        std::vector<std::unique_ptr<ui::Settings>> all;
+        for (const ui::SceneType& type : ui::sceneTypes())
+            all.push_back(type.makeSettings());
+        all.push_back(std::make_unique<ui::PlanetExportSettings>());
+        for (const auto& settings : all) {
+            for (ui::Setting setting : settings->table()) {
+                QVERIFY2((setting.label + setting.help).find("--") == std::string::npos, setting.name.c_str());
+                for (ui::Need need : std::vector(setting.needs)) {
+                    need.isMet = [](const ui::Settings&) { return false; };
+                    setting.needs = {need};
+                    const QString reason = QString::fromStdString(ui::whyIdle(setting, *settings));
+                    QVERIFY2(reason.endsWith('.') && !reason.contains("--") && !reason.contains('{'),
+                             setting.name.c_str());
+                }
+            }
+        }
+        QCOMPARE(ui::describeInWindow(OptionError("Give --stamp once, as in a--level.")),
+                 "Give “Logos and text” once, as in a--level.");
+    }
+
+    void anAutomaticValueShowsAndTypingReplacesIt()
+    {
+        WindowDriver driver;
+        driver.choose("method", "one-pass");
+        QCOMPARE(driver.control<QDoubleSpinBox>("frequency")->text(), "Auto (8)");
+        driver.click("frequency", 0.3);
+        QTest::keyClicks(driver.control("frequency"), "12\r");
+        QCOMPARE(driver.value("frequency"), "12");
+    }
+
+    void findGoesToASettingInAFoldedSection()
+    {
+        WindowDriver driver;
+        driver.press(Qt::Key_F, Qt::ControlModifier);
+        for (const char letter : std::string("zoom\r")) {
+            QTest::keyClick(driver.window.windowHandle(), letter);
+            QCoreApplication::processEvents();
+        }
+        VERIFY_EVENTUALLY(driver.window.focusWidget()->objectName() == "zoom");
+        QVERIFY(!driver.control("zoom")->visibleRegion().isEmpty());
+    }
+
+    void theWheelScrollsAndChangesNoSetting()
+    {
+        WindowDriver driver;
+        for (const char* name : {"base", "level", "level-slider"}) {
+            QWheelEvent wheel({5, 5}, {}, {}, {0, -120}, Qt::NoButton, {}, Qt::NoScrollPhase, false);
+            QApplication::sendEvent(driver.control(name), &wheel);
+        }
+        QCOMPARE(driver.value("base") + driver.value("level"), "octahedron3");
     }
 
     void sliderDragIsOneStepOfUndo()
@@ -239,32 +292,20 @@ private slots:
         VERIFY_EVENTUALLY(driver.control("statistics")->accessibleDescription().contains("Triangles saved: 2,"));
     }
 
-    void docksFitWithoutScrolling()
+    void thePictureKeepsHalfOfASmallWindowAndNothingIsClipped()
     {
         WindowDriver driver;
-        QCOMPARE(driver.window.size(), QSize(1280, 720));
+        driver.window.resize(1366, 768);
         for (std::size_t scene = 0; scene < ui::sceneTypes().size(); ++scene) {
             driver.window.document().setSceneIndex(scene);
+            for (const ui::Setting& setting : driver.window.document().settings().table())
+                driver.window.docks().setUnfolded(setting.group, true);
             QVERIFY(driver.settle());
-            for (const QScrollArea* area : driver.window.findChildren<QScrollArea*>()) {
-                area->parentWidget()->raise(); // a tab gets its size when it comes to the front
-                QCoreApplication::processEvents();
-                const auto fits = [&] { return !area->isVisible() || area->verticalScrollBar()->maximum() == 0; };
-                QVERIFY2(QTest::qWaitFor(fits, 3000), qPrintable(area->parent()->objectName()));
-                QVERIFY2(!area->isVisible() || area->widget()->width() <= area->width(),
-                         qPrintable(area->parent()->objectName()));
-            }
+            QCOMPARE(driver.window.size(), QSize(1366, 768));
+            VERIFY_AT_MOST(1366 * 768 / 2, driver.window.viewport().width() * driver.window.viewport().height());
+            for (const QScrollArea* area : driver.window.findChildren<QScrollArea*>())
+                VERIFY_AT_MOST(area->widget()->width(), area->viewport()->width());
         }
-    }
-
-    void aScrollBarCoversNoControl()
-    {
-        WindowDriver driver;
-        driver.window.resize(1024, 500);
-        QVERIFY(driver.settle());
-        const auto* area = driver.control<QDockWidget>("View")->findChild<QScrollArea*>();
-        QVERIFY(area->verticalScrollBar()->isVisible());
-        VERIFY_EVENTUALLY(area->widget()->width() <= area->viewport()->width());
     }
 };
 

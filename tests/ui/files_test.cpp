@@ -63,8 +63,9 @@ private slots:
         WindowDriver driver;
         driver.drop({m_sandbox.path("world.png")});
         QVERIFY(driver.settle());
-        driver.control<QAction>("action-flip-winding")->trigger();
         driver.press(Qt::Key_E, Qt::ControlModifier);
+        driver.control<QAbstractButton>("export-flip")->click();
+        driver.control<QAbstractButton>("export-accept")->click();
         driver.answerFileDialog(m_sandbox.path("window.glb"));
         QVERIFY(driver.settle());
         QCOMPARE(driver.flash(), "Exported window.glb");
@@ -76,8 +77,7 @@ private slots:
     {
         WindowDriver driver;
         m_sandbox.write("ball.bin", "mine");
-        driver.press(Qt::Key_E, Qt::ControlModifier);
-        driver.answerFileDialog(m_sandbox.path("ball.gltf"));
+        driver.exportTo(m_sandbox.path("ball.gltf"));
         VERIFY_EVENTUALLY(driver.window.findChild<QMessageBox*>());
         VERIFY_CONTAINS(driver.window.findChild<QMessageBox*>()->text(), "ball.bin");
         QVERIFY(m_sandbox.read("ball.bin") == "mine" && !QFile::exists(m_sandbox.path("ball.gltf")));
@@ -123,8 +123,7 @@ private slots:
         QVERIFY(driver.settle());
         driver.choose("input-up", "z");
         QVERIFY(driver.settle());
-        driver.press(Qt::Key_E, Qt::ControlModifier);
-        driver.answerFileDialog(m_sandbox.path("turned.ply"));
+        driver.exportTo(m_sandbox.path("turned.ply"));
         QVERIFY(driver.settle());
         QCOMPARE(m_sandbox.run(QString("subdivide \"%1\" --input-up z -o command.ply").arg(dataFile("fin.obj"))).status,
                  0);

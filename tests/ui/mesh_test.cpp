@@ -41,8 +41,7 @@ private slots:
 
         driver.choose("scheme", "loop");
         driver.click("ao", 0.05);
-        driver.press(Qt::Key_E, Qt::ControlModifier);
-        driver.answerFileDialog(m_sandbox.path("window.glb"));
+        driver.exportTo(m_sandbox.path("window.glb"));
         QVERIFY(driver.settle());
         QCOMPARE(m_sandbox.run("subdivide ring.glb --level 2 --scheme loop --ao -o command.glb").status, 0);
         QVERIFY(m_sandbox.read("window.glb") == m_sandbox.read("command.glb"));
@@ -68,8 +67,7 @@ private slots:
         VERIFY_NEAR(double(driver.window.viewport().statistics().triangles), 798.0, 2);
         QCOMPARE(parts->topLevelItem(0)->text(2), "10");
 
-        driver.press(Qt::Key_E, Qt::ControlModifier);
-        driver.answerFileDialog(m_sandbox.path("chain.glb"));
+        driver.exportTo(m_sandbox.path("chain.glb"));
         QVERIFY(driver.settle());
         QCOMPARE(m_sandbox.run("subdivide ring.glb --scheme curved --budget 400 --except red -o alone.glb").status, 0);
         QVERIFY(m_sandbox.read("chain_LOD1.glb") == m_sandbox.read("alone.glb"));
@@ -97,8 +95,7 @@ private slots:
         VERIFY_NEAR(double(driver.window.viewport().statistics().triangles), 59.0, 1);
         VERIFY_CONTAINS(driver.window.viewport().statistics().cautions.at(0).c_str(), "nothing is rounded");
 
-        driver.press(Qt::Key_E, Qt::ControlModifier);
-        driver.answerFileDialog(m_sandbox.path("light.glb"));
+        driver.exportTo(m_sandbox.path("light.glb"));
         QVERIFY(driver.settle());
         const Outcome outcome = m_sandbox.run("simplify dense.glb --budget 60 -o simplified.glb");
         QVERIFY2(outcome.status == 0, qPrintable(outcome.err));
@@ -119,8 +116,7 @@ private slots:
                                     &ui::Statistics::Row::label),
                  1);
 
-        driver.press(Qt::Key_E, Qt::ControlModifier);
-        driver.answerFileDialog(m_sandbox.path("shown.glb"));
+        driver.exportTo(m_sandbox.path("shown.glb"));
         QVERIFY(driver.settle());
         QCOMPARE(m_sandbox.run("simplify high.glb --budget 120 --bake 128 -o baked.glb").status, 0);
         QVERIFY(m_sandbox.read("shown.glb") == m_sandbox.read("baked.glb"));

@@ -86,8 +86,11 @@ private slots:
             const QJsonObject report = m_sandbox.run("planet --json -o command.glb " + flags).json();
             driver.press(Qt::Key_E, Qt::ControlModifier);
             VERIFY_EVENTUALLY(QApplication::activeModalWidget());
-            VERIFY_CONTAINS(driver.control<QLabel>("export-size")->text(),
-                            QLocale(QLocale::English).toString(report["triangles"].toInt()) + " triangles");
+            driver.choose("product", "as shown");
+            VERIFY_EVENTUALLY(
+                driver.control<QLabel>("export-size")
+                    ->text()
+                    .contains(QLocale(QLocale::English).toString(report["triangles"].toInt()) + " triangles"));
             driver.control<QAbstractButton>("export-accept")->click();
             const QString name = flags == adaptive ? "near.glb" : "whole.glb";
             driver.answerFileDialog(m_sandbox.path(name));
@@ -112,7 +115,8 @@ private slots:
             VERIFY_EVENTUALLY(QApplication::activeModalWidget());
         };
         openDialog();
-        QVERIFY(!driver.control("diameter")->isVisible());
+        QVERIFY(driver.control("diameter")->isVisible() && !driver.control("diameter")->isEnabled());
+        VERIFY_CONTAINS(driver.control<QLabel>("export-size")->text(), "100,000 triangles, about");
         driver.choose("product", "print");
         driver.control<QDoubleSpinBox>("opening")->setValue(20);
         VERIFY_CONTAINS(driver.control<QLabel>("export-size")->text(), "Give it a wall");
@@ -146,6 +150,19 @@ private slots:
         driver.answerFileDialog(m_sandbox.path("t.json"));
         QVERIFY(driver.settle());
         QVERIFY(m_sandbox.read("t.json") == m_sandbox.read("flags/t.json"));
+    }
+
+    void theArrowsWalkAfterAListWasUsed()
+    {
+        WindowDriver driver;
+        driver.press(Qt::Key_4, Qt::ControlModifier);
+        driver.choose("preset", "toy");
+        QVERIFY(driver.settle());
+        driver.control("preset")->setFocus(Qt::MouseFocusReason);
+        const QString before = driver.value("camera");
+        driver.press(Qt::Key_Up);
+        QCOMPARE(driver.value("preset"), "toy");
+        QVERIFY(driver.value("camera") != before);
     }
 
     void heightMapsKeepTheirBits()

@@ -153,18 +153,18 @@ private slots:
             driver.press(Qt::Key_O, Qt::ControlModifier);
             driver.answerFileDialog(model);
             QVERIFY(driver.settle());
-            driver.control<QDockWidget>("Texture")->close();
-            driver.window.addDockWidget(Qt::LeftDockWidgetArea, driver.control<QDockWidget>("View"));
+            driver.click("section-Texture");
+            driver.window.addDockWidget(Qt::LeftDockWidgetArea, driver.control<QDockWidget>("view-dock"));
             QVERIFY(driver.close(QMessageBox::Discard));
         }
         WindowDriver driver({}, preferences);
-        QVERIFY(driver.control("Texture")->isHidden() && driver.control("Model")->isHidden() &&
-                driver.control("Resolution")->isVisible());
-        QCOMPARE(driver.window.dockWidgetArea(driver.control<QDockWidget>("View")), Qt::LeftDockWidgetArea);
-        driver.control<QDockWidget>("Shading")->setFloating(true);
+        QVERIFY(!driver.control("textured")->isVisible() && driver.control("base")->isVisible());
+        auto* view = driver.control<QDockWidget>("view-dock");
+        QCOMPARE(driver.window.dockWidgetArea(view), Qt::LeftDockWidgetArea);
+        view->setFloating(true);
         driver.control<QAction>("action-reset-layout")->trigger();
-        QVERIFY(driver.control("Texture")->isVisible() && !driver.control("Shading")->isWindow());
-        QCOMPARE(driver.window.dockWidgetArea(driver.control<QDockWidget>("View")), Qt::RightDockWidgetArea);
+        VERIFY_EVENTUALLY(driver.control("textured")->isVisible() && !view->isWindow());
+        QCOMPARE(driver.window.dockWidgetArea(view), Qt::RightDockWidgetArea);
 
         auto* recent = driver.control<QMenu>("recent");
         emit recent->aboutToShow();
@@ -189,33 +189,16 @@ private slots:
         QFETCH(QSize, size);
         QFETCH(QString, latest);
         const QByteArray stored = m_sandbox.read(dataFile(QString(QTest::currentDataTag()) + "/preferences.ini"));
-        const QString preferences =
-            m_sandbox.write("stored.ini", QByteArray(stored).replace("closed=@Invalid()", "closed=Texture"));
+        const QString preferences = m_sandbox.write("stored.ini", QByteArray(stored)
+                                                                      .replace("closed=@Invalid()", "closed=Resolution")
+                                                                      .replace("[General]", "[General]\ndark=true"));
         WindowDriver driver({}, preferences);
         QCOMPARE(driver.window.size(), size);
-        QVERIFY(driver.control("Texture")->isHidden() && driver.control("Resolution")->isVisible());
+        QVERIFY(!driver.control("base")->isVisible() && driver.control("textured")->isVisible());
+        VERIFY_BELOW(QApplication::palette().window().color().lightness(), 128);
         auto* recent = driver.control<QMenu>("recent");
         emit recent->aboutToShow();
         VERIFY_CONTAINS(recent->actions().at(0)->text(), latest);
-    }
-
-    void aSavedLayoutLeavesRoomForDocksThatItDidNotShow()
-    {
-        const QString preferences = m_sandbox.path("earlier.ini");
-        {
-            WindowDriver driver({}, preferences);
-            driver.window.addDockWidget(Qt::LeftDockWidgetArea, driver.control<QDockWidget>("Input"));
-            QVERIFY(driver.window.close());
-        }
-        m_sandbox.write("earlier.ini",
-                        m_sandbox.read(preferences).replace("tabs=", "unknown=").replace("sized=false", "sized=true"));
-        WindowDriver driver({}, preferences);
-        driver.press(Qt::Key_3, Qt::ControlModifier);
-        QVERIFY(driver.settle());
-        const auto* timeline = driver.control<QDockWidget>("Timeline")->findChild<QScrollArea*>();
-        VERIFY_AT_MOST(timeline->widget()->sizeHint().height(), timeline->height());
-        QVERIFY(driver.window.tabifiedDockWidgets(driver.control<QDockWidget>("Model"))
-                    .contains(driver.control<QDockWidget>("Input")));
     }
 
     void resetSettingsCanBeUndone()
@@ -250,18 +233,19 @@ private slots:
         for (std::size_t scene = 0; scene < ui::sceneTypes().size(); ++scene) {
             driver.window.document().setSceneIndex(scene);
             driver.window.document().edit([](ui::Settings& settings) { settings.paused = true; });
+            for (const ui::Setting& setting : driver.window.document().settings().table())
+                driver.window.docks().setUnfolded(setting.group, true);
             QVERIFY(driver.settle());
             QSet<QWidget*> reached;
-            for (int press = 0; press < 120; ++press) {
-                driver.press(Qt::Key_Tab);
+            for (driver.press(Qt::Key_Tab); !reached.contains(QApplication::focusWidget()); driver.press(Qt::Key_Tab))
                 reached << QApplication::focusWidget();
-            }
             QCoreApplication::sendPostedEvents(nullptr, QEvent::DeferredDelete);
             for (const QScrollArea* area : driver.window.findChildren<QScrollArea*>()) {
                 for (QWidget* control : area->isVisible() ? area->widget()->findChildren<QWidget*>() : QWidgetList()) {
                     if (control->focusPolicy() == Qt::NoFocus || control->focusProxy() || !control->isVisible())
                         continue;
-                    QVERIFY2(!control->toolTip().isEmpty() && !control->accessibleName().isEmpty() &&
+                    QVERIFY2((control->objectName().startsWith("section-") || !control->toolTip().isEmpty()) &&
+                                 !control->accessibleName().isEmpty() &&
                                  (reached.contains(control) || !control->isEnabled()),
                              qPrintable(control->objectName()));
                 }

@@ -4,7 +4,6 @@
 #include "support/window_driver.h"
 
 #include <QComboBox>
-#include <QDockWidget>
 
 using namespace tessera;
 using namespace tessera::test;
@@ -40,7 +39,7 @@ class SelectingTest : public QObject {
     Sandbox m_sandbox;
 
     /// A cube of 20 mm, seen from the front.
-    void openCube(WindowDriver& driver, const QString& tab) const
+    void openCube(WindowDriver& driver) const
     {
         driver.drop({m_sandbox.path("cube.stl")});
         QVERIFY(driver.settle());
@@ -50,7 +49,6 @@ class SelectingTest : public QObject {
             settings.captions = false;
             settings.set("ground", false);
         });
-        driver.control<QDockWidget>(tab)->raise();
         QVERIFY(driver.settle());
     }
 
@@ -64,7 +62,7 @@ private slots:
     void aSelectionIsShownAtOnceAndUndone()
     {
         WindowDriver driver;
-        openCube(driver, "Select");
+        openCube(driver);
         driver.click("tool-skip");
         QVERIFY(driver.settle());
         const int whole = selectedPixels(driver);
@@ -99,7 +97,7 @@ private slots:
     void skippingAfterPaintingAddsNothing()
     {
         WindowDriver driver;
-        openCube(driver, "Select");
+        openCube(driver);
         // The tool comes first, since the result refuses dabs that hold no whole face.
         driver.click("tool-skip");
         driver.type("brush", "10,0,10,3 10,10,20,3");
@@ -111,7 +109,7 @@ private slots:
     void stampsArePlacedWithTheMouseAndSaved()
     {
         WindowDriver driver;
-        openCube(driver, "Relief");
+        openCube(driver);
         driver.type("stamp-text", "a/../H");
         QVERIFY(driver.settle());
         driver.click("place-stamp", 0.05);
@@ -146,14 +144,14 @@ private slots:
     void lengthsAreShownInMillimetresWithTheValueInUse()
     {
         WindowDriver driver;
-        openCube(driver, "Relief");
+        openCube(driver);
         driver.window.document().edit([](ui::Settings& settings) {
             settings.set("displace-pattern", std::string("waves"));
             settings.set("level", 0.0);
         });
-        QCOMPARE(driver.control("displace-height")->property("text").toString(), "0.4 mm (auto)");
+        QCOMPARE(driver.control("displace-height")->property("text").toString(), "Auto (0.4 mm)");
         driver.type("displace-height", "2");
-        QCOMPARE(driver.control("displace-margin")->property("text").toString(), "3 mm (auto)");
+        QCOMPARE(driver.control("displace-margin")->property("text").toString(), "Auto (3 mm)");
         QVERIFY(!driver.control<QComboBox>("displace-pattern")->itemIcon(4).isNull());
     }
 };

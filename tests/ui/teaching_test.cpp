@@ -51,7 +51,8 @@ private slots:
     void aPresentationHasOnlyThePictureAndGivesTheDocksBack()
     {
         WindowDriver driver;
-        driver.control("Texture")->close();
+        driver.control("view-dock")->close();
+        QVERIFY(driver.settle());
         const QSize before = driver.window.viewport().size();
         driver.press(Qt::Key_F5);
         driver.press(Qt::Key_3, Qt::ControlModifier);
@@ -61,7 +62,43 @@ private slots:
         QVERIFY(driver.settle());
         driver.press(Qt::Key_Escape);
         VERIFY_EVENTUALLY(driver.window.viewport().size() == before);
-        QVERIFY(driver.control("Resolution")->isVisible() && !driver.control("Texture")->isVisible());
+        QVERIFY(driver.control("job-dock")->isVisible() && !driver.control("view-dock")->isVisible());
+    }
+
+    void aClickerStepsAPresentationAndEscEndsItWhileItPlays()
+    {
+        WindowDriver driver;
+        driver.type("speed", "10");
+        driver.press(Qt::Key_F5);
+        QVERIFY(driver.window.isFullScreen());
+        const auto stepTo = [&](Qt::Key key, const char* position) {
+            driver.press(key);
+            VERIFY_EVENTUALLY(driver.value("evolution") == position);
+        };
+        stepTo(Qt::Key_Right, "0");
+        stepTo(Qt::Key_PageDown, "0.3");
+        driver.press(Qt::Key_Right);
+        stepTo(Qt::Key_Right, "1");
+        stepTo(Qt::Key_PageUp, "0.53");
+        stepTo(Qt::Key_P, "3");
+        stepTo(Qt::Key_Left, "2.53");
+        driver.press(Qt::Key_P);
+        driver.press(Qt::Key_Escape);
+        QVERIFY(!driver.window.isPresenting() && !driver.window.isFullScreen());
+    }
+
+    void finerKeepsTheEvolutionAndStopsBeforeTheMemoryIsFull()
+    {
+        WindowDriver driver;
+        driver.type("evolution", "1.5");
+        driver.press(Qt::Key_Q);
+        QCOMPARE(driver.value("level") + " " + driver.value("evolution"), "4 1.5");
+        driver.press(Qt::Key_Z, Qt::ControlModifier);
+        QCOMPARE(driver.value("level") + " " + driver.value("evolution"), "3 1.5");
+        for (int press = 0; press < 12; ++press)
+            driver.press(Qt::Key_Q);
+        QCOMPARE(driver.value("level"), "9");
+        VERIFY_CONTAINS(driver.flash(), "Type a level");
     }
 
     void recordGivesTheCommandsFramesFromTheStart()
@@ -86,8 +123,7 @@ private slots:
         driver.type("dome", "0.5");
         QVERIFY(driver.settle());
         VERIFY_CONTAINS(driver.window.viewport().statistics().summary.c_str(), "base is flat");
-        driver.press(Qt::Key_E, Qt::ControlModifier);
-        driver.answerFileDialog(m_sandbox.path("w.csv"));
+        driver.exportTo(m_sandbox.path("w.csv"));
         QVERIFY(driver.settle());
         QCOMPARE(m_sandbox.run("sphere --dome 0.5 --parts c.csv").status, 0);
         QCOMPARE(m_sandbox.read("w.csv"), m_sandbox.read("c.csv"));

@@ -51,7 +51,8 @@ LoadedModel::LoadedModel(Model opened, Use use)
     : model(std::move(opened)), summary(summarize(model)), levels(countLevels(model)), parts(listParts(model)),
       bodyGroups(tessera::bodyGroups(model))
 {
-    longestSide = tessera::longestSide(model);
+    size = sizeAtRest(model);
+    longestSide = std::max({size.x, size.y, size.z});
     if (use == Use::Viewing)
         longestEdge = tessera::longestEdge(model);
     for (const Clip& clip : model.clips)

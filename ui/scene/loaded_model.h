@@ -46,6 +46,8 @@ struct LoadedModel {
     /// It is for the controls, and stays 0 for converting.
     double longestEdge = 0;
     double longestSide = 0;
+    /// Of its box, at rest.
+    glm::dvec3 size{0};
     std::vector<Part> parts;
     /// Each is different, and none is empty.
     std::vector<std::string> clipNames;

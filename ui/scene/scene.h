@@ -18,11 +18,18 @@ struct SceneContext {
 struct Export {
     /// A file name, with the extension of the format to offer first.
     std::string suggestedName;
-    /// What the user is about to get: "Level 3, 512 triangles".
+    /// What the user is about to get: "512 triangles".
     std::string description;
     std::function<WriteReport(const std::filesystem::path&, const WriteOptions&, const JobControl&)> write;
-    /// Gives the description, where that takes time; otherwise null.
-    std::function<std::string(const JobControl&)> describe;
+    /// For an estimate of its size in any format of models. With no triangles, the description has the size.
+    struct Size {
+        double triangles = 0;
+        double imageBytes = 0;
+    } size;
+    /// Of its lengths, or 0 if that is not known.
+    double metresPerUnit = 0;
+    /// Gives the triangles, where counting them takes time; otherwise null.
+    std::function<double(const JobControl&)> countTriangles;
     /// Whether `write` also takes the name of a CSV file, for a list of parts.
     bool hasPartsList = false;
     /// For a file dialog, in place of the formats of models: "PNG image (*.png)".

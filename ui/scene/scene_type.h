@@ -6,18 +6,22 @@
 
 namespace tessera::ui {
 
-/// A key and a menu entry that only one scene has.
+/// One of a scene's main actions, which has a button at the top of the left dock and an entry in the menu.
 struct SceneAction {
     std::string name;
     /// "Fly down".
     std::string label;
-    /// With `&` before its mnemonic.
-    std::string menuText;
     std::string help;
-    /// A capital letter.
+    /// A capital letter, or 0.
     char key = 0;
-    /// Returns what to tell the user.
+    /// Returns what to tell the user. Null if it only asks for a file.
     std::string (*perform)(Settings&) = nullptr;
+    /// For one that stays pressed.
+    bool (*isOn)(const Settings&) = nullptr;
+    /// The setting whose file is asked for afterwards, if any.
+    std::string asksFor;
+    /// The sections that hold its settings. They unfold, and those of the scene's other actions fold.
+    std::vector<std::string> sections;
 };
 
 /// All that the window, the files and the commands know of a scene, besides its table of settings.
@@ -39,6 +43,7 @@ struct SceneType {
     /// What the arrow keys do. With none, the scene gets no gestures from the keyboard.
     std::string travelHelp;
     std::vector<SceneAction> actions;
+    bool canExport = true;
     /// The command that writes its export, if there is one. Throws Error.
     SceneCommand (*exportCommand)(const Settings&) = nullptr;
     std::unique_ptr<Settings> (*makeSettings)() = nullptr;
@@ -62,9 +67,12 @@ std::unique_ptr<Scene> newScene(const SceneContext& context)
 /// In the order of the toolbar.
 const std::vector<SceneType>& sceneTypes();
 
-/// withLabels() for the controls of every scene.
+/// withLabels() for the controls of every scene, also where the text itself names a flag.
 std::string describeInWindow(const Diagnostic& diagnostic);
 std::string describeInWindow(const std::exception& failure);
+
+/// Why a setting has no effect just now, or nothing if it has one.
+std::string whyIdle(const Setting& setting, const Settings& settings);
 
 /// The number of scenes if none has that name.
 std::size_t sceneIndexOf(std::string_view name);

@@ -52,8 +52,8 @@ enum class ImageUse { Picture, PlanetColors, PlanetHeights, PlanetPalette, Relie
 enum class ListOf { Animations, Flexes, Folders };
 inline constexpr std::array everyList = {ListOf::Animations, ListOf::Flexes, ListOf::Folders};
 
-/// What is built goes on the left, and how it looks on the right. At the bottom a dock also gets a scrubber.
-enum class DockPlace { Left, Right, Bottom };
+/// What is built goes on the left, and how it looks on the right.
+enum class DockPlace { Left, Right };
 
 struct Range {
     double min = 0;
@@ -97,6 +97,14 @@ struct Need {
     /// said.
     std::string advice;
     OptionId option{};
+    /// What the window says of a control that is grey for lack of it. Without it, that is the advice.
+    std::string reason;
+
+    [[nodiscard]] Need because(std::string why) &&
+    {
+        reason = std::move(why);
+        return std::move(*this);
+    }
 };
 
 /// What a change of one setting does to the others.
@@ -128,6 +136,8 @@ struct Setting {
     std::function<std::optional<double>(const Settings&)> inUse;
     /// If a flag may give it as a percentage: what that is of.
     std::function<double(const Settings&)> hundredPercent;
+    /// What a dock shows while it is cleared and no number is in use.
+    std::string clearedText = "Off";
     bool logarithmic = false;
     int decimals = 2;
     /// For an Image, these are the names of those that are built in.
@@ -169,21 +179,22 @@ struct Setting {
     std::vector<Need> needs;
     /// Settings::set() runs them in order, once the value is in place.
     std::vector<Rule> onChange;
-    /// In a dock at the bottom: it chooses what the scrubber plays, and shares its row.
-    bool besideScrubber = false;
+    /// It chooses what the scrubber plays, which comes after its row.
+    bool hasScrubber = false;
     /// For a Toggle: while it is on, the camera moves by itself. Esc turns it off, and a scene is saved with it off.
     bool isTour = false;
     /// For a Toggle: what to warn of if it is on when a picture is made apart from the viewport.
     std::string pictureCaution;
     /// For a Toggle: `tessera render` warns that it ignores it.
     bool onlyInWindow = false;
-    /// Whether it changes what is written, and not only what is shown. By default those in the left docks do.
+    /// Whether it changes what is written, and not only what is shown. By default those in the left dock do.
     std::optional<bool> affectsResult;
 
     // Filled in by SettingTable.
     std::string group;
     DockPlace place = DockPlace::Left;
-    bool isTucked = false;
+    bool startsFolded = false;
+    int step = 0;
     SettingKind kind = SettingKind::Toggle;
     bool clearable = false;
     std::function<Value(const Settings&)> get;

@@ -9,20 +9,21 @@
 
 namespace tessera::ui {
 
-/// One dock. Scenes that name the same title share it.
+/// One section of a dock.
 struct SettingGroup {
     std::string title;
     DockPlace place = DockPlace::Left;
-    /// Seldom needed, so it is a tab behind the dock before it.
-    bool isTucked = false;
+    bool startsFolded = false;
+    /// Sections are in the order of these, and otherwise in that of the table.
+    int step = 0;
     /// Follows a change of any setting in it.
     Rule onChange;
 };
 
-/// A scene's settings in the order in which docks show them and flags are applied.
+/// A scene's settings in the order in which flags are applied.
 class SettingTable {
 public:
-    /// The settings added next go in this dock.
+    /// The settings added next go in this section.
     void beginGroup(SettingGroup group) { m_group = std::move(group); }
 
     /// Ties a setting to a member, whose type decides the kind. An enum's choices are in the order of its values; if it
@@ -75,7 +76,8 @@ private:
         assert(!find(setting.name) && !m_group.title.empty());
         setting.group = m_group.title;
         setting.place = m_group.place;
-        setting.isTucked = m_group.isTucked;
+        setting.startsFolded = m_group.startsFolded;
+        setting.step = m_group.step;
         setting.affectsResult = setting.affectsResult.value_or(m_group.place == DockPlace::Left);
         if (m_group.onChange)
             setting.onChange.push_back(m_group.onChange);

@@ -121,6 +121,9 @@ std::string Settings::perform(Command command)
     case Command::Pause:
         paused = !paused;
         return paused ? "Paused" : "Playing";
+    case Command::Next:
+    case Command::Previous:
+        return perform(command == Command::Next ? Command::Finer : Command::Coarser);
     default:
         return {};
     }
@@ -178,16 +181,18 @@ void Settings::circle(double degrees)
 void addAdaptiveSettings(SettingTable& table, const std::string& adaptiveHelp)
 {
     table.beginGroup({"Adaptive detail"});
-    table.add(&Settings::adaptive, {.name = "adaptive", .label = "Adaptive", .help = adaptiveHelp});
-    table.add(&Settings::pixelError, {.name = "pixel-error",
-                                      .label = "Pixel error",
-                                      .help = "How far the mesh may lie from the true surface, in device pixels",
-                                      .unit = "px",
-                                      .placeholder = "PX",
-                                      .range = {0.01, 1000},
-                                      .slider = {0.1, 32},
-                                      .logarithmic = true,
-                                      .needs = {when<Settings>(&Settings::adaptive)}});
+    table.add(&Settings::adaptive, {.name = "adaptive", .label = "Adaptive detail", .help = adaptiveHelp});
+    table.add(&Settings::pixelError,
+              {.name = "pixel-error",
+               .label = "Pixel error",
+               .help = "How far the mesh may lie from the true surface, in pixels on the screen. A smaller error gives "
+                       "more triangles",
+               .unit = "px",
+               .placeholder = "PX",
+               .range = {0.01, 1000},
+               .slider = {0.1, 32},
+               .logarithmic = true,
+               .needs = {when<Settings>(&Settings::adaptive).because("Adaptive detail is off.")}});
 }
 
 void addShadingSettings(SettingTable& table)
@@ -195,35 +200,41 @@ void addShadingSettings(SettingTable& table)
     table.beginGroup({"Shading", DockPlace::Right});
     table.add(&Settings::shading, {.name = "shading",
                                    .label = "Shading",
-                                   .help = "Lines only, flat faces, or a smooth surface with a highlight",
+                                   .help = "Draws only the edges, flat faces, or a smooth surface with a highlight",
                                    .choices = {"wireframe", "flat", "smooth"}});
     table.add(&Settings::wireOverlay, {.name = "wire-overlay",
-                                       .label = "Wire overlay",
-                                       .help = "Draw the edges over the shaded surface",
-                                       .needs = {{[](const Settings& s) { return s.shading != Shading::Wireframe; }}}});
-    table.add(&Settings::color, {.name = "color", .label = "Colour", .help = "The colour where there is no texture"});
+                                       .label = "Show edges",
+                                       .help = "Draws the edges of the triangles over the surface",
+                                       .needs = {Need{[](const Settings& s) {
+                                                     return s.shading != Shading::Wireframe;
+                                                 }}.because("Wireframe shading already shows the edges.")}});
+    table.add(&Settings::color,
+              {.name = "color", .label = "Colour", .help = "The colour of the surface where it has no texture"});
     table.add(&Settings::shininess, {.name = "shininess",
                                      .label = "Shininess",
-                                     .help = "Higher makes the highlight smaller and sharper",
+                                     .help = "A higher value makes the highlight smaller and sharper",
                                      .placeholder = "N",
                                      .range = {1, 10000},
                                      .slider = {2, 512},
                                      .logarithmic = true,
                                      .decimals = 0,
-                                     .needs = {{[](const Settings& s) { return s.shading == Shading::Smooth; }}}});
+                                     .needs = {Need{[](const Settings& s) {
+                                                   return s.shading == Shading::Smooth;
+                                               }}.because("Only smooth shading has a highlight.")}});
 }
 
 void addFigureSettings(SettingTable& table, bool hasHiddenEdges)
 {
-    table.beginGroup({"Figure", DockPlace::Right, true});
+    table.beginGroup({"Lines and captions", DockPlace::Right, true});
     table.add(
         &Settings::lineWidth,
         {.name = "line-width",
          .label = "Line width",
-         .help = "Of the edges, in pixels of a picture 720 high; it grows with the picture, and turns the wires on",
+         .help = "The width of the edges, in pixels of a picture that is 720 high. Setting it also shows the edges",
          .defaultText = "thin wires that fade where they are dense",
          .range = {0.1, 40},
          .slider = {0.5, 8},
+         .clearedText = "Auto",
          .decimals = 1,
          .bringsDefaults = true,
          .onChange = {[](Settings& s) { showWiresIf(s, s.lineWidth.has_value()); }}});
@@ -231,28 +242,30 @@ void addFigureSettings(SettingTable& table, bool hasHiddenEdges)
         table.add(&Settings::hiddenEdges,
                   {.name = "hidden-edges",
                    .label = "Hidden edges",
-                   .help = "Leave out the edges at the back, or dash them, which turns the wires on",
+                   .help = "Leaves out the edges at the back, or draws them dashed",
                    .choices = {"none", "dashed"},
                    .bringsDefaults = true,
                    .onChange = {[](Settings& s) { showWiresIf(s, s.hiddenEdges == HiddenEdges::Dashed); }}});
-    table.add(&Settings::captions,
-              {.name = "captions", .label = "Captions", .help = "Show the captions, legend and plot over the picture"});
+    table.add(&Settings::captions, {.name = "captions",
+                                    .label = "Show captions",
+                                    .help = "Shows the captions, the legend and the plot over the picture"});
 }
 
 void addTextureSettings(SettingTable& table, ImageUse use)
 {
     table.beginGroup({"Texture", DockPlace::Right});
     table.add(&Settings::texture, {.name = "texture",
-                                   .label = "Image",
-                                   .help = "A picture in place of the scene's own; turns textured on",
+                                   .label = "Picture",
+                                   .help = "Your own picture, which replaces the scene's texture",
                                    .imageUse = use,
                                    .onChange = {showNewTexture}});
-    table.add(&Settings::textured, {.name = "textured", .label = "Textured", .help = "Show the texture"});
+    table.add(&Settings::textured,
+              {.name = "textured", .label = "Show texture", .help = "Shows the texture instead of the plain colour"});
 }
 
-void addAnimationSettings(SettingTable& table, const std::string& speedHelp, const SettingGroup& group)
+void addAnimationSettings(SettingTable& table, const std::string& speedHelp, int step)
 {
-    table.beginGroup(group);
+    table.beginGroup({.title = "Animation", .place = DockPlace::Right, .step = step});
     table.add(&Settings::speed, {.name = "speed",
                                  .label = "Speed",
                                  .help = speedHelp,
@@ -261,22 +274,23 @@ void addAnimationSettings(SettingTable& table, const std::string& speedHelp, con
                                  .slider = {0.05, 20},
                                  .logarithmic = true,
                                  .onChange = {[](Settings& s) { s.paused = false; }}});
-    table.add(&Settings::paused, {.name = "paused", .label = "Paused", .help = "Hold the animation still"});
+    table.add(&Settings::paused, {.name = "paused", .label = "Paused", .help = "Stops the animation"});
 }
 
 void addPictureSettings(SettingTable& table)
 {
-    table.beginGroup({"View", DockPlace::Right});
+    table.beginGroup({"Camera and background", DockPlace::Right, true});
     table.add(&Settings::background,
               {.name = "background", .label = "Background", .help = "The colour behind the scene"});
-    table.add(&Settings::samples, {.name = "samples",
-                                   .label = "Antialiasing",
-                                   .help = "Samples in each pixel, as far as the driver has them; 0 is off",
-                                   .range = {0, 64},
-                                   .slider = {0, 8}});
+    table.add(&Settings::samples,
+              {.name = "samples",
+               .label = "Antialiasing",
+               .help = "The number of samples in each pixel. More give smoother edges, and 0 turns antialiasing off",
+               .range = {0, 64},
+               .slider = {0, 8}});
     table.add(&Settings::fov, {.name = "fov",
                                .label = "Field of view",
-                               .help = "The angle that the picture's height spans",
+                               .help = "The vertical angle that the camera sees",
                                .unit = "°",
                                .placeholder = "DEG",
                                .range = {1, 150},
@@ -286,25 +300,27 @@ void addPictureSettings(SettingTable& table)
 
 void addOrbitSettings(SettingTable& table)
 {
-    table.add(&Settings::orbit, {.name = "orbit",
-                                 .label = "Orbit",
-                                 .help = "Where the camera stands: degrees from +Z towards +X, and degrees up",
-                                 .unit = "°",
-                                 .placeholder = "AZIMUTH,ELEVATION",
-                                 .range = {-360, 360},
-                                 .secondRange = {-90, 90},
-                                 .decimals = 1,
-                                 .camera = true});
-    table.add(&Settings::pan, {.name = "pan",
-                               .label = "Pan",
-                               .help = "How far the camera is moved right and up, in radii of the framed scene",
-                               .placeholder = "RIGHT,UP",
-                               .range = {-1000, 1000},
-                               .secondRange = {-1000, 1000},
-                               .camera = true});
+    table.add(&Settings::orbit,
+              {.name = "orbit",
+               .label = "Orbit",
+               .help = "The camera's angle around the subject, from +Z towards +X, and its angle above the horizon",
+               .unit = "°",
+               .placeholder = "AZIMUTH,ELEVATION",
+               .range = {-360, 360},
+               .secondRange = {-90, 90},
+               .decimals = 1,
+               .camera = true});
+    table.add(&Settings::pan,
+              {.name = "pan",
+               .label = "Pan",
+               .help = "How far the camera is moved to the right and up, as multiples of the scene's radius",
+               .placeholder = "RIGHT,UP",
+               .range = {-1000, 1000},
+               .secondRange = {-1000, 1000},
+               .camera = true});
     table.add(&Settings::zoom, {.name = "zoom",
                                 .label = "Zoom",
-                                .help = "Above 1 moves the camera closer",
+                                .help = "A value above 1 moves the camera closer",
                                 .unit = "×",
                                 .range = {0.001, 1000},
                                 .slider = {0.02, 50},

@@ -11,7 +11,26 @@
 namespace tessera::ui {
 
 /// What the keys that every scene has ask for. Each scene turns them into changes of its own settings.
-enum class Command { Finer, Coarser, Wireframe, Flat, Smooth, Texture, Adaptive, Faster, Slower, More, Less, Pause };
+enum class Command {
+    Finer,
+    Coarser,
+    Wireframe,
+    Flat,
+    Smooth,
+    Texture,
+    Adaptive,
+    Faster,
+    Slower,
+    More,
+    Less,
+    Pause,
+    Next,
+    Previous
+};
+
+/// Holding a key down must not fill the memory, so it goes no further than this. A level that is typed can.
+inline constexpr double mostTrianglesByKey = 4e6;
+inline constexpr const char* tooFineForKeys = "There would be more triangles than pixels. Type a level to go higher";
 
 enum class HiddenEdges { None, Dashed };
 
@@ -43,6 +62,9 @@ public:
 
     /// For its model's file as it is now. All else stays, as far as it still applies.
     virtual void reloadModel(const ModelRef& changed, Diagnostics& /*warnings*/) { model = changed; }
+
+    /// Drops all that would be done to its model, as the window does for another one.
+    virtual void forgetJob() {}
 
     /// Turns the commands' defaults into those that the window opens with.
     virtual void prepareForWindow(bool /*softwareRenderer*/) {}
@@ -110,11 +132,10 @@ private:
 // Rows for the members of Settings, which each scene places among its own.
 void addAdaptiveSettings(SettingTable& table, const std::string& adaptiveHelp);
 void addShadingSettings(SettingTable& table);
-/// A tab behind the group before. Only a scene whose edges can be strokes `hasHiddenEdges`.
+/// Only a scene whose edges can be strokes `hasHiddenEdges`.
 void addFigureSettings(SettingTable& table, bool hasHiddenEdges = true);
 void addTextureSettings(SettingTable& table, ImageUse use = ImageUse::Picture);
-void addAnimationSettings(SettingTable& table, const std::string& speedHelp,
-                          const SettingGroup& group = {"Animation", DockPlace::Right});
+void addAnimationSettings(SettingTable& table, const std::string& speedHelp, int step = 0);
 void addPictureSettings(SettingTable& table);
 void addOrbitSettings(SettingTable& table);
 

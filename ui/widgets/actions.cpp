@@ -3,12 +3,18 @@
 #include "base/text.h"
 #include "document/qt_types.h"
 #include "scene/scene_type.h"
+#include "widgets/docks/action_panel.h"
+#include "widgets/docks/setting_finder.h"
 #include "widgets/icons.h"
 #include "widgets/key_sheet.h"
 #include "widgets/main_window.h"
+#include "widgets/manual.h"
 
+#include <QActionGroup>
 #include <QApplication>
+#include <QBoxLayout>
 #include <QClipboard>
+#include <QLineEdit>
 #include <QMenuBar>
 #include <QMessageBox>
 #include <QToolBar>
@@ -105,18 +111,11 @@ public:
         add(menu, {"save-as", "Save Scene &As…", "Save the scene under a new name", {Qt::CTRL | Qt::SHIFT | Qt::Key_S}},
             [&files] { files.scenes().saveAs(); });
         menu->addSeparator();
-        add(menu, {"export", "&Export Mesh…", "Export the mesh, or a sphere's parts list", {Qt::CTRL | Qt::Key_E}},
-            [&files] { files.exportMesh(); });
+        add(menu, {"export", "&Export…", "Export the model, the sphere or the planet", {Qt::CTRL | Qt::Key_E}},
+            [&files] { files.exportMesh(); })
+            ->setProperty("primary", true);
         add(menu, {"batch", "Run over a Fol&der…", "Export every model in a folder with these settings"},
             [&files] { files.runOverFolder(); });
-        QAction* flip = addCheckable(menu, {"flip-winding", "Export with &Flipped Winding",
-                                            "Reverse every exported triangle, for engines that want them clockwise"});
-        QObject::connect(flip, &QAction::toggled, &files, &FileCommands::setFlipWinding);
-        QAction* zUp =
-            addCheckable(menu, {"z-up", "Export with &Z Up", "For CAD, in OBJ and PLY. An STL has it in any case"});
-        QObject::connect(zUp, &QAction::toggled, &files, &FileCommands::setZUp);
-        add(menu, {"export-scale", "Export Sca&le…", "Multiply every exported length"},
-            [&files] { files.askForExportScale(); });
         add(menu, {"screenshot", "Save Scree&nshot…", "Save a screenshot", {Qt::Key_F12}},
             [&files] { files.saveScreenshot(); });
         add(menu,
@@ -150,6 +149,8 @@ public:
         });
         add(menu, {"copy-command", "Copy as Co&mmand", "Copy the command that writes this export, or this picture"},
             [&files = m_window.files()] { files.copyAsCommand(); });
+        add(menu, {"find", "&Find a Setting", "Find a setting", {Qt::CTRL | Qt::Key_F}},
+            [&window = m_window] { window.findChild<QLineEdit*>("find")->setFocus(); });
         add(menu, {"reset-settings", "Reset &Settings", "Put this scene's settings back to their defaults"},
             [&window = m_window] {
                 window.document().resetSettings();
@@ -186,6 +187,7 @@ public:
             if (key.endsGroup)
                 menu->addSeparator();
         }
+        menu->addSeparator();
         for (std::size_t index = 0; index < sceneTypes().size(); ++index) {
             for (const SceneAction& action : sceneTypes()[index].actions)
                 addActionOfScene(menu, action, index);
@@ -204,19 +206,20 @@ public:
             [&window] { window.setWindowState(window.windowState() ^ Qt::WindowFullScreen); });
         add(menu, {"present", "&Presentation", "Only the picture, with large captions", {Qt::Key_F5}},
             [&window] { window.setPresenting(!window.isPresenting()); });
-        QAction* dark = addCheckable(menu, {"dark", "&Dark Palette", "Dark controls, whatever the desktop's are"});
-        dark->setChecked(window.preferences().value("dark").toBool());
-        QObject::connect(dark, &QAction::toggled, &window, &MainWindow::setDark);
+        QMenu* themes = menu->addMenu("&Theme");
+        auto* exclusive = new QActionGroup(themes);
+        for (const auto& [theme, text] : {std::pair(Theme::System, ActionText{"system-theme", "Follow the &System",
+                                                                              "Light or dark, as the desktop is"}),
+                                          {Theme::Light, {"light", "&Light", "Light controls"}},
+                                          {Theme::Dark, {"dark", "&Dark", "Dark controls"}}}) {
+            QAction* action =
+                exclusive->addAction(add(themes, text, [&window, theme = theme] { window.setTheme(theme); }));
+            action->setCheckable(true);
+            action->setChecked(window.theme() == theme);
+        }
         menu->addSeparator();
         menu->addActions(window.docks().toggleActions());
         menu->addSeparator();
-        QAction* all = addCheckable(
-            menu, {"all-settings", "&All Settings", "Show the settings that have no effect just now, too"});
-        QObject::connect(all, &QAction::toggled, &window, [&window](bool shown) {
-            window.preferences().setValue("window/all-settings", shown);
-            window.docks().showIdleSettings(shown);
-        });
-        all->setChecked(window.preferences().value("window/all-settings").toBool());
         add(menu, {"reset-layout", "&Reset Layout", "Put the docks back where they started"},
             [&window] { window.docks().resetLayout(); });
     }
@@ -225,12 +228,14 @@ public:
     {
         QMenu* menu = m_window.menuBar()->addMenu("&Help");
         MainWindow& window = m_window;
+        add(menu, {"manual", "&Manual", "Read the manual", {Qt::SHIFT | Qt::Key_F1}},
+            [&window] { showManual(&window); });
         add(menu, {"keys", "&Keys", "Show the keys", {Qt::Key_H, Qt::Key_F1}},
             [&window] { makeKeySheet(&window)->open(); });
         add(menu, {"tessera", "&About Tessera", "Show the version"}, [&window] {
             QMessageBox::about(
                 &window, "About Tessera",
-                QString("<h3>Tessera %1</h3><p>Turns coarse triangles into fine ones, only where that shows.</p>"
+                QString("<h3>Tessera %1</h3><p>Adds and removes triangles, so that they are only where they show.</p>"
                         "<p>MIT licence. Made with Qt %2.</p>")
                     .arg(QApplication::applicationVersion(), qVersion()));
         });
@@ -259,6 +264,37 @@ public:
         }
         for (QAction* action : bar->actions())
             bar->widgetForAction(action)->setAccessibleName(action->iconText());
+        auto* gap = new QWidget;
+        gap->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
+        bar->addWidget(gap);
+        bar->addWidget(
+            makeSettingFinder(m_window.document(), m_window.docks(), [&window = m_window](const Setting& setting) {
+                if (const std::string reason = whyIdle(setting, window.document().settings()); !reason.empty())
+                    window.viewport().announce("“" + setting.label + "” has no effect just now. " + reason);
+            }));
+    }
+
+    /// Each scene's main actions lead the left dock, and Export ends it.
+    void addActionPanels()
+    {
+        auto* above = new QWidget;
+        auto* layout = new QVBoxLayout(above);
+        layout->setContentsMargins({});
+        for (const SceneType& type : sceneTypes()) {
+            QList<QAction*> actions;
+            for (const SceneAction& action : type.actions)
+                actions << m_actions.at(action.name);
+            layout->addWidget(makeActionPanel(actions));
+        }
+        QWidget* below = makeActionPanel({m_actions.at("export")});
+        m_window.docks().frameJob(above, below);
+        const auto showScene = [layout, below, &document = m_window.document()] {
+            for (int index = 0; index < layout->count(); ++index)
+                layout->itemAt(index)->widget()->setVisible(std::size_t(index) == document.sceneIndex());
+            below->setVisible(sceneTypes()[document.sceneIndex()].canExport);
+        };
+        QObject::connect(&m_window.document(), &Document::sceneChanged, above, showScene);
+        showScene();
     }
 
 private:
@@ -268,17 +304,12 @@ private:
         action->setObjectName(toQt("action-" + text.name));
         action->setShortcuts(text.keys);
         action->setStatusTip(text.help);
-        action->setToolTip(QString("%1 (%2)").arg(text.help, action->shortcut().toString(QKeySequence::NativeText)));
+        action->setToolTip(text.keys.isEmpty()
+                               ? text.help
+                               : QString("%1 (%2)").arg(text.help, text.keys[0].toString(QKeySequence::NativeText)));
         QObject::connect(action, &QAction::triggered, &m_window, triggered);
         m_window.addAction(action);
         return m_actions[text.name] = action;
-    }
-
-    QAction* addCheckable(QMenu* menu, const ActionText& text)
-    {
-        QAction* action = add(menu, text, [] {});
-        action->setCheckable(true);
-        return action;
     }
 
     QAction* addSceneKey(QMenu* menu, const ActionText& text, const std::function<std::string(Settings&)>& change)
@@ -288,15 +319,27 @@ private:
         return action;
     }
 
-    /// In any other scene, its key says where it works.
+    /// In any other scene, its key says where it works, and one without a key is not listed.
     void addActionOfScene(QMenu* menu, const SceneAction& action, std::size_t scene)
     {
         const std::string elsewhere = action.label + " belongs to the " + sceneTypes()[scene].title + " (" +
                                       keyOfScene(scene).toString(QKeySequence::NativeText).toStdString() + ")";
-        addSceneKey(menu, {action.name, toQt(action.menuText), toQt(action.help), {Qt::Key(action.key)}},
-                    [&document = m_window.document(), scene, elsewhere, perform = action.perform](Settings& settings) {
-                        return document.sceneIndex() == scene ? perform(settings) : elsewhere;
-                    });
+        Document& document = m_window.document();
+        QAction* entry = add(menu,
+                             {action.name, toQt(action.label), toQt(action.help),
+                              action.key ? QList<QKeySequence>{Qt::Key(action.key)} : QList<QKeySequence>()},
+                             [&window = m_window, &action, scene, elsewhere] {
+                                 window.document().sceneIndex() == scene ? window.perform(action)
+                                                                         : window.viewport().announce(elsewhere);
+                             });
+        entry->setData(true);
+        if (action.isOn)
+            follow(entry, [&document, &action, scene] { return action.isOn(document.settingsOf(scene)); });
+        const auto list = [&document, &action, entry, scene] {
+            entry->setVisible(action.key != 0 || document.sceneIndex() == scene);
+        };
+        QObject::connect(&document, &Document::sceneChanged, entry, list);
+        list();
     }
 
     /// Keeps a check mark true to the document, also when triggering it changed nothing.
@@ -324,6 +367,7 @@ void addMenusAndToolBar(MainWindow& window)
     builder.addViewMenu();
     builder.addHelpMenu();
     builder.addToolBar();
+    builder.addActionPanels();
 }
 
 } // namespace tessera::ui

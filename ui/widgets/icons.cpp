@@ -167,6 +167,12 @@ const std::map<std::string, Drawing> drawings = {
          for (int x = -6; x <= 6; x += 4)
              fill(p, QRectF(x - 1, -3, 2, 2));
      }},
+    {"float", [](QPainter& p) { p.drawRoundedRect(QRectF(-6, -5, 12, 10), 1.5, 1.5); }},
+    {"find",
+     [](QPainter& p) {
+         circle(p, -2, -2, 6);
+         p.drawLine(3, 3, 8, 8);
+     }},
     {"close",
      [](QPainter& p) {
          p.drawLine(-5, -5, 5, 5);

@@ -2,20 +2,27 @@
 
 #include <QObject>
 #include <QPointer>
-#include <QWidget>
+
+class QKeyEvent;
 
 namespace tessera::ui {
 
-/// Keeps a window's keys working whichever control has the focus. Number boxes would swallow letters, Space and
-/// Ctrl+Z. Space stays with a button or combo box only if that was reached with Tab.
+class MainWindow;
+
+/// Keeps the scene's keys working after a control was used with the mouse. A control that was reached with Tab keeps
+/// Space and the arrows. In a presentation, the arrows and the page keys step through it, as a clicker needs.
 class KeyFilter : public QObject {
 public:
-    explicit KeyFilter(QWidget* window);
+    explicit KeyFilter(MainWindow& window);
 
 protected:
     bool eventFilter(QObject* watched, QEvent* event) override;
 
 private:
+    bool takesShortcut(QObject* watched, QKeyEvent& event) const;
+    bool takesPress(QWidget& focused, QKeyEvent& event);
+
+    MainWindow& m_window;
     QPointer<QObject> m_reachedByTab;
 };
 

@@ -3,6 +3,7 @@
 #include "document/qt_types.h"
 #include "scene/scene_type.h"
 #include "widgets/actions.h"
+#include "widgets/context_menu.h"
 #include "widgets/icons.h"
 #include "widgets/key_filter.h"
 
@@ -14,8 +15,12 @@
 #include <QStatusBar>
 #include <QToolBar>
 
+#include <ranges>
+
 namespace tessera::ui {
 namespace {
+
+const QStringList themeNames = {"system", "light", "dark"};
 
 /// Null unless the camera is on one.
 const Setting* runningTour(const Settings& settings)
@@ -27,16 +32,6 @@ const Setting* runningTour(const Settings& settings)
     return nullptr;
 }
 
-QString firstHint()
-{
-    QStringList otherScenes;
-    for (std::size_t number = 2; number <= sceneTypes().size(); ++number)
-        otherScenes << QString::number(number);
-    return QObject::tr(
-               "Q / A  detail      Z  X  V  C  shading      Ctrl+T  your picture      Ctrl+%1  scenes      H  all keys")
-        .arg(otherScenes.join(' '));
-}
-
 } // namespace
 
 MainWindow::MainWindow(const JobContext& limits, const QString& preferencesFile)
@@ -44,6 +39,7 @@ MainWindow::MainWindow(const JobContext& limits, const QString& preferencesFile)
       m_runner(m_document, limits), m_viewport(new Viewport(m_document, m_runner)),
       m_messages(new MessageBar(m_viewport)), m_files(m_document, m_runner, *m_viewport, *m_messages, m_preferences)
 {
+    applyTheme(theme());
     showTitle();
     setWindowIcon(icon("tessera"));
     setAcceptDrops(true);
@@ -68,13 +64,14 @@ MainWindow::MainWindow(const JobContext& limits, const QString& preferencesFile)
     });
     addMenusAndToolBar(*this);
     addStatusBar();
-    new KeyFilter(this);
+    new KeyFilter(*this);
     restoreGeometry(m_preferences.value("window/geometry").toByteArray());
     m_docks->restoreLayout(m_preferences);
-    if (m_preferences.value("dark").toBool())
-        setDark(true);
 
     connect(m_viewport, &Viewport::partClicked, m_docks, &Docks::selectPart);
+    connect(m_viewport, &Viewport::menuRequested, this, [this](const QPoint& place, std::optional<std::size_t> part) {
+        makeContextMenu(*this, part)->popup(place);
+    });
     connect(m_viewport, &Viewport::noticed, m_messages, &MessageBar::showWarning);
     connect(m_viewport, &Viewport::failed, this, [this](const QString& message) {
         m_document.restoreDrawn();
@@ -82,8 +79,6 @@ MainWindow::MainWindow(const JobContext& limits, const QString& preferencesFile)
     });
     connect(m_viewport, &Viewport::frameDrawn, this, [this](double milliseconds) {
         m_docks->record(m_viewport->statistics(), milliseconds);
-        if (m_viewport->isSettled() && !std::exchange(m_docksFitted, true))
-            m_docks->fitToContents();
         m_summary->setText(toQt(m_viewport->statistics().summary));
         m_location->setText(toQt(m_viewport->statistics().location));
         m_docks->showTimeline(m_viewport->timeline());
@@ -92,18 +87,18 @@ MainWindow::MainWindow(const JobContext& limits, const QString& preferencesFile)
     connect(&m_document, &Document::fileChanged, this, &MainWindow::showTitle);
     connect(&m_document, &Document::settingsChanged, m_messages, &MessageBar::dismissError);
     connect(&m_document, &Document::sceneChanged, this, [this] {
-        m_docksFitted = false;
         m_viewport->overlay().setHint({});
         m_viewport->setFocus();
     });
 
-    m_viewport->overlay().setHint(firstHint());
+    m_viewport->overlay().setHint(tr("Drag to turn, scroll to zoom, and press H for the keys"));
     m_viewport->setFocus();
 }
 
 MainWindow::~MainWindow()
 {
     // These refer to members, which go before the children that QWidget deletes.
+    qDeleteAll(findChildren<QDialog*>(Qt::FindDirectChildrenOnly));
     for (QDockWidget* dock : findChildren<QDockWidget*>())
         delete dock->widget();
     delete m_docks;
@@ -129,6 +124,20 @@ void MainWindow::perform(const std::function<std::string(Settings&)>& change)
         m_viewport->announce(message);
 }
 
+void MainWindow::perform(const SceneAction& action)
+{
+    if (action.perform)
+        perform(action.perform);
+    for (const SceneAction& other : sceneTypes()[m_document.sceneIndex()].actions) {
+        for (const std::string& section : action.sections.empty() ? action.sections : other.sections)
+            m_docks->setUnfolded(section, std::ranges::count(action.sections, section) > 0);
+    }
+    for (const std::string& section : action.sections | std::views::reverse)
+        m_docks->reveal(*findChild<QWidget*>(toQt(section)));
+    if (!action.asksFor.empty())
+        m_files.choose(*m_document.settings().table().find(action.asksFor));
+}
+
 void MainWindow::cancelJob()
 {
     bool cancelled = true;
@@ -136,17 +145,17 @@ void MainWindow::cancelJob()
         m_files.saving().cancel();
     else if (m_files.loading().progress())
         m_files.loading().cancel();
+    else if (isPresenting())
+        return setPresenting(false);
     else if (const Setting* tour = runningTour(m_document.settings()))
         tryEdit([&](Settings& settings) { settings.set(tour->name, false); });
-    else
-        cancelled = !m_viewport->isSettled() && !m_viewport->isStreaming() && m_document.cancelChange();
+    else if ((cancelled = !m_viewport->isSettled() && !m_viewport->isStreaming() && m_document.cancelChange()))
+        m_viewport->disownFrame();
 
     if (cancelled)
         m_viewport->announce("Cancelled");
     else if (!m_messages->isHidden())
         m_messages->hide();
-    else if (isPresenting())
-        setPresenting(false);
     else if (isFullScreen())
         showNormal();
     else
@@ -162,6 +171,7 @@ void MainWindow::addStatusBar()
     m_jobLabel->setTextFormat(Qt::PlainText);
     m_progress->setFixedSize(160, fontMetrics().height());
     m_progress->setAccessibleName(tr("Progress"));
+    statusBar()->setSizeGripEnabled(false);
     statusBar()->addWidget(m_summary, 1);
     statusBar()->addPermanentWidget(m_location);
     statusBar()->addPermanentWidget(m_jobLabel);
@@ -184,11 +194,16 @@ void MainWindow::showProgress()
 {
     const BackgroundTask& task = m_files.saving().progress() ? m_files.saving() : m_files.loading();
     const std::optional<double> progress = task.progress() ? task.progress() : m_runner.progress();
-    m_jobLabel->setText(tr("%1… (Esc cancels)").arg(task.progress() ? task.description() : tr("Building")));
-    m_jobLabel->setVisible(progress.has_value());
-    m_progress->setVisible(progress.has_value());
+    const bool isBusy = progress || m_viewport->isDrawingSlowly();
+    m_jobLabel->setText(tr("%1… (Esc cancels)")
+                            .arg(task.progress() ? task.description()
+                                 : progress      ? tr("Building")
+                                                 : tr("Drawing")));
+    m_jobLabel->setVisible(isBusy);
+    m_progress->setVisible(isBusy);
+    m_progress->setMaximum(progress ? 100 : 0);
     m_progress->setValue(int(progress.value_or(0) * 100));
-    if (!progress)
+    if (!progress && !m_viewport->isDrawing())
         m_progressTimer.stop();
 }
 
@@ -201,18 +216,25 @@ void MainWindow::showTitle()
     setWindowModified(m_document.isModified(scene));
 }
 
-void MainWindow::setDark(bool dark)
+Theme MainWindow::theme() const
 {
-    m_preferences.setValue("dark", dark);
-    QPalette colors(QColor(0x3a3e47), QColor(0x2b2e35));
-    colors.setColor(QPalette::Base, QColor(0x454a55)); // lighter than the window, or an empty check box would not show
-    colors.setColor(QPalette::Highlight, QColor(0x3f86d9));
-    colors.setColor(QPalette::HighlightedText, Qt::white);
-    for (const QPalette::ColorRole role : {QPalette::WindowText, QPalette::Text, QPalette::ButtonText}) {
-        colors.setColor(role, QColor(0xe4e6eb));
-        colors.setColor(QPalette::Disabled, role, QColor(0x7b808b));
-    }
-    QApplication::setPalette(dark ? colors : QPalette());
+    // The first two releases stored only whether it was dark.
+    const QVariant stored = m_preferences.value("theme");
+    const QString name = stored.isValid() ? stored.toString() : m_preferences.value("dark").toBool() ? "dark" : "";
+    return Theme(std::max<qsizetype>(themeNames.indexOf(name), 0));
+}
+
+void MainWindow::setTheme(Theme theme)
+{
+    m_preferences.setValue("theme", themeNames[int(theme)]);
+    applyTheme(theme);
+}
+
+bool MainWindow::event(QEvent* event)
+{
+    if (event->type() == QEvent::ThemeChange)
+        applyTheme(theme());
+    return QMainWindow::event(event);
 }
 
 void MainWindow::setPresenting(bool presenting)
@@ -220,9 +242,11 @@ void MainWindow::setPresenting(bool presenting)
     for (QWidget* bar : std::initializer_list<QWidget*>{menuBar(), findChild<QToolBar*>(), statusBar()})
         bar->setVisible(!presenting);
     m_docks->hideAll(presenting);
+    setWindowState(presenting ? (m_usualState = windowState()) | Qt::WindowFullScreen : m_usualState);
     m_viewport->overlay().setScale(presenting ? 1.7 : 1);
     m_viewport->setFocus();
-    m_viewport->announce(presenting ? "F5 or Esc ends the presentation" : "Presentation ended");
+    m_viewport->announce(presenting ? "The arrow keys step through it, and Esc ends the presentation"
+                                    : "Presentation ended");
 }
 
 void MainWindow::closeEvent(QCloseEvent* event)

@@ -1,7 +1,9 @@
 #pragma once
 
-#include "widgets/docks.h"
+#include "scene/scene_type.h"
+#include "widgets/docks/docks.h"
 #include "widgets/files/file_commands.h"
+#include "widgets/theme.h"
 
 #include <QMainWindow>
 #include <QProgressBar>
@@ -24,13 +26,17 @@ public:
 
     [[nodiscard]] Preferences& preferences() { return m_preferences; }
 
-    void setDark(bool dark);
+    [[nodiscard]] Theme theme() const;
+    void setTheme(Theme theme);
     void setPresenting(bool presenting);
     [[nodiscard]] bool isPresenting() const { return m_docks->areAllHidden(); }
     void perform(const std::function<std::string(Settings&)>& change);
+    /// One of the current scene's.
+    void perform(const SceneAction& action);
     void cancelJob();
 
 protected:
+    bool event(QEvent* event) override;
     void closeEvent(QCloseEvent* event) override;
     void dragEnterEvent(QDragEnterEvent* event) override;
     void dropEvent(QDropEvent* event) override;
@@ -54,7 +60,8 @@ private:
     QLabel* m_jobLabel = new QLabel;
     QProgressBar* m_progress = new QProgressBar;
     QTimer m_progressTimer;
-    bool m_docksFitted = false;
+    /// From before a presentation.
+    Qt::WindowStates m_usualState;
 };
 
 } // namespace tessera::ui

@@ -50,6 +50,12 @@ struct FileFormat {
     bool takesFlexes = false;
 };
 
+/// Returns the length of a format's unit, or 0 if it has none.
+[[nodiscard]] double metresPerUnit(const FileFormat& format);
+
+/// Returns about how much room a triangle takes in a format, with normals and texture coordinates.
+[[nodiscard]] double bytesPerTriangle(const FileFormat& format);
+
 enum class FileAccess { Read, Write, ReadAsFlexes };
 
 /// Returns the formats that readModel(), writeModel() or ReadOptions::flexes takes. Later releases may add more.

@@ -30,6 +30,9 @@ struct ModelSummary {
 /// fractions of this. Throws OptionError if the model is not valid.
 [[nodiscard]] double longestSide(const Model& model);
 
+/// Returns all three sides of that box.
+[[nodiscard]] glm::dvec3 sizeAtRest(const Model& model);
+
 /// The model at rest and without its hidden nodes, as a printer would take it.
 struct Solid {
     /// Whether every edge has as many faces running one way along it as the other. Vertices in one place count as one.

@@ -24,6 +24,7 @@ file(READ ${viewer}/package.json VIEWER_PACKAGE)
 configure_file(../planet_files/tileset/viewer_files.h.in viewer_files.h @ONLY)
 
 target_include_directories(tessera_formats PRIVATE .. ../../internal ${CMAKE_CURRENT_BINARY_DIR})
+target_compile_definitions(tessera_formats PRIVATE TESSERA_VERSION="${PROJECT_VERSION}")
 target_link_libraries(tessera_formats PUBLIC tessera_core PRIVATE tessera_images fmt::fmt
     $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 target_link_libraries(tessera_formats PRIVATE ${DRACO_LIBRARY} ${MESHOPTIMIZER_LIBRARY} ${EXPAT_LIBRARIES} ${DEFLATE_LIBRARY})

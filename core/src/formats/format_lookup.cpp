@@ -63,6 +63,21 @@ const FileFormat* findFormat(const std::filesystem::path& path)
     return row ? &row->format : nullptr;
 }
 
+static const FormatRow& rowOfFormat(const FileFormat& format)
+{
+    return requireRow("any" + std::string(format.extension), FileAccess::Read);
+}
+
+double metresPerUnit(const FileFormat& format)
+{
+    return rowOfFormat(format).metresPerUnit;
+}
+
+double bytesPerTriangle(const FileFormat& format)
+{
+    return rowOfFormat(format).bytesPerTriangle;
+}
+
 const FileFormat& requireFormat(const std::filesystem::path& path, FileAccess access)
 {
     return requireRow(path, access).format;

@@ -97,7 +97,8 @@ constexpr FormatRow rows[] = {
      .mayEncodeColors = true,
      .occlusionMaps = OcclusionMaps::InBaseImage,
      .finishes = Metal | NormalMaps | Glow | SpecularMaps | Translucency,
-     .holdsCreases = true},
+     .holdsCreases = true,
+     .bytesPerTriangle = 95},
 
     {.format =
          {".ply", "PLY", "PLY", {.normals = Full, .texCoords = Partial, .colors = Partial, .otherAttributes = Partial}},
@@ -111,6 +112,7 @@ constexpr FormatRow rows[] = {
      .write = writeStl,
      .metresPerUnit = 0.001,
      .usualUp = UpAxis::Z,
+     .bytesPerTriangle = 50,
      .maxTriangles = UINT32_MAX,
      .adviceIfTooLarge = "Write PLY."},
 
@@ -128,6 +130,7 @@ constexpr FormatRow rows[] = {
          FormatCapabilities{
              .normals = Partial, .texCoords = Partial, .colors = Partial, .materials = Full, .separateShapes = Full},
      .metresPerUnit = 0.001,
+     .bytesPerTriangle = 15,
      .maxTriangles = INT32_MAX,
      .adviceIfTooLarge = "Write PLY."},
 
@@ -143,6 +146,7 @@ constexpr FormatRow rows[] = {
      .holdsOfItsOwn = smdHoldsOfItsOwn(None),
      .occlusionMaps = OcclusionMaps::InBaseImage,
      .finishes = NormalMaps | BackFaces | Translucency,
+     .bytesPerTriangle = 240,
      .usualEngine = usualSmdEngine},
 
     {.format = {.extension = ".qc",
@@ -155,6 +159,7 @@ constexpr FormatRow rows[] = {
      .write = writeQc,
      .holdsOfItsOwn = smdHoldsOfItsOwn(Full),
      .finishes = NormalMaps | BackFaces | Translucency,
+     .bytesPerTriangle = 240,
      .usualEngine = usualSmdEngine},
 
     {.format = {.extension = ".fbx", .name = "FBX", .title = "FBX", .hasAnimationFiles = true, .fixesUpAxis = true},

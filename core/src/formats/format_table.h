@@ -48,6 +48,7 @@ struct FormatRow {
     /// If it fixes no axis: the one that its users have up.
     UpAxis usualUp = UpAxis::Y;
 
+    double bytesPerTriangle = 30;
     double maxBytes = HUGE_VAL;
     double maxTriangles = HUGE_VAL;
     /// What to do about passing one of those.

@@ -34,10 +34,16 @@ Box models::roughBounds(const Model& model)
     return whole;
 }
 
-double longestSide(const Model& model)
+glm::dvec3 sizeAtRest(const Model& model)
 {
     validate(model, Validation::Structure);
-    return roughBounds(model).longestSide();
+    return roughBounds(model).size();
+}
+
+double longestSide(const Model& model)
+{
+    const glm::dvec3 size = sizeAtRest(model);
+    return std::max({size.x, size.y, size.z});
 }
 
 } // namespace tessera

@@ -78,6 +78,21 @@ void describe(const FieldSettings& settings, double mostTriangles, Frame& frame)
              .isHeadline = true});
 }
 
+std::string toggleComparison(Settings& settings)
+{
+    const bool wasOn = static_cast<FieldSettings&>(settings).compares();
+    settings.adaptive = true;
+    settings.set("compare", !wasOn);
+    return {};
+}
+
+/// For one of the two sides of a comparison.
+FrameInput halved(FrameInput input)
+{
+    input.size.x = std::max(input.size.x / 2, 1);
+    return input;
+}
+
 } // namespace
 
 SceneType FieldScene::type()
@@ -92,6 +107,12 @@ SceneType FieldScene::type()
                                   {{7.5, 6}, {1.8, 1.8}}}},
             .moreOf = "variation",
             .pickHelp = "Move the decal",
+            .actions = {{.name = "compare-detail",
+                         .label = "Compare adaptive and full detail",
+                         .help = "Show the Field at full detail beside the adaptive one",
+                         .perform = toggleComparison,
+                         .isOn = [](const Settings& s) { return static_cast<const FieldSettings&>(s).compares(); }}},
+            .canExport = false,
             .makeSettings = newSettings<FieldSettings>,
             .makeScene = newScene<FieldScene>};
 }
@@ -99,6 +120,28 @@ SceneType FieldScene::type()
 Frame FieldScene::update(const Settings& anySettings, const FrameInput& input)
 {
     const auto& settings = static_cast<const FieldSettings&>(anySettings);
+    if (!settings.compares())
+        return drawField(settings, input);
+    m_topLevelNeeded = std::max(m_topLevelNeeded, settings.level);
+    Frame frame = drawField(settings, halved(input));
+    FieldSettings full = settings;
+    full.adaptive = false;
+    // The adaptive side goes on from the levels that it had.
+    std::vector<Placement> placements = m_placements;
+    const Frame atFull = drawField(full, halved(input));
+    m_placements = std::move(placements);
+
+    frame.size = input.size;
+    frame.views[0].rect.origin.x = halved(input).size.x;
+    frame.views.push_back(atFull.views[0]);
+    frame.annotations.captions = {
+        {{0.25, 1}, "Full detail", roughly(double(atFull.statistics.triangles)) + " triangles", true},
+        {{0.75, 1}, "Adaptive", roughly(double(frame.statistics.triangles)) + " triangles", true}};
+    return frame;
+}
+
+Frame FieldScene::drawField(const FieldSettings& settings, const FrameInput& input)
+{
     Frame frame = emptyFrame(settings, input);
     frame.views.push_back(
         {.rect = {.size = input.size}, .camera = orbitCamera(settings, fieldTarget(settings, input.size))});
@@ -269,9 +312,10 @@ Export FieldScene::prepareExport(const Settings&, const FrameInput&) const
     throw Error("The Field has no one mesh to export. Export a sphere from the Sphere scene (Ctrl+1).");
 }
 
-std::string FieldScene::handle(const Gesture& gesture, Settings& anySettings, const FrameInput& input)
+std::string FieldScene::handle(const Gesture& gesture, Settings& anySettings, const FrameInput& whole)
 {
     auto& settings = static_cast<FieldSettings&>(anySettings);
+    const FrameInput input = settings.compares() ? halved(whole) : whole;
     const OrbitTarget target = fieldTarget(settings, input.size);
     moveOrbitCamera(gesture, settings, target, input.size);
     if (gesture.kind == Gesture::Kind::FrameAll)
@@ -282,7 +326,8 @@ std::string FieldScene::handle(const Gesture& gesture, Settings& anySettings, co
     if (settings.subject())
         return "Only spheres have a decal";
 
-    const Ray ray = rayThrough(orbitCamera(settings, target), {.size = input.size}, gesture.position);
+    const Ray ray = rayThrough(orbitCamera(settings, target), {.size = input.size},
+                               {std::fmod(gesture.position.x, input.size.x), gesture.position.y});
     std::optional<double> nearest;
     glm::dvec3 direction(0);
     for (const Placement& placement : m_placements) {

@@ -31,6 +31,7 @@ private:
         bool visible;
     };
 
+    Frame drawField(const FieldSettings& settings, const FrameInput& input);
     bool requestLodChain(const FieldSettings& settings);
     /// Fills m_placements and the report, and returns whether a sphere wants a level that is not built yet.
     bool place(const FieldSettings& settings, const FrameInput& input, Frame& frame);

@@ -98,19 +98,20 @@ static void addSubjectSettings(SettingTable& table)
          .sharesOperand = true,
          .onChange = {then<FieldSettings>(takeModel)}});
     table.add(&FieldSettings::figure, {.name = "figure",
-                                       .label = "Built-in figure",
-                                       .help = "Draw the built-in figure in place of spheres",
+                                       .label = "Use the sample figure",
+                                       .help = "Draws the built-in figure instead of spheres",
                                        .exclusiveGroup = "subject",
                                        .bringsDefaults = true,
                                        .onChange = {then<FieldSettings>(takeFigure)}});
-    table.add(
-        &FieldSettings::clip,
-        {.name = "clip",
-         .label = "Clip",
-         .help = "The animation that the models play, each out of step with its neighbours",
-         .defaultText = "every clip",
-         .offer = [](const Settings& s) { return static_cast<const FieldSettings&>(s).clipChoices(); },
-         .needs = {when<FieldSettings>([](const auto& s) { return s.subject() && !s.subject()->clipNames.empty(); })}});
+    table.add(&FieldSettings::clip,
+              {.name = "clip",
+               .label = "Animation",
+               .help = "The animation that the models play, each at a different point",
+               .defaultText = "every clip",
+               .offer = [](const Settings& s) { return static_cast<const FieldSettings&>(s).clipChoices(); },
+               .needs = {when<FieldSettings>([](const auto& s) {
+                             return s.subject() && !s.subject()->clipNames.empty();
+                         }).because("The Field shows no model with animations.")}});
 }
 
 const SettingTable& FieldSettings::table() const
@@ -120,46 +121,55 @@ const SettingTable& FieldSettings::table() const
         addSubjectSettings(table);
         table.add(&FieldSettings::count, {.name = "count",
                                           .label = "Count",
-                                          .help = "How many spheres or models there are, up to 1,000,000",
+                                          .help = "The number of spheres or models, up to 1,000,000",
                                           .range = {1, 2'000'000'000},
                                           .slider = {1, 100'000},
                                           .logarithmic = true});
-        table.add(&FieldSettings::layout, {.name = "layout",
-                                           .label = "Layout",
-                                           .help = "Each out of step with the others, a grid with every other one far "
-                                                   "away, or rows that stand on a floor",
-                                           .choices = {"scatter", "grid", "crowd"}});
-        table.add(&FieldSettings::radius,
-                  {.name = "radius",
-                   .label = "Radius",
-                   .help = "Of each sphere, or of the sphere around each model; a grid's rows are 2.15 apart",
-                   .placeholder = "R",
-                   .range = {0.001, 3},
-                   .slider = {0.1, 1.5}});
-        table.beginGroup({.title = "Reading", .isTucked = true});
+        table.add(
+            &FieldSettings::layout,
+            {.name = "layout",
+             .label = "Layout",
+             .help =
+                 "Scatters them, puts them in a grid with every other one far away, or stands them in rows on a floor",
+             .choices = {"scatter", "grid", "crowd"}});
+        table.add(
+            &FieldSettings::radius,
+            {.name = "radius",
+             .label = "Radius",
+             .help = "The radius of each sphere, or of the sphere around each model. The rows of a grid are 2.15 apart",
+             .placeholder = "R",
+             .range = {0.001, 3},
+             .slider = {0.1, 1.5}});
+        table.beginGroup({.title = "Import", .startsFolded = true});
         addReadingSettings(table);
         addConstructionSettings(table);
         table.add(&FieldSettings::level,
-                  levelSetting("The highest level that a sphere or a model may take; 0 is the coarsest"));
+                  levelSetting("The highest level of detail that a sphere or a model may have. 0 is the coarsest"));
         table.add(&FieldSettings::fit, fitSetting());
-        addAdaptiveSettings(table, "Give each the level that it needs; otherwise all take the highest");
+        addAdaptiveSettings(table,
+                            "Gives each sphere or model the level that it needs. Otherwise all have the highest");
         table.add(&FieldSettings::variation,
                   {.name = "variation",
                    .label = "Variation",
-                   .help = "0 keeps each sphere at the level that it needs at its nearest, 1 follows the error, and "
-                           "more makes far spheres visibly coarse",
+                   .help = "How strongly distance lowers the detail. 0 ignores it, 1 follows the pixel error, and more "
+                           "makes distant spheres visibly coarse",
                    .range = {0, 4},
                    .slider = {0, 4},
-                   .needs = {when<Settings>(&Settings::adaptive)}});
+                   .needs = {when<Settings>(&Settings::adaptive).because("Adaptive detail is off.")}});
+        table.add(&FieldSettings::compare,
+                  {.name = "compare",
+                   .label = "Compare with full detail",
+                   .help = "Shows the Field at the highest level beside the adaptive one",
+                   .needs = {when<Settings>(&Settings::adaptive).because("Adaptive detail is off.")}});
         addShadingSettings(table);
         table.add(&FieldSettings::colorBy, {.name = "color-by",
                                             .label = "Colour by",
-                                            .help = "Colour each by its level, with a legend",
+                                            .help = "Colours each sphere or model by its level of detail",
                                             .choices = {"none", "level"}});
         table.add(&FieldSettings::showsSaving,
                   {.name = "saving",
-                   .label = "Show the saving",
-                   .help = "Say in the picture how many triangles are drawn, and how many would be"});
+                   .label = "Show triangles saved",
+                   .help = "Shows how many triangles are drawn, and how many full detail would take"});
         addFigureSettings(table);
         addTextureSettings(table);
         addMappingSettings(table);
@@ -167,7 +177,9 @@ const SettingTable& FieldSettings::table() const
         addPictureSettings(table);
         addOrbitSettings(table);
         for (const char* name : {"base", "method", "fit", "mapping", "decal-at", "decal-angle"})
-            table.addNeed(name, when<FieldSettings>([](const auto& s) { return !s.subject(); }));
+            table.addNeed(name, when<FieldSettings>([](const auto& s) {
+                                    return !s.subject();
+                                }).because("It is for spheres, and the Field shows a model."));
         return table;
     }();
     return settings;
@@ -197,7 +209,7 @@ void FieldSettings::check(std::uint64_t maxTriangles) const
                                      subject() ? "models" : "spheres", groupDigits(maxCount)));
     }
     if (!subject())
-        requireLevel(base, level, adaptive ? 1 : count, maxTriangles);
+        requireLevel(base, level, adaptive && !compare ? 1 : count, maxTriangles);
     else if (subject()->summary.triangles == 0)
         throw OptionError("The model has no triangles, so it cannot fill the Field.");
     if (!clip.empty() && std::ranges::count(clipChoices(), clip) == 0)

@@ -18,6 +18,7 @@ public:
     void check(std::uint64_t maxTriangles) const override;
     void reloadModel(const ModelRef& changed, Diagnostics& warnings) override;
 
+    [[nodiscard]] bool compares() const { return compare && adaptive; }
     /// Null for spheres.
     [[nodiscard]] ModelRef subject() const;
     /// The highest that the subject has.
@@ -34,6 +35,7 @@ public:
     double variation = 1;
     FieldColoring colorBy = FieldColoring::None;
     bool showsSaving = true;
+    bool compare = false;
     bool figure = false;
     /// Empty for every one.
     std::string clip;

@@ -34,13 +34,14 @@ void takeFineModel(MeshSettings& settings)
 
 void addBakeSettings(SettingTable& table)
 {
-    table.beginGroup({.title = "Maps", .isTucked = true});
-    const Need baking = when<MeshSettings>([](const auto& s) { return s.refining.mapSize.has_value(); }, "It needs {}.",
-                                           OptionId::Bake);
+    table.beginGroup({.title = "Baked maps", .startsFolded = true, .step = 9});
+    const Need baking =
+        when<MeshSettings>([](const auto& s) { return s.refining.mapSize.has_value(); }, "It needs {}.", OptionId::Bake)
+            .because("Set a map size first.");
     table.add(refining, &RefineOptions::mapSize,
               {.name = "bake",
-               .label = "Bake maps",
-               .help = "Keep the mesh coarse, and put the fine one's look into maps with this side",
+               .label = "Map size",
+               .help = "Keeps the mesh coarse, and bakes the detail into normal and colour maps of this size",
                .unit = "px",
                .placeholder = "N",
                .defaultText = "none",
@@ -50,27 +51,26 @@ void addBakeSettings(SettingTable& table)
                .bringsDefaults = true,
                .onChange = {then<MeshSettings>(followBakeWithLevel)}});
     table.add(&MeshSettings::fineModel, {.name = "from",
-                                         .label = "From",
-                                         .help = "A fine model in the same place, to bake the maps from",
+                                         .label = "High-poly model",
+                                         .help = "A detailed model in the same position, from which the maps are baked",
                                          .placeholder = "FINE",
                                          .onChange = {then<MeshSettings>(takeFineModel)}});
     table.add(&MeshSettings::unwraps,
               {.name = "unwrap",
-               .label = "New UVs",
-               .help = "Always make new texture coordinates. Without baked maps they are a further set, as for an "
-                       "image of the occlusion",
+               .label = "Make new UVs",
+               .help = "Always makes new texture coordinates. Without baked maps they are added as a second set",
                .defaultText = "if the model's own cannot hold the maps",
                .onChange = {then<MeshSettings>([](auto& s) { s.keepsTexCoords &= !s.unwraps; })}});
     table.add(&MeshSettings::keepsTexCoords,
               {.name = "keep-uv",
-               .label = "Keep UVs",
-               .help = "Bake by the model's own texture coordinates even if they overlap, as mirrored halves do",
+               .label = "Keep the model's UVs",
+               .help = "Bakes with the model's own texture coordinates even where they overlap, as on mirrored halves",
                .needs = {baking},
                .onChange = {then<MeshSettings>([](auto& s) { s.unwraps &= !s.keepsTexCoords; })}});
     table.add(&MeshSettings::atlas,
               {.name = "atlas",
-               .label = "Show",
-               .help = "Show the texture coordinates beside the model, alone or over one of its maps",
+               .label = "Show UV layout",
+               .help = "Shows the texture coordinates beside the model, alone or over one of its maps",
                .choices = {"none", "charts", "color", "normal", "metal-roughness", "occlusion", "emission"},
                .affectsResult = false});
 }

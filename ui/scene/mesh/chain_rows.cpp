@@ -17,43 +17,50 @@ static void startChain(MeshSettings& settings)
 
 void addChainSettings(SettingTable& table)
 {
-    table.beginGroup({.title = "LODs", .isTucked = true});
-    const Need making = when<MeshSettings>(&MeshSettings::makesChain);
-    const Need having = when<MeshSettings>([](const auto& s) { return s.makesChain || s.input()->levels > 1; });
+    table.beginGroup({.title = "Levels of detail", .startsFolded = true, .step = 11});
+    const Need making = when<MeshSettings>(&MeshSettings::makesChain).because("Turn on “Make levels of detail”.");
+    const Need having = when<MeshSettings>([](const auto& s) {
+                            return s.makesChain || s.input()->levels > 1;
+                        }).because("The model has no levels of detail.");
     table.add(&MeshSettings::makesChain,
               {.name = "lod",
                .label = "Make levels of detail",
-               .help = "Make a chain of levels of detail, from the budgets or else from the model as it is",
+               .help = "Makes a chain of levels of detail, from the triangle counts or else from the model as it is",
                .bringsDefaults = true,
-               .needs = {{[](const Settings& s) { return trianglesOfInput(s) > 0; }}},
+               .needs = {Need{[](const Settings& s) { return trianglesOfInput(s) > 0; }}.because(
+                   "The model has no triangles.")},
                .onChange = {then<MeshSettings>(startChain)}});
     table.add(&MeshSettings::levels,
               {.name = "levels",
                .label = "Levels",
-               .help = "How many levels a chain has, unless there are several budgets",
+               .help = "The number of levels in the chain, unless there are several triangle counts",
                .range = {2, mostLevels},
                .slider = {2, mostLevels},
-               .needs = {making, when<MeshSettings>([](const auto& s) { return s.budget.size() < 2; })}});
+               .needs = {making, when<MeshSettings>([](const auto& s) {
+                                     return s.budget.size() < 2;
+                                 }).because("The triangle counts set the levels.")}});
     table.add(&Settings::pixelError, {.name = "pixel-error",
                                       .label = "Pixel error",
-                                      .help = "How far a switch of levels may move the surface on the screen",
+                                      .help = "How far the surface may move on the screen when the level switches",
                                       .unit = "px",
                                       .placeholder = "PX",
                                       .range = {0.01, 1000},
                                       .slider = {0.1, 32},
                                       .logarithmic = true,
                                       .needs = {having}});
-    table.add(&MeshSettings::lodLayout,
-              {.name = "lod-layout",
-               .label = "Export as",
-               .help = "One glTF with MSFT_lod, one with nodes named NAME_LOD0 and so on, or a file for each level",
-               .defaultText = "msft for glTF, and otherwise files",
-               .choices = {"auto", "msft", "nodes", "files"},
-               .needs = {making}});
+    table.add(
+        &MeshSettings::lodLayout,
+        {.name = "lod-layout",
+         .label = "File layout",
+         .help =
+             "Writes one glTF with MSFT_lod, one glTF with nodes named NAME_LOD0 and so on, or a file for each level",
+         .defaultText = "msft for glTF, and otherwise files",
+         .choices = {"auto", "msft", "nodes", "files"},
+         .needs = {making}});
     table.add(&MeshSettings::lodView,
               {.name = "lod-view",
                .label = "Show",
-               .help = "The finest level, all side by side, or the one that suits the camera's distance",
+               .help = "Shows the finest level, all levels side by side, or the one that suits the camera's distance",
                .choices = {"finest", "side-by-side", "by-distance"},
                .needs = {having},
                .affectsResult = false});

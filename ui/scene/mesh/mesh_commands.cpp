@@ -19,16 +19,16 @@ bool takes(ModelJob job, const Setting& setting)
     if (setting.name == "from")
         return job == ModelJob::Bake;
     if (job == ModelJob::Subdivide)
-        return !isAmong(setting.group, {"Simplify", "LODs"});
+        return !isAmong(setting.group, {"Simplifying", "Levels of detail"});
     if (job == ModelJob::Lod)
         return !isAmong(setting.name, {"level", "max-error", "max-edge", "fit-limits", "ao-error", "limit",
                                        "displace-auto-error", "nozzle"});
     if (job == ModelJob::Simplify &&
-        (setting.group == "Select" ||
+        (setting.group == "Selection" ||
          isAmong(setting.name, {"budget", "max-error", "fast", "lock-borders", "fit-limits"})))
         return true;
     return isAmong(setting.name, {"animation", "clip", "fps"}) ||
-           (isAmong(setting.group, {"Maps", "Parts", "Input", "Occlusion"}) &&
+           (isAmong(setting.group, {"Baked maps", "Parts", "Import", "Ambient occlusion"}) &&
             !isAmong(setting.name, {"fit-limits", "ao-error"}));
 }
 

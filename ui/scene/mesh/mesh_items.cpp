@@ -5,6 +5,7 @@
 #include <tessera/pose.h>
 
 #include <algorithm>
+#include <set>
 
 namespace tessera::ui {
 namespace {
@@ -51,6 +52,19 @@ std::vector<PosedShape> visibleShapes(const Model& model, const Pose& pose, cons
     for (PosedShape& placed : shapes)
         applyMorphWeights(chosen, model.shapes[placed.shape], placed.deformation.morphWeights);
     return shapes;
+}
+
+std::set<const Primitive*> hiddenPrimitives(const Model& model, const MeshSettings& settings)
+{
+    std::set<const Primitive*> hidden;
+    const LoadedModel& input = *settings.input();
+    const std::vector<bool> isShown =
+        settings.hidden.empty() ? std::vector<bool>() : chooseParts(input.model, {}, settings.hidden);
+    for (std::size_t part = 0; part < isShown.size(); ++part) {
+        if (!isShown[part])
+            hidden.insert(&model.shapes[input.parts[part].shape].primitives[input.parts[part].primitive]);
+    }
+    return hidden;
 }
 
 GroundItem groundUnder(const Framing& framing, const Pose& pose)
@@ -125,12 +139,17 @@ std::vector<Item> makeItems(const PosedPreview& shown, const MeshSettings& setti
     const glm::dmat4 framing = shown.framing.toUnitSphere(pose);
     const auto occlusion =
         shown.bake ? shown.bake->at(shown.clip, shown.seconds) : std::vector<SkinnedItem::Occlusion>();
+    const std::set<const Primitive*> hidden = hiddenPrimitives(model, settings);
     std::vector<Item> items;
     std::vector<Item> lines;
     for (PosedShape& placed : visibleShapes(model, pose, settings)) {
         const auto deformation = std::make_shared<const Deformation>(std::move(placed.deformation));
         std::size_t index = shown.preview->firstOfShape[placed.shape];
         for (const Primitive& primitive : model.shapes[placed.shape].primitives) {
+            if (hidden.contains(&primitive)) {
+                ++index;
+                continue;
+            }
             SkinnedItem item{{shown.preview, &primitive.mesh}, deformation, framing};
             const auto addLines = [&](const std::shared_ptr<const Mesh>& mesh, const Lines& style) {
                 if (mesh)
@@ -159,7 +178,7 @@ std::vector<Item> makeItems(const PosedPreview& shown, const MeshSettings& setti
                 items.emplace_back(std::move(item));
         }
     }
-    const bool onlyBones = items.empty();
+    const bool onlyBones = items.empty() && hidden.empty();
     items.insert(items.end(), lines.begin(), lines.end());
     if (settings.skeleton || onlyBones)
         addSkeleton(input, pose, framing, settings.colorBy == MeshColoring::Weights ? settings.boneNode() : -1, items);
@@ -178,10 +197,13 @@ std::optional<SurfaceHit> hitSurface(const PosedPreview& shown, const MeshSettin
     // The direction is not made a unit again, so distances stay those of the ray that was given.
     const glm::dmat4 toWorld = glm::inverse(shown.framing.toUnitSphere(pose));
     const Ray inWorld{toWorld * glm::dvec4(ray.origin, 1), toWorld * glm::dvec4(ray.direction, 0)};
+    const std::set<const Primitive*> hidden = hiddenPrimitives(model, settings);
     std::optional<SurfaceHit> nearest;
     for (const PosedShape& placed : visibleShapes(model, pose, settings)) {
         const std::vector<Primitive>& primitives = model.shapes[placed.shape].primitives;
         for (std::size_t primitive = 0; primitive < primitives.size(); ++primitive) {
+            if (hidden.contains(&primitives[primitive]))
+                continue;
             const int material = showsMaterials(settings) ? primitives[primitive].material : -1;
             const bool hasBacks = material < 0 || model.materials[material].isDoubleSided.value_or(true);
             const std::optional<MeshHit> hit =

@@ -47,7 +47,7 @@ std::vector<std::string> cautionsOf(const Preview& preview)
         (options.maxError || report.chosenError))
         cautions.emplace_back("Edges between bones stay whole, which keeps the error higher.");
     if (report.error && report.influences.poseError > report.error->maxError && report.subModels.empty())
-        cautions.emplace_back("The pose error is the larger one. Allow more Influences.");
+        cautions.emplace_back("The pose error is the larger one. Allow more bones per vertex.");
     return cautions;
 }
 
@@ -137,8 +137,11 @@ void MeshScene::describe(const MeshSettings& settings, std::span<const PosedPrev
         const InfluenceReport& influences = shown.back().preview->refined.report.influences;
         const std::string error =
             settings.input()->clipNames.empty() ? "" : fmt::format(", pose error {:.2g}", influences.poseError);
-        rows.push_back({"Influences", fmt::format("{}{}", influences.maxInfluences, error)});
+        rows.push_back({"Bones per vertex", fmt::format("{}{}", influences.maxInfluences, error)});
     }
+    const glm::dvec3& size = settings.input()->size;
+    rows.push_back(
+        {"Size", fmt::format("{:.4g} × {:.4g} × {:.4g}{}", size.x, size.y, size.z, settings.lengthSuffix())});
     frame.statistics.cautions = expected.asked.passedLimits;
     if (shown.empty())
         return;
@@ -178,11 +181,21 @@ void MeshScene::annotate(const MeshSettings& settings, std::span<const PosedPrev
         constexpr double narrowest = 0.15;
         const double right = rightOfViews(settings);
         const double line = settings.compare ? 0.5 : *settings.split;
+        const std::optional<SimplifyReport>& simplified = shown[1].preview->refined.report.simplification;
+        const auto& [measured, deviation] = m_deviation.value();
+        const double distance = simplified && simplified->error ? simplified->error->max
+                                : measured == shown[1].preview  ? deviation
+                                                                : 0;
+        const std::string moved =
+            distance > 0 ? fmt::format("\nMoved by up to {:.2g}{}, or {:.2g}% of its size", distance,
+                                       settings.lengthSuffix(), 100 * distance / settings.input()->longestSide)
+                         : "";
         std::vector<Caption>& captions = frame.annotations.captions;
         if (line > narrowest)
             captions.push_back({{right * line / 2, bottom}, "Before", trianglesOf(shown[0]) + " triangles"});
         if (1 - line > narrowest)
-            captions.push_back({{right * (1 + line) / 2, bottom}, "After", trianglesOf(shown[1]) + " triangles"});
+            captions.push_back(
+                {{right * (1 + line) / 2, bottom}, "After", trianglesOf(shown[1]) + " triangles" + moved});
         if (!settings.compare)
             frame.annotations.divider = {right * line, bottom};
     }

@@ -44,7 +44,6 @@ inline bool hasBones(const Settings& settings)
     return !inputOf(settings).summary.joints.empty();
 }
 
-/// Not for the rows above the Budget slider, which would move under the pointer as they came and went.
 inline Need addsTriangles()
 {
     return when<MeshSettings>(&MeshSettings::addsTriangles, "It needs a {} that is not below the model's triangles.",

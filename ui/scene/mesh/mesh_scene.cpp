@@ -2,12 +2,16 @@
 
 #include "base/limits.h"
 #include "base/parallel.h"
+#include "base/text.h"
+#include "scene/mesh/mesh_actions.h"
 #include "scene/mesh/mesh_commands.h"
 #include "scene/mesh/mesh_export.h"
 #include "scene/mesh/mesh_requests.h"
 #include "scene/mesh/mesh_views.h"
 
 #include <fmt/format.h>
+
+#include <set>
 
 #include <utility>
 
@@ -37,13 +41,14 @@ SceneType MeshScene::type()
     return {
         .name = "mesh",
         .title = "Mesh",
-        .help = "Your own rigged model, tessellated with nothing lost",
+        .help = "Smooth, simplify, bake or emboss a model of your own",
         .commonSettings = {"scheme", "level", "budget", "compare", "lighting", "shading", "orbit"},
         .icon = {.ellipses = {{{0, -7}, {2.6, 2.6}}},
                  .polylines = {{{-8, -5}, {-4, -1}, {4, -1}, {8, 3}}, {{-5, 10}, {0, 3}, {5, 10}}, {{0, -4}, {0, 3}}}},
         .moreOf = "detail",
         .clickHelp = "Select a part",
         .focusHelp = "Orbit about that point",
+        .actions = meshActions(),
         .exportCommand = exportCommand,
         .makeSettings = settingsForSample,
         .makeScene = newScene<MeshScene>};
@@ -184,6 +189,12 @@ void MeshScene::pose(const MeshSettings& settings, const FrameInput& input, std:
     requireTriangles(double(frame.statistics.triangles), m_context.jobContext.maxTriangles, "This frame");
 }
 
+static std::pair<PreviewRef, double> measureMove(const PreviewRef& result, const JobControl& job)
+{
+    return {result,
+            measureDeviation(result->request.input->model, result->refined.model, result->request.options, job)};
+}
+
 Frame MeshScene::update(const Settings& anySettings, const FrameInput& input)
 {
     const auto& settings = static_cast<const MeshSettings&>(anySettings);
@@ -214,6 +225,11 @@ Frame MeshScene::update(const Settings& anySettings, const FrameInput& input)
         m_atlas = {};
     else
         frame.settled &= shown[0].preview && m_atlas.request(m_context.jobContext, shown[0].preview, makeAtlasOverlay);
+    if (!settings.showsInput() || !settings.captions || wanted.options.simplification)
+        m_deviation = {};
+    else
+        frame.settled &= shown[0].preview && shown[0].preview->request == wanted &&
+                         m_deviation.request(m_context.jobContext, shown[0].preview, measureMove);
     if (settings.showsInput())
         shown.insert(shown.begin(), request(m_before, unrefined(wanted, settings), settings, frame.settled));
     else
@@ -250,7 +266,8 @@ std::optional<double> MeshScene::progress() const
                 return running;
         }
     }
-    for (const std::optional<double>& running : {m_chain.progress(), m_selection.progress(), m_cage.progress()}) {
+    for (const std::optional<double>& running :
+         {m_chain.progress(), m_selection.progress(), m_cage.progress(), m_deviation.progress()}) {
         if (running)
             return running;
     }
@@ -353,12 +370,24 @@ Export MeshScene::prepareExport(const Settings& anySettings, const FrameInput&) 
     };
     const std::string chain =
         settings.budget.size() > 1 ? fmt::format(", as _LOD0 to _LOD{}", settings.budget.size() - 1) : "";
-    // A part for a printer stays one, as does a slicer's project.
+    // Maps, occlusion and levels need a format that holds them.
     const FileFormat* own = findFormat(input->path);
-    const FileFormat& usual =
-        own && own->isForPrinting && !options.mapSize && !options.occlusion && !settings.makesChain
-            ? *own
-            : usualFormat(input->model);
+    const bool keepsFormat = std::ranges::count(fileFormats(FileAccess::Write), own) > 0 && !options.mapSize &&
+                             !options.occlusion && !settings.makesChain;
+    const FileFormat& usual = keepsFormat ? *own : usualFormat(input->model);
+    const PreviewRef& made = m_after.preview.value();
+    const bool isMade = made && !m_after.preview.progress() && made->request.input == settings.input() &&
+                        !settings.showsChain() && !settings.showsSelection();
+    const double triangles = isMade ? double(made->summary.triangles) : m_forecast.value().asked.size.triangles;
+    double imageBytes = options.mapSize ? 2.5 * *options.mapSize * *options.mapSize : 0;
+    std::set<const EncodedImage*> images;
+    for (const Material& material : input->model.materials) {
+        for (const auto map : materialMaps) {
+            if (const SharedImageFile& image = (material.*map).image;
+                image && !options.mapSize && images.insert(image.get()).second)
+                imageBytes += double(image->bytes.size());
+        }
+    }
     return {fmt::format("{}{}{}", stem,
                         usual.isScript           ? ""
                         : settings.makesChain    ? "_lods"
@@ -366,9 +395,11 @@ Export MeshScene::prepareExport(const Settings& anySettings, const FrameInput&) 
                         : options.simplification ? "_light"
                                                  : "_fine",
                         usual.extension),
-            (settings.makesChain ? "Levels of detail" : detailOf(options, chosenError(input->model, options)) + chain) +
+            (settings.makesChain ? "Levels of detail" : groupDigits(triangles) + " triangles" + chain) +
                 (usual.isScript ? ". A QC needs a folder of its own" : ""),
-            write};
+            write,
+            {settings.makesChain ? 2 * double(input->summary.triangles) : triangles, imageBytes},
+            own ? metresPerUnit(*own) : 1};
 }
 
 } // namespace tessera::ui

@@ -74,6 +74,8 @@ private:
     AsyncValue<RefineRequest, ErrorCurves> m_curves;
     AsyncValue<RefineRequest, CageOverlay> m_cage;
     AsyncValue<PreviewRef, AtlasOverlay> m_atlas;
+    /// How far a result is from its input.
+    AsyncValue<PreviewRef, std::pair<PreviewRef, double>> m_deviation;
     AsyncValue<RefineRequest, SelectionOverlay> m_selection;
     Side m_after;
     Side m_before;

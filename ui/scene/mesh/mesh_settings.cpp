@@ -9,6 +9,7 @@
 #include <fmt/format.h>
 
 #include <mutex>
+#include <set>
 #include <utility>
 
 namespace tessera::ui {
@@ -50,6 +51,21 @@ void MeshSettings::prepareForWindow(bool)
     subdivision.level = showcaseLevel;
 }
 
+void MeshSettings::forgetJob()
+{
+    const MeshSettings usual;
+    // These say which parts are worked on and what the file is for, and not what is done.
+    const std::set<std::string> kept = {"Model", "Import", "Parts", "Selection"};
+    for (const Setting& setting : table()) {
+        if (setting.place == DockPlace::Left && !kept.contains(setting.group) && setting.name != "max-edge")
+            setting.set(*this, setting.get(usual));
+    }
+    places.followStamps();
+    refining.fitsLimits = compare = false;
+    split.reset();
+    settle();
+}
+
 void MeshSettings::adoptModel()
 {
     const LoadedModel& opened = *input();
@@ -58,7 +74,7 @@ void MeshSettings::adoptModel()
         occlusion.distance = aoTime = occlusion.maxError = subdivision.maxError = subdivision.maxDeviation =
             relief.height = relief.tile = relief.margin = brushRadius = std::nullopt;
         places.forgetModel();
-        occlusion.ignore = subdivision.only = subdivision.except = refining.bodies = morphs = Patterns();
+        occlusion.ignore = subdivision.only = subdivision.except = refining.bodies = morphs = hidden = Patterns();
         budget.clear();
         refining.fitsLimits = refining.fitsLimits && hasEngine();
         texture = nullptr;
@@ -128,6 +144,9 @@ std::string MeshSettings::perform(Command command)
         budget = {int(std::max<std::uint64_t>(input()->summary.triangles, 1))};
     if (followsError())
         scaleDetail(isStep ? (isFiner ? 2 : 0.5) : (isFiner ? 1 / 0.7 : 0.7));
+    else if (command == Command::Finer &&
+             std::ldexp(double(input()->summary.triangles), 2 * subdivision.level + 2) > mostTrianglesByKey)
+        return tooFineForKeys;
     else if (isStep)
         setClamped("level", subdivision.level + (isFiner ? 1 : -1));
     else
@@ -157,7 +176,7 @@ void MeshSettings::fitToModel(Diagnostics& warnings)
         warnings.emplace_back(DiagnosticCode::NoEffect, "The model is for no engine, so it has no limits to fit.");
         refining.fitsLimits = false;
     }
-    for (Patterns* parts : {&subdivision.only, &subdivision.except, &occlusion.ignore})
+    for (Patterns* parts : {&subdivision.only, &subdivision.except, &occlusion.ignore, &hidden})
         dropUnless(*parts, "part", "name", [&](auto one) { return chooseParts(opened.model, one, {}); });
     if (budget.size() > 1 && !makesChain && std::uint64_t(budget.back()) < opened.summary.triangles) {
         warnings.emplace_back(
@@ -226,6 +245,7 @@ void MeshSettings::check(std::uint64_t maxTriangles) const
     const LoadedModel& opened = *input();
     validate(refineOptions(maxTriangles).subdivision);
     static_cast<void>(chooseParts(opened.model, {}, occlusion.ignore));
+    static_cast<void>(chooseParts(opened.model, {}, hidden));
     static_cast<void>(chooseBodies(opened.bodyGroups, refining.bodies));
     static_cast<void>(morphWeights());
     if (const std::size_t stamps = places.stamps.size();

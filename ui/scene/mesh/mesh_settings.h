@@ -37,6 +37,7 @@ public:
     void fitToModel(Diagnostics& warnings) override;
     void reloadModel(const ModelRef& changed, Diagnostics& warnings) override;
     void prepareForWindow(bool softwareRenderer) override;
+    void forgetJob() override;
 
     /// The one that was opened, or else the sample.
     [[nodiscard]] const ModelRef& input() const { return model ? model : sampleModel(); }
@@ -148,6 +149,7 @@ public:
     MeshColoring colorBy = MeshColoring::None;
     AtlasView atlas = AtlasView::None;
     Patterns morphs;
+    Patterns hidden;
     /// For these two, empty is the first.
     std::string bone;
     std::string clip;

@@ -44,28 +44,28 @@ std::size_t lastStamp(const Settings& settings)
 void addStampSettings(SettingTable& table)
 {
     const Need stamping =
-        when<MeshSettings>([](const auto& s) { return !s.places.stamps.empty(); }, "It needs --stamp.");
+        when<MeshSettings>([](const auto& s) { return !s.places.stamps.empty(); }, "It needs --stamp.")
+            .because("Add a logo or text first.");
     table.add(places, &SurfacePlaces::stamps,
               {.name = "stamp",
-               .label = "Stamps",
-               .help = "An image to raise once, or 'text:' and some words; may be given several times",
+               .label = "Logos and text",
+               .help = "An image to emboss once, or 'text:' followed by some words",
                .repeatable = true,
                .imageUse = ImageUse::Relief,
                .needs = {addsTriangles()},
                .onChange = {then<MeshSettings>(takeStamps)}});
     table.add(&MeshSettings::placesStamp,
               {.name = "place-stamp",
-               .label = "Place it with the mouse",
-               .help = "Show where the relief goes. A click on the model puts the stamp there, and a drag sizes and "
-                       "turns it",
+               .label = "Place with the mouse",
+               .help = "Click on the model to put the logo there, and drag to size and turn it",
                .camera = true,
                .needs = {addsTriangles(), stamping},
                .onChange = {then<MeshSettings>([](auto& s) { s.tool = s.placesStamp ? SelectTool::None : s.tool; })},
                .affectsResult = false});
     table.add(places, &SurfacePlaces::stampPlaces,
               {.name = "stamp-at",
-               .label = "Stamp at",
-               .help = "The middle of each stamp in turn, or 'auto'",
+               .label = "Position",
+               .help = "The centre of each stamp in turn, or 'auto'",
                .placeholder = "X,Y,Z",
                .defaultText = "on top",
                .itemRanges = {anyNumber, anyNumber, anyNumber},
@@ -74,7 +74,7 @@ void addStampSettings(SettingTable& table)
     table.add(
         places, &SurfacePlaces::stampSizes,
         {.name = "stamp-size",
-         .label = "Stamp width",
+         .label = "Width",
          .help = "The width of each stamp in turn, or 'auto'",
          .placeholder = "LENGTH",
          .defaultText = "40% of the longest side",
@@ -88,8 +88,8 @@ void addStampSettings(SettingTable& table)
          .needs = {addsTriangles(), stamping}});
     table.add(places, &SurfacePlaces::stampAngles,
               {.name = "stamp-angle",
-               .label = "Stamp angle",
-               .help = "How far each stamp in turn is turned anticlockwise from upright",
+               .label = "Rotation",
+               .help = "The anticlockwise rotation of each stamp in turn",
                .unit = "°",
                .placeholder = "DEG",
                .defaultText = "0",
@@ -104,23 +104,24 @@ void addStampSettings(SettingTable& table)
 
 void addReliefSettings(SettingTable& table)
 {
-    table.beginGroup({.title = "Relief", .isTucked = true});
+    table.beginGroup({.title = "Relief", .startsFolded = true, .step = 8});
     const Need displacing = when<MeshSettings>(&MeshSettings::displaces, "It needs {}, --displace-pattern or --stamp.",
-                                               OptionId::Displacement);
+                                               OptionId::Displacement)
+                                .because("Choose a height map, a pattern or a logo first.");
     const Need tiling =
-        when<MeshSettings>(&MeshSettings::hasPattern, "It needs {} or --displace-pattern.", OptionId::Displacement);
-    table.add(&MeshSettings::displace,
-              {.name = "displace",
-               .label = "Height map",
-               .help = "An image to move the surface along its normal by, read as plain numbers",
-               .imageUse = ImageUse::Relief,
-               .needs = {addsTriangles()},
-               .onChange = {then<MeshSettings>(takeHeightMap)}});
+        when<MeshSettings>(&MeshSettings::hasPattern, "It needs {} or --displace-pattern.", OptionId::Displacement)
+            .because("Choose a height map or a pattern first.");
+    table.add(&MeshSettings::displace, {.name = "displace",
+                                        .label = "Height map",
+                                        .help = "A greyscale image that moves the surface outwards where it is bright",
+                                        .imageUse = ImageUse::Relief,
+                                        .needs = {addsTriangles()},
+                                        .onChange = {then<MeshSettings>(takeHeightMap)}});
     table.add(
         &MeshSettings::displacePattern,
         {.name = "displace-pattern",
          .label = "Pattern",
-         .help = "A built-in height map, in place of an image",
+         .help = "A built-in height map to use instead of an image",
          .choices = {"none", "studs", "knurl", "bricks", "waves", "ribs", "wood", "hexagons", "scales", "weave",
                      "cobbles", "leather", "dimples", "tread", "sand"},
          .thumbnail = [](std::size_t choice) { return choice == 0 ? HeightMap() : mapOf(HeightPattern(choice - 1)); },
@@ -130,7 +131,7 @@ void addReliefSettings(SettingTable& table)
     table.add(relief, &Displacement::height,
               {.name = "displace-height",
                .label = "Height",
-               .help = "How far white moves the surface; below 0 engraves",
+               .help = "How far white raises the surface. A negative height engraves",
                .placeholder = "LENGTH",
                .defaultText = "2% of the longest side, and at most 1 mm for a print",
                .range = {-1e30, 1e30},
@@ -142,7 +143,7 @@ void addReliefSettings(SettingTable& table)
     table.add(relief, &Displacement::tile,
               {.name = "displace-tile",
                .label = "Tile size",
-               .help = "How wide the image is on the surface",
+               .help = "The width of one repeat of the image on the surface",
                .placeholder = "LENGTH",
                .defaultText = "as wide as the model, or once round it",
                .range = {1e-15, 1e30},
@@ -154,51 +155,52 @@ void addReliefSettings(SettingTable& table)
                .needs = {addsTriangles(), tiling}});
     table.add(relief, &Displacement::mid,
               {.name = "displace-mid",
-               .label = "Middle",
-               .help = "The value that leaves the surface where it is",
+               .label = "Midlevel",
+               .help = "The grey value that leaves the surface where it is",
                .range = {-1e30, 1e30},
                .slider = {0, 1},
                .needs = {addsTriangles(), tiling}});
     table.add(relief, &Displacement::mapping,
               {.name = "displace-mapping",
                .label = "Mapping",
-               .help = "How the image is laid on; uv is triplanar for a part without UVs",
+               .help = "How the image is projected onto the model. A part without UVs gets triplanar instead of UV",
                .choices = {"uv", "triplanar", "cylindrical", "spherical"},
                .needs = {addsTriangles(), tiling}});
     table.add(relief, &Displacement::faces,
               {.name = "faces",
                .label = "Faces",
-               .help = "Outside spares bores, slots, sockets, threads and narrow faces; auto is that for a closed "
-                       "solid, and otherwise all",
+               .help = "Outside leaves out holes, slots, threads and narrow faces. Auto does that for a closed solid, "
+                       "and otherwise takes all faces",
                .choices = {"auto", "outside", "all"},
                .needs = {addsTriangles(), displacing}});
-    table.add(relief, &Displacement::margin,
-              {.name = "displace-margin",
-               .label = "Margin",
-               .help = "The relief fades out over this length before a hard edge; with 0 it goes on over the edge",
-               .placeholder = "LENGTH",
-               .defaultText = "1.5 times the height",
-               .range = {0, 1e30},
-               .inUse = [](const Settings& s) { return marginPerHeight * std::abs(*reliefInUse(s).height); },
-               .hundredPercent = sizeOfInput,
-               .decimals = 3,
-               .needs = {addsTriangles(), displacing}});
+    table.add(
+        relief, &Displacement::margin,
+        {.name = "displace-margin",
+         .label = "Edge margin",
+         .help = "The distance over which the relief fades out before a sharp edge. With 0 it continues over the edge",
+         .placeholder = "LENGTH",
+         .defaultText = "1.5 times the height",
+         .range = {0, 1e30},
+         .inUse = [](const Settings& s) { return marginPerHeight * std::abs(*reliefInUse(s).height); },
+         .hundredPercent = sizeOfInput,
+         .decimals = 3,
+         .needs = {addsTriangles(), displacing}});
     table.add(relief, &Displacement::keepsBase,
               {.name = "keep-base",
                .label = "Keep the base flat",
-               .help = "Leave the faces that a print stands on as they are",
+               .help = "Leaves the faces that a print stands on unchanged",
                .needs = {addsTriangles(), displacing}});
     table.add(refining, &RefineOptions::choosesError,
               {.name = "displace-auto-error",
-               .label = "Error to suit",
-               .help = "Without an error or a budget, pick an error that suits the height; a level turns this off",
+               .label = "Choose the detail automatically",
+               .help = "Adds as many triangles as the relief's height needs. Setting a level turns this off",
                .needs = {addsTriangles(), displacing, when<MeshSettings>([](const auto& s) {
-                             return !s.subdivision.maxError && s.budget.empty();
-                         })}});
+                                                          return !s.subdivision.maxError && s.budget.empty();
+                                                      }).because("An error or a triangle count sets the detail.")}});
     table.add(refining, &RefineOptions::nozzle,
               {.name = "nozzle",
-               .label = "Nozzle",
-               .help = "For STL and 3MF, the width that the error and the finest detail are picked to suit",
+               .label = "Nozzle width",
+               .help = "The printer's nozzle, which sets the finest detail for STL and 3MF",
                .unit = "mm",
                .placeholder = "MM",
                .range = {0.01, 10},

@@ -6,12 +6,12 @@ namespace tessera::ui::mesh_rows {
 
 void addSelectionSettings(SettingTable& table)
 {
-    table.beginGroup({.title = "Select", .isTucked = true});
+    table.beginGroup({.title = "Selection", .startsFolded = true, .step = 3});
     table.add(&MeshSettings::tool,
               {.name = "tool",
                .label = "Tool",
-               .help = "Show the result, or show the selection and change it with the mouse: by smooth regions, with a "
-                       "brush, or by the direction of a face",
+               .help = "Shows the result, or lets you select faces with the mouse: by smooth region, by direction or "
+                       "with a brush",
                .choices = {"result", "pick", "skip", "facing", "paint", "erase"},
                .hasButtons = true,
                .camera = true,
@@ -19,7 +19,7 @@ void addSelectionSettings(SettingTable& table)
                .affectsResult = false});
     table.add(&MeshSettings::brushRadius, {.name = "brush-radius",
                                            .label = "Brush radius",
-                                           .help = "How far the brush reaches",
+                                           .help = "The radius of the selection brush",
                                            .placeholder = "LENGTH",
                                            .defaultText = "5% of the longest side",
                                            .range = {1e-15, 1e30},
@@ -30,42 +30,45 @@ void addSelectionSettings(SettingTable& table)
                                            .decimals = 3,
                                            .camera = true,
                                            .needs = {when<MeshSettings>([](const auto& s) {
-                                               return s.tool == SelectTool::Paint || s.tool == SelectTool::Erase;
-                                           })},
+                                                         return s.tool == SelectTool::Paint ||
+                                                                s.tool == SelectTool::Erase;
+                                                     }).because("Choose the Paint or the Erase tool.")},
                                            .affectsResult = false});
     table.add(places, &SurfacePlaces::picks,
               {.name = "pick",
-               .label = "Picks",
-               .help = "Work only on the smooth region nearest to this point; may be given several times",
+               .label = "Picked regions",
+               .help = "Works only on the smooth region that is nearest to this point",
                .placeholder = "X,Y,Z",
                .itemRanges = {anyNumber, anyNumber, anyNumber}});
     table.add(places, &SurfacePlaces::skips,
               {.name = "skip",
-               .label = "Skips",
-               .help = "Leave the smooth region nearest to this point alone; may be given several times",
+               .label = "Skipped regions",
+               .help = "Leaves the smooth region that is nearest to this point unchanged",
                .placeholder = "X,Y,Z",
                .itemRanges = {anyNumber, anyNumber, anyNumber}});
     table.add(places, &SurfacePlaces::facing,
               {.name = "facing",
-               .label = "Facing",
-               .help = "Work only on the faces within this angle of a direction; may be given several times",
+               .label = "Direction",
+               .help = "Works only on the faces that are within an angle of this direction",
                .placeholder = "X,Y,Z,DEG",
                .itemRanges = {anyNumber, anyNumber, anyNumber, {0, 180}}});
     table.add(places, &SurfacePlaces::dabs,
               {.name = "brush",
-               .label = "Brush",
-               .help = "Select a round patch, or with a radius below 0 erase one; may be given several times",
+               .label = "Brush dabs",
+               .help = "Selects a round patch. A negative radius erases one",
                .placeholder = "X,Y,Z,RADIUS",
                .itemRanges = {anyNumber, anyNumber, anyNumber, anyNumber}});
-    table.add(places, &SurfacePlaces::isInverted,
-              {.name = "invert-selection", .label = "Invert", .help = "Work on the faces that are not selected"});
+    table.add(
+        places, &SurfacePlaces::isInverted,
+        {.name = "invert-selection", .label = "Invert selection", .help = "Works on the faces that are not selected"});
     for (const char* name : {"pick", "skip", "facing", "brush", "invert-selection"})
         table.addNeed(name, when<MeshSettings>(
                                 [](const auto& s) {
                                     return !s.displaces() || s.hasPattern() || s.simplifies() ||
                                            s.subdivision.scheme != Scheme::Linear;
                                 },
-                                "A stamp goes by --stamp-at, and only a pattern by a selection."));
+                                "A stamp goes by --stamp-at, and only a pattern by a selection.")
+                                .because("A selection applies to a pattern, and not to a logo."));
 }
 
 } // namespace tessera::ui::mesh_rows

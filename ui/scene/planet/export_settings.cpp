@@ -23,8 +23,9 @@ void resetMapSize(Choices& choices)
 
 void addAreaSettings(SettingTable& table)
 {
-    const auto ofRegion =
-        when<Choices>([](const auto& s) { return s.product != Product::AsShown && s.chosenRegion(); });
+    const auto ofRegion = when<Choices>([](const auto& s) {
+                              return s.product != Product::AsShown && s.chosenRegion();
+                          }).because("Choose a region first.");
     table.beginGroup({"Area"});
     table.add(&Choices::product,
               {.name = "product",
@@ -36,8 +37,9 @@ void addAreaSettings(SettingTable& table)
               {.name = "only-region",
                .label = "Choose a region",
                .help = "A rectangle of ground in place of the globe, or for 3D Tiles the ground to refine",
-               .needs = {when<Choices>(
-                   [](const auto& s) { return s.product != Product::AsShown && s.product != Product::Cover; })},
+               .needs = {when<Choices>([](const auto& s) {
+                             return s.product != Product::AsShown && s.product != Product::Cover;
+                         }).because("This kind of export has no choice of area.")},
                .onChange = {then<Choices>(resetMapSize)}});
     table.add(&Choices::region,
               {.name = "region",
@@ -56,24 +58,29 @@ void addAreaSettings(SettingTable& table)
                                     .help = "The region's other side, if it is no square",
                                     .unit = "m",
                                     .range = {1e-9, 2e9},
+                                    .clearedText = "The same",
                                     .decimals = 0,
                                     .needs = {ofRegion}});
-    table.add(&Choices::tiles,
-              {.name = "tiles",
-               .label = "Tiles",
-               .help = "Cut the region into files, so many to the east and to the south",
-               .placeholder = "NxM",
-               .defaultText = "1x1",
-               .range = {1, 64},
-               .secondRange = {1, 64},
-               .decimals = 0,
-               .needs = {ofRegion, when<Choices>([](const auto& s) { return s.product < Product::Tileset; })}});
+    table.add(&Choices::tiles, {.name = "tiles",
+                                .label = "Tiles",
+                                .help = "Cut the region into files, so many to the east and to the south",
+                                .placeholder = "NxM",
+                                .defaultText = "1x1",
+                                .range = {1, 64},
+                                .secondRange = {1, 64},
+                                .decimals = 0,
+                                .needs = {ofRegion, when<Choices>([](const auto& s) {
+                                                        return s.product < Product::Tileset;
+                                                    }).because("Only a mesh, a map or a print can be cut up.")}});
 }
 
 void addTilesetSettings(SettingTable& table)
 {
-    const auto ofTileset = when<Choices>([](const auto& s) { return s.product == Product::Tileset; });
-    const auto ofRegions = when<Choices>([](const auto& s) { return s.product == Product::Tileset && s.onlyRegion; });
+    const auto ofTileset =
+        when<Choices>([](const auto& s) { return s.product == Product::Tileset; }).because("It is for 3D Tiles.");
+    const auto ofRegions = when<Choices>([](const auto& s) {
+                               return s.product == Product::Tileset && s.onlyRegion;
+                           }).because("It is for 3D Tiles with a region.");
     table.beginGroup({"For 3D Tiles"});
     table.add(&Choices::moreRegions,
               {.name = "more-regions",
@@ -87,8 +94,9 @@ void addTilesetSettings(SettingTable& table)
                                       .help = "How far the finest tiles may lie from the true ground, in metres",
                                       .unit = "m",
                                       .placeholder = "METRES",
-                                      .defaultText = "1/5,000 of the longest side of a region",
+                                      .defaultText = "for each region, 1/5,000 of its longer side",
                                       .range = {1e-9, 1e9},
+                                      .clearedText = "Auto",
                                       .decimals = 2,
                                       .needs = {ofRegions}});
     table.add(&Choices::globeDepth, {.name = "globe-depth",
@@ -106,23 +114,25 @@ void addTilesetSettings(SettingTable& table)
 
 void addEngineSettings(SettingTable& table)
 {
-    const auto ofMap = when<Choices>([](const auto& s) { return s.product == Product::Map; });
+    const auto ofMap =
+        when<Choices>([](const auto& s) { return s.product == Product::Map; }).because("It is for a map.");
     table.beginGroup({"For an engine"});
     table.add(&Choices::budget,
               {.name = "budget",
-               .label = "Budget",
-               .help = "Spend this many triangles where the terrain needs them; several give levels of detail",
+               .label = "Triangle count",
+               .help = "Puts this many triangles where the terrain needs them. Several counts give levels of detail",
                .placeholder = "N[,N...]",
                .defaultText = "none",
                .range = {2, 2e9},
                .logarithmic = true,
-               .needs = {when<Choices>(makesTriangles)}});
-    table.add(&Choices::resolution,
-              {.name = "resolution",
-               .label = "Resolution",
-               .help = "Squares along a cube face or a tile",
-               .range = {1, 2e9},
-               .needs = {when<Choices>([](const auto& s) { return makesTriangles(s) && s.budget.empty(); })}});
+               .needs = {when<Choices>(makesTriangles).because("It is for a mesh or a print.")}});
+    table.add(&Choices::resolution, {.name = "resolution",
+                                     .label = "Resolution",
+                                     .help = "Squares along a cube face or a tile",
+                                     .range = {1, 2e9},
+                                     .needs = {when<Choices>([](const auto& s) {
+                                                   return makesTriangles(s) && s.budget.empty();
+                                               }).because("It is for a mesh or a print without a triangle count.")}});
     table.add(
         &Choices::bake,
         {.name = "bake",
@@ -131,7 +141,8 @@ void addEngineSettings(SettingTable& table)
          .unit = "px",
          .defaultText = "0; 1024 for a region",
          .range = {0, 16384},
-         .needs = {when<Choices>([](const auto& s) { return s.product == Product::Mesh; })}});
+         .needs = {
+             when<Choices>([](const auto& s) { return s.product == Product::Mesh; }).because("It is for a mesh.")}});
     table.add(&Choices::map, {.name = "map",
                               .label = "Map",
                               .help = "What the image shows: heights with the seabed, a texture, the weights of the "
@@ -151,8 +162,11 @@ void addEngineSettings(SettingTable& table)
 
 void addPrintSettings(SettingTable& table)
 {
-    const auto ofPrint = when<Choices>([](const auto& s) { return s.product == Product::Print; });
-    const auto ofGlobe = when<Choices>([](const auto& s) { return s.product == Product::Print && !s.onlyRegion; });
+    const auto ofPrint =
+        when<Choices>([](const auto& s) { return s.product == Product::Print; }).because("It is for a print.");
+    const auto ofGlobe = when<Choices>([](const auto& s) {
+                             return s.product == Product::Print && !s.onlyRegion;
+                         }).because("It is for a printed globe.");
     table.beginGroup({"For a printer"});
     table.add(&Choices::diameter, {.name = "diameter",
                                    .label = "Diameter",
@@ -193,13 +207,19 @@ void addPrintSettings(SettingTable& table)
                .label = "Level the sea",
                .help = "In a printed region of real elevation, make all that is below sea level flat water",
                .defaultText = "off, unless --sea-level is given",
-               .needs = {when<Choices>([](const auto& s) { return s.product == Product::Print && s.onlyRegion; })}});
+               .needs = {when<Choices>([](const auto& s) {
+                             return s.product == Product::Print && s.onlyRegion;
+                         }).because("It is for a printed region.")}});
+}
+
+std::string withFiles(const std::string& what, double files)
+{
+    return what + (files > 1 ? fmt::format(" in {} files", groupDigits(files)) : "");
 }
 
 std::string withFilesAndBytes(const std::string& what, double files, double bytes)
 {
-    return fmt::format("{}{}, about {} MB", what, files > 1 ? fmt::format(" in {} files", groupDigits(files)) : "",
-                       groupDigits(std::ceil(bytes / 1e6)));
+    return fmt::format("{}, about {} MB", withFiles(what, files), groupDigits(std::ceil(bytes / 1e6)));
 }
 
 std::string forecastOf(const PlanetMapOptions& map)
@@ -211,8 +231,9 @@ std::string forecastOf(const PlanetMapOptions& map)
                                  map.size.y);
 }
 
-std::string forecastOf(const PlanetMeshOptions& mesh)
+Export prepareMesh(const PlanetOptions& planet, const PlanetMeshOptions& mesh)
 {
+    validate(mesh, planet);
     const double sheets = mesh.region ? mesh.region->tiles.x * mesh.region->tiles.y : 6;
     const double levels = std::max(double(mesh.budgets.size()), 1.0);
     const double triangles = planetTriangleEstimate(mesh);
@@ -221,10 +242,14 @@ std::string forecastOf(const PlanetMeshOptions& mesh)
         all += double(mesh.budgets[level]);
     std::string what = groupDigits(triangles) + " triangles";
     if (mesh.print)
-        what = fmt::format("{:g} mm across, about {}", mesh.print->diameter, what);
-    // Those of STL and of GLB, and what the three maps of a texel come to as PNG.
-    const double bytes = all * (mesh.print ? 50 : 36) + 2.0 * levels * sheets * mesh.bake * mesh.bake;
-    return withFilesAndBytes(what, levels * (mesh.region ? sheets : 1), bytes);
+        what = fmt::format("{:g} mm across, with about {}", mesh.print->diameter, what);
+    return {.suggestedName = mesh.print ? "planet.stl" : "planet.glb",
+            .description = withFiles(what, levels * (mesh.region ? sheets : 1)),
+            .write = [=](const Path& path, const WriteOptions& how,
+                         const JobControl& job) { return exportPlanetMesh(planet, mesh, path, how, job).written; },
+            // As PNG, the three maps of a texel come to about two bytes.
+            .size = {all, 2.0 * levels * sheets * mesh.bake * mesh.bake},
+            .metresPerUnit = mesh.print ? 0.001 : 1};
 }
 
 Export prepareTileset(const PlanetOptions& planet, const PlanetTilesetOptions& tileset)
@@ -332,12 +357,7 @@ Export PlanetExportSettings::prepare(const PlanetOptions& planet) const
             prepared.filters.emplace_back("Raw 16-bit heights (*.r16)");
         return prepared;
     }
-    const PlanetMeshOptions options = meshOptions();
-    validate(options, planet);
-    const auto write = [=](const Path& path, const WriteOptions& how, const JobControl& job) {
-        return exportPlanetMesh(planet, options, path, how, job).written;
-    };
-    return {options.print ? "planet.stl" : "planet.glb", forecastOf(options), write};
+    return prepareMesh(planet, meshOptions());
 }
 
 PlanetRegion parseRegion(const std::string& text)

@@ -1,31 +1,24 @@
 #include "scene/planet/planet_model.h"
 
-#include "base/text.h"
-
 #include <tessera/formats.h>
-
-#include <fmt/format.h>
 
 namespace tessera::ui {
 namespace {
 
 /// Three indices, and half a vertex with its normal and colour.
-constexpr double bytesPerTriangle = 12 + 36 / 2.0;
+constexpr double bytesPerPaintedTriangle = 12 + 36 / 2.0;
 
 } // namespace
 
-std::string PlanetRequest::describe(const JobControl& job) const
+double PlanetRequest::countTriangles(const JobControl& job) const
 {
-    const double triangles =
-        viewpoint ? double(planetTriangleCount(options, *viewpoint, job)) : 12.0 * resolution * resolution;
-    return fmt::format("{} triangles, about {} MB as GLB", groupDigits(triangles),
-                       groupDigits(std::ceil(triangles * bytesPerTriangle / 1e6)));
+    return viewpoint ? double(planetTriangleCount(options, *viewpoint, job)) : 12.0 * resolution * resolution;
 }
 
 void PlanetRequest::requireRoomIn(const std::filesystem::path& path) const
 {
     if (!viewpoint)
-        requireRoomFor(12.0 * resolution * resolution * bytesPerTriangle, path);
+        requireRoomFor(12.0 * resolution * resolution * bytesPerPaintedTriangle, path);
 }
 
 PlanetMesh PlanetRequest::build(const JobControl& job) const

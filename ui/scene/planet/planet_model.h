@@ -15,8 +15,8 @@ struct PlanetRequest {
     std::optional<PlanetViewpoint> viewpoint;
     int resolution = 0;
 
-    /// Its triangles and bytes, which around a viewpoint takes some time.
-    [[nodiscard]] std::string describe(const JobControl& job) const;
+    /// For a viewpoint, that takes over half as long as building them.
+    [[nodiscard]] double countTriangles(const JobControl& job) const;
     /// Throws LimitError at once if a uniform planet would not fit that file.
     void requireRoomIn(const std::filesystem::path& path) const;
     [[nodiscard]] PlanetMesh build(const JobControl& job) const;

@@ -24,6 +24,13 @@ std::string toggleFlyDown(Settings& settings)
     return flyDown ? "Flying down" : "Stopped";
 }
 
+std::string takeNextSeed(Settings& anySettings)
+{
+    auto& settings = static_cast<PlanetSettings&>(anySettings);
+    settings.set("seed", settings.seed == INT32_MAX ? 0.0 : settings.seed + 1.0);
+    return fmt::format("Seed {}", settings.seed);
+}
+
 /// Squares grow more slowly than the error, as the texture blurs with them.
 PlanetCamera relaxed(PlanetCamera observer, double factor)
 {
@@ -77,8 +84,16 @@ SceneType PlanetScene::type()
             .moreOf = "relief",
             .tiltHelp = "Tilt and turn",
             .travelHelp = "Fly, or at eye height walk; with Shift, look around",
-            .actions = {{"fly-down", "Fly down", "Fl&y Down", "Fly down to the planet's surface, or stop", 'F',
-                         toggleFlyDown}},
+            .actions = {{.name = "fly-down",
+                         .label = "Fly down",
+                         .help = "Fly down to the planet's surface, or stop",
+                         .key = 'F',
+                         .perform = toggleFlyDown,
+                         .isOn = [](const Settings& s) { return static_cast<const PlanetSettings&>(s).flyDown; }},
+                        {.name = "new-planet",
+                         .label = "New planet",
+                         .help = "Make another planet with the same settings",
+                         .perform = takeNextSeed}},
             .makeSettings = newSettings<PlanetSettings>,
             .makeScene = newScene<PlanetScene>};
 }
@@ -262,6 +277,8 @@ Export PlanetScene::prepareExport(const Settings& anySettings, const FrameInput&
                                                                         : std::optional(chosen.prepare(planet));
     };
     const auto choices = std::make_shared<PlanetExportSettings>();
+    choices->product = PlanetExportSettings::Product::Mesh;
+    choices->budget = {100'000};
     // The ground below the camera, about as wide as it would see.
     const double side = std::clamp(settings.camera.z, settings.radius / 2000, settings.radius / 2);
     choices->region = {settings.camera.x, settings.camera.y, std::pow(10, std::floor(std::log10(side)))};
@@ -269,7 +286,8 @@ Export PlanetScene::prepareExport(const Settings& anySettings, const FrameInput&
         choices->takeRegion(*ofElevation);
     return {.suggestedName = "planet.glb",
             .write = write,
-            .describe = [request](const JobControl& job) { return request.describe(job); },
+            .metresPerUnit = 1,
+            .countTriangles = [request](const JobControl& job) { return request.countTriangles(job); },
             .choices = choices,
             .choose = choose};
 }

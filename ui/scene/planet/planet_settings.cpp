@@ -23,16 +23,17 @@ void addTerrainSettings(SettingTable& table)
     table.beginGroup({.title = "Terrain", .onChange = unfreeze});
     table.add(&PlanetSettings::preset, {.name = "preset",
                                         .label = "Preset",
-                                        .help = "The kind of land; it also sets the radius, relief, sea level, "
+                                        .help = "The kind of planet. It also sets the radius, relief, sea level, "
                                                 "roughness, erosion, air, clouds and shadows",
                                         .choices = {"earthlike", "moon", "toy", "terran", "desert", "tectonic"},
                                         .onChange = {then<PlanetSettings>(&PlanetSettings::applyPreset)}});
-    table.add(&PlanetSettings::seed,
-              {.name = "seed", .label = "Seed", .help = "Each number gives another planet", .range = {0, INT32_MAX}});
+    table.add(
+        &PlanetSettings::seed,
+        {.name = "seed", .label = "Seed", .help = "Each number gives a different planet", .range = {0, INT32_MAX}});
     table.add(&PlanetSettings::radius,
               {.name = "radius",
                .label = "Radius",
-               .help = "From the centre to height 0",
+               .help = "The distance from the planet's centre to height 0",
                .unit = "m",
                .placeholder = "METRES",
                .defaultText = "the elevation file's, or else the preset's; 6371000 for tectonic",
@@ -42,27 +43,28 @@ void addTerrainSettings(SettingTable& table)
                .onChange = {then<PlanetSettings>(&PlanetSettings::fitAltitude)}});
     table.add(&PlanetSettings::relief, {.name = "relief",
                                         .label = "Relief",
-                                        .help = "The highest peak, as a fraction of the radius",
+                                        .help = "The height of the highest possible peak, as a fraction of the radius",
                                         .defaultText = ofPreset,
                                         .range = {0, 0.5},
                                         .slider = {0.0002, 0.2},
                                         .logarithmic = true,
                                         .decimals = 4});
-    table.add(&PlanetSettings::seaLevel, {.name = "sea-level",
-                                          .label = "Sea level",
-                                          .help = "As a fraction of the relief; at -1 there is no sea",
-                                          .defaultText = ofPreset,
-                                          .range = {-1, 1},
-                                          .slider = {-1, 1}});
+    table.add(&PlanetSettings::seaLevel,
+              {.name = "sea-level",
+               .label = "Sea level",
+               .help = "Raises or lowers the sea, as a fraction of the relief. At -1 there is no sea",
+               .defaultText = ofPreset,
+               .range = {-1, 1},
+               .slider = {-1, 1}});
     table.add(&PlanetSettings::roughness, {.name = "roughness",
                                            .label = "Roughness",
-                                           .help = "How strong the fine detail is",
+                                           .help = "The strength of the fine detail",
                                            .range = {0, 1},
                                            .slider = {0, 1}});
     table.add(&PlanetSettings::erosion,
               {.name = "erosion",
                .label = "Erosion",
-               .help = "How deep the gullies are that run down every slope",
+               .help = "The depth of the gullies that run down the slopes",
                .defaultText = "1 for tectonic, terran and desert without elevation, or else 0",
                .range = {0, 2},
                .slider = {0, 2}});
@@ -75,11 +77,11 @@ void addClimateSettings(SettingTable& table)
                              "Only the tectonic preset has it, and not with a height map.");
     const auto hasClimate = when<PlanetSettings>([](const auto& s) { return s.preset >= PlanetPreset::Terran; },
                                                  "Only the tectonic, terran and desert presets have it.");
-    table.beginGroup({.title = "Climate", .isTucked = true, .onChange = unfreeze});
+    table.beginGroup({.title = "Climate", .onChange = unfreeze});
     table.add(&PlanetSettings::ocean,
               {.name = "ocean",
                .label = "Ocean",
-               .help = "The share of the surface that is sea, at a sea level of 0",
+               .help = "The fraction of the surface that is sea, at a sea level of 0",
                .range = {0, 1},
                .slider = {0, 1},
                .needs = {hasPlates, when<PlanetSettings>([](const auto& s) { return !s.sketch; },
@@ -91,20 +93,21 @@ void addClimateSettings(SettingTable& table)
                                         .needs = {hasPlates}});
     table.add(&PlanetSettings::temperature, {.name = "temperature",
                                              .label = "Temperature",
-                                             .help = "The planet's mean at sea level, in degrees Celsius",
+                                             .help = "The mean temperature at sea level, in degrees Celsius",
                                              .unit = "°C",
                                              .placeholder = "DEG",
                                              .range = {-50, 50},
                                              .slider = {-20, 40},
                                              .decimals = 1,
                                              .needs = {hasClimate}});
-    table.add(&PlanetSettings::rainfall, {.name = "rainfall",
-                                          .label = "Rainfall",
-                                          .help = "How many times the usual rain falls; little gives canyons and dunes",
-                                          .unit = "×",
-                                          .range = {0, 3},
-                                          .slider = {0, 3},
-                                          .needs = {hasClimate}});
+    table.add(&PlanetSettings::rainfall,
+              {.name = "rainfall",
+               .label = "Rainfall",
+               .help = "The rain, as a multiple of the usual. Little rain gives canyons and dunes",
+               .unit = "×",
+               .range = {0, 3},
+               .slider = {0, 3},
+               .needs = {hasClimate}});
     table.add(&PlanetSettings::palette,
               {.name = "palette",
                .label = "Palette",
@@ -118,34 +121,37 @@ void addClimateSettings(SettingTable& table)
 
 void addElevationSettings(SettingTable& table)
 {
-    table.beginGroup({.title = "Elevation", .isTucked = true, .onChange = unfreeze});
-    table.add(
-        &PlanetSettings::heightmap,
-        {.name = "heightmap",
-         .label = "Height map",
-         .help = "Elevation in true metres, or an equirectangular image from -relief at black to +relief at white",
-         .imageUse = ImageUse::PlanetHeights,
-         .onChange = {then<PlanetSettings>(&PlanetSettings::fitToElevation)}});
+    table.beginGroup({.title = "Elevation", .startsFolded = true, .onChange = unfreeze});
+    table.add(&PlanetSettings::heightmap,
+              {.name = "heightmap",
+               .label = "Height map",
+               .help = "An elevation file, or a world map in which black is the deepest point and white the highest",
+               .imageUse = ImageUse::PlanetHeights,
+               .onChange = {then<PlanetSettings>(&PlanetSettings::fitToElevation)}});
     table.add(&Settings::reading, &ReadOptions::heightUnit,
               {.name = "height-unit",
                .label = "Height unit",
-               .help = "What an elevation file's heights are in, if it does not say",
+               .help = "The unit of an elevation file's heights, if the file does not say",
                .defaultText = "m, but a file that is mapped in feet needs it",
                .choices = {"auto", "m", "ft", "km"},
                .affectsReading = true});
-    table.add(&PlanetSettings::heightRange,
-              {.name = "height-range",
-               .label = "Heights",
-               .help = "The metres at the height map's least and greatest values; if equal, its own",
-               .unit = "m",
-               .placeholder = "LOW,HIGH",
-               .defaultText = "the map's own",
-               .range = {-1e9, 1e9},
-               .secondRange = {-1e9, 1e9},
-               .decimals = 1,
-               .needs = {when<PlanetSettings>([](const auto& s) { return s.heightmap != nullptr; })}});
+    table.add(
+        &PlanetSettings::heightRange,
+        {.name = "height-range",
+         .label = "Height range",
+         .help =
+             "The heights in metres of the map's lowest and highest values. If they are equal, the map's own are used",
+         .unit = "m",
+         .placeholder = "LOW,HIGH",
+         .defaultText = "the map's own",
+         .range = {-1e9, 1e9},
+         .secondRange = {-1e9, 1e9},
+         .decimals = 1,
+         .needs = {when<PlanetSettings>([](const auto& s) {
+                       return s.heightmap != nullptr;
+                   }).because("Choose a height map first.")}});
     table.add(&PlanetSettings::exaggerate, {.name = "exaggerate",
-                                            .label = "Exaggerate",
+                                            .label = "Exaggeration",
                                             .help = "Multiplies every height",
                                             .range = {1e-6, 1e6},
                                             .slider = {0.5, 50},
@@ -154,38 +160,42 @@ void addElevationSettings(SettingTable& table)
 
 void addDetailSettings(SettingTable& table)
 {
-    const auto adaptive = when<Settings>(&Settings::adaptive);
-    addAdaptiveSettings(table, "Refine around the camera; otherwise draw the uniform planet");
-    table.add(&PlanetSettings::autoQuality, {.name = "auto-quality",
-                                             .label = "Automatic quality",
-                                             .help = "In the window, relax the error to hold the frame rate",
-                                             .defaultText = "on for software renderers",
-                                             .needs = {adaptive},
-                                             .onlyInWindow = true});
-    table.add(&PlanetSettings::targetFps,
-              {.name = "target-fps",
-               .label = "Frame rate",
-               .help = "What automatic quality aims for",
-               .unit = "fps",
-               .placeholder = "N",
-               .defaultText = "30; 12 for software renderers",
-               .range = {1, 500},
-               .decimals = 0,
-               .needs = {when<PlanetSettings>([](const auto& s) { return s.adaptive && s.autoQuality; })}});
+    const auto adaptive = when<Settings>(&Settings::adaptive).because("Adaptive detail is off.");
+    addAdaptiveSettings(table,
+                        "Refines the ground around the camera. Otherwise the planet has the same detail everywhere");
+    table.add(&PlanetSettings::autoQuality,
+              {.name = "auto-quality",
+               .label = "Automatic quality",
+               .help = "Lowers the detail while the camera moves, to keep up the frame rate",
+               .defaultText = "on for software renderers",
+               .needs = {adaptive},
+               .onlyInWindow = true});
+    table.add(&PlanetSettings::targetFps, {.name = "target-fps",
+                                           .label = "Frame rate",
+                                           .help = "The frame rate that automatic quality aims for",
+                                           .unit = "fps",
+                                           .placeholder = "N",
+                                           .defaultText = "30; 12 for software renderers",
+                                           .range = {1, 500},
+                                           .decimals = 0,
+                                           .needs = {when<PlanetSettings>([](const auto& s) {
+                                                         return s.adaptive && s.autoQuality;
+                                                     }).because("Automatic quality is off.")}});
     table.add(&PlanetSettings::freeze,
               {.name = "freeze",
                .label = "Freeze the mesh",
-               .help = "Keep the mesh as it is while the camera flies off to inspect it",
+               .help = "Keeps the mesh as it is, so that you can fly away and look at it",
                .needs = {adaptive},
                .pictureCaution = "This picture gets a mesh of its own. F12 keeps the frozen one."});
-    table.add(&PlanetSettings::resolution,
-              {.name = "resolution",
-               .label = "Resolution",
-               .help = "Squares along a cube face of the uniform planet; turns adaptive off",
-               .range = {1, 2'000'000'000},
-               .slider = {8, 1024},
-               .logarithmic = true,
-               .onChange = {[](Settings& s) { s.adaptive = false; }}});
+    table.add(
+        &PlanetSettings::resolution,
+        {.name = "resolution",
+         .label = "Resolution",
+         .help = "The number of squares along a cube face of the uniform planet. Setting it turns adaptive detail off",
+         .range = {1, 2'000'000'000},
+         .slider = {8, 1024},
+         .logarithmic = true,
+         .onChange = {[](Settings& s) { s.adaptive = false; }}});
 }
 
 void addSkySettings(SettingTable& table)
@@ -193,21 +203,22 @@ void addSkySettings(SettingTable& table)
     table.beginGroup({"Sky", DockPlace::Right, true});
     table.add(&PlanetSettings::atmosphere, {.name = "atmosphere",
                                             .label = "Atmosphere",
-                                            .help = "The glowing limb, the sky and the haze",
+                                            .help = "Draws the sky, the haze and the glow around the planet",
                                             .defaultText = "on, but for the moon"});
-    table.add(&PlanetSettings::skyColor, {.name = "sky-color",
-                                          .label = "Sky colour",
-                                          .help = "The sky overhead by day; sunsets take the opposite colour",
-                                          .needs = {when<PlanetSettings>(&PlanetSettings::atmosphere)}});
+    table.add(&PlanetSettings::skyColor,
+              {.name = "sky-color",
+               .label = "Sky colour",
+               .help = "The sky overhead by day; sunsets take the opposite colour",
+               .needs = {when<PlanetSettings>(&PlanetSettings::atmosphere).because("The atmosphere is off.")}});
     table.add(&PlanetSettings::shadows, {.name = "shadows",
                                          .label = "Shadows",
-                                         .help = "Mountains hide the sun, and valleys see less of the sky",
+                                         .help = "Lets mountains cast shadows and darken their valleys",
                                          .defaultText = "on for tectonic, terran and desert",
                                          .onChange = {unfreeze}});
     table.add(&PlanetSettings::clouds,
               {.name = "clouds",
                .label = "Clouds",
-               .help = "From a clear sky at 0 to an overcast one at 1",
+               .help = "The cloud cover, from a clear sky at 0 to an overcast one at 1",
                .defaultText = "0.45 for tectonic and terran, 0.2 for desert, or else 0; 0 over a region's elevation",
                .range = {0, 1},
                .slider = {0, 1}});
@@ -215,21 +226,22 @@ void addSkySettings(SettingTable& table)
 
 void addCameraSettings(SettingTable& table)
 {
-    table.add(&PlanetSettings::camera, {.name = "camera",
-                                        .label = "Camera",
-                                        .help = "Latitude, longitude, and metres above the ground or sea there",
-                                        .unit = "°",
-                                        .placeholder = "LAT,LON,METRES",
-                                        .defaultText = "15,0 at 1.9 radii",
-                                        .range = {-90, 90},
-                                        .secondRange = {-360, 360},
-                                        .thirdRange = {0, 1e12},
-                                        .decimals = 3,
-                                        .camera = true,
-                                        .onChange = {then<PlanetSettings>(&PlanetSettings::lightCamera)}});
+    table.add(&PlanetSettings::camera,
+              {.name = "camera",
+               .label = "Position",
+               .help = "The camera's latitude, longitude, and height in metres above the ground or the sea",
+               .unit = "°",
+               .placeholder = "LAT,LON,METRES",
+               .defaultText = "15,0 at 1.9 radii",
+               .range = {-90, 90},
+               .secondRange = {-360, 360},
+               .thirdRange = {0, 1e12},
+               .decimals = 3,
+               .camera = true,
+               .onChange = {then<PlanetSettings>(&PlanetSettings::lightCamera)}});
     table.add(&PlanetSettings::heading, {.name = "heading",
                                          .label = "Heading",
-                                         .help = "Which way the camera faces: 0 is north and 90 east",
+                                         .help = "The direction that the camera faces. 0 is north and 90 is east",
                                          .unit = "°",
                                          .placeholder = "DEG",
                                          .range = {-360, 360},
@@ -239,7 +251,7 @@ void addCameraSettings(SettingTable& table)
                                          .onChange = {then<PlanetSettings>(&PlanetSettings::lightCamera)}});
     table.add(&PlanetSettings::pitch, {.name = "pitch",
                                        .label = "Pitch",
-                                       .help = "-90 looks straight down, and 0 level",
+                                       .help = "The camera's tilt. -90 looks straight down, and 0 looks at the horizon",
                                        .unit = "°",
                                        .placeholder = "DEG",
                                        .range = {-90, 90},
@@ -247,8 +259,8 @@ void addCameraSettings(SettingTable& table)
                                        .decimals = 1,
                                        .camera = true});
     table.add(&PlanetSettings::sun, {.name = "sun",
-                                     .label = "Sun over",
-                                     .help = "The latitude and longitude beneath the sun at time 0",
+                                     .label = "Sun position",
+                                     .help = "The latitude and longitude at which the sun is overhead at time 0",
                                      .unit = "°",
                                      .placeholder = "LAT,LON",
                                      .defaultText = "where it lights the camera's place",
@@ -259,7 +271,7 @@ void addCameraSettings(SettingTable& table)
                                      .onChange = {then<PlanetSettings>([](auto& s) { s.sunFollows = false; })}});
     table.add(&PlanetSettings::flyDown, {.name = "fly-down",
                                          .label = "Fly down",
-                                         .help = "A tour of 30 s from orbit to 2 m above a scenic spot on land",
+                                         .help = "Flies from orbit to 2 m above a scenic spot, in 30 seconds",
                                          .camera = true,
                                          .isTour = true});
 }
@@ -288,7 +300,7 @@ const SettingTable& PlanetSettings::table() const
         addShadingSettings(table);
         table.add(&PlanetSettings::colorBy, {.name = "color-by",
                                              .label = "Colour by",
-                                             .help = "Colour each patch by its depth in the quadtree",
+                                             .help = "Colours each patch by its depth in the quadtree",
                                              .choices = {"none", "depth"}});
         addFigureSettings(table, false);
         addSkySettings(table);

@@ -8,6 +8,8 @@ namespace tessera::ui {
 
 /// Of the story, at a speed of 1.
 inline constexpr double secondsPerLevel = 4;
+/// Where a presentation waits, in percent of a level: at rest, with the new points, and with the faces split.
+inline constexpr std::array evolutionStops = {0, 30, 53};
 
 /// The sphere on its way between levels: 1.5 is half-way from level 1 to level 2.
 class Evolution {

@@ -65,25 +65,30 @@ const std::vector<std::string> methodNames = {"recursive", "one-pass", "great-ci
 
 void addConstructionSettings(SettingTable& table)
 {
-    table.beginGroup({"Resolution"});
-    table.add(&RoundSettings::base, {.name = "base",
-                                     .label = "Base",
-                                     .help = "The solid that is divided; uv is bands of latitude and longitude",
-                                     .choices = baseNames});
-    table.add(&RoundSettings::method,
-              {.name = "method",
-               .label = "Method",
-               .help = "Halve and lift level by level, divide flat and lift once, or take equal arcs",
-               .choices = methodNames,
-               .needs = {when<RoundSettings>([](const auto& s) { return s.base != SphereBase::Uv; })}});
+    table.beginGroup({"Shape"});
+    table.add(&RoundSettings::base,
+              {.name = "base",
+               .label = "Base solid",
+               .help = "The solid that is subdivided. UV is a globe of latitude and longitude bands",
+               .choices = baseNames});
+    table.add(&RoundSettings::method, {.name = "method",
+                                       .label = "Method",
+                                       .help = "Recursive halves the edges level by level, one-pass divides each flat "
+                                               "face once, and great-circle divides arcs equally",
+                                       .choices = methodNames,
+                                       .needs = {when<RoundSettings>([](const auto& s) {
+                                                     return s.base != SphereBase::Uv;
+                                                 }).because("A UV sphere has only one method.")}});
 }
 
 Setting fitSetting()
 {
-    return {.name = "fit",
-            .label = "Fit",
-            .help = "Vertices on the sphere, or a mesh that straddles it with half the error",
-            .choices = {"inscribed", "balanced"}};
+    return {
+        .name = "fit",
+        .label = "Fit",
+        .help =
+            "Inscribed puts the vertices on the sphere. Balanced lets the faces straddle it, which halves the error",
+        .choices = {"inscribed", "balanced"}};
 }
 
 Setting levelSetting(const std::string& help)
@@ -105,25 +110,28 @@ void requireLevel(SphereBase base, int level, int copies, std::uint64_t maxTrian
 
 void addMappingSettings(SettingTable& table)
 {
-    const auto isDecal = when<RoundSettings>([](const auto& s) { return s.mapping == SphereMapping::Decal; });
+    const auto isDecal = when<RoundSettings>([](const auto& s) {
+                             return s.mapping == SphereMapping::Decal;
+                         }).because("The mapping is not a decal.");
     table.addRule("texture", then<RoundSettings>([](auto& s) { s.mapping = mappingFor(s.texture); }));
-    table.add(&RoundSettings::mapping,
-              {.name = "mapping",
-               .label = "Mapping",
-               .help = "A picture on part of the sphere, or a world map. An image within 1% of 2:1 starts as a map",
-               .choices = {"none", "decal", "equirectangular"}});
-    table.add(&RoundSettings::decalAt, {.name = "decal-at",
-                                        .label = "Decal at",
-                                        .help = "Latitude and longitude of the decal's centre; Ctrl+click moves it",
-                                        .unit = "°",
-                                        .placeholder = "LAT,LON",
-                                        .range = {-90, 90},
-                                        .secondRange = {-360, 360},
-                                        .decimals = 1,
-                                        .needs = {isDecal}});
+    table.add(&RoundSettings::mapping, {.name = "mapping",
+                                        .label = "Mapping",
+                                        .help = "Puts the picture on one part of the sphere as a decal, or wraps it "
+                                                "around as a world map. A picture with sides of 2:1 starts as a map",
+                                        .choices = {"none", "decal", "equirectangular"}});
+    table.add(&RoundSettings::decalAt,
+              {.name = "decal-at",
+               .label = "Decal position",
+               .help = "The latitude and longitude of the decal's centre. Ctrl+click on the sphere moves it",
+               .unit = "°",
+               .placeholder = "LAT,LON",
+               .range = {-90, 90},
+               .secondRange = {-360, 360},
+               .decimals = 1,
+               .needs = {isDecal}});
     table.add(&RoundSettings::decalAngle, {.name = "decal-angle",
                                            .label = "Decal size",
-                                           .help = "The angle that the picture's longer side spans",
+                                           .help = "The angle that the longer side of the picture covers",
                                            .unit = "°",
                                            .placeholder = "DEG",
                                            .range = {0.1, 360},

@@ -39,8 +39,9 @@ constexpr double plotTop = 0.6;
 
 std::vector<Rect> viewRects(const SphereSettings& settings, const glm::ivec2& size)
 {
+    // The evolution's captions go below the sphere.
     if (!settings.compare)
-        return {{.size = size}};
+        return {{.size = {size.x, settings.evolution && settings.captions ? std::max(size.y * 7 / 8, 1) : size.y}}};
     if (const glm::ivec2 half(std::max(size.x / 2, 1), size.y); !settings.captions)
         return {{{0, 0}, half}, {{half.x, 0}, half}};
     // Room is left for the captions below, and for a legend above.
@@ -139,16 +140,26 @@ SurfaceStyle styleOf(const SphereSettings& settings, std::span<const MeasuredSph
 
 SceneType SphereScene::type()
 {
-    return {.name = "sphere",
-            .title = "Sphere",
-            .help = "One subdivided, textured sphere",
-            .commonSettings = {"base", "level", "texture", "shading", "orbit"},
-            .icon = {.ellipses = {{{0, 0}, {9, 9}}, {{0, 0}, {4, 9}}}, .polylines = {{{-9, 0}, {9, 0}}}},
-            .pickHelp = "Move the decal",
-            .actions = {{"evolve", "The evolution", "E&volution",
-                         "Play the polyhedron becoming a sphere, or leave that", 'M', toggleEvolution}},
-            .makeSettings = newSettings<SphereSettings>,
-            .makeScene = newScene<SphereScene>};
+    return {
+        .name = "sphere",
+        .title = "Sphere",
+        .help = "One subdivided, textured sphere",
+        .commonSettings = {"base", "level", "texture", "shading", "orbit"},
+        .icon = {.ellipses = {{{0, 0}, {9, 9}}, {{0, 0}, {4, 9}}}, .polylines = {{{-9, 0}, {9, 0}}}},
+        .pickHelp = "Move the decal",
+        .actions = {{.name = "evolve",
+                     .label = "Play evolution",
+                     .help = "Play the polyhedron becoming a sphere, or leave that",
+                     .key = 'M',
+                     .perform = toggleEvolution,
+                     .isOn =
+                         [](const Settings& s) { return static_cast<const SphereSettings&>(s).evolution.has_value(); }},
+                    {.name = "picture-on-sphere",
+                     .label = "Your picture…",
+                     .help = "Put a picture of your own on the sphere",
+                     .asksFor = "texture"}},
+        .makeSettings = newSettings<SphereSettings>,
+        .makeScene = newScene<SphereScene>};
 }
 
 SphereScene::LodErrors SphereScene::measureLods(const SphereRequest& request, const JobControl& job)
@@ -216,17 +227,17 @@ Frame SphereScene::tellEvolution(const SphereSettings& settings, const FrameInpu
     if (!frame.settled)
         return frame;
     std::vector<Item> items = m_evolution.tell(position, settings, settings.texturedStyle(m_context), frame);
-    frame.views.push_back(
-        {{.size = input.size}, orbitCamera(settings, sphereTarget(settings, input.size)), std::move(items)});
+    const Rect rect = viewRects(settings, input.size)[0];
+    frame.views.push_back({rect, orbitCamera(settings, sphereTarget(settings, rect.size)), std::move(items)});
     return frame;
 }
 
 void SphereScene::advance(Settings& anySettings, double, double seconds)
 {
     auto& settings = static_cast<SphereSettings&>(anySettings);
-    if (settings.evolution && !settings.paused && (seconds < 0 || *settings.evolution < settings.lastLevel()))
-        settings.evolution = std::clamp<double>(*settings.evolution + seconds * settings.speed / secondsPerLevel, 0,
-                                                settings.lastLevel());
+    const double end = std::min<double>(settings.lastLevel(), settings.stopsAt);
+    if (settings.evolution && !settings.paused && (seconds < 0 || *settings.evolution < end))
+        settings.evolution = std::clamp(*settings.evolution + seconds * settings.speed / secondsPerLevel, 0.0, end);
 }
 
 void SphereScene::easeLevel(const SphereSettings& settings, const SphereOptions& shown, const FrameInput& input,
@@ -364,11 +375,13 @@ Export SphereScene::prepareExport(const Settings& anySettings, const FrameInput&
         std::ranges::copy(warnOfCutPolygons(options), std::back_inserter(report.warnings));
         return report;
     };
-    return {.suggestedName = options.dual ? "sphere.obj" : "sphere.glb",
-            .description = settings.evolution ? groupDigits(countTriangles(options)) + " triangles"
-                                              : facesOf(m_sides[0].sphere.value()),
-            .write = write,
-            .hasPartsList = true};
+    return {
+        .suggestedName = options.dual ? "sphere.obj" : "sphere.glb",
+        .description = settings.evolution ? groupDigits(countTriangles(options)) + " triangles"
+                                          : facesOf(m_sides[0].sphere.value()),
+        .write = write,
+        .size = {countTriangles(options), finish.texture ? 0.3 * finish.texture->size.x * finish.texture->size.y : 0},
+        .hasPartsList = true};
 }
 
 std::string SphereScene::handle(const Gesture& gesture, Settings& anySettings, const FrameInput& input)

@@ -1,11 +1,16 @@
 #include "scene/sphere/sphere_settings.h"
 
+#include "scene/sphere/evolution.h"
+
 #include <tessera/error.h>
 
 #include <utility>
 
 namespace tessera::ui {
 namespace {
+
+/// A change of `stopsAt` alone would count as none, so the evolution moves on by this with it.
+constexpr double nudge = 1e-6;
 
 void showFacets(Settings& settings)
 {
@@ -32,26 +37,26 @@ void showDual(SphereSettings& settings)
 
 void addGeodesicSettings(SettingTable& table)
 {
-    table.beginGroup({.title = "Geodesic", .isTucked = true});
-    const auto isEquilateral =
-        when<SphereSettings>([](const auto& s) { return s.base != SphereBase::Cube && s.base != SphereBase::Uv; });
-    table.add(&SphereSettings::skew,
-              {.name = "skew",
-               .label = "Skew",
-               .help = "The second number of the geodesic (frequency, K): equal to the frequency for class II, and "
-                       "otherwise class III; the method is then one-pass unless it is great-circle",
-               .placeholder = "K",
-               .range = {0, 100'000},
-               .slider = {0, 12},
-               .exclusiveGroup = "story",
-               .combines = true,
-               .bringsDefaults = true,
-               .needs = {isEquilateral},
-               .onChange = {then<SphereSettings>(suitMethodToSkew)}});
+    table.beginGroup({.title = "Geodesic", .startsFolded = true});
+    const auto isEquilateral = when<SphereSettings>([](const auto& s) {
+                                   return s.base != SphereBase::Cube && s.base != SphereBase::Uv;
+                               }).because("The base solid must be made of triangles.");
+    table.add(&SphereSettings::skew, {.name = "skew",
+                                      .label = "Skew",
+                                      .help = "The second number of a geodesic sphere: 0 gives class I, the frequency "
+                                              "gives class II, and any other gives class III",
+                                      .placeholder = "K",
+                                      .range = {0, 100'000},
+                                      .slider = {0, 12},
+                                      .exclusiveGroup = "story",
+                                      .combines = true,
+                                      .bringsDefaults = true,
+                                      .needs = {isEquilateral},
+                                      .onChange = {then<SphereSettings>(suitMethodToSkew)}});
     table.add(&SphereSettings::dual,
               {.name = "dual",
-               .label = "Dual (Goldberg)",
-               .help = "A flat polygon in place of each vertex: on the icosahedron, hexagons and twelve pentagons",
+               .label = "Dual (Goldberg polyhedron)",
+               .help = "Replaces each vertex with a flat polygon. An icosahedron gives hexagons and twelve pentagons",
                .exclusiveGroup = "story",
                .combines = true,
                .bringsDefaults = true,
@@ -59,12 +64,13 @@ void addGeodesicSettings(SettingTable& table)
                .onChange = {then<SphereSettings>(showDual)}});
     table.add(&SphereSettings::dome,
               {.name = "dome",
-               .label = "Dome",
-               .help = "Keep this share of the sphere's height, cut at the nearest ring of vertices",
+               .label = "Dome height",
+               .help = "Keeps this fraction of the sphere's height, cut at the nearest ring of vertices",
                .placeholder = "FRACTION",
                .defaultText = "the whole sphere",
                .range = {0.001, 1},
                .slider = {0.125, 1},
+               .clearedText = "Whole",
                .decimals = 3,
                .exclusiveGroup = "story",
                .combines = true});
@@ -97,83 +103,95 @@ const SettingTable& SphereSettings::table() const
     static const SettingTable settings = [] {
         SettingTable table;
         addConstructionSettings(table);
-        table.add(&SphereSettings::level, levelSetting("Each level turns one triangle into four"));
-        table.add(&SphereSettings::frequency,
-                  {.name = "frequency",
-                   .label = "Frequency",
-                   .help = "Parts to each edge of the base, in place of the level; level L is frequency 2^L",
-                   .range = {1, 2'000'000'000},
-                   .exclusiveGroup = "resolution"});
-        table.add(&SphereSettings::maxError,
-                  {.name = "max-error",
-                   .label = "Max error",
-                   .help = "Take the coarsest sphere that lies within this of the true one, in place of the level",
-                   .placeholder = "E",
-                   .range = {1e-15, 1e15},
-                   .slider = {1e-6, 0.5},
-                   .hundredPercent = [](const Settings& s) { return 2 * static_cast<const SphereSettings&>(s).radius; },
+        table.add(&SphereSettings::level,
+                  levelSetting("The number of subdivision steps. Each turns one triangle into four"));
+        table.add(&SphereSettings::frequency, {.name = "frequency",
+                                               .label = "Frequency",
+                                               .help = "The number of segments along each edge of the base solid, "
+                                                       "instead of a level. Level L is frequency 2^L",
+                                               .range = {1, 2'000'000'000},
+                                               .inUse =
+                                                   [](const Settings& s) {
+                                                       const std::optional<int>& level =
+                                                           static_cast<const SphereSettings&>(s).level;
+                                                       return level ? std::optional(std::exp2(*level)) : std::nullopt;
+                                                   },
+                                               .exclusiveGroup = "resolution"});
+        table.add(
+            &SphereSettings::maxError,
+            {.name = "max-error",
+             .label = "Max error",
+             .help = "Chooses the coarsest sphere that stays within this distance of the true one, instead of a level",
+             .placeholder = "E",
+             .range = {1e-15, 1e15},
+             .slider = {1e-6, 0.5},
+             .hundredPercent = [](const Settings& s) { return 2 * static_cast<const SphereSettings&>(s).radius; },
+             .logarithmic = true,
+             .decimals = 6,
+             .exclusiveGroup = "resolution"});
+        table.add(&SphereSettings::radius,
+                  {.name = "radius",
+                   .label = "Radius",
+                   .help = "The radius of the exported sphere. The error is measured at this size",
+                   .placeholder = "R",
+                   .range = {1e-9, 1e12},
                    .logarithmic = true,
-                   .decimals = 6,
-                   .exclusiveGroup = "resolution"});
-        table.add(&SphereSettings::radius, {.name = "radius",
-                                            .label = "Radius",
-                                            .help = "The size of the exported sphere, and the scale of its error",
-                                            .placeholder = "R",
-                                            .range = {1e-9, 1e12},
-                                            .logarithmic = true,
-                                            .decimals = 6});
+                   .decimals = 6});
         table.add(&SphereSettings::fit, fitSetting());
         addGeodesicSettings(table);
-        addAdaptiveSettings(table, "Follow the zoom, up to the level");
-        table.beginGroup({"Compare"});
-        const auto comparing = when<SphereSettings>(&SphereSettings::compare);
+        addAdaptiveSettings(table, "Uses only as many levels as the zoom needs");
+        table.beginGroup({.title = "Compare", .startsFolded = true});
+        const auto comparing = when<SphereSettings>(&SphereSettings::compare).because("Turn on “Compare two spheres”.");
         table.add(&SphereSettings::compare,
                   {.name = "compare",
-                   .label = "Side by side",
-                   .help = "Show a second construction on the same camera, and plot the error of all of them",
+                   .label = "Compare two spheres",
+                   .help = "Shows a second construction beside the first, and plots the error of every construction",
                    .exclusiveGroup = "story",
                    .combines = true});
         table.add(&SphereSettings::compareBase, {.name = "compare-base",
-                                                 .label = "Base",
-                                                 .help = "The second sphere's base",
+                                                 .label = "Base solid",
+                                                 .help = "The base solid of the second sphere",
                                                  .choices = baseNames,
                                                  .needs = {comparing}});
-        table.add(&SphereSettings::compareMethod, {.name = "compare-method",
-                                                   .label = "Method",
-                                                   .help = "The second sphere's method",
-                                                   .choices = methodNames,
-                                                   .needs = {when<SphereSettings>([](const auto& s) {
-                                                       return s.compare && s.compareBase != SphereBase::Uv;
-                                                   })}});
+        table.add(&SphereSettings::compareMethod,
+                  {.name = "compare-method",
+                   .label = "Method",
+                   .help = "The subdivision method of the second sphere",
+                   .choices = methodNames,
+                   .needs = {when<SphereSettings>([](const auto& s) {
+                                 return s.compare && s.compareBase != SphereBase::Uv;
+                             }).because("Compare with a second sphere that is not a UV sphere.")}});
         table.add(&SphereSettings::compareCounts,
                   {.name = "compare-counts",
-                   .label = "Match triangles",
-                   .help = "Give the second sphere the nearest number of triangles, in place of the same frequency",
+                   .label = "Match triangle counts",
+                   .help = "Gives the second sphere the nearest number of triangles instead of the same frequency",
                    .needs = {comparing}});
         addShadingSettings(table);
-        table.add(&SphereSettings::colorBy,
-                  {.name = "color-by",
-                   .label = "Colour by",
-                   .help = "The level; a heat map of distance from the sphere, triangle area or texture stretch; or "
-                           "each edge's type of strut",
-                   .choices = {"none", "level", "error", "area", "stretch", "strut"},
-                   .needs = {when<SphereSettings>([](const auto& s) { return !s.evolution; })}});
+        table.add(&SphereSettings::colorBy, {.name = "color-by",
+                                             .label = "Colour by",
+                                             .help = "Colours the sphere by its level, its distance from the true "
+                                                     "sphere, triangle area, texture stretch or type of strut",
+                                             .choices = {"none", "level", "error", "area", "stretch", "strut"},
+                                             .needs = {when<SphereSettings>([](const auto& s) {
+                                                           return !s.evolution;
+                                                       }).because("Leave the evolution first.")}});
         addFigureSettings(table);
-        table.add(&SphereSettings::errorPlot, {.name = "error-plot",
-                                               .label = "Error plot alone",
-                                               .help = "Fill the picture with the plot of every construction's error",
-                                               .exclusiveGroup = "story",
-                                               .combines = true});
+        table.add(&SphereSettings::errorPlot,
+                  {.name = "error-plot",
+                   .label = "Show only the error plot",
+                   .help = "Fills the picture with a plot of the error of every construction",
+                   .exclusiveGroup = "story",
+                   .combines = true});
         addTextureSettings(table);
         addMappingSettings(table);
         table.addRule("mapping", then<SphereSettings>([](auto& s) {
                           s.textured = s.dual ? s.mapping != SphereMapping::None : s.textured;
                       }));
-        addAnimationSettings(table, "How fast the sphere spins, or the evolution goes");
+        addAnimationSettings(table, "How fast the sphere spins, or the evolution goes", -1);
         table.add(&SphereSettings::evolution, {.name = "evolution",
                                                .label = "Evolution",
-                                               .help = "The place in the story of the levels, which plays on up to the "
-                                                       "level: 1.5 is half-way from level 1 to level 2",
+                                               .help = "The position in the animation from the base solid to the "
+                                                       "sphere. 1.5 is halfway from level 1 to level 2",
                                                .defaultText = "no story",
                                                .range = {0, highestEvolution},
                                                .slider = {0, 5},
@@ -191,12 +209,47 @@ std::string SphereSettings::perform(Command command)
 {
     if (command == Command::More || command == Command::Less)
         return "Variation belongs to the Field (Ctrl+2)";
+    if (command == Command::Next || command == Command::Previous)
+        return stepEvolution(command == Command::Next);
+    // It looks paused while it waits.
+    if (command == Command::Pause && evolution && std::exchange(stopsAt, HUGE_VAL) <= *evolution) {
+        *evolution += nudge;
+        paused = true;
+    }
     if (command != Command::Finer && command != Command::Coarser)
         return RoundSettings::perform(command);
-    set("evolution", {});
     // From between two levels, go to the next.
     const double current = level ? *level : std::log2(request(defaultMaxTriangles).resolve().frequency);
-    setClamped("level", command == Command::Finer ? std::floor(current) + 1 : std::ceil(current) - 1);
+    const double next = command == Command::Finer ? std::floor(current) + 1 : std::ceil(current) - 1;
+    if (command == Command::Finer && sphereTriangleCount(base, std::exp2(next)) > mostTrianglesByKey)
+        return tooFineForKeys;
+    setClamped("level", next);
+    if (!evolution)
+        return {};
+    evolution = std::min<double>(*evolution, lastLevel());
+    return fmt::format("The evolution goes up to level {}", lastLevel());
+}
+
+std::string SphereSettings::stepEvolution(bool forwards)
+{
+    const bool starts = !evolution;
+    if (starts)
+        set("evolution", 0.0);
+    std::vector<double> stops;
+    for (int whole = 0; whole < lastLevel(); ++whole) {
+        for (const int along : evolutionStops)
+            stops.push_back((100 * whole + along) / 100.0);
+    }
+    stops.push_back(lastLevel());
+    // A second press does not wait for the first to be played.
+    const double from = paused || stopsAt == HUGE_VAL ? *evolution : stopsAt;
+    if (forwards && !starts) {
+        stopsAt = *std::upper_bound(stops.begin(), stops.end() - 1, from);
+        evolution = std::min(from + nudge, stopsAt);
+    } else {
+        evolution = stopsAt = *(std::lower_bound(stops.begin() + 1, stops.end(), from) - 1);
+    }
+    paused = false;
     return {};
 }
 
@@ -205,6 +258,7 @@ void SphereSettings::settle()
     // Other settings clear the evolution too, so its own row would not see every change of it.
     if (!std::exchange(m_wasEvolving, evolution.has_value()) && evolution) {
         showFacets(*this);
+        stopsAt = HUGE_VAL;
         skew = 0;
         dual = compare = errorPlot = false;
         colorBy = SphereColoring::None;
@@ -221,6 +275,7 @@ int SphereSettings::lastLevel() const
 void SphereSettings::takeCamera(const Settings& from)
 {
     Settings::takeCamera(from);
+    stopsAt = static_cast<const SphereSettings&>(from).stopsAt;
     // The story goes on through an undo, unless that brings back something that it cannot show.
     if (skew > 0 || dual || dome || compare || errorPlot || colorBy != SphereColoring::None)
         evolution.reset();

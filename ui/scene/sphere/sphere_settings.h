@@ -49,6 +49,8 @@ public:
     bool dual = false;
     std::optional<double> dome;
     std::optional<double> evolution;
+    /// Where the evolution waits for the next step of a presentation.
+    double stopsAt = HUGE_VAL;
     /// Off on a turntable, whose clip would not loop.
     bool spins = true;
 
@@ -63,6 +65,8 @@ protected:
     void settle() override;
 
 private:
+    std::string stepEvolution(bool forwards);
+
     bool m_wasEvolving = false;
 };
 

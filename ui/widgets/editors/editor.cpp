@@ -12,7 +12,7 @@ namespace tessera::ui {
 
 QString helpFor(const Setting& setting)
 {
-    return toQt(setting.help + " (--" + setting.name + ")");
+    return toQt(setting.help + ".");
 }
 
 void describeControl(QWidget* control, const Setting& setting, const QString& nameSuffix)
@@ -26,7 +26,8 @@ QAbstractButton* makeClearButton(const Setting& setting, const QString& help)
 {
     auto* clear = new QToolButton;
     clear->setIcon(icon("close"));
-    clear->setIconSize({14, 14});
+    clear->setIconSize({12, 12});
+    clear->setAutoRaise(true);
     describeControl(clear, setting, "-clear");
     clear->setToolTip(plainToolTip(help));
     return clear;
@@ -59,7 +60,7 @@ QWidget* inRow(const std::vector<QWidget*>& controls)
     auto* row = new QWidget;
     auto* layout = new QHBoxLayout(row);
     layout->setContentsMargins({});
-    layout->setSpacing(5);
+    layout->setSpacing(3);
     for (QWidget* control : controls)
         layout->addWidget(control);
     return row;

@@ -32,7 +32,6 @@ struct SettingEditor {
     std::function<void(std::optional<std::size_t>)> select;
 };
 
-/// The setting's help, and the flag that does the same.
 QString helpFor(const Setting& setting);
 
 /// Gives a control its name, tooltip and accessible name.

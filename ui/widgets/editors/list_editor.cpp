@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "document/qt_types.h"
+#include "scene/settings.h"
 #include "widgets/editors/number_editor.h"
 
 #include <QComboBox>

@@ -5,9 +5,9 @@
 
 #include <QAbstractButton>
 #include <QDoubleSpinBox>
+#include <QKeyEvent>
 #include <QLayout>
 #include <QLineEdit>
-#include <QProxyStyle>
 #include <QRegularExpression>
 #include <QSlider>
 
@@ -24,7 +24,7 @@ class NumberBox final : public QDoubleSpinBox {
 public:
     NumberBox(const Setting& setting, const Range& range)
         : m_range(range), m_decimals(isWhole(setting) ? 0 : setting.decimals),
-          m_takesPercentages(bool(setting.hundredPercent))
+          m_takesPercentages(bool(setting.hundredPercent)), m_clearedText(toQt(setting.clearedText))
     {
         setLocale(QLocale::c());
         setDecimals(isWhole(setting) ? 0 : 15);
@@ -40,7 +40,7 @@ public:
 
     [[nodiscard]] QSize sizeHint() const override
     {
-        return {fontMetrics().horizontalAdvance("0000000") + 24, QDoubleSpinBox::sizeHint().height()};
+        return {fontMetrics().horizontalAdvance("0000000") + 22, QDoubleSpinBox::sizeHint().height()};
     }
     [[nodiscard]] QSize minimumSizeHint() const override { return sizeHint(); }
 
@@ -54,15 +54,15 @@ public:
         QDoubleSpinBox::stepBy(steps);
     }
 
-    /// A cleared setting shows the number in use or a dash, which stand for one below the range.
+    /// A cleared setting shows the number in use or a word, which stand for one below the range.
     void present(const double* number)
     {
         const QSignalBlocker blocker(this);
         if (number && *number == value() && specialValueText().isEmpty())
             return; // leaves any typing alone
         setSpecialValueText(number    ? QString()
-                            : m_inUse ? tr("%1 (auto)").arg(textFromValue(*m_inUse) + suffix())
-                                      : QString("–"));
+                            : m_inUse ? tr("Auto (%1)").arg(textFromValue(*m_inUse) + suffix())
+                                      : m_clearedText);
         setMinimum(number ? m_range.min : std::ceil(m_range.min) - 1);
         setValue(number ? *number : minimum());
     }
@@ -71,6 +71,14 @@ public:
     [[nodiscard]] QString takePercentage() { return std::exchange(m_percentage, {}); }
 
 protected:
+    void keyPressEvent(QKeyEvent* event) override
+    {
+        // Wherever the cursor is in that word, typing replaces all of it.
+        if (!specialValueText().isEmpty() && text() == specialValueText() && !event->text().isEmpty())
+            lineEdit()->selectAll();
+        QDoubleSpinBox::keyPressEvent(event);
+    }
+
     [[nodiscard]] QString textFromValue(double number) const override
     {
         const int toShowTwoDigits = number == 0 ? 0 : 1 - int(std::floor(std::log10(std::abs(number))));
@@ -129,17 +137,8 @@ private:
     std::optional<double> m_inUse;
     int m_decimals;
     bool m_takesPercentages;
+    QString m_clearedText;
     mutable QString m_percentage;
-};
-
-class JumpingStyle final : public QProxyStyle {
-public:
-    int styleHint(StyleHint hint, const QStyleOption* option, const QWidget* widget,
-                  QStyleHintReturn* data) const override
-    {
-        return hint == SH_Slider_AbsoluteSetButtons ? int(Qt::LeftButton)
-                                                    : QProxyStyle::styleHint(hint, option, widget, data);
-    }
 };
 
 class NumberSlider final : public QSlider {
@@ -147,12 +146,11 @@ public:
     explicit NumberSlider(const Setting& setting)
         : QSlider(Qt::Horizontal), m_setting(setting), m_range(setting.sliderFor ? Range{1, 2} : setting.slider)
     {
-        jumpOnClick(*this);
         const bool counts = setting.kind == SettingKind::Integer && !setting.logarithmic;
         setMaximum(counts ? int(setting.slider.max - setting.slider.min) : 200);
         setSingleStep(counts ? 1 : 5);
         setPageStep(counts ? 1 : 20);
-        setMinimumWidth(48);
+        setMinimumWidth(28);
     }
 
     void cover(const Range& range, std::optional<double> whileCleared = {})
@@ -241,8 +239,9 @@ SettingEditor makeNumberEditor(const Setting& setting, const EditorSink& sink)
     }
     // The others of an exclusive group are cleared by giving one of their rivals.
     if (setting.clearable && (setting.exclusiveGroup.empty() || !setting.defaultText.empty())) {
-        QAbstractButton* clear =
-            makeClearButton(setting, QObject::tr("Back to the default: %1").arg(toQt(setting.defaultText)));
+        QAbstractButton* clear = makeClearButton(
+            setting,
+            QObject::tr("Go back to “%1”").arg(setting.inUse ? QObject::tr("Auto") : toQt(setting.clearedText)));
         QObject::connect(clear, &QAbstractButton::clicked, clear, [&setting, sink] { sink.set(setting, {}, 0); });
         controls.push_back(clear);
     }
@@ -298,13 +297,6 @@ SettingEditor makeVectorEditor(const Setting& setting, const EditorSink& sink)
                 for (int k = 0; k < int(boxes.size()); ++k)
                     boxes[k]->present(&numbers[k]);
             }};
-}
-
-void jumpOnClick(QSlider& slider)
-{
-    auto* style = new JumpingStyle;
-    style->setParent(&slider);
-    slider.setStyle(style);
 }
 
 } // namespace tessera::ui

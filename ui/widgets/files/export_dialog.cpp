@@ -1,67 +1,235 @@
 #include "widgets/files/export_dialog.h"
 
+#include "base/text.h"
 #include "document/qt_types.h"
 #include "scene/scene_type.h"
+#include "widgets/docks/section.h"
+#include "widgets/files/file_filters.h"
 
+#include <QBoxLayout>
+#include <QCheckBox>
+#include <QComboBox>
 #include <QDialogButtonBox>
-#include <QFormLayout>
+#include <QDoubleSpinBox>
+#include <QFileInfo>
 #include <QLabel>
 #include <QPushButton>
 
 namespace tessera::ui {
+namespace {
 
-ExportDialog::ExportDialog(QWidget* parent, Export offered, std::shared_ptr<Settings> answers,
-                           const std::function<void(const Export&)>& chosen)
-    : QDialog(parent), m_offered(std::move(offered)), m_answers(std::move(answers)), m_form(new QFormLayout(this)),
-      m_size(new QLabel)
+QStringList filtersOf(const Export& offered)
+{
+    QStringList filters;
+    for (const std::string& filter : offered.filters)
+        filters << toQt(filter);
+    for (const FileFormat* format : fileFormats(FileAccess::Write)) {
+        if (offered.filters.empty())
+            filters << filterOf(*format);
+    }
+    if (offered.hasPartsList)
+        filters << QObject::tr("Parts list (*.csv)");
+    return filters;
+}
+
+QString roughSize(double bytes)
+{
+    return bytes < 1e6 ? QString("%1 kB").arg(std::ceil(bytes / 1e3))
+                       : toQt(groupDigits(std::round(bytes / 1e6))) + " MB";
+}
+
+void describeOption(QWidget* control, const QString& objectName, const QString& label, const QString& help)
+{
+    control->setObjectName("export-" + objectName);
+    control->setAccessibleName(label);
+    control->setToolTip(plainToolTip(help));
+}
+
+} // namespace
+
+ExportDialog::ExportDialog(QWidget* parent, Export offered, SceneRunner& runner, ExportMemory& memory,
+                           const Chosen& chosen)
+    : QDialog(parent), m_offered(std::move(offered)), m_memory(memory),
+      m_answers(m_offered.choices ? memory.answersTo(m_offered.choices) : nullptr), m_counting(runner),
+      m_size(new QLabel), m_format(new QComboBox), m_up(new QComboBox), m_unit(new QComboBox),
+      m_scale(new QDoubleSpinBox), m_flip(new QCheckBox)
 {
     setWindowTitle(tr("Export"));
     setAttribute(Qt::WA_DeleteOnClose);
-    m_form->setSizeConstraint(QLayout::SetFixedSize);
     QFont bold;
     bold.setBold(true);
     m_size->setFont(bold);
     m_size->setObjectName("export-size");
     m_size->setTextFormat(Qt::PlainText);
     m_size->setWordWrap(true);
-    m_size->setMinimumSize(52 * fontMetrics().horizontalAdvance('0'), 2 * fontMetrics().lineSpacing());
-    m_form->addRow(m_size);
+    m_size->setFixedHeight(2 * fontMetrics().lineSpacing() + 2);
 
+    // With choices there are three columns of two sections, so that all rows fit a small screen.
+    std::vector<std::pair<QString, QWidget*>> sections;
     const EditorSink sink{.set = [this](const Setting& setting, const Value& value, int) {
         m_answers->set(setting.name, value);
-        refresh();
+        choose();
     }};
-    for (const Setting& setting : m_answers->table()) {
-        const SettingEditor& editor = m_editors.emplace_back(&setting, makeEditor(setting, sink)).second;
-        m_form->addRow(setting.kind == SettingKind::Toggle ? QString() : toQt(setting.label), editor.widget);
+    static const SettingTable noChoices;
+    for (const Setting& setting : m_answers ? m_answers->table() : noChoices) {
+        if (sections.empty() || sections.back().first != toQt(setting.group))
+            sections.emplace_back(toQt(setting.group), m_forms.emplace_back(new SettingForm));
+        m_forms.back()->addSetting(setting, sink);
     }
+    sections.emplace_back(tr("File"), makeFormatForm());
+    auto* columns = new QHBoxLayout;
+    for (std::size_t first = 0; first < sections.size(); first += 2) {
+        auto* column = new QVBoxLayout;
+        for (const auto& [title, body] :
+             std::span(sections).subspan(first, std::min<std::size_t>(2, sections.size() - first))) {
+            body->setMinimumWidth(26 * fontInfo().pixelSize());
+            column->addWidget(new Section(title, body));
+        }
+        column->addStretch();
+        columns->addLayout(column);
+    }
+
     auto* buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
     m_export = buttons->addButton(tr("Export…"), QDialogButtonBox::AcceptRole);
     m_export->setObjectName("export-accept");
-    m_form->addRow(buttons);
+    m_export->setProperty("primary", true);
     m_export->setDefault(true);
+    auto* layout = new QVBoxLayout(this);
+    layout->setSizeConstraint(QLayout::SetFixedSize);
+    layout->addWidget(m_size);
+    layout->addLayout(columns);
+    layout->addWidget(buttons);
     connect(buttons, &QDialogButtonBox::accepted, this, &QDialog::accept);
     connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
-    connect(this, &QDialog::accepted, parent, [this, chosen] { chosen(*m_chosen); });
-    refresh();
+    connect(this, &QDialog::accepted, parent, [this, chosen] {
+        m_memory.up = m_up->currentIndex();
+        m_memory.unit = m_unit->currentIndex();
+        m_memory.scale = m_scale->value();
+        m_memory.flipsWinding = m_flip->isChecked();
+        Export result = *m_chosen;
+        result.suggestedName = chosenName().toStdString();
+        result.filters.clear();
+        for (int index = 0; index < m_format->count(); ++index)
+            result.filters.push_back(m_format->itemText(index).toStdString());
+        chosen(result, writeOptions());
+    });
+    connect(&m_counting, &BackgroundTask::failed, this, [this](const QString& message) {
+        m_chosen.reset();
+        m_refusal = message;
+        showFormat();
+    });
+    choose();
+    m_export->setFocus();
 }
 
-void ExportDialog::refresh()
+QWidget* ExportDialog::makeFormatForm()
 {
-    for (const auto& [setting, editor] : m_editors) {
-        m_form->setRowVisible(editor.widget, setting->isEnabled(*m_answers));
-        if (editor.offer)
-            editor.offer(*m_answers);
-        editor.show(setting->get(*m_answers));
-    }
+    describeOption(m_format, "format", tr("Format"), tr("The kind of file to write."));
+    m_format->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+    connect(m_format, &QComboBox::activated, this, &ExportDialog::showFormat);
+    describeOption(m_up, "up", tr("Up axis"),
+                   tr("The axis that points up. Only OBJ, PLY and STL leave that open. Auto is Z for STL, and "
+                      "otherwise the input's or Y."));
+    m_up->addItems({tr("Auto"), "Y", "Z"});
+    m_up->setCurrentIndex(m_memory.up);
+    describeOption(m_unit, "unit", tr("Unit"),
+                   tr("The unit of the numbers in an OBJ, PLY or STL file. It needs an input whose own unit is known. "
+                      "Auto is millimetres for STL, and otherwise the input's."));
+    for (const auto& [unit, metres] : {std::pair(tr("Auto"), 0.0),
+                                       {tr("Metres"), 1},
+                                       {tr("Centimetres"), 0.01},
+                                       {tr("Millimetres"), 0.001},
+                                       {tr("Inches"), 0.0254}})
+        m_unit->addItem(unit, metres);
+    m_unit->setCurrentIndex(m_memory.unit);
+    describeOption(m_scale, "scale", tr("Scale"), tr("Multiplies every length."));
+    m_scale->setLocale(QLocale::c());
+    m_scale->setDecimals(4);
+    m_scale->setRange(1e-4, 1e6);
+    m_scale->setSuffix("×");
+    m_scale->setValue(m_memory.scale);
+    describeOption(m_flip, "flip", tr("Flip the winding"),
+                   tr("Reverses every triangle, for engines that want them clockwise."));
+    m_flip->setText(m_flip->accessibleName());
+    m_flip->setChecked(m_memory.flipsWinding);
+    auto* form = new SettingForm;
+    for (QWidget* control : QWidgetList{m_format, m_up, m_unit, m_scale})
+        form->addControl(control->accessibleName(), control);
+    form->addControl({}, m_flip);
+    return form;
+}
+
+void ExportDialog::choose()
+{
+    for (SettingForm* form : m_forms)
+        form->present(*m_answers, [this](const Setting& setting) { return setting.get(*m_answers); });
+    const std::string nameBefore = m_chosen ? m_chosen->suggestedName : "";
+    m_counting.cancel();
     try {
-        m_chosen = m_offered.choose(*m_answers).value_or(m_offered);
-        m_size->setText(toQt(m_chosen->description));
+        m_chosen = m_answers ? m_offered.choose(*m_answers).value_or(m_offered) : m_offered;
     } catch (const Error& failure) {
         m_chosen.reset();
-        m_size->setText("⚠ " + toQt(describeInWindow(failure)));
+        m_refusal = toQt(describeInWindow(failure));
     }
+    if (m_chosen && m_chosen->suggestedName != nameBefore) {
+        const QStringList filters = filtersOf(*m_chosen);
+        m_format->clear();
+        m_format->addItems(filters);
+        m_format->setCurrentText(
+            filters.filter("*." + QFileInfo(toQt(m_chosen->suggestedName)).suffix() + ")").value(0));
+    }
+    if (m_chosen && m_chosen->countTriangles) {
+        m_chosen->description = "Counting the triangles…";
+        m_counting.start({}, [this, count = m_chosen->countTriangles](const JobControl& job) {
+            return [this, triangles = count(job)] {
+                m_chosen->description = groupDigits(triangles) + " triangles";
+                m_chosen->size.triangles = triangles;
+                showFormat();
+            };
+        });
+    }
+    showFormat();
+}
+
+QString ExportDialog::chosenName() const
+{
+    return QFileInfo(toQt(m_chosen ? m_chosen->suggestedName : "any")).completeBaseName() +
+           m_format->currentText().section('*', -1).chopped(m_format->count() > 0 ? 1 : 0);
+}
+
+const FileFormat* ExportDialog::format() const
+{
+    return findFormat(chosenName().toStdString());
+}
+
+void ExportDialog::showFormat()
+{
+    const FileFormat* model = m_chosen ? format() : nullptr;
+    m_up->setEnabled(model && !model->fixesUpAxis);
+    m_unit->setEnabled(m_up->isEnabled() && m_chosen->metresPerUnit > 0);
+    m_scale->setEnabled(m_chosen && m_chosen->filters.empty());
+    m_flip->setEnabled(model != nullptr);
     m_export->setEnabled(m_chosen.has_value());
+    QString size = m_chosen ? toQt(m_chosen->description) : "⚠ " + m_refusal;
+    if (model && m_chosen->size.triangles > 0)
+        size += tr(", about %1")
+                    .arg(roughSize(m_chosen->size.triangles * bytesPerTriangle(*model) +
+                                   (model->holds.materials == Support::None ? 0 : m_chosen->size.imageBytes)));
+    m_size->setText(size);
+}
+
+WriteOptions ExportDialog::writeOptions() const
+{
+    WriteOptions options{.flipWinding = m_flip->isEnabled() && m_flip->isChecked()};
+    if (m_up->isEnabled() && m_up->currentIndex() > 0)
+        options.up = m_up->currentIndex() == 1 ? UpAxis::Y : UpAxis::Z;
+    const double scale = m_scale->isEnabled() ? m_scale->value() : 1;
+    const bool hasUnit = m_unit->isEnabled() && m_unit->currentIndex() > 0;
+    // For a format with no unit of its own, a scale takes the place of the usual conversion.
+    const double unit = hasUnit ? m_unit->currentData().toDouble() : m_unit->isEnabled() ? metresPerUnit(*format()) : 0;
+    if (hasUnit || scale != 1)
+        options.scale = scale * (unit > 0 ? m_chosen->metresPerUnit / unit : 1);
+    return options;
 }
 
 std::shared_ptr<Settings> ExportMemory::answersTo(const std::shared_ptr<const Settings>& choices)

@@ -28,7 +28,7 @@ std::vector<std::string> flagsOf(const WriteOptions& options)
     if (options.flipWinding)
         words.emplace_back("--flip-winding");
     if (options.up)
-        words.insert(words.end(), {"--up", "z"});
+        words.insert(words.end(), {"--up", options.up == UpAxis::Z ? "z" : "y"});
     if (options.scale)
         words.insert(words.end(), {"--scale", formatValue(*options.scale)});
     return words;

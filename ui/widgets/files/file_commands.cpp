@@ -197,8 +197,13 @@ void FileCommands::load(const OpenRequest& request)
 void FileCommands::adopt(const OpenRequest& request, const Opened& opened)
 {
     m_document.editScene(opened.scene, [&](Settings& settings) {
-        for (const auto& [name, value] : opened.values)
+        for (const auto& [name, value] : opened.values) {
+            const auto* model = std::get_if<ModelRef>(&value);
+            if (model && settings.table().find(name) == settings.table().model() &&
+                (!settings.model || settings.model->path != (*model)->path))
+                settings.forgetJob();
             settings.set(name, value);
+        }
     });
     for (const auto& [name, value] : opened.values)
         m_document.forgetMissing(name);

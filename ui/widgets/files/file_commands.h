@@ -40,9 +40,6 @@ public:
     void runOverFolder();
     /// What runs a batch, if that is not this program.
     void setProgram(const QString& path) { m_program = path; }
-    void setFlipWinding(bool flip) { m_writeOptions.flipWinding = flip; }
-    void setZUp(bool zUp) { m_writeOptions.up = zUp ? std::optional(UpAxis::Z) : std::nullopt; }
-    void askForExportScale();
     /// Asks, if a file is still being written.
     [[nodiscard]] bool mayAbandonSaving();
 
@@ -86,6 +83,7 @@ private:
     SceneSaver m_scenes;
     BackgroundTask m_loading;
     BackgroundTask m_saving;
+    /// Of the last export.
     WriteOptions m_writeOptions;
     ExportMemory m_exportMemory;
     QString m_program = QCoreApplication::applicationFilePath();

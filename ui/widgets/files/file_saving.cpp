@@ -10,7 +10,6 @@
 #include "widgets/files/file_filters.h"
 #include "widgets/files/picture_dialog.h"
 
-#include <QInputDialog>
 #include <QMessageBox>
 
 namespace tessera::ui {
@@ -37,20 +36,6 @@ bool FileCommands::mayAbandonSaving()
     return box.exec() == QMessageBox::Yes;
 }
 
-void FileCommands::askForExportScale()
-{
-    auto* dialog = new QInputDialog(&m_viewport);
-    dialog->setAttribute(Qt::WA_DeleteOnClose);
-    dialog->setWindowTitle(tr("Export scale"));
-    dialog->setLabelText(tr("Multiply every exported length by this. At 0, units are converted as the formats need."));
-    dialog->setDoubleDecimals(6);
-    dialog->setDoubleRange(0, 1e6);
-    dialog->setDoubleValue(m_writeOptions.scale.value_or(0));
-    connect(dialog, &QInputDialog::doubleValueSelected, this,
-            [this](double scale) { m_writeOptions.scale = scale > 0 ? std::optional(scale) : std::nullopt; });
-    dialog->open();
-}
-
 bool FileCommands::isStillSaving()
 {
     if (m_saving.progress())
@@ -70,51 +55,21 @@ void FileCommands::exportMesh()
         m_messages.showError(toQt(describeInWindow(failure)));
         return;
     }
-    if (!prepared.describe) {
-        askToExport(prepared);
-        return;
-    }
-    m_saving.start(tr("Measuring the export"), [=, this](const JobControl& job) mutable {
-        try {
-            prepared.description = prepared.describe(job);
-        } catch (const LimitError& tooLarge) {
-            if (!prepared.choices)
-                throw;
-            // The other choices may well fit.
-            prepared.choose = [tooLarge, choose = prepared.choose](const Settings& answers) {
-                std::optional<Export> other = choose(answers);
-                return other ? other : throw tooLarge;
-            };
-        }
-        return [=, this] { askToExport(prepared); };
-    });
+    const auto chosen = [this](const Export& toWrite, const WriteOptions& how) {
+        m_writeOptions = how;
+        askToExport(toWrite);
+    };
+    (new ExportDialog(m_viewport.window(), prepared, m_runner, m_exportMemory, chosen))->open();
 }
 
 void FileCommands::askToExport(const Export& prepared)
 {
-    if (prepared.choices) {
-        Export offered = prepared;
-        offered.choices = nullptr;
-        (new ExportDialog(m_viewport.window(), offered, m_exportMemory.answersTo(prepared.choices),
-                          [this](const Export& chosen) { askToExport(chosen); }))
-            ->open();
-        return;
-    }
-    m_viewport.announce("To export: " + prepared.description);
     QStringList formats;
     for (const std::string& filter : prepared.filters)
         formats << toQt(filter);
-    for (const FileFormat* format : fileFormats(FileAccess::Write)) {
-        if (prepared.filters.empty())
-            formats << filterOf(*format);
-    }
-    if (prepared.hasPartsList)
-        formats << tr("Parts list (*.csv)");
-    m_dialogs.askToSave("exports", tr("Export: %1").arg(toQt(prepared.description)), toQt(prepared.suggestedName),
-                        formats, [=, this](const QString& path) {
-                            write(tr("Exporting %1"), tr("Exported %1"), path,
-                                  std::bind_front(prepared.write, path.toStdString()));
-                        });
+    m_dialogs.askToSave("exports", tr("Export"), toQt(prepared.suggestedName), formats, [=, this](const QString& path) {
+        write(tr("Exporting %1"), tr("Exported %1"), path, std::bind_front(prepared.write, path.toStdString()));
+    });
 }
 
 void FileCommands::write(const QString& doing, const QString& done, const QString& path, const Writer& writer,

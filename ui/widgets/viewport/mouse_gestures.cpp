@@ -27,12 +27,12 @@ void MouseGestures::press(const QMouseEvent& event)
     m_dividerDrag = isPlain && isOnDivider(m_position) ? newGesture() : 0;
     const glm::dvec2 pixel = m_viewport.toPixels(m_position);
     m_stroke = isPlain && m_viewport.takesStroke(pixel) ? newGesture() : 0;
-    m_isClick = isPlain && m_dividerDrag == 0 && m_stroke == 0;
+    m_isClick = (isPlain && m_dividerDrag == 0 && m_stroke == 0) || event.buttons() == Qt::RightButton;
     if (m_stroke != 0)
         m_viewport.perform({Gesture::Kind::Stroke, pixel, {}, m_stroke, pixel});
     else if (event.button() == Qt::LeftButton && event.modifiers().testFlag(Qt::ControlModifier))
         m_viewport.perform({Gesture::Kind::Pick, pixel});
-    else if (event.type() == QEvent::MouseButtonDblClick && std::exchange(m_isClick, false))
+    else if (isPlain && event.type() == QEvent::MouseButtonDblClick && std::exchange(m_isClick, false))
         m_viewport.perform({Gesture::Kind::Focus, pixel});
 }
 
@@ -71,7 +71,14 @@ bool MouseGestures::eventFilter(QObject*, QEvent* event)
         return true;
     case QEvent::MouseButtonRelease:
         if (std::exchange(m_isClick, false))
-            m_viewport.click(m_viewport.toPixels(m_position));
+            static_cast<QMouseEvent*>(event)->button() == Qt::RightButton
+                ? m_viewport.askForMenu(m_position)
+                : m_viewport.click(m_viewport.toPixels(m_position));
+        return true;
+    case QEvent::ContextMenu:
+        // The mouse's comes with the press, which may start a drag.
+        if (static_cast<QContextMenuEvent*>(event)->reason() == QContextMenuEvent::Keyboard)
+            m_viewport.askForMenu(m_viewport.rect().center());
         return true;
     case QEvent::Wheel: {
         const auto* wheel = static_cast<QWheelEvent*>(event);

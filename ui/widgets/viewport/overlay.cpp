@@ -19,6 +19,29 @@ void paintLabel(QPainter& painter, const QRect& area, Qt::Alignment edge, const 
     painter.drawText(bounds, flags, text);
 }
 
+void paintAxes(QPainter& painter, const QPointF& centre, const glm::dmat3& toView)
+{
+    constexpr double length = 24;
+    constexpr std::array<QRgb, 3> colors = {0xf0625d, 0x7cc45a, 0x5a9cf0};
+    painter.save();
+    QFont font = painter.font();
+    font.setPixelSize(10);
+    font.setBold(true);
+    painter.setFont(font);
+    std::array axes = {0, 1, 2};
+    std::ranges::sort(axes, {}, [&](int axis) { return toView[axis].z; });
+    for (const int axis : axes) {
+        const QPointF tip = centre + length * QPointF(toView[axis].x, -toView[axis].y);
+        painter.setPen(QPen(QColor(colors[axis]), 2));
+        painter.setBrush(QColor(colors[axis]));
+        painter.drawLine(centre, tip);
+        painter.drawEllipse(tip, 6.5, 6.5);
+        painter.setPen(QColor(0x14161b));
+        painter.drawText(QRectF(tip - QPointF(8, 8), QSizeF(16, 16)), Qt::AlignCenter, QChar('X' + axis));
+    }
+    painter.restore();
+}
+
 } // namespace
 
 Overlay::Overlay(QWidget* viewport) : QWidget(viewport)
@@ -37,6 +60,12 @@ void Overlay::setAnnotations(const Annotations& annotations)
         m_annotations = annotations;
         update();
     }
+}
+
+void Overlay::setAxes(const std::optional<glm::dmat3>& toView)
+{
+    if (std::exchange(m_axes, toView) != toView)
+        update();
 }
 
 void Overlay::setScale(double scale)
@@ -66,6 +95,9 @@ void Overlay::paintEvent(QPaintEvent*)
     painter.scale(m_scale, m_scale);
     paintAnnotations(painter, QSizeF(size()) / m_scale, m_annotations);
     painter.resetTransform();
+    // A presentation has only the picture.
+    if (m_axes && m_scale == 1)
+        paintAxes(painter, QPointF(width() - 42, 42), *m_axes);
     paintLabel(painter, rect(), Qt::AlignTop, m_flash, 15);
     if (m_annotations.isEmpty())
         paintLabel(painter, rect(), Qt::AlignBottom, m_hint, 12);

@@ -16,6 +16,8 @@ public:
     /// Of the annotations.
     void setScale(double scale);
     [[nodiscard]] double scale() const { return m_scale; }
+    /// Shows which way the axes point for a camera with this rotation, or nothing.
+    void setAxes(const std::optional<glm::dmat3>& toView);
     /// Shows a line for a moment, and takes the hint away.
     void flash(const QString& text);
     [[nodiscard]] const QString& flashText() const { return m_flash; }
@@ -27,6 +29,7 @@ protected:
 
 private:
     Annotations m_annotations;
+    std::optional<glm::dmat3> m_axes;
     double m_scale = 1;
     QString m_flash;
     QString m_hint;

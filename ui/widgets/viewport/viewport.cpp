@@ -172,7 +172,10 @@ void Viewport::send(Frame frame, double millisecondsToMake)
     const double scale = m_moving.isActive() ? m_resolution.scale() : 1;
     std::vector<View> views = std::exchange(frame.views, {});
     m_inFlight = {frame, m_document.sceneIndex(), m_document.snapshot(), scale, millisecondsToMake};
+    if (!views.empty() && sceneTypes()[m_document.sceneIndex()].travelHelp.empty())
+        m_inFlight->axes = glm::dmat3(views[0].camera.view);
     frame.views = std::move(views);
+    emit waiting();
     if (scale < 1)
         m_inFlight->whole = frame;
     const auto handBack = [this](RenderThread::Drawn drawn) {
@@ -202,6 +205,7 @@ void Viewport::receive(RenderThread::Drawn drawn)
     m_shownWhole = std::move(sent.whole);
     m_annotations = std::move(sent.frame.annotations);
     m_overlay->setAnnotations(m_annotations);
+    m_overlay->setAxes(sent.axes);
     if (sent.scene != m_document.sceneIndex())
         return;
 
@@ -209,7 +213,7 @@ void Viewport::receive(RenderThread::Drawn drawn)
     m_drawMilliseconds = sent.millisecondsToMake + milliseconds;
     m_timeline = sent.frame.timeline;
     m_settled = sent.frame.settled && !m_isStale && sent.scale == 1;
-    if (sent.frame.settled)
+    if (sent.frame.settled && sent.settings)
         m_document.markDrawn(sent.settings);
     m_animating = sent.frame.animating;
     if (m_animating)
@@ -258,6 +262,24 @@ bool Viewport::takesStroke(const glm::dvec2& pixel) const
 void Viewport::click(const glm::dvec2& pixel)
 {
     emit partClicked(m_runner.partAt(pixel, deviceSize()));
+}
+
+void Viewport::askForMenu(const QPointF& position)
+{
+    emit menuRequested(mapToGlobal(position.toPoint()), m_runner.partAt(toPixels(position), deviceSize()));
+}
+
+bool Viewport::isDrawingSlowly() const
+{
+    // An animation whose every frame is slow is nothing to wait for.
+    return m_inFlight && millisecondsOn(m_sinceFrameStart) >
+                             std::max(500.0, m_inFlight->frame.animating ? 3 * m_drawMilliseconds : 0);
+}
+
+void Viewport::disownFrame()
+{
+    if (m_inFlight)
+        m_inFlight->settings = nullptr;
 }
 
 QImage Viewport::screenshot()

@@ -43,17 +43,25 @@ public:
     void perform(const Gesture& gesture);
     [[nodiscard]] bool takesStroke(const glm::dvec2& pixel) const;
     void click(const glm::dvec2& pixel);
+    void askForMenu(const QPointF& position);
+    [[nodiscard]] bool isDrawing() const { return m_inFlight.has_value(); }
+    /// Whether one frame has been on its way for long enough to be waited for.
+    [[nodiscard]] bool isDrawingSlowly() const;
+    /// The frame that is being drawn is of settings that were taken back, so it is nothing to go back to.
+    void disownFrame();
     /// The picture, sharp and with its legend, but without passing messages.
     QImage screenshot();
 
 signals:
     /// With 0 if the old picture was kept, and only the statistics are new.
     void frameDrawn(double milliseconds);
-    /// A job has started that the picture waits for.
+    /// A job or a frame has started that the picture waits for.
     void waiting();
     void failed(const QString& message);
     void noticed(const QString& message);
     void partClicked(std::optional<std::size_t> part);
+    /// At a place on the screen.
+    void menuRequested(const QPoint& place, std::optional<std::size_t> part);
 
 protected:
     bool event(QEvent* event) override;
@@ -67,6 +75,7 @@ private:
         Document::Snapshot settings;
         double scale = 1;
         double millisecondsToMake = 0;
+        std::optional<glm::dmat3> axes;
         /// If it is drawn at a lower resolution.
         std::optional<Frame> whole;
     };

@@ -1,4 +1,4 @@
-#include "widgets/statistics_panel.h"
+#include "widgets/docks/statistics_panel.h"
 
 #include "document/qt_types.h"
 
@@ -27,6 +27,7 @@ QString brief(std::uint64_t count)
 StatisticsPanel::StatisticsPanel()
 {
     setObjectName("statistics");
+    setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Minimum);
     setAccessibleName(tr("Statistics"));
     setToolTip(tr("What the last frame drew, and how long recent frames took to make and draw"));
     // Figures that change with every frame cannot be read.
@@ -72,7 +73,7 @@ QSize StatisticsPanel::minimumSizeHint() const
     int cautions = 0;
     for (const QString& caution : m_cautions)
         cautions += heightOf(caution);
-    const int lines = int(m_rows.size()) + (m_perLevel.empty() ? 0 : levelLines) + 3;
+    const int lines = int(m_rows.size()) + (m_perLevel.empty() ? 0 : levelLines) + 2;
     return {200, lines * lineHeight() + cautions + margin + 4};
 }
 

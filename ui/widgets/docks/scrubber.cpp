@@ -1,15 +1,14 @@
-#include "widgets/scrubber.h"
+#include "widgets/docks/scrubber.h"
 
-#include "widgets/editors/number_editor.h"
+#include <QBoxLayout>
 
 namespace tessera::ui {
 
 Scrubber::Scrubber() : m_slider(new QSlider(Qt::Horizontal))
 {
-    jumpOnClick(*m_slider);
     m_slider->setObjectName("time");
     m_slider->setAccessibleName(tr("Time"));
-    m_slider->setToolTip(tr("The moment of the clip; moving it pauses (--time)"));
+    m_slider->setToolTip(tr("The time in the clip. Moving it pauses the animation."));
     m_slider->setMaximum(1000);
     m_slider->setSingleStep(10);
     m_slider->setPageStep(100);

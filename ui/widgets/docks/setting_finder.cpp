@@ -1,0 +1,69 @@
+#include "widgets/docks/setting_finder.h"
+
+#include "document/qt_types.h"
+#include "widgets/icons.h"
+
+#include <QAbstractItemView>
+#include <QCompleter>
+#include <QLineEdit>
+#include <QStringListModel>
+
+namespace tessera::ui {
+namespace {
+
+QString entryOf(const Setting& setting)
+{
+    return toQt(setting.label + " (" + setting.group + ")");
+}
+
+/// Those with the text in their label come first.
+QStringList entriesWith(const QString& text, const SettingTable& table)
+{
+    std::array<QStringList, 3> ranked;
+    for (const Setting& setting : table) {
+        const std::array places = {setting.label, setting.name + " " + setting.group, setting.help};
+        const auto found = std::ranges::find_if(places, [&](const std::string& words) {
+            return toQt(words).contains(text.trimmed(), Qt::CaseInsensitive);
+        });
+        if (found != places.end())
+            ranked[std::size_t(found - places.begin())] << entryOf(setting);
+    }
+    return ranked[0] + ranked[1] + ranked[2];
+}
+
+} // namespace
+
+QLineEdit* makeSettingFinder(const Document& document, Docks& docks, const std::function<void(const Setting&)>& found)
+{
+    auto* line = new QLineEdit;
+    line->setObjectName("find");
+    line->setAccessibleName(QObject::tr("Find a setting"));
+    line->setPlaceholderText(QObject::tr("Find a setting (Ctrl+F)"));
+    line->addAction(icon("find"), QLineEdit::LeadingPosition);
+    line->setFixedWidth(line->fontMetrics().horizontalAdvance(line->placeholderText()) + 110);
+    auto* entries = new QStringListModel(line);
+    auto* list = new QCompleter(entries, line);
+    list->setWidget(line);
+    list->setCompletionMode(QCompleter::UnfilteredPopupCompletion);
+    list->setMaxVisibleItems(12);
+    QObject::connect(line, &QLineEdit::textEdited, line, [=, &document](const QString& text) {
+        entries->setStringList(entriesWith(text, document.settings().table()));
+        list->complete();
+        list->popup()->setCurrentIndex(list->completionModel()->index(0, 0));
+    });
+    QObject::connect(
+        list, qOverload<const QString&>(&QCompleter::activated), line,
+        [=, &document, &docks](const QString& entry) {
+            line->clear();
+            for (const Setting& setting : document.settings().table()) {
+                if (entryOf(setting) == entry) {
+                    docks.goTo(setting);
+                    found(setting);
+                }
+            }
+        },
+        Qt::QueuedConnection);
+    return line;
+}
+
+} // namespace tessera::ui
