@@ -196,7 +196,7 @@ private slots:
                 }
             }
         }
-        VERIFY_BELOW(2 * hems.size() / 13, met);
+        VERIFY_BELOW(2 * hems.size(), 13 * met);
     }
 
     void landAndWaterShareATileWithoutAGap()
@@ -282,7 +282,7 @@ private slots:
             QVERIFY(std::ranges::any_of(instances, isThere));
             seen += std::ranges::any_of(shown, isThere) ? 1 : 0;
         }
-        VERIFY_BELOW(count / 3, seen);
+        VERIFY_BELOW(count, 3 * seen);
     }
 
     void aCancelledExportLeavesTheLastOneWholeAndIsResumed()

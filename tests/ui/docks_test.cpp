@@ -302,7 +302,7 @@ private slots:
                 driver.window.docks().setUnfolded(setting.group, true);
             QVERIFY(driver.settle());
             QCOMPARE(driver.window.size(), QSize(1366, 768));
-            VERIFY_AT_MOST(1366 * 768 / 2, driver.window.viewport().width() * driver.window.viewport().height());
+            VERIFY_AT_MOST(1366 * 768, 2 * driver.window.viewport().width() * driver.window.viewport().height());
             for (const QScrollArea* area : driver.window.findChildren<QScrollArea*>())
                 VERIFY_AT_MOST(area->widget()->width(), area->viewport()->width());
         }

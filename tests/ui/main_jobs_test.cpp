@@ -165,6 +165,8 @@ private slots:
         QCOMPARE(driver.control<QLabel>("export-size")->text(), "48 triangles, about 3 kB");
         format->setCurrentIndex(format->findText("OBJ", Qt::MatchContains));
         emit format->activated(format->currentIndex());
+        QCOMPARE(driver.control<QComboBox>("export-up")->currentText(), "Auto (Z)");
+        QCOMPARE(driver.control<QComboBox>("export-unit")->currentText(), "Auto (millimetres)");
         driver.control<QComboBox>("export-up")->setCurrentText("Y");
         driver.control<QComboBox>("export-unit")->setCurrentText("Centimetres");
         driver.control<QAbstractButton>("export-accept")->click();

@@ -25,9 +25,13 @@ struct Export {
     struct Size {
         double triangles = 0;
         double imageBytes = 0;
+        /// Of bone weights and keys.
+        double motionBytes = 0;
     } size;
     /// Of its lengths, or 0 if that is not known.
     double metresPerUnit = 0;
+    /// The model that it is made from, if any, whose file can settle which way is up.
+    std::shared_ptr<const Model> input;
     /// Gives the triangles, where counting them takes time; otherwise null.
     std::function<double(const JobControl&)> countTriangles;
     /// Whether `write` also takes the name of a CSV file, for a list of parts.

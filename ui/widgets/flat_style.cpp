@@ -142,6 +142,13 @@ void FlatStyle::drawControl(ControlElement element, const QStyleOption* option, 
                dock && element == CE_DockWidgetTitle) {
         drawItemText(painter, rect.adjusted(10, 0, 0, 0), Qt::AlignVCenter, option->palette, true, dock->title,
                      QPalette::WindowText);
+    } else if (const auto* list = qstyleoption_cast<const QStyleOptionComboBox*>(option);
+               list && element == CE_ComboBoxLabel) {
+        QStyleOptionComboBox elided = *list;
+        const int room = subControlRect(CC_ComboBox, list, SC_ComboBoxEditField, widget).width() -
+                         (list->currentIcon.isNull() ? 0 : list->iconSize.width() + 4);
+        elided.currentText = list->fontMetrics.elidedText(list->currentText, Qt::ElideRight, room);
+        QProxyStyle::drawControl(element, &elided, painter, widget);
     } else if (button && element == CE_PushButtonLabel && isAccented(*option, widget)) {
         QStyleOptionButton onAccent = *button;
         onAccent.palette.setBrush(QPalette::ButtonText, option->palette.highlightedText());

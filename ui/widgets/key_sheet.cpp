@@ -58,6 +58,7 @@ QDialog* makeKeySheet(QWidget* window)
         row(QObject::tr("Drag"), QObject::tr("Orbit")) + row(QObject::tr("Middle or Shift+drag"), QObject::tr("Pan")) +
         rowsOfScenes(QObject::tr("Right drag"), &SceneType::tiltHelp) + row(QObject::tr("Wheel"), QObject::tr("Zoom")) +
         rowsOfScenes(QObject::tr("Click"), &SceneType::clickHelp) +
+        row(QObject::tr("Right click"), QObject::tr("Hide or isolate a part, and more")) +
         rowsOfScenes(QObject::tr("Double-click"), &SceneType::focusHelp) +
         rowsOfScenes(QObject::tr("Ctrl+click"), &SceneType::pickHelp);
 

@@ -15,8 +15,6 @@
 #include <QStatusBar>
 #include <QToolBar>
 
-#include <ranges>
-
 namespace tessera::ui {
 namespace {
 
@@ -132,8 +130,9 @@ void MainWindow::perform(const SceneAction& action)
         for (const std::string& section : action.sections.empty() ? action.sections : other.sections)
             m_docks->setUnfolded(section, std::ranges::count(action.sections, section) > 0);
     }
-    for (const std::string& section : action.sections | std::views::reverse)
-        m_docks->reveal(*findChild<QWidget*>(toQt(section)));
+    // The first comes last, so that it is in view if not all fit.
+    for (auto section = action.sections.rbegin(); section != action.sections.rend(); ++section)
+        m_docks->reveal(*findChild<QWidget*>(toQt(*section)));
     if (!action.asksFor.empty())
         m_files.choose(*m_document.settings().table().find(action.asksFor));
 }

@@ -34,6 +34,10 @@ public:
             return;
         setSource(page.adjusted(QUrl::RemoveFragment), QTextDocument::MarkdownResource);
         document()->setDocumentMargin(18);
+        for (QTextFrame* frame : document()->rootFrame()->childFrames()) {
+            if (auto* table = qobject_cast<QTextTable*>(frame))
+                rule(*table);
+        }
         QTextBlock heading;
         for (QTextBlock block = document()->begin(); block.isValid(); block = block.next()) {
             fitPictures(block);
@@ -48,6 +52,19 @@ public:
     }
 
 private:
+    void rule(QTextTable& table) const
+    {
+        QTextTableFormat format = table.format();
+        format.setBorderCollapse(true);
+        format.setBorder(1);
+        format.setBorderStyle(QTextFrameFormat::BorderStyle_Solid);
+        format.setBorderBrush(palette().mid());
+        format.setCellPadding(5);
+        format.setTopMargin(6);
+        format.setBottomMargin(10);
+        table.setFormat(format);
+    }
+
     void fitPictures(const QTextBlock& block)
     {
         QTextCursor cursor(block);
@@ -71,7 +88,7 @@ QDialog* showManual(QWidget* window)
     dialog->setObjectName("manual");
     dialog->setWindowTitle(QObject::tr("Manual"));
     dialog->setAttribute(Qt::WA_DeleteOnClose);
-    dialog->resize(QSize(1040, 700).boundedTo(window->screen()->availableSize()));
+    dialog->resize(QSize(1040, 760).boundedTo(0.88 * window->screen()->availableSize()));
     auto* pages = new QListWidget;
     pages->setAccessibleName(QObject::tr("Pages"));
     pages->setWordWrap(true);
@@ -85,6 +102,8 @@ QDialog* showManual(QWidget* window)
             (new QListWidgetItem(QString(page.readLine()).remove('#').trimmed(), pages))
                 ->setData(Qt::UserRole, QUrl("qrc:" + path));
     }
+    QListWidgetItem* first = pages->item(int(paths.indexOf("/manual/docs/window.md")));
+    pages->sortItems();
     auto* browser = new ManualBrowser;
     QObject::connect(pages, &QListWidget::currentItemChanged, browser,
                      [browser](const QListWidgetItem* item) { browser->open(item->data(Qt::UserRole).toUrl()); });
@@ -92,7 +111,7 @@ QDialog* showManual(QWidget* window)
     layout->addWidget(pages);
     layout->addWidget(browser);
     dialog->show(); // pictures are fitted to its width
-    pages->setCurrentRow(int(paths.indexOf("/manual/docs/window.md")));
+    pages->setCurrentItem(first);
     return dialog;
 }
 

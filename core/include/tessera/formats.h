@@ -157,6 +157,9 @@ struct BodyGroup {
 /// Y.
 [[nodiscard]] UpAxis upInFile(const Model& model);
 
+/// Returns the axis that is up when a model is written to a format that fixes none, unless WriteOptions::up says.
+[[nodiscard]] UpAxis defaultUpAxis(const Model& model, const FileFormat& format);
+
 enum class Engine { Source, GoldSrc };
 
 /// Returns the engine that a model's file was for, if that was a QC or an SMD.

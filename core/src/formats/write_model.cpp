@@ -50,7 +50,7 @@ Model scaled(Model model, const FormatRow& row, double factor)
 WriteOptions fittedTo(const Model& model, const FormatRow& row, WriteOptions options)
 {
     if (!options.up)
-        options.up = model.source && model.source->upInFile ? *model.source->upInFile : row.usualUp;
+        options.up = defaultUpAxis(model, row.format);
     options.scale = lengthFactorFor(model, row, options.scale);
     return options;
 }
@@ -92,6 +92,11 @@ WriteReport addFiles(FileSet& files, const Model& model, const std::filesystem::
 }
 
 } // namespace
+
+UpAxis defaultUpAxis(const Model& model, const FileFormat& format)
+{
+    return model.source && model.source->upInFile ? *model.source->upInFile : rowOfFormat(format).usualUp;
+}
 
 /// A format that fixes no axis states no unit either, so a scale that is given corrects what is taken to be its unit.
 double formats::lengthFactorFor(const Model& model, const FormatRow& to, std::optional<double> scale)

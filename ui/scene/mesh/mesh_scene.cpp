@@ -34,6 +34,29 @@ std::unique_ptr<Settings> settingsForSample()
     return settings;
 }
 
+/// Of what is made from a model, as a GLB would hold it.
+Export::Size roughSizeOf(const LoadedModel& input, double triangles, std::optional<int> mapSize)
+{
+    Export::Size size{triangles, mapSize ? 2.5 * *mapSize * *mapSize : 0};
+    std::set<const EncodedImage*> images;
+    for (const Material& material : input.model.materials) {
+        for (const auto map : materialMaps) {
+            if (const SharedImageFile& image = (material.*map).image;
+                image && !mapSize && images.insert(image.get()).second)
+                size.imageBytes += double(image->bytes.size());
+        }
+    }
+    constexpr double weightBytesPerTriangle = 15;
+    constexpr double jsonBytesPerChannel = 250;
+    size.motionBytes = input.summary.joints.empty() ? 0 : weightBytesPerTriangle * triangles;
+    for (const Clip& clip : input.model.clips) {
+        for (const Channel& channel : clip.channels)
+            size.motionBytes +=
+                jsonBytesPerChannel + double(sizeof(float) * (channel.times.size() + channel.values.size()));
+    }
+    return size;
+}
+
 } // namespace
 
 SceneType MeshScene::type()
@@ -379,27 +402,20 @@ Export MeshScene::prepareExport(const Settings& anySettings, const FrameInput&) 
     const bool isMade = made && !m_after.preview.progress() && made->request.input == settings.input() &&
                         !settings.showsChain() && !settings.showsSelection();
     const double triangles = isMade ? double(made->summary.triangles) : m_forecast.value().asked.size.triangles;
-    double imageBytes = options.mapSize ? 2.5 * *options.mapSize * *options.mapSize : 0;
-    std::set<const EncodedImage*> images;
-    for (const Material& material : input->model.materials) {
-        for (const auto map : materialMaps) {
-            if (const SharedImageFile& image = (material.*map).image;
-                image && !options.mapSize && images.insert(image.get()).second)
-                imageBytes += double(image->bytes.size());
-        }
-    }
-    return {fmt::format("{}{}{}", stem,
-                        usual.isScript           ? ""
-                        : settings.makesChain    ? "_lods"
-                        : options.mapSize        ? "_baked"
-                        : options.simplification ? "_light"
-                                                 : "_fine",
-                        usual.extension),
-            (settings.makesChain ? "Levels of detail" : groupDigits(triangles) + " triangles" + chain) +
-                (usual.isScript ? ". A QC needs a folder of its own" : ""),
-            write,
-            {settings.makesChain ? 2 * double(input->summary.triangles) : triangles, imageBytes},
-            own ? metresPerUnit(*own) : 1};
+    return {
+        fmt::format("{}{}{}", stem,
+                    usual.isScript           ? ""
+                    : settings.makesChain    ? "_lods"
+                    : options.mapSize        ? "_baked"
+                    : options.simplification ? "_light"
+                                             : "_fine",
+                    usual.extension),
+        (settings.makesChain ? "Levels of detail" : groupDigits(triangles) + " triangles" + chain) +
+            (usual.isScript ? ". A QC needs a folder of its own" : ""),
+        write,
+        roughSizeOf(*input, settings.makesChain ? 2 * double(input->summary.triangles) : triangles, options.mapSize),
+        own ? metresPerUnit(*own) : 1,
+        {input, &input->model}};
 }
 
 } // namespace tessera::ui

@@ -84,6 +84,11 @@ Docks::Column Docks::makeColumn(const QString& title, const QString& name)
     column.dock->setAllowedAreas(Qt::LeftDockWidgetArea | Qt::RightDockWidgetArea);
     column.dock->setWidget(new QWidget);
     tightColumn(column.dock->widget())->addWidget(column.area, 1);
+    auto* rule = new QWidget;
+    rule->setFixedHeight(1);
+    rule->setAutoFillBackground(true);
+    rule->setBackgroundRole(QPalette::Mid);
+    column.dock->widget()->layout()->addWidget(rule);
     return column;
 }
 
@@ -91,11 +96,6 @@ void Docks::frameJob(QWidget* above, QWidget* below)
 {
     auto* layout = static_cast<QVBoxLayout*>(m_job.dock->widget()->layout());
     layout->insertWidget(0, above);
-    auto* rule = new QWidget;
-    rule->setFixedHeight(1);
-    rule->setAutoFillBackground(true);
-    rule->setBackgroundRole(QPalette::Mid);
-    layout->addWidget(rule);
     layout->addWidget(below);
 }
 

@@ -127,14 +127,12 @@ QWidget* ExportDialog::makeFormatForm()
     describeOption(m_format, "format", tr("Format"), tr("The kind of file to write."));
     m_format->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
     connect(m_format, &QComboBox::activated, this, &ExportDialog::showFormat);
-    describeOption(m_up, "up", tr("Up axis"),
-                   tr("The axis that points up. Only OBJ, PLY and STL leave that open. Auto is Z for STL, and "
-                      "otherwise the input's or Y."));
+    describeOption(m_up, "up", tr("Up axis"), tr("The axis that points up. Only OBJ, PLY and STL leave that open."));
     m_up->addItems({tr("Auto"), "Y", "Z"});
     m_up->setCurrentIndex(m_memory.up);
-    describeOption(m_unit, "unit", tr("Unit"),
-                   tr("The unit of the numbers in an OBJ, PLY or STL file. It needs an input whose own unit is known. "
-                      "Auto is millimetres for STL, and otherwise the input's."));
+    describeOption(
+        m_unit, "unit", tr("Unit"),
+        tr("The unit of the numbers in an OBJ, PLY or STL file. It needs an input whose own unit is known."));
     for (const auto& [unit, metres] : {std::pair(tr("Auto"), 0.0),
                                        {tr("Metres"), 1},
                                        {tr("Centimetres"), 0.01},
@@ -202,11 +200,27 @@ const FileFormat* ExportDialog::format() const
     return findFormat(chosenName().toStdString());
 }
 
+void ExportDialog::nameAutomaticChoices()
+{
+    if (!m_up->isEnabled()) {
+        for (QComboBox* list : {m_up, m_unit})
+            list->setItemText(0, tr("Set by the format"));
+        return;
+    }
+    static const Model fromNoFile;
+    const UpAxis up = defaultUpAxis(m_chosen->input ? *m_chosen->input : fromNoFile, *format());
+    m_up->setItemText(0, tr("Auto (%1)").arg(up == UpAxis::Y ? "Y" : "Z"));
+    const double stated = metresPerUnit(*format());
+    const int unit = m_unit->isEnabled() ? m_unit->findData(stated > 0 ? stated : m_chosen->metresPerUnit) : -1;
+    m_unit->setItemText(0, unit > 0 ? tr("Auto (%1)").arg(m_unit->itemText(unit).toLower()) : tr("As in the input"));
+}
+
 void ExportDialog::showFormat()
 {
     const FileFormat* model = m_chosen ? format() : nullptr;
     m_up->setEnabled(model && !model->fixesUpAxis);
     m_unit->setEnabled(m_up->isEnabled() && m_chosen->metresPerUnit > 0);
+    nameAutomaticChoices();
     m_scale->setEnabled(m_chosen && m_chosen->filters.empty());
     m_flip->setEnabled(model != nullptr);
     m_export->setEnabled(m_chosen.has_value());
@@ -214,7 +228,8 @@ void ExportDialog::showFormat()
     if (model && m_chosen->size.triangles > 0)
         size += tr(", about %1")
                     .arg(roughSize(m_chosen->size.triangles * bytesPerTriangle(*model) +
-                                   (model->holds.materials == Support::None ? 0 : m_chosen->size.imageBytes)));
+                                   (model->holds.materials == Support::None ? 0 : m_chosen->size.imageBytes) +
+                                   (model->holds.clips == Support::None ? 0 : m_chosen->size.motionBytes)));
     m_size->setText(size);
 }
 

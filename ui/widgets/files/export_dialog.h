@@ -42,6 +42,7 @@ public:
 private:
     QWidget* makeFormatForm();
     void choose();
+    void nameAutomaticChoices();
     void showFormat();
     /// Null for a file that is no model.
     [[nodiscard]] const FileFormat* format() const;
