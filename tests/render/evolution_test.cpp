@@ -27,7 +27,7 @@ private slots:
     void eachWholeStepIsThatLevelAndNothingJumpsThere()
     {
         QFETCH(QString, construction);
-        const QString flags = construction + " textured=false samples=0 line-width=4";
+        const QString flags = construction + " textured=false samples=0 line-width=4 captions=false";
         OffscreenScene story = at(0, flags);
         for (const int level : {0, 1, 2}) {
             const QImage plain =
@@ -70,11 +70,20 @@ private slots:
                      }));
     }
 
+    void theSphereLeavesRoomForItsCaptions()
+    {
+        const QImage picture = at(2, "background=#000000").picture();
+        QCOMPARE(
+            countPixels(picture,
+                        [&](int x, int y) { return y > 0.84 * picture.height() && picture.pixel(x, y) != 0xff000000; }),
+            0);
+    }
+
     void theTextureStaysInItsDirection()
     {
         // The red quarter of a world map ends at the equator and at longitude 0.
         for (const double position : {0.0, 0.5, 0.75, 1.0, 2.6}) {
-            OffscreenScene story = at(position, "orbit=0,0 wire-overlay=false shading=smooth");
+            OffscreenScene story = at(position, "orbit=0,0 wire-overlay=false shading=smooth captions=false");
             story.setTexture(quadrantImage(128, 64));
             ui::Frame frame = story.frame();
             frame.views[0].items.resize(1);

@@ -125,8 +125,10 @@ private slots:
         QVERIFY(driver.settle());
         driver.exportTo(m_sandbox.path("turned.ply"));
         QVERIFY(driver.settle());
-        QCOMPARE(m_sandbox.run(QString("subdivide \"%1\" --input-up z -o command.ply").arg(dataFile("fin.obj"))).status,
-                 0);
+        QCOMPARE(
+            m_sandbox.run(QString("subdivide \"%1\" --input-up z --level 0 -o command.ply").arg(dataFile("fin.obj")))
+                .status,
+            0);
         QCOMPARE(m_sandbox.read("turned.ply"), m_sandbox.read("command.ply"));
         driver.press(Qt::Key_Z, Qt::ControlModifier);
         QCOMPARE(driver.value("input-up"), "auto");

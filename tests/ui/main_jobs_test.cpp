@@ -162,7 +162,7 @@ private slots:
         driver.press(Qt::Key_E, Qt::ControlModifier);
         auto* format = driver.control<QComboBox>("export-format");
         VERIFY_CONTAINS(format->currentText(), "STL");
-        QCOMPARE(driver.control<QLabel>("export-size")->text(), "48 triangles, about 3 kB");
+        QCOMPARE(driver.control<QLabel>("export-size")->text(), "12 triangles, about 1 kB");
         format->setCurrentIndex(format->findText("OBJ", Qt::MatchContains));
         emit format->activated(format->currentIndex());
         QCOMPARE(driver.control<QComboBox>("export-up")->currentText(), "Auto (Z)");
@@ -172,6 +172,40 @@ private slots:
         driver.control<QAbstractButton>("export-accept")->click();
         chooseFile(driver, "in-centimetres");
         VERIFY_NEAR(longestSide(read("in-centimetres.obj")), longestSide(read("part.stl")) / 10, 1e-5);
+    }
+
+    void aScaleMultipliesTheSizeInEveryFormat()
+    {
+        WindowDriver driver;
+        driver.drop({m_sandbox.path("part.stl")});
+        QVERIFY(driver.settle());
+        for (const QString name : {"scaled.glb", "scaled.stl", "scaled.3mf", "scaled.obj"}) {
+            std::vector<double> sizes;
+            for (const double scale : {1, 2}) {
+                driver.press(Qt::Key_E, Qt::ControlModifier);
+                driver.control<QDoubleSpinBox>("export-scale")->setValue(scale);
+                driver.control<QAbstractButton>("export-accept")->click();
+                driver.answerFileDialog(m_sandbox.path(QString::number(scale) + name));
+                QVERIFY(driver.settle());
+                sizes.push_back(longestSide(read(QString::number(scale) + name)));
+            }
+            VERIFY_NEAR(sizes[1] / sizes[0], 2.0, 1e-5);
+        }
+    }
+
+    void embossChangesNothingUntilItHasALogoAndIsOneStepOfUndo()
+    {
+        WindowDriver driver;
+        driver.drop({m_sandbox.path("part.stl")});
+        QVERIFY(driver.settle());
+        QCOMPARE(driver.value("level"), "0");
+        driver.choose("scheme", "loop");
+        click(driver, "button-emboss");
+        QCOMPARE(driver.value("scheme") + driver.value("level"), "loop1");
+        chooseFile(driver, "logo.png");
+        QCOMPARE(driver.value("scheme"), "linear");
+        driver.window.document().undoGroup().undo();
+        QCOMPARE(driver.value("scheme") + driver.value("level"), "loop1");
     }
 
     void theContextMenuHidesAndIsolatesParts()

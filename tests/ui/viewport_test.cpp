@@ -170,6 +170,7 @@ private slots:
         driver.window.files().open({path});
         QVERIFY(driver.settle());
         driver.press(Qt::Key_Q);
+        driver.press(Qt::Key_Q);
         driver.drag(Qt::LeftButton, {}, {20, 10});
         const QString orbit = driver.value("orbit");
         document.save(document.sceneIndex(), 0, m_sandbox.path("fan.tessera").toStdString());

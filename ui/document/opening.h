@@ -22,6 +22,9 @@ struct OpenRequest {
     std::optional<std::pair<std::string, Value>> change;
     /// A model is for the scene on show, if that takes one.
     bool staysInScene = true;
+    /// Changes the settings before they take the files, and returns what to tell the user, if anything.
+    using Preparation = std::string (*)(Settings&);
+    Preparation prepare = nullptr;
 };
 
 /// What those files come to: values for one scene's settings, in the order to set them.

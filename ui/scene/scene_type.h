@@ -18,7 +18,7 @@ struct SceneAction {
     std::string (*perform)(Settings&) = nullptr;
     /// For one that stays pressed.
     bool (*isOn)(const Settings&) = nullptr;
-    /// The setting whose file is asked for afterwards, if any.
+    /// The setting whose file is asked for first, if any. Without the file, nothing is performed.
     std::string asksFor;
     /// The sections that hold its settings. They unfold, and those of the scene's other actions fold.
     std::vector<std::string> sections;

@@ -10,6 +10,7 @@
 #include <QApplication>
 #include <QCloseEvent>
 #include <QDropEvent>
+#include <QLineEdit>
 #include <QMenuBar>
 #include <QScreen>
 #include <QStatusBar>
@@ -124,8 +125,14 @@ void MainWindow::perform(const std::function<std::string(Settings&)>& change)
 
 void MainWindow::perform(const SceneAction& action)
 {
-    if (action.perform)
+    if (!action.asksFor.empty()) {
+        m_files.choose(*m_document.settings().table().find(action.asksFor), action.perform);
+    } else {
+        // Those with a key are for trying things out.
+        if (action.key == 0)
+            m_document.markWorkedOn();
         perform(action.perform);
+    }
     for (const SceneAction& other : sceneTypes()[m_document.sceneIndex()].actions) {
         for (const std::string& section : action.sections.empty() ? action.sections : other.sections)
             m_docks->setUnfolded(section, std::ranges::count(action.sections, section) > 0);
@@ -133,12 +140,14 @@ void MainWindow::perform(const SceneAction& action)
     // The first comes last, so that it is in view if not all fit.
     for (auto section = action.sections.rbegin(); section != action.sections.rend(); ++section)
         m_docks->reveal(*findChild<QWidget*>(toQt(*section)));
-    if (!action.asksFor.empty())
-        m_files.choose(*m_document.settings().table().find(action.asksFor));
 }
 
 void MainWindow::cancelJob()
 {
+    if (auto* finder = findChild<QLineEdit*>("find"); finder->hasFocus()) {
+        finder->clear();
+        return m_viewport->setFocus();
+    }
     bool cancelled = true;
     if (m_files.saving().progress())
         m_files.saving().cancel();

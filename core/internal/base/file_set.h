@@ -22,6 +22,9 @@ inline std::filesystem::path pathOfLevel(const std::filesystem::path& path, std:
     return withSuffix(path, "_LOD" + std::to_string(level));
 }
 
+/// What writing the model in that format multiplies its lengths by, with that WriteOptions::scale.
+double lengthFactor(const Model& model, const FileFormat& format, std::optional<double> scale);
+
 /// Existing files, which it knows again under any name or link. It serves as WriteOptions::isInUse.
 class KnownFiles {
 public:

@@ -66,7 +66,4 @@ const FormatRow* findRow(const std::filesystem::path& path);
 /// Throws as requireFormat() does.
 const FormatRow& requireRow(const std::filesystem::path& path, FileAccess access);
 
-/// What writing the model in that format multiplies its lengths by, with that WriteOptions::scale.
-double lengthFactorFor(const Model& model, const FormatRow& to, std::optional<double> scale);
-
 } // namespace tessera::inline formats

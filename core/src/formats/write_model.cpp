@@ -51,7 +51,7 @@ WriteOptions fittedTo(const Model& model, const FormatRow& row, WriteOptions opt
 {
     if (!options.up)
         options.up = defaultUpAxis(model, row.format);
-    options.scale = lengthFactorFor(model, row, options.scale);
+    options.scale = lengthFactor(model, row.format, options.scale);
     return options;
 }
 
@@ -99,8 +99,9 @@ UpAxis defaultUpAxis(const Model& model, const FileFormat& format)
 }
 
 /// A format that fixes no axis states no unit either, so a scale that is given corrects what is taken to be its unit.
-double formats::lengthFactorFor(const Model& model, const FormatRow& to, std::optional<double> scale)
+double base::lengthFactor(const Model& model, const FileFormat& format, std::optional<double> scale)
 {
+    const FormatRow& to = rowOfFormat(format);
     const FormatRow* from = model.source ? model.source->format : nullptr;
     if (!from || from->metresPerUnit == 0 || to.metresPerUnit == 0)
         return scale.value_or(1);

@@ -1,5 +1,6 @@
 #include "pipeline/relief_choices.h"
 
+#include "base/file_set.h"
 #include "formats/source.h"
 #include "model/bounds.h"
 #include "model/validation.h"
@@ -23,7 +24,8 @@ std::optional<double> nozzleFor(const Model& model, const RefineOptions& options
         return isFromPrinting(model) && !options.mapSize ? std::optional(options.nozzle) : std::nullopt;
     const FormatRow& row = destinationRow(model, options);
     const std::optional<double> scale = options.writtenScale == 1 ? std::nullopt : std::optional(options.writtenScale);
-    return row.format.isForPrinting ? std::optional(options.nozzle / lengthFactorFor(model, row, scale)) : std::nullopt;
+    return row.format.isForPrinting ? std::optional(options.nozzle / lengthFactor(model, row.format, scale))
+                                    : std::nullopt;
 }
 
 /// Its longest side, if the model is a plate of several and none has a texture of its own.

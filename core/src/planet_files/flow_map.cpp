@@ -3,6 +3,7 @@
 #include "planet_files/pictures.h"
 
 #include <queue>
+#include <utility>
 
 namespace tessera::planet {
 namespace {

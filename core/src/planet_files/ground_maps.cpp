@@ -2,6 +2,8 @@
 
 #include "planet/terrain/paint.h"
 
+#include <utility>
+
 namespace tessera::planet {
 
 // Both sample the land as a height map does, without smoothing, so that they fit one.

@@ -41,7 +41,7 @@ void addBakeSettings(SettingTable& table)
     table.add(refining, &RefineOptions::mapSize,
               {.name = "bake",
                .label = "Map size",
-               .help = "Keeps the mesh coarse, and bakes the detail into normal and colour maps of this size",
+               .help = "Keeps the mesh coarse, and bakes the detail into a normal map and a colour map of this size",
                .unit = "px",
                .placeholder = "N",
                .defaultText = "none",

@@ -9,6 +9,7 @@ namespace {
 double startJob(Settings& settings)
 {
     settings.forgetJob();
+    static_cast<MeshSettings&>(settings).leaveAsOpened();
     settings.set("tool", std::string("result"));
     settings.set("compare", true);
     return double(static_cast<MeshSettings&>(settings).input()->summary.triangles);
@@ -47,8 +48,11 @@ std::string startBaking(Settings& settings)
 
 std::string startEmbossing(Settings& settings)
 {
-    startJob(settings);
-    return "Choose a logo, or pick a pattern under Relief";
+    // A further logo joins the relief that is there.
+    if (!static_cast<MeshSettings&>(settings).displaces())
+        startJob(settings);
+    settings.orbit = {20, 60};
+    return "The logo is on top. To move it, tick “Place with the mouse”";
 }
 
 } // namespace
@@ -58,25 +62,25 @@ std::vector<SceneAction> meshActions()
     return {{.name = "open-model", .label = "Open a model…", .help = "Open a model of your own", .asksFor = "model"},
             {.name = "smooth-model",
              .label = "Smooth",
-             .help = "Round the model out with more triangles",
+             .help = "Start again, and round the model out with more triangles",
              .perform = startSmoothing,
              .sections = {"Smoothing", "Detail"}},
             {.name = "simplify",
              .label = "Simplify",
-             .help = "Remove triangles and keep the shape",
+             .help = "Start again, and remove triangles but keep the shape",
              .perform = startSimplifying,
              .sections = {"Detail", "Simplifying"}},
             {.name = "bake",
              .label = "Bake",
-             .help = "Make a light model with its detail in normal and colour maps",
+             .help = "Start again, and make a light model with its detail in normal and colour maps",
              .perform = startBaking,
              .sections = {"Detail", "Baked maps"}},
             {.name = "emboss",
              .label = "Emboss…",
-             .help = "Raise a logo or a pattern on the surface",
+             .help = "Raise a logo on the surface of the model as it was opened",
              .perform = startEmbossing,
              .asksFor = "stamp",
-             .sections = {"Relief"}}};
+             .sections = {"Logos and text", "Relief"}}};
 }
 
 } // namespace tessera::ui

@@ -104,17 +104,18 @@ std::string MeshScene::detailOf(const RefineOptions& refining, std::optional<dou
                            *refining.mapSize);
     if (const std::optional<SimplifyOptions>& fewer = refining.simplification)
         return fmt::format("{} {}, simplified",
-                           fewer->maxError ? fmt::format("Error {:.3g} or budget", *fewer->maxError) : "Budget",
+                           fewer->maxError ? fmt::format("Within {:.3g}, or a count of", *fewer->maxError)
+                                           : "A count of",
                            groupDigits(double(*fewer->budget)));
     if (refining.fitsLimits)
         return fmt::format("Fitted to the engine, {}", scheme);
     if (options.budget && options.maxError)
-        return fmt::format("Error {:.3g} or budget {}, {}", *options.maxError, groupDigits(double(*options.budget)),
-                           scheme);
+        return fmt::format("Within {:.3g}, or a count of {}, {}", *options.maxError,
+                           groupDigits(double(*options.budget)), scheme);
     if (options.budget)
-        return fmt::format("Budget {}, {}", groupDigits(double(*options.budget)), scheme);
+        return fmt::format("A count of {}, {}", groupDigits(double(*options.budget)), scheme);
     if (const std::optional<double> error = chosen ? chosen : options.maxError)
-        return fmt::format("Error up to {:.3g}, {}", *error, scheme);
+        return fmt::format("Accurate to {:.3g}, {}", *error, scheme);
     if (refining.occlusion && refining.occlusion->maxError)
         return fmt::format("Occlusion error up to {:.3g}, {}", *refining.occlusion->maxError, scheme);
     return options.maxEdge ? fmt::format("Adaptive: edges up to {:.3g}, {}", *options.maxEdge, scheme)

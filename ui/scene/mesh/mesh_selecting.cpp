@@ -51,7 +51,7 @@ Frame MeshScene::updateSelection(const MeshSettings& settings, const FrameInput&
     const glm::dmat4 framing = m_framing.toUnitSphere(poseAt(wanted.input->model, -1, 0));
     const std::array<Legend::Entry, 2> kinds{
         {{selectedColor, settings.hasPattern() ? "Pattern" : "Selected"}, {stampedColor, "Stamps"}}};
-    Legend legend{"Where it goes"};
+    Legend legend{"Selection"};
     for (std::size_t kind = 0; kind < kinds.size(); ++kind) {
         if (const std::shared_ptr<const Mesh>& mesh = m_selection.value()[kind]) {
             std::vector<Item>& items = frame.views[0].items;
@@ -65,7 +65,7 @@ Frame MeshScene::updateSelection(const MeshSettings& settings, const FrameInput&
     if (!legend.entries.empty())
         frame.annotations.legend = legend;
     frame.annotations.captions = {hintFor(settings)};
-    frame.statistics.summary = "The selection, on the input at rest";
+    frame.statistics.summary = "Selecting on the original model";
     frame.statistics.rows = {{"Triangles", groupDigits(double(wanted.input->summary.triangles))}};
     return frame;
 }

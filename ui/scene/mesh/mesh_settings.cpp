@@ -63,7 +63,15 @@ void MeshSettings::forgetJob()
     places.followStamps();
     refining.fitsLimits = compare = false;
     split.reset();
+    subdivision.level = 0;
+    m_isAsOpened = true;
     settle();
+}
+
+void MeshSettings::leaveAsOpened()
+{
+    if (std::exchange(m_isAsOpened, false) && subdivision.level == 0)
+        subdivision.level = 1;
 }
 
 void MeshSettings::adoptModel()

@@ -38,6 +38,8 @@ public:
     void reloadModel(const ModelRef& changed, Diagnostics& warnings) override;
     void prepareForWindow(bool softwareRenderer) override;
     void forgetJob() override;
+    /// Goes to level 1 if the model is still shown as it was opened, so that a scheme has something to show.
+    void leaveAsOpened();
 
     /// The one that was opened, or else the sample.
     [[nodiscard]] const ModelRef& input() const { return model ? model : sampleModel(); }
@@ -165,6 +167,8 @@ private:
 
     /// The sample is still shown as the window first showed it.
     bool m_showcase = false;
+    /// The level is 0 because no job has been chosen, and not by the user's choice.
+    bool m_isAsOpened = false;
     /// Of the model that the settings were last fitted to.
     std::string m_fittedPath;
 };

@@ -98,7 +98,10 @@ void addTessellationSettings(SettingTable& table)
                .help = "Linear keeps the shape. Curved rounds it along its normals and keeps its vertices. Loop "
                        "smooths triangles, and Catmull-Clark smooths polygons into quads",
                .choices = {"linear", "curved", "loop", "catmull-clark"},
-               .onChange = {then<MeshSettings>([](auto& s) { s.adaptive &= !s.smooths(); })}});
+               .onChange = {then<MeshSettings>([](auto& s) {
+                   s.adaptive &= !s.smooths();
+                   s.leaveAsOpened();
+               })}});
     table.add(subdivision, &SubdivideOptions::creaseAngle,
               {.name = "crease-angle",
                .label = "Crease angle",
@@ -156,19 +159,20 @@ void addTessellationSettings(SettingTable& table)
                .decimals = 3,
                .exclusiveGroup = "detail",
                .combines = true});
-    table.add(&MeshSettings::budget, {.name = "budget",
-                                      .label = "Triangle count",
-                                      .help = "The target triangle count. Triangles are added or removed where that "
-                                              "leaves the least error. Several counts give a file for each",
-                                      .placeholder = "N[,N...]",
-                                      .defaultText = "none",
-                                      .range = {1, addressableTriangles},
-                                      .sliderFor = budgetSlider,
-                                      .hundredPercent = trianglesOfInput,
-                                      .logarithmic = true,
-                                      .decimals = 0,
-                                      .exclusiveGroup = "detail",
-                                      .combines = true});
+    table.add(&MeshSettings::budget,
+              {.name = "budget",
+               .label = "Triangle count",
+               .help = "The target triangle count. Triangles are added, or removed to decimate, where that "
+                       "leaves the least error. Several counts give a file for each",
+               .placeholder = "N[,N...]",
+               .defaultText = "none",
+               .range = {1, addressableTriangles},
+               .sliderFor = budgetSlider,
+               .hundredPercent = trianglesOfInput,
+               .logarithmic = true,
+               .decimals = 0,
+               .exclusiveGroup = "detail",
+               .combines = true});
     table.add(&MeshSettings::maxEdge, {.name = "max-edge",
                                        .label = "Longest edge",
                                        .help = "Splits only the edges that are longer than this. It replaces the level",

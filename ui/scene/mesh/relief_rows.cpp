@@ -43,6 +43,7 @@ std::size_t lastStamp(const Settings& settings)
 
 void addStampSettings(SettingTable& table)
 {
+    table.beginGroup({.title = "Logos and text", .startsFolded = true, .step = 7});
     const Need stamping =
         when<MeshSettings>([](const auto& s) { return !s.places.stamps.empty(); }, "It needs --stamp.")
             .because("Add a logo or text first.");

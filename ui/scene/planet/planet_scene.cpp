@@ -21,13 +21,20 @@ std::string toggleFlyDown(Settings& settings)
 {
     bool& flyDown = static_cast<PlanetSettings&>(settings).flyDown;
     flyDown = !flyDown;
-    return flyDown ? "Flying down" : "Stopped";
+    return flyDown ? "Flying down. On the ground the arrow keys walk, and Home returns to orbit" : "Stopped";
 }
 
 std::string takeNextSeed(Settings& anySettings)
 {
     auto& settings = static_cast<PlanetSettings&>(anySettings);
     settings.set("seed", settings.seed == INT32_MAX ? 0.0 : settings.seed + 1.0);
+    // From the ground, the new one would be seen from a chance place, and most likely at sea.
+    if (settings.camera.z < settings.radius) {
+        settings.camera.z = orbitAltitude * settings.radius;
+        settings.heading = 0;
+        settings.pitch = -90;
+    }
+    settings.flyDown = false;
     return fmt::format("Seed {}", settings.seed);
 }
 
@@ -232,7 +239,7 @@ void PlanetScene::describe(const PlanetSettings& settings, const TerrainItem& gr
     const double inForce = settings.pixelError * m_governor.factor() * world.stream->relaxation();
     const bool capped = world.stream->relaxation() > 1;
     const std::string error = fmt::format("{:.{}g} px", inForce, std::max(2, int(std::log10(inForce + 0.5)) + 1));
-    statistics.rows.push_back({"Error in force", settings.freeze ? "frozen" : error});
+    statistics.rows.push_back({"Pixel error", settings.freeze ? "frozen" : error});
     statistics.rows.push_back(
         {"Cache", fmt::format("{} of {} MiB", world.stream->bytes() >> 20, streamOptions.maxBytes >> 20)});
     if (capped)

@@ -272,7 +272,8 @@ void Docks::selectPart(std::optional<std::size_t> part)
         for (const SettingForm::Row& row : form->rows()) {
             if (row.editor.select)
                 row.editor.select(part);
-            if (row.editor.select && part && row.setting->place == DockPlace::Left)
+            if (row.editor.select && part && row.setting->place == DockPlace::Left &&
+                row.setting->rows(m_document.settings()).size() > 1)
                 reveal(*row.editor.widget);
         }
     }

@@ -28,7 +28,8 @@ QStringList entriesWith(const QString& text, const SettingTable& table)
         if (found != places.end())
             ranked[std::size_t(found - places.begin())] << entryOf(setting);
     }
-    return ranked[0] + ranked[1] + ranked[2];
+    const QStringList all = ranked[0] + ranked[1] + ranked[2];
+    return all.isEmpty() ? QStringList{QObject::tr("This scene has no such setting")} : all;
 }
 
 } // namespace

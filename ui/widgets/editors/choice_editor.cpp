@@ -131,7 +131,7 @@ SettingEditor withBuiltInImages(const SettingEditor& file, const Setting& settin
         Diagnostics none;
         sink.set(setting, loadImage(setting.choices[index], setting.imageUse, none), 0);
     });
-    return {inRow({box, file.widget}), [&setting, box, show = file.show](const Value& value) {
+    return {inColumn(box, file.widget), [&setting, box, show = file.show](const Value& value) {
                 const std::vector<std::string> paths = pathsIn(setting, value);
                 box->setCurrentIndex(paths.empty() ? -1 : box->findData(toQt(paths[0])));
                 show(value);

@@ -133,7 +133,7 @@ SettingEditor makeImageListEditor(const Setting& setting, const EditorSink& sink
     QObject::connect(add, &QAbstractButton::clicked, add, [&setting, sink] { sink.chooseFile(setting); });
     QLineEdit* words = makeLine([](const QString&) {});
     describeControl(words, setting, "-text");
-    words->setPlaceholderText(QObject::tr("Or type, and Enter"));
+    words->setPlaceholderText(QObject::tr("Or type text"));
     QObject::connect(words, &QLineEdit::returnPressed, words, [shown, send, words] {
         try {
             Images images = *shown;

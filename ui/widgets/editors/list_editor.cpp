@@ -268,7 +268,7 @@ SettingEditor makeCountsEditor(const Setting& setting, const EditorSink& sink)
     const SettingEditor number = makeNumberEditor(setting, {.set = setLargest});
     QLineEdit* others = makeLine(setOthers);
     describeControl(others, setting, "-others");
-    others->setPlaceholderText(QObject::tr("Coarser LODs: N,N"));
+    others->setPlaceholderText(QObject::tr("More counts, for LODs"));
     others->setValidator(new QRegularExpressionValidator(
         QRegularExpression("(([1-9][0-9]{0,8}|[0-9]{1,6}(\\.[0-9]{1,6})?%)([, ]+|$)){0,31}"), others));
 

@@ -1,5 +1,6 @@
 #include "widgets/files/export_dialog.h"
 
+#include "base/file_set.h"
 #include "base/text.h"
 #include "document/qt_types.h"
 #include "scene/scene_type.h"
@@ -90,7 +91,7 @@ ExportDialog::ExportDialog(QWidget* parent, Export offered, SceneRunner& runner,
     }
 
     auto* buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
-    m_export = buttons->addButton(tr("Export…"), QDialogButtonBox::AcceptRole);
+    m_export = buttons->addButton(tr("Save as…"), QDialogButtonBox::AcceptRole);
     m_export->setObjectName("export-accept");
     m_export->setProperty("primary", true);
     m_export->setDefault(true);
@@ -108,10 +109,8 @@ ExportDialog::ExportDialog(QWidget* parent, Export offered, SceneRunner& runner,
         m_memory.flipsWinding = m_flip->isChecked();
         Export result = *m_chosen;
         result.suggestedName = chosenName().toStdString();
-        result.filters.clear();
-        for (int index = 0; index < m_format->count(); ++index)
-            result.filters.push_back(m_format->itemText(index).toStdString());
-        chosen(result, writeOptions());
+        result.filters = {m_format->currentText().toStdString()};
+        chosen(result, options());
     });
     connect(&m_counting, &BackgroundTask::failed, this, [this](const QString& message) {
         m_chosen.reset();
@@ -207,11 +206,10 @@ void ExportDialog::nameAutomaticChoices()
             list->setItemText(0, tr("Set by the format"));
         return;
     }
-    static const Model fromNoFile;
-    const UpAxis up = defaultUpAxis(m_chosen->input ? *m_chosen->input : fromNoFile, *format());
+    const UpAxis up = defaultUpAxis(inputOf(*m_chosen), *format());
     m_up->setItemText(0, tr("Auto (%1)").arg(up == UpAxis::Y ? "Y" : "Z"));
-    const double stated = metresPerUnit(*format());
-    const int unit = m_unit->isEnabled() ? m_unit->findData(stated > 0 ? stated : m_chosen->metresPerUnit) : -1;
+    const double metres = m_chosen->metresPerUnit / lengthFactor(inputOf(*m_chosen), *format(), std::nullopt);
+    const int unit = m_unit->findData(metres);
     m_unit->setItemText(0, unit > 0 ? tr("Auto (%1)").arg(m_unit->itemText(unit).toLower()) : tr("As in the input"));
 }
 
@@ -233,17 +231,15 @@ void ExportDialog::showFormat()
     m_size->setText(size);
 }
 
-WriteOptions ExportDialog::writeOptions() const
+ExportOptions ExportDialog::options() const
 {
-    WriteOptions options{.flipWinding = m_flip->isEnabled() && m_flip->isChecked()};
+    ExportOptions options;
+    options.scale = m_scale->isEnabled() ? m_scale->value() : 1;
+    options.flipWinding = m_flip->isEnabled() && m_flip->isChecked();
     if (m_up->isEnabled() && m_up->currentIndex() > 0)
         options.up = m_up->currentIndex() == 1 ? UpAxis::Y : UpAxis::Z;
-    const double scale = m_scale->isEnabled() ? m_scale->value() : 1;
-    const bool hasUnit = m_unit->isEnabled() && m_unit->currentIndex() > 0;
-    // For a format with no unit of its own, a scale takes the place of the usual conversion.
-    const double unit = hasUnit ? m_unit->currentData().toDouble() : m_unit->isEnabled() ? metresPerUnit(*format()) : 0;
-    if (hasUnit || scale != 1)
-        options.scale = scale * (unit > 0 ? m_chosen->metresPerUnit / unit : 1);
+    if (m_unit->isEnabled() && m_unit->currentIndex() > 0)
+        options.metresPerUnit = m_unit->currentData().toDouble();
     return options;
 }
 

@@ -3,6 +3,7 @@
 #include "scene/scene.h"
 #include "widgets/editors/setting_form.h"
 #include "widgets/files/background_task.h"
+#include "widgets/files/export_options.h"
 
 #include <QDialog>
 
@@ -33,8 +34,8 @@ private:
 /// Asks how to write an export, and any Export::choices, under the size of what they would give.
 class ExportDialog final : public QDialog {
 public:
-    /// The export has the chosen format's extension in its name, and every format in its filters.
-    using Chosen = std::function<void(const Export&, const WriteOptions&)>;
+    /// The export has the chosen format's extension in its name, and that format as its only filter.
+    using Chosen = std::function<void(const Export&, const ExportOptions&)>;
 
     /// The runner and the memory must outlive it.
     ExportDialog(QWidget* parent, Export offered, SceneRunner& runner, ExportMemory& memory, const Chosen& chosen);
@@ -47,7 +48,7 @@ private:
     /// Null for a file that is no model.
     [[nodiscard]] const FileFormat* format() const;
     [[nodiscard]] QString chosenName() const;
-    [[nodiscard]] WriteOptions writeOptions() const;
+    [[nodiscard]] ExportOptions options() const;
 
     Export m_offered;
     ExportMemory& m_memory;

@@ -50,8 +50,10 @@ std::vector<std::string> FileCommands::commandWords() const
     std::ranges::copy(flagsFor(command, settings), std::back_inserter(words));
     const glm::ivec2 size = m_viewport.deviceSize();
     if (exports) {
-        std::ranges::copy(flagsOf(m_writeOptions), std::back_inserter(words));
-        const std::filesystem::path name = m_runner.prepareExport(size).suggestedName;
+        const Export prepared = m_runner.prepareExport(size);
+        const std::filesystem::path name = prepared.suggestedName;
+        if (m_lastExport.first.lock() == prepared.input)
+            std::ranges::copy(flagsOf(m_lastExport.second.appliedTo({}, prepared, name)), std::back_inserter(words));
         words.insert(words.end(), {"-o", findFormat(name)->isScript ? "export/" : name.string()});
         return words;
     }
@@ -81,9 +83,7 @@ void FileCommands::runOverFolder()
     const auto run = [=, this, settings = m_document.snapshot()](const QString& from, const QString& to) {
         auto dialog = std::make_unique<BatchDialog>(m_viewport.window());
         writeScene({scene, settings}, dialog->recipePath().toStdString());
-        QStringList arguments = {toQt(sceneTypes()[scene].exportCommand(*settings).words[0]), from};
-        for (const std::string& word : flagsOf(m_writeOptions))
-            arguments << toQt(word);
+        const QStringList arguments = {toQt(sceneTypes()[scene].exportCommand(*settings).words[0]), from};
         dialog.release()->start(m_program, arguments, to);
     };
     const auto reportingFailure = [this](const std::function<void()>& work) {

@@ -61,23 +61,24 @@ void FileCommands::chooseTexture()
     choose(*m_document.settings().table().find("texture"));
 }
 
-void FileCommands::openFor(const Setting& setting, const QStringList& paths)
+void FileCommands::openFor(const Setting& setting, const QStringList& paths, OpenRequest::Preparation prepare)
 {
     const auto isImage = [](const std::string& path) { return !findFormat(path) && !isSceneFile(path); };
     const bool isFurtherModel =
         setting.kind == SettingKind::Model && !setting.repeatable && &setting != m_document.settings().table().model();
     if (isFurtherModel || std::ranges::all_of(toStd(paths), isImage))
-        load({.paths = toStd(paths), .setting = setting.name});
+        load({.paths = toStd(paths), .setting = setting.name, .prepare = prepare});
     else
         open(paths, true);
 }
 
-void FileCommands::choose(const Setting& setting)
+void FileCommands::choose(const Setting& setting, OpenRequest::Preparation prepare)
 {
     if (setting.kind == SettingKind::Image || setting.kind == SettingKind::Images) {
-        m_dialogs.askToOpen("images", tr("Load an image"),
-                            {setting.imageUse == ImageUse::PlanetHeights ? heightsFilter() : imageFilter()},
-                            [this, &setting](const QStringList& paths) { openFor(setting, {paths[0]}); });
+        m_dialogs.askToOpen(
+            "images", tr("Load an image"),
+            {setting.imageUse == ImageUse::PlanetHeights ? heightsFilter() : imageFilter()},
+            [this, &setting, prepare](const QStringList& paths) { openFor(setting, {paths[0]}, prepare); });
     } else if (setting.listOf == ListOf::Folders) {
         m_dialogs.askForFolder("models", tr("Add a folder to read from"), [this](const QString& folder) {
             if (!shownModel())
@@ -196,7 +197,10 @@ void FileCommands::load(const OpenRequest& request)
 
 void FileCommands::adopt(const OpenRequest& request, const Opened& opened)
 {
+    std::string message;
     m_document.editScene(opened.scene, [&](Settings& settings) {
+        if (request.prepare)
+            message = request.prepare(settings);
         for (const auto& [name, value] : opened.values) {
             const auto* model = std::get_if<ModelRef>(&value);
             if (model && settings.table().find(name) == settings.table().model() &&
@@ -209,7 +213,7 @@ void FileCommands::adopt(const OpenRequest& request, const Opened& opened)
         m_document.forgetMissing(name);
     if (request.setting == "texture" && !request.asAnimations && !request.change && request.lists.empty())
         m_preferences.addRecentFile(toQt(formatValue(opened.values[0].second)));
-    m_viewport.announce(opened.summary);
+    m_viewport.announce(message.empty() ? opened.summary : message);
     warn(opened.warnings);
 }
 

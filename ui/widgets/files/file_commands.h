@@ -20,9 +20,10 @@ public:
     void chooseFiles();
     void chooseTexture();
     /// For a setting that is a file.
-    void choose(const Setting& setting);
+    /// For an image, `prepare` changes the settings once it has been read, in the same step of undo.
+    void choose(const Setting& setting, OpenRequest::Preparation prepare = nullptr);
     /// As open(), but an image alone goes to that setting.
-    void openFor(const Setting& setting, const QStringList& paths);
+    void openFor(const Setting& setting, const QStringList& paths, OpenRequest::Preparation prepare = nullptr);
     void clear(const Setting& setting);
     /// Reads the model or the elevation again with a new value of a setting that affects that. Returns false if there
     /// is none.
@@ -55,7 +56,7 @@ private:
     void askToTrust(const QString& file, const std::filesystem::path& folder, const std::function<void()>& agreed);
     void askForHeightUnit(const OpenRequest& request);
     [[nodiscard]] ModelRef shownModel() const { return m_document.settings().model; }
-    void askToExport(const Export& prepared);
+    void askToExport(const Export& prepared, const ExportOptions& options);
     using Writer = std::function<WriteReport(const WriteOptions&, const JobControl&)>;
     /// In the background. It asks first if a file would be replaced that the user has neither named nor `agreed` to.
     /// `doing` and `done` have a place for the file's name.
@@ -83,8 +84,8 @@ private:
     SceneSaver m_scenes;
     BackgroundTask m_loading;
     BackgroundTask m_saving;
-    /// Of the last export.
-    WriteOptions m_writeOptions;
+    /// The model of the last export and its options, which a command for the same model repeats.
+    std::pair<std::weak_ptr<const Model>, ExportOptions> m_lastExport;
     ExportMemory m_exportMemory;
     QString m_program = QCoreApplication::applicationFilePath();
 };

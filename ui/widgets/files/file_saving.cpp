@@ -55,27 +55,28 @@ void FileCommands::exportMesh()
         m_messages.showError(toQt(describeInWindow(failure)));
         return;
     }
-    const auto chosen = [this](const Export& toWrite, const WriteOptions& how) {
-        m_writeOptions = how;
-        askToExport(toWrite);
-    };
+    const auto chosen = std::bind_front(&FileCommands::askToExport, this);
     (new ExportDialog(m_viewport.window(), prepared, m_runner, m_exportMemory, chosen))->open();
 }
 
-void FileCommands::askToExport(const Export& prepared)
+void FileCommands::askToExport(const Export& prepared, const ExportOptions& options)
 {
     QStringList formats;
     for (const std::string& filter : prepared.filters)
         formats << toQt(filter);
     m_dialogs.askToSave("exports", tr("Export"), toQt(prepared.suggestedName), formats, [=, this](const QString& path) {
-        write(tr("Exporting %1"), tr("Exported %1"), path, std::bind_front(prepared.write, path.toStdString()));
+        m_lastExport = {prepared.input, options};
+        write(tr("Exporting %1"), tr("Exported %1"), path,
+              [=, file = path.toStdString()](const WriteOptions& how, const JobControl& job) {
+                  return prepared.write(file, options.appliedTo(how, prepared, file), job);
+              });
     });
 }
 
 void FileCommands::write(const QString& doing, const QString& done, const QString& path, const Writer& writer,
                          const std::vector<std::filesystem::path>& agreed)
 {
-    WriteOptions options = m_writeOptions;
+    WriteOptions options;
     options.isInUse = KnownFiles(m_document.inputs());
     m_saving.start(doing.arg(fileName(path)), [=, this](const JobControl& job) mutable -> BackgroundTask::Finish {
         // The job cannot wait for an answer, so it stops, and is run again once there is one.
