@@ -115,6 +115,8 @@ void WindowDriver::answerFileDialog(const QString& path)
     if (!dialog)
         qFatal("no file dialog is open");
     auto* name = dialog->findChild<QLineEdit*>("fileNameEdit");
+    // Typing would drop the selection, which otherwise counts before the name.
+    dialog->findChild<QAbstractItemView*>("listView")->clearSelection();
     name->setText(path);
     QTest::keyClick(name, Qt::Key_Return);
     QTest::qWait(50);

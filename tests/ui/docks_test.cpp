@@ -100,7 +100,8 @@ private slots:
                 start->pixelError = 16; // settles quickly
             if (setting.group == "Ambient occlusion")
                 start->set("ao-rays", 4.0); // settles quickly
-            if (setting.group == "Relief" && setting.name != "displace-pattern") {
+            if ((setting.group == "Relief" || setting.group == "Logos and text") &&
+                setting.name != "displace-pattern") {
                 start->set("displace-pattern", std::string("waves"));
                 if (setting.itemToEdit || setting.name == "place-stamp")
                     start->set("stamp", ui::Images{ui::textImage("A")});

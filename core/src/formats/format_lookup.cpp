@@ -63,7 +63,7 @@ const FileFormat* findFormat(const std::filesystem::path& path)
     return row ? &row->format : nullptr;
 }
 
-static const FormatRow& rowOfFormat(const FileFormat& format)
+const FormatRow& formats::rowOfFormat(const FileFormat& format)
 {
     return requireRow("any" + std::string(format.extension), FileAccess::Read);
 }

@@ -66,4 +66,6 @@ const FormatRow* findRow(const std::filesystem::path& path);
 /// Throws as requireFormat() does.
 const FormatRow& requireRow(const std::filesystem::path& path, FileAccess access);
 
+const FormatRow& rowOfFormat(const FileFormat& format);
+
 } // namespace tessera::inline formats
