@@ -1,4 +1,5 @@
-// The jobs that a newcomer comes for, each from a fresh start. A click is one on a button, or a file that is chosen.
+// The jobs that a newcomer comes for, each from a fresh start. A click is one on a button, or a file that is chosen or
+// dropped.
 
 #include "support/block_figure.h"
 #include "support/command_line.h"
@@ -46,8 +47,7 @@ class MainJobsTest : public QObject {
         click(driver, "export-accept");
         const auto* dialog = qobject_cast<QFileDialog*>(QApplication::activeModalWidget());
         const QString offered = QFileInfo(dialog->selectedFiles().value(0)).fileName();
-        driver.answerFileDialog(m_sandbox.path(offered));
-        driver.settle();
+        chooseFile(driver, offered);
         return read(name);
     }
 
@@ -120,6 +120,7 @@ private slots:
     {
         WindowDriver driver;
         driver.drop({m_sandbox.path("part.stl")});
+        ++m_clicks;
         QVERIFY(driver.settle());
         click(driver, "button-emboss");
         chooseFile(driver, "logo.png");

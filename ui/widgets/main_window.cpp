@@ -180,6 +180,7 @@ void MainWindow::addStatusBar()
     m_progress->setFixedSize(160, fontMetrics().height());
     m_progress->setAccessibleName(tr("Progress"));
     statusBar()->setSizeGripEnabled(false);
+    statusBar()->setContentsMargins(0, 0, 8, 0);
     statusBar()->addWidget(m_summary, 1);
     statusBar()->addPermanentWidget(m_location);
     statusBar()->addPermanentWidget(m_jobLabel);

@@ -195,7 +195,7 @@ void Docks::reveal(QWidget& control)
             QCoreApplication::sendPostedEvents(nullptr, QEvent::LayoutRequest);
         const int top = control.mapTo(column.area->widget(), QPoint()).y();
         column.area->ensureVisible(0, top + control.height(), 0, 8);
-        column.area->ensureVisible(0, top, 0, 8);
+        column.area->ensureVisible(0, top, 0, 0);
     }
 }
 
