@@ -133,8 +133,10 @@ void MainWindow::perform(const SceneAction& action)
             m_document.markWorkedOn();
         perform(action.perform);
     }
+    if (action.sections.empty())
+        return;
     for (const SceneAction& other : sceneTypes()[m_document.sceneIndex()].actions) {
-        for (const std::string& section : action.sections.empty() ? action.sections : other.sections)
+        for (const std::string& section : other.sections)
             m_docks->setUnfolded(section, std::ranges::count(action.sections, section) > 0);
     }
     // The first comes last, so that it is in view if not all fit.

@@ -24,8 +24,8 @@ QStringList filtersOf(const Export& offered)
     QStringList filters;
     for (const std::string& filter : offered.filters)
         filters << toQt(filter);
-    for (const FileFormat* format : fileFormats(FileAccess::Write)) {
-        if (offered.filters.empty())
+    if (filters.isEmpty()) {
+        for (const FileFormat* format : fileFormats(FileAccess::Write))
             filters << filterOf(*format);
     }
     if (offered.hasPartsList)
