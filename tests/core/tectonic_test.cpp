@@ -168,6 +168,29 @@ private slots:
                         0.5);
     }
 
+    void riversThatRunSideBySideDoNotCross()
+    {
+        const RiverNetwork& rivers = m_land.rivers();
+        const int blocks = rivers.blocksAcross(finestRiverLevel);
+        const auto straddles = [](const Reach& reach, const Reach& other) {
+            const glm::dvec3 left = glm::cross(glm::dvec3(other.from), glm::dvec3(other.to));
+            return glm::dot(left, glm::dvec3(reach.from)) * glm::dot(left, glm::dvec3(reach.to)) < 0;
+        };
+        for (const glm::dvec2 place : {glm::dvec2(-33.367, -99.775), {11.043, 38.326}, {6.943, 177.116}}) {
+            const GridCell block = facePointOf(directionOf(place)).cellOf(blocks);
+            std::vector<Reach> wet;
+            forEachCellFrom({block.face, block.x - 1, block.y - 1}, 3, blocks, [&](const GridCell& cell) {
+                std::ranges::copy_if(rivers.reachesOf(finestRiverLevel, cell), std::back_inserter(wet),
+                                     [](const Reach& reach) { return reach.channel() > 0; });
+            });
+            VERIFY_BELOW(10, wet.size());
+            for (const Reach& a : wet) {
+                for (const Reach& b : wet)
+                    QVERIFY(a.to == b.to || a.to == b.from || a.from == b.to || !straddles(a, b) || !straddles(b, a));
+            }
+        }
+    }
+
     void mountainsHaveNoHollows()
     {
         constexpr int side = 200;

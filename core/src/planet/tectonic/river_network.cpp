@@ -4,6 +4,7 @@
 #include "planet/terrain/ease.h"
 
 #include <atomic>
+#include <optional>
 
 namespace tessera::planet {
 namespace {
@@ -42,6 +43,15 @@ bool crosses(const glm::vec3& start, const glm::vec3& end, const Reach& reach)
     return glm::dot(beside, start - reach.from) * glm::dot(beside, end - reach.from) < 0;
 }
 
+float squaredDistance(const glm::vec3& point, const Reach& reach)
+{
+    const glm::vec3 chord = reach.to - reach.from;
+    const glm::vec3 offset = point - reach.from;
+    const glm::vec3 off =
+        offset - chord * std::clamp(glm::dot(offset, chord) / (glm::dot(chord, chord) + 1e-18F), 0.0F, 1.0F);
+    return glm::dot(off, off);
+}
+
 /// Makes the reaches of one block.
 class BlockMaker {
 public:
@@ -56,7 +66,7 @@ public:
     {
         m_made.clear();
         if (m_level == 0) {
-            forEachCell([&](const GridCell& cell) { addLargeRiver(cell); });
+            makeLargeRivers();
             return;
         }
         thread_local std::array<Older, finestRiverLevel> storage;
@@ -64,14 +74,22 @@ public:
         older.reaches.clear();
         forEachCellFrom({m_block.face, (m_block.x - 1) >> 1, (m_block.y - 1) >> 1}, 2, m_blocks / 2,
                         [&](const GridCell& parent) {
-                            for (const Reach& reach : m_network.reachesOf(m_level - 1, parent)) {
+                            for (const Reach& reach : m_network.reachesOf(m_level - 1, parent))
                                 older.reaches.push_back(&reach);
-                                if (reach.heir == m_block)
-                                    add(reach);
-                            }
                         });
         older.near.resize(older.reaches.size());
-        forEachCell([&](const GridCell& cell) { addTributary(cell, older); });
+        std::vector<Reach> tributaries;
+        forEachCell([&](const GridCell& cell) {
+            if (const std::optional<Reach> tributary = tributaryIn(cell, older))
+                tributaries.push_back(*tributary);
+        });
+        const std::size_t inherited = older.reaches.size();
+        for (const Reach& tributary : tributaries)
+            older.reaches.push_back(&tributary);
+        for (std::size_t index = 0; index < older.reaches.size(); ++index) {
+            if (index >= inherited || older.reaches[index]->heir == m_block)
+                addAmong(*older.reaches[index], older.reaches);
+        }
     }
 
 private:
@@ -88,7 +106,18 @@ private:
         forEachCellFrom({m_block.face, 2 * m_block.x, 2 * m_block.y}, 2, 2 * m_blocks, visit);
     }
 
-    void addLargeRiver(const GridCell& cell)
+    void makeLargeRivers()
+    {
+        std::vector<Reach> around;
+        forEachCellFrom({m_block.face, 2 * m_block.x - 2, 2 * m_block.y - 2}, 6, 2 * m_blocks,
+                        [&](const GridCell& cell) { around.push_back(largeRiverOf(cell)); });
+        std::vector<const Reach*> others;
+        for (const Reach& reach : around)
+            others.push_back(&reach);
+        forEachCell([&](const GridCell& cell) { addAmong(largeRiverOf(cell), others); });
+    }
+
+    [[nodiscard]] Reach largeRiverOf(const GridCell& cell) const
     {
         const std::uint32_t index = m_geography.grid.indexOf(cell);
         const RiverNode& node = m_geography.nodes[index];
@@ -98,7 +127,7 @@ private:
                     0,          node.flow,   node.flow,   floorFor(node.flow)};
         if (node.isLake && below.isLake)
             reach.lake = m_cell * (0.6F + 0.3F * dice.roll());
-        add(reach);
+        return reach;
     }
 
     /// The reach whose top leaves a spring lowest, or else the first that lies on the way there. The ways that cost
@@ -133,7 +162,7 @@ private:
     }
 
     /// It starts at a random point of the cell.
-    void addTributary(const GridCell& cell, Older& older)
+    [[nodiscard]] std::optional<Reach> tributaryIn(const GridCell& cell, Older& older) const
     {
         Dice dice{m_geography.seed, std::uint64_t(8 * m_level + cell.face), std::uint64_t(cell.x),
                   std::uint64_t(cell.y)};
@@ -149,8 +178,8 @@ private:
         }
         const std::span near = std::span(older.near).first(count);
         for (const auto& [reach, squared] : near) {
-            if (squared < 0.6F && liesOn((spring - reach->from) * toCells, (reach->to - reach->from) * toCells))
-                return;
+            if (squared < 0.6F && squaredDistance(spring, *reach) * (toCells * toCells) < 0.12F)
+                return std::nullopt;
         }
         const Region region = m_geography.regionAt(point);
         const float slope = region.steepness * tributarySlopes[std::size_t(m_level)];
@@ -165,7 +194,7 @@ private:
             weights += weight;
         }
         if (!receiver)
-            return;
+            return std::nullopt;
         float length = glm::distance(spring, receiver->from) * m_metres;
         if (length > longestTributary * m_cell) {
             spring = glm::normalize(glm::mix(receiver->from, spring, longestTributary * m_cell / length));
@@ -186,14 +215,30 @@ private:
             if (weights > 0 && climb > 0)
                 reach.top = std::max(reach.top, heights / weights);
         }
+        return reach;
+    }
+
+    /// Adds a reach whose bends keep clear of the others.
+    void addAmong(const Reach& reach, std::span<const Reach* const> others)
+    {
+        const glm::vec3 middle = (reach.from + reach.to) / 2.0F;
+        const float range = glm::distance(reach.from, reach.to) + 0.5F * m_cell / m_metres;
+        m_neighbours.clear();
+        for (const Reach* other : others) {
+            const glm::vec3 offset = (other->from + other->to) / 2.0F - middle;
+            if (glm::dot(offset, offset) < range * range && other->from != reach.from)
+                m_neighbours.push_back(other);
+        }
         add(reach);
     }
 
-    /// Whether a point is within a third of a cell of the line from the origin to `end`.
-    static bool liesOn(const glm::vec3& point, const glm::vec3& end)
+    /// Whether the middle of a reach may move there. It takes under half of the room, as a neighbour may take the rest.
+    [[nodiscard]] bool hasRoom(const Reach& reach, const glm::vec3& middle, float moved) const
     {
-        const glm::vec3 off = point - end * std::clamp(glm::dot(point, end) / (glm::dot(end, end) + 1e-9F), 0.0F, 1.0F);
-        return glm::dot(off, off) < 0.12F;
+        return std::ranges::none_of(m_neighbours, [&](const Reach* other) {
+            const float needed = moved + (positivePart(reach.channel()) + positivePart(other->channel())) / m_metres;
+            return squaredDistance(middle, *other) < needed * needed;
+        });
     }
 
     /// Cuts a reach in two, again and again, along a Hermite curve that chance bends.
@@ -211,14 +256,19 @@ private:
         // A river meanders where its valley has room, but cannot turn within a few of its own widths.
         const float freedom = (reach.isLast ? 0.5F : 1) * ease(4.0F, 14.0F, length / std::max(reach.channel(), 1.0F));
         const float wander = freedom * (0.13F + 0.17F * ease(4.0F, 1.5F, length / (reach.floor + 1)));
-        const float aside =
-            std::clamp((reach.turnAtTop - reach.turnAtBottom) / 8 + wander * dice.either(), -0.33F, 0.33F);
+        float aside = std::clamp((reach.turnAtTop - reach.turnAtBottom) / 8 + wander * dice.either(), -0.33F, 0.33F);
+        const auto middle = [&] {
+            return glm::normalize(reach.from + chord / 2.0F + glm::cross(reach.from, chord) * aside);
+        };
+        // With no room on its side, it bends half as far the other way.
+        for (int tries = 0; tries < 4 && !hasRoom(reach, middle(), std::abs(aside) * length / m_metres); ++tries)
+            aside *= -0.5F;
         const float turn = -(reach.turnAtTop + reach.turnAtBottom) / 4 + 2 * wander * dice.either();
         const float bend = 2 * aside * (1 - aside * aside); // nearly the arctangent
 
         Reach upper = reach;
         Reach lower = reach;
-        upper.to = lower.from = glm::normalize(reach.from + chord / 2.0F + glm::cross(reach.from, chord) * aside);
+        upper.to = lower.from = middle();
         // A tributary steepens towards its spring.
         const float sag = 0.22F * (1 - reach.flowAtTop / (reach.flowAtBottom + 1e-9F));
         upper.bottom = lower.top = glm::mix(reach.bottom, reach.top, 0.5F - sag);
@@ -259,6 +309,7 @@ private:
     float m_cell;
     float m_metres;
     std::vector<Reach>& m_made;
+    std::vector<const Reach*> m_neighbours;
 };
 
 } // namespace
