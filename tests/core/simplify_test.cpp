@@ -11,6 +11,8 @@
 
 #include <QTest>
 
+#include <set>
+
 using namespace tessera;
 using namespace tessera::test;
 
@@ -192,6 +194,30 @@ private slots:
         const auto texCoords = viewAs<glm::vec2>(mesh.find(attribute::texCoord));
         for (std::size_t vertex = 0; vertex < mesh.positions.size(); ++vertex)
             VERIFY_NEAR(texCoords[vertex], glm::vec2(mesh.positions[vertex].x, 1 - mesh.positions[vertex].y), 0.02);
+    }
+
+    void idsStayOnTheirSideOfABorder()
+    {
+        Model model = hill();
+        const Mesh whole = meshOf(model);
+        model.shapes[0].primitives.resize(2);
+        for (const int side : {0, 1}) {
+            std::vector<glm::uvec3> half;
+            std::ranges::copy_if(whole.triangles, std::back_inserter(half), [&](const glm::uvec3& corners) {
+                const glm::vec3 sum =
+                    whole.positions[corners.x] + whole.positions[corners.y] + whole.positions[corners.z];
+                return (sum.x > 1.5F) == (side == 1);
+            });
+            Mesh& mesh = model.shapes[0].primitives[side].mesh = extractTriangles(whole, half);
+            Attribute& ids = mesh.attributes.emplace_back(Attribute{"_ID", 1, {}, true});
+            for (const glm::vec3& position : mesh.positions)
+                ids.values.push_back(float(10 * side + (position.y > 0.5F ? 2 : 0)));
+        }
+        const Model result = simplify(model, {.budget = 80}).model;
+        for (const int side : {0, 1}) {
+            const Buffer<float>& ids = result.shapes[0].primitives[side].mesh.find("_ID")->values;
+            QVERIFY(std::set(ids.begin(), ids.end()) == std::set({float(10 * side), float(10 * side + 2)}));
+        }
     }
 
     void flatShadingIsMadeAnewAndCustomNormalsStay()

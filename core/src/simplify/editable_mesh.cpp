@@ -85,8 +85,8 @@ void EditableMesh::locateWedges(const Edit& edit, std::vector<WedgeOrigin>& orig
         const int corner = face.cornerOf(edit.vertex);
         if (corner < 0 || std::ranges::count(origins, face.wedges[corner], &WedgeOrigin::wedge) > 0)
             continue;
-        WedgeOrigin& origin =
-            origins.emplace_back(WedgeOrigin{face.wedges[corner], glm::uvec3(face.wedges[corner]), {1, 0, 0}});
+        WedgeOrigin& origin = origins.emplace_back(
+            WedgeOrigin{face.wedges[corner], glm::uvec3(face.wedges[corner]), {1, 0, 0}, face.member});
         const auto leadsToIt = [&](Index wedge) {
             return wedge == origin.wedge || std::ranges::count(edit.merged, glm::uvec2(wedge, origin.wedge)) > 0;
         };
@@ -98,7 +98,7 @@ void EditableMesh::locateWedges(const Edit& edit, std::vector<WedgeOrigin>& orig
             if (const ClosestPoint closest = closestOnTriangle(edit.placed.position, cornersOf(old));
                 closest.distance < nearest) {
                 nearest = closest.distance;
-                origin = {origin.wedge, old.wedges, closest.weights};
+                origin = {origin.wedge, old.wedges, closest.weights, face.member};
             }
         }
     }
@@ -112,6 +112,10 @@ void EditableMesh::placeVertex(const Edit& edit, std::vector<WedgeOrigin>& origi
     for (const WedgeOrigin& origin : origins) {
         for (std::size_t slot = 0; slot < stride; ++slot)
             values.push_back(valueAt(origin.wedges, origin.weights, slot));
+        const glm::vec3& weights = origin.weights;
+        const int nearest = weights.x >= std::max(weights.y, weights.z) ? 0 : weights.y >= weights.z ? 1 : 2;
+        for (const std::size_t slot : idSlots[origin.member])
+            values[values.size() - stride + slot] = valueOf(origin.wedges[nearest], slot);
     }
     if (edit.vertex == Edit::newVertex) {
         vertices.push_back(edit.placed);

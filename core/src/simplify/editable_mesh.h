@@ -76,6 +76,7 @@ public:
         Index wedge;
         glm::uvec3 wedges;
         glm::vec3 weights;
+        Index member;
     };
     void locateWedges(const Edit& edit, std::vector<WedgeOrigin>& origins) const;
     [[nodiscard]] float valueOf(Index wedge, std::size_t slot) const { return wedgeValues[wedge * stride + slot]; }
@@ -97,6 +98,8 @@ public:
     /// `stride` for each wedge.
     Buffer<float> wedgeValues;
     std::size_t stride = 0;
+    /// For each member, the slots that hold ids, which are never blended.
+    std::vector<std::vector<std::size_t>> idSlots;
 
 private:
     void link(Index corner);

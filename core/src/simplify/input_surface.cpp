@@ -167,7 +167,10 @@ void InputSurface::addWedges(Index member, std::span<const Index> places, Index 
     const std::size_t stride = mesh.stride;
     Buffer<float> values(own.positions.size() * stride, 0);
     std::size_t slot = 0;
+    mesh.idSlots.resize(members.size());
     forEachWedgeArray(own, members[member].shading, [&](const Attribute& array, bool) {
+        for (std::size_t k = 0; array.isDiscrete && k < array.components; ++k)
+            mesh.idSlots[member].push_back(slot + k);
         for (std::size_t vertex = 0; vertex < own.positions.size(); ++vertex)
             std::copy_n(&array.values[vertex * array.components], array.components, &values[vertex * stride + slot]);
         slot += array.components;
@@ -324,16 +327,9 @@ Mesh InputSurface::meshWith(const EditableMesh& edited, Index member, std::span<
 
     std::size_t slot = 0;
     forEachWedgeArray(result, own.shading, [&](Attribute& array, bool) {
-        for (std::size_t vertex = 0; vertex < kept.first.size(); ++vertex) {
-            const std::uint64_t key = keyOf(kept.first[vertex]);
-            // Ids are never blended.
-            const Origin& origin = origins[edited.vertices[key >> 32].source];
-            const Attribute* ids = array.isDiscrete ? members[origin.member].mesh->find(array.name) : nullptr;
-            std::copy_n(ids && ids->components == array.components
-                            ? &ids->values[origin.vertex * array.components]
-                            : &edited.wedgeValues[Index(key) * edited.stride + slot],
-                        array.components, &array.values[vertex * array.components]);
-        }
+        for (std::size_t vertex = 0; vertex < kept.first.size(); ++vertex)
+            std::copy_n(&edited.wedgeValues[Index(keyOf(kept.first[vertex])) * edited.stride + slot], array.components,
+                        &array.values[vertex * array.components]);
         slot += array.components;
     });
     std::erase_if(result.attributes, [](const Attribute& array) { return array.name == attribute::vertexSharpness; });
