@@ -67,31 +67,6 @@ void printOption(const Option& option)
     printWrapped(text, column);
 }
 
-// CLI11 2.1 does not wrap its help.
-void printHelp(const Usage& usage)
-{
-    fmt::print("Usage: {} {}\n\n", usage.name, usage.synopsis);
-    printWrapped(usage.summary, 0);
-    std::vector<Option> rest = usage.options;
-    if (!usage.common.empty())
-        fmt::print("\nCommon options:\n");
-    for (const std::string& name : usage.common) {
-        const auto option = std::ranges::find(rest, name, [](const Option& each) { return each.setting.name; });
-        printOption(rest.at(std::size_t(option - rest.begin())));
-        rest.erase(option);
-    }
-    if (!usage.examples.empty())
-        fmt::print("\nExamples:\n");
-    for (const std::string& example : usage.examples)
-        fmt::print("  {}\n", example);
-    std::string group;
-    for (const Option& option : rest) {
-        if (std::exchange(group, option.setting.group) != option.setting.group)
-            fmt::print("\n{}:\n", group);
-        printOption(option);
-    }
-}
-
 std::size_t editDistance(std::string_view a, std::string_view b)
 {
     std::vector<std::size_t> row(b.size() + 1);
@@ -132,6 +107,31 @@ std::vector<ui::Value> parseValues(const ui::Setting& setting, const std::vector
 
 } // namespace
 
+// CLI11 2.1 does not wrap its help.
+void printHelp(const Usage& usage)
+{
+    fmt::print("Usage: {} {}\n\n", usage.name, usage.synopsis);
+    printWrapped(usage.summary, 0);
+    std::vector<Option> rest = usage.options;
+    if (!usage.common.empty())
+        fmt::print("\nCommon options:\n");
+    for (const std::string& name : usage.common) {
+        const auto option = std::ranges::find(rest, name, [](const Option& each) { return each.setting.name; });
+        printOption(rest.at(std::size_t(option - rest.begin())));
+        rest.erase(option);
+    }
+    if (!usage.examples.empty())
+        fmt::print("\nExamples:\n");
+    for (const std::string& example : usage.examples)
+        fmt::print("  {}\n", example);
+    std::string group;
+    for (const Option& option : rest) {
+        if (std::exchange(group, option.setting.group) != option.setting.group)
+            fmt::print("\n{}:\n", group);
+        printOption(option);
+    }
+}
+
 Arguments Arguments::forFile(const std::string& file, const std::string& output) const
 {
     Arguments one;
@@ -162,7 +162,6 @@ std::optional<Arguments> Arguments::parse(const Usage& usage, std::vector<std::s
         std::ranges::reverse(words);
         parser.parse(words);
     } catch (const CLI::CallForHelp&) {
-        printHelp(usage);
         return std::nullopt;
     } catch (const CLI::ParseError& error) {
         throw OptionError(fmt::format("{}. See '{} --help'.", error.what(), usage.name));

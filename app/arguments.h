@@ -7,6 +7,8 @@
 
 namespace tessera::app {
 
+struct Caller;
+
 /// A flag, described as a setting is.
 struct Option {
     ui::Setting setting;
@@ -30,10 +32,12 @@ struct Usage {
     std::vector<std::string> common;
 };
 
+void printHelp(const Usage& usage);
+
 /// A parsed command line. Each value is known to suit its option.
 class Arguments {
 public:
-    /// Returns nothing if it has printed the help. Throws OptionError.
+    /// Returns nothing if the words ask for help. Throws OptionError.
     static std::optional<Arguments> parse(const Usage& usage, std::vector<std::string> words);
 
     [[nodiscard]] bool has(const std::string& name) const { return m_values.contains(name); }
@@ -64,6 +68,9 @@ public:
         rest.m_files.clear();
         return rest;
     }
+
+    /// Null at the command line.
+    Caller* caller = nullptr;
 
 private:
     std::map<std::string, std::vector<ui::Value>> m_values;

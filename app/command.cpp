@@ -1,6 +1,7 @@
 #include "command.h"
 
 #include "base/file_set.h"
+#include "caller.h"
 #include "frame/frame.h"
 #include "scene/failure.h"
 
@@ -50,25 +51,36 @@ Words::iterator firstOperand(Words& words)
     return words.end();
 }
 
-std::optional<Arguments> parseCommand(Usage usage, const Words& words)
+std::optional<Arguments> parseCommand(Usage usage, const Words& words, const Report& report)
 {
     const std::string group = "Every command";
-    usage.options.insert(usage.options.end(),
-                         {{{.name = "json", .help = "Report as one JSON object on standard output", .group = group}},
-                          {{.name = "quiet", .help = "Print only warnings and errors", .group = group}},
-                          {{.name = "threads",
-                            .help = "The most threads to compute with",
-                            .range = {1, 4096},
-                            .group = group,
-                            .kind = SettingKind::Integer},
-                           "all cores"},
-                          {{.name = "max-triangles",
-                            .help = "Refuse to make or draw more than this",
-                            .range = {1, 1e15},
-                            .group = group,
-                            .kind = SettingKind::Integer},
-                           std::to_string(defaultMaxTriangles)}});
-    return Arguments::parse(usage, words);
+    usage.options.insert(
+        usage.options.end(),
+        {{{.name = "json", .help = "Report as one JSON object on standard output", .group = group}},
+         {{.name = "quiet", .help = "Print only warnings and errors", .group = group}},
+         {{.name = "progress",
+           .help = "Print progress on standard error as lines such as 'Building 42%', for a program to read",
+           .group = group}},
+         {{.name = "threads",
+           .help = "The most threads to compute with",
+           .range = {1, 4096},
+           .group = group,
+           .kind = SettingKind::Integer},
+          "all cores"},
+         {{.name = "max-triangles",
+           .help = "Refuse to make or draw more than this",
+           .range = {1, 1e15},
+           .group = group,
+           .kind = SettingKind::Integer},
+          std::to_string(defaultMaxTriangles)}});
+    std::optional<Arguments> arguments = Arguments::parse(usage, words);
+    if (arguments)
+        arguments->caller = report.caller;
+    else if (report.caller)
+        report.caller->usage = std::move(usage);
+    else
+        printHelp(usage);
+    return arguments;
 }
 
 ui::JobContext limitsFrom(const Arguments& arguments)

@@ -24,8 +24,8 @@ bool contains(const Words& words, const char* word);
 /// The first word that is neither an option nor the value of one that every command has.
 Words::iterator firstOperand(Words& words);
 
-/// Parses with the options that every command has added.
-std::optional<Arguments> parseCommand(Usage usage, const Words& words);
+/// Parses with the options that every command has added. Returns nothing if it has given the help.
+std::optional<Arguments> parseCommand(Usage usage, const Words& words, const Report& report);
 
 /// The threads and the triangle limit that were asked for, with no executor.
 ui::JobContext limitsFrom(const Arguments& arguments);

@@ -1,4 +1,3 @@
-#include "base/os.h"
 #include "base/text.h"
 #include "commands.h"
 #include "scene/mesh/mesh_settings.h"
@@ -37,29 +36,30 @@ bool runCompare(const Words& words, Report& report)
                 .examples = {"tessera compare hero.glb hero_fine.glb",
                              "tessera compare part.stl smooth.stl --fail-above 0.5% --json"}};
     addSettingOptions(usage, settings, {"texture-path", "confine"});
-    const auto arguments = parseCommand(usage, words);
+    const auto arguments = parseCommand(usage, words, report);
     if (!arguments)
         return false;
     if (arguments->files().size() < 2)
         throw OptionError("tessera compare needs two models. Usage: tessera compare A B");
     const ui::JobContext limits = limitsFrom(*arguments);
-    TerminalJob job(limits.threads, arguments->has("quiet"));
+    TerminalJob job(*arguments);
     const auto read = [&](const std::string& path) {
-        ReadResult result = report.timed("read", [&] {
-            return readModel(os::pathOf(path), readOptionsFrom(*arguments, settings), job.phase("Reading"));
+        ui::ModelRef loaded = report.timed("read", [&] {
+            return modelToConvert(*arguments, path, readOptionsFrom(*arguments, settings), job.phase("Reading"),
+                                  report.warnings);
         });
-        std::ranges::copy(result.warnings, std::back_inserter(report.warnings));
-        report.noteInputs({result.inputs.begin(), result.inputs.end()});
-        return std::move(result.model);
+        report.noteInputs(loaded->inputs);
+        return loaded;
     };
-    const Model first = read(arguments->files()[0]);
-    Model second = read(arguments->files()[1]);
+    const ui::ModelRef reference = read(arguments->files()[0]);
+    const Model& first = reference->model;
+    Model second = read(arguments->files()[1])->model;
     matchUnitsAndAxes(second, first);
     const Comparison found =
         report.timed("compute", [&] { return compare(first, second, job.phase("Measuring"), limits.maxTriangles); });
     std::ranges::copy(found.warnings, std::back_inserter(report.warnings));
 
-    const double size = longestSide(first);
+    const double size = reference->longestSide;
     const ModelSummary counts = summarize(second);
     report.fields["triangles"] = counts.triangles;
     report.fields["vertices"] = counts.vertices;

@@ -68,13 +68,13 @@ bool runInfo(const Words& words, Report& report)
         .mostFiles = 1,
         .examples = {"tessera info hero.glb", "tessera info gun.smd --json"}};
     addSettingOptions(usage, settings, {"weld", "flex", "texture-path", "confine"});
-    const auto arguments = parseCommand(usage, words);
+    const auto arguments = parseCommand(usage, words, report);
     if (!arguments)
         return false;
     if (arguments->files().empty())
         throw OptionError("tessera info needs a model. Usage: tessera info FILE");
     const ui::JobContext limits = limitsFrom(*arguments);
-    TerminalJob job(limits.threads, arguments->has("quiet"));
+    TerminalJob job(*arguments);
     const ReadResult read = report.timed("read", [&] {
         return readModel(arguments->files()[0], readOptionsFrom(*arguments, settings), job.phase("Reading"));
     });

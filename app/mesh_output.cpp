@@ -2,6 +2,7 @@
 
 #include "base/files.h"
 #include "base/text.h"
+#include "caller.h"
 #include "scene/mesh/mesh_settings.h"
 
 #include <tessera/inspect.h>
@@ -38,13 +39,17 @@ std::vector<Option> MeshOutput::options()
 }
 
 MeshOutput::MeshOutput(const Arguments& arguments)
-    : job(limitsFrom(arguments).threads, arguments.has("quiet")), m_arguments(arguments),
-      m_path(arguments.get<std::string>("output"))
+    : job(arguments), m_arguments(arguments), m_path(arguments.get<std::string>("output"))
 {
     if (arguments.has("output")) {
         requireFormat(m_path, FileAccess::Write);
         requireWritable(m_path);
     }
+}
+
+const std::filesystem::path& MeshOutput::destination() const
+{
+    return m_path.empty() && m_arguments.caller ? m_arguments.caller->destination : m_path;
 }
 
 WriteOptions MeshOutput::writeOptions(const Report& report) const
@@ -68,19 +73,31 @@ void MeshOutput::reportSize(std::uint64_t triangles, std::uint64_t vertices, Rep
                                                           groupDigits(double(vertices))));
 }
 
-void MeshOutput::finish(const Model& model, Report& report)
+void MeshOutput::finish(Model model, Report& report)
 {
-    if (m_path.empty()) {
-        const ModelSummary counts = summarize(model);
-        reportSize(counts.triangles, counts.vertices, report);
-        return;
-    }
-    const WriteReport written =
-        report.timed("write", [&] { return writeModel(model, m_path, writeOptions(report), job.phase("Writing")); });
+    const ModelSummary counts = summarize(model);
+    const WriteReport written = m_path.empty()
+                                    ? WriteReport{.triangles = counts.triangles, .vertices = counts.vertices}
+                                    : report.timed("write", [&] {
+                                          return writeModel(model, m_path, writeOptions(report), job.phase("Writing"));
+                                      });
     reportSize(written.triangles, written.vertices, report);
     for (const std::filesystem::path& file : written.files)
         report.files.push_back(file.string());
     report.warnings.insert(report.warnings.end(), written.warnings.begin(), written.warnings.end());
+    std::vector<Model> levels;
+    levels.push_back(std::move(model));
+    keep(std::move(levels));
+}
+
+void MeshOutput::keep(std::vector<Model> levels) const
+{
+    if (!m_arguments.caller)
+        return;
+    const auto chain = std::make_shared<LodChain>();
+    for (Model& level : levels)
+        chain->levels.push_back({std::move(level)});
+    m_arguments.caller->outcome.made = chain;
 }
 
 } // namespace tessera::app

@@ -18,6 +18,8 @@ public:
 
     /// Empty if nothing is to be written.
     [[nodiscard]] const std::filesystem::path& path() const { return m_path; }
+    /// What the result is made for, which is that or a Caller's choice.
+    [[nodiscard]] const std::filesystem::path& destination() const;
 
     /// From the flags, and the files that the report says were read.
     [[nodiscard]] WriteOptions writeOptions(const Report& report) const;
@@ -25,7 +27,10 @@ public:
     static void reportSize(std::uint64_t triangles, std::uint64_t vertices, Report& report);
 
     /// Reports the model's size, and writes it if that was asked for.
-    void finish(const Model& model, Report& report);
+    void finish(Model model, Report& report);
+
+    /// Hands levels of detail to the Caller, if there is one.
+    void keep(std::vector<Model> levels) const;
 
     TerminalJob job;
 

@@ -177,7 +177,7 @@ void reportFiles(const WriteReport& written, Report& report)
 /// Without --resolution, which for most products is their own and is not bound by the uniform planet's limit.
 ui::PlanetSettings settingsFrom(const Arguments& arguments, Report& report)
 {
-    TerminalJob job(limitsFrom(arguments).threads, arguments.has("quiet"));
+    TerminalJob job(arguments);
     ui::PlanetSettings settings;
     applyArguments(arguments.without("resolution"), settings, report, job.phase("Reading"));
     // A lamp shows its picture, which made-up land has nothing to do with.
@@ -209,12 +209,12 @@ void writeAsShown(const Arguments& arguments, ui::PlanetSettings& settings, Mesh
     report.fields["depth"] = planet.depth;
     report.lines.push_back(fmt::format("Depth {}, origin at {:.3f}, {:.3f}, {:.3f}", planet.depth, planet.origin.x,
                                        planet.origin.y, planet.origin.z));
-    output.finish(planetModel(std::move(planet.mesh), output.path()), report);
+    output.finish(planetModel(std::move(planet.mesh), output.destination()), report);
 }
 
 void writeMeshes(const PlanetOptions& planet, const PlanetMeshOptions& mesh, MeshOutput& output, Report& report)
 {
-    const PlanetMeshReport made = report.timed("compute", [&] {
+    PlanetMeshReport made = report.timed("compute", [&] {
         return exportPlanetMesh(planet, mesh, output.path(), output.writeOptions(report), output.job.phase("Building"));
     });
     for (std::size_t index = 0; index < made.levels.size(); ++index) {
@@ -238,6 +238,7 @@ void writeMeshes(const PlanetOptions& planet, const PlanetMeshOptions& mesh, Mes
             fmt::format("{:.1f} x {:.1f} mm, and {:.1f} mm high", made.size.x, made.size.z, made.size.y));
     }
     reportFiles(made.written, report);
+    output.keep(std::move(made.models));
 }
 
 void writeMaps(const Arguments& arguments, const PlanetOptions& planet, const PlanetMapOptions& map, TerminalJob& job,
@@ -305,7 +306,7 @@ void writeCover(const Arguments& arguments, const PlanetOptions& planet, const P
 
 bool runPlanet(const Words& words, Report& report)
 {
-    const auto arguments = parseCommand(planetUsage(), words);
+    const auto arguments = parseCommand(planetUsage(), words, report);
     if (!arguments)
         return false;
     // A tileset makes its own folder.
@@ -315,7 +316,7 @@ bool runPlanet(const Words& words, Report& report)
     const PlanetOptions planet = settings.options(limitsFrom(*arguments).maxTriangles);
     const ui::PlanetExportSettings wanted = exportSettingsFrom(*arguments, regionFrom(*arguments, planet));
     if (wanted.product == Product::Map || wanted.product >= Product::Tileset) {
-        TerminalJob job(limitsFrom(*arguments).threads, arguments->has("quiet"));
+        TerminalJob job(*arguments);
         if (wanted.product == Product::Map)
             writeMaps(*arguments, planet, wanted.mapOptions(), job, report);
         else if (wanted.product == Product::Tileset)

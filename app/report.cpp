@@ -9,29 +9,12 @@
 namespace tessera::app {
 namespace {
 
-void printJson(const nlohmann::ordered_json& object)
-{
-    // Names in files are bytes, and not always UTF-8.
-    fmt::print("{}\n", object.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace));
-}
-
 /// A name from a file must not start a new line or steer the terminal.
 std::string oneLine(std::string text)
 {
     std::ranges::replace_if(
         text, [](unsigned char c) { return c < ' ' || c == 127; }, ' ');
     return text;
-}
-
-/// With its text under the name `textField`.
-nlohmann::ordered_json fieldsOf(const Diagnostic& diagnostic, const char* textField)
-{
-    nlohmann::ordered_json fields = {{textField, ui::withFlags(diagnostic)}, {"code", nameOf(diagnostic.code())}};
-    if (!diagnostic.options().empty())
-        fields["option"] = "--" + nameOf(diagnostic.options()[0]);
-    if (!diagnostic.path().empty())
-        fields["path"] = diagnostic.path().string();
-    return fields;
 }
 
 /// Not every message starts with the file that it is about.
@@ -42,6 +25,21 @@ std::string about(const std::string& input, const Diagnostic& diagnostic)
 }
 
 } // namespace
+
+nlohmann::ordered_json fieldsOf(const Diagnostic& diagnostic, const char* textField)
+{
+    nlohmann::ordered_json fields = {{textField, ui::withFlags(diagnostic)}, {"code", nameOf(diagnostic.code())}};
+    if (!diagnostic.options().empty())
+        fields["option"] = "--" + nameOf(diagnostic.options()[0]);
+    if (!diagnostic.path().empty())
+        fields["path"] = diagnostic.path().string();
+    return fields;
+}
+
+std::string jsonText(const nlohmann::ordered_json& object)
+{
+    return object.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+}
 
 void Report::announce(const std::string& line) const
 {
@@ -111,7 +109,7 @@ void Report::printResult(const std::string& input) const
 {
     printWarnings(input);
     if (m_style == Style::Json) {
-        printJson(toJson());
+        fmt::print("{}\n", jsonText(toJson()));
     } else if (m_style == Style::Text) {
         for (const std::string& line : lines)
             fmt::print("{}\n", oneLine(line));
@@ -127,7 +125,7 @@ void Report::printError(const Diagnostic& error) const
 {
     fmt::print(stderr, "tessera: {}\n", oneLine(ui::withFlags(error)));
     if (m_style == Style::Json)
-        printJson(fieldsOf(error, "error"));
+        fmt::print("{}\n", jsonText(fieldsOf(error, "error")));
 }
 
 std::string lengthWithShare(double length, double size)

@@ -9,11 +9,16 @@
 
 namespace tessera::app {
 
+struct Caller;
+
 /// What a command has to say, as text or as one JSON object.
 class Report {
 public:
     enum class Style { Text, Quiet, Json };
     explicit Report(Style style) : m_style(style) {}
+
+    /// Who runs the command, if that is not the terminal.
+    Caller* caller = nullptr;
 
     /// Lines for people. JSON readers get `fields` instead.
     std::vector<std::string> lines;
@@ -47,6 +52,8 @@ public:
     }
     void setMilliseconds(const char* phase, double milliseconds) { m_milliseconds[phase] = milliseconds; }
 
+    [[nodiscard]] nlohmann::ordered_json toJson() const;
+
     /// Each names the model of a batch that it is about.
     void printWarnings(const std::string& input = {}) const;
     void printResult(const std::string& input = {}) const;
@@ -62,13 +69,17 @@ private:
         }
     };
 
-    [[nodiscard]] nlohmann::ordered_json toJson() const;
-
     Style m_style;
     /// By the parts of a batch.
     std::size_t m_filesPrinted = 0;
     std::map<std::string, double> m_milliseconds;
 };
+
+/// As `--json` gives a warning or an error, with its text under the name `textField`.
+nlohmann::ordered_json fieldsOf(const Diagnostic& diagnostic, const char* textField);
+
+/// On one line. Bytes of names that are not UTF-8 are replaced.
+std::string jsonText(const nlohmann::ordered_json& object);
 
 /// "0.012 (0.4% of the size)".
 std::string lengthWithShare(double length, double size);

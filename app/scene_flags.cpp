@@ -1,6 +1,7 @@
 #include "scene_flags.h"
 
 #include "base/os.h"
+#include "caller.h"
 #include "scene/command_line.h"
 #include "scene/image_file.h"
 
@@ -84,6 +85,14 @@ ReadOptions readOptionsFrom(const Arguments& arguments, ui::Settings& settings)
         options.heightUnit = HeightUnit::Metres;
     options.maxTriangles = limitsFrom(arguments).maxTriangles;
     return options;
+}
+
+ui::ModelRef modelToConvert(const Arguments& arguments, const std::string& name, const ReadOptions& options,
+                            const JobControl& job, Diagnostics& warnings)
+{
+    if (arguments.caller && arguments.caller->models.contains(name))
+        return arguments.caller->models[name];
+    return ui::readLoadedModel(name, options, ui::LoadedModel::Use::Converting, job, warnings);
 }
 
 static void applyModel(const Arguments& arguments, ui::Settings& settings, Report& report, const JobControl& job,

@@ -21,4 +21,8 @@ using ModelLoader =
 void applyArguments(const Arguments& arguments, ui::Settings& settings, Report& report, const JobControl& job = {},
                     const ModelLoader& loadModel = ui::loadModel, const std::function<void()>& onceRead = {});
 
+/// The Caller's model of that name, or else the one in that file.
+ui::ModelRef modelToConvert(const Arguments& arguments, const std::string& name, const ReadOptions& options,
+                            const JobControl& job, Diagnostics& warnings);
+
 } // namespace tessera::app

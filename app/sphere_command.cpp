@@ -60,7 +60,7 @@ bool runSphere(const Words& words, Report& report)
     addSettingOptions(usage, settings,
                       {"base", "method", "level", "frequency", "max-error", "radius", "fit", "skew", "dual", "dome",
                        "color", "shininess", "texture", "mapping", "decal-at", "decal-angle"});
-    const auto arguments = parseCommand(usage, words);
+    const auto arguments = parseCommand(usage, words, report);
     if (!arguments)
         return false;
     MeshOutput output(*arguments);
@@ -81,10 +81,10 @@ bool runSphere(const Words& words, Report& report)
         finish.color = settings.color;
     const ui::JobContext limits = limitsFrom(*arguments);
     SphereOptions options;
-    const Model model = report.timed("compute", [&] {
+    Model model = report.timed("compute", [&] {
         options = settings.request(limits.maxTriangles).resolve(output.job.phase("Measuring"));
-        if (!output.path().empty())
-            options = ui::optionsForFile(options, output.path());
+        if (!output.destination().empty())
+            options = ui::optionsForFile(options, output.destination());
         return ui::makeSphereModel(options, finish, output.job.phase("Building"));
     });
     const SphereQuality quality = measureSphere(options, output.job.phase("Measuring"));
@@ -95,7 +95,7 @@ bool runSphere(const Words& words, Report& report)
     report.lines.push_back(fmt::format("Frequency {}, largest error {:.4g}, area ratio {:.3f}, edge ratio {:.3f}",
                                        options.frequency, quality.maxError, quality.areaRatio, quality.edgeRatio));
     std::ranges::copy(ui::warnOfCutPolygons(options), std::back_inserter(report.warnings));
-    output.finish(model, report);
+    output.finish(std::move(model), report);
     if (!arguments->has("parts") && !options.dual && options.dome == 1)
         return true;
     options.radius *= arguments->get("scale", 1.0);

@@ -2,6 +2,8 @@
 
 #include "base/files.h"
 #include "base/os.h"
+#include "caller.h"
+#include "command.h"
 
 #include <fmt/format.h>
 
@@ -33,9 +35,10 @@ void removeTemporariesOnSignals()
     os::handleEndings({.interrupt = takeInterruption, .tidyUp = abandonAtomicFiles});
 }
 
-TerminalJob::TerminalJob(int threads, bool quiet)
-    : m_threads(threads), m_showsProgress(!quiet && os::isTerminal(stderr)),
-      m_nextBar(std::chrono::steady_clock::now() + 300ms)
+TerminalJob::TerminalJob(const Arguments& arguments)
+    : m_threads(limitsFrom(arguments).threads), m_caller(arguments.caller), m_printsLines(arguments.has("progress")),
+      m_showsBar(!arguments.has("quiet") && os::isTerminal(stderr)),
+      m_nextBar(std::chrono::steady_clock::now() + (m_printsLines ? 0ms : 300ms))
 {
     ++runningJobs; // a second signal ends the program at once
 }
@@ -54,14 +57,21 @@ bool wasInterrupted()
 
 JobControl TerminalJob::phase(const std::string& name)
 {
+    if (m_caller)
+        return {m_caller->stop, std::bind_front(m_caller->progress, name), m_threads};
     return {interruption().get_token(), [this, name](double done) { showProgress(name, done); }, m_threads};
 }
 
 void TerminalJob::showProgress(const std::string& name, double done)
 {
-    if (!m_showsProgress || std::chrono::steady_clock::now() < m_nextBar)
+    if (!(m_showsBar || m_printsLines) || std::chrono::steady_clock::now() < m_nextBar)
         return;
     m_nextBar = std::chrono::steady_clock::now() + 100ms;
+    if (m_printsLines) {
+        fmt::print(stderr, "{} {:.0f}%\n", name, done * 100);
+        std::fflush(stderr); // Windows buffers it in a pipe
+        return;
+    }
     m_barVisible = true;
     fmt::print(stderr, "\r{:12}[{:30}] {:3.0f}%", name, std::string(std::size_t(done * 30), '#'), done * 100);
 }

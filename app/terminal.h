@@ -1,5 +1,7 @@
 #pragma once
 
+#include "arguments.h"
+
 #include <tessera/job.h>
 
 #include <chrono>
@@ -14,10 +16,10 @@ void removeTemporariesOnSignals();
 bool wasInterrupted();
 
 /// Slow work at the command line. While it lives, Ctrl+C cancels the work so that it can tidy up, and a terminal is
-/// shown a progress bar.
+/// shown a progress bar. A Caller does both in its own way.
 class TerminalJob {
 public:
-    TerminalJob(int threads, bool quiet);
+    explicit TerminalJob(const Arguments& arguments);
     ~TerminalJob();
 
     /// For the next phase, whose name the bar shows.
@@ -27,7 +29,9 @@ private:
     void showProgress(const std::string& name, double done);
 
     int m_threads;
-    bool m_showsProgress;
+    const Caller* m_caller;
+    bool m_printsLines;
+    bool m_showsBar;
     bool m_barVisible = false;
     std::chrono::steady_clock::time_point m_nextBar;
 };

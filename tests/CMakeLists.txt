@@ -227,6 +227,24 @@ tessera_add_test(render/planet_on_gl33 picture_tests
 set_property(TEST render/planet_on_gl33 APPEND PROPERTY ENVIRONMENT
     MESA_GL_VERSION_OVERRIDE=3.3 MESA_GLSL_VERSION_OVERRIDE=330 MESA_EXTENSION_OVERRIDE=-GL_ARB_clip_control)
 
+if(TESSERA_BUILD_PYTHON)
+    find_package(Python REQUIRED)
+    add_custom_target(python DEPENDS tessera tessera_python_package)
+    add_test(NAME python COMMAND Python::Interpreter -B -m pytest -q -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR}/python)
+    set_property(TEST python PROPERTY ENVIRONMENT
+        PYTHONPATH=${PROJECT_BINARY_DIR}/python TESSERA_PROGRAM=$<TARGET_FILE:tessera>)
+endif()
+
+# Blender is large, so only those who have it run this.
+find_program(BLENDER blender)
+add_custom_target(blender DEPENDS tessera tessera_blender)
+add_test(NAME blender COMMAND ${BLENDER} --background --factory-startup --python-exit-code 1
+    --python ${CMAKE_CURRENT_SOURCE_DIR}/blender/test_add_on.py --
+    ${PROJECT_BINARY_DIR}/tessera-blender-${PROJECT_VERSION}.zip $<TARGET_FILE:tessera> ${PROJECT_VERSION})
+# Debian's Blender takes the first Python on the PATH for its own.
+set_property(TEST blender PROPERTY ENVIRONMENT BLENDER_USER_SCRIPTS=${CMAKE_CURRENT_BINARY_DIR}/blender_scripts PATH=/usr/bin)
+set_property(TEST blender PROPERTY DISABLED $<NOT:$<BOOL:${BLENDER}>>)
+
 # The README's example, against the public headers alone.
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/README.md)
 file(READ ${PROJECT_SOURCE_DIR}/README.md readme)

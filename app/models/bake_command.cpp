@@ -21,7 +21,7 @@ bool runBake(const Words& words, Report& report)
     size.help = "The side of the maps";
     usage.options.push_back({size, std::to_string(BakeOptions().size)});
     addModelOptions(usage, ModelJob::Bake);
-    const auto arguments = parseCommand(usage, words);
+    const auto arguments = parseCommand(usage, words, report);
     if (!arguments)
         return false;
     runOnModels(usage, *arguments, report, ModelJob::Bake);

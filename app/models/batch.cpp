@@ -124,7 +124,7 @@ public:
     void run()
     {
         // Ctrl+C between two models must cancel too.
-        const TerminalJob whole(0, true);
+        const TerminalJob whole(m_arguments);
         const int asked = limitsFrom(m_arguments).threads;
         const std::size_t threads = asked > 0 ? std::size_t(asked) : std::thread::hardware_concurrency();
         std::atomic<std::size_t> next = 0;

@@ -31,7 +31,7 @@ bool runLod(const Words& words, Report& report)
     const ui::MeshSettings defaults;
     std::ranges::copy(chainOptions(defaults), std::back_inserter(usage.options));
     addModelOptions(usage, ModelJob::Lod);
-    const auto arguments = parseCommand(usage, words);
+    const auto arguments = parseCommand(usage, words, report);
     if (!arguments)
         return false;
     runOnModels(usage, *arguments, report, ModelJob::Lod);

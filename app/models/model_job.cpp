@@ -2,6 +2,7 @@
 
 #include "base/files.h"
 #include "base/limits.h"
+#include "caller.h"
 #include "mesh_output.h"
 #include "models/batch.h"
 #include "models/contact_sheet.h"
@@ -83,15 +84,30 @@ SheetEntry sheetEntryOf(const ModelOutcome& outcome, const ui::LoadedModel& inpu
 {
     SheetEntry entry{
         input.path, input.options, input.summary.triangles, input.longestSide, {}, how.up ? how.up : input.options.up};
-    for (std::size_t level = 0; level < outcome.made.levels.size(); ++level)
+    for (std::size_t level = 0; level < outcome.made->levels.size(); ++level)
         entry.levels.push_back({outcome.written[std::min(level, outcome.written.size() - 1)].files[0],
                                 outcome.trianglesAndVertices(level).first, outcome.distanceOf(level)});
     if (os::fileId(input.path) == os::fileId(entry.levels[0].file))
         entry.model = std::make_shared<const Model>(input.model);
     // A script's $lod blocks are not read.
     for (std::size_t level = 1; findFormat(entry.levels[0].file)->isScript && level < entry.levels.size(); ++level)
-        entry.levels[level].model = std::make_shared<const Model>(outcome.made.levels[level].model);
+        entry.levels[level].model = std::make_shared<const Model>(outcome.made->levels[level].model);
     return entry;
+}
+
+ModelOutcome makeOutcome(const ui::MeshSettings& settings, const RefineOptions& options,
+                         const std::function<JobControl(const std::string&)>& phase, Report& report)
+{
+    const Model& input = settings.model->model;
+    ModelOutcome outcome{std::make_shared<const LodChain>(
+        report.timed("compute", [&] { return makeLevels(input, settings, options, phase("Building")); }))};
+    // The others have been measured already.
+    if (options.simplification || settings.makesChain)
+        return outcome;
+    for (const RefineResult& level : outcome.made->levels)
+        outcome.deviations.push_back(
+            report.timed("measure", [&] { return measureDeviation(input, level.model, options, phase("Measuring")); }));
+    return outcome;
 }
 
 void runOnModel(const Arguments& arguments, Report& report, const BatchContext& batch, ModelJob kind,
@@ -106,20 +122,16 @@ void runOnModel(const Arguments& arguments, Report& report, const BatchContext& 
     warnOfIdleFlags(arguments, settings, report);
 
     RefineOptions options = settings.refineOptions(limitsFrom(arguments).maxTriangles);
-    options.destination = output.path();
+    options.destination = output.destination();
     options.writtenScale = arguments.get("scale", 1.0);
     options.measuresError = arguments.get<bool>("measure-error");
     if (batch.isInUse && !isLight(settings, options))
         batch.awaitTurn();
-    const Model& input = settings.model->model;
-    ModelOutcome outcome{
-        report.timed("compute", [&] { return makeLevels(input, settings, options, phase("Building")); })};
-    // The others have been measured already.
-    for (std::size_t level = 0; !options.simplification && !settings.makesChain && level < outcome.made.levels.size();
-         ++level)
-        outcome.deviations.push_back(report.timed("measure", [&] {
-            return measureDeviation(input, outcome.made.levels[level].model, options, phase("Measuring"));
-        }));
+    Caller* const caller = arguments.caller;
+    ModelOutcome outcome =
+        caller && caller->outcome.made ? caller->outcome : makeOutcome(settings, options, phase, report);
+    if (caller)
+        caller->outcome = outcome;
 
     batch.awaitTurn();
     if (!output.path().empty()) {
@@ -130,7 +142,7 @@ void runOnModel(const Arguments& arguments, Report& report, const BatchContext& 
                 return ofModel(file) || batch.isInUse(file);
             };
         outcome.written = report.timed(
-            "write", [&] { return writeLevels(outcome.made, settings, output.path(), how, phase("Writing")); });
+            "write", [&] { return writeLevels(*outcome.made, settings, output.path(), how, phase("Writing")); });
         if (arguments.has("contact-sheet"))
             done.push_back(sheetEntryOf(outcome, *settings.model, how));
     }
@@ -174,7 +186,7 @@ void runOnModels(const Usage& usage, const Arguments& arguments, Report& report,
     // Or each model would fail for it in turn.
     if (arguments.has("recipe"))
         static_cast<void>(ui::sceneOfFile(arguments.get<std::string>("recipe")));
-    if (isBatch(arguments))
+    if (!arguments.caller && isBatch(arguments))
         runBatch(arguments, report, runOne, listInputs);
     else
         runOne(arguments, report, {});

@@ -57,12 +57,12 @@ std::string errorLine(const RefineReport& refined)
 /// Adds to `fields`, and returns the rest of the level's line.
 std::string describeLevel(const ModelOutcome& outcome, std::size_t level, double size, nlohmann::ordered_json& fields)
 {
-    if (outcome.made.measures.empty()) {
-        fields.update(fieldsOf(outcome.made.levels[level].report));
+    if (outcome.made->measures.empty()) {
+        fields.update(fieldsOf(outcome.made->levels[level].report));
         fields["deviation"] = outcome.deviations[level];
-        return ", error " + errorLine(outcome.made.levels[level].report);
+        return ", error " + errorLine(outcome.made->levels[level].report);
     }
-    const auto& [error, screenHeight] = outcome.made.measures[level];
+    const auto& [error, screenHeight] = outcome.made->measures[level];
     fields.update({{"max_error", error.max}, {"rms_error", error.rms}, {"screen_height", nullptr}});
     if (!std::isfinite(screenHeight))
         return {};
@@ -73,7 +73,7 @@ std::string describeLevel(const ModelOutcome& outcome, std::size_t level, double
 
 void reportLevels(const ModelOutcome& outcome, double size, Report& report)
 {
-    for (std::size_t level = 0; level < outcome.made.levels.size(); ++level) {
+    for (std::size_t level = 0; level < outcome.made->levels.size(); ++level) {
         const auto [triangles, vertices] = outcome.trianglesAndVertices(level);
         nlohmann::ordered_json fields = {{"triangles", triangles}, {"vertices", vertices}};
         report.lines.push_back(fmt::format("LOD{}: {} triangles{}", level, groupDigits(double(triangles)),
@@ -175,30 +175,14 @@ void reportMissingTextures(const ui::LoadedModel& input, const std::filesystem::
 
 } // namespace
 
-std::pair<std::uint64_t, std::uint64_t> ModelOutcome::trianglesAndVertices(std::size_t level) const
-{
-    if (written.size() == made.levels.size())
-        return {written[level].triangles, written[level].vertices};
-    const ModelSummary counts = summarize(made.levels[level].model);
-    return {counts.triangles, counts.vertices};
-}
-
-double ModelOutcome::distanceOf(std::size_t level) const
-{
-    const std::optional<SimplifyReport>& simplified = made.levels[level].report.simplification;
-    return !made.measures.empty() ? made.measures[level].error.max
-           : !deviations.empty()  ? deviations[level]
-                                  : simplified.value_or(SimplifyReport()).error.value_or(Distance()).max;
-}
-
 void reportOutcome(const ModelOutcome& outcome, const ui::MeshSettings& settings, bool advisesScheme, Report& report)
 {
-    const RefineReport& finest = outcome.made.levels[0].report;
+    const RefineReport& finest = outcome.made->levels[0].report;
     const double size = settings.model->longestSide;
     const auto [triangles, vertices] = outcome.trianglesAndVertices(0);
     MeshOutput::reportSize(triangles, vertices, report);
     if (!settings.makesChain) {
-        reportResult(settings, outcome.made.levels[0], advisesScheme, report);
+        reportResult(settings, outcome.made->levels[0], advisesScheme, report);
         if (finest.simplification)
             reportSimplification(*finest.simplification, size, report);
     }
@@ -209,9 +193,9 @@ void reportOutcome(const ModelOutcome& outcome, const ui::MeshSettings& settings
         report.fields["chosen_error"] = *finest.chosenError;
         report.lines.push_back(fmt::format("Chose --max-error {:.3g} to suit the height", *finest.chosenError));
     }
-    if (outcome.made.levels.size() > 1)
+    if (outcome.made->levels.size() > 1)
         reportLevels(outcome, size, report);
-    std::ranges::copy(warningsOfChain(outcome.made.levels, outcome.written), std::back_inserter(report.warnings));
+    std::ranges::copy(warningsOfChain(outcome.made->levels, outcome.written), std::back_inserter(report.warnings));
     for (const WriteReport& written : outcome.written)
         report.files.insert(report.files.end(), written.files.begin(), written.files.end());
     const std::filesystem::path output =

@@ -1,23 +1,10 @@
 #pragma once
 
+#include "models/model_outcome.h"
 #include "report.h"
 #include "scene/mesh/mesh_settings.h"
 
 namespace tessera::app {
-
-/// What has become of one model.
-struct ModelOutcome {
-    LodChain made;
-    /// For each level that was refined: how far it is from the input.
-    std::vector<double> deviations;
-    /// A report for each level, one for all, or none.
-    std::vector<WriteReport> written;
-
-    /// Of a level's own files, or else of its model.
-    [[nodiscard]] std::pair<std::uint64_t, std::uint64_t> trianglesAndVertices(std::size_t level) const;
-    /// The length that says how far a level has moved.
-    [[nodiscard]] double distanceOf(std::size_t level) const;
-};
 
 /// `advisesScheme` if nobody has chosen one.
 void reportOutcome(const ModelOutcome& outcome, const ui::MeshSettings& settings, bool advisesScheme, Report& report);

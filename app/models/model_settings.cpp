@@ -59,7 +59,7 @@ ModelSettings readModelSettings(const Arguments& arguments, const BatchContext& 
     const auto readForConverting = [&](const std::string& path, ReadOptions options, const JobControl& reading,
                                        Diagnostics& warnings) {
         options.trustedFolders = batch.folders;
-        return ui::readLoadedModel(path, options, ui::LoadedModel::Use::Converting, reading, warnings);
+        return modelToConvert(arguments, path, options, reading, warnings);
     };
     const auto takeSaved = [&] {
         if (result.isSaved && !isScene)

@@ -34,7 +34,7 @@ bool runSimplify(const Words& words, Report& report)
     const ui::MeshSettings defaults;
     std::ranges::copy(goalOptions(defaults), std::back_inserter(usage.options));
     addModelOptions(usage, ModelJob::Simplify);
-    const auto arguments = parseCommand(usage, words);
+    const auto arguments = parseCommand(usage, words, report);
     if (!arguments)
         return false;
     runOnModels(usage, *arguments, report, ModelJob::Simplify);

@@ -33,7 +33,7 @@ bool runSubdivide(const Words& words, Report& report)
                      .group = "Output"},
          .negatable = true});
     addModelOptions(usage, ModelJob::Subdivide);
-    const auto arguments = parseCommand(usage, words);
+    const auto arguments = parseCommand(usage, words, report);
     if (!arguments)
         return false;
     runOnModels(usage, *arguments, report, ModelJob::Subdivide);

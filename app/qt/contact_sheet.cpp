@@ -140,7 +140,7 @@ SheetWriter startContactSheet(const Arguments& arguments, Report& report)
             tiles = std::max(tiles, int(entry.levels.size()) + 1);
         const int columns = std::max(1, tilesAcross / std::max(tiles, 1));
         const auto onSheet = std::size_t(columns) * rowsOfSheet;
-        TerminalJob terminal(limitsFrom(arguments).threads, arguments.has("quiet"));
+        TerminalJob terminal(arguments);
         const JobControl job = terminal.phase("Drawing");
         FileSet files(replacingRules(arguments, report));
         files.protect({report.files.begin(), report.files.end()});

@@ -167,7 +167,7 @@ WriteReport renderClip(ui::SceneRecorder& recorder, const Arguments& arguments, 
         .frameRate = arguments.get("frame-rate", 30.0),
         .turntable = arguments.get<bool>("turntable")};
     const auto fonts = startFonts();
-    TerminalJob job(limitsFrom(arguments).threads, arguments.has("quiet"));
+    TerminalJob job(arguments);
     int frames = 0;
     const auto capture = [&](const ui::Frame& frame) {
         ++frames;
@@ -192,7 +192,7 @@ bool runRender(const Words& allWords, Report& report)
     if (!chosen)
         return false;
     const ui::SceneType& type = ui::sceneTypes()[chosen->scene];
-    const auto arguments = parseCommand(renderUsage(type, *type.makeSettings()), words);
+    const auto arguments = parseCommand(renderUsage(type, *type.makeSettings()), words, report);
     if (!arguments)
         return false;
     const auto output = arguments->get<std::string>("output");

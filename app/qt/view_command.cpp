@@ -49,7 +49,8 @@ void showWindow(const Arguments& arguments, Report& report, const std::function<
 
 bool runWindow(const Words& words, Report& report)
 {
-    const auto arguments = parseCommand({.name = "tessera", .synopsis = "[FILE...]", .mostFiles = SIZE_MAX}, words);
+    const auto arguments =
+        parseCommand({.name = "tessera", .synopsis = "[FILE...]", .mostFiles = SIZE_MAX}, words, report);
     if (!arguments)
         return false;
     QStringList paths;
@@ -83,7 +84,7 @@ bool runView(const Words& allWords, Report& report)
                 .examples = {name + " --shading flat --wire-overlay"},
                 .common = type.commonSettings};
     addSettingOptions(usage, *type.makeSettings());
-    const auto arguments = parseCommand(usage, words);
+    const auto arguments = parseCommand(usage, words, report);
     if (!arguments)
         return false;
     const ui::SavedScene saved = chosen->read(*arguments, report);

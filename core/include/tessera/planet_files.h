@@ -119,6 +119,8 @@ struct PlanetMeshReport {
     /// Of the box around the first level.
     glm::dvec3 size{0};
     WriteReport written;
+    /// Each level, if there is no path to write to and the area is not cut into tiles.
+    std::vector<Model> models;
 };
 
 struct PlanetMapReport {

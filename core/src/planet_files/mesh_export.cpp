@@ -130,11 +130,11 @@ private:
                 model =
                     planetModel(paintedGround(m_layout, piece, levels[level], level == 0 ? job : withoutProgress(job)),
                                 m_path, "planet" + m_layout.suffixOf(piece));
-            finish(model, piece, level, withoutProgress(job));
+            finish(std::move(model), piece, level, withoutProgress(job));
         }
     }
 
-    void finish(const Model& model, int piece, std::size_t level, const JobControl& job)
+    void finish(Model model, int piece, std::size_t level, const JobControl& job)
     {
         for (const Shape& shape : model.shapes) {
             const Mesh& mesh = shape.primitives[0].mesh;
@@ -145,8 +145,11 @@ private:
                     m_bounds.add(position);
             }
         }
-        if (m_path.empty())
+        if (m_path.empty()) {
+            if (m_layout.pieces() == 1)
+                m_report.models.push_back(std::move(model));
             return;
+        }
         const std::filesystem::path ofPiece = withSuffix(m_path, m_layout.suffixOf(piece));
         const WriteReport written =
             addModel(m_files, model, m_levels > 1 ? pathOfLevel(ofPiece, level) : ofPiece, m_how, job);

@@ -1,0 +1,132 @@
+"""What each action sends to Tessera, and what it makes of the result."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import bpy
+import numpy as np
+
+from .glb import Reader
+from .layers import set_values
+from .materials import BakedMaterials
+from .program import Failure
+from .receiving import Received
+from .sending import Sender, Sent
+
+MOST_UV_MAPS = 8
+
+
+class Job:
+    """One run of a command on objects that belong together."""
+
+    def __init__(self, sources: list[bpy.types.Object], words: list[str], suffix: str) -> None:
+        self.sources = sources
+        self.fine: list[bpy.types.Object] = []
+        self.warnings: list[str] = []
+        self._words = words
+        self._suffix = suffix
+        self._sent: list[Sent] = []
+
+    def send(self, folder: Path, maps: tuple[str, ...] = ()) -> list[str]:
+        """Writes the input, and returns the command's words."""
+        sender = Sender(self.warnings, maps)
+        for source in self.sources:
+            sender.add(source)
+        sender.save(folder / "input.glb")
+        self._sent = sender.sent
+        # The other half has to go on meeting this one.
+        is_mirrored = any(modifier.type == "MIRROR" for source in self.sources for modifier in source.modifiers)
+        locks = is_mirrored and self._words[0] in ("simplify", "lod")
+        return [*self._words, *(["--lock-borders"] if locks else []), "input.glb", "-o", "result.glb"]
+
+    def receive(self, folder: Path, report: dict[str, Any]) -> list[list[bpy.types.Object]]:
+        """Returns the new objects of each level of detail, in the order of `sources`. They are in no collection."""
+        levels = []
+        for number, level in enumerate(report.get("lods", [{"file": "result.glb"}])):
+            result = Reader(folder / level["file"])
+            made = [self._make(result, index, report, self._suffix.format(number)) for index in range(len(self._sent))]
+            for each in made if level.get("screen_height") else []:
+                each["tessera_screen_height"] = level["screen_height"]
+            levels.append(made)
+        return levels
+
+    def _make(self, result: Reader, index: int, _report: dict[str, Any], suffix: str) -> bpy.types.Object:
+        return Received(result, index, self._sent[index]).make_object(self.sources[index].name + suffix)
+
+
+class BakeJob(Job):
+    """Without `fine`, the sources are simplified and baked from what they were."""
+
+    def __init__(self, sources: list[bpy.types.Object], fine: list[bpy.types.Object], words: list[str], bakes_color: bool) -> None:
+        super().__init__(sources, words, "_baked")
+        self.fine = fine
+        self._bakes_color = bakes_color
+        self._materials: BakedMaterials | None = None
+        self._made: dict[tuple[bpy.types.Material | None, int], bpy.types.Material] = {}
+
+    def send(self, folder: Path, maps: tuple[str, ...] = ("Normal",)) -> list[str]:
+        for source in self.sources:
+            if len(source.data.uv_layers) >= MOST_UV_MAPS:
+                raise Failure(f"{source.name} has no room for another UV map. Remove one.")
+        maps += ("Base Color",) if self._bakes_color else ()
+        words = super().send(folder, maps)
+        if not self.fine:
+            return words
+        sender = Sender(self.warnings, maps)
+        for source in self.fine:
+            with _mesh_at_rest(source) as mesh:
+                sender.add_fine(source, mesh)
+        sender.save(folder / "fine.glb")
+        return [*words, "--from", "fine.glb"]
+
+    def _make(self, result: Reader, index: int, report: dict[str, Any], suffix: str) -> bpy.types.Object:
+        source = self.sources[index]
+        uv_name = self._free_uv_name() if report["unwrapped"] else ""
+        received = Received(result, index, self._sent[index])
+        made = received.make_object(source.name + suffix, uv_name)
+        # Without a name, a node takes the UV map that is rendered.
+        self._materials = self._materials or BakedMaterials(result, source.name, uv_name)
+        if self._bakes_color:
+            indices, slots = np.unique(received.materials, return_inverse=True)
+            made.data.materials.clear()
+            for each in indices:
+                made.data.materials.append(self._material(None, int(each)))
+            set_values(made.data.polygons, "material_index", slots, np.int32)
+            return made
+        if not made.material_slots:
+            made.data.materials.append(None)
+        for slot, face in zip(*np.unique(received.slots, return_index=True)):
+            own = made.material_slots[int(slot)]
+            own.material = self._material(own.material, int(received.materials[face]))
+        return made
+
+    def _free_uv_name(self) -> str:
+        name = "Baked"
+        while any(name in source.data.uv_layers for source in self.sources):
+            name += "+"
+        return name
+
+    def _material(self, own: "bpy.types.Material | None", index: int) -> bpy.types.Material:
+        assert self._materials
+        if (own, index) not in self._made:
+            materials = self._materials
+            self._made[own, index] = materials.whole(index) if self._bakes_color else materials.with_normal_map(own, index)
+        return self._made[own, index]
+
+
+@contextmanager
+def _mesh_at_rest(source: bpy.types.Object) -> Iterator[bpy.types.Mesh]:
+    """With its modifiers, since Multires or Displace may hold all of its detail, but in the shape that bones and keys start from."""
+    copy = source.copy()
+    try:
+        copy.show_only_shape_key, copy.active_shape_key_index = True, 0
+        for modifier in copy.modifiers:
+            modifier.show_viewport = modifier.show_render and modifier.type != "ARMATURE"
+            if modifier.type in ("MULTIRES", "SUBSURF"):
+                modifier.levels = max(modifier.levels, modifier.render_levels)
+        bpy.context.scene.collection.objects.link(copy)
+        yield copy.evaluated_get(bpy.context.evaluated_depsgraph_get()).data
+    finally:
+        bpy.data.objects.remove(copy)

@@ -1,0 +1,144 @@
+"""Makes a new object from a mesh of Tessera's result. It starts as a copy of the old one, so all else stays the same."""
+
+import bmesh
+import bpy
+import numpy as np
+
+from .glb import Array, Json, Reader, distinct_rows
+from .layers import Layer, render_uv_name, set_values, values_of
+from .sending import MATERIAL_SLOT, Sent
+from .weights import group_weights
+
+
+def _joined(result: Reader, primitives: list[Json], of_each: list[Json]) -> dict[str, Array]:
+    """One array for each attribute. A primitive that lacks one gets zeros."""
+    counts = [result.json["accessors"][each["attributes"]["POSITION"]]["count"] for each in primitives]
+    joined: dict[str, Array] = {}
+    for start, attributes in zip(np.cumsum([0, *counts]), of_each):
+        for name, accessor in attributes.items():
+            values = result.accessor(accessor)
+            whole = joined.setdefault(name, np.zeros((sum(counts), values.shape[1]), np.float32))
+            whole[start : start + len(values)] = values
+    return joined
+
+
+class Received:
+    """One mesh of the result, with the vertices that glTF keeps apart at seams joined again."""
+
+    def __init__(self, result: Reader, index: int, sent: Sent) -> None:
+        self._sent = sent
+        primitives = result.json["meshes"][index]["primitives"]
+        self._attributes = _joined(result, primitives, [each["attributes"] for each in primitives])
+        targets = zip(*(each.get("targets", []) for each in primitives))
+        self._offsets = [_joined(result, primitives, list(each))["POSITION"] for each in targets]
+        self._weights = group_weights(sent.source, sent.joints, self._attributes)
+
+        parts, start = [], 0
+        for primitive in primitives:
+            parts.append(result.accessor(primitive["indices"]).reshape(-1, 3).astype(np.int64) + start)
+            start += result.json["accessors"][primitive["attributes"]["POSITION"]]["count"]
+        triangles = np.concatenate(parts)
+        materials = np.repeat([each["material"] for each in primitives], [len(part) for part in parts])
+        # Lips that touch are told apart by how they move.
+        motion = [*self._offsets, *(each for name, each in self._attributes.items() if name.startswith(("JOINTS_", "WEIGHTS_")))]
+        self._vertices, joined = distinct_rows([self._attributes["POSITION"], *motion])
+        self._triangles = joined[triangles]
+        is_whole = (self._triangles != np.roll(self._triangles, 1, axis=1)).all(axis=1)
+        self._triangles, self._corners = self._triangles[is_whole], triangles[is_whole].ravel()
+        self._separate_twins()
+        # For each face: the slot that it had, and its material in the result.
+        self.slots = self._attributes[MATERIAL_SLOT][self._corners[::3], 0].astype(np.int32)
+        self.materials: Array = materials[is_whole]
+
+    def _separate_twins(self) -> None:
+        """Blender allows no two faces on the same vertices, so the back of a two-sided card gets vertices of its own."""
+        while True:
+            first, _ = distinct_rows([np.sort(self._triangles, axis=1)])
+            is_twin = np.ones(len(self._triangles), bool)
+            is_twin[first] = False
+            if not is_twin.any():
+                return
+            copied, indices = np.unique(self._triangles[is_twin].ravel(), return_inverse=True)
+            self._triangles[is_twin] = len(self._vertices) + indices.reshape(-1, 3)
+            self._vertices = np.concatenate([self._vertices, self._vertices[copied]])
+
+    def make_object(self, name: str, baked_uv_name: str = "") -> bpy.types.Object:
+        source = self._sent.source
+        made = source.copy()
+        made.data = source.data.copy()
+        made.name = made.data.name = name
+        mesh = made.data
+        positions = self._attributes["POSITION"][self._vertices]
+        self._replace_geometry(mesh, positions)
+        if mesh.shape_keys:
+            offsets = [0, *(each[self._vertices] for each in self._offsets)]
+            for key, offset in zip(mesh.shape_keys.key_blocks, offsets):
+                set_values(key.data, "co", positions + offset)
+            _redirect_drivers(mesh.shape_keys, source, made)
+        set_values(mesh.polygons, "material_index", self.slots, np.int32)
+        self._add_layers(mesh, baked_uv_name)
+        self._add_weights(made)
+        self._add_normals(mesh)
+        return made
+
+    def _replace_geometry(self, mesh: bpy.types.Mesh, positions: Array) -> None:
+        """By way of BMesh, since that resizes the shape keys, and keeps their settings, drivers and animation."""
+        bare = bpy.data.meshes.new("Tessera")
+        bare.from_pydata(positions.tolist(), [], self._triangles.tolist())
+        geometry = bmesh.new()
+        geometry.from_mesh(bare)
+        geometry.to_mesh(mesh)
+        geometry.free()
+        bpy.data.meshes.remove(bare)
+
+    def _add_layers(self, mesh: bpy.types.Mesh, baked_uv_name: str) -> None:
+        old = self._sent.source.data
+        for layer in self._sent.layers + ([Layer(baked_uv_name, "TEXCOORD_0", "UV", "CORNER")] if baked_uv_name else []):
+            layer.write(mesh, self._attributes[layer.gltf_name][self._vertices if layer.domain == "POINT" else self._corners])
+        if old.uv_layers:
+            mesh.uv_layers.active_index = old.uv_layers.active_index
+            mesh.uv_layers[render_uv_name(old) or 0].active_render = True
+            if values_of(old.edges, "use_seam", 1, bool).any():
+                _mark_seams(mesh)
+        for choice in ("active_color_index", "render_color_index"):
+            if getattr(old.color_attributes, choice) >= 0:
+                setattr(mesh.color_attributes, choice, getattr(old.color_attributes, choice))
+
+    def _add_weights(self, made: bpy.types.Object) -> None:
+        for index, of_all in self._weights.items():
+            weights, group = of_all[self._vertices], made.vertex_groups[index]
+            for vertex in np.flatnonzero(weights > 1e-6).tolist():
+                group.add((vertex,), min(float(weights[vertex]), 1), "REPLACE")
+
+    def _add_normals(self, mesh: bpy.types.Mesh) -> None:
+        mesh.update()
+        normals = self._attributes["NORMAL"][self._corners]
+        of_faces = np.repeat(values_of(mesh.polygons, "normal", 3), 3, axis=0)
+        is_flat = bool(((normals * of_faces).sum(axis=1) > 0.9999 * (of_faces * of_faces).sum(axis=1) - 1e-6).all())
+        set_values(mesh.polygons, "use_smooth", np.full(len(mesh.polygons), not is_flat), bool)
+        if is_flat:
+            return
+        if hasattr(mesh, "use_auto_smooth"):  # before Blender 4.1, custom normals need it
+            mesh.use_auto_smooth = True
+        mesh.normals_split_custom_set(normals.tolist())
+
+
+def _mark_seams(mesh: bpy.types.Mesh) -> None:
+    """Marks the edges whose faces disagree in the active UV map."""
+    uv = values_of(mesh.uv_layers.active.data, "uv", 2).reshape(-1, 3, 2)
+    vertices = values_of(mesh.loops, "vertex_index", 1, np.int32).reshape(-1, 3, 1)
+    edges = values_of(mesh.loops, "edge_index", 1, np.int32)[:, 0]
+    following = np.roll(uv, -1, axis=1)
+    rises = vertices < np.roll(vertices, -1, axis=1)
+    ends = np.where(rises, np.dstack([uv, following]), np.dstack([following, uv])).reshape(-1, 4)
+    first, _ = distinct_rows([edges, ends])
+    set_values(mesh.edges, "use_seam", np.bincount(edges[first], minlength=len(mesh.edges)) > 1, bool)
+
+
+def _redirect_drivers(keys: bpy.types.Key, old: bpy.types.Object, new: bpy.types.Object) -> None:
+    """A driver that read the old object now reads the new one, as after Duplicate."""
+    replacements = {old: new, old.data: new.data, old.data.shape_keys: keys}
+    for owner in (keys, new, new.data):
+        for curve in owner.animation_data.drivers if owner.animation_data else []:
+            for target in (each for variable in curve.driver.variables for each in variable.targets):
+                target.id = replacements.get(target.id, target.id)

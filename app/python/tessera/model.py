@@ -1,0 +1,125 @@
+"""Models, and the results that hold them."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from . import _core
+from .errors import Error, OptionError
+from .mesh import Mesh, from_library, to_library
+
+
+@dataclass(frozen=True)
+class Origin:
+    """What the file that a model came from decides, for all that is made from it."""
+
+    extension: str = ".glb"
+    flags: tuple[str, ...] = ()
+    # It is empty for a model from no file.
+    path: str = ""
+    is_arrays: bool = False
+    # Whether simplifying or baking has taken away something that only the file still has.
+    has_lost_detail: bool = False
+
+
+@dataclass(frozen=True)
+class Job:
+    """The command that made a model. Its result depends on the format, so writing may have to run it again."""
+
+    words: tuple[str, ...]
+    inputs: Mapping[str, _core.Handle] = field(default_factory=dict)
+    extension: str = ""
+    run: _core.Run | None = None
+
+
+class Model:
+    """A model with its materials, skins, morph targets and animations. It never changes.
+
+    `Model(vertices, faces)` makes one from arrays, as Mesh describes them, and `tessera.read` makes one from a file.
+    """
+
+    _handle: _core.Handle
+    _origin: Origin
+    _job: Job | None = None
+
+    def __init__(
+        self,
+        vertices: ArrayLike,
+        faces: ArrayLike,
+        *,
+        normals: ArrayLike | None = None,
+        uv: ArrayLike | None = None,
+        colors: ArrayLike | None = None,
+    ) -> None:
+        arrays: list[Any] = [vertices, faces, normals, uv, colors]
+        self._take([Mesh(*arrays)])
+
+    @classmethod
+    def from_meshes(cls, meshes: Iterable[Mesh]) -> "Model":
+        """Returns a model with a part for each mesh."""
+        model = cls.__new__(cls)
+        model._take(meshes)
+        return model
+
+    @classmethod
+    def _of(cls, handle: _core.Handle, origin: Origin, job: Job | None = None) -> "Model":
+        model = cls.__new__(cls)
+        model._handle, model._origin, model._job = handle, origin, job
+        return model
+
+    def _take(self, meshes: Iterable[Mesh]) -> None:
+        arrays = [to_library(mesh) for mesh in meshes]
+        if not arrays:
+            raise OptionError("A model needs at least one mesh.")
+        try:
+            self._handle = _core.Handle(arrays)
+        except _core.InvalidMesh as error:
+            raise OptionError(str(error)) from None
+        self._origin = Origin(".obj", is_arrays=True)
+
+    @cached_property
+    def meshes(self) -> tuple[Mesh, ...]:
+        """Each mesh as it shows at rest, in the axes of the model's file. The arrays are read-only."""
+        has_z_up = self._handle.has_z_up()
+        return tuple(from_library(arrays, has_z_up) for arrays in self._handle.arrays())
+
+    @property
+    def vertices(self) -> NDArray[np.float32]:
+        """The positions of all the meshes, as a new array with three columns. A vertex on a seam appears once for each side."""
+        return np.concatenate([np.empty((0, 3), np.float32), *(mesh.vertices for mesh in self.meshes)])
+
+    @property
+    def faces(self) -> NDArray[np.int64]:
+        """The triangles of all the meshes, as a new array of indices into `vertices`."""
+        starts = np.cumsum([0, *(len(mesh.vertices) for mesh in self.meshes)])
+        parts = (mesh.faces.astype(np.int64) + start for mesh, start in zip(self.meshes, starts))
+        return np.concatenate([np.empty((0, 3), np.int64), *parts])
+
+    def __repr__(self) -> str:
+        return f"<tessera.Model of {self._handle.triangles():,} triangles>"
+
+
+class Result:
+    """What a function has made.
+
+    `report` is what the command's `--json` prints. `levels` has each level of detail as a model by itself, finest first.
+    """
+
+    def __init__(self, report: dict[str, Any], model: Model | None, levels: tuple[Model, ...]) -> None:
+        self.report = report
+        self.levels = levels
+        self._model = model
+
+    @property
+    def model(self) -> Model:
+        """The result. With several levels, `tessera.write` writes them all, and all else takes the finest."""
+        if self._model is None:
+            raise Error("This result is only in files. Name them with output=, and see report['files'].")
+        return self._model
+
+    def __repr__(self) -> str:
+        return f"<tessera.Result of {self.report['triangles']:,} triangles>"
