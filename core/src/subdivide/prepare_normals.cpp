@@ -26,8 +26,8 @@ struct NormalFan {
 
     [[nodiscard]] bool contradicts(const glm::vec3& normal) const
     {
-
-        // A fan that is open may go on in another part, so its own faces say less.
+        // A normal is bad if it points into the surface, or lies more than 35° outside the faces around it. A fan that
+        // is open may go on in another part, so its own faces say less, and 60° is always allowed there.
         const double allowed = std::clamp(std::acos(std::clamp<double>(spreadCosine, -1, 1)) + glm::radians(35.0),
                                           glm::radians(imbalance == 0 ? 0.0 : 60.0), glm::radians(90.1));
         return isSure() && angleBetween(sum, normal) > allowed;
