@@ -15,30 +15,38 @@ HEADER = """import os
 from collections.abc import Callable, Sequence
 from typing import Any, Literal
 
+import numpy as np
+from numpy.typing import NDArray
+
 from .model import Model, Result
 
 Path = str | os.PathLike[str]
 Progress = Callable[[str, float], object]
+Integer = int | np.integer[Any]
+Number = float | np.floating[Any] | np.integer[Any]
+Numbers = Sequence[Number] | NDArray[Any]
 """
 
 TYPES_BY_KIND = {
-    "toggle": "bool",
-    "integer": "int",
-    "number": "float",
+    "toggle": "bool | np.bool_",
+    "integer": "Integer",
+    "number": "Number",
     "color": "str",
-    "pair": "Sequence[float] | str",
-    "triple": "Sequence[float] | str",
-    "text": "Path | Sequence[float]",
+    "pair": "Numbers | str",
+    "triple": "Numbers | str",
+    "text": "Path",
     "image": "Path",
     "images": "Path",
     "model": "Path",
-    "counts": "int | Sequence[int | str] | str",
-    "patterns": "str | float | Sequence[float]",
+    "counts": "Integer | Sequence[Integer | str] | NDArray[Any] | str",
+    "patterns": "str | Number",
 }
 
 
-def type_of(option: Any) -> str:
+def type_of(option: Any, options: Any) -> str:
     one = f"Literal{option.choices}" if option.kind == "choice" else TYPES_BY_KIND[option.kind]
+    if option.name in options.POINTS | options.SIZES:
+        one = TYPES_BY_KIND["pair"]
     if option.takes_percentage and "str" not in one:
         one += " | str"
     return f"{one} | Sequence[{one}]" if option.repeats else one
@@ -47,7 +55,10 @@ def type_of(option: Any) -> str:
 def stub_of(function: ast.FunctionDef, options: Any) -> str:
     parameters = [ast.unparse(parameter) for parameter in function.args.args]
     parameters += ["*", "progress: Progress | None = None"]
-    parameters += [f"{name}: {type_of(option)} | None = None" for name, option in options.options_of(function.name).items()]
+    parameters += [
+        f"{name}: {type_of(option, options)} | None = None"
+        for name, option in options.options_of(function.name).items()
+    ]
     documentation = f"{ast.get_docstring(function)}\n\n{options.documentation_of(function.name)}\n"
     lines = "".join(f"    {parameter},\n" for parameter in parameters)
     returned = ast.unparse(function.returns or ast.Constant(None))

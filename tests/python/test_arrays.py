@@ -1,3 +1,5 @@
+import copy
+import pickle
 import struct
 
 import numpy as np
@@ -41,6 +43,51 @@ def test_the_numbers_of_an_stl_stay_as_they_are(tmp_path):
     assert volume(read) == pytest.approx(6)
 
 
+@pytest.fixture
+def part(tmp_path):
+    tessera.write(tessera.Model(CORNERS, QUADS), tmp_path / "part.stl")
+    return tessera.read(tmp_path / "part.stl")
+
+
+def test_an_stl_lies_where_its_arrays_do(part):
+    arrays = tessera.Model(part.vertices, part.faces)
+    for first, second in [(part, arrays), (arrays, part)]:
+        assert tessera.compare(first, second)["rest"]["max"] < 1e-6
+        baked = tessera.bake(first, second, bake=32)
+        assert not baked.report["diagnostics"]
+        assert baked.model.vertices.max(axis=0) == pytest.approx([1, 2, 3])
+
+
+def test_arrays_are_turned_only_on_request_or_with_a_warning(tmp_path):
+    box = tessera.Model(CORNERS, QUADS)
+    tessera.write(box, tmp_path / "a.stl", up="z")
+    with pytest.warns(tessera.TesseraWarning, match="Y up"):
+        tessera.write(box, tmp_path / "a.3mf")
+    for name in ("a.stl", "a.3mf"):
+        assert np.ptp(tessera.read(tmp_path / name).vertices, axis=0).tolist() == [1, 3, 2]
+    with pytest.warns(tessera.TesseraWarning, match="Y up"):
+        tessera.compare(box, tessera.read(tmp_path / "a.3mf"))
+
+
+def test_normals_are_written_with_unit_length(tmp_path):
+    tessera.write(tessera.Model(CORNERS[:3], [[0, 1, 2]], normals=[[5, 0, 0]] * 3), tmp_path / "a.obj")
+    assert "vn 1 0 0\n" in (tmp_path / "a.obj").read_text()
+
+
+def test_bad_meshes_are_refused():
+    with pytest.raises(tessera.OptionError, match="cannot hold"):
+        tessera.Model.from_meshes([tessera.Mesh(CORNERS, QUADS, attributes={"_ID": np.arange(8) + 2**24})])
+    with pytest.raises(tessera.OptionError, match="needs a tessera.Mesh"):
+        tessera.Model.from_meshes([(CORNERS, QUADS)])
+
+
+def test_models_are_copied_and_meshes_are_pickled(part):
+    assert copy.copy(part) is copy.deepcopy(part) is part
+    with pytest.raises(TypeError, match="send its .meshes"):
+        pickle.dumps(part)
+    assert volume(tessera.Model.from_meshes(pickle.loads(pickle.dumps(part.meshes)))) == pytest.approx(6)
+
+
 def test_v_runs_up_as_in_an_obj(tmp_path):
     tessera.write(tessera.Model(CORNERS[:3], [[0, 1, 2]], uv=[[0, 0.25], [1, 0.25], [0, 1]]), tmp_path / "a.obj")
     assert "vt 1 0.25\n" in (tmp_path / "a.obj").read_text()
@@ -56,7 +103,9 @@ def test_v_runs_up_as_in_an_obj(tmp_path):
         (CORNERS, QUADS + 2**32, {}, "from 0 to 7"),
         (CORNERS, QUADS * 1.0, {}, "integers"),
         (CORNERS, [[0, 1, 2], [0, 1, 2, 3]], {}, "corners|integers"),
-        (CORNERS, QUADS, {"normals": CORNERS[1:]}, "NORMAL"),
+        (CORNERS, QUADS, {"normals": CORNERS[1:]}, "each of the 8 vertices"),
+        (CORNERS, QUADS, {"normals": CORNERS}, "not be zero"),
+        (CORNERS, QUADS, {"colors": np.full((8, 3), 200.0)}, "not bytes"),
         (CORNERS, QUADS, {"colors": np.full((8, 4), 200, np.uint8)}, "not bytes"),
     ],
 )

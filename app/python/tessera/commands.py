@@ -3,43 +3,52 @@
 import inspect
 import json
 import os
+import pathlib
 import warnings
-from collections.abc import Callable, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
 from . import _core
-from ._options import documentation_of, flags_for, keyword_of, with_keywords
+from ._jobs import Job, Progress, execute, stamps_of
+from ._options import FOR_OUTPUT, documentation_of, flags_for, keyword_of, with_keywords
 from .errors import ERRORS_BY_CODE, Error, FileError, OptionError, TesseraWarning
-from .model import Job, Model, Origin, Result
+from .mesh import turned_from_z_up
+from .model import Model, Origin, Result
 
 Path = str | os.PathLike[str]
-Progress = Callable[[str, float], object]
 
 
 def read(path: Path, *, progress: Progress | None = None, **options: object) -> Model:
     """Reads a glTF, VRM, FBX, OBJ, PLY, STL, 3MF, SMD or QC model, and the files that it names."""
-    words = ("read", *flags_for("read", options), "--", os.fsdecode(path))
-    run, _ = _run(Job(words), progress)
+    # The model remembers its files, so as not to be written over them, and the working folder may change.
+    path = pathlib.Path(os.fsdecode(path)).absolute()
+    run, _ = _run(Job(("read", *flags_for("read", options), str(path))), progress)
     extension = _extension(path)
     # These two also say how the model is written.
     flags = flags_for("read", {name: options.get(name) for name in ("fps", "vertex_colors")})
-    origin = Origin(".glb" if extension == ".fbx" else extension, tuple(flags), os.path.abspath(path))
+    origin = Origin(".glb" if extension == ".fbx" else extension, tuple(flags), (str(path),))
     return Model._of(run.levels[0], origin)
 
 
 def write(model: Model, path: Path, *, progress: Progress | None = None, **options: object) -> dict[str, Any]:
     """Writes a model in the format that the extension names, and returns the command's report.
 
-    The bytes are those of the command that made the model. A result is made for the format of its input, so for another
-    format that command runs again. Give it `output` to run it only once.
+    The bytes are those of the command that made the model. A result is made for the format of its input, so that
+    command runs again for another format or a scale, and for any sphere or planet. Give it `output` to run it only
+    once. If an image that it took has changed or gone, the model is written as it is in memory.
     """
-    origin = _require_model(model)._origin
-    job = model._job or Job(("subdivide", "<model>", "--level=0", *origin.flags), {"<model>": model._handle})
-    if job.extension != _extension(path) or options.get("scale") is not None:
-        job = replace(job, run=None)
-    words = (*job.words, *_output_flags(origin, path, options), *flags_for("write", options))
-    return _run(replace(job, words=words), progress)[1]
+    origin, made = _require_model(model)._origin, model._job
+    job = Job(("subdivide", "<model>", "--level=0", *origin.flags), {"<model>": model._handle})
+    if made and made.can_run_again():
+        job = made if made.extension == _extension(path) and options.get("scale") is None else replace(made, run=None)
+    elif made and made.run and len(made.run.levels) > 1:
+        text = f"These levels were made from {', '.join(made.stamps)}, which has changed or gone."
+        raise FileError(f"{text} Write each of the result's .levels, or make them with output=.", "missing_file")
+    flags = (*flags_for("write", options), *_output_flags(origin, path, options))
+    report = _run(replace(job, words=(*job.words, *flags)), progress, made.run if made else None)[1]
+    _warn_if_turned(origin, path, stacklevel=3)
+    return report
 
 
 def subdivide(model: Model, *, progress: Progress | None = None, **options: object) -> Result:
@@ -59,7 +68,7 @@ def lod(model: Model, *, progress: Progress | None = None, **options: object) ->
 
 def bake(model: Model, from_: Model, *, progress: Progress | None = None, **options: object) -> Result:
     """Bakes the shape and the look of a fine model, `from_`, into maps on a coarse one in the same place."""
-    return _make("bake", {"<model>": model, "<fine>": from_}, options, progress)
+    return _make("bake", {"<model>": model, "<fine>": _in_axes_of(model, from_)}, options, progress)
 
 
 def sphere(*, progress: Progress | None = None, **options: object) -> Result:
@@ -77,42 +86,58 @@ def compare(first: Model, second: Model, *, progress: Progress | None = None, **
 
     `report["posed"]["max"]` is the largest distance in any pose. Past `fail_above`, it raises an Error.
     """
-    inputs = {"<model>": _require_model(first)._handle, "<other>": _require_model(second)._handle}
+    inputs = {"<model>": _require_model(first)._handle, "<other>": _in_axes_of(first, second)._handle}
     return _run(Job(("compare", *inputs, *flags_for("compare", options)), inputs), progress)[1]
 
 
 def _make(command: str, models: Mapping[str, Model], options: dict[str, Any], progress: Progress | None) -> Result:
     inputs = {name: _require_model(model)._handle for name, model in models.items()}
     origin = models["<model>"]._origin if models else Origin()
+    # An iterator can be read only once.
+    options = {name: list(value) if isinstance(value, Iterator) else value for name, value in options.items()}
     output = options.pop("output", None)
+    flags = flags_for(command, options)
+    for name in FOR_OUTPUT:
+        if options.get(name) and output is None and options.get("parts") is None:
+            text = f"{name} applies only as a file is written. Give it to tessera.write(), or give output too."
+            raise OptionError(text, option=name)
+    if output is not None:
+        flags += _output_flags(origin, output, options)
     operands = [{"<model>": "<model>", "<fine>": "--from=<fine>"}[name] for name in inputs]
-    words = (command, *operands, *origin.flags, *flags_for(command, options))
-    extension = origin.extension
+    start = (command, *operands, *origin.flags)
+    lasting = flags_for(command, {name: options[name] for name in options if name not in ("parts", *FOR_OUTPUT)})
+    extension = _extension(output) if output is not None else _extension_for(command, origin, options)
+    job = Job((*start, *lasting), inputs, extension, stamps=stamps_of(flag.partition("=")[2] for flag in lasting))
+    run, report = _run(replace(job, words=(*start, *flags)), progress, stacklevel=4)
     if output is not None:
-        extension = _extension(output)
-    elif command == "bake" or any(options.get(name) for name in ("bake", "unwrap", "ao", "ao_texture", "ao_animate")):
-        extension = ".glb"  # not every format can hold these
-    job = Job(words, inputs, extension)
-    if output is not None:
-        words = (command, *_output_flags(origin, output, options), *words[1:])
-    run, report = _run(replace(job, words=words), progress, stacklevel=4)
+        _warn_if_turned(origin, output, stacklevel=4)
     if command in ("simplify", "lod") or "maps" in report:
-        origin = replace(origin, has_lost_detail=True)
+        paths = tuple(path for model in models.values() for path in model._origin.paths)
+        origin = replace(origin, paths=paths, has_lost_detail=True)
     levels = tuple(Model._of(handle, origin) for handle in run.levels)
     return Result(report, Model._of(run.levels[0], origin, replace(job, run=run)) if levels else None, levels)
 
 
-def _run(job: Job, progress: Progress | None, stacklevel: int = 3) -> tuple[_core.Run, dict[str, Any]]:
-    run = _core.run([os.fsencode(word) for word in job.words], job.inputs, "result" + job.extension, job.run, progress)
+def _extension_for(command: str, origin: Origin, options: Mapping[str, object]) -> str:
+    """Returns the format for a result with no output: that of its input, unless only glTF is sure to hold it."""
+    bakes = command == "bake" or any(options.get(name) for name in ("bake", "unwrap", "ao", "ao_texture", "ao_animate"))
+    return ".glb" if bakes or options.get("lod_layout") in ("msft", "nodes") else origin.extension
+
+
+def _run(
+    job: Job, progress: Progress | None, earlier: _core.Run | None = None, stacklevel: int = 3
+) -> tuple[_core.Run, dict[str, Any]]:
+    """The warnings of `earlier` have been given already."""
+    run = execute(job, progress)
     report = json.loads(run.report)
     if "error" in report:
         raise ERRORS_BY_CODE.get(report["code"], Error)(*_details(report, report["error"]))
+    given = json.loads(earlier.report)["diagnostics"] if earlier else []
     for diagnostic in report["diagnostics"]:
         details = _details(diagnostic, diagnostic["text"])
         if diagnostic["code"] == "error_not_reached" and job.words[0] == "compare":
             raise Error(*details)
-        # The function that made the model has given its own warnings.
-        if not (job.run and diagnostic in json.loads(job.run.report)["diagnostics"]):
+        if diagnostic not in given:
             warnings.warn(TesseraWarning(*details), stacklevel=stacklevel)
     return run, report
 
@@ -123,14 +148,41 @@ def _details(fields: dict[str, str], text: str) -> tuple[str, str, str | None, s
 
 
 def _output_flags(origin: Origin, path: Path, options: Mapping[str, object]) -> list[str]:
+    name = os.fsdecode(path)
+    if not name:
+        raise OptionError("The name of the output cannot be empty.", option="output")
     # A command knows only what its own step loses.
-    is_own_file = os.path.exists(path) and os.path.exists(origin.path) and os.path.samefile(path, origin.path)
+    is_own_file = any(
+        os.path.exists(name) and os.path.exists(own) and os.path.samefile(name, own) for own in origin.paths
+    )
     if origin.has_lost_detail and is_own_file and not options.get("force"):
-        text = f"{os.fsdecode(path)} has detail that this model has lost. Choose another name, or give force=True."
-        raise FileError(text, "file_in_the_way", "force", os.fsdecode(path))
+        text = f"{name} has detail that this model has lost. Choose another name, or give force=True."
+        raise FileError(text, "file_in_the_way", "force", name)
     # Arrays state no axis, so as with an OBJ, their numbers stay as they are.
-    keeps_axes = origin.is_arrays and _extension(path) == ".stl"
-    return [f"--output={os.fsdecode(path)}", *(["--up=y"] if keeps_axes else [])]
+    keeps_axes = origin.is_arrays and _extension(name) == ".stl" and options.get("up") is None
+    return [f"--output={name}", *(["--up=y"] if keeps_axes else [])]
+
+
+def _warn_if_turned(origin: Origin, path: Path, stacklevel: int) -> None:
+    if origin.is_arrays and _extension(path) in (".3mf", ".smd", ".qc"):
+        text = "Arrays are taken to have Y up, and are turned for this format, which has Z up. An STL keeps their axes."
+        warnings.warn(TesseraWarning(text, "output_notice", path=os.fsdecode(path)), stacklevel=stacklevel)
+
+
+def _in_axes_of(first: Model, second: Model) -> Model:
+    """Returns the second model, turned where need be, so that the numbers of arrays agree with those of an STL."""
+    first, second = _require_model(first), _require_model(second)
+    arrays, other = (first, second) if first._origin.is_arrays else (second, first)
+    if not (arrays._origin.is_arrays and other._handle.has_z_up()):
+        return second
+    if other._origin.extension != ".stl":
+        text = (
+            "Arrays are taken to have Y up, but the other model has Z up, so the same numbers are not the same place."
+        )
+        warnings.warn(TesseraWarning(text, "input_notice"), stacklevel=3)
+        return second
+    turned = Model.from_meshes(map(turned_from_z_up, second.meshes) if second is arrays else second.meshes)
+    return Model._of(turned._handle, second._origin)
 
 
 def _extension(path: Path) -> str:

@@ -1,6 +1,6 @@
 """Meshes as NumPy arrays."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -17,9 +17,9 @@ _GLTF_NAMES = {"normals": ("NORMAL", (3,)), "uv": ("TEXCOORD_0", (2,)), "colors"
 class Mesh:
     """One mesh. Every array but `faces` has a row for each vertex.
 
-    `faces` has three indices in a row, counter-clockwise, or more for polygons that go in. In `uv`, V runs up the image,
-    as in trimesh and Blender. `colors` are linear RGB or RGBA, from 0 to 1. `attributes` has any others under glTF's
-    names, such as "TEXCOORD_1", or under your own, which start with an underscore.
+    `faces` has three indices in a row, counter-clockwise, or more for polygons that go in. In `uv`, V runs up the
+    image, as in trimesh and Blender. `colors` are linear RGB or RGBA, from 0 to 1. `attributes` has any others under
+    glTF's names, such as "TEXCOORD_1", or under your own, which start with an underscore.
     """
 
     vertices: NDArray[Any]
@@ -31,7 +31,7 @@ class Mesh:
     name: str = ""
 
 
-def _floats(name: str, values: ArrayLike, widths: tuple[int, ...]) -> Floats:
+def _floats(name: str, values: ArrayLike, widths: tuple[int, ...], rows: int | None = None) -> Floats:
     try:
         with np.errstate(over="ignore"):
             array = np.ascontiguousarray(values, dtype=np.float32)
@@ -42,6 +42,8 @@ def _floats(name: str, values: ArrayLike, widths: tuple[int, ...]) -> Floats:
     if array.ndim != 2 or array.shape[1] not in widths:
         columns = " or ".join(map(str, widths))
         raise OptionError(f"{name} must have {columns} columns, but its shape is {array.shape}.")
+    if rows is not None and len(array) != rows:
+        raise OptionError(f"{name} must have a row for each of the {rows} vertices, but has {len(array)}.")
     if not np.isfinite(array).all():
         raise OptionError(f"{name} must be finite.")
     return array
@@ -67,6 +69,25 @@ def _indices(faces: ArrayLike, vertices: int) -> NDArray[np.uint32]:
     return np.ascontiguousarray(array, dtype=np.uint32)
 
 
+def _attribute(name: str, values: ArrayLike, rows: int) -> Floats:
+    if not name.startswith(("_", "TEXCOORD_", "COLOR_", "TANGENT")):
+        raise OptionError(f"The name of the attribute {name!r} must start with an underscore, as in glTF.")
+    array = _floats(name, values, (2,) if name.startswith("TEXCOORD_") else (1, 2, 3, 4), rows)
+    exact = np.asarray(values)
+    if exact.dtype.kind in "iu" and not np.array_equal(array.ravel(), exact.ravel()):
+        raise OptionError(f"{name} has integers that 32-bit floats cannot hold. Keep them within 16,777,216.")
+    return array
+
+
+def _unit_normals(normals: Floats, faces: NDArray[np.uint32]) -> Floats:
+    """Those that have unit length keep their bits."""
+    lengths = np.linalg.norm(normals.astype(np.float64), axis=1, keepdims=True)
+    if not lengths[faces].all():
+        raise OptionError("normals must not be zero. Leave them out if they are not known.")
+    lengths[(np.abs(lengths - 1) < 1e-5) | (lengths == 0)] = 1
+    return np.asarray(normals / lengths, np.float32)
+
+
 def _with_v_flipped(attributes: dict[str, Floats]) -> dict[str, Floats]:
     flipped = dict(attributes)
     for name, values in attributes.items():
@@ -77,18 +98,30 @@ def _with_v_flipped(attributes: dict[str, Floats]) -> dict[str, Floats]:
 
 def to_library(mesh: Mesh) -> tuple[str, Floats, NDArray[np.uint32], dict[str, Floats]]:
     """Checks a user's mesh, and returns its arrays as the library takes them."""
+    if not isinstance(mesh, Mesh):
+        raise OptionError(f"This needs a tessera.Mesh, not {type(mesh).__name__}. Mesh(vertices, faces) gives one.")
     positions = _positions(mesh.vertices)
-    attributes = {}
-    for name, values in mesh.attributes.items():
-        if not name.startswith(("_", "TEXCOORD_", "COLOR_", "TANGENT")):
-            raise OptionError(f"The name of the attribute {name!r} must start with an underscore, as in glTF.")
-        attributes[name] = _floats(name, values, (2,) if name.startswith("TEXCOORD_") else (1, 2, 3, 4))
+    faces = _indices(mesh.faces, len(positions))
+    attributes = {name: _attribute(name, values, len(positions)) for name, values in mesh.attributes.items()}
     for member, (name, widths) in _GLTF_NAMES.items():
         if getattr(mesh, member) is not None:
-            attributes[name] = _floats(member, getattr(mesh, member), widths)
-    if mesh.colors is not None and np.asarray(mesh.colors).dtype.kind in "iu" and attributes["COLOR_0"].max() > 1:
+            attributes[name] = _floats(member, getattr(mesh, member), widths, len(positions))
+    if mesh.normals is not None:
+        attributes["NORMAL"] = _unit_normals(attributes["NORMAL"], faces)
+    # Blending leaves some a little outside.
+    if mesh.colors is not None and np.abs(attributes["COLOR_0"] - 0.5).max() > 0.501:
         raise OptionError("colors must be linear, from 0 to 1, and not bytes. Divide by 255, and undo any sRGB curve.")
-    return mesh.name, positions, _indices(mesh.faces, len(positions)), _with_v_flipped(attributes)
+    return mesh.name, positions, faces, _with_v_flipped(attributes)
+
+
+def turned_from_z_up(mesh: Mesh) -> Mesh:
+    """Turns a mesh as the library turns an STL that it reads."""
+
+    def turned(vectors: NDArray[Any]) -> NDArray[Any]:
+        return np.column_stack([vectors[:, 0], vectors[:, 2], -vectors[:, 1]])
+
+    normals = None if mesh.normals is None else turned(mesh.normals)
+    return replace(mesh, vertices=turned(mesh.vertices), normals=normals, attributes={})
 
 
 def from_library(arrays: tuple[bytes, Any, Any, dict[str, Any]], has_z_up: bool) -> Mesh:

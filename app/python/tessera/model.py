@@ -1,14 +1,15 @@
 """Models, and the results that hold them."""
 
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterable
+from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, NoReturn
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _core
+from ._jobs import Job
 from .errors import Error, OptionError
 from .mesh import Mesh, from_library, to_library
 
@@ -19,27 +20,18 @@ class Origin:
 
     extension: str = ".glb"
     flags: tuple[str, ...] = ()
-    # It is empty for a model from no file.
-    path: str = ""
+    # Its own file, if it has one, and those of the models that were baked into it.
+    paths: tuple[str, ...] = ()
     is_arrays: bool = False
-    # Whether simplifying or baking has taken away something that only the file still has.
+    # Whether simplifying or baking has taken away something that only those files still have.
     has_lost_detail: bool = False
-
-
-@dataclass(frozen=True)
-class Job:
-    """The command that made a model. Its result depends on the format, so writing may have to run it again."""
-
-    words: tuple[str, ...]
-    inputs: Mapping[str, _core.Handle] = field(default_factory=dict)
-    extension: str = ""
-    run: _core.Run | None = None
 
 
 class Model:
     """A model with its materials, skins, morph targets and animations. It never changes.
 
     `Model(vertices, faces)` makes one from arrays, as Mesh describes them, and `tessera.read` makes one from a file.
+    Like an OBJ, arrays have no unit and are taken to have Y up, but their numbers stay as they are in an STL.
     """
 
     _handle: _core.Handle
@@ -89,15 +81,24 @@ class Model:
 
     @property
     def vertices(self) -> NDArray[np.float32]:
-        """The positions of all the meshes, as a new array with three columns. A vertex on a seam appears once for each side."""
+        """The positions of all the meshes, as a new array. A vertex on a seam appears once for each side."""
         return np.concatenate([np.empty((0, 3), np.float32), *(mesh.vertices for mesh in self.meshes)])
 
     @property
     def faces(self) -> NDArray[np.int64]:
         """The triangles of all the meshes, as a new array of indices into `vertices`."""
-        starts = np.cumsum([0, *(len(mesh.vertices) for mesh in self.meshes)])
-        parts = (mesh.faces.astype(np.int64) + start for mesh, start in zip(self.meshes, starts))
+        starts = np.cumsum([0, *(len(mesh.vertices) for mesh in self.meshes)])[:-1]
+        parts = (mesh.faces.astype(np.int64) + start for mesh, start in zip(self.meshes, starts, strict=True))
         return np.concatenate([np.empty((0, 3), np.int64), *parts])
+
+    def __copy__(self) -> "Model":
+        return self
+
+    def __deepcopy__(self, memo: object) -> "Model":
+        return self
+
+    def __reduce__(self) -> NoReturn:
+        raise TypeError("A tessera.Model cannot be pickled. Use threads, or send its .meshes or the name of a file.")
 
     def __repr__(self) -> str:
         return f"<tessera.Model of {self._handle.triangles():,} triangles>"
@@ -106,7 +107,7 @@ class Model:
 class Result:
     """What a function has made.
 
-    `report` is what the command's `--json` prints. `levels` has each level of detail as a model by itself, finest first.
+    `report` is what the command's `--json` prints. `levels` has each level of detail as a model, finest first.
     """
 
     def __init__(self, report: dict[str, Any], model: Model | None, levels: tuple[Model, ...]) -> None:
