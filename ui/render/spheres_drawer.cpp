@@ -14,6 +14,7 @@ void SpheresDrawer::draw(const PassContext& context, const SpheresItem& item)
     upload(m_instances, GL_ARRAY_BUFFER, item.instances, GL_STREAM_DRAW);
     useFloats(2, 4, 1);
 
+    // The texture is mapped at each pixel, because coordinates at the vertices would jump when the level changes.
     const Program& program = useStyle(context, {.vertex = "spheres.vert", .defines = {"MORPHING"}}, item.style);
     program.set("view", glm::mat4(context.toView * item.model));
     program.set("newEdges", item.newEdges);

@@ -1,3 +1,6 @@
+// The land's shadows come from the skyline that each vertex keeps. Moving the sun therefore costs nothing, and a
+// shadow's edge is as soft as a square is wide.
+
 #include "planet/patches/horizons.h"
 
 #include "planet/patches/bintree.h"

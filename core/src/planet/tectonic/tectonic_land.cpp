@@ -1,3 +1,21 @@
+// The land is made in five steps:
+// 1. On a grid of 39 km, plates give continents and shelves, with ranges, plateaus, trenches and island arcs where they
+//    meet, and rifts where they part.
+// 2. Rain follows the latitude, the distance from the sea and the ranges that lie upwind.
+// 3. Every cell drains to the sea, through level lakes where the land is hollow. A larger river has a gentler slope.
+// 4. Four finer levels, down to 2.4 km, keep those rivers and grow tributaries uphill from them. At about one point in
+//    50,000 along the rivers, one touches another just before they join, and dips into it.
+// 5. Slopes rise from the banks of every channel, and the erosion filter cuts gullies into them.
+//
+// The land around the highest peaks of seeds 1 to 5 was compared with the Alps, from NOAA's ETOPO5 for the widest
+// square and NASA's SRTM for the others, both smoothed alike. Drainage density is the length of the channels that drain
+// more than 500, 1 and 0.25 km², in km for each km².
+//
+//     Square   Median slope   In the Alps   Drainage density   In the Alps
+//     500 km   2.2° to 4.6°   1.4°          0.030 to 0.035     0.030
+//     50 km    32° to 37°     27°           0.53 to 0.61       0.55
+//     5 km     33° to 38°     25°           0.74 to 1.11       1.17
+
 #include "planet/tectonic/tectonic_land.h"
 
 #include "base/parallel.h"
