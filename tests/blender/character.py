@@ -70,11 +70,20 @@ def make_character(name="Héro --x *"):
     corners = points[[corner.vertex_index for corner in mesh.loops]]
     mesh.uv_layers.new(name="Front").data.foreach_set("uv", corners[:, ::2].ravel())
     mesh.uv_layers["Front"].active_render = True
-    mesh.color_attributes.new("Tint", "FLOAT_COLOR", "POINT").data.foreach_set("color", np.repeat(points[:, 2] / 4 + 0.5, 4))
-    mesh.color_attributes.new("Dirt", "BYTE_COLOR", "CORNER").data.foreach_set("color", np.repeat(corners[:, 0] / 2 + 0.5, 4))
+    mesh.color_attributes.new("Tint", "FLOAT_COLOR", "POINT").data.foreach_set(
+        "color", np.repeat(points[:, 2] / 4 + 0.5, 4)
+    )
+    mesh.color_attributes.new("Dirt", "BYTE_COLOR", "CORNER").data.foreach_set(
+        "color", np.repeat(corners[:, 0] / 2 + 0.5, 4)
+    )
     mesh.attributes.new("Heat", "FLOAT", "POINT").data.foreach_set("value", points[:, 1].copy())
     bend = np.clip(points[:, 2] / 2 + 0.5, 0, 1)
-    for group, weights in (("Mask", points[:, 0].clip(0, 1)), ("Upper", bend / 2), ("Empty", []), ("Lower", (1 - bend) / 2)):
+    for group, weights in (
+        ("Mask", points[:, 0].clip(0, 1)),
+        ("Upper", bend / 2),
+        ("Empty", []),
+        ("Lower", (1 - bend) / 2),
+    ):
         made = body.vertex_groups.new(name=group)
         for vertex, weight in enumerate(weights):
             made.add([vertex], weight, "REPLACE")
@@ -88,7 +97,16 @@ def make_character(name="Héro --x *"):
     for frame, value in ((1, 0), (5, 1), (10, 0.3)):
         keys["Smile"].value = value
         keys["Smile"].keyframe_insert("value", frame=frame)
-    add_driver(keys["Bulge"], "value", "x / 2", "TRANSFORMS", armature, bone_target="Upper", transform_type="ROT_X", transform_space="LOCAL_SPACE")
+    add_driver(
+        keys["Bulge"],
+        "value",
+        "x / 2",
+        "TRANSFORMS",
+        armature,
+        bone_target="Upper",
+        transform_type="ROT_X",
+        transform_space="LOCAL_SPACE",
+    )
     add_driver(keys["Dimple"], "value", "x", "SINGLE_PROP", mesh.shape_keys, data_path='key_blocks["Smile"].value')
     return body
 
@@ -107,7 +125,9 @@ def distance(first, second):
     """The furthest that a vertex of either is from the other."""
     surfaces = [surface(first), surface(second)]
     trees = [BVHTree.FromPolygons(*each) for each in reversed(surfaces)]
-    return max(tree.find_nearest(point)[3] for tree, (points, _) in zip(trees, surfaces) for point in points)
+    return max(
+        tree.find_nearest(point)[3] for tree, (points, _) in zip(trees, surfaces, strict=True) for point in points
+    )
 
 
 def open_edges(mesh):

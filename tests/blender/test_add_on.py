@@ -3,13 +3,15 @@
 import sys
 import unittest
 from pathlib import Path
+from unittest import mock
 
+import bmesh
 import bpy
 import numpy as np
 
 sys.path.insert(0, str(Path(__file__).parent))
 sys.dont_write_bytecode = True
-from character import distance, make_character, open_edges  # noqa: E402
+from character import add_driver, distance, make_character, make_egg, open_edges  # noqa: E402
 
 ADD_ON, PROGRAM, VERSION, *CHOSEN = sys.argv[sys.argv.index("--") + 1 :]
 
@@ -29,8 +31,37 @@ def select(*objects):
 
 
 def image_of(material, kind):
-    image = next(node.image for node in material.node_tree.nodes if node.type == "TEX_IMAGE" and kind in node.image.name)
+    image = next(
+        node.image for node in material.node_tree.nodes if node.type == "TEX_IMAGE" and kind in node.image.name
+    )
     return np.array(image.pixels).reshape(image.size[1], image.size[0], 4)
+
+
+def add_egg(is_smooth=True, is_half=False):
+    mesh = make_egg(12, 8)
+    if is_half:
+        geometry = bmesh.new()
+        geometry.from_mesh(mesh)
+        bmesh.ops.delete(geometry, geom=[vertex for vertex in geometry.verts if vertex.co.x < -0.01])
+        geometry.to_mesh(mesh)
+    mesh.polygons.foreach_set("use_smooth", [is_smooth] * len(mesh.polygons))
+    egg = bpy.data.objects.new("Egg", mesh)
+    bpy.context.scene.collection.objects.link(egg)
+    select(egg)
+    return egg
+
+
+def shown(each):
+    """The mesh after its modifiers, with the place and the normal of each corner."""
+    mesh = each.evaluated_get(bpy.context.evaluated_depsgraph_get()).data
+    if hasattr(mesh, "calc_normals_split"):
+        mesh.calc_normals_split()
+    return mesh, values(mesh.vertices, "co")[values(mesh.loops, "vertex_index")], values(mesh.loops, "normal")
+
+
+def shader_of(material):
+    material.use_nodes = True
+    return next(node for node in material.node_tree.nodes if node.type == "BSDF_PRINCIPLED")
 
 
 class AddOnTest(unittest.TestCase):
@@ -102,7 +133,9 @@ class AddOnTest(unittest.TestCase):
         body, _ = self.run_action(bpy.ops.tessera.make_lods, levels=3)
         levels = [bpy.data.objects[f"{body.name}_LOD{level}"] for level in range(3)]
         self.assertEqual([each.hide_get() for each in levels], [False, True, True])
-        self.assertTrue(1840 == len(levels[0].data.polygons) > len(levels[1].data.polygons) > len(levels[2].data.polygons))
+        self.assertTrue(
+            1840 == len(levels[0].data.polygons) > len(levels[1].data.polygons) > len(levels[2].data.polygons)
+        )
         self.assert_plays_like(levels[0], body, 0.01)
         self.assert_plays_like(levels[1], body, 0.1)
 
@@ -144,6 +177,178 @@ class AddOnTest(unittest.TestCase):
         self.assertFalse(mesh.validate() or mesh.has_custom_normals or values(mesh.polygons, "use_smooth").any())
         facing = values(mesh.polygons, "normal")[:, 2] * values(mesh.polygons, "area")
         np.testing.assert_allclose([facing[facing > 0].sum(), facing[facing < 0].sum()], [4, -4], atol=1e-4)
+
+    def test_mirrored_halves_meet_without_a_crack_or_a_crease(self):
+        for action, is_smooth in (("smooth", True), ("smooth", False), ("simplify", True)):
+            with self.subTest(action=action, is_smooth=is_smooth):
+                add_egg(is_smooth, is_half=True).modifiers.new("Mirror", "MIRROR")
+                getattr(bpy.ops.tessera, action)()
+                mesh, corners, normals = shown(bpy.context.object)
+                self.assertEqual(open_edges(mesh), 0)
+                self.assertLess(abs(normals[abs(corners[:, 0]) < 1e-6, 0]).max(), 0.01)
+
+    def test_a_hard_edge_between_mirrored_halves_stays_so(self):
+        egg = add_egg(is_half=True)
+        for vertex in egg.data.vertices:
+            vertex.co.x /= 4
+        for edge in egg.data.edges:
+            edge.use_edge_sharp = all(egg.data.vertices[end].co.x < 0.01 for end in edge.vertices)
+        egg.modifiers.new("Mirror", "MIRROR")
+        egg.modifiers.new("Split", "EDGE_SPLIT").use_edge_angle = False
+        bpy.ops.tessera.simplify(ratio=0.8)
+        _, corners, normals = shown(bpy.context.object)
+        self.assertGreater(abs(normals[abs(corners[:, 0]) < 1e-6, 0]).min(), 0.5)
+
+    def test_smooth_rounds_a_flat_shaded_ball_and_leaves_a_box(self):
+        add_egg(is_smooth=False)
+        bpy.ops.tessera.smooth()
+        self.assertGreater(len(bpy.context.object.data.polygons), 600)
+        bpy.ops.mesh.primitive_cube_add()
+        bpy.ops.tessera.smooth()
+        _, corners, normals = shown(bpy.context.object)
+        np.testing.assert_allclose([abs(corners).max(axis=1), abs(normals).max(axis=1)], 1, atol=1e-3)
+
+    def test_edges_that_a_modifier_makes_hard_stay_so(self):
+        bpy.ops.mesh.primitive_cube_add()
+        bpy.ops.object.shade_smooth()
+        bpy.context.object.modifiers.new("Split", "EDGE_SPLIT")
+        bpy.ops.tessera.smooth()
+        _, corners, normals = shown(bpy.context.object)
+        np.testing.assert_allclose([abs(corners).max(axis=1), abs(normals).max(axis=1)], 1, atol=1e-3)
+
+    def test_smooth_keeps_the_normals_under_a_normal_map(self):
+        bpy.ops.mesh.primitive_cube_add()
+        bpy.ops.object.shade_smooth()
+        material = bpy.data.materials.new("Bumpy")
+        material.use_nodes = True
+        material.node_tree.nodes.new("ShaderNodeNormalMap")
+        bpy.context.object.data.materials.append(material)
+        bpy.ops.tessera.smooth(use_crease_angle=True)
+        _, corners, normals = shown(bpy.context.object)
+        np.testing.assert_allclose(normals, corners / 3**0.5, atol=0.01)
+
+    def test_pieces_that_touch_stay_apart(self):
+        for add, area in ((bpy.ops.mesh.primitive_grid_add, 4), (bpy.ops.mesh.primitive_cube_add, 24)):
+            for action in (bpy.ops.tessera.simplify, bpy.ops.tessera.smooth):
+                with self.subTest(area=area, action=action.idname()):
+                    add()
+                    bpy.ops.object.mode_set(mode="EDIT")
+                    bpy.ops.mesh.subdivide(number_cuts=2 if area == 24 else 1)
+                    add(location=(2, 0, 0))
+                    bpy.ops.object.mode_set(mode="OBJECT")
+                    action()
+                    bpy.ops.mesh.separate(type="LOOSE")
+                    areas = [values(each.data.polygons, "area").sum() for each in bpy.context.selected_objects]
+                    np.testing.assert_allclose(areas, [area, area], atol=1e-3)
+
+    def test_loose_faces_are_simplified_as_one_surface(self):
+        add_egg(is_smooth=False).modifiers.new("Split", "EDGE_SPLIT").split_angle = 0
+        bpy.ops.object.modifier_apply(modifier="Split")
+        bpy.ops.tessera.simplify()
+        self.assertAlmostEqual(len(bpy.context.object.data.polygons), 84, delta=2)
+        self.assertEqual(open_edges(bpy.context.object.data), 0)
+
+    def test_new_parts_follow_each_other(self):
+        head, teeth = add_egg(), add_egg()
+        head.name, teeth.name, teeth.parent = "Head", "Teeth", head
+        teeth.matrix_parent_inverse.translation.x = 5
+        for each in (head, teeth):
+            each.shape_key_add(name="Basis")
+            each.shape_key_add(name="Open")
+        path = 'key_blocks["Open"].value'
+        add_driver(teeth.data.shape_keys, path, "x", "SINGLE_PROP", head.data.shape_keys, data_path=path)
+        select(head, teeth)
+        bpy.ops.tessera.make_lods(levels=2)
+        for level in range(2):
+            head, teeth = (bpy.data.objects[f"{name}_LOD{level}"] for name in ("Head", "Teeth"))
+            head.data.shape_keys.key_blocks["Open"].value = 0.5
+            bpy.context.view_layer.update()
+            self.assertEqual(teeth.data.shape_keys.key_blocks["Open"].value, 0.5)
+            self.assertEqual((teeth.parent, teeth.matrix_world.translation.x), (head, 5))
+
+    def test_smooth_keeps_more_than_four_bones_for_a_vertex(self):
+        bpy.ops.object.armature_add()
+        armature = bpy.context.object
+        bpy.ops.object.mode_set(mode="EDIT")
+        for _ in range(7):
+            bpy.ops.armature.bone_primitive_add()
+        bpy.ops.object.mode_set(mode="OBJECT")
+        egg = add_egg()
+        egg.modifiers.new("Armature", "ARMATURE").object = armature
+        for index, bone in enumerate(armature.data.bones):
+            egg.vertex_groups.new(name=bone.name).add(range(index % 2, len(egg.data.vertices), 2), 0.25, "REPLACE")
+        bpy.ops.tessera.smooth()
+        self.assertEqual(max(len(vertex.groups) for vertex in bpy.context.object.data.vertices), 8)
+
+    def test_a_second_try_is_rendered(self):
+        egg = add_egg()
+        bpy.ops.tessera.simplify()
+        egg.hide_set(False)
+        select(egg)
+        bpy.ops.tessera.simplify()
+        self.assertFalse(bpy.context.object.hide_render)
+
+    def test_bake_gives_a_bare_mesh_the_default_grey(self):
+        add_egg()
+        bpy.ops.tessera.bake(size=32)
+        color = shader_of(bpy.context.object.data.materials[0]).inputs["Base Color"].default_value
+        np.testing.assert_allclose(color[:3], 0.8, atol=0.01)
+
+    def test_bake_takes_the_colours_that_the_material_names(self):
+        mesh = add_egg().data
+        for name, color in (("Red", (1, 0, 0, 1)), ("Blue", (0, 0, 1, 1))):
+            mesh.color_attributes.new(name, "FLOAT_COLOR", "POINT").data.foreach_set(
+                "color", color * len(mesh.vertices)
+            )
+        mesh.color_attributes.render_color_index = 0
+        material = bpy.data.materials.new("Painted")
+        mesh.materials.append(material)
+        socket = shader_of(material).inputs["Base Color"]
+        node = material.node_tree.nodes.new("ShaderNodeVertexColor")
+        node.layer_name = "Blue"
+        material.node_tree.links.new(node.outputs[0], socket)
+        bpy.ops.tessera.bake(size=32, materials="BAKE")
+        color = shader_of(bpy.context.object.data.materials[0]).inputs["Base Color"].default_value
+        np.testing.assert_allclose(color[:3], (0, 0, 1), atol=0.01)
+
+    def test_bake_warns_of_a_glow_that_it_leaves_out(self):
+        egg, material = add_egg(), bpy.data.materials.new("Lamp")
+        egg.data.materials.append(material)
+        inputs = shader_of(material).inputs
+        (inputs.get("Emission Color") or inputs["Emission"]).default_value = (1, 0, 0, 1)
+        inputs["Emission Strength"].default_value = 1
+        warnings = []
+        sys.modules["tessera_blender"].sending.Sender(warnings, ("Base Color",)).add(egg, False)
+        self.assertEqual(warnings, ["The emission and alpha of Lamp are not baked."])
+
+    def test_undo_takes_back_an_action_in_one_step(self):
+        name = make_character().name
+        before = counts()
+        bpy.ops.ed.undo_push()
+        bpy.ops.tessera.bake("EXEC_DEFAULT", True, size=32, ratio=0.9)
+        bpy.ops.ed.undo()
+        self.assertEqual((counts(), len(bpy.data.materials), len(bpy.data.images)), (before, 2, 0))
+        self.assertFalse(bpy.data.objects[name].hide_get() or bpy.data.objects[name].hide_render)
+
+    def test_esc_ends_the_program_and_leaves_nothing(self):
+        body = make_character()
+        before = counts()
+        # Without a window Blender runs nothing modal, so the test sends the events.
+        add_on = sys.modules["tessera_blender"]
+        action = add_on.running.Action()
+        action.bl_label, action.is_modal, action.report = "Bake", True, mock.Mock()
+        action.jobs = lambda _: [add_on.jobs.Job([body], ["simplify", "--bake=8192"], "")]
+        context = mock.Mock(preferences=bpy.context.preferences)
+        self.assertEqual(action.execute(context), {"RUNNING_MODAL"})
+        self.assertEqual(action.modal(context, mock.Mock(type="TIMER")), {"RUNNING_MODAL"})
+        self.assertIn("%", context.workspace.status_text_set.call_args.args[0])
+        self.assertEqual(action.modal(context, mock.Mock(type="X", value="PRESS")), {"RUNNING_MODAL"})
+        self.assertEqual(action.modal(context, mock.Mock(type="ESC", value="PRESS")), {"CANCELLED"})
+        self.assertTrue(action._run.has_ended())
+        self.assertFalse(Path(action._folder.name).exists() or body.hide_get())
+        self.assertEqual(counts(), before)
+        context.workspace.status_text_set.assert_called_with(None)
+        context.window_manager.event_timer_remove.assert_called_once()
 
     def test_a_failure_is_explained_and_changes_nothing(self):
         body = make_character()

@@ -1,4 +1,4 @@
-"""Tessera's add-on for Blender. It hands meshes to the tessera program as glTF, and makes new objects of the results."""
+"""The add-on hands meshes to the tessera program as glTF, and makes new objects of the results."""
 
 import bpy
 

@@ -7,10 +7,10 @@ import math
 import bpy
 from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty
 
-from .jobs import BakeJob, Job
-from .running import Action, selected_meshes
+from .jobs import BakeJob, Job, SmoothJob
 from .program import Failure
 from .rig import armature_of
+from .running import Action, selected_meshes
 
 
 def _models(context: bpy.types.Context) -> list[list[bpy.types.Object]]:
@@ -27,7 +27,9 @@ def _budget(ratio: float) -> str:
 
 def _ratio(default: float) -> FloatProperty:
     description = "The share of the triangles to keep"
-    return FloatProperty(name="Ratio", description=description, default=default, min=1e-4, max=1, precision=3, subtype="FACTOR")
+    return FloatProperty(
+        name="Ratio", description=description, default=default, min=1e-4, max=1, precision=3, subtype="FACTOR"
+    )
 
 
 class Smooth(Action, bpy.types.Operator):
@@ -36,11 +38,25 @@ class Smooth(Action, bpy.types.Operator):
     bl_idname = "tessera.smooth"
     bl_label = "Smooth"
 
-    ratio: FloatProperty(name="Ratio", description="The most triangles, as a multiple of the original's", default=4, min=1, soft_max=32, max=1000)
-    strength: FloatProperty(name="Strength", description="How far the surface bulges", default=1, min=0, max=1, subtype="FACTOR")
+    ratio: FloatProperty(
+        name="Ratio",
+        description="The most triangles, as a multiple of the original's",
+        default=4,
+        min=1,
+        soft_max=32,
+        max=1000,
+    )
+    strength: FloatProperty(
+        name="Strength", description="How far the surface bulges", default=1, min=0, max=1, subtype="FACTOR"
+    )
     use_crease_angle: BoolProperty(name="By Angle", description="Choose hard edges by angle, and not by the shading")
     crease_angle: FloatProperty(
-        name="Crease Angle", description="Edges that fold by more than this stay hard", default=math.radians(60), min=0, max=math.pi, subtype="ANGLE"
+        name="Crease Angle",
+        description="Edges that fold by more than this stay hard",
+        default=math.radians(60),
+        min=0,
+        max=math.pi,
+        subtype="ANGLE",
     )
 
     def draw_options(self, _context: bpy.types.Context) -> None:
@@ -50,9 +66,10 @@ class Smooth(Action, bpy.types.Operator):
 
     def jobs(self, context: bpy.types.Context) -> list[Job]:
         words = ["subdivide", "--scheme=curved", _budget(self.ratio), f"--strength={self.strength:.6g}"]
+        words.append("--max-influences=16")  # Blender has no limit, and the default of 4 would move new vertices
         if self.use_crease_angle:
             words.append(f"--crease-angle={math.degrees(self.crease_angle):.5g}")
-        return [Job(model, words, "_smooth") for model in _models(context)]
+        return [SmoothJob(model, words, "_smooth") for model in _models(context)]
 
 
 class Simplify(Action, bpy.types.Operator):
@@ -64,7 +81,12 @@ class Simplify(Action, bpy.types.Operator):
     ratio: _ratio(0.5)
     use_max_error: BoolProperty(name="Limit Error", description="Stop before the ratio if the error would pass a limit")
     max_error: FloatProperty(
-        name="Max Error", description="How far the surface may move, in any pose", default=0.005, min=1e-6, precision=4, subtype="DISTANCE"
+        name="Max Error",
+        description="How far the surface may move, in any pose",
+        default=0.005,
+        min=1e-6,
+        precision=4,
+        subtype="DISTANCE",
     )
     lock_borders: BoolProperty(name="Lock Borders", description="Keep open borders where they are")
     fast: BoolProperty(name="Fast", description="Work more quickly, and leave a larger error")
@@ -106,7 +128,8 @@ class Bake(Action, bpy.types.Operator):
     bl_label = "Bake"
 
     selected_to_active: BoolProperty(
-        name="Selected to Active", description="Bake the other selected meshes onto the active one, in place of simplifying"
+        name="Selected to Active",
+        description="Bake the other selected meshes onto the active one, in place of simplifying",
     )
     ratio: _ratio(0.25)
     size: IntProperty(name="Size", description="The side of the maps", default=2048, min=16, max=8192, subtype="PIXEL")

@@ -47,7 +47,9 @@ class Writer:
         text = json.dumps({**document, **self.lists}).encode()
         text += b" " * (-len(text) % 4)
         with path.open("wb") as file:
-            file.write(struct.pack("<4sIII4s", b"glTF", 2, 28 + len(text) + len(self._bytes), len(text), b"JSON") + text)
+            file.write(
+                struct.pack("<4sIII4s", b"glTF", 2, 28 + len(text) + len(self._bytes), len(text), b"JSON") + text
+            )
             file.write(struct.pack("<I4s", len(self._bytes), b"BIN\0"))
             file.write(self._bytes)
 

@@ -1,7 +1,5 @@
 """What each action sends to Tessera, and what it makes of the result."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -9,8 +7,9 @@ import bpy
 import numpy as np
 
 from .glb import Reader
-from .layers import set_values
-from .materials import BakedMaterials
+from .layers import set_values, values_of
+from .materials import BakedMaterials, has_normal_map
+from .modifiers import mesh_at_rest
 from .program import Failure
 from .receiving import Received
 from .sending import Sender, Sent
@@ -33,7 +32,7 @@ class Job:
         """Writes the input, and returns the command's words."""
         sender = Sender(self.warnings, maps)
         for source in self.sources:
-            sender.add(source)
+            sender.add(source, self._is_shaded_anew(source))
         sender.save(folder / "input.glb")
         self._sent = sender.sent
         # The other half has to go on meeting this one.
@@ -52,14 +51,28 @@ class Job:
             levels.append(made)
         return levels
 
+    def _is_shaded_anew(self, _source: bpy.types.Object) -> bool:
+        return False
+
     def _make(self, result: Reader, index: int, _report: dict[str, Any], suffix: str) -> bpy.types.Object:
         return Received(result, index, self._sent[index]).make_object(self.sources[index].name + suffix)
+
+
+class SmoothJob(Job):
+    def _is_shaded_anew(self, source: bpy.types.Object) -> bool:
+        """Flat shading, which every new mesh has, would make all edges hard and leave nothing to round."""
+        if any(has_normal_map(slot.material) for slot in source.material_slots):
+            return False  # it was made for these normals
+        is_flat = not (source.data.has_custom_normals or values_of(source.data.polygons, "use_smooth", 1, bool).any())
+        return is_flat or any(word.startswith("--crease-angle") for word in self._words)
 
 
 class BakeJob(Job):
     """Without `fine`, the sources are simplified and baked from what they were."""
 
-    def __init__(self, sources: list[bpy.types.Object], fine: list[bpy.types.Object], words: list[str], bakes_color: bool) -> None:
+    def __init__(
+        self, sources: list[bpy.types.Object], fine: list[bpy.types.Object], words: list[str], bakes_color: bool
+    ) -> None:
         super().__init__(sources, words, "_baked")
         self.fine = fine
         self._bakes_color = bakes_color
@@ -76,7 +89,8 @@ class BakeJob(Job):
             return words
         sender = Sender(self.warnings, maps)
         for source in self.fine:
-            with _mesh_at_rest(source) as mesh:
+            # Multires or Displace may hold its detail.
+            with mesh_at_rest(source, source.modifiers[:]) as mesh:
                 sender.add_fine(source, mesh)
         sender.save(folder / "fine.glb")
         return [*words, "--from", "fine.glb"]
@@ -87,7 +101,7 @@ class BakeJob(Job):
         received = Received(result, index, self._sent[index])
         made = received.make_object(source.name + suffix, uv_name)
         # Without a name, a node takes the UV map that is rendered.
-        self._materials = self._materials or BakedMaterials(result, source.name, uv_name)
+        self._materials = self._materials or BakedMaterials(result, source.name, uv_name, self.warnings)
         if self._bakes_color:
             indices, slots = np.unique(received.materials, return_inverse=True)
             made.data.materials.clear()
@@ -97,7 +111,7 @@ class BakeJob(Job):
             return made
         if not made.material_slots:
             made.data.materials.append(None)
-        for slot, face in zip(*np.unique(received.slots, return_index=True)):
+        for slot, face in zip(*np.unique(received.slots, return_index=True), strict=True):
             own = made.material_slots[int(slot)]
             own.material = self._material(own.material, int(received.materials[face]))
         return made
@@ -112,21 +126,7 @@ class BakeJob(Job):
         assert self._materials
         if (own, index) not in self._made:
             materials = self._materials
-            self._made[own, index] = materials.whole(index) if self._bakes_color else materials.with_normal_map(own, index)
+            self._made[own, index] = (
+                materials.whole(index) if self._bakes_color else materials.with_normal_map(own, index)
+            )
         return self._made[own, index]
-
-
-@contextmanager
-def _mesh_at_rest(source: bpy.types.Object) -> Iterator[bpy.types.Mesh]:
-    """With its modifiers, since Multires or Displace may hold all of its detail, but in the shape that bones and keys start from."""
-    copy = source.copy()
-    try:
-        copy.show_only_shape_key, copy.active_shape_key_index = True, 0
-        for modifier in copy.modifiers:
-            modifier.show_viewport = modifier.show_render and modifier.type != "ARMATURE"
-            if modifier.type in ("MULTIRES", "SUBSURF"):
-                modifier.levels = max(modifier.levels, modifier.render_levels)
-        bpy.context.scene.collection.objects.link(copy)
-        yield copy.evaluated_get(bpy.context.evaluated_depsgraph_get()).data
-    finally:
-        bpy.data.objects.remove(copy)

@@ -29,6 +29,11 @@ def set_values(items: bpy.types.bpy_prop_collection, name: str, values: Array, k
     items.foreach_set(name, np.ascontiguousarray(values, kind).ravel())
 
 
+def uv_values(layer: bpy.types.MeshUVLoopLayer) -> tuple[bpy.types.bpy_prop_collection, str]:
+    """The items and their property. Blender 3.5 added `uv`, and `data` is now deprecated."""
+    return (layer.uv, "vector") if hasattr(layer, "uv") else (layer.data, "uv")
+
+
 def with_v_flipped(uv: Array) -> Array:
     return np.column_stack([uv[:, 0], 1 - uv[:, 1]]).astype(np.float32)
 
@@ -44,14 +49,14 @@ class Layer:
     def read(self, mesh: bpy.types.Mesh, vertex_of_corner: Array) -> Array:
         """Returns a row for each face corner."""
         if self.kind == "UV":
-            return with_v_flipped(values_of(mesh.uv_layers[self.name].data, "uv", 2))
+            return with_v_flipped(values_of(*uv_values(mesh.uv_layers[self.name]), 2))
         values = values_of(mesh.attributes[self.name].data, *VALUES[self.kind])
         return values[vertex_of_corner] if self.domain == "POINT" else values
 
     def write(self, mesh: bpy.types.Mesh, values: Array) -> None:
         """There is a row for each item of its domain."""
         if self.kind == "UV":
-            set_values(mesh.uv_layers.new(name=self.name, do_init=False).data, "uv", with_v_flipped(values))
+            set_values(*uv_values(mesh.uv_layers.new(name=self.name, do_init=False)), with_v_flipped(values))
         else:
             set_values(mesh.attributes.new(self.name, self.kind, self.domain).data, VALUES[self.kind][0], values)
 
@@ -68,7 +73,9 @@ def layers_of(mesh: bpy.types.Mesh, first_set: int) -> tuple[list[Layer], list[s
     uv_names = [layer.name for layer in mesh.uv_layers]
     uv_order = sorted(uv_names, key=lambda name: name != render_uv_name(mesh))
     rendered = mesh.color_attributes.render_color_index
-    color_order = [layer.name for index, layer in sorted(enumerate(mesh.color_attributes), key=lambda e: e[0] != rendered)]
+    color_order = [
+        layer.name for index, layer in sorted(enumerate(mesh.color_attributes), key=lambda e: e[0] != rendered)
+    ]
     layers = [Layer(name, f"TEXCOORD_{first_set + uv_order.index(name)}", "UV", "CORNER") for name in uv_names]
     lost = []
     for attribute in mesh.attributes:

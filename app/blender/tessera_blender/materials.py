@@ -9,14 +9,27 @@ import numpy as np
 from .glb import Array, Json, Reader, Writer
 
 
+def _nodes(material: "bpy.types.Material | None") -> list[bpy.types.Node]:
+    # Since Blender 5.0, every material uses nodes, and use_nodes is deprecated.
+    has_nodes = material and material.node_tree and (bpy.app.version >= (5, 0) or material.use_nodes)
+    return list(material.node_tree.nodes) if material and has_nodes else []
+
+
 def _principled(material: "bpy.types.Material | None") -> "bpy.types.Node | None":
-    nodes = material.node_tree.nodes if material and material.use_nodes else []
-    return next((node for node in nodes if node.type == "BSDF_PRINCIPLED"), None)
+    return next((node for node in _nodes(material) if node.type == "BSDF_PRINCIPLED"), None)
+
+
+def has_normal_map(material: "bpy.types.Material | None") -> bool:
+    return any(node.type == "NORMAL_MAP" for node in _nodes(material))
 
 
 def _source(socket: bpy.types.NodeSocket) -> "bpy.types.Node | None":
     node = socket.links[0].from_node if socket.is_linked else None
     return _source(node.inputs[0]) if node and node.type == "REROUTE" else node
+
+
+def _layer_name(node: bpy.types.Node) -> str:
+    return str(node.layer_name if node.type == "VERTEX_COLOR" else node.attribute_name)
 
 
 def _normal_input(shader: bpy.types.Node) -> bpy.types.NodeSocket:
@@ -74,46 +87,65 @@ class MaterialWriter:
             return None
         return {"index": self._texture(node.image, is_color), "texCoord": sets[uv_name]}
 
-    def add(self, material: "bpy.types.Material | None", sets: dict[str, int]) -> tuple[int, bool]:
-        """Returns its index, and whether it shows the mesh's colours. `sets` numbers the UV maps, and "" the usual one."""
+    def add(
+        self, material: "bpy.types.Material | None", sets: dict[str, int], colors: dict[str, str]
+    ) -> tuple[int, str]:
+        """Returns its index, and the glTF attribute of the mesh's colours if it shows some.
+
+        `sets` numbers the UV maps by name, and `colors` has the attribute of each colour layer. "" is the rendered one.
+        """
         shader = _principled(material)
         surface: Json = {"metallicFactor": 0.0}
         described: Json = {"pbrMetallicRoughness": surface}
-        shows_colors = "Base Color" in self._maps and self._describe_color(material, sets, surface)
+        shown_colors = self._describe_color(material, sets, colors, surface) if "Base Color" in self._maps else ""
         if shader and "Normal" in self._maps and (node := _source(_normal_input(shader))):
             is_plain = node.type == "NORMAL_MAP" and node.space == "TANGENT"
+            is_plain &= getattr(node, "convention", "OPENGL") == "OPENGL"  # Blender 5.1 added DirectX
             if is_plain and (texture := self._map(_source(node.inputs["Color"]), sets, False)):
                 described["normalTexture"] = {**texture, "scale": node.inputs["Strength"].default_value}
             else:
                 self._leave_out(material, "normal")
-        nodes = material.node_tree.nodes if material and material.use_nodes else []
-        if not self._maps and sets and any(node.type in ("TEX_IMAGE", "GROUP") for node in nodes):
-            # Tessera keeps a texture from sliding only if it knows that there is one.
-            surface["baseColorTexture"] = {"index": self._texture(None, True)}
-        return self._writer.add("materials", described), shows_colors
+        if sets and not self._maps:
+            # Tessera keeps a texture from sliding, and the normals under a normal map, only if it knows of them.
+            if any(node.type in ("TEX_IMAGE", "GROUP") for node in _nodes(material)):
+                surface["baseColorTexture"] = {"index": self._texture(None, True)}
+            if has_normal_map(material):
+                described["normalTexture"] = {"index": self._texture(None, False)}
+        return self._writer.add("materials", described), shown_colors
 
-    def _describe_color(self, material: "bpy.types.Material | None", sets: dict[str, int], surface: Json) -> bool:
+    def _describe_color(
+        self, material: "bpy.types.Material | None", sets: dict[str, int], colors: dict[str, str], surface: Json
+    ) -> str:
+        if not material:
+            # A scan shows its colours, and anything else Blender's default surface.
+            surface |= {"baseColorFactor": [1, 1, 1, 1] if colors else [0.8, 0.8, 0.8, 1], "roughnessFactor": 0.5}
+            return colors.get("", "")
         shader = _principled(material)
         if not shader:
-            if material and material.use_nodes:
+            if _nodes(material):
                 self._leave_out(material, "colour")
-            surface["baseColorFactor"] = [*material.diffuse_color[:3], 1] if material else [1, 1, 1, 1]
-            return material is None
+            surface["baseColorFactor"] = [*material.diffuse_color[:3], 1]
+            surface |= {"metallicFactor": material.metallic, "roughnessFactor": material.roughness}
+            return ""
         for name, factor in (("Metallic", "metallicFactor"), ("Roughness", "roughnessFactor")):
             surface[factor] = shader.inputs[name].default_value
         for name in ("Metallic", "Roughness", "Alpha"):
             if shader.inputs[name].is_linked:
                 self._leave_out(material, name.lower())
+        glow = shader.inputs.get("Emission Color") or shader.inputs["Emission"]  # Blender 4.0 renamed it
+        glows = shader.inputs["Emission Strength"].default_value and (glow.is_linked or any(glow.default_value[:3]))
+        if glows or shader.inputs["Alpha"].default_value < 1:
+            self._warnings.append(f"The emission and alpha of {material.name} are not baked.")
         node = _source(shader.inputs["Base Color"])
         if not node:
             surface["baseColorFactor"] = [*shader.inputs["Base Color"].default_value[:3], 1]
-        elif node.type in ("VERTEX_COLOR", "ATTRIBUTE"):
-            return True
+        elif node.type in ("VERTEX_COLOR", "ATTRIBUTE") and _layer_name(node) in colors:
+            return colors[_layer_name(node)]
         elif texture := self._map(node, sets, True):
             surface["baseColorTexture"] = texture
         else:
             self._leave_out(material, "colour")
-        return False
+        return ""
 
     def _leave_out(self, material: bpy.types.Material, what: str) -> None:
         self._warnings.append(f"The nodes that give {material.name} its {what} input are not baked.")
@@ -122,13 +154,16 @@ class MaterialWriter:
 class BakedMaterials:
     """Makes Blender's materials from those of a baked glTF."""
 
-    def __init__(self, result: Reader, name: str, uv_name: str) -> None:
+    def __init__(self, result: Reader, name: str, uv_name: str, warnings: list[str]) -> None:
+        self._warnings = warnings
         self._result = result
         self._name = name
         self._uv_name = uv_name
         self._images: dict[int, bpy.types.Image] = {}
 
-    def _image_node(self, tree: bpy.types.NodeTree, texture: Json, kind: str, place: tuple[float, float]) -> bpy.types.Node:
+    def _image_node(
+        self, tree: bpy.types.NodeTree, texture: Json, kind: str, place: tuple[float, float]
+    ) -> bpy.types.Node:
         source = self._result.json["textures"][texture["index"]]["source"]
         if source not in self._images:
             data = bytes(self._result.view(self._result.json["images"][source]["bufferView"]))
@@ -147,6 +182,8 @@ class BakedMaterials:
             return
         tree = material.node_tree
         shaders = [node for node in tree.nodes if node.type.startswith("BSDF_") and "Normal" in node.inputs]
+        if not shaders:
+            self._warnings.append(f"Connect the normal map in {material.name} yourself, as it has no BSDF node.")
         lowest = min((node.location.y for node in tree.nodes), default=0) - 700
         image = self._image_node(tree, described["normalTexture"], "Normal", (-600, lowest))
         normal = tree.nodes.new("ShaderNodeNormalMap")
@@ -159,7 +196,7 @@ class BakedMaterials:
         """Returns a copy, since other objects that have the material do not have the map's UVs."""
         material = own.copy() if own else bpy.data.materials.new("")
         material.name = f"{own.name if own else self._name} Baked"
-        if not material.use_nodes:
+        if bpy.app.version < (5, 0) and not material.use_nodes:
             material.use_nodes = True
             if shader := _principled(material):
                 shader.inputs["Base Color"].default_value = material.diffuse_color

@@ -32,7 +32,9 @@ class Preferences(bpy.types.AddonPreferences):
     def draw(self, _context: bpy.types.Context) -> None:
         self.layout.prop(self, "program")
         found = self.found()
-        self.layout.label(text=f"Using {found}" if found else "The program was not found.", icon="INFO" if found else "ERROR")
+        self.layout.label(
+            text=f"Using {found}" if found else "The program was not found.", icon="INFO" if found else "ERROR"
+        )
 
 
 def find_program(context: bpy.types.Context) -> str:

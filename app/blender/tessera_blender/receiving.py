@@ -1,12 +1,13 @@
-"""Makes a new object from a mesh of Tessera's result. It starts as a copy of the old one, so all else stays the same."""
+"""Makes a new object from a mesh of Tessera's result. It starts as a copy of the old one, to keep all else."""
 
 import bmesh
 import bpy
 import numpy as np
 
 from .glb import Array, Json, Reader, distinct_rows
-from .layers import Layer, render_uv_name, set_values, values_of
-from .sending import MATERIAL_SLOT, Sent
+from .layers import Layer, render_uv_name, set_values, uv_values, values_of
+from .modifiers import mirror_planes
+from .sending import MATERIAL_SLOT, ON_MIRROR, PIECE, Sent
 from .weights import group_weights
 
 
@@ -14,7 +15,7 @@ def _joined(result: Reader, primitives: list[Json], of_each: list[Json]) -> dict
     """One array for each attribute. A primitive that lacks one gets zeros."""
     counts = [result.json["accessors"][each["attributes"]["POSITION"]]["count"] for each in primitives]
     joined: dict[str, Array] = {}
-    for start, attributes in zip(np.cumsum([0, *counts]), of_each):
+    for start, attributes in zip(np.cumsum([0, *counts[:-1]]), of_each, strict=True):
         for name, accessor in attributes.items():
             values = result.accessor(accessor)
             whole = joined.setdefault(name, np.zeros((sum(counts), values.shape[1]), np.float32))
@@ -29,9 +30,10 @@ class Received:
         self._sent = sent
         primitives = result.json["meshes"][index]["primitives"]
         self._attributes = _joined(result, primitives, [each["attributes"] for each in primitives])
-        targets = zip(*(each.get("targets", []) for each in primitives))
+        targets = zip(*(each.get("targets", []) for each in primitives), strict=True)
         self._offsets = [_joined(result, primitives, list(each))["POSITION"] for each in targets]
         self._weights = group_weights(sent.source, sent.joints, self._attributes)
+        self._meet_mirrors()
 
         parts, start = [], 0
         for primitive in primitives:
@@ -39,9 +41,12 @@ class Received:
             start += result.json["accessors"][primitive["attributes"]["POSITION"]]["count"]
         triangles = np.concatenate(parts)
         materials = np.repeat([each["material"] for each in primitives], [len(part) for part in parts])
-        # Lips that touch are told apart by how they move.
-        motion = [*self._offsets, *(each for name, each in self._attributes.items() if name.startswith(("JOINTS_", "WEIGHTS_")))]
-        self._vertices, joined = distinct_rows([self._attributes["POSITION"], *motion])
+        # Lips that touch are of one piece, but are told apart by how they move.
+        marks = [
+            *self._offsets,
+            *(each for name, each in self._attributes.items() if name.startswith(("JOINTS_", "WEIGHTS_", PIECE))),
+        ]
+        self._vertices, joined = distinct_rows([self._attributes["POSITION"], *marks])
         self._triangles = joined[triangles]
         is_whole = (self._triangles != np.roll(self._triangles, 1, axis=1)).all(axis=1)
         self._triangles, self._corners = self._triangles[is_whole], triangles[is_whole].ravel()
@@ -50,8 +55,18 @@ class Received:
         self.slots = self._attributes[MATERIAL_SLOT][self._corners[::3], 0].astype(np.int32)
         self.materials: Array = materials[is_whole]
 
+    def _is_on_mirror(self, index: int) -> Array:
+        return np.greater(self._attributes[f"{ON_MIRROR}{index}"][:, 0], 0.9999)
+
+    def _meet_mirrors(self) -> None:
+        """Rounding may bend the rim of a mirrored half away from the other half."""
+        for index, (normal, distance, _) in enumerate(mirror_planes(self._sent.source)):
+            is_on = self._is_on_mirror(index)
+            for values, goal in [(self._attributes["POSITION"], distance), *((each, 0) for each in self._offsets)]:
+                values[is_on] -= np.outer(values[is_on] @ normal - goal, normal)
+
     def _separate_twins(self) -> None:
-        """Blender allows no two faces on the same vertices, so the back of a two-sided card gets vertices of its own."""
+        """Blender allows no two faces on the same vertices, so the back of a two-sided card gets its own."""
         while True:
             first, _ = distinct_rows([np.sort(self._triangles, axis=1)])
             is_twin = np.ones(len(self._triangles), bool)
@@ -67,14 +82,15 @@ class Received:
         made = source.copy()
         made.data = source.data.copy()
         made.name = made.data.name = name
+        for modifier in self._sent.applied_modifiers:
+            made.modifiers.remove(made.modifiers[modifier])
         mesh = made.data
         positions = self._attributes["POSITION"][self._vertices]
         self._replace_geometry(mesh, positions)
         if mesh.shape_keys:
             offsets = [0, *(each[self._vertices] for each in self._offsets)]
-            for key, offset in zip(mesh.shape_keys.key_blocks, offsets):
+            for key, offset in zip(mesh.shape_keys.key_blocks, offsets, strict=True):
                 set_values(key.data, "co", positions + offset)
-            _redirect_drivers(mesh.shape_keys, source, made)
         set_values(mesh.polygons, "material_index", self.slots, np.int32)
         self._add_layers(mesh, baked_uv_name)
         self._add_weights(made)
@@ -85,7 +101,7 @@ class Received:
         """By way of BMesh, since that resizes the shape keys, and keeps their settings, drivers and animation."""
         bare = bpy.data.meshes.new("Tessera")
         bare.from_pydata(positions.tolist(), [], self._triangles.tolist())
-        geometry = bmesh.new()
+        geometry = _with_layers_for_keys(mesh)
         geometry.from_mesh(bare)
         geometry.to_mesh(mesh)
         geometry.free()
@@ -93,8 +109,12 @@ class Received:
 
     def _add_layers(self, mesh: bpy.types.Mesh, baked_uv_name: str) -> None:
         old = self._sent.source.data
-        for layer in self._sent.layers + ([Layer(baked_uv_name, "TEXCOORD_0", "UV", "CORNER")] if baked_uv_name else []):
-            layer.write(mesh, self._attributes[layer.gltf_name][self._vertices if layer.domain == "POINT" else self._corners])
+        for layer in self._sent.layers + (
+            [Layer(baked_uv_name, "TEXCOORD_0", "UV", "CORNER")] if baked_uv_name else []
+        ):
+            layer.write(
+                mesh, self._attributes[layer.gltf_name][self._vertices if layer.domain == "POINT" else self._corners]
+            )
         if old.uv_layers:
             mesh.uv_layers.active_index = old.uv_layers.active_index
             mesh.uv_layers[render_uv_name(old) or 0].active_render = True
@@ -112,6 +132,9 @@ class Received:
 
     def _add_normals(self, mesh: bpy.types.Mesh) -> None:
         mesh.update()
+        if "NORMAL" not in self._attributes:
+            set_values(mesh.polygons, "use_smooth", np.zeros(len(mesh.polygons)), bool)
+            return
         normals = self._attributes["NORMAL"][self._corners]
         of_faces = np.repeat(values_of(mesh.polygons, "normal", 3), 3, axis=0)
         is_flat = bool(((normals * of_faces).sum(axis=1) > 0.9999 * (of_faces * of_faces).sum(axis=1) - 1e-6).all())
@@ -121,11 +144,36 @@ class Received:
         if hasattr(mesh, "use_auto_smooth"):  # before Blender 4.1, custom normals need it
             mesh.use_auto_smooth = True
         mesh.normals_split_custom_set(normals.tolist())
+        self._shade_across_mirrors(mesh, normals)
+
+    def _shade_across_mirrors(self, mesh: bpy.types.Mesh, normals: Array) -> None:
+        """A custom normal is relative to the faces around it, and a mirror adds faces unless the rim is sharp."""
+        for index, (across, _, _) in enumerate(mirror_planes(self._sent.source)):
+            is_on = self._is_on_mirror(index)[self._corners]
+            # The halves count as one surface if they fold by less than 60 degrees, or 30 if it was shaded before.
+            is_soft = is_on & (abs(normals @ across) < (0.5 if self._sent.is_shaded_anew else 0.25))
+            is_hard = (is_on & ~is_soft).reshape(-1, 3) & np.roll(is_on.reshape(-1, 3), -1, axis=1)
+            for corner in np.flatnonzero(is_hard).tolist():
+                mesh.edges[mesh.loops[corner].edge_index].use_edge_sharp = True
+            normals[is_soft] = 0  # which asks for Blender's own
+            mesh.normals_split_custom_set(normals.tolist())
+
+
+def _with_layers_for_keys(mesh: bpy.types.Mesh) -> bmesh.types.BMesh:
+    """An empty BMesh. Without a layer for each shape key, Blender would print a warning for each."""
+    blank = mesh.copy()
+    blank.clear_geometry()
+    blank.vertices.add(1)
+    geometry = bmesh.new()
+    geometry.from_mesh(blank)
+    geometry.verts.remove(next(iter(geometry.verts)))
+    bpy.data.meshes.remove(blank)
+    return geometry
 
 
 def _mark_seams(mesh: bpy.types.Mesh) -> None:
     """Marks the edges whose faces disagree in the active UV map."""
-    uv = values_of(mesh.uv_layers.active.data, "uv", 2).reshape(-1, 3, 2)
+    uv = values_of(*uv_values(mesh.uv_layers.active), 2).reshape(-1, 3, 2)
     vertices = values_of(mesh.loops, "vertex_index", 1, np.int32).reshape(-1, 3, 1)
     edges = values_of(mesh.loops, "edge_index", 1, np.int32)[:, 0]
     following = np.roll(uv, -1, axis=1)
@@ -135,10 +183,17 @@ def _mark_seams(mesh: bpy.types.Mesh) -> None:
     set_values(mesh.edges, "use_seam", np.bincount(edges[first], minlength=len(mesh.edges)) > 1, bool)
 
 
-def _redirect_drivers(keys: bpy.types.Key, old: bpy.types.Object, new: bpy.types.Object) -> None:
-    """A driver that read the old object now reads the new one, as after Duplicate."""
-    replacements = {old: new, old.data: new.data, old.data.shape_keys: keys}
-    for owner in (keys, new, new.data):
-        for curve in owner.animation_data.drivers if owner.animation_data else []:
-            for target in (each for variable in curve.driver.variables for each in variable.targets):
-                target.id = replacements.get(target.id, target.id)
+def redirect(made_from: dict[bpy.types.Object, bpy.types.Object]) -> None:
+    """As after Duplicate, new objects follow each other and not the old ones, as teeth follow a head's shape keys."""
+    new_of: dict[bpy.types.ID, bpy.types.ID] = {}
+    for old, new in made_from.items():
+        new_of |= {old: new, old.data: new.data, old.data.shape_keys: new.data.shape_keys}
+    for new in made_from.values():
+        if new.parent and new.parent_type == "OBJECT":
+            inverse = new.matrix_parent_inverse.copy()  # a new parent resets it
+            new.parent = new_of.get(new.parent, new.parent)
+            new.matrix_parent_inverse = inverse
+        for owner in (new, new.data, new.data.shape_keys):
+            for curve in owner.animation_data.drivers if owner and owner.animation_data else []:
+                for target in (each for variable in curve.driver.variables for each in variable.targets):
+                    target.id = new_of.get(target.id, target.id)

@@ -106,5 +106,7 @@ class Skeleton:
             {"input": times, "output": self._writer.accessor(np.array(values, np.float32)), "interpolation": "STEP"}
             for values in keys.values()
         ]
-        channels = [{"sampler": index, "target": {"node": node, "path": path}} for index, (node, path) in enumerate(keys)]
+        channels = [
+            {"sampler": index, "target": {"node": node, "path": path}} for index, (node, path) in enumerate(keys)
+        ]
         self._writer.add("animations", {"samplers": samplers, "channels": channels})

@@ -11,8 +11,25 @@ import bpy
 from .jobs import Job
 from .preferences import find_program
 from .program import Failure, Run
+from .receiving import redirect
 
-NAVIGATION = {"MIDDLEMOUSE", "WHEELUPMOUSE", "WHEELDOWNMOUSE", "TRACKPADPAN", "TRACKPADZOOM", "MOUSEMOVE", "NDOF_MOTION"}
+NAVIGATION = {
+    "MIDDLEMOUSE",
+    "WHEELUPMOUSE",
+    "WHEELDOWNMOUSE",
+    "TRACKPADPAN",
+    "TRACKPADZOOM",
+    "MOUSEMOVE",
+    "NDOF_MOTION",
+}
+# The program's messages name its options.
+LABELS = {
+    "--budget": "Ratio",
+    "--crease-angle": "Crease Angle",
+    "--lock-borders": "Lock Borders",
+    "--max-error": "Max Error",
+    "--unwrap": "Always Unwrap",
+}
 
 
 def selected_meshes(context: bpy.types.Context) -> list[bpy.types.Object]:
@@ -20,7 +37,7 @@ def selected_meshes(context: bpy.types.Context) -> list[bpy.types.Object]:
 
 
 class Action:
-    """A mix-in for operators. Nothing in the scene changes until every job has ended well, and then in one undo step."""
+    """A mix-in for operators. The scene changes only once every job has ended well, in one undo step."""
 
     bl_label: str
     bl_options = {"UNDO"}
@@ -85,7 +102,9 @@ class Action:
         if self._run.has_ended():
             return self._step(context)
         name = self._jobs[len(self._reports)].sources[0].name
-        context.workspace.status_text_set(f"{self.bl_label} {name}: {self._run.phase} {self._run.percent}%. Esc cancels.")
+        context.workspace.status_text_set(
+            f"{self.bl_label} {name}: {self._run.phase} {self._run.percent}%. Esc cancels."
+        )
         context.window_manager.progress_update((100 * len(self._reports) + self._run.percent) // len(self._jobs))
         return {"RUNNING_MODAL"}
 
@@ -125,35 +144,53 @@ class Action:
 
     def _fail(self, context: bpy.types.Context, failure: Exception) -> set[str]:
         self.cancel(context)
-        self.report({"ERROR"}, str(failure))
+        self.report({"ERROR"}, _reworded(str(failure)))
         return {"CANCELLED"}
 
     def _finish(self, context: bpy.types.Context) -> None:
         active = context.view_layer.objects.active
         for each in context.selected_objects:
             each.select_set(False)
-        for index, (job, report) in enumerate(zip(self._jobs, self._reports)):
+        levels: dict[int, dict[bpy.types.Object, bpy.types.Object]] = {}
+        for index, (job, report) in enumerate(zip(self._jobs, self._reports, strict=True)):
             for level, objects in enumerate(job.receive(self._folder_of(index), report)):
-                for source, made in zip(job.sources, objects):
-                    for collection in source.users_collection:
-                        (context.scene.collection if collection.library else collection).objects.link(made)
-                    if level > 0:
-                        _hide(made)
-                        continue
-                    made.select_set(True)
-                    if source == active:
-                        context.view_layer.objects.active = made
-            for source in [*job.sources, *job.fine] if self.hide_original else []:
-                _hide(source)
+                levels.setdefault(level, {}).update(zip(job.sources, objects, strict=True))
+        for level, made_from in levels.items():
+            redirect(made_from)
+            for source, made in made_from.items():
+                _link_beside(source, made, context.scene)
+                # The copy of an original that an earlier action has hidden would not be rendered.
+                _set_hidden(made, level > 0)
+                made.select_set(level == 0)
+        context.view_layer.objects.active = levels[0].get(active, active)
+        for job in self._jobs if self.hide_original else []:
+            for source in [*job.sources, *job.fine]:
+                _set_hidden(source, True)
         self.report({"INFO"}, _summary(self._reports))
-        texts = [text for job, report in zip(self._jobs, self._reports) for text in job.warnings + report["warnings"]]
+        texts = [
+            text
+            for job, report in zip(self._jobs, self._reports, strict=True)
+            for text in job.warnings + report["warnings"]
+        ]
         for text in dict.fromkeys(texts):
-            self.report({"WARNING"}, text)
+            self.report({"WARNING"}, _reworded(text))
 
 
-def _hide(hidden: bpy.types.Object) -> None:
-    hidden.hide_set(True)
-    hidden.hide_render = True
+def _reworded(text: str) -> str:
+    for option, label in LABELS.items():
+        text = text.replace(option, label)
+    return text
+
+
+def _link_beside(source: bpy.types.Object, made: bpy.types.Object, scene: bpy.types.Scene) -> None:
+    """A collection from a library takes no new objects."""
+    for each in {scene.collection if own.library or own.override_library else own for own in source.users_collection}:
+        each.objects.link(made)
+
+
+def _set_hidden(target: bpy.types.Object, is_hidden: bool) -> None:
+    target.hide_set(is_hidden)
+    target.hide_render = is_hidden
 
 
 def _summary(reports: list[dict[str, Any]]) -> str:

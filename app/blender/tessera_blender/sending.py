@@ -9,14 +9,27 @@ import numpy as np
 from .glb import Array, Json, Writer, distinct_rows
 from .layers import Layer, layers_of, render_uv_name, values_of
 from .materials import MaterialWriter
+from .modifiers import mirror_planes, normals_of, shown_normals
 from .program import Failure
 from .rig import Y_UP, Skeleton, armature_of, columns_of
 from .weights import weight_attributes
 
 # A bake joins primitives, so each vertex has to know its own material.
 MATERIAL_SLOT = "_MATERIAL_SLOT"
+# Tessera joins what touches, so that no crack opens. This tells the pieces apart again.
+PIECE = "_PIECE"
+# With the number of a mirror's plane: 1 for the vertices that are on it.
+ON_MIRROR = "_ON_MIRROR_"
 # These hold data for particular vertices or faces.
-BOUND_MODIFIERS = {"MULTIRES", "SURFACE_DEFORM", "MESH_DEFORM", "LAPLACIANDEFORM", "HOOK", "MESH_CACHE", "PARTICLE_SYSTEM"}
+BOUND_MODIFIERS = {
+    "MULTIRES",
+    "SURFACE_DEFORM",
+    "MESH_DEFORM",
+    "LAPLACIANDEFORM",
+    "HOOK",
+    "MESH_CACHE",
+    "PARTICLE_SYSTEM",
+}
 
 
 @dataclass
@@ -26,18 +39,35 @@ class Sent:
     source: bpy.types.Object
     layers: list[Layer]
     joints: dict[str, int] = field(default_factory=dict)
+    # Tessera gets no normals, and finds the hard edges by their angles.
+    is_shaded_anew: bool = False
+    applied_modifiers: list[str] = field(default_factory=list)
 
 
-def _corner_normals(mesh: bpy.types.Mesh) -> Array:
-    if hasattr(mesh, "calc_normals_split"):  # since Blender 4.1 they are always there
-        mesh.calc_normals_split()
-    return values_of(mesh.loops, "normal", 3)
+def _pieces(mesh: bpy.types.Mesh) -> Array:
+    """For each vertex, the number of its connected piece. Loose triangles and quads are together piece 0."""
+    edges = values_of(mesh.edges, "vertices", 2, np.int32)
+    roots = np.arange(len(mesh.vertices))
+    while len(edges := edges[roots[edges[:, 0]] != roots[edges[:, 1]]]):
+        np.minimum.at(roots, roots[edges].max(axis=1), roots[edges].min(axis=1))
+        while (roots[roots] != roots).any():
+            roots = roots[roots]
+    roots[np.bincount(roots)[roots] <= 4] = -1
+    return np.unique(roots, return_inverse=True)[1].astype(np.uint16)
+
+
+def _shapes(mesh: bpy.types.Mesh) -> list[Array]:
+    """The positions at rest, and then those of each further shape key."""
+    keys = [key.data for key in mesh.shape_keys.key_blocks] if mesh.shape_keys else [mesh.vertices]
+    return [values_of(each, "co", 3) for each in keys]
 
 
 def _losses(source: bpy.types.Object, attributes: list[str]) -> list[str]:
     lost = [f"the attribute {name}" for name in attributes]
-    if getattr(source.data, "has_crease_edge", False):
-        lost.append("its creases")
+    # Since Blender 4.0, these are among the attributes.
+    for flag, what in (("has_crease", "its creases"), ("has_bevel_weight", "its bevel weights")):
+        if any(getattr(source.data, f"{flag}_{place}", False) for place in ("edge", "vertex")):
+            lost.append(what)
     if values_of(source.data.edges, "is_loose", 1, bool).any():
         lost.append("its loose edges")
     texts = [f"The result of {source.name} lacks {what}." for what in lost]
@@ -56,11 +86,11 @@ class Sender:
         self._warnings = warnings
         self._skeleton: Skeleton | None = None
 
-    def add(self, source: bpy.types.Object) -> None:
+    def add(self, source: bpy.types.Object, is_shaded_anew: bool) -> None:
         """Adds an object's own mesh, without its modifiers. All that have an armature must have the same."""
         layers, lost = layers_of(source.data, self._first_set)
         self._warnings += _losses(source, lost)
-        sent = Sent(source, layers)
+        sent = Sent(source, layers, is_shaded_anew=is_shaded_anew)
         node: Json = {"matrix": columns_of(Y_UP @ source.matrix_world)}
         if armature := armature_of(source):
             if not self._skeleton:
@@ -69,29 +99,51 @@ class Sender:
             sent.joints = self._skeleton.joints
             if sent.joints:
                 node = {"skin": self._skeleton.skin_for(source)}
-        self._add(sent, source.data, node, weight_attributes(source, sent.joints))
+        shapes = _shapes(source.data)
+        normals, sent.applied_modifiers = shown_normals(source, shapes[0])
+        of_vertices = weight_attributes(source, sent.joints)
+        if (pieces := _pieces(source.data)).any():
+            of_vertices[PIECE] = pieces
+        for index, (normal, distance, reach) in enumerate(mirror_planes(source)):
+            is_on = np.all([abs(shape @ normal - distance) <= reach / 2 for shape in shapes], axis=0)
+            of_vertices[f"{ON_MIRROR}{index}"] = is_on.astype(np.float32)
+        self._add(sent, source.data, node, shapes, normals, of_vertices)
 
     def add_fine(self, source: bpy.types.Object, mesh: bpy.types.Mesh) -> None:
         """Adds a mesh that is only to be baked from."""
-        self._add(Sent(source, layers_of(mesh, 1)[0]), mesh, {"matrix": columns_of(Y_UP @ source.matrix_world)}, {})
+        node = {"matrix": columns_of(Y_UP @ source.matrix_world)}
+        positions = values_of(mesh.vertices, "co", 3)
+        self._add(Sent(source, layers_of(mesh, 1)[0]), mesh, node, [positions], normals_of(mesh), {})
 
     def save(self, path: Path) -> None:
         self._writer.save(path)
 
-    def _add(self, sent: Sent, mesh: bpy.types.Mesh, node: Json, of_vertices: dict[str, Array]) -> None:
+    def _add(
+        self,
+        sent: Sent,
+        mesh: bpy.types.Mesh,
+        node: Json,
+        shapes: list[Array],
+        normals: Array,
+        of_vertices: dict[str, Array],
+    ) -> None:
         mesh.calc_loop_triangles()
         if not mesh.loop_triangles:
             raise Failure(f"{sent.source.name} has no faces.")
-        keys = [values_of(key.data, "co", 3) for key in (mesh.shape_keys.key_blocks if mesh.shape_keys else [])]
-        positions = keys[0] if keys else values_of(mesh.vertices, "co", 3)
+        positions, *keys = shapes
         vertex_of_corner = values_of(mesh.loops, "vertex_index", 1, np.int32)[:, 0]
         of_corners = {layer.gltf_name: layer.read(mesh, vertex_of_corner) for layer in sent.layers}
-        of_corners["NORMAL"] = _corner_normals(mesh)
+        if not sent.is_shaded_anew:
+            of_corners["NORMAL"] = normals
         if self._first_set and "TEXCOORD_1" in of_corners:
             of_corners["TEXCOORD_0"] = of_corners["TEXCOORD_1"]
         sets = {layer.name: int(layer.gltf_name.rpartition("_")[2]) for layer in sent.layers if layer.kind == "UV"}
         if sets:
             sets[""] = sets[render_uv_name(mesh)] = 0
+
+        colors = {layer.name: layer.gltf_name for layer in sent.layers if layer.gltf_name.startswith("COLOR_")}
+        if colors:
+            colors[""] = min(colors.values())
 
         triangles = values_of(mesh.loop_triangles, "loops", 3, np.int32)
         materials = [slot.material for slot in sent.source.material_slots] or [None]
@@ -104,16 +156,22 @@ class Sender:
             attributes = {name: each[corners[first]] for name, each in of_corners.items()}
             attributes |= {name: each[vertices] for name, each in {"POSITION": positions, **of_vertices}.items()}
             attributes[MATERIAL_SLOT] = np.full(len(first), slot, np.uint16)
-            material, shows_colors = self._materials.add(materials[slot], sets)
+            material, shown_colors = self._materials.add(materials[slot], sets, colors)
             if self._first_set and "COLOR_1" in attributes:
-                attributes["COLOR_0"] = attributes["COLOR_1"] if shows_colors else np.ones_like(attributes["COLOR_1"])
+                attributes["COLOR_0"] = (
+                    attributes[shown_colors] if shown_colors else np.ones_like(attributes["COLOR_1"])
+                )
             primitive: Json = {
                 "attributes": {name: self._writer.accessor(each) for name, each in attributes.items()},
                 "indices": self._writer.accessor(indices.astype(np.uint32)),
                 "material": material,
             }
-            if keys[1:]:
-                primitive["targets"] = [{"POSITION": self._writer.accessor((key - positions)[vertices])} for key in keys[1:]]
+            if keys:
+                primitive["targets"] = [
+                    {"POSITION": self._writer.accessor((key - positions)[vertices])} for key in keys
+                ]
             primitives.append(primitive)
-        self._writer.add("nodes", {**node, "name": sent.source.name, "mesh": self._writer.add("meshes", {"primitives": primitives})})
+        self._writer.add(
+            "nodes", {**node, "name": sent.source.name, "mesh": self._writer.add("meshes", {"primitives": primitives})}
+        )
         self.sent.append(sent)

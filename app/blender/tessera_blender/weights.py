@@ -42,9 +42,13 @@ def _skin(count: int, vertex: Array, joint: Array, weight: Array) -> dict[str, A
     return attributes
 
 
-def group_weights(mesh_object: bpy.types.Object, joints: dict[str, int], attributes: dict[str, Array]) -> dict[int, Array]:
+def group_weights(
+    mesh_object: bpy.types.Object, joints: dict[str, int], attributes: dict[str, Array]
+) -> dict[int, Array]:
     """The reverse of weight_attributes(): for the index of each group that is in use, every vertex's weight."""
-    weights = {int(name.removeprefix("_GROUP_")): each[:, 0] for name, each in attributes.items() if name.startswith("_GROUP_")}
+    weights = {
+        int(name.removeprefix("_GROUP_")): each[:, 0] for name, each in attributes.items() if name.startswith("_GROUP_")
+    }
     sets = [name.removeprefix("JOINTS_") for name in attributes if name.startswith("JOINTS_")]
     if not sets:
         return weights
