@@ -46,7 +46,8 @@ endif()
 if(WIN32)
     add_compile_definitions(NOMINMAX)
     # MinGW's GCC trusts a template to spare the registers that its own copy spares, but the linker may take another copy.
-    add_compile_options($<$<CXX_COMPILER_ID:GNU>:-fno-ipa-ra>)
+    add_compile_options($<$<COMPILE_LANG_AND_ID:CXX,GNU>:-fno-ipa-ra>)
+    enable_language(RC)
 endif()
 
 if(TESSERA_BUILD_APP OR TESSERA_BUILD_PYTHON)

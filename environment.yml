@@ -55,3 +55,7 @@ dependencies:
   - libopensubdiv
   - glslang
   - ffmpeg
+  - python
+  - pybind11
+  - numpy
+  - pytest

@@ -7,13 +7,14 @@ source scripts/build.sh
 private_apt() {
     local state=$PWD/$folder/apt
     local options=(-qq -o "APT::Architecture=$1" -o "APT::Architectures=$1" -o "Dir::State=$state" -o "Dir::Cache=$state"
-        -o Dir::State::status=/dev/null -o "Dir::Etc::SourceList=$state/sources.list" -o Dir::Etc::SourceParts=/dev/null
+        -o Dir::State::status=/dev/null -o "Dir::Etc::SourceList=$state/sources.list" -o "Dir::Etc::SourceParts=$state"
         -o "APT::Sandbox::User=$(id -un)")
     if [[ ! -f $state/updated ]]; then
         mkdir -p "$state/lists/partial" "$state/archives/partial"
         # shellcheck disable=SC2016
         apt-get indextargets --no-release-info --format '$(REPO_URI) $(RELEASE) $(COMPONENT)' |
             grep " $(. /etc/os-release && echo "$VERSION_CODENAME") main$" | sort -u | sed 'h; s/^/deb /p; g; s/^/deb-src /' >"$state/sources.list"
+        sed -n 's/^deb \([^ ]*\) .*/deb-src \1 trixie main/p' "$state/sources.list" >"$state/trixie.list"
         apt-get "${options[@]}" update
         touch "$state/updated"
     fi

@@ -2,17 +2,23 @@
 # Elsewhere, or with TESSERA_CONDA=1, they come from conda-forge into build/conda.
 # "a|b" is one package that releases name differently.
 
-build_packages=(
-    g++ cmake ninja-build ccache pkg-config
-    qt6-base-dev "qt6-svg-dev|libqt6svg6-dev" "libqt6opengl6-dev|qt6-base-dev" qt6-qpa-plugins
-    libglm-dev libtbb-dev libhwy-dev libembree-dev libeigen3-dev libepoxy-dev libfmt-dev libstb-dev libcli11-dev nlohmann-json3-dev
-    libpng-dev libjpeg-dev libwebp-dev libtiff-dev liblcms2-dev
+library_packages=(
+    g++ cmake ninja-build ccache
+    libglm-dev libtbb-dev libhwy-dev libembree-dev libeigen3-dev libfmt-dev libstb-dev libcli11-dev nlohmann-json3-dev
+    libpng-dev libjpeg-dev libwebp-dev libtiff-dev liblcms2-dev fonts-dejavu-core
     libdeflate-dev libgdal-dev libexpat1-dev libfast-float-dev libzip-dev libdraco-dev libmeshoptimizer-dev
-    libgl-dev libegl1 libegl-mesa0 libgl1-mesa-dri fonts-dejavu-core
 )
-test_packages=(qt6-image-formats-plugins xvfb xauth libosd-dev libassimp-dev glslang-tools ffmpeg gdal-bin fonts-noto-core)
+build_packages=(
+    "${library_packages[@]}" pkg-config
+    qt6-base-dev "qt6-svg-dev|libqt6svg6-dev" "libqt6opengl6-dev|qt6-base-dev" qt6-qpa-plugins
+    libepoxy-dev libgl-dev libegl1 libegl-mesa0 libgl1-mesa-dri
+)
+test_packages=(
+    qt6-image-formats-plugins xvfb xauth libosd-dev libassimp-dev glslang-tools ffmpeg gdal-bin fonts-noto-core
+    python3-dev pybind11-dev python3-numpy python3-pytest
+)
 bench_packages=(time libbenchmark-dev libtinyobjloader-dev git)
-lint_packages=("${bench_packages[@]}" clang-format clang-tidy python3 )
+lint_packages=("${bench_packages[@]}" clang-format clang-tidy python3)
 
 is_debian() {
     command -v apt-get >/dev/null && command -v dpkg-query >/dev/null
@@ -44,6 +50,14 @@ make_conda_environment() {
     echo "Installing what Tessera needs from conda-forge into $CONDA_PREFIX." >&2
     "$(mamba_program)" create --yes --prefix "$CONDA_PREFIX" --file environment.yml >&2
     cp environment.yml "$CONDA_PREFIX"
+}
+
+# conda_tools FOLDER PACKAGE...: installs there, once, what Debian 12 lacks or has too old.
+conda_tools() {
+    [[ -f $1/packages && $(<"$1/packages") == "${*:2}" ]] && return
+    mamba_program >/dev/null || { echo "Install micromamba, which is needed to fetch ${*:2}." >&2; return 1; }
+    "$(mamba_program)" create --yes --quiet --prefix "$PWD/$1" --channel conda-forge "${@:2}" >&2
+    echo "${*:2}" >"$1/packages"
 }
 
 is_installed() {

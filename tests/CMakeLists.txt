@@ -24,7 +24,7 @@ tessera_add_kit(core_kit HEADERS <QtTest> SOURCES
 target_include_directories(core_kit PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(core_kit PUBLIC tessera_core tessera_private_headers Qt6::Test)
 target_compile_definitions(core_kit PUBLIC
-    TESSERA_PROGRAM="${PROJECT_BINARY_DIR}/bin/tessera" TESSERA_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+    TESSERA_PROGRAM="${PROJECT_BINARY_DIR}/bin/tessera$<$<PLATFORM_ID:Windows>:.com>" TESSERA_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 # Tests spend their time in the product, so compiling them quickly matters more than running them quickly.
 target_compile_options(core_kit PUBLIC -O1)
 
@@ -37,7 +37,10 @@ function(tessera_add_test name program)
     string(REPLACE "/" "_" target ${name})
     add_custom_target(${target})
     add_dependencies(${target} ${program})
-    if(name MATCHES "^ui/")
+    if(name MATCHES "^ui/" AND WIN32)
+        add_test(NAME ${name} COMMAND ${program} ${ARGN})
+        set_tests_properties(${name} PROPERTIES RESOURCE_LOCK display COST 1000)
+    elseif(name MATCHES "^ui/")
         add_test(NAME ${name} COMMAND
             ${XVFB_RUN} --auto-servernum "--server-args=-screen 0 1600x1000x24" $<TARGET_FILE:${program}> ${ARGN})
         # They take turns, so they start first and the others run beside them.
@@ -67,7 +70,7 @@ function(tessera_add_tests program kit)
     endforeach()
     tessera_batch_by_folder(${program})
     target_include_directories(${program} PRIVATE ${moc_folder})
-    target_link_libraries(${program} PRIVATE ${kit} ${tests_LINK})
+    target_link_libraries(${program} PRIVATE ${kit} ${tests_LINK} $<TARGET_NAME_IF_EXISTS:tessera_windows_resources>)
     target_precompile_headers(${program} REUSE_FROM ${kit})
     if(tests_PROGRAM)
         add_dependencies(${program} tessera)
@@ -114,15 +117,25 @@ tessera_add_tests(format_tests core_kit LINK tessera_formats FILES
 if(NOT TESSERA_BUILD_APP)
     return()
 endif()
-find_package(Qt6 6.4 REQUIRED COMPONENTS Svg)
-find_package(assimp REQUIRED)
-find_package(TIFF REQUIRED)
-find_program(GLSLANG_VALIDATOR glslangValidator REQUIRED)
-find_program(XVFB_RUN xvfb-run REQUIRED)
+tessera_add_kit(picture_kit HEADERS <QtTest> <QtWidgets> SOURCES support/offscreen_scene.cpp support/window_driver.cpp)
+target_link_libraries(picture_kit PUBLIC core_kit tessera_widgets)
 
-tessera_add_kit(picture_kit HEADERS <QtTest> <QtWidgets> SOURCES
-    support/offscreen_scene.cpp support/peer_reader.cpp support/window_driver.cpp)
-target_link_libraries(picture_kit PUBLIC core_kit tessera_widgets PRIVATE assimp::assimp)
+if(NOT WIN32)
+    find_program(XVFB_RUN xvfb-run REQUIRED)
+endif()
+tessera_add_tests(window_tests picture_kit PROGRAM FILES
+    ui/docks
+    ui/files
+    ui/keys
+    ui/main_jobs
+    ui/mesh
+    ui/monkey
+    ui/planet
+    ui/recipes
+    ui/saving
+    ui/selecting
+    ui/teaching
+    ui/viewport)
 
 add_library(plain_occlusion STATIC support/plain_occlusion.cpp)
 target_link_libraries(plain_occlusion PRIVATE core_kit tessera_embree)
@@ -135,6 +148,15 @@ tessera_add_tests(pipeline_tests core_kit LINK tessera_pipeline tessera_images p
     pipeline/refine
     pipeline/unwrap)
 target_sources(pipeline_tests PRIVATE fuzz/reader_fuzzer.cpp support/random_cage.cpp)
+
+# The rest need a POSIX shell, EGL, or other programs and libraries to compare with.
+if(WIN32)
+    return()
+endif()
+find_package(Qt6 6.4 REQUIRED COMPONENTS Svg)
+find_package(assimp REQUIRED)
+find_package(TIFF REQUIRED)
+find_program(GLSLANG_VALIDATOR glslangValidator REQUIRED)
 
 if(TARGET tessera-qt)
     set(launcher cli/launcher)
@@ -173,6 +195,7 @@ tessera_add_tests(command_tests picture_kit LINK tessera_images assimp::assimp T
     formats/height_map
     formats/image_file
     formats/materials)
+target_sources(command_tests PRIVATE support/peer_reader.cpp)
 target_include_directories(command_tests SYSTEM PRIVATE ${LIBZIP_INCLUDE_DIR})
 
 tessera_add_tests(picture_tests picture_kit LINK Qt6::Svg PROGRAM FILES
@@ -191,24 +214,10 @@ tessera_add_tests(picture_tests picture_kit LINK Qt6::Svg PROGRAM FILES
 target_compile_definitions(picture_tests PRIVATE TESSERA_GLSLANG="${GLSLANG_VALIDATOR}")
 tessera_add_tests(picture_thread_tests core_kit LINK tessera_scene tessera_render FILES render/thread scene/jobs)
 
-tessera_add_tests(project_tests core_kit LINK tessera_scene PROGRAM FILES docs layers scripts package/client)
+tessera_add_tests(project_tests core_kit LINK tessera_scene PROGRAM FILES docs layers manual scripts package/client)
 target_compile_definitions(project_tests PRIVATE
     TESSERA_BINARY_DIR="${PROJECT_BINARY_DIR}" TESSERA_CMAKE="${CMAKE_COMMAND}" TESSERA_GENERATOR="${CMAKE_GENERATOR}"
     TESSERA_CXX_COMPILER="${CMAKE_CXX_COMPILER}" TESSERA_CXX_FLAGS="${CMAKE_CXX_FLAGS}")
-
-tessera_add_tests(window_tests picture_kit PROGRAM FILES
-    ui/docks
-    ui/files
-    ui/keys
-    ui/main_jobs
-    ui/mesh
-    ui/monkey
-    ui/planet
-    ui/recipes
-    ui/saving
-    ui/selecting
-    ui/teaching
-    ui/viewport)
 
 # The docks must fit with both of the usual desktop fonts, of which Noto Sans is the taller and the narrower.
 tessera_add_test(ui/docks_in_noto window_tests ui/docks)

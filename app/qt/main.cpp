@@ -1,3 +1,4 @@
+#include "base/os.h"
 #include "commands.h"
 #include "qt/qt_commands.h"
 #include "terminal.h"
@@ -6,6 +7,9 @@ int main(int argc, char** argv)
 {
     using namespace tessera::app;
     try {
+#ifdef _WIN32
+        tessera::os::printUtf8();
+#endif
         removeTemporariesOnSignals();
         Words words(argv + 1, argv + argc);
         const Command command = takeCommand(words, {runWindow, runView, runRender});

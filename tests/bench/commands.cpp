@@ -65,36 +65,24 @@ void enterBlender()
            nullptr, 3});
 }
 
-void enterPlanetPictures(const QString& secondRelease)
-{
-    const auto enterView = [&](const std::string& name, double target, const QString& view) {
-        const QString arguments = "render planet --size 1280x720 -o made.png " + view;
-        enter({"command: " + name, "terran in the second release", target, tessera(arguments),
-               command(secondRelease, arguments + " --preset terran"), nullptr, 3});
-    };
-    enterView("the first picture of a planet", 1 / 2.0, "");
-    enterView("the landing view", 3, "--fly-down --time 30");
-}
-
 } // namespace
 
-void enterCommands(const std::string& firstRelease, const std::string& secondRelease)
+void enterCommands()
 {
-    const auto againstFirst = [&](const QString& name, double target, const QString& arguments) {
-        enter({"command: " + name.toStdString(), "0.1.0", target, tessera(arguments),
-               command(QString::fromStdString(firstRelease), arguments)});
-    };
-    againstFirst("--version", 1 / 1.3, "--version");
     for (const QString format : {"glb", "ply"})
         enter({"command: reading " + format.toStdString(), "copying the file", 1 / 4.0,
                tessera("subdivide --level 0 large." + format),
                command("cp", "--reflink=never large." + format + " made")});
-    for (const QString format : {"glb", "ply", "stl"})
-        againstFirst("subdividing to " + format, 2, "subdivide small.glb --level 4 -o made." + format);
-    for (const QString format : {"obj", "smd"}) {
-        againstFirst("reading " + format, 3, "subdivide --level 0 large." + format);
-        againstFirst("writing " + format, 3, "subdivide --level 0 large.glb -o made." + format);
-    }
+    const auto againstAssimp = [](const QString& from, const QString& to, const QString& itsFormat) {
+        enter({("command: " + from + " to " + to).toStdString(), "Assimp", 2,
+               tessera("subdivide --level 0 large." + from + " -o made." + to),
+               command("assimp", "export large." + from + " made." + to + " -f" + itsFormat), nullptr, 3});
+    };
+    againstAssimp("obj", "glb", "glb2");
+    againstAssimp("smd", "glb", "glb2");
+    againstAssimp("glb", "obj", "obj");
+    againstAssimp("glb", "ply", "plyb");
+    againstAssimp("glb", "stl", "stlb");
     const Work linear = tessera("subdivide small.glb --level 4 -o made.glb");
     enter({"command: curved", "linear", 1 / 2.0, tessera("subdivide small.glb --scheme curved --level 4 -o made.glb"),
            linear});
@@ -102,7 +90,6 @@ void enterCommands(const std::string& firstRelease, const std::string& secondRel
     enter({"command: max-edge", "linear, for as many triangles", 1 / 4.0,
            tessera("subdivide small.glb -o made.glb --max-edge " + maxEdge), linear});
     enterBlender();
-    enterPlanetPictures(QString::fromStdString(secondRelease));
 }
 
 } // namespace tessera::bench

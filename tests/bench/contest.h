@@ -53,8 +53,7 @@ void enterReading();
 void enterTerrain();
 void enterOcclusion();
 void enterDrawing();
-/// Whole commands, against those programs of the first two releases among others.
-void enterCommands(const std::string& firstRelease, const std::string& secondRelease);
+void enterCommands();
 
 /// Prints the peak memory of the geometry jobs. False if one is over its limit.
 bool reportMemory();

@@ -41,15 +41,15 @@ public:
     std::map<std::string, double> milliseconds;
 };
 
-struct TriangleError {
+struct Outcome {
     bool allAgree = true;
     /// A pattern for the contests that missed their targets.
     std::string missed;
 };
 
-TriangleError printRatios(std::map<std::string, double>& milliseconds)
+Outcome printRatios(std::map<std::string, double>& milliseconds)
 {
-    TriangleError triangleError;
+    Outcome outcome;
     fmt::print("\n| Work | Against | Tessera, ms | Other, ms | Ratio | Target |\n|---|---|---|---|---|---|\n");
     for (const Contest& contest : contests) {
         const double ours = milliseconds[contest.name + "/tessera"];
@@ -58,14 +58,14 @@ TriangleError printRatios(std::map<std::string, double>& milliseconds)
             continue;
         const bool agree = !contest.agree || contest.agree(contest.ours().get(), contest.peer().get());
         const bool misses = peers / ours < contest.target;
-        triangleError.allAgree = triangleError.allAgree && agree;
+        outcome.allAgree = outcome.allAgree && agree;
         if (misses)
-            triangleError.missed += fmt::format("{}^{}/", triangleError.missed.empty() ? "" : "|", contest.name);
+            outcome.missed += fmt::format("{}^{}/", outcome.missed.empty() ? "" : "|", contest.name);
         fmt::print("| {} | {} | {:.1f} | {:.1f} | {:.2f} | {}{}{} |\n", contest.name, contest.against, ours, peers,
                    peers / ours, contest.target > 0 ? fmt::format("{:.3g}", contest.target) : "",
                    misses ? ", missed" : "", agree ? "" : " RESULTS DIFFER");
     }
-    return triangleError;
+    return outcome;
 }
 
 /// A shared machine has slow moments, so a miss counts only if it happens three times running.
@@ -75,10 +75,10 @@ bool runContests()
     for (int attempt = 0; attempt < 3; ++attempt) {
         MedianReporter reporter;
         benchmark::RunSpecifiedBenchmarks(&reporter, pattern);
-        const TriangleError triangleError = printRatios(reporter.milliseconds);
-        if (!triangleError.allAgree || triangleError.missed.empty())
-            return triangleError.allAgree;
-        pattern = triangleError.missed;
+        const Outcome outcome = printRatios(reporter.milliseconds);
+        if (!outcome.allAgree || outcome.missed.empty())
+            return outcome.allAgree;
+        pattern = outcome.missed;
     }
     fmt::print("\nThe targets marked above were missed three times running.\n");
     return false;
@@ -129,8 +129,7 @@ int main(int argc, char** argv)
         enterAdaptive();
         enterEmbossing();
         enterScaling();
+        enterCommands();
     }
-    if (argc > 3 && argv[1] == std::string_view("--releases"))
-        enterCommands(argv[2], argv[3]);
     return runContests() && memoryFits ? 0 : 1;
 }

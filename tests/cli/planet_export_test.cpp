@@ -3,6 +3,7 @@
 #include "support/check.h"
 #include "support/command_line.h"
 #include "support/mesh_checks.h"
+#include "support/peer_reader.h"
 
 #include <tessera/planet_files.h>
 #include <tessera/planet_stream.h>
@@ -139,6 +140,14 @@ class PlanetExportTest : public QObject {
     }
 
 private slots:
+    void anotherReaderFindsThePlanetClosed()
+    {
+        for (const QString flags : {"--camera 24,-12,5e4 --pixel-error 8", "--resolution 20"}) {
+            QCOMPARE(m_sandbox.run("planet -o closed.glb " + flags).status, 0);
+            QVERIFY(topologyByPosition(joined(readWithPeer(m_sandbox.path("closed.glb")))).isSphere());
+        }
+    }
+
     void aBudgetBeatsTheUniformPlanetAndLevelsShareTheirMaps()
     {
         const QJsonObject report = run("--bake 32 --budget 1200,10800 -o chain.glb");

@@ -1,3 +1,4 @@
+#include "mesh/grouping.h"
 #include "support/block_figure.h"
 #include "support/check.h"
 #include "support/mesh_checks.h"
@@ -8,6 +9,7 @@
 #include <tessera/error.h>
 #include <tessera/inspect.h>
 #include <tessera/simplify.h>
+#include <tessera/sphere.h>
 
 #include <QTest>
 
@@ -218,6 +220,16 @@ private slots:
             const Buffer<float>& ids = result.shapes[0].primitives[side].mesh.find("_ID")->values;
             QVERIFY(std::set(ids.begin(), ids.end()) == std::set({float(10 * side), float(10 * side + 2)}));
         }
+    }
+
+    /// Normals are grouped by this hash, which takes quadratic time if it collides.
+    void aPositionAndAnEqualNormalDoNotCancelInAHash()
+    {
+        const Mesh ball = makeSphere({.frequency = 16});
+        std::set<std::uint64_t> hashes;
+        for (const glm::vec3& position : ball.positions)
+            hashes.insert(hashOf(position, hashOf(position)));
+        QCOMPARE(hashes.size(), ball.positions.size());
     }
 
     void flatShadingIsMadeAnewAndCustomNormalsStay()

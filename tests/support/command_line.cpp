@@ -13,7 +13,9 @@ QJsonObject Outcome::json() const
 
 Outcome Sandbox::run(const QString& arguments, const QStringList& environment, const QString& limits) const
 {
-    const QString script = (limits.isEmpty() ? "" : "ulimit " + limits + "; ") + "exec \"$0\" \"$@\"";
+    if (limits.isEmpty())
+        return runProgram(TESSERA_PROGRAM, QProcess::splitCommand(arguments), environment);
+    const QString script = "ulimit " + limits + "; exec \"$0\" \"$@\"";
     return runProgram("sh", QStringList{"-c", script, TESSERA_PROGRAM} + QProcess::splitCommand(arguments),
                       environment);
 }

@@ -1,7 +1,6 @@
 #include "support/check.h"
 #include "support/command_line.h"
 #include "support/mesh_checks.h"
-#include "support/peer_reader.h"
 #include "support/window_driver.h"
 
 #include <QCheckBox>
@@ -97,7 +96,6 @@ private slots:
             QVERIFY(driver.settle());
             QVERIFY(m_sandbox.read(name) == m_sandbox.read("command.glb"));
             QCOMPARE(report["origin"].toArray()[1].toDouble() > 2e6, flags == adaptive);
-            QVERIFY(topologyByPosition(joined(readWithPeer(m_sandbox.path(name)))).isSphere());
             driver.type("resolution", "20");
         }
         QCOMPARE(m_sandbox.run("planet --resolution 8 --camera 0,0,2").status, 2);

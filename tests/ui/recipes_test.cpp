@@ -19,14 +19,24 @@ class RecipesWindowTest : public QObject {
     {
         driver.control<QAction>("action-copy-command")->trigger();
         const QString line = QApplication::clipboard()->text();
-        return m_sandbox.runProgram("sh", {"-c", "'" TESSERA_PROGRAM "' " + line.section(' ', 1) + " --force --json"});
+        const QString command = "\"" TESSERA_PROGRAM "\" " + line.section(' ', 1) + " --force --json";
+#ifdef Q_OS_WIN
+        // In a batch file, a percent sign has to be doubled.
+        m_sandbox.write("pasted.bat", "@chcp 65001 >nul\r\n@" + command.toUtf8().replace('%', "%%") + "\r\n");
+        return m_sandbox.runProgram("cmd", {"/c", "pasted.bat"});
+#else
+        return m_sandbox.runProgram("sh", {"-c", command});
+#endif
     }
 
     Sandbox m_sandbox;
     const QString m_model = m_sandbox.path("it's a $ring.glb");
 
 private slots:
-    void initTestCase() { writeModel(randomModel(6), m_model.toStdString()); }
+    void initTestCase()
+    {
+        writeModel(randomModel(6), m_model.toStdString());
+    }
 
     void aPercentageForTheSameNumberIsKept()
     {

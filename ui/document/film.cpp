@@ -61,8 +61,9 @@ public:
     {
         const QString program = QStandardPaths::findExecutable("ffmpeg");
         if (program.isEmpty())
-            throw Error("A video or a GIF needs the program ffmpeg, which is not installed (on Debian and Ubuntu: apt "
-                        "install ffmpeg). Numbered PNG files, such as frame%04d.png, do not.");
+            throw Error(
+                "A video or a GIF needs the program ffmpeg, which is not on the PATH (apt install ffmpeg, or winget "
+                "install ffmpeg). Numbered PNG files, such as frame%04d.png, do not.");
         m_process.setWorkingDirectory(folder);
         m_process.start(program, ("-hide_banner -loglevel level+error " + arguments).split(' ', Qt::SkipEmptyParts));
         if (!m_process.waitForStarted())

@@ -63,6 +63,11 @@ std::error_code becomeProgramBeside(const char* name, std::span<const std::strin
 /// Whether the stream shows to a person, and understands ANSI's escape codes.
 bool isTerminal(std::FILE* stream);
 
+#ifdef _WIN32
+/// Makes the console show what is printed as UTF-8, until the program ends.
+void printUtf8();
+#endif
+
 /// Both are called on a thread of their own, and never in a signal handler.
 struct Endings {
     /// Asked on Ctrl+C or a polite request to end. True if the program will stop by itself.

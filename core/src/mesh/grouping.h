@@ -42,9 +42,10 @@ inline std::uint64_t mixFloat(std::uint64_t hash, float value)
     return mixHash(hash, std::bit_cast<std::uint32_t>(value + 0.0F));
 }
 
-inline std::uint64_t hashOf(const glm::vec3& vector)
+/// Give it the hash so far. Mixing two finished hashes would give 0 wherever they are equal, as on a unit sphere.
+inline std::uint64_t hashOf(const glm::vec3& vector, std::uint64_t hash = 0)
 {
-    return mixFloat(mixFloat(mixFloat(0, vector.x), vector.y), vector.z);
+    return mixFloat(mixFloat(mixFloat(hash, vector.x), vector.y), vector.z);
 }
 
 namespace detail {

@@ -39,8 +39,7 @@ Buffer<glm::uvec3> weldForTangents(const Mesh& mesh, std::span<const glm::vec3> 
     const Groups alike = groupEqual(
         normals.size(),
         [&](std::size_t vertex) {
-            return mixHash(mixHash(hashOf(mesh.positions[vertex]), hashOf(normals[vertex])),
-                           hashOf({texCoords[vertex], 0}));
+            return hashOf({texCoords[vertex], 0}, hashOf(normals[vertex], hashOf(mesh.positions[vertex])));
         },
         [&](std::size_t a, std::size_t b) {
             return mesh.positions[a] == mesh.positions[b] && normals[a] == normals[b] && texCoords[a] == texCoords[b];

@@ -179,7 +179,7 @@ Model planetModel(Mesh mesh, const std::filesystem::path& destination, const std
 {
     Model model{.shapes = {{name, {Primitive()}}}};
     model.shapes[0].primitives[0].mesh = std::move(mesh);
-    if (const FileFormat* format = findFormat(destination); format && format->name == "glTF") {
+    if (const FileFormat* format = findFormat(destination); !format || format->name == "glTF") {
         model.materials.push_back({.name = "ground", .roughness = 1});
         model.shapes[0].primitives[0].material = 0;
     }

@@ -32,8 +32,7 @@ bool isFlatShaded(const Mesh& mesh, std::span<const glm::vec3> normals)
 std::vector<std::pair<std::size_t, glm::vec3>> findStrayNormals(const Mesh& mesh, std::span<const glm::vec3> normals)
 {
     const Groups shared = groupEqual(
-        normals.size(),
-        [&](std::size_t vertex) { return mixHash(hashOf(mesh.positions[vertex]), hashOf(normals[vertex])); },
+        normals.size(), [&](std::size_t vertex) { return hashOf(normals[vertex], hashOf(mesh.positions[vertex])); },
         [&](std::size_t a, std::size_t b) {
             return mesh.positions[a] == mesh.positions[b] && normals[a] == normals[b];
         });
