@@ -1,6 +1,7 @@
 #include "base/text.h"
 #include "commands.h"
 #include "scene/mesh/mesh_settings.h"
+#include "scene/path_texts.h"
 #include "scene_flags.h"
 #include "terminal.h"
 
@@ -79,7 +80,7 @@ bool runInfo(const Words& words, Report& report)
         return readModel(arguments->files()[0], readOptionsFrom(*arguments, settings), job.phase("Reading"));
     });
     report.warnings = read.warnings;
-    report.inputs.assign(read.inputs.begin(), read.inputs.end());
+    report.inputs = ui::textsOf(read.inputs);
     std::optional<double> weld;
     if (arguments->has("weld"))
         weld = std::get<double>(ui::resolvePercentages(*settings.table().find("weld"), arguments->all("weld").back(),

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "mesh_output.h"
+#include "scene/path_texts.h"
 
 #include <tessera/inspect.h>
 
@@ -197,7 +198,7 @@ void reportOutcome(const ModelOutcome& outcome, const ui::MeshSettings& settings
         reportLevels(outcome, size, report);
     std::ranges::copy(warningsOfChain(outcome.made->levels, outcome.written), std::back_inserter(report.warnings));
     for (const WriteReport& written : outcome.written)
-        report.files.insert(report.files.end(), written.files.begin(), written.files.end());
+        std::ranges::copy(ui::textsOf(written.files), std::back_inserter(report.files));
     const std::filesystem::path output =
         outcome.written.empty() ? std::filesystem::path() : outcome.written[0].files[0];
     report.countsFiles = outcome.written.size() == 1 && findFormat(output)->isScript;

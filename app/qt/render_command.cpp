@@ -6,6 +6,7 @@
 #include "qt/qt_application.h"
 #include "qt/qt_commands.h"
 #include "render/renderer.h"
+#include "scene/path_texts.h"
 #include "scene/scene_type.h"
 #include "terminal.h"
 
@@ -221,7 +222,7 @@ bool runRender(const Words& allWords, Report& report)
     });
     const WriteReport written =
         (ui::isClipName(output) ? renderClip : renderPicture)(recorder, *arguments, output, camera, report);
-    report.files.assign(written.files.begin(), written.files.end());
+    report.files = ui::textsOf(written.files);
     report.warnings.insert(report.warnings.end(), written.warnings.begin(), written.warnings.end());
     return true;
 }

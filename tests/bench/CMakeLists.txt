@@ -42,7 +42,7 @@ add_dependencies(bench_bakers tessera)
 
 add_executable(bench_simplifiers EXCLUDE_FROM_ALL cgal_simplifier.cpp simplifiers.cpp)
 target_include_directories(bench_simplifiers PRIVATE ..)
-target_link_libraries(bench_simplifiers PRIVATE tessera_private_headers tessera_formats Qt6::Core)
+target_link_libraries(bench_simplifiers PRIVATE tessera_private_headers tessera_scene Qt6::Core)
 find_package(CGAL QUIET)
 if(CGAL_FOUND)
     find_package(Eigen3 REQUIRED NO_MODULE)

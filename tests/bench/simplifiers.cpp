@@ -1,11 +1,15 @@
-// Sets the simplifier against other tools, on the models that are named. scripts/bench-simplify prepares its folder.
+// Sets the simplifier against other tools, on the models that are named or the built-in figure.
+// scripts/bench-simplify prepares its folder.
 
 #include "bench/cgal_simplifier.h"
 #include "bench/peer_programs.h"
 #include "model/bounds.h"
+#include "scene/loaded_model.h"
+#include "scene/mesh/sample/sample_model.h"
 
 #include <tessera/inspect.h>
-#include <tessera/simplify.h>
+#include <tessera/pipeline.h>
+#include <tessera/pose.h>
 
 #include <fmt/format.h>
 
@@ -19,9 +23,8 @@ std::string errorOf(const Model& input, const Model& result)
     return fmt::format("{:.3f} / {:.3f}", error.max / percent, error.rms / percent);
 }
 
-void compareOnScan(const Model& given)
+void compareOnScan(const Model& given, std::uint64_t budget = 2000)
 {
-    constexpr std::uint64_t budget = 2000;
     const Model scan = writeScan(given);
     const Mesh& mesh = scan.shapes[0].primitives[0].mesh;
     Model result;
@@ -62,6 +65,25 @@ void compareInMotion(const Model& character, const QString& path)
                best.first < HUGE_VAL ? errorOf(character, best.second) : "none", summarize(best.second).triangles);
 }
 
+/// At rest and as one mesh, with half of its triangles.
+void compareOnFigure()
+{
+    const Model& figure = ui::sampleModel()->model;
+    Model whole{.shapes = {Shape()}};
+    for (const Shape& shape : posed(figure, poseAt(figure)).shapes)
+        std::ranges::copy(shape.primitives, std::back_inserter(whole.shapes[0].primitives));
+    const std::uint64_t triangles = ui::sampleModel()->summary.triangles;
+    fmt::print("| the built-in figure | {} |", triangles);
+    compareOnScan(whole, triangles / 2);
+    fmt::print("\n\nRefined to {} triangles, it is this far from the curved surface:\n", 4 * triangles);
+    RefineOptions options{.subdivision = {.scheme = Scheme::Curved, .level = 1}, .measuresError = true};
+    for (const char* way : {"evenly", "to a budget"}) {
+        const double error = refine(figure, options).report.error.value_or(ErrorReport()).maxError;
+        fmt::print("{}: {:.3f}\n", way, 100 * error / ui::sampleModel()->longestSide);
+        options.subdivision.budget = 4 * triangles;
+    }
+}
+
 } // namespace
 } // namespace tessera::bench
 
@@ -70,6 +92,8 @@ try {
     using namespace tessera;
     fmt::print("Errors are the worst and the root mean square, in percent of the longest side.\n\n"
                "| Model | Triangles | Tessera | simplifyWithUpdate | Blender | CGAL | --fast | simplify |\n");
+    if (argc == 1)
+        bench::compareOnFigure();
     for (const char* name : std::span(argv, std::size_t(argc)).subspan(1)) {
         const std::filesystem::path path = name;
         const Model model = readModel(path).model;

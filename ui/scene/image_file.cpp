@@ -4,6 +4,7 @@
 #include "base/os.h"
 #include "base/planet_images.h"
 #include "base/text.h"
+#include "scene/path_texts.h"
 
 #include <tessera/error.h>
 
@@ -101,7 +102,7 @@ ImageRef loadImage(const std::string& path, ImageUse use, Diagnostics& warnings,
         LoadedImage{.size = read->map.metres.size,
                     .path = path,
                     .elevation = read->map,
-                    .furtherFiles = {read->inputs.begin() + 1, read->inputs.end()}});
+                    .furtherFiles = textsOf(std::span(read->inputs).subspan(1))});
 }
 
 } // namespace tessera::ui

@@ -1,5 +1,7 @@
 #include "scene/loaded_model.h"
 
+#include "scene/path_texts.h"
+
 #include <tessera/inspect.h>
 
 #include <fmt/format.h>
@@ -85,7 +87,7 @@ std::shared_ptr<LoadedModel> readLoadedModel(const std::string& path, const Read
     auto loaded = std::make_shared<LoadedModel>(std::move(read.model), use);
     loaded->path = path;
     loaded->options = options;
-    loaded->inputs.assign(read.inputs.begin(), read.inputs.end());
+    loaded->inputs = textsOf(read.inputs);
     loaded->missingTextures = read.missingTextures;
     loaded->lacksFiles = !read.missingTextures.empty() ||
                          std::ranges::count(read.warnings, DiagnosticCode::MissingFile, &Diagnostic::code) > 0;

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "scene/loaded_model.h"
+#include "scene/path_texts.h"
 
 #include <tessera/error.h>
 #include <tessera/formats.h>
@@ -291,7 +292,7 @@ std::vector<std::string> pathsIn(const Setting& setting, const Value& value)
     if (!model || !*model)
         return {};
     const std::vector<std::filesystem::path>& list = (*model)->options.*memberFor(setting.listOf);
-    return setting.repeatable ? std::vector<std::string>(list.begin(), list.end()) : std::vector{(*model)->path};
+    return setting.repeatable ? textsOf(list) : std::vector{(*model)->path};
 }
 
 std::string formatValue(const Value& value)

@@ -71,7 +71,8 @@ struct JpegReader : jpeg_decompress_struct {
 RawImage decodeJpeg(std::string_view bytes)
 try {
     JpegReader reader;
-    jpeg_mem_src(&reader, reinterpret_cast<const unsigned char*>(bytes.data()), bytes.size());
+    jpeg_mem_src(&reader, reinterpret_cast<const unsigned char*>(bytes.data()),
+                 static_cast<unsigned long>(bytes.size()));
     jpeg_save_markers(&reader, JPEG_APP0 + 1, 0xffff);
     jpeg_save_markers(&reader, JPEG_APP0 + 2, 0xffff);
     jpeg_read_header(&reader, TRUE);

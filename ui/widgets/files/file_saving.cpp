@@ -18,7 +18,8 @@ namespace {
 QString namesOf(const std::vector<std::filesystem::path>& files)
 {
     std::vector<std::string> names(files.size());
-    std::ranges::transform(files, names.begin(), &std::filesystem::path::filename);
+    std::ranges::transform(files, names.begin(),
+                           [](const std::filesystem::path& file) { return file.filename().string(); });
     return toQt(listNames(names));
 }
 
