@@ -15,9 +15,12 @@ target_include_directories(tessera_core
 # It changes no result, and lets GCC vectorise loops that clamp.
 target_compile_options(tessera_core PRIVATE -fno-trapping-math)
 target_link_libraries(tessera_core PUBLIC glm::glm PRIVATE TBB::tbb hwy::hwy ${CMAKE_DL_LIBS})
-if(MINGW AND CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 12.3)
-    # See decodeUtf8() in os_windows.cpp.
-    target_link_options(tessera_core INTERFACE LINKER:--wrap=_ZNKSt7codecvtIwciE5do_inERiPKcS3_RS3_PwS5_RS5_)
+if(MINGW)
+    # See mingw_windows.cpp.
+    target_link_options(tessera_core INTERFACE LINKER:--wrap=sin,--wrap=cos)
+    if(CMAKE_CXX_COMPILER_VERSION VERSION_LESS 12.3)
+        target_link_options(tessera_core INTERFACE LINKER:--wrap=_ZNKSt7codecvtIwciE5do_inERiPKcS3_RS3_PwS5_RS5_)
+    endif()
 endif()
 
 # General helpers that the application shares with the library. They are not installed, and are no promise to anyone.

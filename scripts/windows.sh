@@ -132,7 +132,7 @@ package_for_windows() {
     mkdir -p build/packages
     rm -rf "$unpacked" "build/packages/$name.zip"
     cmake --install "$folder/build" --component application --strip --prefix "$unpacked"
-    for package in platforms/q{windows,offscreen} imageformats/qjpeg; do
+    for package in platforms/qwindows imageformats/qjpeg; do
         install -D -s --strip-program=$triplet-strip "$root/plugins/$package.dll" "$unpacked/$package.dll"
     done
     # The last three are loaded only for a file that needs them.

@@ -9,7 +9,6 @@
 
 #include <algorithm>
 #include <cerrno>
-#include <locale>
 
 namespace tessera::os {
 namespace {
@@ -57,20 +56,6 @@ std::filesystem::path pathOf(std::string_view text)
     std::wstring wide(text.size(), 0);
     wide.resize(MultiByteToWideChar(CP_UTF8, 0, text.data(), int(text.size()), wide.data(), int(wide.size())));
     return wide;
-}
-
-/// Before GCC 12.3, a path that is made from chars takes them in the C locale, though string() gives UTF-8. The linker
-/// puts this in the place of the function that converts them, std::codecvt<wchar_t, char>::do_in().
-std::codecvt_base::result decodeUtf8(const void*, std::mbstate_t&, const char*, const char*, const char*&, wchar_t*,
-                                     wchar_t*, wchar_t*&) asm("__wrap__ZNKSt7codecvtIwciE5do_inERiPKcS3_RS3_PwS5_RS5_");
-
-std::codecvt_base::result decodeUtf8(const void*, std::mbstate_t&, const char* from, const char* fromEnd,
-                                     const char*& fromNext, wchar_t* to, wchar_t* toEnd, wchar_t*& toNext)
-{
-    const int made = MultiByteToWideChar(CP_UTF8, 0, from, int(fromEnd - from), to, int(toEnd - to));
-    fromNext = made > 0 ? fromEnd : from;
-    toNext = to + made;
-    return fromNext == fromEnd ? std::codecvt_base::ok : std::codecvt_base::error;
 }
 
 std::filesystem::path storedName(const std::filesystem::path& path)
