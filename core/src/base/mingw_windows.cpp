@@ -37,6 +37,12 @@ extern "C" double __wrap_cos(double angle)
     return sineAfterQuarterTurns(angle, 1);
 }
 
+extern "C" void __wrap_sincos(double angle, double* sine, double* cosine)
+{
+    *sine = __wrap_sin(angle);
+    *cosine = __wrap_cos(angle);
+}
+
 /// Before GCC 12.3, a path that is made from chars takes them in the C locale, though string() gives UTF-8. This
 /// stands for the function that converts them, std::codecvt<wchar_t, char>::do_in().
 std::codecvt_base::result decodeUtf8(const void*, std::mbstate_t&, const char*, const char*, const char*&, wchar_t*,
