@@ -2,7 +2,9 @@
 
 source scripts/packages.sh
 
-version=$(sed -En 's/^project\(Tessera VERSION ([0-9.]+).*/\1/p' CMakeLists.txt)
+project_version() {
+    sed -En 's/^project\(Tessera VERSION ([0-9.]+).*/\1/p' CMakeLists.txt
+}
 
 # Runs a command while no other script is installing or building. Two builds in one folder would spoil each other's
 # files. The lock is held by a subshell and what that starts, so it is free however those end.

@@ -7,7 +7,7 @@ source scripts/foreign.sh
 triplet=x86_64-w64-mingw32
 project=$PWD
 root=$PWD/$folder/root
-unpacked=$PWD/$folder/tessera-$version-windows
+unpacked=$PWD/$folder/tessera-$(project_version)-windows
 release=$(. /etc/os-release && echo "$VERSION_CODENAME")
 cross=(-G Ninja -DCMAKE_BUILD_TYPE=Release -DCMAKE_SYSTEM_NAME=Windows -DCMAKE_SYSTEM_PROCESSOR=AMD64
     -DCMAKE_C_COMPILER=$triplet-gcc-posix -DCMAKE_CXX_COMPILER=$triplet-g++-posix -DCMAKE_RC_COMPILER=$triplet-windres

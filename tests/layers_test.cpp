@@ -124,7 +124,7 @@ private slots:
                           {"commands.cpp", "planet_command.cpp", "sphere_command.cpp", "subdivide_command.cpp",
                            "info_command.cpp", "compare_command.cpp", "model_job.cpp", "simplify_command.cpp",
                            "bake_command.cpp", "lod_command.cpp", "model_job.h", "model_report.h", "model_settings.h",
-                           "model_settings.cpp", "mesh_output.cpp"}),
+                           "model_settings.cpp", "mesh_output.cpp", "running.cpp"}),
                  "");
     }
 

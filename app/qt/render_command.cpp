@@ -8,6 +8,7 @@
 #include "render/renderer.h"
 #include "scene/path_texts.h"
 #include "scene/scene_type.h"
+#include "scene_flags.h"
 #include "terminal.h"
 
 #include <fmt/format.h>

@@ -4,6 +4,7 @@
 #include "qt/qt_application.h"
 #include "qt/qt_commands.h"
 #include "scene/scene_type.h"
+#include "scene_flags.h"
 #include "widgets/main_window.h"
 
 #include <QApplication>

@@ -191,7 +191,11 @@ private slots:
             const QByteArray bytes = QByteArray::fromHex(
                 QByteArray("424d 00000000 00000000 42000000 28000000 06000000 02000000 0100 ") + bits +
                 "000000 00000000 00000000 00000000 03000000 00000000 00000000 ff000000 0000ff00" + runs);
-            QCOMPARE(distanceBetween(load("runs.bmp", bytes)->colors, QImage::fromData(bytes)), 0);
+            // Qt leaves the pixels that are jumped over uninitialised. They have the first colour.
+            QImage expected = QImage::fromData(bytes);
+            for (const int x : {2, 3})
+                expected.setPixel(x, 0, 0);
+            QCOMPARE(distanceBetween(load("runs.bmp", bytes)->colors, expected), 0);
             VERIFY_CONTAINS(thrown<FileError>([&] { return load("runs.bmp", bytes.chopped(6)); }), "truncated");
         }
     }

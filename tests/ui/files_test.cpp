@@ -1,6 +1,7 @@
 #include "support/command_line.h"
 #include "support/offscreen_scene.h"
 #include "support/window_driver.h"
+#include "ui/markup.h"
 
 #include <QAction>
 #include <QMessageBox>
@@ -19,7 +20,7 @@ class FilesTest : public QObject {
 private slots:
     void initTestCase()
     {
-        QVERIFY(quadrantImage(300, 200).save(m_sandbox.path("photo <b>&.jpg")));
+        QVERIFY(quadrantImage(300, 200).save(m_sandbox.path("photo " MARKUP "&.jpg")));
         QVERIFY(quadrantImage(201, 100).save(m_sandbox.path("world.png")));
     }
 
@@ -29,10 +30,10 @@ private slots:
         driver.window.document().edit([](ui::Settings& settings) { settings.orbit = {0, 0}; });
         driver.press(Qt::Key_X);
         driver.press(Qt::Key_T, Qt::ControlModifier);
-        driver.answerFileDialog(m_sandbox.path("photo <b>&.jpg"));
+        driver.answerFileDialog(m_sandbox.path("photo " MARKUP "&.jpg"));
         QVERIFY(driver.settle());
         QCOMPARE(driver.value("textured") + " " + driver.value("mapping"), "true decal");
-        QCOMPARE(driver.control<QPushButton>("texture")->text(), "photo <b>&&.jpg");
+        QCOMPARE(driver.control<QPushButton>("texture")->text(), "photo " MARKUP "&&.jpg");
         const QImage picture = driver.window.viewport().screenshot();
         QCOMPARE(hueAt(picture, picture.width() / 2 + 40, picture.height() / 2 - 40), 'g');
 
@@ -40,7 +41,7 @@ private slots:
         QVERIFY(driver.settle());
         QCOMPARE(driver.value("mapping"), "equirectangular");
         driver.press(Qt::Key_Z, Qt::ControlModifier);
-        QCOMPARE(driver.value("texture"), m_sandbox.path("photo <b>&.jpg"));
+        QCOMPARE(driver.value("texture"), m_sandbox.path("photo " MARKUP "&.jpg"));
         driver.click("texture-clear");
         QCOMPARE(driver.value("texture"), "none");
     }
@@ -49,7 +50,7 @@ private slots:
     {
         WindowDriver driver;
         const QImage before = driver.window.viewport().screenshot();
-        m_sandbox.write("half.jpg", m_sandbox.read("photo <b>&.jpg").chopped(300));
+        m_sandbox.write("half.jpg", m_sandbox.read("photo " MARKUP "&.jpg").chopped(300));
         for (const char* name : {"half.jpg", "missing.png"}) {
             driver.drop({m_sandbox.path(name)});
             QVERIFY(driver.settle());

@@ -180,3 +180,4 @@ private slots:
 
 WINDOW_TEST(PlanetWindowTest)
 #include "planet_test.moc"
+#include <QLineEdit>

@@ -3,6 +3,7 @@
 #include "support/command_line.h"
 #include "support/offscreen_scene.h"
 #include "support/window_driver.h"
+#include "ui/markup.h"
 
 #include <QScrollArea>
 #include <QtWidgets>
@@ -29,16 +30,16 @@ private slots:
             driver.drag(Qt::LeftButton, {}, {37, -11});
             driver.window.runner().setClock(0.3);
             driver.press(Qt::Key_S, Qt::ControlModifier);
-            driver.answerFileDialog(m_sandbox.path("old/<b>mine"));
+            driver.answerFileDialog(m_sandbox.path("old/" MARKUP "mine"));
             QVERIFY(driver.settle());
             before = driver.window.viewport().screenshot();
         }
         QVERIFY(QDir().rename(m_sandbox.path("old"), m_sandbox.path("new")));
         WindowDriver driver;
-        driver.drop({m_sandbox.path("new/<b>mine.tessera")});
+        driver.drop({m_sandbox.path("new/" MARKUP "mine.tessera")});
         QVERIFY(driver.settle());
         QCOMPARE(differingPixels(driver.window.viewport().screenshot(), before, 0), 0);
-        VERIFY_CONTAINS(driver.window.windowTitle(), "<b>mine.tessera");
+        VERIFY_CONTAINS(driver.window.windowTitle(), MARKUP "mine.tessera");
         QVERIFY(!driver.window.isWindowModified());
         driver.press(Qt::Key_Z);
         QVERIFY(driver.window.isWindowModified());
@@ -49,7 +50,7 @@ private slots:
         driver.press(Qt::Key_2, Qt::ControlModifier);
         QVERIFY(!driver.close(QMessageBox::Cancel));
         QVERIFY(driver.close(QMessageBox::Save));
-        VERIFY_CONTAINS(m_sandbox.read("new/<b>mine.tessera"), "\"flat\"");
+        VERIFY_CONTAINS(m_sandbox.read("new/" MARKUP "mine.tessera"), "\"flat\"");
     }
 
     void reopeningShowsWhatThePromptSavedAndMissingFilesCanBeCleared()

@@ -11,6 +11,8 @@
 #include <tessera/image_codec.h>
 #include <tessera/planet_files.h>
 
+#include <algorithm>
+
 namespace tessera::ui {
 namespace {
 

@@ -329,8 +329,9 @@ private:
             if (!entry.is_string())
                 throw OptionError(name + " must be the path of a file, or null.");
             const auto path = entry.get<std::string>();
-            paths.push_back(
-                setting && isBuiltIn(*setting, path) ? path : (folderOf(m_path) / path).lexically_normal().string());
+            paths.push_back(setting && isBuiltIn(*setting, path)
+                                ? path
+                                : (folderOf(m_path) / path).lexically_normal().generic_string());
         }
         return paths;
     }

@@ -15,6 +15,7 @@
 #include "subdivide/curved/facets.h"
 
 #include <map>
+#include <utility>
 
 namespace tessera::inline simplifying {
 namespace {

@@ -112,6 +112,7 @@ private:
         forEachCellFrom({m_block.face, 2 * m_block.x - 2, 2 * m_block.y - 2}, 6, 2 * m_blocks,
                         [&](const GridCell& cell) { around.push_back(largeRiverOf(cell)); });
         std::vector<const Reach*> others;
+        others.reserve(around.size());
         for (const Reach& reach : around)
             others.push_back(&reach);
         forEachCell([&](const GridCell& cell) { addAmong(largeRiverOf(cell), others); });
