@@ -105,7 +105,7 @@ private slots:
         VERIFY_CONTAINS(m_sandbox.read("unsaved2.tessera"), "fin.obj");
     }
 
-    void aSceneAsksBeforeItReadsFromOutsideAndElevationForItsUnit()
+    void aSceneAsksBeforeItReadsFromOutside()
     {
         m_sandbox.copyIn("defaults/outside", "outside");
         WindowDriver driver;
@@ -115,7 +115,14 @@ private slots:
         driver.agree();
         QVERIFY(driver.settle());
         VERIFY_CONTAINS(driver.value("model"), "buffer.gltf");
+    }
 
+    void elevationAsksForItsUnit()
+    {
+#ifdef Q_OS_WIN
+        QSKIP("The Windows build has no GDAL.");
+#endif
+        WindowDriver driver;
         driver.press(Qt::Key_4, Qt::ControlModifier);
         driver.window.files().openFor(*driver.window.document().settings().table().find("heightmap"),
                                       {dataFile("defaults/feet-plain.tif")});
