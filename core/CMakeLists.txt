@@ -17,7 +17,7 @@ target_compile_options(tessera_core PRIVATE -fno-trapping-math)
 target_link_libraries(tessera_core PUBLIC glm::glm PRIVATE TBB::tbb hwy::hwy ${CMAKE_DL_LIBS})
 if(MINGW)
     # See mingw_windows.cpp.
-    target_link_options(tessera_core INTERFACE LINKER:--wrap=sin,--wrap=cos,--wrap=sincos)
+    target_link_options(tessera_core INTERFACE LINKER:--wrap=sin,--wrap=cos,--wrap=sincos,--wrap=__cxa_thread_atexit)
     if(CMAKE_CXX_COMPILER_VERSION VERSION_LESS 12.3)
         target_link_options(tessera_core INTERFACE LINKER:--wrap=_ZNKSt7codecvtIwciE5do_inERiPKcS3_RS3_PwS5_RS5_)
     endif()

@@ -1,4 +1,4 @@
-// Functions of MinGW's libraries that would give other results than on Linux. core/CMakeLists.txt has the linker put
+// Functions of MinGW's libraries that would behave otherwise than on Linux. core/CMakeLists.txt has the linker put
 // these in their place.
 
 #ifdef __MINGW32__
@@ -8,6 +8,8 @@
 
 #include <cmath>
 #include <locale>
+#include <memory>
+#include <utility>
 
 namespace {
 
@@ -41,6 +43,27 @@ extern "C" void __wrap_sincos(double angle, double* sine, double* cosine)
 {
     *sine = __wrap_sin(angle);
     *cosine = __wrap_cos(angle);
+}
+
+extern "C" int __real___cxa_thread_atexit(void (*destroy)(void*), void* object, void* module);
+
+/// When a thread ends, GCC's emulated thread-local storage may free a variable before its destructor has run. So this
+/// takes over the variable's block, whose address lies just before it, and frees that after the destructor.
+extern "C" int __wrap___cxa_thread_atexit(void (*destroy)(void*), void* object, void* module)
+{
+    struct Variable {
+        void (*destroy)(void*);
+        void* object;
+        void* block;
+    };
+    const auto finish = [](void* given) {
+        const std::unique_ptr<Variable> variable(static_cast<Variable*>(given));
+        variable->destroy(variable->object);
+        std::free(variable->block);
+    };
+    // For an array, GCC passes no object.
+    void* const block = object ? std::exchange(static_cast<void**>(object)[-1], nullptr) : nullptr;
+    return __real___cxa_thread_atexit(finish, new Variable{destroy, object, block}, module);
 }
 
 /// Before GCC 12.3, a path that is made from chars takes them in the C locale, though string() gives UTF-8. This
