@@ -20,6 +20,8 @@ add_subdirectory(blender)
 
 file(GLOB sources CONFIGURE_DEPENDS qt/*.cpp)
 add_library(tessera_qt_commands OBJECT ${sources})
+# It is installed with the program, which is all that scripts/run builds.
+add_dependencies(tessera_qt_commands tessera_blender)
 target_link_libraries(tessera_qt_commands PUBLIC tessera_commands tessera_widgets)
 set_target_properties(tessera_qt_commands PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 

@@ -127,7 +127,7 @@ copy_with_imports() {
 # Builds build/packages/tessera-VERSION-windows.zip, and leaves what it holds in $unpacked.
 package_for_windows() {
     configure_for_windows
-    cmake --build "$folder/build" --target tessera tessera_blender
+    cmake --build "$folder/build" --target tessera
     local name=${unpacked##*/} package
     mkdir -p build/packages
     rm -rf "$unpacked" "build/packages/$name.zip"
