@@ -75,12 +75,14 @@ void MeshOutput::reportSize(std::uint64_t triangles, std::uint64_t vertices, Rep
 
 void MeshOutput::finish(Model model, Report& report)
 {
-    const ModelSummary counts = summarize(model);
-    const WriteReport written = m_path.empty()
-                                    ? WriteReport{.triangles = counts.triangles, .vertices = counts.vertices}
-                                    : report.timed("write", [&] {
-                                          return writeModel(model, m_path, writeOptions(report), job.phase("Writing"));
-                                      });
+    WriteReport written;
+    if (m_path.empty()) {
+        const ModelSummary counts = summarize(model);
+        written = {.triangles = counts.triangles, .vertices = counts.vertices};
+    } else {
+        written = report.timed("write",
+                               [&] { return writeModel(model, m_path, writeOptions(report), job.phase("Writing")); });
+    }
     reportSize(written.triangles, written.vertices, report);
     for (const std::filesystem::path& file : written.files)
         report.files.push_back(file.string());
