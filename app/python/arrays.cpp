@@ -1,5 +1,6 @@
 #include "python/arrays.h"
 
+#include <tessera/formats.h>
 #include <tessera/pose.h>
 
 #include <pybind11/stl.h>
@@ -42,7 +43,7 @@ pybind11::buffer_info ArrayView::buffer() const
     return {const_cast<void*>(data), size, format, 2, {rows, columns}, {columns * size, size}, true};
 }
 
-ModelHandle modelFromArrays(const std::vector<MeshArrays>& meshes)
+ModelHandle modelFromArrays(const std::vector<MeshArrays>& meshes, bool hasZUp)
 {
     const auto model = std::make_shared<Model>();
     for (const auto& [name, positions, faces, attributes] : meshes) {
@@ -53,6 +54,7 @@ ModelHandle modelFromArrays(const std::vector<MeshArrays>& meshes)
             mesh.attributes.push_back({attribute, columnsOf(values), copyOf<float>(values)});
     }
     validate(*model);
+    adoptBareMeshes(*model, hasZUp ? UpAxis::Z : UpAxis::Y);
     return {model};
 }
 

@@ -25,7 +25,7 @@ struct ArrayView {
 using MeshArrays = std::tuple<std::string, pybind11::buffer, pybind11::buffer, std::map<std::string, pybind11::buffer>>;
 
 /// Throws OptionError if a mesh is not valid.
-ModelHandle modelFromArrays(const std::vector<MeshArrays>& meshes);
+ModelHandle modelFromArrays(const std::vector<MeshArrays>& meshes, bool hasZUp);
 
 /// For each mesh that shows, at rest and in the world: its name, positions, triangles and attributes.
 pybind11::list arraysOf(const ModelHandle& handle);

@@ -69,12 +69,25 @@ def test_arrays_are_turned_only_on_request_or_with_a_warning(tmp_path):
         tessera.compare(box, tessera.read(tmp_path / "a.3mf"))
 
 
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("extension", [".3mf", ".stl", ".obj", ".glb"])
+def test_arrays_with_z_up_stay_upright(tmp_path, extension):
+    box = tessera.subdivide(tessera.Model(CORNERS, QUADS, up="z"), level=1).model
+    assert np.ptp(box.vertices, axis=0).tolist() == [1, 2, 3]
+    tessera.write(box, tmp_path / f"a{extension}")
+    back = tessera.read(tmp_path / f"a{extension}")
+    assert np.ptp(back.vertices, axis=0).tolist() == ([1, 3, 2] if extension == ".glb" else [1, 2, 3])
+    assert tessera.compare(box, back)["rest"]["max"] < 1e-6
+
+
 def test_normals_are_written_with_unit_length(tmp_path):
     tessera.write(tessera.Model(CORNERS[:3], [[0, 1, 2]], normals=[[5, 0, 0]] * 3), tmp_path / "a.obj")
     assert "vn 1 0 0\n" in (tmp_path / "a.obj").read_text()
 
 
 def test_bad_meshes_are_refused():
+    with pytest.raises(tessera.OptionError, match="up must be"):
+        tessera.Model(CORNERS, QUADS, up="x")
     with pytest.raises(tessera.OptionError, match="cannot hold"):
         tessera.Model.from_meshes([tessera.Mesh(CORNERS, QUADS, attributes={"_ID": np.arange(8) + 2**24})])
     with pytest.raises(tessera.OptionError, match="needs a tessera.Mesh"):

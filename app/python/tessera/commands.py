@@ -13,10 +13,12 @@ from . import _core
 from ._jobs import Job, Progress, execute, stamps_of
 from ._options import FOR_OUTPUT, documentation_of, flags_for, keyword_of, with_keywords
 from .errors import ERRORS_BY_CODE, Error, FileError, OptionError, TesseraWarning
-from .mesh import turned_from_z_up
 from .model import Model, Origin, Result
 
 Path = str | os.PathLike[str]
+
+Z_UP_FORMATS = (".3mf", ".smd", ".qc")
+STATE_THE_AXIS = 'Arrays are taken to have Y up. Give Model() up="z" or up="y" to say which they have.'
 
 
 def read(path: Path, *, progress: Progress | None = None, **options: object) -> Model:
@@ -68,7 +70,8 @@ def lod(model: Model, *, progress: Progress | None = None, **options: object) ->
 
 def bake(model: Model, from_: Model, *, progress: Progress | None = None, **options: object) -> Result:
     """Bakes the shape and the look of a fine model, `from_`, into maps on a coarse one in the same place."""
-    return _make("bake", {"<model>": model, "<fine>": _in_axes_of(model, from_)}, options, progress)
+    _warn_if_axes_differ(model, from_)
+    return _make("bake", {"<model>": model, "<fine>": from_}, options, progress)
 
 
 def sphere(*, progress: Progress | None = None, **options: object) -> Result:
@@ -86,7 +89,8 @@ def compare(first: Model, second: Model, *, progress: Progress | None = None, **
 
     `report["posed"]["max"]` is the largest distance in any pose. Past `fail_above`, it raises an Error.
     """
-    inputs = {"<model>": _require_model(first)._handle, "<other>": _in_axes_of(first, second)._handle}
+    _warn_if_axes_differ(first, second)
+    inputs = {"<model>": first._handle, "<other>": second._handle}
     return _run(Job(("compare", *inputs, *flags_for("compare", options)), inputs), progress)[1]
 
 
@@ -158,31 +162,20 @@ def _output_flags(origin: Origin, path: Path, options: Mapping[str, object]) -> 
     if origin.has_lost_detail and is_own_file and not options.get("force"):
         text = f"{name} has detail that this model has lost. Choose another name, or give force=True."
         raise FileError(text, "file_in_the_way", "force", name)
-    # Arrays state no axis, so as with an OBJ, their numbers stay as they are.
-    keeps_axes = origin.is_arrays and _extension(name) == ".stl" and options.get("up") is None
-    return [f"--output={name}", *(["--up=y"] if keeps_axes else [])]
+    return [f"--output={name}"]
 
 
 def _warn_if_turned(origin: Origin, path: Path, stacklevel: int) -> None:
-    if origin.is_arrays and _extension(path) in (".3mf", ".smd", ".qc"):
-        text = "Arrays are taken to have Y up, and are turned for this format, which has Z up. An STL keeps their axes."
+    if origin.assumes_y_up and _extension(path) in Z_UP_FORMATS:
+        text = f"This format has Z up, so the model is turned. {STATE_THE_AXIS}"
         warnings.warn(TesseraWarning(text, "output_notice", path=os.fsdecode(path)), stacklevel=stacklevel)
 
 
-def _in_axes_of(first: Model, second: Model) -> Model:
-    """Returns the second model, turned where need be, so that the numbers of arrays agree with those of an STL."""
-    first, second = _require_model(first), _require_model(second)
-    arrays, other = (first, second) if first._origin.is_arrays else (second, first)
-    if not (arrays._origin.is_arrays and other._handle.has_z_up()):
-        return second
-    if other._origin.extension != ".stl":
-        text = (
-            "Arrays are taken to have Y up, but the other model has Z up, so the same numbers are not the same place."
-        )
+def _warn_if_axes_differ(first: Model, second: Model) -> None:
+    origins = [_require_model(each)._origin for each in (first, second)]
+    if any(each.assumes_y_up for each in origins) and any(each.extension in Z_UP_FORMATS for each in origins):
+        text = f"The other model has Z up, so the same numbers are not the same place. {STATE_THE_AXIS}"
         warnings.warn(TesseraWarning(text, "input_notice"), stacklevel=3)
-        return second
-    turned = Model.from_meshes(map(turned_from_z_up, second.meshes) if second is arrays else second.meshes)
-    return Model._of(turned._handle, second._origin)
 
 
 def _extension(path: Path) -> str:

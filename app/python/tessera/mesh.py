@@ -1,6 +1,6 @@
 """Meshes as NumPy arrays."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -112,16 +112,6 @@ def to_library(mesh: Mesh) -> tuple[str, Floats, NDArray[np.uint32], dict[str, F
     if mesh.colors is not None and np.abs(attributes["COLOR_0"] - 0.5).max() > 0.501:
         raise OptionError("colors must be linear, from 0 to 1, and not bytes. Divide by 255, and undo any sRGB curve.")
     return mesh.name, positions, faces, _with_v_flipped(attributes)
-
-
-def turned_from_z_up(mesh: Mesh) -> Mesh:
-    """Turns a mesh as the library turns an STL that it reads."""
-
-    def turned(vectors: NDArray[Any]) -> NDArray[Any]:
-        return np.column_stack([vectors[:, 0], vectors[:, 2], -vectors[:, 1]])
-
-    normals = None if mesh.normals is None else turned(mesh.normals)
-    return replace(mesh, vertices=turned(mesh.vertices), normals=normals, attributes={})
 
 
 def from_library(arrays: tuple[bytes, Any, Any, dict[str, Any]], has_z_up: bool) -> Mesh:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, NoReturn
+from typing import Any, Literal, NoReturn
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -12,6 +12,8 @@ from . import _core
 from ._jobs import Job
 from .errors import Error, OptionError
 from .mesh import Mesh, from_library, to_library
+
+Up = Literal["y", "z"]
 
 
 @dataclass(frozen=True)
@@ -22,7 +24,8 @@ class Origin:
     flags: tuple[str, ...] = ()
     # Its own file, if it has one, and those of the models that were baked into it.
     paths: tuple[str, ...] = ()
-    is_arrays: bool = False
+    # Arrays whose up axis was not given.
+    assumes_y_up: bool = False
     # Whether simplifying or baking has taken away something that only those files still have.
     has_lost_detail: bool = False
 
@@ -31,7 +34,7 @@ class Model:
     """A model with its materials, skins, morph targets and animations. It never changes.
 
     `Model(vertices, faces)` makes one from arrays, as Mesh describes them, and `tessera.read` makes one from a file.
-    Like an OBJ, arrays have no unit and are taken to have Y up, but their numbers stay as they are in an STL.
+    Like an OBJ, arrays have no unit, and have Y up unless `up` is "z". Their numbers stay as they are in an STL.
     """
 
     _handle: _core.Handle
@@ -46,15 +49,16 @@ class Model:
         normals: ArrayLike | None = None,
         uv: ArrayLike | None = None,
         colors: ArrayLike | None = None,
+        up: Up | None = None,
     ) -> None:
         arrays: list[Any] = [vertices, faces, normals, uv, colors]
-        self._take([Mesh(*arrays)])
+        self._take([Mesh(*arrays)], up)
 
     @classmethod
-    def from_meshes(cls, meshes: Iterable[Mesh]) -> "Model":
+    def from_meshes(cls, meshes: Iterable[Mesh], *, up: Up | None = None) -> "Model":
         """Returns a model with a part for each mesh."""
         model = cls.__new__(cls)
-        model._take(meshes)
+        model._take(meshes, up)
         return model
 
     @classmethod
@@ -63,15 +67,17 @@ class Model:
         model._handle, model._origin, model._job = handle, origin, job
         return model
 
-    def _take(self, meshes: Iterable[Mesh]) -> None:
+    def _take(self, meshes: Iterable[Mesh], up: Up | None) -> None:
+        if up not in (None, "y", "z"):
+            raise OptionError(f'up must be "y" or "z", not {up!r}.', option="up")
         arrays = [to_library(mesh) for mesh in meshes]
         if not arrays:
             raise OptionError("A model needs at least one mesh.")
         try:
-            self._handle = _core.Handle(arrays)
+            self._handle = _core.Handle(arrays, up == "z")
         except _core.InvalidMesh as error:
             raise OptionError(str(error)) from None
-        self._origin = Origin(".obj", is_arrays=True)
+        self._origin = Origin(".obj", assumes_y_up=up is None)
 
     @cached_property
     def meshes(self) -> tuple[Mesh, ...]:

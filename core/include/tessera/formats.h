@@ -218,4 +218,8 @@ WriteReport writeModel(const Model& model, const std::filesystem::path& path, co
 /// two can be compared. It does nothing if they agree, or either was not read from a file. Throws OptionError.
 void matchUnitsAndAxes(Model& model, const Model& reference);
 
+/// Makes a model that a program has built like one that was read from an OBJ with that axis up. It must have only
+/// shapes, and no source yet.
+void adoptBareMeshes(Model& model, UpAxis up);
+
 } // namespace tessera

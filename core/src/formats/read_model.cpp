@@ -76,23 +76,34 @@ void normalize(Input& input, const FormatRow& row)
             repair(input, primitive.mesh);
             if (row.mayEncodeColors && input.options.vertexColors == ColorEncoding::Srgb)
                 decodeSrgb(primitive.mesh.find(attribute::color));
-            if (input.source->upInFile == UpAxis::Z)
-                primitive.mesh = deformed(primitive.mesh, {.world = zUpToYUp});
         }
     }
 }
 
-/// Ties the model to the source that its reader made.
-void attachSource(Input& input, const FormatRow& row)
+/// Turns the model so that Y is up, and ties it to the source that its reader made.
+void attachSource(Model& model, const std::shared_ptr<ModelSource>& source, const FormatRow& row)
 {
-    ModelSource& source = *input.source;
-    source.format = &row;
-    source.firstLoss = input.firstLoss;
-    source.remember(input.result.model);
-    input.result.model.source = input.source;
+    for (Shape& shape : model.shapes) {
+        for (Primitive& primitive : shape.primitives) {
+            if (source->upInFile == UpAxis::Z)
+                primitive.mesh = deformed(primitive.mesh, {.world = zUpToYUp});
+        }
+    }
+    source->format = &row;
+    source->remember(model);
+    model.source = source;
 }
 
 } // namespace
+
+void adoptBareMeshes(Model& model, UpAxis up)
+{
+    if (model.source || !model.nodes.empty())
+        throw OptionError("Only a model without nodes and without a source can be given an up axis.");
+    const auto source = std::make_shared<ModelSource>();
+    source->upInFile = up;
+    attachSource(model, source, requireRow("meshes.obj", FileAccess::Read));
+}
 
 ReadResult formats::readModelBytes(const std::filesystem::path& path, Buffer<char> bytes, const ReadOptions& options,
                                    const JobControl& job)
@@ -114,7 +125,8 @@ ReadResult formats::readModelBytes(const std::filesystem::path& path, Buffer<cha
     if (!input.source)
         input.source = std::make_shared<ModelSource>();
     normalize(input, row);
-    attachSource(input, row);
+    input.source->firstLoss = input.firstLoss;
+    attachSource(input.result.model, input.source, row);
     for (const std::filesystem::path& file : options.animations)
         addAnimationFile(input, file);
     input.result.inputs = input.source->files = input.finder->files();

@@ -59,7 +59,7 @@ WriteOptions fittedTo(const Model& model, const FormatRow& row, WriteOptions opt
 bool isWrittenOverItself(const Model& model, const std::filesystem::path& path)
 {
     const FormatRow* row = findRow(path);
-    return model.source && model.source->format == row && !row->format.isScript &&
+    return model.source && model.source->format == row && !row->format.isScript && !model.source->files.empty() &&
            KnownFiles(std::span(model.source->files).first(1))(path);
 }
 
