@@ -14,7 +14,7 @@ WindowDriver::WindowDriver(const ui::JobContext& limits, const QString& preferen
     : window(limits, preferencesFile)
 {
     window.show();
-    activate();
+    activate(window);
     settle();
 }
 
@@ -31,22 +31,20 @@ bool WindowDriver::close(QMessageBox::StandardButton answer)
 
 void WindowDriver::agree()
 {
-    const auto* box = qobject_cast<QMessageBox*>(QApplication::activeModalWidget());
-    if (!box)
-        qFatal("no question is open");
+    const auto* box = dialog<QMessageBox>();
     for (QAbstractButton* button : box->buttons()) {
         if (box->buttonRole(button) == QMessageBox::AcceptRole) {
             button->click();
             break;
         }
     }
-    activate();
+    activate(window);
 }
 
-void WindowDriver::activate()
+void WindowDriver::activate(QWidget& window)
 {
     window.activateWindow();
-    if (!QTest::qWaitForWindowActive(&window))
+    if (!QTest::qWaitForWindowActive(&window, longestWaitMs))
         qFatal("the window did not become active");
 }
 
@@ -111,17 +109,15 @@ void WindowDriver::drop(const QStringList& paths, const QString& name)
 
 void WindowDriver::answerFileDialog(const QString& path)
 {
-    auto* dialog = qobject_cast<QFileDialog*>(QApplication::activeModalWidget());
-    if (!dialog)
-        qFatal("no file dialog is open");
-    auto* name = dialog->findChild<QLineEdit*>("fileNameEdit");
+    const auto* files = dialog<QFileDialog>();
+    auto* name = files->findChild<QLineEdit*>("fileNameEdit");
     // Typing would drop the selection, which otherwise counts before the name.
-    dialog->findChild<QAbstractItemView*>("listView")->clearSelection();
+    files->findChild<QAbstractItemView*>("listView")->clearSelection();
     name->setText(path);
     QTest::keyClick(name, Qt::Key_Return);
     QTest::qWait(50);
     if (!qobject_cast<QMessageBox*>(QApplication::activeModalWidget()))
-        activate();
+        activate(window);
 }
 
 void WindowDriver::exportTo(const QString& path)

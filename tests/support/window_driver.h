@@ -56,10 +56,21 @@ public:
         return found;
     }
 
-    ui::MainWindow window;
+    /// The modal dialog that is open, once it has the focus. If it closed any sooner, it could still take the focus
+    /// from the window afterwards, and keys would be lost.
+    template <class Dialog>
+    static Dialog* dialog()
+    {
+        auto* found = qobject_cast<Dialog*>(QApplication::activeModalWidget());
+        if (!found)
+            qFatal("no %s is open", Dialog::staticMetaObject.className());
+        activate(*found);
+        return found;
+    }
 
-private:
-    void activate();
+    static void activate(QWidget& window);
+
+    ui::MainWindow window;
 };
 
 template <class Test>

@@ -36,11 +36,10 @@ QString operate(WindowDriver& driver, const ui::Setting& setting)
     } else if (setting.kind == SettingKind::Color) {
         wanted = "#12ab34";
         driver.click(name);
-        auto* dialog = qobject_cast<QColorDialog*>(QApplication::activeModalWidget());
+        auto* dialog = WindowDriver::dialog<QColorDialog>();
         dialog->setCurrentColor(QColor(wanted));
         dialog->accept();
-        driver.window.activateWindow();
-        static_cast<void>(QTest::qWaitForWindowActive(&driver.window));
+        WindowDriver::activate(driver.window);
     } else if (setting.kind == SettingKind::Counts) {
         wanted = "5000";
         driver.type(name, wanted);
@@ -149,7 +148,7 @@ private slots:
             driver.press(Qt::Key_Space);
             QVERIFY2(driver.value("adaptive") != adaptive, setting.name.c_str());
             driver.press(Qt::Key_Z, Qt::ControlModifier);
-            QCOMPARE(driver.value("adaptive"), adaptive);
+            QCOMPARE(setting.name.c_str() + driver.value("adaptive"), setting.name.c_str() + adaptive);
             driver.press(Qt::Key_Z);
             QCOMPARE(driver.value("shading"), "wireframe");
         }
