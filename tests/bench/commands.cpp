@@ -79,7 +79,6 @@ void enterCommands()
                command("assimp", "export large." + from + " made." + to + " -f" + itsFormat), nullptr, 3});
     };
     againstAssimp("obj", "glb", "glb2");
-    againstAssimp("smd", "glb", "glb2");
     againstAssimp("glb", "obj", "obj");
     againstAssimp("glb", "ply", "plyb");
     againstAssimp("glb", "stl", "stlb");

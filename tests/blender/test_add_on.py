@@ -311,15 +311,102 @@ class AddOnTest(unittest.TestCase):
         color = shader_of(bpy.context.object.data.materials[0]).inputs["Base Color"].default_value
         np.testing.assert_allclose(color[:3], (0, 0, 1), atol=0.01)
 
-    def test_bake_warns_of_a_glow_that_it_leaves_out(self):
-        egg, material = add_egg(), bpy.data.materials.new("Lamp")
-        egg.data.materials.append(material)
-        inputs = shader_of(material).inputs
-        (inputs.get("Emission Color") or inputs["Emission"]).default_value = (1, 0, 0, 1)
-        inputs["Emission Strength"].default_value = 1
-        warnings = []
-        sys.modules["tessera_blender"].sending.Sender(warnings, ("Base Color",)).add(egg, False)
-        self.assertEqual(warnings, ["The emission and alpha of Lamp are not baked."])
+    def test_bake_takes_alpha_roughness_and_emission(self):
+        bpy.ops.mesh.primitive_plane_add()
+        material = bpy.data.materials.new("Lamp")
+        bpy.context.object.data.materials.append(material)
+        inputs, tree = shader_of(material).inputs, material.node_tree
+        node, channels = tree.nodes.new("ShaderNodeTexImage"), tree.nodes.new("ShaderNodeSeparateColor")
+        node.image = bpy.data.images.new("Halves", 8, 8, alpha=True)
+        node.image.pixels = [1, 0, 0, 1] * 32 + [0, 0.5, 1, 0.25] * 32
+        tree.links.new(node.outputs["Color"], inputs.get("Emission Color") or inputs["Emission"])
+        tree.links.new(node.outputs["Alpha"], inputs["Alpha"])
+        tree.links.new(node.outputs["Color"], channels.inputs[0])
+        tree.links.new(channels.outputs[1], inputs["Roughness"])
+        inputs["Emission Strength"].default_value = 5
+        bpy.ops.tessera.bake(size=32, ratio=1, materials="BAKE")
+        baked = bpy.context.object.data.materials[0]
+        for kind, channel, expected in (("Color", 3, (1, 0.25)), ("Roughness", 1, (0, 0.214)), ("Emission", 0, (1, 0))):
+            np.testing.assert_allclose(image_of(baked, kind)[[8, 24], 16, channel], expected, atol=0.02)
+        self.assertTrue(shader_of(baked).inputs["Alpha"].is_linked)
+        self.assertAlmostEqual(shader_of(baked).inputs["Emission Strength"].default_value, 5, places=3)
+
+    def test_creases_and_attributes_of_every_domain_stay_in_place(self):
+        for action in ("smooth", "simplify", "bake"):
+            with self.subTest(action=action):
+                body = make_character()
+                mesh = body.data
+                points = values(mesh.vertices, "co")
+                ends = points[values(mesh.edges, "vertices")]
+                # An open arc, and a single edge. Neither is on a seam.
+                is_on_arc = (abs(ends[:, :, 2] - 1) < 1e-4).all(axis=1) & (ends[:, :, 0] < 0).all(axis=1)
+                lengths = np.linalg.norm(ends[:, 0] - ends[:, 1], axis=1)
+                single = np.linalg.norm(ends.mean(axis=1) - (0, 0.8, -1.2), axis=1).argmin()
+                mesh.edges.foreach_set("crease", 0.5 * is_on_arc)
+                mesh.edges[single].bevel_weight = 1
+                mesh.vertices[300].bevel_weight = 1
+                for name, kind, domain, given in (
+                    ("Top", "INT", "FACE", 7 * (values(mesh.polygons, "center")[:, 2] > 2**0.5)),
+                    ("Height", "FLOAT", "FACE", values(mesh.polygons, "center") @ (0.01, 0.02, 1)),
+                    ("Left", "BOOLEAN", "POINT", points[:, 0] < 0),
+                    ("Back", "INT", "CORNER", 3 * (points[values(mesh.loops, "vertex_index"), 1] > 0)),
+                ):
+                    mesh.attributes.new(name, kind, domain).data.foreach_set("value", given.tolist())
+                getattr(bpy.ops.tessera, action)(**({"size": 32, "ratio": 0.5} if action == "bake" else {}))
+
+                made = bpy.context.object.data
+                self.assertFalse(made.validate() or open_edges(made))
+                new_points = values(made.vertices, "co")
+                new_ends = new_points[values(made.edges, "vertices")]
+                new_lengths = np.linalg.norm(new_ends[:, 0] - new_ends[:, 1], axis=1)
+                creases = values(made.edges, "crease")
+                np.testing.assert_allclose(new_ends[creases > 0, :, 2], 1, atol=0.03)
+                self.assertAlmostEqual(2 * creases @ new_lengths, lengths[is_on_arc].sum(), delta=0.05)
+                self.assertAlmostEqual(values(made.edges, "bevel_weight") @ new_lengths, lengths[single], delta=0.05)
+                [marked] = new_points[values(made.vertices, "bevel_weight") > 0]
+                self.assertLess(np.linalg.norm(marked - points[300]), 0.2)
+                heights = values(made.polygons, "center")[:, 2]
+                found = {
+                    name: values(made.attributes[name].data, "value") for name in ("Top", "Height", "Left", "Back")
+                }
+                np.testing.assert_array_equal(found["Top"], 7 * (heights > 2**0.5))
+                np.testing.assert_allclose(found["Height"], heights, atol=0.2)
+                across = new_points[values(made.loops, "vertex_index"), 1]
+                self.assertTrue((found["Left"] == (new_points[:, 0] < 0))[abs(new_points[:, 0]) > 0.15].all())
+                self.assertTrue((found["Back"] == 3 * (across > 0))[abs(across) > 0.25].all())
+
+    def test_a_box_that_is_creased_all_over_gets_no_creased_diagonals(self):
+        bpy.ops.mesh.primitive_cube_add()
+        geometry = bmesh.new()
+        geometry.from_mesh(bpy.context.object.data)
+        for items in (geometry.verts, geometry.edges):
+            layer = items.layers.crease.verify()
+            for item in items:
+                item[layer] = 1
+        geometry.to_mesh(bpy.context.object.data)
+        bpy.ops.tessera.simplify(ratio=1)
+        mesh = bpy.context.object.data
+        self.assertEqual(sorted(values(mesh.edges, "crease")), [0] * 6 + [1] * 12)
+        self.assertEqual(list(values(mesh.vertex_creases[0].data, "value")), [1] * 8)
+
+    def test_loose_edges_keep_their_place_weights_and_shape_keys(self):
+        egg = add_egg()
+        geometry = bmesh.new()
+        geometry.from_mesh(egg.data)
+        strand = [next(iter(geometry.verts)), *(geometry.verts.new((0, 0, height)) for height in (3, 4))]
+        for pair in (strand[:2], strand[1:]):
+            geometry.edges.new(pair)
+        geometry.to_mesh(egg.data)
+        egg.vertex_groups.new(name="Tip").add([len(egg.data.vertices) - 1], 0.75, "REPLACE")
+        egg.shape_key_add(name="Basis")
+        egg.shape_key_add(name="Bend").data[-1].co.x = 2
+        bpy.ops.tessera.simplify()
+        mesh = bpy.context.object.data
+        self.assertFalse(mesh.validate())
+        ends = values(mesh.vertices, "co")[values(mesh.edges, "vertices")[values(mesh.edges, "is_loose")]]
+        np.testing.assert_allclose(sorted(ends[:, :, 2].ravel()), (2, 3, 3, 4), atol=0.2)
+        self.assertEqual(mesh.shape_keys.key_blocks["Bend"].data[-1].co[:], (2, 0, 4))
+        self.assertEqual(mesh.vertices[-1].groups[0].weight, 0.75)
 
     def test_undo_takes_back_an_action_in_one_step(self):
         name = make_character().name

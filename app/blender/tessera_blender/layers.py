@@ -1,4 +1,4 @@
-"""A mesh's UV maps, colours and other attributes, each of which travels as one glTF attribute."""
+"""A mesh's UV maps, colours and other attributes. Each that can be blended travels as one glTF attribute."""
 
 from dataclasses import dataclass
 
@@ -7,16 +7,25 @@ import numpy as np
 
 from .glb import Array
 
-# For each type that can be interpolated: the property that holds a value, and its width.
-VALUES = {
-    "FLOAT": ("value", 1),
-    "FLOAT2": ("vector", 2),
-    "FLOAT_VECTOR": ("vector", 3),
-    "FLOAT_COLOR": ("color", 4),
-    "BYTE_COLOR": ("color", 4),
+# For each type: the property that holds a value, its width and its type of number.
+VALUES: dict[str, tuple[str, int, type]] = {
+    "FLOAT": ("value", 1, np.float32),
+    "FLOAT2": ("vector", 2, np.float32),
+    "FLOAT_VECTOR": ("vector", 3, np.float32),
+    "FLOAT_COLOR": ("color", 4, np.float32),
+    "BYTE_COLOR": ("color", 4, np.float32),
+    "BOOLEAN": ("value", 1, bool),
+    "INT8": ("value", 1, np.int32),
+    "INT": ("value", 1, np.int32),
+    "INT16_2D": ("value", 2, np.int32),
+    "INT32_2D": ("value", 2, np.int32),
+    "QUATERNION": ("value", 4, np.float32),
+    "FLOAT4X4": ("value", 16, np.float32),
 }
+BLENDED_TYPES = {"FLOAT", "FLOAT2", "FLOAT_VECTOR", "FLOAT_COLOR", "BYTE_COLOR"}
 # These come through in other ways.
 BUILT_IN = {"position", "material_index", "sharp_face", "sharp_edge", "custom_normal", "uv_seam"}
+VERTEX_MARKS = {"crease_vert", "bevel_weight_vert"}
 
 
 def values_of(items: bpy.types.bpy_prop_collection, name: str, width: int, kind: type = np.float32) -> Array:
@@ -41,6 +50,7 @@ def with_v_flipped(uv: Array) -> Array:
 @dataclass
 class Layer:
     name: str
+    # It has none if it cannot be blended.
     gltf_name: str
     # "UV", or the attribute's data type.
     kind: str
@@ -65,8 +75,8 @@ def render_uv_name(mesh: bpy.types.Mesh) -> str:
     return next((str(layer.name) for layer in mesh.uv_layers if layer.active_render), "")
 
 
-def layers_of(mesh: bpy.types.Mesh, first_set: int) -> tuple[list[Layer], list[str]]:
-    """Returns the layers that can travel, in the mesh's order, and the names of those that cannot.
+def layers_of(mesh: bpy.types.Mesh, first_set: int) -> tuple[list[Layer], list[Layer]]:
+    """Returns the layers that can be blended, in the mesh's order, and the others.
 
     Tessera looks after the first sets best, so those that are rendered get the lowest numbers, from `first_set`.
     """
@@ -77,14 +87,14 @@ def layers_of(mesh: bpy.types.Mesh, first_set: int) -> tuple[list[Layer], list[s
         layer.name for index, layer in sorted(enumerate(mesh.color_attributes), key=lambda e: e[0] != rendered)
     ]
     layers = [Layer(name, f"TEXCOORD_{first_set + uv_order.index(name)}", "UV", "CORNER") for name in uv_names]
-    lost = []
+    others = []
     for attribute in mesh.attributes:
         name = attribute.name
         if name.startswith(".") or name in BUILT_IN or name in uv_names:
             continue
-        if attribute.data_type not in VALUES or attribute.domain not in ("POINT", "CORNER"):
-            lost.append(name)
+        if attribute.data_type not in BLENDED_TYPES or attribute.domain in ("EDGE", "FACE") or name in VERTEX_MARKS:
+            others.append(Layer(name, "", attribute.data_type, attribute.domain))
             continue
         gltf_name = f"COLOR_{first_set + color_order.index(name)}" if name in color_order else f"_LAYER_{len(layers)}"
         layers.append(Layer(name, gltf_name, attribute.data_type, attribute.domain))
-    return layers, lost
+    return layers, others

@@ -9,6 +9,7 @@ import numpy as np
 
 from .glb import Array
 from .layers import values_of
+from .topology import indices_of
 
 
 @contextmanager
@@ -41,7 +42,7 @@ def normals_of(mesh: bpy.types.Mesh) -> Array:
 
 
 def _corners(mesh: bpy.types.Mesh, positions: Array) -> Array:
-    return positions[values_of(mesh.loops, "vertex_index", 1, np.int32)[:, 0]]
+    return positions[indices_of(mesh.loops, "vertex_index")]
 
 
 def shown_normals(source: bpy.types.Object, positions: Array) -> tuple[Array, list[str]]:

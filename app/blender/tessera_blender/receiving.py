@@ -7,20 +7,27 @@ import numpy as np
 from .glb import Array, Json, Reader, distinct_rows
 from .layers import Layer, render_uv_name, set_values, uv_values, values_of
 from .modifiers import mirror_planes
-from .sending import MATERIAL_SLOT, ON_MIRROR, PIECE, Sent
+from .sending import MATERIAL_SLOT, ON_MIRROR, PIECE, Part, Sent
+from .topology import Corners
+from .transfer import nearest
 from .weights import group_weights
 
 
-def _joined(result: Reader, primitives: list[Json], of_each: list[Json]) -> dict[str, Array]:
-    """One array for each attribute. A primitive that lacks one gets zeros."""
-    counts = [result.json["accessors"][each["attributes"]["POSITION"]]["count"] for each in primitives]
-    joined: dict[str, Array] = {}
-    for start, attributes in zip(np.cumsum([0, *counts[:-1]]), of_each, strict=True):
-        for name, accessor in attributes.items():
-            values = result.accessor(accessor)
-            whole = joined.setdefault(name, np.zeros((sum(counts), values.shape[1]), np.float32))
-            whole[start : start + len(values)] = values
-    return joined
+def _part(result: Reader, primitive: Json) -> Part:
+    attributes = {name: result.accessor(accessor) for name, accessor in primitive["attributes"].items()}
+    return Part(attributes, [result.accessor(target["POSITION"]) for target in primitive.get("targets", [])])
+
+
+def _joined(parts: list[Part]) -> Part:
+    """A part that lacks an attribute gets zeros."""
+    counts = [len(part.attributes["POSITION"]) for part in parts]
+    attributes: dict[str, Array] = {}
+    for start, part in zip(np.cumsum([0, *counts[:-1]]), parts, strict=True):
+        for name, values in part.attributes.items():
+            rows = values[:, np.newaxis] if values.ndim == 1 else values
+            whole = attributes.setdefault(name, np.zeros((sum(counts), rows.shape[1]), np.float32))
+            whole[start : start + len(rows)] = rows
+    return Part(attributes, [np.concatenate(each) for each in zip(*(part.offsets for part in parts), strict=True)])
 
 
 class Received:
@@ -29,9 +36,9 @@ class Received:
     def __init__(self, result: Reader, index: int, sent: Sent) -> None:
         self._sent = sent
         primitives = result.json["meshes"][index]["primitives"]
-        self._attributes = _joined(result, primitives, [each["attributes"] for each in primitives])
-        targets = zip(*(each.get("targets", []) for each in primitives), strict=True)
-        self._offsets = [_joined(result, primitives, list(each))["POSITION"] for each in targets]
+        assert sent.loose
+        whole = _joined([*(_part(result, each) for each in primitives), sent.loose])
+        self._attributes, self._offsets = whole.attributes, whole.offsets
         self._weights = group_weights(sent.source, sent.joints, self._attributes)
         self._meet_mirrors()
 
@@ -46,11 +53,12 @@ class Received:
             *self._offsets,
             *(each for name, each in self._attributes.items() if name.startswith(("JOINTS_", "WEIGHTS_", PIECE))),
         ]
-        self._vertices, joined = distinct_rows([self._attributes["POSITION"], *marks])
+        self._vertices, joined = distinct_rows([each[:start] for each in (self._attributes["POSITION"], *marks)])
         self._triangles = joined[triangles]
         is_whole = (self._triangles != np.roll(self._triangles, 1, axis=1)).all(axis=1)
         self._triangles, self._corners = self._triangles[is_whole], triangles[is_whole].ravel()
         self._separate_twins()
+        self._loose_edges = self._add_loose_parts(start)
         # For each face: the slot that it had, and its material in the result.
         self.slots = self._attributes[MATERIAL_SLOT][self._corners[::3], 0].astype(np.int32)
         self.materials: Array = materials[is_whole]
@@ -77,6 +85,19 @@ class Received:
             self._triangles[is_twin] = len(self._vertices) + indices.reshape(-1, 3)
             self._vertices = np.concatenate([self._vertices, self._vertices[copied]])
 
+    def _add_loose_parts(self, first_row: int) -> Array:
+        """Returns the edges that have no face. One that ended on a face ends at the nearest new vertex."""
+        old, loose = self._sent.source.data, self._sent.loose_vertices
+        edges = values_of(old.edges, "vertices", 2, np.int32)[values_of(old.edges, "is_loose", 1, bool)[:, 0]]
+        new_of = np.zeros(len(old.vertices), np.int64)
+        if len(attached := np.setdiff1d(edges, loose)):
+            points = values_of(old.vertices, "co", 3)[attached]
+            new_of[attached] = nearest(points, self._attributes["POSITION"], self._vertices[:, np.newaxis])
+        new_of[loose] = len(self._vertices) + np.arange(len(loose))
+        self._vertices = np.concatenate([self._vertices, first_row + np.arange(len(loose))])
+        edges = np.sort(new_of[edges], axis=1)
+        return np.unique(edges[edges[:, 0] != edges[:, 1]], axis=0)
+
     def make_object(self, name: str, baked_uv_name: str = "") -> bpy.types.Object:
         source = self._sent.source
         made = source.copy()
@@ -93,6 +114,10 @@ class Received:
                 set_values(key.data, "co", positions + offset)
         set_values(mesh.polygons, "material_index", self.slots, np.int32)
         self._add_layers(mesh, baked_uv_name)
+        assert self._sent.transfer
+        self._sent.transfer.apply(
+            mesh, positions, {name: each[self._corners] for name, each in self._attributes.items()}
+        )
         self._add_weights(made)
         self._add_normals(mesh)
         return made
@@ -100,9 +125,11 @@ class Received:
     def _replace_geometry(self, mesh: bpy.types.Mesh, positions: Array) -> None:
         """By way of BMesh, since that resizes the shape keys, and keeps their settings, drivers and animation."""
         bare = bpy.data.meshes.new("Tessera")
-        bare.from_pydata(positions.tolist(), [], self._triangles.tolist())
+        bare.from_pydata(positions.tolist(), self._loose_edges.tolist(), self._triangles.tolist())
         geometry = _with_layers_for_keys(mesh)
         geometry.from_mesh(bare)
+        if getattr(mesh, "has_crease_vertex", False):  # before Blender 4.0, only BMesh can add them
+            geometry.verts.layers.crease.verify()
         geometry.to_mesh(mesh)
         geometry.free()
         bpy.data.meshes.remove(bare)
@@ -119,7 +146,8 @@ class Received:
             mesh.uv_layers.active_index = old.uv_layers.active_index
             mesh.uv_layers[render_uv_name(old) or 0].active_render = True
             if values_of(old.edges, "use_seam", 1, bool).any():
-                _mark_seams(mesh)
+                seams = Corners(mesh).seams(values_of(*uv_values(mesh.uv_layers.active), 2))
+                set_values(mesh.edges, "use_seam", seams, bool)
         for choice in ("active_color_index", "render_color_index"):
             if getattr(old.color_attributes, choice) >= 0:
                 setattr(mesh.color_attributes, choice, getattr(old.color_attributes, choice))
@@ -169,18 +197,6 @@ def _with_layers_for_keys(mesh: bpy.types.Mesh) -> bmesh.types.BMesh:
     geometry.verts.remove(next(iter(geometry.verts)))
     bpy.data.meshes.remove(blank)
     return geometry
-
-
-def _mark_seams(mesh: bpy.types.Mesh) -> None:
-    """Marks the edges whose faces disagree in the active UV map."""
-    uv = values_of(*uv_values(mesh.uv_layers.active), 2).reshape(-1, 3, 2)
-    vertices = values_of(mesh.loops, "vertex_index", 1, np.int32).reshape(-1, 3, 1)
-    edges = values_of(mesh.loops, "edge_index", 1, np.int32)[:, 0]
-    following = np.roll(uv, -1, axis=1)
-    rises = vertices < np.roll(vertices, -1, axis=1)
-    ends = np.where(rises, np.dstack([uv, following]), np.dstack([following, uv])).reshape(-1, 4)
-    first, _ = distinct_rows([edges, ends])
-    set_values(mesh.edges, "use_seam", np.bincount(edges[first], minlength=len(mesh.edges)) > 1, bool)
 
 
 def redirect(made_from: dict[bpy.types.Object, bpy.types.Object]) -> None:

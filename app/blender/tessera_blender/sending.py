@@ -7,11 +7,13 @@ import bpy
 import numpy as np
 
 from .glb import Array, Json, Writer, distinct_rows
-from .layers import Layer, layers_of, render_uv_name, values_of
+from .layers import VALUES, Layer, layers_of, render_uv_name, values_of
 from .materials import MaterialWriter
 from .modifiers import mirror_planes, normals_of, shown_normals
 from .program import Failure
 from .rig import Y_UP, Skeleton, armature_of, columns_of
+from .topology import components, indices_of
+from .transfer import Transfer
 from .weights import weight_attributes
 
 # A bake joins primitives, so each vertex has to know its own material.
@@ -33,6 +35,14 @@ BOUND_MODIFIERS = {
 
 
 @dataclass
+class Part:
+    """Some vertices, with their glTF attributes and their offset in each shape key."""
+
+    attributes: dict[str, Array]
+    offsets: list[Array]
+
+
+@dataclass
 class Sent:
     """An object in the glTF, whose mesh has the same index as this."""
 
@@ -42,16 +52,15 @@ class Sent:
     # Tessera gets no normals, and finds the hard edges by their angles.
     is_shaded_anew: bool = False
     applied_modifiers: list[str] = field(default_factory=list)
+    transfer: Transfer | None = None
+    # The vertices that are on no face, which stay as they are, and their indices in the source.
+    loose: Part | None = None
+    loose_vertices: Array = field(default_factory=lambda: np.zeros(0, np.int64))
 
 
 def _pieces(mesh: bpy.types.Mesh) -> Array:
     """For each vertex, the number of its connected piece. Loose triangles and quads are together piece 0."""
-    edges = values_of(mesh.edges, "vertices", 2, np.int32)
-    roots = np.arange(len(mesh.vertices))
-    while len(edges := edges[roots[edges[:, 0]] != roots[edges[:, 1]]]):
-        np.minimum.at(roots, roots[edges].max(axis=1), roots[edges].min(axis=1))
-        while (roots[roots] != roots).any():
-            roots = roots[roots]
+    roots = components(len(mesh.vertices), values_of(mesh.edges, "vertices", 2, np.int32))
     roots[np.bincount(roots)[roots] <= 4] = -1
     return np.unique(roots, return_inverse=True)[1].astype(np.uint16)
 
@@ -62,17 +71,18 @@ def _shapes(mesh: bpy.types.Mesh) -> list[Array]:
     return [values_of(each, "co", 3) for each in keys]
 
 
-def _losses(source: bpy.types.Object, attributes: list[str]) -> list[str]:
-    lost = [f"the attribute {name}" for name in attributes]
-    # Since Blender 4.0, these are among the attributes.
-    for flag, what in (("has_crease", "its creases"), ("has_bevel_weight", "its bevel weights")):
-        if any(getattr(source.data, f"{flag}_{place}", False) for place in ("edge", "vertex")):
-            lost.append(what)
-    if values_of(source.data.edges, "is_loose", 1, bool).any():
-        lost.append("its loose edges")
-    texts = [f"The result of {source.name} lacks {what}." for what in lost]
+def _losses(source: bpy.types.Object, layers: list[Layer]) -> list[str]:
+    texts = [f"The result of {source.name} lacks the attribute {each.name}." for each in layers]
     bound = [modifier.name for modifier in source.modifiers if modifier.type in BOUND_MODIFIERS]
     return texts + [f"The modifier {name} was set up for the old vertices of {source.name}." for name in bound]
+
+
+def _keep_loose_vertices(sent: Sent, shapes: list[Array], of_vertices: dict[str, Array]) -> None:
+    mesh, (positions, *keys) = sent.source.data, shapes
+    loose = sent.loose_vertices = np.setdiff1d(np.arange(len(positions)), indices_of(mesh.loops, "vertex_index"))
+    attributes = {name: each[loose] for name, each in {"POSITION": positions, **of_vertices}.items()}
+    attributes |= {layer.gltf_name: layer.read(mesh, loose) for layer in sent.layers if layer.domain == "POINT"}
+    sent.loose = Part(attributes, [key[loose] - positions[loose] for key in keys])
 
 
 class Sender:
@@ -88,8 +98,8 @@ class Sender:
 
     def add(self, source: bpy.types.Object, is_shaded_anew: bool) -> None:
         """Adds an object's own mesh, without its modifiers. All that have an armature must have the same."""
-        layers, lost = layers_of(source.data, self._first_set)
-        self._warnings += _losses(source, lost)
+        layers, others = layers_of(source.data, self._first_set)
+        self._warnings += _losses(source, [each for each in others if each.kind not in VALUES])
         sent = Sent(source, layers, is_shaded_anew=is_shaded_anew)
         node: Json = {"matrix": columns_of(Y_UP @ source.matrix_world)}
         if armature := armature_of(source):
@@ -107,7 +117,9 @@ class Sender:
         for index, (normal, distance, reach) in enumerate(mirror_planes(source)):
             is_on = np.all([abs(shape @ normal - distance) <= reach / 2 for shape in shapes], axis=0)
             of_vertices[f"{ON_MIRROR}{index}"] = is_on.astype(np.float32)
+        sent.transfer = Transfer(source.data, shapes[0], [each for each in others if each.kind in VALUES])
         self._add(sent, source.data, node, shapes, normals, of_vertices)
+        _keep_loose_vertices(sent, shapes, of_vertices)
 
     def add_fine(self, source: bpy.types.Object, mesh: bpy.types.Mesh) -> None:
         """Adds a mesh that is only to be baked from."""
@@ -131,10 +143,12 @@ class Sender:
         if not mesh.loop_triangles:
             raise Failure(f"{sent.source.name} has no faces.")
         positions, *keys = shapes
-        vertex_of_corner = values_of(mesh.loops, "vertex_index", 1, np.int32)[:, 0]
+        vertex_of_corner = indices_of(mesh.loops, "vertex_index")
         of_corners = {layer.gltf_name: layer.read(mesh, vertex_of_corner) for layer in sent.layers}
         if not sent.is_shaded_anew:
             of_corners["NORMAL"] = normals
+        if sent.transfer:
+            sent.transfer.add_seams(of_corners)
         if self._first_set and "TEXCOORD_1" in of_corners:
             of_corners["TEXCOORD_0"] = of_corners["TEXCOORD_1"]
         sets = {layer.name: int(layer.gltf_name.rpartition("_")[2]) for layer in sent.layers if layer.kind == "UV"}
@@ -147,7 +161,7 @@ class Sender:
 
         triangles = values_of(mesh.loop_triangles, "loops", 3, np.int32)
         materials = [slot.material for slot in sent.source.material_slots] or [None]
-        slots = np.minimum(values_of(mesh.loop_triangles, "material_index", 1, np.int32)[:, 0], len(materials) - 1)
+        slots = np.minimum(indices_of(mesh.loop_triangles, "material_index"), len(materials) - 1)
         primitives = []
         for slot in np.unique(slots):
             corners = triangles[slots == slot].ravel()
