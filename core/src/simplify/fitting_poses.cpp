@@ -124,14 +124,17 @@ FittingPoses::FittingPoses(const InputSurface& input, const JobControl& job)
         deformations.push_back(deformationsIn(input, poses.pose(pose, 0)));
     m_count += chosen.size();
     m_motions.resize(vertices * chosen.size());
+    m_posesThatMove = Buffer<std::uint64_t>(vertices, 0);
     const auto findMotions = [&](std::size_t vertex) {
         const InputSurface::Origin& origin = input.origins[vertex];
         const glm::dmat4 atRest = input.matrixOf(origin, input.members[origin.member].atRest);
         const bool canUndo = std::isnormal(glm::determinant(atRest));
-        for (std::size_t pose = 0; pose < chosen.size(); ++pose)
+        for (std::size_t pose = 0; pose < chosen.size(); ++pose) {
+            const glm::dmat4 posed = input.matrixOf(origin, deformations[pose][origin.member]);
             m_motions[vertex * chosen.size() + pose] =
-                canUndo ? glm::dmat4x3(input.matrixOf(origin, deformations[pose][origin.member]) * glm::inverse(atRest))
-                        : glm::dmat4x3(1);
+                canUndo ? glm::dmat4x3(posed * glm::inverse(atRest)) : glm::dmat4x3(1);
+            m_posesThatMove[vertex] |= std::uint64_t{posed != atRest} << pose;
+        }
     };
     parallelForEach(vertices, job, findMotions, 256);
 }

@@ -32,11 +32,14 @@ public:
     }
     /// Vertices that move alike in every pose have the same.
     [[nodiscard]] Index kindOf(Index source) const { return m_kinds.empty() ? 0 : m_kinds[source]; }
+    /// Bit p is set if that vertex of the input is not at rest in pose p + 1.
+    [[nodiscard]] std::uint64_t posesThatMove(Index source) const { return m_posesThatMove[source]; }
 
 private:
     std::size_t m_count = 1;
     Buffer<glm::mat4x3> m_motions;
     Buffer<Index> m_kinds;
+    Buffer<std::uint64_t> m_posesThatMove;
 };
 
 } // namespace tessera::inline simplifying

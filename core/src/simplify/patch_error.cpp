@@ -113,6 +113,24 @@ void PatchError::addPose(std::size_t pose)
     }
 }
 
+/// Most morph targets leave most of a model where it is.
+void PatchError::findMovingPoses(const Edit& edit)
+{
+    const FittingPoses& poses = m_all.poses;
+    std::uint64_t moving = 0;
+    const auto addFace = [&](const EditableMesh& mesh, const EditFace& face) {
+        for (int k = 0; k < 3; ++k)
+            moving |= poses.posesThatMove(mesh.vertices[face.vertices[k]].source);
+    };
+    for (const Index face : edit.removed)
+        addFace(m_all.mesh, m_all.mesh.faces[face]);
+    for (const Index sample : m_samples)
+        addFace(m_all.fine, m_all.inputFaceOf(sample));
+    m_movingPoses.clear();
+    for (; moving != 0; moving &= moving - 1)
+        m_movingPoses.push_back(std::size_t(std::countr_zero(moving)) + 1);
+}
+
 /// The rest pose, and those that stretch or squeeze the patch most.
 void PatchError::choosePoses(const Edit& edit)
 {
@@ -123,6 +141,7 @@ void PatchError::choosePoses(const Edit& edit)
     const FittingPoses& poses = m_all.poses;
     if (poses.size() == 1)
         return;
+    findMovingPoses(edit);
     const EditVertex& middle =
         m_all.mesh.vertices[edit.vertex < Edit::newVertex ? edit.vertex : m_all.mesh.faces[edit.removed[0]].vertices.x];
     std::vector<const EditVertex*> probes;
@@ -138,7 +157,7 @@ void PatchError::choosePoses(const Edit& edit)
         addProbe(m_all.vertexOf(m_samples[index]));
     // Each probe names the poses in which it is furthest from the middle, and nearest to it.
     std::vector<std::pair<float, std::size_t>> named(2 * probes.size(), {0.0F, 0});
-    for (std::size_t pose = 1; pose < poses.size() && !probes.empty(); ++pose) {
+    for (const std::size_t pose : std::span(m_movingPoses).first(probes.empty() ? 0 : m_movingPoses.size())) {
         const glm::vec3 origin = poses.positionOf(middle, pose);
         for (std::size_t probe = 0; probe < probes.size(); ++probe) {
             const float stretch = glm::distance(poses.positionOf(*probes[probe], pose), origin) -
@@ -159,7 +178,7 @@ void PatchError::addWorstPoses(const Edit& edit)
 {
     constexpr std::size_t most = 2;
     std::vector<std::pair<float, std::size_t>> worst;
-    for (std::size_t pose = 1; pose < m_all.poses.size(); ++pose) {
+    for (const std::size_t pose : m_movingPoses) {
         addPose(pose);
         worst.emplace_back(findNearestFaces(m_poses.size() - 1, edit), pose);
         m_poses.pop_back();
@@ -168,7 +187,8 @@ void PatchError::addWorstPoses(const Edit& edit)
     double furthest = std::max(std::sqrt(worst[0].first), m_negligible);
     worst.resize(std::min(most, worst.size()));
     worst.emplace_back(0, 0);
-    for (std::size_t pose = 1; pose < m_all.poses.size() && worst[0].first > m_negligible * m_negligible / 4; ++pose) {
+    const bool isNegligible = !(worst[0].first > m_negligible * m_negligible / 4);
+    for (const std::size_t pose : std::span(m_movingPoses).first(isNegligible ? 0 : m_movingPoses.size())) {
         for (std::size_t face = 0; face < edit.added.size(); ++face) {
             const Point middle{face, glm::vec3(1.0F / 3), pose};
             if (const double distance =

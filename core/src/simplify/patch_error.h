@@ -60,6 +60,7 @@ private:
         std::size_t pose;
     };
 
+    void findMovingPoses(const Edit& edit);
     void choosePoses(const Edit& edit);
     void addPose(std::size_t pose);
     void addWorstPoses(const Edit& edit);
@@ -77,6 +78,8 @@ private:
     float m_negligible;
     std::vector<Index> m_samples;
     std::size_t m_blocks = 0;
+    /// Those in which any of the patch is not at rest, and those that are measured.
+    std::vector<std::size_t> m_movingPoses;
     std::vector<std::size_t> m_poses;
     /// `m_blocks` for each of those poses, and for each channel with the member last.
     std::vector<Block> m_positions;
