@@ -59,6 +59,11 @@ def shown(each):
     return mesh, values(mesh.vertices, "co")[values(mesh.loops, "vertex_index")], values(mesh.loops, "normal")
 
 
+def length_of(mesh, weight):
+    ends = values(mesh.vertices, "co")[values(mesh.edges, "vertices")]
+    return values(mesh.edges, weight) @ np.linalg.norm(ends[:, 0] - ends[:, 1], axis=1)
+
+
 def shader_of(material):
     material.use_nodes = True
     return next(node for node in material.node_tree.nodes if node.type == "BSDF_PRINCIPLED")
@@ -236,8 +241,17 @@ class AddOnTest(unittest.TestCase):
                     bpy.ops.mesh.subdivide(number_cuts=2 if area == 24 else 1)
                     add(location=(2, 0, 0))
                     bpy.ops.object.mode_set(mode="OBJECT")
+                    mesh = bpy.context.object.data
+                    sides = np.zeros(len(mesh.vertices), int)
+                    for face in mesh.polygons:
+                        sides[list(face.vertices)] = face.select
+                    mesh.attributes.new("Side", "INT", "POINT").data.foreach_set("value", sides.tolist())
                     action()
                     bpy.ops.mesh.separate(type="LOOSE")
+                    found = [
+                        set(values(each.data.attributes["Side"].data, "value")) for each in bpy.context.selected_objects
+                    ]
+                    self.assertCountEqual(found, [{0}, {1}])
                     areas = [values(each.data.polygons, "area").sum() for each in bpy.context.selected_objects]
                     np.testing.assert_allclose(areas, [area, area], atol=1e-3)
 
@@ -323,7 +337,7 @@ class AddOnTest(unittest.TestCase):
         tree.links.new(node.outputs["Alpha"], inputs["Alpha"])
         tree.links.new(node.outputs["Color"], channels.inputs[0])
         tree.links.new(channels.outputs[1], inputs["Roughness"])
-        inputs["Emission Strength"].default_value = 5
+        inputs["Emission Strength"].default_value, material.blend_method = 5, "BLEND"
         bpy.ops.tessera.bake(size=32, ratio=1, materials="BAKE")
         baked = bpy.context.object.data.materials[0]
         for kind, channel, expected in (("Color", 3, (1, 0.25)), ("Roughness", 1, (0, 0.214)), ("Emission", 0, (1, 0))):
@@ -374,6 +388,52 @@ class AddOnTest(unittest.TestCase):
                 across = new_points[values(made.loops, "vertex_index"), 1]
                 self.assertTrue((found["Left"] == (new_points[:, 0] < 0))[abs(new_points[:, 0]) > 0.15].all())
                 self.assertTrue((found["Back"] == 3 * (across > 0))[abs(across) > 0.25].all())
+
+    def test_bake_reads_only_what_reaches_the_output(self):
+        egg, material = add_egg(), bpy.data.materials.new("Painted")
+        egg.data.materials.append(material)
+        shader_of(material).inputs["Base Color"].default_value = (1, 0, 0, 1)
+        egg.data.color_attributes.new("Blue", "FLOAT_COLOR", "POINT").data.foreach_set(
+            "color", (0, 0, 1, 0.2) * len(egg.data.vertices)
+        )
+        tree = material.node_tree
+        shader, colors = tree.nodes.new("ShaderNodeBsdfPrincipled"), tree.nodes.new("ShaderNodeVertexColor")
+        tree.links.new(shader.outputs[0], tree.nodes["Material Output"].inputs[0])
+        tree.links.new(colors.outputs["Color"], shader.inputs["Base Color"])
+        tree.links.new(colors.outputs["Alpha"], shader.inputs["Roughness"]).is_muted = True
+        shader.inputs["Alpha"].default_value, shader.inputs["Transmission"].default_value = 0.9, 1
+        material.blend_method = "HASHED"
+        warnings = []
+        sys.modules["tessera_blender"].sending.Sender(warnings, ("Base Color",)).add(egg, False, True)
+        self.assertEqual(warnings, ["The Transmission input of Painted is not baked in full."])
+        bpy.ops.tessera.bake(size=32, materials="BAKE")
+        baked = bpy.context.object.data.materials[0]
+        np.testing.assert_allclose(shader_of(baked).inputs["Base Color"].default_value, (0, 0, 1, 0.9), atol=0.01)
+        self.assertEqual(baked.blend_method, "HASHED")
+
+    def test_smooth_keeps_every_crease_and_adds_none(self):
+        egg = add_egg()
+        egg.data.edges.foreach_set("crease", [1] * len(egg.data.edges))
+        bpy.ops.tessera.smooth(ratio=16)
+        self.assertAlmostEqual(
+            length_of(bpy.context.object.data, "crease") / length_of(egg.data, "crease"), 1, delta=0.03
+        )
+
+    def test_simplify_holds_what_is_marked_on_a_plane(self):
+        bpy.ops.mesh.primitive_grid_add(x_subdivisions=10, y_subdivisions=10)
+        mesh = bpy.context.object.data
+        for edge in mesh.edges:
+            x, y, _ = np.mean([mesh.vertices[end].co for end in edge.vertices], axis=0)
+            edge.crease = (1 if x < -0.4 else 0.25) * (abs(y) < 0.01) + (y < -0.99 and x > 0.4)
+            edge.use_seam = bool(abs(x - 0.2) < 0.01 and y > 0.2)
+        mesh.vertices[24].bevel_weight = 1
+        bpy.ops.tessera.simplify(ratio=0.3)
+        made = bpy.context.object.data
+        self.assertLessEqual(len(made.polygons), 60)
+        for name in ("crease", "use_seam"):
+            self.assertAlmostEqual(length_of(made, name), length_of(mesh, name), delta=0.01)
+        marked = values(made.vertices, "co")[values(made.vertices, "bevel_weight") > 0]
+        np.testing.assert_allclose(marked, [mesh.vertices[24].co], atol=0.01)
 
     def test_a_box_that_is_creased_all_over_gets_no_creased_diagonals(self):
         bpy.ops.mesh.primitive_cube_add()

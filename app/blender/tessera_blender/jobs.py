@@ -6,13 +6,14 @@ from typing import Any
 import bpy
 import numpy as np
 
+from .baked_materials import BakedMaterials
 from .glb import Reader
 from .layers import set_values, values_of
-from .materials import BakedMaterials, has_normal_map
 from .modifiers import mesh_at_rest
 from .program import Failure
 from .receiving import Received
 from .sending import Sender, Sent
+from .shader_nodes import has_normal_map
 
 MOST_UV_MAPS = 8
 
@@ -31,13 +32,14 @@ class Job:
     def send(self, folder: Path, maps: tuple[str, ...] = ()) -> list[str]:
         """Writes the input, and returns the command's words."""
         sender = Sender(self.warnings, maps)
+        simplifies = self._words[0] in ("simplify", "lod")
         for source in self.sources:
-            sender.add(source, self._is_shaded_anew(source))
+            sender.add(source, self._is_shaded_anew(source), simplifies)
         sender.save(folder / "input.glb")
         self._sent = sender.sent
         # The other half has to go on meeting this one.
         is_mirrored = any(modifier.type == "MIRROR" for source in self.sources for modifier in source.modifiers)
-        locks = is_mirrored and self._words[0] in ("simplify", "lod")
+        locks = is_mirrored and simplifies
         return [*self._words, *(["--lock-borders"] if locks else []), "input.glb", "-o", "result.glb"]
 
     def receive(self, folder: Path, report: dict[str, Any]) -> list[list[bpy.types.Object]]:

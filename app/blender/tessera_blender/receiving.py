@@ -5,11 +5,10 @@ import bpy
 import numpy as np
 
 from .glb import Array, Json, Reader, distinct_rows
-from .layers import Layer, render_uv_name, set_values, uv_values, values_of
+from .layers import Layer, render_uv_name, set_values, values_of
 from .modifiers import mirror_planes
 from .sending import MATERIAL_SLOT, ON_MIRROR, PIECE, Part, Sent
-from .topology import Corners
-from .transfer import nearest
+from .transfer import Surface, nearest
 from .weights import group_weights
 
 
@@ -115,9 +114,9 @@ class Received:
         set_values(mesh.polygons, "material_index", self.slots, np.int32)
         self._add_layers(mesh, baked_uv_name)
         assert self._sent.transfer
-        self._sent.transfer.apply(
-            mesh, positions, {name: each[self._corners] for name, each in self._attributes.items()}
-        )
+        pieces = self._attributes[PIECE][self._vertices, 0] if PIECE in self._attributes else np.zeros(len(positions))
+        of_corners = {name: each[self._corners] for name, each in self._attributes.items()}
+        self._sent.transfer.apply(Surface(mesh, positions, pieces), of_corners)
         self._add_weights(made)
         self._add_normals(mesh)
         return made
@@ -145,9 +144,6 @@ class Received:
         if old.uv_layers:
             mesh.uv_layers.active_index = old.uv_layers.active_index
             mesh.uv_layers[render_uv_name(old) or 0].active_render = True
-            if values_of(old.edges, "use_seam", 1, bool).any():
-                seams = Corners(mesh).seams(values_of(*uv_values(mesh.uv_layers.active), 2))
-                set_values(mesh.edges, "use_seam", seams, bool)
         for choice in ("active_color_index", "render_color_index"):
             if getattr(old.color_attributes, choice) >= 0:
                 setattr(mesh.color_attributes, choice, getattr(old.color_attributes, choice))

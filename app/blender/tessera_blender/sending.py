@@ -13,7 +13,7 @@ from .modifiers import mirror_planes, normals_of, shown_normals
 from .program import Failure
 from .rig import Y_UP, Skeleton, armature_of, columns_of
 from .topology import components, indices_of
-from .transfer import Transfer
+from .transfer import Surface, Transfer
 from .weights import weight_attributes
 
 # A bake joins primitives, so each vertex has to know its own material.
@@ -96,7 +96,7 @@ class Sender:
         self._warnings = warnings
         self._skeleton: Skeleton | None = None
 
-    def add(self, source: bpy.types.Object, is_shaded_anew: bool) -> None:
+    def add(self, source: bpy.types.Object, is_shaded_anew: bool, simplifies: bool) -> None:
         """Adds an object's own mesh, without its modifiers. All that have an armature must have the same."""
         layers, others = layers_of(source.data, self._first_set)
         self._warnings += _losses(source, [each for each in others if each.kind not in VALUES])
@@ -117,7 +117,8 @@ class Sender:
         for index, (normal, distance, reach) in enumerate(mirror_planes(source)):
             is_on = np.all([abs(shape @ normal - distance) <= reach / 2 for shape in shapes], axis=0)
             of_vertices[f"{ON_MIRROR}{index}"] = is_on.astype(np.float32)
-        sent.transfer = Transfer(source.data, shapes[0], [each for each in others if each.kind in VALUES])
+        others = [each for each in others if each.kind in VALUES]
+        sent.transfer = Transfer(Surface(source.data, shapes[0], pieces), others, simplifies)
         self._add(sent, source.data, node, shapes, normals, of_vertices)
         _keep_loose_vertices(sent, shapes, of_vertices)
 
@@ -172,9 +173,9 @@ class Sender:
             attributes[MATERIAL_SLOT] = np.full(len(first), slot, np.uint16)
             material, shown_colors = self._materials.add(materials[slot], sets, colors)
             if self._first_set and "COLOR_1" in attributes:
-                attributes["COLOR_0"] = (
-                    attributes[shown_colors] if shown_colors else np.ones_like(attributes["COLOR_1"])
-                )
+                attributes["COLOR_0"] = np.ones_like(attributes["COLOR_1"])
+                if shown_colors:
+                    attributes["COLOR_0"][:, :3] = attributes[shown_colors][:, :3]
             primitive: Json = {
                 "attributes": {name: self._writer.accessor(each) for name, each in attributes.items()},
                 "indices": self._writer.accessor(indices.astype(np.uint32)),

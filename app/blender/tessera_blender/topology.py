@@ -44,14 +44,21 @@ class Corners:
         first, _ = distinct_rows([self.edges, *(each[end] for each in values for end in self.ends())])
         return np.bincount(self.edges[first], minlength=len(self.faces_at_edges)) > 1
 
-    def sides(self, is_cut: Array) -> Array:
-        """For each corner, a number that differs across the edges that are cut, and is 0 away from them."""
+    def outlines(self, *values: Array) -> Array:
+        """Those seams, and the edges that do not have just two faces."""
+        return np.asarray(self.seams(*values) | (self.faces_at_edges != 2))
+
+    def sides(self, is_cut: Array, is_pinned: Array) -> Array:
+        """For each corner, a number that differs across the edges that are cut, and is 0 away from them.
+
+        All the corners at a pinned vertex differ. Where a cut ends, its vertex must be pinned.
+        """
         order = np.argsort(self.edges, kind="stable")
         neighbours = np.column_stack([order[:-1], order[1:]])[np.diff(self.edges[order]) == 0]
         across_cut = is_cut[self.edges[neighbours[:, 0]]]
-        sectors = components(len(order), np.concatenate([end[neighbours[~across_cut]] for end in self.ends()]))
-        one, other = np.concatenate([end[neighbours[across_cut]] for end in self.ends()]).T
-        # Where a cut ends, its faces meet around the vertex, so all are set apart. That also holds the end in place.
-        apart = np.flatnonzero(np.isin(self.vertices, self.vertices[one[sectors[one] == sectors[other]]]))
-        sectors[apart] = apart
-        return np.where(np.isin(self.vertices, self.vertices[one]), sectors % 65535 + 1, 0).astype(np.uint16)
+        joined = np.concatenate([end[neighbours[~across_cut]] for end in self.ends()])
+        sectors = components(len(order), joined[~is_pinned[self.vertices[joined[:, 0]]]])
+        is_split = is_pinned.copy()
+        for end in self.ends():
+            is_split[self.vertices[end[neighbours[across_cut, 0]]]] = True
+        return np.where(is_split[self.vertices], sectors % 65535 + 1, 0).astype(np.uint16)

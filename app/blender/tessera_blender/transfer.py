@@ -1,6 +1,7 @@
 """Attributes that Tessera cannot blend, such as creases. The result takes them from the nearest part of the original.
 
-Tessera keeps seams, so the edges that have a value, and the borders between faces' values, are sent as seams.
+Tessera keeps seams, so the edges that have a value, and the borders between faces' values, are sent as seams. A
+vertex is held in place by making it a corner of seams.
 """
 
 from dataclasses import dataclass
@@ -16,6 +17,8 @@ from .topology import Corners, indices_of
 
 SIDE = "_SIDE"
 REGION = "_REGION"
+# With a column's number: 1 for the vertices of the edges that have a value.
+ON_CHAIN = "_ON_CHAIN_"
 # Before Blender 4.0, these were not attributes. Each has a flag on the mesh, a domain and a property.
 PROPERTIES = (
     ("has_crease_edge", "EDGE", "crease"),
@@ -28,18 +31,24 @@ PROPERTIES = (
 @dataclass
 class Column:
     name: str
-    # The attribute's data type, or "" for one of PROPERTIES.
+    # The attribute's data type, or "" for a property of the vertices or edges.
     kind: str
     domain: str
-    # Whether it is sent as seams. One that marks most edges is not, as nothing could be simplified.
+    # Whether it is sent as seams. One that marks most edges is not, if that would stop simplifying.
     is_held: bool = False
+
+    @property
+    def marks_vertices(self) -> bool:
+        """As a crease does, which is not to spread to the new vertices around it."""
+        return self.domain == "POINT" and self.kind in ("", "FLOAT")
 
     def _place(self, mesh: bpy.types.Mesh) -> tuple[bpy.types.bpy_prop_collection, str, int, type]:
         if self.kind:
             return mesh.attributes[self.name].data, *VALUES[self.kind]
         if (self.domain, self.name) == ("POINT", "crease"):
             return mesh.vertex_creases[0].data, *VALUES["FLOAT"]
-        return mesh.edges if self.domain == "EDGE" else mesh.vertices, self.name, 1, np.float32
+        kind = bool if self.name == "use_seam" else np.float32
+        return mesh.edges if self.domain == "EDGE" else mesh.vertices, self.name, 1, kind
 
     def read(self, mesh: bpy.types.Mesh) -> Array:
         return values_of(*self._place(mesh))
@@ -58,107 +67,156 @@ def nearest(points: Array, positions: Array, items: Array) -> Array:
     return np.array([tree.find_nearest(point)[2] for point in points.tolist()], np.int64)
 
 
-class Transfer:
-    def __init__(self, mesh: bpy.types.Mesh, positions: Array, layers: list[Layer]) -> None:
-        self._mesh = mesh
-        self._positions = positions
-        self._columns = [Column(layer.name, layer.kind, layer.domain) for layer in layers]
-        self._columns += [Column(name, "", domain) for flag, domain, name in PROPERTIES if getattr(mesh, flag, False)]
-        self._outlines = self._first_of_regions = np.zeros(0, np.int64)
+def _ends_of_chains(edges: Array, values: Array, vertices: int) -> Array:
+    """For each vertex, whether it has edges with a value, other than just two with the same."""
+    is_marked = values.any(axis=1)
+    ends = edges[is_marked].ravel()
+    first, _ = distinct_rows([ends, np.repeat(values[is_marked], 2, axis=0)])
+    return np.asarray(
+        ~np.isin(np.bincount(ends, minlength=vertices), (0, 2)) | (np.bincount(ends[first], minlength=vertices) > 1)
+    )
+
+
+@dataclass
+class Surface:
+    """A mesh at rest. `pieces` numbers the connected piece of each vertex."""
+
+    mesh: bpy.types.Mesh
+    positions: Array
+    pieces: Array
 
     @cached_property
-    def _corners(self) -> Corners:
-        return Corners(self._mesh)
+    def corners(self) -> Corners:
+        return Corners(self.mesh)
+
+    @cached_property
+    def edges(self) -> Array:
+        return values_of(self.mesh.edges, "vertices", 2, np.int32)
+
+    @cached_property
+    def triangles(self) -> Array:
+        """Three corners for each."""
+        self.mesh.calc_loop_triangles()
+        return values_of(self.mesh.loop_triangles, "loops", 3, np.int32)
+
+    def vertices(self) -> Array:
+        return np.arange(len(self.positions))[:, np.newaxis]
+
+    def nearest_to(self, other: "Surface", asking: Array, items: Array) -> Array:
+        """For the middle of each row of the other's vertices, the nearest of these items in the same piece, or -1."""
+        found = np.full(len(asking), -1)
+        points, pieces, own_pieces = (
+            other.positions[asking].mean(axis=1),
+            other.pieces[asking[:, 0]],
+            self.pieces[items[:, 0]],
+        )
+        for piece in np.intersect1d(pieces, own_pieces):
+            among = np.flatnonzero(own_pieces == piece)
+            used, indices = np.unique(items[among].ravel(), return_inverse=True)
+            own = nearest(points[pieces == piece], self.positions[used], indices.reshape(len(among), -1))
+            found[pieces == piece] = among[own]
+        return found
+
+
+class Transfer:
+    def __init__(self, old: Surface, layers: list[Layer], simplifies: bool) -> None:
+        self._old = old
+        self._most_held = 0.5 if simplifies else 1
+        self._columns = [Column(layer.name, layer.kind, layer.domain) for layer in layers]
+        self._columns += [
+            Column(name, "", domain) for flag, domain, name in PROPERTIES if getattr(old.mesh, flag, False)
+        ]
+        if (seams := Column("use_seam", "", "EDGE")).read(old.mesh).any():
+            self._columns.append(seams)
+        self._outlines = self._first_of_regions = np.zeros(0, np.int64)
 
     def add_seams(self, of_corners: dict[str, Array]) -> None:
         """Adds to the glTF attributes, which have a row for each face corner."""
-        cuts: list[Array] = []
-        regions: list[Array] = []
-        for column in self._columns:
-            values = column.read(self._mesh)
-            if column.domain == "EDGE":
-                column.is_held = values.any(axis=1).mean() <= 0.5
-                cuts += [values] if column.is_held else []
-            elif column.domain == "FACE":
-                first, _ = distinct_rows([*regions, values])
-                column.is_held = len(first) < 2**16 and self._corners.seams(values[self._corners.faces]).mean() <= 0.5
+        old, regions = self._old, list[Array]()
+        is_cut, is_pinned = np.zeros(len(old.edges), bool), np.zeros(len(old.positions), bool)
+        is_pinned[old.edges[old.corners.faces_at_edges == 0]] = True
+        for index, column in enumerate(self._columns):
+            values = column.read(old.mesh)
+            if column.domain == "FACE":
+                is_border = old.corners.seams(values[old.corners.faces])
+                column.is_held = (
+                    is_border.mean() <= self._most_held and len(distinct_rows([*regions, values])[0]) < 2**16
+                )
                 regions += [values] if column.is_held else []
+            elif column.domain == "EDGE" and values.any(axis=1).mean() <= self._most_held:
+                column.is_held = True
+                is_cut |= values.any(axis=1)
+                is_on_chain = np.isin(old.corners.vertices, old.edges[values.any(axis=1)])
+                of_corners[f"{ON_CHAIN}{index}"] = is_on_chain.astype(np.uint16)
+                is_pinned |= _ends_of_chains(old.edges, values, len(is_pinned))
+            elif column.marks_vertices and values.any(axis=1).mean() <= self._most_held:
+                is_pinned |= values.any(axis=1)
         if regions:
             self._first_of_regions, of_faces = distinct_rows(regions)
-            of_corners[REGION] = of_faces[self._corners.faces].astype(np.uint16)
-        if cuts:
-            corners = self._corners
-            of_corners[SIDE] = corners.sides(np.asarray(np.hstack(cuts).any(axis=1)))
-            slots = indices_of(self._mesh.polygons, "material_index")[corners.faces]
-            self._outlines = np.flatnonzero(corners.seams(slots, *of_corners.values()) | (corners.faces_at_edges != 2))
+            of_corners[REGION] = of_faces[old.corners.faces].astype(np.uint16)
+        if is_cut.any() or is_pinned.any():
+            of_corners[SIDE] = old.corners.sides(is_cut, is_pinned)
+            slots = indices_of(old.mesh.polygons, "material_index")[old.corners.faces]
+            self._outlines = np.flatnonzero(old.corners.outlines(slots, *of_corners.values()))
 
-    def apply(self, mesh: bpy.types.Mesh, positions: Array, of_corners: dict[str, Array]) -> None:
+    def apply(self, new: Surface, of_corners: dict[str, Array]) -> None:
         """To the result, which has only triangles."""
-        found: dict[tuple[str, bool, bool], Array] = {}
-        for column in self._columns:
-            values = column.read(self._mesh)
-            # A crease at a vertex is not to spread to the new ones around it.
-            is_mark = column.domain == "POINT" and column.kind in ("", "FLOAT")
-            key = column.domain, column.is_held, is_mark
-            if key not in found:
-                found[key] = self._origins(mesh, positions, of_corners, *key)
-            if is_mark:
-                made = np.zeros((len(positions), 1), np.float32)
-                np.maximum.at(made, found[key], values)
+        origins: dict[tuple[str, bool], Array] = {}
+        for index, column in enumerate(self._columns):
+            values = column.read(self._old.mesh)
+            if column.marks_vertices:
+                marked = np.flatnonzero(values)
+                found = new.nearest_to(self._old, marked[:, np.newaxis], new.vertices())
+                made = np.zeros((len(new.positions), 1), np.float32)
+                np.maximum.at(made, found[found >= 0], values[marked[found >= 0]])
             else:
-                made = np.vstack([values, np.zeros_like(values[:1])])[found[key]]
-            column.write(mesh, made)
+                if (key := (column.domain, column.is_held)) not in origins:
+                    origins[key] = self._origins(new, of_corners, *key)
+                made = np.vstack([values, np.zeros_like(values[:1])])[origins[key]]
+            if column.domain == "EDGE" and column.is_held:
+                # The seams around a pinned vertex may end up nearer to a chain than to where they were.
+                is_off = (
+                    np.bincount(new.corners.vertices, of_corners[f"{ON_CHAIN}{index}"][:, 0], len(new.positions)) == 0
+                )
+                made[is_off[new.edges].any(axis=1) & (new.corners.faces_at_edges > 0)] = 0
+            column.write(new.mesh, made)
 
-    def _origins(
-        self,
-        mesh: bpy.types.Mesh,
-        positions: Array,
-        of_corners: dict[str, Array],
-        domain: str,
-        is_held: bool,
-        is_mark: bool,
-    ) -> Array:
-        """For each new item the old one, or -1 for none. For marks, it is the new vertex for each old one."""
+    def _origins(self, new: Surface, of_corners: dict[str, Array], domain: str, is_held: bool) -> Array:
+        """For each new item, the old one, or -1 for none."""
+        old = self._old
         if domain == "POINT":
-            points, among = (self._positions, positions) if is_mark else (positions, self._positions)
-            return nearest(points, among, np.arange(len(among))[:, np.newaxis])
-        corners = Corners(mesh)
+            return old.nearest_to(new, new.vertices(), old.vertices())
         if domain == "EDGE":
-            middles = positions[values_of(mesh.edges, "vertices", 2, np.int32)].mean(axis=1)
-            if not is_held:
-                return self._nearest_edges(middles)
-            return self._nearest_outlines(middles, corners.seams(of_corners[SIDE]) | (corners.faces_at_edges != 2))
+            return self._origins_of_outlines(new, of_corners) if is_held else self._origins_of_edges(new)
         if is_held:
             return np.asarray(self._first_of_regions[of_corners[REGION][::3, 0].astype(np.int64)])
-        places = positions[corners.vertices].reshape(-1, 3, 3)
+        faces = new.corners.vertices.reshape(-1, 3)
         if domain == "FACE":
-            return np.asarray(self._corners.faces[self._nearest_triangles(places.mean(axis=1))[:, 0]])
-        # A little way into the face, so as to be on its side of a seam.
-        points = (0.8 * places + 0.2 * places.mean(axis=1, keepdims=True)).reshape(-1, 3)
-        triangles = self._nearest_triangles(points)
-        distances = np.linalg.norm(self._positions[self._corners.vertices[triangles]] - points[:, np.newaxis], axis=2)
-        return np.asarray(triangles[np.arange(len(points)), distances.argmin(axis=1)])
+            return np.asarray(old.corners.faces[self._nearest_triangles(new, faces)[:, 0]])
+        # Each corner asks from a little way into its face, so as to be on its side of a seam.
+        corners = new.corners.vertices[:, np.newaxis]
+        triangles = self._nearest_triangles(
+            new, np.hstack([np.repeat(corners, 12, axis=1), np.repeat(faces, 3, axis=0)])
+        )
+        distances = np.linalg.norm(old.positions[old.corners.vertices[triangles]] - new.positions[corners], axis=2)
+        return np.asarray(triangles[np.arange(len(corners)), distances.argmin(axis=1)])
 
-    def _triangles(self) -> Array:
-        self._mesh.calc_loop_triangles()
-        return values_of(self._mesh.loop_triangles, "loops", 3, np.int32)
+    def _nearest_triangles(self, new: Surface, asking: Array) -> Array:
+        old = self._old
+        return np.asarray(old.triangles[old.nearest_to(new, asking, old.corners.vertices[old.triangles])])
 
-    def _nearest_triangles(self, points: Array) -> Array:
-        triangles = self._triangles()
-        return np.asarray(triangles[nearest(points, self._positions, self._corners.vertices[triangles])])
-
-    def _nearest_edges(self, points: Array) -> Array:
+    def _origins_of_edges(self, new: Surface) -> Array:
         """The diagonals of polygons count as edges without a value."""
-        triangles = self._triangles()
-        sides = np.dstack([triangles, np.roll(triangles, -1, axis=1)]).reshape(-1, 2)
-        diagonals = self._corners.vertices[sides[self._corners.following[sides[:, 0]] != sides[:, 1]]]
-        edges = values_of(self._mesh.edges, "vertices", 2, np.int32)
-        found = nearest(points, self._positions, np.vstack([edges, diagonals]))
-        return np.where(found < len(edges), found, -1)
+        old = self._old
+        sides = np.dstack([old.triangles, np.roll(old.triangles, -1, axis=1)]).reshape(-1, 2)
+        diagonals = old.corners.vertices[sides[old.corners.following[sides[:, 0]] != sides[:, 1]]]
+        found = old.nearest_to(new, new.edges, np.vstack([old.edges, diagonals]))
+        return np.where(found < len(old.edges), found, -1)
 
-    def _nearest_outlines(self, points: Array, is_outline: Array) -> Array:
-        found = np.full(len(points), -1)
-        if len(self._outlines):
-            edges = values_of(self._mesh.edges, "vertices", 2, np.int32)[self._outlines]
-            found[is_outline] = self._outlines[nearest(points[is_outline], self._positions, edges)]
+    def _origins_of_outlines(self, new: Surface, of_corners: dict[str, Array]) -> Array:
+        found = np.full(len(new.edges), -1)
+        if SIDE in of_corners:
+            is_outline = new.corners.outlines(of_corners[SIDE])
+            among = self._old.nearest_to(new, new.edges[is_outline], self._old.edges[self._outlines])
+            found[is_outline] = np.append(self._outlines, -1)[among]
         return found
