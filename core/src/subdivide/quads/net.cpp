@@ -8,7 +8,8 @@
 
 namespace tessera::inline subdivision {
 
-Net::Net(const Polygons& polygons, std::size_t vertexCount) : vertices(vertexCount), corners(polygons.corners)
+Net::Net(const Polygons& polygons, std::size_t vertexCount)
+    : vertices(vertexCount), firstRegular(vertexCount), corners(polygons.corners)
 {
     const auto isNoQuad = [](Index start, Index end) { return end - start != 4; };
     if (std::ranges::adjacent_find(polygons.starts, isNoQuad) != polygons.starts.end()) {
@@ -31,6 +32,7 @@ Net Net::split(const JobControl& job) const
 {
     Net fine;
     fine.vertices = pointCount();
+    fine.firstRegular = starts.empty() ? firstRegular : fine.vertices;
     fine.corners.resize(4 * corners.size());
     fine.edgeOf.resize(4 * corners.size());
     const auto firstInner = Index(2 * halfEdges.size());

@@ -74,6 +74,8 @@ struct Net {
     }
 
     std::size_t vertices = 0;
+    /// Every vertex from this one on has four faces, or lies on a border or a non-manifold edge.
+    std::size_t firstRegular = 0;
     /// The vertex of each.
     Buffer<Index> corners;
     /// As in Polygons, and the face of each corner. Both are empty if all faces are quads.

@@ -64,7 +64,7 @@ void findVertexPoints(const Net& net, std::span<const glm::vec3> in, std::span<g
 {
     // They are summed where the points will be, as a buffer for them would add a tenth to the peak of memory.
     std::fill_n(out.begin(), net.vertices, glm::vec3(0));
-    Buffer<float> valences(net.vertices, 0);
+    Buffer<float> valences(net.firstRegular, 0);
     const glm::vec3* const facePoints = out.data() + net.facePoint(0);
     for (std::size_t face = 0, faces = net.faceCount(); face < faces; ++face) {
         withCornersOf(net, face, [&, middle = widen(facePoints[face])](auto corners) {
@@ -73,13 +73,16 @@ void findVertexPoints(const Net& net, std::span<const glm::vec3> in, std::span<g
                 const Net::Index vertex = corners[k];
                 const WidePoint own = widen(in[vertex]);
                 store(widen(out[vertex]) + ((next - own) + (middle - own)), out[vertex]);
-                valences[vertex] += 1;
+                if (vertex < valences.size())
+                    valences[vertex] += 1;
                 next = own;
             }
         });
     }
-    for (std::size_t vertex = 0; vertex < net.vertices; ++vertex)
+    for (std::size_t vertex = 0; vertex < valences.size(); ++vertex)
         out[vertex] = in[vertex] + out[vertex] * (1 / std::max(valences[vertex] * valences[vertex], 1.0F));
+    for (std::size_t vertex = valences.size(); vertex < net.vertices; ++vertex)
+        out[vertex] = in[vertex] + out[vertex] * (1.0F / 16);
 }
 
 void followCreases(const Net& net, std::span<const glm::vec3> in, std::span<glm::vec3> out)
