@@ -31,7 +31,7 @@ bool isFolder(const fs::path& path)
 
 bool namesFolder(const std::string& output)
 {
-    return output.ends_with('/') || isFolder(output);
+    return (!output.empty() && !fs::path(output).has_filename()) || isFolder(output);
 }
 
 /// In order of name. It passes over what is hidden, and over the results of an earlier run inside the folder.
