@@ -24,7 +24,7 @@ std::string placeholder(const ui::Setting& setting)
     case SettingKind::Number:
         return "X";
     case SettingKind::Color:
-        return "'#rrggbb'";
+        return "\"#rrggbb\"";
     case SettingKind::Image:
     case SettingKind::Images:
         return "IMAGE";

@@ -31,9 +31,9 @@ Usage planetUsage()
         .options = MeshOutput::options(),
         .examples = {"tessera planet --preset toy --resolution 128 -o toy.glb",
                      "tessera planet --camera 46.5,8,2 --pixel-error 4 -o ground.glb",
-                     "tessera planet --preset terran --bake 1024 --budget 50000,10000 -o planet.glb",
+                     "tessera planet --preset terran --bake 256 --budget 20000,5000 -o planet.glb",
                      "tessera planet --heightmap N46E007.hgt --region 46.5,7.5,40000 --tiles 2x2 -o alps.r16",
-                     "tessera planet --region 46.5,7.5,5000 --ground-error 1 -o world/tileset.json",
+                     "tessera planet --preset toy --globe-depth 1 -o world/tileset.json",
                      "tessera planet --preset moon --diameter 150 --lithophane 0.8,3 --opening 60 -o lamp.stl"}};
     usage.common = {"output", "preset", "seed", "heightmap", "budget", "bake", "region", "diameter"};
     usage.options[0].setting.help.insert(

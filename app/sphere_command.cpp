@@ -53,7 +53,8 @@ bool runSphere(const Words& words, Report& report)
         .examples = {
             "tessera sphere --base icosahedron --method great-circle --max-error 0.001 -o ball.stl",
             "tessera sphere --level 5 --texture earth.jpg -o earth.glb",
-            "tessera sphere --level 5 --texture logo.png --decal-at 30,0 --color '#ffffff' -o ball.obj",
+            "tessera sphere --level 5 --texture logo.png --mapping decal --decal-at 30,0 --color \"#ffffff\" -o "
+            "ball.obj",
             "tessera sphere --base icosahedron --method one-pass --frequency 3 --dome 0.625 --parts struts.csv"}};
     usage.common = {"output", "base", "method", "level", "max-error", "radius", "texture"};
     usage.options.push_back(partsOption());

@@ -16,11 +16,11 @@ class ManualTest : public QObject {
 
     Sandbox m_inputs;
 
-    /// Those of code blocks, and those with arguments in the text. The generated parts only repeat --help.
+    /// Those of code blocks, and those with arguments in the text. Usage lines and what opens the window are left out.
     [[nodiscard]] QStringList commandsOf(const QString& page) const
     {
-        const QString text = QString(m_inputs.read(page)).section("<!-- The rest is generated", 0, 0);
-        const QRegularExpression command(R"(^ *tessera (.*)$|`tessera (\w+ [^`]*)`)",
+        const QString text = m_inputs.read(page);
+        const QRegularExpression command(R"(^ *tessera (?!.*(?:\[|FILE))(\w+ .*)$|`tessera (\w+ [^`]*)`)",
                                          QRegularExpression::MultilineOption);
         QStringList commands;
         for (const QRegularExpressionMatch& found : command.globalMatch(text))
@@ -44,7 +44,7 @@ private slots:
         hero.nodes.push_back({.name = "face", .scale = glm::dvec3(0.1), .shape = int(hero.shapes.size()) - 1});
         writeModel(hero, m_inputs.path("hero.glb").toStdString());
         m_inputs.copyIn("guard");
-        for (const char* name : {"hero.fbx", "walk.fbx"})
+        for (const char* name : {"hero.fbx", "walk.fbx", "low.fbx", "high.fbx"})
             m_inputs.write(name, m_inputs.read(dataFile("flag.fbx")));
         m_inputs.write("cube.obj", m_inputs.read(dataFile("hard-cube.obj")));
         m_inputs.write("game.tessera", R"({"version": 2, "scene": "mesh", "settings": {"model": "hero.glb"}})");
@@ -54,7 +54,7 @@ private slots:
         m_inputs.write("N46E007.hgt",
                        QByteArray(reinterpret_cast<const char*>(heights.data()), 2 * std::ssize(heights)));
         runInShell(m_inputs, R"(
-            mkdir props
+            mkdir props parts scans
             tessera subdivide cube.obj --level 0 --unwrap -o crate.glb
             cp crate.glb props
             tessera subdivide cube.obj --level 0 --scale 20 -o part.stl
@@ -65,7 +65,16 @@ private slots:
             tessera planet --preset toy --resolution 16 -o scan.obj
             tessera planet --preset toy --size 64x32 -o bricks.png
             tessera planet --preset toy --size 64x32 --map color -o sketch.png
-            cp bricks.png logo.png
+            tessera subdivide high.obj --level 0 -o scan.glb
+            copy() { from=$1; shift; for to; do cp "$from" "$to"; done; }
+            copy bricks.png logo.png knurl.png
+            copy cube.obj rock.obj room.obj
+            copy part.stl smooth.stl parts
+            cp crate.glb wall.glb
+            cp ball.stl grip.stl
+            cp scan.obj scans
+            cp body.smd gun.smd
+            cp wave.smd fire.smd
             gdal_translate -q sketch.png earth.jpg
             gdal_translate -q -ot Int16 -scale 0 65535 -4000 4000 -a_srs EPSG:4326 -a_ullr -180 90 180 -90 bricks.png globe.tif
         )");

@@ -14,7 +14,7 @@ bool runBake(const Words& words, Report& report)
                 .options = MeshOutput::options(),
                 .mostFiles = 1,
                 .examples = {"tessera bake low.glb --from high.obj -o asset.glb",
-                             "tessera bake low.fbx --from high.fbx --bake 4096 --keep-uv --ao -o asset.glb"},
+                             "tessera bake low.fbx --from high.fbx --bake 512 --ao -o asset.glb"},
                 .common = {"output", "from", "bake", "unwrap", "ao"}};
     const ui::MeshSettings defaults;
     ui::Setting size = *defaults.table().find("bake");

@@ -26,7 +26,7 @@ bool runLod(const Words& words, Report& report)
                              "tessera lod hero.glb --budget 200%,100%,25%,5% --lod-layout nodes -o hero_unity.glb",
                              "tessera lod guard.qc -o lods/",
                              "tessera lod props/ --recipe game.tessera --contact-sheet review.png -o build/",
-                             "tessera lod scans/ --budget 8000,2000,500 --bake 2048 --format glb -o build/"},
+                             "tessera lod scans/ --budget 2000,500 --bake 512 --format glb -o build/"},
                 .common = {"output", "budget", "levels", "lod-layout"}};
     const ui::MeshSettings defaults;
     std::ranges::copy(chainOptions(defaults), std::back_inserter(usage.options));

@@ -158,10 +158,11 @@ void reportMaps(const RefineReport& refined, Report& report)
         report.fields["unwrapped"] = bake->atlas.has_value();
         report.fields["maps"] = bake->maps;
         report.fields["texels_missed"] = bake->missedShare;
-        report.lines.push_back(
-            bake->maps.empty() ? "No map is written, as none would carry anything"
-                               : fmt::format("Baked {}{}; {:.2f}% of the texels found no place", listNames(bake->maps),
-                                             bake->atlas ? "" : " by the model's own UVs", 100 * bake->missedShare));
+        report.lines.push_back(bake->maps.empty()
+                                   ? "No map is written, as none would carry anything"
+                                   : fmt::format("Baked {}{}; {:.2f}% of the texels found no surface",
+                                                 listNames(bake->maps), bake->atlas ? "" : " by the model's own UVs",
+                                                 100 * bake->missedShare));
     }
 }
 

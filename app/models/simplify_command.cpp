@@ -27,8 +27,8 @@ bool runSimplify(const Words& words, Report& report)
         .options = MeshOutput::options(),
         .mostFiles = SIZE_MAX,
         .examples = {"tessera simplify scan.obj --budget 5000 -o light.glb",
-                     "tessera simplify scan.glb --budget 5000 --bake 2048 -o asset.glb",
-                     "tessera simplify hero.glb --budget 20% --except '*face*' -o hero_far.glb",
+                     "tessera simplify scan.glb --budget 500 --bake 512 -o asset.glb",
+                     "tessera simplify hero.glb --budget 20% --except \"*face*\" -o hero_far.glb",
                      "tessera simplify parts/ --max-error 0.1% -o light/"},
         .common = {"output", "budget", "max-error", "bake"}};
     const ui::MeshSettings defaults;

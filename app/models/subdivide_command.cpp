@@ -16,13 +16,13 @@ bool runSubdivide(const Words& words, Report& report)
         .options = MeshOutput::options(),
         .mostFiles = SIZE_MAX,
         .examples = {
-            "tessera subdivide hero.glb --scheme curved --budget 20000 --except '*sword*' -o hero_fine.glb",
+            "tessera subdivide hero.glb --scheme curved --budget 20000 --except \"*face*\" -o hero_fine.glb",
             "tessera subdivide rock.obj --scheme curved --crease-angle 60 --budget 2000,8000 -o rock.glb",
             "tessera subdivide room.obj --ao --ao-distance 1 --budget 50000 -o room.glb",
             "tessera subdivide hero.glb --level 0 --ao-animate -o hero_shaded.glb",
             "tessera subdivide cage.obj --scheme catmull-clark --level 2 --smooth-uv -o smooth.obj",
             "tessera subdivide grip.stl --displace knurl.png --displace-mapping cylindrical --keep-base -o grip.3mf",
-            "tessera subdivide wall.glb --displace bricks.png --bake 2048 -o wall_baked.glb",
+            "tessera subdivide wall.glb --displace bricks.png --bake 512 -o wall_baked.glb",
             "tessera subdivide guard.qc --scheme curved --fit-limits -o hd/",
             "tessera subdivide gun.smd --animation fire.smd --level 0 -o gun.glb",
             "tessera subdivide props/ --scheme curved --format glb -o fine/"}};

@@ -326,7 +326,7 @@ void MapBaker::addWarnings(double overlap)
                                        "The coarse model's own normal map gives way to the fine model's shape.");
     if (m_report.missedShare > 0.05)
         m_report.warnings.emplace_back(DiagnosticCode::Bake,
-                                       fmt::format("{:.0f}% of the texels found no place on the fine model, which is "
+                                       fmt::format("{:.0f}% of the texels found no surface on the fine model, which is "
                                                    "too far away there or faces the other way.",
                                                    100 * m_report.missedShare));
     if (!m_report.atlas && overlap > 0.02)

@@ -103,10 +103,7 @@ std::string MeshScene::detailOf(const RefineOptions& refining, std::optional<dou
         return fmt::format("{}, baked at {} px", refining.fineModel ? "From the fine model" : detailOf(unbaked, chosen),
                            *refining.mapSize);
     if (const std::optional<SimplifyOptions>& fewer = refining.simplification)
-        return fmt::format("{} {}, simplified",
-                           fewer->maxError ? fmt::format("Within {:.3g}, or a count of", *fewer->maxError)
-                                           : "A count of",
-                           groupDigits(double(*fewer->budget)));
+        return fewer->maxError ? fmt::format("Simplified, within {:.3g}", *fewer->maxError) : "Simplified";
     if (refining.fitsLimits)
         return fmt::format("Fitted to the engine, {}", scheme);
     if (options.budget && options.maxError)
