@@ -31,7 +31,7 @@ console.log(JSON.stringify({ms, triangles: mesh.triangles.length / 3}));
 
 
 def run(*command: str) -> str:
-    return subprocess.run(command, check=True, capture_output=True, text=True).stdout
+    return subprocess.run(command, check=True, capture_output=True, text=True, errors="replace").stdout
 
 
 def tessera(arguments: str) -> dict:

@@ -74,10 +74,19 @@ void WindowDriver::choose(const QString& name, const QString& choice)
 {
     auto* box = control<QComboBox>(name);
     click(name);
+    // Under X11 the list takes the focus a moment later. If it closed before that, the window would lose the focus in
+    // the middle of some later shortcut.
+    const QWindow* list = box->view()->window()->windowHandle();
+    if (QGuiApplication::platformName() == "xcb" &&
+        !QTest::qWaitFor([list] { return QGuiApplication::focusWindow() == list; }, longestWaitMs))
+        qFatal("the list did not get the focus");
     QTest::keyClick(box->view(), Qt::Key_Home);
     for (int row = 0; row < box->findData(choice); ++row)
         QTest::keyClick(box->view(), Qt::Key_Down);
     QTest::keyClick(box->view(), Qt::Key_Return);
+    const auto isBack = [list] { return QGuiApplication::focusWindow() && QGuiApplication::focusWindow() != list; };
+    if (!QTest::qWaitFor(isBack, longestWaitMs))
+        qFatal("the list did not give the focus back");
 }
 
 void WindowDriver::drag(Qt::MouseButton button, Qt::KeyboardModifiers modifiers, const QPoint& by)

@@ -154,6 +154,18 @@ private slots:
         }
     }
 
+    void choosingLeavesNoChangeOfFocusToCome()
+    {
+        WindowDriver driver;
+        for (const char* base : {"icosahedron", "tetrahedron", "octahedron"}) {
+            driver.choose("base", base);
+            const QSignalSpy changes(qGuiApp, &QGuiApplication::focusWindowChanged);
+            QVERIFY(driver.settle());
+            QGuiApplication::sync();
+            QCOMPARE(changes.size(), 0);
+        }
+    }
+
     void whatHasNoEffectIsGreyInItsPlaceAndSaysWhy()
     {
         WindowDriver driver;
