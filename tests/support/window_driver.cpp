@@ -73,6 +73,15 @@ void WindowDriver::type(const QString& name, const QString& text)
 void WindowDriver::choose(const QString& name, const QString& choice)
 {
     auto* box = control<QComboBox>(name);
+    const auto pick = [&] {
+        QTest::keyClick(box->view(), Qt::Key_Home);
+        for (int row = 0; row < box->findData(choice); ++row)
+            QTest::keyClick(box->view(), Qt::Key_Down);
+        QTest::keyClick(box->view(), Qt::Key_Return);
+    };
+    // click() reaches only the main window, and a list takes keys while it is closed too.
+    if (box->window() != &window)
+        return pick();
     click(name);
     // Under X11 the list takes the focus a moment later. If it closed before that, the window would lose the focus in
     // the middle of some later shortcut.
@@ -80,10 +89,7 @@ void WindowDriver::choose(const QString& name, const QString& choice)
     if (QGuiApplication::platformName() == "xcb" &&
         !QTest::qWaitFor([list] { return QGuiApplication::focusWindow() == list; }, longestWaitMs))
         qFatal("the list did not get the focus");
-    QTest::keyClick(box->view(), Qt::Key_Home);
-    for (int row = 0; row < box->findData(choice); ++row)
-        QTest::keyClick(box->view(), Qt::Key_Down);
-    QTest::keyClick(box->view(), Qt::Key_Return);
+    pick();
     const auto isBack = [list] { return QGuiApplication::focusWindow() && QGuiApplication::focusWindow() != list; };
     if (!QTest::qWaitFor(isBack, longestWaitMs))
         qFatal("the list did not give the focus back");

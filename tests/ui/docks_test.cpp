@@ -6,6 +6,7 @@
 #include <QColorDialog>
 #include <QDoubleSpinBox>
 #include <QScrollArea>
+#include <QSignalSpy>
 #include <QSlider>
 #include <QTreeWidget>
 
