@@ -435,6 +435,21 @@ class AddOnTest(unittest.TestCase):
         marked = values(made.vertices, "co")[values(made.vertices, "bevel_weight") > 0]
         np.testing.assert_allclose(marked, [mesh.vertices[24].co], atol=0.01)
 
+    def test_attributes_that_are_empty_or_hold_strings_are_kept(self):
+        mesh = add_egg().data
+        for domain in ("POINT", "EDGE", "FACE"):
+            mesh.attributes.new(domain, "INT", domain)
+        mesh.edges[0].crease = mesh.vertices[0].bevel_weight = 0
+        mesh.attributes.new("Half", "STRING", "FACE")
+        for face in mesh.polygons:
+            mesh.attributes["Half"].data[face.index].value = "top" if face.center.z > 0 else ""
+        bpy.ops.tessera.simplify()
+        made = bpy.context.object.data
+        for domain in ("POINT", "EDGE", "FACE"):
+            self.assertFalse(values(made.attributes[domain].data, "value").any())
+        halves = ["top" if face.center.z > 0 else "" for face in made.polygons]
+        self.assertEqual(list(values(made.attributes["Half"].data, "value")), halves)
+
     def test_a_box_that_is_creased_all_over_gets_no_creased_diagonals(self):
         bpy.ops.mesh.primitive_cube_add()
         geometry = bmesh.new()

@@ -99,7 +99,8 @@ class Sender:
     def add(self, source: bpy.types.Object, is_shaded_anew: bool, simplifies: bool) -> None:
         """Adds an object's own mesh, without its modifiers. All that have an armature must have the same."""
         layers, others = layers_of(source.data, self._first_set)
-        self._warnings += _losses(source, [each for each in others if each.kind not in VALUES])
+        known = [each for each in others if each.kind in (*VALUES, "STRING")]
+        self._warnings += _losses(source, [each for each in others if each not in known])
         sent = Sent(source, layers, is_shaded_anew=is_shaded_anew)
         node: Json = {"matrix": columns_of(Y_UP @ source.matrix_world)}
         if armature := armature_of(source):
@@ -117,8 +118,7 @@ class Sender:
         for index, (normal, distance, reach) in enumerate(mirror_planes(source)):
             is_on = np.all([abs(shape @ normal - distance) <= reach / 2 for shape in shapes], axis=0)
             of_vertices[f"{ON_MIRROR}{index}"] = is_on.astype(np.float32)
-        others = [each for each in others if each.kind in VALUES]
-        sent.transfer = Transfer(Surface(source.data, shapes[0], pieces), others, simplifies)
+        sent.transfer = Transfer(Surface(source.data, shapes[0], pieces), known, simplifies)
         self._add(sent, source.data, node, shapes, normals, of_vertices)
         _keep_loose_vertices(sent, shapes, of_vertices)
 

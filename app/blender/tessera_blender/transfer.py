@@ -4,7 +4,7 @@ Tessera keeps seams, so the edges that have a value, and the borders between fac
 vertex is held in place by making it a corner of seams.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import bpy
@@ -36,6 +36,8 @@ class Column:
     domain: str
     # Whether it is sent as seams. One that marks most edges is not, if that would stop simplifying.
     is_held: bool = False
+    # Strings are read as their numbers here, and the empty one as 0.
+    _numbers: dict[str | bytes, int] = field(default_factory=dict)
 
     @property
     def marks_vertices(self) -> bool:
@@ -51,11 +53,19 @@ class Column:
         return mesh.edges if self.domain == "EDGE" else mesh.vertices, self.name, 1, kind
 
     def read(self, mesh: bpy.types.Mesh) -> Array:
-        return values_of(*self._place(mesh))
+        if self.kind != "STRING":
+            return values_of(*self._place(mesh))
+        texts, numbers = (item.value for item in mesh.attributes[self.name].data), self._numbers
+        return np.array([[numbers.setdefault(text, len(numbers) + 1) if text else 0] for text in texts])
 
     def write(self, mesh: bpy.types.Mesh, values: Array) -> None:
         if self.kind:
             mesh.attributes.new(self.name, self.kind, self.domain)
+        if self.kind == "STRING":
+            texts, made = list(self._numbers), mesh.attributes[self.name].data
+            for index in np.flatnonzero(values).tolist():
+                made[index].value = texts[values[index, 0] - 1]
+            return
         items, name, _, kind = self._place(mesh)
         set_values(items, name, values, kind)
 
@@ -70,6 +80,8 @@ def nearest(points: Array, positions: Array, items: Array) -> Array:
 def _ends_of_chains(edges: Array, values: Array, vertices: int) -> Array:
     """For each vertex, whether it has edges with a value, other than just two with the same."""
     is_marked = values.any(axis=1)
+    if not is_marked.any():
+        return np.zeros(vertices, bool)
     ends = edges[is_marked].ravel()
     first, _ = distinct_rows([ends, np.repeat(values[is_marked], 2, axis=0)])
     return np.asarray(
@@ -137,20 +149,21 @@ class Transfer:
         is_pinned[old.edges[old.corners.faces_at_edges == 0]] = True
         for index, column in enumerate(self._columns):
             values = column.read(old.mesh)
+            is_marked = values.any(axis=1)
             if column.domain == "FACE":
                 is_border = old.corners.seams(values[old.corners.faces])
                 column.is_held = (
                     is_border.mean() <= self._most_held and len(distinct_rows([*regions, values])[0]) < 2**16
                 )
                 regions += [values] if column.is_held else []
-            elif column.domain == "EDGE" and values.any(axis=1).mean() <= self._most_held:
+            elif column.domain == "EDGE" and is_marked.mean() <= self._most_held:
                 column.is_held = True
-                is_cut |= values.any(axis=1)
-                is_on_chain = np.isin(old.corners.vertices, old.edges[values.any(axis=1)])
+                is_cut |= is_marked
+                is_on_chain = np.isin(old.corners.vertices, old.edges[is_marked])
                 of_corners[f"{ON_CHAIN}{index}"] = is_on_chain.astype(np.uint16)
                 is_pinned |= _ends_of_chains(old.edges, values, len(is_pinned))
-            elif column.marks_vertices and values.any(axis=1).mean() <= self._most_held:
-                is_pinned |= values.any(axis=1)
+            elif column.marks_vertices and is_marked.mean() <= self._most_held:
+                is_pinned |= is_marked
         if regions:
             self._first_of_regions, of_faces = distinct_rows(regions)
             of_corners[REGION] = of_faces[old.corners.faces].astype(np.uint16)
