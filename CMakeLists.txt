@@ -71,7 +71,7 @@ function(tessera_batch_by_folder target)
     get_target_property(home ${target} SOURCE_DIR)
     # Highway's kernels include themselves, and windows.h defines macros with everyday names.
     list(FILTER sources INCLUDE REGEX "\\.cpp$")
-    list(FILTER sources EXCLUDE REGEX "(noise|valleys|_windows)\\.cpp$")
+    list(FILTER sources EXCLUDE REGEX "(noise|valleys|land_sampler|surroundings|_windows)\\.cpp$")
     foreach(source IN LISTS sources)
         cmake_path(ABSOLUTE_PATH source BASE_DIRECTORY ${home} NORMALIZE)
         cmake_path(GET source PARENT_PATH folder)

@@ -217,7 +217,6 @@ bool runRender(const Words& allWords, Report& report)
     ui::SceneRecorder recorder(type, *settings, limitsFrom(*arguments), input, arguments->get<bool>("transparent"));
     Camera camera(report);
     report.timed("compute", [&] {
-        recorder.frame();
         recorder.skip(start);
         recorder.frame();
     });

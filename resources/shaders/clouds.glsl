@@ -24,10 +24,10 @@ float weatherAt(vec3 point)
     return textureLod(weather, point, 0.0).r - mix(0.86, 0.2, cloudCover);
 }
 
-// The gradient and the value of one size.
-vec4 billowAt(vec3 point, int size)
+// The gradient and the value of the size that has that period.
+vec4 billowAt(vec3 point, float period)
 {
-    return textureLod(billows, billowTurn * point / (cloudHeight * billowPeriods[size]), 0.0) - 0.502;
+    return textureLod(billows, billowTurn * point / (cloudHeight * period), 0.0) - 0.502;
 }
 
 // Where the sun's ray to a point on the ground crosses the layer, among the clouds.
@@ -40,6 +40,13 @@ vec3 sunwardOf(vec3 up, float height, vec3 sun)
 // The share of the sunlight that gets through.
 float cloudShadow(vec3 point, vec2 shown)
 {
-    float density = weatherAt(point) + shown.x * billowAt(point, 0).w + shown.y * billowAt(point, 1).w;
+    float density = weatherAt(point);
+    vec2 periods = billowPeriods.xy;
+    // It ends with the last size that shows. A software renderer leaves a loop early, though it skips no branch.
+    do {
+        density += shown.x * billowAt(point, periods.x).w;
+        shown = vec2(shown.y, 0.0);
+        periods = periods.yx;
+    } while (shown.x > 0.0);
     return 1.0 - 0.7 * smoothstep(0.0, 0.16, density);
 }

@@ -25,6 +25,7 @@ void main()
     ray = level * sin(angle) - eyeUp * cos(angle);
     // Below the horizon, where a trench may show it, the sky is as it is on the horizon.
     angle = max(angle, horizon);
-    throughAir(level * sin(angle) - eyeUp * cos(angle), 1e9, dot(ray, inView.xyz) > inView.w ? 16 : 0, glow, clear);
+    bool shows = dot(ray, inView.xyz) > inView.w && (shell >= 1.0 || (place.y > -0.3 && place.y < 0.85));
+    throughAir(level * sin(angle) - eyeUp * cos(angle), 1e9, shows ? 16 : 0, glow, clear);
     gl_Position = atInfinity(ray);
 }

@@ -23,11 +23,10 @@ uniform sampler3D parentHorizons;
 vec2 horizon()
 {
     vec3 place = vec3(grid, sunBearing) + 0.5;
-    const vec3 size = vec3(33.0, 33.0, 16.0);
-    vec2 found = textureLod(ownHorizons, place / size, 0.0).rg;
+    vec2 found = textureLod(ownHorizons, place / vec3(textureSize(ownHorizons, 0)), 0.0).rg;
 #ifdef BLENDED
     place.xy = grid / 2.0 + 16.0 * inParent.xy + 0.5;
-    found = mix(textureLod(parentHorizons, place / size, 0.0).rg, found, morph);
+    found = mix(textureLod(parentHorizons, place / vec3(textureSize(parentHorizons, 0)), 0.0).rg, found, morph);
 #endif
     return found - vec2(0.15, 0.0);
 }

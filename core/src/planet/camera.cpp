@@ -49,8 +49,7 @@ double errorRatio(const PlanetCamera& camera, const TerrainPatch& patch, const T
 {
     const double pixelsPerMetre =
         camera.pixelsPerRadian / std::max(distanceTo(patch.bounds, camera.eye) - patch.error, lowestAltitude(terrain));
-    return std::max(patch.error / camera.pixelError, patch.cellSize / camera.cellPixels) * pixelsPerMetre *
-           (sees(camera, patch, terrain, true) ? 1 : unseenShare);
+    return std::max(patch.error / camera.pixelError, patch.cellSize / camera.cellPixels) * pixelsPerMetre;
 }
 
 PlanetCamera cameraAt(const Terrain& terrain, const PlanetViewpoint& viewpoint)

@@ -4,9 +4,6 @@
 
 namespace tessera::planet {
 
-/// What is out of sight keeps this much of its detail, for when the camera turns.
-inline constexpr double unseenShare = 0.15;
-
 inline double distanceTo(const OrientedBox& box, const glm::dvec3& point)
 {
     return glm::length(glm::max(glm::abs((point - box.centre) * box.axes) - box.halfSize, 0.0));
@@ -18,7 +15,7 @@ bool sees(const PlanetCamera& camera, const TerrainPatch& patch, const Terrain& 
 /// 1 for a patch that could show, and falling smoothly to 0 as it moves out of sight.
 double shareInSight(const PlanetCamera& camera, const TerrainPatch& patch, const Terrain& terrain);
 
-/// The patch's error on the screen over what the camera allows. Above 1, the patch is too coarse.
+/// The patch's error on the screen over what the camera allows. Above 1, the patch is too coarse, if it shows.
 double errorRatio(const PlanetCamera& camera, const TerrainPatch& patch, const Terrain& terrain);
 
 /// Throws OptionError.

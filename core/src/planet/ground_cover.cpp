@@ -14,6 +14,10 @@ using Kind = GroundCover::Kind;
 
 enum class Storey { Trees, Shrubs, Herbs };
 
+/// In metres. Trees stand on the level whose squares are from this size to twice it.
+constexpr double treeSquare = 14;
+constexpr double tallestTree = 24;
+
 /// The side of a square at the equator of a face, in metres.
 double squareSize(const Terrain& terrain, const TerrainTile& tile)
 {
@@ -24,11 +28,17 @@ std::optional<Storey> storeyOf(const Terrain& terrain, const TerrainTile& tile)
 {
     const double size = squareSize(terrain, tile) / terrain.metre;
     for (const auto& [storey, smallest] :
-         {std::pair(Storey::Trees, 14.0), {Storey::Shrubs, 14.0 / 8}, {Storey::Herbs, 14.0 / 64}}) {
+         {std::pair(Storey::Trees, treeSquare), {Storey::Shrubs, treeSquare / 8}, {Storey::Herbs, treeSquare / 64}}) {
         if (size >= smallest && size < 2 * smallest)
             return storey;
     }
     return std::nullopt;
+}
+
+/// Nearer than this, the squares of the level above are too wide, so those of that size show with their cover.
+double furthestFor(double square, const PlanetCamera& camera)
+{
+    return 1.6 * square * camera.pixelsPerRadian / camera.cellPixels;
 }
 
 /// One thing that might stand at a place.
@@ -98,6 +108,11 @@ bool bearsCover(const Terrain& terrain, const TerrainTile& tile)
            tile.cells() == glm::ivec2(patchCells);
 }
 
+double tallestCoverAt(const Terrain& terrain, const PlanetCamera& camera, double distance)
+{
+    return distance < furthestFor(2 * treeSquare * terrain.metre, camera) ? tallestTree * terrain.metre : 0;
+}
+
 std::vector<Planted> plant(const Terrain& terrain, const TerrainPatch& patch, const TileSamples& samples, int density)
 {
     const TerrainTile& tile = patch.tile;
@@ -149,8 +164,7 @@ std::vector<Planted> plant(const Terrain& terrain, const TerrainPatch& patch, co
 void gatherCover(const Terrain& terrain, const TerrainPatch& patch, float morph, const PlanetCamera& camera,
                  const glm::dvec3& sun, std::vector<GroundCover>& seen)
 {
-    // Nearer than this, the squares of the level above are too wide.
-    const auto furthest = float(1.6 * squareSize(terrain, patch.tile) * camera.pixelsPerRadian / camera.cellPixels);
+    const auto furthest = float(furthestFor(squareSize(terrain, patch.tile), camera));
     const glm::vec3 centre = patch.bounds.centre - camera.eye;
     if (patch.notes->planted.empty() || glm::length(centre) > furthest + glm::length(patch.bounds.halfSize))
         return;

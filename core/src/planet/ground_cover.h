@@ -17,6 +17,8 @@ struct Planted {
 inline constexpr std::size_t mostPlanted = std::size_t{4} * patchCells * patchCells;
 
 bool bearsCover(const Terrain& terrain, const TerrainTile& tile);
+/// The most that shows above the ground at that distance from a camera.
+double tallestCoverAt(const Terrain& terrain, const PlanetCamera& camera, double distance);
 
 /// Trees belong to one level of the quadtree, shrubs to a finer one and grass to a finer still, so each is there just
 /// as far off as it shows. `samples` are those of the patch's texture, and its tile must bear cover.

@@ -1,5 +1,7 @@
 #include "render/planet/cover_pictures.h"
 
+#include "base/parallel.h"
+
 #include <glm/glm.hpp>
 #include <glm/gtc/constants.hpp>
 
@@ -131,10 +133,11 @@ std::vector<glm::u8vec4> paintCoverPictures()
     constexpr std::size_t area = std::size_t{coverPictureSide} * coverPictureSide;
     // What is empty has a middling colour, since filtering mixes that in.
     std::vector<glm::u8vec4> texels(2 * kinds.size() * area, {175, 128, 0, 0});
-    for (std::size_t picture = 0; picture < 2 * kinds.size(); ++picture) {
+    const auto paint = [&](std::size_t picture) {
         CoverPainter painter({&texels[picture * area], area}, coverWidths[picture / 2], std::uint32_t(picture));
         (painter.*kinds[picture / 2])();
-    }
+    };
+    parallelForEach(2 * kinds.size(), {}, paint, 1);
     return texels;
 }
 

@@ -16,11 +16,16 @@ Mesh makeDome(std::uint32_t around, std::uint32_t below, std::uint32_t above)
         for (std::uint32_t step = 0; step < around; ++step) {
             const float angle = glm::two_pi<float>() * float(step) / float(around);
             dome.positions.push_back({std::cos(angle), y, std::sin(angle)});
-            const glm::uvec2 lower = glm::uvec2(step, (step + 1) % around) + ring * around;
-            if (ring < below + above) {
-                dome.triangles.push_back({lower.x, lower.y, lower.y + around});
-                dome.triangles.push_back({lower.x, lower.y + around, lower.x + around});
-            }
+        }
+    }
+    // In narrow columns, so that each vertex is still in the cache when it is needed again.
+    constexpr std::uint32_t column = 16;
+    for (std::uint32_t first = 0; first < around; first += column) {
+        for (std::uint32_t quad = 0; quad < column * (below + above); ++quad) {
+            const std::uint32_t step = first + quad % column;
+            const glm::uvec2 lower = glm::uvec2(step, (step + 1) % around) + quad / column * around;
+            dome.triangles.push_back({lower.x, lower.y, lower.y + around});
+            dome.triangles.push_back({lower.x, lower.y + around, lower.x + around});
         }
     }
     return dome;

@@ -9,6 +9,8 @@ namespace tessera::ui {
 namespace {
 
 constexpr int grainSide = 256;
+/// More new patches than a flight brings into one frame.
+constexpr std::size_t mostPassing = 100;
 
 /// Bumps that tile, for detail finer than a patch's texture: their slope in red and green, and their height in blue.
 std::vector<glm::u8vec4> makeGrain()
@@ -95,6 +97,32 @@ const Program& useTerrain(const PassContext& context, const TerrainItem& item, P
     return program;
 }
 
+/// The first layer of a patch's horizons that those bearings need, and their number, which divides that of all.
+glm::ivec2 layersFor(const glm::vec4& bearings)
+{
+    constexpr int few = 4;
+    // With some to spare, for the corners of its children.
+    const int first = int(std::floor(std::min({bearings.x, bearings.y, bearings.z, bearings.w}) - 0.25F));
+    const int last = int(std::ceil(std::max({bearings.x, bearings.y, bearings.z, bearings.w}) + 0.25F));
+    return last - first < few ? glm::ivec2((first + horizonBearings) % horizonBearings, few)
+                              : glm::ivec2(0, horizonBearings);
+}
+
+void uploadHorizons(const TerrainPatch& patch, const glm::ivec2& layers)
+{
+    constexpr std::size_t layerSize = std::size_t{patchSide} * patchSide;
+    Buffer<glm::u8vec2> ring(layers.y * layerSize);
+    for (int layer = layers.x; layer < layers.x + layers.y; ++layer)
+        std::copy_n(&patch.horizons[layer % horizonBearings * layerSize], layerSize,
+                    &ring[layer % layers.y * layerSize]);
+    glPixelStorei(GL_UNPACK_ALIGNMENT, 2);
+    glTexImage3D(GL_TEXTURE_3D, 0, GL_RG8, patchSide, patchSide, layers.y, 0, GL_RG, GL_UNSIGNED_BYTE, ring.data());
+    glPixelStorei(GL_UNPACK_ALIGNMENT, 4);
+    filterAndClamp(GL_TEXTURE_3D);
+    glTexParameteri(GL_TEXTURE_3D, GL_TEXTURE_WRAP_R, GL_REPEAT);
+    requireNoGlError("the terrain's shadows");
+}
+
 void drawPart(const ThinnedPatches::Part& part)
 {
     glDrawElementsBaseVertex(GL_TRIANGLES, GLsizei(3 * part.triangles), GL_UNSIGNED_SHORT,
@@ -134,40 +162,43 @@ TerrainDrawer::Vertices::Vertices(const GlBuffer& indices)
     glVertexAttribPointer(2, 3, GL_FLOAT, GL_FALSE, sizeof(PatchVertex), bufferOffset(offsetof(PatchVertex, toCoarse)));
 }
 
-void TerrainDrawer::bindTextures(const std::shared_ptr<const TerrainPatch>& patch, int paintUnit, int horizonsUnit)
+void TerrainDrawer::bindTextures(const std::shared_ptr<const TerrainPatch>& patch, const glm::vec4& sunBearings,
+                                 int paintUnit, int horizonsUnit)
 {
-    const Textures& textures = m_textures.get(patch, [&] {
-        Textures made;
-        bindTexture(paintUnit, made.paint);
+    // A picture draws each patch once, so copies are kept only from the second time.
+    bool isFirstTime = false;
+    std::optional<Textures>& kept = m_textures.get(patch, [&] {
+        isFirstTime = true;
+        return std::optional<Textures>();
+    });
+    const bool isNew = !kept;
+    Textures& textures = isFirstTime ? m_passing.emplace_back() : isNew ? kept.emplace() : *kept;
+    bindTexture(paintUnit, textures.paint);
+    if (isNew) {
         glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, patch->textureSide, 2 * patch->textureSide, 0, GL_RGBA,
                      GL_UNSIGNED_BYTE, patch->texels.data());
         filterAndClamp(GL_TEXTURE_2D);
-        if (!patch->horizons.empty()) {
-            bindTexture(horizonsUnit, made.horizons, GL_TEXTURE_3D);
-            glPixelStorei(GL_UNPACK_ALIGNMENT, 2);
-            glTexImage3D(GL_TEXTURE_3D, 0, GL_RG8, patchSide, patchSide, horizonBearings, 0, GL_RG, GL_UNSIGNED_BYTE,
-                         patch->horizons.data());
-            glPixelStorei(GL_UNPACK_ALIGNMENT, 4);
-            filterAndClamp(GL_TEXTURE_3D);
-            glTexParameteri(GL_TEXTURE_3D, GL_TEXTURE_WRAP_R, GL_REPEAT);
-        }
         requireNoGlError("the terrain");
-        return made;
-    });
-    bindTexture(paintUnit, textures.paint);
+    }
     bindTexture(horizonsUnit, patch->horizons.empty() ? m_shared->openHorizons : textures.horizons, GL_TEXTURE_3D);
+    if (const glm::ivec2 layers = layersFor(sunBearings); !patch->horizons.empty() && layers != textures.layers) {
+        uploadHorizons(*patch, layers);
+        textures.layers = layers;
+    }
 }
 
 void TerrainDrawer::setPatch(const Program& program, const TerrainItem& item, const PlacedPatch& placed)
 {
     const TerrainPatch& patch = *placed.patch;
     if (placed.parent) {
-        bindTextures(placed.parent, ParentTextureUnit, ParentHorizonsUnit);
+        bindTextures(placed.parent, placed.parent->tile.bearingsOf(item.light.sun), ParentTextureUnit,
+                     ParentHorizonsUnit);
         program.set("inParent", glm::vec3(patch.tile.x % 2, patch.tile.y % 2, placed.parent->textureSide));
     }
-    bindTextures(placed.patch, OwnTextureUnit, OwnHorizonsUnit);
+    const glm::vec4 sunBearings = patch.tile.bearingsOf(item.light.sun);
+    bindTextures(placed.patch, sunBearings, OwnTextureUnit, OwnHorizonsUnit);
     if (item.hasShadows)
-        program.set("sunBearings", patch.tile.bearingsOf(item.light.sun));
+        program.set("sunBearings", sunBearings);
     program.set("textureSide", float(patch.textureSide));
     program.set("morph", placed.morph);
     program.set("edgeMorph", placed.edgeMorph);
@@ -224,8 +255,14 @@ void TerrainDrawer::draw(const PassContext& context, const TerrainItem& item, Ai
             else
                 drawWhole(placed);
             ++context.report.drawCalls;
+            if (m_passing.size() >= mostPassing) {
+                // The driver holds on to them, and to the triangles, until it has drawn them.
+                glFinish();
+                m_passing.clear();
+            }
         }
     }
+    m_passing.clear();
     if (hasCover)
         m_cover->draw(context, item, shadows, maps);
     glActiveTexture(GL_TEXTURE0);

@@ -39,16 +39,22 @@ private:
 
     struct Textures {
         GlTexture paint;
+        /// Only the layers that look towards the sun. They go round a ring as all would.
         GlTexture horizons;
+        /// The first of those, and their number.
+        glm::ivec2 layers{0};
     };
 
-    void bindTextures(const std::shared_ptr<const TerrainPatch>& patch, int paintUnit, int horizonsUnit);
+    void bindTextures(const std::shared_ptr<const TerrainPatch>& patch, const glm::vec4& sunBearings, int paintUnit,
+                      int horizonsUnit);
     void setPatch(const Program& program, const TerrainItem& item, const PlacedPatch& placed);
     void drawWhole(const PlacedPatch& placed);
 
     std::optional<Shared> m_shared;
     ResourceCache<Vertices> m_vertices;
-    ResourceCache<Textures> m_textures;
+    ResourceCache<std::optional<Textures>> m_textures;
+    /// Of patches that are being drawn for the first time.
+    std::vector<Textures> m_passing;
     std::optional<CoverDrawer> m_cover;
 };
 

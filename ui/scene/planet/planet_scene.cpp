@@ -105,12 +105,12 @@ SceneType PlanetScene::type()
             .makeScene = newScene<PlanetScene>};
 }
 
-bool PlanetScene::requestWorld(const PlanetSettings& settings, const FrameInput& input)
+bool PlanetScene::requestWorld(const PlanetSettings& settings, std::optional<glm::ivec2> size)
 {
     return m_world.request(
         m_context.jobContext,
         {settings.options(m_context.jobContext.maxTriangles), settings.adaptive ? 0 : settings.resolution},
-        [settings, size = input.size, factor = m_governor.factor()](const auto& key, const JobControl& job) {
+        [settings, size, factor = m_governor.factor()](const auto& key, const JobControl& job) {
             World world{PlanetSurface(key.first)};
             world.spot = world.surface->findScenicSpot(subJob(job, 0, 0.1));
             if (key.second > 0) {
@@ -118,7 +118,9 @@ bool PlanetScene::requestWorld(const PlanetSettings& settings, const FrameInput&
             } else {
                 // It replaces the old planet whole, and not as six coarse faces.
                 world.stream = std::make_unique<PlanetStream>(*world.surface, streamOptions);
-                world.stream->settle(relaxed(cameraOf(settings, *world.surface, size), factor), subJob(job, 0.1, 1));
+                if (size)
+                    world.stream->settle(relaxed(cameraOf(settings, *world.surface, *size), factor),
+                                         subJob(job, 0.1, 1));
             }
             return world;
         });
@@ -156,7 +158,7 @@ Frame PlanetScene::update(const Settings& anySettings, const FrameInput& input)
     if (!settings.flyDown)
         m_tour.reset();
     Frame frame = emptyFrame(settings, input);
-    frame.settled = requestWorld(settings, input);
+    frame.settled = requestWorld(settings, input.size);
     const World& world = m_world.value();
     if (!hasSurfaceFor(settings)) {
         frame.keepsOldPicture = world.surface.has_value();
@@ -164,7 +166,7 @@ Frame PlanetScene::update(const Settings& anySettings, const FrameInput& input)
     }
     const PlanetSurface& surface = *world.surface;
     PlanetCamera observer = cameraOf(settings, surface, input.size);
-    frame.streams = frame.settled && world.stream && !settings.freeze;
+    frame.streams = frame.settled && world.stream && !(settings.freeze && m_thinnedFor);
     if (frame.streams)
         frame.settled = refine(settings, input, observer);
     frame.animating |= settings.flyDown || (frame.streams && !frame.settled);
@@ -177,7 +179,9 @@ Frame PlanetScene::update(const Settings& anySettings, const FrameInput& input)
     observer.eye = clear > glm::length(observer.eye) ? up * clear : observer.eye;
     const std::size_t patches = ground.patches.size();
     if (world.stream && input.culls)
-        cullPatches(ground.patches, surface, observer);
+        // A frozen mesh is thinned for another place, so no ridge of it is sure to hide anything.
+        cullPatches(ground.patches, surface,
+                    relaxed(observer, settings.freeze ? 1e6 : m_governor.factor() * world.stream->relaxation()));
     if (!settings.freeze || !m_thinnedFor)
         m_thinnedFor = relaxed(observer, m_governor.factor());
     // Where the triangles themselves show, all are drawn.
@@ -263,6 +267,9 @@ std::string PlanetScene::handle(const Gesture& gesture, Settings& anySettings, c
 void PlanetScene::advance(Settings& anySettings, double clock, double seconds)
 {
     auto& settings = static_cast<PlanetSettings&>(anySettings);
+    // A picture of a later moment of the tour needs the planet, but not the view that the tour starts with.
+    if (settings.flyDown && m_context.jobContext.executor->isInline())
+        requestWorld(settings, std::nullopt);
     if (!settings.flyDown || !hasSurfaceFor(settings))
         return;
     if (!m_tour)

@@ -27,8 +27,9 @@ private:
         std::vector<PlacedPatch> uniform;
     };
 
-    /// Returns whether the world is the one that the settings describe.
-    bool requestWorld(const PlanetSettings& settings, const FrameInput& input);
+    /// Returns whether the world is the one that the settings describe. Its stream is settled for a picture of that
+    /// size, if there is one.
+    bool requestWorld(const PlanetSettings& settings, std::optional<glm::ivec2> size);
     /// The old planet stands in while a new one is built, unless it is of another size, which the camera would not fit.
     [[nodiscard]] bool hasSurfaceFor(const PlanetSettings& settings) const;
     /// Moves the stream on by one frame, and returns whether it has settled.

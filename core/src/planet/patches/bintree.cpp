@@ -69,25 +69,28 @@ public:
                 middles[square] - vertices[patchMiddle];
     }
 
-    [[nodiscard]] const glm::vec3& vertex(int number) const { return m_points[indexOf(2 * gridOf(number))]; }
+    [[nodiscard]] const glm::vec3& vertex(int number) const { return m_points[offsetOf(number) >> 1]; }
 
     /// The furthest that a point within a right triangle lies from its plane.
     [[nodiscard]] float furthestFrom(int apex, int left, int right) const
     {
+        // In doubles, which the square of an area cannot overflow.
         const glm::vec3 normal = glm::normalize(
-            glm::cross(glm::normalize(vertex(left) - vertex(apex)), glm::normalize(vertex(right) - vertex(apex))));
+            glm::cross(glm::dvec3(vertex(left) - vertex(apex)), glm::dvec3(vertex(right) - vertex(apex))));
         // Along legs that follow the grid, every other point is missing. Along diagonal ones, none is.
-        const glm::ivec2 leg = 2 * (gridOf(left) - gridOf(apex));
-        const int steps = std::max(std::abs(leg.x), std::abs(leg.y));
-        const glm::ivec2 toLeft = leg / steps;
-        const glm::ivec2 toRight = 2 * (gridOf(right) - gridOf(apex)) / steps;
+        const glm::ivec2 leg = gridOf(left) - gridOf(apex);
+        const int steps = 2 * std::max(std::abs(leg.x), std::abs(leg.y));
+        const auto stepTo = [&](int corner) { return (offsetOf(corner) - offsetOf(apex)) / steps; };
+        const int toLeft = stepTo(left);
+        const int toRight = stepTo(right);
         const int stride = leg.x == 0 || leg.y == 0 ? 2 : 1;
+        const glm::vec3 origin = vertex(apex);
         float furthest = 0;
         for (int row = 0; row <= steps; ++row) {
-            const glm::ivec2 start = 2 * gridOf(apex) + row * toLeft;
-            for (int column = row % stride; column <= steps - row; column += stride)
-                furthest = std::max(
-                    furthest, std::abs(glm::dot(m_points[indexOf(start + column * toRight)] - vertex(apex), normal)));
+            const int start = offsetOf(apex) + row * toLeft;
+            for (int column = row & (stride - 1); column <= steps - row; column += stride)
+                furthest =
+                    std::max(furthest, std::abs(glm::dot(m_points[(start + column * toRight) >> 1] - origin, normal)));
         }
         return furthest;
     }
@@ -95,6 +98,8 @@ public:
 private:
     static constexpr int side = 2 * patchCells + 1;
 
+    /// Of a vertex, in a grid that had every point.
+    static int offsetOf(int vertex) { return 2 * (vertex + (side - patchSide) * (vertex / patchSide)); }
     static int indexOf(const glm::ivec2& at) { return (at.x + side * at.y) / 2; }
 
     Buffer<glm::vec3> m_points;
@@ -112,7 +117,7 @@ Buffer<VertexError> measureVertices(const TerrainTile& tile, std::span<const glm
                                     std::span<const glm::dvec3> middles)
 {
     // The points miss the worst places. And light and air are worked out at vertices, so no triangle may be huge.
-    constexpr float errorMargin = 1.12F;
+    constexpr float errorMargin = 1.18F;
     constexpr float longestInErrors = 128;
     static const std::vector<int> finestFirst = makeFinestFirst();
     const HalfGrid surface(vertices, middles);

@@ -3,8 +3,7 @@
 
 #include "planet/patches/horizons.h"
 
-#include "planet/patches/bintree.h"
-#include "planet/patches/tile_samples.h"
+#include "planet/patches/surroundings.h"
 
 #include <algorithm>
 
@@ -13,12 +12,8 @@ namespace {
 
 static_assert(horizonBearings == 16, "four to each side of a square");
 
-constexpr int lookout = patchCells / 2;
 constexpr int nearSteps[] = {1, 2, 3, 4, 6, 8};
 constexpr int farSteps[] = {10, 12, 14, lookout};
-constexpr float farUnit = 32767;
-
-using Sines = std::array<float, patchVertices>;
 
 /// In half squares.
 glm::ivec2 stepAlong(int bearing)
@@ -29,62 +24,22 @@ glm::ivec2 stepAlong(int bearing)
     return step;
 }
 
-/// The land in and around a tile, in squares from its first corner, with each coordinate in an array of its own.
-class Surroundings {
-public:
-    Surroundings(const Terrain& terrain, const TerrainTile& tile)
-    {
-        const TileSamples samples(terrain, tile, {.border = lookout, .smoothed = true});
-        const glm::ivec2 last = tile.cells() + lookout;
-        const double toSquares = 1 / (samples.spacing * terrain.options.radius);
-        for (int point = 0; point < side * side; ++point) {
-            const glm::ivec2 at = glm::min(glm::ivec2(point % side, point / side) - lookout, last);
-            const glm::vec3 place = (samples.position(at.x, at.y) - samples.position(0, 0)) * toSquares;
-            for (int axis = 0; axis < 3; ++axis) {
-                m_place[axis][point] = place[axis];
-                m_up[axis][point] = float(samples.direction(at.x, at.y)[axis]);
-            }
-        }
-    }
+std::uint8_t byteOf(float sine)
+{
+    // NOLINTNEXTLINE(bugprone-incorrect-roundings): it is never negative, and lround would not be vectorised
+    return std::uint8_t(std::clamp(sine - lowestHorizon, 0.0F, 1.0F) * 255 + 0.5F);
+}
 
-    /// Raises each vertex's sine to that of the land so many half squares away.
-    void look(const glm::ivec2& halves, Sines& sines) const
-    {
-        const int one = (halves.x >> 1) + side * (halves.y >> 1);
-        const int other = ((halves.x + 1) >> 1) + side * ((halves.y + 1) >> 1);
-        for (int y = 0; y < patchSide; ++y) {
-            for (int x = 0; x < patchSide; ++x) {
-                const int from = x + lookout + side * (y + lookout);
-                float rise = 0;
-                float squared = 1e-12F;
-                for (int axis = 0; axis < 3; ++axis) {
-                    const float along =
-                        (m_place[axis][from + one] + m_place[axis][from + other]) / 2 - m_place[axis][from];
-                    rise += along * m_up[axis][from];
-                    squared += along * along;
-                }
-                sines[x + patchSide * y] = std::max(sines[x + patchSide * y], rise / std::sqrt(squared));
-            }
-        }
-    }
-
-private:
-    static constexpr int side = patchSide + 2 * lookout;
-
-    std::array<std::array<float, side * side>, 3> m_place;
-    std::array<std::array<float, side * side>, 3> m_up;
-};
-
-Sines inherit(const TerrainTile& tile, std::span<const std::int16_t> layer)
+Sines inherit(const TerrainTile& tile, std::span<const std::uint8_t> layer)
 {
     const glm::ivec2 corner = glm::ivec2(tile.x % 2, tile.y % 2) * (patchCells / 2);
     Sines sines;
     for (int y = 0; y < patchSide; ++y) {
-        const std::int16_t* below = &layer[corner.x + patchSide * (corner.y + y / 2)];
-        const std::int16_t* above = below + std::ptrdiff_t{patchSide} * (y % 2);
+        const std::uint8_t* below = &layer[corner.x + patchSide * (corner.y + y / 2)];
+        const std::uint8_t* above = below + std::ptrdiff_t{patchSide} * (y % 2);
         for (int x = 0; x < patchSide; ++x) {
             const int sum = below[x / 2] + below[(x + 1) / 2] + above[x / 2] + above[(x + 1) / 2];
-            sines[x + patchSide * y] = float(sum) / (4 * farUnit);
+            sines[x + patchSide * y] = float(sum) / (4 * 255) + lowestHorizon;
         }
     }
     return sines;
@@ -101,11 +56,12 @@ float bearingOf(const glm::dvec2& along)
 
 } // namespace
 
-Horizons findHorizons(const Terrain& terrain, const TerrainTile& tile, std::span<const std::int16_t> parentsFar)
+Horizons findHorizons(const Terrain& terrain, const TerrainTile& tile, std::span<const std::uint8_t> parentsFar,
+                      bool onlyFar)
 {
     const auto land = std::make_unique<const Surroundings>(terrain, tile);
-    Horizons horizons{Buffer<glm::u8vec2>(horizonBearings * patchVertices),
-                      Buffer<std::int16_t>(horizonBearings * patchVertices)};
+    Horizons horizons{Buffer<glm::u8vec2>(onlyFar ? 0 : horizonBearings * patchVertices),
+                      Buffer<std::uint8_t>(horizonBearings * patchVertices)};
     Sines hidden{};
     for (int bearing = 0; bearing < horizonBearings; ++bearing) {
         const std::size_t first = std::size_t(bearing) * patchVertices;
@@ -116,19 +72,22 @@ Horizons findHorizons(const Terrain& terrain, const TerrainTile& tile, std::span
             sines = inherit(tile, parentsFar.subspan(first));
         for (const int steps : farSteps)
             land->look(steps * stepAlong(bearing), sines);
-        for (int vertex = 0; vertex < patchVertices; ++vertex)
-            horizons.far[first + vertex] = std::int16_t(std::min(sines[vertex], 1.0F) * farUnit);
+        std::ranges::transform(sines, &horizons.far[first], byteOf);
+        if (onlyFar)
+            continue;
         for (const int steps : nearSteps)
             land->look(steps * stepAlong(bearing), sines);
+        glm::u8vec2* layer = &horizons.whole[first];
         for (int vertex = 0; vertex < patchVertices; ++vertex) {
-            const float rise = std::clamp(sines[vertex] - lowestHorizon, 0.0F, 1.0F);
-            // NOLINTNEXTLINE(bugprone-incorrect-roundings): it is never negative, and lround would not be vectorised
-            horizons.whole[first + vertex].x = std::uint8_t(rise * 255 + 0.5F);
+            layer[vertex].x = byteOf(sines[vertex]);
             hidden[vertex] += std::clamp(sines[vertex], 0.0F, 1.0F) / horizonBearings;
         }
     }
-    for (std::size_t texel = 0; texel < horizons.whole.size(); ++texel)
-        horizons.whole[texel].y = std::uint8_t(255 * (1 - hidden[texel % patchVertices]));
+    for (std::size_t first = 0; first < horizons.whole.size(); first += patchVertices) {
+        glm::u8vec2* layer = &horizons.whole[first];
+        for (int vertex = 0; vertex < patchVertices; ++vertex)
+            layer[vertex].y = std::uint8_t(255 * (1 - hidden[vertex]));
+    }
     return horizons;
 }
 

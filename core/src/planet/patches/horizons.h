@@ -9,12 +9,13 @@ namespace tessera::planet {
 struct Horizons {
     /// As TerrainPatch::horizons.
     Buffer<glm::u8vec2> whole;
-    /// The sines, of 32,767, for only that land which the patch's children do not look at themselves.
-    Buffer<std::int16_t> far;
+    /// Its sines again, for only that land which the patch's children do not look at themselves.
+    Buffer<std::uint8_t> far;
 };
 
 /// It looks half a patch's width around the tile, and takes what lies beyond from its parent's `far`, if it has one.
-Horizons findHorizons(const Terrain& terrain, const TerrainTile& tile, std::span<const std::int16_t> parentsFar);
+Horizons findHorizons(const Terrain& terrain, const TerrainTile& tile, std::span<const std::uint8_t> parentsFar,
+                      bool onlyFar);
 
 /// The sine of the skyline's elevation from a vertex, for those of TerrainTile::bearingsOf().
 float horizonAt(const TerrainPatch& patch, int vertex, const glm::vec4& bearings);

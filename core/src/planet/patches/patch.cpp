@@ -67,6 +67,20 @@ void measure(const Terrain& terrain, std::span<const glm::dvec3> positions, std:
     patch.bounds = boxAround(positions);
 }
 
+void measureBlocks(std::span<const glm::dvec3> positions, double lowest, PatchNotes& notes)
+{
+    for (int block = 0; block < std::ssize(notes.blockHeights); ++block) {
+        const int first = blockCells * (block % blocksAcrossPatch + patchSide * (block / blocksAcrossPatch));
+        glm::dvec2 squared(HUGE_VAL, 0);
+        for (int y = 0; y <= blockCells; ++y) {
+            for (const glm::dvec3& position : positions.subspan(first + patchSide * y, blockCells + 1))
+                squared = {std::min(squared.x, glm::dot(position, position)),
+                           std::max(squared.y, glm::dot(position, position))};
+        }
+        notes.blockHeights[block] = glm::sqrt(squared) - lowest;
+    }
+}
+
 /// Of every `stride`th sample.
 void paintTexture(const Terrain& terrain, const TileSamples& samples, int density, int stride, TerrainPatch& patch)
 {
@@ -130,16 +144,24 @@ void makeBorderExact(const Terrain& terrain, const TileSamples& corners, const g
     }
 }
 
-/// Of the squares, row by row. They are moved up and down by what is left out, so that it counts as error.
-Buffer<glm::dvec3> findMiddles(const Terrain& terrain, const TerrainTile& tile, bool isExact)
+/// Of the squares, row by row. Where detail is left out they are guessed, and moved up and down by that detail so
+/// that it counts as error.
+Buffer<glm::dvec3> findMiddles(const Terrain& terrain, const TerrainTile& tile, const TileSamples& corners)
 {
-    const TileSamples samples(terrain, tile, {.centred = true});
-    Buffer<glm::dvec3> middles = samples.positions();
-    for (int square = 0; !isExact && square < std::ssize(middles); ++square) {
-        const glm::ivec2 at(square % tile.cells().x, square / tile.cells().x);
-        const Ground& ground = samples.ground(at.x, at.y);
-        middles[square] = samples.direction(at.x, at.y) *
-                          terrain.radiusOf(ground.height + ((at.x + at.y) % 2 == 0 ? 1.0F : -1.0F) * ground.leftOut);
+    if (corners.spacing <= terrain.land().widestSpacing())
+        return TileSamples(terrain, tile, {.centred = true}).positions();
+    Buffer<glm::dvec3> middles;
+    for (int y = 0; y < tile.cells().y; ++y) {
+        for (int x = 0; x < tile.cells().x; ++x) {
+            double height = 0;
+            glm::dvec3 direction(0);
+            for (const glm::ivec2 at : {glm::ivec2(x, y), {x + 1, y}, {x, y + 1}, {x + 1, y + 1}}) {
+                const Ground& ground = corners.ground(at.x, at.y);
+                height += (ground.height + ((x + y) % 2 == 0 ? 1.0F : -1.0F) * ground.leftOut) / 4;
+                direction += corners.direction(at.x, at.y);
+            }
+            middles.push_back(glm::normalize(direction) * terrain.radiusOf(height));
+        }
     }
     return middles;
 }
@@ -169,7 +191,7 @@ std::size_t textureBytes(int density)
     return 2 * sizeof(glm::u8vec4) * side * side;
 }
 
-constexpr std::size_t horizonBytes = (sizeof(glm::u8vec2) + sizeof(std::int16_t)) * horizonBearings * patchVertices;
+constexpr std::size_t horizonBytes = (sizeof(glm::u8vec2) + sizeof(std::uint8_t)) * horizonBearings * patchVertices;
 
 } // namespace
 
@@ -202,7 +224,7 @@ TerrainPatch draftPatch(const Terrain& terrain, const TerrainTile& tile, int den
         makeBorderExact(terrain, corners, cells, positions);
 
     TerrainPatch patch{tile};
-    const Buffer<glm::dvec3> middles = findMiddles(terrain, tile, corners.spacing <= widest);
+    const Buffer<glm::dvec3> middles = findMiddles(terrain, tile, corners);
     measure(terrain, positions, middles, patch);
     if (density == 0)
         return patch;
@@ -220,6 +242,7 @@ TerrainPatch draftPatch(const Terrain& terrain, const TerrainTile& tile, int den
                                   coarsePosition(coarse, vertex % patchSide, vertex / patchSide) * toUnits - place};
     }
     PatchNotes notes;
+    measureBlocks(positions, patch.lowest, notes);
     if (cells == glm::ivec2(patchCells))
         notes.errors = measureVertices(tile, positions, middles);
     // Rough ground is split until its squares are small on the screen, where it needs fewer texels to each.
@@ -242,20 +265,24 @@ TerrainPatch finishPatch(const Terrain& terrain, TerrainPatch patch, Finish fini
 {
     PatchNotes notes = *patch.notes;
     assert(notes.finish < finish && (!parent || parent->notes->finish > Finish::Draft));
-    if (notes.finish == Finish::Draft && terrain.options.shadows) {
-        Horizons horizons = findHorizons(
-            terrain, patch.tile, parent ? std::span(parent->notes->farHorizons) : std::span<const std::int16_t>());
+    const bool hasCover = bearsCover(terrain, patch.tile);
+    // Plants are drawn whether their patch is or not, and lie in the shadows of its horizons.
+    const bool shows = finish == Finish::Full || hasCover;
+    if (terrain.options.shadows && patch.horizons.empty()) {
+        Horizons horizons =
+            findHorizons(terrain, patch.tile,
+                         parent ? std::span(parent->notes->farHorizons) : std::span<const std::uint8_t>(), !shows);
         patch.horizons = std::move(horizons.whole);
         notes.farHorizons = std::move(horizons.far);
     }
-    const bool hasCover = bearsCover(terrain, patch.tile);
-    notes.finish = hasCover ? Finish::Full : finish;
-    if (notes.finish == Finish::Full) {
+    if (shows) {
         const TileSamples texels = texelsOf(terrain, patch);
-        paintTexture(terrain, texels, notes.density, 1, patch);
-        if (hasCover)
+        if (finish == Finish::Full)
+            paintTexture(terrain, texels, notes.density, 1, patch);
+        if (hasCover && notes.finish == Finish::Draft)
             notes.planted = plant(terrain, patch, texels, notes.density);
     }
+    notes.finish = finish;
     patch.notes = std::make_shared<const PatchNotes>(std::move(notes));
     return patch;
 }

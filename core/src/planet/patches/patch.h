@@ -9,19 +9,25 @@ namespace tessera::planet {
 enum class Finish : std::uint8_t {
     /// A blurred texture, and no shadows or plants.
     Draft,
-    /// It has the horizons that its children need.
+    /// It has the horizons that its children need, and its plants.
     Shaded,
     Full,
 };
+
+/// What hides what is decided for blocks of so many squares a side.
+inline constexpr int blockCells = 8;
+inline constexpr int blocksAcrossPatch = patchCells / blockCells;
 
 struct PatchNotes {
     Finish finish = Finish::Draft;
     /// The texels to a square that it has when it is finished.
     int density = 0;
+    /// The lowest and highest vertex of each block, above TerrainPatch::lowest.
+    std::array<glm::vec2, std::size_t{blocksAcrossPatch} * blocksAcrossPatch> blockHeights{};
     /// Of each vertex, unless the face ends early.
     Buffer<VertexError> errors;
     /// As Horizons::far.
-    Buffer<std::int16_t> farHorizons;
+    Buffer<std::uint8_t> farHorizons;
     std::vector<Planted> planted;
 };
 
@@ -50,7 +56,7 @@ TerrainPatch draftPatch(const Terrain& terrain, const TerrainTile& tile, int den
 /// The most that finishPatch() adds.
 std::size_t bytesToFinish(const Terrain& terrain, const TerrainPatch& patch);
 
-/// It may go further than was asked. The parent must be no draft, and without one only near land casts shadows.
+/// The parent must be no draft, and without one only near land casts shadows.
 TerrainPatch finishPatch(const Terrain& terrain, TerrainPatch patch, Finish finish,
                          const TerrainPatch* parent = nullptr);
 

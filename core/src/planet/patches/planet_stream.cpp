@@ -174,7 +174,7 @@ void cullPatches(std::vector<PlacedPatch>& patches, const PlanetSurface& surface
                   [&](const PlacedPatch& placed) { return !planet::sees(camera, *placed.patch, *terrainOf(surface)); });
     std::vector<const TerrainPatch*> inView(patches.size());
     std::ranges::transform(patches, inView.begin(), [](const PlacedPatch& placed) { return placed.patch.get(); });
-    const std::vector<bool> hidden = planet::findHidden(inView, camera.eye, false);
+    const std::vector<bool> hidden = planet::findHidden(inView, camera, *terrainOf(surface), false);
     for (std::size_t index = 0; index < hidden.size(); ++index) {
         if (hidden[index])
             patches[index].patch = nullptr;

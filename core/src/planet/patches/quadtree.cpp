@@ -13,6 +13,10 @@ namespace {
 
 /// A node merges only once it would do with this much to spare.
 constexpr double hysteresis = 0.8;
+/// What lies beside the view keeps this much of its detail, for when the camera turns.
+constexpr double spareShare = 0.15;
+/// And what is not about to show keeps this much.
+constexpr double hiddenShare = 0.05;
 
 } // namespace
 
@@ -46,42 +50,35 @@ std::vector<Quadtree::Node*> Quadtree::allNodes()
     return nodes;
 }
 
-std::vector<Quadtree::Node*> Quadtree::plan(const PlanetCamera& camera)
+std::vector<Quadtree::Node*> Quadtree::plan(const PlanetCamera& camera, double besideShare)
 {
     std::vector<Node*> nodes = allNodes();
+    std::vector<Node*> inView;
     for (Node* node : nodes) {
         const bool finest = m_terrain->options.radius / double(node->patch->tile.resolution) < m_terrain->finestDetail;
-        node->need = finest ? 0 : errorRatio(camera, *node->patch, *m_terrain) / m_relaxation;
+        const bool isInView = sees(camera, *node->patch, *m_terrain, true);
+        node->need =
+            finest ? 0 : errorRatio(camera, *node->patch, *m_terrain) * (isInView ? 1 : besideShare) / m_relaxation;
         node->wanted = false;
+        node->shows = isInView && !node->children;
+        if (node->shows)
+            inView.push_back(node);
     }
-    // Behind a mountain is out of sight too. That only holds splits back: a merge could uncover what had called for it.
-    if (camera.frustum &&
-        std::ranges::any_of(nodes, [](const Node* node) { return !node->children && node->need > 1; })) {
-        for (const auto& [leaf, isHidden] : leavesInView(nodes, camera))
-            leaf->need *= isHidden ? unseenShare : 1;
+    // Being hidden only holds splits back: a merge could uncover what had called for it.
+    if (camera.frustum && m_roots[0].patch->notes) {
+        std::vector<const TerrainPatch*> patches(inView.size());
+        std::ranges::transform(inView, patches.begin(), [](const Node* node) { return node->patch.get(); });
+        const std::vector<bool> hidden = findHidden(patches, camera, *m_terrain, true);
+        for (std::size_t index = 0; index < hidden.size(); ++index) {
+            inView[index]->shows = !hidden[index];
+            inView[index]->need *= hidden[index] ? hiddenShare : 1;
+        }
     }
     for (Node* node : nodes) {
         if (node->need > (node->children ? hysteresis : 1))
             want(*node, node->need);
     }
     return nodes;
-}
-
-std::vector<std::pair<Quadtree::Node*, bool>> Quadtree::leavesInView(std::span<Node* const> nodes,
-                                                                     const PlanetCamera& camera) const
-{
-    std::vector<std::pair<Node*, bool>> inView;
-    std::vector<const TerrainPatch*> patches;
-    for (Node* node : nodes) {
-        if (!node->children && sees(camera, *node->patch, *m_terrain, true)) {
-            inView.emplace_back(node, false);
-            patches.push_back(node->patch.get());
-        }
-    }
-    const std::vector<bool> hidden = camera.frustum ? findHidden(patches, camera.eye, true) : std::vector<bool>();
-    for (std::size_t index = 0; index < hidden.size(); ++index)
-        inView[index].second = hidden[index];
-    return inView;
 }
 
 bool Quadtree::finishWhatShows(const PlanetCamera& camera, std::size_t budget, const Post& post)
@@ -122,8 +119,8 @@ bool Quadtree::finishWhatShows(const PlanetCamera& camera, std::size_t budget, c
                 (*task)();
         });
     };
-    for (const auto& [leaf, isHidden] : leavesInView(nodes, camera)) {
-        if (!isHidden) {
+    for (Node* leaf : nodes) {
+        if (leaf->shows && !leaf->children) {
             require(leaf, Finish::Full);
             // Its texture is blended with its parent's.
             require(leaf->parent, leaf->ownMorph() < 1 ? Finish::Full : Finish::Draft);
@@ -221,7 +218,8 @@ bool Quadtree::advance(const PlanetCamera& camera, float morphStep, std::size_t 
     m_cache.beginRound();
     std::vector<Node*> waiting;
     std::vector<Node*> parents;
-    for (Node* node : plan(camera)) {
+    // A mesh that is waited for is wanted for this view alone.
+    for (Node* node : plan(camera, asDrafts ? hiddenShare : spareShare)) {
         if (node->task && node->parent)
             m_cache.hold(bytesToFinish(*m_terrain, *node->patch));
         if (node->children || node->wanted) {
@@ -276,7 +274,7 @@ try {
     dropPending();
     std::vector<std::function<void()>> tasks;
     const Post post = [&](std::function<void()> task) { tasks.push_back(std::move(task)); };
-    while (!advance(camera, 1, camera.frustum ? 12 : 256, true, post) || !finishWhatShows(camera, 256, post)) {
+    const auto runTasks = [&] {
         // The end is not known, so this only ever nears it.
         checkpoint(job, double(m_leafCount) / double(m_leafCount + 600));
         if (!camera.frustum)
@@ -285,6 +283,13 @@ try {
         parallelForEach(
             tasks.size(), withoutProgress(job), [&](std::size_t task) { tasks[task](); }, 1);
         tasks.clear();
+    };
+    for (bool isFinished = false; !isFinished;) {
+        while (!advance(camera, 1, camera.frustum ? 12 : 256, true, post))
+            runTasks();
+        // Nothing is started if the cache is full, and then the mesh has to give way.
+        while (!(isFinished = finishWhatShows(camera, 256, post)) && !tasks.empty())
+            runTasks();
     }
 } catch (...) {
     dropPending();

@@ -55,6 +55,8 @@ private:
         float morph = 0;
         double need = 0;
         bool wanted = false;
+        /// It was last planned as a leaf that is in view or nearly so, and that nearer ground does not hide.
+        bool shows = false;
         /// While a task finishes its patch. The task holds it weakly, so dropping it cancels that.
         std::shared_ptr<std::packaged_task<TerrainPatch()>> task;
         std::future<TerrainPatch> finished;
@@ -64,11 +66,9 @@ private:
     };
 
     bool advance(const PlanetCamera& camera, float morphStep, std::size_t budget, bool asDrafts, const Post& post);
-    /// Every node, parents first, with its need and whether it should be split.
-    std::vector<Node*> plan(const PlanetCamera& camera);
-    /// Those that are in view or nearly so, each with whether nearer ground hides it.
-    [[nodiscard]] std::vector<std::pair<Node*, bool>> leavesInView(std::span<Node* const> nodes,
-                                                                   const PlanetCamera& camera) const;
+    /// Every node, parents first, with its need and whether it should be split. What lies beside the view gets
+    /// `besideShare` of its detail.
+    std::vector<Node*> plan(const PlanetCamera& camera, double besideShare);
     /// Takes in the patches that have been finished, and starts on more. Returns whether all that shows is finished.
     bool finishWhatShows(const PlanetCamera& camera, std::size_t budget, const Post& post);
     /// Gives up the tasks that have been posted, which may never be run.

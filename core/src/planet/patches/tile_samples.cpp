@@ -46,7 +46,31 @@ TileSamples::TileSamples(const Terrain& terrain, const glm::ivec2& points, doubl
 
 void TileSamples::sample(const Plan& plan)
 {
-    m_terrain.sample(m_directions, m_ground, plan.smoothed ? 0.4 / spacing : m_terrain.finestFor(spacing));
+    const double finest = plan.smoothed ? 0.4 / spacing : m_terrain.finestFor(spacing);
+    std::array<int, blockSize> places{};
+    std::array<glm::dvec3, blockSize> directions{};
+    std::array<Ground, blockSize> ground{};
+    std::size_t count = 0;
+    const auto flush = [&] {
+        m_terrain.sample(std::span(directions).first(count), ground, finest);
+        for (std::size_t at = 0; at < count; ++at)
+            m_ground[places[at]] = ground[at];
+        count = 0;
+    };
+    // Points that lie close together share more of the work, so blocks wind to and fro in strips.
+    constexpr int strip = 12;
+    for (int top = 0; top < m_size.y; top += strip) {
+        for (int column = 0; column < m_size.x; ++column) {
+            const int x = top / strip % 2 == 0 ? column : m_size.x - 1 - column;
+            for (int y = top; y < std::min(top + strip, m_size.y); ++y) {
+                places[count] = x + m_size.x * y;
+                directions[count] = m_directions[places[count]];
+                if (++count == blockSize)
+                    flush();
+            }
+        }
+    }
+    flush();
 }
 
 Buffer<glm::dvec3> TileSamples::positions() const

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "planet/patches/tile.h"
+#include "planet/terrain/noise.h"
 
 #include <optional>
 
@@ -33,11 +34,16 @@ inline constexpr double faceBulge = 0.3476;
 
 inline FacePoint facePointOf(const glm::dvec3& direction)
 {
-    const glm::dvec3 size = glm::abs(direction);
-    const int axis = size.x >= size.y && size.x >= size.z ? 0 : size.y >= size.z ? 1 : 2;
-    const double shrink = 1 / direction[axis];
-    const glm::dvec2 flat(direction[(axis + 1) % 3] * shrink, direction[(axis + 2) % 3] * std::abs(shrink));
-    return {2 * axis + (shrink < 0), 0.5 + 0.5 * flat * (1 + faceBulge - faceBulge * glm::abs(flat))};
+    // Without a branch or an index, so that a loop over points is vectorised.
+    const auto byAxis = [size = glm::dvec3(std::abs(direction.x), std::abs(direction.y), std::abs(direction.z))](
+                            double ifX, double ifY, double ifZ) {
+        return size.x >= std::max(size.y, size.z) ? ifX : size.y >= size.z ? ifY : ifZ;
+    };
+    const double shrink = 1 / byAxis(direction.x, direction.y, direction.z);
+    const glm::dvec2 flat(byAxis(direction.y, direction.z, direction.x) * shrink,
+                          byAxis(direction.z, direction.x, direction.y) * std::abs(shrink));
+    return {int(byAxis(0, 2, 4) + (shrink < 0 ? 1.0 : 0.0)),
+            0.5 + 0.5 * flat * (1 + faceBulge - faceBulge * glm::dvec2(std::abs(flat.x), std::abs(flat.y)))};
 }
 
 inline glm::dvec3 directionAt(const FacePoint& point)
@@ -86,6 +92,58 @@ void forEachCellFrom(const GridCell& first, int span, int side, const Visit& vis
     }
 }
 
+/// The places of a block of points.
+struct FacePoints {
+    explicit FacePoints(const PointBlock& points)
+    {
+        for (std::size_t at = 0; at < blockSize; ++at) {
+            const FacePoint point = facePointOf(pointAt(points, at));
+            face[at] = point.face;
+            x[at] = point.at.x;
+            y[at] = point.at.y;
+        }
+    }
+
+    /// Calls visit(corner, first, end) for each run of points that are nearest to the same corner of a grid's cells.
+    template <class Visit>
+    void forEachRun(int side, std::size_t first, std::size_t end, const Visit& visit) const
+    {
+        std::array<int, blockSize> cornerX;
+        std::array<int, blockSize> cornerY;
+        for (std::size_t at = first; at < end; ++at) {
+            // NOLINTBEGIN(bugprone-incorrect-roundings): they are never negative, and lround would not be vectorised
+            cornerX[at] = int(x[at] * side + 0.5);
+            cornerY[at] = int(y[at] * side + 0.5);
+            // NOLINTEND(bugprone-incorrect-roundings)
+        }
+        const auto cornerOf = [&](std::size_t at) { return GridCell{face[at], cornerX[at], cornerY[at]}; };
+        while (first < end) {
+            std::size_t next = first + 1;
+            while (next < end && cornerOf(next) == cornerOf(first))
+                ++next;
+            visit(cornerOf(first), first, next);
+            first = next;
+        }
+    }
+
+    std::array<int, blockSize> face;
+    std::array<double, blockSize> x;
+    std::array<double, blockSize> y;
+};
+
+/// The values of the four cells around a corner, row by row.
+template <class Value>
+struct CellsAround {
+    std::array<Value, 4> values;
+
+    /// `part` runs from 0 to 1 between their middles.
+    [[nodiscard]] Value blend(const glm::vec2& part) const
+    {
+        return (values[0] * (1 - part.x) + values[1] * part.x) * (1 - part.y) +
+               (values[2] * (1 - part.x) + values[3] * part.x) * part.y;
+    }
+};
+
 /// Numbers the cells of a grid.
 struct CubeGrid {
     int side = 0;
@@ -121,14 +179,18 @@ struct CubeGrid {
     {
         const glm::dvec2 place = point.at * double(side) + 0.5;
         const glm::ivec2 after = place;
-        const glm::vec2 part = place - glm::dvec2(after);
-        const bool isInside = std::min(after.x, after.y) > 0 && std::max(after.x, after.y) < side;
+        return cellsAround(values, {point.face, after.x, after.y}).blend(place - glm::dvec2(after));
+    }
+
+    template <class Value>
+    [[nodiscard]] CellsAround<Value> cellsAround(std::span<const Value> values, const GridCell& corner) const
+    {
+        const bool isInside = std::min(corner.x, corner.y) > 0 && std::max(corner.x, corner.y) < side;
         const auto valueAt = [&](int right, int up) {
-            return isInside ? values[indexOf({point.face, after.x - 1 + right, after.y - 1 + up})]
-                            : valuePastEdge(values, {point.face, after.x - 1, after.y - 1}, right, up);
+            return isInside ? values[indexOf({corner.face, corner.x - 1 + right, corner.y - 1 + up})]
+                            : valuePastEdge(values, {corner.face, corner.x - 1, corner.y - 1}, right, up);
         };
-        return (valueAt(0, 0) * (1 - part.x) + valueAt(1, 0) * part.x) * (1 - part.y) +
-               (valueAt(0, 1) * (1 - part.x) + valueAt(1, 1) * part.x) * part.y;
+        return {{valueAt(0, 0), valueAt(1, 0), valueAt(0, 1), valueAt(1, 1)}};
     }
 
     /// Of one of the 2×2 cells that start at `first`. That which is missing at a corner has the mean of the others.

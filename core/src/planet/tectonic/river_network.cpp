@@ -1,6 +1,7 @@
 #include "planet/tectonic/river_network.h"
 
 #include "planet/tectonic/dice.h"
+#include "planet/tectonic/obstacles.h"
 #include "planet/terrain/ease.h"
 
 #include <atomic>
@@ -20,12 +21,6 @@ std::uint64_t nextIdentity()
 {
     static std::atomic<std::uint64_t> last = 0;
     return ++last;
-}
-
-/// Without a branch, which would be taken at random.
-float positivePart(float value)
-{
-    return (value + std::abs(value)) / 2;
 }
 
 float floorFor(float flow)
@@ -77,28 +72,34 @@ public:
                             for (const Reach& reach : m_network.reachesOf(m_level - 1, parent))
                                 older.reaches.push_back(&reach);
                         });
-        older.near.resize(older.reaches.size());
-        std::vector<Reach> tributaries;
-        forEachCell([&](const GridCell& cell) {
-            if (const std::optional<Reach> tributary = tributaryIn(cell, older))
-                tributaries.push_back(*tributary);
-        });
-        const std::size_t inherited = older.reaches.size();
-        for (const Reach& tributary : tributaries)
+        growTributaries(older);
+        older.own.clear();
+        std::ranges::copy_if(older.reaches, std::back_inserter(older.own),
+                             [&](const Reach* reach) { return reach->heir == m_block; });
+        for (const Reach& tributary : older.tributaries) {
+            older.own.push_back(&tributary);
             older.reaches.push_back(&tributary);
-        for (std::size_t index = 0; index < older.reaches.size(); ++index) {
-            if (index >= inherited || older.reaches[index]->heir == m_block)
-                addAmong(*older.reaches[index], older.reaches);
         }
+        for (const Reach& rival : older.rivals)
+            older.reaches.push_back(&rival);
+        bend(older.own, older.reaches);
     }
 
 private:
-    /// The reaches of the level above, and room for those near a spring with their squared distances.
+    /// The reaches of the level above, and what is found from them.
     struct Older {
         std::vector<const Reach*> reaches;
+        /// Room for those near a spring, with their squared distances.
         std::vector<std::pair<const Reach*, float>> near;
+        std::vector<Reach> tributaries;
+        /// As findRivals() notes them.
+        std::vector<Reach> rivals;
+        /// Those that this block carries on.
+        std::vector<const Reach*> own;
     };
 
+    /// Of the cells in and around the block. One that is missing at a corner lies at the planet's centre.
+    using Springs = std::array<std::pair<GridCell, glm::vec3>, 16>;
     using Near = std::span<const std::pair<const Reach*, float>>;
 
     void forEachCell(const auto& visit) const
@@ -106,16 +107,64 @@ private:
         forEachCellFrom({m_block.face, 2 * m_block.x, 2 * m_block.y}, 2, 2 * m_blocks, visit);
     }
 
+    void growTributaries(Older& older) const
+    {
+        older.near.resize(older.reaches.size());
+        older.tributaries.clear();
+        older.rivals.clear();
+        const Springs springs = springsAround();
+        forEachCell([&](const GridCell& cell) {
+            const std::optional<Reach> tributary = tributaryIn(cell, older);
+            if (tributary && findRivals(*tributary, cell, springs, older))
+                older.tributaries.push_back(*tributary);
+        });
+    }
+
+    /// Those of other faces are exact, and the rest lie on a plane, which is near enough and far quicker.
+    [[nodiscard]] Springs springsAround() const
+    {
+        const GridCell first{m_block.face, 2 * m_block.x + 1, 2 * m_block.y + 1};
+        const auto directionBy = [&](double x, double y) {
+            return glm::vec3(directionAt(pointIn(first, 2 * m_blocks, {x, y})));
+        };
+        const glm::vec3 middle = directionBy(0, 0);
+        const glm::vec3 right = directionBy(1, 0) - middle;
+        const glm::vec3 up = directionBy(0, 1) - middle;
+        Springs springs{};
+        std::size_t count = 0;
+        forEachCellFrom({first.face, first.x - 2, first.y - 2}, 4, 2 * m_blocks, [&](const GridCell& cell) {
+            Dice dice = diceOf(cell);
+            const glm::vec2 within = springIn(dice);
+            springs[count++] = {cell, cell.face == first.face
+                                          ? middle + right * (float(cell.x - first.x) + within.x) +
+                                                up * (float(cell.y - first.y) + within.y)
+                                          : glm::vec3(directionAt(pointIn(cell, 2 * m_blocks, within)))};
+        });
+        return springs;
+    }
+
     void makeLargeRivers()
     {
         std::vector<Reach> around;
+        around.reserve(36);
         forEachCellFrom({m_block.face, 2 * m_block.x - 2, 2 * m_block.y - 2}, 6, 2 * m_blocks,
                         [&](const GridCell& cell) { around.push_back(largeRiverOf(cell)); });
         std::vector<const Reach*> others;
         others.reserve(around.size());
-        for (const Reach& reach : around)
+        std::vector<const Reach*> own;
+        for (const Reach& reach : around) {
             others.push_back(&reach);
-        forEachCell([&](const GridCell& cell) { addAmong(largeRiverOf(cell), others); });
+            if (reach.heir == m_block)
+                own.push_back(&reach);
+        }
+        bend(own, others);
+    }
+
+    void bend(std::span<const Reach* const> own, std::span<const Reach* const> all)
+    {
+        m_obstacles.reset(all, own, m_metres);
+        for (const Reach* reach : own)
+            add(*reach, reach->from);
     }
 
     [[nodiscard]] Reach largeRiverOf(const GridCell& cell) const
@@ -126,12 +175,13 @@ private:
         Dice dice{m_geography.seed, index, 1};
         Reach reach{node.place, below.place, node.height, below.height,       0.4F * dice.either(),
                     0,          node.flow,   node.flow,   floorFor(node.flow)};
+        reach.heir = {cell.face, cell.x / 2, cell.y / 2};
         if (node.isLake && below.isLake)
             reach.lake = m_cell * (0.6F + 0.3F * dice.roll());
         return reach;
     }
 
-    /// The reach whose top leaves a spring lowest, or else the first that lies on the way there. The ways that cost
+    /// The reach whose top leaves a spring lowest, or else one on the way there that can be reached. The ways that cost
     /// least at one slope do not cross each other.
     [[nodiscard]] const Reach* receiverFor(const glm::vec3& spring, Near near, float slope) const
     {
@@ -156,18 +206,54 @@ private:
             const auto inTheWay = std::ranges::find_if(
                 near, [&](const auto& other) { return crosses(spring, receiver->from, *other.first); });
             if (inTheWay == near.end())
-                break;
+                return receiver;
             receiver = inTheWay->first;
         }
-        return receiver;
+        return nullptr;
+    }
+
+    [[nodiscard]] Dice diceOf(const GridCell& cell) const
+    {
+        return {m_geography.seed, std::uint64_t(8 * m_level + cell.face), std::uint64_t(cell.x), std::uint64_t(cell.y)};
+    }
+
+    /// How far across its cell it lies.
+    static glm::dvec2 springIn(Dice& dice) { return {0.5 + 0.4 * dice.either(), 0.5 + 0.4 * dice.either()}; }
+
+    [[nodiscard]] bool isOnChannel(const glm::vec3& spring, const Reach& reach) const
+    {
+        const float squaredCell = m_cell * m_cell / (m_metres * m_metres);
+        return glm::dot(spring - reach.from, spring - reach.from) < 0.6F * squaredCell &&
+               squaredDistance(spring, reach) < 0.12F * squaredCell;
+    }
+
+    /// Other blocks' tributaries are not known, but their springs are. Notes the ways from those that might join this
+    /// one at a narrow angle. Returns false if a nearer one lies right on its way, and will drain that land.
+    bool findRivals(const Reach& tributary, const GridCell& source, const Springs& springs, Older& older) const
+    {
+        const glm::vec3 own = tributary.from - tributary.to;
+        const float ownSquared = glm::dot(own, own);
+        for (const auto& [cell, place] : springs) {
+            const glm::vec3& spring = place;
+            const glm::vec3 way = spring - tributary.to;
+            // The squared cosine of the angle between them, with its sign.
+            const float along = glm::dot(way, own);
+            const float cosine = along / ownSquared * std::abs(along) / (glm::dot(way, way) + 1e-18F);
+            if (cosine < 0.64F || cell == source)
+                continue;
+            const auto takesItsPlace = [&](const Reach* reach) { return isOnChannel(spring, *reach); };
+            if (cosine > 0.96F && glm::dot(way, way) < ownSquared && std::ranges::none_of(older.reaches, takesItsPlace))
+                return false;
+            older.rivals.push_back({.from = spring, .to = tributary.to, .flowAtTop = tributary.flowAtTop});
+        }
+        return true;
     }
 
     /// It starts at a random point of the cell.
     [[nodiscard]] std::optional<Reach> tributaryIn(const GridCell& cell, Older& older) const
     {
-        Dice dice{m_geography.seed, std::uint64_t(8 * m_level + cell.face), std::uint64_t(cell.x),
-                  std::uint64_t(cell.y)};
-        const FacePoint point = pointIn(cell, 2 * m_blocks, {0.5 + 0.4 * dice.either(), 0.5 + 0.4 * dice.either()});
+        Dice dice = diceOf(cell);
+        const FacePoint point = pointIn(cell, 2 * m_blocks, springIn(dice));
         glm::vec3 spring = directionAt(point);
         const float toCells = m_metres / m_cell;
         std::size_t count = 0;
@@ -179,7 +265,7 @@ private:
         }
         const std::span near = std::span(older.near).first(count);
         for (const auto& [reach, squared] : near) {
-            if (squared < 0.6F && squaredDistance(spring, *reach) * (toCells * toCells) < 0.12F)
+            if (squared < 0.6F && isOnChannel(spring, *reach))
                 return std::nullopt;
         }
         const Region region = m_geography.regionAt(point);
@@ -219,31 +305,9 @@ private:
         return reach;
     }
 
-    /// Adds a reach whose bends keep clear of the others.
-    void addAmong(const Reach& reach, std::span<const Reach* const> others)
-    {
-        const glm::vec3 middle = (reach.from + reach.to) / 2.0F;
-        const float range = glm::distance(reach.from, reach.to) + 0.5F * m_cell / m_metres;
-        m_neighbours.clear();
-        for (const Reach* other : others) {
-            const glm::vec3 offset = (other->from + other->to) / 2.0F - middle;
-            if (glm::dot(offset, offset) < range * range && other->from != reach.from)
-                m_neighbours.push_back(other);
-        }
-        add(reach);
-    }
-
-    /// Whether the middle of a reach may move there. It takes under half of the room, as a neighbour may take the rest.
-    [[nodiscard]] bool hasRoom(const Reach& reach, const glm::vec3& middle, float moved) const
-    {
-        return std::ranges::none_of(m_neighbours, [&](const Reach* other) {
-            const float needed = moved + (positivePart(reach.channel()) + positivePart(other->channel())) / m_metres;
-            return squaredDistance(middle, *other) < needed * needed;
-        });
-    }
-
-    /// Cuts a reach in two, again and again, along a Hermite curve that chance bends.
-    void add(const Reach& reach)
+    /// Cuts a reach in two, again and again, along a Hermite curve that chance bends. It is part of the one that
+    /// starts at `source`.
+    void add(const Reach& reach, const glm::vec3& source)
     {
         const glm::vec3 chord = reach.to - reach.from;
         const float length = glm::length(chord) * m_metres;
@@ -262,8 +326,8 @@ private:
             return glm::normalize(reach.from + chord / 2.0F + glm::cross(reach.from, chord) * aside);
         };
         // With no room on its side, it bends half as far the other way.
-        for (int tries = 0; tries < 4 && !hasRoom(reach, middle(), std::abs(aside) * length / m_metres); ++tries)
-            aside *= -0.5F;
+        for (int tries = 0; tries < 4 && !m_obstacles.allowBend(reach, middle(), source); ++tries)
+            aside *= tries < 3 ? -0.5F : 0;
         const float turn = -(reach.turnAtTop + reach.turnAtBottom) / 4 + 2 * wander * dice.either();
         const float bend = 2 * aside * (1 - aside * aside); // nearly the arctangent
 
@@ -281,8 +345,8 @@ private:
         lower.turnAtBottom += bend;
         upper.floor *= 0.9F + 0.2F * dice.either();
         lower.floor *= 1.05F + 0.2F * dice.either();
-        add(upper);
-        add(lower);
+        add(upper, source);
+        add(lower, source);
     }
 
     /// The block of the next level that a point lies in, or the nearest to it of those that look at this block.
@@ -310,7 +374,11 @@ private:
     float m_cell;
     float m_metres;
     std::vector<Reach>& m_made;
-    std::vector<const Reach*> m_neighbours;
+    /// It is filled only once the blocks above are made, so all of a thread's makers share it.
+    Obstacles& m_obstacles = []() -> Obstacles& {
+        thread_local Obstacles obstacles;
+        return obstacles;
+    }();
 };
 
 } // namespace
@@ -325,9 +393,9 @@ std::span<const Reach> RiverNetwork::reachesOf(int level, const GridCell& block)
         std::vector<Reach> reaches;
     };
     // Each level and each axis has places of its own, so making a block drops none that it is made from.
-    constexpr int places = 680;
+    constexpr int places = 32 * 16;
     thread_local std::vector<Entry> cache(std::size_t{3} * places * (finestRiverLevel + 1));
-    const int place = (3 * level + block.face / 2) * places + (block.x + 141 * block.y) % places;
+    const int place = (3 * level + block.face / 2) * places + block.x % 32 + 32 * (block.y % 16);
     Entry& entry = cache[std::size_t(place)];
     if (entry.network != identity || entry.block != block) {
         entry.network = 0;

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "planet/tectonic/river_network.h"
-#include "planet/terrain/octaves.h"
+#include "planet/tectonic/land_sampler.h"
 #include "planet/terrain/terrain.h"
 
 namespace tessera::planet {
@@ -20,27 +19,16 @@ public:
     [[nodiscard]] double catchmentAt(const glm::dvec3& direction) const override;
 
     [[nodiscard]] const RiverNetwork& rivers() const { return *m_rivers; }
-    /// Small bends are added to the channels by moving the land. Returns where a point of the network has gone.
-    [[nodiscard]] glm::dvec3 placeOnLand(const glm::dvec3& onNetwork) const;
+    /// The inverse of onNetwork().
+    [[nodiscard]] glm::dvec3 placeOnLand(const glm::dvec3& point) const;
 
 private:
-    struct Block;
-
     void meetOceanShare();
-    void shapeValleys(Block& block) const;
-    void cutGullies(Block& block) const;
-    void addBumps(Block& block, std::size_t band) const;
-    static void cutCliffs(Block& block);
-    void heapDunes(Block& block) const;
 
     const PlanetOptions& m_options;
     std::optional<RiverNetwork> m_rivers;
     double m_metresPerRadian;
-    std::array<std::vector<Layer>, 3> m_bends;
-    std::vector<Layer> m_gullies;
-    std::vector<Layer> m_dunes;
-    /// From the coarsest to the finest: the size of hills, of woods, of trees and of stones.
-    std::array<std::vector<Layer>, 4> m_bumps;
+    LandDetail m_detail;
 };
 
 } // namespace tessera::planet

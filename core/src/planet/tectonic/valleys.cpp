@@ -18,26 +18,34 @@ using namespace hwy::HWY_NAMESPACE;
 /// Points that lie close together, in one neighbourhood. Where a function takes `reach`, that gives a column's values.
 class ValleyRun {
 public:
-    HWY_INLINE ValleyRun(const Neighbourhood& around, const PointBlock& points, const Valleys::Floats& steepness,
+    HWY_INLINE ValleyRun(const Neighbourhood& around, const PointBlock& points, const FloatBlock& steepness,
                          std::size_t first, std::size_t end)
-        : m_around(around), m_cell(cellMetres(around.level)), m_first(first), m_count(end - first)
+        : m_around(around), m_east(glm::normalize(around.east)), m_north(glm::normalize(around.north)),
+          m_cell(cellMetres(around.level)), m_first(first), m_count(end - first)
     {
-        for (std::size_t at = 0; at < m_count + (0 - m_count) % Lanes(floats); ++at) {
-            const std::size_t point = std::min(first + at, end - 1);
-            const glm::vec2 flat = around.flatten(pointAt(points, point));
+        for (std::size_t at = 0; at < m_count; ++at) {
+            const glm::vec2 flat = around.flatten(pointAt(points, first + at));
             m_x[at] = flat.x;
             m_y[at] = flat.y;
-            m_steepness[at] = steepness[point];
+            m_steepness[at] = steepness[first + at];
+        }
+        for (std::size_t at = m_count; at % Lanes(floats) != 0; ++at) {
+            m_x[at] = m_x[0];
+            m_y[at] = m_y[0];
+            m_steepness[at] = m_steepness[0];
         }
     }
 
     HWY_INLINE void cut(Valleys& valleys) const
     {
-        thread_local std::vector<std::size_t> storage;
-        std::vector<std::size_t>& rows = storage;
+        thread_local std::vector<std::size_t> rowStorage;
+        thread_local std::vector<Slope> slopeStorage;
+        std::vector<std::size_t>& rows = rowStorage;
+        std::vector<Slope>& slopes = slopeStorage;
         findThoseThatMatter(rows);
+        slopes.resize(std::max(slopes.size(), rows.size()));
         for (std::size_t at = 0; at < m_count; at += Lanes(floats))
-            blend(rows, at, valleys);
+            blend(rows, slopes, at, valleys);
     }
 
 private:
@@ -48,6 +56,12 @@ private:
 
     static HWY_INLINE Floats all(float value) { return Set(floats, value); }
     static HWY_INLINE Floats positive(Floats value) { return Max(value, Zero(floats)); }
+
+    /// What one reach makes of a vector of points.
+    struct alignas(64) Slope {
+        using Lanes = float[Neighbourhood::padding];
+        Lanes x, y, distance, bed, rise, hillside;
+    };
 
     struct OneReach {
         const Neighbourhood& around;
@@ -128,15 +142,25 @@ private:
         float top = 0;
     };
 
+    [[nodiscard]] HWY_INLINE std::pair<float, float> rangeOf(const float* values) const
+    {
+        Floats least = all(values[0]);
+        Floats most = least;
+        for (std::size_t at = 0; at < m_count; at += Lanes(floats)) {
+            least = Min(least, LoadU(floats, values + at));
+            most = Max(most, LoadU(floats, values + at));
+        }
+        return {GetLane(MinOfLanes(floats, least)), GetLane(MaxOfLanes(floats, most))};
+    }
+
     /// They stay valid until the thread next asks for some.
     [[nodiscard]] HWY_INLINE Bounds findBounds() const
     {
-        glm::vec3 least(HUGE_VALF);
-        glm::vec3 most(-HUGE_VALF);
-        for (std::size_t at = 0; at < m_count; ++at) {
-            least = glm::min(least, {m_x[at], m_y[at], m_steepness[at]});
-            most = glm::max(most, {m_x[at], m_y[at], m_steepness[at]});
-        }
+        const auto [leastX, mostX] = rangeOf(m_x);
+        const auto [leastY, mostY] = rangeOf(m_y);
+        const auto [leastSteep, mostSteep] = rangeOf(m_steepness);
+        const glm::vec3 least(leastX, leastY, leastSteep);
+        const glm::vec3 most(mostX, mostY, mostSteep);
         const Floats radius = all(glm::length(glm::vec2(most - least)) / 2 + 1e-4F * m_cell);
         thread_local std::vector<float> storage;
         storage.resize(4 * m_around.rows);
@@ -200,27 +224,45 @@ private:
         }
     }
 
-    /// For the vector of points that starts at `at`.
-    HWY_INLINE void blend(std::span<const std::size_t> rows, std::size_t at, Valleys& valleys) const
+    /// For the vector of points that starts at `at`. `slopes` is room for one for each row.
+    HWY_INLINE void blend(std::span<const std::size_t> rows, std::span<Slope> slopes, std::size_t at,
+                          Valleys& valleys) const
     {
         const Floats steepness = LoadU(floats, m_steepness + at);
         Floats lowest = all(1e9F);
         Floats toChannel = all(furthestBank * m_cell);
         Floats toWater = toChannel;
-        Floats bed;
-        Floats hillside;
         Floats toRiver = toChannel;
         Floats embanked = all(-1e9F);
         Floats gorge = lowest;
-        for (const std::size_t row : rows) {
-            const OneReach reach{m_around, row};
+        Floats lowestWater = lowest;
+        Floats riverBed = all(0);
+        Floats upstreamX = riverBed;
+        Floats upstreamY = riverBed;
+        for (std::size_t index = 0; index < rows.size(); ++index) {
+            const OneReach reach{m_around, rows[index]};
             Floats x = LoadU(floats, m_x + at);
             Floats y = LoadU(floats, m_y + at);
+            Floats bed;
+            Floats hillside;
             const Floats distance = locate(reach, x, y, bed);
+            const Floats rise = riseAt(reach, distance, steepness, hillside);
+            Slope& slope = slopes[index];
+            Store(x, floats, slope.x);
+            Store(y, floats, slope.y);
+            Store(distance, floats, slope.distance);
+            Store(bed, floats, slope.bed);
+            Store(rise, floats, slope.rise);
+            Store(hillside, floats, slope.hillside);
             const Floats toBank = Sub(distance, reach(Column::Water));
-            lowest = Min(lowest, Add(bed, riseAt(reach, distance, steepness, hillside)));
+            lowest = Min(lowest, Add(bed, rise));
             toChannel = Min(toChannel, toBank);
-            if (m_around.column(Column::Water)[row] > 0 && m_around.column(Column::IsLake)[row] == 0) {
+            if (m_around.column(Column::Water)[reach.row] > 0 && m_around.column(Column::IsLake)[reach.row] == 0) {
+                const auto isNearest = Lt(toBank, toRiver);
+                riverBed = IfThenElse(isNearest, bed, riverBed);
+                upstreamX = IfThenElse(isNearest, reach(Column::AlongX), upstreamX);
+                upstreamY = IfThenElse(isNearest, reach(Column::AlongY), upstreamY);
+                lowestWater = IfThenElse(Lt(toBank, all(0)), Min(lowestWater, bed), lowestWater);
                 gorge = Min(gorge, gorgeAt(bed, toBank));
                 toRiver = Min(toRiver, toBank);
                 embanked = Max(embanked, Sub(embankmentAt(bed, toBank, steepness), toBank));
@@ -237,66 +279,83 @@ private:
         Floats slopeX = weights;
         Floats slopeY = weights;
         Floats waterWidth = weights;
-        for (const std::size_t row : rows) {
-            const OneReach reach{m_around, row};
-            Floats x = LoadU(floats, m_x + at);
-            Floats y = LoadU(floats, m_y + at);
-            const Floats distance = locate(reach, x, y, bed);
-            const Floats rise = riseAt(reach, distance, steepness, hillside);
-            const Floats higher = Sub(Add(bed, rise), lowest);
-            if (m_around.column(Column::Water)[row] > 0) {
+        for (std::size_t index = 0; index < rows.size(); ++index) {
+            const OneReach reach{m_around, rows[index]};
+            const Slope& slope = slopes[index];
+            const Floats distance = Load(floats, slope.distance);
+            const Floats rise = Load(floats, slope.rise);
+            const Floats height = Add(Load(floats, slope.bed), rise);
+            const Floats higher = Sub(height, lowest);
+            if (m_around.column(Column::Water)[reach.row] > 0) {
                 // A lake ends where a lower valley has cut into its bed, or a higher river's bank stands in it.
-                const Floats offLevel = Max(higher, Sub(embanked, Add(bed, rise)));
+                const Floats offLevel = Max(higher, Sub(embanked, height));
                 const Floats toBank =
                     Add(Sub(distance, reach(Column::Water)), Mul(reach(Column::IsLake), Mul(offLevel, all(1e4F))));
                 waterWidth = IfThenElse(Lt(toBank, toWater), reach(Column::Water), waterWidth);
                 toWater = Min(toWater, toBank);
             }
+            const Floats within = positive(Sub(all(1), Mul(higher, width)));
+            if (AllTrue(floats, Eq(within, all(0))))
+                continue;
             const Floats close = positive(Sub(all(1), Mul(higher, sharpness)));
             const Floats nearWeight = Mul(close, close);
-            const Floats within = positive(Sub(all(1), Mul(higher, width)));
             const Floats weight = Mul(within, within);
+            const Floats hillside = Load(floats, slope.hillside);
             nearWeights = Add(nearWeights, nearWeight);
             const Floats outward = Div(Mul(Mul(weight, hillside), Sub(all(2), hillside)), Add(distance, all(1e-3F)));
             weights = Add(weights, weight);
             over = Add(over, Mul(nearWeight, higher));
             above = Add(above, Mul(weight, rise));
-            slopeX = Add(slopeX, Mul(x, outward));
-            slopeY = Add(slopeY, Mul(y, outward));
+            slopeX = Add(slopeX, Mul(Load(floats, slope.x), outward));
+            slopeY = Add(slopeY, Mul(Load(floats, slope.y), outward));
         }
         const Floats share = Div(all(1), Max(weights, all(1)));
         const Floats toSlope = Mul(Mul(steepness, share), all(hillslope));
-        float lanes[7][Neighbourhood::padding];
-        StoreU(Max(Add(lowest, Div(over, Max(nearWeights, all(1)))), embanked), floats, lanes[0]);
-        StoreU(Mul(slopeX, toSlope), floats, lanes[1]);
-        StoreU(Mul(slopeY, toSlope), floats, lanes[2]);
-        StoreU(Min(Mul(above, share), Mul(steepness, positive(toRiver))), floats, lanes[3]);
-        StoreU(toChannel, floats, lanes[4]);
-        StoreU(toWater, floats, lanes[5]);
-        StoreU(waterWidth, floats, lanes[6]);
-        const glm::vec3 east = glm::normalize(m_around.east);
-        const glm::vec3 north = glm::normalize(m_around.north);
-        for (std::size_t lane = 0; lane < std::min(Lanes(floats), m_count - at); ++lane) {
-            const std::size_t point = m_first + at + lane;
-            valleys.height[point] = double(m_around.datum) + lanes[0][lane];
-            setVector(valleys.slope, point, east * lanes[1][lane] + north * lanes[2][lane]);
-            valleys.above[point] = lanes[3][lane];
-            valleys.toChannel[point] = lanes[4][lane];
-            valleys.toWater[point] = lanes[5][lane];
-            valleys.waterWidth[point] = lanes[6][lane];
+        const Floats waterLevel = Min(riverBed, gorge);
+        put(Max(Add(lowest, Div(over, Max(nearWeights, all(1)))), embanked), at, valleys.overDatum);
+        put(all(m_around.datum), at, valleys.datum);
+        putLevel(Mul(slopeX, toSlope), Mul(slopeY, toSlope), at, valleys.slope);
+        put(Min(Mul(above, share), Mul(steepness, positive(toRiver))), at, valleys.above);
+        put(toChannel, at, valleys.toChannel);
+        put(toWater, at, valleys.toWater);
+        put(waterWidth, at, valleys.waterWidth);
+        put(Add(waterLevel, all(m_around.datum)), at, valleys.waterLevel);
+        put(Sub(Min(riverBed, lowestWater), waterLevel), at, valleys.undercut);
+        putLevel(Neg(upstreamX), Neg(upstreamY), at, valleys.downstream);
+    }
+
+    HWY_INLINE void put(Floats values, std::size_t at, FloatBlock& block) const
+    {
+        if (at + Lanes(floats) <= m_count) {
+            StoreU(values, floats, &block[m_first + at]);
+            return;
         }
+        float lanes[Neighbourhood::padding];
+        StoreU(values, floats, lanes);
+        for (std::size_t lane = 0; lane < m_count - at; ++lane)
+            block[m_first + at + lane] = lanes[lane];
+    }
+
+    /// Of vectors on the neighbourhood's plane.
+    HWY_INLINE void putLevel(Floats x, Floats y, std::size_t at, VectorBlock& block) const
+    {
+        put(Add(Mul(x, all(m_east.x)), Mul(y, all(m_north.x))), at, block.x);
+        put(Add(Mul(x, all(m_east.y)), Mul(y, all(m_north.y))), at, block.y);
+        put(Add(Mul(x, all(m_east.z)), Mul(y, all(m_north.z))), at, block.z);
     }
 
     const Neighbourhood& m_around;
+    glm::vec3 m_east;
+    glm::vec3 m_north;
     float m_cell;
     std::size_t m_first;
     std::size_t m_count;
-    float m_x[blockSize];
-    float m_y[blockSize];
-    float m_steepness[blockSize];
+    float m_x[blockSize]{};
+    float m_y[blockSize]{};
+    float m_steepness[blockSize]{};
 };
 
-void cutRun(const Neighbourhood& around, const PointBlock& points, const Valleys::Floats& steepness, std::size_t first,
+void cutRun(const Neighbourhood& around, const PointBlock& points, const FloatBlock& steepness, std::size_t first,
             std::size_t end, Valleys& valleys)
 {
     ValleyRun(around, points, steepness, first, end).cut(valleys);
@@ -310,22 +369,13 @@ namespace tessera::planet {
 
 HWY_EXPORT(cutRun);
 
-void cutValleys(const RiverNetwork& network, int level, const PointBlock& points, std::span<const FacePoint> places,
-                const Valleys::Floats& steepness, std::size_t first, std::size_t end, Valleys& valleys)
+void cutValleys(const RiverNetwork& network, int level, const PointBlock& points, const FacePoints& places,
+                const FloatBlock& steepness, std::size_t first, std::size_t end, Valleys& valleys)
 {
-    const int blocks = network.blocksAcross(level);
-    const auto cornerOf = [&](std::size_t at) {
-        const glm::ivec2 corner = places[at].at * double(blocks) + 0.5;
-        return GridCell{places[at].face, corner.x, corner.y};
-    };
-    while (first < end) {
-        const GridCell corner = cornerOf(first);
-        std::size_t next = first + 1;
-        while (next < end && cornerOf(next) == corner)
-            ++next;
-        HWY_DYNAMIC_DISPATCH(cutRun)(neighbourhoodOf(network, level, corner), points, steepness, first, next, valleys);
-        first = next;
-    }
+    places.forEachRun(
+        network.blocksAcross(level), first, end, [&](const GridCell& corner, std::size_t from, std::size_t to) {
+            HWY_DYNAMIC_DISPATCH(cutRun)(neighbourhoodOf(network, level, corner), points, steepness, from, to, valleys);
+        });
 }
 
 } // namespace tessera::planet

@@ -7,18 +7,23 @@ namespace tessera::planet {
 
 /// The land that the channels leave at each point of a block, in metres.
 struct Valleys {
-    using Floats = std::array<float, blockSize>;
-
-    std::array<double, blockSize> height{};
+    /// The height is the sum of these two, which a float could not hold.
+    FloatBlock datum{};
+    FloatBlock overDatum{};
     /// Uphill, as long as the rise over the run. It shrinks on a ridge.
     VectorBlock slope{};
     /// Over the channel that the point drains to.
-    Floats above{};
+    FloatBlock above{};
     /// To the nearest bank of any channel, wet or dry.
-    Floats toChannel{};
+    FloatBlock toChannel{};
     /// As Ground has them.
-    Floats toWater{};
-    Floats waterWidth{};
+    FloatBlock toWater{};
+    FloatBlock waterWidth{};
+    /// Of the nearest river: the height of its water, and how far the side of another's gorge has cut that down.
+    FloatBlock waterLevel{};
+    FloatBlock undercut{};
+    /// The unit vector in which that river runs.
+    VectorBlock downstream{};
 };
 
 /// Of hillsides in land of steepness 1, which is about where they slide.
@@ -28,7 +33,7 @@ inline constexpr float furthestBank = 0.75F;
 
 /// Every channel has slopes that rise from its banks, and the land is the lowest of them all. So there is a way down
 /// from each point to a channel, and ridges stand where two slopes meet. Fills the points from `first` to `end`.
-void cutValleys(const RiverNetwork& network, int level, const PointBlock& points, std::span<const FacePoint> places,
-                const Valleys::Floats& steepness, std::size_t first, std::size_t end, Valleys& valleys);
+void cutValleys(const RiverNetwork& network, int level, const PointBlock& points, const FacePoints& places,
+                const FloatBlock& steepness, std::size_t first, std::size_t end, Valleys& valleys);
 
 } // namespace tessera::planet

@@ -100,16 +100,19 @@ glm::ivec3 billowPlace(int index)
 void addHeaps(std::vector<float>& values, int radius, float height, std::mt19937& engine)
 {
     const int count = billowCount / (radius * radius * radius);
+    std::vector<std::pair<glm::ivec3, float>> shape;
     const int side = 2 * radius + 1;
+    for (int within = 0; within < side * side * side; ++within) {
+        const glm::ivec3 offset = glm::ivec3(within % side, within / side % side, within / (side * side)) - radius;
+        const float inside = 1 - glm::dot(glm::vec3(offset), glm::vec3(offset)) / float(radius * radius);
+        if (inside > 0)
+            shape.emplace_back(offset, height * inside * inside);
+    }
     for (int heap = 0; heap < count; ++heap) {
         const glm::ivec3 centre = billowPlace(int(engine() % billowCount));
-        const float own = heap % 2 == 0 ? height : -height;
-        for (int within = 0; within < side * side * side; ++within) {
-            const glm::ivec3 offset = glm::ivec3(within % side, within / side % side, within / (side * side)) - radius;
-            const float inside =
-                std::max(1 - glm::dot(glm::vec3(offset), glm::vec3(offset)) / float(radius * radius), 0.0F);
-            values[billowIndex(centre + offset)] += own * inside * inside;
-        }
+        const float sign = heap % 2 == 0 ? 1 : -1;
+        for (const auto& [offset, rise] : shape)
+            values[billowIndex(centre + offset)] += sign * rise;
     }
 }
 

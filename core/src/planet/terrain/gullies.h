@@ -10,17 +10,15 @@ namespace tessera::planet {
 
 /// The state of the filter at each point of a block. Slopes are in units of height to a radian.
 struct Gullies {
-    using Floats = std::array<float, blockSize>;
-
     VectorBlock up;
     VectorBlock slope;
     /// How steep the land is hereabouts, which sets the depth.
-    Floats scale;
+    FloatBlock scale;
     /// From 1 where the next octave shows in full to 0 where it takes the value of `crest`.
-    Floats mask;
+    FloatBlock mask;
     /// From −1 in a bed to 1 on a ridge.
-    Floats crest;
-    Floats height{};
+    FloatBlock crest;
+    FloatBlock height{};
     /// Of ridges. A sharp one needs the finest squares along it, however far away.
     float bluntness = 0.05F;
 

@@ -80,12 +80,11 @@ struct NoiseLattice {
     }
 
     /// The kernel's radius² is 0.5. The common 0.6 reaches past the simplex, and leaves steps.
-    static HWY_INLINE Reals fromCorner(Bits key, Reals x, Reals y, Reals z)
+    static HWY_INLINE Reals weightAt(Reals x, Reals y, Reals z)
     {
-        const Bits hash = scramble(key);
-        Reals weight = Max(Sub(Sub(Set(reals, Real(0.5)), Mul(x, x)), Add(Mul(y, y), Mul(z, z))), Zero(reals));
-        weight = Mul(weight, weight);
-        return Mul(Mul(weight, weight), Add(Add(Mul(draw<0>(hash), x), Mul(draw<1>(hash), y)), Mul(draw<2>(hash), z)));
+        const Reals weight = Max(Sub(Sub(Set(reals, Real(0.5)), Mul(x, x)), Add(Mul(y, y), Mul(z, z))), Zero(reals));
+        const Reals squared = Mul(weight, weight);
+        return Mul(squared, squared);
     }
 
     static HWY_INLINE Bits keyStep(Mask stepped, int axis)
@@ -96,18 +95,9 @@ struct NoiseLattice {
             return IfThenElseZero(RebindMask(bits, stepped), Set(bits, axisKeys[axis]));
     }
 
-    /// The second or third corner, which lies one step along each of the chosen axes.
-    static HWY_INLINE Reals fromStep(Bits key, Reals x, Reals y, Reals z, Mask alongU, Mask alongV, Mask alongW,
-                                     Real unskew)
-    {
-        const Reals stepped = Set(reals, unskew - 1);
-        const Reals stayed = Set(reals, unskew);
-        return fromCorner(Add(Add(key, keyStep(alongU, 0)), Add(keyStep(alongV, 1), keyStep(alongW, 2))),
-                          Add(x, IfThenElse(alongU, stepped, stayed)), Add(y, IfThenElse(alongV, stepped, stayed)),
-                          Add(z, IfThenElse(alongW, stepped, stayed)));
-    }
-
-    [[nodiscard]] HWY_INLINE Reals simplexAt(std::size_t at, std::uint32_t salt) const
+    /// Calls visit(hash, x, y, z) for the four corners of a point's simplex, with the point's offset from each.
+    template <class Visit>
+    HWY_INLINE void forEachCorner(std::size_t at, std::uint32_t salt, const Visit& visit) const
     {
         const Reals u = Load(reals, &within[0][at]);
         const Reals v = Load(reals, &within[1][at]);
@@ -120,14 +110,48 @@ struct NoiseLattice {
         const auto uw = Ge(u, w);
         const auto vw = Ge(v, w);
         const Bits key = keyAt(at, salt);
+        // The second and third corners lie one step along each of the chosen axes.
+        const auto visitStep = [&](Mask alongU, Mask alongV, Mask alongW, Real back) HWY_ATTR {
+            const Reals stepped = Set(reals, back - 1);
+            const Reals stayed = Set(reals, back);
+            visit(scramble(Add(Add(key, keyStep(alongU, 0)), Add(keyStep(alongV, 1), keyStep(alongW, 2)))),
+                  Add(x, IfThenElse(alongU, stepped, stayed)), Add(y, IfThenElse(alongV, stepped, stayed)),
+                  Add(z, IfThenElse(alongW, stepped, stayed)));
+        };
         const Reals half = Set(reals, Real(0.5));
+        visit(scramble(key), x, y, z);
+        visitStep(And(uv, uw), AndNot(uv, vw), Not(Or(uw, vw)), Real(1) / 6);
+        visitStep(Or(uv, uw), Or(Not(uv), vw), Not(And(uw, vw)), Real(1) / 3);
+        visit(scramble(Add(key, Set(bits, axisKeys[0] + axisKeys[1] + axisKeys[2]))), Sub(x, half), Sub(y, half),
+              Sub(z, half));
+    }
 
-        Reals sum = fromCorner(key, x, y, z);
-        sum = Add(sum, fromStep(key, x, y, z, And(uv, uw), AndNot(uv, vw), Not(Or(uw, vw)), Real(1) / 6));
-        sum = Add(sum, fromStep(key, x, y, z, Or(uv, uw), Or(Not(uv), vw), Not(And(uw, vw)), Real(1) / 3));
-        sum = Add(sum, fromCorner(Add(key, Set(bits, axisKeys[0] + axisKeys[1] + axisKeys[2])), Sub(x, half),
-                                  Sub(y, half), Sub(z, half)));
+    [[nodiscard]] HWY_INLINE Reals simplexAt(std::size_t at, std::uint32_t salt) const
+    {
+        // Adding to −0 changes no bit.
+        Reals sum = Set(reals, Real(-0.0));
+        forEachCorner(at, salt, [&](Bits hash, Reals x, Reals y, Reals z) HWY_ATTR {
+            sum = Add(sum, Mul(weightAt(x, y, z),
+                               Add(Add(Mul(draw<0>(hash), x), Mul(draw<1>(hash), y)), Mul(draw<2>(hash), z))));
+        });
         return Mul(sum, Set(reals, Real(100 * 0x1p-31)));
+    }
+
+    /// Along the lattice's own axes.
+    HWY_INLINE void curlAt(std::size_t at, std::uint32_t salt, VectorBlock& vectors) const
+    {
+        Reals sumX = Zero(reals);
+        Reals sumY = Zero(reals);
+        Reals sumZ = Zero(reals);
+        forEachCorner(at, salt, [&](Bits hash, Reals x, Reals y, Reals z) HWY_ATTR {
+            const Reals weight = Mul(weightAt(x, y, z), Set(reals, Real(122 * 0x1p-31)));
+            sumX = Add(sumX, Mul(weight, Sub(Mul(draw<1>(hash), z), Mul(draw<2>(hash), y))));
+            sumY = Add(sumY, Mul(weight, Sub(Mul(draw<2>(hash), x), Mul(draw<0>(hash), z))));
+            sumZ = Add(sumZ, Mul(weight, Sub(Mul(draw<0>(hash), y), Mul(draw<1>(hash), x))));
+        });
+        Store(sumX, reals, &vectors.x[at]);
+        Store(sumY, reals, &vectors.y[at]);
+        Store(sumZ, reals, &vectors.z[at]);
     }
 
     /// Each cube holds one ball that stays inside it, so no neighbour need be asked. A crater is where the ground cuts
@@ -153,17 +177,21 @@ struct NoiseLattice {
     }
 
     template <bool Craters>
-    static void fill(const Octave& octave, const PointBlock& points, NoiseBlock& values)
+    static HWY_FLATTEN void fill(const Octave& octave, const PointBlock& points, std::array<Real, blockSize>& values)
     {
         NoiseLattice lattice;
         lattice.locate(Craters ? octave.toCubes : octave.toSimplices, octave.offset, points);
-        alignas(64) Real made[blockSize];
         for (std::size_t at = 0; at < blockSize; at += Lanes(reals))
-            Store(Craters ? lattice.craterAt(at, octave.salt) : lattice.simplexAt(at, octave.salt), reals, &made[at]);
-        for (std::size_t at = 0; at < blockSize; ++at)
-            values[at] = made[at];
+            StoreU(Craters ? lattice.craterAt(at, octave.salt) : lattice.simplexAt(at, octave.salt), reals,
+                   &values[at]);
     }
 };
+
+HWY_INLINE void turnBy(const glm::mat3& turn, VectorBlock& vectors)
+{
+    for (std::size_t at = 0; at < blockSize; ++at)
+        setVector(vectors, at, turn * glm::vec3(vectors.x[at], vectors.y[at], vectors.z[at]));
+}
 
 /// Adds up the waves of the four lattice points around each of a vector of points.
 class StripeSum {
@@ -230,27 +258,47 @@ void stripeBlock(const Octave& octave, const PointBlock& points, const VectorBlo
 {
     NoiseLattice<float> lattice;
     lattice.locate(octave.toSimplices, octave.offset, points);
-    const glm::mat3 turn = octave.toCubes / octave.frequency;
-    VectorBlock turned;
-    for (std::size_t at = 0; at < blockSize; ++at) {
-        turned.x[at] = turn[0][0] * across.x[at] + turn[1][0] * across.y[at] + turn[2][0] * across.z[at];
-        turned.y[at] = turn[0][1] * across.x[at] + turn[1][1] * across.y[at] + turn[2][1] * across.z[at];
-        turned.z[at] = turn[0][2] * across.x[at] + turn[1][2] * across.y[at] + turn[2][2] * across.z[at];
-    }
+    VectorBlock turned = across;
+    turnBy(octave.toCubes / octave.frequency, turned);
     for (std::size_t at = 0; at < blockSize; at += Lanes(NoiseLattice<float>::reals))
         StripeSum::at(lattice, octave.salt, turned, at, phases);
 }
 
+HWY_FLATTEN void curlBlock(const Octave& octave, const PointBlock& points, VectorBlock& vectors)
+{
+    NoiseLattice<float> lattice;
+    lattice.locate(octave.toSimplices, octave.offset, points);
+    for (std::size_t at = 0; at < blockSize; at += Lanes(NoiseLattice<float>::reals))
+        lattice.curlAt(at, octave.salt, vectors);
+    turnBy(glm::transpose(octave.toCubes) / octave.frequency, vectors);
+}
+
+void floatBlock(const Octave& octave, const PointBlock& points, FloatBlock& values)
+{
+    NoiseLattice<float>::fill<false>(octave, points, values);
+}
+
+template <bool Craters>
+void fillDoubles(const Octave& octave, Precision precision, const PointBlock& points, NoiseBlock& values)
+{
+    if (precision == Precision::Double) {
+        NoiseLattice<double>::fill<Craters>(octave, points, values);
+        return;
+    }
+    FloatBlock made;
+    NoiseLattice<float>::fill<Craters>(octave, points, made);
+    for (std::size_t at = 0; at < blockSize; ++at)
+        values[at] = made[at];
+}
+
 void simplexBlock(const Octave& octave, Precision precision, const PointBlock& points, NoiseBlock& values)
 {
-    (precision == Precision::Double ? NoiseLattice<double>::fill<false>
-                                    : NoiseLattice<float>::fill<false>)(octave, points, values);
+    fillDoubles<false>(octave, precision, points, values);
 }
 
 void craterBlock(const Octave& octave, Precision precision, const PointBlock& points, NoiseBlock& values)
 {
-    (precision == Precision::Double ? NoiseLattice<double>::fill<true>
-                                    : NoiseLattice<float>::fill<true>)(octave, points, values);
+    fillDoubles<true>(octave, precision, points, values);
 }
 
 } // namespace tessera::planet::HWY_NAMESPACE
@@ -260,6 +308,8 @@ HWY_AFTER_NAMESPACE();
 namespace tessera::planet {
 
 HWY_EXPORT(simplexBlock);
+HWY_EXPORT(floatBlock);
+HWY_EXPORT(curlBlock);
 HWY_EXPORT(craterBlock);
 HWY_EXPORT(stripeBlock);
 
@@ -277,6 +327,16 @@ Octave::Octave(double cellsPerUnit, std::uint64_t seed) : frequency(cellsPerUnit
 void simplexNoise(const Octave& octave, Precision precision, const PointBlock& points, NoiseBlock& values)
 {
     HWY_DYNAMIC_DISPATCH(simplexBlock)(octave, precision, points, values);
+}
+
+void floatNoise(const Octave& octave, const PointBlock& points, FloatBlock& values)
+{
+    HWY_DYNAMIC_DISPATCH(floatBlock)(octave, points, values);
+}
+
+void curlNoise(const Octave& octave, const PointBlock& points, VectorBlock& vectors)
+{
+    HWY_DYNAMIC_DISPATCH(curlBlock)(octave, points, vectors);
 }
 
 void craterNoise(const Octave& octave, Precision precision, const PointBlock& points, NoiseBlock& values)

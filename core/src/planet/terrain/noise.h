@@ -16,6 +16,7 @@ struct alignas(64) PointBlock {
 };
 
 using NoiseBlock = std::array<double, blockSize>;
+using FloatBlock = std::array<float, blockSize>;
 
 /// One layer of noise, turned and shifted by its seed so that no two layers' lattices line up.
 struct Octave {
@@ -37,15 +38,21 @@ enum class Precision { Float, Double };
 
 /// Simplex noise (Perlin, 2001), mostly within ±1.
 void simplexNoise(const Octave& octave, Precision precision, const PointBlock& points, NoiseBlock& values);
+/// The same as with Precision::Float.
+void floatNoise(const Octave& octave, const PointBlock& points, FloatBlock& values);
 
 /// Scattered bowls with raised rims, up to 1 deep.
 void craterNoise(const Octave& octave, Precision precision, const PointBlock& points, NoiseBlock& values);
 
 struct alignas(64) VectorBlock {
-    std::array<float, blockSize> x;
-    std::array<float, blockSize> y;
-    std::array<float, blockSize> z;
+    FloatBlock x;
+    FloatBlock y;
+    FloatBlock z;
 };
+
+/// Curl noise (Bridson and others, 2007): vectors whose parts are each mostly within ±1. It neither crowds nor spreads
+/// the points that it moves.
+void curlNoise(const Octave& octave, const PointBlock& points, VectorBlock& vectors);
 
 inline glm::dvec3 pointAt(const PointBlock& points, std::size_t at)
 {
@@ -70,8 +77,8 @@ inline PointBlock shifted(PointBlock points, const glm::dvec3& shift)
 
 /// A wave's phase at each point. Both fade to 0 where a stripe forks.
 struct alignas(64) PhaseBlock {
-    std::array<float, blockSize> cosine;
-    std::array<float, blockSize> sine;
+    FloatBlock cosine;
+    FloatBlock sine;
 };
 
 /// Phasor noise (Tricard and others, 2019): stripes whose phase runs along `across`, by as many turns to a cell as

@@ -51,14 +51,12 @@ inline PointBlock blockOf(std::span<const glm::dvec3> directions)
     return points;
 }
 
-/// The sum of the layers of simplex noise, up to `finest` cells to a radian.
-inline NoiseBlock sumOf(std::span<const Layer> layers, const PointBlock& points, double finest = HUGE_VAL)
+/// The sum of the layers of simplex noise.
+inline NoiseBlock sumOf(std::span<const Layer> layers, const PointBlock& points)
 {
     NoiseBlock sums{};
     NoiseBlock values;
     for (const Layer& layer : layers) {
-        if (layer.octave.frequency > finest)
-            break;
         simplexNoise(layer.octave, Precision::Float, points, values);
         const double amplitude = layer.amplitude;
         for (std::size_t at = 0; at < blockSize; ++at)
@@ -68,10 +66,9 @@ inline NoiseBlock sumOf(std::span<const Layer> layers, const PointBlock& points,
 }
 
 /// Moves the points by noise, of which `layers` has a run for each axis.
-inline PointBlock warped(PointBlock points, const std::array<std::vector<Layer>, 3>& layers, double finest = HUGE_VAL)
+inline PointBlock warped(PointBlock points, const std::array<std::vector<Layer>, 3>& layers)
 {
-    const std::array shifts = {sumOf(layers[0], points, finest), sumOf(layers[1], points, finest),
-                               sumOf(layers[2], points, finest)};
+    const std::array shifts = {sumOf(layers[0], points), sumOf(layers[1], points), sumOf(layers[2], points)};
     for (std::size_t at = 0; at < blockSize; ++at) {
         const glm::dvec3 shift(shifts[0][at], shifts[1][at], shifts[2][at]);
         setVector(points, at, glm::normalize(pointAt(points, at) + shift));
