@@ -3,6 +3,7 @@
 #include "air.glsl"
 #include "clouds.glsl"
 #include "cover_shadows.glsl"
+#include "dusk.glsl"
 
 layout(location = 0) in vec4 stand; // its foot from the eye, and its height, in metres
 layout(location = 1) in vec4 tint;
@@ -75,7 +76,7 @@ void main()
 #ifdef CLOUDS
     sunlit *= cloudShadow(sunwardOf(up, height, sun), billowWeights.xy);
 #endif
-    skylit = clear * skylightAt(sine);
+    skylit = clear * skylightAt(sine) * inDusk(sine, -0.5 * dot(normalize(stand.xyz), sun));
     albedo = tint.rgb;
 #endif
 }

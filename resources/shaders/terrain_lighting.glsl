@@ -2,6 +2,7 @@
 
 #include "clouds.glsl"
 #include "cover_shadows.glsl"
+#include "dusk.glsl"
 
 in vec3 sunlight;
 in vec3 skylight;
@@ -51,7 +52,7 @@ Light shade(Material surface)
     float direct = max(dot(surface.normal, sun), 0.0);
     float glint = pow(max(dot(surface.normal, normalize(sun + toEye)), 1e-6), surface.shininess);
     glint *= 0.35 + glint * glint * glint;
-    Light light = Light(surface.baseColor.rgb * (sunshine * direct * 1.35 + ambient),
+    Light light = Light(surface.baseColor.rgb * (sunshine * direct * 1.35 + ambient * inDusk(sine, dot(surface.normal, sun))),
                         sunshine * vec3(1.0, 0.93, 0.72) * surface.gloss * glint * min(8.0 * direct, 1.0));
 #ifdef AIR
     float glancing = 1.0 - clamp(dot(surface.normal, toEye), 0.0, 1.0);

@@ -1,5 +1,7 @@
 #include "base/globe.h"
 #include "planet/patches/horizons.h"
+#include "planet/patches/patch.h"
+#include "planet/tectonic/cube_grid.h"
 #include "planet/terrain/terrain.h"
 #include "support/check.h"
 
@@ -139,6 +141,28 @@ private slots:
         VERIFY_BELOW(20, stored.size());
         VERIFY_BELOW(0.9, correlation(stored, walked));
         VERIFY_BELOW(meanDifference(stored, walked), 0.035);
+    }
+
+    void aPatchThatIsFinishedInTwoStepsIsTheSame()
+    {
+        using namespace planet;
+        const Terrain& terrain = *terrainOf(m_terran);
+        // The second bears trees.
+        for (const int level : {13, 14}) {
+            const GridCell cell = facePointOf(directionOf(m_spot)).cellOf(1 << level);
+            const TerrainPatch draft =
+                draftPatch(terrain, {cell.face, std::int64_t{patchCells} << level, cell.x, cell.y}, 2);
+            const TerrainPatch atOnce = finishPatch(terrain, draft, Finish::Full);
+            const TerrainPatch shaded = finishPatch(terrain, draft, Finish::Shaded);
+            const TerrainPatch later = finishPatch(terrain, shaded, Finish::Full);
+            QVERIFY(shaded.notes->farHorizons == atOnce.notes->farHorizons);
+            QCOMPARE(shaded.notes->planted.size(), atOnce.notes->planted.size());
+            QCOMPARE(shaded.notes->planted.empty(), level == 13);
+            VERIFY_BELOW(bytesOf(shaded), bytesOf(later));
+            VERIFY_AT_MOST(bytesOf(later), bytesOf(shaded) + bytesToFinish(terrain, shaded));
+            QVERIFY(later.texels == atOnce.texels && later.horizons == atOnce.horizons);
+            QCOMPARE(bytesOf(later), bytesOf(atOnce));
+        }
     }
 
     void plantsStandOnTheGroundAndStayThere()

@@ -1,3 +1,4 @@
+#include "base/globe.h"
 #include "support/check.h"
 #include "support/mesh_checks.h"
 
@@ -22,7 +23,7 @@ Mesh joined(const std::vector<PlacedPatch>& patches)
 
 } // namespace
 
-/// Through the public header alone. quadtree_test.cpp tests what lies beneath.
+/// Through the public API alone. quadtree_test.cpp tests what lies beneath.
 class PlanetStreamTest : public QObject {
     Q_OBJECT
 
@@ -77,6 +78,84 @@ private slots:
         cullPatches(patches, m_toy, camera);
         VERIFY_BELOW(patches.size(), 0.3 * double(stream.patches().size()));
         QCOMPARE(drawnRadius(patches, {0, 0, 1}), drawnRadius(stream.patches(), {0, 0, 1}));
+    }
+
+    void onlyWhatShowsIsFinishedUntilTheCameraTurns()
+    {
+        const PlanetSurface surface(planetOptions(PlanetPreset::Terran));
+        PlanetCamera camera = surface.cameraAt({0, 0, 200'000, 45, 100});
+        PlanetStream stream(surface, {.textureDensity = 1});
+        const auto drafts = [&](bool onlyInView) {
+            std::vector<PlacedPatch> patches = stream.patches();
+            if (onlyInView)
+                cullPatches(patches, surface, camera);
+            return std::ranges::count_if(patches,
+                                         [](const PlacedPatch& placed) { return placed.patch->horizons.empty(); });
+        };
+        camera.frustum = {glm::dmat3({0, 0, 1}, {1, 0, 0}, {0, 1, 0}), glm::dvec2(0.4)};
+        stream.settle(camera);
+        QCOMPARE(drafts(true), 0);
+        VERIFY_BELOW(10, drafts(false));
+        camera.frustum->rotation = glm::dmat3({0, 0, -1}, {-1, 0, 0}, {0, 1, 0});
+        VERIFY_BELOW(0, drafts(true));
+        while (!stream.update(camera, 1)) {
+        }
+        QCOMPARE(drafts(true), 0);
+    }
+
+    void aStreamGoesOnAfterACancelledSettle()
+    {
+        const PlanetSurface surface(planetOptions(PlanetPreset::Toy));
+        const PlanetCamera camera = surface.cameraAt({0, 0, 100, 45, 100});
+        PlanetStream stream(surface, {.textureDensity = 1});
+        std::stop_source source;
+        source.request_stop();
+        QVERIFY_THROWS_EXCEPTION(Cancelled, stream.settle(camera, {.stop = source.get_token()}));
+        int frames = 0;
+        while (frames < 500 && !stream.update(camera, 1))
+            ++frames;
+        VERIFY_BELOW(frames, 500);
+    }
+
+    void whatIsCulledBehindARidgeCannotBeSeen()
+    {
+        const PlanetSurface surface(planetOptions(PlanetPreset::Terran));
+        const ScenicSpot spot = surface.findScenicSpot();
+        PlanetCamera camera = surface.cameraAt({spot.place.x, spot.place.y, 2, 45, 150});
+        const glm::dvec3 ahead = bearingAt(spot.place, spot.heading);
+        const glm::dvec3 up = glm::normalize(camera.eye);
+        camera.frustum = {glm::transpose(glm::dmat3(glm::cross(ahead, up), up, -ahead)), glm::dvec2(0.7, 0.4)};
+        PlanetStream stream(surface, m_plain);
+        stream.settle(camera);
+        const auto tilesSeen = [&](double pixelError) {
+            PlanetCamera looking = camera;
+            looking.pixelError = pixelError;
+            std::vector<PlacedPatch> patches = stream.patches();
+            cullPatches(patches, surface, looking);
+            return patches;
+        };
+        const std::vector<PlacedPatch> drawn = tilesSeen(1);
+        const auto isBehindLand = [&](const glm::dvec3& point) {
+            for (double along = 1; along > 1e-6; along *= 0.97) {
+                const glm::dvec3 onRay = glm::mix(camera.eye, point, 0.97 * along);
+                if (glm::length(onRay) < surface.radiusAt(glm::normalize(onRay)))
+                    return true;
+            }
+            return false;
+        };
+        int culled = 0;
+        // With so large an error, no ridge is sure to hide anything.
+        for (const PlacedPatch& placed : tilesSeen(1e6)) {
+            if (std::ranges::count(drawn, placed.patch, &PlacedPatch::patch) > 0)
+                continue;
+            ++culled;
+            const auto heightOf = [&](int vertex) { return glm::length(placed.position(vertex)); };
+            int highest = 0;
+            for (int vertex = 0; vertex < patchSide * patchSide; ++vertex)
+                highest = heightOf(vertex) > heightOf(highest) ? vertex : highest;
+            QVERIFY(isBehindLand(placed.position(highest)));
+        }
+        VERIFY_BELOW(30, culled);
     }
 
     void uniformPatchesAreClosed()

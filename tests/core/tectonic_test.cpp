@@ -1,11 +1,13 @@
 #include "base/globe.h"
-#include "planet/patches/tile_samples.h"
+#include "planet/patches/patch.h"
 #include "planet/tectonic/sketch.h"
 #include "planet/tectonic/tectonic_land.h"
 #include "planet/terrain/paint.h"
 #include "support/check.h"
 
 #include <tessera/planet_stream.h>
+
+#include <hwy/targets.h>
 
 #include <queue>
 
@@ -50,6 +52,33 @@ std::vector<Reach> courseFrom(const RiverNetwork& rivers, int level, const Reach
                         });
     }
     return course;
+}
+
+/// Those with water in the 3×3 blocks around one.
+std::vector<Reach> riversAround(const RiverNetwork& rivers, int level, const GridCell& block)
+{
+    std::vector<Reach> wet;
+    forEachCellFrom({block.face, block.x - 1, block.y - 1}, 3, rivers.blocksAcross(level), [&](const GridCell& cell) {
+        std::ranges::copy_if(rivers.reachesOf(level, cell), std::back_inserter(wet), [](const Reach& reach) {
+            return reach.channel() > 0 && reach.lake == 0 && reach.top > 0;
+        });
+    });
+    return wet;
+}
+
+int crossingsAmong(std::span<const Reach> reaches)
+{
+    const auto straddles = [](const Reach& reach, const Reach& other) {
+        const glm::dvec3 left = glm::cross(glm::dvec3(other.from), glm::dvec3(other.to));
+        return glm::dot(left, glm::dvec3(reach.from)) * glm::dot(left, glm::dvec3(reach.to)) < 0;
+    };
+    int crossings = 0;
+    for (std::size_t index = 0; index < reaches.size(); ++index) {
+        const Reach& a = reaches[index];
+        for (const Reach& b : reaches.first(index))
+            crossings += a.to != b.to && a.to != b.from && a.from != b.to && straddles(a, b) && straddles(b, a) ? 1 : 0;
+    }
+    return crossings;
 }
 
 /// The share of a square of heights that a flood from its border leaves under more than 10 m.
@@ -171,22 +200,81 @@ private slots:
     void riversThatRunSideBySideDoNotCross()
     {
         const RiverNetwork& rivers = m_land.rivers();
-        const int blocks = rivers.blocksAcross(finestRiverLevel);
-        const auto straddles = [](const Reach& reach, const Reach& other) {
-            const glm::dvec3 left = glm::cross(glm::dvec3(other.from), glm::dvec3(other.to));
-            return glm::dot(left, glm::dvec3(reach.from)) * glm::dot(left, glm::dvec3(reach.to)) < 0;
+        const auto around = [&](int level, const glm::dvec3& direction) {
+            return riversAround(rivers, level, facePointOf(direction).cellOf(rivers.blocksAcross(level)));
         };
         for (const glm::dvec2 place : {glm::dvec2(-33.367, -99.775), {11.043, 38.326}, {6.943, 177.116}}) {
-            const GridCell block = facePointOf(directionOf(place)).cellOf(blocks);
-            std::vector<Reach> wet;
-            forEachCellFrom({block.face, block.x - 1, block.y - 1}, 3, blocks, [&](const GridCell& cell) {
-                std::ranges::copy_if(rivers.reachesOf(finestRiverLevel, cell), std::back_inserter(wet),
-                                     [](const Reach& reach) { return reach.channel() > 0; });
-            });
+            const std::vector<Reach> wet = around(finestRiverLevel, directionOf(place));
             VERIFY_BELOW(10, wet.size());
-            for (const Reach& a : wet) {
-                for (const Reach& b : wet)
-                    QVERIFY(a.to == b.to || a.to == b.from || a.from == b.to || !straddles(a, b) || !straddles(b, a));
+            QCOMPARE(crossingsAmong(wet), 0);
+        }
+        // Blocks that know nothing of each other's tributaries give over one crossing in 1,000.
+        for (const int level : {1, finestRiverLevel}) {
+            double reaches = 0;
+            int crossings = 0;
+            for (const glm::dvec3& direction : evenDirections(1500)) {
+                const std::vector<Reach> wet = around(level, direction);
+                reaches += double(wet.size());
+                crossings += crossingsAmong(wet);
+            }
+            VERIFY_BELOW(20'000, reaches);
+            VERIFY_BELOW(crossings / reaches, 2e-4);
+        }
+    }
+
+    void aRiverThatFallsIntoAGorgeOrAnInletDoesNotClimbOut()
+    {
+        const RiverNetwork& rivers = m_land.rivers();
+        for (const glm::dvec2 place : {glm::dvec2(29.32203, 177.59661), {-9.44911, -89.38209}}) {
+            double ofBeds = 0;
+            double ofWater = 0;
+            const GridCell block = facePointOf(directionOf(place)).cellOf(rivers.blocksAcross(finestRiverLevel));
+            for (const Reach& reach : riversAround(rivers, finestRiverLevel, block)) {
+                std::array<glm::dvec3, 40> course{};
+                std::array<Ground, course.size()> ground{};
+                for (std::size_t at = 0; at < course.size(); ++at)
+                    course[at] =
+                        glm::normalize(glm::mix(glm::dvec3(reach.from), glm::dvec3(reach.to), double(at) / 40));
+                // With no detail, the channels lie where the network has them.
+                sampleLand(rivers, {}, course, ground, HUGE_VAL);
+                for (std::size_t at = 1; at < course.size(); ++at) {
+                    const double climb = (ground[at].height - std::max(ground[at - 1].height, 0.0)) * reliefMetres;
+                    ofBeds = std::max(ofBeds, climb);
+                    ofWater = std::max(ofWater, ground[at].toWater < 0 && ground[at - 1].toWater < 0 ? climb : 0);
+                }
+            }
+            VERIFY_BELOW(1, ofBeds);
+            VERIFY_BELOW(ofWater, 0.05);
+        }
+    }
+
+    void theLandIsTheSameOnEveryInstructionSet()
+    {
+        const auto patchesNear = [&](const glm::dvec3& direction) {
+            std::vector<TerrainPatch> patches;
+            for (const int level : {1, 9, 18}) {
+                const GridCell cell = facePointOf(direction).cellOf(1 << level);
+                const TerrainTile tile{cell.face, std::int64_t{patchCells} << level, cell.x, cell.y};
+                patches.push_back(finishPatch(m_terrain, draftPatch(m_terrain, tile, 1), Finish::Full));
+            }
+            return patches;
+        };
+        const auto isSame = [](const TerrainPatch& a, const TerrainPatch& b) {
+            return std::ranges::equal(a.vertices, b.vertices, {}, &PatchVertex::remainder, &PatchVertex::remainder) &&
+                   a.texels == b.texels && a.horizons == b.horizons;
+        };
+        const auto mostOf = [&](float Region::*member) {
+            const auto most = std::ranges::max_element(
+                m_geography.regions, {}, [&](const Region& region) { return region.height > 0 ? region.*member : 0; });
+            return m_geography.grid.centreOf(std::size_t(most - m_geography.regions.begin()));
+        };
+        for (const glm::dvec3& place : {highestPlace(), mostOf(&Region::mesas), mostOf(&Region::dunes)}) {
+            const std::vector<TerrainPatch> expected = patchesNear(place);
+            for (std::int64_t left = hwy::SupportedTargets(); left != 0; left &= left - 1) {
+                hwy::SetSupportedTargetsForTest(left);
+                const bool agrees = std::ranges::equal(patchesNear(place), expected, isSame);
+                hwy::SetSupportedTargetsForTest(0);
+                QVERIFY2(agrees, hwy::TargetName(left & -left));
             }
         }
     }
@@ -359,43 +447,6 @@ private slots:
             VERIFY_NEAR(glm::length(onBorder), surface.radiusAt(glm::normalize(onBorder)), 0.05);
         }
         VERIFY_BELOW(6, deepest);
-    }
-
-    void onlyWhatShowsIsFinishedUntilTheCameraTurns()
-    {
-        const PlanetSurface surface(planetOptions(PlanetPreset::Terran));
-        PlanetCamera camera = surface.cameraAt({0, 0, 200'000, 45, 100});
-        PlanetStream stream(surface, {.textureDensity = 1});
-        const auto drafts = [&](bool onlyInView) {
-            std::vector<PlacedPatch> patches = stream.patches();
-            if (onlyInView)
-                cullPatches(patches, surface, camera);
-            return std::ranges::count_if(patches,
-                                         [](const PlacedPatch& placed) { return placed.patch->horizons.empty(); });
-        };
-        camera.frustum = {glm::dmat3({0, 0, 1}, {1, 0, 0}, {0, 1, 0}), glm::dvec2(0.4)};
-        stream.settle(camera);
-        QCOMPARE(drafts(true), 0);
-        VERIFY_BELOW(10, drafts(false));
-        camera.frustum->rotation = glm::dmat3({0, 0, -1}, {-1, 0, 0}, {0, 1, 0});
-        VERIFY_BELOW(0, drafts(true));
-        while (!stream.update(camera, 1)) {
-        }
-        QCOMPARE(drafts(true), 0);
-    }
-
-    void aStreamGoesOnAfterACancelledSettle()
-    {
-        const PlanetSurface surface(planetOptions(PlanetPreset::Toy));
-        const PlanetCamera camera = surface.cameraAt({0, 0, 100, 45, 100});
-        PlanetStream stream(surface, {.textureDensity = 1});
-        std::stop_source source;
-        source.request_stop();
-        QVERIFY_THROWS_EXCEPTION(Cancelled, stream.settle(camera, {.stop = source.get_token()}));
-        int frames = 0;
-        while (frames < 500 && !stream.update(camera, 1))
-            ++frames;
-        VERIFY_BELOW(frames, 500);
     }
 
     void theTourEndsBesideARiverUnderMountains()

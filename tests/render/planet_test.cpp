@@ -215,6 +215,17 @@ private slots:
         VERIFY_BELOW(shadowed(40), 0.1 * atDawn);
     }
 
+    void shadowsFollowTheSunAllRound()
+    {
+        const QString view = "preset=moon camera=0,0,150000 samples=0 pixel-error=0.6 shadows=true ";
+        OffscreenScene turning("planet", view, {80, 80});
+        for (const char* sun : {"sun=0,86", "sun=30,85", "sun=85,0", "sun=-50,-84"}) {
+            // The first drawing of a patch, the second and the later ones each get its textures in another way.
+            const QImage picture = turning.set(sun).picture();
+            QCOMPARE(differingPixels(picture, OffscreenScene("planet", view + sun, {80, 80}).picture(), 0), 0);
+        }
+    }
+
     void whatStandsOnTheGroundShadesItAwayFromTheSun()
     {
         OffscreenScene offscreen(
