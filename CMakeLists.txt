@@ -69,9 +69,9 @@ endif()
 function(tessera_batch_by_folder target)
     get_target_property(sources ${target} SOURCES)
     get_target_property(home ${target} SOURCE_DIR)
-    # Highway's kernels include themselves, and windows.h defines macros with everyday names.
+    # windows.h defines macros with everyday names.
     list(FILTER sources INCLUDE REGEX "\\.cpp$")
-    list(FILTER sources EXCLUDE REGEX "(noise|valleys|land_sampler|surroundings|_windows)\\.cpp$")
+    list(FILTER sources EXCLUDE REGEX "_windows\\.cpp$")
     foreach(source IN LISTS sources)
         cmake_path(ABSOLUTE_PATH source BASE_DIRECTORY ${home} NORMALIZE)
         cmake_path(GET source PARENT_PATH folder)

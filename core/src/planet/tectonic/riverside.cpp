@@ -38,17 +38,17 @@ std::vector<std::size_t> bestValleys(const Geography& geography, const PlanetOpt
     };
     keepBest(blockSize);
     // A few clouds should be above, and none of the land around lost under them on the way down.
-    for (const double south : {0.0, 0.04, -0.04}) {
-        for (const double east : {0.0, 0.04, -0.04}) {
-            PointBlock points{};
-            for (std::size_t at = 0; at < rated.size(); ++at) {
-                const glm::dmat3 frame = frameAt(placeOf(geography.nodes[rated[at].second].place));
-                setVector(points, at, glm::normalize(frame * glm::dvec3(east, 1, south)));
-            }
-            const NoiseBlock cloudy = cloudinessAt(options.seed, points);
-            for (std::size_t at = 0; at < rated.size(); ++at)
-                rated[at].first += float(std::abs(cloudy[at] + 0.45)) / 6;
+    std::vector<PointBlock> around(9);
+    for (std::size_t at = 0; at < rated.size(); ++at) {
+        const glm::dmat3 frame = frameAt(placeOf(geography.nodes[rated[at].second].place));
+        for (int step = 0; step < 9; ++step) {
+            const glm::dvec2 away = 0.04 * glm::dvec2(glm::ivec2(step % 3, step / 3) - 1);
+            setVector(around[step], at, glm::normalize(frame * glm::dvec3(away.x, 1, away.y)));
         }
+    }
+    for (const NoiseBlock& cloudy : cloudinessAt(options.seed, around)) {
+        for (std::size_t at = 0; at < rated.size(); ++at)
+            rated[at].first += float(std::abs(cloudy[at] + 0.45)) / 6;
     }
     keepBest(most);
     std::vector<std::size_t> cells;

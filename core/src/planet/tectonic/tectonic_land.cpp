@@ -8,13 +8,13 @@
 // 5. Slopes rise from the banks of every channel, and the erosion filter cuts gullies into them.
 //
 // The land around the highest peaks of seeds 1 to 5 was compared with the Alps, from NOAA's ETOPO5 for the widest
-// square and NASA's SRTM for the others, both smoothed alike. Drainage density is the length of the channels that drain
-// more than 500, 1 and 0.25 km², in km for each km².
+// square and NASA's SRTM for the others, all averaged to 9 km, 200 m and 100 m. Drainage density is the length of the
+// channels that drain more than 500, 1 and 0.25 km², in km for each km².
 //
 //     Square   Median slope   In the Alps   Drainage density   In the Alps
-//     500 km   2.2° to 4.6°   1.4°          0.030 to 0.035     0.030
-//     50 km    32° to 37°     27°           0.53 to 0.61       0.55
-//     5 km     33° to 38°     25°           0.74 to 1.11       1.17
+//     500 km   1.4° to 2.2°   1.4°          0.028 to 0.031     0.030
+//     50 km    32° to 35°     24°           0.53 to 0.55       0.55
+//     5 km     32° to 38°     19° to 27°    0.84 to 1.14       1.00 to 1.44
 
 #include "planet/tectonic/tectonic_land.h"
 

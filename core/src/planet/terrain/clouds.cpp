@@ -118,9 +118,12 @@ void addHeaps(std::vector<float>& values, int radius, float height, std::mt19937
 
 } // namespace
 
-NoiseBlock planet::cloudinessAt(std::uint32_t seed, const PointBlock& points)
+std::vector<NoiseBlock> planet::cloudinessAt(std::uint32_t seed, std::span<const PointBlock> blocks)
 {
-    return Weather(seed).at(points);
+    const Weather weather(seed);
+    std::vector<NoiseBlock> cloudiness(blocks.size());
+    std::ranges::transform(blocks, cloudiness.begin(), [&](const PointBlock& points) { return weather.at(points); });
+    return cloudiness;
 }
 
 WeatherMap makeWeather(std::uint32_t seed)

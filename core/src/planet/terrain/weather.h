@@ -2,9 +2,12 @@
 
 #include "planet/terrain/noise.h"
 
+#include <span>
+#include <vector>
+
 namespace tessera::planet {
 
 /// How cloudy each point is before the clouds drift, about ±1.
-NoiseBlock cloudinessAt(std::uint32_t seed, const PointBlock& points);
+std::vector<NoiseBlock> cloudinessAt(std::uint32_t seed, std::span<const PointBlock> blocks);
 
 } // namespace tessera::planet
