@@ -20,6 +20,7 @@ float changeAlong(vec3 step, float value)
     vec3 up = dFdy(point);
     vec3 gradient = dFdx(value) * cross(up, point) + dFdy(value) * cross(point, across);
     float area = dot(across, cross(up, point));
+    // It fades out for pixels far smaller than the weather, where the change is slight and rounding would be noise.
     return dot(step, gradient) * area / (area * area + 1e-16);
 }
 

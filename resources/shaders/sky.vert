@@ -15,9 +15,10 @@ void main()
     float horizon = asin(1.0 / (1.0 + eyeHeight));
     float shell = (1.0 + 7.0 * airHeight) / (1.0 + eyeHeight);
     float airEnd = shell < 1.0 ? asin(shell) : pi;
-    float within = min(abs(place.y) / 0.85, 1.0);
+    const float lastInAir = 48.0 / 56.0; // a ring must lie on its edge, or the glow is drawn out into space
+    float within = min(abs(place.y) / lastInAir, 1.0);
     float angle = mix(horizon, airEnd, within * within * mix(1.0, within, float(shell >= 1.0)));
-    angle = mix(angle, pi, max(place.y - 0.85, 0.0) / 0.15);
+    angle = mix(angle, pi, max(place.y - lastInAir, 0.0) / (1.0 - lastInAir));
     if (place.y < 0.0)
         angle = horizon * (1.0 + place.y);
 
@@ -25,7 +26,8 @@ void main()
     ray = level * sin(angle) - eyeUp * cos(angle);
     // Below the horizon, where a trench may show it, the sky is as it is on the horizon.
     angle = max(angle, horizon);
-    bool shows = dot(ray, inView.xyz) > inView.w && (shell >= 1.0 || (place.y > -0.3 && place.y < 0.85));
+    // From space, the rings far behind the planet and those beyond the air need no light.
+    bool shows = dot(ray, inView.xyz) > inView.w && (shell >= 1.0 || (place.y > -0.3 && place.y < lastInAir));
     throughAir(level * sin(angle) - eyeUp * cos(angle), 1e9, shows ? 16 : 0, glow, clear);
     gl_Position = atInfinity(ray);
 }

@@ -158,6 +158,28 @@ private slots:
         VERIFY_BELOW(30, culled);
     }
 
+    void treesShowWhenTheirGroundIsBelowTheView()
+    {
+        PlanetOptions options = planetOptions(PlanetPreset::Terran);
+        options.shadows = false;
+        const PlanetSurface surface(options);
+        const ScenicSpot spot = surface.findScenicSpot();
+        PlanetCamera camera = surface.cameraAt({spot.place.x, spot.place.y, 2, 45, 100});
+        PlanetStream allRound(surface, m_plain);
+        allRound.settle(camera);
+        const glm::dvec3 up = glm::normalize(camera.eye);
+        const GroundCover tree = std::ranges::max(allRound.cover(camera, up), {}, [&](const GroundCover& cover) {
+            return cover.height > 10 ? cover.height / glm::length(cover.fromEye) : 0;
+        });
+        // A narrow look at its top.
+        const glm::dvec3 ahead = glm::normalize(glm::dvec3(tree.fromEye) + up * double(tree.height));
+        const glm::dvec3 right = glm::normalize(glm::cross(ahead, up));
+        camera.frustum = {glm::transpose(glm::dmat3(right, glm::cross(right, ahead), -ahead)), glm::dvec2(0.01)};
+        PlanetStream narrow(surface, m_plain);
+        narrow.settle(camera);
+        QCOMPARE(std::ranges::count(narrow.cover(camera, up), tree.fromEye, &GroundCover::fromEye), 1);
+    }
+
     void uniformPatchesAreClosed()
     {
         const Mesh mesh = joined(uniformPatches(m_toy, 64));

@@ -182,6 +182,33 @@ private slots:
         VERIFY_BELOW(climbed, 0.05);
     }
 
+    void noRiverRunsAlongTheTopOfAWall()
+    {
+        const RiverNetwork& rivers = m_land.rivers();
+        const glm::dmat3 frame = frameAt(placeOf(highestPlace()));
+        int count = 0;
+        int onWalls = 0;
+        for (int step = 0; step < 100; ++step) {
+            const glm::dvec2 away = 0.003 * glm::dvec2(glm::ivec2(step % 10, step / 10) - 5);
+            const GridCell block =
+                facePointOf(frame * glm::dvec3(away.x, 1, away.y)).cellOf(rivers.blocksAcross(finestRiverLevel));
+            for (const Reach& reach : riversAround(rivers, finestRiverLevel, block)) {
+                const glm::dvec3 middle = glm::normalize(glm::dvec3(reach.from) + glm::dvec3(reach.to));
+                const glm::dvec3 aside = glm::normalize(glm::cross(middle, glm::dvec3(reach.to - reach.from))) *
+                                         ((reach.channel() + 30) / 6.371e6);
+                const std::array across = {middle - aside, middle, middle + aside};
+                std::array<Ground, 3> ground{};
+                sampleLand(rivers, {.gullies = m_land.detail().gullies}, across, ground, HUGE_VAL);
+                const double drop = (ground[1].height - std::max(ground[0].height, ground[2].height)) * reliefMetres;
+                const double slope = (reach.top - reach.bottom) / (glm::distance(reach.from, reach.to) * 6.371e6);
+                onWalls += drop / 30 > 0.15 + 1.2 * slope ? 1 : 0;
+                ++count;
+            }
+        }
+        VERIFY_BELOW(1000, count);
+        QCOMPARE(onWalls, 0);
+    }
+
     void aRiverKeepsItsBedWhereItPassesALake()
     {
         const RiverNetwork& rivers = m_land.rivers();

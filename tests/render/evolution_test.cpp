@@ -97,9 +97,9 @@ private slots:
     void itPlaysUpToTheLevel()
     {
         OffscreenScene story = at(0.5, "level=2 paused=false");
-        story.scene->advance(*story.settings, 0, 4);
+        story.scene->advance(*story.settings, story.input, 4);
         QVERIFY(story.settings->get("evolution") == ui::Value(1.5));
-        story.scene->advance(*story.settings, 0, 400);
+        story.scene->advance(*story.settings, story.input, 400);
         QVERIFY(story.settings->get("evolution") == ui::Value(2.0));
     }
 

@@ -127,7 +127,7 @@ private slots:
     {
         OffscreenScene offscreen("planet", "fly-down=true samples=0 pixel-error=3", {320, 200});
         offscreen.frame();
-        offscreen.scene->advance(*offscreen.settings, 0, 30);
+        offscreen.scene->advance(*offscreen.settings, offscreen.input, 30);
         offscreen.input.culls = false;
         ui::Frame frame = offscreen.frame();
         const QImage picture = offscreen.draw(frame);
@@ -144,7 +144,7 @@ private slots:
     {
         OffscreenScene offscreen("planet", "fly-down=true", {1280, 720});
         offscreen.frame();
-        offscreen.scene->advance(*offscreen.settings, 0, 30);
+        offscreen.scene->advance(*offscreen.settings, offscreen.input, 30);
         const auto& settings = static_cast<ui::PlanetSettings&>(*offscreen.settings);
         QCOMPARE(settings.camera.z, 2.0);
         VERIFY_NEAR(settings.pitch, 0.0, 0.1);
@@ -152,6 +152,34 @@ private slots:
         const ui::Statistics statistics = offscreen.frame().statistics;
         VERIFY_BELOW(statistics.triangles, 50'000);
         QVERIFY(statistics.cautions.empty());
+    }
+
+    void aTourThatIsSkippedAheadKeepsAFrozenMeshFromItsStart()
+    {
+        const auto deepestAfterSkipping = [](const QString& flags) {
+            OffscreenScene offscreen("planet", "preset=toy fly-down=true " + flags, {64, 64});
+            offscreen.scene->advance(*offscreen.settings, offscreen.input, 30);
+            ui::Frame frame = offscreen.frame();
+            return std::ranges::max(terrainOf(frame).patches, {},
+                                    [](const PlacedPatch& placed) { return placed.patch->tile.level(); })
+                .patch->tile.level();
+        };
+        VERIFY_BELOW(deepestAfterSkipping("freeze=true") + 2, deepestAfterSkipping("freeze=false"));
+    }
+
+    void theAirsGlowEndsWithTheAir()
+    {
+        // The planet is 110 pixels in radius, and its air 2 more.
+        OffscreenScene offscreen("planet", "camera=0,0,13500000 sun=0,80 clouds=0 background=#000000 samples=0",
+                                 {320, 270});
+        const QImage picture = offscreen.picture();
+        VERIFY_BELOW(2000, countPixels(picture, [&](int x, int y) { return qBlue(picture.pixel(x, y)) > 40; }));
+        // Only stars.
+        VERIFY_BELOW(countPixels(picture,
+                                 [&](int x, int y) {
+                                     return std::hypot(x - 160, y - 135) > 118 && qBlue(picture.pixel(x, y)) > 2;
+                                 }),
+                     1200);
     }
 
     void cameraStaysAboveACoarseMesh()

@@ -42,7 +42,7 @@ Frame SceneRecorder::frame()
 
 void SceneRecorder::skip(double seconds)
 {
-    m_scene->advance(*m_settings, m_input.clock, seconds);
+    m_scene->advance(*m_settings, m_input, seconds);
 }
 
 void SceneRecorder::rewind()

@@ -36,8 +36,9 @@ std::function<std::unique_ptr<SceneRecorder>(const JobControl&)> SceneRunner::pr
 
 void SceneRunner::advance()
 {
-    m_document.edit(
-        [&](Settings& settings) { current().scene->advance(settings, clock(), std::exchange(m_lastStep, 0)); });
+    m_document.edit([&](Settings& settings) {
+        current().scene->advance(settings, {.clock = clock()}, std::exchange(m_lastStep, 0));
+    });
 }
 
 Frame SceneRunner::nextFrame(const glm::ivec2& size, double lastMilliseconds)

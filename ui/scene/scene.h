@@ -98,7 +98,7 @@ public:
     }
 
     /// Moves the camera on if it is on a tour, or a story that is being told.
-    virtual void advance(Settings& /*settings*/, double /*clock*/, double /*seconds*/) {}
+    virtual void advance(Settings& /*settings*/, const FrameInput& /*input*/, double /*seconds*/) {}
 
     /// The mesh that these settings show. Throws Error if the scene has none to give.
     [[nodiscard]] virtual Export prepareExport(const Settings& settings, const FrameInput& input) const = 0;

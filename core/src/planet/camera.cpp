@@ -17,17 +17,20 @@ double distanceFromSight(const PlanetCamera& camera, const TerrainPatch& patch, 
     if (!frustum)
         return 0;
     const double slack = margin ? patch.error : 0;
+    const OrientedBox& box = patch.bounds;
+    const double distance = distanceTo(box, eye);
+    const double cover = margin ? tallestCoverAt(terrain, camera, distance) : 0;
     // No triangle dips into this ball, not even one of the coarsest level between two of the lowest points.
     const double core = 0.999 * terrain.radiusOf(-1);
     const auto toHorizon = [&](double radius) { return std::sqrt(std::max(radius * radius - core * core, 0.0)); };
-    const OrientedBox& box = patch.bounds;
-    double beyond = distanceTo(box, eye) - slack - (toHorizon(glm::length(eye)) + toHorizon(patch.highest + slack));
+    double beyond = distance - slack - (toHorizon(glm::length(eye)) + toHorizon(patch.highest + slack + cover));
     for (int side = 0; side < 4; ++side) {
         glm::dvec3 outward(0, 0, frustum->halfExtent[side / 2] * (margin ? 1.15 : 1));
         outward[side / 2] = side % 2 == 0 ? 1 : -1;
         outward = outward * frustum->rotation;
-        beyond = std::max(beyond, glm::dot(outward, box.centre - eye) -
-                                      glm::dot(glm::abs(outward * box.axes), box.halfSize + slack));
+        const glm::dvec3 inBox = outward * box.axes;
+        const double inwards = glm::dot(glm::abs(inBox), box.halfSize + slack) - std::min(inBox.z, 0.0) * cover;
+        beyond = std::max(beyond, glm::dot(outward, box.centre - eye) - inwards);
     }
     return beyond;
 }

@@ -9,7 +9,7 @@ inline double distanceTo(const OrientedBox& box, const glm::dvec3& point)
     return glm::length(glm::max(glm::abs((point - box.centre) * box.axes) - box.halfSize, 0.0));
 }
 
-/// Whether any of a patch could show. With a `margin`, whether it or its finer levels are about to.
+/// Whether any of a patch could show. With a `margin`, whether it, its finer levels or its plants are about to.
 bool sees(const PlanetCamera& camera, const TerrainPatch& patch, const Terrain& terrain, bool margin = false);
 
 /// 1 for a patch that could show, and falling smoothly to 0 as it moves out of sight.

@@ -110,7 +110,9 @@ bool bearsCover(const Terrain& terrain, const TerrainTile& tile)
 
 double tallestCoverAt(const Terrain& terrain, const PlanetCamera& camera, double distance)
 {
-    return distance < furthestFor(2 * treeSquare * terrain.metre, camera) ? tallestTree * terrain.metre : 0;
+    return isWeathered(terrain.options.preset) && distance < furthestFor(2 * treeSquare * terrain.metre, camera)
+               ? tallestTree * terrain.metre
+               : 0;
 }
 
 std::vector<Planted> plant(const Terrain& terrain, const TerrainPatch& patch, const TileSamples& samples, int density)

@@ -171,15 +171,17 @@ void TerrainDrawer::bindTextures(const std::shared_ptr<const TerrainPatch>& patc
         isFirstTime = true;
         return std::optional<Textures>();
     });
-    const bool isNew = !kept;
-    Textures& textures = isFirstTime ? m_passing.emplace_back() : isNew ? kept.emplace() : *kept;
-    bindTexture(paintUnit, textures.paint);
-    if (isNew) {
+    const auto make = [&] {
+        Textures made;
+        bindTexture(paintUnit, made.paint);
         glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, patch->textureSide, 2 * patch->textureSide, 0, GL_RGBA,
                      GL_UNSIGNED_BYTE, patch->texels.data());
         filterAndClamp(GL_TEXTURE_2D);
         requireNoGlError("the terrain");
-    }
+        return made;
+    };
+    Textures& textures = isFirstTime ? m_passing.emplace_back(make()) : kept ? *kept : kept.emplace(make());
+    bindTexture(paintUnit, textures.paint);
     bindTexture(horizonsUnit, patch->horizons.empty() ? m_shared->openHorizons : textures.horizons, GL_TEXTURE_3D);
     if (const glm::ivec2 layers = layersFor(sunBearings); !patch->horizons.empty() && layers != textures.layers) {
         uploadHorizons(*patch, layers);

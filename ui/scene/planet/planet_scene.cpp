@@ -166,7 +166,7 @@ Frame PlanetScene::update(const Settings& anySettings, const FrameInput& input)
     }
     const PlanetSurface& surface = *world.surface;
     PlanetCamera observer = cameraOf(settings, surface, input.size);
-    frame.streams = frame.settled && world.stream && !(settings.freeze && m_thinnedFor);
+    frame.streams = frame.settled && world.stream && !settings.freeze;
     if (frame.streams)
         frame.settled = refine(settings, input, observer);
     frame.animating |= settings.flyDown || (frame.streams && !frame.settled);
@@ -264,17 +264,21 @@ std::string PlanetScene::handle(const Gesture& gesture, Settings& anySettings, c
     return {};
 }
 
-void PlanetScene::advance(Settings& anySettings, double clock, double seconds)
+void PlanetScene::advance(Settings& anySettings, const FrameInput& input, double seconds)
 {
     auto& settings = static_cast<PlanetSettings&>(anySettings);
-    // A picture of a later moment of the tour needs the planet, but not the view that the tour starts with.
-    if (settings.flyDown && m_context.jobContext.executor->isInline())
-        requestWorld(settings, std::nullopt);
+    // A picture of a later moment needs the planet, but the view that the tour starts with only if that is frozen.
+    if (settings.flyDown && m_context.jobContext.executor->isInline() && !hasSurfaceFor(settings)) {
+        if (settings.freeze)
+            update(settings, input);
+        else
+            requestWorld(settings, std::nullopt);
+    }
     if (!settings.flyDown || !hasSurfaceFor(settings))
         return;
     if (!m_tour)
         m_tour.emplace(settings);
-    m_tour->advance(settings, m_world.value().spot, clock, seconds);
+    m_tour->advance(settings, m_world.value().spot, input.clock, seconds);
 }
 
 Export PlanetScene::prepareExport(const Settings& anySettings, const FrameInput& input) const

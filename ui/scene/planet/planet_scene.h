@@ -14,7 +14,7 @@ public:
 
     Frame update(const Settings& settings, const FrameInput& input) override;
     std::string handle(const Gesture& gesture, Settings& settings, const FrameInput& input) override;
-    void advance(Settings& settings, double clock, double seconds) override;
+    void advance(Settings& settings, const FrameInput& input, double seconds) override;
     [[nodiscard]] Export prepareExport(const Settings& settings, const FrameInput& input) const override;
     [[nodiscard]] std::optional<double> progress() const override { return m_world.progress(); }
 

@@ -232,7 +232,7 @@ Frame SphereScene::tellEvolution(const SphereSettings& settings, const FrameInpu
     return frame;
 }
 
-void SphereScene::advance(Settings& anySettings, double, double seconds)
+void SphereScene::advance(Settings& anySettings, const FrameInput&, double seconds)
 {
     auto& settings = static_cast<SphereSettings&>(anySettings);
     const double end = std::min<double>(settings.lastLevel(), settings.stopsAt);

@@ -258,7 +258,8 @@ TerrainPatch draftPatch(const Terrain& terrain, const TerrainTile& tile, int den
 std::size_t bytesToFinish(const Terrain& terrain, const TerrainPatch& patch)
 {
     return textureBytes(patch.notes->density) + (terrain.options.shadows && patch.horizons.empty() ? horizonBytes : 0) +
-           (bearsCover(terrain, patch.tile) ? sizeof(Planted) * mostPlanted : 0);
+           (bearsCover(terrain, patch.tile) && patch.notes->finish == Finish::Draft ? sizeof(Planted) * mostPlanted
+                                                                                    : 0);
 }
 
 TerrainPatch finishPatch(const Terrain& terrain, TerrainPatch patch, Finish finish, const TerrainPatch* parent)
@@ -267,15 +268,15 @@ TerrainPatch finishPatch(const Terrain& terrain, TerrainPatch patch, Finish fini
     assert(notes.finish < finish && (!parent || parent->notes->finish > Finish::Draft));
     const bool hasCover = bearsCover(terrain, patch.tile);
     // Plants are drawn whether their patch is or not, and lie in the shadows of its horizons.
-    const bool shows = finish == Finish::Full || hasCover;
+    const bool isLit = finish == Finish::Full || hasCover;
     if (terrain.options.shadows && patch.horizons.empty()) {
         Horizons horizons =
             findHorizons(terrain, patch.tile,
-                         parent ? std::span(parent->notes->farHorizons) : std::span<const std::uint8_t>(), !shows);
+                         parent ? std::span(parent->notes->farHorizons) : std::span<const std::uint8_t>(), !isLit);
         patch.horizons = std::move(horizons.whole);
         notes.farHorizons = std::move(horizons.far);
     }
-    if (shows) {
+    if (isLit) {
         const TileSamples texels = texelsOf(terrain, patch);
         if (finish == Finish::Full)
             paintTexture(terrain, texels, notes.density, 1, patch);

@@ -13,10 +13,12 @@ namespace {
 
 /// A node merges only once it would do with this much to spare.
 constexpr double hysteresis = 0.8;
+/// With a full cache, the error grows by this. The mesh then needs about half the patches.
+constexpr double relaxationStep = 1.4;
 /// What lies beside the view keeps this much of its detail, for when the camera turns.
 constexpr double spareShare = 0.15;
-/// And what is not about to show keeps this much.
-constexpr double hiddenShare = 0.05;
+/// What is hidden keeps this much, as does all that is out of sight of a camera that will not turn.
+constexpr double leastShare = 0.05;
 
 } // namespace
 
@@ -71,7 +73,7 @@ std::vector<Quadtree::Node*> Quadtree::plan(const PlanetCamera& camera, double b
         const std::vector<bool> hidden = findHidden(patches, camera, *m_terrain, true);
         for (std::size_t index = 0; index < hidden.size(); ++index) {
             inView[index]->shows = !hidden[index];
-            inView[index]->need *= hidden[index] ? hiddenShare : 1;
+            inView[index]->need *= hidden[index] ? leastShare : 1;
         }
     }
     for (Node* node : nodes) {
@@ -129,7 +131,7 @@ bool Quadtree::finishWhatShows(const PlanetCamera& camera, std::size_t budget, c
     // Nothing could be started, so the cache is full.
     if (!isDone && running == 0 && m_cache.building() == 0 &&
         std::ranges::all_of(nodes, [](const Node* node) { return !node->children || node->wanted; })) {
-        m_relaxation *= 1.15;
+        m_relaxation *= relaxationStep;
         m_tightAt = camera.eye;
     }
     return isDone;
@@ -219,7 +221,7 @@ bool Quadtree::advance(const PlanetCamera& camera, float morphStep, std::size_t 
     std::vector<Node*> waiting;
     std::vector<Node*> parents;
     // A mesh that is waited for is wanted for this view alone.
-    for (Node* node : plan(camera, asDrafts ? hiddenShare : spareShare)) {
+    for (Node* node : plan(camera, asDrafts ? leastShare : spareShare)) {
         if (node->task && node->parent)
             m_cache.hold(bytesToFinish(*m_terrain, *node->patch));
         if (node->children || node->wanted) {
@@ -251,7 +253,7 @@ bool Quadtree::advance(const PlanetCamera& camera, float morphStep, std::size_t 
 
     const bool quiet = waiting.empty() && !growing && !shrinking;
     if (full && !shrinking && m_cache.building() == 0) {
-        m_relaxation *= 1.15;
+        m_relaxation *= relaxationStep;
     } else if (quiet && m_relaxation > 1 && m_cache.shareInUse() < 0.5 && camera.eye != m_tightAt) {
         m_relaxation = std::max(m_relaxation / 1.1, 1.0);
         return false;

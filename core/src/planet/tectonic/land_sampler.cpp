@@ -282,12 +282,11 @@ private:
     /// A river that meets the gorge of another, or an inlet, falls into it. Its old bed is dry where it climbs out.
     void dryCapturedRivers()
     {
-        constexpr float dryWidth = 10;
         Valleys& valleys = m_land.valleys;
         std::array<int, blockSize> isLowered{};
         for (std::size_t at = 0; at < blockSize; ++at) {
             const float lowered = valleys.undercut[at] + 1e3F * m_land.openWater[at];
-            isLowered[at] = int(valleys.toWater[at] < dryWidth) & int(lowered > 0.1F);
+            isLowered[at] = int(valleys.toWater[at] < bankWidth) & int(lowered > 0.1F);
         }
         if (m_level < finestRiverLevel || std::ranges::count(isLowered, 1) == 0)
             return;
@@ -304,7 +303,7 @@ private:
             // A drowned channel has no river, even where a bump of the sea's floor lifts it out.
             const bool isDrowned = m_land.openWater[at] > 0 && level < -100;
             if (isLowered[at] == 1 && (isDrowned || ahead.waterLevelAt(at) > level + 2e-3F))
-                valleys.toWater[at] = dryWidth;
+                valleys.toWater[at] = bankWidth;
         }
     }
 

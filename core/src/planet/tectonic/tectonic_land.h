@@ -19,6 +19,7 @@ public:
     [[nodiscard]] double catchmentAt(const glm::dvec3& direction) const override;
 
     [[nodiscard]] const RiverNetwork& rivers() const { return *m_rivers; }
+    [[nodiscard]] const LandDetail& detail() const { return m_detail; }
     /// The inverse of onNetwork().
     [[nodiscard]] glm::dvec3 placeOnLand(const glm::dvec3& point) const;
 

@@ -105,11 +105,20 @@ private:
         return Add(Mul(steepness, rise), Mul(Mul(beyondAll, beyondAll), all(5 / m_cell)));
     }
 
-    /// The land is no lower than this beside a river, which would otherwise sag where a lower valley passes close by.
-    static HWY_INLINE Floats embankmentAt(Floats bed, Floats toBank, Floats steepness)
+    /// The land is no lower than this beside a river, which would otherwise sag where it crosses a lower valley's
+    /// floor. As on an alluvial fan, its sides are at first little steeper than the river.
+    template <class Reaches>
+    static HWY_INLINE Floats embankmentAt(const Reaches& reach, Floats bed, Floats toBank, Floats steepness)
     {
-        return Sub(bed, Mul(Add(all(0.02F), Mul(steepness, all(hillslope))), positive(toBank)));
+        const Floats away = positive(toBank);
+        const Floats steepest = Mul(steepness, all(hillslope));
+        const Floats ofFan = Add(Mul(reach(Column::Slope), all(1.1F)), Mul(Mul(steepest, away), all(1.0F / 2500)));
+        return Sub(bed, Mul(Add(all(0.02F), Min(ofFan, steepest)), away));
     }
+
+    /// An embankment falls away by this for each metre that its river is further than the nearest, so it stays beside
+    /// it.
+    static HWY_INLINE Floats scarpOver(Floats metres) { return Mul(metres, all(0.4F)); }
 
     /// No embankment is higher than this beside a river, so where two rivers all but touch, the upper falls into the
     /// lower.
@@ -170,6 +179,7 @@ private:
         Floats height = all(1e9F);
         Floats bottom = height;
         Floats top = Neg(height);
+        Floats water = top;
         Floats toChannel = all(furthestBank * m_cell);
         Floats toRiver = toChannel;
         for (std::size_t row = 0; row < m_around.rows; row += Lanes(floats)) {
@@ -185,11 +195,12 @@ private:
             StoreU(low, floats, bounds.lowest + row);
             StoreU(near, floats, bounds.nearest + row);
             const auto isRiver = And(Gt(reach(Column::Water), all(0)), Eq(reach(Column::IsLake), all(0)));
-            const Floats high =
-                IfThenElse(isRiver, Sub(embankmentAt(Add(bed, fall), near, all(least.z)), near), all(-1e9F));
+            const Floats high = IfThenElse(
+                isRiver, Sub(embankmentAt(reach, Add(bed, fall), near, all(least.z)), scarpOver(near)), all(-1e9F));
             StoreU(high, floats, bounds.embanked + row);
             StoreU(gorgeAt(Sub(bed, fall), near), floats, bounds.gorges + row);
             top = Max(top, high);
+            water = IfThenElse(And(isRiver, Lt(near, all(bankWidth))), Max(water, Add(bed, fall)), water);
             bottom = Min(bottom, low);
             height = Min(height, Add(Add(bed, fall), riseAt(reach, Add(distance, radius), all(most.z), hillside)));
             const Floats toBank = Sub(Add(distance, radius), reach(Column::Water));
@@ -199,8 +210,9 @@ private:
         toChannel = MinOfLanes(floats, toChannel);
         bounds.toChannel = GetLane(toChannel);
         bounds.toRiver = GetLane(MinOfLanes(floats, toRiver));
-        bounds.bottom = GetLane(MinOfLanes(floats, bottom)) - (bounds.toRiver + 0.01F);
-        bounds.top = GetLane(MaxOfLanes(floats, top)) + (bounds.toRiver + 0.01F);
+        const Floats scarp = Add(scarpOver(all(bounds.toRiver)), all(0.01F));
+        bounds.bottom = GetLane(Sub(MinOfLanes(floats, bottom), scarp));
+        bounds.top = GetLane(MaxOfLanes(floats, Max(Add(top, scarp), Add(water, all(0.01F)))));
         bounds.height = GetLane(Add(MinOfLanes(floats, height), smoothingFor(all(most.z), toChannel))) + 0.01F;
         return bounds;
     }
@@ -265,11 +277,10 @@ private:
                 lowestWater = IfThenElse(Lt(toBank, all(0)), Min(lowestWater, bed), lowestWater);
                 gorge = Min(gorge, gorgeAt(bed, toBank));
                 toRiver = Min(toRiver, toBank);
-                embanked = Max(embanked, Sub(embankmentAt(bed, toBank, steepness), toBank));
+                embanked = Max(embanked, Sub(embankmentAt(reach, bed, toBank, steepness), scarpOver(toBank)));
             }
         }
-        // An embankment falls away as much as its river is further than the nearest, so it stays beside it.
-        embanked = Min(Add(embanked, toRiver), gorge);
+        embanked = Min(Add(embanked, scarpOver(toRiver)), gorge);
         const Floats sharpness = Div(all(1), roundingFor(steepness, toChannel));
         const Floats width = Div(all(1), smoothingFor(steepness, toChannel));
         Floats weights = all(0);
@@ -312,15 +323,20 @@ private:
         const Floats share = Div(all(1), Max(weights, all(1)));
         const Floats toSlope = Mul(Mul(steepness, share), all(hillslope));
         const Floats waterLevel = Min(riverBed, gorge);
-        put(Max(Add(lowest, Div(over, Max(nearWeights, all(1)))), embanked), at, valleys.overDatum);
+        const Floats land = Add(lowest, Div(over, Max(nearWeights, all(1))));
+        put(Max(land, embanked), at, valleys.overDatum);
         put(all(m_around.datum), at, valleys.datum);
         putLevel(Mul(slopeX, toSlope), Mul(slopeY, toSlope), at, valleys.slope);
-        put(Min(Mul(above, share), Mul(steepness, positive(toRiver))), at, valleys.above);
+        // Gullies are as deep as this allows. On a fan or close to a river, they would leave that on a dyke.
+        const Floats besideFan = positive(Sub(Mul(above, share), Mul(all(1.5F), positive(Sub(embanked, land)))));
+        const Floats fromRiver = positive(toRiver);
+        const Floats besideRiver = Div(Mul(Mul(steepness, fromRiver), fromRiver), Add(fromRiver, all(120)));
+        put(Min(besideFan, besideRiver), at, valleys.above);
         put(toChannel, at, valleys.toChannel);
         put(toWater, at, valleys.toWater);
         put(waterWidth, at, valleys.waterWidth);
         put(Add(waterLevel, all(m_around.datum)), at, valleys.waterLevel);
-        put(Sub(Min(riverBed, lowestWater), waterLevel), at, valleys.undercut);
+        put(IfThenElseZero(Le(toRiver, toWater), Sub(Min(riverBed, lowestWater), waterLevel)), at, valleys.undercut);
         putLevel(Neg(upstreamX), Neg(upstreamY), at, valleys.downstream);
     }
 

@@ -20,6 +20,7 @@ struct Valleys {
     FloatBlock toWater{};
     FloatBlock waterWidth{};
     /// Of the nearest river: the height of its water, and how far the side of another's gorge has cut that down.
+    /// They hold within `bankWidth` of it.
     FloatBlock waterLevel{};
     FloatBlock undercut{};
     /// The unit vector in which that river runs.
@@ -28,6 +29,7 @@ struct Valleys {
 
 /// Of hillsides in land of steepness 1, which is about where they slide.
 inline constexpr float hillslope = 0.72F;
+inline constexpr float bankWidth = 10;
 /// No distance of Valleys is greater than this, in cells.
 inline constexpr float furthestBank = 0.75F;
 
