@@ -92,8 +92,13 @@ bool isBalanced(const Leaves& leaves)
 double distanceToPatch(const PlacedPatch& leaf, const glm::dvec2& grid, const glm::dvec3& point)
 {
     double nearest = HUGE_VAL;
+    const glm::ivec2 low = glm::ceil(grid - 2.0);
+    const glm::ivec2 high = glm::floor(grid + 2.0);
+    const int first = low.x + patchSide * low.y;
+    const int last = high.x + patchSide * high.y;
     for (const glm::u16vec3& triangle : patchTriangles(leaf.stitch)) {
-        if (std::abs(triangle.x % patchSide - grid.x) > 2 || std::abs(int(triangle.x / patchSide) - grid.y) > 2)
+        if (triangle.x < first || triangle.x > last || triangle.x % patchSide < low.x ||
+            triangle.x % patchSide > high.x)
             continue;
         const glm::dvec3 at[] = {leaf.position(triangle.x), leaf.position(triangle.y), leaf.position(triangle.z)};
         const glm::dvec3 normal = glm::normalize(glm::cross(at[1] - at[0], at[2] - at[0]));

@@ -231,7 +231,8 @@ public:
     /// With `post` it never waits, and without it builds them itself. Returns whether the mesh has settled.
     bool update(const PlanetCamera& camera, float morphStep = 0.1F, const Post& post = {});
 
-    /// Does it all now. For a camera without a frustum, throws LimitError once the mesh passes the most triangles.
+    /// Does it all now, but for the spare detail that update() keeps beside a frustum. For a camera without one, throws
+    /// LimitError once the mesh passes the most triangles.
     void settle(const PlanetCamera& camera, const JobControl& job = {});
 
     /// The whole planet, seen or not.
@@ -254,7 +255,8 @@ private:
                                                       const JobControl& job = {});
 
 /// Removes those of a stream's patches that lie outside the frustum, beyond the horizon or behind nearer ground.
-/// For a camera without a frustum it removes none.
+/// For a camera without a frustum it removes none. Its error should be the one that they are thinned to, times
+/// PlanetStream::relaxation(), as a ridge may be drawn that much lower.
 void cullPatches(std::vector<PlacedPatch>& patches, const PlanetSurface& surface, const PlanetCamera& camera);
 
 /// How far from the centre the triangles lie along a unit vector; 0 if the patches are elsewhere. Coarse triangles may
