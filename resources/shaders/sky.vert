@@ -15,7 +15,7 @@ void main()
     float horizon = asin(1.0 / (1.0 + eyeHeight));
     float shell = (1.0 + 7.0 * airHeight) / (1.0 + eyeHeight);
     float airEnd = shell < 1.0 ? asin(shell) : pi;
-    const float lastInAir = 48.0 / 56.0; // a ring must lie on its edge, or the glow is drawn out into space
+    const float lastInAir = 6.0 / 7.0; // a ring must lie on its edge, or the glow is drawn out into space
     float within = min(abs(place.y) / lastInAir, 1.0);
     float angle = mix(horizon, airEnd, within * within * mix(1.0, within, float(shell >= 1.0)));
     angle = mix(angle, pi, max(place.y - lastInAir, 0.0) / (1.0 - lastInAir));

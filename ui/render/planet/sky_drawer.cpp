@@ -39,6 +39,15 @@ glm::vec4 coneAround(const PassContext& context)
     return {glm::dvec3(0, 0, -1) * glm::dmat3(context.toView), std::cos(toCorner + glm::radians(13.0))};
 }
 
+/// How wide the air would look on the planet's outline, were that as near as the ground. It is huge from within the
+/// air.
+double pixelsAcrossAir(const PassContext& context, const PlanetLight& light)
+{
+    const double height = std::max(glm::length(light.eye) / light.radius - 1, 1e-9);
+    const double pixelAngle = 2 * std::tan(glm::radians(context.view.camera.fov) / 2) / context.view.rect.size.y;
+    return 7 * std::max(double(light.airHeight), 0.002) / height / pixelAngle;
+}
+
 /// Whether the sky is so bright all over that no star would show.
 bool isBroadDay(const PlanetLight& light)
 {
@@ -73,13 +82,15 @@ void SkyDrawer::drawClouds(const PassContext& context, const PlanetLight& light,
 
 void SkyDrawer::draw(const PassContext& context, const SkyItem& item, AirMaps& maps)
 {
-    if (!m_dome)
-        m_dome.emplace(makeDome(192, 12, 56));
+    const bool isSmall = pixelsAcrossAir(context, item.light) < 24;
+    std::optional<GpuMesh>& dome = isSmall ? m_coarseDome : m_dome;
+    if (!dome)
+        dome.emplace(isSmall ? makeDome(96, 4, 21) : makeDome(192, 12, 56));
     glDisable(GL_CULL_FACE);
     glDisable(GL_BLEND); // the dome knows the background, and covers most of the picture
     useAir(context, {.vertex = "sky.vert", .fragment = {"sky.frag"}}, item.light, maps)
         .set("inView", coneAround(context));
-    m_dome->draw(context);
+    dome->draw(context);
     if (!context.frame.transparent && !isBroadDay(item.light)) {
         const Program& program =
             useAir(context, {.vertex = "stars.vert", .fragment = {"stars.frag"}}, item.light, maps);

@@ -14,6 +14,8 @@ private:
     void drawClouds(const PassContext& context, const PlanetLight& light, AirMaps& maps);
 
     std::optional<GpuMesh> m_dome;
+    /// For a planet that is small in the picture.
+    std::optional<GpuMesh> m_coarseDome;
     std::optional<GpuMesh> m_cloudRings;
     GlVertexArray m_stars;
 };

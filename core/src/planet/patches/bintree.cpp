@@ -74,13 +74,13 @@ public:
     /// The furthest that a point within a right triangle lies from its plane.
     [[nodiscard]] float furthestFrom(int apex, int left, int right) const
     {
-        // In doubles, which the square of an area cannot overflow.
-        const glm::vec3 normal = glm::normalize(
-            glm::cross(glm::dvec3(vertex(left) - vertex(apex)), glm::dvec3(vertex(right) - vertex(apex))));
+        const glm::vec3 normal = glm::cross(vertex(left) - vertex(apex), vertex(right) - vertex(apex));
         // Along legs that follow the grid, every other point is missing. Along diagonal ones, none is.
         const glm::ivec2 leg = gridOf(left) - gridOf(apex);
         const int steps = 2 * std::max(std::abs(leg.x), std::abs(leg.y));
-        const auto stepTo = [&](int corner) { return (offsetOf(corner) - offsetOf(apex)) / steps; };
+        const auto stepTo = [&](int corner) {
+            return (offsetOf(corner) - offsetOf(apex)) >> std::countr_zero(unsigned(steps));
+        };
         const int toLeft = stepTo(left);
         const int toRight = stepTo(right);
         const int stride = leg.x == 0 || leg.y == 0 ? 2 : 1;
@@ -92,7 +92,8 @@ public:
                 furthest =
                     std::max(furthest, std::abs(glm::dot(m_points[(start + column * toRight) >> 1] - origin, normal)));
         }
-        return furthest;
+        // In doubles, which the square of an area cannot overflow.
+        return float(furthest / glm::length(glm::dvec3(normal)));
     }
 
 private:

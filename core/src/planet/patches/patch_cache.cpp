@@ -11,10 +11,12 @@ void PatchCache::beginRound()
     std::erase_if(m_entries, [&](const auto& pair) { return !pair.second.ready && pair.second.lastRound < m_round; });
     ++m_round;
     for (auto& [tile, entry] : m_entries) {
-        if (!entry.ready && entry.build->finished) {
-            if (const std::exception_ptr failure = entry.build->failure) {
-                m_entries.erase(TerrainTile(tile));
-                std::rethrow_exception(failure);
+        if (!entry.ready && entry.build->left == 0) {
+            for (const std::exception_ptr& failure : std::array(entry.build->failures)) {
+                if (failure) {
+                    m_entries.erase(TerrainTile(tile));
+                    std::rethrow_exception(failure);
+                }
             }
             entry.ready = true;
             entry.bytes = 0;
@@ -88,21 +90,22 @@ bool PatchCache::request(const std::shared_ptr<const TerrainPatch>& parent, bool
     ++m_building;
     m_entries.emplace(tile, entry);
     asDrafts = asDrafts || !parent->notes || parent->notes->finish == Finish::Draft;
-    post([asDrafts, wanted = std::weak_ptr(entry.build), terrain = m_terrain, parent, density = m_density] {
-        const std::shared_ptr<Build> build = wanted.lock();
-        if (!build)
-            return;
-        try {
-            for (int quadrant = 0; quadrant < 4; ++quadrant) {
+    for (int quadrant = 0; quadrant < 4; ++quadrant) {
+        post([asDrafts, quadrant, wanted = std::weak_ptr(entry.build), terrain = m_terrain, parent,
+              density = m_density] {
+            const std::shared_ptr<Build> build = wanted.lock();
+            if (!build)
+                return;
+            try {
                 TerrainPatch draft = draftPatch(*terrain, childOf(parent->tile, quadrant), density, parent.get());
                 build->quad[quadrant] = std::make_shared<const TerrainPatch>(
                     asDrafts ? std::move(draft) : finishPatch(*terrain, std::move(draft), Finish::Full, parent.get()));
+            } catch (...) {
+                build->failures[quadrant] = std::current_exception();
             }
-        } catch (...) {
-            build->failure = std::current_exception();
-        }
-        build->finished = true;
-    });
+            --build->left;
+        });
+    }
     return true;
 }
 

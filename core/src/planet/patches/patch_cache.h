@@ -52,11 +52,11 @@ public:
 private:
     struct Build {
         Quad quad;
-        std::exception_ptr failure;
-        std::atomic<bool> finished = false;
+        std::array<std::exception_ptr, 4> failures;
+        std::atomic<int> left = 4;
     };
     struct Entry {
-        /// Its task holds it weakly until it starts, so dropping the entry cancels that.
+        /// Its tasks hold it weakly until they start, so dropping the entry cancels them.
         std::shared_ptr<Build> build;
         std::uint64_t lastRound = 0;
         std::size_t bytes = 0;

@@ -209,7 +209,7 @@ bool Quadtree::splitOrRequest(std::span<Node* const> waiting, std::size_t budget
             split(*node, *quad);
             ++splits;
         } else if (!m_cache.has(tile) && !full && m_cache.building() < budget) {
-            full = !m_cache.request(node->patch, asDrafts, post);
+            full = !m_cache.request(node->patch, asDrafts || !node->shows, post);
         }
     }
     return full;

@@ -139,7 +139,7 @@ std::vector<bool> findHidden(std::span<const TerrainPatch* const> patches, const
     for (std::size_t index = 0; index < patches.size(); ++index) {
         const TerrainPatch& patch = *patches[index];
         const double above =
-            margin ? 2 * patch.error + tallestCoverAt(terrain, camera, distanceTo(patch.bounds, camera.eye)) : 0;
+            margin ? patch.error + tallestCoverAt(terrain, camera, distanceTo(patch.bounds, camera.eye)) : 0;
         constexpr int side = blocksAcrossPatch + 1;
         std::array<glm::dvec4, std::size_t{side} * side> grid{};
         for (int corner = 0; corner < side * side; ++corner)

@@ -15,7 +15,7 @@ struct GridCell {
     int x = 0;
     int y = 0;
 
-    bool operator==(const GridCell&) const = default;
+    auto operator<=>(const GridCell&) const = default;
 };
 
 struct FacePoint {

@@ -4,6 +4,8 @@
 #include "planet/terrain/gullies.h"
 #include "planet/terrain/shapes.h"
 
+#include <numeric>
+
 // The loops here have no branches, so that the compiler vectorises them. Highway includes this file again for each
 // instruction set, and as in noise.cpp, nothing may give other bits on another.
 #undef HWY_TARGET_INCLUDE
@@ -83,7 +85,7 @@ public:
               double finest)
         : m_rivers(rivers), m_detail(detail), m_metresPerRadian(rivers.geography.metresPerRadian()), m_finest(finest),
           m_level(levelFor(m_metresPerRadian, finest)), m_count(directions.size()), m_points(blockOf(directions)),
-          m_onNetwork(onNetwork(m_points, detail, finest)),
+          m_onNetwork(onNetwork(m_points, detail, finest)), m_origins(groupByNeighbourhood()),
           m_land(rivers, m_level, m_onNetwork, hasValleys() ? m_count : 0)
     {
     }
@@ -114,6 +116,40 @@ private:
 
     /// Between points that are far wider apart than even the largest valleys, the mean height says more.
     [[nodiscard]] bool hasValleys() const { return m_finest * baseCellMetres > 0.3 * m_metresPerRadian; }
+
+    /// Valleys are cut a run of points at a time, and starting a run costs as much as many points do.
+    std::array<std::uint8_t, blockSize> groupByNeighbourhood()
+    {
+        struct Run {
+            GridCell corner;
+            std::size_t first;
+            std::size_t end;
+        };
+        std::array<Run, blockSize> runs;
+        std::size_t count = 0;
+        FacePoints(m_onNetwork)
+            .forEachRun(m_rivers.blocksAcross(m_level), 0, m_count,
+                        [&](const GridCell& corner, std::size_t first, std::size_t end) HWY_ATTR {
+                            runs[count++] = {corner, first, end};
+                        });
+        std::array<std::uint8_t, blockSize> origins;
+        std::iota(origins.begin(), origins.end(), std::uint8_t{0});
+        if (count < 3 || !hasValleys())
+            return origins;
+        std::sort(runs.begin(), runs.begin() + std::ptrdiff_t(count),
+                  [](const Run& a, const Run& b) { return a.corner < b.corner; });
+        std::size_t next = 0;
+        for (const Run& run : std::span(runs).first(count)) {
+            for (std::size_t at = run.first; at < run.end; ++at)
+                origins[next++] = std::uint8_t(at);
+        }
+        for (PointBlock* points : {&m_points, &m_onNetwork}) {
+            const PointBlock before = *points;
+            for (std::size_t at = 0; at < m_count; ++at)
+                setVector(*points, at, pointAt(before, origins[at]));
+        }
+        return origins;
+    }
 
     [[nodiscard]] bool shows(std::span<const Layer> layers) const
     {
@@ -322,19 +358,19 @@ private:
             moisture[at] = glm::mix(m_land.rain[at], std::max(m_land.rain[at], 0.7F), watered);
         }
         for (std::size_t at = 0; at < m_count; ++at)
-            ground[at] = {.height = softLimit(m_height[at] * (1 / reliefMetres)),
-                          .moisture = moisture[at],
-                          .grain = m_grain[at],
-                          .woods = m_patterns[0][at] + m_patterns[1][at],
-                          .crowns = m_patterns[2][at],
-                          .speckle = m_patterns[3][at],
-                          .ridge = m_ridge[at],
-                          .rugged = m_land.steepness[at] * (1 - m_land.mesas[at]),
-                          .dunes = m_dunes[at],
-                          .steepness = m_steepness[at],
-                          .toWater = valleys.toWater[at] * toRadians,
-                          .waterWidth = valleys.waterWidth[at] * toRadians,
-                          .leftOut = leftOut * m_land.steepness[at]};
+            ground[m_origins[at]] = {.height = softLimit(m_height[at] * (1 / reliefMetres)),
+                                     .moisture = moisture[at],
+                                     .grain = m_grain[at],
+                                     .woods = m_patterns[0][at] + m_patterns[1][at],
+                                     .crowns = m_patterns[2][at],
+                                     .speckle = m_patterns[3][at],
+                                     .ridge = m_ridge[at],
+                                     .rugged = m_land.steepness[at] * (1 - m_land.mesas[at]),
+                                     .dunes = m_dunes[at],
+                                     .steepness = m_steepness[at],
+                                     .toWater = valleys.toWater[at] * toRadians,
+                                     .waterWidth = valleys.waterWidth[at] * toRadians,
+                                     .leftOut = leftOut * m_land.steepness[at]};
     }
 
     const RiverNetwork& m_rivers;
@@ -345,6 +381,8 @@ private:
     std::size_t m_count;
     PointBlock m_points;
     PointBlock m_onNetwork;
+    /// Which of the directions each point is.
+    std::array<std::uint8_t, blockSize> m_origins;
     Landform m_land;
     std::array<double, blockSize> m_height{};
     /// As Ground has them.
