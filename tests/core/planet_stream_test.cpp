@@ -160,11 +160,12 @@ private slots:
 
     void treesShowWhenTheirGroundIsBelowTheView()
     {
-        PlanetOptions options = planetOptions(PlanetPreset::Terran);
+        PlanetOptions options = planetOptions(PlanetPreset::Tectonic);
+        options.seed = 3;
         options.shadows = false;
         const PlanetSurface surface(options);
-        const ScenicSpot spot = surface.findScenicSpot();
-        PlanetCamera camera = surface.cameraAt({spot.place.x, spot.place.y, 2, 45, 100});
+        // In a forest on a plain.
+        PlanetCamera camera = surface.cameraAt({0, 70, 2, 45, 60});
         PlanetStream allRound(surface, m_plain);
         allRound.settle(camera);
         const glm::dvec3 up = glm::normalize(camera.eye);

@@ -156,15 +156,16 @@ private slots:
 
     void aTourThatIsSkippedAheadKeepsAFrozenMeshFromItsStart()
     {
-        const auto deepestAfterSkipping = [](const QString& flags) {
-            OffscreenScene offscreen("planet", "preset=toy fly-down=true " + flags, {64, 64});
-            offscreen.scene->advance(*offscreen.settings, offscreen.input, 30);
-            ui::Frame frame = offscreen.frame();
-            return std::ranges::max(terrainOf(frame).patches, {},
-                                    [](const PlacedPatch& placed) { return placed.patch->tile.level(); })
-                .patch->tile.level();
+        const auto pictureAfterSkipping = [](const QString& flags, bool drawsTheStart) {
+            OffscreenScene offscreen("planet", "preset=toy fly-down=true pixel-error=0.3 " + flags, {64, 64});
+            if (drawsTheStart)
+                offscreen.frame();
+            offscreen.scene->advance(*offscreen.settings, offscreen.input, 16);
+            return offscreen.picture();
         };
-        VERIFY_BELOW(deepestAfterSkipping("freeze=true") + 2, deepestAfterSkipping("freeze=false"));
+        const QImage frozen = pictureAfterSkipping("freeze=true", false);
+        QCOMPARE(differingPixels(frozen, pictureAfterSkipping("freeze=true", true), 0), 0);
+        VERIFY_BELOW(100, differingPixels(frozen, pictureAfterSkipping("freeze=false", false), 0));
     }
 
     void theAirsGlowEndsWithTheAir()

@@ -178,10 +178,11 @@ Frame PlanetScene::update(const Settings& anySettings, const FrameInput& input)
     const double clear = drawnRadius(ground.patches, up) + surface.lowestAltitude() / 2;
     observer.eye = clear > glm::length(observer.eye) ? up * clear : observer.eye;
     const std::size_t patches = ground.patches.size();
-    if (world.stream && input.culls)
+    if (world.stream && input.culls) {
         // A frozen mesh is thinned for another place, so no ridge of it is sure to hide anything.
-        cullPatches(ground.patches, surface,
-                    relaxed(observer, settings.freeze ? 1e6 : m_governor.factor() * world.stream->relaxation()));
+        const double factor = settings.freeze ? 1e6 : m_governor.factor() * world.stream->relaxation();
+        cullPatches(ground.patches, surface, relaxed(observer, factor));
+    }
     if (!settings.freeze || !m_thinnedFor)
         m_thinnedFor = relaxed(observer, m_governor.factor());
     // Where the triangles themselves show, all are drawn.

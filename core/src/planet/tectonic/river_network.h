@@ -39,6 +39,12 @@ struct Reach {
     [[nodiscard]] float channel() const { return std::min(0.6F * std::sqrt(flowAtTop) - 0.8F, 450.0F); }
 };
 
+/// For Reach::floor.
+inline float floorFor(float flow)
+{
+    return std::min(17 * std::sqrt(flow), 5000.0F);
+}
+
 class RiverNetwork {
 public:
     explicit RiverNetwork(const PlanetOptions& options);
