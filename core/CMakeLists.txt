@@ -14,8 +14,8 @@ target_include_directories(tessera_core
     PRIVATE internal src)
 # It changes no result, and lets GCC vectorise loops that clamp.
 target_compile_options(tessera_core PRIVATE -fno-trapping-math)
-# The planet's vector kernels. Highway's include themselves. None keeps a pointer to a local, and checking for that
-# would hold every vector in memory, which doubles the time of the sanitized planet tests.
+# The planet's vector kernels. Highway's include themselves. They are not checked for the use of a local after its
+# scope, because that holds every vector in memory and doubles the time of the sanitized planet tests.
 set_source_files_properties(
     src/planet/terrain/noise.cpp src/planet/patches/surroundings.cpp src/planet/tectonic/land_sampler.cpp
     src/planet/tectonic/obstacles.cpp src/planet/tectonic/valleys.cpp

@@ -90,8 +90,7 @@ const Program& useAirAndClouds(const PassContext& context, ProgramRecipe recipe,
     program.set("cloudDrift", glm::mat3(glm::rotate(glm::mat4(1), -light.clouds.drift, {0, 1, 0})));
     program.set("cloudCover", light.clouds.cover);
     program.set("cloudHeight", light.clouds.height);
-    program.set("pixelAngle",
-                float(2 * std::tan(glm::radians(context.view.camera.fov) / 2) / context.view.rect.size.y));
+    program.set("pixelAngle", float(pixelAngleOf(context.view)));
     return program;
 }
 

@@ -41,6 +41,12 @@ const Program& useAir(const PassContext& context, ProgramRecipe recipe, const Pl
 const Program& useAirAndClouds(const PassContext& context, ProgramRecipe recipe, const PlanetLight& light,
                                AirMaps& maps);
 
+/// That of a pixel at the middle of the view, in radians.
+inline double pixelAngleOf(const View& view)
+{
+    return 2 * std::tan(glm::radians(view.camera.fov) / 2) / view.rect.size.y;
+}
+
 /// From the binary logarithm of a depth in near planes to the depth buffer's range.
 inline float logDepthScale(const Camera& camera)
 {

@@ -44,8 +44,7 @@ glm::vec4 coneAround(const PassContext& context)
 double pixelsAcrossAir(const PassContext& context, const PlanetLight& light)
 {
     const double height = std::max(glm::length(light.eye) / light.radius - 1, 1e-9);
-    const double pixelAngle = 2 * std::tan(glm::radians(context.view.camera.fov) / 2) / context.view.rect.size.y;
-    return 7 * std::max(double(light.airHeight), 0.002) / height / pixelAngle;
+    return 7 * std::max(double(light.airHeight), 0.002) / height / pixelAngleOf(context.view);
 }
 
 /// Whether the sky is so bright all over that no star would show.

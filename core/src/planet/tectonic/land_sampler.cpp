@@ -125,6 +125,10 @@ private:
             std::size_t first;
             std::size_t end;
         };
+        std::array<std::uint8_t, blockSize> origins;
+        std::iota(origins.begin(), origins.end(), std::uint8_t{0});
+        if (!hasValleys())
+            return origins;
         std::array<Run, blockSize> runs;
         std::size_t count = 0;
         FacePoints(m_onNetwork)
@@ -132,9 +136,7 @@ private:
                         [&](const GridCell& corner, std::size_t first, std::size_t end) HWY_ATTR {
                             runs[count++] = {corner, first, end};
                         });
-        std::array<std::uint8_t, blockSize> origins;
-        std::iota(origins.begin(), origins.end(), std::uint8_t{0});
-        if (count < 3 || !hasValleys())
+        if (count < 3)
             return origins;
         std::sort(runs.begin(), runs.begin() + std::ptrdiff_t(count),
                   [](const Run& a, const Run& b) { return a.corner < b.corner; });
@@ -318,13 +320,15 @@ private:
     /// A river that meets the gorge of another, or an inlet, falls into it. Its old bed is dry where it climbs out.
     void dryCapturedRivers()
     {
+        if (m_level < finestRiverLevel)
+            return;
         Valleys& valleys = m_land.valleys;
         std::array<int, blockSize> isLowered{};
         for (std::size_t at = 0; at < blockSize; ++at) {
             const float lowered = valleys.undercut[at] + 1e3F * m_land.openWater[at];
             isLowered[at] = int(valleys.toWater[at] < bankWidth) & int(lowered > 0.1F);
         }
-        if (m_level < finestRiverLevel || std::ranges::count(isLowered, 1) == 0)
+        if (std::ranges::count(isLowered, 1) == 0)
             return;
         PointBlock further;
         for (std::size_t at = 0; at < blockSize; ++at) {

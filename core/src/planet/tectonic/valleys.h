@@ -29,6 +29,7 @@ struct Valleys {
 
 /// Of hillsides in land of steepness 1, which is about where they slide.
 inline constexpr float hillslope = 0.72F;
+/// The land within so many metres of a river goes dry with it.
 inline constexpr float bankWidth = 10;
 /// No distance of Valleys is greater than this, in cells.
 inline constexpr float furthestBank = 0.75F;
