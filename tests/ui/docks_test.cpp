@@ -8,6 +8,7 @@
 #include <QScrollArea>
 #include <QSignalSpy>
 #include <QSlider>
+#include <QTemporaryDir>
 #include <QTreeWidget>
 
 using namespace tessera;
@@ -224,6 +225,51 @@ private slots:
         }
         VERIFY_EVENTUALLY(driver.window.focusWidget()->objectName() == "zoom");
         QVERIFY(!driver.control("zoom")->visibleRegion().isEmpty());
+    }
+
+    /// Keys that were typed while the window was busy all come before X11's word that the list has opened.
+    void findKeepsUpWithTypingAhead()
+    {
+        WindowDriver driver;
+        for (const QString name : {"zoom", "level"}) {
+            driver.press(Qt::Key_F, Qt::ControlModifier);
+            QTest::keyClicks(driver.control("find"), name);
+            QVERIFY(QApplication::activePopupWidget());
+            QTest::keyClick(QApplication::activePopupWidget(), Qt::Key_Return);
+            QCOMPARE(driver.window.focusWidget()->objectName(), name);
+            QGuiApplication::sync();
+            VERIFY_EVENTUALLY(QGuiApplication::focusWindow() == driver.window.windowHandle());
+            QCOMPARE(driver.window.focusWidget()->objectName(), name);
+        }
+    }
+
+    void escapeClosesFindAndItsList()
+    {
+        WindowDriver driver;
+        driver.press(Qt::Key_F, Qt::ControlModifier);
+        QTest::keyClicks(driver.control("find"), "level");
+        QVERIFY(QApplication::activePopupWidget());
+        driver.press(Qt::Key_Escape);
+        QVERIFY(!QApplication::activePopupWidget());
+        QGuiApplication::sync();
+        VERIFY_EVENTUALLY(QGuiApplication::focusWindow() == driver.window.windowHandle());
+        QCOMPARE(driver.window.focusWidget(), &driver.window.viewport());
+    }
+
+    void aLongFileNameFitsItsButton()
+    {
+        WindowDriver driver;
+        const QTemporaryDir folder;
+        const QString path = folder.filePath("a picture with a rather long name.png");
+        QImage picture(2, 1, QImage::Format_RGB32);
+        picture.fill(Qt::green);
+        QVERIFY(picture.save(path));
+        driver.drop({path}, "texture");
+        QVERIFY(driver.settle());
+        const auto* button = driver.control<QAbstractButton>("texture");
+        QVERIFY(button->text().endsWith("png"));
+        VERIFY_BELOW(button->fontMetrics().horizontalAdvance(button->text()) + button->iconSize().width() + 4,
+                     button->width());
     }
 
     void theWheelScrollsAndChangesNoSetting()

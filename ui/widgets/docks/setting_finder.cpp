@@ -5,6 +5,7 @@
 
 #include <QAbstractItemView>
 #include <QCompleter>
+#include <QEvent>
 #include <QLineEdit>
 #include <QStringListModel>
 
@@ -32,6 +33,21 @@ QStringList entriesWith(const QString& text, const SettingTable& table)
     return all.isEmpty() ? QStringList{QObject::tr("This scene has no such setting")} : all;
 }
 
+/// Its list passes the focus on to the line only while it is open. X11 can give a list the focus after it has closed,
+/// and the line would then take it from the setting that was found.
+class Completer : public QCompleter {
+public:
+    using QCompleter::QCompleter;
+
+protected:
+    bool eventFilter(QObject* watched, QEvent* event) override
+    {
+        if ((event->type() == QEvent::Show || event->type() == QEvent::Hide) && watched != widget())
+            static_cast<QWidget*>(watched)->setFocusProxy(event->type() == QEvent::Show ? widget() : nullptr);
+        return QCompleter::eventFilter(watched, event);
+    }
+};
+
 } // namespace
 
 QLineEdit* makeSettingFinder(const Document& document, Docks& docks, const std::function<void(const Setting&)>& found)
@@ -43,7 +59,7 @@ QLineEdit* makeSettingFinder(const Document& document, Docks& docks, const std::
     line->addAction(icon("find"), QLineEdit::LeadingPosition);
     line->setFixedWidth(line->fontMetrics().horizontalAdvance(line->placeholderText()) + 110);
     auto* entries = new QStringListModel(line);
-    auto* list = new QCompleter(entries, line);
+    auto* list = new Completer(entries, line);
     list->setWidget(line);
     list->setCompletionMode(QCompleter::UnfilteredPopupCompletion);
     list->setMaxVisibleItems(12);
@@ -52,18 +68,20 @@ QLineEdit* makeSettingFinder(const Document& document, Docks& docks, const std::
         list->complete();
         list->popup()->setCurrentIndex(list->completionModel()->index(0, 0));
     });
-    QObject::connect(
-        list, qOverload<const QString&>(&QCompleter::activated), line,
-        [=, &document, &docks](const QString& entry) {
-            line->clear();
-            for (const Setting& setting : document.settings().table()) {
-                if (entryOf(setting) == entry) {
-                    docks.goTo(setting);
-                    found(setting);
-                }
-            }
-        },
-        Qt::QueuedConnection);
+    QObject::connect(line, &QLineEdit::textChanged, line, [=](const QString& text) {
+        if (text.isEmpty())
+            list->popup()->hide();
+    });
+    QObject::connect(list, qOverload<const QString&>(&QCompleter::activated), line,
+                     [=, &document, &docks](const QString& entry) {
+                         line->clear();
+                         for (const Setting& setting : document.settings().table()) {
+                             if (entryOf(setting) == entry) {
+                                 docks.goTo(setting);
+                                 found(setting);
+                             }
+                         }
+                     });
     return line;
 }
 

@@ -81,6 +81,13 @@ public:
         setAcceptDrops(setting.kind == SettingKind::Image);
     }
 
+    void showName(const QString& name, Qt::TextElideMode cut)
+    {
+        m_name = name;
+        m_cut = cut;
+        setText(fontMetrics().elidedText(name, cut, width() - iconSize().width() - 12).replace("&", "&&"));
+    }
+
 protected:
     void dragEnterEvent(QDragEnterEvent* event) override
     {
@@ -96,10 +103,13 @@ protected:
         m_sink.dropFiles(m_setting, localFiles(event->mimeData()));
         event->acceptProposedAction();
     }
+    void resizeEvent(QResizeEvent*) override { showName(m_name, m_cut); }
 
 private:
     const Setting& m_setting;
     EditorSink m_sink;
+    QString m_name;
+    Qt::TextElideMode m_cut = Qt::ElideRight;
 };
 
 SettingEditor makeFileEditor(const Setting& setting, const EditorSink& sink)
@@ -120,10 +130,8 @@ SettingEditor makeFileEditor(const Setting& setting, const EditorSink& sink)
                                                               .arg(paths.size())
                                      : !paths.empty() && !isBuiltIn(setting, paths[0]) ? fileName(toQt(paths[0]))
                                      : setting.repeatable                              ? QObject::tr("Add…")
-                                     : setting.imageUse == ImageUse::Relief ? QObject::tr("Drop or choose…")
-                                                                            : QObject::tr("Choose…");
-                const Qt::TextElideMode cut = missing ? Qt::ElideRight : Qt::ElideMiddle;
-                choose->setText(choose->fontMetrics().elidedText(name, cut, 115).replace("&", "&&"));
+                                                                                       : QObject::tr("Choose…");
+                choose->showName(name, paths.empty() ? Qt::ElideRight : Qt::ElideMiddle);
                 QString fullNames = missing ? "\n" + QObject::tr("Missing: %1").arg(toQt(*missing)) : QString();
                 for (const std::string& path : paths)
                     fullNames += "\n" + toQt(path);
