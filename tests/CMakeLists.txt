@@ -23,7 +23,7 @@ tessera_add_kit(core_kit HEADERS <QtTest> SOURCES
     support/surface_distance.cpp)
 target_include_directories(core_kit PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(core_kit PUBLIC tessera_core tessera_private_headers Qt6::Test)
-target_compile_definitions(core_kit PUBLIC
+target_compile_definitions(core_kit PUBLIC $<$<CONFIG:Sanitize>:TESSERA_SANITIZED>
     TESSERA_PROGRAM="${PROJECT_BINARY_DIR}/bin/tessera$<$<PLATFORM_ID:Windows>:.com>" TESSERA_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 # Tests spend their time in the product, so compiling them quickly matters more than running them quickly.
 target_compile_options(core_kit PUBLIC -O1)
@@ -92,16 +92,18 @@ tessera_add_tests(core_tests core_kit LINK peer_subdivider hwy::hwy FILES
     core/displace
     core/geodesic
     core/landscape
-    core/tectonic
     core/level_choice
     core/model
     core/planet
     core/planet_stream
     core/quadtree
+    core/rivers
     core/simplify
+    core/sketch
     core/sphere
     core/sphere_mapping
     core/sphere_quality
+    core/tectonic
     core/textures
     core/thinning)
 tessera_add_tests(format_tests core_kit LINK tessera_formats FILES
@@ -199,7 +201,7 @@ target_sources(command_tests PRIVATE support/peer_reader.cpp)
 target_include_directories(command_tests SYSTEM PRIVATE ${LIBZIP_INCLUDE_DIR})
 
 # A first run has no times to go by, and would leave a core idle while one of these ran last.
-set_tests_properties(cli/limits cli/scene_file cli/tileset core/displace core/quadtree core/tectonic PROPERTIES COST 500)
+set_tests_properties(cli/limits cli/scene_file cli/tileset core/displace core/quadtree core/rivers PROPERTIES COST 500)
 tessera_add_tests(picture_tests picture_kit LINK Qt6::Svg PROGRAM FILES
     render/comparison
     render/crowd

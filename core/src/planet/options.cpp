@@ -1,6 +1,7 @@
 #include "planet/options.h"
 
 #include "base/text.h"
+#include "planet/tectonic/sketch.h"
 #include "planet/terrain/land.h"
 
 #include <tessera/error.h>
@@ -81,6 +82,12 @@ Diagnostics warningsAbout(const PlanetOptions& options, const std::optional<Heig
     checkShape(options.heightMap, "height map");
     checkShape(options.colorMap, "colour map");
     checkShape(options.sketch, "sketch");
+    const bool hasPlates = !map && options.preset == PlanetPreset::Tectonic;
+    if (options.sketch.pixels && hasPlates) {
+        if (const double sea = seaShareOf(options.sketch); sea < 0.05 || sea > 0.97)
+            warnOfMaps("the sea covers " + std::to_string(std::lround(100 * sea)) +
+                       "% of the sketch. If that is not meant, paint the sea blue and fill the land with green.");
+    }
     if (map && drownsTooMuch(*map, options))
         warnOfMaps("the sea covers " + std::to_string(std::lround(100 * map->drowned())) +
                    "% of the height map. A sea level of -1 gives no sea" +
@@ -98,7 +105,7 @@ Diagnostics warningsAbout(const PlanetOptions& options, const std::optional<Heig
         warnings.emplace_back(DiagnosticCode::NoEffect, "a height range has no effect without a height map.");
     const PlanetOptions usual;
     const bool hasOcean = options.ocean != usual.ocean;
-    if ((hasOcean || options.sketch.pixels) && (map || options.preset != PlanetPreset::Tectonic))
+    if ((hasOcean || options.sketch.pixels) && !hasPlates)
         warnings.emplace_back(DiagnosticCode::NoEffect, "the ocean's share and a sketch have no effect, since they "
                                                         "need the tectonic preset without a height map.");
     else if (hasOcean && options.sketch.pixels)

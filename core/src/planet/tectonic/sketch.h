@@ -17,4 +17,7 @@ struct Sketch {
     double ocean = 0;
 };
 
+/// A quick estimate of the share of the sphere that is painted as sea.
+[[nodiscard]] double seaShareOf(const RgbaImage& sketch);
+
 } // namespace tessera::planet
