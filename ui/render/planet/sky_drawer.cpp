@@ -83,8 +83,9 @@ void SkyDrawer::draw(const PassContext& context, const SkyItem& item, AirMaps& m
 {
     const bool isSmall = pixelsAcrossAir(context, item.light) < 24;
     std::optional<GpuMesh>& dome = isSmall ? m_coarseDome : m_dome;
+    // sky.vert puts the edge of the air 6/7 of the way up, and needs a ring there.
     if (!dome)
-        dome.emplace(isSmall ? makeDome(96, 4, 21) : makeDome(192, 12, 56));
+        dome.emplace(isSmall ? makeDome(96, 4, 3 * 7) : makeDome(192, 12, 8 * 7));
     glDisable(GL_CULL_FACE);
     glDisable(GL_BLEND); // the dome knows the background, and covers most of the picture
     useAir(context, {.vertex = "sky.vert", .fragment = {"sky.frag"}}, item.light, maps)

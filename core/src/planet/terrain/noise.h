@@ -68,11 +68,12 @@ void setVector(Block& block, std::size_t at, const Vector& vector)
     block.z[at] = vector.z;
 }
 
-inline PointBlock shifted(PointBlock points, const glm::dvec3& shift)
+inline PointBlock shifted(const PointBlock& points, const glm::dvec3& shift)
 {
+    PointBlock moved;
     for (std::size_t at = 0; at < blockSize; ++at)
-        setVector(points, at, pointAt(points, at) + shift);
-    return points;
+        setVector(moved, at, pointAt(points, at) + shift);
+    return moved;
 }
 
 /// A wave's phase at each point. Both fade to 0 where a stripe forks.
