@@ -14,12 +14,11 @@ target_include_directories(tessera_core
     PRIVATE internal src)
 # It changes no result, and lets GCC vectorise loops that clamp.
 target_compile_options(tessera_core PRIVATE -fno-trapping-math)
-# The planet's vector kernels. Highway's include themselves. They are not checked for the use of a local after its
-# scope, because that holds every vector in memory and doubles the time of the sanitized planet tests.
+# The planet's vector kernels. Highway's include themselves.
 set_source_files_properties(
     src/planet/terrain/noise.cpp src/planet/patches/surroundings.cpp src/planet/tectonic/land_sampler.cpp
     src/planet/tectonic/obstacles.cpp src/planet/tectonic/valleys.cpp
-    PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS $<$<CONFIG:Sanitize>:-fno-sanitize-address-use-after-scope>)
+    PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_link_libraries(tessera_core PUBLIC glm::glm PRIVATE TBB::tbb hwy::hwy ${CMAKE_DL_LIBS})
 if(MINGW)
     # See mingw_windows.cpp.

@@ -17,6 +17,7 @@ test_packages=(
     qt6-image-formats-plugins xvfb xauth libosd-dev libassimp-dev glslang-tools ffmpeg gdal-bin fonts-noto-core
     python3-dev pybind11-dev python3-numpy python3-pytest
 )
+clang_packages=(clang "libclang-rt-dev|libclang-rt-14-dev")
 bench_packages=(time libbenchmark-dev libtinyobjloader-dev git)
 lint_packages=("${bench_packages[@]}" clang-format clang-tidy python3)
 

@@ -10,7 +10,7 @@ class LimitsTest : public QObject {
     Q_OBJECT
 
     Sandbox m_sandbox;
-#ifdef __SANITIZE_ADDRESS__
+#ifdef TESSERA_SANITIZED
     const QString m_cap; // the sanitizer reserves terabytes
 #else
     const QString m_cap = "-d 600000";

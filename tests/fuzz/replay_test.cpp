@@ -7,7 +7,7 @@
 
 #include <random>
 
-#if defined(__SANITIZE_ADDRESS__) && defined(NDEBUG)
+#if defined(TESSERA_SANITIZED) && defined(NDEBUG)
 #error "Assertions must be live in the sanitizer builds."
 #endif
 
