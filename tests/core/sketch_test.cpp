@@ -33,7 +33,7 @@ class SketchTest : public QObject {
         const Sketch sketch(image, grid);
         QString reading;
         for (const int row : rows) {
-            const FacePoint point = facePointOf(directionOf({90 - (row + 0.5) * 180 / 64, 0}));
+            const planet::FacePoint point = facePointOf(directionOf({90 - (row + 0.5) * 180 / 64, 0}));
             reading += grid.interpolate<float>(sketch.land, point) > 0.5F ? '#' : '~';
         }
         return reading;
