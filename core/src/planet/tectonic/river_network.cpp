@@ -23,32 +23,30 @@ std::uint64_t nextIdentity()
 class BlockMaker {
 public:
     BlockMaker(const RiverNetwork& network, int level, const GridCell& block, std::vector<Reach>& made)
-        : m_network(network), m_geography(network.geography), m_level(level), m_block(block),
-          m_blocks(network.blocksAcross(level)), m_cell(cellMetres(level)),
-          m_metres(float(m_geography.metresPerRadian())), m_made(made)
+        : m_network(network), m_block(network, level, block), m_made(made)
     {
     }
 
     void make()
     {
         m_made.clear();
-        if (m_level == 0) {
+        if (m_block.level == 0) {
             makeLargeRivers();
             return;
         }
         thread_local std::array<Scratch, finestRiverLevel> storage;
-        Scratch& scratch = storage[std::size_t(m_level - 1)];
+        Scratch& scratch = storage[std::size_t(m_block.level - 1)];
         std::vector<const Reach*>& all = scratch.all;
         all.clear();
-        forEachCellFrom({m_block.face, (m_block.x - 1) >> 1, (m_block.y - 1) >> 1}, 2, m_blocks / 2,
-                        [&](const GridCell& parent) {
-                            for (const Reach& reach : m_network.reachesOf(m_level - 1, parent))
+        forEachCellFrom({m_block.place.face, (m_block.place.x - 1) >> 1, (m_block.place.y - 1) >> 1}, 2,
+                        m_block.across / 2, [&](const GridCell& parent) {
+                            for (const Reach& reach : m_network.reachesOf(m_block.level - 1, parent))
                                 all.push_back(&reach);
                         });
-        growTributaries(m_network, m_level, m_block, all, scratch.grown);
+        growTributaries(m_block, all, scratch.grown);
         scratch.own.clear();
         std::ranges::copy_if(all, std::back_inserter(scratch.own),
-                             [&](const Reach* reach) { return reach->heir == m_block; });
+                             [&](const Reach* reach) { return reach->heir == m_block.place; });
         for (const Reach& tributary : scratch.grown.own) {
             scratch.own.push_back(&tributary);
             all.push_back(&tributary);
@@ -71,14 +69,14 @@ private:
     {
         std::vector<Reach> around;
         around.reserve(36);
-        forEachCellFrom({m_block.face, 2 * m_block.x - 2, 2 * m_block.y - 2}, 6, 2 * m_blocks,
+        forEachCellFrom({m_block.place.face, 2 * m_block.place.x - 2, 2 * m_block.place.y - 2}, 6, 2 * m_block.across,
                         [&](const GridCell& cell) { around.push_back(largeRiverOf(cell)); });
         std::vector<const Reach*> others;
         others.reserve(around.size());
         std::vector<const Reach*> own;
         for (const Reach& reach : around) {
             others.push_back(&reach);
-            if (reach.heir == m_block)
+            if (reach.heir == m_block.place)
                 own.push_back(&reach);
         }
         bend(own, others);
@@ -86,22 +84,22 @@ private:
 
     void bend(std::span<const Reach* const> own, std::span<const Reach* const> all)
     {
-        m_obstacles.reset(all, own, m_metres);
+        m_obstacles.reset(all, own, m_block.metresPerRadian);
         for (const Reach* reach : own)
             add(*reach, reach->from);
     }
 
     [[nodiscard]] Reach largeRiverOf(const GridCell& cell) const
     {
-        const std::uint32_t index = m_geography.grid.indexOf(cell);
-        const RiverNode& node = m_geography.nodes[index];
-        const RiverNode& below = m_geography.nodes[node.receiver];
-        Dice dice{m_geography.seed, index, 1};
+        const std::uint32_t index = m_block.geography.grid.indexOf(cell);
+        const RiverNode& node = m_block.geography.nodes[index];
+        const RiverNode& below = m_block.geography.nodes[node.receiver];
+        Dice dice{m_block.geography.seed, index, 1};
         Reach reach{node.place, below.place, node.height, below.height,       0.4F * dice.either(),
                     0,          node.flow,   node.flow,   floorFor(node.flow)};
         reach.heir = {cell.face, cell.x / 2, cell.y / 2};
         if (node.isLake && below.isLake)
-            reach.lake = m_cell * (0.6F + 0.3F * dice.roll());
+            reach.lake = m_block.cellWidth * (0.6F + 0.3F * dice.roll());
         return reach;
     }
 
@@ -110,10 +108,10 @@ private:
     void add(const Reach& reach, const glm::vec3& source)
     {
         const glm::vec3 chord = reach.to - reach.from;
-        const float length = glm::length(chord) * m_metres;
-        if (length <= longestReach * m_cell) {
+        const float length = glm::length(chord) * m_block.metresPerRadian;
+        if (length <= longestReach * m_block.cellWidth) {
             Reach& kept = m_made.emplace_back(reach);
-            if (m_level < finestRiverLevel)
+            if (m_block.level < finestRiverLevel)
                 kept.heir = heirOf(reach.from + chord / 2.0F);
             return;
         }
@@ -152,14 +150,14 @@ private:
     /// The block of the next level that a point lies in, or the nearest to it of those that look at this block.
     [[nodiscard]] GridCell heirOf(const glm::vec3& point) const
     {
-        const GridCell first{m_block.face, 2 * m_block.x - 1, 2 * m_block.y - 1};
-        const GridCell own = facePointOf(point).cellOf(2 * m_blocks);
+        const GridCell first{m_block.place.face, 2 * m_block.place.x - 1, 2 * m_block.place.y - 1};
+        const GridCell own = facePointOf(point).cellOf(2 * m_block.across);
         if (own.face == first.face)
             return {own.face, std::clamp(own.x, first.x, first.x + 3), std::clamp(own.y, first.y, first.y + 3)};
         GridCell nearest;
         double least = HUGE_VAL;
-        forEachCellFrom(first, 4, 2 * m_blocks, [&](const GridCell& block) {
-            const double distance = glm::distance(directionAt(pointIn(block, 2 * m_blocks)), glm::dvec3(point));
+        forEachCellFrom(first, 4, 2 * m_block.across, [&](const GridCell& block) {
+            const double distance = glm::distance(directionAt(pointIn(block, 2 * m_block.across)), glm::dvec3(point));
             nearest = distance < least ? block : nearest;
             least = std::min(least, distance);
         });
@@ -167,12 +165,7 @@ private:
     }
 
     const RiverNetwork& m_network;
-    const Geography& m_geography;
-    int m_level;
-    GridCell m_block;
-    int m_blocks;
-    float m_cell;
-    float m_metres;
+    RiverBlock m_block;
     std::vector<Reach>& m_made;
     /// It is filled only once the blocks above are made, so all of a thread's makers share it.
     Obstacles& m_obstacles = []() -> Obstacles& {

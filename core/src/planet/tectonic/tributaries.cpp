@@ -39,10 +39,8 @@ public:
     using NearReach = std::pair<const Reach*, float>;
 
     /// `near` is room for as many as there are older reaches.
-    TributaryGrower(const RiverNetwork& network, int level, const GridCell& block, std::span<const Reach* const> older,
-                    std::span<NearReach> near)
-        : m_geography(network.geography), m_level(level), m_block(block), m_blocks(network.blocksAcross(level)),
-          m_cell(cellMetres(level)), m_metres(float(m_geography.metresPerRadian())), m_older(older), m_near(near)
+    TributaryGrower(const RiverBlock& block, std::span<const Reach* const> older, std::span<NearReach> near)
+        : m_block(block), m_older(older), m_near(near)
     {
     }
 
@@ -51,11 +49,12 @@ public:
         grown.own.clear();
         grown.rivals.clear();
         const Springs springs = springsAround();
-        forEachCellFrom({m_block.face, 2 * m_block.x, 2 * m_block.y}, 2, 2 * m_blocks, [&](const GridCell& cell) {
-            const std::optional<Reach> tributary = tributaryIn(cell);
-            if (tributary && findRivals(*tributary, cell, springs, grown.rivals))
-                grown.own.push_back(*tributary);
-        });
+        forEachCellFrom({m_block.place.face, 2 * m_block.place.x, 2 * m_block.place.y}, 2, 2 * m_block.across,
+                        [&](const GridCell& cell) {
+                            const std::optional<Reach> tributary = tributaryIn(cell);
+                            if (tributary && findRivals(*tributary, cell, springs, grown.rivals))
+                                grown.own.push_back(*tributary);
+                        });
     }
 
 private:
@@ -66,22 +65,22 @@ private:
     /// Those of other faces are exact, and the rest lie on a plane, which is near enough and far quicker.
     [[nodiscard]] Springs springsAround() const
     {
-        const GridCell first{m_block.face, 2 * m_block.x + 1, 2 * m_block.y + 1};
+        const GridCell first{m_block.place.face, 2 * m_block.place.x + 1, 2 * m_block.place.y + 1};
         const auto directionBy = [&](double x, double y) {
-            return glm::vec3(directionAt(pointIn(first, 2 * m_blocks, {x, y})));
+            return glm::vec3(directionAt(pointIn(first, 2 * m_block.across, {x, y})));
         };
         const glm::vec3 middle = directionBy(0, 0);
         const glm::vec3 right = directionBy(1, 0) - middle;
         const glm::vec3 up = directionBy(0, 1) - middle;
         Springs springs{};
         std::size_t count = 0;
-        forEachCellFrom({first.face, first.x - 2, first.y - 2}, 4, 2 * m_blocks, [&](const GridCell& cell) {
+        forEachCellFrom({first.face, first.x - 2, first.y - 2}, 4, 2 * m_block.across, [&](const GridCell& cell) {
             Dice dice = diceOf(cell);
             const glm::vec2 within = springIn(dice);
             springs[count++] = {cell, cell.face == first.face
                                           ? middle + right * (float(cell.x - first.x) + within.x) +
                                                 up * (float(cell.y - first.y) + within.y)
-                                          : glm::vec3(directionAt(pointIn(cell, 2 * m_blocks, within)))};
+                                          : glm::vec3(directionAt(pointIn(cell, 2 * m_block.across, within)))};
         });
         return springs;
     }
@@ -97,13 +96,13 @@ private:
             const float fall = reach->top - reach->bottom;
             steepest = std::max(steepest, squared < 2 ? fall * fall / (glm::dot(chord, chord) + 1e-14F) : 0);
         }
-        slope = std::max(slope + 1e-4F, 2.5F * std::sqrt(steepest) / m_metres);
+        slope = std::max(slope + 1e-4F, 2.5F * std::sqrt(steepest) / m_block.metresPerRadian);
         const Reach* receiver = nullptr;
         float least = HUGE_VALF;
         for (const auto& [reach, squared] : near) {
             const float distance = std::sqrt(squared);
             const float excess = positivePart(distance - 1.3F);
-            const float cost = reach->top + slope * m_cell * (distance + 4 * excess * excess);
+            const float cost = reach->top + slope * m_block.cellWidth * (distance + 4 * excess * excess);
             receiver = cost < least ? reach : receiver;
             least = std::min(least, cost);
         }
@@ -119,7 +118,8 @@ private:
 
     [[nodiscard]] Dice diceOf(const GridCell& cell) const
     {
-        return {m_geography.seed, std::uint64_t(8 * m_level + cell.face), std::uint64_t(cell.x), std::uint64_t(cell.y)};
+        return {m_block.geography.seed, std::uint64_t(8 * m_block.level + cell.face), std::uint64_t(cell.x),
+                std::uint64_t(cell.y)};
     }
 
     /// How far across its cell it lies.
@@ -127,7 +127,8 @@ private:
 
     [[nodiscard]] bool isOnChannel(const glm::vec3& spring, const Reach& reach) const
     {
-        const float squaredCell = m_cell * m_cell / (m_metres * m_metres);
+        const float squaredCell =
+            m_block.cellWidth * m_block.cellWidth / (m_block.metresPerRadian * m_block.metresPerRadian);
         return glm::dot(spring - reach.from, spring - reach.from) < 0.6F * squaredCell &&
                squaredDistance(spring, reach) < 0.12F * squaredCell;
     }
@@ -158,9 +159,9 @@ private:
     [[nodiscard]] std::optional<Reach> tributaryIn(const GridCell& cell) const
     {
         Dice dice = diceOf(cell);
-        const FacePoint point = pointIn(cell, 2 * m_blocks, springIn(dice));
+        const FacePoint point = pointIn(cell, 2 * m_block.across, springIn(dice));
         glm::vec3 spring = directionAt(point);
-        const float toCells = m_metres / m_cell;
+        const float toCells = m_block.metresPerRadian / m_block.cellWidth;
         std::size_t count = 0;
         for (const Reach* reach : m_older) {
             const glm::vec3 offset = spring - reach->from;
@@ -173,8 +174,8 @@ private:
             if (squared < 0.6F && isOnChannel(spring, *reach))
                 return std::nullopt;
         }
-        const Region region = m_geography.regionAt(point);
-        const float slope = region.steepness * tributarySlopes[std::size_t(m_level)];
+        const Region region = m_block.geography.regionAt(point);
+        const float slope = region.steepness * tributarySlopes[std::size_t(m_block.level)];
 
         const Reach* receiver = receiverFor(spring, near, slope);
         float heights = 0;
@@ -187,13 +188,13 @@ private:
         }
         if (!receiver)
             return std::nullopt;
-        float length = glm::distance(spring, receiver->from) * m_metres;
-        if (length > longestTributary * m_cell) {
-            spring = glm::normalize(glm::mix(receiver->from, spring, longestTributary * m_cell / length));
-            length = longestTributary * m_cell;
+        float length = glm::distance(spring, receiver->from) * m_block.metresPerRadian;
+        if (length > longestTributary * m_block.cellWidth) {
+            spring = glm::normalize(glm::mix(receiver->from, spring, longestTributary * m_block.cellWidth / length));
+            length = longestTributary * m_block.cellWidth;
         }
 
-        const float gathered = 1e-6F * m_cell * m_cell * runoffOf(region.rain);
+        const float gathered = 1e-6F * m_block.cellWidth * m_block.cellWidth * runoffOf(region.rain);
         const float flow = std::min(3 * gathered, 0.7F * receiver->flowAtTop);
         Reach reach{spring, receiver->from, receiver->top, receiver->top, 0.7F * dice.either(), 0, 0.4F * flow, flow};
         // What is left of a lake or a wide floor is handed on, since a point looks only at the reaches near it.
@@ -210,24 +211,18 @@ private:
         return reach;
     }
 
-    const Geography& m_geography;
-    int m_level;
-    GridCell m_block;
-    int m_blocks;
-    float m_cell;
-    float m_metres;
+    RiverBlock m_block;
     std::span<const Reach* const> m_older;
     std::span<NearReach> m_near;
 };
 
 } // namespace
 
-void growTributaries(const RiverNetwork& network, int level, const GridCell& block, std::span<const Reach* const> older,
-                     Tributaries& grown)
+void growTributaries(const RiverBlock& block, std::span<const Reach* const> older, Tributaries& grown)
 {
     thread_local std::vector<TributaryGrower::NearReach> near;
     near.resize(older.size());
-    TributaryGrower(network, level, block, older, near).grow(grown);
+    TributaryGrower(block, older, near).grow(grown);
 }
 
 } // namespace tessera::planet

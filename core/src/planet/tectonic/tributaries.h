@@ -1,6 +1,6 @@
 #pragma once
 
-#include "planet/tectonic/river_network.h"
+#include "planet/tectonic/river_block.h"
 
 namespace tessera::planet {
 
@@ -13,7 +13,6 @@ struct Tributaries {
 };
 
 /// Grows one into each of a block's cells that has no channel. `older` are the reaches of the level above around it.
-void growTributaries(const RiverNetwork& network, int level, const GridCell& block, std::span<const Reach* const> older,
-                     Tributaries& grown);
+void growTributaries(const RiverBlock& block, std::span<const Reach* const> older, Tributaries& grown);
 
 } // namespace tessera::planet
