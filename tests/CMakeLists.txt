@@ -201,7 +201,7 @@ target_sources(command_tests PRIVATE support/peer_reader.cpp)
 target_include_directories(command_tests SYSTEM PRIVATE ${LIBZIP_INCLUDE_DIR})
 
 # A first run has no times to go by, and would leave a core idle while one of these ran last.
-set_tests_properties(cli/limits cli/scene_file cli/tileset core/displace core/quadtree core/rivers PROPERTIES COST 500)
+set_tests_properties(cli/limits cli/scene_file cli/tileset core/displace core/quadtree core/tectonic PROPERTIES COST 500)
 tessera_add_tests(picture_tests picture_kit LINK Qt6::Svg PROGRAM FILES
     render/comparison
     render/crowd
